@@ -1,0 +1,23 @@
+from abc import abstractmethod
+from collections.abc import Iterable
+
+from gritkeeper.domain.fight import Fight, Heading
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.rules import Games
+from gritkeeper.domain.values import Value
+
+
+class Command(Value):
+    """A subclass's name and fields are stored in campaign files."""
+
+    @abstractmethod
+    def play(self, play: Play) -> str:
+        """Changes `play.fight`, and returns the name of the undo step. May raise Refusal."""
+
+
+def set_up(name: str, commands: Iterable[Command], games: Games) -> Fight:
+    """A fight as its history starts: these commands are not logged, and cannot be undone."""
+    play = Play(Fight(Heading(name=name)), games)
+    for command in commands:
+        command.play(play)
+    return play.fight

@@ -1,0 +1,149 @@
+"""Commands that set the turn order and move through it."""
+
+from itertools import chain, zip_longest
+
+from gritkeeper.domain import turns
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.values import Refusal, Signed
+
+
+def take_seat(play: Play, who: int) -> None:
+    """Seats it by its initiative, after any equals. Nobody else moves."""
+    seats = play.fight.seats
+    others = [other for other in play.fight.order.seats if other != who]
+    mine = seats[who].initiative
+
+    def is_slower(other: int) -> bool:
+        theirs = seats[other].initiative
+        return mine is not None and (theirs is None or theirs < mine)
+
+    others.insert(next((at for at, other in enumerate(others) if is_slower(other)), len(others)), who)
+    play.set_order(others)
+
+
+def _must_have_begun(play: Play) -> None:
+    if not play.fight.begun:
+        raise Refusal("The fight has not begun.")
+
+
+class SetInitiative(Command):
+    who: int
+    initiative: Signed | None
+
+    def play(self, play: Play) -> str:
+        name = play.name(self.who)
+        if play.fight.seats[self.who].initiative != self.initiative:
+            play.set_seat(self.who, initiative=self.initiative)
+            take_seat(play, self.who)
+        play.log(self.who, "no initiative" if self.initiative is None else f"initiative {self.initiative}")
+        return f"initiative of {name}"
+
+
+class LineUp(Command):
+    """Sets the whole order, and begins the fight if asked to."""
+
+    initiatives: dict[int, Signed | None] = {}
+    alternate: bool = False  # the sides take turns, the party's first
+    begin: bool = False
+
+    def play(self, play: Play) -> str:
+        fight = play.fight
+        if not fight.profiles:
+            raise Refusal("Add a combatant first.")
+        if self.alternate:
+            self._alternate(play)
+        elif self.initiatives:
+            self._sort(play)
+        if not self.begin:
+            play.log(None, "The turn order is set")
+            return "set the turn order"
+        if fight.begun:
+            raise Refusal("The fight has already begun.")
+        play.log(None, "The fight begins")
+        turns.move_on(play)
+        return "begin the fight"
+
+    def _alternate(self, play: Play) -> None:
+        fight = play.fight
+        friends = [who for who in fight.lineup if fight.profiles[who].side != "enemy"]
+        foes = [who for who in fight.order.seats if who not in friends]
+        play.set_order(who for who in chain.from_iterable(zip_longest(friends, foes)) if who is not None)
+        for who in fight.order.seats:
+            play.set_seat(who, initiative=None)
+
+    def _sort(self, play: Play) -> None:
+        play.names(list(self.initiatives))
+        for who, initiative in self.initiatives.items():
+            play.set_seat(who, initiative=initiative)
+        seats = play.fight.seats
+        play.set_order(
+            sorted(play.fight.order.seats, key=lambda w: (seats[w].initiative is None, -(seats[w].initiative or 0)))
+        )
+
+
+class Move(Command):
+    targets: tuple[int, ...]
+    before: int | None  # to the end, if none
+
+    def play(self, play: Play) -> str:
+        names = play.names(self.targets)
+        seats = play.fight.order.seats
+        if self.before is not None:
+            play.name(self.before)
+        cut = len(seats) if self.before is None else seats.index(self.before)
+        above = [who for who in seats[:cut] if who not in self.targets]
+        below = [who for who in seats[cut:] if who not in self.targets]
+        for who in self.targets:
+            self._fit_initiative(play, who, above, below)
+            above.append(who)
+            play.log(who, "moves in the turn order")
+        play.set_order([*above, *below])
+        return f"move {names}"
+
+    @staticmethod
+    def _fit_initiative(play: Play, who: int, above: list[int], below: list[int]) -> None:
+        """The numbers keep telling the order, so that a newcomer is seated where the GM expects."""
+        seats = play.fight.seats
+        initiative = seats[who].initiative
+        if initiative is not None:
+            ceiling = [number for other in above if (number := seats[other].initiative) is not None]
+            floor = [number for other in below if (number := seats[other].initiative) is not None]
+            play.set_seat(who, initiative=min([max([initiative, *floor]), *ceiling]))
+
+
+class NextTurn(Command):
+    def play(self, play: Play) -> str:
+        _must_have_begun(play)
+        if not play.fight.profiles:
+            raise Refusal("Nobody is left in the fight.")
+        turns.end_turn(play)
+        turns.move_on(play)
+        return f"next turn ({play.name(play.fight.turn.active or 0)})"
+
+
+class Delay(Command):
+    """The active combatant waits until the round's end, or until it is told to act now."""
+
+    def play(self, play: Play) -> str:
+        _must_have_begun(play)
+        turn = play.fight.turn
+        if turn.active is None or all(turns.is_out(play, who) for who in play.fight.waiting()):
+            raise Refusal("Nobody is left to wait for in this round.")
+        play.log(turn.active, "delays")
+        play.set_turn(delayed=(*turn.delayed, turn.active))
+        turns.move_on(play)
+        return f"delay {play.name(turn.active)}"
+
+
+class ActNow(Command):
+    who: int
+
+    def play(self, play: Play) -> str:
+        name = play.name(self.who)
+        _must_have_begun(play)
+        if play.fight.has_acted(self.who):
+            raise Refusal(f"{name} has no turn left in this round.")
+        play.set_turn(cutting_in=tuple(dict.fromkeys((self.who, *play.fight.turn.cutting_in))))
+        play.log(self.who, "goes next")
+        return f"{name} goes next"

@@ -1,0 +1,51 @@
+"""A hit: an ordered list of parts, each an amount with a damage type or none."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from gritkeeper.domain.values import Label, Value
+
+TYPE_WORD = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"
+
+
+def _type_word(word: str) -> str:
+    if not re.fullmatch(TYPE_WORD, word):
+        raise ValueError("must be one word, such as fire")
+    return word.lower()
+
+
+DamageType = Annotated[Label, AfterValidator(_type_word)]
+
+
+class Part(Value):
+    amount: int
+    type: DamageType | None = None
+
+    def __str__(self) -> str:
+        return f"{self.amount} {self.type}" if self.type else str(self.amount)
+
+
+Hit = tuple[Part, ...]
+
+
+def merged(parts: Iterable[Part]) -> Hit:
+    """Parts of one type become one, at the first one's place. A part of 0 stays, and does nothing."""
+    amounts: dict[str | None, int] = {}
+    for part in parts:
+        amounts[part.type] = amounts.get(part.type, 0) + part.amount
+    return tuple(Part(amount=amount, type=type_) for type_, amount in amounts.items())
+
+
+def halved(hit: Hit) -> Hit:
+    return tuple(Part(amount=part.amount // 2, type=part.type) for part in hit)
+
+
+def total(hit: Hit) -> int:
+    return sum(part.amount for part in hit)
+
+
+def in_words(hit: Hit) -> str:
+    return " + ".join(map(str, hit)) or "0"

@@ -1,0 +1,47 @@
+"""Numbering namesakes, and finding a name from a few typed letters."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import TypeVar
+
+KeyT = TypeVar("KeyT")
+
+
+def stem(name: str) -> str:
+    return re.sub(r" [0-9]+$", "", name)
+
+
+def numbered(name: str, count: int, taken: Collection[str]) -> tuple[list[str], str | None]:
+    """Names for newcomers, and the new name of the lone namesake that they join, if there is one."""
+    base = stem(name) if name in taken else name
+    numbers = [int(other[len(base) :]) for other in taken if other != base and stem(other) == base]
+    joins_lone = base in taken and not numbers
+    if count == 1 and not numbers and not joins_lone:
+        return [name], None
+    first = max(numbers, default=int(joins_lone)) + 1
+    # Cut, so that the number fits within a name's limit.
+    names = [f"{base[:90]} {number}" for number in range(first, first + count)]
+    return names, f"{base[:90]} 1" if joins_lone else None
+
+
+def matching(typed: str, names: Mapping[KeyT, str]) -> list[KeyT]:
+    """Those that fit best: the whole name, else the starts of its words (`s2`, `que`), else any run of it."""
+    wanted = "".join(typed.casefold().split())
+    tests: tuple[Callable[[list[str]], bool], ...] = (
+        lambda words: "".join(words) == wanted,
+        lambda words: _starts_words(wanted, words),
+        lambda words: wanted in "".join(words),
+    )
+    for fits in tests:
+        if found := [key for key, name in names.items() if fits(name.casefold().split())]:
+            return found
+    return []
+
+
+def _starts_words(wanted: str, words: list[str]) -> bool:
+    reached = {0}
+    for word in words:
+        # A number counts only whole, or `g1` would also mean Goblin 10.
+        lengths = [len(word)] if word.isdigit() else range(1, len(word) + 1)
+        reached |= {at + length for at in reached for length in lengths if wanted.startswith(word[:length], at)}
+    return len(wanted) in reached

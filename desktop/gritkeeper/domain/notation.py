@@ -1,0 +1,136 @@
+"""Damage as a GM writes it, `2d6+3 fire + 4`, read into terms. `dice` rolls them."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from gritkeeper.domain.hit import TYPE_WORD
+from gritkeeper.domain.values import LARGEST
+
+MOST_DICE = 1000
+MOST_SIDES = 1000
+LONGEST = 200
+
+_LETTER = r"[^\W\d_]"
+_TOKEN = re.compile(
+    rf"""\s*(?:
+        (?P<fraction>\d*[.,/]\d+)
+      | (?P<dice>(?P<count>\d*)\s?d(?P<sides>\d+|%)(?P<bang>!|e(?P<face>\d+))?(?:k(?P<end>[hl]?)(?P<keep>\d+))?)
+      | (?P<sideless>\d*d(?!{_LETTER}))
+      | (?P<number>\d+)
+      | (?P<sign>[-+−–,])
+      | (?P<word>{TYPE_WORD})
+      | (?P<other>\S)
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class NotationError(ValueError):
+    """The message names what is wrong with the text."""
+
+
+@dataclass(frozen=True)
+class Dice:
+    count: int
+    sides: int
+    explode: bool = False  # a die that shows its top face is rolled again, and added
+    keep: int = 0  # the highest so many; the lowest, if negative; all, if 0
+
+
+@dataclass(frozen=True)
+class Term:
+    sign: int
+    value: int | Dice
+
+
+@dataclass(frozen=True)
+class Sum:
+    """What becomes one part of a hit."""
+
+    terms: tuple[Term, ...]
+    type: str | None = None
+
+    @property
+    def has_dice(self) -> bool:
+        return any(isinstance(term.value, Dice) for term in self.terms)
+
+
+Formula = tuple[Sum, ...]
+
+
+def parse(text: str) -> Formula:
+    if len(text) > LONGEST:
+        raise NotationError(f"That is too long: {LONGEST} characters at most.")
+    sums: list[Sum] = []
+    terms: list[Term] = []
+    sign = ""
+    for token in _TOKEN.finditer(text):
+        written = token[0].strip()
+        if token["sign"] and not sign:
+            sign = written
+        elif token["word"] and terms and not sign:
+            sums.append(Sum(tuple(terms), written.lower()))
+            terms = []
+        else:
+            terms.append(_term(token, sign, first=not terms))
+            sign = ""
+    if sign:
+        raise NotationError(f"A number must follow “{sign}”.")
+    if terms:
+        sums.append(Sum(tuple(terms)))
+    if not sums:
+        raise NotationError("Type an amount, such as 7 or 2d6+3 fire.")
+    if sum(t.value.count for part in sums for t in part.terms if isinstance(t.value, Dice)) > MOST_DICE:
+        raise NotationError(f"Too many dice: {MOST_DICE:,} at most.")
+    return tuple(sums)
+
+
+def _term(token: re.Match[str], sign: str, first: bool) -> Term:
+    written = token[0].strip()
+    if token["fraction"]:
+        raise NotationError(f"“{written}” is not a whole number.")
+    if token["sideless"]:
+        raise NotationError(f"“{written}” needs the number of sides, as in {written}6.")
+    if token["word"]:
+        raise NotationError(f"“{written}” needs its own amount before it, as in 3 {written}.")
+    if not (token["dice"] or token["number"]):
+        raise NotationError(f"“{written}” does not belong here. Use numbers, dice, + and −, as in 2d6+3 fire.")
+    negative = sign not in ("", "+", ",")
+    if first and negative:
+        raise NotationError("An amount cannot be negative.")
+    if not first and not sign:
+        raise NotationError(f"Put + or − before “{written}”.")
+    if token["number"] and int(written) > LARGEST:
+        raise NotationError(f"That number is too large: {LARGEST:,} at most.")
+    return Term(-1 if negative else 1, int(written) if token["number"] else _dice(token))
+
+
+def _dice(token: re.Match[str]) -> Dice:
+    count = int(token["count"] or 1)
+    sides = 100 if token["sides"] == "%" else int(token["sides"])
+    keep = int(token["keep"] or 0)
+    if count == 0:
+        raise NotationError("Roll at least one die.")
+    if not 1 <= sides <= MOST_SIDES:
+        raise NotationError(f"A die has 1 to {MOST_SIDES:,} sides.")
+    if token["bang"] and sides == 1:
+        raise NotationError("A one-sided die would explode for ever.")
+    if token["face"] and int(token["face"]) != sides:
+        raise NotationError(f"A die explodes on its top face: write d{sides}e{sides} or d{sides}!.")
+    if token["keep"] and not 1 <= keep <= count:
+        raise NotationError(f"Keep 1 to {count} of {count} dice.")
+    return Dice(count, sides, bool(token["bang"]), -keep if token["end"] in ("l", "L") else keep)
+
+
+def _readable(text: str) -> str:
+    try:
+        parse(text)
+    except NotationError as error:
+        raise ValueError(f"cannot be read. {error}") from None
+    return text.strip()
+
+
+Notation = Annotated[str, AfterValidator(_readable)]

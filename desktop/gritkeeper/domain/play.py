@@ -1,0 +1,72 @@
+"""One command being played out, on a copy of the fight."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from gritkeeper.domain.conditions import Condition
+from gritkeeper.domain.fight import Borne, Fight
+from gritkeeper.domain.receipt import Event, Line, Receipt
+from gritkeeper.domain.rules import Game, Games
+from gritkeeper.domain.ruleset import Outcome
+from gritkeeper.domain.values import Refusal, Value
+
+ValueT = TypeVar("ValueT", bound=Value)
+
+
+def but(value: ValueT, **changed: object) -> ValueT:
+    return value.model_copy(update=changed)
+
+
+class Play:
+    def __init__(self, fight: Fight, games: Games) -> None:
+        self.fight = fight.copy()
+        self.games = games
+        self.lines: list[Line] = []
+
+    def name(self, who: int) -> str:
+        if who not in self.fight.profiles:
+            raise Refusal("That combatant is no longer in the fight.")
+        return self.fight.profiles[who].name
+
+    def names(self, several: Sequence[int]) -> str:
+        """Refuses if anyone is missing."""
+        if not [self.name(who) for who in several]:
+            raise Refusal("Select a combatant first.")
+        return self.fight.names(several)
+
+    def game(self, who: int) -> Game:
+        return self.games[self.fight.profiles[who].ruleset]
+
+    def is_down(self, who: int) -> bool:
+        return self.game(who).ruleset.is_down(self.fight.target(who))
+
+    def resolve(self, who: int, action: Value, other: int | None = None) -> Outcome[Any]:
+        game = self.game(who)
+        attacker = None if other is None else self.fight.target(other)
+        outcome = game.ruleset.resolve(game.house, self.fight.target(who), action, attacker)
+        self.fight.pools[who] = outcome.pools
+        return outcome
+
+    def conditions(self, who: int) -> tuple[Condition, ...]:
+        return self.fight.borne[who].conditions
+
+    def bear(self, who: int, conditions: Iterable[Condition]) -> None:
+        self.fight.borne[who] = Borne(conditions=tuple(conditions))
+
+    def set_turn(self, **changed: object) -> None:
+        self.fight.turn = but(self.fight.turn, **changed)
+
+    def set_seat(self, who: int, **changed: object) -> None:
+        self.fight.seats[who] = but(self.fight.seats[who], **changed)
+
+    def set_order(self, seats: Iterable[int]) -> None:
+        self.fight.order = but(self.fight.order, seats=tuple(seats))
+
+    def log(
+        self, who: int | None, what: str, receipt: Receipt = (), event: Event = "other", by: str = "", rolled: str = ""
+    ) -> None:
+        name = "" if who is None else self.name(who)
+        round_ = self.fight.turn.round
+        self.lines.append(
+            Line(round=round_, what=what, event=event, who=who, name=name, by=by, rolled=rolled, receipt=receipt)
+        )

@@ -1,0 +1,48 @@
+"""Who a combatant is: all that a hit does not change."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from gritkeeper.domain.notation import Notation
+from gritkeeper.domain.values import Ask, Label, Name, Notes, Signed, Value
+
+Side = Literal["enemy", "party", "ally"]
+
+ASK_ATTACKS = Ask("Attacks", item="attack")
+MOST_ATTACKS = Field(max_length=100)
+
+
+class Attack(Value):
+    name: Annotated[Name, Ask("Name", width=2)]
+    damage: Annotated[Notation, Ask("Damage", "A number or dice, and a type: 2d6+3 fire", width=2)]
+    condition: Annotated[
+        Label, Ask("Inflicts", "A condition that comes with the hit", "nothing", suggest="conditions")
+    ] = ""
+
+
+class Profile(Value):
+    """Each ruleset subclasses this, narrowing `stats` and `attacks` to its own models."""
+
+    ruleset: str
+    name: Annotated[Name, Ask("Name", width=3)]
+    side: Annotated[Side, Ask("Side", choices=("Enemy", "Party", "Ally"), width=1)] = "enemy"
+    role: Annotated[Label, Ask("Role", "A word or two, shown under the name", "Boss, medic…", width=2)] = ""
+    stats: Any
+    initiative_bonus: Annotated[Signed, Ask("Init. bonus", "Added when the app rolls initiative", "0")] = 0
+    attacks: tuple[Any, ...] = ()
+    rolls_own: Annotated[
+        bool, Ask("The player rolls their own dice: ask me for the total", only_if=("side", "party"))
+    ] = True
+    notes: Annotated[Notes, Ask("Notes", lines=3)] = ""
+
+    @property
+    def rolls_at_table(self) -> bool:
+        return self.side == "party" and self.rolls_own
+
+    @property
+    def standing(self) -> str:
+        return self.role or self.side.capitalize()
+
+    def named(self, name: str) -> "Profile":
+        return self.model_copy(update={"name": name})

@@ -1,0 +1,58 @@
+"""The reason for every point: what a ruleset reports, and what the log keeps."""
+
+from typing import Literal, NamedTuple
+
+from gritkeeper.domain.values import Layer, Value
+
+
+class Step(Value):
+    """What one rule did. A hit's steps share out its points, so they add up to the hit."""
+
+    rule: str  # a gauge's label when the step moves that gauge; it is then the unit of before and after
+    text: str
+    brief: str = ""  # for the one-line log; empty when the rule did nothing worth a mention there
+    points: int | None = None
+    layer: Layer | None = None
+    before: int | None = None
+    after: int | None = None
+    call_out: str = ""  # a moment for the table, such as a breakthrough
+    ruling: bool = False  # rests on a ruling of ours, where the game's text is silent
+
+    def __str__(self) -> str:
+        head = self.rule if self.points is None else f"{self.rule} {self.points}"
+        return f"{head}: {self.text}" + f", {self.call_out}" * bool(self.call_out) + " (our ruling)" * self.ruling
+
+
+Receipt = tuple[Step, ...]
+Event = Literal["hit", "turn", "skip", "other"]
+
+
+class Line(Value):
+    """One thing that happened to one combatant. Names are kept as they were then."""
+
+    round: int
+    what: str
+    event: Event = "other"
+    who: int | None = None
+    name: str = ""
+    by: str = ""
+    rolled: str = ""
+    receipt: Receipt = ()
+
+    @property
+    def headline(self) -> str:
+        parties = " → ".join(filter(None, (self.by, self.name)))
+        return " · ".join(filter(None, (parties, self.what))) + f" (rolled {self.rolled})" * bool(self.rolled)
+
+    def in_full(self) -> list[str]:
+        return [self.headline, *(f"  {step}" for step in self.receipt)]
+
+
+class Span(NamedTuple):
+    """A run of plain text, and how much it should stand out."""
+
+    text: str
+    tone: Layer | Literal["plain", "strong", "muted", "alert"] = "plain"
+
+
+Phrase = tuple[Span, ...]

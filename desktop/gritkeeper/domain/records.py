@@ -1,0 +1,73 @@
+"""A fight's records as JSON, and what differs between two fights. Undo and the file are built on these."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from gritkeeper.domain.fight import Borne, Fight, Heading, Order, Seat, Turn
+from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.domain.values import Value
+
+Json = dict[str, Any]
+
+# A kind is the name of a field of Fight, and is stored in campaign files.
+_ONE_PER_FIGHT: dict[str, type[Value]] = {"heading": Heading, "order": Order, "turn": Turn}
+_ONE_PER_COMBATANT = ("profiles", "pools", "borne", "seats")
+
+
+class Record(NamedTuple):
+    kind: str
+    who: int  # 0 for the fight's own
+    data: Json | None  # None when it does not exist
+
+
+class Change(NamedTuple):
+    kind: str
+    who: int
+    before: Json | None
+    after: Json | None
+
+    @property
+    def old(self) -> Record:
+        return Record(self.kind, self.who, self.before)
+
+    @property
+    def new(self) -> Record:
+        return Record(self.kind, self.who, self.after)
+
+
+def _json(value: Value | None) -> Json | None:
+    return None if value is None else value.model_dump(mode="json")
+
+
+def changes(before: Fight, after: Fight) -> list[Change]:
+    pairs = [(kind, 0, getattr(before, kind), getattr(after, kind)) for kind in _ONE_PER_FIGHT]
+    for kind in _ONE_PER_COMBATANT:
+        old, new = getattr(before, kind), getattr(after, kind)
+        pairs += [(kind, who, old.get(who), new.get(who)) for who in old | new if old.get(who) is not new.get(who)]
+    return [Change(kind, who, _json(old), _json(new)) for kind, who, old, new in pairs if old != new]
+
+
+def records_of(fight: Fight) -> list[Record]:
+    return [Record(kind, 0, _json(getattr(fight, kind))) for kind in _ONE_PER_FIGHT] + [
+        Record(kind, who, _json(value)) for kind in _ONE_PER_COMBATANT for who, value in getattr(fight, kind).items()
+    ]
+
+
+def restored(fight: Fight, records: Iterable[Record], rulesets: Mapping[str, AnyRuleset]) -> Fight:
+    """A copy of the fight with these records put in, each validated."""
+    fight = fight.copy()
+    # Profiles first: they say which ruleset reads the pools.
+    for kind, who, data in sorted(records, key=lambda record: record.kind != "profiles"):
+        if kind in _ONE_PER_FIGHT:
+            setattr(fight, kind, _ONE_PER_FIGHT[kind].model_validate(data))
+        elif data is None:
+            del getattr(fight, kind)[who]
+        elif kind == "profiles":
+            fight.profiles[who] = rulesets[data["ruleset"]].profile_model.model_validate(data)
+        elif kind == "pools":
+            fight.pools[who] = rulesets[fight.profiles[who].ruleset].pools_model.model_validate(data)
+        elif kind == "borne":
+            fight.borne[who] = Borne.model_validate(data)
+        else:
+            fight.seats[who] = Seat.model_validate(data)
+    return fight

@@ -1,0 +1,64 @@
+"""The kinds of value that records are made of, and how a form asks for them."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic.fields import FieldInfo
+
+LARGEST = 1_000_000
+
+Layer = Literal["guard", "armor", "health"]
+
+
+class Value(BaseModel):
+    # Deferred, so that a model costs nothing at start-up until it is used.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Refusal(Exception):
+    """The rules do not allow this. The message is for the GM, and nothing has changed."""
+
+    def __init__(self, message: str, field: str = "") -> None:
+        super().__init__(message)
+        self.field = field  # where a form should show it
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _filled(text: str) -> str:
+    if not text:
+        raise ValueError("cannot be empty")
+    return text
+
+
+Whole = Annotated[int, Field(strict=True, ge=0, le=LARGEST)]
+Positive = Annotated[int, Field(strict=True, ge=1, le=LARGEST)]
+Signed = Annotated[int, Field(strict=True, ge=-LARGEST, le=LARGEST)]
+Label = Annotated[str, Field(max_length=100), AfterValidator(_one_line)]
+Name = Annotated[Label, AfterValidator(_filled)]
+Notes = Annotated[str, Field(max_length=20_000)]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """How a form asks for a field. A field without one is not shown."""
+
+    label: str
+    help: str = ""
+    blank: str = ""  # what leaving it empty means
+    layer: Layer | None = None
+    choices: tuple[str, ...] = ()  # labels for a Literal's values, in their order
+    item: str = ""  # what one row of a list is called
+    only_if: tuple[str, object] | None = None  # a dotted path from the form's top, and the value it must have
+    width: int = 0  # in columns of the form; 0 leaves it to the field's kind
+    lines: int = 1
+    suggest: Literal["damage types", "conditions"] | None = None
+    in_tray: bool = False  # a mark that the GM sets before a hit
+    counts_explosions: bool = False
+
+
+def ask_of(field: FieldInfo) -> Ask | None:
+    return next((note for note in field.metadata if isinstance(note, Ask)), None)

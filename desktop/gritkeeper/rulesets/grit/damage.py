@@ -1,0 +1,178 @@
+"""A hit's way through Grit, DR and HITS."""
+
+from gritkeeper.domain.hit import Hit, Part, total
+from gritkeeper.domain.play import but
+from gritkeeper.domain.receipt import Step
+from gritkeeper.domain.ruleset import Outcome
+from gritkeeper.rulesets.grit.models import Band, GritDamage, GritTarget, House, Pools, Stats, next_ceiling
+
+
+def hit(house: House, target: GritTarget, damage: GritDamage) -> Outcome[Pools]:
+    passage = _Passage(target, damage.hit)
+    if not target.stats.is_player:
+        passage.through_all_layers()
+        passage.erode_grit(damage.explosions)
+    elif damage.outcome:
+        band: Band = getattr(house, damage.outcome)
+        title = " ".join(filter(None, (damage.defence, damage.outcome.capitalize())))
+        passage.through_band(title, band, erodes=damage.defence in band.erodes_after)
+    else:
+        passage.through_dr(erodes=False)
+        passage.into_hits()
+    return passage.outcome()
+
+
+def tick(target: GritTarget, parts: Hit) -> Outcome[Pools]:
+    passage = _Passage(target, parts)
+    if target.stats.is_player:
+        passage.steps.append(Step(rule="Tick", points=0, text="goes past a player's DR", ruling=True))
+        passage.into_hits()
+    else:
+        passage.steps.append(Step(rule="Tick", text="an ordinary hit, after the reset", ruling=True))
+        passage.through_all_layers()
+    return passage.outcome()
+
+
+def reach_phase(stats: Stats, pools: Pools) -> Outcome[Pools]:
+    phases = stats.phases_in_turn
+    reached = sum(pools.hits * 100 < phase.below_percent * stats.hits for phase in phases)
+    if reached <= pools.phase:
+        return Outcome(pools)
+    phase = phases[reached - 1]
+    text = f"below {phase.below_percent}%: base Grit {phase.grit} from the next reset"
+    return Outcome(but(pools, phase=reached), (Step(rule="Phase", layer="guard", text=text, brief=text, ruling=True),))
+
+
+class _Passage:
+    """The pools, what is left of the hit, and the receipt so far."""
+
+    def __init__(self, target: GritTarget, parts: Hit) -> None:
+        self.stats, self.pools = target.stats, target.pools
+        self.left = tuple(part for part in parts if part.amount)
+        self.landed = True
+        self.steps = [] if self.left else [Step(rule="Hit", points=0, text="for 0", brief="a hit for 0")]
+
+    def outcome(self) -> Outcome[Pools]:
+        return Outcome(self.pools, tuple(self.steps), self.landed)
+
+    def through_all_layers(self) -> None:
+        if self.left:
+            self.through_grit()
+            self.through_dr(erodes=True)
+            self.into_hits()
+
+    def through_band(self, title: str, band: Band, erodes: bool) -> None:
+        text = {"none": "takes nothing", "meets_dr": "meets DR", "past_dr": "goes past DR"}[band.damage]
+        stopped = total(self.left) if band.damage == "none" else 0
+        brief = title if band.damage == "meets_dr" else f"{title} {text}"
+        self.steps.append(Step(rule=title, points=stopped, text=text, brief=brief, ruling=True))
+        if band.damage == "none":
+            self.left, self.landed = (), False
+            return
+        if band.damage == "meets_dr":
+            self.through_dr(erodes)
+        self.into_hits()
+
+    def through_grit(self) -> None:
+        before, ceiling = self.pools.filled, self.pools.ceiling
+        room = ceiling - before
+        spilled = []
+        for part in self.left:
+            held = min(room, part.amount)
+            room -= held
+            if part.amount > held:
+                spilled.append(Part(amount=part.amount - held, type=part.type))
+        after = ceiling - room
+        breaks = before < after == ceiling
+        if before == ceiling:
+            text, brief = "already broken" if ceiling else "none to fill", ""
+        elif breaks:
+            text, brief = f"fills to {ceiling}", f"Grit {after - before}"
+        else:
+            text, brief = f"fills to {after} of {ceiling}", f"Grit {after} of {ceiling}"
+        self.left, self.pools = tuple(spilled), but(self.pools, filled=after)
+        self.steps.append(
+            Step(
+                rule="Grit",
+                layer="guard",
+                points=after - before,
+                before=before,
+                after=after,
+                text=text,
+                brief=brief,
+                call_out="breakthrough" if breaks else "",
+            )
+        )
+
+    def through_dr(self, erodes: bool) -> None:
+        values = self.pools.dr
+        absorbed: dict[int, int] = {}
+        passed = []
+        for part in self.left:
+            pool = self._pool_for(part)
+            stopped = 0
+            if pool is not None:
+                stopped = min(part.amount, values[pool] - absorbed.get(pool, 0))
+                absorbed[pool] = absorbed.get(pool, 0) + stopped
+            passed.append(Part(amount=part.amount - stopped, type=part.type))
+        if not absorbed:
+            why = "not reached" if not self.left else "none against this type" if values else "has none"
+            self.steps.append(Step(rule="DR", layer="armor", points=0, text=why))
+        worn = tuple(value - (erodes and absorbed.get(pool, 0) > 0) for pool, value in enumerate(values))
+        self.steps += [self._dr_step(pool, points, worn[pool]) for pool, points in absorbed.items()]
+        self.left, self.pools = tuple(passed), but(self.pools, dr=worn)
+
+    def _pool_for(self, part: Part) -> int | None:
+        """The highest that fits; a typed pool wins a tie, then the first listed."""
+        pools = self.stats.dr
+        fitting = [at for at, pool in enumerate(pools) if pool.type in (None, part.type)]
+        return max(fitting, key=lambda at: (self.pools.dr[at], pools[at].type is not None), default=None)
+
+    def _dr_step(self, pool: int, points: int, after: int) -> Step:
+        label, before = self.stats.dr_labels[pool], self.pools.dr[pool]
+        if not points:
+            text, brief = "nothing left to absorb with", ""
+        elif after < before:
+            text, brief = f"absorbed, erodes {before} → {after}", f"{label} absorbs {points} ({before} → {after})"
+        else:
+            text, brief = "absorbed, does not erode", f"{label} absorbs {points}"
+        ruling = self.stats.is_player or len(self.stats.dr) > 1 or self.stats.dr[pool].type is not None
+        return Step(
+            rule=label, layer="armor", points=points, before=before, after=after, text=text, brief=brief, ruling=ruling
+        )
+
+    def into_hits(self) -> None:
+        before, arriving = self.pools.hits, total(self.left)
+        after = max(0, before - arriving)
+        lost = before - after
+        self.steps.append(
+            Step(
+                rule="HITS",
+                layer="health",
+                points=lost,
+                before=before,
+                after=after,
+                text=f"{before} → {after}" if lost else f"stays at {before}",
+                brief=f"HITS {before} → {after}" if lost else "",
+                call_out="down" if lost and not after else "",
+            )
+        )
+        if arriving > lost:
+            spare = arriving - lost
+            self.steps.append(Step(rule="Overkill", points=spare, text="past 0 HITS", brief=f"{spare} to spare"))
+        phased = reach_phase(self.stats, but(self.pools, hits=after))
+        self.left, self.pools = (), phased.pools
+        self.steps += phased.receipt
+
+    def erode_grit(self, explosions: int) -> None:
+        if not explosions:
+            return
+        if self.stats.base_grit <= 1:
+            self.steps.append(Step(rule="Crit", layer="guard", text="Grit 0 or 1 does not erode", brief="no erosion"))
+            return
+        before = next_ceiling(self.stats, self.pools)
+        self.pools = but(self.pools, erosion=self.pools.erosion + explosions)
+        after = next_ceiling(self.stats, self.pools)
+        text = f"Grit {before} → {after} from the next reset"
+        brief = f"crit erodes Grit {before} → {after}"
+        self.steps.append(Step(rule="Crit", layer="guard", before=before, after=after, text=text, brief=brief))

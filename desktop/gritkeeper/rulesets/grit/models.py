@@ -1,0 +1,129 @@
+"""Grit's stats, pools, house rules and action inputs."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from gritkeeper.domain.hit import DamageType
+from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.ruleset import Damage, Target
+from gritkeeper.domain.values import Ask, Positive, Signed, Value, Whole
+
+AUTO_GRIT_CAP = 8
+
+Defence = Literal["AF", "DF", "EF"]
+BandName = Literal["deflect", "solid", "clean", "punishing"]
+
+_CREATURE = ("stats.kind", "creature")
+_PLAYER = ("stats.kind", "player")
+
+
+class DrPool(Value):
+    value: Annotated[Whole, Ask("Value")] = 0
+    type: Annotated[DamageType | None, Ask("Against", blank="any damage", suggest="damage types")] = None
+
+
+class Phase(Value):
+    below_percent: Annotated[int, Field(strict=True, ge=0, le=100), Ask("Below % of HITS")]
+    grit: Annotated[Whole, Ask("Grit becomes")]
+
+
+class Stats(Value):
+    hits: Annotated[Positive, Ask("HITS", layer="health")]
+    grit: Annotated[
+        Whole | None, Ask("Grit", "Left empty: a quarter of HITS, 8 at most", "auto", "guard", only_if=_CREATURE)
+    ] = None
+    af: Annotated[Signed, Ask("AF", blank="0", only_if=_PLAYER)] = 0
+    df: Annotated[Signed, Ask("DF", blank="0", only_if=_PLAYER)] = 0
+    ef: Annotated[Signed, Ask("EF", blank="0", only_if=_PLAYER)] = 0
+    kind: Annotated[
+        Literal["creature", "player"],
+        Ask("Kind", "Player characters roll to defend, and have no Grit", choices=("Creature", "Player"), width=1),
+    ] = "creature"
+    dr: Annotated[tuple[DrPool, ...], Field(max_length=20), Ask("DR", layer="armor", item="DR pool", width=3)] = ()
+    phases: Annotated[
+        tuple[Phase, ...], Field(max_length=20), Ask("Phases", layer="guard", item="phase", only_if=_CREATURE, width=3)
+    ] = ()
+
+    @property
+    def is_player(self) -> bool:
+        return self.kind == "player"
+
+    @property
+    def base_grit(self) -> int:
+        if self.is_player:
+            return 0
+        return min(AUTO_GRIT_CAP, self.hits // 4) if self.grit is None else self.grit
+
+    @property
+    def dr_labels(self) -> list[str]:
+        plain = [f"{pool.type} DR" if pool.type else "DR" for pool in self.dr]
+        return [label if label not in plain[:at] else f"{label} ({at + 1})" for at, label in enumerate(plain)]
+
+    @property
+    def phases_in_turn(self) -> list[Phase]:
+        """In the order that falling HITS reaches them."""
+        return [] if self.is_player else sorted(self.phases, key=lambda phase: -phase.below_percent)
+
+
+class GritAttack(Attack):
+    defence: Annotated[Defence, Ask("Defence", "What a player rolls against it", only_if=_CREATURE)] = "AF"
+    tl: Annotated[Whole | None, Ask("TL", "What that roll is made against", only_if=_CREATURE)] = None
+
+
+class GritProfile(Profile):
+    stats: Annotated[Stats, Ask("Stats")]
+    attacks: Annotated[tuple[GritAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
+
+
+class Pools(Value):
+    hits: int
+    dr: tuple[int, ...]
+    filled: int = 0
+    ceiling: int = 0
+    erosion: int = 0
+    phase: int = 0  # how many of its phases it has reached
+
+
+GritTarget = Target[Stats, Pools]
+
+
+def base_now(stats: Stats, pools: Pools) -> int:
+    return stats.phases_in_turn[pools.phase - 1].grit if pools.phase else stats.base_grit
+
+
+def next_ceiling(stats: Stats, pools: Pools) -> int:
+    return max(0, base_now(stats, pools) - pools.erosion)
+
+
+class Band(Value):
+    damage: Literal["none", "meets_dr", "past_dr"]
+    erodes_after: tuple[Defence, ...] = ()
+
+
+class House(Value):
+    deflect: Band = Band.model_construct(damage="none")
+    solid: Band = Band.model_construct(damage="meets_dr", erodes_after=("AF",))
+    clean: Band = Band.model_construct(damage="meets_dr", erodes_after=("AF",))
+    punishing: Band = Band.model_construct(damage="past_dr")
+
+
+class GritDamage(Damage):
+    explosions: Annotated[
+        Whole,
+        Ask(
+            "Crit: erode",
+            "On a critical hit with an erosion ability: how often the Wild Dice exploded",
+            in_tray=True,
+            counts_explosions=True,
+        ),
+    ] = 0
+    defence: Annotated[
+        Defence | None, Ask("Defence", "Have a player roll this defence against the hit", in_tray=True)
+    ] = None
+    outcome: BandName | None = None
+
+
+class Repair(Value):
+    amount: Annotated[Whole | None, Ask("DR, each pool", blank="all", layer="armor", width=3)] = None
+    hits: Annotated[Whole, Ask("HITS", blank="none", layer="health", width=3)] = 0
