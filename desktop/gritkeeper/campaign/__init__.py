@@ -1,0 +1,1 @@
+"""The one route for every change. No Qt."""

@@ -1,0 +1,64 @@
+"""Plays a scenario through the commands that the window uses, and checks what it expects."""
+
+import json
+from collections.abc import Iterator
+
+from gritkeeper.bundled import resource
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.opening import unsaved_campaign
+from gritkeeper.domain.records import Json
+from gritkeeper.domain.values import Refusal
+from gritkeeper.scenario.reading import ENTRY_KEYS, ReadStep, Scenario, read_scenario
+
+
+def staged(scenario: Scenario) -> Campaign:
+    return unsaved_campaign(scenario.name, scenario.name, scenario.setup, scenario.rules)
+
+
+def demo_campaign() -> Campaign:
+    scenario = read_scenario(resource("demo.json"))
+    campaign = unsaved_campaign("Derelict Nine", scenario.name, scenario.setup, scenario.rules, demo=True)
+    for step in scenario.steps:
+        step.move(campaign)
+    return campaign
+
+
+def play_step(campaign: Campaign, step: ReadStep) -> Json:
+    """The entry that `--json` prints for it."""
+    try:
+        update = step.move(campaign)
+    except Refusal as refusal:
+        refused, receipt = True, [f"Refused: {refusal}"]
+    else:
+        told = [text for line in update.lines for text in line.in_full()]
+        refused, receipt = False, told if update.how == "done" else [f"{update.how.capitalize()}: {update.label}"]
+    fight = campaign.fight
+    return {
+        "round": fight.turn.round,
+        "active": None if fight.turn.active is None else fight.profiles[fight.turn.active].name,
+        "refused": refused,
+        "receipt": receipt,
+        "combatants": {fight.profiles[who].name: _state(campaign, who) for who in fight.lineup},
+    }
+
+
+def _state(campaign: Campaign, who: int) -> Json:
+    ruleset, target = campaign.game(who).ruleset, campaign.fight.target(who)
+    conditions = sorted(condition.name.lower() for condition in target.conditions)
+    return {**ruleset.report(target), "down": ruleset.is_down(target), "conditions": conditions}
+
+
+def differences(expect: Json, entry: Json) -> Iterator[str]:
+    for key, wanted in expect.items():
+        yield from _differences(key, wanted, entry if key in ENTRY_KEYS else entry["combatants"], key)
+
+
+def _differences(key: str, wanted: object, found: Json, path: str) -> Iterator[str]:
+    if key not in found:
+        yield f"{path} is not there"
+    elif isinstance(wanted, dict) and isinstance(found[key], dict):
+        for inner, value in wanted.items():
+            yield from _differences(inner, value, found[key], f"{path}.{inner}")
+    # Compared as JSON, where true is not 1.
+    elif (got := json.dumps(found[key], ensure_ascii=False)) != (asked := json.dumps(wanted, ensure_ascii=False)):
+        yield f"{path} is {got}, expected {asked}"

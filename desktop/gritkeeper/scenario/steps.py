@@ -1,0 +1,171 @@
+"""A scenario's steps, and the commands that they stand for."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictStr, ValidationInfo
+
+from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.dice.rolling import roll
+from gritkeeper.domain.commands.afflictions import Afflict, Clear
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.commands.order import ActNow, Delay, NextTurn
+from gritkeeper.domain.commands.pools import Act, Aim, Strike
+from gritkeeper.domain.commands.roster import Remove
+from gritkeeper.domain.conditions import Duration
+from gritkeeper.domain.notation import Notation, parse
+from gritkeeper.domain.ruleset import AnyRuleset, Inputs
+from gritkeeper.domain.values import Label, Name, Positive, Value, Whole
+
+
+@dataclass(frozen=True)
+class Member:
+    who: int
+    ruleset: AnyRuleset
+
+
+Cast = dict[str, Member]
+Move = Callable[[Campaign], Update]
+
+
+class Unfit(ValueError):
+    """A step does not fit its targets. The message starts with the field."""
+
+
+def _in_cast(name: str, info: ValidationInfo) -> str:
+    if name not in (info.context or {}):
+        raise ValueError(f"names “{name}”, who is not among the combatants")
+    return name
+
+
+def _no_repeats(names: tuple[str, ...]) -> tuple[str, ...]:
+    if len(set(names)) < len(names):
+        raise ValueError("names a combatant twice")
+    return names
+
+
+Someone = Annotated[StrictStr, AfterValidator(_in_cast)]
+Several = Annotated[
+    tuple[Someone, ...],
+    BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
+    AfterValidator(_no_repeats),
+]
+
+
+class Step(Value):
+    """Validated with the cast as the context."""
+
+    do: str
+    note: StrictStr = ""
+    expect: Inputs = {}
+
+    @abstractmethod
+    def move(self, cast: Cast) -> Move: ...
+
+
+def _executing(command: Command) -> Move:
+    return lambda campaign: campaign.execute(command)
+
+
+def _attacker(campaign: Campaign, cast: Cast, name: str | None) -> int | None:
+    return cast[name].who if name else campaign.fight.turn.active
+
+
+class Untargeted(Step):
+    def move(self, cast: Cast) -> Move:
+        moves: dict[str, Move] = {"undo": Campaign.undo, "redo": Campaign.redo}
+        return moves.get(self.do) or _executing(NextTurn() if self.do == "next_turn" else Delay())
+
+
+class OnOne(Step):
+    target: Someone
+
+    def move(self, cast: Cast) -> Move:
+        who = cast[self.target].who
+        return _executing(Remove(targets=(who,)) if self.do == "remove" else ActNow(who=who))
+
+
+class ClearStep(OnOne):
+    name: Name
+
+    def move(self, cast: Cast) -> Move:
+        return _executing(Clear(who=cast[self.target].who, name=self.name))
+
+
+class ConditionStep(OnOne):
+    name: Name
+    amount: Whole | None = None
+    turns: Positive | None = None
+    rounds: Whole | None = None
+
+    def move(self, cast: Cast) -> Move:
+        if self.turns is not None and self.rounds is not None:
+            raise Unfit("rounds cannot be given with turns")
+        timed = self.turns is not None or self.rounds is not None
+        duration = Duration(turns=self.turns, rounds=self.rounds) if timed else None
+        targets = (cast[self.target].who,)
+        return lambda campaign: campaign.execute(
+            Afflict(
+                targets=targets, name=self.name, amount=self.amount, duration=duration, by=campaign.fight.turn.active
+            )
+        )
+
+
+class DamageStep(Step):
+    model_config = ConfigDict(extra="allow")  # the targets' rulesets check the rest
+
+    target: Annotated[Several, Field(min_length=1)]
+    damage: Notation
+    half: Several = ()
+    attacker: Someone | None = None
+    weapon: Label = ""
+
+    def move(self, cast: Cast) -> Move:
+        if strays := set(self.half) - set(self.target):
+            raise Unfit(f"half names “{min(strays)}”, who is not a target")
+        extra: dict[str, Any] = self.model_extra or {}
+        aims = tuple(self._aim(name, cast[name], extra) for name in self.target)
+        if unknown := set(extra).difference(*(aim.inputs for aim in aims)):
+            raise Unfit(f"{min(unknown)} is not a known field for this target's ruleset")
+        rolled = roll(parse(self.damage))
+        return lambda campaign: campaign.execute(
+            Strike(
+                aims=aims,
+                hit=rolled.hit,
+                by=_attacker(campaign, cast, self.attacker),
+                weapon=self.weapon,
+                rolled=rolled.faces,
+            )
+        )
+
+    def _aim(self, name: str, member: Member, extra: Inputs) -> Aim:
+        model = member.ruleset.actions["damage"].model
+        inputs = {key: value for key, value in extra.items() if key in model.model_fields and key != "hit"}
+        model.model_validate({**inputs, "hit": ()})
+        return Aim(who=member.who, half=name in self.half, inputs=inputs)
+
+
+class RulesetStep(OnOne):
+    model_config = ConfigDict(extra="allow")  # the target's ruleset checks the rest
+
+    def move(self, cast: Cast) -> Move:
+        member, inputs = cast[self.target], self.model_extra or {}
+        if self.do not in member.ruleset.actions:
+            raise Unfit(f"do is “{self.do}”, which the {member.ruleset.name} ruleset does not have")
+        member.ruleset.actions[self.do].model.model_validate(inputs)
+        return _executing(Act(action=self.do, targets=(member.who,), inputs=inputs))
+
+
+COMMON_STEPS: dict[str, type[Step]] = {
+    "next_turn": Untargeted,
+    "delay": Untargeted,
+    "undo": Untargeted,
+    "redo": Untargeted,
+    "remove": OnOne,
+    "act_now": OnOne,
+    "clear": ClearStep,
+    "condition": ConditionStep,
+    "damage": DamageStep,
+}

@@ -1,0 +1,52 @@
+"""The tables of a campaign file. Any change here needs a new FORMAT, and a migration to it."""
+
+from typing import Any
+
+from sqlmodel import JSON, Field, SQLModel
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"GRIT")
+
+
+class RulesRevision(SQLModel, table=True):
+    """Never changed once written: log entries name the one that they ran under."""
+
+    __tablename__ = "rules_revision"
+    id: int = Field(default=None, primary_key=True)
+    data: dict[str, Any] = Field(sa_type=JSON)
+
+
+class Encounter(SQLModel, table=True):
+    id: int = Field(default=None, primary_key=True)
+    done: int = 0  # its entries numbered above this are undone
+
+
+class Cover(SQLModel, table=True):
+    """The one row about the campaign itself."""
+
+    id: int = Field(default=1, primary_key=True)
+    name: str
+    demo: bool
+    rules_revision: int = Field(foreign_key="rules_revision.id")
+    open_encounter: int = Field(foreign_key="encounter.id")
+
+
+class StoredRecord(SQLModel, table=True):
+    __tablename__ = "record"
+    encounter: int = Field(foreign_key="encounter.id", primary_key=True)
+    kind: str = Field(primary_key=True)
+    who: int = Field(primary_key=True)
+    data: dict[str, Any] = Field(sa_type=JSON)
+
+
+class Entry(SQLModel, table=True):
+    """One undo step."""
+
+    encounter: int = Field(foreign_key="encounter.id", primary_key=True)
+    number: int = Field(primary_key=True)
+    label: str
+    wears: bool  # some armor moved; the erosion charts read only these entries
+    rules_revision: int = Field(foreign_key="rules_revision.id")
+    command: dict[str, Any] = Field(sa_type=JSON)
+    lines: list[dict[str, Any]] = Field(sa_type=JSON)
+    changes: list[Any] = Field(sa_type=JSON)
