@@ -1,0 +1,3 @@
+from gritkeeper.cli.main import main
+
+raise SystemExit(main())

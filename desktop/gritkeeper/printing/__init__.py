@@ -1,0 +1,1 @@
+"""Statblocks on paper."""

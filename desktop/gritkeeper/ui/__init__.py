@@ -1,0 +1,1 @@
+"""The only home of widgets. Nothing here names a ruleset."""

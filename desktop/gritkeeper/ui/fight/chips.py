@@ -1,0 +1,138 @@
+"""Things to pick up: drag one onto a row, or click it to put it in the tray's field."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QWidget
+
+from gritkeeper.ui.fight.cargo import Cargo
+from gritkeeper.ui.fight.dragging import drag
+from gritkeeper.ui.fight.paint import SMOOTH, box, chip_width, condition_chip, pen, write
+from gritkeeper.ui.theme import COLOUR, STRONG, metrics
+from gritkeeper.ui.widgets import button, tooltip
+
+HEIGHT, GAP, _GRIP, _WIDEST = 34, 5, 10, 280
+
+
+class Chip(QAbstractButton):
+    def __init__(self, text: str, pick_up: Callable[[], Cargo], load: Callable[[], object], tip: str = "") -> None:
+        super().__init__()
+        self.pick_up = pick_up
+        self.colour = "text"
+        self._pressed_at = QPoint()
+        self.set_caption(text)
+        self.setToolTip(tooltip(tip))
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: load())
+
+    def set_caption(self, text: str) -> None:
+        self.caption = text
+        self.setAccessibleName(text)
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(min(_WIDEST, metrics(14, STRONG).horizontalAdvance(self.caption) + 22 + _GRIP), HEIGHT)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(70, self.sizeHint().width()), self.sizeHint().height())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = event.position().toPoint()
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        moved = (event.position().toPoint() - self._pressed_at).manhattanLength()
+        if self.isDown() and moved >= QApplication.startDragDistance():
+            self.setDown(False)
+            cargo = self.pick_up()
+            drag(self, cargo, cargo.caption)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(SMOOTH)
+            self.draw(painter, self.rect())
+
+    def draw(self, painter: QPainter, rect: QRect) -> None:
+        self.draw_face(painter, rect)
+        middle = rect.center().y() + 1
+        for dot in range(6):
+            painter.fillRect(9 + 4 * (dot % 2), middle - 5 + 4 * (dot // 2), 2, 2, COLOUR[self.colour])
+        write(painter, 11 + _GRIP, middle, rect.right() - 7, self.caption, self.colour, 14, STRONG)
+
+    def draw_face(self, painter: QPainter, rect: QRect) -> None:
+        edge = "armor" if self.hasFocus() else "edge" if self.colour == "text" else self.colour
+        box(painter, rect, COLOUR["edge" if self.underMouse() else "raised"], 7, pen(edge))
+
+
+class NumberChip(Chip):
+    def sizeHint(self) -> QSize:
+        return QSize(HEIGHT + 2, HEIGHT)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(27, HEIGHT)
+
+    def draw(self, painter: QPainter, rect: QRect) -> None:
+        self.draw_face(painter, rect)
+        x = (rect.width() - metrics(14, STRONG).horizontalAdvance(self.caption)) // 2
+        write(painter, x, rect.center().y() + 1, rect.right(), self.caption, self.colour, 14, STRONG)
+
+
+class ConditionChip(Chip):
+    ticks = False
+
+    def sizeHint(self) -> QSize:
+        return QSize(min(_WIDEST, chip_width(self.caption)), 24)
+
+    def draw(self, painter: QPainter, rect: QRect) -> None:
+        condition_chip(painter, 0, 12, rect.width(), self.caption, self.ticks, new=self.hasFocus())
+
+
+class Shelf(QWidget):
+    """Lays chips out as words in a paragraph. Given `more`, it keeps to one line, and a button stands for the rest."""
+
+    def __init__(self, more: Callable[[], object] | None = None) -> None:
+        super().__init__()
+        self.chips: list[QWidget] = []
+        self.more = button("", more, "link", "All of them") if more else None
+        if self.more:
+            self.more.setParent(self)
+            self.more.hide()
+            self.setMinimumSize(44, HEIGHT)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def fill(self, chips: Iterable[QWidget]) -> None:
+        for chip in self.chips:
+            chip.hide()
+            chip.deleteLater()
+        self.chips = list(chips)
+        for chip in self.chips:
+            chip.setParent(self)
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        x = y = bottom = left_out = 0
+        crowded = sum(chip.sizeHint().width() + GAP for chip in self.chips) - GAP > self.width()
+        room = self.width() - (44 if self.more and crowded else 0)
+        for chip in self.chips:
+            size = chip.sizeHint().boundedTo(QSize(room, HEIGHT))
+            overflows = x > 0 and x + size.width() > room
+            left_out += bool(self.more and (overflows or left_out))
+            chip.setVisible(not left_out)
+            if not left_out:
+                x, y = (0, bottom + GAP) if overflows else (x, y)
+                chip.setGeometry(QRect(QPoint(x, y), size))
+                x, bottom = x + size.width() + GAP, y + size.height()
+        if self.more:
+            self.more.setText(f"+{left_out}")
+            self.more.setGeometry(x, 0, 39, HEIGHT)
+            self.more.setVisible(left_out > 0)
+        else:
+            self.setFixedHeight(bottom)

@@ -1,0 +1,167 @@
+"""The inspected combatant's conditions: what each does, and when it ends."""
+
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QFrame, QListView, QMenu, QStyle, QStyledItemDelegate
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.conditions import Condition
+from gritkeeper.ui.fight.paint import SMOOTH, CellOption, box, condition_chip, write
+from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
+from gritkeeper.ui.theme import COLOUR
+from gritkeeper.ui.widgets import tooltip
+
+_HEIGHT, _CROSS = 48, 26
+_LIT = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
+_REMOVING_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+
+
+class Shown(NamedTuple):
+    name: str
+    ticks: bool
+    effect: str
+    ending: str
+
+
+def _ending(campaign: Campaign, who: int, condition: Condition) -> str:
+    fight = campaign.fight
+    if condition.last_round is not None:
+        return (
+            "Ends with this round"
+            if condition.last_round <= fight.turn.round
+            else f"Ends after round {condition.last_round}"
+        )
+    if condition.turns_left is None:
+        ends = campaign.game(who).condition_kind(condition.name).ends
+        return f"Ends with {ends}" if ends else "Until cleared"
+    anchor = fight.profiles.get(condition.anchor or who)
+    whose = "their" if condition.anchor == who else f"{anchor.name}'s" if anchor else "a departed combatant's"
+    if condition.turns_left == 0:
+        return f"Ends after {whose} present turn"
+    if condition.at_start:
+        return (
+            f"Ends as {whose} next turn starts"
+            if condition.turns_left == 1
+            else f"Ends as the last of {whose} next {condition.turns_left} turns starts"
+        )
+    return (
+        f"Ends after {whose} next turn"
+        if condition.turns_left == 1
+        else f"Ends after {whose} next {condition.turns_left} turns"
+    )
+
+
+def _shown(campaign: Campaign, who: int, condition: Condition) -> Shown:
+    if condition.tick:
+        effect = f"{condition.tick} at their turn's start"
+        return Shown(condition.name, True, effect, _ending(campaign, who, condition))
+    effect = f"from {condition.source}" if condition.source else ""
+    return Shown(condition.caption, False, effect, _ending(campaign, who, condition))
+
+
+class ConditionModel(QAbstractListModel):
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.conditions: list[Shown] = []
+
+    def fill(self, campaign: Campaign, who: int) -> None:
+        conditions = [_shown(campaign, who, condition) for condition in campaign.fight.borne[who].conditions]
+        if conditions != self.conditions:
+            self.beginResetModel()
+            self.conditions = conditions
+            self.endResetModel()
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self.conditions)
+
+    def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
+        if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
+            return None
+        shown = self.conditions[index.row()]
+        text = ". ".join(filter(None, (shown.name, shown.effect, shown.ending)))
+        return tooltip(f"{text}.\nClick to change it; × removes it.") if role == TOOLTIP_ROLE else text
+
+
+class _ConditionDelegate(QStyledItemDelegate):
+    def __init__(self, model: ConditionModel, parent: QObject) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def sizeHint(self, option: CellOption, index: Index) -> QSize:
+        return QSize(100, _HEIGHT)
+
+    def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
+        shown, rect = self._model.conditions[index.row()], option.rect
+        painter.save()
+        painter.setRenderHint(SMOOTH)
+        if option.state & _LIT:
+            box(painter, rect, COLOUR["active"], 6)
+        top, right = rect.top() + 14, rect.right() - _CROSS
+        end = condition_chip(painter, rect.left(), top, right, shown.name, shown.ticks)
+        write(painter, end + 9, top, right, shown.effect)
+        write(painter, rect.left() + 1, top + 22, rect.right(), shown.ending, "muted", 12)
+        write(painter, right + 8, top, rect.right(), "×", "muted", 17)
+        painter.restore()
+
+
+class ConditionList(QListView):
+    change_asked = Signal(int)
+    removal_asked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows = ConditionModel(self)
+        self.setModel(self.rows)
+        self.setItemDelegate(_ConditionDelegate(self.rows, self))
+        self.setObjectName("bare")
+        self.setAccessibleName("Conditions")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.rows.modelReset.connect(self._fit)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(_HEIGHT * len(self.rows.conditions))
+
+    def event(self, event: QEvent) -> bool:
+        # Here Delete means the condition, and not the combatant.
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() in _REMOVING_KEYS
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        place = self.currentIndex().row()
+        if place >= 0 and event.key() in _REMOVING_KEYS:
+            self.removal_asked.emit(place)
+        elif place >= 0 and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.change_asked.emit(place)
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = event.position().toPoint()
+        if (place := self.indexAt(at).row()) >= 0 and event.button() == Qt.MouseButton.LeftButton:
+            (self.removal_asked if at.x() >= self.width() - _CROSS else self.change_asked).emit(place)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """A hasty second click on × must not remove the next condition too."""
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if (place := self.indexAt(event.pos()).row()) >= 0:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Change…", lambda: self.change_asked.emit(place))
+            menu.addAction("Remove", lambda: self.removal_asked.emit(place))
+            menu.popup(event.globalPos())

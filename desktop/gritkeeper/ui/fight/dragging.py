@@ -1,0 +1,140 @@
+"""Drags within the Fight screen: starting one, and following it over the table."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QDrag, QDropEvent, QPainter, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.ui.fight.cargo import Cargo
+from gritkeeper.ui.fight.paint import write
+from gritkeeper.ui.fight.table_view import CombatantTable
+from gritkeeper.ui.theme import BOLD, COLOUR, metrics
+
+_EDGE, _SCROLL_MS = 28, 20
+
+Rows = tuple[int, ...]
+
+
+class Parcel(QMimeData):
+    """Carries the object itself, so nothing dragged from another program or window can pass for one."""
+
+    def __init__(self, load: Cargo | Rows) -> None:
+        super().__init__()
+        self.load = load
+        self.setData("application/x-gritkeeper", b"")
+
+
+def drag(source: QWidget, load: Cargo | Rows, caption: str) -> None:
+    width, scale = min(520, metrics(14, BOLD).horizontalAdvance(caption) + 24), source.devicePixelRatioF()
+    picture = QPixmap(round(width * scale), round(30 * scale))
+    picture.setDevicePixelRatio(scale)
+    picture.fill(COLOUR["armor" if isinstance(load, tuple) else load.colour])
+    with QPainter(picture) as painter:
+        write(painter, 12, 15, width - 10, caption, "ink", 14, BOLD)
+    parcel, moving = Parcel(load), QDrag(source.window())
+    moving.setMimeData(parcel)
+    moving.setPixmap(picture)
+    # Below and left of the pointer: clear of the row's figures, and of the receipt to the right.
+    moving.setHotSpot(QPoint(width + 4, -14))
+    moving.exec(Qt.DropAction.CopyAction)
+
+
+class DropZone(QObject):
+    hovered = Signal(object, object, int)  # the cargo, its targets (the hovered one first), and the pointer's x
+    left = Signal()
+    dropped = Signal(object, object)
+
+    def __init__(self, table: CombatantTable) -> None:
+        super().__init__(table)
+        self._table = table
+        self._load: Cargo | Rows = ()
+        self._at = QPoint()
+        self._scroller = QTimer(self, interval=_SCROLL_MS)
+        self._scroller.timeout.connect(self._scroll)
+        self._handlers: dict[QEvent.Type, Callable[[QDropEvent], None]] = {
+            QEvent.Type.DragEnter: self._enter,
+            QEvent.Type.DragMove: self._move,
+            QEvent.Type.Drop: self._drop,
+        }
+        table.viewport().setAcceptDrops(True)
+        table.viewport().installEventFilter(self)
+        table.dragged_rows.connect(self._drag_rows)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QDropEvent):
+            parcel = event.mimeData()
+            event.ignore()
+            if isinstance(parcel, Parcel):
+                self._load, self._at = parcel.load, event.position().toPoint()
+                self._handlers[event.type()](event)
+            return True
+        if event.type() == QEvent.Type.DragLeave:
+            self._stop()
+            self.left.emit()
+            return True
+        return False
+
+    def _drag_rows(self) -> None:
+        rows = self._table.selected()
+        drag(self._table, rows, ", ".join(self._table.rows.row(who).name for who in rows[:4]))
+
+    def _enter(self, event: QDropEvent) -> None:
+        self._scroller.start()
+        self._follow()
+        event.accept()
+
+    def _move(self, event: QDropEvent) -> None:
+        self._follow()
+        event.accept()
+
+    def _drop(self, event: QDropEvent) -> None:
+        self._stop()
+        if isinstance(self._load, tuple):
+            self._table.move_to(self._load, self._insertion())
+        elif targets := self._targets():
+            self.dropped.emit(self._load, targets)
+        else:
+            self.left.emit()
+            return
+        event.accept()
+
+    def _stop(self) -> None:
+        self._scroller.stop()
+        self._mark_insertion(None)
+
+    def _follow(self) -> None:
+        if isinstance(self._load, tuple):
+            self._mark_insertion(self._insertion())
+        elif targets := self._targets():
+            self.hovered.emit(self._load, targets, self._at.x())
+        else:
+            self.left.emit()
+
+    def _targets(self) -> Rows:
+        """The row under the pointer; with it the whole selection, if it is part of that."""
+        index = self._table.indexAt(self._at)
+        if not index.isValid():
+            return ()
+        who, selected = self._table.rows.lineup[index.row()], self._table.selected()
+        return (who, *(other for other in selected if other != who)) if who in selected else (who,)
+
+    def _insertion(self) -> int:
+        index = self._table.indexAt(self._at)
+        if not index.isValid():
+            return len(self._table.rows.lineup)
+        return index.row() + (self._at.y() > self._table.visualRect(index).center().y())
+
+    def _mark_insertion(self, place: int | None) -> None:
+        if place != self._table.insertion:
+            self._table.insertion = place
+            self._table.viewport().update()
+
+    def _scroll(self) -> None:
+        area: QRect = self._table.viewport().rect()
+        push = min(0, self._at.y() - _EDGE) + max(0, self._at.y() - area.bottom() + _EDGE)
+        bar = self._table.verticalScrollBar()
+        was = bar.value()
+        bar.setValue(was + push // 2)
+        if bar.value() != was:
+            self._follow()

@@ -1,0 +1,126 @@
+"""The Fight screen's dialogs, each ending in one command."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import BaseModel, create_model
+
+from gritkeeper.domain.commands.order import SetInitiative
+from gritkeeper.domain.commands.pools import Act, SetDials
+from gritkeeper.domain.commands.roster import Add, Edit, Newcomer, RenameFight
+from gritkeeper.domain.values import Ask, Name, Signed, Value, Whole
+from gritkeeper.ui.fight.combatant_dialog import ask_combatant
+from gritkeeper.ui.fight.condition_dialog import ask_condition, ask_condition_change
+from gritkeeper.ui.fight.initiative_dialog import InitiativeDialog
+from gritkeeper.ui.forms.dialog import ask
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.fight.screen import FightScreen
+
+
+class _Named(Value):
+    name: Annotated[Name, Ask("Name", width=6)]
+
+
+class _NewEncounter(_Named):
+    party: Annotated[bool, Ask("Bring the party along, unhurt")] = True
+
+
+class _Initiative(Value):
+    initiative: Annotated[Signed | None, Ask("Initiative", blank="none", width=6)] = None
+
+
+class Editing:
+    def __init__(self, screen: "FightScreen") -> None:
+        self._screen, self._campaign = screen, screen.campaign
+
+    def add(self) -> None:
+        ask_combatant(self._screen, self._campaign, None, self._admit)
+
+    def edit(self) -> None:
+        ask_combatant(self._screen, self._campaign, self._screen.subject, self._campaign.execute)
+
+    def duplicate(self) -> None:
+        fight, who = self._campaign.fight, self._screen.subject
+        newcomer = Newcomer(who=fight.order.last_id + 1, initiative=fight.seats[who].initiative)
+        self._screen.attempt(lambda: self._admit(Add(profile=fight.profiles[who], newcomers=(newcomer,))))
+
+    def _admit(self, command: Add | Edit) -> None:
+        first = self._campaign.fight.order.last_id + 1
+        self._campaign.execute(command)
+        self._screen.table.select([first])
+        self._screen.table.reveal(first)
+
+    def rename(self) -> None:
+        who = self._screen.subject
+        profile = self._campaign.fight.profiles[who]
+
+        def then(answer: _Named) -> None:
+            self._campaign.execute(Edit(who=who, profile=profile.named(answer.name)))
+
+        ask(self._screen, f"Rename {profile.name}", _Named, {"name": profile.name}, then, "Rename")
+
+    def set_initiative(self) -> None:
+        who, fight = self._screen.subject, self._campaign.fight
+
+        def then(answer: _Initiative) -> None:
+            self._campaign.execute(SetInitiative(who=who, initiative=answer.initiative))
+
+        start = {"initiative": fight.seats[who].initiative}
+        ask(self._screen, fight.profiles[who].name, _Initiative, start, then, "Set")
+
+    def line_up(self) -> None:
+        InitiativeDialog(self._screen, self._campaign).open()
+
+    def set_by_hand(self) -> None:
+        who, campaign = self._screen.subject, self._campaign
+        dials = campaign.game(who).ruleset.dials(campaign.fight.target(who))
+        fields: dict[str, Any] = {
+            dial.label: Annotated[Whole, Ask(dial.label, dial.help, layer=dial.layer, width=2)] for dial in dials
+        }
+        start = {dial.label: dial.value for dial in dials}
+
+        def then(answer: BaseModel) -> None:
+            if turned := {label: value for label, value in answer if value != start[label]}:
+                campaign.execute(SetDials(who=who, dials=turned))
+
+        title = f"Set {campaign.fight.profiles[who].name} by hand"
+        ask(self._screen, title, create_model("Dials", **fields), start, then, "Set")
+
+    def act(self, action: str) -> None:
+        campaign = self._campaign
+        ruleset = campaign.game(self._screen.subject).ruleset
+        targets = tuple(who for who in self._screen.table.selected() if campaign.game(who).ruleset is ruleset)
+        kind = ruleset.actions[action]
+
+        def then(answer: Value) -> None:
+            campaign.execute(Act(action=action, targets=targets, inputs=answer.model_dump(mode="json")))
+
+        ask(self._screen, f"{kind.label}: {campaign.fight.names(targets)}", kind.model, {}, then, "Apply")
+
+    def add_condition(self) -> None:
+        screen = self._screen
+        ask_condition(screen, self._campaign, screen.table.selected(), screen.tray.hand.attacker)
+
+    def change_condition(self, place: int) -> None:
+        ask_condition_change(self._screen, self._campaign, self._screen.subject, place)
+
+    def new_encounter(self) -> None:
+        campaign, fight = self._campaign, self._campaign.fight
+        party = [fight.profiles[who] for who in fight.lineup if fight.profiles[who].side == "party"]
+
+        def then(answer: _Named) -> None:
+            brought = party if isinstance(answer, _NewEncounter) and answer.party else []
+            setup = [
+                Add(profile=profile, newcomers=(Newcomer(who=who),), number_namesakes=False)
+                for who, profile in enumerate(brought, 1)
+            ]
+            campaign.new_encounter(answer.name, setup)
+
+        start = {"name": f"Encounter {len(campaign.encounters()) + 1}"}
+        ask(self._screen, "New encounter", _NewEncounter if party else _Named, start, then, "Create")
+
+    def rename_encounter(self) -> None:
+        def then(answer: _Named) -> None:
+            self._campaign.execute(RenameFight(name=answer.name))
+
+        ask(self._screen, "Rename encounter", _Named, {"name": self._campaign.fight.heading.name}, then, "Rename")

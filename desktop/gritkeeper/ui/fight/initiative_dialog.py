@@ -1,0 +1,111 @@
+"""The initiative list: type, Enter, type."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.commands.order import LineUp
+from gritkeeper.domain.notation import NotationError, parse
+from gritkeeper.domain.play import but
+from gritkeeper.domain.values import LARGEST
+from gritkeeper.ui.fight.combatant_dialog import rolled_initiative
+from gritkeeper.ui.forms.dialog import ChangeDialog
+from gritkeeper.ui.forms.editors import typed_number
+from gritkeeper.ui.theme import STRONG, font, metrics
+from gritkeeper.ui.widgets import across, button, down, label, restyle, say
+
+
+class InitiativeDialog(ChangeDialog):
+    def __init__(self, parent: QWidget, campaign: Campaign) -> None:
+        fight = campaign.fight
+        super().__init__(parent, "Initiative", "Set the order" if fight.begun else "Begin", 440)
+        self._campaign = campaign
+        self.fields: dict[int, QLineEdit] = {}
+        self.message = label("", "harm", font(13), wrap=True)
+        self._list = down(gap=4)
+        # Those who call their own come first, so that the GM goes straight down the list.
+        for who in sorted(fight.lineup, key=lambda who: not fight.profiles[who].rolls_at_table):
+            self._add_row(who)
+        self.formula = QLineEdit(campaign.rules.initiative)
+        self.formula.setAccessibleName("Initiative dice")
+        self.alternate = QCheckBox("No numbers: the sides alternate, party first")
+        self.alternate.toggled.connect(self._alternating)
+        self.roller = button("Roll again", lambda: self._roll(everyone=True), tip="For all but the players")
+        dice = across(label("Enemies roll", "muted"), self.formula, self.roller)
+        self.lay_out(self._list, under=[dice, self.alternate])
+        self._roll(everyone=False)
+        self._focus_next_empty(0)
+
+    def _add_row(self, who: int) -> None:
+        profile, initiative = self._campaign.fight.profiles[who], self._campaign.fight.seats[who].initiative
+        field = self.fields[who] = QLineEdit("" if initiative is None else str(initiative))
+        field.setFixedWidth(72)
+        field.setAccessibleName(f"Initiative of {profile.name}")
+        name = metrics(14, STRONG).elidedText(profile.name, Qt.TextElideMode.ElideRight, 230)
+        side = label(profile.side.capitalize(), "muted", font(12))
+        self._list.addLayout(across(field, label(name, face=font(14, STRONG)), side, None, gap=10))
+
+    def _alternating(self, on: bool) -> None:
+        for widget in (*self.fields.values(), self.formula, self.roller):
+            widget.setEnabled(not on)
+
+    def _formula_is_sound(self) -> bool:
+        try:
+            parse(self.formula.text())
+        except NotationError as error:
+            say(self.refusal, str(error))
+            self.formula.setFocus()
+        else:
+            say(self.refusal, "")
+        restyle(self.formula, "wrong", bool(self.refusal.text()))
+        return not self.refusal.text()
+
+    def _roll(self, everyone: bool) -> None:
+        if self._formula_is_sound():
+            for who, field in self.fields.items():
+                profile = self._campaign.fight.profiles[who]
+                if not profile.rolls_at_table and (everyone or not (field.text() or self._campaign.fight.begun)):
+                    field.setText(str(rolled_initiative(self.formula.text(), profile)))
+
+    def _focus_next_empty(self, start: int) -> None:
+        following = next((field for field in list(self.fields.values())[start:] if not field.text()), None)
+        (following or self.confirm).setFocus()
+        if following:
+            self.body.ensureWidgetVisible(following)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        fields, focused = list(self.fields.values()), self.focusWidget()
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif focused is self.formula:
+            self._roll(everyone=True)
+        elif isinstance(focused, QLineEdit):
+            if self._is_sound(fields.index(focused), focused):
+                self._focus_next_empty(fields.index(focused) + 1)
+        else:
+            super().keyPressEvent(event)
+
+    def _is_sound(self, place: int, field: QLineEdit) -> bool:
+        number = typed_number(field.text())
+        sound = number is None or (isinstance(number, int) and abs(number) <= LARGEST)
+        restyle(field, "wrong", not sound)
+        self._list.removeWidget(self.message)
+        if not sound:
+            self._list.insertWidget(place + 1, self.message)
+            field.setFocus()
+        cause = f"must be within {LARGEST:,} of 0" if isinstance(number, int) else "must be a whole number"
+        say(self.message, "" if sound else f"Initiative {cause}.")
+        return sound
+
+    def submit(self) -> bool:
+        campaign, begin = self._campaign, not self._campaign.fight.begun
+        if self.alternate.isChecked():
+            campaign.execute(LineUp(alternate=True, begin=begin))
+            return True
+        if not (all(map(self._is_sound, range(len(self.fields)), self.fields.values())) and self._formula_is_sound()):
+            return False
+        campaign.revise(but(campaign.rules, initiative=self.formula.text().strip()))
+        typed = {who: typed_number(field.text()) for who, field in self.fields.items()}
+        campaign.execute(LineUp.model_validate({"initiatives": typed, "begin": begin}))
+        return True

@@ -1,0 +1,150 @@
+"""The fight's receipts, newest first, read from the file a page at a time."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QFrame,
+    QStyledItemDelegate,
+    QTableView,
+    QToolTip,
+    QWidget,
+)
+
+from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.domain.receipt import Line, Phrase, Span
+from gritkeeper.ui.fight.paint import CellOption, write, write_phrase
+from gritkeeper.ui.fight.receipt_card import in_brief
+from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
+from gritkeeper.ui.theme import COLOUR, caption_font
+from gritkeeper.ui.widgets import across, button, down, tooltip
+
+_PAGE, _LINE, _LINES_SHOWN = 40, 24, 6
+
+
+def _phrase(line: Line) -> Phrase:
+    brief = in_brief(line)
+    quiet = line.event in ("turn", "skip") and not brief
+    what = " · " * bool(line.name) + line.what + ": " * bool(brief)
+    lead = (Span(f"{line.by} → "),) if line.by else ()
+    return (*lead, Span(line.name, "muted" if quiet else "strong"), Span(what, "muted" if quiet else "plain"), *brief)
+
+
+class LogModel(QAbstractListModel):
+    def __init__(self, campaign: Campaign, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._campaign = campaign
+        self.lines: list[tuple[int, Line]] = []  # each with its entry's number
+        self._unread = campaign.done
+        self.fetchMore(TOP)
+
+    def follow(self, update: Update) -> None:
+        if update.how == "opened":
+            self.beginResetModel()
+            self.lines, self._unread = [], self._campaign.done
+            self.endResetModel()
+        elif update.how != "undone":
+            self._insert(0, [(update.entry, line) for line in reversed(update.lines)])
+        elif update.entry <= self._unread:
+            self._unread = update.entry - 1
+        elif update.lines:
+            self.beginRemoveRows(TOP, 0, len(update.lines) - 1)
+            del self.lines[: len(update.lines)]
+            self.endRemoveRows()
+        if len(self.lines) < _LINES_SHOWN:
+            self.fetchMore(TOP)
+
+    def _insert(self, at: int, lines: list[tuple[int, Line]]) -> None:
+        if lines:
+            self.beginInsertRows(TOP, at, at + len(lines) - 1)
+            self.lines[at:at] = lines
+            self.endInsertRows()
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return self._unread > 0 and not parent.isValid()
+
+    def fetchMore(self, parent: Index) -> None:
+        if self.canFetchMore(parent):
+            page = range(max(1, self._unread - _PAGE + 1), self._unread + 1)
+            self._unread = page.start - 1
+            older = [(number, line) for number, lines in self._campaign.log(page) for line in lines]
+            self._insert(len(self.lines), older[::-1])
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self.lines)
+
+    def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
+        if index.isValid() and role in TEXT_ROLES:
+            return "".join(span.text for span in _phrase(self.lines[index.row()][1]))
+        if index.isValid() and role == TOOLTIP_ROLE:
+            return tooltip("\n".join(self.lines[index.row()][1].in_full())).replace("pre-wrap", "pre")
+        return None
+
+
+class _LogDelegate(QStyledItemDelegate):
+    def __init__(self, model: LogModel, parent: QObject) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
+        line, rect = self._model.lines[index.row()][1], option.rect
+        painter.fillRect(rect, COLOUR["ground"])
+        middle = rect.center().y()
+        write(painter, rect.left(), middle, rect.left() + 36, f"R{line.round}" if line.round else "–", "muted", 13)
+        write_phrase(painter, rect.left() + 36, middle, rect.right() - 8, _phrase(line), 13)
+
+
+class Log(QWidget):
+    """Folded, it shows the last line only. It folds itself on a small screen, until the GM says otherwise."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        super().__init__()
+        self.model = LogModel(campaign, self)
+        self.folded = self._chosen = False
+        # A table, because a list view lays out every row again for each new one.
+        self.view = view = QTableView()
+        view.setModel(self.model)
+        view.setItemDelegate(_LogDelegate(self.model, view))
+        view.setAccessibleName("Log")
+        view.setFrameShape(QFrame.Shape.NoFrame)
+        view.setShowGrid(False)
+        view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        view.horizontalHeader().setStretchLastSection(True)
+        view.horizontalHeader().hide()
+        view.verticalHeader().setMinimumSectionSize(_LINE)
+        view.verticalHeader().setDefaultSectionSize(_LINE)
+        view.verticalHeader().hide()
+        view.clicked.connect(self._show_receipt)
+        self._fold = button("", self.toggle, "link", "Fold or unfold the log (L). Click a line for its receipt.")
+        self._fold.setFont(caption_font())
+        self._fold.setFixedSize(62, _LINE)
+        layout = across(down(self._fold, None), view, gap=4)
+        layout.setContentsMargins(4, 4, 0, 4)
+        self.setLayout(layout)
+        self._set_folded(False)
+
+    def follow(self, update: Update) -> None:
+        self.model.follow(update)
+        self.view.scrollToTop()
+
+    def toggle(self) -> None:
+        self._chosen = True
+        self._set_folded(not self.folded)
+
+    def suit(self, cramped: bool) -> None:
+        if not self._chosen and cramped != self.folded:
+            self._set_folded(cramped)
+
+    def _set_folded(self, folded: bool) -> None:
+        self.folded = folded
+        self._fold.setText("Log ↑" if folded else "Log ↓")
+        self.setFixedHeight(_LINE * (1 if folded else _LINES_SHOWN) + 8)
+        policy = Qt.ScrollBarPolicy
+        self.view.setVerticalScrollBarPolicy(policy.ScrollBarAlwaysOff if folded else policy.ScrollBarAsNeeded)
+
+    def _show_receipt(self, index: QModelIndex) -> None:
+        corner = self.view.viewport().mapToGlobal(self.view.visualRect(index).topLeft())
+        QToolTip.showText(corner, index.data(TOOLTIP_ROLE), self.view)

@@ -1,0 +1,108 @@
+"""The tray's controls for the next hit: who deals it, its type, a ruleset's own marks, half and Heal."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, get_args
+
+from pydantic.fields import FieldInfo
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.commands.pools import ENVIRONMENT
+from gritkeeper.domain.values import Ask, ask_of
+from gritkeeper.ui.fight.hand import Hand
+from gritkeeper.ui.forms.editors import bare
+from gritkeeper.ui.widgets import across, button, empty, label, literal, restyle
+
+_MOST_ON_A_MENU = 12
+
+
+def _chooser(tip: str, options: Callable[[], Mapping[Any, str]], chosen: Callable[[Any], None]) -> QPushButton:
+    made = button("", look="menu", tip=tip)
+    menu = QMenu(made)
+
+    def fill() -> None:
+        menu.clear()
+        for value, text in options().items():
+            menu.addAction(literal(text), partial(chosen, value))
+
+    menu.aboutToShow.connect(fill)
+    made.setMenu(menu)
+    return made
+
+
+class MarksBar(QWidget):
+    changed = Signal()
+
+    def __init__(self, campaign: Campaign, hand: Hand) -> None:
+        super().__init__()
+        self._campaign, self._hand = campaign, hand
+        self.attacker_menu = _chooser("Who deals the next hit (F)", self._attackers, partial(self.choose, "by"))
+        self.type_menu = _chooser(
+            "The type of a bare number. Tab changes it while you type.",
+            lambda: {type_: type_ or "untyped" for type_ in hand.types},
+            partial(self.choose, "type"),
+        )
+        self.half = button("Half", partial(self._toggle, "half"), tip="Halve the next hit. M marks single rows.")
+        self.heal = button("Heal", partial(self._toggle, "heal"), tip="The next amount heals. So does typing + first.")
+        for toggle in (self.half, self.heal):
+            toggle.setCheckable(True)
+        self.inputs: dict[str, QPushButton] = {}
+        self._fields: dict[str, tuple[FieldInfo, Ask]] = {}
+        self._input_row = across(gap=6)
+        self.setLayout(across(label("From", "muted"), self.attacker_menu, self._input_row, self.half, self.heal, gap=6))
+
+    def choose(self, what: str, value: int | str | None) -> None:
+        self._hand.marks.chosen[what] = value
+        self.changed.emit()
+
+    def set_input(self, key: str, value: Any) -> None:
+        inputs = self._hand.marks.inputs
+        inputs.pop(key, None)
+        if value != self._fields[key][0].default:
+            inputs[key] = value
+        self.changed.emit()
+
+    def explosion_mark(self) -> tuple[str, Ask] | None:
+        return next(((key, ask) for key, (_, ask) in self._fields.items() if ask.counts_explosions), None)
+
+    def refresh(self) -> None:
+        hand = self._hand
+        self._offer_inputs()
+        attacker = ENVIRONMENT if hand.attacker is None else self._campaign.fight.profiles[hand.attacker].name
+        self.attacker_menu.setText(literal(attacker, 104))
+        restyle(self.attacker_menu, "set", "by" in hand.marks.chosen)
+        self.type_menu.setText(literal(hand.type or "untyped", 80))
+        restyle(self.type_menu, "set", "type" in hand.marks.chosen)
+        for key, (field, ask) in self._fields.items():
+            value = hand.marks.inputs.get(key, field.default)
+            self.inputs[key].setText(literal(ask.label if value is None else f"{ask.label} {value}"))
+            restyle(self.inputs[key], "set", key in hand.marks.inputs)
+        self.half.setChecked(hand.marks.half)
+        self.heal.setChecked(hand.marks.heal)
+
+    def _offer_inputs(self) -> None:
+        fields = {
+            key: (field, ask)
+            for game in self._hand.games
+            for key, field in game.ruleset.actions["damage"].model.model_fields.items()
+            if (ask := ask_of(field)) and ask.in_tray
+        }
+        if fields.keys() == self._fields.keys():
+            return
+        empty(self._input_row)
+        self._fields, self.inputs = fields, {}
+        for key, (field, ask) in fields.items():
+            values = [field.default, *(get_args(bare(field.annotation)) or range(1, _MOST_ON_A_MENU + 1))]
+            options = {value: "none" if value is None else str(value) for value in values}
+            self.inputs[key] = _chooser(ask.help, options.copy, partial(self.set_input, key))
+            self._input_row.addWidget(self.inputs[key])
+
+    def _attackers(self) -> dict[int | None, str]:
+        fight = self._campaign.fight
+        return {None: ENVIRONMENT, **{who: fight.profiles[who].name for who in fight.lineup}}
+
+    def _toggle(self, mark: str) -> None:
+        setattr(self._hand.marks, mark, not getattr(self._hand.marks, mark))
+        self.changed.emit()

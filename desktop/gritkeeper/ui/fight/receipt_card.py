@@ -1,0 +1,91 @@
+"""The receipt that floats beside a row while a hit is in hand."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.domain.receipt import Line, Phrase, Span, Step
+from gritkeeper.ui.fight.paint import SMOOTH, box, pen, phrase_width, write, write_phrase
+from gritkeeper.ui.theme import COLOUR, STRONG, metrics
+
+_LINE, _PAD, _WIDEST, _MOST_OTHERS = 23, 14, 520, 6
+
+
+class Item(NamedTuple):
+    rule: str
+    colour: str
+    points: str
+    phrase: Phrase
+
+
+def in_brief(line: Line) -> Phrase:
+    spans: list[Span] = []
+    for step in line.receipt:
+        if step.brief:
+            spans.append(Span(", " * bool(spans) + step.brief))
+        if step.call_out:
+            spans.append(Span(f" {step.call_out}", "alert"))
+    return tuple(spans) or ((Span("no effect", "muted"),) if line.event == "hit" else ())
+
+
+def _item(step: Step) -> Item:
+    phrase = [Span(step.text + ": " * bool(step.call_out), "muted" if step.points == 0 else "plain")]
+    phrase += [Span(step.call_out, "alert"), Span("  our ruling" * step.ruling, "muted")]
+    return Item(step.rule, step.layer or "muted", "" if step.points is None else str(step.points), tuple(phrase))
+
+
+def items_for(lines: Sequence[Line], targets: Sequence[int], unknown: dict[int, Item]) -> list[Item]:
+    """The first target's receipt in full, and a line for each other. `unknown` stands in where a prompt must come."""
+    items = [unknown[targets[0]]] if targets[0] in unknown else []
+    for line in (line for line in lines if line.who == targets[0]):
+        items += [Item("Rolled", "muted", "", (Span(line.rolled, "muted"),))] * bool(line.rolled)
+        items += map(_item, line.receipt) if line.receipt else [Item("Gains", "muted", "", (Span(line.what),))]
+    for who in targets[1 : 1 + _MOST_OTHERS]:
+        line = next((line for line in lines if line.who == who), None) or Line(round=0, what="")
+        items.append(unknown.get(who) or Item(line.name, "text", "", in_brief(line) or (Span(line.what),)))
+    if (more := len(targets) - 1 - _MOST_OTHERS) > 0:
+        items.append(Item(f"and {more} more", "muted", "", ()))
+    return items
+
+
+class ReceiptCard(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.title = ""
+        self.items: list[Item] = []
+        self._rule_width = self._points_width = 0
+        self.hide()
+
+    def fill(self, title: str, items: list[Item]) -> None:
+        self.title, self.items = title, items
+        self._rule_width = min(130, max(metrics().horizontalAdvance(item.rule) for item in items)) + 14
+        self._points_width = max(metrics(14, STRONG).horizontalAdvance(item.points) for item in items)
+        self._points_width += 14 * bool(self._points_width)
+        self.setAccessibleName(self.text())
+        self.update()
+
+    def text(self) -> str:
+        rows = (" ".join(filter(None, (i.rule, i.points, "".join(s.text for s in i.phrase)))) for i in self.items)
+        return "\n".join([self.title, *rows])
+
+    def sizeHint(self) -> QSize:
+        body = self._rule_width + self._points_width + max((phrase_width(i.phrase, 14) for i in self.items), default=0)
+        width = max(body, metrics(14, STRONG).horizontalAdvance(self.title)) + 2 * _PAD + 2
+        return QSize(min(_WIDEST, width), (len(self.items) + 1) * _LINE + 18)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(SMOOTH)
+            box(painter, self.rect(), COLOUR["deep"], 9, pen("guard"))
+            right, middle = self.width() - _PAD, 9 + _LINE // 2
+            write(painter, _PAD, middle, right, self.title, weight=STRONG)
+            for item in self.items:
+                middle += _LINE
+                x = _PAD + self._rule_width
+                write(painter, _PAD, middle, x - 10, item.rule, item.colour)
+                write(painter, x, middle, right, item.points, weight=STRONG)
+                write_phrase(painter, x + self._points_width, middle, right, item.phrase, 14)

@@ -1,0 +1,72 @@
+"""Paints the combatant table's cells."""
+
+from PySide6.QtCore import QObject, QRect, QSize
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate
+
+from gritkeeper.ui.fight.gauge_painting import paint_gauges
+from gritkeeper.ui.fight.paint import SMOOTH, CellOption, box, chip_width, condition_chip, pen, write
+from gritkeeper.ui.fight.rows import Row
+from gritkeeper.ui.fight.table_model import CONDITIONS, LAYERS, NAME, CombatantModel, Index
+from gritkeeper.ui.theme import COLOUR, STRONG
+
+ROOMY, TIGHT = 56, 38
+_SELECTED = QStyle.StateFlag.State_Selected
+
+
+class CombatantDelegate(QStyledItemDelegate):
+    def __init__(self, model: CombatantModel, parent: QObject) -> None:
+        super().__init__(parent)
+        self._model = model
+        self.row_height = ROOMY
+
+    def sizeHint(self, option: CellOption, index: Index) -> QSize:
+        return QSize(60, self.row_height)
+
+    def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
+        model, column, rect = self._model, index.column(), option.rect
+        row = model.row(model.lineup[index.row()])
+        after = model.previews.get(row.who)
+        ground = "target" if after else "selected" if option.state & _SELECTED else "active" if row.active else "ground"
+        painter.fillRect(rect, COLOUR[ground])
+        painter.save()
+        painter.setRenderHint(SMOOTH)
+        if row.down and not after:
+            painter.setOpacity(0.55)
+        cell = rect.adjusted(12, 0, -10, 0)
+        if column in LAYERS:
+            layer = LAYERS[column]
+            paint_gauges(painter, cell, row, row.of_layer(layer), (after or row).of_layer(layer))
+        elif column == NAME:
+            self._name(painter, cell, row)
+        elif column == CONDITIONS:
+            _chips(painter, cell, row, after or row)
+        else:
+            middle, colour = cell.center().y(), "guard" if row.active else "muted"
+            end = write(painter, cell.left() + 2, middle, rect.right(), row.initiative, colour, 15)
+            if row.acted:
+                write(painter, end + 4, middle, rect.right() + 8, "✓", "faint", 10)
+        painter.restore()
+
+    def _name(self, painter: QPainter, cell: QRect, row: Row) -> None:
+        middle, right = cell.center().y(), cell.right() + 8
+        if row.who in self._model.halved:
+            right -= 42
+            box(painter, QRect(right + 4, middle - 10, 38, 20), COLOUR["target"], 5, pen("guard"))
+            write(painter, right + 12, middle, right + 42, "half", "guard", 12, STRONG)
+        end = write(painter, cell.left(), middle - 8, right, row.name, size=15, weight=STRONG)
+        if row.down:
+            painter.fillRect(cell.left(), middle - 8, end - cell.left(), 1, COLOUR["text"])
+        write(painter, cell.left(), middle + 9, right, row.subtitle, "muted", 12)
+
+
+def _chips(painter: QPainter, cell: QRect, row: Row, after: Row) -> None:
+    x, middle = cell.left(), cell.center().y()
+    # What the drag would add goes first, so that it is seen.
+    chips = sorted(after.chips, key=lambda chip: chip in row.chips)
+    for at, (text, ticks) in enumerate(chips):
+        right = cell.right() - (26 if at + 1 < len(chips) else 0)
+        if at and x + min(chip_width(text), 70) > right:
+            write(painter, x, middle, cell.right() + 10, f"+{len(chips) - at}", "muted", 12)
+            break
+        x = condition_chip(painter, x, middle, right, text, ticks, new=(text, ticks) not in row.chips) + 5

@@ -1,0 +1,62 @@
+"""The encounter, the round, and the buttons used most."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QMenu
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.ui.theme import BOLD, font
+from gritkeeper.ui.widgets import across, action_button, button, caption, label, literal
+
+
+class TopBar(QFrame):
+    encounter_chosen = Signal(int)
+
+    def __init__(self, campaign: Campaign, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.setObjectName("top_bar")
+        self._campaign, self._actions = campaign, actions
+        self.encounters = button("", look="title", tip="This campaign's encounters")
+        self._menu = QMenu(self.encounters)
+        self._menu.aboutToShow.connect(self._list_encounters)
+        self.encounters.setMenu(self._menu)
+        self.round = label(face=font(19, BOLD))
+        self.round.setContentsMargins(6, 0, 10, 0)
+        left = [
+            self.encounters,
+            action_button(actions["add"], "+ Add"),
+            action_button(actions["line_up"], "Initiative"),
+        ]
+        middle = across()
+        if campaign.is_demo:
+            tag = caption("Demo", "armor")
+            tag.setObjectName("demo")
+            tag.setFixedHeight(22)
+            self.start_own = action_button(actions["new_campaign"], "Start my campaign")
+            middle = across(tag, self.start_own)
+        right = [
+            action_button(actions["undo"], "↺ Undo"),
+            action_button(actions["redo"], "↻"),
+            action_button(actions["delay"], "Delay"),
+            action_button(actions["next_turn"], look="primary"),
+            action_button(actions["print"], "Print"),
+        ]
+        self.setLayout(across(*left, None, middle, None, self.round, *right, gap=7, margins=(14, 8)))
+        self.refresh()
+
+    def refresh(self) -> None:
+        fight = self._campaign.fight
+        self.encounters.setText(literal(fight.heading.name, 170))
+        self.round.setText(f"Round {fight.turn.round}" if fight.begun else "Not begun")
+
+    def _list_encounters(self) -> None:
+        self._menu.clear()
+        for id_, name in self._campaign.encounters().items():
+            item = self._menu.addAction(literal(name), partial(self.encounter_chosen.emit, id_))
+            item.setCheckable(True)
+            item.setChecked(id_ == self._campaign.encounter)
+        self._menu.addSeparator()
+        self._menu.addActions([self._actions["new_encounter"], self._actions["rename_encounter"]])

@@ -1,0 +1,260 @@
+"""Where hits come from: typed text, number chips, the attacker's attacks, conditions."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QStackedWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.notation import parse
+from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.values import Refusal
+from gritkeeper.ui.fight.cargo import Affliction, Blow, Cargo
+from gritkeeper.ui.fight.chips import HEIGHT, Chip, ConditionChip, NumberChip, Shelf
+from gritkeeper.ui.fight.entry_field import EntryField
+from gritkeeper.ui.fight.hand import Ambiguous, Hand, Marks
+from gritkeeper.ui.fight.marks_bar import MarksBar
+from gritkeeper.ui.fight.table_view import CombatantTable
+from gritkeeper.ui.theme import font
+from gritkeeper.ui.widgets import across, button, down, holding, label, literal, restyle, tint, tooltip
+
+_NUMBERS = 12
+_MOST_CANDIDATES = 8
+
+
+class Tray(QFrame):
+    aimed = Signal(object, object)  # cargo and targets, while the GM types
+    withdrawn = Signal()
+    entered = Signal(object, object)
+
+    def __init__(self, campaign: Campaign, table: CombatantTable) -> None:
+        super().__init__()
+        self.setObjectName("tray")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._campaign, self._table = campaign, table
+        self.hand = Hand(campaign)
+        self._cargo: Cargo | None = None
+        self._targets: tuple[int, ...] = ()
+        self._trouble: Refusal | None = None
+        self._picked: dict[str, int] = {}
+        self._listed: list[int] = []
+        self._stocked: object = None
+        self._was_aiming = False
+        self._build()
+        self.field.textChanged.connect(self._retyped)
+        self.field.focus_moved.connect(self.read)
+        self.field.returnPressed.connect(self._enter)
+        self.field.cancelled.connect(self.put_down)
+        self.field.stepped.connect(self._step)
+        self.field.retyped.connect(self._next_type)
+        self.marks.changed.connect(self.refresh)
+        self.refresh()
+
+    def _build(self) -> None:
+        self.field = EntryField()
+        self.field.setMinimumWidth(150)
+        self.field.setMaximumWidth(230)
+        self.field.setFixedHeight(HEIGHT)
+        self.chip = Chip("", self._pick_up_typed, self.field.setFocus, "Drag onto a row")
+        self.note = label("", "muted", font(12), wrap=True)
+        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.use_explosions = button("", self._mark_explosions, "link", "Count these explosions for the next hit")
+        self.marks = MarksBar(self._campaign, self.hand)
+        self.numbers = [
+            NumberChip(text, partial(self.hand.amount, text), partial(self.begin_typing, text), "Drag onto a row")
+            for text in map(str, range(1, _NUMBERS + 1))
+        ]
+        self.attacks = Shelf(more=self.offer_attacks)
+        self.conditions = Shelf()
+        self.shelf_toggle = button("Conditions", self._toggle_conditions, tip="Conditions to drag (Shift+C)")
+        self.shelf_toggle.setCheckable(True)
+        self.message = label("", "harm", font(13), wrap=True)
+        self.candidates = Shelf()
+        chips = across(across(*self.numbers, gap=4), self.marks.type_menu, self.attacks, self.shelf_toggle)
+        self._lower = QStackedWidget()
+        self._lower.setFixedHeight(HEIGHT)
+        self._lower.addWidget(holding(chips))
+        self._lower.addWidget(holding(across(self.message, self.candidates)))
+        upper = across(self.field, self.chip, self.use_explosions, self.note, self.marks)
+        upper.setStretchFactor(self.field, 4)
+        upper.setStretchFactor(self.note, 3)
+        self.setLayout(down(upper, self._lower, self.conditions, gap=7, margins=(14, 9)))
+        self.conditions.hide()
+
+    def attack_chip(self, by: int, attack: Attack, caption: str) -> Chip:
+        profile = self._campaign.fight.profiles[by]
+        note = self._campaign.game(by).ruleset.attack_note(profile.stats, attack)
+        tip = " · ".join(filter(None, (attack.name, attack.damage, note, attack.condition)))
+        return Chip(caption, partial(self.hand.attack, by, attack), partial(self.arm, by, attack), tip)
+
+    def begin_typing(self, text: str) -> None:
+        self.field.setText(text)
+        self.field.setFocus()
+
+    def arm(self, by: int, attack: Attack) -> None:
+        if by != self.hand.attacker:
+            self.hand.marks.chosen["by"] = by
+        self.hand.marks.armed = attack
+        self.begin_typing(attack.name)
+        self.refresh()
+
+    def offer_attacks(self) -> None:
+        menu, by = QMenu(self), self.hand.attacker
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for number, attack in enumerate(self.hand.attacks, 1):
+            text = f"{'&' * (number < 10)}{number}  {literal(f'{attack.name}, {attack.damage}')}"
+            menu.addAction(text, partial(self.arm, by or 0, attack))
+        if menu.isEmpty():
+            menu.addAction("The attacker has no attacks").setEnabled(False)
+        menu.popup(self.attacks.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
+
+    def spend(self) -> None:
+        """After a hit: the marks are cleared, and typed dice are rolled afresh for the next drag."""
+        self.hand.marks, self.hand.halved = Marks(), frozenset()
+        if isinstance(self._cargo, Blow) and self._cargo.attack:
+            self.field.clear()
+        self.refresh()
+
+    def put_down(self) -> None:
+        self._table.setFocus()
+        self.field.clear()
+        self.hand.marks.armed = None
+
+    def refresh(self) -> None:
+        self.marks.refresh()
+        by, attacks = self.hand.attacker, self.hand.attacks
+        if self._stocked != (by, attacks):
+            self._stocked = (by, attacks)
+            self.attacks.fill(self.attack_chip(by or 0, each, f"{each.name} {each.damage}") for each in attacks)
+        colour = "health" if self.hand.marks.heal else "text"
+        for chip in self.numbers:
+            if chip.colour != colour:
+                chip.colour = colour
+                chip.update()
+        self.read()
+
+    def _retyped(self) -> None:
+        self._picked.clear()
+        self.read()
+
+    def read(self, insist: bool = False) -> None:
+        """Reads the field afresh. A half-typed entry is no error yet, so it is only called one on Enter."""
+        what, whom = self.hand.split(self.field.text())
+        self._cargo, self._targets, self._trouble = None, (), None
+        try:
+            if what or whom is not None:
+                self._cargo = self.hand.typed(what)
+                self._targets = self._table.selected() if whom is None else self.hand.targets(whom, self._picked)
+            if self._cargo and not self._targets and insist:
+                raise Refusal("Select a row with ↑ or ↓, or name one after @.")
+        except Refusal as trouble:
+            self._trouble = trouble
+        self._show_cargo(what)
+        self._show_trouble(insist)
+        aiming = bool(self._cargo and self._targets and self.field.is_typing)
+        if aiming:
+            self.aimed.emit(self._cargo, self._targets)
+        elif self._was_aiming:
+            self.withdrawn.emit()
+        self._was_aiming = aiming
+
+    def _show_cargo(self, what: str) -> None:
+        cargo = self._cargo
+        self.chip.setVisible(cargo is not None)
+        if cargo:
+            self.chip.colour = cargo.colour
+            self.chip.set_caption(cargo.caption)
+        roll = None if cargo is None or isinstance(cargo, Affliction) else cargo.roll
+        self.field.takes_tab = isinstance(cargo, Blow) and not cargo.attack and parse(what)[0].type is None
+        notes = [f"rolled {roll.faces}"] if roll and roll.faces else []
+        if self.field.takes_tab and self.field.is_typing and not notes:
+            notes.append("Tab: type")
+        self._note(" ".join(notes) if cargo else "Type, or drag a chip onto a row", "muted")
+        mark = self.marks.explosion_mark()
+        unused = roll and roll.explosions and mark and self.hand.marks.inputs.get(mark[0]) != roll.explosions
+        self.use_explosions.setVisible(bool(unused))
+        self.use_explosions.setText(f"exploded {roll.explosions}×" if roll else "")
+
+    def _note(self, text: str, colour: str) -> None:
+        if text != self.note.text():
+            self.note.setText(text)
+            self.note.setToolTip(tooltip(text))
+            tint(self.note, colour)
+
+    def _show_trouble(self, insist: bool) -> None:
+        trouble = self._trouble
+        listed = trouble.candidates if isinstance(trouble, Ambiguous) else []
+        if self._picked and not listed:
+            listed = self._listed  # stays up while the arrows move through it
+        self._list(listed if self.field.is_typing else [])
+        wrong = bool(trouble and insist and not listed)
+        restyle(self.field, "wrong", wrong)
+        self._lower.setCurrentIndex(int(wrong or bool(self._listed)))
+        if self._listed or wrong:
+            self.message.setText(f"Which of {len(listed)}? ↓ picks" if listed else str(trouble))
+            tint(self.message, "guard" if listed else "harm")
+        elif trouble:
+            self._note(str(trouble), "muted")
+
+    def _list(self, candidates: list[int]) -> None:
+        if not (candidates or self._listed):
+            return
+        self._listed = candidates
+        self.message.setWordWrap(not candidates)
+        self.candidates.setVisible(bool(candidates))
+        at = next((candidates.index(who) for who in self._picked.values() if who in candidates), 0)
+        first = at - at % _MOST_CANDIDATES
+        self.candidates.fill(map(self._candidate, candidates[first : first + _MOST_CANDIDATES]))
+
+    def _candidate(self, who: int) -> QPushButton:
+        made = button("", partial(self._pick, who, then_enter=True))
+        made.setText(literal(self._campaign.fight.profiles[who].name, 140))
+        made.setCheckable(True)
+        made.setChecked(who in self._picked.values())
+        return made
+
+    def _pick(self, who: int, then_enter: bool = False) -> None:
+        typed = self._trouble.typed if isinstance(self._trouble, Ambiguous) else next(reversed(self._picked))
+        self._picked[typed] = who
+        self._enter() if then_enter else self.read()
+
+    def _step(self, by: int) -> None:
+        listed = self._listed
+        if listed:
+            now = next((listed.index(who) for who in self._picked.values() if who in listed), None)
+            self._pick(listed[min(0, by) if now is None else (now + by) % len(listed)])
+        elif self._table.rows.lineup:
+            self._table.step(by)
+
+    def _next_type(self, by: int) -> None:
+        types = self.hand.types
+        now = types.index(self.hand.type) if self.hand.type in types else 0
+        self.marks.choose("type", types[(now + by) % len(types)])
+
+    def _enter(self) -> None:
+        self.read(insist=True)
+        cargo, targets = self._cargo, self._targets
+        if not self._trouble:
+            self._table.setFocus()
+            if cargo:
+                self.entered.emit(cargo, targets)
+
+    def _pick_up_typed(self) -> Cargo:
+        cargo = self._cargo
+        assert cargo is not None
+        self._table.setFocus()
+        return cargo
+
+    def _mark_explosions(self) -> None:
+        mark = self.marks.explosion_mark()
+        if mark and isinstance(self._cargo, Blow) and self._cargo.roll:
+            self.marks.set_input(mark[0], self._cargo.roll.explosions)
+
+    def _toggle_conditions(self) -> None:
+        chips = []
+        for name, kind in self.hand.catalogue.items() if self.shelf_toggle.isChecked() else ():
+            chip = ConditionChip(name, partial(self.hand.condition, name), partial(self.begin_typing, name))
+            chip.ticks = kind.tick is not None
+            chips.append(chip)
+        self.conditions.fill(chips)
+        self.conditions.setVisible(bool(chips))

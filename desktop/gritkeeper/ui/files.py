@@ -1,0 +1,110 @@
+"""Starting, opening and copying campaigns."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.opening import SUFFIX, kept_in, open_campaign, unsaved_campaign
+from gritkeeper.domain.values import Ask, Name, Value
+from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.home import Home
+from gritkeeper.ui.widgets import literal, tell, tooltip
+
+_KIND = f"Gritkeeper campaigns (*{SUFFIX})"
+
+
+class _NewCampaign(Value):
+    name: Annotated[Name, Ask("Campaign name", width=6)]
+
+
+def choose_file(parent: QWidget, title: str, start: Path, kind: str, then: Callable[[Path], None]) -> None:
+    """A start with a suffix is a file to save; any other is a folder to open from."""
+    dialog = QFileDialog(parent, title, str(start), kind)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if start.suffix and not start.is_dir():
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(start.suffix)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.open()
+
+
+class Files:
+    def __init__(self, window: QWidget, home: Home | None, show: Callable[[Campaign], None]) -> None:
+        self._window, self._home, self._show = window, home, show
+
+    def open_at_start(self, asked_for: Path | None) -> None:
+        """The file asked for, else the last one, else the demo. One that fails says why, and the next is tried."""
+        last = self._home.recent()[:1] if self._home else []
+        wanted = [asked_for.resolve()] if asked_for else []
+        if not any(self.open(path) for path in dict.fromkeys(wanted + last)):
+            self.open_demo()
+
+    def open_demo(self) -> None:
+        from gritkeeper.scenario.playing import demo_campaign
+
+        if self._home:
+            kept = self._home.campaigns / f"Demo{SUFFIX}"
+            try:
+                self._adopt(open_campaign(kept) if kept.exists() else kept_in(kept.parent, demo_campaign(), kept.stem))
+                return
+            except StorageError as error:
+                tell(self._window, f"{error}\n\nThe demo opens without a file, and will not be saved.")
+        self._show(demo_campaign())
+
+    def open(self, path: Path) -> bool:
+        try:
+            self._adopt(open_campaign(path))
+        except StorageError as error:
+            tell(self._window, str(error))
+            return False
+        return True
+
+    def ask_new(self) -> None:
+        from gritkeeper.ui.forms.dialog import ask
+
+        def create(answer: _NewCampaign) -> None:
+            self._adopt(kept_in(self._own_home().campaigns, unsaved_campaign(answer.name), answer.name))
+
+        ask(self._window, "New campaign", _NewCampaign, {"name": "My campaign"}, create, "Start")
+
+    def ask_open(self) -> None:
+        def chosen(path: Path) -> None:
+            self.open(path)
+
+        folder = self._own_home().campaigns
+        choose_file(self._window, "Open a campaign", folder if folder.is_dir() else Path.home(), _KIND, chosen)
+
+    def ask_copy(self, campaign: Campaign) -> None:
+        def chosen(path: Path) -> None:
+            try:
+                campaign.save_copy(path)
+            except StorageError as error:
+                tell(self._window, str(error))
+
+        stem = campaign.path.stem if campaign.path else "Demo"
+        choose_file(self._window, "Save a copy", Path.home() / f"{stem} copy{SUFFIX}", _KIND, chosen)
+
+    def list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._home.recent() if self._home else []:
+            item = menu.addAction(literal(path.stem), lambda path=path: self.open(path))
+            item.setToolTip(tooltip(str(path)))
+        menu.setToolTipsVisible(True)
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _own_home(self) -> Home:
+        """A throwaway demo has none, until the GM turns to a campaign of their own."""
+        self._home = self._home or Home.of_user()
+        return self._home
+
+    def _adopt(self, campaign: Campaign) -> None:
+        if self._home and campaign.path:
+            self._home.remember(campaign.path)
+        self._show(campaign)

@@ -1,0 +1,1 @@
+"""Forms built from pydantic models, by the `Ask` on each field."""

@@ -1,0 +1,119 @@
+"""Dialogs that stay open, with what was typed, until their change has been made."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+
+from gritkeeper.domain.records import Json
+from gritkeeper.domain.values import Refusal
+from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.forms.editors import Suggestions
+from gritkeeper.ui.forms.form import Form, ModelT
+from gritkeeper.ui.theme import BOLD, font
+from gritkeeper.ui.widgets import Item, button, down, label, say, scrolling
+
+
+class ChangeDialog(QDialog):
+    """A title, a body that scrolls if it must, and two buttons. A subclass says what `submit` does."""
+
+    def __init__(self, parent: QWidget, title: str, confirm: str, width: int) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self._title, self._width = label(title, face=font(18, BOLD), wrap=True), width
+        self.refusal = label("", "harm", font(13), wrap=True)
+        self.confirm = button(confirm, look="primary")
+        self.buttons = QDialogButtonBox()
+        self.buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
+        self.buttons.addButton(button("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    def lay_out(self, *body: Item, under: Sequence[Item] = ()) -> None:
+        self._page = down(*body, None, gap=0)
+        self.body = scrolling(self._page)
+        self._frame = down(self._title, self.body, *under, self.refusal, self.buttons, gap=10, margins=(20, 16))
+        self.setLayout(self._frame)
+        self.refusal.hide()
+        self.confirm.setDefault(True)
+        self.resize(self._width, 100)
+
+    def fit(self) -> None:
+        """Grows to show the whole body, as far as the screen allows."""
+        self._page.activate()
+        wanted = max(self._page.heightForWidth(self.width() - 40), self._page.minimumSize().height())
+        self.body.setMinimumHeight(min(wanted, self.screen().availableSize().height() - 230))
+        self._frame.activate()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.fit()
+        super().showEvent(event)
+
+    def submit(self) -> bool:
+        raise NotImplementedError
+
+    def place(self, refusal: Refusal) -> bool:
+        """Shows a refusal beside its field, if it can."""
+        return False
+
+    def accept(self) -> None:
+        say(self.refusal, "")
+        try:
+            if self.submit():
+                super().accept()
+                return
+        except (Refusal, StorageError) as error:
+            if not (isinstance(error, Refusal) and self.place(error)):
+                say(self.refusal, str(error))
+        self.fit()
+
+
+class FormDialog(ChangeDialog):
+    """`then` gets each form's validated model."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        forms: Sequence[Form[Any]],
+        then: Callable[..., object],
+        confirm: str,
+        width: int = 440,
+        under: Sequence[Item] = (),
+    ) -> None:
+        super().__init__(parent, title, confirm, width)
+        self.forms, self._then = forms, then
+        self.lay_out(*forms, under=under)
+        for form in forms:
+            form.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
+        first = forms[0].in_tab_order()[0]
+        first.setFocus()
+        if isinstance(first, QLineEdit):
+            first.selectAll()
+
+    def submit(self) -> bool:
+        # Backwards, so that the first wrong field ends up with the focus.
+        answers = [form.validated() for form in reversed(self.forms)]
+        if any(answer is None for answer in answers):
+            self.body.ensureWidgetVisible(self.focusWidget() or self.body)
+            return False
+        self._then(*reversed(answers))
+        return True
+
+    def place(self, refusal: Refusal) -> bool:
+        return any(form.object_to(refusal.field, str(refusal)) for form in self.forms)
+
+
+def ask(
+    parent: QWidget,
+    title: str,
+    model: type[ModelT],
+    start: Json,
+    then: Callable[[ModelT], object],
+    confirm: str,
+    suggestions: Suggestions | None = None,
+) -> None:
+    FormDialog(parent, title, [Form(model, start, suggestions)], then, confirm).open()

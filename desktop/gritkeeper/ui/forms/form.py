@@ -1,0 +1,170 @@
+"""Lays a model's fields out in six columns, reads them back, and shows complaints beside them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
+from typing import Any, Generic, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from gritkeeper.domain.complaints import Complaint, complaints
+from gritkeeper.domain.records import Json
+from gritkeeper.domain.values import Ask, ask_of
+from gritkeeper.ui.forms.editors import Editor, Suggestions, bare, editor_for
+from gritkeeper.ui.forms.rows import RowsEditor
+from gritkeeper.ui.theme import font
+from gritkeeper.ui.widgets import caption, down, holding, label, restyle, say
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+COLUMNS = 6
+
+
+@dataclass
+class _Field:
+    path: tuple[str, ...]
+    ask: Ask
+    editor: Editor
+    box: QWidget  # the editor under its caption
+    message: QLabel | None = None  # under its row, while it is shown
+
+
+def _dig(values: Any, path: tuple[str, ...]) -> Any:
+    return reduce(lambda inner, key: inner.get(key) if isinstance(inner, dict) else None, path, values)
+
+
+class Form(QWidget, Generic[ModelT]):
+    changed = Signal()
+
+    def __init__(self, model: type[ModelT], start: Json, suggestions: Suggestions | None = None) -> None:
+        """Values in `start` that no field asks for are kept as they are."""
+        super().__init__()
+        self._model = model
+        self._fields = list(self._fields_of(model, (), suggestions or {}))
+        self._unasked = {key: value for key, value in start.items() if key not in {f.path[0] for f in self._fields}}
+        self._shown: list[_Field] = []
+        self._messages: list[QLabel] = []
+        self._wrong: list[QWidget] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(12)
+        self._grid.setVerticalSpacing(0)
+        for column in range(COLUMNS):
+            self._grid.setColumnStretch(column, 1)
+        self.write(start)
+        self._arrange()
+        for field in self._fields:
+            field.editor.changed.connect(self._edited)
+
+    def _fields_of(self, model: type[BaseModel], path: tuple[str, ...], suggestions: Suggestions) -> Iterator[_Field]:
+        for name, info in model.model_fields.items():
+            ask, kind = ask_of(info), bare(info.annotation)
+            if ask is None:
+                continue
+            if get_origin(kind) is None and issubclass(kind, BaseModel):
+                yield from self._fields_of(kind, (*path, name), suggestions)
+                continue
+            if get_origin(kind) is tuple:
+                rows = RowsEditor(get_args(kind)[0], ask.item, suggestions)
+                editor = Editor(rows, rows.read, rows.write, rows.changed, COLUMNS)
+            else:
+                editor = editor_for(info, ask, suggestions)
+            heading = [caption(ask.label, ask.layer or "muted")] if editor.captioned else []
+            box = holding(down(*heading, editor.widget, gap=4, margins=(0, 6)))
+            box.setParent(self)
+            yield _Field((*path, name), ask, editor, box)
+
+    def editor(self, *path: str) -> Editor:
+        return next(field.editor for field in self._fields if field.path == path)
+
+    def write(self, values: Json) -> None:
+        for field in self._fields:
+            if (value := _dig(values, field.path)) is not None:
+                field.editor.write(value)
+
+    def read(self) -> Json:
+        values = dict(self._unasked)
+        for field in self._shown:
+            inner = reduce(lambda outer, key: outer.setdefault(key, {}), field.path[:-1], values)
+            if (value := field.editor.read()) is not None:
+                inner[field.path[-1]] = value
+        return values
+
+    def validated(self) -> ModelT | None:
+        """None, with complaints shown, if something is wrong. What was typed stays."""
+        self._forgive()
+        try:
+            return self._model.model_validate(self.read())
+        except ValidationError as error:
+            for complaint in complaints(error):
+                self._complain(complaint)
+            self._wrong[0].setFocus()
+            return None
+
+    def object_to(self, name: str, message: str) -> bool:
+        """Shows a refusal at the field of that name, if this form has one."""
+        field = next((field for field in self._shown if field.path == (name,)), None)
+        if field:
+            self._mark(field, field.editor.widget, message)
+            field.editor.widget.setFocus()
+        return field is not None
+
+    def in_tab_order(self) -> list[QWidget]:
+        widgets = (field.editor.widget for field in self._shown)
+        return [each for w in widgets for each in (w.in_tab_order() if isinstance(w, RowsEditor) else [w])]
+
+    def _complain(self, complaint: Complaint) -> None:
+        field = next((f for f in self._shown if complaint.path[: len(f.path)] == f.path), self._shown[-1])
+        widget, name = field.editor.widget, field.ask.label
+        if isinstance(widget, RowsEditor) and (cell := widget.cell(complaint.path[len(field.path) :])):
+            widget, name = cell[0], f"{name}: {cell[1]}"
+        self._mark(field, widget, f"{name} {complaint.text.rstrip('.')}.")
+
+    def _mark(self, field: _Field, widget: QWidget, message: str) -> None:
+        restyle(widget, "wrong", True)
+        self._wrong.append(widget)
+        if field.message and message not in field.message.text():
+            say(field.message, f"{field.message.text()} {message}".strip())
+
+    def _forgive(self) -> None:
+        for message in self._messages:
+            say(message, "")
+        while self._wrong:
+            restyle(self._wrong.pop(), "wrong", False)
+
+    def _edited(self) -> None:
+        self._forgive()
+        self._arrange()
+        self.changed.emit()
+
+    def _applies(self, ask: Ask) -> bool:
+        return ask.only_if is None or self.editor(*ask.only_if[0].split(".")).read() == ask.only_if[1]
+
+    def _arrange(self) -> None:
+        shown = [field for field in self._fields if self._applies(field.ask)]
+        if shown != self._shown:
+            self._shown = shown
+            self._flow()
+        for field in shown:
+            if isinstance(field.editor.widget, RowsEditor):
+                field.editor.widget.show_columns(self._applies)
+        for first, second in pairwise(self.in_tab_order()):
+            QWidget.setTabOrder(first, second)
+
+    def _flow(self) -> None:
+        for field in self._fields:
+            self._grid.removeWidget(field.box)
+            field.box.setVisible(field in self._shown)
+        row, column = 0, 0
+        for field in self._shown:
+            width = field.ask.width or field.editor.width
+            if column + width > COLUMNS:
+                row, column = row + 1, 0
+            if row == len(self._messages):
+                self._messages.append(label("", "harm", font(13), wrap=True))
+                self._grid.addWidget(self._messages[row], 2 * row + 1, 0, 1, COLUMNS)
+                self._messages[row].hide()
+            self._grid.addWidget(field.box, 2 * row, column, 1, width, Qt.AlignmentFlag.AlignTop)
+            field.message, column = self._messages[row], column + width

@@ -1,0 +1,45 @@
+"""The Help menu: the manual's pages, and the keys as the table of actions has them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
+
+from gritkeeper import __version__
+from gritkeeper.bundled import resource
+from gritkeeper.rulesets import RULESETS
+from gritkeeper.ui.actions import TABLE
+from gritkeeper.ui.widgets import across, tell
+
+_PAGES = ("fight", "campaigns", "command-line")
+
+
+def _keys() -> str:
+    rows = [f"| {action.label.rstrip('…')} | {action.keys.replace(';', ' or')} |" for action in TABLE if action.keys]
+    typing = ["| Deal damage | any digit |", "| Heal | + |"]
+    return "\n".join(["# Keys", "", "| To | Press |", "|---|---|", *typing, *rows])
+
+
+def show_help(parent: QWidget, page: str) -> None:
+    if page == "about":
+        about = f"Gritkeeper {__version__}\n\nBuilt on Qt and PySide6 (LGPL 3). Set in Inter (Open Font License)."
+        tell(parent, about, QMessageBox.Icon.NoIcon)
+    else:
+        ManualDialog(parent, at_keys=page == "keys").show()
+
+
+class ManualDialog(QDialog):
+    def __init__(self, parent: QWidget, at_keys: bool) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Gritkeeper manual")
+        self.resize(980, 660)
+        files = [resource("manual", f"{name}.md") for name in _PAGES]
+        files[1:1] = [resource("rulesets", id_, "manual.md") for id_ in RULESETS]
+        pages = [*(file.read_text(encoding="utf-8") for file in files), _keys()]
+        self.contents, self.page = QListWidget(), QTextBrowser()
+        self.contents.addItems([text.partition("\n")[0].removeprefix("# ") for text in pages])
+        self.contents.setFixedWidth(190)
+        self.contents.setSpacing(3)
+        self.page.document().setDocumentMargin(18)
+        self.contents.currentRowChanged.connect(lambda row: self.page.setMarkdown(pages[row]))
+        self.contents.setCurrentRow(len(pages) - 1 if at_keys else 0)
+        self.setLayout(across(self.contents, self.page, margins=(12, 12)))

@@ -1,0 +1,148 @@
+"""Stock widgets, made so that users' text stays text: Qt would guess at HTML, and eat ampersands."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QFont, QPalette
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QMessageBox, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from gritkeeper.ui.theme import COLOUR, caption_font, font, metrics
+
+
+def label(text: str = "", colour: str = "text", face: QFont | None = None, wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setFont(face or font())
+    tint(made, colour)
+    return made
+
+
+def caption(text: str, colour: str = "muted") -> QLabel:
+    return label(text, colour, caption_font())
+
+
+def tint(widget: QWidget, colour: str) -> None:
+    palette = widget.palette()
+    palette.setColor(QPalette.ColorRole.WindowText, COLOUR[colour])
+    widget.setPalette(palette)
+
+
+def say(line: QLabel, text: str) -> None:
+    """For a label that takes no room while it has nothing to say."""
+    line.setText(text)
+    line.setVisible(bool(text))
+
+
+def tooltip(text: str) -> str:
+    return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def literal(text: str, widest: int = 420) -> str:
+    """For a button or a menu item."""
+    return metrics().elidedText(text, Qt.TextElideMode.ElideRight, widest).replace("&", "&&")
+
+
+def button(text: str, clicked: Callable[[], object] | None = None, look: str = "", tip: str = "") -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setProperty("look", look)
+    made.setToolTip(tooltip(tip))
+    made.setAutoDefault(False)
+    # A click must not take the keys away from the table or from a field.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if clicked:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+class _ActionButton(QPushButton):
+    def __init__(self, action: QAction, text: str | None) -> None:
+        super().__init__()
+        self._action, self._text = action, text
+        self.clicked.connect(action.trigger)
+        action.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        key = self._action.shortcut().toString()
+        hint = f"  ({key})" * (len(key) == 1 and self._text is None)
+        self.setText(self._action.text() + hint if self._text is None else literal(self._text))
+        self.setEnabled(self._action.isEnabled())
+        self.setToolTip(self._action.toolTip())
+        self.setAccessibleName(self._action.iconText())
+
+
+def action_button(action: QAction, text: str | None = None, look: str = "") -> QPushButton:
+    made = _ActionButton(action, text)
+    made.setProperty("look", look)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return made
+
+
+def restyle(widget: QWidget, flag: str, on: bool) -> None:
+    """Sets a property that the style sheet selects by."""
+    if bool(widget.property(flag)) != on:
+        widget.setProperty(flag, on)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+Item = QWidget | QLayout | None  # None stretches
+
+
+def _fill(layout: QHBoxLayout | QVBoxLayout, items: tuple[Item, ...], gap: int, margins: tuple[int, int]) -> None:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(*margins, *margins)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+
+
+def across(*items: Item, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, items, gap, margins)
+    return layout
+
+
+def down(*items: Item, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, gap, margins)
+    return layout
+
+
+def holding(layout: QLayout, name: str = "") -> QWidget:
+    widget = QWidget()
+    widget.setObjectName(name)
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(layout: QLayout, name: str = "bare") -> QScrollArea:
+    area = QScrollArea()
+    area.setObjectName(name)
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(holding(layout, f"{name}_page"))
+    return area
+
+
+def empty(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def tell(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
+    box = QMessageBox(icon, "Gritkeeper", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
