@@ -11,10 +11,15 @@ from gritkeeper.domain.values import Label, Value
 TYPE_WORD = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"
 
 
+def folded(word: str) -> str:
+    """Types ignore letter case. Lowering İ adds a mark that is no letter, so that goes."""
+    return word.lower().replace("\u0307", "")
+
+
 def _type_word(word: str) -> str:
     if not re.fullmatch(TYPE_WORD, word):
         raise ValueError("must be one word, such as fire")
-    return word.lower()
+    return folded(word)
 
 
 DamageType = Annotated[Label, AfterValidator(_type_word)]

@@ -8,20 +8,19 @@ KeyT = TypeVar("KeyT")
 
 
 def stem(name: str) -> str:
-    return re.sub(r" [0-9]+$", "", name)
+    return re.sub(r" [0-9]{1,6}$", "", name)
 
 
 def numbered(name: str, count: int, taken: Collection[str]) -> tuple[list[str], str | None]:
     """Names for newcomers, and the new name of the lone namesake that they join, if there is one."""
     base = stem(name) if name in taken else name
-    numbers = [int(other[len(base) :]) for other in taken if other != base and stem(other) == base]
-    joins_lone = base in taken and not numbers
+    root = base[:90].rstrip()  # so that a number fits within a name's limit
+    numbers = [int(other[len(root) :]) for other in taken if other != root and stem(other) == root]
+    joins_lone = name == base and name in taken and not numbers
     if count == 1 and not numbers and not joins_lone:
         return [name], None
     first = max(numbers, default=int(joins_lone)) + 1
-    # Cut, so that the number fits within a name's limit.
-    names = [f"{base[:90]} {number}" for number in range(first, first + count)]
-    return names, f"{base[:90]} 1" if joins_lone else None
+    return [f"{root} {number}" for number in range(first, first + count)], f"{root} 1" if joins_lone else None
 
 
 def matching(typed: str, names: Mapping[KeyT, str]) -> list[KeyT]:

@@ -1,17 +1,19 @@
 """Damage as a GM writes it, `2d6+3 fire + 4`, read into terms. `dice` rolls them."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import AfterValidator
 
-from gritkeeper.domain.hit import TYPE_WORD
+from gritkeeper.domain.hit import TYPE_WORD, folded
 from gritkeeper.domain.values import LARGEST
 
 MOST_DICE = 1000
 MOST_SIDES = 1000
 LONGEST = 200
+LONGEST_TYPE = 40
 
 _LETTER = r"[^\W\d_]"
 _TOKEN = re.compile(
@@ -21,8 +23,8 @@ _TOKEN = re.compile(
       | (?P<sideless>\d*d(?!{_LETTER}))
       | (?P<number>\d+)
       | (?P<sign>[-+−–,])
+      | (?P<other>{_LETTER}+\d+|(?!{_LETTER})\S)
       | (?P<word>{TYPE_WORD})
-      | (?P<other>\S)
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -67,12 +69,14 @@ def parse(text: str) -> Formula:
     sums: list[Sum] = []
     terms: list[Term] = []
     sign = ""
-    for token in _TOKEN.finditer(text):
+    for token in _TOKEN.finditer(unicodedata.normalize("NFC", text)):
         written = token[0].strip()
         if token["sign"] and not sign:
             sign = written
         elif token["word"] and terms and not sign:
-            sums.append(Sum(tuple(terms), written.lower()))
+            if len(written) > LONGEST_TYPE:
+                raise NotationError(f"That damage type is too long: {LONGEST_TYPE} letters at most.")
+            sums.append(Sum(tuple(terms), folded(written)))
             terms = []
         else:
             terms.append(_term(token, sign, first=not terms))

@@ -95,7 +95,8 @@ class Pages:
     def _paint_page(self, painter: QPainter, number: int) -> None:
         width, height = self._size.width(), self._size.height()
         context: Any = QAbstractTextDocumentLayout.PaintContext()
-        context.palette = QPalette(QColor("white"), QColor("white"))  # dark ink, whatever the window's theme
+        # Not quite black: the preview takes black for "unchanged", and would use the window's text colour.
+        context.palette.setColor(QPalette.ColorRole.Text, QColor("#111"))
         for piece in self._pages[number]:
             if piece.top:
                 painter.fillRect(QRectF(0, piece.top - _GAP / 2, width, 1.5), QColor("black"))

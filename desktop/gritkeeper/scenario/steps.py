@@ -40,17 +40,17 @@ def _in_cast(name: str, info: ValidationInfo) -> str:
     return name
 
 
-def _no_repeats(names: tuple[str, ...]) -> tuple[str, ...]:
+def _each_once(names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
     if len(set(names)) < len(names):
         raise ValueError("names a combatant twice")
-    return names
+    return tuple(_in_cast(name, info) for name in names)
 
 
 Someone = Annotated[StrictStr, AfterValidator(_in_cast)]
 Several = Annotated[
-    tuple[Someone, ...],
+    tuple[StrictStr, ...],
     BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
-    AfterValidator(_no_repeats),
+    AfterValidator(_each_once),
 ]
 
 

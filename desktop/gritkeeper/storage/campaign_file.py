@@ -57,10 +57,7 @@ class CampaignFile:
 
     def cover(self) -> Cover:
         with self.connection.reading() as session:
-            cover = session.get(Cover, 1)
-        if cover is None:
-            raise StorageError(f"Could not open {self.connection.path}: it is damaged.")
-        return cover
+            return session.get_one(Cover, 1)
 
     def rules(self, revision: int) -> Json:
         with self.connection.reading() as session:

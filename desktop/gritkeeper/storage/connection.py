@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from sqlalchemy import StaticPool
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, NoResultFound
 from sqlmodel import Session, create_engine
 
 from gritkeeper.storage.errors import StorageError
@@ -32,7 +32,9 @@ _CAUSES = {
 def explained(doing: str, path: Path | None) -> Iterator[None]:
     try:
         yield
-    except (DBAPIError, sqlite3.Error, OSError, json.JSONDecodeError) as error:
+    except (NoResultFound, json.JSONDecodeError) as error:
+        raise StorageError(f"Could not {doing} {path}: it is damaged.") from error
+    except (DBAPIError, sqlite3.Error, OSError) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         known = _CAUSES.get(getattr(cause, "sqlite_errorname", "")) or getattr(cause, "strerror", None)
         raise StorageError(f"Could not {doing} {path or 'the campaign'}: {known or cause}.") from error

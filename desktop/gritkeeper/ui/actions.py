@@ -104,7 +104,7 @@ MENUS: dict[str, list[Action | None]] = {
         None,
         Action("type", "Type damage", "/", lambda d: d.screen.tray.begin_typing(""), _anyone),
         Action("attack", "Use an attack…", "A", lambda d: d.screen.tray.offer_attacks(), _anyone),
-        Action("from", "Choose the attacker…", "F", lambda d: d.screen.tray.marks.attacker_menu.showMenu(), _anyone),
+        Action("from", "Choose the attacker…", "F", lambda d: d.screen.tray.marks.attacker_menu.click(), _anyone),
         None,
         Action("add", "Add combatant…", "Ins; Shift+A", lambda d: _editing(d).add()),
         Action("new_encounter", "New encounter…", "Ctrl+N", lambda d: _editing(d).new_encounter()),

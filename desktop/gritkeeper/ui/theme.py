@@ -12,7 +12,7 @@ _HEX = {
     "deep": "#0d0f13",
     "ground": "#14161c",
     "panel": "#1b1e26",
-    "active": "#1f232d",
+    "active": "#1f2128",
     "selected": "#222c3f",
     "target": "#272316",
     "raised": "#2b303d",

@@ -3,9 +3,19 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QFont, QPalette
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QLayout, QMessageBox, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 from gritkeeper.ui.theme import COLOUR, caption_font, font, metrics
 
@@ -16,18 +26,12 @@ def label(text: str = "", colour: str = "text", face: QFont | None = None, wrap:
     made.setText(text)
     made.setWordWrap(wrap)
     made.setFont(face or font())
-    tint(made, colour)
+    made.setProperty("tint", colour)
     return made
 
 
 def caption(text: str, colour: str = "muted") -> QLabel:
     return label(text, colour, caption_font())
-
-
-def tint(widget: QWidget, colour: str) -> None:
-    palette = widget.palette()
-    palette.setColor(QPalette.ColorRole.WindowText, COLOUR[colour])
-    widget.setPalette(palette)
 
 
 def say(line: QLabel, text: str) -> None:
@@ -81,10 +85,36 @@ def action_button(action: QAction, text: str | None = None, look: str = "") -> Q
     return made
 
 
-def restyle(widget: QWidget, flag: str, on: bool) -> None:
+class MenuButton(QPushButton):
+    """Opens a menu that is filled afresh each time. Styles differ on where their own arrow goes, so it draws one."""
+
+    def __init__(self, fill: Callable[[QMenu], None], tip: str, look: str = "menu") -> None:
+        super().__init__()
+        self._fill = fill
+        self.choices = QMenu(self)
+        self.setProperty("look", look)
+        self.setToolTip(tooltip(tip))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(self._offer)
+
+    def _offer(self) -> None:
+        self.choices.clear()
+        self._fill(self.choices)
+        self.choices.popup(self.mapToGlobal(QPoint(0, self.height() + 2)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        x, y = self.width() - 13, self.height() // 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(COLOUR["muted"], 1.6))
+            painter.drawPolyline([QPoint(x - 4, y - 1), QPoint(x, y + 3), QPoint(x + 4, y - 1)])
+
+
+def restyle(widget: QWidget, name: str, value: bool | str) -> None:
     """Sets a property that the style sheet selects by."""
-    if bool(widget.property(flag)) != on:
-        widget.setProperty(flag, on)
+    if (widget.property(name) or False) != value:
+        widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
 

@@ -61,6 +61,6 @@ def roll_against(attack: GritAttack) -> str:
 
 def sections(stats: Stats) -> tuple[Section, ...]:
     if stats.is_player:
-        return (Section("Defences", [("AF", str(stats.af)), ("DF", str(stats.df)), ("EF", str(stats.ef))]),)
+        return (Section("Defences", [("", " · ".join(traits(stats)))]),)
     rows = [(f"Below {phase.below_percent}% HITS", f"base Grit {phase.grit}") for phase in stats.phases_in_turn]
     return (Section("Phases", rows),) if rows else ()

@@ -62,8 +62,8 @@ class Stats(Value):
 
     @property
     def phases_in_turn(self) -> list[Phase]:
-        """In the order that falling HITS reaches them."""
-        return [] if self.is_player else sorted(self.phases, key=lambda phase: -phase.below_percent)
+        """In the order that falling HITS reaches them. Of two at one percent, the first listed holds."""
+        return [] if self.is_player else sorted(self.phases, key=lambda phase: phase.below_percent)[::-1]
 
 
 class GritAttack(Attack):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, create_model
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
@@ -48,7 +48,8 @@ def ask_combatant(parent: QWidget, campaign: Campaign, who: int | None, then: Ca
     ruleset = game.ruleset
     start = {"ruleset": ruleset.id} if who is None else campaign.fight.profiles[who].model_dump(mode="json")
     suggestions = {"damage types": campaign.rules.damage_types, "conditions": [kind.name for kind in game.catalogue]}
-    form = Form(ruleset.profile_model, start, suggestions)
+    bases = (_Arrival, ruleset.profile_model) if who is None else (ruleset.profile_model,)
+    form: Form[Value] = Form(create_model("CombatantForm", __base__=bases), start, suggestions)
     advice = label("", "muted", font(13), wrap=True)
 
     def advise() -> None:
@@ -58,9 +59,10 @@ def ask_combatant(parent: QWidget, campaign: Campaign, who: int | None, then: Ca
         except ValidationError:
             advice.clear()
 
-    def submit(profile: Profile, arrival: _Arrival | None = None) -> None:
-        if arrival:
-            then(Add(profile=profile, newcomers=_newcomers(campaign, profile, arrival)))
+    def submit(answer: Value) -> None:
+        profile = ruleset.profile_model.model_validate(answer.model_dump(exclude=set(_Arrival.model_fields)))
+        if isinstance(answer, _Arrival):
+            then(Add(profile=profile, newcomers=_newcomers(campaign, profile, answer)))
         elif who is not None and profile != campaign.fight.profiles[who]:
             then(Edit(who=who, profile=profile))
 
@@ -69,6 +71,6 @@ def ask_combatant(parent: QWidget, campaign: Campaign, who: int | None, then: Ca
     if who is None:
         side = form.editor("side")
         side.changed.connect(lambda: form.write({"stats": ruleset.usual_stats(side.read())}))
-        FormDialog(parent, "Add combatant", [form, Form(_Arrival, {})], submit, "Add", 720, [advice]).open()
+        FormDialog(parent, "Add combatant", form, submit, "Add", 720, [advice]).open()
     else:
-        FormDialog(parent, f"Edit {start['name']}", [form], submit, "Save", 720, [advice]).open()
+        FormDialog(parent, f"Edit {start['name']}", form, submit, "Save", 720, [advice]).open()

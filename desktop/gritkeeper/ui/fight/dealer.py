@@ -93,7 +93,9 @@ class Dealer(QObject):
             steps = tuple(step for step in line.receipt if step.layer)
             results[name] = in_brief(line.model_copy(update={"receipt": steps}))
         title = f"{campaign.fight.profiles[who].name}: {question.text}"
-        return ChoicePrompt(self._screen, title, results, lambda name: self._proceed(blows[name], targets))
+        return ChoicePrompt(
+            self._screen, title, blow.caption, results, lambda name: self._proceed(blows[name], targets)
+        )
 
     def _preview(self, cargo: Cargo, targets: Targets) -> None:
         campaign, model = self._campaign, self._table.rows

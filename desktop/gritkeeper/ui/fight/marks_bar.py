@@ -6,30 +6,24 @@ from typing import Any, get_args
 
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.commands.pools import ENVIRONMENT
 from gritkeeper.domain.values import Ask, ask_of
 from gritkeeper.ui.fight.hand import Hand
 from gritkeeper.ui.forms.editors import bare
-from gritkeeper.ui.widgets import across, button, empty, label, literal, restyle
+from gritkeeper.ui.widgets import MenuButton, across, button, empty, label, literal, restyle
 
 _MOST_ON_A_MENU = 12
 
 
-def _chooser(tip: str, options: Callable[[], Mapping[Any, str]], chosen: Callable[[Any], None]) -> QPushButton:
-    made = button("", look="menu", tip=tip)
-    menu = QMenu(made)
-
-    def fill() -> None:
-        menu.clear()
+def _chooser(tip: str, options: Callable[[], Mapping[Any, str]], chosen: Callable[[Any], None]) -> MenuButton:
+    def fill(menu: QMenu) -> None:
         for value, text in options().items():
             menu.addAction(literal(text), partial(chosen, value))
 
-    menu.aboutToShow.connect(fill)
-    made.setMenu(menu)
-    return made
+    return MenuButton(fill, tip)
 
 
 class MarksBar(QWidget):
@@ -48,7 +42,7 @@ class MarksBar(QWidget):
         self.heal = button("Heal", partial(self._toggle, "heal"), tip="The next amount heals. So does typing + first.")
         for toggle in (self.half, self.heal):
             toggle.setCheckable(True)
-        self.inputs: dict[str, QPushButton] = {}
+        self.inputs: dict[str, MenuButton] = {}
         self._fields: dict[str, tuple[FieldInfo, Ask]] = {}
         self._input_row = across(gap=6)
         self.setLayout(across(label("From", "muted"), self.attacker_menu, self._input_row, self.half, self.heal, gap=6))

@@ -61,10 +61,12 @@ class _Answer(QPushButton):
 class ChoicePrompt(Prompt):
     """Each answer shows what it would do. There is no default: the dice at the table decide."""
 
-    def __init__(self, parent: QWidget, title: str, results: Mapping[str, Phrase], then: Callable[[str], None]) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, hit: str, results: Mapping[str, Phrase], then: Callable[[str], None]
+    ) -> None:
         width = max(map(metrics(14, STRONG).horizontalAdvance, results))
         answers = [_Answer(key, name, result, width) for key, (name, result) in enumerate(results.items(), 1)]
-        super().__init__(parent, title, *answers)
+        super().__init__(parent, title, label(hit[:70], "guard", font(13)), *answers)
         self.answers = answers
         for answer, name in zip(answers, results, strict=True):
             answer.clicked.connect(lambda _checked=False, name=name: then(name))

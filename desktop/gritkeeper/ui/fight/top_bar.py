@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.widgets import across, action_button, button, caption, label, literal
+from gritkeeper.ui.widgets import MenuButton, across, action_button, caption, label, literal
 
 
 class TopBar(QFrame):
@@ -19,10 +19,7 @@ class TopBar(QFrame):
         super().__init__()
         self.setObjectName("top_bar")
         self._campaign, self._actions = campaign, actions
-        self.encounters = button("", look="title", tip="This campaign's encounters")
-        self._menu = QMenu(self.encounters)
-        self._menu.aboutToShow.connect(self._list_encounters)
-        self.encounters.setMenu(self._menu)
+        self.encounters = MenuButton(self._list_encounters, "This campaign's encounters", "title")
         self.round = label(face=font(19, BOLD))
         self.round.setContentsMargins(6, 0, 10, 0)
         left = [
@@ -52,11 +49,10 @@ class TopBar(QFrame):
         self.encounters.setText(literal(fight.heading.name, 170))
         self.round.setText(f"Round {fight.turn.round}" if fight.begun else "Not begun")
 
-    def _list_encounters(self) -> None:
-        self._menu.clear()
+    def _list_encounters(self, menu: QMenu) -> None:
         for id_, name in self._campaign.encounters().items():
-            item = self._menu.addAction(literal(name), partial(self.encounter_chosen.emit, id_))
+            item = menu.addAction(literal(name), partial(self.encounter_chosen.emit, id_))
             item.setCheckable(True)
             item.setChecked(id_ == self._campaign.encounter)
-        self._menu.addSeparator()
-        self._menu.addActions([self._actions["new_encounter"], self._actions["rename_encounter"]])
+        menu.addSeparator()
+        menu.addActions([self._actions["new_encounter"], self._actions["rename_encounter"]])

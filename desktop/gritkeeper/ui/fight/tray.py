@@ -16,7 +16,7 @@ from gritkeeper.ui.fight.hand import Ambiguous, Hand, Marks
 from gritkeeper.ui.fight.marks_bar import MarksBar
 from gritkeeper.ui.fight.table_view import CombatantTable
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, button, down, holding, label, literal, restyle, tint, tooltip
+from gritkeeper.ui.widgets import across, button, down, holding, label, literal, restyle, tooltip
 
 _NUMBERS = 12
 _MOST_CANDIDATES = 8
@@ -52,9 +52,8 @@ class Tray(QFrame):
 
     def _build(self) -> None:
         self.field = EntryField()
-        self.field.setMinimumWidth(150)
-        self.field.setMaximumWidth(230)
-        self.field.setFixedHeight(HEIGHT)
+        self.field.setMaximumSize(210, HEIGHT)
+        self.field.setMinimumSize(130, HEIGHT)
         self.chip = Chip("", self._pick_up_typed, self.field.setFocus, "Drag onto a row")
         self.note = label("", "muted", font(12), wrap=True)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -76,10 +75,11 @@ class Tray(QFrame):
         self._lower.addWidget(holding(chips))
         self._lower.addWidget(holding(across(self.message, self.candidates)))
         upper = across(self.field, self.chip, self.use_explosions, self.note, self.marks)
-        upper.setStretchFactor(self.field, 4)
-        upper.setStretchFactor(self.note, 3)
+        upper.setStretchFactor(self.field, 100)
+        upper.setStretchFactor(self.note, 1)
         self.setLayout(down(upper, self._lower, self.conditions, gap=7, margins=(14, 9)))
         self.conditions.hide()
+        self.candidates.hide()
 
     def attack_chip(self, by: int, attack: Attack, caption: str) -> Chip:
         profile = self._campaign.fight.profiles[by]
@@ -169,17 +169,16 @@ class Tray(QFrame):
         notes = [f"rolled {roll.faces}"] if roll and roll.faces else []
         if self.field.takes_tab and self.field.is_typing and not notes:
             notes.append("Tab: type")
-        self._note(" ".join(notes) if cargo else "Type, or drag a chip onto a row", "muted")
+        self._note(" ".join(notes) if self.field.text() else "Type, or drag a chip onto a row")
         mark = self.marks.explosion_mark()
         unused = roll and roll.explosions and mark and self.hand.marks.inputs.get(mark[0]) != roll.explosions
         self.use_explosions.setVisible(bool(unused))
         self.use_explosions.setText(f"exploded {roll.explosions}×" if roll else "")
 
-    def _note(self, text: str, colour: str) -> None:
+    def _note(self, text: str) -> None:
         if text != self.note.text():
             self.note.setText(text)
             self.note.setToolTip(tooltip(text))
-            tint(self.note, colour)
 
     def _show_trouble(self, insist: bool) -> None:
         trouble = self._trouble
@@ -192,9 +191,9 @@ class Tray(QFrame):
         self._lower.setCurrentIndex(int(wrong or bool(self._listed)))
         if self._listed or wrong:
             self.message.setText(f"Which of {len(listed)}? ↓ picks" if listed else str(trouble))
-            tint(self.message, "guard" if listed else "harm")
+            restyle(self.message, "tint", "guard" if listed else "harm")
         elif trouble:
-            self._note(str(trouble), "muted")
+            self._note(str(trouble))
 
     def _list(self, candidates: list[int]) -> None:
         if not (candidates or self._listed):

@@ -1,10 +1,9 @@
 """Dialogs that stay open, with what was typed, until their change has been made."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Generic
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from gritkeeper.domain.records import Json
@@ -48,9 +47,10 @@ class ChangeDialog(QDialog):
         self.body.setMinimumHeight(min(wanted, self.screen().availableSize().height() - 230))
         self._frame.activate()
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def open(self) -> None:
+        self.ensurePolished()
         self.fit()
-        super().showEvent(event)
+        super().open()
 
     def submit(self) -> bool:
         raise NotImplementedError
@@ -71,40 +71,36 @@ class ChangeDialog(QDialog):
         self.fit()
 
 
-class FormDialog(ChangeDialog):
-    """`then` gets each form's validated model."""
-
+class FormDialog(ChangeDialog, Generic[ModelT]):
     def __init__(
         self,
         parent: QWidget,
         title: str,
-        forms: Sequence[Form[Any]],
-        then: Callable[..., object],
+        form: Form[ModelT],
+        then: Callable[[ModelT], object],
         confirm: str,
         width: int = 440,
         under: Sequence[Item] = (),
     ) -> None:
         super().__init__(parent, title, confirm, width)
-        self.forms, self._then = forms, then
-        self.lay_out(*forms, under=under)
-        for form in forms:
-            form.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
-        first = forms[0].in_tab_order()[0]
+        self.form, self._then = form, then
+        self.lay_out(form, under=under)
+        form.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
+        first = form.in_tab_order()[0]
         first.setFocus()
         if isinstance(first, QLineEdit):
             first.selectAll()
 
     def submit(self) -> bool:
-        # Backwards, so that the first wrong field ends up with the focus.
-        answers = [form.validated() for form in reversed(self.forms)]
-        if any(answer is None for answer in answers):
+        answer = self.form.validated()
+        if answer is None:
             self.body.ensureWidgetVisible(self.focusWidget() or self.body)
             return False
-        self._then(*reversed(answers))
+        self._then(answer)
         return True
 
     def place(self, refusal: Refusal) -> bool:
-        return any(form.object_to(refusal.field, str(refusal)) for form in self.forms)
+        return self.form.object_to(refusal.field, str(refusal))
 
 
 def ask(
@@ -116,4 +112,4 @@ def ask(
     confirm: str,
     suggestions: Suggestions | None = None,
 ) -> None:
-    FormDialog(parent, title, [Form(model, start, suggestions)], then, confirm).open()
+    FormDialog(parent, title, Form(model, start, suggestions), then, confirm).open()

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt, SignalInstance
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QPlainTextEdit, QWidget
 
 from gritkeeper.domain.values import Ask
@@ -78,15 +79,25 @@ def _paragraphs(ask: Ask) -> Editor:
     return Editor(box, lambda: box.toPlainText() or None, lambda text: box.setPlainText(text or ""), box.textChanged, 6)
 
 
-def _line(ask: Ask, is_number: bool, suggested: Sequence[str]) -> Editor:
-    line = QLineEdit()
-    line.setPlaceholderText(ask.blank)
-    line.setMinimumWidth(40)
-    if suggested:
-        completer = QCompleter(list(suggested), line)
+class _Suggesting(QLineEdit):
+    def __init__(self, suggested: Sequence[str]) -> None:
+        super().__init__()
+        completer = QCompleter(list(suggested), self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         completer.setCompletionMode(QCompleter.CompletionMode.InlineCompletion)
-        line.setCompleter(completer)
+        self.setCompleter(completer)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # One Enter takes the suggestion and confirms the dialog; Qt would want one for each.
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.deselect()
+        super().keyPressEvent(event)
+
+
+def _line(ask: Ask, is_number: bool, suggested: Sequence[str]) -> Editor:
+    line = _Suggesting(suggested) if suggested else QLineEdit()
+    line.setPlaceholderText(ask.blank)
+    line.setMinimumWidth(40)
     return Editor(
         line,
         lambda: typed_number(line.text()) if is_number else line.text().strip() or None,

@@ -30,6 +30,10 @@ class _Field:
     box: QWidget  # the editor under its caption
     message: QLabel | None = None  # under its row, while it is shown
 
+    def tier(self) -> int:
+        """Short fields go first, then lists, then long text, and no row mixes them."""
+        return 2 if self.ask.lines > 1 else int(isinstance(self.editor.widget, RowsEditor))
+
 
 def _dig(values: Any, path: tuple[str, ...]) -> Any:
     return reduce(lambda inner, key: inner.get(key) if isinstance(inner, dict) else None, path, values)
@@ -42,7 +46,7 @@ class Form(QWidget, Generic[ModelT]):
         """Values in `start` that no field asks for are kept as they are."""
         super().__init__()
         self._model = model
-        self._fields = list(self._fields_of(model, (), suggestions or {}))
+        self._fields = sorted(self._fields_of(model, (), suggestions or {}), key=_Field.tier)
         self._unasked = {key: value for key, value in start.items() if key not in {f.path[0] for f in self._fields}}
         self._shown: list[_Field] = []
         self._messages: list[QLabel] = []
@@ -157,11 +161,12 @@ class Form(QWidget, Generic[ModelT]):
         for field in self._fields:
             self._grid.removeWidget(field.box)
             field.box.setVisible(field in self._shown)
-        row, column = 0, 0
+        row = column = tier = 0
         for field in self._shown:
             width = field.ask.width or field.editor.width
-            if column + width > COLUMNS:
+            if column + width > COLUMNS or (column and field.tier() != tier):
                 row, column = row + 1, 0
+            tier = field.tier()
             if row == len(self._messages):
                 self._messages.append(label("", "harm", font(13), wrap=True))
                 self._grid.addWidget(self._messages[row], 2 * row + 1, 0, 1, COLUMNS)
