@@ -1,0 +1,111 @@
+"""Start-up and a dropped hit, each beside its floor, on a private X display: `python3 packaging/dev.py bench`."""
+
+import argparse
+import gc
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+from PySide6.QtWidgets import QApplication
+
+from gritkeeper.campaign.opening import kept_in, unsaved_campaign
+from gritkeeper.domain.commands.order import LineUp
+from gritkeeper.domain.commands.roster import Add, Newcomer
+from gritkeeper.scenario.playing import demo_campaign
+from gritkeeper.ui.theme import dress
+from tests.display import x_display
+from tests.gm import Gm
+from tests.table import environment, profile
+
+
+def show(what, ours, floor, unit, target=""):
+    print(f"{what:<44}{ours:>8.1f} {unit:<4}{floor:>8.1f} {unit:<4}{ours / floor:>6.2f}×  {target}")
+
+
+def one_start(home, *arguments):
+    env = environment(XDG_DATA_HOME=str(home), XDG_CONFIG_HOME=str(home), PYTHONDONTWRITEBYTECODE=None)
+    command = [sys.executable, "-m", "tests.benchmarks.started", *arguments]
+    began = time.perf_counter()
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as process:
+        memory = int(process.stdout.readline())
+        return (time.perf_counter() - began) * 1000, memory / 1024
+
+
+def starts(folder, runs):
+    with closing(kept_in(folder, demo_campaign(), "Start")) as campaign:
+        path = campaign.path
+    # Interleaved, so that all three meet the same machine. The first of each only warms the caches.
+    rounds = [
+        (one_start(folder, "floor", path), one_start(folder, "app", path), one_start(folder / f"new{run}", "app"))
+        for run in range(runs + 1)
+    ][1:]
+    floor, app, first = ([median(figures) for figures in zip(*each, strict=True)] for each in zip(*rounds, strict=True))
+    show("Start to a usable fight, median", app[0], floor[0], "ms", "target 1.30×")
+    show("The first start, which builds the demo", first[0], floor[0], "ms")
+    show("Peak memory by then", app[1], floor[1], "MiB", "target 1.30×")
+
+
+def timed(work):
+    began = time.perf_counter()
+    work()
+    return (time.perf_counter() - began) * 1000
+
+
+def drops(folder, combatants, count):
+    """Every drop passes Grit, erodes DR and takes HITS, on the row that the inspector shows."""
+    beast = profile("Beast", hits=9999, grit=8, dr=60, attacks=[{"name": "Bite", "damage": "1d6"}])
+    setup = [
+        Add(profile=beast, newcomers=tuple(Newcomer(who=who + 1) for who in range(combatants))),
+        LineUp(begin=True),
+    ]
+    gm = Gm()
+    gm.desk.show(kept_in(folder, unsaved_campaign("Drops", setup=setup), "Drops"))
+    gc.freeze()  # as the app does once it has started
+    bare = sqlite3.connect(folder / f"floor{combatants}", isolation_level=None)
+    bare.executescript("PRAGMA synchronous=EXTRA; CREATE TABLE entry (data)")
+
+    def floor():
+        bare.execute("INSERT INTO entry VALUES (?)", ("x" * 1000,))
+        gm.window.repaint()
+
+    gm.tray.field.setText("2d6+70 fire")
+    ours, floors = [], []
+    for number in range(count):
+        name = f"Beast {number % 10 + 1}"
+        gm.select(name)
+        gm.pick_up(gm.tray.chip)
+        gm.hover(name)
+        ours.append(timed(gm.drop))
+        floors.append(timed(floor))
+    assert gm.campaign.done == count
+    bare.close()
+    gm.leave()
+    show(f"Drop to saved and repainted, {combatants}: median", median(ours), median(floors), "ms")
+    p95 = [quantiles(figures, n=20)[-1] for figures in (ours, floors)]
+    show(f"Drop to saved and repainted, {combatants}: 95% within", *p95, "ms", "target 16 ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--starts", type=int, default=15)
+    parser.add_argument("--drops", type=int, default=300)
+    options = parser.parse_args()
+    with TemporaryDirectory() as folder, x_display() as display:
+        os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")
+        print(f"{'':<44}{'Gritkeeper':>12}{'floor':>13}")
+        starts(Path(folder), options.starts)
+        app = QApplication([])
+        dress(app)
+        for combatants in (10, 200):
+            drops(Path(folder), combatants, options.drops)
+        app.shutdown()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+import pytest
+
+from gritkeeper.domain.commands.pools import Act, SetDials
+from gritkeeper.domain.play import but
+from gritkeeper.domain.values import Refusal
+
+
+def erosion(table, name):
+    return [(wear.round, wear.cause, wear.before, wear.after) for wear in table.campaign.wear.of(table.who(name))]
+
+
+def test_undo_restores_an_overkill_and_takes_its_erosion_out_of_the_history(table):
+    table.add("Warden", hits=6, grit=0, dr=3)
+    table.hit("Warden", 30)
+    assert (table.pools("Warden").hits, erosion(table, "Warden")) == (0, [(0, "Environment", 3, 2)])
+    table.campaign.undo()
+    assert (table.pools("Warden").hits, erosion(table, "Warden")) == (6, [])
+
+
+def test_each_step_of_erosion_names_its_round_and_cause(table):
+    table.add("Orla", side="party")
+    table.add("Queen", hits=40, grit=0, dr=6)
+    table.begin()
+    table.hit("Queen", 1, by="Orla")
+    table.afflict("Queen", "Burning")
+    table.next_turns(2)
+    table.do(Act(action="repair", targets=(table.who("Queen"),), inputs={"amount": 1}))
+    table.do(SetDials(who=table.who("Queen"), dials={"DR": 2}))
+    table.reopen()
+    assert erosion(table, "Queen") == [
+        (1, "Orla", 6, 5),
+        (1, "Burning", 5, 4),
+        (2, "repair and heal", 4, 5),
+        (2, "set by hand", 5, 2),
+    ]
+
+
+def test_undo_and_redo_are_named_and_survive_a_restart(table):
+    table.add("Warden", grit=0)
+    table.hit("Warden", "3 fire")
+    table.hit("Warden", "1d6")
+    rolled = table.pools("Warden")
+    table.campaign.undo()
+    table.reopen()
+    assert table.campaign.undo_label == "3 fire to Warden"
+    table.campaign.redo()
+    assert table.pools("Warden") == rolled
+
+
+def test_a_new_step_drops_what_could_be_redone(table):
+    table.add("Warden", grit=0)
+    table.hit("Warden", 1)
+    table.hit("Warden", 2)
+    table.campaign.undo()
+    table.campaign.undo()
+    table.hit("Warden", 5)
+    table.reopen()
+    with pytest.raises(Refusal, match="Nothing to redo"):
+        table.campaign.redo()
+
+
+def test_each_encounter_keeps_its_own_history_and_the_last_one_reopens(table):
+    table.add("Warden", grit=0)
+    table.hit("Warden", 4)
+    first = table.campaign.encounter
+    table.campaign.new_encounter("Ambush")
+    table.add("Goblin")
+    table.reopen()
+    assert (table.fight.heading.name, table.campaign.undo_label) == ("Ambush", "add Goblin")
+    table.campaign.open_encounter(first)
+    table.campaign.undo()
+    assert (table.names, table.pools("Warden").hits) == (["Warden"], 10)
+
+
+def test_revised_rules_survive_a_restart(table):
+    table.campaign.revise(but(table.campaign.rules, initiative="2d6"))
+    table.reopen()
+    assert table.campaign.rules.initiative == "2d6"

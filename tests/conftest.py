@@ -1,0 +1,36 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from gritkeeper.campaign.opening import kept_in, unsaved_campaign
+from tests.table import Table
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    """No test may touch the real user's campaigns or settings."""
+    for name in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def table(tmp_path):
+    """An empty fight in a real file."""
+    table = Table(kept_in(tmp_path, unsaved_campaign("Test"), "Test"))
+    yield table
+    table.campaign.close()
+
+
+@pytest.fixture(scope="session")
+def dressed(qapp):
+    from gritkeeper.ui.theme import dress
+
+    dress(qapp)
+    return qapp

@@ -1,0 +1,130 @@
+"""Works the real window as a GM does: keys, clicks and drag events."""
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QLabel
+
+from gritkeeper.ui.desk import Desk
+from gritkeeper.ui.fight.dragging import Parcel
+from gritkeeper.ui.window import MainWindow
+from tests.table import Table
+
+
+class Gm(Table):
+    def __init__(self, home=None, size=(1440, 900)):
+        self.window = MainWindow(home)
+        self.window.setWindowState(Qt.WindowState.WindowNoState)
+        self.window.resize(*size)
+        self.desk = Desk(self.window, home)
+        self.window.show()
+        self._parcel = None
+
+    @property
+    def campaign(self):
+        return self.desk.campaign
+
+    @property
+    def screen(self):
+        return self.desk.screen
+
+    @property
+    def tray(self):
+        return self.screen.tray
+
+    @property
+    def dialog(self):
+        return next((each for each in reversed(self.window.findChildren(QDialog)) if each.isVisible()), None)
+
+    def leave(self):
+        self.desk.close()
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def settle(self):
+        """Gives the keys to the top window, as a window manager would."""
+        QApplication.processEvents()
+        top = self.dialog or self.window
+        if not top.isActiveWindow():
+            top.activateWindow()
+            assert QTest.qWaitForWindowActive(top)
+        return QApplication.activePopupWidget() or QApplication.focusWidget() or top
+
+    def press(self, *keys):
+        for key in keys:
+            if len(key) == 1:
+                self.type(key.lower())
+            else:
+                chord = QKeySequence(key)[0]
+                QTest.keyClick(self.settle(), chord.key(), chord.keyboardModifiers())
+        self.settle()
+
+    def type(self, text):
+        for character in text:
+            QTest.keyClicks(self.settle(), character)
+        self.settle()
+
+    def click(self, widget, at=None):
+        self.settle()
+        assert widget.isVisible()
+        QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or widget.rect().center())
+        self.settle()
+
+    def choose(self, button, text):
+        self.click(button)
+        next(item for item in button.choices.actions() if item.text() == text).trigger()
+        button.choices.close()
+
+    def select(self, *names):
+        for at, name in enumerate(names):
+            modifier = Qt.KeyboardModifier.ControlModifier if at else Qt.KeyboardModifier.NoModifier
+            QTest.mouseClick(self.screen.table.viewport(), Qt.MouseButton.LeftButton, modifier, self.point_of(name))
+
+    def fill(self, **fields):
+        """In the open form. `stats_hits` is the field `hits` within `stats`."""
+        for path, value in fields.items():
+            self.dialog.form.editor(*path.split("_", path.startswith("stats_"))).write(value)
+
+    def shown_text(self, widget):
+        return "\n".join(each.text() for each in widget.findChildren(QLabel) if each.isVisible())
+
+    def point_of(self, name):
+        self.settle()
+        return self.screen.table.row_rect(self.who(name)).center()
+
+    def number(self, amount):
+        return self.tray.numbers[amount - 1]
+
+    def pick_up(self, load):
+        """A chip, or the ids of rows."""
+        self._parcel = Parcel(load if isinstance(load, tuple) else load.pick_up())
+        self._send(QDragEnterEvent, QPoint(5, self.screen.table.viewport().height() // 2))
+        return self._parcel.load
+
+    def hover(self, where):
+        self._at = self.point_of(where) if isinstance(where, str) else where
+        self._send(QDragMoveEvent, self._at)
+
+    def drop(self):
+        self._send(QDropEvent, self._at)
+
+    def abandon(self):
+        QApplication.sendEvent(self.screen.table.viewport(), QDragLeaveEvent())
+
+    def drag(self, load, where):
+        self.pick_up(load)
+        self.hover(where)
+        self.drop()
+
+    def _send(self, kind, at):
+        held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        QApplication.sendEvent(self.screen.table.viewport(), kind(at, Qt.DropAction.CopyAction, self._parcel, *held))
+        QApplication.processEvents()
+
+    def previews(self):
+        return {row.name: [str(gauge) for gauge in row.gauges] for row in self.screen.model.previews.values()}
+
+    def log(self):
+        model = self.screen.log.model
+        return [model.index(row).data() for row in range(model.rowCount())]

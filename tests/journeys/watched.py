@@ -1,0 +1,42 @@
+"""The app as the command starts it, and a timer that writes down what its window shows and where."""
+
+import json
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+
+from gritkeeper.cli.main import main
+from gritkeeper.ui import launch
+
+
+def look(desk):
+    screen, model = desk.screen, desk.screen.model
+    viewport = screen.table.viewport()
+    places = {model.row(who).name: viewport.mapToGlobal(screen.table.row_rect(who).center()) for who in model.lineup}
+    places["chip"] = screen.tray.chip.mapToGlobal(screen.tray.chip.rect().center())
+    return {
+        "focused": desk.window.isActiveWindow(),
+        "places": {name: point.toTuple() for name, point in places.items()},
+        "order": [model.row(who).name for who in model.lineup],
+        "rows": {model.row(who).name: list(map(str, model.row(who).gauges)) for who in model.lineup},
+        "chip": screen.tray.chip.caption if screen.tray.chip.isVisible() else "",
+        "receipt": screen.dealer.card.text() if screen.dealer.card.isVisible() else "",
+        "undo": desk.actions.by_id["undo"].text(),
+    }
+
+
+def start_watched(*arguments, start=launch.start):
+    desk, report = start(*arguments), Path(sys.argv[1])
+
+    def write():
+        report.with_suffix(".part").write_text(json.dumps(look(desk)))
+        report.with_suffix(".part").replace(report)
+
+    QTimer(desk.window, interval=30, timeout=write).start()
+    return desk
+
+
+if __name__ == "__main__":
+    launch.start = start_watched
+    sys.exit(main(sys.argv[2:]))

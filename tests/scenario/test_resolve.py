@@ -1,0 +1,102 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from gritkeeper.bundled import resource
+from gritkeeper.cli.main import main
+
+CASES = sorted((Path(__file__).parent / "cases").glob("*.json"))
+WARDEN = {"name": "Warden", "ruleset": "grit", "stats": {"grit": 10, "dr": [{"value": 5}], "hits": 6}}
+HIT = {"do": "damage", "target": "Warden", "damage": "20"}
+
+
+@pytest.fixture
+def resolve(tmp_path, capsys):
+    def run(content=None, steps=(HIT,), combatants=(WARDEN,), **top):
+        path = tmp_path / "fight.json"
+        path.write_bytes(
+            json.dumps({"combatants": combatants, "steps": steps, **top}).encode() if content is None else content
+        )
+        status = main(["resolve", str(path), "--json"])
+        out, err = capsys.readouterr()
+        return status, json.loads(out) if out else None, err
+
+    return run
+
+
+@pytest.mark.parametrize("case", [*CASES, resource("demo.json")], ids=lambda path: path.stem)
+def test_worked_cases(case, capsys):
+    assert b'"expect"' in case.read_bytes()
+    assert (main(["resolve", str(case)]), capsys.readouterr().err) == (0, "")
+
+
+def test_json_holds_the_state_after_each_step(resolve):
+    status, [entry], _ = resolve()
+    assert status == 0
+    assert entry.pop("receipt")[1] == "  Grit 10: fills to 10, breakthrough"
+    warden = {"hits": 1, "dr": [4], "grit_filled": 10, "grit_ceiling": 10, "grit_next": 10}
+    combatants = {"Warden": {**warden, "down": False, "conditions": []}}
+    assert entry == {"round": 1, "active": "Warden", "refused": False, "combatants": combatants}
+
+
+def test_a_differing_expect_is_named_and_the_fight_goes_on(resolve):
+    status, entries, err = resolve(steps=[{**HIT, "expect": {"Warden": {"hits": True, "dr": [4]}}}, {"do": "undo"}])
+    assert (status, len(entries)) == (1, 2)
+    assert err.endswith("step 1: Warden.hits is 1, expected true\n")
+
+
+def test_a_step_on_someone_removed_is_refused(resolve):
+    status, entries, _ = resolve(steps=[{"do": "remove", "target": "Warden"}, HIT, {"do": "undo"}])
+    assert status == 0
+    assert [(entry["active"], entry["refused"]) for entry in entries] == [
+        (None, False),
+        (None, True),
+        ("Warden", False),
+    ]
+
+
+def test_the_band_table_is_a_house_rule(resolve):
+    vex = {"name": "Vex", "ruleset": "grit", "stats": {"kind": "player", "hits": 9, "dr": [{"value": 3}]}}
+    step = {"do": "damage", "target": "Vex", "damage": "5", "defence": "DF", "outcome": "punishing"}
+    house = {"grit": {"punishing": {"damage": "meets_dr", "erodes_after": ["DF"]}}}
+    state = resolve(steps=[step], combatants=[vex], house_rules=house)[1][0]["combatants"]["Vex"]
+    assert (state["hits"], state["dr"]) == (7, [2])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_as_notepad_saves_it(resolve, encoding):
+    text = json.dumps({"combatants": [WARDEN], "steps": [HIT]}, indent=2).replace("\n", "\r\n")
+    assert resolve(text.encode(encoding)) == resolve()
+
+
+@pytest.mark.parametrize(
+    ("scenario", "line"),
+    [
+        ({"steps": [HIT, {**HIT, "target": "Wardn"}]}, "step 2: target names “Wardn”"),
+        ({"steps": [{**HIT, "target": ["Warden", "Warden"]}]}, "step 1: target names a combatant twice"),
+        ({"steps": [{**HIT, "damage": "2d"}]}, "step 1: damage cannot be read"),
+        ({"steps": [{**HIT, "to_ap": 1}]}, "step 1: to_ap is not a known field"),
+        ({"steps": [{**HIT, "explosions": -1}]}, "step 1: explosions must be at least 0"),
+        ({"steps": [{**HIT, "expect": {"Nobody": {}}}]}, "step 1: expect names “Nobody”"),
+        ({"steps": [{"do": "dance"}]}, "step 1: do is “dance”"),
+        ({"steps": [{"do": "heal", "target": "Warden", "amount": 1.5}]}, "step 1: amount must be a whole number"),
+        ({"steps": [{"do": "next_turn", "target": "Warden"}]}, "step 1: target is not a known field"),
+        ({"steps": [7]}, "step 1: must be an object"),
+        ({"combatants": [WARDEN, WARDEN]}, "combatant 2 (Warden): name is already"),
+        ({"combatants": [{**WARDEN, "name": "round"}]}, "combatant 1 (round): name cannot be"),
+        ({"combatants": [{**WARDEN, "ruleset": "chess"}]}, "combatant 1 (Warden): ruleset “chess”"),
+        ({"combatants": [{**WARDEN, "stats": {"hits": 0}}]}, "combatant 1 (Warden): stats.hits must be at least 1"),
+        ({"combatants": [{**WARDEN, "stats": {"hits": 1, "hp": 1}}]}, "stats.hp is not a known field"),
+        ({"house_rules": {"grit": {"cap": 1}}}, "house_rules.grit: cap is not a known field"),
+        ({"content": b""}, "not valid JSON"),
+        ({"content": b"[" * 100_000}, "nested too deeply"),
+        ({"content": b'{"steps": [], "steps": []}'}, "steps is given twice"),
+        ({"content": '{"note": "Ærø"}'.encode("cp1252")}, "save it as UTF-8"),
+        ({"content": b" " * 20_000_001}, "larger than 20 MB"),
+    ],
+)
+def test_an_invalid_scenario_gets_one_line_and_plays_nothing(resolve, scenario, line):
+    status, entries, err = resolve(**scenario)
+    assert (status, entries, err.count("\n")) == (2, None, 1)
+    assert line in err

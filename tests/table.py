@@ -1,0 +1,102 @@
+"""A fight told by names, so that tests read as the table talks."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.dice.rolling import roll
+from gritkeeper.domain.commands.afflictions import Afflict
+from gritkeeper.domain.commands.order import LineUp, NextTurn
+from gritkeeper.domain.commands.pools import Aim, Strike
+from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
+from gritkeeper.domain.conditions import Duration
+from gritkeeper.domain.notation import parse
+from gritkeeper.rulesets import RULESETS
+
+ROOT = Path(__file__).parent.parent
+GRITKEEPER = [sys.executable, "-m", "gritkeeper"]
+
+
+def environment(**changed):
+    """For a child process. None unsets a variable."""
+    merged = {**os.environ, "PYTHONPATH": os.pathsep.join([str(ROOT / "desktop"), str(ROOT)]), **changed}
+    return {name: value for name, value in merged.items() if value is not None}
+
+
+def gritkeeper(*arguments, **changed):
+    command = [*GRITKEEPER, *map(str, arguments)]
+    return subprocess.run(command, env=environment(**changed), capture_output=True, encoding="utf-8", timeout=120)
+
+
+def pdf_pages(path):
+    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, encoding="utf-8", check=True).stdout
+    return [" ".join(page.split()) for page in text.split("\f")[:-1]]
+
+
+def profile(name, hits=10, dr=(), side="enemy", attacks=(), notes="", rolls_own=True, **stats):
+    pools = [{"value": pool} if isinstance(pool, int) else pool for pool in ([dr] if isinstance(dr, int) else dr)]
+    stats = {"hits": hits, "dr": pools, "kind": "player" if side == "party" else "creature", **stats}
+    fields = {"name": name, "side": side, "attacks": attacks, "notes": notes, "rolls_own": rolls_own}
+    return RULESETS["grit"].profile_model.model_validate({"ruleset": "grit", "stats": stats, **fields})
+
+
+class Table:
+    def __init__(self, campaign):
+        self.campaign = campaign
+
+    @property
+    def fight(self):
+        return self.campaign.fight
+
+    def do(self, command):
+        return self.campaign.execute(command)
+
+    def add(self, *names, initiative=None, **fields):
+        for name in names:
+            newcomer = Newcomer(who=self.fight.order.last_id + 1, initiative=initiative)
+            self.do(Add(profile=profile(name, **fields), newcomers=(newcomer,)))
+
+    def begin(self):
+        self.do(LineUp(begin=True))
+
+    def who(self, name):
+        return next(who for who, each in self.fight.profiles.items() if each.name == name)
+
+    def hit(self, name, damage, by=None, **inputs):
+        aim = Aim(who=self.who(name), inputs=inputs)
+        return self.do(Strike(aims=(aim,), hit=roll(parse(str(damage))).hit, by=by and self.who(by)))
+
+    def afflict(self, name, condition, amount=None, anchor=None, **duration):
+        lasting = Duration(anchor=anchor and self.who(anchor), **duration) if duration else None
+        self.do(Afflict(targets=(self.who(name),), name=condition, amount=amount, duration=lasting))
+
+    def remove(self, *names):
+        self.do(Remove(targets=tuple(map(self.who, names))))
+
+    def next_turns(self, count=1):
+        """Whose turns they were."""
+        return [self.do(NextTurn()) and self.active for _ in range(count)]
+
+    def reopen(self):
+        self.campaign.close()
+        self.campaign = open_campaign(self.campaign.path)
+
+    def pools(self, name):
+        return self.fight.pools[self.who(name)]
+
+    def conditions(self, name):
+        return [condition.name for condition in self.fight.borne[self.who(name)].conditions]
+
+    @property
+    def names(self):
+        return [self.fight.profiles[who].name for who in self.fight.lineup]
+
+    @property
+    def active(self):
+        return self.fight.turn.active and self.fight.profiles[self.fight.turn.active].name
+
+    @property
+    def round(self):
+        return self.fight.turn.round

@@ -1,0 +1,153 @@
+import pytest
+from PySide6.QtCore import QPoint
+
+
+def test_a_name_and_a_number_make_a_combatant(gm):
+    gm.press("Ins")
+    gm.type("Cultist")
+    gm.press("Tab", "Tab", "Tab", "9")
+    assert "9 HITS gives Grit 2." in gm.shown_text(gm.dialog)
+    gm.press("Return")
+    assert (gm.dialog, gm.names, gm.pools("Cultist").ceiling) == (None, ["Cultist"], 2)
+    assert gm.screen.inspector.name.text() == "Cultist"
+
+
+def test_the_form_takes_lists_and_counts_and_rolls_latecomers_in(demo):
+    demo.press("Ins")
+    attack = {"name": "Spit", "damage": "1d4 acid", "tl": 2}
+    demo.fill(name="Grub", stats_hits=8, stats_dr=[{}, {"value": 2, "type": "Fire"}], attacks=[attack], count=2)
+    demo.press("Return")
+    grub = demo.fight.profiles[demo.who("Grub 2")]
+    assert (grub.stats.dr_labels, grub.attacks[0].tl) == (["fire DR"], 2)
+    assert 1 <= demo.fight.seats[demo.who("Grub 2")].initiative <= 20
+
+
+def test_choosing_the_party_offers_a_players_fields(gm):
+    gm.press("Ins")
+    gm.fill(name="Ana", side="party", stats_hits=9, stats_af=3)
+    assert not gm.dialog.form.editor("stats", "grit").widget.isVisible()
+    gm.press("Return")
+    stats = gm.fight.profiles[gm.who("Ana")].stats
+    assert (stats.kind, stats.af) == ("player", 3)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"name": "  "}, "Name is needed."),
+        ({"stats_hits": "0"}, "HITS must be at least 1."),
+        ({"stats_hits": "1.5"}, "HITS must be a whole number."),
+        ({"stats_grit": "-3"}, "Grit must be at least 0."),
+        ({"stats_dr": [{}, {"value": "lots"}]}, "DR: Value must be a whole number."),
+        ({"attacks": [{"name": "Bite", "damage": "2d"}]}, "“2d” needs the number of sides"),
+        ({"count": 501}, "How many must be at most 500."),
+    ],
+)
+def test_a_bad_field_says_why_and_keeps_what_was_typed(gm, fields, message):
+    gm.press("Ins")
+    gm.fill(**{"name": "Ogre", "stats_hits": 9, **fields})
+    typed = gm.dialog.form.read()
+    gm.press("Return")
+    assert message in gm.shown_text(gm.dialog.form)
+    assert gm.dialog.focusWidget().property("wrong")
+    assert (gm.dialog.form.read(), gm.names) == (typed, [])
+
+
+def test_the_editor_gives_back_each_demo_combatant_unchanged(demo):
+    before = demo.campaign.done
+    for name in demo.names:
+        demo.select(name)
+        demo.press("E", "Return")
+        assert (demo.dialog, demo.campaign.done) == (None, before)
+
+
+def test_edit_rename_duplicate_and_remove(demo):
+    demo.press("E")
+    demo.fill(stats_hits=50)
+    demo.press("Return", "F2")
+    demo.type("Drone")
+    demo.press("Return")
+    assert "already has a combatant named Drone" in demo.shown_text(demo.dialog.form)
+    demo.fill(name="Mother")
+    demo.press("Return", "Ctrl+D")
+    assert (demo.pools("Mother 1").hits, demo.pools("Mother 2").hits) == (43, 50)
+    demo.press("Del")
+    assert demo.names[3:5] == ["Mother 1", "Drone"]
+    assert demo.screen.inspector.name.text() == "Drone"
+
+
+def test_set_by_hand_then_repair_and_heal_together(demo):
+    demo.click(demo.screen.inspector.cards)
+    demo.fill(HITS=41)
+    demo.press("Return")
+    assert "HITS must be from 0 to 40." in demo.shown_text(demo.dialog.form)
+    demo.fill(HITS=30, DR=1)
+    demo.press("Return")
+    assert demo.log()[0] == "Hive Queen · set by hand: HITS 33 → 30, DR 3 → 1"
+    demo.desk.actions.by_id["repair"].trigger()
+    demo.fill(amount=2, hits=5)
+    demo.press("Return")
+    assert (demo.pools("Hive Queen").hits, demo.pools("Hive Queen").dr) == (35, (3,))
+
+
+def test_initiative_is_type_enter_type_and_enemies_are_rolled(gm):
+    gm.add("Goblin")
+    gm.add("Ana", "Bo", side="party")
+    gm.press("N")
+    gm.type("x")
+    gm.press("Return")
+    assert "Initiative must be a whole number." in gm.shown_text(gm.dialog)
+    gm.press("Backspace", "0", "Return", "2", "5", "Return")
+    assert not gm.fight.begun
+    gm.press("Return")
+    assert (gm.names, gm.active, gm.round) == (["Bo", "Goblin", "Ana"], "Bo", 1)
+
+
+def test_the_campaign_keeps_its_initiative_formula(gm):
+    gm.add("Goblin")
+    gm.press("N")
+    gm.dialog.formula.setText("1d1+40")
+    gm.click(gm.dialog.roller)
+    gm.click(gm.dialog.confirm)
+    assert (gm.fight.seats[gm.who("Goblin")].initiative, gm.campaign.rules.initiative) == (41, "1d1+40")
+
+
+def test_the_sides_alternate_when_ticked(gm):
+    gm.add("X", "Y")
+    gm.add("Ana", side="party")
+    gm.press("N")
+    gm.dialog.alternate.setChecked(True)
+    gm.click(gm.dialog.confirm)
+    assert (gm.names, gm.active) == (["Ana", "X", "Y"], "Ana")
+
+
+def test_turn_keys(demo):
+    demo.press("Shift+N", "D")
+    assert demo.active == "Hive Queen"
+    demo.press("J", "I", "1", "6", "Return", "Alt+Down")
+    assert demo.names[2:4] == ["Slag Hound 1", "Drone"]
+    demo.press("N")
+    assert demo.active == "Slag Hound 1"
+
+
+def test_the_condition_list_adds_changes_and_removes(demo):
+    conditions = demo.screen.inspector.conditions
+    demo.press("C", "S", "T", "U", "Return")
+    assert conditions.rows.index(2).data() == "Stunned. from Orla. Ends after their next turn"
+    demo.click(conditions.viewport(), QPoint(40, 10))
+    demo.fill(amount=5, lasts="turns", turns=2, anchor=demo.who("Vex"))
+    demo.press("Return")
+    assert conditions.rows.index(0).data() == "Burning. 5 fire at their turn's start. Ends after Vex's next 2 turns"
+    demo.click(conditions.viewport(), QPoint(conditions.width() - 8, 60))
+    assert demo.conditions("Hive Queen") == ["Burning", "Stunned"]
+    conditions.setFocus()
+    demo.press("Down", "Del")
+    assert len(demo.conditions("Hive Queen")) == 1
+
+
+def test_a_new_encounter_brings_the_party_and_the_old_one_waits(demo):
+    before = demo.fight
+    demo.press("Ctrl+N", "Return")
+    assert (demo.names, demo.log(), demo.screen.top_bar.round.text()) == (["Vex", "Orla", "Tamsin"], [], "Not begun")
+    demo.choose(demo.screen.top_bar.encounters, "The Brood Chamber")
+    assert (demo.fight, demo.log()[0]) == (before, "Orla · turn starts")

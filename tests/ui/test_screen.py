@@ -1,0 +1,94 @@
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QLabel
+
+from gritkeeper.ui.actions import TABLE
+from gritkeeper.ui.fight.table_model import GUARD, NAME, TOP
+
+
+def test_the_models_keep_qts_contract_through_a_fight(demo, qtmodeltester):
+    screen = demo.screen
+    for model in (screen.model, screen.log.model, screen.inspector.conditions.rows):
+        qtmodeltester.check(model)
+        demo.add("Latecomer")
+        demo.hit("Hive Queen", 3)
+        demo.next_turns(2)
+        demo.remove("Latecomer")
+        demo.campaign.undo()
+        demo.campaign.redo()
+
+
+def test_the_inspector_shows_the_queen(demo):
+    inspector = demo.screen.inspector
+    assert "2 more</span>" in inspector.outlook.text()
+    assert inspector.chart.accessibleDescription().splitlines() == [
+        "Round 1 · Orla: DR 6 → 5",
+        "Round 2 · Vex: DR 5 → 4",
+        "Round 2 · Orla: DR 4 → 3",
+    ]
+    demo.select("Vent Stalker")
+    assert [pool.label for pool in inspector.chart.pools] == ["DR", "plasma DR"]
+
+
+def test_erosion_shows_as_soon_as_it_is_due(gm):
+    gm.add("Boss", grit=8)
+    gm.hit("Boss", 1, explosions=2)
+    assert gm.screen.model.index(0, NAME).data() == "Boss, Enemy · Grit 8 → 6"
+    assert gm.screen.model.index(0, GUARD).data(Qt.ItemDataRole.AccessibleTextRole) == "Grit 1 of 8 → 6"
+
+
+def test_twelve_rows_fit_at_1280_by_720_with_the_log_folded(demo):
+    demo.add(*["Grub"] * 4)
+    demo.window.resize(1280, 720)
+    demo.settle()
+    table = demo.screen.table
+    assert demo.screen.log.folded
+    assert all(table.viewport().rect().contains(table.row_rect(who)) for who in demo.fight.lineup)
+    assert demo.screen.layout().minimumSize().width() <= demo.window.minimumWidth()
+
+
+def test_the_log_reads_older_pages_on_demand_and_follows_undo_past_them(gm):
+    gm.add("Wall", hits=9999, grit=0)
+    for amount in range(1, 101):
+        gm.hit("Wall", amount)
+    gm.campaign.open_encounter(gm.campaign.encounter)
+    assert len(gm.log()) == 40
+    for _ in range(45):
+        gm.campaign.undo()
+    while gm.screen.log.model.canFetchMore(TOP):
+        gm.screen.log.model.fetchMore(TOP)
+    assert [line.split(" · ")[1].split(":")[0] for line in gm.log()] == [*map(str, range(55, 0, -1)), "joins the fight"]
+
+
+def test_users_text_stays_text(gm):
+    name = '<b>Ogre</b> & "Co"'
+    gm.add(name, notes=name, attacks=[{"name": name, "damage": "1"}])
+    gm.begin()
+    gm.select(name)
+    gm.hit(name, 1)
+    gm.press("F2")
+    showing = [each for each in gm.window.findChildren(QLabel) if name in each.text()]
+    assert len(showing) >= 3
+    assert all(each.textFormat() == Qt.TextFormat.PlainText for each in showing)
+    undo = gm.desk.actions.by_id["undo"]
+    assert undo.text() == 'Undo 1 to <b>Ogre</b> && "Co"'
+    cells = (gm.screen.model.index(0, NAME), gm.screen.log.model.index(0))
+    tips = [undo.toolTip(), gm.tray.attacks.chips[0].toolTip(), *(c.data(Qt.ItemDataRole.ToolTipRole) for c in cells)]
+    for tip in tips:
+        document = QTextDocument()
+        document.setHtml(tip)
+        assert name in document.toPlainText()
+
+
+def test_no_two_actions_share_a_key(gm):
+    keys = [key.toString() for action in gm.desk.actions.by_id.values() for key in action.shortcuts()]
+    assert len(set(keys) - {""}) == sum(len(action.keys.split("; ")) for action in TABLE if action.keys)
+
+
+def test_the_manual_opens_with_every_page(gm):
+    gm.press("F1")
+    manual = gm.dialog
+    for row in range(manual.contents.count()):
+        manual.contents.setCurrentRow(row)
+        assert manual.page.toPlainText().startswith(manual.contents.item(row).text())
+    assert "Next turn" in manual.page.toPlainText()
