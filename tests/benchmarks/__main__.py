@@ -12,6 +12,8 @@ from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.opening import kept_in, unsaved_campaign
@@ -57,6 +59,18 @@ def timed(work):
     return (time.perf_counter() - began) * 1000
 
 
+class Painted(QObject):
+    times = 0
+
+    def __init__(self, widget):
+        super().__init__(widget)
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        self.times += isinstance(event, QPaintEvent)
+        return False
+
+
 def drops(folder, combatants, count):
     """Every drop passes Grit, erodes DR and takes HITS, on the row that the inspector shows."""
     beast = profile("Beast", hits=9999, grit=8, dr=60, attacks=[{"name": "Bite", "damage": "1d6"}])
@@ -70,6 +84,14 @@ def drops(folder, combatants, count):
     bare = sqlite3.connect(folder / f"floor{combatants}", isolation_level=None)
     bare.executescript("PRAGMA synchronous=EXTRA; CREATE TABLE entry (data)")
 
+    log = Painted(gm.screen.log.view.viewport())
+
+    def drop():
+        log.times = 0
+        gm.drop()
+        while not log.times:  # the log is the last to be repainted
+            QApplication.processEvents()
+
     def floor():
         bare.execute("INSERT INTO entry VALUES (?)", ("x" * 1000,))
         gm.window.repaint()
@@ -81,7 +103,7 @@ def drops(folder, combatants, count):
         gm.select(name)
         gm.pick_up(gm.tray.chip)
         gm.hover(name)
-        ours.append(timed(gm.drop))
+        ours.append(timed(drop))
         floors.append(timed(floor))
     assert gm.campaign.done == count
     bare.close()

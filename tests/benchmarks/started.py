@@ -1,5 +1,6 @@
 """One start, of the app or of the floor. Prints the peak memory in KiB once the window has painted its data."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -26,6 +27,8 @@ def floor(path):
 
 def app(path):
     from gritkeeper.cli import main  # noqa: F401 (the real command pays for it)
+
+    gc.disable()  # as the real command does
     from gritkeeper.ui.launch import start
 
     desk = start(path, demo=False)

@@ -20,7 +20,7 @@ def test_the_models_keep_qts_contract_through_a_fight(demo, qtmodeltester):
 
 def test_the_inspector_shows_the_queen(demo):
     inspector = demo.screen.inspector
-    assert "2 more</span>" in inspector.outlook.text()
+    assert inspector.outlook.accessibleName().startswith("2 more breaks Grit.")
     assert inspector.chart.accessibleDescription().splitlines() == [
         "Round 1 · Orla: DR 6 → 5",
         "Round 2 · Vex: DR 5 → 4",

@@ -1,6 +1,7 @@
 """Reads the command line. Each branch imports only what it needs."""
 
 import argparse
+import gc
 import os
 import sys
 from pathlib import Path
@@ -63,6 +64,7 @@ def main(arguments: list[str] | None = None) -> int:
         parser.error("--screenshot needs --demo or a FILE")
     if options.size and not options.screenshot:
         parser.error("--size needs --screenshot")
+    gc.disable()  # importing makes many objects and no garbage; `start` turns it on again
     from gritkeeper.ui.launch import run, screenshot
 
     if options.screenshot:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -63,6 +64,7 @@ class Sum:
 Formula = tuple[Sum, ...]
 
 
+@lru_cache(256)
 def parse(text: str) -> Formula:
     if len(text) > LONGEST:
         raise NotationError(f"That is too long: {LONGEST} characters at most.")

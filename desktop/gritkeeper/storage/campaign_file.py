@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
+from sqlalchemy import Connection as Transaction
 from sqlalchemy import bindparam
-from sqlmodel import Session, SQLModel, col, delete, insert, select, update
+from sqlmodel import SQLModel, col, delete, insert, select, update
 
 from gritkeeper.domain.records import Change, Json, Record
 from gritkeeper.storage.connection import Connection
@@ -32,12 +33,12 @@ class CampaignFile:
     @classmethod
     def in_memory(cls, name: str, demo: bool, rules: Json, first_encounter: Sequence[Record]) -> Self:
         file = cls(Connection(None))
-        with file.connection.writing() as session:
-            SQLModel.metadata.create_all(session.connection(), checkfirst=False)
-            session.connection().exec_driver_sql(f"PRAGMA application_id={APPLICATION_ID}")
-            session.connection().exec_driver_sql(f"PRAGMA user_version={FORMAT}")
-            revision, encounter = _add_revision(session, rules), _add_encounter(session, first_encounter)
-            session.add(Cover(name=name, demo=demo, rules_revision=revision, open_encounter=encounter))
+        with file.connection.writing() as db:
+            SQLModel.metadata.create_all(db, checkfirst=False)
+            db.exec_driver_sql(f"PRAGMA application_id={APPLICATION_ID}")
+            db.exec_driver_sql(f"PRAGMA user_version={FORMAT}")
+            revision, encounter = _add_revision(db, rules), _add_encounter(db, first_encounter)
+            db.execute(insert(Cover).values(name=name, demo=demo, rules_revision=revision, open_encounter=encounter))
         return file
 
     @classmethod
@@ -64,9 +65,9 @@ class CampaignFile:
             return session.get_one(RulesRevision, revision).data
 
     def revise_rules(self, rules: Json) -> int:
-        with self.connection.writing() as session:
-            revision = _add_revision(session, rules)
-            session.exec(update(Cover).values(rules_revision=revision))
+        with self.connection.writing() as db:
+            revision = _add_revision(db, rules)
+            db.execute(update(Cover).values(rules_revision=revision))
         return revision
 
     def headings(self) -> dict[int, Json]:
@@ -76,12 +77,12 @@ class CampaignFile:
             return {id_: dict(data) for id_, data in session.exec(query.order_by(col(StoredRecord.encounter)))}
 
     def add_encounter(self, records: Sequence[Record]) -> int:
-        with self.connection.writing() as session:
-            return _add_encounter(session, records)
+        with self.connection.writing() as db:
+            return _add_encounter(db, records)
 
     def set_open_encounter(self, encounter: int) -> None:
-        with self.connection.writing() as session:
-            session.exec(update(Cover).values(open_encounter=encounter))
+        with self.connection.writing() as db:
+            db.execute(update(Cover).values(open_encounter=encounter))
 
     def records(self, encounter: int) -> list[Record]:
         query = select(StoredRecord.kind, StoredRecord.who, StoredRecord.data)
@@ -121,37 +122,31 @@ class CampaignFile:
         """Logs a step and makes its changes. Whatever could have been redone is dropped."""
         entry = {"encounter": encounter, "number": number, "label": label, "wears": wears}
         entry |= {"rules_revision": rules_revision, "command": command, "lines": lines, "changes": changes}
-        with self.connection.writing() as session:
-            session.connection().execute(_DROP_UNDONE, {"fight": encounter, "first": number})
-            session.connection().execute(_ADD_ENTRY, entry)
-            _reach(session, encounter, number, [change.new for change in changes])
+        with self.connection.writing() as db:
+            db.execute(_DROP_UNDONE, {"fight": encounter, "first": number})
+            db.execute(_ADD_ENTRY, entry)
+            _reach(db, encounter, number, [change.new for change in changes])
 
     def wind_to(self, encounter: int, done: int, records: Sequence[Record]) -> None:
         """An undo or a redo."""
-        with self.connection.writing() as session:
-            _reach(session, encounter, done, records)
+        with self.connection.writing() as db:
+            _reach(db, encounter, done, records)
 
 
-def _add_revision(session: Session, rules: Json) -> int:
-    revision = RulesRevision(data=rules)
-    session.add(revision)
-    session.flush()
-    return revision.id
+def _add_revision(db: Transaction, rules: Json) -> int:
+    return db.execute(insert(RulesRevision).values(data=rules)).lastrowid
 
 
-def _add_encounter(session: Session, records: Sequence[Record]) -> int:
-    encounter = Encounter()
-    session.add(encounter)
-    session.flush()
-    _reach(session, encounter.id, 0, records)
-    return encounter.id
+def _add_encounter(db: Transaction, records: Sequence[Record]) -> int:
+    encounter = db.execute(insert(Encounter)).lastrowid
+    _reach(db, encounter, 0, records)
+    return encounter
 
 
-def _reach(session: Session, encounter: int, done: int, records: Sequence[Record]) -> None:
-    connection = session.connection()
-    connection.execute(_SET_DONE, {"fight": encounter, "reached": done})
+def _reach(db: Transaction, encounter: int, done: int, records: Sequence[Record]) -> None:
+    db.execute(_SET_DONE, {"fight": encounter, "reached": done})
     rows = [{"encounter": encounter, **record._asdict()} for record in records]
     if put := [row for row in rows if row["data"] is not None]:
-        connection.execute(_PUT_RECORD, put)
+        db.execute(_PUT_RECORD, put)
     if dropped := [row for row in rows if row["data"] is None]:
-        connection.execute(_DROP_RECORD, dropped)
+        db.execute(_DROP_RECORD, dropped)

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
+from sqlalchemy import Connection as Transaction
 from sqlalchemy import StaticPool
 from sqlalchemy.exc import DBAPIError, NoResultFound
 from sqlmodel import Session, create_engine
@@ -73,12 +74,13 @@ class Connection:
             yield session
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        with explained("save", self.path), Session(self._engine, expire_on_commit=False) as session, session.begin():
-            session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+    def writing(self) -> Iterator[Transaction]:
+        """No session: it would add a millisecond to every hit."""
+        with explained("save", self.path), self._engine.begin() as transaction:
+            self._sqlite.execute("BEGIN IMMEDIATE")
             if self.pragma("data_version") != self._seen_version:
                 raise StorageError(f"Could not save {self.path}: another window has changed it. Open it again.")
-            yield session
+            yield transaction
 
     def copy_to(self, path: Path) -> None:
         """A copy that fails leaves whatever was at the path."""

@@ -34,7 +34,7 @@ def _anyone(desk: "Desk") -> bool:
 
 
 def _selected(desk: "Desk") -> bool:
-    return desk.screen.table.selectionModel().hasSelection()
+    return desk.screen.inspector.who is not None
 
 
 def _under_way(desk: "Desk") -> bool:
@@ -140,6 +140,7 @@ MENUS: dict[str, list[Action | None]] = {
 # fmt: on
 
 TABLE = [action for menu in MENUS.values() for action in menu if action]
+_TESTS = {action.enabled for action in TABLE}
 
 
 class Actions(QObject):
@@ -165,9 +166,10 @@ class Actions(QObject):
         return made
 
     def refresh(self) -> None:
+        holds = {test: bool(test(self._desk)) for test in _TESTS}
         for action in TABLE:
             made = self.by_id[action.id]
-            made.setEnabled(bool(action.enabled(self._desk)))
+            made.setEnabled(holds[action.enabled])
             if action.relabel:
                 _describe(made, action.relabel(self._desk).strip())
 

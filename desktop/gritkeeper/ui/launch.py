@@ -32,8 +32,6 @@ def run(file: Path | None, demo: bool) -> int:
 
 
 def start(file: Path | None, demo: bool) -> "Desk":
-    # Importing makes many objects and no garbage. Frozen, they also never lengthen a later collection.
-    gc.disable()
     app = _application([])
     home = None if demo else Home.of_user()
     window = MainWindow(home)
@@ -43,7 +41,7 @@ def start(file: Path | None, demo: bool) -> "Desk":
 
     desk = Desk(window, home)
     desk.files.open_at_start(file)
-    gc.freeze()
+    gc.freeze()  # what has been loaded stays, so no later collection need look at it
     gc.enable()
     return desk
 

@@ -1,6 +1,6 @@
 """Colours and type. Amber is always the guard layer, blue armor, green health."""
 
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetrics, QPalette
@@ -64,6 +64,7 @@ def caption_font() -> QFont:
     return made
 
 
+@lru_cache(64)
 def faded(colour: str, alpha: float) -> QColor:
     made = QColor(COLOUR[colour])
     made.setAlphaF(alpha)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QWidge
 
 from gritkeeper.ui.fight.cargo import Cargo
 from gritkeeper.ui.fight.dragging import drag
-from gritkeeper.ui.fight.paint import SMOOTH, box, chip_width, condition_chip, pen, write
-from gritkeeper.ui.theme import COLOUR, STRONG, metrics
+from gritkeeper.ui.fight.paint import SMOOTH, box, chip_width, condition_chip, pen, text_width, write
+from gritkeeper.ui.theme import COLOUR, STRONG
 from gritkeeper.ui.widgets import button, tooltip
 
 HEIGHT, GAP, _GRIP, _WIDEST = 34, 5, 10, 280
@@ -32,11 +32,12 @@ class Chip(QAbstractButton):
     def set_caption(self, text: str) -> None:
         self.caption = text
         self.setAccessibleName(text)
-        self.updateGeometry()
+        if self.sizeHint() != self.size():
+            self.updateGeometry()
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(min(_WIDEST, metrics(14, STRONG).horizontalAdvance(self.caption) + 22 + _GRIP), HEIGHT)
+        return QSize(min(_WIDEST, text_width(self.caption, 14, STRONG) + 22 + _GRIP), HEIGHT)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(70, self.sizeHint().width()), self.sizeHint().height())
@@ -78,7 +79,7 @@ class NumberChip(Chip):
 
     def draw(self, painter: QPainter, rect: QRect) -> None:
         self.draw_face(painter, rect)
-        x = (rect.width() - metrics(14, STRONG).horizontalAdvance(self.caption)) // 2
+        x = (rect.width() - text_width(self.caption, 14, STRONG)) // 2
         write(painter, x, rect.center().y() + 1, rect.right(), self.caption, self.colour, 14, STRONG)
 
 

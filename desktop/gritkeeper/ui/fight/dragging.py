@@ -7,9 +7,9 @@ from PySide6.QtGui import QDrag, QDropEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.ui.fight.cargo import Cargo
-from gritkeeper.ui.fight.paint import write
+from gritkeeper.ui.fight.paint import text_width, write
 from gritkeeper.ui.fight.table_view import CombatantTable
-from gritkeeper.ui.theme import BOLD, COLOUR, metrics
+from gritkeeper.ui.theme import BOLD, COLOUR
 
 _EDGE, _SCROLL_MS = 28, 20
 
@@ -26,7 +26,7 @@ class Parcel(QMimeData):
 
 
 def drag(source: QWidget, load: Cargo | Rows, caption: str) -> None:
-    width, scale = min(520, metrics(14, BOLD).horizontalAdvance(caption) + 24), source.devicePixelRatioF()
+    width, scale = min(520, text_width(caption, 14, BOLD) + 24), source.devicePixelRatioF()
     picture = QPixmap(round(width * scale), round(30 * scale))
     picture.setDevicePixelRatio(scale)
     picture.fill(COLOUR["armor" if isinstance(load, tuple) else load.colour])

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from gritkeeper.campaign.wear import Wear
 from gritkeeper.domain.gauge import Gauge
-from gritkeeper.ui.fight.paint import NO_PEN, SMOOTH, pen, write
-from gritkeeper.ui.theme import COLOUR, armor_colour, faded, metrics
+from gritkeeper.ui.fight.paint import NO_PEN, SMOOTH, pen, text_width, write
+from gritkeeper.ui.theme import COLOUR, armor_colour, faded
 from gritkeeper.ui.widgets import tooltip
 
 _EVERY_ROUND_UP_TO = 6
@@ -46,7 +46,7 @@ class ErosionChart(QWidget):
         if not self.pools:
             return
         top = max(1, *(pool.full for pool in self.pools), *(max(step.before, step.after) for step in self.steps))
-        left = metrics(11).horizontalAdvance(str(top)) + 12
+        left = text_width(str(top), 11) + 12
         plot = QRectF(left, 18, self.width() - left, self.height() - 38)
         with QPainter(self) as painter:
             painter.setRenderHint(SMOOTH)
@@ -73,7 +73,7 @@ class ErosionChart(QWidget):
             if at % 2:
                 painter.fillRect(QRectF(x, 8, width, plot.bottom() - 8), faded("text", 0.045))
             name = (f"Round {round_}" if width > 54 else f"R{round_}") if round_ else "Before"
-            start = round(x + (width - metrics(11).horizontalAdvance(name)) / 2)
+            start = round(x + (width - text_width(name, 11)) / 2)
             if start >= free:
                 free = write(painter, start, self.height() - 9, self.width(), name, "muted", 11) + 3
             xs += [x + width * (step + 1) / (counts[round_] + 1) for step in range(counts[round_])]
@@ -107,7 +107,7 @@ class ErosionChart(QWidget):
         """Above and right of its point, else below and left. Where both are taken, the tooltip still has it."""
         taken: list[QRect] = []
         for point, text, colour in reversed(labels):
-            width = min(84, metrics(11).horizontalAdvance(text) + 1)
+            width = min(84, text_width(text, 11) + 1)
             x, y = round(point.x()), round(point.y())
             for spot in (QRect(x + 6, y - 15, width, 12), QRect(x - width - 4, y + 3, width, 12)):
                 if self.rect().adjusted(0, 0, 0, -16).contains(spot) and not any(map(spot.intersects, taken)):

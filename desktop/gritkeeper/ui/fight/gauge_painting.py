@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
 from gritkeeper.domain.gauge import Bar, Eroding, Gauge, Pips
-from gritkeeper.ui.fight.paint import NO_PEN, box, hatching, pen, write
+from gritkeeper.ui.fight.paint import NO_PEN, box, hatching, pen, text_width, write
 from gritkeeper.ui.fight.rows import Row
-from gritkeeper.ui.theme import COLOUR, STRONG, armor_colour, faded, metrics
+from gritkeeper.ui.theme import COLOUR, STRONG, armor_colour, faded
 
 _PIP_HEIGHT, _WIDEST_PIP, _NARROWEST_PIP, _PIP_TEXT = 20, 18, 6, 66
 _EMPTY = faded("muted", 0.22)  # shows on a plain, a selected and a targeted row alike
@@ -71,7 +71,7 @@ def _bar(painter: QPainter, cell: QRect, bar: Bar, after: int) -> None:
     text = f"{bar.value}{f' → {after}' * (after != bar.value)} / {bar.full}"
     if after != bar.value:
         # Keeps the figures legible where they lie on the hatching.
-        width = metrics(13, STRONG).horizontalAdvance(text) + 10
+        width = text_width(text, 13, STRONG) + 10
         if _share(track, min(after, bar.value), bar.full).width() < width + 4:
             box(painter, QRect(cell.left() + 3, middle - 8, width, 16), faded("deep", 0.78), 3)
     write(painter, cell.left() + 8, middle, int(track.right()), text, size=13, weight=STRONG)

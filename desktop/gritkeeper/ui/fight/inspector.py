@@ -1,31 +1,21 @@
 """One combatant in full."""
 
-import html
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.gauge import Eroding, Gauge
 from gritkeeper.domain.profile import Attack, Profile
-from gritkeeper.domain.receipt import Phrase
 from gritkeeper.ui.fight.chips import Chip, Shelf
 from gritkeeper.ui.fight.condition_list import ConditionList
 from gritkeeper.ui.fight.erosion_chart import ErosionChart
 from gritkeeper.ui.fight.gauge_cards import GaugeCards
-from gritkeeper.ui.fight.paint import tone_of
+from gritkeeper.ui.fight.outlook import Outlook
 from gritkeeper.ui.fight.rows import Row
-from gritkeeper.ui.theme import BOLD, COLOUR, font
+from gritkeeper.ui.theme import BOLD, font
 from gritkeeper.ui.widgets import across, action_button, caption, down, holding, label, scrolling
-
-
-def _markup(phrase: Phrase) -> str:
-    styled = ((*tone_of(span), html.escape(span.text)) for span in phrase)
-    return "".join(
-        f'<span style="color:{COLOUR[c].name()};font-weight:{w.value}">{text}</span>' for c, w, text in styled
-    )
 
 
 class Inspector(QWidget):
@@ -45,9 +35,7 @@ class Inspector(QWidget):
             text.setWordWrap(True)
         self.cards = GaugeCards()
         self.cards.clicked.connect(actions["by_hand"].trigger)
-        self.outlook = label(wrap=True)
-        self.outlook.setObjectName("outlook")
-        self.outlook.setTextFormat(Qt.TextFormat.RichText)
+        self.outlook = Outlook()
         self.chart, self.conditions, self.attacks = ErosionChart(), ConditionList(), Shelf()
         self._chart_title = caption("")
         self._chart_part = holding(down(self._chart_title, self.chart, gap=2))
@@ -93,7 +81,7 @@ class Inspector(QWidget):
             self.who, self._profile = who, profile
             self._introduce(who, profile)
         self.cards.fill(row.gauges)
-        self.outlook.setText(_markup(ruleset.outlook(campaign.fight.target(who))))
+        self.outlook.fill(ruleset.outlook(campaign.fight.target(who)))
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, Eroding) and gauge.full]
         self.chart.fill(pools, row.wear, campaign.fight.turn.round)
         self._chart_part.setVisible(bool(pools))

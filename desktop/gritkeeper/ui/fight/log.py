@@ -129,6 +129,7 @@ class Log(QWidget):
     def follow(self, update: Update) -> None:
         self.model.follow(update)
         self.view.scrollToTop()
+        self.view.doItemsLayout()  # now, so that it is painted in the same frame as the row
 
     def toggle(self) -> None:
         self._chosen = True

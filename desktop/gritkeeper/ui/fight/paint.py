@@ -1,11 +1,11 @@
 """Painting text and chips. Nothing here reads markup, so users' text stays text."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap
+from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap, QStaticText
 
 from gritkeeper.domain.receipt import Span
 from gritkeeper.ui.theme import COLOUR, REGULAR, STRONG, font, metrics
@@ -13,7 +13,7 @@ from gritkeeper.ui.theme import COLOUR, REGULAR, STRONG, font, metrics
 # Looking a Qt enum up costs as much as drawing with it.
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 SMOOTH = QPainter.RenderHint.Antialiasing
-_ELIDE = Qt.TextElideMode.ElideRight
+_ELIDE, _PLAIN = Qt.TextElideMode.ElideRight, Qt.TextFormat.PlainText
 
 CellOption = Any  # a QStyleOptionViewItem, whose fields the stubs of PySide6 6.9 leave out
 
@@ -23,6 +23,20 @@ CHIP_HEIGHT = 22
 
 def tone_of(span: Span) -> tuple[str, QFont.Weight]:
     return TONES.get(span.tone) or (span.tone, STRONG)
+
+
+@lru_cache(4096)
+def text_width(text: str, size: int = 14, weight: QFont.Weight = REGULAR) -> int:
+    return metrics(size, weight).horizontalAdvance(text)
+
+
+@lru_cache(2048)
+def _shaped(text: str, size: int, weight: QFont.Weight, cut_to: int | None) -> tuple[QStaticText, QFont, int]:
+    """Shaping is most of the cost of a repaint. Also gives the font, and how far above the middle the text starts."""
+    measure = metrics(size, weight)
+    shaped = QStaticText(text if cut_to is None else measure.elidedText(text, _ELIDE, cut_to))
+    shaped.setTextFormat(_PLAIN)
+    return shaped, font(size, weight), measure.ascent() - round(size * 0.36)
 
 
 def write(
@@ -36,15 +50,13 @@ def write(
     weight: QFont.Weight = REGULAR,
 ) -> int:
     """One line, cut short at `right`. Returns where it ends."""
-    measure = metrics(size, weight)
-    width = measure.horizontalAdvance(text)
-    if x + width > right:
-        text = measure.elidedText(text, _ELIDE, max(0, right - x))
-        width = right - x
-    painter.setFont(font(size, weight))
-    painter.setPen(COLOUR[colour])
-    painter.drawText(x, middle + round(size * 0.36), text)
-    return x + width
+    end = x + text_width(text, size, weight)
+    if text and x < right:
+        shaped, face, rise = _shaped(text, size, weight, right - x if end > right else None)
+        painter.setFont(face)
+        painter.setPen(COLOUR[colour])
+        painter.drawStaticText(x, middle - rise, shaped)
+    return min(end, right)
 
 
 def write_phrase(painter: QPainter, x: int, middle: int, right: int, phrase: Iterable[Span], size: int) -> int:
@@ -55,7 +67,7 @@ def write_phrase(painter: QPainter, x: int, middle: int, right: int, phrase: Ite
 
 
 def phrase_width(phrase: Iterable[Span], size: int) -> int:
-    return sum(metrics(size, tone_of(span)[1]).horizontalAdvance(span.text) for span in phrase)
+    return sum(text_width(span.text, size, tone_of(span)[1]) for span in phrase)
 
 
 def box(
@@ -90,7 +102,7 @@ def hatching(colour: str) -> QBrush:
 
 
 def chip_width(text: str) -> int:
-    return metrics(12).horizontalAdvance(text) + 18
+    return text_width(text, 12) + 18
 
 
 def condition_chip(

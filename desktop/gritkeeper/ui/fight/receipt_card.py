@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.receipt import Line, Phrase, Span, Step
-from gritkeeper.ui.fight.paint import SMOOTH, box, pen, phrase_width, write, write_phrase
-from gritkeeper.ui.theme import COLOUR, STRONG, metrics
+from gritkeeper.ui.fight.paint import SMOOTH, box, pen, phrase_width, text_width, write, write_phrase
+from gritkeeper.ui.theme import COLOUR, STRONG
 
 _LINE, _PAD, _WIDEST, _MOST_OTHERS = 23, 14, 520, 6
 
@@ -62,8 +62,8 @@ class ReceiptCard(QWidget):
 
     def fill(self, title: str, items: list[Item]) -> None:
         self.title, self.items = title, items
-        self._rule_width = min(130, max(metrics().horizontalAdvance(item.rule) for item in items)) + 14
-        self._points_width = max(metrics(14, STRONG).horizontalAdvance(item.points) for item in items)
+        self._rule_width = min(130, max(text_width(item.rule) for item in items)) + 14
+        self._points_width = max(text_width(item.points, 14, STRONG) for item in items)
         self._points_width += 14 * bool(self._points_width)
         self.setAccessibleName(self.text())
         self.update()
@@ -74,7 +74,7 @@ class ReceiptCard(QWidget):
 
     def sizeHint(self) -> QSize:
         body = self._rule_width + self._points_width + max((phrase_width(i.phrase, 14) for i in self.items), default=0)
-        width = max(body, metrics(14, STRONG).horizontalAdvance(self.title)) + 2 * _PAD + 2
+        width = max(body, text_width(self.title, 14, STRONG)) + 2 * _PAD + 2
         return QSize(min(_WIDEST, width), (len(self.items) + 1) * _LINE + 18)
 
     def paintEvent(self, event: QPaintEvent) -> None:

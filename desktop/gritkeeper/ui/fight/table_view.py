@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTreeView
 
 from gritkeeper.domain.commands.order import Move
-from gritkeeper.ui.fight.paint import SMOOTH, CellOption, box, pen, write
+from gritkeeper.ui.fight.paint import SMOOTH, CellOption, box, pen, text_width, write
 from gritkeeper.ui.fight.table_delegate import ROOMY, TIGHT, CombatantDelegate
 from gritkeeper.ui.fight.table_model import CONDITIONS, CombatantModel, Index
-from gritkeeper.ui.theme import BOLD, COLOUR, faded, metrics
+from gritkeeper.ui.theme import BOLD, COLOUR, faded
 
 _SHARES = (0.05, 0.18, 0.215, 0.155, 0.175)
 _CALL_OUT_MS = 2200
@@ -154,7 +154,7 @@ class CombatantTable(QTreeView):
         painter.fillRect(rect, faded("alert", 0.42 * left**2))
         painter.setRenderHint(SMOOTH)
         painter.setOpacity(min(1, left * 4))
-        width, middle = metrics(15, BOLD).horizontalAdvance(word) + 28, rect.center().y()
+        width, middle = text_width(word, 15, BOLD) + 28, rect.center().y()
         banner = QRect(rect.right() - width - 10, middle - 14, width, 28)
         box(painter, banner, COLOUR["alert"], 6)
         write(painter, banner.left() + 14, middle, banner.right(), word, "ink", 15, BOLD)
