@@ -1,6 +1,7 @@
 """The Help menu: the manual's pages, and the keys as the table of actions has them."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
 
 from gritkeeper import __version__
@@ -40,6 +41,19 @@ class ManualDialog(QDialog):
         self.contents.setFixedWidth(190)
         self.contents.setSpacing(3)
         self.page.document().setDocumentMargin(18)
-        self.contents.currentRowChanged.connect(lambda row: self.page.setMarkdown(pages[row]))
+        self.contents.currentRowChanged.connect(lambda row: self._turn_to(pages[row]))
         self.contents.setCurrentRow(len(pages) - 1 if at_keys else 0)
         self.setLayout(across(self.contents, self.page, margins=(12, 12)))
+
+    def _turn_to(self, markdown: str) -> None:
+        """Qt sets Markdown with no room between paragraphs when the font is sized in pixels."""
+        self.page.setMarkdown(markdown)
+        block = self.page.document().begin()
+        while block.isValid():
+            cursor, room = QTextCursor(block), QTextBlockFormat()
+            room.setLineHeight(118, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+            if not (cursor.currentTable() or block.blockFormat().nonBreakableLines()):
+                room.setTopMargin(22 if block.blockFormat().headingLevel() > 1 else 10)
+                room.setBottomMargin(10)
+            cursor.mergeBlockFormat(room)
+            block = block.next()
