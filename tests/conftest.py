@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from gritkeeper.campaign.opening import kept_in, unsaved_campaign
+from gritkeeper.rulesets import LISTED
 from tests.table import Table
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -18,6 +19,12 @@ def own_home(tmp_path, monkeypatch):
     for name in ("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def candles(monkeypatch):
+    """Lists the toy ruleset. Ask for this before any fixture that makes a campaign."""
+    monkeypatch.setitem(LISTED, "candles", "tests.toy:Candles")
 
 
 @pytest.fixture

@@ -3,10 +3,11 @@
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QLabel
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
 
 from gritkeeper.ui.desk import Desk
 from gritkeeper.ui.fight.dragging import Parcel
+from gritkeeper.ui.fight.sentence import Sentence
 from gritkeeper.ui.window import MainWindow
 from tests.table import Table
 
@@ -75,6 +76,27 @@ class Gm(Table):
         self.click(button)
         next(item for item in button.choices.actions() if item.text() == text).trigger()
         button.choices.close()
+
+    def tool(self, text, within=None):
+        """Clicks a button of the inspector's, or of another part."""
+        buttons = (within or self.screen.inspector).findChildren(QPushButton)
+        self.settle()
+        self.click(next(each for each in buttons if each.text() == text and each.isVisible()))
+
+    def attack(self, attacker, target, number=0):
+        self.select(attacker)
+        self.drag(self.screen.inspector.attacks.chips[number], target)
+
+    @property
+    def prompt(self):
+        return self.screen.dealer.prompt
+
+    def sentences(self, widget):
+        self.settle()
+        return [each.accessibleName() for each in widget.findChildren(Sentence) if each.isVisible()]
+
+    def chips(self, name):
+        return [text for text, _look in self.screen.model.row(self.who(name)).chips]
 
     def select(self, *names):
         for at, name in enumerate(names):

@@ -9,7 +9,7 @@ from gritkeeper.campaign.opening import open_campaign
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.commands.afflictions import Afflict
 from gritkeeper.domain.commands.order import LineUp, NextTurn
-from gritkeeper.domain.commands.pools import Aim, Strike
+from gritkeeper.domain.commands.pools import Act, Aim, Strike
 from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
 from gritkeeper.domain.conditions import Duration
 from gritkeeper.domain.notation import parse
@@ -35,11 +35,21 @@ def pdf_pages(path):
     return [" ".join(page.split()) for page in text.split("\f")[:-1]]
 
 
+def told(update):
+    """Its receipts, as `resolve` prints them."""
+    return "\n".join(text.strip() for line in update.lines for text in line.in_full())
+
+
 def profile(name, hits=10, dr=(), side="enemy", attacks=(), notes="", rolls_own=True, **stats):
     pools = [{"value": pool} if isinstance(pool, int) else pool for pool in ([dr] if isinstance(dr, int) else dr)]
     stats = {"hits": hits, "dr": pools, "kind": "player" if side == "party" else "creature", **stats}
     fields = {"name": name, "side": side, "attacks": attacks, "notes": notes, "rolls_own": rolls_own}
     return RULESETS["grit"].profile_model.model_validate({"ruleset": "grit", "stats": stats, **fields})
+
+
+def profile_of(ruleset, name, side="enemy", attacks=(), **stats):
+    fields = {"ruleset": ruleset, "name": name, "side": side, "attacks": attacks, "stats": stats}
+    return RULESETS[ruleset].profile_model.model_validate(fields)
 
 
 class Table:
@@ -58,19 +68,40 @@ class Table:
             newcomer = Newcomer(who=self.fight.order.last_id + 1, initiative=initiative)
             self.do(Add(profile=profile(name, **fields), newcomers=(newcomer,)))
 
+    def enter(self, ruleset, *names, **fields):
+        for name in names:
+            newcomer = Newcomer(who=self.fight.order.last_id + 1)
+            self.do(Add(profile=profile_of(ruleset, name, **fields), newcomers=(newcomer,)))
+
+    def act(self, name, action, /, **inputs):
+        return self.do(Act(action=action, targets=(self.who(name),), inputs=inputs))
+
+    def house(self, ruleset, **rules):
+        house = self.campaign.rules.house
+        self.campaign.rulebook.revise("house rules", house={**house, ruleset: house[ruleset] | rules})
+
+    def ruleset(self, name):
+        return self.campaign.game(self.who(name)).ruleset
+
+    def target(self, name):
+        return self.fight.target(self.who(name))
+
     def begin(self):
         self.do(LineUp(begin=True))
 
     def who(self, name):
         return next(who for who, each in self.fight.profiles.items() if each.name == name)
 
-    def hit(self, name, damage, by=None, **inputs):
-        aim = Aim(who=self.who(name), inputs=inputs)
+    def hit(self, name, damage, by=None, action="damage", half=False, **inputs):
+        aim = Aim(who=self.who(name), half=half, action=action, inputs=inputs)
         return self.do(Strike(aims=(aim,), hit=roll(parse(str(damage))).hit, by=by and self.who(by)))
 
-    def afflict(self, name, condition, amount=None, anchor=None, **duration):
+    def afflict(self, name, condition, amount=None, anchor=None, by=None, tag=None, **duration):
         lasting = Duration(anchor=anchor and self.who(anchor), **duration) if duration else None
-        self.do(Afflict(targets=(self.who(name),), name=condition, amount=amount, duration=lasting))
+        by = by and self.who(by)
+        return self.do(
+            Afflict(targets=(self.who(name),), name=condition, amount=amount, duration=lasting, by=by, tag=tag)
+        )
 
     def remove(self, *names):
         self.do(Remove(targets=tuple(map(self.who, names))))

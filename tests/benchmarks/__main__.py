@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication
 from gritkeeper.campaign.opening import kept_in, unsaved_campaign
 from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.scenario.playing import demo_campaign
+from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.theme import dress
 from tests.display import x_display
 from tests.gm import Gm

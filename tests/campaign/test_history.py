@@ -1,7 +1,6 @@
 import pytest
 
 from gritkeeper.domain.commands.pools import Act, SetDials
-from gritkeeper.domain.play import but
 from gritkeeper.domain.values import Refusal
 
 
@@ -72,7 +71,31 @@ def test_each_encounter_keeps_its_own_history_and_the_last_one_reopens(table):
     assert (table.names, table.pools("Warden").hits) == (["Warden"], 10)
 
 
-def test_revised_rules_survive_a_restart(table):
-    table.campaign.revise(but(table.campaign.rules, initiative="2d6"))
+def test_the_rules_have_their_own_history_which_survives_a_restart(table):
+    table.add("Warden")
+    for dice in ("2d6", "3d6"):
+        table.campaign.rulebook.revise(f"roll {dice}", initiative=dice)
+    table.campaign.rulebook.undo()
     table.reopen()
-    assert table.campaign.rules.initiative == "2d6"
+    book = table.campaign.rulebook
+    assert (book.rules.initiative, book.undo_label, book.redo_label) == ("2d6", "roll 2d6", "roll 3d6")
+    assert table.campaign.undo_label == "add Warden"
+    book.undo()
+    book.revise("roll 1d8", initiative="1d8")
+    assert book.redo_label is None
+    book.undo()
+    with pytest.raises(Refusal, match="Nothing to undo"):
+        book.undo()
+    book.redo()
+    assert book.rules.initiative == "1d8"
+
+
+def test_a_changed_rule_applies_from_then_on_and_leaves_the_log_as_it_was(table):
+    table.enter("typed-damage", "Knight", hp=100, deflection=90)
+    first = table.hit("Knight", 20).lines
+    table.house("typed-damage", cap=50)
+    table.campaign.undo()
+    table.campaign.redo()
+    table.hit("Knight", 20)
+    assert table.pools("Knight").hp == 100 - 5 - 10
+    assert table.campaign.log(range(2, 3)) == [(2, first)]

@@ -15,7 +15,14 @@ def look(desk):
     viewport = screen.table.viewport()
     places = {model.row(who).name: viewport.mapToGlobal(screen.table.row_rect(who).center()) for who in model.lineup}
     places["chip"] = screen.tray.chip.mapToGlobal(screen.tray.chip.rect().center())
+    places |= {chip.caption: chip.mapToGlobal(chip.rect().center()) for chip in screen.tray.attacks.chips}
+    prompt = screen.dealer.prompt
     return {
+        "turn": [desk.campaign.fight.turn.round, model.row(desk.campaign.fight.turn.active).name],
+        "done": desk.campaign.done,
+        "prompt": prompt.title.text() if prompt else "",
+        "offered": screen.turn_bar.offers[0].offer.label if screen.turn_bar.offers else "",
+        "chips": {model.row(who).name: [text for text, _ in model.row(who).chips] for who in model.lineup},
         "focused": desk.window.isActiveWindow(),
         "places": {name: point.toTuple() for name, point in places.items()},
         "order": [model.row(who).name for who in model.lineup],
@@ -30,6 +37,9 @@ def start_watched(*arguments, start=launch.start):
     desk, report = start(*arguments), Path(sys.argv[1])
 
     def write():
+        # For whoever wants to look: the window after each step, beside the report.
+        if not (picture := report.with_name(f"step {desk.campaign.done}.png")).exists():
+            desk.window.grab().save(str(picture))
         report.with_suffix(".part").write_text(json.dumps(look(desk)))
         report.with_suffix(".part").replace(report)
 

@@ -51,8 +51,8 @@ def test_a_hit_for_0_and_a_deflected_hit_read_differently(table):
 @pytest.mark.parametrize(("outcome", "conditions"), [("deflect", []), ("solid", ["Prone"])])
 def test_a_condition_rides_only_on_a_hit_that_lands(table, outcome, conditions):
     table.add("Vex", side="party")
-    aim = Aim(who=table.who("Vex"), inputs={"outcome": outcome})
-    table.do(Strike(aims=(aim,), hit=(Part(amount=1),), inflicts="Prone"))
+    aim = Aim(who=table.who("Vex"), inputs={"outcome": outcome}, inflicts="Prone")
+    table.do(Strike(aims=(aim,), hit=(Part(amount=1),)))
     assert table.conditions("Vex") == conditions
 
 

@@ -25,7 +25,11 @@ def resolve(tmp_path, capsys):
     return run
 
 
-@pytest.mark.parametrize("case", [*CASES, resource("demo.json")], ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "case",
+    [*CASES, *sorted(resource("rulesets").glob("*/demo.json"))],
+    ids=lambda path: f"{path.parent.name}-{path.stem}",
+)
 def test_worked_cases(case, capsys):
     assert b'"expect"' in case.read_bytes()
     assert (main(["resolve", str(case)]), capsys.readouterr().err) == (0, "")

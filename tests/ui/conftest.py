@@ -1,7 +1,7 @@
 import pytest
 
 from gritkeeper.campaign.opening import kept_in, unsaved_campaign
-from gritkeeper.scenario.playing import demo_campaign
+from gritkeeper.scenario.demo import demo_campaign
 from tests.gm import Gm
 
 

@@ -214,7 +214,7 @@ def test_a_plain_hit_on_a_player_asks_nothing_unless_a_defence_is_marked(demo):
 def test_a_condition_drags_too(demo):
     demo.click(demo.tray.shelf_toggle)
     demo.drag(next(chip for chip in demo.tray.conditions.chips if chip.caption == "Stunned"), "Drone")
-    assert demo.screen.model.row(demo.who("Drone")).chips == (("Stunned · 1 turn", False),)
+    assert demo.screen.model.row(demo.who("Drone")).chips == (("Stunned · 1 turn", "reminder"),)
 
 
 def test_a_dragged_row_moves_and_stays_selected(guards):

@@ -53,7 +53,9 @@ def test_a_bad_field_says_why_and_keeps_what_was_typed(gm, fields, message):
     assert (gm.dialog.form.read(), gm.names) == (typed, [])
 
 
-def test_the_editor_gives_back_each_demo_combatant_unchanged(demo):
+@pytest.mark.parametrize("encounter", range(1, 6))
+def test_the_editor_gives_back_each_demo_combatant_unchanged(demo, encounter):
+    demo.campaign.open_encounter(encounter)
     before = demo.campaign.done
     for name in demo.names:
         demo.select(name)
@@ -84,7 +86,7 @@ def test_set_by_hand_then_repair_and_heal_together(demo):
     demo.fill(HITS=30, DR=1)
     demo.press("Return")
     assert demo.log()[0] == "Hive Queen · set by hand: HITS 33 → 30, DR 3 → 1"
-    demo.desk.actions.by_id["repair"].trigger()
+    demo.tool("Repair and heal")
     demo.fill(amount=2, hits=5)
     demo.press("Return")
     assert (demo.pools("Hive Queen").hits, demo.pools("Hive Queen").dr) == (35, (3,))
@@ -149,5 +151,5 @@ def test_a_new_encounter_brings_the_party_and_the_old_one_waits(demo):
     before = demo.fight
     demo.press("Ctrl+N", "Return")
     assert (demo.names, demo.log(), demo.screen.top_bar.round.text()) == (["Vex", "Orla", "Tamsin"], [], "Not begun")
-    demo.choose(demo.screen.top_bar.encounters, "The Brood Chamber")
+    demo.choose(demo.screen.top_bar.encounters, "The Brood Chamber (Grit)")
     assert (demo.fight, demo.log()[0]) == (before, "Orla · turn starts")

@@ -37,7 +37,7 @@ def name_the_file(gm, path):
 def test_the_first_start_is_a_labelled_demo_that_leads_to_a_campaign_that_reopens(start, tmp_path):
     gm = start()
     assert (gm.dialog, gm.round, gm.window.windowTitle()) == (None, 3, "Derelict Nine (demo) – Gritkeeper")
-    gm.click(gm.screen.top_bar.start_own)
+    gm.click(gm.desk.start_own)
     gm.type("Star Trail")
     gm.press("Return")
     gm.add("Goblin")

@@ -1,25 +1,21 @@
 """An open campaign. A change is worked out, committed, and only then swapped in and announced."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from pydantic import ValidationError
-
-from gritkeeper.campaign.defaults import completed
+from gritkeeper.campaign.rulebook import Rulebook
+from gritkeeper.campaign.validating import validating
 from gritkeeper.campaign.wear import WearHistory, wear_in
 from gritkeeper.domain.commands.command import Command, set_up
-from gritkeeper.domain.complaints import complaints
 from gritkeeper.domain.fight import Fight, Heading
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.receipt import Line
 from gritkeeper.domain.records import Change, Json, changes, records_of, restored
-from gritkeeper.domain.rules import Game, Rules, games_of
+from gritkeeper.domain.rules import Game, Games, Rules
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.storage.errors import StorageError
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
@@ -27,7 +23,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Update:
-    how: Literal["done", "undone", "redone", "opened"]
+    how: Literal["done", "undone", "redone", "opened", "revised"]
     label: str = ""
     entry: int = 0
     lines: Sequence[Line] = ()
@@ -48,9 +44,25 @@ class Campaign:
         self.listeners: list[Callable[[Update], None]] = []
         cover = file.cover()
         self.name, self.is_demo = cover.name, cover.demo
-        with self._validating():
-            self._adopt(cover.rules_revision, completed(file.rules(cover.rules_revision)))
+        self.rulebook = Rulebook(file, cover.rules_revision, lambda: self._announce(Update("revised")))
         self._load(cover.open_encounter, remember=False)
+
+    @property
+    def rules(self) -> Rules:
+        return self.rulebook.rules
+
+    @property
+    def games(self) -> Games:
+        return self.rulebook.games
+
+    def games_in_play(self) -> list[Game]:
+        """Those of the open fight; with nobody in it, the campaign's own."""
+        present = {profile.ruleset for profile in self.fight.profiles.values()} or {self.rules.ruleset}
+        return [self.games[id_] for id_ in RULESETS if id_ in present]
+
+    def known_types(self, *more: Game) -> list[str]:
+        own = (type_ for game in (*self.games_in_play(), *more) for type_ in game.own_types)
+        return list(dict.fromkeys((*self.rules.damage_types, *own)))
 
     def game(self, who: int) -> Game:
         return self.games[self.fight.profiles[who].ruleset]
@@ -70,7 +82,7 @@ class Campaign:
             number,
             label=label,
             wears=bool(wear_in(number, play.lines)),
-            rules_revision=self._revision,
+            rules_revision=self.rulebook.revision,
             command={type(command).__name__: command.model_dump(mode="json")},
             lines=[line.model_dump(mode="json", exclude_defaults=True) for line in play.lines],
             changes=changed,
@@ -94,7 +106,7 @@ class Campaign:
             raise Refusal(f"Nothing to {'undo' if back else 'redo'}.")
         changed = [Change(*change) for change in entry.changes]
         records = [change.old if back else change.new for change in changed]
-        with self._validating():
+        with validating(self.path):
             fight, lines = restored(self.fight, records, RULESETS), _lines(entry.lines)
         done = number - back
         labels = self._labels(self.encounter, done)
@@ -108,7 +120,7 @@ class Campaign:
         return self._announce(Update(how, entry.label, number, lines, _touched(changed)))
 
     def log(self, entries: range) -> list[tuple[int, list[Line]]]:
-        with self._validating():
+        with validating(self.path):
             return [(number, _lines(lines)) for number, lines in self._file.lines(self.encounter, entries)]
 
     def encounters(self) -> dict[int, str]:
@@ -121,23 +133,18 @@ class Campaign:
         self._load(encounter, remember=True)
         self._announce(Update("opened"))
 
-    def revise(self, rules: Rules) -> None:
-        if rules != self.rules:
-            self._adopt(self._file.revise_rules(rules.model_dump(mode="json")), rules)
-
     def save_copy(self, path: Path) -> None:
         self._file.connection.copy_to(path)
 
     def close(self) -> None:
         self._file.connection.close()
 
-    def _adopt(self, revision: int, rules: Rules) -> None:
-        self._revision, self.rules, self.games = revision, rules, games_of(rules, RULESETS)
-
     def _load(self, encounter: int, remember: bool) -> None:
         done, wear = self._file.done(encounter), WearHistory()
-        with self._validating():
+        with validating(self.path):
             fight = restored(Fight(Heading(name="")), self._file.records(encounter), RULESETS)
+            for id_ in {profile.ruleset for profile in fight.profiles.values()} | {self.rules.ruleset}:
+                _ = self.games[id_]  # reads its house rules
             for number, lines in self._file.lines(encounter, range(1, done + 1), only_wear=True):
                 wear.add(number, _lines(lines))
         labels = self._labels(encounter, done)
@@ -149,14 +156,6 @@ class Campaign:
     def _labels(self, encounter: int, done: int) -> tuple[str | None, str | None]:
         last, following = self._file.entry(encounter, done), self._file.entry(encounter, done + 1)
         return last.label if last else None, following.label if following else None
-
-    @contextmanager
-    def _validating(self) -> Iterator[None]:
-        try:
-            yield
-        except (ValidationError, KeyError) as error:
-            fault = complaints(error)[0] if isinstance(error, ValidationError) else f"it refers to {error}"
-            raise StorageError(f"Could not read {self.path}: a record is damaged ({fault}).") from error
 
     def _announce(self, update: Update) -> Update:
         for listener in self.listeners:

@@ -4,27 +4,26 @@ import json
 
 from gritkeeper.bundled import resource
 from gritkeeper.domain.records import Json
-from gritkeeper.domain.rules import Rules
+from gritkeeper.domain.rules import TYPE_PRESETS, Rules
 from gritkeeper.rulesets import RULESETS
-
-_SCIENCE_FICTION = ("kinetic", "plasma", "radiation", "emp", "cryo", "corrosive", "sonic")
 
 
 def completed(stored: Json) -> Rules:
     """The stored rules, with defaults for the rest: a ruleset may be newer than the file."""
-    house, conditions = stored.get("house", {}), stored.get("conditions", {})
-    return Rules.model_validate(
-        {"ruleset": next(iter(RULESETS)), "initiative": "1d20", "damage_types": (*_SCIENCE_FICTION, "fire")}
-        | stored
-        | {
-            "house": {
-                id_: ruleset.house_model.model_validate(house.get(id_, {})).model_dump(mode="json")
-                for id_, ruleset in RULESETS.items()
-            },
-            "conditions": {id_: conditions[id_] if id_ in conditions else _catalogue(id_) for id_ in RULESETS},
-        }
-    )
+    rules = {"ruleset": next(iter(RULESETS)), "initiative": "1d20", **stored}
+    if "damage_types" not in rules:
+        rules["damage_types"] = TYPE_PRESETS[RULESETS[rules["ruleset"]].setting]
+    for key, usual in (("house", usual_house), ("conditions", usual_catalogue)):
+        had = stored.get(key, {})
+        rules[key] = had | {id_: usual(id_) for id_ in RULESETS if id_ not in had}
+    return Rules.model_validate(rules)
 
 
-def _catalogue(ruleset: str) -> object:
-    return json.loads(resource("rulesets", ruleset, "conditions.json").read_bytes())
+def usual_house(ruleset: str) -> object:
+    return RULESETS[ruleset].house_model().model_dump(mode="json")
+
+
+def usual_catalogue(ruleset: str) -> list[Json]:
+    """A game that publishes no conditions gets the common reminders."""
+    own = resource("rulesets", ruleset, "conditions.json")
+    return list(json.loads((own if own.exists() else resource("conditions.json")).read_bytes()))

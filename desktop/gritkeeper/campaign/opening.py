@@ -9,7 +9,7 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.defaults import completed
 from gritkeeper.domain.commands.command import Command, set_up
 from gritkeeper.domain.records import records_of
-from gritkeeper.domain.rules import Rules, games_of
+from gritkeeper.domain.rules import Games, Rules
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.connection import explained
@@ -36,7 +36,7 @@ def unsaved_campaign(
 ) -> Campaign:
     """One that lives in memory."""
     rules = rules or completed({})
-    fight = set_up(encounter, setup, games_of(rules, RULESETS))
+    fight = set_up(encounter, setup, Games(rules, RULESETS))
     return Campaign(CampaignFile.in_memory(name, demo, rules.model_dump(mode="json"), records_of(fight)))
 
 

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 
+from gritkeeper.domain.asking import Throw
 from gritkeeper.domain.hit import Hit, Part, merged, total
 from gritkeeper.domain.notation import Dice, Formula, parse
 
@@ -35,6 +36,14 @@ def roll(formula: Formula, dice: random.Random = DICE) -> Roll:
         parts.append(Part(amount=max(0, amount), type=part.type))
     text = " ".join(shown[:_MOST_FACES_SHOWN]).removeprefix("+ ") + " …" * (len(shown) > _MOST_FACES_SHOWN)
     return Roll(merged(parts), text if any(part.has_dice for part in formula) else "", explosions)
+
+
+def throw(asked: Throw, dice: random.Random = DICE) -> tuple[int, str]:
+    """The result, and the faces for the log."""
+    faces = [dice.randint(1, asked.sides) for _ in range(asked.dice)]
+    shown = " ".join(map(str, faces[:_MOST_FACES_SHOWN])) + " …" * (len(faces) > _MOST_FACES_SHOWN)
+    result = sum(faces) + asked.bonus if asked.success is None else sum(face >= asked.success for face in faces)
+    return result, f"{asked}: {shown or 'no dice'}"
 
 
 def roll_total(text: str) -> int:

@@ -1,11 +1,11 @@
 """Conditions: the catalogue's kinds, their durations, and one as a combatant bears it."""
 
-from typing import Self
+from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
 from gritkeeper.domain.hit import DamageType, Part
-from gritkeeper.domain.values import Label, Name, Positive, Value, Whole
+from gritkeeper.domain.values import Ask, Flag, Label, Name, Positive, Value, Whole
 
 
 class Duration(Value):
@@ -24,25 +24,42 @@ class Duration(Value):
 
 
 class ConditionKind(Value):
-    name: Name
-    ends: Label = ""  # what clears it, in words
-    turns: Positive | None = None
-    tick: Whole | None = None
-    type: DamageType | None = None
+    name: Annotated[Name, Ask("Name", width=4)]
+    turns: Annotated[Positive | None, Ask("Lasts, in turns", blank="until cleared", width=2)] = None
+    effect: Annotated[Label, Ask("Reminder", "What it does, shown in the inspector", width=6)] = ""
+    ends: Annotated[Label, Ask("Ends with", "What clears it", width=6)] = ""
+    tick: Annotated[Whole | None, Ask("Tick", "The damage that it deals, again and again", "none", width=2)] = None
+    type: Annotated[
+        DamageType | None,
+        Ask("Of type", "With a type and no tick, it ticks if given an amount", "untyped", suggest="damage types"),
+    ] = None
+    needs: Annotated[
+        Literal["nothing", "amount", "tag"], Ask("Asks for", choices=("Nothing", "An amount", "A tag"), width=2)
+    ] = "nothing"
+    stacks: Annotated[Flag, Ask("It stacks: applying it again adds another")] = False
+
+    def borne(self, amount: int | None) -> "Condition":
+        ticks = self.tick is not None or (self.type is not None and amount is not None)
+        tick = Part(amount=self.tick or 0, type=self.type) if ticks else None
+        return Condition(name=self.name, tick=tick).of_amount(amount)
 
 
 class Condition(Value):
     name: str
     tick: Part | None = None
     amount: int | None = None  # of a condition that does not tick
+    tag: DamageType | None = None
+    payload: str = ""  # a timed ability, in its ruleset's JSON
     source: str = ""
+    by: int | None = None
     turns_left: int | None = None  # of the anchor's, still to begin
     anchor: int | None = None
     at_start: bool = False
     last_round: int | None = None
 
     def is_named(self, name: str) -> bool:
-        return self.name.lower() == name.lower()
+        """A timed ability is no condition of that name."""
+        return not self.payload and self.name.lower() == name.lower()
 
     def lasting(self, duration: Duration, bearer: int, round_: int) -> "Condition":
         by_turns = duration.turns is not None
@@ -56,7 +73,7 @@ class Condition(Value):
         )
 
     def of_amount(self, amount: int | None) -> "Condition":
-        if amount is None:
+        if amount is None or self.payload:
             return self
         if self.tick:
             return self.model_copy(update={"tick": Part(amount=amount, type=self.tick.type)})
@@ -65,7 +82,7 @@ class Condition(Value):
     @property
     def caption(self) -> str:
         amount = self.tick.amount if self.tick else self.amount
-        return self.name if amount is None else f"{self.name} {amount}"
+        return " ".join(str(word) for word in (self.name, amount, self.tag) if word is not None)
 
     def time_left(self, round_: int) -> str:
         if self.turns_left is not None:

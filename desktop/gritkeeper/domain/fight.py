@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from gritkeeper.domain.actions import Target
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset import Target
 from gritkeeper.domain.values import Value
 
 MOST_COMBATANTS = 500
@@ -71,7 +71,8 @@ class Fight:
         return " and ".join(self.profiles[who].name for who in several)
 
     def target(self, who: int) -> Target[Any, Any]:
-        return Target(self.profiles[who].stats, self.pools[who], self.borne[who].conditions)
+        profile = self.profiles[who]
+        return Target(profile.stats, self.pools[who], self.borne[who].conditions, profile.side, who)
 
     def has_acted(self, who: int) -> bool:
         """Its turn this round is under way or over."""

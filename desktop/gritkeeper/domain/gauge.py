@@ -17,8 +17,13 @@ class Gauge:
         """The figure, and the small print after it."""
         return str(self.value), f"of {self.full}"
 
+    @property
+    def written(self) -> str:
+        """As a statblock has it."""
+        return str(self.full)
+
     def __str__(self) -> str:
-        return " ".join((self.label, *self.reading))
+        return " ".join((self.label, *self.reading)).strip()
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,54 @@ class Eroding(Gauge):
 class Bar(Gauge):
     """A pool that runs out."""
 
+    notch: int | None = None  # a figure that matters, marked on it
+    notch_label: str = ""
+
+    def __str__(self) -> str:
+        return super().__str__() + f", {self.notch_label} {self.notch}" * (self.notch is not None)
+
+
+@dataclass(frozen=True)
+class Boxes(Gauge):
+    """A small pool, a box for each point."""
+
+    harm: bool = False  # the boxes fill as things get worse
+
+
+@dataclass(frozen=True)
+class Figure(Gauge):
+    """A number with no maximum to show."""
+
+    unit: str = ""
+
+    @classmethod
+    def of(cls, layer: Layer, label: str, value: int, unit: str = "") -> "Figure":
+        return cls(layer, label, value, value, unit)
+
+    @property
+    def reading(self) -> tuple[str, str]:
+        return self.written, ""
+
+    @property
+    def written(self) -> str:
+        return f"{self.value}{self.unit}"
+
+
+@dataclass(frozen=True)
+class Bands(Gauge):
+    """Ranges that a hit lands in. The first starts at 0 and costs nothing; each later one costs a point more."""
+
+    starts: tuple[int, ...]
+    landed: int | None = None  # the hit in hand
+
+    @property
+    def reading(self) -> tuple[str, str]:
+        return self.written, ""
+
+    @property
+    def written(self) -> str:
+        return " / ".join(map(str, self.starts))
+
 
 @dataclass(frozen=True)
 class Dial:
@@ -67,3 +120,8 @@ class Dial:
     most: int
     layer: Layer
     help: str = ""
+    is_tick: bool = False  # 1 or 0, asked for as a box to tick
+
+    @classmethod
+    def tick(cls, label: str, on: bool) -> "Dial":
+        return cls(label, int(on), 1, "health", is_tick=True)

@@ -3,17 +3,23 @@
 import re
 from collections.abc import Iterable
 from typing import Annotated
+from unicodedata import normalize
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from gritkeeper.domain.values import Label, Value
 
+MOST_TYPES = 200
 TYPE_WORD = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"
 
 
 def folded(word: str) -> str:
     """Types ignore letter case. Lowering İ adds a mark that is no letter, so that goes."""
     return word.lower().replace("\u0307", "")
+
+
+def respelled(text: str, word: str, spelling: str) -> str:
+    return re.sub(TYPE_WORD, lambda found: spelling if folded(found[0]) == word else found[0], normalize("NFC", text))
 
 
 def _type_word(word: str) -> str:
@@ -23,6 +29,7 @@ def _type_word(word: str) -> str:
 
 
 DamageType = Annotated[Label, AfterValidator(_type_word)]
+DamageTypes = Annotated[tuple[DamageType, ...], Field(max_length=MOST_TYPES)]
 
 
 class Part(Value):
@@ -46,6 +53,17 @@ def merged(parts: Iterable[Part]) -> Hit:
 
 def halved(hit: Hit) -> Hit:
     return tuple(Part(amount=part.amount // 2, type=part.type) for part in hit)
+
+
+def lessened(hit: Hit, points: int) -> Hit:
+    """The points come off the parts in order. A part left with nothing is dropped."""
+    left = []
+    for part in hit:
+        taken = min(points, part.amount)
+        points -= taken
+        if part.amount > taken:
+            left.append(Part(amount=part.amount - taken, type=part.type))
+    return tuple(left)
 
 
 def total(hit: Hit) -> int:

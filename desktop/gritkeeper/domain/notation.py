@@ -131,6 +131,10 @@ def _dice(token: re.Match[str]) -> Dice:
     return Dice(count, sides, bool(token["bang"]), -keep if token["end"] in ("l", "L") else keep)
 
 
+def without_types(text: str) -> str:
+    return "".join(token[0].strip() for token in _TOKEN.finditer(text) if not token["word"])
+
+
 def _readable(text: str) -> str:
     try:
         parse(text)

@@ -1,20 +1,14 @@
 """One command being played out, on a copy of the fight."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
+from gritkeeper.domain.actions import Outcome
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.fight import Borne, Fight
 from gritkeeper.domain.receipt import Event, Line, Receipt
 from gritkeeper.domain.rules import Game, Games
-from gritkeeper.domain.ruleset import Outcome
-from gritkeeper.domain.values import Refusal, Value
-
-ValueT = TypeVar("ValueT", bound=Value)
-
-
-def but(value: ValueT, **changed: object) -> ValueT:
-    return value.model_copy(update=changed)
+from gritkeeper.domain.values import Refusal, Value, but
 
 
 class Play:
@@ -41,9 +35,8 @@ class Play:
         return self.game(who).ruleset.is_down(self.fight.target(who))
 
     def resolve(self, who: int, action: Value, other: int | None = None) -> Outcome[Any]:
-        game = self.game(who)
         attacker = None if other is None else self.fight.target(other)
-        outcome = game.ruleset.resolve(game.house, self.fight.target(who), action, attacker)
+        outcome = self.game(who).ruleset.resolve(self.fight.target(who), action, attacker)
         self.fight.pools[who] = outcome.pools
         return outcome
 
@@ -62,11 +55,10 @@ class Play:
     def set_order(self, seats: Iterable[int]) -> None:
         self.fight.order = but(self.fight.order, seats=tuple(seats))
 
-    def log(
-        self, who: int | None, what: str, receipt: Receipt = (), event: Event = "other", by: str = "", rolled: str = ""
-    ) -> None:
+    def log(self, who: int | None, what: str, receipt: Receipt = (), event: Event = "other", **rest: Any) -> None:
         name = "" if who is None else self.name(who)
         round_ = self.fight.turn.round
-        self.lines.append(
-            Line(round=round_, what=what, event=event, who=who, name=name, by=by, rolled=rolled, receipt=receipt)
-        )
+        self.lines.append(Line(round=round_, what=what, event=event, who=who, name=name, receipt=receipt, **rest))
+
+    def log_outcome(self, who: int, what: str, outcome: Outcome[Any], event: Event = "other", **rest: Any) -> None:
+        self.log(who, what, outcome.receipt, event, landed=outcome.landed, offer=outcome.offer, **rest)

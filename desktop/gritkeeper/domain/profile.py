@@ -15,10 +15,15 @@ MOST_ATTACKS = Field(max_length=100)
 
 class Attack(Value):
     name: Annotated[Name, Ask("Name", width=2)]
-    damage: Annotated[Notation, Ask("Damage", "A number or dice, and a type", "2d6+3 fire", width=2)]
+    damage: Annotated[Notation, Ask("Damage", "A number or dice, and a type", "2d6+3 fire", width=2, is_damage=True)]
     condition: Annotated[
         Label, Ask("Inflicts", "A condition that comes with the hit", "nothing", suggest="conditions")
     ] = ""
+
+    @property
+    def formula(self) -> str:
+        """All that is rolled when it is picked up."""
+        return self.damage
 
 
 class Profile(Value):

@@ -6,7 +6,10 @@ from gritkeeper.domain.values import Layer, Value
 
 
 class Step(Value):
-    """What one rule did. A hit's steps share out its points, so they add up to the hit."""
+    """What one rule did. A hit's steps share out its points, so they add up to the hit.
+
+    A rule that adds to the hit has negative points.
+    """
 
     rule: str  # a gauge's label when the step moves that gauge; it is then the unit of before and after
     text: str
@@ -17,14 +20,28 @@ class Step(Value):
     after: int | None = None
     call_out: str = ""  # a moment for the table, such as a breakthrough
     ruling: bool = False  # rests on a ruling of ours, where the game's text is silent
+    among: tuple[int, ...] = ()  # for a gauge of bands: where each starts for this hit
+
+    @property
+    def share(self) -> str:
+        return "" if self.points is None else f"+{-self.points}" if self.points < 0 else str(self.points)
 
     def __str__(self) -> str:
-        head = self.rule if self.points is None else f"{self.rule} {self.points}"
+        head = f"{self.rule} {self.share}".strip()
         return f"{head}: {self.text}" + f", {self.call_out}" * bool(self.call_out) + " (our ruling)" * self.ruling
 
 
 Receipt = tuple[Step, ...]
 Event = Literal["hit", "turn", "skip", "other"]
+
+
+class Offer(Value):
+    """Something that the rules now allow or call for, and that the GM may pass over."""
+
+    text: str  # reads on from the combatant's name
+    label: str
+    action: str = ""  # of its ruleset; with none, an attack
+    against: int | None = None
 
 
 class Line(Value):
@@ -38,6 +55,8 @@ class Line(Value):
     by: str = ""
     rolled: str = ""
     receipt: Receipt = ()
+    landed: bool = True
+    offer: Offer | None = None
 
     @property
     def headline(self) -> str:
@@ -45,7 +64,8 @@ class Line(Value):
         return " · ".join(filter(None, (parties, self.what))) + f" (rolled {self.rolled})" * bool(self.rolled)
 
     def in_full(self) -> list[str]:
-        return [self.headline, *(f"  {step}" for step in self.receipt)]
+        offered = [f"  {self.name} {self.offer.text}"] if self.offer else []
+        return [self.headline, *(f"  {step}" for step in self.receipt), *offered]
 
 
 class Span(NamedTuple):

@@ -1,10 +1,10 @@
 """A fight's records as JSON, and what differs between two fights. Undo and the file are built on these."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from gritkeeper.domain.fight import Borne, Fight, Heading, Order, Seat, Turn
-from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.domain.ruleset import Rulesets
 from gritkeeper.domain.values import Value
 
 Json = dict[str, Any]
@@ -53,7 +53,7 @@ def records_of(fight: Fight) -> list[Record]:
     ]
 
 
-def restored(fight: Fight, records: Iterable[Record], rulesets: Mapping[str, AnyRuleset]) -> Fight:
+def restored(fight: Fight, records: Iterable[Record], rulesets: Rulesets) -> Fight:
     """A copy of the fight with these records put in, each validated."""
     fight = fight.copy()
     # Profiles first: they say which ruleset reads the pools.

@@ -1,13 +1,23 @@
 """The rules that a campaign plays by."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import NamedTuple
 
 from gritkeeper.domain.conditions import ConditionKind
-from gritkeeper.domain.hit import DamageType
+from gritkeeper.domain.hit import DamageTypes
 from gritkeeper.domain.notation import Notation
-from gritkeeper.domain.ruleset import AnyRuleset, Inputs
-from gritkeeper.domain.values import Value
+from gritkeeper.domain.ruleset import AnyRuleset, Rulesets
+from gritkeeper.domain.values import Inputs, Value
+
+# fmt: off
+TYPE_PRESETS = {
+    "Fantasy": ("slashing", "bludgeoning", "piercing", "fire", "cold", "lightning", "acid", "force", "psychic",
+                "necrotic", "radiant", "poison"),
+    "Science fiction": ("kinetic", "plasma", "radiation", "emp", "cryo", "corrosive", "sonic"),
+    "Horror": ("physical", "psychic", "spiritual", "corruption"),
+}
+# fmt: on
 
 
 class Rules(Value):
@@ -15,29 +25,39 @@ class Rules(Value):
 
     ruleset: str  # for newcomers
     initiative: Notation
-    damage_types: tuple[DamageType, ...]
+    damage_types: DamageTypes
     house: dict[str, Inputs]
     conditions: dict[str, tuple[ConditionKind, ...]]
 
 
-@dataclass(frozen=True)
-class Game:
+class Game(NamedTuple):
     """A ruleset as one campaign plays it."""
 
     ruleset: AnyRuleset
-    house: Value
     catalogue: tuple[ConditionKind, ...]
 
     def condition_kind(self, name: str) -> ConditionKind:
         """A name that the catalogue lacks is a plain reminder."""
         return next((kind for kind in self.catalogue if kind.name.lower() == name.lower()), ConditionKind(name=name))
 
+    @property
+    def own_types(self) -> tuple[str, ...]:
+        return (*self.ruleset.own_types, *(kind.type for kind in self.catalogue if kind.type))
 
-Games = Mapping[str, Game]
+
+class Games(dict[str, Game]):
+    """By ruleset id. Each is made when first needed, so a campaign pays only for those that it plays."""
+
+    def __init__(self, rules: Rules, rulesets: Rulesets) -> None:
+        self._rules, self._rulesets = rules, rulesets
+
+    def __missing__(self, id_: str) -> Game:
+        ruleset = self._rulesets[id_]
+        house = ruleset.house_model.model_validate(self._rules.house[id_])
+        return self.setdefault(id_, Game(ruleset(house), self._rules.conditions[id_]))
 
 
-def games_of(rules: Rules, rulesets: Mapping[str, AnyRuleset]) -> Games:
-    return {
-        id_: Game(ruleset, ruleset.house_model.model_validate(rules.house[id_]), rules.conditions[id_])
-        for id_, ruleset in rulesets.items()
-    }
+def likely_type(word: str, known: Iterable[str]) -> str | None:
+    """What an unknown damage type was probably meant to be."""
+    known = list(known)
+    return next(iter([type_ for type_ in known if type_.startswith(word)] or get_close_matches(word, known, 1)), None)

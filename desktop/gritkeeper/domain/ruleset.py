@@ -1,131 +1,140 @@
 """What a game must supply. All of it is pure: the same arguments give the same answer."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
-from pydantic import JsonValue
-
+from gritkeeper.domain.actions import ActionKind, Afflicted, Attacked, Outcome, PoolsT, StatsT, Target, TurnStart
+from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Dial, Gauge
-from gritkeeper.domain.hit import Hit
-from gritkeeper.domain.profile import Attack, Profile, Side
-from gritkeeper.domain.receipt import Phrase, Receipt
-from gritkeeper.domain.values import Layer, Value, Whole
+from gritkeeper.domain.profile import Profile, Side
+from gritkeeper.domain.receipt import Phrase
+from gritkeeper.domain.values import Inputs, Layer, Value
 
-StatsT = TypeVar("StatsT", bound=Value)
-PoolsT = TypeVar("PoolsT", bound=Value)
 HouseT = TypeVar("HouseT", bound=Value)
 
-Inputs = dict[str, JsonValue]
 
+class Deed(NamedTuple):
+    """One of a ruleset's actions, ready to be done with a click."""
 
-class Damage(Value):
-    """A ruleset subclasses this to add what else its hits need to know."""
-
-    hit: Hit
-
-
-class Heal(Value):
-    amount: Whole
-
-
-class Tick(Value):
-    hit: Hit
-
-
-class TurnStart(Value):
-    pass
-
-
-class SetByHand(Value):
-    dials: dict[str, int]  # every dial, by label, each within its range
-
-
-@dataclass(frozen=True)
-class ActionKind:
-    model: type[Value]
     label: str
-    in_menu: bool = False
+    action: str
+    inputs: Inputs
+    allowed: bool = True
+    help: str = ""
 
 
-@dataclass(frozen=True)
-class Target(Generic[StatsT, PoolsT]):
-    stats: StatsT
-    pools: PoolsT
-    conditions: tuple[Condition, ...] = ()
-
-
-@dataclass(frozen=True)
-class Outcome(Generic[PoolsT]):
-    pools: PoolsT
-    receipt: Receipt = ()
-    landed: bool = True  # false when the hit was turned aside, so that nothing rides on it
-
-
-@dataclass(frozen=True)
-class Question:
-    """A choice that the GM must make before a hit can resolve."""
-
+class Fact(NamedTuple):
+    name: str
     text: str
-    answers: Mapping[str, Inputs]  # by label
+    deed: Deed | None = None
 
 
-@dataclass(frozen=True)
-class Section:
-    """A part of a printed statblock."""
+class Section(NamedTuple):
+    """A part of a printed statblock, or of the inspector."""
 
     title: str
-    rows: list[tuple[str, str]] = field(default_factory=list)
+    facts: Sequence[Fact]
 
 
-class Ruleset(Protocol[HouseT, StatsT, PoolsT]):
-    id: str
-    name: str
-    columns: Mapping[Layer, str]
-    profile_model: type[Profile]
-    pools_model: type[PoolsT]
-    house_model: type[HouseT]
-    actions: Mapping[str, ActionKind]  # by scenario step; "damage" and "heal" at least
+class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
+    """An instance is the game under one campaign's house rules."""
 
+    id: ClassVar[str]
+    name: ClassVar[str]
+    columns: ClassVar[Mapping[Layer, str]]
+    profile_model: ClassVar[type[Profile]]
+    pools_model: ClassVar[type[Value]]
+    house_model: ClassVar[type[Value]] = Value
+    actions: ClassVar[Mapping[str, ActionKind]]  # by scenario step; "damage" and "heal" at least
+    column_shares: ClassVar[tuple[int, int, int]] = (1, 1, 1)
+    ticks_at: ClassVar[Literal["turn", "round"]] = "turn"
+    setting: ClassVar[str] = "Fantasy"  # the preset of damage types that a campaign of it starts with
+    own_types: ClassVar[tuple[str, ...]] = ()  # words that its rules give a meaning
+    down_word: ClassVar[str] = "Down"
+
+    def __init__(self, house: HouseT) -> None:
+        self.house = house
+
+    @abstractmethod
     def whole(self, stats: StatsT) -> PoolsT:
         """The pools of one who is unhurt."""
 
+    @abstractmethod
     def refit(self, target: Target[StatsT, PoolsT], stats: StatsT) -> PoolsT:
         """The pools after the stats are edited in mid-fight."""
 
+    @abstractmethod
     def resolve(
-        self, house: HouseT, target: Target[StatsT, PoolsT], action: Value, other: Target[Any, Any] | None = None
+        self, target: Target[StatsT, PoolsT], action: Value, other: Target[Any, Any] | None = None
     ) -> Outcome[PoolsT]:
-        """One of `actions`, a Tick, a TurnStart or a SetByHand. `other` is the attacker. May raise Refusal."""
+        """One of `actions`, a Tick or a SetByHand; the rest may be left to this. `other` is the attacker."""
+        if isinstance(action, TurnStart | Attacked | Afflicted):
+            return Outcome(target.pools)
+        raise TypeError(f"{self.name} has no action {action!r}")
 
-    def question(self, target: Target[StatsT, PoolsT], inputs: Inputs, attack: Attack | None) -> Question | None:
-        """What the window must ask before this hit, if anything."""
-
+    @abstractmethod
     def is_down(self, target: Target[StatsT, PoolsT]) -> bool: ...
 
+    @abstractmethod
     def report(self, target: Target[StatsT, PoolsT]) -> Inputs:
         """The state as `gritkeeper resolve --json` gives it."""
 
-    def gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]: ...
+    @abstractmethod
+    def gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
+        """The same gauges, in the same order, for as long as the stats stay."""
 
+    @abstractmethod
     def dials(self, target: Target[StatsT, PoolsT]) -> tuple[Dial, ...]: ...
+
+    def plan(self, target: Target[StatsT, PoolsT], incoming: Incoming) -> Plan:
+        """Which action a hit from the window is, and what must be asked before it lands."""
+        return Plan()
 
     def traits(self, stats: StatsT) -> tuple[str, ...]:
         """Stats that no gauge shows, a few words each."""
+        return ()
 
     def outlook(self, target: Target[StatsT, PoolsT]) -> Phrase:
         """What the next hit needs to do."""
+        return ()
 
-    def advice(self, stats: StatsT) -> tuple[str, ...]: ...
+    def warnings(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
+        """For its row, a word or three each."""
+        return ()
+
+    def details(self, target: Target[StatsT, PoolsT]) -> tuple[Section, ...]:
+        """For the inspector."""
+        return ()
+
+    def turn(self, target: Target[StatsT, PoolsT]) -> tuple[Deed, ...]:
+        """What it has to spend, while it is the active combatant."""
+        return ()
+
+    def condition_note(self, target: Target[StatsT, PoolsT], condition: Condition) -> str:
+        """What a timed ability does, or a word on a tick that will not do as it says."""
+        return ""
+
+    def advice(self, stats: StatsT) -> tuple[str, ...]:
+        return ()
 
     def usual_stats(self, side: Side) -> Inputs:
         """What a form presets for a newcomer on this side."""
+        return {}
 
-    def attack_note(self, stats: StatsT, attack: Any) -> str:
+    def usual_inputs(self, target: Target[StatsT, PoolsT], action: str) -> Inputs:
+        """What an action's form starts with."""
+        return {}
+
+    def attack_note(self, profile: Profile, attack: Any) -> str:
         """An attack's fields of this ruleset, in words."""
+        return ""
 
-    def sections(self, stats: StatsT) -> tuple[Section, ...]: ...
+    def sections(self, stats: StatsT) -> tuple[Section, ...]:
+        """For paper."""
+        return ()
 
 
 AnyRuleset = Ruleset[Any, Any, Any]
+Rulesets = Mapping[str, type[AnyRuleset]]

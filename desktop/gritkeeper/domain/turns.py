@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from gritkeeper.domain.actions import Tick, TurnStart
 from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.play import Play, but
-from gritkeeper.domain.ruleset import Tick, TurnStart
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.values import but
 
 
 def end_turn(play: Play) -> None:
@@ -16,7 +17,7 @@ def end_turn(play: Play) -> None:
 def move_on(play: Play) -> None:
     """Starts turns until one is really played."""
     if not play.fight.profiles:
-        play.set_turn(active=None)
+        play.set_turn(active=None, round=play.fight.turn.round + (play.fight.turn.active is not None))
         return
     while True:
         if not play.fight.waiting():
@@ -37,6 +38,8 @@ def _next_round(play: Play) -> None:
     if round_:
         _expire(play, lambda condition: condition.last_round is not None and condition.last_round <= round_)
     play.set_turn(round=round_ + 1)
+    for who in play.fight.lineup:
+        _tick(play, who, "round")
 
 
 def _take_turn(play: Play, who: int) -> bool:
@@ -67,13 +70,18 @@ def _is_skipped(play: Play, who: int) -> bool:
 
 
 def _start(play: Play, who: int) -> None:
-    receipt = play.resolve(who, TurnStart()).receipt
+    started = play.resolve(who, TurnStart())
     if not _is_skipped(play, who):
-        play.log(who, "turn starts", receipt, "turn")
-    for condition in play.conditions(who):
-        if condition.tick and not play.is_down(who):
-            ticked = play.resolve(who, Tick(hit=(condition.tick,)))
-            play.log(who, str(condition.tick), ticked.receipt, "hit", by=condition.name)
+        play.log_outcome(who, "turn starts", started, "turn")
+    _tick(play, who, "turn")
+
+
+def _tick(play: Play, who: int, start_of: str) -> None:
+    if play.game(who).ruleset.ticks_at == start_of:
+        for condition in play.conditions(who):
+            if condition.tick and not play.is_down(who):
+                ticked = play.resolve(who, Tick(hit=(condition.tick,)))
+                play.log_outcome(who, str(condition.tick), ticked, "hit", by=condition.name)
 
 
 def _count_turn(play: Play, anchor: int) -> None:

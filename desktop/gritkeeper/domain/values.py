@@ -1,19 +1,27 @@
 """The kinds of value that records are made of, and how a form asks for them."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 from pydantic.fields import FieldInfo
 
 LARGEST = 1_000_000
 
 Layer = Literal["guard", "armor", "health"]
+Inputs = dict[str, JsonValue]
 
 
 class Value(BaseModel):
     # Deferred, so that a model costs nothing at start-up until it is used.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+ValueT = TypeVar("ValueT", bound=Value)
+
+
+def but(value: ValueT, **changed: object) -> ValueT:
+    return value.model_copy(update=changed)
 
 
 class Refusal(Exception):
@@ -37,6 +45,8 @@ def _filled(text: str) -> str:
 Whole = Annotated[int, Field(strict=True, ge=0, le=LARGEST)]
 Positive = Annotated[int, Field(strict=True, ge=1, le=LARGEST)]
 Signed = Annotated[int, Field(strict=True, ge=-LARGEST, le=LARGEST)]
+Percent = Annotated[int, Field(strict=True, ge=0, le=100)]
+Flag = Annotated[bool, Field(strict=True)]
 Label = Annotated[str, Field(max_length=100), AfterValidator(_one_line)]
 Name = Annotated[Label, AfterValidator(_filled)]
 Notes = Annotated[str, Field(max_length=20_000)]
@@ -55,7 +65,10 @@ class Ask:
     only_if: tuple[str, object] | None = None  # a dotted path from the form's top, and the value it must have
     width: int = 0  # in columns of the form; 0 leaves it to the field's kind
     lines: int = 1
+    names_parts: bool = False  # of a model: its label goes before each of its fields'
     suggest: Literal["damage types", "conditions"] | None = None
+    is_damage: bool = False  # text such as 2d6 fire, whose types are checked
+    dice: str = ""  # the app offers to roll these for it
     in_tray: bool = False  # a mark that the GM sets before a hit
     counts_explosions: bool = False
 

@@ -1,5 +1,6 @@
 """One combatant as rich text, from the template."""
 
+from dataclasses import replace
 from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
@@ -7,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from gritkeeper.bundled import resource
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.gauge import Gauge, Pips
-from gritkeeper.domain.ruleset import Section
+from gritkeeper.domain.ruleset import Fact, Section
 
 _GAUGES_ACROSS = 4
 
@@ -29,31 +30,31 @@ def statblock(campaign: Campaign, who: int) -> str:
     """The stats as written, and beside them how the fight has left them."""
     fight, ruleset = campaign.fight, campaign.game(who).ruleset
     profile, target = fight.profiles[who], fight.target(who)
-    unhurt = ruleset.gauges(type(target)(profile.stats, ruleset.whole(profile.stats)))
+    unhurt = ruleset.gauges(replace(target, pools=ruleset.whole(profile.stats), conditions=()))
     gauges = [
-        {"label": gauge.label, "full": whole.full, "now": _now(gauge, whole)}
+        {"label": gauge.label, "full": whole.written, "now": _now(gauge, whole)}
         for gauge, whole in zip(ruleset.gauges(target), unhurt, strict=True)
     ]
     attacks = []
     for attack in profile.attacks:
         inflicts = attack.condition and f"inflicts {attack.condition}"
         attacks.append(
-            (
+            Fact(
                 attack.name,
-                " · ".join(filter(None, (attack.damage, ruleset.attack_note(profile.stats, attack), inflicts))),
+                " · ".join(filter(None, (attack.formula, ruleset.attack_note(profile, attack), inflicts))),
             )
         )
-    conditions = ", ".join(condition.chip(fight.turn.round) for condition in target.conditions)
+    conditions = ", ".join([*ruleset.warnings(target), *(each.chip(fight.turn.round) for each in target.conditions)])
     sections = [
         *ruleset.sections(profile.stats),
         Section("Attacks", attacks),
-        Section("Initiative", [("", f"{profile.initiative_bonus:+}")] if profile.initiative_bonus else []),
-        Section("Conditions", [("", conditions)] if conditions else []),
-        Section("Notes", [("", profile.notes)] if profile.notes else []),
+        Section("Initiative", [Fact("", f"{profile.initiative_bonus:+}")] if profile.initiative_bonus else []),
+        Section("Conditions", [Fact("", conditions)] if conditions else []),
+        Section("Notes", [Fact("", profile.notes)] if profile.notes else []),
     ]
     return _template().render(
         profile=profile,
         ruleset=ruleset.name,
         gauge_rows=[gauges[at : at + _GAUGES_ACROSS] for at in range(0, len(gauges), _GAUGES_ACROSS)],
-        sections=[section for section in sections if section.rows],
+        sections=[section for section in sections if section.facts],
     )

@@ -3,24 +3,15 @@
 import json
 from collections.abc import Iterator
 
-from gritkeeper.bundled import resource
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import unsaved_campaign
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Refusal
-from gritkeeper.scenario.reading import ENTRY_KEYS, ReadStep, Scenario, read_scenario
+from gritkeeper.scenario.reading import ENTRY_KEYS, ReadStep, Scenario
 
 
 def staged(scenario: Scenario) -> Campaign:
     return unsaved_campaign(scenario.name, scenario.name, scenario.setup, scenario.rules)
-
-
-def demo_campaign() -> Campaign:
-    scenario = read_scenario(resource("demo.json"))
-    campaign = unsaved_campaign("Derelict Nine", scenario.name, scenario.setup, scenario.rules, demo=True)
-    for step in scenario.steps:
-        step.move(campaign)
-    return campaign
 
 
 def play_step(campaign: Campaign, step: ReadStep) -> Json:
@@ -44,7 +35,7 @@ def play_step(campaign: Campaign, step: ReadStep) -> Json:
 
 def _state(campaign: Campaign, who: int) -> Json:
     ruleset, target = campaign.game(who).ruleset, campaign.fight.target(who)
-    conditions = sorted(condition.name.lower() for condition in target.conditions)
+    conditions = sorted(condition.name.lower() for condition in target.conditions if not condition.payload)
     return {**ruleset.report(target), "down": ruleset.is_down(target), "conditions": conditions}
 
 

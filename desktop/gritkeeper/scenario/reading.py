@@ -17,10 +17,10 @@ from gritkeeper.domain.complaints import complaints
 from gritkeeper.domain.fight import MOST_COMBATANTS
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.rules import Rules
-from gritkeeper.domain.ruleset import AnyRuleset, Inputs
-from gritkeeper.domain.values import Name, Signed, Value
+from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.domain.values import Inputs, Name, Signed, Value
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.scenario.steps import COMMON_STEPS, Cast, Member, Move, RulesetStep, Unfit
+from gritkeeper.scenario.steps import Cast, Member, Move, Unfit, step_model
 
 MOST_BYTES = 20_000_000
 ENTRY_KEYS = ("round", "active", "refused", "receipt", "combatants")
@@ -80,9 +80,10 @@ def _at(place: str) -> Iterator[None]:
 def read_scenario(path: Path) -> Scenario:
     with _at("the scenario"):
         file = _File.model_validate(_json_of(path))
+    houses = {}
     for id_, house in file.house_rules.items():
         with _at(f"house_rules.{id_}"):
-            _ruleset(id_).house_model.model_validate(house)
+            houses[id_] = _ruleset(id_).house_model.model_validate(house).model_dump(mode="json")
     cast: Cast = {}
     setup: list[Command] = []
     for who, written in enumerate(file.combatants, 1):
@@ -95,7 +96,7 @@ def read_scenario(path: Path) -> Scenario:
     for number, written in enumerate(file.steps, 1):
         with _at(f"step {number}"):
             steps.append(_step(written, cast))
-    return Scenario(file.name, completed({"house": file.house_rules}), cast, setup, steps)
+    return Scenario(file.name, completed({"house": houses}), cast, setup, steps)
 
 
 def _json_of(path: Path) -> object:
@@ -125,7 +126,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     return found
 
 
-def _ruleset(id_: str) -> AnyRuleset:
+def _ruleset(id_: str) -> type[AnyRuleset]:
     if id_ not in RULESETS:
         raise Unfit(f"ruleset “{id_}” is unknown (known: {', '.join(RULESETS)})")
     return RULESETS[id_]
@@ -149,9 +150,7 @@ def _entrant(who: int, written: object, cast: Cast) -> Add:
 
 def _step(written: object, cast: Cast) -> ReadStep:
     verb = _Verb.model_validate(written).do
-    if verb not in COMMON_STEPS and not any(verb in ruleset.actions for ruleset in RULESETS.values()):
-        raise Unfit(f"do is “{verb}”, which is not a known step")
-    step = COMMON_STEPS.get(verb, RulesetStep).model_validate(written, context=cast)
+    step = step_model(verb).model_validate(written, context=cast)
     for key, wanted in step.expect.items():
         if key not in cast and key not in ENTRY_KEYS:
             raise Unfit(f"expect names “{key}”, who is not among the combatants")

@@ -8,22 +8,25 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictStr, ValidationInfo
 
 from gritkeeper.campaign.campaign import Campaign, Update
-from gritkeeper.dice.rolling import roll
+from gritkeeper.dice.rolling import Roll, roll
+from gritkeeper.domain.actions import ActionKind, Damage
 from gritkeeper.domain.commands.afflictions import Afflict, Clear
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.order import ActNow, Delay, NextTurn
 from gritkeeper.domain.commands.pools import Act, Aim, Strike
 from gritkeeper.domain.commands.roster import Remove
 from gritkeeper.domain.conditions import Duration
+from gritkeeper.domain.hit import DamageType, Part
 from gritkeeper.domain.notation import Notation, parse
-from gritkeeper.domain.ruleset import AnyRuleset, Inputs
-from gritkeeper.domain.values import Label, Name, Positive, Value, Whole
+from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.domain.values import Inputs, Label, Name, Positive, Signed, Value, Whole
+from gritkeeper.rulesets import RULESETS
 
 
 @dataclass(frozen=True)
 class Member:
     who: int
-    ruleset: AnyRuleset
+    ruleset: type[AnyRuleset]
 
 
 Cast = dict[str, Member]
@@ -99,6 +102,7 @@ class ConditionStep(OnOne):
     amount: Whole | None = None
     turns: Positive | None = None
     rounds: Whole | None = None
+    tag: DamageType | None = None
 
     def move(self, cast: Cast) -> Move:
         if self.turns is not None and self.rounds is not None:
@@ -108,7 +112,12 @@ class ConditionStep(OnOne):
         targets = (cast[self.target].who,)
         return lambda campaign: campaign.execute(
             Afflict(
-                targets=targets, name=self.name, amount=self.amount, duration=duration, by=campaign.fight.turn.active
+                targets=targets,
+                name=self.name,
+                amount=self.amount,
+                duration=duration,
+                tag=self.tag,
+                by=campaign.fight.turn.active,
             )
         )
 
@@ -147,18 +156,66 @@ class DamageStep(Step):
         return Aim(who=member.who, half=name in self.half, inputs=inputs)
 
 
+def _kind(member: Member, action: str) -> ActionKind:
+    if action not in member.ruleset.actions:
+        raise Unfit(f"do is “{action}”, which the {member.ruleset.name} ruleset does not have")
+    return member.ruleset.actions[action]
+
+
+class _Written(Value):
+    model_config = ConfigDict(extra="allow")
+
+    damage: Notation
+
+    def rolled(self) -> Roll:
+        return roll(parse(self.damage))
+
+
+class _Total(Value):
+    model_config = ConfigDict(extra="allow")
+
+    total: Signed
+    type: DamageType | None = None
+
+    def rolled(self) -> Roll:
+        return Roll((Part(amount=max(0, self.total), type=self.type),), "", 0)
+
+
+class ContestStep(OnOne):
+    """A hit that comes with a roll: an attack, or a defence."""
+
+    model_config = ConfigDict(extra="allow")  # the target's ruleset checks the rest
+
+    attacker: Someone | None = None
+    weapon: Label = ""
+
+    def move(self, cast: Cast) -> Move:
+        member = cast[self.target]
+        kind = _kind(member, self.do)
+        written = (_Total if kind.is_total else _Written).model_validate(self.model_extra)
+        inputs, rolled = written.model_extra or {}, written.rolled()
+        if "hit" in inputs:
+            raise Unfit("hit is not a known field")
+        kind.model.model_validate({**inputs, "hit": ()})
+        aims = (Aim(who=member.who, action=self.do, inputs=inputs),)
+
+        def strike(campaign: Campaign) -> Update:
+            by = None if kind.names_attacker and not self.attacker else _attacker(campaign, cast, self.attacker)
+            return campaign.execute(Strike(aims=aims, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces))
+
+        return strike
+
+
 class RulesetStep(OnOne):
     model_config = ConfigDict(extra="allow")  # the target's ruleset checks the rest
 
     def move(self, cast: Cast) -> Move:
         member, inputs = cast[self.target], self.model_extra or {}
-        if self.do not in member.ruleset.actions:
-            raise Unfit(f"do is “{self.do}”, which the {member.ruleset.name} ruleset does not have")
-        member.ruleset.actions[self.do].model.model_validate(inputs)
+        _kind(member, self.do).model.model_validate(inputs)
         return _executing(Act(action=self.do, targets=(member.who,), inputs=inputs))
 
 
-COMMON_STEPS: dict[str, type[Step]] = {
+_COMMON_STEPS: dict[str, type[Step]] = {
     "next_turn": Untargeted,
     "delay": Untargeted,
     "undo": Untargeted,
@@ -169,3 +226,12 @@ COMMON_STEPS: dict[str, type[Step]] = {
     "condition": ConditionStep,
     "damage": DamageStep,
 }
+
+
+def step_model(verb: str) -> type[Step]:
+    if verb in _COMMON_STEPS:
+        return _COMMON_STEPS[verb]
+    kind = next((ruleset.actions[verb] for ruleset in RULESETS.values() if verb in ruleset.actions), None)
+    if kind is None:
+        raise Unfit(f"do is “{verb}”, which is not a known step")
+    return ContestStep if issubclass(kind.model, Damage) else RulesetStep

@@ -37,7 +37,8 @@ class CampaignFile:
             SQLModel.metadata.create_all(db, checkfirst=False)
             db.exec_driver_sql(f"PRAGMA application_id={APPLICATION_ID}")
             db.exec_driver_sql(f"PRAGMA user_version={FORMAT}")
-            revision, encounter = _add_revision(db, rules), _add_encounter(db, first_encounter)
+            revision = db.execute(insert(RulesRevision).values(data=rules)).lastrowid
+            encounter = _add_encounter(db, first_encounter)
             db.execute(insert(Cover).values(name=name, demo=demo, rules_revision=revision, open_encounter=encounter))
         return file
 
@@ -60,15 +61,24 @@ class CampaignFile:
         with self.connection.reading() as session:
             return session.get_one(Cover, 1)
 
-    def rules(self, revision: int) -> Json:
+    def revision(self, id_: int) -> RulesRevision:
         with self.connection.reading() as session:
-            return session.get_one(RulesRevision, revision).data
+            return session.get_one(RulesRevision, id_)
 
-    def revise_rules(self, rules: Json) -> int:
+    def revision_after(self, id_: int) -> RulesRevision | None:
+        newest_first = col(RulesRevision.id).desc()
+        with self.connection.reading() as session:
+            return session.exec(select(RulesRevision).where(RulesRevision.parent == id_).order_by(newest_first)).first()
+
+    def revise_rules(self, parent: int, label: str, rules: Json) -> int:
         with self.connection.writing() as db:
-            revision = _add_revision(db, rules)
+            revision = db.execute(insert(RulesRevision).values(parent=parent, label=label, data=rules)).lastrowid
             db.execute(update(Cover).values(rules_revision=revision))
         return revision
+
+    def set_revision(self, id_: int) -> None:
+        with self.connection.writing() as db:
+            db.execute(update(Cover).values(rules_revision=id_))
 
     def headings(self) -> dict[int, Json]:
         """Of every encounter, by id."""
@@ -131,10 +141,6 @@ class CampaignFile:
         """An undo or a redo."""
         with self.connection.writing() as db:
             _reach(db, encounter, done, records)
-
-
-def _add_revision(db: Transaction, rules: Json) -> int:
-    return db.execute(insert(RulesRevision).values(data=rules)).lastrowid
 
 
 def _add_encounter(db: Transaction, records: Sequence[Record]) -> int:

@@ -9,10 +9,15 @@ APPLICATION_ID = int.from_bytes(b"GRIT")
 
 
 class RulesRevision(SQLModel, table=True):
-    """Never changed once written: log entries name the one that they ran under."""
+    """Never changed once written: log entries name the one that they ran under.
+
+    Undo goes to a revision's parent, and redo to its newest child.
+    """
 
     __tablename__ = "rules_revision"
     id: int = Field(default=None, primary_key=True)
+    parent: int | None = Field(default=None, foreign_key="rules_revision.id")
+    label: str = ""
     data: dict[str, Any] = Field(sa_type=JSON)
 
 

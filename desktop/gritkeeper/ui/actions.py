@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QMenu
 
 from gritkeeper.domain.commands.order import ActNow, Delay
 from gritkeeper.domain.commands.roster import Remove
-from gritkeeper.rulesets import RULESETS
 from gritkeeper.ui.widgets import literal, tooltip
 
 if TYPE_CHECKING:
@@ -27,6 +26,7 @@ class Action:
     handler: Callable[["Desk"], object]
     enabled: Callable[["Desk"], object] = lambda desk: True
     relabel: Callable[["Desk"], str] | None = None
+    anywhere: bool = False  # else only on the Fight screen
 
 
 def _anyone(desk: "Desk") -> bool:
@@ -62,16 +62,8 @@ def _help(page: str, desk: "Desk") -> None:
     show_help(desk.window, page)
 
 
-def _ruleset_actions() -> list[Action]:
-    labels = {id_: kind.label for ruleset in RULESETS.values() for id_, kind in ruleset.actions.items() if kind.in_menu}
-
-    def offered(id_: str, desk: "Desk") -> bool:
-        return _selected(desk) and id_ in desk.campaign.game(desk.screen.subject).ruleset.actions
-
-    def chosen(id_: str, desk: "Desk") -> None:
-        _editing(desk).act(id_)
-
-    return [Action(id_, f"{label}…", "", partial(chosen, id_), partial(offered, id_)) for id_, label in labels.items()]
+def _offered(desk: "Desk") -> bool:
+    return bool(desk.screen.turn_bar.offers)
 
 
 # fmt: off
@@ -87,10 +79,10 @@ MENUS: dict[str, list[Action | None]] = {
         Action("quit", "Quit", "Ctrl+Q", lambda d: d.window.close()),
     ],
     "&Edit": [
-        Action("undo", "Undo", "Ctrl+Z", lambda d: d.screen.attempt(d.campaign.undo),
-               lambda d: d.campaign.undo_label, lambda d: f"Undo {d.campaign.undo_label or ''}"),
-        Action("redo", "Redo", "Ctrl+Shift+Z; Ctrl+Y", lambda d: d.screen.attempt(d.campaign.redo),
-               lambda d: d.campaign.redo_label, lambda d: f"Redo {d.campaign.redo_label or ''}"),
+        Action("undo", "Undo", "Ctrl+Z", lambda d: d.in_view.attempt(d.history.undo),
+               lambda d: d.history.undo_label, lambda d: f"Undo {d.history.undo_label or ''}", anywhere=True),
+        Action("redo", "Redo", "Ctrl+Shift+Z; Ctrl+Y", lambda d: d.in_view.attempt(d.history.redo),
+               lambda d: d.history.redo_label, lambda d: f"Redo {d.history.redo_label or ''}", anywhere=True),
         None,
         Action("select_next", "Select next", "J", lambda d: d.screen.table.step(1), _anyone),
         Action("select_previous", "Select previous", "K", lambda d: d.screen.table.step(-1), _anyone),
@@ -104,6 +96,12 @@ MENUS: dict[str, list[Action | None]] = {
         None,
         Action("type", "Type damage", "/", lambda d: d.screen.tray.begin_typing(""), _anyone),
         Action("attack", "Use an attack…", "A", lambda d: d.screen.tray.offer_attacks(), _anyone),
+        Action("volley", "All the selected attack…", "V", lambda d: d.screen.tray.begin_volley(),
+               lambda d: d.screen.tray.hand.volleyers),
+        Action("attacking", "Bare amounts are attacks", "R", lambda d: d.screen.tray.marks.toggle_attack(),
+               lambda d: d.screen.tray.hand.rolls_attacks),
+        Action("marks", "Mark the next hit…", "X", lambda d: d.screen.tray.offer_marks(), _anyone),
+        Action("offer", "Take what the rules offer", "O", lambda d: d.screen.turn_bar.take_offer(), _offered),
         Action("from", "Choose the attacker…", "F", lambda d: d.screen.tray.marks.attacker_menu.click(), _anyone),
         None,
         Action("add", "Add combatant…", "Ins; Shift+A", lambda d: _editing(d).add()),
@@ -113,7 +111,7 @@ MENUS: dict[str, list[Action | None]] = {
     "&Combatant": [
         Action("condition", "Add condition…", "C", lambda d: _editing(d).add_condition(), _selected),
         Action("half", "Mark for half damage", "M", lambda d: d.screen.mark_half(), _selected),
-        *_ruleset_actions(),
+        Action("own", "Its game's actions…", "T", lambda d: d.screen.offer_own_actions(), _selected),
         Action("by_hand", "Set by hand…", "S", lambda d: _editing(d).set_by_hand(), _selected),
         None,
         Action("act_now", "Act now", "Shift+N", lambda d: d.screen.do(ActNow(who=d.screen.subject)), _may_cut_in),
@@ -128,6 +126,9 @@ MENUS: dict[str, list[Action | None]] = {
                lambda d: d.screen.do(Remove(targets=d.screen.table.selected())), _selected),
     ],
     "&View": [
+        Action("show_fight", "Fight", "Ctrl+1", lambda d: d.show_fight(), anywhere=True),
+        Action("show_rules", "Rules", "Ctrl+,", lambda d: d.show_rules(), anywhere=True),
+        None,
         Action("log", "Fold or unfold the log", "L", lambda d: d.screen.log.toggle()),
         Action("conditions", "Show or hide condition chips", "Shift+C", lambda d: d.screen.tray.shelf_toggle.click()),
     ],
@@ -140,6 +141,7 @@ MENUS: dict[str, list[Action | None]] = {
 # fmt: on
 
 TABLE = [action for menu in MENUS.values() for action in menu if action]
+_ANYWHERE = {action.id for menu in ("&File", "&Help") for action in MENUS[menu] if action}
 _TESTS = {action.enabled for action in TABLE}
 
 
@@ -166,10 +168,11 @@ class Actions(QObject):
         return made
 
     def refresh(self) -> None:
+        fighting = self._desk.in_view is self._desk.screen
         holds = {test: bool(test(self._desk)) for test in _TESTS}
         for action in TABLE:
             made = self.by_id[action.id]
-            made.setEnabled(holds[action.enabled])
+            made.setEnabled(holds[action.enabled] and (fighting or action.anywhere or action.id in _ANYWHERE))
             if action.relabel:
                 _describe(made, action.relabel(self._desk).strip())
 

@@ -2,23 +2,27 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+from pydantic import create_model
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.defaults import completed
 from gritkeeper.campaign.opening import SUFFIX, kept_in, open_campaign, unsaved_campaign
 from gritkeeper.domain.values import Ask, Name, Value
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.home import Home
 from gritkeeper.ui.widgets import literal, tell, tooltip
 
 _KIND = f"Gritkeeper campaigns (*{SUFFIX})"
 
 
-class _NewCampaign(Value):
-    name: Annotated[Name, Ask("Campaign name", width=6)]
+def _new_campaign_form() -> type[Value]:
+    name = Annotated[Name, Ask("Campaign name", width=6)]
+    return create_model("NewCampaign", __base__=Value, name=name, ruleset=ruleset_field("Game", 6))
 
 
 def choose_file(parent: QWidget, title: str, start: Path, kind: str, then: Callable[[Path], None]) -> None:
@@ -46,7 +50,7 @@ class Files:
             self.open_demo()
 
     def open_demo(self) -> None:
-        from gritkeeper.scenario.playing import demo_campaign
+        from gritkeeper.scenario.demo import demo_campaign
 
         if self._home:
             kept = self._home.campaigns / f"Demo{SUFFIX}"
@@ -68,10 +72,11 @@ class Files:
     def ask_new(self) -> None:
         from gritkeeper.ui.forms.dialog import ask
 
-        def create(answer: _NewCampaign) -> None:
-            self._adopt(kept_in(self._own_home().campaigns, unsaved_campaign(answer.name), answer.name))
+        def create(answer: Any) -> None:
+            unsaved = unsaved_campaign(answer.name, rules=completed({"ruleset": answer.ruleset}))
+            self._adopt(kept_in(self._own_home().campaigns, unsaved, answer.name))
 
-        ask(self._window, "New campaign", _NewCampaign, {"name": "My campaign"}, create, "Start")
+        ask(self._window, "New campaign", _new_campaign_form(), {"name": "My campaign"}, create, "Start")
 
     def ask_open(self) -> None:
         def chosen(path: Path) -> None:

@@ -49,7 +49,7 @@ def start(file: Path | None, demo: bool) -> "Desk":
 def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
     app = _application(["-platform", "offscreen"])
     from gritkeeper.campaign.opening import open_campaign
-    from gritkeeper.scenario.playing import demo_campaign
+    from gritkeeper.scenario.demo import demo_campaign
     from gritkeeper.ui.desk import Desk
 
     try:

@@ -10,7 +10,7 @@ from gritkeeper.rulesets import RULESETS
 from gritkeeper.ui.actions import TABLE
 from gritkeeper.ui.widgets import across, tell
 
-_PAGES = ("fight", "campaigns", "command-line")
+_PAGES = ("fight", "rules", "campaigns", "command-line")
 
 
 def _keys() -> str:
@@ -24,25 +24,27 @@ def show_help(parent: QWidget, page: str) -> None:
         about = f"Gritkeeper {__version__}\n\nBuilt on Qt and PySide6 (LGPL 3). Set in Inter (Open Font License)."
         tell(parent, about, QMessageBox.Icon.NoIcon)
     else:
-        ManualDialog(parent, at_keys=page == "keys").show()
+        ManualDialog(parent, page).show()
 
 
 class ManualDialog(QDialog):
-    def __init__(self, parent: QWidget, at_keys: bool) -> None:
+    def __init__(self, parent: QWidget, at: str) -> None:
+        """`at` is a ruleset's id, "keys", or anything else for the first page."""
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Gritkeeper manual")
         self.resize(980, 660)
-        files = [resource("manual", f"{name}.md") for name in _PAGES]
-        files[1:1] = [resource("rulesets", id_, "manual.md") for id_ in RULESETS]
-        pages = [*(file.read_text(encoding="utf-8") for file in files), _keys()]
+        files = [(name, resource("manual", f"{name}.md")) for name in _PAGES]
+        files[1:1] = [(id_, file) for id_ in RULESETS if (file := resource("rulesets", id_, "manual.md")).exists()]
+        names = [*(name for name, _ in files), "keys"]
+        pages = [*(file.read_text(encoding="utf-8") for _, file in files), _keys()]
         self.contents, self.page = QListWidget(), QTextBrowser()
         self.contents.addItems([text.partition("\n")[0].removeprefix("# ") for text in pages])
         self.contents.setFixedWidth(190)
         self.contents.setSpacing(3)
         self.page.document().setDocumentMargin(18)
         self.contents.currentRowChanged.connect(lambda row: self._turn_to(pages[row]))
-        self.contents.setCurrentRow(len(pages) - 1 if at_keys else 0)
+        self.contents.setCurrentRow(names.index(at) if at in names else 0)
         self.setLayout(across(self.contents, self.page, margins=(12, 12)))
 
     def _turn_to(self, markdown: str) -> None:

@@ -29,10 +29,13 @@ _HEX = {
     "armor_3": "#67dbe0",
     "health": "#5fd39a",
     "health_bar": "#25815a",
+    "guard_bar": "#8a6318",
+    "armor_bar": "#31639f",
     "alert": "#ff8a54",
     "harm": "#ff7480",
     "tick_chip": "#4b2522",
     "tick_text": "#ffb4a6",
+    "boon_chip": "#173a2c",
     "chip": "#362b54",
     "chip_text": "#d3c4ff",
 }

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -109,6 +109,14 @@ class MenuButton(QPushButton):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(COLOUR["muted"], 1.6))
             painter.drawPolyline([QPoint(x - 4, y - 1), QPoint(x, y + 3), QPoint(x + 4, y - 1)])
+
+
+def fix_height(widget: QWidget, height: int) -> None:
+    """For a widget that wraps. A change made while its page is being laid out goes unnoticed, so it is said again."""
+    if height != widget.maximumHeight():
+        widget.setFixedHeight(height)
+        if (page := widget.parentWidget()) and (layout := page.layout()):
+            QTimer.singleShot(0, layout, layout.invalidate)
 
 
 def restyle(widget: QWidget, name: str, value: bool | str) -> None:

@@ -1,22 +1,38 @@
 """Commands that apply, change and clear conditions."""
 
+from gritkeeper.domain.actions import Afflicted
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.conditions import Condition, Duration
-from gritkeeper.domain.hit import Part
+from gritkeeper.domain.hit import DamageType
 from gritkeeper.domain.play import Play
-from gritkeeper.domain.values import Name, Refusal, Whole
+from gritkeeper.domain.values import Name, Refusal, Whole, but
 
 
 def afflict(
-    play: Play, who: int, name: str, amount: int | None = None, duration: Duration | None = None, by: int | None = None
+    play: Play,
+    who: int,
+    name: str,
+    by: int | None,
+    amount: int | None = None,
+    duration: Duration | None = None,
+    tag: str | None = None,
 ) -> None:
     kind = play.game(who).condition_kind(name)
     source = "" if by in (None, who) else play.name(by)
-    tick = None if kind.tick is None else Part(amount=kind.tick, type=kind.type)
-    condition = Condition(name=kind.name, tick=tick, source=source).of_amount(amount)
+    condition = but(kind.borne(amount), source=source, by=by if source else None, tag=tag)
     condition = _timed(play, who, condition, duration or Duration(turns=kind.turns))
-    play.bear(who, [*(other for other in play.conditions(who) if not other.is_named(name)), condition])
-    play.log(who, condition.chip(play.fight.turn.round), by=source)
+    outcome = play.resolve(who, Afflicted(condition=condition))
+    if outcome.landed:
+        kept = (other for other in play.conditions(who) if kind.stacks or not other.is_named(name))
+        play.bear(who, [*kept, condition])
+    play.log_outcome(who, condition.chip(play.fight.turn.round), outcome, by=source)
+
+
+def _at(play: Play, who: int, place: int) -> Condition:
+    name = play.name(who)
+    if not 0 <= place < len(play.conditions(who)):
+        raise Refusal(f"{name} no longer has that condition.")
+    return play.conditions(who)[place]
 
 
 def _timed(play: Play, who: int, condition: Condition, duration: Duration) -> Condition:
@@ -31,11 +47,12 @@ class Afflict(Command):
     amount: Whole | None = None
     duration: Duration | None = None  # the catalogue's, if none
     by: int | None = None
+    tag: DamageType | None = None
 
     def play(self, play: Play) -> str:
         targets = play.names(self.targets)
         for who in self.targets:
-            afflict(play, who, self.name, self.amount, self.duration, self.by)
+            afflict(play, who, self.name, self.by, self.amount, self.duration, self.tag)
         return f"{self.name} on {targets}"
 
 
@@ -48,20 +65,35 @@ class ChangeCondition(Command):
     duration: Duration | None = None  # as it is, if none
 
     def play(self, play: Play) -> str:
-        name = play.name(self.who)
+        changed = _at(play, self.who, self.place).of_amount(self.amount)
         conditions = list(play.conditions(self.who))
-        if not 0 <= self.place < len(conditions):
-            raise Refusal(f"{name} no longer has that condition.")
-        changed = conditions[self.place].of_amount(self.amount)
+        if not changed.tick and not changed.payload:  # an amount makes some kinds tick
+            changed = but(changed, tick=play.game(self.who).condition_kind(changed.name).borne(self.amount).tick)
         if self.duration:
             changed = _timed(play, self.who, changed, self.duration)
         conditions[self.place] = changed
+        receipt = play.resolve(self.who, Afflicted(condition=changed, is_new=False)).receipt
         play.bear(self.who, conditions)
-        play.log(self.who, f"now {changed.chip(play.fight.turn.round)}")
-        return f"change {changed.name} on {name}"
+        play.log(self.who, f"now {changed.chip(play.fight.turn.round)}", receipt)
+        return f"change {changed.name} on {play.name(self.who)}"
+
+
+class ClearOne(Command):
+    """One stack of a condition, or a timed ability."""
+
+    who: int
+    place: int
+
+    def play(self, play: Play) -> str:
+        name = _at(play, self.who, self.place).name
+        play.bear(self.who, (each for at, each in enumerate(play.conditions(self.who)) if at != self.place))
+        play.log(self.who, f"{name} cleared")
+        return f"clear {name} from {play.name(self.who)}"
 
 
 class Clear(Command):
+    """Every stack."""
+
     who: int
     name: Name
 

@@ -114,9 +114,9 @@ class Move(Command):
 
 class NextTurn(Command):
     def play(self, play: Play) -> str:
-        _must_have_begun(play)
         if not play.fight.profiles:
-            raise Refusal("Nobody is left in the fight.")
+            return "next turn"
+        _must_have_begun(play)
         turns.end_turn(play)
         turns.move_on(play)
         return f"next turn ({play.name(play.fight.turn.active or 0)})"

@@ -1,14 +1,18 @@
 """Commands that a ruleset resolves: hits, healing, its own actions, and numbers set by hand."""
 
+from dataclasses import replace
+
 from gritkeeper.domain import hit as hits
+from gritkeeper.domain.actions import ActionKind, Attacked, SetByHand
 from gritkeeper.domain.commands.afflictions import afflict
 from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.commands.effects import enact
 from gritkeeper.domain.gauge import Dial
 from gritkeeper.domain.hit import Hit
 from gritkeeper.domain.play import Play
-from gritkeeper.domain.receipt import Receipt, Step
-from gritkeeper.domain.ruleset import Inputs, SetByHand
-from gritkeeper.domain.values import Refusal, Value
+from gritkeeper.domain.receipt import Receipt
+from gritkeeper.domain.reckoning import halve, moved
+from gritkeeper.domain.values import Inputs, Refusal, Value
 
 ENVIRONMENT = "Environment"
 
@@ -16,7 +20,17 @@ ENVIRONMENT = "Environment"
 class Aim(Value):
     who: int
     half: bool = False
-    inputs: Inputs = {}  # what else its ruleset's damage takes
+    action: str = "damage"
+    inputs: Inputs = {}  # what else that action takes
+    inflicts: str = ""
+    rolled: str = ""  # the faces of any dice that the app threw for the inputs
+
+
+def _kind(play: Play, who: int, action: str) -> ActionKind:
+    kind = play.game(who).ruleset.actions.get(action)
+    if kind is None:
+        raise Refusal(f"The ruleset of {play.name(who)} has no {action}.")
+    return kind
 
 
 class Strike(Command):
@@ -26,7 +40,6 @@ class Strike(Command):
     hit: Hit
     by: int | None = None
     weapon: str = ""
-    inflicts: str = ""
     rolled: str = ""
 
     def play(self, play: Play) -> str:
@@ -34,27 +47,33 @@ class Strike(Command):
         attacker = ENVIRONMENT if self.by is None else play.name(self.by)
         if self.by is not None and self.weapon:
             play.set_seat(self.by, weapon=self.weapon)
+        if self.by is not None and (self.weapon or any(aim.action != "damage" for aim in self.aims)):
+            play.resolve(self.by, Attacked())
         for aim in self.aims:
             self._land(play, aim, attacker)
         return f"{hits.in_words(self.hit)} to {targets}"
 
     def _land(self, play: Play, aim: Aim, attacker: str) -> None:
-        hit = hits.halved(self.hit) if aim.half else self.hit
-        model = play.game(aim.who).ruleset.actions["damage"].model
-        outcome = play.resolve(aim.who, model.model_validate({**aim.inputs, "hit": hit}), self.by)
-        receipt = outcome.receipt
-        if aim.half:
-            spared = hits.total(self.hit) - hits.total(hit)
-            left = hits.in_words(hit)
-            receipt = (Step(rule="Half", points=spared, text=f"leaves {left}", brief=f"halved to {left}"), *receipt)
-        what = ", ".join(filter(None, (self.weapon, hits.in_words(self.hit))))
-        play.log(aim.who, what, receipt, "hit", attacker, self.rolled)
-        if self.inflicts and outcome.landed:
-            afflict(play, aim.who, self.inflicts, by=self.by)
+        kind = _kind(play, aim.who, aim.action)
+        inputs: dict[str, object] = {**aim.inputs, "hit": self.hit}
+        halving: Receipt = ()
+        if aim.half and kind.is_total:
+            inputs["half"] = True
+        elif aim.half:
+            inputs["hit"], halving = halve(self.hit)
+        outcome = play.resolve(aim.who, kind.model.model_validate(inputs), self.by)
+        unrolled = not (outcome.landed or hits.total(self.hit))  # a miss, whose damage nobody rolled
+        what = ", ".join(filter(None, (self.weapon, "" if unrolled else hits.in_words(self.hit)))) or "attack"
+        rolled = "; ".join(filter(None, (aim.rolled, self.rolled)))
+        told = replace(outcome, receipt=(*halving, *outcome.receipt))
+        play.log_outcome(aim.who, what, told, "hit", by=attacker, rolled=rolled)
+        enact(play, aim.who, outcome.effects, self.by)
+        if aim.inflicts and outcome.landed:
+            afflict(play, aim.who, aim.inflicts, self.by)
 
 
 class Act(Command):
-    """Any action of the targets' rulesets but damage."""
+    """Any action of the targets' rulesets that is no hit."""
 
     action: str
     targets: tuple[int, ...]
@@ -64,12 +83,12 @@ class Act(Command):
     def play(self, play: Play) -> str:
         targets = play.names(self.targets)
         for who in self.targets:
-            kind = play.game(who).ruleset.actions.get(self.action)
-            if kind is None:
-                raise Refusal(f"The ruleset of {play.name(who)} has no {self.action}.")
+            kind = _kind(play, who, self.action)
+            label = kind.label[0].lower() + kind.label[1:]
             outcome = play.resolve(who, kind.model.model_validate(self.inputs))
-            play.log(who, kind.label.lower(), outcome.receipt, rolled=self.rolled)
-        return f"{self.action} {targets}"
+            play.log_outcome(who, label, outcome, rolled=self.rolled)
+            enact(play, who, outcome.effects)
+        return f"{label}: {targets}" if kind.in_menu else f"{label} {targets}"
 
 
 class SetDials(Command):
@@ -96,14 +115,7 @@ def dials_of(play: Play, who: int) -> dict[str, Dial]:
 
 def dials_moved(before: dict[str, Dial], after: dict[str, Dial]) -> Receipt:
     return tuple(
-        Step(
-            rule=label,
-            layer=new.layer,
-            before=old.value,
-            after=new.value,
-            text=f"{old.value} → {new.value}",
-            brief=f"{label} {old.value} → {new.value}",
-        )
+        moved(label, new.layer, old.value, new.value, None)
         for label, new in after.items()
         if (old := before.get(label)) and old.value != new.value
     )

@@ -10,9 +10,9 @@ from gritkeeper.domain.commands.order import take_seat
 from gritkeeper.domain.commands.pools import dials_moved, dials_of
 from gritkeeper.domain.fight import MOST_COMBATANTS, Heading, Seat
 from gritkeeper.domain.naming import numbered
-from gritkeeper.domain.play import Play, but
+from gritkeeper.domain.play import Play
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.values import Name, Refusal, Signed, Value
+from gritkeeper.domain.values import Name, Refusal, Signed, Value, but
 
 
 def _of_its_ruleset(data: Any, info: ValidationInfo) -> Any:

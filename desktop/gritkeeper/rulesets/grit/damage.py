@@ -1,9 +1,10 @@
 """A hit's way through Grit, DR and HITS."""
 
-from gritkeeper.domain.hit import Hit, Part, total
-from gritkeeper.domain.play import but
+from gritkeeper.domain.actions import Outcome
+from gritkeeper.domain.hit import Hit, Part, lessened, total
 from gritkeeper.domain.receipt import Step
-from gritkeeper.domain.ruleset import Outcome
+from gritkeeper.domain.reckoning import FOR_NOTHING, lose
+from gritkeeper.domain.values import but
 from gritkeeper.rulesets.grit.models import Band, GritDamage, GritTarget, House, Pools, Stats, next_ceiling
 
 
@@ -50,7 +51,7 @@ class _Passage:
         self.stats, self.pools = target.stats, target.pools
         self.left = tuple(part for part in parts if part.amount)
         self.landed = True
-        self.steps = [] if self.left else [Step(rule="Hit", points=0, text="for 0", brief="a hit for 0")]
+        self.steps = [] if self.left else [FOR_NOTHING]
 
     def outcome(self) -> Outcome[Pools]:
         return Outcome(self.pools, tuple(self.steps), self.landed)
@@ -75,14 +76,7 @@ class _Passage:
 
     def through_grit(self) -> None:
         before, ceiling = self.pools.filled, self.pools.ceiling
-        room = ceiling - before
-        spilled = []
-        for part in self.left:
-            held = min(room, part.amount)
-            room -= held
-            if part.amount > held:
-                spilled.append(Part(amount=part.amount - held, type=part.type))
-        after = ceiling - room
+        after = min(ceiling, before + total(self.left))
         breaks = before < after == ceiling
         if before == ceiling:
             text, brief = "already broken" if ceiling else "none to fill", ""
@@ -90,7 +84,7 @@ class _Passage:
             text, brief = f"fills to {ceiling}", f"Grit {after - before}"
         else:
             text, brief = f"fills to {after} of {ceiling}", f"Grit {after} of {ceiling}"
-        self.left, self.pools = tuple(spilled), but(self.pools, filled=after)
+        self.left, self.pools = lessened(self.left, after - before), but(self.pools, filled=after)
         self.steps.append(
             Step(
                 rule="Grit",
@@ -142,24 +136,8 @@ class _Passage:
         )
 
     def into_hits(self) -> None:
-        before, arriving = self.pools.hits, total(self.left)
-        after = max(0, before - arriving)
-        lost = before - after
-        self.steps.append(
-            Step(
-                rule="HITS",
-                layer="health",
-                points=lost,
-                before=before,
-                after=after,
-                text=f"{before} → {after}" if lost else f"stays at {before}",
-                brief=f"HITS {before} → {after}" if lost else "",
-                call_out="down" if lost and not after else "",
-            )
-        )
-        if arriving > lost:
-            spare = arriving - lost
-            self.steps.append(Step(rule="Overkill", points=spare, text="past 0 HITS", brief=f"{spare} to spare"))
+        after, lost = lose("HITS", self.pools.hits, total(self.left))
+        self.steps += lost
         phased = reach_phase(self.stats, but(self.pools, hits=after))
         self.left, self.pools = (), phased.pools
         self.steps += phased.receipt

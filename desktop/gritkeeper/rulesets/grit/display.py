@@ -2,7 +2,7 @@
 
 from gritkeeper.domain.gauge import Bar, Eroding, Gauge, Pips
 from gritkeeper.domain.receipt import Phrase, Span
-from gritkeeper.domain.ruleset import Section
+from gritkeeper.domain.ruleset import Fact, Section
 from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, GritAttack, GritTarget, Stats, base_now, next_ceiling
 
 
@@ -61,6 +61,6 @@ def roll_against(attack: GritAttack) -> str:
 
 def sections(stats: Stats) -> tuple[Section, ...]:
     if stats.is_player:
-        return (Section("Defences", [("", " · ".join(traits(stats)))]),)
-    rows = [(f"Below {phase.below_percent}% HITS", f"base Grit {phase.grit}") for phase in stats.phases_in_turn]
+        return (Section("Defences", [Fact("", " · ".join(traits(stats)))]),)
+    rows = [Fact(f"Below {phase.below_percent}% HITS", f"base Grit {phase.grit}") for phase in stats.phases_in_turn]
     return (Section("Phases", rows),) if rows else ()

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from gritkeeper.domain.actions import Damage, Target
 from gritkeeper.domain.hit import DamageType
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
-from gritkeeper.domain.ruleset import Damage, Target
-from gritkeeper.domain.values import Ask, Positive, Signed, Value, Whole
+from gritkeeper.domain.values import Ask, Percent, Positive, Signed, Value, Whole
 
 AUTO_GRIT_CAP = 8
 
@@ -24,7 +24,7 @@ class DrPool(Value):
 
 
 class Phase(Value):
-    below_percent: Annotated[int, Field(strict=True, ge=0, le=100), Ask("Below % of HITS")]
+    below_percent: Annotated[Percent, Ask("Below % of HITS")]
     grit: Annotated[Whole, Ask("Grit becomes")]
 
 
@@ -97,15 +97,22 @@ def next_ceiling(stats: Stats, pools: Pools) -> int:
 
 
 class Band(Value):
-    damage: Literal["none", "meets_dr", "past_dr"]
-    erodes_after: tuple[Defence, ...] = ()
+    damage: Annotated[
+        Literal["none", "meets_dr", "past_dr"],
+        Ask("damage", choices=("Takes nothing", "Meets DR", "Goes past DR"), width=3),
+    ]
+    erodes_after: Annotated[tuple[Defence, ...], Ask("DR erodes after", width=3)] = ()
 
 
 class House(Value):
-    deflect: Band = Band.model_construct(damage="none")
-    solid: Band = Band.model_construct(damage="meets_dr", erodes_after=("AF",))
-    clean: Band = Band.model_construct(damage="meets_dr", erodes_after=("AF",))
-    punishing: Band = Band.model_construct(damage="past_dr")
+    deflect: Annotated[Band, Ask("Deflect", names_parts=True)] = Band.model_construct(damage="none")
+    solid: Annotated[Band, Ask("Solid", names_parts=True)] = Band.model_construct(
+        damage="meets_dr", erodes_after=("AF",)
+    )
+    clean: Annotated[Band, Ask("Clean", names_parts=True)] = Band.model_construct(
+        damage="meets_dr", erodes_after=("AF",)
+    )
+    punishing: Annotated[Band, Ask("Punishing", names_parts=True)] = Band.model_construct(damage="past_dr")
 
 
 class GritDamage(Damage):

@@ -1,11 +1,12 @@
 """Grit, as the domain sees it."""
 
-from collections.abc import Mapping
 from typing import Any, get_args
 
-from gritkeeper.domain.profile import Attack, Profile, Side
-from gritkeeper.domain.ruleset import ActionKind, Heal, Inputs, Outcome, Question, SetByHand, Target, Tick, TurnStart
-from gritkeeper.domain.values import Layer, Value
+from gritkeeper.domain.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick, TurnStart
+from gritkeeper.domain.asking import Answer, Incoming, Plan
+from gritkeeper.domain.profile import Profile, Side
+from gritkeeper.domain.ruleset import Ruleset
+from gritkeeper.domain.values import Inputs, Value
 from gritkeeper.rulesets.grit import damage, display, upkeep
 from gritkeeper.rulesets.grit.models import (
     BandName,
@@ -21,14 +22,16 @@ from gritkeeper.rulesets.grit.models import (
 )
 
 
-class Grit:
+class Grit(Ruleset[House, Stats, Pools]):
     id = "grit"
     name = "Grit"
-    columns: Mapping[Layer, str] = {"guard": "Grit", "armor": "DR", "health": "HITS"}
-    profile_model: type[Profile] = GritProfile
+    columns = {"guard": "Grit", "armor": "DR", "health": "HITS"}
+    column_shares = (43, 31, 35)
+    setting = "Science fiction"
+    profile_model = GritProfile
     pools_model = Pools
     house_model = House
-    actions: Mapping[str, ActionKind] = {
+    actions = {
         "damage": ActionKind(GritDamage, "Damage"),
         "heal": ActionKind(Heal, "Heal"),
         "repair": ActionKind(Repair, "Repair and heal", in_menu=True),
@@ -43,12 +46,10 @@ class Grit:
     advice = staticmethod(display.advice)
     sections = staticmethod(display.sections)
 
-    def resolve(
-        self, house: House, target: GritTarget, action: Value, other: Target[Any, Any] | None = None
-    ) -> Outcome[Pools]:
+    def resolve(self, target: GritTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
         match action:
             case GritDamage():
-                return damage.hit(house, target, action)
+                return damage.hit(self.house, target, action)
             case Tick():
                 return damage.tick(target, action.hit)
             case TurnStart():
@@ -59,19 +60,20 @@ class Grit:
                 return upkeep.repair(target, action)
             case SetByHand():
                 return upkeep.set_by_hand(target, action.dials)
-        raise TypeError(f"Grit has no action {action!r}")
+        return super().resolve(target, action, other)
 
-    def question(self, target: GritTarget, inputs: Inputs, attack: Attack | None) -> Question | None:
-        if not target.stats.is_player or inputs.get("outcome"):
-            return None
-        if defence := inputs.get("defence"):
+    def plan(self, target: GritTarget, incoming: Incoming) -> Plan:
+        attack, defence = incoming.attack, incoming.inputs.get("defence")
+        if not target.stats.is_player or incoming.inputs.get("outcome"):
+            return Plan()
+        if defence:
             roll = str(defence)
         elif isinstance(attack, GritAttack):
             defence, roll = attack.defence, display.roll_against(attack)
         else:
-            return None
-        bands = get_args(BandName)
-        return Question(f"roll {roll}", {band.capitalize(): {"defence": defence, "outcome": band} for band in bands})
+            return Plan()
+        bands = {band.capitalize(): Answer({"defence": defence, "outcome": band}) for band in get_args(BandName)}
+        return Plan(question=f"roll {roll}", answers=bands)
 
     def is_down(self, target: GritTarget) -> bool:
         return target.pools.hits == 0
@@ -87,5 +89,5 @@ class Grit:
     def usual_stats(self, side: Side) -> Inputs:
         return {"kind": "player" if side == "party" else "creature"}
 
-    def attack_note(self, stats: Stats, attack: GritAttack) -> str:
-        return "" if stats.is_player else display.roll_against(attack)
+    def attack_note(self, profile: Profile, attack: GritAttack) -> str:
+        return "" if profile.stats.is_player else display.roll_against(attack)

@@ -1,10 +1,10 @@
 """What changes the pools between hits: the reset, healing, repairs, edits and the GM's hand."""
 
+from gritkeeper.domain.actions import Outcome
 from gritkeeper.domain.gauge import Dial
-from gritkeeper.domain.play import but
 from gritkeeper.domain.receipt import Step
-from gritkeeper.domain.ruleset import Outcome
-from gritkeeper.domain.values import LARGEST, Layer, Refusal
+from gritkeeper.domain.reckoning import refitted_health, restore
+from gritkeeper.domain.values import LARGEST, Refusal, but
 from gritkeeper.rulesets.grit.damage import reach_phase
 from gritkeeper.rulesets.grit.models import GritTarget, Pools, Repair, Stats, next_ceiling
 
@@ -27,40 +27,25 @@ def reset(target: GritTarget) -> Outcome[Pools]:
     return Outcome(but(pools, filled=0, ceiling=ceiling), (step,))
 
 
-def _restored(label: str, layer: Layer, before: int, after: int) -> Step:
-    text = f"{before} → {after}" if after != before else f"stays at {before}"
-    return Step(
-        rule=label, layer=layer, points=after - before, before=before, after=after, text=text, brief=f"{label} {text}"
-    )
-
-
 def heal(target: GritTarget, amount: int) -> Outcome[Pools]:
-    before = target.pools.hits
-    after = min(target.stats.hits, before + amount)
-    steps = [_restored("HITS", "health", before, after)]
-    if spare := before + amount - after:
-        steps.append(Step(rule="Spare", points=spare, text=f"past the maximum of {target.stats.hits}"))
-    return Outcome(but(target.pools, hits=after), tuple(steps))
+    hits, receipt = restore("HITS", target.pools.hits, amount, target.stats.hits)
+    return Outcome(but(target.pools, hits=hits), receipt)
 
 
 def repair(target: GritTarget, action: Repair) -> Outcome[Pools]:
     stats = target.stats
     healed = heal(target, action.hits) if action.hits else Outcome(target.pools)
-    mended = tuple(
-        pool.value if action.amount is None else min(pool.value, value + action.amount)
-        for pool, value in zip(stats.dr, target.pools.dr, strict=True)
-    )
-    steps = (
-        _restored(label, "armor", before, after)
-        for label, before, after in zip(stats.dr_labels, target.pools.dr, mended, strict=True)
-    )
-    return Outcome(but(healed.pools, dr=mended), (*steps, *healed.receipt))
+    mended = [
+        restore(label, value, pool.value - value if action.amount is None else action.amount, pool.value, "armor")
+        for label, pool, value in zip(stats.dr_labels, stats.dr, target.pools.dr, strict=True)
+    ]
+    steps = (receipt[0] for _, receipt in mended)
+    return Outcome(but(healed.pools, dr=tuple(value for value, _ in mended)), (*steps, *healed.receipt))
 
 
 def refit(target: GritTarget, stats: Stats) -> Pools:
-    """What was lost stays lost, but an edit neither drops a combatant nor brings one back."""
     old, pools = target.stats, target.pools
-    hits = max(1, stats.hits - (old.hits - pools.hits)) if pools.hits else 0
+    hits = refitted_health(pools.hits, old.hits, stats.hits)
     worn = {label: pool.value - value for label, pool, value in zip(old.dr_labels, old.dr, pools.dr, strict=True)}
     dr = tuple(max(0, pool.value - worn.get(label, 0)) for label, pool in zip(stats.dr_labels, stats.dr, strict=True))
     fitted = but(

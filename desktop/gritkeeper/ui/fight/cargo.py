@@ -1,17 +1,17 @@
 """What a GM has in hand, by drag or by keyboard, and the command that it becomes on its targets."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.dice.rolling import Roll
+from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.commands.afflictions import Afflict
 from gritkeeper.domain.commands.pools import Act, Aim, Strike
-from gritkeeper.domain.hit import in_words, total
+from gritkeeper.domain.hit import halved, in_words, total
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.ruleset import Inputs, Question
-from gritkeeper.domain.values import LARGEST
+from gritkeeper.domain.values import LARGEST, Inputs
 
 
 @dataclass(frozen=True)
@@ -24,34 +24,68 @@ class Blow:
     marks: Inputs = field(default_factory=dict)
     halved: frozenset[int] | None = frozenset()  # None halves everyone
     mark_words: tuple[str, ...] = ()
+    as_attack: bool = False
     answers: Mapping[int, Inputs] = field(default_factory=dict)
+    thrown: Mapping[int, str] = field(default_factory=dict)  # the faces of what the app rolled for the answers
 
     @property
     def caption(self) -> str:
         words = [self.attack.name] if self.attack else []
         words.append(in_words(self.roll.hit) if self.roll else "total to come")
-        return " · ".join([*words, *self.mark_words])
+        return " · ".join([*words, *["attack"] * self.as_attack, *self.mark_words])
 
-    def inputs(self, campaign: Campaign, who: int) -> Inputs:
-        known = campaign.game(who).ruleset.actions["damage"].model.model_fields
-        return {key: value for key, value in self.marks.items() if key in known} | self.answers.get(who, {})
+    def in_full(self, campaign: Campaign) -> str:
+        what = f"{self.attack.name} · {self.attack.formula}" if self.attack and not self.roll else self.caption
+        return what if self.by is None else f"{campaign.fight.profiles[self.by].name}: {what}"
 
-    def question(self, campaign: Campaign, who: int) -> Question | None:
-        return campaign.game(who).ruleset.question(campaign.fight.target(who), self.inputs(campaign, who), self.attack)
+    def answered(self, who: int, inputs: Inputs) -> "Blow":
+        return replace(self, answers={**self.answers, who: self.answers.get(who, {}) | inputs})
+
+    def _halves(self, who: int) -> bool:
+        return self.halved is None or who in self.halved
+
+    def plan(self, campaign: Campaign, who: int) -> Plan:
+        fight = campaign.fight
+        hit = None if self.roll is None else halved(self.roll.hit) if self._halves(who) else self.roll.hit
+        other = None if self.by is None else fight.target(self.by)
+        incoming = Incoming(hit, self.marks | self.answers.get(who, {}), self.attack, other, self.as_attack)
+        return campaign.game(who).ruleset.plan(fight.target(who), incoming)
+
+    def _aim(self, campaign: Campaign, who: int) -> Aim:
+        plan = self.plan(campaign, who)
+        known = campaign.game(who).ruleset.actions[plan.action].model.model_fields
+        marks = {key: value for key, value in self.marks.items() if key in known}
+        return Aim(
+            who=who,
+            half=self._halves(who),
+            action=plan.action,
+            inputs=marks | plan.inputs | self.answers.get(who, {}),
+            inflicts=self.attack.condition if self.attack and plan.inflicts else "",
+            rolled=self.thrown.get(who, ""),
+        )
 
     def command(self, campaign: Campaign, targets: Sequence[int]) -> Strike:
         assert self.roll is not None
         return Strike(
-            aims=tuple(
-                Aim(who=who, half=self.halved is None or who in self.halved, inputs=self.inputs(campaign, who))
-                for who in targets
-            ),
+            aims=tuple(self._aim(campaign, who) for who in targets),
             hit=self.roll.hit,
             by=self.by,
             weapon=self.attack.name if self.attack else "",
-            inflicts=self.attack.condition if self.attack else "",
             rolled=self.roll.faces,
         )
+
+
+@dataclass(frozen=True)
+class Volley:
+    """Several attackers, one after another: what each does counts for the next."""
+
+    colour: ClassVar[str] = "guard"
+
+    blows: tuple[Blow, ...]
+
+    @property
+    def caption(self) -> str:
+        return f"{len(self.blows)} attacks in turn"
 
 
 @dataclass(frozen=True)
@@ -81,8 +115,12 @@ class Affliction:
     def caption(self) -> str:
         return self.name if self.amount is None else f"{self.name} {self.amount}"
 
+    def is_complete(self, campaign: Campaign, targets: Sequence[int]) -> bool:
+        needs = {campaign.game(who).condition_kind(self.name).needs for who in targets}
+        return "tag" not in needs and ("amount" not in needs or self.amount is not None)
+
     def command(self, campaign: Campaign, targets: Sequence[int]) -> Afflict:
         return Afflict(targets=tuple(targets), name=self.name, amount=self.amount, by=self.by)
 
 
-Cargo = Blow | Healing | Affliction
+Cargo = Blow | Volley | Healing | Affliction

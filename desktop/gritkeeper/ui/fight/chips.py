@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QWidge
 
 from gritkeeper.ui.fight.cargo import Cargo
 from gritkeeper.ui.fight.dragging import drag
-from gritkeeper.ui.fight.paint import SMOOTH, box, chip_width, condition_chip, pen, text_width, write
+from gritkeeper.ui.fight.paint import SMOOTH, Look, box, chip_width, condition_chip, pen, text_width, write
 from gritkeeper.ui.theme import COLOUR, STRONG
-from gritkeeper.ui.widgets import button, tooltip
+from gritkeeper.ui.widgets import button, fix_height, tooltip
 
 HEIGHT, GAP, _GRIP, _WIDEST = 34, 5, 10, 280
 
@@ -84,13 +84,13 @@ class NumberChip(Chip):
 
 
 class ConditionChip(Chip):
-    ticks = False
+    look: Look = "reminder"
 
     def sizeHint(self) -> QSize:
         return QSize(min(_WIDEST, chip_width(self.caption)), 24)
 
     def draw(self, painter: QPainter, rect: QRect) -> None:
-        condition_chip(painter, 0, 12, rect.width(), self.caption, self.ticks, new=self.hasFocus())
+        condition_chip(painter, 0, 12, rect.width(), self.caption, self.look, new=self.hasFocus())
 
 
 class Shelf(QWidget):
@@ -136,4 +136,4 @@ class Shelf(QWidget):
             self.more.setGeometry(x, 0, 39, HEIGHT)
             self.more.setVisible(left_out > 0)
         else:
-            self.setFixedHeight(bottom)
+            fix_height(self, bottom)

@@ -11,9 +11,13 @@ from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
 from gritkeeper.domain.fight import MOST_COMBATANTS
 from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import LARGEST, Ask, Signed, Value
+from gritkeeper.rulesets import RULESETS
 from gritkeeper.ui.forms.dialog import FormDialog
+from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.vocabulary import vocabulary_of
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import label
 
@@ -42,35 +46,62 @@ def _newcomers(campaign: Campaign, profile: Profile, arrival: _Arrival) -> tuple
     )
 
 
-def ask_combatant(parent: QWidget, campaign: Campaign, who: int | None, then: Callable[[Add | Edit], object]) -> None:
-    """A newcomer, if `who` is None."""
-    game = campaign.games[campaign.rules.ruleset] if who is None else campaign.game(who)
-    ruleset = game.ruleset
-    start = {"ruleset": ruleset.id} if who is None else campaign.fight.profiles[who].model_dump(mode="json")
-    suggestions = {"damage types": campaign.rules.damage_types, "conditions": [kind.name for kind in game.catalogue]}
-    bases = (_Arrival, ruleset.profile_model) if who is None else (ruleset.profile_model,)
-    form: Form[Value] = Form(create_model("CombatantForm", __base__=bases), start, suggestions)
-    advice = label("", "muted", font(13), wrap=True)
+class CombatantDialog(FormDialog[Value]):
+    """For a newcomer, if `who` is None."""
 
-    def advise() -> None:
-        model: Any = ruleset.profile_model.model_fields["stats"].annotation
+    def __init__(
+        self, parent: QWidget, campaign: Campaign, who: int | None, then: Callable[[Add | Edit], object]
+    ) -> None:
+        self._campaign, self._who, self._do = campaign, who, then
+        profiles = campaign.fight.profiles
+        # A newcomer most likely plays the game of the last to join.
+        likely = profiles[max(profiles)].ruleset if profiles else campaign.rules.ruleset
+        start = {"ruleset": likely} if who is None else profiles[who].model_dump(mode="json")
+        self.advice = label("", "muted", font(13), wrap=True)
+        title, confirm = ("Add combatant", "Add") if who is None else (f"Edit {start['name']}", "Save")
+        super().__init__(parent, title, self._form(start), self._submit, confirm, 880, [self.advice])
+        if who is None:
+            self.ruleset = choice_of({ruleset.name: id_ for id_, ruleset in RULESETS.items()})
+            self.ruleset.write(likely)
+            self.ruleset.widget.setAccessibleName("Ruleset")
+            self.ruleset.changed.connect(self._change_ruleset)
+            self.heading.addWidget(label("Ruleset", "muted"))
+            self.heading.addWidget(self.ruleset.widget)
+        self._advise()
+
+    def _form(self, start: Json) -> Form[Value]:
+        game = self._campaign.games[start["ruleset"]]
+        ruleset = self._ruleset = game.ruleset
+        bases = (_Arrival, ruleset.profile_model) if self._who is None else (ruleset.profile_model,)
+        form: Form[Value] = Form(
+            create_model("CombatantForm", __base__=bases), start, vocabulary_of(self._campaign, game)
+        )
+        form.changed.connect(lambda: self._advise())
+        if self._who is None:
+            side = form.editor("side")
+            side.changed.connect(lambda: form.write({"stats": ruleset.usual_stats(side.read())}))
+        return form
+
+    def _change_ruleset(self) -> None:
+        kept = {key: value for key, value in self.form.read().items() if key not in ("stats", "attacks")}
+        id_ = self.ruleset.read()
+        usual = self._campaign.games[id_].ruleset.usual_stats(kept["side"])
+        self.put(self._form(kept | {"ruleset": id_, "stats": usual}))
+        self.form.show()
+        self._advise()
+        self.fit()
+        self.resize(self.width(), 0)
+
+    def _advise(self) -> None:
+        model: Any = self._ruleset.profile_model.model_fields["stats"].annotation
         try:
-            advice.setText(" ".join(ruleset.advice(model.model_validate(form.read()["stats"]))))
+            self.advice.setText(" ".join(self._ruleset.advice(model.model_validate(self.form.read()["stats"]))))
         except ValidationError:
-            advice.clear()
+            self.advice.clear()
 
-    def submit(answer: Value) -> None:
-        profile = ruleset.profile_model.model_validate(answer.model_dump(exclude=set(_Arrival.model_fields)))
+    def _submit(self, answer: Value) -> None:
+        profile = self._ruleset.profile_model.model_validate(answer.model_dump(exclude=set(_Arrival.model_fields)))
         if isinstance(answer, _Arrival):
-            then(Add(profile=profile, newcomers=_newcomers(campaign, profile, answer)))
-        elif who is not None and profile != campaign.fight.profiles[who]:
-            then(Edit(who=who, profile=profile))
-
-    form.changed.connect(advise)
-    advise()
-    if who is None:
-        side = form.editor("side")
-        side.changed.connect(lambda: form.write({"stats": ruleset.usual_stats(side.read())}))
-        FormDialog(parent, "Add combatant", form, submit, "Add", 720, [advice]).open()
-    else:
-        FormDialog(parent, f"Edit {start['name']}", form, submit, "Save", 720, [advice]).open()
+            self._do(Add(profile=profile, newcomers=_newcomers(self._campaign, profile, answer)))
+        elif self._who is not None and profile != self._campaign.fight.profiles[self._who]:
+            self._do(Edit(who=self._who, profile=profile))

@@ -8,21 +8,27 @@ from PySide6.QtWidgets import QFrame, QListView, QMenu, QStyle, QStyledItemDeleg
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.conditions import Condition
-from gritkeeper.ui.fight.paint import SMOOTH, CellOption, box, condition_chip, write
+from gritkeeper.ui.fight.paint import SMOOTH, CellOption, Look, box, condition_chip, write
+from gritkeeper.ui.fight.rows import look_of
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.theme import COLOUR
 from gritkeeper.ui.widgets import tooltip
 
-_HEIGHT, _CROSS = 48, 26
+_HEIGHT, _DOES, _CROSS = 48, 17, 26
 _LIT = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
 _REMOVING_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class Shown(NamedTuple):
     name: str
-    ticks: bool
+    look: Look
     effect: str
+    does: str  # the catalogue's reminder
     ending: str
+
+    @property
+    def height(self) -> int:
+        return _HEIGHT + _DOES * bool(self.does)
 
 
 def _ending(campaign: Campaign, who: int, condition: Condition) -> str:
@@ -34,7 +40,7 @@ def _ending(campaign: Campaign, who: int, condition: Condition) -> str:
             else f"Ends after round {condition.last_round}"
         )
     if condition.turns_left is None:
-        ends = campaign.game(who).condition_kind(condition.name).ends
+        ends = "" if condition.payload else campaign.game(who).condition_kind(condition.name).ends
         return f"Ends with {ends}" if ends else "Until cleared"
     anchor = fight.profiles.get(condition.anchor or who)
     whose = "their" if condition.anchor == who else f"{anchor.name}'s" if anchor else "a departed combatant's"
@@ -54,11 +60,15 @@ def _ending(campaign: Campaign, who: int, condition: Condition) -> str:
 
 
 def _shown(campaign: Campaign, who: int, condition: Condition) -> Shown:
+    game, ending = campaign.game(who), _ending(campaign, who, condition)
+    note = game.ruleset.condition_note(campaign.fight.target(who), condition)
+    does = "" if condition.payload else game.condition_kind(condition.name).effect
     if condition.tick:
-        effect = f"{condition.tick} at their turn's start"
-        return Shown(condition.name, True, effect, _ending(campaign, who, condition))
-    effect = f"from {condition.source}" if condition.source else ""
-    return Shown(condition.caption, False, effect, _ending(campaign, who, condition))
+        when = "at their turn's start" if game.ruleset.ticks_at == "turn" else "as each round starts"
+        effect = f"{condition.tick}: {note}" if note else f"{condition.tick} {when}"
+        return Shown(condition.name, "tick", effect, does, ending)
+    effect = note or (f"from {condition.source}" if condition.source else "")
+    return Shown(condition.caption, look_of(condition), effect, does, ending)
 
 
 class ConditionModel(QAbstractListModel):
@@ -80,7 +90,7 @@ class ConditionModel(QAbstractListModel):
         if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
             return None
         shown = self.conditions[index.row()]
-        text = ". ".join(filter(None, (shown.name, shown.effect, shown.ending)))
+        text = ". ".join(filter(None, (shown.name, shown.effect, shown.does, shown.ending)))
         return tooltip(f"{text}.\nClick to change it; × removes it.") if role == TOOLTIP_ROLE else text
 
 
@@ -90,7 +100,7 @@ class _ConditionDelegate(QStyledItemDelegate):
         self._model = model
 
     def sizeHint(self, option: CellOption, index: Index) -> QSize:
-        return QSize(100, _HEIGHT)
+        return QSize(100, self._model.conditions[index.row()].height)
 
     def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
         shown, rect = self._model.conditions[index.row()], option.rect
@@ -99,9 +109,10 @@ class _ConditionDelegate(QStyledItemDelegate):
         if option.state & _LIT:
             box(painter, rect, COLOUR["active"], 6)
         top, right = rect.top() + 14, rect.right() - _CROSS
-        end = condition_chip(painter, rect.left(), top, right, shown.name, shown.ticks)
+        end = condition_chip(painter, rect.left(), top, right, shown.name, shown.look)
         write(painter, end + 9, top, right, shown.effect)
-        write(painter, rect.left() + 1, top + 22, rect.right(), shown.ending, "muted", 12)
+        write(painter, rect.left() + 1, top + 22, rect.right(), shown.does, size=12)
+        write(painter, rect.left() + 1, rect.bottom() - 11, rect.right(), shown.ending, "muted", 12)
         write(painter, right + 8, top, rect.right(), "×", "muted", 17)
         painter.restore()
 
@@ -128,7 +139,7 @@ class ConditionList(QListView):
         self._fit()
 
     def _fit(self) -> None:
-        self.setFixedHeight(_HEIGHT * len(self.rows.conditions))
+        self.setFixedHeight(sum(shown.height for shown in self.rows.conditions))
 
     def event(self, event: QEvent) -> bool:
         # Here Delete means the condition, and not the combatant.

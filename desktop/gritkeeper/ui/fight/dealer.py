@@ -1,29 +1,30 @@
 """Takes cargo from hover to hit: the preview, any questions, then the command."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, QRect, Signal
+from PySide6.QtCore import QObject, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.asking import Answer, Plan
 from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.notation import parse
-from gritkeeper.domain.receipt import Span
-from gritkeeper.domain.ruleset import Question
-from gritkeeper.ui.fight.cargo import Blow, Cargo
-from gritkeeper.ui.fight.prompts import ChoicePrompt, Prompt, TotalPrompt
+from gritkeeper.domain.receipt import Line, Phrase, Span
+from gritkeeper.domain.values import but
+from gritkeeper.ui.fight.cargo import Affliction, Blow, Cargo, Healing, Volley
+from gritkeeper.ui.fight.prompts import ChoicePrompt, Prompt
 from gritkeeper.ui.fight.receipt_card import Item, ReceiptCard, in_brief, items_for
 from gritkeeper.ui.fight.rows import row_of
 from gritkeeper.ui.fight.table_model import HEALTH
 from gritkeeper.ui.fight.table_view import CombatantTable
 
 Targets = tuple[int, ...]
-_GAP = 6
+_GAP, _MOST_OF_A_VOLLEY = 6, 8
 
 
 class Dealer(QObject):
     dealt = Signal(bool)  # whether it had been typed
+    incomplete = Signal(object, object)  # a condition that needs its dialog, and its targets
 
     def __init__(
         self, screen: QWidget, campaign: Campaign, table: CombatantTable, do: Callable[[Command], bool]
@@ -52,68 +53,101 @@ class Dealer(QObject):
 
     def deal(self, cargo: Cargo, targets: Targets, typed: bool = False) -> None:
         self._typed = typed
-        self._proceed(cargo, tuple(sorted(targets, key=self._table.rows.places.__getitem__)))
+        targets = tuple(sorted(targets, key=self._table.rows.places.__getitem__))
+        if isinstance(cargo, Volley):
+            self._ask(cargo.blows[0], targets, cargo.blows[1:])
+        elif isinstance(cargo, Blow):
+            self._ask(cargo, targets, ())
+        elif isinstance(cargo, Affliction) and not cargo.is_complete(self._campaign, targets):
+            self.leave()
+            self.dealt.emit(typed)
+            self.incomplete.emit(cargo, targets)
+        else:
+            self._land(cargo, targets)
 
-    def _proceed(self, cargo: Cargo, targets: Targets) -> None:
+    def _land(self, cargo: Blow | Healing | Affliction, targets: Targets) -> bool:
         self.leave()
-        if isinstance(cargo, Blow) and (prompt := self._prompt_for(cargo, targets)):
-            self.prompt = prompt
-            prompt.cancelled.connect(self.leave)
-            self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
-            self._place(prompt, targets, None)
-            prompt.setFocus()
-            return
         self._table.setFocus()
-        if self._do(cargo.command(self._campaign, targets)):
+        landed = self._do(cargo.command(self._campaign, targets))
+        if landed:
             self.dealt.emit(self._typed)
+        return landed
 
-    def _prompt_for(self, blow: Blow, targets: Targets) -> Prompt | None:
-        profiles = self._campaign.fight.profiles
-        if blow.roll is None:
-            assert blow.attack is not None
-            assert blow.by is not None
-            title = f"{profiles[blow.by].name} rolls {blow.attack.name}: {blow.attack.damage}"
-            formula = parse(blow.attack.damage)
-            return TotalPrompt(
-                self._screen, title, formula, lambda roll: self._proceed(replace(blow, roll=roll), targets)
-            )
-        for who in targets:
-            if question := blow.question(self._campaign, who):
-                return self._choice(blow, targets, who, question)
-        return None
+    def _ask(self, blow: Blow, targets: Targets, to_come: tuple[Blow, ...]) -> None:
+        """Each target's choice in turn, then everyone's rolls at once."""
+        self.leave()
+        plans = {who: blow.plan(self._campaign, who) for who in targets}
 
-    def _choice(self, blow: Blow, targets: Targets, who: int, question: Question) -> Prompt:
+        def finish(answered: Blow) -> None:
+            if self._land(answered, targets) and to_come:
+                # From the event loop, so that a long volley does not nest.
+                QTimer.singleShot(0, self, partial(self._ask, to_come[0], targets, to_come[1:]))
+
+        self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
+        if chooser := next((who for who, plan in plans.items() if plan.answers), None):
+            then = partial(self._ask, targets=targets, to_come=to_come)
+            self._open(self._choice(blow, chooser, plans[chooser], then), targets)
+        elif blow.roll is None or any(plan.blanks for plan in plans.values()):
+            from gritkeeper.ui.fight.blanks_prompt import BlanksPrompt
+
+            prompt = BlanksPrompt(self._screen, self._campaign, blow, plans, finish)
+            prompt.filled.connect(lambda so_far, known: self._hatch(so_far, targets, known))
+            self._open(prompt, targets)
+            prompt.read()
+        else:
+            finish(blow)
+
+    def _open(self, prompt: Prompt, targets: Targets) -> None:
+        self.prompt = prompt
+        prompt.cancelled.connect(self.leave)
+        prompt.reshaped.connect(lambda: self._place(prompt, targets, None))
+        self._table.reveal(targets[0])
+        self._place(prompt, targets, None)
+        prompt.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _choice(self, blow: Blow, who: int, plan: Plan, then: Callable[[Blow], None]) -> Prompt:
         campaign = self._campaign
-        blows = {
-            name: replace(blow, answers={**blow.answers, who: inputs}) for name, inputs in question.answers.items()
-        }
-        results = {}
-        for name, answered in blows.items():
-            line = campaign.preview(answered.command(campaign, [who])).lines[0]
-            steps = tuple(step for step in line.receipt if step.layer)
-            results[name] = in_brief(line.model_copy(update={"receipt": steps}))
-        title = f"{campaign.fight.profiles[who].name}: {question.text}"
-        return ChoicePrompt(
-            self._screen, title, blow.caption, results, lambda name: self._proceed(blows[name], targets)
-        )
+        blows = {name: blow.answered(who, answer.inputs) for name, answer in plan.answers.items()}
+        results: dict[str, tuple[Answer, Phrase]] = {}
+        for name, answer in plan.answers.items():
+            results[name] = answer, (Span(answer.note),)
+            if blow.roll and answer.allowed and blows[name].plan(campaign, who).needs_nothing:
+                line = campaign.preview(blows[name].command(campaign, [who])).lines[0]
+                results[name] = answer, in_brief(but(line, receipt=tuple(step for step in line.receipt if step.layer)))
+        title = f"{campaign.fight.profiles[who].name}: {plan.question}"
+        return ChoicePrompt(self._screen, title, blow.in_full(campaign), results, lambda name: then(blows[name]))
 
     def _preview(self, cargo: Cargo, targets: Targets) -> None:
         campaign, model = self._campaign, self._table.rows
+        title = f"{cargo.caption} → {model.row(targets[0]).name}"
+        if isinstance(cargo, Volley):
+            model.set_previews({who: model.row(who) for who in targets})
+            blows = cargo.blows[:_MOST_OF_A_VOLLEY]
+            self.card.fill(
+                title, [Item(str(at), "muted", "", (Span(blow.in_full(campaign)),)) for at, blow in enumerate(blows, 1)]
+            )
+            return
         unknown: dict[int, Item] = {}
         for who in targets if isinstance(cargo, Blow) else ():
             assert isinstance(cargo, Blow)
-            question = cargo.question(campaign, who)
-            if cargo.roll is None or question:
-                asks = question.text if question and cargo.roll else "asks for the player's total"
+            plan = cargo.plan(campaign, who)
+            if cargo.roll is None or not plan.needs_nothing:
+                asks = "asks for the player's total" if plan.needs_nothing else plan.question
                 unknown[who] = Item(model.row(who).name, "text", "", (Span(asks),))
-        previews = {who: model.row(who) for who in unknown}
-        lines = []
-        if known := [who for who in targets if who not in unknown]:
+        lines = self._hatch(cargo, targets, tuple(who for who in targets if who not in unknown))
+        self.card.fill(title, items_for(lines, targets, unknown))
+
+    def _hatch(self, cargo: Blow | Healing | Affliction, targets: Targets, known: Targets) -> list[Line]:
+        """Marks the targets' rows, and shows on those whose results are known what they would be."""
+        campaign, model = self._campaign, self._table.rows
+        previews, lines = {who: model.row(who) for who in targets}, []
+        if known:
             play = campaign.preview(cargo.command(campaign, known))
-            previews |= {who: row_of(play.fight, play.games, who) for who in known}
             lines = play.lines
+            receipts = {line.who: line.receipt for line in reversed(lines)}
+            previews |= {who: row_of(play.fight, play.games, who, receipt=receipts[who]) for who in known}
         model.set_previews(previews)
-        self.card.fill(f"{cargo.caption} → {model.row(targets[0]).name}", items_for(lines, targets, unknown))
+        return lines
 
     def _close_prompt(self) -> None:
         prompt, self.prompt = self.prompt, None
@@ -125,7 +159,9 @@ class Dealer(QObject):
 
     def _place(self, floater: QWidget, targets: Sequence[int], x: int | None) -> None:
         """As near the first target as it can be without covering any. Failing that, beside the table."""
-        table, size = self._table, floater.sizeHint()
+        if layout := floater.layout():
+            layout.activate()
+        table, size, is_prompt = self._table, floater.sizeHint(), isinstance(floater, Prompt)
         origin = table.viewport().mapTo(self._screen, QPoint())
         area = QRect(origin, table.viewport().size())
         rows = [table.row_rect(who).translated(origin) for who in targets]
@@ -137,11 +173,13 @@ class Dealer(QObject):
             for row in covered
             for top in (row.bottom() + _GAP, row.top() - _GAP - size.height())
             if (spot := QRect(QPoint(left, top), size)).top() >= 0
-            and spot.bottom() <= area.bottom()
+            and spot.bottom() <= (self._screen.height() if is_prompt else area.bottom())
             and not any(map(spot.intersects, covered))
         ]
         if spots:
             floater.setGeometry(min(spots, key=lambda spot: abs(spot.center().y() - rows[0].center().y() - 20)))
+        elif is_prompt:  # a grid names its targets and their results itself
+            floater.setGeometry(QRect(QPoint(left, max(0, self._screen.height() - size.height() - _GAP)), size))
         else:
             top = max(0, min(rows[0].top(), self._screen.height() - size.height()))
             left = area.right() + _GAP

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import BaseModel, create_model
 
 from gritkeeper.domain.commands.order import SetInitiative
-from gritkeeper.domain.commands.pools import Act, SetDials
+from gritkeeper.domain.commands.pools import SetDials
 from gritkeeper.domain.commands.roster import Add, Edit, Newcomer, RenameFight
 from gritkeeper.domain.values import Ask, Name, Signed, Value, Whole
-from gritkeeper.ui.fight.combatant_dialog import ask_combatant
+from gritkeeper.ui.fight.action_dialog import ActionDialog
+from gritkeeper.ui.fight.cargo import Affliction
+from gritkeeper.ui.fight.combatant_dialog import CombatantDialog
 from gritkeeper.ui.fight.condition_dialog import ask_condition, ask_condition_change
 from gritkeeper.ui.fight.initiative_dialog import InitiativeDialog
 from gritkeeper.ui.forms.dialog import ask
@@ -34,10 +36,10 @@ class Editing:
         self._screen, self._campaign = screen, screen.campaign
 
     def add(self) -> None:
-        ask_combatant(self._screen, self._campaign, None, self._admit)
+        CombatantDialog(self._screen, self._campaign, None, self._admit).open()
 
     def edit(self) -> None:
-        ask_combatant(self._screen, self._campaign, self._screen.subject, self._campaign.execute)
+        CombatantDialog(self._screen, self._campaign, self._screen.subject, self._campaign.execute).open()
 
     def duplicate(self) -> None:
         fight, who = self._campaign.fight, self._screen.subject
@@ -75,31 +77,36 @@ class Editing:
         who, campaign = self._screen.subject, self._campaign
         dials = campaign.game(who).ruleset.dials(campaign.fight.target(who))
         fields: dict[str, Any] = {
-            dial.label: Annotated[Whole, Ask(dial.label, dial.help, layer=dial.layer, width=2)] for dial in dials
+            dial.label: Annotated[bool, Ask(dial.label)]
+            if dial.is_tick
+            else Annotated[Whole, Ask(dial.label, dial.help, layer=dial.layer, width=2)]
+            for dial in dials
         }
         start = {dial.label: dial.value for dial in dials}
 
         def then(answer: BaseModel) -> None:
-            if turned := {label: value for label, value in answer if value != start[label]}:
+            if turned := {label: int(value) for label, value in answer if value != start[label]}:
                 campaign.execute(SetDials(who=who, dials=turned))
 
         title = f"Set {campaign.fight.profiles[who].name} by hand"
         ask(self._screen, title, create_model("Dials", **fields), start, then, "Set")
 
-    def act(self, action: str) -> None:
-        campaign = self._campaign
-        ruleset = campaign.game(self._screen.subject).ruleset
-        targets = tuple(who for who in self._screen.table.selected() if campaign.game(who).ruleset is ruleset)
-        kind = ruleset.actions[action]
-
-        def then(answer: Value) -> None:
-            campaign.execute(Act(action=action, targets=targets, inputs=answer.model_dump(mode="json")))
-
-        ask(self._screen, f"{kind.label}: {campaign.fight.names(targets)}", kind.model, {}, then, "Apply")
+    def act(self, action: str, who: int | None = None) -> None:
+        """On all the selected who play the subject's game, unless one is named."""
+        campaign, screen = self._campaign, self._screen
+        if who is None:
+            game = campaign.game(screen.subject)
+            targets = tuple(each for each in screen.table.selected() if campaign.game(each) is game)
+        else:
+            targets = (who,)
+        ActionDialog(screen, campaign, action, targets).open()
 
     def add_condition(self) -> None:
         screen = self._screen
-        ask_condition(screen, self._campaign, screen.table.selected(), screen.tray.hand.attacker)
+        ask_condition(screen, self._campaign, screen.table.selected(), screen.tray.hand.attacker, {})
+
+    def complete_condition(self, cargo: Affliction, targets: tuple[int, ...]) -> None:
+        ask_condition(self._screen, self._campaign, targets, cargo.by, {"name": cargo.name, "amount": cargo.amount})
 
     def change_condition(self, place: int) -> None:
         ask_condition_change(self._screen, self._campaign, self._screen.subject, place)

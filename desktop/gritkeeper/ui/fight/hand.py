@@ -11,10 +11,10 @@ from gritkeeper.domain.naming import matching
 from gritkeeper.domain.notation import Formula, NotationError, parse
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.rules import Game
-from gritkeeper.domain.ruleset import Inputs
-from gritkeeper.domain.values import LARGEST, Refusal, ask_of
-from gritkeeper.ui.fight.cargo import Affliction, Blow, Cargo, Healing
+from gritkeeper.domain.values import LARGEST, Inputs, Refusal, ask_of
+from gritkeeper.ui.fight.cargo import Affliction, Blow, Cargo, Healing, Volley
 
+ALL = "all"  # typed for an attack by each of the selected
 _DICE_OR_NO_WORD = re.compile(r"[\W\d]|d(\d|%|$)|$", re.IGNORECASE)
 
 
@@ -24,6 +24,12 @@ class Ambiguous(Refusal):
     def __init__(self, typed: str, candidates: list[int]) -> None:
         super().__init__(f"“{typed}” fits {len(candidates)}. Pick one:")
         self.typed, self.candidates = typed, candidates
+
+
+class UnknownType(Refusal):
+    def __init__(self, word: str) -> None:
+        super().__init__(f"“{word}” is no damage type here.")
+        self.word = word
 
 
 @dataclass
@@ -44,6 +50,8 @@ class Hand:
         self._campaign = campaign
         self.marks = Marks()
         self.halved: frozenset[int] = frozenset()
+        self.attacking = False  # bare amounts are attacks; unlike a mark, it stays on
+        self.selected: tuple[int, ...] = ()
 
     @property
     def attacker(self) -> int | None:
@@ -58,9 +66,7 @@ class Hand:
 
     @property
     def games(self) -> list[Game]:
-        campaign = self._campaign
-        present = {profile.ruleset for profile in campaign.fight.profiles.values()} or {campaign.rules.ruleset}
-        return [game for id_, game in campaign.games.items() if id_ in present]
+        return self._campaign.games_in_play()
 
     @property
     def catalogue(self) -> dict[str, ConditionKind]:
@@ -78,7 +84,17 @@ class Hand:
     def types(self) -> list[str | None]:
         """Likeliest first."""
         own = (part.type for attack in self.attacks for part in parse(attack.damage))
-        return list(dict.fromkeys([*own, None, *self._campaign.rules.damage_types]))
+        return list(dict.fromkeys([*own, None, *self._campaign.known_types()]))
+
+    @property
+    def rolls_attacks(self) -> bool:
+        return any("attack" in game.ruleset.actions for game in self.games)
+
+    @property
+    def volleyers(self) -> list[int]:
+        fight, game = self._campaign.fight, self._campaign.game
+        armed = [w for w in self.selected if fight.profiles[w].attacks and not game(w).ruleset.is_down(fight.target(w))]
+        return armed if len(armed) > 1 else []
 
     def amount(self, text: str, dice: random.Random = DICE) -> Blow | Healing:
         text = text.strip()
@@ -90,15 +106,30 @@ class Hand:
             if formula[0].type:
                 raise Refusal(f"Healing has no damage type: leave out “{formula[0].type}”.")
             return Healing(roll(formula, dice))
+        for part in formula:
+            if part.type and part.type not in self._campaign.known_types():
+                raise UnknownType(part.type)
         if formula[0].type is None:
             formula = (replace(formula[0], type=self.type),)
-        return self._blow(formula, self.attacker, None, dice)
+        return replace(self._blow(formula, self.attacker, None, dice), as_attack=self.attacking and self.rolls_attacks)
 
     def attack(self, by: int, attack: Attack, dice: random.Random = DICE) -> Blow:
-        formula = parse(attack.damage)
+        formula = parse(attack.formula)
         blow = self._blow(formula, by, attack, dice)
         called = self._campaign.fight.profiles[by].rolls_at_table and any(part.has_dice for part in formula)
         return replace(blow, roll=None) if called else blow
+
+    def volley(self, dice: random.Random = DICE) -> Volley:
+        """Each uses the attack that it used last, else its first."""
+        fight, blows = self._campaign.fight, []
+        for who in self.volleyers:
+            attacks = fight.profiles[who].attacks
+            blows.append(
+                self.attack(who, next((a for a in attacks if a.name == fight.seats[who].weapon), attacks[0]), dice)
+            )
+        if not blows:
+            raise Refusal("Select two or more who have attacks, and name their target after @.")
+        return Volley(tuple(blows))
 
     def condition(self, name: str, amount: int | None = None) -> Affliction:
         return Affliction(name, amount, self.attacker)
@@ -125,6 +156,8 @@ class Hand:
         dice, armed, by = random.Random(self.marks.seed), self.marks.armed, self.attacker
         if armed and by is not None and what == armed.name:
             return self.attack(by, armed, dice)
+        if what.lower() == ALL:
+            return self.volley(dice)
         if _DICE_OR_NO_WORD.match(what):
             return self.amount(what, dice)
         named: list[Attack | ConditionKind] = [*self.attacks, *self.catalogue.values()]

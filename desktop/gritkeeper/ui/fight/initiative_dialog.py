@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.notation import NotationError, parse
-from gritkeeper.domain.play import but
 from gritkeeper.domain.values import LARGEST
 from gritkeeper.ui.fight.combatant_dialog import rolled_initiative
 from gritkeeper.ui.forms.dialog import ChangeDialog
@@ -105,7 +104,7 @@ class InitiativeDialog(ChangeDialog):
             return True
         if not (all(map(self._is_sound, range(len(self.fields)), self.fields.values())) and self._formula_is_sound()):
             return False
-        campaign.revise(but(campaign.rules, initiative=self.formula.text().strip()))
+        campaign.rulebook.revise("the initiative dice", initiative=self.formula.text())
         typed = {who: typed_number(field.text()) for who, field in self.fields.items()}
         campaign.execute(LineUp.model_validate({"initiatives": typed, "begin": begin}))
         return True

@@ -1,24 +1,37 @@
 """One combatant in full."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.gauge import Eroding, Gauge
+from gritkeeper.domain.notation import without_types
 from gritkeeper.domain.profile import Attack, Profile
 from gritkeeper.ui.fight.chips import Chip, Shelf
 from gritkeeper.ui.fight.condition_list import ConditionList
+from gritkeeper.ui.fight.details import Details
 from gritkeeper.ui.fight.erosion_chart import ErosionChart
 from gritkeeper.ui.fight.gauge_cards import GaugeCards
-from gritkeeper.ui.fight.outlook import Outlook
 from gritkeeper.ui.fight.rows import Row
+from gritkeeper.ui.fight.sentence import Sentence
 from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.widgets import across, action_button, caption, down, holding, label, scrolling
+from gritkeeper.ui.widgets import across, action_button, button, caption, down, holding, label, scrolling
+
+_LONGEST_CAPTION = 30
+
+
+def _caption(attack: Attack) -> str:
+    whole = f"{attack.name} {attack.formula}"
+    return whole if len(whole) <= _LONGEST_CAPTION else f"{attack.name} {without_types(attack.formula)}"
 
 
 class Inspector(QWidget):
+    action_asked = Signal(str)
+
     def __init__(
         self, campaign: Campaign, actions: Mapping[str, QAction], attack_chip: Callable[[int, Attack, str], Chip]
     ) -> None:
@@ -26,6 +39,7 @@ class Inspector(QWidget):
         self._campaign, self._attack_chip = campaign, attack_chip
         self.who: int | None = None
         self._profile: Profile | None = None
+        self._ruleset: object = None
         self.name = label(face=font(20, BOLD), wrap=True)
         self.subtitle = label("", "muted", font(13), wrap=True)
         self.notes = label("", "muted", wrap=True)
@@ -35,33 +49,26 @@ class Inspector(QWidget):
             text.setWordWrap(True)
         self.cards = GaugeCards()
         self.cards.clicked.connect(actions["by_hand"].trigger)
-        self.outlook = Outlook()
+        self.outlook = Sentence(size=14, boxed=True)
         self.chart, self.conditions, self.attacks = ErosionChart(), ConditionList(), Shelf()
         self._chart_title = caption("")
         self._chart_part = holding(down(self._chart_title, self.chart, gap=2))
         self._attacks_part = holding(down(caption("Attacks"), self.attacks))
         self._notes_part = holding(down(caption("Notes"), self.notes, gap=6))
-        self._tools = {
-            id_: action_button(actions[id_], kind.label, "link")
-            for game in campaign.games.values()
-            for id_, kind in game.ruleset.actions.items()
-            if kind.in_menu
-        }
+        self.tools, self.details = Shelf(), Details()
+        self._by_hand = actions["by_hand"]
         title = across(self.name, action_button(actions["edit"], "Edit", "link"))
         title.setStretchFactor(self.name, 1)
         add = action_button(actions["condition"], "Add (C)", "link")
         self._page = holding(
             down(
                 down(title, self.subtitle, gap=1),
-                down(
-                    self.cards,
-                    across(action_button(actions["by_hand"], "Set by hand", "link"), None, *self._tools.values()),
-                    gap=3,
-                ),
+                down(self.cards, self.tools, gap=3),
                 self.outlook,
                 self._chart_part,
                 down(across(caption("Conditions"), None, add), self.conditions, gap=2),
                 self._attacks_part,
+                self.details,
                 self._notes_part,
                 gap=11,
             )
@@ -81,7 +88,11 @@ class Inspector(QWidget):
             self.who, self._profile = who, profile
             self._introduce(who, profile)
         self.cards.fill(row.gauges)
-        self.outlook.fill(ruleset.outlook(campaign.fight.target(who)))
+        target = campaign.fight.target(who)
+        outlook = ruleset.outlook(target)
+        self.outlook.fill(outlook)
+        self.outlook.setVisible(bool(outlook))
+        self.details.fill(ruleset.details(target))
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, Eroding) and gauge.full]
         self.chart.fill(pools, row.wear, campaign.fight.turn.round)
         self._chart_part.setVisible(bool(pools))
@@ -90,11 +101,17 @@ class Inspector(QWidget):
     def _introduce(self, who: int, profile: Profile) -> None:
         ruleset = self._campaign.game(who).ruleset
         self.name.setText(profile.name)
-        self.subtitle.setText(" · ".join((profile.standing, f"{ruleset.name} ruleset", *ruleset.traits(profile.stats))))
+        self.subtitle.setText(" · ".join((profile.standing, ruleset.name, *ruleset.traits(profile.stats))))
         self._chart_title.setText(f"{ruleset.columns['armor']} erosion")
-        for id_, tool in self._tools.items():
-            tool.setVisible(id_ in ruleset.actions)
-        self.attacks.fill(self._attack_chip(who, each, f"{each.name} {each.damage}") for each in profile.attacks)
+        if ruleset is not self._ruleset:
+            self._ruleset = ruleset
+            own = (
+                button(kind.label, partial(self.action_asked.emit, id_), "link")
+                for id_, kind in ruleset.actions.items()
+                if kind.in_menu
+            )
+            self.tools.fill([button("Set by hand", self._by_hand.trigger, "link"), *own])
+        self.attacks.fill(self._attack_chip(who, each, _caption(each)) for each in profile.attacks)
         self._attacks_part.setVisible(bool(profile.attacks))
         self.notes.setText(profile.notes)
         self._notes_part.setVisible(bool(profile.notes))

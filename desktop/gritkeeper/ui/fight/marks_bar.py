@@ -15,7 +15,7 @@ from gritkeeper.ui.fight.hand import Hand
 from gritkeeper.ui.forms.editors import bare
 from gritkeeper.ui.widgets import MenuButton, across, button, empty, label, literal, restyle
 
-_MOST_ON_A_MENU = 12
+_MOST_ON_A_MENU, _MOST_BUTTONS = 12, 2
 
 
 def _chooser(tip: str, options: Callable[[], Mapping[Any, str]], chosen: Callable[[Any], None]) -> MenuButton:
@@ -40,12 +40,19 @@ class MarksBar(QWidget):
         )
         self.half = button("Half", partial(self._toggle, "half"), tip="Halve the next hit. M marks single rows.")
         self.heal = button("Heal", partial(self._toggle, "heal"), tip="The next amount heals. So does typing + first.")
-        for toggle in (self.half, self.heal):
+        self.attack = button(
+            "Attack", self.toggle_attack, tip="Bare amounts are attacks, with their rolls, until you turn it off (R)"
+        )
+        self.more = MenuButton(self.offer_all, "Each game's own marks (X)")
+        self.more.setText("Marks")
+        self._games: list[str] = []
+        for toggle in (self.attack, self.half, self.heal):
             toggle.setCheckable(True)
         self.inputs: dict[str, MenuButton] = {}
         self._fields: dict[str, tuple[FieldInfo, Ask]] = {}
         self._input_row = across(gap=6)
-        self.setLayout(across(label("From", "muted"), self.attacker_menu, self._input_row, self.half, self.heal, gap=6))
+        marks = (self._input_row, self.more, self.attack, self.half, self.heal)
+        self.setLayout(across(label("From", "muted"), self.attacker_menu, *marks, gap=6))
 
     def choose(self, what: str, value: int | str | None) -> None:
         self._hand.marks.chosen[what] = value
@@ -69,7 +76,10 @@ class MarksBar(QWidget):
         restyle(self.attacker_menu, "set", "by" in hand.marks.chosen)
         self.type_menu.setText(literal(hand.type or "untyped", 80))
         restyle(self.type_menu, "set", "type" in hand.marks.chosen)
-        for key, (field, ask) in self._fields.items():
+        restyle(self.more, "set", bool(hand.marks.inputs))
+        self.attack.setChecked(hand.attacking)
+        for key in self.inputs:
+            field, ask = self._fields[key]
             value = hand.marks.inputs.get(key, field.default)
             self.inputs[key].setText(literal(ask.label if value is None else f"{ask.label} {value}"))
             restyle(self.inputs[key], "set", key in hand.marks.inputs)
@@ -77,21 +87,39 @@ class MarksBar(QWidget):
         self.heal.setChecked(hand.marks.heal)
 
     def _offer_inputs(self) -> None:
-        fields = {
+        if (games := [game.ruleset.id for game in self._hand.games]) == self._games:
+            return
+        self._games, self.inputs = games, {}
+        self._fields = {
             key: (field, ask)
             for game in self._hand.games
             for key, field in game.ruleset.actions["damage"].model.model_fields.items()
             if (ask := ask_of(field)) and ask.in_tray
         }
-        if fields.keys() == self._fields.keys():
-            return
         empty(self._input_row)
-        self._fields, self.inputs = fields, {}
-        for key, (field, ask) in fields.items():
-            values = [field.default, *(get_args(bare(field.annotation)) or range(1, _MOST_ON_A_MENU + 1))]
-            options = {value: "none" if value is None else str(value) for value in values}
-            self.inputs[key] = _chooser(ask.help, options.copy, partial(self.set_input, key))
+        self.attack.setVisible(self._hand.rolls_attacks)
+        crowded = len(self._fields) + self._hand.rolls_attacks > _MOST_BUTTONS
+        self.more.setVisible(crowded)
+        for key, (_, ask) in () if crowded else self._fields.items():
+            self.inputs[key] = MenuButton(partial(self._offer_values, key), ask.help)
             self._input_row.addWidget(self.inputs[key])
+
+    def _offer_values(self, key: str, menu: QMenu) -> None:
+        field = self._fields[key][0]
+        for value in (field.default, *(get_args(bare(field.annotation)) or range(1, _MOST_ON_A_MENU + 1))):
+            item = menu.addAction("none" if value is None else str(value), partial(self.set_input, key, value))
+            item.setCheckable(True)
+            item.setChecked(value == self._hand.marks.inputs.get(key, field.default))
+
+    def offer_all(self, menu: QMenu) -> None:
+        for key, (_, ask) in self._fields.items():
+            self._offer_values(key, menu.addMenu(literal(ask.label)))
+        if menu.isEmpty():
+            menu.addAction("This game has no marks of its own").setEnabled(False)
+
+    def toggle_attack(self) -> None:
+        self._hand.attacking = not self._hand.attacking
+        self.changed.emit()
 
     def _attackers(self) -> dict[int | None, str]:
         fight = self._campaign.fight

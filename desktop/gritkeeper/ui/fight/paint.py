@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap, QStaticText
@@ -19,6 +19,14 @@ CellOption = Any  # a QStyleOptionViewItem, whose fields the stubs of PySide6 6.
 
 TONES = {"plain": ("text", REGULAR), "strong": ("text", STRONG), "muted": ("muted", REGULAR)}
 CHIP_HEIGHT = 22
+
+Look = Literal["reminder", "tick", "boon", "warning"]
+_LOOKS = {
+    "reminder": ("chip", "chip_text"),
+    "tick": ("tick_chip", "tick_text"),
+    "boon": ("boon_chip", "health"),
+    "warning": ("alert", "ink"),
+}
 
 
 def tone_of(span: Span) -> tuple[str, QFont.Weight]:
@@ -105,12 +113,16 @@ def chip_width(text: str) -> int:
     return text_width(text, 12) + 18
 
 
-def condition_chip(
-    painter: QPainter, x: int, middle: int, right: int, text: str, ticks: bool, new: bool = False
-) -> int:
+def condition_chip(painter: QPainter, x: int, middle: int, right: int, text: str, look: Look, new: bool = False) -> int:
     width = min(chip_width(text), right - x)
-    fill, ink = ("tick_chip", "tick_text") if ticks else ("chip", "chip_text")
+    fill, ink = _LOOKS[look]
     rect = QRect(x, middle - CHIP_HEIGHT // 2, width, CHIP_HEIGHT)
-    box(painter, rect, COLOUR[fill], CHIP_HEIGHT / 2, pen("guard", 1.5, dashed=True) if new else None)
+    box(
+        painter,
+        rect,
+        COLOUR[fill],
+        4 if look == "warning" else CHIP_HEIGHT / 2,
+        pen("guard", 1.5, dashed=True) if new else None,
+    )
     write(painter, x + 9, middle, x + width - 8, text, ink, 12)
     return x + width

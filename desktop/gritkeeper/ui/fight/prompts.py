@@ -4,21 +4,18 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from gritkeeper.dice.rolling import Roll, roll
-from gritkeeper.domain.hit import Part, merged
-from gritkeeper.domain.notation import Formula
+from gritkeeper.domain.asking import Answer
 from gritkeeper.domain.receipt import Phrase
-from gritkeeper.domain.values import LARGEST
-from gritkeeper.ui.fight.paint import phrase_width, write, write_phrase
-from gritkeeper.ui.forms.editors import typed_number
-from gritkeeper.ui.theme import STRONG, font, metrics
-from gritkeeper.ui.widgets import Item, across, button, down, label, restyle, say
+from gritkeeper.ui.fight.paint import phrase_width, text_width, write, write_phrase
+from gritkeeper.ui.theme import STRONG, font
+from gritkeeper.ui.widgets import Item, across, button, down, label
 
 
 class Prompt(QFrame):
     cancelled = Signal()
+    reshaped = Signal()
 
     def __init__(self, parent: QWidget, title: str, *body: Item) -> None:
         super().__init__(parent)
@@ -39,6 +36,24 @@ class Prompt(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.cancelled.emit()
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.focusNextPrevChild(event.key() == Qt.Key.Key_Down)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+            focused = self.focusWidget()
+            focused.click() if isinstance(focused, QPushButton) else self.enter()
+
+    def enter(self) -> None:
+        """Enter was pressed, and not on a button."""
+
+    def stops(self) -> list[QWidget]:
+        return [*self.findChildren(_Answer)]
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """The keys stay in the prompt until it is answered or cancelled."""
+        stops = [each for each in self.stops() if each.isVisible() and each.isEnabled()]
+        at = stops.index(focused) if (focused := self.focusWidget()) in stops else -forward
+        stops[(at + (1 if forward else -1)) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
+        return True
 
 
 class _Answer(QPushButton):
@@ -47,11 +62,12 @@ class _Answer(QPushButton):
         self._key, self._name, self.result, self._indent = key, name, result, 46 + name_width
         self.setAccessibleName(f"{key}: {name}: {''.join(span.text for span in result)}")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMinimumSize(min(520, self._indent + phrase_width(result, 13) + 14), 32)
+        self.setMinimumSize(min(640, self._indent + phrase_width(result, 13) + 14), 32)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
+            painter.setOpacity(1 if self.isEnabled() else 0.5)
             middle, right = self.height() // 2, self.width() - 8
             write(painter, 12, middle, right, str(self._key), "guard", weight=STRONG)
             write(painter, 32, middle, right, self._name, weight=STRONG)
@@ -59,56 +75,28 @@ class _Answer(QPushButton):
 
 
 class ChoicePrompt(Prompt):
-    """Each answer shows what it would do. There is no default: the dice at the table decide."""
+    """Each answer shows what it would do. Where the dice at the table decide, none is ready for Enter."""
 
     def __init__(
-        self, parent: QWidget, title: str, hit: str, results: Mapping[str, Phrase], then: Callable[[str], None]
+        self,
+        parent: QWidget,
+        title: str,
+        hit: str,
+        results: Mapping[str, tuple[Answer, Phrase]],
+        then: Callable[[str], None],
     ) -> None:
-        width = max(map(metrics(14, STRONG).horizontalAdvance, results))
-        answers = [_Answer(key, name, result, width) for key, (name, result) in enumerate(results.items(), 1)]
-        super().__init__(parent, title, label(hit[:70], "guard", font(13)), *answers)
-        self.answers = answers
-        for answer, name in zip(answers, results, strict=True):
-            answer.clicked.connect(lambda _checked=False, name=name: then(name))
+        width = max(text_width(name, 14, STRONG) for name in results)
+        buttons = [_Answer(key, name, result, width) for key, (name, (_, result)) in enumerate(results.items(), 1)]
+        super().__init__(parent, title, label(hit[:90], "guard", font(13)), *buttons)
+        self.answers = buttons
+        for made, (name, (answer, _)) in zip(buttons, results.items(), strict=True):
+            made.clicked.connect(lambda _checked=False, name=name: then(name))
+            made.setEnabled(answer.allowed)
+            if answer.usual:
+                self.setFocusProxy(made)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isdecimal() and 1 <= int(event.text()) <= len(self.answers) and not event.isAutoRepeat():
             self.answers[int(event.text()) - 1].click()
         else:
             super().keyPressEvent(event)
-
-
-class TotalPrompt(Prompt):
-    """Asks what the player rolled: one total for each part that has dice."""
-
-    def __init__(self, parent: QWidget, title: str, formula: Formula, then: Callable[[Roll], None]) -> None:
-        fields = {at: QLineEdit() for at, part in enumerate(formula) if part.has_dice}
-        message = label("", "harm", font(13))
-        rows = (across(field, label(formula[at].type or "untyped", "muted"), None) for at, field in fields.items())
-        roller = button("Roll it for me", lambda: then(roll(formula)))
-        buttons = across(button("Apply", self._enter, "primary"), roller, None)
-        super().__init__(parent, title, *rows, message, buttons)
-        self.fields, self.message, self.roller, self._formula, self._then = fields, message, roller, formula, then
-        message.hide()
-        for at, field in fields.items():
-            field.setFixedWidth(90)
-            field.setPlaceholderText("total")
-            field.setAccessibleName(f"Total of the {formula[at].type or 'untyped'} damage")
-            field.returnPressed.connect(self._enter)
-        self.setFocusProxy(next(iter(fields.values())))
-
-    def _enter(self) -> None:
-        parts = []
-        for at, part in enumerate(self._formula):
-            field = self.fields.get(at)
-            amount = typed_number(field.text()) if field else roll((part,)).hit[0].amount
-            fits = isinstance(amount, int) and 0 <= amount <= LARGEST
-            if field:
-                restyle(field, "wrong", not fits and amount is not None)
-            if field and not fits:
-                say(self.message, "" if amount is None else f"A total is a whole number from 0 to {LARGEST:,}.")
-                self.adjustSize()
-                field.setFocus()
-                return
-            parts.append(Part(amount=int(amount or 0), type=part.type))
-        self._then(Roll(merged(parts), "", 0))

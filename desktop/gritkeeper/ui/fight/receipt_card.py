@@ -11,7 +11,7 @@ from gritkeeper.domain.receipt import Line, Phrase, Span, Step
 from gritkeeper.ui.fight.paint import SMOOTH, box, pen, phrase_width, text_width, write, write_phrase
 from gritkeeper.ui.theme import COLOUR, STRONG
 
-_LINE, _PAD, _WIDEST, _MOST_OTHERS = 23, 14, 520, 6
+_LINE, _PAD, _WIDEST, _MOST_OTHERS = 23, 14, 640, 6
 
 
 class Item(NamedTuple):
@@ -27,14 +27,21 @@ def in_brief(line: Line) -> Phrase:
         if step.brief:
             spans.append(Span(", " * bool(spans) + step.brief))
         if step.call_out:
-            spans.append(Span(f" {step.call_out}", "alert"))
+            spans.append(Span((" " if step.brief else ", " * bool(spans)) + step.call_out, "alert"))
     return tuple(spans) or ((Span("no effect", "muted"),) if line.event == "hit" else ())
+
+
+def in_sum(lines: Sequence[Line]) -> Phrase:
+    """A hit on one target, and the conditions that came of it."""
+    first, *others = lines
+    after = (Span(f"; {f'{line.name}: ' * (line.who != first.who)}{line.what}") for line in others if line.landed)
+    return (*in_brief(first), *after)
 
 
 def _item(step: Step) -> Item:
     phrase = [Span(step.text + ": " * bool(step.call_out), "muted" if step.points == 0 else "plain")]
     phrase += [Span(step.call_out, "alert"), Span("  our ruling" * step.ruling, "muted")]
-    return Item(step.rule, step.layer or "muted", "" if step.points is None else str(step.points), tuple(phrase))
+    return Item(step.rule, step.layer or "muted", step.share, tuple(phrase))
 
 
 def items_for(lines: Sequence[Line], targets: Sequence[int], unknown: dict[int, Item]) -> list[Item]:
@@ -42,7 +49,7 @@ def items_for(lines: Sequence[Line], targets: Sequence[int], unknown: dict[int, 
     items = [unknown[targets[0]]] if targets[0] in unknown else []
     for line in (line for line in lines if line.who == targets[0]):
         items += [Item("Rolled", "muted", "", (Span(line.rolled, "muted"),))] * bool(line.rolled)
-        items += map(_item, line.receipt) if line.receipt else [Item("Gains", "muted", "", (Span(line.what),))]
+        items += map(_item, line.receipt) if line.receipt else [Item("And", "muted", "", (Span(line.what),))]
     for who in targets[1 : 1 + _MOST_OTHERS]:
         line = next((line for line in lines if line.who == who), None) or Line(round=0, what="")
         items.append(unknown.get(who) or Item(line.name, "text", "", in_brief(line) or (Span(line.what),)))
@@ -52,7 +59,7 @@ def items_for(lines: Sequence[Line], targets: Sequence[int], unknown: dict[int, 
 
 
 class ReceiptCard(QWidget):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget | None) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.title = ""

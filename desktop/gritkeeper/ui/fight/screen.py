@@ -9,9 +9,12 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign, Update
-from gritkeeper.domain.commands.afflictions import Clear
+from gritkeeper.domain.commands.afflictions import ClearOne
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.order import NextTurn
+from gritkeeper.domain.commands.pools import Act
+from gritkeeper.domain.receipt import Line
+from gritkeeper.domain.ruleset import Deed
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.fight.dealer import Dealer
@@ -22,8 +25,9 @@ from gritkeeper.ui.fight.table_model import CONDITIONS, INITIATIVE, NAME, Combat
 from gritkeeper.ui.fight.table_view import CombatantTable
 from gritkeeper.ui.fight.top_bar import TopBar
 from gritkeeper.ui.fight.tray import Tray
+from gritkeeper.ui.fight.turn_bar import TurnBar
 from gritkeeper.ui.theme import STRONG, font
-from gritkeeper.ui.widgets import across, action_button, down, holding, label, tell
+from gritkeeper.ui.widgets import across, action_button, down, holding, label, literal, tell
 
 if TYPE_CHECKING:
     from gritkeeper.ui.fight.editing import Editing
@@ -41,9 +45,10 @@ class FightScreen(QWidget):
         self.table = CombatantTable(self.model)
         self.top_bar = TopBar(campaign, actions)
         self.tray = Tray(campaign, self.table)
+        self.turn_bar = TurnBar(campaign, self)
         self.log = Log(campaign)
         self.inspector = Inspector(campaign, actions, self.tray.attack_chip)
-        fight = across(down(self.table, self.tray, self.log, gap=0), self.inspector, gap=0)
+        fight = across(down(self.table, self.turn_bar, self.tray, self.log, gap=0), self.inspector, gap=0)
         self.setLayout(down(self.top_bar, fight, gap=0))
         self._add_overlays()
         self.dealer = Dealer(self, campaign, self.table, self.do)
@@ -80,6 +85,12 @@ class FightScreen(QWidget):
         tray.withdrawn.connect(dealer.leave)
         tray.entered.connect(partial(dealer.deal, typed=True))
         dealer.dealt.connect(self._spend)
+        dealer.incomplete.connect(lambda cargo, targets: self.editing.complete_condition(cargo, targets))
+        self.turn_bar.deed_asked.connect(self._do_deed)
+        self.turn_bar.offer_taken.connect(self._take_offer)
+        self.turn_bar.changed.connect(self.changed)
+        self.inspector.action_asked.connect(lambda action: self.editing.act(action))
+        self.inspector.details.deed_asked.connect(lambda deed: self._do_deed(self.subject, deed))
         table.moved.connect(self.do)
         table.doubleClicked.connect(self._edit_cell)
         table.selectionModel().selectionChanged.connect(self._reselected)
@@ -130,6 +141,40 @@ class FightScreen(QWidget):
         self.tray.hand.halved = self.model.halved
         self.tray.refresh()
 
+    def list_own_actions(self, menu: QMenu) -> None:
+        """What the subject's ruleset adds to the Combatant menu."""
+        menu.clear()
+        who, fight = self.subject, self.campaign.fight
+        ruleset, target = self.campaign.game(who).ruleset, fight.target(who)
+        for id_, kind in ruleset.actions.items():
+            if kind.in_menu:
+                menu.addAction(f"{literal(kind.label)}…", partial(self.editing.act, id_))
+        menu.addSeparator()
+        facts = (fact for section in ruleset.details(target) for fact in section.facts)
+        deeds = [(deed.label, deed) for deed in (ruleset.turn(target) if who == fight.turn.active else ())]
+        for text, deed in (*deeds, *((f"{fact.deed.label} {fact.name}", fact.deed) for fact in facts if fact.deed)):
+            menu.addAction(literal(text), partial(self._do_deed, who, deed)).setEnabled(deed.allowed)
+
+    def offer_own_actions(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.list_own_actions(menu)
+        menu.popup(self.table.viewport().mapToGlobal(self.table.row_rect(self.subject).center()))
+
+    def _do_deed(self, who: int, deed: Deed) -> None:
+        self.table.setFocus()  # the button is about to be replaced
+        self.do(Act(action=deed.action, targets=(who,), inputs=deed.inputs))
+
+    def _take_offer(self, line: Line) -> None:
+        assert line.offer is not None
+        assert line.who is not None
+        if line.offer.action:
+            self.editing.act(line.offer.action, line.who)
+        else:
+            self.table.select([line.offer.against] if line.offer.against else self.table.selected())
+            self.tray.marks.choose("by", line.who)
+            self.tray.offer_attacks()
+
     def notify(self, text: str) -> None:
         self.notice.setText(text)
         self.notice.adjustSize()
@@ -146,7 +191,11 @@ class FightScreen(QWidget):
         self.log.follow(update)
         if update.how == "opened":
             self._select_last_target()
+            self.tray.hand.attacking = False
             self._spend(typed=True)
+        if update.how in ("opened", "revised"):
+            self.tray.stock_conditions()
+        self.turn_bar.follow(update)
         self._following = False
         self.tray.hand.halved = self.model.halved
         self.tray.refresh()
@@ -191,7 +240,7 @@ class FightScreen(QWidget):
         self.tray.spend()
 
     def _clear_condition(self, place: int) -> None:
-        self.do(Clear(who=self.subject, name=self.campaign.fight.borne[self.subject].conditions[place].name))
+        self.do(ClearOne(who=self.subject, place=place))
 
     def _edit_cell(self, index: QModelIndex) -> None:
         by_column = {INITIATIVE: "initiative", NAME: "edit", CONDITIONS: "condition"}

@@ -36,7 +36,7 @@ class CombatantDelegate(QStyledItemDelegate):
         cell = rect.adjusted(12, 0, -10, 0)
         if column in LAYERS:
             layer = LAYERS[column]
-            paint_gauges(painter, cell, row, row.of_layer(layer), (after or row).of_layer(layer))
+            paint_gauges(painter, cell, row, after or row, layer, model.headers[column])
         elif column == NAME:
             self._name(painter, cell, row)
         elif column == CONDITIONS:
@@ -64,9 +64,9 @@ def _chips(painter: QPainter, cell: QRect, row: Row, after: Row) -> None:
     x, middle = cell.left(), cell.center().y()
     # What the drag would add goes first, so that it is seen.
     chips = sorted(after.chips, key=lambda chip: chip in row.chips)
-    for at, (text, ticks) in enumerate(chips):
+    for at, (text, look) in enumerate(chips):
         right = cell.right() - (26 if at + 1 < len(chips) else 0)
         if at and x + min(chip_width(text), 70) > right:
             write(painter, x, middle, cell.right() + 10, f"+{len(chips) - at}", "muted", 12)
             break
-        x = condition_chip(painter, x, middle, right, text, ticks, new=(text, ticks) not in row.chips) + 5
+        x = condition_chip(painter, x, middle, right, text, look, new=(text, look) not in row.chips) + 5

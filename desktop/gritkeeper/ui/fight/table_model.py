@@ -17,6 +17,8 @@ TOP = QModelIndex()
 INITIATIVE, NAME, GUARD, ARMOR, HEALTH, CONDITIONS = range(6)
 LAYERS: dict[int, Layer] = {GUARD: "guard", ARMOR: "armor", HEALTH: "health"}
 
+_LAYER_NAMES, _MIXED_SHARES = ["Guard", "Armor", "Health"], (10, 9, 10)
+
 TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 TOOLTIP_ROLE = Qt.ItemDataRole.ToolTipRole
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
@@ -37,15 +39,16 @@ class CombatantModel(QAbstractTableModel):
         self.lineup, self._turn = campaign.fight.lineup, campaign.fight.turn
         self.places = {who: place for place, who in enumerate(self.lineup)}
         self.halved = self.halved.intersection(self.lineup)
-        present = {profile.ruleset for profile in campaign.fight.profiles.values()} or {campaign.rules.ruleset}
-        games = [game for id_, game in campaign.games.items() if id_ in present]
-        words = (dict.fromkeys(game.ruleset.columns[layer] for game in games) for layer in LAYERS.values())
-        self._headers = ["Init", "Name", *(" / ".join(each) for each in words), "Conditions"]
+        [game, *others] = campaign.games_in_play()
+        # In a mixed fight each gauge carries its own name.
+        words = _LAYER_NAMES if others else [game.ruleset.columns[layer] for layer in LAYERS.values()]
+        self.headers = ["Init", "Name", *words, "Conditions"]
+        self.shares = _MIXED_SHARES if others else game.ruleset.column_shares
         self._rows.clear()
 
     def follow(self, update: Update) -> None:
         fight = self._campaign.fight
-        if update.how == "opened" or fight.lineup != self.lineup:
+        if update.how in ("opened", "revised") or fight.lineup != self.lineup:
             self.beginResetModel()
             if update.how == "opened":
                 self.halved = frozenset()
@@ -80,7 +83,7 @@ class CombatantModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.lineup)
 
     def columnCount(self, parent: Index = TOP) -> int:
-        return 0 if parent.isValid() else len(self._headers)
+        return 0 if parent.isValid() else len(self.headers)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _FLAGS if index.isValid() else Qt.ItemFlag.NoItemFlags
@@ -88,7 +91,7 @@ class CombatantModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT_ROLES[0]) -> Any:
         if role == Qt.ItemDataRole.FontRole:
             return caption_font()
-        return self._headers[section] if role in TEXT_ROLES and orientation == Qt.Orientation.Horizontal else None
+        return self.headers[section] if role in TEXT_ROLES and orientation == Qt.Orientation.Horizontal else None
 
     def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
         if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
@@ -97,7 +100,7 @@ class CombatantModel(QAbstractTableModel):
         if column in LAYERS:
             text = "; ".join(map(str, row.of_layer(LAYERS[column])))
         elif column == CONDITIONS:
-            text = "; ".join(text for text, _ticks in row.chips)
+            text = "; ".join(text for text, _look in row.chips)
         elif column == NAME:
             text = f"{row.name}, {row.subtitle}"
         else:

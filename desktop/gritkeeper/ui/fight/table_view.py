@@ -13,7 +13,7 @@ from gritkeeper.ui.fight.table_delegate import ROOMY, TIGHT, CombatantDelegate
 from gritkeeper.ui.fight.table_model import CONDITIONS, CombatantModel, Index
 from gritkeeper.ui.theme import BOLD, COLOUR, faded
 
-_SHARES = (0.05, 0.18, 0.215, 0.155, 0.175)
+_LEADING_SHARES, _GAUGES_SHARE = (0.05, 0.18), 0.53
 _CALL_OUT_MS = 2200
 
 
@@ -108,11 +108,17 @@ class CombatantTable(QTreeView):
     def _restore_place(self) -> None:
         selected, place, scrolled = self._kept
         lineup = self.rows.lineup
+        self._fit_columns()
         self._fit_rows()
         self.executeDelayedItemsLayout()
         if selected and lineup:
             self.select([who for who in selected if who in self.rows.places] or [lineup[min(place, len(lineup) - 1)]])
         self.verticalScrollBar().setValue(scrolled)
+
+    def _fit_columns(self) -> None:
+        gauges = (_GAUGES_SHARE * share / sum(self.rows.shares) for share in self.rows.shares)
+        for column, share in enumerate((*_LEADING_SHARES, *gauges)):
+            self.setColumnWidth(column, round(self.width() * share))
 
     def _fit_rows(self) -> None:
         height = max(TIGHT, min(ROOMY, self.viewport().height() // max(1, len(self.rows.lineup))))
@@ -121,8 +127,7 @@ class CombatantTable(QTreeView):
             self.scheduleDelayedItemsLayout()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for column, share in enumerate(_SHARES):
-            self.setColumnWidth(column, round(self.width() * share))
+        self._fit_columns()
         self._fit_rows()
         super().resizeEvent(event)
 

@@ -8,8 +8,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.ui.tabs import tabs
 from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.widgets import MenuButton, across, action_button, caption, label, literal
+from gritkeeper.ui.widgets import Item, MenuButton, across, action_button, label, literal
 
 
 class TopBar(QFrame):
@@ -20,20 +21,15 @@ class TopBar(QFrame):
         self.setObjectName("top_bar")
         self._campaign, self._actions = campaign, actions
         self.encounters = MenuButton(self._list_encounters, "This campaign's encounters", "title")
+        self.encounters.setMinimumWidth(120)
         self.round = label(face=font(19, BOLD))
         self.round.setContentsMargins(6, 0, 10, 0)
-        left = [
+        left: list[Item] = [
+            tabs(actions, "show_fight"),
             self.encounters,
             action_button(actions["add"], "+ Add"),
             action_button(actions["line_up"], "Initiative"),
         ]
-        middle = across()
-        if campaign.is_demo:
-            tag = caption("Demo", "armor")
-            tag.setObjectName("demo")
-            tag.setFixedHeight(22)
-            self.start_own = action_button(actions["new_campaign"], "Start my campaign")
-            middle = across(tag, self.start_own)
         right = [
             action_button(actions["undo"], "↺ Undo"),
             action_button(actions["redo"], "↻"),
@@ -41,12 +37,12 @@ class TopBar(QFrame):
             action_button(actions["next_turn"], look="primary"),
             action_button(actions["print"], "Print"),
         ]
-        self.setLayout(across(*left, None, middle, None, self.round, *right, gap=7, margins=(14, 8)))
+        self.setLayout(across(*left, None, self.round, *right, gap=7, margins=(14, 8)))
         self.refresh()
 
     def refresh(self) -> None:
         fight = self._campaign.fight
-        self.encounters.setText(literal(fight.heading.name, 170))
+        self.encounters.setText(literal(fight.heading.name, 300))
         self.round.setText(f"Round {fight.turn.round}" if fight.begun else "Not begun")
 
     def _list_encounters(self, menu: QMenu) -> None:

@@ -1,20 +1,23 @@
 """Where hits come from: typed text, number chips, the attacker's attacks, conditions."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.notation import parse
+from gritkeeper.domain.hit import respelled
+from gritkeeper.domain.notation import parse, without_types
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
-from gritkeeper.ui.fight.cargo import Affliction, Blow, Cargo
+from gritkeeper.ui.fight.cargo import Blow, Cargo, Healing, Volley
 from gritkeeper.ui.fight.chips import HEIGHT, Chip, ConditionChip, NumberChip, Shelf
 from gritkeeper.ui.fight.entry_field import EntryField
-from gritkeeper.ui.fight.hand import Ambiguous, Hand, Marks
+from gritkeeper.ui.fight.hand import ALL, Ambiguous, Hand, Marks, UnknownType
 from gritkeeper.ui.fight.marks_bar import MarksBar
 from gritkeeper.ui.fight.table_view import CombatantTable
+from gritkeeper.ui.forms.vocabulary import TypeQuery, vocabulary_of
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, button, down, holding, label, literal, restyle, tooltip
 
@@ -42,12 +45,13 @@ class Tray(QFrame):
         self._was_aiming = False
         self._build()
         self.field.textChanged.connect(self._retyped)
-        self.field.focus_moved.connect(self.read)
+        self.field.focus_moved.connect(lambda: self.read(insist=self._lower.currentWidget() is self.query))
         self.field.returnPressed.connect(self._enter)
         self.field.cancelled.connect(self.put_down)
         self.field.stepped.connect(self._step)
         self.field.retyped.connect(self._next_type)
         self.marks.changed.connect(self.refresh)
+        self.query.settled.connect(self._respell)
         self.refresh()
 
     def _build(self) -> None:
@@ -63,17 +67,20 @@ class Tray(QFrame):
             NumberChip(text, partial(self.hand.amount, text), partial(self.begin_typing, text), "Drag onto a row")
             for text in map(str, range(1, _NUMBERS + 1))
         ]
+        self.volley = Chip("", self.hand.volley, self.begin_volley, "Each of the selected attacks in turn (V)")
+        self.query = TypeQuery(vocabulary_of(self._campaign))
         self.attacks = Shelf(more=self.offer_attacks)
         self.conditions = Shelf()
-        self.shelf_toggle = button("Conditions", self._toggle_conditions, tip="Conditions to drag (Shift+C)")
+        self.shelf_toggle = button("Conditions", self.stock_conditions, tip="Conditions to drag (Shift+C)")
         self.shelf_toggle.setCheckable(True)
         self.message = label("", "harm", font(13), wrap=True)
         self.candidates = Shelf()
-        chips = across(across(*self.numbers, gap=4), self.marks.type_menu, self.attacks, self.shelf_toggle)
+        chips = across(across(*self.numbers, gap=4), self.marks.type_menu, self.volley, self.attacks, self.shelf_toggle)
         self._lower = QStackedWidget()
         self._lower.setFixedHeight(HEIGHT)
         self._lower.addWidget(holding(chips))
         self._lower.addWidget(holding(across(self.message, self.candidates)))
+        self._lower.addWidget(self.query)
         upper = across(self.field, self.chip, self.use_explosions, self.note, self.marks)
         upper.setStretchFactor(self.field, 100)
         upper.setStretchFactor(self.note, 1)
@@ -83,13 +90,25 @@ class Tray(QFrame):
 
     def attack_chip(self, by: int, attack: Attack, caption: str) -> Chip:
         profile = self._campaign.fight.profiles[by]
-        note = self._campaign.game(by).ruleset.attack_note(profile.stats, attack)
-        tip = " · ".join(filter(None, (attack.name, attack.damage, note, attack.condition)))
+        note = self._campaign.game(by).ruleset.attack_note(profile, attack)
+        tip = " · ".join(filter(None, (attack.name, attack.formula, note, attack.condition)))
         return Chip(caption, partial(self.hand.attack, by, attack), partial(self.arm, by, attack), tip)
 
     def begin_typing(self, text: str) -> None:
         self.field.setText(text)
         self.field.setFocus()
+
+    def begin_volley(self) -> None:
+        self.begin_typing(f"{ALL} @")
+
+    def offer_marks(self) -> None:
+        self._pop_up(self.marks, self.marks.offer_all)
+
+    def _pop_up(self, over: QWidget, fill: Callable[[QMenu], None]) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        fill(menu)
+        menu.popup(over.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
 
     def arm(self, by: int, attack: Attack) -> None:
         if by != self.hand.attacker:
@@ -99,19 +118,20 @@ class Tray(QFrame):
         self.refresh()
 
     def offer_attacks(self) -> None:
-        menu, by = QMenu(self), self.hand.attacker
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._pop_up(self.attacks, self._list_attacks)
+
+    def _list_attacks(self, menu: QMenu) -> None:
+        by = self.hand.attacker
         for number, attack in enumerate(self.hand.attacks, 1):
-            text = f"{'&' * (number < 10)}{number}  {literal(f'{attack.name}, {attack.damage}')}"
+            text = f"{'&' * (number < 10)}{number}  {literal(f'{attack.name}, {attack.formula}')}"
             menu.addAction(text, partial(self.arm, by or 0, attack))
         if menu.isEmpty():
             menu.addAction("The attacker has no attacks").setEnabled(False)
-        menu.popup(self.attacks.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
 
     def spend(self) -> None:
         """After a hit: the marks are cleared, and typed dice are rolled afresh for the next drag."""
         self.hand.marks, self.hand.halved = Marks(), frozenset()
-        if isinstance(self._cargo, Blow) and self._cargo.attack:
+        if isinstance(self._cargo, Volley) or (isinstance(self._cargo, Blow) and self._cargo.attack):
             self.field.clear()
         self.refresh()
 
@@ -125,7 +145,9 @@ class Tray(QFrame):
         by, attacks = self.hand.attacker, self.hand.attacks
         if self._stocked != (by, attacks):
             self._stocked = (by, attacks)
-            self.attacks.fill(self.attack_chip(by or 0, each, f"{each.name} {each.damage}") for each in attacks)
+            self.attacks.fill(
+                self.attack_chip(by or 0, each, f"{each.name} {without_types(each.formula)}") for each in attacks
+            )
         colour = "health" if self.hand.marks.heal else "text"
         for chip in self.numbers:
             if chip.colour != colour:
@@ -141,10 +163,16 @@ class Tray(QFrame):
         """Reads the field afresh. A half-typed entry is no error yet, so it is only called one on Enter."""
         what, whom = self.hand.split(self.field.text())
         self._cargo, self._targets, self._trouble = None, (), None
+        self.hand.selected = self._table.selected()
+        self.volley.setVisible(bool(volleyers := self.hand.volleyers))
+        if volleyers:
+            self.volley.set_caption(f"All {len(volleyers)} attack")
         try:
             if what or whom is not None:
                 self._cargo = self.hand.typed(what)
-                self._targets = self._table.selected() if whom is None else self.hand.targets(whom, self._picked)
+                if isinstance(self._cargo, Volley) and not whom:
+                    raise Refusal("Name their target after @.")
+                self._targets = self.hand.selected if whom is None else self.hand.targets(whom, self._picked)
             if self._cargo and not self._targets and insist:
                 raise Refusal("Select a row with ↑ or ↓, or name one after @.")
         except Refusal as trouble:
@@ -164,7 +192,7 @@ class Tray(QFrame):
         if cargo:
             self.chip.colour = cargo.colour
             self.chip.set_caption(cargo.caption)
-        roll = None if cargo is None or isinstance(cargo, Affliction) else cargo.roll
+        roll = cargo.roll if isinstance(cargo, Blow | Healing) else None
         self.field.takes_tab = isinstance(cargo, Blow) and not cargo.attack and parse(what)[0].type is None
         notes = [f"rolled {roll.faces}"] if roll and roll.faces else []
         if self.field.takes_tab and self.field.is_typing and not notes:
@@ -189,7 +217,12 @@ class Tray(QFrame):
         wrong = bool(trouble and insist and not listed)
         restyle(self.field, "wrong", wrong)
         self._lower.setCurrentIndex(int(wrong or bool(self._listed)))
-        if self._listed or wrong:
+        if wrong and isinstance(trouble, UnknownType):
+            self.query.ask(trouble.word)
+            self._lower.setCurrentWidget(self.query)
+            self.field.takes_tab = True
+            self._note("Enter: use it. " * bool(self.query.likely) + "Tab: add it")
+        elif self._listed or wrong:
             self.message.setText(f"Which of {len(listed)}? ↓ picks" if listed else str(trouble))
             restyle(self.message, "tint", "guard" if listed else "harm")
         elif trouble:
@@ -226,11 +259,23 @@ class Tray(QFrame):
             self._table.step(by)
 
     def _next_type(self, by: int) -> None:
+        if self._lower.currentWidget() is self.query:
+            self.query.add.setFocus()
+            return
         types = self.hand.types
         now = types.index(self.hand.type) if self.hand.type in types else 0
         self.marks.choose("type", types[(now + by) % len(types)])
 
+    def _respell(self, word: str, spelling: str) -> None:
+        """The hit is then previewed, and waits for Enter."""
+        what, at, whom = self.field.text().partition("@")
+        self.begin_typing(respelled(what, word, spelling) + at + whom)
+        self.read()
+
     def _enter(self) -> None:
+        if self._lower.currentWidget() is self.query and self.query.likely:
+            self.query.take.click()
+            return
         self.read(insist=True)
         cargo, targets = self._cargo, self._targets
         if not self._trouble:
@@ -249,11 +294,11 @@ class Tray(QFrame):
         if mark and isinstance(self._cargo, Blow) and self._cargo.roll:
             self.marks.set_input(mark[0], self._cargo.roll.explosions)
 
-    def _toggle_conditions(self) -> None:
+    def stock_conditions(self) -> None:
         chips = []
         for name, kind in self.hand.catalogue.items() if self.shelf_toggle.isChecked() else ():
             chip = ConditionChip(name, partial(self.hand.condition, name), partial(self.begin_typing, name))
-            chip.ticks = kind.tick is not None
+            chip.look = "reminder" if kind.tick is None else "tick"
             chips.append(chip)
         self.conditions.fill(chips)
         self.conditions.setVisible(bool(chips))

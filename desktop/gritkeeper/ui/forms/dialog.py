@@ -1,6 +1,7 @@
 """Dialogs that stay open, with what was typed, until their change has been made."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Generic
 
 from PySide6.QtCore import Qt
@@ -9,10 +10,10 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.forms.editors import Suggestions
 from gritkeeper.ui.forms.form import Form, ModelT
+from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.widgets import Item, button, down, label, say, scrolling
+from gritkeeper.ui.widgets import Item, across, button, down, empty, label, say, scrolling
 
 
 class ChangeDialog(QDialog):
@@ -23,6 +24,8 @@ class ChangeDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self._title, self._width = label(title, face=font(18, BOLD), wrap=True), width
+        self.heading = across(self._title)
+        self.heading.setStretchFactor(self._title, 1)
         self.refusal = label("", "harm", font(13), wrap=True)
         self.confirm = button(confirm, look="primary")
         self.buttons = QDialogButtonBox()
@@ -34,7 +37,7 @@ class ChangeDialog(QDialog):
     def lay_out(self, *body: Item, under: Sequence[Item] = ()) -> None:
         self._page = down(*body, None, gap=0)
         self.body = scrolling(self._page)
-        self._frame = down(self._title, self.body, *under, self.refusal, self.buttons, gap=10, margins=(20, 16))
+        self._frame = down(self.heading, self.body, *under, self.refusal, self.buttons, gap=10, margins=(20, 16))
         self.setLayout(self._frame)
         self.refusal.hide()
         self.confirm.setDefault(True)
@@ -83,17 +86,28 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         under: Sequence[Item] = (),
     ) -> None:
         super().__init__(parent, title, confirm, width)
-        self.form, self._then = form, then
-        self.lay_out(form, under=under)
+        self._then, self._slot = then, down()
+        self.lay_out(self._slot, under=under)
+        self.put(form)
+
+    def put(self, form: Form[ModelT]) -> None:
+        """In place of the one that it had."""
+        empty(self._slot)
+        self.form = form
+        self._slot.addWidget(form)
         form.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
-        first = form.in_tab_order()[0]
-        first.setFocus()
-        if isinstance(first, QLineEdit):
-            first.selectAll()
+        form.type_settled.connect(self.accept)
+        order = [*form.in_tab_order(), self.confirm]
+        for first, second in pairwise(order):
+            QWidget.setTabOrder(first, second)
+        order[0].setFocus()
+        if isinstance(order[0], QLineEdit):
+            order[0].selectAll()
 
     def submit(self) -> bool:
         answer = self.form.validated()
         if answer is None:
+            self.fit()
             self.body.ensureWidgetVisible(self.focusWidget() or self.body)
             return False
         self._then(answer)
@@ -110,6 +124,6 @@ def ask(
     start: Json,
     then: Callable[[ModelT], object],
     confirm: str,
-    suggestions: Suggestions | None = None,
+    vocabulary: Vocabulary | None = None,
 ) -> None:
-    FormDialog(parent, title, Form(model, start, suggestions), then, confirm).open()
+    FormDialog(parent, title, Form(model, start, vocabulary), then, confirm).open()

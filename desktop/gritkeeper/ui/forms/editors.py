@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
+from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt, SignalInstance
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QCompleter, QLineEdit, QPlainTextEdit, QWidget
 
+from gritkeeper.bundled import resource
+from gritkeeper.dice.rolling import roll_total
+from gritkeeper.domain.hit import folded
+from gritkeeper.domain.notation import parse
 from gritkeeper.domain.values import Ask
-from gritkeeper.ui.widgets import literal, tooltip
-
-Suggestions = Mapping[str, Sequence[str]]
+from gritkeeper.ui.forms.vocabulary import Vocabulary
+from gritkeeper.ui.widgets import across, holding, literal, tooltip
 
 
 @dataclass(frozen=True)
@@ -40,17 +44,24 @@ def typed_number(text: str) -> int | str | None:
     return int(text) if re.fullmatch(r"[-+]?\d{1,30}", text) else text or None
 
 
-def editor_for(field: FieldInfo, ask: Ask, suggestions: Suggestions) -> Editor:
+def is_model(kind: Any) -> bool:
+    return get_origin(kind) is None and issubclass(kind, BaseModel)
+
+
+def editor_for(field: FieldInfo, ask: Ask, vocabulary: Vocabulary | None) -> Editor:
     kind = bare(field.annotation)
+    item = bare(get_args(kind)[0]) if get_origin(kind) is tuple else None
     if get_origin(kind) is Literal:
         editor = _choice(get_args(kind), ask)
+    elif get_origin(item) is Literal:
+        editor = _ticks(get_args(item))
     elif kind is bool:
         box = QCheckBox(literal(ask.label, 600))
         editor = Editor(box, box.isChecked, lambda value: box.setChecked(bool(value)), box.toggled, 6, captioned=False)
     elif ask.lines > 1:
         editor = _paragraphs(ask)
     else:
-        editor = _line(ask, kind is int, suggestions.get(ask.suggest or "", ()))
+        editor = _line(ask, kind, vocabulary)
     editor.widget.setAccessibleName(ask.label)
     editor.widget.setToolTip(tooltip(ask.help))
     # Where the placeholder says what empty means, the field starts empty.
@@ -59,9 +70,14 @@ def editor_for(field: FieldInfo, ask: Ask, suggestions: Suggestions) -> Editor:
     return editor
 
 
+def choice_of(options: Mapping[str, Any]) -> Editor:
+    return _choice(tuple(options.values()), Ask("", choices=tuple(options)))
+
+
 def _choice(values: tuple[Any, ...], ask: Ask) -> Editor:
     box = QComboBox()
-    box.addItems(ask.choices or [str(value) for value in values])
+    box.addItems([*[ask.blank] * bool(ask.blank), *(ask.choices or map(str, values))])
+    values = (None, *values) if ask.blank else values
     box.setMinimumWidth(60)
     return Editor(
         box,
@@ -70,6 +86,22 @@ def _choice(values: tuple[Any, ...], ask: Ask) -> Editor:
         box.currentIndexChanged,
         1,
     )
+
+
+def _ticks(values: tuple[Any, ...]) -> Editor:
+    boxes = {value: QCheckBox(str(value)) for value in values}
+    row = holding(across(*boxes.values(), None, gap=16, margins=(0, 6)))
+    group = QButtonGroup(row, exclusive=False)
+    for box in boxes.values():
+        group.addButton(box)
+    row.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    row.setFocusProxy(boxes[values[0]])
+
+    def write(ticked: Sequence[Any]) -> None:
+        for value, box in boxes.items():
+            box.setChecked(value in ticked)
+
+    return Editor(row, lambda: [value for value, box in boxes.items() if box.isChecked()], write, group.idToggled, 3)
 
 
 def _paragraphs(ask: Ask) -> Editor:
@@ -94,14 +126,42 @@ class _Suggesting(QLineEdit):
         super().keyPressEvent(event)
 
 
-def _line(ask: Ask, is_number: bool, suggested: Sequence[str]) -> Editor:
-    line = _Suggesting(suggested) if suggested else QLineEdit()
+def offer_dice(line: QLineEdit, roll: Callable[[], object], tip: str) -> None:
+    die = line.addAction(QIcon(str(resource("icons", "die.svg"))), QLineEdit.ActionPosition.TrailingPosition)
+    die.setToolTip(tooltip(tip))
+    die.triggered.connect(lambda: roll())
+
+
+def _listed(text: str) -> list[str]:
+    return re.findall(r"[^,;\s]+", text)
+
+
+def type_words(line: QLineEdit) -> list[str]:
+    """The damage types in a field that has passed validation."""
+    if not line.text().strip() or not (holds := line.property("types")):
+        return []
+    words = [part.type for part in parse(line.text())] if holds == "damage" else _listed(line.text())
+    return [folded(word) for word in words if word]
+
+
+def _line(ask: Ask, kind: Any, vocabulary: Vocabulary | None) -> Editor:
+    names_types = ask.suggest == "damage types"
+    line = QLineEdit()
+    if vocabulary and ask.suggest:
+        line = _Suggesting(vocabulary.types() if names_types else vocabulary.conditions)
+    line.setProperty("types", "damage" if ask.is_damage else "listed" * names_types)
     line.setPlaceholderText(ask.blank)
     line.setMinimumWidth(40)
+    if ask.dice:
+        offer_dice(line, lambda: line.setText(str(roll_total(ask.dice))), f"Roll {ask.dice}")
+    if get_origin(kind) is tuple:
+        return Editor(
+            line, lambda: _listed(line.text()), lambda words: line.setText(", ".join(words)), line.textChanged, 2
+        )
     return Editor(
         line,
-        lambda: typed_number(line.text()) if is_number else line.text().strip() or None,
+        lambda: typed_number(line.text()) if kind is int else line.text().strip() or None,
         lambda value: line.setText("" if value is None else str(value)),
         line.textChanged,
-        1 if is_number else 2,
+        1 if kind is int else 2,
     )

@@ -1,20 +1,22 @@
 """Lays a model's fields out in six columns, reads them back, and shows complaints beside them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
-from typing import Any, Generic, TypeVar, get_args, get_origin
+from typing import Any, Generic, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
 from gritkeeper.domain.complaints import Complaint, complaints
+from gritkeeper.domain.hit import respelled
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Ask, ask_of
-from gritkeeper.ui.forms.editors import Editor, Suggestions, bare, editor_for
+from gritkeeper.ui.forms.editors import Editor, bare, editor_for, is_model, type_words
 from gritkeeper.ui.forms.rows import RowsEditor
+from gritkeeper.ui.forms.vocabulary import TypeQuery, Vocabulary
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import caption, down, holding, label, restyle, say
 
@@ -41,17 +43,24 @@ def _dig(values: Any, path: tuple[str, ...]) -> Any:
 
 class Form(QWidget, Generic[ModelT]):
     changed = Signal()
+    type_settled = Signal()
 
-    def __init__(self, model: type[ModelT], start: Json, suggestions: Suggestions | None = None) -> None:
+    def __init__(self, model: type[ModelT], start: Json, vocabulary: Vocabulary | None = None) -> None:
         """Values in `start` that no field asks for are kept as they are."""
         super().__init__()
-        self._model = model
-        self._fields = sorted(self._fields_of(model, (), suggestions or {}), key=_Field.tier)
+        self._model, self._vocabulary = model, vocabulary
+        self._fields = sorted(self._fields_of(model, ()), key=_Field.tier)
         self._unasked = {key: value for key, value in start.items() if key not in {f.path[0] for f in self._fields}}
         self._shown: list[_Field] = []
         self._messages: list[QLabel] = []
         self._wrong: list[QWidget] = []
-        self._grid = QGridLayout(self)
+        self._grid = QGridLayout()
+        self.setLayout(page := down(self._grid, gap=4))
+        self.query = TypeQuery(vocabulary) if vocabulary else None
+        if self.query:
+            page.addWidget(self.query)
+            self.query.hide()
+            self.query.settled.connect(self._respell)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(12)
         self._grid.setVerticalSpacing(0)
@@ -62,21 +71,24 @@ class Form(QWidget, Generic[ModelT]):
         for field in self._fields:
             field.editor.changed.connect(self._edited)
 
-    def _fields_of(self, model: type[BaseModel], path: tuple[str, ...], suggestions: Suggestions) -> Iterator[_Field]:
+    def _fields_of(self, model: type[BaseModel], path: tuple[str, ...], prefix: str = "") -> Iterator[_Field]:
         for name, info in model.model_fields.items():
             ask, kind = ask_of(info), bare(info.annotation)
             if ask is None:
                 continue
-            if get_origin(kind) is None and issubclass(kind, BaseModel):
-                yield from self._fields_of(kind, (*path, name), suggestions)
+            if is_model(kind):
+                yield from self._fields_of(kind, (*path, name), f"{ask.label}: " * ask.names_parts)
                 continue
-            if get_origin(kind) is tuple:
-                rows = RowsEditor(get_args(kind)[0], ask.item, suggestions)
+            ask = replace(ask, label=prefix + ask.label)
+            if ask.item:
+                rows = RowsEditor(get_args(kind)[0], ask.item, self._vocabulary)
                 editor = Editor(rows, rows.read, rows.write, rows.changed, COLUMNS)
             else:
-                editor = editor_for(info, ask, suggestions)
-            heading = [caption(ask.label, ask.layer or "muted")] if editor.captioned else []
-            box = holding(down(*heading, editor.widget, gap=4, margins=(0, 6)))
+                editor = editor_for(info, ask, self._vocabulary)
+            # A box to tick that shares a row lines up with the fields beside it.
+            text = ask.label if editor.captioned else " " * bool(ask.width)
+            heading = [caption(text, ask.layer or "muted")] if text else []
+            box = holding(down(*heading, editor.widget, gap=4 if editor.captioned else 11, margins=(0, 6)))
             box.setParent(self)
             yield _Field((*path, name), ask, editor, box)
 
@@ -96,16 +108,50 @@ class Form(QWidget, Generic[ModelT]):
                 inner[field.path[-1]] = value
         return values
 
-    def validated(self) -> ModelT | None:
+    def as_it_stands(self) -> ModelT | None:
+        """None, and no complaint, while something is wrong."""
+        try:
+            return self._model.model_validate(self.read())
+        except ValidationError:
+            return None
+
+    def validated(self, take_focus: bool = True) -> ModelT | None:
         """None, with complaints shown, if something is wrong. What was typed stays."""
         self._forgive()
         try:
-            return self._model.model_validate(self.read())
+            answer = self._model.model_validate(self.read())
         except ValidationError as error:
             for complaint in complaints(error):
                 self._complain(complaint)
-            self._wrong[0].setFocus()
-            return None
+            culprit = self._wrong[0]
+        else:
+            if not (self.query and self._queries_a_type(self.query)):
+                return answer
+            culprit = self.query
+        if take_focus:
+            culprit.setFocus()
+        return None
+
+    def _lines(self) -> list[QLineEdit]:
+        return [each for each in self.in_tab_order() if isinstance(each, QLineEdit) and each.isVisibleTo(self)]
+
+    def _queries_a_type(self, query: TypeQuery) -> bool:
+        known = self._vocabulary.types() if self._vocabulary else ()
+        for line in self._lines():
+            if unknown := [word for word in type_words(line) if word not in known]:
+                restyle(line, "wrong", True)
+                self._wrong.append(line)
+                query.ask(unknown[0])
+                query.show()
+                return True
+        return False
+
+    def _respell(self, word: str, spelling: str) -> None:
+        for line in self._lines():
+            if word in type_words(line):
+                line.setText(respelled(line.text(), word, spelling))
+        self._forgive()
+        self.type_settled.emit()
 
     def object_to(self, name: str, message: str) -> bool:
         """Shows a refusal at the field of that name, if this form has one."""
@@ -133,6 +179,8 @@ class Form(QWidget, Generic[ModelT]):
             say(field.message, f"{field.message.text()} {message}".strip())
 
     def _forgive(self) -> None:
+        if self.query:
+            self.query.hide()
         for message in self._messages:
             say(message, "")
         while self._wrong:

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QPushButton, QWidget
 
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Ask, ask_of
-from gritkeeper.ui.forms.editors import Editor, Suggestions, editor_for
+from gritkeeper.ui.forms.editors import Editor, editor_for
+from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, button, down, label
 
@@ -19,9 +20,9 @@ class RowsEditor(QWidget):
 
     changed = Signal()
 
-    def __init__(self, model: type[BaseModel], item: str, suggestions: Suggestions) -> None:
+    def __init__(self, model: type[BaseModel], item: str, vocabulary: Vocabulary | None) -> None:
         super().__init__()
-        self._model, self._item, self._suggestions = model, item, suggestions
+        self._model, self._item, self._vocabulary = model, item, vocabulary
         self._asks = {name: ask for name, field in model.model_fields.items() if (ask := ask_of(field))}
         self._shown = list(self._asks)
         self._headings = {name: label(ask.label, "muted", font(12)) for name, ask in self._asks.items()}
@@ -71,7 +72,7 @@ class RowsEditor(QWidget):
 
     def _add(self, record: Json) -> dict[str, Editor]:
         row = {
-            name: editor_for(self._model.model_fields[name], ask, self._suggestions) for name, ask in self._asks.items()
+            name: editor_for(self._model.model_fields[name], ask, self._vocabulary) for name, ask in self._asks.items()
         }
         at = self._grid.rowCount()
         for column, (name, editor) in enumerate(row.items()):

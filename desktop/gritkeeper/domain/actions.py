@@ -1,0 +1,101 @@
+"""What is asked of a ruleset, and what it answers."""
+
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from gritkeeper.domain.conditions import Condition
+from gritkeeper.domain.hit import Hit
+from gritkeeper.domain.profile import Side
+from gritkeeper.domain.receipt import Offer, Receipt
+from gritkeeper.domain.values import Value, Whole
+
+StatsT = TypeVar("StatsT", bound=Value)
+PoolsT = TypeVar("PoolsT", bound=Value)
+
+
+class Damage(Value):
+    """A ruleset subclasses this to add what else its hits need to know."""
+
+    hit: Hit
+
+
+class Heal(Value):
+    amount: Whole
+
+
+class Tick(Value):
+    hit: Hit
+
+
+class TurnStart(Value):
+    pass
+
+
+class Attacked(Value):
+    """The combatant has just made an attack of its own."""
+
+
+class Afflicted(Value):
+    """A condition is about to be borne, or to change. A new one that does not land is not applied."""
+
+    condition: Condition
+    is_new: bool = True
+
+
+class SetByHand(Value):
+    dials: dict[str, int]  # every dial, by label, each within its range
+
+
+class ActionKind(NamedTuple):
+    model: type[Value]
+    label: str
+    in_menu: bool = False
+    is_total: bool = False  # its hit is a roll, of which damage is what is left: its model has `half`
+    names_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
+
+
+@dataclass(frozen=True)
+class Target(Generic[StatsT, PoolsT]):
+    stats: StatsT
+    pools: PoolsT
+    conditions: tuple[Condition, ...] = ()
+    side: Side = "enemy"
+    who: int = 0
+
+    def bears(self, name: str) -> Condition | None:
+        return next((condition for condition in self.conditions if condition.is_named(name)), None)
+
+
+class Inflict(NamedTuple):
+    name: str
+    on_attacker: bool = False
+
+
+class Bestow(NamedTuple):
+    condition: Condition
+    rounds: int | None
+
+
+class Lift(NamedTuple):
+    conditions: tuple[Condition, ...]
+    how: str  # reads on from each one's name
+
+
+class Restat(NamedTuple):
+    stats: Value
+
+
+class GoNext(NamedTuple):
+    pass
+
+
+Effect = Inflict | Bestow | Lift | Restat | GoNext
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[PoolsT]):
+    pools: PoolsT
+    receipt: Receipt = ()
+    landed: bool = True  # false when the hit was turned aside, so that nothing rides on it
+    effects: tuple[Effect, ...] = ()
+    offer: Offer | None = None

@@ -1,0 +1,76 @@
+"""What a hit needs from the table before it can resolve: choices, and rolls declared as data."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from pydantic import JsonValue
+
+from gritkeeper.domain.actions import Target
+from gritkeeper.domain.hit import Hit
+from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.values import LARGEST, Inputs
+
+
+class Incoming(NamedTuple):
+    hit: Hit | None  # None until the player calls the total
+    inputs: Inputs  # the tray's marks, and the answers so far
+    attack: Attack | None = None
+    other: Target[Any, Any] | None = None
+    as_attack: bool = False  # the GM marked a bare amount as an attack
+
+    @property
+    def is_attack(self) -> bool:
+        return self.as_attack or self.attack is not None
+
+
+class Throw(NamedTuple):
+    """The sum of the dice and the bonus; or, with `success`, how many dice show that or more."""
+
+    dice: int
+    sides: int
+    bonus: int = 0
+    success: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.dice}d{self.sides}" + f"{self.bonus:+}" * bool(self.bonus)
+
+
+class Blank(NamedTuple):
+    """One thing to fill in."""
+
+    path: tuple[str, ...]  # where it goes in the inputs
+    label: str
+    kind: Literal["number", "choice", "tick", "condition"] = "number"
+    start: JsonValue = None
+    empty: str = ""  # what leaving it empty means; without this it is needed
+    least: int = -LARGEST
+    most: int = LARGEST
+    choices: Mapping[str, JsonValue] = {}  # by label
+    throw: Throw | None = None
+    thrown_by: Literal["attacker", "target"] = "attacker"
+    shared: bool = False  # asked once for all targets
+    idle: bool = False  # does not apply, given the other answers so far
+
+
+class Answer(NamedTuple):
+    inputs: Inputs
+    note: str = ""  # shown where the result cannot be known yet
+    allowed: bool = True
+    usual: bool = False  # ready for Enter
+
+
+class Plan(NamedTuple):
+    """What a hit becomes on one target. It has answers to choose from first, or blanks to fill, or neither."""
+
+    action: str = "damage"
+    inputs: Inputs = {}  # what the attack itself supplies
+    question: str = ""
+    answers: Mapping[str, Answer] = {}  # by label
+    blanks: tuple[Blank, ...] = ()  # the same ones whatever is filled in, but for `idle`
+    note: str = ""  # to read aloud
+    inflicts: bool = True  # false where the ruleset applies the attack's condition itself
+
+    @property
+    def needs_nothing(self) -> bool:
+        """It has a result as it stands, though the GM may still be offered a choice."""
+        return not self.answers and all(blank.empty or blank.idle for blank in self.blanks)

@@ -1,0 +1,30 @@
+"""Carries out what a ruleset's outcome asks of the fight."""
+
+from collections.abc import Iterable
+
+from gritkeeper.domain.actions import Bestow, Effect, GoNext, Inflict, Lift, Restat
+from gritkeeper.domain.commands.afflictions import afflict
+from gritkeeper.domain.commands.order import ActNow
+from gritkeeper.domain.conditions import Duration
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.values import but
+
+
+def enact(play: Play, who: int, effects: Iterable[Effect], attacker: int | None = None) -> None:
+    for effect in effects:
+        match effect:
+            case Inflict(name, on_attacker=False):
+                afflict(play, who, name, attacker)
+            case Inflict(name) if attacker is not None:
+                afflict(play, attacker, name, who)
+            case Bestow(condition, rounds):
+                timed = condition.lasting(Duration(rounds=rounds), who, play.fight.turn.round)
+                play.bear(who, (*play.conditions(who), timed))
+            case Lift(conditions, how):
+                play.bear(who, (each for each in play.conditions(who) if each not in conditions))
+                for condition in conditions:
+                    play.log(who, f"{condition.caption} {how}")
+            case Restat(stats):
+                play.fight.profiles[who] = but(play.fight.profiles[who], stats=stats)
+            case GoNext():
+                ActNow(who=who).play(play)

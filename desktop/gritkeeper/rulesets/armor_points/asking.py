@@ -1,0 +1,40 @@
+"""What a hit asks of the table: the attack roll or each target's save, and the AP split."""
+
+from gritkeeper.domain.asking import Blank, Incoming, Plan, Throw
+from gritkeeper.rulesets.armor_points.damage import to_share
+from gritkeeper.rulesets.armor_points.models import PointsAttack, PointsTarget
+
+
+def plan(target: PointsTarget, incoming: Incoming) -> Plan:
+    attack = incoming.attack if isinstance(incoming.attack, PointsAttack) else None
+    split = _split(target, incoming)
+    if saving := incoming.inputs.get("saving") or (attack and attack.save):
+        bonus = target.stats.save(str(saving))
+        dc, success = (attack.dc, attack.success) if attack else (None, "half")
+        blanks = (
+            Blank(("save", "dc"), "DC", start=dc, least=0, shared=True),
+            Blank(
+                ("save", "success"),
+                "If saved",
+                "choice",
+                success,
+                choices={"Half": "half", "None": "none"},
+                shared=True,
+            ),
+            Blank(("save", "total"), f"Total (d20{bonus:+})", throw=Throw(1, 20, bonus), thrown_by="target"),
+        )
+        return Plan("damage", {"saving": str(saving)}, f"{saving} save", blanks=(*blanks, *split))
+    if incoming.is_attack:
+        thrown = Throw(1, 20, attack.to_hit if attack else 0)
+        roll = Blank(("roll",), f"Attack total (d20{thrown.bonus:+})", throw=thrown, shared=True)
+        return Plan("attack", question=f"roll against AC {target.stats.ac}", blanks=(roll, *split))
+    if not split or split[0].idle:
+        return Plan()
+    return Plan(question="how much goes to AP?", blanks=split)
+
+
+def _split(target: PointsTarget, incoming: Incoming) -> tuple[Blank, ...]:
+    if not target.pools.ap:
+        return ()
+    no_choice = incoming.hit is not None and not to_share(target.stats, incoming.hit)
+    return (Blank(("to_ap",), "To AP", empty="all it can", least=0, idle=no_choice),)

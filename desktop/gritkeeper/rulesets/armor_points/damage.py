@@ -1,0 +1,88 @@
+"""A hit's way past AC or a save, resistance and DR, to AP and HP."""
+
+from dataclasses import replace
+
+from gritkeeper.domain.actions import Outcome
+from gritkeeper.domain.hit import Hit, halved, total
+from gritkeeper.domain.receipt import Receipt, Step
+from gritkeeper.domain.reckoning import FOR_NOTHING, lose, moved
+from gritkeeper.domain.values import but
+from gritkeeper.rulesets.armor_points.models import AttackRoll, PointsDamage, PointsTarget, Pools, Stats
+from gritkeeper.rulesets.armor_points.upkeep import death_save_offer
+
+
+def attack(target: PointsTarget, action: AttackRoll) -> Outcome[Pools]:
+    hits = action.roll >= target.stats.ac
+    text = f"{action.roll} {'hits' if hits else 'misses'} AC {target.stats.ac}"
+    step = Step(rule="Attack", layer="guard", points=0 if hits else total(action.hit), text=text, brief=text)
+    if not hits:
+        return Outcome(target.pools, (step,), landed=False)
+    return _after(step, _through(target, action.hit, action.to_ap))
+
+
+def hit(target: PointsTarget, action: PointsDamage) -> Outcome[Pools]:
+    save = action.save
+    if save is None:
+        return _through(target, action.hit, action.to_ap)
+    saved = save.total >= save.dc
+    left = action.hit if not saved else halved(action.hit) if save.success == "half" else ()
+    result = "fails" if not saved else "saves for half" if save.success == "half" else "saves: negated"
+    step = Step(
+        rule=f"{action.saving} save" if action.saving else "Save",
+        layer="guard",
+        points=total(action.hit) - total(left),
+        text=f"{save.total} against DC {save.dc} {result}",
+        brief=f"{save.total} {result}",
+        ruling=save.total == save.dc,
+    )
+    outcome = Outcome(target.pools) if saved and save.success == "none" else _through(target, left, action.to_ap)
+    return replace(_after(step, outcome), landed=not saved)
+
+
+def tick(target: PointsTarget, parts: Hit) -> Outcome[Pools]:
+    damage, resisted = _resisted(target.stats, parts)
+    past = Step(rule="Tick", text="meets resistance only, and goes to HP", ruling=True)
+    return _into_hp(target.pools, damage, (past, *resisted))
+
+
+def to_share(stats: Stats, parts: Hit) -> int:
+    """What the defender has to share between AP and HP."""
+    return max(0, _resisted(stats, parts)[0] - stats.dr)
+
+
+def _after(step: Step, outcome: Outcome[Pools]) -> Outcome[Pools]:
+    return replace(outcome, receipt=(step, *outcome.receipt))
+
+
+def _resisted(stats: Stats, parts: Hit) -> tuple[int, Receipt]:
+    steps = []
+    for part in parts:
+        if part.amount and part.type in stats.resist:
+            text = f"{part.type} halved to {part.amount // 2}"
+            steps.append(Step(rule="Resistant", points=part.amount - part.amount // 2, text=text, brief=text))
+    return total(parts) - sum(step.points or 0 for step in steps), tuple(steps)
+
+
+def _through(target: PointsTarget, parts: Hit, to_ap: int | None) -> Outcome[Pools]:
+    stats, pools = target.stats, target.pools
+    if not total(parts):
+        return Outcome(pools, (FOR_NOTHING,))
+    damage, steps = _resisted(stats, parts)
+    if stats.dr:
+        stopped = min(damage, stats.dr)
+        damage -= stopped
+        brief = f"DR stops {stopped if damage else 'it all'}" * bool(stopped)
+        steps += (Step(rule="DR", layer="armor", points=stopped, text=f"leaves {damage}", brief=brief),)
+    taken = min(damage, pools.ap, damage if to_ap is None else to_ap)
+    if stats.all_ap:
+        call_out = "armor spent" if taken and taken == pools.ap else ""
+        step = moved("AP", "armor", pools.ap, pools.ap - taken, taken, call_out)
+        how = "armor first" if to_ap is None else "as they chose"
+        steps += (but(step, text=f"{step.text}, {how}") if damage and pools.ap else step,)
+    return _into_hp(but(pools, ap=pools.ap - taken), damage - taken, steps)
+
+
+def _into_hp(pools: Pools, damage: int, steps: Receipt) -> Outcome[Pools]:
+    hp, lost = lose("HP", pools.hp, damage, "incapacitated")
+    after = but(pools, hp=hp)
+    return Outcome(after, (*steps, *lost), offer=death_save_offer(after) if pools.hp else None)

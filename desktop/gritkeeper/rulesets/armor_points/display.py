@@ -1,0 +1,61 @@
+"""Armor Points in gauges and words."""
+
+from typing import get_args
+
+from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.gauge import Bar, Figure, Gauge
+from gritkeeper.domain.receipt import Phrase, Span
+from gritkeeper.domain.ruleset import Fact, Section
+from gritkeeper.rulesets.armor_points.models import Ability, PointsAttack, PointsTarget, Stats
+from gritkeeper.rulesets.armor_points.upkeep import hourly, quote
+
+
+def gauges(target: PointsTarget) -> tuple[Gauge, ...]:
+    stats, pools = target.stats, target.pools
+    return (
+        Figure.of("guard", "AC", stats.ac),
+        *([Figure.of("armor", "DR", stats.dr)] if stats.dr else []),
+        Bar("armor", "AP", pools.ap, stats.all_ap),
+        Bar("health", "HP", pools.hp, stats.hp),
+    )
+
+
+def warnings(target: PointsTarget) -> tuple[str, ...]:
+    pools = target.pools
+    state = "Death saves" if pools.death_saves_due else "" if pools.fate == "unsettled" else pools.fate.capitalize()
+    return tuple(filter(None, (state, counted(pools.wounds, "wound") if pools.wounds else "")))
+
+
+def outlook(target: PointsTarget) -> Phrase:
+    stats, pools = target.stats, target.pools
+    if pools.fate != "unsettled":
+        return (Span(f"{pools.fate.capitalize()}.", "strong"), Span(" At 0 HP, with no death saves due."))
+    if pools.death_saves_due:
+        rolls = f" Rolled so far: {', '.join(map(str, pools.death_rolls))}." * bool(pools.death_rolls)
+        return (Span("Death saves are due.", "alert"), Span(rolls))
+    if not pools.hp:
+        return (Span("Incapacitated.", "strong"), Span(" No death saves without a wound."))
+    drop = Span(str(stats.dr + pools.ap + pools.hp), "strong")
+    return (Span(str(stats.ac), "guard"), Span(" or more hits. "), drop, Span(" in one hit drops them."))
+
+
+def attack_note(attack: PointsAttack) -> str:
+    if attack.save is None:
+        return f"{attack.to_hit:+} to hit"
+    return f"{attack.save} save{'' if attack.dc is None else f' DC {attack.dc}'} for {attack.success}"
+
+
+def sections(stats: Stats) -> tuple[Section, ...]:
+    facts = [
+        Fact("Saves", " · ".join(f"{ability}\u00a0{stats.save(ability):+}" for ability in get_args(Ability))),
+        Fact("Resists", ", ".join(stats.resist)),
+        Fact("Shield", f"{stats.shield_ap} of the AP" if stats.shield_ap else ""),
+        Fact("Each hour", f"rests {hourly(stats.con)} HP, or mends {hourly(stats.fine_motor)} AP"),
+    ]
+    return (Section(f"{stats.size.capitalize()} creature", [fact for fact in facts if fact.text]),)
+
+
+def details(target: PointsTarget) -> tuple[Section, ...]:
+    [section] = sections(target.stats)
+    smith = [Fact("A smith", quote(target))] if target.pools.ap < target.stats.all_ap else []
+    return (Section(section.title, [*section.facts, *smith]),)

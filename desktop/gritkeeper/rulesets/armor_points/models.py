@@ -1,0 +1,120 @@
+"""Armor Points' stats, pools and action inputs."""
+
+from typing import Annotated, Literal, get_args
+
+from gritkeeper.domain.actions import Damage, Target
+from gritkeeper.domain.hit import DamageTypes
+from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.values import Ask, Positive, Signed, Value, Whole
+
+Ability = Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"]
+Size = Literal["tiny", "small", "medium", "large", "huge", "massive", "gargantuan"]
+Success = Literal["half", "none"]
+Fate = Literal["unsettled", "stable", "dead"]
+
+SIZES: tuple[Size, ...] = get_args(Size)
+_SIZE_NAMES = tuple(size.capitalize() for size in SIZES)
+
+
+class Stats(Value):
+    hp: Annotated[Positive, Ask("HP", layer="health")]
+    ac: Annotated[Whole, Ask("AC", blank="0", layer="guard")] = 0
+    ap: Annotated[Whole, Ask("Armor AP", blank="0", layer="armor")] = 0
+    shield_ap: Annotated[Whole, Ask("Shield AP", "Joins the armor's in one pool", "0", "armor")] = 0
+    dr: Annotated[Whole, Ask("DR", "Comes off every hit, and never erodes", "0", "armor")] = 0
+    size: Annotated[Size, Ask("Size", choices=_SIZE_NAMES)] = "medium"
+    str_save: Annotated[Signed, Ask("STR save", blank="0")] = 0
+    dex_save: Annotated[Signed, Ask("DEX save", blank="0")] = 0
+    con_save: Annotated[Signed, Ask("CON save", blank="0")] = 0
+    int_save: Annotated[Signed, Ask("INT save", blank="0")] = 0
+    wis_save: Annotated[Signed, Ask("WIS save", blank="0")] = 0
+    cha_save: Annotated[Signed, Ask("CHA save", blank="0")] = 0
+    con: Annotated[Signed, Ask("CON mod.", "A rest heals 1 + this, each hour", "0")] = 0
+    fine_motor: Annotated[Signed, Ask("Fine Motor", "Repairs mend 1 + this, each hour", "0")] = 0
+    resist: Annotated[
+        DamageTypes, Ask("Resists", "Types, with commas between", "nothing", suggest="damage types", width=3)
+    ] = ()
+
+    @property
+    def all_ap(self) -> int:
+        return self.ap + self.shield_ap
+
+    def save(self, ability: str) -> int:
+        bonus: int = getattr(self, f"{ability.lower()}_save")
+        return bonus
+
+
+class PointsAttack(Attack):
+    to_hit: Annotated[Signed, Ask("To hit", "Added to a d20, against AC", "0")] = 0
+    save: Annotated[Ability | None, Ask("Or a save", "For an area effect or a hazard", "none")] = None
+    dc: Annotated[Whole | None, Ask("DC")] = None
+    success: Annotated[Success, Ask("If saved", choices=("Half", "None"))] = "half"
+
+
+class PointsProfile(Profile):
+    stats: Annotated[Stats, Ask("Stats")]
+    attacks: Annotated[tuple[PointsAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
+
+
+class Pools(Value):
+    hp: int
+    ap: int
+    wounds: int = 0
+    fate: Fate = "unsettled"
+    death_rolls: tuple[int, ...] = ()  # since it fell to 0 HP
+
+    @property
+    def death_saves_due(self) -> bool:
+        return self.hp == 0 and self.wounds > 0 and self.fate == "unsettled"
+
+
+PointsTarget = Target[Stats, Pools]
+
+
+class Save(Value):
+    total: Signed
+    dc: Whole
+    success: Success = "half"
+
+
+class Split(Damage):
+    to_ap: Whole | None = None  # armor first, if none
+
+
+class PointsDamage(Split):
+    save: Save | None = None
+    saving: Annotated[
+        Ability | None, Ask("Save", "An area effect or a hazard: each target makes this save", in_tray=True)
+    ] = None
+
+
+class AttackRoll(Split):
+    roll: Signed
+
+
+class Wound(Value):
+    amount: Annotated[Signed, Ask("Wounds to add", "A negative number treats them", width=3)] = 1
+
+
+class DeathSave(Value):
+    roll: Annotated[Signed | None, Ask("Roll", blank="none", dice="1d20", width=2)] = None
+    fate: Annotated[Fate, Ask("They are now", choices=("Still in danger", "Stable", "Dead"), width=4)] = "unsettled"
+
+
+class Rest(Value):
+    hours: Annotated[Whole, Ask("Whole hours", width=3)]
+
+
+class Repair(Rest):
+    pass
+
+
+class Smith(Value):
+    pass
+
+
+class Sizing(Value):
+    piece: Annotated[Literal["armor", "shield"], Ask("Piece", choices=("Armor", "Shield"), width=3)] = "armor"
+    size: Annotated[Size, Ask("Made for", choices=_SIZE_NAMES, width=3)] = "medium"
+    ap: Annotated[Whole, Ask("AP, as listed", "Armor and shields are listed at Medium", layer="armor", width=3)]
+    cost: Annotated[Whole, Ask("Coins, as listed", blank="0", width=3)] = 0

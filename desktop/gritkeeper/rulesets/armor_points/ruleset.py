@@ -1,0 +1,104 @@
+"""Armor Points, as the domain sees it."""
+
+from typing import Any
+
+from gritkeeper.domain.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick, TurnStart
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset import Ruleset
+from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.rulesets.armor_points import asking, damage, display, upkeep
+from gritkeeper.rulesets.armor_points.models import (
+    AttackRoll,
+    DeathSave,
+    PointsAttack,
+    PointsDamage,
+    PointsProfile,
+    PointsTarget,
+    Pools,
+    Repair,
+    Rest,
+    Sizing,
+    Smith,
+    Stats,
+    Wound,
+)
+
+
+class ArmorPoints(Ruleset[Value, Stats, Pools]):
+    id = "armor-points"
+    name = "Armor Points"
+    columns = {"guard": "AC", "armor": "AP", "health": "HP"}
+    column_shares = (2, 5, 5)
+    down_word = "Incapacitated"
+    profile_model = PointsProfile
+    pools_model = Pools
+    actions = {
+        "damage": ActionKind(PointsDamage, "Damage"),
+        "attack": ActionKind(AttackRoll, "Attack"),
+        "heal": ActionKind(Heal, "Heal"),
+        "wound": ActionKind(Wound, "Add wounds", in_menu=True),
+        "death_save": ActionKind(DeathSave, "Death save", in_menu=True),
+        "rest": ActionKind(Rest, "Rest", in_menu=True),
+        "repair": ActionKind(Repair, "Repair", in_menu=True),
+        "smith": ActionKind(Smith, "Pay a smith", in_menu=True),
+        "equip": ActionKind(Sizing, "Size armor", in_menu=True),
+    }
+
+    refit = staticmethod(upkeep.refit)
+    dials = staticmethod(upkeep.dials)
+    plan = staticmethod(asking.plan)
+    gauges = staticmethod(display.gauges)
+    outlook = staticmethod(display.outlook)
+    warnings = staticmethod(display.warnings)
+    details = staticmethod(display.details)
+    sections = staticmethod(display.sections)
+
+    def whole(self, stats: Stats) -> Pools:
+        return Pools(hp=stats.hp, ap=stats.all_ap)
+
+    def resolve(self, target: PointsTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
+        match action:
+            case AttackRoll():
+                return damage.attack(target, action)
+            case PointsDamage():
+                return damage.hit(target, action)
+            case Tick():
+                return damage.tick(target, action.hit)
+            case TurnStart():
+                return Outcome(target.pools, offer=upkeep.death_save_offer(target.pools))
+            case Heal():
+                return upkeep.heal(target, action.amount)
+            case Wound():
+                return upkeep.wound(target, action.amount)
+            case DeathSave():
+                return upkeep.death_save(target, action)
+            case Repair():
+                return upkeep.repair(target, action.hours)
+            case Rest():
+                return upkeep.rest(target, action.hours)
+            case Smith():
+                return upkeep.smith(target)
+            case Sizing():
+                return upkeep.equip(target, action)
+            case SetByHand():
+                return upkeep.set_by_hand(target, action.dials)
+        return super().resolve(target, action, other)
+
+    def is_down(self, target: PointsTarget) -> bool:
+        return target.pools.hp == 0
+
+    def report(self, target: PointsTarget) -> Inputs:
+        pools = target.pools
+        return {"hp": pools.hp, "ap": pools.ap, "wounds": pools.wounds, "death_saves": pools.death_saves_due}
+
+    def usual_inputs(self, target: PointsTarget, action: str) -> Inputs:
+        usual: dict[str, Inputs] = {
+            "equip": {"size": target.stats.size},
+            "death_save": {"fate": target.pools.fate},
+            "rest": {"hours": 1},
+            "repair": {"hours": 1},
+        }
+        return usual.get(action, {})
+
+    def attack_note(self, profile: Profile, attack: PointsAttack) -> str:
+        return display.attack_note(attack)

@@ -1,0 +1,103 @@
+"""Armor Thresholds' stats, pools, house rule and action inputs."""
+
+from typing import Annotated, Literal
+
+from pydantic import ValidationInfo, field_validator
+
+from gritkeeper.domain.actions import Damage, Target
+from gritkeeper.domain.hit import DamageTypes
+from gritkeeper.domain.notation import Notation, parse
+from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.values import Ask, Flag, Positive, Signed, Value, Whole
+
+
+class Stats(Value):
+    hp: Annotated[Positive, Ask("HP", blank="5", layer="health")] = 5
+    evasion: Annotated[Whole, Ask("Evasion", "Comes off every attack roll", "0", "guard")] = 0
+    light: Annotated[Positive, Ask("Light", "Damage from here costs 1 HP", layer="armor")]
+    heavy: Annotated[Positive, Ask("Heavy", "Damage from here costs 2 HP; more than twice it, 3", layer="armor")]
+    resist: Annotated[DamageTypes, Ask("Resists", "Types, with commas between", "nothing", suggest="damage types")] = ()
+    vulnerable: Annotated[DamageTypes, Ask("Vulnerable to", blank="nothing", suggest="damage types")] = ()
+    immune: Annotated[DamageTypes, Ask("Immune to", blank="nothing", suggest="damage types")] = ()
+
+    @field_validator("heavy")
+    @classmethod
+    def _not_below_light(cls, heavy: int, info: ValidationInfo) -> int:
+        if heavy < info.data.get("light", 0):
+            raise ValueError(f"cannot be below Light ({info.data['light']})")
+        return heavy
+
+    def band_starts(self, lower_by: int = 0) -> tuple[int, int, int]:
+        """The least damage that costs 1, 2 and 3 HP."""
+        heavy = max(1, self.heavy - lower_by)
+        return max(1, self.light - lower_by), heavy, 2 * heavy + 1
+
+    def leaning(self, type_: str | None) -> int:
+        """−1 resistant, 1 vulnerable. Both together cancel."""
+        return (type_ in self.vulnerable) - (type_ in self.resist)
+
+
+class ThresholdsAttack(Attack):
+    aspect: Annotated[Notation | None, Ask("Aspect Dice", "Rolled with the damage die, as one total", "2d6")] = None
+
+    @field_validator("aspect")
+    @classmethod
+    def _joins_the_damage(cls, aspect: str | None, info: ValidationInfo) -> str | None:
+        if aspect and any(part.type for part in parse(aspect)):
+            raise ValueError("take no type: it goes with the damage")
+        if aspect and "damage" in info.data:
+            parse(f"{aspect}+{info.data['damage']}")
+        return aspect
+
+    @property
+    def formula(self) -> str:
+        return f"{self.aspect}+{self.damage}" if self.aspect else self.damage
+
+
+class ThresholdsProfile(Profile):
+    stats: Annotated[Stats, Ask("Stats")]
+    attacks: Annotated[tuple[ThresholdsAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
+
+
+class Pools(Value):
+    hp: int
+
+
+ThresholdsTarget = Target[Stats, Pools]
+
+
+class House(Value):
+    resistance: Annotated[
+        Literal["damage", "hp"],
+        Ask(
+            "Resistance and vulnerability",
+            choices=("Halve or double the damage", "Move the HP lost by 1"),
+            width=3,
+        ),
+    ] = "damage"
+
+
+class ThresholdsDamage(Damage):
+    lower_by: Annotated[
+        Whole, Ask("Called shot", "Lower both thresholds by this: a called shot, a hazard or a weak spot", in_tray=True)
+    ] = 0
+
+
+class AttackRoll(ThresholdsDamage):
+    """Its hit is the total rolled."""
+
+    half: Flag = False
+
+
+class Rest(Value):
+    amount: Annotated[Whole, Ask("HP regained", layer="health", width=3)]
+
+
+class Check(Value):
+    """At 0 HP. What comes of it is the GM's to say."""
+
+    kind: Annotated[Literal["fortitude", "resolve"], Ask("Check", choices=("Fortitude", "Resolve"), width=2)] = (
+        "fortitude"
+    )
+    total: Annotated[Signed | None, Ask("Total", blank="not noted", width=2)] = None
+    passed: Annotated[Literal[True, False], Ask("Result", choices=("Passed", "Failed"), width=2)] = True

@@ -1,0 +1,1 @@
+"""Successes give a tier. What passes DR comes off Stress, or is a Wound."""

@@ -1,0 +1,110 @@
+"""Stress & Wounds in gauges and words."""
+
+from dataclasses import replace
+from typing import get_args
+
+from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.gauge import Bar, Boxes, Figure, Gauge
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.receipt import Phrase, Span
+from gritkeeper.domain.ruleset import Deed, Fact, Section
+from gritkeeper.rulesets.stress_wounds import harm
+from gritkeeper.rulesets.stress_wounds.dice_pool import defence_pool
+from gritkeeper.rulesets.stress_wounds.models import (
+    STATS,
+    Approach,
+    House,
+    Stats,
+    StressAttack,
+    StressTarget,
+    most_stress,
+)
+from gritkeeper.rulesets.stress_wounds.turn import STRAIN_COST
+
+
+def gauges(house: House, target: StressTarget) -> tuple[Gauge, ...]:
+    stats, pools = target.stats, target.pools
+    return (
+        *([Figure.of("guard", "TN", house.defense_tn(stats))] if target.side == "enemy" else []),
+        *([Boxes("guard", "Strain", pools.strain, stats.strain)] if stats.strain else []),
+        Figure.of("armor", "DR", stats.dr),
+        Bar("health", "Stress", pools.stress, most_stress(target), stats.wound_threshold, "Wound Threshold"),
+        Boxes("health", "Wounds", pools.wounds, stats.capacity, harm=True),
+    )
+
+
+def traits(stats: Stats) -> tuple[str, ...]:
+    tier = stats.tier if not stats.tier.isdecimal() else f"Tier {stats.tier}"
+    return tuple(
+        filter(None, (tier, "" if stats.threat is None else f"Threat {stats.threat}", "shield" * stats.shield))
+    )
+
+
+def _ticks_will_wound(house: House, target: StressTarget) -> str:
+    pools = target.pools
+    for condition in target.conditions:
+        if condition.tick and not pools.down:
+            pools = harm.tick(house, replace(target, pools=pools), (condition.tick,)).pools
+    if pools.down != target.pools.down:
+        return "Tick will drop them"
+    return "Tick will Wound" if pools.wounds > target.pools.wounds else ""
+
+
+def warnings(house: House, target: StressTarget) -> tuple[str, ...]:
+    pools = target.pools
+    critical = pools.wounds == target.stats.capacity and not pools.down
+    return tuple(filter(None, (_ticks_will_wound(house, target), "Critical" * critical)))
+
+
+def outlook(target: StressTarget) -> Phrase:
+    stats, pools = target.stats, target.pools
+    if pools.down:
+        return (Span("Down.", "strong"), Span(" Treating a Wound brings them back up."))
+    least = stats.dr + min(stats.wound_threshold, pools.stress) + 1
+    room = stats.capacity - pools.wounds
+    rest = (
+        Span(f"{counted(room, 'more Wound')} and they are critical.") if room else Span("It takes them down.", "alert")
+    )
+    return (Span(str(least), "strong"), Span(" in one hit is a Wound. "), rest)
+
+
+def advice(house: House, stats: Stats) -> tuple[str, ...]:
+    notes = [f"Stress {stats.stress}, Wound Threshold {stats.wound_threshold}, {counted(stats.capacity, 'Wound')}."]
+    if stats.threat is not None and stats.defense_tn is None:
+        tn = house.tn_of(stats.threat)
+        missing = "is not in the Threat table, on the Rules screen, so the Defense TN is 1"
+        notes.append(f"Threat {stats.threat} {f'gives Defense TN {tn}' if tn else missing}.")
+    return tuple(notes)
+
+
+def attack_note(profile: Profile, attack: StressAttack) -> str:
+    pool = " + ".join(filter(None, (attack.stat.capitalize(), attack.skill)))
+    roll = pool if profile.side != "enemy" else f"TN {attack.tn}" if attack.tn else ""
+    riders = (
+        f"{name} on {tier}" for name, tier in ((attack.on_success, "Success"), (attack.on_critical, "Critical")) if name
+    )
+    return " · ".join(filter(None, (roll, *riders)))
+
+
+def sections(stats: Stats) -> tuple[Section, ...]:
+    facts = [
+        Fact("", " · ".join(f"{stat.capitalize()}\u00a0{getattr(stats, stat)}" for stat in STATS)),
+        Fact("Skills", ", ".join(f"{skill.name} {skill.dice}" for skill in stats.skills)),
+        Fact("Wound Threshold", str(stats.wound_threshold)),
+        Fact("Armor dice", "" if stats.armor is None else str(stats.armor)),
+    ]
+    return (Section(" · ".join(("Stats", *traits(stats))), [fact for fact in facts if fact.text]),)
+
+
+def details(target: StressTarget) -> tuple[Section, ...]:
+    stats, pools = target.stats, target.pools
+    approaches = [each for each in get_args(Approach) if target.side != "enemy" and (each != "block" or stats.shield)]
+    facts = [Fact(approach.capitalize(), str(defence_pool(target, approach))) for approach in approaches]
+    if pools.edge:
+        facts.append(Fact("Next attack", "+1 die, from a critical Dodge"))
+    if stats.strain:
+        seize = Deed("Seize", "strain", {"use": "seize"}, pools.strain >= STRAIN_COST and not pools.seized)
+        facts.append(
+            Fact("Initiative", "already seized" if pools.seized else f"{STRAIN_COST} Strain to act next", seize)
+        )
+    return (Section("Rolls", facts), Section("Stats", sections(stats)[0].facts))

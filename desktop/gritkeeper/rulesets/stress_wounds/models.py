@@ -1,0 +1,195 @@
+"""Stress & Wounds' stats, pools, house rules and action inputs."""
+
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field, field_validator
+
+from gritkeeper.domain.actions import Damage, Target
+from gritkeeper.domain.hit import DamageType
+from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.values import Ask, Flag, Label, Name, Positive, Signed, Value, Whole
+
+Stat = Literal["might", "agility", "vitality", "presence", "willpower"]
+Tier = Literal["failure", "partial", "success", "critical"]
+Approach = Literal["dodge", "parry", "block", "tank"]
+
+STATS: tuple[Stat, ...] = get_args(Stat)
+TIERS: tuple[Tier, ...] = get_args(Tier)
+_STAT_NAMES = tuple(stat.capitalize() for stat in STATS)
+_ENEMY = ("side", "enemy")
+
+Dice = Annotated[int, Field(strict=True, ge=0, le=400)]  # two of them and a bonus stay within one roll's limit
+
+
+class Skill(Value):
+    name: Annotated[Name, Ask("Name", "Dodge, Parry and Block count in those defences", width=3)]
+    dice: Annotated[Dice, Ask("Dice")]
+
+
+class Stats(Value):
+    vitality: Annotated[Positive, Ask("Vitality", "Stress is 5 times this, the Wound Threshold 3", layer="health")]
+    might: Annotated[Dice, Ask("Might", blank="0")] = 0
+    agility: Annotated[Dice, Ask("Agility", blank="0")] = 0
+    presence: Annotated[Dice, Ask("Presence", blank="0")] = 0
+    willpower: Annotated[Dice, Ask("Willpower", blank="0")] = 0
+    strain: Annotated[Whole, Ask("Strain", blank="0", layer="guard")] = 0
+    dr: Annotated[Whole, Ask("DR", blank="0", layer="armor")] = 0
+    armor: Annotated[Dice | None, Ask("Armor dice", "Rolled to Tank", "as DR", "armor")] = None
+    threat: Annotated[
+        Whole | None, Ask("Threat", "Sets the Defense TN, by the table in Rules", "none", "guard", only_if=_ENEMY)
+    ] = None
+    defense_tn: Annotated[
+        Positive | None, Ask("Defense TN", "Overrides the Threat's", "by Threat", "guard", only_if=_ENEMY)
+    ] = None
+    tier: Annotated[Label, Ask("Tier", "A label only", width=1)] = ""
+    shield: Annotated[Flag, Ask("Shield", "Needed to Block", width=1)] = False
+    skills: Annotated[tuple[Skill, ...], Field(max_length=100), Ask("Skills", item="skill", width=3)] = ()
+
+    @field_validator("tier", mode="before")
+    @classmethod
+    def _number_as_label(cls, tier: object) -> object:
+        return str(tier) if type(tier) is int else tier
+
+    @property
+    def stress(self) -> int:
+        return 5 * self.vitality
+
+    @property
+    def wound_threshold(self) -> int:
+        return 3 * self.vitality
+
+    @property
+    def capacity(self) -> int:
+        return self.vitality + 1
+
+
+class StressAttack(Attack):
+    stat: Annotated[Stat, Ask("Stat", "Players and allies roll this, plus the skill", choices=_STAT_NAMES)] = "might"
+    skill: Annotated[Label, Ask("Skill", blank="none")] = ""
+    tn: Annotated[Positive | None, Ask("TN", "What the defence is rolled against", only_if=_ENEMY)] = None
+    on_success: Annotated[Label, Ask("On Success", blank="nothing", suggest="conditions")] = ""
+    on_critical: Annotated[Label, Ask("On Critical", blank="nothing", suggest="conditions")] = ""
+
+
+class StressProfile(Profile):
+    stats: Annotated[Stats, Ask("Stats")]
+    attacks: Annotated[tuple[StressAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
+
+
+class Pools(Value):
+    stress: int
+    strain: int
+    wounds: int = 0
+    down: bool = False
+    edge: bool = False  # a critical Dodge's extra die, until the next attack
+    seized: bool = False  # the initiative, in this encounter
+    rests: int = 0  # since it was Withered
+    # What it has left since its turn started, before any condition takes it away.
+    actions: int = 1
+    maneuvers: int = 1
+    reactions: int = 1
+
+
+StressTarget = Target[Stats, Pools]
+
+
+def most_stress(target: StressTarget) -> int:
+    withered = target.bears("Withered")
+    return max(0, target.stats.stress - (withered.amount or 0 if withered else 0))
+
+
+class Threat(Value):
+    threat: Annotated[Whole, Ask("Threat level")]
+    tn: Annotated[Positive, Ask("Defense TN")]
+
+
+class Rider(Value):
+    """A condition that comes with a hit of this tier, or a better one."""
+
+    tier: Annotated[Literal["partial", "success", "critical"], Ask("From", choices=("Partial", "Success", "Critical"))]
+    condition: Annotated[Name, Ask("Condition", suggest="conditions")]
+
+
+class _Tagged(Value):
+    tag: Annotated[DamageType, Ask("Tag", suggest="damage types")]
+
+
+class TagRider(Rider, _Tagged):
+    pass
+
+
+class House(Value):
+    die: Annotated[
+        int, Field(strict=True, ge=5, le=100), Ask("Sides of a die", "Each 5 or more is a success", width=2)
+    ] = 6
+    partial: Annotated[
+        Literal["any", "one-short"],
+        Ask("Partial", choices=("Any successes under the TN", "Only one short of the TN"), width=2),
+    ] = "any"
+    wounds: Annotated[
+        Literal["one", "scaled"], Ask("Wounds from one hit", choices=("One", "One for each Wound Threshold"), width=2)
+    ] = "one"
+    threats: Annotated[tuple[Threat, ...], Field(max_length=100), Ask("Threat table", item="level", width=2)] = ()
+    tags: Annotated[
+        tuple[TagRider, ...], Field(max_length=100), Ask("Conditions that come with a tag", item="tag", width=4)
+    ] = ()
+
+    @field_validator("threats")
+    @classmethod
+    def _each_level_once(cls, threats: tuple[Threat, ...]) -> tuple[Threat, ...]:
+        if len({row.threat for row in threats}) < len(threats):
+            raise ValueError("has a level twice")
+        return threats
+
+    def tn_of(self, threat: int | None) -> int | None:
+        return next((row.tn for row in self.threats if row.threat == threat), None)
+
+    def defense_tn(self, stats: Stats) -> int:
+        return stats.defense_tn or self.tn_of(stats.threat) or 1
+
+    def tier(self, successes: int, tn: int) -> Tier:
+        if successes >= tn:
+            return "critical" if successes >= tn + 2 else "success"
+        return "partial" if successes and (self.partial == "any" or successes == tn - 1) else "failure"
+
+
+class Contest(Damage):
+    successes: Whole
+    riders: tuple[Rider, ...] = ()  # the attack's own
+    apply: dict[str, Flag] = {}  # false for a rider that the GM unticked
+
+
+class AttackRoll(Contest):
+    effect: Literal["knock back", "disarm", "advantage", "condition"] | None = None
+    effect_condition: Label = ""
+
+
+class Defend(Contest):
+    approach: Approach
+    tn: Positive
+
+
+class Strain(Value):
+    use: Annotated[
+        Literal["maneuver", "seize", "technique"],
+        Ask("For", choices=("An extra Maneuver (2)", "Seize Initiative (2)", "A technique"), width=4),
+    ]
+    cost: Annotated[Whole, Ask("Cost", only_if=("use", "technique"), layer="guard", width=2)] = 0
+
+
+class Spend(Value):
+    what: Literal["action", "maneuver", "reaction"]
+
+
+class Wound(Value):
+    amount: Annotated[Signed, Ask("Wounds to add", "A negative number treats them", width=3)] = 1
+
+
+class Treat(Value):
+    wounds: Annotated[Positive, Ask("Wounds treated", layer="health", width=3)] = 1
+
+
+class Rest(Value):
+    stress: Annotated[Whole, Ask("Stress regained", layer="health", width=3)]
+    strain: Annotated[Whole, Ask("Strain regained", layer="guard", width=3)] = 0
+    long: Annotated[Flag, Ask("A longer rest: it ends Withered at once")] = False

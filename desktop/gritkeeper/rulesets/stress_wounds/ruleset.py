@@ -1,0 +1,125 @@
+"""Stress & Wounds, as the domain sees it."""
+
+from typing import Any
+
+from gritkeeper.domain.actions import (
+    ActionKind,
+    Afflicted,
+    Attacked,
+    Damage,
+    Heal,
+    Outcome,
+    SetByHand,
+    Target,
+    Tick,
+    TurnStart,
+)
+from gritkeeper.domain.asking import Incoming, Plan
+from gritkeeper.domain.gauge import Gauge
+from gritkeeper.domain.ruleset import Ruleset
+from gritkeeper.domain.values import Inputs, Value, but
+from gritkeeper.rulesets.stress_wounds import asking, contests, display, harm, turn, upkeep
+from gritkeeper.rulesets.stress_wounds.models import (
+    AttackRoll,
+    Defend,
+    House,
+    Pools,
+    Rest,
+    Spend,
+    Stats,
+    Strain,
+    StressProfile,
+    StressTarget,
+    Treat,
+    Wound,
+)
+
+
+class StressWounds(Ruleset[House, Stats, Pools]):
+    id = "stress-wounds"
+    name = "Stress & Wounds"
+    columns = {"guard": "TN · Strain", "armor": "DR", "health": "Stress · Wounds"}
+    column_shares = (4, 2, 5)
+    own_types = (harm.MAGICAL, "blunt", "penetrating")
+    profile_model = StressProfile
+    pools_model = Pools
+    house_model = House
+    actions = {
+        "damage": ActionKind(Damage, "Damage"),
+        "attack": ActionKind(AttackRoll, "Attack"),
+        "defend": ActionKind(Defend, "Defend", names_attacker=True),
+        "heal": ActionKind(Heal, "Heal"),
+        "spend": ActionKind(Spend, "Spend"),
+        "strain": ActionKind(Strain, "Spend Strain", in_menu=True),
+        "rest": ActionKind(Rest, "Rest", in_menu=True),
+        "treat": ActionKind(Treat, "Treat Wounds", in_menu=True),
+        "wound": ActionKind(Wound, "Add Wounds", in_menu=True),
+    }
+
+    refit = staticmethod(upkeep.refit)
+    dials = staticmethod(upkeep.dials)
+    turn = staticmethod(turn.deeds)
+    traits = staticmethod(display.traits)
+    outlook = staticmethod(display.outlook)
+    details = staticmethod(display.details)
+    sections = staticmethod(display.sections)
+    attack_note = staticmethod(display.attack_note)
+
+    def whole(self, stats: Stats) -> Pools:
+        return Pools(stress=stats.stress, strain=stats.strain)
+
+    def resolve(self, target: StressTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
+        match action:
+            case AttackRoll():
+                return contests.attack(self.house, target, action)
+            case Defend():
+                return contests.defend(self.house, target, action, other)
+            case Damage():
+                return harm.hit(self.house, target, action.hit)
+            case Tick():
+                return harm.tick(self.house, target, action.hit)
+            case Wound():
+                return harm.wound(target.stats, target.pools, action.amount)
+            case Treat():
+                return harm.wound(target.stats, target.pools, -action.wounds)
+            case TurnStart():
+                return turn.start(target.pools)
+            case Attacked():
+                return Outcome(but(target.pools, edge=False, actions=0))
+            case Spend():
+                return turn.spend(target, action.what)
+            case Strain():
+                return turn.strain(target.pools, action)
+            case Heal():
+                return upkeep.heal(target, action.amount)
+            case Rest():
+                return upkeep.rest(target, action)
+            case Afflicted():
+                return upkeep.afflicted(target, action)
+            case SetByHand():
+                return upkeep.set_by_hand(target, action.dials)
+        return super().resolve(target, action, other)
+
+    def is_down(self, target: StressTarget) -> bool:
+        return target.pools.down
+
+    def report(self, target: StressTarget) -> Inputs:
+        return {"stress": target.pools.stress, "strain": target.pools.strain, "wounds": target.pools.wounds}
+
+    def plan(self, target: StressTarget, incoming: Incoming) -> Plan:
+        return asking.plan(self.house, target, incoming)
+
+    def gauges(self, target: StressTarget) -> tuple[Gauge, ...]:
+        return display.gauges(self.house, target)
+
+    def warnings(self, target: StressTarget) -> tuple[str, ...]:
+        return display.warnings(self.house, target)
+
+    def advice(self, stats: Stats) -> tuple[str, ...]:
+        return display.advice(self.house, stats)
+
+    def usual_inputs(self, target: StressTarget, action: str) -> Inputs:
+        stats, pools = target.stats, target.pools
+        return (
+            {"stress": stats.stress - pools.stress, "strain": stats.strain - pools.strain} if action == "rest" else {}
+        )

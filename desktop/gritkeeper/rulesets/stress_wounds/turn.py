@@ -1,0 +1,59 @@
+"""What a combatant has to spend in a turn: its Action, Maneuver and Reaction, and Strain."""
+
+from gritkeeper.domain.actions import GoNext, Outcome
+from gritkeeper.domain.reckoning import moved, remark
+from gritkeeper.domain.ruleset import Deed
+from gritkeeper.domain.values import Refusal, but
+from gritkeeper.rulesets.stress_wounds.models import Pools, Strain, StressTarget
+
+STRAIN_COST = 2
+_TAKEN_BY = {"action": ("Stunned", "Staggered"), "maneuver": ("Stunned",), "reaction": ("Shocked",)}
+
+
+def _left(target: StressTarget, what: str) -> tuple[int, str]:
+    """How many, and if none, why."""
+    cause = next((name for name in _TAKEN_BY[what] if target.bears(name)), "")
+    return (0, cause) if cause else (getattr(target.pools, f"{what}s"), "spent")
+
+
+def deeds(target: StressTarget) -> tuple[Deed, ...]:
+    if target.pools.down:
+        return ()
+    found = []
+    for what in _TAKEN_BY:
+        left, why = _left(target, what)
+        label = what.capitalize() + (f" ×{left}" * (left > 1) if left else f": {why}")
+        found.append(Deed(label, "spend", {"what": what}, left > 0, "Click once it is spent"))
+    if target.stats.strain:
+        affordable = target.pools.strain >= STRAIN_COST
+        found.append(Deed(f"Extra Maneuver, {STRAIN_COST} Strain", "strain", {"use": "maneuver"}, affordable))
+    return tuple(found)
+
+
+def start(pools: Pools) -> Outcome[Pools]:
+    return Outcome(but(pools, actions=1, maneuvers=1, reactions=1))
+
+
+def spend(target: StressTarget, what: str) -> Outcome[Pools]:
+    left, why = _left(target, what)
+    if not left:
+        raise Refusal(f"They have no {what.capitalize()}: {why}.")
+    return Outcome(but(target.pools, **{f"{what}s": left - 1}), (remark("Turn", what.capitalize()),))
+
+
+def strain(pools: Pools, action: Strain) -> Outcome[Pools]:
+    cost = action.cost if action.use == "technique" else STRAIN_COST
+    if action.use == "seize" and pools.seized:
+        raise Refusal("They have already Seized Initiative in this encounter.")
+    if cost > pools.strain:
+        raise Refusal(f"That costs {cost} Strain, and they have {pools.strain}.", "cost")
+    seizes = action.use == "seize"
+    bought = {"maneuver": "an extra Maneuver", "seize": "Seize Initiative", "technique": "a technique"}[action.use]
+    after = but(
+        pools,
+        strain=pools.strain - cost,
+        maneuvers=pools.maneuvers + (action.use == "maneuver"),
+        seized=pools.seized or seizes,
+    )
+    receipt = (remark("For", bought), moved("Strain", "guard", pools.strain, after.strain, None))
+    return Outcome(after, receipt, effects=(GoNext(),) * seizes)

@@ -1,0 +1,150 @@
+"""Typed Damage's stats, pools, house rules and action inputs."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from gritkeeper.domain.actions import Damage, Target
+from gritkeeper.domain.hit import DamageType
+from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.values import Ask, Flag, Label, Name, Percent, Positive, Signed, Value, Whole
+
+
+class Ability(Value):
+    name: Annotated[Name, Ask("Name", width=3)]
+    source: Annotated[
+        Literal["effect", "item", "class", "race", "training", "discovery"],
+        Ask("Source", choices=("Effect", "Item", "Class", "Race", "Training", "Discovery"), width=2),
+    ] = "effect"
+    effect: Annotated[
+        Literal["resist", "vulnerable", "immune", "absorb"],
+        Ask("Effect", choices=("Resist", "Vulnerable", "Immune", "Absorb"), width=2),
+    ]
+    type: Annotated[DamageType, Ask("Type", suggest="damage types", width=2)]
+    percent: Annotated[Whole | None, Ask("Percent", "Immunity needs none. Absorption is 100 with none.", width=1)] = (
+        None
+    )
+
+    @field_validator("percent")
+    @classmethod
+    def _absorbs_all_at_most(cls, percent: int | None, info: ValidationInfo) -> int | None:
+        if info.data.get("effect") == "absorb" and (percent or 0) > 100:
+            raise ValueError("of absorption must be at most 100")
+        return percent
+
+    @property
+    def strength(self) -> int:
+        return (100 if self.effect == "absorb" else 0) if self.percent is None else self.percent
+
+    def __str__(self) -> str:
+        return f"immune to {self.type}" if self.effect == "immune" else f"{self.effect} {self.type} {self.strength}%"
+
+
+class Ablative(Value):
+    value: Annotated[Whole, Ask("Points", width=1)] = 0
+    name: Annotated[Label, Ask("Name", width=2)] = ""
+    recharges: Annotated[Literal[True, False], Ask("When spent", choices=("Recharges", "Used up"), width=2)] = True
+
+
+class Deflector(Value):
+    percent: Annotated[Whole, Ask("Percent", width=1)]
+    name: Annotated[Label, Ask("Name", width=2)] = ""
+
+
+class Stats(Value):
+    hp: Annotated[Positive, Ask("HP", "The game suggests CON × 5", layer="health")]
+    con: Annotated[Whole | None, Ask("CON", "Only to suggest HP")] = None
+    defence: Annotated[Signed, Ask("Defence stat", "Comes off attack rolls against them", "0", "guard")] = 0
+    deflection: Annotated[Whole, Ask("Deflection %", blank="0", layer="armor")] = 0
+    ablative: Annotated[
+        tuple[Ablative, ...], Field(max_length=20), Ask("Ablative armor", layer="guard", item="pool", width=4)
+    ] = ()
+    deflectors: Annotated[
+        tuple[Deflector, ...], Field(max_length=20), Ask("More deflection", layer="armor", item="source", width=2)
+    ] = ()
+    abilities: Annotated[tuple[Ability, ...], Field(max_length=100), Ask("Abilities", item="ability")] = ()
+
+    @property
+    def all_deflection(self) -> int:
+        return self.deflection + sum(source.percent for source in self.deflectors)
+
+    @property
+    def ablative_labels(self) -> list[str]:
+        """Unique among the gauges and dials, whatever the pools are called."""
+        plain = [pool.name or "Ablative" for pool in self.ablative]
+        taken = ["HP", "Deflection", *plain]
+        return [label if taken.index(label) == at + 2 else f"{label} #{at + 1}" for at, label in enumerate(plain)]
+
+    @property
+    def faints_at(self) -> int:
+        return self.hp * 5 // 100
+
+
+class TypedAttack(Attack):
+    stat: Annotated[Signed, Ask("Own stat", "Added to the d20", "0")] = 0
+
+
+class TypedProfile(Profile):
+    stats: Annotated[Stats, Ask("Stats")]
+    attacks: Annotated[tuple[TypedAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
+
+
+class Pools(Value):
+    hp: int
+    ablative: tuple[int, ...]
+    set_aside: tuple[str, ...] = ()  # the statblock's abilities that are unequipped or revoked, by name in lower case
+
+
+TypedTarget = Target[Stats, Pools]
+
+
+def is_unconscious(target: TypedTarget) -> bool:
+    return 0 < target.pools.hp <= target.stats.faints_at
+
+
+class House(Value):
+    cap: Annotated[Percent, Ask("Cap on resistance and deflection, %", width=3)] = 75
+    ablative_stops_all: Annotated[Flag, Ask("What ablative armor soaks entirely does not deal the minimum of 1")] = (
+        False
+    )
+
+
+class AttackRoll(Damage):
+    d20: Annotated[int, Field(strict=True, ge=1, le=20)]
+    stat: Signed = 0
+    defence: Signed | None = None  # the target's own, if none
+    modifier: Signed = 0
+
+
+class TypedHeal(Value):
+    percent: Annotated[Whole | None, Ask("Percent of the maximum", layer="health", width=3)] = None
+    amount: Annotated[Whole | None, Field(validate_default=True), Ask("HP", layer="health", width=3)] = None
+
+    @field_validator("amount")
+    @classmethod
+    def _one_of_the_two(cls, amount: int | None, info: ValidationInfo) -> int | None:
+        if "percent" in info.data and (amount is None) == (info.data["percent"] is None):
+            raise ValueError("is needed, or else a percent, but not both")
+        return amount
+
+
+class Rest(Value):
+    kind: Annotated[Literal["short", "long"], Ask("Rest", choices=("Short: 25% of the maximum", "Long: all"), width=6)]
+
+
+class Recharge(Value):
+    pass
+
+
+class Grant(Value):
+    ability: Annotated[Ability, Ask("Ability")]
+    rounds: Annotated[Whole | None, Ask("Rounds", "After this one", "until removed", width=2)] = None
+    cleanse: Annotated[Flag, Ask("Cleanse: remove the conditions that tick its type")] = False
+
+
+class Revoke(Value):
+    name: Name
+
+
+class Equip(Value):
+    name: Name

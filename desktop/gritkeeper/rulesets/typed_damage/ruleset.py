@@ -1,0 +1,123 @@
+"""Typed Damage, as the domain sees it."""
+
+from typing import Any
+
+from gritkeeper.domain.actions import ActionKind, Afflicted, Damage, Outcome, SetByHand, Target, Tick
+from gritkeeper.domain.asking import Blank, Incoming, Plan, Throw
+from gritkeeper.domain.conditions import Condition
+from gritkeeper.domain.gauge import Gauge
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset import Ruleset, Section
+from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.rulesets.typed_damage import damage, display, upkeep
+from gritkeeper.rulesets.typed_damage.models import (
+    AttackRoll,
+    Equip,
+    Grant,
+    House,
+    Pools,
+    Recharge,
+    Rest,
+    Revoke,
+    Stats,
+    TypedAttack,
+    TypedHeal,
+    TypedProfile,
+    TypedTarget,
+    is_unconscious,
+)
+
+
+class TypedDamage(Ruleset[House, Stats, Pools]):
+    id = "typed-damage"
+    name = "Typed Damage"
+    columns = {"guard": "Ablative", "armor": "Deflection", "health": "HP"}
+    column_shares = (4, 3, 4)
+    ticks_at = "round"
+    down_word = "Dead"
+    profile_model = TypedProfile
+    pools_model = Pools
+    house_model = House
+    actions = {
+        "damage": ActionKind(Damage, "Damage"),
+        "attack": ActionKind(AttackRoll, "Attack"),
+        "grant": ActionKind(Grant, "Grant an ability", in_menu=True),
+        "heal": ActionKind(TypedHeal, "Heal", in_menu=True),
+        "rest": ActionKind(Rest, "Rest", in_menu=True),
+        "recharge": ActionKind(Recharge, "Recharge", in_menu=True),
+        "revoke": ActionKind(Revoke, "Remove an ability from"),
+        "equip": ActionKind(Equip, "Give an ability back to"),
+    }
+
+    refit = staticmethod(upkeep.refit)
+    dials = staticmethod(upkeep.dials)
+    outlook = staticmethod(display.outlook)
+
+    def whole(self, stats: Stats) -> Pools:
+        return Pools(hp=stats.hp, ablative=tuple(pool.value for pool in stats.ablative))
+
+    def resolve(self, target: TypedTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
+        match action:
+            case AttackRoll():
+                return damage.attack(self.house, target, action)
+            case Damage() | Tick():
+                return damage.hit(self.house, target, action.hit, is_tick=isinstance(action, Tick))
+            case TypedHeal():
+                return upkeep.heal(target, action.amount, action.percent)
+            case Rest():
+                return upkeep.heal(target, None, upkeep.REST_PERCENT[action.kind])
+            case Recharge():
+                return upkeep.recharge(target)
+            case Afflicted(is_new=True):
+                return upkeep.admit(self.house, target, action.condition)
+            case Grant():
+                return upkeep.grant(target, action)
+            case Revoke():
+                return upkeep.revoke(target, action.name)
+            case Equip():
+                return upkeep.equip(target, action.name)
+            case SetByHand():
+                return upkeep.set_by_hand(target, action.dials)
+        return super().resolve(target, action, other)
+
+    def plan(self, target: TypedTarget, incoming: Incoming) -> Plan:
+        if not incoming.is_attack:
+            return Plan()
+        own = incoming.attack.stat if isinstance(incoming.attack, TypedAttack) else 0
+        blanks = (
+            Blank(("d20",), "d20", least=1, most=20, throw=Throw(1, 20), shared=True),
+            Blank(("stat",), "Own stat", start=own, empty="0", shared=True),
+            Blank(("defence",), "Their stat", start=target.stats.defence, empty=str(target.stats.defence)),
+            Blank(("modifier",), "Modifiers", empty="0"),
+        )
+        return Plan("attack", question=f"{damage.TO_HIT} or more hits", blanks=blanks)
+
+    def is_down(self, target: TypedTarget) -> bool:
+        return target.pools.hp == 0
+
+    def report(self, target: TypedTarget) -> Inputs:
+        return {"hp": target.pools.hp, "ablative": list(target.pools.ablative), "unconscious": is_unconscious(target)}
+
+    def gauges(self, target: TypedTarget) -> tuple[Gauge, ...]:
+        return display.gauges(self.house, target)
+
+    def traits(self, stats: Stats) -> tuple[str, ...]:
+        return (f"defence stat {stats.defence}",)
+
+    def warnings(self, target: TypedTarget) -> tuple[str, ...]:
+        return ("Unconscious",) * is_unconscious(target)
+
+    def details(self, target: TypedTarget) -> tuple[Section, ...]:
+        return display.details(self.house, target)
+
+    def condition_note(self, target: TypedTarget, condition: Condition) -> str:
+        return display.condition_note(self.house, target, condition)
+
+    def advice(self, stats: Stats) -> tuple[str, ...]:
+        return display.advice(self.house, stats)
+
+    def attack_note(self, profile: Profile, attack: TypedAttack) -> str:
+        return f"d20{attack.stat:+}"
+
+    def sections(self, stats: Stats) -> tuple[Section, ...]:
+        return display.sections(self.house, stats)

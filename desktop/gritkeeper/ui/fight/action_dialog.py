@@ -1,0 +1,48 @@
+"""One of a ruleset's own actions, with its receipt shown before it is done."""
+
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.commands.pools import Act
+from gritkeeper.domain.values import Refusal, Value
+from gritkeeper.ui.fight.receipt_card import ReceiptCard, items_for
+from gritkeeper.ui.forms.dialog import FormDialog
+from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.vocabulary import vocabulary_of
+from gritkeeper.ui.widgets import say
+
+
+class ActionDialog(FormDialog[Value]):
+    def __init__(self, parent: QWidget, campaign: Campaign, action: str, targets: tuple[int, ...]) -> None:
+        self._campaign, self._action, self._targets = campaign, action, targets
+        game = campaign.game(targets[0])
+        kind = game.ruleset.actions[action]
+        form = Form(
+            kind.model,
+            game.ruleset.usual_inputs(campaign.fight.target(targets[0]), action),
+            vocabulary_of(campaign, game),
+        )
+        self.card = ReceiptCard(None)
+        title = f"{kind.label}: {campaign.fight.names(targets)}"
+        super().__init__(parent, title, form, self._execute, "Apply", 560, [self.card])
+        form.changed.connect(self._preview)
+        self._preview()
+
+    def _command(self, answer: Value) -> Act:
+        return Act(action=self._action, targets=self._targets, inputs=answer.model_dump(mode="json"))
+
+    def _execute(self, answer: Value) -> None:
+        self._campaign.execute(self._command(answer))
+
+    def _preview(self) -> None:
+        answer, lines, refusal = self.form.as_it_stands(), [], ""
+        try:
+            lines = [] if answer is None else self._campaign.preview(self._command(answer)).lines
+        except Refusal as error:
+            refusal = str(error)
+        say(self.refusal, refusal)
+        self.confirm.setEnabled(not refusal)
+        self.card.setVisible(bool(lines))
+        if lines:
+            self.card.fill(lines[0].name, items_for(lines, self._targets, {}))
+            self.card.setFixedHeight(self.card.sizeHint().height())

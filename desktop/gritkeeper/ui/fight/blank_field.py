@@ -1,0 +1,85 @@
+"""One blank of a prompt: its label, its widget, and its dice."""
+
+from collections.abc import Callable, Sequence
+
+from pydantic import JsonValue
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from gritkeeper.domain.asking import Blank
+from gritkeeper.ui.forms.editors import Editor, choice_of, offer_dice, typed_number
+from gritkeeper.ui.theme import font
+from gritkeeper.ui.widgets import across, label, literal
+
+Roller = Callable[[], tuple[int, str]]  # the result, and the faces
+
+
+class _NumberLine(QLineEdit):
+    roll_asked = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_R:
+            self.roll_asked.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+class BlankField(QWidget):
+    changed = Signal()
+
+    def __init__(self, blank: Blank, conditions: Sequence[str] = (), roller: Roller | None = None) -> None:
+        super().__init__()
+        self.blank, self.roller = blank, roller
+        self.faces = ""  # while it holds what the app rolled
+        self._editor = self._editor_for(blank, conditions)
+        self.widget = self._editor.widget
+        self.widget.setAccessibleName(blank.label)
+        if blank.start is not None:
+            self._editor.write(blank.start)
+        self._editor.changed.connect(self._edited)
+        self.caption = label(blank.label, "muted", font(13))
+        self.setLayout(across(*[self.caption] * self._editor.captioned, self.widget, gap=6))
+
+    def _editor_for(self, blank: Blank, conditions: Sequence[str]) -> Editor:
+        if blank.kind == "tick":
+            box = QCheckBox(literal(blank.label, 160))
+            return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
+        if blank.kind != "number":
+            return choice_of(blank.choices or {name: name for name in conditions or [""]})
+        line = _NumberLine()
+        line.setFixedWidth(84 if self.roller or len(blank.empty) > 4 else 54)
+        line.setPlaceholderText(blank.empty)
+        if self.roller:
+            offer_dice(line, self.roll, "Roll it (R)")
+            line.roll_asked.connect(self.roll)
+        return Editor(
+            line, lambda: typed_number(line.text()), lambda value: line.setText(str(value)), line.textChanged, 0
+        )
+
+    @property
+    def fault(self) -> str:
+        blank, value = self.blank, self._editor.read()
+        if blank.kind != "number" or value is None or (isinstance(value, int) and blank.least <= value <= blank.most):
+            return ""
+        return f"{blank.label}: a whole number from {blank.least:,} to {blank.most:,}."
+
+    @property
+    def value(self) -> JsonValue:
+        value: JsonValue = self._editor.read()
+        return None if self.fault else value
+
+    @property
+    def is_wanting(self) -> bool:
+        return bool(self.fault) or (self.value is None and not self.blank.empty)
+
+    def roll(self) -> None:
+        if self.roller:
+            value, faces = self.roller()
+            self._editor.write(value)
+            self.faces = faces
+            self.changed.emit()
+
+    def _edited(self) -> None:
+        self.faces = ""
+        self.changed.emit()

@@ -1,0 +1,216 @@
+"""The prompt for rolls and splits: one line for one target, a grid for several, each result shown as it is typed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial, reduce
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.dice.rolling import Roll, roll, throw
+from gritkeeper.domain.asking import Blank, Plan
+from gritkeeper.domain.hit import Part, merged, total
+from gritkeeper.domain.notation import Formula, Sum, parse
+from gritkeeper.domain.receipt import Phrase, Span
+from gritkeeper.domain.values import LARGEST, Inputs
+from gritkeeper.ui.fight.blank_field import BlankField
+from gritkeeper.ui.fight.cargo import Blow
+from gritkeeper.ui.fight.prompts import Prompt
+from gritkeeper.ui.fight.receipt_card import in_sum
+from gritkeeper.ui.fight.sentence import Sentence
+from gritkeeper.ui.theme import STRONG, font, metrics
+from gritkeeper.ui.widgets import Item, across, button, down, label, restyle, say, scrolling
+
+_RESULT_WIDTH, _TALLEST_GRID = 330, 330
+
+
+def _nested(fields: Iterable[BlankField]) -> Inputs:
+    inputs: dict[str, Any] = {}
+    for field in fields:
+        if field.value is not None:
+            *outer, key = field.blank.path
+            reduce(lambda inner, step: inner.setdefault(step, {}), outer, inputs)[key] = field.value
+    return inputs
+
+
+def _roll_part(part: Sum) -> tuple[int, str]:
+    rolled = roll((part,))
+    return min(LARGEST, total(rolled.hit)), rolled.faces
+
+
+class BlanksPrompt(Prompt):
+    filled = Signal(object, object)  # the blow so far, and the targets whose results are known
+
+    def __init__(
+        self, parent: QWidget, campaign: Campaign, blow: Blow, plans: dict[int, Plan], then: Callable[[Blow], None]
+    ) -> None:
+        self._campaign, self._blow, self._plans, self._then = campaign, blow, plans, then
+        self._formula: Formula = parse(blow.attack.formula) if blow.attack and blow.roll is None else ()
+        self._shared: dict[object, BlankField] = {}
+        self._of = {who: [self._field(who, blank) for blank in plan.blanks] for who, plan in plans.items()}
+        self._totals = {at: self._total_field(part) for at, part in enumerate(self._formula) if part.has_dice}
+        self.results = {who: Sentence() for who in plans}
+        self.message = label("", "harm", font(13))
+        self.roller = button("Roll it for me" if len(plans) == 1 else "Roll the rest", self._roll_the_rest)
+        self._apply = button("Apply", self.enter, "primary")
+        self._grid: QScrollArea | None = None
+        self._wanting: list[BlankField] = []
+        self.fields: list[BlankField] = []
+        body = self._one_line() if len(plans) == 1 else self._lines()
+        super().__init__(parent, self._title(), *body, self.message, across(self._apply, self.roller, None))
+        self.message.hide()
+        for field in self.fields:
+            field.changed.connect(self.read)
+        self.read()
+        first = next(iter(self._wanting), None) or next(each for each in self.fields if not each.isHidden())
+        self.setFocusProxy(first.widget)
+
+    def _field(self, who: int, blank: Blank) -> BlankField:
+        """Those who do not roll their own have it rolled already; typing over it takes real dice."""
+        campaign = self._campaign
+        key = (campaign.fight.profiles[who].ruleset, blank.path)
+        if blank.shared and key in self._shared:
+            return self._shared[key]
+        conditions = [kind.name for kind in campaign.game(who).catalogue]
+        field = BlankField(blank, conditions, partial(throw, blank.throw) if blank.throw else None)
+        thrower = who if blank.thrown_by == "target" else self._blow.by
+        if thrower is None or not campaign.fight.profiles[thrower].rolls_at_table:
+            field.roll()
+        return self._shared.setdefault(key, field) if blank.shared else field
+
+    def _total_field(self, part: Sum) -> BlankField:
+        asks_more = any(plan.blanks for plan in self._plans.values())
+        words = f"Damage, {part.type or 'untyped'}" if asks_more else f"Total, {part.type or 'untyped'}"
+        return BlankField(Blank((), words, least=0), roller=partial(_roll_part, part))
+
+    def _title(self) -> str:
+        fight, blow = self._campaign.fight, self._blow
+        questions = dict.fromkeys(plan.question for plan in self._plans.values() if plan.question)
+        if questions or not blow.attack or blow.by is None:
+            return f"{fight.names(list(self._plans))}: {' / '.join(questions)}"
+        return f"{fight.profiles[blow.by].name} rolls {blow.attack.name}: {blow.attack.formula}"
+
+    def _heading(self) -> list[Item]:
+        if not any(plan.question for plan in self._plans.values()):
+            return []
+        return [label(self._blow.in_full(self._campaign)[:90], "guard", font(13))]
+
+    def _one_line(self) -> list[Item]:
+        [(who, plan)] = self._plans.items()
+        # As at the table: the roll to hit, then the damage, then what follows from them.
+        rolls = [field for field in self._of[who] if field.blank.kind == "number" and not field.blank.empty]
+        rest = [field for field in self._of[who] if field not in rolls]
+        self.fields = [*rolls, *self._totals.values(), *rest]
+        self.results[who].setMinimumWidth(_RESULT_WIDTH + 60)
+        note = [label(plan.note, face=font(14, STRONG), wrap=len(plan.note) > 70)] if plan.note else []
+        lines = [across(*line, None, gap=14) for line in (self.fields[: -len(rest) or None], rest) if line]
+        return [*self._heading(), *note, *lines, self.results[who]]
+
+    def _lines(self) -> list[Item]:
+        common = [*self._shared.values(), *self._totals.values()]
+        self.fields, grid = list(common), QGridLayout()
+        grid.setHorizontalSpacing(14)
+        grid.setVerticalSpacing(3)
+        grid.setContentsMargins(0, 4, 0, 4)
+        own = {who: [field for field in fields if not field.blank.shared] for who, fields in self._of.items()}
+        last = 1 + max(map(len, own.values()))
+        for at, (who, fields) in enumerate(own.items()):
+            name = metrics(14, STRONG).elidedText(
+                self._campaign.fight.profiles[who].name, Qt.TextElideMode.ElideRight, 150
+            )
+            grid.addWidget(label(name, face=font(14, STRONG)), 2 * at, 0)
+            for column, field in enumerate(fields, 1):
+                grid.addWidget(field, 2 * at, column, Qt.AlignmentFlag.AlignRight)
+            self.results[who].setFixedWidth(_RESULT_WIDTH)
+            grid.addWidget(self.results[who], 2 * at, last)
+            if self._plans[who].note:
+                grid.addWidget(label(self._plans[who].note, "muted", font(12)), 2 * at + 1, 1, 1, last)
+            self.fields += fields
+        self._grid = scrolling(down(grid))
+        return [*self._heading(), across(*common, None, gap=14), self._grid]
+
+    def stops(self) -> list[QWidget]:
+        return [*(field.widget for field in self.fields), self._apply, self.roller]
+
+    def _with_totals(self, missing: int) -> Blow:
+        if not self._formula:
+            return self._blow
+        parts = []
+        for at, part in enumerate(self._formula):
+            called = self._totals[at].value if at in self._totals else total(roll((part,)).hit)
+            parts.append(Part(amount=called if isinstance(called, int) else missing, type=part.type))
+        faces = "; ".join(field.faces for field in self._totals.values() if field.faces)
+        return replace(self._blow, roll=Roll(merged(parts), faces, 0))
+
+    def read(self) -> Blow:
+        """Shows the results so far, and notes which fields are still wanting."""
+        campaign = self._campaign
+        untotalled = [field for field in self._totals.values() if field.is_wanting]
+        # Until the damage is called, a huge hit stands in: if that does nothing, nobody need roll.
+        blow, in_use, known, missed = self._with_totals(LARGEST), set(self._totals.values()), [], []
+        for who, fields in self._of.items():
+            plan = blow.answered(who, _nested(fields)).plan(campaign, who)
+            paths = {blank.path for blank in plan.blanks if not blank.idle}
+            fields = [field for field in fields if field.blank.path in paths]
+            in_use.update(fields)
+            faces = "; ".join(field.faces for field in fields if field.faces)
+            blow = replace(blow.answered(who, _nested(fields)), thrown={**blow.thrown, who: faces})
+            result: Phrase = ()
+            if not any(field.is_wanting for field in fields):
+                result, misses = self._result(blow, who, bool(untotalled))
+                known += [who] * (not untotalled)
+                missed += [who] * misses
+            self.results[who].fill(result)
+        if len(missed) == len(self._of):
+            blow, in_use = replace(blow, roll=self._with_totals(0).roll), in_use - set(untotalled)
+        self._show(in_use)
+        self.filled.emit(blow, tuple(known))
+        return blow
+
+    def _result(self, blow: Blow, who: int, untotalled: bool) -> tuple[Phrase, bool]:
+        """In words, and whether it comes to nothing whatever the damage."""
+        strike = blow.command(self._campaign, [who])
+        lines = self._campaign.preview(strike).lines
+        misses = bool(self._of[who]) and not lines[0].landed and lines[0].receipt[0].points == total(strike.hit)
+        if untotalled and not misses:
+            return (Span("Now the damage." if self._of[who] else "", "muted"),), False
+        faces = [Span(f"  (rolled {strike.aims[0].rolled})", "muted")] * bool(strike.aims[0].rolled and not self._grid)
+        return (*in_sum(lines), *faces), misses
+
+    def _show(self, in_use: set[BlankField]) -> None:
+        self._wanting = [field for field in self.fields if field in in_use and field.is_wanting]
+        for field in self.fields:
+            field.setVisible(field in in_use or field in self._totals.values())
+            restyle(field.widget, "wrong", bool(field.fault))
+        say(self.message, next((field.fault for field in self._wanting if field.fault), ""))
+        self.roller.setVisible(any(field.roller for field in self._wanting))
+        if self._grid:
+            page = self._grid.widget()
+            assert page is not None
+            needed = page.sizeHint()
+            self._grid.setFixedSize(needed.width() + 12, min(_TALLEST_GRID, needed.height()))
+        self.reshaped.emit()
+
+    def _roll_the_rest(self) -> None:
+        for field in list(self._wanting):
+            if field in self._wanting:  # a miss makes the damage needless
+                field.roll()
+        if any(self._of.values()):
+            self._apply.setFocus()
+        else:
+            self.enter()
+
+    def enter(self) -> None:
+        """On to the next field that is wanting; with none, the hit lands."""
+        blow = self.read()
+        if not self._wanting:
+            self._then(blow)
+            return
+        at = next((at for at, field in enumerate(self.fields) if field.widget.hasFocus()), -1)
+        later = (field for field in self._wanting if self.fields.index(field) >= at + (not field.fault))
+        following = next(later, self._wanting[0])
+        following.widget.setFocus(Qt.FocusReason.TabFocusReason)
+        if self._grid and self._grid.isAncestorOf(following):
+            self._grid.ensureWidgetVisible(following)

@@ -1,0 +1,85 @@
+"""A strip under the table: what the active combatant has to spend, and what the rules now offer."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.domain.receipt import Line
+from gritkeeper.domain.ruleset import Deed
+from gritkeeper.ui.theme import STRONG, font
+from gritkeeper.ui.widgets import across, button, empty, label
+
+
+class TurnBar(QFrame):
+    """An offer never takes the keys, and lapses with the turn."""
+
+    deed_asked = Signal(int, object)
+    offer_taken = Signal(object)
+    changed = Signal()
+
+    def __init__(self, campaign: Campaign, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("turn_bar")
+        self.setFixedHeight(28)
+        self._campaign = campaign
+        self.offers: list[Line] = []
+        self._turn: object = None
+        self._shown: object = None
+        self._row = across(gap=6, margins=(14, 0))
+        self.setLayout(self._row)
+        self.follow(Update("opened"))
+
+    def follow(self, update: Update) -> None:
+        fight = self._campaign.fight
+        turn = (fight.turn.round, fight.turn.active)
+        if update.how not in ("done", "revised") or turn != self._turn:
+            self.offers = []
+        self._turn = turn
+        fresh = [line for line in update.lines if line.offer and update.how != "undone"]
+        latest = {(line.who, line.offer): line for line in (*self.offers, *fresh) if line.who in fight.profiles}
+        self.offers = list(latest.values())
+        self._refresh()
+
+    def take_offer(self) -> None:
+        line = self.offers[0]
+        self._pass_over()
+        self.offer_taken.emit(line)
+
+    def _pass_over(self) -> None:
+        del self.offers[0]
+        self._refresh()
+        self.changed.emit()
+
+    def _refresh(self) -> None:
+        fight = self._campaign.fight
+        who = fight.turn.active
+        self.deeds = () if who is None else self._campaign.game(who).ruleset.turn(fight.target(who))
+        name = "" if who is None or not self.deeds else fight.profiles[who].name
+        if (shown := (name, self.deeds, self.offers[:1], len(self.offers))) == self._shown:
+            return
+        self._shown = shown
+        empty(self._row)
+        if self.offers:
+            self._show_offer(self.offers[0])
+        elif who is not None and self.deeds:
+            self._show_deeds(who, name, self.deeds)
+        self.setVisible(bool(self.offers or self.deeds))
+
+    def _show_deeds(self, who: int, name: str, deeds: tuple[Deed, ...]) -> None:
+        self._row.addWidget(label(f"{name[:30]} has", "muted", font(13)))
+        for deed in deeds:
+            made = button(deed.label, partial(self.deed_asked.emit, who, deed), "small", deed.help)
+            made.setEnabled(deed.allowed)
+            self._row.addWidget(made)
+        self._row.addStretch(1)
+
+    def _show_offer(self, line: Line) -> None:
+        assert line.offer is not None
+        more = f"  (and {len(self.offers) - 1} more)" * (len(self.offers) > 1)
+        text = label(f"{line.name[:30]} {line.offer.text}{more}", "guard", font(13, STRONG))
+        self._row.addWidget(text)
+        self._row.addWidget(button(f"{line.offer.label} (O)", self.take_offer, "small"))
+        self._row.addWidget(button("Pass", self._pass_over, "small"))
+        self._row.addStretch(1)

@@ -1,0 +1,91 @@
+"""What all of a campaign's games share: the default ruleset, initiative, and the damage types."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import TypeAdapter, ValidationError, create_model
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.complaints import complaints
+from gritkeeper.domain.hit import DamageType
+from gritkeeper.domain.notation import Notation
+from gritkeeper.domain.rules import TYPE_PRESETS
+from gritkeeper.domain.values import Ask, Value
+from gritkeeper.ui.fight.chips import Shelf
+from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.vocabulary import ruleset_field
+from gritkeeper.ui.rules.live_form import LiveForm
+from gritkeeper.ui.theme import BOLD, STRONG, font
+from gritkeeper.ui.widgets import across, button, down, label, restyle, say
+
+Attempt = Callable[[Callable[[], object]], bool]
+
+_TYPE: TypeAdapter[str] = TypeAdapter(DamageType)
+
+
+class CampaignPage(QWidget):
+    def __init__(self, campaign: Campaign, attempt: Attempt) -> None:
+        super().__init__()
+        self._rulebook, self._attempt = campaign.rulebook, attempt
+        initiative = Annotated[Notation, Ask("Enemies roll initiative with", width=3)]
+        model = create_model(
+            "General", __base__=Value, ruleset=ruleset_field("Default ruleset", 3), initiative=initiative
+        )
+        start = {"ruleset": campaign.rules.ruleset, "initiative": campaign.rules.initiative}
+        self.live = LiveForm(Form(model, start), self._save)
+        self.types, self.new_type = Shelf(), QLineEdit()
+        self.new_type.setPlaceholderText("a type of your own")
+        self.new_type.setAccessibleName("A new damage type")
+        self.new_type.setFixedWidth(200)
+        self.new_type.returnPressed.connect(self._add_typed)
+        self.message = label("", "harm", font(13))
+        self.presets = {
+            name: button(f"+ {name}", partial(self._add_preset, name), tip=", ".join(types))
+            for name, types in TYPE_PRESETS.items()
+        }
+        why = "A type that is not here, or in a game's own rules, is queried when you type it. Click one to remove it."
+        self.setLayout(
+            down(
+                label("This campaign", face=font(22, BOLD)),
+                self.live,
+                down(label("Damage types", face=font(16, STRONG)), label(why, "muted", wrap=True), gap=2),
+                self.types,
+                across(self.new_type, button("Add", self._add_typed), None, *self.presets.values()),
+                self.message,
+                None,
+                gap=14,
+            )
+        )
+        self.message.hide()
+        self.refresh()
+
+    def refresh(self) -> None:
+        types = self._rulebook.rules.damage_types
+        self.types.fill(button(f"{type_}  ×", partial(self._remove, type_), tip=f"Remove {type_}") for type_ in types)
+        for name, preset in self.presets.items():
+            preset.setEnabled(not set(TYPE_PRESETS[name]) <= set(types))
+
+    def _save(self, answer: Any) -> None:
+        what = "the default ruleset" if answer.ruleset != self._rulebook.rules.ruleset else "the initiative dice"
+        self._attempt(partial(self._rulebook.revise, what, ruleset=answer.ruleset, initiative=answer.initiative))
+
+    def _add_typed(self) -> None:
+        try:
+            word = _TYPE.validate_python(self.new_type.text())
+        except ValidationError as error:
+            say(self.message, f"A damage type {complaints(error)[0].text}.")
+        else:
+            say(self.message, f"The campaign already has {word}." * (word in self._rulebook.rules.damage_types))
+            if not self.message.text() and self._attempt(partial(self._rulebook.add_types, f"the type {word}", [word])):
+                self.new_type.clear()
+        restyle(self.new_type, "wrong", bool(self.message.text()))
+
+    def _add_preset(self, name: str) -> None:
+        self._attempt(partial(self._rulebook.add_types, f"the {name.lower()} types", TYPE_PRESETS[name]))
+
+    def _remove(self, type_: str) -> None:
+        kept = tuple(each for each in self._rulebook.rules.damage_types if each != type_)
+        self.new_type.setFocus()
+        self._attempt(partial(self._rulebook.revise, f"remove the type {type_}", damage_types=kept))

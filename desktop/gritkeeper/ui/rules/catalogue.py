@@ -1,0 +1,121 @@
+"""A ruleset's conditions: the list, and adding, changing and removing them."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtWidgets import QTreeView, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.defaults import usual_catalogue
+from gritkeeper.domain.conditions import ConditionKind, counted
+from gritkeeper.domain.hit import Part
+from gritkeeper.domain.values import Refusal
+from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
+from gritkeeper.ui.forms.dialog import ask
+from gritkeeper.ui.forms.vocabulary import vocabulary_of
+from gritkeeper.ui.rules.campaign_page import Attempt
+from gritkeeper.ui.theme import STRONG, caption_font, font
+from gritkeeper.ui.widgets import across, button, down, label, tooltip
+
+_HEADERS, _WIDTHS = ("Name", "Tick", "Reminder", "Ends"), (130, 190, 370)
+
+
+def _cells(kind: ConditionKind) -> tuple[str, ...]:
+    tick = str(Part(amount=kind.tick, type=kind.type)) if kind.tick else ""
+    if not tick and (kind.type or kind.tick is not None):
+        tick = f"{kind.type or 'untyped'}, as entered"
+    ends = f"after {counted(kind.turns, 'turn')}" if kind.turns else kind.ends or "when cleared"
+    return kind.name, ", ".join(filter(None, (tick, "stacks" * kind.stacks))), kind.effect, ends
+
+
+class CatalogueModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.kinds: tuple[ConditionKind, ...] = ()
+
+    def fill(self, kinds: tuple[ConditionKind, ...]) -> None:
+        self.beginResetModel()
+        self.kinds = kinds
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self.kinds)
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(_HEADERS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT_ROLES[0]) -> Any:
+        if role == Qt.ItemDataRole.FontRole:
+            return caption_font()
+        return _HEADERS[section] if role in TEXT_ROLES and orientation == Qt.Orientation.Horizontal else None
+
+    def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
+        if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
+            return None
+        text = _cells(self.kinds[index.row()])[index.column()]
+        return tooltip(text) if role == TOOLTIP_ROLE else text
+
+
+class Catalogue(QWidget):
+    def __init__(self, campaign: Campaign, ruleset: str, attempt: Attempt) -> None:
+        super().__init__()
+        self._campaign, self._ruleset = campaign, ruleset
+        self.model, self.view = CatalogueModel(self), QTreeView()
+        view = self.view
+        view.setObjectName("catalogue")
+        view.ensurePolished()  # or its rows are measured without their padding
+        view.setAccessibleName("Conditions")
+        view.setModel(self.model)
+        view.setRootIsDecorated(False)
+        view.setMinimumHeight(220)
+        for column, width in enumerate(_WIDTHS):
+            view.setColumnWidth(column, width)
+        view.activated.connect(lambda index: self._ask(index.row()))
+        self.add = button("Add…", partial(self._ask, None))
+        self.edit = button("Edit…", lambda: self._ask(view.currentIndex().row()))
+        self.remove = button("Remove", partial(attempt, self._remove))
+        usual = partial(self._save, "the usual conditions", usual_catalogue(ruleset))
+        self.restore = button("Restore the usual", partial(attempt, usual))
+        title = label("Conditions", face=font(16, STRONG))
+        self.setLayout(down(across(title, None, self.add, self.edit, self.remove, self.restore), view))
+        self.refresh()
+
+    def refresh(self) -> None:
+        kinds, row = self._campaign.rules.conditions[self._ruleset], self.view.currentIndex().row()
+        if kinds != self.model.kinds:
+            self.model.fill(kinds)
+            self.view.setCurrentIndex(self.model.index(min(max(0, row), len(kinds) - 1), 0))
+        for each in (self.edit, self.remove):
+            each.setEnabled(bool(kinds))
+
+    def _save(self, what: str, kinds: Sequence[object]) -> None:
+        self._campaign.rulebook.revise(what, conditions={**self._campaign.rules.conditions, self._ruleset: kinds})
+
+    def _remove(self) -> None:
+        kinds = list(self.model.kinds)
+        gone = kinds.pop(self.view.currentIndex().row())
+        self._save(f"remove {gone.name}", kinds)
+
+    def _ask(self, row: int | None) -> None:
+        """For a new one, if there is no row."""
+        kinds = self.model.kinds
+        at = len(kinds) if row is None else row
+
+        def then(kind: ConditionKind) -> None:
+            if any(other.name.lower() == kind.name.lower() for other in (*kinds[:at], *kinds[at + 1 :])):
+                raise Refusal(f"The catalogue already has {kind.name}.", "name")
+            self._save(f"{'add' if row is None else 'change'} {kind.name}", [*kinds[:at], kind, *kinds[at + 1 :]])
+            self.view.setCurrentIndex(self.model.index(at, 0))
+
+        title, start = ("New condition", {}) if row is None else (kinds[row].name, kinds[row].model_dump(mode="json"))
+        ask(
+            self,
+            title,
+            ConditionKind,
+            start,
+            then,
+            "Save",
+            vocabulary_of(self._campaign, self._campaign.games[self._ruleset]),
+        )

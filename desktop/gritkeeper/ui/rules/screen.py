@@ -1,0 +1,80 @@
+"""Puts the Rules screen's pages together, and keeps them in step with the campaign."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QFrame, QListWidget, QWidget
+
+from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.domain.values import Refusal
+from gritkeeper.rulesets import RULESETS
+from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.rules.campaign_page import CampaignPage
+from gritkeeper.ui.rules.ruleset_page import RulesetPage
+from gritkeeper.ui.tabs import tabs
+from gritkeeper.ui.widgets import across, action_button, down, empty, label, scrolling, tell
+
+
+class RulesScreen(QWidget):
+    def __init__(self, campaign: Campaign, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._campaign = campaign
+        bar = QFrame()
+        bar.setObjectName("top_bar")
+        note = label(
+            "Changes are saved as you make them. They apply from now on, and leave the logs as they are.", "muted"
+        )
+        history = action_button(actions["undo"]), action_button(actions["redo"], "↻")
+        bar.setLayout(across(tabs(actions, "show_rules"), note, None, *history, gap=7, margins=(14, 8)))
+        self.contents = QListWidget()
+        self.contents.setObjectName("contents")
+        self.contents.ensurePolished()  # or its rows are measured without their padding
+        self.contents.setAccessibleName("Pages")
+        self.contents.setFixedWidth(210)
+        self.contents.addItems(["This campaign", *(ruleset.name for ruleset in RULESETS.values())])
+        self.contents.setCurrentRow(0)
+        self._slot = down(margins=(28, 20))
+        self.setLayout(down(bar, across(self.contents, scrolling(self._slot), gap=0), gap=0))
+        self.page: CampaignPage | RulesetPage
+        self._turn_page()
+        self.contents.currentRowChanged.connect(self._turn_page)
+        campaign.listeners.append(self._follow)
+
+    def _turn_page(self) -> None:
+        empty(self._slot)
+        row, campaign = self.contents.currentRow(), self._campaign
+        self.page = (
+            RulesetPage(campaign, list(RULESETS)[row - 1], self._try) if row else CampaignPage(campaign, self._try)
+        )
+        self.page.setMaximumWidth(1040)
+        self._slot.addWidget(self.page)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._turn_page()  # the Fight screen changes some rules too
+
+    def _follow(self, update: Update) -> None:
+        if update.how == "revised":
+            self.page.refresh()
+
+    def attempt(self, wind: Callable[[], object]) -> None:
+        """An undo or a redo, which then shows the page that it changed."""
+        self.page.live.flush()
+        before = self._campaign.rules
+        if self._try(wind):
+            after = self._campaign.rules
+            changed = [
+                (before.house[id_], before.conditions[id_]) != (after.house[id_], after.conditions[id_])
+                for id_ in RULESETS
+            ]
+            self.contents.setFocus()
+            self.contents.setCurrentRow(changed.index(True) + 1 if any(changed) else 0)
+            self._turn_page()
+
+    def _try(self, change: Callable[[], object]) -> bool:
+        try:
+            change()
+        except (Refusal, StorageError) as error:
+            tell(self, f"{error}\n\nNothing was changed.")
+            return False
+        return True

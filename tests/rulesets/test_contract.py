@@ -1,0 +1,149 @@
+"""What must hold in every ruleset, the toy one and a mix of them all, for any combatants and any commands."""
+
+import pickle
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from gritkeeper.campaign.defaults import completed
+from gritkeeper.campaign.opening import open_campaign, unsaved_campaign
+from gritkeeper.domain.commands.order import LineUp
+from gritkeeper.domain.commands.roster import Add, Newcomer
+from gritkeeper.domain.hit import total
+from gritkeeper.domain.values import Refusal
+from gritkeeper.printing.statblock import statblock
+from gritkeeper.rulesets import RULESETS
+from gritkeeper.ui.fight.rows import row_of
+from tests.strategies import ACTS, HITS, HOUSES, draw_command, profiles, strikes
+
+ALL = (*RULESETS, "candles")
+
+pytestmark = pytest.mark.usefixtures("candles")
+each_ruleset = pytest.mark.parametrize("rulesets", [*zip(ALL), ALL], ids=[*ALL, "mixed"])
+quick = settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+
+
+@contextmanager
+def any_fight(data, rulesets):
+    cast = data.draw(st.lists(st.one_of(map(profiles, rulesets)), min_size=len(rulesets[:2]), max_size=4))
+    setup = [Add(profile=each, newcomers=(Newcomer(who=who),)) for who, each in enumerate(cast, 1)]
+    rules = completed({"house": data.draw(HOUSES)})
+    with closing(unsaved_campaign("Any", setup=[*setup, LineUp(begin=True)], rules=rules)) as campaign:
+        yield campaign
+
+
+def play_some(data, campaign, rulesets, count=14):
+    """Yields each command that was not refused."""
+    for _ in range(count):
+        command, before = draw_command(data, campaign, rulesets), campaign.fight
+        untouched = before.copy()
+        with suppress(Refusal):
+            campaign.execute(command)
+            yield command
+        assert before == untouched
+
+
+def snapshot(campaign):
+    return campaign.fight.copy(), {who: campaign.wear.of(who) for who in campaign.fight.lineup}
+
+
+def readings(campaign, who):
+    return {gauge.label: gauge.value for gauge in campaign.game(who).ruleset.gauges(campaign.fight.target(who))}
+
+
+@pytest.mark.parametrize("id_", ALL)
+def test_every_action_is_drawn(id_):
+    assert RULESETS[id_].id == id_
+    assert {*HITS[id_], *ACTS[id_]} == set(RULESETS[id_].actions) >= {"damage", "heal"}
+
+
+@each_ruleset
+@settings(quick, max_examples=40)
+@given(data=st.data())
+def test_a_receipt_accounts_for_the_whole_hit_and_for_every_gauge_that_moves(rulesets, data):
+    with any_fight(data, rulesets) as campaign:
+        present = tuple(campaign.fight.profiles)
+        for _ in range(8):
+            who = data.draw(st.sampled_from(present))
+            strike = data.draw(strikes(who, campaign.fight.profiles[who].ruleset, present))
+            told = readings(campaign, who)
+            try:
+                lines = campaign.execute(strike).lines
+            except Refusal:
+                continue
+            assert sum(step.points or 0 for step in lines[0].receipt) == total(strike.hit)
+            for step in (step for line in lines if line.who == who for step in line.receipt):
+                if step.rule in told and step.before is not None:
+                    assert step.before == told[step.rule]
+                    told[step.rule] = step.after
+            assert told == readings(campaign, who)
+
+
+@each_ruleset
+@quick
+@given(data=st.data())
+def test_the_preview_equals_the_result(rulesets, data):
+    with any_fight(data, rulesets) as campaign:
+        for _ in range(10):
+            command, before = draw_command(data, campaign, rulesets), snapshot(campaign)
+            try:
+                preview = campaign.preview(command)
+            except Refusal:
+                continue
+            finally:
+                assert snapshot(campaign) == before
+            assert campaign.execute(command).lines == preview.lines
+            assert campaign.fight == preview.fight
+            assert type(command).model_validate(command.model_dump(mode="json"), context=RULESETS) == command
+
+
+@each_ruleset
+@settings(quick, max_examples=15)
+@given(data=st.data())
+def test_state_survives_the_file_and_undo_and_redo_restore_each_step(rulesets, data):
+    with any_fight(data, rulesets) as campaign, TemporaryDirectory() as folder:
+        states = [snapshot(campaign)]
+        states += [snapshot(campaign) for _ in play_some(data, campaign, rulesets)]
+        campaign.save_copy(Path(folder) / "copy")
+        with closing(open_campaign(Path(folder) / "copy")) as reopened:
+            assert (snapshot(reopened), reopened.rules) == (states[-1], campaign.rules)
+            for state in reversed(states[:-1]):
+                reopened.undo()
+                assert snapshot(reopened) == state
+            assert reopened.undo_label is None
+            for state in states[1:]:
+                reopened.redo()
+                assert snapshot(reopened) == state
+
+
+@each_ruleset
+@quick
+@given(data=st.data())
+def test_pools_stay_in_range_and_every_state_can_be_shown(rulesets, data):
+    with any_fight(data, rulesets) as campaign:
+        for _ in play_some(data, campaign, rulesets, 20):
+            fight = campaign.fight
+            assert sorted(fight.order.seats) == sorted(fight.seats)
+            assert set(fight.lineup) == set(fight.profiles) == set(fight.pools) == set(fight.borne)
+            assert fight.turn.active is None or fight.turn.active in fight.profiles
+            assert len({each.name for each in fight.profiles.values()}) == len(fight.profiles)
+            for who in fight.lineup:
+                ruleset, target = campaign.game(who).ruleset, fight.target(who)
+                gauges = row_of(fight, campaign.games, who).gauges
+                assert all(0 <= gauge.value <= gauge.full for gauge in gauges)
+                assert all(0 <= dial.value <= dial.most for dial in ruleset.dials(target))
+                assert len({gauge.label for gauge in gauges}) == len(gauges)
+                facts = [fact for section in ruleset.details(target) for fact in section.facts]
+                deeds = [*ruleset.turn(target), *(fact.deed for fact in facts if fact.deed)]
+                assert all(ruleset.actions[deed.action].model.model_validate(deed.inputs) for deed in deeds)
+                assert "None" not in "".join(
+                    [*(span.text for span in ruleset.outlook(target)), *(f.text for f in facts)]
+                )
+        for who in campaign.fight.lineup:
+            target = campaign.fight.target(who)
+            assert {pickle.loads(pickle.dumps(target))} == {target}
+            assert campaign.fight.profiles[who].name in statblock(campaign, who)

@@ -1,0 +1,144 @@
+import pytest
+
+from gritkeeper.domain.values import Refusal
+from gritkeeper.rulesets.stress_wounds.dice_pool import attack_pool, defence_pool
+from tests.table import told
+
+SKILLS = [{"name": "Melee", "dice": 2}, {"name": "Dodge", "dice": 1}]
+RIDERS = [{"tier": "success", "condition": "Slowed"}, {"tier": "critical", "condition": "Stunned"}]
+
+
+@pytest.fixture
+def duel(table):
+    table.enter("stress-wounds", "Brute", vitality=9, willpower=3, defense_tn=2)
+    stats = {"vitality": 3, "might": 4, "agility": 2, "presence": 3, "dr": 1, "strain": 5, "shield": True}
+    table.enter("stress-wounds", "Other", vitality=1)
+    table.enter("stress-wounds", "Ila", side="party", skills=SKILLS, **stats)
+    table.begin()
+    return table
+
+
+def swing(table, at="Brute", stat="might"):
+    return str(attack_pool(table.target("Ila"), stat, "melee", table.who(at)))
+
+
+@pytest.mark.parametrize(
+    ("condition", "pool"),
+    [
+        ("Deafened", "6 dice: Might 4 + Melee 2"),
+        ("Blinded", "4 dice: Might 4 + Melee 2 − Blinded 2"),
+        ("Frightened", "5 dice: Might 4 + Melee 2 − Frightened 1"),
+        ("Grappled", "5 dice: Might 4 + Melee 2 − Grappled 1"),
+        ("Prone", "4 dice: Might 4 + Melee 2 − Prone 2"),
+        ("Restrained", "4 dice: Might 4 + Melee 2 − Restrained 2; the domain die steps down (Restrained)"),
+        ("Sickened", "6 dice: Might 4 + Melee 2; the domain die steps down (Sickened)"),
+        ("Slowed", "6 dice: Might 4 + Melee 2; the domain die steps down (Slowed)"),
+    ],
+)
+def test_an_attack_pool_is_itemised(duel, condition, pool):
+    duel.afflict("Ila", condition, by="Brute")
+    assert swing(duel) == pool
+
+
+def test_penalties_keep_to_their_rolls(duel):
+    for condition in ("Frightened", "Grappled", "Slowed"):
+        duel.afflict("Ila", condition, by="Brute")
+    assert swing(duel, at="Other", stat="presence") == "5 dice: Presence 3 + Melee 2"
+
+
+def test_defence_pools(duel):
+    duel.act("Ila", "wound", amount=1)
+    duel.afflict("Ila", "Blinded")
+    assert [str(defence_pool(duel.target("Ila"), each)) for each in ("dodge", "parry", "block", "tank")] == [
+        "2 dice: Agility 2 + Dodge 1 − Wounds 1",
+        "3 dice: Might 4 − Wounds 1",
+        "3 dice: Might 4 − Wounds 1",
+        "3 dice: Vitality 3 + Armor 1 − Wounds 1",
+    ]
+
+
+def defend(table, approach, successes):
+    return table.hit("Ila", 4, by="Brute", action="defend", approach=approach, successes=successes, tn=2)
+
+
+def test_the_advantages(duel):
+    defend(duel, "dodge", 4)
+    assert "+ critical Dodge 1" in swing(duel)
+    duel.hit("Brute", 1, by="Ila", action="attack", successes=0)
+    assert "Dodge" not in swing(duel)
+    assert defend(duel, "parry", 4).lines[0].offer.against == duel.who("Brute")
+    assert "Presence 3 does not beat Willpower 3" in told(defend(duel, "tank", 4))
+    defend(duel, "block", 4)
+    assert (duel.conditions("Brute"), duel.pools("Ila").stress) == (["Prone"], 15)
+
+
+@pytest.mark.parametrize(
+    ("successes", "weakened", "apply", "gained"),
+    [
+        (1, None, {}, []),
+        (2, None, {}, ["Slowed"]),
+        (4, None, {}, ["Slowed", "Stunned"]),
+        (4, None, {"Slowed": False}, ["Stunned"]),
+        (0, "blunt", {}, []),
+        (1, "blunt", {}, ["Slowed"]),
+        (2, "blunt", {}, ["Slowed", "Stunned"]),
+        (2, "fire", {}, ["Slowed"]),
+    ],
+)
+def test_conditions_come_by_tier(duel, successes, weakened, apply, gained):
+    duel.afflict("Brute", "Weakened", tag=weakened)
+    duel.hit("Brute", "1 blunt", action="attack", successes=successes, riders=RIDERS, apply=apply)
+    assert duel.conditions("Brute")[1:] == gained
+
+
+def test_a_tag_brings_the_campaigns_condition_and_a_threat_its_tn(table):
+    tags = [{"tag": "fire", "tier": "success", "condition": "Burning"}]
+    table.house("stress-wounds", tags=tags, threats=[{"threat": 2, "tn": 4}])
+    table.enter("stress-wounds", "Husk", vitality=9, threat=2)
+    assert "against TN 4 is a Partial" in told(table.hit("Husk", "1 fire", action="attack", successes=3))
+    assert table.conditions("Husk") == []
+    table.hit("Husk", "1 fire", action="attack", successes=4)
+    assert table.conditions("Husk") == ["Burning"]
+
+
+def test_seize_initiative_once_an_encounter(duel):
+    duel.act("Ila", "strain", use="seize")
+    assert duel.next_turns(3) == ["Ila", "Other", "Brute"]
+    with pytest.raises(Refusal, match="already Seized"):
+        duel.act("Ila", "strain", use="seize")
+    with pytest.raises(Refusal, match="costs 4 Strain, and they have 3"):
+        duel.act("Ila", "strain", use="technique", cost=4)
+
+
+@pytest.mark.parametrize(
+    ("condition", "left"), [("Staggered", "Maneuver Reaction"), ("Stunned", "Reaction"), ("Shocked", "Action Maneuver")]
+)
+def test_conditions_take_from_the_turn(duel, condition, left):
+    duel.afflict("Brute", condition)
+    assert [deed.label for deed in duel.ruleset("Brute").turn(duel.target("Brute")) if deed.allowed] == left.split()
+
+
+@pytest.mark.parametrize(("long", "rests"), [(False, 3), (True, 1)])
+def test_withered_ends_with_the_third_rest_or_a_longer_one(duel, long, rests):
+    duel.afflict("Ila", "Withered", amount=4)
+    stress = [duel.act("Ila", "rest", stress=99, long=long) and duel.pools("Ila").stress for _ in range(rests)]
+    assert (stress, duel.conditions("Ila")) == ([11] * (rests - 1) + [15], [])
+
+
+def test_the_table_is_warned_of_a_tick_that_will_wound(duel):
+    def warnings():
+        return duel.ruleset("Other").warnings(duel.target("Other"))
+
+    duel.afflict("Other", "Burning")
+    duel.hit("Other", 3)
+    assert warnings() == ()
+    duel.hit("Other", 1)
+    assert warnings() == ("Tick will Wound",)
+    duel.act("Other", "wound", amount=2)
+    assert warnings() == ("Tick will drop them", "Critical")
+
+
+def test_all_15_conditions_and_the_lesser_poisoned_are_in_the_catalogue(duel):
+    catalogue = duel.campaign.games["stress-wounds"].catalogue
+    assert len(catalogue) == 16
+    assert all(kind.tick or kind.effect for kind in catalogue)

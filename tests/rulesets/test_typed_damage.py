@@ -1,0 +1,76 @@
+import pytest
+
+from tests.table import told
+
+
+def ability(effect, percent=None, name=None):
+    return {"name": name or effect, "effect": effect, "type": "fire", "percent": percent}
+
+
+@pytest.mark.parametrize(
+    ("d20", "inputs", "hits"),
+    [
+        (10, {"stat": 4}, True),
+        (9, {"stat": 4}, False),
+        (9, {"stat": 4, "modifier": 1}, True),
+        (11, {"defence": 0}, True),
+        (1, {"stat": 99}, False),
+        (20, {"defence": 99}, True),
+    ],
+)
+def test_the_attack_roll(table, d20, inputs, hits):
+    table.enter("typed-damage", "Golem", hp=50, defence=3)
+    table.hit("Golem", 5, action="attack", d20=d20, **inputs)
+    assert table.pools("Golem").hp == 50 - 5 * hits
+
+
+@pytest.mark.parametrize(
+    ("abilities", "damage", "change"),
+    [
+        ([ability("absorb", 30), ability("absorb", 60), ability("vulnerable", 500)], "9 fire", 2 - 1),
+        ([ability("absorb", 50), ability("immune")], "20 fire", 5),
+        ([ability("absorb", 90)], "8 fire", 3 - 1),
+        ([ability("immune")], "9 fire + 1", -1),
+        ([ability("resist", 200), ability("vulnerable", 75)], "20 fire", -10),
+    ],
+)
+def test_interactions_after_half_is_deflected(table, abilities, damage, change):
+    table.enter("typed-damage", "Imp", hp=100, deflection=20, deflectors=[{"percent": 30}], abilities=abilities)
+    table.hit("Imp", 100)
+    table.hit("Imp", damage)
+    assert table.pools("Imp").hp == 50 + change
+
+
+def test_only_pools_that_recharge_come_back(table):
+    table.enter("typed-damage", "Kira", hp=50, ablative=[{"value": 5}, {"value": 9, "recharges": False}])
+    table.house("typed-damage", ablative_stops_all=True)
+    table.hit("Kira", 8)
+    table.act("Kira", "recharge")
+    assert (table.pools("Kira").hp, table.pools("Kira").ablative) == (50, (5, 6))
+
+
+def test_an_item_counts_only_while_it_is_equipped(table):
+    table.enter("typed-damage", "Kira", hp=100, abilities=[ability("immune", name="Cloak")])
+    table.act("Kira", "revoke", name="Cloak")
+    table.hit("Kira", "10 fire")
+    table.act("Kira", "equip", name="Cloak")
+    table.hit("Kira", "10 fire")
+    assert table.pools("Kira").hp == 90
+
+
+def test_full_absorption_gained_later_makes_the_tick_heal_and_blocks_another(table):
+    table.enter("typed-damage", "Kira", hp=100)
+    table.begin()
+    table.afflict("Kira", "Burning", amount=4)
+    table.afflict("Kira", "Poisoned")
+    table.next_turns(2)
+    table.act("Kira", "grant", ability=ability("absorb"))
+    assert "not applied: absorbs all fire" in told(table.afflict("Kira", "Burning", amount=9))
+    table.next_turns(1)
+    assert table.pools("Kira").hp == 100 - 4 - 4 + 4
+
+
+@pytest.mark.parametrize(("absorb", "warned"), [(25, True), (50, False)])
+def test_the_editor_is_warned_of_an_absorption_that_makes_things_worse(table, absorb, warned):
+    table.enter("typed-damage", "Imp", hp=10, abilities=[ability("resist", 50), ability("absorb", absorb)])
+    assert bool(table.ruleset("Imp").advice(table.target("Imp").stats)) == warned

@@ -1,0 +1,167 @@
+"""Each game's own words, forms and actions in the window; and a game that the window has never heard of."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import gritkeeper.ui
+from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.rulesets import RULESETS
+from tests.table import pdf_pages
+
+
+def add(gm, ruleset, **fields):
+    gm.press("Ins")
+    gm.type("Imp")
+    gm.dialog.ruleset.write(ruleset)
+    gm.fill(**fields)
+    gm.press("Return")
+
+
+def cells(gm, name):
+    model = gm.screen.model
+    return [model.index(model.places[gm.who(name)], column).data() for column in (2, 3, 4)]
+
+
+def test_a_toy_ruleset_goes_through_form_table_drag_file_and_print(candles, gm, tmp_path):
+    add(gm, "candles", stats_candles=5, stats_shade=2, stats_motto="Burn bright")
+    assert gm.screen.model.headers[2:5] == ["Ward", "Shade", "Candles"]
+    gm.pick_up(gm.number(8))
+    gm.hover("Imp")
+    assert gm.screen.dealer.card.text().splitlines()[1:] == ["Shade 2 dims it", "Candles 6 5 → 3"]
+    gm.window.grab()
+    gm.drop()
+    gm.desk.show(open_campaign(gm.campaign.path))
+    assert cells(gm, "Imp") == ["", "Shade 2", "Candles 3 of 5"]
+    gm.press("Ctrl+P")
+    list(gm.dialog.pages.write_pdf(tmp_path / "imp.pdf"))
+    assert all(text in pdf_pages(tmp_path / "imp.pdf")[0] for text in ("Imp", "Candles", "now 3", "Burn bright"))
+    gm.press("Escape", "Ctrl+,", "End")
+    assert "Points to snuff one" in gm.shown_text(gm.desk.rules)
+
+
+def test_nothing_in_the_ui_names_a_ruleset():
+    words = [word for id_, ruleset in RULESETS.items() for word in (id_, id_.replace("-", "_"), ruleset.name)]
+    named = re.compile(rf"\b({'|'.join(map(re.escape, words))})\b")
+    sources = list(Path(gritkeeper.ui.__file__).parent.rglob("*.py"))
+    assert len(sources) > 40
+    assert [path.name for path in sources if named.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_the_columns_carry_one_games_words_and_give_way_in_a_mixed_fight(gm):
+    gm.enter("armor-points", "Knight", hp=20, ac=15, ap=10, dr=3)
+    assert gm.screen.model.headers[2:5] == ["AC", "AP", "HP"]
+    gm.enter("stress-wounds", "Husk", vitality=2)
+    assert gm.screen.model.headers[2:5] == ["Guard", "Armor", "Health"]
+    assert cells(gm, "Knight") == ["AC 15", "DR 3; AP 10 of 10", "HP 20 of 20"]
+    assert cells(gm, "Husk") == ["TN 1", "DR 0", "Stress 10 of 10, Wound Threshold 6; Wounds 0 of 3"]
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "fields", "message"),
+    [
+        ("armor-thresholds", {"stats_light": 5, "stats_heavy": 4}, "Heavy cannot be below Light (5)."),
+        ("armor-thresholds", {"stats_light": 0, "stats_heavy": 4}, "Light must be at least 1."),
+        (
+            "armor-thresholds",
+            {"stats_light": 1, "stats_heavy": 1, "stats_resist": ["f1re"]},
+            "Resists must be one word",
+        ),
+        ("stress-wounds", {"stats_vitality": 0}, "Vitality must be at least 1."),
+        ("armor-points", {"stats_hp": 5, "stats_ap": -1}, "Armor AP must be at least 0."),
+        (
+            "typed-damage",
+            {"stats_hp": 5, "stats_ablative": [{"value": -2}]},
+            "Ablative armor: Points must be at least 0.",
+        ),
+        (
+            "typed-damage",
+            {"stats_hp": 5, "stats_abilities": [{"name": "A", "effect": "absorb", "type": "fire", "percent": 101}]},
+            "Percent of absorption must be at most 100.",
+        ),
+    ],
+)
+def test_invalid_stats_are_refused_at_the_field(gm, ruleset, fields, message):
+    add(gm, ruleset, **fields)
+    assert message in gm.shown_text(gm.dialog.form)
+    assert (gm.names, gm.dialog.focusWidget().property("wrong")) == ([], True)
+
+
+@pytest.mark.parametrize("encounter", range(1, 6))
+def test_every_action_of_every_demo_fight_opens_and_every_statblock_prints(demo, encounter, tmp_path):
+    demo.campaign.open_encounter(encounter)
+    for kind in demo.ruleset(demo.names[0]).actions.values():
+        if kind.in_menu:
+            demo.tool(kind.label)
+            assert demo.dialog.windowTitle().startswith(kind.label)
+            demo.press("Escape")
+    demo.press("Ctrl+A", "Ctrl+P")
+    list(demo.dialog.pages.write_pdf(tmp_path / "all.pdf"))
+    text = " ".join(pdf_pages(tmp_path / "all.pdf"))
+    assert all(each.name in text and each.attacks[0].formula in text for each in demo.fight.profiles.values())
+
+
+def test_the_fall_to_0_hp_offers_a_check_without_taking_the_keys(gm):
+    gm.enter("armor-thresholds", "Imp", "Elf", hp=1, light=1, heavy=9)
+    gm.select("Imp")
+    gm.press("1", "Return", "J", "1", "Return")
+    assert "Imp is downed" in gm.shown_text(gm.screen.turn_bar)
+    gm.press("O", "Tab", "1", "4", "Return")
+    assert gm.log()[0] == "Imp · check at 0 HP: Fortitude 14 passed"
+    gm.tool("Pass", gm.screen.turn_bar)
+    assert not gm.screen.turn_bar.isVisible()
+
+
+def test_the_sizing_calculator_answers_as_it_is_typed_and_equips_what_fits(gm):
+    gm.enter("armor-points", "Knight", hp=20)
+    gm.select("Knight")
+    gm.tool("Size armor")
+    gm.fill(ap=10, cost=200, size="huge")
+    assert gm.dialog.refusal.text().startswith("Huge armor: 18 AP, 250 coins. It does not fit")
+    gm.fill(size="large")
+    assert "Large armor: 14 AP, 230 coins" in gm.dialog.card.text()
+    gm.press("Return")
+    assert cells(gm, "Knight")[1] == "AP 14 of 14"
+
+
+def test_the_turn_bar_spends_and_refills(gm):
+    def has():
+        return [deed.label for deed in gm.screen.turn_bar.deeds[:3]]
+
+    gm.enter("stress-wounds", "Ila", side="party", vitality=3, strain=3)
+    gm.begin()
+    gm.tool("Action", gm.screen.turn_bar)
+    gm.tool("Extra Maneuver, 2 Strain", gm.screen.turn_bar)
+    assert (has(), gm.pools("Ila").strain) == (["Action: spent", "Maneuver ×2", "Reaction"], 1)
+    gm.press("N")
+    assert has() == ["Action", "Maneuver", "Reaction"]
+
+
+def test_a_condition_that_needs_a_tag_asks_for_it(gm):
+    gm.enter("stress-wounds", "Husk", vitality=3)
+    gm.select("Husk")
+    gm.press("/", "w", "e", "Return", "Return")
+    assert "Weakened needs a tag." in gm.shown_text(gm.dialog)
+    gm.press("b", "l", "Return")
+    assert gm.chips("Husk") == ["Weakened blunt · 1 turn"]
+
+
+def test_abilities_are_granted_unequipped_and_netted_in_the_inspector(gm):
+    cloak = {"name": "Cloak", "source": "item", "effect": "resist", "type": "fire", "percent": 90}
+    gm.enter("typed-damage", "Kira", hp=50, abilities=[cloak])
+    gm.select("Kira")
+    for amount in "23":
+        gm.press("/", "b", "u", "Return", amount, "Return")
+    gm.press("T", "Down", "Return")
+    gm.dialog.form.write(
+        {"ability": {"name": "Hex", "effect": "vulnerable", "type": "fire", "percent": 100}, "rounds": 2}
+    )
+    gm.press("Return")
+    details = gm.screen.inspector.details
+    assert gm.sentences(details)[0] == "fire  25% more (vulnerable 100 − resist 75, resistance is at the cap)"
+    gm.tool("Unequip")
+    assert gm.sentences(details) == ["fire  100% more", "Cloak  unequipped"]
+    gm.act("Kira", "grant", ability={"name": "Ward", "effect": "immune", "type": "fire"})
+    gm.screen.inspector.conditions.removal_asked.emit(0)
+    assert gm.chips("Kira") == ["Burning 3 · muted", "Hex · 2 rounds", "Ward"]
