@@ -41,6 +41,13 @@ def test_interactions_after_half_is_deflected(table, abilities, damage, change):
     assert table.pools("Imp").hp == 50 + change
 
 
+@pytest.mark.parametrize(("amount", "borne"), [(None, ["Poisoned"]), (0, ["Poisoned"]), (1, [])])
+def test_poisoned_is_blocked_only_when_it_would_tick(table, amount, borne):
+    table.enter("typed-damage", "Golem", hp=9, abilities=[ability("immune") | {"type": "poison"}])
+    table.afflict("Golem", "Poisoned", amount=amount)
+    assert table.conditions("Golem") == borne
+
+
 def test_only_pools_that_recharge_come_back(table):
     table.enter("typed-damage", "Kira", hp=50, ablative=[{"value": 5}, {"value": 9, "recharges": False}])
     table.house("typed-damage", ablative_stops_all=True)

@@ -39,7 +39,7 @@ class ConditionKind(Value):
     stacks: Annotated[Flag, Ask("It stacks: applying it again adds another")] = False
 
     def borne(self, amount: int | None) -> "Condition":
-        ticks = self.tick is not None or (self.type is not None and amount is not None)
+        ticks = self.tick is not None or bool(self.type and amount)
         tick = Part(amount=self.tick or 0, type=self.type) if ticks else None
         return Condition(name=self.name, tick=tick).of_amount(amount)
 

@@ -75,6 +75,10 @@ class Boxes(Gauge):
 
     harm: bool = False  # the boxes fill as things get worse
 
+    @property
+    def written(self) -> str:
+        return f"up to {self.full}" if self.harm else str(self.full)
+
 
 @dataclass(frozen=True)
 class Figure(Gauge):

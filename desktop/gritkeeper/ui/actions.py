@@ -111,7 +111,7 @@ MENUS: dict[str, list[Action | None]] = {
     "&Combatant": [
         Action("condition", "Add condition…", "C", lambda d: _editing(d).add_condition(), _selected),
         Action("half", "Mark for half damage", "M", lambda d: d.screen.mark_half(), _selected),
-        Action("own", "Its game's actions…", "T", lambda d: d.screen.offer_own_actions(), _selected),
+        Action("own", "Its game's actions…", "T", lambda d: d.screen.own_actions.pop_up(), _selected),
         Action("by_hand", "Set by hand…", "S", lambda d: _editing(d).set_by_hand(), _selected),
         None,
         Action("act_now", "Act now", "Shift+N", lambda d: d.screen.do(ActNow(who=d.screen.subject)), _may_cut_in),

@@ -111,6 +111,13 @@ class MenuButton(QPushButton):
             painter.drawPolyline([QPoint(x - 4, y - 1), QPoint(x, y + 3), QPoint(x + 4, y - 1)])
 
 
+def passing_menu(parent: QWidget) -> QMenu:
+    """One that is shown once."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
 def fix_height(widget: QWidget, height: int) -> None:
     """For a widget that wraps. A change made while its page is being laid out goes unnoticed, so it is said again."""
     if height != widget.maximumHeight():

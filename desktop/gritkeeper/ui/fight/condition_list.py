@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QFrame, QListView, QMenu, QStyle, QStyledItemDelegate
+from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.conditions import Condition
@@ -12,7 +12,7 @@ from gritkeeper.ui.fight.paint import SMOOTH, CellOption, Look, box, condition_c
 from gritkeeper.ui.fight.rows import look_of
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.theme import COLOUR
-from gritkeeper.ui.widgets import tooltip
+from gritkeeper.ui.widgets import passing_menu, tooltip
 
 _HEIGHT, _DOES, _CROSS = 48, 17, 26
 _LIT = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
@@ -171,8 +171,7 @@ class ConditionList(QListView):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if (place := self.indexAt(event.pos()).row()) >= 0:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu = passing_menu(self)
             menu.addAction("Change…", lambda: self.change_asked.emit(place))
             menu.addAction("Remove", lambda: self.removal_asked.emit(place))
             menu.popup(event.globalPos())

@@ -12,22 +12,20 @@ from gritkeeper.campaign.campaign import Campaign, Update
 from gritkeeper.domain.commands.afflictions import ClearOne
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.order import NextTurn
-from gritkeeper.domain.commands.pools import Act
-from gritkeeper.domain.receipt import Line
-from gritkeeper.domain.ruleset import Deed
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.fight.dealer import Dealer
 from gritkeeper.ui.fight.dragging import DropZone
 from gritkeeper.ui.fight.inspector import Inspector
 from gritkeeper.ui.fight.log import Log
+from gritkeeper.ui.fight.own_actions import OwnActions
 from gritkeeper.ui.fight.table_model import CONDITIONS, INITIATIVE, NAME, CombatantModel
 from gritkeeper.ui.fight.table_view import CombatantTable
 from gritkeeper.ui.fight.top_bar import TopBar
 from gritkeeper.ui.fight.tray import Tray
 from gritkeeper.ui.fight.turn_bar import TurnBar
 from gritkeeper.ui.theme import STRONG, font
-from gritkeeper.ui.widgets import across, action_button, down, holding, label, literal, tell
+from gritkeeper.ui.widgets import across, action_button, down, holding, label, tell
 
 if TYPE_CHECKING:
     from gritkeeper.ui.fight.editing import Editing
@@ -52,6 +50,7 @@ class FightScreen(QWidget):
         self.setLayout(down(self.top_bar, fight, gap=0))
         self._add_overlays()
         self.dealer = Dealer(self, campaign, self.table, self.do)
+        self.own_actions = OwnActions(self)
         self._active = campaign.fight.turn.active
         self._following = False
         self._wire()
@@ -86,11 +85,7 @@ class FightScreen(QWidget):
         tray.entered.connect(partial(dealer.deal, typed=True))
         dealer.dealt.connect(self._spend)
         dealer.incomplete.connect(lambda cargo, targets: self.editing.complete_condition(cargo, targets))
-        self.turn_bar.deed_asked.connect(self._do_deed)
-        self.turn_bar.offer_taken.connect(self._take_offer)
         self.turn_bar.changed.connect(self.changed)
-        self.inspector.action_asked.connect(lambda action: self.editing.act(action))
-        self.inspector.details.deed_asked.connect(lambda deed: self._do_deed(self.subject, deed))
         table.moved.connect(self.do)
         table.doubleClicked.connect(self._edit_cell)
         table.selectionModel().selectionChanged.connect(self._reselected)
@@ -140,40 +135,6 @@ class FightScreen(QWidget):
         self.model.set_halved(halved - selected if selected <= halved else halved | selected)
         self.tray.hand.halved = self.model.halved
         self.tray.refresh()
-
-    def list_own_actions(self, menu: QMenu) -> None:
-        """What the subject's ruleset adds to the Combatant menu."""
-        menu.clear()
-        who, fight = self.subject, self.campaign.fight
-        ruleset, target = self.campaign.game(who).ruleset, fight.target(who)
-        for id_, kind in ruleset.actions.items():
-            if kind.in_menu:
-                menu.addAction(f"{literal(kind.label)}…", partial(self.editing.act, id_))
-        menu.addSeparator()
-        facts = (fact for section in ruleset.details(target) for fact in section.facts)
-        deeds = [(deed.label, deed) for deed in (ruleset.turn(target) if who == fight.turn.active else ())]
-        for text, deed in (*deeds, *((f"{fact.deed.label} {fact.name}", fact.deed) for fact in facts if fact.deed)):
-            menu.addAction(literal(text), partial(self._do_deed, who, deed)).setEnabled(deed.allowed)
-
-    def offer_own_actions(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.list_own_actions(menu)
-        menu.popup(self.table.viewport().mapToGlobal(self.table.row_rect(self.subject).center()))
-
-    def _do_deed(self, who: int, deed: Deed) -> None:
-        self.table.setFocus()  # the button is about to be replaced
-        self.do(Act(action=deed.action, targets=(who,), inputs=deed.inputs))
-
-    def _take_offer(self, line: Line) -> None:
-        assert line.offer is not None
-        assert line.who is not None
-        if line.offer.action:
-            self.editing.act(line.offer.action, line.who)
-        else:
-            self.table.select([line.offer.against] if line.offer.against else self.table.selected())
-            self.tray.marks.choose("by", line.who)
-            self.tray.offer_attacks()
 
     def notify(self, text: str) -> None:
         self.notice.setText(text)

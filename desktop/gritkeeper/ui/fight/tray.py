@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
@@ -19,7 +19,7 @@ from gritkeeper.ui.fight.marks_bar import MarksBar
 from gritkeeper.ui.fight.table_view import CombatantTable
 from gritkeeper.ui.forms.vocabulary import TypeQuery, vocabulary_of
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, button, down, holding, label, literal, restyle, tooltip
+from gritkeeper.ui.widgets import across, button, down, holding, label, literal, passing_menu, restyle, tooltip
 
 _NUMBERS = 12
 _MOST_CANDIDATES = 8
@@ -105,8 +105,7 @@ class Tray(QFrame):
         self._pop_up(self.marks, self.marks.offer_all)
 
     def _pop_up(self, over: QWidget, fill: Callable[[QMenu], None]) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         fill(menu)
         menu.popup(over.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
 
