@@ -109,8 +109,54 @@ def test_the_fall_to_0_hp_offers_a_check_without_taking_the_keys(gm):
     assert "Imp is downed" in gm.shown_text(gm.screen.turn_bar)
     gm.press("O", "Tab", "1", "4", "Return")
     assert gm.log()[0] == "Imp · check at 0 HP: Fortitude 14 passed"
-    gm.tool("Pass", gm.screen.turn_bar)
+    gm.tool("Dismiss", gm.screen.turn_bar)
     assert not gm.screen.turn_bar.isVisible()
+
+
+def test_an_offer_outlasts_its_cancelled_form_but_not_a_heal(gm):
+    gm.enter("armor-points", "Pell", side="party", hp=5, ap=1)
+    gm.act("Pell", "wound")
+    gm.hit("Pell", 9)
+    assert gm.screen.table.call_outs == {gm.who("Pell"): "incapacitated"}
+    gm.press("O", "R")
+    assert 1 <= gm.dialog.form.read()["roll"] <= 20
+    gm.press("Escape")
+    assert gm.screen.turn_bar.isVisible()
+    gm.type("+2@p")
+    gm.press("Return")
+    assert not gm.screen.turn_bar.isVisible()
+
+
+def test_a_condition_that_needs_an_amount_gets_one_by_every_route(gm):
+    gm.enter("typed-damage", "Imp", hp=50)
+    gm.select("Imp")
+    gm.press("E")
+    gm.fill(attacks=[{"name": "Cut", "damage": "1", "condition": "Bleding"}])
+    gm.press("Return")
+    assert "Did you mean Bleeding?" in gm.shown_text(gm.dialog)
+    gm.press("Return")
+    assert "Bleeding needs its amount, as in Bleeding 3." in gm.shown_text(gm.dialog)
+    gm.fill(attacks=[{"name": "Cut", "damage": "1", "condition": "bleeding 4"}])
+    gm.press("Return")
+    gm.attack("Imp", "Imp")
+    gm.press("2", "0", "Return", "C", "b", "u", "Return")
+    assert "Burning needs its amount." in gm.shown_text(gm.dialog)
+    gm.press("2", "Return")
+    gm.begin()
+    assert gm.pools("Imp").hp == 50 - 1 - 4 - 2
+
+
+def test_the_source_of_a_condition_is_shown_and_can_be_changed(demo):
+    demo.press("C")
+    assert demo.dialog.form.read()["source"] == demo.who("Orla")
+    demo.fill(name="Frightened", source=demo.who("Vex"))
+    demo.press("Return")
+    assert demo.log()[0].startswith("Vex → Hive Queen · Frightened")
+
+
+def test_the_ruleset_is_picked_by_keys(gm):
+    gm.press("Ins", "I", "Shift+Tab", "Down", "Down", "Tab", "Tab", "Tab", "Tab", "9", "Return")
+    assert (gm.ruleset("i").name, gm.pools("i").hp) == ("Armor Points", 9)
 
 
 def test_the_sizing_calculator_answers_as_it_is_typed_and_equips_what_fits(gm):
@@ -142,7 +188,7 @@ def test_a_condition_that_needs_a_tag_asks_for_it(gm):
     gm.enter("stress-wounds", "Husk", vitality=3)
     gm.select("Husk")
     gm.press("/", "w", "e", "Return", "Return")
-    assert "Weakened needs a tag." in gm.shown_text(gm.dialog)
+    assert "Weakened needs its tag." in gm.shown_text(gm.dialog)
     gm.press("b", "l", "Return")
     assert gm.chips("Husk") == ["Weakened blunt · 1 turn"]
 

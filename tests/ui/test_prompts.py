@@ -133,6 +133,48 @@ def test_three_enemies_attack_in_turn_and_one_consequence_counts_in_the_next_poo
     assert (chapel.prompt, chapel.pools("Ila").stress, chapel.conditions("Ila")) == (None, 6, ["Grappled", "Prone"])
 
 
+def test_a_volley_waits_through_escape_an_undo_and_a_counter_attack(chapel):
+    chapel.select("Husk", "Ghoul", "Wight")
+    chapel.press("V", "i", "l", "Return", "1", "1", "Return", "Escape")
+    assert "2 attacks on Ila still to come." in chapel.shown_text(chapel.screen.turn_bar)
+    chapel.press("Ctrl+Z", "O")
+    assert "Husk: Claw · 5  (1 of 3)" in chapel.shown_text(chapel.prompt)
+    chapel.press("2", "4", "Return", "O", "1", "Return", "1", "Return", "O")
+    assert (chapel.pools("Husk").stress, chapel.pools("Ila").stress) == (12, 20)
+    assert "Ghoul: Claw · 5  (2 of 3)" in chapel.shown_text(chapel.prompt)
+    chapel.press("Escape", "N")
+    assert (chapel.screen.dealer.volley, chapel.screen.turn_bar.waiting) == (None, "")
+
+
+def test_a_look_at_another_row_leaves_the_keys_with_the_prompt(chapel):
+    chapel.attack("Husk", "Ila")
+    chapel.select("Wight")
+    chapel.press("1", "1", "Return")
+    assert (chapel.pools("Ila").stress, chapel.pools("Wight").stress) == (16, 15)
+
+
+@pytest.mark.parametrize("keys", [["Escape"], ["Ctrl+,", "Ctrl+1"], ["Ctrl+Z"]])
+def test_a_prompt_that_is_given_up_leaves_nothing_armed(chapel, keys):
+    chapel.press("/", "m", "a", "@", "h", "u", "Return", *keys)
+    assert (chapel.prompt, chapel.tray.field.text(), chapel.previews()) == (None, "", {})
+
+
+def test_a_bare_attack_has_the_pool_of_the_usual_weapon(chapel):
+    chapel.select("Husk")
+    chapel.press("R", "4", "Return")
+    assert "5 dice: Might 3 + Melee 2" in chapel.shown_text(chapel.prompt)
+
+
+def test_arrows_keep_to_the_saves_and_opening_the_grid_again_does_not_roll_again(gate):
+    gate.enter("armor-points", *(f"Imp {number}" for number in range(1, 7)), hp=5, ap=1)
+    grids = []
+    for _ in range(2):
+        gate.press("Ctrl+A", "/", "b", "r", "Return", "Down", "Down", "7", "Up", "8")
+        grids.append([field.value for field in gate.prompt.fields if field.blank.throw])
+        gate.press("Escape")
+    assert (grids[0], grids[0][1:4]) == (grids[1], [None, 8, 7])
+
+
 def test_a_critical_parry_offers_the_counter_attack(chapel):
     chapel.attack("Ghoul", "Ila")
     chapel.press("2", "4", "Return")

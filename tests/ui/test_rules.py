@@ -30,8 +30,9 @@ def test_leaving_saves_what_was_just_typed_and_a_bad_value_is_refused_at_its_fie
     live.form.write({"threats": [{"threat": 1, "tn": 2}, {"threat": 1, "tn": 3}]})
     live.flush()
     assert ("Threat table has a level twice." in gm.shown_text(live), gm.campaign.rulebook.undo_label) == (True, None)
-    live.form.write({"threats": [{"threat": 1, "tn": 2}]})
-    gm.press("Ctrl+1")
+    live.form.write({"threats": [{"threat": 1, "tn": 2}], "tags": [{"tag": "fire"}]})
+    gm.press("Ctrl+1", "Ctrl+,")
+    assert "Condition is needed." in gm.shown_text(gm.desk.rules)
     assert gm.campaign.rules.house["stress-wounds"]["threats"] == [{"threat": 1, "tn": 2}]
 
 

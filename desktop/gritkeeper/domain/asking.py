@@ -17,6 +17,7 @@ class Incoming(NamedTuple):
     attack: Attack | None = None
     other: Target[Any, Any] | None = None
     as_attack: bool = False  # the GM marked a bare amount as an attack
+    weapon: Attack | None = None  # what the attacker would most likely have made it with
 
     @property
     def is_attack(self) -> bool:

@@ -38,6 +38,13 @@ class ConditionKind(Value):
     ] = "nothing"
     stacks: Annotated[Flag, Ask("It stacks: applying it again adds another")] = False
 
+    def lacks(self, amount: int | None, tag: str | None) -> str:
+        """Its amount or its tag, if it would do nothing without one. One that only may tick is a reminder too."""
+        may_tick = self.tick is None and self.type is not None
+        if self.needs == "amount" and amount is None and not may_tick:
+            return "amount"
+        return "tag" if self.needs == "tag" and tag is None else ""
+
     def borne(self, amount: int | None) -> "Condition":
         ticks = self.tick is not None or bool(self.type and amount)
         tick = Part(amount=self.tick or 0, type=self.type) if ticks else None

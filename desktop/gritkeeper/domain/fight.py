@@ -6,7 +6,7 @@ from typing import Any
 
 from gritkeeper.domain.actions import Target
 from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.profile import Attack, Profile
 from gritkeeper.domain.values import Value
 
 MOST_COMBATANTS = 500
@@ -73,6 +73,11 @@ class Fight:
     def target(self, who: int) -> Target[Any, Any]:
         profile = self.profiles[who]
         return Target(profile.stats, self.pools[who], self.borne[who].conditions, profile.side, who)
+
+    def usual_attack(self, who: int) -> Attack | None:
+        """The one that it used last, else its first."""
+        attacks = self.profiles[who].attacks
+        return next((attack for attack in attacks if attack.name == self.seats[who].weapon), next(iter(attacks), None))
 
     def has_acted(self, who: int) -> bool:
         """Its turn this round is under way or over."""

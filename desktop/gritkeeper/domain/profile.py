@@ -17,7 +17,8 @@ class Attack(Value):
     name: Annotated[Name, Ask("Name", width=2)]
     damage: Annotated[Notation, Ask("Damage", "A number or dice, and a type", "2d6+3 fire", width=2, is_damage=True)]
     condition: Annotated[
-        Label, Ask("Inflicts", "A condition that comes with the hit", "nothing", suggest="conditions")
+        Label,
+        Ask("Inflicts", "A condition that comes with the hit: Prone, or Bleeding 3", "nothing", suggest="conditions"),
     ] = ""
 
     @property

@@ -28,7 +28,15 @@ def lose(label: str, before: int, arriving: int, at_zero: str = "down") -> tuple
     after = max(0, before - arriving)
     step = moved(label, "health", before, after, before - after, at_zero if before and not after else "")
     if (spare := arriving - before) > 0:
-        return after, (step, Step(rule="Overkill", points=spare, text=f"past 0 {label}", brief=f"{spare} to spare"))
+        return after, (
+            step,
+            Step(
+                rule="Overkill",
+                points=spare,
+                text=f"past 0 {label}",
+                brief=f"{spare} to spare" if before else f"already at 0 {label}",
+            ),
+        )
     return after, (step,)
 
 

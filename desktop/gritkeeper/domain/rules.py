@@ -1,11 +1,12 @@
 """The rules that a campaign plays by."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from gritkeeper.domain.conditions import ConditionKind
-from gritkeeper.domain.hit import DamageTypes
+from gritkeeper.domain.hit import TYPE_WORD, DamageTypes, folded
 from gritkeeper.domain.notation import Notation
 from gritkeeper.domain.ruleset import AnyRuleset, Rulesets
 from gritkeeper.domain.values import Inputs, Value
@@ -39,6 +40,17 @@ class Game(NamedTuple):
     def condition_kind(self, name: str) -> ConditionKind:
         """A name that the catalogue lacks is a plain reminder."""
         return next((kind for kind in self.catalogue if kind.name.lower() == name.lower()), ConditionKind(name=name))
+
+    def read_condition(self, text: str) -> tuple[ConditionKind, int | None, str | None]:
+        """As an attack names one: `Prone`, `Bleeding 3`, `Weakened blunt`."""
+        name, _, last = text.rpartition(" ")
+        whole = self.condition_kind(text)
+        if name and whole not in self.catalogue and (kind := self.condition_kind(name)) in self.catalogue:
+            if re.fullmatch("[0-9]{1,6}", last):
+                return kind, int(last), None
+            if kind.needs == "tag" and re.fullmatch(TYPE_WORD, last):
+                return kind, None, folded(last)
+        return whole, None, None
 
     @property
     def own_types(self) -> tuple[str, ...]:

@@ -63,7 +63,7 @@ def _help(page: str, desk: "Desk") -> None:
 
 
 def _offered(desk: "Desk") -> bool:
-    return bool(desk.screen.turn_bar.offers)
+    return bool(desk.screen.turn_bar.offers or desk.screen.turn_bar.waiting)
 
 
 # fmt: off

@@ -71,7 +71,7 @@ class Desk:
         if self.rules is None:
             self.rules = RulesScreen(self.campaign, self.actions.by_id)
             self._screens.addWidget(self.rules)
-        self.screen.dealer.leave()
+        self.screen.dealer.cancel()
         self._turn_to(self.rules)
         self.rules.contents.setFocus()
 

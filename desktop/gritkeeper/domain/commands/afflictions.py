@@ -28,6 +28,11 @@ def afflict(
     play.log_outcome(who, condition.chip(play.fight.turn.round), outcome, by=source)
 
 
+def inflict(play: Play, who: int, written: str, by: int | None) -> None:
+    kind, amount, tag = play.game(who).read_condition(written)
+    afflict(play, who, kind.name, by, amount, tag=tag)
+
+
 def _at(play: Play, who: int, place: int) -> Condition:
     name = play.name(who)
     if not 0 <= place < len(play.conditions(who)):

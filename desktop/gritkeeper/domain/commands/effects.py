@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gritkeeper.domain.actions import Bestow, Effect, GoNext, Inflict, Lift, Restat
-from gritkeeper.domain.commands.afflictions import afflict
+from gritkeeper.domain.commands.afflictions import inflict
 from gritkeeper.domain.commands.order import ActNow
 from gritkeeper.domain.conditions import Duration
 from gritkeeper.domain.play import Play
@@ -14,9 +14,9 @@ def enact(play: Play, who: int, effects: Iterable[Effect], attacker: int | None 
     for effect in effects:
         match effect:
             case Inflict(name, on_attacker=False):
-                afflict(play, who, name, attacker)
+                inflict(play, who, name, attacker)
             case Inflict(name) if attacker is not None:
-                afflict(play, attacker, name, who)
+                inflict(play, attacker, name, who)
             case Bestow(condition, rounds):
                 timed = condition.lasting(Duration(rounds=rounds), who, play.fight.turn.round)
                 play.bear(who, (*play.conditions(who), timed))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gritkeeper.domain import hit as hits
 from gritkeeper.domain.actions import ActionKind, Attacked, SetByHand
-from gritkeeper.domain.commands.afflictions import afflict
+from gritkeeper.domain.commands.afflictions import inflict
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.effects import enact
 from gritkeeper.domain.gauge import Dial
@@ -69,7 +69,7 @@ class Strike(Command):
         play.log_outcome(aim.who, what, told, "hit", by=attacker, rolled=rolled)
         enact(play, aim.who, outcome.effects, self.by)
         if aim.inflicts and outcome.landed:
-            afflict(play, aim.who, aim.inflicts, self.by)
+            inflict(play, aim.who, aim.inflicts, self.by)
 
 
 class Act(Command):

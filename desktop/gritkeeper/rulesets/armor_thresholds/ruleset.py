@@ -9,7 +9,7 @@ from gritkeeper.domain.gauge import Bands, Boxes, Dial, Figure, Gauge
 from gritkeeper.domain.receipt import Phrase, Span
 from gritkeeper.domain.reckoning import refitted_health, remark, restore
 from gritkeeper.domain.ruleset import Fact, Ruleset, Section
-from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.domain.values import Inputs, Refusal, Value
 from gritkeeper.rulesets.armor_thresholds import damage
 from gritkeeper.rulesets.armor_thresholds.models import (
     AttackRoll,
@@ -59,6 +59,8 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
             case Heal() | Rest():
                 hp, receipt = restore("HP", target.pools.hp, action.amount, target.stats.hp)
                 return Outcome(Pools(hp=hp), receipt)
+            case Check() if target.pools.hp:
+                raise Refusal("That check is for one who is at 0 HP.")
             case Check():
                 rolled = "" if action.total is None else f" {action.total}"
                 text = f"{action.kind.capitalize()}{rolled} {'passed' if action.passed else 'failed'}"

@@ -8,6 +8,7 @@ from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.stress_wounds.contests import AS_ATTACK, riders
 from gritkeeper.rulesets.stress_wounds.dice_pool import attack_pool, defence_pool
 from gritkeeper.rulesets.stress_wounds.models import (
+    STATS,
     TIERS,
     Approach,
     House,
@@ -34,10 +35,11 @@ def plan(house: House, target: StressTarget, incoming: Incoming) -> Plan:
 
 
 def _attack(house: House, target: StressTarget, incoming: Incoming) -> Plan:
-    attack, attacker, tn = incoming.attack, incoming.other, house.defense_tn(target.stats)
+    attack, attacker, tn = incoming.attack or incoming.weapon, incoming.other, house.defense_tn(target.stats)
     pool = None
-    if isinstance(attack, StressAttack) and attacker and isinstance(attacker.stats, Stats):
-        pool = attack_pool(attacker, attack.stat, attack.skill, target.who)
+    if attacker and isinstance(attacker.stats, Stats):
+        stat, skill = (attack.stat, attack.skill) if isinstance(attack, StressAttack) else (STATS[0], "")
+        pool = attack_pool(attacker, stat, skill, target.who)
     successes = incoming.inputs.get("successes")
     tier = house.tier(successes, tn) if isinstance(successes, int) else "failure"
     names_one = tier == "critical" and incoming.inputs.get("effect") == "condition"

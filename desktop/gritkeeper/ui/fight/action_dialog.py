@@ -8,7 +8,7 @@ from gritkeeper.domain.values import Refusal, Value
 from gritkeeper.ui.fight.receipt_card import ReceiptCard, items_for
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.forms.vocabulary import vocabulary_of
+from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets import say
 
 
@@ -20,7 +20,7 @@ class ActionDialog(FormDialog[Value]):
         form = Form(
             kind.model,
             game.ruleset.usual_inputs(campaign.fight.target(targets[0]), action),
-            vocabulary_of(campaign, game),
+            Vocabulary(campaign, game),
         )
         self.card = ReceiptCard(None)
         title = f"{kind.label}: {campaign.fight.names(targets)}"

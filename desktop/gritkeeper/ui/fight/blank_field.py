@@ -3,30 +3,21 @@
 from collections.abc import Callable, Sequence
 
 from pydantic import JsonValue
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from gritkeeper.domain.asking import Blank
-from gritkeeper.ui.forms.editors import Editor, choice_of, offer_dice, typed_number
+from gritkeeper.ui.forms.editors import Editor, RollingLine, choice_of, typed_number
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, label, literal
 
 Roller = Callable[[], tuple[int, str]]  # the result, and the faces
 
 
-class _NumberLine(QLineEdit):
-    roll_asked = Signal()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_R:
-            self.roll_asked.emit()
-        else:
-            super().keyPressEvent(event)
-
-
 class BlankField(QWidget):
     changed = Signal()
+    stepped = Signal(int)
 
     def __init__(self, blank: Blank, conditions: Sequence[str] = (), roller: Roller | None = None) -> None:
         super().__init__()
@@ -35,6 +26,7 @@ class BlankField(QWidget):
         self._editor = self._editor_for(blank, conditions)
         self.widget = self._editor.widget
         self.widget.setAccessibleName(blank.label)
+        self.widget.installEventFilter(self)
         if blank.start is not None:
             self._editor.write(blank.start)
         self._editor.changed.connect(self._edited)
@@ -47,12 +39,9 @@ class BlankField(QWidget):
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
         if blank.kind != "number":
             return choice_of(blank.choices or {name: name for name in conditions or [""]})
-        line = _NumberLine()
+        line = RollingLine(self.roll, str(blank.throw or "it")) if self.roller else QLineEdit()
         line.setFixedWidth(84 if self.roller or len(blank.empty) > 4 else 54)
         line.setPlaceholderText(blank.empty)
-        if self.roller:
-            offer_dice(line, self.roll, "Roll it (R)")
-            line.roll_asked.connect(self.roll)
         return Editor(
             line, lambda: typed_number(line.text()), lambda value: line.setText(str(value)), line.textChanged, 0
         )
@@ -79,6 +68,17 @@ class BlankField(QWidget):
             self._editor.write(value)
             self.faces = faces
             self.changed.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Undo here means the fight's last step, and not the digit.
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        return overriding and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.stepped.emit(1 if event.key() == Qt.Key.Key_Down else -1)
+        else:
+            super().keyPressEvent(event)
 
     def _edited(self) -> None:
         self.faces = ""

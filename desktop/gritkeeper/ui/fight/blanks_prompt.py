@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial, reduce
+from random import Random
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -48,6 +49,7 @@ class BlanksPrompt(Prompt):
     ) -> None:
         self._campaign, self._blow, self._plans, self._then = campaign, blow, plans, then
         self._formula: Formula = parse(blow.attack.formula) if blow.attack and blow.roll is None else ()
+        self._dice = Random(blow.seed)
         self._shared: dict[object, BlankField] = {}
         self._of = {who: [self._field(who, blank) for blank in plan.blanks] for who, plan in plans.items()}
         self._totals = {at: self._total_field(part) for at, part in enumerate(self._formula) if part.has_dice}
@@ -63,6 +65,7 @@ class BlanksPrompt(Prompt):
         self.message.hide()
         for field in self.fields:
             field.changed.connect(self.read)
+            field.stepped.connect(partial(self._step, field))
         self.read()
         first = next(iter(self._wanting), None) or next(each for each in self.fields if not each.isHidden())
         self.setFocusProxy(first.widget)
@@ -73,8 +76,8 @@ class BlanksPrompt(Prompt):
         key = (campaign.fight.profiles[who].ruleset, blank.path)
         if blank.shared and key in self._shared:
             return self._shared[key]
-        conditions = [kind.name for kind in campaign.game(who).catalogue]
-        field = BlankField(blank, conditions, partial(throw, blank.throw) if blank.throw else None)
+        conditions = [kind.name for kind in campaign.game(who).catalogue if not kind.lacks(None, None)]
+        field = BlankField(blank, conditions, partial(throw, blank.throw, self._dice) if blank.throw else None)
         thrower = who if blank.thrown_by == "target" else self._blow.by
         if thrower is None or not campaign.fight.profiles[thrower].rolls_at_table:
             field.roll()
@@ -89,7 +92,7 @@ class BlanksPrompt(Prompt):
         fight, blow = self._campaign.fight, self._blow
         questions = dict.fromkeys(plan.question for plan in self._plans.values() if plan.question)
         if questions or not blow.attack or blow.by is None:
-            return f"{fight.names(list(self._plans))}: {' / '.join(questions)}"
+            return f"{fight.names(list(self._plans))}: {next(iter(questions)) if len(questions) == 1 else 'the rolls'}"
         return f"{fight.profiles[blow.by].name} rolls {blow.attack.name}: {blow.attack.formula}"
 
     def _heading(self) -> list[Item]:
@@ -157,7 +160,7 @@ class BlanksPrompt(Prompt):
             in_use.update(fields)
             faces = "; ".join(field.faces for field in fields if field.faces)
             blow = replace(blow.answered(who, _nested(fields)), thrown={**blow.thrown, who: faces})
-            result: Phrase = ()
+            result: Phrase = (Span(plan.question, "muted"),) if self._grid else ()
             if not any(field.is_wanting for field in fields):
                 result, misses = self._result(blow, who, bool(untotalled))
                 known += [who] * (not untotalled)
@@ -210,7 +213,16 @@ class BlanksPrompt(Prompt):
             return
         at = next((at for at, field in enumerate(self.fields) if field.widget.hasFocus()), -1)
         later = (field for field in self._wanting if self.fields.index(field) >= at + (not field.fault))
-        following = next(later, self._wanting[0])
-        following.widget.setFocus(Qt.FocusReason.TabFocusReason)
-        if self._grid and self._grid.isAncestorOf(following):
-            self._grid.ensureWidgetVisible(following)
+        self._go_to(next(later, self._wanting[0]))
+
+    def _step(self, start: BlankField, by: int) -> None:
+        """Up or down a column of the grid."""
+        shown = [field for field in self.fields if not field.isHidden()]
+        column = [field for field in shown if field.blank.path == start.blank.path]
+        ring = column if len(column) > 1 else shown
+        self._go_to(ring[(ring.index(start) + by) % len(ring)])
+
+    def _go_to(self, field: BlankField) -> None:
+        field.widget.setFocus(Qt.FocusReason.TabFocusReason)
+        if self._grid and self._grid.isAncestorOf(field):
+            self._grid.ensureWidgetVisible(field)

@@ -25,6 +25,8 @@ class Blow:
     halved: frozenset[int] | None = frozenset()  # None halves everyone
     mark_words: tuple[str, ...] = ()
     as_attack: bool = False
+    seed: int = 0  # of the rolls that its prompt makes, so that opening it again does not roll again
+    place: str = ""  # in a volley
     answers: Mapping[int, Inputs] = field(default_factory=dict)
     thrown: Mapping[int, str] = field(default_factory=dict)  # the faces of what the app rolled for the answers
 
@@ -36,6 +38,7 @@ class Blow:
 
     def in_full(self, campaign: Campaign) -> str:
         what = f"{self.attack.name} · {self.attack.formula}" if self.attack and not self.roll else self.caption
+        what += f"  ({self.place})" * bool(self.place)
         return what if self.by is None else f"{campaign.fight.profiles[self.by].name}: {what}"
 
     def answered(self, who: int, inputs: Inputs) -> "Blow":
@@ -48,7 +51,8 @@ class Blow:
         fight = campaign.fight
         hit = None if self.roll is None else halved(self.roll.hit) if self._halves(who) else self.roll.hit
         other = None if self.by is None else fight.target(self.by)
-        incoming = Incoming(hit, self.marks | self.answers.get(who, {}), self.attack, other, self.as_attack)
+        weapon = None if self.by is None else fight.usual_attack(self.by)
+        incoming = Incoming(hit, self.marks | self.answers.get(who, {}), self.attack, other, self.as_attack, weapon)
         return campaign.game(who).ruleset.plan(fight.target(who), incoming)
 
     def _aim(self, campaign: Campaign, who: int) -> Aim:

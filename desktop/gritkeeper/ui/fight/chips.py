@@ -21,6 +21,7 @@ class Chip(QAbstractButton):
         self.pick_up = pick_up
         self.colour = "text"
         self._pressed_at = QPoint()
+        self.captions = (text, text)  # with room, and without
         self.set_caption(text)
         self.setToolTip(tooltip(tip))
         self.setCursor(Qt.CursorShape.OpenHandCursor)
@@ -118,9 +119,17 @@ class Shelf(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
+    def _is_crowded(self) -> bool:
+        return sum(chip.sizeHint().width() + GAP for chip in self.chips) - GAP > self.width()
+
     def _arrange(self) -> None:
         x = y = bottom = left_out = 0
-        crowded = sum(chip.sizeHint().width() + GAP for chip in self.chips) - GAP > self.width()
+        crowded = False
+        for short in (0, 1) if self.more else ():
+            for chip in self.chips:
+                if isinstance(chip, Chip) and (not short or crowded):
+                    chip.set_caption(chip.captions[short])
+            crowded = self._is_crowded()
         room = self.width() - (44 if self.more and crowded else 0)
         for chip in self.chips:
             size = chip.sizeHint().boundedTo(QSize(room, HEIGHT))

@@ -1,6 +1,7 @@
 """Adding or editing a combatant, through its ruleset's own model."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import Field, ValidationError, create_model
@@ -17,7 +18,7 @@ from gritkeeper.rulesets import RULESETS
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.forms.vocabulary import vocabulary_of
+from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import label
 
@@ -67,15 +68,14 @@ class CombatantDialog(FormDialog[Value]):
             self.ruleset.changed.connect(self._change_ruleset)
             self.heading.addWidget(label("Ruleset", "muted"))
             self.heading.addWidget(self.ruleset.widget)
+            self._lead_the_tab_order()
         self._advise()
 
     def _form(self, start: Json) -> Form[Value]:
         game = self._campaign.games[start["ruleset"]]
         ruleset = self._ruleset = game.ruleset
         bases = (_Arrival, ruleset.profile_model) if self._who is None else (ruleset.profile_model,)
-        form: Form[Value] = Form(
-            create_model("CombatantForm", __base__=bases), start, vocabulary_of(self._campaign, game)
-        )
+        form: Form[Value] = Form(create_model("CombatantForm", __base__=bases), start, Vocabulary(self._campaign, game))
         form.changed.connect(lambda: self._advise())
         if self._who is None:
             side = form.editor("side")
@@ -88,9 +88,15 @@ class CombatantDialog(FormDialog[Value]):
         usual = self._campaign.games[id_].ruleset.usual_stats(kept["side"])
         self.put(self._form(kept | {"ruleset": id_, "stats": usual}))
         self.form.show()
+        self._lead_the_tab_order()
+        self.ruleset.widget.setFocus()
         self._advise()
         self.fit()
         self.resize(self.width(), 0)
+
+    def _lead_the_tab_order(self) -> None:
+        for first, second in pairwise([self.ruleset.widget, *self.form.in_tab_order(), self.confirm]):
+            QWidget.setTabOrder(first, second)
 
     def _advise(self) -> None:
         model: Any = self._ruleset.profile_model.model_fields["stats"].annotation

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.campaign import Campaign, Update
 from gritkeeper.domain.asking import Answer, Plan
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.receipt import Line, Phrase, Span
@@ -17,6 +17,7 @@ from gritkeeper.ui.fight.receipt_card import Item, ReceiptCard, in_brief, items_
 from gritkeeper.ui.fight.rows import row_of
 from gritkeeper.ui.fight.table_model import HEALTH
 from gritkeeper.ui.fight.table_view import CombatantTable
+from gritkeeper.ui.fight.volley import VolleyUnderWay
 
 Targets = tuple[int, ...]
 _GAP, _MOST_OF_A_VOLLEY = 6, 8
@@ -24,6 +25,8 @@ _GAP, _MOST_OF_A_VOLLEY = 6, 8
 
 class Dealer(QObject):
     dealt = Signal(bool)  # whether it had been typed
+    abandoned = Signal()  # what had been typed
+    waiting = Signal(str)  # the rest of a volley, in words
     incomplete = Signal(object, object)  # a condition that needs its dialog, and its targets
 
     def __init__(
@@ -34,11 +37,13 @@ class Dealer(QObject):
         self.card = ReceiptCard(screen)
         self.prompt: Prompt | None = None
         self._shown: tuple[Cargo, Targets] | None = None
-        self._typed = False
+        self.volley: VolleyUnderWay | None = None
+        self._typed = self._offered = False
 
     def hover(self, cargo: Cargo, targets: Targets, x: int | None = None) -> None:
         if self._shown != (cargo, targets):
             self._close_prompt()
+            self.waiting.emit(self.volley.waiting if self.volley else "")
             self._shown = (cargo, targets)
             self._preview(cargo, targets)
         if x is None:
@@ -51,13 +56,28 @@ class Dealer(QObject):
         self.card.hide()
         self._table.rows.set_previews({})
 
+    def cancel(self) -> None:
+        """Like `leave`, but a prompt that was open is given up, and so is what was typed for it."""
+        was_asking = self.prompt is not None
+        self.leave()
+        if was_asking and self._typed:
+            self.abandoned.emit()
+        self.waiting.emit(self.volley.waiting if self.volley else "")
+
+    def follow(self, update: Update) -> None:
+        if self.volley and not self.volley.outlasts(update):
+            self.volley = None
+        self._offered = any(line.offer for line in update.lines)
+        self.cancel()
+
     def deal(self, cargo: Cargo, targets: Targets, typed: bool = False) -> None:
         self._typed = typed
         targets = tuple(sorted(targets, key=self._table.rows.places.__getitem__))
         if isinstance(cargo, Volley):
-            self._ask(cargo.blows[0], targets, cargo.blows[1:])
+            self.volley = VolleyUnderWay(self._campaign, cargo, targets)
+            self.go_on()
         elif isinstance(cargo, Blow):
-            self._ask(cargo, targets, ())
+            self._ask(cargo, targets)
         elif isinstance(cargo, Affliction) and not cargo.is_complete(self._campaign, targets):
             self.leave()
             self.dealt.emit(typed)
@@ -65,27 +85,35 @@ class Dealer(QObject):
         else:
             self._land(cargo, targets)
 
-    def _land(self, cargo: Blow | Healing | Affliction, targets: Targets) -> bool:
+    def go_on(self) -> None:
+        """With the volley."""
+        if self.volley and (blow := self.volley.next_blow):
+            self.waiting.emit("")
+            self._ask(blow, self.volley.targets)
+
+    def drop_volley(self) -> None:
+        self.volley = None
+        self.cancel()
+
+    def _land(self, cargo: Blow | Healing | Affliction, targets: Targets) -> None:
         self.leave()
         self._table.setFocus()
-        landed = self._do(cargo.command(self._campaign, targets))
-        if landed:
+        if self._do(cargo.command(self._campaign, targets)):
             self.dealt.emit(self._typed)
-        return landed
+            if self.volley and isinstance(cargo, Blow) and cargo.place:
+                self.volley.landed()
+                if not self._offered:  # else it waits, so that the offer can be taken first
+                    QTimer.singleShot(0, self, self.go_on)  # from the event loop, so that a long one does not nest
+        self.cancel()
 
-    def _ask(self, blow: Blow, targets: Targets, to_come: tuple[Blow, ...]) -> None:
+    def _ask(self, blow: Blow, targets: Targets) -> None:
         """Each target's choice in turn, then everyone's rolls at once."""
         self.leave()
         plans = {who: blow.plan(self._campaign, who) for who in targets}
-
-        def finish(answered: Blow) -> None:
-            if self._land(answered, targets) and to_come:
-                # From the event loop, so that a long volley does not nest.
-                QTimer.singleShot(0, self, partial(self._ask, to_come[0], targets, to_come[1:]))
-
+        finish = partial(self._land, targets=targets)
         self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
         if chooser := next((who for who, plan in plans.items() if plan.answers), None):
-            then = partial(self._ask, targets=targets, to_come=to_come)
+            then = partial(self._ask, targets=targets)
             self._open(self._choice(blow, chooser, plans[chooser], then), targets)
         elif blow.roll is None or any(plan.blanks for plan in plans.values()):
             from gritkeeper.ui.fight.blanks_prompt import BlanksPrompt
@@ -99,7 +127,8 @@ class Dealer(QObject):
 
     def _open(self, prompt: Prompt, targets: Targets) -> None:
         self.prompt = prompt
-        prompt.cancelled.connect(self.leave)
+        prompt.cancelled.connect(self.cancel)
+        self._table.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # a look at another row must not take the answer's keys
         prompt.reshaped.connect(lambda: self._place(prompt, targets, None))
         self._table.reveal(targets[0])
         self._place(prompt, targets, None)
@@ -152,6 +181,7 @@ class Dealer(QObject):
     def _close_prompt(self) -> None:
         prompt, self.prompt = self.prompt, None
         if prompt:
+            self._table.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             if prompt.hasFocus() or prompt.focusWidget() is self._screen.focusWidget():
                 self._table.setFocus()
             prompt.hide()

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton
 
 from gritkeeper.domain.gauge import Gauge, Pips
-from gritkeeper.ui.fight.paint import SMOOTH, box, pen, write
+from gritkeeper.ui.fight.paint import SMOOTH, box, pen, text_width, write
 from gritkeeper.ui.theme import BOLD, COLOUR, STRONG
 
 _ACROSS, _HEIGHT, _GAP = 3, 56, 7
@@ -41,6 +41,6 @@ class GaugeCards(QAbstractButton):
                 worn = gauge.worn if isinstance(gauge, Pips) else ""
                 figure, small = (worn, "") if worn else gauge.reading
                 write(painter, x, card.top() + 16, right, gauge.label.upper(), gauge.layer, 11, STRONG)
-                size = 20 if len(figure + small) < 10 else 14
+                size = 20 if text_width(figure, 20, BOLD) + text_width(small, 12, STRONG) + 5 <= right - x else 14
                 end = write(painter, x, card.top() + 36, right, figure, size=size, weight=BOLD)
                 write(painter, end + 5, card.top() + 36 + size // 7, right, small, "muted", 12, STRONG)

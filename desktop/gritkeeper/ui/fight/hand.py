@@ -120,13 +120,8 @@ class Hand:
         return replace(blow, roll=None) if called else blow
 
     def volley(self, dice: random.Random = DICE) -> Volley:
-        """Each uses the attack that it used last, else its first."""
-        fight, blows = self._campaign.fight, []
-        for who in self.volleyers:
-            attacks = fight.profiles[who].attacks
-            blows.append(
-                self.attack(who, next((a for a in attacks if a.name == fight.seats[who].weapon), attacks[0]), dice)
-            )
+        attacks = {who: self._campaign.fight.usual_attack(who) for who in self.volleyers}
+        blows = [self.attack(who, attack, dice) for who, attack in attacks.items() if attack]
         if not blows:
             raise Refusal("Select two or more who have attacks, and name their target after @.")
         return Volley(tuple(blows))
@@ -142,7 +137,9 @@ class Hand:
         if marks.half or self.halved:
             words.append("half" if marks.half else f"half for {len(self.halved)}")
         halved = None if marks.half else self.halved
-        return Blow(roll(formula, dice), by, attack, dict(marks.inputs), halved, tuple(words))
+        return Blow(
+            roll(formula, dice), by, attack, dict(marks.inputs), halved, tuple(words), seed=dice.getrandbits(64)
+        )
 
     def split(self, text: str) -> tuple[str, str | None]:
         """What is dealt, and what stands after the @."""

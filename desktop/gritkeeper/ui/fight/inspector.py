@@ -33,7 +33,11 @@ class Inspector(QWidget):
     action_asked = Signal(str)
 
     def __init__(
-        self, campaign: Campaign, actions: Mapping[str, QAction], attack_chip: Callable[[int, Attack, str], Chip]
+        self,
+        campaign: Campaign,
+        actions: Mapping[str, QAction],
+        attack_chip: Callable[[int, Attack, str], Chip],
+        volley: Chip,
     ) -> None:
         super().__init__()
         self._campaign, self._attack_chip = campaign, attack_chip
@@ -68,6 +72,7 @@ class Inspector(QWidget):
                 self._chart_part,
                 down(across(caption("Conditions"), None, add), self.conditions, gap=2),
                 self._attacks_part,
+                volley,
                 self.details,
                 self._notes_part,
                 gap=11,

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.receipt import Line, Phrase, Span, Step
+from gritkeeper.domain.values import but
 from gritkeeper.ui.fight.paint import SMOOTH, box, pen, phrase_width, text_width, write, write_phrase
 from gritkeeper.ui.theme import COLOUR, STRONG
 
@@ -52,6 +53,9 @@ def items_for(lines: Sequence[Line], targets: Sequence[int], unknown: dict[int, 
         items += map(_item, line.receipt) if line.receipt else [Item("And", "muted", "", (Span(line.what),))]
     for who in targets[1 : 1 + _MOST_OTHERS]:
         line = next((line for line in lines if line.who == who), None) or Line(round=0, what="")
+        # Only what moves, so that the end of the line is seen however narrow the card.
+        moves = tuple(step for step in line.receipt if step.before != step.after)
+        line = but(line, receipt=moves or line.receipt)
         items.append(unknown.get(who) or Item(line.name, "text", "", in_brief(line) or (Span(line.what),)))
     if (more := len(targets) - 1 - _MOST_OTHERS) > 0:
         items.append(Item(f"and {more} more", "muted", "", ()))

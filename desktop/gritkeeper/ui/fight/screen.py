@@ -1,6 +1,6 @@
 """Puts the Fight screen's parts together, and keeps them in step with the campaign."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from gritkeeper.campaign.campaign import Campaign, Update
 from gritkeeper.domain.commands.afflictions import ClearOne
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.order import NextTurn
+from gritkeeper.domain.receipt import Line
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.fight.dealer import Dealer
@@ -45,7 +46,7 @@ class FightScreen(QWidget):
         self.tray = Tray(campaign, self.table)
         self.turn_bar = TurnBar(campaign, self)
         self.log = Log(campaign)
-        self.inspector = Inspector(campaign, actions, self.tray.attack_chip)
+        self.inspector = Inspector(campaign, actions, self.tray.attack_chip, self.tray.volley)
         fight = across(down(self.table, self.turn_bar, self.tray, self.log, gap=0), self.inspector, gap=0)
         self.setLayout(down(self.top_bar, fight, gap=0))
         self._add_overlays()
@@ -86,6 +87,11 @@ class FightScreen(QWidget):
         dealer.dealt.connect(self._spend)
         dealer.incomplete.connect(lambda cargo, targets: self.editing.complete_condition(cargo, targets))
         self.turn_bar.changed.connect(self.changed)
+        dealer.abandoned.connect(tray.put_down)
+        dealer.waiting.connect(self.turn_bar.set_waiting)
+        self.turn_bar.resumed.connect(dealer.go_on)
+        self.turn_bar.dropped.connect(dealer.drop_volley)
+        tray.field.focus_moved.connect(self._leave_prompt_to_type)
         table.moved.connect(self.do)
         table.doubleClicked.connect(self._edit_cell)
         table.selectionModel().selectionChanged.connect(self._reselected)
@@ -145,7 +151,7 @@ class FightScreen(QWidget):
         self._notice_timer.start()
 
     def _follow(self, update: Update) -> None:
-        self.dealer.leave()
+        self.model.set_previews({})
         # The selection moves while the rows are out of step with the fight; it is read once they are not.
         self._following = True
         self.model.follow(update)
@@ -159,22 +165,34 @@ class FightScreen(QWidget):
         self.turn_bar.follow(update)
         self._following = False
         self.tray.hand.halved = self.model.halved
+        self._inspect()
+        self.dealer.follow(update)
         self.tray.refresh()
         self.top_bar.refresh()
-        self._inspect()
         active = self.campaign.fight.turn.active
         if active is not None and active != self._active:
             self.table.reveal(active)
         self._active = active
         lines = update.lines if update.how == "done" else ()
-        self.table.call_out(
-            {line.who: step.call_out for line in lines for step in line.receipt[::-1] if line.who and step.call_out}
-        )
+        self.table.call_out(self._call_outs(lines))
         if update.how in ("undone", "redone"):
             self.notify(f"{update.how.capitalize()}: {update.label}")
         else:
             self.notice.hide()
         self.changed.emit()
+
+    def _call_outs(self, lines: Sequence[Line]) -> dict[int, str]:
+        """A combatant's first moment; but if it is now down, that is the news."""
+        words: dict[int, str] = {}
+        for line in lines:
+            for step in line.receipt:
+                if (
+                    step.call_out
+                    and line.who in self.model.places
+                    and (line.who not in words or self.model.row(line.who).down)
+                ):
+                    words[line.who] = step.call_out
+        return words
 
     def _select_last_target(self) -> None:
         """The one last hit on the other side is most likely the next to be."""
@@ -199,6 +217,11 @@ class FightScreen(QWidget):
         if typed:
             self.tray.field.clear()
         self.tray.spend()
+
+    def _leave_prompt_to_type(self) -> None:
+        if self.dealer.prompt and self.tray.field.is_typing:
+            self.dealer.cancel()
+            self.tray.field.setFocus()
 
     def _clear_condition(self, place: int) -> None:
         self.do(ClearOne(who=self.subject, place=place))

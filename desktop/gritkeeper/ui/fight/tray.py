@@ -17,7 +17,7 @@ from gritkeeper.ui.fight.entry_field import EntryField
 from gritkeeper.ui.fight.hand import ALL, Ambiguous, Hand, Marks, UnknownType
 from gritkeeper.ui.fight.marks_bar import MarksBar
 from gritkeeper.ui.fight.table_view import CombatantTable
-from gritkeeper.ui.forms.vocabulary import TypeQuery, vocabulary_of
+from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, button, down, holding, label, literal, passing_menu, restyle, tooltip
 
@@ -68,14 +68,15 @@ class Tray(QFrame):
             for text in map(str, range(1, _NUMBERS + 1))
         ]
         self.volley = Chip("", self.hand.volley, self.begin_volley, "Each of the selected attacks in turn (V)")
-        self.query = TypeQuery(vocabulary_of(self._campaign))
+        self.volley.setParent(self)  # until the inspector takes it: here it would push the attacks aside
+        self.query = WordQuery(Vocabulary(self._campaign))
         self.attacks = Shelf(more=self.offer_attacks)
         self.conditions = Shelf()
         self.shelf_toggle = button("Conditions", self.stock_conditions, tip="Conditions to drag (Shift+C)")
         self.shelf_toggle.setCheckable(True)
         self.message = label("", "harm", font(13), wrap=True)
         self.candidates = Shelf()
-        chips = across(across(*self.numbers, gap=4), self.marks.type_menu, self.volley, self.attacks, self.shelf_toggle)
+        chips = across(across(*self.numbers, gap=4), self.marks.type_menu, self.attacks, self.shelf_toggle)
         self._lower = QStackedWidget()
         self._lower.setFixedHeight(HEIGHT)
         self._lower.addWidget(holding(chips))
@@ -92,11 +93,13 @@ class Tray(QFrame):
         profile = self._campaign.fight.profiles[by]
         note = self._campaign.game(by).ruleset.attack_note(profile, attack)
         tip = " · ".join(filter(None, (attack.name, attack.formula, note, attack.condition)))
-        return Chip(caption, partial(self.hand.attack, by, attack), partial(self.arm, by, attack), tip)
+        chip = Chip(caption, partial(self.hand.attack, by, attack), partial(self.arm, by, attack), tip)
+        chip.captions = (caption, attack.name)
+        return chip
 
     def begin_typing(self, text: str) -> None:
-        self.field.setText(text)
         self.field.setFocus()
+        self.field.setText(text)
 
     def begin_volley(self) -> None:
         self.begin_typing(f"{ALL} @")

@@ -17,6 +17,8 @@ class TurnBar(QFrame):
 
     deed_asked = Signal(int, object)
     offer_taken = Signal(object)
+    resumed = Signal()  # the rest of a volley
+    dropped = Signal()
     changed = Signal()
 
     def __init__(self, campaign: Campaign, parent: QWidget) -> None:
@@ -25,6 +27,7 @@ class TurnBar(QFrame):
         self.setFixedHeight(28)
         self._campaign = campaign
         self.offers: list[Line] = []
+        self.waiting = ""
         self._turn: object = None
         self._shown: object = None
         self._row = across(gap=6, margins=(14, 0))
@@ -38,34 +41,53 @@ class TurnBar(QFrame):
             self.offers = []
         self._turn = turn
         fresh = [line for line in update.lines if line.offer and update.how != "undone"]
-        latest = {(line.who, line.offer): line for line in (*self.offers, *fresh) if line.who in fight.profiles}
+        # Whatever is next done to one who is down answers what was offered for them.
+        answered = {line.who for line in update.lines}
+        kept = [line for line in self.offers if not (line.offer and line.offer.action and line.who in answered)]
+        latest = {(line.who, line.offer): line for line in (*kept, *fresh) if line.who in fight.profiles}
         self.offers = list(latest.values())
         self._refresh()
 
+    def set_waiting(self, text: str) -> None:
+        if text != self.waiting:
+            self.waiting = text
+            self._refresh()
+            self.changed.emit()
+
     def take_offer(self) -> None:
+        if not self.offers:
+            self.resumed.emit()
+            return
         line = self.offers[0]
-        self._pass_over()
+        if line.offer and not line.offer.action:
+            self._dismiss()
         self.offer_taken.emit(line)
 
-    def _pass_over(self) -> None:
-        del self.offers[0]
-        self._refresh()
-        self.changed.emit()
+    def _dismiss(self) -> None:
+        if self.offers:
+            del self.offers[0]
+            self._refresh()
+            self.changed.emit()
+        else:
+            self.dropped.emit()
 
     def _refresh(self) -> None:
         fight = self._campaign.fight
         who = fight.turn.active
         self.deeds = () if who is None else self._campaign.game(who).ruleset.turn(fight.target(who))
         name = "" if who is None or not self.deeds else fight.profiles[who].name
-        if (shown := (name, self.deeds, self.offers[:1], len(self.offers))) == self._shown:
+        if (shown := (name, self.deeds, self.offers[:1], len(self.offers), self.waiting)) == self._shown:
             return
         self._shown = shown
         empty(self._row)
-        if self.offers:
-            self._show_offer(self.offers[0])
+        if self.offers and (offer := self.offers[0].offer):
+            more = f"  (and {len(self.offers) - 1} more)" * (len(self.offers) > 1)
+            self._show_offer(f"{self.offers[0].name[:30]} {offer.text}{more}", offer.label)
+        elif self.waiting:
+            self._show_offer(self.waiting[:90], "Go on")
         elif who is not None and self.deeds:
             self._show_deeds(who, name, self.deeds)
-        self.setVisible(bool(self.offers or self.deeds))
+        self.setVisible(bool(self.offers or self.waiting or self.deeds))
 
     def _show_deeds(self, who: int, name: str, deeds: tuple[Deed, ...]) -> None:
         self._row.addWidget(label(f"{name[:30]} has", "muted", font(13)))
@@ -75,11 +97,8 @@ class TurnBar(QFrame):
             self._row.addWidget(made)
         self._row.addStretch(1)
 
-    def _show_offer(self, line: Line) -> None:
-        assert line.offer is not None
-        more = f"  (and {len(self.offers) - 1} more)" * (len(self.offers) > 1)
-        text = label(f"{line.name[:30]} {line.offer.text}{more}", "guard", font(13, STRONG))
-        self._row.addWidget(text)
-        self._row.addWidget(button(f"{line.offer.label} (O)", self.take_offer, "small"))
-        self._row.addWidget(button("Pass", self._pass_over, "small"))
+    def _show_offer(self, text: str, take: str) -> None:
+        self._row.addWidget(label(text, "guard", font(13, STRONG)))
+        self._row.addWidget(button(f"{take} (O)", self.take_offer, "small"))
+        self._row.addWidget(button("Dismiss", self._dismiss, "small"))
         self._row.addStretch(1)

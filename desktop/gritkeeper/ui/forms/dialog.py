@@ -96,7 +96,7 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         self.form = form
         self._slot.addWidget(form)
         form.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
-        form.type_settled.connect(self.accept)
+        form.word_settled.connect(self.accept)
         order = [*form.in_tab_order(), self.confirm]
         for first, second in pairwise(order):
             QWidget.setTabOrder(first, second)

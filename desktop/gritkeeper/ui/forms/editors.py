@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -15,7 +16,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QCompleter, QL
 from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.hit import folded
-from gritkeeper.domain.notation import parse
+from gritkeeper.domain.notation import NotationError, parse
 from gritkeeper.domain.values import Ask
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets import across, holding, literal, tooltip
@@ -126,10 +127,21 @@ class _Suggesting(QLineEdit):
         super().keyPressEvent(event)
 
 
-def offer_dice(line: QLineEdit, roll: Callable[[], object], tip: str) -> None:
-    die = line.addAction(QIcon(str(resource("icons", "die.svg"))), QLineEdit.ActionPosition.TrailingPosition)
-    die.setToolTip(tooltip(tip))
-    die.triggered.connect(lambda: roll())
+class RollingLine(QLineEdit):
+    """A number that the app will roll, at a click on its die or on R."""
+
+    def __init__(self, roll: Callable[[], object], what: str) -> None:
+        super().__init__()
+        self._roll = roll
+        die = self.addAction(QIcon(str(resource("icons", "die.svg"))), QLineEdit.ActionPosition.TrailingPosition)
+        die.setToolTip(tooltip(f"Roll {what} (R)"))
+        die.triggered.connect(lambda: roll())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_R:
+            self._roll()
+        else:
+            super().keyPressEvent(event)
 
 
 def _listed(text: str) -> list[str]:
@@ -137,10 +149,12 @@ def _listed(text: str) -> list[str]:
 
 
 def type_words(line: QLineEdit) -> list[str]:
-    """The damage types in a field that has passed validation."""
-    if not line.text().strip() or not (holds := line.property("types")):
-        return []
-    words = [part.type for part in parse(line.text())] if holds == "damage" else _listed(line.text())
+    """The damage types in a field. Text that cannot be read has none."""
+    holds, words = line.property("types"), list[str | None]()
+    with suppress(NotationError):
+        words += (
+            [part.type for part in parse(line.text())] if holds == "damage" else _listed(line.text()) if holds else []
+        )
     return [folded(word) for word in words if word]
 
 
@@ -149,11 +163,12 @@ def _line(ask: Ask, kind: Any, vocabulary: Vocabulary | None) -> Editor:
     line = QLineEdit()
     if vocabulary and ask.suggest:
         line = _Suggesting(vocabulary.types() if names_types else vocabulary.conditions)
+    elif ask.dice:
+        line = RollingLine(lambda: line.setText(str(roll_total(ask.dice))), ask.dice)
+    line.setProperty("condition", ask.suggest == "conditions")
     line.setProperty("types", "damage" if ask.is_damage else "listed" * names_types)
     line.setPlaceholderText(ask.blank)
     line.setMinimumWidth(40)
-    if ask.dice:
-        offer_dice(line, lambda: line.setText(str(roll_total(ask.dice))), f"Roll {ask.dice}")
     if get_origin(kind) is tuple:
         return Editor(
             line, lambda: _listed(line.text()), lambda words: line.setText(", ".join(words)), line.textChanged, 2

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import Any, Generic, TypeVar, get_args
 
@@ -16,7 +16,7 @@ from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Ask, ask_of
 from gritkeeper.ui.forms.editors import Editor, bare, editor_for, is_model, type_words
 from gritkeeper.ui.forms.rows import RowsEditor
-from gritkeeper.ui.forms.vocabulary import TypeQuery, Vocabulary
+from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import caption, down, holding, label, restyle, say
 
@@ -43,7 +43,7 @@ def _dig(values: Any, path: tuple[str, ...]) -> Any:
 
 class Form(QWidget, Generic[ModelT]):
     changed = Signal()
-    type_settled = Signal()
+    word_settled = Signal()
 
     def __init__(self, model: type[ModelT], start: Json, vocabulary: Vocabulary | None = None) -> None:
         """Values in `start` that no field asks for are kept as they are."""
@@ -54,9 +54,11 @@ class Form(QWidget, Generic[ModelT]):
         self._shown: list[_Field] = []
         self._messages: list[QLabel] = []
         self._wrong: list[QWidget] = []
+        self._queried: QWidget | None = None
+        self._kept: set[str] = set()  # names that the GM has stood by
         self._grid = QGridLayout()
         self.setLayout(page := down(self._grid, gap=4))
-        self.query = TypeQuery(vocabulary) if vocabulary else None
+        self.query = WordQuery(vocabulary) if vocabulary else None
         if self.query:
             page.addWidget(self.query)
             self.query.hide()
@@ -123,35 +125,53 @@ class Form(QWidget, Generic[ModelT]):
         except ValidationError as error:
             for complaint in complaints(error):
                 self._complain(complaint)
-            culprit = self._wrong[0]
-        else:
-            if not (self.query and self._queries_a_type(self.query)):
-                return answer
-            culprit = self.query
+        self._vet_words()
+        if not self._wrong:
+            return answer
         if take_focus:
-            culprit.setFocus()
+            (self.query if self.query and self._queried is self._wrong[0] else self._wrong[0]).setFocus()
         return None
+
+    def sound_part(self, fallback: Json) -> ModelT:
+        """After `validated`: the fields that drew no complaint, and the fallback's values for the rest."""
+        wrong = {field.path[0] for field in self._shown if any(map(field.box.isAncestorOf, self._wrong))}
+        return self._model.model_validate(self.read() | {key: fallback[key] for key in wrong})
 
     def _lines(self) -> list[QLineEdit]:
         return [each for each in self.in_tab_order() if isinstance(each, QLineEdit) and each.isVisibleTo(self)]
 
-    def _queries_a_type(self, query: TypeQuery) -> bool:
-        known = self._vocabulary.types() if self._vocabulary else ()
-        for line in self._lines():
+    def _vet_words(self) -> None:
+        """Marks each word that the campaign does not know, and queries the first."""
+        if not (self.query and self._vocabulary):
+            return
+        known = self._vocabulary.types()
+        for line in (line for line in self._lines() if line not in self._wrong):
+            field = next(field for field in self._shown if field.box.isAncestorOf(line))
+            name = line.text().strip() if line.property("condition") else ""
             if unknown := [word for word in type_words(line) if word not in known]:
-                restyle(line, "wrong", True)
-                self._wrong.append(line)
-                query.ask(unknown[0])
-                query.show()
-                return True
-        return False
+                ask = partial(self.query.ask, unknown[0])
+            elif name and name not in self._kept and (likely := self._vocabulary.likely_condition(name)):
+                ask = partial(self.query.ask_condition, name, likely)
+            else:
+                # On its own, a condition has fields beside it for what it needs.
+                if name and field.ask.item and (fault := self._vocabulary.condition_fault(name)):
+                    self._mark(field, line, fault)
+                continue
+            self._mark(field, line, "")
+            if self._queried is None:
+                self._queried = line
+                ask()
+                self.query.show()
 
     def _respell(self, word: str, spelling: str) -> None:
+        self._kept.add(spelling)
         for line in self._lines():
-            if word in type_words(line):
+            if line.property("condition") and line.text().strip() == word:
+                line.setText(spelling)
+            elif word in type_words(line):
                 line.setText(respelled(line.text(), word, spelling))
         self._forgive()
-        self.type_settled.emit()
+        self.word_settled.emit()
 
     def object_to(self, name: str, message: str) -> bool:
         """Shows a refusal at the field of that name, if this form has one."""
@@ -181,6 +201,7 @@ class Form(QWidget, Generic[ModelT]):
     def _forgive(self) -> None:
         if self.query:
             self.query.hide()
+        self._queried = None
         for message in self._messages:
             say(message, "")
         while self._wrong:

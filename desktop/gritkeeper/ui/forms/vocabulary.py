@@ -1,12 +1,13 @@
-"""The campaign's own words, which fields suggest, and what is asked when a typed damage type is not among them."""
+"""The campaign's own words, which fields suggest, and what is asked when a typed word is not among them."""
 
-from collections.abc import Callable, Sequence
-from typing import Annotated, Any, Literal, NamedTuple
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.naming import stem
 from gritkeeper.domain.rules import Game, likely_type
 from gritkeeper.domain.values import Ask, Refusal
 from gritkeeper.rulesets import RULESETS
@@ -15,19 +16,31 @@ from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, button, label, literal, tell
 
 
-class Vocabulary(NamedTuple):
-    types: Callable[[], Sequence[str]]
-    add_type: Callable[[str], None]
-    conditions: Sequence[str]
+class Vocabulary:
+    def __init__(self, campaign: Campaign, *games: Game) -> None:
+        self._campaign, self._games = campaign, games
+        self.conditions = list(dict.fromkeys(kind.name for game in games for kind in game.catalogue))
 
+    def types(self) -> list[str]:
+        return self._campaign.known_types(*self._games)
 
-def vocabulary_of(campaign: Campaign, *games: Game) -> Vocabulary:
-    names = dict.fromkeys(kind.name for game in games for kind in game.catalogue)
-    return Vocabulary(
-        lambda: campaign.known_types(*games),
-        lambda word: campaign.rulebook.add_types(f"the type {word}", [word]),
-        list(names),
-    )
+    def add_type(self, word: str) -> None:
+        self._campaign.rulebook.add_types(f"the type {word}", [word])
+
+    def likely_condition(self, text: str) -> str | None:
+        """One that this is nearly. Any other name is a plain reminder, and is not queried."""
+        if any(game.read_condition(text)[0] in game.catalogue for game in self._games):
+            return None
+        name = stem(text)
+        return next(
+            (near + text[len(name) :] for near in get_close_matches(name.title(), self.conditions, 1, 0.8)), None
+        )
+
+    def condition_fault(self, text: str) -> str:
+        for kind, amount, tag in (game.read_condition(text) for game in self._games):
+            if lacking := kind.lacks(amount, tag):
+                return f"{kind.name} needs its {lacking}, as in {kind.name} {'3' if lacking == 'amount' else 'fire'}."
+        return ""
 
 
 def ruleset_field(label: str, width: int) -> Any:
@@ -37,7 +50,7 @@ def ruleset_field(label: str, width: int) -> Any:
     return Annotated[literal[tuple(RULESETS)], Ask(label, choices=names, width=width)]
 
 
-class TypeQuery(QWidget):
+class WordQuery(QWidget):
     """A typo must not slip past a resistance."""
 
     settled = Signal(str, str)  # the word as it was typed, and as it should be
@@ -45,26 +58,35 @@ class TypeQuery(QWidget):
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
         self._vocabulary = vocabulary
-        self._word, self.likely = "", ""
-        self.message = label("", "guard", font(13))
+        self._word, self.likely, self._is_type = "", "", True
+        self.message = label("", "guard", font(13), wrap=True)
         self.take = button("", lambda: self.settled.emit(self._word, self.likely))
         self.add = button("", self._add)
         for each in (self.take, self.add):
             each.setAutoDefault(True)
-        self.setLayout(across(self.message, self.take, self.add, None))
+        self.setLayout(row := across(self.message, self.take, self.add))
+        row.setStretchFactor(self.message, 1)
 
     def ask(self, word: str) -> None:
-        self._word, self.likely = word, likely_type(word, self._vocabulary.types()) or ""
-        guess = f" Did you mean {self.likely}?" * bool(self.likely)
-        self.message.setText(f"“{word}” is no damage type here.{guess}")
+        self._is_type = True
+        self._show(word, likely_type(word, self._vocabulary.types()) or "", "is no damage type here", "Add")
+
+    def ask_condition(self, name: str, likely: str) -> None:
+        self._is_type = False
+        self._show(name, likely, "is not in the catalogue", "Keep")
+
+    def _show(self, word: str, likely: str, fault: str, keep: str) -> None:
+        self._word, self.likely = word, likely
+        self.message.setText(f"“{word}” {fault}." + f" Did you mean {likely}?" * bool(likely))
         self.take.setText(literal(f"Use {self.likely}", 120))
         self.take.setVisible(bool(self.likely))
-        self.add.setText(literal(f"Add “{word}”", 150))
+        self.add.setText(literal(f"{keep} “{word}”", 150))
         self.setFocusProxy(self.take if self.likely else self.add)
 
     def _add(self) -> None:
         try:
-            self._vocabulary.add_type(self._word)
+            if self._is_type:
+                self._vocabulary.add_type(self._word)
         except (Refusal, StorageError) as error:
             tell(self, str(error))
         else:

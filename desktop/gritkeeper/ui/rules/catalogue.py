@@ -14,7 +14,7 @@ from gritkeeper.domain.hit import Part
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.forms.dialog import ask
-from gritkeeper.ui.forms.vocabulary import vocabulary_of
+from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.theme import STRONG, caption_font, font
 from gritkeeper.ui.widgets import across, button, down, label, tooltip
@@ -117,5 +117,5 @@ class Catalogue(QWidget):
             start,
             then,
             "Save",
-            vocabulary_of(self._campaign, self._campaign.games[self._ruleset]),
+            Vocabulary(self._campaign, self._campaign.games[self._ruleset]),
         )

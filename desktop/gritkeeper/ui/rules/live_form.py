@@ -1,4 +1,4 @@
-"""A form that saves itself, once what is in it is sound and the typing has paused."""
+"""A form that saves its sound fields once the typing has paused. The others say what is wrong."""
 
 from collections.abc import Callable
 from typing import Generic
@@ -17,11 +17,12 @@ class LiveForm(QWidget, Generic[ModelT]):
     def __init__(self, form: Form[ModelT], save: Callable[[ModelT], object]) -> None:
         super().__init__()
         self.form, self._save = form, save
+        self._saved = form.read()
         self.setLayout(down(form))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._try)
         form.changed.connect(lambda: self._pause.start())
-        form.type_settled.connect(self._try)
+        form.word_settled.connect(self._try)
 
     def flush(self) -> None:
         if self._pause.isActive():
@@ -29,8 +30,11 @@ class LiveForm(QWidget, Generic[ModelT]):
 
     def _try(self) -> None:
         self._pause.stop()
-        if (answer := self.form.validated(take_focus=False)) is not None:
-            self._save(answer)
+        answer = self.form.validated(take_focus=False)
+        if answer is None:
+            answer = self.form.sound_part(self._saved)
+        self._saved = answer.model_dump(mode="json")
+        self._save(answer)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.flush()

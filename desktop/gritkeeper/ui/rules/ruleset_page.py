@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.values import Value
 from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.forms.vocabulary import vocabulary_of
+from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.manual import show_help
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.rules.catalogue import Catalogue
@@ -26,7 +26,7 @@ class RulesetPage(QWidget):
             houses = {**campaign.rules.house, id_: house.model_dump(mode="json")}
             attempt(partial(campaign.rulebook.revise, f"the house rules of {ruleset.name}", house=houses))
 
-        form = Form(ruleset.house_model, ruleset.house.model_dump(mode="json"), vocabulary_of(campaign, game))
+        form = Form(ruleset.house_model, ruleset.house.model_dump(mode="json"), Vocabulary(campaign, game))
         self.live = LiveForm(form, save)
         self.catalogue = Catalogue(campaign, id_, attempt)
         manual = button("Its rules, and our rulings", lambda: show_help(self.window(), id_))

@@ -19,6 +19,7 @@ class RulesScreen(QWidget):
     def __init__(self, campaign: Campaign, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._campaign = campaign
+        self._stale = self._saving = False
         bar = QFrame()
         bar.setObjectName("top_bar")
         note = label(
@@ -42,6 +43,7 @@ class RulesScreen(QWidget):
 
     def _turn_page(self) -> None:
         empty(self._slot)
+        self._stale = False
         row, campaign = self.contents.currentRow(), self._campaign
         self.page = (
             RulesetPage(campaign, list(RULESETS)[row - 1], self._try) if row else CampaignPage(campaign, self._try)
@@ -50,12 +52,13 @@ class RulesScreen(QWidget):
         self._slot.addWidget(self.page)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
-            self._turn_page()  # the Fight screen changes some rules too
+        if self._stale:
+            self._turn_page()
 
     def _follow(self, update: Update) -> None:
         if update.how == "revised":
             self.page.refresh()
+            self._stale |= not self._saving  # the Fight screen changes some rules too
 
     def attempt(self, wind: Callable[[], object]) -> None:
         """An undo or a redo, which then shows the page that it changed."""
@@ -72,9 +75,12 @@ class RulesScreen(QWidget):
             self._turn_page()
 
     def _try(self, change: Callable[[], object]) -> bool:
+        self._saving = True
         try:
             change()
         except (Refusal, StorageError) as error:
             tell(self, f"{error}\n\nNothing was changed.")
             return False
+        finally:
+            self._saving = False
         return True
