@@ -49,6 +49,8 @@ def starts(folder, runs):
     ][1:]
     floor, app, first = ([median(figures) for figures in zip(*each, strict=True)] for each in zip(*rounds, strict=True))
     show("Start to a usable fight, median", app[0], floor[0], "ms", "target 1.30×")
+    fastest = [min(time for time, _ in each) for each in zip(*rounds, strict=True)]
+    show("The fastest of them", fastest[1], fastest[0], "ms")
     show("The first start, which builds the demo", first[0], floor[0], "ms")
     show("Peak memory by then", app[1], floor[1], "MiB", "target 1.30×")
 

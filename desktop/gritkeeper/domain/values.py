@@ -1,7 +1,8 @@
 """The kinds of value that records are made of, and how a form asks for them."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 from pydantic.fields import FieldInfo
@@ -71,6 +72,13 @@ class Ask:
     dice: str = ""  # the app offers to roll these for it
     in_tray: bool = False  # a mark that the GM sets before a hit
     counts_explosions: bool = False
+
+
+def bare(annotation: Any) -> Any:
+    """The type itself, without `| None` or notes."""
+    if get_origin(annotation) in (Annotated, Union, UnionType):
+        return bare(next(inner for inner in get_args(annotation) if inner is not NoneType))
+    return annotation
 
 
 def ask_of(field: FieldInfo) -> Ask | None:

@@ -8,7 +8,11 @@ FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"GRIT")
 
 
-class RulesRevision(SQLModel, table=True):
+class _Table(SQLModel):
+    model_config = {"defer_build": True}  # rows are validated in the domain, so no validator is ever built
+
+
+class RulesRevision(_Table, table=True):
     """Never changed once written: log entries name the one that they ran under.
 
     Undo goes to a revision's parent, and redo to its newest child.
@@ -21,12 +25,12 @@ class RulesRevision(SQLModel, table=True):
     data: dict[str, Any] = Field(sa_type=JSON)
 
 
-class Encounter(SQLModel, table=True):
+class Encounter(_Table, table=True):
     id: int = Field(default=None, primary_key=True)
     done: int = 0  # its entries numbered above this are undone
 
 
-class Cover(SQLModel, table=True):
+class Cover(_Table, table=True):
     """The one row about the campaign itself."""
 
     id: int = Field(default=1, primary_key=True)
@@ -36,7 +40,7 @@ class Cover(SQLModel, table=True):
     open_encounter: int = Field(foreign_key="encounter.id")
 
 
-class StoredRecord(SQLModel, table=True):
+class StoredRecord(_Table, table=True):
     __tablename__ = "record"
     encounter: int = Field(foreign_key="encounter.id", primary_key=True)
     kind: str = Field(primary_key=True)
@@ -44,7 +48,7 @@ class StoredRecord(SQLModel, table=True):
     data: dict[str, Any] = Field(sa_type=JSON)
 
 
-class Entry(SQLModel, table=True):
+class Entry(_Table, table=True):
     """One undo step."""
 
     encounter: int = Field(foreign_key="encounter.id", primary_key=True)

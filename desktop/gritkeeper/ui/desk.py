@@ -40,13 +40,14 @@ class Desk:
     def show(self, campaign: Campaign) -> None:
         self.close()
         self.campaign, self._is_open = campaign, True
-        self.screen = FightScreen(campaign, self.actions.by_id, self.actions.menus["&Combatant"])
+        # In place from the first: a widget that is moved is styled again, with all its children.
+        self._screens = QStackedWidget()
+        self.window.setCentralWidget(self._screens)
+        self.screen = FightScreen(self._screens, campaign, self.actions.by_id, self.actions.menus["&Combatant"])
         self.screen.changed.connect(self.actions.refresh)
         self.rules: RulesScreen | None = None
         self.in_view: FightScreen | RulesScreen = self.screen
-        self._screens = QStackedWidget()
         self._screens.addWidget(self.screen)
-        self.window.setCentralWidget(self._screens)
         self.window.setWindowTitle(f"{campaign.name}{' (demo)' * campaign.is_demo} – Gritkeeper")
         self._saved.setText(f"{campaign.name[:60]} · {'saved' if campaign.path else 'not saved'}")
         self._saved.setToolTip(tooltip(str(campaign.path or "")))

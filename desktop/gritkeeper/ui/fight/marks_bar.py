@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.commands.pools import ENVIRONMENT
-from gritkeeper.domain.values import Ask, ask_of
+from gritkeeper.domain.values import Ask, ask_of, bare
 from gritkeeper.ui.fight.hand import Hand
-from gritkeeper.ui.forms.editors import bare
 from gritkeeper.ui.widgets import MenuButton, across, button, empty, label, literal, restyle
 
 _MOST_ON_A_MENU, _MOST_BUTTONS = 12, 2

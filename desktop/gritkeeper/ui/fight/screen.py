@@ -37,8 +37,8 @@ _CRAMPED_HEIGHT, _CRAMPED_WIDTH, _NOTICE_MS = 780, 1400, 3000
 class FightScreen(QWidget):
     changed = Signal()  # the fight or the selection
 
-    def __init__(self, campaign: Campaign, actions: Mapping[str, QAction], row_menu: QMenu) -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, campaign: Campaign, actions: Mapping[str, QAction], row_menu: QMenu) -> None:
+        super().__init__(parent)
         self.campaign, self._actions, self._row_menu = campaign, actions, row_menu
         self.model = CombatantModel(campaign, self)
         self.table = CombatantTable(self.model)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
@@ -17,7 +16,7 @@ from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.hit import folded
 from gritkeeper.domain.notation import NotationError, parse
-from gritkeeper.domain.values import Ask
+from gritkeeper.domain.values import Ask, bare
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets import across, holding, literal, tooltip
 
@@ -30,13 +29,6 @@ class Editor:
     changed: SignalInstance
     width: int
     captioned: bool = True
-
-
-def bare(annotation: Any) -> Any:
-    """The type itself, without `| None` or notes."""
-    if get_origin(annotation) in (Annotated, Union, UnionType):
-        return bare(next(inner for inner in get_args(annotation) if inner is not NoneType))
-    return annotation
 
 
 def typed_number(text: str) -> int | str | None:

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 from gritkeeper.domain.complaints import Complaint, complaints
 from gritkeeper.domain.hit import respelled
 from gritkeeper.domain.records import Json
-from gritkeeper.domain.values import Ask, ask_of
-from gritkeeper.ui.forms.editors import Editor, bare, editor_for, is_model, type_words
+from gritkeeper.domain.values import Ask, ask_of, bare
+from gritkeeper.ui.forms.editors import Editor, editor_for, is_model, type_words
 from gritkeeper.ui.forms.rows import RowsEditor
 from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
 from gritkeeper.ui.theme import font
