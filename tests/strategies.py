@@ -197,4 +197,9 @@ def draw_command(data, campaign, rulesets):
     who = data.draw(one_of(*present))
     ruleset = campaign.game(who).ruleset
     dials = tuple(dial.label for dial in ruleset.dials(fight.target(who)))
-    return data.draw(data.draw(one_of(*_on_one(who, ruleset.id, present, dials))))
+    command = data.draw(data.draw(one_of(*_on_one(who, ruleset.id, present, dials))))
+    if isinstance(command, Strike):
+        others = data.draw(st.lists(one_of(*present), max_size=2))
+        more = [data.draw(strikes(other, fight.profiles[other].ruleset, present)).aims[0] for other in others]
+        return command.model_copy(update={"aims": (*command.aims, *more)})
+    return command

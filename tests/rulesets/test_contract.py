@@ -83,6 +83,26 @@ def test_a_receipt_accounts_for_the_whole_hit_and_for_every_gauge_that_moves(rul
             assert told == readings(campaign, who)
 
 
+@settings(quick, max_examples=100)
+@given(data=st.data())
+def test_in_grit_each_layers_points_are_what_it_took(data):
+    with any_fight(data, ("grit",)) as campaign:
+        present = tuple(campaign.fight.profiles)
+        for _ in range(5):
+            who = data.draw(st.sampled_from(present))
+            before = campaign.fight.pools[who]
+            receipt = campaign.execute(data.draw(strikes(who, "grit", present))).lines[0].receipt
+            after = campaign.fight.pools[who]
+
+            points = {step.rule: step.points or 0 for step in receipt}
+            assert min(points.values()) >= 0
+            assert points.get("Grit", 0) == after.filled - before.filled
+            assert points.get("HITS", 0) == before.hits - after.hits
+            for label, was, now in zip(campaign.fight.profiles[who].stats.dr_labels, before.dr, after.dr, strict=True):
+                assert points.get(label, 0) <= was
+                assert was - now in ((0, 1) if points.get(label) else (0,))
+
+
 @each_ruleset
 @quick
 @given(data=st.data())

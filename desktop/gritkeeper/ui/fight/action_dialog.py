@@ -25,6 +25,8 @@ class ActionDialog(FormDialog[Value]):
         self.card = ReceiptCard(None)
         title = f"{kind.label}: {campaign.fight.names(targets)}"
         super().__init__(parent, title, form, self._execute, "Apply", 560, [self.card])
+        if not kind.model.model_fields:
+            self.body.hide()
         form.changed.connect(self._preview)
         self._preview()
 

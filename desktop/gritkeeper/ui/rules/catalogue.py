@@ -19,7 +19,7 @@ from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.theme import STRONG, caption_font, font
 from gritkeeper.ui.widgets import across, button, down, label, tooltip
 
-_HEADERS, _WIDTHS = ("Name", "Tick", "Reminder", "Ends"), (130, 190, 370)
+_HEADERS, _WIDTHS = ("Name", "Tick", "Reminder", "Ends"), (120, 225, 360)
 
 
 def _cells(kind: ConditionKind) -> tuple[str, ...]:
