@@ -5,9 +5,10 @@ from functools import cache
 from hypothesis import strategies as st
 
 from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition, Clear, ClearOne
+from gritkeeper.domain.commands.encounter import RenameFight
 from gritkeeper.domain.commands.order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
 from gritkeeper.domain.commands.pools import Act, Aim, SetDials, Strike
-from gritkeeper.domain.commands.roster import Add, Edit, Newcomer, Remove, RenameFight
+from gritkeeper.domain.commands.roster import Add, Edit, Newcomer, Remove
 from gritkeeper.domain.conditions import Duration
 from gritkeeper.domain.hit import Part, merged
 from gritkeeper.rulesets import RULESETS
@@ -189,13 +190,13 @@ def _on_one(who, ruleset, present, dials):
 
 
 def draw_command(data, campaign, rulesets):
-    fight = campaign.fight
+    fight = campaign.encounter.fight
     present = tuple(sorted(fight.profiles))
     if not present or data.draw(st.integers(0, 9)) == 9:
         newcomer = Newcomer(who=fight.order.last_id + 1, initiative=data.draw(st.none() | small))
         return Add(profile=data.draw(profiles(data.draw(one_of(*rulesets)))), newcomers=(newcomer,))
     who = data.draw(one_of(*present))
-    ruleset = campaign.game(who).ruleset
+    ruleset = campaign.encounter.game(who).ruleset
     dials = tuple(dial.label for dial in ruleset.dials(fight.target(who)))
     command = data.draw(data.draw(one_of(*_on_one(who, ruleset.id, present, dials))))
     if isinstance(command, Strike):

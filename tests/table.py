@@ -57,11 +57,15 @@ class Table:
         self.campaign = campaign
 
     @property
+    def encounter(self):
+        return self.campaign.encounter
+
+    @property
     def fight(self):
-        return self.campaign.fight
+        return self.encounter.fight
 
     def do(self, command):
-        return self.campaign.execute(command)
+        return self.encounter.execute(command)
 
     def add(self, *names, initiative=None, **fields):
         for name in names:
@@ -81,7 +85,7 @@ class Table:
         self.campaign.rulebook.revise("house rules", house={**house, ruleset: house[ruleset] | rules})
 
     def ruleset(self, name):
-        return self.campaign.game(self.who(name)).ruleset
+        return self.encounter.game(self.who(name)).ruleset
 
     def target(self, name):
         return self.fight.target(self.who(name))

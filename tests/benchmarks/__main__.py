@@ -107,7 +107,7 @@ def drops(folder, combatants, count):
         gm.hover(name)
         ours.append(timed(drop))
         floors.append(timed(floor))
-    assert gm.campaign.done == count
+    assert gm.encounter.done == count
     bare.close()
     gm.leave()
     show(f"Drop to saved and repainted, {combatants}: median", median(ours), median(floors), "ms")

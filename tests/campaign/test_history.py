@@ -5,14 +5,14 @@ from gritkeeper.domain.values import Refusal
 
 
 def erosion(table, name):
-    return [(wear.round, wear.cause, wear.before, wear.after) for wear in table.campaign.wear.of(table.who(name))]
+    return [(wear.round, wear.cause, wear.before, wear.after) for wear in table.encounter.wear.of(table.who(name))]
 
 
 def test_undo_restores_an_overkill_and_takes_its_erosion_out_of_the_history(table):
     table.add("Warden", hits=6, grit=0, dr=3)
     table.hit("Warden", 30)
     assert (table.pools("Warden").hits, erosion(table, "Warden")) == (0, [(0, "Environment", 3, 2)])
-    table.campaign.undo()
+    table.encounter.undo()
     assert (table.pools("Warden").hits, erosion(table, "Warden")) == (6, [])
 
 
@@ -39,10 +39,10 @@ def test_undo_and_redo_are_named_and_survive_a_restart(table):
     table.hit("Warden", "3 fire")
     table.hit("Warden", "1d6")
     rolled = table.pools("Warden")
-    table.campaign.undo()
+    table.encounter.undo()
     table.reopen()
-    assert table.campaign.undo_label == "3 fire to Warden"
-    table.campaign.redo()
+    assert table.encounter.undo_label == "3 fire to Warden"
+    table.encounter.redo()
     assert table.pools("Warden") == rolled
 
 
@@ -50,24 +50,24 @@ def test_a_new_step_drops_what_could_be_redone(table):
     table.add("Warden", grit=0)
     table.hit("Warden", 1)
     table.hit("Warden", 2)
-    table.campaign.undo()
-    table.campaign.undo()
+    table.encounter.undo()
+    table.encounter.undo()
     table.hit("Warden", 5)
     table.reopen()
     with pytest.raises(Refusal, match="Nothing to redo"):
-        table.campaign.redo()
+        table.encounter.redo()
 
 
 def test_each_encounter_keeps_its_own_history_and_the_last_one_reopens(table):
     table.add("Warden", grit=0)
     table.hit("Warden", 4)
-    first = table.campaign.encounter
-    table.campaign.new_encounter("Ambush")
+    first = table.encounter.id
+    table.encounter.turn_to(table.campaign.new_encounter("Ambush"))
     table.add("Goblin")
     table.reopen()
-    assert (table.fight.heading.name, table.campaign.undo_label) == ("Ambush", "add Goblin")
-    table.campaign.open_encounter(first)
-    table.campaign.undo()
+    assert (table.fight.heading.name, table.encounter.undo_label) == ("Ambush", "add Goblin")
+    table.encounter.turn_to(first)
+    table.encounter.undo()
     assert (table.names, table.pools("Warden").hits) == (["Warden"], 10)
 
 
@@ -75,13 +75,13 @@ def test_the_rules_have_their_own_history_which_survives_a_restart(table):
     table.add("Warden")
     for dice in ("2d6", "3d6"):
         table.campaign.rulebook.revise(f"roll {dice}", initiative=dice)
-    table.campaign.rulebook.undo()
+    table.campaign.history.undo()
     table.reopen()
-    book = table.campaign.rulebook
+    book = table.campaign.history
     assert (book.rules.initiative, book.undo_label, book.redo_label) == ("2d6", "roll 2d6", "roll 3d6")
-    assert table.campaign.undo_label == "add Warden"
+    assert table.encounter.undo_label == "add Warden"
     book.undo()
-    book.revise("roll 1d8", initiative="1d8")
+    table.campaign.rulebook.revise("roll 1d8", initiative="1d8")
     assert book.redo_label is None
     book.undo()
     with pytest.raises(Refusal, match="Nothing to undo"):
@@ -94,8 +94,8 @@ def test_a_changed_rule_applies_from_then_on_and_leaves_the_log_as_it_was(table)
     table.enter("typed-damage", "Knight", hp=100, deflection=90)
     first = table.hit("Knight", 20).lines
     table.house("typed-damage", cap=50)
-    table.campaign.undo()
-    table.campaign.redo()
+    table.encounter.undo()
+    table.encounter.redo()
     table.hit("Knight", 20)
     assert table.pools("Knight").hp == 100 - 5 - 10
-    assert table.campaign.log(range(2, 3)) == [(2, first)]
+    assert table.encounter.log(range(2, 3)) == [(2, first)]

@@ -142,7 +142,7 @@ def test_undoing_a_turn_brings_back_the_meter_ticks_and_expired_conditions(abc):
     before = abc.fight
     abc.next_turns()
     assert (abc.pools("B").filled, abc.conditions("A")) == (2, [])
-    abc.campaign.undo()
+    abc.campaign.encounter.undo()
     assert abc.fight == before
 
 

@@ -18,8 +18,8 @@ def look(desk):
     places |= {chip.caption: chip.mapToGlobal(chip.rect().center()) for chip in screen.tray.attacks.chips}
     prompt = screen.dealer.prompt
     return {
-        "turn": [desk.campaign.fight.turn.round, model.row(desk.campaign.fight.turn.active).name],
-        "done": desk.campaign.done,
+        "turn": [desk.campaign.encounter.fight.turn.round, model.row(desk.campaign.encounter.fight.turn.active).name],
+        "done": desk.campaign.encounter.done,
         "prompt": prompt.title.text() if prompt else "",
         "offered": screen.turn_bar.offers[0].offer.label if screen.turn_bar.offers else "",
         "chips": {model.row(who).name: [text for text, _ in model.row(who).chips] for who in model.lineup},
@@ -38,7 +38,7 @@ def start_watched(*arguments, start=launch.start):
 
     def write():
         # For whoever wants to look: the window after each step, beside the report.
-        if not (picture := report.with_name(f"step {desk.campaign.done}.png")).exists():
+        if not (picture := report.with_name(f"step {desk.campaign.encounter.done}.png")).exists():
             desk.window.grab().save(str(picture))
         report.with_suffix(".part").write_text(json.dumps(look(desk)))
         report.with_suffix(".part").replace(report)

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("dressed")
 def laid_out(table, paper=QPageSize.PageSizeId.A4):
     pages = Pages("Test", QPageLayout(QPageSize(paper), QPageLayout.Orientation.Portrait, QMarginsF(40, 40, 40, 40)))
     for who in table.fight.lineup:
-        pages.add(statblock(table.campaign, who))
+        pages.add(statblock(table.encounter, who))
     return pages
 
 

@@ -39,20 +39,25 @@ def any_fight(data, rulesets):
 def play_some(data, campaign, rulesets, count=14):
     """Yields each command that was not refused."""
     for _ in range(count):
-        command, before = draw_command(data, campaign, rulesets), campaign.fight
+        command, before = draw_command(data, campaign, rulesets), campaign.encounter.fight
         untouched = before.copy()
         with suppress(Refusal):
-            campaign.execute(command)
+            campaign.encounter.execute(command)
             yield command
         assert before == untouched
 
 
 def snapshot(campaign):
-    return campaign.fight.copy(), {who: campaign.wear.of(who) for who in campaign.fight.lineup}
+    return campaign.encounter.fight.copy(), {
+        who: campaign.encounter.wear.of(who) for who in campaign.encounter.fight.lineup
+    }
 
 
 def readings(campaign, who):
-    return {gauge.label: gauge.value for gauge in campaign.game(who).ruleset.gauges(campaign.fight.target(who))}
+    return {
+        gauge.label: gauge.value
+        for gauge in campaign.encounter.game(who).ruleset.gauges(campaign.encounter.fight.target(who))
+    }
 
 
 @pytest.mark.parametrize("id_", ALL)
@@ -66,13 +71,13 @@ def test_every_action_is_drawn(id_):
 @given(data=st.data())
 def test_a_receipt_accounts_for_the_whole_hit_and_for_every_gauge_that_moves(rulesets, data):
     with any_fight(data, rulesets) as campaign:
-        present = tuple(campaign.fight.profiles)
+        present = tuple(campaign.encounter.fight.profiles)
         for _ in range(8):
             who = data.draw(st.sampled_from(present))
-            strike = data.draw(strikes(who, campaign.fight.profiles[who].ruleset, present))
+            strike = data.draw(strikes(who, campaign.encounter.fight.profiles[who].ruleset, present))
             told = readings(campaign, who)
             try:
-                lines = campaign.execute(strike).lines
+                lines = campaign.encounter.execute(strike).lines
             except Refusal:
                 continue
             assert sum(step.points or 0 for step in lines[0].receipt) == total(strike.hit)
@@ -87,18 +92,20 @@ def test_a_receipt_accounts_for_the_whole_hit_and_for_every_gauge_that_moves(rul
 @given(data=st.data())
 def test_in_grit_each_layers_points_are_what_it_took(data):
     with any_fight(data, ("grit",)) as campaign:
-        present = tuple(campaign.fight.profiles)
+        present = tuple(campaign.encounter.fight.profiles)
         for _ in range(5):
             who = data.draw(st.sampled_from(present))
-            before = campaign.fight.pools[who]
-            receipt = campaign.execute(data.draw(strikes(who, "grit", present))).lines[0].receipt
-            after = campaign.fight.pools[who]
+            before = campaign.encounter.fight.pools[who]
+            receipt = campaign.encounter.execute(data.draw(strikes(who, "grit", present))).lines[0].receipt
+            after = campaign.encounter.fight.pools[who]
 
             points = {step.rule: step.points or 0 for step in receipt}
             assert min(points.values()) >= 0
             assert points.get("Grit", 0) == after.filled - before.filled
             assert points.get("HITS", 0) == before.hits - after.hits
-            for label, was, now in zip(campaign.fight.profiles[who].stats.dr_labels, before.dr, after.dr, strict=True):
+            for label, was, now in zip(
+                campaign.encounter.fight.profiles[who].stats.dr_labels, before.dr, after.dr, strict=True
+            ):
                 assert points.get(label, 0) <= was
                 assert was - now in ((0, 1) if points.get(label) else (0,))
 
@@ -111,13 +118,13 @@ def test_the_preview_equals_the_result(rulesets, data):
         for _ in range(10):
             command, before = draw_command(data, campaign, rulesets), snapshot(campaign)
             try:
-                preview = campaign.preview(command)
+                preview = campaign.encounter.preview(command)
             except Refusal:
                 continue
             finally:
                 assert snapshot(campaign) == before
-            assert campaign.execute(command).lines == preview.lines
-            assert campaign.fight == preview.fight
+            assert campaign.encounter.execute(command).lines == preview.lines
+            assert campaign.encounter.fight == preview.fight
             assert type(command).model_validate(command.model_dump(mode="json"), context=RULESETS) == command
 
 
@@ -132,11 +139,11 @@ def test_state_survives_the_file_and_undo_and_redo_restore_each_step(rulesets, d
         with closing(open_campaign(Path(folder) / "copy")) as reopened:
             assert (snapshot(reopened), reopened.rules) == (states[-1], campaign.rules)
             for state in reversed(states[:-1]):
-                reopened.undo()
+                reopened.encounter.undo()
                 assert snapshot(reopened) == state
-            assert reopened.undo_label is None
+            assert reopened.encounter.undo_label is None
             for state in states[1:]:
-                reopened.redo()
+                reopened.encounter.redo()
                 assert snapshot(reopened) == state
 
 
@@ -146,13 +153,13 @@ def test_state_survives_the_file_and_undo_and_redo_restore_each_step(rulesets, d
 def test_pools_stay_in_range_and_every_state_can_be_shown(rulesets, data):
     with any_fight(data, rulesets) as campaign:
         for _ in play_some(data, campaign, rulesets, 20):
-            fight = campaign.fight
+            fight = campaign.encounter.fight
             assert sorted(fight.order.seats) == sorted(fight.seats)
             assert set(fight.lineup) == set(fight.profiles) == set(fight.pools) == set(fight.borne)
             assert fight.turn.active is None or fight.turn.active in fight.profiles
             assert len({each.name for each in fight.profiles.values()}) == len(fight.profiles)
             for who in fight.lineup:
-                ruleset, target = campaign.game(who).ruleset, fight.target(who)
+                ruleset, target = campaign.encounter.game(who).ruleset, fight.target(who)
                 gauges = row_of(fight, campaign.games, who).gauges
                 assert all(0 <= gauge.value <= gauge.full for gauge in gauges)
                 assert all(0 <= dial.value <= dial.most for dial in ruleset.dials(target))
@@ -163,7 +170,7 @@ def test_pools_stay_in_range_and_every_state_can_be_shown(rulesets, data):
                 assert "None" not in "".join(
                     [*(span.text for span in ruleset.outlook(target)), *(f.text for f in facts)]
                 )
-        for who in campaign.fight.lineup:
-            target = campaign.fight.target(who)
+        for who in campaign.encounter.fight.lineup:
+            target = campaign.encounter.fight.target(who)
             assert {pickle.loads(pickle.dumps(target))} == {target}
-            assert campaign.fight.profiles[who].name in statblock(campaign, who)
+            assert campaign.encounter.fight.profiles[who].name in statblock(campaign.encounter, who)

@@ -19,7 +19,7 @@ def test_a_plain_copy_of_the_open_file_holds_every_change(table, tmp_path):
     table.add("Warden", grit=0)
     table.hit("Warden", 4)
     with closing(open_campaign(shutil.copy(table.campaign.path, tmp_path / "synced"))) as copy:
-        assert copy.fight == table.fight
+        assert copy.encounter.fight == table.fight
 
 
 def test_a_save_that_fails_half_way_changes_nothing(table):
@@ -27,12 +27,12 @@ def test_a_save_that_fails_half_way_changes_nothing(table):
     run_sql(table.campaign.path, "CREATE TRIGGER no BEFORE INSERT ON record BEGIN SELECT RAISE(ABORT, 'no room'); END")
     table.reopen()
     heard = []
-    table.campaign.listeners.append(heard.append)
+    table.encounter.listeners.append(heard.append)
     with pytest.raises(StorageError, match="no room"):
         table.hit("Warden", 4)
-    assert (table.pools("Warden").hits, table.campaign.undo_label, heard) == (10, "add Warden", [])
+    assert (table.pools("Warden").hits, table.encounter.undo_label, heard) == (10, "add Warden", [])
     table.reopen()
-    assert (table.pools("Warden").hits, table.campaign.done, table.campaign.redo_label) == (10, 1, None)
+    assert (table.pools("Warden").hits, table.encounter.done, table.encounter.redo_label) == (10, 1, None)
 
 
 def test_a_second_window_cannot_overwrite_the_first_ones_changes(table):
@@ -52,7 +52,7 @@ def test_a_file_deleted_while_open_says_so_and_a_copy_rescues_it(table, tmp_path
         table.hit("Warden", 4)
     table.campaign.save_copy(tmp_path / "rescued")
     with closing(open_campaign(tmp_path / "rescued")) as copy:
-        assert copy.fight == table.fight
+        assert copy.encounter.fight == table.fight
 
 
 @pytest.mark.parametrize(

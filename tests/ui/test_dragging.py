@@ -190,9 +190,9 @@ def test_a_creatures_attack_on_players_asks_each_for_a_band_with_no_default(gm):
         "4: Punishing: HITS 10 → 5",
     ]
     gm.press("Return", "N", "5")
-    assert (gm.screen.dealer.prompt, gm.campaign.undo_label) == (prompt, "begin the fight")
+    assert (gm.screen.dealer.prompt, gm.encounter.undo_label) == (prompt, "begin the fight")
     gm.press("2", "4")
-    assert (gm.pools("Vex").hits, gm.pools("Orla").hits, gm.campaign.undo_label) == (8, 5, "5 to Vex and Orla")
+    assert (gm.pools("Vex").hits, gm.pools("Orla").hits, gm.encounter.undo_label) == (8, 5, "5 to Vex and Orla")
 
 
 def test_escape_cancels_a_prompt(demo):

@@ -55,12 +55,12 @@ def test_a_bad_field_says_why_and_keeps_what_was_typed(gm, fields, message):
 
 @pytest.mark.parametrize("encounter", range(1, 6))
 def test_the_editor_gives_back_each_demo_combatant_unchanged(demo, encounter):
-    demo.campaign.open_encounter(encounter)
-    before = demo.campaign.done
+    demo.encounter.turn_to(encounter)
+    before = demo.encounter.done
     for name in demo.names:
         demo.select(name)
         demo.press("E", "Return")
-        assert (demo.dialog, demo.campaign.done) == (None, before)
+        assert (demo.dialog, demo.encounter.done) == (None, before)
 
 
 def test_edit_rename_duplicate_and_remove(demo):

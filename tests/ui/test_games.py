@@ -90,7 +90,7 @@ def test_invalid_stats_are_refused_at_the_field(gm, ruleset, fields, message):
 
 @pytest.mark.parametrize("encounter", range(1, 6))
 def test_every_action_of_every_demo_fight_opens_and_every_statblock_prints(demo, encounter, tmp_path):
-    demo.campaign.open_encounter(encounter)
+    demo.encounter.turn_to(encounter)
     for kind in demo.ruleset(demo.names[0]).actions.values():
         if kind.in_menu:
             demo.tool(kind.label)

@@ -29,7 +29,7 @@ def test_leaving_saves_what_was_just_typed_and_a_bad_value_is_refused_at_its_fie
     live = turn_to(gm, 4).live
     live.form.write({"threats": [{"threat": 1, "tn": 2}, {"threat": 1, "tn": 3}]})
     live.flush()
-    assert ("Threat table has a level twice." in gm.shown_text(live), gm.campaign.rulebook.undo_label) == (True, None)
+    assert ("Threat table has a level twice." in gm.shown_text(live), gm.campaign.history.undo_label) == (True, None)
     live.form.write({"threats": [{"threat": 1, "tn": 2}], "tags": [{"tag": "fire"}]})
     gm.press("Ctrl+1", "Ctrl+,")
     assert "Condition is needed." in gm.shown_text(gm.desk.rules)
@@ -41,7 +41,7 @@ def test_each_page_gives_back_the_rules_unchanged(demo, row):
     live = turn_to(demo, row).live
     live.form.changed.emit()
     live.flush()
-    assert (live.form.as_it_stands() is not None, demo.campaign.rulebook.undo_label) == (True, None)
+    assert (live.form.as_it_stands() is not None, demo.campaign.history.undo_label) == (True, None)
 
 
 def test_the_default_ruleset_is_the_one_that_the_form_opens_with(gm):

@@ -14,8 +14,8 @@ def test_the_models_keep_qts_contract_through_a_fight(demo, qtmodeltester):
         demo.hit("Hive Queen", 3)
         demo.next_turns(2)
         demo.remove("Latecomer")
-        demo.campaign.undo()
-        demo.campaign.redo()
+        demo.encounter.undo()
+        demo.encounter.redo()
 
 
 def test_the_inspector_shows_the_queen(demo):
@@ -51,10 +51,10 @@ def test_the_log_reads_older_pages_on_demand_and_follows_undo_past_them(gm):
     gm.add("Wall", hits=9999, grit=0)
     for amount in range(1, 101):
         gm.hit("Wall", amount)
-    gm.campaign.open_encounter(gm.campaign.encounter)
+    gm.encounter.turn_to(gm.encounter.id)
     assert len(gm.log()) == 40
     for _ in range(45):
-        gm.campaign.undo()
+        gm.encounter.undo()
     while gm.screen.log.model.canFetchMore(TOP):
         gm.screen.log.model.fetchMore(TOP)
     assert [line.split(" · ")[1].split(":")[0] for line in gm.log()] == [*map(str, range(55, 0, -1)), "joins the fight"]

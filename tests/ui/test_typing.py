@@ -30,7 +30,7 @@ def test_a_digit_anywhere_previews_then_hits_the_selection_and_gives_the_keys_ba
 )
 def test_what_is_typed_names_its_own_target(demo, text, label):
     enter(demo, text)
-    assert demo.campaign.undo_label == label
+    assert demo.encounter.undo_label == label
 
 
 @pytest.mark.parametrize("by_mouse", [False, True])
@@ -45,7 +45,7 @@ def test_a_name_that_fits_two_lists_them_and_waits(demo, by_mouse):
         demo.press("Down", "Down")
         assert list(demo.previews()) == ["Slag Hound 2"]
         demo.press("Return")
-    assert demo.campaign.undo_label == "7 kinetic to Slag Hound 2"
+    assert demo.encounter.undo_label == "7 kinetic to Slag Hound 2"
     assert demo.number(1).isVisible()
 
 
@@ -55,7 +55,7 @@ def test_a_bare_number_takes_the_last_weapons_type_and_tab_changes_it(demo):
     demo.press("Tab")
     assert demo.tray.chip.caption == "14 fire"
     demo.press("Tab", "Return")
-    assert demo.campaign.undo_label == "14 to Hive Queen"
+    assert demo.encounter.undo_label == "14 to Hive Queen"
     demo.press("A", "2", "Return", "3", "Return", "5")
     assert demo.tray.chip.caption == "5 fire"
 
@@ -64,7 +64,7 @@ def test_typing_on_does_not_roll_again(demo):
     demo.type("50d1000")
     amount = demo.tray.chip.caption.split()[0]
     enter(demo, " fire @que")
-    assert demo.campaign.undo_label == f"{amount} fire to Hive Queen"
+    assert demo.encounter.undo_label == f"{amount} fire to Hive Queen"
 
 
 def test_exploded_dice_can_be_counted_as_crit_erosion(demo):
@@ -99,7 +99,7 @@ def test_with_nobody_selected_it_says_so(demo):
     enter(demo, "7")
     assert "Select a row" in demo.shown_text(demo.tray)
     demo.press("Down", "Return")
-    assert demo.campaign.undo_label == "7 kinetic to Vex"
+    assert demo.encounter.undo_label == "7 kinetic to Vex"
 
 
 def test_escape_puts_it_down(demo):

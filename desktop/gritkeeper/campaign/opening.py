@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.campaign import FIRST_ENCOUNTER, Campaign
 from gritkeeper.campaign.defaults import completed
+from gritkeeper.campaign.statblocks import filed
 from gritkeeper.domain.commands.command import Command, set_up
+from gritkeeper.domain.fight import Heading
 from gritkeeper.domain.records import records_of
 from gritkeeper.domain.rules import Games, Rules
+from gritkeeper.domain.statblock import Statblock
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.connection import explained
@@ -29,26 +32,34 @@ def open_campaign(path: Path) -> Campaign:
 
 def unsaved_campaign(
     name: str,
-    encounter: str = "First encounter",
+    encounter: str = FIRST_ENCOUNTER,
     setup: Sequence[Command] = (),
     rules: Rules | None = None,
+    statblocks: Sequence[Statblock] = (),
     demo: bool = False,
 ) -> Campaign:
-    """One that lives in memory."""
+    """One that lives in memory. Its statblocks have the keys 1, 2 and so on."""
     rules = rules or completed({})
-    fight = set_up(encounter, setup, Games(rules, RULESETS))
-    return Campaign(CampaignFile.in_memory(name, demo, rules.model_dump(mode="json"), records_of(fight)))
+    games = Games(rules, RULESETS)
+    fight = set_up(Heading(name=encounter, with_party=True), setup, games)
+    put = [filed(key, statblock, games) for key, statblock in enumerate(statblocks, 1)]
+    return Campaign(CampaignFile.in_memory(name, demo, rules.model_dump(mode="json"), records_of(fight), put))
+
+
+def free_path(folder: Path, name: str, suffix: str = SUFFIX) -> Path:
+    """Of that name, or as near as it can be."""
+    # Leaves out what Windows forbids in a name, and stays under 255 bytes.
+    stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name)[:55].strip(" .") or "Unnamed"
+    candidates = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
+    return next(path for path in candidates if not path.exists())
 
 
 def kept_in(folder: Path, unsaved: Campaign, name: str) -> Campaign:
     """Moves it to a new file of that name, or as near as it can be. No file is overwritten."""
-    # Leaves out what Windows forbids in a name, and stays under 255 bytes.
-    stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name)[:55].strip(" .") or "Campaign"
     try:
         with explained("write in", folder):
             folder.mkdir(parents=True, exist_ok=True)
-            candidates = (folder / f"{stem}{f' {number}' * (number > 1)}{SUFFIX}" for number in count(1))
-            path = next(path for path in candidates if not path.exists())
+            path = free_path(folder, name)
         unsaved.save_copy(path)
     finally:
         unsaved.close()

@@ -22,7 +22,7 @@ def resolve(path: Path, as_json: bool) -> int:
     entries, status = [], 0
     with closing(staged(scenario)) as campaign:
         for number, step in enumerate(scenario.steps, 1):
-            entry = play_step(campaign, step)
+            entry = play_step(campaign.encounter, step)
             if as_json:
                 entries.append(json.dumps(entry, ensure_ascii=False))
             else:

@@ -31,6 +31,10 @@ class TurnStart(Value):
     pass
 
 
+class EncounterEnd(Value):
+    """What lasts only for a fight ends."""
+
+
 class Attacked(Value):
     """The combatant has just made an attack of its own."""
 

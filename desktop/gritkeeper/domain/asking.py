@@ -70,6 +70,7 @@ class Plan(NamedTuple):
     blanks: tuple[Blank, ...] = ()  # the same ones whatever is filled in, but for `idle`
     note: str = ""  # to read aloud
     inflicts: bool = True  # false where the ruleset applies the attack's condition itself
+    is_area: bool = False  # it takes in the whole of a group
 
     @property
     def needs_nothing(self) -> bool:

@@ -1,19 +1,28 @@
 """A fight as a set of small records, so that a change stores only those that it touched."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from gritkeeper.domain.actions import Target
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.profile import Attack, Profile
+from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value
 
 MOST_COMBATANTS = 500
+PER_COMBATANT = ("profiles", "pools", "borne", "seats", "origins")
+
+Round = Annotated[int, Field(strict=True, ge=0, le=99)]
 
 
 class Heading(Value):
     name: str
+    notes: str = ""
+    with_party: bool = False  # until it begins, the party is in it, whoever they are by then
+    without: tuple[int, ...] = ()  # the keys of those of them whom the GM took out
 
 
 class Order(Value):
@@ -26,9 +35,18 @@ class Turn(Value):
     active: int | None = None
     cutting_in: tuple[int, ...] = ()  # they go next, this round only
     delayed: tuple[int, ...] = ()  # their turns have begun, and resume at the round's end
+    ended: bool = False
 
 
-class Seat(Value):
+class Placing(Value):
+    hidden: bool = False  # from the players
+    alias: str = ""  # what the players know it as
+    arrives: Round = 0  # it has no turn before this round
+    group: int | None = None  # those who share this have one row and one turn
+    absent: bool = False  # of a party member, between fights
+
+
+class Seat(Placing):
     initiative: int | None = None
     last_round: int = 0  # the round in which its turn last began: one turn a round, however it is moved
     weapon: str = ""  # the attack that it used last
@@ -49,11 +67,11 @@ class Fight:
     pools: dict[int, Value] = field(default_factory=dict)
     borne: dict[int, Borne] = field(default_factory=dict)
     seats: dict[int, Seat] = field(default_factory=dict)
+    origins: dict[int, Origin] = field(default_factory=dict)  # of those who have one
 
     def copy(self) -> "Fight":
-        return replace(
-            self, profiles={**self.profiles}, pools={**self.pools}, borne={**self.borne}, seats={**self.seats}
-        )
+        copies: dict[str, Any] = {kind: dict(getattr(self, kind)) for kind in PER_COMBATANT}
+        return replace(self, **copies)
 
     @property
     def lineup(self) -> list[int]:
@@ -63,6 +81,25 @@ class Fight:
     @property
     def begun(self) -> bool:
         return self.turn.round > 0
+
+    @property
+    def prepared(self) -> bool:
+        return not (self.begun or self.turn.ended)
+
+    def group_of(self, who: int) -> list[int]:
+        """The seats that share its turn, its own among them."""
+        group = self.seats[who].group
+        return [who] if group is None else [other for other in self.order.seats if self.seats[other].group == group]
+
+    def in_groups(self, several: Iterable[int]) -> list[list[int]]:
+        """Each group where its first member stands."""
+        groups: dict[int, list[int]] = {}
+        for who in several:
+            groups.setdefault(-(self.seats[who].group or -who), []).append(who)
+        return list(groups.values())
+
+    def has_arrived(self, who: int) -> bool:
+        return self.seats[who].arrives <= max(1, self.turn.round)
 
     def names(self, several: Sequence[int]) -> str:
         """Short enough for a title, or for the name of an undo step."""
@@ -85,5 +122,7 @@ class Fight:
 
     def waiting(self) -> list[int]:
         """The seats still to have their turn this round, in the order that they will."""
-        due = [who for who in self.order.seats if self.seats[who].last_round < self.turn.round]
+        due = [
+            who for who in self.order.seats if self.seats[who].last_round < self.turn.round and self.has_arrived(who)
+        ]
         return list(dict.fromkeys((*self.turn.cutting_in, *due, *self.turn.delayed)))

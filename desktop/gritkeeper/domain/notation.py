@@ -131,6 +131,16 @@ def _dice(token: re.Match[str]) -> Dice:
     return Dice(count, sides, bool(token["bang"]), -keep if token["end"] in ("l", "L") else keep)
 
 
+def average(part: Sum) -> int:
+    """Rounded down, as statblocks print it. Dice that explode or are dropped count as plain ones."""
+    doubled = (
+        term.sign
+        * (2 * value if isinstance(value := term.value, int) else (abs(value.keep) or value.count) * (value.sides + 1))
+        for term in part.terms
+    )
+    return min(LARGEST, max(0, sum(doubled) // 2))
+
+
 def without_types(text: str) -> str:
     return "".join(token[0].strip() for token in _TOKEN.finditer(text) if not token["word"])
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gritkeeper.domain.actions import Outcome
+from gritkeeper.domain.actions import Outcome, Target
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.fight import Borne, Fight
 from gritkeeper.domain.receipt import Event, Line, Receipt
@@ -46,6 +46,10 @@ class Play:
     def bear(self, who: int, conditions: Iterable[Condition]) -> None:
         self.fight.borne[who] = Borne(conditions=tuple(conditions))
 
+    def leave_as(self, target: Target[Any, Any]) -> None:
+        self.fight.pools[target.who] = target.pools
+        self.bear(target.who, target.conditions)
+
     def set_turn(self, **changed: object) -> None:
         self.fight.turn = but(self.fight.turn, **changed)
 
@@ -53,7 +57,13 @@ class Play:
         self.fight.seats[who] = but(self.fight.seats[who], **changed)
 
     def set_order(self, seats: Iterable[int]) -> None:
-        self.fight.order = but(self.fight.order, seats=tuple(seats))
+        """A group stays together."""
+        gathered = tuple(who for group in self.fight.in_groups(seats) for who in group)
+        self.fight.order = but(self.fight.order, seats=gathered)
+
+    def new_id(self) -> int:
+        self.fight.order = but(self.fight.order, last_id=self.fight.order.last_id + 1)
+        return self.fight.order.last_id
 
     def log(self, who: int | None, what: str, receipt: Receipt = (), event: Event = "other", **rest: Any) -> None:
         name = "" if who is None else self.name(who)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from gritkeeper.domain.notation import Notation
 from gritkeeper.domain.values import Ask, Label, Name, Notes, Signed, Value
@@ -10,7 +10,8 @@ from gritkeeper.domain.values import Ask, Label, Name, Notes, Signed, Value
 Side = Literal["enemy", "party", "ally"]
 
 ASK_ATTACKS = Ask("Attacks", item="attack")
-MOST_ATTACKS = Field(max_length=100)
+MOST_LISTED, MOST_TAGS = 100, 30
+MOST_ATTACKS = Field(max_length=MOST_LISTED)
 
 
 class Attack(Value):
@@ -27,6 +28,20 @@ class Attack(Value):
         return self.damage
 
 
+class Trait(Value):
+    name: Annotated[Name, Ask("Name", width=2)]
+    text: Annotated[Notes, Ask("What it does", width=5, lines=2)] = ""
+
+
+def _without_commas(tag: str) -> str:
+    if "," in tag:
+        raise ValueError("cannot hold a comma")
+    return tag
+
+
+Tags = Annotated[tuple[Annotated[Name, AfterValidator(_without_commas)], ...], Field(max_length=MOST_TAGS)]
+
+
 class Profile(Value):
     """Each ruleset subclasses this, narrowing `stats` and `attacks` to its own models."""
 
@@ -36,11 +51,14 @@ class Profile(Value):
     role: Annotated[Label, Ask("Role", "A word or two, shown under the name", "Boss, medic…", width=2)] = ""
     stats: Any
     initiative_bonus: Annotated[Signed, Ask("Init. bonus", "Added when the app rolls initiative", "0")] = 0
+    tags: Annotated[Tags, Ask("Tags", "To search by, with commas between", "undead, chapter 2", width=3)] = ()
     attacks: tuple[Any, ...] = ()
+    traits: Annotated[tuple[Trait, ...], Field(max_length=MOST_LISTED), Ask("Traits", item="trait")] = ()
     rolls_own: Annotated[
         bool, Ask("The player rolls their own dice: ask me for the total", only_if=("side", "party"))
     ] = True
     notes: Annotated[Notes, Ask("Notes", lines=3)] = ""
+    portrait: str = ""  # the hash of a picture in the campaign's file
 
     @property
     def rolls_at_table(self) -> bool:

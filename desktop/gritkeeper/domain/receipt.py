@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from gritkeeper.domain.values import Layer, Value
 
+BREAKTHROUGH = "breakthrough"
+
 
 class Step(Value):
     """What one rule did. A hit's steps share out its points, so they add up to the hit.
@@ -53,6 +55,7 @@ class Line(Value):
     who: int | None = None
     name: str = ""
     by: str = ""
+    attacker: int | None = None  # who `by` is, if a combatant
     rolled: str = ""
     receipt: Receipt = ()
     landed: bool = True

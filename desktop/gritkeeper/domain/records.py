@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from gritkeeper.domain.fight import Borne, Fight, Heading, Order, Seat, Turn
+from gritkeeper.domain.fight import PER_COMBATANT, Borne, Fight, Heading, Order, Seat, Turn
 from gritkeeper.domain.ruleset import Rulesets
+from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value
 
 Json = dict[str, Any]
 
 # A kind is the name of a field of Fight, and is stored in campaign files.
 _ONE_PER_FIGHT: dict[str, type[Value]] = {"heading": Heading, "order": Order, "turn": Turn}
-_ONE_PER_COMBATANT = ("profiles", "pools", "borne", "seats")
+_SAME_IN_EVERY_GAME: dict[str, type[Value]] = {"borne": Borne, "seats": Seat, "origins": Origin}
 
 
 class Record(NamedTuple):
@@ -41,7 +42,7 @@ def _json(value: Value | None) -> Json | None:
 
 def changes(before: Fight, after: Fight) -> list[Change]:
     pairs = [(kind, 0, getattr(before, kind), getattr(after, kind)) for kind in _ONE_PER_FIGHT]
-    for kind in _ONE_PER_COMBATANT:
+    for kind in PER_COMBATANT:
         old, new = getattr(before, kind), getattr(after, kind)
         pairs += [(kind, who, old.get(who), new.get(who)) for who in old | new if old.get(who) is not new.get(who)]
     return [Change(kind, who, _json(old), _json(new)) for kind, who, old, new in pairs if old != new]
@@ -49,7 +50,7 @@ def changes(before: Fight, after: Fight) -> list[Change]:
 
 def records_of(fight: Fight) -> list[Record]:
     return [Record(kind, 0, _json(getattr(fight, kind))) for kind in _ONE_PER_FIGHT] + [
-        Record(kind, who, _json(value)) for kind in _ONE_PER_COMBATANT for who, value in getattr(fight, kind).items()
+        Record(kind, who, _json(value)) for kind in PER_COMBATANT for who, value in getattr(fight, kind).items()
     ]
 
 
@@ -66,8 +67,6 @@ def restored(fight: Fight, records: Iterable[Record], rulesets: Rulesets) -> Fig
             fight.profiles[who] = rulesets[data["ruleset"]].profile_model.model_validate(data)
         elif kind == "pools":
             fight.pools[who] = rulesets[fight.profiles[who].ruleset].pools_model.model_validate(data)
-        elif kind == "borne":
-            fight.borne[who] = Borne.model_validate(data)
         else:
-            fight.seats[who] = Seat.model_validate(data)
+            getattr(fight, kind)[who] = _SAME_IN_EVERY_GAME[kind].model_validate(data)
     return fight

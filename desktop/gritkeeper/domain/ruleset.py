@@ -2,15 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+from functools import cache
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, cast
 
-from gritkeeper.domain.actions import ActionKind, Afflicted, Attacked, Outcome, PoolsT, StatsT, Target, TurnStart
+from gritkeeper.domain.actions import (
+    ActionKind,
+    Afflicted,
+    Attacked,
+    EncounterEnd,
+    Outcome,
+    PoolsT,
+    StatsT,
+    Target,
+    TurnStart,
+)
 from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.conditions import Condition
+from gritkeeper.domain.creature import Assault, Creature, Draft
 from gritkeeper.domain.gauge import Dial, Gauge
 from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.receipt import Phrase
-from gritkeeper.domain.values import Inputs, Layer, Value
+from gritkeeper.domain.values import Inputs, Layer, Value, ask_of
 
 HouseT = TypeVar("HouseT", bound=Value)
 
@@ -53,6 +65,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     setting: ClassVar[str] = "Fantasy"  # the preset of damage types that a campaign of it starts with
     own_types: ClassVar[tuple[str, ...]] = ()  # words that its rules give a meaning
     down_word: ClassVar[str] = "Down"
+    takes: ClassVar[tuple[str, ...]] = ()  # what `adopt` has a place for, of armor_class, size and the leanings
 
     def __init__(self, house: HouseT) -> None:
         self.house = house
@@ -70,7 +83,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         self, target: Target[StatsT, PoolsT], action: Value, other: Target[Any, Any] | None = None
     ) -> Outcome[PoolsT]:
         """One of `actions`, a Tick or a SetByHand; the rest may be left to this. `other` is the attacker."""
-        if isinstance(action, TurnStart | Attacked | Afflicted):
+        if isinstance(action, TurnStart | EncounterEnd | Attacked | Afflicted):
             return Outcome(target.pools)
         raise TypeError(f"{self.name} has no action {action!r}")
 
@@ -92,7 +105,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         """Which action a hit from the window is, and what must be asked before it lands."""
         return Plan()
 
-    def traits(self, stats: StatsT) -> tuple[str, ...]:
+    def particulars(self, stats: StatsT) -> tuple[str, ...]:
         """Stats that no gauge shows, a few words each."""
         return ()
 
@@ -134,6 +147,31 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def sections(self, stats: StatsT) -> tuple[Section, ...]:
         """For paper."""
         return ()
+
+    @classmethod
+    def stats_model(cls) -> type[Value]:
+        model: Any = cls.profile_model.model_fields["stats"].annotation
+        return cast(type[Value], model)
+
+    @classmethod
+    @cache
+    def health_stat(cls) -> str:
+        fields = cls.stats_model().model_fields
+        return next(name for name, field in fields.items() if (ask := ask_of(field)) and ask.layer == "health")
+
+    def adopt(self, creature: Creature, stats: Draft) -> None:
+        """Fills in the stats of an imported creature. Whatever is not the source's own figure is a guess."""
+        stats.give(self.health_stat(), creature.health)
+
+    def adopt_attack(self, creature: Creature, assault: Assault, attack: Draft) -> None:
+        """It has its name and damage already."""
+
+    def neutral(self, stats: StatsT) -> Creature:
+        """What of these stats another game can use."""
+        return Creature("", getattr(stats, self.health_stat()))
+
+    def neutral_attack(self, attack: Any) -> Assault:
+        return Assault(attack.name, attack.damage)
 
 
 AnyRuleset = Ruleset[Any, Any, Any]

@@ -5,13 +5,15 @@ from collections.abc import Callable
 from gritkeeper.domain.actions import Tick, TurnStart
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.play import Play
+from gritkeeper.domain.receipt import Step
 from gritkeeper.domain.values import but
 
 
 def end_turn(play: Play) -> None:
     active = play.fight.turn.active
     if active is not None:
-        _expire(play, lambda condition: condition.anchor == active and condition.turns_left == 0)
+        group = play.fight.group_of(active)
+        _expire(play, lambda condition: condition.anchor in group and condition.turns_left == 0)
 
 
 def move_on(play: Play) -> None:
@@ -20,17 +22,26 @@ def move_on(play: Play) -> None:
         play.set_turn(active=None, round=play.fight.turn.round + (play.fight.turn.active is not None))
         return
     while True:
-        if not play.fight.waiting():
+        while not (waiting := play.fight.waiting()):
             _next_round(play)
-        who = play.fight.waiting()[0]
-        if _take_turn(play, who):
+        group = set(play.fight.group_of(waiting[0]))
+        if _take_turn(play, [who for who in waiting if who in group]):
             return
         end_turn(play)
 
 
 def is_out(play: Play, who: int) -> bool:
     """Its turn passes at once."""
-    return who not in play.fight.profiles or (play.fight.profiles[who].side == "enemy" and play.is_down(who))
+    fight = play.fight
+    if who not in fight.profiles or not fight.has_arrived(who):
+        return True
+    return fight.profiles[who].side == "enemy" and play.is_down(who)
+
+
+def acting(play: Play) -> list[int]:
+    """The active combatant, and those of its group whose turn began with it."""
+    fight, active = play.fight, play.fight.turn.active
+    return [] if active is None else [who for who in fight.group_of(active) if fight.has_acted(who)]
 
 
 def _next_round(play: Play) -> None:
@@ -38,40 +49,43 @@ def _next_round(play: Play) -> None:
     if round_:
         _expire(play, lambda condition: condition.last_round is not None and condition.last_round <= round_)
     play.set_turn(round=round_ + 1)
-    for who in play.fight.lineup:
+    for who in filter(play.fight.has_arrived, play.fight.lineup):
+        if round_ and play.fight.seats[who].arrives == round_ + 1:
+            play.log(who, "arrives", (Step(rule="Reinforcement", text=f"round {round_ + 1}", call_out="arrives"),))
         _tick(play, who, "round")
 
 
-def _take_turn(play: Play, who: int) -> bool:
+def _take_turn(play: Play, group: list[int]) -> bool:
     turn = play.fight.turn
     play.set_turn(
-        active=who,
-        cutting_in=tuple(other for other in turn.cutting_in if other != who),
-        delayed=tuple(other for other in turn.delayed if other != who),
+        cutting_in=tuple(other for other in turn.cutting_in if other not in group),
+        delayed=tuple(other for other in turn.delayed if other not in group),
     )
-    here = who in play.fight.profiles
-    if who not in turn.delayed:
-        play.set_seat(who, last_round=turn.round)
-        _count_turn(play, who)
-        if here:
-            _start(play, who)
-    elif here:
-        play.log(who, "takes the delayed turn", event="turn")
-    if not here:
-        return False
-    if _is_skipped(play, who):
-        play.log(who, "is down: the turn passes", event="skip")
-        return False
-    return True
+    here = [who for who in group if who in play.fight.profiles]
+    speaker = next((who for who in here if not play.is_down(who)), None) or next(iter(here), None)
+    for who in group:
+        if who not in turn.delayed:
+            play.set_seat(who, last_round=turn.round)
+            _count_turn(play, who)
+            if who in here:
+                _start(play, who, speaks=who == speaker)
+        elif who == speaker:
+            play.log(who, "takes the delayed turn", event="turn")
+    playing = sorted((who for who in here if not _is_skipped(play, who)), key=play.is_down)
+    play.set_turn(active=(playing or group)[0])
+    if here and not playing:
+        play.log(here[0], "is down: the turn passes", event="skip")
+    return bool(playing)
 
 
 def _is_skipped(play: Play, who: int) -> bool:
     return is_out(play, who) and not all(is_out(play, other) for other in play.fight.profiles)
 
 
-def _start(play: Play, who: int) -> None:
+def _start(play: Play, who: int, speaks: bool) -> None:
+    """One speaks for a group in the log. The rest are there only if something happens to them."""
     started = play.resolve(who, TurnStart())
-    if not _is_skipped(play, who):
+    if not _is_skipped(play, who) and (speaks or started.offer or any(step.brief for step in started.receipt)):
         play.log_outcome(who, "turn starts", started, "turn")
     _tick(play, who, "turn")
 
@@ -85,8 +99,8 @@ def _tick(play: Play, who: int, start_of: str) -> None:
 
 
 def _count_turn(play: Play, anchor: int) -> None:
-    for who in play.fight.lineup:
-        if any(condition.anchor == anchor for condition in play.conditions(who)):
+    for who, borne in play.fight.borne.items():
+        if borne.conditions and any(condition.anchor == anchor for condition in borne.conditions):
             play.bear(
                 who,
                 (

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 from pydantic.fields import FieldInfo
 
 LARGEST = 1_000_000
+LONGEST_NAME, LONGEST_NOTES = 100, 20_000
 
 Layer = Literal["guard", "armor", "health"]
 Inputs = dict[str, JsonValue]
@@ -48,9 +49,9 @@ Positive = Annotated[int, Field(strict=True, ge=1, le=LARGEST)]
 Signed = Annotated[int, Field(strict=True, ge=-LARGEST, le=LARGEST)]
 Percent = Annotated[int, Field(strict=True, ge=0, le=100)]
 Flag = Annotated[bool, Field(strict=True)]
-Label = Annotated[str, Field(max_length=100), AfterValidator(_one_line)]
+Label = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(_one_line)]
 Name = Annotated[Label, AfterValidator(_filled)]
-Notes = Annotated[str, Field(max_length=20_000)]
+Notes = Annotated[str, Field(max_length=LONGEST_NOTES)]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from gritkeeper.bundled import resource
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.gauge import Gauge, Pips
 from gritkeeper.domain.ruleset import Fact, Section
 
@@ -26,9 +26,9 @@ def _now(gauge: Gauge, whole: Gauge) -> str:
     return f"now {' '.join(gauge.reading)} filled" if isinstance(gauge, Pips) else f"now {gauge.value}"
 
 
-def statblock(campaign: Campaign, who: int) -> str:
+def statblock(scene: Scene, who: int) -> str:
     """The stats as written, and beside them how the fight has left them."""
-    fight, ruleset = campaign.fight, campaign.game(who).ruleset
+    fight, ruleset = scene.fight, scene.game(who).ruleset
     profile, target = fight.profiles[who], fight.target(who)
     unhurt = ruleset.gauges(replace(target, pools=ruleset.whole(profile.stats), conditions=()))
     gauges = [

@@ -17,11 +17,11 @@ def demo_campaign() -> Campaign:
     first = next(iter(scenarios.values()))
     rules = completed({"house": house, "damage_types": tuple(types)})
     campaign = unsaved_campaign("Derelict Nine", first.name, first.setup, rules, demo=True)
-    opening = campaign.encounter
+    encounter, opening = campaign.encounter, campaign.encounter.id
     for scenario in scenarios.values():
         if scenario is not first:
-            campaign.new_encounter(scenario.name, scenario.setup)
+            encounter.turn_to(campaign.new_encounter(scenario.name, scenario.setup))
         for step in scenario.steps:
-            step.move(campaign)
-    campaign.open_encounter(opening)
+            step.move(encounter)
+    encounter.turn_to(opening)
     return campaign

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.opening import unsaved_campaign
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Refusal
@@ -14,27 +15,27 @@ def staged(scenario: Scenario) -> Campaign:
     return unsaved_campaign(scenario.name, scenario.name, scenario.setup, scenario.rules)
 
 
-def play_step(campaign: Campaign, step: ReadStep) -> Json:
+def play_step(encounter: Encounter, step: ReadStep) -> Json:
     """The entry that `--json` prints for it."""
     try:
-        update = step.move(campaign)
+        update = step.move(encounter)
     except Refusal as refusal:
         refused, receipt = True, [f"Refused: {refusal}"]
     else:
         told = [text for line in update.lines for text in line.in_full()]
         refused, receipt = False, told if update.how == "done" else [f"{update.how.capitalize()}: {update.label}"]
-    fight = campaign.fight
+    fight = encounter.fight
     return {
         "round": fight.turn.round,
         "active": None if fight.turn.active is None else fight.profiles[fight.turn.active].name,
         "refused": refused,
         "receipt": receipt,
-        "combatants": {fight.profiles[who].name: _state(campaign, who) for who in fight.lineup},
+        "combatants": {fight.profiles[who].name: _state(encounter, who) for who in fight.lineup},
     }
 
 
-def _state(campaign: Campaign, who: int) -> Json:
-    ruleset, target = campaign.game(who).ruleset, campaign.fight.target(who)
+def _state(encounter: Encounter, who: int) -> Json:
+    ruleset, target = encounter.game(who).ruleset, encounter.fight.target(who)
     conditions = sorted(condition.name.lower() for condition in target.conditions if not condition.payload)
     return {**ruleset.report(target), "down": ruleset.is_down(target), "conditions": conditions}
 

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictStr, ValidationInfo
 
-from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.scene import Update
 from gritkeeper.dice.rolling import Roll, roll
 from gritkeeper.domain.actions import ActionKind, Damage
 from gritkeeper.domain.commands.afflictions import Afflict, Clear
@@ -30,7 +31,7 @@ class Member:
 
 
 Cast = dict[str, Member]
-Move = Callable[[Campaign], Update]
+Move = Callable[[Encounter], Update]
 
 
 class Unfit(ValueError):
@@ -69,16 +70,16 @@ class Step(Value):
 
 
 def _executing(command: Command) -> Move:
-    return lambda campaign: campaign.execute(command)
+    return lambda encounter: encounter.execute(command)
 
 
-def _attacker(campaign: Campaign, cast: Cast, name: str | None) -> int | None:
-    return cast[name].who if name else campaign.fight.turn.active
+def _attacker(encounter: Encounter, cast: Cast, name: str | None) -> int | None:
+    return cast[name].who if name else encounter.fight.turn.active
 
 
 class Untargeted(Step):
     def move(self, cast: Cast) -> Move:
-        moves: dict[str, Move] = {"undo": Campaign.undo, "redo": Campaign.redo}
+        moves: dict[str, Move] = {"undo": Encounter.undo, "redo": Encounter.redo}
         return moves.get(self.do) or _executing(NextTurn() if self.do == "next_turn" else Delay())
 
 
@@ -110,14 +111,14 @@ class ConditionStep(OnOne):
         timed = self.turns is not None or self.rounds is not None
         duration = Duration(turns=self.turns, rounds=self.rounds) if timed else None
         targets = (cast[self.target].who,)
-        return lambda campaign: campaign.execute(
+        return lambda encounter: encounter.execute(
             Afflict(
                 targets=targets,
                 name=self.name,
                 amount=self.amount,
                 duration=duration,
                 tag=self.tag,
-                by=campaign.fight.turn.active,
+                by=encounter.fight.turn.active,
             )
         )
 
@@ -139,11 +140,11 @@ class DamageStep(Step):
         if unknown := set(extra).difference(*(aim.inputs for aim in aims)):
             raise Unfit(f"{min(unknown)} is not a known field for this target's ruleset")
         rolled = roll(parse(self.damage))
-        return lambda campaign: campaign.execute(
+        return lambda encounter: encounter.execute(
             Strike(
                 aims=aims,
                 hit=rolled.hit,
-                by=_attacker(campaign, cast, self.attacker),
+                by=_attacker(encounter, cast, self.attacker),
                 weapon=self.weapon,
                 rolled=rolled.faces,
             )
@@ -199,9 +200,9 @@ class ContestStep(OnOne):
         kind.model.model_validate({**inputs, "hit": ()})
         aims = (Aim(who=member.who, action=self.do, inputs=inputs),)
 
-        def strike(campaign: Campaign) -> Update:
-            by = None if kind.names_attacker and not self.attacker else _attacker(campaign, cast, self.attacker)
-            return campaign.execute(Strike(aims=aims, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces))
+        def strike(encounter: Encounter) -> Update:
+            by = None if kind.names_attacker and not self.attacker else _attacker(encounter, cast, self.attacker)
+            return encounter.execute(Strike(aims=aims, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces))
 
         return strike
 

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from sqlmodel import JSON, Field, SQLModel
+from sqlmodel import JSON, Field, Index, SQLModel
 
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"GRIT")
+CARD_COLUMNS = ("key", "name", "ruleset", "role", "tags", "health", "summary")
 
 
 class _Table(SQLModel):
@@ -13,21 +14,55 @@ class _Table(SQLModel):
 
 
 class RulesRevision(_Table, table=True):
-    """Never changed once written: log entries name the one that they ran under.
-
-    Undo goes to a revision's parent, and redo to its newest child.
-    """
+    """Never changed once written: log entries name the one that they ran under."""
 
     __tablename__ = "rules_revision"
     id: int = Field(default=None, primary_key=True)
-    parent: int | None = Field(default=None, foreign_key="rules_revision.id")
-    label: str = ""
     data: dict[str, Any] = Field(sa_type=JSON)
+
+
+class Amendment(_Table, table=True):
+    """One undo step of the campaign's own history. Number 0 is its start."""
+
+    number: int = Field(primary_key=True)
+    label: str
+    rules_revision: int = Field(foreign_key="rules_revision.id")
+
+
+class StoredStatblock(_Table, table=True):
+    """One version of one. It stands from the amendment that added it to the one that retired it.
+
+    So an undo moves one number, however much was imported.
+    """
+
+    __tablename__ = "statblock"
+    # The list is read from the index alone.
+    __table_args__ = (Index("cards", "in_party", "added", "retired", *CARD_COLUMNS),)
+    id: int = Field(default=None, primary_key=True)
+    key: int = Field(index=True)  # the same in every version
+    added: int = Field(index=True)
+    retired: int | None = Field(default=None, index=True)
+    in_party: bool
+    name: str
+    ruleset: str
+    role: str
+    tags: str
+    health: int
+    summary: str
+    data: str  # JSON, which an import writes in another process
+
+
+class Portrait(_Table, table=True):
+    hash: str = Field(primary_key=True)
+    data: bytes
 
 
 class Encounter(_Table, table=True):
     id: int = Field(default=None, primary_key=True)
     done: int = 0  # its entries numbered above this are undone
+    played: int = 0  # in seconds since 1970
+    added: int = 0  # the amendments, if a reset made it, or it was deleted
+    retired: int | None = None
 
 
 class Cover(_Table, table=True):
@@ -36,7 +71,8 @@ class Cover(_Table, table=True):
     id: int = Field(default=1, primary_key=True)
     name: str
     demo: bool
-    rules_revision: int = Field(foreign_key="rules_revision.id")
+    done: int = 0  # amendments numbered above this are undone
+    last_key: int = 0  # keys are never used again, so that no combatant follows a stranger
     open_encounter: int = Field(foreign_key="encounter.id")
 
 
@@ -59,3 +95,4 @@ class Entry(_Table, table=True):
     command: dict[str, Any] = Field(sa_type=JSON)
     lines: list[dict[str, Any]] = Field(sa_type=JSON)
     changes: list[Any] = Field(sa_type=JSON)
+    handed: list[Any] = Field(sa_type=JSON)  # statblocks that it stored: key, before and after

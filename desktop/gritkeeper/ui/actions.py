@@ -30,7 +30,7 @@ class Action:
 
 
 def _anyone(desk: "Desk") -> bool:
-    return bool(desk.campaign.fight.profiles)
+    return bool(desk.campaign.encounter.fight.profiles)
 
 
 def _selected(desk: "Desk") -> bool:
@@ -38,11 +38,11 @@ def _selected(desk: "Desk") -> bool:
 
 
 def _under_way(desk: "Desk") -> bool:
-    return desk.campaign.fight.turn.active is not None
+    return desk.campaign.encounter.fight.turn.active is not None
 
 
 def _may_cut_in(desk: "Desk") -> bool:
-    fight = desk.campaign.fight
+    fight = desk.campaign.encounter.fight
     return _selected(desk) and fight.begun and not fight.has_acted(desk.screen.subject)
 
 
@@ -53,7 +53,7 @@ def _editing(desk: "Desk") -> "Editing":
 def _print(desk: "Desk") -> None:
     from gritkeeper.ui.print_dialog import print_statblocks
 
-    print_statblocks(desk.window, desk.campaign, desk.screen.table.selected())
+    print_statblocks(desk.window, desk.screen.scene, desk.screen.table.selected())
 
 
 def _help(page: str, desk: "Desk") -> None:
@@ -90,7 +90,7 @@ MENUS: dict[str, list[Action | None]] = {
     ],
     "F&ight": [
         Action("next_turn", "Next turn", "N", lambda d: d.screen.next_turn(), _anyone,
-               lambda d: "Next turn" if d.campaign.fight.begun else "Begin…"),
+               lambda d: "Next turn" if d.campaign.encounter.fight.begun else "Begin…"),
         Action("delay", "Delay the active turn", "D", lambda d: d.screen.do(Delay()), _under_way),
         Action("line_up", "Initiative…", "Shift+I", lambda d: _editing(d).line_up(), _anyone),
         None,

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.rulebook import Rulebook
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.history import History
 from gritkeeper.ui.actions import Actions
 from gritkeeper.ui.fight.screen import FightScreen
 from gritkeeper.ui.files import Files
@@ -43,7 +44,9 @@ class Desk:
         # In place from the first: a widget that is moved is styled again, with all its children.
         self._screens = QStackedWidget()
         self.window.setCentralWidget(self._screens)
-        self.screen = FightScreen(self._screens, campaign, self.actions.by_id, self.actions.menus["&Combatant"])
+        self.screen = FightScreen(
+            self._screens, campaign.encounter, self.actions.by_id, self.actions.menus["&Combatant"]
+        )
         self.screen.changed.connect(self.actions.refresh)
         self.rules: RulesScreen | None = None
         self.in_view: FightScreen | RulesScreen = self.screen
@@ -58,9 +61,9 @@ class Desk:
         self.screen.table.setFocus()
 
     @property
-    def history(self) -> Campaign | Rulebook:
+    def history(self) -> Encounter | History:
         """Undo acts on the screen in view."""
-        return self.campaign if self.in_view is self.screen else self.campaign.rulebook
+        return self.campaign.encounter if self.in_view is self.screen else self.campaign.history
 
     def show_fight(self) -> None:
         self._turn_to(self.screen)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QComboBox, QDialog, QProgressDialog, QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.conditions import counted
 from gritkeeper.printing.pages import Pages, PrintError
 from gritkeeper.printing.statblock import statblock
@@ -19,20 +19,20 @@ _PAPERS = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
 _MOST_PREVIEWED = 30
 
 
-def print_statblocks(parent: QWidget, campaign: Campaign, selected: Sequence[int]) -> None:
-    dialog = PrintDialog(parent, campaign, selected)
+def print_statblocks(parent: QWidget, scene: Scene, selected: Sequence[int]) -> None:
+    dialog = PrintDialog(parent, scene, selected)
     dialog.open()
     dialog.lay_out()
 
 
 class PrintDialog(QDialog):
-    def __init__(self, parent: QWidget, campaign: Campaign, selected: Sequence[int]) -> None:
+    def __init__(self, parent: QWidget, scene: Scene, selected: Sequence[int]) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Print statblocks")
         self.resize(900, min(820, parent.height() - 40))
-        self._campaign = campaign
-        everyone = campaign.fight.lineup
+        self._scene = scene
+        everyone = scene.fight.lineup
         self._choices = {f"Selected ({len(selected)})": selected} if selected else {}
         self._choices[f"Everyone ({len(everyone)})"] = everyone
         self.whom, self.paper = QComboBox(), QComboBox()
@@ -61,12 +61,12 @@ class PrintDialog(QDialog):
         return QPageLayout(paper, QPageLayout.Orientation.Portrait, margins, QPageLayout.Unit.Millimeter)
 
     def lay_out(self) -> None:
-        campaign, chosen = self._campaign, self._choices[self.whom.currentText()]
-        pages = Pages(f"{campaign.name} · {campaign.fight.heading.name}", self._page_layout())
+        scene, chosen = self._scene, self._choices[self.whom.currentText()]
+        pages = Pages(f"{scene.campaign.name} · {scene.fight.heading.name}", self._page_layout())
 
         def adding() -> Iterable[int]:
             for done, who in enumerate(chosen, 1):
-                pages.add(statblock(campaign, who))
+                pages.add(statblock(scene, who))
                 yield done
 
         finished = self._work("Laying out…", adding(), len(chosen))

@@ -1,5 +1,6 @@
 from abc import abstractmethod
 from collections.abc import Iterable
+from typing import ClassVar
 
 from gritkeeper.domain.fight import Fight, Heading
 from gritkeeper.domain.play import Play
@@ -10,14 +11,16 @@ from gritkeeper.domain.values import Value
 class Command(Value):
     """A subclass's name and fields are stored in campaign files."""
 
+    after_the_end: ClassVar[bool] = False  # it may be done to a finished fight
+
     @abstractmethod
     def play(self, play: Play) -> str:
         """Changes `play.fight`, and returns the name of the undo step. May raise Refusal."""
 
 
-def set_up(name: str, commands: Iterable[Command], games: Games) -> Fight:
+def set_up(heading: Heading, commands: Iterable[Command], games: Games) -> Fight:
     """A fight as its history starts: these commands are not logged, and cannot be undone."""
-    play = Play(Fight(Heading(name=name)), games)
+    play = Play(Fight(heading), games)
     for command in commands:
         command.play(play)
     return play.fight

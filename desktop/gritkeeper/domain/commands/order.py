@@ -9,17 +9,31 @@ from gritkeeper.domain.values import Refusal, Signed
 
 
 def take_seat(play: Play, who: int) -> None:
-    """Seats it by its initiative, after any equals. Nobody else moves."""
-    seats = play.fight.seats
-    others = [other for other in play.fight.order.seats if other != who]
+    """Seats it and its group by its initiative, after any equals. Nobody else moves."""
+    seats, group = play.fight.seats, play.fight.group_of(who)
+    others = [other for other in play.fight.order.seats if other not in group]
     mine = seats[who].initiative
 
     def is_slower(other: int) -> bool:
         theirs = seats[other].initiative
         return mine is not None and (theirs is None or theirs < mine)
 
-    others.insert(next((at for at, other in enumerate(others) if is_slower(other)), len(others)), who)
-    play.set_order(others)
+    cut = next((at for at, other in enumerate(others) if is_slower(other)), len(others))
+    play.set_order([*others[:cut], *group, *others[cut:]])
+
+
+def wait_if_passed(play: Play, who: int) -> None:
+    """One who comes in above the active combatant has missed this round."""
+    turn, seats = play.fight.turn, play.fight.order.seats
+    if turn.active is None or not play.fight.has_arrived(who):
+        return
+    if seats.index(who) < seats.index(turn.active) or who in play.fight.group_of(turn.active):
+        play.set_seat(who, last_round=turn.round)
+
+
+def _give_initiative(play: Play, who: int, initiative: int | None) -> None:
+    for member in play.fight.group_of(who):
+        play.set_seat(member, initiative=initiative)
 
 
 def _must_have_begun(play: Play) -> None:
@@ -34,7 +48,7 @@ class SetInitiative(Command):
     def play(self, play: Play) -> str:
         name = play.name(self.who)
         if play.fight.seats[self.who].initiative != self.initiative:
-            play.set_seat(self.who, initiative=self.initiative)
+            _give_initiative(play, self.who, self.initiative)
             take_seat(play, self.who)
         play.log(self.who, "no initiative" if self.initiative is None else f"initiative {self.initiative}")
         return f"initiative of {name}"
@@ -68,14 +82,15 @@ class LineUp(Command):
         fight = play.fight
         friends = [who for who in fight.lineup if fight.profiles[who].side != "enemy"]
         foes = [who for who in fight.order.seats if who not in friends]
-        play.set_order(who for who in chain.from_iterable(zip_longest(friends, foes)) if who is not None)
+        turns_about = chain.from_iterable(zip_longest(fight.in_groups(friends), fight.in_groups(foes)))
+        play.set_order(who for group in turns_about for who in group or ())
         for who in fight.order.seats:
             play.set_seat(who, initiative=None)
 
     def _sort(self, play: Play) -> None:
         play.names(list(self.initiatives))
         for who, initiative in self.initiatives.items():
-            play.set_seat(who, initiative=initiative)
+            _give_initiative(play, who, initiative)
         seats = play.fight.seats
         play.set_order(
             sorted(play.fight.order.seats, key=lambda w: (seats[w].initiative is None, -(seats[w].initiative or 0)))
@@ -91,12 +106,14 @@ class Move(Command):
         seats = play.fight.order.seats
         if self.before is not None:
             play.name(self.before)
-        cut = len(seats) if self.before is None else seats.index(self.before)
-        above = [who for who in seats[:cut] if who not in self.targets]
-        below = [who for who in seats[cut:] if who not in self.targets]
-        for who in self.targets:
+        cut = len(seats) if self.before is None else seats.index(play.fight.group_of(self.before)[0])
+        moving = {who: play.fight.group_of(who) for who, *_ in play.fight.in_groups(self.targets)}
+        moved = set(chain.from_iterable(moving.values()))
+        above = [who for who in seats[:cut] if who not in moved]
+        below = [who for who in seats[cut:] if who not in moved]
+        for who, group in moving.items():
             self._fit_initiative(play, who, above, below)
-            above.append(who)
+            above += group
             play.log(who, "moves in the turn order")
         play.set_order([*above, *below])
         return f"move {names}"
@@ -109,7 +126,7 @@ class Move(Command):
         if initiative is not None:
             ceiling = [number for other in above if (number := seats[other].initiative) is not None]
             floor = [number for other in below if (number := seats[other].initiative) is not None]
-            play.set_seat(who, initiative=min([max([initiative, *floor]), *ceiling]))
+            _give_initiative(play, who, min([max([initiative, *floor]), *ceiling]))
 
 
 class NextTurn(Command):
@@ -131,7 +148,7 @@ class Delay(Command):
         if turn.active is None or all(turns.is_out(play, who) for who in play.fight.waiting()):
             raise Refusal("Nobody is left to wait for in this round.")
         play.log(turn.active, "delays")
-        play.set_turn(delayed=(*turn.delayed, turn.active))
+        play.set_turn(delayed=(*turn.delayed, *turns.acting(play)))
         turns.move_on(play)
         return f"delay {play.name(turn.active)}"
 
@@ -142,6 +159,8 @@ class ActNow(Command):
     def play(self, play: Play) -> str:
         name = play.name(self.who)
         _must_have_begun(play)
+        if not play.fight.has_arrived(self.who):
+            raise Refusal(f"{name} has not arrived yet.")
         if play.fight.has_acted(self.who):
             raise Refusal(f"{name} has no turn left in this round.")
         play.set_turn(cutting_in=tuple(dict.fromkeys((self.who, *play.fight.turn.cutting_in))))

@@ -11,7 +11,8 @@ from gritkeeper.domain.gauge import Dial
 from gritkeeper.domain.hit import Hit
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.receipt import Receipt
-from gritkeeper.domain.reckoning import halve, moved
+from gritkeeper.domain.reckoning import halve, moved, remark
+from gritkeeper.domain.statblock import left_so
 from gritkeeper.domain.values import Inputs, Refusal, Value
 
 ENVIRONMENT = "Environment"
@@ -66,14 +67,14 @@ class Strike(Command):
         what = ", ".join(filter(None, (self.weapon, "" if unrolled else hits.in_words(self.hit)))) or "attack"
         rolled = "; ".join(filter(None, (aim.rolled, self.rolled)))
         told = replace(outcome, receipt=(*halving, *outcome.receipt))
-        play.log_outcome(aim.who, what, told, "hit", by=attacker, rolled=rolled)
+        play.log_outcome(aim.who, what, told, "hit", by=attacker, attacker=self.by, rolled=rolled)
         enact(play, aim.who, outcome.effects, self.by)
         if aim.inflicts and outcome.landed:
             inflict(play, aim.who, aim.inflicts, self.by)
 
 
 class Act(Command):
-    """Any action of the targets' rulesets that is no hit."""
+    """Any action of the targets' rulesets that is no hit. It is refused only if it is for all of them."""
 
     action: str
     targets: tuple[int, ...]
@@ -82,12 +83,20 @@ class Act(Command):
 
     def play(self, play: Play) -> str:
         targets = play.names(self.targets)
+        refusals = []
         for who in self.targets:
             kind = _kind(play, who, self.action)
             label = kind.label[0].lower() + kind.label[1:]
-            outcome = play.resolve(who, kind.model.model_validate(self.inputs))
+            try:
+                outcome = play.resolve(who, kind.model.model_validate(self.inputs))
+            except Refusal as refusal:
+                refusals.append(refusal)
+                play.log(who, label, (remark("Passed over", str(refusal)),))
+                continue
             play.log_outcome(who, label, outcome, rolled=self.rolled)
             enact(play, who, outcome.effects)
+        if len(refusals) == len(self.targets):
+            raise refusals[0]
         return f"{label}: {targets}" if kind.in_menu else f"{label} {targets}"
 
 
@@ -107,6 +116,18 @@ class SetDials(Command):
         receipt = play.resolve(self.who, SetByHand(dials=wanted)).receipt
         play.log(self.who, "set by hand", (*dials_moved(before, dials_of(play, self.who)), *receipt))
         return f"set {name} by hand"
+
+
+class MakeWhole(Command):
+    targets: tuple[int, ...]
+
+    def play(self, play: Play) -> str:
+        names = play.names(self.targets)
+        for who in self.targets:
+            before = dials_of(play, who)
+            play.leave_as(left_so(play.game(who).ruleset, play.fight.profiles[who], None, who))
+            play.log(who, "is made whole", dials_moved(before, dials_of(play, who)))
+        return f"make {names} whole"
 
 
 def dials_of(play: Play, who: int) -> dict[str, Dial]:

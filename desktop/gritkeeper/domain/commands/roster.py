@@ -1,18 +1,20 @@
 """Commands that change who is in the fight."""
 
+from collections.abc import Collection
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo
 
 from gritkeeper.domain import turns
 from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.commands.order import take_seat
+from gritkeeper.domain.commands.order import take_seat, wait_if_passed
 from gritkeeper.domain.commands.pools import dials_moved, dials_of
-from gritkeeper.domain.fight import MOST_COMBATANTS, Heading, Seat
+from gritkeeper.domain.fight import MOST_COMBATANTS, Placing, Seat
 from gritkeeper.domain.naming import numbered
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.values import Name, Refusal, Signed, Value, but
+from gritkeeper.domain.statblock import Origin, left_so
+from gritkeeper.domain.values import Refusal, Signed, Value, but
 
 
 def _of_its_ruleset(data: Any, info: ValidationInfo) -> Any:
@@ -39,15 +41,25 @@ class Add(Command):
     profile: AnyProfile
     newcomers: tuple[Newcomer, ...]
     number_namesakes: bool = True
+    placing: Placing = Placing()
+    origin: Origin | None = None
 
     def play(self, play: Play) -> str:
         fight = play.fight
         if len(fight.profiles) + len(self.newcomers) > MOST_COMBATANTS:
             raise Refusal(f"A fight holds {MOST_COMBATANTS} combatants at most.")
+        if self.origin and self.origin.in_party:
+            self._admit_member(play, self.origin.key)
         for newcomer, name in zip(self.newcomers, self._names(play), strict=True):
             _must_be_free(play, name)
             self._enter(play, newcomer, self.profile.named(name))
         return f"add {play.names([newcomer.who for newcomer in self.newcomers])}"
+
+    def _admit_member(self, play: Play, key: int) -> None:
+        fight = play.fight
+        if len(self.newcomers) > 1 or any(origin.key == key for origin in fight.origins.values()):
+            raise Refusal(f"There is only one {self.profile.name} in the party.", "count")
+        fight.heading = but(fight.heading, without=tuple(other for other in fight.heading.without if other != key))
 
     def _names(self, play: Play) -> list[str]:
         if not self.number_namesakes:
@@ -60,21 +72,24 @@ class Add(Command):
             profiles[who] = profiles[who].named(lone)
         return names
 
-    @staticmethod
-    def _enter(play: Play, newcomer: Newcomer, profile: Profile) -> None:
+    def _enter(self, play: Play, newcomer: Newcomer, profile: Profile) -> None:
         fight, who = play.fight, newcomer.who
         if who <= fight.order.last_id:
             raise Refusal("That combatant has already been added.")
-        fight.order = but(fight.order, last_id=who)
+        fight.order = but(fight.order, last_id=who, seats=(*fight.order.seats, who))
         fight.profiles[who] = profile
-        fight.pools[who] = play.game(who).ruleset.whole(profile.stats)
-        fight.seats[who] = Seat(initiative=newcomer.initiative)
-        play.bear(who, ())
-        take_seat(play, who)
-        seats = fight.order.seats
-        if fight.turn.active is not None and seats.index(who) < seats.index(fight.turn.active):
-            play.set_seat(who, last_round=fight.turn.round)  # its place has passed for this round
-        play.log(who, "joins the fight")
+        fight.seats[who] = Seat(initiative=newcomer.initiative, **dict(self.placing))
+        if self.origin:
+            fight.origins[who] = self.origin
+        state = self.origin.state if self.origin else None
+        play.leave_as(left_so(play.game(who).ruleset, profile, state, who, fight.turn.round))
+        if (first := fight.group_of(who)[0]) == who:
+            take_seat(play, who)
+        else:
+            play.set_seat(who, initiative=fight.seats[first].initiative)
+            play.set_order(fight.order.seats)
+        wait_if_passed(play, who)
+        play.log(who, "joins the fight" if fight.has_arrived(who) else f"will arrive in round {self.placing.arrives}")
 
 
 class Edit(Command):
@@ -91,6 +106,8 @@ class Edit(Command):
         dials = dials_of(play, who)
         if new.stats != old.stats:
             fight.pools[who] = play.game(who).ruleset.refit(fight.target(who), new.stats)
+        if who in fight.origins and but(new, name=old.name, side=old.side) != old:
+            fight.origins[who] = but(fight.origins[who], follows=False)
         fight.profiles[who] = new
         renamed = new.name != old_name
         play.log(who, f"was {old_name}" if renamed else "edited", dials_moved(dials, dials_of(play, who)))
@@ -105,29 +122,27 @@ class Remove(Command):
         names = play.names(self.targets)
         for who in self.targets:
             play.log(who, "leaves the fight")
-            del fight.profiles[who], fight.pools[who], fight.borne[who]
-        if fight.turn.active in self.targets:
-            turns.end_turn(play)
-            turns.move_on(play)
-        self._free_seats(play)
+            if (origin := fight.origins.get(who)) and origin.in_party:
+                fight.heading = but(fight.heading, without=(*fight.heading.without, origin.key))
+        take_out(play, self.targets)
         return f"remove {names}"
 
-    @staticmethod
-    def _free_seats(play: Play) -> None:
-        fight = play.fight
-        anchors = {condition.anchor for borne in fight.borne.values() for condition in borne.conditions}
-        fight.seats = {who: seat for who, seat in fight.seats.items() if who in fight.profiles or who in anchors}
-        play.set_order(who for who in fight.order.seats if who in fight.seats)
-        play.set_turn(
-            cutting_in=tuple(who for who in fight.turn.cutting_in if who in fight.seats),
-            delayed=tuple(who for who in fight.turn.delayed if who in fight.seats),
-        )
 
-
-class RenameFight(Command):
-    name: Name
-
-    def play(self, play: Play) -> str:
-        play.fight.heading = Heading(name=self.name)
-        play.log(None, f"The encounter is now called {self.name}")
-        return "rename the encounter"
+def take_out(play: Play, several: Collection[int]) -> None:
+    fight = play.fight
+    for who in several:
+        del fight.profiles[who], fight.pools[who], fight.borne[who]
+        fight.origins.pop(who, None)
+    if fight.turn.active in several:
+        if heir := next((who for who in turns.acting(play) if not turns.is_out(play, who)), None):
+            play.set_turn(active=heir)
+        else:
+            turns.end_turn(play)
+            turns.move_on(play)
+    anchors = {condition.anchor for borne in fight.borne.values() for condition in borne.conditions}
+    fight.seats = {who: seat for who, seat in fight.seats.items() if who in fight.profiles or who in anchors}
+    play.set_order(who for who in fight.order.seats if who in fight.seats)
+    play.set_turn(
+        cutting_in=tuple(who for who in fight.turn.cutting_in if who in fight.seats),
+        delayed=tuple(who for who in fight.turn.delayed if who in fight.seats),
+    )

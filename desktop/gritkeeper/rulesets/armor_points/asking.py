@@ -23,7 +23,7 @@ def plan(target: PointsTarget, incoming: Incoming) -> Plan:
             ),
             Blank(("save", "total"), f"Total (d20{bonus:+})", throw=Throw(1, 20, bonus), thrown_by="target"),
         )
-        return Plan("damage", {"saving": str(saving)}, f"{saving} save", blanks=(*blanks, *split))
+        return Plan("damage", {"saving": str(saving)}, f"{saving} save", blanks=(*blanks, *split), is_area=True)
     if incoming.is_attack:
         thrown = Throw(1, 20, attack.to_hit if attack else 0)
         roll = Blank(("roll",), f"Attack total (d20{thrown.bonus:+})", throw=thrown, shared=True)

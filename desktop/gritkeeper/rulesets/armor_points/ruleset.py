@@ -6,7 +6,7 @@ from gritkeeper.domain.actions import ActionKind, Heal, Outcome, SetByHand, Targ
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset import Ruleset
 from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.armor_points import asking, damage, display, upkeep
+from gritkeeper.rulesets.armor_points import asking, conversion, damage, display, upkeep
 from gritkeeper.rulesets.armor_points.models import (
     AttackRoll,
     DeathSave,
@@ -30,6 +30,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     columns = {"guard": "AC", "armor": "AP", "health": "HP"}
     column_shares = (2, 5, 5)
     down_word = "Incapacitated"
+    takes = ("armor_class", "size", "resist")
     profile_model = PointsProfile
     pools_model = Pools
     actions = {
@@ -52,6 +53,10 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     warnings = staticmethod(display.warnings)
     details = staticmethod(display.details)
     sections = staticmethod(display.sections)
+    adopt = staticmethod(conversion.adopt)
+    adopt_attack = staticmethod(conversion.adopt_attack)
+    neutral = staticmethod(conversion.neutral)
+    neutral_attack = staticmethod(conversion.neutral_attack)
 
     def whole(self, stats: Stats) -> Pools:
         return Pools(hp=stats.hp, ap=stats.all_ap)

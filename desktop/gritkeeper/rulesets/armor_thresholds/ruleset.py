@@ -10,7 +10,7 @@ from gritkeeper.domain.receipt import Phrase, Span
 from gritkeeper.domain.reckoning import refitted_health, remark, restore
 from gritkeeper.domain.ruleset import Fact, Ruleset, Section
 from gritkeeper.domain.values import Inputs, Refusal, Value
-from gritkeeper.rulesets.armor_thresholds import damage
+from gritkeeper.rulesets.armor_thresholds import conversion, damage
 from gritkeeper.rulesets.armor_thresholds.models import (
     AttackRoll,
     Check,
@@ -31,6 +31,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
     columns = {"guard": "Evasion", "armor": damage.BANDS, "health": "HP"}
     column_shares = (2, 5, 4)
     down_word = "Downed"
+    takes = ("armor_class", "resist", "vulnerable", "immune")
     profile_model = ThresholdsProfile
     pools_model = Pools
     house_model = House
@@ -41,6 +42,10 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         "rest": ActionKind(Rest, "Rest", in_menu=True),
         "check": ActionKind(Check, "Check at 0 HP", in_menu=True),
     }
+
+    adopt = staticmethod(conversion.adopt)
+    adopt_attack = staticmethod(conversion.adopt_attack)
+    neutral = staticmethod(conversion.neutral)
 
     def whole(self, stats: Stats) -> Pools:
         return Pools(hp=stats.hp)

@@ -2,7 +2,7 @@
 
 from gritkeeper.domain.actions import Outcome
 from gritkeeper.domain.hit import Hit, Part, lessened, total
-from gritkeeper.domain.receipt import Step
+from gritkeeper.domain.receipt import BREAKTHROUGH, Step
 from gritkeeper.domain.reckoning import FOR_NOTHING, lose
 from gritkeeper.domain.values import but
 from gritkeeper.rulesets.grit.models import Band, GritDamage, GritTarget, House, Pools, Stats, next_ceiling
@@ -94,7 +94,7 @@ class _Passage:
                 after=after,
                 text=text,
                 brief=brief,
-                call_out="breakthrough" if breaks else "",
+                call_out=BREAKTHROUGH if breaks else "",
             )
         )
 

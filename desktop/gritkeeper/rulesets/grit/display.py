@@ -20,7 +20,7 @@ def gauges(target: GritTarget) -> tuple[Gauge, ...]:
     return (*found, Bar("health", "HITS", pools.hits, stats.hits))
 
 
-def traits(stats: Stats) -> tuple[str, ...]:
+def particulars(stats: Stats) -> tuple[str, ...]:
     if stats.is_player:
         return (f"AF {stats.af}", f"DF {stats.df}", f"EF {stats.ef}")
     return tuple(f"below {phase.below_percent}% HITS: base Grit {phase.grit}" for phase in stats.phases_in_turn)
@@ -61,6 +61,6 @@ def roll_against(attack: GritAttack) -> str:
 
 def sections(stats: Stats) -> tuple[Section, ...]:
     if stats.is_player:
-        return (Section("Defences", [Fact("", " · ".join(traits(stats)))]),)
+        return (Section("Defences", [Fact("", " · ".join(particulars(stats)))]),)
     rows = [Fact(f"Below {phase.below_percent}% HITS", f"base Grit {phase.grit}") for phase in stats.phases_in_turn]
     return (Section("Phases", rows),) if rows else ()

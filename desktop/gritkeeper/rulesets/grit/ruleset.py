@@ -2,12 +2,12 @@
 
 from typing import Any, get_args
 
-from gritkeeper.domain.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick, TurnStart
+from gritkeeper.domain.actions import ActionKind, EncounterEnd, Heal, Outcome, SetByHand, Target, Tick, TurnStart
 from gritkeeper.domain.asking import Answer, Incoming, Plan
 from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.ruleset import Ruleset
 from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.grit import damage, display, upkeep
+from gritkeeper.rulesets.grit import conversion, damage, display, upkeep
 from gritkeeper.rulesets.grit.models import (
     BandName,
     GritAttack,
@@ -41,10 +41,12 @@ class Grit(Ruleset[House, Stats, Pools]):
     refit = staticmethod(upkeep.refit)
     dials = staticmethod(upkeep.dials)
     gauges = staticmethod(display.gauges)
-    traits = staticmethod(display.traits)
+    particulars = staticmethod(display.particulars)
     outlook = staticmethod(display.outlook)
     advice = staticmethod(display.advice)
     sections = staticmethod(display.sections)
+    adopt = staticmethod(conversion.adopt)
+    adopt_attack = staticmethod(conversion.adopt_attack)
 
     def resolve(self, target: GritTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
         match action:
@@ -54,6 +56,8 @@ class Grit(Ruleset[House, Stats, Pools]):
                 return damage.tick(target, action.hit)
             case TurnStart():
                 return upkeep.reset(target)
+            case EncounterEnd():
+                return upkeep.after_the_fight(target)
             case Heal():
                 return upkeep.heal(target, action.amount)
             case Repair():

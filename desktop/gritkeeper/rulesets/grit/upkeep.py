@@ -27,6 +27,10 @@ def reset(target: GritTarget) -> Outcome[Pools]:
     return Outcome(but(pools, filled=0, ceiling=ceiling), (step,))
 
 
+def after_the_fight(target: GritTarget) -> Outcome[Pools]:
+    return Outcome(but(whole(target.stats), hits=target.pools.hits, dr=target.pools.dr))
+
+
 def heal(target: GritTarget, amount: int) -> Outcome[Pools]:
     hits, receipt = restore("HITS", target.pools.hits, amount, target.stats.hits)
     return Outcome(but(target.pools, hits=hits), receipt)

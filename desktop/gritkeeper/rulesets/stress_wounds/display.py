@@ -33,7 +33,7 @@ def gauges(house: House, target: StressTarget) -> tuple[Gauge, ...]:
     )
 
 
-def traits(stats: Stats) -> tuple[str, ...]:
+def particulars(stats: Stats) -> tuple[str, ...]:
     tier = stats.tier if not stats.tier.isdecimal() else f"Tier {stats.tier}"
     return tuple(
         filter(None, (tier, "" if stats.threat is None else f"Threat {stats.threat}", "shield" * stats.shield))
@@ -93,7 +93,7 @@ def sections(stats: Stats) -> tuple[Section, ...]:
         Fact("Wound Threshold", str(stats.wound_threshold)),
         Fact("Armor dice", "" if stats.armor is None else str(stats.armor)),
     ]
-    return (Section(" · ".join(("Stats", *traits(stats))), [fact for fact in facts if fact.text]),)
+    return (Section(" · ".join(("Stats", *particulars(stats))), [fact for fact in facts if fact.text]),)
 
 
 def details(target: StressTarget) -> tuple[Section, ...]:

@@ -7,6 +7,7 @@ from gritkeeper.domain.actions import (
     Afflicted,
     Attacked,
     Damage,
+    EncounterEnd,
     Heal,
     Outcome,
     SetByHand,
@@ -18,7 +19,7 @@ from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.gauge import Gauge
 from gritkeeper.domain.ruleset import Ruleset
 from gritkeeper.domain.values import Inputs, Value, but
-from gritkeeper.rulesets.stress_wounds import asking, contests, display, harm, turn, upkeep
+from gritkeeper.rulesets.stress_wounds import asking, contests, conversion, display, harm, turn, upkeep
 from gritkeeper.rulesets.stress_wounds.models import (
     AttackRoll,
     Defend,
@@ -59,11 +60,14 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     refit = staticmethod(upkeep.refit)
     dials = staticmethod(upkeep.dials)
     turn = staticmethod(turn.deeds)
-    traits = staticmethod(display.traits)
+    particulars = staticmethod(display.particulars)
     outlook = staticmethod(display.outlook)
     details = staticmethod(display.details)
     sections = staticmethod(display.sections)
     attack_note = staticmethod(display.attack_note)
+    adopt = staticmethod(conversion.adopt)
+    adopt_attack = staticmethod(conversion.adopt_attack)
+    neutral = staticmethod(conversion.neutral)
 
     def whole(self, stats: Stats) -> Pools:
         return Pools(stress=stats.stress, strain=stats.strain)
@@ -84,6 +88,8 @@ class StressWounds(Ruleset[House, Stats, Pools]):
                 return harm.wound(target.stats, target.pools, -action.wounds)
             case TurnStart():
                 return turn.start(target.pools)
+            case EncounterEnd():
+                return turn.start(but(target.pools, edge=False, seized=False))
             case Attacked():
                 return Outcome(but(target.pools, edge=False, actions=0))
             case Spend():

@@ -9,7 +9,7 @@ from gritkeeper.domain.gauge import Gauge
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset import Ruleset, Section
 from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.typed_damage import damage, display, upkeep
+from gritkeeper.rulesets.typed_damage import conversion, damage, display, upkeep
 from gritkeeper.rulesets.typed_damage.models import (
     AttackRoll,
     Equip,
@@ -35,6 +35,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     column_shares = (4, 3, 4)
     ticks_at = "round"
     down_word = "Dead"
+    takes = ("armor_class", "resist", "vulnerable", "immune")
     profile_model = TypedProfile
     pools_model = Pools
     house_model = House
@@ -52,6 +53,10 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     refit = staticmethod(upkeep.refit)
     dials = staticmethod(upkeep.dials)
     outlook = staticmethod(display.outlook)
+    adopt = staticmethod(conversion.adopt)
+    adopt_attack = staticmethod(conversion.adopt_attack)
+    neutral = staticmethod(conversion.neutral)
+    neutral_attack = staticmethod(conversion.neutral_attack)
 
     def whole(self, stats: Stats) -> Pools:
         return Pools(hp=stats.hp, ablative=tuple(pool.value for pool in stats.ablative))
@@ -101,7 +106,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     def gauges(self, target: TypedTarget) -> tuple[Gauge, ...]:
         return display.gauges(self.house, target)
 
-    def traits(self, stats: Stats) -> tuple[str, ...]:
+    def particulars(self, stats: Stats) -> tuple[str, ...]:
         return (f"defence stat {stats.defence}",)
 
     def warnings(self, target: TypedTarget) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.pools import Act
 from gritkeeper.domain.values import Refusal, Value
 from gritkeeper.ui.fight.receipt_card import ReceiptCard, items_for
@@ -13,17 +13,17 @@ from gritkeeper.ui.widgets import say
 
 
 class ActionDialog(FormDialog[Value]):
-    def __init__(self, parent: QWidget, campaign: Campaign, action: str, targets: tuple[int, ...]) -> None:
-        self._campaign, self._action, self._targets = campaign, action, targets
-        game = campaign.game(targets[0])
+    def __init__(self, parent: QWidget, scene: Scene, action: str, targets: tuple[int, ...]) -> None:
+        self._scene, self._action, self._targets = scene, action, targets
+        game = scene.game(targets[0])
         kind = game.ruleset.actions[action]
         form = Form(
             kind.model,
-            game.ruleset.usual_inputs(campaign.fight.target(targets[0]), action),
-            Vocabulary(campaign, game),
+            game.ruleset.usual_inputs(scene.fight.target(targets[0]), action),
+            Vocabulary(scene, game),
         )
         self.card = ReceiptCard(None)
-        title = f"{kind.label}: {campaign.fight.names(targets)}"
+        title = f"{kind.label}: {scene.fight.names(targets)}"
         super().__init__(parent, title, form, self._execute, "Apply", 560, [self.card])
         if not kind.model.model_fields:
             self.body.hide()
@@ -34,12 +34,12 @@ class ActionDialog(FormDialog[Value]):
         return Act(action=self._action, targets=self._targets, inputs=answer.model_dump(mode="json"))
 
     def _execute(self, answer: Value) -> None:
-        self._campaign.execute(self._command(answer))
+        self._scene.execute(self._command(answer))
 
     def _preview(self) -> None:
         answer, lines, refusal = self.form.as_it_stands(), [], ""
         try:
-            lines = [] if answer is None else self._campaign.preview(self._command(answer)).lines
+            lines = [] if answer is None else self._scene.preview(self._command(answer)).lines
         except Refusal as error:
             refusal = str(error)
         say(self.refusal, refusal)

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll, roll, throw
 from gritkeeper.domain.asking import Blank, Plan
 from gritkeeper.domain.hit import Part, merged, total
@@ -45,9 +45,9 @@ class BlanksPrompt(Prompt):
     filled = Signal(object, object)  # the blow so far, and the targets whose results are known
 
     def __init__(
-        self, parent: QWidget, campaign: Campaign, blow: Blow, plans: dict[int, Plan], then: Callable[[Blow], None]
+        self, parent: QWidget, scene: Scene, blow: Blow, plans: dict[int, Plan], then: Callable[[Blow], None]
     ) -> None:
-        self._campaign, self._blow, self._plans, self._then = campaign, blow, plans, then
+        self._scene, self._blow, self._plans, self._then = scene, blow, plans, then
         self._formula: Formula = parse(blow.attack.formula) if blow.attack and blow.roll is None else ()
         self._dice = Random(blow.seed)
         self._shared: dict[object, BlankField] = {}
@@ -72,14 +72,14 @@ class BlanksPrompt(Prompt):
 
     def _field(self, who: int, blank: Blank) -> BlankField:
         """Those who do not roll their own have it rolled already; typing over it takes real dice."""
-        campaign = self._campaign
-        key = (campaign.fight.profiles[who].ruleset, blank.path)
+        scene = self._scene
+        key = (scene.fight.profiles[who].ruleset, blank.path)
         if blank.shared and key in self._shared:
             return self._shared[key]
-        conditions = [kind.name for kind in campaign.game(who).catalogue if not kind.lacks(None, None)]
+        conditions = [kind.name for kind in scene.game(who).catalogue if not kind.lacks(None, None)]
         field = BlankField(blank, conditions, partial(throw, blank.throw, self._dice) if blank.throw else None)
         thrower = who if blank.thrown_by == "target" else self._blow.by
-        if thrower is None or not campaign.fight.profiles[thrower].rolls_at_table:
+        if thrower is None or not scene.fight.profiles[thrower].rolls_at_table:
             field.roll()
         return self._shared.setdefault(key, field) if blank.shared else field
 
@@ -89,7 +89,7 @@ class BlanksPrompt(Prompt):
         return BlankField(Blank((), words, least=0), roller=partial(_roll_part, part))
 
     def _title(self) -> str:
-        fight, blow = self._campaign.fight, self._blow
+        fight, blow = self._scene.fight, self._blow
         questions = dict.fromkeys(plan.question for plan in self._plans.values() if plan.question)
         if questions or not blow.attack or blow.by is None:
             return f"{fight.names(list(self._plans))}: {next(iter(questions)) if len(questions) == 1 else 'the rolls'}"
@@ -98,7 +98,7 @@ class BlanksPrompt(Prompt):
     def _heading(self) -> list[Item]:
         if not any(plan.question for plan in self._plans.values()):
             return []
-        return [label(self._blow.in_full(self._campaign)[:90], "guard", font(13))]
+        return [label(self._blow.in_full(self._scene)[:90], "guard", font(13))]
 
     def _one_line(self) -> list[Item]:
         [(who, plan)] = self._plans.items()
@@ -121,7 +121,7 @@ class BlanksPrompt(Prompt):
         last = 1 + max(map(len, own.values()))
         for at, (who, fields) in enumerate(own.items()):
             name = metrics(14, STRONG).elidedText(
-                self._campaign.fight.profiles[who].name, Qt.TextElideMode.ElideRight, 150
+                self._scene.fight.profiles[who].name, Qt.TextElideMode.ElideRight, 150
             )
             grid.addWidget(label(name, face=font(14, STRONG)), 2 * at, 0)
             for column, field in enumerate(fields, 1):
@@ -149,12 +149,12 @@ class BlanksPrompt(Prompt):
 
     def read(self) -> Blow:
         """Shows the results so far, and notes which fields are still wanting."""
-        campaign = self._campaign
+        scene = self._scene
         untotalled = [field for field in self._totals.values() if field.is_wanting]
         # Until the damage is called, a huge hit stands in: if that does nothing, nobody need roll.
         blow, in_use, known, missed = self._with_totals(LARGEST), set(self._totals.values()), [], []
         for who, fields in self._of.items():
-            plan = blow.answered(who, _nested(fields)).plan(campaign, who)
+            plan = blow.answered(who, _nested(fields)).plan(scene, who)
             paths = {blank.path for blank in plan.blanks if not blank.idle}
             fields = [field for field in fields if field.blank.path in paths]
             in_use.update(fields)
@@ -174,8 +174,8 @@ class BlanksPrompt(Prompt):
 
     def _result(self, blow: Blow, who: int, untotalled: bool) -> tuple[Phrase, bool]:
         """In words, and whether it comes to nothing whatever the damage."""
-        strike = blow.command(self._campaign, [who])
-        lines = self._campaign.preview(strike).lines
+        strike = blow.command(self._scene, [who])
+        lines = self._scene.preview(strike).lines
         misses = bool(self._of[who]) and not lines[0].landed and lines[0].receipt[0].points == total(strike.hit)
         if untotalled and not misses:
             return (Span("Now the damage." if self._of[who] else "", "muted"),), False

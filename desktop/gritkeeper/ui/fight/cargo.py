@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll
 from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.commands.afflictions import Afflict
@@ -36,10 +36,10 @@ class Blow:
         words.append(in_words(self.roll.hit) if self.roll else "total to come")
         return " · ".join([*words, *["attack"] * self.as_attack, *self.mark_words])
 
-    def in_full(self, campaign: Campaign) -> str:
+    def in_full(self, scene: Scene) -> str:
         what = f"{self.attack.name} · {self.attack.formula}" if self.attack and not self.roll else self.caption
         what += f"  ({self.place})" * bool(self.place)
-        return what if self.by is None else f"{campaign.fight.profiles[self.by].name}: {what}"
+        return what if self.by is None else f"{scene.fight.profiles[self.by].name}: {what}"
 
     def answered(self, who: int, inputs: Inputs) -> "Blow":
         return replace(self, answers={**self.answers, who: self.answers.get(who, {}) | inputs})
@@ -47,17 +47,17 @@ class Blow:
     def _halves(self, who: int) -> bool:
         return self.halved is None or who in self.halved
 
-    def plan(self, campaign: Campaign, who: int) -> Plan:
-        fight = campaign.fight
+    def plan(self, scene: Scene, who: int) -> Plan:
+        fight = scene.fight
         hit = None if self.roll is None else halved(self.roll.hit) if self._halves(who) else self.roll.hit
         other = None if self.by is None else fight.target(self.by)
         weapon = None if self.by is None else fight.usual_attack(self.by)
         incoming = Incoming(hit, self.marks | self.answers.get(who, {}), self.attack, other, self.as_attack, weapon)
-        return campaign.game(who).ruleset.plan(fight.target(who), incoming)
+        return scene.game(who).ruleset.plan(fight.target(who), incoming)
 
-    def _aim(self, campaign: Campaign, who: int) -> Aim:
-        plan = self.plan(campaign, who)
-        known = campaign.game(who).ruleset.actions[plan.action].model.model_fields
+    def _aim(self, scene: Scene, who: int) -> Aim:
+        plan = self.plan(scene, who)
+        known = scene.game(who).ruleset.actions[plan.action].model.model_fields
         marks = {key: value for key, value in self.marks.items() if key in known}
         return Aim(
             who=who,
@@ -68,10 +68,10 @@ class Blow:
             rolled=self.thrown.get(who, ""),
         )
 
-    def command(self, campaign: Campaign, targets: Sequence[int]) -> Strike:
+    def command(self, scene: Scene, targets: Sequence[int]) -> Strike:
         assert self.roll is not None
         return Strike(
-            aims=tuple(self._aim(campaign, who) for who in targets),
+            aims=tuple(self._aim(scene, who) for who in targets),
             hit=self.roll.hit,
             by=self.by,
             weapon=self.attack.name if self.attack else "",
@@ -102,7 +102,7 @@ class Healing:
     def caption(self) -> str:
         return f"Heal {total(self.roll.hit)}"
 
-    def command(self, campaign: Campaign, targets: Sequence[int]) -> Act:
+    def command(self, scene: Scene, targets: Sequence[int]) -> Act:
         amount = min(total(self.roll.hit), LARGEST)
         return Act(action="heal", targets=tuple(targets), inputs={"amount": amount}, rolled=self.roll.faces)
 
@@ -119,11 +119,11 @@ class Affliction:
     def caption(self) -> str:
         return self.name if self.amount is None else f"{self.name} {self.amount}"
 
-    def is_complete(self, campaign: Campaign, targets: Sequence[int]) -> bool:
-        needs = {campaign.game(who).condition_kind(self.name).needs for who in targets}
+    def is_complete(self, scene: Scene, targets: Sequence[int]) -> bool:
+        needs = {scene.game(who).condition_kind(self.name).needs for who in targets}
         return "tag" not in needs and ("amount" not in needs or self.amount is not None)
 
-    def command(self, campaign: Campaign, targets: Sequence[int]) -> Afflict:
+    def command(self, scene: Scene, targets: Sequence[int]) -> Afflict:
         return Afflict(targets=tuple(targets), name=self.name, amount=self.amount, by=self.by)
 
 

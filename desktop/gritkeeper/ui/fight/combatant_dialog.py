@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError, create_model
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
 from gritkeeper.domain.fight import MOST_COMBATANTS
@@ -34,14 +34,14 @@ def rolled_initiative(formula: str, profile: Profile) -> int:
     return min(LARGEST, roll_total(formula) + profile.initiative_bonus)
 
 
-def _newcomers(campaign: Campaign, profile: Profile, arrival: _Arrival) -> tuple[Newcomer, ...]:
-    fight = campaign.fight
+def _newcomers(scene: Scene, profile: Profile, arrival: _Arrival) -> tuple[Newcomer, ...]:
+    fight = scene.fight
     by_numbers = fight.begun and any(seat.initiative is not None for seat in fight.seats.values())
     rolls = arrival.initiative is None and by_numbers and not profile.rolls_at_table
     return tuple(
         Newcomer(
             who=fight.order.last_id + number,
-            initiative=rolled_initiative(campaign.rules.initiative, profile) if rolls else arrival.initiative,
+            initiative=rolled_initiative(scene.rules.initiative, profile) if rolls else arrival.initiative,
         )
         for number in range(1, arrival.count + 1)
     )
@@ -50,13 +50,11 @@ def _newcomers(campaign: Campaign, profile: Profile, arrival: _Arrival) -> tuple
 class CombatantDialog(FormDialog[Value]):
     """For a newcomer, if `who` is None."""
 
-    def __init__(
-        self, parent: QWidget, campaign: Campaign, who: int | None, then: Callable[[Add | Edit], object]
-    ) -> None:
-        self._campaign, self._who, self._do = campaign, who, then
-        profiles = campaign.fight.profiles
+    def __init__(self, parent: QWidget, scene: Scene, who: int | None, then: Callable[[Add | Edit], object]) -> None:
+        self._scene, self._who, self._do = scene, who, then
+        profiles = scene.fight.profiles
         # A newcomer most likely plays the game of the last to join.
-        likely = profiles[max(profiles)].ruleset if profiles else campaign.rules.ruleset
+        likely = profiles[max(profiles)].ruleset if profiles else scene.rules.ruleset
         start = {"ruleset": likely} if who is None else profiles[who].model_dump(mode="json")
         self.advice = label("", "muted", font(13), wrap=True)
         title, confirm = ("Add combatant", "Add") if who is None else (f"Edit {start['name']}", "Save")
@@ -72,10 +70,10 @@ class CombatantDialog(FormDialog[Value]):
         self._advise()
 
     def _form(self, start: Json) -> Form[Value]:
-        game = self._campaign.games[start["ruleset"]]
+        game = self._scene.games[start["ruleset"]]
         ruleset = self._ruleset = game.ruleset
         bases = (_Arrival, ruleset.profile_model) if self._who is None else (ruleset.profile_model,)
-        form: Form[Value] = Form(create_model("CombatantForm", __base__=bases), start, Vocabulary(self._campaign, game))
+        form: Form[Value] = Form(create_model("CombatantForm", __base__=bases), start, Vocabulary(self._scene, game))
         form.changed.connect(lambda: self._advise())
         if self._who is None:
             side = form.editor("side")
@@ -85,7 +83,7 @@ class CombatantDialog(FormDialog[Value]):
     def _change_ruleset(self) -> None:
         kept = {key: value for key, value in self.form.read().items() if key not in ("stats", "attacks")}
         id_ = self.ruleset.read()
-        usual = self._campaign.games[id_].ruleset.usual_stats(kept["side"])
+        usual = self._scene.games[id_].ruleset.usual_stats(kept["side"])
         self.put(self._form(kept | {"ruleset": id_, "stats": usual}))
         self.form.show()
         self._lead_the_tab_order()
@@ -108,6 +106,6 @@ class CombatantDialog(FormDialog[Value]):
     def _submit(self, answer: Value) -> None:
         profile = self._ruleset.profile_model.model_validate(answer.model_dump(exclude=set(_Arrival.model_fields)))
         if isinstance(answer, _Arrival):
-            self._do(Add(profile=profile, newcomers=_newcomers(self._campaign, profile, answer)))
-        elif self._who is not None and profile != self._campaign.fight.profiles[self._who]:
+            self._do(Add(profile=profile, newcomers=_newcomers(self._scene, profile, answer)))
+        elif self._who is not None and profile != self._scene.fight.profiles[self._who]:
             self._do(Edit(who=self._who, profile=profile))

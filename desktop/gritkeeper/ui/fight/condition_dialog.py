@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import create_model
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition
 from gritkeeper.domain.conditions import Duration
 from gritkeeper.domain.hit import DamageType
@@ -20,14 +20,14 @@ _BY_TURNS = ("lasts", "turns")
 _NONE = 0  # no combatant has this id
 
 
-def _anyone(campaign: Campaign, otherwise: str, asked: Ask) -> Any:
-    fight = campaign.fight
+def _anyone(scene: Scene, otherwise: str, asked: Ask) -> Any:
+    fight = scene.fight
     names = {_NONE: otherwise, **{who: fight.profiles[who].name for who in fight.lineup}}
     literal: Any = Literal
     return Annotated[literal[tuple(names)], replace(asked, choices=tuple(names.values()))]
 
 
-def _model(campaign: Campaign, unchosen: str, first: Json, last: Json) -> type[Value]:
+def _model(scene: Scene, unchosen: str, first: Json, last: Json) -> type[Value]:
     """Made afresh, because the anchors on offer are the fight's combatants."""
     lasts = Ask("Lasts", choices=(unchosen, "Turns", "Rounds", "Until cleared"), width=4)
     anchor = Ask("Counting the turns of", only_if=_BY_TURNS, width=6)
@@ -41,7 +41,7 @@ def _model(campaign: Campaign, unchosen: str, first: Json, last: Json) -> type[V
         "lasts": (Annotated[Literal["unchosen", "turns", "rounds", "cleared"], lasts], "unchosen"),
         "turns": (Annotated[Positive, Ask("Turns", only_if=_BY_TURNS, width=2)], 1),
         "rounds": (Annotated[Whole, Ask("Rounds", "After this one", only_if=("lasts", "rounds"), width=2)], 1),
-        "anchor": (_anyone(campaign, "The bearer", anchor), _NONE),
+        "anchor": (_anyone(scene, "The bearer", anchor), _NONE),
         "at_start": (Annotated[bool, Ask("Ends as the last turn starts", only_if=_BY_TURNS)], False),
     }
     return create_model("ConditionForm", __base__=Value, **first, **fields, **last)
@@ -55,8 +55,8 @@ def _duration(answer: Any) -> Duration | None:
     }.get(answer.lasts)
 
 
-def ask_condition(parent: QWidget, campaign: Campaign, targets: tuple[int, ...], by: int | None, start: Json) -> None:
-    games = [campaign.game(who) for who in targets]
+def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: int | None, start: Json) -> None:
+    games = [scene.game(who) for who in targets]
 
     def then(answer: Any) -> None:
         kind, amount, tag = games[0].read_condition(answer.name)
@@ -65,23 +65,23 @@ def ask_condition(parent: QWidget, campaign: Campaign, targets: tuple[int, ...],
             if lacking := game.condition_kind(kind.name).lacks(amount, tag):
                 raise Refusal(f"{kind.name} needs its {lacking}.", lacking)
         duration, source = _duration(answer), answer.source or None
-        campaign.execute(Afflict(targets=targets, name=kind.name, amount=amount, duration=duration, by=source, tag=tag))
+        scene.execute(Afflict(targets=targets, name=kind.name, amount=amount, duration=duration, by=source, tag=tag))
 
     first: dict[str, Any] = {
         "name": Annotated[Name, Ask("Condition", blank="Burning, Stunned, or your own", suggest="conditions", width=4)]
     }
-    last: dict[str, Any] = {"source": (_anyone(campaign, "Nobody", Ask("From", width=6)), by or _NONE)}
+    last: dict[str, Any] = {"source": (_anyone(scene, "Nobody", Ask("From", width=6)), by or _NONE)}
     if tagged := dict.fromkeys(kind.name for game in games for kind in game.catalogue if kind.needs == "tag"):
         ask_tag = Ask("Tag", blank=f"for {', '.join(tagged)}", suggest="damage types", width=6)
         last["tag"] = (Annotated[DamageType | None, ask_tag], None)
-    form = Form(_model(campaign, "As usual", first, last), start, Vocabulary(campaign, *games))
-    FormDialog(parent, f"Condition on {campaign.fight.names(targets)}", form, then, "Apply").open()
+    form = Form(_model(scene, "As usual", first, last), start, Vocabulary(scene, *games))
+    FormDialog(parent, f"Condition on {scene.fight.names(targets)}", form, then, "Apply").open()
     if start:
         form.editor("tag" if start["name"] in tagged else "amount").widget.setFocus()
 
 
-def ask_condition_change(parent: QWidget, campaign: Campaign, who: int, place: int) -> None:
-    fight = campaign.fight
+def ask_condition_change(parent: QWidget, scene: Scene, who: int, place: int) -> None:
+    fight = scene.fight
     condition = fight.borne[who].conditions[place]
     start: Json = {"amount": condition.tick.amount if condition.tick else condition.amount}
     if condition.turns_left and condition.anchor in fight.profiles:
@@ -91,12 +91,12 @@ def ask_condition_change(parent: QWidget, campaign: Campaign, who: int, place: i
         start |= {"lasts": "rounds", "rounds": max(0, condition.last_round - fight.turn.round)}
 
     def then(answer: Any) -> None:
-        campaign.execute(ChangeCondition(who=who, place=place, amount=answer.amount, duration=_duration(answer)))
+        scene.execute(ChangeCondition(who=who, place=place, amount=answer.amount, duration=_duration(answer)))
 
     ask(
         parent,
         f"{condition.name} on {fight.profiles[who].name}",
-        _model(campaign, "As it is", {}, {}),
+        _model(scene, "As it is", {}, {}),
         start,
         then,
         "Change",

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QSize, Qt, Signa
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.ui.fight.paint import SMOOTH, CellOption, Look, box, condition_chip, write
 from gritkeeper.ui.fight.rows import look_of
@@ -31,8 +31,8 @@ class Shown(NamedTuple):
         return _HEIGHT + _DOES * bool(self.does)
 
 
-def _ending(campaign: Campaign, who: int, condition: Condition) -> str:
-    fight = campaign.fight
+def _ending(scene: Scene, who: int, condition: Condition) -> str:
+    fight = scene.fight
     if condition.last_round is not None:
         return (
             "Ends with this round"
@@ -40,7 +40,7 @@ def _ending(campaign: Campaign, who: int, condition: Condition) -> str:
             else f"Ends after round {condition.last_round}"
         )
     if condition.turns_left is None:
-        ends = "" if condition.payload else campaign.game(who).condition_kind(condition.name).ends
+        ends = "" if condition.payload else scene.game(who).condition_kind(condition.name).ends
         return f"Ends with {ends}" if ends else "Until cleared"
     anchor = fight.profiles.get(condition.anchor or who)
     whose = "their" if condition.anchor == who else f"{anchor.name}'s" if anchor else "a departed combatant's"
@@ -59,9 +59,9 @@ def _ending(campaign: Campaign, who: int, condition: Condition) -> str:
     )
 
 
-def _shown(campaign: Campaign, who: int, condition: Condition) -> Shown:
-    game, ending = campaign.game(who), _ending(campaign, who, condition)
-    note = game.ruleset.condition_note(campaign.fight.target(who), condition)
+def _shown(scene: Scene, who: int, condition: Condition) -> Shown:
+    game, ending = scene.game(who), _ending(scene, who, condition)
+    note = game.ruleset.condition_note(scene.fight.target(who), condition)
     does = "" if condition.payload else game.condition_kind(condition.name).effect
     if condition.tick:
         when = "at their turn's start" if game.ruleset.ticks_at == "turn" else "as each round starts"
@@ -76,8 +76,8 @@ class ConditionModel(QAbstractListModel):
         super().__init__(parent)
         self.conditions: list[Shown] = []
 
-    def fill(self, campaign: Campaign, who: int) -> None:
-        conditions = [_shown(campaign, who, condition) for condition in campaign.fight.borne[who].conditions]
+    def fill(self, scene: Scene, who: int) -> None:
+        conditions = [_shown(scene, who, condition) for condition in scene.fight.borne[who].conditions]
         if conditions != self.conditions:
             self.beginResetModel()
             self.conditions = conditions

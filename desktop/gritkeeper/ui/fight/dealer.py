@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.asking import Answer, Plan
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.receipt import Line, Phrase, Span
@@ -29,11 +29,9 @@ class Dealer(QObject):
     waiting = Signal(str)  # the rest of a volley, in words
     incomplete = Signal(object, object)  # a condition that needs its dialog, and its targets
 
-    def __init__(
-        self, screen: QWidget, campaign: Campaign, table: CombatantTable, do: Callable[[Command], bool]
-    ) -> None:
+    def __init__(self, screen: QWidget, scene: Scene, table: CombatantTable, do: Callable[[Command], bool]) -> None:
         super().__init__(screen)
-        self._screen, self._campaign, self._table, self._do = screen, campaign, table, do
+        self._screen, self._scene, self._table, self._do = screen, scene, table, do
         self.card = ReceiptCard(screen)
         self.prompt: Prompt | None = None
         self._shown: tuple[Cargo, Targets] | None = None
@@ -74,11 +72,11 @@ class Dealer(QObject):
         self._typed = typed
         targets = tuple(sorted(targets, key=self._table.rows.places.__getitem__))
         if isinstance(cargo, Volley):
-            self.volley = VolleyUnderWay(self._campaign, cargo, targets)
+            self.volley = VolleyUnderWay(self._scene, cargo, targets)
             self.go_on()
         elif isinstance(cargo, Blow):
             self._ask(cargo, targets)
-        elif isinstance(cargo, Affliction) and not cargo.is_complete(self._campaign, targets):
+        elif isinstance(cargo, Affliction) and not cargo.is_complete(self._scene, targets):
             self.leave()
             self.dealt.emit(typed)
             self.incomplete.emit(cargo, targets)
@@ -98,7 +96,7 @@ class Dealer(QObject):
     def _land(self, cargo: Blow | Healing | Affliction, targets: Targets) -> None:
         self.leave()
         self._table.setFocus()
-        if self._do(cargo.command(self._campaign, targets)):
+        if self._do(cargo.command(self._scene, targets)):
             self.dealt.emit(self._typed)
             if self.volley and isinstance(cargo, Blow) and cargo.place:
                 self.volley.landed()
@@ -109,7 +107,7 @@ class Dealer(QObject):
     def _ask(self, blow: Blow, targets: Targets) -> None:
         """Each target's choice in turn, then everyone's rolls at once."""
         self.leave()
-        plans = {who: blow.plan(self._campaign, who) for who in targets}
+        plans = {who: blow.plan(self._scene, who) for who in targets}
         finish = partial(self._land, targets=targets)
         self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
         if chooser := next((who for who, plan in plans.items() if plan.answers), None):
@@ -118,7 +116,7 @@ class Dealer(QObject):
         elif blow.roll is None or any(plan.blanks for plan in plans.values()):
             from gritkeeper.ui.fight.blanks_prompt import BlanksPrompt
 
-            prompt = BlanksPrompt(self._screen, self._campaign, blow, plans, finish)
+            prompt = BlanksPrompt(self._screen, self._scene, blow, plans, finish)
             prompt.filled.connect(lambda so_far, known: self._hatch(so_far, targets, known))
             self._open(prompt, targets)
             prompt.read()
@@ -135,31 +133,31 @@ class Dealer(QObject):
         prompt.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _choice(self, blow: Blow, who: int, plan: Plan, then: Callable[[Blow], None]) -> Prompt:
-        campaign = self._campaign
+        scene = self._scene
         blows = {name: blow.answered(who, answer.inputs) for name, answer in plan.answers.items()}
         results: dict[str, tuple[Answer, Phrase]] = {}
         for name, answer in plan.answers.items():
             results[name] = answer, (Span(answer.note),)
-            if blow.roll and answer.allowed and blows[name].plan(campaign, who).needs_nothing:
-                line = campaign.preview(blows[name].command(campaign, [who])).lines[0]
+            if blow.roll and answer.allowed and blows[name].plan(scene, who).needs_nothing:
+                line = scene.preview(blows[name].command(scene, [who])).lines[0]
                 results[name] = answer, in_brief(but(line, receipt=tuple(step for step in line.receipt if step.layer)))
-        title = f"{campaign.fight.profiles[who].name}: {plan.question}"
-        return ChoicePrompt(self._screen, title, blow.in_full(campaign), results, lambda name: then(blows[name]))
+        title = f"{scene.fight.profiles[who].name}: {plan.question}"
+        return ChoicePrompt(self._screen, title, blow.in_full(scene), results, lambda name: then(blows[name]))
 
     def _preview(self, cargo: Cargo, targets: Targets) -> None:
-        campaign, model = self._campaign, self._table.rows
+        scene, model = self._scene, self._table.rows
         title = f"{cargo.caption} → {model.row(targets[0]).name}"
         if isinstance(cargo, Volley):
             model.set_previews({who: model.row(who) for who in targets})
             blows = cargo.blows[:_MOST_OF_A_VOLLEY]
             self.card.fill(
-                title, [Item(str(at), "muted", "", (Span(blow.in_full(campaign)),)) for at, blow in enumerate(blows, 1)]
+                title, [Item(str(at), "muted", "", (Span(blow.in_full(scene)),)) for at, blow in enumerate(blows, 1)]
             )
             return
         unknown: dict[int, Item] = {}
         for who in targets if isinstance(cargo, Blow) else ():
             assert isinstance(cargo, Blow)
-            plan = cargo.plan(campaign, who)
+            plan = cargo.plan(scene, who)
             if cargo.roll is None or not plan.needs_nothing:
                 asks = "asks for the player's total" if plan.needs_nothing else plan.question
                 unknown[who] = Item(model.row(who).name, "text", "", (Span(asks),))
@@ -168,10 +166,10 @@ class Dealer(QObject):
 
     def _hatch(self, cargo: Blow | Healing | Affliction, targets: Targets, known: Targets) -> list[Line]:
         """Marks the targets' rows, and shows on those whose results are known what they would be."""
-        campaign, model = self._campaign, self._table.rows
+        scene, model = self._scene, self._table.rows
         previews, lines = {who: model.row(who) for who in targets}, []
         if known:
-            play = campaign.preview(cargo.command(campaign, known))
+            play = scene.preview(cargo.command(scene, known))
             lines = play.lines
             receipts = {line.who: line.receipt for line in reversed(lines)}
             previews |= {who: row_of(play.fight, play.games, who, receipt=receipts[who]) for who in known}

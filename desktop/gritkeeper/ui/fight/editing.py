@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BaseModel, create_model
 
+from gritkeeper.domain.commands.encounter import RenameFight
 from gritkeeper.domain.commands.order import SetInitiative
 from gritkeeper.domain.commands.pools import SetDials
-from gritkeeper.domain.commands.roster import Add, Edit, Newcomer, RenameFight
+from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
 from gritkeeper.domain.values import Ask, Name, Signed, Value, Whole
 from gritkeeper.ui.fight.action_dialog import ActionDialog
 from gritkeeper.ui.fight.cargo import Affliction
@@ -33,49 +34,49 @@ class _Initiative(Value):
 
 class Editing:
     def __init__(self, screen: "FightScreen") -> None:
-        self._screen, self._campaign = screen, screen.campaign
+        self._screen, self._scene = screen, screen.scene
 
     def add(self) -> None:
-        CombatantDialog(self._screen, self._campaign, None, self._admit).open()
+        CombatantDialog(self._screen, self._scene, None, self._admit).open()
 
     def edit(self) -> None:
-        CombatantDialog(self._screen, self._campaign, self._screen.subject, self._campaign.execute).open()
+        CombatantDialog(self._screen, self._scene, self._screen.subject, self._scene.execute).open()
 
     def duplicate(self) -> None:
-        fight, who = self._campaign.fight, self._screen.subject
+        fight, who = self._scene.fight, self._screen.subject
         newcomer = Newcomer(who=fight.order.last_id + 1, initiative=fight.seats[who].initiative)
         self._screen.attempt(lambda: self._admit(Add(profile=fight.profiles[who], newcomers=(newcomer,))))
 
     def _admit(self, command: Add | Edit) -> None:
-        first = self._campaign.fight.order.last_id + 1
-        self._campaign.execute(command)
+        first = self._scene.fight.order.last_id + 1
+        self._scene.execute(command)
         self._screen.table.select([first])
         self._screen.table.reveal(first)
 
     def rename(self) -> None:
         who = self._screen.subject
-        profile = self._campaign.fight.profiles[who]
+        profile = self._scene.fight.profiles[who]
 
         def then(answer: _Named) -> None:
-            self._campaign.execute(Edit(who=who, profile=profile.named(answer.name)))
+            self._scene.execute(Edit(who=who, profile=profile.named(answer.name)))
 
         ask(self._screen, f"Rename {profile.name}", _Named, {"name": profile.name}, then, "Rename")
 
     def set_initiative(self) -> None:
-        who, fight = self._screen.subject, self._campaign.fight
+        who, fight = self._screen.subject, self._scene.fight
 
         def then(answer: _Initiative) -> None:
-            self._campaign.execute(SetInitiative(who=who, initiative=answer.initiative))
+            self._scene.execute(SetInitiative(who=who, initiative=answer.initiative))
 
         start = {"initiative": fight.seats[who].initiative}
         ask(self._screen, fight.profiles[who].name, _Initiative, start, then, "Set")
 
     def line_up(self) -> None:
-        InitiativeDialog(self._screen, self._campaign).open()
+        InitiativeDialog(self._screen, self._scene).open()
 
     def set_by_hand(self) -> None:
-        who, campaign = self._screen.subject, self._campaign
-        dials = campaign.game(who).ruleset.dials(campaign.fight.target(who))
+        who, scene = self._screen.subject, self._scene
+        dials = scene.game(who).ruleset.dials(scene.fight.target(who))
         fields: dict[str, Any] = {
             dial.label: Annotated[bool, Ask(dial.label)]
             if dial.is_tick
@@ -86,33 +87,33 @@ class Editing:
 
         def then(answer: BaseModel) -> None:
             if turned := {label: int(value) for label, value in answer if value != start[label]}:
-                campaign.execute(SetDials(who=who, dials=turned))
+                scene.execute(SetDials(who=who, dials=turned))
 
-        title = f"Set {campaign.fight.profiles[who].name} by hand"
+        title = f"Set {scene.fight.profiles[who].name} by hand"
         ask(self._screen, title, create_model("Dials", **fields), start, then, "Set")
 
     def act(self, action: str, who: int | None = None) -> None:
         """On all the selected who play the subject's game, unless one is named."""
-        campaign, screen = self._campaign, self._screen
+        scene, screen = self._scene, self._screen
         if who is None:
-            game = campaign.game(screen.subject)
-            targets = tuple(each for each in screen.table.selected() if campaign.game(each) is game)
+            game = scene.game(screen.subject)
+            targets = tuple(each for each in screen.table.selected() if scene.game(each) is game)
         else:
             targets = (who,)
-        ActionDialog(screen, campaign, action, targets).open()
+        ActionDialog(screen, scene, action, targets).open()
 
     def add_condition(self) -> None:
         screen = self._screen
-        ask_condition(screen, self._campaign, screen.table.selected(), screen.tray.hand.attacker, {})
+        ask_condition(screen, self._scene, screen.table.selected(), screen.tray.hand.attacker, {})
 
     def complete_condition(self, cargo: Affliction, targets: tuple[int, ...]) -> None:
-        ask_condition(self._screen, self._campaign, targets, cargo.by, {"name": cargo.name, "amount": cargo.amount})
+        ask_condition(self._screen, self._scene, targets, cargo.by, {"name": cargo.name, "amount": cargo.amount})
 
     def change_condition(self, place: int) -> None:
-        ask_condition_change(self._screen, self._campaign, self._screen.subject, place)
+        ask_condition_change(self._screen, self._scene, self._screen.subject, place)
 
     def new_encounter(self) -> None:
-        campaign, fight = self._campaign, self._campaign.fight
+        scene, fight = self._scene, self._scene.fight
         party = [fight.profiles[who] for who in fight.lineup if fight.profiles[who].side == "party"]
 
         def then(answer: _Named) -> None:
@@ -121,13 +122,13 @@ class Editing:
                 Add(profile=profile, newcomers=(Newcomer(who=who),), number_namesakes=False)
                 for who, profile in enumerate(brought, 1)
             ]
-            campaign.new_encounter(answer.name, setup)
+            scene.turn_to(scene.campaign.new_encounter(answer.name, setup))
 
-        start = {"name": f"Encounter {len(campaign.encounters()) + 1}"}
+        start = {"name": f"Encounter {len(scene.campaign.outlines()) + 1}"}
         ask(self._screen, "New encounter", _NewEncounter if party else _Named, start, then, "Create")
 
     def rename_encounter(self) -> None:
         def then(answer: _Named) -> None:
-            self._campaign.execute(RenameFight(name=answer.name))
+            self._scene.execute(RenameFight(name=answer.name))
 
-        ask(self._screen, "Rename encounter", _Named, {"name": self._campaign.fight.heading.name}, then, "Rename")
+        ask(self._screen, "Rename encounter", _Named, {"name": self._scene.fight.heading.name}, then, "Rename")

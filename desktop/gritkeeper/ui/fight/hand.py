@@ -4,7 +4,7 @@ import random
 import re
 from dataclasses import dataclass, field, replace
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import DICE, roll
 from gritkeeper.domain.conditions import ConditionKind
 from gritkeeper.domain.naming import matching
@@ -46,8 +46,8 @@ class Marks:
 
 
 class Hand:
-    def __init__(self, campaign: Campaign) -> None:
-        self._campaign = campaign
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
         self.marks = Marks()
         self.halved: frozenset[int] = frozenset()
         self.attacking = False  # bare amounts are attacks; unlike a mark, it stays on
@@ -56,17 +56,17 @@ class Hand:
     @property
     def attacker(self) -> int | None:
         """None is the environment."""
-        fight = self._campaign.fight
+        fight = self._scene.fight
         who = self.marks.chosen.get("by", fight.turn.active)
         return who if isinstance(who, int) and who in fight.profiles else None
 
     @property
     def attacks(self) -> tuple[Attack, ...]:
-        return () if self.attacker is None else self._campaign.fight.profiles[self.attacker].attacks
+        return () if self.attacker is None else self._scene.fight.profiles[self.attacker].attacks
 
     @property
     def games(self) -> list[Game]:
-        return self._campaign.games_in_play()
+        return self._scene.games_in_play()
 
     @property
     def catalogue(self) -> dict[str, ConditionKind]:
@@ -77,14 +77,14 @@ class Hand:
         """What a bare number deals: the type of the attacker's last-used weapon, unless the GM chose another."""
         if "type" in self.marks.chosen:
             return None if self.marks.chosen["type"] is None else str(self.marks.chosen["type"])
-        last = None if self.attacker is None else self._campaign.fight.seats[self.attacker].weapon
+        last = None if self.attacker is None else self._scene.fight.seats[self.attacker].weapon
         return next((parse(attack.damage)[0].type for attack in self.attacks if attack.name == last), None)
 
     @property
     def types(self) -> list[str | None]:
         """Likeliest first."""
         own = (part.type for attack in self.attacks for part in parse(attack.damage))
-        return list(dict.fromkeys([*own, None, *self._campaign.known_types()]))
+        return list(dict.fromkeys([*own, None, *self._scene.known_types()]))
 
     @property
     def rolls_attacks(self) -> bool:
@@ -92,7 +92,7 @@ class Hand:
 
     @property
     def volleyers(self) -> list[int]:
-        fight, game = self._campaign.fight, self._campaign.game
+        fight, game = self._scene.fight, self._scene.game
         armed = [w for w in self.selected if fight.profiles[w].attacks and not game(w).ruleset.is_down(fight.target(w))]
         return armed if len(armed) > 1 else []
 
@@ -107,7 +107,7 @@ class Hand:
                 raise Refusal(f"Healing has no damage type: leave out “{formula[0].type}”.")
             return Healing(roll(formula, dice))
         for part in formula:
-            if part.type and part.type not in self._campaign.known_types():
+            if part.type and part.type not in self._scene.known_types():
                 raise UnknownType(part.type)
         if formula[0].type is None:
             formula = (replace(formula[0], type=self.type),)
@@ -116,11 +116,11 @@ class Hand:
     def attack(self, by: int, attack: Attack, dice: random.Random = DICE) -> Blow:
         formula = parse(attack.formula)
         blow = self._blow(formula, by, attack, dice)
-        called = self._campaign.fight.profiles[by].rolls_at_table and any(part.has_dice for part in formula)
+        called = self._scene.fight.profiles[by].rolls_at_table and any(part.has_dice for part in formula)
         return replace(blow, roll=None) if called else blow
 
     def volley(self, dice: random.Random = DICE) -> Volley:
-        attacks = {who: self._campaign.fight.usual_attack(who) for who in self.volleyers}
+        attacks = {who: self._scene.fight.usual_attack(who) for who in self.volleyers}
         blows = [self.attack(who, attack, dice) for who, attack in attacks.items() if attack]
         if not blows:
             raise Refusal("Select two or more who have attacks, and name their target after @.")
@@ -174,7 +174,7 @@ class Hand:
 
     def targets(self, whom: str, picked: dict[str, int]) -> tuple[int, ...]:
         """`picked` settles names that fit several."""
-        fight = self._campaign.fight
+        fight = self._scene.fight
         names = {who: fight.profiles[who].name for who in fight.lineup}
         targets = []
         for typed in map(str.strip, [whom] if matching(whom, names) else whom.split(",")):

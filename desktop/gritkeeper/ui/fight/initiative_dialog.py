@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.notation import NotationError, parse
 from gritkeeper.domain.values import LARGEST
@@ -16,17 +16,17 @@ from gritkeeper.ui.widgets import across, button, down, label, restyle, say
 
 
 class InitiativeDialog(ChangeDialog):
-    def __init__(self, parent: QWidget, campaign: Campaign) -> None:
-        fight = campaign.fight
+    def __init__(self, parent: QWidget, scene: Scene) -> None:
+        fight = scene.fight
         super().__init__(parent, "Initiative", "Set the order" if fight.begun else "Begin", 440)
-        self._campaign = campaign
+        self._scene = scene
         self.fields: dict[int, QLineEdit] = {}
         self.message = label("", "harm", font(13), wrap=True)
         self._list = down(gap=4)
         # Those who call their own come first, so that the GM goes straight down the list.
         for who in sorted(fight.lineup, key=lambda who: not fight.profiles[who].rolls_at_table):
             self._add_row(who)
-        self.formula = QLineEdit(campaign.rules.initiative)
+        self.formula = QLineEdit(scene.rules.initiative)
         self.formula.setAccessibleName("Initiative dice")
         self.alternate = QCheckBox("No numbers: the sides alternate, party first")
         self.alternate.toggled.connect(self._alternating)
@@ -37,7 +37,7 @@ class InitiativeDialog(ChangeDialog):
         self._focus_next_empty(0)
 
     def _add_row(self, who: int) -> None:
-        profile, initiative = self._campaign.fight.profiles[who], self._campaign.fight.seats[who].initiative
+        profile, initiative = self._scene.fight.profiles[who], self._scene.fight.seats[who].initiative
         field = self.fields[who] = QLineEdit("" if initiative is None else str(initiative))
         field.setFixedWidth(72)
         field.setAccessibleName(f"Initiative of {profile.name}")
@@ -63,8 +63,8 @@ class InitiativeDialog(ChangeDialog):
     def _roll(self, everyone: bool) -> None:
         if self._formula_is_sound():
             for who, field in self.fields.items():
-                profile = self._campaign.fight.profiles[who]
-                if not profile.rolls_at_table and (everyone or not (field.text() or self._campaign.fight.begun)):
+                profile = self._scene.fight.profiles[who]
+                if not profile.rolls_at_table and (everyone or not (field.text() or self._scene.fight.begun)):
                     field.setText(str(rolled_initiative(self.formula.text(), profile)))
 
     def _focus_next_empty(self, start: int) -> None:
@@ -98,13 +98,13 @@ class InitiativeDialog(ChangeDialog):
         return sound
 
     def submit(self) -> bool:
-        campaign, begin = self._campaign, not self._campaign.fight.begun
+        scene, begin = self._scene, not self._scene.fight.begun
         if self.alternate.isChecked():
-            campaign.execute(LineUp(alternate=True, begin=begin))
+            scene.execute(LineUp(alternate=True, begin=begin))
             return True
         if not (all(map(self._is_sound, range(len(self.fields)), self.fields.values())) and self._formula_is_sound()):
             return False
-        campaign.rulebook.revise("the initiative dice", initiative=self.formula.text())
+        scene.campaign.rulebook.revise("the initiative dice", initiative=self.formula.text())
         typed = {who: typed_number(field.text()) for who, field in self.fields.items()}
-        campaign.execute(LineUp.model_validate({"initiatives": typed, "begin": begin}))
+        scene.execute(LineUp.model_validate({"initiatives": typed, "begin": begin}))
         return True

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.gauge import Eroding, Gauge
 from gritkeeper.domain.notation import without_types
 from gritkeeper.domain.profile import Attack, Profile
@@ -34,13 +34,13 @@ class Inspector(QWidget):
 
     def __init__(
         self,
-        campaign: Campaign,
+        scene: Scene,
         actions: Mapping[str, QAction],
         attack_chip: Callable[[int, Attack, str], Chip],
         volley: Chip,
     ) -> None:
         super().__init__()
-        self._campaign, self._attack_chip = campaign, attack_chip
+        self._scene, self._attack_chip = scene, attack_chip
         self.who: int | None = None
         self._profile: Profile | None = None
         self._ruleset: object = None
@@ -87,26 +87,26 @@ class Inspector(QWidget):
         if row is None:
             self.who = None
             return
-        campaign, who = self._campaign, row.who
-        profile, ruleset = campaign.fight.profiles[who], campaign.game(who).ruleset
+        scene, who = self._scene, row.who
+        profile, ruleset = scene.fight.profiles[who], scene.game(who).ruleset
         if (who, profile) != (self.who, self._profile):
             self.who, self._profile = who, profile
             self._introduce(who, profile)
         self.cards.fill(row.gauges)
-        target = campaign.fight.target(who)
+        target = scene.fight.target(who)
         outlook = ruleset.outlook(target)
         self.outlook.fill(outlook)
         self.outlook.setVisible(bool(outlook))
         self.details.fill(ruleset.details(target))
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, Eroding) and gauge.full]
-        self.chart.fill(pools, row.wear, campaign.fight.turn.round)
+        self.chart.fill(pools, row.wear, scene.fight.turn.round)
         self._chart_part.setVisible(bool(pools))
-        self.conditions.rows.fill(campaign, who)
+        self.conditions.rows.fill(scene, who)
 
     def _introduce(self, who: int, profile: Profile) -> None:
-        ruleset = self._campaign.game(who).ruleset
+        ruleset = self._scene.game(who).ruleset
         self.name.setText(profile.name)
-        self.subtitle.setText(" · ".join((profile.standing, ruleset.name, *ruleset.traits(profile.stats))))
+        self.subtitle.setText(" · ".join((profile.standing, ruleset.name, *ruleset.particulars(profile.stats))))
         self._chart_title.setText(f"{ruleset.columns['armor']} erosion")
         if ruleset is not self._ruleset:
             self._ruleset = ruleset

@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.receipt import Line, Phrase, Span
 from gritkeeper.ui.fight.paint import CellOption, write, write_phrase
 from gritkeeper.ui.fight.receipt_card import in_brief
@@ -33,17 +34,17 @@ def _phrase(line: Line) -> Phrase:
 
 
 class LogModel(QAbstractListModel):
-    def __init__(self, campaign: Campaign, parent: QObject | None = None) -> None:
+    def __init__(self, encounter: Encounter, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._campaign = campaign
+        self._encounter = encounter
         self.lines: list[tuple[int, Line]] = []  # each with its entry's number
-        self._unread = campaign.done
+        self._unread = encounter.done
         self.fetchMore(TOP)
 
     def follow(self, update: Update) -> None:
         if update.how == "opened":
             self.beginResetModel()
-            self.lines, self._unread = [], self._campaign.done
+            self.lines, self._unread = [], self._encounter.done
             self.endResetModel()
         elif update.how != "undone":
             self._insert(0, [(update.entry, line) for line in reversed(update.lines)])
@@ -69,7 +70,7 @@ class LogModel(QAbstractListModel):
         if self.canFetchMore(parent):
             page = range(max(1, self._unread - _PAGE + 1), self._unread + 1)
             self._unread = page.start - 1
-            older = [(number, line) for number, lines in self._campaign.log(page) for line in lines]
+            older = [(number, line) for number, lines in self._encounter.log(page) for line in lines]
             self._insert(len(self.lines), older[::-1])
 
     def rowCount(self, parent: Index = TOP) -> int:
@@ -99,9 +100,9 @@ class _LogDelegate(QStyledItemDelegate):
 class Log(QWidget):
     """Folded, it shows the last line only. It folds itself on a small screen, until the GM says otherwise."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, encounter: Encounter) -> None:
         super().__init__()
-        self.model = LogModel(campaign, self)
+        self.model = LogModel(encounter, self)
         self.folded = self._chosen = False
         # A table, because a list view lays out every row again for each new one.
         self.view = view = QTableView()

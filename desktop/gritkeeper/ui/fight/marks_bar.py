@@ -8,7 +8,7 @@ from pydantic.fields import FieldInfo
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.pools import ENVIRONMENT
 from gritkeeper.domain.values import Ask, ask_of, bare
 from gritkeeper.ui.fight.hand import Hand
@@ -28,9 +28,9 @@ def _chooser(tip: str, options: Callable[[], Mapping[Any, str]], chosen: Callabl
 class MarksBar(QWidget):
     changed = Signal()
 
-    def __init__(self, campaign: Campaign, hand: Hand) -> None:
+    def __init__(self, scene: Scene, hand: Hand) -> None:
         super().__init__()
-        self._campaign, self._hand = campaign, hand
+        self._scene, self._hand = scene, hand
         self.attacker_menu = _chooser("Who deals the next hit (F)", self._attackers, partial(self.choose, "by"))
         self.type_menu = _chooser(
             "The type of a bare number. Tab changes it while you type.",
@@ -70,7 +70,7 @@ class MarksBar(QWidget):
     def refresh(self) -> None:
         hand = self._hand
         self._offer_inputs()
-        attacker = ENVIRONMENT if hand.attacker is None else self._campaign.fight.profiles[hand.attacker].name
+        attacker = ENVIRONMENT if hand.attacker is None else self._scene.fight.profiles[hand.attacker].name
         self.attacker_menu.setText(literal(attacker, 104))
         restyle(self.attacker_menu, "set", "by" in hand.marks.chosen)
         self.type_menu.setText(literal(hand.type or "untyped", 80))
@@ -121,7 +121,7 @@ class MarksBar(QWidget):
         self.changed.emit()
 
     def _attackers(self) -> dict[int | None, str]:
-        fight = self._campaign.fight
+        fight = self._scene.fight
         return {None: ENVIRONMENT, **{who: fight.profiles[who].name for who in fight.lineup}}
 
     def _toggle(self, mark: str) -> None:

@@ -31,14 +31,14 @@ class OwnActions(QObject):
         menu.popup(table.viewport().mapToGlobal(table.row_rect(self._screen.subject).center()))
 
     def _list(self, menu: QMenu) -> None:
-        who, campaign = self._screen.subject, self._screen.campaign
-        ruleset, target = campaign.game(who).ruleset, campaign.fight.target(who)
+        who, scene = self._screen.subject, self._screen.scene
+        ruleset, target = scene.game(who).ruleset, scene.fight.target(who)
         for id_, kind in ruleset.actions.items():
             if kind.in_menu:
                 menu.addAction(f"{literal(kind.label)}…", partial(self._ask, id_))
         menu.addSeparator()
         facts = (fact for section in ruleset.details(target) for fact in section.facts)
-        deeds = [(deed.label, deed) for deed in ruleset.turn(target) if who == campaign.fight.turn.active]
+        deeds = [(deed.label, deed) for deed in ruleset.turn(target) if who == scene.fight.turn.active]
         for text, deed in (*deeds, *((f"{fact.deed.label} {fact.name}", fact.deed) for fact in facts if fact.deed)):
             menu.addAction(literal(text), partial(self._do, who, deed)).setEnabled(deed.allowed)
         if menu.isEmpty():

@@ -8,7 +8,8 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
-from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.afflictions import ClearOne
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.order import NextTurn
@@ -37,22 +38,22 @@ _CRAMPED_HEIGHT, _CRAMPED_WIDTH, _NOTICE_MS = 780, 1400, 3000
 class FightScreen(QWidget):
     changed = Signal()  # the fight or the selection
 
-    def __init__(self, parent: QWidget, campaign: Campaign, actions: Mapping[str, QAction], row_menu: QMenu) -> None:
+    def __init__(self, parent: QWidget, scene: Encounter, actions: Mapping[str, QAction], row_menu: QMenu) -> None:
         super().__init__(parent)
-        self.campaign, self._actions, self._row_menu = campaign, actions, row_menu
-        self.model = CombatantModel(campaign, self)
+        self.scene, self._actions, self._row_menu = scene, actions, row_menu
+        self.model = CombatantModel(scene, self)
         self.table = CombatantTable(self.model)
-        self.top_bar = TopBar(campaign, actions)
-        self.tray = Tray(campaign, self.table)
-        self.turn_bar = TurnBar(campaign, self)
-        self.log = Log(campaign)
-        self.inspector = Inspector(campaign, actions, self.tray.attack_chip, self.tray.volley)
+        self.top_bar = TopBar(scene, actions)
+        self.tray = Tray(scene, self.table)
+        self.turn_bar = TurnBar(scene, self)
+        self.log = Log(scene)
+        self.inspector = Inspector(scene, actions, self.tray.attack_chip, self.tray.volley)
         fight = across(down(self.table, self.turn_bar, self.tray, self.log, gap=0), self.inspector, gap=0)
         self.setLayout(down(self.top_bar, fight, gap=0))
         self._add_overlays()
-        self.dealer = Dealer(self, campaign, self.table, self.do)
+        self.dealer = Dealer(self, scene, self.table, self.do)
         self.own_actions = OwnActions(self)
-        self._active = campaign.fight.turn.active
+        self._active = scene.fight.turn.active
         self._following = False
         self._wire()
         self._select_last_target()
@@ -76,7 +77,7 @@ class FightScreen(QWidget):
 
     def _wire(self) -> None:
         table, tray, dealer = self.table, self.tray, self.dealer
-        self.campaign.listeners.append(self._follow)
+        self.scene.listeners.append(self._follow)
         zone = DropZone(table)
         zone.hovered.connect(dealer.hover)
         zone.left.connect(dealer.leave)
@@ -98,7 +99,7 @@ class FightScreen(QWidget):
         table.selectionModel().currentRowChanged.connect(self._reselected)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(self._offer_menu)
-        self.top_bar.encounter_chosen.connect(lambda id_: self.attempt(partial(self.campaign.open_encounter, id_)))
+        self.top_bar.encounter_chosen.connect(lambda id_: self.attempt(partial(self.scene.turn_to, id_)))
         self.inspector.conditions.change_asked.connect(lambda place: self.editing.change_condition(place))
         self.inspector.conditions.removal_asked.connect(self._clear_condition)
         for key in "0123456789+-":
@@ -117,7 +118,7 @@ class FightScreen(QWidget):
         return self.inspector.who
 
     def do(self, command: Command) -> bool:
-        return self.attempt(partial(self.campaign.execute, command))
+        return self.attempt(partial(self.scene.execute, command))
 
     def attempt(self, change: Callable[[], object]) -> bool:
         try:
@@ -131,7 +132,7 @@ class FightScreen(QWidget):
         return False
 
     def next_turn(self) -> None:
-        if self.campaign.fight.begun:
+        if self.scene.fight.begun:
             self.do(NextTurn())
         else:
             self.editing.line_up()
@@ -169,7 +170,7 @@ class FightScreen(QWidget):
         self.dealer.follow(update)
         self.tray.refresh()
         self.top_bar.refresh()
-        active = self.campaign.fight.turn.active
+        active = self.scene.fight.turn.active
         if active is not None and active != self._active:
             self.table.reveal(active)
         self._active = active
@@ -196,7 +197,7 @@ class FightScreen(QWidget):
 
     def _select_last_target(self) -> None:
         """The one last hit on the other side is most likely the next to be."""
-        fight = self.campaign.fight
+        fight = self.scene.fight
         foes = [who for who in fight.lineup if fight.profiles[who].side == "enemy" and not self.model.row(who).down]
         hit = (line.who for _, line in self.log.model.lines if line.event == "hit" and line.who in foes)
         self.table.select([next(hit, None) or next(iter(foes + fight.lineup), 0)])

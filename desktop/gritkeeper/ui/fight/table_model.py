@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
-from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.values import Layer
 from gritkeeper.ui.fight.rows import Row, row_of
 from gritkeeper.ui.theme import caption_font
@@ -26,20 +26,20 @@ _FLAGS |= Qt.ItemFlag.ItemNeverHasChildren
 
 
 class CombatantModel(QAbstractTableModel):
-    def __init__(self, campaign: Campaign, parent: QObject | None = None) -> None:
+    def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._campaign = campaign
+        self._scene = scene
         self._rows: dict[int, Row] = {}  # made when first shown
         self.previews: dict[int, Row] = {}  # the targets of a hit to come, as they would be
         self.halved: frozenset[int] = frozenset()
         self._line_up()
 
     def _line_up(self) -> None:
-        campaign = self._campaign
-        self.lineup, self._turn = campaign.fight.lineup, campaign.fight.turn
+        scene = self._scene
+        self.lineup, self._turn = scene.fight.lineup, scene.fight.turn
         self.places = {who: place for place, who in enumerate(self.lineup)}
         self.halved = self.halved.intersection(self.lineup)
-        [game, *others] = campaign.games_in_play()
+        [game, *others] = scene.games_in_play()
         # In a mixed fight each gauge carries its own name.
         words = _LAYER_NAMES if others else [game.ruleset.columns[layer] for layer in LAYERS.values()]
         self.headers = ["Init", "Name", *words, "Conditions"]
@@ -47,7 +47,7 @@ class CombatantModel(QAbstractTableModel):
         self._rows.clear()
 
     def follow(self, update: Update) -> None:
-        fight = self._campaign.fight
+        fight = self._scene.fight
         if update.how in ("opened", "revised") or fight.lineup != self.lineup:
             self.beginResetModel()
             if update.how == "opened":
@@ -63,8 +63,8 @@ class CombatantModel(QAbstractTableModel):
 
     def row(self, who: int) -> Row:
         if who not in self._rows:
-            campaign = self._campaign
-            self._rows[who] = row_of(campaign.fight, campaign.games, who, campaign.wear.of(who))
+            scene = self._scene
+            self._rows[who] = row_of(scene.fight, scene.games, who, scene.wear.of(who))
         return self._rows[who]
 
     def set_previews(self, previews: dict[int, Row]) -> None:

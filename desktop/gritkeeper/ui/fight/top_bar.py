@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.ui.tabs import tabs
 from gritkeeper.ui.theme import BOLD, font
 from gritkeeper.ui.widgets import Item, MenuButton, across, action_button, label, literal
@@ -16,10 +16,10 @@ from gritkeeper.ui.widgets import Item, MenuButton, across, action_button, label
 class TopBar(QFrame):
     encounter_chosen = Signal(int)
 
-    def __init__(self, campaign: Campaign, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, scene: Encounter, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("top_bar")
-        self._campaign, self._actions = campaign, actions
+        self._scene, self._actions = scene, actions
         self.encounters = MenuButton(self._list_encounters, "This campaign's encounters", "title")
         self.encounters.setMinimumWidth(120)
         self.round = label(face=font(19, BOLD))
@@ -41,14 +41,14 @@ class TopBar(QFrame):
         self.refresh()
 
     def refresh(self) -> None:
-        fight = self._campaign.fight
+        fight = self._scene.fight
         self.encounters.setText(literal(fight.heading.name, 300))
         self.round.setText(f"Round {fight.turn.round}" if fight.begun else "Not begun")
 
     def _list_encounters(self, menu: QMenu) -> None:
-        for id_, name in self._campaign.encounters().items():
+        for id_, (name, _) in self._scene.campaign.outlines().items():
             item = menu.addAction(literal(name), partial(self.encounter_chosen.emit, id_))
             item.setCheckable(True)
-            item.setChecked(id_ == self._campaign.encounter)
+            item.setChecked(id_ == self._scene.id)
         menu.addSeparator()
         menu.addActions([self._actions["new_encounter"], self._actions["rename_encounter"]])

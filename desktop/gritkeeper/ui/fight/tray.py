@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.hit import respelled
 from gritkeeper.domain.notation import parse, without_types
 from gritkeeper.domain.profile import Attack
@@ -30,12 +30,12 @@ class Tray(QFrame):
     withdrawn = Signal()
     entered = Signal(object, object)
 
-    def __init__(self, campaign: Campaign, table: CombatantTable) -> None:
+    def __init__(self, scene: Scene, table: CombatantTable) -> None:
         super().__init__()
         self.setObjectName("tray")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._campaign, self._table = campaign, table
-        self.hand = Hand(campaign)
+        self._scene, self._table = scene, table
+        self.hand = Hand(scene)
         self._cargo: Cargo | None = None
         self._targets: tuple[int, ...] = ()
         self._trouble: Refusal | None = None
@@ -62,14 +62,14 @@ class Tray(QFrame):
         self.note = label("", "muted", font(12), wrap=True)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.use_explosions = button("", self._mark_explosions, "link", "Count these explosions for the next hit")
-        self.marks = MarksBar(self._campaign, self.hand)
+        self.marks = MarksBar(self._scene, self.hand)
         self.numbers = [
             NumberChip(text, partial(self.hand.amount, text), partial(self.begin_typing, text), "Drag onto a row")
             for text in map(str, range(1, _NUMBERS + 1))
         ]
         self.volley = Chip("", self.hand.volley, self.begin_volley, "Each of the selected attacks in turn (V)")
         self.volley.setParent(self)  # until the inspector takes it: here it would push the attacks aside
-        self.query = WordQuery(Vocabulary(self._campaign))
+        self.query = WordQuery(Vocabulary(self._scene))
         self.attacks = Shelf(more=self.offer_attacks)
         self.conditions = Shelf()
         self.shelf_toggle = button("Conditions", self.stock_conditions, tip="Conditions to drag (Shift+C)")
@@ -90,8 +90,8 @@ class Tray(QFrame):
         self.candidates.hide()
 
     def attack_chip(self, by: int, attack: Attack, caption: str) -> Chip:
-        profile = self._campaign.fight.profiles[by]
-        note = self._campaign.game(by).ruleset.attack_note(profile, attack)
+        profile = self._scene.fight.profiles[by]
+        note = self._scene.game(by).ruleset.attack_note(profile, attack)
         tip = " · ".join(filter(None, (attack.name, attack.formula, note, attack.condition)))
         chip = Chip(caption, partial(self.hand.attack, by, attack), partial(self.arm, by, attack), tip)
         chip.captions = (caption, attack.name)
@@ -242,7 +242,7 @@ class Tray(QFrame):
 
     def _candidate(self, who: int) -> QPushButton:
         made = button("", partial(self._pick, who, then_enter=True))
-        made.setText(literal(self._campaign.fight.profiles[who].name, 140))
+        made.setText(literal(self._scene.fight.profiles[who].name, 140))
         made.setCheckable(True)
         made.setChecked(who in self._picked.values())
         return made

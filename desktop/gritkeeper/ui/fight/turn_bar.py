@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.receipt import Line
 from gritkeeper.domain.ruleset import Deed
 from gritkeeper.ui.theme import STRONG, font
@@ -21,11 +21,11 @@ class TurnBar(QFrame):
     dropped = Signal()
     changed = Signal()
 
-    def __init__(self, campaign: Campaign, parent: QWidget) -> None:
+    def __init__(self, scene: Scene, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("turn_bar")
         self.setFixedHeight(28)
-        self._campaign = campaign
+        self._scene = scene
         self.offers: list[Line] = []
         self.waiting = ""
         self._turn: object = None
@@ -35,7 +35,7 @@ class TurnBar(QFrame):
         self.follow(Update("opened"))
 
     def follow(self, update: Update) -> None:
-        fight = self._campaign.fight
+        fight = self._scene.fight
         turn = (fight.turn.round, fight.turn.active)
         if update.how not in ("done", "revised") or turn != self._turn:
             self.offers = []
@@ -72,9 +72,9 @@ class TurnBar(QFrame):
             self.dropped.emit()
 
     def _refresh(self) -> None:
-        fight = self._campaign.fight
+        fight = self._scene.fight
         who = fight.turn.active
-        self.deeds = () if who is None else self._campaign.game(who).ruleset.turn(fight.target(who))
+        self.deeds = () if who is None else self._scene.game(who).ruleset.turn(fight.target(who))
         name = "" if who is None or not self.deeds else fight.profiles[who].name
         if (shown := (name, self.deeds, self.offers[:1], len(self.offers), self.waiting)) == self._shown:
             return

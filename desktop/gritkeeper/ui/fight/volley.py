@@ -2,23 +2,23 @@
 
 from dataclasses import replace
 
-from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.conditions import counted
 from gritkeeper.ui.fight.cargo import Blow, Volley
 
 
 class VolleyUnderWay:
-    def __init__(self, campaign: Campaign, volley: Volley, targets: tuple[int, ...]) -> None:
-        self._campaign, self._blows, self.targets = campaign, volley.blows, targets
+    def __init__(self, scene: Scene, volley: Volley, targets: tuple[int, ...]) -> None:
+        self._scene, self._blows, self.targets = scene, volley.blows, targets
         self._began = self._moment()
         self._entries: list[int] = []  # of the log, for those that have landed
 
     def _moment(self) -> tuple[int, int, int | None]:
-        return self._campaign.encounter, self._campaign.fight.turn.round, self._campaign.fight.turn.active
+        return self._scene.id, self._scene.fight.turn.round, self._scene.fight.turn.active
 
     @property
     def _dealt(self) -> int:
-        return sum(entry <= self._campaign.done for entry in self._entries)
+        return sum(entry <= self._scene.done for entry in self._entries)
 
     @property
     def next_blow(self) -> Blow | None:
@@ -28,13 +28,13 @@ class VolleyUnderWay:
     @property
     def waiting(self) -> str:
         left = len(self._blows) - self._dealt
-        return f"{counted(left, 'attack')} on {self._campaign.fight.names(self.targets)} still to come." * bool(left)
+        return f"{counted(left, 'attack')} on {self._scene.fight.names(self.targets)} still to come." * bool(left)
 
     def landed(self) -> None:
-        self._entries.append(self._campaign.done)
+        self._entries.append(self._scene.done)
 
     def outlasts(self, update: Update) -> bool:
         if update.how == "done":
             self._entries = [entry for entry in self._entries if entry < update.entry]
         involved = {*self.targets, *(blow.by for blow in self._blows)}
-        return self._moment() == self._began and involved <= self._campaign.fight.profiles.keys()
+        return self._moment() == self._began and involved <= self._scene.fight.profiles.keys()

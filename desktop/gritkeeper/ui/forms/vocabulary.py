@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.naming import stem
 from gritkeeper.domain.rules import Game, likely_type
 from gritkeeper.domain.values import Ask, Refusal
@@ -17,15 +17,15 @@ from gritkeeper.ui.widgets import across, button, label, literal, tell
 
 
 class Vocabulary:
-    def __init__(self, campaign: Campaign, *games: Game) -> None:
-        self._campaign, self._games = campaign, games
+    def __init__(self, scene: Scene, *games: Game) -> None:
+        self._scene, self._games = scene, games
         self.conditions = list(dict.fromkeys(kind.name for game in games for kind in game.catalogue))
 
     def types(self) -> list[str]:
-        return self._campaign.known_types(*self._games)
+        return self._scene.known_types(*self._games)
 
     def add_type(self, word: str) -> None:
-        self._campaign.rulebook.add_types(f"the type {word}", [word])
+        self._scene.campaign.rulebook.add_types(f"the type {word}", [word])
 
     def likely_condition(self, text: str) -> str | None:
         """One that this is nearly. Any other name is a plain reminder, and is not queried."""

@@ -117,5 +117,5 @@ class Catalogue(QWidget):
             start,
             then,
             "Save",
-            Vocabulary(self._campaign, self._campaign.games[self._ruleset]),
+            Vocabulary(self._campaign.encounter, self._campaign.games[self._ruleset]),
         )

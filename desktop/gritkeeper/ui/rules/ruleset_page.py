@@ -26,7 +26,7 @@ class RulesetPage(QWidget):
             houses = {**campaign.rules.house, id_: house.model_dump(mode="json")}
             attempt(partial(campaign.rulebook.revise, f"the house rules of {ruleset.name}", house=houses))
 
-        form = Form(ruleset.house_model, ruleset.house.model_dump(mode="json"), Vocabulary(campaign, game))
+        form = Form(ruleset.house_model, ruleset.house.model_dump(mode="json"), Vocabulary(campaign.encounter, game))
         self.live = LiveForm(form, save)
         self.catalogue = Catalogue(campaign, id_, attempt)
         manual = button("Its rules, and our rulings", lambda: show_help(self.window(), id_))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
-from gritkeeper.campaign.campaign import Campaign, Update
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.history import Amended
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.errors import StorageError
@@ -39,7 +40,7 @@ class RulesScreen(QWidget):
         self.page: CampaignPage | RulesetPage
         self._turn_page()
         self.contents.currentRowChanged.connect(self._turn_page)
-        campaign.listeners.append(self._follow)
+        campaign.history.listeners.append(self._follow)
 
     def _turn_page(self) -> None:
         empty(self._slot)
@@ -55,8 +56,8 @@ class RulesScreen(QWidget):
         if self._stale:
             self._turn_page()
 
-    def _follow(self, update: Update) -> None:
-        if update.how == "revised":
+    def _follow(self, amended: Amended) -> None:
+        if amended.revised:
             self.page.refresh()
             self._stale |= not self._saving  # the Fight screen changes some rules too
 

@@ -1,0 +1,126 @@
+"""What passes between a fight and the campaign's statblocks: the party's hurts, and enemies kept for later."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from gritkeeper.campaign.statblocks import Statblocks
+from gritkeeper.domain.actions import Target
+from gritkeeper.domain.commands.encounter import End, Link, Settle, Settlement, wind_down
+from gritkeeper.domain.commands.roster import Add
+from gritkeeper.domain.fight import Fight
+from gritkeeper.domain.naming import stem
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.statblock import Origin, Statblock, fitted, state_of
+from gritkeeper.domain.values import Refusal, but
+from gritkeeper.rulesets import RULESETS
+
+if TYPE_CHECKING:
+    from gritkeeper.campaign.encounter import Encounter
+
+
+def members(encounter: "Encounter", among: Iterable[int]) -> dict[int, Statblock]:
+    """The statblocks of those of them who are in the party."""
+    origins = encounter.fight.origins
+    keys = {who: origins[who].key for who in among if who in origins and origins[who].in_party}
+    found = encounter.campaign.statblocks.read(list(keys.values()))
+    return {who: found[key] for who, key in keys.items() if key in found and found[key].in_party}
+
+
+def disputed(encounter: "Encounter") -> dict[int, Statblock]:
+    """Party members who have changed elsewhere since they came into this fight."""
+    fight = encounter.fight
+    present = members(encounter, () if fight.turn.ended else fight.lineup)
+    return {who: member for who, member in present.items() if member.state != fight.origins[who].state}
+
+
+def settle(encounter: "Encounter", taken: Iterable[int]) -> None:
+    """Those taken come back as the party has them; the rest of the disputed stay as they are here."""
+    taken, settlements = set(taken), []
+    for who, member in disputed(encounter).items():
+        ruleset = encounter.game(who).ruleset
+        here = state_of(ruleset, fitted(ruleset, member.target(ruleset), encounter.fight.profiles[who].stats))
+        settlements.append(Settlement(who=who, theirs=member.state, taken=who in taken, fitted=here))
+    encounter.execute(Settle(settlements=tuple(settlements)))
+
+
+def on_leaving(encounter: "Encounter", who: int) -> Target[Any, Any]:
+    play = Play(encounter.fight, encounter.games)
+    wind_down(play, who)
+    return play.fight.target(who)
+
+
+def home(encounter: "Encounter", after: Fight) -> dict[int, Statblock]:
+    """The statblocks of party members for whom this step ends the fight, by key."""
+    fight = encounter.fight
+    ends = after.turn.ended and not fight.turn.ended
+    if not (ends or (fight.begun and len(after.profiles) < len(fight.profiles))):
+        return {}
+    stored = {}
+    for who, member in members(encounter, fight.lineup if ends else fight.profiles.keys() - after.profiles).items():
+        if member.state == fight.origins[who].state:
+            stored[fight.origins[who].key] = member.left_as(encounter.game(who).ruleset, on_leaving(encounter, who))
+        elif ends:
+            raise Refusal(f"{member.profile.name} has changed elsewhere during this fight. Choose which to keep first.")
+    return stored
+
+
+def wound(statblocks: Statblocks, handed: Sequence[Any], back: bool) -> dict[int, Statblock | None]:
+    """What an undo or a redo does to the statblocks that its step stored."""
+    present, stored = statblocks.read([key for key, _, _ in handed]), dict[int, Statblock | None]()
+    for key, *pair in handed:
+        before, after = (data and Statblock.from_json(data, RULESETS) for data in pair)
+        was, to_be = (after, before) if back else (before, after)
+        now = present.get(key)
+        if now == was:
+            stored[key] = to_be
+        elif before is None or now is None or now == to_be:
+            continue  # a new statblock that has had a life of its own stays
+        elif was.profile == to_be.profile and (now.state, now.profile.stats) == (was.state, was.profile.stats):
+            stored[key] = replace(now, state=to_be.state)
+        else:
+            raise Refusal(
+                f"{now.profile.name} has changed since then, so that cannot be {'undone' if back else 'redone'}."
+            )
+    return stored
+
+
+def own_key(encounter: "Encounter", who: int, as_it_is: bool) -> int | None:
+    """The statblock that storing it would replace. One that is kept never replaces the kind that it came from."""
+    origin, profile = encounter.fight.origins.get(who), encounter.fight.profiles[who]
+    statblock = origin and encounter.campaign.statblocks.read([origin.key]).get(origin.key)
+    if origin is None or not statblock or statblock.in_party != (profile.side == "party"):
+        return None
+    if statblock.in_party:
+        return origin.key if origin.in_party else None
+    is_it = statblock.profile.name in (profile.name, stem(profile.name)) and as_it_is == (statblock.state is not None)
+    return origin.key if is_it else None
+
+
+def _as_stored(encounter: "Encounter", who: int, as_it_is: bool) -> Statblock:
+    profile, origin = encounter.fight.profiles[who], encounter.fight.origins.get(who)
+    if as_it_is or profile.side == "party":
+        return Statblock(profile, state_of(encounter.game(who).ruleset, on_leaving(encounter, who)))
+    numbered = sum(stem(other.name) == stem(profile.name) for other in encounter.fight.profiles.values()) > 1
+    return Statblock(
+        profile.named(stem(profile.name)) if numbered or (origin and origin.name == stem(profile.name)) else profile
+    )
+
+
+def store(encounter: "Encounter", who: int, as_it_is: bool) -> None:
+    key = own_key(encounter, who, as_it_is) or encounter.campaign.history.last_key + 1
+    statblock = _as_stored(encounter, who, as_it_is)
+    encounter.execute(Link(who=who, origin=Origin.of(key, statblock)), {key: statblock})
+
+
+def enlist(encounter: "Encounter", command: Add) -> None:
+    """Adds one newcomer to the fight and to the party."""
+    key, statblock = encounter.campaign.history.last_key + 1, Statblock(command.profile)
+    encounter.execute(but(command, origin=Origin.of(key, statblock)), {key: statblock})
+
+
+def end(encounter: "Encounter", kept: Sequence[int] = ()) -> None:
+    stored = {}
+    for key, who in enumerate(kept, encounter.campaign.history.last_key + 1):
+        stored[own_key(encounter, who, as_it_is=True) or key] = _as_stored(encounter, who, as_it_is=True)
+    encounter.execute(End(), stored)

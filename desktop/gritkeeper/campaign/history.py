@@ -1,0 +1,87 @@
+"""The campaign's own history: its rules, its bestiary and party, and encounters deleted or reset."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from gritkeeper.campaign.defaults import completed
+from gritkeeper.campaign.validating import validating
+from gritkeeper.domain.rules import Games, Rules
+from gritkeeper.domain.values import Refusal
+from gritkeeper.rulesets import RULESETS
+from gritkeeper.storage.filing import Amending
+
+if TYPE_CHECKING:
+    from gritkeeper.storage.campaign_file import CampaignFile
+
+How = Literal["done", "undone", "redone"]
+_STAGE = 1000
+
+
+@dataclass(frozen=True)
+class Amended:
+    how: How
+    label: str
+    number: int
+    keys: frozenset[int]  # of the statblocks that changed
+    revised: bool  # the rules did
+
+
+class History:
+    done: int
+    undo_label: str | None
+    redo_label: str | None
+    rules: Rules
+    games: Games
+
+    def __init__(self, file: "CampaignFile", done: int, last_key: int) -> None:
+        self._file, self.last_key, self.rules_revision = file, last_key, 0
+        self.listeners: list[Callable[[Amended], None]] = []
+        self._stand_at(done)
+
+    def amend(self, amending: Amending) -> None:
+        self._file.amend(self.done, amending)
+        self.take_note(amending)
+
+    def amend_slowly(self, amending: Amending) -> Iterator[int]:
+        """Yields how many statblocks are written. If it is left unfinished, none of them stands."""
+        done, put = self.done, amending.put
+        for at in range(0, len(put), _STAGE):
+            self._file.amendments.stage(done, put[at : at + _STAGE], first=not at)
+            self.redo_label = None
+            yield at
+            if self.done != done:
+                raise Refusal("The campaign was changed meanwhile. Try again.")
+        self._file.amend(done, amending._replace(put=()), staged=bool(put))
+        self.take_note(amending)
+
+    def take_note(self, written: Amending) -> None:
+        self.last_key = max([self.last_key, *(each.card.key for each in written.put)])
+        self._move("done", self.done + 1, written.label)
+
+    def undo(self) -> None:
+        if self.undo_label is None:
+            raise Refusal("Nothing to undo.")
+        self._file.amendments.wind_to(self.done - 1)
+        self._move("undone", self.done - 1, self.undo_label)
+
+    def redo(self) -> None:
+        if self.redo_label is None:
+            raise Refusal("Nothing to redo.")
+        self._file.amendments.wind_to(self.done + 1)
+        self._move("redone", self.done + 1, self.redo_label)
+
+    def _move(self, how: How, done: int, label: str) -> None:
+        number, revision = max(done, self.done), self.rules_revision
+        self._stand_at(done)
+        amended = Amended(how, label, number, self._file.amendments.keys_of(number), revision != self.rules_revision)
+        for listener in self.listeners:
+            listener(amended)
+
+    def _stand_at(self, done: int) -> None:
+        last, following = self._file.amendments.around(done)
+        if last.rules_revision != self.rules_revision:
+            with validating(self._file.connection.path):
+                self.rules = completed(self._file.amendments.rules(last.rules_revision))
+            self.games, self.rules_revision = Games(self.rules, RULESETS), last.rules_revision
+        self.done, self.undo_label, self.redo_label = done, last.label or None, following.label if following else None

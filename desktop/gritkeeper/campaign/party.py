@@ -1,0 +1,62 @@
+"""The party between fights. It takes the commands that a fight does, and keeps what they leave."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from gritkeeper.campaign.history import Amended
+from gritkeeper.campaign.scene import Scene, Update
+from gritkeeper.campaign.wear import WearHistory
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.fight import Borne, Fight, Heading, Order, Seat
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.receipt import Line
+from gritkeeper.domain.records import changes
+from gritkeeper.domain.statblock import Statblock, left_so, state_of
+
+if TYPE_CHECKING:
+    from gritkeeper.campaign.campaign import Campaign
+
+
+class Party(Scene):
+    """A member's id here is the key of their statblock."""
+
+    id = 0
+
+    def __init__(self, campaign: "Campaign") -> None:
+        super().__init__(campaign)
+        self.wear = WearHistory()
+        self._lines: Sequence[Line] = ()
+        self._gather()
+        campaign.history.listeners.append(self._follow)
+
+    def execute(self, command: Command) -> Update:
+        play = Play(self.fight, self.games)
+        label = command.play(play)
+        touched = sorted({change.who for change in changes(self.fight, play.fight) if change.who})
+        self._lines = play.lines
+        try:
+            self.campaign.statblocks.write(label, {who: _statblock(play, who) for who in touched})
+        finally:
+            self._lines = ()
+        return Update("done", label, self.done, play.lines, frozenset(touched))
+
+    def _gather(self) -> None:
+        members, history = self.campaign.statblocks.read((), and_party=True), self.campaign.history
+        fight = Fight(Heading(name="The party"), Order(seats=tuple(members), last_id=history.last_key))
+        for who, member in members.items():
+            target = left_so(self.games[member.profile.ruleset].ruleset, member.profile, member.state, who)
+            fight.profiles[who], fight.pools[who] = member.profile, target.pools
+            fight.borne[who], fight.seats[who] = Borne(conditions=target.conditions), Seat(absent=member.absent)
+        self.fight, self.done = fight, history.done
+
+    def _follow(self, amended: Amended) -> None:
+        self._gather()
+        told = Update(amended.how, amended.label, amended.number, self._lines, amended.keys)
+        self._announce(Update("revised") if amended.revised else told)
+
+
+def _statblock(play: Play, who: int) -> Statblock | None:
+    fight = play.fight
+    if who not in fight.profiles:
+        return None
+    return Statblock(fight.profiles[who], state_of(play.game(who).ruleset, fight.target(who)), fight.seats[who].absent)

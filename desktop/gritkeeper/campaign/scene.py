@@ -1,0 +1,72 @@
+"""Combatants that commands can be played on: an encounter, or the party between fights."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from gritkeeper.campaign.history import How
+from gritkeeper.campaign.wear import WearHistory
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.fight import Fight
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.receipt import Line
+from gritkeeper.domain.rules import Game, Games, Rules
+from gritkeeper.rulesets import RULESETS
+
+if TYPE_CHECKING:
+    from gritkeeper.campaign.campaign import Campaign
+
+
+@dataclass(frozen=True)
+class Update:
+    how: How | Literal["opened", "revised"]
+    label: str = ""
+    entry: int = 0
+    lines: Sequence[Line] = ()
+    touched: frozenset[int] = frozenset()  # combatants whose records changed
+
+
+class Scene(ABC):
+    id: int  # of the encounter; the party's is 0
+    fight: Fight
+    wear: WearHistory
+    done: int  # how many steps of its history stand
+
+    def __init__(self, campaign: "Campaign") -> None:
+        self.campaign = campaign
+        self.listeners: list[Callable[[Update], None]] = []
+
+    @property
+    def rules(self) -> Rules:
+        return self.campaign.rules
+
+    @property
+    def games(self) -> Games:
+        return self.campaign.games
+
+    def games_in_play(self) -> list[Game]:
+        """With nobody here, the campaign's own."""
+        present = {profile.ruleset for profile in self.fight.profiles.values()} or {self.rules.ruleset}
+        return [self.games[id_] for id_ in RULESETS if id_ in present]
+
+    def known_types(self, *more: Game) -> list[str]:
+        own = (type_ for game in (*self.games_in_play(), *more) for type_ in game.own_types)
+        return list(dict.fromkeys((*self.rules.damage_types, *own)))
+
+    def game(self, who: int) -> Game:
+        return self.games[self.fight.profiles[who].ruleset]
+
+    def preview(self, command: Command) -> Play:
+        """What `execute` would do."""
+        play = Play(self.fight, self.games)
+        command.play(play)
+        return play
+
+    @abstractmethod
+    def execute(self, command: Command) -> Update: ...
+
+    def _announce(self, update: Update) -> Update:
+        for listener in self.listeners:
+            listener(update)
+        return update

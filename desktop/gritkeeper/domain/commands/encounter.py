@@ -1,0 +1,90 @@
+"""Commands about the encounter as a whole, and about what it takes from the campaign."""
+
+from typing import ClassVar
+
+from gritkeeper.domain.actions import EncounterEnd
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.commands.pools import dials_moved, dials_of
+from gritkeeper.domain.fight import Turn
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.statblock import Origin, State, left_so
+from gritkeeper.domain.values import Name, Notes, Value, but
+
+
+class RenameFight(Command):
+    after_the_end: ClassVar[bool] = True
+
+    name: Name
+
+    def play(self, play: Play) -> str:
+        play.fight.heading = but(play.fight.heading, name=self.name)
+        play.log(None, f"The encounter is now called {self.name}")
+        return "rename the encounter"
+
+
+class WriteNotes(Command):
+    after_the_end: ClassVar[bool] = True
+
+    notes: Notes
+
+    def play(self, play: Play) -> str:
+        play.fight.heading = but(play.fight.heading, notes=self.notes)
+        return "the encounter's notes"
+
+
+class Link(Command):
+    """The combatant has been stored as this statblock."""
+
+    after_the_end: ClassVar[bool] = True
+
+    who: int
+    origin: Origin
+
+    def play(self, play: Play) -> str:
+        where = "the party" if self.origin.in_party else "the bestiary"
+        play.log(self.who, f"is kept as it is, in {where}" if self.origin.state else f"is saved to {where}")
+        play.fight.origins[self.who] = self.origin
+        return f"save {play.name(self.who)} to {where}"
+
+
+class Settlement(Value):
+    who: int
+    theirs: State | None  # what its statblock now says
+    taken: bool  # else it stays as this fight has it
+    fitted: State | None  # theirs, on the stats that it has here
+
+
+class Settle(Command):
+    """For those who have changed both here and elsewhere."""
+
+    settlements: tuple[Settlement, ...]
+
+    def play(self, play: Play) -> str:
+        fight, names = play.fight, play.names([each.who for each in self.settlements])
+        for each in self.settlements:
+            who, before = each.who, dials_of(play, each.who)
+            fight.origins[who] = but(fight.origins[who], state=each.theirs)
+            if each.taken:
+                play.leave_as(left_so(play.game(who).ruleset, fight.profiles[who], each.fitted, who, fight.turn.round))
+            what = "comes back as they now are" if each.taken else "stays as in this fight"
+            play.log(who, what, dials_moved(before, dials_of(play, who)))
+        return f"choose how {names} came back"
+
+
+def wind_down(play: Play, who: int) -> None:
+    """Ends what lasts only as long as the fight."""
+    play.resolve(who, EncounterEnd())
+    conditions = play.conditions(who)
+    timed = [each for each in conditions if each.turns_left is not None or each.last_round is not None]
+    play.bear(who, (each for each in conditions if each not in timed))
+    for condition in timed:
+        play.log(who, f"{condition.name} ends")
+
+
+class End(Command):
+    def play(self, play: Play) -> str:
+        for who in play.fight.lineup:
+            wind_down(play, who)
+        play.fight.turn = Turn(round=play.fight.turn.round, ended=True)
+        play.log(None, "The fight ends")
+        return "end the fight"

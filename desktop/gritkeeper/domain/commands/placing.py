@@ -1,0 +1,57 @@
+"""The command that says how combatants stand in the fight: hidden, grouped, on which side, and from which round."""
+
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.commands.order import wait_if_passed
+from gritkeeper.domain.fight import Round
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.profile import Side
+from gritkeeper.domain.values import Label, Refusal, but
+
+
+class Place(Command):
+    """What is None stays as it is."""
+
+    targets: tuple[int, ...]
+    side: Side | None = None
+    hidden: bool | None = None
+    alias: Label | None = None
+    arrives: Round | None = None
+    grouped: bool | None = None
+    absent: bool | None = None
+
+    def play(self, play: Play) -> str:
+        fight, names = play.fight, play.names(self.targets)
+        changed = self.model_dump(include={"hidden", "alias", "arrives", "absent"}, exclude_none=True)
+        if self.grouped is not None:
+            changed["group"] = play.new_id() if self.grouped else None
+        if self.grouped:
+            changed["initiative"] = fight.seats[min(self.targets, key=fight.order.seats.index)].initiative
+        awaited = [who for who in self.targets if not fight.has_arrived(who)]
+        self._must_not_leave_mid_turn(play)
+        for who in self.targets:
+            play.set_seat(who, **changed)
+            if self.side:
+                fight.profiles[who] = but(fight.profiles[who], side=self.side)
+            play.log(who, self._words)
+        play.set_order(fight.order.seats)
+        for who in awaited:
+            wait_if_passed(play, who)
+        return f"{names}: {self._words}"
+
+    def _must_not_leave_mid_turn(self, play: Play) -> None:
+        turn = play.fight.turn
+        for who in (turn.active, *turn.cutting_in, *turn.delayed) if (self.arrives or 0) > turn.round else ():
+            if who is not None and who in self.targets:
+                raise Refusal(f"{play.name(who)} is taking a turn, and so has arrived.", "arrives")
+
+    @property
+    def _words(self) -> str:
+        said = [
+            (self.side, f"now on the {self.side} side"),
+            (self.hidden, "hidden" if self.hidden else "in plain sight"),
+            (self.alias, f"known as {self.alias}" if self.alias else "no alias"),
+            (self.arrives, f"arrives in round {self.arrives}" if self.arrives else "here now"),
+            (self.grouped, "in a group" if self.grouped else "out of the group"),
+            (self.absent, "absent" if self.absent else "present"),
+        ]
+        return ", ".join(words for value, words in said if value is not None)

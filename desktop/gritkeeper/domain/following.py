@@ -1,0 +1,62 @@
+"""A prepared encounter follows its statblocks, and the party."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from gritkeeper.domain.commands.roster import Add, Newcomer, take_out
+from gritkeeper.domain.fight import Fight, Turn
+from gritkeeper.domain.naming import stem
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.rules import Games
+from gritkeeper.domain.statblock import Origin, Statblock, fitted, left_so, state_of
+from gritkeeper.domain.values import LONGEST_NAME, Refusal, but
+
+
+def followed(fight: Fight, games: Games, statblocks: Mapping[int, Statblock]) -> Fight:
+    """`statblocks`, by key, are the party and those that the fight names. One that was deleted leaves its copy."""
+    play = Play(fight, games)
+    present = {key: each for key, each in statblocks.items() if each.in_party and not each.absent}
+    take_out(play, [who for who, origin in fight.origins.items() if origin.in_party and origin.key not in present])
+    for who, origin in list(play.fight.origins.items()):
+        if (statblock := statblocks.get(origin.key)) and statblock.in_party == origin.in_party:
+            _follow(play, who, statblock)
+    if fight.heading.with_party:
+        settled = {*fight.heading.without, *(origin.key for origin in play.fight.origins.values() if origin.in_party)}
+        for key in sorted(present.keys() - settled):
+            newcomer = Newcomer(who=play.fight.order.last_id + 1)
+            with suppress(Refusal):  # the fight is full
+                Add(profile=present[key].profile, newcomers=(newcomer,), origin=Origin.of(key, present[key])).play(play)
+    return play.fight
+
+
+def afresh(fight: Fight, games: Games) -> Fight:
+    """As a prepared encounter, with no turn taken. The party come as they now are."""
+    play = Play(fight, games)
+    play.fight.turn = Turn()
+    for who in fight.order.seats:
+        play.set_seat(who, last_round=0, weapon="")
+    for who, origin in fight.origins.items():
+        if origin.in_party:
+            play.fight.origins[who] = but(origin, state=state_of(play.game(who).ruleset, fight.target(who)))
+    return play.fight
+
+
+def _follow(play: Play, who: int, statblock: Statblock) -> None:
+    fight, ruleset = play.fight, play.game(who).ruleset
+    origin, old, target = fight.origins[who], fight.profiles[who], fight.target(who)
+    untouched = state_of(ruleset, target) == origin.state
+    if untouched:
+        target, origin = left_so(ruleset, statblock.profile, statblock.state, who), but(origin, state=statblock.state)
+    new = but(statblock.profile, name=_name(fight, who, statblock), side=old.side) if origin.follows else old
+    fight.profiles[who] = new
+    fight.origins[who] = but(origin, name=statblock.profile.name)
+    play.leave_as(fitted(ruleset, target, new.stats))
+
+
+def _name(fight: Fight, who: int, statblock: Statblock) -> str:
+    """It keeps its number, and any name that the GM gave it."""
+    name, was = fight.profiles[who].name, fight.origins[who].name
+    new = statblock.profile.name + name[len(was) :]
+    if new == name or was not in (name, stem(name)) or len(new) > LONGEST_NAME:
+        return name
+    return name if any(profile.name == new for profile in fight.profiles.values()) else new

@@ -1,0 +1,120 @@
+"""What a campaign keeps of a creature or a character between fights."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gritkeeper.domain.actions import Target
+from gritkeeper.domain.conditions import Condition
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset import AnyRuleset, Rulesets
+from gritkeeper.domain.values import Flag, Inputs, Value, but
+
+MOST_STATBLOCKS = 100_000
+
+
+class State(Value):
+    """How one who is not whole has been left. Its conditions name nobody, and count rounds from 0."""
+
+    pools: Inputs
+    conditions: tuple[Condition, ...] = ()
+
+
+def state_of(ruleset: AnyRuleset, target: Target[Any, Any]) -> State | None:
+    if not target.conditions and target.pools == ruleset.whole(target.stats):
+        return None
+    conditions = tuple(but(condition, by=None, anchor=None) for condition in target.conditions)
+    return State(pools=target.pools.model_dump(mode="json"), conditions=conditions)
+
+
+def left_so(
+    ruleset: AnyRuleset, profile: Profile, state: State | None, who: int = 0, round_: int = 0
+) -> Target[Any, Any]:
+    """As it would enter a fight in that round."""
+    if state is None:
+        return Target(profile.stats, ruleset.whole(profile.stats), (), profile.side, who)
+    conditions = tuple(
+        but(
+            condition,
+            anchor=None if condition.turns_left is None else who,
+            last_round=None if condition.last_round is None else condition.last_round + round_,
+        )
+        for condition in state.conditions
+    )
+    return Target(profile.stats, ruleset.pools_model.model_validate(state.pools), conditions, profile.side, who)
+
+
+def fitted(ruleset: AnyRuleset, target: Target[Any, Any], stats: Value) -> Target[Any, Any]:
+    return target if stats == target.stats else replace(target, stats=stats, pools=ruleset.refit(target, stats))
+
+
+def how_left(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
+    """What is not as it would be if they were whole."""
+    whole = ruleset.gauges(replace(target, pools=ruleset.whole(target.stats), conditions=()))
+    worn = [str(gauge) for gauge, unhurt in zip(ruleset.gauges(target), whole, strict=True) if gauge != unhurt]
+    down = [ruleset.down_word] * ruleset.is_down(target)
+    return " · ".join(
+        [*down, *worn, *ruleset.warnings(target), *(condition.caption for condition in target.conditions)]
+    )
+
+
+def in_figures(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
+    """Its chief stats on one line, as they stand."""
+    whole = ruleset.gauges(replace(target, pools=ruleset.whole(target.stats), conditions=()))
+    shown = (
+        f"{gauge.label} {gauge.written}" if gauge == unhurt else str(gauge)
+        for gauge, unhurt in zip(ruleset.gauges(target), whole, strict=True)
+        if gauge.written != "0"
+    )
+    return " · ".join(shown)
+
+
+class _Beside(Value):
+    state: State | None = None
+    absent: Flag = False
+
+
+@dataclass(frozen=True)
+class Statblock:
+    """Those on the party's side are the party. The rest are the bestiary."""
+
+    profile: Profile
+    state: State | None = None
+    absent: bool = False
+
+    @property
+    def in_party(self) -> bool:
+        return self.profile.side == "party"
+
+    def target(self, ruleset: AnyRuleset) -> Target[Any, Any]:
+        return left_so(ruleset, self.profile, self.state)
+
+    def left_as(self, ruleset: AnyRuleset, target: Target[Any, Any]) -> "Statblock":
+        return replace(self, state=state_of(ruleset, fitted(ruleset, target, self.profile.stats)))
+
+    def rewritten(self, ruleset: AnyRuleset, profile: Profile) -> "Statblock":
+        """What it has lost stays lost."""
+        return replace(self, profile=profile).left_as(ruleset, self.target(ruleset))
+
+    def as_json(self) -> dict[str, Any]:
+        beside = _Beside(state=self.state, absent=self.absent).model_dump(mode="json", exclude_defaults=True)
+        return self.profile.model_dump(mode="json", exclude_none=True) | beside
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any], rulesets: Rulesets) -> "Statblock":
+        fields = dict(data)
+        beside = _Beside.model_validate({key: fields.pop(key) for key in _Beside.model_fields if key in fields})
+        return cls(rulesets[fields["ruleset"]].profile_model.model_validate(fields), beside.state, beside.absent)
+
+
+class Origin(Value):
+    """Ties a combatant to the statblock that it was made from, and says what that was then."""
+
+    key: int
+    name: str
+    state: State | None = None
+    in_party: bool = False
+    follows: bool = True  # until the combatant is edited
+
+    @classmethod
+    def of(cls, key: int, statblock: Statblock) -> "Origin":
+        return cls(key=key, name=statblock.profile.name, state=statblock.state, in_party=statblock.in_party)

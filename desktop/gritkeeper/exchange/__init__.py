@@ -1,0 +1,1 @@
+"""Statblocks and logs, to and from the files that GMs already have."""

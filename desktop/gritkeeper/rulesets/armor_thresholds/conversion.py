@@ -1,0 +1,36 @@
+"""To and from the neutral creature. A hit costs 1 to 3 HP here, so health is brought down by its square root."""
+
+from math import isqrt
+
+from gritkeeper.domain.creature import LEANINGS, Assault, Creature, Draft
+from gritkeeper.rulesets.armor_thresholds.models import Stats
+
+_AC_OVER_EVASION = 6
+
+
+def adopt(creature: Creature, stats: Draft) -> None:
+    health = creature.health
+    if "light" in stats.fields or "heavy" in stats.fields:  # written for this game
+        stats.give("hp", health)
+    elif health is not None:
+        root = isqrt(health - 1) + 1
+        stats.guess("hp", root, f"HP {root}: the square root of health {health}, rounded up")
+    if isinstance(hp := stats.fields.get("hp"), int) and "heavy" not in stats.fields:
+        stats.guess("light", 1 + hp // 3, f"Light {1 + hp // 3}: 1 and a third of HP")
+    if isinstance(light := stats.fields.get("light"), int):
+        stats.guess("heavy", 2 * light, f"Heavy {2 * light}: twice Light")
+    if (ac := creature.armor_class) is not None:
+        evasion = max(0, ac - _AC_OVER_EVASION)
+        stats.guess("evasion", evasion, f"Evasion {evasion}: AC {ac} less {_AC_OVER_EVASION}")
+    for leaning in LEANINGS:
+        stats.give(leaning, creature.leanings.get(leaning))
+
+
+def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:
+    attack.guess("aspect", "2d6", "its attacks roll 2d6 Aspect Dice")
+
+
+def neutral(stats: Stats) -> Creature:
+    leanings = {leaning: list(getattr(stats, leaning)) for leaning in LEANINGS}
+    guesses = [f"health {stats.hp**2}: HP {stats.hp}, squared", f"AC: Evasion {stats.evasion} and {_AC_OVER_EVASION}"]
+    return Creature("", stats.hp**2, stats.evasion + _AC_OVER_EVASION, leanings=leanings, guesses=guesses)

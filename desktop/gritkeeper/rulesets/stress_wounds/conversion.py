@@ -1,0 +1,39 @@
+"""To and from the neutral creature. Vitality is also a pool of dice, so it grows with the square root of health."""
+
+from gritkeeper.domain.creature import Assault, Creature, Draft
+from gritkeeper.domain.notation import average, parse
+from gritkeeper.rulesets.stress_wounds.models import Stats
+
+_FROM_ABILITY = {"might": "STR", "agility": "DEX", "presence": "CHA", "willpower": "WIS"}
+
+
+def adopt(creature: Creature, stats: Draft) -> None:
+    if (health := creature.health) is not None:
+        vitality = max(1, int(health**0.5 / 2 + 0.5))
+        stats.guess("vitality", vitality, f"Vitality {vitality}: half the square root of health {health}, rounded")
+    for stat, ability in _FROM_ABILITY.items():
+        if (modifier := creature.modifier(ability)) is not None:
+            stats.guess(stat, max(1, 2 + modifier // 2), "dice: 2 and half the ability's modifier, 1 at least")
+    if (ac := creature.armor_class) is not None and creature.side == "enemy" and "threat" not in stats.fields:
+        tn = max(1, (ac - 7) // 3)
+        stats.guess("defense_tn", tn, f"Defense TN {tn}: 1, and 1 more for each 3 that AC {ac} is over 10")
+
+
+def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:
+    formula = parse(assault.damage)
+    if any(part.has_dice for part in formula):
+        attack.fields["damage"] = " + ".join(f"{average(part)} {part.type or ''}".strip() for part in formula)
+        attack.admit("flat damage: the dice's average")
+    if creature.side == "enemy":
+        bonus = assault.to_hit if assault.dc is None else assault.dc - 8
+        rule = (
+            "TN 2 for an attack with no bonus given"
+            if bonus is None
+            else "attack TN: 1 and a third of the bonus to hit"
+        )
+        attack.guess("tn", 2 if bonus is None else max(1, 1 + bonus // 3), rule)
+
+
+def neutral(stats: Stats) -> Creature:
+    health = (2 * stats.vitality) ** 2
+    return Creature("", health, guesses=[f"health {health}: twice Vitality {stats.vitality}, squared"])
