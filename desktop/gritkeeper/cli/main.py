@@ -2,19 +2,24 @@
 
 import argparse
 import gc
+import io
 import os
 import sys
 from pathlib import Path
 
 from gritkeeper import __version__
+from gritkeeper.cli.commands import COMMANDS
 
 
 def _window_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="gritkeeper",
-        usage="%(prog)s [FILE | --demo] [--screenshot OUT.png [--size WxH]]\n       %(prog)s resolve FILE [--json]",
+        usage="%(prog)s [FILE | --demo] [--screenshot OUT.png [--size WxH]]\n"
+        "       %(prog)s resolve FILE [--json]\n"
+        "       %(prog)s import FILE... --campaign C [--ruleset R]\n"
+        "       %(prog)s export --campaign C",
         description="An encounter manager for game masters. With no arguments, it reopens the last campaign.",
-        epilog="resolve plays a scenario file without a window: see gritkeeper resolve --help.",
+        epilog="resolve, import and export open no window. Each has its own --help.",
         allow_abbrev=False,
     )
     source = parser.add_mutually_exclusive_group()
@@ -35,26 +40,15 @@ def _size(text: str) -> tuple[int, int]:
     return int(width), int(height)
 
 
-def _resolve_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="gritkeeper resolve",
-        description="Play a written fight, and print each step's receipt.",
-        epilog="Exit status: 0; 1 if an expect differs; 2 if the file is not a valid scenario.",
-        allow_abbrev=False,
-    )
-    parser.add_argument("file", type=Path, metavar="FILE", help="a scenario, in JSON")
-    parser.add_argument("--json", action="store_true", help="print the state after each step, as one JSON array")
-    return parser
-
-
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    if arguments[:1] == ["resolve"]:
-        options = _resolve_parser().parse_args(arguments[1:])
-        from gritkeeper.cli.resolve import resolve
-
+    if arguments and arguments[0] in COMMANDS:
+        # What is printed holds arrows and users' names, whatever the console's code page.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
-            return resolve(options.file, options.json)
+            return COMMANDS[arguments[0]](arguments[1:])
         except BrokenPipeError:  # piped into `head`, say
             os._exit(141)
 

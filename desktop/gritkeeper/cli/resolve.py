@@ -1,6 +1,5 @@
 """`gritkeeper resolve`."""
 
-import io
 import json
 import sys
 from contextlib import closing
@@ -11,9 +10,6 @@ from gritkeeper.scenario.reading import ScenarioError, read_scenario
 
 
 def resolve(path: Path, as_json: bool) -> int:
-    # Receipts hold arrows and users' names, whatever the console's code page.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
     try:
         scenario = read_scenario(path)
     except ScenarioError as error:

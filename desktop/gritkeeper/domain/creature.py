@@ -40,6 +40,7 @@ class Creature:
     notes: list[str] = field(default_factory=list)
     own: dict[str, Any] = field(default_factory=dict)  # stats that the source gave in the ruleset's own terms
     guesses: list[str] = field(default_factory=list)  # the reader's
+    strays: dict[str, str] = field(default_factory=dict)  # what has no place but the notes, by the source's name for it
 
     def modifier(self, ability: str) -> int | None:
         return (self.scores[ability] - 10) // 2 if ability in self.scores else None

@@ -12,6 +12,7 @@ def adopt(creature: Creature, stats: Draft) -> None:
     health = creature.health
     if "light" in stats.fields or "heavy" in stats.fields:  # written for this game
         stats.give("hp", health)
+        stats.guess("hp", usual := Stats.model_fields["hp"].default, f"HP {usual}, as is usual")
     elif health is not None:
         root = isqrt(health - 1) + 1
         stats.guess("hp", root, f"HP {root}: the square root of health {health}, rounded up")

@@ -1,0 +1,58 @@
+"""`gritkeeper import` and `gritkeeper export`."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.defaults import completed
+from gritkeeper.campaign.opening import open_campaign, unsaved_campaign
+from gritkeeper.domain.values import LONGEST_NAME, Refusal
+from gritkeeper.exchange.admitting import Admission, Namesakes
+from gritkeeper.exchange.arrivals import Arrival, Request
+from gritkeeper.exchange.intake import intake
+from gritkeeper.exchange.writers.document import pieces
+from gritkeeper.storage.connection import explained
+from gritkeeper.storage.errors import StorageError
+
+
+def _opened(path: Path, ruleset: str | None) -> Campaign:
+    """A new one stays in memory until something has come into it."""
+    if path.exists():
+        return open_campaign(path)
+    return unsaved_campaign(path.stem[:LONGEST_NAME], rules=completed({"ruleset": ruleset} if ruleset else {}))
+
+
+def import_files(files: Sequence[Path], path: Path, ruleset: str | None, namesakes: Namesakes, convert: bool) -> int:
+    try:
+        with closing(_opened(path, ruleset)) as campaign:
+            arrivals: list[Arrival] = []
+            for batch in intake(Request(files, ruleset or campaign.rules.ruleset, campaign.rules, convert)):
+                if batch.refusal:
+                    raise Refusal(batch.refusal)
+                arrivals += batch.arrivals
+            admission = Admission(campaign, arrivals)
+            report, anything = admission.report(namesakes), bool(admission.coming(namesakes))
+            if anything:
+                campaign.history.amend(admission.amending(namesakes))
+            if anything and campaign.path is None:
+                with explained("write in", path.parent):
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                campaign.save_copy(path)
+    except (Refusal, StorageError) as error:
+        report, anything = [str(error), "Nothing was imported."], False
+    print(*report, sep="\n", file=sys.stderr)
+    return 0 if anything else 2
+
+
+def export(path: Path) -> int:
+    try:
+        with closing(open_campaign(path)) as campaign:
+            keys = sorted((*campaign.statblocks.bestiary, *campaign.statblocks.party))
+            text = list(pieces(campaign, keys))
+    except StorageError as error:
+        print(error, file=sys.stderr)
+        return 2
+    sys.stdout.writelines(text)
+    return 0

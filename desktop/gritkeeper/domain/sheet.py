@@ -1,0 +1,53 @@
+"""A statblock as it is read, on paper, on screen or in a note."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from gritkeeper.domain.actions import Target
+from gritkeeper.domain.gauge import Gauge, Pips
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset import AnyRuleset, Fact, Section
+
+
+class Reading(NamedTuple):
+    label: str
+    full: str
+    now: str  # empty while it is whole
+
+
+class Sheet(NamedTuple):
+    profile: Profile
+    game: str
+    readings: list[Reading]
+    sections: list[Section]
+
+
+def _now(gauge: Gauge, whole: Gauge) -> str:
+    if gauge == whole:
+        return ""
+    return f"now {' '.join(gauge.reading)} filled" if isinstance(gauge, Pips) else f"now {gauge.value}"
+
+
+def _attack(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
+    inflicts = attack.condition and f"inflicts {attack.condition}"
+    return Fact(attack.name, " · ".join(filter(None, (attack.formula, ruleset.attack_note(profile, attack), inflicts))))
+
+
+def sheet(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any], round_: int = 0) -> Sheet:
+    """The stats as written, and beside them how it has been left."""
+    unhurt = ruleset.gauges(replace(target, pools=ruleset.whole(profile.stats), conditions=()))
+    readings = [
+        Reading(gauge.label, whole.written, _now(gauge, whole))
+        for gauge, whole in zip(ruleset.gauges(target), unhurt, strict=True)
+    ]
+    conditions = ", ".join([*ruleset.warnings(target), *(each.chip(round_) for each in target.conditions)])
+    sections = [
+        *ruleset.sections(profile.stats),
+        Section("Attacks", [_attack(ruleset, profile, attack) for attack in profile.attacks]),
+        Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits]),
+        Section("Initiative", [Fact("", f"{profile.initiative_bonus:+}")] if profile.initiative_bonus else []),
+        Section("Conditions", [Fact("", conditions)] if conditions else []),
+        Section("Notes", [Fact("", profile.notes)] if profile.notes else []),
+        Section("Tags", [Fact("", ", ".join(profile.tags))] if profile.tags else []),
+    ]
+    return Sheet(profile, ruleset.name, readings, [section for section in sections if section.facts])

@@ -1,0 +1,48 @@
+"""What every reader gives, and how it says that it cannot."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from gritkeeper.domain.creature import Creature
+from gritkeeper.domain.records import Json
+
+MOST_BYTES = 50_000_000
+DEEPEST = 50
+TOO_DEEP = f"It is nested more than {DEEPEST} levels deep."
+
+
+class Unreadable(Exception):
+    """A file, or one record of it. The message names the cause."""
+
+
+class Ours(NamedTuple):
+    """A statblock that is in one of our rulesets already."""
+
+    data: Json
+    strays: dict[str, str]
+
+
+class Find(NamedTuple):
+    where: str  # within its file
+    name: str
+    read: Callable[[], Creature | Ours]  # put off, so that a file is counted before it is converted
+
+
+def passed_over(where: str, name: str, reason: str) -> Find:
+    def refuse() -> Creature:
+        raise Unreadable(reason)
+
+    return Find(where, name, refuse)
+
+
+@lru_cache(4096)
+def key_of(heading: str) -> str:
+    """`Hit Points`, `hit_points` and `HitPoints` are one."""
+    return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f"“{text[:40]}{'…' * (len(text) > 40)}”"

@@ -1,0 +1,136 @@
+"""Records that are named as the d20 reference documents are: 5e-bits, Open5e, and Fantasy Statblocks' layout."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from gritkeeper.domain.creature import ABILITIES, Assault, Creature
+from gritkeeper.domain.records import Json
+from gritkeeper.exchange.finds import Unreadable, quoted
+from gritkeeper.exchange.prose import add_action, add_leanings
+from gritkeeper.exchange.record import Record, as_list, figure, in_words
+
+HEALTH = ("hit_points", "hp", "hits", "health", "max_hp")
+_SCORES = dict(
+    zip(ABILITIES, ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"), strict=True)
+)
+_LEANINGS = {"resist": "damage_resistances", "vulnerable": "damage_vulnerabilities", "immune": "damage_immunities"}
+_ACTIONS = {
+    "actions": "",
+    "attacks": "",
+    "bonus_actions": " (bonus action)",
+    "reactions": " (reaction)",
+    "legendary_actions": " (legendary)",
+    "mythic_actions": " (mythic)",
+    "lair_actions": " (lair)",
+}
+_BOOKKEEPING = (
+    "index url slug id pk model route image img_main layout statblock updated_at created_at document document__slug "
+    "document__url document__license_url v2_converted_path columns dice render bestiary"
+)
+
+
+def read(data: Json) -> Creature:
+    record = Record(dict(map(_unpacked, data.items())))
+    record.drop(_BOOKKEEPING)
+    creature = Creature(record.text("name"), size=record.text("size"), role=record.text("role", "type").capitalize())
+    creature.health = figure(creature, "HP", record.take(*HEALTH), needed=True)
+    if base := record.text("extends", "monster", "creature"):
+        if creature.health is None:
+            raise Unreadable(f"It takes its stats from {quoted(base)}, which is outside this file.")
+        creature.strays["Extends"] = base
+    _armor_class(creature, record.items("armor_class", "ac"))
+    _abilities(creature, record)
+    creature.tags = [in_words(tag) for tag in record.items("tags")]
+    if rating := record.text("challenge_rating", "cr"):
+        record.drop("cr")
+        creature.tags.append(challenge(rating))
+    for leaning, name in _LEANINGS.items():
+        add_leanings(creature, leaning, [in_words(each) for each in record.items(name)])
+    for name in ("special_abilities", "traits"):
+        creature.traits += [(title, text) for title, text, _ in map(_entry, record.items(name)) if title or text]
+    for name, suffix in _ACTIONS.items():
+        for title, text, rest in map(_entry, record.items(name)):
+            if title or text:
+                add_action(creature, title + suffix, text, _in_fields(title + suffix, rest))
+    if spells := "\n".join(filter(None, map(in_words, record.items("spells", "spell_list")))):
+        creature.traits.append(("Spells", spells))
+    creature.notes = [record.text(name) for name in ("desc", "description", "notes")]
+    creature.strays |= record.rest()
+    return creature
+
+
+def challenge(rating: str) -> str:
+    return "CR " + {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}.get(rating, rating.removesuffix(".0"))
+
+
+def _unpacked(field: tuple[Any, Any]) -> tuple[Any, Any]:
+    """Open5e's repository keeps lists as strings of JSON."""
+    name, value = field
+    if str(name).endswith("_json") and isinstance(value, str):
+        with suppress(ValueError):
+            return name.removesuffix("_json"), json.loads(value)
+    return field
+
+
+def _armor_class(creature: Creature, listed: list[Any]) -> None:
+    if listed:
+        first = listed[0].get("value") if isinstance(listed[0], dict) else listed[0]
+        creature.armor_class = figure(creature, "AC", first)
+    if len(listed) > 1:
+        creature.guesses.append(f"AC {creature.armor_class}: the first of {len(listed)}")
+        creature.strays["AC"] = "; ".join(map(in_words, listed))
+
+
+def _abilities(creature: Creature, record: Record) -> None:
+    in_order = dict(zip(ABILITIES, stats, strict=True)) if len(stats := record.items("stats")) == 6 else {}
+    if stats and not in_order:
+        creature.strays["Stats"] = in_words(stats)
+    saves = {
+        str(name)[:3].upper(): bonus
+        for each in record.items("saves")
+        if isinstance(each, dict)
+        for name, bonus in each.items()
+    }
+    skills = []
+    for proficiency in map(Record, record.items("proficiencies")):
+        kind, _, name = Record(proficiency.take("proficiency")).text("name").partition(": ")
+        if kind == "Saving Throw":
+            saves[name] = proficiency.take("value")
+        else:
+            skills.append(f"{name} {proficiency.text('value')}")
+    if skills := skills or record.items("skillsaves"):
+        creature.strays["Skills"] = in_words(skills)
+    for ability, name in _SCORES.items():
+        if (score := figure(creature, ability, record.take(name, ability) or in_order.get(ability))) is not None:
+            creature.scores[ability] = score
+        saved = saves.pop(ability, record.take(f"{name}_save"))
+        if (bonus := figure(creature, f"{ability} save", saved)) is not None:
+            creature.saves[ability] = bonus
+    if others := in_words(saves):
+        creature.strays["Saves"] = others
+    creature.initiative = figure(creature, "Initiative", record.take("modifier", "initiative"))
+
+
+def _entry(entry: object) -> tuple[str, str, Record]:
+    """A name and its text: as fields, as a pair, or run together."""
+    if isinstance(entry, dict):
+        record = Record(entry)
+        name, usage = record.text("name"), record.text("usage").removeprefix("type ")
+        return name, "\n".join(filter(None, (record.text("desc", "description", "text"), usage))), record
+    name, *text = entry if isinstance(entry, list) and entry else ("", entry)
+    return in_words(name), in_words(text), Record(None)
+
+
+def _in_fields(name: str, action: Record) -> Assault | None:
+    """For when its sentence gives no damage that we can read."""
+    parts = []
+    if dice := action.text("damage_dice"):
+        parts.append(f"{dice}+{action.text('damage_bonus') or 0}".replace("+-", "-").removesuffix("+0"))
+    for each in action.items("damage"):
+        choices = as_list(Record(Record(each).take("from")).take("options"))
+        part = Record(choices[0] if choices else each)
+        dice = part.text("damage_dice") if isinstance(each, dict) else in_words(each)
+        parts.append(dice and f"{dice} {Record(part.take('damage_type')).text('name').lower()}".strip())
+    bonus, damage = action.take("attack_bonus", "to_hit"), " + ".join(filter(None, parts))
+    return Assault(name, damage, bonus if type(bonus) is int else None) if damage else None

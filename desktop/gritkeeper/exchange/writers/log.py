@@ -1,0 +1,47 @@
+"""An encounter's log, to read or to add up."""
+
+from collections.abc import Iterator
+from dataclasses import astuple
+from pathlib import Path
+
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.tally import TALLY_HEADINGS, tallies
+from gritkeeper.exchange.writers.markdown import escaped, table
+from gritkeeper.exchange.writers.replacing import replacing
+from gritkeeper.exchange.writers.spreadsheet import Cell, csv_rows
+
+_HEADINGS = ("Round", "From", "To", "What", "Rolled", "Rule", "Points", "Before", "After", "Reason")
+
+
+def write_log_csv(encounter: Encounter, path: Path) -> Iterator[int]:
+    """A row for each rule that a hit met."""
+
+    def rows() -> Iterator[list[Cell]]:
+        yield list(_HEADINGS)
+        for line in encounter.whole_log():
+            event: list[Cell] = [line.round, line.by, line.name, line.what, line.rolled]
+            if not line.receipt:
+                yield event
+            for step in line.receipt:
+                figures = ("" if each is None else each for each in (step.points, step.before, step.after))
+                yield [*event, step.rule, *figures, ", ".join(filter(None, (step.text, step.call_out)))]
+
+    return csv_rows(rows(), path)
+
+
+def write_log_markdown(encounter: Encounter, path: Path) -> Iterator[int]:
+    fight, round_, lines, body = encounter.fight, None, [], []
+    for line in encounter.whole_log():
+        lines.append(line)
+        if line.round != round_:
+            round_ = line.round
+            body += ["", f"## Round {round_}" if round_ else "## Before it began", ""]
+        headline, *steps = line.in_full()
+        body += [f"- {escaped(headline)}", *(f"    - {escaped(step)}" for step in steps)]
+        yield len(lines)
+    head = [f"# {escaped(fight.heading.name)}", "", f"{counted(fight.turn.round, 'round')}.", ""]
+    head += [escaped(fight.heading.notes), ""] * bool(fight.heading.notes)
+    head += table([TALLY_HEADINGS, *map(astuple, tallies(lines))])
+    with replacing(path) as draft:
+        draft.write_text("\n".join((*head, *body, "")), "utf-8")
