@@ -74,7 +74,7 @@ class Gm(Table):
 
     def choose(self, button, text):
         self.click(button)
-        next(item for item in button.choices.actions() if item.text() == text).trigger()
+        next(item for item in button.choices.actions() if item.text().partition("\t")[0] == text).trigger()
         button.choices.close()
 
     def tool(self, text, within=None):

@@ -1,3 +1,4 @@
 from gritkeeper.cli.main import main
 
-raise SystemExit(main())
+if __name__ == "__main__":  # a worker process imports this too
+    raise SystemExit(main())

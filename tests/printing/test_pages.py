@@ -3,7 +3,7 @@ from PySide6.QtCore import QMarginsF
 from PySide6.QtGui import QPageLayout, QPageSize
 
 from gritkeeper.printing.pages import Pages, PrintError
-from gritkeeper.printing.statblock import statblock
+from gritkeeper.printing.statblock import combatant
 from tests.table import pdf_pages
 
 pytestmark = pytest.mark.usefixtures("dressed")
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("dressed")
 def laid_out(table, paper=QPageSize.PageSizeId.A4):
     pages = Pages("Test", QPageLayout(QPageSize(paper), QPageLayout.Orientation.Portrait, QMarginsF(40, 40, 40, 40)))
     for who in table.fight.lineup:
-        pages.add(statblock(table.encounter, who))
+        pages.add(combatant(table.encounter, who))
     return pages
 
 

@@ -5,9 +5,9 @@ import pytest
 
 def turn_to(gm, row):
     gm.press("Ctrl+,")
-    gm.desk.rules.contents.setCurrentRow(row)
+    gm.desk.screens["rules"].contents.setCurrentRow(row)
     gm.settle()
-    return gm.desk.rules.page
+    return gm.desk.screens["rules"].page
 
 
 def test_a_house_rule_saves_itself_and_undo_acts_on_the_screen_in_view(gm, qtbot):
@@ -20,9 +20,9 @@ def test_a_house_rule_saves_itself_and_undo_acts_on_the_screen_in_view(gm, qtbot
     turn_to(gm, 0)
     assert gm.desk.actions.by_id["undo"].text() == "Undo the house rules of Typed Damage"
     gm.press("Ctrl+Z")
-    assert (gm.names, gm.desk.rules.page.live.form.read()["cap"]) == (["Knight"], 75)
+    assert (gm.names, gm.desk.screens["rules"].page.live.form.read()["cap"]) == (["Knight"], 75)
     gm.press("Ctrl+Y")
-    assert gm.desk.rules.page.live.form.read()["cap"] == 50
+    assert gm.desk.screens["rules"].page.live.form.read()["cap"] == 50
 
 
 def test_leaving_saves_what_was_just_typed_and_a_bad_value_is_refused_at_its_field(gm):
@@ -32,7 +32,7 @@ def test_leaving_saves_what_was_just_typed_and_a_bad_value_is_refused_at_its_fie
     assert ("Threat table has a level twice." in gm.shown_text(live), gm.campaign.history.undo_label) == (True, None)
     live.form.write({"threats": [{"threat": 1, "tn": 2}], "tags": [{"tag": "fire"}]})
     gm.press("Ctrl+1", "Ctrl+,")
-    assert "Condition is needed." in gm.shown_text(gm.desk.rules)
+    assert "Condition is needed." in gm.shown_text(gm.desk.screens["rules"])
     assert gm.campaign.rules.house["stress-wounds"]["threats"] == [{"threat": 1, "tn": 2}]
 
 

@@ -2,8 +2,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLabel
 
-from gritkeeper.ui.actions import TABLE
 from gritkeeper.ui.fight.table_model import GUARD, NAME, TOP
+from gritkeeper.ui.menus import TABLE
+from gritkeeper.ui.tabs import SCREENS
 
 
 def test_the_models_keep_qts_contract_through_a_fight(demo, qtmodeltester):
@@ -80,9 +81,11 @@ def test_users_text_stays_text(gm):
         assert name in document.toPlainText()
 
 
-def test_no_two_actions_share_a_key(gm):
-    keys = [key.toString() for action in gm.desk.actions.by_id.values() for key in action.shortcuts()]
-    assert len(set(keys) - {""}) == sum(len(action.keys.split("; ")) for action in TABLE if action.keys)
+def test_no_two_actions_of_a_screen_share_a_key(gm):
+    for screen in SCREENS:
+        here = [action for action in TABLE if screen in action.where and action.keys]
+        keys = {key.toString() for action in here for key in gm.desk.actions.by_id[action.id].shortcuts()}
+        assert len(keys - {""}) == sum(len(action.keys.split("; ")) for action in here)
 
 
 def test_the_manual_opens_with_every_page(gm):

@@ -115,6 +115,8 @@ def store(encounter: "Encounter", who: int, as_it_is: bool) -> None:
 
 def enlist(encounter: "Encounter", command: Add) -> None:
     """Adds one newcomer to the fight and to the party."""
+    if any(card.name == command.profile.name for card in encounter.campaign.statblocks.party.values()):
+        raise Refusal(f"The party already has a member named {command.profile.name}.", "name")
     key, statblock = encounter.campaign.history.last_key + 1, Statblock(command.profile)
     encounter.execute(but(command, origin=Origin.of(key, statblock)), {key: statblock})
 

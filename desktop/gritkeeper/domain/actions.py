@@ -54,6 +54,7 @@ class ActionKind(NamedTuple):
     model: type[Value]
     label: str
     in_menu: bool = False
+    is_upkeep: bool = False  # it is what the whole party does between fights
     is_total: bool = False  # its hit is a roll, of which damage is what is left: its model has `half`
     names_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
 

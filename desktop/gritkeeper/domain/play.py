@@ -70,5 +70,13 @@ class Play:
         round_ = self.fight.turn.round
         self.lines.append(Line(round=round_, what=what, event=event, who=who, name=name, receipt=receipt, **rest))
 
+    def log_several(self, several: Sequence[int], what: str) -> None:
+        """A crowd gets one line, or it would push everything else out of sight."""
+        if len(several) > 3:
+            self.log(several[0], f"{what}, with {len(several) - 1} more")
+        else:
+            for who in several:
+                self.log(who, what)
+
     def log_outcome(self, who: int, what: str, outcome: Outcome[Any], event: Event = "other", **rest: Any) -> None:
         self.log(who, what, outcome.receipt, event, landed=outcome.landed, offer=outcome.offer, **rest)

@@ -63,7 +63,7 @@ def in_figures(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
     shown = (
         f"{gauge.label} {gauge.written}" if gauge == unhurt else str(gauge)
         for gauge, unhurt in zip(ruleset.gauges(target), whole, strict=True)
-        if gauge.written != "0"
+        if gauge.written.rstrip("%") != "0"
     )
     return " · ".join(shown)
 

@@ -1,12 +1,18 @@
 """What each attacker did over a fight: a view of the log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from gritkeeper.domain.receipt import BREAKTHROUGH, Line
+from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.domain.values import Layer
 
-TALLY_HEADINGS = ("Attacker", "Hits", "Damage", "Breakthroughs", "Armor stripped", "Health taken")
+
+def tally_headings(rulesets: Sequence[AnyRuleset]) -> tuple[str, ...]:
+    """In the game's own words, if all play one."""
+    armor = rulesets[0].columns["armor"] if len(rulesets) == 1 else "Armor"
+    health = rulesets[0].columns["health"] if len(rulesets) == 1 else "Health"
+    return "Attacker", "Landed", "Damage", "Breakthroughs", f"{armor} stripped", f"{health} removed"
 
 
 @dataclass

@@ -59,7 +59,8 @@ def value_in(text: str, kind: Any, label: str) -> Any:
         return loaded(text)
     item = bare(get_args(kind)[0])
     listed = [each.strip() for each in re.split(r"[;\n]|,(?!0+\b)" if item is not str else "[,;/\n]", text)]
-    return [each if item is str else _row_in(each, item, label) for each in listed if each and each != "0"]
+    rows = [each if item is str else _row_in(each, item, label) for each in listed if each]
+    return [row for row in rows if isinstance(row, str) or list(row.values()) != [0]]  # DR 0 is no DR
 
 
 def _row_in(text: str, model: type[BaseModel], label: str) -> dict[str, Any]:

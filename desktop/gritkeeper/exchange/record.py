@@ -69,5 +69,8 @@ class Record:
         return as_list(self.take(*names))
 
     def rest(self) -> dict[str, str]:
-        said = ((re.sub("_|(?<=[a-z])(?=[A-Z])", " ", name), in_words(value)) for name, value in self._left.values())
+        said = (
+            (re.sub("_|(?<=[a-z])(?=[A-Z])", " ", name), in_words(value))
+            for name, value in map(self._left.__getitem__, sorted(self._left))
+        )
         return {name.upper() if len(name) == 2 else name.capitalize(): text for name, text in said if text}

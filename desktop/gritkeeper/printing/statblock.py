@@ -1,16 +1,19 @@
-"""One combatant as rich text, from the template."""
+"""A statblock as rich text, from the template."""
 
-from dataclasses import replace
+from base64 import b64encode
 from functools import cache
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QImage
 
 from gritkeeper.bundled import resource
+from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.gauge import Gauge, Pips
-from gritkeeper.domain.ruleset import Fact, Section
+from gritkeeper.domain.sheet import Sheet, sheet
+from gritkeeper.domain.statblock import Statblock
 
-_GAUGES_ACROSS = 4
+_PORTRAIT = QSize(88, 88)
 
 
 @cache
@@ -20,41 +23,24 @@ def _template() -> Template:
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined).get_template("statblock.html")
 
 
-def _now(gauge: Gauge, whole: Gauge) -> str:
-    if gauge == whole:
-        return ""
-    return f"now {' '.join(gauge.reading)} filled" if isinstance(gauge, Pips) else f"now {gauge.value}"
-
-
-def statblock(scene: Scene, who: int) -> str:
-    """The stats as written, and beside them how the fight has left them."""
-    fight, ruleset = scene.fight, scene.game(who).ruleset
-    profile, target = fight.profiles[who], fight.target(who)
-    unhurt = ruleset.gauges(replace(target, pools=ruleset.whole(profile.stats), conditions=()))
-    gauges = [
-        {"label": gauge.label, "full": whole.written, "now": _now(gauge, whole)}
-        for gauge, whole in zip(ruleset.gauges(target), unhurt, strict=True)
-    ]
-    attacks = []
-    for attack in profile.attacks:
-        inflicts = attack.condition and f"inflicts {attack.condition}"
-        attacks.append(
-            Fact(
-                attack.name,
-                " · ".join(filter(None, (attack.formula, ruleset.attack_note(profile, attack), inflicts))),
-            )
-        )
-    conditions = ", ".join([*ruleset.warnings(target), *(each.chip(fight.turn.round) for each in target.conditions)])
-    sections = [
-        *ruleset.sections(profile.stats),
-        Section("Attacks", attacks),
-        Section("Initiative", [Fact("", f"{profile.initiative_bonus:+}")] if profile.initiative_bonus else []),
-        Section("Conditions", [Fact("", conditions)] if conditions else []),
-        Section("Notes", [Fact("", profile.notes)] if profile.notes else []),
-    ]
+def _rendered(campaign: Campaign, shown: Sheet, across: int) -> str:
+    picture = campaign.statblocks.portrait(shown.profile.portrait) or b""
+    size = QImage.fromData(picture).size() if picture else QSize()
     return _template().render(
-        profile=profile,
-        ruleset=ruleset.name,
-        gauge_rows=[gauges[at : at + _GAUGES_ACROSS] for at in range(0, len(gauges), _GAUGES_ACROSS)],
-        sections=[section for section in sections if section.facts],
+        sheet=shown,
+        across=across,
+        portrait="" if size.isEmpty() else b64encode(picture).decode(),
+        size=size.scaled(_PORTRAIT, Qt.AspectRatioMode.KeepAspectRatio),
     )
+
+
+def combatant(scene: Scene, who: int) -> str:
+    fight = scene.fight
+    shown = sheet(scene.game(who).ruleset, fight.profiles[who], fight.target(who), fight.turn.round)
+    return _rendered(scene.campaign, shown, 4)
+
+
+def stored(campaign: Campaign, statblock: Statblock, across: int = 4) -> str:
+    """`across` is how many gauges share a line."""
+    ruleset = campaign.games[statblock.profile.ruleset].ruleset
+    return _rendered(campaign, sheet(ruleset, statblock.profile, statblock.target(ruleset)), across)

@@ -4,7 +4,11 @@ from gritkeeper.bundled import resource
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.defaults import completed
 from gritkeeper.campaign.opening import unsaved_campaign
+from gritkeeper.campaign.starters import starters
+from gritkeeper.domain.commands.roster import Add
 from gritkeeper.domain.rules import TYPE_PRESETS
+from gritkeeper.domain.statblock import Origin
+from gritkeeper.domain.values import but
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.scenario.reading import read_scenario
 
@@ -16,11 +20,18 @@ def demo_campaign() -> Campaign:
     house = {id_: scenario.rules.house[id_] for id_, scenario in scenarios.items()}
     first = next(iter(scenarios.values()))
     rules = completed({"house": house, "damage_types": tuple(types)})
-    campaign = unsaved_campaign("Derelict Nine", first.name, first.setup, rules, demo=True)
+    # The party is the first fight's. The other games' fights have characters of their own.
+    statblocks = [each for id_ in scenarios for each in starters(id_) if not each.in_party or scenarios[id_] is first]
+    statblocks = [each for each in statblocks if not each.in_party or each.profile.name in first.cast]
+    origins = {each.profile.name: Origin.of(key, each) for key, each in enumerate(statblocks, 1) if each.in_party}
+    setup = [
+        but(each, origin=origins.get(each.profile.name)) if isinstance(each, Add) else each for each in first.setup
+    ]
+    campaign = unsaved_campaign("Derelict Nine", first.name, setup, rules, statblocks, demo=True)
     encounter, opening = campaign.encounter, campaign.encounter.id
     for scenario in scenarios.values():
         if scenario is not first:
-            encounter.turn_to(campaign.new_encounter(scenario.name, scenario.setup))
+            encounter.turn_to(campaign.new_encounter(scenario.name, scenario.setup, with_party=False))
         for step in scenario.steps:
             step.move(encounter)
     encounter.turn_to(opening)

@@ -1,23 +1,29 @@
-"""Wires the window, the open campaign, its screen and the actions together."""
+"""Wires the window, the open campaign, its screens and the actions together."""
 
-from typing import TYPE_CHECKING
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.history import History
+from gritkeeper.campaign.opening import SUFFIX
 from gritkeeper.ui.actions import Actions
+from gritkeeper.ui.fight.board import Board
 from gritkeeper.ui.fight.screen import FightScreen
 from gritkeeper.ui.files import Files
 from gritkeeper.ui.home import Home
+from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, action_button, caption, holding, label, tooltip
 from gritkeeper.ui.window import MainWindow
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.rules.screen import RulesScreen
+    from gritkeeper.ui.bestiary.screen import BestiaryScreen
+    from gritkeeper.ui.encounters.screen import EncountersScreen
+    from gritkeeper.ui.exchange.errands import Errands
+    from gritkeeper.ui.party.screen import PartyScreen
 
 
 class Desk:
@@ -27,6 +33,7 @@ class Desk:
     files: Files
     campaign: Campaign
     screen: FightScreen
+    in_view: Screen
 
     def __init__(self, window: MainWindow, home: Home | None) -> None:
         self.window = window
@@ -37,56 +44,104 @@ class Desk:
         self._demo = holding(across(caption("This is a demo", "armor"), self.start_own))
         self._corner = holding(across(self._demo, self._saved, gap=14, margins=(10, 1)))
         self._is_open = False
+        # Queued, so that the program that they were dragged from is not kept waiting.
+        window.files_dropped.connect(self._take_files, Qt.ConnectionType.QueuedConnection)
 
     def show(self, campaign: Campaign) -> None:
         self.close()
         self.campaign, self._is_open = campaign, True
         # In place from the first: a widget that is moved is styled again, with all its children.
-        self._screens = QStackedWidget()
-        self.window.setCentralWidget(self._screens)
-        self.screen = FightScreen(
-            self._screens, campaign.encounter, self.actions.by_id, self.actions.menus["&Combatant"]
-        )
-        self.screen.changed.connect(self.actions.refresh)
-        self.rules: RulesScreen | None = None
-        self.in_view: FightScreen | RulesScreen = self.screen
-        self._screens.addWidget(self.screen)
+        self._stack = QStackedWidget()
+        self.window.setCentralWidget(self._stack)
+        self.screens: dict[str, Screen] = {}
+        self.in_view = self.screen = cast(FightScreen, self._made("fight"))
+        self.retitle()
+        self.actions.refresh()
+        self.screen.enter()
+
+    def retitle(self) -> None:
+        campaign = self.campaign
         self.window.setWindowTitle(f"{campaign.name}{' (demo)' * campaign.is_demo} – Gritkeeper")
-        self._saved.setText(f"{campaign.name[:60]} · {'saved' if campaign.path else 'not saved'}")
+        self._saved.setText(f"{campaign.name[:40]} · {'saved' if campaign.path else 'not saved'}")
         self._saved.setToolTip(tooltip(str(campaign.path or "")))
         self._demo.setVisible(campaign.is_demo)
         self.window.menuBar().setCornerWidget(self._corner, Qt.Corner.TopRightCorner)
         self._corner.show()
+
+    def _made(self, name: str) -> Screen:
+        """Each is imported and built when it is first wanted."""
+        if name not in self.screens:
+            screen = self.screens[name] = _kind_of(name)(self._stack, self.campaign, self.actions)
+            screen.changed.connect(self.actions.refresh)
+            self._stack.addWidget(screen)
+        return self.screens[name]
+
+    def turn_to(self, name: str) -> None:
+        self.in_view.leave()
+        self.in_view = self._made(name)
+        self._stack.setCurrentWidget(self.in_view)
+        self.in_view.enter()
         self.actions.refresh()
-        self.screen.table.setFocus()
 
     @property
-    def history(self) -> Encounter | History:
-        """Undo acts on the screen in view."""
-        return self.campaign.encounter if self.in_view is self.screen else self.campaign.history
+    def board(self) -> Board:
+        return self.in_view if isinstance(self.in_view, Board) else self.screen
 
-    def show_fight(self) -> None:
-        self._turn_to(self.screen)
-        self.screen.table.setFocus()
+    @property
+    def bestiary(self) -> "BestiaryScreen":
+        return cast("BestiaryScreen", self._made("bestiary"))
 
-    def show_rules(self) -> None:
-        from gritkeeper.ui.rules.screen import RulesScreen
+    @property
+    def encounters(self) -> "EncountersScreen":
+        return cast("EncountersScreen", self._made("encounters"))
 
-        if self.rules is None:
-            self.rules = RulesScreen(self.campaign, self.actions.by_id)
-            self._screens.addWidget(self.rules)
-        self.screen.dealer.cancel()
-        self._turn_to(self.rules)
-        self.rules.contents.setFocus()
+    @property
+    def party(self) -> "PartyScreen":
+        return cast("PartyScreen", self._made("party"))
 
-    def _turn_to(self, screen: "FightScreen | RulesScreen") -> None:
-        self.in_view = screen
-        self._screens.setCurrentWidget(screen)
-        self.actions.refresh()
+    @property
+    def host(self) -> "FightScreen | EncountersScreen":
+        """The screen whose encounter the Encounter menu acts on."""
+        return self.encounters if self.in_view.name == "encounters" else self.screen
+
+    @cached_property
+    def errands(self) -> "Errands":
+        from gritkeeper.ui.exchange.errands import Errands
+
+        return Errands(self)
+
+    def _take_files(self, paths: list[Path]) -> None:
+        if paths[0].suffix.lower() == SUFFIX:
+            self.files.open(paths[0])
+        elif self._is_open:
+            self.errands.bring_in(paths)
 
     def close(self) -> None:
         if self._is_open:
-            self.in_view.hide()  # the Rules screen saves what was being typed
+            self.in_view.leave()
+            self.in_view.hide()
             self._is_open = False
-            self.screen.blockSignals(True)
+            for screen in self.screens.values():
+                screen.blockSignals(True)
             self.campaign.close()
+
+
+def _kind_of(name: str) -> type[Screen]:
+    match name:
+        case "encounters":
+            from gritkeeper.ui.encounters.screen import EncountersScreen
+
+            return EncountersScreen
+        case "bestiary":
+            from gritkeeper.ui.bestiary.screen import BestiaryScreen
+
+            return BestiaryScreen
+        case "party":
+            from gritkeeper.ui.party.screen import PartyScreen
+
+            return PartyScreen
+        case "rules":
+            from gritkeeper.ui.rules.screen import RulesScreen
+
+            return RulesScreen
+    return FightScreen

@@ -2,40 +2,21 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING
 
-from pydantic import create_model
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.defaults import completed
-from gritkeeper.campaign.opening import SUFFIX, kept_in, open_campaign, unsaved_campaign
-from gritkeeper.domain.values import Ask, Name, Value
+from gritkeeper.campaign.opening import SUFFIX, kept_in, open_campaign
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.forms.vocabulary import ruleset_field
+from gritkeeper.ui.choosing import choose_file
 from gritkeeper.ui.home import Home
 from gritkeeper.ui.widgets import literal, tell, tooltip
 
+if TYPE_CHECKING:
+    from gritkeeper.campaign.shelf import Spine
+
 _KIND = f"Gritkeeper campaigns (*{SUFFIX})"
-
-
-def _new_campaign_form() -> type[Value]:
-    name = Annotated[Name, Ask("Campaign name", width=6)]
-    return create_model("NewCampaign", __base__=Value, name=name, ruleset=ruleset_field("Game", 6))
-
-
-def choose_file(parent: QWidget, title: str, start: Path, kind: str, then: Callable[[Path], None]) -> None:
-    """A start with a suffix is a file to save; any other is a folder to open from."""
-    dialog = QFileDialog(parent, title, str(start), kind)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    if start.suffix and not start.is_dir():
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(start.suffix)
-    else:
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
-    dialog.open()
 
 
 class Files:
@@ -70,19 +51,25 @@ class Files:
         return True
 
     def ask_new(self) -> None:
-        from gritkeeper.ui.forms.dialog import ask
+        from gritkeeper.ui.new_campaign import ask_new_campaign
 
-        def create(answer: Any) -> None:
-            unsaved = unsaved_campaign(answer.name, rules=completed({"ruleset": answer.ruleset}))
-            self._adopt(kept_in(self._own_home().campaigns, unsaved, answer.name))
+        ask_new_campaign(
+            self._window, lambda unsaved: self._adopt(kept_in(self.own_home().campaigns, unsaved, unsaved.name))
+        )
 
-        ask(self._window, "New campaign", _new_campaign_form(), {"name": "My campaign"}, create, "Start")
+    def spines(self, with_archived: bool = False) -> list["Spine"]:
+        """The last played comes first."""
+        from gritkeeper.campaign.shelf import spine
+
+        home = self.own_home()
+        paths = [path for path in home.known(SUFFIX) if with_archived or path not in home.archived()]
+        return sorted(map(spine, paths), key=lambda each: -each.played)
 
     def ask_open(self) -> None:
         def chosen(path: Path) -> None:
             self.open(path)
 
-        folder = self._own_home().campaigns
+        folder = self.own_home().campaigns
         choose_file(self._window, "Open a campaign", folder if folder.is_dir() else Path.home(), _KIND, chosen)
 
     def ask_copy(self, campaign: Campaign) -> None:
@@ -97,14 +84,14 @@ class Files:
 
     def list_recent(self, menu: QMenu) -> None:
         menu.clear()
-        for path in self._home.recent() if self._home else []:
+        for path in [each for each in self._home.recent() if each not in self._home.archived()] if self._home else []:
             item = menu.addAction(literal(path.stem), lambda path=path: self.open(path))
             item.setToolTip(tooltip(str(path)))
         menu.setToolTipsVisible(True)
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
-    def _own_home(self) -> Home:
+    def own_home(self) -> Home:
         """A throwaway demo has none, until the GM turns to a campaign of their own."""
         self._home = self._home or Home.of_user()
         return self._home

@@ -1,5 +1,6 @@
 """The user's own folders: where campaigns go by default, and what the app remembers between runs."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import cast
 
@@ -19,14 +20,33 @@ class Home:
         folders = platformdirs.PlatformDirs("Gritkeeper", appauthor=False)
         return cls(folders.user_data_path, folders.user_config_path / "settings.ini")
 
+    def _paths(self, key: str) -> list[Path]:
+        return [Path(path) for path in cast(list[str], self._settings.value(key, [], list))]
+
+    def _keep(self, key: str, paths: Iterable[Path]) -> None:
+        self._settings.setValue(key, list(dict.fromkeys(str(path.resolve()) for path in paths)))
+        self._settings.sync()
+
     def recent(self) -> list[Path]:
         """The last opened comes first."""
-        return [Path(path) for path in cast(list[str], self._settings.value("recent", [], list))]
+        return self._paths("recent")[:_MOST_RECENT]
 
     def remember(self, opened: Path) -> None:
-        paths = dict.fromkeys([opened.resolve(), *self.recent()])
-        self._settings.setValue("recent", [str(path) for path in paths][:_MOST_RECENT])
-        self._settings.sync()
+        self._keep("recent", [opened, *self._paths("recent")])
+
+    def know(self, path: Path) -> None:
+        self._keep("recent", [*self._paths("recent"), path])
+
+    def known(self, suffix: str) -> list[Path]:
+        """Those in the campaigns' folder, and any other that has been opened and is still there."""
+        paths = (*self._paths("recent"), *sorted(self.campaigns.glob(f"*{suffix}")))
+        return list(dict.fromkeys(path.resolve() for path in paths if path.is_file()))
+
+    def archived(self) -> list[Path]:
+        return self._paths("archived")
+
+    def archive(self, path: Path, away: bool) -> None:
+        self._keep("archived", [*(other for other in self.archived() if other != path), *[path] * away])
 
     def geometry(self) -> QByteArray:
         return cast(QByteArray, self._settings.value("geometry", QByteArray(), QByteArray))

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, Q
 from gritkeeper import __version__
 from gritkeeper.bundled import resource
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.ui.actions import TABLE
+from gritkeeper.ui.menus import TABLE
 from gritkeeper.ui.widgets import across, tell
 
-_PAGES = ("fight", "rules", "campaigns", "command-line")
+_PAGES = ("fight", "encounters", "bestiary", "party", "importing", "rules", "campaigns", "command-line")
 
 
 def _keys() -> str:
@@ -29,7 +29,7 @@ def show_help(parent: QWidget, page: str) -> None:
 
 class ManualDialog(QDialog):
     def __init__(self, parent: QWidget, at: str) -> None:
-        """`at` is a ruleset's id, "keys", or anything else for the first page."""
+        """`at` is a page's name, a ruleset's id, or "keys" ."""
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Gritkeeper manual")

@@ -1,38 +1,59 @@
 """The preview of statblocks, from which they go to a printer or a PDF."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QLocale, QMarginsF, Qt
 from PySide6.QtGui import QPageLayout, QPageSize
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
-from PySide6.QtWidgets import QComboBox, QDialog, QProgressDialog, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
+from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.conditions import counted
 from gritkeeper.printing.pages import Pages, PrintError
-from gritkeeper.printing.statblock import statblock
-from gritkeeper.ui.files import choose_file
+from gritkeeper.printing.statblock import combatant, stored
+from gritkeeper.ui.choosing import choose_file
+from gritkeeper.ui.progress import work
 from gritkeeper.ui.widgets import across, button, down, label, tell
 
 _PAPERS = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
 _MOST_PREVIEWED = 30
 
 
-def print_statblocks(parent: QWidget, scene: Scene, selected: Sequence[int]) -> None:
-    dialog = PrintDialog(parent, scene, selected)
+class Printable(NamedTuple):
+    title: str
+    selected: Sequence[int]
+    everyone: Sequence[int]
+    statblock: Callable[[int], str]
+
+
+def of_scene(scene: Scene, selected: Sequence[int]) -> Printable:
+    return Printable(
+        f"{scene.campaign.name} · {scene.fight.heading.name}", selected, scene.fight.lineup, partial(combatant, scene)
+    )
+
+
+def of_bestiary(campaign: Campaign, selected: Sequence[int], listed: Sequence[int]) -> Printable:
+    return Printable(campaign.name, selected, listed, lambda key: stored(campaign, campaign.statblocks.get(key)))
+
+
+def print_statblocks(parent: QWidget, printable: Printable) -> None:
+    dialog = PrintDialog(parent, printable)
     dialog.open()
     dialog.lay_out()
 
 
 class PrintDialog(QDialog):
-    def __init__(self, parent: QWidget, scene: Scene, selected: Sequence[int]) -> None:
+    def __init__(self, parent: QWidget, printable: Printable) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Print statblocks")
         self.resize(900, min(820, parent.height() - 40))
-        self._scene = scene
-        everyone = scene.fight.lineup
+        self._printable = printable
+        _, selected, everyone, _ = printable
         self._choices = {f"Selected ({len(selected)})": selected} if selected else {}
         self._choices[f"Everyone ({len(everyone)})"] = everyone
         self.whom, self.paper = QComboBox(), QComboBox()
@@ -61,12 +82,12 @@ class PrintDialog(QDialog):
         return QPageLayout(paper, QPageLayout.Orientation.Portrait, margins, QPageLayout.Unit.Millimeter)
 
     def lay_out(self) -> None:
-        scene, chosen = self._scene, self._choices[self.whom.currentText()]
-        pages = Pages(f"{scene.campaign.name} · {scene.fight.heading.name}", self._page_layout())
+        chosen = self._choices[self.whom.currentText()]
+        pages = Pages(self._printable.title, self._page_layout())
 
-        def adding() -> Iterable[int]:
+        def adding() -> Iterator[int]:
             for done, who in enumerate(chosen, 1):
-                pages.add(statblock(scene, who))
+                pages.add(self._printable.statblock(who))
                 yield done
 
         finished = self._work("Laying out…", adding(), len(chosen))
@@ -104,23 +125,18 @@ class PrintDialog(QDialog):
         if self._work("Printing…", self.pages.paint(printer, numbers), len(numbers), printer):
             self.status.setText("Sent to the printer")
 
-    def _work(self, doing: str, steps: Iterable[int], count: int, printer: QPrinter | None = None) -> bool:
-        """Runs the steps with progress and cancel. True if all were done."""
-        progress = QProgressDialog(doing, "Cancel", 0, count + 1, self)
-        progress.setWindowModality(Qt.WindowModality.WindowModal)
-        progress.setMinimumDuration(200)
-        progress.setValue(0)
+    def _work(self, doing: str, steps: Iterator[int], count: int, printer: QPrinter | None = None) -> bool:
+        def aborting() -> Iterator[int]:
+            try:
+                for done in steps:  # noqa: UP028 - `yield from` would end the job before it is aborted
+                    yield done
+            except GeneratorExit:
+                if printer:
+                    printer.abort()
+                raise
+
         try:
-            for done in steps:
-                progress.setValue(done)
-                if progress.wasCanceled():
-                    if printer:
-                        printer.abort()
-                    return False
+            return work(self, doing, aborting() if printer else steps, count)
         except PrintError as error:
             tell(self, str(error))
             return False
-        finally:
-            progress.reset()
-            progress.deleteLater()
-        return True

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QLayout
 
 from gritkeeper.ui.widgets import across, action_button
 
-_SCREENS = ("show_fight", "show_rules")
+SCREENS = ("fight", "encounters", "bestiary", "party", "rules")
 
 
 def tabs(actions: Mapping[str, QAction], here: str) -> QLayout:
-    row = across(*(action_button(actions[id_], look="here" if id_ == here else "tab") for id_ in _SCREENS), gap=2)
+    buttons = (action_button(actions[f"show_{name}"], look="here" if name == here else "tab") for name in SCREENS)
+    row = across(*buttons, gap=2)
     row.setContentsMargins(0, 0, 8, 0)
     return row

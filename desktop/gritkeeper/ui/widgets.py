@@ -2,10 +2,12 @@
 
 import html
 from collections.abc import Callable
+from typing import Literal
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -13,11 +15,12 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
 
-from gritkeeper.ui.theme import COLOUR, caption_font, font, metrics
+from gritkeeper.ui.theme import COLOUR, STRONG, caption_font, font, metrics
 
 
 def label(text: str = "", colour: str = "text", face: QFont | None = None, wrap: bool = False) -> QLabel:
@@ -191,3 +194,23 @@ def tell(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox
     box.setText(text)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def pane(layout: QLayout, side: Literal["left", "right"]) -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(f"{side}_pane")
+    frame.setLayout(layout)
+    return frame
+
+
+def invitation(title: str, advice: str, *buttons: QWidget) -> QWidget:
+    """What an empty screen says."""
+    lines = ([label(title, face=font(18, STRONG))], [label(advice, "muted")], buttons)
+    return holding(down(None, *(across(None, *line, None) for line in lines), None, gap=12))
+
+
+def shrinkable(text: QLabel) -> QLabel:
+    """A long word is cut, and does not widen the page."""
+    text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    text.setWordWrap(True)
+    return text

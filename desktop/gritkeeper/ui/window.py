@@ -1,7 +1,9 @@
 """The frame, light enough to show before anything else is loaded."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from gritkeeper.ui.home import Home
@@ -10,11 +12,18 @@ from gritkeeper.ui.widgets import label
 _ROOMY = QSize(1440, 900)
 
 
+def _files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+
+
 class MainWindow(QMainWindow):
+    files_dropped = Signal(object)
+
     def __init__(self, home: Home | None) -> None:
         super().__init__()
         self._home = home
         self.setWindowTitle("Gritkeeper")
+        self.setAcceptDrops(True)
         self.setMinimumSize(1100, 600)
         if not (home and self.restoreGeometry(home.geometry())):
             room = self.screen().availableSize()
@@ -24,6 +33,16 @@ class MainWindow(QMainWindow):
         opening = label("Opening…", "muted")
         opening.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setCentralWidget(opening)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # or a file manager might delete what it has "moved"
+        event.setAccepted(bool(_files(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if files := _files(event):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.files_dropped.emit(files)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._home:

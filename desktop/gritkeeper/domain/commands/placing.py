@@ -32,7 +32,7 @@ class Place(Command):
             play.set_seat(who, **changed)
             if self.side:
                 fight.profiles[who] = but(fight.profiles[who], side=self.side)
-            play.log(who, self._words)
+        play.log_several(self.targets, self._words)
         play.set_order(fight.order.seats)
         for who in awaited:
             wait_if_passed(play, who)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, SerializeAsAny, ValidationInfo
+from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo
 
 from gritkeeper.domain import turns
 from gritkeeper.domain.commands.command import Command
@@ -39,7 +39,7 @@ class Newcomer(Value):
 
 class Add(Command):
     profile: AnyProfile
-    newcomers: tuple[Newcomer, ...]
+    newcomers: Annotated[tuple[Newcomer, ...], Field(min_length=1)]
     number_namesakes: bool = True
     placing: Placing = Placing()
     origin: Origin | None = None
@@ -53,7 +53,11 @@ class Add(Command):
         for newcomer, name in zip(self.newcomers, self._names(play), strict=True):
             _must_be_free(play, name)
             self._enter(play, newcomer, self.profile.named(name))
-        return f"add {play.names([newcomer.who for newcomer in self.newcomers])}"
+        ids = [newcomer.who for newcomer in self.newcomers]
+        play.log_several(
+            ids, "joins the fight" if fight.has_arrived(ids[0]) else f"will arrive in round {self.placing.arrives}"
+        )
+        return f"add {play.names(ids)}"
 
     def _admit_member(self, play: Play, key: int) -> None:
         fight = play.fight
@@ -89,7 +93,6 @@ class Add(Command):
             play.set_seat(who, initiative=fight.seats[first].initiative)
             play.set_order(fight.order.seats)
         wait_if_passed(play, who)
-        play.log(who, "joins the fight" if fight.has_arrived(who) else f"will arrive in round {self.placing.arrives}")
 
 
 class Edit(Command):
@@ -120,8 +123,8 @@ class Remove(Command):
     def play(self, play: Play) -> str:
         fight = play.fight
         names = play.names(self.targets)
+        play.log_several(self.targets, "leaves the fight")
         for who in self.targets:
-            play.log(who, "leaves the fight")
             if (origin := fight.origins.get(who)) and origin.in_party:
                 fight.heading = but(fight.heading, without=(*fight.heading.without, origin.key))
         take_out(play, self.targets)

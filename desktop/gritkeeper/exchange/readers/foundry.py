@@ -121,7 +121,11 @@ class _Actor:
             creature.strays[f"{LEANINGS[leaning]}, at times"] = in_words([unless, _at(traits, f"{key}.custom")])
         for label, key in (("Condition immunities", "ci"), ("Languages", "languages")):
             creature.strays[label] = in_words([_at(traits, f"{key}.value"), _at(traits, f"{key}.custom")])
-        creature.strays |= {label: _text(self._system, path) for label, path in _NOTED.items()}
+        for label, path in _NOTED.items():
+            noted = _at(self._system, path)
+            if isinstance(noted, dict):
+                noted = {key: value for key, value in noted.items() if value and key != "units"}
+            creature.strays[label] = in_words(noted)
 
     def _item(self, item: Any) -> None:
         name, kind, system = _text(item, "name"), _text(item, "type"), _at(item, "system")

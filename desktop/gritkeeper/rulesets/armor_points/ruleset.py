@@ -39,9 +39,9 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
         "heal": ActionKind(Heal, "Heal"),
         "wound": ActionKind(Wound, "Add wounds", in_menu=True),
         "death_save": ActionKind(DeathSave, "Death save", in_menu=True),
-        "rest": ActionKind(Rest, "Rest", in_menu=True),
-        "repair": ActionKind(Repair, "Repair", in_menu=True),
-        "smith": ActionKind(Smith, "Pay a smith", in_menu=True),
+        "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
+        "repair": ActionKind(Repair, "Repair", in_menu=True, is_upkeep=True),
+        "smith": ActionKind(Smith, "Pay a smith", in_menu=True, is_upkeep=True),
         "equip": ActionKind(Sizing, "Size armor", in_menu=True),
     }
 

@@ -39,7 +39,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         "damage": ActionKind(ThresholdsDamage, "Damage"),
         "attack": ActionKind(AttackRoll, "Attack", is_total=True),
         "heal": ActionKind(Heal, "Heal"),
-        "rest": ActionKind(Rest, "Rest", in_menu=True),
+        "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
         "check": ActionKind(Check, "Check at 0 HP", in_menu=True),
     }
 

@@ -34,7 +34,7 @@ class Grit(Ruleset[House, Stats, Pools]):
     actions = {
         "damage": ActionKind(GritDamage, "Damage"),
         "heal": ActionKind(Heal, "Heal"),
-        "repair": ActionKind(Repair, "Repair and heal", in_menu=True),
+        "repair": ActionKind(Repair, "Repair and heal", in_menu=True, is_upkeep=True),
     }
 
     whole = staticmethod(upkeep.whole)

@@ -52,8 +52,8 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         "heal": ActionKind(Heal, "Heal"),
         "spend": ActionKind(Spend, "Spend"),
         "strain": ActionKind(Strain, "Spend Strain", in_menu=True),
-        "rest": ActionKind(Rest, "Rest", in_menu=True),
-        "treat": ActionKind(Treat, "Treat Wounds", in_menu=True),
+        "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
+        "treat": ActionKind(Treat, "Treat Wounds", in_menu=True, is_upkeep=True),
         "wound": ActionKind(Wound, "Add Wounds", in_menu=True),
     }
 

@@ -43,9 +43,9 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
         "damage": ActionKind(Damage, "Damage"),
         "attack": ActionKind(AttackRoll, "Attack"),
         "grant": ActionKind(Grant, "Grant an ability", in_menu=True),
-        "heal": ActionKind(TypedHeal, "Heal", in_menu=True),
-        "rest": ActionKind(Rest, "Rest", in_menu=True),
-        "recharge": ActionKind(Recharge, "Recharge", in_menu=True),
+        "heal": ActionKind(TypedHeal, "Heal", in_menu=True, is_upkeep=True),
+        "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
+        "recharge": ActionKind(Recharge, "Recharge", in_menu=True, is_upkeep=True),
         "revoke": ActionKind(Revoke, "Remove an ability from"),
         "equip": ActionKind(Equip, "Give an ability back to"),
     }

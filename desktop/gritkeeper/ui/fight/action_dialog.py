@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.pools import Act
+from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Refusal, Value
 from gritkeeper.ui.fight.receipt_card import ReceiptCard, items_for
 from gritkeeper.ui.forms.dialog import FormDialog
@@ -17,11 +18,15 @@ class ActionDialog(FormDialog[Value]):
         self._scene, self._action, self._targets = scene, action, targets
         game = scene.game(targets[0])
         kind = game.ruleset.actions[action]
-        form = Form(
-            kind.model,
-            game.ruleset.usual_inputs(scene.fight.target(targets[0]), action),
-            Vocabulary(scene, game),
-        )
+        usual: Json = {}
+        for inputs in (game.ruleset.usual_inputs(scene.fight.target(who), action) for who in targets):
+            # Enough for whoever needs most.
+            usual |= {
+                key: value
+                for key, value in inputs.items()
+                if key not in usual or (isinstance(value, int) and value > usual[key])
+            }
+        form = Form(kind.model, usual, Vocabulary(scene, game))
         self.card = ReceiptCard(None)
         title = f"{kind.label}: {scene.fight.names(targets)}"
         super().__init__(parent, title, form, self._execute, "Apply", 560, [self.card])

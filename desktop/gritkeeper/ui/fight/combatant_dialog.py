@@ -7,14 +7,17 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError, create_model
 from PySide6.QtWidgets import QWidget
 
+from gritkeeper.campaign.carrying import enlist
+from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.dice.rolling import roll_total
-from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
+from gritkeeper.domain.commands.roster import Edit
 from gritkeeper.domain.fight import MOST_COMBATANTS
-from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.records import Json
-from gritkeeper.domain.values import LARGEST, Ask, Signed, Value
+from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.domain.values import Ask, Signed, Value
 from gritkeeper.rulesets import RULESETS
+from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
@@ -28,36 +31,40 @@ class _Arrival(Value):
     initiative: Annotated[Signed | None, Ask("Initiative", "Left empty, it is rolled as the others' were", "auto")] = (
         None
     )
+    grouped: Annotated[bool, Ask("As a group", "One row and one turn, each with its own pools", width=1)] = False
 
 
-def rolled_initiative(formula: str, profile: Profile) -> int:
-    return min(LARGEST, roll_total(formula) + profile.initiative_bonus)
+class _Enlisting(Value):
+    enlist: Annotated[
+        bool, Ask("Keep them in the party, so that their hurts carry over", only_if=("side", "party"))
+    ] = True
 
 
-def _newcomers(scene: Scene, profile: Profile, arrival: _Arrival) -> tuple[Newcomer, ...]:
-    fight = scene.fight
-    by_numbers = fight.begun and any(seat.initiative is not None for seat in fight.seats.values())
-    rolls = arrival.initiative is None and by_numbers and not profile.rolls_at_table
-    return tuple(
-        Newcomer(
-            who=fight.order.last_id + number,
-            initiative=rolled_initiative(scene.rules.initiative, profile) if rolls else arrival.initiative,
-        )
-        for number in range(1, arrival.count + 1)
-    )
+def advice_on(ruleset: AnyRuleset, form: Form[Any]) -> str:
+    try:
+        return " ".join(ruleset.advice(ruleset.stats_model().model_validate(form.read().get("stats", {}))))
+    except ValidationError:
+        return ""
 
 
 class CombatantDialog(FormDialog[Value]):
     """For a newcomer, if `who` is None."""
 
-    def __init__(self, parent: QWidget, scene: Scene, who: int | None, then: Callable[[Add | Edit], object]) -> None:
-        self._scene, self._who, self._do = scene, who, then
-        profiles = scene.fight.profiles
+    def __init__(self, parent: QWidget, scene: Scene, who: int | None, added: Callable[[int], object]) -> None:
+        self._scene, self._who, self._added = scene, who, added
+        profiles, in_fight = scene.fight.profiles, isinstance(scene, Encounter)
         # A newcomer most likely plays the game of the last to join.
         likely = profiles[max(profiles)].ruleset if profiles else scene.rules.ruleset
-        start = {"ruleset": likely} if who is None else profiles[who].model_dump(mode="json")
+        side: Side = "enemy" if in_fight else "party"
+        start = {"ruleset": likely, "side": side, "stats": scene.games[likely].ruleset.usual_stats(side)}
+        start = start if who is None else profiles[who].model_dump(mode="json")
+        self._in_a_hurry = who is None and in_fight
         self.advice = label("", "muted", font(13), wrap=True)
-        title, confirm = ("Add combatant", "Add") if who is None else (f"Edit {start['name']}", "Save")
+        title, confirm = (
+            ("Add combatant" if in_fight else "Add a character", "Add")
+            if who is None
+            else (f"Edit {start['name']}", "Save")
+        )
         super().__init__(parent, title, self._form(start), self._submit, confirm, 880, [self.advice])
         if who is None:
             self.ruleset = choice_of({ruleset.name: id_ for id_, ruleset in RULESETS.items()})
@@ -72,8 +79,11 @@ class CombatantDialog(FormDialog[Value]):
     def _form(self, start: Json) -> Form[Value]:
         game = self._scene.games[start["ruleset"]]
         ruleset = self._ruleset = game.ruleset
-        bases = (_Arrival, ruleset.profile_model) if self._who is None else (ruleset.profile_model,)
-        form: Form[Value] = Form(create_model("CombatantForm", __base__=bases), start, Vocabulary(self._scene, game))
+        bases = (_Enlisting, _Arrival, ruleset.profile_model) if self._in_a_hurry else (ruleset.profile_model,)
+        unasked = ("tags", "traits") if self._in_a_hurry else ()
+        form: Form[Value] = Form(
+            create_model("CombatantForm", __base__=bases), start, Vocabulary(self._scene, game), unasked
+        )
         form.changed.connect(lambda: self._advise())
         if self._who is None:
             side = form.editor("side")
@@ -97,15 +107,19 @@ class CombatantDialog(FormDialog[Value]):
             QWidget.setTabOrder(first, second)
 
     def _advise(self) -> None:
-        model: Any = self._ruleset.profile_model.model_fields["stats"].annotation
-        try:
-            self.advice.setText(" ".join(self._ruleset.advice(model.model_validate(self.form.read()["stats"]))))
-        except ValidationError:
-            self.advice.clear()
+        self.advice.setText(advice_on(self._ruleset, self.form))
 
-    def _submit(self, answer: Value) -> None:
-        profile = self._ruleset.profile_model.model_validate(answer.model_dump(exclude=set(_Arrival.model_fields)))
-        if isinstance(answer, _Arrival):
-            self._do(Add(profile=profile, newcomers=_newcomers(self._scene, profile, answer)))
-        elif self._who is not None and profile != self._scene.fight.profiles[self._who]:
-            self._do(Edit(who=self._who, profile=profile))
+    def _submit(self, answer: Any) -> None:
+        scene, model = self._scene, self._ruleset.profile_model
+        profile = model.model_validate(answer.model_dump(include=set(model.model_fields)))
+        if self._who is not None:
+            if profile != scene.fight.profiles[self._who]:
+                scene.execute(Edit(who=self._who, profile=profile))
+            return
+        arrival = answer if self._in_a_hurry else _Arrival()
+        add = Recruits(profile, arrival.count, grouped=arrival.grouped, initiative=arrival.initiative).command(scene)
+        if isinstance(scene, Encounter) and profile.side == "party" and answer.enlist and arrival.count == 1:
+            enlist(scene, add)
+        else:
+            scene.execute(add)
+        self._added(add.newcomers[0].who)

@@ -70,7 +70,7 @@ class Dealer(QObject):
 
     def deal(self, cargo: Cargo, targets: Targets, typed: bool = False) -> None:
         self._typed = typed
-        targets = tuple(sorted(targets, key=self._table.rows.places.__getitem__))
+        targets = tuple(sorted(targets, key=self._scene.fight.order.seats.index))
         if isinstance(cargo, Volley):
             self.volley = VolleyUnderWay(self._scene, cargo, targets)
             self.go_on()

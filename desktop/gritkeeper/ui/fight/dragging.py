@@ -8,24 +8,26 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.ui.fight.cargo import Cargo
 from gritkeeper.ui.fight.paint import text_width, write
+from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.fight.table_view import CombatantTable
 from gritkeeper.ui.theme import BOLD, COLOUR
 
 _EDGE, _SCROLL_MS = 28, 20
 
 Rows = tuple[int, ...]
+Load = Cargo | Rows | Recruits
 
 
 class Parcel(QMimeData):
     """Carries the object itself, so nothing dragged from another program or window can pass for one."""
 
-    def __init__(self, load: Cargo | Rows) -> None:
+    def __init__(self, load: Load) -> None:
         super().__init__()
         self.load = load
         self.setData("application/x-gritkeeper", b"")
 
 
-def drag(source: QWidget, load: Cargo | Rows, caption: str) -> None:
+def drag(source: QWidget, load: Load, caption: str) -> None:
     width, scale = min(520, text_width(caption, 14, BOLD) + 24), source.devicePixelRatioF()
     picture = QPixmap(round(width * scale), round(30 * scale))
     picture.setDevicePixelRatio(scale)
@@ -44,11 +46,13 @@ class DropZone(QObject):
     hovered = Signal(object, object, int)  # the cargo, its targets (the hovered one first), and the pointer's x
     left = Signal()
     dropped = Signal(object, object)
+    recruited = Signal(object)
 
     def __init__(self, table: CombatantTable) -> None:
         super().__init__(table)
         self._table = table
-        self._load: Cargo | Rows = ()
+        self._load: Load = ()
+        self._whole = False
         self._at = QPoint()
         self._scroller = QTimer(self, interval=_SCROLL_MS)
         self._scroller.timeout.connect(self._scroll)
@@ -67,6 +71,7 @@ class DropZone(QObject):
             event.ignore()
             if isinstance(parcel, Parcel):
                 self._load, self._at = parcel.load, event.position().toPoint()
+                self._whole = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
                 self._handlers[event.type()](event)
             return True
         if event.type() == QEvent.Type.DragLeave:
@@ -92,7 +97,9 @@ class DropZone(QObject):
         self._stop()
         if isinstance(self._load, tuple):
             self._table.move_to(self._load, self._insertion())
-        elif targets := self._targets():
+        elif isinstance(self._load, Recruits):
+            self.recruited.emit(self._load)
+        elif targets := self._targets(self._load):
             self.dropped.emit(self._load, targets)
         else:
             self.left.emit()
@@ -106,18 +113,21 @@ class DropZone(QObject):
     def _follow(self) -> None:
         if isinstance(self._load, tuple):
             self._mark_insertion(self._insertion())
-        elif targets := self._targets():
+        elif isinstance(self._load, Recruits):
+            return
+        elif targets := self._targets(self._load):
             self.hovered.emit(self._load, targets, self._at.x())
         else:
             self.left.emit()
 
-    def _targets(self) -> Rows:
+    def _targets(self, cargo: Cargo) -> Rows:
         """The row under the pointer; with it the whole selection, if it is part of that."""
         index = self._table.indexAt(self._at)
         if not index.isValid():
             return ()
-        who, selected = self._table.rows.lineup[index.row()], self._table.selected()
-        return (who, *(other for other in selected if other != who)) if who in selected else (who,)
+        key, selected = self._table.rows.lineup[index.row()], self._table.keys()
+        keys = (key, *(other for other in selected if other != key)) if key in selected else (key,)
+        return self._table.rows.aimed_at(keys, cargo, self._whole)
 
     def _insertion(self) -> int:
         index = self._table.indexAt(self._at)

@@ -1,66 +1,56 @@
-"""The Fight screen's dialogs, each ending in one command."""
+"""The dialogs about combatants, each ending in one command."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BaseModel, create_model
 
-from gritkeeper.domain.commands.encounter import RenameFight
 from gritkeeper.domain.commands.order import SetInitiative
+from gritkeeper.domain.commands.placing import Place
 from gritkeeper.domain.commands.pools import SetDials
-from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
-from gritkeeper.domain.values import Ask, Name, Signed, Value, Whole
+from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.fight import Round
+from gritkeeper.domain.profile import Side
+from gritkeeper.domain.values import Ask, Label, Signed, Value, Whole
 from gritkeeper.ui.fight.action_dialog import ActionDialog
 from gritkeeper.ui.fight.cargo import Affliction
 from gritkeeper.ui.fight.combatant_dialog import CombatantDialog
 from gritkeeper.ui.fight.condition_dialog import ask_condition, ask_condition_change
 from gritkeeper.ui.fight.initiative_dialog import InitiativeDialog
-from gritkeeper.ui.forms.dialog import ask
+from gritkeeper.ui.forms.dialog import ask, ask_name
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.fight.screen import FightScreen
-
-
-class _Named(Value):
-    name: Annotated[Name, Ask("Name", width=6)]
-
-
-class _NewEncounter(_Named):
-    party: Annotated[bool, Ask("Bring the party along, unhurt")] = True
+    from gritkeeper.ui.fight.board import Board
 
 
 class _Initiative(Value):
     initiative: Annotated[Signed | None, Ask("Initiative", blank="none", width=6)] = None
 
 
+class _Placing(Value):
+    alias: Annotated[Label, Ask("Alias", "What the players know it as", "its own name", width=6)] = ""
+    side: Annotated[Side, Ask("Side", choices=("Enemy", "Party", "Ally"), width=3)]
+    arrives: Annotated[Round, Ask("Arrives in round", blank="here from the start", width=3)] = 0
+    hidden: Annotated[bool, Ask("Hidden from the players")]
+
+
 class Editing:
-    def __init__(self, screen: "FightScreen") -> None:
+    def __init__(self, screen: "Board") -> None:
         self._screen, self._scene = screen, screen.scene
 
     def add(self) -> None:
-        CombatantDialog(self._screen, self._scene, None, self._admit).open()
+        CombatantDialog(self._screen, self._scene, None, self._screen.point_out).open()
 
     def edit(self) -> None:
-        CombatantDialog(self._screen, self._scene, self._screen.subject, self._scene.execute).open()
-
-    def duplicate(self) -> None:
-        fight, who = self._scene.fight, self._screen.subject
-        newcomer = Newcomer(who=fight.order.last_id + 1, initiative=fight.seats[who].initiative)
-        self._screen.attempt(lambda: self._admit(Add(profile=fight.profiles[who], newcomers=(newcomer,))))
-
-    def _admit(self, command: Add | Edit) -> None:
-        first = self._scene.fight.order.last_id + 1
-        self._scene.execute(command)
-        self._screen.table.select([first])
-        self._screen.table.reveal(first)
+        CombatantDialog(self._screen, self._scene, self._screen.subject, self._screen.point_out).open()
 
     def rename(self) -> None:
         who = self._screen.subject
         profile = self._scene.fight.profiles[who]
 
-        def then(answer: _Named) -> None:
-            self._scene.execute(Edit(who=who, profile=profile.named(answer.name)))
+        def then(name: str) -> None:
+            self._scene.execute(Edit(who=who, profile=profile.named(name)))
 
-        ask(self._screen, f"Rename {profile.name}", _Named, {"name": profile.name}, then, "Rename")
+        ask_name(self._screen, f"Rename {profile.name}", profile.name, then, "Rename")
 
     def set_initiative(self) -> None:
         who, fight = self._screen.subject, self._scene.fight
@@ -70,6 +60,18 @@ class Editing:
 
         start = {"initiative": fight.seats[who].initiative}
         ask(self._screen, fight.profiles[who].name, _Initiative, start, then, "Set")
+
+    def place(self) -> None:
+        targets, fight = self._screen.table.selected(), self._scene.fight
+        start = {"side": fight.profiles[targets[0]].side} | fight.seats[targets[0]].model_dump(
+            include=set(_Placing.model_fields)
+        )
+
+        def then(answer: _Placing) -> None:
+            if changed := {key: value for key, value in answer if value != start[key]}:
+                self._scene.execute(Place(targets=targets, **changed))
+
+        ask(self._screen, fight.names(targets), _Placing, start | {"arrives": start["arrives"] or None}, then, "Set")
 
     def line_up(self) -> None:
         InitiativeDialog(self._screen, self._scene).open()
@@ -111,24 +113,3 @@ class Editing:
 
     def change_condition(self, place: int) -> None:
         ask_condition_change(self._screen, self._scene, self._screen.subject, place)
-
-    def new_encounter(self) -> None:
-        scene, fight = self._scene, self._scene.fight
-        party = [fight.profiles[who] for who in fight.lineup if fight.profiles[who].side == "party"]
-
-        def then(answer: _Named) -> None:
-            brought = party if isinstance(answer, _NewEncounter) and answer.party else []
-            setup = [
-                Add(profile=profile, newcomers=(Newcomer(who=who),), number_namesakes=False)
-                for who, profile in enumerate(brought, 1)
-            ]
-            scene.turn_to(scene.campaign.new_encounter(answer.name, setup))
-
-        start = {"name": f"Encounter {len(scene.campaign.outlines()) + 1}"}
-        ask(self._screen, "New encounter", _NewEncounter if party else _Named, start, then, "Create")
-
-    def rename_encounter(self) -> None:
-        def then(answer: _Named) -> None:
-            self._scene.execute(RenameFight(name=answer.name))
-
-        ask(self._screen, "Rename encounter", _Named, {"name": self._scene.fight.heading.name}, then, "Rename")

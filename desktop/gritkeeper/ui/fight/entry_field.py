@@ -10,6 +10,7 @@ class EntryField(QLineEdit):
     stepped = Signal(int)
     retyped = Signal(int)
     focus_moved = Signal()
+    entered = Signal(bool)  # whether with Shift
 
     def __init__(self) -> None:
         super().__init__()
@@ -23,6 +24,9 @@ class EntryField(QLineEdit):
             key = event.key()
             if key == Qt.Key.Key_Escape:
                 self.cancelled.emit()
+                return True
+            if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                self.entered.emit(Qt.KeyboardModifier.ShiftModifier in event.modifiers())
                 return True
             if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
                 self.stepped.emit(1 if key == Qt.Key.Key_Down else -1)

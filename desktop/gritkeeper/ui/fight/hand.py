@@ -173,7 +173,7 @@ class Hand:
         return self.condition(picked.name, amount)
 
     def targets(self, whom: str, picked: dict[str, int]) -> tuple[int, ...]:
-        """`picked` settles names that fit several."""
+        """The keys of rows. `picked` settles names that fit several."""
         fight = self._scene.fight
         names = {who: fight.profiles[who].name for who in fight.lineup}
         targets = []
@@ -181,6 +181,10 @@ class Hand:
             found = matching(typed, names)
             if not found:
                 raise Refusal(f"Nobody in this fight fits “{typed}”.")
+            for group in fight.in_groups(found):
+                if len(group) > 1 and group == [who for who in fight.group_of(group[0]) if who in names]:
+                    key = -(fight.seats[group[0]].group or 0)
+                    found = list(dict.fromkeys(key if who in group else who for who in found))
             if len(found) > 1 and picked.get(typed) not in found:
                 raise Ambiguous(typed, found)
             targets.append(found[0] if len(found) == 1 else picked[typed])

@@ -8,7 +8,8 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.notation import NotationError, parse
 from gritkeeper.domain.values import LARGEST
-from gritkeeper.ui.fight.combatant_dialog import rolled_initiative
+from gritkeeper.ui.fight.recruits import rolled_initiative
+from gritkeeper.ui.fight.rows import group_name
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.editors import typed_number
 from gritkeeper.ui.theme import STRONG, font, metrics
@@ -24,8 +25,10 @@ class InitiativeDialog(ChangeDialog):
         self.message = label("", "harm", font(13), wrap=True)
         self._list = down(gap=4)
         # Those who call their own come first, so that the GM goes straight down the list.
-        for who in sorted(fight.lineup, key=lambda who: not fight.profiles[who].rolls_at_table):
-            self._add_row(who)
+        for group in sorted(
+            fight.in_groups(fight.lineup), key=lambda group: not fight.profiles[group[0]].rolls_at_table
+        ):
+            self._add_row(group[0], group_name(fight, group))
         self.formula = QLineEdit(scene.rules.initiative)
         self.formula.setAccessibleName("Initiative dice")
         self.alternate = QCheckBox("No numbers: the sides alternate, party first")
@@ -36,12 +39,12 @@ class InitiativeDialog(ChangeDialog):
         self._roll(everyone=False)
         self._focus_next_empty(0)
 
-    def _add_row(self, who: int) -> None:
+    def _add_row(self, who: int, name: str) -> None:
         profile, initiative = self._scene.fight.profiles[who], self._scene.fight.seats[who].initiative
         field = self.fields[who] = QLineEdit("" if initiative is None else str(initiative))
         field.setFixedWidth(72)
-        field.setAccessibleName(f"Initiative of {profile.name}")
-        name = metrics(14, STRONG).elidedText(profile.name, Qt.TextElideMode.ElideRight, 230)
+        field.setAccessibleName(f"Initiative of {name}")
+        name = metrics(14, STRONG).elidedText(name, Qt.TextElideMode.ElideRight, 230)
         side = label(profile.side.capitalize(), "muted", font(12))
         self._list.addLayout(across(field, label(name, face=font(14, STRONG)), side, None, gap=10))
 

@@ -5,12 +5,14 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
+from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.gauge import Eroding, Gauge
 from gritkeeper.domain.notation import without_types
 from gritkeeper.domain.profile import Attack, Profile
+from gritkeeper.domain.ruleset import Fact, Section
 from gritkeeper.ui.fight.chips import Chip, Shelf
 from gritkeeper.ui.fight.condition_list import ConditionList
 from gritkeeper.ui.fight.details import Details
@@ -18,8 +20,9 @@ from gritkeeper.ui.fight.erosion_chart import ErosionChart
 from gritkeeper.ui.fight.gauge_cards import GaugeCards
 from gritkeeper.ui.fight.rows import Row
 from gritkeeper.ui.fight.sentence import Sentence
+from gritkeeper.ui.portraits import thumbnail
 from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.widgets import across, action_button, button, caption, down, holding, label, scrolling
+from gritkeeper.ui.widgets import across, action_button, button, caption, down, holding, label, scrolling, shrinkable
 
 _LONGEST_CAPTION = 30
 
@@ -44,13 +47,10 @@ class Inspector(QWidget):
         self.who: int | None = None
         self._profile: Profile | None = None
         self._ruleset: object = None
-        self.name = label(face=font(20, BOLD), wrap=True)
-        self.subtitle = label("", "muted", font(13), wrap=True)
-        self.notes = label("", "muted", wrap=True)
-        for text in (self.name, self.subtitle, self.notes):
-            # A long word is cut, and does not widen the page.
-            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            text.setWordWrap(True)
+        self.name, self.subtitle = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted", font(13)))
+        self.notes, self.fight_notes = shrinkable(label("", "muted")), shrinkable(label("", "muted"))
+        self._fight_notes_part = holding(down(caption("This encounter"), self.fight_notes, gap=6))
+        self.portrait = label()
         self.cards = GaugeCards()
         self.cards.clicked.connect(actions["by_hand"].trigger)
         self.outlook = Sentence(size=14, boxed=True)
@@ -66,7 +66,7 @@ class Inspector(QWidget):
         add = action_button(actions["condition"], "Add (C)", "link")
         self._page = holding(
             down(
-                down(title, self.subtitle, gap=1),
+                across(self.portrait, down(title, self.subtitle, gap=1), gap=10),
                 down(self.cards, self.tools, gap=3),
                 self.outlook,
                 self._chart_part,
@@ -79,11 +79,19 @@ class Inspector(QWidget):
             )
         )
         self._nobody = label("Select a combatant to see it in full.", "muted", wrap=True)
-        self.setLayout(down(scrolling(down(self._page, self._nobody, None, margins=(16, 13)), "inspector")))
+        self.setLayout(
+            down(
+                scrolling(
+                    down(self._page, self._nobody, self._fight_notes_part, None, gap=11, margins=(16, 13)), "inspector"
+                )
+            )
+        )
 
     def inspect(self, row: Row | None) -> None:
         self._page.setVisible(row is not None)
         self._nobody.setVisible(row is None)
+        self.fight_notes.setText(self._scene.fight.heading.notes)
+        self._fight_notes_part.setVisible(bool(self._scene.fight.heading.notes))
         if row is None:
             self.who = None
             return
@@ -97,15 +105,20 @@ class Inspector(QWidget):
         outlook = ruleset.outlook(target)
         self.outlook.fill(outlook)
         self.outlook.setVisible(bool(outlook))
-        self.details.fill(ruleset.details(target))
+        traits = Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits])
+        self.details.fill((*ruleset.details(target), traits))
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, Eroding) and gauge.full]
         self.chart.fill(pools, row.wear, scene.fight.turn.round)
-        self._chart_part.setVisible(bool(pools))
+        self._chart_part.setVisible(bool(pools) and isinstance(scene, Encounter))
         self.conditions.rows.fill(scene, who)
 
     def _introduce(self, who: int, profile: Profile) -> None:
         ruleset = self._scene.game(who).ruleset
         self.name.setText(profile.name)
+        picture = self._scene.campaign.statblocks.portrait(profile.portrait)
+        self.portrait.setVisible(bool(picture))
+        if picture:
+            self.portrait.setPixmap(thumbnail(picture, 52, self.devicePixelRatioF()))
         self.subtitle.setText(" · ".join((profile.standing, ruleset.name, *ruleset.particulars(profile.stats))))
         self._chart_title.setText(f"{ruleset.columns['armor']} erosion")
         if ruleset is not self._ruleset:

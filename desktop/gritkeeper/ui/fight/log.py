@@ -25,7 +25,7 @@ from gritkeeper.ui.widgets import across, button, down, tooltip
 _PAGE, _LINE, _LINES_SHOWN = 40, 24, 6
 
 
-def _phrase(line: Line) -> Phrase:
+def in_a_line(line: Line) -> Phrase:
     brief = in_brief(line)
     quiet = line.event in ("turn", "skip") and not brief
     what = " · " * bool(line.name) + line.what + ": " * bool(brief)
@@ -78,7 +78,7 @@ class LogModel(QAbstractListModel):
 
     def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
         if index.isValid() and role in TEXT_ROLES:
-            return "".join(span.text for span in _phrase(self.lines[index.row()][1]))
+            return "".join(span.text for span in in_a_line(self.lines[index.row()][1]))
         if index.isValid() and role == TOOLTIP_ROLE:
             return tooltip("\n".join(self.lines[index.row()][1].in_full())).replace("pre-wrap", "pre")
         return None
@@ -94,7 +94,7 @@ class _LogDelegate(QStyledItemDelegate):
         painter.fillRect(rect, COLOUR["ground"])
         middle = rect.center().y()
         write(painter, rect.left(), middle, rect.left() + 36, f"R{line.round}" if line.round else "–", "muted", 13)
-        write_phrase(painter, rect.left() + 36, middle, rect.right() - 8, _phrase(line), 13)
+        write_phrase(painter, rect.left() + 36, middle, rect.right() - 8, in_a_line(line), 13)
 
 
 class Log(QWidget):

@@ -12,11 +12,11 @@ from gritkeeper.domain.ruleset import Deed
 from gritkeeper.ui.widgets import literal, passing_menu
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.fight.screen import FightScreen
+    from gritkeeper.ui.fight.board import Board
 
 
 class OwnActions(QObject):
-    def __init__(self, screen: "FightScreen") -> None:
+    def __init__(self, screen: "Board") -> None:
         super().__init__(screen)
         self._screen = screen
         screen.turn_bar.deed_asked.connect(self._do)

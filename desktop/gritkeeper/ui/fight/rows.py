@@ -1,11 +1,13 @@
 """All that is shown of one combatant, worked out once for each change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from gritkeeper.campaign.wear import Wear
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.gauge import Bands, Gauge, Pips
+from gritkeeper.domain.naming import stem
 from gritkeeper.domain.receipt import Receipt
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.values import Layer
@@ -24,6 +26,8 @@ class Row:
     active: bool
     acted: bool
     down: bool
+    hidden: bool = False
+    away: bool = False  # absent, or still to arrive
 
     def of_layer(self, layer: Layer) -> list[Gauge]:
         return [gauge for gauge in self.gauges if gauge.layer == layer]
@@ -42,24 +46,42 @@ def _as_struck(gauge: Gauge, receipt: Receipt) -> Gauge:
     return replace(gauge, starts=step.among, landed=step.points) if step and isinstance(gauge, Bands) else gauge
 
 
+def _is_acting(fight: Fight, who: int) -> bool:
+    active, group = fight.turn.active, fight.seats[who].group
+    if active is None or group is None or who == active:
+        return who == active
+    return fight.seats[active].group == group and fight.has_acted(who)
+
+
+def _notes(fight: Fight, who: int, standing: str) -> list[str]:
+    """What the GM must not forget comes first, since a narrow row cuts the rest."""
+    seat, turn = fight.seats[who], fight.turn
+    said = (
+        ("Absent", seat.absent),
+        (f"Arrives in round {seat.arrives}", not fight.has_arrived(who)),
+        ("Hidden", seat.hidden),
+        (f"“{seat.alias}”", seat.alias),
+        (standing, True),
+        ("acting now", _is_acting(fight, who)),
+        ("goes next", who in turn.cutting_in),
+        ("delaying", who in turn.delayed and who not in turn.cutting_in),
+    )
+    return [words for words, holds in said if holds]
+
+
 def row_of(fight: Fight, games: Games, who: int, wear: tuple[Wear, ...] = (), receipt: Receipt = ()) -> Row:
     """`receipt` is that of the hit in hand."""
     profile, target, turn = fight.profiles[who], fight.target(who), fight.turn
     ruleset = games[profile.ruleset].ruleset
     gauges, down = ruleset.gauges(target), ruleset.is_down(target)
-    notes = [ruleset.down_word if down else profile.standing]
-    if who == turn.active:
-        notes.append("acting now")
-    elif who in turn.cutting_in:
-        notes.append("goes next")
-    elif who in turn.delayed:
-        notes.append("delaying")
+    seat = fight.seats[who]
+    notes = _notes(fight, who, ruleset.down_word if down else profile.standing)
     notes += [f"{gauge.label} {gauge.worn}" for gauge in gauges if isinstance(gauge, Pips) and gauge.worn and not down]
     chips: list[tuple[str, Look]] = [(warning, "warning") for warning in ruleset.warnings(target)]
     for condition in target.conditions:
         note = ruleset.condition_note(target, condition) if condition.tick else ""
         chips.append((" · ".join(filter(None, (condition.chip(turn.round), note))), look_of(condition)))
-    initiative = fight.seats[who].initiative
+    initiative, active = seat.initiative, _is_acting(fight, who)
     return Row(
         who=who,
         name=profile.name,
@@ -68,7 +90,22 @@ def row_of(fight: Fight, games: Games, who: int, wear: tuple[Wear, ...] = (), re
         gauges=tuple(_as_struck(gauge, receipt) for gauge in gauges),
         wear=wear,
         chips=tuple(chips),
-        active=who == turn.active,
-        acted=who != turn.active and fight.has_acted(who),
+        active=active,
+        acted=not active and not turn.ended and fight.has_acted(who),
         down=down,
+        hidden=seat.hidden,
+        away=seat.absent or not fight.has_arrived(who),
     )
+
+
+def group_row(fight: Fight, members: Sequence[int], standing: int, face: Row) -> Row:
+    """It wears the gauges of one of them: the one that a hit would land on."""
+    notes = _notes(fight, face.who, f"{standing} standing" if standing else "All down")
+    return replace(face, name=group_name(fight, members), subtitle=" · ".join(notes), down=not standing)
+
+
+def group_name(fight: Fight, members: Sequence[int]) -> str:
+    kinds = list(dict.fromkeys(stem(fight.profiles[who].name) for who in members))
+    if len(members) == 1:
+        return fight.profiles[members[0]].name
+    return f"{kinds[0]} × {len(members)}" if len(kinds) == 1 else f"{kinds[0]} and {len(members) - 1} more"

@@ -1,7 +1,7 @@
 """Paints the combatant table's cells."""
 
-from PySide6.QtCore import QObject, QRect, QSize
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QObject, QPoint, QRect, QSize
+from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from gritkeeper.ui.fight.gauge_painting import paint_gauges
@@ -10,7 +10,7 @@ from gritkeeper.ui.fight.rows import Row
 from gritkeeper.ui.fight.table_model import CONDITIONS, LAYERS, NAME, CombatantModel, Index
 from gritkeeper.ui.theme import COLOUR, STRONG
 
-ROOMY, TIGHT = 56, 38
+ROOMY, TIGHT, ARROW = 56, 38, 16
 _SELECTED = QStyle.StateFlag.State_Selected
 
 
@@ -25,39 +25,54 @@ class CombatantDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
         model, column, rect = self._model, index.column(), option.rect
-        row = model.row(model.lineup[index.row()])
-        after = model.previews.get(row.who)
+        key = model.lineup[index.row()]
+        row, after = model.shown(key)
         ground = "target" if after else "selected" if option.state & _SELECTED else "active" if row.active else "ground"
         painter.fillRect(rect, COLOUR[ground])
         painter.save()
         painter.setRenderHint(SMOOTH)
-        if row.down and not after:
+        if (row.down or row.away) and not after:
             painter.setOpacity(0.55)
         cell = rect.adjusted(12, 0, -10, 0)
         if column in LAYERS:
             layer = LAYERS[column]
-            paint_gauges(painter, cell, row, after or row, layer, model.headers[column])
+            if row.gauges:
+                paint_gauges(painter, cell, row, after or row, layer, model.headers[column])
         elif column == NAME:
-            self._name(painter, cell, row)
+            self._name(painter, cell, key, row)
         elif column == CONDITIONS:
             _chips(painter, cell, row, after or row)
-        else:
+        elif key not in model.group_keys:
             middle, colour = cell.center().y(), "guard" if row.active else "muted"
             end = write(painter, cell.left() + 2, middle, rect.right(), row.initiative, colour, 15)
             if row.acted:
                 write(painter, end + 4, middle, rect.right() + 8, "✓", "faint", 10)
         painter.restore()
 
-    def _name(self, painter: QPainter, cell: QRect, row: Row) -> None:
+    def _name(self, painter: QPainter, cell: QRect, key: int, row: Row) -> None:
         middle, right = cell.center().y(), cell.right() + 8
+        if key < 0:
+            _arrow(painter, cell.left() + 4, middle, key in self._model.opened)
+        if key < 0 or key in self._model.group_keys:
+            cell = cell.adjusted(ARROW, 0, 0, 0)
         if row.who in self._model.halved:
             right -= 42
             box(painter, QRect(right + 4, middle - 10, 38, 20), COLOUR["target"], 5, pen("guard"))
             write(painter, right + 12, middle, right + 42, "half", "guard", 12, STRONG)
+        painter.save()
+        if row.hidden:  # in italics
+            painter.setTransform(QTransform(1, 0, -0.2, 1, 0.2 * (middle - 6), 0), combine=True)
         end = write(painter, cell.left(), middle - 8, right, row.name, size=15, weight=STRONG)
+        painter.restore()
         if row.down:
             painter.fillRect(cell.left(), middle - 8, end - cell.left(), 1, COLOUR["text"])
         write(painter, cell.left(), middle + 9, right, row.subtitle, "muted", 12)
+
+
+def _arrow(painter: QPainter, x: int, y: int, is_open: bool) -> None:
+    points = ((-4, -2), (0, 2), (4, -2)) if is_open else ((-2, -4), (2, 0), (-2, 4))
+    painter.setPen(pen("muted", 1.8))
+    painter.drawPolyline([QPoint(x + dx, y + dy) for dx, dy in points])
 
 
 def _chips(painter: QPainter, cell: QRect, row: Row, after: Row) -> None:

@@ -1,13 +1,15 @@
 """The combatants, in turn order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.values import Layer
-from gritkeeper.ui.fight.rows import Row, row_of
+from gritkeeper.ui.fight.cargo import Blow, Cargo
+from gritkeeper.ui.fight.rows import Row, group_row, row_of
 from gritkeeper.ui.theme import caption_font
 from gritkeeper.ui.widgets import tooltip
 
@@ -26,19 +28,34 @@ _FLAGS |= Qt.ItemFlag.ItemNeverHasChildren
 
 
 class CombatantModel(QAbstractTableModel):
+    """A row's key is its combatant's id or, for a group's own row, minus the group's."""
+
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._scene = scene
         self._rows: dict[int, Row] = {}  # made when first shown
         self.previews: dict[int, Row] = {}  # the targets of a hit to come, as they would be
         self.halved: frozenset[int] = frozenset()
+        self.opened: set[int] = set()  # the keys of groups whose members have rows
         self._line_up()
 
     def _line_up(self) -> None:
-        scene = self._scene
-        self.lineup, self._turn = scene.fight.lineup, scene.fight.turn
-        self.places = {who: place for place, who in enumerate(self.lineup)}
-        self.halved = self.halved.intersection(self.lineup)
+        scene, fight = self._scene, self._scene.fight
+        self.turns, self._turn = fight.in_groups(fight.lineup), fight.turn
+        self.groups: dict[int, list[int]] = {}
+        self.lineup: list[int] = []
+        self.places: dict[int, int] = {}  # of keys, and of those in a closed group
+        for members in self.turns:
+            if len(members) > 1:
+                key = -(fight.seats[members[0]].group or 0)
+                self.groups[key] = members
+                self.places |= dict.fromkeys((key, *members), len(self.lineup))
+                self.lineup.append(key)
+            if len(members) == 1 or self.lineup[-1] in self.opened:
+                self.places |= {who: place for place, who in enumerate(members, len(self.lineup))}
+                self.lineup += members
+        self.group_keys = {who: key for key, members in self.groups.items() for who in members}
+        self.halved = self.halved.intersection(self.places)
         [game, *others] = scene.games_in_play()
         # In a mixed fight each gauge carries its own name.
         words = _LAYER_NAMES if others else [game.ruleset.columns[layer] for layer in LAYERS.values()]
@@ -48,18 +65,57 @@ class CombatantModel(QAbstractTableModel):
 
     def follow(self, update: Update) -> None:
         fight = self._scene.fight
-        if update.how in ("opened", "revised") or fight.lineup != self.lineup:
+        if update.how in ("opened", "revised") or fight.in_groups(fight.lineup) != self.turns or self._regrouped():
             self.beginResetModel()
             if update.how == "opened":
-                self.halved = frozenset()
+                self.halved, self.opened = frozenset(), set()
             self._line_up()
             self.endResetModel()
             return
-        stale = update.touched if fight.turn == self._turn else self.lineup
+        stale = update.touched if fight.turn == self._turn else fight.lineup
         self._turn = fight.turn
         for who in stale:
             self._rows.pop(who, None)
         self._announce(stale)
+
+    def _regrouped(self) -> bool:
+        return any(self._scene.fight.seats[members[0]].group != -key for key, members in self.groups.items())
+
+    def set_open(self, key: int, is_open: bool) -> None:
+        if key in self.groups and is_open != (key in self.opened):
+            self.beginResetModel()
+            self.opened ^= {key}
+            self._line_up()
+            self.endResetModel()
+
+    def members(self, key: int) -> list[int]:
+        return self.groups.get(key) or [key]
+
+    def standing(self, key: int) -> list[int]:
+        """All of them, if none is."""
+        members, scene = self.members(key), self._scene
+        return [
+            who for who in members if key > 0 or not scene.game(who).ruleset.is_down(scene.fight.target(who))
+        ] or members
+
+    def aimed_at(self, keys: Sequence[int], cargo: Cargo, whole: bool) -> tuple[int, ...]:
+        """A group on its own takes a hit on its first standing, but for an area effect or when asked."""
+        standing = tuple(dict.fromkeys(who for key in keys for who in self.standing(key)))
+        if whole or len(keys) != 1 or len(standing) == 1:
+            return standing
+        return standing if isinstance(cargo, Blow) and cargo.plan(self._scene, standing[0]).is_area else standing[:1]
+
+    def shown(self, key: int) -> tuple[Row, Row | None]:
+        """The row as it is, and as the hit in hand would leave it."""
+        if key > 0:
+            return self.row(key), self.previews.get(key)
+        members = self.groups[key]
+        standing = [who for who in members if not self.row(who).down]
+        face = next((who for who in (*standing, *members) if who in self.previews), (standing or members)[0])
+        row = group_row(self._scene.fight, members, len(standing), self.row(face))
+        if key in self.opened:
+            return replace(row, gauges=(), chips=()), None
+        return row, self.previews.get(face)
 
     def row(self, who: int) -> Row:
         if who not in self._rows:
@@ -76,7 +132,8 @@ class CombatantModel(QAbstractTableModel):
         self._announce(stale)
 
     def _announce(self, stale: Iterable[int]) -> None:
-        if places := [self.places[who] for who in stale if who in self.places]:
+        keys = (key for who in stale for key in (who, self.group_keys.get(who)))
+        if places := [self.places[key] for key in keys if key in self.places]:
             self.dataChanged.emit(self.index(min(places), 0), self.index(max(places), CONDITIONS))
 
     def rowCount(self, parent: Index = TOP) -> int:
@@ -96,7 +153,7 @@ class CombatantModel(QAbstractTableModel):
     def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
         if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
             return None
-        row, column = self.row(self.lineup[index.row()]), index.column()
+        row, column = self.shown(self.lineup[index.row()])[0], index.column()
         if column in LAYERS:
             text = "; ".join(map(str, row.of_layer(LAYERS[column])))
         elif column == CONDITIONS:

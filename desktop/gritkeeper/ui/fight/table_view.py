@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import cast
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTreeView
 
 from gritkeeper.domain.commands.order import Move
 from gritkeeper.ui.fight.paint import SMOOTH, CellOption, box, pen, text_width, write
-from gritkeeper.ui.fight.table_delegate import ROOMY, TIGHT, CombatantDelegate
-from gritkeeper.ui.fight.table_model import CONDITIONS, CombatantModel, Index
+from gritkeeper.ui.fight.table_delegate import ARROW, ROOMY, TIGHT, CombatantDelegate
+from gritkeeper.ui.fight.table_model import CONDITIONS, NAME, CombatantModel, Index
 from gritkeeper.ui.theme import BOLD, COLOUR, faded
 
 _LEADING_SHARES, _GAUGES_SHARE = (0.05, 0.18), 0.53
@@ -46,49 +46,69 @@ class CombatantTable(QTreeView):
         self._flash.valueChanged.connect(self._repaint_call_outs)
         self._flash.finished.connect(lambda: self.call_out({}))
 
-    def selected(self) -> tuple[int, ...]:
+    def keys(self) -> tuple[int, ...]:
+        """Of the selected rows."""
         # By ranges: selectedRows() would call into the model for every cell.
         ranges = self.selectionModel().selection().toList()
         places = {place for span in ranges for place in range(span.top(), span.bottom() + 1)}
         return tuple(self.rows.lineup[place] for place in sorted(places))
 
-    def current(self) -> int | None:
-        """The selected one that was picked last."""
-        index, selected = self.currentIndex(), self.selected()
+    def selected(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(who for key in self.keys() for who in self.rows.members(key)))
+
+    def current_key(self) -> int | None:
+        """Of the selected row that was picked last."""
+        index, keys = self.currentIndex(), self.keys()
         picked = self.rows.lineup[index.row()] if index.isValid() else None
-        return picked if picked in selected else next(iter(selected), None)
+        return picked if picked in keys else next(iter(keys), None)
+
+    def current(self) -> int | None:
+        key = self.current_key()
+        return key and self.rows.standing(key)[0]
 
     def select(self, several: Iterable[int]) -> None:
-        places = [self.rows.places[who] for who in several if who in self.rows.places]
+        places = list(dict.fromkeys(self.rows.places[key] for key in several if key in self.rows.places))
         selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
         for place in places:
             selection.select(self.rows.index(place, 0), self.rows.index(place, CONDITIONS))
         if places:
-            self.selectionModel().setCurrentIndex(self.rows.index(places[0], 0), flags.NoUpdate)
+            self.selectionModel().setCurrentIndex(self.rows.index(places[0], NAME), flags.NoUpdate)
         self.selectionModel().select(selection, flags.ClearAndSelect)
 
     def step(self, by: int) -> None:
-        current, lineup = self.current(), self.rows.lineup
+        current, lineup = self.current_key(), self.rows.lineup
         self.select([lineup[0] if current is None else lineup[(self.rows.places[current] + by) % len(lineup)]])
 
+    def fold(self, is_open: bool | None = None) -> None:
+        """The current row's group. With no argument, the other way."""
+        current = self.current_key() or 0
+        key = self.rows.group_keys.get(current, current)
+        self.rows.set_open(key, key not in self.rows.opened if is_open is None else is_open)
+
     def nudge(self, by: int) -> None:
-        targets = self.selected()
-        self.move_to(targets, self.rows.places[targets[0]] - 1 if by < 0 else self.rows.places[targets[-1]] + 2)
+        targets, turns = self.selected(), self.rows.turns
+        taken = [at for at, members in enumerate(turns) if set(members) & set(targets)]
+        self._move(targets, max(0, taken[0] - 1) if by < 0 else taken[-1] + 2)
         self.reveal(targets[0])
 
     def move_to(self, targets: tuple[int, ...], place: int) -> None:
-        lineup, place = self.rows.lineup, max(0, place)
-        before = next((who for who in lineup[place:] if who not in targets), None)
-        others = [who for who in lineup if who not in targets]
-        cut = len(others) if before is None else others.index(before)
-        if [*others[:cut], *targets, *others[cut:]] != lineup:
-            self.moved.emit(Move(targets=targets, before=before))
+        rows = self.rows
+        self._move(targets, sum(rows.places[rows.group_keys.get(who, who)] < place for who, *_ in rows.turns))
+
+    def _move(self, targets: tuple[int, ...], before_turn: int) -> None:
+        turns = self.rows.turns
+        moving = [members for members in turns if set(members) & set(targets)]
+        above, below = (
+            [each for each in part if each not in moving] for part in (turns[:before_turn], turns[before_turn:])
+        )
+        if [*above, *moving, *below] != turns:
+            self.moved.emit(Move(targets=targets, before=below[0][0] if below else None))
 
     def reveal(self, who: int) -> None:
-        self.scrollTo(self.rows.index(self.rows.places[who], 0))
+        self.scrollTo(self.rows.index(self.rows.places[who], NAME))
 
     def row_rect(self, who: int) -> QRect:
-        cell = self.visualRect(self.rows.index(self.rows.places[who], 0))
+        cell = self.visualRect(self.rows.index(self.rows.places[who], NAME))
         return QRect(0, cell.top(), self.viewport().width(), cell.height())
 
     def call_out(self, words: dict[int, str]) -> None:
@@ -103,7 +123,7 @@ class CombatantTable(QTreeView):
             self.viewport().update(self.row_rect(who))
 
     def _keep_place(self) -> None:
-        self._kept = (self.selected(), self.currentIndex().row(), self.verticalScrollBar().value())
+        self._kept = (self.keys(), self.currentIndex().row(), self.verticalScrollBar().value())
 
     def _restore_place(self) -> None:
         selected, place, scrolled = self._kept
@@ -131,6 +151,22 @@ class CombatantTable(QTreeView):
         self._fit_rows()
         super().resizeEvent(event)
 
+    def is_on_arrow(self, at: QPoint) -> bool:
+        index = self.indexAt(at)
+        is_group = index.isValid() and self.rows.lineup[index.row()] < 0
+        return is_group and 0 <= at.x() - self.columnViewportPosition(NAME) < ARROW + 14
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self.is_on_arrow(event.position().toPoint()):
+            self.fold()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self.fold(event.key() == Qt.Key.Key_Right)
+        else:
+            super().keyPressEvent(event)
+
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here. A slip must not move the selection that the next hit lands on."""
 
@@ -139,19 +175,20 @@ class CombatantTable(QTreeView):
 
     def drawRow(self, painter: QPainter, option: CellOption, index: Index) -> None:
         super().drawRow(painter, option, index)
-        who = self.rows.lineup[index.row()]
+        key = self.rows.lineup[index.row()]
+        row, after = self.rows.shown(key)
         rect = QRect(0, option.rect.top(), self.viewport().width(), option.rect.height())
         painter.fillRect(0, rect.bottom(), rect.width(), 1, COLOUR["line"])
         painter.save()
-        if who in self.rows.previews:
+        if after:
             box(painter, rect, None, 0, pen("guard", 2))
         elif self.selectionModel().isSelected(index):
             painter.fillRect(0, rect.top(), rect.width(), 1, faded("armor", 0.45))
             painter.fillRect(0, rect.bottom(), rect.width(), 1, faded("armor", 0.45))
-        if self.rows.row(who).active:
+        if row.active:
             painter.fillRect(0, rect.top(), 4, rect.height(), COLOUR["guard"])
-        if who in self.call_outs:
-            self._paint_call_out(painter, rect, self.call_outs[who].upper())
+        if word := next((word for who, word in self.call_outs.items() if self.rows.places.get(who) == index.row()), ""):
+            self._paint_call_out(painter, rect, word.upper())
         painter.restore()
 
     def _paint_call_out(self, painter: QPainter, rect: QRect, word: str) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.ui.tabs import tabs
@@ -24,31 +24,45 @@ class TopBar(QFrame):
         self.encounters.setMinimumWidth(120)
         self.round = label(face=font(19, BOLD))
         self.round.setContentsMargins(6, 0, 10, 0)
-        left: list[Item] = [
-            tabs(actions, "show_fight"),
-            self.encounters,
-            action_button(actions["add"], "+ Add"),
-            action_button(actions["line_up"], "Initiative"),
-        ]
-        right = [
-            action_button(actions["undo"], "↺ Undo"),
-            action_button(actions["redo"], "↻"),
-            action_button(actions["delay"], "Delay"),
-            action_button(actions["next_turn"], look="primary"),
-            action_button(actions["print"], "Print"),
-        ]
-        self.setLayout(across(*left, None, self.round, *right, gap=7, margins=(14, 8)))
+        undo, redo = action_button(actions["undo"], "↺ Undo"), action_button(actions["redo"], "↻")
+        # Those that give way in a narrow window, the first to go first. The menus have them too.
+        spare = {"print": "Print", "line_up": "Initiative", "delay": "Delay", "end": "End"}
+        self._spare = [action_button(actions[id_], text) for id_, text in spare.items()]
+        print_, line_up, delay, end = self._spare
+        left: list[Item] = [tabs(actions, "fight"), self.encounters, action_button(actions["pick"], "+ Add"), line_up]
+        right = [undo, redo, delay, action_button(actions["next_turn"], look="primary"), end, print_]
+        self._row = across(*left, None, self.round, *right, gap=7, margins=(14, 8))
+        self.setLayout(self._row)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.refresh()
 
     def refresh(self) -> None:
         fight = self._scene.fight
-        self.encounters.setText(literal(fight.heading.name, 300))
-        self.round.setText(f"Round {fight.turn.round}" if fight.begun else "Not begun")
+        name = literal(fight.heading.name, 220)
+        round_ = "Over" if fight.turn.ended else f"Round {fight.turn.round}" if fight.begun else "Not begun"
+        if (name, round_) != (self.encounters.text(), self.round.text()):
+            self.encounters.setText(name)
+            self.round.setText(round_)
+            QTimer.singleShot(0, self, self._fit)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        widths = [button.sizeHint().width() + self._row.spacing() for button in self._spare]
+        hidden = sum(width for width, button in zip(widths, self._spare, strict=True) if button.isHidden())
+        over = self._row.sizeHint().width() + hidden - self.width()
+        for width, button in zip(widths, self._spare, strict=True):
+            button.setVisible(over <= 0)
+            over -= width
 
     def _list_encounters(self, menu: QMenu) -> None:
-        for id_, (name, _) in self._scene.campaign.outlines().items():
-            item = menu.addAction(literal(name), partial(self.encounter_chosen.emit, id_))
-            item.setCheckable(True)
-            item.setChecked(id_ == self._scene.id)
+        """Those that are over are on the Encounters screen."""
+        for id_, (name, turn) in self._scene.campaign.outlines().items():
+            if id_ == self._scene.id or not turn.ended:
+                text = literal(name) + f"\tround {turn.round}" * (turn.round > 0 and not turn.ended)
+                item = menu.addAction(text, partial(self.encounter_chosen.emit, id_))
+                item.setCheckable(True)
+                item.setChecked(id_ == self._scene.id)
         menu.addSeparator()
-        menu.addActions([self._actions["new_encounter"], self._actions["rename_encounter"]])
+        menu.addActions([self._actions[id_] for id_ in ("new_encounter", "rename_encounter", "notes", "end")])

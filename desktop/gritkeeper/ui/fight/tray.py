@@ -42,11 +42,11 @@ class Tray(QFrame):
         self._picked: dict[str, int] = {}
         self._listed: list[int] = []
         self._stocked: object = None
-        self._was_aiming = False
+        self._was_aiming = self._in_a_group = False
         self._build()
         self.field.textChanged.connect(self._retyped)
         self.field.focus_moved.connect(lambda: self.read(insist=self._lower.currentWidget() is self.query))
-        self.field.returnPressed.connect(self._enter)
+        self.field.entered.connect(self._enter)
         self.field.cancelled.connect(self.put_down)
         self.field.stepped.connect(self._step)
         self.field.retyped.connect(self._next_type)
@@ -161,10 +161,10 @@ class Tray(QFrame):
         self._picked.clear()
         self.read()
 
-    def read(self, insist: bool = False) -> None:
+    def read(self, insist: bool = False, whole: bool = False) -> None:
         """Reads the field afresh. A half-typed entry is no error yet, so it is only called one on Enter."""
         what, whom = self.hand.split(self.field.text())
-        self._cargo, self._targets, self._trouble = None, (), None
+        self._cargo, self._targets, self._trouble, self._in_a_group = None, (), None, False
         self.hand.selected = self._table.selected()
         self.volley.setVisible(bool(volleyers := self.hand.volleyers))
         if volleyers:
@@ -174,7 +174,9 @@ class Tray(QFrame):
                 self._cargo = self.hand.typed(what)
                 if isinstance(self._cargo, Volley) and not whom:
                     raise Refusal("Name their target after @.")
-                self._targets = self.hand.selected if whom is None else self.hand.targets(whom, self._picked)
+                keys = self._table.keys() if whom is None else self.hand.targets(whom, self._picked)
+                self._targets = self._table.rows.aimed_at(keys, self._cargo, whole)
+                self._in_a_group = len(self._targets) == 1 and keys[0] < 0
             if self._cargo and not self._targets and insist:
                 raise Refusal("Select a row with ↑ or ↓, or name one after @.")
         except Refusal as trouble:
@@ -197,6 +199,8 @@ class Tray(QFrame):
         roll = cargo.roll if isinstance(cargo, Blow | Healing) else None
         self.field.takes_tab = isinstance(cargo, Blow) and not cargo.attack and parse(what)[0].type is None
         notes = [f"rolled {roll.faces}"] if roll and roll.faces else []
+        if self._in_a_group and self.field.is_typing:
+            notes.append("Shift+Enter: all")
         if self.field.takes_tab and self.field.is_typing and not notes:
             notes.append("Tab: type")
         self._note(" ".join(notes) if self.field.text() else "Type, or drag a chip onto a row")
@@ -242,7 +246,7 @@ class Tray(QFrame):
 
     def _candidate(self, who: int) -> QPushButton:
         made = button("", partial(self._pick, who, then_enter=True))
-        made.setText(literal(self._scene.fight.profiles[who].name, 140))
+        made.setText(literal(self._table.rows.shown(who)[0].name, 140))
         made.setCheckable(True)
         made.setChecked(who in self._picked.values())
         return made
@@ -274,11 +278,11 @@ class Tray(QFrame):
         self.begin_typing(respelled(what, word, spelling) + at + whom)
         self.read()
 
-    def _enter(self) -> None:
+    def _enter(self, whole: bool = False) -> None:
         if self._lower.currentWidget() is self.query and self.query.likely:
             self.query.take.click()
             return
-        self.read(insist=True)
+        self.read(insist=True, whole=whole)
         cargo, targets = self._cargo, self._targets
         if not self._trouble:
             self._table.setFocus()

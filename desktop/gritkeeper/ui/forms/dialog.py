@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Generic
+from typing import Annotated, Generic
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from gritkeeper.domain.records import Json
-from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.values import LONGEST_NAME, Ask, Name, Refusal, Value
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT
 from gritkeeper.ui.forms.vocabulary import Vocabulary
@@ -127,3 +127,11 @@ def ask(
     vocabulary: Vocabulary | None = None,
 ) -> None:
     FormDialog(parent, title, Form(model, start, vocabulary), then, confirm).open()
+
+
+class _Named(Value):
+    name: Annotated[Name, Ask("Name", width=6)]
+
+
+def ask_name(parent: QWidget, title: str, start: str, then: Callable[[str], object], confirm: str) -> None:
+    ask(parent, title, _Named, {"name": start[:LONGEST_NAME]}, lambda answer: then(answer.name), confirm)

@@ -140,6 +140,10 @@ def _listed(text: str) -> list[str]:
     return re.findall(r"[^,;\s]+", text)
 
 
+def _between_commas(text: str) -> list[str]:
+    return [each.strip() for each in text.split(",") if each.strip()]
+
+
 def type_words(line: QLineEdit) -> list[str]:
     """The damage types in a field. Text that cannot be read has none."""
     holds, words = line.property("types"), list[str | None]()
@@ -148,6 +152,11 @@ def type_words(line: QLineEdit) -> list[str]:
             [part.type for part in parse(line.text())] if holds == "damage" else _listed(line.text()) if holds else []
         )
     return [folded(word) for word in words if word]
+
+
+def _write(line: QLineEdit, value: object) -> None:
+    line.setText("" if value is None else str(value))
+    line.setCursorPosition(0)  # or a long text shows only its end
 
 
 def _line(ask: Ask, kind: Any, vocabulary: Vocabulary | None) -> Editor:
@@ -162,13 +171,14 @@ def _line(ask: Ask, kind: Any, vocabulary: Vocabulary | None) -> Editor:
     line.setPlaceholderText(ask.blank)
     line.setMinimumWidth(40)
     if get_origin(kind) is tuple:
+        split = _listed if names_types else _between_commas
         return Editor(
-            line, lambda: _listed(line.text()), lambda words: line.setText(", ".join(words)), line.textChanged, 2
+            line, lambda: split(line.text()), lambda words: line.setText(", ".join(words)), line.textChanged, 2
         )
     return Editor(
         line,
         lambda: typed_number(line.text()) if kind is int else line.text().strip() or None,
-        lambda value: line.setText("" if value is None else str(value)),
+        lambda value: _write(line, value),
         line.textChanged,
         1 if kind is int else 2,
     )

@@ -1,6 +1,6 @@
 """Lays a model's fields out in six columns, reads them back, and shows complaints beside them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 from itertools import pairwise
@@ -45,10 +45,13 @@ class Form(QWidget, Generic[ModelT]):
     changed = Signal()
     word_settled = Signal()
 
-    def __init__(self, model: type[ModelT], start: Json, vocabulary: Vocabulary | None = None) -> None:
+    def __init__(
+        self, model: type[ModelT], start: Json, vocabulary: Vocabulary | None = None, unasked: Collection[str] = ()
+    ) -> None:
         """Values in `start` that no field asks for are kept as they are."""
         super().__init__()
         self._model, self._vocabulary = model, vocabulary
+        self._left_out = unasked
         self._fields = sorted(self._fields_of(model, ()), key=_Field.tier)
         self._unasked = {key: value for key, value in start.items() if key not in {f.path[0] for f in self._fields}}
         self._shown: list[_Field] = []
@@ -76,7 +79,7 @@ class Form(QWidget, Generic[ModelT]):
     def _fields_of(self, model: type[BaseModel], path: tuple[str, ...], prefix: str = "") -> Iterator[_Field]:
         for name, info in model.model_fields.items():
             ask, kind = ask_of(info), bare(info.annotation)
-            if ask is None:
+            if ask is None or (not path and name in self._left_out):
                 continue
             if is_model(kind):
                 yield from self._fields_of(kind, (*path, name), f"{ask.label}: " * ask.names_parts)
@@ -213,7 +216,10 @@ class Form(QWidget, Generic[ModelT]):
         self.changed.emit()
 
     def _applies(self, ask: Ask) -> bool:
-        return ask.only_if is None or self.editor(*ask.only_if[0].split(".")).read() == ask.only_if[1]
+        if ask.only_if is None:
+            return True
+        path, wanted = ask.only_if
+        return bool(wanted == (self._unasked[path] if path in self._unasked else self.editor(*path.split(".")).read()))
 
     def _arrange(self) -> None:
         shown = [field for field in self._fields if self._applies(field.ask)]

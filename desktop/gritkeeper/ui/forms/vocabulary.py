@@ -1,5 +1,6 @@
 """The campaign's own words, which fields suggest, and what is asked when a typed word is not among them."""
 
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
@@ -48,6 +49,11 @@ def ruleset_field(label: str, width: int) -> Any:
     literal: Any = Literal
     names = tuple(ruleset.name for ruleset in RULESETS.values())
     return Annotated[literal[tuple(RULESETS)], Ask(label, choices=names, width=width)]
+
+
+def choice_field(label: str, choices: Iterable[str]) -> Any:
+    literal: Any = Literal
+    return Annotated[literal[tuple(choices)], Ask(label, width=6)]
 
 
 class WordQuery(QWidget):

@@ -15,8 +15,8 @@ from gritkeeper.domain.rules import TYPE_PRESETS
 from gritkeeper.domain.values import Ask, Value
 from gritkeeper.ui.fight.chips import Shelf
 from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.vocabulary import ruleset_field
-from gritkeeper.ui.rules.live_form import LiveForm
 from gritkeeper.ui.theme import BOLD, STRONG, font
 from gritkeeper.ui.widgets import across, button, down, label, restyle, say
 

@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
-from PySide6.QtWidgets import QTreeView, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.defaults import usual_catalogue
 from gritkeeper.domain.conditions import ConditionKind, counted
 from gritkeeper.domain.hit import Part
 from gritkeeper.domain.values import Refusal
-from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.vocabulary import Vocabulary
+from gritkeeper.ui.listing import Items, Listing
 from gritkeeper.ui.rules.campaign_page import Attempt
-from gritkeeper.ui.theme import STRONG, caption_font, font
-from gritkeeper.ui.widgets import across, button, down, label, tooltip
+from gritkeeper.ui.theme import STRONG, font
+from gritkeeper.ui.widgets import across, button, down, label
 
 _HEADERS, _WIDTHS = ("Name", "Tick", "Reminder", "Ends"), (120, 225, 360)
 
@@ -30,48 +28,13 @@ def _cells(kind: ConditionKind) -> tuple[str, ...]:
     return kind.name, ", ".join(filter(None, (tick, "stacks" * kind.stacks))), kind.effect, ends
 
 
-class CatalogueModel(QAbstractTableModel):
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self.kinds: tuple[ConditionKind, ...] = ()
-
-    def fill(self, kinds: tuple[ConditionKind, ...]) -> None:
-        self.beginResetModel()
-        self.kinds = kinds
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = TOP) -> int:
-        return 0 if parent.isValid() else len(self.kinds)
-
-    def columnCount(self, parent: Index = TOP) -> int:
-        return 0 if parent.isValid() else len(_HEADERS)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT_ROLES[0]) -> Any:
-        if role == Qt.ItemDataRole.FontRole:
-            return caption_font()
-        return _HEADERS[section] if role in TEXT_ROLES and orientation == Qt.Orientation.Horizontal else None
-
-    def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
-        if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
-            return None
-        text = _cells(self.kinds[index.row()])[index.column()]
-        return tooltip(text) if role == TOOLTIP_ROLE else text
-
-
 class Catalogue(QWidget):
     def __init__(self, campaign: Campaign, ruleset: str, attempt: Attempt) -> None:
         super().__init__()
         self._campaign, self._ruleset = campaign, ruleset
-        self.model, self.view = CatalogueModel(self), QTreeView()
-        view = self.view
-        view.setObjectName("catalogue")
-        view.ensurePolished()  # or its rows are measured without their padding
-        view.setAccessibleName("Conditions")
-        view.setModel(self.model)
-        view.setRootIsDecorated(False)
+        self.model = Items(_HEADERS, _cells)
+        self.view = view = Listing(self.model, "Conditions", dict(enumerate(_WIDTHS)))
         view.setMinimumHeight(220)
-        for column, width in enumerate(_WIDTHS):
-            view.setColumnWidth(column, width)
         view.activated.connect(lambda index: self._ask(index.row()))
         self.add = button("Add…", partial(self._ask, None))
         self.edit = button("Edit…", lambda: self._ask(view.currentIndex().row()))
@@ -84,7 +47,7 @@ class Catalogue(QWidget):
 
     def refresh(self) -> None:
         kinds, row = self._campaign.rules.conditions[self._ruleset], self.view.currentIndex().row()
-        if kinds != self.model.kinds:
+        if kinds != self.model.items:
             self.model.fill(kinds)
             self.view.setCurrentIndex(self.model.index(min(max(0, row), len(kinds) - 1), 0))
         for each in (self.edit, self.remove):
@@ -94,13 +57,13 @@ class Catalogue(QWidget):
         self._campaign.rulebook.revise(what, conditions={**self._campaign.rules.conditions, self._ruleset: kinds})
 
     def _remove(self) -> None:
-        kinds = list(self.model.kinds)
+        kinds = list(self.model.items)
         gone = kinds.pop(self.view.currentIndex().row())
         self._save(f"remove {gone.name}", kinds)
 
     def _ask(self, row: int | None) -> None:
         """For a new one, if there is no row."""
-        kinds = self.model.kinds
+        kinds = self.model.items
         at = len(kinds) if row is None else row
 
         def then(kind: ConditionKind) -> None:

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.values import Value
 from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.manual import show_help
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.rules.catalogue import Catalogue
-from gritkeeper.ui.rules.live_form import LiveForm
 from gritkeeper.ui.theme import BOLD, STRONG, font
 from gritkeeper.ui.widgets import across, button, down, label
 

@@ -1,9 +1,10 @@
 """Puts the Rules screen's pages together, and keeps them in step with the campaign."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QShowEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.history import Amended
@@ -12,22 +13,21 @@ from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
-from gritkeeper.ui.tabs import tabs
-from gritkeeper.ui.widgets import across, action_button, down, empty, label, scrolling, tell
+from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.widgets import across, down, empty, label, scrolling, tell
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.actions import Actions
 
 
-class RulesScreen(QWidget):
-    def __init__(self, campaign: Campaign, actions: Mapping[str, QAction]) -> None:
-        super().__init__()
-        self._campaign = campaign
+class RulesScreen(Screen):
+    name = "rules"
+
+    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
+        super().__init__(parent, campaign, actions)
         self._stale = self._saving = False
-        bar = QFrame()
-        bar.setObjectName("top_bar")
-        note = label(
-            "Changes are saved as you make them. They apply from now on, and leave the logs as they are.", "muted"
-        )
-        history = action_button(actions["undo"]), action_button(actions["redo"], "↻")
-        bar.setLayout(across(tabs(actions, "show_rules"), note, None, *history, gap=7, margins=(14, 8)))
+        self._before = campaign.rules
+        bar = self.bar(label("Changes apply from now on, and leave the logs as they are.", "muted"))
         self.contents = QListWidget()
         self.contents.setObjectName("contents")
         self.contents.ensurePolished()  # or its rows are measured without their padding
@@ -45,7 +45,7 @@ class RulesScreen(QWidget):
     def _turn_page(self) -> None:
         empty(self._slot)
         self._stale = False
-        row, campaign = self.contents.currentRow(), self._campaign
+        row, campaign = self.contents.currentRow(), self.campaign
         self.page = (
             RulesetPage(campaign, list(RULESETS)[row - 1], self._try) if row else CampaignPage(campaign, self._try)
         )
@@ -61,19 +61,22 @@ class RulesScreen(QWidget):
             self.page.refresh()
             self._stale |= not self._saving  # the Fight screen changes some rules too
 
-    def attempt(self, wind: Callable[[], object]) -> None:
-        """An undo or a redo, which then shows the page that it changed."""
+    def enter(self) -> None:
+        self.contents.setFocus()
+
+    def leave(self) -> None:
         self.page.live.flush()
-        before = self._campaign.rules
-        if self._try(wind):
-            after = self._campaign.rules
-            changed = [
-                (before.house[id_], before.conditions[id_]) != (after.house[id_], after.conditions[id_])
-                for id_ in RULESETS
-            ]
-            self.contents.setFocus()
-            self.contents.setCurrentRow(changed.index(True) + 1 if any(changed) else 0)
-            self._turn_page()
+        self._before = self.campaign.rules
+
+    def wound(self) -> None:
+        """Shows the page that was changed."""
+        before, after = self._before, self.campaign.rules
+        changed = [
+            (before.house[id_], before.conditions[id_]) != (after.house[id_], after.conditions[id_]) for id_ in RULESETS
+        ]
+        self.contents.setFocus()
+        self.contents.setCurrentRow(changed.index(True) + 1 if any(changed) else 0)
+        self._turn_page()
 
     def _try(self, change: Callable[[], object]) -> bool:
         self._saving = True

@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
+from gritkeeper.domain.records import Json
 from gritkeeper.ui.forms.form import Form, ModelT
 from gritkeeper.ui.widgets import down
 
@@ -27,6 +28,18 @@ class LiveForm(QWidget, Generic[ModelT]):
     def flush(self) -> None:
         if self._pause.isActive():
             self._try()
+
+    def show_values(self, values: Json) -> None:
+        """Unless the GM is typing others."""
+        now = self.form.as_it_stands()
+        if not self._pause.isActive() and (now is None or now.model_dump(mode="json") != values):
+            self.form.write(values)
+            self._saved = values
+            self._pause.stop()
+
+    def abandon(self) -> None:
+        """What it shows has been changed elsewhere."""
+        self._pause.stop()
 
     def _try(self) -> None:
         self._pause.stop()

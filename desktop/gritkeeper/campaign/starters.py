@@ -1,0 +1,18 @@
+"""The bestiary and the sample party that each ruleset ships."""
+
+import json
+from pathlib import Path
+
+from gritkeeper.bundled import resource
+from gritkeeper.domain.statblock import Statblock
+from gritkeeper.rulesets import RULESETS
+
+
+def starters_file(ruleset: str) -> Path:
+    return resource("rulesets", ruleset, "bestiary.json")
+
+
+def starters(ruleset: str) -> list[Statblock]:
+    file = starters_file(ruleset)
+    listed = json.loads(file.read_bytes())["statblocks"] if file.exists() else []
+    return [Statblock.from_json(each, RULESETS) for each in listed]

@@ -1,0 +1,1 @@
+"""The Bestiary screen, and the picker that other screens borrow."""

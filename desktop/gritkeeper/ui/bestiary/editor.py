@@ -1,0 +1,93 @@
+"""One statblock's form, beside the statblock as it would be printed. It saves as the GM types."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.statblock import Statblock, how_left
+from gritkeeper.domain.values import but
+from gritkeeper.ui.bestiary.paper import Paper
+from gritkeeper.ui.choosing import choose_file
+from gritkeeper.ui.fight.combatant_dialog import advice_on
+from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.live_form import LiveForm
+from gritkeeper.ui.forms.vocabulary import Vocabulary
+from gritkeeper.ui.portraits import portrait_from
+from gritkeeper.ui.theme import font
+from gritkeeper.ui.widgets import across, button, down, label, pane, say, scrolling, shrinkable
+
+_PICTURES = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
+
+
+class StatblockEditor(QWidget):
+    def __init__(self, campaign: Campaign, key: int, attempt: Callable[[Callable[[], object]], bool]) -> None:
+        super().__init__()
+        self._campaign, self.key, self._attempt = campaign, key, attempt
+        self.statblock = campaign.statblocks.get(key)
+        profile = self.statblock.profile
+        game = campaign.games[profile.ruleset]
+        self._ruleset = game.ruleset
+        self.form = Form(type(profile), profile.model_dump(mode="json"), Vocabulary(campaign.encounter, game))
+        self.live = LiveForm(self.form, self._save)
+        self.paper = Paper(campaign)
+        self.advice, self.kept = shrinkable(label("", "muted", font(13))), shrinkable(label("", "guard", font(13)))
+        self.mend = button("Make whole", lambda: self._write("make {} whole", replace(self.statblock, state=None)))
+        self.portrait = button(
+            "Portrait…", lambda: choose_file(self, "Portrait", Path.home(), _PICTURES, self.set_portrait)
+        )
+        self.no_portrait = button("Remove it", partial(self._portray, ""), "link")
+        tools = across(self.portrait, self.no_portrait, None, self.mend)
+        self._side = pane(down(self.paper, self.kept, self.advice, tools, gap=10, margins=(14, 14)), "right")
+        self.setLayout(across(scrolling(down(self.live, None, margins=(18, 10))), self._side, gap=0))
+        self._soon = QTimer(self, singleShot=True, interval=40)
+        self._soon.timeout.connect(self._show)
+        self.form.changed.connect(lambda: self._soon.start())
+        self._show()
+
+    def focus_name(self) -> None:
+        name = self.form.editor("name").widget
+        name.setFocus()
+        if isinstance(name, QLineEdit):
+            name.selectAll()
+
+    def set_portrait(self, path: Path) -> None:
+        self._attempt(lambda: self._portray(self._campaign.statblocks.keep_portrait(portrait_from(path))))
+
+    def _portray(self, hash_: str) -> None:
+        self.live.flush()
+        self._write("portrait of {}", replace(self.statblock, profile=but(self.statblock.profile, portrait=hash_)))
+
+    def _with(self, profile: Profile) -> Statblock:
+        return self.statblock.rewritten(self._ruleset, but(profile, portrait=self.statblock.profile.portrait))
+
+    def _save(self, profile: Profile) -> None:
+        self._write("edit {}", self._with(profile))
+
+    def _write(self, label: str, statblock: Statblock) -> None:
+        if statblock != self.statblock:
+            # First, so that the screen does not take this for a change made elsewhere.
+            before, self.statblock = self.statblock, statblock
+            write = partial(self._campaign.statblocks.write, label.format(before.profile.name), {self.key: statblock})
+            if not self._attempt(write):
+                self.statblock = before
+            self._show()
+
+    def _show(self) -> None:
+        typed = self.form.as_it_stands()
+        statblock = self._with(typed) if typed else self.statblock
+        self.paper.lay_out(statblock)
+        say(self.advice, advice_on(self._ruleset, self.form))
+        left = statblock.state and how_left(self._ruleset, statblock.target(self._ruleset))
+        say(self.kept, f"It comes back as it was left: {left}" if left else "")
+        self.mend.setVisible(statblock.state is not None)
+        self.no_portrait.setVisible(bool(statblock.profile.portrait))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._side.setFixedWidth(max(270, min(460, self.width() // 3)))

@@ -1,0 +1,182 @@
+"""Finds who is to join a fight: from the bestiary, or typed in one line."""
+
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QIntValidator, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.history import Amended
+from gritkeeper.campaign.search import Search
+from gritkeeper.campaign.statblocks import filed
+from gritkeeper.domain.fight import MOST_COMBATANTS, Placing
+from gritkeeper.domain.statblock import Origin, Statblock
+from gritkeeper.domain.values import but
+from gritkeeper.exchange.finds import Unreadable
+from gritkeeper.exchange.readers.line import described
+from gritkeeper.storage.filing import Card
+from gritkeeper.ui.bestiary.search_field import SearchField, card_lines
+from gritkeeper.ui.fight.dragging import drag
+from gritkeeper.ui.fight.recruits import Recruits
+from gritkeeper.ui.theme import STRONG, font
+from gritkeeper.ui.two_lines import TwoLines
+from gritkeeper.ui.widgets import across, action_button, button, down, label, literal, restyle, shrinkable, tooltip
+
+_COUNT = re.compile(r"\s*(?:([0-9]{1,6})\s*[x×]?\s+(?P<after>.*)|(?P<before>.*?)\s+[x×]\s*([0-9]{1,6})\s*)")
+_TYPED = 0  # the key of a card that is no statblock yet
+_A_CROWD = 6
+
+
+def _number_field(name: str, blank: str, most: int) -> QLineEdit:
+    field = QLineEdit()
+    field.setAccessibleName(name)
+    field.setPlaceholderText(blank)
+    field.setValidator(QIntValidator(0, most, field))
+    field.setFixedWidth(52)
+    return field
+
+
+def _number(field: QLineEdit) -> int:
+    return int(field.text()) if field.text().isdecimal() else 0
+
+
+class Picker(QFrame):
+    chosen = Signal(object)  # Recruits
+
+    def __init__(
+        self,
+        campaign: Campaign,
+        encounter: Callable[[], Encounter],
+        in_full: QAction,
+        close: Callable[[], object] | None = None,
+    ) -> None:
+        super().__init__()
+        self.setObjectName("right_pane")
+        self._campaign, self._encounter, self._close = campaign, encounter, close
+        self._search, self._stale, self._counted = Search(()), True, False
+        self._typed: Statblock | None = None
+        self.cards: TwoLines[Card] = TwoLines("Bestiary", lambda card: card_lines(card, campaign.rules.ruleset))
+        self.cards.setDragEnabled(True)
+        self.field = SearchField(self.cards, "4 goblin, or Cultist, 9 HITS")
+        self.message = shrinkable(label("", "muted", font(12)))
+        self.count, self.arrives = (
+            _number_field("How many", "1", MOST_COMBATANTS),
+            _number_field("Arrives in round", "now", 99),
+        )
+        self.grouped, self.hidden, self.ally = QCheckBox("Group"), QCheckBox("Hidden"), QCheckBox("Ally")
+        self.grouped.setToolTip(tooltip("One row and one turn, each with its own pools"))
+        self.add = button("Add", self._choose, "primary")
+        title = across(label("Add to the fight", face=font(16, STRONG)), None)
+        if close:
+            title.addWidget(button("Close", close, "link", "Esc"))
+        numbers = across(label("How many", "muted"), self.count, None, label("In round", "muted"), self.arrives)
+        ticks = across(self.grouped, self.hidden, self.ally, None, gap=14)
+        foot = across(self.add, action_button(in_full, "New…"))
+        foot.setStretchFactor(self.add, 1)
+        self.setLayout(down(title, self.field, self.message, self.cards, numbers, ticks, foot, gap=9, margins=(14, 12)))
+        self.field.textChanged.connect(self.refresh)
+        self.count.textChanged.connect(self._recounted)
+        self.cards.selectionModel().selectionChanged.connect(self._name_the_choice)
+        self.cards.doubleClicked.connect(self._choose)
+        self.cards.dragged.connect(self._drag)
+        campaign.history.listeners.append(self._follow)
+
+    def begin(self) -> None:
+        """Afresh: what was ticked for the last ones must not slip in with the next."""
+        for box in (self.grouped, self.hidden, self.ally):
+            box.setChecked(False)
+        for field in (self.count, self.arrives, self.field):
+            field.clear()
+        self.refresh()
+        self.field.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _follow(self, amended: Amended) -> None:
+        self._stale |= bool(amended.keys)
+        if self.isVisible():
+            self.refresh()
+
+    def refresh(self) -> None:
+        if self._stale:
+            self._search, self._stale = Search(self._campaign.statblocks.bestiary.values(), earlier=self._search), False
+        counted = _COUNT.fullmatch(text := self.field.text())
+        if counted or self._counted:
+            self.count.setText(counted[1] or counted[4] if counted else "")
+        self._counted = bool(counted)
+        text = (counted["after"] or counted["before"] or "") if counted else text
+        cards, said, ink = self._typed_in(text)
+        if not (cards or said):
+            cards = Search(self._missing_members()).find(text) + self._search.find(text)
+            name = text.strip(" ,")[:30] or "Cultist"
+            said = "Enter adds it, or drag it across." if cards else f"Nothing to pick. To make one up, type {name}, 9."
+        self.message.setText(said)
+        restyle(self.message, "tint", ink)
+        self.cards.rows.fill(cards)
+        self.cards.choose([0] * bool(cards))
+        self._name_the_choice()
+
+    def _missing_members(self) -> list[Card]:
+        """One who is absent cannot be in a fight before it begins, but can turn up late."""
+        fight, party = self._encounter().fight, self._campaign.party.fight
+        here = {origin.key for origin in fight.origins.values()}
+        missing = [key for key in party.lineup if key not in here and not (fight.prepared and party.seats[key].absent)]
+        cards = self._campaign.statblocks.party if missing else {}
+        return [cards[key]._replace(role="Party") for key in missing]
+
+    def _typed_in(self, text: str) -> tuple[list[Card], str, str]:
+        profiles, games = self._encounter().fight.profiles, self._campaign.games
+        ruleset = games[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset].ruleset
+        try:
+            adopted = described(text, ruleset)
+        except Unreadable as error:
+            return [], str(error), "harm"
+        if adopted is None:
+            return [], "", "muted"
+        self._typed, guessed = adopted.statblock, "; ".join(adopted.guesses)
+        said = "New, for this fight only." + f" Guessed: {guessed}." * bool(guessed)
+        return [filed(_TYPED, self._typed, games).card], said, "guard"
+
+    def _recounted(self) -> None:
+        self.grouped.setChecked(_number(self.count) >= _A_CROWD)
+        self._name_the_choice()
+
+    def _name_the_choice(self) -> None:
+        cards, count = self.cards.chosen(), _number(self.count)
+        self.add.setEnabled(bool(cards))
+        self.add.setText(literal(f"Add {f'{count} × ' * (count > 1)}{cards[0].name if cards else ''}".strip(), 170))
+
+    def recruits(self) -> Recruits | None:
+        if not (cards := self.cards.chosen()):
+            return None
+        key = cards[0].key
+        statblock = self._typed if key == _TYPED and self._typed else self._campaign.statblocks.get(key)
+        return Recruits(
+            but(statblock.profile, side="ally")
+            if self.ally.isChecked() and not statblock.in_party
+            else statblock.profile,
+            min(MOST_COMBATANTS + 1, max(1, _number(self.count))),
+            None if key == _TYPED else Origin.of(key, statblock),
+            Placing(hidden=self.hidden.isChecked(), arrives=_number(self.arrives)),
+            self.grouped.isChecked(),
+        )
+
+    def _choose(self) -> None:
+        if recruits := self.recruits():
+            self.chosen.emit(recruits)
+
+    def _drag(self) -> None:
+        if recruits := self.recruits():
+            drag(self, recruits, recruits.caption)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._close() if self._close else self.begin()
+        else:
+            super().keyPressEvent(event)

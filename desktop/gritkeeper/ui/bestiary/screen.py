@@ -1,0 +1,228 @@
+"""The bestiary's list, and the editor of whichever is selected."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from pydantic import create_model
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.history import Amended
+from gritkeeper.campaign.search import ORDERS, Search
+from gritkeeper.domain.creature import Creature, Draft
+from gritkeeper.domain.statblock import Origin, Statblock
+from gritkeeper.domain.values import LONGEST_NAME, Refusal, Value
+from gritkeeper.storage.filing import Amending, Card
+from gritkeeper.ui.bestiary.editor import StatblockEditor
+from gritkeeper.ui.bestiary.search_field import SearchField, card_lines
+from gritkeeper.ui.fight.recruits import Recruits
+from gritkeeper.ui.forms.dialog import ask
+from gritkeeper.ui.forms.vocabulary import ruleset_field
+from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.theme import font
+from gritkeeper.ui.two_lines import TwoLines
+from gritkeeper.ui.widgets import across, action_button, down, empty, invitation, label, pane
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.actions import Actions
+
+_SETTLE_MS, _MOST_AT_ONCE = 160, 200
+
+
+class BestiaryScreen(Screen):
+    name = "bestiary"
+
+    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
+        super().__init__(parent, campaign, actions)
+        self._search, self._stale = Search(()), True
+        self._last_changed: frozenset[int] = frozenset()
+        self.editor: StatblockEditor | None = None
+        self.cards: TwoLines[Card] = TwoLines("Bestiary", lambda card: card_lines(card, campaign.rules.ruleset))
+        self.cards.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.field = SearchField(self.cards, "Search names, tags, rulesets")
+        self.order, self.count = QComboBox(), label("", "muted", font(12))
+        self.order.addItems(list(ORDERS))
+        self.order.setAccessibleName("Sort by")
+        sorting = across(self.count, None, label("Sort", "muted", font(12)), self.order)
+        self._list = pane(down(self.field, sorting, self.cards, margins=(12, 12)), "left")
+        self._slot = down()
+        texts = {"new_statblock": "+ New", "duplicate_statblock": "Duplicate", "delete_statblock": "Delete"}
+        texts |= {"import": "Import…", "export": "Export…", "print": "Print"}
+        bar = self.bar(*(action_button(self.action[id_], text) for id_, text in texts.items()))
+        self.setLayout(down(bar, across(self._list, self._slot, gap=0), gap=0))
+        # A form is slow to make, so it waits until the typing or the arrows have paused.
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settling.timeout.connect(self.open_selected)
+        self.field.textChanged.connect(self._find)
+        self.field.returnPressed.connect(self.rename)
+        self.order.currentIndexChanged.connect(lambda: self._restock(self.selected))
+        self.cards.selectionModel().selectionChanged.connect(self._reselected)
+        self.cards.clicked.connect(self.open_selected)
+        self.cards.activated.connect(self.rename)
+        self.cards.customContextMenuRequested.connect(
+            lambda at: self.menus["&Bestiary"].popup(self.cards.mapToGlobal(at))
+        )
+        campaign.history.listeners.append(self._follow)
+
+    @property
+    def selected(self) -> list[int]:
+        return [card.key for card in self.cards.chosen()]
+
+    @property
+    def listed(self) -> list[int]:
+        return [card.key for card in self.cards.rows.items]
+
+    def enter(self) -> None:
+        if self._stale:
+            self._restock(self.selected)
+        self.open_selected()
+        self.search()
+
+    def leave(self) -> None:
+        if self.editor:
+            self.editor.live.flush()
+
+    def search(self) -> None:
+        self.field.setFocus()
+        self.field.selectAll()
+
+    def wound(self) -> None:
+        if keys := self._last_changed & self.campaign.statblocks.bestiary.keys():
+            self.point_out([min(keys)])
+
+    def point_out(self, keys: Sequence[int]) -> None:
+        if not set(keys) <= set(self.listed):
+            self.field.clear()
+        wanted = set(keys)
+        self.cards.refill(self.cards.rows.items, lambda card: card.key in wanted)
+        self.cards.scrollTo(self.cards.currentIndex())
+        self.open_selected()
+
+    def _follow(self, amended: Amended) -> None:
+        self._last_changed, self._stale = amended.keys, self._stale or bool(amended.keys)
+        if (editor := self.editor) and editor.key in amended.keys:
+            now = self.campaign.statblocks.read([editor.key]).get(editor.key)
+            if now != editor.statblock or editor.statblock.in_party:
+                self._show(None)
+            if now and now.in_party:
+                self.notify(f"{now.profile.name} is now in the party.")
+        if self.isVisible() and self._stale:
+            self._restock(self.selected)
+        self.changed.emit()
+
+    def _restock(self, keep: Sequence[int]) -> None:
+        """Those being edited stay listed, though they no longer fit the search."""
+        bestiary, kept = self.campaign.statblocks.bestiary, set(keep)
+        self._search, self._stale = Search(bestiary.values(), self.order.currentText(), self._search), False
+        found = self._search.find(self.field.text())
+        strayed = (kept & bestiary.keys()) - {card.key for card in found}
+        self.cards.refill([*map(bestiary.__getitem__, strayed), *found], lambda card: card.key in kept)
+        self._reselected()
+
+    def _find(self) -> None:
+        self.cards.rows.fill(found := self._search.find(self.field.text()))
+        self.cards.choose([0] * bool(found))
+        self._reselected()
+
+    def _reselected(self) -> None:
+        shown, held = len(self.cards.rows.items), len(self.campaign.statblocks.bestiary)
+        self.count.setText(f"{shown:,} of " * (shown != held) + f"{held:,} statblock" + "s" * (held != 1))
+        self._settling.start()
+        self.changed.emit()
+
+    def open_selected(self) -> None:
+        self._settling.stop()
+        keys = self.selected
+        if self.editor and keys == [self.editor.key]:
+            return
+        self.leave()
+        if len(keys := self.selected) == 1:
+            self.attempt(lambda: self._show(StatblockEditor(self.campaign, keys[0], self.attempt)))
+        elif keys:
+            ways = ("copy_statblocks", "export", "print", "delete_statblock")
+            self._invite(f"{len(keys):,} statblocks are selected", "", ways)
+        elif self.campaign.statblocks.bestiary:
+            self._invite("Nothing fits that", "Try fewer letters, or make it.", ("new_statblock",))
+        else:
+            advice = "Drop a spreadsheet, a JSON export or a folder of notes on this window."
+            self._invite("The bestiary is empty", advice, ("import", "starters", "new_statblock"))
+
+    def _invite(self, title: str, advice: str, ways: Sequence[str]) -> None:
+        self._show(invitation(title, advice, *(action_button(self.action[id_]) for id_ in ways)))
+
+    def _show(self, page: QWidget | None) -> None:
+        had_keys = self.editor is not None and self.editor.isAncestorOf(self.focusWidget() or self)
+        if self.editor:
+            self.editor.live.abandon()
+        self.editor = page if isinstance(page, StatblockEditor) else None
+        if had_keys:
+            self.cards.setFocus()
+        empty(self._slot)
+        self._slot.addWidget(page := page or QWidget())
+        page.show()
+
+    def rename(self) -> None:
+        self.open_selected()
+        if self.editor:
+            self.editor.focus_name()
+
+    def new(self, id_: str) -> None:
+        ruleset = self.campaign.games[id_].ruleset
+        stats = Draft({ruleset.health_stat(): 5}, [])
+        ruleset.adopt(Creature(""), stats)
+        name = self.field.text().strip()[:LONGEST_NAME] if not self.listed else ""
+        profile = ruleset.profile_model(ruleset=id_, name=name or "New creature", stats=stats.fields)
+        self._add("a new statblock", [Statblock(profile)])
+
+    def new_in_another_game(self) -> None:
+        def then(answer: Any) -> None:
+            self.new(answer.ruleset)
+
+        model = create_model("Game", __base__=Value, ruleset=ruleset_field("Game", 6))
+        ask(self, "New statblock", model, {"ruleset": self.campaign.rules.ruleset}, then, "Create")
+
+    def duplicate(self) -> None:
+        self.leave()
+        if len(keys := self.selected) > _MOST_AT_ONCE:
+            self.notify(f"Duplicate {_MOST_AT_ONCE} at a time, or use Copy to.")
+            return
+        copies = [
+            replace(each, profile=each.profile.named(f"{each.profile.name[: LONGEST_NAME - 7].rstrip()} (copy)"))
+            for each in self.campaign.statblocks.each(keys)
+        ]
+        self._add(f"duplicate {self._names(keys)}", copies)
+
+    def _add(self, label: str, statblocks: Sequence[Statblock]) -> None:
+        self.leave()
+        if self.attempt(lambda: self.point_out(self.campaign.statblocks.add(label, statblocks))):
+            self.rename()
+
+    def delete(self) -> None:
+        self.leave()
+        names = self._names(keys := self.selected)
+        if self.attempt(partial(self.campaign.history.amend, Amending(f"delete {names}", dropped=keys))):
+            self.open_selected()
+            self.notify(f"Deleted {names}. Undo brings {'it' if len(keys) == 1 else 'them'} back.")
+
+    def send_to_fight(self) -> None:
+        def send() -> None:
+            if len(keys) > _MOST_AT_ONCE:
+                raise Refusal(f"Add {_MOST_AT_ONCE} at a time at most.")
+            for key, statblock in self.campaign.statblocks.read(keys).items():
+                encounter.execute(Recruits(statblock.profile, origin=Origin.of(key, statblock)).command(encounter))
+
+        self.leave()
+        keys, encounter = self.selected, self.campaign.encounter
+        if self.attempt(send):
+            self.notify(f"Added {self._names(keys)} to {encounter.fight.heading.name}.")
+
+    def _names(self, keys: Sequence[int]) -> str:
+        return self.campaign.statblocks.bestiary[keys[0]].name if len(keys) == 1 else f"{len(keys):,} statblocks"
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._list.setFixedWidth(max(250, min(340, self.width() * 2 // 9)))

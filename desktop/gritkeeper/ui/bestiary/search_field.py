@@ -1,0 +1,41 @@
+"""A field to search in, from which the arrows move through the list under it."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit
+
+from gritkeeper.rulesets import RULESETS
+from gritkeeper.storage.filing import Card
+from gritkeeper.ui.two_lines import Lines
+
+_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_Key = QKeySequence.StandardKey
+
+
+def card_lines(card: Card, usual_ruleset: str) -> Lines:
+    aside = card.role if card.ruleset == usual_ruleset else RULESETS[card.ruleset].name
+    return Lines(card.name, " · ".join(filter(None, (card.summary, card.tags))), aside)
+
+
+class SearchField(QLineEdit):
+    def __init__(self, results: QAbstractItemView, hint: str) -> None:
+        super().__init__()
+        self._results = results
+        self.setPlaceholderText(hint)
+        self.setAccessibleName("Search the bestiary")
+        self.setMaxLength(300)
+
+    def event(self, event: QEvent) -> bool:
+        # Undo is the screen's, and pasted rows are an import.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            pastes_rows = event.matches(_Key.Paste) and "\n" in QApplication.clipboard().text().strip()
+            if pastes_rows or event.matches(_Key.Undo) or event.matches(_Key.Redo):
+                event.ignore()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _MOVES:
+            QApplication.sendEvent(self._results, event)
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,1 @@
+"""The Encounters screen, and the dialogs about an encounter as a whole."""

@@ -1,0 +1,192 @@
+"""Who is in an encounter, a row for each batch of the same, edited in place."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView
+
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.commands.placing import Place
+from gritkeeper.domain.commands.roster import Remove
+from gritkeeper.domain.fight import MOST_COMBATANTS, Placing, Seat
+from gritkeeper.domain.naming import stem
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.statblock import in_figures, state_of
+from gritkeeper.domain.values import LONGEST_NAME, Refusal
+from gritkeeper.ui.fight.dragging import Parcel
+from gritkeeper.ui.fight.recruits import Recruits
+from gritkeeper.ui.fight.table_model import TEXT_ROLES, Index
+from gritkeeper.ui.listing import Items, Listing
+
+COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
+_HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")
+_WIDTHS = {COUNT: 46, GROUP: 60, HIDDEN: 64, ALLY: 48, ROUND: 82, ALIAS: 100}
+_TICKS, _TYPED = (GROUP, HIDDEN, ALLY), (COUNT, ROUND, ALIAS)
+_SIDES = ("enemy", "ally", "party")
+
+
+class Batch(NamedTuple):
+    members: tuple[int, ...]
+    profile: Profile
+    seat: Seat
+    figures: str
+
+    @property
+    def name(self) -> str:
+        return stem(self.profile.name) if len(self.members) > 1 else self.profile.name
+
+    def is_ticked(self, column: int) -> bool:
+        return {GROUP: self.seat.group is not None, HIDDEN: self.seat.hidden, ALLY: self.profile.side == "ally"}[column]
+
+
+def batches(encounter: Encounter) -> list[Batch]:
+    fight, alike = encounter.fight, dict[object, list[int]]()
+    for who in sorted(fight.lineup):
+        profile, placing = fight.profiles[who], fight.seats[who].model_dump(include=set(Placing.model_fields))
+        hurt = None if fight.seats[who].group else state_of(encounter.game(who).ruleset, fight.target(who))
+        alike.setdefault((profile.named(stem(profile.name)), repr(hurt), *placing.values()), []).append(who)
+    found = [
+        Batch(
+            (who, *rest),
+            fight.profiles[who],
+            fight.seats[who],
+            in_figures(encounter.game(who).ruleset, fight.target(who)),
+        )
+        for who, *rest in alike.values()
+    ]
+    return sorted(found, key=lambda batch: _SIDES.index(batch.profile.side))
+
+
+def _arrival(batch: Batch) -> str:
+    return f"round {batch.seat.arrives}" if batch.seat.arrives > 1 else "at once"
+
+
+def _cells(batch: Batch) -> list[str]:
+    if batch.profile.side == "party":
+        return ["", batch.name, f"Party · {batch.figures}", "", "", "", _arrival(batch), ""]
+    return [
+        str(len(batch.members)),
+        batch.name,
+        batch.figures,
+        "",
+        "",
+        "",
+        _arrival(batch),
+        batch.seat.alias or "–",
+    ]
+
+
+def _ink(batch: Batch, column: int) -> str:
+    unset = (column == ROUND and batch.seat.arrives < 2) or (column == ALIAS and not batch.seat.alias)
+    return "faint" if unset else "muted" if column == STATS or batch.profile.side == "party" else "text"
+
+
+def _whole(text: str, most: int, what: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 9 and int(text) <= most):
+        raise Refusal(f"{what} must be a whole number, {most} at most.")
+    return int(text)
+
+
+def _command(batch: Batch, column: int, value: Any, encounter: Encounter) -> Command | None:
+    members = batch.members
+    if column == COUNT:
+        more = _whole(value, MOST_COMBATANTS, "How many") - len(members)
+        if more < 0:
+            return Remove(targets=members[more:])
+        return Recruits.more_of(encounter.fight, members[-1], more).command(encounter) if more else None
+    if column == ROUND:
+        arrives = _whole(value.strip() or "0", 99, "The round")
+        return (
+            Place(targets=members, arrives=arrives * (arrives > 1))
+            if max(1, arrives) != max(1, batch.seat.arrives)
+            else None
+        )
+    if column == ALIAS:
+        return Place(targets=members, alias=value[:LONGEST_NAME]) if value.strip() != batch.seat.alias else None
+    on = not batch.is_ticked(column)
+    changes: dict[int, Any] = {
+        GROUP: {"grouped": on},
+        HIDDEN: {"hidden": on},
+        ALLY: {"side": "ally" if on else "enemy"},
+    }
+    return Place(targets=members, **changes[column])
+
+
+class _Batches(Items[Batch]):
+    asked = Signal(object)  # a function from the encounter to a command
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags, column = super().flags(index), index.column()
+        if not index.isValid() or (self.items[index.row()].profile.side == "party" and column != ROUND):
+            return flags
+        if column in _TICKS:
+            return flags | Qt.ItemFlag.ItemIsUserCheckable
+        return flags | Qt.ItemFlag.ItemIsEditable if column in _TYPED else flags
+
+    def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
+        if role == Qt.ItemDataRole.CheckStateRole and Qt.ItemFlag.ItemIsUserCheckable in self.flags(index):
+            return (
+                Qt.CheckState.Checked if self.items[index.row()].is_ticked(index.column()) else Qt.CheckState.Unchecked
+            )
+        if role == Qt.ItemDataRole.EditRole and index.isValid():
+            seat = self.items[index.row()].seat
+            return {ALIAS: seat.alias, ROUND: str(seat.arrives or 1)}.get(index.column(), super().data(index))
+        return super().data(index, role)
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        if index.isValid() and index.column() in (*_TICKS, *_TYPED):
+            # Once the editor has closed: the answer resets this model.
+            change = partial(_command, self.items[index.row()], index.column(), value)
+            QTimer.singleShot(0, self, lambda: self.asked.emit(change))
+        return False
+
+
+class Lineup(Listing[Batch]):
+    def __init__(self, change: Callable[[Callable[[Encounter], Command | None]], object]) -> None:
+        super().__init__(rows := _Batches(_HEADINGS, _cells, _ink), "Who is in it", _WIDTHS, 36)
+        self._change = change
+        rows.asked.connect(change)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.AnyKeyPressed)
+        self.clicked.connect(self._open_cell)
+        self.activated.connect(self._open_cell)
+        self.setAcceptDrops(True)
+
+    def _open_cell(self, index: Index) -> None:
+        if Qt.ItemFlag.ItemIsEditable in index.flags() and self.state() != QAbstractItemView.State.EditingState:
+            self.edit(index)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.remove() if event.key() == Qt.Key.Key_Delete else super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setColumnHidden(STATS, self.width() < 720)
+        super().resizeEvent(event)
+
+    def show_those_of(self, encounter: Encounter) -> None:
+        chosen, column = {who for batch in self.chosen() for who in batch.members}, self.currentIndex().column()
+        had, found = {who for batch in self.rows.items for who in batch.members}, batches(encounter)
+        newest = max(
+            (who for batch in found for who in batch.members if who not in had and batch.profile.side != "party"),
+            default=0,
+        )
+        self.refill(found, lambda batch: newest in batch.members if newest else not chosen.isdisjoint(batch.members))
+        self.setCurrentIndex(self.currentIndex().siblingAtColumn(max(0, column)))
+
+    def remove(self) -> None:
+        for batch in self.chosen():
+            self._change(partial(_command, batch, COUNT, "0"))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(isinstance(parcel := event.mimeData(), Parcel) and isinstance(parcel.load, Recruits))
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if isinstance(parcel := event.mimeData(), Parcel) and isinstance(parcel.load, Recruits):
+            self._change(parcel.load.command)
+            event.accept()

@@ -1,0 +1,200 @@
+"""The campaign's encounters. Any of them can be built here without disturbing the one on the Fight screen."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.campaign.campaign import Campaign, Outline
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.history import History
+from gritkeeper.campaign.scene import Update
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.conditions import counted
+from gritkeeper.ui.bestiary.picker import Picker
+from gritkeeper.ui.encounters.lineup import Lineup
+from gritkeeper.ui.encounters.managing import EncounterNotes, write_notes
+from gritkeeper.ui.encounters.summary import Summary
+from gritkeeper.ui.fight.recruits import Recruits
+from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.live_form import LiveForm
+from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.theme import BOLD, font
+from gritkeeper.ui.two_lines import Lines, TwoLines
+from gritkeeper.ui.widgets import across, action_button, button, down, empty, holding, label, pane, shrinkable
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.actions import Actions
+
+Listed = tuple[int, Outline]
+
+
+def _state(outline: Outline) -> str:
+    turn = outline.turn
+    return (
+        f"Finished · {counted(turn.round, 'round')}"
+        if turn.ended
+        else f"Running · round {turn.round}"
+        if turn.round
+        else "Prepared"
+    )
+
+
+def _order(listed: Listed) -> tuple[bool, bool, int]:
+    """Running, then prepared, then finished with the latest first."""
+    id_, (_, turn) = listed
+    return turn.ended, not (turn.round or turn.ended), -id_ if turn.ended else id_
+
+
+class EncountersScreen(Screen):
+    name = "encounters"
+    encounter: Encounter
+
+    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
+        super().__init__(parent, campaign, actions)
+        self.encounter, self._id = campaign.encounter, campaign.encounter.id
+        self._retiring = False  # the last thing done here was to delete or reset one, which is the campaign's history
+        self._listing = False
+        self.encounters: TwoLines[Listed] = TwoLines("Encounters", self._lines)
+        self.encounters.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._list = pane(down(self.encounters, margins=(10, 10)), "left")
+        self.title, self.state = shrinkable(label(face=font(20, BOLD))), label("", "muted")
+        self.lineup = Lineup(self.change)
+        self.picker = Picker(campaign, lambda: self.encounter, self.action["add"])
+        self.notes = LiveForm(Form(EncounterNotes, {}), self._write_notes)
+        self._summary = down()
+        hint = shrinkable(label("Click a count, an arrival or an alias to change it.", "muted", font(12)))
+        self._editing = holding(
+            tools := across(hint, button("Remove", self.lineup.remove, "small", "The selected row (Del)"))
+        )
+        tools.setStretch(0, 1)
+        self._over = holding(across(*(action_button(self.action[id_]) for id_ in ("log_markdown", "log_csv")), None))
+        heading = across(down(self.title, self.state, gap=1), action_button(self.action["run"], look="primary"))
+        heading.setStretch(0, 1)
+        middle = down(
+            heading, self._summary, self._over, self.lineup, self._editing, self.notes, gap=8, margins=(18, 14)
+        )
+        middle.setStretchFactor(self.lineup, 1)
+        texts = {"new_encounter": "+ New", "rename_encounter": "Rename", "duplicate_encounter": "Duplicate"}
+        texts |= {"reset_encounter": "Reset", "delete_encounter": "Delete"}
+        bar = self.bar(*(action_button(self.action[id_], text) for id_, text in texts.items()))
+        self.setLayout(down(bar, across(self._list, middle, self.picker, gap=0), gap=0))
+        self.picker.chosen.connect(self._recruit)
+        self.encounters.selectionModel().selectionChanged.connect(self._reselected)
+        self.encounters.activated.connect(self.run)
+        self.encounters.customContextMenuRequested.connect(
+            lambda at: self.menus["E&ncounter"].popup(self.encounters.mapToGlobal(at))
+        )
+        campaign.encounter.listeners.append(self._follow)
+        campaign.history.listeners.append(lambda amended: self._refresh() if self.isVisible() else None)
+
+    @property
+    def history(self) -> Encounter | History:
+        return self.campaign.history if self._retiring else self.encounter
+
+    def _lines(self, listed: Listed) -> Lines:
+        id_, outline = listed
+        return Lines(outline.name, _state(outline), "on the table" * (id_ == self.campaign.encounter.id), "guard")
+
+    def enter(self) -> None:
+        if self.encounter is self.campaign.encounter:
+            self._id = self.encounter.id
+        self._retiring = False
+        self._refresh()
+        self.encounters.setFocus() if self.encounter.fight.turn.ended else self.picker.begin()
+
+    def leave(self) -> None:
+        self.notes.flush()
+
+    def show_encounter(self, id_: int) -> None:
+        self.leave()
+        self._id, self._retiring = id_, False
+        self._refresh()
+        self.picker.begin()
+
+    def _reselected(self) -> None:
+        if not self._listing and (chosen := self.encounters.chosen()):
+            self.leave()
+            self._id, self._retiring = chosen[0][0], False
+            self._look()
+
+    def _refresh(self) -> None:
+        self._relist()
+        self._look()
+
+    def _relist(self) -> None:
+        had, outlines = {id_ for id_, _ in self.encounters.rows.items}, self.campaign.outlines()
+        if self._retiring:  # an undo or a redo shows what it brought back
+            self._id = max(outlines.keys() - had, default=self._id)
+        self._listing = True
+        self.encounters.refill(sorted(outlines.items(), key=_order), lambda listed: listed[0] == self._id)
+        self._listing = False
+        self._id = self.encounters.chosen()[0][0]
+
+    def _look(self) -> None:
+        def look() -> None:
+            self.encounter = self.campaign.look_at(self._id)
+            if self.encounter is not self.campaign.encounter:
+                self.encounter.listeners.append(self._follow)
+
+        self.attempt(look)
+        self._show()
+
+    def _follow(self, update: Update) -> None:
+        if self.isVisible() and update.how != "opened":
+            self._retiring &= update.how == "revised"
+            self._relist()
+            self._show()
+
+    def _show(self) -> None:
+        fight = self.encounter.fight
+        self.title.setText(fight.heading.name)
+        foes = sum(profile.side == "enemy" for profile in fight.profiles.values())
+        sides = f" · {foes} against {len(fight.profiles) - foes}" * bool(fight.profiles)
+        self.state.setText("Finished" if fight.turn.ended else _state(Outline("", fight.turn)) + sides)
+        self.lineup.show_those_of(self.encounter)
+        self.notes.show_values({"notes": fight.heading.notes})
+        empty(self._summary)
+        if fight.turn.ended:
+            self._summary.addWidget(Summary(self.encounter))
+        self._over.setVisible(fight.turn.ended)
+        for part in (self.picker, self._editing):
+            part.setVisible(not fight.turn.ended)
+        self.picker.refresh()
+        self.changed.emit()
+
+    def change(self, command: Callable[[Encounter], Command | None]) -> bool:
+        self.leave()
+        return self.attempt(lambda: (made := command(self.encounter)) and self.encounter.execute(made))
+
+    def _recruit(self, recruits: Recruits) -> None:
+        if self.change(recruits.command):
+            self.picker.begin()
+
+    def _write_notes(self, answer: EncounterNotes) -> None:
+        self.attempt(partial(write_notes, self.encounter, answer))
+
+    def run(self) -> None:
+        self.leave()
+        if self._id == self.campaign.encounter.id or self.attempt(partial(self.campaign.encounter.turn_to, self._id)):
+            self.encounter = self.campaign.encounter
+            self.action["show_fight"].trigger()
+
+    def delete(self) -> None:
+        self._retire(self.campaign.delete_encounter, "Deleted {}. Undo brings it back.")
+
+    def reset(self) -> None:
+        self._retire(self.campaign.reset_encounter, "{} is as it was before it began. Undo brings the played one back.")
+
+    def _retire(self, retire: Callable[[int], object], said: str) -> None:
+        self.leave()
+        name, self._retiring = self.encounter.fight.heading.name, True
+        if self.attempt(partial(retire, self._id)):
+            self.notify(said.format(name))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._list.setFixedWidth(max(220, min(300, self.width() // 5)))
+        self.picker.setFixedWidth(max(290, min(370, self.width() // 4)))

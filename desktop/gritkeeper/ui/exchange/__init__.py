@@ -1,0 +1,1 @@
+"""Statblocks coming in and going out."""

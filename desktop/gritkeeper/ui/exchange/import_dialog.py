@@ -1,0 +1,195 @@
+"""The preview of an import: what was read, what was guessed, and what is left out."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QProgressBar, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.statblock import Statblock
+from gritkeeper.domain.values import Refusal
+from gritkeeper.exchange.admitting import Admission
+from gritkeeper.exchange.arrivals import Arrival, Batch, Heading, Request
+from gritkeeper.exchange.intake import intake
+from gritkeeper.rulesets import RULESETS
+from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.bestiary.paper import Paper
+from gritkeeper.ui.exchange.mapping import ColumnMapping
+from gritkeeper.ui.forms.editors import choice_of
+from gritkeeper.ui.progress import work
+from gritkeeper.ui.theme import BOLD, font
+from gritkeeper.ui.two_lines import Lines, TwoLines
+from gritkeeper.ui.widgets import across, button, down, holding, label, restyle, say, scrolling, shrinkable
+from gritkeeper.ui.worker import Worker
+
+_NAMESAKES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both"}
+
+
+class ImportDialog(QDialog):
+    imported = Signal(object)  # the Amending
+
+    def __init__(
+        self,
+        parent: QWidget,
+        campaign: Campaign,
+        sources: Sequence[Path | str],
+        title: str,
+        convert_to: str | None = None,
+    ) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Import")
+        self.resize(min(1120, parent.window().width() - 40), min(760, parent.window().height() - 30))
+        self._campaign, self._sources = campaign, sources
+        self._admission = Admission(campaign, [])
+        self._arrivals: list[Arrival] = []
+        self._headings: dict[str, Heading] = {}
+        self.ruleset, self.namesakes = (
+            choice_of({each.name: id_ for id_, each in RULESETS.items()}),
+            choice_of(_NAMESAKES),
+        )
+        self.ruleset.widget.setAccessibleName("Ruleset")
+        self.namesakes.widget.setAccessibleName("Those already in the campaign")
+        self.ruleset.write(convert_to or campaign.rules.ruleset)
+        self.convert = QCheckBox("Convert those of our other rulesets")
+        self.convert.setChecked(convert_to is not None)
+        self._lay_out(title)
+        self.worker = Worker(self)
+        self.worker.gave.connect(self._take)
+        self.worker.ended.connect(self._finish)
+        self.finished.connect(self.worker.stop)
+        self.ruleset.changed.connect(self._change_ruleset)
+        for signal in (self.convert.toggled, self.mapping.changed):
+            signal.connect(self._read)
+        self.namesakes.changed.connect(self._sum_up)
+        self.arrivals.selectionModel().selectionChanged.connect(self._show_one)
+        self._read()
+
+    def _lay_out(self, title: str) -> None:
+        self.mapping, self.paper, self.progress = ColumnMapping(), Paper(self._campaign), QProgressBar(maximum=1000)
+        self.arrivals: TwoLines[Arrival] = TwoLines("What was read", self._lines)
+        self.status, self._held = shrinkable(label()), label("", "muted")
+        self.remarks, self.about = shrinkable(label("", "muted", font(12))), shrinkable(label("", "guard", font(13)))
+        self.confirm = button("Import", self.accept, "primary")
+        self._namesakes = holding(across(self._held, self.namesakes.widget))
+        heading = across(
+            shrinkable(label(title, face=font(18, BOLD))), self.convert, label("Ruleset", "muted"), self.ruleset.widget
+        )
+        heading.setStretch(0, 1)
+        one = holding(down(self.about, self.paper))
+        one.setFixedWidth(380)
+        remarks = scrolling(down(self.remarks, None))
+        remarks.setFixedHeight(50)
+        foot = across(self.status, self._namesakes, button("Cancel", self.reject), self.confirm, gap=10)
+        foot.setStretch(0, 1)
+        self.setLayout(
+            down(
+                heading,
+                across(self.mapping, self.arrivals, one, gap=14),
+                remarks,
+                self.progress,
+                foot,
+                gap=10,
+                margins=(18, 14),
+            )
+        )
+        self.confirm.setDefault(True)
+        for part in (self.mapping, self._namesakes, self.convert):
+            part.hide()
+
+    def _lines(self, arrival: Arrival) -> Lines:
+        if arrival.filed is None:
+            return Lines(" · ".join(filter(None, (arrival.name, arrival.where))), arrival.fault, "left out", "harm")
+        card, guesses = arrival.filed.card, len(arrival.guesses)
+        game = RULESETS[card.ruleset].name * (card.ruleset != self.ruleset.read())
+        under = " · ".join(filter(None, ("Party" * arrival.filed.in_party, game, card.summary)))
+        if self._admission.is_namesake(arrival.filed):
+            return Lines(card.name, under, "already here", "armor")
+        return Lines(card.name, under, f"{guesses} guess{'es' * (guesses > 1)}" * bool(guesses), "guard")
+
+    def _change_ruleset(self) -> None:
+        self.mapping.meanings = {heading: each for heading, each in self.mapping.meanings.items() if "." not in each}
+        self._read()
+
+    def _read(self) -> None:
+        self._arrivals, self._headings = [], {}
+        self.confirm.setEnabled(False)
+        self.progress.setValue(0)
+        self.progress.show()
+        self._say("Reading…")
+        meanings = dict(self.mapping.meanings)
+        self.worker.start(
+            intake,
+            Request(self._sources, self.ruleset.read(), self._campaign.rules, self.convert.isChecked(), meanings),
+        )
+
+    def _take(self, batch: Batch) -> None:
+        if batch.refusal:
+            self.worker.stop()
+            self._give_up(batch.refusal)
+            return
+        self._arrivals += batch.arrivals
+        self._headings |= batch.headings
+        self.progress.setValue(round(1000 * batch.progress))
+        self._say(f"Reading… {len(self._arrivals):,}")
+
+    def _give_up(self, why: str) -> None:
+        self._arrivals = []
+        self._finish(True)
+        self._say(why, "harm")
+
+    def _finish(self, is_sound: bool) -> None:
+        if not is_sound:
+            self._give_up("Reading stopped short: the file is damaged, or too large for this computer's memory.")
+            return
+        self.progress.hide()
+        self._admission = admission = Admission(self._campaign, self._arrivals)
+        self.mapping.fill(self._headings, RULESETS[self.ruleset.read()])
+        others = any(filed.card.ruleset != self.ruleset.read() for _, filed in admission.read)
+        self.convert.setVisible(others or self.convert.isChecked())
+        self._held.setText(f"{admission.namesakes:,} already here")
+        self._namesakes.setVisible(admission.namesakes > 0)
+        self.arrivals.refill(sorted(self._arrivals, key=lambda arrival: not arrival.fault), lambda arrival: False)
+        self._show_one()
+        self._sum_up()
+        if self.confirm.isEnabled() and not self.mapping.isAncestorOf(self.focusWidget() or self):
+            self.confirm.setFocus()
+
+    def _sum_up(self) -> None:
+        coming = [arrival for arrival, _ in self._admission.coming(self.namesakes.read())]
+        guessed, left_out = sum(bool(each.guesses) for each in coming), len(self._arrivals) - len(self._admission.read)
+        said = (
+            f"{len(self._admission.read):,} read" if self._admission.read else "Nothing can be imported",
+            f"{guessed:,} with guesses" * bool(guessed),
+            f"{left_out:,} left out" * bool(left_out),
+        )
+        self._say(" · ".join(filter(None, said)), "text" if self._admission.read else "harm")
+        self.remarks.setText("\n".join(self._admission.remarks(self.namesakes.read())))
+        self.confirm.setText(f"Import {counted(len(coming), 'statblock')}" if coming else "Import")
+        self.confirm.setEnabled(bool(coming) and not self.worker.is_busy)
+
+    def _say(self, text: str, ink: str = "text") -> None:
+        self.status.setText(text)
+        restyle(self.status, "tint", ink)
+
+    def _show_one(self) -> None:
+        arrival = next(iter(self.arrivals.chosen()), Arrival("", ""))
+        guessed = "".join(f"\n• {guess}" for guess in arrival.guesses)
+        say(self.about, f"{arrival.where}: {arrival.fault}" if arrival.fault else guessed and f"Guessed:{guessed}")
+        restyle(self.about, "tint", "harm" if arrival.fault else "guard")
+        self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.paper.setVisible(arrival.filed is not None)
+        if arrival.filed:
+            self.paper.lay_out(Statblock.from_json(json.loads(arrival.filed.data), RULESETS))
+
+    def accept(self) -> None:
+        try:
+            amending = self._admission.amending(self.namesakes.read())
+            if work(self, "Importing…", self._campaign.history.amend_slowly(amending), len(amending.put)):
+                self.imported.emit(amending)
+                super().accept()
+        except (Refusal, StorageError) as error:
+            self._say(f"{error} Nothing was changed.", "harm")

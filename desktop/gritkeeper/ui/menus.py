@@ -1,0 +1,256 @@
+"""The one table of what a GM can ask for. Menus, buttons and the list of keys all come from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gritkeeper.domain.commands.order import ActNow, Delay
+from gritkeeper.domain.commands.pools import MakeWhole
+from gritkeeper.domain.commands.roster import Remove
+from gritkeeper.domain.fight import Fight
+from gritkeeper.ui.tabs import SCREENS
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.desk import Desk
+    from gritkeeper.ui.encounters.managing import Managing
+
+FIGHT, ENCOUNTERS, BESTIARY, PARTY = ("fight",), ("encounters",), ("bestiary",), ("party",)
+BOARDS, HOSTS = FIGHT + PARTY, FIGHT + ENCOUNTERS
+
+
+@dataclass(frozen=True)
+class Action:
+    id: str
+    label: str
+    keys: str  # several are separated by "; ". Two actions share one only if they share no screen.
+    where: tuple[str, ...]
+    handler: Callable[["Desk"], object]
+    enabled: Callable[["Desk"], object] = lambda desk: True
+    relabel: Callable[["Desk"], str] | None = None
+
+
+def _fight(desk: "Desk") -> Fight:
+    return desk.host.encounter.fight
+
+
+def _anyone(desk: "Desk") -> bool:
+    return bool(desk.board.scene.fight.profiles)
+
+
+def _selected(desk: "Desk") -> bool:
+    return desk.board.inspector.who is not None
+
+
+def _picked(desk: "Desk") -> bool:
+    return desk.bestiary.cards.selectionModel().hasSelection() if desk.in_view.name == "bestiary" else _selected(desk)
+
+
+def _not_over(desk: "Desk") -> bool:
+    return desk.in_view.name == "party" or not _fight(desk).turn.ended
+
+
+def _may_cut_in(desk: "Desk") -> bool:
+    fight = _fight(desk)
+    return _selected(desk) and fight.turn.active is not None and not fight.has_acted(desk.screen.subject)
+
+
+def _offered(desk: "Desk") -> bool:
+    return bool(desk.board.turn_bar.offers or desk.board.turn_bar.waiting)
+
+
+def _in_a_group(desk: "Desk") -> bool:
+    return desk.screen.inspector.who in desk.screen.model.group_keys
+
+
+def _is(desk: "Desk", placed: str) -> bool:
+    return _selected(desk) and getattr(desk.board.scene.fight.seats[desk.board.subject], placed)
+
+
+def _next_label(desk: "Desk") -> str:
+    return "Next encounter" if _fight(desk).turn.ended else "Next turn" if _fight(desk).begun else "Begin…"
+
+
+def _run_label(desk: "Desk") -> str:
+    return "See the table" if _fight(desk).turn.ended else "Resume it" if _fight(desk).begun else "Run it"
+
+
+def _store_label(desk: "Desk") -> str:
+    in_party = _selected(desk) and _fight(desk).profiles[desk.screen.subject].side == "party"
+    return "Save to the party" if in_party else "Save to the bestiary"
+
+
+def _managing(desk: "Desk") -> "Managing":
+    from gritkeeper.ui.encounters.managing import Managing
+
+    return Managing(desk.host)
+
+
+def _add(desk: "Desk") -> None:
+    from gritkeeper.ui.fight.combatant_dialog import CombatantDialog
+
+    if desk.in_view.name == "encounters":
+        CombatantDialog(desk.encounters, desk.encounters.encounter, None, lambda who: None).open()
+    else:
+        desk.board.editing.add()
+
+
+def _campaigns(desk: "Desk") -> None:
+    from gritkeeper.ui.campaigns_dialog import CampaignsDialog
+
+    CampaignsDialog(desk).open()
+
+
+def _print(desk: "Desk") -> None:
+    from gritkeeper.ui.print_dialog import of_bestiary, of_scene, print_statblocks
+
+    desk.in_view.leave()
+    if desk.in_view.name == "bestiary":
+        print_statblocks(desk.window, of_bestiary(desk.campaign, desk.bestiary.selected, desk.bestiary.listed))
+    else:
+        print_statblocks(desk.window, of_scene(desk.board.scene, desk.board.table.selected()))
+
+
+def _help(page: str, desk: "Desk") -> None:
+    from gritkeeper.ui.manual import show_help
+
+    show_help(desk.window, desk.in_view.name if page == "manual" else page)
+
+
+def _show(name: str, key: str) -> Action:
+    return Action(f"show_{name}", name.capitalize(), key, SCREENS, lambda d: d.turn_to(name))
+
+
+# fmt: off
+MENUS: dict[str, list[Action | None]] = {
+    "&File": [
+        Action("campaigns", "Campaigns…", "Ctrl+L", SCREENS, _campaigns),
+        Action("new_campaign", "New campaign…", "Ctrl+Shift+N", SCREENS, lambda d: d.files.ask_new()),
+        Action("open", "Open…", "Ctrl+O", SCREENS, lambda d: d.files.ask_open()),
+        Action("demo", "Open the demo", "", SCREENS, lambda d: d.files.open_demo(), lambda d: not d.campaign.is_demo),
+        Action("save_copy", "Save a copy…", "Ctrl+Shift+S", SCREENS, lambda d: d.files.ask_copy(d.campaign)),
+        None,
+        Action("import", "Import files…", "Ctrl+I", SCREENS, lambda d: d.errands.ask_files()),
+        Action("import_folder", "Import a folder of notes…", "", SCREENS, lambda d: d.errands.ask_folder()),
+        Action("paste", "Import copied rows…", "Ctrl+V", SCREENS, lambda d: d.errands.paste()),
+        Action("starters", "Import our starters…", "", SCREENS, lambda d: d.errands.starters()),
+        Action("export", "Export statblocks…", "Ctrl+E", SCREENS, lambda d: d.errands.export()),
+        Action("print", "Print statblocks…", "Ctrl+P", BOARDS + BESTIARY, _print,
+               lambda d: d.bestiary.cards.rows.items if d.in_view.name == "bestiary" else _anyone(d)),
+        None,
+        Action("quit", "Quit", "Ctrl+Q", SCREENS, lambda d: d.window.close()),
+    ],
+    "&Edit": [
+        Action("undo", "Undo", "Ctrl+Z", SCREENS, lambda d: d.in_view.wind(back=True),
+               lambda d: d.in_view.history.undo_label, lambda d: f"Undo {d.in_view.history.undo_label or ''}"),
+        Action("redo", "Redo", "Ctrl+Shift+Z; Ctrl+Y", SCREENS, lambda d: d.in_view.wind(back=False),
+               lambda d: d.in_view.history.redo_label, lambda d: f"Redo {d.in_view.history.redo_label or ''}"),
+        None,
+        Action("select_next", "Select next", "J", BOARDS, lambda d: d.board.table.step(1), _anyone),
+        Action("select_previous", "Select previous", "K", BOARDS, lambda d: d.board.table.step(-1), _anyone),
+        Action("select_all", "Select all", "Ctrl+A", BOARDS, lambda d: d.board.table.selectAll(), _anyone),
+    ],
+    "F&ight": [
+        Action("next_turn", "Next turn", "N", FIGHT, lambda d: d.screen.next_turn(), _anyone, _next_label),
+        Action("delay", "Delay the active turn", "D", FIGHT, lambda d: d.screen.do(Delay()),
+               lambda d: _fight(d).turn.active),
+        Action("line_up", "Initiative…", "Shift+I", FIGHT, lambda d: d.screen.editing.line_up(),
+               lambda d: _anyone(d) and _not_over(d)),
+        Action("end", "End the fight…", "Shift+E", FIGHT, lambda d: _managing(d).end(),
+               lambda d: _anyone(d) and _not_over(d)),
+        None,
+        Action("type", "Type damage", "/", BOARDS, lambda d: d.board.tray.begin_typing(""), _anyone),
+        Action("attack", "Use an attack…", "A", FIGHT, lambda d: d.screen.tray.offer_attacks(), _anyone),
+        Action("volley", "All the selected attack…", "V", FIGHT, lambda d: d.screen.tray.begin_volley(),
+               lambda d: d.screen.tray.hand.volleyers),
+        Action("attacking", "Bare amounts are attacks", "R", BOARDS, lambda d: d.board.tray.marks.toggle_attack(),
+               lambda d: d.board.tray.hand.rolls_attacks),
+        Action("marks", "Mark the next hit…", "X", BOARDS, lambda d: d.board.tray.offer_marks(), _anyone),
+        Action("offer", "Take what the rules offer", "O", BOARDS, lambda d: d.board.turn_bar.take_offer(), _offered),
+        Action("from", "Choose the attacker…", "F", BOARDS, lambda d: d.board.tray.marks.attacker_menu.click(),
+               _anyone),
+        None,
+        Action("pick", "Add from the bestiary", "B", FIGHT, lambda d: d.screen.pick(), _not_over),
+        Action("add", "Add combatant…", "Ins; Shift+A", BOARDS + ENCOUNTERS, _add, _not_over),
+    ],
+    "&Combatant": [
+        Action("condition", "Add condition…", "C", BOARDS, lambda d: d.board.editing.add_condition(), _selected),
+        Action("half", "Mark for half damage", "M", BOARDS, lambda d: d.board.mark_half(), _selected),
+        Action("own", "Its game's actions…", "T", BOARDS, lambda d: d.board.own_actions.pop_up(), _selected),
+        Action("by_hand", "Set by hand…", "S", BOARDS, lambda d: d.board.editing.set_by_hand(), _selected),
+        Action("make_whole", "Make whole", "", BOARDS,
+               lambda d: d.board.do(MakeWhole(targets=d.board.table.selected())), _selected),
+        None,
+        Action("act_now", "Act now", "Shift+N", FIGHT, lambda d: d.screen.do(ActNow(who=d.screen.subject)),
+               _may_cut_in),
+        Action("initiative", "Set initiative…", "I", FIGHT, lambda d: d.screen.editing.set_initiative(), _selected),
+        Action("move_up", "Move up", "Alt+Up", FIGHT, lambda d: d.screen.table.nudge(-1), _selected),
+        Action("move_down", "Move down", "Alt+Down", FIGHT, lambda d: d.screen.table.nudge(1), _selected),
+        None,
+        Action("hide", "Hide from the players", "H", FIGHT, lambda d: d.screen.hide_or_show(), _selected,
+               lambda d: "Show to the players" if _is(d, "hidden") else "Hide from the players"),
+        Action("place", "Alias, side and arrival…", "P", FIGHT, lambda d: d.screen.editing.place(), _selected),
+        Action("group", "Group", "G", FIGHT, lambda d: d.screen.group(), _selected,
+               lambda d: "Ungroup" if d.screen.would_ungroup else "Group"),
+        Action("fold", "Open or close the group", "Shift+G", FIGHT, lambda d: d.screen.table.fold(), _in_a_group),
+        Action("absent", "Mark absent", "H", PARTY, lambda d: d.party.mark_absent(), _selected,
+               lambda d: "Mark present" if _is(d, "absent") else "Mark absent"),
+        None,
+        Action("edit", "Edit…", "E", BOARDS, lambda d: d.board.editing.edit(), _selected),
+        Action("rename", "Rename…", "F2", BOARDS, lambda d: d.board.editing.rename(), _selected),
+        Action("duplicate", "Duplicate", "Ctrl+D", BOARDS, lambda d: d.board.duplicate(), _selected),
+        Action("store", "Save to the bestiary", "Ctrl+B", FIGHT, lambda d: d.screen.store(as_it_is=False), _selected,
+               _store_label),
+        Action("keep", "Keep as it is, for later", "", FIGHT, lambda d: d.screen.store(as_it_is=True), _selected),
+        Action("remove", "Remove", "Del", BOARDS, lambda d: d.board.do(Remove(targets=d.board.table.selected())),
+               _selected),
+    ],
+    "E&ncounter": [
+        Action("new_encounter", "New encounter…", "Ctrl+N", HOSTS,
+               lambda d: _managing(d).new()),
+        Action("run", "Run it", "Ctrl+R", ENCOUNTERS, lambda d: d.encounters.run(), relabel=_run_label),
+        Action("rename_encounter", "Rename encounter…", "Shift+F2", HOSTS,
+               lambda d: _managing(d).rename()),
+        Action("notes", "Notes…", "", FIGHT, lambda d: _managing(d).notes()),
+        Action("duplicate_encounter", "Duplicate encounter…", "Ctrl+Shift+D", HOSTS,
+               lambda d: _managing(d).duplicate()),
+        Action("reset_encounter", "Reset encounter", "", ENCOUNTERS, lambda d: d.encounters.reset(),
+               lambda d: not _fight(d).prepared),
+        Action("delete_encounter", "Delete encounter", "", ENCOUNTERS, lambda d: d.encounters.delete()),
+        None,
+        Action("log_markdown", "Export the log as Markdown…", "", HOSTS,
+               lambda d: _managing(d).export_log(".md")),
+        Action("log_csv", "Export the log as CSV…", "", HOSTS,
+               lambda d: _managing(d).export_log(".csv")),
+    ],
+    "&Bestiary": [
+        Action("search", "Search", "Ctrl+F", BESTIARY, lambda d: d.bestiary.search()),
+        Action("new_statblock", "New statblock", "Ctrl+N", BESTIARY,
+               lambda d: d.bestiary.new(d.campaign.rules.ruleset)),
+        Action("new_elsewhere", "New in another game…", "", BESTIARY, lambda d: d.bestiary.new_in_another_game()),
+        None,
+        Action("send", "Add to the open fight", "Ctrl+B", BESTIARY, lambda d: d.bestiary.send_to_fight(), _picked),
+        Action("rename_statblock", "Rename statblock", "F2", BESTIARY, lambda d: d.bestiary.rename(), _picked),
+        Action("duplicate_statblock", "Duplicate statblock", "Ctrl+D", BESTIARY, lambda d: d.bestiary.duplicate(),
+               _picked),
+        Action("copy_statblocks", "Copy to a campaign or ruleset…", "", BESTIARY + PARTY, lambda d: d.errands.copy(),
+               _picked),
+        Action("delete_statblock", "Delete statblock", "Del", BESTIARY, lambda d: d.bestiary.delete(), _picked),
+    ],
+    "&View": [
+        *(_show(name, f"Ctrl+{at}") for at, name in enumerate(SCREENS[:-1], 1)),
+        _show("rules", "Ctrl+,"),
+        None,
+        Action("log", "Fold or unfold the log", "L", FIGHT, lambda d: d.screen.log.toggle()),
+        Action("conditions", "Show or hide condition chips", "Shift+C", BOARDS,
+               lambda d: d.board.tray.shelf_toggle.click()),
+    ],
+    "&Help": [
+        Action("manual", "Manual", "F1", SCREENS, partial(_help, "manual")),
+        Action("keys", "Keys", "?", SCREENS, partial(_help, "keys")),
+        Action("about", "About Gritkeeper", "", SCREENS, partial(_help, "about")),
+    ],
+}
+# fmt: on
+
+TABLE = [action for menu in MENUS.values() for action in menu if action]

@@ -1,0 +1,98 @@
+"""The party between fights: the Fight screen's board, with ways to rest them all."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from gritkeeper.campaign import carrying
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Update
+from gritkeeper.domain.commands.placing import Place
+from gritkeeper.domain.commands.pools import MakeWhole
+from gritkeeper.ui.fight.action_dialog import ActionDialog
+from gritkeeper.ui.fight.board import Board
+from gritkeeper.ui.fight.chips import Shelf
+from gritkeeper.ui.fight.log import in_a_line
+from gritkeeper.ui.fight.table_model import INITIATIVE
+from gritkeeper.ui.theme import font
+from gritkeeper.ui.widgets import across, action_button, button, down, invitation, label, say, shrinkable
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.actions import Actions
+
+
+class PartyScreen(Board):
+    name = "party"
+
+    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
+        super().__init__(parent, campaign.party, actions)
+        self.table.setAccessibleName("The party")
+        self.table.setColumnHidden(INITIATIVE, True)
+        self.table.setDragEnabled(False)
+        self.upkeep, self.fighting = Shelf(), shrinkable(label("", "guard", font(13)))
+        self._upkeep_bar = QFrame()
+        self._upkeep_bar.setObjectName("top_bar")
+        everyone = across(label("Everyone present", "muted"), self.upkeep, gap=12)
+        self._upkeep_bar.setLayout(down(everyone, self.fighting, margins=(14, 8)))
+        bar = self.bar(
+            action_button(self.action["add"], "+ Add a character"),
+            action_button(self.action["absent"]),
+            action_button(self.action["print"], "Print"),
+        )
+        board = down(self._upkeep_bar, self.table, self.turn_bar, self.tray, gap=0)
+        self.setLayout(down(bar, across(board, self.inspector, gap=0), gap=0))
+        ways = action_button(self.action["add"], "Add a character…", "primary"), action_button(self.action["starters"])
+        self.wire(
+            invitation(
+                "The party is empty", "They join every encounter, and carry their hurts from one to the next.", *ways
+            )
+        )
+        self._offered: object = None
+        self._offer_upkeep()
+
+    def enter(self) -> None:
+        super().enter()
+        encounter = self.campaign.encounter
+        running = encounter.fight.begun and not encounter.fight.turn.ended
+        busy = running and carrying.members(encounter, encounter.fight.lineup)
+        name = encounter.fight.heading.name
+        say(self.fighting, f"They are in {name}. What happens to them there shows here when it ends." if busy else "")
+
+    def mark_absent(self) -> None:
+        self.do(Place(targets=self.table.selected(), absent=not self.scene.fight.seats[self.subject].absent))
+
+    def _present(self, ruleset: str | None = None) -> tuple[int, ...]:
+        fight = self.scene.fight
+        here = (who for who in fight.lineup if not fight.seats[who].absent)
+        return tuple(who for who in here if ruleset in (None, fight.profiles[who].ruleset))
+
+    def _offer_upkeep(self) -> None:
+        rulesets = [game.ruleset for game in self.scene.games_in_play() if self._present(game.ruleset.id)]
+        if rulesets == self._offered:
+            return
+        self._offered = rulesets
+        buttons = [
+            button(f"{kind.label}{f' ({ruleset.name})' * (len(rulesets) > 1)}…", partial(self._act, ruleset.id, id_))
+            for ruleset in rulesets
+            for id_, kind in ruleset.actions.items()
+            if kind.is_upkeep
+        ]
+        tip = "Fills every pool, and clears every condition"
+        self.upkeep.fill([*buttons, button("Make whole", lambda: self.do(MakeWhole(targets=self._present())), tip=tip)])
+        self._upkeep_bar.setVisible(bool(rulesets))
+
+    def _act(self, ruleset: str, action: str) -> None:
+        ActionDialog(self, self.scene, action, self._present(ruleset)).open()
+
+    def followed(self, update: Update) -> None:
+        self._offer_upkeep()
+        if self.table.current_key() is None:
+            self.select_first()
+        if update.lines:  # there is no log here
+            said = "".join(span.text for span in in_a_line(update.lines[0]))
+            self.notify(said if len(update.lines) == 1 else f"Done: {update.label}")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.inspector.setFixedWidth(self.side_width)

@@ -1,0 +1,89 @@
+"""What the screens have in common: a history for undo to act on, and a way to say what happened."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
+
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.history import History
+from gritkeeper.domain.values import Refusal
+from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.tabs import tabs
+from gritkeeper.ui.theme import metrics
+from gritkeeper.ui.widgets import Item, across, action_button, label, tell
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.actions import Actions
+
+_NOTICE_MS = 3500
+
+
+class Screen(QWidget):
+    changed = Signal()  # what the actions depend on
+
+    name: ClassVar[str]
+
+    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
+        super().__init__(parent)
+        self.campaign, self.action, self.menus = campaign, actions.by_id, actions.menus
+        self.notice = label()
+        self.notice.setObjectName("notice")
+        self.notice.setParent(self)
+        self.notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.notice.hide()
+        self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._notice_timer.timeout.connect(self.notice.hide)
+
+    @property
+    def history(self) -> Encounter | History:
+        return self.campaign.history
+
+    def enter(self) -> None:
+        """It has come into view."""
+
+    def leave(self) -> None:
+        """Saves whatever is being typed."""
+
+    def wind(self, back: bool) -> None:
+        self.leave()
+        history = self.history
+        named = history.undo_label if back else history.redo_label
+        if self.attempt(history.undo if back else history.redo):
+            self.wound()
+            self.notify(f"{'Undone' if back else 'Redone'}: {named}")
+
+    def wound(self) -> None:
+        """An undo or a redo has been done."""
+
+    def attempt(self, change: Callable[[], object]) -> bool:
+        try:
+            change()
+        except Refusal as refusal:
+            self.notify(str(refusal))
+        except StorageError as error:
+            tell(self, f"{error}\n\nNothing was changed.")
+        else:
+            return True
+        return False
+
+    def notify(self, text: str) -> None:
+        self.notice.setText(metrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 80))
+        self.notice.adjustSize()
+        foot = self.notice_foot()
+        self.notice.move(max(0, foot.x() - self.notice.width() // 2), foot.y() - self.notice.height() - 8)
+        self.notice.show()
+        self.notice.raise_()
+        self._notice_timer.start()
+
+    def notice_foot(self) -> QPoint:
+        return QPoint(self.width() // 2, self.height() - 12)
+
+    def bar(self, *own: Item) -> QFrame:
+        bar = QFrame()
+        bar.setObjectName("top_bar")
+        history = action_button(self.action["undo"], "↺ Undo"), action_button(self.action["redo"], "↻")
+        bar.setLayout(across(tabs(self.action, self.name), *own, None, *history, gap=7, margins=(14, 8)))
+        return bar
