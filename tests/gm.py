@@ -1,9 +1,9 @@
 """Works the real window as a GM does: keys, clicks and drag events."""
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QLineEdit, QPushButton
 
 from gritkeeper.ui.desk import Desk
 from gritkeeper.ui.fight.dragging import Parcel
@@ -128,21 +128,65 @@ class Gm(Table):
         self._at = self.point_of(where) if isinstance(where, str) else where
         self._send(QDragMoveEvent, self._at)
 
-    def drop(self):
-        self._send(QDropEvent, self._at)
+    def drop(self, shift=False):
+        self._send(QDropEvent, self._at, shift)
 
     def abandon(self):
         QApplication.sendEvent(self.screen.table.viewport(), QDragLeaveEvent())
 
-    def drag(self, load, where):
+    def drag(self, load, where, shift=False):
         self.pick_up(load)
         self.hover(where)
-        self.drop()
+        self.drop(shift)
 
-    def _send(self, kind, at):
-        held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(self.screen.table.viewport(), kind(at, Qt.DropAction.CopyAction, self._parcel, *held))
+    def _send(self, kind, at, shift=False):
+        self._deliver(self.screen.table.viewport(), kind, at, self._parcel, shift)
+
+    def _deliver(self, widget, kind, at, data, shift=False):
+        held = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier if shift else Qt.KeyboardModifier.NoModifier
+        QApplication.sendEvent(widget, kind(at, Qt.DropAction.CopyAction, data, *held))
         QApplication.processEvents()
+
+    def drop_on(self, widget, data):
+        for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
+            self._deliver(widget, kind, widget.rect().center(), data)
+        self.settle()
+
+    def drop_files(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        self.drop_on(self.screen.table.viewport() if self.screen.isVisible() else self.window, data)
+
+    def preview(self):
+        """The import's, once it has read everything."""
+        self.settle()
+        while self.dialog.worker.is_busy:
+            QTest.qWait(10)
+        return self.dialog
+
+    def name_the_file(self, path):
+        self.settle()
+        self.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        self.dialog.accept()
+        self.settle()
+
+    def menu(self, id_):
+        self.settle()
+        assert self.desk.actions.by_id[id_].isEnabled()
+        self.desk.actions.by_id[id_].trigger()
+        self.settle()
+
+    def rows(self, listing):
+        model = listing.model()
+        return [[model.index(row, at).data() for at in range(model.columnCount())] for row in range(model.rowCount())]
+
+    def row_names(self, board=None):
+        return [row[1] for row in self.rows((board or self.screen).table)]
+
+    @property
+    def notice(self):
+        self.settle()
+        return self.desk.in_view.notice.text() * self.desk.in_view.notice.isVisible()
 
     def previews(self):
         return {row.name: [str(gauge) for gauge in row.gauges] for row in self.screen.model.previews.values()}

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition, Clear, ClearOne
 from gritkeeper.domain.commands.encounter import RenameFight
 from gritkeeper.domain.commands.order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
-from gritkeeper.domain.commands.pools import Act, Aim, SetDials, Strike
+from gritkeeper.domain.commands.placing import Place
+from gritkeeper.domain.commands.pools import Act, Aim, MakeWhole, SetDials, Strike
 from gritkeeper.domain.commands.roster import Add, Edit, Newcomer, Remove
 from gritkeeper.domain.conditions import Duration
 from gritkeeper.domain.hit import Part, merged
@@ -183,6 +184,9 @@ def _on_one(who, ruleset, present, dials):
         st.builds(Edit, who=it, profile=profiles(ruleset)),
         st.builds(Remove, targets=several),
         st.just(RenameFight(name="Ambush")),
+        st.builds(Place, targets=several, grouped=st.booleans()),
+        st.builds(Place, targets=several, arrives=few, hidden=st.booleans(), side=st.none() | one_of("enemy", "ally")),
+        st.builds(MakeWhole, targets=several),
     )
     afflicts = st.builds(Afflict, targets=several, name=conditions, amount=st.none() | small, duration=durations)
     # A list, so that each kind is as likely as the next: one_of would flatten them.

@@ -12,7 +12,9 @@ from gritkeeper.domain.commands.order import LineUp, NextTurn
 from gritkeeper.domain.commands.pools import Act, Aim, Strike
 from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
 from gritkeeper.domain.conditions import Duration
+from gritkeeper.domain.fight import Placing
 from gritkeeper.domain.notation import parse
+from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.rulesets import RULESETS
 
 ROOT = Path(__file__).parent.parent
@@ -76,6 +78,41 @@ class Table:
         for name in names:
             newcomer = Newcomer(who=self.fight.order.last_id + 1)
             self.do(Add(profile=profile_of(ruleset, name, **fields), newcomers=(newcomer,)))
+
+    def stock(self, *profiles):
+        """Into the bestiary or the party."""
+        return self.campaign.statblocks.add("stock", [Statblock(each) for each in profiles])
+
+    def key(self, name):
+        cards = {**self.campaign.statblocks.bestiary, **self.campaign.statblocks.party}
+        return next(key for key, card in cards.items() if card.name == name)
+
+    def statblock(self, name):
+        return self.campaign.statblocks.get(self.key(name))
+
+    def rewrite(self, name, profile):
+        ruleset = self.campaign.games[profile.ruleset].ruleset
+        self.campaign.statblocks.write("edit", {self.key(name): self.statblock(name).rewritten(ruleset, profile)})
+
+    def recruit(self, name, count=1, grouped=False, **placing):
+        statblock, first = self.statblock(name), self.fight.order.last_id + 1
+        newcomers = tuple(Newcomer(who=first + at) for at in range(count))
+        placing = Placing(group=first if grouped else None, **placing)
+        self.do(
+            Add(
+                profile=statblock.profile,
+                newcomers=newcomers,
+                placing=placing,
+                origin=Origin.of(self.key(name), statblock),
+            )
+        )
+
+    def turn_to_new(self, name="Next"):
+        self.encounter.turn_to(self.campaign.new_encounter(name))
+
+    @property
+    def bestiary(self):
+        return sorted(card.name for card in self.campaign.statblocks.bestiary.values())
 
     def act(self, name, action, /, **inputs):
         return self.do(Act(action=action, targets=(self.who(name),), inputs=inputs))

@@ -1,4 +1,4 @@
-"""Start-up and a dropped hit, each beside its floor, on a private X display: `python3 packaging/dev.py bench`."""
+"""Each figure beside its floor, on a private X display: `python3 packaging/dev.py bench`."""
 
 import argparse
 import gc
@@ -12,8 +12,6 @@ from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.opening import kept_in, unsaved_campaign
@@ -21,13 +19,11 @@ from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.commands.roster import Add, Newcomer
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.theme import dress
+from tests.benchmarks import bestiary
+from tests.benchmarks.measuring import Painted, show, timed
 from tests.display import x_display
 from tests.gm import Gm
 from tests.table import environment, profile
-
-
-def show(what, ours, floor, unit, target=""):
-    print(f"{what:<44}{ours:>8.1f} {unit:<4}{floor:>8.1f} {unit:<4}{ours / floor:>6.2f}×  {target}")
 
 
 def one_start(home, *arguments):
@@ -53,24 +49,6 @@ def starts(folder, runs):
     show("The fastest of them", fastest[1], fastest[0], "ms")
     show("The first start, which builds the demo", first[0], floor[0], "ms")
     show("Peak memory by then", app[1], floor[1], "MiB", "target 1.30×")
-
-
-def timed(work):
-    began = time.perf_counter()
-    work()
-    return (time.perf_counter() - began) * 1000
-
-
-class Painted(QObject):
-    times = 0
-
-    def __init__(self, widget):
-        super().__init__(widget)
-        widget.installEventFilter(self)
-
-    def eventFilter(self, watched, event):
-        self.times += isinstance(event, QPaintEvent)
-        return False
 
 
 def drops(folder, combatants, count):
@@ -119,15 +97,19 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--starts", type=int, default=15)
     parser.add_argument("--drops", type=int, default=300)
+    parser.add_argument("--only", choices=("starts", "drops", "bestiary"))
     options = parser.parse_args()
     with TemporaryDirectory() as folder, x_display() as display:
         os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")
-        print(f"{'':<44}{'Gritkeeper':>12}{'floor':>13}")
-        starts(Path(folder), options.starts)
+        print(f"{'':<48}{'Gritkeeper':>12}{'floor':>13}")
+        if options.only in (None, "starts"):
+            starts(Path(folder), options.starts)
         app = QApplication([])
         dress(app)
-        for combatants in (10, 200):
+        for combatants in (10, 200) if options.only in (None, "drops") else ():
             drops(Path(folder), combatants, options.drops)
+        if options.only in (None, "bestiary"):
+            bestiary.measure(Path(folder))
         app.shutdown()
 
 

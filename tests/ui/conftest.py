@@ -2,6 +2,7 @@ import pytest
 
 from gritkeeper.campaign.opening import kept_in, unsaved_campaign
 from gritkeeper.scenario.demo import demo_campaign
+from gritkeeper.ui.home import Home
 from tests.gm import Gm
 
 
@@ -21,3 +22,21 @@ def demo(gm):
     gm.desk.show(demo_campaign())
     gm.settle()
     return gm
+
+
+@pytest.fixture
+def start(dressed, qtbot, tmp_path):
+    """Starts the app anew on one user's folders."""
+    running = []
+
+    def start(file=None):
+        if running:
+            running.pop().leave()
+        gm = Gm(Home(tmp_path / "campaigns", tmp_path / "settings.ini"))
+        gm.desk.files.open_at_start(file)
+        gm.settle()
+        running.append(gm)
+        return gm
+
+    yield start
+    running.pop().leave()

@@ -1,37 +1,10 @@
 from contextlib import closing
 
-import pytest
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtPrintSupport import QPrinter
-from PySide6.QtWidgets import QLineEdit
 
 from gritkeeper.campaign.opening import open_campaign
-from gritkeeper.ui.home import Home
-from tests.gm import Gm
 from tests.table import pdf_pages
-
-
-@pytest.fixture
-def start(dressed, qtbot, tmp_path):
-    """Starts the app anew on one user's folders."""
-    running = []
-
-    def start(file=None):
-        if running:
-            running.pop().leave()
-        gm = Gm(Home(tmp_path / "campaigns", tmp_path / "settings.ini"))
-        gm.desk.files.open_at_start(file)
-        gm.settle()
-        running.append(gm)
-        return gm
-
-    yield start
-    running.pop().leave()
-
-
-def name_the_file(gm, path):
-    gm.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-    gm.dialog.accept()
-    gm.settle()
 
 
 def test_the_first_start_is_a_labelled_demo_that_leads_to_a_campaign_that_reopens(start, tmp_path):
@@ -52,10 +25,10 @@ def test_the_first_start_is_a_labelled_demo_that_leads_to_a_campaign_that_reopen
 def test_save_a_copy_and_open_it(start, tmp_path):
     gm = start()
     gm.press("Ctrl+Shift+S")
-    name_the_file(gm, tmp_path / "copy")
+    gm.name_the_file(tmp_path / "copy")
     gm.remove("Drone")
     gm.press("Ctrl+O")
-    name_the_file(gm, tmp_path / "copy.gritkeeper")
+    gm.name_the_file(tmp_path / "copy.gritkeeper")
     assert "Drone" in gm.names
     assert start().campaign.path == tmp_path / "copy.gritkeeper"
 
@@ -83,7 +56,7 @@ def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
     dialog = demo.dialog
     assert dialog.preview.pageCount() == 1
     dialog.ask_pdf()
-    name_the_file(demo, tmp_path / "saved")
+    demo.name_the_file(tmp_path / "saved")
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setOutputFileName(str(tmp_path / "printed.pdf"))
     dialog.send_to(printer)
@@ -92,3 +65,42 @@ def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
         assert ("Hive Queen" in page, "Drone Mook" in page, "Tamsin" in page) == (True, True, False)
     dialog.whom.setCurrentIndex(1)
     assert dialog.preview.pageCount() > 1
+
+
+def test_a_new_campaign_starts_with_its_games_bestiary_and_the_sample_party_in_its_first_fight(start):
+    gm = start()
+    gm.press("Ctrl+Shift+N")
+    gm.fill(name="Tolls", ruleset="armor-points", party="sample")
+    gm.press("Return")
+    assert (len(gm.bestiary), len(gm.names)) == (10, 4)
+    assert {profile.ruleset for profile in gm.fight.profiles.values()} == {"armor-points"}
+
+
+def test_the_list_of_campaigns_renames_duplicates_archives_and_opens(start, tmp_path, monkeypatch):
+    gm = start()
+    gm.press("Ctrl+Shift+N")
+    gm.fill(name="Tolls", ruleset="armor-points")
+    gm.press("Return")
+    (tmp_path / "campaigns" / "Torn.gritkeeper").write_text("not a campaign " * 20)
+    gm.press("Ctrl+L")
+    shelf = gm.dialog
+    assert sorted(gm.rows(shelf.list)) == [
+        ["Derelict Nine", "Grit", "Today", ""],
+        ["Tolls", "Armor Points", "Today", "Open now"],
+        ["Torn", "", "Cannot be read", ""],
+    ]
+    for tool, name in (("Rename…", "Gates"), ("Duplicate…", "Gates again")):
+        gm.tool(tool, shelf)
+        gm.fill(name=name)
+        gm.press("Return")
+    assert gm.window.windowTitle() == "Gates – Gritkeeper"
+    shown = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: shown.append(url.toLocalFile()) or True)
+    gm.tool("Show in folder", shelf)
+    assert shown == [str(tmp_path / "campaigns")]
+    gm.tool("Archive", shelf)
+    assert "Gates again" not in [row[0] for row in gm.rows(shelf.list)]
+    shelf.with_archived.click()
+    shelf.list.choose([[row[3] for row in gm.rows(shelf.list)].index("Archived")])
+    gm.tool("Open", shelf)
+    assert (gm.campaign.name, len(gm.bestiary)) == ("Gates again", 10)

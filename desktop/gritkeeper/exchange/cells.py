@@ -42,7 +42,7 @@ def is_unset(text: str, field: FieldInfo) -> bool:
         return not text
     if get_origin(kind) is Literal and text.lower() in get_args(kind):
         return False
-    return is_blank(text) or (ask is not None and text.lower() == ask.blank.lower() != "0")
+    return is_blank(text) or (ask is not None and text.isalpha() and text.lower() == ask.blank.lower())
 
 
 def value_in(text: str, kind: Any, label: str) -> Any:

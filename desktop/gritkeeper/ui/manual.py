@@ -1,5 +1,7 @@
 """The Help menu: the manual's pages, and the keys as the table of actions has them."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
@@ -43,6 +45,8 @@ class ManualDialog(QDialog):
         self.contents.setFixedWidth(190)
         self.contents.setSpacing(3)
         self.page.document().setDocumentMargin(18)
+        self.page.setOpenLinks(False)
+        self.page.anchorClicked.connect(lambda link: self.contents.setCurrentRow(names.index(Path(link.path()).stem)))
         self.contents.currentRowChanged.connect(lambda row: self._turn_to(pages[row]))
         self.contents.setCurrentRow(names.index(at) if at in names else 0)
         self.setLayout(across(self.contents, self.page, margins=(12, 12)))

@@ -1,0 +1,174 @@
+"""What passes between fights, the party and the bestiary."""
+
+import pytest
+
+from gritkeeper.campaign import carrying
+from gritkeeper.domain.commands.encounter import WriteNotes
+from gritkeeper.domain.commands.placing import Place
+from gritkeeper.domain.commands.pools import Act, MakeWhole, SetDials
+from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.tally import Tally, tallies
+from gritkeeper.domain.values import Refusal
+from tests.table import profile, profile_of
+
+
+@pytest.fixture
+def knight(table):
+    """Ila, of the party, has begun a fight."""
+    table.stock(profile_of("armor-points", "Ila", side="party", hp=20, ap=10))
+    table.begin()
+    return table
+
+
+def hurt(table, **dials):
+    table.do(SetDials(who=table.who("Ila"), dials=dials))
+
+
+def test_goblins_keep_their_numbers_and_a_renamed_one_keeps_its_statblock(table):
+    table.stock(profile("Goblin"), profile("Ogre"))
+    table.recruit("Goblin", 3)
+    table.remove("Goblin 2")
+    table.recruit("Goblin")
+    table.recruit("Ogre")
+    table.do(Edit(who=table.who("Goblin 3"), profile=profile("Snag")))
+    table.rewrite("Goblin", profile("Goblin", hits=7))
+    assert table.names == ["Goblin 1", "Snag", "Goblin 4", "Ogre"]
+    assert [table.pools(name).hits for name in table.names] == [7, 7, 7, 10]
+
+
+def test_a_prepared_encounter_follows_the_bestiary_and_the_party_until_it_starts(table):
+    table.stock(profile("Goblin"), profile("Vex", side="party"))
+    table.recruit("Goblin", 2)
+    table.rewrite("Goblin", profile("Hobgoblin", hits=14))
+    table.stock(profile("Orla", side="party"))
+    table.campaign.party.execute(Place(targets=(table.key("Vex"),), absent=True))
+    table.reopen()
+    assert (table.names, table.pools("Hobgoblin 2").hits) == (["Hobgoblin 1", "Hobgoblin 2", "Orla"], 14)
+    table.begin()
+    table.rewrite("Hobgoblin", profile("Hobgoblin", hits=3))
+    table.do(Edit(who=table.who("Hobgoblin 1"), profile=profile("Hobgoblin 1", hits=50)))
+    table.stock(profile("Tamsin", side="party"))
+    assert (len(table.names), table.pools("Hobgoblin 2").hits) == (3, 14)
+    assert table.statblock("Hobgoblin").profile.stats.hits == 3
+
+
+def test_two_running_fights_reopen_exactly_each_with_its_history(table):
+    table.add("Warden", grit=0)
+    table.begin()
+    table.next_turns(2)
+    table.hit("Warden", 4)
+    first, paused = table.encounter.id, table.fight
+    table.turn_to_new()
+    table.add("Goblin")
+    table.begin()
+    second = table.fight
+    table.reopen()
+    assert (table.fight, table.encounter.undo_label) == (second, "begin the fight")
+    table.encounter.turn_to(first)
+    assert (table.fight, table.round, table.encounter.undo_label) == (paused, 3, "4 to Warden")
+
+
+def test_wounds_armor_and_lasting_conditions_start_the_next_fight_and_timed_ones_do_not(knight):
+    knight.act("Ila", "wound", amount=2)
+    hurt(knight, AP=3)
+    knight.afflict("Ila", "Cursed")
+    knight.afflict("Ila", "Dazed", turns=5)
+    carrying.end(knight.encounter)
+    knight.turn_to_new()
+    knight.reopen()
+    assert (knight.pools("Ila").wounds, knight.pools("Ila").ap, knight.conditions("Ila")) == (2, 3, ["Cursed"])
+
+
+@pytest.mark.parametrize(("take_theirs", "left"), [(True, (20, 1)), (False, (12, 0))])
+def test_one_who_changed_elsewhere_must_be_settled_before_the_end(knight, take_theirs, left):
+    hurt(knight, HP=12)
+    knight.campaign.party.execute(Act(action="wound", targets=(knight.key("Ila"),), inputs={"amount": 1}))
+    assert list(carrying.disputed(knight.encounter)) == [knight.who("Ila")]
+    with pytest.raises(Refusal, match="Ila has changed elsewhere"):
+        carrying.end(knight.encounter)
+    carrying.settle(knight.encounter, [knight.who("Ila")] * take_theirs)
+    carrying.end(knight.encounter)
+    pools = knight.statblock("Ila").state.pools
+    assert (pools["hp"], pools["wounds"]) == left
+
+
+def test_undo_reopens_an_ended_fight_or_names_who_has_changed_since(knight):
+    hurt(knight, HP=12)
+    knight.afflict("Ila", "Dazed", turns=5)
+    running = knight.fight
+    carrying.end(knight.encounter)
+    with pytest.raises(Refusal, match="This fight is over"):
+        knight.hit("Ila", 1)
+    knight.encounter.undo()
+    assert (knight.fight, knight.statblock("Ila").state) == (running, None)
+    knight.encounter.redo()
+    knight.campaign.party.execute(Act(action="heal", targets=(knight.key("Ila"),), inputs={"amount": 2}))
+    with pytest.raises(Refusal, match="Ila has changed since"):
+        knight.encounter.undo()
+    assert knight.fight.turn.ended
+
+
+def test_one_who_leaves_in_mid_fight_takes_their_hurts_home(knight):
+    hurt(knight, HP=12)
+    knight.remove("Ila")
+    assert knight.statblock("Ila").state.pools["hp"] == 12
+    knight.campaign.party.execute(MakeWhole(targets=(knight.key("Ila"),)))
+    assert knight.statblock("Ila").state is None
+
+
+def test_an_enemy_who_is_kept_comes_back_so_and_its_kind_stays_whole(table):
+    table.stock(profile("Queen", hits=40, dr=6))
+    table.recruit("Queen")
+    table.begin()
+    table.do(Edit(who=table.who("Queen"), profile=profile("Old Scar", hits=40, dr=6)))
+    table.do(SetDials(who=table.who("Old Scar"), dials={"DR": 2}))
+    carrying.end(table.encounter, [table.who("Old Scar")])
+    table.turn_to_new()
+    table.recruit("Old Scar")
+    table.recruit("Queen")
+    assert (table.pools("Old Scar").dr, table.target("Old Scar").stats.dr[0].value) == ((2,), 6)
+    assert table.pools("Queen").dr == (6,)
+
+
+def test_duplicate_reset_and_delete_and_the_campaigns_undo_of_them(table):
+    table.stock(profile("Goblin", grit=0))
+    table.recruit("Goblin", 2, grouped=True, hidden=True)
+    table.begin()
+    table.hit("Goblin 1", 4)
+    table.do(WriteNotes(notes="They flee at dawn."))
+    played, campaign = table.fight, table.campaign
+    copy = campaign.look_at(campaign.duplicate_encounter(table.encounter.id, "Again")).fight
+    assert (copy.prepared, copy.pools[1].hits, copy.seats[2].hidden, copy.group_of(1)) == (True, 10, True, [1, 2])
+    campaign.reset_encounter(table.encounter.id)
+    assert (table.fight.prepared, table.pools("Goblin 1").hits, table.fight.heading.notes) == (
+        True,
+        10,
+        "They flee at dawn.",
+    )
+    campaign.history.undo()
+    assert campaign.look_at(1).fight == played
+    for id_ in campaign.outlines():
+        campaign.delete_encounter(id_)
+    assert [outline.name for outline in campaign.outlines().values()] == ["First encounter"]
+    assert table.names == []
+
+
+def test_the_summary_credits_each_attacker(table):
+    table.add("Vex", "Orla", side="party")
+    table.add("Warden", grit=10, dr=5, hits=30)
+    table.begin()
+    table.hit("Warden", 20, by="Vex")
+    table.hit("Warden", 3, by="Orla")
+    table.hit("Warden", 9, by="Orla")
+    table.encounter.undo()
+    assert tallies(table.encounter.whole_log()) == [Tally("Vex", 1, 20, 1, 1, 5), Tally("Orla", 1, 3, 0, 1, 0)]
+
+
+def test_a_group_takes_one_turn_and_a_reinforcement_waits_for_its_round(table):
+    table.stock(profile("Drone", hits=1, grit=0), profile("Stalker"))
+    table.add("Vex", side="party")
+    table.recruit("Drone", 3, grouped=True)
+    table.recruit("Stalker", arrives=3)
+    table.begin()
+    table.hit("Drone 1", 5)
+    assert table.next_turns(6) == ["Drone 2", "Vex", "Drone 2", "Vex", "Drone 2", "Stalker"]

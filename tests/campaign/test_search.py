@@ -1,0 +1,43 @@
+import pytest
+
+from gritkeeper.campaign.search import Search
+from gritkeeper.storage.filing import Card
+
+CARDS = [
+    Card(1, "Hobgoblin", "grit", "", "", 11, ""),
+    Card(2, "Goblin 10", "grit", "", "cave", 7, ""),
+    Card(3, "Goblin 2", "armor-points", "", "", 8, ""),
+    Card(4, "Wolf", "stress-wounds", "Mount", "goblin, beast", 3, ""),
+    Card(5, "Hive Queen", "grit", "Boss", "", 40, ""),
+    Card(6, "Quench Knight", "grit", "", "", 55, ""),
+    Card(7, "Élan 竜", "grit", "", "100%_", 1, ""),
+]
+
+
+@pytest.mark.parametrize(
+    ("typed", "keys"),
+    [
+        ("gob", [3, 2, 1, 4]),
+        ("GOB cave", [2]),
+        ("armor gob", [3]),
+        ("wounds", [4]),
+        ("boss", [5]),
+        ("golbin", [3, 2, 1, 4]),
+        ("quen", [6, 5]),
+        ("hive qeuen", [5]),
+        ("elan", [7]),
+        ("竜", [7]),
+        ("%_", [7]),
+        (".*", []),
+        ("dragon", []),
+    ],
+)
+def test_what_is_found_and_in_which_order(typed, keys):
+    assert [card.key for card in Search(CARDS).find(typed)] == keys
+
+
+@pytest.mark.parametrize(
+    ("order", "keys"), [("Weakest", [4, 2, 3, 1]), ("Toughest", [1, 3, 2, 4]), ("Newest", [4, 3, 2, 1])]
+)
+def test_a_chosen_order_holds_while_searching(order, keys):
+    assert [card.key for card in Search(CARDS, order).find("gob")] == keys

@@ -1,0 +1,107 @@
+from PySide6.QtGui import QImage
+
+from gritkeeper.ui.tabs import SCREENS
+from tests.table import pdf_pages, profile
+
+
+def names(gm):
+    return [card.name for card in gm.desk.bestiary.cards.rows.items]
+
+
+def edit(gm, typed):
+    gm.press("Ctrl+3")
+    gm.type(typed)
+    gm.press("Return")
+    return gm.desk.bestiary.editor
+
+
+def test_the_statblock_and_the_advice_follow_the_typing_and_leaving_saves_it(demo, qtbot):
+    editor = edit(demo, "hive qeuen")
+    demo.type("Brood Mother")
+    editor.form.editor("stats", "grit").write(30)
+    qtbot.waitUntil(lambda: editor.paper.toPlainText().split()[:2] == ["Brood", "Mother"])
+    assert editor.advice.isVisible()
+    editor.form.editor("tags").widget.setText("chapter two, hive")
+    demo.press("Ctrl+1")
+    saved = demo.statblock("Brood Mother").profile
+    assert (saved.stats.grit, saved.tags, demo.target("Hive Queen").stats.grit) == (30, ("chapter two", "hive"), 8)
+
+
+def test_undo_acts_on_the_history_of_the_screen_in_view(demo):
+    demo.press("7", "Return")
+    edit(demo, "drone").form.editor("stats", "hits").write(6)
+    demo.press("Ctrl+1", "Ctrl+Z")
+    assert (demo.notice, demo.statblock("Drone").profile.stats.hits) == ("Undone: 7 kinetic to Hive Queen", 6)
+    demo.press("Ctrl+3", "Ctrl+Z")
+    assert (demo.notice, demo.desk.bestiary.editor.form.read()["stats"]["hits"]) == ("Undone: edit Drone", 4)
+
+
+def test_a_wrong_field_says_so_and_the_rest_is_saved(demo):
+    editor = edit(demo, "drone")
+    editor.form.write({"stats": {"hits": "lots"}, "notes": "Hums."})
+    editor.live.flush()
+    assert "HITS must be a whole number." in demo.shown_text(editor)
+    saved = demo.statblock("Drone").profile
+    assert (saved.stats.hits, saved.notes) == (4, "Hums.")
+
+
+def test_new_duplicate_sort_delete_and_undo(gm, qtmodeltester):
+    qtmodeltester.check(gm.desk.bestiary.cards.rows)
+    gm.stock(profile("Wolf", hits=11))
+    gm.press("Ctrl+3")
+    gm.type("Asp")
+    gm.press("Ctrl+N", "Ctrl+D")
+    gm.type("Adder")
+    gm.press("Ctrl+F", "Del")
+    gm.desk.bestiary.leave()
+    assert names(gm) == ["Adder", "Asp", "Wolf"]
+    gm.desk.bestiary.order.setCurrentText("Toughest")
+    assert names(gm)[0] == "Wolf"
+    gm.desk.bestiary.cards.setFocus()
+    gm.press("Ctrl+A", "Del")
+    assert (gm.bestiary, "The bestiary is empty" in gm.shown_text(gm.desk.bestiary)) == ([], True)
+    gm.press("Ctrl+Z")
+    assert gm.bestiary == ["Adder", "Asp", "Wolf"]
+
+
+def test_a_portrait_is_stored_in_the_file_and_shows_in_the_fight(gm, tmp_path):
+    picture = QImage(2000, 1000, QImage.Format.Format_RGB32)
+    picture.fill("red")
+    picture.save(str(tmp_path / "wolf.png"))
+    (tmp_path / "text.png").write_text("no picture")
+    gm.stock(profile("Wolf"))
+    editor = edit(gm, "wolf")
+    editor.set_portrait(tmp_path / "text.png")
+    assert gm.notice.startswith("Could not read text.png as a picture")
+    gm.tool("Portrait…", editor)
+    gm.name_the_file(tmp_path / "wolf.png")
+    (tmp_path / "wolf.png").unlink()
+    stored = QImage.fromData(gm.campaign.statblocks.portrait(gm.statblock("Wolf").profile.portrait))
+    assert stored.size().toTuple() == (512, 256)
+    paper = editor.paper.grab().toImage()
+    assert paper.pixelColor(paper.width() - 50, 35).green() < 20
+    gm.press("Ctrl+B", "Ctrl+1")
+    gm.select("Wolf")
+    assert gm.screen.inspector.portrait.isVisible()
+
+
+def test_odd_names_are_shown_and_printed_as_typed(gm, tmp_path):
+    odd = ['<b>Ogre</b> & "Co"', "=1+1", "Ærøskøbing"]
+    gm.stock(*map(profile, odd))
+    assert edit(gm, "<b>").paper.toPlainText().split("\n")[1].startswith(odd[0])
+    gm.desk.bestiary.field.clear()
+    gm.press("Ctrl+P")
+    gm.dialog.whom.setCurrentIndex(1)
+    gm.dialog.save_pdf(tmp_path / "all.pdf")
+    assert all(name in pdf_pages(tmp_path / "all.pdf")[0] for name in odd)
+
+
+def test_every_screen_fits_the_smallest_window(demo):
+    for name in SCREENS:
+        demo.desk.turn_to(name)
+        demo.window.resize(demo.window.minimumSize())
+        demo.settle()
+        assert (
+            demo.desk.in_view.layout().minimumSize().boundedTo(demo.desk.in_view.size())
+            == demo.desk.in_view.layout().minimumSize()
+        ), name

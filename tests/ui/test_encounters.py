@@ -1,0 +1,98 @@
+from PySide6.QtCore import QPoint
+
+from gritkeeper.ui.encounters.lineup import ALIAS, COUNT, GROUP, HIDDEN, ROUND
+from gritkeeper.ui.fight.dragging import Parcel
+
+
+def listed(gm):
+    return [row[0].replace("\n", ": ") for row in gm.rows(gm.desk.encounters.encounters)]
+
+
+def click_cell(gm, row, column):
+    lineup = gm.desk.encounters.lineup
+    cell = lineup.visualRect(lineup.model().index(row, column))
+    gm.click(lineup.viewport(), QPoint(cell.left() + 17, cell.center().y()))
+
+
+def type_in_cell(gm, row, column, text):
+    click_cell(gm, row, column)
+    gm.type(text)
+    gm.press("Return")
+
+
+def test_an_encounter_is_built_beside_the_running_one_and_then_run(demo):
+    running, screen = demo.fight, demo.desk.encounters
+    demo.press("Ctrl+2", "Ctrl+N")
+    demo.type("Ducts")
+    demo.press("Return")
+    demo.type("3 drone")
+    demo.press("Return")
+    demo.type("stalker")
+    demo.drop_on(screen.lineup.viewport(), Parcel(screen.picker.recruits()))
+    type_in_cell(demo, 0, COUNT, "5")
+    click_cell(demo, 0, GROUP)
+    click_cell(demo, 1, HIDDEN)
+    type_in_cell(demo, 1, ROUND, "2")
+    type_in_cell(demo, 1, ALIAS, "A shape")
+    type_in_cell(demo, 0, COUNT, "many")
+    assert demo.notice == "How many must be a whole number, 500 at most."
+    demo.click(screen.notes.form.editor("notes").widget)
+    demo.type("Dark.")
+    assert demo.fight == running
+    demo.press("Ctrl+R")
+    assert demo.row_names()[3:] == [
+        "Drone × 5, 5 standing",
+        "Vent Stalker, Arrives in round 2 · Hidden · “A shape” · Ambusher",
+    ]
+    assert (demo.names[:3], demo.screen.inspector.fight_notes.text()) == (["Vex", "Orla", "Tamsin"], "Dark.")
+
+
+def test_undo_acts_on_the_selected_encounter_or_on_a_delete_or_reset_just_done(demo):
+    demo.press("Ctrl+2")
+    before = listed(demo)
+    for action in ("delete_encounter", "reset_encounter"):
+        demo.menu(action)
+        assert before[0].partition(": on")[0] not in [each.partition(": on")[0] for each in listed(demo)]
+        demo.press("Ctrl+Z")
+        assert (demo.desk.encounters.title.text(), len(listed(demo))) == ("The Brood Chamber (Grit)", 5)
+    demo.desk.encounters.encounters.choose([1])
+    demo.press("Shift+F2")
+    demo.type("Ford")
+    demo.press("Return")
+    assert listed(demo)[1].startswith("Ford: Running")
+    demo.press("Ctrl+Z")
+    assert (demo.notice, listed(demo)[1][:11]) == ("Undone: rename the encounter", "Goblin Ford")
+
+
+def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo, tmp_path):
+    demo.press("Shift+E")
+    ending = demo.dialog
+    assert demo.rows(ending.summary.table)[0] == ["Vex", "4", "35", "2", "2", "8"]
+    assert {"3 rounds · 1 of 5 enemies down", "Vex: DR 2 of 3 · HITS 7 of 9", "Slowed"} <= set(
+        demo.shown_text(ending).splitlines()
+    )
+    ending.keeps[demo.who("Hive Queen")].click()
+    demo.press("Return")
+    assert (demo.screen.top_bar.round.text(), demo.conditions("Hive Queen")) == ("Over", ["Burning"])
+    assert [card.summary for card in demo.campaign.statblocks.bestiary.values() if card.name == "Hive Queen"] == [
+        "Grit 8 · DR 6 · HITS 40",
+        "Grit 8 · DR 3 of 6 · HITS 33 of 40",
+    ]
+    demo.press("N")
+    assert listed(demo)[-1].startswith("The Brood Chamber (Grit): Finished · 3 rounds")
+    demo.tool("Export the log as Markdown…", demo.desk.encounters)
+    demo.name_the_file(tmp_path / "log")
+    assert "Orla → Hive Queen" in (tmp_path / "log.md").read_text("utf-8")
+    demo.press("Ctrl+1", "Ctrl+Z")
+    assert (demo.notice, demo.active, demo.bestiary.count("Hive Queen")) == ("Undone: end the fight", "Orla", 1)
+
+
+def test_the_gm_is_asked_which_to_keep_on_coming_back_to_a_paused_fight(demo):
+    demo.press("Ctrl+4", "5", "Return", "Ctrl+1")
+    asking = demo.dialog
+    assert asking.elsewhere[demo.who("Vex")].text() == "As in the party now: HITS 7 of 9"
+    asking.elsewhere[demo.who("Vex")].click()
+    demo.press("Return")
+    assert (demo.pools("Vex").hits, demo.pools("Vex").dr) == (7, (3,))
+    demo.press("Ctrl+4", "Ctrl+1")
+    assert demo.dialog is None

@@ -1,0 +1,131 @@
+"""Who is in the fight, on the Fight screen."""
+
+from PySide6.QtCore import QPoint
+
+from gritkeeper.domain.commands.placing import Place
+from gritkeeper.ui.fight.dragging import Parcel
+from gritkeeper.ui.fight.table_model import NAME
+from tests.table import profile, profile_of
+
+
+def mooks(gm, count=30):
+    gm.stock(profile("Mook", hits=4, grit=0))
+    gm.add("Vex", side="party")
+    gm.press("B")
+    gm.type(f"{count} moo")
+    gm.press("Return", "Esc")
+
+
+def hits(gm):
+    return [gm.pools(name).hits for name in gm.names if name.startswith("Mook")]
+
+
+def test_thirty_mooks_are_one_row_and_one_turn_each_with_its_own_pools(gm, qtmodeltester):
+    qtmodeltester.check(gm.screen.model)
+    mooks(gm)
+    gm.press("N")
+    assert len(gm.dialog.fields) == 2
+    gm.type("99")
+    gm.press("Return", "Return", "N")
+    assert gm.row_names() == ["Vex, Party", "Mook × 30, 30 standing · acting now"]
+    gm.press("N")
+    assert (gm.active, gm.round) == ("Vex", 2)
+    gm.drag(gm.number(5), "Mook 1")
+    gm.drag(gm.number(1), "Mook 1")
+    assert hits(gm)[:3] == [0, 3, 4]
+    gm.drag(gm.number(2), "Mook 1", shift=True)
+    assert hits(gm) == [0, 1, *[2] * 28]
+    table = gm.screen.table
+    gm.click(table.viewport(), QPoint(table.columnViewportPosition(NAME) + 14, gm.point_of("Mook 1").y()))
+    assert len(gm.row_names()) == 32
+    gm.drag(gm.number(2), "Mook 4")
+    assert hits(gm)[:5] == [0, 1, 2, 0, 2]
+    gm.press("Left")
+    assert gm.row_names()[1] == "Mook × 30, 28 standing"
+
+
+def test_typing_at_a_group(gm):
+    mooks(gm, 6)
+    gm.type("1")
+    assert list(gm.previews()) == ["Mook 1"]
+    gm.press("Return", "1", "Shift+Return")
+    gm.select("Vex")
+    gm.type("2@moo")
+    gm.press("Return")
+    gm.type("1@m5")
+    gm.press("Return")
+    assert hits(gm) == [0, 3, 3, 3, 2, 3]
+
+
+def test_an_area_effect_takes_in_the_whole_group_in_one_grid(gm):
+    gm.stock(profile_of("armor-points", "Rat", hp=30))
+    gm.enter("armor-points", "Drake", hp=50, attacks=[{"name": "Breath", "damage": "10", "save": "DEX", "dc": 40}])
+    gm.recruit("Rat", 6, grouped=True)
+    gm.attack("Drake", "Rat 1")
+    assert len(gm.previews()) == 6
+    gm.press("Return")
+    assert [gm.pools(f"Rat {at}").hp for at in range(1, 7)] == [20] * 6
+    gm.press("Ctrl+Z")
+    assert gm.pools("Rat 6").hp == 30
+
+
+def test_a_group_moves_as_one_and_is_made_and_broken_with_g(gm):
+    gm.add("Ana", "Rat", "Bo", "Bat")
+    gm.select("Rat", "Bat")
+    gm.press("G")
+    assert gm.row_names() == ["Ana, Enemy", "Rat and 1 more, 2 standing", "Bo, Enemy"]
+    gm.select("Ana")
+    gm.press("Alt+Down")
+    assert gm.names == ["Rat", "Bat", "Ana", "Bo"]
+    gm.drag((gm.who("Rat"), gm.who("Bat")), gm.point_of("Bo") + QPoint(0, 15))
+    assert gm.names == ["Ana", "Bo", "Rat", "Bat"]
+    gm.select("Rat")
+    gm.press("G")
+    assert len(gm.row_names()) == 4
+
+
+def test_cultist_9_hits_is_in_the_fight_in_one_line_and_can_be_saved(demo):
+    demo.press("B")
+    demo.type("Cultist, 9 HITS, DR 2, Knife 1d4 kinetic")
+    demo.press("Return")
+    cultist = demo.fight.profiles[demo.who("Cultist")]
+    assert (cultist.stats.hits, cultist.stats.dr[0].value, cultist.attacks[0].name) == (9, 2, "Knife")
+    assert (demo.active, demo.screen.inspector.isVisible(), "Cultist" in demo.bestiary) == ("Orla", True, False)
+    assert demo.fight.seats[demo.who("Cultist")].initiative is not None
+    demo.press("Ctrl+B")
+    assert demo.statblock("Cultist").profile == cultist
+
+
+def test_a_line_that_cannot_be_read_says_why_and_adds_nobody(demo):
+    before = demo.names
+    demo.press("B")
+    demo.type("Cultist, 9 HITS, Morale 3")
+    demo.press("Return")
+    assert (demo.screen.picker.message.text(), demo.names) == ("“Morale” is not understood here.", before)
+
+
+def test_a_statblock_is_dragged_into_the_fight_as_the_picker_is_set(demo):
+    demo.press("B")
+    demo.type("biscuit")
+    picker = demo.screen.picker
+    picker.hidden.click()
+    picker.arrives.setText("5")
+    demo.drop_on(demo.screen.table.viewport(), Parcel(picker.recruits()))
+    assert demo.screen.model.row(demo.who("Biscuit")).subtitle.startswith("Arrives in round 5 · Hidden")
+
+
+def test_hiding_an_alias_and_changing_sides(demo):
+    demo.select("Vent Stalker")
+    demo.press("H", "P")
+    demo.fill(alias="Something in the ducts", side="ally")
+    demo.press("Return")
+    assert demo.screen.model.row(demo.who("Vent Stalker")).subtitle == "Hidden · “Something in the ducts” · Ambusher"
+    assert demo.fight.profiles[demo.who("Vent Stalker")].side == "ally"
+    demo.do(Place(targets=(demo.who("Vent Stalker"),), hidden=False))
+    assert demo.desk.actions.by_id["hide"].text() == "Hide from the players"
+
+
+def test_a_fight_of_500_takes_no_more(gm):
+    mooks(gm, 499)
+    gm.press("B", "Return")
+    assert (len(gm.names), gm.notice) == (500, "A fight holds 500 combatants at most.")

@@ -1,0 +1,110 @@
+from contextlib import closing
+from multiprocessing import active_children
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.statblocks import filed
+from gritkeeper.domain.statblock import Statblock
+from gritkeeper.storage.filing import Amending
+from tests.table import profile
+
+
+def test_from_an_empty_campaign_and_a_spreadsheet_to_a_running_fight(gm, tmp_path):
+    (tmp_path / "old.csv").write_text("Name;HP;Morale;Damage\nRat;4;low;1d4 venom\nOgre;lots\nWolf;11\n")
+    gm.drop_files(tmp_path / "old.csv")
+    preview = gm.preview()
+    assert [row[0].split("\n") for row in gm.rows(preview.arrivals)] == [
+        ["Ogre · old.csv, row 3", "HP is “lots”, which is not a number.", "left out"],
+        ["Rat", "Grit 1 · HITS 4", "2 guesses"],
+        ["Wolf", "Grit 2 · HITS 11", "1 guess"],
+    ]
+    assert preview.remarks.text() == "Kept in the notes: Morale (1).\nNew damage types: venom."
+    gm.press("Return")
+    assert (gm.bestiary, gm.notice) == (["Rat", "Wolf"], "Imported 2 into the bestiary. Undo takes them out.")
+    gm.press("Ctrl+Z")
+    assert (gm.bestiary, "venom" in gm.campaign.rules.damage_types) == ([], False)
+    gm.press("Ctrl+Y", "Ctrl+1", "B")
+    gm.type("2 rat")
+    gm.press("Return", "Esc", "N", "Return")
+    assert (sorted(gm.names), gm.round) == (["Rat 1", "Rat 2"], 1)
+
+
+def test_pasted_rows_with_headings_that_we_do_not_know_are_mapped_by_hand(gm):
+    QApplication.clipboard().setText("Wer\tLeben\tPreis\nRatte\t4\t2\n")
+    gm.press("Ctrl+3", "Ctrl+V")
+    preview = gm.preview()
+    assert not preview.confirm.isEnabled()
+    for heading, meaning in {"Wer": "name", "Leben": "health", "Preis": "skip"}.items():
+        box = preview.mapping.boxes[heading]
+        box.activated.emit(box.findData(meaning))
+    preview.ruleset.write("armor-points")
+    gm.click(gm.preview().confirm)
+    ratte = gm.statblock("Ratte").profile
+    assert (ratte.ruleset, ratte.stats.hp, ratte.notes) == ("armor-points", 4, "")
+
+
+def test_importing_again_offers_the_choice_and_a_replaced_one_is_followed(gm, tmp_path):
+    gm.stock(profile("Rat", hits=3))
+    gm.recruit("Rat")
+    (tmp_path / "new.csv").write_text("Name,HITS\nRat,9\n")
+    gm.press("Ctrl+I")
+    gm.name_the_file(tmp_path / "new.csv")
+    preview = gm.preview()
+    assert (preview.namesakes.widget.isVisible(), preview.confirm.isEnabled()) == (True, False)
+    preview.namesakes.write("replace")
+    gm.click(preview.confirm)
+    assert (gm.bestiary, gm.pools("Rat").hits) == (["Rat"], 9)
+
+
+def test_cancel_stops_the_reading_and_changes_nothing(gm, tmp_path):
+    (tmp_path / "many.csv").write_text("Name,HITS\n" + "Rat,3\n" * 90_000)
+    gm.drop_files(tmp_path / "many.csv")
+    assert gm.dialog.worker.is_busy
+    gm.press("Esc")
+    assert (gm.dialog, gm.bestiary, active_children()) == (None, [], [])
+
+
+def test_a_long_write_that_is_left_unfinished_leaves_nothing_even_after_a_restart(table):
+    put = [filed(1, Statblock(profile("Rat")), table.campaign.games).under(key) for key in range(1, 2500)]
+    steps = table.campaign.history.amend_slowly(Amending("import", put))
+    next(steps), next(steps)
+    table.reopen()
+    table.stock(profile("Cat"))
+    table.reopen()
+    assert table.bestiary == ["Cat"]
+
+
+@pytest.mark.parametrize(
+    ("format_", "written"), [("CSV", "out.csv"), ("Markdown notes, for Obsidian", "out/Test statblocks/Rat.md")]
+)
+def test_export_from_the_menu(gm, tmp_path, format_, written):
+    gm.stock(profile("Rat"))
+    (tmp_path / "out").mkdir()
+    gm.press("Ctrl+E")
+    gm.fill(format=format_)
+    gm.press("Return")
+    gm.name_the_file(tmp_path / written.partition("/")[0])
+    assert "Rat" in (tmp_path / written).read_text("utf-8")
+
+
+def test_a_statblock_is_copied_to_another_campaign_and_ruleset_through_the_preview(start):
+    gm = start()
+    gm.press("Ctrl+Shift+N")
+    gm.fill(name="Other", bestiary=False)
+    gm.press("Return")
+    other = gm.campaign.path
+    gm.menu("demo")
+    gm.press("Ctrl+3")
+    gm.type("hive queen")
+    gm.menu("copy_statblocks")
+    gm.dialog.form.editor("campaign").widget.setCurrentIndex(1)
+    gm.fill(ruleset="armor-thresholds")
+    gm.press("Return")
+    assert "HP 7: the square root of health 40" in gm.preview().about.text()
+    gm.press("Return")
+    with closing(open_campaign(other)) as campaign:
+        assert [(card.name, card.ruleset) for card in campaign.statblocks.bestiary.values()] == [
+            ("Hive Queen", "armor-thresholds")
+        ]

@@ -1,0 +1,58 @@
+import pytest
+
+from gritkeeper.campaign.starters import starters
+from gritkeeper.domain.commands.pools import Aim, Strike
+from gritkeeper.domain.hit import Part
+from gritkeeper.rulesets import RULESETS
+
+
+def test_a_character_is_added_hurt_between_fights_and_comes_into_the_next_so(gm):
+    gm.press("Ctrl+4", "Ins")
+    gm.fill(name="Vex", stats_hits=9)
+    gm.press("Return", "4", "Return", "C")
+    gm.fill(name="Cursed")
+    gm.press("Return", "Ctrl+1")
+    assert (gm.target("Vex").stats.kind, gm.pools("Vex").hits, gm.conditions("Vex")) == ("player", 5, ["Cursed"])
+    gm.press("Ctrl+4", "H")
+    assert (gm.row_names(gm.desk.party), gm.names) == (["Vex, Absent · Party"], [])
+    gm.press("Ctrl+Z", "Ctrl+Z")
+    assert (gm.names, gm.conditions("Vex")) == (["Vex"], [])
+
+
+def test_a_character_added_in_a_fight_joins_the_party(gm):
+    gm.press("Ins")
+    gm.fill(name="Vex", side="party", stats_hits=9)
+    gm.press("Return")
+    gm.turn_to_new()
+    assert gm.names == ["Vex"]
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "tool", "inputs"),
+    [
+        ("grit", "Repair and heal…", {"hits": 99}),
+        ("armor-thresholds", "Rest…", {"amount": 99}),
+        ("armor-points", "Pay a smith…", {}),
+        ("stress-wounds", "Rest…", {}),
+        ("typed-damage", "Rest…", {"kind": "long"}),
+    ],
+)
+def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
+    keys = gm.stock(*(each.profile for each in starters(ruleset) if each.in_party))
+    party = gm.campaign.party
+    party.execute(Strike(aims=tuple(Aim(who=who) for who in keys), hit=(Part(amount=7),)))
+    hurt = dict(party.fight.pools)
+    gm.press("Ctrl+4", "H")
+    gm.tool(tool, gm.desk.party.upkeep)
+    gm.fill(**inputs)
+    gm.press("Return")
+    assert party.fight.pools[keys[0]] == hurt[keys[0]]
+    assert sum(party.fight.pools[who] != hurt[who] for who in keys) >= 2
+    gm.press("Ctrl+Z")
+    assert party.fight.pools == hurt
+    gm.tool("Make whole", gm.desk.party.upkeep)
+    assert [each.state for each in gm.campaign.statblocks.each(keys[1:])] == [None] * 3
+
+
+def test_every_game_has_something_for_the_party_to_do_between_fights():
+    assert all(any(kind.is_upkeep for kind in ruleset.actions.values()) for ruleset in RULESETS.values())
