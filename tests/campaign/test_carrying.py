@@ -6,7 +6,7 @@ from gritkeeper.campaign import carrying
 from gritkeeper.domain.commands.encounter import WriteNotes
 from gritkeeper.domain.commands.placing import Place
 from gritkeeper.domain.commands.pools import Act, MakeWhole, SetDials
-from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
 from gritkeeper.domain.tally import Tally, tallies
 from gritkeeper.domain.values import Refusal
 from tests.table import profile, profile_of
@@ -172,3 +172,22 @@ def test_a_group_takes_one_turn_and_a_reinforcement_waits_for_its_round(table):
     table.begin()
     table.hit("Drone 1", 5)
     assert table.next_turns(6) == ["Drone 2", "Vex", "Drone 2", "Vex", "Drone 2", "Stalker"]
+
+
+def test_several_of_one_kept_enemy_are_each_kept_and_an_ally_for_a_day_stays_an_enemy(table):
+    table.stock(profile("Hound", grit=0))
+    table.recruit("Hound")
+    table.do(Place(targets=(1,), side="ally"))
+    carrying.store(table.encounter, 1, as_it_is=False)
+    assert table.statblock("Hound").profile.side == "enemy"
+    table.hit("Hound", 2)
+    carrying.store(table.encounter, 1, as_it_is=True)
+    table.do(Add(profile=table.fight.profiles[1], newcomers=(Newcomer(who=2),), origin=table.fight.origins[1]))
+    carrying.end(table.encounter, [1, 2])
+    assert table.bestiary == ["Hound", "Hound 1", "Hound 2"]
+
+
+def test_the_campaigns_undo_says_what_it_would_take_back_of_a_fight(knight):
+    hurt(knight, HP=12)
+    carrying.end(knight.encounter)
+    assert knight.campaign.history.undo_label == "the party's hurts from First encounter"

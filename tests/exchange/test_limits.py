@@ -6,6 +6,7 @@ import xlsxwriter
 
 from gritkeeper.campaign import statblocks
 
+RAT = {"name": "Rat", "ruleset": "grit", "stats": {"hits": 10}}
 FENCE = "`" * 3
 
 
@@ -49,6 +50,13 @@ def swollen():
         ("aliases.md", aliases, "aliases written out"),
         ("circle.md", lambda: note("x: &x [*x]"), "aliases written out"),
         ("code.md", lambda: note("x: !!python/name:print"), "not valid YAML"),
+        ("tag.md", lambda: note('x: !!int ""'), "not valid YAML"),
+        ("digits.md", lambda: note("x: !!int 0x" + "f" * 5000), "thousands of digits"),
+        ("inner.json", lambda: [{"name": "Rat", "hp": 3, "actions_json": "[" * 100_000}], "nested more than 50"),
+        ("lines.csv", lambda: ",\n" * 2_000_001, "more than 2,000,000 lines"),
+        ("zeros.json", lambda: [0] * 100_001, "more than 100,000 statblocks"),
+        ("state.json", lambda: [RAT | {"state": {"pools": {"hits": 99, "dr": []}}}], "state does not fit"),
+        ("pools.json", lambda: [RAT | {"state": {"pools": {"hits": 1, "dr": [2]}}}], "state does not fit"),
         ("far.xlsx", far_cell, "Cell limit"),
         ("swollen.xlsx", swollen, "Unpacked, it is over 500 MB"),
     ],

@@ -177,6 +177,13 @@ def test_damage_that_is_only_in_fields_and_a_choice_of_it(imported):
     assert (attack["damage"], attack["to_hit"]) == ("1d8+2 slashing", 4)
 
 
+def test_a_note_is_read_as_it_is_written(imported):
+    block = f"name: No\nhit_dice: 3d8\nac: 015\nactions+: {json.dumps(ACTIONS)}\nactions-: [Claw]"
+    note = imported(f"{FENCE}statblock\n{block}\n{FENCE}", "a.md", "armor-points")("No")
+    assert (note["stats"]["hp"], note["stats"]["ac"], len(note["attacks"])) == (13, 15, 2)
+    assert "Without actions: Claw" in note["notes"]
+
+
 def test_a_folder_of_notes_passes_over_those_about_other_things(imported):
     imported.file("vault/Diary.md", "---\ntags: [diary]\n---\nIt rained.")
     imported.file("vault/Hag.md", FILES["fence.md"])
@@ -219,6 +226,11 @@ def test_a_field_of_the_wrong_kind_is_never_a_crash(imported, name, wrong):
             "*Attack Roll:* +4. *Hit:* 2 (1d6 − 1) Cold damage plus 2 (1d4) Cold damage if it charged.",
             "1d6-1 cold",
         ),
+        (
+            "+5 to hit. Hit: 9 (`dice: 1d12 + 3`) magical fire damage plus 3 (1d6) cold or acid damage.",
+            "1d12+3 fire + 1d6 cold",
+        ),
+        ("+5 to hit. Hit: 3 fire damage, and a DC 9 Wisdom saving throw or 2 cold damage and 2 acid damage.", "3 fire"),
         ("+5 to hit. Hit: The target is restrained by webbing.", None),
     ],
 )

@@ -97,10 +97,10 @@ def test_of_ten_rows_one_with_hits_lots_nine_come_in_and_the_report_names_it(imp
         ("Name,HITS\nRat,0\n", "HITS is 0, and must be at least 1"),
         ("Name,HITS\nRat,\n", "HITS is missing"),
         ("Name,HITS\nRat,2.5\n", "not a whole number"),
-        ("Name,HITS\nRat,12/20\n", "“12/20”"),
+        ("Name,HITS\nRat,12-20\n", "“12-20”"),
+        ("Name,HITS\nRat,3\n".encode("utf-16-le"), "UTF-16 with a byte-order mark"),
         ("Name,HITS\nRat,1.000\n", "may or may not be thousands"),
         ("Name,HITS\nRat,9999999\n", "HITS must be at most 1,000,000"),
-        ("Name,HITS,DR\nRat,3,thick\n", "DR is “thick”"),
         ("Name,HITS\n,3\n", "It has no name"),
         ("Who,HITS\nRat,3\n", "No column is headed Name. It has: Who, HITS"),
         ("Name,Stamina\nRat,3\n", "No column is headed HITS"),
@@ -118,7 +118,16 @@ def test_importing_none_is_an_error_that_names_its_cause_and_makes_no_campaign(i
 
 @pytest.mark.parametrize(
     ("cell", "hits"),
-    [("12 (3d8)", 12), ("3d8+2", 15), ('"1,200"', 1200), ("1.2E+01", 12), ("\uff11\uff12", 12), ("12 hp", 12)],
+    [
+        ("12 (3d8)", 12),
+        ("3d8+2", 15),
+        ('"1,200"', 1200),
+        ("1.2E+01", 12),
+        ("\uff11\uff12", 12),
+        ("12 hp", 12),
+        ("7/12", 12),
+        ("3d8 (12)", 12),
+    ],
 )
 def test_ways_to_write_health(imported, cell, hits):
     assert imported(f"Name,HP\nRat,{cell}\n")("Rat")["stats"]["hits"] == hits
@@ -137,7 +146,8 @@ def test_what_is_not_understood_is_kept_in_the_notes_and_reported(imported):
         ("Attack,Damage,Attack 2,Damage 2", "Bite,1d6 fire,Claw,2"),
         ("Attack,Damage,Attack,Damage", "Bite,1d6 fire,Claw,2"),
         ("Attacks,Damage", "Bite; Claw,1d6 fire; 2"),
-        ("Attacks", "Bite 1d6 fire; Claw (2)"),
+        ("Attacks", "Bite 1d6 fire; Claw: 2"),
+        ("Attack,Damage", '"Bite, Claw","1d6 fire, 2"'),
         ("Attack,Damage,Damage type,Attack 2,Damage 2", "Bite,3 (1d6),fire,Claw,2 damage"),
     ],
 )
@@ -195,3 +205,63 @@ def test_importing_again_skips_replaces_or_keeps_both(imported, existing, status
     result = imported("Name,HITS\nRAT,9\n", "again.csv", "grit", "--existing", existing, campaign=imported.campaign)
     assert (result.status, [(each["name"], each["stats"]["hits"]) for each in result.statblocks]) == (status, held)
     assert "Already in the campaign" in result.report
+
+
+def test_each_header_starts_a_table_of_its_own(imported):
+    result = imported("Name,HP,AC\nOrc,15,13\n\nName,AC,HP,Notes\nOgre,11,59,big\n", ruleset="armor-points")
+    assert [(each["stats"]["hp"], each["stats"]["ac"]) for each in result.statblocks] == [(15, 13), (59, 11)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "damage", "noted"),
+    [
+        ("5 (1d6+2) piercing plus 3 (1d6) fire", "1d6+2 piercing + 1d6 fire", False),
+        ("1d6 fire damage + 1d4 cold damage", "1d6 fire + 1d4 cold", False),
+        ("1d8+3 (1d10+3)", "1d8+3", True),
+        ("1d8 or 1d10", "1d8", True),
+        ("2-8", None, True),
+        ("2025-01-06", None, True),
+    ],
+)
+def test_a_damage_cell_is_read_whole_or_else_is_also_in_the_notes(imported, cell, damage, noted):
+    rat = imported(f"Name,HP,Damage\nRat,3,{cell}\n")("Rat")
+    assert (next((each["damage"] for each in rat["attacks"]), None), cell in rat["notes"]) == (damage, noted)
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "heading", "cell", "stat", "value"),
+    [
+        ("grit", "DR", "thick", "dr", []),
+        ("grit", "DR", "3 (leather)", "dr", [{"value": 3}]),
+        ("grit", "Kind", "Beast", "kind", "creature"),
+        ("armor-points", "Damage Reduction", "5/magic", "dr", 0),
+        ("armor-points", "Resistances", "B/P/S", "resist", []),
+        ("stress-wounds", "Skills", "Stealth", "skills", []),
+        ("typed-damage", "Abilities", "Pack tactics", "abilities", []),
+    ],
+)
+def test_a_cell_that_does_not_fit_its_stat_costs_no_row(imported, ruleset, heading, cell, stat, value):
+    rat = imported(f"Name,HP,{heading}\nRat,3,{cell}\n", ruleset=ruleset)("Rat")
+    assert (rat["stats"][stat], f": {cell}" in rat["notes"]) == (value, True)
+
+
+def test_what_a_workbook_does_to_signs_percents_errors_and_merged_cells(imported):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([["Name", "HP", "DEX", "Deflection", "AC"], ["Orc", 15, 2, 0.25], ["Ogre", 59, -1]]):
+            sheet.write_row(at, 0, row)
+        sheet.merge_range("E2:E3", "", book.add_format())
+        sheet.write("E2", 13)
+        sheet.write_formula("D3", "=1/0", None, "#DIV/0!")
+    result = imported(file.getvalue(), "book.xlsx", "typed-damage")
+    read = [
+        (each["initiative_bonus"], each["stats"]["deflection"], each["stats"]["defence"]) for each in result.statblocks
+    ]
+    assert read == [(2, 25, 2), (-1, 0, 2)]
+    assert "cells D3: They hold an error" in result.report
+
+
+def test_stray_quotation_marks_and_a_d20_before_a_bonus(imported):
+    [jack] = imported('Name,HP,Init\n"Mad" Jack,15,1d20+2\n').statblocks
+    assert (jack["name"], jack["initiative_bonus"]) == ("Mad Jack", 2)

@@ -1,4 +1,6 @@
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtWidgets import QApplication
 
 from gritkeeper.ui.tabs import SCREENS
 from tests.table import pdf_pages, profile
@@ -105,3 +107,12 @@ def test_every_screen_fits_the_smallest_window(demo):
             demo.desk.in_view.layout().minimumSize().boundedTo(demo.desk.in_view.size())
             == demo.desk.in_view.layout().minimumSize()
         ), name
+
+
+def test_neither_the_wheel_nor_del_does_harm_in_the_editor(demo):
+    side = edit(demo, "drone").form.editor("side")
+    at, nothing = QPointF(5, 5), (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase)
+    QApplication.sendEvent(side.widget, QWheelEvent(at, at, QPoint(), QPoint(0, -120), *nothing, False))
+    side.widget.setFocus()
+    demo.press("Del")
+    assert (side.read(), "Drone" in demo.bestiary) == ("enemy", True)

@@ -2,6 +2,7 @@ from PySide6.QtCore import QPoint
 
 from gritkeeper.ui.encounters.lineup import ALIAS, COUNT, GROUP, HIDDEN, ROUND
 from gritkeeper.ui.fight.dragging import Parcel
+from tests.table import profile
 
 
 def listed(gm):
@@ -68,7 +69,7 @@ def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo
     demo.press("Shift+E")
     ending = demo.dialog
     assert demo.rows(ending.summary.table)[0] == ["Vex", "4", "35", "2", "2", "8"]
-    assert {"3 rounds · 1 of 5 enemies down", "Vex: DR 2 of 3 · HITS 7 of 9", "Slowed"} <= set(
+    assert {"3 rounds · 4 enemies left standing", "Vex: DR 2 of 3 · HITS 7 of 9", "Slowed"} <= set(
         demo.shown_text(ending).splitlines()
     )
     ending.keeps[demo.who("Hive Queen")].click()
@@ -76,7 +77,7 @@ def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo
     assert (demo.screen.top_bar.round.text(), demo.conditions("Hive Queen")) == ("Over", ["Burning"])
     assert [card.summary for card in demo.campaign.statblocks.bestiary.values() if card.name == "Hive Queen"] == [
         "Grit 8 · DR 6 · HITS 40",
-        "Grit 8 · DR 3 of 6 · HITS 33 of 40",
+        "Kept · Grit 8 · DR 3 of 6 · HITS 33 of 40",
     ]
     demo.press("N")
     assert listed(demo)[-1].startswith("The Brood Chamber (Grit): Finished · 3 rounds")
@@ -96,3 +97,47 @@ def test_the_gm_is_asked_which_to_keep_on_coming_back_to_a_paused_fight(demo):
     assert (demo.pools("Vex").hits, demo.pools("Vex").dr) == (7, (3,))
     demo.press("Ctrl+4", "Ctrl+1")
     assert demo.dialog is None
+
+
+def test_a_cell_or_a_note_left_by_a_click_on_another_encounter_goes_to_its_own(gm):
+    gm.stock(profile("Rat"))
+    gm.recruit("Rat", 3)
+    gm.turn_to_new()
+    gm.recruit("Rat", 3)
+    gm.press("Ctrl+2")
+    screen = gm.desk.encounters
+
+    def click_encounter(row):
+        gm.click(
+            screen.encounters.viewport(), screen.encounters.visualRect(screen.encounters.model().index(row, 0)).center()
+        )
+
+    click_cell(gm, 0, ROUND)
+    gm.press("2", "Tab")
+    gm.type("The thing")
+    click_cell(gm, 0, COUNT)
+    gm.type("1")
+    click_encounter(0)
+    assert (gm.names, gm.fight.seats[1].alias, gm.fight.seats[1].arrives) == (["Rat 1"], "The thing", 2)
+    gm.click(screen.notes.form.editor("notes").widget)
+    gm.type("Dark.")
+    click_encounter(1)
+    first = gm.campaign.look_at(1).fight
+    assert (len(first.lineup), first.heading.notes, gm.fight.heading.notes) == (3, "Dark.", "")
+    assert screen.encounters.chosen()[0][1].name == screen.title.text() == "Next"
+    type_in_cell(gm, 0, COUNT, "0")
+    gm.settle()
+    assert (gm.names, gm.rows(screen.lineup)) == ([], [])
+
+
+def test_undo_here_stops_at_what_was_deleted_here_and_a_lower_count_takes_the_fallen(gm):
+    gm.stock(profile("Rat", hits=1, grit=0))
+    gm.turn_to_new()
+    gm.recruit("Rat", 3, grouped=True)
+    gm.hit("Rat 1", 5)
+    gm.press("Ctrl+2")
+    type_in_cell(gm, 0, COUNT, "2")
+    assert gm.names == ["Rat 2", "Rat 3"]
+    gm.menu("delete_encounter")
+    gm.press("Ctrl+Z", "Ctrl+Z")
+    assert (gm.notice, gm.bestiary) == ("Undone: remove Rat 1", ["Rat"])

@@ -129,3 +129,15 @@ def test_a_fight_of_500_takes_no_more(gm):
     mooks(gm, 499)
     gm.press("B", "Return")
     assert (len(gm.names), gm.notice) == (500, "A fight holds 500 combatants at most.")
+
+
+def test_the_first_one_standing_attacks_for_its_group_and_esc_clears_the_marks(gm):
+    mooks(gm, 6)
+    gm.begin()
+    gm.next_turns()
+    gm.hit("Mook 1", 9)
+    assert gm.tray.hand.attacker == gm.who("Mook 2")
+    gm.type("5")
+    gm.tool("Half", gm.tray)
+    gm.press("Esc")
+    assert not gm.tray.hand.marks.half

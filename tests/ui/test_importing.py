@@ -42,7 +42,11 @@ def test_pasted_rows_with_headings_that_we_do_not_know_are_mapped_by_hand(gm):
     preview.ruleset.write("armor-points")
     gm.click(gm.preview().confirm)
     ratte = gm.statblock("Ratte").profile
-    assert (ratte.ruleset, ratte.stats.hp, ratte.notes) == ("armor-points", 4, "")
+    assert (ratte.ruleset, ratte.stats.hp, ratte.notes) == (
+        "armor-points",
+        4,
+        "Guessed on import: AC 10, with none given.",
+    )
 
 
 def test_importing_again_offers_the_choice_and_a_replaced_one_is_followed(gm, tmp_path):

@@ -108,8 +108,11 @@ def _as_stored(encounter: "Encounter", who: int, as_it_is: bool) -> Statblock:
 
 
 def store(encounter: "Encounter", who: int, as_it_is: bool) -> None:
-    key = own_key(encounter, who, as_it_is) or encounter.campaign.history.last_key + 1
-    statblock = _as_stored(encounter, who, as_it_is)
+    own, statblock = own_key(encounter, who, as_it_is), _as_stored(encounter, who, as_it_is)
+    if own:  # whose side it was on was for this fight only
+        was = encounter.campaign.statblocks.get(own)
+        statblock = replace(statblock, profile=but(statblock.profile, side=was.profile.side), absent=was.absent)
+    key = own or encounter.campaign.history.last_key + 1
     encounter.execute(Link(who=who, origin=Origin.of(key, statblock)), {key: statblock})
 
 
@@ -122,7 +125,8 @@ def enlist(encounter: "Encounter", command: Add) -> None:
 
 
 def end(encounter: "Encounter", kept: Sequence[int] = ()) -> None:
-    stored = {}
-    for key, who in enumerate(kept, encounter.campaign.history.last_key + 1):
-        stored[own_key(encounter, who, as_it_is=True) or key] = _as_stored(encounter, who, as_it_is=True)
+    stored: dict[int, Statblock] = {}
+    for fresh, who in enumerate(kept, encounter.campaign.history.last_key + 1):
+        own = own_key(encounter, who, as_it_is=True)
+        stored[fresh if own is None or own in stored else own] = _as_stored(encounter, who, as_it_is=True)
     encounter.execute(End(), stored)

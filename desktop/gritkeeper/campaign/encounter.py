@@ -67,7 +67,7 @@ class Encounter(Scene):
                 for key, after in stored.items()
             ],
         }
-        also = self._amending(f"{label} ({play.fight.heading.name})", stored)
+        also = self._amending(stored)
         self._file.append(self.id, number, entry, changed, also)
         self.wear.add(number, play.lines)
         self._stand_at(play.fight, number, (label, None), also)
@@ -92,7 +92,7 @@ class Encounter(Scene):
             stored = carrying.wound(self.campaign.statblocks, entry.handed, back)
         done = number - back
         labels = self._labels(self.id, done)
-        also = self._amending(f"{'take back ' * back}{entry.label} ({fight.heading.name})", stored)
+        also = self._amending(stored, "taking back " * back)
         self._file.wind_to(self.id, done, records, also)
         if back:
             self.wear.drop(number)
@@ -102,8 +102,13 @@ class Encounter(Scene):
         touched = frozenset(self.fight.profiles) if fight.prepared else _touched(changed)
         return self._announce(Update(how, entry.label, number, lines, touched))
 
-    def _amending(self, label: str, stored: Mapping[int, Statblock | None]) -> tuple[int, Amending] | None:
-        return (self.campaign.history.done, self.campaign.statblocks.amending(label, stored)) if stored else None
+    def _amending(self, stored: Mapping[int, Statblock | None], how: str = "") -> tuple[int, Amending] | None:
+        """In the campaign's history it is named for what undoing it there does, which leaves the fight as it is."""
+        if not stored:
+            return None
+        what = "the party's hurts" if all(each and each.in_party for each in stored.values()) else "what was saved"
+        label = f"{how}{what} from {self.fight.heading.name}"
+        return self.campaign.history.done, self.campaign.statblocks.amending(label, stored)
 
     def _stand_at(
         self, fight: Fight, done: int, labels: tuple[str | None, str | None], also: tuple[int, Amending] | None

@@ -13,10 +13,15 @@ from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.filing import Card
 
 _MOST_WORDS, _MOST_SPELLINGS, _FEW = 8, 24, 5
+_LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ð": "d", "đ": "d", "þ": "th", "ł": "l"})
 
 
 def _plain(text: str) -> str:
-    return text.lower() if text.isascii() else re.sub("[\u0300-\u036f]", "", normalize("NFKD", text.casefold()))
+    return (
+        text.lower()
+        if text.isascii()
+        else re.sub("[\u0300-\u036f]", "", normalize("NFKD", text.casefold())).translate(_LIGATURES)
+    )
 
 
 class _Entry(NamedTuple):

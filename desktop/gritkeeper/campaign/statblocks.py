@@ -23,6 +23,7 @@ _PAGE = 200
 def filed(key: int, statblock: Statblock, games: Games) -> Filed:
     profile, ruleset = statblock.profile, games[statblock.profile.ruleset].ruleset
     health, summary = getattr(profile.stats, ruleset.health_stat()), in_figures(ruleset, statblock.target(ruleset))
+    summary = "Kept · " * (statblock.state is not None and not statblock.in_party) + summary
     card = Card(key, profile.name, profile.ruleset, profile.role, ", ".join(profile.tags), health, summary)
     return Filed(card, statblock.in_party, json.dumps(statblock.as_json(), separators=(",", ":"), ensure_ascii=False))
 

@@ -70,6 +70,9 @@ class Play:
         round_ = self.fight.turn.round
         self.lines.append(Line(round=round_, what=what, event=event, who=who, name=name, receipt=receipt, **rest))
 
+    def and_group(self, who: int) -> str:
+        return ", with its group" * (len(self.fight.group_of(who)) > 1)
+
     def log_several(self, several: Sequence[int], what: str) -> None:
         """A crowd gets one line, or it would push everything else out of sight."""
         if len(several) > 3:

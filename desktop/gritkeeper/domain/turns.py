@@ -49,9 +49,11 @@ def _next_round(play: Play) -> None:
     if round_:
         _expire(play, lambda condition: condition.last_round is not None and condition.last_round <= round_)
     play.set_turn(round=round_ + 1)
+    arriving = [who for who in play.fight.lineup if round_ and play.fight.seats[who].arrives == round_ + 1]
+    for who, *others in play.fight.in_groups(arriving):
+        step = Step(rule="Reinforcement", text=f"round {round_ + 1}", call_out="arrives")
+        play.log(who, "reinforcement" + f", with {len(others)} more" * bool(others), (step,))
     for who in filter(play.fight.has_arrived, play.fight.lineup):
-        if round_ and play.fight.seats[who].arrives == round_ + 1:
-            play.log(who, "arrives", (Step(rule="Reinforcement", text=f"round {round_ + 1}", call_out="arrives"),))
         _tick(play, who, "round")
 
 
@@ -86,7 +88,7 @@ def _start(play: Play, who: int, speaks: bool) -> None:
     """One speaks for a group in the log. The rest are there only if something happens to them."""
     started = play.resolve(who, TurnStart())
     if not _is_skipped(play, who) and (speaks or started.offer or any(step.brief for step in started.receipt)):
-        play.log_outcome(who, "turn starts", started, "turn")
+        play.log_outcome(who, "turn starts" + play.and_group(who) * speaks, started, "turn")
     _tick(play, who, "turn")
 
 

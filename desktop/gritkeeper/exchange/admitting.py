@@ -34,13 +34,14 @@ class Admission:
             for key in sorted(cards):
                 self._held.setdefault((cards[key].name.casefold(), cards[key].ruleset, in_party), []).append(key)
         self.read = [(arrival, arrival.filed) for arrival in arrivals if arrival.filed]
-        self.namesakes = sum(_identity(filed) in self._held for _, filed in self.read)
+        self._new = [each for each in self.read if not self.is_namesake(each[1])]
+        self.namesakes = len(self.read) - len(self._new)
 
     def is_namesake(self, filed: Filed) -> bool:
         return _identity(filed) in self._held
 
     def coming(self, namesakes: Namesakes) -> list[tuple[Arrival, Filed]]:
-        return [each for each in self.read if namesakes != "skip" or not self.is_namesake(each[1])]
+        return self._new if namesakes == "skip" else self.read
 
     def new_types(self, namesakes: Namesakes) -> list[str]:
         coming, known = self.coming(namesakes), self._campaign.rules.damage_types

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from gritkeeper.domain.complaints import Complaint, complaints
 from gritkeeper.domain.creature import LEANINGS, Creature, Draft
 from gritkeeper.domain.notation import NotationError, parse
-from gritkeeper.domain.profile import MOST_LISTED, MOST_TAGS
+from gritkeeper.domain.profile import MOST_LISTED, MOST_TAGS, Attack
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.ruleset import AnyRuleset
@@ -138,8 +138,7 @@ def _must_fit(statblock: Statblock, ruleset: AnyRuleset) -> None:
         try:
             target = statblock.target(ruleset)
             ruleset.gauges(target)
-            fits = all(dial.value >= 0 for dial in ruleset.dials(target))
-            fits = fits and ruleset.refit(target, target.stats) is not None
+            fits = all(0 <= dial.value <= dial.most for dial in ruleset.dials(target))
         except (ValueError, IndexError):
             fits = False
         if not fits:
@@ -149,6 +148,11 @@ def _must_fit(statblock: Statblock, ruleset: AnyRuleset) -> None:
 def _neutral(statblock: Statblock, ruleset: AnyRuleset) -> Creature:
     profile = statblock.profile
     stats = in_words(profile.stats.model_dump(mode="json", exclude_defaults=True))
+    shared = set(Attack.model_fields)
+    attacks = [
+        (each.name, in_words(each.model_dump(mode="json", exclude=shared, exclude_defaults=True)))
+        for each in profile.attacks
+    ]
     return replace(
         ruleset.neutral(profile.stats),
         name=profile.name,
@@ -159,7 +163,7 @@ def _neutral(statblock: Statblock, ruleset: AnyRuleset) -> Creature:
         attacks=[replace(ruleset.neutral_attack(each), own={"condition": each.condition}) for each in profile.attacks],
         traits=[(trait.name, trait.text) for trait in profile.traits],
         notes=[profile.notes],
-        strays={f"In {ruleset.name}": stats},
+        strays={f"In {ruleset.name}": "; ".join((stats, *(f"{name}: {own}" for name, own in attacks if own)))},
     )
 
 

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any, Literal, get_args, get_origin
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 from gritkeeper.domain.values import ask_of, bare
@@ -52,7 +52,12 @@ def value_in(text: str, kind: Any, label: str) -> Any:
     if kind is bool:
         return flag_in(text, label)
     if get_origin(kind) is Literal:
-        return next((each for each in get_args(kind) if key_of(str(each)) == key_of(text)), text)
+        key, options = key_of(text), get_args(kind)
+        if not (
+            fitting := [each for each in options if key == key_of(each) or (each.isupper() and key[:3] == each.lower())]
+        ):
+            raise Unreadable(f"{label} is {quoted(text)}, and must be one of {', '.join(options)}.")
+        return fitting[0]
     if get_origin(kind) is not tuple:
         return text
     if text.startswith("["):
@@ -66,13 +71,18 @@ def value_in(text: str, kind: Any, label: str) -> Any:
 def _row_in(text: str, model: type[BaseModel], label: str) -> dict[str, Any]:
     """`3 fire`, `Dodge 2`, `50 4`: numbers go to its number fields in order, and the words to its first text."""
     kinds = {name: bare(field.annotation) for name, field in model.model_fields.items()}
-    tokens = re.sub(r"[():%]|\b(?:vs\.?|against) ", " ", text).split()
+    tokens = re.sub(r"[():%]|\b(?:vs\.?|against) |(?<= )(?:all|any|untyped)$", " ", text).split()
     numbers = [number_in(token, label).value for token in tokens if re.match(r"[-+]?\d", token)]
     words = " ".join(token for token in tokens if not re.match(r"[-+]?\d", token))
     counts, texts = ([name for name in kinds if kinds[name] is kind] for kind in (int, str))
     if not numbers or len(numbers) > len(counts) or (words and not texts):
         raise Unreadable(f"{label} is {quoted(text)}, which is not {'a number' if not numbers else 'understood'}.")
-    return dict(zip(counts, numbers, strict=False)) | ({texts[0]: words} if words else {})
+    row: dict[str, Any] = dict(zip(counts, numbers, strict=False)) | ({texts[0]: words} if words else {})
+    try:
+        model.model_validate(row)
+    except ValidationError:
+        raise Unreadable(f"{label} is {quoted(text)}, which is not understood.") from None
+    return row
 
 
 def cell_of(value: Any, kind: Any) -> str | int:

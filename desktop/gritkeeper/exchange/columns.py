@@ -35,13 +35,15 @@ _COMMON = {
 }
 _NEUTRAL = {
     "health": ("Health", "maxhp hpmax maxhits maxhitpoints hits hp hitpoints health avghp averagehp life"),
-    "armor_class": ("AC", "ac armorclass armourclass"),
+    "armor_class": ("AC", "ac armorclass"),
     "to_hit": ("To hit", "tohit attacktohit attackbonus"),
     "size": ("Size", "size"),
     "resist": (LEANINGS["resist"], "resists resist resistance resistances damageresistances"),
     "vulnerable": (LEANINGS["vulnerable"], "vulnerableto vulnerable vulnerabilities damagevulnerabilities weaknesses"),
     "immune": (LEANINGS["immune"], "immuneto immune immunities damageimmunities"),
 } | {ability: (ability, f"{ability.lower()} {name}") for ability, name in zip(ABILITIES, _SCORES, strict=True)}
+_SPELT_OUT = {"armorpoints": "ap", "damagereduction": "dr", "defense": "defence", "defencetn": "defensetn"}
+_SPELT_OUT |= {"lightthreshold": "light", "heavythreshold": "heavy"}
 _SEVERAL = {"attack", "damage", "damage_type", "to_hit", "trait", "trait_text"}
 _MERGED = {"notes", "tags", STRAY, SKIP}
 
@@ -103,17 +105,20 @@ def columns(
     for at, heading in enumerate(headings):
         key = key_of(heading) if key_of(heading) in known else key_of(re.sub(r"[(\[][^()\[\]]*[)\]]", "", heading))
         digits = re.search(r"\d{1,3}", key)
-        meaning, rank = known.get(re.sub(r"\d", "", key), (STRAY, 0))
+        meaning, rank = known.get(
+            _SPELT_OUT.get(letters := re.sub(r"\d", "", key).replace("armour", "armor"), letters), (STRAY, 0)
+        )
         if digits and not _is_several(meaning):
             meaning = STRAY
         if heading in chosen and (not ours or chosen[heading] in (*_COMMON, STRAY, SKIP)):
             meaning, rank = chosen[heading], -1
         ranked.append((rank, at, Column(meaning, int(digits[0]) if digits and _is_several(meaning) else 1)))
     found: dict[int, Column] = {}
-    taken: set[Column] = set()
+    taken, highest = set[Column](), dict[str, int]()
     for _, at, column in sorted(ranked):
-        while column in taken and _is_several(column.meaning):
-            column = Column(column.meaning, column.number + 1)
+        if column in taken and _is_several(column.meaning):
+            column = Column(column.meaning, highest[column.meaning] + 1)
+        highest[column.meaning] = max(column.number, highest.get(column.meaning, 0))
         found[at] = Column(STRAY) if column in taken and column.meaning not in _MERGED else column
         taken.add(column)
     return [found[at] for at in range(len(headings))]

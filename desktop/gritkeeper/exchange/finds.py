@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from gritkeeper.domain.creature import Creature
 from gritkeeper.domain.records import Json
+from gritkeeper.domain.statblock import MOST_STATBLOCKS
 
 MOST_BYTES = 50_000_000
 DEEPEST = 50
 TOO_DEEP = f"It is nested more than {DEEPEST} levels deep."
+TOO_MANY = f"That is more than {MOST_STATBLOCKS:,} statblocks, which is the most that a campaign holds."
 
 
 class Unreadable(Exception):

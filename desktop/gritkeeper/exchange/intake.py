@@ -15,13 +15,13 @@ from gritkeeper.exchange.adopting import adopt, take_over
 from gritkeeper.exchange.arrivals import Arrival, Batch, Heading, Request
 from gritkeeper.exchange.columns import columns
 from gritkeeper.exchange.damage_types import damage_types
-from gritkeeper.exchange.finds import MOST_BYTES, Find, Ours, Unreadable, passed_over
+from gritkeeper.exchange.finds import MOST_BYTES, TOO_DEEP, TOO_MANY, Find, Ours, Unreadable, passed_over
 from gritkeeper.exchange.readers import documents, grids, notes, rows
 from gritkeeper.rulesets import RULESETS
 
 _BATCH = 200
+_ODD = "It holds a number that is thousands of digits long, or text that is not Unicode."
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_TOO_MANY = f"That is more than {MOST_STATBLOCKS:,} statblocks, which is the most that a campaign holds."
 
 
 class _Source(NamedTuple):
@@ -37,7 +37,7 @@ def intake(request: Request) -> Iterator[Batch]:
     for done, (given, by_name) in enumerate(sources):
         source = _read(given, by_name, request)
         if (found := found + len(source.finds)) > MOST_STATBLOCKS:
-            yield Batch(1, refusal=_TOO_MANY)
+            yield Batch(1, refusal=TOO_MANY)
             return
         for at in range(0, max(1, len(source.finds)), _BATCH):
             arrivals = [_arrival(source.name, find, request, games) for find in source.finds[at : at + _BATCH]]
@@ -67,8 +67,9 @@ def _bytes(path: Path) -> bytes:
 
 def _text(data: bytes) -> str:
     readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False)
-    if (best := max(readings, key=lambda each: each.encoding == "utf_8", default=None)) is None:
-        raise Unreadable("It is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    best = max(readings, key=lambda each: each.encoding == "utf_8", default=None)
+    if best is None or str(best).count("\0") > len(data) // 5:
+        raise Unreadable("It is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. Save it as UTF-8.")
     return str(best)
 
 
@@ -83,13 +84,13 @@ def _read(source: Path | str, by_name: bool, request: Request) -> _Source:
         if data.startswith(b"SQLite format"):
             raise Unreadable("It is a campaign or another database. Open the campaign, and copy from its bestiary.")
         if data.startswith(_WORKBOOKS):
-            tables, finds = [grid for grid in grids.from_workbook(data, ruleset) if grid.rows], []
+            tables, finds = list(grids.from_workbook(data, ruleset)), grids.broken_cells(data)
         elif suffix == ".json" or (text := _text(data)).lstrip().startswith(("{", "[{", "[\n", "[\r")):
             finds = list(documents.finds(_text(data))) if data.strip() else []
         elif suffix in (".md", ".markdown") or "```statblock" in text[:2000]:
             finds = notes.finds(text, Path(name).stem)
         else:
-            tables, finds = [grid for grid in [grids.from_text(text, ruleset)] if grid.rows], []
+            tables, finds = list(grids.from_text(text, ruleset)), []
     except Unreadable as error:
         return _Source(name, [passed_over("", "", str(error))])
     headings: dict[str, Heading] = {}
@@ -110,8 +111,9 @@ def _arrival(source: str, find: Find, request: Request, games: Games) -> Arrival
             adopted = take_over(read, games, request.ruleset if request.convert else None)
         else:
             adopted = adopt(read, games[request.ruleset].ruleset)
-    except Unreadable as error:
-        return Arrival(where, " ".join(find.name.split())[:100], fault=str(error))
+    except (Unreadable, ValueError, RecursionError) as error:  # Python's own limits, on digits and on depth
+        fault = str(error) if isinstance(error, Unreadable) else TOO_DEEP if isinstance(error, RecursionError) else _ODD
+        return Arrival(where, " ".join(find.name.split())[:100], fault=fault)
     statblock = adopted.statblock
     if adopted.portrait:
         statblock = replace(statblock, profile=but(statblock.profile, portrait=hash_of(adopted.portrait)))

@@ -8,7 +8,9 @@ from gritkeeper.domain.notation import NotationError, average, parse
 from gritkeeper.exchange.finds import Unreadable, quoted
 
 _NOTHING = {"", "-", "–", "—", "none", "null", "n/a", "na"}
+_LONGEST = 500
 _DICE = re.compile(r"\d*\s?d\d+(\s*[-+]\s*\d+)?", re.IGNORECASE)
+_THE_SECOND = re.compile(rf"{_DICE.pattern} ?\((?P<rolled>\d{{1,9}})\)|\d+ ?/ ?(?P<most>\d{{1,9}})", re.IGNORECASE)
 _NUMBER = re.compile(
     r"""(?P<number>[-+]?\ ?(?:
             (?P<thousands>[1-9]\d{0,2}(?:[,.\ ']\d{3}){1,2})
@@ -31,7 +33,10 @@ def is_blank(text: str) -> bool:
 def number_in(text: str, label: str) -> Number:
     if text.isascii() and text.isdecimal() and len(text) < 12:
         return Number(int(text))
-    plain = normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()
+    plain = " ".join(normalize("NFKC", text).replace("−", "-").replace("–", "-").split())[:_LONGEST]
+    if second := _THE_SECOND.fullmatch(plain):
+        whole = int(second["rolled"] or second["most"])
+        return Number(whole, True, f"{label} {whole}, from {quoted(text)}" * bool(second["most"]))
     if _DICE.fullmatch(plain):
         try:
             mean = average(parse(plain)[0])

@@ -8,11 +8,12 @@ from gritkeeper.domain.hit import TYPE_WORD, folded
 from gritkeeper.exchange.numbers import is_blank
 
 _PHYSICAL = {"bludgeoning", "piercing", "slashing"}
-_ABILITY = r"(str|dex|con|int|wis|cha)[a-z]*"
+_ABILITY = r"\b(str|dex|con|int|wis|cha)[a-z]{0,9}"
+_LONGEST = 5000  # of what is searched
 _DICE = r"\d{1,4} ?d ?\d{1,4}(?: ?[-+] ?\d{1,6}(?: ?d\d{1,4})?){0,4}"
 _DAMAGE = re.compile(
     rf"(?P<plus>(?:plus|and) )?(?:(?:\d{{1,6}} ?)?\( ?(?P<dice>{_DICE}) ?\)|\b(?P<bare>{_DICE}|\d{{1,6}}))"
-    r" ?(?:(?P<type>[a-z]{1,30}) )?damage\b(?P<maybe> if\b)?",
+    r" ?(?:(?:non)?magical )?(?:(?P<type>[a-z]{1,30}) (?:or [a-z]{1,30} )?)?damage\b(?P<maybe> if\b)?",
     re.IGNORECASE,
 )
 _TO_HIT = re.compile(r"([-+] ?\d{1,3}) to hit|attack roll: ?([-+]\d{1,3})", re.IGNORECASE)
@@ -24,6 +25,7 @@ _NO_MORE_THAN_A_BLOW = re.compile(
 
 
 def _plain(text: str) -> str:
+    text = re.sub(r"`dice: ?([^`|]{1,60})[^`]{0,200}`", r"\1", text[:_LONGEST])  # Obsidian's Dice Roller
     return " ".join(re.sub("[*_]", "", text).replace("−", "-").replace("–", "-").split())
 
 
@@ -32,7 +34,7 @@ def damage_in(text: str) -> str:
     text = _plain(text)
     if not (first := _DAMAGE.search(text)):
         return ""
-    sentence = re.split(r"\. [A-Z]", text[first.start() :], maxsplit=1)[0]
+    sentence = re.split(r"\. [A-Z]|saving throw", text[first.start() :], maxsplit=1)[0]
     parts = [
         f"{(found['dice'] or found['bare']).replace(' ', '')} {folded(found['type'] or '')}".strip()
         for found in _DAMAGE.finditer(sentence)
@@ -65,9 +67,11 @@ def add_leanings(creature: Creature, leaning: str, written: Sequence[str]) -> No
     """One that holds only sometimes, as against nonmagical weapons, is a note and no flat resistance."""
     # Some exports split a clause at its commas, and some give each clause whole.
     text = ("; " if any("," in each for each in written) else ", ").join(written)
-    sometimes = []
-    for clause in text.split(";"):
-        pieces = [piece.strip(" .") for piece in clause.split(",") if not is_blank(piece)]
+    sometimes = [text] * (len(text) > _LONGEST)
+    for clause in [] if sometimes else text.split(";"):
+        pieces = [
+            piece.strip(" .") for piece in clause.split(",") if not is_blank(piece) and piece.strip().lower() != "no"
+        ]
         qualified = [piece for piece in pieces if not _types_in(piece)]
         words = set(re.findall("[a-z]+", " ".join(qualified).lower()))
         held = _PHYSICAL if words & {*_PHYSICAL, "nonmagical", "magical"} else set()
@@ -76,7 +80,7 @@ def add_leanings(creature: Creature, leaning: str, written: Sequence[str]) -> No
         flat *= not ends_the_list
         creature.leanings.setdefault(leaning, []).extend(type_ for piece in flat for type_ in _types_in(piece))
         sometimes.append(", ".join(piece for piece in pieces if piece not in flat))
-    creature.leanings[leaning] = list(dict.fromkeys(creature.leanings[leaning]))
+    creature.leanings[leaning] = list(dict.fromkeys(creature.leanings.get(leaning, ())))
     if noted := "; ".join(filter(None, sometimes)):
         creature.strays[f"{LEANINGS[leaning]}, at times"] = noted
 
@@ -84,5 +88,8 @@ def add_leanings(creature: Creature, leaning: str, written: Sequence[str]) -> No
 def _types_in(piece: str) -> list[str]:
     """None, if it says more than their names."""
     words = [word.strip() for word in re.split(r"\band\b|/|&", folded(piece).removesuffix(" damage")) if word.strip()]
-    plain = all(re.fullmatch(TYPE_WORD, word) and "magical" not in word and len(word) <= 40 for word in words)
+    plain = all(
+        re.fullmatch(TYPE_WORD, word) and not re.search("magical|^(all|any|yes)$", word) and 2 < len(word) <= 40
+        for word in words
+    )
     return words if plain else []

@@ -46,6 +46,11 @@ def figure(creature: Creature, label: str, value: object, needed: bool = False) 
     return number.value
 
 
+def bonus(creature: Creature, label: str, value: object) -> int | None:
+    """`1d20+5` is +5."""
+    return figure(creature, label, re.sub(r"^1?d20\s*(?=[-+])", "", in_words(value), flags=re.IGNORECASE))
+
+
 class Record:
     """Each field is taken once. What is left at the end is what the reader did not understand."""
 

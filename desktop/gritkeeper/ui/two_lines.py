@@ -39,7 +39,7 @@ class _Delegate(QStyledItemDelegate):
                 pen("armor") if option.state & QStyle.StateFlag.State_HasFocus else None,
             )
         left, right, middle = rect.left() + 10, rect.right() - 8, rect.center().y()
-        width = min(text_width(aside, 12), rect.width() // 3)
+        width = min(text_width(aside, 12), rect.width() * 2 // 5)
         write(painter, right - width, middle - 8, right, aside, ink, 12)
         write(painter, left, middle - 8, right - width - 6, name, weight=STRONG)
         write(painter, left, middle + 10, right, under, "muted", 12)

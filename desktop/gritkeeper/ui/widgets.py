@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Literal
 
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -31,6 +32,34 @@ def label(text: str = "", colour: str = "text", face: QFont | None = None, wrap:
     made.setFont(face or font())
     made.setProperty("tint", colour)
     return made
+
+
+class OneLine(QLabel):
+    """It asks for no room, and is cut short to fit what it gets."""
+
+    def __init__(self, colour: str, size: int) -> None:
+        super().__init__()
+        self._colour = colour
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setFont(font(size))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(COLOUR[self._colour])
+            shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown * (self.width() > 50))
+
+
+class Choice(QComboBox):
+    """The wheel scrolls the page that it is on, and changes nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 def caption(text: str, colour: str = "muted") -> QLabel:

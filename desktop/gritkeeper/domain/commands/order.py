@@ -114,7 +114,7 @@ class Move(Command):
         for who, group in moving.items():
             self._fit_initiative(play, who, above, below)
             above += group
-            play.log(who, "moves in the turn order")
+            play.log(who, "moves in the turn order" + play.and_group(who))
         play.set_order([*above, *below])
         return f"move {names}"
 
@@ -147,7 +147,7 @@ class Delay(Command):
         turn = play.fight.turn
         if turn.active is None or all(turns.is_out(play, who) for who in play.fight.waiting()):
             raise Refusal("Nobody is left to wait for in this round.")
-        play.log(turn.active, "delays")
+        play.log(turn.active, "delays" + play.and_group(turn.active))
         play.set_turn(delayed=(*turn.delayed, *turns.acting(play)))
         turns.move_on(play)
         return f"delay {play.name(turn.active)}"
@@ -164,5 +164,5 @@ class ActNow(Command):
         if play.fight.has_acted(self.who):
             raise Refusal(f"{name} has no turn left in this round.")
         play.set_turn(cutting_in=tuple(dict.fromkeys((self.who, *play.fight.turn.cutting_in))))
-        play.log(self.who, "goes next")
+        play.log(self.who, "goes next" + play.and_group(self.who))
         return f"{name} goes next"

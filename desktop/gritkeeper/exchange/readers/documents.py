@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from gritkeeper.domain.records import Json
-from gritkeeper.exchange.finds import DEEPEST, TOO_DEEP, Find, Ours, Unreadable, passed_over
+from gritkeeper.domain.statblock import MOST_STATBLOCKS
+from gritkeeper.exchange.finds import DEEPEST, TOO_DEEP, TOO_MANY, Find, Ours, Unreadable, passed_over
 from gritkeeper.exchange.readers import foundry, improved_initiative, srd
 from gritkeeper.exchange.record import Record
 
@@ -27,6 +28,8 @@ def loaded(text: str) -> Any:
         raise Unreadable("It holds a number that is thousands of digits long.") from None
     except RecursionError:
         raise Unreadable(TOO_DEEP) from None
+    if isinstance(data, list) and len(data) > MOST_STATBLOCKS:
+        raise Unreadable(TOO_MANY)
     level = [data]
     for _ in range(DEEPEST + 1):
         inside = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
@@ -50,7 +53,7 @@ def _records(data: Any) -> list[Any]:
 
 
 def finds(text: str) -> Iterator[Find]:
-    for number, data in enumerate(_records(loaded(text)), 1):
+    for number, data in enumerate(_records(loaded(text))[: MOST_STATBLOCKS + 1], 1):
         if isinstance(data, dict):
             yield _find(f"record {number}", data["fields"] if isinstance(data.get("fields"), dict) else data)
         else:

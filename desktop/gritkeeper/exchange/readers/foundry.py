@@ -53,8 +53,10 @@ class _Actor:
         self.creature = creature = Creature(_text(data, "name"), size=_SIZES.get(_text(system, "traits.size"), ""))
         creature.side = "party" if data.get("type") == "character" else "enemy"
         creature.role = _text(system, "details.type.value").capitalize()
-        hp = _at(system, "attributes.hp.max") or _at(system, "attributes.hp.value")
-        creature.health = figure(creature, "HP", hp, needed=True)
+        creature.health = figure(creature, "HP", _at(system, "attributes.hp.max"), needed=True)
+        if not creature.health:  # of a character or a summons, Foundry works it out in play
+            creature.health = max(1, _int(system, "attributes.hp.value"))
+            creature.guesses.append(f"health {creature.health}: the file has no maximum")
         level = _int(system, "details.cr") or sum(_int(item, "system.levels") for item in self._items)
         self._proficiency = 2 + (max(1, level) - 1) // 4
         creature.tags = [challenge(rating)] if (rating := _text(system, "details.cr")) else []
@@ -155,6 +157,12 @@ class _Actor:
             return self._names.get(first, "")
         if verb == "lookup" and first == "name":
             return self.creature.name
+        if verb == "lookup" and re.fullmatch(r"attributes\.spell\.?(dc|attack)", first):
+            attack = self._proficiency + self._modifier(_text(self._system, "attributes.spellcasting"))
+            return str(8 + attack if first.endswith("dc") else attack)
+        if verb == "lookup" and (skill := re.fullmatch(r"(skills\.\w+)\.passive", first)):
+            trained = self._proficiency * _int(self._system, f"{skill[1]}.value")
+            return str(10 + trained + self._modifier(_text(self._system, f"{skill[1]}.ability")))
         if assault is None:
             return ""
         if verb == "lookup":

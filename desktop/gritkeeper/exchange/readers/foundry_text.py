@@ -18,7 +18,7 @@ def plain(html: str, answer: Callable[[str, str], str] = lambda verb, rest: "") 
         said = rest if verb.isalpha() else macro["call"]
         bare = re.sub(r"\b(?:extended|average|format=\w+|activity=\w+)\b|\b\w{1,20}=|@[\w.]+", "", said)
         if verb == "lookup":  # its label is only what stands in
-            return answer(verb, rest) or macro["label"] or ""
+            return answer(verb, rest) or macro["label"] or "?"
         return macro["label"] or answer(verb, rest) or " ".join(bare.split())
 
     broken = re.sub(r"</(?:p|li|h\d|tr|div|section)>|<br ?/?>", "\n", html)

@@ -3,22 +3,29 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from functools import partial
+from itertools import islice, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.domain.statblock import MOST_STATBLOCKS
 from gritkeeper.exchange.cells import unguarded
 from gritkeeper.exchange.columns import STRAY, columns
-from gritkeeper.exchange.finds import MOST_BYTES, Unreadable
+from gritkeeper.exchange.finds import MOST_BYTES, Find, Unreadable, passed_over
 
-MOST_COLUMNS, _MOST_CELLS, _HEADER_WITHIN = 2000, 20_000_000, 30
+MOST_COLUMNS, _MOST_LINES, _MOST_CELLS, _HEADER_WITHIN = 2000, 2_000_000, 20_000_000, 30
+
+_MOST_MERGED = 2000
+_BROKEN = re.compile(
+    rb'<c r="(\w{2,10})"[^<>]{0,60}?(?: t="e"|(?<!t="str")><f[^<>]{0,99}>[^<>]*</f>(?:<v ?/>|<v></v>)?</c>)'
+)
 
 Row = tuple[int, list[str]]  # with its number, as a spreadsheet shows it
 
@@ -36,7 +43,7 @@ def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
             cells.pop()
         if len(cells) > MOST_COLUMNS:
             raise Unreadable(f"Row {number} has more than {MOST_COLUMNS:,} columns.")
-        if cells and not cells[0].startswith("```"):
+        if cells and not (len(cells) == 1 and cells[0].startswith("```")):
             yield number, cells
 
 
@@ -46,37 +53,38 @@ def _known(cells: list[str], ruleset: type[AnyRuleset]) -> int:
     return len(meanings) + ("name" in meanings)
 
 
-def _grid(sheet: str, filled: Iterator[Row], ruleset: type[AnyRuleset]) -> Grid:
-    rows = list(islice(filled, MOST_STATBLOCKS + 2 * _HEADER_WITHIN))
-    top = [cells for _, cells in rows[:_HEADER_WITHIN]]
-    header = max(top, key=lambda cells: _known(cells, ruleset), default=[])
-    if _known(header, ruleset) < 2:  # in words that we do not know, if there is one at all
-        header = max(top, key=len, default=[])
-        header = [] if any(cell.isdecimal() for cell in header) else header
-    rows = [row for row in rows[top.index(header) + 1 if header else 0 :] if row[1] != header]
-    width = max((len(cells) for _, cells in rows), default=0)
-    headings = [" ".join(cell.split()) for cell in header] + [""] * (width - len(header))
-    return Grid(sheet, [heading or f"Column {at}" for at, heading in enumerate(headings, 1)], rows)
+def _grids(sheet: str, filled: Iterator[Row], ruleset: type[AnyRuleset]) -> Iterator[Grid]:
+    """Each header starts a table of its own. What is above the first is a title."""
+    rows = list(islice(filled, MOST_STATBLOCKS + 1000))
+    wordy = [at for at, (_, cells) in enumerate(rows) if not any(cell[:1].isdecimal() for cell in cells)]
+    starts = [at for at in wordy if len(rows[at][1]) > 1 and _known(rows[at][1], ruleset) > 2]
+    if not starts:  # in words that we do not know, if there is one at all
+        top = [at for at in wordy if at < _HEADER_WITHIN]
+        start = max(top, key=lambda at: (_known(rows[at][1], ruleset) > 1, len(rows[at][1])), default=-1)
+        starts = [start if start >= 0 and (start == 0 or len(rows[start][1]) > len(rows[start - 1][1])) else -1]
+    for start, end in pairwise((*starts, len(rows))):
+        header, body = [" ".join(cell.split()) for cell in rows[start][1]] if start >= 0 else [], rows[start + 1 : end]
+        if body:
+            header += [""] * (max(len(cells) for _, cells in body) - len(header))
+            yield Grid(sheet, [heading or f"Column {at}" for at, heading in enumerate(header, 1)], body)
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    start = 1
-
-    def rows() -> Iterator[list[str]]:
-        nonlocal start
-        for row in reader:
-            yield row
-            start = reader.line_num + 1
-
+    lines, start = io.StringIO(text, newline="").readlines(), 0
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     try:
-        yield from _filled((number, map(unguarded, row)) for number, row in enumerate(rows(), 1) if row)
+        for number, row in enumerate(reader := read(lines), 1):
+            if reader.line_num > start + 1:  # a quotation mark that is never closed would swallow rows
+                list(read(lines[start : reader.line_num], strict=True))
+            start = reader.line_num
+            if any(row):
+                yield from _filled([(number, map(unguarded, row))])
     except csv.Error as error:
         cause = "is too long" if "limit" in str(error) else "has a quotation mark that is not closed where it ends"
-        raise Unreadable(f"A cell on line {start} {cause}.") from None
+        raise Unreadable(f"A cell on line {start + 1} {cause}.") from None
 
 
-def from_text(text: str, ruleset: type[AnyRuleset]) -> Grid:
+def from_text(text: str, ruleset: type[AnyRuleset]) -> Iterator[Grid]:
     def fit(separator: str) -> tuple[int, int]:
         best = (0, 0)
         with suppress(Unreadable):
@@ -85,12 +93,39 @@ def from_text(text: str, ruleset: type[AnyRuleset]) -> Grid:
                 best = max(best, (known * (known > 2), len(cells)))
         return best
 
+    if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
+        raise Unreadable(f"It has more than {_MOST_LINES:,} lines.")
     told = re.match(r"sep=([,;|\t])", text)
-    return _grid("", _split(text, told[1] if told else max("\t,;|", key=fit)), ruleset)
+    return _grids("", _split(text, told[1] if told else max("\t,;|", key=fit)), ruleset)
 
 
 def _shown(cell: object) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+def _unmerged(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
+    """A cell that is merged downwards holds for each of its rows."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in (sheet.merged_cell_ranges or [])[:_MOST_MERGED]:
+        if (
+            left == right
+            and top < len(rows)
+            and left < len(rows[top])
+            and any(isinstance(cell, int | float) for cell in rows[top])
+        ):
+            for row in rows[top + 1 : min(bottom, top + _MOST_MERGED) + 1]:
+                row[left] = rows[top][left]
+    return rows
+
+
+def broken_cells(data: bytes) -> list[Find]:
+    """The library reads these as empty, which would pass for a stat that was left out on purpose."""
+    with suppress(BadZipFile, zlib.error), ZipFile(io.BytesIO(data)) as archive:
+        sheets = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/sheet"))
+        if cells := [found[1].decode() for sheet in sheets for found in islice(_BROKEN.finditer(sheet), 12)]:
+            why = "They hold an error, or a formula that was never worked out, and are read as empty."
+            return [passed_over(f"cells {', '.join(cells[:12])}", "", why)]
+    return []
 
 
 def from_workbook(data: bytes, ruleset: type[AnyRuleset]) -> Iterator[Grid]:
@@ -104,7 +139,7 @@ def from_workbook(data: bytes, ruleset: type[AnyRuleset]) -> Iterator[Grid]:
                 sheet = book.get_sheet_by_name(each.name)
                 if sheet.total_height * sheet.total_width > _MOST_CELLS:
                     raise Unreadable(f"The sheet {each.name} spans more than {_MOST_CELLS:,} cells.")
-                rows = enumerate(sheet.to_python(skip_empty_area=False), 1)
-                yield _grid(each.name, _filled((number, map(_shown, row)) for number, row in rows), ruleset)
+                rows = enumerate(_unmerged(sheet), 1)
+                yield from _grids(each.name, _filled((number, map(_shown, row)) for number, row in rows), ruleset)
     except CalamineError as error:
         raise Unreadable(f"It cannot be opened as a workbook: {error}.") from None

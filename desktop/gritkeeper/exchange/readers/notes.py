@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import yaml
 
-from gritkeeper.exchange.finds import DEEPEST, TOO_DEEP, Find, Unreadable, passed_over
+from gritkeeper.domain.statblock import MOST_STATBLOCKS
+from gritkeeper.exchange.finds import DEEPEST, TOO_DEEP, TOO_MANY, Find, Unreadable, passed_over
 from gritkeeper.exchange.readers import srd
 from gritkeeper.exchange.record import Record
 
@@ -15,6 +17,15 @@ LARGEST_BLOCK = 1_000_000  # characters, with every alias written out
 
 _FRONT = re.compile(r"\A\s*---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
 _OPENING = re.compile(r"([ \t>]{0,40})(```+|~~~+) ?statblock\s*", re.IGNORECASE)
+
+
+class _Loader(yaml.CSafeLoader):
+    """It leaves `015` and `No` as they are written, where YAML would make them 13 and false."""
+
+    yaml_implicit_resolvers = {
+        first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
+        for first, resolvers in yaml.CSafeLoader.yaml_implicit_resolvers.items()
+    }
 
 
 def _fenced(text: str) -> Iterator[tuple[int, str]]:
@@ -57,18 +68,25 @@ def _loaded(block: str, line: int) -> dict[str, Any] | str:
     """Its fields, or what is wrong with it."""
     try:
         _weigh(block)
-        fields = yaml.load(block, yaml.CSafeLoader)
+        fields = yaml.load(block, _Loader)
     except yaml.MarkedYAMLError as error:
         at = line + 1 + (error.problem_mark.line if error.problem_mark else 0)
         return f"Line {at} is not valid YAML: {error.problem}."
-    except (yaml.YAMLError, ValueError, KeyError, AttributeError) as error:
+    except (
+        yaml.YAMLError,
+        ValueError,
+        LookupError,
+        AttributeError,
+    ) as error:  # the last three, from a tag such as !!int
         return f"It is not valid YAML: {error}."
     return fields if isinstance(fields, dict) else "It has no fields, such as name and hp."
 
 
 def finds(text: str, title: str) -> list[Find]:
     text = re.sub(r"\r\n?", "\n", text)
-    blocks = [(line, _loaded(block, line)) for line, block in _fenced(text)]
+    if len(fenced := list(islice(_fenced(text), MOST_STATBLOCKS + 1))) > MOST_STATBLOCKS:
+        raise Unreadable(TOO_MANY)
+    blocks = [(line, _loaded(block, line)) for line, block in fenced]
     if (front := _FRONT.match(text)) and re.search("^(statblock|hp) ?:", front[1], re.MULTILINE | re.IGNORECASE):
         fields = _loaded(front[1], 1)
         if not blocks or (isinstance(fields, dict) and Record(fields).take(*srd.HEALTH) is not None):

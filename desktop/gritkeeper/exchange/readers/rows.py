@@ -4,28 +4,32 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
-from typing import Any
+from typing import Any, get_origin
 
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 
 from gritkeeper.domain.creature import ABILITIES, LEANINGS, Assault, Creature
-from gritkeeper.domain.notation import NotationError, parse
 from gritkeeper.domain.profile import Side
+from gritkeeper.domain.rules import TYPE_PRESETS
 from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.domain.values import bare
-from gritkeeper.exchange.cells import flag_in, is_unset, value_in
+from gritkeeper.exchange.cells import flag_in, is_unset, label_of, value_in
 from gritkeeper.exchange.columns import SKIP, Column, attack_model, columns
-from gritkeeper.exchange.finds import Find, Ours, key_of, passed_over
+from gritkeeper.exchange.finds import Find, Ours, Unreadable, key_of, passed_over, quoted
 from gritkeeper.exchange.numbers import is_blank
-from gritkeeper.exchange.prose import add_leanings, assault_in, damage_in
+from gritkeeper.exchange.prose import add_leanings
+from gritkeeper.exchange.readers.attack_cells import add_attacks
 from gritkeeper.exchange.readers.documents import loaded
 from gritkeeper.exchange.readers.grids import Grid
-from gritkeeper.exchange.record import figure
+from gritkeeper.exchange.record import bonus, figure
 from gritkeeper.rulesets import RULESETS
 
 _SIDES: dict[str, Side] = {"party": "party", "player": "party", "pc": "party", "ally": "ally", "friend": "ally"}
 _SIDES |= {"enemy": "enemy", "foe": "enemy", "hostile": "enemy"}
-_NAME_THEN_DICE = re.compile(r"(?P<name>\D{1,100}?)[\s:(,-]+(?P<damage>\d*d?\d[^()]*)\)?")
+_MODIFIERS = "its abilities are modifiers, and not scores"
+_KNOWN_TYPES = "|".join(type_ for preset in TYPE_PRESETS.values() for type_ in preset)
+_REMARK = re.compile(rf" ?\((?!(?:vs\.? |against )?(?:{_KNOWN_TYPES})\))[^()\d]*\)", re.IGNORECASE)
 
 
 @cache
@@ -44,9 +48,14 @@ def finds(grid: Grid, ruleset: type[AnyRuleset], chosen: Mapping[str, str]) -> I
         yield passed_over(grid.sheet, "", f"No column is headed HITS, HP, Health or Hit Points. It has: {listed}.")
         return
 
+    # A workbook stores +3 as 3, so this is settled for the whole table.
+    places = [at[ability] for ability in ABILITIES if ability in at]
+    abilities = [cells[place] for _, cells in grid.rows for place in places if place < len(cells) and cells[place]]
+    has_modifiers = not any(re.match(r"[89]|\d\d", cell) for cell in abilities)
+
     def read(cells: list[str]) -> Creature | Ours:
         own = _rulesets().get(key_of(cells[at["ruleset"]])) if at.get("ruleset", len(cells)) < len(cells) else None
-        row = _Row(own or ruleset, own is not None)
+        row = _Row(own or ruleset, own is not None, has_modifiers)
         for column, heading, text in zip(meant(own or ruleset, ours=row.ours), grid.headings, cells, strict=False):
             if text:
                 row.take(column, heading, text)
@@ -65,8 +74,8 @@ def finds(grid: Grid, ruleset: type[AnyRuleset], chosen: Mapping[str, str]) -> I
 
 
 class _Row:
-    def __init__(self, ruleset: type[AnyRuleset], ours: bool) -> None:
-        self._ruleset, self.ours = ruleset, ours
+    def __init__(self, ruleset: type[AnyRuleset], ours: bool, has_modifiers: bool) -> None:
+        self._ruleset, self.ours, self._has_modifiers = ruleset, ours, has_modifiers
         self._creature = Creature("")
         self._beside: dict[str, Any] = {}  # what only a row of ours has
         self._attacks: defaultdict[int, dict[str, Any]] = defaultdict(dict)
@@ -100,10 +109,11 @@ class _Row:
         if meaning in ("role", "size"):
             setattr(creature, meaning, text)
         elif meaning in ("armor_class", "initiative"):
-            setattr(creature, meaning, figure(creature, heading, text))
+            setattr(creature, meaning, bonus(creature, heading, text))
         elif meaning in ABILITIES:
             if (score := figure(creature, heading, text)) is not None:
-                creature.scores[meaning] = 10 + 2 * score if text[0] in "+-−" else score
+                creature.scores[meaning] = 10 + 2 * score if self._has_modifiers else score
+                creature.guesses += [_MODIFIERS] * (self._has_modifiers and _MODIFIERS not in creature.guesses)
         elif meaning in LEANINGS:
             add_leanings(creature, meaning, [text])
         elif meaning == "tags":
@@ -116,13 +126,27 @@ class _Row:
             creature.strays[heading] = ", ".join(filter(None, (creature.strays.get(heading), text)))
 
     def _own(self, fields: dict[str, Any], model: type[BaseModel], name: str, heading: str, text: str) -> None:
-        field = model.model_fields[name]
-        if is_unset(text, field):
-            return
-        is_number = bare(field.annotation) is int
-        fields[name] = (
-            figure(self._creature, heading, text, True) if is_number else value_in(text, field.annotation, heading)
-        )
+        """A column may only happen to have the name of a field, so what does not fit one costs no row."""
+        field, creature = model.model_fields[name], self._creature
+        try:
+            if not is_unset(text, field):
+                fields[name] = self._value(field, heading, text)
+        except Unreadable:
+            if self.ours or field.is_required():
+                raise
+            creature.strays[heading] = text
+            creature.guesses.append(f"{heading} is not set, since {quoted(text)} is not understood")
+
+    def _value(self, field: FieldInfo, heading: str, text: str) -> Any:
+        kind, creature = bare(field.annotation), self._creature
+        if kind is int and not self.ours and "%" in label_of("", field) and re.fullmatch(r"0\.\d\d?|1", text):
+            creature.guesses.append(f"{heading} {float(text):.0%}, since a workbook stores that as {text}")
+            return round(100 * float(text))
+        if kind is int:
+            return figure(creature, heading, text, needed=True)
+        if get_origin(kind) is tuple and not self.ours and _REMARK.search(text):  # `3 (leather)` is no damage type
+            creature.strays[heading], text = text, _REMARK.sub("", text)
+        return value_in(text, kind, heading)
 
     def finished(self) -> Creature | Ours:
         creature = self._creature
@@ -131,8 +155,12 @@ class _Row:
             is_prose = not (text or self.ours) and len(name) > 40
             creature.traits.append(("Traits", name) if is_prose else (name, text))
         for _, cells in sorted(self._attacks.items()):
-            for attack in [cells] if self.ours else _one_by_one(cells):
-                self._attack(attack)
+            if self.ours:
+                creature.attacks.append(
+                    Assault(cells.get("attack", ""), cells.get("damage", ""), own=cells.get("own", {}))
+                )
+            else:
+                add_attacks(creature, cells)
         if not self.ours:
             return creature
         data = {
@@ -148,43 +176,3 @@ class _Row:
             "notes": "\n".join(creature.notes),
         }
         return Ours(data | self._beside, creature.strays)
-
-    def _attack(self, cells: dict[str, Any]) -> None:
-        creature, name, damage = self._creature, cells.get("attack", ""), cells.get("damage", "")
-        bonus = cells.get("to_hit")
-        if not self.ours and re.fullmatch(r"[-+]?\d+", name):
-            name, bonus = "", name
-        assault = Assault(name or "Attack", f"{damage} {cells.get('damage_type', '')}".strip())
-        if not damage and (found := assault_in(re.split("[.:]", name)[0], name)):
-            assault = found
-            creature.traits.append((found.name, name))
-        elif not damage and (together := _NAME_THEN_DICE.fullmatch(name)):
-            assault = Assault(together["name"], together["damage"].strip())
-        if not self.ours:
-            assault.damage = _notation(assault.damage)
-        if assault.damage:
-            assault.own = cells.get("own", {})
-            assault.to_hit = figure(creature, "To hit", bonus) if bonus else assault.to_hit
-            creature.attacks.append(assault)
-        elif written := " ".join(filter(None, (name, bonus, damage, cells.get("damage_type")))):
-            creature.strays["Attack"] = "; ".join(filter(None, (creature.strays.get("Attack"), written)))
-
-
-def _one_by_one(cells: dict[str, Any]) -> list[dict[str, Any]]:
-    """`Bite; Claw` beside `1d6; 1d4` is two attacks."""
-    listed = {key: re.split(r"[;\n/]", cells[key]) for key in ("attack", "damage") if key in cells}
-    if len({len(each) for each in listed.values()}) != 1 or "to hit" in cells.get("attack", ""):
-        return [cells]
-    return [cells | dict(zip(listed, map(str.strip, one), strict=True)) for one in zip(*listed.values(), strict=True)]
-
-
-def _notation(text: str) -> str:
-    """Empty if it cannot be read."""
-    written = (
-        damage_in(text if "damage" in text.lower() else f"{text} damage") if re.search(r"\(|damage", text) else text
-    )
-    try:
-        parse(written)
-    except NotationError:
-        return ""
-    return written

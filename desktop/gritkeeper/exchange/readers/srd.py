@@ -8,7 +8,7 @@ from gritkeeper.domain.creature import ABILITIES, Assault, Creature
 from gritkeeper.domain.records import Json
 from gritkeeper.exchange.finds import Unreadable, quoted
 from gritkeeper.exchange.prose import add_action, add_leanings
-from gritkeeper.exchange.record import Record, as_list, figure, in_words
+from gritkeeper.exchange.record import Record, as_list, bonus, figure, in_words
 
 HEALTH = ("hit_points", "hp", "hits", "health", "max_hp")
 _SCORES = dict(
@@ -31,14 +31,10 @@ _BOOKKEEPING = (
 
 
 def read(data: Json) -> Creature:
-    record = Record(dict(map(_unpacked, data.items())))
+    record = Record(_amended(dict(map(_unpacked, data.items()))))
     record.drop(_BOOKKEEPING)
     creature = Creature(record.text("name"), size=record.text("size"), role=record.text("role", "type").capitalize())
-    creature.health = figure(creature, "HP", record.take(*HEALTH), needed=True)
-    if base := record.text("extends", "monster", "creature"):
-        if creature.health is None:
-            raise Unreadable(f"It takes its stats from {quoted(base)}, which is outside this file.")
-        creature.strays["Extends"] = base
+    _health(creature, record)
     _armor_class(creature, record.items("armor_class", "ac"))
     _abilities(creature, record)
     creature.tags = [in_words(tag) for tag in record.items("tags")]
@@ -52,7 +48,7 @@ def read(data: Json) -> Creature:
     for name, suffix in _ACTIONS.items():
         for title, text, rest in map(_entry, record.items(name)):
             if title or text:
-                add_action(creature, title + suffix, text, _in_fields(title + suffix, rest))
+                add_action(creature, title + suffix, text, _in_fields(creature, title + suffix, rest))
     if spells := "\n".join(filter(None, map(in_words, record.items("spells", "spell_list")))):
         creature.traits.append(("Spells", spells))
     creature.notes = [record.text(name) for name in ("desc", "description", "notes")]
@@ -73,6 +69,24 @@ def _unpacked(field: tuple[Any, Any]) -> tuple[Any, Any]:
     return field
 
 
+def _amended(data: Json) -> Json:
+    """Fantasy Statblocks adds to a list with `actions+`, and takes from it with `actions-`."""
+    for name in [name for name in data if str(name).endswith(("+", "-"))]:
+        if name.endswith("+"):
+            data[name[:-1]] = as_list(data.get(name[:-1])) + as_list(data.pop(name))
+        else:
+            data[f"without {name[:-1]}"] = data.pop(name)
+    return data
+
+
+def _health(creature: Creature, record: Record) -> None:
+    creature.health = figure(creature, "HP", record.take(*HEALTH) or record.take("hit_points_roll", "hit_dice"), True)
+    if base := record.text("extends", "monster", "creature"):
+        if creature.health is None:
+            raise Unreadable(f"It takes its stats from {quoted(base)}, which is outside this file.")
+        creature.strays["Extends"] = base
+
+
 def _armor_class(creature: Creature, listed: list[Any]) -> None:
     if listed:
         first = listed[0].get("value") if isinstance(listed[0], dict) else listed[0]
@@ -87,10 +101,10 @@ def _abilities(creature: Creature, record: Record) -> None:
     if stats and not in_order:
         creature.strays["Stats"] = in_words(stats)
     saves = {
-        str(name)[:3].upper(): bonus
+        str(name)[:3].upper(): saved
         for each in record.items("saves")
         if isinstance(each, dict)
-        for name, bonus in each.items()
+        for name, saved in each.items()
     }
     skills = []
     for proficiency in map(Record, record.items("proficiencies")):
@@ -105,11 +119,11 @@ def _abilities(creature: Creature, record: Record) -> None:
         if (score := figure(creature, ability, record.take(name, ability) or in_order.get(ability))) is not None:
             creature.scores[ability] = score
         saved = saves.pop(ability, record.take(f"{name}_save"))
-        if (bonus := figure(creature, f"{ability} save", saved)) is not None:
-            creature.saves[ability] = bonus
+        if (modifier := figure(creature, f"{ability} save", saved)) is not None:
+            creature.saves[ability] = modifier
     if others := in_words(saves):
         creature.strays["Saves"] = others
-    creature.initiative = figure(creature, "Initiative", record.take("modifier", "initiative"))
+    creature.initiative = bonus(creature, "Initiative", record.take("modifier", "initiative"))
 
 
 def _entry(entry: object) -> tuple[str, str, Record]:
@@ -122,7 +136,7 @@ def _entry(entry: object) -> tuple[str, str, Record]:
     return in_words(name), in_words(text), Record(None)
 
 
-def _in_fields(name: str, action: Record) -> Assault | None:
+def _in_fields(creature: Creature, name: str, action: Record) -> Assault | None:
     """For when its sentence gives no damage that we can read."""
     parts = []
     if dice := action.text("damage_dice"):
@@ -132,5 +146,13 @@ def _in_fields(name: str, action: Record) -> Assault | None:
         part = Record(choices[0] if choices else each)
         dice = part.text("damage_dice") if isinstance(each, dict) else in_words(each)
         parts.append(dice and f"{dice} {Record(part.take('damage_type')).text('name').lower()}".strip())
-    bonus, damage = action.take("attack_bonus", "to_hit"), " + ".join(filter(None, parts))
-    return Assault(name, damage, bonus if type(bonus) is int else None) if damage else None
+    if not (damage := " + ".join(filter(None, parts))):
+        return None
+    assault, save = (
+        Assault(name, damage, bonus(creature, "To hit", action.take("attack_bonus", "to_hit"))),
+        Record(action.take("dc")),
+    )
+    if (ability := Record(save.take("dc_type")).text("name").upper()) in ABILITIES:
+        assault.save, assault.dc = ability, figure(creature, "DC", save.take("dc_value"))
+        assault.halves = save.text("success_type") != "none"
+    return assault

@@ -7,6 +7,7 @@ from gritkeeper.rulesets.armor_points.models import SIZES, PointsAttack, Stats
 def adopt(creature: Creature, stats: Draft) -> None:
     stats.give("hp", creature.health)
     stats.give("ac", creature.armor_class)
+    stats.guess("ac", 10, "AC 10, with none given")
     stats.give("resist", creature.leanings.get("resist"))
     stats.give("con", creature.modifier("CON"))
     for ability in ABILITIES:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
@@ -88,6 +88,17 @@ class StatblockEditor(QWidget):
         say(self.kept, f"It comes back as it was left: {left}" if left else "")
         self.mend.setVisible(statblock.state is not None)
         self.no_portrait.setVisible(bool(statblock.profile.portrait))
+
+    def event(self, event: QEvent) -> bool:
+        # Del is no way to delete the statblock from inside its own form.
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.key() == Qt.Key.Key_Delete
+        ):
+            event.accept()
+            return True
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._side.setFixedWidth(max(270, min(460, self.width() // 3)))

@@ -22,5 +22,5 @@ class Paper(QTextEdit):
 
     def lay_out(self, statblock: Statblock) -> None:
         scrolled = self.verticalScrollBar().value()
-        self.setHtml(stored(self._campaign, statblock, across=3))
+        self.setHtml(stored(self._campaign, statblock, across=3 if self.width() > 330 or not self.isVisible() else 2))
         self.verticalScrollBar().setValue(scrolled)

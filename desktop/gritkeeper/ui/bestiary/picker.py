@@ -57,6 +57,7 @@ class Picker(QFrame):
         self.setObjectName("right_pane")
         self._campaign, self._encounter, self._close = campaign, encounter, close
         self._search, self._stale, self._counted = Search(()), True, False
+        self._is_a_crowd = False
         self._typed: Statblock | None = None
         self.cards: TwoLines[Card] = TwoLines("Bestiary", lambda card: card_lines(card, campaign.rules.ruleset))
         self.cards.setDragEnabled(True)
@@ -142,7 +143,9 @@ class Picker(QFrame):
         return [filed(_TYPED, self._typed, games).card], said, "guard"
 
     def _recounted(self) -> None:
-        self.grouped.setChecked(_number(self.count) >= _A_CROWD)
+        if self._is_a_crowd != (is_a_crowd := _number(self.count) >= _A_CROWD):
+            self._is_a_crowd = is_a_crowd
+            self.grouped.setChecked(is_a_crowd)
         self._name_the_choice()
 
     def _name_the_choice(self) -> None:
@@ -151,7 +154,7 @@ class Picker(QFrame):
         self.add.setText(literal(f"Add {f'{count} × ' * (count > 1)}{cards[0].name if cards else ''}".strip(), 170))
 
     def recruits(self) -> Recruits | None:
-        if not (cards := self.cards.chosen()):
+        if not (cards := self.cards.chosen()) or (self.count.text() and not _number(self.count)):
             return None
         key = cards[0].key
         statblock = self._typed if key == _TYPED and self._typed else self._campaign.statblocks.get(key)

@@ -131,7 +131,7 @@ class BestiaryScreen(Screen):
 
     def _reselected(self) -> None:
         shown, held = len(self.cards.rows.items), len(self.campaign.statblocks.bestiary)
-        self.count.setText(f"{shown:,} of " * (shown != held) + f"{held:,} statblock" + "s" * (held != 1))
+        self.count.setText(f"{shown:,} of {held:,}")
         self._settling.start()
         self.changed.emit()
 

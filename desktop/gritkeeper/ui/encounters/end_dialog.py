@@ -10,7 +10,7 @@ from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import Item, caption, down, label, literal
 
-_MOST_OFFERED = 30
+_MOST_OFFERED = 12
 
 
 class EndDialog(ChangeDialog):
@@ -25,6 +25,10 @@ class EndDialog(ChangeDialog):
         carried: list[Item] = [label(self._line(who), wrap=True) for who in members]
         carried += [self._keep(who, "  (add to the party)", ticked=True) for who in party]
         hurt = [who for who in fight.lineup if who not in (*members, *party) and self._lives_on(who)]
+        # Those with names of their own first. One of a group is kept from the Combatant menu.
+        hurt = sorted(
+            (who for who in hurt if not fight.seats[who].group), key=lambda who: fight.profiles[who].name[-1].isdigit()
+        )
         kept: list[Item] = [self._keep(who) for who in hurt[:_MOST_OFFERED]]
         timed = (each for borne in fight.borne.values() for each in borne.conditions if each.time_left(0))
         ending = ", ".join(dict.fromkeys(condition.name for condition in timed))

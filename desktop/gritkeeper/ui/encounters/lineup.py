@@ -26,7 +26,6 @@ COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
 _HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")
 _WIDTHS = {COUNT: 46, GROUP: 60, HIDDEN: 64, ALLY: 48, ROUND: 82, ALIAS: 100}
 _TICKS, _TYPED = (GROUP, HIDDEN, ALLY), (COUNT, ROUND, ALIAS)
-_SIDES = ("enemy", "ally", "party")
 
 
 class Batch(NamedTuple):
@@ -48,17 +47,17 @@ def batches(encounter: Encounter) -> list[Batch]:
     for who in sorted(fight.lineup):
         profile, placing = fight.profiles[who], fight.seats[who].model_dump(include=set(Placing.model_fields))
         hurt = None if fight.seats[who].group else state_of(encounter.game(who).ruleset, fight.target(who))
-        alike.setdefault((profile.named(stem(profile.name)), repr(hurt), *placing.values()), []).append(who)
-    found = [
-        Batch(
-            (who, *rest),
-            fight.profiles[who],
-            fight.seats[who],
-            in_figures(encounter.game(who).ruleset, fight.target(who)),
+        kind = (profile.named(stem(profile.name)), repr(hurt), *placing.values())
+        alike.setdefault(who if profile.side == "party" else kind, []).append(who)
+    found = []
+    for members in alike.values():
+        ruleset = encounter.game(members[0]).ruleset
+        members.sort(key=lambda who: ruleset.is_down(fight.target(who)))  # so that a lower count takes the fallen
+        first = members[0]
+        found.append(
+            Batch(tuple(members), fight.profiles[first], fight.seats[first], in_figures(ruleset, fight.target(first)))
         )
-        for who, *rest in alike.values()
-    ]
-    return sorted(found, key=lambda batch: _SIDES.index(batch.profile.side))
+    return sorted(found, key=lambda batch: batch.profile.side == "party")
 
 
 def _arrival(batch: Batch) -> str:
@@ -119,13 +118,20 @@ def _command(batch: Batch, column: int, value: Any, encounter: Encounter) -> Com
 class _Batches(Items[Batch]):
     asked = Signal(object)  # a function from the encounter to a command
 
+    is_over = False
+
+    def replace(self, items: list[Batch]) -> None:
+        """With as many as it had. Unlike a reset, this leaves the cell that is being opened alone."""
+        self.items = items
+        self.dataChanged.emit(self.index(0, 0), self.index(len(items) - 1, ALIAS))
+
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags, column = super().flags(index), index.column()
         if not index.isValid() or (self.items[index.row()].profile.side == "party" and column != ROUND):
             return flags
         if column in _TICKS:
             return flags | Qt.ItemFlag.ItemIsUserCheckable
-        return flags | Qt.ItemFlag.ItemIsEditable if column in _TYPED else flags
+        return flags | Qt.ItemFlag.ItemIsEditable if column in _TYPED and not self.is_over else flags
 
     def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
         if role == Qt.ItemDataRole.CheckStateRole and Qt.ItemFlag.ItemIsUserCheckable in self.flags(index):
@@ -139,21 +145,29 @@ class _Batches(Items[Batch]):
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         if index.isValid() and index.column() in (*_TICKS, *_TYPED):
-            # Once the editor has closed: the answer resets this model.
-            change = partial(_command, self.items[index.row()], index.column(), value)
-            QTimer.singleShot(0, self, lambda: self.asked.emit(change))
+            self.asked.emit(partial(_command, self.items[index.row()], index.column(), value))
         return False
 
 
 class Lineup(Listing[Batch]):
+    outgrown = Signal()  # its rows are no longer the encounter's
+    recruited = Signal(object)
+
     def __init__(self, change: Callable[[Callable[[Encounter], Command | None]], object]) -> None:
         super().__init__(rows := _Batches(_HEADINGS, _cells, _ink), "Who is in it", _WIDTHS, 36)
-        self._change = change
-        rows.asked.connect(change)
+        self._change, self._batches, self._answering = change, rows, False
+        rows.asked.connect(self._answer)
         self.setEditTriggers(QAbstractItemView.EditTrigger.AnyKeyPressed)
         self.clicked.connect(self._open_cell)
         self.activated.connect(self._open_cell)
         self.setAcceptDrops(True)
+
+    def _answer(self, command: Callable[[Encounter], Command | None]) -> None:
+        self._answering = True
+        try:
+            self._change(command)
+        finally:
+            self._answering = False
 
     def _open_cell(self, index: Index) -> None:
         if Qt.ItemFlag.ItemIsEditable in index.flags() and self.state() != QAbstractItemView.State.EditingState:
@@ -167,6 +181,15 @@ class Lineup(Listing[Batch]):
         super().resizeEvent(event)
 
     def show_those_of(self, encounter: Encounter) -> None:
+        self._batches.is_over = encounter.fight.turn.ended
+        if not self._answering:
+            self._refill(encounter)
+        elif len(found := batches(encounter)) == len(self.rows.items):
+            self._batches.replace(found)
+        else:  # once the cell has closed
+            QTimer.singleShot(0, self, self.outgrown.emit)
+
+    def _refill(self, encounter: Encounter) -> None:
         chosen, column = {who for batch in self.chosen() for who in batch.members}, self.currentIndex().column()
         had, found = {who for batch in self.rows.items for who in batch.members}, batches(encounter)
         newest = max(
@@ -188,5 +211,5 @@ class Lineup(Listing[Batch]):
 
     def dropEvent(self, event: QDropEvent) -> None:
         if isinstance(parcel := event.mimeData(), Parcel) and isinstance(parcel.load, Recruits):
-            self._change(parcel.load.command)
+            self.recruited.emit(parcel.load)
             event.accept()

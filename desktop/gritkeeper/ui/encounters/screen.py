@@ -57,7 +57,7 @@ class EncountersScreen(Screen):
         super().__init__(parent, campaign, actions)
         self.encounter, self._id = campaign.encounter, campaign.encounter.id
         self._retiring = False  # the last thing done here was to delete or reset one, which is the campaign's history
-        self._listing = False
+        self._listing, self._before_retiring = False, 0
         self.encounters: TwoLines[Listed] = TwoLines("Encounters", self._lines)
         self.encounters.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._list = pane(down(self.encounters, margins=(10, 10)), "left")
@@ -67,9 +67,9 @@ class EncountersScreen(Screen):
         self.notes = LiveForm(Form(EncounterNotes, {}), self._write_notes)
         self._summary = down()
         hint = shrinkable(label("Click a count, an arrival or an alias to change it.", "muted", font(12)))
-        self._editing = holding(
-            tools := across(hint, button("Remove", self.lineup.remove, "small", "The selected row (Del)"))
-        )
+        remove = button("Remove", self.lineup.remove, "small", "The selected row (Del)")
+        remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
+        self._editing = holding(tools := across(hint, remove))
         tools.setStretch(0, 1)
         self._over = holding(across(*(action_button(self.action[id_]) for id_ in ("log_markdown", "log_csv")), None))
         heading = across(down(self.title, self.state, gap=1), action_button(self.action["run"], look="primary"))
@@ -83,6 +83,8 @@ class EncountersScreen(Screen):
         bar = self.bar(*(action_button(self.action[id_], text) for id_, text in texts.items()))
         self.setLayout(down(bar, across(self._list, middle, self.picker, gap=0), gap=0))
         self.picker.chosen.connect(self._recruit)
+        self.lineup.recruited.connect(self._recruit)
+        self.lineup.outgrown.connect(self._show)
         self.encounters.selectionModel().selectionChanged.connect(self._reselected)
         self.encounters.activated.connect(self.run)
         self.encounters.customContextMenuRequested.connect(
@@ -109,6 +111,10 @@ class EncountersScreen(Screen):
     def leave(self) -> None:
         self.notes.flush()
 
+    def wound(self) -> None:
+        self._retiring &= self.campaign.history.done > self._before_retiring
+        self.changed.emit()
+
     def show_encounter(self, id_: int) -> None:
         self.leave()
         self._id, self._retiring = id_, False
@@ -117,8 +123,8 @@ class EncountersScreen(Screen):
 
     def _reselected(self) -> None:
         if not self._listing and (chosen := self.encounters.chosen()):
-            self.leave()
             self._id, self._retiring = chosen[0][0], False
+            self.leave()
             self._look()
 
     def _refresh(self) -> None:
@@ -129,9 +135,12 @@ class EncountersScreen(Screen):
         had, outlines = {id_ for id_, _ in self.encounters.rows.items}, self.campaign.outlines()
         if self._retiring:  # an undo or a redo shows what it brought back
             self._id = max(outlines.keys() - had, default=self._id)
-        self._listing = True
-        self.encounters.refill(sorted(outlines.items(), key=_order), lambda listed: listed[0] == self._id)
-        self._listing = False
+        listed = sorted(outlines.items(), key=_order)
+        if listed != self.encounters.rows.items or self.encounters.chosen()[0][0] != self._id:
+            self._listing = True
+            self.encounters.refill(listed, lambda each: each[0] == self._id)
+            self._listing = False
+        self.encounters.viewport().update()
         self._id = self.encounters.chosen()[0][0]
 
     def _look(self) -> None:
@@ -191,6 +200,7 @@ class EncountersScreen(Screen):
 
     def _retire(self, retire: Callable[[int], object], said: str) -> None:
         self.leave()
+        self._before_retiring = self._before_retiring if self._retiring else self.campaign.history.done
         name, self._retiring = self.encounter.fight.heading.name, True
         if self.attempt(partial(retire, self._id)):
             self.notify(said.format(name))

@@ -19,10 +19,9 @@ class Summary(QWidget):
         super().__init__()
         fight, found = encounter.fight, tallies(encounter.whole_log())
         foes = [who for who in fight.lineup if fight.profiles[who].side == "enemy"]
-        fallen = sum(encounter.game(who).ruleset.is_down(fight.target(who)) for who in foes)
-        self.headline = label(
-            f"{counted(fight.turn.round, 'round')} · {fallen} of {len(foes)} enemies down", face=font(15, STRONG)
-        )
+        standing = sum(not encounter.game(who).ruleset.is_down(fight.target(who)) for who in foes)
+        left = f"{standing or 'no'} {'enemy' if standing == 1 else 'enemies'} left standing"
+        self.headline = label(f"{counted(fight.turn.round, 'round')} · {left}", face=font(15, STRONG))
         headings = tally_headings([game.ruleset for game in encounter.games_in_play()])
         rows: Items[Tally] = Items(headings, lambda tally: [str(each) for each in astuple(tally)])
         rows.fill(found)

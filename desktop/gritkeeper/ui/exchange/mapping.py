@@ -10,7 +10,7 @@ from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.exchange.arrivals import Heading
 from gritkeeper.exchange.columns import choices
 from gritkeeper.ui.theme import STRONG, font, metrics
-from gritkeeper.ui.widgets import across, caption, down, empty, holding, label, scrolling
+from gritkeeper.ui.widgets import Choice, across, caption, down, empty, holding, label, scrolling
 
 _MOST_SHOWN = 60
 
@@ -42,7 +42,7 @@ class ColumnMapping(QWidget):
             box.setCurrentIndex(box.findData(shown[heading].meaning))
 
     def _row(self, heading: str, sample: str, ruleset: type[AnyRuleset]) -> QComboBox:
-        box = QComboBox()
+        box = Choice()
         box.setAccessibleName(f"The column {heading}")
         box.setMaxVisibleItems(20)
         box.setFixedWidth(196)

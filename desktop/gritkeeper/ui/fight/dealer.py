@@ -146,7 +146,7 @@ class Dealer(QObject):
 
     def _preview(self, cargo: Cargo, targets: Targets) -> None:
         scene, model = self._scene, self._table.rows
-        title = f"{cargo.caption} → {model.row(targets[0]).name}"
+        title = f"{cargo.caption} → {model.row(targets[0]).name}" + f" and {len(targets) - 1} more" * (len(targets) > 1)
         if isinstance(cargo, Volley):
             model.set_previews({who: model.row(who) for who in targets})
             blows = cargo.blows[:_MOST_OF_A_VOLLEY]

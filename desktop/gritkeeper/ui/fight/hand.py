@@ -58,7 +58,10 @@ class Hand:
         """None is the environment."""
         fight = self._scene.fight
         who = self.marks.chosen.get("by", fight.turn.active)
-        return who if isinstance(who, int) and who in fight.profiles else None
+        if not (isinstance(who, int) and who in fight.profiles):
+            return None
+        group = [] if "by" in self.marks.chosen else [each for each in fight.group_of(who) if each in fight.profiles]
+        return next((each for each in group if not self._scene.game(each).ruleset.is_down(fight.target(each))), who)
 
     @property
     def attacks(self) -> tuple[Attack, ...]:

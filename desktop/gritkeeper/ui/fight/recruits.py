@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.commands.roster import Add, Newcomer
@@ -56,4 +57,5 @@ class Recruits:
             for who in range(first, first + self.count)
         )
         placing = but(self.placing, group=first) if self.grouped and self.count > 1 else self.placing
-        return Add(profile=profile, newcomers=newcomers, placing=placing, origin=self.origin)
+        numbers = isinstance(scene, Encounter)  # the party has no namesakes
+        return Add(profile=profile, newcomers=newcomers, number_namesakes=numbers, placing=placing, origin=self.origin)

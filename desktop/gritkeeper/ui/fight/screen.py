@@ -53,7 +53,7 @@ class FightScreen(Board):
 
         picker = Picker(self.campaign, lambda: self.encounter, self.action["add"], self._put_picker_away)
         picker.setFixedWidth(self.side_width)
-        picker.chosen.connect(self._picked)
+        picker.chosen.connect(self.recruit)
         self._columns.addWidget(picker)
         return picker
 
@@ -63,9 +63,10 @@ class FightScreen(Board):
         self.picker.show()
         self.picker.begin()
 
-    def _picked(self, recruits: Recruits) -> None:
-        if self.recruit(recruits):
+    def recruit(self, recruits: Recruits) -> bool:
+        if (done := super().recruit(recruits)) and self.inspector.isHidden():
             self._put_picker_away() if self.encounter.fight.begun else self.picker.begin()
+        return done
 
     def _put_picker_away(self) -> None:
         if self.inspector.isHidden():
@@ -113,9 +114,13 @@ class FightScreen(Board):
             self.table.select(targets)
 
     def store(self, as_it_is: bool) -> None:
+        replaces = carrying.own_key(self.encounter, self.subject, as_it_is)
         if self.attempt(partial(carrying.store, self.encounter, self.subject, as_it_is)):
             origin = self.encounter.fight.origins[self.subject]
-            self.notify(f"{origin.name} is in the {'party' if origin.in_party else 'bestiary'}.")
+            where = "party" if origin.in_party else "bestiary"
+            self.notify(
+                f"This replaces the {where}'s {origin.name}." if replaces else f"{origin.name} is now in the {where}."
+            )
 
     def select_first(self) -> None:
         """The one last hit on the other side is most likely the next to be."""

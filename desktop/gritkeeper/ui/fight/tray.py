@@ -19,7 +19,7 @@ from gritkeeper.ui.fight.marks_bar import MarksBar
 from gritkeeper.ui.fight.table_view import CombatantTable
 from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, button, down, holding, label, literal, passing_menu, restyle, tooltip
+from gritkeeper.ui.widgets import OneLine, across, button, down, holding, label, literal, passing_menu, restyle, tooltip
 
 _NUMBERS = 12
 _MOST_CANDIDATES = 8
@@ -59,8 +59,7 @@ class Tray(QFrame):
         self.field.setMaximumSize(210, HEIGHT)
         self.field.setMinimumSize(130, HEIGHT)
         self.chip = Chip("", self._pick_up_typed, self.field.setFocus, "Drag onto a row")
-        self.note = label("", "muted", font(12), wrap=True)
-        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.note = OneLine("muted", 12)
         self.use_explosions = button("", self._mark_explosions, "link", "Count these explosions for the next hit")
         self.marks = MarksBar(self._scene, self.hand)
         self.numbers = [
@@ -140,7 +139,8 @@ class Tray(QFrame):
     def put_down(self) -> None:
         self._table.setFocus()
         self.field.clear()
-        self.hand.marks.armed = None
+        self.hand.marks = Marks(seed=self.hand.marks.seed)
+        self.refresh()
 
     def refresh(self) -> None:
         self.marks.refresh()

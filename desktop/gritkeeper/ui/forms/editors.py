@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtGui import QIcon, QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QCompleter, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QCompleter, QLineEdit, QPlainTextEdit, QWidget
 
 from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
@@ -18,7 +18,7 @@ from gritkeeper.domain.hit import folded
 from gritkeeper.domain.notation import NotationError, parse
 from gritkeeper.domain.values import Ask, bare
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets import across, holding, literal, tooltip
+from gritkeeper.ui.widgets import Choice, across, holding, literal, tooltip
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,10 @@ def choice_of(options: Mapping[str, Any]) -> Editor:
 
 
 def _choice(values: tuple[Any, ...], ask: Ask) -> Editor:
-    box = QComboBox()
+    box = Choice()
     box.addItems([*[ask.blank] * bool(ask.blank), *(ask.choices or map(str, values))])
     values = (None, *values) if ask.blank else values
-    box.setMinimumWidth(60)
+    box.setMinimumWidth(88)
     return Editor(
         box,
         lambda: values[box.currentIndex()],

@@ -15,6 +15,7 @@ from gritkeeper.ui.fight.action_dialog import ActionDialog
 from gritkeeper.ui.fight.board import Board
 from gritkeeper.ui.fight.chips import Shelf
 from gritkeeper.ui.fight.log import in_a_line
+from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.fight.table_model import INITIATIVE
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, action_button, button, down, invitation, label, say, shrinkable
@@ -63,6 +64,10 @@ class PartyScreen(Board):
     def mark_absent(self) -> None:
         self.do(Place(targets=self.table.selected(), absent=not self.scene.fight.seats[self.subject].absent))
 
+    def duplicate(self) -> None:
+        profile = self.scene.fight.profiles[self.subject]
+        self.recruit(Recruits(profile.named(f"{profile.name[:90]} (copy)")))
+
     def _present(self, ruleset: str | None = None) -> tuple[int, ...]:
         fight = self.scene.fight
         here = (who for who in fight.lineup if not fight.seats[who].absent)
@@ -90,7 +95,13 @@ class PartyScreen(Board):
         self._offer_upkeep()
         if self.table.current_key() is None:
             self.select_first()
-        if update.lines:  # there is no log here
+        if moved := [
+            key
+            for key in update.touched
+            if update.lines and key not in self.model.places and self.campaign.statblocks.read([key])
+        ]:
+            self.notify(f"{self.campaign.statblocks.get(moved[0]).profile.name} is now in the bestiary.")
+        elif update.lines:  # there is no log here
             said = "".join(span.text for span in in_a_line(update.lines[0]))
             self.notify(said if len(update.lines) == 1 else f"Done: {update.label}")
 
