@@ -8,3 +8,7 @@ def resource(*parts: str) -> Path:
     package = Path(__file__).parent
     inside = package / "resources"
     return (inside if inside.is_dir() else package.parents[1] / "resources").joinpath(*parts)
+
+
+def fonts() -> list[str]:
+    return sorted(map(str, resource("fonts").glob("*.otf")))

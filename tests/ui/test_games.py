@@ -37,7 +37,7 @@ def test_a_toy_ruleset_goes_through_form_table_drag_file_and_print(candles, gm, 
     gm.press("Ctrl+P")
     list(gm.dialog.pages.write_pdf(tmp_path / "imp.pdf"))
     assert all(text in pdf_pages(tmp_path / "imp.pdf")[0] for text in ("Imp", "Candles", "now 3", "Burn bright"))
-    gm.press("Escape", "Ctrl+,", "End")
+    gm.press("Escape", "Ctrl+5", "End")
     assert "Points to snuff one" in gm.shown_text(gm.desk.screens["rules"])
 
 

@@ -129,14 +129,17 @@ class Encounter(Scene):
                 line for _, lines in self.log(range(first, min(first + _PAGE, self.done + 1))) for line in lines
             )
 
+    def changes_backwards(self) -> Iterator[list[Change]]:
+        for last in range(self.done, 0, -_PAGE):
+            yield from reversed(self._file.changes(self.id, range(max(1, last - _PAGE + 1), last + 1)))
+
     def before_it_began(self) -> Fight:
         fight = self._stored
-        for last in range(self.done, 0, -_PAGE):
-            for changed in reversed(self._file.changes(self.id, range(max(1, last - _PAGE + 1), last + 1))):
-                if fight.prepared:
-                    return fight
-                with validating(self.campaign.path):
-                    fight = restored(fight, [change.old for change in changed], RULESETS)
+        for changed in self.changes_backwards():
+            if fight.prepared:
+                break
+            with validating(self.campaign.path):
+                fight = restored(fight, [change.old for change in changed], RULESETS)
         return fight
 
     def _followed(self, fight: Fight) -> Fight:

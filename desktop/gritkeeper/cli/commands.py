@@ -60,4 +60,48 @@ def _export(arguments: list[str]) -> int:
     return export(options.campaign)
 
 
-COMMANDS: dict[str, Callable[[list[str]], int]] = {"resolve": _resolve, "import": _import, "export": _export}
+# The layouts that each option has a meaning for.
+_PRINT_OPTIONS = {
+    "only": ("statblocks", "cards"),
+    "encounter": ("statblocks", "cards", "sheet", "handout"),
+    "blank": ("sheet",),
+    "ruleset": ("reference",),
+}
+
+
+def _print(arguments: list[str]) -> int:
+    from gritkeeper.rulesets import RULESETS
+
+    parser = _parser(
+        "print", "Write a PDF: of all a campaign's statblocks, unless told otherwise.", "0; 2 if nothing was written."
+    )
+    parser.add_argument("--campaign", required=True, type=Path, metavar="C", help="a campaign file")
+    parser.add_argument("--pdf", required=True, type=Path, metavar="OUT", help="the file to write")
+    layouts = ("statblocks", "cards", "sheet", "reference", "handout")
+    parser.add_argument("--layout", choices=layouts, default=layouts[0], help="(default: %(default)s)")
+    parser.add_argument("--paper", type=str.lower, choices=("a4", "letter"), help="(default: the locale's)")
+    parser.add_argument(
+        "--only", action="append", default=[], metavar="NAME", help="just this statblock; may be repeated"
+    )
+    parser.add_argument(
+        "--encounter", metavar="NAME", help="whose combatants to print (default for a sheet or a handout: the open one)"
+    )
+    parser.add_argument("--blank", action="store_true", help="a sheet with nothing ticked")
+    parser.add_argument(
+        "--ruleset", choices=list(RULESETS), metavar="R", help="of a reference (default: the campaign's own)"
+    )
+    options = parser.parse_args(arguments)
+    for name, suited in _PRINT_OPTIONS.items():
+        if getattr(options, name) and options.layout not in suited:
+            parser.error(f"--{name} needs --layout {' or '.join(suited)}")
+    from gritkeeper.cli.printing import print_to_pdf
+
+    return print_to_pdf(options)
+
+
+COMMANDS: dict[str, Callable[[list[str]], int]] = {
+    "resolve": _resolve,
+    "import": _import,
+    "export": _export,
+    "print": _print,
+}

@@ -17,9 +17,10 @@ def _window_parser() -> argparse.ArgumentParser:
         usage="%(prog)s [FILE | --demo] [--screenshot OUT.png [--size WxH]]\n"
         "       %(prog)s resolve FILE [--json]\n"
         "       %(prog)s import FILE... --campaign C [--ruleset R]\n"
-        "       %(prog)s export --campaign C",
+        "       %(prog)s export --campaign C\n"
+        "       %(prog)s print --campaign C --pdf OUT",
         description="An encounter manager for game masters. With no arguments, it reopens the last campaign.",
-        epilog="resolve, import and export open no window. Each has its own --help.",
+        epilog="resolve, import, export and print open no window. Each has its own --help.",
         allow_abbrev=False,
     )
     source = parser.add_mutually_exclusive_group()

@@ -120,6 +120,16 @@ class Fight:
         """Its turn this round is under way or over."""
         return self.begun and self.seats[who].last_round >= self.turn.round and who not in self.turn.delayed
 
+    def is_acting(self, who: int) -> bool:
+        active, group = self.turn.active, self.seats[who].group
+        if active is None or group is None or who == active:
+            return who == active
+        return self.seats[active].group == group and self.has_acted(who)
+
+    def is_in_sight(self, who: int) -> bool:
+        """Of the players."""
+        return who in self.profiles and self.has_arrived(who) and not self.seats[who].hidden
+
     def waiting(self) -> list[int]:
         """The seats still to have their turn this round, in the order that they will."""
         due = [

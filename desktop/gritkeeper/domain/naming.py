@@ -1,7 +1,7 @@
 """Numbering namesakes, and finding a name from a few typed letters."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeVar
 
 KeyT = TypeVar("KeyT")
@@ -44,3 +44,22 @@ def _starts_words(wanted: str, words: list[str]) -> bool:
         lengths = [len(word)] if word.isdigit() else range(1, len(word) + 1)
         reached |= {at + length for at in reached for length in lengths if wanted.startswith(word[:length], at)}
     return len(wanted) in reached
+
+
+def name_of_group(names: Sequence[str]) -> str:
+    kinds = list(dict.fromkeys(map(stem, names)))
+    if len(names) == 1:
+        return names[0]
+    return f"{kinds[0]} × {len(names)}" if len(kinds) == 1 else f"{kinds[0]} and {len(names) - 1} more"
+
+
+def short_codes(names: Sequence[str]) -> dict[str, str]:
+    """Two letters for each name: its first two if no earlier name has them, else its first and a later one."""
+    codes: dict[str, str] = {}
+    for name in names:
+        codes.setdefault(name[:2].casefold(), name)
+    for name in (name for name in names if name not in codes.values()):
+        pairs = ((name[0] + letter).casefold() for letter in name[2:] if letter.isalnum())
+        if free := [code for code in pairs if code not in codes]:
+            codes[free[0]] = name
+    return codes

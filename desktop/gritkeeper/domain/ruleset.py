@@ -65,6 +65,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     setting: ClassVar[str] = "Fantasy"  # the preset of damage types that a campaign of it starts with
     own_types: ClassVar[tuple[str, ...]] = ()  # words that its rules give a meaning
     down_word: ClassVar[str] = "Down"
+    unseen: ClassVar[tuple[str, ...]] = ()  # the labels of an enemy's defences that the players are not usually told
     takes: ClassVar[tuple[str, ...]] = ()  # what `adopt` has a place for, of armor_class, size and the leanings
 
     def __init__(self, house: HouseT) -> None:
@@ -112,6 +113,15 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def outlook(self, target: Target[StatsT, PoolsT]) -> Phrase:
         """What the next hit needs to do."""
         return ()
+
+    def reminder(self, target: Target[StatsT, PoolsT]) -> str:
+        """What the players should know of its defences before their next hit."""
+        return ""
+
+    def health_left(self, target: Target[StatsT, PoolsT]) -> float:
+        """From 1 when unhurt towards 0, for telling it in words."""
+        gauge = next(gauge for gauge in self.gauges(target) if gauge.layer == "health")
+        return gauge.value / max(1, gauge.full)
 
     def warnings(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
         """For its row, a word or three each."""

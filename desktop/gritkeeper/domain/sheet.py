@@ -14,6 +14,11 @@ class Reading(NamedTuple):
     full: str
     now: str  # empty while it is whole
 
+    @property
+    def breadth(self) -> int:
+        """Its share of a line, in small letters."""
+        return 3 + min(16, max(5, len(self.label), len(self.full) * 3 // 2))
+
 
 class Sheet(NamedTuple):
     profile: Profile
@@ -28,7 +33,7 @@ def _now(gauge: Gauge, whole: Gauge) -> str:
     return f"now {' '.join(gauge.reading)} filled" if isinstance(gauge, Pips) else f"now {gauge.value}"
 
 
-def _attack(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
+def attack_fact(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
     inflicts = attack.condition and f"inflicts {attack.condition}"
     return Fact(attack.name, " · ".join(filter(None, (attack.formula, ruleset.attack_note(profile, attack), inflicts))))
 
@@ -43,7 +48,7 @@ def sheet(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any], round
     conditions = ", ".join([*ruleset.warnings(target), *(each.chip(round_) for each in target.conditions)])
     sections = [
         *ruleset.sections(profile.stats),
-        Section("Attacks", [_attack(ruleset, profile, attack) for attack in profile.attacks]),
+        Section("Attacks", [attack_fact(ruleset, profile, attack) for attack in profile.attacks]),
         Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits]),
         Section("Initiative", [Fact("", f"{profile.initiative_bonus:+}")] if profile.initiative_bonus else []),
         Section("Conditions", [Fact("", conditions)] if conditions else []),

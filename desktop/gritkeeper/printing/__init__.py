@@ -1,1 +1,1 @@
-"""Statblocks on paper."""
+"""Statblocks, cards, sheets and handouts on paper."""

@@ -1,35 +1,65 @@
-"""Lays blocks of rich text out on pages, and paints them on a printer or into a PDF."""
+"""Paints pages of rich text on a printer or into a PDF. Each is made as it is needed, and then let go."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QIODevice, QRectF, QSaveFile, QSizeF, Qt
+from PySide6.QtCore import QIODevice, QLineF, QLocale, QMarginsF, QPointF, QRectF, QSaveFile, QSizeF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
     QFont,
+    QImage,
     QPagedPaintDevice,
     QPageLayout,
+    QPageSize,
     QPainter,
     QPalette,
     QPdfWriter,
+    QPen,
     QTextDocument,
     QTextOption,
 )
 
 # Layout is in 96ths of an inch on every device, so that the preview, the PDF and the printer agree.
-_DPI, _GAP, _FOOT = 96, 30, 24
+DPI = 96
+MARGIN = 48
+PAPERS = {"A4": QPageSize.PageSizeId.A4, "Letter": QPageSize.PageSizeId.Letter}
 
 
 class PrintError(Exception):
     """The message names the cause."""
 
 
-class _Piece(NamedTuple):
+class Piece(NamedTuple):
     document: QTextDocument
-    part: int  # which page of its own; 0 for a block that fits one
-    top: float
+    at: QPointF
+    part: int = 0  # of a document that has pages of its own
+
+
+@dataclass
+class Page:
+    number: int
+    size: QSizeF
+    pieces: list[Piece] = field(default_factory=list)
+    lines: list[QLineF] = field(default_factory=list)
+    done: int = 0  # how many blocks have been laid out by its end
+    has_foot: bool = True
+
+
+def usual_paper() -> str:
+    return "Letter" if QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem else "A4"
+
+
+def size_of(paper: str) -> QSizeF:
+    return QPageSize(PAPERS[paper]).size(QPageSize.Unit.Inch) * DPI
+
+
+def page_layout(paper: str) -> QPageLayout:
+    layout = QPageLayout(QPageSize(PAPERS[paper]), QPageLayout.Orientation.Portrait, QMarginsF())
+    layout.setMode(QPageLayout.Mode.FullPageMode)
+    return layout
 
 
 def _face(pixels: int) -> QFont:
@@ -41,87 +71,89 @@ def _face(pixels: int) -> QFont:
     return face
 
 
-class Pages:
-    def __init__(self, title: str, layout: QPageLayout) -> None:
-        self.title, self.layout = title, layout
-        self._size = layout.paintRect(QPageLayout.Unit.Inch).size() * _DPI - QSizeF(0, _FOOT)
-        self._pages: list[list[_Piece]] = []
-        self._free = self._size.height()
+def typeset(html: str, width: float, pixels: int) -> QTextDocument:
+    document, option = QTextDocument(), QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    option.setUseDesignMetrics(True)
+    document.setUndoRedoEnabled(False)
+    document.setDefaultTextOption(option)
+    document.setDefaultFont(_face(pixels))
+    document.setDocumentMargin(1)
+    document.setHtml(html)
+    document.setTextWidth(width)
+    return document
 
-    def __len__(self) -> int:
-        return len(self._pages)
 
-    def add(self, block: str) -> None:
-        """A block that fits a page is never split."""
-        document, height = QTextDocument(), self._size.height()
-        option = QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        option.setUseDesignMetrics(True)
-        document.setDefaultTextOption(option)
-        document.setDefaultFont(_face(13))
-        document.setDocumentMargin(1)
-        document.setHtml(block)
-        document.setTextWidth(self._size.width())
-        needed = document.size().height()
-        if needed > height:
-            document.setPageSize(self._size)
-            self._pages += [[_Piece(document, part, 0)] for part in range(document.pageCount())]
-            self._free = height
-            return
-        if self._free + needed > height:
-            self._pages.append([])
-            self._free = 0
-        self._pages[-1].append(_Piece(document, 0, self._free))
-        self._free += needed + _GAP
+def _draw(painter: QPainter, piece: Piece) -> None:
+    context: Any = QAbstractTextDocumentLayout.PaintContext()
+    # Not quite black: the preview takes black for "unchanged", and would use the window's text colour.
+    context.palette.setColor(QPalette.ColorRole.Text, QColor("#111"))
+    painter.save()
+    painter.translate(piece.at)
+    if (size := piece.document.pageSize()).height() > 0:
+        context.clip = QRectF(QPointF(0, piece.part * size.height()), size)
+        painter.translate(0, -piece.part * size.height())
+        painter.setClipRect(context.clip)
+    piece.document.documentLayout().draw(painter, context)
+    painter.restore()
 
-    def paint(self, device: QPagedPaintDevice, numbers: Iterable[int] | None = None) -> Iterator[int]:
-        """Yields after each page, so that the caller can show progress, or stop."""
-        painter = QPainter()
-        if not painter.begin(device):
-            raise PrintError("The printer could not be started.")
-        try:
-            room = device.pageLayout().paintRect(QPageLayout.Unit.Inch).size() * _DPI
-            # Shrinks to fit, should the printer hold other paper than was previewed.
-            fit = min(1, room.width() / self._size.width(), room.height() / (self._size.height() + _FOOT))
-            painter.scale(fit * device.logicalDpiX() / _DPI, fit * device.logicalDpiY() / _DPI)
-            for done, number in enumerate(range(len(self)) if numbers is None else numbers):
-                if done:
-                    device.newPage()
-                self._paint_page(painter, number)
-                yield done + 1
-        finally:
-            painter.end()
 
-    def _paint_page(self, painter: QPainter, number: int) -> None:
-        width, height = self._size.width(), self._size.height()
-        context: Any = QAbstractTextDocumentLayout.PaintContext()
-        # Not quite black: the preview takes black for "unchanged", and would use the window's text colour.
-        context.palette.setColor(QPalette.ColorRole.Text, QColor("#111"))
-        for piece in self._pages[number]:
-            if piece.top:
-                painter.fillRect(QRectF(0, piece.top - _GAP / 2, width, 1.5), QColor("black"))
-            context.clip = QRectF(0, piece.part * height, width, height)
-            painter.save()
-            painter.translate(0, piece.top - piece.part * height)
-            painter.setClipRect(context.clip)
-            piece.document.documentLayout().draw(painter, context)
-            painter.restore()
+def _paint_page(painter: QPainter, page: Page, title: str) -> None:
+    for piece in page.pieces:
+        _draw(painter, piece)
+    painter.setPen(QPen(QColor("#555"), 0.6))
+    painter.drawLines(page.lines)
+    if page.has_foot:
         painter.setFont(_face(10))
-        painter.setPen(QColor("#555"))
-        foot, bottom = QRectF(0, height, width, _FOOT), Qt.AlignmentFlag.AlignBottom
-        title = painter.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideRight, int(width) - 80)
-        painter.drawText(foot, bottom, title)
-        painter.drawText(foot, bottom | Qt.AlignmentFlag.AlignRight, f"{number + 1} of {len(self)}")
+        foot = QRectF(MARGIN, page.size.height() - MARGIN, page.size.width() - 2 * MARGIN, 20)
+        bottom = Qt.AlignmentFlag.AlignBottom
+        painter.drawText(
+            foot, bottom, painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(foot.width()) - 80)
+        )
+        painter.drawText(foot, bottom | Qt.AlignmentFlag.AlignRight, f"Page {page.number}")
 
-    def write_pdf(self, path: Path) -> Iterator[int]:
-        """Whatever is at the path is replaced only once the last page is written."""
-        file = QSaveFile(str(path))
-        if file.open(QIODevice.OpenModeFlag.WriteOnly):
-            writer = QPdfWriter(file)
-            writer.setPageLayout(self.layout)
-            writer.setTitle(self.title)
-            writer.setCreator("Gritkeeper")
-            yield from self.paint(writer)
-            if file.commit():
-                return
-        raise PrintError(f"Could not write {path}: {file.errorString()}.")
+
+def paint(device: QPagedPaintDevice, title: str, pages: Iterable[Page]) -> Iterator[int]:
+    """Yields after each page, so that the caller can show progress, or stop."""
+    painter = QPainter()
+    if not painter.begin(device):
+        raise PrintError("The printer could not be started. Is it on, and connected?")
+    try:
+        room = device.pageLayout().fullRect(QPageLayout.Unit.Inch).size() * DPI
+        for at, page in enumerate(pages):
+            if at and not device.newPage():
+                raise PrintError(f"The printer stopped before page {page.number}.")
+            # Shrinks to fit, should the printer hold other paper than was previewed.
+            fit = min(1, room.width() / page.size.width(), room.height() / page.size.height())
+            painter.resetTransform()
+            painter.scale(fit * device.logicalDpiX() / DPI, fit * device.logicalDpiY() / DPI)
+            _paint_page(painter, page, title)
+            yield page.done
+    finally:
+        painter.end()
+
+
+def write_pdf(path: Path, paper: str, title: str, pages: Iterable[Page]) -> Iterator[int]:
+    """Whatever is at the path is replaced only once the last page is written."""
+    file = QSaveFile(str(path))
+    if file.open(QIODevice.OpenModeFlag.WriteOnly):
+        writer = QPdfWriter(file)
+        writer.setPageLayout(page_layout(paper))
+        writer.setTitle(title)
+        writer.setCreator("Gritkeeper")
+        yield from paint(writer, title, pages)
+        if file.commit():
+            return
+    raise PrintError(f"Could not write {path}: {file.errorString()}.")
+
+
+def picture(html: str, pixels: int) -> QImage:
+    """At twice the size, to stay sharp wherever it is pasted."""
+    document, edge = typeset(html, 420, pixels), 14
+    image = QImage(((document.size() + QSizeF(2 * edge, 2 * edge)) * 2).toSize(), QImage.Format.Format_RGB32)
+    image.fill(QColor("white"))
+    with QPainter(image) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.scale(2, 2)
+        _draw(painter, Piece(document, QPointF(edge, edge)))
+    return image

@@ -7,19 +7,23 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from gritkeeper.ui.hints import HINTS, hint_afresh
 from gritkeeper.ui.menus import MENUS, TABLE, Action
 from gritkeeper.ui.widgets import literal, tooltip
 
 if TYPE_CHECKING:
     from gritkeeper.ui.desk import Desk
 
+NATIVE = QKeySequence.SequenceFormat.NativeText
+
 
 class Actions(QObject):
     def __init__(self, desk: "Desk") -> None:
         super().__init__(desk.window)
-        self._desk = desk
+        self._desk, self.preferences = desk, desk.window.preferences
         self.by_id = {action.id: self._made(action) for action in TABLE}
         self._shown = {action.id: (True, action.label) for action in TABLE}
+        self._bind()
         self.menus: dict[str, QMenu] = {}
         for title, actions in MENUS.items():
             menu = self.menus[title] = desk.window.menuBar().addMenu(title)
@@ -31,11 +35,45 @@ class Actions(QObject):
 
     def _made(self, action: Action) -> QAction:
         made = QAction(action.label, self)
-        made.setShortcuts(QKeySequence.listFromString(action.keys))
         made.setAutoRepeat(action.id.startswith(("select", "move", "undo", "redo")))
-        _describe(made, action.label)
         made.triggered.connect(lambda: action.handler(self._desk))
         return made
+
+    @property
+    def _rebound(self) -> dict[str, str]:
+        return {id_: keys for id_, _, keys in (line.partition("=") for line in self.preferences.keys)}
+
+    def _bind(self) -> None:
+        rebound = self._rebound
+        for action in TABLE:
+            made = self.by_id[action.id]
+            made.setShortcuts(_keys(rebound.get(action.id, action.keys)))
+            HINTS[action.id] = f" ({key})" if (key := made.shortcut().toString(NATIVE)) else ""
+            _describe(made, self._shown[action.id][1], HINTS[action.id])
+
+    def rivals(self, action: Action, key: QKeySequence) -> list[Action]:
+        """The others that have this key, on a screen that it is on."""
+        near = (other for other in TABLE if other is not action and set(other.where) & set(action.where))
+        return [other for other in near if key in self.by_id[other.id].shortcuts()]
+
+    def rebind(self, action: Action, keys: list[QKeySequence]) -> None:
+        """Its rivals give the keys up."""
+        rebound = self._rebound | {action.id: QKeySequence.listToString(keys)}
+        for rival in (rival for key in keys for rival in self.rivals(action, key)):
+            kept = [key for key in self.by_id[rival.id].shortcuts() if key not in keys]
+            rebound[rival.id] = QKeySequence.listToString(kept)
+        self._keep(rebound)
+
+    def reset_keys(self) -> None:
+        self._keep({})
+
+    def _keep(self, rebound: dict[str, str]) -> None:
+        self.preferences.keys = [f"{id_}={keys}" for id_, keys in rebound.items()]
+        self._bind()
+        hint_afresh()
+
+    def keys_of(self, action: Action) -> str:
+        return " or ".join(key.toString(NATIVE) for key in self.by_id[action.id].shortcuts())
 
     def refresh(self) -> None:
         desk = self._desk
@@ -47,10 +85,13 @@ class Actions(QObject):
             if shown != self._shown[action.id]:
                 self._shown[action.id] = shown
                 self.by_id[action.id].setEnabled(enabled)
-                _describe(self.by_id[action.id], shown[1])
+                _describe(self.by_id[action.id], shown[1], HINTS[action.id])
 
 
-def _describe(action: QAction, text: str) -> None:
-    key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+def _keys(listed: str) -> list[QKeySequence]:
+    return [key for key in QKeySequence.listFromString(listed) if not key.isEmpty()]
+
+
+def _describe(action: QAction, text: str, hint: str) -> None:
     action.setText(literal(text))
-    action.setToolTip(tooltip(text.rstrip("…") + f" ({key})" * bool(key)))
+    action.setToolTip(tooltip(text.rstrip("…") + hint))

@@ -15,6 +15,7 @@ from gritkeeper.ui.fight.screen import FightScreen
 from gritkeeper.ui.files import Files
 from gritkeeper.ui.home import Home
 from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.tabs import SCREENS
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, action_button, caption, holding, label, tooltip
 from gritkeeper.ui.window import MainWindow
@@ -24,10 +25,11 @@ if TYPE_CHECKING:
     from gritkeeper.ui.encounters.screen import EncountersScreen
     from gritkeeper.ui.exchange.errands import Errands
     from gritkeeper.ui.party.screen import PartyScreen
+    from gritkeeper.ui.player_display.showing import Showing
 
 
 class Desk:
-    """With no home, it reads and writes none of the user's settings."""
+    """With no home, it keeps no list of campaigns, and its demo is a throwaway."""
 
     window: MainWindow
     files: Files
@@ -42,8 +44,9 @@ class Desk:
         self._saved = label("", "muted", font(12))
         self.start_own = action_button(self.actions.by_id["new_campaign"], "Start my campaign", "invitation")
         self._demo = holding(across(caption("This is a demo", "armor"), self.start_own))
-        self._corner = holding(across(self._demo, self._saved, gap=14, margins=(10, 1)))
-        self._is_open = False
+        display = action_button(self.actions.by_id["display"], "Player display", "small")
+        self._corner = holding(across(self._demo, display, self._saved, gap=12, margins=(10, 1)))
+        self._is_open = self.is_restarting = False
         # Queued, so that the program that they were dragged from is not kept waiting.
         window.files_dropped.connect(self._take_files, Qt.ConnectionType.QueuedConnection)
 
@@ -58,11 +61,25 @@ class Desk:
         self.retitle()
         self.actions.refresh()
         self.screen.enter()
+        if "showing" in vars(self):
+            self.showing.follow(campaign)
+
+    def restore_layout(self) -> None:
+        preferences = self.window.preferences
+        if preferences.screen in SCREENS and preferences.screen != self.in_view.name:
+            self.turn_to(preferences.screen)
+        if preferences.display_is_open:
+            self.showing.toggle()
+        self.window.closed.connect(lambda: setattr(preferences, "screen", self.in_view.name))
+
+    def restart(self) -> None:
+        self.is_restarting = True
+        self.window.close()
 
     def retitle(self) -> None:
         campaign = self.campaign
         self.window.setWindowTitle(f"{campaign.name}{' (demo)' * campaign.is_demo} – Gritkeeper")
-        self._saved.setText(f"{campaign.name[:40]} · {'saved' if campaign.path else 'not saved'}")
+        self._saved.setText(f"{campaign.name[:24]} · {'saved' if campaign.path else 'not saved'}")
         self._saved.setToolTip(tooltip(str(campaign.path or "")))
         self._demo.setVisible(campaign.is_demo)
         self.window.menuBar().setCornerWidget(self._corner, Qt.Corner.TopRightCorner)
@@ -109,6 +126,12 @@ class Desk:
         from gritkeeper.ui.exchange.errands import Errands
 
         return Errands(self)
+
+    @cached_property
+    def showing(self) -> "Showing":
+        from gritkeeper.ui.player_display.showing import Showing
+
+        return Showing(self.window, self.campaign, [self.actions.by_id[id_] for id_ in ("display", "monitor")])
 
     def _take_files(self, paths: list[Path]) -> None:
         if paths[0].suffix.lower() == SUFFIX:

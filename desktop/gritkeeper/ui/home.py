@@ -7,12 +7,15 @@ from typing import cast
 import platformdirs
 from PySide6.QtCore import QByteArray, QSettings
 
+from gritkeeper.ui.preferences import Preferences
+
 _MOST_RECENT = 10
 
 
 class Home:
     def __init__(self, campaigns: Path, settings: Path) -> None:
         self.campaigns = campaigns
+        self.preferences = Preferences(settings)
         self._settings = QSettings(str(settings), QSettings.Format.IniFormat)
 
     @classmethod

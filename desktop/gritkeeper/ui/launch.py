@@ -9,17 +9,22 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMessageLogContext, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QProcess, Qt, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from gritkeeper.bundled import resource
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.home import Home
+from gritkeeper.ui.preferences import Preferences
 from gritkeeper.ui.theme import dress
 from gritkeeper.ui.widgets import tell
 from gritkeeper.ui.window import MainWindow
 
 if TYPE_CHECKING:
     from gritkeeper.ui.desk import Desk
+
+_ICON_MS = 150  # drawing it loads the SVG plugin, which can wait for the first paint
 
 
 def run(file: Path | None, demo: bool) -> int:
@@ -28,26 +33,33 @@ def run(file: Path | None, demo: bool) -> int:
     sys.excepthook = _Faults(desk.window)
     status = QApplication.exec()
     desk.close()
+    if desk.is_restarting:
+        module = [] if getattr(sys, "frozen", False) else ["-m", "gritkeeper"]
+        QProcess.startDetached(sys.executable, [*module, str(desk.campaign.path or "--demo")])
     return status
 
 
 def start(file: Path | None, demo: bool) -> "Desk":
-    app = _application([])
-    home = None if demo else Home.of_user()
-    window = MainWindow(home)
+    own = Home.of_user()
+    home, preferences = None if demo else own, own.preferences
+    app = _application([], preferences)
+    window = MainWindow(home, preferences)
     window.show()
     app.processEvents()
     from gritkeeper.ui.desk import Desk
 
     desk = Desk(window, home)
     desk.files.open_at_start(file)
+    if home:
+        desk.restore_layout()
+    QTimer.singleShot(_ICON_MS, lambda: app.setWindowIcon(QIcon(str(resource("icons", "gritkeeper.svg")))))
     gc.freeze()  # what has been loaded stays, so no later collection need look at it
     gc.enable()
     return desk
 
 
 def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
-    app = _application(["-platform", "offscreen"])
+    app = _application(["-platform", "offscreen"], Preferences())
     from gritkeeper.campaign.opening import open_campaign
     from gritkeeper.scenario.demo import demo_campaign
     from gritkeeper.ui.desk import Desk
@@ -71,12 +83,17 @@ def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
     return 0 if saved else 2
 
 
-def _application(qt_arguments: list[str]) -> QApplication:
+def _application(qt_arguments: list[str], preferences: Preferences) -> QApplication:
+    is_scaled = preferences.text_size != 100
+    if is_scaled:
+        os.environ["QT_SCALE_FACTOR"] = str(preferences.text_size / 100)
     qInstallMessageHandler(_explain_no_display)
     app = QApplication(["gritkeeper", *qt_arguments])
     qInstallMessageHandler(None)
+    if is_scaled:
+        del os.environ["QT_SCALE_FACTOR"]  # or a restart would inherit it
     app.setApplicationName("Gritkeeper")
-    dress(app)
+    dress(app, preferences.theme)
     return app
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QLineEdit, QTableView
 
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.theme import COLOUR, caption_font
@@ -12,6 +13,7 @@ from gritkeeper.ui.widgets import tooltip
 
 ItemT = TypeVar("ItemT")
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
+_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _INK_ROLE = Qt.ItemDataRole.ForegroundRole
 
 
@@ -105,3 +107,20 @@ class Listing(QTableView, Generic[ItemT]):
         self.verticalScrollBar().setValue(scrolled)
         kept = [at for at, item in enumerate(items) if wanted(item)]
         self.choose(kept or [min(place, len(items) - 1)] * bool(items))
+
+
+class Steering(QLineEdit):
+    """A field to search in, from which the arrows move through the list under it."""
+
+    def __init__(self, results: QAbstractItemView, hint: str) -> None:
+        super().__init__()
+        self._results = results
+        self.setPlaceholderText(hint)
+        self.setAccessibleName(hint)
+        self.setMaxLength(300)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _MOVES:
+            QApplication.sendEvent(self._results, event)
+        else:
+            super().keyPressEvent(event)

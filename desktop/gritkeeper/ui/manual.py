@@ -1,4 +1,4 @@
-"""The Help menu: the manual's pages, and the keys as the table of actions has them."""
+"""The manual, and About."""
 
 from pathlib import Path
 
@@ -9,16 +9,21 @@ from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, Q
 from gritkeeper import __version__
 from gritkeeper.bundled import resource
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.ui.menus import TABLE
 from gritkeeper.ui.widgets import across, tell
 
-_PAGES = ("fight", "encounters", "bestiary", "party", "importing", "rules", "campaigns", "command-line")
-
-
-def _keys() -> str:
-    rows = [f"| {action.label.rstrip('…')} | {action.keys.replace(';', ' or')} |" for action in TABLE if action.keys]
-    typing = ["| Deal damage | any digit |", "| Heal | + |"]
-    return "\n".join(["# Keys", "", "| To | Press |", "|---|---|", *typing, *rows])
+_PAGES = (
+    "fight",
+    "encounters",
+    "bestiary",
+    "party",
+    "importing",
+    "rules",
+    "player-display",
+    "paper",
+    "window",
+    "campaigns",
+    "command-line",
+)
 
 
 def show_help(parent: QWidget, page: str) -> None:
@@ -31,19 +36,22 @@ def show_help(parent: QWidget, page: str) -> None:
 
 class ManualDialog(QDialog):
     def __init__(self, parent: QWidget, at: str) -> None:
-        """`at` is a page's name, a ruleset's id, or "keys" ."""
+        """`at` is a page's name, or a ruleset's id."""
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Gritkeeper manual")
-        self.resize(980, 660)
+        self.resize(980, min(760, parent.height() - 40))
         files = [(name, resource("manual", f"{name}.md")) for name in _PAGES]
         files[1:1] = [(id_, file) for id_ in RULESETS if (file := resource("rulesets", id_, "manual.md")).exists()]
-        names = [*(name for name, _ in files), "keys"]
-        pages = [*(file.read_text(encoding="utf-8") for _, file in files), _keys()]
+        names = [name for name, _ in files]
+        pages = [file.read_text(encoding="utf-8") for _, file in files]
         self.contents, self.page = QListWidget(), QTextBrowser()
+        self.contents.setObjectName("choices")
+        self.contents.ensurePolished()
         self.contents.addItems([text.partition("\n")[0].removeprefix("# ") for text in pages])
-        self.contents.setFixedWidth(190)
-        self.contents.setSpacing(3)
+        self.contents.setAccessibleName("Contents")
+        self.page.setAccessibleName("Page")
+        self.contents.setFixedWidth(200)
         self.page.document().setDocumentMargin(18)
         self.page.setOpenLinks(False)
         self.page.anchorClicked.connect(lambda link: self.contents.setCurrentRow(names.index(Path(link.path()).stem)))

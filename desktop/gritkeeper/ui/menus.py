@@ -28,6 +28,7 @@ class Action:
     handler: Callable[["Desk"], object]
     enabled: Callable[["Desk"], object] = lambda desk: True
     relabel: Callable[["Desk"], str] | None = None
+    travels: bool = False  # the palette offers it on other screens, and turns to its own
 
 
 def _fight(desk: "Desk") -> Fight:
@@ -102,19 +103,47 @@ def _campaigns(desk: "Desk") -> None:
 
 
 def _print(desk: "Desk") -> None:
-    from gritkeeper.ui.print_dialog import of_bestiary, of_scene, print_statblocks
+    from gritkeeper.ui.paper.print_dialog import PrintDialog
+    from gritkeeper.ui.paper.subjects import subjects_of
 
-    desk.in_view.leave()
-    if desk.in_view.name == "bestiary":
-        print_statblocks(desk.window, of_bestiary(desk.campaign, desk.bestiary.selected, desk.bestiary.listed))
-    else:
-        print_statblocks(desk.window, of_scene(desk.board.scene, desk.board.table.selected()))
+    suited = {"rules": "Rules reference", "encounters": "Encounter sheet"}.get(desk.in_view.name, "")
+    PrintDialog(desk.window, subjects_of(desk), desk.window.preferences, suited).open()
+
+
+def _copy_image(desk: "Desk") -> None:
+    from gritkeeper.ui.paper.subjects import copy_as_image
+
+    copy_as_image(desk)
 
 
 def _help(page: str, desk: "Desk") -> None:
     from gritkeeper.ui.manual import show_help
 
     show_help(desk.window, desk.in_view.name if page == "manual" else page)
+
+
+def _keys(desk: "Desk") -> None:
+    from gritkeeper.ui.keys_dialog import KeysDialog
+
+    KeysDialog(desk.window, desk.actions, desk.in_view.name).open()
+
+
+def _palette(desk: "Desk") -> None:
+    from gritkeeper.ui.palette import Palette
+
+    Palette(desk).show()
+
+
+def _appearance(desk: "Desk") -> None:
+    from gritkeeper.ui.preferences_dialog import AppearanceDialog
+
+    AppearanceDialog(desk).open()
+
+
+def _players(desk: "Desk") -> None:
+    from gritkeeper.ui.preferences_dialog import PlayersDialog
+
+    PlayersDialog(desk).open()
 
 
 def _show(name: str, key: str) -> Action:
@@ -135,8 +164,7 @@ MENUS: dict[str, list[Action | None]] = {
         Action("paste", "Import copied rows…", "Ctrl+V", SCREENS, lambda d: d.errands.paste()),
         Action("starters", "Import our starters…", "", SCREENS, lambda d: d.errands.starters()),
         Action("export", "Export statblocks…", "Ctrl+E", SCREENS, lambda d: d.errands.export()),
-        Action("print", "Print statblocks…", "Ctrl+P", BOARDS + BESTIARY, _print,
-               lambda d: d.bestiary.cards.rows.items if d.in_view.name == "bestiary" else _anyone(d)),
+        Action("print", "Print statblocks, cards, sheets, handouts…", "Ctrl+P", SCREENS, _print),
         None,
         Action("quit", "Quit", "Ctrl+Q", SCREENS, lambda d: d.window.close()),
     ],
@@ -199,6 +227,7 @@ MENUS: dict[str, list[Action | None]] = {
         Action("edit", "Edit…", "E", BOARDS, lambda d: d.board.editing.edit(), _selected),
         Action("rename", "Rename…", "F2", BOARDS, lambda d: d.board.editing.rename(), _selected),
         Action("duplicate", "Duplicate", "Ctrl+D", BOARDS, lambda d: d.board.duplicate(), _selected),
+        Action("copy_image", "Copy its statblock as an image", "Ctrl+Shift+C", BOARDS, _copy_image, _selected),
         Action("store", "Save to the bestiary", "Ctrl+B", FIGHT, lambda d: d.screen.store(as_it_is=False), _selected,
                _store_label),
         Action("keep", "Keep as it is, for later", "", FIGHT, lambda d: d.screen.store(as_it_is=True), _selected),
@@ -206,8 +235,7 @@ MENUS: dict[str, list[Action | None]] = {
                _selected),
     ],
     "E&ncounter": [
-        Action("new_encounter", "New encounter…", "Ctrl+N", HOSTS,
-               lambda d: _managing(d).new()),
+        Action("new_encounter", "New encounter…", "Ctrl+N", HOSTS, lambda d: _managing(d).new(), travels=True),
         Action("run", "Run it", "Ctrl+R", ENCOUNTERS, lambda d: d.encounters.run(), relabel=_run_label),
         Action("rename_encounter", "Rename encounter…", "Shift+F2", HOSTS,
                lambda d: _managing(d).rename()),
@@ -224,9 +252,9 @@ MENUS: dict[str, list[Action | None]] = {
                lambda d: _managing(d).export_log(".csv")),
     ],
     "&Bestiary": [
-        Action("search", "Search", "Ctrl+F", BESTIARY, lambda d: d.bestiary.search()),
+        Action("search", "Search the bestiary", "Ctrl+F", BESTIARY, lambda d: d.bestiary.search(), travels=True),
         Action("new_statblock", "New statblock", "Ctrl+N", BESTIARY,
-               lambda d: d.bestiary.new(d.campaign.rules.ruleset)),
+               lambda d: d.bestiary.new(d.campaign.rules.ruleset), travels=True),
         Action("new_elsewhere", "New in another game…", "", BESTIARY, lambda d: d.bestiary.new_in_another_game()),
         None,
         Action("send", "Add to the open fight", "Ctrl+B", BESTIARY, lambda d: d.bestiary.send_to_fight(), _picked),
@@ -235,19 +263,27 @@ MENUS: dict[str, list[Action | None]] = {
                _picked),
         Action("copy_statblocks", "Copy to a campaign or ruleset…", "", BESTIARY + PARTY, lambda d: d.errands.copy(),
                _picked),
+        Action("copy_statblock_image", "Copy as an image", "Ctrl+Shift+C", BESTIARY, _copy_image, _picked),
         Action("delete_statblock", "Delete statblock", "Del", BESTIARY, lambda d: d.bestiary.delete(), _picked),
     ],
     "&View": [
-        *(_show(name, f"Ctrl+{at}") for at, name in enumerate(SCREENS[:-1], 1)),
-        _show("rules", "Ctrl+,"),
+        Action("palette", "Command palette…", "Ctrl+K", SCREENS, _palette),
+        None,
+        *(_show(name, f"Ctrl+{at}") for at, name in enumerate(SCREENS, 1)),
+        None,
+        Action("display", "Open or close the player display", "F5", SCREENS, lambda d: d.showing.toggle()),
+        Action("monitor", "Move the player display to another monitor", "Shift+F5", SCREENS,
+               lambda d: d.showing.move_on()),
+        Action("players", "What the players see…", "", SCREENS, _players),
         None,
         Action("log", "Fold or unfold the log", "L", FIGHT, lambda d: d.screen.log.toggle()),
         Action("conditions", "Show or hide condition chips", "Shift+C", BOARDS,
                lambda d: d.board.tray.shelf_toggle.click()),
+        Action("appearance", "Theme, text size and animation…", "Ctrl+,", SCREENS, _appearance),
     ],
     "&Help": [
         Action("manual", "Manual", "F1", SCREENS, partial(_help, "manual")),
-        Action("keys", "Keys", "?", SCREENS, partial(_help, "keys")),
+        Action("keys", "Keys…", "?; Ctrl+/", SCREENS, _keys),
         Action("about", "About Gritkeeper", "", SCREENS, partial(_help, "about")),
     ],
 }

@@ -29,6 +29,7 @@ class Screen(QWidget):
     def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
         super().__init__(parent)
         self.campaign, self.action, self.menus = campaign, actions.by_id, actions.menus
+        self.preferences = actions.preferences
         self.notice = label()
         self.notice.setObjectName("notice")
         self.notice.setParent(self)

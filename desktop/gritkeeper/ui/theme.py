@@ -1,45 +1,21 @@
-"""Colours and type. Amber is always the guard layer, blue armor, green health."""
+"""The theme in force, and type."""
 
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache
 from string import Template
+from typing import Any, TypeVar, cast
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetrics, QPalette
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.bundled import resource
+from gritkeeper.bundled import fonts, resource
+from gritkeeper.ui.colours import HEX
 
-_HEX = {
-    "deep": "#0d0f13",
-    "ground": "#14161c",
-    "panel": "#1b1e26",
-    "active": "#1f2128",
-    "selected": "#222c3f",
-    "target": "#272316",
-    "raised": "#2b303d",
-    "line": "#282d38",
-    "edge": "#3a4150",
-    "text": "#eceef2",
-    "muted": "#9ba3b2",
-    "faint": "#737b8b",
-    "ink": "#14161c",
-    "guard": "#f2b138",
-    "guard_lit": "#ffc65c",
-    "armor": "#79b5ff",
-    "armor_2": "#c5a8ff",
-    "armor_3": "#67dbe0",
-    "health": "#5fd39a",
-    "health_bar": "#25815a",
-    "guard_bar": "#8a6318",
-    "armor_bar": "#31639f",
-    "alert": "#ff8a54",
-    "harm": "#ff7480",
-    "tick_chip": "#4b2522",
-    "tick_text": "#ffb4a6",
-    "boon_chip": "#173a2c",
-    "chip": "#362b54",
-    "chip_text": "#d3c4ff",
-}
-COLOUR = {name: QColor(value) for name, value in _HEX.items()}
+MakerT = TypeVar("MakerT", bound=Callable[..., object])
+
+COLOUR: dict[str, QColor] = {}
+_CACHES: list[Any] = []
 
 FAMILY = "Inter"
 REGULAR, STRONG, BOLD = QFont.Weight.Normal, QFont.Weight.DemiBold, QFont.Weight.Bold
@@ -67,22 +43,54 @@ def caption_font() -> QFont:
     return made
 
 
-@lru_cache(64)
+def per_theme(make: MakerT) -> MakerT:
+    """Keeps what is made of colours until the theme changes."""
+    _CACHES.append(cached := cache(make))
+    return cast(MakerT, cached)
+
+
 def faded(colour: str, alpha: float) -> QColor:
     made = QColor(COLOUR[colour])
     made.setAlphaF(alpha)
     return made
 
 
+def fill_of(colour: str) -> QColor:
+    """A hue that is dark enough to read on a light ground is too dull to fill with."""
+    return COLOUR.get(f"{colour}_fill") or COLOUR[colour]
+
+
 def armor_colour(pool: int) -> str:
     return ("armor", "armor_2", "armor_3")[pool % 3]
 
 
-def dress(app: QApplication) -> None:
-    for file in sorted(resource("fonts").glob("*.otf")):
-        QFontDatabase.addApplicationFont(str(file))
+def dress(app: QApplication, theme: str = "system") -> None:
+    for file in fonts():
+        QFontDatabase.addApplicationFont(file)
     app.setStyle("Fusion")
     app.setFont(font())
+    wear(theme)
+
+
+def wear(theme: str) -> None:
+    """A system that states no preference gets the dark one."""
+    app, scheme = cast(QApplication, QApplication.instance()), Qt.ColorScheme
+    hints = app.styleHints()
+    # So that the title bar matches. Only some systems grant it.
+    hints.setColorScheme({"dark": scheme.Dark, "light": scheme.Light}.get(theme, scheme.Unknown))
+    is_light = theme == "light" or (theme == "system" and hints.colorScheme() == scheme.Light)
+    chosen = {name: pair[is_light] for name, pair in HEX.items()}
+    if COLOUR.get("ground") == QColor(chosen["ground"]):
+        return
+    COLOUR.update({name: QColor(value) for name, value in chosen.items()})
+    for cached in _CACHES:
+        cached.cache_clear()
+    app.setPalette(_palette())
+    sheet = Template(resource("theme.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(chosen, icons=resource("icons").as_posix()))
+
+
+def _palette() -> QPalette:
     palette, role = QPalette(COLOUR["raised"], COLOUR["ground"]), QPalette.ColorRole
     for roles, colour in (
         ((role.Text, role.WindowText, role.ButtonText, role.HighlightedText), "text"),
@@ -94,6 +102,4 @@ def dress(app: QApplication) -> None:
     ):
         for each in roles:
             palette.setColor(each, COLOUR[colour])
-    app.setPalette(palette)
-    sheet = Template(resource("theme.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(_HEX, icons=resource("icons").as_posix()))
+    return palette

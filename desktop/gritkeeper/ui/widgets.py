@@ -93,25 +93,25 @@ def button(text: str, clicked: Callable[[], object] | None = None, look: str = "
     return made
 
 
-class _ActionButton(QPushButton):
+class ActionButton(QPushButton):
     def __init__(self, action: QAction, text: str | None) -> None:
         super().__init__()
-        self._action, self._text = action, text
+        self.followed, self._text = action, text
         self.clicked.connect(action.trigger)
         action.changed.connect(self._follow)
         self._follow()
 
     def _follow(self) -> None:
-        key = self._action.shortcut().toString()
+        key = self.followed.shortcut().toString()
         hint = f"  ({key})" * (len(key) == 1 and self._text is None)
-        self.setText(self._action.text() + hint if self._text is None else literal(self._text))
-        self.setEnabled(self._action.isEnabled())
-        self.setToolTip(self._action.toolTip())
-        self.setAccessibleName(self._action.iconText())
+        self.setText(self.followed.text() + hint if self._text is None else literal(self._text))
+        self.setEnabled(self.followed.isEnabled())
+        self.setToolTip(self.followed.toolTip())
+        self.setAccessibleName(self.followed.iconText())
 
 
 def action_button(action: QAction, text: str | None = None, look: str = "") -> QPushButton:
-    made = _ActionButton(action, text)
+    made = ActionButton(action, text)
     made.setProperty("look", look)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return made

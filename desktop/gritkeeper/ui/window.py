@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
 from gritkeeper.ui.home import Home
+from gritkeeper.ui.preferences import Preferences
+from gritkeeper.ui.theme import wear
 from gritkeeper.ui.widgets import label
 
-_ROOMY = QSize(1440, 900)
+SMALLEST, _ROOMY = QSize(1100, 600), QSize(1440, 900)
 
 
 def _files(event: QDropEvent) -> list[Path]:
@@ -18,13 +20,19 @@ def _files(event: QDropEvent) -> list[Path]:
 
 class MainWindow(QMainWindow):
     files_dropped = Signal(object)
+    closed = Signal()
 
-    def __init__(self, home: Home | None) -> None:
+    def __init__(self, home: Home | None, preferences: Preferences | None = None) -> None:
         super().__init__()
         self._home = home
+        self.preferences = preferences or (home.preferences if home else Preferences())
+        self.text_size = self.preferences.text_size  # it cannot change while the app runs
+        self.preferences.changed.connect(self._follow)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_the_system)
         self.setWindowTitle("Gritkeeper")
         self.setAcceptDrops(True)
-        self.setMinimumSize(1100, 600)
+        # Never more than the screen, or a text size chosen on a larger one could not be taken back.
+        self.setMinimumSize(SMALLEST.boundedTo(self.screen().availableSize()) if self.text_size > 100 else SMALLEST)
         if not (home and self.restoreGeometry(home.geometry())):
             room = self.screen().availableSize()
             self.resize(_ROOMY.boundedTo(room * 0.92))
@@ -33,6 +41,14 @@ class MainWindow(QMainWindow):
         opening = label("Opening…", "muted")
         opening.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setCentralWidget(opening)
+
+    def _follow(self, preference: str) -> None:
+        if preference == "theme":
+            wear(self.preferences.theme)
+
+    def _follow_the_system(self) -> None:
+        if self.preferences.theme == "system":
+            wear("system")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # or a file manager might delete what it has "moved"
@@ -47,4 +63,5 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._home:
             self._home.remember_geometry(self.saveGeometry())
+        self.closed.emit()
         super().closeEvent(event)

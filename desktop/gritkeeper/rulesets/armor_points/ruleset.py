@@ -31,6 +31,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     column_shares = (2, 5, 5)
     down_word = "Incapacitated"
     takes = ("armor_class", "size", "resist")
+    unseen = ("AC",)
     profile_model = PointsProfile
     pools_model = Pools
     actions = {

@@ -30,6 +30,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
     name = "Armor Thresholds"
     columns = {"guard": "Evasion", "armor": damage.BANDS, "health": "HP"}
     column_shares = (2, 5, 4)
+    unseen = ("Evasion",)
     down_word = "Downed"
     takes = ("armor_class", "resist", "vulnerable", "immune")
     profile_model = ThresholdsProfile

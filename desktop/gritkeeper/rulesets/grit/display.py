@@ -42,6 +42,13 @@ def outlook(target: GritTarget) -> Phrase:
     return (state, Span(": any hit erodes DR. " if any(pools.dr) else ". "), *drop)
 
 
+def reminder(target: GritTarget) -> str:
+    pools = target.pools
+    if target.stats.is_player or not pools.ceiling or pools.filled < pools.ceiling:
+        return ""
+    return "Any hit now erodes DR" if any(pools.dr) else "Every hit now goes to HITS"
+
+
 def advice(stats: Stats) -> tuple[str, ...]:
     if stats.is_player:
         return ()

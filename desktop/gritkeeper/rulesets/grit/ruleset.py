@@ -43,6 +43,7 @@ class Grit(Ruleset[House, Stats, Pools]):
     gauges = staticmethod(display.gauges)
     particulars = staticmethod(display.particulars)
     outlook = staticmethod(display.outlook)
+    reminder = staticmethod(display.reminder)
     advice = staticmethod(display.advice)
     sections = staticmethod(display.sections)
     adopt = staticmethod(conversion.adopt)

@@ -33,6 +33,12 @@ def gauges(house: House, target: StressTarget) -> tuple[Gauge, ...]:
     )
 
 
+def health_left(target: StressTarget) -> float:
+    """Stress counts for a third, since only Wounds take anyone down."""
+    stats, pools = target.stats, target.pools
+    return (pools.stress / max(1, most_stress(target)) + 2 * (1 - pools.wounds / stats.capacity)) / 3
+
+
 def particulars(stats: Stats) -> tuple[str, ...]:
     tier = stats.tier if not stats.tier.isdecimal() else f"Tier {stats.tier}"
     return tuple(

@@ -42,6 +42,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     columns = {"guard": "TN · Strain", "armor": "DR", "health": "Stress · Wounds"}
     column_shares = (4, 2, 5)
     own_types = (harm.MAGICAL, "blunt", "penetrating")
+    unseen = ("Strain",)
     profile_model = StressProfile
     pools_model = Pools
     house_model = House
@@ -61,6 +62,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     dials = staticmethod(upkeep.dials)
     turn = staticmethod(turn.deeds)
     particulars = staticmethod(display.particulars)
+    health_left = staticmethod(display.health_left)
     outlook = staticmethod(display.outlook)
     details = staticmethod(display.details)
     sections = staticmethod(display.sections)

@@ -36,6 +36,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     ticks_at = "round"
     down_word = "Dead"
     takes = ("armor_class", "resist", "vulnerable", "immune")
+    unseen = ("Deflection",)
     profile_model = TypedProfile
     pools_model = Pools
     house_model = House

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.profile import Profile
@@ -27,7 +27,9 @@ _PICTURES = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
 
 
 class StatblockEditor(QWidget):
-    def __init__(self, campaign: Campaign, key: int, attempt: Callable[[Callable[[], object]], bool]) -> None:
+    def __init__(
+        self, campaign: Campaign, key: int, attempt: Callable[[Callable[[], object]], bool], menu: QMenu
+    ) -> None:
         super().__init__()
         self._campaign, self.key, self._attempt = campaign, key, attempt
         self.statblock = campaign.statblocks.get(key)
@@ -36,7 +38,7 @@ class StatblockEditor(QWidget):
         self._ruleset = game.ruleset
         self.form = Form(type(profile), profile.model_dump(mode="json"), Vocabulary(campaign.encounter, game))
         self.live = LiveForm(self.form, self._save)
-        self.paper = Paper(campaign)
+        self.paper = Paper(campaign, menu)
         self.advice, self.kept = shrinkable(label("", "muted", font(13))), shrinkable(label("", "guard", font(13)))
         self.mend = button("Make whole", lambda: self._write("make {} whole", replace(self.statblock, state=None)))
         self.portrait = button(

@@ -1,18 +1,19 @@
 """A statblock as it would be printed."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTextEdit
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QMenu, QTextEdit
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.printing.statblock import stored
+from gritkeeper.printing.statblock import of_stored, statblock_html
 from gritkeeper.ui.theme import font
 
 
 class Paper(QTextEdit):
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, menu: QMenu | None = None) -> None:
         super().__init__(readOnly=True)
-        self._campaign = campaign
+        self._campaign, self._menu = campaign, menu
         self.setObjectName("paper")
         self.setAccessibleName("Statblock")
         self.setAcceptDrops(False)
@@ -22,5 +23,9 @@ class Paper(QTextEdit):
 
     def lay_out(self, statblock: Statblock) -> None:
         scrolled = self.verticalScrollBar().value()
-        self.setHtml(stored(self._campaign, statblock, across=3 if self.width() > 330 or not self.isVisible() else 2))
+        room = 40 if self.width() > 330 or not self.isVisible() else 30
+        self.setHtml(statblock_html(self._campaign, of_stored(self._campaign, statblock), 13, room))
         self.verticalScrollBar().setValue(scrolled)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._menu.popup(event.globalPos()) if self._menu else super().contextMenuEvent(event)

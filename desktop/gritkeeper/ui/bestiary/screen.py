@@ -47,6 +47,8 @@ class BestiaryScreen(Screen):
         self.field = SearchField(self.cards, "Search names, tags, rulesets")
         self.order, self.count = QComboBox(), label("", "muted", font(12))
         self.order.addItems(list(ORDERS))
+        self.order.setCurrentText(self.preferences.bestiary_order)
+        self.order.currentTextChanged.connect(partial(setattr, self.preferences, "bestiary_order"))
         self.order.setAccessibleName("Sort by")
         sorting = across(self.count, None, label("Sort", "muted", font(12)), self.order)
         self._list = pane(down(self.field, sorting, self.cards, margins=(12, 12)), "left")
@@ -142,7 +144,9 @@ class BestiaryScreen(Screen):
             return
         self.leave()
         if len(keys := self.selected) == 1:
-            self.attempt(lambda: self._show(StatblockEditor(self.campaign, keys[0], self.attempt)))
+            self.attempt(
+                lambda: self._show(StatblockEditor(self.campaign, keys[0], self.attempt, self.menus["&Bestiary"]))
+            )
         elif keys:
             ways = ("copy_statblocks", "export", "print", "delete_statblock")
             self._invite(f"{len(keys):,} statblocks are selected", "", ways)
@@ -153,7 +157,11 @@ class BestiaryScreen(Screen):
             self._invite("The bestiary is empty", advice, ("import", "starters", "new_statblock"))
 
     def _invite(self, title: str, advice: str, ways: Sequence[str]) -> None:
-        self._show(invitation(title, advice, *(action_button(self.action[id_]) for id_ in ways)))
+        self._show(
+            invitation(
+                title, advice, *(action_button(self.action[id_], "Print…" if id_ == "print" else None) for id_ in ways)
+            )
+        )
 
     def _show(self, page: QWidget | None) -> None:
         had_keys = self.editor is not None and self.editor.isAncestorOf(self.focusWidget() or self)

@@ -1,14 +1,14 @@
-"""A field to search in, from which the arrows move through the list under it."""
+"""The bestiary's search field, and how its results read."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit
+from PySide6.QtWidgets import QAbstractItemView, QApplication
 
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.filing import Card
+from gritkeeper.ui.listing import Steering
 from gritkeeper.ui.two_lines import Lines
 
-_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _Key = QKeySequence.StandardKey
 
 
@@ -17,13 +17,10 @@ def card_lines(card: Card, usual_ruleset: str) -> Lines:
     return Lines(card.name, " · ".join(filter(None, (card.summary, card.tags))), aside)
 
 
-class SearchField(QLineEdit):
+class SearchField(Steering):
     def __init__(self, results: QAbstractItemView, hint: str) -> None:
-        super().__init__()
-        self._results = results
-        self.setPlaceholderText(hint)
+        super().__init__(results, hint)
         self.setAccessibleName("Search the bestiary")
-        self.setMaxLength(300)
 
     def event(self, event: QEvent) -> bool:
         # Undo is the screen's, and pasted rows are an import.
@@ -33,9 +30,3 @@ class SearchField(QLineEdit):
                 event.ignore()
                 return True
         return super().event(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _MOVES:
-            QApplication.sendEvent(self._results, event)
-        else:
-            super().keyPressEvent(event)

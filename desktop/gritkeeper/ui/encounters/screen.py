@@ -79,7 +79,7 @@ class EncountersScreen(Screen):
         )
         middle.setStretchFactor(self.lineup, 1)
         texts = {"new_encounter": "+ New", "rename_encounter": "Rename", "duplicate_encounter": "Duplicate"}
-        texts |= {"reset_encounter": "Reset", "delete_encounter": "Delete"}
+        texts |= {"reset_encounter": "Reset", "delete_encounter": "Delete", "print": "Print"}
         bar = self.bar(*(action_button(self.action[id_], text) for id_, text in texts.items()))
         self.setLayout(down(bar, across(self._list, middle, self.picker, gap=0), gap=0))
         self.picker.chosen.connect(self._recruit)

@@ -21,6 +21,7 @@ from gritkeeper.ui.fight.table_model import CONDITIONS, INITIATIVE, NAME, Combat
 from gritkeeper.ui.fight.table_view import CombatantTable
 from gritkeeper.ui.fight.tray import Tray
 from gritkeeper.ui.fight.turn_bar import TurnBar
+from gritkeeper.ui.hints import TYPING
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets import down
 
@@ -81,7 +82,10 @@ class Board(Screen):
         table.customContextMenuRequested.connect(self._offer_menu)
         self.inspector.conditions.change_asked.connect(lambda place: self.editing.change_condition(place))
         self.inspector.conditions.removal_asked.connect(self._clear_condition)
-        for key in "0123456789+-":
+        tray.shelf_toggle.clicked.connect(self._remember_chips)
+        if self.preferences.condition_chips:
+            tray.shelf_toggle.click()
+        for key in TYPING:
             QShortcut(QKeySequence(key), self, partial(tray.begin_typing, key))
         self.select_first()
         self._inspect()
@@ -159,7 +163,7 @@ class Board(Screen):
         self._inspect()
         self.dealer.follow(update)
         self.tray.refresh()
-        self.table.call_out(self._call_outs(update.lines if update.how == "done" else ()))
+        self.table.call_out(self._call_outs(update.lines if update.how == "done" else ()), self.preferences.animation)
         self.changed.emit()
 
     def _call_outs(self, lines: Sequence[Line]) -> dict[int, str]:
@@ -197,6 +201,9 @@ class Board(Screen):
             self.dealer.cancel()
             self.tray.field.setFocus()
 
+    def _remember_chips(self, shown: bool) -> None:
+        self.preferences.condition_chips = shown
+
     def _clear_condition(self, place: int) -> None:
         self.do(ClearOne(who=self.subject, place=place))
 
@@ -206,5 +213,6 @@ class Board(Screen):
         self.action[by_column.get(index.column(), "by_hand")].trigger()
 
     def _offer_menu(self, at: QPoint) -> None:
-        if self.table.indexAt(at).isValid():
-            self.menus["&Combatant"].popup(self.table.viewport().mapToGlobal(at))
+        self.menus["&Combatant" if self.table.indexAt(at).isValid() else "F&ight"].popup(
+            self.table.viewport().mapToGlobal(at)
+        )

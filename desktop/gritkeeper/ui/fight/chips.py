@@ -68,7 +68,7 @@ class Chip(QAbstractButton):
 
     def draw_face(self, painter: QPainter, rect: QRect) -> None:
         edge = "armor" if self.hasFocus() else "edge" if self.colour == "text" else self.colour
-        box(painter, rect, COLOUR["edge" if self.underMouse() else "raised"], 7, pen(edge))
+        box(painter, rect, COLOUR["selected" if self.underMouse() else "raised"], 7, pen(edge))
 
 
 class NumberChip(Chip):

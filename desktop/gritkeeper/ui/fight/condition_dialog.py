@@ -1,22 +1,30 @@
 """Applying a condition with a duration of the GM's choosing, or changing one."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import create_model
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialogButtonBox, QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition
 from gritkeeper.domain.conditions import Duration
 from gritkeeper.domain.hit import DamageType
+from gritkeeper.domain.naming import short_codes
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Ask, Name, Positive, Refusal, Value, Whole
+from gritkeeper.ui.fight.chips import Shelf
 from gritkeeper.ui.forms.dialog import FormDialog, ask
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
+from gritkeeper.ui.widgets import button, literal
 
 _BY_TURNS = ("lasts", "turns")
+_MOST_OFFERED = 24
 _NONE = 0  # no combatant has this id
 
 
@@ -55,11 +63,56 @@ def _duration(answer: Any) -> Duration | None:
     }.get(answer.lasts)
 
 
+class _ConditionDialog(FormDialog[Any]):
+    """Any of the catalogue is two letters, and Enter."""
+
+    def __init__(
+        self, parent: QWidget, title: str, form: Form[Any], then: Callable[[Any], None], codes: dict[str, str]
+    ) -> None:
+        self._codes, self._name = codes, form.editor("name")
+        self._shelf = Shelf()
+        super().__init__(parent, title, form, then, "Apply", 520, under=[self._shelf])
+        self._picks = {
+            name: self._pick(code, name)
+            for code, name in sorted(codes.items(), key=lambda pair: pair[1])[:_MOST_OFFERED]
+        }
+        self._shelf.resize(480, 1)
+        self._shelf.fill(self._picks.values())
+        one_turn = button("For one turn (Shift+Enter)", self._for_one_turn)
+        self.buttons.addButton(one_turn, QDialogButtonBox.ButtonRole.ActionRole)
+        for key in ("Shift+Return", "Shift+Enter"):
+            QShortcut(QKeySequence(key), self, self._for_one_turn)
+        self._name.changed.connect(self._light)
+
+    def _pick(self, code: str, name: str) -> QPushButton:
+        made = button("", partial(self._write, name), "small", f"Or type {code}")
+        made.setText(f"{literal(name, 130)} · {literal(code)}")
+        made.setCheckable(True)
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return made
+
+    def _write(self, name: str) -> None:
+        self._name.write(name)
+        self._light()
+
+    def _light(self) -> None:
+        typed = (self._name.read() or "").casefold()
+        for name, pick in self._picks.items():
+            pick.setChecked(name.casefold() == typed or name == self._codes.get(typed))
+
+    def _for_one_turn(self) -> None:
+        self.form.editor("lasts").write("turns")
+        self.form.editor("turns").write(1)
+        self.accept()
+
+
 def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: int | None, start: Json) -> None:
     games = [scene.game(who) for who in targets]
 
+    codes = short_codes(list(dict.fromkeys(kind.name for game in games for kind in game.catalogue)))
+
     def then(answer: Any) -> None:
-        kind, amount, tag = games[0].read_condition(answer.name)
+        kind, amount, tag = games[0].read_condition(codes.get(answer.name.casefold(), answer.name))
         amount, tag = amount if answer.amount is None else answer.amount, getattr(answer, "tag", None) or tag
         for game in games:
             if lacking := game.condition_kind(kind.name).lacks(amount, tag):
@@ -75,7 +128,7 @@ def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: i
         ask_tag = Ask("Tag", blank=f"for {', '.join(tagged)}", suggest="damage types", width=6)
         last["tag"] = (Annotated[DamageType | None, ask_tag], None)
     form = Form(_model(scene, "As usual", first, last), start, Vocabulary(scene, *games))
-    FormDialog(parent, f"Condition on {scene.fight.names(targets)}", form, then, "Apply").open()
+    _ConditionDialog(parent, f"Condition on {scene.fight.names(targets)}", form, then, codes).open()
     if start:
         form.editor("tag" if start["name"] in tagged else "amount").widget.setFocus()
 

@@ -33,7 +33,7 @@ def drag(source: QWidget, load: Load, caption: str) -> None:
     picture.setDevicePixelRatio(scale)
     picture.fill(COLOUR["armor" if isinstance(load, tuple) else load.colour])
     with QPainter(picture) as painter:
-        write(painter, 12, 15, width - 10, caption, "ink", 14, BOLD)
+        write(painter, 12, 15, width - 10, caption, "ground", 14, BOLD)
     parcel, moving = Parcel(load), QDrag(source.window())
     moving.setMimeData(parcel)
     moving.setPixmap(picture)

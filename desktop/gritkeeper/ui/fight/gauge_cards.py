@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from gritkeeper.domain.gauge import Gauge, Pips
 from gritkeeper.ui.fight.paint import SMOOTH, box, pen, text_width, write
+from gritkeeper.ui.hints import hinted
 from gritkeeper.ui.theme import BOLD, COLOUR, STRONG
 
 _ACROSS, _HEIGHT, _GAP = 3, 56, 7
@@ -17,7 +18,7 @@ class GaugeCards(QAbstractButton):
         self.gauges: tuple[Gauge, ...] = ()
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setToolTip("Set by hand (S)")
+        hinted(self, "Set by hand{by_hand}")
 
     def fill(self, gauges: tuple[Gauge, ...]) -> None:
         if gauges != self.gauges:

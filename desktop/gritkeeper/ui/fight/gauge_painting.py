@@ -6,13 +6,12 @@ from PySide6.QtGui import QPainter
 from gritkeeper.domain.gauge import Bands, Bar, Boxes, Eroding, Figure, Gauge, Pips
 from gritkeeper.domain.values import Layer
 from gritkeeper.ui.fight.erosion_painting import paint_eroding
-from gritkeeper.ui.fight.paint import NO_PEN, box, hatching, pen, text_width, write
+from gritkeeper.ui.fight.paint import NO_PEN, box, hatching, pen, text_width, unfilled, write
 from gritkeeper.ui.fight.rows import Row
-from gritkeeper.ui.theme import BOLD, COLOUR, STRONG, faded
+from gritkeeper.ui.theme import BOLD, COLOUR, STRONG, faded, fill_of
 
 _ONE_LINE, _OF_TWO = 20, 16
 _WIDEST_PIP, _NARROWEST_PIP, _PIP_TEXT, _WIDEST_BAR = 18, 6, 66, 200
-_EMPTY = faded("muted", 0.22)  # shows on a plain, a selected and a targeted row alike
 
 
 def paint_gauges(painter: QPainter, cell: QRect, row: Row, after: Row, layer: Layer, heading: str) -> None:
@@ -103,14 +102,14 @@ def _pips(painter: QPainter, cell: QRect, now: Pips, after: Pips, name: str) -> 
     colour = "alert" if now.broken else "guard"
     if pitch < _NARROWEST_PIP:
         track = QRectF(left, middle - height / 2, room - 4, height)
-        box(painter, _share(track, now.full, count), _EMPTY, 3)
+        box(painter, _share(track, now.full, count), unfilled(), 3)
         box(painter, _share(track, after.value, count), hatching("guard"), 3)
-        box(painter, _share(track, now.value, count), COLOUR[colour], 3)
+        box(painter, _share(track, now.value, count), fill_of(colour), 3)
         box(painter, track, None, 3, pen("faint", dashed=True))
         end = left + room
     else:
         for at in range(count):
-            fill = COLOUR[colour] if at < now.value else hatching("guard") if at < after.value else _EMPTY
+            fill = fill_of(colour) if at < now.value else hatching("guard") if at < after.value else unfilled()
             # Eroded pips are dashed. One that erodes at the next reset still counts, so it keeps its fill.
             gone, going = at >= now.full, at >= after.next_full
             edge = pen("faint", dashed=True) if gone else pen("text", dashed=True) if going else None
@@ -134,7 +133,7 @@ def _boxes(painter: QPainter, line: QRect, now: Boxes, after: Gauge, name: str) 
     worse = (after.value > now.value) == now.harm
     for at in range(now.full):
         sure, changing = at < min(now.value, after.value), at < max(now.value, after.value)
-        fill = COLOUR[colour] if sure else hatching("harm" if worse else "health") if changing else _EMPTY
+        fill = fill_of(colour) if sure else hatching("harm" if worse else "health") if changing else unfilled()
         box(painter, QRect(line.left() + at * pitch, line.top() + 1, pitch - 3, line.height() - 3), fill, 3)
     write(
         painter,
@@ -153,7 +152,7 @@ def _bands(painter: QPainter, line: QRect, bands: Bands) -> None:
     struck = None if bands.landed is None else sum(bands.landed >= start for start in bands.starts)
     for cost, (start, end) in enumerate(zip(starts, (*bands.starts, None), strict=True)):
         band = QRect(line.left() + cost * pitch, line.top() - 2, pitch - 2, line.height())
-        box(painter, band, COLOUR["guard"] if cost == struck else faded("armor", 0.1 + 0.14 * cost), 3)
+        box(painter, band, fill_of("guard") if cost == struck else faded("armor", 0.08 + 0.12 * cost), 3)
         text = f"{start}+" if end is None else "" if end == start else str(start) + f"–{end - 1}" * (end - 1 > start)
         if text_width(text, 12) > band.width() - 2:
             text = f"{start}+"
@@ -173,7 +172,7 @@ def _bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, name: str) ->
     middle, full, size = line.center().y(), max(now.full, after.full), 13 if line.height() == _ONE_LINE else 12
     track = QRectF(line.left(), line.top(), min(line.width(), _WIDEST_BAR), line.height())
     sure = _share(track, min(after.value, now.value), full)
-    box(painter, track, _EMPTY, 4)
+    box(painter, track, unfilled(), 4)
     if after.value != now.value:
         changing = hatching("harm" if after.value < now.value else "health")
         box(painter, _share(track, max(after.value, now.value), full), changing, 4)
@@ -181,7 +180,7 @@ def _bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, name: str) ->
     text = f"{now.value}{f' → {after.value}' * (after.value != now.value)} / {after.full}"
     # Keeps the figures legible where they lie on the hatching.
     if after.value != now.value and sure.width() < (width := text_width(text, size, STRONG) + 10) + 4:
-        box(painter, QRect(line.left() + 3, line.top() + 2, width, line.height() - 4), faded("deep", 0.78), 3)
+        box(painter, QRect(line.left() + 3, line.top() + 2, width, line.height() - 4), faded("deep", 0.9), 3)
     right = int(track.right())
     end = write(painter, line.left() + 8, middle, right, text, size=size, weight=STRONG)
     if after.value == now.value:

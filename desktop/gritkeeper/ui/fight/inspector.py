@@ -20,6 +20,7 @@ from gritkeeper.ui.fight.erosion_chart import ErosionChart
 from gritkeeper.ui.fight.gauge_cards import GaugeCards
 from gritkeeper.ui.fight.rows import Row
 from gritkeeper.ui.fight.sentence import Sentence
+from gritkeeper.ui.hints import hinted
 from gritkeeper.ui.portraits import thumbnail
 from gritkeeper.ui.theme import BOLD, font
 from gritkeeper.ui.widgets import across, action_button, button, caption, down, holding, label, scrolling, shrinkable
@@ -63,7 +64,8 @@ class Inspector(QWidget):
         self._by_hand = actions["by_hand"]
         title = across(self.name, action_button(actions["edit"], "Edit", "link"))
         title.setStretchFactor(self.name, 1)
-        add = action_button(actions["condition"], "Add (C)", "link")
+        add = hinted(button("", actions["condition"].trigger, "link"), text="Add{condition}")
+        add.setAccessibleName("Add condition…")
         self._page = holding(
             down(
                 across(self.portrait, down(title, self.subtitle, gap=1), gap=10),
@@ -117,6 +119,7 @@ class Inspector(QWidget):
         self.name.setText(profile.name)
         picture = self._scene.campaign.statblocks.portrait(profile.portrait)
         self.portrait.setVisible(bool(picture))
+        self.portrait.setAccessibleName(f"Portrait of {profile.name}")
         if picture:
             self.portrait.setPixmap(thumbnail(picture, 52, self.devicePixelRatioF()))
         self.subtitle.setText(" · ".join((profile.standing, ruleset.name, *ruleset.particulars(profile.stats))))

@@ -1,9 +1,10 @@
 """The fight's receipts, newest first, read from the file a page at a time."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -19,8 +20,10 @@ from gritkeeper.domain.receipt import Line, Phrase, Span
 from gritkeeper.ui.fight.paint import CellOption, write, write_phrase
 from gritkeeper.ui.fight.receipt_card import in_brief
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
+from gritkeeper.ui.hints import hinted
+from gritkeeper.ui.preferences import Preferences
 from gritkeeper.ui.theme import COLOUR, caption_font
-from gritkeeper.ui.widgets import across, button, down, tooltip
+from gritkeeper.ui.widgets import across, button, down, passing_menu, tooltip
 
 _PAGE, _LINE, _LINES_SHOWN = 40, 24, 6
 
@@ -100,10 +103,11 @@ class _LogDelegate(QStyledItemDelegate):
 class Log(QWidget):
     """Folded, it shows the last line only. It folds itself on a small screen, until the GM says otherwise."""
 
-    def __init__(self, encounter: Encounter) -> None:
+    def __init__(self, encounter: Encounter, actions: Mapping[str, QAction], preferences: Preferences) -> None:
         super().__init__()
+        self._actions, self._preferences = actions, preferences
         self.model = LogModel(encounter, self)
-        self.folded = self._chosen = False
+        self.folded = False
         # A table, because a list view lays out every row again for each new one.
         self.view = view = QTableView()
         view.setModel(self.model)
@@ -119,13 +123,15 @@ class Log(QWidget):
         view.verticalHeader().setDefaultSectionSize(_LINE)
         view.verticalHeader().hide()
         view.clicked.connect(self._show_receipt)
-        self._fold = button("", self.toggle, "link", "Fold or unfold the log (L). Click a line for its receipt.")
+        self._fold = hinted(
+            button("", self.toggle, "link"), "Fold or unfold the log{log}. Click a line for its receipt."
+        )
         self._fold.setFont(caption_font())
         self._fold.setFixedSize(62, _LINE)
         layout = across(down(self._fold, None), view, gap=4)
         layout.setContentsMargins(4, 4, 0, 4)
         self.setLayout(layout)
-        self._set_folded(False)
+        self._set_folded(preferences.log == "folded")
 
     def follow(self, update: Update) -> None:
         self.model.follow(update)
@@ -133,11 +139,11 @@ class Log(QWidget):
         self.view.doItemsLayout()  # now, so that it is painted in the same frame as the row
 
     def toggle(self) -> None:
-        self._chosen = True
+        self._preferences.log = "unfolded" if self.folded else "folded"
         self._set_folded(not self.folded)
 
     def suit(self, cramped: bool) -> None:
-        if not self._chosen and cramped != self.folded:
+        if self._preferences.log == "suited" and cramped != self.folded:
             self._set_folded(cramped)
 
     def _set_folded(self, folded: bool) -> None:
@@ -146,6 +152,14 @@ class Log(QWidget):
         self.setFixedHeight(_LINE * (1 if folded else _LINES_SHOWN) + 8)
         policy = Qt.ScrollBarPolicy
         self.view.setVerticalScrollBarPolicy(policy.ScrollBarAlwaysOff if folded else policy.ScrollBarAsNeeded)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = passing_menu(self)
+        if (row := self.view.indexAt(self.view.viewport().mapFromGlobal(event.globalPos())).row()) >= 0:
+            receipt = "\n".join(self.model.lines[row][1].in_full())
+            menu.addAction("Copy this receipt", lambda: QGuiApplication.clipboard().setText(receipt))
+        menu.addActions([self._actions[id_] for id_ in ("undo", "log_markdown", "log_csv", "log")])
+        menu.popup(event.globalPos())
 
     def _show_receipt(self, index: QModelIndex) -> None:
         corner = self.view.viewport().mapToGlobal(self.view.visualRect(index).topLeft())

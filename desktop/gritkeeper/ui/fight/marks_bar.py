@@ -12,6 +12,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.pools import ENVIRONMENT
 from gritkeeper.domain.values import Ask, ask_of, bare
 from gritkeeper.ui.fight.hand import Hand
+from gritkeeper.ui.hints import hinted
 from gritkeeper.ui.widgets import MenuButton, across, button, empty, label, literal, restyle
 
 _MOST_ON_A_MENU, _MOST_BUTTONS = 12, 2
@@ -31,18 +32,23 @@ class MarksBar(QWidget):
     def __init__(self, scene: Scene, hand: Hand) -> None:
         super().__init__()
         self._scene, self._hand = scene, hand
-        self.attacker_menu = _chooser("Who deals the next hit (F)", self._attackers, partial(self.choose, "by"))
+        self.attacker_menu = hinted(
+            _chooser("", self._attackers, partial(self.choose, "by")), "Who deals the next hit{from}"
+        )
         self.type_menu = _chooser(
             "The type of a bare number. Tab changes it while you type.",
             lambda: {type_: type_ or "untyped" for type_ in hand.types},
             partial(self.choose, "type"),
         )
-        self.half = button("Half", partial(self._toggle, "half"), tip="Halve the next hit. M marks single rows.")
-        self.heal = button("Heal", partial(self._toggle, "heal"), tip="The next amount heals. So does typing + first.")
-        self.attack = button(
-            "Attack", self.toggle_attack, tip="Bare amounts are attacks, with their rolls, until you turn it off (R)"
+        self.half = hinted(
+            button("Half", partial(self._toggle, "half")), "Halve the next hit. Or mark single rows{half}."
         )
-        self.more = MenuButton(self.offer_all, "Each game's own marks (X)")
+        self.heal = button("Heal", partial(self._toggle, "heal"), tip="The next amount heals. So does typing + first.")
+        self.attack = hinted(
+            button("Attack", self.toggle_attack),
+            "Bare amounts are attacks, with their rolls, until you turn it off{attacking}",
+        )
+        self.more = hinted(MenuButton(self.offer_all, ""), "Each game's own marks{marks}")
         self.more.setText("Marks")
         self._games: list[str] = []
         for toggle in (self.attack, self.half, self.heal):
@@ -72,6 +78,8 @@ class MarksBar(QWidget):
         self._offer_inputs()
         attacker = ENVIRONMENT if hand.attacker is None else self._scene.fight.profiles[hand.attacker].name
         self.attacker_menu.setText(literal(attacker, 104))
+        self.attacker_menu.setAccessibleName(f"From: {attacker}")
+        self.type_menu.setAccessibleName(f"Damage type: {hand.type or 'untyped'}")
         restyle(self.attacker_menu, "set", "by" in hand.marks.chosen)
         self.type_menu.setText(literal(hand.type or "untyped", 80))
         restyle(self.type_menu, "set", "type" in hand.marks.chosen)

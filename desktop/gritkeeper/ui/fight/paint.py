@@ -1,14 +1,14 @@
 """Painting text and chips. Nothing here reads markup, so users' text stays text."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, Literal
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap, QStaticText
 
 from gritkeeper.domain.receipt import Span
-from gritkeeper.ui.theme import COLOUR, REGULAR, STRONG, font, metrics
+from gritkeeper.ui.theme import COLOUR, REGULAR, STRONG, faded, fill_of, font, metrics, per_theme
 
 # Looking a Qt enum up costs as much as drawing with it.
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
@@ -21,11 +21,11 @@ TONES = {"plain": ("text", REGULAR), "strong": ("text", STRONG), "muted": ("mute
 CHIP_HEIGHT = 22
 
 Look = Literal["reminder", "tick", "boon", "warning"]
-_LOOKS = {
+LOOKS = {
     "reminder": ("chip", "chip_text"),
     "tick": ("tick_chip", "tick_text"),
     "boon": ("boon_chip", "health"),
-    "warning": ("alert", "ink"),
+    "warning": ("alert_fill", "ink"),
 }
 
 
@@ -87,7 +87,7 @@ def box(
     painter.drawRoundedRect(QRectF(rect).adjusted(inset, inset, -inset, -inset), radius, radius)
 
 
-@cache
+@per_theme
 def pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
     made = QPen(COLOUR[colour], width)
     made.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
@@ -96,17 +96,24 @@ def pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
     return made
 
 
-@cache
+@per_theme
 def hatching(colour: str) -> QBrush:
     """What the drag would do."""
     tile = QPixmap(8, 8)
-    tile.fill(COLOUR[colour].darker(330))
+    tile.fill(COLOUR["ground"])
     with QPainter(tile) as painter:
+        painter.fillRect(tile.rect(), faded(colour, 0.22))
         painter.setRenderHint(SMOOTH)
-        painter.setPen(pen(colour, 2.8))
+        painter.setPen(QPen(fill_of(colour), 2.8))
         for offset in (0, 8, 16):
             painter.drawLine(QPointF(offset + 4, -4), QPointF(offset - 12, 12))
     return QBrush(tile)
+
+
+@per_theme
+def unfilled() -> QColor:
+    """Shows on a plain, a selected and a targeted row alike."""
+    return faded("muted", 0.22)
 
 
 def chip_width(text: str) -> int:
@@ -115,7 +122,7 @@ def chip_width(text: str) -> int:
 
 def condition_chip(painter: QPainter, x: int, middle: int, right: int, text: str, look: Look, new: bool = False) -> int:
     width = min(chip_width(text), right - x)
-    fill, ink = _LOOKS[look]
+    fill, ink = LOOKS[look]
     rect = QRect(x, middle - CHIP_HEIGHT // 2, width, CHIP_HEIGHT)
     box(
         painter,

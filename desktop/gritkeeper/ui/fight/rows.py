@@ -7,7 +7,7 @@ from gritkeeper.campaign.wear import Wear
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.gauge import Bands, Gauge, Pips
-from gritkeeper.domain.naming import stem
+from gritkeeper.domain.naming import name_of_group
 from gritkeeper.domain.receipt import Receipt
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.values import Layer
@@ -46,13 +46,6 @@ def _as_struck(gauge: Gauge, receipt: Receipt) -> Gauge:
     return replace(gauge, starts=step.among, landed=step.points) if step and isinstance(gauge, Bands) else gauge
 
 
-def _is_acting(fight: Fight, who: int) -> bool:
-    active, group = fight.turn.active, fight.seats[who].group
-    if active is None or group is None or who == active:
-        return who == active
-    return fight.seats[active].group == group and fight.has_acted(who)
-
-
 def _notes(fight: Fight, who: int, standing: str) -> list[str]:
     """What the GM must not forget comes first, since a narrow row cuts the rest."""
     seat, turn = fight.seats[who], fight.turn
@@ -62,7 +55,7 @@ def _notes(fight: Fight, who: int, standing: str) -> list[str]:
         ("Hidden", seat.hidden),
         (f"“{seat.alias}”", seat.alias),
         (standing, True),
-        ("acting now", _is_acting(fight, who)),
+        ("acting now", fight.is_acting(who)),
         ("goes next", who in turn.cutting_in),
         ("delaying", who in turn.delayed and who not in turn.cutting_in),
     )
@@ -81,7 +74,7 @@ def row_of(fight: Fight, games: Games, who: int, wear: tuple[Wear, ...] = (), re
     for condition in target.conditions:
         note = ruleset.condition_note(target, condition) if condition.tick else ""
         chips.append((" · ".join(filter(None, (condition.chip(turn.round), note))), look_of(condition)))
-    initiative, active = seat.initiative, _is_acting(fight, who)
+    initiative, active = seat.initiative, fight.is_acting(who)
     return Row(
         who=who,
         name=profile.name,
@@ -105,7 +98,4 @@ def group_row(fight: Fight, members: Sequence[int], standing: int, face: Row) ->
 
 
 def group_name(fight: Fight, members: Sequence[int]) -> str:
-    kinds = list(dict.fromkeys(stem(fight.profiles[who].name) for who in members))
-    if len(members) == 1:
-        return fight.profiles[members[0]].name
-    return f"{kinds[0]} × {len(members)}" if len(kinds) == 1 else f"{kinds[0]} and {len(members) - 1} more"
+    return name_of_group([fight.profiles[who].name for who in members])

@@ -35,7 +35,7 @@ class FightScreen(Board):
         super().__init__(parent, campaign.encounter, actions)
         self.encounter = campaign.encounter
         self.top_bar = TopBar(self.encounter, self.action)
-        self.log = Log(self.encounter)
+        self.log = Log(self.encounter, self.action, self.preferences)
         self._columns = across(down(self.table, self.turn_bar, self.tray, self.log, gap=0), self.inspector, gap=0)
         self.setLayout(down(self.top_bar, self._columns, gap=0))
         self._active = self.encounter.fight.turn.active

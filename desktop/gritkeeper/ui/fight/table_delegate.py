@@ -31,8 +31,6 @@ class CombatantDelegate(QStyledItemDelegate):
         painter.fillRect(rect, COLOUR[ground])
         painter.save()
         painter.setRenderHint(SMOOTH)
-        if (row.down or row.away) and not after:
-            painter.setOpacity(0.55)
         cell = rect.adjusted(12, 0, -10, 0)
         if column in LAYERS:
             layer = LAYERS[column]
@@ -46,7 +44,7 @@ class CombatantDelegate(QStyledItemDelegate):
             middle, colour = cell.center().y(), "guard" if row.active else "muted"
             end = write(painter, cell.left() + 2, middle, rect.right(), row.initiative, colour, 15)
             if row.acted:
-                write(painter, end + 4, middle, rect.right() + 8, "✓", "faint", 10)
+                write(painter, end + 4, middle, rect.right() + 8, "✓", "muted", 10)
         painter.restore()
 
     def _name(self, painter: QPainter, cell: QRect, key: int, row: Row) -> None:
@@ -59,13 +57,14 @@ class CombatantDelegate(QStyledItemDelegate):
             right -= 42
             box(painter, QRect(right + 4, middle - 10, 38, 20), COLOUR["target"], 5, pen("guard"))
             write(painter, right + 12, middle, right + 42, "half", "guard", 12, STRONG)
+        ink = "muted" if row.down or row.away else "text"
         painter.save()
         if row.hidden:  # in italics
             painter.setTransform(QTransform(1, 0, -0.2, 1, 0.2 * (middle - 6), 0), combine=True)
-        end = write(painter, cell.left(), middle - 8, right, row.name, size=15, weight=STRONG)
+        end = write(painter, cell.left(), middle - 8, right, row.name, ink, 15, STRONG)
         painter.restore()
         if row.down:
-            painter.fillRect(cell.left(), middle - 8, end - cell.left(), 1, COLOUR["text"])
+            painter.fillRect(cell.left(), middle - 8, end - cell.left(), 1, COLOUR[ink])
         write(painter, cell.left(), middle + 9, right, row.subtitle, "muted", 12)
 
 

@@ -1,9 +1,8 @@
 """The combatant table: selection, row marks, and the flash of a breakthrough."""
 
 from collections.abc import Iterable
-from typing import cast
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTreeView
 
@@ -11,6 +10,7 @@ from gritkeeper.domain.commands.order import Move
 from gritkeeper.ui.fight.paint import SMOOTH, CellOption, box, pen, text_width, write
 from gritkeeper.ui.fight.table_delegate import ARROW, ROOMY, TIGHT, CombatantDelegate
 from gritkeeper.ui.fight.table_model import CONDITIONS, NAME, CombatantModel, Index
+from gritkeeper.ui.flash import Flash
 from gritkeeper.ui.theme import BOLD, COLOUR, faded
 
 _LEADING_SHARES, _GAUGES_SHARE = (0.05, 0.18), 0.53
@@ -42,9 +42,9 @@ class CombatantTable(QTreeView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.header().setSectionsMovable(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self._flash = QVariantAnimation(self, duration=_CALL_OUT_MS, startValue=1.0, endValue=0.0)
-        self._flash.valueChanged.connect(self._repaint_call_outs)
-        self._flash.finished.connect(lambda: self.call_out({}))
+        self.flash = Flash(self, _CALL_OUT_MS)
+        self.flash.moved.connect(self._repaint_call_outs)
+        self.flash.over.connect(lambda: self.call_out({}))
 
     def keys(self) -> tuple[int, ...]:
         """Of the selected rows."""
@@ -111,12 +111,13 @@ class CombatantTable(QTreeView):
         cell = self.visualRect(self.rows.index(self.rows.places[who], NAME))
         return QRect(0, cell.top(), self.viewport().width(), cell.height())
 
-    def call_out(self, words: dict[int, str]) -> None:
+    def call_out(self, words: dict[int, str], animated: bool = False) -> None:
         self._repaint_call_outs()
         self.call_outs = words
-        self._flash.stop()
+        self.flash.stop()
         if words:
-            self._flash.start()
+            self.flash.start(animated)
+            self._repaint_call_outs()
 
     def _repaint_call_outs(self) -> None:
         for who in self.call_outs.keys() & self.rows.places.keys():
@@ -186,19 +187,19 @@ class CombatantTable(QTreeView):
             painter.fillRect(0, rect.top(), rect.width(), 1, faded("armor", 0.45))
             painter.fillRect(0, rect.bottom(), rect.width(), 1, faded("armor", 0.45))
         if row.active:
-            painter.fillRect(0, rect.top(), 4, rect.height(), COLOUR["guard"])
+            painter.fillRect(0, rect.top(), 4, rect.height(), COLOUR["guard_fill"])
         if word := next((word for who, word in self.call_outs.items() if self.rows.places.get(who) == index.row()), ""):
             self._paint_call_out(painter, rect, word.upper())
         painter.restore()
 
     def _paint_call_out(self, painter: QPainter, rect: QRect, word: str) -> None:
-        left = cast(float, self._flash.currentValue())
-        painter.fillRect(rect, faded("alert", 0.42 * left**2))
+        left = self.flash.left
+        painter.fillRect(rect, faded("alert_fill", 0.42 * left**2))
         painter.setRenderHint(SMOOTH)
         painter.setOpacity(min(1, left * 4))
         width, middle = text_width(word, 15, BOLD) + 28, rect.center().y()
         banner = QRect(rect.right() - width - 10, middle - 14, width, 28)
-        box(painter, banner, COLOUR["alert"], 6)
+        box(painter, banner, COLOUR["alert_fill"], 6)
         write(painter, banner.left() + 14, middle, banner.right(), word, "ink", 15, BOLD)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -18,6 +18,7 @@ from gritkeeper.ui.fight.hand import ALL, Ambiguous, Hand, Marks, UnknownType
 from gritkeeper.ui.fight.marks_bar import MarksBar
 from gritkeeper.ui.fight.table_view import CombatantTable
 from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
+from gritkeeper.ui.hints import hinted
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import OneLine, across, button, down, holding, label, literal, passing_menu, restyle, tooltip
 
@@ -66,12 +67,14 @@ class Tray(QFrame):
             NumberChip(text, partial(self.hand.amount, text), partial(self.begin_typing, text), "Drag onto a row")
             for text in map(str, range(1, _NUMBERS + 1))
         ]
-        self.volley = Chip("", self.hand.volley, self.begin_volley, "Each of the selected attacks in turn (V)")
+        self.volley = hinted(
+            Chip("", self.hand.volley, self.begin_volley), "Each of the selected attacks in turn{volley}"
+        )
         self.volley.setParent(self)  # until the inspector takes it: here it would push the attacks aside
         self.query = WordQuery(Vocabulary(self._scene))
         self.attacks = Shelf(more=self.offer_attacks)
         self.conditions = Shelf()
-        self.shelf_toggle = button("Conditions", self.stock_conditions, tip="Conditions to drag (Shift+C)")
+        self.shelf_toggle = hinted(button("Conditions", self.stock_conditions), "Conditions to drag{conditions}")
         self.shelf_toggle.setCheckable(True)
         self.message = label("", "harm", font(13), wrap=True)
         self.candidates = Shelf()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.receipt import Line
 from gritkeeper.domain.ruleset import Deed
+from gritkeeper.ui.hints import HINTS
 from gritkeeper.ui.theme import STRONG, font
 from gritkeeper.ui.widgets import across, button, empty, label
 
@@ -99,6 +100,6 @@ class TurnBar(QFrame):
 
     def _show_offer(self, text: str, take: str) -> None:
         self._row.addWidget(label(text, "guard", font(13, STRONG)))
-        self._row.addWidget(button(f"{take} (O)", self.take_offer, "small"))
+        self._row.addWidget(button(take + HINTS["offer"], self.take_offer, "small"))
         self._row.addWidget(button("Dismiss", self._dismiss, "small"))
         self._row.addStretch(1)

@@ -1,6 +1,7 @@
 """A list of small records, edited as rows: DR pools, attacks."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Any
 
 from pydantic import BaseModel
@@ -12,7 +13,13 @@ from gritkeeper.domain.values import Ask, ask_of
 from gritkeeper.ui.forms.editors import Editor, editor_for
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, button, down, label
+from gritkeeper.ui.widgets import across, button, down, holding, label
+
+_MOST_ACROSS = 6
+
+
+def _heading(ask: Ask) -> QWidget:
+    return label(ask.label, "muted", font(12))
 
 
 class RowsEditor(QWidget):
@@ -25,7 +32,11 @@ class RowsEditor(QWidget):
         self._model, self._item, self._vocabulary = model, item, vocabulary
         self._asks = {name: ask for name, field in model.model_fields.items() if (ask := ask_of(field))}
         self._shown = list(self._asks)
-        self._headings = {name: label(ask.label, "muted", font(12)) for name, ask in self._asks.items()}
+        # A record too long for a line takes two, and each of its fields has its own heading.
+        self._is_folded = len(self._asks) > _MOST_ACROSS
+        self._across = ceil(len(self._asks) / 2) if self._is_folded else len(self._asks)
+        self._headings = {} if self._is_folded else {name: _heading(ask) for name, ask in self._asks.items()}
+        self._cells: dict[QPushButton, dict[str, QWidget]] = {}
         self._rows: dict[QPushButton, dict[str, Editor]] = {}  # by the button that removes it
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
@@ -49,9 +60,11 @@ class RowsEditor(QWidget):
     def show_columns(self, applies: Callable[[Ask], bool]) -> None:
         self._shown = [name for name, ask in self._asks.items() if applies(ask)]
         for column, (name, ask) in enumerate(self._asks.items()):
-            self._grid.setColumnStretch(column, (2 * ask.width or 3) if name in self._shown else 0)
-            for widget in (self._headings[name], *(row[name].widget for row in self._rows.values())):
-                widget.setVisible(name in self._shown)
+            if column < self._across:
+                self._grid.setColumnStretch(column, (2 * ask.width or 3) if name in self._shown else 0)
+            for cells in (self._headings, *self._cells.values()):
+                if name in cells:
+                    cells[name].setVisible(name in self._shown)
 
     def cell(self, path: Sequence[Any]) -> tuple[QWidget, str] | None:
         """The widget that a complaint is about, and its label."""
@@ -74,16 +87,20 @@ class RowsEditor(QWidget):
         row = {
             name: editor_for(self._model.model_fields[name], ask, self._vocabulary) for name, ask in self._asks.items()
         }
-        at = self._grid.rowCount()
+        at, cells = self._grid.rowCount(), {}
         for column, (name, editor) in enumerate(row.items()):
             if name in record or not isinstance(editor.widget, QComboBox):
                 editor.write(record.get(name))
             editor.changed.connect(self.changed)
-            self._grid.addWidget(editor.widget, at, column)
+            cells[name] = editor.widget
+            if self._is_folded:
+                cells[name] = holding(down(_heading(self._asks[name]), editor.widget, gap=2))
+                cells[name].setContentsMargins(0, 0, 0, 10 * (column >= self._across))
+            self._grid.addWidget(cells[name], at + column // self._across, column % self._across)
         remover = button("×", lambda: self._remove(remover), "link", f"Remove this {self._item}")
         remover.setAccessibleName(f"Remove this {self._item}")
-        self._grid.addWidget(remover, at, len(row))
-        self._rows[remover] = row
+        self._grid.addWidget(remover, at, self._across)
+        self._rows[remover], self._cells[remover] = row, cells
         self.changed.emit()
         return row
 
@@ -91,7 +108,8 @@ class RowsEditor(QWidget):
         next(iter(self._add({}).values())).widget.setFocus()
 
     def _remove(self, remover: QPushButton) -> None:
-        for widget in (remover, *(editor.widget for editor in self._rows.pop(remover).values())):
+        del self._rows[remover]
+        for widget in (remover, *self._cells.pop(remover).values()):
             self._grid.removeWidget(widget)
             widget.hide()
             widget.deleteLater()

@@ -14,7 +14,8 @@ from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets import across, down, empty, label, scrolling, tell
+from gritkeeper.ui.theme import font
+from gritkeeper.ui.widgets import across, action_button, down, empty, label, scrolling, tell
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions import Actions
@@ -27,7 +28,8 @@ class RulesScreen(Screen):
         super().__init__(parent, campaign, actions)
         self._stale = self._saving = False
         self._before = campaign.rules
-        bar = self.bar(label("Changes apply from now on, and leave the logs as they are.", "muted"))
+        note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(13))
+        bar = self.bar(action_button(self.action["print"], "Print"), note)
         self.contents = QListWidget()
         self.contents.setObjectName("contents")
         self.contents.ensurePolished()  # or its rows are measured without their padding

@@ -1,0 +1,70 @@
+"""A game on one page: its rules in brief, this campaign's house rules, and its conditions."""
+
+import tomllib
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from gritkeeper.bundled import resource
+from gritkeeper.domain.conditions import ConditionKind, counted
+from gritkeeper.domain.rules import Game, Rules
+from gritkeeper.domain.ruleset import Fact, Section
+from gritkeeper.domain.values import ask_of, bare
+
+
+def in_brief(ruleset: str) -> list[Section]:
+    """The first section is the one that players need."""
+    file = resource("rulesets", ruleset, "reference.toml")
+    sections = tomllib.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
+    return [Section(title, [Fact(*pair) for pair in facts.items()]) for title, facts in sections.items()]
+
+
+def _asked(model: BaseModel) -> Iterator[tuple[str, str, bool]]:
+    """Each field's label, its value in words, and whether it has been changed."""
+    for name, field in type(model).model_fields.items():
+        if ask := ask_of(field):
+            value = getattr(model, name)
+            yield ask.label, _in_words(value, field), value != field.default
+
+
+def _in_words(value: Any, field: FieldInfo) -> str:
+    if isinstance(value, BaseModel):
+        return ", ".join(
+            f"{label} {words}" if label != label.lower() else words for label, words, _ in _asked(value) if words
+        )
+    if isinstance(value, tuple):
+        return ("; " if value and isinstance(value[0], BaseModel) else " or ").join(
+            _in_words(each, field) for each in value
+        )
+    if (ask := ask_of(field)) and ask.choices:
+        return ask.choices[get_args(bare(field.annotation)).index(value)]
+    return ("Yes" if value else "No") if isinstance(value, bool) else str(value)
+
+
+def condition_fact(kind: ConditionKind) -> Fact:
+    amount = "its amount" if kind.tick is None else kind.tick
+    ticks = f"Ticks {amount} {kind.type or ''}".strip() * (kind.tick is not None or bool(kind.type))
+    ends = (
+        f"Lasts {counted(kind.turns, 'turn')}"
+        if kind.turns
+        else f"Ends with {kind.ends}"
+        if kind.ends
+        else "Until cleared"
+    )
+    said = filter(None, (kind.effect[:1].upper() + kind.effect[1:], ticks, "Stacks" * kind.stacks, ends))
+    return Fact(kind.name, " ".join(f"{each.rstrip('.')}." for each in said))
+
+
+def reference(game: Game, rules: Rules) -> list[Section]:
+    house = [
+        Fact(label, (words or "None") + " (changed)" * changed) for label, words, changed in _asked(game.ruleset.house)
+    ]
+    campaign = [Fact("Initiative", rules.initiative), Fact("Damage types", ", ".join(rules.damage_types) or "None")]
+    sections = (
+        *in_brief(game.ruleset.id),
+        Section("This campaign's house rules", [*house, *campaign]),
+        Section("Conditions", [condition_fact(kind) for kind in game.catalogue]),
+    )
+    return [section for section in sections if section.facts]

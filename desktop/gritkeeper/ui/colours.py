@@ -1,0 +1,39 @@
+"""Each colour in the dark theme and in the light. Amber is always the guard layer, blue armor, green health."""
+
+# fmt: off
+HEX = {
+    "deep":        ("#0d0f13", "#ffffff"),
+    "ground":      ("#14161c", "#fbfbfc"),
+    "panel":       ("#1b1e26", "#f1f2f5"),
+    "active":      ("#1f2128", "#f6f3ea"),
+    "selected":    ("#222c3f", "#dfeafb"),
+    "target":      ("#272316", "#fdf1d2"),
+    "raised":      ("#2b303d", "#e2e5eb"),
+    "line":        ("#282d38", "#dcdfe6"),
+    "edge":        ("#3a4150", "#bcc3cf"),
+    "text":        ("#eceef2", "#171a21"),
+    "muted":       ("#9ba3b2", "#515968"),
+    "faint":       ("#7f8797", "#666e7d"),
+    "ink":         ("#14161c", "#14161c"),  # on a fill
+    "guard":       ("#f2b138", "#835400"),
+    "guard_fill":  ("#f2b138", "#eba624"),
+    "guard_lit":   ("#ffc65c", "#f7bb4a"),
+    "armor":       ("#79b5ff", "#1659b0"),
+    "armor_fill":  ("#79b5ff", "#4a92ea"),
+    "armor_2":     ("#c5a8ff", "#6a3dc2"),
+    "armor_3":     ("#67dbe0", "#08676d"),
+    "health":      ("#5fd39a", "#0f6b40"),
+    "health_fill": ("#5fd39a", "#2aa86b"),
+    "health_bar":  ("#217752", "#8bd9b0"),
+    "guard_bar":   ("#866017", "#f3cd7c"),
+    "armor_bar":   ("#31639f", "#a3c8f7"),
+    "alert":       ("#ff8a54", "#a63a05"),
+    "alert_fill":  ("#ff8a54", "#f9854d"),
+    "harm":        ("#ff7480", "#b71f33"),
+    "tick_chip":   ("#4b2522", "#fbdcd6"),
+    "tick_text":   ("#ffb4a6", "#8f2312"),
+    "boon_chip":   ("#173a2c", "#d3f0e0"),
+    "chip":        ("#362b54", "#e6defa"),
+    "chip_text":   ("#d3c4ff", "#4b2b96"),
+}
+# fmt: on

@@ -1,0 +1,141 @@
+"""Opens the player display on its monitor, and hands it what the players may know."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QObject, QPoint, Qt
+from PySide6.QtGui import QAction, QGuiApplication, QImage, QScreen
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.scene import Update
+from gritkeeper.campaign.witnessed import is_secret_turn, witnessed
+from gritkeeper.domain.audience import Audience, Disclosure
+from gritkeeper.ui.player_display.display import PlayerDisplay
+from gritkeeper.ui.widgets import literal, passing_menu
+from gritkeeper.ui.window import MainWindow
+
+WINDOW = "window"
+
+
+def _monitors() -> dict[str, QScreen]:
+    return {screen.name() or f"monitor {at}": screen for at, screen in enumerate(QGuiApplication.screens(), 1)}
+
+
+class Showing(QObject):
+    def __init__(self, window: MainWindow, campaign: Campaign, actions: list[QAction]) -> None:
+        """The keys of `actions` work in the display too."""
+        super().__init__(window)
+        self._window, self._preferences = window, window.preferences
+        self.display = display = PlayerDisplay()
+        display.addActions(actions)
+        display.restoreGeometry(QByteArray.fromHex(self._preferences.display_geometry.encode()))
+        display.dismissed.connect(self._close)
+        display.place_asked.connect(self._fill_or_leave)
+        display.customContextMenuRequested.connect(self._offer_menu)
+        window.closed.connect(self._put_away)
+        self.destroyed.connect(display.deleteLater)
+        self._preferences.changed.connect(self._follow_preference)
+        app = QGuiApplication.instance()
+        assert isinstance(app, QGuiApplication)
+        # Left alone, a display whose TV is unplugged would cover the GM's screen.
+        app.screenRemoved.connect(self._follow_monitors, Qt.ConnectionType.QueuedConnection)
+        app.screenAdded.connect(self._follow_monitors, Qt.ConnectionType.QueuedConnection)
+        self.follow(campaign)
+
+    def follow(self, campaign: Campaign) -> None:
+        self._campaign, self._turn = campaign, campaign.encounter.fight.turn
+        campaign.encounter.listeners.append(self._project)
+        self._project(Update("opened"))
+
+    def _project(self, update: Update) -> None:
+        if not self.display.isVisible():
+            return
+        encounter, preferences = self._campaign.encounter, self._preferences
+        fight = witnessed(encounter)
+        audience = Audience(fight, encounter.games, Disclosure(preferences.enemy_health, preferences.enemy_defences))
+        view = audience.view()
+        if not fight.begun:  # the GM is still choosing whom they will meet
+            view = replace(view, seen=tuple(seen for seen in view.seen if seen.side == "party"))
+        held, read = self.display.portraits, self._campaign.statblocks.portrait
+        wanted = {seen.portrait for seen in view.seen if seen.portrait}
+        self.display.show_view(view, {key: held.get(key) or QImage.fromData(read(key) or b"") for key in wanted})
+        is_held_back = is_secret_turn(encounter.fight) and encounter.fight.turn != self._turn
+        self._turn = encounter.fight.turn
+        if update.how in ("undone", "opened"):
+            self.display.call_out(None)
+        elif update.how != "revised" and fight.begun and not is_held_back and (moment := audience.moment(update.lines)):
+            self.display.call_out(moment, preferences.animation)
+
+    def _follow_preference(self, name: str) -> None:
+        if name.startswith("enemy"):
+            self._project(Update("revised"))
+
+    def toggle(self) -> None:
+        if self.display.isVisible():
+            self._close()
+        else:
+            self._preferences.display_is_open = True
+            self._put_in_place()
+            self._project(Update("opened"))
+
+    def _close(self) -> None:
+        self._preferences.display_is_open = False
+        self._put_away()
+
+    def _put_away(self) -> None:
+        if self.display.isVisible() and not self.display.isFullScreen():
+            self._preferences.display_geometry = bytes(self.display.saveGeometry().toHex().data()).decode()
+        self.display.hide()
+
+    def places(self) -> dict[str, str]:
+        mine = self._window.screen()
+        return {WINDOW: "In a window"} | {
+            name: f"Full screen on {name}{' (this one)' * (screen is mine)}" for name, screen in _monitors().items()
+        }
+
+    @property
+    def place(self) -> str:
+        """Until the GM has chosen, any monitor but theirs."""
+        chosen, monitors = self._preferences.monitor, _monitors()
+        if chosen:
+            return chosen if chosen in monitors else WINDOW
+        return next((name for name, screen in monitors.items() if screen is not self._window.screen()), WINDOW)
+
+    def move_to(self, place: str) -> None:
+        self._preferences.monitor = place
+        if self.display.isVisible():
+            self._put_in_place()
+
+    def move_on(self) -> None:
+        places = list(self.places())
+        if self.display.isVisible():
+            self.move_to(places[(places.index(self.place) + 1) % len(places)])
+        else:
+            self.toggle()
+
+    def _fill_or_leave(self) -> None:
+        under = next(name for name, screen in _monitors().items() if screen is self.display.screen())
+        self.move_to(WINDOW if self.display.isFullScreen() else under)
+
+    def _follow_monitors(self) -> None:
+        if self.display.isVisible():
+            self._put_in_place()
+
+    def _put_in_place(self) -> None:
+        display, screen = self.display, _monitors().get(self.place)
+        display.showNormal()
+        if screen:
+            display.setScreen(screen)
+            display.move(screen.geometry().topLeft())
+            display.showFullScreen()
+        # Where it covers the GM's own window, it takes the keys, so that Esc brings theirs back.
+        (display if screen is self._window.screen() else self._window).activateWindow()
+
+    def _offer_menu(self, at: QPoint) -> None:
+        menu = passing_menu(self.display)
+        for place, text in self.places().items():
+            item = menu.addAction(literal(text), partial(self.move_to, place))
+            item.setCheckable(True)
+            item.setChecked(place == self.place)
+        menu.addAction("Close", self._close)
+        menu.popup(self.display.mapToGlobal(at))
