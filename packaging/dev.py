@@ -31,6 +31,9 @@ QT_LIBRARIES = {
     "libxcb-shape0": "libxcb-shape.so.0",
 }
 TEST_PROGRAMS = {"xvfb": "Xvfb", "xdotool": "xdotool", "openbox": "openbox", "poppler-utils": "pdftotext"}
+TEST_FILES = {
+    "fonts-droid-fallback": "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf"
+}  # for Chinese and Japanese
 
 
 def loads(library: str) -> bool:
@@ -41,11 +44,13 @@ def loads(library: str) -> bool:
     return True
 
 
-def install_system_packages(programs: dict[str, str]) -> None:
+def install_system_packages(for_tests: bool) -> None:
     if not shutil.which("apt-get"):
         return
     missing = [package for package, library in QT_LIBRARIES.items() if not loads(library)]
-    missing += [package for package, program in programs.items() if not shutil.which(program)]
+    if for_tests:
+        missing += [package for package, program in TEST_PROGRAMS.items() if not shutil.which(program)]
+        missing += [package for package, file in TEST_FILES.items() if not Path(file).exists()]
     if not find_spec("ensurepip"):
         missing.append(f"python3.{sys.version_info.minor}-venv")
     if not missing:
@@ -73,7 +78,7 @@ def environment(name: str, requirements: str) -> Path:
 
 
 def run(arguments: list[str]) -> int:
-    install_system_packages({})
+    install_system_packages(for_tests=False)
     return subprocess.run([environment("run", "requirements.txt"), "-m", "gritkeeper", *arguments]).returncode
 
 
@@ -93,7 +98,7 @@ def bench(arguments: list[str]) -> int:
 
 def with_test_tools(*steps: list[str]) -> int:
     """Runs every step, so that one run shows all that is wrong."""
-    install_system_packages(TEST_PROGRAMS)
+    install_system_packages(for_tests=True)
     python = environment("test", "requirements-test.txt")
     results = [subprocess.run([python, *step], cwd=ROOT).returncode for step in steps]
     return int(any(results))

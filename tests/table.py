@@ -9,6 +9,7 @@ from gritkeeper.campaign.opening import open_campaign
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.commands.afflictions import Afflict
 from gritkeeper.domain.commands.order import LineUp, NextTurn
+from gritkeeper.domain.commands.placing import Place
 from gritkeeper.domain.commands.pools import Act, Aim, Strike
 from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
 from gritkeeper.domain.conditions import Duration
@@ -33,7 +34,7 @@ def gritkeeper(*arguments, **changed):
 
 
 def pdf_pages(path):
-    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, encoding="utf-8", check=True).stdout
+    text = subprocess.run(["pdftotext", "-raw", path, "-"], capture_output=True, encoding="utf-8", check=True).stdout
     return [" ".join(page.split()) for page in text.split("\f")[:-1]]
 
 
@@ -143,6 +144,9 @@ class Table:
         return self.do(
             Afflict(targets=(self.who(name),), name=condition, amount=amount, duration=lasting, by=by, tag=tag)
         )
+
+    def place(self, *names, **placing):
+        self.do(Place(targets=tuple(map(self.who, names)), **placing))
 
     def remove(self, *names):
         self.do(Remove(targets=tuple(map(self.who, names))))

@@ -4,10 +4,30 @@ import json
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
 from gritkeeper.cli.main import main
 from gritkeeper.ui import launch
+
+
+class Presses(QObject):
+    """Counts what reaches the app. A chord is one press."""
+
+    count = clicks = 0
+
+    def __init__(self, app):
+        super().__init__(app)
+        self._last = None
+        app.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        # A key that is a shortcut makes no press event, but every key is first offered as an override.
+        if event.type() == QEvent.Type.ShortcutOverride and event.key() not in (Qt.Key.Key_Shift, Qt.Key.Key_Control):
+            Presses.count += self._last != (event.timestamp(), event.key())
+            self._last = event.timestamp(), event.key()
+        Presses.clicks += event.type() == QEvent.Type.MouseButtonPress
+        return False
 
 
 def look(desk):
@@ -16,9 +36,13 @@ def look(desk):
     places = {model.row(who).name: viewport.mapToGlobal(screen.table.row_rect(who).center()) for who in model.lineup}
     places["chip"] = screen.tray.chip.mapToGlobal(screen.tray.chip.rect().center())
     places |= {chip.caption: chip.mapToGlobal(chip.rect().center()) for chip in screen.tray.attacks.chips}
-    prompt = screen.dealer.prompt
+    prompt, turn, front = screen.dealer.prompt, desk.campaign.encounter.fight.turn, QApplication.activeWindow()
     return {
-        "turn": [desk.campaign.encounter.fight.turn.round, model.row(desk.campaign.encounter.fight.turn.active).name],
+        "turn": [turn.round, turn.active and model.row(turn.active).name],
+        "front": front.windowTitle() if front else "",
+        "presses": Presses.count,
+        "clicks": Presses.clicks,
+        "selected": screen.inspector.name.text(),
         "done": desk.campaign.encounter.done,
         "prompt": prompt.title.text() if prompt else "",
         "offered": screen.turn_bar.offers[0].offer.label if screen.turn_bar.offers else "",
@@ -35,6 +59,8 @@ def look(desk):
 
 def start_watched(*arguments, start=launch.start):
     desk, report = start(*arguments), Path(sys.argv[1])
+
+    Presses(QApplication.instance())
 
     def write():
         # For whoever wants to look: the window after each step, beside the report.

@@ -93,7 +93,7 @@ def test_odd_names_are_shown_and_printed_as_typed(gm, tmp_path):
     assert edit(gm, "<b>").paper.toPlainText().split("\n")[1].startswith(odd[0])
     gm.desk.bestiary.field.clear()
     gm.press("Ctrl+P")
-    gm.dialog.whom.setCurrentIndex(1)
+    gm.dialog.which.setCurrentIndex(1)
     gm.dialog.save_pdf(tmp_path / "all.pdf")
     assert all(name in pdf_pages(tmp_path / "all.pdf")[0] for name in odd)
 

@@ -1,10 +1,8 @@
 from contextlib import closing
 
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtPrintSupport import QPrinter
 
 from gritkeeper.campaign.opening import open_campaign
-from tests.table import pdf_pages
 
 
 def test_the_first_start_is_a_labelled_demo_that_leads_to_a_campaign_that_reopens(start, tmp_path):
@@ -48,23 +46,6 @@ def test_a_hit_that_cannot_be_saved_says_so_and_keeps_what_was_typed(start):
     gm.press("7", "Return")
     assert "another window has changed it" in gm.dialog.text()
     assert (gm.pools("Hive Queen").hits, gm.tray.field.text()) == (33, "7")
-
-
-def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
-    demo.select("Hive Queen", "Drone")
-    demo.press("Ctrl+P")
-    dialog = demo.dialog
-    assert dialog.preview.pageCount() == 1
-    dialog.ask_pdf()
-    demo.name_the_file(tmp_path / "saved")
-    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-    printer.setOutputFileName(str(tmp_path / "printed.pdf"))
-    dialog.send_to(printer)
-    for name in ("saved.pdf", "printed.pdf"):
-        [page] = pdf_pages(tmp_path / name)
-        assert ("Hive Queen" in page, "Drone Mook" in page, "Tamsin" in page) == (True, True, False)
-    dialog.whom.setCurrentIndex(1)
-    assert dialog.preview.pageCount() > 1
 
 
 def test_a_new_campaign_starts_with_its_games_bestiary_and_the_sample_party_in_its_first_fight(start):

@@ -35,8 +35,11 @@ def test_a_toy_ruleset_goes_through_form_table_drag_file_and_print(candles, gm, 
     gm.desk.show(open_campaign(gm.campaign.path))
     assert cells(gm, "Imp") == ["", "Shade 2", "Candles 3 of 5"]
     gm.press("Ctrl+P")
-    list(gm.dialog.pages.write_pdf(tmp_path / "imp.pdf"))
+    gm.dialog.save_pdf(tmp_path / "imp.pdf")
     assert all(text in pdf_pages(tmp_path / "imp.pdf")[0] for text in ("Imp", "Candles", "now 3", "Burn bright"))
+    for layout in range(1, gm.dialog.layouts.count()):
+        gm.dialog.layouts.setCurrentRow(layout)
+        assert gm.dialog.status.text() == "1 page"
     gm.press("Escape", "Ctrl+5", "End")
     assert "Points to snuff one" in gm.shown_text(gm.desk.screens["rules"])
 
@@ -97,7 +100,7 @@ def test_every_action_of_every_demo_fight_opens_and_every_statblock_prints(demo,
             assert demo.dialog.windowTitle().startswith(kind.label)
             demo.press("Escape")
     demo.press("Ctrl+A", "Ctrl+P")
-    list(demo.dialog.pages.write_pdf(tmp_path / "all.pdf"))
+    demo.dialog.save_pdf(tmp_path / "all.pdf")
     text = " ".join(pdf_pages(tmp_path / "all.pdf"))
     assert all(each.name in text and each.attacks[0].formula in text for each in demo.fight.profiles.values())
 

@@ -94,4 +94,3 @@ def test_the_manual_opens_with_every_page(gm):
     for row in range(manual.contents.count()):
         manual.contents.setCurrentRow(row)
         assert manual.page.toPlainText().startswith(manual.contents.item(row).text())
-    assert "Next turn" in manual.page.toPlainText()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QIntValidator, QKeyEvent, QShowEvent
+from PySide6.QtGui import QAction, QContextMenuEvent, QIntValidator, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from gritkeeper.campaign.campaign import Campaign
@@ -23,7 +23,18 @@ from gritkeeper.ui.fight.dragging import drag
 from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.theme import STRONG, font
 from gritkeeper.ui.two_lines import TwoLines
-from gritkeeper.ui.widgets import across, action_button, button, down, label, literal, restyle, shrinkable, tooltip
+from gritkeeper.ui.widgets import (
+    across,
+    action_button,
+    button,
+    down,
+    label,
+    literal,
+    passing_menu,
+    restyle,
+    shrinkable,
+    tooltip,
+)
 
 _COUNT = re.compile(r"\s*(?:([0-9]{1,6})\s*[x×]?\s+(?P<after>.*)|(?P<before>.*?)\s+[x×]\s*([0-9]{1,6})\s*)")
 _TYPED = 0  # the key of a card that is no statblock yet
@@ -175,6 +186,12 @@ class Picker(QFrame):
     def _drag(self) -> None:
         if recruits := self.recruits():
             drag(self, recruits, recruits.caption)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.add.isEnabled():
+            menu = passing_menu(self)
+            menu.addAction(self.add.text(), self._choose)
+            menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 from gritkeeper.campaign.encounter import Encounter
@@ -21,10 +21,19 @@ from gritkeeper.ui.fight.dragging import Parcel
 from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, Index
 from gritkeeper.ui.listing import Items, Listing
+from gritkeeper.ui.widgets import down, invitation, passing_menu
 
 COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
 _HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")
 _WIDTHS = {COUNT: 46, GROUP: 60, HIDDEN: 64, ALLY: 48, ROUND: 82, ALIAS: 100}
+_ON_THE_MENU = {
+    COUNT: "How many…",
+    GROUP: "Group",
+    HIDDEN: "Hidden",
+    ALLY: "Ally",
+    ROUND: "Arrives in round…",
+    ALIAS: "Alias…",
+}
 _TICKS, _TYPED = (GROUP, HIDDEN, ALLY), (COUNT, ROUND, ALIAS)
 
 
@@ -161,6 +170,8 @@ class Lineup(Listing[Batch]):
         self.clicked.connect(self._open_cell)
         self.activated.connect(self._open_cell)
         self.setAcceptDrops(True)
+        self._invitation = invitation("Nobody is in it yet", "Search the bestiary on the right, and press Enter.")
+        self.viewport().setLayout(down(self._invitation))
 
     def _answer(self, command: Callable[[Encounter], Command | None]) -> None:
         self._answering = True
@@ -176,12 +187,28 @@ class Lineup(Listing[Batch]):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.remove() if event.key() == Qt.Key.Key_Delete else super().keyPressEvent(event)
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if not self.chosen() or self._batches.is_over:
+            return
+        menu, row = passing_menu(self), self.currentIndex().row()
+        for column, text in _ON_THE_MENU.items():
+            index = self.rows.index(row, column)
+            if Qt.ItemFlag.ItemIsEditable in index.flags():
+                menu.addAction(text, partial(self.edit, index))
+            elif Qt.ItemFlag.ItemIsUserCheckable in index.flags():
+                item = menu.addAction(text, partial(self.rows.setData, index, None))
+                item.setCheckable(True)
+                item.setChecked(self.chosen()[0].is_ticked(column))
+        menu.addAction("Remove", self.remove)
+        menu.popup(event.globalPos())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setColumnHidden(STATS, self.width() < 720)
         super().resizeEvent(event)
 
     def show_those_of(self, encounter: Encounter) -> None:
         self._batches.is_over = encounter.fight.turn.ended
+        self._invitation.setVisible(not encounter.fight.profiles)
         if not self._answering:
             self._refill(encounter)
         elif len(found := batches(encounter)) == len(self.rows.items):

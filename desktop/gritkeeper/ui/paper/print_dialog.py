@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
@@ -68,7 +68,7 @@ class PrintDialog(QDialog):
             button("Save as PDF…", self.ask_pdf, tip="Ctrl+S"),
             button("Print…", self._ask_printer, "primary"),
         )
-        self.pdf.setShortcut(QKeySequence.StandardKey.Save)
+        QShortcut(QKeySequence.StandardKey.Save, self, self.pdf.click)
         choices = (self.layouts, self.about, self.which, caption("Paper"), self.paper)
         ways = (self.status, self.printer, self.pdf, button("Close", self.reject))
         side = holding(down(label("Print", face=font(18, BOLD)), *choices, None, *ways))

@@ -60,7 +60,6 @@ class PlayerDisplay(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setMinimumSize(320, 180)
-        self.resize(960, 540)
         self.view, self.portraits = View(), dict[str, QImage]()
         self.moment: Moment | None = None
         self.flash = Flash(self, _CALL_OUT_MS)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QObject, QPoint, Qt
+from PySide6.QtCore import QByteArray, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage, QScreen
 
 from gritkeeper.campaign.campaign import Campaign
@@ -28,7 +28,6 @@ class Showing(QObject):
         self._window, self._preferences = window, window.preferences
         self.display = display = PlayerDisplay()
         display.addActions(actions)
-        display.restoreGeometry(QByteArray.fromHex(self._preferences.display_geometry.encode()))
         display.dismissed.connect(self._close)
         display.place_asked.connect(self._fill_or_leave)
         display.customContextMenuRequested.connect(self._offer_menu)
@@ -123,11 +122,19 @@ class Showing(QObject):
 
     def _put_in_place(self) -> None:
         display, screen = self.display, _monitors().get(self.place)
-        display.showNormal()
+        # Made anew: not every system will move a window that has filled a screen.
+        self._put_away()
+        display.destroy()
+        display.setWindowState(Qt.WindowState.WindowNoState)
         if screen:
             display.setScreen(screen)
-            display.move(screen.geometry().topLeft())
+            display.setGeometry(screen.geometry())
             display.showFullScreen()
+        else:
+            if not display.restoreGeometry(QByteArray.fromHex(self._preferences.display_geometry.encode())):
+                room = self._window.screen().availableGeometry()
+                display.setGeometry(QRect(room.center() - QPoint(20, 20), room.size() * 0.5))
+            display.show()
         # Where it covers the GM's own window, it takes the keys, so that Esc brings theirs back.
         (display if screen is self._window.screen() else self._window).activateWindow()
 

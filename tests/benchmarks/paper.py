@@ -1,0 +1,47 @@
+"""Statblocks to a PDF, through the window."""
+
+import time
+from dataclasses import replace
+from itertools import cycle, islice, pairwise
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPdfWriter, QTextDocument
+
+from gritkeeper.campaign.opening import kept_in, unsaved_campaign
+from gritkeeper.campaign.starters import starters
+from gritkeeper.printing.statblock import of_stored, statblock_html
+from gritkeeper.rulesets import RULESETS
+from tests.benchmarks.measuring import show, timed
+from tests.gm import Gm
+
+
+def measure(folder, count=300):
+    gm, beats = Gm(), []
+    gm.desk.show(kept_in(folder, unsaved_campaign("Paper"), "Paper"))
+    foes = cycle([each for ruleset in RULESETS for each in starters(ruleset) if not each.in_party])
+    stock = [
+        replace(each, profile=each.profile.named(f"{each.profile.name} {at}"))
+        for at, each in enumerate(islice(foes, count))
+    ]
+    gm.campaign.statblocks.add("stock", stock)
+    html = "".join(statblock_html(gm.campaign, of_stored(gm.campaign, each), 12) for each in stock)
+
+    def floor():
+        """The same rich text, ready made, as one document that Qt prints."""
+        document = QTextDocument()
+        document.setHtml(html)
+        document.print_(QPdfWriter(str(folder / "floor.pdf")))
+
+    opening = timed(lambda: gm.press("Ctrl+P"))
+    heart = QTimer(interval=1, timeout=lambda: beats.append(time.perf_counter()))
+    for row, layout in enumerate(("statblocks", "cards")):
+        gm.dialog.layouts.setCurrentRow(row)
+        gm.settle()
+        beats[:] = [time.perf_counter()]
+        heart.start()
+        ours = timed(lambda: gm.dialog.save_pdf(folder / "ours.pdf"))
+        heart.stop()
+        stall = max(after - before for before, after in pairwise([*beats, time.perf_counter()])) * 1000
+        show(f"{count} {layout} to a PDF", ours, timed(floor), "ms", f"target 5,000 ms; longest stall {stall:.0f} ms")
+    print(f"The preview first opened in {opening:.0f} ms")
+    gm.leave()

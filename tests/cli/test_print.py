@@ -1,0 +1,68 @@
+import signal
+import subprocess
+
+import pytest
+
+from tests.table import GRITKEEPER, environment, gritkeeper, pdf_pages, profile
+
+NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "QT_QPA_PLATFORM": None}
+
+
+@pytest.fixture
+def run(table, tmp_path):
+    table.stock(profile("Ogre"), profile("Imp"), profile("Vex", side="party"))
+    table.add("Passer-by")
+    return lambda *more: gritkeeper(
+        "print", "--campaign", table.campaign.path, "--pdf", tmp_path / "out.pdf", *more, **NO_DISPLAY
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "names"),
+    [
+        ([], ["Vex", "Imp", "Ogre"]),
+        (["--layout", "cards", "--only", "ogre", "--only", "Vex", "--paper", "Letter"], ["Vex", "Ogre"]),
+        (["--layout", "sheet", "--blank"], ["Vex", "Passer-by"]),
+    ],
+)
+def test_it_prints_all_statblocks_unless_told_otherwise(run, tmp_path, arguments, names):
+    result = run(*arguments)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "", f"Wrote 1 page to {tmp_path / 'out.pdf'}.\n")
+    words = pdf_pages(tmp_path / "out.pdf")[0].split()
+    assert [word for word in words if word in ("Vex", "Imp", "Ogre", "Passer-by")] == names
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--only", "Orge"], "no statblock named Orge"),
+        (["--encounter", "Nowhere"], "no encounter named Nowhere"),
+        (["--blank"], "--blank needs --layout sheet"),
+        (["--pdf", "/nowhere/out.pdf"], "Could not write /nowhere/out.pdf"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_writes_nothing(run, tmp_path, arguments, cause):
+    result = run(*arguments)
+    assert (result.returncode, cause in result.stderr, (tmp_path / "out.pdf").exists()) == (2, True, False)
+
+
+def test_it_will_not_print_over_the_campaign(run, table):
+    before = table.campaign.path.read_bytes()
+    assert run("--pdf", table.campaign.path).returncode == 2
+    assert table.campaign.path.read_bytes() == before
+
+
+@pytest.mark.usefixtures("run")
+def test_a_disk_that_fills_leaves_the_good_pdf(table, tmp_path):
+    resource = pytest.importorskip("resource")
+
+    def small_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+
+    (out := tmp_path / "out.pdf").write_text("good")
+    command = [*GRITKEEPER, "print", "--campaign", table.campaign.path, "--pdf", out]
+    env = environment(PYTHONDONTWRITEBYTECODE="1")
+    result = subprocess.run(command, env=env, preexec_fn=small_disk, capture_output=True, text=True)
+    assert (result.returncode, "Could not write" in result.stderr) == (2, True)
+    assert [(path.name, path.read_text()) for path in tmp_path.glob("out*")] == [("out.pdf", "good")]

@@ -1,0 +1,70 @@
+"""The encounter sheet, the reference and the handout."""
+
+import pytest
+
+from gritkeeper.domain.audience import Disclosure
+from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
+from gritkeeper.printing import printouts
+from gritkeeper.printing.pages import PAPERS
+from gritkeeper.rulesets import RULESETS
+
+
+def test_a_sheet_has_a_box_for_each_point_blank_or_as_it_stands(table, printed):
+    table.add("Queen", hits=12, grit=4, dr=2, initiative=17)
+    table.enter("stress-wounds", "Ila", side="party", vitality=1)
+    table.add("Titan", hits=900, grit=0)
+    table.begin()
+    table.hit("Queen", 9)
+    table.hit("Ila", 4)
+    table.afflict("Queen", "Prone")
+    [page] = printed(printouts.encounter_sheet(table.encounter, blank=False))
+    for text in (
+        "17 ▶ Queen",
+        "Grit 4/4 ●●●●",
+        "DR 1/2 ■□",
+        "HITS 9/12 ■■■□□ □□□□□ □□",
+        "Prone",
+        "Wounds 1/2 ■□",
+        "HITS 900 → ____",
+    ):
+        assert text in page
+    assert page.index("Queen") < page.index("Ila") < page.index("Titan")
+    [page] = printed(printouts.encounter_sheet(table.encounter, blank=True))
+    assert all(text in page for text in ("Grit 4 ○○○○", "DR 2 □□", "Stress 5 □□□□□", "Wounds 2 □□"))
+    assert not any(text in page for text in ("■", "●", "▶", "Prone", "17"))
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_reference_is_one_page_with_every_condition(table, printed, ruleset, paper):
+    [page] = printed(printouts.rules_reference(table.campaign, [ruleset]), paper)
+    assert f"A hit in {RULESETS[ruleset].name}" in page
+    assert all(kind.name in page for kind in table.campaign.games[ruleset].catalogue)
+    assert "(changed)" not in page
+
+
+def test_a_reference_has_this_campaigns_house_rules(table, printed):
+    table.house("grit", clean={"damage": "past_dr", "erodes_after": ["AF", "DF"]})
+    table.house("typed-damage", cap=90)
+    grit, typed = printed(printouts.rules_reference(table.campaign, ["grit", "typed-damage"]))
+    assert "Clean Goes past DR, DR erodes after AF or DF (changed)" in grit
+    assert "90 (changed)" in typed
+
+
+def test_a_handout_holds_no_secrets(table, printed):
+    table.add("Ana", side="party", hits=9, notes="Cursed")
+    table.add("Strahd", hits=137, grit=6, dr=3, notes="Sunlight", attacks=[{"name": "Fangs", "damage": "1"}])
+    table.add("Stalker", "Latecomer")
+    table.place("Strahd", alias="The count")
+    table.place("Stalker", hidden=True)
+    table.place("Latecomer", arrives=3)
+    table.afflict("Ana", "Charmed by Strahd")
+    table.do(RenameFight(name="Betrayal"))
+    table.do(WriteNotes(notes="Trapdoor"))
+    handout = printouts.handout(table.encounter, Disclosure())
+    [page] = printed(handout)
+    assert all(
+        text in page for text in ("Ana", "HITS 9", "The count", "Grit 6", "DR 3", "Unhurt", "Charmed by someone")
+    )
+    secrets = ("Cursed", "Strahd", "137", "Sunlight", "Fangs", "Stalker", "Latecomer", "Betrayal", "Trapdoor")
+    assert [secret for secret in secrets if secret in page + handout.title] == []

@@ -1,0 +1,134 @@
+import re
+import subprocess
+from itertools import combinations
+
+import pytest
+from PySide6.QtCore import QRectF
+
+from gritkeeper.campaign.starters import starters
+from gritkeeper.printing import printouts
+from gritkeeper.printing.pages import PAPERS, PrintError, size_of, write_pdf
+from gritkeeper.printing.statblock import of_stored
+from gritkeeper.rulesets import RULESETS
+
+BOTH = pytest.mark.parametrize("layout", [printouts.statblocks, printouts.cards])
+
+
+def everyone(table, layout=printouts.statblocks):
+    return layout(table.campaign, printouts.combatants(table.encounter, table.fight.lineup))
+
+
+def words_on_pages(path):
+    """Each word's box, in points."""
+    boxes = subprocess.run(["pdftotext", "-bbox", path, "-"], capture_output=True, encoding="utf-8").stdout
+    word = re.compile(r'xMin="(.+?)" yMin="(.+?)" xMax="(.+?)" yMax="(.+?)">(.*?)<')
+    return [
+        [
+            (text, QRectF(x, y, right - x, foot - y))
+            for *edges, text in word.findall(page)
+            for x, y, right, foot in [map(float, edges)]
+        ]
+        for page in boxes.split("<page ")[1:]
+    ]
+
+
+def test_a_statblock_holds_every_field(table, printed):
+    attack = {"name": "Scythe", "damage": "2d6+1 kinetic", "defence": "DF", "tl": 3, "condition": "Prone"}
+    dr, phases = [6, {"value": 4, "type": "fire"}], [{"below_percent": 50, "grit": 5}]
+    table.add("Queen", hits=40, grit=8, dr=dr, phases=phases, attacks=[attack], notes="Guards the (egg) racks.")
+    table.hit("Queen", 17)
+    table.afflict("Queen", "Burning")
+    [page] = printed(everyone(table))
+    for text in (
+        "Queen",
+        "Grit 8",
+        "DR 6 now 5",
+        "fire DR 4",
+        "HITS 40 now 37",
+        "Below 50% HITS base Grit 5",
+        "Burning 2",
+    ):
+        assert text in page
+    assert "Scythe 2d6+1 kinetic · DF against TL 3 · inflicts Prone" in page
+    assert "Guards the (egg) racks." in page
+
+
+@BOTH
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_every_field_of_every_starter_is_in_the_text(table, printed, ruleset, layout):
+    keys = table.campaign.statblocks.add("stock", starters(ruleset))
+    text = "".join(printed(layout(table.campaign, printouts.stored(table.campaign, keys))))
+    text = re.sub(r"\s", "", text)
+    for statblock in table.campaign.statblocks.each(keys):
+        sheet = of_stored(table.campaign, statblock)
+        facts = [f"{fact.name} {fact.text}" for section in sheet.sections for fact in section.facts]
+        for field in (sheet.profile.name, *(reading.label + reading.full for reading in sheet.readings), *facts):
+            # One that goes on to another card has that card's foot in its midst.
+            assert re.sub(r"\s", "", field) in text or all(word in text for word in field.split())
+
+
+@BOTH
+@pytest.mark.parametrize("paper", PAPERS)
+def test_twelve_creatures_lose_nothing_and_one_that_fits_a_page_is_not_split(table, printed, tmp_path, paper, layout):
+    for number in range(12):
+        count = {3: 30, 5: 45, 7: 100}.get(number, 4)
+        attacks = [
+            {"name": f"Claw{number}x{each}y", "damage": "2d6+1 kinetic", "tl": 3, "condition": "Frightened"}
+            for each in range(count)
+        ]
+        table.add(f"Beast{number}x", attacks=attacks, notes="W" * 150 * (number == 9))
+    pages = printed(everyone(table, layout), paper)
+    for number, who in enumerate(table.fight.lineup):
+        found = [
+            [at for at, page in enumerate(pages) if attack.name in page] for attack in table.fight.profiles[who].attacks
+        ]
+        assert all(len(places) == 1 for places in found)
+        assert f"Beast{number}x" in pages[found[0][0]]
+        if layout is printouts.statblocks:
+            assert (len({places[0] for places in found}) > 1) == (number == 7)
+    assert "".join(pages).count("W") == 150
+    size = size_of(paper) * 0.75
+    printable = QRectF(0, 0, size.width(), size.height()).adjusted(18, 18, -18, -18)
+    for words in words_on_pages(tmp_path / "out.pdf"):
+        assert words
+        assert all(printable.contains(box) for _, box in words)
+        assert not [
+            (a, b) for (a, one), (b, other) in combinations(words, 2) if one.adjusted(1, 2, -1, -2).intersects(other)
+        ]
+
+
+def test_statblocks_stand_in_two_columns_and_cards_nine_to_a_page(table, printed, tmp_path):
+    table.add(*["Grub"] * 10)
+
+    def lefts():
+        return [
+            len({round(box.left()) for text, box in page if text == "Grub"})
+            for page in words_on_pages(tmp_path / "out.pdf")
+        ]
+
+    printed(everyone(table))
+    assert lefts() == [2]
+    assert [page.count("Grub") for page in printed(everyone(table, printouts.cards))] == [9, 1]
+    assert lefts() == [3, 1]
+    marks = next(everyone(table, printouts.cards).pages(size_of("A4"))).lines
+    cuts = sorted({line.x1() * 25.4 / 96 for line in marks if not line.dx()})
+    assert [round(cut, 1) for cut in cuts] == pytest.approx([10.5, 73.5, 136.5, 199.5], abs=0.2)
+
+
+@BOTH
+@pytest.mark.parametrize("text", ['<b>Ogre</b> & "Co"', "=1+1", "Ærøskøbing 竜", "{{ 7*7 }}", '<img src="a.png">'])
+def test_users_text_is_printed_as_typed(table, printed, text, layout):
+    table.add(text, attacks=[{"name": text, "damage": "1"}], notes=text)
+    assert printed(everyone(table, layout))[0].count(text) == 3
+
+
+@pytest.mark.usefixtures("dressed")
+def test_a_pdf_that_is_abandoned_or_fails_replaces_nothing(table, tmp_path):
+    table.add("Ogre")
+    (tmp_path / "good.pdf").write_text("good")
+    writing = write_pdf(tmp_path / "good.pdf", "A4", "", everyone(table).pages(size_of("A4")))
+    next(writing)
+    writing.close()
+    assert [(path.name, path.read_text()) for path in tmp_path.glob("good*")] == [("good.pdf", "good")]
+    with pytest.raises(PrintError, match=r"Could not write .*nowhere"):
+        list(write_pdf(tmp_path / "nowhere" / "out.pdf", "A4", "", everyone(table).pages(size_of("A4"))))

@@ -1,0 +1,208 @@
+"""Themes, contrast, names for screen readers, and fit."""
+
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAccessible, QColor, QContextMenuEvent, QGuiApplication
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
+
+from gritkeeper.ui.colours import HEX
+from gritkeeper.ui.tabs import SCREENS
+from gritkeeper.ui.theme import wear
+from gritkeeper.ui.widgets import OneLine
+from tests.table import environment
+
+HUES = "guard armor armor_2 armor_3 health alert harm"
+ON = {
+    "deep ground panel": f"text muted faint {HUES}",
+    "active selected target raised": f"text muted {HUES}",
+    "edge health_bar guard_bar armor_bar": "text",
+    "guard_fill guard_lit alert_fill": "ink",
+    "text guard armor health harm": "ground",
+    "tick_chip": "tick_text",
+    "boon_chip": "health",
+    "chip": "chip_text",
+}
+DIALOGS = (
+    "palette keys appearance players manual print campaigns new_campaign starters export add edit condition by_hand "
+    "place line_up end new_encounter"
+)
+
+
+def luminance(hex_):
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in QColor(hex_).getRgbF()[:3])
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+@pytest.mark.parametrize("theme", [0, 1], ids=["dark", "light"])
+def test_text_has_a_contrast_of_four_and_a_half_on_every_ground_that_it_meets(theme):
+    def contrast(*pair):
+        darker, lighter = sorted(luminance(HEX[name][theme]) for name in pair)
+        return (lighter + 0.05) / (darker + 0.05)
+
+    pairs = [(ink, ground) for grounds, inks in ON.items() for ground in grounds.split() for ink in inks.split()]
+    assert {pair: round(contrast(*pair), 2) for pair in pairs if contrast(*pair) < 4.5} == {}
+
+
+def test_the_theme_changes_at_once_follows_the_system_and_is_remembered(start, monkeypatch):
+    def is_light():
+        picture = gm.window.grab().toImage()
+        [light] = {picture.pixelColor(*at).lightness() > 128 for at in ((700, 10), (900, 135), (5, 690), (1430, 500))}
+        return light
+
+    gm, hints = start(), QGuiApplication.styleHints()
+    try:
+        assert not is_light()
+        # No platform that tests run on has a scheme of its own to change.
+        monkeypatch.setattr(type(hints), "colorScheme", lambda _: Qt.ColorScheme.Light)
+        hints.colorSchemeChanged.emit(Qt.ColorScheme.Light)
+        assert is_light()
+        gm.press("Ctrl+,", "Down", "Return")
+        assert not is_light()
+        assert start().window.preferences.theme == "dark"
+    finally:
+        wear("dark")
+
+
+def test_text_size_scales_the_window_from_the_next_start(own_home):
+    script = (
+        "from gritkeeper.ui.launch import start; import os; desk = start(None, False); "
+        "print(desk.window.devicePixelRatioF(), os.environ.get('QT_SCALE_FACTOR')); "
+        "desk.window.preferences.text_size = 125; desk.close()"
+    )
+    runs = [
+        subprocess.run([sys.executable, "-c", script], env=environment(), capture_output=True, text=True) for _ in "ab"
+    ]
+    assert [run.stdout for run in runs] == ["1.0 None\n", "1.25 None\n"]
+
+
+def test_the_layout_is_remembered(start):
+    gm = start()
+    gm.desk.restore_layout()
+    gm.press("L", "Shift+C", "Ctrl+3")
+    folded = gm.screen.log.folded
+    gm.desk.bestiary.order.setCurrentIndex(1)
+    gm = start()
+    gm.desk.restore_layout()
+    assert (gm.desk.in_view.name, gm.desk.bestiary.order.currentIndex()) == ("bestiary", 1)
+    gm.press("Ctrl+1")
+    assert (gm.screen.log.folded, gm.tray.conditions.isVisible()) == (folded, True)
+
+
+def pages(gm):
+    """Every screen in every game, and the dialogs, at 1280 by 720."""
+    gm.window.resize(1280, 720)
+    for id_ in gm.campaign.outlines():
+        gm.encounter.turn_to(id_)
+        yield f"fight {id_}", gm.window
+        gm.press("E")
+        yield f"form {id_}", gm.dialog
+        gm.press("Escape")
+    for name in SCREENS[1:]:
+        gm.desk.turn_to(name)
+        yield name, gm.window
+    for row in range(1, gm.desk.in_view.contents.count()):
+        gm.desk.in_view.contents.setCurrentRow(row)
+        yield f"rules {row}", gm.window
+    gm.desk.turn_to("fight")
+    for id_ in DIALOGS.split():
+        gm.menu(id_)
+        yield id_, gm.dialog
+        gm.dialog.reject()
+    gm.menu("starters")
+    gm.press("Return")
+    yield "import", gm.preview()
+
+
+def is_control(widget):
+    kinds = QAbstractButton | QLineEdit | QComboBox | QAbstractScrollArea
+    return (
+        isinstance(widget, kinds)
+        and not isinstance(widget, QScrollArea | QHeaderView)
+        and widget.focusPolicy() != Qt.FocusPolicy.NoFocus
+    )
+
+
+def is_clipped(widget, top):
+    if not isinstance(widget, QPushButton | QLabel) or isinstance(widget, OneLine) or not widget.text():
+        return False
+    if isinstance(widget, QLabel) and widget.wordWrap():
+        return widget.heightForWidth(widget.width()) > widget.height()
+    right = widget.mapTo(top, QPoint(widget.width(), 0)).x()
+    return widget.minimumSizeHint().width() > widget.width() or right > top.width()
+
+
+def test_every_control_has_a_name_and_nothing_is_clipped(demo):
+    faults = []
+    for page, top in pages(demo):
+        demo.settle()
+        assert (page, top.width() <= 1280, top.height() <= 720) == (page, True, True)
+        for widget in (each for each in top.findChildren(QWidget) if each.isVisible() and each.window() is top):
+            name = QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+            if isinstance(widget, QComboBox):  # some systems give its value as its name
+                name = widget.accessibleName()
+            if is_control(widget) and not any(map(str.isalnum, name)) and not isinstance(widget.parent(), QLineEdit):
+                faults.append((page, "nameless", type(widget).__name__, name))
+            if is_clipped(widget, top):
+                faults.append((page, "clipped", widget.text()))
+    assert not faults, str(faults)
+
+
+def test_a_screen_reader_is_given_each_painted_gauge(demo):
+    table = QAccessible.queryAccessibleInterface(demo.screen.table)
+    names = {table.child(at).text(QAccessible.Text.Name) for at in range(table.childCount())}
+    assert {"Grit 4 of 6", "DR 3 of 6", "HITS 33 of 40"} <= names
+    assert demo.screen.inspector.cards.accessibleName() == "Grit 4 of 6; DR 3 of 6; HITS 33 of 40"
+
+
+@pytest.mark.parametrize("screen", SCREENS[:-1])
+def test_every_list_has_a_context_menu(demo, screen):
+    demo.desk.turn_to(screen)
+    demo.settle()
+    views = [
+        each
+        for each in demo.desk.in_view.findChildren(QAbstractItemView)
+        if each.isVisible() and not isinstance(each, QHeaderView)
+    ]
+    for view in (each for each in views if each.model().rowCount()):
+        at = view.visualRect(view.model().index(0, int(view.model().hasIndex(0, 1)))).center()
+        QApplication.sendEvent(
+            view.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, view.viewport().mapToGlobal(at))
+        )
+        menu = QApplication.activePopupWidget()
+        assert menu, view.accessibleName()
+        assert any(action.isEnabled() and action.text() for action in menu.actions())
+        menu.close()
+    assert views
+
+
+@pytest.mark.parametrize(
+    ("screen", "empty", "page"),
+    [
+        ("fight", "Nobody is in this fight yet", "Running a fight"),
+        ("encounters", "Nobody is in it yet", "Encounters"),
+        ("bestiary", "The bestiary is empty", "The bestiary"),
+        ("party", "The party is empty", "The party"),
+        ("rules", "This campaign", "The Rules screen"),
+    ],
+)
+def test_an_empty_screen_says_what_to_do_and_f1_opens_its_page(gm, screen, empty, page):
+    gm.desk.turn_to(screen)
+    gm.settle()
+    assert empty in gm.shown_text(gm.desk.in_view)
+    gm.press("F1")
+    assert gm.dialog.contents.currentItem().text() == page

@@ -1,0 +1,100 @@
+import pytest
+from PySide6.QtWidgets import QPushButton
+
+from gritkeeper.rulesets import RULESETS
+from gritkeeper.ui.menus import TABLE
+from gritkeeper.ui.palette import entries
+from gritkeeper.ui.tabs import SCREENS
+
+
+def run(gm, typed):
+    gm.press("Ctrl+K")
+    gm.type(typed)
+    gm.press("Return")
+
+
+def rebind(gm, command, *keys):
+    gm.press("?")
+    gm.type(command)
+    gm.press("Return", *keys)
+
+
+def test_the_palette_runs_commands_and_buttons_selects_and_travels(demo):
+    run(demo, "next t")
+    assert demo.active == "Slag Hound 1"
+    run(demo, "tams")
+    run(demo, "make whoel")
+    assert demo.pools("Tamsin").hits == 8
+    run(demo, "repair")
+    assert demo.dialog.windowTitle().startswith("Repair and heal")
+    demo.press("Escape")
+    run(demo, "new statb")
+    assert (demo.desk.in_view.name, "New creature" in demo.bestiary) == ("bestiary", True)
+    run(demo, "toll gate")  # from within a text field
+    assert (demo.desk.in_view.name, demo.fight.heading.name) == ("fight", "The Toll Gate (Armor Points)")
+
+
+def test_the_palette_does_nothing_when_nothing_fits(demo):
+    done = demo.encounter.done
+    run(demo, "zzzz")
+    assert (demo.dialog.nothing.isVisible(), demo.encounter.done) == (True, done)
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_the_palette_has_every_action_that_can_be_done(demo, screen):
+    demo.desk.turn_to(screen)
+    demo.settle()
+    offered = {entry.name for entry in entries(demo.desk)}
+    can = {each.text() for id_, each in demo.desk.actions.by_id.items() if each.isEnabled() and id_ != "palette"}
+    assert can <= offered
+    assert "" not in offered
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_any_condition_is_applied_for_one_turn_in_four_presses(demo, ruleset):
+    demo.encounter.turn_to(list(RULESETS).index(ruleset) + 1)
+    who = demo.screen.subject
+    demo.press("C")
+    listed = [each.text().split(" · ") for each in demo.dialog.findChildren(QPushButton) if " · " in each.text()]
+    demo.press("Escape")
+    game = demo.encounter.game(who)
+    assert {name for name, _ in listed} == {kind.name for kind in game.catalogue}
+    for name, code in listed:
+        if not game.condition_kind(name).lacks(None, None):
+            demo.press(*(presses := ["C", *code, "Shift+Return"]))
+            assert len(presses) == 4
+            assert (name, 1) in [(each.name, each.turns_left) for each in demo.fight.borne[who].conditions]
+            demo.press("Ctrl+Z")
+
+
+def test_the_list_has_every_action(demo):
+    demo.press("?")
+    rows = demo.rows(demo.dialog.listing)
+    assert ["Next turn", "Fight", "N"] in rows
+    assert {row[0] for row in rows} >= {action.label.rstrip("…") for action in TABLE}
+
+
+def test_a_rebound_key_works_is_shown_and_survives_a_restart(start):
+    gm = start()
+    rebind(gm, "add cond", "Q", "Escape")
+    assert "Add (Q)" in [each.text() for each in gm.screen.findChildren(QPushButton)]
+    gm = start()
+    gm.press("C")
+    assert gm.dialog is None
+    gm.press("Q")
+    assert gm.dialog.windowTitle() == "Condition on Hive Queen"
+    gm.press("Escape", "?")
+    gm.tool("Reset them all", gm.dialog)
+    gm.press("Escape", "C")
+    assert gm.dialog.windowTitle() == "Condition on Hive Queen"
+
+
+def test_a_key_in_use_is_taken_only_on_enter_and_one_for_typing_is_refused(demo):
+    rebind(demo, "next t", "7")
+    assert demo.dialog.refusal.text() == "7 starts typing damage. Press another."
+    demo.press("J")
+    assert "“Select next”" in demo.dialog.refusal.text()
+    demo.press("Escape")
+    assert demo.window.preferences.keys == []
+    demo.press("Return", "J", "Return", "Escape", "J")
+    assert (demo.active, demo.screen.inspector.name.text()) == ("Slag Hound 1", "Hive Queen")
