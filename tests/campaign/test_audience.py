@@ -125,3 +125,48 @@ def test_a_moment_names_nobody_unseen(table):
     assert moment("Queen", 3, by="Stalker").said == "It"
     assert moment("Queen", 99, by="Orla").word == "down"
     assert moment("Stalker", 3, by="Orla") is None
+
+
+def test_removing_whoever_acted_before_a_hidden_turn_leaves_nobody_acting(table):
+    table.add("Ana", "Orc", "Stalker", "Rat", "Rat")
+    table.place("Stalker", hidden=True)
+    table.place("Rat 1", "Rat 2", grouped=True)
+    table.begin()
+    table.next_turns()
+    table.remove("Orc")
+    assert turn(table) == (1, [], ["Rat × 2"])
+
+
+def test_hiding_whoever_acted_before_a_hidden_turn_does_not_turn_the_clock_back(table):
+    table.add("Dragon", "Stalker", "Ana")
+    table.place("Stalker", hidden=True)
+    table.begin()
+    table.next_turns()
+    table.place("Dragon", hidden=True)
+    assert turn(table) == (1, [], ["Ana"])
+
+
+def test_a_fallen_member_does_not_give_away_its_hidden_groups_turn(table):
+    table.add("Ana", "Orc", "Stalker", "Bo")
+    table.place("Orc", "Stalker", grouped=True)
+    table.place("Stalker", hidden=True)
+    table.begin()
+    table.hit("Orc", 99)
+    before = audience(table).view()
+    assert (table.next_turns(), audience(table).view()) == (["Stalker"], before)
+
+
+def test_a_group_shows_the_meter_that_is_being_filled(table):
+    table.add("Rat", "Rat", grit=5)
+    table.place("Rat 1", "Rat 2", grouped=True)
+    table.hit("Rat 2", 4)
+    assert told(table) == ["Rat × 2: Grit 4 of 5; 2 standing"]
+
+
+def test_no_part_of_a_secret_name_is_in_a_condition_or_a_label(table):
+    table.enter("typed-damage", "Count Strahd", "Burning one", hp=9, ablative=[{"name": "Strahd's ward", "value": 5}])
+    table.place("Count Strahd", alias="Stranger")
+    table.place("Burning one", hidden=True)
+    table.afflict("Count Strahd", "Burning", amount=2)
+    table.afflict("Count Strahd", "Cursed by count strahd")
+    assert told(table) == ["Stranger: someone's ward 5 of 5; Unhurt; Burning 2; Cursed by someone"]

@@ -51,6 +51,18 @@ def test_a_reference_has_this_campaigns_house_rules(table, printed):
     assert "90 (changed)" in typed
 
 
+def test_what_would_change_the_next_hit_is_on_paper(table, printed):
+    table.add("Boss", grit=8)
+    table.hit("Boss", 1, explosions=2)
+    table.enter("armor-thresholds", "Troll", evasion=6, light=4, heavy=7, vulnerable=["fire"])
+    [page] = printed(printouts.encounter_sheet(table.encounter, blank=False))
+    assert ("Grit 1/8 → 6" in page, "Vulnerable to fire" in page) == (True, True)
+    assert (
+        "Burning Ticks the amount that you set, as fire."
+        in printed(printouts.rules_reference(table.campaign, ["typed-damage"]))[0]
+    )
+
+
 def test_a_handout_holds_no_secrets(table, printed):
     table.add("Ana", side="party", hits=9, notes="Cursed")
     table.add("Strahd", hits=137, grit=6, dr=3, notes="Sunlight", attacks=[{"name": "Fangs", "damage": "1"}])

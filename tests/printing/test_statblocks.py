@@ -132,3 +132,10 @@ def test_a_pdf_that_is_abandoned_or_fails_replaces_nothing(table, tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.glob("good*")] == [("good.pdf", "good")]
     with pytest.raises(PrintError, match=r"Could not write .*nowhere"):
         list(write_pdf(tmp_path / "nowhere" / "out.pdf", "A4", "", everyone(table).pages(size_of("A4"))))
+
+
+@BOTH
+def test_notes_that_run_over_pages_lose_no_word(table, printed, layout):
+    words = [f"n{number:05}" for number in range(2800)]
+    table.add("Sage", notes=" ".join(words))
+    assert sorted(set(re.findall("n[0-9]{5}", " ".join(printed(everyone(table, layout)))))) == words

@@ -149,7 +149,8 @@ def is_clipped(widget, top):
 def test_every_control_has_a_name_and_nothing_is_clipped(demo):
     faults = []
     for page, top in pages(demo):
-        demo.settle()
+        for _ in range(6):  # layouts settle over several passes of the event loop
+            QApplication.processEvents()
         assert (page, top.width() <= 1280, top.height() <= 720) == (page, True, True)
         for widget in (each for each in top.findChildren(QWidget) if each.isVisible() and each.window() is top):
             name = QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)

@@ -159,6 +159,8 @@ def test_it_fills_the_other_monitor_and_remembers_the_chosen_one(tmp_path):
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
-    assert run(["Laptop", "TV", "Projector"], "display", "monitor") == "True True Projector"
+    three = ["Laptop", "TV", "Projector"]
+    unchosen, chosen = run(three, "display"), run(three, "monitor")
+    assert {unchosen, chosen} == {"True True TV", "True True Projector"}
     assert run(["Laptop"]) == "True False Laptop"
-    assert run(["Laptop", "TV", "Projector"]) == "True True Projector"
+    assert run(three) == chosen

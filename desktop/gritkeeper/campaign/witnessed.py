@@ -1,17 +1,22 @@
 """A fight as the players have witnessed it: a hidden combatant's turn has not begun, as far as they can tell."""
 
-from dataclasses import replace
-
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.records import Change, restored
-from gritkeeper.domain.values import but
+from gritkeeper.domain.rules import Games
 from gritkeeper.rulesets import RULESETS
 
 
-def is_secret_turn(fight: Fight) -> bool:
-    acting = [who for who in fight.profiles if fight.is_acting(who)]
-    return bool(acting) and not any(map(fight.is_in_sight, acting))
+def is_secret_turn(fight: Fight, games: Games) -> bool:
+    """A fallen enemy in sight is no cover for the hidden rest of its group, since its own turn would pass."""
+
+    def is_cover(who: int) -> bool:
+        profile = fight.profiles[who]
+        return profile.side != "enemy" or not games[profile.ruleset].ruleset.is_down(fight.target(who))
+
+    acting = list(filter(fight.is_acting, fight.profiles))
+    seen = list(filter(fight.is_in_sight, acting))
+    return seen != acting and not any(map(is_cover, seen))
 
 
 def witnessed(encounter: Encounter) -> Fight:
@@ -19,20 +24,14 @@ def witnessed(encounter: Encounter) -> Fight:
 
     It is read from the history, and so is the same after an undo or a restart.
     """
-    fight = encounter.fight
-    for changed in encounter.changes_backwards() if is_secret_turn(fight) else ():
-        if any(_hides(change, fight.turn.active) for change in changed):
-            return replace(fight, turn=but(fight.turn, active=None))  # they saw this turn begin
+    fight = past = encounter.fight
+    for changed in encounter.changes_backwards() if is_secret_turn(fight, encounter.games) else ():
+        past = restored(past, [change.old for change in changed], RULESETS)
         if any(change.kind == "turn" for change in changed):
             fight = restored(fight, [change.old for change in changed if _came_with_the_turn(change, fight)], RULESETS)
-            if not is_secret_turn(fight):
-                break
+        if not is_secret_turn(past, encounter.games):
+            break
     return fight
-
-
-def _hides(change: Change, who: int | None) -> bool:
-    before, after = change.before, change.after
-    return (change.kind, change.who) == ("seats", who) and bool(before and after and after["hidden"] > before["hidden"])
 
 
 def _came_with_the_turn(change: Change, fight: Fight) -> bool:

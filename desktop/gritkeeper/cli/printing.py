@@ -61,12 +61,14 @@ def print_to_pdf(options: Namespace) -> int:
     paper = (options.paper or usual_paper()).capitalize()
     try:
         with closing(open_campaign(options.campaign)) as campaign:
-            if options.pdf.suffix.lower() == SUFFIX or options.pdf.resolve() == options.campaign.resolve():
+            if options.pdf.suffix.lower() == SUFFIX or (
+                options.pdf.exists() and options.pdf.samefile(options.campaign)
+            ):
                 raise Refusal(f"{options.pdf} is a campaign's name. Give the PDF another.")
             if not (printout := _printout(campaign, options)).blocks:
                 raise Refusal("There is nobody to print.")
             pages = sum(1 for _ in write_pdf(options.pdf, paper, printout.title, printout.pages(size_of(paper))))
-    except (PrintError, Refusal, StorageError) as error:
+    except (OSError, PrintError, Refusal, StorageError) as error:
         print(error, file=sys.stderr)
         return 2
     print(f"Wrote {counted(pages, 'page')} to {options.pdf}.", file=sys.stderr)

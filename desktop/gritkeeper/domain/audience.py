@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gritkeeper.domain.fight import Fight
-from gritkeeper.domain.gauge import Gauge
+from gritkeeper.domain.gauge import Bar, Gauge
 from gritkeeper.domain.naming import name_of_group, stem
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.receipt import BREAKTHROUGH, Line, Step
 from gritkeeper.domain.rules import Games
+from gritkeeper.domain.values import but
 
+_WORD = re.compile(r"[^\W\d_]{3,}")
 _HURT = ((1, "Unhurt"), (0.5, "Hurt"), (0.25, "Badly hurt"), (0, "Barely standing"))  # from this share of health
 
 
@@ -31,7 +33,7 @@ class Badge(NamedTuple):
 
 @dataclass(frozen=True)
 class Seen:
-    """A combatant, or a group by its first one standing."""
+    """A combatant, or a group by the first one standing that has been touched."""
 
     name: str
     side: Side
@@ -72,11 +74,7 @@ class Audience:
     def __init__(self, fight: Fight, games: Games, disclosure: Disclosure) -> None:
         self._fight, self._games, self._disclosure = fight, games, disclosure
         self._names = _known_as(fight)
-        # Longest first, so that "Goblin chief" is not taken for "Goblin".
-        secrets = {stem(profile.name).casefold() for profile in fight.profiles.values()}
-        secrets -= {stem(name).casefold() for name in self._names.values()}
-        listed = "|".join(map(re.escape, sorted(secrets, key=len, reverse=True)))
-        self._secret_names = re.compile(rf"(?<!\w)({listed})(?!\w)", re.IGNORECASE) if secrets else None
+        self._secret_words = _words(profile.name for profile in fight.profiles.values()) - _words(self._names.values())
 
     def view(self) -> View:
         fight = self._fight
@@ -92,16 +90,16 @@ class Audience:
             self._moment(line, step.call_out)
             for line in lines
             for step in line.receipt
-            if step.call_out and line.who in self._names and self._is_told(line.who, step)
+            if step.call_out and line.who in self._names and self._is_told(line.who, line, step)
         ]
         return max(reversed(moments), key=lambda moment: moment.is_great, default=None)
 
-    def _is_told(self, who: int, step: Step) -> bool:
+    def _is_told(self, who: int, line: Line, step: Step) -> bool:
         if self._is_down(who):  # that is the news, and not the breakthrough on the way
             return step.layer in ("health", None)
-        if self._fight.profiles[who].side != "enemy" or step.layer is None:
+        if self._fight.profiles[who].side != "enemy" or (step.layer is None and line.event != "hit"):
             return True
-        return (self._disclosure.health if step.layer == "health" else self._disclosure.defences) != "nothing"
+        return (self._disclosure.health if step.layer in ("health", None) else self._disclosure.defences) != "nothing"
 
     def _moment(self, line: Line, word: str) -> Moment:
         assert line.who is not None
@@ -110,6 +108,12 @@ class Audience:
 
     def _is_down(self, who: int) -> bool:
         return self._games[self._fight.profiles[who].ruleset].ruleset.is_down(self._fight.target(who))
+
+    def _is_untouched(self, who: int) -> bool:
+        fight, profile = self._fight, self._fight.profiles[who]
+        return not fight.borne[who].conditions and fight.pools[who] == self._games[profile.ruleset].ruleset.whole(
+            profile.stats
+        )
 
     def _next(self, acting: Sequence[int]) -> int | None:
         fight = self._fight
@@ -120,7 +124,7 @@ class Audience:
 
     def _group(self, members: Sequence[int]) -> Seen:
         standing = [who for who in members if not self._is_down(who)]
-        face = self._one((standing or members)[0])
+        face = self._one(min(standing or members, key=self._is_untouched))
         if len(members) == 1:
             return face
         name = name_of_group([self._names[who] for who in members])
@@ -142,7 +146,10 @@ class Audience:
         words = next(word for least, word in _HURT if left >= least) * (health == "words")
         badges = [Badge(warning, warns=True) for warning in ruleset.warnings(target) if health == "numbers"]
         badges += [
-            Badge(self._without_secrets(condition.chip(fight.turn.round)), ticks=bool(condition.tick))
+            Badge(
+                but(condition, name=self._condition_name(who, condition.name)).chip(fight.turn.round),
+                ticks=bool(condition.tick),
+            )
             for condition in target.conditions
             if not (is_foe and condition.payload)  # a timed ability is one of its stats
         ]
@@ -150,7 +157,7 @@ class Audience:
             name=self._names[who],
             side=profile.side,
             ruleset=profile.ruleset,
-            gauges=tuple(filter(is_told, ruleset.gauges(target))),
+            gauges=tuple(self._labelled(gauge) for gauge in ruleset.gauges(target) if is_told(gauge)),
             state=ruleset.down_word if down else words,
             reminder="" if down or defences == "nothing" else ruleset.reminder(target),
             badges=tuple(badges),
@@ -159,20 +166,39 @@ class Audience:
             dire=bool(words) and left < _HURT[1][0],
         )
 
+    def _condition_name(self, who: int, name: str) -> str:
+        game = self._games[self._fight.profiles[who].ruleset]
+        return name if game.condition_kind(name) in game.catalogue else self._without_secrets(name)
+
+    def _labelled(self, gauge: Gauge) -> Gauge:
+        """Only an outer pool has a name that the GM chose."""
+        return (
+            replace(gauge, label=self._without_secrets(gauge.label))
+            if gauge.layer == "guard" and isinstance(gauge, Bar)
+            else gauge
+        )
+
     def _without_secrets(self, text: str) -> str:
-        """For a condition such as "Charmed by Strahd"."""
-        return self._secret_names.sub("someone", text) if self._secret_names else text
+        """For such as "Charmed by Strahd"."""
+        masked = _WORD.sub(lambda word: "someone" if word[0].casefold() in self._secret_words else word[0], text)
+        return re.sub("someone( someone)+", "someone", masked)
+
+
+def _words(names: Iterable[str]) -> set[str]:
+    return {word.casefold() for name in names for word in _WORD.findall(name)} - {"the", "and"}
 
 
 def _known_as(fight: Fight) -> dict[int, str]:
-    """Those in sight, in turn order. One who is alone under its name loses its number, which would tell of others."""
-    in_sight = list(filter(fight.is_in_sight, fight.lineup))
+    """Those in sight, in turn order. One who is alone under its name loses a number that would tell of others."""
     own = {who: profile.name for who, profile in fight.profiles.items()}
-    called = {who: fight.seats[who].alias or stem(own[who]) for who in in_sight}
-    sharing = Counter(called.values())
-    unseen = {stem(own[who]) for who in own if who not in called or fight.seats[who].alias}
-    return {
-        who: name
-        + own[who].removeprefix(stem(own[who])) * (sharing[name] > 1 or not (fight.seats[who].alias or name in unseen))
-        for who, name in called.items()
-    }
+    sharing: dict[str, list[int]] = {}
+    for who in filter(fight.is_in_sight, sorted(own)):
+        sharing.setdefault(fight.seats[who].alias or stem(own[who]), []).append(who)
+    kinds, known = Counter(map(stem, own.values())), {}
+    for name, several in sharing.items():
+        are_alike = len({stem(own[who]) for who in several}) == 1
+        for at, who in enumerate(several, 1):
+            number = own[who].removeprefix(stem(own[who])) if are_alike else f" {at}"
+            is_telling = fight.seats[who].alias or kinds[name] > 1 or number == " 1"
+            known[who] = name if len(several) == 1 and is_telling else name + number
+    return {who: known[who] for who in fight.lineup if who in known}

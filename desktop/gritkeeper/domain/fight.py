@@ -124,7 +124,7 @@ class Fight:
         active, group = self.turn.active, self.seats[who].group
         if active is None or group is None or who == active:
             return who == active
-        return self.seats[active].group == group and self.has_acted(who)
+        return active in self.seats and self.seats[active].group == group and self.has_acted(who)
 
     def is_in_sight(self, who: int) -> bool:
         """Of the players."""

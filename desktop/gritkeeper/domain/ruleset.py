@@ -41,6 +41,7 @@ class Fact(NamedTuple):
     name: str
     text: str
     deed: Deed | None = None
+    bears_on_hits: bool = False  # so the encounter sheet has it
 
 
 class Section(NamedTuple):

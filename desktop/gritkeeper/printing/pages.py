@@ -144,6 +144,7 @@ def write_pdf(path: Path, paper: str, title: str, pages: Iterable[Page]) -> Iter
         yield from paint(writer, title, pages)
         if file.commit():
             return
+        raise PrintError(f"Could not write all of {path}. Is the disk full?")
     raise PrintError(f"Could not write {path}: {file.errorString()}.")
 
 

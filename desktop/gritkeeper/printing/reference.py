@@ -44,8 +44,12 @@ def _in_words(value: Any, field: FieldInfo) -> str:
 
 
 def condition_fact(kind: ConditionKind) -> Fact:
-    amount = "its amount" if kind.tick is None else kind.tick
-    ticks = f"Ticks {amount} {kind.type or ''}".strip() * (kind.tick is not None or bool(kind.type))
+    dealt = (
+        f"{kind.tick} {kind.type or ''}".strip()
+        if kind.tick
+        else "the amount that you set" + f", as {kind.type}" * bool(kind.type)
+    )
+    ticks = f"Ticks {dealt}" * (kind.tick is not None or bool(kind.type))
     ends = (
         f"Lasts {counted(kind.turns, 'turn')}"
         if kind.turns

@@ -28,7 +28,7 @@ class Row(NamedTuple):
     figures: str
     tracks: Sequence[Track]
     conditions: Sequence[str]
-    attacks: Sequence[Fact] = ()
+    facts: Sequence[Fact] = ()
     portrait: Portrait | None = None
 
 
@@ -40,6 +40,8 @@ def _track(gauge: Gauge) -> Track:
     fills = isinstance(gauge, Pips) or (isinstance(gauge, Boxes) and gauge.harm)
     ticked = min(gauge.full, gauge.value if fills else gauge.full - gauge.value)
     count = f"{gauge.value}/{gauge.full}" if ticked else str(gauge.full)
+    if isinstance(gauge, Pips) and gauge.next_full != gauge.full:
+        count += f" → {gauge.next_full}"
     if gauge.full > MOST_BOXES:
         return Track(gauge.label, count, "→ ____ " * 5)
     done, to_do = "●○" if isinstance(gauge, Pips) else "■□"
@@ -64,7 +66,7 @@ def round_boxes(round_: int) -> str:
 
 
 def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
-    """Attacks are given once for each kind of creature."""
+    """Attacks and resistances are given once for each kind of creature."""
     fight, described = scene.fight, set()
     for who in fight.lineup:
         profile, seat, ruleset, target = (
@@ -77,9 +79,13 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
             target = replace(target, pools=ruleset.whole(profile.stats), conditions=())
         kind = (profile.stats, profile.attacks)
         attacks = [attack_fact(ruleset, profile, attack) for attack in profile.attacks if kind not in described]
-        described.add(kind)
         if len(attacks) > _MOST_ATTACKS:
             attacks[_MOST_ATTACKS - 1 :] = [Fact("", f"and {len(attacks) - _MOST_ATTACKS + 1} more: see its statblock")]
+        if kind not in described:
+            attacks += [
+                fact for section in ruleset.sections(profile.stats) for fact in section.facts if fact.bears_on_hits
+            ]
+        described.add(kind)
         notes = (
             ruleset.down_word if ruleset.is_down(target) else profile.standing,
             "hidden" * seat.hidden,

@@ -48,7 +48,7 @@ def attack_note(attack: PointsAttack) -> str:
 def sections(stats: Stats) -> tuple[Section, ...]:
     facts = [
         Fact("Saves", " · ".join(f"{ability}\u00a0{stats.save(ability):+}" for ability in get_args(Ability))),
-        Fact("Resists", ", ".join(stats.resist)),
+        Fact("Resists", ", ".join(stats.resist), bears_on_hits=True),
         Fact("Shield", f"{stats.shield_ap} of the AP" if stats.shield_ap else ""),
         Fact("Each hour", f"rests {hourly(stats.con)} HP, or mends {hourly(stats.fine_motor)} AP"),
     ]

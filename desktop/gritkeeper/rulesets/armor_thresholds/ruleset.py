@@ -116,5 +116,8 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         lists = {"Resists": stats.resist, "Vulnerable to": stats.vulnerable, "Immune to": stats.immune}
         return (
             Section("Damage", [Fact("", bands)]),
-            Section("Damage types", [Fact(name, ", ".join(types)) for name, types in lists.items() if types]),
+            Section(
+                "Damage types",
+                [Fact(name, ", ".join(types), bears_on_hits=True) for name, types in lists.items() if types],
+            ),
         )

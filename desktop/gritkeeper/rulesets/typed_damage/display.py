@@ -55,7 +55,10 @@ def advice(house: House, stats: Stats) -> tuple[str, ...]:
 
 
 def _by_type(house: House, abilities: list[Ability]) -> Section:
-    return Section("By type", [Fact(type_, str(meets)) for type_, meets in interactions(house, abilities).items()])
+    return Section(
+        "By type",
+        [Fact(type_, str(meets), bears_on_hits=True) for type_, meets in interactions(house, abilities).items()],
+    )
 
 
 def _fact(ability: Ability) -> Fact:

@@ -104,9 +104,7 @@ def is_unconscious(target: TypedTarget) -> bool:
 
 class House(Value):
     cap: Annotated[Percent, Ask("Cap on resistance and deflection, %", width=3)] = 75
-    ablative_stops_all: Annotated[Flag, Ask("What ablative armor soaks entirely does not deal the minimum of 1")] = (
-        False
-    )
+    ablative_stops_all: Annotated[Flag, Ask("A hit that ablative armor soaks entirely deals 0, and not 1")] = False
 
 
 class AttackRoll(Damage):

@@ -27,7 +27,7 @@ LAYOUTS = {
     "Cards": "Nine to a page, with cut marks. At 100% they fit poker sleeves.",
     "Encounter sheet": "The turn order, with boxes to tick.",
     "Rules reference": "A game on one page, with its conditions and your house rules.",
-    "Player handout": "What the player display would show, and no more.",
+    "Player handout": "Who is in the encounter, with boxes, and with no secrets.",
 }
 _MOST_PREVIEWED = 8
 _STATES = ("As the fight stands", "Blank")

@@ -88,13 +88,14 @@ def _figures(painter: QPainter, x: int, middle: int, right: int, figures: list[t
         (s for s in (32, 28) if sum(text_width(text, s, STRONG) + 22 for text, _ in figures) - 22 <= right - x),
         SMALLEST_TEXT,
     )
-    # Health is last, and is the one that must not be cut.
-    for at, (text, colour) in enumerate(figures):
-        kept = text_width(figures[-1][0], size, STRONG) + 12 if at + 1 < len(figures) else 0
-        if not at or not kept or x + text_width(text, size, STRONG) <= right - kept:
-            x = write(painter, x, middle, right - kept, text, colour, size, STRONG) + (
-                22 if size > SMALLEST_TEXT else 13
-            )
+    gap, shown = 22 if size > SMALLEST_TEXT else 13, figures
+    # Health is last, and is the one that must not be left out.
+    for kept in range(len(figures) - 2, -1, -1):
+        if sum(text_width(text, size, STRONG) + gap for text, _ in shown) - gap <= right - x:
+            break
+        shown = [*figures[:kept], (f"+{len(figures) - 1 - kept}", "muted"), figures[-1]]
+    for text, colour in shown:
+        x = write(painter, x, middle, right, text, colour, size, STRONG) + gap
 
 
 def _meter(painter: QPainter, line: QRect, gauge: Gauge) -> None:
@@ -126,16 +127,10 @@ def _meter(painter: QPainter, line: QRect, gauge: Gauge) -> None:
         width = pitch * pips - 5
         for at in range(pips):
             pip = QRect(x + at * pitch, line.top(), pitch - 5, _METER)
-            if at >= gauge.full:
-                box(painter, pip, None, 6, pen("faint", 2, dashed=True))
-            else:
-                box(
-                    painter,
-                    pip,
-                    fill_of(colour) if at < gauge.value else unfilled(),
-                    6,
-                    None if at < gauge.value else pen("faint", 1.5),
-                )
+            gone, going = at >= gauge.full, isinstance(gauge, Pips) and at >= gauge.next_full
+            fill = None if gone else fill_of(colour) if at < gauge.value else unfilled()
+            edge = pen("faint" if gone else "text", 2, dashed=True) if gone or going else pen("faint", 1.5)
+            box(painter, pip, fill, 6, edge if gone or going or at >= gauge.value else None)
     write(painter, x + width + 12, middle, line.right() + 8, count, "alert" if broken else "text", 34, BOLD)
 
 

@@ -56,7 +56,6 @@ class PlayerDisplay(QWidget):
         super().__init__()
         self.setWindowTitle("Player display")
         self.setAccessibleName("Player display")
-        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setMinimumSize(320, 180)
@@ -118,7 +117,7 @@ class PlayerDisplay(QWidget):
             write_fitted(painter, x, middle, right - 44, f"▶ {acting}", "guard", 72, BOLD)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_F11 or (event.key() == Qt.Key.Key_Escape and self.isFullScreen()):
+        if event.key() == Qt.Key.Key_Escape:
             self.place_asked.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

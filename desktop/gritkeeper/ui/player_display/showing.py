@@ -50,19 +50,25 @@ class Showing(QObject):
         if not self.display.isVisible():
             return
         encounter, preferences = self._campaign.encounter, self._preferences
-        fight = witnessed(encounter)
-        audience = Audience(fight, encounter.games, Disclosure(preferences.enemy_health, preferences.enemy_defences))
+        audience = Audience(
+            witnessed(encounter), encounter.games, Disclosure(preferences.enemy_health, preferences.enemy_defences)
+        )
         view = audience.view()
-        if not fight.begun:  # the GM is still choosing whom they will meet
+        if not encounter.fight.begun:  # the GM is still choosing whom they will meet
             view = replace(view, seen=tuple(seen for seen in view.seen if seen.side == "party"))
         held, read = self.display.portraits, self._campaign.statblocks.portrait
         wanted = {seen.portrait for seen in view.seen if seen.portrait}
         self.display.show_view(view, {key: held.get(key) or QImage.fromData(read(key) or b"") for key in wanted})
-        is_held_back = is_secret_turn(encounter.fight) and encounter.fight.turn != self._turn
+        is_held_back = is_secret_turn(encounter.fight, encounter.games) and encounter.fight.turn != self._turn
         self._turn = encounter.fight.turn
         if update.how in ("undone", "opened"):
             self.display.call_out(None)
-        elif update.how != "revised" and fight.begun and not is_held_back and (moment := audience.moment(update.lines)):
+        elif (
+            update.how != "revised"
+            and encounter.fight.begun
+            and not is_held_back
+            and (moment := audience.moment(update.lines))
+        ):
             self.display.call_out(moment, preferences.animation)
 
     def _follow_preference(self, name: str) -> None:
@@ -125,18 +131,22 @@ class Showing(QObject):
         # Made anew: not every system will move a window that has filled a screen.
         self._put_away()
         display.destroy()
+        # It takes the keys only where it covers the GM's own window, so that Esc brings theirs back.
+        covers = screen is self._window.screen()
+        display.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, not covers)
+        display.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not covers)
         display.setWindowState(Qt.WindowState.WindowNoState)
         if screen:
             display.setScreen(screen)
             display.setGeometry(screen.geometry())
-            display.showFullScreen()
+            display.setWindowState(Qt.WindowState.WindowFullScreen)
         else:
             if not display.restoreGeometry(QByteArray.fromHex(self._preferences.display_geometry.encode())):
                 room = self._window.screen().availableGeometry()
                 display.setGeometry(QRect(room.center() - QPoint(20, 20), room.size() * 0.5))
-            display.show()
-        # Where it covers the GM's own window, it takes the keys, so that Esc brings theirs back.
-        (display if screen is self._window.screen() else self._window).activateWindow()
+        display.show()
+        if covers:
+            display.activateWindow()
 
     def _offer_menu(self, at: QPoint) -> None:
         menu = passing_menu(self.display)
