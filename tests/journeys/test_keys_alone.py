@@ -57,3 +57,21 @@ def test_three_rounds_from_building_to_printing(app, table, tmp_path):
     assert all(
         text in page for text in ("Round ■■■□□", "The nest", "15 Vex", "HITS 22/30", "▶ Stalker", "hidden", "HITS 6/12")
     )
+
+
+def test_a_key_is_rebound_and_the_player_display_leaves_the_keys_with_the_gm(app, table):
+    table.add("Ogre", "Imp")
+    table.begin()
+    table.campaign.close()
+    with app.started(table.campaign.path):
+        for keys, front in (
+            ("key question", "Keys"),
+            ("type next", "Keys"),
+            ("key Down Return", "Next turn"),
+            ("key y", "Keys"),
+            ("key Escape", MAIN),
+        ):
+            app.xdotool(keys)
+            app.shows(lambda seen, front=front: seen["front"] == front)
+        app.xdotool("key F5 sleep 1 key y")
+        assert app.shows(lambda seen: seen["turn"] == [1, "Imp"])["front"] == MAIN

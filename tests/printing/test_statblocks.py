@@ -98,7 +98,7 @@ def test_twelve_creatures_lose_nothing_and_one_that_fits_a_page_is_not_split(tab
 
 
 def test_statblocks_stand_in_two_columns_and_cards_nine_to_a_page(table, printed, tmp_path):
-    table.add(*["Grub"] * 10)
+    table.add(*(f"Grub {letter}" for letter in "ABCDEFGHIJ"), "Grub A")
 
     def lefts():
         return [
@@ -106,8 +106,8 @@ def test_statblocks_stand_in_two_columns_and_cards_nine_to_a_page(table, printed
             for page in words_on_pages(tmp_path / "out.pdf")
         ]
 
-    printed(everyone(table))
-    assert lefts() == [2]
+    [page] = printed(everyone(table))
+    assert (lefts(), "Grub A × 2" in page) == ([2], True)
     assert [page.count("Grub") for page in printed(everyone(table, printouts.cards))] == [9, 1]
     assert lefts() == [3, 1]
     marks = next(everyone(table, printouts.cards).pages(size_of("A4"))).lines

@@ -1,5 +1,6 @@
 """Themes, contrast, names for screen readers, and fit."""
 
+import json
 import subprocess
 import sys
 
@@ -78,16 +79,22 @@ def test_the_theme_changes_at_once_follows_the_system_and_is_remembered(start, m
         wear("dark")
 
 
-def test_text_size_scales_the_window_from_the_next_start(own_home):
+def test_text_size_scales_the_window_from_the_next_start_as_far_as_the_screen_has_room(tmp_path):
     script = (
         "from gritkeeper.ui.launch import start; import os; desk = start(None, False); "
         "print(desk.window.devicePixelRatioF(), os.environ.get('QT_SCALE_FACTOR')); "
-        "desk.window.preferences.text_size = 125; desk.close()"
+        "desk.window.preferences.text_size = 150; desk.close()"
     )
-    runs = [
-        subprocess.run([sys.executable, "-c", script], env=environment(), capture_output=True, text=True) for _ in "ab"
-    ]
-    assert [run.stdout for run in runs] == ["1.0 None\n", "1.25 None\n"]
+
+    def scale(width, height):
+        (tmp_path / "screens.json").write_text(json.dumps({"screens": [{"width": width, "height": height}]}))
+        env = environment(QT_QPA_PLATFORM="offscreen:configfile=screens.json")
+        return subprocess.run(
+            [sys.executable, "-c", script], env=env, cwd=tmp_path, capture_output=True, text=True
+        ).stdout
+
+    screens = (1920, 1080), (1920, 1080), (1280, 720), (1120, 630)
+    assert [scale(*each) for each in screens] == ["1.0 None\n", "1.5 None\n", "1.1 None\n", "1.0 None\n"]
 
 
 def test_the_layout_is_remembered(start):

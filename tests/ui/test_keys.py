@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QToolTip
 
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.ui.menus import TABLE
@@ -98,3 +98,30 @@ def test_a_key_in_use_is_taken_only_on_enter_and_one_for_typing_is_refused(demo)
     assert demo.window.preferences.keys == []
     demo.press("Return", "J", "Return", "Escape", "J")
     assert (demo.active, demo.screen.inspector.name.text()) == ("Slag Hound 1", "Hive Queen")
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("burn", "Change Burning 2 on Hive Queen…"),
+        ("rem burn", "Remove Burning 2 from Hive Queen"),
+        ("prone", "Apply Prone…"),
+        ("condition", "Add condition…"),
+        ("pdf", "Print"),
+        ("dark", "Theme"),
+    ],
+)
+def test_the_palettes_first_offer_is_what_was_meant(demo, typed, first):
+    demo.press("Ctrl+K")
+    demo.type(typed)
+    assert demo.rows(demo.dialog.listing)[0][0].startswith(first)
+
+
+def test_a_condition_is_removed_and_a_receipt_read_by_keys(demo):
+    run(demo, "rem burn")
+    assert demo.conditions("Hive Queen") == ["Slowed"]
+    demo.press("7", "Return", "N", "Shift+L", "Down", "Down", "Return")
+    assert "breakthrough" in QToolTip.text()
+    QToolTip.hideText()
+    demo.press("Escape")
+    assert demo.screen.table.hasFocus()

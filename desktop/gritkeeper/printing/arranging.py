@@ -68,10 +68,14 @@ def _faces(cards: Iterable[Card]) -> Iterator[tuple[int, list[Piece]]]:
     """In smaller type if need be. One that still does not fit goes on to more cards."""
     room, corner = _CARD - QSizeF(2 * _CARD_PAD, 2 * _CARD_PAD), QPointF(_CARD_PAD, _CARD_PAD)
     for done, card in enumerate(cards, 1):
-        for pixels in _CARD_TYPE:
-            if _height(document := typeset(card.html(pixels), room.width(), pixels)) <= room.height():
-                yield done, [Piece(document, corner)]
-                break
+        document = typeset(card.html(pixels := _CARD_TYPE[0]), room.width(), pixels)
+        # Setting it is slow, so a size is tried only if it has a chance of fitting.
+        for smaller in _CARD_TYPE[1:]:
+            has_a_chance = _height(document) * (smaller / pixels) ** 1.5 <= room.height() or smaller == _CARD_TYPE[-1]
+            if _height(document) > room.height() and has_a_chance:
+                document = typeset(card.html(pixels := smaller), room.width(), pixels)
+        if _height(document) <= room.height():
+            yield done, [Piece(document, corner)]
         else:
             document.setPageSize(room - QSizeF(0, _CARD_HEAD))
             for part in range(parts := document.pageCount()):

@@ -12,6 +12,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.campaign.witnessed import witnessed
 from gritkeeper.domain.audience import Audience, Disclosure, View
+from gritkeeper.domain.naming import name_of_group, stem
 from gritkeeper.domain.ruleset import Fact, Section
 from gritkeeper.domain.sheet import Sheet
 from gritkeeper.printing import tracking
@@ -40,8 +41,20 @@ class Cast(NamedTuple):
 
 
 def combatants(scene: Scene, several: Sequence[int]) -> Cast:
-    title = f"{scene.campaign.name} · {scene.fight.heading.name}"
-    return Cast(title, len(several), lambda: map(partial(of_combatant, scene), several))
+    """Those who differ only in their numbers share one."""
+    fight, alike = scene.fight, dict[object, list[int]]()
+    for who in several:
+        profile = fight.profiles[who]
+        alike.setdefault((profile.named(stem(profile.name)), fight.pools[who], fight.borne[who]), []).append(who)
+
+    def sheets() -> Iterator[Sheet]:
+        for members in alike.values():
+            sheet = of_combatant(scene, members[0])
+            yield sheet._replace(
+                profile=sheet.profile.named(name_of_group([fight.profiles[who].name for who in members]))
+            )
+
+    return Cast(f"{scene.campaign.name} · {fight.heading.name}", len(alike), sheets)
 
 
 def stored(campaign: Campaign, keys: Sequence[int]) -> Cast:

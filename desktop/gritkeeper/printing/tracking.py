@@ -62,7 +62,7 @@ def _parted(gauges: Iterable[Gauge]) -> tuple[str, list[Track]]:
 
 
 def round_boxes(round_: int) -> str:
-    return _in_fives("■" * min(round_, _ROUNDS) + "□" * (_ROUNDS - round_)) + f" {round_}" * bool(round_)
+    return str(round_) if round_ > _ROUNDS else _in_fives("■" * round_ + "□" * (_ROUNDS - round_))
 
 
 def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
@@ -109,4 +109,7 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
 def handout_row(place: str, seen: Seen, portrait: Portrait | None) -> str:
     under = " · ".join(filter(None, (seen.side.capitalize(), seen.state, seen.reminder)))
     conditions = [badge.text for badge in seen.badges]
-    return rendered("row", row=Row(place, seen.name, under, *_parted(seen.gauges), conditions, portrait=portrait))
+    return rendered(
+        "row",
+        row=Row(place, "▶ " * seen.acting + seen.name, under, *_parted(seen.gauges), conditions, portrait=portrait),
+    )

@@ -69,7 +69,7 @@ class Desk:
         if preferences.screen in SCREENS and preferences.screen != self.in_view.name:
             self.turn_to(preferences.screen)
         if preferences.display_is_open:
-            self.showing.toggle()
+            self.showing.resume()
         self.window.closed.connect(lambda: setattr(preferences, "screen", self.in_view.name))
 
     def restart(self) -> None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QWidget
 
@@ -15,7 +15,7 @@ from gritkeeper.ui.tabs import SCREENS
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, button, down, label, say
 
-_FOR_MOVING = {"Return", "Enter", "Esc", "Tab", "Backtab", "Space", "Backspace", "Menu"}
+_FOR_MOVING = {"Return", "Enter", "Esc", "Tab", "Backtab", "Space", "Backspace", "Menu", "CapsLock"}
 _FOR_MOVING |= {"Up", "Down", "Left", "Right", "Home", "End", "PgUp", "PgDown"}
 
 
@@ -47,7 +47,7 @@ def _objection(key: QKeySequence) -> str:
     if len(bare) == 1 and bare in TYPING:
         return "starts typing damage"
     if bare in _FOR_MOVING:
-        return "is for moving about"
+        return "is needed for moving about and typing"
     return "opens a menu" * any(key == QKeySequence.mnemonic(title) for title in MENUS)
 
 
@@ -139,7 +139,9 @@ class RebindDialog(ChangeDialog):
             say(self.refusal, f"{key.toString(NATIVE)} is the key of {names}, which would lose it.")
             self.confirm.setFocus()
         else:
-            self.accept()
+            # Later: the field signals again as it loses focus, and a dialog closed twice locks the app.
+            self.field.blockSignals(True)
+            QTimer.singleShot(0, self, self.accept)
 
     def submit(self) -> bool:
         self._actions.rebind(self._action, [self.field.keySequence()])

@@ -16,10 +16,9 @@ from PySide6.QtWidgets import QApplication
 from gritkeeper.bundled import resource
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.home import Home
-from gritkeeper.ui.preferences import Preferences
 from gritkeeper.ui.theme import dress
 from gritkeeper.ui.widgets import tell
-from gritkeeper.ui.window import MainWindow
+from gritkeeper.ui.window import MainWindow, sizes_with_room
 
 if TYPE_CHECKING:
     from gritkeeper.ui.desk import Desk
@@ -40,10 +39,11 @@ def run(file: Path | None, demo: bool) -> int:
 
 
 def start(file: Path | None, demo: bool) -> "Desk":
-    own = Home.of_user()
+    app, text_size = _at_a_size_with_room(Home.of_user().preferences.text_size)
+    own = Home.of_user()  # anew, since a change of size ends every Qt object
     home, preferences = None if demo else own, own.preferences
-    app = _application([], preferences)
-    window = MainWindow(home, preferences)
+    dress(app, preferences.theme)
+    window = MainWindow(home, preferences, text_size)
     window.show()
     app.processEvents()
     from gritkeeper.ui.desk import Desk
@@ -59,7 +59,8 @@ def start(file: Path | None, demo: bool) -> "Desk":
 
 
 def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
-    app = _application(["-platform", "offscreen"], Preferences())
+    app = _application(["-platform", "offscreen"])
+    dress(app)
     from gritkeeper.campaign.opening import open_campaign
     from gritkeeper.scenario.demo import demo_campaign
     from gritkeeper.ui.desk import Desk
@@ -83,18 +84,28 @@ def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
     return 0 if saved else 2
 
 
-def _application(qt_arguments: list[str], preferences: Preferences) -> QApplication:
-    is_scaled = preferences.text_size != 100
-    if is_scaled:
-        os.environ["QT_SCALE_FACTOR"] = str(preferences.text_size / 100)
+def _application(qt_arguments: list[str], text_size: int = 100) -> QApplication:
+    if text_size != 100:
+        os.environ["QT_SCALE_FACTOR"] = str(text_size / 100)
     qInstallMessageHandler(_explain_no_display)
     app = QApplication(["gritkeeper", *qt_arguments])
     qInstallMessageHandler(None)
-    if is_scaled:
+    if text_size != 100:
         del os.environ["QT_SCALE_FACTOR"]  # or a restart would inherit it
     app.setApplicationName("Gritkeeper")
-    dress(app, preferences.theme)
     return app
+
+
+def _at_a_size_with_room(wanted: int) -> tuple[QApplication, int]:
+    """Qt must be given its scale before it can say how large the screen is."""
+    app = _application([], wanted)
+    size = min(wanted, sizes_with_room(app.primaryScreen(), wanted)[-1])
+    if size != wanted:
+        app.shutdown()
+        os.environ["QT_SCALE_FACTOR"] = "1"  # Qt would keep the last
+        app = _application([], size)
+        os.environ.pop("QT_SCALE_FACTOR", None)
+    return app, size
 
 
 def _explain_no_display(kind: QtMsgType, _context: QMessageLogContext, _message: str) -> None:

@@ -28,6 +28,7 @@ class Action:
     handler: Callable[["Desk"], object]
     enabled: Callable[["Desk"], object] = lambda desk: True
     relabel: Callable[["Desk"], str] | None = None
+    also: str = ""  # other words that the palette finds it by
     travels: bool = False  # the palette offers it on other screens, and turns to its own
 
 
@@ -107,6 +108,8 @@ def _print(desk: "Desk") -> None:
     from gritkeeper.ui.paper.subjects import subjects_of
 
     suited = {"rules": "Rules reference", "encounters": "Encounter sheet"}.get(desk.in_view.name, "")
+    if desk.in_view.name == "bestiary" and desk.window.preferences.print_layout != "Cards":
+        suited = "Statblocks"
     PrintDialog(desk.window, subjects_of(desk), desk.window.preferences, suited).open()
 
 
@@ -164,7 +167,8 @@ MENUS: dict[str, list[Action | None]] = {
         Action("paste", "Import copied rows…", "Ctrl+V", SCREENS, lambda d: d.errands.paste()),
         Action("starters", "Import our starters…", "", SCREENS, lambda d: d.errands.starters()),
         Action("export", "Export statblocks…", "Ctrl+E", SCREENS, lambda d: d.errands.export()),
-        Action("print", "Print statblocks, cards, sheets, handouts…", "Ctrl+P", SCREENS, _print),
+        Action("print", "Print statblocks, cards, sheets, handouts…", "Ctrl+P", SCREENS, _print,
+               also="pdf paper reference"),
         None,
         Action("quit", "Quit", "Ctrl+Q", SCREENS, lambda d: d.window.close()),
     ],
@@ -271,19 +275,22 @@ MENUS: dict[str, list[Action | None]] = {
         None,
         *(_show(name, f"Ctrl+{at}") for at, name in enumerate(SCREENS, 1)),
         None,
-        Action("display", "Open or close the player display", "F5", SCREENS, lambda d: d.showing.toggle()),
+        Action("display", "Open or close the player display", "F5", SCREENS, lambda d: d.showing.toggle(),
+               also="tv projector"),
         Action("monitor", "Move the player display to another monitor", "Shift+F5", SCREENS,
                lambda d: d.showing.move_on()),
         Action("players", "What the players see…", "", SCREENS, _players),
         None,
         Action("log", "Fold or unfold the log", "L", FIGHT, lambda d: d.screen.log.toggle()),
+        Action("read_log", "Read the log", "Shift+L", FIGHT, lambda d: d.screen.log.read(), also="receipt history"),
         Action("conditions", "Show or hide condition chips", "Shift+C", BOARDS,
                lambda d: d.board.tray.shelf_toggle.click()),
-        Action("appearance", "Theme, text size and animation…", "Ctrl+,", SCREENS, _appearance),
+        Action("appearance", "Theme, text size and animation…", "Ctrl+,", SCREENS, _appearance,
+               also="dark light preferences settings zoom font"),
     ],
     "&Help": [
         Action("manual", "Manual", "F1", SCREENS, partial(_help, "manual")),
-        Action("keys", "Keys…", "?; Ctrl+/", SCREENS, _keys),
+        Action("keys", "Keys…", "?; Ctrl+/", SCREENS, _keys, also="shortcuts rebind keyboard"),
         Action("about", "About Gritkeeper", "", SCREENS, partial(_help, "about")),
     ],
 }

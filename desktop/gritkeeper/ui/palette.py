@@ -17,7 +17,7 @@ from gritkeeper.ui.widgets import ActionButton, down, label
 if TYPE_CHECKING:
     from gritkeeper.ui.desk import Desk
 
-_NEAR_ENOUGH = 78
+_SHORTEST_TYPO, _NEAR_ENOUGH = 6, 82
 
 
 class Entry(NamedTuple):
@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     kind: str
     keys: str
     run: Callable[[], object]
+    also: str = ""  # other words that it is looked for by
 
 
 def _plain(text: str) -> str:
@@ -41,7 +42,7 @@ def _actions(desk: "Desk") -> Iterator[Entry]:
         for action in filter(None, actions):
             made = desk.actions.by_id[action.id]
             if made.isEnabled() and action.id != "palette":
-                yield Entry(_plain(made.text()), _plain(title), desk.actions.keys_of(action), made.trigger)
+                yield Entry(_plain(made.text()), _plain(title), desk.actions.keys_of(action), made.trigger, action.also)
             elif action.travels and desk.in_view.name not in action.where:
                 yield Entry(action.label, _plain(title), "", partial(travel, action))
 
@@ -62,24 +63,49 @@ def _places(desk: "Desk") -> Iterator[Entry]:
             yield Entry(board.scene.fight.profiles[who].name, "Select", "", partial(board.point_out, who))
     for id_, (name, turn) in desk.campaign.outlines().items():
         if not turn.ended and id_ != desk.campaign.encounter.id:
-            yield Entry(name, "Open encounter", "", partial(open_encounter, id_))
+            yield Entry(name, "Open", "", partial(open_encounter, id_))
+
+
+def _conditions(desk: "Desk") -> Iterator[Entry]:
+    if isinstance(board := desk.in_view, Board) and (who := board.inspector.who) is not None:
+        listed, fight = board.inspector.conditions, board.scene.fight
+        for place, condition in enumerate(fight.borne[who].conditions):
+            name = fight.profiles[who].name
+            yield Entry(
+                f"Change {condition.caption} on {name}…", "Condition", "", partial(listed.change_asked.emit, place)
+            )
+            yield Entry(
+                f"Remove {condition.caption} from {name}",
+                "Condition",
+                "",
+                partial(listed.removal_asked.emit, place),
+                "clear end",
+            )
+        for name in board.tray.hand.catalogue:
+            yield Entry(f"Apply {name}…", "Condition", "", partial(board.tray.begin_typing, name))
 
 
 def entries(desk: "Desk") -> list[Entry]:
     actions = list(_actions(desk))
     named = {entry.name.rstrip("…") for entry in actions}
-    return [*actions, *(entry for entry in _buttons(desk) if entry.name.rstrip("…") not in named), *_places(desk)]
+    return [
+        *actions,
+        *(entry for entry in _buttons(desk) if entry.name.rstrip("…") not in named),
+        *_places(desk),
+        *_conditions(desk),
+    ]
 
 
 def _rank(typed: str, entry: Entry) -> float | None:
-    """The lower, the better it fits."""
-    name = entry.name.casefold()
+    """The lower, the better it fits. Undo is not found by what it would undo."""
+    name = entry.name.casefold().rstrip("…")
+    name = name[:4] if name.startswith(("undo ", "redo ")) else name
     if name.startswith(typed):
-        return 0 if name.rstrip("…") == typed else 1
-    for rank, words in enumerate((name.split(), f"{entry.kind.casefold()} {name}".split()), 2):
-        if all(any(word.startswith(start) for word in words) for start in typed.split()):
+        return 0 if name == typed else 2.5 if entry.kind == "Button" else 1
+    for rank, words in enumerate((name, f"{entry.kind.casefold()} {name} {entry.also}"), 2):
+        if all(any(word.startswith(start) for word in words.split()) for start in typed.split()):
             return rank
-    nearness = fuzz.partial_ratio(typed, name) if 3 < len(typed) <= len(name) else 0
+    nearness = fuzz.partial_ratio(typed, name) if _SHORTEST_TYPO <= len(typed) <= len(name) else 0
     return 200 - nearness if nearness >= _NEAR_ENOUGH else None
 
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
 
-from gritkeeper.ui.preferences import DEFENCES, HEALTH, TEXT_SIZES, THEMES
+from gritkeeper.ui.preferences import DEFENCES, HEALTH, THEMES
 from gritkeeper.ui.theme import BOLD, font
 from gritkeeper.ui.widgets import Choice, Item, across, button, down, label
-from gritkeeper.ui.window import SMALLEST
+from gritkeeper.ui.window import sizes_with_room
 
 if TYPE_CHECKING:
     from gritkeeper.ui.desk import Desk
@@ -48,13 +48,9 @@ class _Choices(QDialog):
 class AppearanceDialog(_Choices):
     def __init__(self, desk: "Desk") -> None:
         super().__init__(desk, "Appearance")
-        self._at_start, room = desk.window.text_size, desk.window.screen().availableSize()
-        fitting = (
-            size
-            for size in TEXT_SIZES
-            if (SMALLEST * (size / self._at_start)).boundedTo(room) == SMALLEST * (size / self._at_start)
-        )
-        sizes = sorted({*fitting, 90, 100, self._preferences.text_size})
+        self._at_start = desk.window.text_size
+        self._fitting = sizes_with_room(desk.window.screen(), self._at_start)
+        sizes = sorted({*self._fitting, self._preferences.text_size})
         self.theme = self._preference("Theme", THEMES, "theme")
         self.text_size = self._preference("Text size", {size: f"{size}%" for size in sizes}, "text_size")
         self.animation = QCheckBox("Animate call-outs, here and on the player display")
@@ -69,7 +65,7 @@ class AppearanceDialog(_Choices):
         self._resized()
 
     def _resized(self) -> None:
-        self.restart.setEnabled(self._preferences.text_size != self._at_start)
+        self.restart.setEnabled(min(self._preferences.text_size, self._fitting[-1]) != self._at_start)
 
 
 class PlayersDialog(_Choices):

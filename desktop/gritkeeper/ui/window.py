@@ -3,15 +3,21 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QScreen
 from PySide6.QtWidgets import QMainWindow
 
 from gritkeeper.ui.home import Home
-from gritkeeper.ui.preferences import Preferences
+from gritkeeper.ui.preferences import TEXT_SIZES, Preferences
 from gritkeeper.ui.theme import wear
 from gritkeeper.ui.widgets import label
 
 SMALLEST, _ROOMY = QSize(1100, 600), QSize(1440, 900)
+
+
+def sizes_with_room(screen: QScreen, in_force: int) -> list[int]:
+    """The text sizes at which the window fits it."""
+    room = screen.availableSize() * (in_force / 100)
+    return [size for size in TEXT_SIZES if size <= 100 or room.expandedTo(SMALLEST * (size / 100)) == room]
 
 
 def _files(event: QDropEvent) -> list[Path]:
@@ -22,17 +28,16 @@ class MainWindow(QMainWindow):
     files_dropped = Signal(object)
     closed = Signal()
 
-    def __init__(self, home: Home | None, preferences: Preferences | None = None) -> None:
+    def __init__(self, home: Home | None, preferences: Preferences | None = None, text_size: int = 100) -> None:
         super().__init__()
         self._home = home
         self.preferences = preferences or (home.preferences if home else Preferences())
-        self.text_size = self.preferences.text_size  # it cannot change while the app runs
+        self.text_size = text_size  # it cannot change while the app runs
         self.preferences.changed.connect(self._follow)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_the_system)
         self.setWindowTitle("Gritkeeper")
         self.setAcceptDrops(True)
-        # Never more than the screen, or a text size chosen on a larger one could not be taken back.
-        self.setMinimumSize(SMALLEST.boundedTo(self.screen().availableSize()) if self.text_size > 100 else SMALLEST)
+        self.setMinimumSize(SMALLEST)
         if not (home and self.restoreGeometry(home.geometry())):
             room = self.screen().availableSize()
             self.resize(_ROOMY.boundedTo(room * 0.92))

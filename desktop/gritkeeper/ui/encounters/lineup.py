@@ -169,6 +169,7 @@ class Lineup(Listing[Batch]):
         self.setEditTriggers(QAbstractItemView.EditTrigger.AnyKeyPressed)
         self.clicked.connect(self._open_cell)
         self.activated.connect(self._open_cell)
+        self.setProperty("cells", True)
         self.setAcceptDrops(True)
         self._invitation = invitation("Nobody is in it yet", "Search the bestiary on the right, and press Enter.")
         self.viewport().setLayout(down(self._invitation))

@@ -66,7 +66,7 @@ class EncountersScreen(Screen):
         self.picker = Picker(campaign, lambda: self.encounter, self.action["add"])
         self.notes = LiveForm(Form(EncounterNotes, {}), self._write_notes)
         self._summary = down()
-        hint = shrinkable(label("Click a count, an arrival or an alias to change it.", "muted", font(12)))
+        hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
         remove = button("Remove", self.lineup.remove, "small", "The selected row (Del)")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
         self._editing = holding(tools := across(hint, remove))
@@ -170,8 +170,8 @@ class EncountersScreen(Screen):
         if fight.turn.ended:
             self._summary.addWidget(Summary(self.encounter))
         self._over.setVisible(fight.turn.ended)
-        for part in (self.picker, self._editing):
-            part.setVisible(not fight.turn.ended)
+        self.picker.setVisible(not fight.turn.ended)
+        self._editing.setVisible(bool(fight.profiles) and not fight.turn.ended)
         self.picker.refresh()
         self.changed.emit()
 

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import Scene, Update
@@ -140,6 +140,9 @@ class Board(Screen):
 
     def notice_foot(self) -> QPoint:
         return self.table.mapTo(self, QPoint(self.table.width() // 2, self.table.height()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.table.setFocus() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
 
     def followed(self, update: Update) -> None:
         """The rows are in step with it again."""

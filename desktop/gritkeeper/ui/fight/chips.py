@@ -72,6 +72,10 @@ class Chip(QAbstractButton):
 
 
 class NumberChip(Chip):
+    def __init__(self, text: str, pick_up: Callable[[], Cargo], load: Callable[[], object], tip: str = "") -> None:
+        super().__init__(text, pick_up, load, tip)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # its digits are quicker than a dozen tabs
+
     def sizeHint(self) -> QSize:
         return QSize(HEIGHT + 2, HEIGHT)
 

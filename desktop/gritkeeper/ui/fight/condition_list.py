@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.conditions import Condition
-from gritkeeper.ui.fight.paint import SMOOTH, CellOption, Look, box, condition_chip, write
+from gritkeeper.ui.fight.paint import SMOOTH, CellOption, Look, box, condition_chip, pen, write
 from gritkeeper.ui.fight.rows import look_of
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.theme import COLOUR
@@ -107,7 +107,13 @@ class _ConditionDelegate(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(SMOOTH)
         if option.state & _LIT:
-            box(painter, rect, COLOUR["active"], 6)
+            box(
+                painter,
+                rect,
+                COLOUR["active"],
+                6,
+                pen("armor") if option.state & QStyle.StateFlag.State_HasFocus else None,
+            )
         top, right = rect.top() + 14, rect.right() - _CROSS
         end = condition_chip(painter, rect.left(), top, right, shown.name, shown.look)
         write(painter, end + 9, top, right, shown.effect)
@@ -130,7 +136,6 @@ class ConditionList(QListView):
         self.setAccessibleName("Conditions")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -140,6 +145,9 @@ class ConditionList(QListView):
 
     def _fit(self) -> None:
         self.setFixedHeight(sum(shown.height for shown in self.rows.conditions))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if self.rows.conditions else Qt.FocusPolicy.NoFocus)
+        if self.hasFocus():
+            self.setCurrentIndex(self.rows.index(0))
 
     def event(self, event: QEvent) -> bool:
         # Here Delete means the condition, and not the combatant.

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
+    QStyle,
     QStyledItemDelegate,
     QTableView,
     QToolTip,
@@ -26,6 +27,7 @@ from gritkeeper.ui.theme import COLOUR, caption_font
 from gritkeeper.ui.widgets import across, button, down, passing_menu, tooltip
 
 _PAGE, _LINE, _LINES_SHOWN = 40, 24, 6
+_FOCUSED = QStyle.StateFlag.State_HasFocus
 
 
 def in_a_line(line: Line) -> Phrase:
@@ -94,7 +96,7 @@ class _LogDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
         line, rect = self._model.lines[index.row()][1], option.rect
-        painter.fillRect(rect, COLOUR["ground"])
+        painter.fillRect(rect, COLOUR["selected" if option.state & _FOCUSED else "ground"])
         middle = rect.center().y()
         write(painter, rect.left(), middle, rect.left() + 36, f"R{line.round}" if line.round else "–", "muted", 13)
         write_phrase(painter, rect.left() + 36, middle, rect.right() - 8, in_a_line(line), 13)
@@ -115,7 +117,8 @@ class Log(QWidget):
         view.setAccessibleName("Log")
         view.setFrameShape(QFrame.Shape.NoFrame)
         view.setShowGrid(False)
-        view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        view.setTabKeyNavigation(False)
         view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         view.horizontalHeader().setStretchLastSection(True)
         view.horizontalHeader().hide()
@@ -123,6 +126,7 @@ class Log(QWidget):
         view.verticalHeader().setDefaultSectionSize(_LINE)
         view.verticalHeader().hide()
         view.clicked.connect(self._show_receipt)
+        view.activated.connect(self._show_receipt)
         self._fold = hinted(
             button("", self.toggle, "link"), "Fold or unfold the log{log}. Click a line for its receipt."
         )
@@ -141,6 +145,11 @@ class Log(QWidget):
     def toggle(self) -> None:
         self._preferences.log = "unfolded" if self.folded else "folded"
         self._set_folded(not self.folded)
+
+    def read(self) -> None:
+        self._set_folded(False)
+        self.view.setCurrentIndex(self.model.index(0))
+        self.view.setFocus()
 
     def suit(self, cramped: bool) -> None:
         if self._preferences.log == "suited" and cramped != self.folded:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import pairwise
 from typing import Any, get_args
 
 from pydantic.fields import FieldInfo
@@ -110,6 +111,8 @@ class MarksBar(QWidget):
         for key, (_, ask) in () if crowded else self._fields.items():
             self.inputs[key] = MenuButton(partial(self._offer_values, key), ask.help)
             self._input_row.addWidget(self.inputs[key])
+        for first, second in pairwise((self.attacker_menu, *self.inputs.values())):
+            QWidget.setTabOrder(first, second)
 
     def _offer_values(self, key: str, menu: QMenu) -> None:
         field = self._fields[key][0]

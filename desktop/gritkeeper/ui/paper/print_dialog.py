@@ -133,14 +133,18 @@ class PrintDialog(QDialog):
 
     def ask_pdf(self) -> None:
         folder = Path(self._preferences.pdf_folder)
-        start = free_path(folder if folder.is_absolute() and folder.is_dir() else Path.home(), self._layout, ".pdf")
+        start = free_path(
+            folder if folder.is_absolute() and folder.is_dir() else Path.home(),
+            f"{self._layout} – {self.printout.title}",
+            ".pdf",
+        )
         choose_file(self, "Save as PDF", start, "PDF (*.pdf)", self.save_pdf)
 
     def save_pdf(self, path: Path, pages: Iterable[Page] | None = None) -> None:
         writing = write_pdf(
             path, self.paper.currentText(), self.printout.title, self._pages() if pages is None else pages
         )
-        if self._work("Writing the PDF…", writing, f"Saved {path.name[:60]}"):
+        if self._work("Writing the PDF…", writing, f"Saved {path.name[:60]} in {path.parent.name[:30]}"):
             self._preferences.pdf_folder = str(path.parent)
 
     def _ask_printer(self) -> None:

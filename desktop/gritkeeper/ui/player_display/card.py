@@ -26,7 +26,7 @@ def _is_anything(gauge: Gauge) -> bool:
 
 
 def _meter_of(gauges: list[Gauge]) -> Gauge | None:
-    """The one that the table watches: Grit, else health, else whatever wears down."""
+    """The one that the table watches: pips, else health, else whatever wears down."""
     meters = [gauge for gauge in gauges if isinstance(gauge, Pips | Bar | Boxes)]
     return min(meters, key=lambda gauge: (not isinstance(gauge, Pips), gauge.layer != "health"), default=None)
 

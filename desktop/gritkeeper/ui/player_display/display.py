@@ -3,7 +3,7 @@
 from math import ceil
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QCloseEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.audience import Moment, Seen, View
@@ -61,6 +61,7 @@ class PlayerDisplay(QWidget):
         self.setMinimumSize(320, 180)
         self.view, self.portraits = View(), dict[str, QImage]()
         self.moment: Moment | None = None
+        self._painted: object = None
         self.flash = Flash(self, _CALL_OUT_MS)
         self.flash.moved.connect(self.update)
         self.flash.over.connect(lambda: self.call_out(None))
@@ -79,22 +80,32 @@ class PlayerDisplay(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         scale = min(self.height() / _HIGH, self.width() / _NARROWEST)
         stage = QRect(0, 0, round(self.width() / scale), round(self.height() / scale))
+        # Kept, so that the frames of a call-out leave time for the GM's next hit.
+        if (painted := (self.view, self.size(), self.devicePixelRatioF(), COLOUR["deep"])) != self._painted:
+            self._painted, self._picture = painted, QPixmap(self.size() * self.devicePixelRatioF())
+            self._picture.setDevicePixelRatio(self.devicePixelRatioF())
+            self._picture.fill(COLOUR["deep"])
+            with QPainter(self._picture) as painter:
+                painter.setRenderHints(SMOOTH | QPainter.RenderHint.SmoothPixmapTransform)
+                painter.scale(scale, scale)
+                self._paint_stage(painter, stage)
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), COLOUR["deep"])
-            painter.setRenderHints(SMOOTH | QPainter.RenderHint.SmoothPixmapTransform)
-            painter.scale(scale, scale)
-            shown = shortlist(self.view.seen)
-            self._paint_head(painter, stage, len(self.view.seen) - len(shown))
-            if shown:
-                size, places = grid(len(shown), stage.adjusted(_EDGE, _HEAD, _GAP - _EDGE, _GAP - _EDGE))
-                for seen, place in zip(shown, places, strict=True):
-                    painter.save()
-                    painter.translate(place.topLeft())
-                    painter.scale(size, size)
-                    paint_card(painter, place.size() * (1 / size), seen, self.portraits.get(seen.portrait))
-                    painter.restore()
+            painter.drawPixmap(0, 0, self._picture)
             if self.moment:
+                painter.setRenderHint(SMOOTH)
+                painter.scale(scale, scale)
                 paint_call_out(painter, stage, _HEAD, self.moment, self.flash.left)
+
+    def _paint_stage(self, painter: QPainter, stage: QRect) -> None:
+        shown = shortlist(self.view.seen)
+        self._paint_head(painter, stage, len(self.view.seen) - len(shown))
+        size, places = grid(len(shown), stage.adjusted(_EDGE, _HEAD, _GAP - _EDGE, _GAP - _EDGE)) if shown else (1, [])
+        for seen, place in zip(shown, places, strict=True):
+            painter.save()
+            painter.translate(place.topLeft())
+            painter.scale(size, size)
+            paint_card(painter, place.size() * (1 / size), seen, self.portraits.get(seen.portrait))
+            painter.restore()
 
     def _paint_head(self, painter: QPainter, stage: QRect, left_out: int) -> None:
         view, middle, right = self.view, _HEAD // 2, stage.right() - 2 * _EDGE

@@ -83,6 +83,12 @@ class Showing(QObject):
             self._put_in_place()
             self._project(Update("opened"))
 
+    def resume(self) -> None:
+        """At the start, when it must not cover the GM's own window."""
+        if _monitors().get(self.place) is self._window.screen():
+            self._preferences.monitor = WINDOW
+        self.toggle()
+
     def _close(self) -> None:
         self._preferences.display_is_open = False
         self._put_away()
@@ -112,9 +118,11 @@ class Showing(QObject):
             self._put_in_place()
 
     def move_on(self) -> None:
-        places = list(self.places())
+        """The GM's own monitor is among the stops only if there is no other."""
+        others = [name for name, screen in _monitors().items() if screen is not self._window.screen()]
+        stops = [WINDOW, *(others or _monitors())]
         if self.display.isVisible():
-            self.move_to(places[(places.index(self.place) + 1) % len(places)])
+            self.move_to(stops[(stops.index(self.place) + 1) % len(stops)] if self.place in stops else WINDOW)
         else:
             self.toggle()
 
