@@ -170,6 +170,8 @@ class Lineup(Listing[Batch]):
         self.clicked.connect(self._open_cell)
         self.activated.connect(self._open_cell)
         self.setProperty("cells", True)
+        # At a fractional scale, the outline of the last cell would leave a trace.
+        self.selectionModel().currentChanged.connect(lambda: self.viewport().update())
         self.setAcceptDrops(True)
         self._invitation = invitation("Nobody is in it yet", "Search the bestiary on the right, and press Enter.")
         self.viewport().setLayout(down(self._invitation))
