@@ -1,8 +1,10 @@
-"""Run, test or measure Gritkeeper from a checkout, with nothing installed but Python.
+"""Run, test, measure or build Gritkeeper from a checkout, with nothing installed but Python.
 
 python3 packaging/dev.py run [arguments for gritkeeper]
 python3 packaging/dev.py test [arguments for pytest]
 python3 packaging/dev.py bench [arguments for the benchmark]
+python3 packaging/dev.py build [--no-installer]
+python3 packaging/dev.py wheel
 """
 
 import ctypes
@@ -12,11 +14,12 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent.parent
 PINS = ROOT / "packaging"
 
-# Debian package: the library that shows it is there. Asking dpkg would miss renamed packages.
+# Debian package: a library, a program or a file that shows it is there. Asking dpkg would miss renamed packages.
 QT_LIBRARIES = {
     "libegl1": "libEGL.so.1",
     "libgl1": "libGL.so.1",
@@ -30,27 +33,36 @@ QT_LIBRARIES = {
     "libxcb-keysyms1": "libxcb-keysyms.so.1",
     "libxcb-shape0": "libxcb-shape.so.0",
 }
-TEST_PROGRAMS = {"xvfb": "Xvfb", "xdotool": "xdotool", "openbox": "openbox", "poppler-utils": "pdftotext"}
-TEST_FILES = {
-    "fonts-droid-fallback": "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf"
-}  # for Chinese and Japanese
+FOR_TESTS = {
+    "xvfb": "Xvfb",
+    "xdotool": "xdotool",
+    "openbox": "openbox",
+    "poppler-utils": "pdftotext",
+    "fonts-droid-fallback": "/usr/share/fonts/truetype/droid/DroidSansFallbackFull.ttf",
+}
+FOR_BUILDS = {
+    "binutils": "objdump",
+    "dpkg-dev": "dpkg-shlibdeps",
+    "libcups2": "libcups.so.2",
+    "libgssapi-krb5-2": "libgssapi_krb5.so.2",
+    "libwayland-cursor0": "libwayland-cursor.so.0",
+}
 
 
-def loads(library: str) -> bool:
+def is_there(sign: str) -> bool:
+    if ".so" not in sign:
+        return Path(sign).exists() if sign.startswith("/") else bool(shutil.which(sign))
     try:
-        ctypes.CDLL(library)
+        ctypes.CDLL(sign)
     except OSError:
         return False
     return True
 
 
-def install_system_packages(for_tests: bool) -> None:
+def install_system_packages(more: dict[str, str]) -> None:
     if not shutil.which("apt-get"):
         return
-    missing = [package for package, library in QT_LIBRARIES.items() if not loads(library)]
-    if for_tests:
-        missing += [package for package, program in TEST_PROGRAMS.items() if not shutil.which(program)]
-        missing += [package for package, file in TEST_FILES.items() if not Path(file).exists()]
+    missing = [package for package, sign in (QT_LIBRARIES | more).items() if not is_there(sign)]
     if not find_spec("ensurepip"):
         missing.append(f"python3.{sys.version_info.minor}-venv")
     if not missing:
@@ -63,10 +75,14 @@ def install_system_packages(for_tests: bool) -> None:
         print(f"System packages are missing. Install them with:\n  sudo sh -c '{line}'", file=sys.stderr)
 
 
+def program(environment: Path, name: str) -> Path:
+    return environment / (f"Scripts/{name}.exe" if os.name == "nt" else f"bin/{name}")
+
+
 def environment(name: str, requirements: str) -> Path:
     """The Python of a virtual environment that holds exactly the pinned packages."""
     home = ROOT / ".venvs" / name
-    python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    python = program(home, "python")
     stamp = home / "made-from.txt"
     wanted = "\n".join([sys.version, str(home), *(pins.read_text() for pins in sorted(PINS.glob("*.txt")))])
     if not (python.exists() and stamp.exists() and stamp.read_text() == wanted):
@@ -78,7 +94,7 @@ def environment(name: str, requirements: str) -> Path:
 
 
 def run(arguments: list[str]) -> int:
-    install_system_packages(for_tests=False)
+    install_system_packages({})
     return subprocess.run([environment("run", "requirements.txt"), "-m", "gritkeeper", *arguments]).returncode
 
 
@@ -96,16 +112,37 @@ def bench(arguments: list[str]) -> int:
     return with_test_tools(["-m", "tests.benchmarks", *arguments])
 
 
+def build(arguments: list[str]) -> int:
+    version = f"{sys.version_info.major}.{sys.version_info.minor}"
+    # Debian's own Python comes without the library that a frozen app runs on.
+    library = {f"libpython{version}": f"libpython{version}.so.1.0"} if sys.base_prefix == "/usr" else {}
+    install_system_packages(FOR_BUILDS | library)
+    return subprocess.run([environment("build", "requirements-build.txt"), PINS / "build.py", *arguments]).returncode
+
+
+def wheel(arguments: list[str]) -> int:
+    """Installs the wheel in a clean environment, away from the checkout, and runs its self-test."""
+    install_system_packages({})
+    del os.environ["PYTHONPATH"]
+    with TemporaryDirectory() as folder:
+        home = Path(folder, "environment")
+        subprocess.run([sys.executable, "-m", "venv", home], check=True)
+        pip = [str(program(home, "python")), "-m", "pip", "-q"]
+        subprocess.run([*pip, "wheel", "--no-deps", "-w", folder, ROOT], check=True)
+        subprocess.run([*pip, "install", "-c", PINS / "requirements.txt", *Path(folder).glob("*.whl")], check=True)
+        return subprocess.run([program(home, "gritkeeper"), "--self-test"], cwd=folder).returncode
+
+
 def with_test_tools(*steps: list[str]) -> int:
     """Runs every step, so that one run shows all that is wrong."""
-    install_system_packages(for_tests=True)
+    install_system_packages(FOR_TESTS)
     python = environment("test", "requirements-test.txt")
     results = [subprocess.run([python, *step], cwd=ROOT).returncode for step in steps]
     return int(any(results))
 
 
 def main() -> int:
-    commands = {"run": run, "test": test, "bench": bench}
+    commands = {"run": run, "test": test, "bench": bench, "build": build, "wheel": wheel}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         print(__doc__, file=sys.stderr)
         return 2

@@ -14,7 +14,7 @@ from gritkeeper.cli.commands import COMMANDS
 def _window_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="gritkeeper",
-        usage="%(prog)s [FILE | --demo] [--screenshot OUT.png [--size WxH]]\n"
+        usage="%(prog)s [FILE | --demo | --self-test] [--screenshot OUT.png [--size WxH]]\n"
         "       %(prog)s resolve FILE [--json]\n"
         "       %(prog)s import FILE... --campaign C [--ruleset R]\n"
         "       %(prog)s export --campaign C\n"
@@ -26,6 +26,9 @@ def _window_parser() -> argparse.ArgumentParser:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a .gritkeeper campaign to open")
     source.add_argument("--demo", action="store_true", help="open a fresh demo that is never saved")
+    source.add_argument(
+        "--self-test", action="store_true", help="check that this build has all its parts; touches no user data"
+    )
     parser.add_argument(
         "--screenshot", type=Path, metavar="OUT.png", help="save a picture of the window and exit; needs no display"
     )
@@ -59,6 +62,10 @@ def main(arguments: list[str] | None = None) -> int:
         parser.error("--screenshot needs --demo or a FILE")
     if options.size and not options.screenshot:
         parser.error("--size needs --screenshot")
+    if options.self_test:
+        from gritkeeper.ui.self_test import self_test
+
+        return self_test()
     gc.disable()  # importing makes many objects and no garbage; `start` turns it on again
     from gritkeeper.ui.launch import run, screenshot
 

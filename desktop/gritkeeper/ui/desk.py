@@ -1,11 +1,11 @@
 """Wires the window, the open campaign, its screens and the actions together."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import SUFFIX
@@ -71,6 +71,21 @@ class Desk:
         if preferences.display_is_open:
             self.showing.resume()
         self.window.closed.connect(lambda: setattr(preferences, "screen", self.in_view.name))
+
+    def come_forward(self, file: Path | None) -> None:
+        window = self.window
+        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+        window.raise_()
+        window.activateWindow()
+        if file and not (self.campaign.path and self.campaign.path.resolve() == file.resolve()):
+            self._open_when_free(file)
+
+    def _open_when_free(self, file: Path) -> None:
+        """Not from under a dialog, which may hold what the GM has typed."""
+        if QApplication.activeModalWidget():
+            QTimer.singleShot(200, self.window, partial(self._open_when_free, file))
+        else:
+            self.files.open(file)
 
     def restart(self) -> None:
         self.is_restarting = True

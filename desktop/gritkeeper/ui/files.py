@@ -91,6 +91,10 @@ class Files:
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
+    @property
+    def folder(self) -> Path:
+        return (self._home or Home.of_user()).campaigns
+
     def own_home(self) -> Home:
         """A throwaway demo has none, until the GM turns to a campaign of their own."""
         self._home = self._home or Home.of_user()

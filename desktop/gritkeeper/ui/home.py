@@ -14,7 +14,7 @@ _MOST_RECENT = 10
 
 class Home:
     def __init__(self, campaigns: Path, settings: Path) -> None:
-        self.campaigns = campaigns
+        self.campaigns, self.folder = campaigns, settings.parent
         self.preferences = Preferences(settings)
         self._settings = QSettings(str(settings), QSettings.Format.IniFormat)
 

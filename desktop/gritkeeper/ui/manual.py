@@ -1,15 +1,14 @@
-"""The manual, and About."""
+"""The manual's pages."""
 
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCursor
-from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
-from gritkeeper import __version__
 from gritkeeper.bundled import resource
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.ui.widgets import across, tell
+from gritkeeper.ui.widgets import across
 
 _PAGES = (
     "fight",
@@ -27,11 +26,7 @@ _PAGES = (
 
 
 def show_help(parent: QWidget, page: str) -> None:
-    if page == "about":
-        about = f"Gritkeeper {__version__}\n\nBuilt on Qt and PySide6 (LGPL 3). Set in Inter (Open Font License)."
-        tell(parent, about, QMessageBox.Icon.NoIcon)
-    else:
-        ManualDialog(parent, page).show()
+    ManualDialog(parent, page).show()
 
 
 class ManualDialog(QDialog):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 from gritkeeper.domain.commands.order import ActNow, Delay
@@ -119,10 +118,16 @@ def _copy_image(desk: "Desk") -> None:
     copy_as_image(desk)
 
 
-def _help(page: str, desk: "Desk") -> None:
+def _manual(desk: "Desk") -> None:
     from gritkeeper.ui.manual import show_help
 
-    show_help(desk.window, desk.in_view.name if page == "manual" else page)
+    show_help(desk.window, desk.in_view.name)
+
+
+def _about(desk: "Desk") -> None:
+    from gritkeeper.ui.about import AboutDialog
+
+    AboutDialog(desk.window, desk.files.folder).open()
 
 
 def _keys(desk: "Desk") -> None:
@@ -289,9 +294,9 @@ MENUS: dict[str, list[Action | None]] = {
                also="dark light preferences settings zoom font"),
     ],
     "&Help": [
-        Action("manual", "Manual", "F1", SCREENS, partial(_help, "manual")),
+        Action("manual", "Manual", "F1", SCREENS, _manual),
         Action("keys", "Keys…", "?; Ctrl+/", SCREENS, _keys, also="shortcuts rebind keyboard"),
-        Action("about", "About Gritkeeper", "", SCREENS, partial(_help, "about")),
+        Action("about", "About Gritkeeper", "", SCREENS, _about, also="version licences licenses"),
     ],
 }
 # fmt: on
