@@ -16,6 +16,8 @@ found = Analysis(
     datas=[(ROOT / "resources", "gritkeeper/resources"), (MADE / "licences", "gritkeeper/resources/licences")],
     hiddenimports=hidden_imports(),
     excludes=EXCLUDED_MODULES,
+    # Unpacking is a twentieth of a start. On Windows, a virus scanner makes many small files slower still.
+    noarchive=sys.platform == "linux",
 )
 binaries, datas = ([entry for entry in entries if is_wanted(*entry)] for entries in (found.binaries, found.datas))
 # Qt's hook would load Qt into every worker and command. Only a macOS bundle needs it to find its plugins.

@@ -24,6 +24,10 @@ def draw_icons() -> None:
     with Image.open(MADE / "512.png") as largest:
         largest.save(MADE / "gritkeeper.ico")
         largest.save(MADE / "gritkeeper.icns")
+    with Image.open(MADE / "128.png") as icon:
+        side = Image.new("RGB", (164, 314), "#14161c")  # beside the Windows installer's first page
+        side.paste(icon, (18, 40), icon)
+        side.save(MADE / "side.bmp")
 
 
 def gather_licences() -> None:

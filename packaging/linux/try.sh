@@ -42,7 +42,7 @@ before=$(kept)
 apt_inside reinstall /tmp/gritkeeper.deb
 inside dpkg --purge gritkeeper >/dev/null
 soon "reinstalling and removing leave campaigns and settings alone" test "$before" = "$(kept)"
-soon "and nothing else" test -z "$(find "$JAIL/opt" "$JAIL/usr" "$JAIL/etc" -iname '*gritkeeper*')"
+soon "and nothing else" test ! -e "$JAIL/opt/gritkeeper" -a -z "$(find "$JAIL"/{usr,etc,var} -iname '*gritkeeper*')"
 
 tar -xzf "$ROOT"/dist/*.tar.gz -C "$JAIL/tmp"
 inside /tmp/gritkeeper/gritkeeper --self-test | tail -n 1

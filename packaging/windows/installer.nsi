@@ -30,6 +30,7 @@ VIAddVersionKey LegalCopyright "The Gritkeeper team"
 !include MUI2.nsh
 !include FileFunc.nsh
 !define MUI_ICON "../../build/made/gritkeeper.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "../../build/made/side.bmp"
 !define MUI_UNICON "${MUI_ICON}"
 !define MUI_WELCOMEPAGE_TEXT "This installs Gritkeeper ${VERSION} for you alone. Any campaigns and settings that you have stay as they are."
 !define MUI_FINISHPAGE_RUN "$INSTDIR\gritkeeper.exe"

@@ -57,6 +57,10 @@ printf 'Name,HITS\nOgre,9\n' >"$JAIL$PREFIX/drive_c/foes.csv"
 in_shell gritkeeper import 'C:\foes.csv' --campaign 'C:\My own.gritkeeper' --ruleset grit
 in_shell gritkeeper print --campaign 'C:\users\root\AppData\Local\Gritkeeper\Demo.gritkeeper' --layout sheet --pdf 'C:\sheet.pdf'
 soon "the drag is in the command line's PDF" pdf_has "$JAIL$PREFIX/drive_c/sheet.pdf" "HITS 29/40"
+# Windows reads a user's file types along with the machine's. Wine reads only the machine's.
+for key in .gritkeeper Gritkeeper.Campaign; do
+  windows wine reg copy "HKCU\\Software\\Classes\\$key" "HKLM\\Software\\Classes\\$key" /s /f >/dev/null
+done
 windows wine start 'C:\My own.gritkeeper'
 soon "a campaign opens by its file type" in_front "My own"
 soon "in the same window" test "$(xdotool search --onlyvisible --name Gritkeeper | wc -l)" = 1

@@ -19,7 +19,7 @@ from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.commands.roster import Add, Newcomer
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.theme import dress
-from tests.benchmarks import bestiary, paper
+from tests.benchmarks import bestiary, frozen, paper
 from tests.benchmarks.measuring import Painted, show, timed
 from tests.display import x_display
 from tests.gm import Gm
@@ -97,7 +97,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--starts", type=int, default=15)
     parser.add_argument("--drops", type=int, default=300)
-    parser.add_argument("--only", choices=("starts", "drops", "bestiary", "paper"))
+    parser.add_argument("--only", choices=("starts", "frozen", "drops", "bestiary", "paper"))
     options = parser.parse_args()
     with TemporaryDirectory() as folder, x_display() as display:
         os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")
@@ -106,6 +106,8 @@ def main():
             starts(Path(folder), options.starts)
         app = QApplication([])
         dress(app)
+        if options.only in (None, "frozen"):
+            frozen.measure(Path(folder), options.starts)
         for combatants in (10, 200) if options.only in (None, "drops") else ():
             drops(Path(folder), combatants, options.drops)
         if options.only in (None, "bestiary"):

@@ -25,6 +25,16 @@ def floor(path):
     return window, label
 
 
+def amber(path):
+    """The floor, in a colour that can be seen from outside. It stays until it is ended."""
+    from PySide6.QtGui import QColor, QPalette
+    from PySide6.QtWidgets import QApplication
+
+    window, _ = floor(path)
+    window.setPalette(QPalette(QColor("#f2b138")))
+    sys.exit(QApplication.exec())
+
+
 def app(path):
     from gritkeeper.cli import main  # noqa: F401 (the real command pays for it)
 
@@ -54,5 +64,7 @@ def report_when_painted(widget):
 
 
 if __name__ == "__main__":
-    kept, painted = {"floor": floor, "app": app}[sys.argv[1]](Path(sys.argv[2]) if sys.argv[2:] else None)
+    kept, painted = {"floor": floor, "amber": amber, "app": app}[sys.argv[1]](
+        Path(sys.argv[2]) if sys.argv[2:] else None
+    )
     report_when_painted(painted)

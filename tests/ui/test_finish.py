@@ -39,7 +39,7 @@ ON = {
     "chip": "chip_text",
 }
 DIALOGS = (
-    "palette keys appearance players manual print campaigns new_campaign starters export add edit condition by_hand "
+    "palette keys appearance players manual about print campaigns new_campaign starters export add edit condition by_hand "
     "place line_up end new_encounter"
 )
 

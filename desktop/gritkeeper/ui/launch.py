@@ -25,7 +25,7 @@ from gritkeeper.ui.window import MainWindow
 if TYPE_CHECKING:
     from gritkeeper.ui.desk import Desk
 
-_AFTER_PAINT_MS = 150
+_AFTER_PAINT_MS = 300
 
 
 def run(file: Path | None, demo: bool) -> int:
@@ -51,6 +51,7 @@ def start(file: Path | None, demo: bool) -> "Desk":
     early: list[Path] = []
     app.file_asked.connect(early.append)
     dress(app, own.preferences.theme)
+    app.setWindowIcon(QIcon(str(resource("icons", "gritkeeper.svg"))))
     window = MainWindow(home, own.preferences, app.text_size)
     window.show()
     app.processEvents()
@@ -59,8 +60,6 @@ def start(file: Path | None, demo: bool) -> "Desk":
     desk = Desk(window, home)
     desk.files.open_at_start(early[-1] if early else file)
     app.file_asked.connect(desk.come_forward)
-    # These load libraries that can wait for the first paint.
-    QTimer.singleShot(_AFTER_PAINT_MS, lambda: app.setWindowIcon(QIcon(str(resource("icons", "gritkeeper.svg")))))
     if bell:
         bell.rang.connect(desk.come_forward)
         window.closed.connect(bell.leave)
