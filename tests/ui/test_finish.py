@@ -39,8 +39,8 @@ ON = {
     "chip": "chip_text",
 }
 DIALOGS = (
-    "palette keys appearance players manual about print campaigns new_campaign starters export add edit condition by_hand "
-    "place line_up end new_encounter"
+    "palette keys appearance players manual about print campaigns new_campaign starters export add edit condition "
+    "by_hand place line_up end new_encounter"
 )
 
 
