@@ -15,7 +15,7 @@ from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.commands.roster import Add, Newcomer
 from gritkeeper.domain.hit import total
 from gritkeeper.domain.values import Refusal
-from gritkeeper.printing.statblock import combatant
+from gritkeeper.printing.statblock import of_combatant, statblock_html
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.ui.fight.rows import row_of
 from tests.strategies import ACTS, HITS, HOUSES, draw_command, profiles, strikes
@@ -173,4 +173,6 @@ def test_pools_stay_in_range_and_every_state_can_be_shown(rulesets, data):
         for who in campaign.encounter.fight.lineup:
             target = campaign.encounter.fight.target(who)
             assert {pickle.loads(pickle.dumps(target))} == {target}
-            assert campaign.encounter.fight.profiles[who].name in combatant(campaign.encounter, who)
+            assert campaign.encounter.fight.profiles[who].name in statblock_html(
+                campaign.encounter.campaign, of_combatant(campaign.encounter, who), 12
+            )
