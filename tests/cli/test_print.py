@@ -1,5 +1,6 @@
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -38,7 +39,7 @@ def test_it_prints_all_statblocks_unless_told_otherwise(run, tmp_path, arguments
         (["--only", "Orge"], "no statblock named Orge"),
         (["--encounter", "Nowhere"], "no encounter named Nowhere"),
         (["--blank"], "--blank needs --layout sheet"),
-        (["--pdf", "/nowhere/out.pdf"], "Could not write /nowhere/out.pdf"),
+        (["--pdf", "/nowhere/out.pdf"], f"Could not write {Path('/nowhere/out.pdf')}"),
     ],
 )
 def test_a_refusal_names_its_cause_and_writes_nothing(run, tmp_path, arguments, cause):

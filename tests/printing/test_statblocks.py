@@ -1,5 +1,6 @@
 import re
 import subprocess
+import sys
 from itertools import combinations
 
 import pytest
@@ -118,6 +119,8 @@ def test_statblocks_stand_in_two_columns_and_cards_nine_to_a_page(table, printed
 @BOTH
 @pytest.mark.parametrize("text", ['<b>Ogre</b> & "Co"', "=1+1", "Ærøskøbing 竜", "{{ 7*7 }}", '<img src="a.png">'])
 def test_users_text_is_printed_as_typed(table, printed, text, layout):
+    if "竜" in text and sys.platform == "win32":
+        pytest.skip("offscreen, Qt has none of Windows' fonts")
     table.add(text, attacks=[{"name": text, "damage": "1"}], notes=text)
     assert printed(everyone(table, layout))[0].count(text) == 3
 
@@ -135,7 +138,7 @@ def test_a_pdf_that_is_abandoned_or_fails_replaces_nothing(table, tmp_path):
 
 
 @BOTH
-def test_notes_that_run_over_pages_lose_no_word(table, printed, layout):
+def test_notes_that_run_over_pages_have_each_word_once(table, printed, layout):
     words = [f"n{number:05}" for number in range(2800)]
     table.add("Sage", notes=" ".join(words))
-    assert sorted(set(re.findall("n[0-9]{5}", " ".join(printed(everyone(table, layout)))))) == words
+    assert re.findall("n[0-9]{5}", " ".join(printed(everyone(table, layout)))) == words

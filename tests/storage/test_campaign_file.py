@@ -1,5 +1,6 @@
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -45,6 +46,7 @@ def test_a_second_window_cannot_overwrite_the_first_ones_changes(table):
     assert table.pools("Warden").hits == 5
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be deleted")
 def test_a_file_deleted_while_open_says_so_and_a_copy_rescues_it(table, tmp_path):
     table.add("Warden")
     table.campaign.path.unlink()

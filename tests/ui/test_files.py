@@ -79,7 +79,7 @@ def test_the_list_of_campaigns_renames_duplicates_archives_and_opens(start, tmp_
     shown = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: shown.append(url.toLocalFile()) or True)
     gm.tool("Show in folder", shelf)
-    assert shown == [str(tmp_path / "campaigns")]
+    assert shown == [(tmp_path / "campaigns").as_posix()]
     gm.tool("Archive", shelf)
     assert "Gates again" not in [row[0] for row in gm.rows(shelf.list)]
     shelf.with_archived.click()

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import count, islice
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, QSizeF
-from PySide6.QtGui import QTextDocument
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QTextCursor, QTextDocument
 
 from gritkeeper.printing.pages import DPI, MARGIN, Page, Piece, typeset
 from gritkeeper.printing.templates import rendered
@@ -24,6 +24,19 @@ def _height(document: QTextDocument) -> float:
     return document.size().height()
 
 
+def _paginate(document: QTextDocument, size: QSizeF) -> None:
+    """A paragraph is cut in two at each break, or Qt would put a line of it in the text of both pages."""
+    document.setPageSize(size)
+    cursor, part = QTextCursor(document), 0
+    while (part := part + 1) < document.pageCount():
+        top = QPointF(0, part * size.height() + 4)
+        cursor.setPosition(document.documentLayout().hitTest(top, Qt.HitTestAccuracy.FuzzyHit))
+        if not cursor.atBlockStart():
+            rest = cursor.blockFormat()
+            rest.setTopMargin(0)
+            cursor.insertBlock(rest)
+
+
 def in_columns(
     size: QSizeF, blocks: Iterable[str], columns: int, pixels: int, gap: int, heading: str = "", first: int = 1
 ) -> Iterator[Page]:
@@ -39,7 +52,7 @@ def in_columns(
         document = typeset(block, width, pixels)
         if _height(document) > room.height():
             document.setTextWidth(room.width())
-            document.setPageSize(room.size())
+            _paginate(document, room.size())
             for part in range(document.pageCount()):
                 if page.pieces:
                     yield page
@@ -77,7 +90,7 @@ def _faces(cards: Iterable[Card]) -> Iterator[tuple[int, list[Piece]]]:
         if _height(document) <= room.height():
             yield done, [Piece(document, corner)]
         else:
-            document.setPageSize(room - QSizeF(0, _CARD_HEAD))
+            _paginate(document, room - QSizeF(0, _CARD_HEAD))
             for part in range(parts := document.pageCount()):
                 foot = typeset(rendered("continued", name=card.name, part=part + 1, parts=parts), room.width(), pixels)
                 yield (
