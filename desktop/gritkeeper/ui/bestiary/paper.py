@@ -17,6 +17,8 @@ class Paper(QTextEdit):
         self.setObjectName("paper")
         self.setAccessibleName("Statblock")
         self.setAcceptDrops(False)
+        # Rounding can make a row of gauges a pixel too wide, which the margin takes.
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFont(font(13))
         self.document().setDocumentMargin(14)
