@@ -1,10 +1,14 @@
 """A fight told by names, so that tests read as the table talks."""
 
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
+from gritkeeper.campaign.checking import faults
+from gritkeeper.campaign.correcting import Correction, Replay
 from gritkeeper.campaign.opening import open_campaign
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.commands.afflictions import Afflict
@@ -17,6 +21,7 @@ from gritkeeper.domain.fight import Placing
 from gritkeeper.domain.notation import parse
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.rulesets import RULESETS
+from gritkeeper.storage.campaign_file import CampaignFile
 
 ROOT = Path(__file__).parent.parent
 GRITKEEPER = [sys.executable, "-m", "gritkeeper"]
@@ -31,6 +36,16 @@ def environment(**changed):
 def gritkeeper(*arguments, **changed):
     command = [*GRITKEEPER, *map(str, arguments)]
     return subprocess.run(command, env=environment(**changed), capture_output=True, encoding="utf-8", timeout=120)
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
+
+
+def faults_of(path):
+    with closing((file := CampaignFile.open(path)).connection):
+        return faults(file)
 
 
 def pdf_pages(path):
@@ -134,9 +149,12 @@ class Table:
     def who(self, name):
         return next(who for who, each in self.fight.profiles.items() if each.name == name)
 
-    def hit(self, name, damage, by=None, action="damage", half=False, **inputs):
+    def hit(self, *arguments, **inputs):
+        return self.do(self.strike(*arguments, **inputs))
+
+    def strike(self, name, damage, by=None, action="damage", half=False, **inputs):
         aim = Aim(who=self.who(name), half=half, action=action, inputs=inputs)
-        return self.do(Strike(aims=(aim,), hit=roll(parse(str(damage))).hit, by=by and self.who(by)))
+        return Strike(aims=(aim,), hit=roll(parse(str(damage))).hit, by=by and self.who(by))
 
     def afflict(self, name, condition, amount=None, anchor=None, by=None, tag=None, **duration):
         lasting = Duration(anchor=anchor and self.who(anchor), **duration) if duration else None
@@ -154,6 +172,17 @@ class Table:
     def next_turns(self, count=1):
         """Whose turns they were."""
         return [self.do(NextTurn()) and self.active for _ in range(count)]
+
+    def replay(self, entry, command=None, inserted=False, dropped=()):
+        """`entry` is what doing it returned."""
+        return Replay(self.encounter, Correction(entry.entry, command, inserted, frozenset(dropped))).run()
+
+    def correct(self, entry, command=None, **how):
+        """Returns what the preview said."""
+        replay = self.replay(entry, command, **how)
+        said = [*replay.differences, *(caution.text for caution in replay.cautions)]
+        self.encounter.correct(replay)
+        return said
 
     def reopen(self):
         self.campaign.close()

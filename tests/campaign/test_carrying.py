@@ -161,7 +161,7 @@ def test_the_summary_credits_each_attacker(table):
     table.hit("Warden", 3, by="Orla")
     table.hit("Warden", 9, by="Orla")
     table.encounter.undo()
-    assert tallies(table.encounter.whole_log()) == [Tally("Vex", 1, 20, 1, 1, 5), Tally("Orla", 1, 3, 0, 1, 0)]
+    assert tallies(table.encounter.log.lines()) == [Tally("Vex", 1, 20, 1, 1, 5), Tally("Orla", 1, 3, 0, 1, 0)]
 
 
 def test_a_group_takes_one_turn_and_a_reinforcement_waits_for_its_round(table):

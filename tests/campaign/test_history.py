@@ -98,4 +98,4 @@ def test_a_changed_rule_applies_from_then_on_and_leaves_the_log_as_it_was(table)
     table.encounter.redo()
     table.hit("Knight", 20)
     assert table.pools("Knight").hp == 100 - 5 - 10
-    assert table.encounter.log(range(2, 3)) == [(2, first)]
+    assert table.encounter.log.page(2, 1) == [(2, first)]

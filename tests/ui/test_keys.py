@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QPushButton, QToolTip
+from PySide6.QtWidgets import QPushButton
 
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.ui.menus import TABLE
@@ -120,8 +120,7 @@ def test_the_palettes_first_offer_is_what_was_meant(demo, typed, first):
 def test_a_condition_is_removed_and_a_receipt_read_by_keys(demo):
     run(demo, "rem burn")
     assert demo.conditions("Hive Queen") == ["Slowed"]
-    demo.press("7", "Return", "N", "Shift+L", "Down", "Down", "Return")
-    assert "breakthrough" in QToolTip.text()
-    QToolTip.hideText()
+    demo.press("7", "Return", "N", "Shift+L", "Down", "Down")
+    assert "breakthrough" in demo.screen.back.pane.receipt.text()
     demo.press("Escape")
     assert demo.screen.table.hasFocus()

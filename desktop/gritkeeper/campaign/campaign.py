@@ -11,13 +11,14 @@ from gritkeeper.campaign.history import Amended, History
 from gritkeeper.campaign.party import Party
 from gritkeeper.campaign.rulebook import Rulebook
 from gritkeeper.campaign.statblocks import Statblocks
-from gritkeeper.campaign.validating import validating
+from gritkeeper.campaign.validating import Flaws
 from gritkeeper.domain.commands.command import Command, set_up
-from gritkeeper.domain.fight import Heading, Turn
+from gritkeeper.domain.fight import Heading, Order, Turn
 from gritkeeper.domain.following import afresh
 from gritkeeper.domain.records import Record, records_of
 from gritkeeper.domain.rules import Games, Rules
 from gritkeeper.domain.values import but
+from gritkeeper.storage.errors import Damaged
 from gritkeeper.storage.filing import Amending
 
 if TYPE_CHECKING:
@@ -33,13 +34,13 @@ class Outline(NamedTuple):
 
 class Campaign:
     def __init__(self, file: "CampaignFile") -> None:
-        self._file = file
+        self._file, self.connection, self.flaws = file, file.connection, Flaws()
         self.path = file.connection.path
         cover = file.cover()
         self.name, self.is_demo = cover.name, cover.demo
-        self.history = History(file, cover.done, cover.last_key)
-        self.rulebook, self.statblocks = Rulebook(self.history), Statblocks(file, self.history)
-        self.encounter = Encounter(self, file, cover.open_encounter)  # the one on the Fight screen
+        self.history = History(file, cover.done, cover.last_key, self.flaws)
+        self.rulebook, self.statblocks = Rulebook(self.history), Statblocks(file, self.history, self.flaws)
+        self.encounter = self._first_sound(cover.open_encounter)  # the one on the Fight screen
         self._writer: Encounter | None = None
         self.history.listeners.append(self._follow)
 
@@ -56,9 +57,23 @@ class Campaign:
         return Party(self)
 
     def outlines(self) -> dict[int, Outline]:
-        with validating(self.path):
-            stored = self._file.outlines(self.history.done).items()
-            return {id_: Outline(each["heading"]["name"], Turn.model_validate(each["turn"])) for id_, each in stored}
+        """One whose own records are damaged is flagged, and left out."""
+        sound = {}
+        for id_, each in self._file.outlines(self.history.done).items():
+            with self.flaws.noting(f"Encounter {id_}"):
+                name = Heading.model_validate(each["heading"]).name
+                with self.flaws.noting(f"The encounter {name}"):
+                    Order.model_validate(each["order"])
+                    sound[id_] = Outline(name, Turn.model_validate(each["turn"]))
+        return sound
+
+    def _first_sound(self, wanted: int) -> Encounter:
+        try:
+            return Encounter(self, self._file, wanted)
+        except Damaged:
+            if wanted in (others := self.outlines()):  # so the damage is SQLite's, and no record's
+                raise
+            return Encounter(self, self._file, max(others, default=0) or self.new_encounter(FIRST_ENCOUNTER))
 
     def look_at(self, id_: int) -> Encounter:
         """Any but the open one is read afresh, and is good until the campaign next changes."""
@@ -67,6 +82,12 @@ class Campaign:
     def new_encounter(self, name: str, setup: Sequence[Command] = (), with_party: bool = True) -> int:
         fight = set_up(Heading(name=name, with_party=with_party), setup, self.games)
         return self._file.add_encounter(records_of(fight))
+
+    def under_own_rules(self, name: str, setup: Sequence[Command], rules: Rules) -> Encounter:
+        """A new encounter, to be played by these rules while the campaign keeps its own."""
+        revision = self._file.add_rules(rules.model_dump(mode="json"))
+        fight = set_up(Heading(name=name), setup, self.history.revision(revision)[1])
+        return Encounter(self, self._file, self._file.add_encounter(records_of(fight)), revision)
 
     def duplicate_encounter(self, id_: int, name: str) -> int:
         return self._file.add_encounter(self._as_prepared(id_, name))
@@ -111,7 +132,7 @@ class Campaign:
         self.name, self.is_demo = name, False
 
     def save_copy(self, path: Path) -> None:
-        self._file.connection.copy_to(path)
+        self.connection.copy_to(path)
 
     def close(self) -> None:
-        self._file.connection.close()
+        self.connection.close()

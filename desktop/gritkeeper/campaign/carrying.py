@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from gritkeeper.campaign.log import Handed
 from gritkeeper.campaign.statblocks import Statblocks
 from gritkeeper.domain.actions import Target
 from gritkeeper.domain.commands.encounter import End, Link, Settle, Settlement, wind_down
@@ -11,9 +12,9 @@ from gritkeeper.domain.commands.roster import Add
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.naming import stem
 from gritkeeper.domain.play import Play
+from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import Origin, Statblock, fitted, state_of
 from gritkeeper.domain.values import Refusal, but
-from gritkeeper.rulesets import RULESETS
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.encounter import Encounter
@@ -44,8 +45,8 @@ def settle(encounter: "Encounter", taken: Iterable[int]) -> None:
     encounter.execute(Settle(settlements=tuple(settlements)))
 
 
-def on_leaving(encounter: "Encounter", who: int) -> Target[Any, Any]:
-    play = Play(encounter.fight, encounter.games)
+def on_leaving(fight: Fight, games: Games, who: int) -> Target[Any, Any]:
+    play = Play(fight, games)
     wind_down(play, who)
     return play.fight.target(who)
 
@@ -59,22 +60,22 @@ def home(encounter: "Encounter", after: Fight) -> dict[int, Statblock]:
     stored = {}
     for who, member in members(encounter, fight.lineup if ends else fight.profiles.keys() - after.profiles).items():
         if member.state == fight.origins[who].state:
-            stored[fight.origins[who].key] = member.left_as(encounter.game(who).ruleset, on_leaving(encounter, who))
+            leaving = on_leaving(fight, encounter.games, who)
+            stored[fight.origins[who].key] = member.left_as(encounter.game(who).ruleset, leaving)
         elif ends:
             raise Refusal(f"{member.profile.name} has changed elsewhere during this fight. Choose which to keep first.")
     return stored
 
 
-def wound(statblocks: Statblocks, handed: Sequence[Any], back: bool) -> dict[int, Statblock | None]:
+def wound(statblocks: Statblocks, handed: Sequence[Handed], back: bool) -> dict[int, Statblock | None]:
     """What an undo or a redo does to the statblocks that its step stored."""
     present, stored = statblocks.read([key for key, _, _ in handed]), dict[int, Statblock | None]()
-    for key, *pair in handed:
-        before, after = (data and Statblock.from_json(data, RULESETS) for data in pair)
+    for key, before, after in handed:
         was, to_be = (after, before) if back else (before, after)
         now = present.get(key)
         if now == was:
             stored[key] = to_be
-        elif before is None or now is None or now == to_be:
+        elif was is None or to_be is None or now is None or now == to_be:
             continue  # a new statblock that has had a life of its own stays
         elif was.profile == to_be.profile and (now.state, now.profile.stats) == (was.state, was.profile.stats):
             stored[key] = replace(now, state=to_be.state)
@@ -100,7 +101,8 @@ def own_key(encounter: "Encounter", who: int, as_it_is: bool) -> int | None:
 def _as_stored(encounter: "Encounter", who: int, as_it_is: bool) -> Statblock:
     profile, origin = encounter.fight.profiles[who], encounter.fight.origins.get(who)
     if as_it_is or profile.side == "party":
-        return Statblock(profile, state_of(encounter.game(who).ruleset, on_leaving(encounter, who)))
+        leaving = on_leaving(encounter.fight, encounter.games, who)
+        return Statblock(profile, state_of(encounter.game(who).ruleset, leaving))
     numbered = sum(stem(other.name) == stem(profile.name) for other in encounter.fight.profiles.values()) > 1
     return Statblock(
         profile.named(stem(profile.name)) if numbered or (origin and origin.name == stem(profile.name)) else profile

@@ -11,6 +11,8 @@ from gritkeeper.rulesets import RULESETS
 def completed(stored: Json) -> Rules:
     """The stored rules, with defaults for the rest: a ruleset may be newer than the file."""
     rules = {"ruleset": next(iter(RULESETS)), "initiative": "1d20", **stored}
+    if rules["ruleset"] not in RULESETS:
+        raise KeyError(rules["ruleset"])
     if "damage_types" not in rules:
         rules["damage_types"] = TYPE_PRESETS[RULESETS[rules["ruleset"]].setting]
     for key, usual in (("house", usual_house), ("conditions", usual_catalogue)):

@@ -1,19 +1,20 @@
 """One encounter and its history. A change is worked out, committed, and only then swapped in and announced."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from gritkeeper.campaign import carrying
 from gritkeeper.campaign.history import Amended, How
+from gritkeeper.campaign.log import Entry, Following, Handed, Log
+from gritkeeper.campaign.salvage import sound_fight, without
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.campaign.validating import validating
-from gritkeeper.campaign.wear import WearHistory, wear_in
 from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.fight import Fight, Heading
+from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.following import followed
 from gritkeeper.domain.play import Play
-from gritkeeper.domain.receipt import Line
-from gritkeeper.domain.records import Change, Json, changes, restored
+from gritkeeper.domain.records import Change, Record, as_they_were, changes, restored
+from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
@@ -21,28 +22,41 @@ from gritkeeper.storage.filing import Amending
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.campaign import Campaign
+    from gritkeeper.campaign.correcting import Replay
     from gritkeeper.storage.campaign_file import CampaignFile
 
-_PAGE = 200
+Labels = tuple[str | None, str | None]
 
 
 class Encounter(Scene):
-    """Until it begins, `fight` is what the file holds with the present statblocks laid over it."""
+    """`stored` is what the file holds. Until it begins, `fight` is that with the present statblocks laid over it."""
 
+    stored: Fight
+    aside: frozenset[int]  # combatants whose records are damaged
     undo_label: str | None
     redo_label: str | None
 
-    def __init__(self, campaign: "Campaign", file: "CampaignFile", id_: int) -> None:
+    def __init__(self, campaign: "Campaign", file: "CampaignFile", id_: int, rules_revision: int | None = None) -> None:
+        """It plays under the campaign's rules, unless another revision is given."""
         super().__init__(campaign)
-        self._file = file
+        self._file, self._revision = file, rules_revision
+        self._own_games = None if rules_revision is None else campaign.history.revision(rules_revision)[1]
         self._load(id_)
 
+    @property
+    def games(self) -> Games:
+        return self.campaign.games if self._own_games is None else self._own_games
+
+    @property
+    def log(self) -> Log:
+        return Log(self._file, self.campaign.flaws, self.id, self.done)
+
     def turn_to(self, id_: int) -> None:
-        self._load(id_, remember=True)
+        self._load(id_, remember=not self._file.connection.is_read_only)
         self._announce(Update("opened"))
 
     def follow(self, amended: Amended) -> None:
-        before, self.fight = self.fight, self._followed(self._stored)
+        before, self.fight = self.fight, self.followed(self.stored)
         if amended.revised or self.fight != before:
             self._announce(Update("revised"))
 
@@ -50,57 +64,61 @@ class Encounter(Scene):
         """`stored` are statblocks, by key, that go into the campaign in the same step."""
         if self.fight.turn.ended and not command.after_the_end:
             raise Refusal("This fight is over. Undo reopens it.")
-        play, statblocks = Play(self.fight, self.games), self.campaign.statblocks
+        play = Play(self.fight, self.games)
         label = command.play(play)
         stored = {**carrying.home(self, play.fight), **stored}
-        before = statblocks.read(stored)
-        stored = {key: after for key, after in stored.items() if after != before.get(key)}
-        changed, number = changes(self._stored, play.fight), self.done + 1
-        entry = {
-            "label": label,
-            "wears": bool(wear_in(number, play.lines)),
-            "rules_revision": self.campaign.history.rules_revision,
-            "command": {type(command).__name__: command.model_dump(mode="json")},
-            "lines": [line.model_dump(mode="json", exclude_defaults=True) for line in play.lines],
-            "handed": [
-                (key, before[key].as_json() if key in before else None, after.as_json())
-                for key, after in stored.items()
-            ],
-        }
-        also = self._amending(stored)
-        self._file.append(self.id, number, entry, changed, also)
-        self.wear.add(number, play.lines)
-        self._stand_at(play.fight, number, (label, None), also)
-        return self._announce(Update("done", label, number, play.lines, _touched(changed)))
+        before = self.campaign.statblocks.read(stored)
+        handed = [Handed(key, before.get(key), after) for key, after in stored.items() if after != before.get(key)]
+        has_followed = self.fight is not self.stored and self.fight != self.stored
+        following = [Following(self.stored.order.last_id, self._statblocks_of(self.stored))] if has_followed else []
+        changed, revision = changes(self.stored, play.fight), self._revision or self.campaign.history.rules_revision
+        entry = Entry(label, revision, command, play.lines, changed, play.handover, following, handed)
+        also = self._amending({key: after for key, _, after in handed})
+        self._file.append(self.id, self.done, [entry.as_row()], also)
+        self.wear.add(self.done + 1, play.lines)
+        self._stand_at(play.fight, self.done + 1, (label, None), also)
+        return self._announce(Update("done", label, self.done, play.lines, _touched(changed)))
+
+    def correct(self, replay: "Replay") -> Update:
+        if replay.start is not self.stored:
+            raise Refusal("The fight has moved on since that was worked out.")
+        changed = changes(self.stored, replay.fight)
+        summary = Entry(replay.label, self.campaign.history.rules_revision, None, (), changed, handed=replay.handed)
+        rows = [entry.as_row() for entry in (*replay.entries, summary)]
+        also = self._amending({key: after for key, _, after in replay.handed})
+        self._file.append(self.id, self.done, rows, also, superseding=replay.first)
+        self.wear.drop(replay.first)
+        for number, entry in enumerate(replay.entries, self.done + 1):
+            self.wear.add(number, entry.lines)
+        self._stand_at(replay.fight, self.done + len(rows), (replay.label, None), also)
+        return self._announce(Update("done", replay.label, self.done, (), frozenset(self.fight.profiles), True))
 
     def undo(self) -> Update:
-        return self._wind(self.done, "undone")
+        return self._wind(back=True)
 
     def redo(self) -> Update:
-        return self._wind(self.done + 1, "redone")
+        return self._wind(back=False)
 
-    def _wind(self, number: int, how: How) -> Update:
+    def _wind(self, back: bool) -> Update:
         """Puts stored records back. No rule runs again, and no die is rolled again."""
-        back = how == "undone"
-        entry = self._file.entry(self.id, number)
-        if entry is None:
+        row = (self._file.entries.numbered if back else self._file.entries.undone)(self.id, self.done)
+        if row is None:
             raise Refusal(f"Nothing to {'undo' if back else 'redo'}.")
-        changed = [Change(*change) for change in entry.changes]
-        records = [change.old if back else change.new for change in changed]
         with validating(self.campaign.path):
-            fight, lines = restored(self._stored, records, RULESETS), _lines(entry.lines)
-            stored = carrying.wound(self.campaign.statblocks, entry.handed, back)
-        done = number - back
-        labels = self._labels(self.id, done)
-        also = self._amending(stored, "taking back " * back)
+            entry = Entry.of_row(row)
+            records = [change.old if back else change.new for change in entry.changes]
+            fight = self.restored(self.stored, records)
+        stored = carrying.wound(self.campaign.statblocks, entry.handed, back)
+        done, is_correction = row.follows if back else row.number, entry.command is None
+        labels, also = self._labels(self.id, done), self._amending(stored, "taking back " * back)
+        wear = Log(self._file, self.campaign.flaws, self.id, done).wear() if is_correction else self.wear
         self._file.wind_to(self.id, done, records, also)
-        if back:
-            self.wear.drop(number)
-        else:
-            self.wear.add(number, lines)
+        self.wear = wear
+        self.wear.drop(row.number) if back else self.wear.add(row.number, entry.lines)
         self._stand_at(fight, done, labels, also)
-        touched = frozenset(self.fight.profiles) if fight.prepared else _touched(changed)
-        return self._announce(Update(how, entry.label, number, lines, touched))
+        touched = frozenset(self.fight.profiles) if fight.prepared or is_correction else _touched(entry.changes)
+        how: How = "undone" if back else "redone"
+        return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction))
 
     def _amending(self, stored: Mapping[int, Statblock | None], how: str = "") -> tuple[int, Amending] | None:
         """In the campaign's history it is named for what undoing it there does, which leaves the fight as it is."""
@@ -110,66 +128,55 @@ class Encounter(Scene):
         label = f"{how}{what} from {self.fight.heading.name}"
         return self.campaign.history.done, self.campaign.statblocks.amending(label, stored)
 
-    def _stand_at(
-        self, fight: Fight, done: int, labels: tuple[str | None, str | None], also: tuple[int, Amending] | None
-    ) -> None:
-        self._stored, self.done = fight, done
+    def _stand_at(self, fight: Fight, done: int, labels: Labels, also: tuple[int, Amending] | None) -> None:
+        self.stored, self.done = fight, done
         self.undo_label, self.redo_label = labels
         if also:
             self.campaign.take_note(also[1], self)
-        self.fight = self._followed(fight)
+        self.fight = self.followed(fight)
 
-    def log(self, entries: range) -> list[tuple[int, list[Line]]]:
+    def restored(self, fight: Fight, records: Iterable[Record]) -> Fight:
+        """A copy with these records put in, but for those of combatants who are set aside."""
+        sound = (record for record in records if record.who not in self.aside)
+        return without(restored(fight, sound, RULESETS), self.aside)
+
+    def as_it_stood(self, after: int) -> Fight:
+        """After the entry of that number."""
         with validating(self.campaign.path):
-            return [(number, _lines(lines)) for number, lines in self._file.lines(self.id, entries)]
-
-    def whole_log(self) -> Iterator[Line]:
-        for first in range(1, self.done + 1, _PAGE):
-            yield from (
-                line for _, lines in self.log(range(first, min(first + _PAGE, self.done + 1))) for line in lines
-            )
-
-    def changes_backwards(self) -> Iterator[list[Change]]:
-        for last in range(self.done, 0, -_PAGE):
-            yield from reversed(self._file.changes(self.id, range(max(1, last - _PAGE + 1), last + 1)))
+            return self.restored(self.stored, as_they_were(self.log.changes_backwards(after)))
 
     def before_it_began(self) -> Fight:
-        fight = self._stored
-        for changed in self.changes_backwards():
-            if fight.prepared:
-                break
-            with validating(self.campaign.path):
-                fight = restored(fight, [change.old for change in changed], RULESETS)
+        fight = self.stored
+        with validating(self.campaign.path):
+            for changed in self.log.changes_backwards():
+                if fight.prepared:
+                    break
+                fight = self.restored(fight, [change.old for change in changed])
         return fight
 
-    def _followed(self, fight: Fight) -> Fight:
+    def followed(self, fight: Fight) -> Fight:
         if not fight.prepared or not (fight.origins or fight.heading.with_party):
             return fight
-        keys = {origin.key for origin in fight.origins.values()}
-        return followed(fight, self.games, self.campaign.statblocks.read(keys, fight.heading.with_party))
+        return followed(fight, self.games, self._statblocks_of(fight))
+
+    def _statblocks_of(self, fight: Fight) -> dict[int, Statblock]:
+        return self.campaign.statblocks.read(
+            {origin.key for origin in fight.origins.values()}, fight.heading.with_party
+        )
 
     def _load(self, id_: int, remember: bool = False) -> None:
-        done, wear = self._file.done(id_), WearHistory()
+        done, flaws = self._file.done(id_), self.campaign.flaws
         with validating(self.campaign.path):
-            stored = restored(Fight(Heading(name="")), self._file.records(id_), RULESETS)
-            for ruleset in {profile.ruleset for profile in stored.profiles.values()} | {self.rules.ruleset}:
-                _ = self.games[ruleset]  # reads its house rules
-            for number, lines in self._file.lines(id_, range(1, done + 1), only_wear=True):
-                wear.add(number, _lines(lines))
-            fight = self._followed(stored)
-        labels = self._labels(id_, done)
+            stored, aside = sound_fight(self._file.records(id_), self.games, flaws)
+        fight, wear, labels = self.followed(stored), Log(self._file, flaws, id_, done).wear(), self._labels(id_, done)
         if remember:
             self._file.set_open_encounter(id_)
-        self.id, self._stored, self.fight, self.done, self.wear = id_, stored, fight, done, wear
+        self.id, self.stored, self.aside, self.fight, self.done, self.wear = id_, stored, aside, fight, done, wear
         self.undo_label, self.redo_label = labels
 
-    def _labels(self, id_: int, done: int) -> tuple[str | None, str | None]:
-        last, following = self._file.entry(id_, done), self._file.entry(id_, done + 1)
+    def _labels(self, id_: int, done: int) -> Labels:
+        last, following = self._file.entries.numbered(id_, done), self._file.entries.undone(id_, done)
         return last.label if last else None, following.label if following else None
-
-
-def _lines(stored: list[Json]) -> list[Line]:
-    return [Line.model_validate(line) for line in stored]
 
 
 def _touched(changed: list[Change]) -> frozenset[int]:

@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from gritkeeper.campaign.defaults import completed
-from gritkeeper.campaign.validating import validating
+from gritkeeper.campaign.salvage import sound_games
+from gritkeeper.campaign.validating import Flaws
 from gritkeeper.domain.rules import Games, Rules
 from gritkeeper.domain.values import Refusal
-from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.filing import Amending
 
 if TYPE_CHECKING:
@@ -34,8 +33,8 @@ class History:
     rules: Rules
     games: Games
 
-    def __init__(self, file: "CampaignFile", done: int, last_key: int) -> None:
-        self._file, self.last_key, self.rules_revision = file, last_key, 0
+    def __init__(self, file: "CampaignFile", done: int, last_key: int, flaws: Flaws) -> None:
+        self._file, self._flaws, self.last_key, self.rules_revision = file, flaws, last_key, 0
         self.listeners: list[Callable[[Amended], None]] = []
         self._stand_at(done)
 
@@ -71,6 +70,9 @@ class History:
         self._file.amendments.wind_to(self.done + 1)
         self._move("redone", self.done + 1, self.redo_label)
 
+    def revision(self, id_: int) -> tuple[Rules, Games]:
+        return sound_games(self._file.amendments.rules(id_), self._flaws)
+
     def _move(self, how: How, done: int, label: str) -> None:
         number, revision = max(done, self.done), self.rules_revision
         self._stand_at(done)
@@ -81,7 +83,6 @@ class History:
     def _stand_at(self, done: int) -> None:
         last, following = self._file.amendments.around(done)
         if last.rules_revision != self.rules_revision:
-            with validating(self._file.connection.path):
-                self.rules = completed(self._file.amendments.rules(last.rules_revision))
-            self.games, self.rules_revision = Games(self.rules, RULESETS), last.rules_revision
+            self.rules, self.games = self.revision(last.rules_revision)
+            self.rules_revision = last.rules_revision
         self.done, self.undo_label, self.redo_label = done, last.label or None, following.label if following else None

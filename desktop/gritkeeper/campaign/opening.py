@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
+from gritkeeper.campaign.backups import Backups
 from gritkeeper.campaign.campaign import FIRST_ENCOUNTER, Campaign
 from gritkeeper.campaign.defaults import completed
+from gritkeeper.campaign.folders import data_folder
 from gritkeeper.campaign.statblocks import filed
 from gritkeeper.domain.commands.command import Command, set_up
 from gritkeeper.domain.fight import Heading
@@ -15,14 +17,23 @@ from gritkeeper.domain.rules import Games, Rules
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.campaign_file import CampaignFile
-from gritkeeper.storage.connection import explained
+from gritkeeper.storage.causes import explained
 from gritkeeper.storage.errors import StorageError
 
 SUFFIX = ".gritkeeper"
 
 
-def open_campaign(path: Path) -> Campaign:
-    file = CampaignFile.open(path)
+def open_campaign(path: Path, backups_in: Path | None = None) -> Campaign:
+    """One of an earlier format is backed up in that folder, or the user's own, and then brought up to date."""
+    return _in(CampaignFile.open(path, lambda old: Backups.of(path, backups_in or data_folder()).take(old, "upgrade")))
+
+
+def read_campaign(path: Path) -> Campaign:
+    """For looking at. One of an earlier format stays so."""
+    return _in(CampaignFile.open(path))
+
+
+def _in(file: CampaignFile) -> Campaign:
     try:
         return Campaign(file)
     except StorageError:
@@ -54,13 +65,19 @@ def free_path(folder: Path, name: str, suffix: str = SUFFIX) -> Path:
     return next(path for path in candidates if not path.exists())
 
 
+def kept_at(path: Path, unsaved: Campaign) -> None:
+    """Writes it whole or not at all."""
+    with explained("write in", path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    unsaved.save_copy(path)
+
+
 def kept_in(folder: Path, unsaved: Campaign, name: str) -> Campaign:
     """Moves it to a new file of that name, or as near as it can be. No file is overwritten."""
     try:
         with explained("write in", folder):
-            folder.mkdir(parents=True, exist_ok=True)
             path = free_path(folder, name)
-        unsaved.save_copy(path)
+        kept_at(path, unsaved)
     finally:
         unsaved.close()
     return open_campaign(path)

@@ -25,13 +25,14 @@ class Update:
     entry: int = 0
     lines: Sequence[Line] = ()
     touched: frozenset[int] = frozenset()  # combatants whose records changed
+    is_correction: bool = False  # earlier entries have changed
 
 
 class Scene(ABC):
     id: int  # of the encounter; the party's is 0
     fight: Fight
     wear: WearHistory
-    done: int  # how many steps of its history stand
+    done: int  # the number of the last step of its history that stands
 
     def __init__(self, campaign: "Campaign") -> None:
         self.campaign = campaign

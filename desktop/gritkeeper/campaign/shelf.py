@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import free_path, open_campaign
+from gritkeeper.campaign.salvage import sound_games
+from gritkeeper.campaign.validating import Flaws
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import StorageError
@@ -24,8 +26,8 @@ def spine(path: Path) -> Spine:
         file = CampaignFile.open(path)
         with closing(file.connection):
             cover = file.cover()
-            ruleset = file.amendments.rules(file.amendments.around(cover.done)[0].rules_revision).get("ruleset", "")
-            return Spine(path, cover.name, RULESETS[ruleset].name if ruleset in RULESETS else "", file.last_played())
+            rules = sound_games(file.amendments.rules(file.amendments.around(cover.done)[0].rules_revision), Flaws())[0]
+            return Spine(path, cover.name, RULESETS[rules.ruleset].name, file.last_played())
     except StorageError as error:
         return Spine(path, path.stem, fault=str(error))
 

@@ -6,8 +6,9 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.history import Amended, History
-from gritkeeper.campaign.validating import validating
+from gritkeeper.campaign.validating import MISSHAPEN, Flaws, validating
 from gritkeeper.domain.fight import MOST_COMBATANTS
+from gritkeeper.domain.records import Json
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import MOST_STATBLOCKS, Statblock, in_figures
 from gritkeeper.domain.values import Refusal
@@ -28,12 +29,21 @@ def filed(key: int, statblock: Statblock, games: Games) -> Filed:
     return Filed(card, statblock.in_party, json.dumps(statblock.as_json(), separators=(",", ":"), ensure_ascii=False))
 
 
+def vetted(stored: Json, games: Games) -> Statblock:
+    statblock = Statblock.from_json(stored, RULESETS)
+    if statblock.state:
+        ruleset = games[statblock.profile.ruleset].ruleset
+        ruleset.gauges(statblock.target(ruleset))
+    return statblock
+
+
 def hash_of(picture: bytes) -> str:
     return sha256(picture).hexdigest()
 
 
 class Statblocks:
-    def __init__(self, file: "CampaignFile", history: History) -> None:
+    def __init__(self, file: "CampaignFile", history: History, flaws: Flaws) -> None:
+        self._flaws = flaws
         self._rows, self._history, self._path = file.amendments, history, file.connection.path
         self._bestiary: dict[int, Card] | None = None
         history.listeners.append(self._follow)
@@ -41,34 +51,47 @@ class Statblocks:
     @property
     def bestiary(self) -> Mapping[int, Card]:
         if self._bestiary is None:
-            self._bestiary = {card.key: card for card in self._rows.cards(self._history.done, in_party=False)}
+            self._bestiary = self._sound(self._rows.cards(self._history.done, in_party=False))
         return self._bestiary
 
     @property
     def party(self) -> Mapping[int, Card]:
-        return {card.key: card for card in sorted(self._rows.cards(self._history.done, in_party=True))}
+        return self._sound(sorted(self._rows.cards(self._history.done, in_party=True)))
+
+    def _sound(self, cards: list[Card]) -> dict[int, Card]:
+        known = set(RULESETS)
+        for card in (card for card in cards if card.ruleset not in known):
+            self._flaws.flag(f"The statblock of {card.name}", KeyError(card.ruleset))
+        return {card.key: card for card in cards if card.ruleset in known}
 
     def _follow(self, amended: Amended) -> None:
         if self._bestiary is not None and amended.keys:
             for key in amended.keys:
                 self._bestiary.pop(key, None)
-            self._bestiary |= {card.key: card for card in self._rows.cards(self._history.done, False, amended.number)}
+            self._bestiary |= self._sound(self._rows.cards(self._history.done, False, amended.number))
 
     def read(self, keys: Collection[int], and_party: bool = False) -> dict[int, Statblock]:
-        """Those of them that there are."""
-        stored = self._rows.statblocks(self._history.done, keys, and_party) if keys or and_party else {}
-        with validating(self._path):
-            return {key: Statblock.from_json(stored[key], RULESETS) for key in sorted(stored)}
+        """Those of them that there are. One that is damaged is flagged, and left out."""
+        done, sound = self._history.done, {}
+        for key, data in sorted(self._rows.statblocks(done, keys, and_party).items()) if keys or and_party else ():
+            try:
+                sound[key] = vetted(data, self._history.games)
+            except MISSHAPEN as error:
+                self._flaws.flag(f"The statblock of {self._rows.names(done, [key])[key]}", error)
+        return sound
 
     def get(self, key: int) -> Statblock:
-        if (statblock := self.read([key]).get(key)) is None:
-            raise Refusal("That statblock is no longer in the campaign.")
-        return statblock
+        if (statblock := self.read([key]).get(key)) is not None:
+            return statblock
+        with validating(self._path):
+            for data in self._rows.statblocks(self._history.done, [key]).values():
+                vetted(data, self._history.games)
+        raise Refusal("That statblock is no longer in the campaign.")
 
     def each(self, keys: Sequence[int]) -> Iterator[Statblock]:
         for at in range(0, len(keys), _PAGE):
             page = self.read(keys[at : at + _PAGE])
-            yield from (page[key] for key in keys[at : at + _PAGE])
+            yield from (page[key] for key in keys[at : at + _PAGE] if key in page)
 
     def portrait(self, hash_: str) -> bytes | None:
         return self._rows.portrait(hash_) if hash_ else None

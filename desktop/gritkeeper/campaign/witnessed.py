@@ -2,9 +2,8 @@
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.fight import Fight
-from gritkeeper.domain.records import Change, restored
+from gritkeeper.domain.records import Change
 from gritkeeper.domain.rules import Games
-from gritkeeper.rulesets import RULESETS
 
 
 def is_secret_turn(fight: Fight, games: Games) -> bool:
@@ -25,12 +24,13 @@ def witnessed(encounter: Encounter) -> Fight:
     It is read from the history, and so is the same after an undo or a restart.
     """
     fight = past = encounter.fight
-    for changed in encounter.changes_backwards() if is_secret_turn(fight, encounter.games) else ():
-        past = restored(past, [change.old for change in changed], RULESETS)
-        if any(change.kind == "turn" for change in changed):
-            fight = restored(fight, [change.old for change in changed if _came_with_the_turn(change, fight)], RULESETS)
-        if not is_secret_turn(past, encounter.games):
-            break
+    with encounter.campaign.flaws.noting("An entry of a log"):
+        for changed in encounter.log.changes_backwards() if is_secret_turn(fight, encounter.games) else ():
+            past = encounter.restored(past, [change.old for change in changed])
+            if any(change.kind == "turn" for change in changed):
+                fight = encounter.restored(fight, [each.old for each in changed if _came_with_the_turn(each, fight)])
+            if not is_secret_turn(past, encounter.games):
+                break
     return fight
 
 

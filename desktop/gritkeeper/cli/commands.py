@@ -15,14 +15,30 @@ def _resolve(arguments: list[str]) -> int:
     parser = _parser(
         "resolve",
         "Play a written fight, and print each step's receipt.",
-        "0; 1 if an expect differs; 2 if the file is not a valid scenario.",
+        "0; 1 if an expect differs; 2 if the file is not a valid scenario, or the campaign cannot be written.",
     )
     parser.add_argument("file", type=Path, metavar="FILE", help="a scenario, in JSON")
     parser.add_argument("--json", action="store_true", help="print the state after each step, as one JSON array")
+    parser.add_argument(
+        "--campaign", type=Path, metavar="C", help="save each step in this campaign file, which is made if need be"
+    )
     options = parser.parse_args(arguments)
     from gritkeeper.cli.resolve import resolve
 
-    return resolve(options.file, options.json)
+    return resolve(options.file, options.json, options.campaign)
+
+
+def _check(arguments: list[str]) -> int:
+    parser = _parser(
+        "check",
+        "Run SQLite's checks and ours on a campaign file, without changing it.",
+        "0 if it is sound; 1 if it is damaged; 2 if it cannot be checked.",
+    )
+    parser.add_argument("file", type=Path, metavar="FILE", help="a campaign file")
+    options = parser.parse_args(arguments)
+    from gritkeeper.cli.check import check
+
+    return check(options.file)
 
 
 def _import(arguments: list[str]) -> int:
@@ -104,4 +120,5 @@ COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "import": _import,
     "export": _export,
     "print": _print,
+    "check": _check,
 }

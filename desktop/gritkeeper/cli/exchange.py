@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
+from gritkeeper.campaign.backups import Backups
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.defaults import completed
-from gritkeeper.campaign.opening import open_campaign, unsaved_campaign
+from gritkeeper.campaign.folders import data_folder
+from gritkeeper.campaign.opening import kept_at, open_campaign, read_campaign, unsaved_campaign
 from gritkeeper.domain.values import LONGEST_NAME, Refusal
 from gritkeeper.exchange.admitting import Admission, Namesakes
 from gritkeeper.exchange.arrivals import Arrival, Request
 from gritkeeper.exchange.intake import intake
 from gritkeeper.exchange.writers.document import pieces
-from gritkeeper.storage.connection import explained
 from gritkeeper.storage.errors import StorageError
 
 
@@ -22,6 +23,14 @@ def _opened(path: Path, ruleset: str | None) -> Campaign:
     if path.exists():
         return open_campaign(path)
     return unsaved_campaign(path.stem[:LONGEST_NAME], rules=completed({"ruleset": ruleset} if ruleset else {}))
+
+
+def _back_up(campaign: Campaign, path: Path) -> None:
+    """An import can be undone, so it goes on without one."""
+    try:
+        Backups.of(path, data_folder()).take(campaign.connection, "import")
+    except StorageError as error:
+        print(f"No backup was made. {error}", file=sys.stderr)
 
 
 def import_files(files: Sequence[Path], path: Path, ruleset: str | None, namesakes: Namesakes, convert: bool) -> int:
@@ -34,12 +43,12 @@ def import_files(files: Sequence[Path], path: Path, ruleset: str | None, namesak
                 arrivals += batch.arrivals
             admission = Admission(campaign, arrivals)
             report, anything = admission.report(namesakes), bool(admission.coming(namesakes))
+            if anything and campaign.path:
+                _back_up(campaign, path)
             if anything:
                 campaign.history.amend(admission.amending(namesakes))
             if anything and campaign.path is None:
-                with explained("write in", path.parent):
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                campaign.save_copy(path)
+                kept_at(path, campaign)
     except (Refusal, StorageError) as error:
         report, anything = [str(error), "Nothing was imported."], False
     print(*report, sep="\n", file=sys.stderr)
@@ -48,11 +57,12 @@ def import_files(files: Sequence[Path], path: Path, ruleset: str | None, namesak
 
 def export(path: Path) -> int:
     try:
-        with closing(open_campaign(path)) as campaign:
+        with closing(read_campaign(path)) as campaign:
             keys = sorted((*campaign.statblocks.bestiary, *campaign.statblocks.party))
             text = list(pieces(campaign, keys))
     except StorageError as error:
         print(error, file=sys.stderr)
         return 2
     sys.stdout.writelines(text)
+    sys.stderr.writelines(f"{flaw}\n" for flaw in campaign.flaws.found)
     return 0

@@ -15,12 +15,13 @@ def _window_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="gritkeeper",
         usage="%(prog)s [FILE | --demo | --self-test] [--screenshot OUT.png [--size WxH]]\n"
-        "       %(prog)s resolve FILE [--json]\n"
+        "       %(prog)s resolve FILE [--json] [--campaign C]\n"
         "       %(prog)s import FILE... --campaign C [--ruleset R]\n"
         "       %(prog)s export --campaign C\n"
-        "       %(prog)s print --campaign C --pdf OUT",
+        "       %(prog)s print --campaign C --pdf OUT\n"
+        "       %(prog)s check FILE",
         description="An encounter manager for game masters. With no arguments, it reopens the last campaign.",
-        epilog="resolve, import, export and print open no window. Each has its own --help.",
+        epilog="Each command opens no window, and has its own --help.",
         allow_abbrev=False,
     )
     source = parser.add_mutually_exclusive_group()

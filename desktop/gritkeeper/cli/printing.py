@@ -6,7 +6,7 @@ from contextlib import closing
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.opening import SUFFIX, open_campaign
+from gritkeeper.campaign.opening import SUFFIX, read_campaign
 from gritkeeper.domain.audience import Disclosure
 from gritkeeper.domain.conditions import counted
 from gritkeeper.domain.values import Refusal
@@ -60,7 +60,7 @@ def print_to_pdf(options: Namespace) -> int:
     start_qt()
     paper = (options.paper or usual_paper()).capitalize()
     try:
-        with closing(open_campaign(options.campaign)) as campaign:
+        with closing(read_campaign(options.campaign)) as campaign:
             if options.pdf.suffix.lower() == SUFFIX or (
                 options.pdf.exists() and options.pdf.samefile(options.campaign)
             ):

@@ -1,13 +1,13 @@
 """What is asked of a ruleset, and what it answers."""
 
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Annotated, Generic, NamedTuple, TypeVar
 
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.hit import Hit
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.receipt import Offer, Receipt
-from gritkeeper.domain.values import Value, Whole
+from gritkeeper.domain.values import Ask, Value, Whole
 
 StatsT = TypeVar("StatsT", bound=Value)
 PoolsT = TypeVar("PoolsT", bound=Value)
@@ -20,7 +20,7 @@ class Damage(Value):
 
 
 class Heal(Value):
-    amount: Whole
+    amount: Annotated[Whole, Ask("Amount", layer="health", width=2)]
 
 
 class Tick(Value):

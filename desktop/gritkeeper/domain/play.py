@@ -1,7 +1,7 @@
 """One command being played out, on a copy of the fight."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Container, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from gritkeeper.domain.actions import Outcome, Target
 from gritkeeper.domain.conditions import Condition
@@ -11,10 +11,26 @@ from gritkeeper.domain.rules import Game, Games
 from gritkeeper.domain.values import Refusal, Value, but
 
 
+class Handover(NamedTuple):
+    """Whose turn a command began, and after whose."""
+
+    left: int | None
+    round: int
+    who: int
+
+
+class Script(NamedTuple):
+    """How the turns went at the table, which a replay keeps to."""
+
+    handover: Handover
+    later: Container[tuple[int, int]]  # the rounds and combatants of the turns that were played after it
+
+
 class Play:
-    def __init__(self, fight: Fight, games: Games) -> None:
+    def __init__(self, fight: Fight, games: Games, script: Script | None = None) -> None:
         self.fight = fight.copy()
-        self.games = games
+        self.games, self.script = games, script
+        self.handover: Handover | None = None
         self.lines: list[Line] = []
 
     def name(self, who: int) -> str:

@@ -60,11 +60,14 @@ class Line(Value):
     receipt: Receipt = ()
     landed: bool = True
     offer: Offer | None = None
+    corrected: bool = False  # changed or put in afterwards
+    overruled: bool = False  # a turn that went as it did at the table, though a correction says otherwise
 
     @property
     def headline(self) -> str:
         parties = " → ".join(filter(None, (self.by, self.name)))
-        return " · ".join(filter(None, (parties, self.what))) + f" (rolled {self.rolled})" * bool(self.rolled)
+        asides = f" (rolled {self.rolled})" * bool(self.rolled) + " (corrected)" * self.corrected
+        return " · ".join(filter(None, (parties, self.what))) + asides
 
     def in_full(self) -> list[str]:
         offered = [f"  {self.name} {self.offer.text}"] if self.offer else []

@@ -57,16 +57,25 @@ def records_of(fight: Fight) -> list[Record]:
 def restored(fight: Fight, records: Iterable[Record], rulesets: Rulesets) -> Fight:
     """A copy of the fight with these records put in, each validated."""
     fight = fight.copy()
+    put_in(fight, records, rulesets)
+    return fight
+
+
+def put_in(fight: Fight, records: Iterable[Record], rulesets: Rulesets) -> None:
     # Profiles first: they say which ruleset reads the pools.
     for kind, who, data in sorted(records, key=lambda record: record.kind != "profiles"):
         if kind in _ONE_PER_FIGHT:
             setattr(fight, kind, _ONE_PER_FIGHT[kind].model_validate(data))
         elif data is None:
-            del getattr(fight, kind)[who]
+            getattr(fight, kind).pop(who, None)
         elif kind == "profiles":
             fight.profiles[who] = rulesets[data["ruleset"]].profile_model.model_validate(data)
         elif kind == "pools":
             fight.pools[who] = rulesets[fight.profiles[who].ruleset].pools_model.model_validate(data)
         else:
             getattr(fight, kind)[who] = _SAME_IN_EVERY_GAME[kind].model_validate(data)
-    return fight
+
+
+def as_they_were(backwards: Iterable[list[Change]]) -> list[Record]:
+    """Each record that these steps changed, as it was before the earliest of them."""
+    return list({change[:2]: change.old for changed in backwards for change in changed}.values())

@@ -151,6 +151,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         """What an action's form starts with."""
         return {}
 
+    def idle_inputs(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
+        """Those of a hit that mean nothing on this target, so that a correction does not ask for them."""
+        return ()
+
     def attack_note(self, profile: Profile, attack: Any) -> str:
         """An attack's fields of this ruleset, in words."""
         return ""

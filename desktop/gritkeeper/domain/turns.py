@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gritkeeper.domain.actions import Tick, TurnStart
 from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.play import Play
+from gritkeeper.domain.play import Handover, Play, Script
 from gritkeeper.domain.receipt import Step
 from gritkeeper.domain.values import but
 
@@ -21,13 +21,45 @@ def move_on(play: Play) -> None:
     if not play.fight.profiles:
         play.set_turn(active=None, round=play.fight.turn.round + (play.fight.turn.active is not None))
         return
+    fight, left = play.fight, play.fight.turn.active
+    script = play.script if play.script and _is_to_come(play, play.script.handover) else None
     while True:
-        while not (waiting := play.fight.waiting()):
+        while not (waiting := fight.waiting()):
             _next_round(play)
-        group = set(play.fight.group_of(waiting[0]))
-        if _take_turn(play, [who for who in waiting if who in group]):
+        group = set(fight.group_of(_first(play, waiting, script)))
+        members = [who for who in waiting if who in group]
+        was_played = script and script.handover.round == fight.turn.round and script.handover.who in members
+        if _take_turn(play, members, was_played):
+            play.handover = Handover(left, fight.turn.round, fight.turn.active or 0)
             return
         end_turn(play)
+
+
+def has_begun(play: Play, handover: Handover) -> bool:
+    """The turn that it leads to."""
+    fight, who = play.fight, handover.who
+    is_due = fight.turn.round < handover.round or (fight.turn.round == handover.round and who in fight.waiting())
+    return _can_come(play, handover) and not is_due
+
+
+def _can_come(play: Play, handover: Handover) -> bool:
+    return handover.who in play.fight.profiles and play.fight.seats[handover.who].arrives <= handover.round
+
+
+def _is_to_come(play: Play, handover: Handover) -> bool:
+    return _can_come(play, handover) and not has_begun(play, handover)
+
+
+def _first(play: Play, waiting: list[int], script: Script | None) -> int:
+    """One whose turn came later at the table waits for it."""
+    if script is None or script.handover.round != (round_ := play.fight.turn.round):
+        return waiting[0]
+    return next(
+        who
+        for who in waiting
+        if script.handover.who in (group := play.fight.group_of(who))
+        or not any((round_, member) in script.later for member in group)
+    )
 
 
 def is_out(play: Play, who: int) -> bool:
@@ -57,7 +89,8 @@ def _next_round(play: Play) -> None:
         _tick(play, who, "round")
 
 
-def _take_turn(play: Play, group: list[int]) -> bool:
+def _take_turn(play: Play, group: list[int], was_played: bool | None) -> bool:
+    """Whether it is played. `was_played` is None but in a replay."""
     turn = play.fight.turn
     play.set_turn(
         cutting_in=tuple(other for other in turn.cutting_in if other not in group),
@@ -74,10 +107,14 @@ def _take_turn(play: Play, group: list[int]) -> bool:
         elif who == speaker:
             play.log(who, "takes the delayed turn", event="turn")
     playing = sorted((who for who in here if not _is_skipped(play, who)), key=play.is_down)
-    play.set_turn(active=(playing or group)[0])
-    if here and not playing:
+    play.set_turn(active=(playing or here or group)[0])
+    if was_played and not playing:
+        play.log(here[0], "is down, but this turn was played", event="turn", overruled=True)
+    elif was_played is False and playing:
+        play.log(playing[0], "could act, but this turn was not played", event="skip", overruled=True)
+    elif here and not playing:
         play.log(here[0], "is down: the turn passes", event="skip")
-    return bool(playing)
+    return bool(playing) if was_played is None else was_played
 
 
 def _is_skipped(play: Play, who: int) -> bool:

@@ -2,17 +2,39 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.defaults import completed
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.opening import unsaved_campaign
+from gritkeeper.campaign.opening import kept_at, open_campaign, unsaved_campaign
 from gritkeeper.domain.records import Json
-from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.values import LONGEST_NAME, Refusal
 from gritkeeper.scenario.reading import ENTRY_KEYS, ReadStep, Scenario
+from gritkeeper.storage.errors import StorageError
 
 
 def staged(scenario: Scenario) -> Campaign:
     return unsaved_campaign(scenario.name, scenario.name, scenario.setup, scenario.rules)
+
+
+def staged_in(path: Path, scenario: Scenario) -> Encounter:
+    """As the open encounter of that campaign, which is made if need be. One that was there keeps its own rules."""
+    if not path.exists():
+        games = (member.ruleset.id for member in scenario.cast.values())
+        rules = completed({"ruleset": next(games, scenario.rules.ruleset), "house": scenario.rules.house})
+        with closing(unsaved_campaign(path.stem[:LONGEST_NAME], scenario.name, scenario.setup, rules)) as unsaved:
+            kept_at(path, unsaved)
+        return open_campaign(path).encounter
+    campaign = open_campaign(path)
+    try:
+        encounter = campaign.under_own_rules(scenario.name, scenario.setup, scenario.rules)
+        campaign.encounter.turn_to(encounter.id)
+    except StorageError:
+        campaign.close()
+        raise
+    return encounter
 
 
 def play_step(encounter: Encounter, step: ReadStep) -> Json:

@@ -9,7 +9,7 @@ from sqlalchemy import select as select_columns
 from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.domain.records import Json
-from gritkeeper.storage.connection import Connection
+from gritkeeper.storage.connection import Connection, json_or_text
 from gritkeeper.storage.filing import Amending, Card, Filed
 from gritkeeper.storage.tables import (
     CARD_COLUMNS,
@@ -66,7 +66,31 @@ class Amendments:
         wanted = _KEY.in_(keys) | (col(StoredStatblock.in_party) == 1) if and_party else _KEY.in_(keys)
         query = select(_KEY, StoredStatblock.data).where(wanted, _standing(done))
         with self._connection.reading() as session:
-            return {key: json.loads(data) for key, data in session.exec(query)}
+            return {key: json_or_text(data) for key, data in session.exec(query)}
+
+    def versions(self, after: int, most: int) -> list[tuple[int, str, Json]]:
+        """Of statblocks, standing or not: each row's id, its name and its data."""
+        id_ = col(StoredStatblock.id)
+        query = select(id_, StoredStatblock.name, StoredStatblock.data).where(id_ > after).order_by(id_).limit(most)
+        with self._connection.reading() as session:
+            return [(id_, name, json_or_text(data)) for id_, name, data in session.exec(query)]
+
+    def names(self, done: int, keys: Collection[int]) -> dict[int, str]:
+        query = select(_KEY, StoredStatblock.name).where(_KEY.in_(keys), _standing(done))
+        with self._connection.reading() as session:
+            return dict(session.exec(query).all())
+
+    def count(self, done: int) -> int:
+        with self._connection.reading() as session:
+            return session.exec(select(func.count()).where(_standing(done))).one()
+
+    def revisions(self) -> list[int]:
+        with self._connection.reading() as session:
+            return list(session.exec(select(RulesRevision.id)))
+
+    def portraits(self) -> list[str]:
+        with self._connection.reading() as session:
+            return list(session.exec(select(Portrait.hash)))
 
     def portrait(self, hash_: str) -> bytes | None:
         with self._connection.reading() as session:

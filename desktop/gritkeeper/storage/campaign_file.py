@@ -1,20 +1,22 @@
 """Reads and writes a campaign's cover and encounters. Each method that writes is one transaction."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 from sqlalchemy import Connection as Transaction
 from sqlalchemy import bindparam
 from sqlmodel import SQLModel, col, delete, func, insert, select, update
 
-from gritkeeper.domain.records import Change, Json, Record
+from gritkeeper.domain.records import Json, Record
 from gritkeeper.storage.amendments import Amendments, drop_undone, seal
 from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.entries import Entries, log
+from gritkeeper.storage.errors import Damaged, StorageError
 from gritkeeper.storage.filing import Amending, Filed
-from gritkeeper.storage.tables import APPLICATION_ID, FORMAT, Cover, Encounter, Entry, StoredRecord
+from gritkeeper.storage.migrations import latest_format, migrate
+from gritkeeper.storage.tables import APPLICATION_ID, Cover, Encounter, RulesRevision, StoredRecord
 
 # Every hit runs these, so they are built once.
 _PUT_RECORD = insert(StoredRecord).prefix_with("OR REPLACE")
@@ -23,8 +25,6 @@ _DROP_RECORD = delete(StoredRecord).where(
     col(StoredRecord.kind) == bindparam("kind"),
     col(StoredRecord.who) == bindparam("who"),
 )
-_ADD_ENTRY = insert(Entry)
-_DROP_UNDONE = delete(Entry).where(col(Entry.encounter) == bindparam("fight"), col(Entry.number) >= bindparam("first"))
 _SET_DONE = (
     update(Encounter)
     .where(col(Encounter.id) == bindparam("fight"))
@@ -35,8 +35,7 @@ _SET_DONE = (
 class CampaignFile:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self.amendments = Amendments(connection)
-        connection.adopt()
+        self.amendments, self.entries = Amendments(connection), Entries(connection)
 
     @classmethod
     def in_memory(
@@ -46,26 +45,28 @@ class CampaignFile:
         with file.connection.writing() as db:
             SQLModel.metadata.create_all(db, checkfirst=False)
             db.exec_driver_sql(f"PRAGMA application_id={APPLICATION_ID}")
-            db.exec_driver_sql(f"PRAGMA user_version={FORMAT}")
+            db.exec_driver_sql(f"PRAGMA user_version={latest_format()}")
             encounter = _add_encounter(db, first_encounter)
             db.execute(insert(Cover).values(name=name, demo=demo, open_encounter=encounter))
             seal(db, -1, Amending("", statblocks, rules=rules))
+        file.connection.adopt()
         return file
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, before_migrating: Callable[[Connection], object] | None = None) -> Self:
+        """Without `before_migrating`, a file of an earlier format is left as it is, and opens read-only."""
         if not path.exists():
-            raise StorageError(f"Could not open {path}: there is no such file.")
+            raise StorageError(f"Could not open {path}: there is no such file.", "restore")
         connection = Connection(path)
         try:
-            if connection.pragma("application_id") != APPLICATION_ID:
-                raise StorageError(f"Could not open {path}: it is not a Gritkeeper campaign.")
-            if connection.pragma("user_version") > FORMAT:
-                raise StorageError(f"Could not open {path}: it was saved by a newer Gritkeeper.")
-            return cls(connection)
+            _must_be_ours(connection, path)
+            if connection.pragma("user_version") < latest_format():
+                _bring_up(connection, before_migrating)
+            connection.adopt()
         except StorageError:
             connection.close()
             raise
+        return cls(connection)
 
     def cover(self) -> Cover:
         with self.connection.reading() as session:
@@ -85,23 +86,33 @@ class CampaignFile:
             _amend(db, done, amending, staged)
 
     def outlines(self, done: int) -> dict[int, dict[str, Json]]:
-        """The heading and the turn of each encounter that stands, by id."""
+        """The heading, the order and the turn of each encounter that stands, by id."""
         standing = select(Encounter.id).where(
             (col(Encounter.added) <= done) | (col(Encounter.done) > 0),
             func.coalesce(Encounter.retired, done + 1) > done,
         )
         query = select(StoredRecord.encounter, StoredRecord.kind, StoredRecord.data).where(
-            col(StoredRecord.encounter).in_(standing), col(StoredRecord.kind).in_(("heading", "turn"))
+            col(StoredRecord.encounter).in_(standing), col(StoredRecord.kind).in_(("heading", "order", "turn"))
         )
         found: dict[int, dict[str, Json]] = {}
         with self.connection.reading() as session:
             for id_, kind, data in session.exec(query.order_by(col(StoredRecord.encounter))):
-                found.setdefault(id_, {})[kind] = dict(data)
+                found.setdefault(id_, {})[kind] = cast(Json, data)
         return found
 
     def add_encounter(self, records: Sequence[Record]) -> int:
         with self.connection.writing() as db:
             return _add_encounter(db, records)
+
+    def encounters(self) -> dict[int, int]:
+        """How many entries of each are done, by id. Those that were deleted are among them."""
+        with self.connection.reading() as session:
+            return dict(session.exec(select(Encounter.id, Encounter.done)).all())
+
+    def add_rules(self, rules: Json) -> int:
+        """A revision that the campaign itself does not take up."""
+        with self.connection.writing() as db:
+            return db.execute(insert(RulesRevision).values(data=rules)).lastrowid
 
     def set_open_encounter(self, encounter: int) -> None:
         with self.connection.writing() as db:
@@ -111,40 +122,24 @@ class CampaignFile:
         query = select(StoredRecord.kind, StoredRecord.who, StoredRecord.data)
         with self.connection.reading() as session:
             rows = session.exec(query.where(StoredRecord.encounter == encounter))
-            return [Record(kind, who, dict(data)) for kind, who, data in rows]
+            return [Record(kind, who, cast(Json, data)) for kind, who, data in rows]
 
     def done(self, encounter: int) -> int:
         with self.connection.reading() as session:
             return session.get_one(Encounter, encounter).done
 
-    def entry(self, encounter: int, number: int) -> Entry | None:
-        with self.connection.reading() as session:
-            return session.get(Entry, (encounter, number))
-
-    def lines(self, encounter: int, numbers: range, only_wear: bool = False) -> list[tuple[int, list[Json]]]:
-        query = select(Entry.number, Entry.lines).where(
-            Entry.encounter == encounter, Entry.number >= numbers.start, Entry.number < numbers.stop
-        )
-        if only_wear:
-            query = query.where(Entry.wears)
-        with self.connection.reading() as session:
-            return [(number, list(lines)) for number, lines in session.exec(query.order_by(col(Entry.number)))]
-
-    def changes(self, encounter: int, numbers: range) -> list[list[Change]]:
-        query = select(Entry.changes).where(
-            Entry.encounter == encounter, Entry.number >= numbers.start, Entry.number < numbers.stop
-        )
-        with self.connection.reading() as session:
-            return [[Change(*each) for each in entry] for entry in session.exec(query.order_by(col(Entry.number)))]
-
     def append(
-        self, encounter: int, number: int, entry: Json, changes: list[Change], also: tuple[int, Amending] | None
+        self,
+        encounter: int,
+        done: int,
+        entries: Sequence[Json],
+        also: tuple[int, Amending] | None,
+        superseding: int | None = None,
     ) -> None:
-        """Logs a step and makes its changes, with any to the campaign. Whatever could have been redone is dropped."""
+        """Logs a step and makes its last entry's changes, with any to the campaign. What could be redone is dropped."""
         with self.connection.writing() as db:
-            db.execute(_DROP_UNDONE, {"fight": encounter, "first": number})
-            db.execute(_ADD_ENTRY, {"encounter": encounter, "number": number, "changes": changes, **entry})
-            _reach(db, encounter, number, [change.new for change in changes])
+            log(db, encounter, done, entries, superseding)
+            _reach(db, encounter, done + len(entries), [change.new for change in entries[-1]["changes"]])
             if also:
                 _amend(db, *also)
 
@@ -154,6 +149,34 @@ class CampaignFile:
             _reach(db, encounter, done, records)
             if also:
                 _amend(db, *also)
+
+
+def _must_be_ours(connection: Connection, path: Path) -> None:
+    if connection.pragma("application_id") != APPLICATION_ID:
+        cause = (
+            "it is not a Gritkeeper campaign" if path.stat().st_size else "it is empty, and not a Gritkeeper campaign"
+        )
+        raise StorageError(f"Could not open {path}: {cause}.", "restore")
+    if (found := connection.pragma("user_version")) > latest_format():
+        raise StorageError(
+            f"Could not open {path}: it was saved by a newer Gritkeeper, in format {found}. "
+            "It is untouched: upgrade to open it."
+        )
+    # SQLite takes the missing end of a last page for zeros.
+    if found < 1 or path.stat().st_size < connection.pragma("page_count") * connection.pragma("page_size"):
+        raise Damaged(f"Could not open {path}: it is damaged.")
+
+
+def _bring_up(connection: Connection, before_migrating: Callable[[Connection], object] | None) -> None:
+    if before_migrating and not connection.is_read_only:
+        connection.adopt()
+        before_migrating(connection)
+        migrate(connection)
+    else:
+        connection.move_to_memory()
+        connection.is_read_only = False
+        migrate(connection)
+        connection.is_read_only = True
 
 
 def _amend(db: Transaction, done: int, amending: Amending, staged: bool = False) -> None:

@@ -1,44 +1,35 @@
-"""One SQLite connection: its settings, its transactions, and its failures in a GM's words."""
+"""One SQLite connection: its settings, its transactions, and whether its file is still the one that it opened."""
 
-import json
+import os
+import random
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from functools import partial
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
+from pydantic_core import from_json, to_json
 from sqlalchemy import Connection as Transaction
 from sqlalchemy import StaticPool
-from sqlalchemy.exc import DBAPIError, NoResultFound
 from sqlmodel import Session, create_engine
 
-from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.causes import explained
+from gritkeeper.storage.errors import Damaged, StorageError
 
 # No WAL: GMs copy and sync the one file, and a copy without its WAL opens cleanly with the last changes missing.
 _SETTINGS = ("journal_mode=DELETE", "synchronous=EXTRA", "fullfsync=ON", "foreign_keys=ON", "trusted_schema=OFF")
+_PAGES_A_STEP, _INSTRUCTIONS_A_STEP = 128, 200_000
 
-_CAUSES = {
-    "SQLITE_NOTADB": "it is not a Gritkeeper campaign",
-    "SQLITE_CORRUPT": "it is damaged",
-    "SQLITE_FULL": "the disk is full",
-    "SQLITE_READONLY_DBMOVED": "it was moved or deleted while open",
-    "SQLITE_READONLY": "it is read-only",
-    "SQLITE_READONLY_DIRECTORY": "its folder is read-only",
-    "SQLITE_BUSY": "another program is using it",
-    "SQLITE_CANTOPEN": "it is missing, or may not be opened",
-}
+Progress = Callable[[float], None]  # is told the share that is done, and may raise to stop the work
 
 
-@contextmanager
-def explained(doing: str, path: Path | None) -> Iterator[None]:
+def json_or_text(text: str) -> Any:
+    """What is not JSON comes back as it is, so that it fails validation alone and the other rows are read."""
     try:
-        yield
-    except (NoResultFound, json.JSONDecodeError) as error:
-        raise StorageError(f"Could not {doing} {path}: it is damaged.") from error
-    except (DBAPIError, sqlite3.Error, OSError) as error:
-        cause = error.orig if isinstance(error, DBAPIError) else error
-        known = _CAUSES.get(getattr(cause, "sqlite_errorname", "")) or getattr(cause, "strerror", None)
-        raise StorageError(f"Could not {doing} {path or 'the campaign'}: {known or cause}.") from error
+        return from_json(text)
+    except (ValueError, TypeError):
+        return text
 
 
 class Connection:
@@ -46,16 +37,22 @@ class Connection:
         """Opens a file that exists, or with no path, a database in memory."""
         self.path = path
         with explained("open", path):
-            address = f"{path.absolute().as_uri()}?mode=rw" if path else ":memory:"
+            self._seen = path.stat() if path else None
+            # The mode is read too, since an administrator may write to anything.
+            self.is_read_only = bool(path and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR))
+            address = f"{path.absolute().as_uri()}?mode={'ro' if self.is_read_only else 'rw'}" if path else ":memory:"
             # With the driver's own transactions, CREATE TABLE and user_version would survive a rollback.
-            self._sqlite = sqlite3.connect(address, uri=True, isolation_level=None, timeout=1)
+            # A backup runs on this connection from another thread: on its own, it would hold up a commit.
+            self._sqlite = sqlite3.connect(address, uri=True, isolation_level=None, timeout=1, check_same_thread=False)
         self._engine = create_engine(
             "sqlite://",
             creator=lambda: self._sqlite,
             poolclass=StaticPool,
-            json_serializer=partial(json.dumps, separators=(",", ":"), ensure_ascii=False),
+            json_serializer=lambda value: to_json(value).decode(),
+            json_deserializer=json_or_text,
         )
-        self._seen_version: int | None = None
+        self._version, self._writer, self._has_written = 0, 0, False
+        self.last_changed = self._seen.st_mtime_ns if self._seen else 0
 
     def pragma(self, name: str) -> int:
         with explained("open", self.path):
@@ -64,9 +61,16 @@ class Connection:
     def adopt(self) -> None:
         """Only for a file known to be ours: the settings may write to it."""
         with explained("open", self.path):
-            for setting in _SETTINGS:
+            for setting in _SETTINGS[self.is_read_only :]:
                 self._sqlite.execute(f"PRAGMA {setting}")
-        self._seen_version = self.pragma("data_version")
+            self._version, self._writer = self.pragma("data_version"), self._last_writer()
+
+    def move_to_memory(self) -> None:
+        """From here on it reads a copy that may be changed, and the file is never written."""
+        with explained("open", self.path), closing(self._sqlite) as file:
+            self._sqlite = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            file.backup(self._sqlite)
+        self._seen = None
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -76,26 +80,96 @@ class Connection:
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """No session: it would add a millisecond to every hit."""
+        self.must_be_undisturbed()
+        if self.is_read_only:
+            raise StorageError(f"Could not save {self.path}: it is read-only.", "copy", "reopen")
         with explained("save", self.path), self._engine.begin() as transaction:
             self._sqlite.execute("BEGIN IMMEDIATE")
-            if self.pragma("data_version") != self._seen_version:
-                raise StorageError(f"Could not save {self.path}: another window has changed it. Open it again.")
+            writer = self._writer
+            if self._seen:
+                self._must_be_as_left(self._writer)
+                if not self._has_written:
+                    self._sqlite.execute("UPDATE cover SET writer = ?", (writer := random.getrandbits(62),))
             yield transaction
+        self._writer, self._has_written = writer, True
+        with suppress(OSError):  # it is saved all the same, and the next save says what has become of it
+            self.last_changed = self.path.stat().st_mtime_ns if self.path else 0
 
-    def copy_to(self, path: Path) -> None:
-        """A copy that fails leaves whatever was at the path."""
+    @property
+    def is_displaced(self) -> bool:
+        """Its file is no longer at its path, though it can still be read through this connection."""
+        try:
+            return bool(self.path and self._seen and not os.path.samestat(self.path.stat(), self._seen))
+        except OSError:
+            return True
+
+    def must_be_undisturbed(self) -> None:
+        """Sync tools move, delete, replace and overwrite files that are open."""
+        if not (self.path and self._seen):
+            return
+        with explained("save", self.path):
+            if not self.path.exists():
+                raise StorageError(
+                    f"{self.path} was moved or deleted while open. This window still has it all.", "copy"
+                )
+            if not os.path.samestat(now := self.path.stat(), self._seen):
+                cause = "was replaced while open, perhaps by a sync tool. This window still has your version"
+                raise StorageError(f"{self.path} {cause}.", "copy", "reopen")
+            if now.st_mtime_ns != self.last_changed:
+                # SQLite trusts its cache while the count of changes is the same, as it may be in another version.
+                self._sqlite.execute("PRAGMA shrink_memory")
+                self._must_be_as_left(self._last_writer())
+                self.last_changed = now.st_mtime_ns
+
+    def _last_writer(self) -> int:
+        return next((writer for (writer,) in self._sqlite.execute("SELECT writer FROM cover").fetchall()), 0)
+
+    def _must_be_as_left(self, writer: int) -> None:
+        if (self.pragma("data_version"), writer) != (self._version, self._writer):
+            cause = "was changed by another program or window. Open it again to see it as it now is"
+            raise StorageError(f"{self.path} {cause}.", "reopen", "restore")
+
+    def copy_to(self, path: Path, progress: Progress = lambda share: None, verified: bool = False) -> None:
+        """A copy that fails leaves whatever was at the path. It may run in a thread, while the file is changed."""
         with explained("write", path):
-            if self.path and path.exists() and self.path.exists() and path.samefile(self.path):
+            if self._seen and path.exists() and os.path.samestat(path.stat(), self._seen):
                 raise StorageError(f"{path} is the open campaign itself. Choose another name for the copy.")
             draft = path.with_name(f"{path.name}.part")
-            draft.write_bytes(b"")
             try:
-                with closing(sqlite3.connect(draft)) as copy:
-                    self._sqlite.backup(copy)
+                with draft.open("wb") as file, closing(sqlite3.connect(draft)) as copy:
+
+                    def step(status: int, left: int, pages: int) -> None:
+                        os.fsync(file.fileno())  # little by little, or a hit's own sync would wait for all of it
+                        progress((1 - left / max(1, pages)) / (1 + verified))
+
+                    copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
+                    self._sqlite.backup(copy, pages=_PAGES_A_STEP, progress=step, sleep=0.005)
+                    if verified and (faults := _faults_of(copy, lambda: progress(0.5))):
+                        raise Damaged(f"{self.path} is damaged. SQLite finds that {faults[0]}.")
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)
 
+    def faults(self, breathe: Callable[[], None] = lambda: None) -> list[str]:
+        """What SQLite's own checks find."""
+        with explained("read", self.path):
+            return _faults_of(self._sqlite, breathe)
+
     def close(self) -> None:
         self._engine.dispose()
         self._sqlite.close()
+
+
+def _faults_of(database: sqlite3.Connection, breathe: Callable[[], None]) -> list[str]:
+    database.set_progress_handler(breathe, _INSTRUCTIONS_A_STEP)
+    try:
+        found = [" ".join(text.split()) for (text,) in database.execute("PRAGMA integrity_check(10)") if text != "ok"]
+        strays = database.execute("PRAGMA foreign_key_check").fetchall()
+    except sqlite3.DatabaseError as error:
+        breathe()  # if that is what stopped it, it raises again
+        if not error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise
+        return [str(error)]
+    finally:
+        database.set_progress_handler(None, 0)
+    return [*found, *dict.fromkeys(f"a row of {table} names a missing {other}" for table, _, other, _ in strays)]

@@ -1,10 +1,9 @@
-"""The tables of a campaign file. Any change here needs a new FORMAT, and a migration to it."""
+"""The tables of a campaign file. Any change here needs a migration, and a new file in `tests/storage/formats`."""
 
 from typing import Any
 
 from sqlmodel import JSON, Field, Index, SQLModel
 
-FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"GRIT")
 CARD_COLUMNS = ("key", "name", "ruleset", "role", "tags", "health", "summary")
 
@@ -73,6 +72,7 @@ class Cover(_Table, table=True):
     demo: bool
     done: int = 0  # amendments numbered above this are undone
     last_key: int = 0  # keys are never used again, so that no combatant follows a stranger
+    writer: int = 0  # a random number from the last program to write, which tells two versions of a file apart
     open_encounter: int = Field(foreign_key="encounter.id")
 
 
@@ -85,14 +85,18 @@ class StoredRecord(_Table, table=True):
 
 
 class Entry(_Table, table=True):
-    """One undo step."""
+    """One command as it was played. A correction adds those that it replayed, and then one that sums them up."""
 
     encounter: int = Field(foreign_key="encounter.id", primary_key=True)
     number: int = Field(primary_key=True)
+    follows: int  # the number that undoing it goes back to
+    superseded: int | None = None  # the correction that takes it out of the log. A correction's own is never in it.
     label: str
     wears: bool  # some armor moved; the erosion charts read only these entries
     rules_revision: int = Field(foreign_key="rules_revision.id")
     command: dict[str, Any] = Field(sa_type=JSON)
     lines: list[dict[str, Any]] = Field(sa_type=JSON)
     changes: list[Any] = Field(sa_type=JSON)
+    handover: list[Any] | None = Field(sa_type=JSON)  # whose turn it ended, the round, and whose it began
+    followed: list[Any] = Field(sa_type=JSON)  # the statblocks that a prepared fight took on just before it
     handed: list[Any] = Field(sa_type=JSON)  # statblocks that it stored: key, before and after

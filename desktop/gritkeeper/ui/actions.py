@@ -21,6 +21,7 @@ class Actions(QObject):
     def __init__(self, desk: "Desk") -> None:
         super().__init__(desk.window)
         self._desk, self.preferences = desk, desk.window.preferences
+        self.report = desk.report
         self.by_id = {action.id: self._made(action) for action in TABLE}
         self._shown = {action.id: (True, action.label) for action in TABLE}
         self._bind()
@@ -79,7 +80,7 @@ class Actions(QObject):
         desk = self._desk
         holds = cache(lambda test: bool(test(desk)))  # many share one
         for action in TABLE:
-            is_here = desk.in_view.name in action.where
+            is_here = desk.in_view.mode in action.where
             enabled = is_here and holds(action.enabled)
             shown = enabled, action.relabel(desk).strip() if action.relabel and is_here else action.label
             if shown != self._shown[action.id]:

@@ -85,7 +85,7 @@ class CampaignsDialog(QDialog):
         self.where.setText(spine.fault or str(spine.path) if spine else "No campaign yet.")
         self.archive.setText("Unarchive" if spine and spine.path in self._archived else "Archive")
         for each in (self.archive, self._reveal, *self._of_one):
-            each.setEnabled(spine is not None and not (spine.fault and each in self._of_one))
+            each.setEnabled(spine is not None and not (spine.fault and each in self._of_one[:2]))
 
     def _leave_for(self, errand: Callable[[], object]) -> None:
         self.accept()
@@ -93,8 +93,7 @@ class CampaignsDialog(QDialog):
 
     def _open(self) -> None:
         spine = self._chosen
-        if not spine.fault:
-            self._leave_for(lambda: self._is_open(spine) or self._desk.files.open(spine.path))
+        self._leave_for(lambda: self._is_open(spine) or self._desk.files.open(spine.path))
 
     @contextmanager
     def _opened(self, spine: Spine) -> Iterator[Campaign]:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import SUFFIX
+from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.actions import Actions
 from gritkeeper.ui.fight.board import Board
 from gritkeeper.ui.fight.screen import FightScreen
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
     from gritkeeper.ui.exchange.errands import Errands
     from gritkeeper.ui.party.screen import PartyScreen
     from gritkeeper.ui.player_display.showing import Showing
+    from gritkeeper.ui.safety.keeper import Keeper
+
+_SETTLED_MS = 1000
 
 
 class Desk:
@@ -45,8 +49,10 @@ class Desk:
         self.start_own = action_button(self.actions.by_id["new_campaign"], "Start my campaign", "invitation")
         self._demo = holding(across(caption("This is a demo", "armor"), self.start_own))
         display = action_button(self.actions.by_id["display"], "Player display", "small")
-        self._corner = holding(across(self._demo, display, self._saved, gap=12, margins=(10, 1)))
+        self.flaws = action_button(self.actions.by_id["flaws"], "Damaged records", "warning")
+        self._corner = holding(across(self.flaws, self._demo, display, self._saved, gap=12, margins=(10, 1)))
         self._is_open = self.is_restarting = False
+        self._keeper: Keeper | None = None
         # Queued, so that the program that they were dragged from is not kept waiting.
         window.files_dropped.connect(self._take_files, Qt.ConnectionType.QueuedConnection)
 
@@ -58,11 +64,43 @@ class Desk:
         self.window.setCentralWidget(self._stack)
         self.screens: dict[str, Screen] = {}
         self.in_view = self.screen = cast(FightScreen, self._made("fight"))
-        self.retitle()
+        self.flaws.hide()
         self.actions.refresh()
         self.screen.enter()
         if "showing" in vars(self):
             self.showing.follow(campaign)
+        campaign.flaws.listeners.append(lambda: QTimer.singleShot(0, self._stack, self._flag))
+        self._flag()
+        QTimer.singleShot(_SETTLED_MS, self._stack, lambda: self.keeper)
+        if campaign.connection.is_read_only:
+            self.report(
+                StorageError(f"{campaign.path} is read-only: it can be read and printed, but not changed.", "copy")
+            )
+
+    @property
+    def keeper(self) -> "Keeper | None":
+        """It starts its rounds when first asked for, which is not before the fight is on the screen."""
+        from gritkeeper.ui.safety.keeper import Keeper
+
+        if self._is_open and self.campaign.path and not self._keeper:
+            self._keeper = Keeper(self.window, self.campaign, self.campaign.path, self.files.folder, self.report)
+        return self._keeper
+
+    def report(self, error: StorageError, then: str = "") -> None:
+        """A fault of the open campaign's file."""
+        campaign = self.campaign if self._is_open else None
+        self.files.rescue.offer(f"{error}{then}", error, campaign.path if campaign else None, campaign)
+
+    def _flag(self) -> None:
+        """The first damaged record is told of. After that, the button in the corner lists them."""
+        if self.campaign.flaws.found and self.flaws.isHidden():
+            self.actions.refresh()
+            self.list_flaws()
+        self.flaws.setVisible(bool(self.campaign.flaws.found))
+        self.retitle()
+
+    def list_flaws(self) -> None:
+        self.files.rescue.list_flaws(self.campaign.flaws.found, self.campaign)
 
     def restore_layout(self) -> None:
         preferences = self.window.preferences
@@ -93,8 +131,9 @@ class Desk:
 
     def retitle(self) -> None:
         campaign = self.campaign
+        state = "read-only" if campaign.connection.is_read_only else "saved" if campaign.path else "not saved"
         self.window.setWindowTitle(f"{campaign.name}{' (demo)' * campaign.is_demo} – Gritkeeper")
-        self._saved.setText(f"{campaign.name[:24]} · {'saved' if campaign.path else 'not saved'}")
+        self._saved.setText(f"{campaign.name[:24]} · {state}")
         self._saved.setToolTip(tooltip(str(campaign.path or "")))
         self._demo.setVisible(campaign.is_demo)
         self.window.menuBar().setCornerWidget(self._corner, Qt.Corner.TopRightCorner)
@@ -158,9 +197,11 @@ class Desk:
         if self._is_open:
             self.in_view.leave()
             self.in_view.hide()
-            self._is_open = False
             for screen in self.screens.values():
                 screen.blockSignals(True)
+            if keeper := self.keeper:
+                keeper.close()
+            self._is_open, self._keeper = False, None
             self.campaign.close()
 
 

@@ -1,6 +1,7 @@
 """Starting, opening and copying campaigns."""
 
 from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,13 +16,20 @@ from gritkeeper.ui.widgets import literal, tell, tooltip
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.shelf import Spine
-
-_KIND = f"Gritkeeper campaigns (*{SUFFIX})"
+    from gritkeeper.ui.safety.rescue import Rescue
 
 
 class Files:
+    kind = f"Gritkeeper campaigns (*{SUFFIX})"
+
     def __init__(self, window: QWidget, home: Home | None, show: Callable[[Campaign], None]) -> None:
         self._window, self._home, self._show = window, home, show
+
+    @cached_property
+    def rescue(self) -> "Rescue":
+        from gritkeeper.ui.safety.rescue import Rescue
+
+        return Rescue(self._window, self)
 
     def open_at_start(self, asked_for: Path | None) -> None:
         """The file asked for, else the last one, else the demo. One that fails says why, and the next is tried."""
@@ -44,9 +52,9 @@ class Files:
 
     def open(self, path: Path) -> bool:
         try:
-            self._adopt(open_campaign(path))
+            self._adopt(open_campaign(path, self.folder))
         except StorageError as error:
-            tell(self._window, str(error))
+            self.rescue.offer(str(error), error, path, None)
             return False
         return True
 
@@ -70,17 +78,19 @@ class Files:
             self.open(path)
 
         folder = self.own_home().campaigns
-        choose_file(self._window, "Open a campaign", folder if folder.is_dir() else Path.home(), _KIND, chosen)
+        choose_file(self._window, "Open a campaign", folder if folder.is_dir() else Path.home(), self.kind, chosen)
 
     def ask_copy(self, campaign: Campaign) -> None:
+        from gritkeeper.ui.chore import Chore
+
         def chosen(path: Path) -> None:
             try:
-                campaign.save_copy(path)
+                Chore(partial(campaign.connection.copy_to, path)).watch(self._window, "Copying…")
             except StorageError as error:
                 tell(self._window, str(error))
 
         stem = campaign.path.stem if campaign.path else "Demo"
-        choose_file(self._window, "Save a copy", Path.home() / f"{stem} copy{SUFFIX}", _KIND, chosen)
+        choose_file(self._window, "Save a copy", Path.home() / f"{stem} copy{SUFFIX}", self.kind, chosen)
 
     def list_recent(self, menu: QMenu) -> None:
         menu.clear()

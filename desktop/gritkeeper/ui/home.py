@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import cast
 
-import platformdirs
 from PySide6.QtCore import QByteArray, QSettings
 
+from gritkeeper.campaign.folders import data_folder, settings_folder
 from gritkeeper.ui.preferences import Preferences
 
 _MOST_RECENT = 10
@@ -20,8 +20,7 @@ class Home:
 
     @classmethod
     def of_user(cls) -> "Home":
-        folders = platformdirs.PlatformDirs("Gritkeeper", appauthor=False)
-        return cls(folders.user_data_path, folders.user_config_path / "settings.ini")
+        return cls(data_folder(), settings_folder() / "settings.ini")
 
     def _paths(self, key: str) -> list[Path]:
         return [Path(path) for path in cast(list[str], self._settings.value(key, [], list))]

@@ -10,8 +10,7 @@ from gritkeeper.ui.actions import NATIVE, Actions
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.hints import TYPING
 from gritkeeper.ui.listing import Items, Listing, Steering
-from gritkeeper.ui.menus import BOARDS, MENUS, TABLE, Action
-from gritkeeper.ui.tabs import SCREENS
+from gritkeeper.ui.menus import ANYWHERE, BOARDS, MENUS, TABLE, Action
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, button, down, label, say
 
@@ -27,7 +26,7 @@ class Key(NamedTuple):
 
 
 def _where(screens: tuple[str, ...]) -> str:
-    return "Everywhere" if screens == SCREENS else ", ".join(name.capitalize() for name in screens)
+    return "Everywhere" if screens == ANYWHERE else ", ".join(name.capitalize() for name in screens)
 
 
 def all_keys(actions: Actions, first: str = "fight") -> list[Key]:
@@ -37,7 +36,7 @@ def all_keys(actions: Actions, first: str = "fight") -> list[Key]:
 
     def order(row: Key) -> tuple[bool, bool, bool]:
         where = row.action.where if row.action else BOARDS
-        return first not in where, not row.keys, where == SCREENS
+        return first not in where, not row.keys, where == ANYWHERE
 
     return sorted(fixed + rows, key=order)
 

@@ -4,9 +4,7 @@ import gc
 import os
 import signal
 import sys
-import traceback
 from pathlib import Path
-from types import TracebackType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QProcess, Qt, QTimer
@@ -18,8 +16,8 @@ from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.application import Application
 from gritkeeper.ui.doorbell import Doorbell
 from gritkeeper.ui.home import Home
+from gritkeeper.ui.safety.mishaps import Mishaps
 from gritkeeper.ui.theme import dress
-from gritkeeper.ui.widgets import tell
 from gritkeeper.ui.window import MainWindow
 
 if TYPE_CHECKING:
@@ -31,7 +29,6 @@ _AFTER_PAINT_MS = 300
 def run(file: Path | None, demo: bool) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # every change is saved already
     desk = start(file, demo)
-    sys.excepthook = _Faults(desk.window)
     status = QApplication.exec()
     desk.close()
     if desk.is_restarting:
@@ -58,6 +55,7 @@ def start(file: Path | None, demo: bool) -> "Desk":
     from gritkeeper.ui.desk import Desk
 
     desk = Desk(window, home)
+    sys.excepthook = Mishaps(window, own.campaigns, desk.report)
     desk.files.open_at_start(early[-1] if early else file)
     app.file_asked.connect(desk.come_forward)
     if bell:
@@ -73,12 +71,12 @@ def start(file: Path | None, demo: bool) -> "Desk":
 def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
     app = Application(["-platform", "offscreen"])
     dress(app)
-    from gritkeeper.campaign.opening import open_campaign
+    from gritkeeper.campaign.opening import read_campaign
     from gritkeeper.scenario.demo import demo_campaign
     from gritkeeper.ui.desk import Desk
 
     try:
-        campaign = open_campaign(file) if file else demo_campaign()
+        campaign = read_campaign(file) if file else demo_campaign()
     except StorageError as error:
         print(error, file=sys.stderr)
         return 2
@@ -94,18 +92,3 @@ def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
     if not saved:
         print(f"Could not write {picture}: it needs a .png name in a folder that can be written.", file=sys.stderr)
     return 0 if saved else 2
-
-
-class _Faults:
-    """Shows each distinct fault once: one in a paint routine comes back many times a second."""
-
-    def __init__(self, window: MainWindow) -> None:
-        self._window = window
-        self._seen: set[str] = set()
-
-    def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        summary = f"{kind.__name__}: {error}"
-        if summary not in self._seen:
-            self._seen.add(summary)
-            traceback.print_exception(error)
-            tell(self._window, f"Something went wrong. Every step in the log is saved.\n\n{summary}")

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from gritkeeper.ui.encounters.managing import Managing
 
 FIGHT, ENCOUNTERS, BESTIARY, PARTY = ("fight",), ("encounters",), ("bestiary",), ("party",)
-BOARDS, HOSTS = FIGHT + PARTY, FIGHT + ENCOUNTERS
+PAST = ("past",)  # the Fight screen, while it shows the table as it stood
+BOARDS, HOSTS, ANYWHERE = FIGHT + PARTY, FIGHT + ENCOUNTERS, SCREENS + PAST
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class Action:
 
 def _fight(desk: "Desk") -> Fight:
     return desk.host.encounter.fight
+
+
+def _has_file(desk: "Desk") -> bool:
+    return desk.campaign.path is not None
 
 
 def _anyone(desk: "Desk") -> bool:
@@ -155,33 +160,54 @@ def _players(desk: "Desk") -> None:
 
 
 def _show(name: str, key: str) -> Action:
-    return Action(f"show_{name}", name.capitalize(), key, SCREENS, lambda d: d.turn_to(name))
+    return Action(f"show_{name}", name.capitalize(), key, ANYWHERE, lambda d: d.turn_to(name))
 
 
 # fmt: off
 MENUS: dict[str, list[Action | None]] = {
     "&File": [
-        Action("campaigns", "Campaigns…", "Ctrl+L", SCREENS, _campaigns),
-        Action("new_campaign", "New campaign…", "Ctrl+Shift+N", SCREENS, lambda d: d.files.ask_new()),
-        Action("open", "Open…", "Ctrl+O", SCREENS, lambda d: d.files.ask_open()),
-        Action("demo", "Open the demo", "", SCREENS, lambda d: d.files.open_demo(), lambda d: not d.campaign.is_demo),
-        Action("save_copy", "Save a copy…", "Ctrl+Shift+S", SCREENS, lambda d: d.files.ask_copy(d.campaign)),
+        Action("campaigns", "Campaigns…", "Ctrl+L", ANYWHERE, _campaigns),
+        Action("new_campaign", "New campaign…", "Ctrl+Shift+N", ANYWHERE, lambda d: d.files.ask_new()),
+        Action("open", "Open…", "Ctrl+O", ANYWHERE, lambda d: d.files.ask_open()),
+        Action("demo", "Open the demo", "", ANYWHERE, lambda d: d.files.open_demo(), lambda d: not d.campaign.is_demo),
+        Action("save_copy", "Save a copy…", "Ctrl+Shift+S", ANYWHERE, lambda d: d.files.ask_copy(d.campaign)),
+        Action("carry_on", "Carry on in a copy…", "", ANYWHERE, lambda d: d.files.rescue.ask_carry_on(d.campaign),
+               _has_file, also="save as"),
+        Action("restore", "Restore a backup…", "", ANYWHERE, lambda d: d.files.rescue.ask(d.campaign.path),
+               also="recover"),
+        Action("check", "Check the campaign's file", "", ANYWHERE, lambda d: d.files.rescue.check(d.campaign),
+               _has_file),
+        Action("flaws", "Damaged records…", "", ANYWHERE, lambda d: d.list_flaws(), lambda d: d.campaign.flaws.found),
         None,
-        Action("import", "Import files…", "Ctrl+I", SCREENS, lambda d: d.errands.ask_files()),
-        Action("import_folder", "Import a folder of notes…", "", SCREENS, lambda d: d.errands.ask_folder()),
-        Action("paste", "Import copied rows…", "Ctrl+V", SCREENS, lambda d: d.errands.paste()),
-        Action("starters", "Import our starters…", "", SCREENS, lambda d: d.errands.starters()),
-        Action("export", "Export statblocks…", "Ctrl+E", SCREENS, lambda d: d.errands.export()),
-        Action("print", "Print statblocks, cards, sheets, handouts…", "Ctrl+P", SCREENS, _print,
+        Action("import", "Import files…", "Ctrl+I", ANYWHERE, lambda d: d.errands.ask_files()),
+        Action("import_folder", "Import a folder of notes…", "", ANYWHERE, lambda d: d.errands.ask_folder()),
+        Action("paste", "Import copied rows…", "Ctrl+V", ANYWHERE, lambda d: d.errands.paste()),
+        Action("starters", "Import our starters…", "", ANYWHERE, lambda d: d.errands.starters()),
+        Action("export", "Export statblocks…", "Ctrl+E", ANYWHERE, lambda d: d.errands.export()),
+        Action("print", "Print statblocks, cards, sheets, handouts…", "Ctrl+P", ANYWHERE, _print,
                also="pdf paper reference"),
         None,
-        Action("quit", "Quit", "Ctrl+Q", SCREENS, lambda d: d.window.close()),
+        Action("quit", "Quit", "Ctrl+Q", ANYWHERE, lambda d: d.window.close()),
     ],
     "&Edit": [
-        Action("undo", "Undo", "Ctrl+Z", SCREENS, lambda d: d.in_view.wind(back=True),
+        Action("undo", "Undo", "Ctrl+Z", ANYWHERE, lambda d: d.in_view.wind(back=True),
                lambda d: d.in_view.history.undo_label, lambda d: f"Undo {d.in_view.history.undo_label or ''}"),
-        Action("redo", "Redo", "Ctrl+Shift+Z; Ctrl+Y", SCREENS, lambda d: d.in_view.wind(back=False),
+        Action("redo", "Redo", "Ctrl+Shift+Z; Ctrl+Y", ANYWHERE, lambda d: d.in_view.wind(back=False),
                lambda d: d.in_view.history.redo_label, lambda d: f"Redo {d.in_view.history.redo_label or ''}"),
+        None,
+        Action("correct_last", "Correct the last hit…", "Z", FIGHT, lambda d: d.screen.back.edit_last_hit(),
+               lambda d: d.screen.encounter.done and _not_over(d), also="fix mistake wrong"),
+        Action("read_log", "Look back through the log", "Shift+L", FIGHT, lambda d: d.screen.log.read(),
+               also="receipt history past correct"),
+        Action("earlier", "An entry earlier", "[", PAST, lambda d: d.screen.back.step(-1),
+               lambda d: d.screen.back.beside(-1)),
+        Action("later", "An entry later", "]", PAST, lambda d: d.screen.back.step(1),
+               lambda d: d.screen.back.beside(1)),
+        Action("correct", "Correct this entry…", "E", PAST, lambda d: d.screen.back.edit(), _not_over),
+        Action("delete_entry", "Delete this entry…", "Del", PAST, lambda d: d.screen.back.delete(), _not_over),
+        Action("insert_entry", "Insert after this entry…", "Ins; Shift+A", PAST, lambda d: d.screen.back.insert(),
+               _not_over, also="forgotten"),
+        Action("now", "Back to now", "", PAST, lambda d: d.screen.to_now()),
         None,
         Action("select_next", "Select next", "J", BOARDS, lambda d: d.board.table.step(1), _anyone),
         Action("select_previous", "Select previous", "K", BOARDS, lambda d: d.board.table.step(-1), _anyone),
@@ -276,27 +302,26 @@ MENUS: dict[str, list[Action | None]] = {
         Action("delete_statblock", "Delete statblock", "Del", BESTIARY, lambda d: d.bestiary.delete(), _picked),
     ],
     "&View": [
-        Action("palette", "Command palette…", "Ctrl+K", SCREENS, _palette),
+        Action("palette", "Command palette…", "Ctrl+K", ANYWHERE, _palette),
         None,
         *(_show(name, f"Ctrl+{at}") for at, name in enumerate(SCREENS, 1)),
         None,
-        Action("display", "Open or close the player display", "F5", SCREENS, lambda d: d.showing.toggle(),
+        Action("display", "Open or close the player display", "F5", ANYWHERE, lambda d: d.showing.toggle(),
                also="tv projector"),
-        Action("monitor", "Move the player display to another monitor", "Shift+F5", SCREENS,
+        Action("monitor", "Move the player display to another monitor", "Shift+F5", ANYWHERE,
                lambda d: d.showing.move_on()),
-        Action("players", "What the players see…", "", SCREENS, _players),
+        Action("players", "What the players see…", "", ANYWHERE, _players),
         None,
         Action("log", "Fold or unfold the log", "L", FIGHT, lambda d: d.screen.log.toggle()),
-        Action("read_log", "Read the log", "Shift+L", FIGHT, lambda d: d.screen.log.read(), also="receipt history"),
         Action("conditions", "Show or hide condition chips", "Shift+C", BOARDS,
                lambda d: d.board.tray.shelf_toggle.click()),
-        Action("appearance", "Theme, text size and animation…", "Ctrl+,", SCREENS, _appearance,
+        Action("appearance", "Theme, text size and animation…", "Ctrl+,", ANYWHERE, _appearance,
                also="dark light preferences settings zoom font"),
     ],
     "&Help": [
-        Action("manual", "Manual", "F1", SCREENS, _manual),
-        Action("keys", "Keys…", "?; Ctrl+/", SCREENS, _keys, also="shortcuts rebind keyboard"),
-        Action("about", "About Gritkeeper", "", SCREENS, _about, also="version licences licenses"),
+        Action("manual", "Manual", "F1", ANYWHERE, _manual),
+        Action("keys", "Keys…", "?; Ctrl+/", ANYWHERE, _keys, also="shortcuts rebind keyboard"),
+        Action("about", "About Gritkeeper", "", ANYWHERE, _about, also="version licences licenses"),
     ],
 }
 # fmt: on

@@ -13,7 +13,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.tabs import tabs
 from gritkeeper.ui.theme import metrics
-from gritkeeper.ui.widgets import Item, across, action_button, label, tell
+from gritkeeper.ui.widgets import Item, across, action_button, label
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions import Actions
@@ -29,7 +29,7 @@ class Screen(QWidget):
     def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
         super().__init__(parent)
         self.campaign, self.action, self.menus = campaign, actions.by_id, actions.menus
-        self.preferences = actions.preferences
+        self.preferences, self._report = actions.preferences, actions.report
         self.notice = label()
         self.notice.setObjectName("notice")
         self.notice.setParent(self)
@@ -41,6 +41,11 @@ class Screen(QWidget):
     @property
     def history(self) -> Encounter | History:
         return self.campaign.history
+
+    @property
+    def mode(self) -> str:
+        """What decides which actions apply."""
+        return self.name
 
     def enter(self) -> None:
         """It has come into view."""
@@ -65,7 +70,7 @@ class Screen(QWidget):
         except Refusal as refusal:
             self.notify(str(refusal))
         except StorageError as error:
-            tell(self, f"{error}\n\nNothing was changed.")
+            self._report(error, "\n\nNothing was changed.")
         else:
             return True
         return False

@@ -1,7 +1,8 @@
 """Stock widgets, made so that users' text stays text: Qt would guess at HTML, and eat ampersands."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -217,12 +218,27 @@ def empty(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-def tell(parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
-    box = QMessageBox(icon, "Gritkeeper", "", parent=parent)
+def tell(parent: QWidget, text: str, ways: Mapping[str, Callable[[], object]] = {}, is_good_news: bool = False) -> None:
+    """With a button for each way on. The same news is not shown twice at once."""
+    if any(box.isVisible() and box.text() == text for box in parent.window().findChildren(QMessageBox)):
+        return
+    box = QMessageBox(
+        QMessageBox.Icon.Information if is_good_news else QMessageBox.Icon.Warning, "Gritkeeper", "", parent=parent
+    )
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for name, way in ways.items():
+        # Queued, so that the box has gone: a way on may take its parent away.
+        taken = box.addButton(literal(name), QMessageBox.ButtonRole.AcceptRole)
+        taken.clicked.connect(partial(_soon, parent.window(), way))
+    # Never a way on: the box may come up while a hit is being typed, and take its Enter.
+    box.setDefaultButton(box.addButton("Not now" if ways else "OK", QMessageBox.ButtonRole.RejectRole))
     box.open()
+
+
+def _soon(context: QWidget, call: Callable[[], object], *_: object) -> None:
+    QTimer.singleShot(0, context, call)
 
 
 def pane(layout: QLayout, side: Literal["left", "right"]) -> QFrame:

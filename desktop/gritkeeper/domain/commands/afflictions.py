@@ -1,8 +1,11 @@
 """Commands that apply, change and clear conditions."""
 
+from typing import Self
+
 from gritkeeper.domain.actions import Afflicted
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.conditions import Condition, Duration
+from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.hit import DamageType
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.values import Name, Refusal, Whole, but
@@ -33,13 +36,6 @@ def inflict(play: Play, who: int, written: str, by: int | None) -> None:
     afflict(play, who, kind.name, by, amount, tag=tag)
 
 
-def _at(play: Play, who: int, place: int) -> Condition:
-    name = play.name(who)
-    if not 0 <= place < len(play.conditions(who)):
-        raise Refusal(f"{name} no longer has that condition.")
-    return play.conditions(who)[place]
-
-
 def _timed(play: Play, who: int, condition: Condition, duration: Duration) -> Condition:
     if duration.anchor is not None and duration.anchor not in play.fight.seats:
         raise Refusal("The combatant whose turns would count is no longer in the fight.")
@@ -61,39 +57,56 @@ class Afflict(Command):
         return f"{self.name} on {targets}"
 
 
-class ChangeCondition(Command):
-    """Unlike applying it again, this keeps its place in the order of ticks."""
+class _OnOneCondition(Command):
+    """It goes by name: after a correction, another condition may have its place."""
 
     who: int
-    place: int
+    name: str
+    stack: int = 0  # among those of that name
+
+    @classmethod
+    def at(cls, fight: Fight, who: int, place: int, **rest: object) -> Self:
+        names = [condition.name for condition in fight.borne[who].conditions]
+        return cls.model_validate(
+            {"who": who, "name": names[place], "stack": names[:place].count(names[place]), **rest}
+        )
+
+    def _place(self, play: Play) -> int:
+        bearer = play.name(self.who)
+        places = [at for at, condition in enumerate(play.conditions(self.who)) if condition.name == self.name]
+        if not 0 <= self.stack < len(places):
+            raise Refusal(f"{bearer} no longer has that condition.")
+        return places[self.stack]
+
+
+class ChangeCondition(_OnOneCondition):
+    """Unlike applying it again, this keeps its place in the order of ticks."""
+
     amount: Whole | None = None
     duration: Duration | None = None  # as it is, if none
 
     def play(self, play: Play) -> str:
-        changed = _at(play, self.who, self.place).of_amount(self.amount)
-        conditions = list(play.conditions(self.who))
+        place, conditions = self._place(play), list(play.conditions(self.who))
+        changed = conditions[place].of_amount(self.amount)
         if not changed.tick and not changed.payload:  # an amount makes some kinds tick
             changed = but(changed, tick=play.game(self.who).condition_kind(changed.name).borne(self.amount).tick)
         if self.duration:
             changed = _timed(play, self.who, changed, self.duration)
-        conditions[self.place] = changed
+        conditions[place] = changed
         receipt = play.resolve(self.who, Afflicted(condition=changed, is_new=False)).receipt
         play.bear(self.who, conditions)
         play.log(self.who, f"now {changed.chip(play.fight.turn.round)}", receipt)
         return f"change {changed.name} on {play.name(self.who)}"
 
 
-class ClearOne(Command):
+class ClearOne(_OnOneCondition):
     """One stack of a condition, or a timed ability."""
 
-    who: int
-    place: int
-
     def play(self, play: Play) -> str:
-        name = _at(play, self.who, self.place).name
-        play.bear(self.who, (each for at, each in enumerate(play.conditions(self.who)) if at != self.place))
-        play.log(self.who, f"{name} cleared")
-        return f"clear {name} from {play.name(self.who)}"
+        place = self._place(play)
+        play.bear(self.who, (each for at, each in enumerate(play.conditions(self.who)) if at != place))
+        play.log(self.who, f"{self.name} cleared")
+        return f"clear {self.name} from {play.name(self.who)}"
 
 
 class Clear(Command):

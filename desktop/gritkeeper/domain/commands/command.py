@@ -12,6 +12,7 @@ class Command(Value):
     """A subclass's name and fields are stored in campaign files."""
 
     after_the_end: ClassVar[bool] = False  # it may be done to a finished fight
+    by_hand: ClassVar[bool] = False  # it sets numbers whatever they were, and so may cancel a correction
 
     @abstractmethod
     def play(self, play: Play) -> str:

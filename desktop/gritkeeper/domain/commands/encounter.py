@@ -57,6 +57,8 @@ class Settlement(Value):
 class Settle(Command):
     """For those who have changed both here and elsewhere."""
 
+    by_hand: ClassVar[bool] = True
+
     settlements: tuple[Settlement, ...]
 
     def play(self, play: Play) -> str:

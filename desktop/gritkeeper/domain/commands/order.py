@@ -134,6 +134,8 @@ class NextTurn(Command):
         if not play.fight.profiles:
             return "next turn"
         _must_have_begun(play)
+        if play.script and turns.has_begun(play, play.script.handover):
+            raise Refusal(f"The turn of {play.name(play.script.handover.who)} has begun already.")
         turns.end_turn(play)
         turns.move_on(play)
         return f"next turn ({play.name(play.fight.turn.active or 0)})"
@@ -145,7 +147,11 @@ class Delay(Command):
     def play(self, play: Play) -> str:
         _must_have_begun(play)
         turn = play.fight.turn
-        if turn.active is None or all(turns.is_out(play, who) for who in play.fight.waiting()):
+        if play.script and play.script.handover.left not in turns.acting(play):
+            raise Refusal("It is no longer their turn.")
+        # In a replay it stands, even if those whom it waited for are now down.
+        awaited = [who for who in play.fight.waiting() if play.script or not turns.is_out(play, who)]
+        if turn.active is None or not awaited:
             raise Refusal("Nobody is left to wait for in this round.")
         play.log(turn.active, "delays" + play.and_group(turn.active))
         play.set_turn(delayed=(*turn.delayed, *turns.acting(play)))

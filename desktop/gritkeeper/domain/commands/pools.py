@@ -1,6 +1,7 @@
 """Commands that a ruleset resolves: hits, healing, its own actions, and numbers set by hand."""
 
 from dataclasses import replace
+from typing import ClassVar
 
 from gritkeeper.domain import hit as hits
 from gritkeeper.domain.actions import ActionKind, Attacked, SetByHand
@@ -101,6 +102,8 @@ class Act(Command):
 
 
 class SetDials(Command):
+    by_hand: ClassVar[bool] = True
+
     who: int
     dials: dict[str, int]  # those that the GM changed, by label
 
@@ -119,6 +122,8 @@ class SetDials(Command):
 
 
 class MakeWhole(Command):
+    by_hand: ClassVar[bool] = True
+
     targets: tuple[int, ...]
 
     def play(self, play: Play) -> str:

@@ -19,7 +19,7 @@ def write_log_csv(encounter: Encounter, path: Path) -> Iterator[int]:
 
     def rows() -> Iterator[list[Cell]]:
         yield list(_HEADINGS)
-        for line in encounter.whole_log():
+        for line in encounter.log.lines():
             event: list[Cell] = [line.round, line.by, line.name, line.what, line.rolled]
             if not line.receipt:
                 yield event
@@ -32,7 +32,7 @@ def write_log_csv(encounter: Encounter, path: Path) -> Iterator[int]:
 
 def write_log_markdown(encounter: Encounter, path: Path) -> Iterator[int]:
     fight, round_, lines, body = encounter.fight, None, [], []
-    for line in encounter.whole_log():
+    for line in encounter.log.lines():
         lines.append(line)
         if line.round != round_:
             round_ = line.round

@@ -72,24 +72,24 @@ PointsTarget = Target[Stats, Pools]
 
 
 class Save(Value):
-    total: Signed
-    dc: Whole
-    success: Success = "half"
+    total: Annotated[Signed, Ask("Save total", blank="no save")]
+    dc: Annotated[Whole, Ask("DC")]
+    success: Annotated[Success, Ask("If saved", choices=("Half", "None"))] = "half"
 
 
 class Split(Damage):
-    to_ap: Whole | None = None  # armor first, if none
+    to_ap: Annotated[Whole | None, Ask("To AP", blank="all it can", layer="armor")] = None
 
 
 class PointsDamage(Split):
-    save: Save | None = None
+    save: Annotated[Save | None, Ask("Save")] = None
     saving: Annotated[
         Ability | None, Ask("Save", "An area effect or a hazard: each target makes this save", in_tray=True)
     ] = None
 
 
 class AttackRoll(Split):
-    roll: Signed
+    roll: Annotated[Signed, Ask("Attack total", width=2)]
 
 
 class Wound(Value):

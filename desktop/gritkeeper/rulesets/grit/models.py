@@ -128,7 +128,9 @@ class GritDamage(Damage):
     defence: Annotated[
         Defence | None, Ask("Defence", "Have a player roll this defence against the hit", in_tray=True)
     ] = None
-    outcome: BandName | None = None
+    outcome: Annotated[
+        BandName | None, Ask("Band", blank="No roll", choices=("Deflect", "Solid", "Clean", "Punishing"), width=2)
+    ] = None
 
 
 class Repair(Value):

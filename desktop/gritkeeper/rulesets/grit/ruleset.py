@@ -91,6 +91,9 @@ class Grit(Ruleset[House, Stats, Pools]):
         upcoming = next_ceiling(target.stats, pools)
         return state | {"grit_filled": pools.filled, "grit_ceiling": pools.ceiling, "grit_next": upcoming}
 
+    def idle_inputs(self, target: GritTarget) -> tuple[str, ...]:
+        return ("explosions",) if target.stats.is_player else ("defence", "outcome")
+
     def usual_stats(self, side: Side) -> Inputs:
         return {"kind": "player" if side == "party" else "creature"}
 

@@ -154,19 +154,24 @@ class House(Value):
 
 
 class Contest(Damage):
-    successes: Whole
+    successes: Annotated[Whole, Ask("Successes")]
     riders: tuple[Rider, ...] = ()  # the attack's own
     apply: dict[str, Flag] = {}  # false for a rider that the GM unticked
 
 
 class AttackRoll(Contest):
-    effect: Literal["knock back", "disarm", "advantage", "condition"] | None = None
-    effect_condition: Label = ""
+    effect: Annotated[
+        Literal["knock back", "disarm", "advantage", "condition"] | None,
+        Ask(
+            "On a critical", blank="No effect", choices=("Knock back", "Disarm", "An advantage", "A condition"), width=2
+        ),
+    ] = None
+    effect_condition: Annotated[Label, Ask("Which", only_if=("effect", "condition"), suggest="conditions")] = ""
 
 
 class Defend(Contest):
-    approach: Approach
-    tn: Positive
+    approach: Annotated[Approach, Ask("Approach", choices=("Dodge", "Parry", "Block", "Tank"))]
+    tn: Annotated[Positive, Ask("TN")]
 
 
 class Strain(Value):

@@ -108,10 +108,10 @@ class House(Value):
 
 
 class AttackRoll(Damage):
-    d20: Annotated[int, Field(strict=True, ge=1, le=20)]
-    stat: Signed = 0
-    defence: Signed | None = None  # the target's own, if none
-    modifier: Signed = 0
+    d20: Annotated[int, Field(strict=True, ge=1, le=20), Ask("d20")]
+    stat: Annotated[Signed, Ask("Own stat", blank="0")] = 0
+    defence: Annotated[Signed | None, Ask("Their stat", blank="usual")] = None
+    modifier: Annotated[Signed, Ask("Modifiers", blank="0")] = 0
 
 
 class TypedHeal(Value):

@@ -168,7 +168,9 @@ class Picker(QFrame):
         if not (cards := self.cards.chosen()) or (self.count.text() and not _number(self.count)):
             return None
         key = cards[0].key
-        statblock = self._typed if key == _TYPED and self._typed else self._campaign.statblocks.get(key)
+        statblock = self._typed if key == _TYPED and self._typed else self._campaign.statblocks.read([key]).get(key)
+        if statblock is None:
+            return None
         return Recruits(
             but(statblock.profile, side="ally")
             if self.ally.isChecked() and not statblock.in_party

@@ -144,9 +144,7 @@ class BestiaryScreen(Screen):
             return
         self.leave()
         if len(keys := self.selected) == 1:
-            self.attempt(
-                lambda: self._show(StatblockEditor(self.campaign, keys[0], self.attempt, self.menus["&Bestiary"]))
-            )
+            self.attempt(partial(self._edit, keys[0]))
         elif keys:
             ways = ("copy_statblocks", "export", "print", "delete_statblock")
             self._invite(f"{len(keys):,} statblocks are selected", "", ways)
@@ -155,6 +153,13 @@ class BestiaryScreen(Screen):
         else:
             advice = "Drop a spreadsheet, a JSON export or a folder of notes on this window."
             self._invite("The bestiary is empty", advice, ("import", "starters", "new_statblock"))
+
+    def _edit(self, key: int) -> None:
+        if self.campaign.statblocks.read([key]):
+            self._show(StatblockEditor(self.campaign, key, self.attempt, self.menus["&Bestiary"]))
+        else:
+            advice = "It is kept in the file. A backup may have it whole."
+            self._invite("This statblock is damaged", advice, ("flaws", "restore", "delete_statblock"))
 
     def _invite(self, title: str, advice: str, ways: Sequence[str]) -> None:
         self._show(

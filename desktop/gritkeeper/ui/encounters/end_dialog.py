@@ -45,7 +45,9 @@ class EndDialog(ChangeDialog):
         self.confirm.setFocus()
 
     def _left(self, who: int) -> str:
-        return how_left(self._encounter.game(who).ruleset, carrying.on_leaving(self._encounter, who))
+        return how_left(
+            self._encounter.game(who).ruleset, carrying.on_leaving(self._encounter.fight, self._encounter.games, who)
+        )
 
     def _lives_on(self, who: int) -> bool:
         return not self._encounter.game(who).ruleset.is_down(self._encounter.fight.target(who)) and bool(

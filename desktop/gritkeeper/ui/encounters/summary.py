@@ -17,7 +17,7 @@ _ROW, _MOST_AT_ONCE = 30, 9
 class Summary(QWidget):
     def __init__(self, encounter: Encounter) -> None:
         super().__init__()
-        fight, found = encounter.fight, tallies(encounter.whole_log())
+        fight, found = encounter.fight, tallies(encounter.log.lines())
         foes = [who for who in fight.lineup if fight.profiles[who].side == "enemy"]
         standing = sum(not encounter.game(who).ruleset.is_down(fight.target(who)) for who in foes)
         left = f"{standing or 'no'} {'enemy' if standing == 1 else 'enemies'} left standing"

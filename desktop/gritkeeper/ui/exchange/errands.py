@@ -23,6 +23,8 @@ from gritkeeper.ui.exchange.import_dialog import ImportDialog
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.vocabulary import choice_field, ruleset_field
 from gritkeeper.ui.progress import work
+from gritkeeper.ui.safety.keeper import Keeper
+from gritkeeper.ui.widgets import tell
 
 if TYPE_CHECKING:
     from gritkeeper.ui.desk import Desk
@@ -72,6 +74,7 @@ class Errands:
     def _preview(self, sources: Sequence[Path | str], title: str, convert_to: str | None = None) -> ImportDialog:
         self._desk.in_view.leave()
         dialog = ImportDialog(self._desk.window, self._desk.campaign, sources, title, convert_to)
+        dialog.keeper = self._desk.keeper
         dialog.imported.connect(self._show)
         dialog.open()
         return dialog
@@ -160,9 +163,13 @@ class Errands:
     def _copy_into(self, path: Path | None, file: Path, what: str, convert_to: str | None) -> ImportDialog:
         if path is None:
             return self._preview([file], f"Copy {what}", convert_to)
-        other = open_campaign(path)
+        other = open_campaign(path, self._desk.files.folder)
         dialog = ImportDialog(self._desk.window, other, [file], f"Copy {what} to {other.name}", convert_to)
         dialog.accepted.connect(lambda: self._desk.in_view.notify(f"Copied to {other.name}."))
+        dialog.keeper = keeper = Keeper(
+            dialog, other, path, self._desk.files.folder, lambda error: tell(dialog, str(error))
+        )
+        dialog.finished.connect(lambda: keeper.close())
         dialog.finished.connect(lambda: other.close())
         dialog.open()
         return dialog

@@ -20,6 +20,7 @@ from gritkeeper.ui.bestiary.paper import Paper
 from gritkeeper.ui.exchange.mapping import ColumnMapping
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.progress import work
+from gritkeeper.ui.safety.keeper import Keeper
 from gritkeeper.ui.theme import BOLD, font
 from gritkeeper.ui.two_lines import Lines, TwoLines
 from gritkeeper.ui.widgets import across, button, down, holding, label, restyle, say, scrolling, shrinkable
@@ -29,6 +30,7 @@ _NAMESAKES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both
 
 
 class ImportDialog(QDialog):
+    keeper: Keeper | None = None  # of the campaign that it imports into
     imported = Signal(object)  # the Amending
 
     def __init__(
@@ -188,6 +190,8 @@ class ImportDialog(QDialog):
     def accept(self) -> None:
         try:
             amending = self._admission.amending(self.namesakes.read())
+            if self.keeper and not self.keeper.before_import(self):
+                return
             if work(self, "Importing…", self._campaign.history.amend_slowly(amending), len(amending.put)):
                 self.imported.emit(amending)
                 super().accept()

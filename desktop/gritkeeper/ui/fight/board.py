@@ -86,7 +86,7 @@ class Board(Screen):
         if self.preferences.condition_chips:
             tray.shelf_toggle.click()
         for key in TYPING:
-            QShortcut(QKeySequence(key), self, partial(tray.begin_typing, key))
+            QShortcut(QKeySequence(key), self, partial(self.begin_typing, key))
         self.select_first()
         self._inspect()
 
@@ -111,6 +111,9 @@ class Board(Screen):
 
     def leave(self) -> None:
         self.dealer.cancel()
+
+    def begin_typing(self, key: str) -> None:
+        self.tray.begin_typing(key)
 
     def do(self, command: Command) -> bool:
         return self.attempt(partial(self.scene.execute, command))
@@ -208,7 +211,7 @@ class Board(Screen):
         self.preferences.condition_chips = shown
 
     def _clear_condition(self, place: int) -> None:
-        self.do(ClearOne(who=self.subject, place=place))
+        self.do(ClearOne.at(self.scene.fight, self.subject, place))
 
     def _edit_cell(self, index: QModelIndex) -> None:
         named = "fold" if self.model.lineup[index.row()] < 0 else "edit"

@@ -18,19 +18,19 @@ from gritkeeper.domain.naming import short_codes
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Ask, Name, Positive, Refusal, Value, Whole
 from gritkeeper.ui.fight.chips import Shelf
-from gritkeeper.ui.forms.dialog import FormDialog, ask
+from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets import button, literal
 
 _BY_TURNS = ("lasts", "turns")
 _MOST_OFFERED = 24
-_NONE = 0  # no combatant has this id
+NOBODY = 0  # no combatant has this id
 
 
-def _anyone(scene: Scene, otherwise: str, asked: Ask) -> Any:
+def anyone(scene: Scene, otherwise: str, asked: Ask) -> Any:
     fight = scene.fight
-    names = {_NONE: otherwise, **{who: fight.profiles[who].name for who in fight.lineup}}
+    names = {NOBODY: otherwise, **{who: fight.profiles[who].name for who in fight.lineup}}
     literal: Any = Literal
     return Annotated[literal[tuple(names)], replace(asked, choices=tuple(names.values()))]
 
@@ -49,18 +49,27 @@ def _model(scene: Scene, unchosen: str, first: Json, last: Json) -> type[Value]:
         "lasts": (Annotated[Literal["unchosen", "turns", "rounds", "cleared"], lasts], "unchosen"),
         "turns": (Annotated[Positive, Ask("Turns", only_if=_BY_TURNS, width=2)], 1),
         "rounds": (Annotated[Whole, Ask("Rounds", "After this one", only_if=("lasts", "rounds"), width=2)], 1),
-        "anchor": (_anyone(scene, "The bearer", anchor), _NONE),
+        "anchor": (anyone(scene, "The bearer", anchor), NOBODY),
         "at_start": (Annotated[bool, Ask("Ends as the last turn starts", only_if=_BY_TURNS)], False),
     }
     return create_model("ConditionForm", __base__=Value, **first, **fields, **last)
 
 
-def _duration(answer: Any) -> Duration | None:
+def duration_of(answer: Any) -> Duration | None:
     return {
         "turns": Duration(turns=answer.turns, anchor=answer.anchor or None, at_start=answer.at_start),
         "rounds": Duration(rounds=answer.rounds),
         "cleared": Duration(),
     }.get(answer.lasts)
+
+
+def as_fields(scene: Scene, duration: Duration | None) -> Json:
+    if duration is None:
+        return {}
+    if duration.turns:
+        anchor = duration.anchor if duration.anchor in scene.fight.profiles else NOBODY
+        return {"lasts": "turns", "turns": duration.turns, "anchor": anchor, "at_start": duration.at_start}
+    return {"lasts": "cleared"} if duration.rounds is None else {"lasts": "rounds", "rounds": duration.rounds}
 
 
 class _ConditionDialog(FormDialog[Any]):
@@ -106,31 +115,45 @@ class _ConditionDialog(FormDialog[Any]):
         self.accept()
 
 
-def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: int | None, start: Json) -> None:
-    games = [scene.game(who) for who in targets]
+class ConditionForm(Form[Any]):
+    def __init__(self, scene: Scene, targets: tuple[int, ...], by: int | None, start: Json) -> None:
+        self._scene = scene
+        games = [scene.game(who) for who in targets]
+        kinds = [kind for game in games for kind in game.catalogue]
+        self.codes = short_codes(list(dict.fromkeys(kind.name for kind in kinds)))
+        self.tagged = dict.fromkeys(kind.name for kind in kinds if kind.needs == "tag")
+        ask_name = Ask("Condition", blank="Burning, Stunned, or your own", suggest="conditions", width=4)
+        last: dict[str, Any] = {"source": (anyone(scene, "Nobody", Ask("From", width=6)), by or NOBODY)}
+        if self.tagged:
+            ask_tag = Ask("Tag", blank=f"for {', '.join(self.tagged)}", suggest="damage types", width=6)
+            last["tag"] = (Annotated[DamageType | None, ask_tag], None)
+        model = _model(scene, "As usual", {"name": Annotated[Name, ask_name]}, last)
+        known = {key: value for key, value in start.items() if key in model.model_fields}
+        super().__init__(model, known, Vocabulary(scene, *games))
 
-    codes = short_codes(list(dict.fromkeys(kind.name for game in games for kind in game.catalogue)))
-
-    def then(answer: Any) -> None:
-        kind, amount, tag = games[0].read_condition(codes.get(answer.name.casefold(), answer.name))
+    def command(self, answer: Any, targets: tuple[int, ...]) -> Afflict:
+        games = [self._scene.game(who) for who in targets]
+        kind, amount, tag = games[0].read_condition(self.codes.get(answer.name.casefold(), answer.name))
         amount, tag = amount if answer.amount is None else answer.amount, getattr(answer, "tag", None) or tag
         for game in games:
             if lacking := game.condition_kind(kind.name).lacks(amount, tag):
                 raise Refusal(f"{kind.name} needs its {lacking}.", lacking)
-        duration, source = _duration(answer), answer.source or None
-        scene.execute(Afflict(targets=targets, name=kind.name, amount=amount, duration=duration, by=source, tag=tag))
+        duration, source = duration_of(answer), answer.source or None
+        return Afflict(targets=targets, name=kind.name, amount=amount, duration=duration, by=source, tag=tag)
 
-    first: dict[str, Any] = {
-        "name": Annotated[Name, Ask("Condition", blank="Burning, Stunned, or your own", suggest="conditions", width=4)]
-    }
-    last: dict[str, Any] = {"source": (_anyone(scene, "Nobody", Ask("From", width=6)), by or _NONE)}
-    if tagged := dict.fromkeys(kind.name for game in games for kind in game.catalogue if kind.needs == "tag"):
-        ask_tag = Ask("Tag", blank=f"for {', '.join(tagged)}", suggest="damage types", width=6)
-        last["tag"] = (Annotated[DamageType | None, ask_tag], None)
-    form = Form(_model(scene, "As usual", first, last), start, Vocabulary(scene, *games))
-    _ConditionDialog(parent, f"Condition on {scene.fight.names(targets)}", form, then, codes).open()
+
+def change_form(scene: Scene, start: Json) -> Form[Any]:
+    return Form(_model(scene, "As it is", {}, {}), start)
+
+
+def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: int | None, start: Json) -> None:
+    def then(answer: Any) -> None:
+        scene.execute(form.command(answer, targets))
+
+    form = ConditionForm(scene, targets, by, start)
+    _ConditionDialog(parent, f"Condition on {scene.fight.names(targets)}", form, then, form.codes).open()
     if start:
-        form.editor("tag" if start["name"] in tagged else "amount").widget.setFocus()
+        form.editor("tag" if start["name"] in form.tagged else "amount").widget.setFocus()
 
 
 def ask_condition_change(parent: QWidget, scene: Scene, who: int, place: int) -> None:
@@ -138,19 +161,14 @@ def ask_condition_change(parent: QWidget, scene: Scene, who: int, place: int) ->
     condition = fight.borne[who].conditions[place]
     start: Json = {"amount": condition.tick.amount if condition.tick else condition.amount}
     if condition.turns_left and condition.anchor in fight.profiles:
-        anchor = _NONE if condition.anchor == who else condition.anchor
-        start |= {"lasts": "turns", "turns": condition.turns_left, "anchor": anchor, "at_start": condition.at_start}
+        anchor = None if condition.anchor == who else condition.anchor
+        start |= as_fields(scene, Duration(turns=condition.turns_left, anchor=anchor, at_start=condition.at_start))
     elif condition.last_round is not None:
-        start |= {"lasts": "rounds", "rounds": max(0, condition.last_round - fight.turn.round)}
+        start |= as_fields(scene, Duration(rounds=max(0, condition.last_round - fight.turn.round)))
 
     def then(answer: Any) -> None:
-        scene.execute(ChangeCondition(who=who, place=place, amount=answer.amount, duration=_duration(answer)))
+        scene.execute(ChangeCondition.at(fight, who, place, amount=answer.amount, duration=duration_of(answer)))
 
-    ask(
-        parent,
-        f"{condition.name} on {fight.profiles[who].name}",
-        _model(scene, "As it is", {}, {}),
-        start,
-        then,
-        "Change",
-    )
+    FormDialog(
+        parent, f"{condition.name} on {fight.profiles[who].name}", change_form(scene, start), then, "Change"
+    ).open()

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BaseModel, create_model
 
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.order import SetInitiative
 from gritkeeper.domain.commands.placing import Place
 from gritkeeper.domain.commands.pools import SetDials
@@ -16,13 +17,14 @@ from gritkeeper.ui.fight.cargo import Affliction
 from gritkeeper.ui.fight.combatant_dialog import CombatantDialog
 from gritkeeper.ui.fight.condition_dialog import ask_condition, ask_condition_change
 from gritkeeper.ui.fight.initiative_dialog import InitiativeDialog
-from gritkeeper.ui.forms.dialog import ask, ask_name
+from gritkeeper.ui.forms.dialog import FormDialog, ask, ask_name
+from gritkeeper.ui.forms.form import Form
 
 if TYPE_CHECKING:
     from gritkeeper.ui.fight.board import Board
 
 
-class _Initiative(Value):
+class Initiative(Value):
     initiative: Annotated[Signed | None, Ask("Initiative", blank="none", width=6)] = None
 
 
@@ -31,6 +33,22 @@ class _Placing(Value):
     side: Annotated[Side, Ask("Side", choices=("Enemy", "Party", "Ally"), width=3)]
     arrives: Annotated[Round, Ask("Arrives in round", blank="here from the start", width=3)] = 0
     hidden: Annotated[bool, Ask("Hidden from the players")]
+
+
+class DialsForm(Form[Any]):
+    def __init__(self, scene: Scene, who: int) -> None:
+        dials = scene.game(who).ruleset.dials(scene.fight.target(who))
+        fields: dict[str, Any] = {
+            dial.label: Annotated[bool, Ask(dial.label)]
+            if dial.is_tick
+            else Annotated[Whole, Ask(dial.label, dial.help, layer=dial.layer, width=2)]
+            for dial in dials
+        }
+        self._start = {dial.label: dial.value for dial in dials}
+        super().__init__(create_model("Dials", **fields), self._start)
+
+    def turned(self, answer: BaseModel) -> dict[str, int]:
+        return {label: int(value) for label, value in answer if value != self._start[label]}
 
 
 class Editing:
@@ -55,11 +73,11 @@ class Editing:
     def set_initiative(self) -> None:
         who, fight = self._screen.subject, self._scene.fight
 
-        def then(answer: _Initiative) -> None:
+        def then(answer: Initiative) -> None:
             self._scene.execute(SetInitiative(who=who, initiative=answer.initiative))
 
         start = {"initiative": fight.seats[who].initiative}
-        ask(self._screen, fight.profiles[who].name, _Initiative, start, then, "Set")
+        ask(self._screen, fight.profiles[who].name, Initiative, start, then, "Set")
 
     def place(self) -> None:
         targets, fight = self._screen.table.selected(), self._scene.fight
@@ -78,21 +96,14 @@ class Editing:
 
     def set_by_hand(self) -> None:
         who, scene = self._screen.subject, self._scene
-        dials = scene.game(who).ruleset.dials(scene.fight.target(who))
-        fields: dict[str, Any] = {
-            dial.label: Annotated[bool, Ask(dial.label)]
-            if dial.is_tick
-            else Annotated[Whole, Ask(dial.label, dial.help, layer=dial.layer, width=2)]
-            for dial in dials
-        }
-        start = {dial.label: dial.value for dial in dials}
+        form = DialsForm(scene, who)
 
         def then(answer: BaseModel) -> None:
-            if turned := {label: int(value) for label, value in answer if value != start[label]}:
+            if turned := form.turned(answer):
                 scene.execute(SetDials(who=who, dials=turned))
 
         title = f"Set {scene.fight.profiles[who].name} by hand"
-        ask(self._screen, title, create_model("Dials", **fields), start, then, "Set")
+        FormDialog(self._screen, title, form, then, "Set").open()
 
     def act(self, action: str, who: int | None = None) -> None:
         """On all the selected who play the subject's game, unless one is named."""

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF
-from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from gritkeeper.campaign.wear import Wear
@@ -12,7 +12,7 @@ from gritkeeper.ui.fight.paint import NO_PEN, SMOOTH, pen, text_width, write
 from gritkeeper.ui.theme import COLOUR, armor_colour, faded
 from gritkeeper.ui.widgets import tooltip
 
-_EVERY_ROUND_UP_TO = 6
+_EVERY_ROUND_UP_TO, _REACH = 6, 14
 
 
 def _in_words(step: Wear) -> str:
@@ -21,28 +21,48 @@ def _in_words(step: Wear) -> str:
 
 
 class ErosionChart(QWidget):
+    entry_chosen = Signal(int)
+
     def __init__(self) -> None:
         super().__init__()
         self.setFixedHeight(140)
         self.setAccessibleName("Erosion chart")
         self.pools: list[Gauge] = []
         self.steps: list[Wear] = []
-        self._round = 0
+        self._round = self._shown = 0
+        self.points: list[tuple[QPointF, Wear]] = []  # as last painted
+        self.setMouseTracking(True)
 
-    def fill(self, pools: list[Gauge], wear: tuple[Wear, ...], round_: int) -> None:
+    def fill(self, pools: list[Gauge], wear: tuple[Wear, ...], round_: int, shown: int = 0) -> None:
+        """`shown` is the entry whose points are ringed."""
         steps = [step for step in wear if any(pool.label == step.gauge for pool in pools)]
-        if (pools, steps, round_) != (self.pools, self.steps, self._round):
-            self.pools, self.steps, self._round = pools, steps, round_
+        if (pools, steps, round_, shown) != (self.pools, self.steps, self._round, self._shown):
+            self.pools, self.steps, self._round, self._shown = pools, steps, round_, shown
             self.setAccessibleDescription("\n".join(map(_in_words, steps)) or "No erosion yet")
             self.update()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(event.globalPos(), tooltip(self.accessibleDescription()), self)
+            step = self._step_at(QPointF(event.pos()))
+            text = f"{_in_words(step)}\nClick to see the table then." if step else self.accessibleDescription()
+            QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)
 
+    def _step_at(self, at: QPointF) -> Wear | None:
+        near = (((point - at).manhattanLength(), step) for point, step in self.points)
+        distance, step = min(near, default=(0, None))
+        return step if distance <= _REACH else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.setCursor(Qt.CursorShape.PointingHandCursor) if self._step_at(event.position()) else self.unsetCursor()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (step := self._step_at(event.position())):
+            self.entry_chosen.emit(step.entry)
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        self.points = []
         if not self.pools:
             return
         top = max(1, *(pool.full for pool in self.pools), *(max(step.before, step.after) for step in self.steps))
@@ -90,7 +110,7 @@ class ErosionChart(QWidget):
         steps = [(x, step) for x, step in zip(xs, self.steps, strict=True) if step.gauge == pool.label]
         line = [point(plot.left(), steps[0][1].before if steps else pool.value)]
         line += [point(x, value) for x, step in steps for value in (step.before, step.after)]
-        line.append(point(plot.right(), pool.value))
+        line.append(point(plot.right(), steps[-1][1].after if steps and self._shown else pool.value))
         painter.setPen(NO_PEN)
         painter.setBrush(faded(colour, 0.13))
         painter.drawPolygon(QPolygonF([*line, plot.bottomRight(), plot.bottomLeft()]))
@@ -99,7 +119,9 @@ class ErosionChart(QWidget):
         painter.setPen(NO_PEN)
         painter.setBrush(COLOUR[colour])
         for x, step in steps:
-            painter.drawEllipse(point(x, step.after), 3.5, 3.5)
+            painter.setPen(pen("text", 2) if step.entry == self._shown else NO_PEN)
+            painter.drawEllipse(point(x, step.after), radius := 6 if step.entry == self._shown else 3.5, radius)
+            self.points.append((point(x, step.after), step))
         labels = [(point(x, step.after), step.cause, "text") for x, step in steps]
         return [*labels, (line[0], pool.label, colour)] if len(self.pools) > 1 else labels
 

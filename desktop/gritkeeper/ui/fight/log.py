@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, Qt
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyledItemDelegate,
     QTableView,
-    QToolTip,
     QWidget,
 )
 
@@ -23,7 +22,7 @@ from gritkeeper.ui.fight.receipt_card import in_brief
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.hints import hinted
 from gritkeeper.ui.preferences import Preferences
-from gritkeeper.ui.theme import COLOUR, caption_font
+from gritkeeper.ui.theme import COLOUR, caption_font, faded
 from gritkeeper.ui.widgets import across, button, down, passing_menu, tooltip
 
 _PAGE, _LINE, _LINES_SHOWN = 40, 24, 6
@@ -35,7 +34,9 @@ def in_a_line(line: Line) -> Phrase:
     quiet = line.event in ("turn", "skip") and not brief
     what = " · " * bool(line.name) + line.what + ": " * bool(brief)
     lead = (Span(f"{line.by} → "),) if line.by else ()
-    return (*lead, Span(line.name, "muted" if quiet else "strong"), Span(what, "muted" if quiet else "plain"), *brief)
+    mark = (Span("  (corrected)", "guard"),) if line.corrected else ()
+    named = Span(line.name, "muted" if quiet else "strong"), Span(what, "muted" if quiet else "plain")
+    return (*lead, *named, *brief, *mark)
 
 
 class LogModel(QAbstractListModel):
@@ -43,11 +44,12 @@ class LogModel(QAbstractListModel):
         super().__init__(parent)
         self._encounter = encounter
         self.lines: list[tuple[int, Line]] = []  # each with its entry's number
-        self._unread = encounter.done
+        self._unread = encounter.done  # the entries up to this number
+        self.shown = 0  # the entry after which the table is shown, while that is not now
         self.fetchMore(TOP)
 
     def follow(self, update: Update) -> None:
-        if update.how == "opened":
+        if update.how == "opened" or update.is_correction:
             self.beginResetModel()
             self.lines, self._unread = [], self._encounter.done
             self.endResetModel()
@@ -59,7 +61,7 @@ class LogModel(QAbstractListModel):
             self.beginRemoveRows(TOP, 0, len(update.lines) - 1)
             del self.lines[: len(update.lines)]
             self.endRemoveRows()
-        if len(self.lines) < _LINES_SHOWN:
+        while len(self.lines) < _LINES_SHOWN and self.canFetchMore(TOP):
             self.fetchMore(TOP)
 
     def _insert(self, at: int, lines: list[tuple[int, Line]]) -> None:
@@ -73,10 +75,15 @@ class LogModel(QAbstractListModel):
 
     def fetchMore(self, parent: Index) -> None:
         if self.canFetchMore(parent):
-            page = range(max(1, self._unread - _PAGE + 1), self._unread + 1)
-            self._unread = page.start - 1
-            older = [(number, line) for number, lines in self._encounter.log(page) for line in lines]
-            self._insert(len(self.lines), older[::-1])
+            page = self._encounter.log.page(self._unread, _PAGE)
+            self._unread = page[-1][0] - 1 if len(page) == _PAGE else 0
+            self._insert(len(self.lines), [(number, line) for number, lines in page for line in reversed(lines)])
+
+    def row_of(self, entry: int) -> int:
+        """Its first line's, or that of the one before it, if it has none."""
+        while self._unread >= entry:
+            self.fetchMore(TOP)
+        return max(0, sum(number >= entry for number, _ in self.lines) - 1)
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.lines)
@@ -95,21 +102,26 @@ class _LogDelegate(QStyledItemDelegate):
         self._model = model
 
     def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
-        line, rect = self._model.lines[index.row()][1], option.rect
-        painter.fillRect(rect, COLOUR["selected" if option.state & _FOCUSED else "ground"])
+        (number, line), rect, shown = self._model.lines[index.row()], option.rect, self._model.shown
+        ground = "chip" if number == shown else "selected" if option.state & _FOCUSED else "ground"
+        painter.fillRect(rect, COLOUR[ground])
         middle = rect.center().y()
         write(painter, rect.left(), middle, rect.left() + 36, f"R{line.round}" if line.round else "–", "muted", 13)
         write_phrase(painter, rect.left() + 36, middle, rect.right() - 8, in_a_line(line), 13)
+        if number > shown > 0:  # it has not happened yet
+            painter.fillRect(rect, faded("ground", 0.45))
 
 
 class Log(QWidget):
     """Folded, it shows the last line only. It folds itself on a small screen, until the GM says otherwise."""
 
+    entry_chosen = Signal(int, object)  # and whom the line is about
+
     def __init__(self, encounter: Encounter, actions: Mapping[str, QAction], preferences: Preferences) -> None:
         super().__init__()
         self._actions, self._preferences = actions, preferences
         self.model = LogModel(encounter, self)
-        self.folded = False
+        self.folded = self._was_folded = False
         # A table, because a list view lays out every row again for each new one.
         self.view = view = QTableView()
         view.setModel(self.model)
@@ -125,10 +137,12 @@ class Log(QWidget):
         view.verticalHeader().setMinimumSectionSize(_LINE)
         view.verticalHeader().setDefaultSectionSize(_LINE)
         view.verticalHeader().hide()
-        view.clicked.connect(self._show_receipt)
-        view.activated.connect(self._show_receipt)
+        view.clicked.connect(self._choose)
+        view.activated.connect(self._activate)
+        view.selectionModel().currentRowChanged.connect(self._follow_the_keys)
         self._fold = hinted(
-            button("", self.toggle, "link"), "Fold or unfold the log{log}. Click a line for its receipt."
+            button("", self.toggle, "link"),
+            "Fold or unfold the log{log}. Click a line to see the table then, or to correct it.",
         )
         self._fold.setFont(caption_font())
         self._fold.setFixedSize(62, _LINE)
@@ -147,12 +161,29 @@ class Log(QWidget):
         self._set_folded(not self.folded)
 
     def read(self) -> None:
-        self._set_folded(False)
         self.view.setCurrentIndex(self.model.index(0))
         self.view.setFocus()
+        self._choose(self.model.index(0))
+
+    @property
+    def shown(self) -> int:
+        return self.model.shown
+
+    def mark(self, entry: int) -> None:
+        """The one after which the table is shown, or 0 for now. The log is unfolded meanwhile."""
+        if bool(entry) != bool(self.shown):
+            self._was_folded, folded = self.folded, not entry and self._was_folded
+            self._set_folded(folded)
+        self.model.shown, current = entry, self.view.currentIndex()
+        if not entry:
+            self.view.scrollToTop()
+        elif not (current.isValid() and self.model.lines[current.row()][0] == entry):
+            with QSignalBlocker(self):
+                self.view.setCurrentIndex(self.model.index(self.model.row_of(entry)))
+        self.view.viewport().update()
 
     def suit(self, cramped: bool) -> None:
-        if self._preferences.log == "suited" and cramped != self.folded:
+        if self._preferences.log == "suited" and cramped != self.folded and not self.shown:
             self._set_folded(cramped)
 
     def _set_folded(self, folded: bool) -> None:
@@ -165,11 +196,23 @@ class Log(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = passing_menu(self)
         if (row := self.view.indexAt(self.view.viewport().mapFromGlobal(event.globalPos())).row()) >= 0:
+            self._choose(self.model.index(row))
+            menu.addActions([self._actions[id_] for id_ in ("correct", "delete_entry", "insert_entry")])
             receipt = "\n".join(self.model.lines[row][1].in_full())
             menu.addAction("Copy this receipt", lambda: QGuiApplication.clipboard().setText(receipt))
+            menu.addSeparator()
         menu.addActions([self._actions[id_] for id_ in ("undo", "log_markdown", "log_csv", "log")])
         menu.popup(event.globalPos())
 
-    def _show_receipt(self, index: QModelIndex) -> None:
-        corner = self.view.viewport().mapToGlobal(self.view.visualRect(index).topLeft())
-        QToolTip.showText(corner, index.data(TOOLTIP_ROLE), self.view)
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            number, line = self.model.lines[index.row()]
+            self.entry_chosen.emit(number, line.who)
+
+    def _follow_the_keys(self, index: QModelIndex) -> None:
+        if self.shown:
+            self._choose(index)
+
+    def _activate(self, index: QModelIndex) -> None:
+        """Enter or a double click: first the table as it stood, then the correction."""
+        self._actions["correct"].trigger() if self.shown else self._choose(index)

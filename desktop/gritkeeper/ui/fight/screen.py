@@ -3,8 +3,8 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign import carrying
@@ -17,11 +17,13 @@ from gritkeeper.ui.fight.board import Board
 from gritkeeper.ui.fight.log import Log
 from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.fight.top_bar import TopBar
-from gritkeeper.ui.widgets import across, action_button, down, invitation
+from gritkeeper.ui.widgets import across, action_button, down, holding, invitation
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions import Actions
     from gritkeeper.ui.bestiary.picker import Picker
+    from gritkeeper.ui.past.looking_back import LookingBack
+    from gritkeeper.ui.past.pane import PastPane
 
 _CRAMPED_HEIGHT = 780
 
@@ -36,16 +38,63 @@ class FightScreen(Board):
         self.encounter = campaign.encounter
         self.top_bar = TopBar(self.encounter, self.action)
         self.log = Log(self.encounter, self.action, self.preferences)
-        self._columns = across(down(self.table, self.turn_bar, self.tray, self.log, gap=0), self.inspector, gap=0)
+        self._present = holding(down(self.table, self.turn_bar, self.tray, gap=0))
+        self._main = down(self._present, self.log, gap=0)
+        self._columns = across(self._main, self.inspector, gap=0)
         self.setLayout(down(self.top_bar, self._columns, gap=0))
         self._active = self.encounter.fight.turn.active
         self.top_bar.encounter_chosen.connect(self.show_encounter)
+        self.log.entry_chosen.connect(lambda number, who: self.back.go_to(number, who))
+        self.inspector.chart.entry_chosen.connect(lambda number: self.back.go_to(number, self.subject))
         ways = action_button(self.action["pick"], look="primary"), action_button(self.action["add"])
         self.wire(invitation("Nobody is in this fight yet", "A name and one number are enough to start with.", *ways))
 
     @property
     def history(self) -> Encounter:
         return self.encounter
+
+    @property
+    def mode(self) -> str:
+        return "past" if self.log.shown else self.name
+
+    @cached_property
+    def back(self) -> "LookingBack":
+        from gritkeeper.ui.past.looking_back import LookingBack
+
+        return LookingBack(self)
+
+    def show_past(self, pane: "PastPane | None") -> None:
+        self.dealer.cancel()
+        if pane and not self.log.shown:
+            self._put_picker_away()
+            self._main.insertWidget(0, pane)
+            self._columns.addWidget(pane.side)
+            pane.side.setFixedWidth(self.side_width)
+            self.log.view.setFocus()
+        self._present.setVisible(not pane)
+        self.inspector.setVisible(not pane)
+        self.log.mark(pane.past.done if pane else 0)
+        self.top_bar.refresh(looking_back=bool(pane))
+        if not pane:
+            self.table.setFocus()
+        self.changed.emit()
+
+    def to_now(self) -> None:
+        if self.log.shown:
+            self.back.end()
+
+    def begin_typing(self, key: str) -> None:
+        self.to_now()
+        super().begin_typing(key)
+
+    def leave(self) -> None:
+        self.to_now()
+        super().leave()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.to_now()
+        super().keyPressEvent(event)
 
     @cached_property
     def picker(self) -> "Picker":
@@ -69,7 +118,7 @@ class FightScreen(Board):
         return done
 
     def _put_picker_away(self) -> None:
-        if self.inspector.isHidden():
+        if self.inspector.isHidden() and not self.log.shown:
             self.table.setFocus()
             self.picker.hide()
             self.inspector.show()
@@ -130,6 +179,8 @@ class FightScreen(Board):
         self.table.select([next(hit, None) or next(iter(foes + fight.lineup), 0)])
 
     def followed(self, update: Update) -> None:
+        with QSignalBlocker(self):  # the actions are told once the inspector is in step too
+            self.to_now()
         self.log.follow(update)
         self.top_bar.refresh()
         active = self.encounter.fight.turn.active

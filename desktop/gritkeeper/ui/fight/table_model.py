@@ -65,7 +65,8 @@ class CombatantModel(QAbstractTableModel):
 
     def follow(self, update: Update) -> None:
         fight = self._scene.fight
-        if update.how in ("opened", "revised") or fight.in_groups(fight.lineup) != self.turns or self._regrouped():
+        is_afresh = update.how in ("opened", "revised") or update.is_correction
+        if is_afresh or fight.in_groups(fight.lineup) != self.turns or self._regrouped():
             self.beginResetModel()
             if update.how == "opened":
                 self.halved, self.opened = frozenset(), set()

@@ -36,10 +36,11 @@ class TopBar(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.refresh()
 
-    def refresh(self) -> None:
+    def refresh(self, looking_back: bool = False) -> None:
         fight = self._scene.fight
         name = literal(fight.heading.name, 220)
         round_ = "Over" if fight.turn.ended else f"Round {fight.turn.round}" if fight.begun else "Not begun"
+        round_ = f"Now: {round_.lower()}" if looking_back else round_
         if (name, round_) != (self.encounters.text(), self.round.text()):
             self.encounters.setText(name)
             self.round.setText(round_)

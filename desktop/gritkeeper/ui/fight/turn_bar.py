@@ -38,7 +38,7 @@ class TurnBar(QFrame):
     def follow(self, update: Update) -> None:
         fight = self._scene.fight
         turn = (fight.turn.round, fight.turn.active)
-        if update.how not in ("done", "revised") or turn != self._turn:
+        if update.how not in ("done", "revised") or turn != self._turn or update.is_correction:
             self.offers = []
         self._turn = turn
         fresh = [line for line in update.lines if line.offer and update.how != "undone"]

@@ -15,6 +15,8 @@ from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.theme import BOLD, font
 from gritkeeper.ui.widgets import Item, across, button, down, empty, label, say, scrolling
 
+_WAYS_ON = " The File menu can carry on in a copy, or restore a backup."
+
 
 class ChangeDialog(QDialog):
     """A title, a body that scrolls if it must, and two buttons. A subclass says what `submit` does."""
@@ -70,7 +72,7 @@ class ChangeDialog(QDialog):
                 return
         except (Refusal, StorageError) as error:
             if not (isinstance(error, Refusal) and self.place(error)):
-                say(self.refusal, str(error))
+                say(self.refusal, str(error) + _WAYS_ON * bool(isinstance(error, StorageError) and error.ways))
         self.fit()
 
 

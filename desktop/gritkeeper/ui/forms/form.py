@@ -97,6 +97,9 @@ class Form(QWidget, Generic[ModelT]):
             box.setParent(self)
             yield _Field((*path, name), ask, editor, box)
 
+    def has(self, *path: str) -> bool:
+        return any(field.path == path for field in self._fields)
+
     def editor(self, *path: str) -> Editor:
         return next(field.editor for field in self._fields if field.path == path)
 
@@ -111,6 +114,11 @@ class Form(QWidget, Generic[ModelT]):
             inner = reduce(lambda outer, key: outer.setdefault(key, {}), field.path[:-1], values)
             if (value := field.editor.read()) is not None:
                 inner[field.path[-1]] = value
+        for name, info in self._model.model_fields.items():
+            # A part that may be left out is, while nothing that it needs is filled in.
+            is_optional = info.default is None and isinstance(values.get(name), dict) and name not in self._unasked
+            if is_optional and not any(bare(info.annotation).model_fields[key].is_required() for key in values[name]):
+                del values[name]
         return values
 
     def as_it_stands(self) -> ModelT | None:

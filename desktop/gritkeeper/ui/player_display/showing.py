@@ -61,7 +61,7 @@ class Showing(QObject):
         self.display.show_view(view, {key: held.get(key) or QImage.fromData(read(key) or b"") for key in wanted})
         is_held_back = is_secret_turn(encounter.fight, encounter.games) and encounter.fight.turn != self._turn
         self._turn = encounter.fight.turn
-        if update.how in ("undone", "opened"):
+        if update.how in ("undone", "opened") or update.is_correction:
             self.display.call_out(None)
         elif (
             update.how != "revised"

@@ -1,0 +1,192 @@
+"""Changes the past: plays the later commands again, with the rolls and under the rules that they had."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from gritkeeper.campaign import carrying
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.log import Entry, Following, Handed
+from gritkeeper.campaign.validating import validating
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.commands.encounter import Link
+from gritkeeper.domain.commands.roster import Remove
+from gritkeeper.domain.complaints import complaints
+from gritkeeper.domain.differences import differences
+from gritkeeper.domain.following import followed
+from gritkeeper.domain.play import Play, Script
+from gritkeeper.domain.receipt import Line
+from gritkeeper.domain.records import as_they_were, changes
+from gritkeeper.domain.rules import Games
+from gritkeeper.domain.statblock import Statblock, state_of
+from gritkeeper.domain.values import Refusal, but
+
+
+class Correction(NamedTuple):
+    """Of the entry of that number."""
+
+    number: int
+    command: Command | None  # None deletes it
+    is_inserted: bool = False  # the command goes after it, and it stays
+    dropped: frozenset[int] = frozenset()  # later entries that go too
+
+
+class Caution(NamedTuple):
+    text: str
+    cancelling: int | None = None  # the entry that sets by hand what the correction changes
+
+
+class Replay:
+    """Works out what a correction would do. `Encounter.correct` then makes it so."""
+
+    def __init__(self, encounter: Encounter, correction: Correction) -> None:
+        if encounter.fight.turn.ended:
+            raise Refusal("This fight is over. Undo reopens it.")
+        if encounter.aside:
+            raise Refusal("A combatant's records are damaged, so this fight cannot be played again.")
+        self._encounter, self._correction, self.start = encounter, correction, encounter.stored
+        self.first = correction.number + correction.is_inserted
+        self.entries: list[Entry] = []
+        self.told: Sequence[Line] = ()  # of the command that was changed or inserted
+        self.cautions: list[Caution] = []
+        self.handed: list[Handed] = []
+        self._old = encounter.log.entries(correction.number)
+        if correction.number not in self._old:
+            raise Refusal("That entry is no longer in the log.")
+        self._subject = self._old.pop(correction.number) if correction.is_inserted else self._old[correction.number]
+        with validating(encounter.campaign.path):
+            before = as_they_were(entry.changes for entry in reversed(self._old.values()))
+            self.fight = self._now = encounter.restored(self.start, before)
+        self._followed: list[Following] = []  # since the last entry that still fits
+        self._later = Counter(entry.handover[1:] for entry in self._old.values() if entry.handover)
+        self._games: dict[int, Games] = {encounter.campaign.history.rules_revision: encounter.campaign.games}
+        self._owed: dict[int, Handed] = {}
+        self.label = f"delete {self._subject.label}"
+
+    def __len__(self) -> int:
+        return len(self._old)
+
+    def run(self) -> "Replay":
+        for _ in self.steps():
+            pass
+        return self
+
+    def steps(self) -> Iterator[int]:
+        """Yields how many entries are played. Raises Refusal if the correction itself does not fit."""
+        number, command, is_inserted, dropped = self._correction
+        if command and is_inserted:
+            self._play_own(command, Entry("", self._subject.rules_revision, command, (), []), "insert")
+        for count, (at, old) in enumerate(self._old.items()):
+            yield count
+            self._follow(old)
+            if old.handover:
+                self._later -= Counter([old.handover[1:]])
+            if at == number and command:
+                self._play_own(command, old, "correct")
+            elif at == number or at in dropped:
+                self._owe(old, ())
+            else:
+                self._play_again(at, old)
+        self._hand_over()
+
+    @property
+    def differences(self) -> list[str]:
+        encounter = self._encounter
+        return differences(encounter.fight, encounter.followed(self.fight), encounter.games)
+
+    def _games_of(self, old: Entry) -> Games:
+        if old.rules_revision not in self._games:
+            self._games[old.rules_revision] = self._encounter.campaign.history.revision(old.rules_revision)[1]
+        return self._games[old.rules_revision]
+
+    def _follow(self, old: Entry) -> None:
+        for following in old.followed if self._now.prepared else ():
+            # Those who come in take the ids that later commands know them by.
+            order = but(self._now.order, last_id=max(self._now.order.last_id, following.last_id))
+            self._now = followed(replace(self._now, order=order), self._games_of(old), following.statblocks)
+            self._followed.append(following)
+
+    def _play(self, command: Command, old: Entry, corrected: bool) -> Entry:
+        play = Play(self._now, self._games_of(old), old.handover and Script(old.handover, self._later))
+        try:
+            label = command.play(play)
+        except ValidationError as error:  # an action's inputs are read only now
+            raise Refusal(f"Its {complaints(error)[0]}.") from error
+        lines = [but(line, corrected=True) for line in play.lines[:corrected]] + play.lines[corrected:]
+        handed = self._handed_again(command, old) if old.handed else ()
+        changed = changes(self.fight, play.fight)
+        self.entries.append(
+            Entry(label, old.rules_revision, command, lines, changed, play.handover, self._followed, handed)
+        )
+        self.fight, self._now, self._followed = play.fight, play.fight, []
+        return self.entries[-1]
+
+    def _play_own(self, command: Command, old: Entry, verb: str) -> None:
+        new = self._play(command, old, corrected=True)
+        self.told, self.label = new.lines, f"{verb} {old.label or new.label}"
+
+    def _play_again(self, number: int, old: Entry) -> None:
+        assert old.command is not None
+        try:
+            new = self._play(old.command, old, corrected=bool(old.lines and old.lines[0].corrected))
+        except Refusal as refusal:
+            self._owe(old, ())
+            self._caution(old.lines, f"“{old.headline}” no longer fits, and is left out. {refusal}")
+            return
+        known = [(line.round, line.who) for line in old.lines if line.overruled]
+        for line in (line for line in new.lines if line.overruled and (line.round, line.who) not in known):
+            self._caution([line], f"{line.name} {line.what}, and that stands.")
+        if old.command.by_hand and (cancelled := _cancelled(old.lines, new.lines)):
+            self._caution(new.lines, f"{cancelled} set by hand, which cancels the correction there.", number)
+
+    def _caution(self, lines: Sequence[Line], text: str, cancelling: int | None = None) -> None:
+        round_ = lines[-1].round if lines else self._now.turn.round
+        self.cautions.append(Caution(f"{f'Round {round_}' if round_ else 'Before the fight'}: {text}", cancelling))
+
+    def _handed_again(self, command: Command, old: Entry) -> Sequence[Handed]:
+        """One who left the fight takes the corrected hurts home. A copy that was saved stays as it is."""
+        fight, games = self._now, self._games_of(old)
+        if isinstance(command, Link) and (command.origin.state or command.origin.in_party):
+            ruleset = games[fight.profiles[command.who].ruleset].ruleset
+            if state_of(ruleset, carrying.on_leaving(fight, games, command.who)) != command.origin.state:
+                self._caution(old.lines, f"{command.origin.name} was saved as it then stood. That copy stays as it is.")
+        if not isinstance(command, Remove):
+            return old.handed
+        handed = []
+        for key, before, after in old.handed:
+            who = next((who for who in command.targets if who in fight.origins and fight.origins[who].key == key), None)
+            if who is not None:
+                after = after.left_as(games[after.profile.ruleset].ruleset, carrying.on_leaving(fight, games, who))
+                handed.append(Handed(key, before, after))
+        self._owe(old, handed)
+        return handed
+
+    def _owe(self, old: Entry, handed: Sequence[Handed]) -> None:
+        instead = {key: after for key, _, after in handed}
+        for key, before, after in old.handed if isinstance(old.command, Remove) else ():
+            self._owed[key] = Handed(key, after, instead.get(key) or before or after)
+
+    def _hand_over(self) -> None:
+        owed = [each for each in self._owed.values() if each.before != each.after]
+        present: Mapping[int, Statblock] = self._encounter.campaign.statblocks.read([each.key for each in owed])
+        for each in owed:
+            name = each.after.profile.name
+            if present.get(each.key) == each.before:
+                self.handed.append(each)
+                self.cautions.append(Caution(f"{name} had left the fight, and is corrected in the party too."))
+            else:
+                self.cautions.append(Caution(f"{name} has changed since leaving the fight, and stays so in the party."))
+
+
+def _cancelled(old: Sequence[Line], new: Sequence[Line]) -> str:
+    """Whose numbers now stand elsewhere when they are set. One that is already as it is set to has no step."""
+    was, now = (
+        {(line.who, step.rule, step.before) for line in lines for step in line.receipt if step.before is not None}
+        for lines in (old, new)
+    )
+    names = {line.who: line.name for line in new}
+    set_ = sorted({f"{rule} of {names[who]}" for who, rule, _ in was ^ now if who in names})
+    return f"{' and '.join(set_)} {'were' if len(set_) > 1 else 'was'}" if set_ else ""

@@ -1,0 +1,29 @@
+"""A command as a campaign file keeps it: `{its class's name: its fields}`."""
+
+from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition, Clear, ClearOne
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.commands.encounter import End, Link, RenameFight, Settle, WriteNotes
+from gritkeeper.domain.commands.order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
+from gritkeeper.domain.commands.placing import Place
+from gritkeeper.domain.commands.pools import Act, MakeWhole, SetDials, Strike
+from gritkeeper.domain.commands.roster import Add, Edit, Remove
+from gritkeeper.domain.records import Json
+from gritkeeper.domain.ruleset import Rulesets
+
+_ALL: tuple[type[Command], ...] = (
+    *(Strike, Act, SetDials, MakeWhole),
+    *(Afflict, ChangeCondition, ClearOne, Clear),
+    *(LineUp, SetInitiative, Move, NextTurn, Delay, ActNow),
+    *(Add, Edit, Remove, Place),
+    *(RenameFight, WriteNotes, Link, Settle, End),
+)
+KINDS = {kind.__name__: kind for kind in _ALL}
+
+
+def as_stored(command: Command) -> Json:
+    return {type(command).__name__: command.model_dump(mode="json")}
+
+
+def from_stored(stored: Json, rulesets: Rulesets) -> Command:
+    [(name, fields)] = stored.items()
+    return KINDS[name].model_validate(fields, context=rulesets)

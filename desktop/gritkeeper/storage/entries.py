@@ -1,0 +1,81 @@
+"""The rows of the encounters' logs. `done` is the number of the last entry that is not undone."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, bindparam
+from sqlalchemy import Connection as Transaction
+from sqlalchemy import select as select_columns
+from sqlmodel import and_, col, delete, func, insert, select, update
+
+from gritkeeper.domain.records import Json
+from gritkeeper.storage.connection import Connection
+from gritkeeper.storage.tables import Entry
+
+_FIGHT, _NUMBER, _SUPERSEDED = col(Entry.encounter), col(Entry.number), col(Entry.superseded)
+_ITS = bindparam("fight") == _FIGHT
+# Every hit runs these two, so they are built once.
+_ADD = insert(Entry)
+_DROP_UNDONE = delete(Entry).where(_ITS, bindparam("done") < _NUMBER)
+
+
+def _of(encounter: int) -> ColumnElement[bool]:
+    return col(Entry.encounter) == encounter
+
+
+def _standing(encounter: int, done: int) -> ColumnElement[bool]:
+    return and_(_of(encounter), done >= _NUMBER, func.coalesce(_SUPERSEDED, done + 1) > done)
+
+
+class Entries:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def numbered(self, encounter: int, number: int) -> Entry | None:
+        with self._connection.reading() as session:
+            return session.get(Entry, (encounter, number))
+
+    def after(self, encounter: int, number: int, most: int) -> Sequence[Row[Any]]:
+        """Whether they stand or not."""
+        query = select_columns(Entry).where(_of(encounter), number < _NUMBER).order_by(_NUMBER).limit(most)
+        with self._connection.reading() as session:
+            return session.connection().execute(query).all()
+
+    def undone(self, encounter: int, done: int) -> Entry | None:
+        """The one that a redo would do."""
+        query = select(Entry).where(_of(encounter), done < _NUMBER, Entry.follows == done)
+        with self._connection.reading() as session:
+            return session.exec(query.order_by(_NUMBER.desc()).limit(1)).first()
+
+    def standing(
+        self,
+        encounter: int,
+        done: int,
+        columns: Sequence[str],
+        numbers: range,
+        most: int | None = None,
+        only_wear: bool = False,
+    ) -> Sequence[Row[Any]]:
+        """Their numbers and those columns, in the order of `numbers`, which may run backwards."""
+        if not numbers:
+            return ()
+        query = select_columns(_NUMBER, *(getattr(Entry, name) for name in columns))
+        query = query.where(
+            _standing(encounter, done), _NUMBER.between(min(ends := (numbers[0], numbers[-1])), max(ends))
+        )
+        query = query.where(col(Entry.wears)) if only_wear else query
+        with self._connection.reading() as session:
+            ordered = query.order_by(_NUMBER if numbers.step > 0 else _NUMBER.desc())
+            return session.connection().execute(ordered.limit(most)).all()
+
+
+def log(db: Transaction, encounter: int, done: int, entries: Sequence[Json], superseding: int | None) -> None:
+    """As one undo step. `superseding` is the first entry that these take the place of, with all after it."""
+    its, last = {"fight": encounter, "done": done}, done + len(entries)
+    if db.execute(_DROP_UNDONE, its).rowcount:
+        db.execute(update(Entry).where(_of(encounter), done < _SUPERSEDED).values(superseded=None))
+    place = {"encounter": encounter, "follows": done}
+    db.execute(_ADD, [{**entry, **place, "number": number} for number, entry in enumerate(entries, done + 1)])
+    if superseding is not None:
+        gone = _standing(encounter, done) & (superseding <= _NUMBER) | _of(encounter) & (last == _NUMBER)
+        db.execute(update(Entry).where(gone).values(superseded=last))

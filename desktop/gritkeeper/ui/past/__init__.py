@@ -1,0 +1,1 @@
+"""Looking back at a fight, and correcting it."""

@@ -1,0 +1,88 @@
+"""Which inputs each kind of command has."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.commands.order import ActNow, SetInitiative
+from gritkeeper.domain.commands.placing import Place
+from gritkeeper.domain.commands.pools import Act, MakeWhole, SetDials, Strike
+from gritkeeper.domain.commands.roster import Add, Edit
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.values import but
+from gritkeeper.ui.fight.condition_dialog import ConditionForm, as_fields, change_form, duration_of
+from gritkeeper.ui.fight.editing import DialsForm, Initiative
+from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.vocabulary import Vocabulary
+from gritkeeper.ui.past.hit_slip import hit_slip
+from gritkeeper.ui.past.slip import Slip, Target, untaken
+
+
+def slip_for(scene: Scene, command: Command | None) -> Slip | None:
+    """None for one that can only be deleted. `scene` is the table just after it."""
+    match command:
+        case Strike():
+            return hit_slip(scene, command)
+        case Afflict():
+            return _condition(scene, command)
+        case Act():
+            return _act(scene, command)
+        case ChangeCondition():
+            form = change_form(scene, {"amount": command.amount} | as_fields(scene, command.duration))
+            return Slip(form, lambda answer, _: but(command, amount=answer.amount, duration=duration_of(answer)))
+        case SetDials():
+            dials = DialsForm(scene, command.who)
+            return Slip(dials, lambda answer, _: but(command, dials=command.dials | dials.turned(answer)))
+        case SetInitiative():
+            form = Form(Initiative, {"initiative": command.initiative})
+            return Slip(
+                form, lambda answer, on: but(command, who=on[0].who, **dict(answer)), [Target(scene, command.who)]
+            )
+        case ActNow():
+            return Slip(None, lambda _, on: but(command, who=on[0].who), [Target(scene, command.who)])
+        case MakeWhole() | Place():
+            return _on_several(scene, None, command.targets, lambda _, targets: but(command, targets=targets))
+        case Add() | Edit():
+            return _statblock(scene, command)
+    return None
+
+
+def _on_several(
+    scene: Scene, form: Form[Any] | None, targets: Sequence[int], make: Callable[[Any, tuple[int, ...]], Command]
+) -> Slip:
+    return Slip(
+        form,
+        lambda answer, on: make(answer, tuple(dict.fromkeys(target.who for target in on))),
+        [Target(scene, who) for who in targets],
+        lambda on: Target(scene, untaken(scene, on)),
+    )
+
+
+def _condition(scene: Scene, command: Afflict) -> Slip:
+    start = {"name": command.name, "amount": command.amount, "tag": command.tag} | as_fields(scene, command.duration)
+    form = ConditionForm(scene, tuple(scene.fight.lineup), command.by, start)
+    return _on_several(scene, form, command.targets, form.command)
+
+
+def _act(scene: Scene, command: Act) -> Slip:
+    def make(answer: Any, targets: tuple[int, ...]) -> Act:
+        inputs = answer.model_dump(mode="json", exclude_defaults=True)
+        rolled = command.rolled * (inputs == command.inputs)
+        return Act(action=command.action, targets=targets, inputs=inputs, rolled=rolled)
+
+    game = scene.game(command.targets[0])
+    model = game.ruleset.actions[command.action].model
+    return _on_several(scene, Form(model, command.inputs, Vocabulary(scene, game)), command.targets, make)
+
+
+def _statblock(scene: Scene, command: Add | Edit) -> Slip:
+    def make(answer: Profile, _: object) -> Command:
+        if isinstance(command, Add) and command.origin and answer != profile:
+            return but(command, profile=answer, origin=but(command.origin, follows=False))
+        return but(command, profile=answer)
+
+    profile = command.profile
+    vocabulary = Vocabulary(scene, scene.games[profile.ruleset])
+    return Slip(Form(type(profile), profile.model_dump(mode="json"), vocabulary), make)

@@ -1,0 +1,91 @@
+"""Backs the open campaign up while it is played, and watches for its file being taken away."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from time import monotonic
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.campaign.backups import Backups, Occasion
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.storage.errors import Damaged, StorageError
+from gritkeeper.ui.chore import Chore
+
+ROUND_MS, BETWEEN_BACKUPS = 2000, 15 * 60
+
+
+class Keeper(QObject):
+    def __init__(
+        self, parent: QObject, campaign: Campaign, path: Path, data_folder: Path, report: Callable[[StorageError], None]
+    ) -> None:
+        super().__init__(parent)
+        self._connection, self._report = campaign.connection, report
+        self.backups = Backups.of(path, data_folder)
+        self.chore: Chore[None] | None = None
+        self._last: tuple[float, int] | None = None  # when a backup was last begun, and the file's time then
+        self._told: set[str] = set()
+        self._timer = QTimer(self, interval=ROUND_MS)
+        self._timer.timeout.connect(self.do_round)
+        self._timer.start()
+
+    def do_round(self) -> None:
+        try:
+            if self.chore and self.chore.future.done():
+                finished, self.chore = self.chore, None
+                finished.future.result()
+            self._connection.must_be_undisturbed()
+        except StorageError as error:
+            self.tell_once(error)
+            return
+        if self._last is None:
+            self._begin("opening")
+        elif monotonic() - self._last[0] >= BETWEEN_BACKUPS and self._last[1] != self._connection.last_changed:
+            self._begin("play")
+
+    def tell_once(self, error: StorageError) -> None:
+        if str(error) not in self._told:
+            self._told.add(str(error))
+            self._report(error)
+
+    def _begin(self, occasion: Occasion) -> Chore[None]:
+        self._stop_chore()
+        self._last = monotonic(), self._connection.last_changed
+        self.chore = Chore(partial(self._take, occasion))
+        return self.chore
+
+    def _take(self, occasion: Occasion, progress: Callable[[float], None]) -> None:
+        try:
+            self.backups.take(self._connection, occasion, progress)
+        except Damaged:
+            raise
+        except StorageError as error:
+            raise StorageError(f"No backup was made, though the campaign itself is saved. {error}") from error
+
+    def before_import(self, parent: QWidget) -> bool:
+        """False if the GM cancels. An import can be undone, so it goes on if no backup can be made."""
+        chore, self.chore = self._begin("import"), None
+        self._timer.stop()
+        try:
+            return chore.watch(parent, "Backing up first…")
+        except StorageError as error:
+            self.tell_once(error)
+            return True
+        finally:
+            self._timer.start()
+
+    def _stop_chore(self) -> None:
+        if self.chore:
+            self.chore.stop()
+            self.chore = None
+
+    def close(self) -> None:
+        """If the file was taken away, this connection holds the last of what was played."""
+        self._timer.stop()
+        self._stop_chore()
+        if self._connection.is_displaced:
+            with suppress(StorageError):
+                self.backups.take(self._connection, "rescue")
+        self.deleteLater()

@@ -1,0 +1,100 @@
+"""The ways on from a file that has gone wrong: a copy, opening it again, a backup. And checking one."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.campaign.backups import Backup, Backups
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.checking import faults
+from gritkeeper.campaign.opening import free_path
+from gritkeeper.campaign.restoring import contents, restore
+from gritkeeper.storage.campaign_file import CampaignFile
+from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.choosing import choose_file
+from gritkeeper.ui.chore import Chore
+from gritkeeper.ui.safety.restore_dialog import RestoreDialog, when
+from gritkeeper.ui.widgets import tell
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.files import Files
+
+Ways = dict[str, Callable[[], object]]
+_MOST_LISTED = 12
+
+
+class Rescue:
+    def __init__(self, window: QWidget, files: "Files") -> None:
+        self._window, self._files = window, files
+
+    def offer(self, text: str, error: StorageError, path: Path | None, campaign: Campaign | None) -> None:
+        """`campaign` is given if the file is the open one."""
+        ways: Ways = {}
+        for way in error.ways if path else ():
+            assert path is not None
+            if way == "copy" and campaign:
+                ways["Carry on in a copy…"] = partial(self.ask_carry_on, campaign)
+            elif way == "reopen":
+                ways["Open it again"] = partial(self._files.open, path)
+            elif way == "restore" and (last := self._last_good(path)):
+                text += f"\n\nThe last good backup is from {when(last)}. It is restored as a new campaign."
+                ways |= {"Restore that backup": partial(self.restore, last), "All backups…": partial(self.ask, path)}
+        tell(self._window, text, ways)
+
+    def _last_good(self, path: Path) -> Backup | None:
+        return next((each for each in Backups.of(path, self._files.folder).listed() if not contents(each).fault), None)
+
+    def ask(self, path: Path | None) -> None:
+        RestoreDialog(self._window, self._files.folder, path, self.restore).open()
+
+    def restore(self, backup: Backup) -> None:
+        self._open_what_comes(Chore(partial(restore, backup, self._files.own_home().campaigns)), "Restoring…")
+
+    def ask_carry_on(self, campaign: Campaign) -> None:
+        def copy(path: Path, progress: Callable[[float], None]) -> Path:
+            campaign.connection.copy_to(path, progress)
+            return path
+
+        def chosen(path: Path) -> None:
+            self._open_what_comes(Chore(partial(copy, path)), "Copying…")
+
+        was, folder = campaign.path, self._files.folder
+        assert was is not None
+        is_gone = not was.exists() and was.parent.is_dir()
+        start = was if is_gone else free_path(folder if folder.is_dir() else Path.home(), f"{was.stem} (carried on)")
+        choose_file(self._window, "Carry on in a copy", start, self._files.kind, chosen)
+
+    def _open_what_comes(self, chore: Chore[Path], doing: str) -> None:
+        try:
+            if chore.watch(self._window, doing):
+                self._files.open(chore.future.result())
+        except StorageError as error:
+            tell(self._window, str(error))
+
+    def check(self, campaign: Campaign) -> None:
+        def run(progress: Callable[[float], None]) -> list[str]:
+            with closing((file := CampaignFile.open(path)).connection):
+                return faults(file, progress)
+
+        assert campaign.path is not None
+        path = campaign.path
+        try:
+            if not (chore := Chore(run)).watch(self._window, "Checking…"):
+                return
+            found = chore.future.result()
+        except StorageError as error:
+            found = [str(error)]
+        if found:
+            self.list_flaws(found, campaign)
+        else:
+            tell(self._window, f"{path} is sound.", is_good_news=True)
+
+    def list_flaws(self, flaws: list[str], campaign: Campaign) -> None:
+        more = [f"And {len(flaws) - _MOST_LISTED:,} more."] * (len(flaws) > _MOST_LISTED)
+        text = "\n".join((*flaws[:_MOST_LISTED], *more))
+        text += "\n\nWhat is damaged is kept in the file, and left out of play. A backup may have it whole."
+        tell(self._window, text, {"See the backups…": partial(self.ask, campaign.path)})

@@ -1,0 +1,92 @@
+"""The backups, by date and content."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QDateTime, QLocale, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QWidget
+
+from gritkeeper.campaign.backups import Backup, Backups
+from gritkeeper.campaign.restoring import Contents, contents
+from gritkeeper.ui.listing import Items, Listing
+from gritkeeper.ui.theme import BOLD, font
+from gritkeeper.ui.widgets import Choice, across, button, down, label, shrinkable
+
+_OCCASIONS = {
+    "opening": "On opening",
+    "play": "During play",
+    "import": "Before an import",
+    "upgrade": "Before an upgrade",
+    "rescue": "Its file had gone",
+}
+_PROMISE = "A backup is restored as a new campaign. Your present file stays as it is."
+
+
+def when(backup: Backup) -> str:
+    taken, locale = QDateTime.fromSecsSinceEpoch(int(backup.taken.timestamp())), QLocale()
+    return (
+        f"{locale.toString(taken, 'ddd d MMM yyyy')}, {locale.toString(taken.time(), QLocale.FormatType.ShortFormat)}"
+    )
+
+
+class RestoreDialog(QDialog):
+    def __init__(self, parent: QWidget, folder: Path, first: Path | None, restore: Callable[[Backup], object]) -> None:
+        """`first` is the campaign whose backups it opens on."""
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Restore a backup")
+        self.resize(1000, 500)
+        self._restore = restore
+        own = [Backups.of(first, folder)] if first else []
+        self._shelves = list(dict.fromkeys((*own, *Backups.all_in(folder))))
+        self._contents: dict[Backup, Contents] = {}
+        self.campaigns = Choice()
+        self.campaigns.setAccessibleName("Campaign file")
+        self.campaigns.setMinimumWidth(260)
+        self.campaigns.addItems([each.name for each in self._shelves])
+        rows = Items(("When", "Made", "It holds", "On the table"), self._cells, lambda _, at: "muted" if at else "text")
+        self.list = Listing(rows, "Backups", {0: 215, 1: 150, 2: 245}, 36)
+        self.note = shrinkable(label("", "muted", font(13)))
+        self.confirm = button("Restore as a new campaign", self._choose, "primary")
+        heading = across(label("Restore a backup", face=font(18, BOLD)), None, label("Of", "muted"), self.campaigns)
+        foot = across(self.note, button("Close", self.reject), self.confirm)
+        foot.setStretchFactor(self.note, 1)
+        self.setLayout(down(heading, self.list, foot, gap=10, margins=(20, 16)))
+        # One at a time, since each is opened to see what it holds.
+        self.reader = QTimer(self, interval=0)
+        self.reader.timeout.connect(self._read_one)
+        self.campaigns.currentIndexChanged.connect(self._refill)
+        self.list.selectionModel().selectionChanged.connect(self._reselected)
+        self.list.activated.connect(self._choose)
+        self._refill()
+        self.list.setFocus()
+
+    def _cells(self, backup: Backup) -> list[str]:
+        held = self._contents.get(backup, Contents("…", ""))
+        return [when(backup), _OCCASIONS.get(backup.occasion, backup.occasion), held.counts, held.table]
+
+    def _refill(self) -> None:
+        listed = self._shelves[self.campaigns.currentIndex()].listed() if self._shelves else []
+        self.list.refill(listed, lambda backup: backup == listed[0])
+        self._reselected()
+        self.reader.start()
+
+    def _read_one(self) -> None:
+        if backup := next((each for each in self.list.rows.items if each not in self._contents), None):
+            self._contents[backup] = contents(backup)
+            self.list.viewport().update()
+            self._reselected()
+        else:
+            self.reader.stop()
+
+    def _reselected(self) -> None:
+        chosen = self.list.chosen()
+        fault = next((self._contents[each].fault for each in chosen if each in self._contents), "")
+        self.note.setText(fault or (_PROMISE if chosen else "There is no backup of this campaign yet."))
+        self.confirm.setEnabled(bool(chosen) and not fault)
+
+    def _choose(self) -> None:
+        if self.confirm.isEnabled():
+            backup = self.list.chosen()[0]
+            self.accept()
+            self._restore(backup)

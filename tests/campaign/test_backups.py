@@ -1,0 +1,97 @@
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+
+import pytest
+
+from gritkeeper.campaign.backups import Backup, Backups, spared
+from gritkeeper.campaign.folders import data_folder
+from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.restoring import contents, restore
+from gritkeeper.storage.errors import Damaged
+from tests.table import faults_of, gritkeeper, profile
+
+
+@pytest.fixture
+def backups(table, tmp_path):
+    table.add("Warden", hits=999, grit=0)
+    return Backups.of(table.campaign.path, tmp_path / "data")
+
+
+def test_a_backup_is_listed_by_its_content_and_restored_beside_the_present_file(table, backups, tmp_path):
+    table.stock(profile("Rat"))
+    table.hit("Warden", 4)
+    then = table.fight
+    backups.take(table.campaign.connection, "play")
+    table.hit("Warden", 5)
+    [backup], present = backups.listed(), table.campaign.path.read_bytes()
+    assert contents(backup) == ("1 statblock, 1 encounter", "First encounter: not begun, after 4 to Warden", "")
+    paths = {restore(backup, tmp_path), restore(backup, tmp_path), table.campaign.path}
+    assert (len(paths), table.campaign.path.read_bytes(), backups.listed()) == (3, present, [backup])
+    with closing(open_campaign(max(paths - {table.campaign.path}))) as restored:
+        assert (restored.encounter.fight, restored.name[:11]) == (then, "Test (from ")
+
+
+def test_a_file_that_has_not_changed_is_not_backed_up_again(table, backups):
+    for _ in range(2):
+        backups.take(table.campaign.connection, "opening")
+        table.reopen()
+    assert len(backups.listed()) == 1
+    for _ in range(13):
+        table.hit("Warden", 1)
+        backups.take(table.campaign.connection, "play")
+    assert 10 <= len(backups.listed()) <= 11  # the day may have changed meanwhile
+
+
+def test_hits_go_on_during_a_backup_and_it_is_whole(table, backups):
+    table.campaign.statblocks.keep_portrait(bytes(3_000_000))
+    steps = []
+
+    def meanwhile(share):
+        if share < 0.5:
+            steps.append(table.hit("Warden", 1))
+
+    backups.take(table.campaign.connection, "play", meanwhile)
+    [backup] = backups.listed()
+    with closing(open_campaign(backup.path)) as copy:
+        assert (len(steps) > 3, copy.encounter.fight, faults_of(backup.path)) == (True, table.fight, [])
+
+
+def test_one_that_is_stopped_leaves_nothing(table, backups):
+    with pytest.raises(ZeroDivisionError):
+        backups.take(table.campaign.connection, "play", lambda share: 1 / 0)
+    assert list(backups.folder.iterdir()) == []
+
+
+def test_a_damaged_file_does_not_become_a_backup(table, backups):
+    backups.take(table.campaign.connection, "opening")
+    good = backups.listed()
+    table.campaign.statblocks.keep_portrait(bytes(50_000))
+    table.campaign.close()
+    with table.campaign.path.open("r+b") as file:
+        file.seek(-5 * 4096, 2)
+        file.write(b"\xa5" * 4096)
+    table.campaign = open_campaign(table.campaign.path)
+    with pytest.raises(Damaged, match="is damaged"):
+        backups.take(table.campaign.connection, "opening")
+    assert [each.path for each in good] == list(backups.folder.iterdir())
+
+
+def test_two_years_of_daily_play_are_thinned_over_days_weeks_and_months():
+    kept, first = [], datetime(2025, 1, 1, 12, tzinfo=UTC)
+    for day in range(730):
+        for quarter in range(3):
+            taken = first + timedelta(days=day, minutes=15 * quarter)
+            kept.insert(0, Backup(taken, "upgrade" if (day, quarter) == (3, 0) else "play", None))
+            kept = sorted(spared(kept), reverse=True)
+    ages = [(kept[0].taken - each.taken).days for each in kept]
+    assert (len(kept) < 32, kept[-1].occasion, set(range(7)) <= set(ages), ages.count(0)) == (True, "upgrade", True, 3)
+    assert max(older - newer for newer, older in pairwise(ages[:-1]) if older < 29) <= 7
+    assert (max(older - newer for newer, older in pairwise(ages[:-1])), 300 < ages[-2] < 366) == (31, True)
+
+
+def test_an_import_from_the_command_line_is_preceded_by_one(table, tmp_path):
+    (tmp_path / "rats.csv").write_text("Name,HP\nRat,3\n")
+    assert gritkeeper("import", tmp_path / "rats.csv", "--campaign", table.campaign.path).returncode == 0
+    [backup] = Backups.of(table.campaign.path, data_folder()).listed()
+    assert (backup.occasion, contents(backup).counts) == ("import", "0 statblocks, 1 encounter")

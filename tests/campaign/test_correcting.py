@@ -1,0 +1,213 @@
+import pytest
+
+from gritkeeper.campaign import carrying
+from gritkeeper.campaign.past import Past
+from gritkeeper.domain.commands.afflictions import Afflict, ClearOne
+from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.commands.order import ActNow, Delay, NextTurn, SetInitiative
+from gritkeeper.domain.commands.pools import SetDials
+from gritkeeper.domain.commands.roster import Add, Newcomer
+from gritkeeper.domain.commands.stored import KINDS
+from gritkeeper.domain.values import Refusal
+from tests.table import faults_of, profile
+
+
+@pytest.fixture
+def hive(table):
+    table.add("Orla", side="party")
+    table.add("Drone", hits=4, grit=0)
+    table.add("Queen", hits=40, grit=0, dr=[{"value": 4, "type": "kinetic"}])
+    table.begin()
+    yield table
+    assert faults_of(table.campaign.path) == []
+
+
+def log(table):
+    return [line.headline for line in table.encounter.log.lines()]
+
+
+def test_that_was_fire_damage_three_turns_late(hive):
+    wrong = hive.hit("Queen", "7 kinetic", by="Orla")
+    hive.next_turns(3)
+    hive.hit("Queen", "2d6+9 kinetic", by="Orla")
+    before, lines, lost = hive.fight, log(hive), 37 - hive.pools("Queen").hits
+    said = hive.correct(wrong, hive.strike("Queen", "7 fire", by="Orla"))
+    # The later roll stands, and now meets DR 4 in place of 3.
+    assert said == [f"Queen: HITS {37 - lost} → {33 - lost + 1}, kinetic DR 2 → 3"]
+    assert log(hive) == [
+        line.replace("7 kinetic", "7 fire (corrected)") if line.endswith("· 7 kinetic") else line for line in lines
+    ]
+    assert [(wear.before, wear.after) for wear in hive.encounter.wear.of(hive.who("Queen"))] == [(4, 3)]
+    after = hive.fight
+    hive.reopen()
+    assert hive.encounter.undo().label == "correct 7 kinetic to Queen"
+    assert (hive.fight, log(hive), len(hive.encounter.wear.of(hive.who("Queen")))) == (before, lines, 2)
+    hive.encounter.redo()
+    assert (hive.fight, len(hive.encounter.wear.of(hive.who("Queen")))) == (after, 1)
+
+
+def test_a_step_after_undoing_a_correction_leaves_the_old_entries_standing(hive):
+    wrong = hive.hit("Queen", 5)
+    hive.correct(wrong)
+    hive.encounter.undo()
+    for _ in range(3):
+        hive.hit("Queen", 1)
+    assert [line[-1] for line in log(hive)[-4:]] == ["5", "1", "1", "1"]
+
+
+def test_each_later_command_keeps_the_rules_that_it_had(table):
+    table.enter("typed-damage", "Knight", hp=100, deflection=90)
+    wrong = table.hit("Knight", 20)
+    table.house("typed-damage", cap=50)
+    table.hit("Knight", 20)
+    table.house("typed-damage", cap=0)
+    assert table.correct(wrong, table.strike("Knight", 40)) == ["Knight: HP 85 → 80"]
+    assert Past(table.encounter, table.encounter.done - 2).games["typed-damage"].ruleset.house.cap == 75
+
+
+def test_armor_first_is_replayed_as_armor_first(table):
+    table.enter("armor-points", "Ana", hp=20, ap=10)
+    wrong = table.hit("Ana", 8)
+    table.hit("Ana", 6)
+    table.correct(wrong, table.strike("Ana", 8, to_ap=0))
+    assert (table.pools("Ana").hp, table.pools("Ana").ap) == (12, 4)
+
+
+def test_a_turn_that_was_skipped_stays_skipped_and_is_named(hive):
+    wrong = hive.hit("Drone", 4)
+    assert hive.next_turns(2) == ["Queen", "Orla"]
+    assert hive.correct(wrong, hive.strike("Drone", 1)) == [
+        "Drone: HITS 0 → 3",
+        "Drone is no longer down",
+        "Round 1: Drone could act, but this turn was not played, and that stands.",
+    ]
+    assert (hive.round, hive.active, hive.next_turns()) == (2, "Orla", ["Drone"])
+
+
+def test_a_turn_that_was_played_stays_played_and_is_named_once(hive):
+    first = hive.hit("Queen", 1)
+    wrong = hive.hit("Drone", 1)
+    hive.next_turns()
+    hive.hit("Orla", 2, by="Drone")
+    said = hive.correct(wrong, hive.strike("Drone", 9))
+    assert said[1:] == ["Drone is now down", "Round 1: Drone is down, but this turn was played, and that stands."]
+    assert (hive.active, hive.pools("Orla").hits) == ("Drone", 8)
+    assert hive.correct(first) == ["Queen: HITS 39 → 40"]
+
+
+def test_a_forgotten_next_turn_takes_the_place_of_the_late_one(table):
+    table.add("Orla", side="party")
+    table.add("Warden", grit=5)
+    table.begin()
+    last = table.hit("Warden", 4)
+    table.hit("Warden", 4)
+    table.next_turns(2)
+    assert table.correct(last, NextTurn(), inserted=True) == [
+        "Warden: HITS 7 → 10, Grit filled 0 → 4",
+        "Round 1: “Next turn (Warden)” no longer fits, and is left out. The turn of Warden has begun already.",
+    ]
+    assert (table.round, table.active) == (2, "Orla")
+
+
+def test_changing_the_order_afterwards_moves_no_turn_that_was_played(hive):
+    last = hive.do(ActNow(who=hive.who("Queen")))
+    assert hive.next_turns(2) == ["Queen", "Drone"]
+    assert hive.correct(last) == []
+    assert (hive.round, hive.active) == (1, "Drone")
+
+
+def test_a_delay_stands_though_those_it_waited_for_are_now_down(hive):
+    last = hive.hit("Queen", 1)
+    hive.next_turns()
+    hive.do(Delay())
+    assert hive.correct(last, hive.strike("Queen", 99))[1:] == [
+        "Queen is now down",
+        "Round 1: Queen is down, but this turn was played, and that stands.",
+    ]
+    assert hive.next_turns() == ["Drone"]
+
+
+def test_an_inserted_condition_ticks_on_the_turns_since(hive):
+    last = hive.hit("Queen", 1)
+    hive.next_turns(5)
+    said = hive.correct(last, Afflict(targets=(hive.who("Queen"),), name="Burning", amount=3), inserted=True)
+    assert said == ["Queen: HITS 39 → 33, now Burning 3"]
+
+
+def test_a_value_set_by_hand_is_named_and_can_go_too(hive):
+    wrong = hive.hit("Queen", 5)
+    hive.do(SetDials(who=hive.who("Drone"), dials={"HITS": 2}))
+    by_hand = hive.do(SetDials(who=hive.who("Queen"), dials={"HITS": 30}))
+    replay = hive.replay(wrong, hive.strike("Queen", 7))
+    assert replay.differences == []
+    assert replay.cautions == [
+        ("Round 1: HITS of Queen was set by hand, which cancels the correction there.", by_hand.entry)
+    ]
+    assert hive.correct(wrong, hive.strike("Queen", 7), dropped=[by_hand.entry]) == ["Queen: HITS 30 → 33"]
+
+
+def test_what_no_longer_fits_is_named_and_never_lands_on_something_else(hive):
+    wrong = hive.afflict("Queen", "Prone")
+    hive.afflict("Queen", "Stunned", rounds=5)
+    hive.do(ClearOne.at(hive.fight, hive.who("Queen"), 0))
+    assert hive.correct(wrong) == [
+        "Round 1: “Queen · Prone cleared” no longer fits, and is left out. Queen no longer has that condition."
+    ]
+    assert hive.conditions("Queen") == ["Stunned"]
+
+
+def test_a_correction_that_does_not_fit_itself_is_refused(hive):
+    last = hive.hit("Queen", 1)
+    hive.add("Late")
+    with pytest.raises(Refusal, match="no longer in the fight"):
+        hive.replay(last, SetInitiative(who=hive.who("Late"), initiative=3), inserted=True)
+    stale = hive.replay(last)
+    hive.hit("Queen", 1)
+    with pytest.raises(Refusal, match="moved on"):
+        hive.encounter.correct(stale)
+    carrying.end(hive.encounter)
+    with pytest.raises(Refusal, match="is over"):
+        hive.replay(last)
+
+
+def test_before_the_fight_began_it_replays_on_the_party_as_they_then_were(table):
+    first = table.do(Add(profile=profile("Rat"), newcomers=(Newcomer(who=1),)))
+    table.stock(profile("Vex", hits=12, side="party"))
+    table.hit("Vex", 5)
+    table.begin()
+    table.rewrite("Vex", profile("Vex", hits=50, side="party"))
+    assert table.correct(first) == ["Rat is not in the fight", "It is the turn of Vex, in round 1"]
+    assert (table.names, table.pools("Vex").hits, faults_of(table.campaign.path)) == (["Vex"], 7, [])
+
+
+def test_one_who_has_left_takes_the_corrected_hurts_home(table):
+    table.stock(profile("Vex", hits=12, side="party"))
+    table.add("Rat")
+    table.begin()
+    wrong, right = table.hit("Vex", 5), table.strike("Vex", 2)
+    table.remove("Vex")
+    assert table.correct(wrong, right) == ["Vex had left the fight, and is corrected in the party too."]
+    assert table.statblock("Vex").state.pools["hits"] == 10
+    table.encounter.undo()
+    assert table.statblock("Vex").state.pools["hits"] == 7
+    table.rewrite("Vex", profile("Vex", hits=20, side="party"))
+    assert table.correct(wrong, right) == ["Vex has changed since leaving the fight, and stays so in the party."]
+
+
+def test_the_table_as_it_stood(hive):
+    first = hive.hit("Queen", "9 kinetic")
+    then = hive.fight
+    hive.next_turns(2)
+    hive.remove("Drone")
+    hive.correct(hive.hit("Queen", "9 kinetic"), hive.strike("Queen", "8 kinetic"))
+    past = Past(hive.encounter, first.entry)
+    assert (past.fight, len(past.wear.of(hive.who("Queen")))) == (then, 1)
+    with pytest.raises(Refusal):
+        past.execute(NextTurn())
+
+
+def test_every_kind_of_command_can_be_read_back():
+    def kinds(base):
+        return {each for kind in base.__subclasses__() for each in (kind, *kinds(kind))}
+
+    assert {kind for kind in kinds(Command) if not kind.__name__.startswith("_")} == set(KINDS.values())
