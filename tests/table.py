@@ -43,6 +43,11 @@ def run_sql(path, script):
         database.executescript(script)
 
 
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute(sql).fetchall()
+
+
 def faults_of(path):
     with closing((file := CampaignFile.open(path)).connection):
         return faults(file)

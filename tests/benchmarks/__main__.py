@@ -4,9 +4,6 @@ import argparse
 import gc
 import os
 import sqlite3
-import subprocess
-import sys
-import time
 from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
@@ -19,20 +16,11 @@ from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.commands.roster import Add, Newcomer
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.theme import dress
-from tests.benchmarks import bestiary, frozen, paper
-from tests.benchmarks.measuring import Painted, show, timed
+from tests.benchmarks import bestiary, frozen, large, paper
+from tests.benchmarks.measuring import Painted, one_start, show, timed
 from tests.display import x_display
 from tests.gm import Gm
-from tests.table import environment, profile
-
-
-def one_start(home, *arguments):
-    env = environment(XDG_DATA_HOME=str(home), XDG_CONFIG_HOME=str(home), PYTHONDONTWRITEBYTECODE=None)
-    command = [sys.executable, "-m", "tests.benchmarks.started", *arguments]
-    began = time.perf_counter()
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as process:
-        memory = int(process.stdout.readline())
-        return (time.perf_counter() - began) * 1000, memory / 1024
+from tests.table import profile
 
 
 def starts(folder, runs):
@@ -97,7 +85,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--starts", type=int, default=15)
     parser.add_argument("--drops", type=int, default=300)
-    parser.add_argument("--only", choices=("starts", "frozen", "drops", "bestiary", "paper"))
+    parser.add_argument("--only", choices=("starts", "frozen", "drops", "bestiary", "paper", "large"))
     options = parser.parse_args()
     with TemporaryDirectory() as folder, x_display() as display:
         os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")
@@ -114,6 +102,8 @@ def main():
             bestiary.measure(Path(folder))
         if options.only in (None, "paper"):
             paper.measure(Path(folder))
+        if options.only in (None, "large"):
+            large.measure(Path(folder), options.starts)
         app.shutdown()
 
 

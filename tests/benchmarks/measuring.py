@@ -1,7 +1,11 @@
+import subprocess
+import sys
 import time
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QPaintEvent
+
+from tests.table import environment
 
 
 def show(what, ours, floor, unit, target=""):
@@ -12,6 +16,15 @@ def timed(work):
     began = time.perf_counter()
     work()
     return (time.perf_counter() - began) * 1000
+
+
+def one_start(home, *arguments):
+    env = environment(XDG_DATA_HOME=str(home), XDG_CONFIG_HOME=str(home), PYTHONDONTWRITEBYTECODE=None)
+    command = [sys.executable, "-m", "tests.benchmarks.started", *arguments]
+    began = time.perf_counter()
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as process:
+        memory = int(process.stdout.readline())
+        return (time.perf_counter() - began) * 1000, memory / 1024
 
 
 class Painted(QObject):

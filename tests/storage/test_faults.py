@@ -1,6 +1,7 @@
 """Each names its cause and a way on, and loses nothing."""
 
 import os
+import re
 import shutil
 import sys
 from contextlib import closing
@@ -21,7 +22,7 @@ not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows doe
 
 @pytest.fixture
 def fight(table):
-    table.stock(profile("Vex", side="party"), profile("Orla", side="party"), profile("Rat"), profile("Bat"))
+    table.stock(profile("Vex", dr=1, side="party"), profile("Orla", side="party"), profile("Rat"), profile("Bat"))
     table.add("Warden", "Guard", grit=0, dr=1)
     table.begin()
     table.hit("Warden", 4)
@@ -157,9 +158,12 @@ def test_whichever_page_is_destroyed_it_is_noticed_and_named(fight):
     content, path = fight.campaign.path.read_bytes(), fight.campaign.path
     for page in range(0, len(content), 4096):
         path.write_bytes(content[:page] + b"\xa5" * 4096 + content[page + 4096 :])
-        with pytest.raises(StorageError, match=r"damaged|not a Gritkeeper campaign"):
+        try:
             open_campaign(path).close()
-            raise StorageError("damaged" if faults_of(path) else "")
+            said = faults_of(path)[0]
+        except StorageError as error:
+            said = str(error)
+        assert re.search("damaged|SQLite finds" if page else "not a Gritkeeper campaign", said)
 
 
 def add_a_column(db):
@@ -201,7 +205,6 @@ def test_a_failing_migration_is_rolled_back_with_those_before_it(fight, tmp_path
         ("UPDATE record SET data = '{' WHERE kind = 'pools'", "it cannot be read"),
         ("UPDATE record SET data = json_set(data, '$.dr', json('[]')) WHERE kind = 'pools'", "it cannot be read"),
         ("UPDATE record SET data = json_set(data, '$.ruleset', 'chess') WHERE kind = 'profiles'", "'chess'"),
-        ("UPDATE record SET data = '7' WHERE kind = 'seats'", "it cannot be read"),
         ("DELETE FROM record WHERE kind = 'borne'", "not there"),
     ],
 )
@@ -209,14 +212,26 @@ def test_a_failing_migration_is_rolled_back_with_those_before_it(fight, tmp_path
 def test_a_damaged_combatant_is_kept_and_flagged_and_the_fight_goes_on(fight, change, fault, name):
     others = [each for each in fight.names if each != name]
     [flaw] = spoiled(fight, f"{change} AND who = {fight.who(name)}").flaws.found
-    assert flaw.startswith(f"{name} in First encounter is damaged") and fault in flaw
+    assert (flaw.partition(": ")[0], fault in flaw) == (f"{name} in First encounter is damaged", True)
     assert set(fight.next_turns(4)) == set(fight.names) == set(others)
     last = fight.hit("Guard", 3)
     with pytest.raises(Refusal, match="damaged"):
         fight.replay(last)
     fight.reopen()
     assert (fight.names, fight.pools("Guard").hits) == (others, 8)
-    assert [each for each in faults_of(fight.campaign.path) if each.startswith(name)] or "seats" in change
+    assert [each for each in faults_of(fight.campaign.path) if each.startswith(name)]
+
+
+def test_a_damaged_seat_is_made_anew_by_play_and_its_combatant_comes_back_hidden(fight):
+    [flaw] = spoiled(
+        fight, f"UPDATE record SET data = '7' WHERE kind = 'seats' AND who = {fight.who('Warden')}"
+    ).flaws.found
+    assert (flaw, fight.next_turns(2)) == (
+        "Warden in First encounter is damaged: it cannot be read.",
+        ["Orla", "Guard"],
+    )
+    fight.reopen()
+    assert (fight.pools("Warden").hits, fight.fight.seats[fight.who("Warden")].hidden) == (7, True)
 
 
 def test_a_damaged_statblock_is_kept_and_flagged_and_the_rest_are_read(fight, tmp_path):

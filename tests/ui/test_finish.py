@@ -40,7 +40,7 @@ ON = {
 }
 DIALOGS = (
     "palette keys appearance players manual about print campaigns new_campaign starters export add edit condition "
-    "by_hand place line_up end new_encounter"
+    "by_hand place line_up end new_encounter correct_last restore"
 )
 
 

@@ -45,7 +45,7 @@ def _name(records: list[Record]) -> str:
 def without(fight: Fight, aside: Collection[int]) -> Fight:
     """Their seats stay empty, so that they have their places if they are mended."""
     for who in aside:
-        seat = fight.seats.get(who, Seat())
+        seat = fight.seats.get(who, Seat(hidden=True))  # it may have been a secret
         for kind in PER_COMBATANT:
             getattr(fight, kind).pop(who, None)
         if who in fight.order.seats:

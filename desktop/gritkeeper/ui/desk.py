@@ -18,7 +18,7 @@ from gritkeeper.ui.home import Home
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.tabs import SCREENS
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, action_button, caption, holding, label, tooltip
+from gritkeeper.ui.widgets import across, action_button, caption, holding, label, soon, tooltip
 from gritkeeper.ui.window import MainWindow
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class Desk:
         self.screen.enter()
         if "showing" in vars(self):
             self.showing.follow(campaign)
-        campaign.flaws.listeners.append(lambda: QTimer.singleShot(0, self._stack, self._flag))
+        campaign.flaws.listeners.append(lambda: soon(self._stack, self._flag))
         self._flag()
         QTimer.singleShot(_SETTLED_MS, self._stack, lambda: self.keeper)
         if campaign.connection.is_read_only:

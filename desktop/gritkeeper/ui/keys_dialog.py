@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QWidget
 
@@ -12,7 +12,7 @@ from gritkeeper.ui.hints import TYPING
 from gritkeeper.ui.listing import Items, Listing, Steering
 from gritkeeper.ui.menus import ANYWHERE, BOARDS, MENUS, TABLE, Action
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, button, down, label, say
+from gritkeeper.ui.widgets import across, button, down, label, say, soon
 
 _FOR_MOVING = {"Return", "Enter", "Esc", "Tab", "Backtab", "Space", "Backspace", "Menu", "CapsLock"}
 _FOR_MOVING |= {"Up", "Down", "Left", "Right", "Home", "End", "PgUp", "PgDown"}
@@ -140,7 +140,7 @@ class RebindDialog(ChangeDialog):
         else:
             # Later: the field signals again as it loses focus, and a dialog closed twice locks the app.
             self.field.blockSignals(True)
-            QTimer.singleShot(0, self, self.accept)
+            soon(self, self.accept)
 
     def submit(self) -> bool:
         self._actions.rebind(self._action, [self.field.keySequence()])

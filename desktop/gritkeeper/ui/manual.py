@@ -12,6 +12,7 @@ from gritkeeper.ui.widgets import across
 
 _PAGES = (
     "fight",
+    "corrections",
     "encounters",
     "bestiary",
     "party",
@@ -21,7 +22,9 @@ _PAGES = (
     "paper",
     "window",
     "campaigns",
+    "backups",
     "command-line",
+    "file-format",
 )
 
 

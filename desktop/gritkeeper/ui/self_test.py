@@ -13,7 +13,11 @@ from PySide6.QtCore import QThread, qInstallMessageHandler
 from PySide6.QtGui import QFontInfo, QIcon, QImage
 
 from gritkeeper.bundled import resource
+from gritkeeper.campaign.backups import Backups
+from gritkeeper.campaign.checking import faults
+from gritkeeper.campaign.correcting import Correction, Replay
 from gritkeeper.campaign.opening import kept_in, open_campaign
+from gritkeeper.campaign.restoring import restore
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.commands.pools import Aim, Strike
 from gritkeeper.domain.hit import Part
@@ -22,6 +26,7 @@ from gritkeeper.rulesets import RULESETS
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.scenario.playing import staged
 from gritkeeper.scenario.reading import read_scenario
+from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.ui.about import AboutDialog
 from gritkeeper.ui.application import Application
 from gritkeeper.ui.desk import Desk
@@ -63,6 +68,15 @@ def _campaign(desk: Desk, folder: Path) -> None:
         path, fight = written.path, written.encounter.fight
     desk.show(open_campaign(path or folder))
     _must(desk.campaign.encounter.fight == fight, "the fight came back changed")
+
+
+def _backup(desk: Desk, folder: Path) -> None:
+    (backups := Backups.of(folder / "any", folder)).take(desk.campaign.connection, "opening")
+    with closing((file := CampaignFile.open(restore(backups.listed()[0], folder))).connection):
+        _must(not (found := faults(file)), " ".join(found))
+    encounter = desk.campaign.encounter
+    replay = Replay(encounter, Correction(1, encounter.log.entry(1).command)).run()
+    _must(replay.fight == encounter.fight, "the log plays out differently")
 
 
 def _window(desk: Desk, folder: Path) -> None:
@@ -125,6 +139,7 @@ def self_test() -> int:
         **{f"{id_} resolves a hit": partial(_hit, id_) for id_ in RULESETS},
         "dice are rolled": _dice,
         "a campaign is written and reopened": _campaign,
+        "a backup is restored, checked and replayed": _backup,
         "the window and the player display paint": _window,
         "a PDF is printed": _pdf,
         "a spreadsheet is imported, by a worker process": _import,
@@ -133,8 +148,8 @@ def self_test() -> int:
     }
     dress(Application(["-platform", "offscreen"]), "dark")
     qInstallMessageHandler(lambda *_: None)  # with no screen, Qt remarks on every window
-    faults: list[BaseException] = []
-    sys.excepthook = lambda kind, error, trace: faults.append(error)  # one in a slot would only be printed
+    errors: list[BaseException] = []
+    sys.excepthook = lambda kind, error, trace: errors.append(error)  # one in a slot would only be printed
     desk, failed = Desk(MainWindow(None), None), 0
     desk.window.show()
     with TemporaryDirectory() as folder, closing(desk):
@@ -142,10 +157,10 @@ def self_test() -> int:
             try:
                 check(desk, Path(folder))
             except Exception as error:
-                faults.append(error)
-            print("FAIL" if faults else "ok  ", name, flush=True)
-            failed += bool(faults)
-            while faults:
-                traceback.print_exception(faults.pop())
+                errors.append(error)
+            print("FAIL" if errors else "ok  ", name, flush=True)
+            failed += bool(errors)
+            while errors:
+                traceback.print_exception(errors.pop())
     print(f"{failed} of {len(checks)} failed." if failed else f"All {len(checks)} passed.")
     return int(failed > 0)

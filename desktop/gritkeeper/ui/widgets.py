@@ -1,11 +1,11 @@
 """Stock widgets, made so that users' text stays text: Qt would guess at HTML, and eat ampersands."""
 
 import html
+import sys
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -156,7 +156,7 @@ def fix_height(widget: QWidget, height: int) -> None:
     if height != widget.maximumHeight():
         widget.setFixedHeight(height)
         if (page := widget.parentWidget()) and (layout := page.layout()):
-            QTimer.singleShot(0, layout, layout.invalidate)
+            soon(layout, layout.invalidate)
 
 
 def restyle(widget: QWidget, name: str, value: bool | str) -> None:
@@ -231,14 +231,22 @@ def tell(parent: QWidget, text: str, ways: Mapping[str, Callable[[], object]] = 
     for name, way in ways.items():
         # Queued, so that the box has gone: a way on may take its parent away.
         taken = box.addButton(literal(name), QMessageBox.ButtonRole.AcceptRole)
-        taken.clicked.connect(partial(_soon, parent.window(), way))
+        taken.clicked.connect(lambda _=False, way=way: soon(parent.window(), way))
     # Never a way on: the box may come up while a hit is being typed, and take its Enter.
     box.setDefaultButton(box.addButton("Not now" if ways else "OK", QMessageBox.ButtonRole.RejectRole))
     box.open()
 
 
-def _soon(context: QWidget, call: Callable[[], object], *_: object) -> None:
-    QTimer.singleShot(0, context, call)
+def soon(context: QObject, call: Callable[[], object]) -> None:
+    """From the event loop, if the context still lives. PySide alone would swallow what it raises."""
+
+    def reported() -> None:
+        try:
+            call()
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+
+    QTimer.singleShot(0, context, reported)
 
 
 def pane(layout: QLayout, side: Literal["left", "right"]) -> QFrame:

@@ -84,7 +84,7 @@ class Split(Damage):
 class PointsDamage(Split):
     save: Annotated[Save | None, Ask("Save")] = None
     saving: Annotated[
-        Ability | None, Ask("Save", "An area effect or a hazard: each target makes this save", in_tray=True)
+        Ability | None, Ask("Save", "An area effect or a hazard: each target makes this save", "None", in_tray=True)
     ] = None
 
 

@@ -126,7 +126,7 @@ class GritDamage(Damage):
         ),
     ] = 0
     defence: Annotated[
-        Defence | None, Ask("Defence", "Have a player roll this defence against the hit", in_tray=True)
+        Defence | None, Ask("Defence", "Have a player roll this defence against the hit", "None", in_tray=True)
     ] = None
     outcome: Annotated[
         BandName | None, Ask("Band", blank="No roll", choices=("Deflect", "Solid", "Clean", "Punishing"), width=2)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView
 
@@ -21,7 +21,7 @@ from gritkeeper.ui.fight.dragging import Parcel
 from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, Index
 from gritkeeper.ui.listing import Items, Listing
-from gritkeeper.ui.widgets import down, invitation, passing_menu
+from gritkeeper.ui.widgets import down, invitation, passing_menu, soon
 
 COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
 _HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")
@@ -217,7 +217,7 @@ class Lineup(Listing[Batch]):
         elif len(found := batches(encounter)) == len(self.rows.items):
             self._batches.replace(found)
         else:  # once the cell has closed
-            QTimer.singleShot(0, self, self.outgrown.emit)
+            soon(self, self.outgrown.emit)
 
     def _refill(self, encounter: Encounter) -> None:
         chosen, column = {who for batch in self.chosen() for who in batch.members}, self.currentIndex().column()

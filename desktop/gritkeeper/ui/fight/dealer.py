@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QPoint, QRect, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import Scene, Update
@@ -18,6 +18,7 @@ from gritkeeper.ui.fight.rows import row_of
 from gritkeeper.ui.fight.table_model import HEALTH
 from gritkeeper.ui.fight.table_view import CombatantTable
 from gritkeeper.ui.fight.volley import VolleyUnderWay
+from gritkeeper.ui.widgets import soon
 
 Targets = tuple[int, ...]
 _GAP, _MOST_OF_A_VOLLEY = 6, 8
@@ -101,7 +102,7 @@ class Dealer(QObject):
             if self.volley and isinstance(cargo, Blow) and cargo.place:
                 self.volley.landed()
                 if not self._offered:  # else it waits, so that the offer can be taken first
-                    QTimer.singleShot(0, self, self.go_on)  # from the event loop, so that a long one does not nest
+                    soon(self, self.go_on)  # from the event loop, so that a long one does not nest
         self.cancel()
 
     def _ask(self, blow: Blow, targets: Targets) -> None:

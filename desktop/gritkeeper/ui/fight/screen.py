@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -17,7 +17,7 @@ from gritkeeper.ui.fight.board import Board
 from gritkeeper.ui.fight.log import Log
 from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.fight.top_bar import TopBar
-from gritkeeper.ui.widgets import across, action_button, down, holding, invitation
+from gritkeeper.ui.widgets import across, action_button, down, holding, invitation, soon
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions import Actions
@@ -128,7 +128,7 @@ class FightScreen(Board):
 
     def enter(self) -> None:
         super().enter()
-        QTimer.singleShot(0, self, self._ask_if_disputed)
+        soon(self, self._ask_if_disputed)
 
     def _ask_if_disputed(self) -> None:
         if self.isVisible() and carrying.disputed(self.encounter):
@@ -189,7 +189,7 @@ class FightScreen(Board):
         self._active = active
         if update.how == "opened":
             self._put_picker_away()
-            QTimer.singleShot(0, self, self._ask_if_disputed)
+            soon(self, self._ask_if_disputed)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.log.suit(cramped=self.height() < _CRAMPED_HEIGHT)

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.ui.tabs import tabs
 from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.widgets import Item, MenuButton, across, action_button, label, literal
+from gritkeeper.ui.widgets import Item, MenuButton, across, action_button, label, literal, soon
 
 
 class TopBar(QFrame):
@@ -44,7 +44,7 @@ class TopBar(QFrame):
         if (name, round_) != (self.encounters.text(), self.round.text()):
             self.encounters.setText(name)
             self.round.setText(round_)
-            QTimer.singleShot(0, self, self._fit)
+            soon(self, self._fit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

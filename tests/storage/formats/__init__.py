@@ -1,0 +1,27 @@
+"""A campaign as each version of the format saved it, beside what it held then."""
+
+from gritkeeper.domain.records import records_of
+
+
+def held_by(campaign):
+    statblocks = campaign.statblocks.read([*campaign.statblocks.bestiary], and_party=True)
+    encounters = [campaign.look_at(id_) for id_ in campaign.outlines()]
+    return {
+        "name": campaign.name,
+        "rules": campaign.rules.model_dump(mode="json"),
+        "undo": campaign.history.undo_label,
+        "statblocks": [each.as_json() for each in statblocks.values()],
+        "portraits": [
+            campaign.statblocks.portrait(hash_).hex()
+            for each in statblocks.values()
+            if (hash_ := each.profile.portrait)
+        ],
+        "encounters": [
+            {
+                "records": {f"{kind} {who}": data for kind, who, data in records_of(encounter.fight)},
+                "log": [text for line in encounter.log.lines() for text in line.in_full()],
+                "redo": encounter.redo_label,
+            }
+            for encounter in encounters
+        ],
+    }

@@ -1,0 +1,66 @@
+"""Writes the present format's file, and what it holds: `python -m tests.storage.formats`.
+
+Never run it for a format that has been released.
+"""
+
+import json
+from pathlib import Path
+
+from gritkeeper.campaign import carrying
+from gritkeeper.campaign.opening import kept_at
+from gritkeeper.domain.commands.afflictions import ChangeCondition, Clear, ClearOne
+from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
+from gritkeeper.domain.commands.order import ActNow, Delay, Move, SetInitiative
+from gritkeeper.domain.commands.pools import MakeWhole, SetDials
+from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.values import but
+from gritkeeper.scenario.demo import demo_campaign
+from gritkeeper.storage.migrations import latest_format
+from tests.storage.formats import held_by
+from tests.table import Table, profile
+
+
+def with_every_kind_of_command(table):
+    picture = table.campaign.statblocks.keep_portrait(b"not really a picture")
+    table.stock(but(profile("Ærø 竜", hits=30, grit=2, dr=3), portrait=picture))
+    table.turn_to_new("Everything")
+    table.recruit("Ærø 竜")
+    table.add("Rat", "Bat")
+    rat = table.who("Rat")
+    table.do(SetInitiative(who=rat, initiative=9))
+    table.do(Move(targets=(rat,), before=None))
+    table.place("Bat", hidden=True, alias="A flutter")
+    table.begin()
+    wrong = table.hit("Ærø 竜", "9 kinetic", by="Vex")
+    table.hit("Orla", 6)
+    for name in ("Burning", "Slowed", "Stunned"):
+        table.afflict("Rat", name)
+    table.do(ChangeCondition.at(table.fight, rat, 0, amount=3))
+    table.do(ClearOne.at(table.fight, rat, 1))
+    table.do(Clear(who=rat, name="Stunned"))
+    table.do(ActNow(who=rat))
+    table.do(Delay())
+    table.house("typed-damage", cap=60)
+    table.next_turns(3)
+    table.act("Rat", "heal", amount=1)
+    table.do(SetDials(who=rat, dials={"HITS": 4}))
+    table.do(MakeWhole(targets=(table.who("Bat"),)))
+    table.do(Edit(who=rat, profile=profile("King Rat", hits=12)))
+    table.correct(wrong, table.strike("Ærø 竜", "12 fire", by="Vex"))
+    carrying.store(table.encounter, rat, as_it_is=True)
+    table.rewrite("Tamsin", table.statblock("Tamsin").profile)
+    table.campaign.party.execute(SetDials(who=table.key("Tamsin"), dials={"HITS": 3}))
+    carrying.settle(table.encounter, [table.who("Tamsin")])
+    table.remove("Orla")
+    table.do(RenameFight(name="Everything, once"))
+    table.do(WriteNotes(notes="Two\nlines"))
+    carrying.end(table.encounter)
+    table.encounter.undo()
+    table.campaign.delete_encounter(table.campaign.new_encounter("Deleted"))
+
+
+table = Table(demo_campaign())
+with_every_kind_of_command(table)
+path = Path(__file__).with_name(f"{latest_format()}.gritkeeper")
+kept_at(path, table.campaign)
+path.with_suffix(".json").write_text(json.dumps(held_by(table.campaign), ensure_ascii=False) + "\n", encoding="utf-8")

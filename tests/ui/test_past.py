@@ -1,0 +1,189 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox
+
+from gritkeeper.campaign.correcting import Correction, Replay
+from gritkeeper.campaign.past import Past
+from gritkeeper.domain.actions import Damage
+from gritkeeper.domain.commands.pools import SetDials
+from gritkeeper.domain.values import ask_of
+from gritkeeper.rulesets import RULESETS
+from gritkeeper.scenario.demo import demo_campaign
+from gritkeeper.ui.past.slips import slip_for
+
+
+@pytest.fixture
+def hive(gm):
+    gm.campaign.rulebook.add_types("fire", ["fire"])
+    gm.add("Orla", side="party", dr=2)
+    gm.add("Drone", hits=4, grit=0)
+    gm.add("Queen", hits=40, grit=0, dr=[{"value": 4, "type": "kinetic"}])
+    gm.begin()
+    gm.hit("Queen", "7 kinetic", by="Orla")
+    gm.next_turns(3)
+    gm.hit("Queen", "9 kinetic", by="Orla")
+    return gm
+
+
+def click_line(gm, words):
+    view, row = gm.screen.log.view, next(at for at, line in enumerate(gm.log()) if words in line)
+    view.scrollTo(index := view.model().index(row))
+    gm.click(view.viewport(), view.visualRect(index).center())
+
+
+def preview(gm):
+    gm.settle()
+    return gm.shown_text(gm.dialog.consequences).replace("\xa0", " ")
+
+
+def test_a_click_on_the_log_shows_the_table_then_and_nothing_can_change_it(hive):
+    now = hive.fight
+    click_line(hive, "7 kinetic")
+    pane = hive.screen.back.pane
+    assert (pane.when.text(), hive.rows(pane.table)[2][4]) == ("The past: round 1", "HITS 37 of 40")
+    assert ("read-only" in pane.after.text(), hive.screen.table.isVisible(), hive.tray.isVisible()) == (
+        True,
+        False,
+        False,
+    )
+    hive.press("N", "C", "S", "H", "]")
+    assert (hive.fight, hive.dialog, pane.after.text().endswith("Next turn (Drone)")) == (now, None, True)
+    hive.press("Escape")
+    assert (hive.screen.mode, hive.screen.table.hasFocus()) == ("fight", True)
+
+
+def test_typing_a_hit_comes_back_to_now(hive):
+    hive.select("Queen")
+    click_line(hive, "7 kinetic")
+    hive.press("5", "Return")
+    assert (hive.screen.mode, hive.pools("Queen").hits) == ("fight", 26)
+
+
+def test_a_point_on_the_chart_leads_to_its_entry_and_on_to_the_next(hive):
+    hive.select("Queen")
+    chart = hive.screen.inspector.chart
+    chart.repaint()
+    hive.click(chart, chart.points[0][0].toPoint())
+    pane = hive.screen.back.pane
+    assert (pane.name.text(), pane.past.entry.label) == ("Queen", "7 kinetic to Queen")
+    pane.chart.repaint()
+    hive.click(pane.chart, pane.chart.points[1][0].toPoint())
+    assert pane.past.entry.label == "9 kinetic to Queen"
+
+
+def test_the_type_is_corrected_after_a_preview_and_it_is_one_undo_step(hive):
+    before = hive.fight
+    click_line(hive, "7 kinetic")
+    hive.press("E")
+    hive.type("7 fire")
+    assert ("Queen: HITS 31 → 28, kinetic DR 2 → 3" in preview(hive), hive.fight) == (True, before)
+    hive.press("Return")
+    assert (hive.screen.mode, hive.notice) == ("fight", "Corrected. Queen: HITS 31 → 28, kinetic DR 2 → 3.")
+    assert [line for line in hive.log() if "corrected" in line] == ["Orla → Queen · 7 fire: HITS 40 → 33  (corrected)"]
+    assert len(hive.screen.model.row(hive.who("Queen")).wear) == 1
+    hive.press("Ctrl+Z")
+    assert (hive.fight, "corrected" in "".join(hive.log())) == (before, False)
+
+
+def test_a_mistyped_type_is_queried_and_nothing_is_applied(hive):
+    before = hive.fight
+    hive.press("Z")
+    hive.type("9 frie")
+    hive.press("Return")
+    assert ("“frie” is no damage type" in hive.shown_text(hive.dialog), hive.fight) == (True, before)
+
+
+def test_the_target_and_the_attacker_change_and_the_new_target_is_asked_its_band(hive):
+    hive.press("Z")
+    slip = hive.dialog.slip
+    assert not slip.targets[0].form.has("outcome")
+    slip.editor("by").write(hive.who("Queen"))
+    slip.targets[0].choice.setCurrentText("Orla")
+    slip.editor("defence").write("AF")
+    slip.editor("outcome").write("solid")
+    hive.dialog.confirm.click()
+    assert (hive.pools("Queen").hits, hive.pools("Orla").hits, hive.pools("Orla").dr) == (37, 3, (1,))
+    assert hive.log()[0].startswith("Queen → Orla")
+
+
+def test_a_save_and_a_split_are_changed_and_a_target_is_added(gm):
+    gm.enter("armor-points", "Ana", "Bo", hp=20, ap=10)
+    gm.hit("Ana", 12, save={"total": 9, "dc": 13})
+    gm.press("Z")
+    gm.dialog.slip.editor("save", "total").write(15)
+    gm.dialog.slip.editor("to_ap").write(2)
+    gm.tool("Add a target", gm.dialog)
+    for path in (("save", "total"), ("save", "dc")):
+        gm.dialog.slip.targets[1].form.editor(*path).write(None)
+    gm.dialog.confirm.click()
+    assert [(gm.pools(name).hp, gm.pools(name).ap) for name in ("Ana", "Bo")] == [(16, 8), (18, 0)]
+
+
+def test_successes_are_changed(gm):
+    gm.enter("stress-wounds", "Ghoul", vitality=4, defense_tn=2)
+    gm.hit("Ghoul", 6, action="attack", successes=0)
+    gm.press("Z")
+    gm.dialog.slip.editor("successes").write(2)
+    assert "Ghoul: Stress 20 → 14" in preview(gm)
+
+
+def test_an_entry_is_deleted_and_the_value_set_by_hand_with_it(hive):
+    hive.do(SetDials(who=hive.who("Queen"), dials={"HITS": 30}))
+    click_line(hive, "9 kinetic")
+    hive.press("Del")
+    assert "HITS of Queen was set by hand" in preview(hive)
+    hive.dialog.consequences.findChild(QCheckBox).click()
+    assert "Queen: HITS 30 → 37" in preview(hive)
+    hive.dialog.confirm.click()
+    assert hive.pools("Queen").hits == 37
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "said"),
+    [
+        ("hit", "4", "Queen: HITS 31 → 27"),
+        ("heal", "2", "Queen: HITS 31 → 33"),
+        ("condition", "Burning", "now Burning 2"),
+        ("turn", "", "The turn of Drone has begun already"),
+    ],
+)
+def test_what_was_forgotten_is_inserted(hive, kind, typed, said):
+    click_line(hive, "7 kinetic")
+    hive.press("Ins")
+    hive.dialog.kind.write(kind)
+    hive.type(typed)
+    assert said in preview(hive)
+    hive.press("Return")
+    assert (hive.dialog, hive.encounter.undo_label[:7]) == (None, "insert ")
+
+
+def test_a_long_replay_leaves_the_window_free_and_cannot_be_applied_unseen(hive):
+    hive.next_turns(200)
+    hive.screen.back.go_to(5)
+    hive.press("E")
+    hive.type("8 fire")
+    assert not hive.dialog.confirm.isEnabled()
+    QTest.keyClick(hive.settle(), Qt.Key.Key_Return)
+    while hive.dialog.consequences.is_busy:
+        QTest.qWait(10)
+    assert ("HITS 31 → 27" in preview(hive), hive.pools("Queen").hits) == (True, 31)
+
+
+def test_an_untouched_slip_gives_back_every_command_of_the_demo(gm):
+    gm.desk.show(campaign := demo_campaign())
+    for encounter in map(campaign.look_at, campaign.outlines()):
+        for number, entry in encounter.log.entries(1).items():
+            if slip := slip_for(Past(encounter, number), entry.command):
+                replay = Replay(encounter, Correction(number, slip.command())).run()
+                assert (replay.fight, replay.told[0].headline) == (
+                    encounter.fight,
+                    f"{entry.lines[0].headline} (corrected)",
+                )
+
+
+@pytest.mark.parametrize("id_", RULESETS)
+def test_every_input_of_a_hit_can_be_corrected(id_):
+    models = [kind.model for kind in RULESETS[id_].actions.values() if issubclass(kind.model, Damage)]
+    unasked = {name for model in models for name, field in model.model_fields.items() if not ask_of(field)}
+    assert unasked <= {"hit", "half", "riders", "apply"}

@@ -1,0 +1,177 @@
+import shutil
+import sys
+
+import pytest
+from PySide6.QtTest import QTest
+
+from gritkeeper.campaign.backups import Backups
+from gritkeeper.campaign.restoring import contents
+from gritkeeper.ui.safety import keeper
+from gritkeeper.ui.safety.mishaps import Mishaps
+from gritkeeper.ui.widgets import soon
+from tests.table import run_sql
+
+not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
+
+
+def backups(gm):
+    return Backups.of(gm.campaign.path, gm.desk.files.folder).listed()
+
+
+def do_round(gm):
+    gm.desk.keeper.do_round()
+    if chore := gm.desk.keeper.chore:
+        chore.future.exception()
+        gm.desk.keeper.do_round()
+    gm.settle()
+
+
+def take(gm, way):
+    gm.settle()
+    next(button for button in gm.dialog.buttons() if button.text() == way).click()
+    QTest.qWait(20)
+    gm.settle()
+
+
+def test_backups_come_by_themselves_on_opening_and_after_a_quarter_hour_of_change(start, qtbot, monkeypatch):
+    gm, clock = start(), [0]
+    monkeypatch.setattr(keeper, "monotonic", lambda: clock[0])
+    assert backups(gm) == []
+    qtbot.waitUntil(lambda: bool(backups(gm)), timeout=60_000)
+    for minute, hits in ((20, False), (21, True), (30, True), (36, False), (60, False)):
+        clock[0] = 60 * minute
+        if hits:
+            gm.press("1", "Return")
+        do_round(gm)
+        assert len(backups(gm)) == {20: 1, 21: 2, 30: 2}.get(minute, 3)
+    assert [each.occasion for each in backups(gm)] == ["play", "play", "opening"]
+
+
+def test_an_import_is_preceded_by_one(start, tmp_path):
+    gm = start()
+    do_round(gm)
+    gm.press("7", "Return")
+    (tmp_path / "rats.csv").write_text("Name,HP\nSewer rat,3\n")
+    gm.drop_files(tmp_path / "rats.csv")
+    gm.preview().confirm.click()
+    latest, opening = map(contents, backups(gm))
+    assert ("Sewer rat" in gm.bestiary, backups(gm)[0].occasion, latest.counts) == (True, "import", opening.counts)
+
+
+def test_restore_lists_by_date_and_content_and_leaves_the_present_file(start, qtbot):
+    gm = start()
+    do_round(gm)
+    gm.press("7", "Return")
+    present, content = gm.campaign.path, gm.campaign.path.read_bytes()
+    gm.menu("restore")
+    qtbot.waitUntil(lambda: not gm.dialog.reader.isActive())
+    [[_, made, holds, table]] = gm.rows(gm.dialog.list)
+    assert (made, holds.endswith("5 encounters"), "round 3, after next turn (Orla)" in table) == (
+        "On opening",
+        True,
+        True,
+    )
+    gm.press("Return")
+    assert (gm.campaign.path != present, gm.pools("Hive Queen").hits, present.read_bytes()) == (True, 33, content)
+
+
+def test_a_truncated_file_offers_its_last_good_backup_and_is_left_as_it_is(start):
+    gm = start()
+    gm.desk.files.open(shutil.copy(gm.campaign.path, path := gm.campaign.path.with_name("Mine.gritkeeper")))
+    gm.press("7", "Return")
+    do_round(gm)
+    [good], fight = backups(gm), gm.fight
+    good.path.with_name(f"2999{good.path.name[4:]}").write_bytes(good.path.read_bytes()[:9000])
+    gm.desk.files.open_demo()
+    path.write_bytes(stump := path.read_bytes()[:30_000])
+    gm = start(path)
+    assert "Mine.gritkeeper: it is damaged.\n\nThe last good backup is from" in gm.dialog.text()
+    take(gm, "Restore that backup")
+    assert (gm.fight, gm.campaign.name.startswith("Derelict Nine (from"), path.read_bytes()) == (fight, True, stump)
+
+
+@not_on_windows
+def test_a_deleted_file_is_noticed_unasked_and_put_back(gm):
+    gm.add("Warden")
+    (path := gm.campaign.path).unlink()
+    do_round(gm)
+    assert "was moved or deleted while open" in gm.dialog.text()
+    take(gm, "Carry on in a copy…")
+    gm.dialog.accept()
+    gm.hit("Warden", 9)
+    assert (gm.campaign.path, gm.pools("Warden").hits) == (path, 3)
+
+
+@not_on_windows
+def test_our_version_of_a_replaced_file_is_backed_up_before_theirs_is_opened(gm, tmp_path):
+    gm.add("Warden")
+    theirs = shutil.copy(gm.campaign.path, tmp_path / "theirs")
+    gm.hit("Warden", 9)
+    theirs.replace(gm.campaign.path)
+    gm.select("Warden")
+    gm.press("1", "Return")
+    assert "was replaced while open" in gm.dialog.text()
+    take(gm, "Open it again")
+    assert (gm.pools("Warden").hits, backups(gm)[0].occasion) == (10, "rescue")
+    assert contents(backups(gm)[0]).table.endswith("after 9 to Warden")
+
+
+def test_a_read_only_file_says_so_at_once_and_play_goes_on_in_a_copy(gm, tmp_path):
+    gm.add("Warden", grit=0)
+    gm.campaign.path.chmod(0o444)
+    gm.desk.files.open(gm.campaign.path)
+    gm.settle()
+    assert ("is read-only" in gm.dialog.text(), "Test · read-only" in gm.shown_text(gm.window)) == (True, True)
+    take(gm, "Carry on in a copy…")
+    gm.name_the_file(tmp_path / "Mine.gritkeeper")
+    gm.press("4", "Return")
+    assert (gm.campaign.path.name, gm.pools("Warden").hits) == ("Mine.gritkeeper", 6)
+
+
+def test_a_backup_that_cannot_be_made_is_told_once_and_play_goes_on(gm):
+    gm.add("Warden")
+    gm.desk.files.folder.mkdir(parents=True)
+    (gm.desk.files.folder / "Backups").write_text("in the way")
+    do_round(gm)
+    assert gm.dialog.text().startswith("No backup was made, though the campaign itself is saved.")
+    gm.press("Return")
+    do_round(gm)
+    assert gm.dialog is None
+
+
+def test_damaged_records_are_flagged_and_every_screen_opens(start):
+    gm = start()
+    path, queen = gm.campaign.path, gm.who("Hive Queen")
+    gm.menu("check")
+    assert gm.dialog.text() == f"{path} is sound."
+    gm.desk.close()
+    run_sql(
+        path,
+        f"UPDATE record SET data = '{{}}' WHERE kind = 'pools' AND who = {queen} AND encounter = 1;"
+        "UPDATE statblock SET data = '[]' WHERE name IN ('Drone', 'Vex');"
+        "UPDATE entry SET lines = 'x' WHERE number = 2",
+    )
+    gm = start()
+    assert "Hive Queen in The Brood Chamber (Grit) is damaged: hits is needed." in gm.dialog.text()
+    gm.press("Return", "N", "3", "Return", "F5", "F5", "Ctrl+2", "Ctrl+4", "Ctrl+5", "Ctrl+3")
+    gm.desk.bestiary.point_out([gm.key("Drone")])
+    gm.desk.bestiary.open_selected()
+    assert "This statblock is damaged" in gm.shown_text(gm.desk.bestiary)
+    gm.click(gm.desk.flaws)
+    assert gm.dialog.text().count("is damaged:") == 4
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_exception_is_logged_and_shown_once_and_the_fight_goes_on(demo, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", Mishaps(demo.window, tmp_path, demo.desk.report))
+    for shown in (True, False, False):
+        soon(demo.window, lambda: {}[object()])
+        QTest.qWait(20)
+        assert (demo.dialog is not None) == shown
+        if shown:
+            assert str(tmp_path / "errors.log") in demo.dialog.text()
+            demo.press("Return")
+    logged = (tmp_path / "errors.log").read_text()
+    assert (logged.count("Traceback"), "KeyError" in logged, "test_safety.py" in logged) == (1, True, True)
+    demo.press("9", "Return")
+    assert demo.pools("Hive Queen").hits == 29
