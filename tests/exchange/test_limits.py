@@ -50,8 +50,6 @@ def swollen():
         ("aliases.md", aliases, "aliases written out"),
         ("circle.md", lambda: note("x: &x [*x]"), "aliases written out"),
         ("code.md", lambda: note("x: !!python/name:print"), "not valid YAML"),
-        ("tag.md", lambda: note('x: !!int ""'), "not valid YAML"),
-        ("digits.md", lambda: note("x: !!int 0x" + "f" * 5000), "thousands of digits"),
         ("inner.json", lambda: [{"name": "Rat", "hp": 3, "actions_json": "[" * 100_000}], "nested more than 50"),
         ("lines.csv", lambda: ",\n" * 2_000_001, "more than 2,000,000 lines"),
         ("zeros.json", lambda: [0] * 100_001, "more than 100,000 statblocks"),

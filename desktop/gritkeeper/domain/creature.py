@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gritkeeper.domain.profile import Side
+from gritkeeper.domain.values import LONGEST_NOTES
 
 ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
 LEANINGS = {"resist": "Resists", "vulnerable": "Vulnerable to", "immune": "Immune to"}
@@ -44,6 +45,11 @@ class Creature:
 
     def modifier(self, ability: str) -> int | None:
         return (self.scores[ability] - 10) // 2 if ability in self.scores else None
+
+    def add_stray(self, label: str, text: str, between: str = ", ") -> None:
+        """Once it is more than the notes can hold, copying it to add more would only cost time."""
+        if len(held := self.strays.get(label, "")) <= LONGEST_NOTES:
+            self.strays[label] = between.join(filter(None, (held, text)))
 
 
 @dataclass

@@ -4,7 +4,6 @@ import re
 from base64 import b64decode
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args, get_origin
-from unicodedata import normalize
 
 from pydantic import ValidationError
 
@@ -18,7 +17,7 @@ from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import LONGEST_NAME, LONGEST_NOTES, bare, but
 from gritkeeper.exchange.cells import label_of
-from gritkeeper.exchange.finds import Ours, Unreadable, quoted
+from gritkeeper.exchange.finds import Ours, Unreadable, composed, quoted
 from gritkeeper.exchange.record import Record, in_words
 from gritkeeper.rulesets import RULESETS
 
@@ -33,7 +32,7 @@ class Adopted(NamedTuple):
 
 
 def _clean(text: str) -> str:
-    return normalize("NFC", _UNPRINTABLE.sub("", text)).strip()
+    return composed(_UNPRINTABLE.sub("", text)).strip()
 
 
 def _cut(text: str, most: int) -> str:
@@ -93,6 +92,7 @@ def _without_a_place(creature: Creature, ruleset: AnyRuleset) -> dict[str, str]:
 
 def _attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str], strays: dict[str, str]) -> list[Json]:
     attacks: list[Json] = []
+    unfit = []
     for assault in creature.attacks:
         try:
             parse(assault.damage)
@@ -105,7 +105,9 @@ def _attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str], strays
             ruleset.adopt_attack(creature, assault, attack)
             attacks.append(attack.fields)
         else:
-            strays["Attack"] = in_words([strays.get("Attack"), f"{assault.name} {assault.damage}"])
+            unfit.append(f"{assault.name} {assault.damage}")
+    if unfit:
+        strays["Attack"] = in_words([strays.get("Attack"), *unfit])
     return attacks
 
 
@@ -138,6 +140,8 @@ def _must_fit(statblock: Statblock, ruleset: AnyRuleset) -> None:
         try:
             target = statblock.target(ruleset)
             ruleset.gauges(target)
+            for condition in target.conditions:  # one may carry JSON that only its ruleset reads
+                ruleset.condition_note(target, condition)
             fits = all(0 <= dial.value <= dial.most for dial in ruleset.dials(target))
         except (ValueError, IndexError):
             fits = False

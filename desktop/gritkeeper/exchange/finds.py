@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from gritkeeper.domain.creature import Creature
 from gritkeeper.domain.records import Json
@@ -11,6 +12,7 @@ from gritkeeper.domain.statblock import MOST_STATBLOCKS
 
 MOST_BYTES = 50_000_000
 DEEPEST = 50
+_STRETCH = 500
 TOO_DEEP = f"It is nested more than {DEEPEST} levels deep."
 TOO_MANY = f"That is more than {MOST_STATBLOCKS:,} statblocks, which is the most that a campaign holds."
 
@@ -43,6 +45,13 @@ def passed_over(where: str, name: str, reason: str) -> Find:
 def key_of(heading: str) -> str:
     """`Hit Points`, `hit_points` and `HitPoints` are one."""
     return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def composed(text: str) -> str:
+    """Long text goes a few words at a time: sorting a run of accents takes the square of its length."""
+    if len(text) <= _STRETCH:
+        return normalize("NFC", text)
+    return "".join(normalize("NFC", words) for words in re.findall(rf"(?s).{{1,{_STRETCH}}}\S{{0,100}}", text))
 
 
 def quoted(text: str) -> str:

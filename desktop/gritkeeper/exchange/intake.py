@@ -16,12 +16,12 @@ from gritkeeper.exchange.arrivals import Arrival, Batch, Heading, Request
 from gritkeeper.exchange.columns import columns
 from gritkeeper.exchange.damage_types import damage_types
 from gritkeeper.exchange.finds import MOST_BYTES, TOO_DEEP, TOO_MANY, Find, Ours, Unreadable, passed_over
-from gritkeeper.exchange.readers import documents, grids, notes, rows
+from gritkeeper.exchange.readers import archives, documents, grids, notes, rows
 from gritkeeper.rulesets import RULESETS
 
 _BATCH = 200
-_ODD = "It holds a number that is thousands of digits long, or text that is not Unicode."
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ODD = "It holds a number that is thousands of digits long."
+_WORKBOOKS = (archives.ZIPPED, b"\xd0\xcf\x11\xe0")
 
 
 class _Source(NamedTuple):
@@ -84,7 +84,7 @@ def _read(source: Path | str, by_name: bool, request: Request) -> _Source:
         if data.startswith(b"SQLite format"):
             raise Unreadable("It is a campaign or another database. Open the campaign, and copy from its bestiary.")
         if data.startswith(_WORKBOOKS):
-            tables, finds = list(grids.from_workbook(data, ruleset)), grids.broken_cells(data)
+            finds, tables = archives.inspected(data), list(grids.from_workbook(data, ruleset))
         elif suffix == ".json" or (text := _text(data)).lstrip().startswith(("{", "[{", "[\n", "[\r")):
             finds = list(documents.finds(_text(data))) if data.strip() else []
         elif suffix in (".md", ".markdown") or "```statblock" in text[:2000]:

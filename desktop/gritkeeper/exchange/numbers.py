@@ -33,7 +33,7 @@ def is_blank(text: str) -> bool:
 def number_in(text: str, label: str) -> Number:
     if text.isascii() and text.isdecimal() and len(text) < 12:
         return Number(int(text))
-    plain = " ".join(normalize("NFKC", text).replace("−", "-").replace("–", "-").split())[:_LONGEST]
+    plain = normalize("NFKC", " ".join(text.split())[:_LONGEST]).replace("−", "-").replace("–", "-")
     if second := _THE_SECOND.fullmatch(plain):
         whole = int(second["rolled"] or second["most"])
         return Number(whole, True, f"{label} {whole}, from {quoted(text)}" * bool(second["most"]))

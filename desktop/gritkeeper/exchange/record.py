@@ -8,6 +8,12 @@ from gritkeeper.exchange.finds import DEEPEST, TOO_DEEP, Unreadable, key_of
 from gritkeeper.exchange.numbers import is_blank, number_in
 
 _PLUMBING = {"url", "index"}
+_ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
+
+
+def whole_characters(json_text: str) -> str:
+    """JavaScript can cut an emoji in two. Half of one is not Unicode, and could be neither saved nor shown."""
+    return _ESCAPES.sub(lambda found: found[1] or r"\ufffd", json_text)
 
 
 def in_words(value: object, depth: int = 0) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from gritkeeper.domain.creature import Assault, Creature
 from gritkeeper.domain.notation import NotationError, parse
+from gritkeeper.domain.profile import MOST_LISTED
 from gritkeeper.exchange.prose import assault_in, damage_in
 from gritkeeper.exchange.record import bonus
 
@@ -26,7 +27,7 @@ def _one_by_one(cells: Cells) -> list[Cells]:
         listed = {key: re.split(between, text) for key, text in cells.items() if key != "own"}
         count = len(listed.get("attack") or listed.get("damage") or "")
         is_prose = "to hit" in cells.get("attack", "") or (between == "," and not listed.keys() >= {"attack", "damage"})
-        if count > 1 and not is_prose and len(listed.get("damage", range(count))) == count:
+        if 1 < count <= MOST_LISTED and not is_prose and len(listed.get("damage", range(count))) == count:
             lists = {key: each for key, each in listed.items() if len(each) == count}
             return [cells | {key: each[at].strip() for key, each in lists.items()} for at in range(count)]
     return [cells]
@@ -52,7 +53,7 @@ def _add(creature: Creature, cells: Cells) -> None:
         assault.to_hit = bonus(creature, "To hit", to_hit) if to_hit else assault.to_hit
         creature.attacks.append(assault)
     if written and not is_whole:
-        creature.strays["Attack"] = "; ".join(filter(None, (creature.strays.get("Attack"), written)))
+        creature.add_stray("Attack", written, "; ")
 
 
 def _notation(text: str, type_: str) -> tuple[str, bool]:

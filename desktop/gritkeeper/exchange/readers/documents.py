@@ -9,7 +9,7 @@ from gritkeeper.domain.records import Json
 from gritkeeper.domain.statblock import MOST_STATBLOCKS
 from gritkeeper.exchange.finds import DEEPEST, TOO_DEEP, TOO_MANY, Find, Ours, Unreadable, passed_over
 from gritkeeper.exchange.readers import foundry, improved_initiative, srd
-from gritkeeper.exchange.record import Record
+from gritkeeper.exchange.record import Record, whole_characters
 
 FORMAT, VERSION = "gritkeeper-statblocks", 1
 _LISTS = ("statblocks", "results", "monsters", "creatures", "actors", "combatants", "data")
@@ -21,7 +21,7 @@ def _number(text: str) -> int | float:
 
 def loaded(text: str) -> Any:
     try:
-        data = json.loads(text, parse_float=_number)
+        data = json.loads(whole_characters(text), parse_float=_number)
     except json.JSONDecodeError as error:
         raise Unreadable(f"Line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}.") from None
     except ValueError:

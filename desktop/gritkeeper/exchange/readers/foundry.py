@@ -1,6 +1,7 @@
 """Actors of Foundry's dnd5e system. It stores what figures are made from, so they are worked out here."""
 
 import re
+from itertools import filterfalse
 from typing import Any
 
 from gritkeeper.domain.creature import ABILITIES, LEANINGS, Assault, Creature
@@ -10,10 +11,12 @@ from gritkeeper.exchange.readers.foundry_text import plain
 from gritkeeper.exchange.readers.srd import challenge
 from gritkeeper.exchange.record import as_list, figure, in_words
 
+_WHOLE = re.compile(r"[-+]?[0-9]{1,6}")
 _SIZES = {"tiny": "Tiny", "sm": "Small", "med": "Medium", "lg": "Large", "huge": "Huge", "grg": "Gargantuan"}
 _LEANINGS = {"resist": "dr", "vulnerable": "dv", "immune": "di"}
 _BYPASSES = {"mgc": "magical", "sil": "silvered", "ada": "adamantine"}
 _PHYSICAL = ("bludgeoning", "piercing", "slashing")
+_MOST_ACTIVITIES = 50
 _MOST_DEX = {"light": 99, "medium": 2, "heavy": 0}
 _UNARMORED = {"mage": (13, ""), "draconic": (13, ""), "unarmoredMonk": (10, "WIS"), "unarmoredBarb": (10, "CON")}
 _NOTED = {
@@ -35,7 +38,7 @@ def _text(data: Any, path: str) -> str:
 
 
 def _int(data: Any, path: str) -> int:
-    return int(text) if re.fullmatch(r"[-+]?[0-9]{1,6}", text := _text(data, path)) else 0
+    return int(text) if _WHOLE.fullmatch(text := _text(data, path)) else 0
 
 
 def is_one(data: Json) -> bool:
@@ -75,8 +78,8 @@ class _Actor:
         text = re.sub(r"@abilities\.(\w{3})\.mod", lambda found: str(self._modifier(found[1])), text)
         text = re.sub(r"@(attributes\.)?prof\b", str(self._proficiency), text.replace("@mod", str(modifier)))
         terms = re.findall(r"[-+]?[^-+]+", re.sub(r"\s|\[\w*\]", "", text).replace("+-", "-"))
-        numbers = [term for term in terms if re.fullmatch(r"[-+]?[0-9]{1,6}", term)]
-        dice, flat = "".join(term for term in terms if term not in numbers).lstrip("+"), sum(map(int, numbers))
+        flat = sum(map(int, filter(_WHOLE.fullmatch, terms)))
+        dice = "".join(filterfalse(_WHOLE.fullmatch, terms)).lstrip("+")
         return dice + f"{flat:+}" * bool(flat) if dice else str(flat)
 
     def _sum(self, text: str, modifier: int = 0) -> int:
@@ -132,11 +135,11 @@ class _Actor:
     def _item(self, item: Any) -> None:
         name, kind, system = _text(item, "name"), _text(item, "type"), _at(item, "system")
         if kind not in ("weapon", "feat"):
-            label = "Spells" if kind == "spell" else "Carries"
-            self.creature.strays[label] = in_words([self.creature.strays.get(label), name])
+            self.creature.add_stray("Spells" if kind == "spell" else "Carries", name)
             return
         activities = _at(system, "activities")
         activities = list(activities.values()) if isinstance(activities, dict) else [_before_activities(system)]
+        del activities[_MOST_ACTIVITIES:]  # each reads the whole item again
         assaults = [self._assault(name, system, activity) for activity in activities]
         assault = next((each for each in assaults if each.damage and (each.save or each.to_hit is not None)), None)
 

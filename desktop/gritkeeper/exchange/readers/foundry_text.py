@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from html import unescape
 
+# A few letters of a macro can stand for any text in the file, so both are bounded.
+_MOST_MACROS, _LONGEST_ANSWER = 2000, 500
 _MACRO = re.compile(r"(?:\[\[(?P<call>[^\[\]]*)\]\]|[@&]\w{1,20}\[(?P<link>[^\[\]]*)\])(?:\{(?P<label>[^{}]*)\})?")
 
 
@@ -17,10 +19,11 @@ def plain(html: str, answer: Callable[[str, str], str] = lambda verb, rest: "") 
         verb, _, rest = macro["call"].strip().lstrip("/").partition(" ")
         said = rest if verb.isalpha() else macro["call"]
         bare = re.sub(r"\b(?:extended|average|format=\w+|activity=\w+)\b|\b\w{1,20}=|@[\w.]+", "", said)
+        answered = answer(verb, rest)[:_LONGEST_ANSWER]
         if verb == "lookup":  # its label is only what stands in
-            return answer(verb, rest) or macro["label"] or "?"
-        return macro["label"] or answer(verb, rest) or " ".join(bare.split())
+            return answered or macro["label"] or "?"
+        return macro["label"] or answered or " ".join(bare.split())
 
     broken = re.sub(r"</(?:p|li|h\d|tr|div|section)>|<br ?/?>", "\n", html)
-    text = _MACRO.sub(expanded, unescape(re.sub(r"<[^<>]*>", "", broken)))
+    text = _MACRO.sub(expanded, unescape(re.sub(r"<[^<>]*>", "", broken)), _MOST_MACROS)
     return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())

@@ -3,14 +3,12 @@
 import csv
 import io
 import re
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import islice, pairwise
+from itertools import compress, count, islice, pairwise, repeat
+from operator import ne
 from typing import NamedTuple
-from unicodedata import normalize
-from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -18,14 +16,12 @@ from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.domain.statblock import MOST_STATBLOCKS
 from gritkeeper.exchange.cells import unguarded
 from gritkeeper.exchange.columns import STRAY, columns
-from gritkeeper.exchange.finds import MOST_BYTES, Find, Unreadable, passed_over
+from gritkeeper.exchange.finds import TOO_MANY, Unreadable, composed
+from gritkeeper.exchange.readers.archives import unopened
 
 MOST_COLUMNS, _MOST_LINES, _MOST_CELLS, _HEADER_WITHIN = 2000, 2_000_000, 20_000_000, 30
 
-_MOST_MERGED = 2000
-_BROKEN = re.compile(
-    rb'<c r="(\w{2,10})"[^<>]{0,60}?(?: t="e"|(?<!t="str")><f[^<>]{0,99}>[^<>]*</f>(?:<v ?/>|<v></v>)?</c>)'
-)
+_MOST_MERGED, _LONGEST_HEADING = 2000, 300
 
 Row = tuple[int, list[str]]  # with its number, as a spreadsheet shows it
 
@@ -38,7 +34,7 @@ class Grid(NamedTuple):
 
 def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
     for number, row in rows:
-        cells = [normalize("NFC", cell).strip() for cell in row]
+        cells = [composed(cell).strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) > MOST_COLUMNS:
@@ -56,6 +52,8 @@ def _known(cells: list[str], ruleset: type[AnyRuleset]) -> int:
 def _grids(sheet: str, filled: Iterator[Row], ruleset: type[AnyRuleset]) -> Iterator[Grid]:
     """Each header starts a table of its own. What is above the first is a title."""
     rows = list(islice(filled, MOST_STATBLOCKS + 1000))
+    if next(filled, None):
+        raise Unreadable(TOO_MANY)
     wordy = [at for at, (_, cells) in enumerate(rows) if not any(cell[:1].isdecimal() for cell in cells)]
     starts = [at for at in wordy if len(rows[at][1]) > 1 and _known(rows[at][1], ruleset) > 2]
     if not starts:  # in words that we do not know, if there is one at all
@@ -63,8 +61,8 @@ def _grids(sheet: str, filled: Iterator[Row], ruleset: type[AnyRuleset]) -> Iter
         start = max(top, key=lambda at: (_known(rows[at][1], ruleset) > 1, len(rows[at][1])), default=-1)
         starts = [start if start >= 0 and (start == 0 or len(rows[start][1]) > len(rows[start - 1][1])) else -1]
     for start, end in pairwise((*starts, len(rows))):
-        header, body = [" ".join(cell.split()) for cell in rows[start][1]] if start >= 0 else [], rows[start + 1 : end]
-        if body:
+        header = [" ".join(cell.split())[:_LONGEST_HEADING] for cell in rows[start][1]] if start >= 0 else []
+        if body := rows[start + 1 : end]:
             header += [""] * (max(len(cells) for _, cells in body) - len(header))
             yield Grid(sheet, [heading or f"Column {at}" for at, heading in enumerate(header, 1)], body)
 
@@ -103,6 +101,25 @@ def _shown(cell: object) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
 
 
+def _up_to_the_last(row: Sequence[object]) -> Iterator[str]:
+    """One cell far to the right pads every row with empty ones, so they are passed at C's speed."""
+    return map(_shown, row[: max(compress(count(1), map(ne, row, repeat(""))), default=0)])
+
+
+@contextmanager
+def _calamine() -> Iterator[None]:
+    try:
+        yield
+    except CalamineError as error:
+        raise unopened(error) from None
+    except OverflowError:
+        raise unopened("a cell is formatted as a time, and its number is too large for one") from None
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # Rust's, which no module exports
+            raise
+        raise unopened(f"it is damaged, or a cell is out of range ({error})") from None
+
+
 def _unmerged(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
     """A cell that is merged downwards holds for each of its rows."""
     rows = sheet.to_python(skip_empty_area=False)
@@ -118,28 +135,16 @@ def _unmerged(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
     return rows
 
 
-def broken_cells(data: bytes) -> list[Find]:
-    """The library reads these as empty, which would pass for a stat that was left out on purpose."""
-    with suppress(BadZipFile, zlib.error), ZipFile(io.BytesIO(data)) as archive:
-        sheets = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/sheet"))
-        if cells := [found[1].decode() for sheet in sheets for found in islice(_BROKEN.finditer(sheet), 12)]:
-            why = "They hold an error, or a formula that was never worked out, and are read as empty."
-            return [passed_over(f"cells {', '.join(cells[:12])}", "", why)]
-    return []
-
-
 def from_workbook(data: bytes, ruleset: type[AnyRuleset]) -> Iterator[Grid]:
-    with suppress(BadZipFile), ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > 10 * MOST_BYTES:
-            raise Unreadable(f"Unpacked, it is over {10 * MOST_BYTES // 10**6} MB.")
-    try:
+    with _calamine():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for each in book.sheets_metadata:
-            if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible:
+    spanned = 0
+    for each in book.sheets_metadata:
+        if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible:
+            with _calamine():
                 sheet = book.get_sheet_by_name(each.name)
-                if sheet.total_height * sheet.total_width > _MOST_CELLS:
-                    raise Unreadable(f"The sheet {each.name} spans more than {_MOST_CELLS:,} cells.")
-                rows = enumerate(_unmerged(sheet), 1)
-                yield from _grids(each.name, _filled((number, map(_shown, row)) for number, row in rows), ruleset)
-    except CalamineError as error:
-        raise Unreadable(f"It cannot be opened as a workbook: {error}.") from None
+                # These are the last row and column, counted from 0.
+                if (spanned := spanned + (sheet.total_height + 1) * (sheet.total_width + 1)) > _MOST_CELLS:
+                    raise Unreadable(f"With the sheet {each.name}, it spans more than {_MOST_CELLS:,} cells.")
+                rows = _unmerged(sheet)
+            yield from _grids(each.name, _filled(enumerate(map(_up_to_the_last, rows), 1)), ruleset)

@@ -14,17 +14,24 @@ from gritkeeper.exchange.readers import srd
 from gritkeeper.exchange.record import Record
 
 LARGEST_BLOCK = 1_000_000  # characters, with every alias written out
+_MOST_GROWTH = 100  # by its aliases, or a small file of many blocks could stand for gigabytes
+_YAML = "tag:yaml.org,2002:"
+_READ_AS = dict.fromkeys(("int", "float", "bool", "timestamp", "binary"), "str")
+_READ_AS |= {"set": "map", "omap": "seq", "pairs": "seq"}
 
 _FRONT = re.compile(r"\A\s*---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
 _OPENING = re.compile(r"([ \t>]{0,40})(```+|~~~+) ?statblock\s*", re.IGNORECASE)
 
 
 class _Loader(yaml.CSafeLoader):
-    """It leaves `015` and `No` as they are written, where YAML would make them 13 and false."""
+    """It leaves `015`, `!!int 015` and `No` as they are written, where YAML would make them 13 and false."""
 
     yaml_implicit_resolvers = {
         first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
         for first, resolvers in yaml.CSafeLoader.yaml_implicit_resolvers.items()
+    }
+    yaml_constructors = yaml.CSafeLoader.yaml_constructors | {
+        _YAML + tag: yaml.CSafeLoader.yaml_constructors[_YAML + plain] for tag, plain in _READ_AS.items()
     }
 
 
@@ -44,7 +51,7 @@ def _weigh(block: str) -> None:
     """A few aliases can stand for gigabytes, so they are added up before anything is built."""
     weights: dict[str | None, int] = {}
     open_: list[tuple[str | None, int]] = []
-    total = 0
+    total, most = 0, min(LARGEST_BLOCK, _MOST_GROWTH * len(block))
     for event in yaml.parse(block, yaml.CSafeLoader):
         if isinstance(event, yaml.AliasEvent):
             total += weights.get(event.anchor, 0)
@@ -60,8 +67,8 @@ def _weigh(block: str) -> None:
             weights[anchor] = total - before
         if len(open_) > DEEPEST:
             raise Unreadable(TOO_DEEP)
-        if total > LARGEST_BLOCK:
-            raise Unreadable(f"With its YAML aliases written out, a statblock is over {LARGEST_BLOCK:,} characters.")
+        if total > most:
+            raise Unreadable(f"With its YAML aliases written out, a statblock is over {most:,} characters.")
 
 
 def _loaded(block: str, line: int) -> dict[str, Any] | str:
@@ -72,12 +79,7 @@ def _loaded(block: str, line: int) -> dict[str, Any] | str:
     except yaml.MarkedYAMLError as error:
         at = line + 1 + (error.problem_mark.line if error.problem_mark else 0)
         return f"Line {at} is not valid YAML: {error.problem}."
-    except (
-        yaml.YAMLError,
-        ValueError,
-        LookupError,
-        AttributeError,
-    ) as error:  # the last three, from a tag such as !!int
+    except yaml.YAMLError as error:
         return f"It is not valid YAML: {error}."
     return fields if isinstance(fields, dict) else "It has no fields, such as name and hp."
 

@@ -123,7 +123,7 @@ class _Row:
         elif meaning == "side" and text.lower() in _SIDES:
             creature.side = _SIDES[text.lower()]
         elif not (meaning == "ruleset" and self.ours):
-            creature.strays[heading] = ", ".join(filter(None, (creature.strays.get(heading), text)))
+            creature.add_stray(heading, text)
 
     def _own(self, fields: dict[str, Any], model: type[BaseModel], name: str, heading: str, text: str) -> None:
         """A column may only happen to have the name of a field, so what does not fit one costs no row."""

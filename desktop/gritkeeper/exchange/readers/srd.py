@@ -8,7 +8,7 @@ from gritkeeper.domain.creature import ABILITIES, Assault, Creature
 from gritkeeper.domain.records import Json
 from gritkeeper.exchange.finds import Unreadable, quoted
 from gritkeeper.exchange.prose import add_action, add_leanings
-from gritkeeper.exchange.record import Record, as_list, bonus, figure, in_words
+from gritkeeper.exchange.record import Record, as_list, bonus, figure, in_words, whole_characters
 
 HEALTH = ("hit_points", "hp", "hits", "health", "max_hp")
 _SCORES = dict(
@@ -65,7 +65,7 @@ def _unpacked(field: tuple[Any, Any]) -> tuple[Any, Any]:
     name, value = field
     if str(name).endswith("_json") and isinstance(value, str):
         with suppress(ValueError):
-            return name.removesuffix("_json"), json.loads(value)
+            return name.removesuffix("_json"), json.loads(whole_characters(value))
     return field
 
 
