@@ -32,12 +32,12 @@ class Version(NamedTuple):
 class AnyHistory(RuleBasedStateMachine):
     @initialize(data=st.data())
     def begin(self, data):
-        self.folder = TemporaryDirectory()
         games = data.draw(st.lists(st.sampled_from(list(RULESETS)), min_size=3, max_size=3))
         setup = [
             Add(profile=data.draw(profiles(id_)), newcomers=(Newcomer(who=who),)) for who, id_ in enumerate(games, 1)
         ]
         unsaved = unsaved_campaign("Any", setup=[*setup, LineUp(begin=True)])
+        self.folder = TemporaryDirectory()
         self.table = Table(kept_in(Path(self.folder.name), unsaved, "Any"))
         self.start = self.table.fight
         self.versions, self.at = [self.version()], 0
@@ -49,12 +49,14 @@ class AnyHistory(RuleBasedStateMachine):
         self.at += 1
         self.versions[self.at :] = [self.version()]
 
-    def played(self, steps):
+    def played(self, steps, scripted=False):
         """With nothing but the domain. Each step is a command, the id of its rules, and perhaps how the turn passed."""
         fight, lines = self.start, []
         for at, (command, revision, handover) in enumerate(steps):
             later = {each[1:] for _, _, each in steps[at + 1 :] if each}
-            play = Play(fight, self.table.campaign.history.revision(revision)[1], handover and Script(handover, later))
+            play = Play(
+                fight, self.table.campaign.history.revision(revision)[1], Script(handover, later) if scripted else None
+            )
             command.play(play)
             fight, lines = play.fight, [*lines, *play.lines]
         return fight, lines
@@ -159,7 +161,9 @@ class AnyHistory(RuleBasedStateMachine):
     @invariant()
     def agrees_with_a_fresh_replay(self):
         entries = self.table.encounter.log.entries(1)
-        fight, lines = self.played([(each.command, each.rules_revision, each.handover) for each in entries.values()])
+        fight, lines = self.played(
+            [(each.command, each.rules_revision, each.handover) for each in entries.values()], scripted=True
+        )
         assert fight == self.table.fight
         assert lines == [but(line, corrected=False) for line in self.table.encounter.log.lines()]
         worn = [pair for number, each in entries.items() for pair in wear_in(number, each.lines)]

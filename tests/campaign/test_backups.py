@@ -6,7 +6,7 @@ import pytest
 
 from gritkeeper.campaign.backups import Backup, Backups, spared
 from gritkeeper.campaign.folders import data_folder
-from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.opening import free_path, open_campaign
 from gritkeeper.campaign.restoring import contents, restore
 from gritkeeper.storage.errors import Damaged
 from tests.table import faults_of, gritkeeper, profile
@@ -82,7 +82,7 @@ def test_two_years_of_daily_play_are_thinned_over_days_weeks_and_months():
     for day in range(730):
         for quarter in range(3):
             taken = first + timedelta(days=day, minutes=15 * quarter)
-            kept.insert(0, Backup(taken, "upgrade" if (day, quarter) == (3, 0) else "play", None))
+            kept.insert(0, Backup(3 * day + quarter, taken, "upgrade" if (day, quarter) == (3, 0) else "play", None))
             kept = sorted(spared(kept), reverse=True)
     ages = [(kept[0].taken - each.taken).days for each in kept]
     assert (len(kept) < 32, kept[-1].occasion, set(range(7)) <= set(ages), ages.count(0)) == (True, "upgrade", True, 3)
@@ -95,3 +95,24 @@ def test_an_import_from_the_command_line_is_preceded_by_one(table, tmp_path):
     assert gritkeeper("import", tmp_path / "rats.csv", "--campaign", table.campaign.path).returncode == 0
     [backup] = Backups.of(table.campaign.path, data_folder()).listed()
     assert (backup.occasion, contents(backup).counts) == ("import", "0 statblocks, 1 encounter")
+
+
+def test_a_new_campaign_does_not_take_a_deleted_ones_name_and_thin_its_backups_out(table, tmp_path):
+    Backups.of(table.campaign.path, tmp_path).take(table.campaign.connection, "opening")
+    table.campaign.close()
+    table.campaign.path.unlink()
+    assert free_path(tmp_path, "Test").name == "Test 2.gritkeeper"
+
+
+def test_a_backup_made_by_a_wrong_clock_keeps_its_place_and_none_can_be_played_in(table, backups):
+    backups.take(table.campaign.connection, "opening")
+    [first] = backups.listed()
+    first.path.rename(first.path.with_name(f"0001 2999{first.path.name[9:]}"))
+    table.hit("Warden", 1)
+    backups.take(table.campaign.connection, "play")
+    assert [(each.occasion, each.taken.year == 2999) for each in backups.listed()] == [
+        ("play", False),
+        ("opening", True),
+    ]
+    with closing(open_campaign(backups.listed()[0].path)) as opened:
+        assert opened.connection.is_read_only

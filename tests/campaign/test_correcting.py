@@ -5,8 +5,8 @@ from gritkeeper.campaign.past import Past
 from gritkeeper.domain.commands.afflictions import Afflict, ClearOne
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.order import ActNow, Delay, NextTurn, SetInitiative
-from gritkeeper.domain.commands.pools import SetDials
-from gritkeeper.domain.commands.roster import Add, Newcomer
+from gritkeeper.domain.commands.pools import MakeWhole, SetDials
+from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
 from gritkeeper.domain.commands.stored import KINDS
 from gritkeeper.domain.values import Refusal
 from tests.table import faults_of, profile
@@ -211,3 +211,69 @@ def test_every_kind_of_command_can_be_read_back():
         return {each for kind in base.__subclasses__() for each in (kind, *kinds(kind))}
 
     assert {kind for kind in kinds(Command) if not kind.__name__.startswith("_")} == set(KINDS.values())
+
+
+@pytest.fixture
+def vex(table):
+    table.stock(profile("Vex", hits=20, side="party"))
+    table.add("Rat")
+    table.begin()
+    return table
+
+
+def test_one_who_left_unhurt_is_corrected_too(vex):
+    wrong, right = vex.hit("Rat", 1), vex.strike("Vex", 5)
+    vex.remove("Vex")
+    assert vex.correct(wrong, right)[-1] == "Vex had left the fight, and is corrected in the party too."
+    assert vex.statblock("Vex").state.pools["hits"] == 15
+
+
+@pytest.mark.parametrize("leaves_again", [False, True])
+def test_one_who_came_back_brings_the_corrected_hurts(vex, leaves_again):
+    wrong, right = vex.hit("Vex", 5), vex.strike("Vex", 9)
+    vex.remove("Vex")
+    vex.recruit("Vex")
+    vex.hit("Vex", 1)
+    if leaves_again:
+        vex.remove("Vex")
+    vex.correct(wrong, right)
+    carrying.end(vex.encounter)
+    assert vex.statblock("Vex").state.pools["hits"] == 10
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "active", "named"),
+    [
+        (9, 1, "Ogre", "Gob 2 could go on, but the turn had passed"),
+        (1, 9, "Gob 2", "Gob 2 is down, but this turn went on"),
+    ],
+)
+def test_removing_the_active_one_of_a_group_passes_the_turn_as_it_did(table, was, now, active, named):
+    table.add("Gob 1", "Gob 2", "Ogre", hits=4, grit=0)
+    table.place("Gob 1", "Gob 2", grouped=True)
+    table.begin()
+    wrong = table.hit("Gob 2", was)
+    table.remove("Gob 1")
+    assert (table.correct(wrong, table.strike("Gob 2", now))[-1], table.active) == (
+        f"Round 1: {named}, and that stands.",
+        active,
+    )
+
+
+def test_a_later_rename_does_not_undo_a_corrected_statblock(table):
+    wrong = table.do(Add(profile=profile("Ogre", grit=0), newcomers=(Newcomer(who=1),)))
+    table.hit("Ogre", 3)
+    table.do(Edit(who=1, profile=profile("Gruk", grit=0)))
+    table.correct(wrong, Add(profile=profile("Ogre", hits=30, grit=0), newcomers=(Newcomer(who=1),)))
+    assert (table.pools("Gruk").hits, table.target("Gruk").stats.hits) == (27, 30)
+
+
+def test_the_preview_names_who_goes_next_and_a_condition_that_making_whole_cancels(hive):
+    last = hive.hit("Queen", 0)
+    assert hive.replay(hive.do(ActNow(who=hive.who("Queen")))).differences == [
+        "Still to act in this round: Drone, Queen"
+    ]
+    hive.do(MakeWhole(targets=(hive.who("Queen"),)))
+    assert hive.correct(last, Afflict(targets=(hive.who("Queen"),), name="Prone"), inserted=True) == [
+        "Round 1: the conditions of Queen were set by hand, which cancels the correction there."
+    ]

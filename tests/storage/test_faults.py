@@ -3,8 +3,10 @@
 import os
 import re
 import shutil
+import sqlite3
 import sys
 from contextlib import closing
+from pathlib import PureWindowsPath
 
 import pytest
 
@@ -14,6 +16,7 @@ from gritkeeper.campaign.shelf import spine
 from gritkeeper.domain.commands.encounter import WriteNotes
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage import migrations
+from gritkeeper.storage.connection import address_of
 from gritkeeper.storage.errors import StorageError
 from tests.table import Table, faults_of, gritkeeper, profile, run_sql
 
@@ -273,6 +276,11 @@ def test_damaged_rules_give_way_to_the_usual_ones_and_the_sound_ones_stay(fight)
         ("UPDATE entry SET command = '{\"Fly\": {}}' WHERE number = 4", "'Fly'"),
         ("DELETE FROM entry WHERE number = 2", "an entry is missing"),
         ("UPDATE record SET data = json_set(data, '$.hits', 1) WHERE kind = 'pools'", "does not lead to the fight"),
+        ("UPDATE entry SET follows = 1 WHERE number = 4", "out of its place"),
+        ("UPDATE statblock SET ruleset = 'grix' WHERE name = 'Rat'", "Rat is damaged: it is listed as another"),
+        ("UPDATE statblock SET key = 3 WHERE name = 'Bat'", "in it twice"),
+        ("UPDATE cover SET last_key = 0", "never given out"),
+        ("UPDATE entry SET label = CAST(x'ff' AS TEXT)", "its text is damaged"),
         ("INSERT INTO portrait VALUES ('abc', x'00')", "A portrait is damaged"),
         ("UPDATE cover SET open_encounter = 1; UPDATE entry SET rules_revision = 9", "names a missing rules_revision"),
     ],
@@ -282,3 +290,41 @@ def test_check_finds_what_opening_lets_pass(fight, change, fault):
     spoiled(fight, change)
     assert list(fight.encounter.log.lines())
     assert fault in faults_of(fight.campaign.path)[0]
+
+
+def crashed(path, to):
+    """Copies it as it is in mid-transaction, with its journal."""
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.executescript(
+            "PRAGMA cache_size=1; BEGIN; DELETE FROM entry; INSERT INTO portrait VALUES ('', zeroblob(90000))"
+        )
+        for suffix in ("", "-journal"):
+            shutil.copy(f"{path}{suffix}", f"{to}{suffix}")
+
+
+def test_a_journal_left_by_a_crash_does_not_spoil_a_file_that_takes_its_name(fight, tmp_path):
+    crashed(shutil.copy(fight.campaign.path, tmp_path / "theirs"), tmp_path / "taken")
+    fight.next_turns(9)
+    assert is_rescued_by_a_copy(fight, tmp_path / "taken")
+
+
+@not_on_windows
+def test_a_version_that_arrives_with_its_journal_is_not_mixed_with_ours(fight, tmp_path):
+    crashed(another_version(fight, tmp_path), tmp_path / "arriving")
+    for suffix in ("", "-journal"):
+        (tmp_path / f"arriving{suffix}").replace(f"{fight.campaign.path}{suffix}")
+    refused(lambda: fight.campaign.save_copy(tmp_path / "ours"), "not yet whole")
+    assert (faults_of(fight.campaign.path), is_rescued_by_a_copy(fight, tmp_path / "ours")) == ([], True)
+
+
+def test_reading_a_file_whose_only_encounter_is_damaged_writes_nothing(fight):
+    fight.campaign.close()
+    run_sql(path := fight.campaign.path, "UPDATE record SET data = '[]' WHERE kind = 'turn'")
+    content = path.read_bytes()
+    with closing(read_campaign(path)) as campaign:
+        assert (len(campaign.statblocks.bestiary), len(campaign.flaws.found), path.read_bytes()) == (2, 1, content)
+
+
+def test_a_windows_share_has_an_address_that_sqlite_takes():
+    assert address_of(PureWindowsPath("//nas/games/a b")) == "file:////nas/games/a%20b"
+    assert address_of(PureWindowsPath("C:/games/a")) == "file:///C:/games/a"

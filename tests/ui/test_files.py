@@ -45,7 +45,7 @@ def test_a_hit_that_cannot_be_saved_says_so_and_keeps_what_was_typed(start):
     with closing(open_campaign(gm.campaign.path)) as elsewhere:
         elsewhere.encounter.undo()
     gm.press("7", "Return")
-    assert "another window has changed it" in gm.dialog.text()
+    assert "changed by another program or window" in gm.dialog.text()
     assert (gm.pools("Hive Queen").hits, gm.tray.field.text()) == (33, "7")
 
 

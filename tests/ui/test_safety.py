@@ -81,7 +81,7 @@ def test_a_truncated_file_offers_its_last_good_backup_and_is_left_as_it_is(start
     gm.press("7", "Return")
     do_round(gm)
     [good], fight = backups(gm), gm.fight
-    good.path.with_name(f"2999{good.path.name[4:]}").write_bytes(good.path.read_bytes()[:9000])
+    good.path.with_name(f"0099{good.path.name[4:]}").write_bytes(good.path.read_bytes()[:9000])
     gm.desk.files.open_demo()
     path.write_bytes(stump := path.read_bytes()[:30_000])
     gm = start(path)
@@ -175,3 +175,25 @@ def test_an_unexpected_exception_is_logged_and_shown_once_and_the_fight_goes_on(
     assert (logged.count("Traceback"), "KeyError" in logged, "test_safety.py" in logged) == (1, True, True)
     demo.press("9", "Return")
     assert demo.pools("Hive Queen").hits == 29
+
+
+@not_on_windows
+def test_a_version_whose_file_has_gone_is_backed_up_at_once_or_else_kept_beside_it(gm):
+    gm.add("Warden")
+    (path := gm.campaign.path).unlink()
+    do_round(gm)
+    assert [each.occasion for each in backups(gm)] == ["rescue"]
+    take(gm, "Carry on in a copy…")
+    gm.dialog.accept()
+    gm.desk.keeper.backups = Backups(backups(gm)[0].path / "no folder can be in a file")
+    path.unlink()
+    gm.desk.files.open_demo()
+    assert gm.dialog.text().endswith("Test (rescued).gritkeeper.")
+
+
+def test_opening_the_open_file_again_saves_what_is_being_typed_first(gm):
+    gm.press("Ctrl+2")
+    gm.desk.encounters.notes.form.editor("notes").write("A trap")
+    gm.desk.files.open(gm.campaign.path)
+    gm.add("Warden")
+    assert gm.fight.heading.notes == "A trap"

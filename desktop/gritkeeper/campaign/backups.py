@@ -1,9 +1,10 @@
 """A campaign's backups. They are found by its file's path, since a damaged file cannot say which it is."""
 
 import os
+import stat
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -27,6 +28,7 @@ _NEVER_THINNED = ("upgrade", "rescue")
 
 
 class Backup(NamedTuple):
+    number: int  # they go by this, since a clock may be wrong
     taken: datetime
     occasion: str
     path: Path
@@ -66,9 +68,10 @@ class Backups(NamedTuple):
 
     def _each(self) -> Iterator[Backup]:
         for path in self.folder.glob(f"* UTC *{_SUFFIX}"):
-            stamp, _, occasion = path.stem.partition(" UTC ")
+            number, _, rest = path.stem.partition(" ")
+            stamp, _, occasion = rest.partition(" UTC ")
             with suppress(ValueError):
-                yield Backup(datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC), occasion, path)
+                yield Backup(int(number), datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC), occasion, path)
 
     def hold(self, campaign: Path) -> bool:
         """Whether the latest is of the file as it is. A backup is given the time that its file was last changed."""
@@ -85,12 +88,13 @@ class Backups(NamedTuple):
             return
         with explained("make a backup in", self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
-            # Never before the latest, even if the clock has been set back.
-            taken = max([datetime.now(UTC), *(each.taken + timedelta(seconds=1) for each in self.listed()[:1])])
-            path, changed = self.folder / f"{taken:{_STAMP}} UTC {occasion}{_SUFFIX}", source.last_changed
+            number, changed = 1 + max((each.number for each in self.listed()), default=0), source.last_changed
+            path = self.folder / f"{number:04} {datetime.now(UTC):{_STAMP}} UTC {occasion}{_SUFFIX}"
             source.copy_to(path, progress, verified=True)
             os.utime(path, ns=(changed, changed))
+            path.chmod(stat.S_IREAD)  # so that nobody plays in it
             listed = self.listed()
             for stale in (*(each.path for each in set(listed) - spared(listed)), *self.folder.glob("*.part")):
                 with suppress(OSError):  # it may be open in another program
+                    stale.chmod(stat.S_IREAD | stat.S_IWRITE)  # or Windows would keep it
                     stale.unlink()

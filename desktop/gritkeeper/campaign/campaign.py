@@ -73,7 +73,10 @@ class Campaign:
         except Damaged:
             if wanted in (others := self.outlines()):  # so the damage is SQLite's, and no record's
                 raise
-            return Encounter(self, self._file, max(others, default=0) or self.new_encounter(FIRST_ENCOUNTER))
+            if others:
+                return Encounter(self, self._file, max(others))
+            with self.connection.come_what_may():
+                return Encounter(self, self._file, self.new_encounter(FIRST_ENCOUNTER))
 
     def look_at(self, id_: int) -> Encounter:
         """Any but the open one is read afresh, and is good until the campaign next changes."""

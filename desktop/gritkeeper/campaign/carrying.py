@@ -70,7 +70,7 @@ def home(encounter: "Encounter", after: Fight) -> dict[int, Statblock]:
 def wound(statblocks: Statblocks, handed: Sequence[Handed], back: bool) -> dict[int, Statblock | None]:
     """What an undo or a redo does to the statblocks that its step stored."""
     present, stored = statblocks.read([key for key, _, _ in handed]), dict[int, Statblock | None]()
-    for key, before, after in handed:
+    for key, before, after in (each for each in handed if each.before != each.after):
         was, to_be = (after, before) if back else (before, after)
         now = present.get(key)
         if now == was:

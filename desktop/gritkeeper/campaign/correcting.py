@@ -1,7 +1,7 @@
 """Changes the past: plays the later commands again, with the rolls and under the rules that they had."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,11 +9,11 @@ from pydantic import ValidationError
 
 from gritkeeper.campaign import carrying
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.handing import Debts
 from gritkeeper.campaign.log import Entry, Following, Handed
 from gritkeeper.campaign.validating import validating
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.encounter import Link
-from gritkeeper.domain.commands.roster import Remove
 from gritkeeper.domain.complaints import complaints
 from gritkeeper.domain.differences import differences
 from gritkeeper.domain.following import followed
@@ -21,8 +21,10 @@ from gritkeeper.domain.play import Play, Script
 from gritkeeper.domain.receipt import Line
 from gritkeeper.domain.records import as_they_were, changes
 from gritkeeper.domain.rules import Games
-from gritkeeper.domain.statblock import Statblock, state_of
+from gritkeeper.domain.statblock import state_of
 from gritkeeper.domain.values import Refusal, but
+
+_CHANGED_SINCE = "has changed since leaving the fight, and stays so in the party"
 
 
 class Correction(NamedTuple):
@@ -63,7 +65,7 @@ class Replay:
         self._followed: list[Following] = []  # since the last entry that still fits
         self._later = Counter(entry.handover[1:] for entry in self._old.values() if entry.handover)
         self._games: dict[int, Games] = {encounter.campaign.history.rules_revision: encounter.campaign.games}
-        self._owed: dict[int, Handed] = {}
+        self._debts = Debts()
         self.label = f"delete {self._subject.label}"
 
     def __len__(self) -> int:
@@ -87,7 +89,7 @@ class Replay:
             if at == number and command:
                 self._play_own(command, old, "correct")
             elif at == number or at in dropped:
-                self._owe(old, ())
+                self._debts.handed(old, None, self._games_of(old))
             else:
                 self._play_again(at, old)
         self._hand_over()
@@ -110,13 +112,15 @@ class Replay:
             self._followed.append(following)
 
     def _play(self, command: Command, old: Entry, corrected: bool) -> Entry:
-        play = Play(self._now, self._games_of(old), old.handover and Script(old.handover, self._later))
+        play = Play(self._now, self._games_of(old), Script(old.handover, self._later) if old.label else None)
         try:
             label = command.play(play)
         except ValidationError as error:  # an action's inputs are read only now
             raise Refusal(f"Its {complaints(error)[0]}.") from error
         lines = [but(line, corrected=True) for line in play.lines[:corrected]] + play.lines[corrected:]
-        handed = self._handed_again(command, old) if old.handed else ()
+        if isinstance(command, Link):
+            self._mind_copies(command, old)
+        handed = self._debts.handed(old, self._now, self._games_of(old))
         changed = changes(self.fight, play.fight)
         self.entries.append(
             Entry(label, old.rules_revision, command, lines, changed, play.handover, self._followed, handed)
@@ -131,62 +135,46 @@ class Replay:
     def _play_again(self, number: int, old: Entry) -> None:
         assert old.command is not None
         try:
-            new = self._play(old.command, old, corrected=bool(old.lines and old.lines[0].corrected))
+            command = self._debts.rejoining(old.command.rebased(old.changes, self._now))
+            new = self._play(command, old, corrected=bool(old.lines and old.lines[0].corrected))
         except Refusal as refusal:
-            self._owe(old, ())
+            self._debts.handed(old, None, self._games_of(old))
             self._caution(old.lines, f"“{old.headline}” no longer fits, and is left out. {refusal}")
             return
         known = [(line.round, line.who) for line in old.lines if line.overruled]
         for line in (line for line in new.lines if line.overruled and (line.round, line.who) not in known):
             self._caution([line], f"{line.name} {line.what}, and that stands.")
-        if old.command.by_hand and (cancelled := _cancelled(old.lines, new.lines)):
+        if old.command.by_hand and (cancelled := _cancelled(old, new)):
             self._caution(new.lines, f"{cancelled} set by hand, which cancels the correction there.", number)
 
     def _caution(self, lines: Sequence[Line], text: str, cancelling: int | None = None) -> None:
         round_ = lines[-1].round if lines else self._now.turn.round
         self.cautions.append(Caution(f"{f'Round {round_}' if round_ else 'Before the fight'}: {text}", cancelling))
 
-    def _handed_again(self, command: Command, old: Entry) -> Sequence[Handed]:
-        """One who left the fight takes the corrected hurts home. A copy that was saved stays as it is."""
+    def _mind_copies(self, link: Link, old: Entry) -> None:
         fight, games = self._now, self._games_of(old)
-        if isinstance(command, Link) and (command.origin.state or command.origin.in_party):
-            ruleset = games[fight.profiles[command.who].ruleset].ruleset
-            if state_of(ruleset, carrying.on_leaving(fight, games, command.who)) != command.origin.state:
-                self._caution(old.lines, f"{command.origin.name} was saved as it then stood. That copy stays as it is.")
-        if not isinstance(command, Remove):
-            return old.handed
-        handed = []
-        for key, before, after in old.handed:
-            who = next((who for who in command.targets if who in fight.origins and fight.origins[who].key == key), None)
-            if who is not None:
-                after = after.left_as(games[after.profile.ruleset].ruleset, carrying.on_leaving(fight, games, who))
-                handed.append(Handed(key, before, after))
-        self._owe(old, handed)
-        return handed
-
-    def _owe(self, old: Entry, handed: Sequence[Handed]) -> None:
-        instead = {key: after for key, _, after in handed}
-        for key, before, after in old.handed if isinstance(old.command, Remove) else ():
-            self._owed[key] = Handed(key, after, instead.get(key) or before or after)
+        if link.origin.state or link.origin.in_party:
+            ruleset = games[fight.profiles[link.who].ruleset].ruleset
+            if state_of(ruleset, carrying.on_leaving(fight, games, link.who)) != link.origin.state:
+                self._caution(old.lines, f"{link.origin.name} was saved as it then stood. That copy stays as it is.")
 
     def _hand_over(self) -> None:
-        owed = [each for each in self._owed.values() if each.before != each.after]
-        present: Mapping[int, Statblock] = self._encounter.campaign.statblocks.read([each.key for each in owed])
-        for each in owed:
-            name = each.after.profile.name
-            if present.get(each.key) == each.before:
-                self.handed.append(each)
-                self.cautions.append(Caution(f"{name} had left the fight, and is corrected in the party too."))
-            else:
-                self.cautions.append(Caution(f"{name} has changed since leaving the fight, and stays so in the party."))
+        for owed, can_be_paid in self._debts.settled(self._encounter.campaign.statblocks):
+            self.handed += [owed] * can_be_paid
+            how = "had left the fight, and is corrected in the party too" if can_be_paid else _CHANGED_SINCE
+            self.cautions.append(Caution(f"{owed.after.profile.name} {how}."))
 
 
-def _cancelled(old: Sequence[Line], new: Sequence[Line]) -> str:
-    """Whose numbers now stand elsewhere when they are set. One that is already as it is set to has no step."""
-    was, now = (
-        {(line.who, step.rule, step.before) for line in lines for step in line.receipt if step.before is not None}
-        for lines in (old, new)
-    )
-    names = {line.who: line.name for line in new}
-    set_ = sorted({f"{rule} of {names[who]}" for who, rule, _ in was ^ now if who in names})
-    return f"{' and '.join(set_)} {'were' if len(set_) > 1 else 'was'}" if set_ else ""
+def _cancelled(old: Entry, new: Entry) -> str:
+    """What now stands otherwise when it is set. A number that is already as it is set to has no step."""
+
+    def found(entry: Entry) -> set[tuple[int | None, str, object]]:
+        steps = ((line.who, step) for line in entry.lines for step in line.receipt if step.before is not None)
+        borne = (change for change in entry.changes if change.kind == "borne" and change.before)
+        return {(who, step.rule, step.before) for who, step in steps} | {
+            (each.who, "the conditions", str(each.before)) for each in borne
+        }
+
+    names = {line.who: line.name for line in new.lines}
+    set_ = sorted({f"{rule} of {names[who]}" for who, rule, _ in found(old) ^ found(new) if who in names})
+    return f"{' and '.join(set_)} {'were' if len(set_) > 1 or set_[0].startswith('the') else 'was'}" if set_ else ""

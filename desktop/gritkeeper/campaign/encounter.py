@@ -68,12 +68,13 @@ class Encounter(Scene):
         label = command.play(play)
         stored = {**carrying.home(self, play.fight), **stored}
         before = self.campaign.statblocks.read(stored)
-        handed = [Handed(key, before.get(key), after) for key, after in stored.items() if after != before.get(key)]
+        # Even one that is unchanged: after a correction it may not be.
+        handed = [Handed(key, before.get(key), after) for key, after in stored.items()]
         has_followed = self.fight is not self.stored and self.fight != self.stored
         following = [Following(self.stored.order.last_id, self._statblocks_of(self.stored))] if has_followed else []
         changed, revision = changes(self.stored, play.fight), self._revision or self.campaign.history.rules_revision
         entry = Entry(label, revision, command, play.lines, changed, play.handover, following, handed)
-        also = self._amending({key: after for key, _, after in handed})
+        also = self._amending({key: after for key, was, after in handed if after != was})
         self._file.append(self.id, self.done, [entry.as_row()], also)
         self.wear.add(self.done + 1, play.lines)
         self._stand_at(play.fight, self.done + 1, (label, None), also)

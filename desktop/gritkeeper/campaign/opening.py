@@ -58,11 +58,11 @@ def unsaved_campaign(
 
 
 def free_path(folder: Path, name: str, suffix: str = SUFFIX) -> Path:
-    """Of that name, or as near as it can be."""
+    """Of that name, or as near as it can be. A deleted campaign keeps its name while it has backups."""
     # Leaves out what Windows forbids in a name, and stays under 255 bytes.
     stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name)[:55].strip(" .") or "Unnamed"
     candidates = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
-    return next(path for path in candidates if not path.exists())
+    return next(path for path in candidates if not (path.exists() or Backups.of(path, folder).listed()))
 
 
 def kept_at(path: Path, unsaved: Campaign) -> None:

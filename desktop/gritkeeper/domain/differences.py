@@ -20,6 +20,8 @@ def differences(old: Fight, new: Fight, games: Games) -> list[str]:
         ruleset = games[new.profiles[who].ruleset].ruleset
         if (down := ruleset.is_down(new.target(who))) != ruleset.is_down(old.target(who)):
             said.append(f"{name} is {'now' if down else 'no longer'} {ruleset.down_word.lower()}")
+    said += [f"The encounter is called {new.heading.name}"] * (old.heading.name != new.heading.name)
+    said += ["The encounter's notes differ"] * (old.heading.notes != new.heading.notes)
     return [*said, *_turns(old, new)]
 
 
@@ -65,12 +67,13 @@ def _seat(old: Fight, new: Fight, who: int) -> Iterator[str]:
 
 
 def _turns(old: Fight, new: Fight) -> Iterator[str]:
-    shared = old.profiles.keys() & new.profiles.keys()
-    if [who for who in old.lineup if who in shared] != [who for who in new.lineup if who in shared]:
+    def names(several: list[int]) -> list[str]:
+        return [new.profiles[who].name for who in several if who in old.profiles and who in new.profiles]
+
+    if names(old.lineup) != names(new.lineup):
         yield "The turn order differs"
     if (old.turn.round, old.turn.active) != (new.turn.round, active := new.turn.active):
-        yield (
-            f"It is the turn of {new.profiles[active].name}, in round {new.turn.round}"
-            if active
-            else "It is nobody's turn"
-        )
+        whose = f"the turn of {new.profiles[active].name}, in round {new.turn.round}" if active else "nobody's turn"
+        yield f"It is {whose}"
+    elif names(old.waiting()) != names(new.waiting()):
+        yield f"Still to act in this round: {', '.join(names(new.waiting())) or 'nobody'}"

@@ -22,7 +22,7 @@ class Handover(NamedTuple):
 class Script(NamedTuple):
     """How the turns went at the table, which a replay keeps to."""
 
-    handover: Handover
+    handover: Handover | None
     later: Container[tuple[int, int]]  # the rounds and combatants of the turns that were played after it
 
 

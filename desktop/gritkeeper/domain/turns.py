@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gritkeeper.domain.actions import Tick, TurnStart
 from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.play import Handover, Play, Script
+from gritkeeper.domain.play import Handover, Play
 from gritkeeper.domain.receipt import Step
 from gritkeeper.domain.values import but
 
@@ -22,13 +22,13 @@ def move_on(play: Play) -> None:
         play.set_turn(active=None, round=play.fight.turn.round + (play.fight.turn.active is not None))
         return
     fight, left = play.fight, play.fight.turn.active
-    script = play.script if play.script and _is_to_come(play, play.script.handover) else None
+    goal = goal_of(play)
     while True:
         while not (waiting := fight.waiting()):
             _next_round(play)
-        group = set(fight.group_of(_first(play, waiting, script)))
+        group = set(fight.group_of(_first(play, waiting, goal)))
         members = [who for who in waiting if who in group]
-        was_played = script and script.handover.round == fight.turn.round and script.handover.who in members
+        was_played = goal.round == fight.turn.round and goal.who in members if goal else None
         if _take_turn(play, members, was_played):
             play.handover = Handover(left, fight.turn.round, fight.turn.active or 0)
             return
@@ -46,19 +46,37 @@ def _can_come(play: Play, handover: Handover) -> bool:
     return handover.who in play.fight.profiles and play.fight.seats[handover.who].arrives <= handover.round
 
 
-def _is_to_come(play: Play, handover: Handover) -> bool:
-    return _can_come(play, handover) and not has_begun(play, handover)
+def goal_of(play: Play) -> Handover | None:
+    """In a replay, the turn that this command reached at the table, if that is still to come."""
+    goal = play.script.handover if play.script else None
+    return goal if goal and _can_come(play, goal) and not has_begun(play, goal) else None
 
 
-def _first(play: Play, waiting: list[int], script: Script | None) -> int:
+def lose_the_active(play: Play) -> None:
+    """Another of its group has the rest of the turn, if any is standing. In a replay, it goes as it went."""
+    rest = [who for who in acting(play) if who in play.fight.profiles]
+    heir = next((who for who in rest if not is_out(play, who)), None)
+    if heir and goal_of(play):
+        play.log(heir, "could go on, but the turn had passed", event="skip", overruled=True)
+        heir = None
+    elif rest and not heir and play.script and not play.script.handover:
+        play.log(heir := rest[0], "is down, but this turn went on", event="turn", overruled=True)
+    if heir:
+        play.set_turn(active=heir)
+    else:
+        end_turn(play)
+        move_on(play)
+
+
+def _first(play: Play, waiting: list[int], goal: Handover | None) -> int:
     """One whose turn came later at the table waits for it."""
-    if script is None or script.handover.round != (round_ := play.fight.turn.round):
+    if not (goal and play.script) or goal.round != (round_ := play.fight.turn.round):
         return waiting[0]
     return next(
         who
         for who in waiting
-        if script.handover.who in (group := play.fight.group_of(who))
-        or not any((round_, member) in script.later for member in group)
+        if goal.who in (group := play.fight.group_of(who))
+        or not any((round_, member) in play.script.later for member in group)
     )
 
 

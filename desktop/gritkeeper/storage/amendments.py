@@ -68,12 +68,14 @@ class Amendments:
         with self._connection.reading() as session:
             return {key: json_or_text(data) for key, data in session.exec(query)}
 
-    def versions(self, after: int, most: int) -> list[tuple[int, str, Json]]:
-        """Of statblocks, standing or not: each row's id, its name and its data."""
+    def versions(self, after: int, most: int) -> list[tuple[int, tuple[str, str, bool], Json]]:
+        """Of statblocks, standing or not: each row's id, what it is listed as, and its data."""
         id_ = col(StoredStatblock.id)
-        query = select(id_, StoredStatblock.name, StoredStatblock.data).where(id_ > after).order_by(id_).limit(most)
         with self._connection.reading() as session:
-            return [(id_, name, json_or_text(data)) for id_, name, data in session.exec(query)]
+            rows = session.connection().execute(
+                select_columns(StoredStatblock).where(id_ > after).order_by(id_).limit(most)
+            )
+            return [(row.id, (row.name, row.ruleset, row.in_party), json_or_text(row.data)) for row in rows]
 
     def names(self, done: int, keys: Collection[int]) -> dict[int, str]:
         query = select(_KEY, StoredStatblock.name).where(_KEY.in_(keys), _standing(done))

@@ -54,15 +54,19 @@ class CampaignFile:
 
     @classmethod
     def open(cls, path: Path, before_migrating: Callable[[Connection], object] | None = None) -> Self:
-        """Without `before_migrating`, a file of an earlier format is left as it is, and opens read-only."""
+        """Without `before_migrating` it opens read-only, and a file of an earlier format is left as it is."""
         if not path.exists():
             raise StorageError(f"Could not open {path}: there is no such file.", "restore")
         connection = Connection(path)
         try:
             _must_be_ours(connection, path)
-            if connection.pragma("user_version") < latest_format():
-                _bring_up(connection, before_migrating)
+            connection.is_read_only |= before_migrating is None
             connection.adopt()
+            if connection.pragma("user_version") < latest_format():
+                if before_migrating and not connection.is_read_only:
+                    before_migrating(connection)
+                with connection.come_what_may():
+                    migrate(connection)
         except StorageError:
             connection.close()
             raise
@@ -165,18 +169,6 @@ def _must_be_ours(connection: Connection, path: Path) -> None:
     # SQLite takes the missing end of a last page for zeros.
     if found < 1 or path.stat().st_size < connection.pragma("page_count") * connection.pragma("page_size"):
         raise Damaged(f"Could not open {path}: it is damaged.")
-
-
-def _bring_up(connection: Connection, before_migrating: Callable[[Connection], object] | None) -> None:
-    if before_migrating and not connection.is_read_only:
-        connection.adopt()
-        before_migrating(connection)
-        migrate(connection)
-    else:
-        connection.move_to_memory()
-        connection.is_read_only = False
-        migrate(connection)
-        connection.is_read_only = True
 
 
 def _amend(db: Transaction, done: int, amending: Amending, staged: bool = False) -> None:

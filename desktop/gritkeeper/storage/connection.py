@@ -2,11 +2,12 @@
 
 import os
 import random
+import re
 import sqlite3
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from pydantic_core import from_json, to_json
@@ -32,6 +33,15 @@ def json_or_text(text: str) -> Any:
         return text
 
 
+def address_of(path: PurePath) -> str:
+    """SQLite takes no host, so that of a Windows share goes into the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
+
+
 class Connection:
     def __init__(self, path: Path | None) -> None:
         """Opens a file that exists, or with no path, a database in memory."""
@@ -40,10 +50,13 @@ class Connection:
             self._seen = path.stat() if path else None
             # The mode is read too, since an administrator may write to anything.
             self.is_read_only = bool(path and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR))
-            address = f"{path.absolute().as_uri()}?mode={'ro' if self.is_read_only else 'rw'}" if path else ":memory:"
+            address = (
+                f"{address_of(path.absolute())}?mode={'ro' if self.is_read_only else 'rw'}" if path else ":memory:"
+            )
             # With the driver's own transactions, CREATE TABLE and user_version would survive a rollback.
             # A backup runs on this connection from another thread: on its own, it would hold up a commit.
             self._sqlite = sqlite3.connect(address, uri=True, isolation_level=None, timeout=1, check_same_thread=False)
+        self._sqlite.text_factory, self.has_met_bad_text = self._text, False
         self._engine = create_engine(
             "sqlite://",
             creator=lambda: self._sqlite,
@@ -53,6 +66,14 @@ class Connection:
         )
         self._version, self._writer, self._has_written = 0, 0, False
         self.last_changed = self._seen.st_mtime_ns if self._seen else 0
+
+    def _text(self, stored: bytes) -> str:
+        """Left to the driver, one bad byte would fail every row of its query."""
+        try:
+            return stored.decode()
+        except UnicodeDecodeError:
+            self.has_met_bad_text = True
+            return stored.decode(errors="replace")
 
     def pragma(self, name: str) -> int:
         with explained("open", self.path):
@@ -65,15 +86,25 @@ class Connection:
                 self._sqlite.execute(f"PRAGMA {setting}")
             self._version, self._writer = self.pragma("data_version"), self._last_writer()
 
-    def move_to_memory(self) -> None:
-        """From here on it reads a copy that may be changed, and the file is never written."""
-        with explained("open", self.path), closing(self._sqlite) as file:
-            self._sqlite = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-            file.backup(self._sqlite)
-        self._seen = None
+    @contextmanager
+    def come_what_may(self) -> Iterator[None]:
+        """For changes without which it cannot be read. If the file is read-only, they go to a copy in memory."""
+        if (was_read_only := self.is_read_only) and self._seen:
+            with explained("open", self.path), closing(self._sqlite) as file:
+                self._sqlite = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+                self._sqlite.text_factory = self._text
+                file.backup(self._sqlite)
+            self._engine.dispose(close=False)
+            self._seen = None
+        self.is_read_only = False
+        try:
+            yield
+        finally:
+            self.is_read_only = was_read_only
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
+        self._must_not_meet_a_strangers_journal()
         with explained("read", self.path), Session(self._engine) as session:
             yield session
 
@@ -121,6 +152,11 @@ class Connection:
                 self._must_be_as_left(self._last_writer())
                 self.last_changed = now.st_mtime_ns
 
+    def _must_not_meet_a_strangers_journal(self) -> None:
+        """SQLite finds a journal by its path. It would play another version's into ours, and spoil both."""
+        if self.path and _beside(self.path, "-journal").exists() and self.is_displaced:
+            raise StorageError(f"{self.path} was replaced while open, by a version that is not yet whole.", "reopen")
+
     def _last_writer(self) -> int:
         return next((writer for (writer,) in self._sqlite.execute("SELECT writer FROM cover").fetchall()), 0)
 
@@ -131,10 +167,11 @@ class Connection:
 
     def copy_to(self, path: Path, progress: Progress = lambda share: None, verified: bool = False) -> None:
         """A copy that fails leaves whatever was at the path. It may run in a thread, while the file is changed."""
+        self._must_not_meet_a_strangers_journal()
         with explained("write", path):
             if self._seen and path.exists() and os.path.samestat(path.stat(), self._seen):
                 raise StorageError(f"{path} is the open campaign itself. Choose another name for the copy.")
-            draft = path.with_name(f"{path.name}.part")
+            draft = _beside(path, ".part")
             try:
                 with draft.open("wb") as file, closing(sqlite3.connect(draft)) as copy:
 
@@ -146,6 +183,9 @@ class Connection:
                     self._sqlite.backup(copy, pages=_PAGES_A_STEP, progress=step, sleep=0.005)
                     if verified and (faults := _faults_of(copy, lambda: progress(0.5))):
                         raise Damaged(f"{self.path} is damaged. SQLite finds that {faults[0]}.")
+                for left in (_beside(path, suffix) for suffix in ("-journal", "-wal")):
+                    if left.exists():  # by a crash. SQLite would play it into the new file.
+                        left.replace(_beside(left, ".old"))
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)

@@ -43,7 +43,7 @@ class Desk:
 
     def __init__(self, window: MainWindow, home: Home | None) -> None:
         self.window = window
-        self.files = Files(window, home, self.show)
+        self.files = Files(window, home, self.show, lambda: self.in_view.leave() if self._is_open else None)
         self.actions = Actions(self)
         self._saved = label("", "muted", font(12))
         self.start_own = action_button(self.actions.by_id["new_campaign"], "Start my campaign", "invitation")

@@ -1,6 +1,7 @@
 """Starting, opening and copying campaigns."""
 
 from collections.abc import Callable
+from contextlib import closing
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.opening import SUFFIX, kept_in, open_campaign
+from gritkeeper.campaign.opening import SUFFIX, kept_at, kept_in, open_campaign
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.choosing import choose_file
 from gritkeeper.ui.home import Home
@@ -22,8 +23,11 @@ if TYPE_CHECKING:
 class Files:
     kind = f"Gritkeeper campaigns (*{SUFFIX})"
 
-    def __init__(self, window: QWidget, home: Home | None, show: Callable[[Campaign], None]) -> None:
-        self._window, self._home, self._show = window, home, show
+    def __init__(
+        self, window: QWidget, home: Home | None, show: Callable[[Campaign], None], flush: Callable[[], None]
+    ) -> None:
+        """`flush` saves what is being typed."""
+        self._window, self._home, self._show, self._flush = window, home, show, flush
 
     @cached_property
     def rescue(self) -> "Rescue":
@@ -44,13 +48,17 @@ class Files:
         if self._home:
             kept = self._home.campaigns / f"Demo{SUFFIX}"
             try:
-                self._adopt(open_campaign(kept) if kept.exists() else kept_in(kept.parent, demo_campaign(), kept.stem))
+                if not kept.exists():
+                    with closing(demo_campaign()) as demo:
+                        kept_at(kept, demo)
+                self._adopt(open_campaign(kept, self.folder))
                 return
             except StorageError as error:
                 tell(self._window, f"{error}\n\nThe demo opens without a file, and will not be saved.")
         self._show(demo_campaign())
 
     def open(self, path: Path) -> bool:
+        self._flush()  # first, since it may be the same file
         try:
             self._adopt(open_campaign(path, self.folder))
         except StorageError as error:

@@ -1,9 +1,10 @@
 from abc import abstractmethod
-from collections.abc import Iterable
-from typing import ClassVar
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Self
 
 from gritkeeper.domain.fight import Fight, Heading
 from gritkeeper.domain.play import Play
+from gritkeeper.domain.records import Change
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.values import Value
 
@@ -17,6 +18,10 @@ class Command(Value):
     @abstractmethod
     def play(self, play: Play) -> str:
         """Changes `play.fight`, and returns the name of the undo step. May raise Refusal."""
+
+    def rebased(self, changed: Sequence[Change], fight: Fight) -> Self:
+        """As it would have been given on this fight, which a correction has changed. `changed` is what it did then."""
+        return self
 
 
 def set_up(heading: Heading, commands: Iterable[Command], games: Games) -> Fight:

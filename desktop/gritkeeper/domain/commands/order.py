@@ -134,7 +134,7 @@ class NextTurn(Command):
         if not play.fight.profiles:
             return "next turn"
         _must_have_begun(play)
-        if play.script and turns.has_begun(play, play.script.handover):
+        if play.script and play.script.handover and turns.has_begun(play, play.script.handover):
             raise Refusal(f"The turn of {play.name(play.script.handover.who)} has begun already.")
         turns.end_turn(play)
         turns.move_on(play)
@@ -147,7 +147,7 @@ class Delay(Command):
     def play(self, play: Play) -> str:
         _must_have_begun(play)
         turn = play.fight.turn
-        if play.script and play.script.handover.left not in turns.acting(play):
+        if play.script and play.script.handover and play.script.handover.left not in turns.acting(play):
             raise Refusal("It is no longer their turn.")
         # In a replay it stands, even if those whom it waited for are now down.
         awaited = [who for who in play.fight.waiting() if play.script or not turns.is_out(play, who)]

@@ -1,18 +1,20 @@
 """Commands that change who is in the fight."""
 
-from collections.abc import Collection
-from typing import Annotated, Any
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo
+from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, ValidationInfo
 
 from gritkeeper.domain import turns
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.order import take_seat, wait_if_passed
 from gritkeeper.domain.commands.pools import dials_moved, dials_of
-from gritkeeper.domain.fight import MOST_COMBATANTS, Placing, Seat
+from gritkeeper.domain.fight import MOST_COMBATANTS, Fight, Placing, Seat
 from gritkeeper.domain.naming import numbered
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.records import Change
 from gritkeeper.domain.statblock import Origin, left_so
 from gritkeeper.domain.values import Refusal, Signed, Value, but
 
@@ -116,6 +118,21 @@ class Edit(Command):
         play.log(who, f"was {old_name}" if renamed else "edited", dials_moved(dials, dials_of(play, who)))
         return f"rename {old_name}" if renamed and new == old.named(new.name) else f"edit {old_name}"
 
+    def rebased(self, changed: Sequence[Change], fight: Fight) -> Self:
+        """It holds the whole profile, but meant only what it changed."""
+        was = next((each.before for each in changed if each[:2] == ("profiles", self.who)), None)
+        if was and (now := fight.profiles.get(self.who)) and now.ruleset == self.profile.ruleset:
+            with suppress(ValidationError):  # the two changes do not go together
+                merged = _merged(was, self.profile.model_dump(mode="json"), now.model_dump(mode="json"))
+                return but(self, profile=type(now).model_validate(merged))
+        return self
+
+
+def _merged(was: Any, edited: Any, now: Any) -> Any:
+    if isinstance(was, dict) and isinstance(edited, dict) and isinstance(now, dict):
+        return {key: _merged(was.get(key, now[key]), edited[key], now[key]) for key in now}
+    return now if edited == was else edited
+
 
 class Remove(Command):
     targets: tuple[int, ...]
@@ -137,11 +154,7 @@ def take_out(play: Play, several: Collection[int]) -> None:
         del fight.profiles[who], fight.pools[who], fight.borne[who]
         fight.origins.pop(who, None)
     if fight.turn.active in several:
-        if heir := next((who for who in turns.acting(play) if not turns.is_out(play, who)), None):
-            play.set_turn(active=heir)
-        else:
-            turns.end_turn(play)
-            turns.move_on(play)
+        turns.lose_the_active(play)
     anchors = {condition.anchor for borne in fight.borne.values() for condition in borne.conditions}
     fight.seats = {who: seat for who, seat in fight.seats.items() if who in fight.profiles or who in anchors}
     play.set_order(who for who in fight.order.seats if who in fight.seats)

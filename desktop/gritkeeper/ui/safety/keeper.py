@@ -1,7 +1,6 @@
 """Backs the open campaign up while it is played, and watches for its file being taken away."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.backups import Backups, Occasion
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.opening import free_path
 from gritkeeper.storage.errors import Damaged, StorageError
 from gritkeeper.ui.chore import Chore
 
@@ -26,6 +26,8 @@ class Keeper(QObject):
         self.backups = Backups.of(path, data_folder)
         self.chore: Chore[None] | None = None
         self._last: tuple[float, int] | None = None  # when a backup was last begun, and the file's time then
+        self._rescue: Chore[None] | None = None
+        self._path = path
         self._told: set[str] = set()
         self._timer = QTimer(self, interval=ROUND_MS)
         self._timer.timeout.connect(self.do_round)
@@ -39,6 +41,8 @@ class Keeper(QObject):
             self._connection.must_be_undisturbed()
         except StorageError as error:
             self.tell_once(error)
+            if self._connection.is_displaced and self._rescue is None:
+                self._rescue = self._begin("rescue")
             return
         if self._last is None:
             self._begin("opening")
@@ -62,6 +66,8 @@ class Keeper(QObject):
         except Damaged:
             raise
         except StorageError as error:
+            if occasion == "rescue":
+                raise StorageError(f"No backup could be made of this window's version. {error}", "copy") from error
             raise StorageError(f"No backup was made, though the campaign itself is saved. {error}") from error
 
     def before_import(self, parent: QWidget) -> bool:
@@ -85,7 +91,16 @@ class Keeper(QObject):
         """If the file was taken away, this connection holds the last of what was played."""
         self._timer.stop()
         self._stop_chore()
-        if self._connection.is_displaced:
-            with suppress(StorageError):
+        if self._connection.is_displaced and not (self._rescue and not self._rescue.future.exception()):
+            try:
                 self.backups.take(self._connection, "rescue")
+            except StorageError:
+                self._rescue_beside_it()
         self.deleteLater()
+
+    def _rescue_beside_it(self) -> None:
+        try:
+            self._connection.copy_to(path := free_path(self._path.parent, f"{self._path.stem} (rescued)"))
+            self._report(StorageError(f"No backup could be made, so the version that was open is now {path}."))
+        except StorageError as error:
+            self._report(StorageError(f"The version that was open could not be kept. {error}"))
