@@ -108,7 +108,7 @@ def correction(path):
         replay = Replay(
             encounter, Correction(min(encounter.log.entries(1, 1)), strike(0, amount=20_000 + len(ours)))
         ).run()
-        assert (len(replay), len(replay.differences) > 0) == (1001, True)
+        assert (replay.length, len(replay.differences) > 0) == (1001, True)
         encounter.correct(replay)
 
     def play():

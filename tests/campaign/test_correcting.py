@@ -79,7 +79,7 @@ def test_a_turn_that_was_skipped_stays_skipped_and_is_named(hive):
     assert hive.correct(wrong, hive.strike("Drone", 1)) == [
         "Drone: HITS 0 → 3",
         "Drone is no longer down",
-        "Round 1: Drone could act, but this turn was not played, and that stands.",
+        "Round 1: Drone could act, but the turn passes on, and that stands.",
     ]
     assert (hive.round, hive.active, hive.next_turns()) == (2, "Orla", ["Drone"])
 

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox
 
@@ -76,7 +76,7 @@ def test_the_type_is_corrected_after_a_preview_and_it_is_one_undo_step(hive):
     before = hive.fight
     click_line(hive, "7 kinetic")
     hive.press("E")
-    hive.type("7 fire")
+    hive.type("fire")
     assert ("Queen: HITS 31 → 28, kinetic DR 2 → 3" in preview(hive), hive.fight) == (True, before)
     hive.press("Return")
     assert (hive.screen.mode, hive.notice) == ("fight", "Corrected. Queen: HITS 31 → 28, kinetic DR 2 → 3.")
@@ -187,3 +187,34 @@ def test_every_input_of_a_hit_can_be_corrected(id_):
     models = [kind.model for kind in RULESETS[id_].actions.values() if issubclass(kind.model, Damage)]
     unasked = {name for model in models for name, field in model.model_fields.items() if not ask_of(field)}
     assert unasked <= {"hit", "half", "riders", "apply"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"), [("12", "12 kinetic"), ("fire", "9 fire"), ("12 untyped", "12"), ("untyped", "9")]
+)
+def test_a_number_alone_keeps_the_type_and_a_type_alone_the_number(hive, typed, said):
+    hive.press("Z")
+    hive.type(typed)
+    hive.press("Return")
+    assert hive.log()[0].startswith(f"Orla → Queen · {said}:")
+
+
+def test_inserting_after_the_newest_entry_aims_at_a_foe(hive):
+    hive.next_turns(3)
+    hive.select("Queen")
+    hive.press("Shift+L", "Ins", "6", "Return")
+    assert (hive.notice, hive.dialog) == ("Inserted. Queen: HITS 31 → 25.", None)
+
+
+def test_a_double_click_on_the_folded_log_corrects_the_line_that_was_there(hive):
+    hive.press("L")
+    view, at = hive.screen.log.view.viewport(), QPoint(200, 10)
+    hive.click(view, at)
+    QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=at + QPoint(0, 120))
+    assert hive.dialog.slip.editor("damage").read() == "9 kinetic"
+
+
+def test_correcting_a_next_turn_never_offers_enter_as_a_way_to_delete_it(hive):
+    click_line(hive, "Drone · turn starts")
+    hive.press("E")
+    assert (hive.dialog, hive.notice) == (None, "That entry has no inputs to change, though it can be deleted.")

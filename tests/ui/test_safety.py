@@ -95,11 +95,14 @@ def test_a_deleted_file_is_noticed_unasked_and_put_back(gm):
     gm.add("Warden")
     (path := gm.campaign.path).unlink()
     do_round(gm)
+    gm.press("Return")
+    assert "saved" not in gm.shown_text(gm.window)
+    gm.click(gm.desk.trouble)
     assert "was moved or deleted while open" in gm.dialog.text()
     take(gm, "Carry on in a copy…")
     gm.dialog.accept()
     gm.hit("Warden", 9)
-    assert (gm.campaign.path, gm.pools("Warden").hits) == (path, 3)
+    assert (gm.campaign.path, gm.pools("Warden").hits, gm.settle()) == (path, 3, gm.screen.table)
 
 
 @not_on_windows
@@ -197,3 +200,16 @@ def test_opening_the_open_file_again_saves_what_is_being_typed_first(gm):
     gm.desk.files.open(gm.campaign.path)
     gm.add("Warden")
     assert gm.fight.heading.notes == "A trap"
+
+
+def test_the_end_of_the_evening_is_backed_up_and_a_missing_file_is_asked_for_at_each_start(start, tmp_path):
+    gm = start()
+    gm.desk.files.open(shutil.copy(gm.campaign.path, path := tmp_path / "Mine.gritkeeper"))
+    do_round(gm)
+    gm.press("7", "Return")
+    fight = gm.fight
+    gm.desk.close()
+    path.unlink()
+    start()
+    take(gm := start(), "Restore that backup")
+    assert gm.fight == fight

@@ -14,7 +14,7 @@ from gritkeeper.storage.causes import explained
 if TYPE_CHECKING:
     from gritkeeper.storage.connection import Connection, Progress
 
-Occasion = Literal["opening", "play", "import", "upgrade", "rescue"]
+Occasion = Literal["opening", "play", "closing", "import", "upgrade", "rescue"]
 
 _FOLDER, _SUFFIX, _STAMP = "Backups", ".gritkeeper", "%Y-%m-%d %H.%M.%S"
 _LATEST = 10

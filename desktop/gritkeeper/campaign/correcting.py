@@ -68,7 +68,9 @@ class Replay:
         self._debts = Debts()
         self.label = f"delete {self._subject.label}"
 
-    def __len__(self) -> int:
+    @property
+    def length(self) -> int:
+        """How many entries there are to play again."""
         return len(self._old)
 
     def run(self) -> "Replay":

@@ -129,7 +129,7 @@ def _take_turn(play: Play, group: list[int], was_played: bool | None) -> bool:
     if was_played and not playing:
         play.log(here[0], "is down, but this turn was played", event="turn", overruled=True)
     elif was_played is False and playing:
-        play.log(playing[0], "could act, but this turn was not played", event="skip", overruled=True)
+        play.log(playing[0], "could act, but the turn passes on", event="skip", overruled=True)
     elif here and not playing:
         play.log(here[0], "is down: the turn passes", event="skip")
     return bool(playing) if was_played is None else was_played

@@ -144,7 +144,7 @@ class Connection:
                     f"{self.path} was moved or deleted while open. This window still has it all.", "copy"
                 )
             if not os.path.samestat(now := self.path.stat(), self._seen):
-                cause = "was replaced while open, perhaps by a sync tool. This window still has your version"
+                cause = "was replaced while open, perhaps by a sync tool. This window has your version, and backs it up"
                 raise StorageError(f"{self.path} {cause}.", "copy", "reopen")
             if now.st_mtime_ns != self.last_changed:
                 # SQLite trusts its cache while the count of changes is the same, as it may be in another version.
@@ -180,6 +180,7 @@ class Connection:
                         progress((1 - left / max(1, pages)) / (1 + verified))
 
                     copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
+                    self.pragma("page_count")  # so that damage is laid at the right file's door
                     self._sqlite.backup(copy, pages=_PAGES_A_STEP, progress=step, sleep=0.005)
                     if verified and (faults := _faults_of(copy, lambda: progress(0.5))):
                         raise Damaged(f"{self.path} is damaged. SQLite finds that {faults[0]}.")

@@ -17,8 +17,8 @@ from gritkeeper.ui.files import Files
 from gritkeeper.ui.home import Home
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.tabs import SCREENS
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, action_button, caption, holding, label, soon, tooltip
+from gritkeeper.ui.theme import font, metrics
+from gritkeeper.ui.widgets import across, action_button, button, caption, holding, label, soon, tooltip
 from gritkeeper.ui.window import MainWindow
 
 if TYPE_CHECKING:
@@ -49,8 +49,11 @@ class Desk:
         self.start_own = action_button(self.actions.by_id["new_campaign"], "Start my campaign", "invitation")
         self._demo = holding(across(caption("This is a demo", "armor"), self.start_own))
         display = action_button(self.actions.by_id["display"], "Player display", "small")
+        self.trouble = button("Not being saved", self._recall_trouble, "warning", "Click for the ways on")
         self.flaws = action_button(self.actions.by_id["flaws"], "Damaged records", "warning")
-        self._corner = holding(across(self.flaws, self._demo, display, self._saved, gap=12, margins=(10, 1)))
+        self._corner = holding(
+            across(self.trouble, self.flaws, self._demo, display, self._saved, gap=12, margins=(10, 1))
+        )
         self._is_open = self.is_restarting = False
         self._keeper: Keeper | None = None
         # Queued, so that the program that they were dragged from is not kept waiting.
@@ -65,8 +68,11 @@ class Desk:
         self.screens: dict[str, Screen] = {}
         self.in_view = self.screen = cast(FightScreen, self._made("fight"))
         self.flaws.hide()
+        self.trouble.hide()
         self.actions.refresh()
         self.screen.enter()
+        self._stack.show()  # now, or the keys would go to the first button that is showing
+        self.screen.table.setFocus()
         if "showing" in vars(self):
             self.showing.follow(campaign)
         campaign.flaws.listeners.append(lambda: soon(self._stack, self._flag))
@@ -89,7 +95,25 @@ class Desk:
     def report(self, error: StorageError, then: str = "") -> None:
         """A fault of the open campaign's file."""
         campaign = self.campaign if self._is_open else None
+        if campaign and self._trouble():
+            self.trouble.show()
+            self.retitle()
         self.files.rescue.offer(f"{error}{then}", error, campaign.path if campaign else None, campaign)
+
+    def _trouble(self) -> StorageError | None:
+        """With the file itself, so that nothing can be saved."""
+        try:
+            self.campaign.connection.must_be_undisturbed()
+        except StorageError as error:
+            return error
+        return None
+
+    def _recall_trouble(self) -> None:
+        if error := self._trouble():
+            self.report(error)
+        else:
+            self.trouble.hide()
+            self.retitle()
 
     def _flag(self) -> None:
         """The first damaged record is told of. After that, the button in the corner lists them."""
@@ -133,7 +157,8 @@ class Desk:
         campaign = self.campaign
         state = "read-only" if campaign.connection.is_read_only else "saved" if campaign.path else "not saved"
         self.window.setWindowTitle(f"{campaign.name}{' (demo)' * campaign.is_demo} – Gritkeeper")
-        self._saved.setText(f"{campaign.name[:24]} · {state}")
+        name = metrics(12).elidedText(campaign.name, Qt.TextElideMode.ElideMiddle, 190)
+        self._saved.setText(f"{name} · {state}" if self.trouble.isHidden() else name)
         self._saved.setToolTip(tooltip(str(campaign.path or "")))
         self._demo.setVisible(campaign.is_demo)
         self.window.menuBar().setCornerWidget(self._corner, Qt.Corner.TopRightCorner)

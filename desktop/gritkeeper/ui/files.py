@@ -41,6 +41,8 @@ class Files:
         wanted = [asked_for.resolve()] if asked_for else []
         if not any(self.open(path) for path in dict.fromkeys(wanted + last)):
             self.open_demo()
+            if self._home and last:
+                self._home.remember(last[0])  # the demo only stands in for it
 
     def open_demo(self) -> None:
         from gritkeeper.scenario.demo import demo_campaign

@@ -196,7 +196,7 @@ MENUS: dict[str, list[Action | None]] = {
                lambda d: d.in_view.history.redo_label, lambda d: f"Redo {d.in_view.history.redo_label or ''}"),
         None,
         Action("correct_last", "Correct the last hit…", "Z", FIGHT, lambda d: d.screen.back.edit_last_hit(),
-               lambda d: d.screen.encounter.done and _not_over(d), also="fix mistake wrong"),
+               lambda d: d.screen.encounter.done, also="fix mistake wrong"),
         Action("read_log", "Look back through the log", "Shift+L", FIGHT, lambda d: d.screen.log.read(),
                also="receipt history past correct"),
         Action("earlier", "An entry earlier", "[", PAST, lambda d: d.screen.back.step(-1),

@@ -78,7 +78,7 @@ class Save(Value):
 
 
 class Split(Damage):
-    to_ap: Annotated[Whole | None, Ask("To AP", blank="all it can", layer="armor")] = None
+    to_ap: Annotated[Whole | None, Ask("To AP", blank="all it can", layer="armor", width=2)] = None
 
 
 class PointsDamage(Split):

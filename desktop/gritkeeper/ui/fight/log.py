@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QPainter
+from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -112,6 +112,24 @@ class _LogDelegate(QStyledItemDelegate):
             painter.fillRect(rect, faded("ground", 0.45))
 
 
+class _Lines(QTableView):
+    twice_clicked = Signal()
+    _is_pressed = False
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """It is meant for the line of the first click, which may have unfolded the log and moved it."""
+        self.twice_clicked.emit()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._is_pressed:
+            super().mouseReleaseEvent(event)
+        self._is_pressed = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._is_pressed = True
+        super().mousePressEvent(event)
+
+
 class Log(QWidget):
     """Folded, it shows the last line only. It folds itself on a small screen, until the GM says otherwise."""
 
@@ -123,7 +141,8 @@ class Log(QWidget):
         self.model = LogModel(encounter, self)
         self.folded = self._was_folded = False
         # A table, because a list view lays out every row again for each new one.
-        self.view = view = QTableView()
+        self.view = view = _Lines()
+        view.twice_clicked.connect(actions["correct"].trigger)
         view.setModel(self.model)
         view.setItemDelegate(_LogDelegate(self.model, view))
         view.setAccessibleName("Log")
@@ -180,6 +199,8 @@ class Log(QWidget):
         elif not (current.isValid() and self.model.lines[current.row()][0] == entry):
             with QSignalBlocker(self):
                 self.view.setCurrentIndex(self.model.index(self.model.row_of(entry)))
+        else:
+            self.view.scrollTo(current)
         self.view.viewport().update()
 
     def suit(self, cramped: bool) -> None:
@@ -214,5 +235,5 @@ class Log(QWidget):
             self._choose(index)
 
     def _activate(self, index: QModelIndex) -> None:
-        """Enter or a double click: first the table as it stood, then the correction."""
+        """Enter: first the table as it stood, then the correction."""
         self._actions["correct"].trigger() if self.shown else self._choose(index)

@@ -3,7 +3,7 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -78,6 +78,9 @@ class FightScreen(Board):
         if not pane:
             self.table.setFocus()
         self.changed.emit()
+
+    def notice_foot(self) -> QPoint:
+        return self.log.mapTo(self, QPoint(self.log.width() // 2, -50)) if self.log.shown else super().notice_foot()
 
     def to_now(self) -> None:
         if self.log.shown:

@@ -65,7 +65,7 @@ class Consequences(QWidget):
         try:
             if self._under_way is None:
                 replay = Replay(self._encounter, self._correction._replace(dropped=frozenset(self._dropped)))
-                self._under_way, self._length = (replay, replay.steps()), len(replay)
+                self._under_way, self._length = (replay, replay.steps()), replay.length
             (replay, steps), until = self._under_way, monotonic() + _SLICE
             paused_at = next((done for done in steps if self._length > _LONG and monotonic() > until), None)
         except (Refusal, StorageError) as error:
@@ -88,7 +88,7 @@ class Consequences(QWidget):
         said = "\n".join(replay.differences).replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
         self._add(label(said or "Nothing on the table: only the log.", face=font(14, STRONG)))
         if replay.cautions or self._dropped:
-            self._add(caption("Mind", "guard"))
+            self._add(caption("Before you do", "guard"))
         self._cancelling |= {each.cancelling: each.text for each in replay.cautions if each.cancelling}
         live = {each.cancelling for each in replay.cautions} | self._dropped
         for number, text in sorted(item for item in self._cancelling.items() if item[0] in live)[:_MOST_CAUTIONS]:

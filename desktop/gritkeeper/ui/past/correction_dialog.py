@@ -56,18 +56,26 @@ class CorrectionDialog(ChangeDialog):
 
     def edit(self) -> None:
         if (slip := slip_for(self._past, self._past.entry.command)) is None:
-            self._inputs.insertWidget(
-                1, shrinkable(label("This entry has no inputs to change, but it can be deleted."))
+            tick = " A tick is corrected at the entry that applied its condition." * any(
+                line.event == "hit" for line in self._past.entry.lines
             )
-        else:
-            self._retitle("Correct an entry", "Correct it")
-            self.buttons.addButton(self._deleter, QDialogButtonBox.ButtonRole.ResetRole)
+            raise Refusal(f"That entry has no inputs to change, though it can be deleted.{tick}")
+        self._retitle("Correct an entry", "Correct it")
+        self.buttons.addButton(self._deleter, QDialogButtonBox.ButtonRole.ResetRole)
         self._put(slip)
         self.open()
 
-    def insert(self, who: int | None) -> None:
-        """`who` is the likely target."""
+    def insert(self, who: int | None, selected: int | None) -> None:
+        """The likely targets: whom the past shows, and whom the present does."""
         self._is_inserting = True
+        fight = self._past.fight
+        if who and (by := fight.turn.active) == who:  # nobody hits themselves
+            foes = (
+                each
+                for each in fight.lineup
+                if (fight.profiles[each].side == "enemy") != (fight.profiles[who].side == "enemy")
+            )
+            who = selected if selected in fight.profiles and selected != by else next(foes, who)
         self._retitle("Insert what was forgotten", "Insert it")
         self._subject.setText(f"After this. {self._subject.text()}")
         self.kind = choice_of(_KINDS if who else {"Next turn": "turn"})
@@ -146,8 +154,9 @@ class CorrectionDialog(ChangeDialog):
             return False
         if self.consequences.replay:
             said = self.consequences.replay.differences
+            done = "Inserted." if self._is_inserting else "Corrected." if self.slip else "Deleted."
             self._past.encounter.correct(self.consequences.replay)
-            self.corrected.emit(f"Corrected. {'; '.join(said) or 'Nothing differs on the table'}.")
+            self.corrected.emit(f"{done} {'; '.join(said) or 'Nothing differs on the table'}.")
         return bool(self.consequences.replay or (self.slip and command == self._as_it_was))
 
 

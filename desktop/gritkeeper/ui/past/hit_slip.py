@@ -1,24 +1,30 @@
 """A hit's inputs: the damage and the attacker, and for each target whatever its ruleset asked."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any
 
-from pydantic import create_model
+from pydantic import BeforeValidator, create_model
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.actions import Damage
 from gritkeeper.domain.commands.pools import ENVIRONMENT, Aim, Strike
-from gritkeeper.domain.hit import in_words, total
-from gritkeeper.domain.notation import Notation, parse
+from gritkeeper.domain.hit import TYPE_WORD, Hit, in_words, total
+from gritkeeper.domain.notation import Notation, NotationError, parse
+from gritkeeper.domain.rules import likely_type
 from gritkeeper.domain.values import Ask, Refusal, Value, but
 from gritkeeper.ui.fight.condition_dialog import NOBODY, anyone
+from gritkeeper.ui.fight.hand import Hand
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.past.slip import Slip, Target, untaken
 from gritkeeper.ui.widgets import Choice, literal
+
+_UNTYPED = "untyped"
 
 
 class Aimed(Target):
@@ -92,14 +98,35 @@ class Aimed(Target):
         )
 
 
+def _retyped(typed: object, hit: Hit, usual: str | None) -> object:
+    """A number alone keeps the type, and a type alone keeps the number."""
+    if not isinstance(typed, str) or len(hit) > 1:
+        return typed
+    if typed.startswith("+"):
+        raise ValueError("cannot heal: delete this entry, and insert healing")
+    if hit and re.fullmatch(TYPE_WORD, typed):
+        return f"{hit[0].amount} {typed}".removesuffix(f" {_UNTYPED}")
+    if typed.endswith(f" {_UNTYPED}"):
+        return typed.removesuffix(_UNTYPED)
+    with suppress(NotationError):
+        if (kept := hit[0].type if hit else usual) and [part.type for part in parse(typed)] == [None]:
+            return f"{typed} {kept}"
+    return typed
+
+
 def hit_slip(scene: Scene, strike: Strike) -> Slip:
-    """With no hit, it starts empty."""
+    """With no hit, it starts empty, and a bare number takes its type as in the tray."""
     written, fight = in_words(strike.hit) * bool(strike.hit), scene.fight
     rolled = cache(lambda text: roll(parse(text)))  # dice typed here are thrown once
 
     def make(answer: Any, targets: Sequence[Aimed]) -> Strike:
         if len({target.who for target in targets}) < len(targets):
             raise Refusal("A target is there twice.")
+        known = scene.known_types() + [part.type or "" for part in strike.hit]
+        for word in (part.type for part in parse(answer.damage) if part.type and part.type not in known):
+            likely = likely_type(word, known)
+            advice = f"Did you mean {likely}?" if likely else "The Rules screen can add it."
+            raise Refusal(f"“{word}” is no damage type here. {advice}")
         by, hit, faces = answer.by or None, strike.hit, strike.rolled
         if answer.damage != written:
             hit = rolled(answer.damage).hit
@@ -112,7 +139,11 @@ def hit_slip(scene: Scene, strike: Strike) -> Slip:
         return Aimed(scene, but(targets[-1].given, who=untaken(scene, targets), rolled=""))
 
     fields: dict[str, Any] = {
-        "damage": Annotated[Notation, Ask("Damage", blank="7 fire", is_damage=True, width=3)],
+        "damage": Annotated[
+            Notation,
+            BeforeValidator(lambda typed: _retyped(typed, strike.hit, Hand(scene).type)),
+            Ask("Damage", "A number alone keeps the type, and a type alone keeps the number", "7 fire", width=3),
+        ],
         "by": anyone(scene, ENVIRONMENT, Ask("From", width=3)),
     }
     start = {"damage": written or None, "by": strike.by or NOBODY}

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.past import Past
 from gritkeeper.domain.commands.pools import Strike
+from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.past.correction_dialog import CorrectionDialog
 from gritkeeper.ui.past.pane import PastPane
 
@@ -52,9 +53,18 @@ class LookingBack:
         self._open(CorrectionDialog.delete)
 
     def insert(self) -> None:
-        self._open(partial(CorrectionDialog.insert, who=self.pane.table.current() if self.pane else None))
+        self._open(
+            partial(
+                CorrectionDialog.insert,
+                who=self.pane.table.current() if self.pane else None,
+                selected=self._screen.table.current(),
+            )
+        )
 
     def edit_last_hit(self) -> None:
+        if self._encounter.fight.turn.ended:
+            self._screen.notify("This fight is over. Undo reopens it, and it can then be corrected.")
+            return
         hits = (number for number, line in self._screen.log.model.lines if line.event == "hit")
         if number := next((each for each in hits if isinstance(self._encounter.log.entry(each).command, Strike)), None):
             self._open(CorrectionDialog.edit, number)
@@ -66,6 +76,10 @@ class LookingBack:
             self._screen.dealer.cancel()
             dialog = CorrectionDialog(self._screen, Past(self._encounter, number or self._screen.log.shown))
             dialog.corrected.connect(self._screen.notify)
-            how(dialog)
+            try:
+                how(dialog)
+            except Refusal:
+                dialog.deleteLater()
+                raise
 
         self._screen.attempt(open_)

@@ -1,6 +1,7 @@
 """Backs the open campaign up while it is played, and watches for its file being taken away."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from time import monotonic
@@ -88,7 +89,7 @@ class Keeper(QObject):
             self.chore = None
 
     def close(self) -> None:
-        """If the file was taken away, this connection holds the last of what was played."""
+        """Backs up the end of the evening. If the file was taken away, only this connection has it."""
         self._timer.stop()
         self._stop_chore()
         if self._connection.is_displaced and not (self._rescue and not self._rescue.future.exception()):
@@ -96,6 +97,9 @@ class Keeper(QObject):
                 self.backups.take(self._connection, "rescue")
             except StorageError:
                 self._rescue_beside_it()
+        elif self._last and not self._connection.is_displaced and self._last[1] != self._connection.last_changed:
+            with suppress(StorageError):  # it is said at the next opening, which tries again
+                self.backups.take(self._connection, "closing")
         self.deleteLater()
 
     def _rescue_beside_it(self) -> None:

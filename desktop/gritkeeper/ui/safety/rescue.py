@@ -41,8 +41,11 @@ class Rescue:
             elif way == "reopen":
                 ways["Open it again"] = partial(self._files.open, path)
             elif way == "restore" and (last := self._last_good(path)):
-                text += f"\n\nThe last good backup is from {when(last)}. It is restored as a new campaign."
+                text += f"\n\nThe last good backup is from {when(last)}, and lacks anything later. "
+                text += "It would become a new campaign, and this file would stay as it is."
                 ways |= {"Restore that backup": partial(self.restore, last), "All backups…": partial(self.ask, path)}
+        if path and not campaign and not path.exists():
+            ways["Find it…"] = self._files.ask_open
         tell(self._window, text, ways)
 
     def _last_good(self, path: Path) -> Backup | None:
@@ -87,7 +90,8 @@ class Rescue:
                 return
             found = chore.future.result()
         except StorageError as error:
-            found = [str(error)]
+            self.offer(str(error), error, path, campaign)
+            return
         if found:
             self.list_flaws(found, campaign)
         else:

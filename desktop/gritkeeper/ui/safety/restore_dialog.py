@@ -15,9 +15,10 @@ from gritkeeper.ui.widgets import Choice, across, button, down, label, shrinkabl
 _OCCASIONS = {
     "opening": "On opening",
     "play": "During play",
+    "closing": "On closing",
     "import": "Before an import",
     "upgrade": "Before an upgrade",
-    "rescue": "Its file had gone",
+    "rescue": "Your version, kept",
 }
 _PROMISE = "A backup is restored as a new campaign. Your present file stays as it is."
 
@@ -35,7 +36,7 @@ class RestoreDialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Restore a backup")
-        self.resize(1000, 500)
+        self.resize(min(1200, parent.width() - 60), 500)
         self._restore = restore
         own = [Backups.of(first, folder)] if first else []
         self._shelves = list(dict.fromkeys((*own, *Backups.all_in(folder))))
@@ -45,7 +46,7 @@ class RestoreDialog(QDialog):
         self.campaigns.setMinimumWidth(260)
         self.campaigns.addItems([each.name for each in self._shelves])
         rows = Items(("When", "Made", "It holds", "On the table"), self._cells, lambda _, at: "muted" if at else "text")
-        self.list = Listing(rows, "Backups", {0: 215, 1: 150, 2: 245}, 36)
+        self.list = Listing(rows, "Backups", {0: 205, 1: 150, 2: 225}, 36)
         self.note = shrinkable(label("", "muted", font(13)))
         self.confirm = button("Restore as a new campaign", self._choose, "primary")
         heading = across(label("Restore a backup", face=font(18, BOLD)), None, label("Of", "muted"), self.campaigns)
