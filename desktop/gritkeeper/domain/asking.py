@@ -51,6 +51,7 @@ class Blank(NamedTuple):
     thrown_by: Literal["attacker", "target"] = "attacker"
     shared: bool = False  # asked once for all targets
     idle: bool = False  # does not apply, given the other answers so far
+    pass_or_fail: bool = False  # all that comes of its roll is whether the hit lands, so a forecast need try only two
 
 
 class Answer(NamedTuple):
@@ -58,6 +59,7 @@ class Answer(NamedTuple):
     note: str = ""  # shown where the result cannot be known yet
     allowed: bool = True
     usual: bool = False  # ready for Enter
+    chance: int = 0  # against the other answers', where dice that the app does not know decide
 
 
 class Plan(NamedTuple):
@@ -71,6 +73,8 @@ class Plan(NamedTuple):
     note: str = ""  # to read aloud
     inflicts: bool = True  # false where the ruleset applies the attack's condition itself
     is_area: bool = False  # it takes in the whole of a group
+    explosions: str = ""  # the input that is told how often the attack's dice exploded
+    guess: str = ""  # what the GM has had to guess for its odds to be known
 
     @property
     def needs_nothing(self) -> bool:

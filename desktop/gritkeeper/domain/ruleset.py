@@ -1,7 +1,7 @@
 """What a game must supply. All of it is pure: the same arguments give the same answer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, cast
 
@@ -22,7 +22,7 @@ from gritkeeper.domain.creature import Assault, Creature, Draft
 from gritkeeper.domain.gauge import Dial, Gauge
 from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.receipt import Phrase
-from gritkeeper.domain.values import Inputs, Layer, Value, ask_of
+from gritkeeper.domain.values import Inputs, Layer, Value, ask_of, but
 
 HouseT = TypeVar("HouseT", bound=Value)
 
@@ -67,6 +67,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     own_types: ClassVar[tuple[str, ...]] = ()  # words that its rules give a meaning
     down_word: ClassVar[str] = "Down"
     unseen: ClassVar[tuple[str, ...]] = ()  # the labels of an enemy's defences that the players are not usually told
+    guesses: ClassVar[str] = ""  # the house rule that holds the GM's guesses at odds that the game does not publish
     takes: ClassVar[tuple[str, ...]] = ()  # what `adopt` has a place for, of armor_class, size and the leanings
 
     def __init__(self, house: HouseT) -> None:
@@ -106,6 +107,22 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def plan(self, target: Target[StatsT, PoolsT], incoming: Incoming) -> Plan:
         """Which action a hit from the window is, and what must be asked before it lands."""
         return Plan()
+
+    def can_attack(self, target: Target[StatsT, PoolsT]) -> bool:
+        """For a forecast. At the table that is the GM's to say."""
+        return not self.is_down(target)
+
+    def heeded(self, condition: Condition) -> Condition | None:
+        """Only what the rules read of it, so that a forecast takes states that play alike for one."""
+        return but(condition, source="", by=None) if condition.tick or condition.payload else None
+
+    def footing(self, target: Target[StatsT, PoolsT]) -> Hashable:
+        """All of its state that the dice of a plan depend on, whether it attacks or is attacked."""
+        return None
+
+    def advised(self, stats: StatsT) -> Mapping[str, range]:
+        """By label, the values that tuning may propose, where the game gives advice."""
+        return {}
 
     def particulars(self, stats: StatsT) -> tuple[str, ...]:
         """Stats that no gauge shows, a few words each."""

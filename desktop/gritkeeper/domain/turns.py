@@ -1,6 +1,6 @@
 """How turns and rounds pass: resets, ticks, durations, and who is skipped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from gritkeeper.domain.actions import Tick, TurnStart
 from gritkeeper.domain.conditions import Condition
@@ -12,8 +12,15 @@ from gritkeeper.domain.values import but
 def end_turn(play: Play) -> None:
     active = play.fight.turn.active
     if active is not None:
-        group = play.fight.group_of(active)
-        _expire(play, lambda condition: condition.anchor in group and condition.turns_left == 0)
+        end_turn_of(play, play.fight.group_of(active))
+
+
+def end_turn_of(play: Play, group: Collection[int]) -> None:
+    _expire(play, lambda condition: condition.anchor in group and condition.turns_left == 0)
+
+
+def end_round(play: Play, round_: int) -> None:
+    _expire(play, lambda condition: condition.last_round is not None and condition.last_round <= round_)
 
 
 def move_on(play: Play) -> None:
@@ -97,14 +104,14 @@ def acting(play: Play) -> list[int]:
 def _next_round(play: Play) -> None:
     round_ = play.fight.turn.round
     if round_:
-        _expire(play, lambda condition: condition.last_round is not None and condition.last_round <= round_)
+        end_round(play, round_)
     play.set_turn(round=round_ + 1)
     arriving = [who for who in play.fight.lineup if round_ and play.fight.seats[who].arrives == round_ + 1]
     for who, *others in play.fight.in_groups(arriving):
         step = Step(rule="Reinforcement", text=f"round {round_ + 1}", call_out="arrives")
         play.log(who, "reinforcement" + f", with {len(others)} more" * bool(others), (step,))
     for who in filter(play.fight.has_arrived, play.fight.lineup):
-        _tick(play, who, "round")
+        tick(play, who, "round")
 
 
 def _take_turn(play: Play, group: list[int], was_played: bool | None) -> bool:
@@ -119,7 +126,7 @@ def _take_turn(play: Play, group: list[int], was_played: bool | None) -> bool:
     for who in group:
         if who not in turn.delayed:
             play.set_seat(who, last_round=turn.round)
-            _count_turn(play, who)
+            count_turn(play, who)
             if who in here:
                 _start(play, who, speaks=who == speaker)
         elif who == speaker:
@@ -144,10 +151,10 @@ def _start(play: Play, who: int, speaks: bool) -> None:
     started = play.resolve(who, TurnStart())
     if not _is_skipped(play, who) and (speaks or started.offer or any(step.brief for step in started.receipt)):
         play.log_outcome(who, "turn starts" + play.and_group(who) * speaks, started, "turn")
-    _tick(play, who, "turn")
+    tick(play, who, "turn")
 
 
-def _tick(play: Play, who: int, start_of: str) -> None:
+def tick(play: Play, who: int, start_of: str) -> None:
     if play.game(who).ruleset.ticks_at == start_of:
         for condition in play.conditions(who):
             if condition.tick and not play.is_down(who):
@@ -155,7 +162,7 @@ def _tick(play: Play, who: int, start_of: str) -> None:
                 play.log_outcome(who, str(condition.tick), ticked, "hit", by=condition.name)
 
 
-def _count_turn(play: Play, anchor: int) -> None:
+def count_turn(play: Play, anchor: int) -> None:
     for who, borne in play.fight.borne.items():
         if borne.conditions and any(condition.anchor == anchor for condition in borne.conditions):
             play.bear(

@@ -134,6 +134,17 @@ def _merged(was: Any, edited: Any, now: Any) -> Any:
     return now if edited == was else edited
 
 
+class Tune(Command):
+    """Several edits as one step."""
+
+    edits: Annotated[tuple[Edit, ...], Field(min_length=1)]
+
+    def play(self, play: Play) -> str:
+        for edit in self.edits:
+            edit.play(play)
+        return f"tune {play.names([edit.who for edit in self.edits])}"
+
+
 class Remove(Command):
     targets: tuple[int, ...]
 

@@ -6,7 +6,7 @@ from gritkeeper.domain.commands.encounter import End, Link, RenameFight, Settle,
 from gritkeeper.domain.commands.order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
 from gritkeeper.domain.commands.placing import Place
 from gritkeeper.domain.commands.pools import Act, MakeWhole, SetDials, Strike
-from gritkeeper.domain.commands.roster import Add, Edit, Remove
+from gritkeeper.domain.commands.roster import Add, Edit, Remove, Tune
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.ruleset import Rulesets
 
@@ -14,7 +14,7 @@ _ALL: tuple[type[Command], ...] = (
     *(Strike, Act, SetDials, MakeWhole),
     *(Afflict, ChangeCondition, ClearOne, Clear),
     *(LineUp, SetInitiative, Move, NextTurn, Delay, ActNow),
-    *(Add, Edit, Remove, Place),
+    *(Add, Edit, Tune, Remove, Place),
     *(RenameFight, WriteNotes, Link, Settle, End),
 )
 KINDS = {kind.__name__: kind for kind in _ALL}

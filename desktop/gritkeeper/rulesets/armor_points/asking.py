@@ -21,12 +21,18 @@ def plan(target: PointsTarget, incoming: Incoming) -> Plan:
                 choices={"Half": "half", "None": "none"},
                 shared=True,
             ),
-            Blank(("save", "total"), f"Total (d20{bonus:+})", throw=Throw(1, 20, bonus), thrown_by="target"),
+            Blank(
+                ("save", "total"),
+                f"Total (d20{bonus:+})",
+                throw=Throw(1, 20, bonus),
+                thrown_by="target",
+                pass_or_fail=True,
+            ),
         )
         return Plan("damage", {"saving": str(saving)}, f"{saving} save", blanks=(*blanks, *split), is_area=True)
     if incoming.is_attack:
         thrown = Throw(1, 20, attack.to_hit if attack else 0)
-        roll = Blank(("roll",), f"Attack total (d20{thrown.bonus:+})", throw=thrown, shared=True)
+        roll = Blank(("roll",), f"Attack total (d20{thrown.bonus:+})", throw=thrown, shared=True, pass_or_fail=True)
         return Plan("attack", question=f"roll against AC {target.stats.ac}", blanks=(roll, *split))
     if not split or split[0].idle:
         return Plan()

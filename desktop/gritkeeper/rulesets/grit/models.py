@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from gritkeeper.domain.actions import Damage, Target
 from gritkeeper.domain.hit import DamageType
@@ -69,6 +69,12 @@ class Stats(Value):
 class GritAttack(Attack):
     defence: Annotated[Defence, Ask("Defence", "What a player rolls against it", only_if=_CREATURE)] = "AF"
     tl: Annotated[Whole | None, Ask("TL", "What that roll is made against", only_if=_CREATURE)] = None
+    erodes: Annotated[
+        Literal[False, True],
+        Ask(
+            "On a crit", "Each explosion of its dice (1d6!) erodes Grit", choices=("Nothing", "Erodes"), only_if=_PLAYER
+        ),
+    ] = False
 
 
 class GritProfile(Profile):
@@ -104,6 +110,22 @@ class Band(Value):
     erodes_after: Annotated[tuple[Defence, ...], Ask("DR erodes after", width=3)] = ()
 
 
+class BandOdds(Value):
+    """The game does not publish them."""
+
+    deflect: Annotated[Percent, Ask("Deflect", width=3)] = 25
+    solid: Annotated[Percent, Ask("Solid", width=3)] = 40
+    clean: Annotated[Percent, Ask("Clean", width=3)] = 25
+    punishing: Annotated[Percent, Ask("Punishing", width=3)] = 10
+
+    @field_validator("punishing")
+    @classmethod
+    def _not_all_nothing(cls, punishing: int, info: ValidationInfo) -> int:
+        if not punishing and not any(info.data.values()):
+            raise ValueError("cannot be 0 when the others are")
+        return punishing
+
+
 class House(Value):
     deflect: Annotated[Band, Ask("Deflect", names_parts=True)] = Band.model_construct(damage="none")
     solid: Annotated[Band, Ask("Solid", names_parts=True)] = Band.model_construct(
@@ -113,6 +135,9 @@ class House(Value):
         damage="meets_dr", erodes_after=("AF",)
     )
     punishing: Annotated[Band, Ask("Punishing", names_parts=True)] = Band.model_construct(damage="past_dr")
+    odds: Annotated[
+        BandOdds, Ask("Forecast %", "How often a player's defence lands in each band", names_parts=True)
+    ] = BandOdds.model_construct()
 
 
 class GritDamage(Damage):

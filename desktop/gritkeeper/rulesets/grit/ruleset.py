@@ -1,6 +1,6 @@
 """Grit, as the domain sees it."""
 
-from typing import Any, get_args
+from typing import Any
 
 from gritkeeper.domain.actions import ActionKind, EncounterEnd, Heal, Outcome, SetByHand, Target, Tick, TurnStart
 from gritkeeper.domain.asking import Answer, Incoming, Plan
@@ -9,7 +9,7 @@ from gritkeeper.domain.ruleset import Ruleset
 from gritkeeper.domain.values import Inputs, Value
 from gritkeeper.rulesets.grit import conversion, damage, display, upkeep
 from gritkeeper.rulesets.grit.models import (
-    BandName,
+    AUTO_GRIT_CAP,
     GritAttack,
     GritDamage,
     GritProfile,
@@ -27,6 +27,7 @@ class Grit(Ruleset[House, Stats, Pools]):
     name = "Grit"
     columns = {"guard": "Grit", "armor": "DR", "health": "HITS"}
     column_shares = (43, 31, 35)
+    guesses = "odds"
     setting = "Science fiction"
     profile_model = GritProfile
     pools_model = Pools
@@ -69,7 +70,9 @@ class Grit(Ruleset[House, Stats, Pools]):
 
     def plan(self, target: GritTarget, incoming: Incoming) -> Plan:
         attack, defence = incoming.attack, incoming.inputs.get("defence")
-        if not target.stats.is_player or incoming.inputs.get("outcome"):
+        if not target.stats.is_player:
+            return Plan(explosions="explosions" * (isinstance(attack, GritAttack) and attack.erodes))
+        if incoming.inputs.get("outcome"):
             return Plan()
         if defence:
             roll = str(defence)
@@ -77,8 +80,15 @@ class Grit(Ruleset[House, Stats, Pools]):
             defence, roll = attack.defence, display.roll_against(attack)
         else:
             return Plan()
-        bands = {band.capitalize(): Answer({"defence": defence, "outcome": band}) for band in get_args(BandName)}
-        return Plan(question=f"roll {roll}", answers=bands)
+        bands = {
+            band.capitalize(): Answer({"defence": defence, "outcome": band}, chance=chance)
+            for band, chance in self.house.odds
+        }
+        return Plan(question=f"roll {roll}", answers=bands, guess="the odds of the players' bands")
+
+    def advised(self, stats: Stats) -> dict[str, range]:
+        """It stays a mook, or stays more than one."""
+        return {"Grit": range(2) if stats.base_grit <= 1 else range(2, AUTO_GRIT_CAP + 1)}
 
     def is_down(self, target: GritTarget) -> bool:
         return target.pools.hits == 0
@@ -98,4 +108,4 @@ class Grit(Ruleset[House, Stats, Pools]):
         return {"kind": "player" if side == "party" else "creature"}
 
     def attack_note(self, profile: Profile, attack: GritAttack) -> str:
-        return "" if profile.stats.is_player else display.roll_against(attack)
+        return "crits erode Grit" * attack.erodes if profile.stats.is_player else display.roll_against(attack)

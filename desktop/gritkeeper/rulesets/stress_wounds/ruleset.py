@@ -1,5 +1,6 @@
 """Stress & Wounds, as the domain sees it."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from gritkeeper.domain.actions import (
@@ -16,6 +17,7 @@ from gritkeeper.domain.actions import (
     TurnStart,
 )
 from gritkeeper.domain.asking import Incoming, Plan
+from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Gauge
 from gritkeeper.domain.ruleset import Ruleset
 from gritkeeper.domain.values import Inputs, Value, but
@@ -60,6 +62,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
 
     refit = staticmethod(upkeep.refit)
     dials = staticmethod(upkeep.dials)
+    can_attack = staticmethod(turn.can_attack)
     turn = staticmethod(turn.deeds)
     particulars = staticmethod(display.particulars)
     health_left = staticmethod(display.health_left)
@@ -115,7 +118,15 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         return {"stress": target.pools.stress, "strain": target.pools.strain, "wounds": target.pools.wounds}
 
     def plan(self, target: StressTarget, incoming: Incoming) -> Plan:
-        return asking.plan(self.house, target, incoming)
+        plan = asking.plan(self.house, target, incoming)
+        return plan._replace(guess=f"the size of the pool dice, d{self.house.die}") if plan.blanks else plan
+
+    def heeded(self, condition: Condition) -> Condition:
+        return but(condition, source="", by=condition.by if condition.is_named("Frightened") else None)
+
+    def footing(self, target: StressTarget) -> Hashable:
+        borne = frozenset((each.name, each.tag, each.by) for each in target.conditions)
+        return target.pools.wounds, target.pools.edge, borne
 
     def gauges(self, target: StressTarget) -> tuple[Gauge, ...]:
         return display.gauges(self.house, target)

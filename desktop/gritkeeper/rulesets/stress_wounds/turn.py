@@ -16,6 +16,10 @@ def _left(target: StressTarget, what: str) -> tuple[int, str]:
     return (0, cause) if cause else (getattr(target.pools, f"{what}s"), "spent")
 
 
+def can_attack(target: StressTarget) -> bool:
+    return not (target.pools.down or any(map(target.bears, _TAKEN_BY["action"])))
+
+
 def deeds(target: StressTarget) -> tuple[Deed, ...]:
     if target.pools.down:
         return ()

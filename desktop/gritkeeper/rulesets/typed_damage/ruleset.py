@@ -91,7 +91,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
             return Plan()
         own = incoming.attack.stat if isinstance(incoming.attack, TypedAttack) else 0
         blanks = (
-            Blank(("d20",), "d20", least=1, most=20, throw=Throw(1, 20), shared=True),
+            Blank(("d20",), "d20", least=1, most=20, throw=Throw(1, 20), shared=True, pass_or_fail=True),
             Blank(("stat",), "Own stat", start=own, empty="0", shared=True),
             Blank(("defence",), "Their stat", start=target.stats.defence, empty=str(target.stats.defence)),
             Blank(("modifier",), "Modifiers", empty="0"),
@@ -100,6 +100,9 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
 
     def is_down(self, target: TypedTarget) -> bool:
         return target.pools.hp == 0
+
+    def can_attack(self, target: TypedTarget) -> bool:
+        return not (self.is_down(target) or is_unconscious(target))
 
     def report(self, target: TypedTarget) -> Inputs:
         return {"hp": target.pools.hp, "ablative": list(target.pools.ablative), "unconscious": is_unconscious(target)}

@@ -59,6 +59,8 @@ class Blow:
         plan = self.plan(scene, who)
         known = scene.game(who).ruleset.actions[plan.action].model.model_fields
         marks = {key: value for key, value in self.marks.items() if key in known}
+        if plan.explosions and self.roll and self.roll.explosions:
+            marks.setdefault(plan.explosions, self.roll.explosions)
         return Aim(
             who=who,
             half=self._halves(who),

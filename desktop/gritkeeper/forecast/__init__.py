@@ -1,0 +1,1 @@
+"""How a fight will go: exact odds against one target, and simulations of the whole. The rules are the rulesets' own."""

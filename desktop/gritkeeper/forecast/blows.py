@@ -1,0 +1,123 @@
+"""Every way that one attack can fall on one target, with its chance. It asks the ruleset's plan, as the window does."""
+
+import json
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import replace
+from functools import reduce
+from typing import Any, NamedTuple
+
+from pydantic import JsonValue
+
+from gritkeeper.dice.odds import Amounts, odds, throw_odds
+from gritkeeper.domain.actions import Outcome, Target
+from gritkeeper.domain.asking import Blank, Incoming, Plan
+from gritkeeper.domain.hit import Part
+from gritkeeper.domain.notation import parse
+from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.domain.values import LARGEST, Inputs, Value
+
+AnyTarget = Target[Any, Any]
+_HUGE: Amounts = ((LARGEST, None),)
+
+
+class Blow(NamedTuple):
+    """An action with all its rolls made. It is hashable, so that it can name a column of a table."""
+
+    action: str
+    inputs: str  # as JSON
+    amounts: Amounts
+    inflicts: str = ""
+
+    def value(self, ruleset: AnyRuleset) -> Value:
+        hit = tuple(Part(amount=amount, type=type_) for amount, type_ in self.amounts)
+        return ruleset.actions[self.action].model.model_validate({**json.loads(self.inputs), "hit": hit})
+
+
+class Blows(NamedTuple):
+    chances: dict[Blow, float]
+    guess: str = ""  # that the chances rest on
+    lacks: str = ""  # what the statblocks do not say, so that it is taken to hit
+
+
+class _Way(NamedTuple):
+    chance: float
+    plan: Plan
+    inputs: Inputs
+
+
+class _Unknown(Exception):
+    pass
+
+
+def blows(ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget, is_sure: bool = False) -> Blows:
+    """One that `is_sure` is plain damage, with no roll to hit or defend. Raises Refusal if it has too many dice."""
+    asker, ways, lacks = _Asker(ruleset, target, attack, attacker), [_Way(1, Plan(), {})], ""
+    try:
+        ways = ways if is_sure else list(asker.ways(1, {}))
+    except _Unknown as unknown:
+        lacks = str(unknown)
+    chances: dict[Blow, float] = {}
+    for way in ways:
+        plan = way.plan
+        rolls = odds(parse(attack.formula), bool(plan.explosions))
+        for roll in [rolls[0]._replace(chance=1)] if way.inputs and asker.misses(plan, way.inputs) else rolls:
+            inputs = way.inputs | ({plan.explosions: roll.explosions} if roll.explosions else {})
+            blow = Blow(plan.action, json.dumps(inputs, sort_keys=True), roll.amounts, attack.condition * plan.inflicts)
+            chances[blow] = chances.get(blow, 0) + way.chance * roll.chance
+    return Blows(chances, asker.guess * (not lacks), lacks)
+
+
+class _Asker:
+    def __init__(self, ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget) -> None:
+        self._ruleset, self._target, self._attack, self._attacker = ruleset, target, attack, attacker
+        self._unhurt = replace(target, pools=ruleset.whole(target.stats), conditions=())
+        self.guess = ""
+
+    def ways(self, chance: float, inputs: Inputs) -> Iterator[_Way]:
+        """A choice is the usual one, a roll is every result, and anything else is what the prompt starts with."""
+        plan = self._ruleset.plan(self._target, Incoming(None, inputs, self._attack, self._attacker))
+        self.guess = plan.guess or self.guess
+        if plan.answers:
+            usual = [each._replace(chance=1) for each in plan.answers.values() if each.usual]
+            answers = usual or [each for each in plan.answers.values() if each.chance]
+            for answer in answers:
+                yield from self.ways(
+                    chance * answer.chance / sum(each.chance for each in answers), inputs | answer.inputs
+                )
+            return
+        filled = [(chance, plan.inputs | inputs)]
+        for blank in sorted(plan.blanks, key=lambda blank: blank.throw is not None):
+            filled = [
+                (share * more, given) for share, so_far in filled for more, given in self._fill(plan, blank, so_far)
+            ]
+        yield from (_Way(share, plan, given) for share, given in filled)
+
+    def _fill(self, plan: Plan, blank: Blank, inputs: Inputs) -> list[tuple[float, Inputs]]:
+        if blank.throw is None:
+            if blank.start is None and not (blank.empty or blank.idle):
+                raise _Unknown(blank.label)
+            return [(1, inputs if blank.start is None else _with(inputs, blank, blank.start))]
+        alike: dict[object, tuple[float, Inputs]] = {}
+        for chance, result in throw_odds(blank.throw):
+            given = _with(inputs, blank, result)
+            kind = self._probe(plan, given).landed if blank.pass_or_fail else result
+            alike[kind] = alike.get(kind, (0, given))[0] + chance, given
+        return list(alike.values())
+
+    def misses(self, plan: Plan, inputs: Inputs) -> bool:
+        """Whatever the damage."""
+        outcome = self._probe(plan, inputs)
+        return not outcome.landed and outcome.pools == self._unhurt.pools
+
+    def _probe(self, plan: Plan, inputs: Inputs) -> Outcome[Any]:
+        action = Blow(plan.action, json.dumps(inputs), _HUGE).value(self._ruleset)
+        return self._ruleset.resolve(self._unhurt, action, self._attacker)
+
+
+def _with(inputs: Inputs, blank: Blank, value: JsonValue) -> Inputs:
+    given: dict[str, Any] = deepcopy(inputs)
+    *outer, key = blank.path
+    reduce(lambda inner, step: inner.setdefault(step, {}), outer, given)[key] = value
+    return given

@@ -1,0 +1,44 @@
+"""What a forecast is asked. All of it pickles, for the worker process."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from gritkeeper.domain.commands.order import LineUp
+from gritkeeper.domain.fight import Fight
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.rules import Games, Rules
+from gritkeeper.rulesets import RULESETS
+
+Tactic = Literal["focus", "spread"]
+FIRST_LOOK, MOST_FIGHTS, MOST_ROUNDS = 2_000, 10_000_000, 100
+
+
+@dataclass(frozen=True)
+class Question:
+    fight: Fight
+    rules: Rules
+    party: Tactic = "focus"
+    enemies: Tactic = "spread"
+    seed: int = 0
+    attacks: Mapping[int, int] = field(default_factory=dict)  # which each uses, where it is not the first
+    sure: frozenset[int] = frozenset()  # those whose attacks always hit
+
+    def games(self) -> Games:
+        return Games(self.rules, RULESETS)
+
+    def attack_of(self, who: int) -> Attack | None:
+        attacks, chosen = self.fight.profiles[who].attacks, self.attacks.get(who, 0)
+        return next(iter(attacks[chosen:] or attacks), None)
+
+    @property
+    def alternates(self) -> bool:
+        """Nobody has an initiative yet, so the sides are taken to alternate."""
+        return not self.fight.begun and all(seat.initiative is None for seat in self.fight.seats.values())
+
+    def under_way(self, games: Games) -> Fight:
+        if self.fight.begun:
+            return self.fight
+        LineUp(alternate=self.alternates, begin=True).play(play := Play(self.fight, games))
+        return play.fight

@@ -1,0 +1,166 @@
+"""Many whole fights at once. A combatant is an array of its states, one for each fight that is still going on."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.field import Field
+from gritkeeper.forecast.lone import Passing, Recoil
+from gritkeeper.forecast.question import FIRST_LOOK, MOST_ROUNDS, Question
+from gritkeeper.forecast.table import RECOIL_BITS, STATE_SHIFT, Numbers, dwindling
+from gritkeeper.forecast.tallying import Fate, Outlook, Sums
+
+_STATES_AT_ONCE = 200_000  # fights times combatants: more would no longer fit the processor's cache
+# Nobody can hurt anybody if nobody has in this many rounds, over all the fights that are left.
+_LOOK_EVERY, _QUIET_ROUNDS = 5, 5_000
+_NEEDS_CONDITIONS = ("turn ends", "round ends", "round starts")
+
+
+def simulate(question: Question, fights: int) -> Iterator[Outlook | None]:
+    """Yields the outlook so far after each batch of fights, and None in between, so that it can be stopped."""
+    sides = {profile.side == "enemy" for profile in question.fight.profiles.values()}
+    if len(sides) < 2:
+        raise Refusal("A forecast needs somebody on each side.")
+    ready, dice = Field(question), np.random.default_rng(question.seed)
+    outlook = Outlook(ready.fight.turn.round, {who: _fate(ready, who) for who in ready.fight.lineup})
+    batch = FIRST_LOOK
+    while outlook.fights < fights and not (outlook.fights and outlook.cannot_end):
+        yield from _Batch(ready, dice, min(batch, fights - outlook.fights), outlook).run()
+        outlook.guesses, outlook.remarks = list(ready.guesses), list(ready.remarks)
+        yield deepcopy(outlook)
+        batch = max(FIRST_LOOK, min(4 * batch, _STATES_AT_ONCE // len(ready.tables)))
+
+
+def _fate(ready: Field, who: int) -> Fate:
+    full = {label: gauge.full for label, gauge in dwindling(ready.tables[who].gauges(ready.start(who))).items()}
+    return Fate(ready.name(who), ready.fight.profiles[who].side, full, 0, {label: Sums() for label in full})
+
+
+class _Batch:
+    def __init__(self, ready: Field, dice: np.random.Generator, count: int, outlook: Outlook) -> None:
+        self._field, self._dice, self._outlook, self._tables = ready, dice, outlook, ready.tables
+        self._states = {who: np.full(count, ready.start(who)) for who in ready.tables}
+        self._up = {who: ~self._tables[who].down[states] for who, states in self._states.items()}
+        self._going = np.ones(count, bool)
+        self._is_enemy = {who: who in ready.enemies for who in ready.tables}
+        self._standing = [np.sum([self._up[who] for who in side], 0, np.int16) for side in (ready.party, ready.enemies)]
+        self._settle()
+        outlook.fights += count
+
+    def run(self) -> Iterator[None]:
+        last_arrival = max(seat.arrives for seat in self._field.fight.seats.values())
+        harms, quiet = np.zeros(len(self._going), np.intp), 0
+        for played, (round_, moments) in enumerate(islice(self._field.rounds(), MOST_ROUNDS), 1):
+            for who, passing in moments:
+                if passing:
+                    self._pass(who, passing)
+                else:
+                    self._attack(who, round_)
+                    yield None
+            harms = harms[self._going]
+            self._retire(round_)
+            if not len(self._going):
+                return
+            if not played % _LOOK_EVERY:
+                before, harms = harms, self._harms()
+                quiet = (quiet + _LOOK_EVERY * len(harms)) * (
+                    round_ > last_arrival + _LOOK_EVERY and np.array_equal(before, harms)
+                )
+                if quiet >= min(_QUIET_ROUNDS, 10 * _LOOK_EVERY * len(harms)):
+                    self._outlook.stuck += len(harms)
+                    break
+            self._shrink_tables()
+        self._record(self._going)
+
+    def _harms(self) -> Numbers:
+        mixed = np.zeros(len(self._going), np.intp)
+        for who, states in self._states.items():
+            mixed = mixed * 31 + self._tables[who].harm(states)
+        return mixed
+
+    def _settle(self) -> None:
+        self._going &= (self._standing[0] > 0) & (self._standing[1] > 0)
+
+    def _put(self, who: int, at: Numbers, cells: Numbers) -> None:
+        self._states[who][at] = states = cells >> STATE_SHIFT
+        if len(fallen := at[self._tables[who].down.take(states)]):
+            fallen = fallen[self._up[who][fallen]]
+            self._up[who][fallen] = False
+            (standing := self._standing[self._is_enemy[who]])[fallen] -= 1
+            self._going[fallen[standing[fallen] == 0]] = False
+
+    def _pass(self, who: int, passing: Passing) -> None:
+        table = self._tables[who]
+        if table.has_conditions or passing.what not in _NEEDS_CONDITIONS:
+            at = np.flatnonzero(self._going & self._up[who])
+            self._put(who, at, table.after(self._states[who][at], passing))
+
+    def _attack(self, who: int, round_: int) -> None:
+        ready, table = self._field, self._tables[who]
+        foes = [
+            each for each in (ready.party if self._is_enemy[who] else ready.enemies) if ready.has_arrived(each, round_)
+        ]
+        able = self._going & table.able.take(self._states[who])
+        for target, at in self._aims(who, foes, able):
+            self._strike(who, target, at)
+            self._put(who, at, table.after(self._states[who][at], Passing("has attacked")))
+
+    def _aims(self, who: int, foes: list[int], able: NDArray[np.bool_]) -> list[tuple[int, Numbers]]:
+        """Each foe that is attacked, and in which fights."""
+        question, aims = self._field.question, []
+        to_pass = np.zeros(len(able), np.int16)  # how many of those standing come before its target
+        if (question.enemies if self._is_enemy[who] else question.party) == "spread" and len(foes) > 1:
+            standing = np.sum([self._up[foe] for foe in foes], 0, np.int16)
+            to_pass = (self._dice.random(len(able)) * standing).astype(np.int16)
+        for foe in foes:
+            if len(at := np.flatnonzero(able & self._up[foe] & (to_pass == 0))):
+                aims.append((foe, at))
+            to_pass -= self._up[foe]
+        return aims
+
+    def _strike(self, who: int, target: int, at: Numbers) -> None:
+        ours, theirs, states = self._tables[who], self._tables[target], self._states[target][at]
+        if len(ours.examples) == len(theirs.examples) == 1:
+            columns = self._field.odds(who, 0, target, 0).draw(self._dice, len(at))
+        else:
+            columns, kinds = np.empty(len(at), np.intp), len(theirs.examples)
+            pairs = ours.footing[self._states[who][at]] * kinds + theirs.footing[states]
+            order = pairs.argsort(kind="stable")
+            for alike in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1):
+                footing, their_footing = divmod(int(pairs[alike[0]]), kinds)
+                columns[alike] = self._field.odds(who, footing, target, their_footing).draw(self._dice, len(alike))
+        self._put(target, at, cells := theirs.cells(states, columns))
+        for number, names in list(enumerate(theirs.recoils))[1:]:
+            hit_back = at[(cells & RECOIL_BITS) >> 1 == number]
+            for name in names:
+                self._put(who, hit_back, ours.after(self._states[who][hit_back], Recoil(name, target)))
+
+    def _retire(self, round_: int) -> None:
+        over, going = ~self._going, np.flatnonzero(self._going)
+        if len(going) == len(over):
+            return
+        lost = int((over & (self._standing[0] == 0)).sum())
+        self._outlook.lost_in[round_] += lost
+        self._outlook.won_in[round_] += len(over) - len(going) - lost
+        self._record(over)
+        self._states = {who: states[going] for who, states in self._states.items()}
+        self._up = {who: up[going] for who, up in self._up.items()}
+        self._standing, self._going = [side[going] for side in self._standing], self._going[going]
+
+    def _record(self, fights: NDArray[np.bool_]) -> None:
+        at = np.flatnonzero(fights)
+        for who, fate in self._outlook.fates.items():
+            table, counts = self._tables[who], np.bincount(self._states[who][at])
+            counts = counts[states := np.flatnonzero(counts)]
+            fate.downs += int(counts @ table.down[states])
+            for sums, values in zip(fate.left.values(), table.readings(states, list(fate.left)).T, strict=True):
+                sums.add(len(at), float(counts @ values), float(counts @ values**2))
+
+    def _shrink_tables(self) -> None:
+        for table in {table for table in self._tables.values() if table.is_overgrown}:
+            alike = [who for who, its in self._tables.items() if its is table]
+            self._states.update(zip(alike, table.shrink([self._states[who] for who in alike]), strict=True))

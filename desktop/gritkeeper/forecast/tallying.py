@@ -1,0 +1,97 @@
+"""What many simulated fights add up to, with 95% intervals."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import NamedTuple
+
+_Z = 1.959964
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of_share(cls, count: int, among: int) -> "Estimate":
+        """Wilson's interval, which holds near 0 and 1 too."""
+        share, spread = count / among, _Z**2 / among
+        middle, half = share + spread / 2, _Z * sqrt(share * (1 - share) / among + spread / (4 * among))
+        return cls(
+            share,
+            max(0.0, min(share, (middle - half) / (1 + spread))),
+            min(1.0, max(share, (middle + half) / (1 + spread))),
+        )
+
+
+@dataclass
+class Sums:
+    count: int = 0
+    total: float = 0
+    squares: float = 0
+
+    def add(self, count: int, total: float, squares: float) -> None:
+        self.count, self.total, self.squares = self.count + count, self.total + total, self.squares + squares
+
+    @property
+    def mean(self) -> Estimate:
+        mean = self.total / max(1, self.count)
+        half = _Z * sqrt(max(0.0, self.squares - mean * self.total) / max(1, self.count - 1) / max(1, self.count))
+        return Estimate(mean, mean - half, mean + half)
+
+
+@dataclass
+class Fate:
+    """One combatant's."""
+
+    name: str
+    side: str
+    full: dict[str, int]
+    downs: int = 0
+    left: dict[str, Sums] = field(default_factory=dict)
+
+
+@dataclass
+class Outlook:
+    """Rounds are numbered as at the table, so those of a running fight go on from the present one."""
+
+    first_round: int
+    fates: dict[int, Fate]
+    fights: int = 0
+    won_in: Counter[int] = field(default_factory=Counter)
+    lost_in: Counter[int] = field(default_factory=Counter)
+    stuck: int = 0  # fights in which nobody could hurt anybody any more
+    guesses: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def share(self, count: int) -> Estimate:
+        return Estimate.of_share(count, self.fights)
+
+    @property
+    def wins(self) -> Estimate:
+        return self.share(self.won_in.total())
+
+    @property
+    def ended_in(self) -> Counter[int]:
+        return self.won_in + self.lost_in
+
+    @property
+    def unfinished(self) -> int:
+        return self.fights - self.ended_in.total()
+
+    @property
+    def cannot_end(self) -> bool:
+        return self.stuck == self.fights
+
+    @property
+    def rounds(self) -> Estimate:
+        """The mean, of those that ended."""
+        ended = self.ended_in.items()
+        return Sums(self.ended_in.total(), sum(n * at for at, n in ended), sum(n * at * at for at, n in ended)).mean
+
+    @property
+    def usual_round(self) -> int:
+        """The median."""
+        ended, passed = self.ended_in, 0
+        return next((at for at in sorted(ended) if (passed := passed + ended[at]) * 2 >= ended.total()), 0)
