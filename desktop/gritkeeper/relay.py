@@ -6,6 +6,22 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 
+def serve(pipe: Connection) -> None:
+    """Does one job after another. Each has a number, which goes back with all that it yields, and last with None.
+
+    A job that yields None is only letting itself be stopped, which any new message does.
+    """
+    with pipe, suppress(EOFError, OSError):
+        while True:
+            number, job, argument = pipe.recv()
+            for item in job(argument) if job else ():
+                if pipe.poll():
+                    break
+                if item is not None:
+                    pipe.send((number, item))
+            pipe.send((number, None))
+
+
 def relay(pipe: Connection, job: Callable[[Any], Iterator[object]], argument: object) -> None:
     """Sends all that the job yields, and then None."""
     with pipe, suppress(BrokenPipeError):  # nobody is waiting any more

@@ -4,6 +4,8 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
 
+_MOST_FIGHTS = 10_000_000
+
 
 def _parser(name: str, description: str, statuses: str) -> ArgumentParser:
     return ArgumentParser(
@@ -39,6 +41,32 @@ def _check(arguments: list[str]) -> int:
     from gritkeeper.cli.check import check
 
     return check(options.file)
+
+
+def _forecast(arguments: list[str]) -> int:
+    parser = _parser(
+        "forecast",
+        "Forecast a written fight from where its steps end: the whole of it, or the party against one target.",
+        "0; 2 if the file is not a valid scenario, or cannot be forecast.",
+    )
+    parser.add_argument("file", type=Path, metavar="SCENARIO", help="a scenario, in JSON")
+    parser.add_argument("--target", metavar="NAME", help="give the exact odds against this combatant")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--fights", type=int, default=10_000, metavar="N", help="to simulate (default: %(default)s)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the dice (default: %(default)s)")
+    for side, usual in (("party", "focus"), ("enemies", "spread")):
+        parser.add_argument(
+            f"--{side}", choices=("focus", "spread"), default=usual, help="tactic (default: %(default)s)"
+        )
+    options = parser.parse_args(arguments)
+    if not 1 <= options.fights <= _MOST_FIGHTS or options.seed < 0:
+        parser.error(
+            "--seed cannot be negative" if options.seed < 0 else f"--fights must be from 1 to {_MOST_FIGHTS:,}"
+        )
+    from gritkeeper.cli.forecast import forecast
+
+    tactics = options.party, options.enemies
+    return forecast(options.file, options.target, options.json, options.fights, options.seed, tactics)
 
 
 def _import(arguments: list[str]) -> int:
@@ -121,4 +149,5 @@ COMMANDS: dict[str, Callable[[list[str]], int]] = {
     "export": _export,
     "print": _print,
     "check": _check,
+    "forecast": _forecast,
 }

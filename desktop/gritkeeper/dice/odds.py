@@ -5,7 +5,7 @@ from itertools import product
 from math import ceil, log, prod
 from typing import NamedTuple
 
-from icepool import Die, d
+from icepool import Die, d  # type: ignore[import-untyped]
 
 from gritkeeper.domain.asking import Throw
 from gritkeeper.domain.notation import Dice, Formula, Sum
@@ -27,8 +27,7 @@ class Rolled(NamedTuple):
 @lru_cache(64)
 def odds(formula: Formula, with_explosions: bool = False) -> tuple[Rolled, ...]:
     """Raises Refusal, at once, for dice with too many results."""
-    widths = [_width(part) for part in formula]
-    if max(widths) > _WIDEST_PART or prod(widths) > MOST_RESULTS:
+    if max(map(_width, formula)) > _WIDEST_PART or results_of(formula) > MOST_RESULTS:
         raise Refusal("its dice have too many results")
     found: dict[tuple[Amounts, int], float] = {}
     for outcomes in product(*(_of_part(part, with_explosions) for part in formula)):
@@ -38,6 +37,11 @@ def odds(formula: Formula, with_explosions: bool = False) -> tuple[Rolled, ...]:
         key = tuple((amount, type_) for type_, amount in amounts.items()), sum(each[2] for each in outcomes)
         found[key] = found.get(key, 0) + prod(each[0] for each in outcomes)
     return tuple(Rolled(chance, *key) for key, chance in found.items())
+
+
+def results_of(formula: Formula) -> int:
+    """About how many there are."""
+    return prod(map(_width, formula))
 
 
 @lru_cache(256)

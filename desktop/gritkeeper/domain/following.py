@@ -41,6 +41,16 @@ def afresh(fight: Fight, games: Games) -> Fight:
     return play.fight
 
 
+def restarted(prepared: Fight, now: Fight, games: Games) -> Fight:
+    """Those who are in it now, with their present stats and order, hurt only as they were before it began."""
+    play = Play(afresh(now, games), games)
+    for who in now.lineup:
+        ruleset, profile = play.game(who).ruleset, now.profiles[who]
+        then = prepared.target(who) if who in prepared.profiles else left_so(ruleset, profile, None, who)
+        play.leave_as(fitted(ruleset, then, profile.stats))
+    return play.fight
+
+
 def _follow(play: Play, who: int, statblock: Statblock) -> None:
     fight, ruleset = play.fight, play.game(who).ruleset
     origin, old, target = fight.origins[who], fight.profiles[who], fight.target(who)

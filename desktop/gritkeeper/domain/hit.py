@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from pydantic import AfterValidator, Field
 
-from gritkeeper.domain.values import Label, Value
+from gritkeeper.domain.values import Label, Value, but
 
 MOST_TYPES = 200
 TYPE_WORD = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"
@@ -62,12 +62,12 @@ def lessened(hit: Hit, points: int) -> Hit:
         taken = min(points, part.amount)
         points -= taken
         if part.amount > taken:
-            left.append(Part(amount=part.amount - taken, type=part.type))
+            left.append(but(part, amount=part.amount - taken) if taken else part)
     return tuple(left)
 
 
 def total(hit: Hit) -> int:
-    return sum(part.amount for part in hit)
+    return hit[0].amount if len(hit) == 1 else sum(part.amount for part in hit)
 
 
 def in_words(hit: Hit) -> str:

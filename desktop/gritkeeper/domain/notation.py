@@ -42,6 +42,10 @@ class Dice:
     explode: bool = False  # a die that shows its top face is rolled again, and added
     keep: int = 0  # the highest so many; the lowest, if negative; all, if 0
 
+    def __str__(self) -> str:
+        kept = f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" * bool(self.keep)
+        return f"{self.count}d{self.sides}{'!' * self.explode}{kept}"
+
 
 @dataclass(frozen=True)
 class Term:
@@ -139,6 +143,24 @@ def average(part: Sum) -> int:
         for term in part.terms
     )
     return min(LARGEST, max(0, sum(doubled) // 2))
+
+
+def bonus_of(text: str) -> int:
+    """What its first part adds to its dice."""
+    return sum(term.sign * term.value for term in parse(text)[0].terms if isinstance(term.value, int))
+
+
+def with_bonus(text: str, bonus: int) -> str:
+    first, *others = parse(text)
+    dice = [term for term in first.terms if isinstance(term.value, Dice)]
+    flat = [Term(1 if bonus >= 0 or not dice else -1, abs(bonus) if dice else max(0, bonus))] * bool(bonus or not dice)
+    terms = [*flat, *dice] if dice and dice[0].sign < 0 else [*dice, *flat]
+    return " + ".join(_written(part) for part in (Sum(tuple(terms), first.type), *others))
+
+
+def _written(part: Sum) -> str:
+    text = "".join(f"{'+' if term.sign > 0 else '-'}{term.value}" for term in part.terms).removeprefix("+")
+    return f"{text} {part.type}" if part.type else text
 
 
 def without_types(text: str) -> str:

@@ -1,5 +1,6 @@
 """The reason for every point: what a ruleset reports, and what the log keeps."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from gritkeeper.domain.values import Layer, Value
@@ -7,7 +8,9 @@ from gritkeeper.domain.values import Layer, Value
 BREAKTHROUGH = "breakthrough"
 
 
-class Step(Value):
+# No model, since a hit makes several and validating them was most of its cost. Those read from a file still are.
+@dataclass(slots=True, unsafe_hash=True)
+class Step:
     """What one rule did. A hit's steps share out its points, so they add up to the hit.
 
     A rule that adds to the hit has negative points.

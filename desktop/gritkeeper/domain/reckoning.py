@@ -1,5 +1,7 @@
 """Sums that every game does, each with its lines of the receipt."""
 
+from dataclasses import replace
+
 from gritkeeper.domain.hit import Hit, halved, in_words, total
 from gritkeeper.domain.receipt import Receipt, Step
 from gritkeeper.domain.values import Layer
@@ -43,7 +45,7 @@ def lose(label: str, before: int, arriving: int, at_zero: str = "down") -> tuple
 def restore(label: str, before: int, amount: int, most: int, layer: Layer = "health") -> tuple[int, Receipt]:
     after = min(most, before + amount)
     step = moved(label, layer, before, after, after - before)
-    step = step.model_copy(update={"brief": f"{label} {step.text}"})
+    step = replace(step, brief=f"{label} {step.text}")
     if spare := before + amount - after:
         return after, (step, Step(rule="Spare", points=spare, text=f"past the maximum of {most}"))
     return after, (step,)

@@ -23,7 +23,13 @@ ValueT = TypeVar("ValueT", bound=Value)
 
 
 def but(value: ValueT, **changed: object) -> ValueT:
-    return value.model_copy(update=changed)
+    """As `model_copy`, in a fifth of its time: a forecast makes several for each of its many hits."""
+    copy, put = object.__new__(type(value)), object.__setattr__
+    put(copy, "__dict__", value.__dict__ | changed)
+    put(copy, "__pydantic_fields_set__", value.__pydantic_fields_set__ | changed.keys())
+    put(copy, "__pydantic_extra__", value.__pydantic_extra__)
+    put(copy, "__pydantic_private__", None)
+    return copy
 
 
 class Refusal(Exception):
@@ -73,6 +79,7 @@ class Ask:
     dice: str = ""  # the app offers to roll these for it
     in_tray: bool = False  # a mark that the GM sets before a hit
     counts_explosions: bool = False
+    tuned: bool = True  # a stat with a layer is one for tuning to turn, unless it bears on no forecast
 
 
 def bare(annotation: Any) -> Any:

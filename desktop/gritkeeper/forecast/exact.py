@@ -1,42 +1,22 @@
 """The party against one target, which does not strike back: a distribution over its states, carried round by round."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.gauge import Pips
+from gritkeeper.forecast.cautions import futile, listed, unarmed
 from gritkeeper.forecast.field import Field
 from gritkeeper.forecast.lone import Passing
 from gritkeeper.forecast.question import MOST_ROUNDS, Question
 from gritkeeper.forecast.table import BROKE, STATE_SHIFT, Numbers, OverBudget
+from gritkeeper.forecast.tallying import Duel
 
 BUDGET, FIGHTS_INSTEAD = 40_000, 20_000
 _MOST_PAIRS = 4_000_000  # of a state and a roll, in one attack
 _NEGLIGIBLE, _QUIET_ROUNDS = 1e-12, 5
-
-
-@dataclass
-class Duel:
-    """Each list has a figure for each round, from the present one."""
-
-    target: str
-    first_round: int
-    fights: int | None  # how many were simulated; None if it is exact
-    down_in_round: list[float] = field(default_factory=list)
-    breakthrough_in_round: list[float] | None = None  # None if it has no meter to break
-    left_after_round: dict[str, list[float]] = field(default_factory=dict)  # the mean of each gauge
-    full: dict[str, int] = field(default_factory=dict)
-    layers: dict[str, str] = field(default_factory=dict)
-    cannot_end: bool = False
-    guesses: list[str] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-
-    @property
-    def still_standing(self) -> float:
-        return max(0.0, 1 - sum(self.down_in_round))
 
 
 def duel(question: Question, target: int, budget: int = BUDGET) -> Iterator[Duel | None]:
@@ -93,9 +73,17 @@ class _Siege:
             if self._dice and table.is_overgrown:
                 self._shrink()
             yield None
+        table.budget = None
         found.breakthrough_in_round = breakthroughs if any(isinstance(each, Pips) for each in gauges) else None
-        found.guesses, found.remarks = list(ready.guesses), list(ready.remarks)
+        found.guesses, found.remarks = list(ready.guesses), [*self._left_out(), *ready.remarks]
         yield found
+
+    def _left_out(self) -> Iterator[str]:
+        ready = self._field
+        yield from unarmed(ready, list(self._attackers))
+        if allies := [who for who in ready.party if who not in (*self._attackers, self._target)]:
+            yield f"Allies are left out: {listed(ready, allies)}."
+        yield from futile(ready, list(self._attackers), [self._target])
 
     def _shrink(self) -> None:
         alike = [who for who in self._attackers if self._field.tables[who] is self._table]
@@ -136,7 +124,7 @@ class _Siege:
             cells.append(table.cells(self._states[at], columns))
             chances.append(shares)
         if origins:
-            self._take(*map(np.concatenate, (origins, cells, chances)))
+            self._take(np.concatenate(origins), np.concatenate(cells), np.concatenate(chances))
 
     def _take(self, origins: Numbers, cells: Numbers, chances: NDArray[np.float64]) -> None:
         """Those who were standing have moved on to these cells. Those who were down stay as they fell."""
@@ -149,7 +137,7 @@ class _Siege:
         )
         self._chances = np.concatenate([chances, self._chances[down]])
         if not self._dice:
-            sums = np.bincount(keys, self._chances)
+            sums = np.bincount(keys, self._chances).astype(float)
             keys = np.flatnonzero(sums)
             self._chances = sums[keys]
         self._states, self._broke = keys >> 1, keys & 1

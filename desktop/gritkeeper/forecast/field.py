@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from gritkeeper.domain import turns
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.blows import blows
+from gritkeeper.forecast.blows import Blow, blows
 from gritkeeper.forecast.lone import ITSELF, Lone, Passing, Struck
 from gritkeeper.forecast.question import Question
 from gritkeeper.forecast.table import Numbers, Table, dwindling
 
 # For all the tables together: about 130 MB of cells, and 200 MB of states.
 _MOST_CELLS, _MOST_STATES = 32_000_000, 200_000
+_SLOTS = 1024
 
 Moment = tuple[int, Passing | None]  # whom it happens to; with None, they attack
 
@@ -24,10 +25,25 @@ Moment = tuple[int, Passing | None]  # whom it happens to; with None, they attac
 class Odds(NamedTuple):
     columns: Numbers  # of the target's table
     chances: NDArray[np.float64]
-    below: NDArray[np.float64]  # the running total, to draw by
+    below: NDArray[np.float64]  # the running total of the chances, in slots
+    slots: Numbers  # the column that each slot falls wholly within, or -1
+    best: Numbers  # the columns of the highest damage
+
+    @classmethod
+    def of(cls, columns: list[int], blows: dict[Blow, float]) -> "Odds":
+        chances, totals = np.array(list(blows.values())), np.array([sum(n for n, _ in blow.amounts) for blow in blows])
+        below = chances.cumsum()[:-1] * _SLOTS
+        edges = below.searchsorted(np.arange(_SLOTS + 1), "right")
+        slots = np.where(edges[:-1] == edges[1:], np.take(columns, edges[:-1]), -1)
+        return cls(np.array(columns, np.intp), chances, below, slots, np.compress(totals == totals.max(), columns))
 
     def draw(self, dice: np.random.Generator, count: int) -> Numbers:
-        return self.columns.take(self.below.searchsorted(dice.random(count), "right"))
+        """A search for each would be a third of a simulation's time, so only those near an edge have one."""
+        thrown = dice.random(count) * _SLOTS
+        drawn = self.slots.take(thrown.astype(np.intp))
+        unsure = np.flatnonzero(drawn < 0)
+        drawn[unsure] = self.columns.take(self.below.searchsorted(thrown[unsure], "right"))
+        return drawn
 
 
 class Field:
@@ -88,8 +104,7 @@ class Field:
         # Attackers share columns, but in a game whose dice depend on the state, which may also turn on who it is.
         by = None if ruleset.footing(pair[0]) is None else attacker
         columns = [theirs.column(Struck(blow, by)) for blow in found.chances]
-        chances = np.array(list(found.chances.values()))
-        return self._odds.setdefault(key, Odds(np.array(columns, np.intp), chances, chances.cumsum()[:-1]))
+        return self._odds.setdefault(key, Odds.of(columns, found.chances))
 
     def rounds(self) -> Iterator[tuple[int, list[Moment]]]:
         """From the present moment on, without end. Whoever is active has their attack still to make."""

@@ -12,7 +12,7 @@ from gritkeeper.domain.rules import Games, Rules
 from gritkeeper.rulesets import RULESETS
 
 Tactic = Literal["focus", "spread"]
-FIRST_LOOK, MOST_FIGHTS, MOST_ROUNDS = 2_000, 10_000_000, 100
+FIRST_LOOK, MOST_ROUNDS = 2_000, 100
 
 
 @dataclass(frozen=True)

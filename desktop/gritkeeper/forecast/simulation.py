@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.cautions import futile, unarmed
 from gritkeeper.forecast.field import Field
 from gritkeeper.forecast.lone import Passing, Recoil
 from gritkeeper.forecast.question import FIRST_LOOK, MOST_ROUNDS, Question
@@ -27,17 +28,27 @@ def simulate(question: Question, fights: int) -> Iterator[Outlook | None]:
         raise Refusal("A forecast needs somebody on each side.")
     ready, dice = Field(question), np.random.default_rng(question.seed)
     outlook = Outlook(ready.fight.turn.round, {who: _fate(ready, who) for who in ready.fight.lineup})
+    cautions = [*unarmed(ready, ready.fight.lineup), *futile(ready, ready.party, ready.enemies)]
+    cautions += futile(ready, ready.enemies, ready.party)
     batch = FIRST_LOOK
     while outlook.fights < fights and not (outlook.fights and outlook.cannot_end):
         yield from _Batch(ready, dice, min(batch, fights - outlook.fights), outlook).run()
-        outlook.guesses, outlook.remarks = list(ready.guesses), list(ready.remarks)
+        outlook.guesses, outlook.remarks = list(ready.guesses), [*cautions, *ready.remarks]
         yield deepcopy(outlook)
         batch = max(FIRST_LOOK, min(4 * batch, _STATES_AT_ONCE // len(ready.tables)))
 
 
 def _fate(ready: Field, who: int) -> Fate:
-    full = {label: gauge.full for label, gauge in dwindling(ready.tables[who].gauges(ready.start(who))).items()}
-    return Fate(ready.name(who), ready.fight.profiles[who].side, full, 0, {label: Sums() for label in full})
+    start = ready.start(who)
+    full = {label: gauge.full for label, gauge in dwindling(ready.tables[who].gauges(start)).items()}
+    return Fate(
+        ready.name(who),
+        ready.fight.profiles[who].side,
+        full,
+        bool(ready.tables[who].down[start]),
+        0,
+        {label: Sums() for label in full},
+    )
 
 
 class _Batch:
@@ -47,7 +58,7 @@ class _Batch:
         self._up = {who: ~self._tables[who].down[states] for who, states in self._states.items()}
         self._going = np.ones(count, bool)
         self._is_enemy = {who: who in ready.enemies for who in ready.tables}
-        self._standing = [np.sum([self._up[who] for who in side], 0, np.int16) for side in (ready.party, ready.enemies)]
+        self._standing = [self._count(side) for side in (ready.party, ready.enemies)]
         self._settle()
         outlook.fights += count
 
@@ -82,6 +93,9 @@ class _Batch:
             mixed = mixed * 31 + self._tables[who].harm(states)
         return mixed
 
+    def _count(self, several: list[int]) -> NDArray[np.int16]:
+        return np.asarray(np.sum([self._up[who] for who in several], 0, np.int16))
+
     def _settle(self) -> None:
         self._going &= (self._standing[0] > 0) & (self._standing[1] > 0)
 
@@ -95,7 +109,7 @@ class _Batch:
 
     def _pass(self, who: int, passing: Passing) -> None:
         table = self._tables[who]
-        if table.has_conditions or passing.what not in _NEEDS_CONDITIONS:
+        if (table.has_conditions or passing.what not in _NEEDS_CONDITIONS) and not table.is_idle(passing):
             at = np.flatnonzero(self._going & self._up[who])
             self._put(who, at, table.after(self._states[who][at], passing))
 
@@ -107,15 +121,17 @@ class _Batch:
         able = self._going & table.able.take(self._states[who])
         for target, at in self._aims(who, foes, able):
             self._strike(who, target, at)
-            self._put(who, at, table.after(self._states[who][at], Passing("has attacked")))
+            if not table.is_idle(attacked := Passing("has attacked")):
+                self._put(who, at, table.after(self._states[who][at], attacked))
 
     def _aims(self, who: int, foes: list[int], able: NDArray[np.bool_]) -> list[tuple[int, Numbers]]:
         """Each foe that is attacked, and in which fights."""
         question, aims = self._field.question, []
         to_pass = np.zeros(len(able), np.int16)  # how many of those standing come before its target
         if (question.enemies if self._is_enemy[who] else question.party) == "spread" and len(foes) > 1:
-            standing = np.sum([self._up[foe] for foe in foes], 0, np.int16)
-            to_pass = (self._dice.random(len(able)) * standing).astype(np.int16)
+            are_all_here = len(foes) == len(self._field.party if self._is_enemy[who] else self._field.enemies)
+            standing = self._standing[not self._is_enemy[who]] if are_all_here else self._count(foes)
+            to_pass = (self._dice.random(len(able), np.float32) * standing).astype(np.int16)
         for foe in foes:
             if len(at := np.flatnonzero(able & self._up[foe] & (to_pass == 0))):
                 aims.append((foe, at))

@@ -38,7 +38,8 @@ class Table:
     def _clear(self) -> None:
         self.states: list[State] = []
         self.has_conditions = False
-        self._numbers: dict[State, int] = {}
+        self._numbers: dict[Hashable, int] = {}
+        self._idle: dict[Move, int] = {}  # for how many states each move is known to change nothing; -1 if it does
         self._cells = np.full((0, 0), -1, np.int32)
         self._gauges: dict[int, tuple[Gauge, ...]] = {}
         self.down, self.able, self.footing = np.zeros(0, bool), np.zeros(0, bool), np.zeros(0, np.intp)
@@ -49,7 +50,9 @@ class Table:
         return number
 
     def _number(self, state: State) -> int:
-        if (number := self._numbers.setdefault(state, len(self.states))) == len(self.states):
+        if (number := self._numbers.setdefault((*vars(state[0]).values(), state[1]), len(self.states))) == len(
+            self.states
+        ):
             self.states.append(state)
         return number
 
@@ -84,6 +87,13 @@ class Table:
     def after(self, states: Numbers, move: Move) -> Numbers:
         return self.cells(states, self.column(move))
 
+    def is_idle(self, move: Move) -> bool:
+        """It changes none of the states that there are, so no fight need be put through it."""
+        if 0 <= (known := self._idle.get(move, 0)) < len(self.states):
+            fresh = np.arange(known, len(self.states))
+            self._idle[move] = len(self.states) if np.array_equal(self.after(fresh, move) >> STATE_SHIFT, fresh) else -1
+        return self._idle[move] >= 0
+
     def _make_room(self, height: int, width: int) -> bool:
         """False if it is past its cap. It then remembers nothing until it has been shrunk."""
         old = self._cells
@@ -106,7 +116,7 @@ class Table:
         cells, states, movers = [], self.states, self._movers
         for place in distinct.tolist():
             state, column = divmod(place, width)
-            if isinstance(mover := movers[column], tuple):
+            if isinstance(mover := movers[column], Move):
                 mover = movers[column] = self.lone.mover(mover)
             after, broke, recoils = mover(states[state])
             if recoils and recoils not in self.recoils:

@@ -1,4 +1,4 @@
-"""What many simulated fights add up to, with 95% intervals."""
+"""What a forecast answers. Intervals are of 95%. None of it needs numpy, so the window can take it as it is."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -48,6 +48,7 @@ class Fate:
     name: str
     side: str
     full: dict[str, int]
+    is_down_already: bool
     downs: int = 0
     left: dict[str, Sums] = field(default_factory=dict)
 
@@ -95,3 +96,24 @@ class Outlook:
         """The median."""
         ended, passed = self.ended_in, 0
         return next((at for at in sorted(ended) if (passed := passed + ended[at]) * 2 >= ended.total()), 0)
+
+
+@dataclass
+class Duel:
+    """Each list has a figure for each round, from the present one."""
+
+    target: str
+    first_round: int
+    fights: int | None  # how many were simulated; None if it is exact
+    down_in_round: list[float] = field(default_factory=list)
+    breakthrough_in_round: list[float] | None = None  # None if it has no meter to break
+    left_after_round: dict[str, list[float]] = field(default_factory=dict)  # the mean of each gauge
+    full: dict[str, int] = field(default_factory=dict)
+    layers: dict[str, str] = field(default_factory=dict)
+    cannot_end: bool = False
+    guesses: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def still_standing(self) -> float:
+        return max(0.0, 1 - sum(self.down_in_round))

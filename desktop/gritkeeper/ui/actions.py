@@ -13,6 +13,7 @@ from gritkeeper.ui.widgets import literal, tooltip
 
 if TYPE_CHECKING:
     from gritkeeper.ui.desk import Desk
+    from gritkeeper.ui.forecast.oracle import Oracle
 
 NATIVE = QKeySequence.SequenceFormat.NativeText
 
@@ -33,6 +34,10 @@ class Actions(QObject):
         self.recent = QMenu("Open recent", self.menus["&File"])
         self.recent.aboutToShow.connect(lambda: desk.files.list_recent(self.recent))
         self.menus["&File"].insertMenu(self.by_id["demo"], self.recent)
+
+    @property
+    def oracle(self) -> "Oracle":
+        return self._desk.oracle
 
     def _made(self, action: Action) -> QAction:
         made = QAction(action.label, self)

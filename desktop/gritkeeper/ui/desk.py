@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from gritkeeper.ui.bestiary.screen import BestiaryScreen
     from gritkeeper.ui.encounters.screen import EncountersScreen
     from gritkeeper.ui.exchange.errands import Errands
+    from gritkeeper.ui.forecast.oracle import Oracle
+    from gritkeeper.ui.forecast.screen import ForecastScreen
     from gritkeeper.ui.party.screen import PartyScreen
     from gritkeeper.ui.player_display.showing import Showing
     from gritkeeper.ui.safety.keeper import Keeper
@@ -174,6 +176,8 @@ class Desk:
 
     def turn_to(self, name: str) -> None:
         self.in_view.leave()
+        if name == "forecast" and self.in_view.name != name:
+            self.forecast.show_encounter(self.host.encounter.id)
         self.in_view = self._made(name)
         self._stack.setCurrentWidget(self.in_view)
         self.in_view.enter()
@@ -194,6 +198,16 @@ class Desk:
     @property
     def party(self) -> "PartyScreen":
         return cast("PartyScreen", self._made("party"))
+
+    @property
+    def forecast(self) -> "ForecastScreen":
+        return cast("ForecastScreen", self._made("forecast"))
+
+    @cached_property
+    def oracle(self) -> "Oracle":
+        from gritkeeper.ui.forecast.oracle import Oracle
+
+        return Oracle(self.window)
 
     @property
     def host(self) -> "FightScreen | EncountersScreen":
@@ -224,6 +238,8 @@ class Desk:
             self.in_view.hide()
             for screen in self.screens.values():
                 screen.blockSignals(True)
+            if "oracle" in vars(self):
+                self.oracle.close()
             if keeper := self.keeper:
                 keeper.close()
             self._is_open, self._keeper = False, None
@@ -244,6 +260,10 @@ def _kind_of(name: str) -> type[Screen]:
             from gritkeeper.ui.party.screen import PartyScreen
 
             return PartyScreen
+        case "forecast":
+            from gritkeeper.ui.forecast.screen import ForecastScreen
+
+            return ForecastScreen
         case "rules":
             from gritkeeper.ui.rules.screen import RulesScreen
 

@@ -16,6 +16,7 @@ _PAGES = (
     "encounters",
     "bestiary",
     "party",
+    "forecast",
     "importing",
     "rules",
     "player-display",

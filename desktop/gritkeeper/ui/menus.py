@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from gritkeeper.ui.encounters.managing import Managing
 
 FIGHT, ENCOUNTERS, BESTIARY, PARTY = ("fight",), ("encounters",), ("bestiary",), ("party",)
+FORECAST = ("forecast",)
 PAST = ("past",)  # the Fight screen, while it shows the table as it stood
 BOARDS, HOSTS, ANYWHERE = FIGHT + PARTY, FIGHT + ENCOUNTERS, SCREENS + PAST
 
@@ -285,6 +286,13 @@ MENUS: dict[str, list[Action | None]] = {
                lambda d: _managing(d).export_log(".md")),
         Action("log_csv", "Export the log as CSV…", "", HOSTS,
                lambda d: _managing(d).export_log(".csv")),
+        None,
+        Action("make_it_last", "Make it last…", "", FORECAST, lambda d: d.forecast.turn_to(d.forecast.length),
+               also="tune balance rounds", travels=True),
+        Action("sweep", "Sweep its stats…", "", FORECAST, lambda d: d.forecast.turn_to(d.forecast.sweep),
+               also="tune heat map", travels=True),
+        Action("export_forecast", "Export the forecast as CSV…", "", FORECAST, lambda d: d.forecast.export(),
+               lambda d: d.forecast.page.figures),
     ],
     "&Bestiary": [
         Action("search", "Search the bestiary", "Ctrl+F", BESTIARY, lambda d: d.bestiary.search(), travels=True),

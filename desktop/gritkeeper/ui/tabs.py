@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout
 
 from gritkeeper.ui.widgets import across, action_button
 
-SCREENS = ("fight", "encounters", "bestiary", "party", "rules")
+SCREENS = ("fight", "encounters", "bestiary", "party", "forecast", "rules")
 
 
 def tabs(actions: Mapping[str, QAction], here: str) -> QLayout:

@@ -65,7 +65,7 @@ def _table(campaign: Campaign, keys: Sequence[int]) -> Generator[int, None, Iter
     return chain([headings], ([row.get(heading, "") for heading in headings] for row in rows))
 
 
-def csv_rows(rows: Iterable[Sequence[Cell]], path: Path) -> Iterator[int]:
+def csv_rows(rows: Iterable[Sequence[Cell | float]], path: Path) -> Iterator[int]:
     # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)

@@ -78,7 +78,7 @@ def _through(target: PointsTarget, parts: Hit, to_ap: int | None) -> Outcome[Poo
         call_out = "armor spent" if taken and taken == pools.ap else ""
         step = moved("AP", "armor", pools.ap, pools.ap - taken, taken, call_out)
         how = "armor first" if to_ap is None else "as they chose"
-        steps += (but(step, text=f"{step.text}, {how}") if damage and pools.ap else step,)
+        steps += (replace(step, text=f"{step.text}, {how}") if damage and pools.ap else step,)
     return _into_hp(but(pools, ap=pools.ap - taken), damage - taken, steps)
 
 

@@ -35,6 +35,8 @@ def tick(target: GritTarget, parts: Hit) -> Outcome[Pools]:
 
 
 def reach_phase(stats: Stats, pools: Pools) -> Outcome[Pools]:
+    if not stats.phases:
+        return Outcome(pools)
     phases = stats.phases_in_turn
     reached = sum(pools.hits * 100 < phase.below_percent * stats.hits for phase in phases)
     if reached <= pools.phase:
@@ -84,7 +86,8 @@ class _Passage:
             text, brief = f"fills to {ceiling}", f"Grit {after - before}"
         else:
             text, brief = f"fills to {after} of {ceiling}", f"Grit {after} of {ceiling}"
-        self.left, self.pools = lessened(self.left, after - before), but(self.pools, filled=after)
+        if after > before:
+            self.left, self.pools = lessened(self.left, after - before), but(self.pools, filled=after)
         self.steps.append(
             Step(
                 rule="Grit",
@@ -108,13 +111,13 @@ class _Passage:
             if pool is not None:
                 stopped = min(part.amount, values[pool] - absorbed.get(pool, 0))
                 absorbed[pool] = absorbed.get(pool, 0) + stopped
-            passed.append(Part(amount=part.amount - stopped, type=part.type))
+            passed.append(but(part, amount=part.amount - stopped) if stopped else part)
         if not absorbed:
             why = "not reached" if not self.left else "none against this type" if values else "has none"
             self.steps.append(Step(rule="DR", layer="armor", points=0, text=why))
         worn = tuple(value - (erodes and absorbed.get(pool, 0) > 0) for pool, value in enumerate(values))
         self.steps += [self._dr_step(pool, points, worn[pool]) for pool, points in absorbed.items()]
-        self.left, self.pools = tuple(passed), but(self.pools, dr=worn)
+        self.left, self.pools = tuple(passed), self.pools if worn == values else but(self.pools, dr=worn)
 
     def _pool_for(self, part: Part) -> int | None:
         """The highest that fits; a typed pool wins a tie, then the first listed."""

@@ -1,5 +1,6 @@
 """Grit's stats, pools, house rules and action inputs."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
@@ -26,6 +27,12 @@ class DrPool(Value):
 class Phase(Value):
     below_percent: Annotated[Percent, Ask("Below % of HITS")]
     grit: Annotated[Whole, Ask("Grit becomes")]
+
+
+@lru_cache(256)
+def _labels(*types: str | None) -> tuple[str, ...]:
+    plain = [f"{type_} DR" if type_ else "DR" for type_ in types]
+    return tuple(label if label not in plain[:at] else f"{label} ({at + 1})" for at, label in enumerate(plain))
 
 
 class Stats(Value):
@@ -56,9 +63,8 @@ class Stats(Value):
         return min(AUTO_GRIT_CAP, self.hits // 4) if self.grit is None else self.grit
 
     @property
-    def dr_labels(self) -> list[str]:
-        plain = [f"{pool.type} DR" if pool.type else "DR" for pool in self.dr]
-        return [label if label not in plain[:at] else f"{label} ({at + 1})" for at, label in enumerate(plain)]
+    def dr_labels(self) -> tuple[str, ...]:
+        return _labels(*[pool.type for pool in self.dr])
 
     @property
     def phases_in_turn(self) -> list[Phase]:

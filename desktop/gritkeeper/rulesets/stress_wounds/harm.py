@@ -1,5 +1,7 @@
 """Damage that has got through: DR, then Stress or a Wound."""
 
+from dataclasses import replace
+
 from gritkeeper.domain.actions import Outcome
 from gritkeeper.domain.hit import Hit, total
 from gritkeeper.domain.receipt import Receipt, Step
@@ -53,4 +55,6 @@ def wound(stats: Stats, pools: Pools, count: int) -> Outcome[Pools]:
     else:
         call_out = "" if wounds <= pools.wounds else "critical" if wounds == stats.capacity else "wounded"
     step = moved("Wounds", "health", pools.wounds, wounds, None, call_out)
-    return Outcome(but(pools, wounds=wounds, down=down), (but(step, ruling=stats.capacity in (wounds, pools.wounds)),))
+    return Outcome(
+        but(pools, wounds=wounds, down=down), (replace(step, ruling=stats.capacity in (wounds, pools.wounds)),)
+    )

@@ -32,11 +32,12 @@ class Stats(Value):
     agility: Annotated[Dice, Ask("Agility", blank="0")] = 0
     presence: Annotated[Dice, Ask("Presence", blank="0")] = 0
     willpower: Annotated[Dice, Ask("Willpower", blank="0")] = 0
-    strain: Annotated[Whole, Ask("Strain", blank="0", layer="guard")] = 0
+    strain: Annotated[Whole, Ask("Strain", blank="0", layer="guard", tuned=False)] = 0
     dr: Annotated[Whole, Ask("DR", blank="0", layer="armor")] = 0
-    armor: Annotated[Dice | None, Ask("Armor dice", "Rolled to Tank", "as DR", "armor")] = None
+    armor: Annotated[Dice | None, Ask("Armor dice", "Rolled to Tank", "as DR", "armor", tuned=False)] = None
     threat: Annotated[
-        Whole | None, Ask("Threat", "Sets the Defense TN, by the table in Rules", "none", "guard", only_if=_ENEMY)
+        Whole | None,
+        Ask("Threat", "Sets the Defense TN, by the table in Rules", "none", "guard", only_if=_ENEMY, tuned=False),
     ] = None
     defense_tn: Annotated[
         Positive | None, Ask("Defense TN", "Overrides the Threat's", "by Threat", "guard", only_if=_ENEMY)

@@ -37,7 +37,7 @@ def afflicted(target: StressTarget, action: Afflicted) -> Outcome[Pools]:
     if not action.condition.is_named("Withered"):
         return Outcome(pools)
     stress = min(pools.stress, most_stress(replace(target, conditions=(action.condition,))))
-    step = but(moved("Stress", "health", pools.stress, stress, None), ruling=True)
+    step = replace(moved("Stress", "health", pools.stress, stress, None), ruling=True)
     return Outcome(but(pools, stress=stress, rests=0 if action.is_new else pools.rests), (step,))
 
 

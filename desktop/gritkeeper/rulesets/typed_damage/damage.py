@@ -76,7 +76,7 @@ class _Passage:
                 left, self.ablative[at] = left - soaked, before - soaked
                 step = moved(label, "guard", before, before - soaked, soaked)
                 self.steps.append(
-                    but(step, text=f"soaks {part.type or 'untyped'}, {step.text}") if self.several else step
+                    replace(step, text=f"soaks {part.type or 'untyped'}, {step.text}") if self.several else step
                 )
         return left
 
@@ -108,10 +108,10 @@ class _Passage:
         healed = min(stats.hp, before + self.healing)
         if self.healing:
             step = moved("HP", "health", before, healed, None)
-            self.steps.append(but(step, text=f"heals {self.healing} first, {step.text}", ruling=self.harm > 0))
+            self.steps.append(replace(step, text=f"heals {self.healing} first, {step.text}", ruling=self.harm > 0))
         hp, lost = lose("HP", healed, self.harm, "dead")
         if 0 < hp <= stats.faints_at < before:
-            lost = (but(lost[0], call_out="unconscious"),)
+            lost = (replace(lost[0], call_out="unconscious"),)
         if self.harm or not self.healing:
             self.steps += lost
         return Outcome(but(self.target.pools, hp=hp, ablative=tuple(self.ablative)), tuple(self.steps))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign, Outline
@@ -19,6 +19,7 @@ from gritkeeper.ui.encounters.lineup import Lineup
 from gritkeeper.ui.encounters.managing import EncounterNotes, write_notes
 from gritkeeper.ui.encounters.summary import Summary
 from gritkeeper.ui.fight.recruits import Recruits
+from gritkeeper.ui.forecast.glance import Glance
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.screen import Screen
@@ -66,6 +67,7 @@ class EncountersScreen(Screen):
         self.picker = Picker(campaign, lambda: self.encounter, self.action["add"])
         self.notes = LiveForm(Form(EncounterNotes, {}), self._write_notes)
         self._summary = down()
+        self.glance = Glance(actions.oracle, action_button(self.action["show_forecast"], "Forecast…", "small"))
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
         remove = button("Remove", self.lineup.remove, "small", "The selected row (Del)")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
@@ -75,7 +77,15 @@ class EncountersScreen(Screen):
         heading = across(down(self.title, self.state, gap=1), action_button(self.action["run"], look="primary"))
         heading.setStretch(0, 1)
         middle = down(
-            heading, self._summary, self._over, self.lineup, self._editing, self.notes, gap=8, margins=(18, 14)
+            heading,
+            self._summary,
+            self._over,
+            self.lineup,
+            self._editing,
+            self.glance,
+            self.notes,
+            gap=8,
+            margins=(18, 14),
         )
         middle.setStretchFactor(self.lineup, 1)
         texts = {"new_encounter": "+ New", "rename_encounter": "Rename", "duplicate_encounter": "Duplicate"}
@@ -110,6 +120,10 @@ class EncountersScreen(Screen):
 
     def leave(self) -> None:
         self.notes.flush()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.glance.stop()
 
     def wound(self) -> None:
         self._retiring &= self.campaign.history.done > self._before_retiring
@@ -173,6 +187,8 @@ class EncountersScreen(Screen):
         self.picker.setVisible(not fight.turn.ended)
         self._editing.setVisible(bool(fight.profiles) and not fight.turn.ended)
         self.picker.refresh()
+        if self.isVisible():
+            self.glance.follow(self.encounter)
         self.changed.emit()
 
     def change(self, command: Callable[[Encounter], Command | None]) -> bool:

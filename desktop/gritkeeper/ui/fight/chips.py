@@ -19,7 +19,7 @@ class Chip(QAbstractButton):
     def __init__(self, text: str, pick_up: Callable[[], Cargo], load: Callable[[], object], tip: str = "") -> None:
         super().__init__()
         self.pick_up = pick_up
-        self.colour = "text"
+        self.colour, self.small_print, self._tip = "text", "", tip
         self._pressed_at = QPoint()
         self.captions = (text, text)  # with room, and without
         self.set_caption(text)
@@ -36,6 +36,14 @@ class Chip(QAbstractButton):
         if self.sizeHint() != self.size():
             self.updateGeometry()
         self.update()
+
+    def set_small_print(self, brief: str, in_full: str) -> None:
+        """Under its caption. It takes no more room for it, so that no chip moves from under the mouse."""
+        if (brief, in_full) != (self.small_print, self.accessibleDescription()):
+            self.small_print = brief
+            self.setAccessibleDescription(in_full)
+            self.setToolTip(tooltip(f"{self._tip}\n{in_full}".strip()))
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(min(_WIDEST, text_width(self.caption, 14, STRONG) + 22 + _GRIP), HEIGHT)
@@ -64,7 +72,18 @@ class Chip(QAbstractButton):
         middle = rect.center().y() + 1
         for dot in range(6):
             painter.fillRect(9 + 4 * (dot % 2), middle - 5 + 4 * (dot // 2), 2, 2, COLOUR[self.colour])
-        write(painter, 11 + _GRIP, middle, rect.right() - 7, self.caption, self.colour, 14, STRONG)
+        write(
+            painter,
+            11 + _GRIP,
+            middle - 7 * bool(self.small_print),
+            rect.right() - 7,
+            self.caption,
+            self.colour,
+            14,
+            STRONG,
+        )
+        if self.small_print:
+            write(painter, 11 + _GRIP, middle + 8, rect.right() - 3, self.small_print, "guard", 11)
 
     def draw_face(self, painter: QPainter, rect: QRect) -> None:
         edge = "armor" if self.hasFocus() else "edge" if self.colour == "text" else self.colour

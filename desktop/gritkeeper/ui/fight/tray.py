@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, Signal
+from PySide6.QtCore import QPoint, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from gritkeeper.campaign.scene import Scene
@@ -24,6 +24,7 @@ from gritkeeper.ui.widgets import OneLine, across, button, down, holding, label,
 
 _NUMBERS = 12
 _MOST_CANDIDATES = 8
+_ODDS_MS = 200
 
 
 class Tray(QFrame):
@@ -45,6 +46,10 @@ class Tray(QFrame):
         self._stocked: object = None
         self._was_aiming = self._in_a_group = False
         self._build()
+        # Not at once: it must add nothing to a hit, or to the start.
+        self._odds_due = QTimer(self, singleShot=True, interval=_ODDS_MS)
+        self._odds_due.timeout.connect(self._show_odds)
+        self._odds_of: object = None
         self.field.textChanged.connect(self._retyped)
         self.field.focus_moved.connect(lambda: self.read(insist=self._lower.currentWidget() is self.query))
         self.field.entered.connect(self._enter)
@@ -169,6 +174,7 @@ class Tray(QFrame):
         what, whom = self.hand.split(self.field.text())
         self._cargo, self._targets, self._trouble, self._in_a_group = None, (), None, False
         self.hand.selected = self._table.selected()
+        self._want_odds()
         self.volley.setVisible(bool(volleyers := self.hand.volleyers))
         if volleyers:
             self.volley.set_caption(f"All {len(volleyers)} attack")
@@ -192,6 +198,34 @@ class Tray(QFrame):
         elif self._was_aiming:
             self.withdrawn.emit()
         self._was_aiming = aiming
+
+    def _want_odds(self) -> None:
+        asked = (
+            id(self._scene.fight),
+            self._scene.done,
+            id(self._scene.games),
+            self.hand.attacker,
+            self._table.current(),
+        )
+        if asked != self._odds_of:
+            self._odds_of = asked
+            self._odds_due.start()
+            for chip in self._attack_chips():
+                chip.set_small_print(" " * bool(chip.small_print), "")
+
+    def _attack_chips(self) -> list[Chip]:
+        return [chip for chip in self.attacks.chips if isinstance(chip, Chip)]
+
+    def _show_odds(self) -> None:
+        fight, by, who = self._scene.fight, self.hand.attacker, self._table.current()
+        are_foes = by and who and (fight.profiles[by].side == "enemy") != (fight.profiles[who].side == "enemy")
+        for chip, attack in zip(self._attack_chips(), self.hand.attacks, strict=False):
+            if by and who and are_foes and not chip.isHidden():
+                from gritkeeper.forecast.chance import chance
+
+                chip.set_small_print(*chance(fight, self._scene.games, by, attack, who))
+            else:
+                chip.set_small_print("", "")
 
     def _show_cargo(self, what: str) -> None:
         cargo = self._cargo

@@ -1,0 +1,71 @@
+"""`gritkeeper forecast`."""
+
+import json
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+from gritkeeper.dice.rolling import DICE
+from gritkeeper.domain.commands.roster import Add
+from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast import figures, wording
+from gritkeeper.forecast.exact import duel
+from gritkeeper.forecast.question import Question, Tactic
+from gritkeeper.forecast.simulation import simulate
+from gritkeeper.scenario.playing import staged
+from gritkeeper.scenario.reading import ScenarioError, read_scenario
+
+
+def forecast(
+    path: Path, target: str | None, as_json: bool, fights: int, seed: int, tactics: tuple[Tactic, Tactic]
+) -> int:
+    try:
+        question = _question(path, seed, tactics)
+        if target is None:
+            *_, outlook = filter(None, simulate(question, fights))
+            report, table = figures.outlook_as_json(outlook, seed), figures.of_outlook(outlook)
+            method = f"From {outlook.fights:,} simulated fights."
+        else:
+            [found] = filter(None, duel(question, _named(question, target)))
+            report, table, method = figures.duel_as_json(found), figures.of_duel(found), wording.method_of(found)
+    except (ScenarioError, Refusal) as error:
+        print(" ".join(f"{path}: {error}".splitlines()), file=sys.stderr)
+        return 2
+    if as_json:
+        print(json.dumps(report, ensure_ascii=False))
+    else:
+        print(report["sentence"], *report["warnings"], method, "", *_aligned(table), sep="\n")
+    return 0
+
+
+def _question(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> Question:
+    DICE.seed(seed)  # for any dice in its steps
+    scenario = read_scenario(path)
+    with closing(staged(scenario)) as campaign:
+        for step in scenario.steps:
+            with suppress(Refusal):
+                step.move(campaign.encounter)
+        fight = campaign.encounter.fight
+    # Only as they were written can attacks be told from those that give the usual values.
+    written = ((each.newcomers[0].who, each.profile.attacks) for each in scenario.setup if isinstance(each, Add))
+    sure = frozenset(
+        who for who, attacks in written if attacks and attacks[0].model_fields_set <= set(Attack.model_fields)
+    )
+    return Question(fight, scenario.rules, *tactics, seed, sure=sure)
+
+
+def _named(question: Question, name: str) -> int:
+    names = {profile.name: who for who, profile in question.fight.profiles.items()}
+    if name not in names:
+        raise Refusal(f"--target names “{name}”, who is not among the combatants at the end of its steps.")
+    return names[name]
+
+
+def _aligned(table: figures.Figures) -> list[str]:
+    rows = [
+        [f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row]
+        for row in (table.headings, *table.rows)
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows]

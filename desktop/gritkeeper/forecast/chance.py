@@ -1,0 +1,38 @@
+"""One attack's exact chance against one target as it stands. It is small enough for the window's own process."""
+
+from dataclasses import replace
+
+from gritkeeper.dice.odds import results_of
+from gritkeeper.domain.fight import Fight
+from gritkeeper.domain.gauge import Pips
+from gritkeeper.domain.notation import parse
+from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.receipt import BREAKTHROUGH
+from gritkeeper.domain.rules import Games
+from gritkeeper.forecast.blows import blows
+from gritkeeper.forecast.wording import percent
+
+_MOST_RESULTS, _MOST_BLOWS = 150, 400
+
+
+def chance(fight: Fight, games: Games, by: int, attack: Attack, who: int) -> tuple[str, str]:
+    """In brief and in full. Both are empty if there is nothing to say, or too many dice to say it at once."""
+    ruleset, target, attacker = games[fight.profiles[who].ruleset].ruleset, fight.target(who), fight.target(by)
+    if ruleset.is_down(target) or results_of(parse(attack.formula)) > _MOST_RESULTS:
+        return "", ""
+    found = blows(ruleset, target, attack, attacker)
+    if found.lacks or len(found.chances) > _MOST_BLOWS:
+        return "", ""
+    breaks = drops = 0.0
+    for blow, share in found.chances.items():
+        outcome = ruleset.resolve(target, blow.value(ruleset), attacker)
+        breaks += share * any(step.call_out == BREAKTHROUGH for step in outcome.receipt)
+        drops += share * ruleset.is_down(replace(target, pools=outcome.pools))
+    meter = next((gauge for gauge in ruleset.gauges(target) if isinstance(gauge, Pips) and not gauge.broken), None)
+    brief = [f"break {percent(breaks)}"] if meter and (breaks < 1 - 1e-9 or not drops) else []
+    brief += [f"drop {percent(drops)}"] * bool(drops or not meter)
+    full = f"{percent(breaks)} to break its {meter.label}, and " if meter else ""
+    guess = f", on your guess at {found.guess}" * bool(found.guess)
+    return "~" * bool(guess) + " · ".join(
+        brief
+    ), f"On {fight.profiles[who].name}: {full}{percent(drops)} to drop it{guess}"

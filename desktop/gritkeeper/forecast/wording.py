@@ -1,0 +1,74 @@
+"""A forecast in one plain sentence."""
+
+from gritkeeper.domain.conditions import counted
+from gritkeeper.forecast.question import MOST_ROUNDS
+from gritkeeper.forecast.tallying import Duel, Estimate, Outlook
+
+_RARE = 0.005
+
+
+def percent(share: float) -> str:
+    """Only what is certain reads as 0 or 100."""
+    if 0 < share < _RARE or 1 - _RARE <= share < 1 - 1e-9:
+        return "under 1%" if share < _RARE else "over 99%"
+    return f"{share:.0%}"
+
+
+def times_in(share: float) -> str:
+    if share > 0.95:
+        return "nearly always"
+    if share < 0.29:
+        return f"1 time in {round(1 / share)}"
+    times, among = min(
+        ((round(share * n), n) for n in (2, 3, 4, 5, 10)), key=lambda each: round(abs(each[0] / each[1] - share) / 0.06)
+    )
+    return f"{counted(times, 'time')} in {among}"
+
+
+def resting_on(guesses: list[str]) -> str:
+    return f" This rests on your guess at {' and at '.join(guesses)}." * bool(guesses)
+
+
+def _usually(round_: int, first: int) -> str:
+    return f"Usually {counted(round_, 'round')}." if first == 1 else f"Usually over in round {round_}."
+
+
+def of_outlook(outlook: Outlook, with_guesses: bool = True) -> str:
+    resting = resting_on(outlook.guesses) * with_guesses
+    if outlook.cannot_end:
+        return "This fight cannot end: nobody who is left can hurt anybody." + resting
+    said = [_usually(outlook.usual_round, outlook.first_round)] * (outlook.unfinished * 2 < outlook.fights)
+    said.append(f"The party wins {percent(outlook.wins.value)}.")
+    if outlook.unfinished >= _RARE * outlook.fights:
+        why = "come to a standstill" if outlook.stuck * 2 > outlook.unfinished else f"go on past {MOST_ROUNDS} rounds"
+        said.append(f"Of the fights, {percent(outlook.unfinished / outlook.fights)} {why}.")
+    if standing := [each for each in outlook.fates.values() if each.side != "enemy" and not each.is_down_already]:
+        frailest = max(standing, key=lambda each: each.downs)
+        share = frailest.downs / outlook.fights
+        said.append(f"{frailest.name} goes down {times_in(share)}." if share >= _RARE else "Hardly anyone goes down.")
+    return " ".join(said) + resting
+
+
+def of_duel(duel: Duel) -> str:
+    downs = duel.down_in_round
+    if duel.still_standing > 1 - _RARE:
+        how = "The party cannot drop {}." if duel.cannot_end else f"{{}} is still standing after {MOST_ROUNDS} rounds."
+        return duel.target.join(how.split("{}")) + resting_on(duel.guesses)
+    likeliest = downs.index(max(downs))
+    said = f"{duel.target} most often goes down in round {duel.first_round + likeliest} ({percent(downs[likeliest])})"
+    said += (
+        f", and by then {percent(sum(downs[: likeliest + 1]))} of the time." if sum(downs[:likeliest]) >= _RARE else "."
+    )
+    if duel.breakthrough_in_round:
+        said += f" A breakthrough in round {duel.first_round}: {percent(duel.breakthrough_in_round[0])}."
+    return said + resting_on(duel.guesses)
+
+
+def ranged(estimate: Estimate, is_share: bool = False) -> str:
+    if is_share:
+        return f"{estimate.value:.1%} ({100 * estimate.low:.1f}–{100 * estimate.high:.1f})"
+    return f"{estimate.value:.1f} ± {estimate.high - estimate.value:.2f}"
+
+
+def method_of(duel: Duel) -> str:
+    return f"Too many states to be exact, so from {duel.fights:,} simulated fights." if duel.fights else "Exact odds."

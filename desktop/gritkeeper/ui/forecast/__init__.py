@@ -1,0 +1,1 @@
+"""The Forecast screen, and the forecasts that other screens show."""

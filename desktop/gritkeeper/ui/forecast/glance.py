@@ -1,0 +1,54 @@
+"""The encounter builder's one sentence."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from gritkeeper.campaign.scene import Scene
+from gritkeeper.forecast import wording
+from gritkeeper.forecast.jobs import Job, Refused
+from gritkeeper.forecast.question import FIRST_LOOK, Question
+from gritkeeper.forecast.tallying import Outlook
+from gritkeeper.ui.forecast.oracle import Oracle
+from gritkeeper.ui.theme import font
+from gritkeeper.ui.widgets import across, holding, label, restyle, shrinkable
+
+_PAUSE_MS = 300
+
+
+class Glance(QWidget):
+    def __init__(self, oracle: Oracle, more: QPushButton) -> None:
+        super().__init__()
+        self._oracle = oracle
+        self._question: Question | None = None
+        self.sentence = shrinkable(label(face=font(14)))
+        self.setLayout(across(holding(row := across(self.sentence, more, margins=(12, 7)), "proposal")))
+        row.setStretch(0, 1)
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._ask)
+
+    def follow(self, scene: Scene) -> None:
+        fight, question = scene.fight, Question(scene.fight, scene.rules)
+        has_two_sides = len({profile.side == "enemy" for profile in fight.profiles.values()}) == 2
+        self.setVisible(has_two_sides and not fight.turn.ended)
+        if self.isHidden():
+            self.stop()
+        elif question != self._question:
+            self.stop()
+            self._question = question
+            self.sentence.setText("Working out the forecast…")
+            restyle(self.sentence, "tint", "muted")
+            self._pause.start()
+
+    def stop(self) -> None:
+        self._pause.stop()
+        self._oracle.cancel()
+        self._question = None
+
+    def _ask(self) -> None:
+        self._oracle.ask(Job("simulation", "simulate", (self._question, FIRST_LOOK)), self._take)
+
+    def _take(self, found: Outlook | Refused) -> None:
+        is_refused = isinstance(found, Refused)
+        said = [found.why] if isinstance(found, Refused) else [wording.of_outlook(found), *found.remarks[:1]]
+        self.sentence.setText(" ".join(said))
+        restyle(self.sentence, "tint", "muted" if is_refused else "text")

@@ -1,0 +1,66 @@
+"""“Make it last about 4 rounds”: stats that would, each a click away."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+
+from gritkeeper.forecast import wording
+from gritkeeper.forecast.jobs import Job
+from gritkeeper.forecast.knobs import Trial
+from gritkeeper.forecast.question import FIRST_LOOK, Question
+from gritkeeper.ui.forecast.oracle import Oracle
+from gritkeeper.ui.forecast.page import Page
+from gritkeeper.ui.forecast.stats import number_box
+from gritkeeper.ui.theme import STRONG, font
+from gritkeeper.ui.widgets import across, button, down, empty, holding, label, scrolling, shrinkable
+
+
+class LengthPage(Page):
+    name = "Make it last"
+    chosen = Signal(object)  # the knobs, and their values
+
+    def __init__(self, oracle: Oracle) -> None:
+        super().__init__(oracle)
+        self.sentence.setFont(font(14))
+        self.rounds = number_box("Rounds", 1, 30)
+        self.rounds.setValue(4)
+        self.rounds.valueChanged.connect(lambda: self.put(self.question))
+        self._before, self._after = (label(face=font(19, STRONG)) for _ in range(2))
+        self.proposals: list[Trial] = []
+        self._list = down(gap=10)
+        top = across(self._before, self.rounds, self._after, None)
+        self.setLayout(down(top, self.status, self.sentence, scrolling(down(self._list, None))))
+
+    def put(self, question: Question) -> None:
+        self.question, begun = question, question.fight.turn.round > 1
+        self._before.setText("Make it end in about round" if begun else "Make it last about")
+        self._after.setText("" if begun else "rounds")
+        self.wipe()
+        self.sentence.setText("")
+        self.work(Job("tuning", "propose", (question, self.rounds.value())))
+
+    def wipe(self) -> None:
+        super().wipe()
+        self.proposals = []
+        empty(self._list)
+
+    def take(self, found: Trial) -> None:
+        turns = {knob: value for knob, value in found.turns.items() if value != knob.value}
+        if found.outlook is None or (not turns and any(each.turns == {} for each in self.proposals)):
+            return
+        self.proposals.append(Trial(turns, found.outlook))
+        change = "; ".join(f"{knob} {knob.value} → {value}" for knob, value in turns.items()) or "As it is"
+        said = wording.of_outlook(found.outlook, with_guesses=False)
+        said += f" It ends in round {found.outlook.rounds.value:.1f} on average."
+        words = down(shrinkable(label(change, face=font(15, STRONG))), shrinkable(label(said, "muted")), gap=3)
+        use = [button("Apply", partial(self.chosen.emit, turns), "primary")] if turns else []
+        self._list.addWidget(holding(row := across(words, *use, gap=14, margins=(14, 10)), "proposal"))
+        row.setStretch(0, 1)
+        is_near = abs(found.outlook.rounds.value - self.rounds.value()) <= 0.5
+        self.sentence.setText("" if is_near else "No one stat gets there within the game's advice. This comes nearest:")
+
+    def finished(self) -> None:
+        if not self.proposals:
+            self.refuse("There is no enemy left to tune.")
+        elif outlook := self.proposals[0].outlook:
+            self.method.setText(f"Each is from {FIRST_LOOK:,} fights.{wording.resting_on(outlook.guesses)}")

@@ -1,0 +1,109 @@
+"""What the Forecast screen's pages share: a sentence, warnings, progress and cancel, and figures to export."""
+
+from typing import Any, ClassVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from gritkeeper.forecast.figures import Figures
+from gritkeeper.forecast.jobs import Job, Refused
+from gritkeeper.forecast.question import Question
+from gritkeeper.ui.forecast.oracle import Oracle
+from gritkeeper.ui.theme import STRONG, font
+from gritkeeper.ui.widgets import OneLine, across, button, label, restyle, say, shrinkable, tooltip
+
+_MOST_WARNINGS = 4
+
+
+class Page(QWidget):
+    changed = Signal()
+
+    name: ClassVar[str]
+    question: Question
+
+    def __init__(self, oracle: Oracle) -> None:
+        super().__init__()
+        self._oracle, self._is_stale = oracle, False
+        self.figures: Figures | None = None
+        self.sentence, self.warnings = (
+            shrinkable(label(face=font(19, STRONG))),
+            shrinkable(label("", "guard", font(13))),
+        )
+        self.method, self.progress = OneLine("muted", 13), QProgressBar()
+        self.progress.setAccessibleName("Progress")
+        self.progress.setFixedWidth(140)
+        self.stopper = button("Stop", self.stop, "small")
+        self.status = across(self.method, self.progress, self.stopper)
+        self.status.setStretchFactor(self.method, 1)
+        self.method.setMinimumHeight(26)
+        self._show_busy(False)
+        self.warnings.hide()
+
+    @property
+    def is_busy(self) -> bool:
+        return not self.stopper.isHidden()
+
+    def put(self, question: Question) -> None:
+        """It has come into view, or the fight has changed."""
+        raise NotImplementedError
+
+    def take(self, found: Any) -> None:
+        raise NotImplementedError
+
+    def wipe(self) -> None:
+        """Nothing that it shows is true any more."""
+        self.figures = None
+        self.warn([])
+
+    def finished(self) -> None:
+        """The job came to its end."""
+
+    def work(self, job: Job, steps: int = 0) -> None:
+        """What is shown stays, dimmed, until there is something newer."""
+        self.progress.setRange(0, steps)
+        self.progress.setValue(0)
+        self.method.setText("Working it out…")
+        restyle(self.sentence, "tint", "muted")
+        self._is_stale = True
+        self._show_busy(True)
+        self._oracle.ask(job, self._take, self._end)
+
+    def stop(self) -> None:
+        if self.is_busy:
+            self._oracle.cancel()
+            self._show_busy(False)
+            if self._is_stale:
+                self.refuse("Stopped before there was an answer.")
+
+    def refuse(self, why: str) -> None:
+        self.wipe()
+        self.sentence.setText(why)
+        self.method.setText("")
+        restyle(self.sentence, "tint", "muted")
+        self.changed.emit()
+
+    def warn(self, warnings: list[str]) -> None:
+        more = [f"And {len(warnings) - _MOST_WARNINGS} more: point here to read them."] * (
+            len(warnings) > _MOST_WARNINGS
+        )
+        say(self.warnings, "\n".join((*warnings[:_MOST_WARNINGS], *more)))
+        self.warnings.setToolTip(tooltip("\n".join(warnings) * bool(more)))
+
+    def _take(self, found: object) -> None:
+        self._is_stale = False
+        if isinstance(found, Refused):
+            self.stop()
+            self.refuse(found.why)
+        else:
+            restyle(self.sentence, "tint", "text")
+            self.take(found)
+            self.changed.emit()
+
+    def _end(self) -> None:
+        if self.is_busy:
+            self._show_busy(False)
+            self.finished()
+
+    def _show_busy(self, is_busy: bool) -> None:
+        self.progress.setVisible(is_busy)
+        self.stopper.setVisible(is_busy)

@@ -1,0 +1,199 @@
+"""The Forecast screen: any encounter's odds, following its stats as they are turned."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget, QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.history import Amended, History
+from gritkeeper.campaign.opening import free_path
+from gritkeeper.campaign.scene import Update
+from gritkeeper.domain.complaints import complaints
+from gritkeeper.domain.following import restarted
+from gritkeeper.exchange.writers.spreadsheet import csv_rows
+from gritkeeper.forecast.knobs import Knob, tuning
+from gritkeeper.forecast.question import Question
+from gritkeeper.ui.choosing import choose_file
+from gritkeeper.ui.fight.combatant_dialog import CombatantDialog
+from gritkeeper.ui.forecast.length_page import LengthPage
+from gritkeeper.ui.forecast.page import Page
+from gritkeeper.ui.forecast.side import Side
+from gritkeeper.ui.forecast.sweep_page import SweepPage
+from gritkeeper.ui.forecast.target_page import TargetPage
+from gritkeeper.ui.forecast.whole_page import WholePage
+from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.widgets import MenuButton, across, action_button, button, down, literal, pane, scrolling
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.actions import Actions
+
+
+class ForecastScreen(Screen):
+    name = "forecast"
+    encounter: Encounter
+    length: LengthPage
+    sweep: SweepPage
+
+    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
+        super().__init__(parent, campaign, actions)
+        self.encounter, self._id = campaign.encounter, campaign.encounter.id
+        self._is_in_view = self._has_guessed = self._from_the_start = False
+        oracle = actions.oracle
+        self.whole, self.target, self.length, self.sweep = (
+            WholePage(oracle),
+            TargetPage(oracle),
+            LengthPage(oracle),
+            SweepPage(oracle),
+        )
+        self.pages: list[Page] = [self.whole, self.target, self.length, self.sweep]
+        self.side = Side(campaign, self.attempt)
+        self._stack, tabs = QStackedWidget(), QButtonGroup(self)
+        self.tabs = [button(page.name, partial(self.turn_to, page)) for page in self.pages]
+        for page, tab in zip(self.pages, self.tabs, strict=True):
+            self._stack.addWidget(page)
+            page.changed.connect(self.changed)
+            tab.setCheckable(True)
+            tabs.addButton(tab)
+        self.tabs[0].setChecked(True)
+        self.encounters = MenuButton(self._list_encounters, "The encounter to forecast", "title")
+        self.moment = MenuButton(self._list_moments, "Where the forecast starts")
+        left = pane(down(scrolling(down(self.side, None, margins=(14, 10)))), "left")
+        left.setFixedWidth(290)
+        export = action_button(self.action["export_forecast"], "Export CSV…")
+        main = down(across(*self.tabs, None, export), self._stack, gap=12, margins=(18, 12))
+        self.setLayout(down(self.bar(self.encounters, self.moment), across(left, main, gap=0), gap=0))
+        self.side.changed.connect(self._ask)
+        self.side.chosen.connect(lambda: self._ask(only_if_aimed=True))
+        self.side.editor.clicked.connect(
+            lambda: CombatantDialog(self, self.encounter, self.side.those[0], lambda who: None).open()
+        )
+        for turned in (self.side.stats.turned, self.length.chosen, self.sweep.chosen):
+            turned.connect(self.tune)
+        self.length.chosen.connect(lambda: self.turn_to(self.whole))
+        self.sweep.chosen.connect(lambda: self.turn_to(self.whole))
+        campaign.encounter.listeners.append(self._follow)
+        campaign.history.listeners.append(self._follow_the_campaign)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self._stack.currentIndex()]
+
+    @property
+    def history(self) -> Encounter | History:
+        return self.campaign.history if self._has_guessed else self.encounter
+
+    def enter(self) -> None:
+        self._is_in_view, self._has_guessed = True, False
+        self._look()
+        self.tabs[self._stack.currentIndex()].setFocus()
+
+    def leave(self) -> None:
+        self.side.flush()
+        self.page.stop()
+        self._is_in_view = False
+
+    def wind(self, back: bool) -> None:
+        super().wind(back)
+        self.enter()
+
+    def show_encounter(self, id_: int) -> None:
+        if id_ != self._id:
+            self.side.flush()
+            self._id, self._from_the_start = id_, False
+            self.side.forget()
+            for page in self.pages:
+                page.refuse("")
+        if self._is_in_view:
+            self._look()
+
+    def turn_to(self, page: Page) -> None:
+        self.page.stop()
+        self._stack.setCurrentWidget(page)
+        self.tabs[self.pages.index(page)].setChecked(True)
+        self._ask()
+
+    def tune(self, turns: dict[Knob, int]) -> None:
+        try:
+            self.attempt(partial(self.encounter.execute, tuning(self.encounter.fight, turns)))
+        except ValidationError as error:
+            complaint = complaints(error)[0]
+            self.notify(f"{str(complaint.path[-1]).capitalize()} {complaint.text}.")
+
+    def _look(self) -> None:
+        def look() -> None:
+            self._id = self._id if self._id in self.campaign.outlines() else self.campaign.encounter.id
+            self.encounter = self.campaign.look_at(self._id)
+            if self.encounter is not self.campaign.encounter:
+                self.encounter.listeners.append(self._follow)
+
+        if self.attempt(look):
+            self._ask()
+
+    def _follow(self, update: Update) -> None:
+        if self._is_in_view and update.how != "revised":
+            self._has_guessed = False
+            self._ask()
+
+    def _follow_the_campaign(self, amended: Amended) -> None:
+        if self._is_in_view:
+            self._has_guessed = True
+            self._look()
+
+    def _ask(self, only_if_aimed: bool = False) -> None:
+        encounter, side = self.encounter, self.side
+        fight = encounter.fight
+        question = Question(fight, encounter.rules, side.party.read(), side.enemies.read(), attacks=dict(side.attacks))
+        side.fill(question)
+        side.stats.setEnabled(not fight.turn.ended)
+        is_afresh = fight.turn.ended or (fight.begun and self._from_the_start)
+        self.encounters.setText(literal(fight.heading.name, 220))
+        self.moment.setText("From the start" if is_afresh or not fight.begun else f"From now, round {fight.turn.round}")
+        self.moment.setEnabled(fight.begun and not fight.turn.ended)
+        question = (
+            replace(question, fight=restarted(encounter.before_it_began(), fight, encounter.games))
+            if is_afresh
+            else question
+        )
+        enemies = [
+            who
+            for who in (*side.those, *question.fight.lineup)
+            if who in question.fight.profiles and question.fight.profiles[who].side == "enemy"
+        ]
+        self.target.target = next(iter(enemies), None)
+        if self._is_in_view and (self.page is self.target or not only_if_aimed):
+            self.page.put(question)
+        self.changed.emit()
+
+    def _list_encounters(self, menu: QMenu) -> None:
+        for id_, (name, turn) in self.campaign.outlines().items():
+            if id_ == self._id or not turn.ended:
+                item = menu.addAction(literal(name), partial(self.show_encounter, id_))
+                item.setCheckable(True)
+                item.setChecked(id_ == self._id)
+
+    def _list_moments(self, menu: QMenu) -> None:
+        for text, from_the_start in (("From where the fight stands", False), ("From the start", True)):
+            item = menu.addAction(text, partial(self._start_from, from_the_start))
+            item.setCheckable(True)
+            item.setChecked(from_the_start == self._from_the_start)
+
+    def _start_from(self, the_start: bool) -> None:
+        self._from_the_start = the_start
+        self._ask()
+
+    def export(self) -> None:
+        def write(path: Path) -> None:
+            if self.attempt(lambda: list(csv_rows(rows, path))):
+                self.notify(f"Exported to {path}")
+
+        assert self.page.figures is not None
+        rows, name = (
+            [self.page.figures.headings, *self.page.figures.rows],
+            f"{self.encounter.fight.heading.name}, {self.page.name.lower()}",
+        )
+        choose_file(self, "Export the figures", free_path(Path.home(), name, ".csv"), "CSV (*.csv)", write)

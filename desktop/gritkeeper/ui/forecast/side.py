@@ -1,0 +1,126 @@
+"""What a forecast takes as given: one combatant's stats and attack, the tactics, and the GM's guesses."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.naming import name_of_group
+from gritkeeper.domain.values import Value, ask_of
+from gritkeeper.forecast.knobs import kinds, knobs
+from gritkeeper.forecast.question import Question
+from gritkeeper.ui.forecast.stats import Stats
+from gritkeeper.ui.forms.editors import choice_of
+from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.live_form import LiveForm
+from gritkeeper.ui.theme import font
+from gritkeeper.ui.widgets import Choice, across, button, caption, down, empty, label, shrinkable
+
+_TACTICS = {"Focus on the first standing": "focus", "Spread attacks at random": "spread"}
+
+
+def _choice(name: str) -> Choice:
+    made = Choice()
+    made.setAccessibleName(name)
+    made.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return made
+
+
+class Side(QWidget):
+    changed = Signal()  # an attack or a tactic
+    chosen = Signal()  # another combatant
+
+    def __init__(self, campaign: Campaign, attempt: Callable[[Callable[[], object]], bool]) -> None:
+        super().__init__()
+        self._campaign, self._attempt = campaign, attempt
+        self.attacks: dict[int, int] = {}
+        self._kinds: list[tuple[int, ...]] = []
+        self.who, self.attack, self.stats = _choice("Whose stats"), _choice("The attack that it uses"), Stats()
+        self.editor = button("Edit all…", look="link")
+        self.party, self.enemies = choice_of(_TACTICS), choice_of(_TACTICS)
+        self.enemies.write("spread")
+        self.guesses: dict[str, LiveForm[Any]] = {}
+        self._guesses = down(gap=2)
+        page = down(across(caption("Stats"), None, self.editor), self.who, self.attack, self.stats, gap=6)
+        for name, tactic in (("The party", self.party), ("The enemies", self.enemies)):
+            tactic.widget.setAccessibleName(f"{name}: tactic")
+            tactic.changed.connect(self.changed)
+            page.addSpacing(4)
+            page.addLayout(down(caption(name), tactic.widget, gap=4))
+        page.addLayout(self._guesses)
+        self.setLayout(page)
+        self.who.currentIndexChanged.connect(self.chosen)
+        self.attack.currentIndexChanged.connect(self._arm)
+
+    @property
+    def those(self) -> tuple[int, ...]:
+        return self._kinds[self.who.currentIndex()] if self._kinds else ()
+
+    def forget(self) -> None:
+        """For another encounter."""
+        self.attacks, self._kinds = {}, []
+
+    def flush(self) -> None:
+        self.stats.flush()
+        for form in self.guesses.values():
+            form.flush()
+
+    def fill(self, question: Question) -> None:
+        fight, had, self._kinds = question.fight, self.those, kinds(question.fight)
+        with QSignalBlocker(self.who), QSignalBlocker(self.attack):
+            self.who.clear()
+            self.who.addItems([name_of_group([fight.profiles[who].name for who in those]) for those in self._kinds])
+            kept = (at for at, those in enumerate(self._kinds) if set(those) & set(had))
+            self.who.setCurrentIndex(next(kept, self._toughest(question)))
+            attacks = fight.profiles[self.those[0]].attacks if self.those else ()
+            self.attack.clear()
+            self.attack.addItems([f"{attack.name} {attack.formula}" for attack in attacks])
+            self.attack.setCurrentIndex(attacks.index(question.attack_of(self.those[0])) if attacks else -1)
+        self.attack.setVisible(bool(attacks))
+        self.editor.setEnabled(bool(self.those))
+        self.stats.fill(knobs(question, self.those) if self.those else [])
+        self._ask_guesses(question)
+
+    def _toughest(self, question: Question) -> int:
+        games = question.games()
+
+        def toughness(at: int) -> tuple[bool, int]:
+            profile = question.fight.profiles[self._kinds[at][0]]
+            return profile.side == "enemy", getattr(profile.stats, games[profile.ruleset].ruleset.health_stat())
+
+        return max(range(len(self._kinds)), key=toughness, default=-1)
+
+    def _arm(self, at: int) -> None:
+        self.attacks |= dict.fromkeys(self.those, at)
+        self.changed.emit()
+
+    def _ask_guesses(self, question: Question) -> None:
+        games, ids = (
+            self._campaign.games,
+            dict.fromkeys(profile.ruleset for profile in question.fight.profiles.values()),
+        )
+        guessed = {
+            id_: getattr(ruleset.house, ruleset.guesses) for id_ in ids if (ruleset := games[id_].ruleset).guesses
+        }
+        if guessed.keys() != self.guesses.keys():
+            empty(self._guesses)
+            self.guesses = {
+                id_: LiveForm(Form(type(value), {}), partial(self._guess, id_)) for id_, value in guessed.items()
+            }
+            for id_, form in self.guesses.items():
+                ruleset = games[id_].ruleset
+                ask = ask_of(ruleset.house_model.model_fields[ruleset.guesses])
+                self._guesses.addWidget(
+                    shrinkable(label(f"Your guess. {ask.help if ask else ''}, in %:", "guard", font(13)))
+                )
+                self._guesses.addWidget(form)
+        for id_, form in self.guesses.items():
+            form.show_values(guessed[id_].model_dump(mode="json"))
+
+    def _guess(self, id_: str, answer: Value) -> None:
+        house, ruleset = self._campaign.rules.house, self._campaign.games[id_].ruleset
+        its = ruleset.house.model_dump(mode="json") | {ruleset.guesses: answer.model_dump(mode="json")}
+        self._attempt(partial(self._campaign.rulebook.revise, "your guess for forecasts", house=house | {id_: its}))

@@ -1,0 +1,180 @@
+"""One stat against the outcome, as a chart, or two, as a heat map."""
+
+from math import isnan, nan, prod
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.forecast import figures, wording
+from gritkeeper.forecast.jobs import Job
+from gritkeeper.forecast.knobs import Knob, Trial, kinds, knobs
+from gritkeeper.forecast.question import FIRST_LOOK, Question
+from gritkeeper.forecast.tallying import Outlook
+from gritkeeper.ui.forecast.charts import Chart
+from gritkeeper.ui.forecast.oracle import Oracle
+from gritkeeper.ui.forecast.page import Page
+from gritkeeper.ui.forecast.stats import number_box
+from gritkeeper.ui.theme import STRONG, font
+from gritkeeper.ui.widgets import Choice, across, button, down, label
+
+_MOST_VALUES, _USUAL_VALUES = 11, 7
+
+
+class Axis(QWidget):
+    def __init__(self, name: str, none: str = "") -> None:
+        super().__init__()
+        self._none, self._knobs = none, list[Knob | None]()
+        self.choice, self.first, self.last = Choice(), number_box(f"{name}, from"), number_box(f"{name}, to")
+        self.choice.setAccessibleName(name)
+        self.choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.choice.currentIndexChanged.connect(self._suggest)
+        heading = label(name, "muted")
+        heading.setFixedWidth(52)
+        self.setLayout(row := across(heading, self.choice, self.first, label("to", "muted"), self.last))
+        row.setStretchFactor(self.choice, 1)
+
+    @property
+    def knob(self) -> Knob | None:
+        return self._knobs[self.choice.currentIndex()] if self._knobs else None
+
+    def offer(self, offered: list[Knob], usual: Knob | None) -> None:
+        """It keeps the stat that it had, and its range."""
+        had, self._knobs = self.knob, [*[None] * bool(self._none), *offered]
+        kept = next((each for each in offered if had and (each.those, each.path) == (had.those, had.path)), None)
+        is_kept = kept or (had is None and self.choice.count())
+        with QSignalBlocker(self.choice):
+            self.choice.clear()
+            self.choice.addItems([str(each or self._none) for each in self._knobs])
+            self.choice.setCurrentIndex(self._knobs.index(kept if is_kept and kept in self._knobs else usual))
+        if not kept:
+            self._suggest()
+
+    def _suggest(self) -> None:
+        for box in (self.first, self.last):
+            box.setEnabled(self.knob is not None)
+        if knob := self.knob:
+            step = max(1, knob.value // 6)
+            self.first.setValue(
+                first := max(knob.value % step or step * (knob.layer == "health"), knob.value - 3 * step)
+            )
+            self.last.setValue(first + step * (_USUAL_VALUES - 1))
+
+    def values(self) -> range:
+        low, high = sorted((self.first.value(), self.last.value()))
+        span = high - low
+        fitting = (span // count for count in (_USUAL_VALUES - 1, 5, 8, 10) if span % count == 0)
+        return range(low, high + 1, 1 if span < _MOST_VALUES else next(fitting, -(-span // (_MOST_VALUES - 1))))
+
+
+class SweepPage(Page):
+    name = "Sweep"
+    chosen = Signal(object)  # the knobs, and their values
+
+    def __init__(self, oracle: Oracle) -> None:
+        super().__init__(oracle)
+        self.sentence.setFont(font(14, STRONG))
+        self.axes = Axis("Across"), Axis("Up", "Nothing: draw a chart")
+        self.measure = Choice()
+        self.measure.setAccessibleName("What is shown")
+        self.measure.addItems(["The last round", "The party's chance"])
+        self.measure.currentIndexChanged.connect(self._draw)
+        self.starter, self.user = button("Sweep", self.sweep, "primary"), button("Use these stats", self._use)
+        self.chart = Chart("")
+        self.chart.picked.connect(self.pick)
+        self._ranges: dict[Knob, range] = {}
+        self._trials: list[Trial] = []
+        self._picked: Trial | None = None
+        top = across(down(*self.axes, gap=6), down(self.measure, self.starter, gap=6), gap=14)
+        top.setStretch(0, 1)
+        foot = across(self.sentence, self.user)
+        foot.setStretch(0, 1)
+        self.setLayout(page := down(top, self.status, self.chart, foot, self.warnings))
+        page.setStretchFactor(self.chart, 1)
+
+    def put(self, question: Question) -> None:
+        self.question, offered = question, [knob for those in kinds(question.fight) for knob in knobs(question, those)]
+        self.starter.setEnabled(bool(offered))
+        if not offered:
+            self.refuse("Nobody is in this fight yet.")
+            return
+        healths = [
+            knob
+            for knob in offered
+            if knob.layer == "health" and question.fight.profiles[knob.those[0]].side == "enemy"
+        ]
+        toughest = max(healths or offered, key=lambda knob: knob.value)
+        own = sorted((knob for knob in offered if knob.those == toughest.those), key=lambda knob: knob.layer != "guard")
+        usual = [*(knob for knob in own if knob.layer in ("guard", "armor")), toughest]
+        self.axes[0].offer(offered, usual[0])
+        self.axes[1].offer(offered, usual[1] if usual[1:] else None)
+        self.refuse("Choose one stat or two, and sweep.")
+
+    def sweep(self) -> None:
+        self.wipe()
+        self._ranges = {axis.knob: axis.values() for axis in self.axes if axis.knob}
+        self.sentence.setText("")
+        self.work(Job("tuning", "sweep", (self.question, self._ranges)), prod(map(len, self._ranges.values())))
+
+    def wipe(self) -> None:
+        super().wipe()
+        self._trials, self._picked = [], None
+        self.user.hide()
+        self.chart.clear()
+
+    def take(self, found: Trial) -> None:
+        self._trials.append(found)
+        self.figures = figures.of_sweep(self._trials)
+        self.progress.setValue(len(self._trials))
+        guesses = {guess: None for _, outlook in self._trials if outlook for guess in outlook.guesses}
+        self.method.setText(
+            f"{len(self._trials)} of {self.progress.maximum()}, at {FIRST_LOOK:,} fights each."
+            + wording.resting_on(list(guesses))
+        )
+        if not self._picked:
+            self.sentence.setText("Click one to read its forecast, or to use it.")
+        self._draw()
+
+    def _value(self, outlook: Outlook | None) -> float:
+        if outlook and self.measure.currentIndex():
+            return outlook.wins.value
+        return outlook.rounds.value if outlook and outlook.unfinished * 2 < outlook.fights else nan
+
+    def _place(self, trial: Trial) -> tuple[int, int]:
+        x, y, *_ = (*(values.index(trial.turns[knob]) for knob, values in self._ranges.items()), 0)
+        return x, y
+
+    def _draw(self) -> None:
+        if not self._trials:
+            return
+        is_share, axes = (
+            bool(self.measure.currentIndex()),
+            [(str(knob), values) for knob, values in self._ranges.items()],
+        )
+        values = [self._value(trial.outlook) for trial in self._trials]
+        self.chart.title.setText("The party's chance to win" if is_share else "The last round, on average")
+        if len(axes) == 1:
+            self.chart.lines(axes[0][1], axes[0][0], {"": ("guard", values)}, is_share)
+            return
+        known = [value for value in values if not isnan(value)] or [0]
+        low, span = (0, 1) if is_share else (min(known), max(known) - min(known) or 1)
+        cells = {
+            self._place(trial): (1, "∞")
+            if isnan(value)
+            else ((value - low) / span, f"{value:.0%}" if is_share else f"{value:.1f}")
+            for trial, value in zip(self._trials, values, strict=True)
+            if trial.outlook
+        }
+        self.chart.heat(axes[0], axes[1], cells)
+
+    def pick(self, x: int, y: int) -> None:
+        at = x, y * (len(self._ranges) > 1)
+        if (trial := next((each for each in self._trials if self._place(each) == at), None)) and trial.outlook:
+            self._picked = trial
+            turns = ", ".join(f"{knob.label} {value}" for knob, value in trial.turns.items())
+            self.sentence.setText(f"{turns}: {wording.of_outlook(trial.outlook, with_guesses=False)}")
+            self.warn(trial.outlook.remarks)
+            self.user.show()
+
+    def _use(self) -> None:
+        if self._picked:
+            self.chosen.emit(self._picked.turns)

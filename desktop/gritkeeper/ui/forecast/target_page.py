@@ -1,0 +1,59 @@
+"""The party against one target, exactly."""
+
+from gritkeeper.forecast import figures, wording
+from gritkeeper.forecast.jobs import Job
+from gritkeeper.forecast.question import Question
+from gritkeeper.forecast.tallying import Duel
+from gritkeeper.ui.forecast.charts import Chart
+from gritkeeper.ui.forecast.oracle import Oracle
+from gritkeeper.ui.forecast.page import Page
+from gritkeeper.ui.theme import armor_colour, font
+from gritkeeper.ui.widgets import across, down, label, shrinkable
+
+_LEFT_OUT = "Each party member attacks it once a turn, and it does not strike back. Choose another target on the left."
+
+
+class TargetPage(Page):
+    name = "One target"
+
+    def __init__(self, oracle: Oracle) -> None:
+        super().__init__(oracle)
+        self.target: int | None = None
+        self.downs, self.breaks = Chart("It goes down"), Chart("A breakthrough")
+        self.armor, self.health = Chart("Armor left"), Chart("Health left")
+        rows = across(self.downs, self.breaks, gap=18), across(self.armor, self.health, gap=18)
+        left_out = shrinkable(label(_LEFT_OUT, "muted", font(12)))
+        self.setLayout(page := down(self.sentence, self.warnings, self.status, *rows, left_out))
+        for row in rows:
+            page.setStretchFactor(row, 1)
+
+    def put(self, question: Question) -> None:
+        if self.target is None:
+            self.refuse("This fight has no enemy.")
+        else:
+            self.work(Job("exact", "duel", (question, self.target)))
+
+    def take(self, found: Duel) -> None:
+        self.figures, count = figures.of_duel(found), figures.rounds_seen(found)
+        self.sentence.setText(wording.of_duel(found))
+        self.method.setText(wording.method_of(found))
+        self.warn(found.remarks)
+        places = range(found.first_round, found.first_round + count)
+        self.downs.bars(places, "Round", {"Down": ("health", found.down_in_round[:count])})
+        self.breaks.setVisible(bool(found.breakthrough_in_round))
+        if found.breakthrough_in_round:
+            self.breaks.bars(places, "Round", {"Breakthrough": ("guard", found.breakthrough_in_round[:count])})
+        for chart in (self.armor, self.health):
+            labels = [name for name, layer in found.layers.items() if (layer == "health") == (chart is self.health)]
+            inks = ("health", "harm") if chart is self.health else map(armor_colour, range(len(labels)))
+            series = {
+                name: (ink, found.left_after_round[name][:count]) for name, ink in zip(labels, inks, strict=False)
+            }
+            chart.setVisible(bool(labels))
+            chart.title.setText(f"{' and '.join(labels)[:40]}, on average")
+            chart.lines(places, "After round", series)
+
+    def wipe(self) -> None:
+        super().wipe()
+        for chart in (self.downs, self.breaks, self.armor, self.health):
+            chart.clear()
