@@ -8,7 +8,7 @@ from places import ROOT
 
 # Nothing here makes a network connection, so OpenSSL goes too; hashlib has its own SHA-256.
 EXCLUDED_MODULES = [
-    *("ssl", "_ssl", "_hashlib", "_uuid", "lzma", "_lzma", "readline", "curses", "tkinter", "unittest", "pydoc"),
+    *("ssl", "_ssl", "_hashlib", "_uuid", "lzma", "_lzma", "readline", "curses", "tkinter", "unittest"),
     *(
         "PIL",
         "setuptools",
@@ -20,9 +20,11 @@ EXCLUDED_MODULES = [
     ),
     *(f"sqlalchemy.dialects.{name}" for name in ("mssql", "mysql", "oracle", "postgresql")),
     "sqlalchemy.testing",
+    *(f"pyqtgraph.{name}" for name in ("examples", "opengl", "jupyter", "flowchart", "canvas")),
+    *(f"numpy.{name}" for name in ("f2py", "testing")),
 ]
 
-_QT_LIBRARIES = "Core|Gui|Widgets|PrintSupport|Svg|Network|DBus|XcbQpa|WaylandClient"
+_QT_LIBRARIES = "Core|Gui|Widgets|PrintSupport|Svg|OpenGL|OpenGLWidgets|Network|DBus|XcbQpa|WaylandClient"
 _QT_PLUGINS = (
     "xcb|wayland|wayland-generic|windows|cocoa|offscreen|xdg-shell|adwaita|bradient|gtk3|xdgdesktopportal"
     "|svgicon|svg|jpeg|gif|webp|cupsprintersupport|(compose|ibus)platforminputcontextplugin"

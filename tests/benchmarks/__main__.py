@@ -16,7 +16,7 @@ from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.commands.roster import Add, Newcomer
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.theme import dress
-from tests.benchmarks import bestiary, frozen, large, paper
+from tests.benchmarks import bestiary, forecast, frozen, large, paper
 from tests.benchmarks.measuring import Painted, one_start, show, timed
 from tests.display import x_display
 from tests.gm import Gm
@@ -85,7 +85,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--starts", type=int, default=15)
     parser.add_argument("--drops", type=int, default=300)
-    parser.add_argument("--only", choices=("starts", "frozen", "drops", "bestiary", "paper", "large"))
+    parser.add_argument("--only", choices=("starts", "frozen", "drops", "bestiary", "paper", "large", "forecast"))
     options = parser.parse_args()
     with TemporaryDirectory() as folder, x_display() as display:
         os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")
@@ -104,6 +104,8 @@ def main():
             paper.measure(Path(folder))
         if options.only in (None, "large"):
             large.measure(Path(folder), options.starts)
+        if options.only in (None, "forecast"):
+            forecast.measure()
         app.shutdown()
 
 

@@ -9,7 +9,7 @@ from tests.table import GRITKEEPER, ROOT, environment, gritkeeper
 
 def test_it_passes_with_no_display_and_touches_no_user_data(own_home):
     result = gritkeeper("--self-test", DISPLAY=None, QT_QPA_PLATFORM=None)
-    assert (result.returncode, result.stderr, result.stdout.splitlines()[-1]) == (0, "", "All 13 passed.")
+    assert (result.returncode, result.stderr, result.stdout.splitlines()[-1]) == (0, "", "All 14 passed.")
     assert not [path for path in own_home.rglob("*") if "gritkeeper" in path.name.lower()]
 
 

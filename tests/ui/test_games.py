@@ -40,7 +40,7 @@ def test_a_toy_ruleset_goes_through_form_table_drag_file_and_print(candles, gm, 
     for layout in range(1, gm.dialog.layouts.count()):
         gm.dialog.layouts.setCurrentRow(layout)
         assert gm.dialog.status.text() == "1 page"
-    gm.press("Escape", "Ctrl+5", "End")
+    gm.press("Escape", "Ctrl+6", "End")
     assert "Points to snuff one" in gm.shown_text(gm.desk.screens["rules"])
 
 

@@ -153,7 +153,7 @@ def test_a_look_at_another_row_leaves_the_keys_with_the_prompt(chapel):
     assert (chapel.pools("Ila").stress, chapel.pools("Wight").stress) == (16, 15)
 
 
-@pytest.mark.parametrize("keys", [["Escape"], ["Ctrl+5", "Ctrl+1"], ["Ctrl+Z"]])
+@pytest.mark.parametrize("keys", [["Escape"], ["Ctrl+6", "Ctrl+1"], ["Ctrl+Z"]])
 def test_a_prompt_that_is_given_up_leaves_nothing_armed(chapel, keys):
     chapel.press("/", "m", "a", "@", "h", "u", "Return", *keys)
     assert (chapel.prompt, chapel.tray.field.text(), chapel.previews()) == (None, "", {})

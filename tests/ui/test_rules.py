@@ -4,7 +4,7 @@ import pytest
 
 
 def turn_to(gm, row):
-    gm.press("Ctrl+5")
+    gm.press("Ctrl+6")
     gm.desk.screens["rules"].contents.setCurrentRow(row)
     gm.settle()
     return gm.desk.screens["rules"].page
@@ -31,7 +31,7 @@ def test_leaving_saves_what_was_just_typed_and_a_bad_value_is_refused_at_its_fie
     live.flush()
     assert ("Threat table has a level twice." in gm.shown_text(live), gm.campaign.history.undo_label) == (True, None)
     live.form.write({"threats": [{"threat": 1, "tn": 2}], "tags": [{"tag": "fire"}]})
-    gm.press("Ctrl+1", "Ctrl+5")
+    gm.press("Ctrl+1", "Ctrl+6")
     assert "Condition is needed." in gm.shown_text(gm.desk.screens["rules"])
     assert gm.campaign.rules.house["stress-wounds"]["threats"] == [{"threat": 1, "tn": 2}]
 

@@ -156,7 +156,7 @@ def test_damaged_records_are_flagged_and_every_screen_opens(start):
     )
     gm = start()
     assert "Hive Queen in The Brood Chamber (Grit) is damaged: hits is needed." in gm.dialog.text()
-    gm.press("Return", "N", "3", "Return", "F5", "F5", "Ctrl+2", "Ctrl+4", "Ctrl+5", "Ctrl+3")
+    gm.press("Return", "N", "3", "Return", "F5", "F5", "Ctrl+2", "Ctrl+4", "Ctrl+6", "Ctrl+3")
     gm.desk.bestiary.point_out([gm.key("Drone")])
     gm.desk.bestiary.open_selected()
     assert "This statblock is damaged" in gm.shown_text(gm.desk.bestiary)

@@ -35,7 +35,7 @@ def futile(ready: Field, attackers: Sequence[int], targets: Sequence[int]) -> It
         meter = next((gauge for gauge in table.gauges(start) if isinstance(gauge, Pips) and gauge.next_full), None)
         if meter and not _can_break(ready, armed, target):
             side = "The enemies" if target in ready.party else "This party"
-            yield f"{side} cannot break the {meter.label} {meter.next_full} of {ready.name(target)}, whatever they roll."
+            yield f"{side} cannot break the {meter.label} {meter.next_full} of {ready.name(target)} on any roll."
         weapons = {ready.question.attack_of(who): who for who in reversed(armed)}
         for attack, who in list(reversed(weapons.items()))[:_MOST_KINDS]:
             after = _at_best(ready, who, target, start) >> STATE_SHIFT

@@ -1,6 +1,6 @@
 """A fight made ready to forecast: each combatant's table, its attack's odds, and the order in which things happen."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ _MOST_CELLS, _MOST_STATES = 32_000_000, 200_000
 _SLOTS = 1024
 
 Moment = tuple[int, Passing | None]  # whom it happens to; with None, they attack
+
+Kept = dict[Hashable, Table]
 
 
 class Odds(NamedTuple):
@@ -47,7 +49,8 @@ class Odds(NamedTuple):
 
 
 class Field:
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, kept: Kept | None = None) -> None:
+        """`kept` has the tables of the last question under these rules, and is left with this one's."""
         self.question, self.games = question, question.games()
         self.fight = fight = question.under_way(self.games)
         self.party = [who for who in fight.lineup if fight.profiles[who].side != "enemy"]
@@ -57,9 +60,13 @@ class Field:
         kinds = {who: (each.ruleset, each.stats, each.side) for who, each in fight.profiles.items()}
         firsts = {kind: who for who, kind in reversed(kinds.items())}
         cells, states = _MOST_CELLS // len(firsts), _MOST_STATES // len(firsts)
+        kept = {} if kept is None else kept
         tables = {
-            kind: Table(Lone(fight.profiles[who], self.games, fight), cells, states) for kind, who in firsts.items()
+            kind: kept.get(kind) or Table(Lone(fight.profiles[who], self.games), cells, states)
+            for kind, who in firsts.items()
         }
+        kept.clear()
+        kept.update(tables.items())
         self.tables = {who: tables[kind] for who, kind in kinds.items()}
         self._odds: dict[object, Odds] = {}
         # Whose durations count somebody else's turns. A forecast adds none.
@@ -102,7 +109,7 @@ class Field:
         if found.lacks:
             self.remarks[f"{whose} is taken always to hit, since nothing gives its {found.lacks}."] = None
         # Attackers share columns, but in a game whose dice depend on the state, which may also turn on who it is.
-        by = None if ruleset.footing(pair[0]) is None else attacker
+        by = None if ruleset.footing(pair[0]) is None else self.fight.target(attacker)
         columns = [theirs.column(Struck(blow, by)) for blow in found.chances]
         return self._odds.setdefault(key, Odds.of(columns, found.chances))
 

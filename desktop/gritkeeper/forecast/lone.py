@@ -30,7 +30,7 @@ class Passing(NamedTuple):
 
 class Struck(NamedTuple):
     blow: Blow
-    by: int | None  # only where the outcome depends on who it is
+    by: AnyTarget | None  # only where the outcome depends on who it is
 
 
 class Recoil(NamedTuple):
@@ -50,10 +50,10 @@ class Moved(NamedTuple):
 
 
 class Lone(Play):
-    def __init__(self, profile: Profile, games: Games, others: Fight) -> None:
+    def __init__(self, profile: Profile, games: Games) -> None:
         fight = Fight(Heading(name=""), Order(seats=(ITSELF,)), profiles={ITSELF: profile}, seats={ITSELF: Seat()})
         super().__init__(fight, games)
-        self.ruleset, self._profile, self._others = games[profile.ruleset].ruleset, profile, others
+        self.ruleset, self._profile = games[profile.ruleset].ruleset, profile
         self._broke, self.resolves = False, 0
 
     def state_of(self, target: AnyTarget) -> State:
@@ -78,8 +78,8 @@ class Lone(Play):
         return lambda state: self._play(state, steps[move.what])
 
     def _striker(self, move: Struck) -> Callable[[State], Moved]:
-        action, inflicts, by = move.blow.value(self.ruleset), move.blow.inflicts, move.by
-        other, resolve = None if by is None else self._others.target(by), self.ruleset.resolve
+        action, inflicts, by = move.blow.value(self.ruleset), move.blow.inflicts, move.by.who if move.by else None
+        other, resolve = move.by, self.ruleset.resolve
 
         def follow_up(outcome: Outcome[Any]) -> None:
             enact(self, ITSELF, [each for each in outcome.effects if not _is_recoil(each)], by)

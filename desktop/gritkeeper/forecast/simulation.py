@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.cautions import futile, unarmed
-from gritkeeper.forecast.field import Field
+from gritkeeper.forecast.field import Field, Kept
 from gritkeeper.forecast.lone import Passing, Recoil
 from gritkeeper.forecast.question import FIRST_LOOK, MOST_ROUNDS, Question
 from gritkeeper.forecast.table import RECOIL_BITS, STATE_SHIFT, Numbers, dwindling
@@ -17,16 +17,16 @@ from gritkeeper.forecast.tallying import Fate, Outlook, Sums
 
 _STATES_AT_ONCE = 200_000  # fights times combatants: more would no longer fit the processor's cache
 # Nobody can hurt anybody if nobody has in this many rounds, over all the fights that are left.
-_LOOK_EVERY, _QUIET_ROUNDS = 5, 5_000
+_LOOK_EVERY, _QUIET_ROUNDS = 5, 20_000
 _NEEDS_CONDITIONS = ("turn ends", "round ends", "round starts")
 
 
-def simulate(question: Question, fights: int) -> Iterator[Outlook | None]:
+def simulate(question: Question, fights: int, kept: Kept | None = None) -> Iterator[Outlook | None]:
     """Yields the outlook so far after each batch of fights, and None in between, so that it can be stopped."""
     sides = {profile.side == "enemy" for profile in question.fight.profiles.values()}
     if len(sides) < 2:
         raise Refusal("A forecast needs somebody on each side.")
-    ready, dice = Field(question), np.random.default_rng(question.seed)
+    ready, dice = Field(question, kept), np.random.default_rng(question.seed)
     outlook = Outlook(ready.fight.turn.round, {who: _fate(ready, who) for who in ready.fight.lineup})
     cautions = [*unarmed(ready, ready.fight.lineup), *futile(ready, ready.party, ready.enemies)]
     cautions += futile(ready, ready.enemies, ready.party)
@@ -64,7 +64,7 @@ class _Batch:
 
     def run(self) -> Iterator[None]:
         last_arrival = max(seat.arrives for seat in self._field.fight.seats.values())
-        harms, quiet = np.zeros(len(self._going), np.intp), 0
+        harms, quiet = np.zeros(0, np.intp), 0
         for played, (round_, moments) in enumerate(islice(self._field.rounds(), MOST_ROUNDS), 1):
             for who, passing in moments:
                 if passing:
@@ -72,16 +72,14 @@ class _Batch:
                 else:
                     self._attack(who, round_)
                     yield None
-            harms = harms[self._going]
             self._retire(round_)
             if not len(self._going):
                 return
             if not played % _LOOK_EVERY:
                 before, harms = harms, self._harms()
-                quiet = (quiet + _LOOK_EVERY * len(harms)) * (
-                    round_ > last_arrival + _LOOK_EVERY and np.array_equal(before, harms)
-                )
-                if quiet >= min(_QUIET_ROUNDS, 10 * _LOOK_EVERY * len(harms)):
+                is_quiet = np.array_equal(before, harms) and round_ > last_arrival + _LOOK_EVERY
+                quiet = (quiet + _LOOK_EVERY) * is_quiet
+                if quiet * len(harms) >= _QUIET_ROUNDS or quiet >= MOST_ROUNDS // 2:
                     self._outlook.stuck += len(harms)
                     break
             self._shrink_tables()

@@ -92,6 +92,11 @@ class Outlook:
         return Sums(self.ended_in.total(), sum(n * at for at, n in ended), sum(n * at * at for at, n in ended)).mean
 
     @property
+    def winning_round(self) -> float:
+        """The mean, of those that the party won."""
+        return sum(at * count for at, count in self.won_in.items()) / max(1, self.won_in.total())
+
+    @property
     def usual_round(self) -> int:
         """The median."""
         ended, passed = self.ended_in, 0

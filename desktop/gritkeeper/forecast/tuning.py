@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from itertools import product
 
+from gritkeeper.forecast.field import Kept
 from gritkeeper.forecast.knobs import Knob, Trial, kinds, knobs, tuned
 from gritkeeper.forecast.question import FIRST_LOOK, MOST_ROUNDS, Question
 from gritkeeper.forecast.simulation import simulate
@@ -10,9 +11,9 @@ from gritkeeper.forecast.simulation import simulate
 _MOST_PROPOSALS, _NEAR_ENOUGH, _MOST_TIMES = 4, 0.5, 10
 
 
-def _tried(question: Question, turns: dict[Knob, int]) -> Generator[None, None, Trial]:
+def _tried(question: Question, turns: dict[Knob, int], kept: Kept) -> Generator[None, None, Trial]:
     outlook = None
-    for step in simulate(asked, FIRST_LOOK) if (asked := tuned(question, turns)) else ():
+    for step in simulate(asked, FIRST_LOOK, kept) if (asked := tuned(question, turns)) else ():
         outlook = step or outlook
         yield None
     return Trial(turns, outlook)
@@ -20,8 +21,9 @@ def _tried(question: Question, turns: dict[Knob, int]) -> Generator[None, None, 
 
 def sweep(question: Question, ranges: dict[Knob, Sequence[int]]) -> Iterator[Trial | None]:
     """All have the same seed, so that neighbours differ by their stats more than by their luck."""
+    kept: Kept = {}
     for values in product(*ranges.values()):
-        yield (yield from _tried(question, dict(zip(ranges, values, strict=True))))
+        yield (yield from _tried(question, dict(zip(ranges, values, strict=True)), kept))
 
 
 def propose(question: Question, rounds: int) -> Iterator[Trial | None]:
@@ -46,9 +48,9 @@ def propose(question: Question, rounds: int) -> Iterator[Trial | None]:
         (knob for knob in enemies[healths.index(toughest)] if knob.layer), key=lambda knob: knob.layer != "health"
     )
     ladders += [[{knob: value} for value in advised.get(knob.label, _reach(knob))] for knob in own]
-    trials = []
+    trials, kept = [], Kept()
     for ladder in ladders[:_MOST_PROPOSALS]:
-        trials.append(trial := (yield from _nearest(question, ladder, rounds)))
+        trials.append(trial := (yield from _nearest(question, ladder, rounds, kept)))
         if _miss(trial, rounds) <= _NEAR_ENOUGH:
             yield trial
     if _miss(nearest := min(trials, key=lambda trial: _miss(trial, rounds)), rounds) > _NEAR_ENOUGH:
@@ -60,24 +62,25 @@ def _reach(knob: Knob) -> range:
 
 
 def _length(trial: Trial) -> float:
-    """One that does not end counts as very long."""
-    outlook = trial.outlook
-    if outlook is None:
-        return 0
-    return (outlook.rounds.value * outlook.ended_in.total() + outlook.unfinished * MOST_ROUNDS) / outlook.fights
+    """How long the party takes to win. A fight that it mostly loses is too tough, however short."""
+    assert trial.outlook is not None
+    wins = trial.outlook.wins.value
+    return trial.outlook.winning_round if wins >= 0.5 else 2 * MOST_ROUNDS - wins
 
 
 def _miss(trial: Trial, rounds: int) -> float:
     return abs(_length(trial) - rounds) if trial.outlook else float("inf")
 
 
-def _nearest(question: Question, ladder: list[dict[Knob, int]], rounds: int) -> Generator[None, None, Trial]:
+def _nearest(
+    question: Question, ladder: list[dict[Knob, int]], rounds: int, kept: Kept
+) -> Generator[None, None, Trial]:
     """By halving, from the present value outwards: tougher is taken to mean longer."""
     allowed = [turns for turns in ladder if tuned(question, turns)] if len(ladder) < 100 else ladder
     low, high, tried = 0, len(allowed) - 1, [Trial({}, None)]
     present = next((at for at, turns in enumerate(allowed) if all(k.value <= v for k, v in turns.items())), high)
     while low <= high and _miss(tried[-1], rounds) > _NEAR_ENOUGH / 5:
         at = present if len(tried) == 1 else min((low + high) // 2, 2 * low + 1)
-        tried.append((yield from _tried(question, allowed[at])))
-        low, high = (at + 1, high) if _length(tried[-1]) < rounds else (low, at - 1)
+        tried.append((yield from _tried(question, allowed[at], kept)))
+        low, high = (at + 1, high) if tried[-1].outlook and _length(tried[-1]) < rounds else (low, at - 1)
     return min(tried, key=lambda trial: _miss(trial, rounds))

@@ -119,6 +119,19 @@ def _import(desk: Desk, folder: Path) -> None:
     _must(len(bestiary) == before + 3 and "Göblin" in {card.name for card in bestiary.values()}, said)
 
 
+def _forecast(desk: Desk, folder: Path) -> None:
+    desk.turn_to("forecast")
+    page, deadline = desk.forecast.whole, monotonic() + 120
+    while page.is_busy and not page.outlook and monotonic() < deadline:
+        Application.processEvents()
+        QThread.msleep(10)
+    _must(page.outlook and "The party wins" in page.sentence.text(), page.sentence.text())
+    picture = page.chart.grab().toImage()
+    colours = {picture.pixel(x, y) for x in range(0, picture.width(), 2) for y in range(0, picture.height(), 2)}
+    _must(COLOUR["health_fill"].rgb() in colours, "no bar was painted")
+    desk.turn_to("fight")
+
+
 def _manual(desk: Desk, folder: Path) -> None:
     manual = ManualDialog(desk.window, "fight")
     for row in range(manual.contents.count()):
@@ -143,6 +156,7 @@ def self_test() -> int:
         "the window and the player display paint": _window,
         "a PDF is printed": _pdf,
         "a spreadsheet is imported, by a worker process": _import,
+        "a fight is forecast, by a worker process, and charted": _forecast,
         "the manual opens": _manual,
         "a second start can be heard": _doorbell,
     }

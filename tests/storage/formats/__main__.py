@@ -12,7 +12,7 @@ from gritkeeper.domain.commands.afflictions import ChangeCondition, Clear, Clear
 from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
 from gritkeeper.domain.commands.order import ActNow, Delay, Move, SetInitiative
 from gritkeeper.domain.commands.pools import MakeWhole, SetDials
-from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.commands.roster import Edit, Tune
 from gritkeeper.domain.values import but
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.storage.migrations import latest_format
@@ -46,6 +46,7 @@ def with_every_kind_of_command(table):
     table.do(SetDials(who=rat, dials={"HITS": 4}))
     table.do(MakeWhole(targets=(table.who("Bat"),)))
     table.do(Edit(who=rat, profile=profile("King Rat", hits=12)))
+    table.do(Tune(edits=(Edit(who=rat, profile=profile("King Rat", hits=14)),)))
     table.correct(wrong, table.strike("Ærø 竜", "12 fire", by="Vex"))
     carrying.store(table.encounter, rat, as_it_is=True)
     table.rewrite("Tamsin", table.statblock("Tamsin").profile)

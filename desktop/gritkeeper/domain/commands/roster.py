@@ -144,6 +144,9 @@ class Tune(Command):
             edit.play(play)
         return f"tune {play.names([edit.who for edit in self.edits])}"
 
+    def rebased(self, changed: Sequence[Change], fight: Fight) -> Self:
+        return but(self, edits=tuple(edit.rebased(changed, fight) for edit in self.edits))
+
 
 class Remove(Command):
     targets: tuple[int, ...]

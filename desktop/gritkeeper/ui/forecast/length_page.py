@@ -51,13 +51,15 @@ class LengthPage(Page):
         self.proposals.append(Trial(turns, found.outlook))
         change = "; ".join(f"{knob} {knob.value} → {value}" for knob, value in turns.items()) or "As it is"
         said = wording.of_outlook(found.outlook, with_guesses=False)
-        said += f" It ends in round {found.outlook.rounds.value:.1f} on average."
+        said += f" It wins in round {found.outlook.winning_round:.1f} on average." * bool(found.outlook.won_in)
         words = down(shrinkable(label(change, face=font(15, STRONG))), shrinkable(label(said, "muted")), gap=3)
         use = [button("Apply", partial(self.chosen.emit, turns), "primary")] if turns else []
         self._list.addWidget(holding(row := across(words, *use, gap=14, margins=(14, 10)), "proposal"))
         row.setStretch(0, 1)
-        is_near = abs(found.outlook.rounds.value - self.rounds.value()) <= 0.5
-        self.sentence.setText("" if is_near else "No one stat gets there within the game's advice. This comes nearest:")
+        is_near = abs(found.outlook.winning_round - self.rounds.value()) <= 0.5 <= found.outlook.wins.value
+        self.sentence.setText(
+            "" if is_near else "No one stat, within the game's advice, has the party win by then. This comes nearest:"
+        )
 
     def finished(self) -> None:
         if not self.proposals:

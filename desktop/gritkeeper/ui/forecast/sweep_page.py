@@ -156,7 +156,7 @@ class SweepPage(Page):
             self.chart.lines(axes[0][1], axes[0][0], {"": ("guard", values)}, is_share)
             return
         known = [value for value in values if not isnan(value)] or [0]
-        low, span = (0, 1) if is_share else (min(known), max(known) - min(known) or 1)
+        low, span = (0, 1) if is_share else (min(known), max(1, max(known) - min(known)))
         cells = {
             self._place(trial): (1, "∞")
             if isnan(value)

@@ -1,0 +1,71 @@
+import pytest
+
+from gritkeeper.campaign.starters import starters
+from gritkeeper.domain.notation import with_bonus
+from gritkeeper.forecast.knobs import kinds, knobs, tuned
+from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.tuning import propose, sweep
+from gritkeeper.rulesets import RULESETS
+from tests.forecasts import attack, example, last, question
+from tests.table import profile, profile_of
+
+
+def by_label(asked, who):
+    return {knob.label: knob for knob in knobs(asked, (who,))}
+
+
+def test_each_cell_of_a_sweep_is_that_fight_forecast_on_its_own():
+    its = by_label(asked := example(), 5)
+    trials = list(filter(None, sweep(asked, {its["Grit"]: (2, 8), its["DR"]: (0, 7)})))
+    party = (profile(name, side="party", attacks=attack("2d6")) for name in "ABCD")
+    assert [list(each.turns.values()) for each in trials] == [[2, 0], [2, 7], [8, 0], [8, 7]]
+    assert trials[1].outlook == last(simulate(question(*party, profile("Warden", hits=30, grit=2, dr=7)), 2_000))
+
+
+def test_values_that_the_game_does_not_allow_leave_their_cell_empty():
+    asked = question(
+        profile("A", side="party", attacks=attack("9")), profile_of("armor-thresholds", "T", light=3, heavy=6)
+    )
+    trials = filter(None, sweep(asked, {by_label(asked, 2)["Light"]: (6, 7)}))
+    assert [each.outlook is not None for each in trials] == [True, False]
+
+
+@pytest.mark.parametrize("rounds", [2, 4])
+def test_proposals_last_as_long_as_asked_and_keep_to_the_games_advice(rounds):
+    trials = list(filter(None, propose(asked := example(), rounds)))
+    assert {knob.label for each in trials for knob in each.turns} >= {"HITS", "DR"}
+    for turns, _ in trials:
+        assert all(2 <= value <= 8 for knob, value in turns.items() if knob.label == "Grit")
+        assert last(simulate(tuned(asked, turns), 4_000)).rounds.value == pytest.approx(rounds, abs=0.55)
+
+
+def test_a_fight_that_is_short_because_the_party_dies_is_not_proposed():
+    asked = question(
+        profile("A", 12, side="party", attacks=attack("2d6")), profile("T", 200, attacks=attack("1d6"), grit=0)
+    )
+    [(turns, outlook)] = filter(None, propose(asked, 3))
+    assert (outlook.wins.value > 0.5, 14 < next(iter(turns.values())) < 22) == (True, True)
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_every_knob_of_every_starter_turns_to_what_it_says(ruleset):
+    asked = question(*(each.profile for each in starters(ruleset)))
+    for those in kinds(asked.fight):
+        its = knobs(asked, those)
+        assert "health" in {knob.layer for knob in its}
+        for at, knob in enumerate(its):
+            if turned := tuned(asked, {knob: knob.value + 1}):
+                assert knobs(turned, those)[at].value == knob.value + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "bonus", "turned"),
+    [
+        ("2d6+3 fire + 4", 5, "2d6+5 fire + 4"),
+        ("4d6!kh3", -1, "4d6!kh3-1"),
+        ("2d6+3", 0, "2d6"),
+        ("7 cold", -2, "0 cold"),
+    ],
+)
+def test_added_damage(text, bonus, turned):
+    assert with_bonus(text, bonus) == turned

@@ -1,0 +1,85 @@
+"""Fights to forecast, and the same fights played out through the ordinary commands."""
+
+from functools import reduce
+
+from gritkeeper.campaign.defaults import completed
+from gritkeeper.dice.rolling import roll, throw
+from gritkeeper.domain.asking import Incoming, Plan
+from gritkeeper.domain.commands.command import set_up
+from gritkeeper.domain.commands.order import LineUp, NextTurn
+from gritkeeper.domain.commands.pools import Aim, Strike
+from gritkeeper.domain.commands.roster import Add, Newcomer
+from gritkeeper.domain.fight import Heading
+from gritkeeper.domain.notation import parse
+from gritkeeper.domain.play import Play
+from gritkeeper.domain.rules import Games
+from gritkeeper.domain.turns import acting
+from gritkeeper.forecast.question import Question
+from gritkeeper.rulesets import RULESETS
+from tests.table import profile
+
+
+def attack(damage, **more):
+    return [{"name": "Blow", "damage": damage, **more}]
+
+
+def question(*profiles, then=(), house=(), **asked):
+    """They have the ids 1, 2 and so on, and act in that order."""
+    rules = completed({"house": dict(house)})
+    setup = [Add(profile=each, newcomers=(Newcomer(who=who),)) for who, each in enumerate(profiles, 1)]
+    return Question(
+        set_up(Heading(name="Test"), [*setup, LineUp(begin=True), *then], Games(rules, RULESETS)), rules, **asked
+    )
+
+
+def example():
+    party = (profile(name, side="party", attacks=attack("2d6")) for name in "ABCD")
+    return question(*party, profile("Warden", hits=30, grit=8, dr=5))
+
+
+def last(steps):
+    *_, found = filter(None, steps)
+    return found
+
+
+def rolled_strike(play, asked, by, who, dice):
+    """As the window would make it, with the app rolling everything."""
+    fight, weapon, inputs = play.fight, asked.attack_of(by), {}
+    thrown, ruleset = roll(parse(weapon.formula), dice), play.game(who).ruleset
+
+    def plan():
+        incoming = Incoming(thrown.hit, inputs, weapon, fight.target(by))
+        return Plan() if by in asked.sure else ruleset.plan(fight.target(who), incoming)
+
+    if answers := list(plan().answers.values()):
+        inputs |= dice.choices(answers, [each.usual or each.chance for each in answers])[0].inputs
+    made = plan()
+    inputs |= made.inputs | ({made.explosions: thrown.explosions} if made.explosions else {})
+    for blank in made.blanks:
+        if (value := throw(blank.throw, dice)[0] if blank.throw else blank.start) is not None:
+            reduce(lambda inner, key: inner.setdefault(key, {}), blank.path[:-1], inputs)[blank.path[-1]] = value
+    aim = Aim(who=who, action=made.action, inputs=inputs, inflicts=weapon.condition * made.inflicts)
+    return Strike(aims=(aim,), hit=thrown.hit, by=by, weapon=weapon.name)
+
+
+def played_out(asked, games, dice, most_rounds=100, kind=Play):
+    """The Play at its end, and whether the party won: None if nobody did."""
+    play = kind(asked.under_way(games), games)
+    fight, first = play.fight, play.fight.turn.round
+
+    def standing(enemies):
+        return [
+            who for who in fight.lineup if (fight.profiles[who].side == "enemy") == enemies and not play.is_down(who)
+        ]
+
+    while fight.turn.round < first + most_rounds:
+        for by in [None, *(who for who in acting(play) if who in fight.profiles)]:
+            if by and asked.attack_of(by) and play.game(by).ruleset.can_attack(fight.target(by)):
+                is_enemy = fight.profiles[by].side == "enemy"
+                if foes := list(filter(fight.has_arrived, standing(not is_enemy))):
+                    spreads = (asked.enemies if is_enemy else asked.party) == "spread"
+                    rolled_strike(play, asked, by, dice.choice(foes) if spreads else foes[0], dice).play(play)
+            if not (standing(True) and standing(False)):
+                return play, bool(standing(False))
+        NextTurn().play(play)
+    return play, None
