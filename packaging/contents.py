@@ -19,7 +19,7 @@ EXCLUDED_MODULES = [
         "rapidfuzz.__pyinstaller",
     ),
     *(f"sqlalchemy.dialects.{name}" for name in ("mssql", "mysql", "oracle", "postgresql")),
-    "sqlalchemy.testing",
+    *("sqlalchemy.testing", "PySide6.QtTest", "PySide6.QtUiTools"),
     *(f"pyqtgraph.{name}" for name in ("examples", "opengl", "jupyter", "flowchart", "canvas")),
     *(f"numpy.{name}" for name in ("f2py", "testing")),
 ]

@@ -1,6 +1,5 @@
 """Changes the past: plays the later commands again, with the rolls and under the rules that they had."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -63,7 +62,8 @@ class Replay:
             before = as_they_were(entry.changes for entry in reversed(self._old.values()))
             self.fight = self._now = encounter.restored(self.start, before)
         self._followed: list[Following] = []  # since the last entry that still fits
-        self._later = Counter(entry.handover[1:] for entry in self._old.values() if entry.handover)
+        # For each turn that was played, the last entry that began it: a delayed one begins twice.
+        self._later = {entry.handover[1:]: number for number, entry in self._old.items() if entry.handover}
         self._games: dict[int, Games] = {encounter.campaign.history.rules_revision: encounter.campaign.games}
         self._debts = Debts()
         self.label = f"delete {self._subject.label}"
@@ -86,8 +86,8 @@ class Replay:
         for count, (at, old) in enumerate(self._old.items()):
             yield count
             self._follow(old)
-            if old.handover:
-                self._later -= Counter([old.handover[1:]])
+            if old.handover and self._later[old.handover[1:]] == at:
+                del self._later[old.handover[1:]]
             if at == number and command:
                 self._play_own(command, old, "correct")
             elif at == number or at in dropped:

@@ -1,7 +1,7 @@
 """A fight as a set of small records, so that a change stores only those that it touched."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -70,8 +70,8 @@ class Fight:
     origins: dict[int, Origin] = field(default_factory=dict)  # of those who have one
 
     def copy(self) -> "Fight":
-        copies: dict[str, Any] = {kind: dict(getattr(self, kind)) for kind in PER_COMBATANT}
-        return replace(self, **copies)
+        copies: list[Any] = [getattr(self, kind).copy() for kind in PER_COMBATANT]
+        return Fight(self.heading, self.order, self.turn, *copies)
 
     @property
     def lineup(self) -> list[int]:

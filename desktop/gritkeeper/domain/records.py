@@ -1,6 +1,7 @@
 """A fight's records as JSON, and what differs between two fights. Undo and the file are built on these."""
 
 from collections.abc import Iterable
+from operator import is_not
 from typing import Any, NamedTuple
 
 from gritkeeper.domain.fight import PER_COMBATANT, Borne, Fight, Heading, Order, Seat, Turn
@@ -41,11 +42,14 @@ def _json(value: Value | None) -> Json | None:
 
 
 def changes(before: Fight, after: Fight) -> list[Change]:
+    """A record that a command left alone is the very same object, which is quicker to tell than an equal one."""
     pairs = [(kind, 0, getattr(before, kind), getattr(after, kind)) for kind in _ONE_PER_FIGHT]
     for kind in PER_COMBATANT:
         old, new = getattr(before, kind), getattr(after, kind)
-        pairs += [(kind, who, old.get(who), new.get(who)) for who in old | new if old.get(who) is not new.get(who)]
-    return [Change(kind, who, _json(old), _json(new)) for kind, who, old, new in pairs if old != new]
+        if list(old) != list(new) or any(map(is_not, old.values(), new.values())):
+            pairs += [(kind, who, old.get(who), new.get(who)) for who in old | new if old.get(who) is not new.get(who)]
+    dumped = (Change(kind, who, _json(old), _json(new)) for kind, who, old, new in pairs if old is not new)
+    return [change for change in dumped if change.before != change.after]
 
 
 def records_of(fight: Fight) -> list[Record]:
