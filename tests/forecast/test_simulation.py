@@ -13,10 +13,13 @@ from gritkeeper.campaign.opening import unsaved_campaign
 from gritkeeper.dice.rolling import DICE
 from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.commands.placing import Place
+from gritkeeper.domain.commands.pools import Act, Aim, Strike
 from gritkeeper.domain.commands.roster import Add, Newcomer
+from gritkeeper.domain.hit import Part
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.forecast import field, wording
+from gritkeeper.forecast.exact import duel
 from gritkeeper.forecast.question import Question
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tallying import Estimate
@@ -176,6 +179,32 @@ def test_a_fight_that_cannot_end_is_reported_after_one_short_batch():
     ]
 
 
+def test_a_ward_that_is_running_out_is_no_standstill():
+    ward = Act(
+        action="grant",
+        targets=(2,),
+        inputs={"ability": {"name": "Ward", "effect": "immune", "type": "fire"}, "rounds": 20},
+    )
+    asked = question(
+        profile("A", side="party", attacks=attack("10 fire")),
+        profile_of("typed-damage", "T", hp=10),
+        then=[ward],
+        sure={1},
+    )
+    outlook, exact = last(simulate(asked, 12_000)), last(duel(asked, 2))
+    assert (+outlook.won_in, exact.down_in_round, exact.remarks) == ({22: 12_000}, [0] * 21 + [1], [])
+
+
+def test_no_warning_contradicts_the_odds_and_a_decided_fight_is_called_that():
+    party, blow = profile("A", side="party", attacks=attack("5")), Strike(aims=(Aim(who=2),), hit=(Part(amount=6),))
+    assert last(duel(question(party, profile("T", grit=8), then=[blow]), 2)).remarks == []
+    bleeder = profile("A", side="party", attacks=attack("1", condition="Bleeding 5"))
+    assert last(duel(question(bleeder, profile_of("armor-points", "T", hp=9, dr=5)), 2)).remarks == []
+    over = question(party, profile("T", hits=2, grit=0), then=[blow])
+    assert wording.of_duel(last(duel(over, 2))) == "T is down already."
+    assert wording.of_outlook(last(simulate(over, 9))) == "This fight is decided: every enemy is down."
+
+
 def test_a_rare_hit_is_not_taken_for_none():
     asked = question(profile("A", side="party", attacks=attack("3d6")), profile("T", hits=1, grit=17))
     outlook = last(simulate(asked, 2_000))
@@ -207,7 +236,7 @@ def test_a_fight_with_no_initiative_yet_alternates():
 
 def test_intervals_and_plain_words():
     assert Estimate.of_share(81, 263) == pytest.approx((0.3080, 0.2553, 0.3662), abs=1e-4)
-    assert [wording.times_in(share) for share in (0.02, 0.25, 0.34, 0.52, 0.76, 0.9, 0.99)] == [
+    assert [wording.times_in(share) for share in (0.02, 0.25, 0.34, 0.52, 0.76, 0.94, 0.99)] == [
         *("1 time in 50", "1 time in 4", "1 time in 3", "1 time in 2", "3 times in 4", "9 times in 10", "nearly always")
     ]
     assert [wording.percent(share) for share in (0, 0.001, 0.914, 0.999, 1)] == [

@@ -68,6 +68,29 @@ def test_it_follows_a_stat_as_it_is_turned_and_undo_takes_that_back(warden, qtbo
     ) == (8, 8, False)
 
 
+def test_a_stat_typed_slowly_leaves_no_mark_and_is_not_lost_by_turning_the_page(demo):
+    before = demo.fight
+    demo.press("Ctrl+5")
+    screen = demo.desk.forecast
+    box(demo, "HITS").setValue(4)
+    screen.side.flush()
+    box(demo, "HITS").setValue(45)
+    demo.click(screen.tabs[1])
+    assert (demo.pools("Hive Queen").hits, demo.pools("Hive Queen").phase) == (38, 0)
+    screen.side.who.setCurrentText("Tamsin")
+    assert screen.target.choice.currentText() == "Hive Queen"
+    demo.press("Ctrl+Z")
+    assert demo.fight == before
+
+
+def test_a_stat_that_the_game_refuses_goes_back(gm):
+    gm.enter("armor-thresholds", "Troll", light=4, heavy=7)
+    gm.press("Ctrl+5")
+    box(gm, "Light").setValue(9)
+    gm.desk.forecast.side.flush()
+    assert (gm.notice, box(gm, "Light").value()) == ("Heavy cannot be below Light (9).", 4)
+
+
 def test_the_gms_guess_is_kept_with_the_rules_and_changes_the_forecast(warden):
     warden.press("Ctrl+5")
     live = warden.desk.forecast.side.guesses["grit"]

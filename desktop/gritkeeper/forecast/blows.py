@@ -51,22 +51,27 @@ class _Unknown(Exception):
     pass
 
 
-def blows(ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget, is_sure: bool = False) -> Blows:
-    """One that `is_sure` is plain damage, with no roll to hit or defend. Raises Refusal if it has too many dice."""
-    asker, ways, lacks = _Asker(ruleset, target, attack, attacker), [_Way(1, Plan(), {})], ""
-    try:
-        ways = ways if is_sure else list(asker.ways(1, {}))
-    except _Unknown as unknown:
-        lacks = str(unknown)
-    chances: dict[Blow, float] = {}
-    for way in ways:
-        plan = way.plan
-        rolls = odds(parse(attack.formula), bool(plan.explosions))
-        for roll in [rolls[0]._replace(chance=1)] if way.inputs and asker.misses(plan, way.inputs) else rolls:
-            inputs = way.inputs | ({plan.explosions: roll.explosions} if roll.explosions else {})
-            blow = Blow(plan.action, json.dumps(inputs, sort_keys=True), roll.amounts, attack.condition * plan.inflicts)
-            chances[blow] = chances.get(blow, 0) + way.chance * roll.chance
-    return Blows(chances, asker.guess * (not lacks), lacks)
+def blows(
+    ruleset: AnyRuleset,
+    target: AnyTarget,
+    attack: Attack,
+    attacker: AnyTarget,
+    is_sure: bool = False,
+    known: dict[str, Blows] | None = None,
+) -> Blows:
+    """One that `is_sure` is plain damage, with no roll to hit or defend. Raises Refusal if it has too many dice.
+
+    `known` keeps those of this attack on this target: many of their states ask for the same rolls.
+    """
+    asker, known = _Asker(ruleset, target, attack, attacker), {} if known is None else known
+    chosen = [_Way(1, Plan(), {})] if is_sure else list(asker.chosen(1, {}))
+    key = repr([(inputs, [(each.path, each.throw, each.start) for each in plan.blanks]) for _, plan, inputs in chosen])
+    if key not in known:
+        try:
+            known[key] = Blows(asker.chances([way for each in chosen for way in asker.filled(each)]), asker.guess)
+        except _Unknown as unknown:
+            known[key] = Blows(asker.chances([_Way(1, Plan(), {})]), lacks=str(unknown))
+    return known[key]
 
 
 class _Asker:
@@ -75,24 +80,41 @@ class _Asker:
         self._unhurt = replace(target, pools=ruleset.whole(target.stats), conditions=())
         self.guess = ""
 
-    def ways(self, chance: float, inputs: Inputs) -> Iterator[_Way]:
-        """A choice is the usual one, a roll is every result, and anything else is what the prompt starts with."""
+    def chosen(self, chance: float, inputs: Inputs) -> Iterator[_Way]:
+        """A choice is the usual one, or else each by its chance."""
         plan = self._ruleset.plan(self._target, Incoming(None, inputs, self._attack, self._attacker))
         self.guess = plan.guess or self.guess
-        if plan.answers:
-            usual = [each._replace(chance=1) for each in plan.answers.values() if each.usual]
-            answers = usual or [each for each in plan.answers.values() if each.chance]
-            for answer in answers:
-                yield from self.ways(
-                    chance * answer.chance / sum(each.chance for each in answers), inputs | answer.inputs
-                )
-            return
-        filled = [(chance, plan.inputs | inputs)]
+        if not plan.answers:
+            yield _Way(chance, plan, plan.inputs | inputs)
+        usual = [each._replace(chance=1) for each in plan.answers.values() if each.usual]
+        answers = usual or [each for each in plan.answers.values() if each.chance]
+        for answer in answers:
+            yield from self.chosen(
+                chance * answer.chance / sum(each.chance for each in answers), inputs | answer.inputs
+            )
+
+    def filled(self, way: _Way) -> list[_Way]:
+        """A roll is every result, and any other blank is what the prompt starts with."""
+        ways, plan = [way], way.plan
         for blank in sorted(plan.blanks, key=lambda blank: blank.throw is not None):
-            filled = [
-                (share * more, given) for share, so_far in filled for more, given in self._fill(plan, blank, so_far)
+            ways = [
+                _Way(each.chance * share, plan, given)
+                for each in ways
+                for share, given in self._fill(plan, blank, each.inputs)
             ]
-        yield from (_Way(share, plan, given) for share, given in filled)
+        return ways
+
+    def chances(self, ways: list[_Way]) -> dict[Blow, float]:
+        found: dict[Blow, float] = {}
+        for chance, plan, inputs in ways:
+            rolls = odds(parse(self._attack.formula), bool(plan.explosions))
+            for roll in [rolls[0]._replace(chance=1)] if inputs and self._misses(plan, inputs) else rolls:
+                given = json.dumps(
+                    inputs | ({plan.explosions: roll.explosions} if roll.explosions else {}), sort_keys=True
+                )
+                blow = Blow(plan.action, given, roll.amounts, self._attack.condition * plan.inflicts)
+                found[blow] = found.get(blow, 0) + chance * roll.chance
+        return found
 
     def _fill(self, plan: Plan, blank: Blank, inputs: Inputs) -> list[tuple[float, Inputs]]:
         if blank.throw is None:
@@ -106,7 +128,7 @@ class _Asker:
             alike[kind] = alike.get(kind, (0, given))[0] + chance, given
         return list(alike.values())
 
-    def misses(self, plan: Plan, inputs: Inputs) -> bool:
+    def _misses(self, plan: Plan, inputs: Inputs) -> bool:
         """Whatever the damage."""
         outcome = self._probe(plan, inputs)
         return not outcome.landed and outcome.pools == self._unhurt.pools

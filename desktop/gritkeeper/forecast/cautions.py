@@ -9,7 +9,7 @@ from gritkeeper.domain.gauge import Pips
 from gritkeeper.domain.naming import stem
 from gritkeeper.forecast.field import Field
 from gritkeeper.forecast.lone import Passing
-from gritkeeper.forecast.table import BROKE, STATE_SHIFT, Numbers
+from gritkeeper.forecast.table import BROKE, STATE_SHIFT, Numbers, Table
 
 _MOST_KINDS = 12  # on each side, to be tried against each other
 
@@ -36,11 +36,17 @@ def futile(ready: Field, attackers: Sequence[int], targets: Sequence[int]) -> It
         if meter and not _can_break(ready, armed, target):
             side = "The enemies" if target in ready.party else "This party"
             yield f"{side} cannot break the {meter.label} {meter.next_full} of {ready.name(target)} on any roll."
-        weapons = {ready.question.attack_of(who): who for who in reversed(armed)}
+        # Behind a ward that is running out, that would not stay true.
+        is_warded = any(each.payload for each in table.states[start][1])
+        weapons = {} if is_warded else {ready.question.attack_of(who): who for who in reversed(armed)}
         for attack, who in list(reversed(weapons.items()))[:_MOST_KINDS]:
             after = _at_best(ready, who, target, start) >> STATE_SHIFT
-            if attack and all(table.gauges(state) == table.gauges(start) for state in after.tolist()):
+            if attack and not any(_differs(table, state, start) for state in after.tolist()):
                 yield f"The defences of {ready.name(target)} stop every hit of {ready.name(who)}'s {attack.name}."
+
+
+def _differs(table: Table, state: int, other: int) -> bool:
+    return (table.gauges(state), table.states[state][1]) != (table.gauges(other), table.states[other][1])
 
 
 def _is_up(ready: Field, who: int) -> bool:
@@ -56,13 +62,12 @@ def _at_best(ready: Field, who: int, target: int, state: int) -> Numbers:
 
 
 def _can_break(ready: Field, attackers: Sequence[int], target: int) -> bool:
-    """Between two of its turns. It is tried twice over, since a tick from the first time helps with the second."""
+    """As it stands, or between two of its turns: twice over, since a tick from the first time helps the second."""
     table, state = ready.tables[target], ready.start(target)
-    for _ in range(2):
-        cells = [table.after(np.array([state]), Passing("turn starts"))]
-        for who in attackers:
-            cells.append(_at_best(ready, who, target, int(cells[-1][-1]) >> STATE_SHIFT))
-        if any((each & BROKE).any() for each in cells):
+    for who in (*attackers, None, *attackers, None, *attackers):
+        cells = _at_best(ready, who, target, state) if who else table.after(np.array([state]), Passing("turn starts"))
+        meters = (gauge for gauge in table.gauges(state) if isinstance(gauge, Pips))
+        if (cells & BROKE).any() or (who and not any(gauge.full for gauge in meters)):
             return True
-        state = int(cells[-1][-1]) >> STATE_SHIFT
+        state = int(cells[-1]) >> STATE_SHIFT
     return False

@@ -46,6 +46,7 @@ class _Siege:
         ready, table, labels = self._field, self._table, self._field.labels(self._target)
         gauges = table.gauges(ready.start(self._target))
         found = Duel(ready.name(self._target), ready.fight.turn.round, FIGHTS_INSTEAD if self._dice else None)
+        found.is_down_already = bool(table.down[self._states[0]])
         found.full = {gauge.label: gauge.full for gauge in gauges if gauge.label in labels}
         found.layers = {gauge.label: gauge.layer for gauge in gauges if gauge.label in labels}
         found.left_after_round = {label: [] for label in labels}
@@ -65,8 +66,7 @@ class _Siege:
                 break
             harms, back = np.unique(table.harm(self._states), return_inverse=True)
             now = harms.tolist(), np.bincount(back, self._chances).round(13).tolist()
-            is_all_here = all(ready.has_arrived(who, round_) for who in (self._target, *self._attackers))
-            quiet, last = (quiet + 1) * (now == last and is_all_here), now
+            quiet, last = (quiet + 1) * (now == last and round_ >= ready.settled), now
             if quiet >= _QUIET_ROUNDS and (not self._dice or len(self._states) * quiet >= FIGHTS_INSTEAD):
                 found.cannot_end = True
                 break
@@ -74,12 +74,17 @@ class _Siege:
                 self._shrink()
             yield None
         table.budget = None
-        found.breakthrough_in_round = breakthroughs if any(isinstance(each, Pips) for each in gauges) else None
+        found.breakthrough_in_round = (
+            breakthroughs if any(isinstance(each, Pips) and (each.full or each.next_full) for each in gauges) else None
+        )
         found.guesses, found.remarks = list(ready.guesses), [*self._left_out(), *ready.remarks]
         yield found
 
     def _left_out(self) -> Iterator[str]:
         ready = self._field
+        starts = {who: ready.start(who) for who in self._attackers}
+        if all(ready.tables[who].down[start] for who, start in starts.items()):
+            yield "No member of the party is standing to attack it."
         yield from unarmed(ready, list(self._attackers))
         if allies := [who for who in ready.party if who not in (*self._attackers, self._target)]:
             yield f"Allies are left out: {listed(ready, allies)}."

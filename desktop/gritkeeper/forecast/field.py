@@ -1,5 +1,6 @@
 """A fight made ready to forecast: each combatant's table, its attack's odds, and the order in which things happen."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import count
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from gritkeeper.domain import turns
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.blows import Blow, blows
+from gritkeeper.forecast.blows import Blow, Blows, blows
 from gritkeeper.forecast.lone import ITSELF, Lone, Passing, Struck
 from gritkeeper.forecast.question import Question
 from gritkeeper.forecast.table import Numbers, Table, dwindling
@@ -69,6 +70,11 @@ class Field:
         kept.update(tables.items())
         self.tables = {who: tables[kind] for who, kind in kinds.items()}
         self._odds: dict[object, Odds] = {}
+        self._blows = defaultdict[tuple[int, int], dict[str, Blows]](dict)
+        borne = (each for who in fight.lineup for each in fight.borne[who].conditions)
+        lasts = (each.last_round or fight.turn.round + (each.turns_left or 0) for each in borne)
+        # By this round all have arrived, and what was running out at the start has.
+        self.settled = 1 + max(*lasts, *(seat.arrives for seat in fight.seats.values()), fight.turn.round)
         # Whose durations count somebody else's turns. A forecast adds none.
         self._watchers: dict[int, list[int]] = {}
         for who in fight.lineup:
@@ -102,16 +108,21 @@ class Field:
             ours.lone.target(ours.examples[footing], attacker),
         )
         try:
-            found = blows(ruleset, pair[0], attack, pair[1], attacker in self.question.sure)
+            found = blows(
+                ruleset, pair[0], attack, pair[1], attacker in self.question.sure, self._blows[attacker, target]
+            )
         except Refusal as refusal:
             raise Refusal(f"{whose} cannot be forecast: {refusal}.") from refusal
+        if id(found) in self._odds:
+            return self._odds.setdefault(key, self._odds[id(found)])
         self.guesses |= dict.fromkeys(filter(None, [found.guess]))
         if found.lacks:
             self.remarks[f"{whose} is taken always to hit, since nothing gives its {found.lacks}."] = None
         # Attackers share columns, but in a game whose dice depend on the state, which may also turn on who it is.
         by = None if ruleset.footing(pair[0]) is None else self.fight.target(attacker)
         columns = [theirs.column(Struck(blow, by)) for blow in found.chances]
-        return self._odds.setdefault(key, Odds.of(columns, found.chances))
+        self._odds[key] = self._odds[id(found)] = Odds.of(columns, found.chances)
+        return self._odds[key]
 
     def rounds(self) -> Iterator[tuple[int, list[Moment]]]:
         """From the present moment on, without end. Whoever is active has their attack still to make."""

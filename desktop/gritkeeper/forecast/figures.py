@@ -56,13 +56,32 @@ def of_duel(duel: Duel) -> Figures:
 
 
 def of_sweep(trials: Sequence[Trial]) -> Figures:
-    headings = [*map(str, trials[0].turns), *_with_interval("Last round"), *_with_interval("Party wins")]
+    headings = [
+        *map(str, trials[0].turns),
+        "Won in round",
+        *_with_interval("Last round"),
+        *_with_interval("Party wins"),
+    ]
     rows = [
-        [*turns.values(), *(_three(outlook.rounds) if outlook.ended_in else [""] * 3), *_three(outlook.wins)]
+        [
+            *turns.values(),
+            round(outlook.winning_round, 2) or "",
+            *(_three(outlook.rounds) if outlook.ended_in else [""] * 3),
+            *_three(outlook.wins),
+        ]
         for turns, outlook in trials
         if outlook
     ]
     return Figures(headings, rows)
+
+
+def of_proposals(trials: Sequence[Trial]) -> Figures:
+    rows: list[list[Cell]] = [
+        [wording.of_turns(turns), round(outlook.winning_round, 2), *_three(outlook.wins)]
+        for turns, outlook in trials
+        if outlook
+    ]
+    return Figures(("Change", "Won in round", *_with_interval("Party wins")), rows)
 
 
 def duel_as_json(duel: Duel) -> Json:

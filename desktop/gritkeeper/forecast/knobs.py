@@ -28,6 +28,11 @@ class Knob(NamedTuple):
     value: int
     layer: Layer | None = None
 
+    def allows(self, fight: Fight, value: int) -> bool:
+        with suppress(ValidationError):
+            return bool(self.turned(fight.profiles[self.those[0]], value))
+        return False
+
     def __str__(self) -> str:
         return f"{self.whose}: {self.label}"
 

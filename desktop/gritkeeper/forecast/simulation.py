@@ -63,7 +63,6 @@ class _Batch:
         outlook.fights += count
 
     def run(self) -> Iterator[None]:
-        last_arrival = max(seat.arrives for seat in self._field.fight.seats.values())
         harms, quiet = np.zeros(0, np.intp), 0
         for played, (round_, moments) in enumerate(islice(self._field.rounds(), MOST_ROUNDS), 1):
             for who, passing in moments:
@@ -77,7 +76,7 @@ class _Batch:
                 return
             if not played % _LOOK_EVERY:
                 before, harms = harms, self._harms()
-                is_quiet = np.array_equal(before, harms) and round_ > last_arrival + _LOOK_EVERY
+                is_quiet = np.array_equal(before, harms) and round_ >= self._field.settled + _LOOK_EVERY
                 quiet = (quiet + _LOOK_EVERY) * is_quiet
                 if quiet * len(harms) >= _QUIET_ROUNDS or quiet >= MOST_ROUNDS // 2:
                     self._outlook.stuck += len(harms)

@@ -82,6 +82,11 @@ class Outlook:
         return self.fights - self.ended_in.total()
 
     @property
+    def is_decided(self) -> bool:
+        """One side was down before it started."""
+        return len({fate.side == "enemy" for fate in self.fates.values() if not fate.is_down_already}) < 2
+
+    @property
     def cannot_end(self) -> bool:
         return self.stuck == self.fights
 
@@ -116,6 +121,7 @@ class Duel:
     full: dict[str, int] = field(default_factory=dict)
     layers: dict[str, str] = field(default_factory=dict)
     cannot_end: bool = False
+    is_down_already: bool = False
     guesses: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 

@@ -1,10 +1,12 @@
 """A forecast in one plain sentence."""
 
 from gritkeeper.domain.conditions import counted
+from gritkeeper.forecast.knobs import Knob
 from gritkeeper.forecast.question import MOST_ROUNDS
 from gritkeeper.forecast.tallying import Duel, Estimate, Outlook
 
 _RARE = 0.005
+_PLAIN = ((1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
 
 
 def percent(share: float) -> str:
@@ -16,11 +18,9 @@ def percent(share: float) -> str:
 
 def times_in(share: float) -> str:
     if share > 0.95:
-        return "nearly always"
-    if share < 0.29:
-        return f"1 time in {round(1 / share)}"
-    times, among = min(
-        ((round(share * n), n) for n in (2, 3, 4, 5, 10)), key=lambda each: round(abs(each[0] / each[1] - share) / 0.06)
+        return "every time" if share == 1 else "nearly always"
+    times, among = (
+        (1, round(1 / share)) if share < 0.25 else min(_PLAIN, key=lambda each: abs(each[0] / each[1] - share))
     )
     return f"{counted(times, 'time')} in {among}"
 
@@ -35,6 +35,8 @@ def _usually(round_: int, first: int) -> str:
 
 def of_outlook(outlook: Outlook, with_guesses: bool = True) -> str:
     resting = resting_on(outlook.guesses) * with_guesses
+    if outlook.is_decided:
+        return f"This fight is decided: {'every enemy' if outlook.won_in.total() else 'the party'} is down."
     if outlook.cannot_end:
         return "This fight cannot end: nobody who is left can hurt anybody." + resting
     said = [_usually(outlook.usual_round, outlook.first_round)] * (outlook.unfinished * 2 < outlook.fights)
@@ -51,9 +53,14 @@ def of_outlook(outlook: Outlook, with_guesses: bool = True) -> str:
 
 def of_duel(duel: Duel) -> str:
     downs = duel.down_in_round
-    if duel.still_standing > 1 - _RARE:
-        how = "The party cannot drop {}." if duel.cannot_end else f"{{}} is still standing after {MOST_ROUNDS} rounds."
-        return duel.target.join(how.split("{}")) + resting_on(duel.guesses)
+    if duel.is_down_already:
+        return f"{duel.target} is down already."
+    if duel.cannot_end and not any(downs):
+        return f"The party cannot drop {duel.target}.{resting_on(duel.guesses)}"
+    if duel.still_standing > 0.5:
+        lasting = "for good" if duel.cannot_end else f"for {MOST_ROUNDS} rounds"
+        said = f"{duel.target} stays standing {lasting}, {percent(duel.still_standing)} of the time."
+        return said + resting_on(duel.guesses)
     likeliest = downs.index(max(downs))
     said = f"{duel.target} most often goes down in round {duel.first_round + likeliest} ({percent(downs[likeliest])})"
     said += (
@@ -62,6 +69,10 @@ def of_duel(duel: Duel) -> str:
     if duel.breakthrough_in_round:
         said += f" A breakthrough in round {duel.first_round}: {percent(duel.breakthrough_in_round[0])}."
     return said + resting_on(duel.guesses)
+
+
+def of_turns(turns: dict[Knob, int]) -> str:
+    return "; ".join(f"{knob} {knob.value} → {value}" for knob, value in turns.items()) or "As it is"
 
 
 def ranged(estimate: Estimate, is_share: bool = False) -> str:

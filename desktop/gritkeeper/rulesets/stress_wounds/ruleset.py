@@ -119,7 +119,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
 
     def plan(self, target: StressTarget, incoming: Incoming) -> Plan:
         plan = asking.plan(self.house, target, incoming)
-        return plan._replace(guess=f"the size of the pool dice, d{self.house.die}") if plan.blanks else plan
+        return plan._replace(guess=f"the size of the pool dice (d{self.house.die}, in Rules)") if plan.blanks else plan
 
     def heeded(self, condition: Condition) -> Condition:
         return but(condition, source="", by=condition.by if condition.is_named("Frightened") else None)

@@ -207,8 +207,10 @@ class Tray(QFrame):
             self.hand.attacker,
             self._table.current(),
         )
-        if asked != self._odds_of:
-            self._odds_of = asked
+        marks = self.hand.marks
+        self._is_marked = bool(marks.half or marks.heal or marks.inputs or self.hand.halved)
+        if (asked, self._is_marked) != self._odds_of:
+            self._odds_of = asked, self._is_marked
             self._odds_due.start()
             for chip in self._attack_chips():
                 chip.set_small_print(" " * bool(chip.small_print), "")
@@ -220,7 +222,7 @@ class Tray(QFrame):
         fight, by, who = self._scene.fight, self.hand.attacker, self._table.current()
         are_foes = by and who and (fight.profiles[by].side == "enemy") != (fight.profiles[who].side == "enemy")
         for chip, attack in zip(self._attack_chips(), self.hand.attacks, strict=False):
-            if by and who and are_foes and not chip.isHidden():
+            if by and who and are_foes and not (chip.isHidden() or self._is_marked):
                 from gritkeeper.forecast.chance import chance
 
                 chip.set_small_print(*chance(fight, self._scene.games, by, attack, who))

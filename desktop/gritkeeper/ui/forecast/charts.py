@@ -51,6 +51,7 @@ class Chart(QWidget):
         self.plot.clear()
         for side in ("left", "bottom"):
             self.plot.getAxis(side).setTicks([[]])
+            self.plot.getAxis(side).setLabel(None)
 
     def _begin(self, places: Sequence[object], across: str, up: str = "") -> None:
         self.plot.clear()

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 
-from gritkeeper.forecast import wording
+from gritkeeper.forecast import figures, wording
 from gritkeeper.forecast.jobs import Job
 from gritkeeper.forecast.knobs import Trial
 from gritkeeper.forecast.question import FIRST_LOOK, Question
@@ -22,7 +22,7 @@ class LengthPage(Page):
     def __init__(self, oracle: Oracle) -> None:
         super().__init__(oracle)
         self.sentence.setFont(font(14))
-        self.rounds = number_box("Rounds", 1, 30)
+        self.rounds = number_box("Rounds", 1, 99)
         self.rounds.setValue(4)
         self.rounds.valueChanged.connect(lambda: self.put(self.question))
         self._before, self._after = (label(face=font(19, STRONG)) for _ in range(2))
@@ -33,6 +33,9 @@ class LengthPage(Page):
 
     def put(self, question: Question) -> None:
         self.question, begun = question, question.fight.turn.round > 1
+        if self.rounds.value() <= (now := question.fight.turn.round) + 1 and begun and not self.rounds.hasFocus():
+            with QSignalBlocker(self.rounds):
+                self.rounds.setValue(now + 3)
         self._before.setText("Make it end in about round" if begun else "Make it last about")
         self._after.setText("" if begun else "rounds")
         self.wipe()
@@ -49,7 +52,7 @@ class LengthPage(Page):
         if found.outlook is None or (not turns and any(each.turns == {} for each in self.proposals)):
             return
         self.proposals.append(Trial(turns, found.outlook))
-        change = "; ".join(f"{knob} {knob.value} → {value}" for knob, value in turns.items()) or "As it is"
+        self.figures, change = figures.of_proposals(self.proposals), wording.of_turns(turns)
         said = wording.of_outlook(found.outlook, with_guesses=False)
         said += f" It wins in round {found.outlook.winning_round:.1f} on average." * bool(found.outlook.won_in)
         words = down(shrinkable(label(change, face=font(15, STRONG))), shrinkable(label(said, "muted")), gap=3)

@@ -64,7 +64,10 @@ class Page(QWidget):
         self.progress.setValue(0)
         self.method.setText("Working it out…")
         restyle(self.sentence, "tint", "muted")
-        self._is_stale = True
+        if self.figures is None:
+            self.sentence.setText("")
+        self._is_stale, self.figures = True, None
+        self.changed.emit()
         self._show_busy(True)
         self._oracle.ask(job, self._take, self._end)
 

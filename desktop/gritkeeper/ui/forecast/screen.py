@@ -43,6 +43,8 @@ class ForecastScreen(Screen):
         super().__init__(parent, campaign, actions)
         self.encounter, self._id = campaign.encounter, campaign.encounter.id
         self._is_in_view = self._has_guessed = self._from_the_start = False
+        self._turned_at: tuple[int, int] | None = None  # the encounter and the step that the last turns made
+        self._turned: dict[Knob, int] = {}
         oracle = actions.oracle
         self.whole, self.target, self.length, self.sweep = (
             WholePage(oracle),
@@ -68,14 +70,13 @@ class ForecastScreen(Screen):
         main = down(across(*self.tabs, None, export), self._stack, gap=12, margins=(18, 12))
         self.setLayout(down(self.bar(self.encounters, self.moment), across(left, main, gap=0), gap=0))
         self.side.changed.connect(self._ask)
-        self.side.chosen.connect(lambda: self._ask(only_if_aimed=True))
+        self.side.chosen.connect(self._show_stats)
         self.side.editor.clicked.connect(
             lambda: CombatantDialog(self, self.encounter, self.side.those[0], lambda who: None).open()
         )
-        for turned in (self.side.stats.turned, self.length.chosen, self.sweep.chosen):
-            turned.connect(self.tune)
-        self.length.chosen.connect(lambda: self.turn_to(self.whole))
-        self.sweep.chosen.connect(lambda: self.turn_to(self.whole))
+        self.side.stats.turned.connect(self._turn)
+        self.length.chosen.connect(self._apply)
+        self.sweep.chosen.connect(self._apply)
         campaign.encounter.listeners.append(self._follow)
         campaign.history.listeners.append(self._follow_the_campaign)
 
@@ -88,7 +89,7 @@ class ForecastScreen(Screen):
         return self.campaign.history if self._has_guessed else self.encounter
 
     def enter(self) -> None:
-        self._is_in_view, self._has_guessed = True, False
+        self._is_in_view, self._has_guessed, self._turned_at = True, False, None
         self._look()
         self.tabs[self._stack.currentIndex()].setFocus()
 
@@ -117,12 +118,43 @@ class ForecastScreen(Screen):
         self.tabs[self.pages.index(page)].setChecked(True)
         self._ask()
 
-    def tune(self, turns: dict[Knob, int]) -> None:
+    def _apply(self, turns: dict[Knob, int]) -> None:
+        self.side.flush()
+        if self.attempt(partial(self.encounter.execute, tuning(self.encounter.fight, turns))):
+            self.turn_to(self.whole)
+
+    def _turn(self, turns: dict[Knob, int]) -> None:
+        """Turns in a row are one step, so that the 4 typed on the way to 45 leaves no mark on the pools."""
+        encounter = self.encounter
         try:
-            self.attempt(partial(self.encounter.execute, tuning(self.encounter.fight, turns)))
+            tuning(encounter.fight, turns)
         except ValidationError as error:
             complaint = complaints(error)[0]
             self.notify(f"{str(complaint.path[-1]).capitalize()} {complaint.text}.")
+            self.side.fill(self._question())
+            return
+        if self._turned_at == (encounter.id, encounter.done):
+            again = {(knob.those, knob.path) for knob in turns}
+            turns = {
+                knob: value for knob, value in self._turned.items() if (knob.those, knob.path) not in again
+            } | turns
+            self._is_in_view = False
+            is_undone = self.attempt(encounter.undo)
+            self._is_in_view = True
+            if not is_undone:
+                return
+        if self.attempt(partial(encounter.execute, tuning(encounter.fight, turns))):
+            self._turned_at, self._turned = (encounter.id, encounter.done), turns
+
+    def _show_stats(self) -> None:
+        self.side.stats.flush()
+        self.side.fill(self._question())
+
+    def _question(self) -> Question:
+        encounter, side = self.encounter, self.side
+        return Question(
+            encounter.fight, encounter.rules, side.party.read(), side.enemies.read(), attacks=dict(side.attacks)
+        )
 
     def _look(self) -> None:
         def look() -> None:
@@ -144,10 +176,9 @@ class ForecastScreen(Screen):
             self._has_guessed = True
             self._look()
 
-    def _ask(self, only_if_aimed: bool = False) -> None:
-        encounter, side = self.encounter, self.side
-        fight = encounter.fight
-        question = Question(fight, encounter.rules, side.party.read(), side.enemies.read(), attacks=dict(side.attacks))
+    def _ask(self) -> None:
+        self.side.stats.flush()
+        encounter, side, fight, question = self.encounter, self.side, self.encounter.fight, self._question()
         side.fill(question)
         side.stats.setEnabled(not fight.turn.ended)
         is_afresh = fight.turn.ended or (fight.begun and self._from_the_start)
@@ -159,13 +190,7 @@ class ForecastScreen(Screen):
             if is_afresh
             else question
         )
-        enemies = [
-            who
-            for who in (*side.those, *question.fight.lineup)
-            if who in question.fight.profiles and question.fight.profiles[who].side == "enemy"
-        ]
-        self.target.target = next(iter(enemies), None)
-        if self._is_in_view and (self.page is self.target or not only_if_aimed):
+        if self._is_in_view:
             self.page.put(question)
         self.changed.emit()
 

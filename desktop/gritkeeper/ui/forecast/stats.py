@@ -15,7 +15,6 @@ def number_box(name: str, least: int = -LARGEST, most: int = LARGEST) -> QSpinBo
     box.setAccessibleName(name)
     box.setRange(least, most)
     box.setFixedWidth(78)
-    box.setKeyboardTracking(False)
     box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     return box
 
@@ -40,7 +39,8 @@ class Stats(QWidget):
             self.boxes = {knob: self._box(knob, row) for row, knob in enumerate(knobs)}
         self.boxes = dict(zip(knobs, self.boxes.values(), strict=True))
         for knob, box in self.boxes.items():
-            box.setValue(knob.value)
+            if box.value() != knob.value:
+                box.setValue(knob.value)
         self._pause.stop()
 
     def flush(self) -> None:
@@ -55,7 +55,6 @@ class Stats(QWidget):
             number_box(knob.label, int(knob.layer == "health") if knob.layer else -LARGEST),
         )
         name.setText(knob.label)
-        box.setKeyboardTracking(True)
         box.valueChanged.connect(lambda: self._pause.start())
         self._grid.addWidget(name, row, 0)
         self._grid.addWidget(box, row, 1)

@@ -5,6 +5,7 @@ from math import isnan, nan, prod
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
+from gritkeeper.domain.fight import Fight
 from gritkeeper.forecast import figures, wording
 from gritkeeper.forecast.jobs import Job
 from gritkeeper.forecast.knobs import Knob, Trial, kinds, knobs
@@ -37,8 +38,9 @@ class Axis(QWidget):
     def knob(self) -> Knob | None:
         return self._knobs[self.choice.currentIndex()] if self._knobs else None
 
-    def offer(self, offered: list[Knob], usual: Knob | None) -> None:
+    def offer(self, fight: Fight, offered: list[Knob], usual: Knob | None) -> None:
         """It keeps the stat that it had, and its range."""
+        self._fight = fight
         had, self._knobs = self.knob, [*[None] * bool(self._none), *offered]
         kept = next((each for each in offered if had and (each.those, each.path) == (had.those, had.path)), None)
         is_kept = kept or (had is None and self.choice.count())
@@ -55,7 +57,7 @@ class Axis(QWidget):
         if knob := self.knob:
             step = max(1, knob.value // 6)
             self.first.setValue(
-                first := max(knob.value % step or step * (knob.layer == "health"), knob.value - 3 * step)
+                first := max(knob.value % step or step * (not knob.allows(self._fight, 0)), knob.value - 3 * step)
             )
             self.last.setValue(first + step * (_USUAL_VALUES - 1))
 
@@ -76,7 +78,7 @@ class SweepPage(Page):
         self.axes = Axis("Across"), Axis("Up", "Nothing: draw a chart")
         self.measure = Choice()
         self.measure.setAccessibleName("What is shown")
-        self.measure.addItems(["The last round", "The party's chance"])
+        self.measure.addItems(["Rounds to win", "Chance to win"])
         self.measure.currentIndexChanged.connect(self._draw)
         self.starter, self.user = button("Sweep", self.sweep, "primary"), button("Use these stats", self._use)
         self.chart = Chart("")
@@ -105,8 +107,8 @@ class SweepPage(Page):
         toughest = max(healths or offered, key=lambda knob: knob.value)
         own = sorted((knob for knob in offered if knob.those == toughest.those), key=lambda knob: knob.layer != "guard")
         usual = [*(knob for knob in own if knob.layer in ("guard", "armor")), toughest]
-        self.axes[0].offer(offered, usual[0])
-        self.axes[1].offer(offered, usual[1] if usual[1:] else None)
+        self.axes[0].offer(question.fight, offered, usual[0])
+        self.axes[1].offer(question.fight, offered, usual[1] if usual[1:] else None)
         self.refuse("Choose one stat or two, and sweep.")
 
     def sweep(self) -> None:
@@ -137,7 +139,7 @@ class SweepPage(Page):
     def _value(self, outlook: Outlook | None) -> float:
         if outlook and self.measure.currentIndex():
             return outlook.wins.value
-        return outlook.rounds.value if outlook and outlook.unfinished * 2 < outlook.fights else nan
+        return outlook.winning_round if outlook and outlook.won_in.total() else nan
 
     def _place(self, trial: Trial) -> tuple[int, int]:
         x, y, *_ = (*(values.index(trial.turns[knob]) for knob, values in self._ranges.items()), 0)
@@ -151,16 +153,17 @@ class SweepPage(Page):
             [(str(knob), values) for knob, values in self._ranges.items()],
         )
         values = [self._value(trial.outlook) for trial in self._trials]
-        self.chart.title.setText("The party's chance to win" if is_share else "The last round, on average")
+        self.chart.title.setText(
+            "The party's chance to win" if is_share else "The round that the party wins in, on average"
+        )
         if len(axes) == 1:
             self.chart.lines(axes[0][1], axes[0][0], {"": ("guard", values)}, is_share)
             return
         known = [value for value in values if not isnan(value)] or [0]
         low, span = (0, 1) if is_share else (min(known), max(1, max(known) - min(known)))
+        self.chart.title.setText("The round that the party wins in, on average, and its chance to win")
         cells = {
-            self._place(trial): (1, "∞")
-            if isnan(value)
-            else ((value - low) / span, f"{value:.0%}" if is_share else f"{value:.1f}")
+            self._place(trial): (1 if isnan(value) else (value - low) / span, _both(trial.outlook))
             for trial, value in zip(self._trials, values, strict=True)
             if trial.outlook
         }
@@ -178,3 +181,7 @@ class SweepPage(Page):
     def _use(self) -> None:
         if self._picked:
             self.chosen.emit(self._picked.turns)
+
+
+def _both(outlook: Outlook) -> str:
+    return f"{outlook.winning_round:.1f} · {outlook.wins.value:.0%}" if outlook.won_in.total() else "never"

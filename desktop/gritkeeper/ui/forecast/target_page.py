@@ -8,9 +8,9 @@ from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.oracle import Oracle
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.theme import armor_colour, font
-from gritkeeper.ui.widgets import across, down, label, shrinkable
+from gritkeeper.ui.widgets import Choice, across, down, label, shrinkable
 
-_LEFT_OUT = "Each party member attacks it once a turn, and it does not strike back. Choose another target on the left."
+_LEFT_OUT = "Each party member attacks it once a turn, and it does not strike back."
 
 
 class TargetPage(Page):
@@ -18,7 +18,12 @@ class TargetPage(Page):
 
     def __init__(self, oracle: Oracle) -> None:
         super().__init__(oracle)
-        self.target: int | None = None
+        self._enemies: list[int] = []
+        self.choice = Choice()
+        self.choice.setAccessibleName("Target")
+        self.choice.setMinimumWidth(220)
+        self.choice.activated.connect(self._ask)
+        self.status.insertWidget(0, self.choice)
         self.downs, self.breaks = Chart("It goes down"), Chart("A breakthrough")
         self.armor, self.health = Chart("Armor left"), Chart("Health left")
         rows = across(self.downs, self.breaks, gap=18), across(self.armor, self.health, gap=18)
@@ -28,10 +33,30 @@ class TargetPage(Page):
             page.setStretchFactor(row, 1)
 
     def put(self, question: Question) -> None:
-        if self.target is None:
+        """It keeps its target while that stands, and else takes the toughest."""
+        fight, games = question.fight, question.games()
+
+        def toughness(who: int) -> tuple[bool, bool, int]:
+            ruleset = games[fight.profiles[who].ruleset].ruleset
+            is_kept = fight.profiles[who].name == self.choice.currentText()
+            return (
+                not ruleset.is_down(fight.target(who)),
+                is_kept,
+                getattr(fight.profiles[who].stats, ruleset.health_stat()),
+            )
+
+        self.question, self._enemies = question, [who for who in fight.lineup if fight.profiles[who].side == "enemy"]
+        target = max(self._enemies, key=toughness, default=None)
+        self.choice.clear()
+        self.choice.addItems([fight.profiles[who].name for who in self._enemies])
+        if target is None:
             self.refuse("This fight has no enemy.")
         else:
-            self.work(Job("exact", "duel", (question, self.target)))
+            self.choice.setCurrentIndex(self._enemies.index(target))
+            self._ask()
+
+    def _ask(self) -> None:
+        self.work(Job("exact", "duel", (self.question, self._enemies[self.choice.currentIndex()])))
 
     def take(self, found: Duel) -> None:
         self.figures, count = figures.of_duel(found), figures.rounds_seen(found)

@@ -27,7 +27,8 @@ class WholePage(Page):
         self.outlook: Outlook | None = None
         self.chart = Chart("When it ends")
         rows = Items(("Who", "Goes down", "Left at the end, on average"), self._cells, self._ink)
-        self.fates = Listing(rows, "How each comes out of it", {0: 130, 1: 176}, 30)
+        self.fates = Listing(rows, "How each comes out of it", {0: 130, 1: 176}, 42)
+        self.fates.setWordWrap(True)
         self.left_out = shrinkable(label(_LEFT_OUT, "muted", font(12)))
         middle = across(self.chart, self.fates, gap=18)
         middle.setStretch(0, 2)
