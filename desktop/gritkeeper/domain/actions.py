@@ -59,7 +59,8 @@ class ActionKind(NamedTuple):
     names_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
 
 
-@dataclass(frozen=True)
+# Neither this nor Outcome is ever changed. They are not frozen since that would be a tenth of a hit's cost.
+@dataclass(slots=True, unsafe_hash=True)
 class Target(Generic[StatsT, PoolsT]):
     stats: StatsT
     pools: PoolsT
@@ -97,7 +98,7 @@ class GoNext(NamedTuple):
 Effect = Inflict | Bestow | Lift | Restat | GoNext
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Outcome(Generic[PoolsT]):
     pools: PoolsT
     receipt: Receipt = ()

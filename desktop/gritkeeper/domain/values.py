@@ -26,7 +26,7 @@ def but(value: ValueT, **changed: object) -> ValueT:
     """As `model_copy`, in a fifth of its time: a forecast makes several for each of its many hits."""
     copy, put = object.__new__(type(value)), object.__setattr__
     put(copy, "__dict__", value.__dict__ | changed)
-    put(copy, "__pydantic_fields_set__", value.__pydantic_fields_set__ | changed.keys())
+    put(copy, "__pydantic_fields_set__", value.__pydantic_fields_set__.union(changed))
     put(copy, "__pydantic_extra__", value.__pydantic_extra__)
     put(copy, "__pydantic_private__", None)
     return copy

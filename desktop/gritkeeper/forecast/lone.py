@@ -20,6 +20,8 @@ ITSELF = -1  # its id, whoever it stands for, so that all of one statblock share
 
 State = tuple[Value, tuple[Condition, ...]]  # pools and conditions
 
+_BARE = Borne()
+
 
 class Passing(NamedTuple):
     """A moment of the turn order. `of` is whose turn it is, or which round."""
@@ -43,10 +45,7 @@ class Recoil(NamedTuple):
 Move = Passing | Struck | Recoil
 
 
-class Moved(NamedTuple):
-    state: State
-    broke: bool = False  # a breakthrough
-    recoils: tuple[str, ...] = ()
+Moved = tuple[State, bool, tuple[str, ...]]  # and whether there was a breakthrough, and the recoils
 
 
 class Lone(Play):
@@ -91,9 +90,9 @@ class Lone(Play):
             outcome = resolve(self.target(state), action, other)
             after, broke = (outcome.pools, state[1]), _breaks(outcome)
             if not (outcome.effects or (inflicts and outcome.landed)):
-                return Moved(after, broke)
+                return after, broke, ()
             recoils = tuple(each.name for each in outcome.effects if isinstance(each, Inflict) and each.on_attacker)
-            return Moved(self._play(after, lambda: follow_up(outcome)).state, broke, recoils)
+            return self._play(after, lambda: follow_up(outcome))[0], broke, recoils
 
         return strike
 
@@ -105,10 +104,10 @@ class Lone(Play):
 
     def _play(self, state: State, steps: Callable[[], object]) -> Moved:
         fight, self._broke = self.fight, False
-        fight.pools[ITSELF], fight.borne[ITSELF] = state[0], (borne := Borne.model_construct(conditions=state[1]))
+        fight.pools[ITSELF], fight.borne[ITSELF] = state[0], (borne := but(_BARE, conditions=state[1]))
         steps()
         now = fight.borne[ITSELF]
-        return Moved((fight.pools[ITSELF], state[1] if now is borne else self._heeded(now.conditions)), self._broke)
+        return (fight.pools[ITSELF], state[1] if now is borne else self._heeded(now.conditions)), self._broke, ()
 
     def _heeded(self, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
         return tuple(filter(None, map(self.ruleset.heeded, conditions)))

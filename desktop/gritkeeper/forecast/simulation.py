@@ -98,7 +98,7 @@ class _Batch:
 
     def _put(self, who: int, at: Numbers, cells: Numbers) -> None:
         self._states[who][at] = states = cells >> STATE_SHIFT
-        if len(fallen := at[self._tables[who].down.take(states)]):
+        if len(fallen := at.compress(self._tables[who].down.take(states))):
             fallen = fallen[self._up[who][fallen]]
             self._up[who][fallen] = False
             (standing := self._standing[self._is_enemy[who]])[fallen] -= 1
@@ -108,7 +108,7 @@ class _Batch:
         table = self._tables[who]
         if (table.has_conditions or passing.what not in _NEEDS_CONDITIONS) and not table.is_idle(passing):
             at = np.flatnonzero(self._going & self._up[who])
-            self._put(who, at, table.after(self._states[who][at], passing))
+            self._put(who, at, table.after(self._states[who].take(at), passing))
 
     def _attack(self, who: int, round_: int) -> None:
         ready, table = self._field, self._tables[who]
@@ -119,7 +119,7 @@ class _Batch:
         for target, at in self._aims(who, foes, able):
             self._strike(who, target, at)
             if not table.is_idle(attacked := Passing("has attacked")):
-                self._put(who, at, table.after(self._states[who][at], attacked))
+                self._put(who, at, table.after(self._states[who].take(at), attacked))
 
     def _aims(self, who: int, foes: list[int], able: NDArray[np.bool_]) -> list[tuple[int, Numbers]]:
         """Each foe that is attacked, and in which fights."""
@@ -136,12 +136,12 @@ class _Batch:
         return aims
 
     def _strike(self, who: int, target: int, at: Numbers) -> None:
-        ours, theirs, states = self._tables[who], self._tables[target], self._states[target][at]
+        ours, theirs, states = self._tables[who], self._tables[target], self._states[target].take(at)
         if len(ours.examples) == len(theirs.examples) == 1:
             columns = self._field.odds(who, 0, target, 0).draw(self._dice, len(at))
         else:
             columns, kinds = np.empty(len(at), np.intp), len(theirs.examples)
-            pairs = ours.footing[self._states[who][at]] * kinds + theirs.footing[states]
+            pairs = ours.footing[self._states[who].take(at)] * kinds + theirs.footing[states]
             order = pairs.argsort(kind="stable")
             for alike in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1):
                 footing, their_footing = divmod(int(pairs[alike[0]]), kinds)
@@ -160,14 +160,14 @@ class _Batch:
         self._outlook.lost_in[round_] += lost
         self._outlook.won_in[round_] += len(over) - len(going) - lost
         self._record(over)
-        self._states = {who: states[going] for who, states in self._states.items()}
-        self._up = {who: up[going] for who, up in self._up.items()}
+        self._states = {who: states.take(going) for who, states in self._states.items()}
+        self._up = {who: up.take(going) for who, up in self._up.items()}
         self._standing, self._going = [side[going] for side in self._standing], self._going[going]
 
     def _record(self, fights: NDArray[np.bool_]) -> None:
         at = np.flatnonzero(fights)
         for who, fate in self._outlook.fates.items():
-            table, counts = self._tables[who], np.bincount(self._states[who][at])
+            table, counts = self._tables[who], np.bincount(self._states[who].take(at))
             counts = counts[states := np.flatnonzero(counts)]
             fate.downs += int(counts @ table.down[states])
             for sums, values in zip(fate.left.values(), table.readings(states, list(fate.left)).T, strict=True):

@@ -80,7 +80,8 @@ class Table:
         flat, width = self._cells.ravel(), self._cells.shape[1]
         places = states * width + columns
         found = flat.take(places).astype(np.intp)
-        if len(missing := np.flatnonzero(found < 0)):
+        if found.min(initial=0) < 0:
+            missing = np.flatnonzero(found < 0)
             found[missing] = self._filled(places[missing], width, flat)
         return found
 
@@ -116,7 +117,7 @@ class Table:
         cells, states, movers = [], self.states, self._movers
         for place in distinct.tolist():
             state, column = divmod(place, width)
-            if isinstance(mover := movers[column], Move):
+            if not callable(mover := movers[column]):
                 mover = movers[column] = self.lone.mover(mover)
             after, broke, recoils = mover(states[state])
             if recoils and recoils not in self.recoils:

@@ -122,6 +122,8 @@ class _Passage:
     def _pool_for(self, part: Part) -> int | None:
         """The highest that fits; a typed pool wins a tie, then the first listed."""
         pools = self.stats.dr
+        if len(pools) == 1:
+            return 0 if pools[0].type in (None, part.type) else None
         fitting = [at for at, pool in enumerate(pools) if pool.type in (None, part.type)]
         return max(fitting, key=lambda at: (self.pools.dr[at], pools[at].type is not None), default=None)
 
@@ -141,7 +143,7 @@ class _Passage:
     def into_hits(self) -> None:
         after, lost = lose("HITS", self.pools.hits, total(self.left))
         self.steps += lost
-        phased = reach_phase(self.stats, but(self.pools, hits=after))
+        phased = reach_phase(self.stats, self.pools if after == self.pools.hits else but(self.pools, hits=after))
         self.left, self.pools = (), phased.pools
         self.steps += phased.receipt
 
