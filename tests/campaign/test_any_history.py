@@ -41,6 +41,12 @@ class AnyHistory(RuleBasedStateMachine):
         self.table = Table(kept_in(Path(self.folder.name), unsaved, "Any"))
         self.start = self.table.fight
         self.versions, self.at = [self.version()], 0
+        # So that every run has a past, and one corrected hit.
+        for _ in range(3):
+            self.turn(data)
+            self.command(data)
+        if any(isinstance(each.command, Strike) for each in self.versions[self.at].entries):
+            self.correct_a_hit(data)
 
     def version(self):
         return Version(self.table.fight, list(self.table.encounter.log.entries(1).values()))
@@ -70,10 +76,10 @@ class AnyHistory(RuleBasedStateMachine):
     def command(self, data):
         self.do(draw_command(data, self.table.campaign, list(RULESETS)))
 
-    @precondition(lambda self: self.table.fight.profiles)
     @rule(data=st.data())
     def turn(self, data):
-        self.do(self.a_hit(data, self.table.fight))
+        if self.table.fight.profiles:
+            self.do(self.a_hit(data, self.table.fight))
         self.do(NextTurn())
 
     def a_hit(self, data, fight):
@@ -178,4 +184,4 @@ class AnyHistory(RuleBasedStateMachine):
 
 
 TestAnyHistory = AnyHistory.TestCase
-TestAnyHistory.settings = settings(max_examples=30, stateful_step_count=30)
+TestAnyHistory.settings = settings(max_examples=30, stateful_step_count=20)

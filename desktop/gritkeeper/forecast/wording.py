@@ -78,7 +78,8 @@ def of_turns(turns: dict[Knob, int]) -> str:
 def ranged(estimate: Estimate, is_share: bool = False) -> str:
     if is_share:
         return f"{estimate.value:.1%} ({100 * estimate.low:.1f}–{100 * estimate.high:.1f})"
-    return f"{estimate.value:.1f} ± {estimate.high - estimate.value:.2f}"
+    half = estimate.high - estimate.value
+    return f"{estimate.value:.1f}" + f" ± {half:.2f}" * (half >= 0.005)
 
 
 def method_of(duel: Duel) -> str:

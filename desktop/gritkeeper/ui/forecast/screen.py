@@ -115,7 +115,9 @@ class ForecastScreen(Screen):
     def turn_to(self, page: Page) -> None:
         self.page.stop()
         self._stack.setCurrentWidget(page)
-        self.tabs[self.pages.index(page)].setChecked(True)
+        (tab := self.tabs[self.pages.index(page)]).setChecked(True)
+        if self.focusWidget() in self.tabs:
+            tab.setFocus()
         self._ask()
 
     def _apply(self, turns: dict[Knob, int]) -> None:

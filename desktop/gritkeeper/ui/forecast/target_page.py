@@ -70,6 +70,11 @@ class TargetPage(Page):
             self.breaks.bars(places, "Round", {"Breakthrough": ("guard", found.breakthrough_in_round[:count])})
         for chart in (self.armor, self.health):
             labels = [name for name, layer in found.layers.items() if (layer == "health") == (chart is self.health)]
+            labels = [
+                name
+                for name in labels
+                if found.layers[name] != "guard" or found.left_after_round[name][-1] < found.full[name] - 1e-6
+            ]
             inks = ("health", "harm") if chart is self.health else map(armor_colour, range(len(labels)))
             series = {
                 name: (ink, found.left_after_round[name][:count]) for name, ink in zip(labels, inks, strict=False)

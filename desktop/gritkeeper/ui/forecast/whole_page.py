@@ -66,7 +66,10 @@ class WholePage(Page):
 
     def _cells(self, fate: Fate) -> list[str]:
         assert self.outlook is not None
-        left = (f"{name} {wording.ranged(sums.mean)}" for name, sums in reversed(fate.left.items()))
+        left = (
+            f"{name} {wording.ranged(sums.mean)}".replace(" ", "\N{NO-BREAK SPACE}")
+            for name, sums in reversed(fate.left.items())
+        )
         down_ = "is down" if fate.is_down_already else wording.ranged(self.outlook.share(fate.downs), True)
         return [fate.name, down_, " · ".join(left)]
 
