@@ -18,7 +18,7 @@ def test_the_form_takes_lists_and_counts_and_rolls_latecomers_in(demo):
     demo.fill(name="Grub", stats_hits=8, stats_dr=[{}, {"value": 2, "type": "Fire"}], attacks=[attack], count=2)
     demo.press("Return")
     grub = demo.fight.profiles[demo.who("Grub 2")]
-    assert (grub.stats.dr_labels, grub.attacks[0].tl) == (["fire DR"], 2)
+    assert (grub.stats.dr_labels, grub.attacks[0].tl) == (("fire DR",), 2)
     assert 1 <= demo.fight.seats[demo.who("Grub 2")].initiative <= 20
 
 

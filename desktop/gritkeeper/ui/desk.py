@@ -58,6 +58,7 @@ class Desk:
         )
         self._is_open = self.is_restarting = False
         self._keeper: Keeper | None = None
+        self.is_attended = True  # else it is a screenshot or the self-test, which makes no backups
         # Queued, so that the program that they were dragged from is not kept waiting.
         window.files_dropped.connect(self._take_files, Qt.ConnectionType.QueuedConnection)
 
@@ -80,7 +81,7 @@ class Desk:
         campaign.flaws.listeners.append(lambda: soon(self._stack, self._flag))
         self._flag()
         QTimer.singleShot(_SETTLED_MS, self._stack, lambda: self.keeper)
-        if campaign.connection.is_read_only:
+        if campaign.connection.is_read_only and self.is_attended:
             self.report(
                 StorageError(f"{campaign.path} is read-only: it can be read and printed, but not changed.", "copy")
             )
@@ -90,7 +91,7 @@ class Desk:
         """It starts its rounds when first asked for, which is not before the fight is on the screen."""
         from gritkeeper.ui.safety.keeper import Keeper
 
-        if self._is_open and self.campaign.path and not self._keeper:
+        if self._is_open and self.campaign.path and self.is_attended and not self._keeper:
             self._keeper = Keeper(self.window, self.campaign, self.campaign.path, self.files.folder, self.report)
         return self._keeper
 
@@ -157,7 +158,13 @@ class Desk:
 
     def retitle(self) -> None:
         campaign = self.campaign
-        state = "read-only" if campaign.connection.is_read_only else "saved" if campaign.path else "not saved"
+        state = (
+            "read-only"
+            if campaign.connection.is_read_only and self.is_attended
+            else "saved"
+            if campaign.path
+            else "not saved"
+        )
         self.window.setWindowTitle(f"{campaign.name}{' (demo)' * campaign.is_demo} – Gritkeeper")
         name = metrics(12).elidedText(campaign.name, Qt.TextElideMode.ElideMiddle, 190)
         self._saved.setText(f"{name} · {state}" if self.trouble.isHidden() else name)

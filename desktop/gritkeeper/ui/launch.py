@@ -84,6 +84,7 @@ def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(*size)
     desk = Desk(window, None)
+    desk.is_attended = False
     desk.show(campaign)
     window.show()
     app.processEvents()

@@ -165,6 +165,7 @@ def self_test() -> int:
     errors: list[BaseException] = []
     sys.excepthook = lambda kind, error, trace: errors.append(error)  # one in a slot would only be printed
     desk, failed = Desk(MainWindow(None), None), 0
+    desk.is_attended = False
     desk.window.show()
     with TemporaryDirectory() as folder, closing(desk):
         for name, check in checks.items():

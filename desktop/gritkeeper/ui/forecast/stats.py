@@ -12,7 +12,8 @@ _PAUSE_MS = 350
 
 def number_box(name: str, least: int = -LARGEST, most: int = LARGEST) -> QSpinBox:
     box = QSpinBox()
-    box.setAccessibleName(name)
+    for widget in (box, box.lineEdit()):
+        widget.setAccessibleName(name)
     box.setRange(least, most)
     box.setFixedWidth(78)
     box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
