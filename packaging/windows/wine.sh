@@ -17,7 +17,8 @@ build() {
     rm -rf "${python:?}/lib" # Wine would take it for Lib
   fi
   # pip reads markers for the system that it runs on, so they are settled here.
-  cat "$ROOT"/packaging/requirements{,-build}.txt | grep -vE "^-r|darwin|>= '3.14'" | sed 's/;.*//' >"$WORK/pins.txt"
+  # Wine 10 lacks a function of the C runtime that the pinned NumPy calls.
+  cat "$ROOT"/packaging/requirements{,-build}.txt | grep -vE "^-r|darwin|>= '3.14'" | sed 's/;.*//; s/^numpy==.*/numpy==2.2.1/' >"$WORK/pins.txt"
   rm -rf "$python/Lib/site-packages" "$JAIL/source"
   python3 -m pip install -q --no-deps --no-compile --platform win_amd64 --python-version 3.11 --only-binary :all: \
     --target "$python/Lib/site-packages" -r "$WORK/pins.txt"
