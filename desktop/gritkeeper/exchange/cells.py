@@ -49,7 +49,7 @@ def value_in(text: str, kind: Any, label: str) -> Any:
     kind = bare(kind)
     if kind is int:
         return number_in(text, label).value
-    if kind is bool:
+    if kind is bool or (get_origin(kind) is Literal and set(get_args(kind)) == {False, True}):
         return flag_in(text, label)
     if get_origin(kind) is Literal:
         key, options = key_of(text), get_args(kind)
