@@ -108,6 +108,30 @@ def test_nobody_is_skipped_when_all_are_downed_enemies(abc):
     assert abc.next_turns(3) == ["C", "A", "B"]
 
 
+def test_downed_enemies_are_still_skipped_when_an_ally_is_down_too(abc):
+    abc.add("Friend", side="ally", initiative=1)
+    for name in abc.names:
+        abc.hit(name, 99)
+    assert abc.next_turns(2) == ["Friend", "Friend"]
+
+
+def test_a_groups_turn_goes_to_one_who_is_standing(table):
+    table.add("Ana", "Bo", side="ally")
+    table.place("Ana", "Bo", grouped=True)
+    table.hit("Ana", 99)
+    table.begin()
+    assert table.active == "Bo"
+
+
+def test_a_rounds_ticks_are_dealt_in_turn_order(table):
+    table.enter("typed-damage", "A", "B", hp=50)
+    table.do(LineUp(initiatives={table.who("A"): 1, table.who("B"): 9}, begin=True))
+    for name in "AB":
+        table.afflict(name, "Burning", 1)
+    table.next_turns()
+    assert [line.name for line in table.do(NextTurn()).lines if line.event == "hit"] == ["B", "A"]
+
+
 def test_an_enemy_that_its_tick_drops_is_skipped_and_takes_no_more_ticks(abc):
     abc.afflict("C", "Burning", 99)
     abc.afflict("C", "Bleeding")
@@ -171,6 +195,14 @@ def test_when_a_duration_ends(abc, duration, turns_it_outlasts):
     assert abc.conditions("C") == ["Marked"]
     abc.next_turns()
     assert abc.conditions("C") == []
+
+
+def test_a_duration_of_0_rounds_given_before_the_fight_does_not_last_for_ever(table):
+    table.add("A")
+    table.afflict("A", "Marked", rounds=0)
+    table.begin()
+    table.next_turns()
+    assert table.conditions("A") == []
 
 
 def test_a_removed_anchors_place_still_counts(abc):

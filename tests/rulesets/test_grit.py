@@ -62,6 +62,13 @@ def test_a_typed_pool_wins_a_tie_and_then_the_first_listed(table):
     assert table.pools("Crawler").dr == (2, 3, 2)
 
 
+def test_a_part_meets_the_pool_that_is_highest_now_and_not_in_the_statblock(table):
+    table.add("Crawler", grit=0, dr=[3, {"value": 3, "type": "fire"}])
+    table.hit("Crawler", "1 fire")
+    table.hit("Crawler", "1 fire")
+    assert table.pools("Crawler").dr == (2, 2)
+
+
 def test_the_lowest_phase_reached_holds_however_the_phases_are_listed(table):
     phases = [{"below_percent": 25, "grit": 1}, {"below_percent": 75, "grit": 5}, {"below_percent": 25, "grit": 7}]
     table.add("Queen", hits=40, grit=8, phases=phases)

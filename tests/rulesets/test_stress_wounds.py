@@ -1,8 +1,9 @@
 import pytest
 
+from gritkeeper.domain.asking import Incoming
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets.stress_wounds.dice_pool import attack_pool, defence_pool
-from tests.table import told
+from tests.table import profile_of, told
 
 SKILLS = [{"name": "Melee", "dice": 2}, {"name": "Dodge", "dice": 1}]
 RIDERS = [{"tier": "success", "condition": "Slowed"}, {"tier": "critical", "condition": "Stunned"}]
@@ -89,6 +90,22 @@ def test_conditions_come_by_tier(duel, successes, weakened, apply, gained):
     duel.afflict("Brute", "Weakened", tag=weakened)
     duel.hit("Brute", "1 blunt", action="attack", successes=successes, riders=RIDERS, apply=apply)
     assert duel.conditions("Brute")[1:] == gained
+
+
+@pytest.mark.parametrize(("successes", "idle"), [(0, True), (1, False)])
+def test_weakened_does_not_offer_a_condition_on_a_miss(duel, successes, idle):
+    duel.afflict("Brute", "Weakened", tag="blunt")
+    club = {"name": "Club", "damage": "1 blunt", "condition": "Slowed"}
+    [attack] = profile_of("stress-wounds", "Ila", attacks=[club], vitality=1).attacks
+    brute = duel.target("Brute")
+    plan = duel.ruleset("Brute").plan(brute, Incoming(None, {"successes": successes}, attack, duel.target("Ila")))
+    assert [blank.idle for blank in plan.blanks if blank.path == ("apply", "Slowed")] == [idle]
+
+
+def test_the_margin_adds_to_the_first_part_even_one_of_0(table):
+    table.enter("stress-wounds", "Husk", vitality=2, dr=9, defense_tn=2)
+    table.hit("Husk", "0 magical + 1", action="attack", successes=3)
+    assert table.pools("Husk").stress == 10 - 1
 
 
 def test_a_tag_brings_the_campaigns_condition_and_a_threat_its_tn(table):

@@ -30,7 +30,9 @@ def test_the_attack_roll(table, d20, inputs, hits):
         ([ability("absorb", 30), ability("absorb", 60), ability("vulnerable", 500)], "9 fire", 2 - 1),
         ([ability("absorb", 50), ability("immune")], "20 fire", 5),
         ([ability("absorb", 90)], "8 fire", 3 - 1),
+        ([ability("absorb", 90)], "9 fire", 4 - 1),  # of 4.5, and not of 4
         ([ability("immune")], "9 fire + 1", -1),
+        ([ability("immune")], "1 cold + 9 fire", -1),
         ([ability("resist", 200), ability("vulnerable", 75)], "20 fire", -10),
     ],
 )
@@ -39,6 +41,20 @@ def test_interactions_after_half_is_deflected(table, abilities, damage, change):
     table.hit("Imp", 100)
     table.hit("Imp", damage)
     assert table.pools("Imp").hp == 50 + change
+
+
+def test_absorbed_healing_is_capped_before_the_harm_comes_off(table):
+    table.enter("typed-damage", "Imp", hp=100, abilities=[ability("absorb", 50)])
+    table.hit("Imp", "20 fire")
+    assert table.pools("Imp").hp == 90
+
+
+@pytest.mark.parametrize("cap", [50, 90])
+def test_the_house_cap_also_caps_deflection(table, cap):
+    table.house("typed-damage", cap=cap)
+    table.enter("typed-damage", "Golem", hp=100, deflection=95)
+    table.hit("Golem", 100)
+    assert table.pools("Golem").hp == cap
 
 
 @pytest.mark.parametrize(("amount", "borne"), [(None, ["Poisoned"]), (0, ["Poisoned"]), (1, [])])
