@@ -1,9 +1,27 @@
-"""What a worker process runs. It must not load Qt."""
+"""A worker process, and what it runs. It must not load Qt."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from typing import Any
+
+
+class Child:
+    """It runs the loop on its end of the pipe."""
+
+    def __init__(self, loop: Callable[..., None], *arguments: object) -> None:
+        context = get_context("spawn")  # a fork of a process with Qt's threads is not safe
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=loop, args=(theirs, *arguments), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.process.close()
+        self.pipe.close()
 
 
 def serve(pipe: Connection) -> None:
@@ -24,7 +42,7 @@ def serve(pipe: Connection) -> None:
 
 def relay(pipe: Connection, job: Callable[[Any], Iterator[object]], argument: object) -> None:
     """Sends all that the job yields, and then None."""
-    with pipe, suppress(BrokenPipeError):  # nobody is waiting any more
+    with pipe, suppress(ConnectionError):  # nobody is waiting any more
         for item in job(argument):
             pipe.send(item)
         pipe.send(None)

@@ -7,7 +7,7 @@ from gritkeeper.domain.commands.encounter import WriteNotes
 from gritkeeper.domain.commands.placing import Place
 from gritkeeper.domain.commands.pools import Act, MakeWhole, SetDials
 from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
-from gritkeeper.domain.tally import Tally, tallies
+from gritkeeper.domain.tally import tally_table
 from gritkeeper.domain.values import Refusal
 from tests.table import profile, profile_of
 
@@ -161,7 +161,36 @@ def test_the_summary_credits_each_attacker(table):
     table.hit("Warden", 3, by="Orla")
     table.hit("Warden", 9, by="Orla")
     table.encounter.undo()
-    assert tallies(table.encounter.log.lines()) == [Tally("Vex", 1, 20, 1, 1, 5), Tally("Orla", 1, 3, 0, 1, 0)]
+    assert tallied(table) == [
+        ("Attacker", "Landed", "Damage", "Breakthroughs", "DR stripped", "HITS removed"),
+        ("Vex", "1", "20", "1", "1", "5"),
+        ("Orla", "1", "3", "0", "1", "0"),
+    ]
+
+
+def tallied(table):
+    return tally_table(table.encounter.log.lines(), [game.ruleset for game in table.encounter.games_in_play()])
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "stats", "inputs", "done"),
+    [
+        (
+            "armor-points",
+            {"hp": 20, "ap": 2},
+            {"save": {"total": 15, "dc": 9}},
+            {"AP stripped": "2", "HP removed": "3"},
+        ),
+        ("armor-thresholds", {"light": 2, "heavy": 9}, {}, {"HP removed": "2"}),
+        ("stress-wounds", {"vitality": 3}, {}, {"Wounds dealt": "1"}),
+        ("typed-damage", {"hp": 20, "ablative": [{"value": 4}]}, {}, {"Ablative stripped": "4", "HP removed": "6"}),
+        ("typed-damage", {"hp": 20, "abilities": [{"name": "A", "effect": "absorb", "type": "fire"}]}, {}, {}),
+    ],
+)
+def test_the_summary_has_each_games_own_columns_and_counts_what_got_past_a_save(table, ruleset, stats, inputs, done):
+    table.enter(ruleset, "It", **stats)
+    table.hit("It", "10 fire", **inputs)
+    assert dict(zip(*tallied(table), strict=True)) == {"Attacker": "Environment", "Landed": "1", "Damage": "10"} | done
 
 
 def test_a_group_takes_one_turn_and_a_reinforcement_waits_for_its_round(table):

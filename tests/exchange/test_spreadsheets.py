@@ -4,6 +4,9 @@ import zipfile
 import pytest
 import xlsxwriter
 
+from gritkeeper.exchange.columns import columns
+from gritkeeper.rulesets import RULESETS
+
 ROWS = [
     ["Name", "HITS", "Grit", "DR", "Attack", "Damage", "Tags", "Notes"],
     ["Rust Müller", 12, 3, 2, "Wrench", "1d6+1 kinetic", "crew, deck 2", "Owes €5 – twice"],
@@ -265,3 +268,8 @@ def test_what_a_workbook_does_to_signs_percents_errors_and_merged_cells(imported
 def test_stray_quotation_marks_and_a_d20_before_a_bonus(imported):
     [jack] = imported('Name,HP,Init\n"Mad" Jack,15,1d20+2\n').statblocks
     assert (jack["name"], jack["initiative_bonus"]) == ("Mad Jack", 2)
+
+
+@pytest.mark.parametrize(("ruleset", "meaning"), [("grit", "stats.dr"), ("armor-points", "stray")])
+def test_armour_is_dr_only_in_a_game_that_has_no_armor_class(ruleset, meaning):
+    assert columns(["Name", "Armour"], RULESETS[ruleset])[1].meaning == meaning

@@ -86,7 +86,7 @@ def test_it_agrees_on_crits_phases_burning_a_group_and_reinforcements():
     then = [Place(targets=(4, 5), grouped=True, arrives=3)]
     outlook = agrees_with_play(question(*party, boss, *mooks, then=then, party="spread", enemies="focus"))
     assert 0.2 < outlook.wins.value < 0.95
-    assert wording.of_outlook(outlook).endswith("This rests on your guess at the odds of the players' bands.")
+    assert wording.of_outlook(outlook).endswith("This rests on a guess at the odds of the players' bands.")
 
 
 def test_it_agrees_where_a_defence_turns_on_the_attacker():

@@ -69,3 +69,14 @@ def test_every_knob_of_every_starter_turns_to_what_it_says(ruleset):
 )
 def test_added_damage(text, bonus, turned):
     assert with_bonus(text, bonus) == turned
+
+
+def test_a_crowd_is_thinned_before_its_boss_is_gutted():
+    party = (profile(name, side="party", attacks=attack("2d6")) for name in "ABCD")
+    rats = (profile(f"Rat {number}", hits=2, attacks=attack("1")) for number in range(1, 13))
+    asked = question(*party, *rats, profile("Boss", hits=40, grit=4))
+    trials = list(filter(None, propose(asked, 4)))
+    [(knob, count)] = trials[0].turns.items()
+    assert (str(knob), 1 < count < 12) == ("Rat: how many", True)
+    assert len(tuned(asked, trials[0].turns).fight.profiles) == 5 + count
+    assert all(value >= 8 for each in trials for knob, value in each.turns.items() if str(knob) == "Boss: HITS")

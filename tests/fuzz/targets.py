@@ -33,6 +33,7 @@ from gritkeeper.exchange.writers.spreadsheet import write_csv
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.fight.hand import Hand
+from gritkeeper.ui.fight.typed import cargo_of, split, targets_of
 from tests.exchange.test_other_tools import FILES
 from tests.exchange.test_spreadsheets import AS_SAVED
 from tests.fuzz import mutating
@@ -60,14 +61,14 @@ def _damage(folder):
 
 
 def _tray(folder):
-    hand = Hand(demo_campaign().encounter)
+    hand = Hand(encounter := demo_campaign().encounter)
 
     def check(data):
-        what, whom = hand.split(data.decode(errors="replace"))
+        what, whom = split(hand, data.decode(errors="replace"))
         with suppress(Refusal):
-            hand.typed(what)
+            cargo_of(hand, what)
         with suppress(Refusal):
-            hand.targets(whom or "", {})
+            targets_of(encounter.fight, whom or "", {})
 
     return check
 

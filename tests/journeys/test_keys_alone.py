@@ -21,19 +21,21 @@ def test_three_rounds_from_building_to_printing(app, table, tmp_path):
     with app.started(table.campaign.path):
         keys(["ctrl+n"], front="New encounter")
         keys("The nest", enter)
-        keys("b", "Queen, 30 HITS, Grit 4, DR 2", enter, changes=1)
+        keys("Queen, 30 HITS, Grit 4, DR 2", enter, changes=1)
         keys("Stalker, 12 HITS", enter, ["Escape"], changes=1)
         keys("h", changes=1)
         keys("j", ["F2"], front="Rename Ana")
         keys("Vex", enter, changes=1)
         keys("n", front="Initiative")
         start = keys("15", enter, enter, changes=1)
-        assert (start["order"], start["turn"], start["selected"]) == (["Vex", "Queen", "Stalker"], [1, "Vex"], "Vex")
+        assert (start["order"], start["turn"], start["selected"]) == (["Vex", "Queen", "Stalker"], [1, "Vex"], "Queen")
 
         hit = keys("7@q", enter, changes=1)
         assert hit["rows"]["Queen"] == ["Grit 4 of 4, broken", "DR 1 of 2", "HITS 29 of 30"]
         assert hit["presses"] - start["presses"] == 4
 
+        keys("k")
+        hit = app.shows(lambda seen: seen["selected"] == "Vex")
         keys("c", front="Condition on Vex")
         prone = keys("pr", ["shift+Return"], changes=1)
         assert (prone["chips"]["Vex"], prone["presses"] - hit["presses"]) == (["Prone · 1 turn"], 4)

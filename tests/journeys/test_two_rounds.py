@@ -92,15 +92,19 @@ def test_armor_points(app, table):
     table.enter("armor-points", "Drake", hp=30, ac=15, dr=2, attacks=attack("Breath", "12", save="DEX", dc=13))
     with two_rounds(app, table) as fight:
         assert (
-            fight.drag("Bolt 1d8", "Drake", "Drake: roll against AC 15", "17⏎7⏎")["rows"]["Drake"][-1] == "HP 25 of 30"
+            fight.drag("Bolt 1d8", "Drake", "Pell → Drake: roll against AC 15", "17⏎7⏎")["rows"]["Drake"][-1]
+            == "HP 25 of 30"
         )
         fight.keys("n")
-        assert fight.drag("Breath 12", "Pell", "Pell: DEX save", "14⏎")["rows"]["Pell"][1:] == [
+        assert fight.drag("Breath 12", "Pell", "Pell: DEX save", "14⏎⏎")["rows"]["Pell"][1:] == [
             "AP 2 of 8",
             "HP 16 of 16",
         ]
         fight.keys("n")
-        assert fight.drag("Bolt 1d8", "Drake", "Drake: roll against AC 15", "9⏎")["rows"]["Drake"][-1] == "HP 25 of 30"
+        assert (
+            fight.drag("Bolt 1d8", "Drake", "Pell → Drake: roll against AC 15", "9⏎")["rows"]["Drake"][-1]
+            == "HP 25 of 30"
+        )
         fight.keys("n")
         assert fight.keys("9@p⏎1⏎")["rows"]["Pell"][1:] == ["AP 1 of 8", "HP 8 of 16"]
 
@@ -117,13 +121,13 @@ def test_stress_and_wounds(app, table):
     )
     table.enter("stress-wounds", "Brute", vitality=4, dr=1, defense_tn=2, attacks=attack("Club", "10", tn=3))
     with two_rounds(app, table) as fight:
-        seen = fight.drag("Maul 4", "Brute", "Brute: roll against TN 2", "3⏎")
+        seen = fight.drag("Maul 4", "Brute", "Ila → Brute: roll against TN 2", "3⏎")
         assert (seen["rows"]["Brute"][2][:9], seen["chips"]["Brute"]) == ("Stress 16", ["Slowed · 1 turn"])
         fight.keys("n")
         seen = fight.drag("Club 10", "Ila", "Ila: defend against TN 3", "40⏎")
         assert (seen["rows"]["Ila"][-1], seen["chips"]["Ila"]) == ("Wounds 1 of 4", ["Prone"])
         assert fight.keys("n")["chips"]["Brute"] == []
-        fight.drag("Maul 4", "Brute", "Brute: roll against TN 2", "1⏎")
+        fight.drag("Maul 4", "Brute", "Ila → Brute: roll against TN 2", "1⏎")
         fight.keys("n")
         assert fight.drag("Club 10", "Ila", "Ila: defend against TN 3", "⏎2⏎")["rows"]["Ila"][2][:8] == "Stress 7"
 
@@ -135,11 +139,26 @@ def test_typed_damage(app, table):
     )
     table.enter("typed-damage", "Wyrm", hp=60, deflection=25, abilities=[scales], attacks=attack("Bite", "12"))
     with two_rounds(app, table) as fight:
-        assert fight.drag("Blade 2d6", "Wyrm", "Wyrm: 11 or more hits", "8⏎8⏎")["rows"]["Wyrm"][-1] == "HP 54 of 60"
+        assert (
+            fight.drag("Blade 2d6", "Wyrm", "Kira → Wyrm: needs 8 on the d20, before modifiers", "8⏎8⏎")["rows"][
+                "Wyrm"
+            ][-1]
+            == "HP 54 of 60"
+        )
         fight.keys("/burning 6@w⏎")
         fight.keys("n")
-        assert fight.drag("Bite 12", "Kira", "Kira: 11 or more hits", "20⏎")["rows"]["Kira"][-1] == "HP 33 of 40"
+        assert (
+            fight.drag("Bite 12", "Kira", "Wyrm → Kira: needs 11 on the d20, before modifiers", "20⏎")["rows"]["Kira"][
+                -1
+            ]
+            == "HP 33 of 40"
+        )
         assert fight.keys("n")["rows"]["Wyrm"][-1] == "HP 51 of 60"
         assert fight.keys("8 fire + 4@w⏎")["rows"]["Wyrm"][-1] == "HP 45 of 60"
         fight.keys("n")
-        assert fight.drag("Bite 12", "Kira", "Kira: 11 or more hits", "1⏎")["rows"]["Kira"][-1] == "HP 33 of 40"
+        assert (
+            fight.drag("Bite 12", "Kira", "Wyrm → Kira: needs 11 on the d20, before modifiers", "1⏎")["rows"]["Kira"][
+                -1
+            ]
+            == "HP 33 of 40"
+        )

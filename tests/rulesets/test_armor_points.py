@@ -71,3 +71,19 @@ def test_a_miss_a_hit_for_0_and_a_negated_hit_read_differently(knight):
     assert "14 misses AC 15" in told(knight.hit("Knight", 5, action="attack", roll=14))
     assert "Hit 0: for 0" in told(knight.hit("Knight", 0, action="attack", roll=15))
     assert "saves: negated" in told(knight.hit("Knight", 5, save={"total": 9, "dc": 9, "success": "none"}))
+
+
+def test_the_dead_are_called_so_and_only_another_mends_their_armor(table):
+    table.enter("armor-points", "Nia", hp=1, ap=9, fine_motor=5)
+    table.hit("Nia", 99)
+    table.act("Nia", "death_save", fate="dead")
+    assert table.ruleset("Nia").down_as(table.target("Nia")) == "Dead"
+    with pytest.raises(Refusal, match="The dead mend nothing"):
+        table.act("Nia", "repair", hours=2)
+    table.act("Nia", "repair", hours=2, fine_motor=3)
+    assert table.pools("Nia").ap == 8
+
+
+def test_an_attack_that_only_inflicts_a_condition_needs_no_damage(table):
+    table.enter("armor-points", "Spider", hp=9, attacks=[{"name": "Web", "condition": "Restrained", "save": "STR"}])
+    assert table.fight.profiles[table.who("Spider")].attacks[0].damage == "0"

@@ -54,3 +54,8 @@ def test_aspect_dice_must_join_the_damage_die(aspect):
         profile_of(
             "armor-thresholds", "Imp", attacks=[{"name": "Jab", "damage": "1d4", "aspect": aspect}], light=1, heavy=1
         )
+
+
+def test_damage_says_that_it_did_not_meet_evasion(table):
+    table.enter("armor-thresholds", "Elf", evasion=6, light=4, heavy=7)
+    assert "Evasion 0: not met: this is damage, and no attack roll" in told(table.hit("Elf", 14))

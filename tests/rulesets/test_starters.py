@@ -107,8 +107,8 @@ def test_a_new_campaign_knows_every_condition(ruleset):
 def test_the_cast_of_the_demo_is_among_them(ruleset):
     by_name = {profile.name: profile for profile in starters(ruleset)}
     for combatant in bundled(ruleset, "demo.json")["combatants"]:
-        del combatant["initiative"]
-        cast = Statblock.from_json(combatant, RULESETS).profile
+        fields = {key: value for key, value in combatant.items() if key not in ("initiative", "group", "hidden")}
+        cast = Statblock.from_json(fields, RULESETS).profile
         starter = by_name[re.sub(r" \d+$", "", cast.name)]
         if cast.side == "party":
             assert starter == cast

@@ -159,3 +159,18 @@ def test_all_15_conditions_and_the_lesser_poisoned_are_in_the_catalogue(duel):
     catalogue = duel.campaign.games["stress-wounds"].catalogue
     assert len(catalogue) == 16
     assert all(kind.tick or kind.effect for kind in catalogue)
+
+
+def test_a_rest_ends_poison_and_counts_towards_the_end_of_withered(table):
+    table.enter("stress-wounds", "Isa", vitality=3)
+    for name in ("Poisoned", "Sickened", "Bleeding"):
+        table.afflict("Isa", name)
+    table.afflict("Isa", "Withered", 2)
+    table.act("Isa", "rest", stress=0)
+    isa = table.target("Isa")
+    assert table.conditions("Isa") == ["Bleeding", "Withered"]
+    assert table.ruleset("Isa").condition_note(isa, isa.bears("Withered")) == "1 of 3 rests had"
+
+
+def test_a_skill_that_the_attacker_lacks_is_named_with_the_pool(duel):
+    assert str(attack_pool(duel.target("Ila"), "might", "Archry", 0)).endswith("they have no skill named Archry")

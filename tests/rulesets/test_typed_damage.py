@@ -97,3 +97,9 @@ def test_full_absorption_gained_later_makes_the_tick_heal_and_blocks_another(tab
 def test_the_editor_is_warned_of_an_absorption_that_makes_things_worse(table, absorb, warned):
     table.enter("typed-damage", "Imp", hp=10, abilities=[ability("resist", 50), ability("absorb", absorb)])
     assert bool(table.ruleset("Imp").advice(table.target("Imp").stats)) == warned
+
+
+def test_hp_that_are_left_empty_are_five_times_con(table):
+    table.enter("typed-damage", "Kael", con=18)
+    table.enter("typed-damage", "Imp", con=18, hp=7)
+    assert (table.pools("Kael").hp, table.pools("Imp").hp) == (90, 7)

@@ -167,8 +167,8 @@ def test_the_app_rolls_for_a_player_when_asked(demo):
 
 
 def test_a_statblocks_attack_is_its_owners_on_anyones_turn(demo):
-    demo.drag(demo.screen.inspector.attacks.chips[0], "Drone")
-    assert demo.log()[0].startswith("Hive Queen → Drone · Scythe")
+    demo.drag(demo.screen.inspector.attacks.chips[0], "Drone 1")
+    assert demo.log()[0].startswith("Hive Queen → Drone 1 · Scythe")
     demo.choose(demo.tray.marks.attacker_menu, "Environment")
     demo.drag(demo.number(1), "Vent Stalker")
     assert demo.log()[0].startswith("Environment → Vent Stalker · 1:")
@@ -213,8 +213,8 @@ def test_a_plain_hit_on_a_player_asks_nothing_unless_a_defence_is_marked(demo):
 
 def test_a_condition_drags_too(demo):
     demo.click(demo.tray.shelf_toggle)
-    demo.drag(next(chip for chip in demo.tray.conditions.chips if chip.caption == "Stunned"), "Drone")
-    assert demo.screen.model.row(demo.who("Drone")).chips == (("Stunned · 1 turn", "reminder"),)
+    demo.drag(next(chip for chip in demo.tray.conditions.chips if chip.caption == "Stunned"), "Drone 1")
+    assert demo.screen.model.row(demo.who("Drone 1")).chips == (("Stunned · 1 turn", "reminder"),)
 
 
 def test_a_dragged_row_moves_and_stays_selected(guards):

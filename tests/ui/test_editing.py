@@ -67,15 +67,15 @@ def test_edit_rename_duplicate_and_remove(demo):
     demo.press("E")
     demo.fill(stats_hits=50)
     demo.press("Return", "F2")
-    demo.type("Drone")
+    demo.type("Drone 1")
     demo.press("Return")
-    assert "already has a combatant named Drone" in demo.shown_text(demo.dialog.form)
+    assert "already has a combatant named Drone 1" in demo.shown_text(demo.dialog.form)
     demo.fill(name="Mother")
     demo.press("Return", "Ctrl+D")
     assert (demo.pools("Mother 1").hits, demo.pools("Mother 2").hits) == (43, 50)
     demo.press("Del")
-    assert demo.names[3:5] == ["Mother 1", "Drone"]
-    assert demo.screen.inspector.name.text() == "Drone"
+    assert demo.names[3:5] == ["Mother 1", "Drone 1"]
+    assert demo.screen.inspector.name.text() == "Drone 1"
 
 
 def test_set_by_hand_then_repair_and_heal_together(demo):
@@ -127,7 +127,7 @@ def test_turn_keys(demo):
     demo.press("Shift+N", "D")
     assert demo.active == "Hive Queen"
     demo.press("J", "I", "1", "6", "Return", "Alt+Down")
-    assert demo.names[2:4] == ["Slag Hound 1", "Drone"]
+    assert demo.names[2:4] == ["Slag Hound 1", "Drone 1"]
     demo.press("N")
     assert demo.active == "Slag Hound 1"
 

@@ -1,8 +1,9 @@
+import pytest
 from PySide6.QtCore import QPoint
 
 from gritkeeper.ui.encounters.lineup import ALIAS, COUNT, GROUP, HIDDEN, ROUND
 from gritkeeper.ui.fight.dragging import Parcel
-from tests.table import profile
+from tests.table import profile, profile_of
 
 
 def listed(gm):
@@ -68,8 +69,8 @@ def test_undo_acts_on_the_selected_encounter_or_on_a_delete_or_reset_just_done(d
 def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo, tmp_path):
     demo.press("Shift+E")
     ending = demo.dialog
-    assert demo.rows(ending.summary.table)[0] == ["Vex", "4", "35", "2", "2", "8"]
-    assert {"3 rounds · 4 enemies left standing", "Vex: DR 2 of 3 · HITS 7 of 9", "Slowed"} <= set(
+    assert demo.rows(ending.summary.table)[0] == ["Vex", "4", "35", "2", "2", "2", "8"]
+    assert {"3 rounds · 6 enemies left standing", "Vex: DR 2 of 3 · HITS 7 of 9", "Slowed"} <= set(
         demo.shown_text(ending).splitlines()
     )
     ending.keeps[demo.who("Hive Queen")].click()
@@ -81,6 +82,7 @@ def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo
     ]
     demo.press("N")
     assert listed(demo)[-1].startswith("The Brood Chamber (Grit): Finished · 3 rounds")
+    demo.desk.encounters.show_encounter(demo.encounter.id)
     demo.tool("Export the log as Markdown…", demo.desk.encounters)
     demo.name_the_file(tmp_path / "log")
     assert "Orla → Hive Queen" in (tmp_path / "log.md").read_text("utf-8")
@@ -141,3 +143,29 @@ def test_undo_here_stops_at_what_was_deleted_here_and_a_lower_count_takes_the_fa
     gm.menu("delete_encounter")
     gm.press("Ctrl+Z", "Ctrl+Z")
     assert (gm.notice, gm.bestiary) == ("Undone: remove Rat 1", ["Rat"])
+
+
+@pytest.mark.parametrize(("kept", "left"), [(False, "AP 8 of 14"), (True, "AP 14 of 20")])
+def test_ending_says_what_truly_carries_over_and_offers_to_keep_new_armor(gm, kept, left):
+    gm.stock(profile_of("armor-points", "Kara", side="party", hp=20, ap=14))
+    gm.begin()
+    gm.act("Kara", "equip", ap=20)
+    gm.hit("Kara", 6)
+    gm.press("Shift+E")
+    assert "Kara: AP 8 of 14" in gm.shown_text(gm.dialog)
+    gm.dialog.keeps[gm.who("Kara")].setChecked(kept)
+    gm.press("Return")
+    gm.turn_to_new()
+    assert (gm.names, str(gm.screen.model.row(gm.who("Kara")).gauges[1])) == (["Kara"], left)
+
+
+def test_a_lasting_condition_can_be_ended_with_the_fight(gm):
+    gm.stock(profile("Ana", side="party"))
+    gm.begin()
+    gm.afflict("Ana", "Grappled")
+    gm.afflict("Ana", "Cursed")
+    gm.press("Shift+E")
+    gm.dialog.clears["Grappled"].click()
+    gm.press("Return")
+    gm.turn_to_new()
+    assert gm.conditions("Ana") == ["Cursed"]

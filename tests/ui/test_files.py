@@ -9,7 +9,7 @@ from gritkeeper.campaign.opening import open_campaign
 def test_the_first_start_is_a_labelled_demo_that_leads_to_a_campaign_that_reopens(start, tmp_path):
     gm = start()
     assert (gm.dialog, gm.round, gm.window.windowTitle()) == (None, 3, "Derelict Nine (demo) – Gritkeeper")
-    gm.click(gm.desk.start_own)
+    gm.click(gm.desk.corner.start_own)
     gm.type("Star Trail")
     gm.press("Return")
     gm.add("Goblin")
@@ -25,19 +25,19 @@ def test_save_a_copy_and_open_it(start, tmp_path):
     gm = start()
     gm.press("Ctrl+Shift+S")
     gm.name_the_file(tmp_path / "copy")
-    gm.remove("Drone")
+    gm.remove("Drone 1")
     gm.press("Ctrl+O")
     gm.name_the_file(tmp_path / "copy.gritkeeper")
-    assert "Drone" in gm.names
+    assert "Drone 1" in gm.names
     assert start().campaign.path == tmp_path / "copy.gritkeeper"
 
 
 def test_a_file_that_cannot_be_opened_says_why_and_the_last_one_opens(start, tmp_path):
-    start().remove("Drone")
+    start().remove("Drone 1")
     (tmp_path / "notes.txt").write_text("not a campaign " * 20)
     gm = start(tmp_path / "notes.txt")
     assert "not a Gritkeeper campaign" in gm.dialog.text()
-    assert "Drone" not in gm.names
+    assert "Drone 1" not in gm.names
 
 
 def test_a_hit_that_cannot_be_saved_says_so_and_keeps_what_was_typed(start):

@@ -34,7 +34,7 @@ def test_it_shows_2000_fights_first_refines_and_can_be_stopped(warden):
     wait(warden)
     assert (page.outlook.fights, page.is_busy, page.method.text()[:12]) == (2_000, False, "2,000 fights")
     assert re.fullmatch(
-        r"Usually 3 rounds\. The party wins over 99%\. . goes down 1 time in \d+\. This rests on your guess .*",
+        r"Usually 3 rounds\. The party wins over 99%\. . goes down 1 time in \d+\. This rests on a guess .*",
         page.sentence.text(),
     )
     page.changed.disconnect(page.stopper.click)
@@ -171,7 +171,7 @@ def test_the_builder_shows_the_sentence_and_leads_to_that_encounters_forecast(wa
 
 def test_a_worker_that_dies_is_reported_and_replaced(warden):
     warden.press("Ctrl+5")
-    warden.desk.oracle._process.kill()
+    warden.desk.oracle.child.process.kill()
     wait(warden)
     assert "stopped short" in warden.desk.forecast.whole.sentence.text()
     warden.click(warden.desk.forecast.tabs[1])

@@ -4,9 +4,11 @@ import re
 from pathlib import Path
 
 import pytest
+from PySide6.QtTest import QTest
 
 import gritkeeper.ui
 from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.domain.naming import stem
 from gritkeeper.rulesets import RULESETS
 from tests.table import pdf_pages
 
@@ -102,7 +104,7 @@ def test_every_action_of_every_demo_fight_opens_and_every_statblock_prints(demo,
     demo.press("Ctrl+A", "Ctrl+P")
     demo.dialog.save_pdf(tmp_path / "all.pdf")
     text = " ".join(pdf_pages(tmp_path / "all.pdf"))
-    assert all(each.name in text and each.attacks[0].formula in text for each in demo.fight.profiles.values())
+    assert all(stem(each.name) in text and each.attacks[0].formula in text for each in demo.fight.profiles.values())
 
 
 def test_the_fall_to_0_hp_offers_a_check_without_taking_the_keys(gm):
@@ -110,7 +112,7 @@ def test_the_fall_to_0_hp_offers_a_check_without_taking_the_keys(gm):
     gm.select("Imp")
     gm.press("1", "Return", "J", "1", "Return")
     assert "Imp is downed" in gm.shown_text(gm.screen.turn_bar)
-    gm.press("O", "Tab", "1", "4", "Return")
+    gm.press("O", "1", "4", "Return")
     assert gm.log()[0] == "Imp · check at 0 HP: Fortitude 14 passed"
     gm.tool("Dismiss", gm.screen.turn_bar)
     assert not gm.screen.turn_bar.isVisible()
@@ -165,7 +167,7 @@ def test_the_ruleset_is_picked_by_keys(gm):
 def test_the_sizing_calculator_answers_as_it_is_typed_and_equips_what_fits(gm):
     gm.enter("armor-points", "Knight", hp=20)
     gm.select("Knight")
-    gm.tool("Size armor")
+    gm.tool("New armor")
     gm.fill(ap=10, cost=200, size="huge")
     assert gm.dialog.refusal.text().startswith("Huge armor: 18 AP, 250 coins. It does not fit")
     gm.fill(size="large")
@@ -214,3 +216,28 @@ def test_abilities_are_granted_unequipped_and_netted_in_the_inspector(gm):
     gm.act("Kira", "grant", ability={"name": "Ward", "effect": "immune", "type": "fire"})
     gm.screen.inspector.conditions.removal_asked.emit(0)
     assert gm.chips("Kira") == ["Burning 3 · muted", "Hex · 2 rounds", "Ward"]
+
+
+def test_a_query_at_the_foot_of_a_long_form_is_scrolled_into_sight(gm):
+    gm.press("Ins")
+    gm.fill(name="Ogre", stats_hits=9, attacks=[{"name": "Club", "damage": "1 kinetc"}] * 14)
+    gm.press("Return")
+    QTest.qWait(30)
+    assert not gm.dialog.form.query.take.visibleRegion().isEmpty()
+
+
+def test_the_condition_form_says_what_is_usual(demo):
+    demo.press("C")
+    demo.fill(name="Stunned")
+    assert demo.dialog.form.editor("lasts").widget.currentText() == "As usual: 1 turn"
+    demo.fill(name="Burning")
+    assert demo.dialog.form.editor("amount").widget.placeholderText() == "2 fire"
+
+
+def test_a_smiths_price_is_shown_for_each_of_the_party(gm):
+    gm.enter("armor-points", "Kara", "Oz", hp=20, ap=9)
+    gm.hit("Kara", 2)
+    gm.hit("Oz", 6)
+    gm.press("Ctrl+A")
+    gm.tool("Pay a smith")
+    assert re.findall(r"(\w+) about (\d) coins", gm.dialog.card.text()) == [("Kara", "2"), ("Oz", "6")]

@@ -90,6 +90,8 @@ def test_cultist_9_hits_is_in_the_fight_in_one_line_and_can_be_saved(demo):
     demo.press("Return")
     cultist = demo.fight.profiles[demo.who("Cultist")]
     assert (cultist.stats.hits, cultist.stats.dr[0].value, cultist.attacks[0].name) == (9, 2, "Knife")
+    demo.type("Nun, 7")  # N and 7 would pass the turn and deal damage
+    demo.press("Escape")
     assert (demo.active, demo.screen.inspector.isVisible(), "Cultist" in demo.bestiary) == ("Orla", True, False)
     assert demo.fight.seats[demo.who("Cultist")].initiative is not None
     demo.press("Ctrl+B")
@@ -116,10 +118,11 @@ def test_a_statblock_is_dragged_into_the_fight_as_the_picker_is_set(demo):
 
 def test_hiding_an_alias_and_changing_sides(demo):
     demo.select("Vent Stalker")
-    demo.press("H", "P")
-    demo.fill(alias="Something in the ducts", side="ally")
+    demo.press("H", "H", "P")
+    demo.fill(alias="It", side="ally")
     demo.press("Return")
-    assert demo.screen.model.row(demo.who("Vent Stalker")).subtitle == "Hidden · “Something in the ducts” · Ambusher"
+    row = demo.screen.model.row(demo.who("Vent Stalker"))
+    assert (row.subtitle, row.terse) == ("Hidden · “It” · Ally · Ambusher", "Hidden · “It”")
     assert demo.fight.profiles[demo.who("Vent Stalker")].side == "ally"
     demo.do(Place(targets=(demo.who("Vent Stalker"),), hidden=False))
     assert demo.desk.actions.by_id["hide"].text() == "Hide from the players"

@@ -9,7 +9,7 @@ from tests.table import pdf_pages, profile
 
 
 def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
-    demo.select("Hive Queen", "Drone")
+    demo.select("Hive Queen", "Drone 1")
     demo.press("Ctrl+P")
     dialog = demo.dialog
     assert dialog.preview.pageCount() == 1
@@ -20,7 +20,7 @@ def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
     dialog.send_to(printer)
     for name in ("saved.pdf", "printed.pdf"):
         [page] = pdf_pages(tmp_path / name)
-        assert ("Hive Queen" in page, "Drone Mook" in page, "Tamsin" in page) == (True, True, False)
+        assert ("Hive Queen" in page, "Drone × 3 Mook" in page, "Tamsin" in page) == (True, True, False)
     dialog.which.setCurrentIndex(2)
     assert dialog.preview.pageCount() > 3
     printer.setPageRanges(QPageRanges.fromString("2-3"))

@@ -60,7 +60,7 @@ def test_a_player_who_misses_is_not_asked_for_damage_and_one_who_hits_is(gate):
     gate.attack("Ana", "Drake")
     gate.type("15")
     gate.press("Return", "Return")
-    assert gate.sentences(gate.prompt) == ["Now the damage."]
+    assert gate.sentences(gate.prompt) == ["It lands. Now the damage."]
     gate.press("6", "Return")
     assert gate.pools("Drake").hp == 24
 
@@ -93,7 +93,7 @@ def test_an_area_effect_on_six_is_one_grid_one_enter_and_one_undo_step(gate):
 def test_a_typed_hazard_asks_for_its_dc_and_r_rolls_a_players_save(gate):
     gate.select("Ana")
     gate.choose(gate.tray.marks.inputs["saving"], "CON")
-    gate.press("8", "Return", "0", "Return", "R", "Return")
+    gate.press("8", "Return", "0", "Return", "R", "Return", "Return")
     assert hp_and_ap(gate, "Ana") == [(20, 4)]
     assert "(rolled 1d20: " in gate.screen.log.model.lines[0][1].headline
 
@@ -139,7 +139,7 @@ def test_a_volley_waits_through_escape_an_undo_and_a_counter_attack(chapel):
     assert "2 attacks on Ila still to come." in chapel.shown_text(chapel.screen.turn_bar)
     chapel.press("Ctrl+Z", "O")
     assert "Husk: Claw · 5  (1 of 3)" in chapel.shown_text(chapel.prompt)
-    chapel.press("2", "4", "Return", "O", "1", "Return", "1", "Return", "O")
+    chapel.press("2", "4", "Return", "O", "Return", "1", "Return", "O")
     assert (chapel.pools("Husk").stress, chapel.pools("Ila").stress) == (12, 20)
     assert "Ghoul: Claw · 5  (2 of 3)" in chapel.shown_text(chapel.prompt)
     chapel.press("Escape", "N")
@@ -179,7 +179,7 @@ def test_a_critical_parry_offers_the_counter_attack(chapel):
     chapel.attack("Ghoul", "Ila")
     chapel.press("2", "4", "Return")
     assert "Ila has a free counter-attack" in chapel.shown_text(chapel.screen.turn_bar)
-    chapel.press("O", "1", "Return", "1", "Return")
+    chapel.press("O", "Return", "1", "Return")
     assert chapel.pools("Ghoul").stress == 12
 
 
@@ -253,3 +253,65 @@ def test_one_attack_on_every_ruleset_at_once_resolves_by_each_targets_own(gate):
         10,
         16,
     )
+
+
+def test_enter_stops_at_the_split_for_a_player_who_is_hit(gm):
+    gm.enter("armor-points", "Drake", hp=30, attacks=[AXE | {"to_hit": 20}])
+    gm.enter("armor-points", "Ana", side="party", hp=20, ac=12, ap=8)
+    gm.attack("Drake", "Ana")
+    gm.press("Return", "3", "Return")
+    assert hp_and_ap(gm, "Ana") == [(14, 5)]
+
+
+@pytest.fixture
+def drill(gm):
+    gm.add("Idris", side="party", attacks=[{"name": "Drill", "damage": "1d6+1d6!", "erodes": True}])
+    gm.add("Queen", hits=40, grit=8)
+    gm.begin()
+    gm.attack("Idris", "Queen")
+    return gm
+
+
+def test_an_eroding_attack_asks_for_its_explosions_with_the_total(drill):
+    drill.press("1", "9", "Tab", "2", "Return")
+    assert (drill.pools("Queen").hits, drill.pools("Queen").erosion) == (29, 2)
+
+
+def test_the_explosions_count_when_the_app_rolls_for_the_player(drill):
+    total, explosions = drill.prompt.fields
+    while not explosions.value:
+        total.roll()
+    rolled, counted = total.value, explosions.value
+    drill.press("Return")
+    assert (drill.pools("Queen").erosion, rolled > 6 * counted + 1) == (counted, True)
+
+
+def test_a_mark_that_is_set_while_the_prompt_is_open_counts(drill):
+    drill.press("6")
+    drill.click(drill.tray.marks.half)
+    drill.choose(drill.tray.marks.inputs["explosions"], "1")
+    drill.press("Return")
+    assert (drill.pools("Queen").filled, drill.pools("Queen").erosion, drill.prompt) == (3, 1, None)
+
+
+def test_more_successes_than_dice_and_an_attacker_who_cannot_act_are_remarked_on_and_allowed(chapel):
+    chapel.afflict("Ila", "Stunned")
+    chapel.attack("Ila", "Husk")
+    chapel.press("9")
+    said = chapel.shown_text(chapel.prompt)
+    assert ("Ila, who cannot act" in said, "more than the 5 in the pool" in said) == (True, True)
+    chapel.press("Return")
+    assert chapel.pools("Husk").wounds == 1
+
+
+def test_a_reaction_is_spent_on_anothers_turn(chapel):
+    chapel.press("N")
+    chapel.select("Ila")
+    chapel.tool("Spend")
+    assert chapel.pools("Ila").reactions == 0
+
+
+def test_a_condition_is_typed_with_its_tag(chapel):
+    chapel.type("/weak blunt@husk")
+    chapel.press("Return")
+    assert chapel.chips("Husk") == ["Weakened blunt · 1 turn"]

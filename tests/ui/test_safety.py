@@ -97,7 +97,7 @@ def test_a_deleted_file_is_noticed_unasked_and_put_back(gm):
     do_round(gm)
     gm.press("Return")
     assert "saved" not in gm.shown_text(gm.window)
-    gm.click(gm.desk.trouble)
+    gm.click(gm.desk.corner.trouble)
     assert "was moved or deleted while open" in gm.dialog.text()
     take(gm, "Carry on in a copy…")
     gm.dialog.accept()
@@ -160,7 +160,7 @@ def test_damaged_records_are_flagged_and_every_screen_opens(start):
     gm.desk.bestiary.point_out([gm.key("Drone")])
     gm.desk.bestiary.open_selected()
     assert "This statblock is damaged" in gm.shown_text(gm.desk.bestiary)
-    gm.click(gm.desk.flaws)
+    gm.click(gm.desk.corner.flaws)
     assert gm.dialog.text().count("is damaged:") == 4
 
 

@@ -22,9 +22,9 @@ def test_a_digit_anywhere_previews_then_hits_the_selection_and_gives_the_keys_ba
     [
         ("7 fire @que", "7 fire to Hive Queen"),
         ("7@s2", "7 kinetic to Slag Hound 2"),
-        ("7@s1, dro", "7 kinetic to Slag Hound 1 and Drone"),
+        ("7@s1, ve st", "7 kinetic to Slag Hound 1 and Vent Stalker"),
         ("+2@vex", "heal Vex"),
-        ("/stun@dro", "Stunned on Drone"),
+        ("/stun@dro", "Stunned on Drone 1"),
         ("/bleeding 3", "Bleeding on Hive Queen"),
     ],
 )

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from gritkeeper.storage.causes import explained
 
 if TYPE_CHECKING:
-    from gritkeeper.storage.connection import Connection, Progress
+    from gritkeeper.storage.connection import Connection
+    from gritkeeper.storage.copying import Progress
 
 Occasion = Literal["opening", "play", "closing", "import", "upgrade", "rescue"]
 

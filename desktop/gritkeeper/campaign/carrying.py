@@ -45,9 +45,9 @@ def settle(encounter: "Encounter", taken: Iterable[int]) -> None:
     encounter.execute(Settle(settlements=tuple(settlements)))
 
 
-def on_leaving(fight: Fight, games: Games, who: int) -> Target[Any, Any]:
+def on_leaving(fight: Fight, games: Games, who: int, cleared: Sequence[str] = ()) -> Target[Any, Any]:
     play = Play(fight, games)
-    wind_down(play, who)
+    wind_down(play, who, cleared)
     return play.fight.target(who)
 
 
@@ -60,7 +60,7 @@ def home(encounter: "Encounter", after: Fight) -> dict[int, Statblock]:
     stored = {}
     for who, member in members(encounter, fight.lineup if ends else fight.profiles.keys() - after.profiles).items():
         if member.state == fight.origins[who].state:
-            leaving = on_leaving(fight, encounter.games, who)
+            leaving = after.target(who) if ends else on_leaving(fight, encounter.games, who)
             stored[fight.origins[who].key] = member.left_as(encounter.game(who).ruleset, leaving)
         elif ends:
             raise Refusal(f"{member.profile.name} has changed elsewhere during this fight. Choose which to keep first.")
@@ -98,10 +98,10 @@ def own_key(encounter: "Encounter", who: int, as_it_is: bool) -> int | None:
     return origin.key if is_it else None
 
 
-def _as_stored(encounter: "Encounter", who: int, as_it_is: bool) -> Statblock:
+def _as_stored(encounter: "Encounter", who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> Statblock:
     profile, origin = encounter.fight.profiles[who], encounter.fight.origins.get(who)
     if as_it_is or profile.side == "party":
-        leaving = on_leaving(encounter.fight, encounter.games, who)
+        leaving = on_leaving(encounter.fight, encounter.games, who, cleared)
         return Statblock(profile, state_of(encounter.game(who).ruleset, leaving))
     numbered = sum(stem(other.name) == stem(profile.name) for other in encounter.fight.profiles.values()) > 1
     return Statblock(
@@ -126,9 +126,9 @@ def enlist(encounter: "Encounter", command: Add) -> None:
     encounter.execute(but(command, origin=Origin.of(key, statblock)), {key: statblock})
 
 
-def end(encounter: "Encounter", kept: Sequence[int] = ()) -> None:
+def end(encounter: "Encounter", kept: Sequence[int] = (), cleared: Sequence[str] = ()) -> None:
     stored: dict[int, Statblock] = {}
     for fresh, who in enumerate(kept, encounter.campaign.history.last_key + 1):
         own = own_key(encounter, who, as_it_is=True)
-        stored[fresh if own is None or own in stored else own] = _as_stored(encounter, who, as_it_is=True)
-    encounter.execute(End(), stored)
+        stored[fresh if own is None or own in stored else own] = _as_stored(encounter, who, True, cleared)
+    encounter.execute(End(cleared=tuple(cleared)), stored)

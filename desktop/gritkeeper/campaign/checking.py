@@ -11,7 +11,7 @@ from gritkeeper.domain.records import restored
 from gritkeeper.domain.rules import Games
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.campaign_file import CampaignFile
-from gritkeeper.storage.connection import Progress
+from gritkeeper.storage.copying import Progress
 from gritkeeper.storage.errors import Damaged
 
 _PAGE = 200

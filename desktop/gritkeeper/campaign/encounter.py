@@ -12,7 +12,6 @@ from gritkeeper.campaign.validating import validating
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.following import followed
-from gritkeeper.domain.play import Play
 from gritkeeper.domain.records import Change, Record, as_they_were, changes, restored
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import Statblock
@@ -62,10 +61,7 @@ class Encounter(Scene):
 
     def execute(self, command: Command, stored: Mapping[int, Statblock] = {}) -> Update:
         """`stored` are statblocks, by key, that go into the campaign in the same step."""
-        if self.fight.turn.ended and not command.after_the_end:
-            raise Refusal("This fight is over. Undo reopens it.")
-        play = Play(self.fight, self.games)
-        label = command.play(play)
+        play, label = self._play(command)
         stored = {**carrying.home(self, play.fight), **stored}
         before = self.campaign.statblocks.read(stored)
         # Even one that is unchanged: after a correction it may not be.
@@ -75,7 +71,7 @@ class Encounter(Scene):
         changed, revision = changes(self.stored, play.fight), self._revision or self.campaign.history.rules_revision
         entry = Entry(label, revision, command, play.lines, changed, play.handover, following, handed)
         also = self._amending({key: after for key, was, after in handed if after != was})
-        self._file.append(self.id, self.done, [entry.as_row()], also)
+        self._file.append(self.id, self.done, [entry.as_row()], _new(changed), also)
         self.wear.add(self.done + 1, play.lines)
         self._stand_at(play.fight, self.done + 1, (label, None), also)
         return self._announce(Update("done", label, self.done, play.lines, _touched(changed)))
@@ -87,7 +83,7 @@ class Encounter(Scene):
         summary = Entry(replay.label, self.campaign.history.rules_revision, None, (), changed, handed=replay.handed)
         rows = [entry.as_row() for entry in (*replay.entries, summary)]
         also = self._amending({key: after for key, _, after in replay.handed})
-        self._file.append(self.id, self.done, rows, also, superseding=replay.first)
+        self._file.append(self.id, self.done, rows, _new(changed), also, superseding=replay.first)
         self.wear.drop(replay.first)
         for number, entry in enumerate(replay.entries, self.done + 1):
             self.wear.add(number, entry.lines)
@@ -178,6 +174,10 @@ class Encounter(Scene):
     def _labels(self, id_: int, done: int) -> Labels:
         last, following = self._file.entries.numbered(id_, done), self._file.entries.undone(id_, done)
         return last.label if last else None, following.label if following else None
+
+
+def _new(changed: list[Change]) -> list[Record]:
+    return [change.new for change in changed]
 
 
 def _touched(changed: list[Change]) -> frozenset[int]:

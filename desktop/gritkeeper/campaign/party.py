@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Party(Scene):
     """A member's id here is the key of their statblock."""
 
-    id = 0
+    id, place = 0, "the party"
 
     def __init__(self, campaign: "Campaign") -> None:
         super().__init__(campaign)
@@ -30,8 +30,7 @@ class Party(Scene):
         campaign.history.listeners.append(self._follow)
 
     def execute(self, command: Command) -> Update:
-        play = Play(self.fight, self.games)
-        label = command.play(play)
+        play, label = self._play(command)
         touched = sorted({change.who for change in changes(self.fight, play.fight) if change.who})
         self._lines = play.lines
         try:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from gritkeeper.campaign.backups import Backup
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import free_path, open_campaign
-from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import LONGEST_NAME
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.causes import explained
 from gritkeeper.storage.errors import StorageError
 
 if TYPE_CHECKING:
-    from gritkeeper.storage.connection import Progress
+    from gritkeeper.storage.copying import Progress
 
 
 class Contents(NamedTuple):

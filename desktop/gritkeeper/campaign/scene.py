@@ -12,10 +12,13 @@ from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.receipt import Line
 from gritkeeper.domain.rules import Game, Games, Rules
+from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.campaign import Campaign
+
+OVER = "This fight is over. Undo reopens it, and the party rests on the Party screen."
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Update:
 
 
 class Scene(ABC):
+    place = "the fight"
     id: int  # of the encounter; the party's is 0
     fight: Fight
     wear: WearHistory
@@ -58,11 +62,19 @@ class Scene(ABC):
     def game(self, who: int) -> Game:
         return self.games[self.fight.profiles[who].ruleset]
 
+    def is_down(self, who: int) -> bool:
+        return self.games.is_down(self.fight, who)
+
     def preview(self, command: Command) -> Play:
         """What `execute` would do."""
-        play = Play(self.fight, self.games)
-        command.play(play)
-        return play
+        return self._play(command)[0]
+
+    def _play(self, command: Command) -> tuple[Play, str]:
+        """With the name of the step."""
+        if self.fight.turn.ended and not command.after_the_end:
+            raise Refusal(OVER)
+        play = Play(self.fight, self.games, place=self.place)
+        return play, command.play(play)
 
     @abstractmethod
     def execute(self, command: Command) -> Update: ...

@@ -11,7 +11,7 @@ def is_secret_turn(fight: Fight, games: Games) -> bool:
 
     def is_cover(who: int) -> bool:
         profile = fight.profiles[who]
-        return profile.side != "enemy" or not games[profile.ruleset].ruleset.is_down(fight.target(who))
+        return profile.side != "enemy" or not games.is_down(fight, who)
 
     acting = list(filter(fight.is_acting, fight.profiles))
     seen = list(filter(fight.is_in_sight, acting))

@@ -8,7 +8,7 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.opening import SUFFIX, read_campaign
 from gritkeeper.domain.audience import Disclosure
-from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import Refusal
 from gritkeeper.printing import printouts
 from gritkeeper.printing.headless import start_qt

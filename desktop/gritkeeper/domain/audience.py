@@ -107,7 +107,7 @@ class Audience:
         return Moment(word, f"{by} → {name}" if by and by != name else name, self._one(line.who).reminder)
 
     def _is_down(self, who: int) -> bool:
-        return self._games[self._fight.profiles[who].ruleset].ruleset.is_down(self._fight.target(who))
+        return self._games.is_down(self._fight, who)
 
     def _is_untouched(self, who: int) -> bool:
         fight, profile = self._fight, self._fight.profiles[who]
@@ -158,7 +158,7 @@ class Audience:
             side=profile.side,
             ruleset=profile.ruleset,
             gauges=tuple(self._labelled(gauge) for gauge in ruleset.gauges(target) if is_told(gauge)),
-            state=ruleset.down_word if down else words,
+            state=ruleset.down_as(target) if down else words,
             reminder="" if down or defences == "nothing" else ruleset.reminder(target),
             badges=tuple(badges),
             portrait="" if fight.seats[who].alias else profile.portrait,

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import model_validator
 
 from gritkeeper.domain.hit import DamageType, Part
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import Ask, Flag, Label, Name, Positive, Value, Whole
 
 
@@ -64,6 +65,10 @@ class Condition(Value):
     at_start: bool = False
     last_round: int | None = None
 
+    @property
+    def is_timed(self) -> bool:
+        return self.turns_left is not None or self.last_round is not None
+
     def is_named(self, name: str) -> bool:
         """A timed ability is no condition of that name."""
         return not self.payload and self.name.lower() == name.lower()
@@ -100,7 +105,3 @@ class Condition(Value):
 
     def chip(self, round_: int) -> str:
         return " · ".join(filter(None, (self.caption, self.time_left(round_))))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)

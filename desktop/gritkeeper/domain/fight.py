@@ -58,7 +58,7 @@ class Borne(Value):
 
 @dataclass
 class Fight:
-    """Only a Play changes one, and only its own copy."""
+    """Once a scene holds one, it is never changed: a Play works on a copy."""
 
     heading: Heading
     order: Order = field(default_factory=Order)

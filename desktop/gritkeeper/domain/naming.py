@@ -63,3 +63,7 @@ def short_codes(names: Sequence[str]) -> dict[str, str]:
         if free := [code for code in pairs if code not in codes]:
             codes[free[0]] = name
     return codes
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + "s" * (number != 1)

@@ -27,9 +27,9 @@ class Script(NamedTuple):
 
 
 class Play:
-    def __init__(self, fight: Fight, games: Games, script: Script | None = None) -> None:
+    def __init__(self, fight: Fight, games: Games, script: Script | None = None, place: str = "the fight") -> None:
         self.fight = fight.copy()
-        self.games, self.script = games, script
+        self.games, self.script, self.place = games, script, place
         self.handover: Handover | None = None
         self.lines: list[Line] = []
 
@@ -48,7 +48,7 @@ class Play:
         return self.games[self.fight.profiles[who].ruleset]
 
     def is_down(self, who: int) -> bool:
-        return self.game(who).ruleset.is_down(self.fight.target(who))
+        return self.games.is_down(self.fight, who)
 
     def resolve(self, who: int, action: Value, other: int | None = None) -> Outcome[Any]:
         attacker = None if other is None else self.fight.target(other)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from gritkeeper.domain.notation import Notation
 from gritkeeper.domain.values import Ask, Label, Name, Notes, Signed, Value
@@ -21,6 +21,11 @@ class Attack(Value):
         Label,
         Ask("Inflicts", "A condition that comes with the hit: Prone, or Bleeding 3", "nothing", suggest="conditions"),
     ] = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_only_inflict(cls, given: Any) -> Any:
+        return {"damage": "0"} | given if isinstance(given, dict) and given.get("condition") else given
 
     @property
     def formula(self) -> str:
@@ -51,11 +56,13 @@ class Profile(Value):
     role: Annotated[Label, Ask("Role", "A word or two, shown under the name", "Boss, medic…", width=2)] = ""
     stats: Any
     initiative_bonus: Annotated[Signed, Ask("Init. bonus", "Added when the app rolls initiative", "0")] = 0
-    tags: Annotated[Tags, Ask("Tags", "To search by, with commas between", "undead, chapter 2", width=3)] = ()
+    tags: Annotated[
+        Tags, Ask("Tags", "To search by, with commas between", "undead, chapter 2", width=3, late=True)
+    ] = ()
     attacks: tuple[Any, ...] = ()
     traits: Annotated[tuple[Trait, ...], Field(max_length=MOST_LISTED), Ask("Traits", item="trait")] = ()
     rolls_own: Annotated[
-        bool, Ask("The player rolls their own dice: ask me for the total", only_if=("side", "party"))
+        bool, Ask("The player rolls their own dice: ask me for the total", only_if=("side", "party"), late=True)
     ] = True
     notes: Annotated[Notes, Ask("Notes", lines=3)] = ""
     portrait: str = ""  # the hash of a picture in the campaign's file

@@ -8,7 +8,7 @@ from gritkeeper.domain.values import Layer, Value
 BREAKTHROUGH = "breakthrough"
 
 
-# No model, since a hit makes several and validating them was most of its cost. Those read from a file still are.
+# No model, since validating a hit's several steps would be most of its cost. Those read from a file are validated.
 @dataclass(slots=True, unsafe_hash=True)
 class Step:
     """What one rule did. A hit's steps share out its points, so they add up to the hit.

@@ -36,7 +36,7 @@ def lose(label: str, before: int, arriving: int, at_zero: str = "down") -> tuple
                 rule="Overkill",
                 points=spare,
                 text=f"past 0 {label}",
-                brief=f"{spare} to spare" if before else f"already at 0 {label}",
+                brief=f"overkill {spare}" if before else f"already at 0 {label}",
             ),
         )
     return after, (step,)

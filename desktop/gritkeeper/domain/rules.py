@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from gritkeeper.domain.conditions import ConditionKind
+from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.hit import TYPE_WORD, DamageTypes, folded
 from gritkeeper.domain.notation import Notation
 from gritkeeper.domain.ruleset import AnyRuleset, Rulesets
@@ -67,6 +68,9 @@ class Games(dict[str, Game]):
         ruleset = self._rulesets[id_]
         house = ruleset.house_model.model_validate(self._rules.house[id_])
         return self.setdefault(id_, Game(ruleset(house), self._rules.conditions[id_]))
+
+    def is_down(self, fight: Fight, who: int) -> bool:
+        return self[fight.profiles[who].ruleset].ruleset.is_down(fight.target(who))
 
 
 def likely_type(word: str, known: Iterable[str]) -> str | None:

@@ -65,6 +65,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     ticks_at: ClassVar[Literal["turn", "round"]] = "turn"
     setting: ClassVar[str] = "Fantasy"  # the preset of damage types that a campaign of it starts with
     own_types: ClassVar[tuple[str, ...]] = ()  # words that its rules give a meaning
+    slight_health: ClassVar[int] = 9  # of a minor enemy, for an example
     down_word: ClassVar[str] = "Down"
     unseen: ClassVar[tuple[str, ...]] = ()  # the labels of an enemy's defences that the players are not usually told
     guesses: ClassVar[str] = ""  # the house rule that holds the GM's guesses at odds that the game does not publish
@@ -107,6 +108,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def plan(self, target: Target[StatsT, PoolsT], incoming: Incoming) -> Plan:
         """Which action a hit from the window is, and what must be asked before it lands."""
         return Plan()
+
+    def down_as(self, target: Target[StatsT, PoolsT]) -> str:
+        """The word for one who is down."""
+        return self.down_word
 
     def can_attack(self, target: Target[StatsT, PoolsT]) -> bool:
         """For a forecast. At the table that is the GM's to say."""

@@ -51,7 +51,7 @@ def how_left(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
     """What is not as it would be if they were whole."""
     whole = ruleset.gauges(replace(target, pools=ruleset.whole(target.stats), conditions=()))
     worn = [str(gauge) for gauge, unhurt in zip(ruleset.gauges(target), whole, strict=True) if gauge != unhurt]
-    down = [ruleset.down_word] * ruleset.is_down(target)
+    down = [ruleset.down_as(target)] * ruleset.is_down(target)
     return " · ".join(
         [*down, *worn, *ruleset.warnings(target), *(condition.caption for condition in target.conditions)]
     )

@@ -1,46 +1,42 @@
 """What each attacker did over a fight: a view of the log."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 from gritkeeper.domain.receipt import BREAKTHROUGH, Line
 from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.domain.values import Layer
 
-
-def tally_headings(rulesets: Sequence[AnyRuleset]) -> tuple[str, ...]:
-    """In the game's own words, if all play one."""
-    armor = rulesets[0].columns["armor"] if len(rulesets) == 1 else "Armor"
-    health = rulesets[0].columns["health"] if len(rulesets) == 1 else "Health"
-    return "Attacker", "Landed", "Damage", "Breakthroughs", f"{armor} stripped", f"{health} removed"
+_MIXED: Mapping[Layer, str] = {"guard": "Guard", "armor": "Armor"}
+_ALWAYS = ("Landed", "Damage")  # as dealt, before anything stopped it
 
 
-@dataclass
-class Tally:
-    """In the order of the headings."""
+def _done_by(line: Line, names: Mapping[Layer, str]) -> Counter[str]:
+    """By the heading of its column."""
+    done = Counter[str]()
+    for step in line.receipt:
+        lost = (step.before or 0) - (step.after or 0)
+        done["Breakthroughs"] += step.call_out == BREAKTHROUGH
+        if step.layer == "health" and lost < 0 and step.points is None:
+            done[f"{step.rule} dealt"] -= lost
+        elif step.layer and lost > 0:
+            done[f"{step.rule} removed" if step.layer == "health" else f"{names[step.layer]} stripped"] += lost
+    if line.landed or +done:  # half of it may get past a save
+        done.update(Landed=1, Damage=sum(step.points or 0 for step in line.receipt))
+    return +done
 
-    name: str
-    hits: int = 0
-    damage: int = 0  # as dealt, before anything stopped it
-    breakthroughs: int = 0
-    stripped: int = 0
-    taken: int = 0
 
-
-def _lost(line: Line, layer: Layer) -> int:
-    return sum(max(0, (step.before or 0) - (step.after or 0)) for step in line.receipt if step.layer == layer)
-
-
-def tallies(lines: Iterable[Line]) -> list[Tally]:
-    """The most damage first. A condition that ticks is an attacker of its own, and so is the environment."""
-    found: dict[int | str, Tally] = {}
+def tally_table(lines: Iterable[Line], rulesets: Sequence[AnyRuleset]) -> list[tuple[str, ...]]:
+    """The headings, then the most damage first. A condition that ticks is an attacker, and so is the environment."""
+    layers = rulesets[0].columns if len(rulesets) == 1 else _MIXED
+    names: dict[int | str, str] = {}
+    tallies: dict[int | str, Counter[str]] = {}
     for line in lines:
-        if line.event == "hit" and line.landed:
-            tally = found.setdefault(line.attacker or line.by, Tally(line.by))
-            tally.name = line.by
-            tally.hits += 1
-            tally.damage += sum(step.points or 0 for step in line.receipt)
-            tally.breakthroughs += sum(step.call_out == BREAKTHROUGH for step in line.receipt)
-            tally.stripped += _lost(line, "armor")
-            tally.taken += _lost(line, "health")
-    return sorted(found.values(), key=lambda tally: -tally.damage)
+        if line.event == "hit" and (done := _done_by(line, layers)):
+            names[line.attacker or line.by] = line.by
+            tallies.setdefault(line.attacker or line.by, Counter()).update(done)
+    more = {heading for tally in tallies.values() for heading in tally} - set(_ALWAYS)
+    order = ("Breakthroughs", "stripped", "removed", "dealt")
+    headings = (*_ALWAYS, *sorted(more, key=lambda heading: (order.index(heading.split()[-1]), heading)))
+    ranked = sorted(tallies.items(), key=lambda each: -each[1]["Damage"])
+    return [("Attacker", *headings), *((names[who], *(str(tally[each]) for each in headings)) for who, tally in ranked)]

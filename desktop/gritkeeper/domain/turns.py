@@ -6,6 +6,7 @@ from gritkeeper.domain.actions import Tick, TurnStart
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.play import Handover, Play
 from gritkeeper.domain.receipt import Step
+from gritkeeper.domain.steering import first_of, goal_of
 from gritkeeper.domain.values import but
 
 
@@ -33,30 +34,13 @@ def move_on(play: Play) -> None:
     while True:
         while not (waiting := fight.waiting()):
             _next_round(play)
-        group = set(fight.group_of(_first(play, waiting, goal)))
+        group = set(fight.group_of(first_of(play, waiting, goal)))
         members = [who for who in waiting if who in group]
         was_played = goal.round == fight.turn.round and goal.who in members if goal else None
         if _take_turn(play, members, was_played):
             play.handover = Handover(left, fight.turn.round, fight.turn.active or 0)
             return
         end_turn(play)
-
-
-def has_begun(play: Play, handover: Handover) -> bool:
-    """The turn that it leads to."""
-    fight, who = play.fight, handover.who
-    is_due = fight.turn.round < handover.round or (fight.turn.round == handover.round and who in fight.waiting())
-    return _can_come(play, handover) and not is_due
-
-
-def _can_come(play: Play, handover: Handover) -> bool:
-    return handover.who in play.fight.profiles and play.fight.seats[handover.who].arrives <= handover.round
-
-
-def goal_of(play: Play) -> Handover | None:
-    """In a replay, the turn that this command reached at the table, if that is still to come."""
-    goal = play.script.handover if play.script else None
-    return goal if goal and _can_come(play, goal) and not has_begun(play, goal) else None
 
 
 def lose_the_active(play: Play) -> None:
@@ -73,18 +57,6 @@ def lose_the_active(play: Play) -> None:
     else:
         end_turn(play)
         move_on(play)
-
-
-def _first(play: Play, waiting: list[int], goal: Handover | None) -> int:
-    """One whose turn came later at the table waits for it."""
-    if not (goal and play.script) or goal.round != (round_ := play.fight.turn.round):
-        return waiting[0]
-    return next(
-        who
-        for who in waiting
-        if goal.who in (group := play.fight.group_of(who))
-        or not any((round_, member) in play.script.later for member in group)
-    )
 
 
 def is_out(play: Play, who: int) -> bool:

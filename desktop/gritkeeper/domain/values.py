@@ -23,7 +23,7 @@ ValueT = TypeVar("ValueT", bound=Value)
 
 
 def but(value: ValueT, **changed: object) -> ValueT:
-    """As `model_copy`, in a fifth of its time: a forecast makes several for each of its many hits."""
+    """As `model_copy`, in half its time: a forecast makes several for each of its many hits."""
     copy, put = object.__new__(type(value)), object.__setattr__
     put(copy, "__dict__", value.__dict__ | changed)
     put(copy, "__pydantic_fields_set__", value.__pydantic_fields_set__.union(changed))
@@ -73,6 +73,7 @@ class Ask:
     only_if: tuple[str, object] | None = None  # a dotted path from the form's top, and the value it must have
     width: int = 0  # in columns of the form; 0 leaves it to the field's kind
     lines: int = 1
+    late: bool = False  # it comes after the lists, so as not to stand between the stats
     names_parts: bool = False  # of a model: its label goes before each of its fields'
     suggest: Literal["damage types", "conditions"] | None = None
     is_damage: bool = False  # text such as 2d6 fire, whose types are checked

@@ -9,8 +9,8 @@ from typing import Literal
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.statblocks import hash_of
-from gritkeeper.domain.conditions import counted
 from gritkeeper.domain.hit import MOST_TYPES
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import LONGEST_NAME, but
 from gritkeeper.exchange.arrivals import Arrival
 from gritkeeper.storage.filing import Amending, Filed

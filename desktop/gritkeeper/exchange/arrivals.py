@@ -29,7 +29,6 @@ class Arrival(NamedTuple):
     types: tuple[str, ...] = ()
     portrait: bytes = b""
     fault: str = ""
-    is_ours: bool = False
 
 
 class Heading(NamedTuple):

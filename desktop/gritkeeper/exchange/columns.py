@@ -81,6 +81,7 @@ def choices(ruleset: type[AnyRuleset]) -> dict[str, str]:
     """What a column can be taken for, with labels."""
     meant = {meaning for meaning, _ in _by_heading(ruleset, False).values()}
     offered = {meaning: label for meaning, (label, _) in _meanings(ruleset, False).items() if meaning in meant}
+    offered["health"] = ruleset.columns["health"]
     return {STRAY: "Keep in the notes", SKIP: "Leave out"} | offered
 
 
@@ -90,6 +91,8 @@ def _by_heading(ruleset: type[AnyRuleset], ours: bool) -> dict[str, tuple[str, i
     for meaning, (_, headings) in _meanings(ruleset, ours).items():
         for rank, heading in enumerate(headings.split()):
             known.setdefault(heading, (meaning, rank))
+    if "armor_class" not in ruleset.takes and "dr" in known:
+        known.setdefault("armor", (known["dr"][0], 9))  # where there is an AC, it could mean either
     return known
 
 

@@ -125,5 +125,4 @@ def _arrival(source: str, find: Find, request: Request, games: Games) -> Arrival
         tuple(adopted.noted),
         damage_types(statblock),
         adopted.portrait,
-        is_ours=isinstance(read, Ours),
     )

@@ -23,16 +23,16 @@ def chance(fight: Fight, games: Games, by: int, attack: Attack, who: int) -> tup
     found = blows(ruleset, target, attack, attacker)
     if found.lacks or len(found.chances) > _MOST_BLOWS:
         return "", ""
-    breaks = drops = 0.0
+    breaks = drops = hurts = 0.0
     for blow, share in found.chances.items():
         outcome = ruleset.resolve(target, blow.value(ruleset), attacker)
         breaks += share * any(step.call_out == BREAKTHROUGH for step in outcome.receipt)
+        hurts += share * (outcome.landed and outcome.pools != target.pools)
         drops += share * ruleset.is_down(replace(target, pools=outcome.pools))
     meter = next((gauge for gauge in ruleset.gauges(target) if isinstance(gauge, Pips) and not gauge.broken), None)
     brief = [f"break {percent(breaks)}"] if meter and (breaks < 1 - 1e-9 or not drops) else []
-    brief += [f"drop {percent(drops)}"] * bool(drops or not meter)
-    full = f"{percent(breaks)} to break its {meter.label}, and " if meter else ""
-    guess = f", on your guess at {found.guess}" * bool(found.guess)
-    return "~" * bool(guess) + " · ".join(
-        brief
-    ), f"On {fight.profiles[who].name}: {full}{percent(drops)} to drop it{guess}"
+    brief += [f"drop {percent(drops)}"] if drops else [] if meter else [f"hurt {percent(hurts)}"]
+    full = f"{percent(breaks)} to break its {meter.label}, and " if meter else f"{percent(hurts)} to hurt it, and "
+    guess = f", on a guess at {found.guess}" * bool(found.guess)
+    in_brief = "~" * bool(guess) + " · ".join(brief).replace("under ", "<").replace("over ", ">")
+    return in_brief, f"On {fight.profiles[who].name}: {full}{percent(drops)} to drop it{guess}"

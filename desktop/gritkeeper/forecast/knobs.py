@@ -18,6 +18,7 @@ from gritkeeper.forecast.question import Question
 from gritkeeper.forecast.tallying import Outlook
 
 Path = tuple[str | int, ...]
+HOW_MANY: Path = ()
 
 
 class Knob(NamedTuple):
@@ -88,6 +89,11 @@ def knobs(question: Question, those: tuple[int, ...]) -> list[Knob]:
     return found
 
 
+def how_many(fight: Fight, those: tuple[int, ...]) -> Knob:
+    """It only turns down, by taking the last ones out."""
+    return Knob(those, stem(fight.profiles[those[0]].name), "how many", HOW_MANY, len(those))
+
+
 def _stats(profile: Profile) -> Iterator[tuple[str, Path, int | None, Layer]]:
     for name, field in type(profile.stats).model_fields.items():
         ask, kind, value = ask_of(field), bare(field.annotation), getattr(profile.stats, name)
@@ -119,14 +125,20 @@ def _holds(profile: Profile, only_if: tuple[str, object] | None) -> bool:
 
 def tuning(fight: Fight, turns: dict[Knob, int]) -> Tune:
     profiles: dict[int, Profile] = {}
+    removed: list[int] = []
     for knob, value in turns.items():
-        profiles |= {who: knob.turned(profiles.get(who, fight.profiles[who]), value) for who in knob.those}
-    return Tune(edits=tuple(Edit(who=who, profile=profile) for who, profile in profiles.items()))
+        if knob.path == HOW_MANY:
+            removed += knob.those[value:]
+        else:
+            profiles |= {who: knob.turned(profiles.get(who, fight.profiles[who]), value) for who in knob.those}
+    return Tune(edits=tuple(Edit(who=who, profile=each) for who, each in profiles.items()), removed=tuple(removed))
 
 
 def tuned(question: Question, turns: dict[Knob, int]) -> Question | None:
     """None if the game does not allow those values."""
     with suppress(ValidationError):
-        tuning(question.fight, turns).play(play := Play(question.fight, question.games()))
+        tune, play = tuning(question.fight, turns), Play(question.fight, question.games())
+        if tune.edits or tune.removed:
+            tune.play(play)
         return replace(question, fight=play.fight)
     return None

@@ -4,11 +4,14 @@ from collections.abc import Generator, Iterator, Sequence
 from itertools import product
 
 from gritkeeper.forecast.field import Kept
-from gritkeeper.forecast.knobs import Knob, Trial, kinds, knobs, tuned
+from gritkeeper.forecast.knobs import Knob, Trial, how_many, kinds, knobs, tuned
 from gritkeeper.forecast.question import FIRST_LOOK, MOST_ROUNDS, Question
 from gritkeeper.forecast.simulation import simulate
 
-_MOST_PROPOSALS, _NEAR_ENOUGH, _MOST_TIMES = 4, 0.5, 10
+Ladder = list[dict[Knob, int]]  # from the weakest to the toughest
+
+_MOST_STATS, _MOST_RUNGS, _NEAR_ENOUGH = 4, 50, 0.5
+_MOST_TIMES, _LEAST_SHARE = 10, 5  # health is turned between ten times itself and a fifth
 
 
 def _tried(question: Question, turns: dict[Knob, int], kept: Kept) -> Generator[None, None, Trial]:
@@ -27,34 +30,51 @@ def sweep(question: Question, ranges: dict[Knob, Sequence[int]]) -> Iterator[Tri
 
 
 def propose(question: Question, rounds: int) -> Iterator[Trial | None]:
-    """Each turns every enemy's health, or one stat of the toughest. If none comes near, it gives the nearest."""
+    """Those that come near and cut no health to a fraction. Failing that, the nearest."""
+    trials, kept = [], Kept()
+    for ladder in _ladders(question):
+        trials.append(trial := (yield from _nearest(question, ladder, rounds, kept)))
+        if _will_do(trial, rounds):
+            yield trial
+    if trials and not any(_will_do(trial, rounds) for trial in trials):
+        yield min(trials, key=lambda trial: _miss(trial, rounds))
+
+
+def _will_do(trial: Trial, rounds: int) -> bool:
+    is_gutted = any(knob.layer == "health" and value * _LEAST_SHARE < knob.value for knob, value in trial.turns.items())
+    return _miss(trial, rounds) <= _NEAR_ENOUGH and not is_gutted
+
+
+def _ladders(question: Question) -> list[Ladder]:
+    """Fewer of the crowds; that, and the rest's health; everyone's health; and each stat of the toughest."""
     games, fight = question.games(), question.fight
-    standing = [
-        those
-        for those in kinds(fight)
-        if not games[fight.profiles[those[0]].ruleset].ruleset.is_down(fight.target(those[0]))
-    ]
-    enemies = [knobs(question, those) for those in standing if fight.profiles[those[0]].side == "enemy"]
-    healths = [next(knob for knob in its if knob.layer == "health") for its in enemies]
-    if not healths:
-        return
-    toughest = max(healths, key=lambda knob: knob.value * len(knob.those))
+    enemies = [those for those in kinds(fight) if fight.profiles[those[0]].side == "enemy"]
+    standing = {those: up for those in enemies if (up := tuple(who for who in those if not games.is_down(fight, who)))}
+    if not standing:
+        return []
+    stats = {those: [knob for knob in knobs(question, those) if knob.layer] for those in standing}
+    healths = [next(knob for knob in its if knob.layer == "health") for its in stats.values()]
+    toughest = max(healths, key=lambda knob: knob.value * len(standing[knob.those]))
+    crowds = [how_many(fight, up) for up in standing.values() if len(up) > 1]
+    lone = [knob for knob in healths if len(standing[knob.those]) == 1]
     profile = fight.profiles[toughest.those[0]]
     advised = games[profile.ruleset].ruleset.advised(profile.stats)
-    ladders = [
-        [{knob: max(1, round(knob.value * value / toughest.value)) for knob in healths} for value in _reach(toughest)]
-    ] * (len(healths) > 1)
-    own = sorted(
-        (knob for knob in enemies[healths.index(toughest)] if knob.layer), key=lambda knob: knob.layer != "health"
-    )
-    ladders += [[{knob: value} for value in advised.get(knob.label, _reach(knob))] for knob in own]
-    trials, kept = [], Kept()
-    for ladder in ladders[:_MOST_PROPOSALS]:
-        trials.append(trial := (yield from _nearest(question, ladder, rounds, kept)))
-        if _miss(trial, rounds) <= _NEAR_ENOUGH:
-            yield trial
-    if _miss(nearest := min(trials, key=lambda trial: _miss(trial, rounds)), rounds) > _NEAR_ENOUGH:
-        yield nearest
+    own = sorted(stats[toughest.those], key=lambda knob: knob.layer != "health")
+    return [
+        *[_down_to_one(crowds)] * bool(crowds),
+        *[_down_to_one(crowds + lone)] * bool(crowds and lone),
+        *[_in_step(healths, toughest.value, _reach(toughest))] * (len(healths) > 1),
+        *([{knob: value} for value in advised.get(knob.label, _reach(knob))] for knob in own[:_MOST_STATS]),
+    ]
+
+
+def _in_step(several: list[Knob], top: int, steps: range) -> Ladder:
+    return [{knob: max(1, round(knob.value * step / top)) for knob in several} for step in steps]
+
+
+def _down_to_one(several: list[Knob]) -> Ladder:
+    top = min(_MOST_RUNGS, max((knob.value for knob in several), default=0))
+    return _in_step(several, top, range(1, top + 1))
 
 
 def _reach(knob: Knob) -> range:
@@ -72,9 +92,7 @@ def _miss(trial: Trial, rounds: int) -> float:
     return abs(_length(trial) - rounds) if trial.outlook else float("inf")
 
 
-def _nearest(
-    question: Question, ladder: list[dict[Knob, int]], rounds: int, kept: Kept
-) -> Generator[None, None, Trial]:
+def _nearest(question: Question, ladder: Ladder, rounds: int, kept: Kept) -> Generator[None, None, Trial]:
     """By halving, from the present value outwards: tougher is taken to mean longer."""
     allowed = [turns for turns in ladder if tuned(question, turns)] if len(ladder) < 100 else ladder
     low, high, tried = 0, len(allowed) - 1, [Trial({}, None)]

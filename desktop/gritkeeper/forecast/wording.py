@@ -1,6 +1,6 @@
 """A forecast in one plain sentence."""
 
-from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.naming import counted
 from gritkeeper.forecast.knobs import Knob
 from gritkeeper.forecast.question import MOST_ROUNDS
 from gritkeeper.forecast.tallying import Duel, Estimate, Outlook
@@ -26,7 +26,7 @@ def times_in(share: float) -> str:
 
 
 def resting_on(guesses: list[str]) -> str:
-    return f" This rests on your guess at {' and at '.join(guesses)}." * bool(guesses)
+    return f" This rests on a guess at {' and at '.join(guesses)}." * bool(guesses)
 
 
 def _usually(round_: int, first: int) -> str:

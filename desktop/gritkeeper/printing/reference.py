@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from gritkeeper.bundled import resource
-from gritkeeper.domain.conditions import ConditionKind, counted
+from gritkeeper.domain.conditions import ConditionKind
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.rules import Game, Rules
 from gritkeeper.domain.ruleset import Fact, Section
 from gritkeeper.domain.values import ask_of, bare

@@ -87,7 +87,7 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
             ]
         described.add(kind)
         notes = (
-            ruleset.down_word if ruleset.is_down(target) else profile.standing,
+            ruleset.down_as(target) if ruleset.is_down(target) else profile.standing,
             "hidden" * seat.hidden,
             seat.alias and f"known as {seat.alias}",
             f"arrives in round {seat.arrives}" * (seat.arrives > 1 and (blank or not fight.has_arrived(who))),

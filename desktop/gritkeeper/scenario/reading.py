@@ -14,11 +14,11 @@ from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.order import LineUp
 from gritkeeper.domain.commands.roster import Add, Newcomer
 from gritkeeper.domain.complaints import complaints
-from gritkeeper.domain.fight import MOST_COMBATANTS
+from gritkeeper.domain.fight import MOST_COMBATANTS, Placing
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.rules import Rules
 from gritkeeper.domain.ruleset import AnyRuleset
-from gritkeeper.domain.values import Inputs, Name, Signed, Value
+from gritkeeper.domain.values import Flag, Inputs, Name, Signed, Value
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.scenario.steps import Cast, Member, Move, Unfit, step_model
 
@@ -43,6 +43,8 @@ class _Entrant(Value):
 
     ruleset: StrictStr
     initiative: Signed | None = None
+    hidden: Flag = False
+    group: Name | None = None
     note: StrictStr = ""
 
 
@@ -86,10 +88,11 @@ def read_scenario(path: Path) -> Scenario:
             houses[id_] = _ruleset(id_).house_model.model_validate(house).model_dump(mode="json")
     cast: Cast = {}
     setup: list[Command] = []
+    groups: dict[str, int] = {}
     for who, written in enumerate(file.combatants, 1):
         named = isinstance(written, dict) and written.get("name")
         with _at(f"combatant {who}" + f" ({named})" * bool(named)):
-            setup.append(_entrant(who, written, cast))
+            setup.append(_entrant(who, written, cast, groups))
     if setup:
         setup.append(LineUp(begin=True))
     steps = []
@@ -132,7 +135,7 @@ def _ruleset(id_: str) -> type[AnyRuleset]:
     return RULESETS[id_]
 
 
-def _entrant(who: int, written: object, cast: Cast) -> Add:
+def _entrant(who: int, written: object, cast: Cast, groups: dict[str, int]) -> Add:
     entrant = _Entrant.model_validate(written)
     ruleset = _ruleset(entrant.ruleset)
     fields: Json = {"stats": {}, **(entrant.model_extra or {}), "ruleset": ruleset.id}
@@ -145,7 +148,8 @@ def _entrant(who: int, written: object, cast: Cast) -> Add:
         raise Unfit(f"name cannot be any of {', '.join(ENTRY_KEYS)}")
     cast[profile.name] = Member(who, ruleset)
     newcomer = Newcomer(who=who, initiative=entrant.initiative)
-    return Add(profile=profile, newcomers=(newcomer,), number_namesakes=False)
+    placing = Placing(hidden=entrant.hidden, group=groups.setdefault(entrant.group, who) if entrant.group else None)
+    return Add(profile=profile, newcomers=(newcomer,), number_namesakes=False, placing=placing)
 
 
 def _step(written: object, cast: Cast) -> ReadStep:

@@ -137,13 +137,14 @@ class CampaignFile:
         encounter: int,
         done: int,
         entries: Sequence[Json],
+        records: Sequence[Record],
         also: tuple[int, Amending] | None,
         superseding: int | None = None,
     ) -> None:
-        """Logs a step and makes its last entry's changes, with any to the campaign. What could be redone is dropped."""
+        """Logs a step and writes its records, with any change to the campaign. What could be redone is dropped."""
         with self.connection.writing() as db:
             log(db, encounter, done, entries, superseding)
-            _reach(db, encounter, done + len(entries), [change.new for change in entries[-1]["changes"]])
+            _reach(db, encounter, done + len(entries), records)
             if also:
                 _amend(db, *also)
 

@@ -16,13 +16,11 @@ from sqlalchemy import StaticPool
 from sqlmodel import Session, create_engine
 
 from gritkeeper.storage.causes import explained
+from gritkeeper.storage.copying import Progress, beside, copy, faults_of
 from gritkeeper.storage.errors import Damaged, StorageError
 
 # No WAL: GMs copy and sync the one file, and a copy without its WAL opens cleanly with the last changes missing.
 _SETTINGS = ("journal_mode=DELETE", "synchronous=EXTRA", "fullfsync=ON", "foreign_keys=ON", "trusted_schema=OFF")
-_PAGES_A_STEP, _INSTRUCTIONS_A_STEP = 128, 200_000
-
-Progress = Callable[[float], None]  # is told the share that is done, and may raise to stop the work
 
 
 def json_or_text(text: str) -> Any:
@@ -36,10 +34,6 @@ def json_or_text(text: str) -> Any:
 def address_of(path: PurePath) -> str:
     """SQLite takes no host, so that of a Windows share goes into the path."""
     return re.sub("^file://(?!/)", "file:////", path.as_uri())
-
-
-def _beside(path: Path, suffix: str) -> Path:
-    return path.with_name(path.name + suffix)
 
 
 class Connection:
@@ -154,7 +148,7 @@ class Connection:
 
     def _must_not_meet_a_strangers_journal(self) -> None:
         """SQLite finds a journal by its path. It would play another version's into ours, and spoil both."""
-        if self.path and _beside(self.path, "-journal").exists() and self.is_displaced:
+        if self.path and beside(self.path, "-journal").exists() and self.is_displaced:
             raise StorageError(f"{self.path} was replaced while open, by a version that is not yet whole.", "reopen")
 
     def _last_writer(self) -> int:
@@ -171,46 +165,15 @@ class Connection:
         with explained("write", path):
             if self._seen and path.exists() and os.path.samestat(path.stat(), self._seen):
                 raise StorageError(f"{path} is the open campaign itself. Choose another name for the copy.")
-            draft = _beside(path, ".part")
-            try:
-                with draft.open("wb") as file, closing(sqlite3.connect(draft)) as copy:
-
-                    def step(status: int, left: int, pages: int) -> None:
-                        os.fsync(file.fileno())  # little by little, or a hit's own sync would wait for all of it
-                        progress((1 - left / max(1, pages)) / (1 + verified))
-
-                    copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
-                    self.pragma("page_count")  # so that damage is laid at the right file's door
-                    self._sqlite.backup(copy, pages=_PAGES_A_STEP, progress=step, sleep=0.005)
-                    if verified and (faults := _faults_of(copy, lambda: progress(0.5))):
-                        raise Damaged(f"{self.path} is damaged. SQLite finds that {faults[0]}.")
-                for left in (_beside(path, suffix) for suffix in ("-journal", "-wal")):
-                    if left.exists():  # by a crash. SQLite would play it into the new file.
-                        left.replace(_beside(left, ".old"))
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+            self.pragma("page_count")  # so that damage is laid at the right file's door
+            if faults := copy(self._sqlite, path, progress, verified):
+                raise Damaged(f"{self.path} is damaged. SQLite finds that {faults[0]}.")
 
     def faults(self, breathe: Callable[[], None] = lambda: None) -> list[str]:
         """What SQLite's own checks find."""
         with explained("read", self.path):
-            return _faults_of(self._sqlite, breathe)
+            return faults_of(self._sqlite, breathe)
 
     def close(self) -> None:
         self._engine.dispose()
         self._sqlite.close()
-
-
-def _faults_of(database: sqlite3.Connection, breathe: Callable[[], None]) -> list[str]:
-    database.set_progress_handler(breathe, _INSTRUCTIONS_A_STEP)
-    try:
-        found = [" ".join(text.split()) for (text,) in database.execute("PRAGMA integrity_check(10)") if text != "ok"]
-        strays = database.execute("PRAGMA foreign_key_check").fetchall()
-    except sqlite3.DatabaseError as error:
-        breathe()  # if that is what stopped it, it raises again
-        if not error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-            raise
-        return [str(error)]
-    finally:
-        database.set_progress_handler(None, 0)
-    return [*found, *dict.fromkeys(f"a row of {table} names a missing {other}" for table, _, other, _ in strays)]

@@ -53,7 +53,7 @@ class CampaignsDialog(QDialog):
         rename, copy, open_ = self._of_one
         self._reveal = button("Show in folder", self._show_in_folder)
         elsewhere = button("Open a file…", lambda: self._leave_for(desk.files.ask_open))
-        new = button("New campaign…", lambda: self._leave_for(desk.files.ask_new))
+        new = button("New campaign…", lambda: self._leave_for(desk.actions.by_id["new_campaign"].trigger))
         heading = across(label("Campaigns", face=font(18, BOLD)), None, self.with_archived, elsewhere, new, gap=10)
         foot = across(rename, copy, self.archive, self._reveal, None, button("Close", self.reject), open_)
         self.setLayout(down(heading, self.list, self.where, foot, gap=10, margins=(20, 16)))

@@ -12,6 +12,7 @@ Mode = QFileDialog.FileMode
 def _dialog(parent: QWidget, title: str, start: Path, kind: str, then: Callable[[list[Path]], object]) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(start), kind)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.resize(860, 540)  # where the desktop has none of its own, Qt's would cut its columns short
     dialog.accepted.connect(lambda: then([Path(each) for each in dialog.selectedFiles()]))
     return dialog
 

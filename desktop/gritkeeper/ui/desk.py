@@ -11,14 +11,14 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import SUFFIX
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.actions import Actions
+from gritkeeper.ui.corner import Corner
 from gritkeeper.ui.fight.board import Board
 from gritkeeper.ui.fight.screen import FightScreen
 from gritkeeper.ui.files import Files
 from gritkeeper.ui.home import Home
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.tabs import SCREENS
-from gritkeeper.ui.theme import font, metrics
-from gritkeeper.ui.widgets import across, action_button, button, caption, holding, label, soon, tooltip
+from gritkeeper.ui.widgets import soon
 from gritkeeper.ui.window import MainWindow
 
 if TYPE_CHECKING:
@@ -47,15 +47,7 @@ class Desk:
         self.window = window
         self.files = Files(window, home, self.show, lambda: self.in_view.leave() if self._is_open else None)
         self.actions = Actions(self)
-        self._saved = label("", "muted", font(12))
-        self.start_own = action_button(self.actions.by_id["new_campaign"], "Start my campaign", "invitation")
-        self._demo = holding(across(caption("This is a demo", "armor"), self.start_own))
-        display = action_button(self.actions.by_id["display"], "Player display", "small")
-        self.trouble = button("Not being saved", self._recall_trouble, "warning", "Click for the ways on")
-        self.flaws = action_button(self.actions.by_id["flaws"], "Damaged records", "warning")
-        self._corner = holding(
-            across(self.trouble, self.flaws, self._demo, display, self._saved, gap=12, margins=(10, 1))
-        )
+        self.corner = Corner(self.actions.by_id, self._recall_trouble)
         self._is_open = self.is_restarting = False
         self._keeper: Keeper | None = None
         self.is_attended = True  # else it is a screenshot or the self-test, which makes no backups
@@ -70,8 +62,8 @@ class Desk:
         self.window.setCentralWidget(self._stack)
         self.screens: dict[str, Screen] = {}
         self.in_view = self.screen = cast(FightScreen, self._made("fight"))
-        self.flaws.hide()
-        self.trouble.hide()
+        self.corner.flaws.hide()
+        self.corner.trouble.hide()
         self.actions.refresh()
         self.screen.enter()
         self._stack.show()  # now, or the keys would go to the first button that is showing
@@ -99,7 +91,7 @@ class Desk:
         """A fault of the open campaign's file."""
         campaign = self.campaign if self._is_open else None
         if campaign and self._trouble():
-            self.trouble.show()
+            self.corner.trouble.show()
             self.retitle()
         self.files.rescue.offer(f"{error}{then}", error, campaign.path if campaign else None, campaign)
 
@@ -115,19 +107,23 @@ class Desk:
         if error := self._trouble():
             self.report(error)
         else:
-            self.trouble.hide()
+            self.corner.trouble.hide()
             self.retitle()
 
     def _flag(self) -> None:
         """The first damaged record is told of. After that, the button in the corner lists them."""
-        if self.campaign.flaws.found and self.flaws.isHidden():
+        if self.campaign.flaws.found and self.corner.flaws.isHidden():
             self.actions.refresh()
             self.list_flaws()
-        self.flaws.setVisible(bool(self.campaign.flaws.found))
+        self.corner.flaws.setVisible(bool(self.campaign.flaws.found))
         self.retitle()
 
     def list_flaws(self) -> None:
         self.files.rescue.list_flaws(self.campaign.flaws.found, self.campaign)
+
+    def first_things(self) -> None:
+        """In a new campaign."""
+        self.screen.pick() if self.campaign.statblocks.party else self.turn_to("party")
 
     def restore_layout(self) -> None:
         preferences = self.window.preferences
@@ -158,20 +154,10 @@ class Desk:
 
     def retitle(self) -> None:
         campaign = self.campaign
-        state = (
-            "read-only"
-            if campaign.connection.is_read_only and self.is_attended
-            else "saved"
-            if campaign.path
-            else "not saved"
-        )
         self.window.setWindowTitle(f"{campaign.name}{' (demo)' * campaign.is_demo} – Gritkeeper")
-        name = metrics(12).elidedText(campaign.name, Qt.TextElideMode.ElideMiddle, 190)
-        self._saved.setText(f"{name} · {state}" if self.trouble.isHidden() else name)
-        self._saved.setToolTip(tooltip(str(campaign.path or "")))
-        self._demo.setVisible(campaign.is_demo)
-        self.window.menuBar().setCornerWidget(self._corner, Qt.Corner.TopRightCorner)
-        self._corner.show()
+        self.corner.describe(campaign, campaign.connection.is_read_only and self.is_attended)
+        self.window.menuBar().setCornerWidget(self.corner, Qt.Corner.TopRightCorner)
+        self.corner.show()
 
     def _made(self, name: str) -> Screen:
         """Each is imported and built when it is first wanted."""

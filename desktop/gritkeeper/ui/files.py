@@ -68,12 +68,14 @@ class Files:
             return False
         return True
 
-    def ask_new(self) -> None:
+    def ask_new(self, then: Callable[[], None]) -> None:
         from gritkeeper.ui.new_campaign import ask_new_campaign
 
-        ask_new_campaign(
-            self._window, lambda unsaved: self._adopt(kept_in(self.own_home().campaigns, unsaved, unsaved.name))
-        )
+        def keep(unsaved: Campaign) -> None:
+            self._adopt(kept_in(self.own_home().campaigns, unsaved, unsaved.name))
+            then()
+
+        ask_new_campaign(self._window, keep)
 
     def spines(self, with_archived: bool = False) -> list["Spine"]:
         """The last played comes first."""

@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextBlockFormat, QTextCursor
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from gritkeeper.bundled import resource
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.ui.widgets import across
 
+_PICTURE_WIDTH = 680
 _PAGES = (
     "fight",
     "corrections",
@@ -33,6 +34,15 @@ def show_help(parent: QWidget, page: str) -> None:
     ManualDialog(parent, page).show()
 
 
+class _Page(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        """The pages' only resources are their pictures."""
+        picture, scale = QImage(str(resource("manual", QUrl(name).path()))), self.devicePixelRatioF()
+        fitted = picture.scaledToWidth(round(_PICTURE_WIDTH * scale), Qt.TransformationMode.SmoothTransformation)
+        fitted.setDevicePixelRatio(scale)
+        return fitted
+
+
 class ManualDialog(QDialog):
     def __init__(self, parent: QWidget, at: str) -> None:
         """`at` is a page's name, or a ruleset's id."""
@@ -44,7 +54,7 @@ class ManualDialog(QDialog):
         files[1:1] = [(id_, file) for id_ in RULESETS if (file := resource("rulesets", id_, "manual.md")).exists()]
         names = [name for name, _ in files]
         pages = [file.read_text(encoding="utf-8") for _, file in files]
-        self.contents, self.page = QListWidget(), QTextBrowser()
+        self.contents, self.page = QListWidget(), _Page()
         self.contents.setObjectName("choices")
         self.contents.ensurePolished()
         self.contents.addItems([text.partition("\n")[0].removeprefix("# ") for text in pages])
@@ -64,7 +74,8 @@ class ManualDialog(QDialog):
         block = self.page.document().begin()
         while block.isValid():
             cursor, room = QTextCursor(block), QTextBlockFormat()
-            room.setLineHeight(118, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+            if block.text() != "\N{OBJECT REPLACEMENT CHARACTER}":
+                room.setLineHeight(118, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
             if not (cursor.currentTable() or block.blockFormat().nonBreakableLines()):
                 room.setTopMargin(22 if block.blockFormat().headingLevel() > 1 else 10)
                 room.setBottomMargin(10)

@@ -58,8 +58,7 @@ def _not_over(desk: "Desk") -> bool:
 
 
 def _may_cut_in(desk: "Desk") -> bool:
-    fight = _fight(desk)
-    return _selected(desk) and fight.turn.active is not None and not fight.has_acted(desk.screen.subject)
+    return _selected(desk) and _fight(desk).turn.active is not None
 
 
 def _offered(desk: "Desk") -> bool:
@@ -168,7 +167,7 @@ def _show(name: str, key: str) -> Action:
 MENUS: dict[str, list[Action | None]] = {
     "&File": [
         Action("campaigns", "Campaigns…", "Ctrl+L", ANYWHERE, _campaigns),
-        Action("new_campaign", "New campaign…", "Ctrl+Shift+N", ANYWHERE, lambda d: d.files.ask_new()),
+        Action("new_campaign", "New campaign…", "Ctrl+Shift+N", ANYWHERE, lambda d: d.files.ask_new(d.first_things)),
         Action("open", "Open…", "Ctrl+O", ANYWHERE, lambda d: d.files.ask_open()),
         Action("demo", "Open the demo", "", ANYWHERE, lambda d: d.files.open_demo(), lambda d: not d.campaign.is_demo),
         Action("save_copy", "Save a copy…", "Ctrl+Shift+S", ANYWHERE, lambda d: d.files.ask_copy(d.campaign)),
@@ -225,8 +224,8 @@ MENUS: dict[str, list[Action | None]] = {
         None,
         Action("type", "Type damage", "/", BOARDS, lambda d: d.board.tray.begin_typing(""), _anyone),
         Action("attack", "Use an attack…", "A", FIGHT, lambda d: d.screen.tray.offer_attacks(), _anyone),
-        Action("volley", "All the selected attack…", "V", FIGHT, lambda d: d.screen.tray.begin_volley(),
-               lambda d: d.screen.tray.hand.volleyers),
+        Action("volley", "The selected, or the group, all attack…", "V", FIGHT, lambda d: d.screen.tray.begin_volley(),
+               lambda d: d.screen.tray.can_volley),
         Action("attacking", "Bare amounts are attacks", "R", BOARDS, lambda d: d.board.tray.marks.toggle_attack(),
                lambda d: d.board.tray.hand.rolls_attacks),
         Action("marks", "Mark the next hit…", "X", BOARDS, lambda d: d.board.tray.offer_marks(), _anyone),
@@ -240,7 +239,7 @@ MENUS: dict[str, list[Action | None]] = {
     "&Combatant": [
         Action("condition", "Add condition…", "C", BOARDS, lambda d: d.board.editing.add_condition(), _selected),
         Action("half", "Mark for half damage", "M", BOARDS, lambda d: d.board.mark_half(), _selected),
-        Action("own", "Its game's actions…", "T", BOARDS, lambda d: d.board.own_actions.pop_up(), _selected),
+        Action("own", "More actions, by its game…", "T", BOARDS, lambda d: d.board.own_actions.pop_up(), _selected),
         Action("by_hand", "Set by hand…", "S", BOARDS, lambda d: d.board.editing.set_by_hand(), _selected),
         Action("make_whole", "Make whole", "", BOARDS,
                lambda d: d.board.do(MakeWhole(targets=d.board.table.selected())), _selected),

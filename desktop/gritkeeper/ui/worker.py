@@ -1,13 +1,12 @@
 """Work in another process, where it cannot hold the window up and can be stopped at once."""
 
 from collections.abc import Callable, Iterator
-from multiprocessing import get_context
 from time import monotonic
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gritkeeper.relay import relay
+from gritkeeper.relay import Child, relay
 
 _POLL_MS, _LONGEST_READ = 10, 0.015
 
@@ -27,28 +26,21 @@ class Worker(QObject):
 
     def start(self, job: Callable[[Any], Iterator[object]], argument: object) -> None:
         self.stop()
-        context = get_context("spawn")  # a fork of a process with Qt's threads is not safe
-        self._pipe, theirs = context.Pipe(duplex=False)
-        self._process = context.Process(target=relay, args=(theirs, job, argument), daemon=True)
-        self._process.start()
-        theirs.close()
+        self.child = Child(relay, job, argument)
         self._poll.start()
 
     def stop(self) -> None:
         if self.is_busy:
             self._poll.stop()
-            self._process.kill()
-            self._process.join()
-            self._process.close()
-            self._pipe.close()
+            self.child.kill()
 
     def _read(self) -> None:
         until = monotonic() + _LONGEST_READ
         while self.is_busy and monotonic() < until:
             try:
-                if not self._pipe.poll():
+                if not self.child.pipe.poll():
                     return
-                item, is_sound = self._pipe.recv(), True
+                item, is_sound = self.child.pipe.recv(), True
             except (EOFError, OSError):
                 item, is_sound = None, False
             if item is None:

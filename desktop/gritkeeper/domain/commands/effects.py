@@ -26,5 +26,7 @@ def enact(play: Play, who: int, effects: Iterable[Effect], attacker: int | None 
                     play.log(who, f"{condition.caption} {how}")
             case Restat(stats):
                 play.fight.profiles[who] = but(play.fight.profiles[who], stats=stats)
+                if who in play.fight.origins:
+                    play.fight.origins[who] = but(play.fight.origins[who], follows=False)
             case GoNext():
                 ActNow(who=who).play(play)

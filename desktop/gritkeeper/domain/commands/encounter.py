@@ -1,5 +1,6 @@
 """Commands about the encounter as a whole, and about what it takes from the campaign."""
 
+from collections.abc import Collection
 from typing import ClassVar
 
 from gritkeeper.domain.actions import EncounterEnd
@@ -73,20 +74,22 @@ class Settle(Command):
         return f"choose how {names} came back"
 
 
-def wind_down(play: Play, who: int) -> None:
-    """Ends what lasts only as long as the fight."""
+def wind_down(play: Play, who: int, cleared: Collection[str] = ()) -> None:
+    """Ends what lasts only as long as the fight, and the conditions named."""
     play.resolve(who, EncounterEnd())
     conditions = play.conditions(who)
-    timed = [each for each in conditions if each.turns_left is not None or each.last_round is not None]
+    timed = [each for each in conditions if each.is_timed or each.name in cleared]
     play.bear(who, (each for each in conditions if each not in timed))
     for condition in timed:
         play.log(who, f"{condition.name} ends")
 
 
 class End(Command):
+    cleared: tuple[str, ...] = ()  # conditions that would otherwise carry over
+
     def play(self, play: Play) -> str:
         for who in play.fight.lineup:
-            wind_down(play, who)
+            wind_down(play, who, self.cleared)
         play.fight.turn = Turn(round=play.fight.turn.round, ended=True)
         play.log(None, "The fight ends")
         return "end the fight"

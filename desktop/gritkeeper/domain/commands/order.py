@@ -5,6 +5,7 @@ from itertools import chain, zip_longest
 from gritkeeper.domain import turns
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.play import Play
+from gritkeeper.domain.steering import has_begun
 from gritkeeper.domain.values import Refusal, Signed
 
 
@@ -58,7 +59,8 @@ class LineUp(Command):
     """Sets the whole order, and begins the fight if asked to."""
 
     initiatives: dict[int, Signed | None] = {}
-    alternate: bool = False  # the sides take turns, the party's first
+    alternate: bool = False  # the sides take turns
+    enemies_first: bool = False
     begin: bool = False
 
     def play(self, play: Play) -> str:
@@ -82,7 +84,8 @@ class LineUp(Command):
         fight = play.fight
         friends = [who for who in fight.lineup if fight.profiles[who].side != "enemy"]
         foes = [who for who in fight.order.seats if who not in friends]
-        turns_about = chain.from_iterable(zip_longest(fight.in_groups(friends), fight.in_groups(foes)))
+        sides = (foes, friends) if self.enemies_first else (friends, foes)
+        turns_about = chain.from_iterable(zip_longest(*map(fight.in_groups, sides)))
         play.set_order(who for group in turns_about for who in group or ())
         for who in fight.order.seats:
             play.set_seat(who, initiative=None)
@@ -134,7 +137,7 @@ class NextTurn(Command):
         if not play.fight.profiles:
             return "next turn"
         _must_have_begun(play)
-        if play.script and play.script.handover and turns.has_begun(play, play.script.handover):
+        if play.script and play.script.handover and has_begun(play, play.script.handover):
             raise Refusal(f"The turn of {play.name(play.script.handover.who)} has begun already.")
         turns.end_turn(play)
         turns.move_on(play)
@@ -167,6 +170,8 @@ class ActNow(Command):
         _must_have_begun(play)
         if not play.fight.has_arrived(self.who):
             raise Refusal(f"{name} has not arrived yet.")
+        if play.fight.is_acting(self.who):
+            raise Refusal(f"{name} is acting already.")
         if play.fight.has_acted(self.who):
             raise Refusal(f"{name} has no turn left in this round.")
         play.set_turn(cutting_in=tuple(dict.fromkeys((self.who, *play.fight.turn.cutting_in))))

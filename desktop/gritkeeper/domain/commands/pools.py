@@ -88,17 +88,19 @@ class Act(Command):
         for who in self.targets:
             kind = _kind(play, who, self.action)
             label = kind.label[0].lower() + kind.label[1:]
+            was_down = play.is_down(who)
             try:
                 outcome = play.resolve(who, kind.model.model_validate(self.inputs))
             except Refusal as refusal:
                 refusals.append(refusal)
                 play.log(who, label, (remark("Passed over", str(refusal)),))
                 continue
-            play.log_outcome(who, label, outcome, rolled=self.rolled)
+            up = (remark("Up", "up again"),) if was_down and not play.is_down(who) else ()
+            play.log_outcome(who, label, replace(outcome, receipt=(*outcome.receipt, *up)), rolled=self.rolled)
             enact(play, who, outcome.effects)
         if len(refusals) == len(self.targets):
             raise refusals[0]
-        return f"{label}: {targets}" if kind.in_menu else f"{label} {targets}"
+        return f"{label}: {targets}" if kind.in_menu or self.action != "heal" else f"{label} {targets}"
 
 
 class SetDials(Command):

@@ -57,7 +57,7 @@ class Add(Command):
             self._enter(play, newcomer, self.profile.named(name))
         ids = [newcomer.who for newcomer in self.newcomers]
         play.log_several(
-            ids, "joins the fight" if fight.has_arrived(ids[0]) else f"will arrive in round {self.placing.arrives}"
+            ids, f"joins {play.place}" if fight.has_arrived(ids[0]) else f"will arrive in round {self.placing.arrives}"
         )
         return f"add {play.names(ids)}"
 
@@ -135,14 +135,18 @@ def _merged(was: Any, edited: Any, now: Any) -> Any:
 
 
 class Tune(Command):
-    """Several edits as one step."""
+    """Several edits and removals as one step."""
 
-    edits: Annotated[tuple[Edit, ...], Field(min_length=1)]
+    edits: tuple[Edit, ...] = ()
+    removed: tuple[int, ...] = ()
 
     def play(self, play: Play) -> str:
+        names = play.names([*(edit.who for edit in self.edits), *self.removed])
         for edit in self.edits:
             edit.play(play)
-        return f"tune {play.names([edit.who for edit in self.edits])}"
+        if self.removed:
+            Remove(targets=self.removed).play(play)
+        return f"tune {names}"
 
     def rebased(self, changed: Sequence[Change], fight: Fight) -> Self:
         return but(self, edits=tuple(edit.rebased(changed, fight) for edit in self.edits))
@@ -154,7 +158,7 @@ class Remove(Command):
     def play(self, play: Play) -> str:
         fight = play.fight
         names = play.names(self.targets)
-        play.log_several(self.targets, "leaves the fight")
+        play.log_several(self.targets, f"leaves {play.place}")
         for who in self.targets:
             if (origin := fight.origins.get(who)) and origin.in_party:
                 fight.heading = but(fight.heading, without=(*fight.heading.without, origin.key))

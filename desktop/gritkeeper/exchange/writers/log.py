@@ -1,12 +1,11 @@
 """An encounter's log, to read or to add up."""
 
 from collections.abc import Iterator
-from dataclasses import astuple
 from pathlib import Path
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.domain.conditions import counted
-from gritkeeper.domain.tally import tallies, tally_headings
+from gritkeeper.domain.naming import counted
+from gritkeeper.domain.tally import tally_table
 from gritkeeper.exchange.writers.markdown import escaped, table
 from gritkeeper.exchange.writers.replacing import replacing
 from gritkeeper.exchange.writers.spreadsheet import Cell, csv_rows
@@ -42,6 +41,6 @@ def write_log_markdown(encounter: Encounter, path: Path) -> Iterator[int]:
         yield len(lines)
     head = [f"# {escaped(fight.heading.name)}", "", f"{counted(fight.turn.round, 'round')}.", ""]
     head += [escaped(fight.heading.notes), ""] * bool(fight.heading.notes)
-    head += table([tally_headings([game.ruleset for game in encounter.games_in_play()]), *map(astuple, tallies(lines))])
+    head += table(tally_table(lines, [game.ruleset for game in encounter.games_in_play()]))
     with replacing(path) as draft:
         draft.write_text("\n".join((*head, *body, "")), "utf-8")

@@ -1,5 +1,6 @@
 """Writes a file so that a failure leaves what was there."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,10 @@ def replacing(path: Path) -> Iterator[Path]:
     """Gives a path beside it to write to, which takes its place at the end."""
     try:
         with TemporaryDirectory(dir=path.parent, prefix=".gritkeeper-") as folder:
-            yield Path(folder, path.name)
-            Path(folder, path.name).replace(path)
+            yield (draft := Path(folder, path.name))
+            if draft.is_file():  # or a power cut could leave an empty file in place of the old one
+                with draft.open("rb+") as file:
+                    os.fsync(file.fileno())
+            draft.replace(path)
     except OSError as error:
         raise Refusal(f"Could not write {path}: {error.strerror}.") from None

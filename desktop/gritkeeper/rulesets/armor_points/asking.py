@@ -18,7 +18,7 @@ def plan(target: PointsTarget, incoming: Incoming) -> Plan:
                 "If saved",
                 "choice",
                 success,
-                choices={"Half": "half", "None": "none"},
+                choices={"Half": "half", "No damage": "none"},
                 shared=True,
             ),
             Blank(
@@ -36,11 +36,13 @@ def plan(target: PointsTarget, incoming: Incoming) -> Plan:
         return Plan("attack", question=f"roll against AC {target.stats.ac}", blanks=(roll, *split))
     if not split or split[0].idle:
         return Plan()
-    return Plan(question="how much goes to AP?", blanks=split)
+    damage = "the damage" if incoming.hit is None else to_share(target.stats, incoming.hit)
+    return Plan(question=f"how much of {damage} goes to AP?", blanks=split)
 
 
 def _split(target: PointsTarget, incoming: Incoming) -> tuple[Blank, ...]:
     if not target.pools.ap:
         return ()
-    no_choice = incoming.hit is not None and not to_share(target.stats, incoming.hit)
-    return (Blank(("to_ap",), "To AP", empty="all it can", least=0, idle=no_choice),)
+    misses = isinstance(roll := incoming.inputs.get("roll"), int) and roll < target.stats.ac
+    no_choice = misses or (incoming.hit is not None and not to_share(target.stats, incoming.hit))
+    return (Blank(("to_ap",), "To AP", empty="all it can", least=0, is_theirs=True, idle=no_choice),)

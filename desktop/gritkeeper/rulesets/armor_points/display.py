@@ -2,8 +2,8 @@
 
 from typing import get_args
 
-from gritkeeper.domain.conditions import counted
 from gritkeeper.domain.gauge import Bar, Figure, Gauge
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.receipt import Phrase, Span
 from gritkeeper.domain.ruleset import Fact, Section
 from gritkeeper.rulesets.armor_points.models import Ability, PointsAttack, PointsTarget, Stats
@@ -22,7 +22,7 @@ def gauges(target: PointsTarget) -> tuple[Gauge, ...]:
 
 def warnings(target: PointsTarget) -> tuple[str, ...]:
     pools = target.pools
-    state = "Death saves" if pools.death_saves_due else "" if pools.fate == "unsettled" else pools.fate.capitalize()
+    state = "Death saves" if pools.death_saves_due else "Stable" * (pools.fate == "stable")
     return tuple(filter(None, (state, counted(pools.wounds, "wound") if pools.wounds else "")))
 
 
@@ -36,7 +36,7 @@ def outlook(target: PointsTarget) -> Phrase:
     if not pools.hp:
         return (Span("Incapacitated.", "strong"), Span(" No death saves without a wound."))
     drop = Span(str(stats.dr + pools.ap + pools.hp), "strong")
-    return (Span(str(stats.ac), "guard"), Span(" or more hits. "), drop, Span(" in one hit drops them."))
+    return (Span("A roll of "), Span(str(stats.ac), "guard"), Span(" hits. "), drop, Span(" in one hit drops them."))
 
 
 def attack_note(attack: PointsAttack) -> str:

@@ -48,7 +48,7 @@ class PointsAttack(Attack):
     to_hit: Annotated[Signed, Ask("To hit", "Added to a d20, against AC", "0")] = 0
     save: Annotated[Ability | None, Ask("Or a save", "For an area effect or a hazard", "none")] = None
     dc: Annotated[Whole | None, Ask("DC")] = None
-    success: Annotated[Success, Ask("If saved", choices=("Half", "None"))] = "half"
+    success: Annotated[Success, Ask("If saved", choices=("Half", "No damage"))] = "half"
 
 
 class PointsProfile(Profile):
@@ -74,7 +74,7 @@ PointsTarget = Target[Stats, Pools]
 class Save(Value):
     total: Annotated[Signed, Ask("Save total", blank="no save")]
     dc: Annotated[Whole, Ask("DC")]
-    success: Annotated[Success, Ask("If saved", choices=("Half", "None"))] = "half"
+    success: Annotated[Success, Ask("If saved", choices=("Half", "No damage"))] = "half"
 
 
 class Split(Damage):
@@ -93,7 +93,7 @@ class AttackRoll(Split):
 
 
 class Wound(Value):
-    amount: Annotated[Signed, Ask("Wounds to add", "A negative number treats them", width=3)] = 1
+    amount: Annotated[Signed, Ask("Wounds to add: −1 treats one", width=4)] = 1
 
 
 class DeathSave(Value):
@@ -105,8 +105,9 @@ class Rest(Value):
     hours: Annotated[Whole, Ask("Whole hours", width=3)]
 
 
-class Repair(Rest):
-    pass
+class Repair(Value):
+    hours: Annotated[Whole, Ask("Hours, with materials or a toolkit", width=3)]
+    fine_motor: Annotated[Signed | None, Ask("The mender's Fine Motor", blank="their own", width=3)] = None
 
 
 class Smith(Value):

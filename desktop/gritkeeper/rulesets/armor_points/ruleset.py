@@ -3,7 +3,7 @@
 from typing import Any
 
 from gritkeeper.domain.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick, TurnStart
-from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.ruleset import Ruleset
 from gritkeeper.domain.values import Inputs, Value
 from gritkeeper.rulesets.armor_points import asking, conversion, damage, display, upkeep
@@ -38,12 +38,12 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
         "damage": ActionKind(PointsDamage, "Damage"),
         "attack": ActionKind(AttackRoll, "Attack"),
         "heal": ActionKind(Heal, "Heal"),
-        "wound": ActionKind(Wound, "Add wounds", in_menu=True),
+        "wound": ActionKind(Wound, "Wounds", in_menu=True),
         "death_save": ActionKind(DeathSave, "Death save", in_menu=True),
         "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
         "repair": ActionKind(Repair, "Repair", in_menu=True, is_upkeep=True),
         "smith": ActionKind(Smith, "Pay a smith", in_menu=True, is_upkeep=True),
-        "equip": ActionKind(Sizing, "Size armor", in_menu=True),
+        "equip": ActionKind(Sizing, "New armor", in_menu=True),
     }
 
     refit = staticmethod(upkeep.refit)
@@ -79,7 +79,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
             case DeathSave():
                 return upkeep.death_save(target, action)
             case Repair():
-                return upkeep.repair(target, action.hours)
+                return upkeep.repair(target, action)
             case Rest():
                 return upkeep.rest(target, action.hours)
             case Smith():
@@ -96,6 +96,12 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     def report(self, target: PointsTarget) -> Inputs:
         pools = target.pools
         return {"hp": pools.hp, "ap": pools.ap, "wounds": pools.wounds, "death_saves": pools.death_saves_due}
+
+    def down_as(self, target: PointsTarget) -> str:
+        return "Dead" if target.pools.fate == "dead" else self.down_word
+
+    def usual_stats(self, side: Side) -> Inputs:
+        return {"ac": 10}
 
     def usual_inputs(self, target: PointsTarget, action: str) -> Inputs:
         usual: dict[str, Inputs] = {

@@ -1,12 +1,12 @@
 """Between hits: healing, wounds and death saves, rests, repairs, new armor, and the GM's hand."""
 
 from gritkeeper.domain.actions import Outcome, Restat
-from gritkeeper.domain.conditions import counted
 from gritkeeper.domain.gauge import Dial
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.receipt import Offer, Step
 from gritkeeper.domain.reckoning import moved, refitted, refitted_health, remark, restore
 from gritkeeper.domain.values import LARGEST, Refusal, but
-from gritkeeper.rulesets.armor_points.models import SIZES, DeathSave, PointsTarget, Pools, Sizing, Stats
+from gritkeeper.rulesets.armor_points.models import SIZES, DeathSave, PointsTarget, Pools, Repair, Sizing, Stats
 
 # By size: the AP added, and the percent added to the cost.
 _SIZING = dict(zip(SIZES, [(0, -25), (0, -15), (0, 0), (4, 15), (8, 25), (12, 100), (24, 500)], strict=True))
@@ -70,10 +70,13 @@ def rest(target: PointsTarget, hours: int) -> Outcome[Pools]:
     return Outcome(healed.pools, (_rate("Rest", target.stats.con, "HP", hours), *healed.receipt))
 
 
-def repair(target: PointsTarget, hours: int) -> Outcome[Pools]:
-    stats = target.stats
-    ap, receipt = restore("AP", target.pools.ap, hourly(stats.fine_motor) * hours, stats.all_ap, "armor")
-    return Outcome(but(target.pools, ap=ap), (_rate("Repair", stats.fine_motor, "AP", hours), *receipt))
+def repair(target: PointsTarget, action: Repair) -> Outcome[Pools]:
+    stats, hours = target.stats, action.hours
+    if action.fine_motor is None and target.pools.fate == "dead":
+        raise Refusal("The dead mend nothing. Give the Fine Motor of whoever does.", "fine_motor")
+    skill = stats.fine_motor if action.fine_motor is None else action.fine_motor
+    ap, receipt = restore("AP", target.pools.ap, hourly(skill) * hours, stats.all_ap, "armor")
+    return Outcome(but(target.pools, ap=ap), (_rate("Repair", skill, "AP", hours), *receipt))
 
 
 def quote(target: PointsTarget) -> str:

@@ -17,7 +17,7 @@ def adopt(creature: Creature, stats: Draft) -> None:
         root = isqrt(health - 1) + 1
         stats.guess("hp", root, f"HP {root}: the square root of health {health}, rounded up")
     if isinstance(hp := stats.fields.get("hp"), int) and "heavy" not in stats.fields:
-        stats.guess("light", 1 + hp // 3, f"Light {1 + hp // 3}: 1 and a third of HP")
+        stats.guess("light", 1 + hp // 3, f"Light {1 + hp // 3}: a third of HP, plus 1")
     if isinstance(light := stats.fields.get("light"), int):
         stats.guess("heavy", 2 * light, f"Heavy {2 * light}: twice Light")
     if (ac := creature.armor_class) is not None:

@@ -23,11 +23,18 @@ def attack(house: House, target: ThresholdsTarget, roll: AttackRoll) -> Outcome[
     text = f"leaves {total(left)} damage"
     step = Step(rule="Evasion", layer="guard", points=evasion, text=text, brief=f"Evasion {evasion} {text}")
     left, halving = halve(left) if roll.half else (left, ())
-    outcome = hit(house, target, left, roll.lower_by)
+    outcome = _banded(house, target, left, roll.lower_by)
     return replace(outcome, receipt=(step, *halving, *outcome.receipt))
 
 
 def hit(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -> Outcome[Pools]:
+    """Says that Evasion was passed by, since a total that is typed as damage would be wrong by that much."""
+    outcome = _banded(house, target, parts, lower_by)
+    passed = Step(rule="Evasion", layer="guard", points=0, text="not met: this is damage, and no attack roll")
+    return replace(outcome, receipt=(passed, *outcome.receipt)) if target.stats.evasion and total(parts) else outcome
+
+
+def _banded(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -> Outcome[Pools]:
     stats, before = target.stats, target.pools.hp
     if not total(parts):
         return Outcome(target.pools, (FOR_NOTHING,))
@@ -53,7 +60,7 @@ def hit(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -> Ou
         text = f"to {parts[0].type}: costs {cost} HP"
         steps.append(Step(rule=rule, text=text, brief=f"{rule.lower()} {text}", ruling=True))
     if cost == 3:
-        steps.append(Step(rule="3 HP", text="no further effect", call_out="crushing blow", ruling=True))
+        steps.append(Step(rule="3 HP", text="the most that a hit costs", call_out="crushing blow", ruling=True))
     after = max(0, before - cost)
     # The bands have taken the points: HP are another unit.
     steps.append(moved("HP", "health", before, after, None, "downed" if before and not after else ""))

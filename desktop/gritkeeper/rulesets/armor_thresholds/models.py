@@ -38,7 +38,9 @@ class Stats(Value):
 
 
 class ThresholdsAttack(Attack):
-    aspect: Annotated[Notation | None, Ask("Aspect Dice", "Rolled with the damage die, as one total", "2d6")] = None
+    aspect: Annotated[
+        Notation | None, Ask("Aspect Dice", "Rolled with the damage die, as one total", "such as 2d6")
+    ] = None
 
     @field_validator("aspect")
     @classmethod
@@ -96,8 +98,8 @@ class Rest(Value):
 class Check(Value):
     """At 0 HP. What comes of it is the GM's to say."""
 
+    total: Annotated[Signed | None, Ask("Total", blank="not noted", width=2)] = None
     kind: Annotated[Literal["fortitude", "resolve"], Ask("Check", choices=("Fortitude", "Resolve"), width=2)] = (
         "fortitude"
     )
-    total: Annotated[Signed | None, Ask("Total", blank="not noted", width=2)] = None
     passed: Annotated[Literal[True, False], Ask("Result", choices=("Passed", "Failed"), width=2)] = True

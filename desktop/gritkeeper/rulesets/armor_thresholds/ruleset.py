@@ -30,6 +30,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
     name = "Armor Thresholds"
     columns = {"guard": "Evasion", "armor": damage.BANDS, "health": "HP"}
     column_shares = (2, 5, 4)
+    slight_health = 3
     unseen = ("Evasion",)
     down_word = "Downed"
     takes = ("armor_class", "resist", "vulnerable", "immune")
@@ -98,7 +99,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
 
     def outlook(self, target: ThresholdsTarget) -> Phrase:
         if not target.pools.hp:
-            return (Span("Downed.", "strong"), Span(" Nothing kills them unless you say so."))
+            return (Span("Downed.", "strong"), Span(" Nothing kills on its own: what comes of it is your call."))
         one, two, three = (str(target.stats.evasion + start) for start in target.stats.band_starts())
         light = (Span(one, "armor"), Span(" costs 1 HP, ")) if one != two else ()
         rest = (Span(two, "armor"), Span(" costs 2 HP, and "), Span(three, "armor"), Span(" costs 3."))

@@ -145,7 +145,7 @@ class _Passage:
         self.steps += lost
         phased = reach_phase(self.stats, self.pools if after == self.pools.hits else but(self.pools, hits=after))
         self.left, self.pools = (), phased.pools
-        self.steps += phased.receipt
+        self.steps += phased.receipt if after else ()
 
     def erode_grit(self, explosions: int) -> None:
         if not explosions:

@@ -45,7 +45,7 @@ class Stats(Value):
     ef: Annotated[Signed, Ask("EF", blank="0", only_if=_PLAYER)] = 0
     kind: Annotated[
         Literal["creature", "player"],
-        Ask("Kind", "Player characters roll to defend, and have no Grit", choices=("Creature", "Player"), width=1),
+        Ask("Plays as", "Player characters roll to defend, and have no Grit", choices=("Creature", "Player"), width=1),
     ] = "creature"
     dr: Annotated[tuple[DrPool, ...], Field(max_length=20), Ask("DR", layer="armor", item="DR pool", width=3)] = ()
     phases: Annotated[
@@ -78,7 +78,10 @@ class GritAttack(Attack):
     erodes: Annotated[
         Literal[False, True],
         Ask(
-            "On a crit", "Each explosion of its dice (1d6!) erodes Grit", choices=("Nothing", "Erodes"), only_if=_PLAYER
+            "On a crit",
+            "Each explosion of its dice (1d6!) erodes Grit",
+            choices=("Nothing", "Erodes Grit"),
+            only_if=_PLAYER,
         ),
     ] = False
 

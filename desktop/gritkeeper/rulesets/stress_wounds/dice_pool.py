@@ -42,7 +42,7 @@ def _pool(roller: StressTarget, stat: Stat, skill: str, *more: tuple[str, int]) 
 
 def attack_pool(attacker: StressTarget, stat: Stat, skill: str, against: int) -> DicePool:
     fear = attacker.bears("Frightened")
-    return _pool(
+    pool = _pool(
         attacker,
         stat,
         skill,
@@ -50,6 +50,8 @@ def attack_pool(attacker: StressTarget, stat: Stat, skill: str, against: int) ->
         ("Blinded", -2 * bool(attacker.bears("Blinded"))),
         ("Frightened", -bool(fear and fear.by == against)),
     )
+    is_unknown = skill and not any(each.name.lower() == skill.lower() for each in attacker.stats.skills)
+    return pool._replace(reminders=(*pool.reminders, f"they have no skill named {skill}")) if is_unknown else pool
 
 
 def defence_pool(defender: StressTarget, approach: Approach) -> DicePool:

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import get_args
 
-from gritkeeper.domain.conditions import counted
 from gritkeeper.domain.gauge import Bar, Boxes, Figure, Gauge
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.receipt import Phrase, Span
 from gritkeeper.domain.ruleset import Deed, Fact, Section
@@ -19,7 +19,7 @@ from gritkeeper.rulesets.stress_wounds.models import (
     StressTarget,
     most_stress,
 )
-from gritkeeper.rulesets.stress_wounds.turn import STRAIN_COST
+from gritkeeper.rulesets.stress_wounds.turn import STRAIN_COST, reaction
 
 
 def gauges(house: House, target: StressTarget) -> tuple[Gauge, ...]:
@@ -108,6 +108,8 @@ def details(target: StressTarget) -> tuple[Section, ...]:
     facts = [Fact(approach.capitalize(), str(defence_pool(target, approach))) for approach in approaches]
     if pools.edge:
         facts.append(Fact("Next attack", "+1 die, from a critical Dodge"))
+    if not pools.down:
+        facts.append(reaction(target))
     if stats.strain:
         seize = Deed("Seize", "strain", {"use": "seize"}, pools.strain >= STRAIN_COST and not pools.seized)
         facts.append(

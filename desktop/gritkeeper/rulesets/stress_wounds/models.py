@@ -22,7 +22,9 @@ Dice = Annotated[int, Field(strict=True, ge=0, le=400)]  # two of them and a bon
 
 
 class Skill(Value):
-    name: Annotated[Name, Ask("Name", "Dodge, Parry and Block count in those defences", width=3)]
+    name: Annotated[
+        Name, Ask("Name", "Dodge, Parry and Block count in those defences", "Dodge, Parry, Block, Melee…", width=3)
+    ]
     dice: Annotated[Dice, Ask("Dice")]
 
 
@@ -188,7 +190,7 @@ class Spend(Value):
 
 
 class Wound(Value):
-    amount: Annotated[Signed, Ask("Wounds to add", "A negative number treats them", width=3)] = 1
+    amount: Annotated[Signed, Ask("Wounds to add", width=3)] = 1
 
 
 class Treat(Value):

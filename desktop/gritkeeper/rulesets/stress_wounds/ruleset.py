@@ -44,6 +44,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     columns = {"guard": "TN · Strain", "armor": "DR", "health": "Stress · Wounds"}
     column_shares = (4, 2, 5)
     own_types = (harm.MAGICAL, "blunt", "penetrating")
+    slight_health = 2
     unseen = ("Strain",)
     profile_model = StressProfile
     pools_model = Pools
@@ -62,6 +63,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
 
     refit = staticmethod(upkeep.refit)
     dials = staticmethod(upkeep.dials)
+    condition_note = staticmethod(upkeep.rests_had)
     can_attack = staticmethod(turn.can_attack)
     turn = staticmethod(turn.deeds)
     particulars = staticmethod(display.particulars)

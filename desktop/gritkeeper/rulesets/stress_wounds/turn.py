@@ -2,7 +2,7 @@
 
 from gritkeeper.domain.actions import GoNext, Outcome
 from gritkeeper.domain.reckoning import moved, remark
-from gritkeeper.domain.ruleset import Deed
+from gritkeeper.domain.ruleset import Deed, Fact
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets.stress_wounds.models import Pools, Strain, StressTarget
 
@@ -32,6 +32,12 @@ def deeds(target: StressTarget) -> tuple[Deed, ...]:
         affordable = target.pools.strain >= STRAIN_COST
         found.append(Deed(f"Extra Maneuver, {STRAIN_COST} Strain", "strain", {"use": "maneuver"}, affordable))
     return tuple(found)
+
+
+def reaction(target: StressTarget) -> Fact:
+    """It is spent on the turns of others."""
+    left, why = _left(target, "reaction")
+    return Fact("Reaction", "ready" if left else why, Deed("Spend", "spend", {"what": "reaction"}, left > 0))
 
 
 def start(pools: Pools) -> Outcome[Pools]:

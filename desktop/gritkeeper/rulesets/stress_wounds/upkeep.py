@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from gritkeeper.domain.actions import Afflicted, Lift, Outcome
+from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Dial
 from gritkeeper.domain.reckoning import moved, refitted, remark, restore
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets.stress_wounds.models import Pools, Rest, Stats, StressTarget, most_stress
 
 _RESTS_TO_RECOVER = 3
+_SLEPT_OFF = ("Poisoned", "Sickened")
 _SEIZED = "Has Seized Initiative"
 
 
@@ -29,7 +31,12 @@ def rest(target: StressTarget, action: Rest) -> Outcome[Pools]:
     if withered and not ended:
         receipt += (remark("Withered", f"rest {rests} of {_RESTS_TO_RECOVER}"),)
     pools = but(healed.pools, strain=strain, rests=0 if ended else rests)
-    return Outcome(pools, receipt, effects=(Lift(ended, "ends"),))
+    slept_off = tuple(filter(None, map(target.bears, _SLEPT_OFF)))
+    return Outcome(pools, receipt, effects=(Lift((*ended, *slept_off), "ends"),))
+
+
+def rests_had(target: StressTarget, condition: Condition) -> str:
+    return f"{target.pools.rests} of {_RESTS_TO_RECOVER} rests had" * condition.is_named("Withered")
 
 
 def afflicted(target: StressTarget, action: Afflicted) -> Outcome[Pools]:

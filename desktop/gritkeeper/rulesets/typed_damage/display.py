@@ -76,7 +76,8 @@ def details(house: House, target: TypedTarget) -> tuple[Section, ...]:
             facts.append(
                 _fact(ability)._replace(deed=Deed("Unequip" if is_item else "Revoke", "revoke", {"name": ability.name}))
             )
-    return (_by_type(house, in_force(target)), Section("Abilities", facts))
+    sources = [Fact(source.name or "More", f"{source.percent}%") for source in target.stats.deflectors]
+    return (_by_type(house, in_force(target)), Section("Abilities", facts), Section("Deflection", sources))
 
 
 def sections(house: House, stats: Stats) -> tuple[Section, ...]:

@@ -1,8 +1,8 @@
 """Typed Damage's stats, pools, house rules and action inputs."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from gritkeeper.domain.actions import Damage, Target
 from gritkeeper.domain.hit import DamageType
@@ -52,8 +52,8 @@ class Deflector(Value):
 
 
 class Stats(Value):
-    hp: Annotated[Positive, Ask("HP", "The game suggests CON × 5", layer="health")]
-    con: Annotated[Whole | None, Ask("CON", "Only to suggest HP")] = None
+    hp: Annotated[Positive, Ask("HP", "The game suggests CON × 5", "CON × 5", "health")]
+    con: Annotated[Whole | None, Ask("CON", "Only to give HP that are left empty")] = None
     defence: Annotated[Signed, Ask("Defence stat", "Comes off attack rolls against them", "0", "guard")] = 0
     deflection: Annotated[Whole, Ask("Deflection %", blank="0", layer="armor")] = 0
     ablative: Annotated[
@@ -63,6 +63,12 @@ class Stats(Value):
         tuple[Deflector, ...], Field(max_length=20), Ask("More deflection", layer="armor", item="source", width=2)
     ] = ()
     abilities: Annotated[tuple[Ability, ...], Field(max_length=100), Ask("Abilities", item="ability")] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _hp_by_con(cls, given: Any) -> Any:
+        has_con = isinstance(given, dict) and type(given.get("con")) is int and given["con"] > 0
+        return {"hp": 5 * given["con"]} | given if has_con else given
 
     @property
     def all_deflection(self) -> int:
@@ -115,15 +121,17 @@ class AttackRoll(Damage):
 
 
 class TypedHeal(Value):
-    percent: Annotated[Whole | None, Ask("Percent of the maximum", layer="health", width=3)] = None
-    amount: Annotated[Whole | None, Field(validate_default=True), Ask("HP", layer="health", width=3)] = None
+    amount: Annotated[Whole | None, Ask("HP", layer="health", width=3)] = None
+    percent: Annotated[
+        Whole | None, Field(validate_default=True), Ask("Percent of the maximum", layer="health", width=3)
+    ] = None
 
-    @field_validator("amount")
+    @field_validator("percent")
     @classmethod
-    def _one_of_the_two(cls, amount: int | None, info: ValidationInfo) -> int | None:
-        if "percent" in info.data and (amount is None) == (info.data["percent"] is None):
-            raise ValueError("is needed, or else a percent, but not both")
-        return amount
+    def _one_of_the_two(cls, percent: int | None, info: ValidationInfo) -> int | None:
+        if "amount" in info.data and (percent is None) == (info.data["amount"] is None):
+            raise ValueError("is needed, or else an amount, but not both")
+        return percent
 
 
 class Rest(Value):

@@ -47,8 +47,8 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
         "heal": ActionKind(TypedHeal, "Heal", in_menu=True, is_upkeep=True),
         "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
         "recharge": ActionKind(Recharge, "Recharge", in_menu=True, is_upkeep=True),
-        "revoke": ActionKind(Revoke, "Remove an ability from"),
-        "equip": ActionKind(Equip, "Give an ability back to"),
+        "revoke": ActionKind(Revoke, "Ability set aside"),
+        "equip": ActionKind(Equip, "Ability regained"),
     }
 
     refit = staticmethod(upkeep.refit)
@@ -96,7 +96,8 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
             Blank(("defence",), "Their stat", start=target.stats.defence, empty=str(target.stats.defence)),
             Blank(("modifier",), "Modifiers", empty="0"),
         )
-        return Plan("attack", question=f"{damage.TO_HIT} or more hits", blanks=blanks)
+        needed = min(20, max(2, damage.TO_HIT - own + target.stats.defence))
+        return Plan("attack", question=f"needs {needed} on the d20, before modifiers", blanks=blanks)
 
     def is_down(self, target: TypedTarget) -> bool:
         return target.pools.hp == 0

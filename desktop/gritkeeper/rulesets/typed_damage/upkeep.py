@@ -1,8 +1,9 @@
 """Between hits: healing, rests, recharging, abilities that come and go, edits and the GM's hand."""
 
 from gritkeeper.domain.actions import Bestow, Lift, Outcome
-from gritkeeper.domain.conditions import Condition, counted
+from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Dial
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.receipt import Step
 from gritkeeper.domain.reckoning import moved, refitted, refitted_health, remark, restore
 from gritkeeper.domain.values import but

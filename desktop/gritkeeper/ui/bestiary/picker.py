@@ -13,8 +13,9 @@ from gritkeeper.campaign.history import Amended
 from gritkeeper.campaign.search import Search
 from gritkeeper.campaign.statblocks import filed
 from gritkeeper.domain.fight import MOST_COMBATANTS, Placing
+from gritkeeper.domain.naming import stem
 from gritkeeper.domain.statblock import Origin, Statblock
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import ask_of, but
 from gritkeeper.exchange.finds import Unreadable
 from gritkeeper.exchange.readers.line import described
 from gritkeeper.storage.filing import Card
@@ -72,7 +73,7 @@ class Picker(QFrame):
         self._typed: Statblock | None = None
         self.cards: TwoLines[Card] = TwoLines("Bestiary", lambda card: card_lines(card, campaign.rules.ruleset))
         self.cards.setDragEnabled(True)
-        self.field = SearchField(self.cards, "4 goblin, or Cultist, 9 HITS")
+        self.field = SearchField(self.cards, "")
         self.message = shrinkable(label("", "muted", font(12)))
         self.count, self.arrives = (
             _number_field("How many", "1", MOST_COMBATANTS),
@@ -106,6 +107,9 @@ class Picker(QFrame):
         self.field.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
+        ruleset = self._campaign.games[self._campaign.rules.ruleset].ruleset
+        health = ask_of(ruleset.stats_model().model_fields[ruleset.health_stat()])
+        self.field.setPlaceholderText(f"4 goblin, or Cultist, {ruleset.slight_health} {health.label if health else ''}")
         self.refresh()
 
     def _follow(self, amended: Amended) -> None:
@@ -125,7 +129,13 @@ class Picker(QFrame):
         if not (cards or said):
             cards = Search(self._missing_members()).find(text) + self._search.find(text)
             name = text.strip(" ,")[:30] or "Cultist"
-            said = "Enter adds it, or drag it across." if cards else f"Nothing to pick. To make one up, type {name}, 9."
+            health = self._campaign.games[self._campaign.rules.ruleset].ruleset.slight_health
+            said = f"Nothing to pick. To make one up, type {name}, {health}."
+            said = "Enter adds it, or drag it across." if cards else said
+            if not cards and any(
+                stem(each.name).lower() == name.lower() for each in self._encounter().fight.profiles.values()
+            ):
+                said = f"For another {name} like the one in the fight, select it and use Duplicate."
         self.message.setText(said)
         restyle(self.message, "tint", ink)
         self.cards.rows.fill(cards)

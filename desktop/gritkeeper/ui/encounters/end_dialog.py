@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gritkeeper.campaign import carrying
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.domain.statblock import how_left
+from gritkeeper.domain.statblock import Statblock, fitted, how_left, in_figures
 from gritkeeper.ui.encounters.summary import Summary
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.theme import font
@@ -22,7 +22,7 @@ class EndDialog(ChangeDialog):
         self.summary = Summary(encounter)
         members = carrying.members(encounter, fight.lineup)
         party = [who for who in fight.lineup if fight.profiles[who].side == "party" and who not in members]
-        carried: list[Item] = [label(self._line(who), wrap=True) for who in members]
+        carried: list[Item] = [item for who, member in members.items() for item in self._carried(who, member)]
         carried += [self._keep(who, "  (add to the party)", ticked=True) for who in party]
         hurt = [who for who in fight.lineup if who not in (*members, *party) and self._lives_on(who)]
         # Those with names of their own first. One of a group is kept from the Combatant menu.
@@ -30,12 +30,14 @@ class EndDialog(ChangeDialog):
             (who for who in hurt if not fight.seats[who].group), key=lambda who: fight.profiles[who].name[-1].isdigit()
         )
         kept: list[Item] = [self._keep(who) for who in hurt[:_MOST_OFFERED]]
-        timed = (each for borne in fight.borne.values() for each in borne.conditions if each.time_left(0))
+        timed = (each for borne in fight.borne.values() for each in borne.conditions if each.is_timed)
         ending = ", ".join(dict.fromkeys(condition.name for condition in timed))
+        lasting = (each.name for who in (*members, *party) for each in fight.borne[who].conditions if not each.is_timed)
+        self.clears = {name: QCheckBox(literal(f"End {name} too")) for name in dict.fromkeys(lasting)}
         parts: dict[str, list[Item]] = {
             "Carries over": carried,
             "Keep in the bestiary, to come back as they are": kept,
-            "Ends with the fight": [label(ending, wrap=True)] if ending else [],
+            "Ends with the fight": [*([label(ending, wrap=True)] if ending else []), *self.clears.values()],
         }
         body = (down(caption(title), *items, gap=5) for title, items in parts.items() if items)
         self.lay_out(
@@ -44,15 +46,25 @@ class EndDialog(ChangeDialog):
         )
         self.confirm.setFocus()
 
+    def _carried(self, who: int, member: Statblock) -> list[Item]:
+        """The hurts go onto the party's own stats, unless the GM keeps those that were changed here."""
+        encounter, fight = self._encounter, self._encounter.fight
+        profile, ruleset = fight.profiles[who], encounter.game(who).ruleset
+        here = carrying.on_leaving(fight, encounter.games, who)
+        left = how_left(ruleset, fitted(ruleset, here, member.profile.stats))
+        items: list[Item] = [label(f"{profile.name}: {left or 'unhurt'}", wrap=True)]
+        if not fight.origins[who].follows and profile.side == "party" and profile != member.profile:
+            text = f"Keep what was changed of {profile.name} in this fight: {in_figures(ruleset, here)}"
+            items.append(self.keeps.setdefault(who, QCheckBox(literal(text, 640))))
+        return items
+
     def _left(self, who: int) -> str:
         return how_left(
             self._encounter.game(who).ruleset, carrying.on_leaving(self._encounter.fight, self._encounter.games, who)
         )
 
     def _lives_on(self, who: int) -> bool:
-        return not self._encounter.game(who).ruleset.is_down(self._encounter.fight.target(who)) and bool(
-            self._left(who)
-        )
+        return not self._encounter.is_down(who) and bool(self._left(who))
 
     def _line(self, who: int) -> str:
         return f"{self._encounter.fight.profiles[who].name}: {self._left(who) or 'unhurt'}"
@@ -63,5 +75,6 @@ class EndDialog(ChangeDialog):
         return box
 
     def submit(self) -> bool:
-        carrying.end(self._encounter, [who for who, box in self.keeps.items() if box.isChecked()])
+        kept = [who for who, box in self.keeps.items() if box.isChecked()]
+        carrying.end(self._encounter, kept, [name for name, box in self.clears.items() if box.isChecked()])
         return True

@@ -13,7 +13,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import History
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.naming import counted
 from gritkeeper.ui.bestiary.picker import Picker
 from gritkeeper.ui.encounters.lineup import Lineup
 from gritkeeper.ui.encounters.managing import EncounterNotes, write_notes
@@ -114,6 +114,9 @@ class EncountersScreen(Screen):
     def enter(self) -> None:
         if self.encounter is self.campaign.encounter:
             self._id = self.encounter.id
+            if self.encounter.fight.turn.ended:  # the next is most likely wanted
+                first, (_, turn) = min(self.campaign.outlines().items(), key=_order)
+                self._id = self._id if turn.ended else first
         self._retiring = False
         self._refresh()
         self.encounters.setFocus() if self.encounter.fight.turn.ended else self.picker.begin()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.opening import free_path, open_campaign
 from gritkeeper.campaign.starters import starters_file
-from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import Value
 from gritkeeper.exchange.arrivals import SUFFIXES
 from gritkeeper.exchange.writers.document import write_json

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QProgressBar, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.admitting import Admission
@@ -85,7 +85,10 @@ class ImportDialog(QDialog):
         one.setFixedWidth(380)
         remarks = scrolling(down(self.remarks, None))
         remarks.setFixedHeight(50)
-        foot = across(self.status, self._namesakes, button("Cancel", self.reject), self.confirm, gap=10)
+        buttons = QDialogButtonBox()
+        buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton(button("Cancel", self.reject), QDialogButtonBox.ButtonRole.RejectRole)
+        foot = across(self.status, self._namesakes, buttons, gap=10)
         foot.setStretch(0, 1)
         self.setLayout(
             down(

@@ -6,7 +6,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.pools import Act
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Refusal, Value
-from gritkeeper.ui.fight.receipt_card import ReceiptCard, items_for
+from gritkeeper.ui.fight.receipt_card import ReceiptCard, items_for, one_for_each
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
@@ -51,5 +51,7 @@ class ActionDialog(FormDialog[Value]):
         self.confirm.setEnabled(not refusal)
         self.card.setVisible(bool(lines))
         if lines:
-            self.card.fill(lines[0].name, items_for(lines, self._targets, {}))
+            several = len(self._targets) > 1
+            items = one_for_each(lines) if several else items_for(lines, self._targets, {})
+            self.card.fill("For each" if several else lines[0].name, items)
             self.card.setFixedHeight(self.card.sizeHint().height())

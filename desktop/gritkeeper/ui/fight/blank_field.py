@@ -54,6 +54,13 @@ class BlankField(QWidget):
         return f"{blank.label}: a whole number from {blank.least:,} to {blank.most:,}."
 
     @property
+    def doubt(self) -> str:
+        """It stands, since the table may know of dice that the app does not."""
+        throw, value = self.blank.throw, self.value
+        is_over = throw and throw.success and isinstance(value, int) and value > throw.dice
+        return f"That is more than the {throw.dice} in the pool." if throw and is_over else ""
+
+    @property
     def value(self) -> JsonValue:
         value: JsonValue = self._editor.read()
         return None if self.fault else value
@@ -61,6 +68,15 @@ class BlankField(QWidget):
     @property
     def is_wanting(self) -> bool:
         return bool(self.fault) or (self.value is None and not self.blank.empty)
+
+    def write(self, value: int) -> None:
+        self._editor.write(value)
+
+    def copy(self, other: "BlankField") -> None:
+        if other.value is not None:
+            self._editor.write(other.value)
+            self.faces = other.faces
+            self.changed.emit()
 
     def roll(self) -> None:
         if self.roller:

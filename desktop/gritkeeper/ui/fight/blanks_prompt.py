@@ -25,6 +25,7 @@ from gritkeeper.ui.theme import STRONG, font, metrics
 from gritkeeper.ui.widgets import Item, across, button, down, label, restyle, say, scrolling
 
 _RESULT_WIDTH, _TALLEST_GRID = 330, 330
+_EXPLOSIONS = Blank((), "On a crit, explosions", empty="0", least=0)
 
 
 def _nested(fields: Iterable[BlankField]) -> Inputs:
@@ -34,11 +35,6 @@ def _nested(fields: Iterable[BlankField]) -> Inputs:
             *outer, key = field.blank.path
             reduce(lambda inner, step: inner.setdefault(step, {}), outer, inputs)[key] = field.value
     return inputs
-
-
-def _roll_part(part: Sum) -> tuple[int, str]:
-    rolled = roll((part,))
-    return min(LARGEST, total(rolled.hit)), rolled.faces
 
 
 class BlanksPrompt(Prompt):
@@ -52,6 +48,9 @@ class BlanksPrompt(Prompt):
         self._dice = Random(blow.seed)
         self._shared: dict[object, BlankField] = {}
         self._of = {who: [self._field(who, blank) for blank in plan.blanks] for who, plan in plans.items()}
+        self._exploded: dict[Sum, int] = {}  # in the parts that the app rolled
+        counts = self._formula and any(plan.explosions for plan in plans.values())
+        self._explosions = [BlankField(_EXPLOSIONS)] if counts else []
         self._totals = {at: self._total_field(part) for at, part in enumerate(self._formula) if part.has_dice}
         self.results = {who: Sentence() for who in plans}
         self.message = label("", "harm", font(13))
@@ -67,8 +66,8 @@ class BlanksPrompt(Prompt):
             field.changed.connect(self.read)
             field.stepped.connect(partial(self._step, field))
         self.read()
-        first = next(iter(self._wanting), None) or next(each for each in self.fields if not each.isHidden())
-        self.setFocusProxy(first.widget)
+        shown = (each.widget for each in (*self._wanting, *self.fields) if not each.isHidden())
+        self.setFocusProxy(next(shown, self._apply))
 
     def _field(self, who: int, blank: Blank) -> BlankField:
         """Those who do not roll their own have it rolled already; typing over it takes real dice."""
@@ -86,13 +85,24 @@ class BlanksPrompt(Prompt):
     def _total_field(self, part: Sum) -> BlankField:
         asks_more = any(plan.blanks for plan in self._plans.values())
         words = f"Damage, {part.type or 'untyped'}" if asks_more else f"Total, {part.type or 'untyped'}"
-        return BlankField(Blank((), words, least=0), roller=partial(_roll_part, part))
+        return BlankField(Blank((), words, least=0), roller=partial(self._roll_part, part))
+
+    def _roll_part(self, part: Sum) -> tuple[int, str]:
+        rolled = roll((part,))
+        self._exploded[part] = rolled.explosions
+        for field in self._explosions:
+            field.write(sum(self._exploded.values()))
+        return min(LARGEST, total(rolled.hit)), rolled.faces
 
     def _title(self) -> str:
         fight, blow = self._scene.fight, self._blow
         questions = dict.fromkeys(plan.question for plan in self._plans.values() if plan.question)
         if questions or not blow.attack or blow.by is None:
-            return f"{fight.names(list(self._plans))}: {next(iter(questions)) if len(questions) == 1 else 'the rolls'}"
+            theirs = any(blank.thrown_by == "target" for plan in self._plans.values() for blank in plan.blanks)
+            is_rolling = blow.by and not theirs and (blow.attack or blow.as_attack)
+            whose = f"{fight.profiles[blow.by].name} → " if blow.by and is_rolling else ""
+            asked = next(iter(questions)) if len(questions) == 1 else "the rolls"
+            return f"{whose}{fight.names(list(self._plans))}: {asked}"
         return f"{fight.profiles[blow.by].name} rolls {blow.attack.name}: {blow.attack.formula}"
 
     def _heading(self) -> list[Item]:
@@ -105,14 +115,14 @@ class BlanksPrompt(Prompt):
         # As at the table: the roll to hit, then the damage, then what follows from them.
         rolls = [field for field in self._of[who] if field.blank.kind == "number" and not field.blank.empty]
         rest = [field for field in self._of[who] if field not in rolls]
-        self.fields = [*rolls, *self._totals.values(), *rest]
+        self.fields = [*rolls, *self._totals.values(), *self._explosions, *rest]
         self.results[who].setMinimumWidth(_RESULT_WIDTH + 60)
         note = [label(plan.note, face=font(14, STRONG), wrap=len(plan.note) > 70)] if plan.note else []
         lines = [across(*line, None, gap=14) for line in (self.fields[: -len(rest) or None], rest) if line]
         return [*self._heading(), *note, *lines, self.results[who]]
 
     def _lines(self) -> list[Item]:
-        common = [*self._shared.values(), *self._totals.values()]
+        common = [*self._shared.values(), *self._totals.values(), *self._explosions]
         self.fields, grid = list(common), QGridLayout()
         grid.setHorizontalSpacing(14)
         grid.setVerticalSpacing(3)
@@ -134,6 +144,13 @@ class BlanksPrompt(Prompt):
         self._grid = scrolling(down(grid))
         return [*self._heading(), across(*common, None, gap=14), self._grid]
 
+    def take_over(self, old: Prompt) -> None:
+        theirs = list(old.fields) if isinstance(old, BlanksPrompt) else []
+        for field in self.fields:
+            if same := next((each for each in theirs if each.blank[:2] == field.blank[:2]), None):
+                theirs.remove(same)
+                field.copy(same)
+
     def stops(self) -> list[QWidget]:
         return [*(field.widget for field in self.fields), self._apply, self.roller]
 
@@ -145,14 +162,15 @@ class BlanksPrompt(Prompt):
             called = self._totals[at].value if at in self._totals else total(roll((part,)).hit)
             parts.append(Part(amount=called if isinstance(called, int) else missing, type=part.type))
         faces = "; ".join(field.faces for field in self._totals.values() if field.faces)
-        return replace(self._blow, roll=Roll(merged(parts), faces, 0))
+        explosions = sum(field.value for field in self._explosions if isinstance(field.value, int))
+        return replace(self._blow, roll=Roll(merged(parts), faces, explosions))
 
     def read(self) -> Blow:
         """Shows the results so far, and notes which fields are still wanting."""
         scene = self._scene
         untotalled = [field for field in self._totals.values() if field.is_wanting]
         # Until the damage is called, a huge hit stands in: if that does nothing, nobody need roll.
-        blow, in_use, known, missed = self._with_totals(LARGEST), set(self._totals.values()), [], []
+        blow, in_use, known, missed = self._with_totals(LARGEST), {*self._totals.values(), *self._explosions}, [], []
         for who, fields in self._of.items():
             plan = blow.answered(who, _nested(fields)).plan(scene, who)
             paths = {blank.path for blank in plan.blanks if not blank.idle}
@@ -178,7 +196,7 @@ class BlanksPrompt(Prompt):
         lines = self._scene.preview(strike).lines
         misses = bool(self._of[who]) and not lines[0].landed and lines[0].receipt[0].points == total(strike.hit)
         if untotalled and not misses:
-            return (Span("Now the damage." if self._of[who] else "", "muted"),), False
+            return (Span("It lands. Now the damage." if self._of[who] else "", "muted"),), False
         faces = [Span(f"  (rolled {strike.aims[0].rolled})", "muted")] * bool(strike.aims[0].rolled and not self._grid)
         return (*in_sum(lines), *faces), misses
 
@@ -187,7 +205,10 @@ class BlanksPrompt(Prompt):
         for field in self.fields:
             field.setVisible(field in in_use or field in self._totals.values())
             restyle(field.widget, "wrong", bool(field.fault))
-        say(self.message, next((field.fault for field in self._wanting if field.fault), ""))
+        say(
+            self.message,
+            next(filter(None, (field.fault or field.doubt for field in self.fields if field in in_use)), ""),
+        )
         self.roller.setVisible(any(field.roller for field in self._wanting))
         if self._grid:
             page = self._grid.widget()
@@ -205,11 +226,18 @@ class BlanksPrompt(Prompt):
         else:
             self.enter()
 
+    def _choices(self) -> list[BlankField]:
+        """Those of a player who is hit alone. A grid does not stop for them."""
+        [(who, fields), *others] = self._of.items()
+        is_asked = not others and self._scene.fight.profiles[who].side == "party"
+        return [field for field in fields if is_asked and field.blank.is_theirs and not field.isHidden()]
+
     def enter(self) -> None:
-        """On to the next field that is wanting; with none, the hit lands."""
+        """On to the next field that is wanting, or to the player's choice. After those, the hit lands."""
         blow = self.read()
         if not self._wanting:
-            self._then(blow)
+            choice = next((each for each in self._choices() if each.value is None and not each.widget.hasFocus()), None)
+            self._go_to(choice) if choice and not self._apply.hasFocus() else self._then(blow)
             return
         at = next((at for at, field in enumerate(self.fields) if field.widget.hasFocus()), -1)
         later = (field for field in self._wanting if self.fields.index(field) >= at + (not field.fault))

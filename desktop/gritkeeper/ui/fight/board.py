@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.scene import Scene, Update
+from gritkeeper.campaign.scene import OVER, Scene, Update
 from gritkeeper.domain.commands.afflictions import ClearOne
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.receipt import Line
@@ -47,14 +47,14 @@ class Board(Screen):
         self.table = CombatantTable(self.model)
         self.tray = Tray(scene, self.table)
         self.turn_bar = TurnBar(scene, self)
-        self.inspector = Inspector(scene, self.action, self.tray.attack_chip, self.tray.volley)
+        self.inspector = Inspector(scene, self.action, partial(self.tray.attack_chip, with_note=True), self.tray.volley)
         self._following = False
 
     def wire(self, invitation: QWidget) -> None:
         """`invitation` shows while nobody is here."""
         self._invitation = invitation
         self.table.viewport().setLayout(down(invitation))
-        self.dealer = Dealer(self, self.scene, self.table, self.do)
+        self.dealer = Dealer(self, self.scene, self.table)
         self.own_actions = OwnActions(self)
         table, tray, dealer = self.table, self.tray, self.dealer
         self.scene.listeners.append(self._follow)
@@ -66,6 +66,7 @@ class Board(Screen):
         tray.aimed.connect(dealer.hover)
         tray.withdrawn.connect(dealer.leave)
         tray.entered.connect(partial(dealer.deal, typed=True))
+        tray.marks.changed.connect(lambda: dealer.mark_again(tray.hand.marked))
         dealer.dealt.connect(self._spend)
         dealer.incomplete.connect(lambda cargo, targets: self.editing.complete_condition(cargo, targets))
         self.turn_bar.changed.connect(self.changed)
@@ -113,7 +114,7 @@ class Board(Screen):
         self.dealer.cancel()
 
     def begin_typing(self, key: str) -> None:
-        self.tray.begin_typing(key)
+        self.notify(OVER) if self.scene.fight.turn.ended else self.tray.begin_typing(key)
 
     def do(self, command: Command) -> bool:
         return self.attempt(partial(self.scene.execute, command))
@@ -138,7 +139,6 @@ class Board(Screen):
     def mark_half(self) -> None:
         selected, halved = frozenset(self.table.selected()), self.model.halved
         self.model.set_halved(halved - selected if selected <= halved else halved | selected)
-        self.tray.hand.halved = self.model.halved
         self.tray.refresh()
 
     def notice_foot(self) -> QPoint:
@@ -157,15 +157,15 @@ class Board(Screen):
         self._following = True
         self.model.follow(update)
         self.followed(update)
-        if update.how == "opened":
+        if update.how == "opened" or self.table.current_key() is None:
             self.select_first()
+        if update.how == "opened":
             self.tray.hand.attacking = False
             self._spend(typed=True)
         if update.how in ("opened", "revised"):
             self.tray.stock_conditions()
         self.turn_bar.follow(update)
         self._following = False
-        self.tray.hand.halved = self.model.halved
         self._inspect()
         self.dealer.follow(update)
         self.tray.refresh()
@@ -197,7 +197,6 @@ class Board(Screen):
         self._invitation.setVisible(not self.model.lineup)
 
     def _spend(self, typed: bool) -> None:
-        self.model.set_halved(frozenset())
         if typed:
             self.tray.field.clear()
         self.tray.spend()

@@ -39,7 +39,10 @@ class Blow:
     def in_full(self, scene: Scene) -> str:
         what = f"{self.attack.name} · {self.attack.formula}" if self.attack and not self.roll else self.caption
         what += f"  ({self.place})" * bool(self.place)
-        return what if self.by is None else f"{scene.fight.profiles[self.by].name}: {what}"
+        if self.by is None:
+            return what
+        is_unable = not scene.game(self.by).ruleset.can_attack(scene.fight.target(self.by))
+        return f"{scene.fight.profiles[self.by].name}{', who cannot act' * is_unable}: {what}"
 
     def answered(self, who: int, inputs: Inputs) -> "Blow":
         return replace(self, answers={**self.answers, who: self.answers.get(who, {}) | inputs})
@@ -116,17 +119,18 @@ class Affliction:
     name: str
     amount: int | None
     by: int | None
+    tag: str | None = None
 
     @property
     def caption(self) -> str:
-        return self.name if self.amount is None else f"{self.name} {self.amount}"
+        return " ".join(str(part) for part in (self.name, self.amount, self.tag) if part is not None)
 
     def is_complete(self, scene: Scene, targets: Sequence[int]) -> bool:
         needs = {scene.game(who).condition_kind(self.name).needs for who in targets}
-        return "tag" not in needs and ("amount" not in needs or self.amount is not None)
+        return ("tag" not in needs or bool(self.tag)) and ("amount" not in needs or self.amount is not None)
 
     def command(self, scene: Scene, targets: Sequence[int]) -> Afflict:
-        return Afflict(targets=tuple(targets), name=self.name, amount=self.amount, by=self.by)
+        return Afflict(targets=tuple(targets), name=self.name, amount=self.amount, by=self.by, tag=self.tag)
 
 
 Cargo = Blow | Volley | Healing | Affliction

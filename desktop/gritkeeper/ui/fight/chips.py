@@ -20,6 +20,7 @@ class Chip(QAbstractButton):
         super().__init__()
         self.pick_up = pick_up
         self.colour, self.small_print, self._tip = "text", "", tip
+        self._note_width = 0
         self._pressed_at = QPoint()
         self.captions = (text, text)  # with room, and without
         self.set_caption(text)
@@ -45,8 +46,13 @@ class Chip(QAbstractButton):
             self.setToolTip(tooltip(f"{self._tip}\n{in_full}".strip()))
             self.update()
 
+    def set_note(self, text: str) -> None:
+        """Small print that stays, and so has room made for it."""
+        self.small_print, self._note_width = text, text_width(text, 11)
+        self.setAccessibleDescription(text)
+
     def sizeHint(self) -> QSize:
-        return QSize(min(_WIDEST, text_width(self.caption, 14, STRONG) + 22 + _GRIP), HEIGHT)
+        return QSize(min(_WIDEST, max(self._note_width, text_width(self.caption, 14, STRONG)) + 22 + _GRIP), HEIGHT)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(70, self.sizeHint().width()), self.sizeHint().height())
@@ -65,6 +71,7 @@ class Chip(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(SMOOTH)
+            painter.setOpacity(1 if self.isEnabled() else 0.4)
             self.draw(painter, self.rect())
 
     def draw(self, painter: QPainter, rect: QRect) -> None:
@@ -83,7 +90,8 @@ class Chip(QAbstractButton):
             STRONG,
         )
         if self.small_print:
-            write(painter, 11 + _GRIP, middle + 8, rect.right() - 3, self.small_print, "guard", 11)
+            colour = "muted" if self._note_width else "guard"
+            write(painter, 11 + _GRIP, middle + 8, rect.right() - 3, self.small_print, colour, 11)
 
     def draw_face(self, painter: QPainter, rect: QRect) -> None:
         edge = "armor" if self.hasFocus() else "edge" if self.colour == "text" else self.colour

@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import Annotated, Any
 
 from pydantic import Field, ValidationError, create_model
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from gritkeeper.campaign.carrying import enlist
 from gritkeeper.campaign.encounter import Encounter
@@ -23,7 +24,7 @@ from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import label
+from gritkeeper.ui.widgets import button, label
 
 
 class _Arrival(Value):
@@ -38,6 +39,12 @@ class _Enlisting(Value):
     enlist: Annotated[
         bool, Ask("Keep them in the party, so that their hurts carry over", only_if=("side", "party"))
     ] = True
+
+
+def _by_side(ruleset: AnyRuleset, side: Side) -> Json:
+    """Only the usual stats that depend on the side: the rest may have been typed over."""
+    other = ruleset.usual_stats("enemy" if side == "party" else "party")
+    return {key: value for key, value in ruleset.usual_stats(side).items() if other.get(key) != value}
 
 
 def advice_on(ruleset: AnyRuleset, form: Form[Any]) -> str:
@@ -74,7 +81,20 @@ class CombatantDialog(FormDialog[Value]):
             self.heading.addWidget(label("Ruleset", "muted"))
             self.heading.addWidget(self.ruleset.widget)
             self._lead_the_tab_order()
+            tip = "Adds this one, and clears the form for the next (Ctrl+Enter)"
+            self.another = button("Add, and another", self._add_another, tip=tip)
+            self.buttons.addButton(self.another, QDialogButtonBox.ButtonRole.ActionRole)
+            QShortcut(QKeySequence("Ctrl+Return"), self, self._add_another)
         self._advise()
+
+    def _add_another(self) -> None:
+        if self.tried():
+            id_, side = self.ruleset.read(), self.form.read()["side"]
+            self.put(self._form({"ruleset": id_, "side": side, "stats": self._ruleset.usual_stats(side)}))
+            self.form.show()
+            self.form.editor("name").widget.setFocus()
+            self._lead_the_tab_order()
+            self._advise()
 
     def _form(self, start: Json) -> Form[Value]:
         game = self._scene.games[start["ruleset"]]
@@ -87,7 +107,7 @@ class CombatantDialog(FormDialog[Value]):
         form.changed.connect(lambda: self._advise())
         if self._who is None:
             side = form.editor("side")
-            side.changed.connect(lambda: form.write({"stats": ruleset.usual_stats(side.read())}))
+            side.changed.connect(lambda: form.write({"stats": _by_side(ruleset, side.read())}))
         return form
 
     def _change_ruleset(self) -> None:

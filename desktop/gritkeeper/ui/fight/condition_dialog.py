@@ -3,20 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import create_model
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialogButtonBox, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QLineEdit, QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition
 from gritkeeper.domain.conditions import Duration
 from gritkeeper.domain.hit import DamageType
-from gritkeeper.domain.naming import short_codes
+from gritkeeper.domain.naming import counted, short_codes
 from gritkeeper.domain.records import Json
-from gritkeeper.domain.values import Ask, Name, Positive, Refusal, Value, Whole
+from gritkeeper.domain.rules import Game
+from gritkeeper.domain.values import LONGEST_NAME, Ask, Name, Positive, Refusal, Value, Whole
 from gritkeeper.ui.fight.chips import Shelf
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
@@ -50,7 +51,7 @@ def _model(scene: Scene, unchosen: str, first: Json, last: Json) -> type[Value]:
         "turns": (Annotated[Positive, Ask("Turns", only_if=_BY_TURNS, width=2)], 1),
         "rounds": (Annotated[Whole, Ask("Rounds", "After this one", only_if=("lasts", "rounds"), width=2)], 1),
         "anchor": (anyone(scene, "The bearer", anchor), NOBODY),
-        "at_start": (Annotated[bool, Ask("Ends as the last turn starts", only_if=_BY_TURNS)], False),
+        "at_start": (Annotated[bool, Ask("Ends at the start of that turn, not at its end", only_if=_BY_TURNS)], False),
     }
     return create_model("ConditionForm", __base__=Value, **first, **fields, **last)
 
@@ -130,6 +131,16 @@ class ConditionForm(Form[Any]):
         model = _model(scene, "As usual", {"name": Annotated[Name, ask_name]}, last)
         known = {key: value for key, value in start.items() if key in model.model_fields}
         super().__init__(model, known, Vocabulary(scene, *games))
+        self.editor("name").changed.connect(lambda: self._say_the_usual(games[0]))
+        self._say_the_usual(games[0])
+
+    def _say_the_usual(self, game: Game) -> None:
+        typed = self.editor("name").read() or ""
+        kind = game.condition_kind(self.codes.get(typed.casefold(), typed[:LONGEST_NAME] or "None"))
+        lasts, amount = cast(QComboBox, self.editor("lasts").widget), cast(QLineEdit, self.editor("amount").widget)
+        usual = counted(kind.turns, "turn") if kind.turns else "until cleared"
+        lasts.setItemText(0, f"As usual: {usual}" if typed else "As usual")
+        amount.setPlaceholderText("needed" if kind.lacks(None, "") else str(kind.borne(None).tick or "none"))
 
     def command(self, answer: Any, targets: tuple[int, ...]) -> Afflict:
         games = [self._scene.game(who) for who in targets]
@@ -143,7 +154,7 @@ class ConditionForm(Form[Any]):
 
 
 def change_form(scene: Scene, start: Json) -> Form[Any]:
-    return Form(_model(scene, "As it is", {}, {}), start)
+    return Form(_model(scene, "Unchanged", {}, {}), start)
 
 
 def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: int | None, start: Json) -> None:

@@ -1,5 +1,6 @@
 """The inspected combatant's conditions: what each does, and when it ends."""
 
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QSize, Qt, Signal
@@ -14,7 +15,7 @@ from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.theme import COLOUR
 from gritkeeper.ui.widgets import passing_menu, tooltip
 
-_HEIGHT, _DOES, _CROSS = 48, 17, 26
+_HEIGHT, _DOES, _CROSS, _LETTERS_A_LINE = 48, 17, 26, 44
 _LIT = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
 _REMOVING_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
@@ -27,8 +28,12 @@ class Shown(NamedTuple):
     ending: str
 
     @property
+    def lines(self) -> list[str]:
+        return wrap(self.does, _LETTERS_A_LINE)
+
+    @property
     def height(self) -> int:
-        return _HEIGHT + _DOES * bool(self.does)
+        return _HEIGHT + _DOES * len(self.lines)
 
 
 def _ending(scene: Scene, who: int, condition: Condition) -> str:
@@ -117,7 +122,8 @@ class _ConditionDelegate(QStyledItemDelegate):
         top, right = rect.top() + 14, rect.right() - _CROSS
         end = condition_chip(painter, rect.left(), top, right, shown.name, shown.look)
         write(painter, end + 9, top, right, shown.effect)
-        write(painter, rect.left() + 1, top + 22, rect.right(), shown.does, size=12)
+        for at, line in enumerate(shown.lines):
+            write(painter, rect.left() + 1, top + 22 + _DOES * at, rect.right(), line, size=12)
         write(painter, rect.left() + 1, rect.bottom() - 11, rect.right(), shown.ending, "muted", 12)
         write(painter, right + 8, top, rect.right(), "×", "muted", 17)
         painter.restore()

@@ -1,27 +1,26 @@
 """Takes cargo from hover to hit: the preview, any questions, then the command."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, QRect, Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Qt, Signal
 
-from gritkeeper.campaign.scene import Scene, Update
+from gritkeeper.campaign.scene import OVER, Scene, Update
 from gritkeeper.domain.asking import Answer, Plan
-from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.receipt import Line, Phrase, Span
 from gritkeeper.domain.values import but
 from gritkeeper.ui.fight.cargo import Affliction, Blow, Cargo, Healing, Volley
+from gritkeeper.ui.fight.floating import float_near
 from gritkeeper.ui.fight.prompts import ChoicePrompt, Prompt
 from gritkeeper.ui.fight.receipt_card import Item, ReceiptCard, in_brief, items_for
 from gritkeeper.ui.fight.rows import row_of
-from gritkeeper.ui.fight.table_model import HEALTH
 from gritkeeper.ui.fight.table_view import CombatantTable
 from gritkeeper.ui.fight.volley import VolleyUnderWay
+from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets import soon
 
 Targets = tuple[int, ...]
-_GAP, _MOST_OF_A_VOLLEY = 6, 8
+_MOST_OF_A_VOLLEY = 8
 
 
 class Dealer(QObject):
@@ -30,14 +29,15 @@ class Dealer(QObject):
     waiting = Signal(str)  # the rest of a volley, in words
     incomplete = Signal(object, object)  # a condition that needs its dialog, and its targets
 
-    def __init__(self, screen: QWidget, scene: Scene, table: CombatantTable, do: Callable[[Command], bool]) -> None:
+    def __init__(self, screen: Screen, scene: Scene, table: CombatantTable) -> None:
         super().__init__(screen)
-        self._screen, self._scene, self._table, self._do = screen, scene, table, do
+        self._screen, self._scene, self._table = screen, scene, table
         self.card = ReceiptCard(screen)
         self.prompt: Prompt | None = None
         self._shown: tuple[Cargo, Targets] | None = None
+        self._asking: tuple[Blow, Targets] | None = None
         self.volley: VolleyUnderWay | None = None
-        self._typed = self._offered = False
+        self._typed = False
 
     def hover(self, cargo: Cargo, targets: Targets, x: int | None = None) -> None:
         if self._shown != (cargo, targets):
@@ -47,7 +47,7 @@ class Dealer(QObject):
             self._preview(cargo, targets)
         if x is None:
             self._table.reveal(targets[0])
-        self._place(self.card, targets, x)
+        float_near(self.card, self._table, targets, x)
 
     def leave(self) -> None:
         self._shown = None
@@ -66,13 +66,15 @@ class Dealer(QObject):
     def follow(self, update: Update) -> None:
         if self.volley and not self.volley.outlasts(update):
             self.volley = None
-        self._offered = any(line.offer for line in update.lines)
         self.cancel()
 
     def deal(self, cargo: Cargo, targets: Targets, typed: bool = False) -> None:
         self._typed = typed
         targets = tuple(sorted(targets, key=self._scene.fight.order.seats.index))
-        if isinstance(cargo, Volley):
+        if self._scene.fight.turn.ended:
+            self.leave()
+            self._screen.notify(OVER)
+        elif isinstance(cargo, Volley):
             self.volley = VolleyUnderWay(self._scene, cargo, targets)
             self.go_on()
         elif isinstance(cargo, Blow):
@@ -83,6 +85,13 @@ class Dealer(QObject):
             self.incomplete.emit(cargo, targets)
         else:
             self._land(cargo, targets)
+
+    def mark_again(self, marked: Callable[[Blow], Blow]) -> None:
+        """A player calls the total and the crit in one breath, so a mark counts while the prompt is open."""
+        if (old := self.prompt) and self._asking and (blow := marked(self._asking[0])) != self._asking[0]:
+            self._ask(blow, self._asking[1], always=True)
+            if self.prompt:
+                self.prompt.take_over(old)
 
     def go_on(self) -> None:
         """With the volley."""
@@ -95,42 +104,49 @@ class Dealer(QObject):
         self.cancel()
 
     def _land(self, cargo: Blow | Healing | Affliction, targets: Targets) -> None:
-        self.leave()
+        """The fight's news of it, or else its refusal, takes the preview and any prompt away."""
         self._table.setFocus()
-        if self._do(cargo.command(self._scene, targets)):
-            self.dealt.emit(self._typed)
-            if self.volley and isinstance(cargo, Blow) and cargo.place:
-                self.volley.landed()
-                if not self._offered:  # else it waits, so that the offer can be taken first
-                    soon(self, self.go_on)  # from the event loop, so that a long one does not nest
-        self.cancel()
+        if not self._screen.attempt(partial(self._execute, cargo, targets)):
+            self.cancel()
 
-    def _ask(self, blow: Blow, targets: Targets) -> None:
+    def _execute(self, cargo: Blow | Healing | Affliction, targets: Targets) -> None:
+        self._close_prompt()
+        update = self._scene.execute(cargo.command(self._scene, targets))
+        self.dealt.emit(self._typed)
+        if self.volley and isinstance(cargo, Blow) and cargo.place:
+            self.volley.landed()
+            self.waiting.emit(self.volley.waiting)
+            # It waits for an offer to be taken first, and does not go on by itself against the fallen.
+            if not (any(line.offer for line in update.lines) or all(map(self._scene.is_down, targets))):
+                soon(self, self.go_on)  # from the event loop, so that a long one does not nest
+
+    def _ask(self, blow: Blow, targets: Targets, always: bool = False) -> None:
         """Each target's choice in turn, then everyone's rolls at once."""
-        self.leave()
         plans = {who: blow.plan(self._scene, who) for who in targets}
-        finish = partial(self._land, targets=targets)
+        chooser = next((who for who, plan in plans.items() if plan.answers), None)
+        if not (always or chooser or blow.roll is None or any(plan.blanks for plan in plans.values())):
+            self._land(blow, targets)
+            return
+        self.leave()
+        self._asking = blow, targets
         self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
-        if chooser := next((who for who, plan in plans.items() if plan.answers), None):
-            then = partial(self._ask, targets=targets)
-            self._open(self._choice(blow, chooser, plans[chooser], then), targets)
-        elif blow.roll is None or any(plan.blanks for plan in plans.values()):
+        if chooser:
+            self._open(self._choice(blow, chooser, plans[chooser], partial(self._ask, targets=targets)), targets)
+        else:
             from gritkeeper.ui.fight.blanks_prompt import BlanksPrompt
 
-            prompt = BlanksPrompt(self._screen, self._scene, blow, plans, finish)
+            prompt = BlanksPrompt(self._screen, self._scene, blow, plans, partial(self._land, targets=targets))
             prompt.filled.connect(lambda so_far, known: self._hatch(so_far, targets, known))
             self._open(prompt, targets)
             prompt.read()
-        else:
-            finish(blow)
 
     def _open(self, prompt: Prompt, targets: Targets) -> None:
         self.prompt = prompt
         prompt.cancelled.connect(self.cancel)
         self._table.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # a look at another row must not take the answer's keys
-        prompt.reshaped.connect(lambda: self._place(prompt, targets, None))
+        prompt.reshaped.connect(lambda: float_near(prompt, self._table, targets))
         self._table.reveal(targets[0])
-        self._place(prompt, targets, None)
+        float_near(prompt, self._table, targets)
         prompt.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _choice(self, blow: Blow, who: int, plan: Plan, then: Callable[[Blow], None]) -> Prompt:
@@ -148,6 +164,9 @@ class Dealer(QObject):
     def _preview(self, cargo: Cargo, targets: Targets) -> None:
         scene, model = self._scene, self._table.rows
         title = f"{cargo.caption} → {model.row(targets[0]).name}" + f" and {len(targets) - 1} more" * (len(targets) > 1)
+        if scene.fight.turn.ended:
+            self.card.fill(title, [Item("", "muted", "", (Span(OVER, "muted"),))])
+            return
         if isinstance(cargo, Volley):
             model.set_previews({who: model.row(who) for who in targets})
             blows = cargo.blows[:_MOST_OF_A_VOLLEY]
@@ -160,7 +179,7 @@ class Dealer(QObject):
             assert isinstance(cargo, Blow)
             plan = cargo.plan(scene, who)
             if cargo.roll is None or not plan.needs_nothing:
-                asks = "asks for the player's total" if plan.needs_nothing else plan.question
+                asks = "takes the total that the player calls" if plan.needs_nothing else plan.question
                 unknown[who] = Item(model.row(who).name, "text", "", (Span(asks),))
         lines = self._hatch(cargo, targets, tuple(who for who in targets if who not in unknown))
         self.card.fill(title, items_for(lines, targets, unknown))
@@ -185,33 +204,3 @@ class Dealer(QObject):
                 self._table.setFocus()
             prompt.hide()
             prompt.deleteLater()
-
-    def _place(self, floater: QWidget, targets: Sequence[int], x: int | None) -> None:
-        """As near the first target as it can be without covering any. Failing that, beside the table."""
-        if layout := floater.layout():
-            layout.activate()
-        table, size, is_prompt = self._table, floater.sizeHint(), isinstance(floater, Prompt)
-        origin = table.viewport().mapTo(self._screen, QPoint())
-        area = QRect(origin, table.viewport().size())
-        rows = [table.row_rect(who).translated(origin) for who in targets]
-        covered = [row & area for row in rows if row.intersects(area)]
-        wanted = table.columnViewportPosition(HEALTH) if x is None else x + 18
-        left = max(_GAP, min(wanted, area.right() - size.width() - _GAP))
-        spots = [
-            spot
-            for row in covered
-            for top in (row.bottom() + _GAP, row.top() - _GAP - size.height())
-            if (spot := QRect(QPoint(left, top), size)).top() >= 0
-            and spot.bottom() <= (self._screen.height() if is_prompt else area.bottom())
-            and not any(map(spot.intersects, covered))
-        ]
-        if spots:
-            floater.setGeometry(min(spots, key=lambda spot: abs(spot.center().y() - rows[0].center().y() - 20)))
-        elif is_prompt:  # a grid names its targets and their results itself
-            floater.setGeometry(QRect(QPoint(left, max(0, self._screen.height() - size.height() - _GAP)), size))
-        else:
-            top = max(0, min(rows[0].top(), self._screen.height() - size.height()))
-            left = area.right() + _GAP
-            floater.setGeometry(left, top, min(size.width(), self._screen.width() - left - _GAP), size.height())
-        floater.show()
-        floater.raise_()

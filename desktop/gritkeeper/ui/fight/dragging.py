@@ -27,18 +27,23 @@ class Parcel(QMimeData):
         self.setData("application/x-gritkeeper", b"")
 
 
-def drag(source: QWidget, load: Load, caption: str) -> None:
-    width, scale = min(520, text_width(caption, 14, BOLD) + 24), source.devicePixelRatioF()
+def picture_of(load: Load, caption: str, scale: float) -> tuple[QPixmap, QPoint]:
+    """With where the pointer is: above and to the right, so that the row's figures and the receipt stay clear."""
+    width = min(520, text_width(caption, 14, BOLD) + 24)
     picture = QPixmap(round(width * scale), round(30 * scale))
     picture.setDevicePixelRatio(scale)
     picture.fill(COLOUR["armor" if isinstance(load, tuple) else load.colour])
     with QPainter(picture) as painter:
         write(painter, 12, 15, width - 10, caption, "ground", 14, BOLD)
+    return picture, QPoint(width + 4, -14)
+
+
+def drag(source: QWidget, load: Load, caption: str) -> None:
+    picture, pointer = picture_of(load, caption, source.devicePixelRatioF())
     parcel, moving = Parcel(load), QDrag(source.window())
     moving.setMimeData(parcel)
     moving.setPixmap(picture)
-    # Below and left of the pointer: clear of the row's figures, and of the receipt to the right.
-    moving.setHotSpot(QPoint(width + 4, -14))
+    moving.setHotSpot(pointer)
     moving.exec(Qt.DropAction.CopyAction)
 
 

@@ -41,7 +41,8 @@ class GaugeCards(QAbstractButton):
                 x, right = card.left() + 10, card.right() - 3
                 worn = gauge.worn if isinstance(gauge, Pips) else ""
                 figure, small = (worn, "") if worn else gauge.reading
-                write(painter, x, card.top() + 16, right, gauge.label.upper(), gauge.layer, 11, STRONG)
+                name = gauge.label.upper() if text_width(gauge.label.upper(), 11, STRONG) <= right - x else gauge.label
+                write(painter, x, card.top() + 16, right, name, gauge.layer, 11, STRONG)
                 size = 20 if text_width(figure, 20, BOLD) + text_width(small, 12, STRONG) + 5 <= right - x else 14
                 end = write(painter, x, card.top() + 36, right, figure, size=size, weight=BOLD)
                 write(painter, end + 5, card.top() + 36 + size // 7, right, small, "muted", 12, STRONG)

@@ -178,11 +178,12 @@ def _bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, name: str) ->
         box(painter, _share(track, max(after.value, now.value), full), changing, 4)
     box(painter, sure, COLOUR[f"{now.layer}_bar"], 4)
     text = f"{now.value}{f' → {after.value}' * (after.value != now.value)} / {after.full}"
-    # Keeps the figures legible where they lie on the hatching.
+    start, right = line.left(), int(track.right())
     if after.value != now.value and sure.width() < (width := text_width(text, size, STRONG) + 10) + 4:
-        box(painter, QRect(line.left() + 3, line.top() + 2, width, line.height() - 4), faded("deep", 0.9), 3)
-    right = int(track.right())
-    end = write(painter, line.left() + 8, middle, right, text, size=size, weight=STRONG)
+        # The figures would lie on the hatching. They move as far off it as they can, and are kept legible.
+        start = max(start, min(round(_share(track, max(after.value, now.value), full).right()), right - width - 5))
+        box(painter, QRect(start + 3, line.top() + 2, width, line.height() - 4), faded("deep", 0.9), 3)
+    end = write(painter, start + 8, middle, right, text, size=size, weight=STRONG)
     if after.value == now.value:
         end = write(painter, end + 6, middle, right - 3, name, size=11)
     if isinstance(now, Bar) and now.notch is not None and now.notch < full:

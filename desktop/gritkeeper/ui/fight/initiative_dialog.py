@@ -1,5 +1,7 @@
 """The initiative list: type, Enter, type."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
@@ -11,7 +13,7 @@ from gritkeeper.domain.values import LARGEST
 from gritkeeper.ui.fight.recruits import rolled_initiative
 from gritkeeper.ui.fight.rows import group_name
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.forms.editors import typed_number
+from gritkeeper.ui.forms.editors import RollingLine, typed_number
 from gritkeeper.ui.theme import STRONG, font, metrics
 from gritkeeper.ui.widgets import across, button, down, label, restyle, say
 
@@ -31,18 +33,22 @@ class InitiativeDialog(ChangeDialog):
             self._add_row(group[0], group_name(fight, group))
         self.formula = QLineEdit(scene.rules.initiative)
         self.formula.setAccessibleName("Initiative dice")
-        self.alternate = QCheckBox("No numbers: the sides alternate, party first")
+        self.alternate = QCheckBox("No numbers: the sides alternate")
+        self.enemies_first = QCheckBox("Enemies first")
+        self.enemies_first.setEnabled(False)
         self.alternate.toggled.connect(self._alternating)
         self.roller = button("Roll again", lambda: self._roll(everyone=True), tip="For all but the players")
         dice = across(label("Enemies roll", "muted"), self.formula, self.roller)
-        self.lay_out(self._list, under=[dice, self.alternate])
+        self.lay_out(self._list, under=[dice, across(self.alternate, self.enemies_first, None, gap=16)])
         self._roll(everyone=False)
         self._focus_next_empty(0)
 
     def _add_row(self, who: int, name: str) -> None:
         profile, initiative = self._scene.fight.profiles[who], self._scene.fight.seats[who].initiative
-        field = self.fields[who] = QLineEdit("" if initiative is None else str(initiative))
-        field.setFixedWidth(72)
+        field = self.fields[who] = RollingLine(partial(self._roll_for, who), "it")
+        field.setText("" if initiative is None else str(initiative))
+        field.setPlaceholderText("last")
+        field.setFixedWidth(84)
         field.setAccessibleName(f"Initiative of {name}")
         name = metrics(14, STRONG).elidedText(name, Qt.TextElideMode.ElideRight, 230)
         side = label(profile.side.capitalize(), "muted", font(12))
@@ -51,6 +57,7 @@ class InitiativeDialog(ChangeDialog):
     def _alternating(self, on: bool) -> None:
         for widget in (*self.fields.values(), self.formula, self.roller):
             widget.setEnabled(not on)
+        self.enemies_first.setEnabled(on)
 
     def _formula_is_sound(self) -> bool:
         try:
@@ -68,7 +75,11 @@ class InitiativeDialog(ChangeDialog):
             for who, field in self.fields.items():
                 profile = self._scene.fight.profiles[who]
                 if not profile.rolls_at_table and (everyone or not (field.text() or self._scene.fight.begun)):
-                    field.setText(str(rolled_initiative(self.formula.text(), profile)))
+                    self._roll_for(who)
+
+    def _roll_for(self, who: int) -> None:
+        if self._formula_is_sound():
+            self.fields[who].setText(str(rolled_initiative(self.formula.text(), self._scene.fight.profiles[who])))
 
     def _focus_next_empty(self, start: int) -> None:
         following = next((field for field in list(self.fields.values())[start:] if not field.text()), None)
@@ -103,7 +114,7 @@ class InitiativeDialog(ChangeDialog):
     def submit(self) -> bool:
         scene, begin = self._scene, not self._scene.fight.begun
         if self.alternate.isChecked():
-            scene.execute(LineUp(alternate=True, begin=begin))
+            scene.execute(LineUp(alternate=True, enemies_first=self.enemies_first.isChecked(), begin=begin))
             return True
         if not (all(map(self._is_sound, range(len(self.fields)), self.fields.values())) and self._formula_is_sound()):
             return False

@@ -174,6 +174,9 @@ class Log(QWidget):
         self.model.follow(update)
         self.view.scrollToTop()
         self.view.doItemsLayout()  # now, so that it is painted in the same frame as the row
+        if self.folded and update.how == "done" and update.lines and update.lines[0].event == "hit":
+            hit = next(at for at, line in enumerate(reversed(update.lines)) if line.event == "hit")
+            self.view.scrollTo(self.model.index(hit))  # and not the condition that came with it
 
     def toggle(self) -> None:
         self._preferences.log = "unfolded" if self.folded else "folded"
@@ -209,6 +212,7 @@ class Log(QWidget):
 
     def _set_folded(self, folded: bool) -> None:
         self.folded = folded
+        self.view.scrollToTop()
         self._fold.setText("Log ↑" if folded else "Log ↓")
         self.setFixedHeight(_LINE * (1 if folded else _LINES_SHOWN) + 8)
         policy = Qt.ScrollBarPolicy

@@ -82,7 +82,7 @@ class MarksBar(QWidget):
         self.attacker_menu.setAccessibleName(f"From: {attacker}")
         self.type_menu.setAccessibleName(f"Damage type: {hand.type or 'untyped'}")
         restyle(self.attacker_menu, "set", "by" in hand.marks.chosen)
-        self.type_menu.setText(literal(hand.type or "untyped", 80))
+        self.type_menu.setText(literal(hand.type or "untyped", 100))
         restyle(self.type_menu, "set", "type" in hand.marks.chosen)
         restyle(self.more, "set", bool(hand.marks.inputs))
         self.attack.setChecked(hand.attacking)
@@ -115,7 +115,8 @@ class MarksBar(QWidget):
             QWidget.setTabOrder(first, second)
 
     def _offer_values(self, key: str, menu: QMenu) -> None:
-        field = self._fields[key][0]
+        field, ask = self._fields[key]
+        menu.addAction(literal(ask.help, 620)).setEnabled(False)
         for value in (field.default, *(get_args(bare(field.annotation)) or range(1, _MOST_ON_A_MENU + 1))):
             item = menu.addAction("none" if value is None else str(value), partial(self.set_input, key, value))
             item.setCheckable(True)
@@ -123,7 +124,7 @@ class MarksBar(QWidget):
 
     def offer_all(self, menu: QMenu) -> None:
         for key, (_, ask) in self._fields.items():
-            self._offer_values(key, menu.addMenu(literal(ask.label)))
+            self._offer_values(key, menu.addMenu(literal(ask.label)) if len(self._fields) > 1 else menu)
         if menu.isEmpty():
             menu.addAction("This game has no marks of its own").setEnabled(False)
 

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
+from gritkeeper.domain.commands.placing import Place
 from gritkeeper.domain.commands.pools import Act
 from gritkeeper.domain.receipt import Line
 from gritkeeper.domain.ruleset import Deed
+from gritkeeper.ui.fight.turn_bar import REVEAL
 from gritkeeper.ui.widgets import literal, passing_menu
 
 if TYPE_CHECKING:
@@ -39,7 +41,9 @@ class OwnActions(QObject):
         menu.addSeparator()
         facts = (fact for section in ruleset.details(target) for fact in section.facts)
         deeds = [(deed.label, deed) for deed in ruleset.turn(target) if who == scene.fight.turn.active]
-        for text, deed in (*deeds, *((f"{fact.deed.label} {fact.name}", fact.deed) for fact in facts if fact.deed)):
+        known = [deed.inputs for _, deed in deeds]
+        deeds += [(f"{f.deed.label} {f.name}", f.deed) for f in facts if f.deed and f.deed.inputs not in known]
+        for text, deed in deeds:
             menu.addAction(literal(text), partial(self._do, who, deed)).setEnabled(deed.allowed)
         if menu.isEmpty():
             menu.addAction("Its game has none").setEnabled(False)
@@ -54,12 +58,19 @@ class OwnActions(QObject):
     def _take_offer(self, line: Line) -> None:
         screen, offer = self._screen, line.offer
         assert offer is not None
-        if offer.action:
+        if offer is REVEAL and line.who:
+            fight = screen.scene.fight
+            screen.do(
+                Place(targets=tuple(who for who in fight.group_of(line.who) if who in fight.profiles), hidden=False)
+            )
+        elif offer.action:
             screen.editing.act(offer.action, line.who)
         else:
             screen.table.select([offer.against] if offer.against else screen.table.selected())
             screen.tray.marks.choose("by", line.who)
-            if screen.tray.hand.attacks:
+            if len(attacks := screen.tray.hand.attacks) == 1 and line.who:
+                screen.tray.arm(line.who, attacks[0])
+            elif attacks:
                 screen.tray.offer_attacks()
             else:
                 screen.tray.hand.attacking = True

@@ -42,6 +42,9 @@ class Prompt(QFrame):
             focused = self.focusWidget()
             focused.click() if isinstance(focused, QPushButton) else self.enter()
 
+    def take_over(self, old: "Prompt") -> None:
+        """What was typed in the one that it replaces."""
+
     def enter(self) -> None:
         """Enter was pressed, and not on a button."""
 

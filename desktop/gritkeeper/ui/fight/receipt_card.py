@@ -62,6 +62,13 @@ def items_for(lines: Sequence[Line], targets: Sequence[int], unknown: dict[int, 
     return items
 
 
+def one_for_each(lines: Sequence[Line]) -> list[Item]:
+    told = [line for line in lines if line.receipt]
+    items = [Item(line.name, "text", "", in_brief(line) or (Span("no change", "muted"),)) for line in told]
+    more = len(items) - _MOST_OTHERS - 2
+    return items if more <= 0 else [*items[: _MOST_OTHERS + 2], Item(f"and {more} more", "muted", "", ())]
+
+
 class ReceiptCard(QWidget):
     def __init__(self, parent: QWidget | None) -> None:
         super().__init__(parent)

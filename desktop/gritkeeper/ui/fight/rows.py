@@ -19,6 +19,7 @@ class Row:
     who: int
     name: str
     subtitle: str
+    terse: str  # for where the subtitle does not fit
     initiative: str
     gauges: tuple[Gauge, ...]
     wear: tuple[Wear, ...]
@@ -68,7 +69,9 @@ def row_of(fight: Fight, games: Games, who: int, wear: tuple[Wear, ...] = (), re
     ruleset = games[profile.ruleset].ruleset
     gauges, down = ruleset.gauges(target), ruleset.is_down(target)
     seat = fight.seats[who]
-    notes = _notes(fight, who, ruleset.down_word if down else profile.standing)
+    is_sided = profile.role and profile.side != "enemy"
+    standing = f"{profile.side.capitalize()} · {profile.role}" if is_sided else profile.standing
+    notes = _notes(fight, who, ruleset.down_as(target) if down else standing)
     notes += [f"{gauge.label} {gauge.worn}" for gauge in gauges if isinstance(gauge, Pips) and gauge.worn and not down]
     chips: list[tuple[str, Look]] = [(warning, "warning") for warning in ruleset.warnings(target)]
     for condition in target.conditions:
@@ -79,6 +82,7 @@ def row_of(fight: Fight, games: Games, who: int, wear: tuple[Wear, ...] = (), re
         who=who,
         name=profile.name,
         subtitle=" · ".join(notes),
+        terse=" · ".join(note for note in notes if note != standing) or standing,
         initiative="–" if initiative is None else str(initiative),
         gauges=tuple(_as_struck(gauge, receipt) for gauge in gauges),
         wear=wear,
@@ -94,8 +98,14 @@ def row_of(fight: Fight, games: Games, who: int, wear: tuple[Wear, ...] = (), re
 def group_row(fight: Fight, members: Sequence[int], standing: int, face: Row) -> Row:
     """It wears the gauges of one of them: the one that a hit would land on."""
     notes = _notes(fight, face.who, f"{standing} standing" if standing else "All down")
-    return replace(face, name=group_name(fight, members), subtitle=" · ".join(notes), down=not standing)
+    said = " · ".join(notes)
+    return replace(face, name=group_name(fight, members), subtitle=said, terse=said, down=not standing)
 
 
 def group_name(fight: Fight, members: Sequence[int]) -> str:
     return name_of_group([fight.profiles[who].name for who in members])
+
+
+def group_key(fight: Fight, member: int) -> int:
+    """That of its group's own row: negative, so that it is no combatant's."""
+    return -(fight.seats[member].group or 0)

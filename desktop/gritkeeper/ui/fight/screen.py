@@ -117,7 +117,7 @@ class FightScreen(Board):
 
     def recruit(self, recruits: Recruits) -> bool:
         if (done := super().recruit(recruits)) and self.inspector.isHidden():
-            self._put_picker_away() if self.encounter.fight.begun else self.picker.begin()
+            self.picker.begin()  # it keeps the keys, or a second name would be taken for commands
         return done
 
     def _put_picker_away(self) -> None:
@@ -127,7 +127,10 @@ class FightScreen(Board):
             self.inspector.show()
 
     def show_encounter(self, id_: int) -> None:
-        self.attempt(partial(self.encounter.turn_to, id_))
+        if self.attempt(partial(self.encounter.turn_to, id_)):
+            fight = self.encounter.fight
+            if fight.prepared and fight.profiles and all(each.side == "party" for each in fight.profiles.values()):
+                self.pick()  # the party has nobody to fight yet
 
     def enter(self) -> None:
         super().enter()
@@ -143,7 +146,8 @@ class FightScreen(Board):
     def next_turn(self) -> None:
         fight = self.encounter.fight
         if fight.turn.ended:
-            self.action["show_encounters"].trigger()
+            waiting = any(not turn.ended for _, turn in self.campaign.outlines().values())
+            self.action["show_encounters" if waiting else "new_encounter"].trigger()
         elif fight.begun:
             self.do(NextTurn())
         else:
@@ -189,6 +193,8 @@ class FightScreen(Board):
         active = self.encounter.fight.turn.active
         if active is not None and active != self._active:
             self.table.reveal(active)
+        if active is not None and self._active is None:
+            self.select_first()
         self._active = active
         if update.how == "opened":
             self._put_picker_away()

@@ -10,6 +10,8 @@ from gritkeeper.ui.fight.paint import SMOOTH, box, phrase_width, write_phrase
 from gritkeeper.ui.theme import COLOUR
 from gritkeeper.ui.widgets import fix_height
 
+_WORD = re.compile(r" *[^ ]+(?: → \d+\S*)?| +")  # 3 → 2 stays on one line
+
 
 class Sentence(QWidget):
     """Some change with every hit, and a rich-text label would have its whole page laid out again each time."""
@@ -34,7 +36,7 @@ class Sentence(QWidget):
 
     def _wrap(self) -> None:
         self._lines, used = [[]], 0
-        for word in (Span(text, span.tone) for span in self._phrase for text in re.findall(" *[^ ]+| +", span.text)):
+        for word in (Span(text, span.tone) for span in self._phrase for text in _WORD.findall(span.text)):
             if used and used + phrase_width([word], self._size) > self.width() - 2 * self._pad_x:
                 word, used = Span(word.text.lstrip(), word.tone), 0
                 self._lines.append([])

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from gritkeeper.ui.fight.gauge_painting import paint_gauges
-from gritkeeper.ui.fight.paint import SMOOTH, CellOption, box, chip_width, condition_chip, pen, write
+from gritkeeper.ui.fight.paint import SMOOTH, CellOption, box, chip_width, condition_chip, pen, text_width, write
 from gritkeeper.ui.fight.rows import Row
 from gritkeeper.ui.fight.table_model import CONDITIONS, LAYERS, NAME, CombatantModel, Index
 from gritkeeper.ui.theme import COLOUR, STRONG
@@ -65,7 +65,8 @@ class CombatantDelegate(QStyledItemDelegate):
         painter.restore()
         if row.down:
             painter.fillRect(cell.left(), middle - 8, end - cell.left(), 1, COLOUR[ink])
-        write(painter, cell.left(), middle + 9, right, row.subtitle, "muted", 12)
+        fits = text_width(row.subtitle, 12) <= right - cell.left()
+        write(painter, cell.left(), middle + 9, right, row.subtitle if fits else row.terse, "muted", 12)
 
 
 def _arrow(painter: QPainter, x: int, y: int, is_open: bool) -> None:

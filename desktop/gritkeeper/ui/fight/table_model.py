@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.values import Layer
 from gritkeeper.ui.fight.cargo import Blow, Cargo
-from gritkeeper.ui.fight.rows import Row, group_row, row_of
+from gritkeeper.ui.fight.rows import Row, group_key, group_row, row_of
 from gritkeeper.ui.theme import caption_font
 from gritkeeper.ui.widgets import tooltip
 
@@ -47,7 +47,7 @@ class CombatantModel(QAbstractTableModel):
         self.places: dict[int, int] = {}  # of keys, and of those in a closed group
         for members in self.turns:
             if len(members) > 1:
-                key = -(fight.seats[members[0]].group or 0)
+                key = group_key(fight, members[0])
                 self.groups[key] = members
                 self.places |= dict.fromkeys((key, *members), len(self.lineup))
                 self.lineup.append(key)
@@ -94,10 +94,8 @@ class CombatantModel(QAbstractTableModel):
 
     def standing(self, key: int) -> list[int]:
         """All of them, if none is."""
-        members, scene = self.members(key), self._scene
-        return [
-            who for who in members if key > 0 or not scene.game(who).ruleset.is_down(scene.fight.target(who))
-        ] or members
+        members = self.members(key)
+        return [who for who in members if key > 0 or not self._scene.is_down(who)] or members
 
     def aimed_at(self, keys: Sequence[int], cargo: Cargo, whole: bool) -> tuple[int, ...]:
         """A group on its own takes a hit on its first standing, but for an area effect or when asked."""

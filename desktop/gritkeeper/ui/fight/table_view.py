@@ -13,7 +13,7 @@ from gritkeeper.ui.fight.table_model import CONDITIONS, NAME, CombatantModel, In
 from gritkeeper.ui.flash import Flash
 from gritkeeper.ui.theme import BOLD, COLOUR, faded
 
-_LEADING_SHARES, _GAUGES_SHARE = (0.05, 0.18), 0.53
+_LEADING_SHARES, _GAUGES_SHARE = (0.05, 0.195), 0.53
 _CALL_OUT_MS = 2200
 
 

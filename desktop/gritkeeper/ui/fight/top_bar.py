@@ -12,6 +12,8 @@ from gritkeeper.ui.tabs import tabs
 from gritkeeper.ui.theme import BOLD, font
 from gritkeeper.ui.widgets import Item, MenuButton, across, action_button, label, literal, soon
 
+_NAME_WIDTHS = (220, 180, 150, 120)
+
 
 class TopBar(QFrame):
     encounter_chosen = Signal(int)
@@ -19,7 +21,7 @@ class TopBar(QFrame):
     def __init__(self, scene: Encounter, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("top_bar")
-        self._scene, self._actions = scene, actions
+        self._scene, self._actions, self._name = scene, actions, ""
         self.encounters = MenuButton(self._list_encounters, "This campaign's encounters", "title")
         self.encounters.setMinimumWidth(120)
         self.round = label(face=font(19, BOLD))
@@ -38,11 +40,12 @@ class TopBar(QFrame):
 
     def refresh(self, looking_back: bool = False) -> None:
         fight = self._scene.fight
-        name = literal(fight.heading.name, 220)
+        name = fight.heading.name
         round_ = "Over" if fight.turn.ended else f"Round {fight.turn.round}" if fight.begun else "Not begun"
         round_ = f"Now: {round_.lower()}" if looking_back else round_
-        if (name, round_) != (self.encounters.text(), self.round.text()):
-            self.encounters.setText(name)
+        if (name, round_) != (self._name, self.round.text()):
+            self._name = name
+            self.encounters.setText(literal(name, _NAME_WIDTHS[0]))
             self.round.setText(round_)
             soon(self, self._fit)
 
@@ -52,7 +55,10 @@ class TopBar(QFrame):
     def _fit(self) -> None:
         widths = [button.sizeHint().width() + self._row.spacing() for button in self._spare]
         hidden = sum(width for width, button in zip(widths, self._spare, strict=True) if button.isHidden())
-        over = self._row.sizeHint().width() + hidden - self.width()
+        for widest in _NAME_WIDTHS:  # the name gives way before a button does
+            self.encounters.setText(literal(self._name, widest))
+            if (over := self._row.sizeHint().width() + hidden - self.width()) <= 0:
+                break
         for width, button in zip(widths, self._spare, strict=True):
             button.setVisible(over <= 0)
             over -= width

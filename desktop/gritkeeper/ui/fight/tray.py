@@ -3,28 +3,29 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPoint, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.hit import respelled
 from gritkeeper.domain.notation import parse, without_types
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
+from gritkeeper.ui.fight.candidates import Candidates
 from gritkeeper.ui.fight.cargo import Blow, Cargo, Healing, Volley
 from gritkeeper.ui.fight.chips import HEIGHT, Chip, ConditionChip, NumberChip, Shelf
 from gritkeeper.ui.fight.entry_field import EntryField
-from gritkeeper.ui.fight.hand import ALL, Ambiguous, Hand, Marks, UnknownType
+from gritkeeper.ui.fight.hand import Hand, Marks, UnknownType
 from gritkeeper.ui.fight.marks_bar import MarksBar
+from gritkeeper.ui.fight.odds import Odds
 from gritkeeper.ui.fight.table_view import CombatantTable
+from gritkeeper.ui.fight.typed import ALL, Ambiguous, cargo_of, split, targets_of
 from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
 from gritkeeper.ui.hints import hinted
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import OneLine, across, button, down, holding, label, literal, passing_menu, restyle, tooltip
 
 _NUMBERS = 12
-_MOST_CANDIDATES = 8
-_ODDS_MS = 200
 
 
 class Tray(QFrame):
@@ -41,15 +42,11 @@ class Tray(QFrame):
         self._cargo: Cargo | None = None
         self._targets: tuple[int, ...] = ()
         self._trouble: Refusal | None = None
-        self._picked: dict[str, int] = {}
-        self._listed: list[int] = []
         self._stocked: object = None
         self._was_aiming = self._in_a_group = False
         self._build()
-        # Not at once: it must add nothing to a hit, or to the start.
-        self._odds_due = QTimer(self, singleShot=True, interval=_ODDS_MS)
-        self._odds_due.timeout.connect(self._show_odds)
-        self._odds_of: object = None
+        self.odds = Odds(scene, self.hand, self.attacks)
+        self.candidates.clicked.connect(self._enter)
         self.field.textChanged.connect(self._retyped)
         self.field.focus_moved.connect(lambda: self.read(insist=self._lower.currentWidget() is self.query))
         self.field.entered.connect(self._enter)
@@ -82,7 +79,7 @@ class Tray(QFrame):
         self.shelf_toggle = hinted(button("Conditions", self.stock_conditions), "Conditions to drag{conditions}")
         self.shelf_toggle.setCheckable(True)
         self.message = label("", "harm", font(13), wrap=True)
-        self.candidates = Shelf()
+        self.candidates = Candidates(self._table.rows)
         chips = across(across(*self.numbers, gap=4), self.marks.type_menu, self.attacks, self.shelf_toggle)
         self._lower = QStackedWidget()
         self._lower.setFixedHeight(HEIGHT)
@@ -92,17 +89,30 @@ class Tray(QFrame):
         upper = across(self.field, self.chip, self.use_explosions, self.note, self.marks)
         upper.setStretchFactor(self.field, 100)
         upper.setStretchFactor(self.note, 1)
-        self.setLayout(down(upper, self._lower, self.conditions, gap=7, margins=(14, 9)))
+        self.setLayout(down(self.conditions, upper, self._lower, gap=7, margins=(14, 9)))
         self.conditions.hide()
-        self.candidates.hide()
 
-    def attack_chip(self, by: int, attack: Attack, caption: str) -> Chip:
+    def attack_chip(self, by: int, attack: Attack, caption: str, with_note: bool = False) -> Chip:
         profile = self._scene.fight.profiles[by]
         note = self._scene.game(by).ruleset.attack_note(profile, attack)
         tip = " · ".join(filter(None, (attack.name, attack.formula, note, attack.condition)))
         chip = Chip(caption, partial(self.hand.attack, by, attack), partial(self.arm, by, attack), tip)
         chip.captions = (caption, attack.name)
+        if with_note:
+            chip.set_note(" · ".join(filter(None, (note, attack.condition))))
         return chip
+
+    def _group_chip(self, group: list[int]) -> Chip:
+        def load() -> None:
+            self._table.select(group)
+            self.begin_volley()
+
+        chip = Chip(f"All {len(group)} attack", partial(self.hand.volley, group), load)
+        return hinted(chip, "Each of the group attacks in turn{volley}")
+
+    @property
+    def can_volley(self) -> bool:
+        return bool(self.hand.volleyers(self._table.selected()) or self.hand.acting_together)
 
     def begin_typing(self, text: str) -> None:
         self.field.setFocus()
@@ -117,6 +127,7 @@ class Tray(QFrame):
     def _pop_up(self, over: QWidget, fill: Callable[[QMenu], None]) -> None:
         menu = passing_menu(self)
         fill(menu)
+        menu.setActiveAction(next((item for item in menu.actions() if item.isEnabled()), menu.actions()[0]))
         menu.popup(over.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
 
     def arm(self, by: int, attack: Attack) -> None:
@@ -139,7 +150,8 @@ class Tray(QFrame):
 
     def spend(self) -> None:
         """After a hit: the marks are cleared, and typed dice are rolled afresh for the next drag."""
-        self.hand.marks, self.hand.halved = Marks(), frozenset()
+        self.hand.marks = Marks()
+        self._table.rows.set_halved(frozenset())
         if isinstance(self._cargo, Volley) or (isinstance(self._cargo, Blow) and self._cargo.attack):
             self.field.clear()
         self.refresh()
@@ -152,12 +164,12 @@ class Tray(QFrame):
 
     def refresh(self) -> None:
         self.marks.refresh()
-        by, attacks = self.hand.attacker, self.hand.attacks
-        if self._stocked != (by, attacks):
-            self._stocked = (by, attacks)
-            self.attacks.fill(
-                self.attack_chip(by or 0, each, f"{each.name} {without_types(each.formula)}") for each in attacks
-            )
+        self.setEnabled(not self._scene.fight.turn.ended)
+        by, attacks, group = self.hand.attacker, self.hand.attacks, self.hand.acting_together
+        if self._stocked != (by, attacks, group):
+            self._stocked = (by, attacks, group)
+            chips = [self.attack_chip(by or 0, each, f"{each.name} {without_types(each.formula)}") for each in attacks]
+            self.attacks.fill([*chips, *([self._group_chip(group)] if by in group else [])])
         colour = "health" if self.hand.marks.heal else "text"
         for chip in self.numbers:
             if chip.colour != colour:
@@ -166,24 +178,26 @@ class Tray(QFrame):
         self.read()
 
     def _retyped(self) -> None:
-        self._picked.clear()
+        self.candidates.picked.clear()
         self.read()
 
     def read(self, insist: bool = False, whole: bool = False) -> None:
         """Reads the field afresh. A half-typed entry is no error yet, so it is only called one on Enter."""
-        what, whom = self.hand.split(self.field.text())
+        what, whom = split(self.hand, self.field.text())
         self._cargo, self._targets, self._trouble, self._in_a_group = None, (), None, False
-        self.hand.selected = self._table.selected()
-        self._want_odds()
-        self.volley.setVisible(bool(volleyers := self.hand.volleyers))
+        self.hand.selected, self.hand.halved = self._table.selected(), self._table.rows.halved
+        self.odds.against(self._table.current())
+        self.volley.setVisible(bool(volleyers := self.hand.volleyers(self.hand.selected)))
         if volleyers:
             self.volley.set_caption(f"All {len(volleyers)} attack")
         try:
             if what or whom is not None:
-                self._cargo = self.hand.typed(what)
+                self._cargo = cargo_of(self.hand, what)
                 if isinstance(self._cargo, Volley) and not whom:
                     raise Refusal("Name their target after @.")
-                keys = self._table.keys() if whom is None else self.hand.targets(whom, self._picked)
+                keys = (
+                    self._table.keys() if whom is None else targets_of(self._scene.fight, whom, self.candidates.picked)
+                )
                 self._targets = self._table.rows.aimed_at(keys, self._cargo, whole)
                 self._in_a_group = len(self._targets) == 1 and keys[0] < 0
             if self._cargo and not self._targets and insist:
@@ -198,36 +212,6 @@ class Tray(QFrame):
         elif self._was_aiming:
             self.withdrawn.emit()
         self._was_aiming = aiming
-
-    def _want_odds(self) -> None:
-        asked = (
-            id(self._scene.fight),
-            self._scene.done,
-            id(self._scene.games),
-            self.hand.attacker,
-            self._table.current(),
-        )
-        marks = self.hand.marks
-        self._is_marked = bool(marks.half or marks.heal or marks.inputs or self.hand.halved)
-        if (asked, self._is_marked) != self._odds_of:
-            self._odds_of = asked, self._is_marked
-            self._odds_due.start()
-            for chip in self._attack_chips():
-                chip.set_small_print(" " * bool(chip.small_print), "")
-
-    def _attack_chips(self) -> list[Chip]:
-        return [chip for chip in self.attacks.chips if isinstance(chip, Chip)]
-
-    def _show_odds(self) -> None:
-        fight, by, who = self._scene.fight, self.hand.attacker, self._table.current()
-        are_foes = by and who and (fight.profiles[by].side == "enemy") != (fight.profiles[who].side == "enemy")
-        for chip, attack in zip(self._attack_chips(), self.hand.attacks, strict=False):
-            if by and who and are_foes and not (chip.isHidden() or self._is_marked):
-                from gritkeeper.forecast.chance import chance
-
-                chip.set_small_print(*chance(fight, self._scene.games, by, attack, who))
-            else:
-                chip.set_small_print("", "")
 
     def _show_cargo(self, what: str) -> None:
         cargo = self._cargo
@@ -255,51 +239,27 @@ class Tray(QFrame):
 
     def _show_trouble(self, insist: bool) -> None:
         trouble = self._trouble
-        listed = trouble.candidates if isinstance(trouble, Ambiguous) else []
-        if self._picked and not listed:
-            listed = self._listed  # stays up while the arrows move through it
-        self._list(listed if self.field.is_typing else [])
-        wrong = bool(trouble and insist and not listed)
+        self.candidates.offer(trouble if isinstance(trouble, Ambiguous) else None, self.field.is_typing)
+        listed = self.candidates.listed
+        wrong = bool(trouble and insist and not (listed or isinstance(trouble, Ambiguous)))
         restyle(self.field, "wrong", wrong)
-        self._lower.setCurrentIndex(int(wrong or bool(self._listed)))
+        self._lower.setCurrentIndex(int(wrong or bool(listed)))
         if wrong and isinstance(trouble, UnknownType):
             self.query.ask(trouble.word)
             self._lower.setCurrentWidget(self.query)
             self.field.takes_tab = True
             self._note("Enter: use it. " * bool(self.query.likely) + "Tab: add it")
-        elif self._listed or wrong:
+        elif listed or wrong:
+            self.message.setWordWrap(wrong)
             self.message.setText(f"Which of {len(listed)}? ↓ picks" if listed else str(trouble))
             restyle(self.message, "tint", "guard" if listed else "harm")
         elif trouble:
             self._note(str(trouble))
 
-    def _list(self, candidates: list[int]) -> None:
-        if not (candidates or self._listed):
-            return
-        self._listed = candidates
-        self.message.setWordWrap(not candidates)
-        self.candidates.setVisible(bool(candidates))
-        at = next((candidates.index(who) for who in self._picked.values() if who in candidates), 0)
-        first = at - at % _MOST_CANDIDATES
-        self.candidates.fill(map(self._candidate, candidates[first : first + _MOST_CANDIDATES]))
-
-    def _candidate(self, who: int) -> QPushButton:
-        made = button("", partial(self._pick, who, then_enter=True))
-        made.setText(literal(self._table.rows.shown(who)[0].name, 140))
-        made.setCheckable(True)
-        made.setChecked(who in self._picked.values())
-        return made
-
-    def _pick(self, who: int, then_enter: bool = False) -> None:
-        typed = self._trouble.typed if isinstance(self._trouble, Ambiguous) else next(reversed(self._picked))
-        self._picked[typed] = who
-        self._enter() if then_enter else self.read()
-
     def _step(self, by: int) -> None:
-        listed = self._listed
-        if listed:
-            now = next((listed.index(who) for who in self._picked.values() if who in listed), None)
-            self._pick(listed[min(0, by) if now is None else (now + by) % len(listed)])
+        if self.candidates.listed:
+            self.candidates.step(by)
+            self.read()
         elif self._table.rows.lineup:
             self._table.step(by)
 

@@ -1,16 +1,25 @@
 """A strip under the table: what the active combatant has to spend, and what the rules now offer."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gritkeeper.campaign.scene import Scene, Update
-from gritkeeper.domain.receipt import Line
+from gritkeeper.domain.fight import Fight
+from gritkeeper.domain.receipt import Line, Offer
 from gritkeeper.domain.ruleset import Deed
 from gritkeeper.ui.hints import HINTS
 from gritkeeper.ui.theme import STRONG, font
 from gritkeeper.ui.widgets import across, button, empty, label
+
+REVEAL = Offer(text="has attacked from hiding.", label="Show to the players", action="reveal")
+
+
+def _seen(fight: Fight, lines: Sequence[Line]) -> list[Line]:
+    hidden = (line for line in lines if line.attacker in fight.profiles and fight.seats[line.attacker].hidden)
+    return [Line(round=line.round, what="", who=line.attacker, name=line.by, offer=REVEAL) for line in hidden]
 
 
 class TurnBar(QFrame):
@@ -42,6 +51,7 @@ class TurnBar(QFrame):
             self.offers = []
         self._turn = turn
         fresh = [line for line in update.lines if line.offer and update.how != "undone"]
+        fresh += _seen(fight, update.lines) if update.how == "done" else []
         # Whatever is next done to one who is down answers what was offered for them.
         answered = {line.who for line in update.lines}
         kept = [line for line in self.offers if not (line.offer and line.offer.action and line.who in answered)]

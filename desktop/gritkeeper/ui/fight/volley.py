@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gritkeeper.campaign.scene import Scene, Update
-from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.naming import counted
 from gritkeeper.ui.fight.cargo import Blow, Volley
 
 

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing import get_context
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from time import monotonic
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer
 
 from gritkeeper.forecast.jobs import Job, Refused, do
-from gritkeeper.relay import serve
+from gritkeeper.relay import Child, serve
 
 _POLL_MS, _LONGEST_READ, _PATIENCE = 15, 0.015, 1.5
 _STOPPED_SHORT = Refused("The forecast stopped short. It may be too large for this computer's memory.")
@@ -28,8 +25,7 @@ class Oracle(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._process: BaseProcess | None = None
-        self._pipe: Connection
+        self.child: Child | None = None
         self._asked: _Asked | None = None
         self._is_sent, self._number = False, 0
         self._awaited: float | None = None  # since when it has been asked to stop
@@ -48,10 +44,10 @@ class Oracle(QObject):
 
     def cancel(self) -> None:
         """Only a short message is sent while it works: a long one would hold the window until it was read."""
-        if self._is_sent:
+        if self.child and self._is_sent:
             self._number, self._awaited = self._number + 1, monotonic()
             with suppress(OSError):
-                self._pipe.send((self._number, None, None))
+                self.child.pipe.send((self._number, None, None))
         self._asked, self._is_sent = None, False
 
     def close(self) -> None:
@@ -60,34 +56,27 @@ class Oracle(QObject):
         self._kill()
 
     def _kill(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.join()
-            self._process.close()
-            self._pipe.close()
-        self._process, self._is_sent, self._awaited = None, False, None
+        if self.child:
+            self.child.kill()
+        self.child, self._is_sent, self._awaited = None, False, None
 
     def _start(self) -> None:
-        context = get_context("spawn")  # a fork of a process with Qt's threads is not safe
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=serve, args=(theirs,), daemon=True)
-        self._process.start()
-        theirs.close()
-        self._pipe.send((self._number, None, None))
+        self.child = Child(serve)
+        self.child.pipe.send((self._number, None, None))
         self._awaited = float("inf")  # however long it takes to start
 
     def _read(self) -> None:
         if self._awaited is not None and monotonic() - self._awaited > _PATIENCE:
             self._kill()
-        if self._asked and not self._process:
+        if self._asked and not self.child:
             self._start()
         until = monotonic() + _LONGEST_READ
         try:
-            while self._process and monotonic() < until and self._pipe.poll():
-                self._take(*self._pipe.recv())
-            if self._asked and self._process and not self._is_sent and self._awaited is None:
+            while self.child and monotonic() < until and self.child.pipe.poll():
+                self._take(*self.child.pipe.recv())
+            if self._asked and self.child and not self._is_sent and self._awaited is None:
                 self._number, self._is_sent = self._number + 1, True
-                self._pipe.send((self._number, do, self._asked.job))
+                self.child.pipe.send((self._number, do, self._asked.job))
         except (EOFError, OSError):
             asked, self._asked = self._asked, None
             self._kill()

@@ -13,7 +13,7 @@ from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.widgets import Item, across, button, down, empty, label, say, scrolling
+from gritkeeper.ui.widgets import Item, across, button, down, empty, label, say, scrolling, soon
 
 _WAYS_ON = " The File menu can carry on in a copy, or restore a backup."
 
@@ -64,16 +64,21 @@ class ChangeDialog(QDialog):
         """Shows a refusal beside its field, if it can."""
         return False
 
-    def accept(self) -> None:
+    def tried(self) -> bool:
+        """Whether the change was made. If not, it says why."""
         say(self.refusal, "")
         try:
             if self.submit():
-                super().accept()
-                return
+                return True
         except (Refusal, StorageError) as error:
             if not (isinstance(error, Refusal) and self.place(error)):
                 say(self.refusal, str(error) + _WAYS_ON * bool(isinstance(error, StorageError) and error.ways))
         self.fit()
+        return False
+
+    def accept(self) -> None:
+        if self.tried():
+            super().accept()
 
 
 class FormDialog(ChangeDialog, Generic[ModelT]):
@@ -110,7 +115,8 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         answer = self.form.validated()
         if answer is None:
             self.fit()
-            self.body.ensureWidgetVisible(self.focusWidget() or self.body)
+            # Once the complaint has been laid out.
+            soon(self, lambda: self.body.ensureWidgetVisible(self.focusWidget() or self.body))
             return False
         self._then(answer)
         return True

@@ -71,7 +71,7 @@ def _choice(values: tuple[Any, ...], ask: Ask) -> Editor:
     box = Choice()
     box.addItems([*[ask.blank] * bool(ask.blank), *(ask.choices or map(str, values))])
     values = (None, *values) if ask.blank else values
-    box.setMinimumWidth(88)
+    box.setMinimumWidth(100 if 88 < box.fontMetrics().horizontalAdvance(box.itemText(0)) + 36 <= 100 else 88)
     return Editor(
         box,
         lambda: values[box.currentIndex()],

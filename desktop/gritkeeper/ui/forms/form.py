@@ -33,8 +33,8 @@ class _Field:
     message: QLabel | None = None  # under its row, while it is shown
 
     def tier(self) -> int:
-        """Short fields go first, then lists, then long text, and no row mixes them."""
-        return 2 if self.ask.lines > 1 else int(isinstance(self.editor.widget, RowsEditor))
+        """Short fields go first, then lists, then the late ones, then long text, and no row mixes them."""
+        return 3 if self.ask.lines > 1 else 2 if self.ask.late else int(isinstance(self.editor.widget, RowsEditor))
 
 
 def _dig(values: Any, path: tuple[str, ...]) -> Any:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from gritkeeper.campaign.opening import free_path
 from gritkeeper.domain.audience import Disclosure
-from gritkeeper.domain.conditions import counted
+from gritkeeper.domain.naming import counted
 from gritkeeper.printing import printouts
 from gritkeeper.printing.pages import PAPERS, Page, PrintError, page_layout, paint, size_of, usual_paper, write_pdf
 from gritkeeper.storage.errors import StorageError

@@ -16,7 +16,7 @@ from gritkeeper.ui.fight.board import Board
 from gritkeeper.ui.fight.chips import Shelf
 from gritkeeper.ui.fight.log import in_a_line
 from gritkeeper.ui.fight.recruits import Recruits
-from gritkeeper.ui.fight.table_model import INITIATIVE
+from gritkeeper.ui.fight.table_model import INITIATIVE, LAYERS
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, action_button, button, down, invitation, label, say, shrinkable
 
@@ -52,6 +52,7 @@ class PartyScreen(Board):
         )
         self._offered: object = None
         self._offer_upkeep()
+        self._hide_empty_columns()
 
     def enter(self) -> None:
         super().enter()
@@ -88,13 +89,17 @@ class PartyScreen(Board):
         self.upkeep.fill([*buttons, button("Make whole", lambda: self.do(MakeWhole(targets=self._present())), tip=tip)])
         self._upkeep_bar.setVisible(bool(rulesets))
 
+    def _hide_empty_columns(self) -> None:
+        rows = [self.model.row(who) for who in self.model.lineup]
+        for column, layer in LAYERS.items():
+            self.table.setColumnHidden(column, not any(row.of_layer(layer) for row in rows))
+
     def _act(self, ruleset: str, action: str) -> None:
         ActionDialog(self, self.scene, action, self._present(ruleset)).open()
 
     def followed(self, update: Update) -> None:
         self._offer_upkeep()
-        if self.table.current_key() is None:
-            self.select_first()
+        self._hide_empty_columns()
         if moved := [
             key
             for key in update.touched
@@ -103,7 +108,7 @@ class PartyScreen(Board):
             self.notify(f"{self.campaign.statblocks.get(moved[0]).profile.name} is now in the bestiary.")
         elif update.lines:  # there is no log here
             said = "".join(span.text for span in in_a_line(update.lines[0]))
-            self.notify(said if len(update.lines) == 1 else f"Done: {update.label}")
+            self.notify(said if len(update.lines) == 1 else update.label[:1].upper() + update.label[1:])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.inspector.setFixedWidth(self.side_width)

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.defaults import usual_catalogue
-from gritkeeper.domain.conditions import ConditionKind, counted
+from gritkeeper.domain.conditions import ConditionKind
 from gritkeeper.domain.hit import Part
+from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.vocabulary import Vocabulary

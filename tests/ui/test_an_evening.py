@@ -1,0 +1,107 @@
+"""The steps between the big ones: a GM is never left to wonder what comes next."""
+
+from PySide6.QtCore import QPoint
+
+from gritkeeper.ui.fight.table_model import ARMOR, GUARD
+from tests.table import profile
+
+
+def test_a_new_campaign_asks_for_its_party_first_and_takes_them_one_after_another(start):
+    gm = start()
+    gm.press("Ctrl+Shift+N", "Return")
+    assert gm.desk.in_view is gm.desk.party
+    gm.press("Ins")
+    gm.fill(name="Mara", stats_hits=9, notes="Hers alone")
+    gm.press("Ctrl+Return", "Ctrl+Return")
+    assert "Name is needed." in gm.shown_text(gm.dialog)
+    gm.type("Dex")
+    gm.fill(stats_hits=7)
+    gm.press("Return")
+    assert (gm.dialog, gm.notice, gm.statblock("Dex").profile.notes) == (None, "Dex · joins the party", "")
+    assert gm.row_names(gm.desk.party) == ["Mara, Party", "Dex, Party"]
+    assert [gm.desk.party.table.isColumnHidden(column) for column in (GUARD, ARMOR)] == [True, True]
+
+
+def test_an_encounter_that_was_built_elsewhere_begins_with_an_enemy_selected(gm):
+    gm.stock(profile("Ana", side="party"), profile("Ogre"))
+    gm.recruit("Ogre")
+    gm.select("Ana")
+    gm.press("N", "R", "Return", "Return")
+    assert (gm.screen.inspector.name.text(), 1 <= gm.fight.seats[gm.who("Ana")].initiative <= 20) == ("Ogre", True)
+
+
+def test_the_enemies_can_go_first_when_the_sides_alternate(gm):
+    gm.add("Ana", side="party")
+    gm.add("Ogre")
+    gm.press("N")
+    gm.dialog.alternate.click()
+    gm.dialog.enemies_first.click()
+    gm.dialog.accept()
+    assert (gm.names, gm.active) == (["Ogre", "Ana"], "Ogre")
+
+
+def test_one_who_attacks_from_hiding_is_offered_to_the_players(demo):
+    demo.attack("Vent Stalker", "Vex")
+    demo.press("1")
+    assert "Vent Stalker has attacked from hiding." in demo.shown_text(demo.screen.turn_bar)
+    demo.press("O")
+    assert (demo.fight.seats[demo.who("Vent Stalker")].hidden, demo.screen.turn_bar.isVisible()) == (False, False)
+
+
+def test_a_group_attacks_together_on_its_turn_and_stops_when_its_target_falls(demo):
+    demo.press("N", "N", "N")
+    demo.hit("Tamsin", 3, defence="DF", outcome="punishing")
+    assert demo.tray.attacks.chips[-1].caption == "All 3 attack"
+    demo.press("V", "t", "a", "Return", "4")
+    assert (demo.pools("Tamsin").hits, demo.prompt) == (0, None)
+    assert "2 attacks on Tamsin still to come." in demo.shown_text(demo.screen.turn_bar)
+
+
+def test_a_bare_number_has_the_type_of_an_only_weapon_that_is_yet_to_be_used(gm):
+    gm.add("Ana", side="party", attacks=[{"name": "Torch", "damage": "1d4 plasma"}])
+    gm.add("Ogre")
+    gm.begin()
+    gm.press("3", "Return")
+    assert gm.encounter.undo_label == "3 plasma to Ogre"
+
+
+def test_an_attack_heals_while_heal_is_marked(gm):
+    gm.add("Doc", side="party", hits=20, attacks=[{"name": "Medkit", "damage": "5"}])
+    gm.hit("Doc", 20)
+    gm.click(gm.tray.marks.heal)
+    gm.attack("Doc", "Doc")
+    assert gm.log()[0] == "Doc · heal: HITS 0 → 5, up again"
+
+
+def test_the_folded_log_shows_the_hit_and_not_the_condition_that_came_with_it(demo):
+    log = demo.screen.log
+    log.toggle()
+    demo.drag(demo.tray.attacks.chips[1], "Hive Queen")
+    demo.press("5", "Return")
+    assert demo.log()[0] == "Orla → Hive Queen · Burning 2"
+    assert log.view.indexAt(QPoint(9, 9)).data().startswith("Orla → Hive Queen · Incendiary, 5 fire")
+
+
+def test_the_encounters_name_gives_way_before_a_button_does(demo):
+    demo.window.resize(1366, 768)
+    demo.tool("Print", demo.screen.top_bar)
+    assert demo.screen.top_bar.encounters.text().endswith("…")
+
+
+def test_a_fight_that_is_over_previews_no_hit_and_leads_to_the_next(demo):
+    demo.press("Shift+E", "Return")
+    demo.pick_up(demo.screen.inspector.attacks.chips[0])
+    demo.hover("Slag Hound 1")
+    assert (demo.previews(), "This fight is over" in demo.screen.dealer.card.text()) == ({}, True)
+    demo.drop()
+    assert (demo.notice.startswith("This fight is over"), demo.tray.isEnabled()) == (True, False)
+    demo.press("N")
+    assert (demo.desk.in_view.name, demo.desk.encounters.encounter.fight.turn.ended) == ("encounters", False)
+
+
+def test_with_no_next_encounter_one_is_asked_for_and_then_its_enemies(gm):
+    gm.stock(profile("Ana", side="party"))
+    gm.press("Shift+E", "Return", "N", "Return")
+    gm.type("Rat, 3")
+    gm.press("Return")
+    assert (gm.fight.heading.name, gm.names) == ("Encounter 2", ["Ana", "Rat"])
