@@ -3,6 +3,7 @@
 python3 packaging/dev.py run [arguments for gritkeeper]
 python3 packaging/dev.py test [arguments for pytest]
 python3 packaging/dev.py bench [arguments for the benchmark]
+python3 packaging/dev.py pictures [folder]
 python3 packaging/dev.py build [--no-installer]
 python3 packaging/dev.py wheel
 """
@@ -112,6 +113,10 @@ def bench(arguments: list[str]) -> int:
     return with_test_tools(["-m", "tests.benchmarks", *arguments])
 
 
+def pictures(arguments: list[str]) -> int:
+    return with_test_tools(["-m", "tests.pictures", *arguments])
+
+
 def build(arguments: list[str]) -> int:
     version = f"{sys.version_info.major}.{sys.version_info.minor}"
     # Debian's own Python comes without the library that a frozen app runs on.
@@ -142,7 +147,7 @@ def with_test_tools(*steps: list[str]) -> int:
 
 
 def main() -> int:
-    commands = {"run": run, "test": test, "bench": bench, "build": build, "wheel": wheel}
+    commands = {"run": run, "test": test, "bench": bench, "pictures": pictures, "build": build, "wheel": wheel}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         print(__doc__, file=sys.stderr)
         return 2

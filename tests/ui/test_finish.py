@@ -1,6 +1,7 @@
 """Themes, contrast, names for screen readers, and fit."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -25,6 +26,7 @@ from gritkeeper.ui.colours import HEX
 from gritkeeper.ui.tabs import SCREENS
 from gritkeeper.ui.theme import wear
 from gritkeeper.ui.widgets import OneLine
+from tests.pictures import PICTURES
 from tests.table import environment
 
 HUES = "guard armor armor_2 armor_3 health alert harm"
@@ -214,3 +216,14 @@ def test_an_empty_screen_says_what_to_do_and_f1_opens_its_page(gm, screen, empty
     assert empty in gm.shown_text(gm.desk.in_view)
     gm.press("F1")
     assert gm.dialog.contents.currentItem().text() == page
+
+
+def test_the_manual_shows_each_picture_that_is_taken_for_it(gm):
+    gm.press("F1")
+    manual, shown = gm.dialog, set()
+    for row in range(manual.contents.count()):
+        manual.contents.setCurrentRow(row)
+        for name in re.findall(r'<img src="(.*?)"', manual.page.toHtml()):
+            assert 0 < manual.page.loadResource(2, name).width() < manual.page.viewport().width()
+            shown.add(name)
+    assert shown == {f"pictures/{each.__name__.replace('_', '-')}.png" for each in PICTURES}
