@@ -77,7 +77,7 @@ def test_the_empty_cells_that_fill_a_sheet_to_its_edge_weigh_nothing(imported):
 
 
 def test_the_limit_on_cells_is_for_all_sheets_together(imported, monkeypatch):
-    monkeypatch.setattr(grids, "_MOST_CELLS", 47)
+    monkeypatch.setattr(grids, "MOST_CELLS", 47)
     assert "With the sheet B, it spans more than 47 cells" in imported(xlsx(A=ROWS, B=ROWS), "book.xlsx").report
 
 
@@ -158,3 +158,12 @@ def test_a_long_list_takes_time_in_step_with_its_length(imported, name, content)
 def test_a_heading_is_not_copied_whole_into_every_row(imported):
     notes = imported(f"Name,HITS,Grit,{'x' * 5000}\nRat,3,1,yes")("Rat")["notes"]
     assert notes == "x" * 300 + ": yes"
+
+
+def test_a_stray_cell_far_from_the_table_is_refused_before_the_sheet_is_loaded(imported):
+    rows = [*ROWS, *[[]] * 5000, [*[None] * 16_000, "x"]]
+    assert "Look for a stray one" in imported(xlsx(A=rows), "book.xlsx").report
+
+
+def test_health_of_0_is_called_that_and_not_missing(imported):
+    assert "HITS is 0, and must be at least 1" in imported([{"name": "Husk", "hp": 0}], "husk.json").report

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -13,6 +14,7 @@ from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.filing import Card
 
 _MOST_WORDS, _MOST_SPELLINGS, _FEW = 8, 24, 5
+_DIGITS = re.compile("[0-9]+")
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ð": "d", "đ": "d", "þ": "th", "ł": "l"})
 
 
@@ -29,16 +31,22 @@ class _Entry(NamedTuple):
     name: str
     own: str  # all that is said of it but its ruleset, which is said of many
     everything: str
+    place: str  # in the order of names, where Goblin 2 comes before Goblin 10
+
+
+@cache
+def _of_ruleset(id_: str) -> str:
+    return f"{_plain(RULESETS[id_].name)} {id_}"
+
+
+def _padded(digits: re.Match[str]) -> str:
+    return digits[0].zfill(9)
 
 
 def _entry(card: Card) -> _Entry:
-    own = _plain(f"{card.name} {card.role} {card.tags}")
-    return _Entry(card, _plain(card.name), own, f"{own} {_plain(RULESETS[card.ruleset].name)} {card.ruleset}")
-
-
-def _by_name(entry: _Entry) -> str:
-    """Goblin 2 comes before Goblin 10."""
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(9), entry.name)
+    name, own = _plain(card.name), _plain(f"{card.name} {card.role} {card.tags}")
+    place = f"{_DIGITS.sub(_padded, name)}\0{card.key:09}"
+    return _Entry(card, name, own, f"{own} {_of_ruleset(card.ruleset)}", place)
 
 
 def _rank(phrase: str, first: str, entry: _Entry) -> int:
@@ -57,13 +65,13 @@ ORDERS: dict[str, Callable[[_Entry], Any]] = {
 
 
 class Search:
+    _entries: list[_Entry]
+
     def __init__(self, cards: Iterable[Card], order: str = "Name", earlier: "Search | None" = None) -> None:
         """What `earlier` has worked out is not worked out again."""
-        known = earlier._named if earlier else {}
-        self._named: dict[Card, tuple[str, _Entry]] = {}
-        for card in cards:
-            self._named[card] = known.get(card) or (_by_name(entry := _entry(card)), entry)
-        self._entries = sorted((entry for _, entry in sorted(self._named.values())), key=ORDERS[order])
+        known = {entry.card: entry for entry in earlier._entries} if earlier else {}
+        self._entries = sorted((known.get(card) or _entry(card) for card in cards), key=attrgetter("place"))
+        self._entries.sort(key=ORDERS[order])
         self._ranks = order == "Name"
 
     @cached_property

@@ -4,12 +4,14 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from gritkeeper.exchange.finds import MOST_BYTES, Find, Unreadable, passed_over
 
 ZIPPED = b"PK\x03\x04"
+MOST_CELLS = 20_000_000
 
 _MOST_UNPACKED = 10 * MOST_BYTES
 _TOO_LARGE = f"Unpacked, it is over {_MOST_UNPACKED // 10**6} MB."
@@ -19,6 +21,7 @@ _BROKEN = re.compile(
     rb'<c r="(\w{2,10})"[^<>]{0,60}?(?: t="e"|(?<!t="str")><f[^<>]{0,99}>[^<>]*</f>(?:<v ?/>|<v></v>)?</c>)'
 )
 _SHARED = re.compile(rb' t="s"[^<>]{0,60}><v>(\d{1,9})<')
+_FILLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]{0,60}(?<!/)>')
 _REPEATED = re.compile(rb'-repeated="(\d{1,20})"')
 
 
@@ -43,6 +46,15 @@ def _shared_bytes(strings: bytes, sheets: list[bytes]) -> int:
     """XLSX holds a text once, however many cells show it."""
     lengths = dict(enumerate(map(len, strings.split(b"<si>")[1:])))
     return sum(lengths.get(int(found[1]), 0) for sheet in sheets for found in _SHARED.finditer(sheet))
+
+
+def _spanned(sheet: bytes) -> int:
+    """The library makes room for every cell up to the last row and the last column that hold anything."""
+    columns, last = {b"A"}, 0
+    for column, row in _FILLED.findall(sheet):
+        columns.add(column)
+        last = max(last, int(row))
+    return last * max(reduce(lambda number, letter: 26 * number + letter - 64, column, 0) for column in columns)
 
 
 def _elements(xml: bytes, opening: bytes) -> Iterator[tuple[bytes, int, bytes]]:
@@ -72,6 +84,8 @@ def inspected(data: bytes) -> list[Find]:
     sheets = [parts[name] for name in sorted(parts)]
     if _shared_bytes(strings, sheets) + _repeated_bytes(content) > _MOST_UNPACKED:
         raise Unreadable(_TOO_LARGE)
+    if any(_spanned(sheet) > MOST_CELLS for sheet in sheets):
+        raise Unreadable(f"A sheet spans more than {MOST_CELLS:,} cells. Look for a stray one, far from the table.")
     cells = list(islice((found[1].decode() for sheet in sheets for found in _BROKEN.finditer(sheet)), 12))
     why = "They hold an error, or a formula that was never worked out, and are read as empty."
     return [passed_over(f"cells {', '.join(cells)}", "", why)] if cells else []

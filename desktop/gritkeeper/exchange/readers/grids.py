@@ -17,9 +17,9 @@ from gritkeeper.domain.statblock import MOST_STATBLOCKS
 from gritkeeper.exchange.cells import unguarded
 from gritkeeper.exchange.columns import STRAY, columns
 from gritkeeper.exchange.finds import TOO_MANY, Unreadable, composed
-from gritkeeper.exchange.readers.archives import unopened
+from gritkeeper.exchange.readers.archives import MOST_CELLS, unopened
 
-MOST_COLUMNS, _MOST_LINES, _MOST_CELLS, _HEADER_WITHIN = 2000, 2_000_000, 20_000_000, 30
+MOST_COLUMNS, _MOST_LINES, _HEADER_WITHIN = 2000, 2_000_000, 30
 
 _MOST_MERGED, _LONGEST_HEADING = 2000, 300
 
@@ -144,7 +144,7 @@ def from_workbook(data: bytes, ruleset: type[AnyRuleset]) -> Iterator[Grid]:
             with _calamine():
                 sheet = book.get_sheet_by_name(each.name)
                 # These are the last row and column, counted from 0.
-                if (spanned := spanned + (sheet.total_height + 1) * (sheet.total_width + 1)) > _MOST_CELLS:
-                    raise Unreadable(f"With the sheet {each.name}, it spans more than {_MOST_CELLS:,} cells.")
+                if (spanned := spanned + (sheet.total_height + 1) * (sheet.total_width + 1)) > MOST_CELLS:
+                    raise Unreadable(f"With the sheet {each.name}, it spans more than {MOST_CELLS:,} cells.")
                 rows = _unmerged(sheet)
             yield from _grids(each.name, _filled(enumerate(map(_up_to_the_last, rows), 1)), ruleset)

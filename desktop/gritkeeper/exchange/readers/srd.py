@@ -80,7 +80,10 @@ def _amended(data: Json) -> Json:
 
 
 def _health(creature: Creature, record: Record) -> None:
-    creature.health = figure(creature, "HP", record.take(*HEALTH) or record.take("hit_points_roll", "hit_dice"), True)
+    stated = record.take(*HEALTH)
+    creature.health = figure(
+        creature, "HP", record.take("hit_points_roll", "hit_dice") if stated is None else stated, True
+    )
     if base := record.text("extends", "monster", "creature"):
         if creature.health is None:
             raise Unreadable(f"It takes its stats from {quoted(base)}, which is outside this file.")
