@@ -55,7 +55,7 @@ def swollen():
         ("zeros.json", lambda: [0] * 100_001, "more than 100,000 statblocks"),
         ("state.json", lambda: [RAT | {"state": {"pools": {"hits": 99, "dr": []}}}], "state does not fit"),
         ("pools.json", lambda: [RAT | {"state": {"pools": {"hits": 1, "dr": [2]}}}], "state does not fit"),
-        ("far.xlsx", far_cell, "Cell limit"),
+        ("far.xlsx", far_cell, "Look for a stray one"),
         ("swollen.xlsx", swollen, "Unpacked, it is over 500 MB"),
     ],
 )
