@@ -220,3 +220,31 @@ def test_the_campaigns_undo_says_what_it_would_take_back_of_a_fight(knight):
     hurt(knight, HP=12)
     carrying.end(knight.encounter)
     assert knight.campaign.history.undo_label == "the party's hurts from First encounter"
+
+
+def test_healing_by_absorption_is_not_tallied_as_harm(table):
+    table.enter("typed-damage", "Imp", hp=20, abilities=[{"name": "A", "effect": "absorb", "type": "fire"}])
+    table.hit("Imp", 10)
+    table.hit("Imp", "6 fire")
+    assert tallied(table) == [("Attacker", "Landed", "Damage", "HP removed"), ("Environment", "2", "16", "10")]
+
+
+def test_changes_kept_from_a_fight_join_those_made_in_the_party_meanwhile(table):
+    table.stock(profile_of("armor-points", "Kara", side="party", hp=20, ap=14))
+    table.begin()
+    table.act("Kara", "equip", ap=20)
+    table.rewrite("Kara", profile_of("armor-points", "Kara", side="party", hp=30, ap=14))
+    table.do(Edit(who=(kara := table.who("Kara")), profile=table.fight.profiles[kara].named("The knight")))
+    carrying.end(table.encounter, [kara])
+    kept = table.statblock("Kara")
+    assert (kept.profile.stats.hp, kept.profile.stats.ap, kept.state) == (30, 20, None)
+
+
+def test_a_condition_that_is_ended_for_the_party_stays_on_an_enemy_who_is_kept(table):
+    table.stock(profile("Ana", side="party"))
+    table.add("Ogre")
+    table.begin()
+    for name in table.names:
+        table.afflict(name, "Cursed")
+    carrying.end(table.encounter, [table.who("Ogre")], ["Cursed"])
+    assert (table.statblock("Ana").state, table.statblock("Ogre").state.conditions[0].name) == (None, "Cursed")

@@ -1,8 +1,9 @@
 import pytest
 
 from gritkeeper.campaign.starters import starters
+from gritkeeper.domain.commands.order import NextTurn
 from gritkeeper.domain.notation import with_bonus
-from gritkeeper.forecast.knobs import kinds, knobs, tuned
+from gritkeeper.forecast.knobs import how_many, kinds, knobs, tuned
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tuning import propose, sweep
 from gritkeeper.rulesets import RULESETS
@@ -80,3 +81,9 @@ def test_a_crowd_is_thinned_before_its_boss_is_gutted():
     assert (str(knob), 1 < count < 12) == ("Rat: how many", True)
     assert len(tuned(asked, trials[0].turns).fight.profiles) == 5 + count
     assert all(value >= 8 for each in trials for knob, value in each.turns.items() if str(knob) == "Boss: HITS")
+
+
+def test_thinning_a_crowd_leaves_the_one_whose_turn_it_is():
+    asked = question(*(profile(f"Rat {number}") for number in (1, 2, 3)), then=[NextTurn(), NextTurn()])
+    fight = tuned(asked, {how_many(asked.fight, (1, 2, 3)): 1}).fight
+    assert (fight.lineup, fight.turn.round, fight.turn.active) == ([3], 1, 3)

@@ -58,4 +58,4 @@ def test_aspect_dice_must_join_the_damage_die(aspect):
 
 def test_damage_says_that_it_did_not_meet_evasion(table):
     table.enter("armor-thresholds", "Elf", evasion=6, light=4, heavy=7)
-    assert "Evasion 0: not met: this is damage, and no attack roll" in told(table.hit("Elf", 14))
+    assert "Evasion 0: skipped, since this is no attack roll" in told(table.hit("Elf", 14))

@@ -104,3 +104,11 @@ def test_an_invalid_scenario_gets_one_line_and_plays_nothing(resolve, scenario, 
     status, entries, err = resolve(**scenario)
     assert (status, entries, err.count("\n")) == (2, None, 1)
     assert line in err
+
+
+def test_a_group_shares_its_first_ones_turn_and_initiative(resolve):
+    cast = [WARDEN | {"name": name, "group": "Rats", "initiative": 9} for name in "AB"]
+    _, entries, _ = resolve(steps=[{"do": "next_turn"}] * 2, combatants=[cast[0], WARDEN, cast[1]])
+    assert [entry["active"] for entry in entries] == ["Warden", "A"]
+    status, _, said = resolve(steps=[], combatants=[cast[0], cast[1] | {"initiative": 20}])
+    assert (status, "initiative is not that of the first of its group" in said) == (2, True)

@@ -1,5 +1,6 @@
 """The steps between the big ones: a GM is never left to wonder what comes next."""
 
+import pytest
 from PySide6.QtCore import QPoint
 
 from gritkeeper.ui.fight.table_model import ARMOR, GUARD
@@ -105,3 +106,29 @@ def test_with_no_next_encounter_one_is_asked_for_and_then_its_enemies(gm):
     gm.type("Rat, 3")
     gm.press("Return")
     assert (gm.fight.heading.name, gm.names) == ("Encounter 2", ["Ana", "Rat"])
+
+
+def test_a_hidden_group_is_offered_and_shown_once(gm):
+    gm.stock(profile("Rat", attacks=[{"name": "Bite", "damage": "1"}]))
+    gm.recruit("Rat", 5, grouped=True, hidden=True)
+    gm.add("Ogre", side="ally", hits=99)
+    for number in (2, 5):
+        gm.hit("Ogre", 1, by=f"Rat {number}")
+    assert len(gm.screen.turn_bar.offers) == 1
+    gm.press("O")
+    assert (gm.screen.turn_bar.offers, any(seat.hidden for seat in gm.fight.seats.values())) == ([], False)
+
+
+def test_the_form_stays_for_another_after_a_word_is_queried(gm):
+    gm.press("Ins")
+    gm.fill(name="Ogre", stats_hits=9, attacks=[{"name": "Club", "damage": "1 kinetc"}])
+    gm.press("Ctrl+Enter")
+    gm.dialog.form.query.take.click()
+    assert (gm.names, gm.dialog.form.editor("name").read()) == (["Ogre"], None)
+
+
+@pytest.mark.parametrize("stats", [{"light": 1, "heavy": 2}, {"light": 1, "heavy": 2, "evasion": 5}])
+def test_an_attack_with_nothing_to_roll_inflicts_its_condition(gm, stats):
+    gm.enter("armor-thresholds", "Elf", "Imp", attacks=[{"name": "Net", "condition": "Prone"}], **stats)
+    gm.attack("Elf", "Imp")
+    assert gm.conditions("Imp") == ["Prone"]

@@ -152,8 +152,9 @@ def test_ending_says_what_truly_carries_over_and_offers_to_keep_new_armor(gm, ke
     gm.act("Kara", "equip", ap=20)
     gm.hit("Kara", 6)
     gm.press("Shift+E")
-    assert "Kara: AP 8 of 14" in gm.shown_text(gm.dialog)
-    gm.dialog.keeps[gm.who("Kara")].setChecked(kept)
+    if not kept:
+        gm.dialog.keeps[gm.who("Kara")].click()
+    assert f"Kara: {left}" in gm.shown_text(gm.dialog)
     gm.press("Return")
     gm.turn_to_new()
     assert (gm.names, str(gm.screen.model.row(gm.who("Kara")).gauges[1])) == (["Kara"], left)
@@ -166,6 +167,7 @@ def test_a_lasting_condition_can_be_ended_with_the_fight(gm):
     gm.afflict("Ana", "Cursed")
     gm.press("Shift+E")
     gm.dialog.clears["Grappled"].click()
+    assert "Ana: Cursed" in gm.shown_text(gm.dialog)
     gm.press("Return")
     gm.turn_to_new()
     assert gm.conditions("Ana") == ["Cursed"]

@@ -10,7 +10,7 @@ import gritkeeper.ui
 from gritkeeper.campaign.opening import open_campaign
 from gritkeeper.domain.naming import stem
 from gritkeeper.rulesets import RULESETS
-from tests.table import pdf_pages
+from tests.table import pdf_pages, profile_of
 
 
 def add(gm, ruleset, **fields):
@@ -241,3 +241,27 @@ def test_a_smiths_price_is_shown_for_each_of_the_party(gm):
     gm.press("Ctrl+A")
     gm.tool("Pay a smith")
     assert re.findall(r"(\w+) about (\d) coins", gm.dialog.card.text()) == [("Kara", "2"), ("Oz", "6")]
+
+
+def test_a_complaint_under_a_long_list_is_scrolled_into_sight(gm):
+    gm.press("Ins")
+    gm.fill(name="Ogre", stats_hits=9, attacks=[{"name": "Club"}, *[{"name": "Club", "damage": "1"}] * 20])
+    gm.press("Return")
+    QTest.qWait(30)
+    assert not gm.dialog.form.first_message.visibleRegion().isEmpty()
+
+
+def test_the_preview_says_what_of_an_attack_another_game_does_not_play(gm):
+    gm.enter("armor-points", "Drake", hp=9, attacks=[{"name": "Breath", "damage": "6", "save": "DEX", "dc": 13}])
+    gm.enter("armor-thresholds", "Elf", light=1, heavy=9)
+    gm.select("Drake")
+    gm.pick_up(gm.screen.inspector.attacks.chips[0])
+    gm.hover("Elf")
+    assert gm.screen.dealer.card.text().endswith("does not play: DEX save DC 13 for half")
+
+
+def test_nobody_spends_a_reaction_between_fights(gm):
+    gm.stock(profile_of("stress-wounds", "Ila", side="party", vitality=3, strain=4))
+    gm.press("Ctrl+4")
+    facts = [fact.name for section in gm.desk.party.inspector.details.sections for fact in section.facts]
+    assert ("Dodge" in facts, "Reaction" in facts, "Initiative" in facts) == (True, False, False)

@@ -139,7 +139,7 @@ def test_a_volley_waits_through_escape_an_undo_and_a_counter_attack(chapel):
     assert "2 attacks on Ila still to come." in chapel.shown_text(chapel.screen.turn_bar)
     chapel.press("Ctrl+Z", "O")
     assert "Husk: Claw · 5  (1 of 3)" in chapel.shown_text(chapel.prompt)
-    chapel.press("2", "4", "Return", "O", "Return", "1", "Return", "O")
+    chapel.press("2", "4", "Return", "O", "1", "Return", "O")
     assert (chapel.pools("Husk").stress, chapel.pools("Ila").stress) == (12, 20)
     assert "Ghoul: Claw · 5  (2 of 3)" in chapel.shown_text(chapel.prompt)
     chapel.press("Escape", "N")
@@ -179,7 +179,7 @@ def test_a_critical_parry_offers_the_counter_attack(chapel):
     chapel.attack("Ghoul", "Ila")
     chapel.press("2", "4", "Return")
     assert "Ila has a free counter-attack" in chapel.shown_text(chapel.screen.turn_bar)
-    chapel.press("O", "Return", "1", "Return")
+    chapel.press("O", "1", "Return")
     assert chapel.pools("Ghoul").stress == 12
 
 
@@ -315,3 +315,28 @@ def test_a_condition_is_typed_with_its_tag(chapel):
     chapel.type("/weak blunt@husk")
     chapel.press("Return")
     assert chapel.chips("Husk") == ["Weakened blunt · 1 turn"]
+
+
+def test_the_keys_stay_in_their_field_when_a_mark_is_set(gate):
+    gate.attack("Ana", "Drake")
+    gate.press("1", "6", "Return")
+    gate.click(gate.tray.marks.half)
+    gate.press("8", "Return")
+    assert gate.log()[0] == "Ana → Drake · Axe, 8: halved to 4, 16 hits AC 15, HP 30 → 26"
+
+
+def test_a_row_that_is_marked_for_half_while_its_prompt_is_open_takes_half(gate):
+    gate.select("Ana")
+    gate.drag(gate.number(8), "Ana")
+    gate.menu("half")
+    gate.press("Return")
+    assert hp_and_ap(gate, "Ana") == [(20, 4)]
+
+
+def test_a_volley_keeps_its_marks_when_another_control_is_touched(chapel):
+    chapel.select("Husk", "Ghoul")
+    chapel.click(chapel.tray.marks.half)
+    chapel.press("V", "i", "l", "Return", "1", "0", "Return")
+    chapel.click(chapel.tray.marks.attack)
+    chapel.press("1", "0", "Return")
+    assert chapel.pools("Ila").stress == 20 - 2 - 2

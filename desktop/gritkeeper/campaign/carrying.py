@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from pydantic import ValidationError
+
 from gritkeeper.campaign.log import Handed
 from gritkeeper.campaign.statblocks import Statblocks
 from gritkeeper.domain.actions import Target
 from gritkeeper.domain.commands.encounter import End, Link, Settle, Settlement, wind_down
-from gritkeeper.domain.commands.roster import Add
+from gritkeeper.domain.commands.roster import Add, merged
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.naming import stem
 from gritkeeper.domain.play import Play
@@ -126,9 +128,29 @@ def enlist(encounter: "Encounter", command: Add) -> None:
     encounter.execute(but(command, origin=Origin.of(key, statblock)), {key: statblock})
 
 
+def coming_home(
+    encounter: "Encounter", who: int, member: Statblock, with_changes: bool, cleared: Sequence[str]
+) -> Statblock:
+    """Only what this fight changed is taken, since the party's own may have been edited meanwhile. The name stays."""
+    fight, profile = encounter.fight, member.profile
+    if with_changes:
+        versions = (encounter.as_it_entered(who), fight.profiles[who], profile)
+        both = merged(*(each.model_dump(mode="json") for each in versions))
+        try:
+            profile = type(profile).model_validate(both | {"name": profile.name, "side": profile.side})
+        except ValidationError:
+            raise Refusal(f"The changes to {profile.name} here do not go with those made in the party.") from None
+    leaving = on_leaving(fight, encounter.games, who, cleared)
+    return replace(member, profile=profile).left_as(encounter.game(who).ruleset, leaving)
+
+
 def end(encounter: "Encounter", kept: Sequence[int] = (), cleared: Sequence[str] = ()) -> None:
     stored: dict[int, Statblock] = {}
+    known = members(encounter, kept)
     for fresh, who in enumerate(kept, encounter.campaign.history.last_key + 1):
-        own = own_key(encounter, who, as_it_is=True)
-        stored[fresh if own is None or own in stored else own] = _as_stored(encounter, who, True, cleared)
+        if who in known:
+            stored[encounter.fight.origins[who].key] = coming_home(encounter, who, known[who], True, cleared)
+        else:
+            own = own_key(encounter, who, as_it_is=True)
+            stored[fresh if own is None or own in stored else own] = _as_stored(encounter, who, True, cleared)
     encounter.execute(End(cleared=tuple(cleared)), stored)

@@ -12,6 +12,7 @@ from gritkeeper.campaign.validating import validating
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.following import followed
+from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.records import Change, Record, as_they_were, changes, restored
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import Statblock
@@ -150,6 +151,17 @@ class Encounter(Scene):
                     break
                 fight = self.restored(fight, [change.old for change in changed])
         return fight
+
+    def as_it_entered(self, who: int) -> Profile:
+        """When the fight began, or when it joined."""
+        fight = self.fight
+        with validating(self.campaign.path):
+            for changed in self.log.changes_backwards():
+                earlier = self.restored(fight, [change.old for change in changed])
+                if earlier.prepared or who not in earlier.profiles:
+                    break
+                fight = earlier
+        return fight.profiles[who]
 
     def followed(self, fight: Fight) -> Fight:
         if not fight.prepared or not (fight.origins or fight.heading.with_party):

@@ -43,7 +43,7 @@ def throw(asked: Throw, dice: random.Random = DICE) -> tuple[int, str]:
     faces = [dice.randint(1, asked.sides) for _ in range(asked.dice)]
     shown = " ".join(map(str, faces[:_MOST_FACES_SHOWN])) + " …" * (len(faces) > _MOST_FACES_SHOWN)
     result = sum(faces) + asked.bonus if asked.success is None else sum(face >= asked.success for face in faces)
-    return result, f"{asked}: {shown or 'no dice'}"
+    return result, f"{asked}: {shown or 'no dice'}" + f" {asked.bonus:+}" * bool(asked.bonus)
 
 
 def roll_total(text: str) -> int:

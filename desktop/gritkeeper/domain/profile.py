@@ -25,12 +25,17 @@ class Attack(Value):
     @model_validator(mode="before")
     @classmethod
     def _may_only_inflict(cls, given: Any) -> Any:
-        return {"damage": "0"} | given if isinstance(given, dict) and given.get("condition") else given
+        inflicts = isinstance(given, dict) and isinstance(named := given.get("condition"), str) and named.strip()
+        return {"damage": "0"} | given if inflicts else given
 
     @property
     def formula(self) -> str:
         """All that is rolled when it is picked up."""
         return self.damage
+
+    @property
+    def is_harmless(self) -> bool:
+        return self.formula == "0"
 
 
 class Trait(Value):

@@ -41,6 +41,7 @@ class Fact(NamedTuple):
     name: str
     text: str
     deed: Deed | None = None
+    in_turns: bool = False  # so it means nothing between fights
     bears_on_hits: bool = False  # so the encounter sheet has it
 
 
@@ -153,6 +154,12 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def details(self, target: Target[StatsT, PoolsT]) -> tuple[Section, ...]:
         """For the inspector."""
         return ()
+
+    def details_for(self, target: Target[StatsT, PoolsT], in_a_fight: bool) -> list[Section]:
+        return [
+            Section(title, [fact for fact in facts if in_a_fight or not fact.in_turns])
+            for title, facts in self.details(target)
+        ]
 
     def turn(self, target: Target[StatsT, PoolsT]) -> tuple[Deed, ...]:
         """What it has to spend, while it is the active combatant."""

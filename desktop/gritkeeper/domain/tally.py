@@ -8,7 +8,7 @@ from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.domain.values import Layer
 
 _MIXED: Mapping[Layer, str] = {"guard": "Guard", "armor": "Armor"}
-_ALWAYS = ("Landed", "Damage")  # as dealt, before anything stopped it
+_ALWAYS = ("Landed", "Damage")  # with all that added to it, and before anything stopped it
 
 
 def _done_by(line: Line, names: Mapping[Layer, str]) -> Counter[str]:
@@ -17,12 +17,12 @@ def _done_by(line: Line, names: Mapping[Layer, str]) -> Counter[str]:
     for step in line.receipt:
         lost = (step.before or 0) - (step.after or 0)
         done["Breakthroughs"] += step.call_out == BREAKTHROUGH
-        if step.layer == "health" and lost < 0 and step.points is None:
+        if step.layer == "health" and lost < 0 and step.call_out:  # healing is not called out
             done[f"{step.rule} dealt"] -= lost
         elif step.layer and lost > 0:
             done[f"{step.rule} removed" if step.layer == "health" else f"{names[step.layer]} stripped"] += lost
     if line.landed or +done:  # half of it may get past a save
-        done.update(Landed=1, Damage=sum(step.points or 0 for step in line.receipt))
+        done.update(Landed=1, Damage=sum(max(0, step.points or 0) for step in line.receipt))
     return +done
 
 

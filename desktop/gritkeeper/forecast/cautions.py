@@ -41,7 +41,7 @@ def futile(ready: Field, attackers: Sequence[int], targets: Sequence[int]) -> It
         weapons = {} if is_warded else {ready.question.attack_of(who): who for who in reversed(armed)}
         for attack, who in list(reversed(weapons.items()))[:_MOST_KINDS]:
             after = _at_best(ready, who, target, start) >> STATE_SHIFT
-            if attack and not any(_differs(table, state, start) for state in after.tolist()):
+            if attack and not attack.is_harmless and not any(_differs(table, state, start) for state in after.tolist()):
                 yield f"The defences of {ready.name(target)} stop every hit of {ready.name(who)}'s {attack.name}."
 
 

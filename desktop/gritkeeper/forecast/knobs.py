@@ -90,7 +90,8 @@ def knobs(question: Question, those: tuple[int, ...]) -> list[Knob]:
 
 
 def how_many(fight: Fight, those: tuple[int, ...]) -> Knob:
-    """It only turns down, by taking the last ones out."""
+    """It only turns down, by taking the last ones out. Whoever is active stays, or the turn would pass."""
+    those = tuple(sorted(those, key=lambda who: who != fight.turn.active))
     return Knob(those, stem(fight.profiles[those[0]].name), "how many", HOW_MANY, len(those))
 
 

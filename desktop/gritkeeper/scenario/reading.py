@@ -88,7 +88,7 @@ def read_scenario(path: Path) -> Scenario:
             houses[id_] = _ruleset(id_).house_model.model_validate(house).model_dump(mode="json")
     cast: Cast = {}
     setup: list[Command] = []
-    groups: dict[str, int] = {}
+    groups: dict[str, Newcomer] = {}  # the first of each
     for who, written in enumerate(file.combatants, 1):
         named = isinstance(written, dict) and written.get("name")
         with _at(f"combatant {who}" + f" ({named})" * bool(named)):
@@ -135,20 +135,25 @@ def _ruleset(id_: str) -> type[AnyRuleset]:
     return RULESETS[id_]
 
 
-def _entrant(who: int, written: object, cast: Cast, groups: dict[str, int]) -> Add:
+def _entrant(who: int, written: object, cast: Cast, groups: dict[str, Newcomer]) -> Add:
     entrant = _Entrant.model_validate(written)
     ruleset = _ruleset(entrant.ruleset)
     fields: Json = {"stats": {}, **(entrant.model_extra or {}), "ruleset": ruleset.id}
     profile = ruleset.profile_model.model_validate(fields)
     if profile.name != fields["name"]:
         raise Unfit("name has stray spaces")
+    if profile.portrait:
+        raise Unfit("portrait has no place in a scenario")
     if profile.name in cast:
         raise Unfit("name is already another combatant's")
     if profile.name in ENTRY_KEYS:
         raise Unfit(f"name cannot be any of {', '.join(ENTRY_KEYS)}")
     cast[profile.name] = Member(who, ruleset)
     newcomer = Newcomer(who=who, initiative=entrant.initiative)
-    placing = Placing(hidden=entrant.hidden, group=groups.setdefault(entrant.group, who) if entrant.group else None)
+    first = groups.setdefault(entrant.group, newcomer) if entrant.group else newcomer
+    if entrant.initiative not in (None, first.initiative):
+        raise Unfit("initiative is not that of the first of its group")
+    placing = Placing(hidden=entrant.hidden, group=first.who if entrant.group else None)
     return Add(profile=profile, newcomers=(newcomer,), number_namesakes=False, placing=placing)
 
 

@@ -26,7 +26,7 @@ def enact(play: Play, who: int, effects: Iterable[Effect], attacker: int | None 
                     play.log(who, f"{condition.caption} {how}")
             case Restat(stats):
                 play.fight.profiles[who] = but(play.fight.profiles[who], stats=stats)
-                if who in play.fight.origins:
+                if who in play.fight.origins and play.fight.prepared:
                     play.fight.origins[who] = but(play.fight.origins[who], follows=False)
             case GoNext():
                 ActNow(who=who).play(play)

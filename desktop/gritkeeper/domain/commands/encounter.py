@@ -75,9 +75,9 @@ class Settle(Command):
 
 
 def wind_down(play: Play, who: int, cleared: Collection[str] = ()) -> None:
-    """Ends what lasts only as long as the fight, and the conditions named."""
+    """Ends what lasts only as long as the fight, and on the party the conditions named."""
     play.resolve(who, EncounterEnd())
-    conditions = play.conditions(who)
+    conditions, cleared = play.conditions(who), cleared if play.fight.profiles[who].side == "party" else ()
     timed = [each for each in conditions if each.is_timed or each.name in cleared]
     play.bear(who, (each for each in conditions if each not in timed))
     for condition in timed:

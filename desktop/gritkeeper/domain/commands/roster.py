@@ -123,14 +123,15 @@ class Edit(Command):
         was = next((each.before for each in changed if each[:2] == ("profiles", self.who)), None)
         if was and (now := fight.profiles.get(self.who)) and now.ruleset == self.profile.ruleset:
             with suppress(ValidationError):  # the two changes do not go together
-                merged = _merged(was, self.profile.model_dump(mode="json"), now.model_dump(mode="json"))
-                return but(self, profile=type(now).model_validate(merged))
+                both = merged(was, self.profile.model_dump(mode="json"), now.model_dump(mode="json"))
+                return but(self, profile=type(now).model_validate(both))
         return self
 
 
-def _merged(was: Any, edited: Any, now: Any) -> Any:
+def merged(was: Any, edited: Any, now: Any) -> Any:
+    """What was edited, laid over what there is now."""
     if isinstance(was, dict) and isinstance(edited, dict) and isinstance(now, dict):
-        return {key: _merged(was.get(key, now[key]), edited[key], now[key]) for key in now}
+        return {key: merged(was.get(key, now[key]), edited[key], now[key]) for key in now}
     return now if edited == was else edited
 
 

@@ -30,7 +30,7 @@ def attack(house: House, target: ThresholdsTarget, roll: AttackRoll) -> Outcome[
 def hit(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -> Outcome[Pools]:
     """Says that Evasion was passed by, since a total that is typed as damage would be wrong by that much."""
     outcome = _banded(house, target, parts, lower_by)
-    passed = Step(rule="Evasion", layer="guard", points=0, text="not met: this is damage, and no attack roll")
+    passed = Step(rule="Evasion", layer="guard", points=0, text="skipped, since this is no attack roll")
     return replace(outcome, receipt=(passed, *outcome.receipt)) if target.stats.evasion and total(parts) else outcome
 
 

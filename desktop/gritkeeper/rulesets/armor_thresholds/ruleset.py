@@ -78,7 +78,8 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
 
     def plan(self, target: ThresholdsTarget, incoming: Incoming) -> Plan:
         # Another game's attack has damage, and no roll for Evasion to come off.
-        return Plan("attack" if incoming.as_attack or isinstance(incoming.attack, ThresholdsAttack) else "damage")
+        is_rolled = isinstance(incoming.attack, ThresholdsAttack) and not incoming.attack.is_harmless
+        return Plan("attack" if incoming.as_attack or is_rolled else "damage")
 
     def is_down(self, target: ThresholdsTarget) -> bool:
         return target.pools.hp == 0

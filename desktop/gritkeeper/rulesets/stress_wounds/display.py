@@ -113,6 +113,6 @@ def details(target: StressTarget) -> tuple[Section, ...]:
     if stats.strain:
         seize = Deed("Seize", "strain", {"use": "seize"}, pools.strain >= STRAIN_COST and not pools.seized)
         facts.append(
-            Fact("Initiative", "already seized" if pools.seized else f"{STRAIN_COST} Strain to act next", seize)
+            Fact("Initiative", "already seized" if pools.seized else f"{STRAIN_COST} Strain to act next", seize, True)
         )
     return (Section("Rolls", facts), Section("Stats", sections(stats)[0].facts))

@@ -54,7 +54,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         "attack": ActionKind(AttackRoll, "Attack"),
         "defend": ActionKind(Defend, "Defend", names_attacker=True),
         "heal": ActionKind(Heal, "Heal"),
-        "spend": ActionKind(Spend, "Spend"),
+        "spend": ActionKind(Spend, "Spent"),
         "strain": ActionKind(Strain, "Spend Strain", in_menu=True),
         "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
         "treat": ActionKind(Treat, "Treat Wounds", in_menu=True, is_upkeep=True),

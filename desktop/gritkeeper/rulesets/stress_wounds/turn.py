@@ -37,7 +37,7 @@ def deeds(target: StressTarget) -> tuple[Deed, ...]:
 def reaction(target: StressTarget) -> Fact:
     """It is spent on the turns of others."""
     left, why = _left(target, "reaction")
-    return Fact("Reaction", "ready" if left else why, Deed("Spend", "spend", {"what": "reaction"}, left > 0))
+    return Fact("Reaction", "ready" if left else why, Deed("Spend", "spend", {"what": "reaction"}, left > 0), True)
 
 
 def start(pools: Pools) -> Outcome[Pools]:

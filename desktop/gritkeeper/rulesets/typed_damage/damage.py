@@ -20,7 +20,8 @@ def attack(house: House, target: TypedTarget, roll: AttackRoll) -> Outcome[Pools
     hits = roll.d20 == 20 if natural else result >= TO_HIT
     verdict = "hits" if hits else "misses"
     terms = "".join(f" {'−' if term < 0 else '+'} {abs(term)}" for term in (roll.stat, -defence, roll.modifier) if term)
-    brief = f"{f'a natural {roll.d20}' if natural else f'a roll of {result}'} {verdict}"
+    summed = f"{roll.d20}{terms} = {result}, which" if terms else f"a roll of {result}"
+    brief = f"{f'a natural {roll.d20}' if natural else summed} {verdict}"
     text = brief if natural else f"{roll.d20}{terms}{f' = {result}' * bool(terms)} against {TO_HIT}: {verdict}"
     step = Step(rule="Attack", layer="guard", points=0 if hits else total(roll.hit), text=text, brief=brief)
     outcome = hit(house, target, roll.hit) if hits else Outcome(target.pools, landed=False)

@@ -1,14 +1,15 @@
 """Ending a fight: how it went, what carries over, and who is kept for another day."""
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from gritkeeper.campaign import carrying
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.domain.statblock import Statblock, fitted, how_left, in_figures
+from gritkeeper.domain.statblock import how_left
+from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.encounters.summary import Summary
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import Item, caption, down, label, literal
+from gritkeeper.ui.widgets import Item, caption, down, label, literal, say
 
 _MOST_OFFERED = 12
 
@@ -20,9 +21,10 @@ class EndDialog(ChangeDialog):
         self._encounter = encounter
         self.keeps: dict[int, QCheckBox] = {}
         self.summary = Summary(encounter)
-        members = carrying.members(encounter, fight.lineup)
+        self._lines: dict[int, QLabel] = {}
+        members = self._members = carrying.members(encounter, fight.lineup)
         party = [who for who in fight.lineup if fight.profiles[who].side == "party" and who not in members]
-        carried: list[Item] = [item for who, member in members.items() for item in self._carried(who, member)]
+        carried: list[Item] = [item for who in members for item in self._carried(who)]
         carried += [self._keep(who, "  (add to the party)", ticked=True) for who in party]
         hurt = [who for who in fight.lineup if who not in (*members, *party) and self._lives_on(who)]
         # Those with names of their own first. One of a group is kept from the Combatant menu.
@@ -33,7 +35,7 @@ class EndDialog(ChangeDialog):
         timed = (each for borne in fight.borne.values() for each in borne.conditions if each.is_timed)
         ending = ", ".join(dict.fromkeys(condition.name for condition in timed))
         lasting = (each.name for who in (*members, *party) for each in fight.borne[who].conditions if not each.is_timed)
-        self.clears = {name: QCheckBox(literal(f"End {name} too")) for name in dict.fromkeys(lasting)}
+        self.clears = {name: QCheckBox(literal(f"End {name}, on the party")) for name in dict.fromkeys(lasting)}
         parts: dict[str, list[Item]] = {
             "Carries over": carried,
             "Keep in the bestiary, to come back as they are": kept,
@@ -44,19 +46,34 @@ class EndDialog(ChangeDialog):
             down(self.summary, *body, gap=16),
             under=[label("The log is kept, and undo reopens the fight.", "muted", font(13))],
         )
+        for box in (*self.keeps.values(), *self.clears.values()):
+            box.toggled.connect(self._tell)
+        self._tell()
         self.confirm.setFocus()
 
-    def _carried(self, who: int, member: Statblock) -> list[Item]:
-        """The hurts go onto the party's own stats, unless the GM keeps those that were changed here."""
-        encounter, fight = self._encounter, self._encounter.fight
-        profile, ruleset = fight.profiles[who], encounter.game(who).ruleset
-        here = carrying.on_leaving(fight, encounter.games, who)
-        left = how_left(ruleset, fitted(ruleset, here, member.profile.stats))
-        items: list[Item] = [label(f"{profile.name}: {left or 'unhurt'}", wrap=True)]
-        if not fight.origins[who].follows and profile.side == "party" and profile != member.profile:
-            text = f"Keep what was changed of {profile.name} in this fight: {in_figures(ruleset, here)}"
-            items.append(self.keeps.setdefault(who, QCheckBox(literal(text, 640))))
-        return items
+    def _carried(self, who: int) -> list[Item]:
+        """What its game's own actions changed, such as new armor, is kept unless unticked. An edit is not."""
+        fight = self._encounter.fight
+        profile, line = fight.profiles[who], self._lines.setdefault(who, label(wrap=True))
+        if profile.named("-") == self._encounter.as_it_entered(who).named("-"):
+            return [line]
+        box = self.keeps[who] = QCheckBox(literal(f"Keep the stats that {profile.name} got in this fight", 640))
+        box.setChecked(fight.origins[who].follows)
+        return [line, box]
+
+    def _cleared(self) -> list[str]:
+        return [name for name, box in self.clears.items() if box.isChecked()]
+
+    def _tell(self) -> None:
+        say(self.refusal, "")
+        for who, member in self._members.items():
+            ruleset, is_kept = self._encounter.game(who).ruleset, who in self.keeps and self.keeps[who].isChecked()
+            try:
+                home = carrying.coming_home(self._encounter, who, member, is_kept, self._cleared())
+            except Refusal as refusal:
+                say(self.refusal, str(refusal))
+            else:
+                self._lines[who].setText(f"{home.profile.name}: {how_left(ruleset, home.target(ruleset)) or 'unhurt'}")
 
     def _left(self, who: int) -> str:
         return how_left(
@@ -76,5 +93,5 @@ class EndDialog(ChangeDialog):
 
     def submit(self) -> bool:
         kept = [who for who, box in self.keeps.items() if box.isChecked()]
-        carrying.end(self._encounter, kept, [name for name, box in self.clears.items() if box.isChecked()])
+        carrying.end(self._encounter, kept, self._cleared())
         return True

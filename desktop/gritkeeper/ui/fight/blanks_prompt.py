@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll, roll, throw
@@ -144,12 +144,16 @@ class BlanksPrompt(Prompt):
         self._grid = scrolling(down(grid))
         return [*self._heading(), across(*common, None, gap=14), self._grid]
 
-    def take_over(self, old: Prompt) -> None:
+    def take_over(self, old: Prompt, typing: QWidget | None, replaces: bool) -> None:
         theirs = list(old.fields) if isinstance(old, BlanksPrompt) else []
         for field in self.fields:
             if same := next((each for each in theirs if each.blank[:2] == field.blank[:2]), None):
                 theirs.remove(same)
                 field.copy(same)
+                if same.widget is typing:
+                    self._go_to(field)
+                    if isinstance(field.widget, QLineEdit):
+                        field.widget.selectAll() if replaces else field.widget.end(False)
 
     def stops(self) -> list[QWidget]:
         return [*(field.widget for field in self.fields), self._apply, self.roller]

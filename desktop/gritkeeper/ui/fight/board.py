@@ -66,7 +66,7 @@ class Board(Screen):
         tray.aimed.connect(dealer.hover)
         tray.withdrawn.connect(dealer.leave)
         tray.entered.connect(partial(dealer.deal, typed=True))
-        tray.marks.changed.connect(lambda: dealer.mark_again(tray.hand.marked))
+        tray.marks.marked.connect(lambda: dealer.mark_again(tray.hand.marked))
         dealer.dealt.connect(self._spend)
         dealer.incomplete.connect(lambda cargo, targets: self.editing.complete_condition(cargo, targets))
         self.turn_bar.changed.connect(self.changed)
@@ -140,6 +140,7 @@ class Board(Screen):
         selected, halved = frozenset(self.table.selected()), self.model.halved
         self.model.set_halved(halved - selected if selected <= halved else halved | selected)
         self.tray.refresh()
+        self.dealer.mark_again(self.tray.hand.marked)
 
     def notice_foot(self) -> QPoint:
         return self.table.mapTo(self, QPoint(self.table.width() // 2, self.table.height()))

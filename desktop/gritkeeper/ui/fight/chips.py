@@ -20,7 +20,7 @@ class Chip(QAbstractButton):
         super().__init__()
         self.pick_up = pick_up
         self.colour, self.small_print, self._tip = "text", "", tip
-        self._note_width = 0
+        self._note_width = self.least_width = 0
         self._pressed_at = QPoint()
         self.captions = (text, text)  # with room, and without
         self.set_caption(text)
@@ -52,7 +52,10 @@ class Chip(QAbstractButton):
         self.setAccessibleDescription(text)
 
     def sizeHint(self) -> QSize:
-        return QSize(min(_WIDEST, max(self._note_width, text_width(self.caption, 14, STRONG)) + 22 + _GRIP), HEIGHT)
+        return QSize(
+            min(_WIDEST, max(self._note_width, self.least_width, text_width(self.caption, 14, STRONG)) + 22 + _GRIP),
+            HEIGHT,
+        )
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(70, self.sizeHint().width()), self.sizeHint().height())
@@ -91,7 +94,10 @@ class Chip(QAbstractButton):
         )
         if self.small_print:
             colour = "muted" if self._note_width else "guard"
-            write(painter, 11 + _GRIP, middle + 8, rect.right() - 3, self.small_print, colour, 11)
+            parts, room = self.small_print.split(" · "), rect.right() - 14 - _GRIP
+            while len(parts) > 1 and text_width(" · ".join(parts), 11) > room:  # a figure cut short would mislead
+                parts.pop()
+            write(painter, 11 + _GRIP, middle + 8, rect.right() - 3, " · ".join(parts), colour, 11)
 
     def draw_face(self, painter: QPainter, rect: QRect) -> None:
         edge = "armor" if self.hasFocus() else "edge" if self.colour == "text" else self.colour

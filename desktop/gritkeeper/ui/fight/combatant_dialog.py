@@ -65,7 +65,7 @@ class CombatantDialog(FormDialog[Value]):
         side: Side = "enemy" if in_fight else "party"
         start = {"ruleset": likely, "side": side, "stats": scene.games[likely].ruleset.usual_stats(side)}
         start = start if who is None else profiles[who].model_dump(mode="json")
-        self._in_a_hurry = who is None and in_fight
+        self._in_a_hurry, self._wants_another = who is None and in_fight, False
         self.advice = label("", "muted", font(13), wrap=True)
         title, confirm = (
             ("Add combatant" if in_fight else "Add a character", "Add")
@@ -84,10 +84,19 @@ class CombatantDialog(FormDialog[Value]):
             tip = "Adds this one, and clears the form for the next (Ctrl+Enter)"
             self.another = button("Add, and another", self._add_another, tip=tip)
             self.buttons.addButton(self.another, QDialogButtonBox.ButtonRole.ActionRole)
-            QShortcut(QKeySequence("Ctrl+Return"), self, self._add_another)
+            for key in ("Ctrl+Return", "Ctrl+Enter"):
+                QShortcut(QKeySequence(key), self, self._add_another)
         self._advise()
 
+    def accept(self) -> None:
+        self._wants_another = False
+        super().accept()
+
+    def try_again(self) -> None:
+        self._add_another() if self._wants_another else self.accept()
+
     def _add_another(self) -> None:
+        self._wants_another = True
         if self.tried():
             id_, side = self.ruleset.read(), self.form.read()["side"]
             self.put(self._form({"ruleset": id_, "side": side, "stats": self._ruleset.usual_stats(side)}))

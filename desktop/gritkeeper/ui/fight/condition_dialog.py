@@ -138,7 +138,9 @@ class ConditionForm(Form[Any]):
         typed = self.editor("name").read() or ""
         kind = game.condition_kind(self.codes.get(typed.casefold(), typed[:LONGEST_NAME] or "None"))
         lasts, amount = cast(QComboBox, self.editor("lasts").widget), cast(QLineEdit, self.editor("amount").widget)
-        usual = counted(kind.turns, "turn") if kind.turns else "until cleared"
+        usual = (
+            counted(kind.turns, "turn") if kind.turns else f"ends with {kind.ends}" if kind.ends else "until cleared"
+        )
         lasts.setItemText(0, f"As usual: {usual}" if typed else "As usual")
         amount.setPlaceholderText("needed" if kind.lacks(None, "") else str(kind.borne(None).tick or "none"))
 

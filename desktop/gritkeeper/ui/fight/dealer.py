@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QLineEdit
 
 from gritkeeper.campaign.scene import OVER, Scene, Update
 from gritkeeper.domain.asking import Answer, Plan
@@ -89,9 +90,11 @@ class Dealer(QObject):
     def mark_again(self, marked: Callable[[Blow], Blow]) -> None:
         """A player calls the total and the crit in one breath, so a mark counts while the prompt is open."""
         if (old := self.prompt) and self._asking and (blow := marked(self._asking[0])) != self._asking[0]:
+            typing = self._screen.focusWidget()
+            replaces = isinstance(typing, QLineEdit) and typing.hasSelectedText()
             self._ask(blow, self._asking[1], always=True)
             if self.prompt:
-                self.prompt.take_over(old)
+                self.prompt.take_over(old, typing, replaces)
 
     def go_on(self) -> None:
         """With the volley."""
@@ -182,7 +185,16 @@ class Dealer(QObject):
                 asks = "takes the total that the player calls" if plan.needs_nothing else plan.question
                 unknown[who] = Item(model.row(who).name, "text", "", (Span(asks),))
         lines = self._hatch(cargo, targets, tuple(who for who in targets if who not in unknown))
-        self.card.fill(title, items_for(lines, targets, unknown))
+        self.card.fill(title, [*items_for(lines, targets, unknown), *self._left_behind(cargo, targets)])
+
+    def _left_behind(self, cargo: Cargo, targets: Targets) -> list[Item]:
+        """An attack's own game's fields, such as a save, mean nothing to a target of another."""
+        if not (isinstance(cargo, Blow) and cargo.attack and cargo.by):
+            return []
+        game, profile = self._scene.game(cargo.by), self._scene.fight.profiles[cargo.by]
+        note = game.ruleset.attack_note(profile, cargo.attack)
+        is_lost = note and any(self._scene.game(who) is not game for who in targets)
+        return [Item("Other game", "muted", "", (Span(f"does not play: {note}", "muted"),))] if is_lost else []
 
     def _hatch(self, cargo: Blow | Healing | Affliction, targets: Targets, known: Targets) -> list[Line]:
         """Marks the targets' rows, and shows on those whose results are known what they would be."""

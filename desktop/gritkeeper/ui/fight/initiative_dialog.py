@@ -35,7 +35,7 @@ class InitiativeDialog(ChangeDialog):
         self.formula.setAccessibleName("Initiative dice")
         self.alternate = QCheckBox("No numbers: the sides alternate")
         self.enemies_first = QCheckBox("Enemies first")
-        self.enemies_first.setEnabled(False)
+        self.enemies_first.hide()
         self.alternate.toggled.connect(self._alternating)
         self.roller = button("Roll again", lambda: self._roll(everyone=True), tip="For all but the players")
         dice = across(label("Enemies roll", "muted"), self.formula, self.roller)
@@ -47,7 +47,6 @@ class InitiativeDialog(ChangeDialog):
         profile, initiative = self._scene.fight.profiles[who], self._scene.fight.seats[who].initiative
         field = self.fields[who] = RollingLine(partial(self._roll_for, who), "it")
         field.setText("" if initiative is None else str(initiative))
-        field.setPlaceholderText("last")
         field.setFixedWidth(84)
         field.setAccessibleName(f"Initiative of {name}")
         name = metrics(14, STRONG).elidedText(name, Qt.TextElideMode.ElideRight, 230)
@@ -57,7 +56,7 @@ class InitiativeDialog(ChangeDialog):
     def _alternating(self, on: bool) -> None:
         for widget in (*self.fields.values(), self.formula, self.roller):
             widget.setEnabled(not on)
-        self.enemies_first.setEnabled(on)
+        self.enemies_first.setVisible(on)
 
     def _formula_is_sound(self) -> bool:
         try:

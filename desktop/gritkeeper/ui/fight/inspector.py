@@ -108,7 +108,7 @@ class Inspector(QWidget):
         self.outlook.fill(outlook)
         self.outlook.setVisible(bool(outlook))
         traits = Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits])
-        self.details.fill((*ruleset.details(target), traits))
+        self.details.fill((*ruleset.details_for(target, scene.fight.begun), traits))
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, Eroding) and gauge.full]
         self.chart.fill(pools, row.wear, scene.fight.turn.round)
         self._chart_part.setVisible(bool(pools) and isinstance(scene, Encounter))

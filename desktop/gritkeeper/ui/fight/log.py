@@ -176,7 +176,11 @@ class Log(QWidget):
         self.view.doItemsLayout()  # now, so that it is painted in the same frame as the row
         if self.folded and update.how == "done" and update.lines and update.lines[0].event == "hit":
             hit = next(at for at, line in enumerate(reversed(update.lines)) if line.event == "hit")
-            self.view.scrollTo(self.model.index(hit))  # and not the condition that came with it
+            if any(step.points for step in update.lines[-1 - hit].receipt):
+                self.view.scrollTo(self.model.index(hit))  # and not the condition that came with it
+        more = sum(line.event != "turn" for line in update.lines) - 1 if update.how == "done" else 0
+        if self.folded:
+            self._fold.setText(f"+{min(99, more)} ↑" if more > 0 else "Log ↑")
 
     def toggle(self) -> None:
         self._preferences.log = "unfolded" if self.folded else "folded"

@@ -29,6 +29,7 @@ def _chooser(tip: str, options: Callable[[], Mapping[Any, str]], chosen: Callabl
 
 class MarksBar(QWidget):
     changed = Signal()
+    marked = Signal()  # by one that can still change a hit that has been dropped
 
     def __init__(self, scene: Scene, hand: Hand) -> None:
         super().__init__()
@@ -44,6 +45,7 @@ class MarksBar(QWidget):
         self.half = hinted(
             button("Half", partial(self._toggle, "half")), "Halve the next hit. Or mark single rows{half}."
         )
+        self.half.clicked.connect(self.marked)
         self.heal = button("Heal", partial(self._toggle, "heal"), tip="The next amount heals. So does typing + first.")
         self.attack = hinted(
             button("Attack", self.toggle_attack),
@@ -70,6 +72,7 @@ class MarksBar(QWidget):
         if value != self._fields[key][0].default:
             inputs[key] = value
         self.changed.emit()
+        self.marked.emit()
 
     def explosion_mark(self) -> tuple[str, Ask] | None:
         return next(((key, ask) for key, (_, ask) in self._fields.items() if ask.counts_explosions), None)

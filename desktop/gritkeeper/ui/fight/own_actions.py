@@ -39,7 +39,7 @@ class OwnActions(QObject):
             if kind.in_menu:
                 menu.addAction(f"{literal(kind.label)}…", partial(self._ask, id_))
         menu.addSeparator()
-        facts = (fact for section in ruleset.details(target) for fact in section.facts)
+        facts = (fact for section in ruleset.details_for(target, scene.fight.begun) for fact in section.facts)
         deeds = [(deed.label, deed) for deed in ruleset.turn(target) if who == scene.fight.turn.active]
         known = [deed.inputs for _, deed in deeds]
         deeds += [(f"{f.deed.label} {f.name}", f.deed) for f in facts if f.deed and f.deed.inputs not in known]
@@ -68,8 +68,8 @@ class OwnActions(QObject):
         else:
             screen.table.select([offer.against] if offer.against else screen.table.selected())
             screen.tray.marks.choose("by", line.who)
-            if len(attacks := screen.tray.hand.attacks) == 1 and line.who:
-                screen.tray.arm(line.who, attacks[0])
+            if len(attacks := screen.tray.hand.attacks) == 1 and line.who and offer.against:
+                screen.dealer.deal(screen.tray.hand.attack(line.who, attacks[0]), (offer.against,), typed=True)
             elif attacks:
                 screen.tray.offer_attacks()
             else:

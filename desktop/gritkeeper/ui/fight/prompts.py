@@ -42,8 +42,8 @@ class Prompt(QFrame):
             focused = self.focusWidget()
             focused.click() if isinstance(focused, QPushButton) else self.enter()
 
-    def take_over(self, old: "Prompt") -> None:
-        """What was typed in the one that it replaces."""
+    def take_over(self, old: "Prompt", typing: QWidget | None, replaces: bool) -> None:
+        """What was typed in the old one, where the keys were, and whether the next would replace that field."""
 
     def enter(self) -> None:
         """Enter was pressed, and not on a button."""

@@ -1,6 +1,7 @@
 """The receipt that floats beside a row while a hit is in hand."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
@@ -36,7 +37,8 @@ def in_sum(lines: Sequence[Line]) -> Phrase:
     """A hit on one target, and the conditions that came of it."""
     first, *others = lines
     after = (Span(f"; {f'{line.name}: ' * (line.who != first.who)}{line.what}") for line in others if line.landed)
-    return (*in_brief(first), *after)
+    spans = [*(brief := in_brief(first)), *after]
+    return tuple(spans if brief or not spans else [Span(spans[0].text[2:]), *spans[1:]])
 
 
 def _item(step: Step) -> Item:
@@ -63,8 +65,8 @@ def items_for(lines: Sequence[Line], targets: Sequence[int], unknown: dict[int, 
 
 
 def one_for_each(lines: Sequence[Line]) -> list[Item]:
-    told = [line for line in lines if line.receipt]
-    items = [Item(line.name, "text", "", in_brief(line) or (Span("no change", "muted"),)) for line in told]
+    each = [list(theirs) for _, theirs in groupby(lines, lambda line: line.who)]
+    items = [Item(theirs[0].name, "text", "", in_sum(theirs) or (Span("no change", "muted"),)) for theirs in each]
     more = len(items) - _MOST_OTHERS - 2
     return items if more <= 0 else [*items[: _MOST_OTHERS + 2], Item(f"and {more} more", "muted", "", ())]
 

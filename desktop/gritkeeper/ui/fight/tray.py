@@ -25,7 +25,7 @@ from gritkeeper.ui.hints import hinted
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import OneLine, across, button, down, holding, label, literal, passing_menu, restyle, tooltip
 
-_NUMBERS = 12
+_NUMBERS, _ROOM_FOR_ODDS = 12, 62
 
 
 class Tray(QFrame):
@@ -96,10 +96,13 @@ class Tray(QFrame):
         profile = self._scene.fight.profiles[by]
         note = self._scene.game(by).ruleset.attack_note(profile, attack)
         tip = " · ".join(filter(None, (attack.name, attack.formula, note, attack.condition)))
+        caption = attack.name if attack.is_harmless else caption
         chip = Chip(caption, partial(self.hand.attack, by, attack), partial(self.arm, by, attack), tip)
         chip.captions = (caption, attack.name)
         if with_note:
             chip.set_note(" · ".join(filter(None, (note, attack.condition))))
+        else:
+            chip.least_width = _ROOM_FOR_ODDS
         return chip
 
     def _group_chip(self, group: list[int]) -> Chip:

@@ -18,8 +18,15 @@ REVEAL = Offer(text="has attacked from hiding.", label="Show to the players", ac
 
 
 def _seen(fight: Fight, lines: Sequence[Line]) -> list[Line]:
-    hidden = (line for line in lines if line.attacker in fight.profiles and fight.seats[line.attacker].hidden)
-    return [Line(round=line.round, what="", who=line.attacker, name=line.by, offer=REVEAL) for line in hidden]
+    """One for a group."""
+    attackers = {line.attacker for line in lines if line.attacker and _is_hiding(fight, line.attacker)}
+    hiding = [[who for who in fight.group_of(each) if _is_hiding(fight, who)] for each in sorted(attackers)]
+    firsts = [group[0] for group in hiding]
+    return [Line(round=0, what="", who=who, name=fight.profiles[who].name, offer=REVEAL) for who in firsts]
+
+
+def _is_hiding(fight: Fight, who: int | None) -> bool:
+    return who is not None and who in fight.profiles and fight.seats[who].hidden
 
 
 class TurnBar(QFrame):
@@ -56,7 +63,8 @@ class TurnBar(QFrame):
         answered = {line.who for line in update.lines}
         kept = [line for line in self.offers if not (line.offer and line.offer.action and line.who in answered)]
         latest = {(line.who, line.offer): line for line in (*kept, *fresh) if line.who in fight.profiles}
-        self.offers = list(latest.values())
+        standing = (line for line in latest.values() if line.offer is not REVEAL or _is_hiding(fight, line.who))
+        self.offers = sorted(standing, key=lambda line: line.offer is REVEAL)  # the rules' own come first
         self._refresh()
 
     def set_waiting(self, text: str) -> None:

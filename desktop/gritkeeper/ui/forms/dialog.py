@@ -103,7 +103,7 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         self.form = form
         self._slot.addWidget(form)
         form.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
-        form.word_settled.connect(self.accept)
+        form.word_settled.connect(lambda: self.try_again())
         order = [*form.in_tab_order(), self.confirm]
         for first, second in pairwise(order):
             QWidget.setTabOrder(first, second)
@@ -111,15 +111,22 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         if isinstance(order[0], QLineEdit):
             order[0].selectAll()
 
+    def try_again(self) -> None:
+        """A queried word has been settled."""
+        self.accept()
+
     def submit(self) -> bool:
         answer = self.form.validated()
         if answer is None:
             self.fit()
-            # Once the complaint has been laid out.
-            soon(self, lambda: self.body.ensureWidgetVisible(self.focusWidget() or self.body))
+            soon(self, self._show_the_complaint)  # once it has been laid out
             return False
         self._then(answer)
         return True
+
+    def _show_the_complaint(self) -> None:
+        for widget in filter(None, (self.focusWidget(), self.form.first_message)):
+            self.body.ensureWidgetVisible(widget)
 
     def place(self, refusal: Refusal) -> bool:
         return self.form.object_to(refusal.field, str(refusal))

@@ -184,6 +184,10 @@ class Form(QWidget, Generic[ModelT]):
         self._forgive()
         self.word_settled.emit()
 
+    @property
+    def first_message(self) -> QLabel | None:
+        return next((message for message in self._messages if message.text()), None)
+
     def object_to(self, name: str, message: str) -> bool:
         """Shows a refusal at the field of that name, if this form has one."""
         field = next((field for field in self._shown if field.path == (name,)), None)

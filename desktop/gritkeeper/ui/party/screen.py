@@ -108,7 +108,7 @@ class PartyScreen(Board):
             self.notify(f"{self.campaign.statblocks.get(moved[0]).profile.name} is now in the bestiary.")
         elif update.lines:  # there is no log here
             said = "".join(span.text for span in in_a_line(update.lines[0]))
-            self.notify(said if len(update.lines) == 1 else update.label[:1].upper() + update.label[1:])
+            self.notify(said if len(update.lines) == 1 else f"Done: {update.label.replace(':', ' for', 1)}")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.inspector.setFixedWidth(self.side_width)
