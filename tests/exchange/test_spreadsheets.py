@@ -273,3 +273,27 @@ def test_stray_quotation_marks_and_a_d20_before_a_bonus(imported):
 @pytest.mark.parametrize(("ruleset", "meaning"), [("grit", "stats.dr"), ("armor-points", "stray")])
 def test_armour_is_dr_only_in_a_game_that_has_no_armor_class(ruleset, meaning):
     assert columns(["Name", "Armour"], RULESETS[ruleset])[1].meaning == meaning
+
+
+@pytest.mark.parametrize(
+    ("cells", "read"),
+    [
+        ("Bite 1d4 DF TL 1,", ("1d4", "DF", 1)),
+        ("Bite 1d6 EMP vs DF TL 2,", ("1d6 emp", "DF", 2)),
+        ("Bite 1d4 (EF TL 3),", ("1d4", "EF", 3)),
+        ("Bite (1d4 fire) tl3,", ("1d4 fire", "AF", 3)),
+        ("Bite (DF),1d4 + 1 against TL 2", ("1d4 + 1", "DF", 2)),
+    ],
+)
+def test_a_grit_attack_may_end_with_the_roll_against_it(imported, cells, read):
+    [bite] = imported(f"Name,HP,Attack,Damage\nRat,3,{cells}\n")("Rat")["attacks"]
+    assert (bite["name"], bite["damage"].lower(), bite["defence"], bite["tl"]) == ("Bite", *read)
+
+
+def test_an_attack_that_cannot_be_read_is_reported(imported):
+    assert "“Bite 1d4 %% 2” is not understood" in imported("Name,HP,Attack\nRat,3,Bite 1d4 %% 2\n").report
+
+
+@pytest.mark.parametrize("cell", ["50 6", "50%: 6", "Grit 6 below 50%", "below 50% HITS: Grit 6", "Grit 6 at 50% HITS"])
+def test_a_phase_as_people_write_it(imported, cell):
+    assert imported(f"Name,HP,Phases\nRat,30,{cell}\n")("Rat")["stats"]["phases"] == [{"below_percent": 50, "grit": 6}]

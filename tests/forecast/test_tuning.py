@@ -3,7 +3,7 @@ import pytest
 from gritkeeper.campaign.starters import starters
 from gritkeeper.domain.commands.order import NextTurn
 from gritkeeper.domain.notation import with_bonus
-from gritkeeper.forecast.knobs import how_many, kinds, knobs, tuned
+from gritkeeper.forecast.knobs import following, how_many, kinds, knobs, tuned
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tuning import propose, sweep
 from gritkeeper.rulesets import RULESETS
@@ -87,3 +87,9 @@ def test_thinning_a_crowd_leaves_the_one_whose_turn_it_is():
     asked = question(*(profile(f"Rat {number}") for number in (1, 2, 3)), then=[NextTurn(), NextTurn()])
     fight = tuned(asked, {how_many(asked.fight, (1, 2, 3)): 1}).fight
     assert (fight.lineup, fight.turn.round, fight.turn.active) == ([3], 1, 3)
+
+
+@pytest.mark.parametrize(("grit", "also"), [(None, {"Boss: Grit": 5}), (8, {})])
+def test_a_stat_that_is_worked_out_from_health_turns_with_it(grit, also):
+    asked = question(profile("Boss", hits=40, grit=grit))
+    assert {str(knob): value for knob, value in following(asked, {knobs(asked, (1,))[0]: 20}).items()} == also

@@ -142,3 +142,10 @@ def test_notes_that_run_over_pages_have_each_word_once(table, printed, layout):
     words = [f"n{number:05}" for number in range(2800)]
     table.add("Sage", notes=" ".join(words))
     assert re.findall("n[0-9]{5}", " ".join(printed(everyone(table, layout)))) == words
+
+
+@BOTH
+def test_an_imports_guesses_are_left_off_cards(table, printed, layout):
+    table.add("Rat", notes="Craven\nGuessed on import: Grit 1.")
+    [page] = printed(everyone(table, layout))
+    assert ("Craven" in page, "Guessed" in page) == (True, layout is not printouts.cards)

@@ -69,7 +69,7 @@ def test_death_saves_need_a_wound_and_end_when_stable_dead_or_healed(knight):
 
 def test_a_miss_a_hit_for_0_and_a_negated_hit_read_differently(knight):
     assert "14 misses AC 15" in told(knight.hit("Knight", 5, action="attack", roll=14))
-    assert "Hit 0: for 0" in told(knight.hit("Knight", 0, action="attack", roll=15))
+    assert "Hit (0 points): deals nothing" in told(knight.hit("Knight", 0, action="attack", roll=15))
     assert "saves: negated" in told(knight.hit("Knight", 5, save={"total": 9, "dc": 9, "success": "none"}))
 
 

@@ -39,7 +39,7 @@ def test_resistance_and_vulnerability_cancel(table):
 def test_a_miss_a_hit_for_0_an_immunity_and_a_crushing_blow_read_differently(ogre):
     assert "evaded" in told(ogre.hit("Ogre", 9, action="attack"))
     assert "under Light: costs 0 HP" in told(ogre.hit("Ogre", 10, action="attack"))
-    assert "Immune 21: to acid" in told(ogre.hit("Ogre", "30 acid", action="attack"))
+    assert "Immune (21 points): to acid" in told(ogre.hit("Ogre", "30 acid", action="attack"))
     assert "crushing blow" in told(ogre.hit("Ogre", 9))
 
 
@@ -58,4 +58,4 @@ def test_aspect_dice_must_join_the_damage_die(aspect):
 
 def test_damage_says_that_it_did_not_meet_evasion(table):
     table.enter("armor-thresholds", "Elf", evasion=6, light=4, heavy=7)
-    assert "Evasion 0: skipped, since this is no attack roll" in told(table.hit("Elf", 14))
+    assert "Evasion (0 points): skipped, since this is no attack roll" in told(table.hit("Elf", 14))

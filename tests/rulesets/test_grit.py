@@ -25,16 +25,22 @@ def outlook(table, name):
 def test_the_receipt_gives_each_layers_share(table):
     table.add("Warden", hits=6, grit=10, dr=5)
     assert receipt(table.hit("Warden", 20)) == [
-        "Grit 10: fills to 10, breakthrough",
-        "DR 5: absorbed, erodes 5 → 4",
-        "HITS 5: 6 → 1",
+        "Grit (10 points): fills to 10, breakthrough",
+        "DR (5 points): absorbed, erodes 5 → 4",
+        "HITS (5 points): 6 → 1",
     ]
 
 
 def test_a_hit_that_exactly_fills_the_meter_breaks_through_and_erodes_nothing(table):
     table.add("Warden", grit=4, dr=2)
-    assert receipt(table.hit("Warden", 4))[:2] == ["Grit 4: fills to 4, breakthrough", "DR 0: not reached"]
-    assert receipt(table.hit("Warden", 1))[:2] == ["Grit 0: already broken", "DR 1: absorbed, erodes 2 → 1"]
+    assert receipt(table.hit("Warden", 4))[:2] == [
+        "Grit (4 points): fills to 4, breakthrough",
+        "DR (0 points): not reached",
+    ]
+    assert receipt(table.hit("Warden", 1))[:2] == [
+        "Grit (0 points): already broken",
+        "DR (1 point): absorbed, erodes 2 → 1",
+    ]
 
 
 def test_grit_0_announces_no_breakthrough(table):
@@ -44,8 +50,10 @@ def test_grit_0_announces_no_breakthrough(table):
 
 def test_a_hit_for_0_and_a_deflected_hit_read_differently(table):
     table.add("Vex", side="party")
-    assert receipt(table.hit("Vex", 0))[0] == "Hit 0: for 0"
-    assert receipt(table.hit("Vex", 5, defence="AF", outcome="deflect")) == ["AF Deflect 5: takes nothing (our ruling)"]
+    assert receipt(table.hit("Vex", 0))[0] == "Hit (0 points): deals nothing"
+    assert receipt(table.hit("Vex", 5, defence="AF", outcome="deflect")) == [
+        "AF Deflect (5 points): takes nothing (our ruling)"
+    ]
 
 
 @pytest.mark.parametrize(("outcome", "conditions"), [("deflect", []), ("solid", ["Prone"])])

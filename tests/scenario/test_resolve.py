@@ -38,7 +38,7 @@ def test_worked_cases(case, capsys):
 def test_json_holds_the_state_after_each_step(resolve):
     status, [entry], _ = resolve()
     assert status == 0
-    assert entry.pop("receipt")[1] == "  Grit 10: fills to 10, breakthrough"
+    assert entry.pop("receipt")[1] == "  Grit (10 points): fills to 10, breakthrough"
     warden = {"hits": 1, "dr": [4], "grit_filled": 10, "grit_ceiling": 10, "grit_next": 10}
     combatants = {"Warden": {**warden, "down": False, "conditions": []}}
     assert entry == {"round": 1, "active": "Warden", "refused": False, "combatants": combatants}

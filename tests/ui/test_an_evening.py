@@ -132,3 +132,37 @@ def test_an_attack_with_nothing_to_roll_inflicts_its_condition(gm, stats):
     gm.enter("armor-thresholds", "Elf", "Imp", attacks=[{"name": "Net", "condition": "Prone"}], **stats)
     gm.attack("Elf", "Imp")
     assert gm.conditions("Imp") == ["Prone"]
+
+
+def test_the_active_group_attacks_unless_others_were_selected_in_its_turn(demo):
+    demo.select("Slag Hound 1", "Hive Queen")
+    demo.press("N", "N", "N", "V", "v", "e", "x")
+    assert "Drone 1" in demo.screen.dealer.card.text()
+    demo.press("Escape")
+    demo.click(demo.tray.volley)
+    demo.type("vex")
+    assert "Slag Hound 1" in demo.screen.dealer.card.text()
+
+
+def test_repairs_start_at_what_the_party_has_lost_and_a_word_is_not_passed_over(gm):
+    gm.stock(profile("Ana", side="party", hits=9))
+    gm.hit("Ana", 5)
+    gm.press("Shift+E", "Return")
+    gm.select("Ana")
+    assert not gm.screen.inspector.tools.isVisible()
+    gm.menu("show_party")
+    gm.tool("Repair and heal…", gm.desk.party)
+    assert "4 → 9" in gm.dialog.card.text()
+    gm.fill(hits="all")
+    assert "whole number" in gm.shown_text(gm.dialog)
+    gm.fill(hits=1)
+    assert ("4 → 5" in gm.dialog.card.text(), "whole number" in gm.shown_text(gm.dialog)) == (True, False)
+
+
+def test_those_grouped_in_mid_fight_stand_as_they_are_numbered(gm):
+    for number, initiative in enumerate((3, 9, 5), 1):
+        gm.add(f"Rat {number}", initiative=initiative)
+    gm.begin()
+    gm.select("Rat 1", "Rat 2", "Rat 3")
+    gm.press("G")
+    assert (gm.names, gm.active) == (["Rat 1", "Rat 2", "Rat 3"], "Rat 2")

@@ -340,3 +340,18 @@ def test_a_volley_keeps_its_marks_when_another_control_is_touched(chapel):
     chapel.click(chapel.tray.marks.attack)
     chapel.press("1", "0", "Return")
     assert chapel.pools("Ila").stress == 20 - 2 - 2
+
+
+@pytest.mark.parametrize(("keys", "erosion"), [((), 2), (("Tab", "1"), 1), (("Tab", "0"), 0)])
+def test_the_explosions_start_at_the_trays_mark_and_what_the_field_shows_is_dealt(drill, keys, erosion):
+    drill.press("Tab", "3", "Shift+Tab")
+    drill.choose(drill.tray.marks.inputs["explosions"], "2")
+    assert drill.prompt.fields[1].value == 2
+    drill.press("9", *keys, "Return")
+    assert drill.pools("Queen").erosion == erosion
+
+
+def test_the_player_display_opens_while_a_prompt_waits(drill):
+    prompt = drill.prompt
+    drill.press("F5")
+    assert (drill.desk.showing.display.isVisible(), drill.prompt) == (True, prompt)

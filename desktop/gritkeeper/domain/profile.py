@@ -10,6 +10,7 @@ from gritkeeper.domain.values import Ask, Label, Name, Notes, Signed, Value
 Side = Literal["enemy", "party", "ally"]
 
 ASK_ATTACKS = Ask("Attacks", item="attack")
+GUESSED = "Guessed on import: "  # opens a line of the notes
 MOST_LISTED, MOST_TAGS = 100, 30
 MOST_ATTACKS = Field(max_length=MOST_LISTED)
 

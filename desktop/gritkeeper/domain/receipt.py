@@ -32,7 +32,8 @@ class Step:
         return "" if self.points is None else f"+{-self.points}" if self.points < 0 else str(self.points)
 
     def __str__(self) -> str:
-        head = f"{self.rule} {self.share}".strip()
+        unit = "point" if self.points in (1, -1) else "points"
+        head = self.rule + f" ({self.share} {unit})" * bool(self.share)
         return f"{head}: {self.text}" + f", {self.call_out}" * bool(self.call_out) + " (our ruling)" * self.ruling
 
 

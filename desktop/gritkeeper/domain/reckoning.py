@@ -6,7 +6,7 @@ from gritkeeper.domain.hit import Hit, halved, in_words, total
 from gritkeeper.domain.receipt import Receipt, Step
 from gritkeeper.domain.values import Layer
 
-FOR_NOTHING = Step(rule="Hit", points=0, text="for 0", brief="a hit for 0")
+FOR_NOTHING = Step(rule="Hit", points=0, text="deals nothing", brief="a hit for 0")
 
 
 def moved(label: str, layer: Layer, before: int, after: int, points: int | None, call_out: str = "") -> Step:

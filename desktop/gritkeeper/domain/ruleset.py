@@ -70,6 +70,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     down_word: ClassVar[str] = "Down"
     unseen: ClassVar[tuple[str, ...]] = ()  # the labels of an enemy's defences that the players are not usually told
     guesses: ClassVar[str] = ""  # the house rule that holds the GM's guesses at odds that the game does not publish
+    forecast_assumes: ClassVar[str] = ""  # of the choices that it leaves to the table, in a sentence
     takes: ClassVar[tuple[str, ...]] = ()  # what `adopt` has a place for, of armor_class, size and the leanings
 
     def __init__(self, house: HouseT) -> None:
@@ -206,6 +207,11 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def adopt(self, creature: Creature, stats: Draft) -> None:
         """Fills in the stats of an imported creature. Whatever is not the source's own figure is a guess."""
         stats.give(self.health_stat(), creature.health)
+
+    @staticmethod
+    def split_attack(text: str) -> tuple[str, Inputs]:
+        """A spreadsheet's cell without the game's own fields that end it, and those fields."""
+        return text, {}
 
     def adopt_attack(self, creature: Creature, assault: Assault, attack: Draft) -> None:
         """It has its name and damage already."""

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from gritkeeper.domain.complaints import Complaint, complaints
 from gritkeeper.domain.creature import LEANINGS, Creature, Draft
 from gritkeeper.domain.notation import NotationError, parse
-from gritkeeper.domain.profile import MOST_LISTED, MOST_TAGS, Attack
+from gritkeeper.domain.profile import GUESSED, MOST_LISTED, MOST_TAGS, Attack
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.ruleset import AnyRuleset
@@ -55,7 +55,7 @@ def adopt(creature: Creature, ruleset: AnyRuleset) -> Adopted:
     traits = [{"name": _cut(n, LONGEST_NAME) or "Trait", "text": _cut(t, LONGEST_NOTES)} for n, t in creature.traits]
     strays["More tags"], strays["More traits"] = in_words(tags[MOST_TAGS:]), in_words(traits[MOST_LISTED:])
     strays = {label: text for label, text in strays.items() if text}
-    guessed = [f"Guessed on import: {'; '.join(stats.guesses)}."] * bool(stats.guesses)
+    guessed = [f"{GUESSED}{'; '.join(stats.guesses)}."] * bool(stats.guesses)
     notes = "\n".join(
         filter(None, (*creature.notes, *(f"{label}: {text}" for label, text in strays.items()), *guessed))
     )

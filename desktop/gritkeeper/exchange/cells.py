@@ -73,6 +73,11 @@ def _row_in(text: str, model: type[BaseModel], label: str) -> dict[str, Any]:
     kinds = {name: bare(field.annotation) for name, field in model.model_fields.items()}
     tokens = re.sub(r"[():%]|\b(?:vs\.?|against) |(?<= )(?:all|any|untyped)$", " ", text).split()
     numbers = [number_in(token, label).value for token in tokens if re.match(r"[-+]?\d", token)]
+    if str not in kinds.values():
+        labels = " ".join(label_of(name, field) for name, field in model.model_fields.items())
+        tokens = [token for token in tokens if token.lower() not in f"{labels} at under -> →".lower().split()]
+        if "%" in labels and re.search(r"\d ?%\D*$", text[-20:]):
+            numbers.reverse()  # `Grit 6 below 50%`
     words = " ".join(token for token in tokens if not re.match(r"[-+]?\d", token))
     counts, texts = ([name for name in kinds if kinds[name] is kind] for kind in (int, str))
     if not numbers or len(numbers) > len(counts) or (words and not texts):

@@ -143,3 +143,13 @@ def tuned(question: Question, turns: dict[Knob, int]) -> Question | None:
             tune.play(play)
         return replace(question, fight=play.fight)
     return None
+
+
+def following(question: Question, turns: dict[Knob, int]) -> dict[Knob, int]:
+    """What turns with them, such as a stat that is left to be worked out from health."""
+    after = tuned(question, {knob: value for knob, value in turns.items() if knob.path != HOW_MANY})
+    edited = dict.fromkeys(knob.those for knob in turns if knob.path != HOW_MANY)
+    pairs = (
+        pair for those in edited if after for pair in zip(knobs(question, those), knobs(after, those), strict=True)
+    )
+    return {old: new.value for old, new in pairs if old not in turns and new.value != old.value}

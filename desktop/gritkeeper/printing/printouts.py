@@ -13,6 +13,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.campaign.witnessed import witnessed
 from gritkeeper.domain.audience import Audience, Disclosure, View
 from gritkeeper.domain.naming import name_of_group, stem
+from gritkeeper.domain.profile import GUESSED
 from gritkeeper.domain.ruleset import Fact, Section
 from gritkeeper.domain.sheet import Sheet
 from gritkeeper.printing import tracking
@@ -74,10 +75,19 @@ def statblocks(campaign: Campaign, cast: Cast) -> Printout:
     return Printout(cast.title, cast.size, pages)
 
 
+def _for_play(sheet: Sheet) -> Sheet:
+    """A card has no room for how an import came by its numbers."""
+    notes = "\n".join(line for line in sheet.profile.notes.split("\n") if not line.startswith(GUESSED))
+    sections = (
+        Section("Notes", [Fact("", notes)] * bool(notes)) if each.title == "Notes" else each for each in sheet.sections
+    )
+    return sheet._replace(sections=[each for each in sections if each.facts])
+
+
 def cards(campaign: Campaign, cast: Cast) -> Printout:
     def pages(size: QSizeF) -> Iterator[Page]:
         html = partial(statblock_html, campaign, room=42)
-        return as_cards(size, (Card(each.profile.name, partial(html, each)) for each in cast.sheets()))
+        return as_cards(size, (Card(each.profile.name, partial(html, _for_play(each))) for each in cast.sheets()))
 
     return Printout(cast.title, cast.size, pages)
 

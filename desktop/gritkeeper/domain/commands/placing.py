@@ -33,7 +33,8 @@ class Place(Command):
             if self.side:
                 fight.profiles[who] = but(fight.profiles[who], side=self.side)
         play.log_several(self.targets, self._words)
-        play.set_order(fight.order.seats)
+        joined = iter(sorted(set(self.targets)))  # so that a group's members stand as they are numbered
+        play.set_order(next(joined) if self.grouped and who in self.targets else who for who in fight.order.seats)
         for who in awaited:
             wait_if_passed(play, who)
         return f"{names}: {self._words}"

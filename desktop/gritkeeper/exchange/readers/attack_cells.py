@@ -6,6 +6,8 @@ from typing import Any
 from gritkeeper.domain.creature import Assault, Creature
 from gritkeeper.domain.notation import NotationError, parse
 from gritkeeper.domain.profile import MOST_LISTED
+from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.exchange.finds import quoted
 from gritkeeper.exchange.prose import assault_in, damage_in
 from gritkeeper.exchange.record import bonus
 
@@ -16,8 +18,11 @@ _NAME_THEN_DAMAGE = re.compile(r"(\D{1,100}?)(?:[\s:(,-]+(?=\d*d\d)|:\s*(?=\d)|\
 _AVERAGE_THEN_DICE = re.compile(r"(?<![\w+-])\d+ ?\( ?(\d*d\d[^()]*)\)")
 
 
-def add_attacks(creature: Creature, cells: Cells) -> None:
+def add_attacks(creature: Creature, cells: Cells, ruleset: type[AnyRuleset]) -> None:
     for each in _one_by_one(cells):
+        for key in each.keys() & {"attack", "damage"}:
+            text, own = ruleset.split_attack(each[key])
+            each = each | {key: text, "own": own | each.get("own", {})}
         _add(creature, each)
 
 
@@ -52,6 +57,8 @@ def _add(creature: Creature, cells: Cells) -> None:
         assault.own = cells.get("own", {})
         assault.to_hit = bonus(creature, "To hit", to_hit) if to_hit else assault.to_hit
         creature.attacks.append(assault)
+    elif re.search(r"\d", written):
+        creature.guesses.append(f"an attack is only in the notes, since {quoted(written)} is not understood")
     if written and not is_whole:
         creature.add_stray("Attack", written, "; ")
 

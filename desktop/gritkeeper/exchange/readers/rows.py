@@ -160,7 +160,7 @@ class _Row:
                     Assault(cells.get("attack", ""), cells.get("damage", ""), own=cells.get("own", {}))
                 )
             else:
-                add_attacks(creature, cells)
+                add_attacks(creature, cells, self._ruleset)
         if not self.ours:
             return creature
         data = {

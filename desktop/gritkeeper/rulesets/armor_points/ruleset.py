@@ -32,6 +32,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     down_word = "Incapacitated"
     takes = ("armor_class", "size", "resist")
     unseen = ("AC",)
+    forecast_assumes = "Armor is spent first."
     profile_model = PointsProfile
     pools_model = Pools
     actions = {

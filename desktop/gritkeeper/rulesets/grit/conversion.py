@@ -1,7 +1,12 @@
 """From the neutral creature. HITS are its health."""
 
+import re
+
 from gritkeeper.domain.creature import Assault, Creature, Draft
+from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP
+
+_ROLL = re.compile(r"[ ,(]{1,3}(?:(?:vs\.?|against) )?(?:(?P<defence>[ADE]F)|TL ?(?P<tl>\d{1,3}))\)?$", re.IGNORECASE)
 
 
 def adopt(creature: Creature, stats: Draft) -> None:
@@ -10,6 +15,16 @@ def adopt(creature: Creature, stats: Draft) -> None:
     hits = stats.fields.get("hits")
     if stats.fields["kind"] == "creature" and "grit" not in stats.fields and isinstance(hits, int):
         stats.admit(f"Grit {min(AUTO_GRIT_CAP, hits // 4)}: a quarter of HITS, {AUTO_GRIT_CAP} at most")
+
+
+def split_attack(text: str) -> tuple[str, Inputs]:
+    """`Bite 1d4 vs AF, TL 2`"""
+    own: Inputs = {}
+    for _ in range(2):
+        if found := _ROLL.search(text):
+            own |= {"tl": int(found["tl"])} if found["tl"] else {"defence": found["defence"].upper()}
+            text = text[: found.start()]
+    return text, own
 
 
 def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:

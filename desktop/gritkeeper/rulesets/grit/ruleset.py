@@ -48,6 +48,7 @@ class Grit(Ruleset[House, Stats, Pools]):
     advice = staticmethod(display.advice)
     sections = staticmethod(display.sections)
     adopt = staticmethod(conversion.adopt)
+    split_attack = staticmethod(conversion.split_attack)
     adopt_attack = staticmethod(conversion.adopt_attack)
 
     def resolve(self, target: GritTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
@@ -106,6 +107,10 @@ class Grit(Ruleset[House, Stats, Pools]):
 
     def usual_stats(self, side: Side) -> Inputs:
         return {"kind": "player" if side == "party" else "creature"}
+
+    def usual_inputs(self, target: GritTarget, action: str) -> Inputs:
+        lost = target.stats.hits - target.pools.hits
+        return {"hits": lost} if action == "repair" and lost and target.stats.is_player else {}
 
     def attack_note(self, profile: Profile, attack: GritAttack) -> str:
         return "crits erode Grit" * attack.erodes if profile.stats.is_player else display.roll_against(attack)

@@ -46,6 +46,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     own_types = (harm.MAGICAL, "blunt", "penetrating")
     slight_health = 2
     unseen = ("Strain",)
+    forecast_assumes = "Nobody spends Strain or counter-attacks, and defenders use their largest pool."
     profile_model = StressProfile
     pools_model = Pools
     house_model = House

@@ -17,20 +17,18 @@ _MOST_OFFERED = 12
 class EndDialog(ChangeDialog):
     def __init__(self, parent: QWidget, encounter: Encounter) -> None:
         fight = encounter.fight
-        super().__init__(parent, f"End {fight.heading.name}", "End the fight", 760)
+        self.summary = Summary(encounter)
+        width = max(760, self.summary.table.minimumWidth() + 56)
+        super().__init__(parent, f"End {fight.heading.name}", "End the fight", width)
         self._encounter = encounter
         self.keeps: dict[int, QCheckBox] = {}
-        self.summary = Summary(encounter)
         self._lines: dict[int, QLabel] = {}
         members = self._members = carrying.members(encounter, fight.lineup)
         party = [who for who in fight.lineup if fight.profiles[who].side == "party" and who not in members]
         carried: list[Item] = [item for who in members for item in self._carried(who)]
         carried += [self._keep(who, "  (add to the party)", ticked=True) for who in party]
         hurt = [who for who in fight.lineup if who not in (*members, *party) and self._lives_on(who)]
-        # Those with names of their own first. One of a group is kept from the Combatant menu.
-        hurt = sorted(
-            (who for who in hurt if not fight.seats[who].group), key=lambda who: fight.profiles[who].name[-1].isdigit()
-        )
+        hurt.sort(key=lambda who: fight.profiles[who].name[-1].isdigit())  # those with names of their own first
         kept: list[Item] = [self._keep(who) for who in hurt[:_MOST_OFFERED]]
         timed = (each for borne in fight.borne.values() for each in borne.conditions if each.is_timed)
         ending = ", ".join(dict.fromkeys(condition.name for condition in timed))

@@ -7,10 +7,10 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.naming import counted
 from gritkeeper.domain.tally import tally_table
 from gritkeeper.ui.listing import Items, Listing
-from gritkeeper.ui.theme import STRONG, caption_font, font
+from gritkeeper.ui.theme import STRONG, caption_font, font, metrics
 from gritkeeper.ui.widgets import down, label
 
-_ROW, _MOST_AT_ONCE = 30, 9
+_ROW, _MOST_AT_ONCE, _WIDEST_NAME = 30, 9, 240
 
 
 class Summary(QWidget):
@@ -27,6 +27,8 @@ class Summary(QWidget):
         ruler = QFontMetrics(caption_font())
         widths = {at: ruler.horizontalAdvance(heading) + 26 for at, heading in enumerate(headings) if at}
         self.table = Listing(rows, "What each attacker did", widths, _ROW)
+        names = (metrics(14).horizontalAdvance(row[0]) + 26 for row in found)
+        self.table.setMinimumWidth(sum(widths.values()) + min(_WIDEST_NAME, max(names, default=0)) + 16)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.table.setFixedHeight(_ROW * min(_MOST_AT_ONCE, len(found)) + 38)
         self.setLayout(down(self.headline, self.table))

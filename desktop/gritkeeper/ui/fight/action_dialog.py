@@ -32,7 +32,7 @@ class ActionDialog(FormDialog[Value]):
         super().__init__(parent, title, form, self._execute, "Apply", 560, [self.card])
         if not kind.model.model_fields:
             self.body.hide()
-        form.changed.connect(self._preview)
+        form.changed.connect(self._edited)
         self._preview()
 
     def _command(self, answer: Value) -> Act:
@@ -40,6 +40,11 @@ class ActionDialog(FormDialog[Value]):
 
     def _execute(self, answer: Value) -> None:
         self._scene.execute(self._command(answer))
+
+    def _edited(self) -> None:
+        if self.form.as_it_stands() is None or self.form.first_message:
+            self.form.validated(take_focus=False)  # to say why the receipt has gone
+        self._preview()
 
     def _preview(self) -> None:
         answer, lines, refusal = self.form.as_it_stands(), [], ""

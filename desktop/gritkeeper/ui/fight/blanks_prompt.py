@@ -49,8 +49,8 @@ class BlanksPrompt(Prompt):
         self._shared: dict[object, BlankField] = {}
         self._of = {who: [self._field(who, blank) for blank in plan.blanks] for who, plan in plans.items()}
         self._exploded: dict[Sum, int] = {}  # in the parts that the app rolled
-        counts = self._formula and any(plan.explosions for plan in plans.values())
-        self._explosions = [BlankField(_EXPLOSIONS)] if counts else []
+        self._mark = next((plan.explosions for plan in plans.values() if plan.explosions and self._formula), "")
+        self._explosions = [BlankField(_EXPLOSIONS._replace(start=blow.marks.get(self._mark)))] if self._mark else []
         self._totals = {at: self._total_field(part) for at, part in enumerate(self._formula) if part.has_dice}
         self.results = {who: Sentence() for who in plans}
         self.message = label("", "harm", font(13))
@@ -149,7 +149,8 @@ class BlanksPrompt(Prompt):
         for field in self.fields:
             if same := next((each for each in theirs if each.blank[:2] == field.blank[:2]), None):
                 theirs.remove(same)
-                field.copy(same)
+                if field not in self._explosions or field.blank == same.blank:  # else the tray has just set it
+                    field.copy(same)
                 if same.widget is typing:
                     self._go_to(field)
                     if isinstance(field.widget, QLineEdit):
@@ -167,7 +168,8 @@ class BlanksPrompt(Prompt):
             parts.append(Part(amount=called if isinstance(called, int) else missing, type=part.type))
         faces = "; ".join(field.faces for field in self._totals.values() if field.faces)
         explosions = sum(field.value for field in self._explosions if isinstance(field.value, int))
-        return replace(self._blow, roll=Roll(merged(parts), faces, explosions))
+        marks = {key: value for key, value in self._blow.marks.items() if key != self._mark}  # its field speaks for it
+        return replace(self._blow, roll=Roll(merged(parts), faces, explosions), marks=marks)
 
     def read(self) -> Blow:
         """Shows the results so far, and notes which fields are still wanting."""

@@ -40,6 +40,10 @@ class Hand:
         self.halved: frozenset[int] = frozenset()
         self.attacking = False  # bare amounts are attacks; unlike a mark, it stays on
         self.selected: tuple[int, ...] = ()
+        self._selected_in = scene.fight.turn
+
+    def select(self, several: tuple[int, ...]) -> None:
+        self.selected, self._selected_in = several, self._scene.fight.turn
 
     @property
     def attacker(self) -> int | None:
@@ -124,8 +128,9 @@ class Hand:
         return replace(blow, roll=None) if called else blow
 
     def volley(self, those: Sequence[int] = (), dice: random.Random = DICE) -> Volley:
-        """By those, or else the selected, or else the active group."""
-        those = those or self.volleyers(self.selected) or self.acting_together
+        """By those, or else the selected, or else the active group. It comes before a selection of an earlier turn."""
+        selected, together = self.volleyers(self.selected), self.acting_together
+        those = those or (selected or together if self._selected_in == self._scene.fight.turn else together or selected)
         attacks = {who: self._scene.fight.usual_attack(who) for who in those}
         blows = [self._attack(who, attack, dice) for who, attack in attacks.items() if attack]
         if not blows:

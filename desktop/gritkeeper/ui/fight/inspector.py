@@ -103,6 +103,7 @@ class Inspector(QWidget):
             self.who, self._profile = who, profile
             self._introduce(who, profile)
         self.cards.fill(row.gauges)
+        self.tools.setVisible(not scene.fight.turn.ended)
         target = scene.fight.target(who)
         outlook = ruleset.outlook(target)
         self.outlook.fill(outlook)

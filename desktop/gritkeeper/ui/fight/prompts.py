@@ -29,7 +29,8 @@ class Prompt(QFrame):
     def event(self, event: QEvent) -> bool:
         # Digits and letters are commands of the screen's, but not while a question is open.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            event.setAccepted(not event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+            is_function = Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F35
+            event.setAccepted(not (is_function or event.modifiers() & Qt.KeyboardModifier.ControlModifier))
             return True
         return super().event(event)
 

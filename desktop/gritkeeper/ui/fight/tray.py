@@ -69,9 +69,8 @@ class Tray(QFrame):
             NumberChip(text, partial(self.hand.amount, text), partial(self.begin_typing, text), "Drag onto a row")
             for text in map(str, range(1, _NUMBERS + 1))
         ]
-        self.volley = hinted(
-            Chip("", self.hand.volley, self.begin_volley), "Each of the selected attacks in turn{volley}"
-        )
+        chip = Chip("", lambda: self.hand.volley(self.hand.volleyers(self.hand.selected)), self._volley_of_selected)
+        self.volley = hinted(chip, "Each of the selected attacks in turn{volley}")
         self.volley.setParent(self)  # until the inspector takes it: here it would push the attacks aside
         self.query = WordQuery(Vocabulary(self._scene))
         self.attacks = Shelf(more=self.offer_attacks)
@@ -108,7 +107,7 @@ class Tray(QFrame):
     def _group_chip(self, group: list[int]) -> Chip:
         def load() -> None:
             self._table.select(group)
-            self.begin_volley()
+            self._volley_of_selected()
 
         chip = Chip(f"All {len(group)} attack", partial(self.hand.volley, group), load)
         return hinted(chip, "Each of the group attacks in turn{volley}")
@@ -123,6 +122,10 @@ class Tray(QFrame):
 
     def begin_volley(self) -> None:
         self.begin_typing(f"{ALL} @")
+
+    def _volley_of_selected(self) -> None:
+        self.hand.select(self._table.selected())
+        self.begin_volley()
 
     def offer_marks(self) -> None:
         self._pop_up(self.marks, self.marks.offer_all)
@@ -188,7 +191,9 @@ class Tray(QFrame):
         """Reads the field afresh. A half-typed entry is no error yet, so it is only called one on Enter."""
         what, whom = split(self.hand, self.field.text())
         self._cargo, self._targets, self._trouble, self._in_a_group = None, (), None, False
-        self.hand.selected, self.hand.halved = self._table.selected(), self._table.rows.halved
+        self.hand.halved = self._table.rows.halved
+        if self.hand.selected != (selected := self._table.selected()):
+            self.hand.select(selected)
         self.odds.against(self._table.current())
         self.volley.setVisible(bool(volleyers := self.hand.volleyers(self.hand.selected)))
         if volleyers:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 
 from gritkeeper.forecast import figures, wording
 from gritkeeper.forecast.jobs import Job
-from gritkeeper.forecast.knobs import Trial
+from gritkeeper.forecast.knobs import Trial, following
 from gritkeeper.forecast.question import FIRST_LOOK, Question
 from gritkeeper.ui.forecast.oracle import Oracle
 from gritkeeper.ui.forecast.page import Page
@@ -53,8 +53,10 @@ class LengthPage(Page):
             return
         self.proposals.append(Trial(turns, found.outlook))
         self.figures, change = figures.of_proposals(self.proposals), wording.of_turns(turns)
+        if also := following(self.question, turns):
+            change += f", and so {wording.of_turns(also)}"
         said = wording.of_outlook(found.outlook, with_guesses=False)
-        said += f" It wins in round {found.outlook.winning_round:.1f} on average." * bool(found.outlook.won_in)
+        said += f" A win comes in round {found.outlook.winning_round:.1f} on average." * bool(found.outlook.won_in)
         words = down(shrinkable(label(change, face=font(15, STRONG))), shrinkable(label(said, "muted")), gap=3)
         use = [button("Apply", partial(self.chosen.emit, turns), "primary")] if turns else []
         self._list.addWidget(holding(row := across(words, *use, gap=14, margins=(14, 10)), "proposal"))

@@ -15,7 +15,7 @@ FIGHTS = 50_000
 _SEEN = 0.001
 _LEFT_OUT = (
     "Each makes one attack a turn, on one target. Left out: healing, movement, range and cover, areas, traits, "
-    "Strain, counter-attacks, flight and surrender. Armor is spent first, and defenders use their largest pool."
+    "flight and surrender."
 )
 
 
@@ -38,7 +38,10 @@ class WholePage(Page):
 
     def put(self, question: Question) -> None:
         order = " Nobody has an initiative yet, so the sides alternate, the party first." * question.alternates
-        self.left_out.setText(_LEFT_OUT + order + " The active turn's attack is still to come." * question.fight.begun)
+        games, fight = question.games(), question.fight
+        own = dict.fromkeys(games[profile.ruleset].ruleset.forecast_assumes for profile in fight.profiles.values())
+        said = " ".join(filter(None, (_LEFT_OUT, *own)))
+        self.left_out.setText(said + order + " The active turn's attack is still to come." * fight.begun)
         self.work(Job("simulation", "simulate", (question, FIGHTS)), FIGHTS)
 
     def take(self, found: Outlook) -> None:

@@ -42,7 +42,9 @@ def subjects_of(desk: "Desk") -> Subjects:
     if desk.in_view.name == "bestiary":
         here = {"All that are listed": printouts.stored(campaign, desk.bestiary.listed)}
     whole = {"The party and the bestiary": printouts.stored(campaign, printouts.everything(campaign))}
-    casts = {"Selected": selected} | here | whole
+    # On a board some row is always selected, so one alone says nothing of what is wanted.
+    is_chosen = selected.size > 1 or desk.in_view.name == "bestiary"
+    casts = ({"Selected": selected} | here if is_chosen else here | {"Selected": selected}) | whole
     in_play = [game.ruleset.id for game in scene.games_in_play()]
     rulesets = {"Each game in the encounter": in_play} if len(in_play) > 1 else {}
     rulesets |= {RULESETS[id_].name: [id_] for id_ in (*in_play, *RULESETS)}

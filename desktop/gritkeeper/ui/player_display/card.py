@@ -62,6 +62,8 @@ def paint_card(painter: QPainter, size: QSize, seen: Seen, portrait: QImage | No
     else:
         write_fitted(painter, left, top + 74, right, seen.state, state, 34, STRONG)
     figures: list[tuple[str, str]] = [(_figure(gauge), gauge.layer) for gauge in gauges if gauge is not meter]
+    if seen.reminder and isinstance(meter, Pips) and meter.worn:  # the reminder lies over its pips
+        figures.insert(0, (f"{meter.label} {meter.worn}", meter.layer))
     figures += [(seen.state, state)] * bool(meter and seen.state)
     _figures(painter, left, top + 114, right, figures)
     _badges(painter, left, top + 151, right, seen)
