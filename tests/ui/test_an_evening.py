@@ -166,3 +166,10 @@ def test_those_grouped_in_mid_fight_stand_as_they_are_numbered(gm):
     gm.select("Rat 1", "Rat 2", "Rat 3")
     gm.press("G")
     assert (gm.names, gm.active) == (["Rat 1", "Rat 2", "Rat 3"], "Rat 2")
+
+
+def test_the_last_of_a_group_attacks_by_the_same_keys(demo):
+    for number in (1, 2):
+        demo.hit(f"Drone {number}", 20)
+    demo.press("N", "N", "N", "V", "t", "a", "Return", "1")
+    assert demo.log()[0].startswith("Drone 3 → Tamsin · Sting")

@@ -112,3 +112,18 @@ def test_a_statblock_is_copied_to_another_campaign_and_ruleset_through_the_previ
         assert [(card.name, card.ruleset) for card in campaign.statblocks.bestiary.values()] == [
             ("Hive Queen", "armor-thresholds")
         ]
+
+
+def test_a_sheet_of_characters_joins_an_empty_party_and_the_arrows_look_through_it(gm, tmp_path):
+    (tmp_path / "us.csv").write_text("Name,HITS,AF\nMara,9,2\nDex,7,1\n")
+    gm.menu("show_party")
+    gm.tool("Import characters…", gm.desk.party)
+    gm.name_the_file(tmp_path / "us.csv")
+    preview = gm.preview()
+    gm.press("Down")
+    assert [each.name for each in preview.arrivals.chosen()] == ["Dex"]
+    gm.press("Return")
+    assert (gm.row_names(gm.desk.party), gm.statblock("Mara").profile.stats.is_player) == (
+        ["Mara, Party", "Dex, Party"],
+        True,
+    )

@@ -16,6 +16,7 @@ class Request(NamedTuple):
     rules: Rules
     convert: bool = False  # statblocks of our other rulesets too
     meanings: Mapping[str, str] = {}  # of columns, by heading, where the GM has chosen
+    as_party: bool = False  # whatever side the source gives, unless it is one of our own
 
 
 class Arrival(NamedTuple):

@@ -110,7 +110,7 @@ def _arrival(source: str, find: Find, request: Request, games: Games) -> Arrival
         if isinstance(read := find.read(), Ours):
             adopted = take_over(read, games, request.ruleset if request.convert else None)
         else:
-            adopted = adopt(read, games[request.ruleset].ruleset)
+            adopted = adopt(replace(read, side="party") if request.as_party else read, games[request.ruleset].ruleset)
     except (Unreadable, ValueError, RecursionError) as error:  # Python's own limits, on digits and on depth
         fault = str(error) if isinstance(error, Unreadable) else TOO_DEEP if isinstance(error, RecursionError) else _ODD
         return Arrival(where, " ".join(find.name.split())[:100], fault=fault)

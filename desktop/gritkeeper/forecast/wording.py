@@ -71,8 +71,11 @@ def of_duel(duel: Duel) -> str:
     return said + resting_on(duel.guesses)
 
 
-def of_turns(turns: dict[Knob, int]) -> str:
-    return "; ".join(f"{knob} {knob.value} → {value}" for knob, value in turns.items()) or "As it is"
+def of_turns(turns: dict[Knob, int], between: str = "; ") -> str:
+    each: dict[tuple[str, tuple[int, ...]], list[str]] = {}
+    for knob, value in turns.items():
+        each.setdefault((knob.whose, knob.those), []).append(f"{knob.label} {knob.value} → {value}")
+    return between.join(f"{whose}: {', '.join(changes)}" for (whose, _), changes in each.items()) or "As it is"
 
 
 def ranged(estimate: Estimate, is_share: bool = False) -> str:

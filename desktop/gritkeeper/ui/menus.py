@@ -180,6 +180,7 @@ MENUS: dict[str, list[Action | None]] = {
         Action("flaws", "Damaged records…", "", ANYWHERE, lambda d: d.list_flaws(), lambda d: d.campaign.flaws.found),
         None,
         Action("import", "Import files…", "Ctrl+I", ANYWHERE, lambda d: d.errands.ask_files()),
+        Action("import_party", "Import characters…", "", ANYWHERE, lambda d: d.errands.ask_party(), also="party"),
         Action("import_folder", "Import a folder of notes…", "", ANYWHERE, lambda d: d.errands.ask_folder()),
         Action("paste", "Import copied rows…", "Ctrl+V", ANYWHERE, lambda d: d.errands.paste()),
         Action("starters", "Import our starters…", "", ANYWHERE, lambda d: d.errands.starters()),

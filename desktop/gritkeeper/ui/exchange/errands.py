@@ -45,6 +45,12 @@ class Errands:
     def ask_files(self) -> None:
         choose_files(self._desk.window, "Import statblocks", _KINDS, self.bring_in)
 
+    def ask_party(self) -> None:
+        def then(paths: Sequence[Path]) -> None:
+            self._preview(paths, "Import into the party", as_party=True)
+
+        choose_files(self._desk.window, "Import characters", _KINDS, then)
+
     def ask_folder(self) -> None:
         choose_folder(self._desk.window, "Import a folder of notes", lambda folder: self.bring_in([folder]))
 
@@ -71,9 +77,11 @@ class Errands:
     def bring_in(self, paths: Sequence[Path]) -> None:
         self._preview(paths, f"Import {paths[0].name if len(paths) == 1 else counted(len(paths), 'file')}")
 
-    def _preview(self, sources: Sequence[Path | str], title: str, convert_to: str | None = None) -> ImportDialog:
+    def _preview(
+        self, sources: Sequence[Path | str], title: str, convert_to: str | None = None, as_party: bool = False
+    ) -> ImportDialog:
         self._desk.in_view.leave()
-        dialog = ImportDialog(self._desk.window, self._desk.campaign, sources, title, convert_to)
+        dialog = ImportDialog(self._desk.window, self._desk.campaign, sources, title, convert_to, as_party)
         dialog.keeper = self._desk.keeper
         dialog.imported.connect(self._show)
         dialog.open()

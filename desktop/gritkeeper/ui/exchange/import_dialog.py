@@ -40,12 +40,13 @@ class ImportDialog(QDialog):
         sources: Sequence[Path | str],
         title: str,
         convert_to: str | None = None,
+        as_party: bool = False,
     ) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Import")
         self.resize(min(1120, parent.window().width() - 40), min(760, parent.window().height() - 30))
-        self._campaign, self._sources = campaign, sources
+        self._campaign, self._sources, self._as_party = campaign, sources, as_party
         self._admission = Admission(campaign, [])
         self._arrivals: list[Arrival] = []
         self._headings: dict[str, Heading] = {}
@@ -125,11 +126,8 @@ class ImportDialog(QDialog):
         self.progress.setValue(0)
         self.progress.show()
         self._say("Reading…")
-        meanings = dict(self.mapping.meanings)
-        self.worker.start(
-            intake,
-            Request(self._sources, self.ruleset.read(), self._campaign.rules, self.convert.isChecked(), meanings),
-        )
+        choices = self.convert.isChecked(), dict(self.mapping.meanings), self._as_party
+        self.worker.start(intake, Request(self._sources, self.ruleset.read(), self._campaign.rules, *choices))
 
     def _take(self, batch: Batch) -> None:
         if batch.refusal:
@@ -161,7 +159,7 @@ class ImportDialog(QDialog):
         self._show_one()
         self._sum_up()
         if self.confirm.isEnabled() and not self.mapping.isAncestorOf(self.focusWidget() or self):
-            self.confirm.setFocus()
+            self.arrivals.setFocus()  # the arrows look through them, and Enter imports
 
     def _sum_up(self) -> None:
         coming = [arrival for arrival, _ in self._admission.coming(self.namesakes.read())]

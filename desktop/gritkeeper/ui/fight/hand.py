@@ -127,15 +127,16 @@ class Hand:
         called = self._scene.fight.profiles[by].rolls_at_table and any(part.has_dice for part in formula)
         return replace(blow, roll=None) if called else blow
 
-    def volley(self, those: Sequence[int] = (), dice: random.Random = DICE) -> Volley:
+    def volley(self, those: Sequence[int] = (), dice: random.Random = DICE) -> Volley | Blow:
         """By those, or else the selected, or else the active group. It comes before a selection of an earlier turn."""
         selected, together = self.volleyers(self.selected), self.acting_together
         those = those or (selected or together if self._selected_in == self._scene.fight.turn else together or selected)
+        those = those or ([self.attacker] if self.attacker else [])  # such as the last of a group
         attacks = {who: self._scene.fight.usual_attack(who) for who in those}
         blows = [self._attack(who, attack, dice) for who, attack in attacks.items() if attack]
         if not blows:
             raise Refusal("Select two or more who have attacks, and name their target after @.")
-        return Volley(tuple(blows))
+        return Volley(tuple(blows)) if len(blows) > 1 else blows[0]
 
     def condition(self, name: str, amount: int | None = None, tag: str | None = None) -> Affliction:
         return Affliction(name, amount, self.attacker, tag)

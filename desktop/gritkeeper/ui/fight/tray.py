@@ -28,6 +28,10 @@ from gritkeeper.ui.widgets import OneLine, across, button, down, holding, label,
 _NUMBERS, _ROOM_FOR_ODDS = 12, 62
 
 
+def _all_attack(several: list[int]) -> str:
+    return "Both attack" if len(several) == 2 else f"All {len(several)} attack"
+
+
 class Tray(QFrame):
     aimed = Signal(object, object)  # cargo and targets, while the GM types
     withdrawn = Signal()
@@ -109,12 +113,12 @@ class Tray(QFrame):
             self._table.select(group)
             self._volley_of_selected()
 
-        chip = Chip(f"All {len(group)} attack", partial(self.hand.volley, group), load)
+        chip = Chip(_all_attack(group), partial(self.hand.volley, group), load)
         return hinted(chip, "Each of the group attacks in turn{volley}")
 
     @property
     def can_volley(self) -> bool:
-        return bool(self.hand.volleyers(self._table.selected()) or self.hand.acting_together)
+        return bool(self.hand.attacks or self.hand.volleyers(self._table.selected()) or self.hand.acting_together)
 
     def begin_typing(self, text: str) -> None:
         self.field.setFocus()
@@ -197,7 +201,7 @@ class Tray(QFrame):
         self.odds.against(self._table.current())
         self.volley.setVisible(bool(volleyers := self.hand.volleyers(self.hand.selected)))
         if volleyers:
-            self.volley.set_caption(f"All {len(volleyers)} attack")
+            self.volley.set_caption(_all_attack(volleyers))
         try:
             if what or whom is not None:
                 self._cargo = cargo_of(self.hand, what)

@@ -52,9 +52,8 @@ class LengthPage(Page):
         if found.outlook is None or (not turns and any(each.turns == {} for each in self.proposals)):
             return
         self.proposals.append(Trial(turns, found.outlook))
-        self.figures, change = figures.of_proposals(self.proposals), wording.of_turns(turns)
-        if also := following(self.question, turns):
-            change += f", and so {wording.of_turns(also)}"
+        self.figures = figures.of_proposals(self.proposals)
+        change = wording.of_turns(turns | following(self.question, turns), "\n")
         said = wording.of_outlook(found.outlook, with_guesses=False)
         said += f" A win comes in round {found.outlook.winning_round:.1f} on average." * bool(found.outlook.won_in)
         words = down(shrinkable(label(change, face=font(15, STRONG))), shrinkable(label(said, "muted")), gap=3)

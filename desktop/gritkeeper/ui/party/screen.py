@@ -45,7 +45,7 @@ class PartyScreen(Board):
         board = down(self._upkeep_bar, self.table, self.turn_bar, self.tray, gap=0)
         self.setLayout(down(bar, across(board, self.inspector, gap=0), gap=0))
         ways = [action_button(self.action["add"], "Add a character…", "primary")]
-        ways += [action_button(self.action[id_]) for id_ in ("import", "starters")]
+        ways += [action_button(self.action[id_]) for id_ in ("import_party", "starters")]
         self.wire(
             invitation(
                 "The party is empty", "They join every encounter, and carry their hurts from one to the next.", *ways
