@@ -173,3 +173,12 @@ def test_the_last_of_a_group_attacks_by_the_same_keys(demo):
         demo.hit(f"Drone {number}", 20)
     demo.press("N", "N", "N", "V", "t", "a", "Return", "1")
     assert demo.log()[0].startswith("Drone 3 → Tamsin · Sting")
+
+
+def test_the_summary_cuts_no_name_short(gm):
+    gm.add("The Forge Tyrant of Ash")
+    gm.add("Ana", side="party")
+    gm.hit("Ana", 1, by="The Forge Tyrant of Ash")
+    gm.press("Shift+E")
+    table = gm.dialog.summary.table
+    assert (table.columnWidth(0) >= table.sizeHintForColumn(0), table.horizontalScrollBar().maximum()) == (True, 0)

@@ -18,7 +18,7 @@ class EndDialog(ChangeDialog):
     def __init__(self, parent: QWidget, encounter: Encounter) -> None:
         fight = encounter.fight
         self.summary = Summary(encounter)
-        width = max(760, self.summary.table.minimumWidth() + 56)
+        width = min(parent.window().width() - 40, max(760, self.summary.breadth + 56))
         super().__init__(parent, f"End {fight.heading.name}", "End the fight", width)
         self._encounter = encounter
         self.keeps: dict[int, QCheckBox] = {}

@@ -26,9 +26,10 @@ class Summary(QWidget):
         rows.fill(found)
         ruler = QFontMetrics(caption_font())
         widths = {at: ruler.horizontalAdvance(heading) + 26 for at, heading in enumerate(headings) if at}
+        widths[0] = min(_WIDEST_NAME, max([100, *(metrics(14).horizontalAdvance(row[0]) + 26 for row in found)]))
+        self.breadth = sum(widths.values()) + 16  # with less, it scrolls
         self.table = Listing(rows, "What each attacker did", widths, _ROW)
-        names = (metrics(14).horizontalAdvance(row[0]) + 26 for row in found)
-        self.table.setMinimumWidth(sum(widths.values()) + min(_WIDEST_NAME, max(names, default=0)) + 16)
+        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.table.setFixedHeight(_ROW * min(_MOST_AT_ONCE, len(found)) + 38)
         self.setLayout(down(self.headline, self.table))
