@@ -182,3 +182,9 @@ def test_the_summary_cuts_no_name_short(gm):
     gm.press("Shift+E")
     table = gm.dialog.summary.table
     assert (table.columnWidth(0) >= table.sizeHintForColumn(0), table.horizontalScrollBar().maximum()) == (True, 0)
+
+
+def test_of_two_selected_the_one_who_can_act_attacks(demo):
+    demo.select("Slag Hound 2", "Hive Queen")
+    demo.press("V", "v", "e", "x", "Return", "1")
+    assert demo.log()[0].startswith("Hive Queen → Vex")

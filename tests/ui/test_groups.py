@@ -103,7 +103,8 @@ def test_a_line_that_cannot_be_read_says_why_and_adds_nobody(demo):
     demo.press("B")
     demo.type("Cultist, 9 HITS, Morale 3")
     demo.press("Return")
-    assert (demo.screen.picker.message.text(), demo.names) == ("“Morale” is not understood here.", before)
+    said = "“Morale 3” is no stat in Grit, and no attack such as Bite 1d6 or Bite 3 fire."
+    assert (demo.screen.picker.message.text(), demo.names) == (said, before)
 
 
 def test_a_statblock_is_dragged_into_the_fight_as_the_picker_is_set(demo):

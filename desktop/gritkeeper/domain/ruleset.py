@@ -173,6 +173,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def advice(self, stats: StatsT) -> tuple[str, ...]:
         return ()
 
+    def goes_without(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
+        """What it has lost that no gauge shows. It is for the GM alone."""
+        return ()
+
     def usual_stats(self, side: Side) -> Inputs:
         """What a form presets for a newcomer on this side."""
         return {}

@@ -53,7 +53,13 @@ def how_left(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
     worn = [str(gauge) for gauge, unhurt in zip(ruleset.gauges(target), whole, strict=True) if gauge != unhurt]
     down = [ruleset.down_as(target)] * ruleset.is_down(target)
     return " · ".join(
-        [*down, *worn, *ruleset.warnings(target), *(condition.caption for condition in target.conditions)]
+        [
+            *down,
+            *worn,
+            *ruleset.warnings(target),
+            *ruleset.goes_without(target),
+            *(condition.caption for condition in target.conditions),
+        ]
     )
 
 

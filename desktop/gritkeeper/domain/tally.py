@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 
 from gritkeeper.domain.receipt import BREAKTHROUGH, Line
 from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.domain.values import Layer
 
 _MIXED: Mapping[Layer, str] = {"guard": "Guard", "armor": "Armor"}
-_ALWAYS = ("Landed", "Damage")  # with all that added to it, and before anything stopped it
+_ALWAYS = ("Landed", "Damage")  # the most that a hit came to, on its way through
 
 
 def _done_by(line: Line, names: Mapping[Layer, str]) -> Counter[str]:
@@ -22,7 +23,7 @@ def _done_by(line: Line, names: Mapping[Layer, str]) -> Counter[str]:
         elif step.layer and lost > 0:
             done[f"{step.rule} removed" if step.layer == "health" else f"{names[step.layer]} stripped"] += lost
     if line.landed or +done:  # half of it may get past a save
-        done.update(Landed=1, Damage=sum(max(0, step.points or 0) for step in line.receipt))
+        done.update(Landed=1, Damage=max(accumulate((step.points or 0 for step in reversed(line.receipt)), initial=0)))
     return +done
 
 

@@ -43,11 +43,11 @@ def adopt(creature: Creature, ruleset: AnyRuleset) -> Adopted:
     if not (name := _clean(creature.name)):
         raise Unreadable("It has no name.")
     if creature.health is not None and creature.health < 1:
-        raise Unreadable(f"{_health_label(ruleset)} is {creature.health}, and must be at least 1.")
+        raise Unreadable(f"{health_label(ruleset)} is {creature.health}, and must be at least 1.")
     stats = Draft(dict(creature.own), list(creature.guesses))
     ruleset.adopt(creature, stats)
     if ruleset.health_stat() not in stats.fields:
-        raise Unreadable(f"{_health_label(ruleset)} is missing.")
+        raise Unreadable(f"{health_label(ruleset)} is missing.")
     strays = _without_a_place(creature, ruleset) | creature.strays
     attacks = _attacks(creature, ruleset, stats.guesses, strays)
     tags = list(dict.fromkeys(_cut(tag, LONGEST_NAME) for each in creature.tags for tag in each.split(",")))
@@ -76,7 +76,7 @@ def adopt(creature: Creature, ruleset: AnyRuleset) -> Adopted:
     return Adopted(_validated(data), stats.guesses, list(strays))
 
 
-def _health_label(ruleset: AnyRuleset) -> str:
+def health_label(ruleset: AnyRuleset) -> str:
     name = ruleset.health_stat()
     return label_of(name, ruleset.stats_model().model_fields[name])
 

@@ -27,7 +27,8 @@ def chance(fight: Fight, games: Games, by: int, attack: Attack, who: int) -> tup
     for blow, share in found.chances.items():
         outcome = ruleset.resolve(target, blow.value(ruleset), attacker)
         breaks += share * any(step.call_out == BREAKTHROUGH for step in outcome.receipt)
-        hurts += share * (outcome.landed and outcome.pools != target.pools)
+        is_lessened = any(step.layer and (step.after or 0) < (step.before or 0) for step in outcome.receipt)
+        hurts += share * ((outcome.landed and outcome.pools != target.pools) or is_lessened)  # as by half, on a save
         drops += share * ruleset.is_down(replace(target, pools=outcome.pools))
     meter = next((gauge for gauge in ruleset.gauges(target) if isinstance(gauge, Pips) and not gauge.broken), None)
     brief = [f"break {percent(breaks)}"] if meter and (breaks < 1 - 1e-9 or not drops) else []

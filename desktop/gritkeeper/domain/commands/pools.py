@@ -83,8 +83,8 @@ class Act(Command):
     rolled: str = ""
 
     def play(self, play: Play) -> str:
-        targets = play.names(self.targets)
-        refusals = []
+        play.names(self.targets)
+        refusals: dict[int, Refusal] = {}
         for who in self.targets:
             kind = _kind(play, who, self.action)
             label = kind.label[0].lower() + kind.label[1:]
@@ -92,14 +92,16 @@ class Act(Command):
             try:
                 outcome = play.resolve(who, kind.model.model_validate(self.inputs))
             except Refusal as refusal:
-                refusals.append(refusal)
+                refusals[who] = refusal
                 play.log(who, label, (remark("Passed over", str(refusal)),))
                 continue
-            up = (remark("Up", "up again"),) if was_down and not play.is_down(who) else ()
+            is_news = was_down and not play.is_down(who) and not any(step.call_out for step in outcome.receipt)
+            up = (remark("Up", "up again"),) * is_news
             play.log_outcome(who, label, replace(outcome, receipt=(*outcome.receipt, *up)), rolled=self.rolled)
             enact(play, who, outcome.effects)
-        if len(refusals) == len(self.targets):
-            raise refusals[0]
+        if not (done := [who for who in self.targets if who not in refusals]):
+            raise refusals[self.targets[0]]
+        targets = play.names(done) + (f", but not {play.names(list(refusals))}" if refusals else "")
         return f"{label}: {targets}" if kind.in_menu or self.action != "heal" else f"{label} {targets}"
 
 

@@ -15,6 +15,7 @@ Cells = dict[str, Any]  # by meaning, with the ruleset's own fields under "own"
 
 _LONGEST = 300
 _NAME_THEN_DAMAGE = re.compile(r"(\D{1,100}?)(?:[\s:(,-]+(?=\d*d\d)|:\s*(?=\d)|\s+(?=\d+ [^\W\d]))([^()]*)\)?")
+_NAME_THEN_TO_HIT = re.compile(r"([^\d+-]+) ([-+]\d{1,2}) (\(?\d*d\d.*)")
 _AVERAGE_THEN_DICE = re.compile(r"(?<![\w+-])\d+ ?\( ?(\d*d\d[^()]*)\)")
 
 
@@ -46,6 +47,8 @@ def _add(creature: Creature, cells: Cells) -> None:
             name[0].isdigit() and bool(damage)
         )
         name, to_hit = "", name
+    elif not to_hit and len(name) < _LONGEST and (between := _NAME_THEN_TO_HIT.fullmatch(name)):
+        name, to_hit = f"{between[1]} {between[3]}", between[2]
     assault = Assault(name or "Attack", damage)
     if not damage and (found := assault_in(re.split("[.:]", name)[0], name)):
         assault = found

@@ -28,8 +28,8 @@ from gritkeeper.rulesets import RULESETS
 _SIDES: dict[str, Side] = {"party": "party", "player": "party", "pc": "party", "ally": "ally", "friend": "ally"}
 _SIDES |= {"enemy": "enemy", "foe": "enemy", "hostile": "enemy"}
 _MODIFIERS = "its abilities are modifiers, and not scores"
-_KNOWN_TYPES = "|".join(type_ for preset in TYPE_PRESETS.values() for type_ in preset)
-_REMARK = re.compile(rf" ?\((?!(?:vs\.? |against )?(?:{_KNOWN_TYPES})\))[^()\d]*\)", re.IGNORECASE)
+KNOWN_TYPES = "|".join(type_ for preset in TYPE_PRESETS.values() for type_ in preset)
+_REMARK = re.compile(rf" ?\((?!(?:vs\.? |against )?(?:{KNOWN_TYPES})\))[^()\d]*\)", re.IGNORECASE)
 
 
 @cache

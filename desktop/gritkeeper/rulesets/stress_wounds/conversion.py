@@ -1,10 +1,14 @@
 """To and from the neutral creature. Vitality is also a pool of dice, so it grows with the square root of health."""
 
+import re
+
 from gritkeeper.domain.creature import Assault, Creature, Draft
 from gritkeeper.domain.notation import average, parse
+from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.stress_wounds.models import Stats
 
 _FROM_ABILITY = {"might": "STR", "agility": "DEX", "presence": "CHA", "willpower": "WIS"}
+_TN = re.compile(r"[ ,(]{1,3}TN ?([1-9]\d?)\)?$", re.IGNORECASE)
 
 
 def adopt(creature: Creature, stats: Draft) -> None:
@@ -17,6 +21,13 @@ def adopt(creature: Creature, stats: Draft) -> None:
     if (ac := creature.armor_class) is not None and creature.side == "enemy" and "threat" not in stats.fields:
         tn = max(1, (ac - 7) // 3)
         stats.guess("defense_tn", tn, f"Defense TN {tn}: 1, and 1 more for each 3 that AC {ac} is over 10")
+
+
+def split_attack(text: str) -> tuple[str, Inputs]:
+    """`Bite 3 TN 2`, where a bare number is damage."""
+    if not (found := _TN.search(text)):
+        return text, {}
+    return re.sub(r"(?<=[^\W\d]) (?=\d+$)", ": ", text[: found.start()]), {"tn": int(found[1])}
 
 
 def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:

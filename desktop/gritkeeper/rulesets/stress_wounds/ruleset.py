@@ -74,6 +74,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     sections = staticmethod(display.sections)
     attack_note = staticmethod(display.attack_note)
     adopt = staticmethod(conversion.adopt)
+    split_attack = staticmethod(conversion.split_attack)
     adopt_attack = staticmethod(conversion.adopt_attack)
     neutral = staticmethod(conversion.neutral)
 

@@ -29,7 +29,7 @@ def rest(target: StressTarget, action: Rest) -> Outcome[Pools]:
         strain, regained = restore("Strain", strain, action.strain, target.stats.strain, "guard")
         receipt += regained
     if withered and not ended:
-        receipt += (remark("Withered", f"rest {rests} of {_RESTS_TO_RECOVER}"),)
+        receipt += (remark("Withered", f"still Withered, after rest {rests} of {_RESTS_TO_RECOVER}"),)
     pools = but(healed.pools, strain=strain, rests=0 if ended else rests)
     slept_off = tuple(filter(None, map(target.bears, _SLEPT_OFF)))
     return Outcome(pools, receipt, effects=(Lift((*ended, *slept_off), "ends"),))

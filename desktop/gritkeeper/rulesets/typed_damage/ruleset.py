@@ -117,6 +117,10 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     def warnings(self, target: TypedTarget) -> tuple[str, ...]:
         return ("Unconscious",) * is_unconscious(target)
 
+    def goes_without(self, target: TypedTarget) -> tuple[str, ...]:
+        aside = target.pools.set_aside
+        return tuple(f"without {each.name}" for each in target.stats.abilities if each.name.lower() in aside)
+
     def details(self, target: TypedTarget) -> tuple[Section, ...]:
         return display.details(self.house, target)
 

@@ -160,7 +160,8 @@ class Picker(QFrame):
         if adopted is None:
             return [], "", "muted"
         self._typed, guessed = adopted.statblock, "; ".join(adopted.guesses)
-        said = "New, for this fight only." + f" Guessed: {guessed}." * bool(guessed)
+        attacks = "".join(f" {each.name}: {each.formula}." for each in self._typed.profile.attacks)
+        said = f"New, for this fight only.{attacks}" + f" Guessed: {guessed}." * bool(guessed)
         return [filed(_TYPED, self._typed, games).card], said, "guard"
 
     def _recounted(self) -> None:

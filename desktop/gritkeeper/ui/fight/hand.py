@@ -88,11 +88,13 @@ class Hand:
     def rolls_attacks(self) -> bool:
         return any("attack" in game.ruleset.actions for game in self.games)
 
-    def volleyers(self, among: Iterable[int]) -> list[int]:
+    def _armed(self, among: Iterable[int]) -> list[int]:
         fight, game = self._scene.fight, self._scene.game
         able = (who for who in self._standing(among) if game(who).ruleset.can_attack(fight.target(who)))
-        armed = [who for who in able if fight.profiles[who].attacks]
-        return armed if len(armed) > 1 else []
+        return [who for who in able if fight.profiles[who].attacks]
+
+    def volleyers(self, among: Iterable[int]) -> list[int]:
+        return armed if len(armed := self._armed(among)) > 1 else []
 
     @property
     def acting_together(self) -> list[int]:
@@ -129,7 +131,7 @@ class Hand:
 
     def volley(self, those: Sequence[int] = (), dice: random.Random = DICE) -> Volley | Blow:
         """By those, or else the selected, or else the active group. It comes before a selection of an earlier turn."""
-        selected, together = self.volleyers(self.selected), self.acting_together
+        selected, together = self._armed(self.selected) * (len(self.selected) > 1), self.acting_together
         those = those or (selected or together if self._selected_in == self._scene.fight.turn else together or selected)
         those = those or ([self.attacker] if self.attacker else [])  # such as the last of a group
         attacks = {who: self._scene.fight.usual_attack(who) for who in those}

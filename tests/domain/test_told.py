@@ -1,0 +1,33 @@
+"""What is said of a fight in brief is what happened in it."""
+
+from gritkeeper.domain.commands.pools import Act, SetDials
+from gritkeeper.domain.statblock import how_left
+from gritkeeper.domain.tally import tally_table
+from gritkeeper.forecast.chance import chance
+
+
+def test_half_damage_on_a_save_hurts(table):
+    fireball = {"name": "Fireball", "damage": "3d6 fire", "save": "DEX", "dc": 1, "success": "half"}
+    table.enter("armor-points", "Wren", "Dummy", hp=99, ac=10, attacks=[fireball])
+    attack = table.fight.profiles[1].attacks[0]
+    assert chance(table.fight, table.encounter.games, 1, attack, 2)[0] == "hurt 100%"
+
+
+def test_the_summary_counts_a_figure_that_the_hit_came_to(table):
+    table.enter("armor-thresholds", "Troll", hp=8, evasion=6, light=4, heavy=7, vulnerable=["fire"])
+    lines = table.hit("Troll", "11 fire", action="attack").lines
+    headings, row = tally_table(lines, [table.encounter.game(1).ruleset])
+    assert row[headings.index("Damage")] == "11"
+
+
+def test_one_whose_rest_is_refused_is_not_said_to_have_rested(table):
+    table.enter("armor-points", "Aldric", "Wren", hp=9, ac=10)
+    table.encounter.execute(SetDials(who=2, dials={"HP": 0, "Wounds": 1}))
+    update = table.encounter.execute(Act(action="rest", targets=(1, 2), inputs={"hours": 1}))
+    assert update.label == "rest: Aldric, but not Wren"
+
+
+def test_a_revoked_ability_is_among_what_is_left(table):
+    table.enter("typed-damage", "Ana", hp=9, abilities=[{"name": "Ward", "effect": "immune", "type": "fire"}])
+    table.encounter.execute(Act(action="revoke", targets=(1,), inputs={"name": "ward"}))
+    assert how_left(table.encounter.game(1).ruleset, table.fight.target(1)) == "without Ward"
