@@ -1,5 +1,6 @@
 """Who is in the fight, on the Fight screen."""
 
+import pytest
 from PySide6.QtCore import QPoint
 
 from gritkeeper.domain.commands.placing import Place
@@ -104,6 +105,22 @@ def test_a_line_that_cannot_be_read_says_why_and_adds_nobody(demo):
     demo.type("Cultist, 9 HITS, Morale 3")
     demo.press("Return")
     said = "“Morale 3” is no stat in Grit, and no attack such as Bite 1d6 or Bite 3 fire."
+    assert (demo.screen.picker.message.text(), demo.names) == (said, before)
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("1d6 fier", "“fier” is no damage type here. Did you mean fire?"),
+        ("DR 2 fier", "“fier” is no damage type here. Did you mean fire?"),
+        ("1d6 jam", "“jam” is no damage type here. Add it on the Rules screen."),
+    ],
+)
+def test_a_mistyped_type_in_a_line_is_queried(demo, words, said):
+    before = demo.names
+    demo.press("B")
+    demo.type(f"Cultist, 9, {words}")
+    demo.press("Return")
     assert (demo.screen.picker.message.text(), demo.names) == (said, before)
 
 

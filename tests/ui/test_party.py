@@ -1,7 +1,7 @@
 import pytest
 
 from gritkeeper.campaign.starters import starters
-from gritkeeper.domain.commands.pools import Aim, Strike
+from gritkeeper.domain.commands.pools import Act, Aim, MakeWhole, Strike
 from gritkeeper.domain.hit import Part
 from gritkeeper.rulesets import RULESETS
 
@@ -52,6 +52,22 @@ def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
     assert party.fight.pools == hurt
     gm.tool("Make whole", gm.desk.party.upkeep)
     assert [each.state for each in gm.campaign.statblocks.each(keys[1:])] == [None] * 3
+
+
+@pytest.mark.parametrize("ruleset", ["typed-damage", "armor-points"])
+def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
+    dead, *living = gm.stock(*(each.profile for each in starters(ruleset) if each.in_party))
+    party = gm.campaign.party
+    party.execute(Strike(aims=(Aim(who=dead),), hit=(Part(amount=9999),)))
+    if ruleset == "armor-points":
+        assert len(gm.names) == 4  # only incapacitated
+        party.execute(Act(action="wound", targets=(dead,)))
+        party.execute(Act(action="death_save", targets=(dead,), inputs={"fate": "dead"}))
+    gm.press("Ctrl+4")
+    gm.tool("Make whole", gm.desk.party.upkeep)
+    assert (party.is_down(dead), gm.names) == (True, [party.fight.profiles[who].name for who in living])
+    party.execute(MakeWhole(targets=(dead,)))
+    assert len(gm.names) == 4
 
 
 def test_every_game_has_something_for_the_party_to_do_between_fights():

@@ -47,6 +47,7 @@ class Party(Scene):
             fight.profiles[who], fight.pools[who] = member.profile, target.pools
             fight.borne[who], fight.seats[who] = Borne(conditions=target.conditions), Seat(absent=member.absent)
         self.fight, self.done = fight, history.done
+        self.present = [who for who, member in members.items() if member.is_present(self.game(who).ruleset)]
 
     def _follow(self, amended: Amended) -> None:
         self._gather()

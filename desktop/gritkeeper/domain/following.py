@@ -15,7 +15,7 @@ from gritkeeper.domain.values import LONGEST_NAME, Refusal, but
 def followed(fight: Fight, games: Games, statblocks: Mapping[int, Statblock]) -> Fight:
     """`statblocks`, by key, are the party and those that the fight names. One that was deleted leaves its copy."""
     play = Play(fight, games)
-    present = {key: each for key, each in statblocks.items() if each.in_party and not each.absent}
+    present = {key: each for key, each in statblocks.items() if each.is_present(games[each.profile.ruleset].ruleset)}
     take_out(play, [who for who, origin in fight.origins.items() if origin.in_party and origin.key not in present])
     for who, origin in list(play.fight.origins.items()):
         if (statblock := statblocks.get(origin.key)) and statblock.in_party == origin.in_party:

@@ -115,6 +115,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         """The word for one who is down."""
         return self.down_word
 
+    def is_dead(self, target: Target[StatsT, PoolsT]) -> bool:
+        """Beyond what rest mends. Most games leave that to the table."""
+        return False
+
     def can_attack(self, target: Target[StatsT, PoolsT]) -> bool:
         """For a forecast. At the table that is the GM's to say."""
         return not self.is_down(target)

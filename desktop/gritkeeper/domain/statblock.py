@@ -94,6 +94,10 @@ class Statblock:
     def target(self, ruleset: AnyRuleset) -> Target[Any, Any]:
         return left_so(ruleset, self.profile, self.state)
 
+    def is_present(self, ruleset: AnyRuleset) -> bool:
+        """Whether they go where the party goes."""
+        return self.in_party and not (self.absent or ruleset.is_dead(self.target(ruleset)))
+
     def left_as(self, ruleset: AnyRuleset, target: Target[Any, Any]) -> "Statblock":
         return replace(self, state=state_of(ruleset, fitted(ruleset, target, self.profile.stats)))
 

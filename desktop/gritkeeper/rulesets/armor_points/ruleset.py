@@ -98,8 +98,11 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
         pools = target.pools
         return {"hp": pools.hp, "ap": pools.ap, "wounds": pools.wounds, "death_saves": pools.death_saves_due}
 
+    def is_dead(self, target: PointsTarget) -> bool:
+        return target.pools.fate == "dead"
+
     def down_as(self, target: PointsTarget) -> str:
-        return "Dead" if target.pools.fate == "dead" else self.down_word
+        return "Dead" if self.is_dead(target) else self.down_word
 
     def usual_stats(self, side: Side) -> Inputs:
         return {"ac": 10}

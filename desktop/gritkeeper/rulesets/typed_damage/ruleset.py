@@ -102,6 +102,8 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     def is_down(self, target: TypedTarget) -> bool:
         return target.pools.hp == 0
 
+    is_dead = is_down
+
     def can_attack(self, target: TypedTarget) -> bool:
         return not (self.is_down(target) or is_unconscious(target))
 

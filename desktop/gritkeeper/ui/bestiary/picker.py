@@ -14,8 +14,10 @@ from gritkeeper.campaign.search import Search
 from gritkeeper.campaign.statblocks import filed
 from gritkeeper.domain.fight import MOST_COMBATANTS, Placing
 from gritkeeper.domain.naming import stem
+from gritkeeper.domain.rules import likely_type
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import ask_of, but
+from gritkeeper.exchange.damage_types import damage_types
 from gritkeeper.exchange.finds import Unreadable
 from gritkeeper.exchange.readers.line import described
 from gritkeeper.storage.filing import Card
@@ -143,22 +145,26 @@ class Picker(QFrame):
         self._name_the_choice()
 
     def _missing_members(self) -> list[Card]:
-        """One who is absent cannot be in a fight before it begins, but can turn up late."""
-        fight, party = self._encounter().fight, self._campaign.party.fight
+        """One who is absent or dead cannot be in a fight before it begins, but can turn up late."""
+        fight, party = self._encounter().fight, self._campaign.party
         here = {origin.key for origin in fight.origins.values()}
-        missing = [key for key in party.lineup if key not in here and not (fight.prepared and party.seats[key].absent)]
+        missing = [key for key in (party.present if fight.prepared else party.fight.lineup) if key not in here]
         cards = self._campaign.statblocks.party if missing else {}
         return [cards[key]._replace(role="Party") for key in missing]
 
     def _typed_in(self, text: str) -> tuple[list[Card], str, str]:
         profiles, games = self._encounter().fight.profiles, self._campaign.games
-        ruleset = games[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset].ruleset
+        game = games[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset]
         try:
-            adopted = described(text, ruleset)
+            adopted = described(text, game.ruleset)
         except Unreadable as error:
             return [], str(error), "harm"
         if adopted is None:
             return [], "", "muted"
+        known = self._encounter().known_types(game)
+        for word in (word for word in damage_types(adopted.statblock) if word not in known):
+            way = f"Did you mean {likely}?" if (likely := likely_type(word, known)) else "Add it on the Rules screen."
+            return [], f"“{word}” is no damage type here. {way}", "harm"
         self._typed, guessed = adopted.statblock, "; ".join(adopted.guesses)
         attacks = "".join(f" {each.name}: {each.formula}." for each in self._typed.profile.attacks)
         said = f"New, for this fight only.{attacks}" + f" Guessed: {guessed}." * bool(guessed)

@@ -71,9 +71,8 @@ class PartyScreen(Board):
         self.recruit(Recruits(profile.named(f"{profile.name[:90]} (copy)")))
 
     def _present(self, ruleset: str | None = None) -> tuple[int, ...]:
-        fight = self.scene.fight
-        here = (who for who in fight.lineup if not fight.seats[who].absent)
-        return tuple(who for who in here if ruleset in (None, fight.profiles[who].ruleset))
+        party = self.campaign.party
+        return tuple(who for who in party.present if ruleset in (None, party.fight.profiles[who].ruleset))
 
     def _offer_upkeep(self) -> None:
         rulesets = [game.ruleset for game in self.scene.games_in_play() if self._present(game.ruleset.id)]
