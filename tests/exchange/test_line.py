@@ -17,7 +17,7 @@ def test_a_leaning_is_no_name_for_the_attack_after_it(words):
 
 def test_an_immunity_becomes_an_ability():
     [ability] = read("typed-damage", "Imp, 30 HP, immune fire, 2d6 fire").stats.abilities
-    assert (ability.effect, ability.type) == ("immune", "fire")
+    assert (ability.name, ability.effect, ability.type) == ("Fire immunity", "immune", "fire")
 
 
 @pytest.mark.parametrize(

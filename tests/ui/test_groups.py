@@ -119,8 +119,9 @@ def test_a_line_that_cannot_be_read_says_why_and_adds_nobody(demo):
 def test_a_mistyped_type_in_a_line_is_queried(demo, words, said):
     before = demo.names
     demo.press("B")
-    demo.type(f"Cultist, 9, {words}")
+    demo.type(f"2 Cultist, 9, {words}")
     demo.press("Return")
+    assert demo.screen.picker.add.text() == "Add"
     assert (demo.screen.picker.message.text(), demo.names) == (said, before)
 
 

@@ -333,6 +333,17 @@ def test_a_row_that_is_marked_for_half_while_its_prompt_is_open_takes_half(gate)
     assert hp_and_ap(gate, "Ana") == [(20, 4)]
 
 
+def test_a_prompt_leaves_the_marks_in_reach(gm):
+    names = [f"Guard {letter}" for letter in "ABCDEFGHIJ"]
+    gm.enter("armor-points", *names, hp=20, ac=12, ap=8)
+    gm.window.resize(1280, 720)
+    for name in names:
+        gm.select(name)
+        gm.press("5", "Return")
+        assert gm.prompt.geometry().bottom() < gm.tray.mapTo(gm.screen, gm.tray.rect().topLeft()).y()
+        gm.press("Escape", "Escape")
+
+
 def test_a_volley_keeps_its_marks_when_another_control_is_touched(chapel):
     chapel.select("Husk", "Ghoul")
     chapel.click(chapel.tray.marks.half)

@@ -3,6 +3,7 @@
 from gritkeeper.domain.creature import LEANINGS, Assault, Creature, Draft
 from gritkeeper.rulesets.typed_damage.models import Stats, TypedAttack
 
+_NAMES = {"resist": "resistance", "vulnerable": "vulnerability", "immune": "immunity"}
 _PERCENT = {"resist": 50, "vulnerable": 100}
 _AC_OVER_DEFENCE = 11  # an attack needs 11, so the same d20 hits
 
@@ -16,7 +17,7 @@ def adopt(creature: Creature, stats: Draft) -> None:
     abilities = []
     for leaning, types in creature.leanings.items():
         for type_ in types:
-            name, percent = f"{LEANINGS[leaning]} {type_}", _PERCENT.get(leaning)
+            name, percent = f"{type_.capitalize()} {_NAMES[leaning]}", _PERCENT.get(leaning)
             abilities.append({"name": name, "source": "race", "effect": leaning, "type": type_, "percent": percent})
             if percent:
                 stats.admit(f"“{LEANINGS[leaning].lower()}” is {percent}%")

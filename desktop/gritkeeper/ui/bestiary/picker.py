@@ -179,7 +179,7 @@ class Picker(QFrame):
     def _name_the_choice(self) -> None:
         cards, count = self.cards.chosen(), _number(self.count)
         self.add.setEnabled(bool(cards))
-        self.add.setText(literal(f"Add {f'{count} × ' * (count > 1)}{cards[0].name if cards else ''}".strip(), 170))
+        self.add.setText(literal(f"Add {f'{count} × ' * (count > 1)}{cards[0].name}", 170) if cards else "Add")
 
     def recruits(self) -> Recruits | None:
         if not (cards := self.cards.chosen()) or (self.count.text() and not _number(self.count)):

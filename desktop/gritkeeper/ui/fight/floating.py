@@ -32,6 +32,7 @@ def float_near(floater: QWidget, table: CombatantTable, targets: Sequence[int], 
         and spot.bottom() <= (screen.height() if is_prompt else area.bottom())
         and not any(map(spot.intersects, covered))
     ]
+    spots = [spot for spot in spots if spot.bottom() <= area.bottom()] or spots  # the tray's marks count in a prompt
     if spots:
         floater.setGeometry(min(spots, key=lambda spot: abs(spot.center().y() - rows[0].center().y() - 20)))
     elif is_prompt:  # a grid names its targets and their results itself
