@@ -12,16 +12,33 @@ from gritkeeper.domain.values import LARGEST, Inputs
 
 
 class Incoming(NamedTuple):
+    """A hit on its way to one target, as that target's ruleset sees it when it makes its plan."""
+
     hit: Hit | None  # None until the player calls the total
     inputs: Inputs  # the tray's marks, and the answers so far
-    attack: Attack | None = None
-    other: Target[Any, Any] | None = None
+    attack: Attack | None = None  # None for a bare amount
+    other: Target[Any, Any] | None = None  # the attacker; None is the environment
     as_attack: bool = False  # the GM marked a bare amount as an attack
-    weapon: Attack | None = None  # what the attacker would most likely have made it with
+    weapons: tuple[Attack, ...] = ()  # the attacks that a bare amount may have come from
+    direct: bool = False  # the GM marked it as plain damage, with no roll to hit or to defend
+
+    @property
+    def weapon(self) -> Attack | None:
+        return self.weapons[0] if self.weapons else None
 
     @property
     def is_attack(self) -> bool:
-        return self.as_attack or self.attack is not None
+        """Whether it is a statblock's attack, or an amount that the GM marked as one."""
+        return not self.direct and (self.as_attack or self.attack is not None)
+
+    @property
+    def from_combatant(self) -> bool:
+        """Whether a combatant deals it. A hit that is marked Direct counts as the environment's."""
+        return not self.direct and self.other is not None
+
+    @property
+    def from_enemy(self) -> bool:
+        return not self.direct and self.other is not None and self.other.side == "enemy"
 
 
 class Throw(NamedTuple):
@@ -75,6 +92,7 @@ class Plan(NamedTuple):
     inflicts: bool = True  # false where the ruleset applies the attack's condition itself
     is_area: bool = False  # it takes in the whole of a group
     explosions: str = ""  # the input that is told how often the attack's dice exploded
+    skipped: str = ""  # a defence that the hit does not meet, for the preview to name where the receipt does not
     guess: str = ""  # what the GM has had to guess for its odds to be known
 
     @property

@@ -17,7 +17,10 @@ MOST_ATTACKS = Field(max_length=MOST_LISTED)
 
 class Attack(Value):
     name: Annotated[Name, Ask("Name", width=2)]
-    damage: Annotated[Notation, Ask("Damage", "A number or dice, and a type", "2d6+3 fire", width=2, is_damage=True)]
+    damage: Annotated[
+        Notation,
+        Ask("Damage", "A number or dice, and a type. Start with + to heal", "2d6+3 fire", width=2, is_damage=True),
+    ]
     condition: Annotated[
         Label,
         Ask("Inflicts", "A condition that comes with the hit: Prone, or Bleeding 3", "nothing", suggest="conditions"),
@@ -37,6 +40,11 @@ class Attack(Value):
     @property
     def is_harmless(self) -> bool:
         return self.formula == "0"
+
+    @property
+    def heals(self) -> bool:
+        """Whether its amount is healing, which a leading + says, as it does in the tray."""
+        return self.damage.startswith("+")
 
 
 class Trait(Value):

@@ -55,7 +55,8 @@ class Blow:
         hit = None if self.roll is None else halved(self.roll.hit) if self._halves(who) else self.roll.hit
         other = None if self.by is None else fight.target(self.by)
         weapon = None if self.by is None else fight.usual_attack(self.by)
-        incoming = Incoming(hit, self.marks | self.answers.get(who, {}), self.attack, other, self.as_attack, weapon)
+        weapons = (weapon,) if weapon else ()
+        incoming = Incoming(hit, self.marks | self.answers.get(who, {}), self.attack, other, self.as_attack, weapons)
         return scene.game(who).ruleset.plan(fight.target(who), incoming)
 
     def _aim(self, scene: Scene, who: int) -> Aim:
