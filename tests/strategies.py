@@ -31,7 +31,9 @@ few, small, signed, health = st.integers(0, 4), st.integers(0, 12), st.integers(
 type_words = one_of("fire", "cold", "magical")
 types, type_lists = st.none() | type_words, st.lists(type_words, max_size=2)
 conditions = one_of("Burning", "Bleeding", "Poisoned", "Stunned", "Withered", "Marked")
-hits = st.lists(st.builds(Part, amount=st.integers(0, 25), type=types), min_size=1, max_size=3).map(merged)
+plain_parts = st.builds(Part, amount=st.integers(0, 25), type=types)
+tagged_parts = st.builds(Part, amount=st.integers(0, 25), type=st.just("fire"), tags=one_of(("magical",), ("blunt",)))
+hits = st.lists(plain_parts | tagged_parts, min_size=1, max_size=3).map(merged)
 sizes, ability_names = one_of("small", "medium", "large"), one_of("Ward", "Curse")
 abilities = every(
     name=ability_names,

@@ -33,7 +33,7 @@ def roll(formula: Formula, dice: random.Random = DICE) -> Roll:
                 explosions += len(faces) - 1
                 marks = [*(f"{face}!" for face in faces[:-1]), str(faces[-1])]
                 shown += [f"{'+' if term.sign > 0 else '−'} {mark}" for mark in marks]
-        parts.append(Part(amount=max(0, amount), type=part.type))
+        parts.append(part.as_part(max(0, amount)))
     text = " ".join(shown[:_MOST_FACES_SHOWN]).removeprefix("+ ") + " …" * (len(shown) > _MOST_FACES_SHOWN)
     return Roll(merged(parts), text if any(part.has_dice for part in formula) else "", explosions)
 

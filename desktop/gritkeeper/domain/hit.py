@@ -1,7 +1,8 @@
-"""A hit: an ordered list of parts, each an amount with a damage type or none."""
+"""A hit: an ordered list of parts, each an amount with a damage type or none, and any tags after the type."""
 
 import re
 from collections.abc import Iterable
+from operator import not_
 from typing import Annotated
 from unicodedata import normalize
 
@@ -9,7 +10,8 @@ from pydantic import AfterValidator, Field
 
 from gritkeeper.domain.values import Label, Value, but
 
-MOST_TYPES = 200
+MOST_TYPES, MOST_PART_TAGS = 200, 5
+MAGICAL = "magical"
 TYPE_WORD = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"
 
 
@@ -35,24 +37,45 @@ DamageTypes = Annotated[tuple[DamageType, ...], Field(max_length=MOST_TYPES)]
 class Part(Value):
     amount: int
     type: DamageType | None = None
+    # Few parts have tags, and every hit is stored, so an empty list is left out of the JSON.
+    tags: tuple[DamageType, ...] = Field((), exclude_if=not_)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The type, if there is one, and then the tags."""
+        return (self.type, *self.tags) if self.type else self.tags
+
+    @property
+    def is_magical(self) -> bool:
+        return self.type == MAGICAL or MAGICAL in self.tags
+
+    @property
+    def merge_key(self) -> tuple[str | None, bool]:
+        """Parts with equal keys merge. A magical part stays apart from a plain one, since armor can tell them apart."""
+        return self.type, self.is_magical
 
     def __str__(self) -> str:
-        return f"{self.amount} {self.type}" if self.type else str(self.amount)
+        return " ".join((str(self.amount), *self.words))
 
 
 Hit = tuple[Part, ...]
 
 
 def merged(parts: Iterable[Part]) -> Hit:
-    """Parts of one type become one, at the first one's place. A part of 0 stays, and does nothing."""
-    amounts: dict[str | None, int] = {}
+    """Join the parts of one type at the first one's place, with all their tags. A part of 0 stays, and does nothing."""
+    found: dict[tuple[str | None, bool], Part] = {}
     for part in parts:
-        amounts[part.type] = amounts.get(part.type, 0) + part.amount
-    return tuple(Part(amount=amount, type=type_) for type_, amount in amounts.items())
+        if first := found.get(key := part.merge_key):
+            found[key] = but(
+                first, amount=first.amount + part.amount, tags=tuple(dict.fromkeys(first.tags + part.tags))
+            )
+        else:
+            found[key] = part
+    return tuple(found.values())
 
 
 def halved(hit: Hit) -> Hit:
-    return tuple(Part(amount=part.amount // 2, type=part.type) for part in hit)
+    return tuple(but(part, amount=part.amount // 2) for part in hit)
 
 
 def lessened(hit: Hit, points: int) -> Hit:

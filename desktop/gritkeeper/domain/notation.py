@@ -1,14 +1,14 @@
-"""Damage as a GM writes it, `2d6+3 fire + 4`, read into terms. `dice` rolls them."""
+"""Damage as a GM writes it, `2d6+3 fire + 4` or `4 magical fire`, read into terms. `dice` rolls them."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator
 
-from gritkeeper.domain.hit import TYPE_WORD, folded
+from gritkeeper.domain.hit import MOST_PART_TAGS, TYPE_WORD, Part, folded
 from gritkeeper.domain.values import LARGEST
 
 MOST_DICE = 1000
@@ -59,6 +59,15 @@ class Sum:
 
     terms: tuple[Term, ...]
     type: str | None = None
+    tags: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The type, if there is one, and then the tags."""
+        return (self.type, *self.tags) if self.type else self.tags
+
+    def as_part(self, amount: int) -> Part:
+        return Part(amount=amount, type=self.type, tags=self.tags)
 
     @property
     def has_dice(self) -> bool:
@@ -80,10 +89,10 @@ def parse(text: str) -> Formula:
         if token["sign"] and not sign:
             sign = written
         elif token["word"] and terms and not sign:
-            if len(written) > LONGEST_TYPE:
-                raise NotationError(f"That damage type is too long: {LONGEST_TYPE} letters at most.")
-            sums.append(Sum(tuple(terms), folded(written)))
+            sums.append(Sum(tuple(terms), _word(written)))
             terms = []
+        elif token["word"] and sums and not sign:
+            sums[-1] = _with_tag(sums[-1], _word(written))
         else:
             terms.append(_term(token, sign, first=not terms))
             sign = ""
@@ -96,6 +105,20 @@ def parse(text: str) -> Formula:
     if sum(t.value.count for part in sums for t in part.terms if isinstance(t.value, Dice)) > MOST_DICE:
         raise NotationError(f"Too many dice: {MOST_DICE:,} at most.")
     return tuple(sums)
+
+
+def _word(written: str) -> str:
+    if len(written) > LONGEST_TYPE:
+        raise NotationError(f"That damage type is too long: {LONGEST_TYPE} letters at most.")
+    return folded(written)
+
+
+def _with_tag(part: Sum, tag: str) -> Sum:
+    if tag in part.words:
+        return part
+    if len(part.tags) == MOST_PART_TAGS:
+        raise NotationError(f"Too many words after one amount: a type and {MOST_PART_TAGS} tags at most.")
+    return replace(part, tags=(*part.tags, tag))
 
 
 def _term(token: re.Match[str], sign: str, first: bool) -> Term:
@@ -155,12 +178,17 @@ def with_bonus(text: str, bonus: int) -> str:
     dice = [term for term in first.terms if isinstance(term.value, Dice)]
     flat = [Term(1 if bonus >= 0 or not dice else -1, abs(bonus) if dice else max(0, bonus))] * bool(bonus or not dice)
     terms = [*flat, *dice] if dice and dice[0].sign < 0 else [*dice, *flat]
-    return " + ".join(_written(part) for part in (Sum(tuple(terms), first.type), *others))
+    return " + ".join(_written(part) for part in (replace(first, terms=tuple(terms)), *others))
 
 
 def _written(part: Sum) -> str:
     text = "".join(f"{'+' if term.sign > 0 else '-'}{term.value}" for term in part.terms).removeprefix("+")
-    return f"{text} {part.type}" if part.type else text
+    return " ".join((text, *part.words))
+
+
+def words_in(formula: Formula) -> tuple[str, ...]:
+    """Return each damage type and tag of the formula once, in the order written."""
+    return tuple(dict.fromkeys(word for part in formula for word in part.words))
 
 
 def without_types(text: str) -> str:

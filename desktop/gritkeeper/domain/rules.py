@@ -9,6 +9,7 @@ from gritkeeper.domain.conditions import ConditionKind
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.hit import TYPE_WORD, DamageTypes, folded
 from gritkeeper.domain.notation import Notation
+from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset import AnyRuleset, Rulesets
 from gritkeeper.domain.values import Inputs, Value
 
@@ -71,6 +72,16 @@ class Games(dict[str, Game]):
 
     def is_down(self, fight: Fight, who: int) -> bool:
         return self[fight.profiles[who].ruleset].ruleset.is_down(fight.target(who))
+
+    def usable_attacks(self, fight: Fight, who: int) -> tuple[Attack, ...]:
+        profile, target = fight.profiles[who], fight.target(who)
+        ruleset = self[profile.ruleset].ruleset
+        return tuple(attack for attack in profile.attacks if ruleset.can_use(target, attack))
+
+    def usual_attack(self, fight: Fight, who: int) -> Attack | None:
+        """Return the usable attack that the combatant used last, or else its first usable one."""
+        attacks = self.usable_attacks(fight, who)
+        return next((attack for attack in attacks if attack.name == fight.seats[who].weapon), next(iter(attacks), None))
 
 
 def likely_type(word: str, known: Iterable[str]) -> str | None:

@@ -20,7 +20,7 @@ from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.creature import Assault, Creature, Draft
 from gritkeeper.domain.gauge import Dial, Gauge
-from gritkeeper.domain.profile import Profile, Side
+from gritkeeper.domain.profile import Attack, Profile, Side
 from gritkeeper.domain.receipt import Phrase
 from gritkeeper.domain.values import Inputs, Layer, Value, ask_of, but
 
@@ -122,6 +122,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def can_attack(self, target: Target[StatsT, PoolsT]) -> bool:
         """For a forecast. At the table that is the GM's to say."""
         return not self.is_down(target)
+
+    def can_use(self, target: Target[StatsT, PoolsT], attack: Attack) -> bool:
+        """Return whether the combatant has this attack of its statblock now. An unequipped weapon gives False."""
+        return True
 
     def heeded(self, condition: Condition) -> Condition | None:
         """Only what the rules read of it, so that a forecast takes states that play alike for one."""

@@ -95,5 +95,5 @@ def _presets(incoming: Incoming) -> Inputs:
 
 def _ticks(house: House, target: StressTarget, incoming: Incoming, tier: Tier) -> list[Blank]:
     parts = parse(incoming.attack.formula) if incoming.attack else incoming.hit or ()
-    due = riders(house, target, [part.type for part in parts], _own_riders(incoming))
+    due = riders(house, target, [word for part in parts for word in part.words], _own_riders(incoming))
     return [Blank(("apply", name), name, "tick", True, idle=place > TIERS.index(tier)) for name, place in due.items()]

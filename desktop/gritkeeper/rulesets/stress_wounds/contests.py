@@ -40,7 +40,7 @@ def riders(house: House, target: StressTarget, tags: Sequence[str | None], own: 
 
 
 def _riding(house: House, target: StressTarget, roll: Contest, tier: Tier) -> tuple[Effect, ...]:
-    due = riders(house, target, [part.type for part in roll.hit], roll.riders)
+    due = riders(house, target, [word for part in roll.hit for word in part.words], roll.riders)
     return tuple(
         Inflict(name) for name, place in due.items() if place <= TIERS.index(tier) and roll.apply.get(name, True)
     )
@@ -59,7 +59,7 @@ def attack(house: House, target: StressTarget, roll: AttackRoll) -> Outcome[Pool
         return Outcome(target.pools, (_tier_step("Attack", roll, tn, tier, (), "a miss"),), landed=False)
     margin = max(0, roll.successes - tn)
     first, *others = roll.hit or (Part(amount=0),)
-    parts = (Part(amount=first.amount + margin, type=first.type), *others)
+    parts = (but(first, amount=first.amount + margin), *others)
     step = _tier_step("Attack", roll, tn, tier, parts, f"margin +{margin}" if margin else "base damage")
     harmed, effects = harm.hit(house, target, parts), _riding(house, target, roll, tier)
     picked: Receipt = ()

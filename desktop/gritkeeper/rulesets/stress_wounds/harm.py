@@ -9,13 +9,11 @@ from gritkeeper.domain.reckoning import FOR_NOTHING, moved
 from gritkeeper.domain.values import but
 from gritkeeper.rulesets.stress_wounds.models import House, Pools, Stats, StressTarget
 
-MAGICAL = "magical"
-
 
 def hit(house: House, target: StressTarget, parts: Hit) -> Outcome[Pools]:
     if not total(parts):
         return Outcome(target.pools, (FOR_NOTHING,))
-    magical = sum(part.amount for part in parts if part.type == MAGICAL)
+    magical = sum(part.amount for part in parts if part.is_magical)
     stopped = min(target.stats.dr, total(parts) - magical)
     left = total(parts) - stopped
     steps: Receipt = ()

@@ -19,6 +19,7 @@ from gritkeeper.domain.actions import (
 from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Gauge
+from gritkeeper.domain.hit import MAGICAL
 from gritkeeper.domain.ruleset import Ruleset
 from gritkeeper.domain.values import Inputs, Value, but
 from gritkeeper.rulesets.stress_wounds import asking, contests, conversion, display, harm, turn, upkeep
@@ -43,7 +44,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     name = "Stress & Wounds"
     columns = {"guard": "TN · Strain", "armor": "DR", "health": "Stress · Wounds"}
     column_shares = (4, 2, 5)
-    own_types = (harm.MAGICAL, "blunt", "penetrating")
+    own_types = (MAGICAL, "blunt", "penetrating")
     slight_health = 2
     unseen = ("Strain",)
     forecast_assumes = "Nobody spends Strain or counter-attacks, and defenders use their largest pool."
