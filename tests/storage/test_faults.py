@@ -15,9 +15,9 @@ from gritkeeper.campaign.opening import open_campaign, read_campaign
 from gritkeeper.campaign.shelf import spine
 from gritkeeper.domain.commands.encounter import WriteNotes
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage import migrations
 from gritkeeper.storage.connection import address_of
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.migrations import runner
 from tests.table import Table, faults_of, gritkeeper, profile, run_sql
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
@@ -177,7 +177,7 @@ def add_a_column(db):
 def test_a_migration_follows_a_backup_and_merely_reading_migrates_nothing(fight, tmp_path, monkeypatch):
     fight.campaign.close()
     path, content = fight.campaign.path, fight.campaign.path.read_bytes()
-    monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, add_a_column])
+    monkeypatch.setattr(runner, "MIGRATIONS", [*runner.MIGRATIONS, add_a_column])
     with closing(read_campaign(path)) as read:
         assert (read.name, spine(path).name, faults_of(path), path.read_bytes()) == (
             "Migrated",
@@ -186,7 +186,7 @@ def test_a_migration_follows_a_backup_and_merely_reading_migrates_nothing(fight,
             content,
         )
     with closing(open_campaign(path, tmp_path)) as campaign:
-        assert (campaign.name, campaign.connection.pragma("user_version")) == ("Migrated", migrations.latest_format())
+        assert (campaign.name, campaign.connection.pragma("user_version")) == ("Migrated", runner.latest_format())
         Table(campaign).hit("Warden", 1)
     [backup] = Backups.of(path, tmp_path).listed()
     monkeypatch.undo()
@@ -196,7 +196,7 @@ def test_a_migration_follows_a_backup_and_merely_reading_migrates_nothing(fight,
 def test_a_failing_migration_is_rolled_back_with_those_before_it(fight, tmp_path, monkeypatch):
     fight.campaign.close()
     path, content = fight.campaign.path, fight.campaign.path.read_bytes()
-    monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, add_a_column, lambda db: 1 / 0])
+    monkeypatch.setattr(runner, "MIGRATIONS", [*runner.MIGRATIONS, add_a_column, lambda db: 1 / 0])
     refused(lambda: open_campaign(path, tmp_path), "still opens in the Gritkeeper that saved it.*division by zero")
     assert path.read_bytes() == content
 

@@ -4,16 +4,32 @@ from collections.abc import Iterable
 from operator import is_not
 from typing import Any, NamedTuple
 
-from gritkeeper.domain.fight import PER_COMBATANT, Borne, Fight, Heading, Order, Seat, Turn
+from gritkeeper.domain.fight import Borne, Fight, Heading, Order, Seat, Turn
 from gritkeeper.domain.ruleset import Rulesets
 from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value
 
 Json = dict[str, Any]
 
-# A kind is the name of a field of Fight, and is stored in campaign files.
-_ONE_PER_FIGHT: dict[str, type[Value]] = {"heading": Heading, "order": Order, "turn": Turn}
-_SAME_IN_EVERY_GAME: dict[str, type[Value]] = {"borne": Borne, "seats": Seat, "origins": Origin}
+
+class RecordKind(NamedTuple):
+    attribute: str  # of Fight
+    model: type[Value] | None = None  # None if the combatant's ruleset supplies it
+
+
+# The keys are stored in campaign files, and never change.
+FIGHT_RECORDS = {
+    "heading": RecordKind("heading", Heading),
+    "order": RecordKind("order", Order),
+    "turn": RecordKind("turn", Turn),
+}
+COMBATANT_RECORDS = {
+    "profiles": RecordKind("profiles"),
+    "pools": RecordKind("pools"),
+    "borne": RecordKind("borne", Borne),
+    "seats": RecordKind("seats", Seat),
+    "origins": RecordKind("origins", Origin),
+}
 
 
 class Record(NamedTuple):
@@ -43,9 +59,9 @@ def _json(value: Value | None) -> Json | None:
 
 def changes(before: Fight, after: Fight) -> list[Change]:
     """A record that a command left alone is the very same object, which is quicker to tell than an equal one."""
-    pairs = [(kind, 0, getattr(before, kind), getattr(after, kind)) for kind in _ONE_PER_FIGHT]
-    for kind in PER_COMBATANT:
-        old, new = getattr(before, kind), getattr(after, kind)
+    pairs = [(kind, 0, getattr(before, name), getattr(after, name)) for kind, (name, _) in FIGHT_RECORDS.items()]
+    for kind, (name, _) in COMBATANT_RECORDS.items():
+        old, new = getattr(before, name), getattr(after, name)
         if list(old) != list(new) or any(map(is_not, old.values(), new.values())):
             pairs += [(kind, who, old.get(who), new.get(who)) for who in old | new if old.get(who) is not new.get(who)]
     dumped = (Change(kind, who, _json(old), _json(new)) for kind, who, old, new in pairs if old is not new)
@@ -53,8 +69,10 @@ def changes(before: Fight, after: Fight) -> list[Change]:
 
 
 def records_of(fight: Fight) -> list[Record]:
-    return [Record(kind, 0, _json(getattr(fight, kind))) for kind in _ONE_PER_FIGHT] + [
-        Record(kind, who, _json(value)) for kind in PER_COMBATANT for who, value in getattr(fight, kind).items()
+    return [Record(kind, 0, _json(getattr(fight, name))) for kind, (name, _) in FIGHT_RECORDS.items()] + [
+        Record(kind, who, _json(value))
+        for kind, (name, _) in COMBATANT_RECORDS.items()
+        for who, value in getattr(fight, name).items()
     ]
 
 
@@ -68,16 +86,17 @@ def restored(fight: Fight, records: Iterable[Record], rulesets: Rulesets) -> Fig
 def put_in(fight: Fight, records: Iterable[Record], rulesets: Rulesets) -> None:
     # Profiles first: they say which ruleset reads the pools.
     for kind, who, data in sorted(records, key=lambda record: record.kind != "profiles"):
-        if kind in _ONE_PER_FIGHT:
-            setattr(fight, kind, _ONE_PER_FIGHT[kind].model_validate(data))
+        attribute, model = FIGHT_RECORDS.get(kind) or COMBATANT_RECORDS[kind]
+        if model and kind in FIGHT_RECORDS:
+            setattr(fight, attribute, model.model_validate(data))
         elif data is None:
-            getattr(fight, kind).pop(who, None)
+            getattr(fight, attribute).pop(who, None)
+        elif model:
+            getattr(fight, attribute)[who] = model.model_validate(data)
         elif kind == "profiles":
             fight.profiles[who] = rulesets[data["ruleset"]].profile_model.model_validate(data)
-        elif kind == "pools":
-            fight.pools[who] = rulesets[fight.profiles[who].ruleset].pools_model.model_validate(data)
         else:
-            getattr(fight, kind)[who] = _SAME_IN_EVERY_GAME[kind].model_validate(data)
+            fight.pools[who] = rulesets[fight.profiles[who].ruleset].pools_model.model_validate(data)
 
 
 def as_they_were(backwards: Iterable[list[Change]]) -> list[Record]:

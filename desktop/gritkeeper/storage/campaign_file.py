@@ -15,7 +15,7 @@ from gritkeeper.storage.connection import Connection
 from gritkeeper.storage.entries import Entries, log
 from gritkeeper.storage.errors import Damaged, StorageError
 from gritkeeper.storage.filing import Amending, Filed
-from gritkeeper.storage.migrations import latest_format, migrate
+from gritkeeper.storage.migrations.runner import latest_format, migrate
 from gritkeeper.storage.tables import APPLICATION_ID, Cover, Encounter, RulesRevision, StoredRecord
 
 # Every hit runs these, so they are built once.

@@ -97,6 +97,15 @@ class Connection:
             self.is_read_only = was_read_only
 
     @contextmanager
+    def without_foreign_keys(self) -> Iterator[None]:
+        """Let a table that others refer to be rebuilt. SQLite ignores this setting once a transaction has begun."""
+        self._sqlite.execute("PRAGMA foreign_keys=OFF")
+        try:
+            yield
+        finally:
+            self._sqlite.execute("PRAGMA foreign_keys=ON")
+
+    @contextmanager
     def reading(self) -> Iterator[Session]:
         self._must_not_meet_a_strangers_journal()
         with explained("read", self.path), Session(self._engine) as session:

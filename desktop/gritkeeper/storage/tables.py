@@ -23,6 +23,8 @@ class RulesRevision(_Table, table=True):
 class Amendment(_Table, table=True):
     """One undo step of the campaign's own history. Number 0 is its start."""
 
+    __tablename__ = "amendment"
+
     number: int = Field(primary_key=True)
     label: str
     rules_revision: int = Field(foreign_key="rules_revision.id")
@@ -52,11 +54,15 @@ class StoredStatblock(_Table, table=True):
 
 
 class Portrait(_Table, table=True):
+    __tablename__ = "portrait"
+
     hash: str = Field(primary_key=True)
     data: bytes
 
 
 class Encounter(_Table, table=True):
+    __tablename__ = "encounter"
+
     id: int = Field(default=None, primary_key=True)
     done: int = 0  # its entries numbered above this are undone
     played: int = 0  # in seconds since 1970
@@ -66,6 +72,8 @@ class Encounter(_Table, table=True):
 
 class Cover(_Table, table=True):
     """The one row about the campaign itself."""
+
+    __tablename__ = "cover"
 
     id: int = Field(default=1, primary_key=True)
     name: str
@@ -86,6 +94,8 @@ class StoredRecord(_Table, table=True):
 
 class Entry(_Table, table=True):
     """One command as it was played. A correction adds those that it replayed, and then one that sums them up."""
+
+    __tablename__ = "entry"
 
     encounter: int = Field(foreign_key="encounter.id", primary_key=True)
     number: int = Field(primary_key=True)

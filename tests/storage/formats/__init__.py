@@ -2,6 +2,8 @@
 
 from gritkeeper.domain.records import records_of
 
+RELEASED = (1,)  # the files of these formats are never made again
+
 
 def held_by(campaign):
     statblocks = campaign.statblocks.read([*campaign.statblocks.bestiary], and_party=True)

@@ -1,9 +1,7 @@
-"""Writes the present format's file, and what it holds: `python -m tests.storage.formats`.
-
-Never run it for a format that has been released.
-"""
+"""Writes the present format's file, what it holds, and its schema: `python -m tests.storage.formats`."""
 
 import json
+import sys
 from pathlib import Path
 
 from gritkeeper.campaign import carrying
@@ -15,8 +13,9 @@ from gritkeeper.domain.commands.pools import MakeWhole, SetDials
 from gritkeeper.domain.commands.roster import Edit, Tune
 from gritkeeper.domain.values import but
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.storage.migrations import latest_format
-from tests.storage.formats import held_by
+from gritkeeper.storage.migrations.runner import latest_format
+from tests.storage.formats import RELEASED, held_by
+from tests.storage.formats.schema import schema_lines
 from tests.table import Table, profile
 
 
@@ -60,8 +59,11 @@ def with_every_kind_of_command(table):
     table.campaign.delete_encounter(table.campaign.new_encounter("Deleted"))
 
 
+if latest_format() in RELEASED:
+    sys.exit(f"Format {latest_format()} has been released. Add a migration first.")
 table = Table(demo_campaign())
 with_every_kind_of_command(table)
 path = Path(__file__).with_name(f"{latest_format()}.gritkeeper")
 kept_at(path, table.campaign)
 path.with_suffix(".json").write_text(json.dumps(held_by(table.campaign), ensure_ascii=False) + "\n", encoding="utf-8")
+path.with_suffix(".schema.txt").write_text("\n".join(schema_lines()) + "\n", encoding="utf-8")

@@ -42,7 +42,7 @@ def _timed(play: Play, who: int, condition: Condition, duration: Duration) -> Co
     return condition.lasting(duration, who, play.fight.turn.round)
 
 
-class Afflict(Command):
+class Afflict(Command, stored_as="Afflict"):
     targets: tuple[int, ...]
     name: Name
     amount: Whole | None = None
@@ -79,7 +79,7 @@ class _OnOneCondition(Command):
         return places[self.stack]
 
 
-class ChangeCondition(_OnOneCondition):
+class ChangeCondition(_OnOneCondition, stored_as="ChangeCondition"):
     """Unlike applying it again, this keeps its place in the order of ticks."""
 
     amount: Whole | None = None
@@ -99,7 +99,7 @@ class ChangeCondition(_OnOneCondition):
         return f"change {changed.name} on {play.name(self.who)}"
 
 
-class ClearOne(_OnOneCondition):
+class ClearOne(_OnOneCondition, stored_as="ClearOne"):
     """One stack of a condition, or a timed ability."""
 
     def play(self, play: Play) -> str:
@@ -109,7 +109,7 @@ class ClearOne(_OnOneCondition):
         return f"clear {self.name} from {play.name(self.who)}"
 
 
-class Clear(Command):
+class Clear(Command, stored_as="Clear"):
     """Every stack."""
 
     who: int

@@ -10,10 +10,15 @@ from gritkeeper.domain.values import Value
 
 
 class Command(Value):
-    """A subclass's name and fields are stored in campaign files."""
+    """One undo step. Campaign files hold its fields under the name that its class gives as `stored_as`."""
 
+    stored_name: ClassVar[str]
     after_the_end: ClassVar[bool] = False  # it may be done to a finished fight
     by_hand: ClassVar[bool] = False  # it sets numbers whatever they were, and so may cancel a correction
+
+    def __init_subclass__(cls, stored_as: str = "") -> None:
+        super().__init_subclass__()
+        cls.stored_name = stored_as
 
     @abstractmethod
     def play(self, play: Play) -> str:

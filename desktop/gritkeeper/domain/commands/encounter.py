@@ -12,7 +12,7 @@ from gritkeeper.domain.statblock import Origin, State, left_so
 from gritkeeper.domain.values import Name, Notes, Value, but
 
 
-class RenameFight(Command):
+class RenameFight(Command, stored_as="RenameFight"):
     after_the_end: ClassVar[bool] = True
 
     name: Name
@@ -23,7 +23,7 @@ class RenameFight(Command):
         return "rename the encounter"
 
 
-class WriteNotes(Command):
+class WriteNotes(Command, stored_as="WriteNotes"):
     after_the_end: ClassVar[bool] = True
 
     notes: Notes
@@ -33,7 +33,7 @@ class WriteNotes(Command):
         return "the encounter's notes"
 
 
-class Link(Command):
+class Link(Command, stored_as="Link"):
     """The combatant has been stored as this statblock."""
 
     after_the_end: ClassVar[bool] = True
@@ -55,7 +55,7 @@ class Settlement(Value):
     fitted: State | None  # theirs, on the stats that it has here
 
 
-class Settle(Command):
+class Settle(Command, stored_as="Settle"):
     """For those who have changed both here and elsewhere."""
 
     by_hand: ClassVar[bool] = True
@@ -84,7 +84,7 @@ def wind_down(play: Play, who: int, cleared: Collection[str] = ()) -> None:
         play.log(who, f"{condition.name} ends")
 
 
-class End(Command):
+class End(Command, stored_as="End"):
     cleared: tuple[str, ...] = ()  # conditions that would otherwise carry over
 
     def play(self, play: Play) -> str:

@@ -42,7 +42,7 @@ def _must_have_begun(play: Play) -> None:
         raise Refusal("The fight has not begun.")
 
 
-class SetInitiative(Command):
+class SetInitiative(Command, stored_as="SetInitiative"):
     who: int
     initiative: Signed | None
 
@@ -55,7 +55,7 @@ class SetInitiative(Command):
         return f"initiative of {name}"
 
 
-class LineUp(Command):
+class LineUp(Command, stored_as="LineUp"):
     """Sets the whole order, and begins the fight if asked to."""
 
     initiatives: dict[int, Signed | None] = {}
@@ -100,7 +100,7 @@ class LineUp(Command):
         )
 
 
-class Move(Command):
+class Move(Command, stored_as="Move"):
     targets: tuple[int, ...]
     before: int | None  # to the end, if none
 
@@ -132,7 +132,7 @@ class Move(Command):
             _give_initiative(play, who, min([max([initiative, *floor]), *ceiling]))
 
 
-class NextTurn(Command):
+class NextTurn(Command, stored_as="NextTurn"):
     def play(self, play: Play) -> str:
         if not play.fight.profiles:
             return "next turn"
@@ -144,7 +144,7 @@ class NextTurn(Command):
         return f"next turn ({play.name(play.fight.turn.active or 0)})"
 
 
-class Delay(Command):
+class Delay(Command, stored_as="Delay"):
     """The active combatant waits until the round's end, or until it is told to act now."""
 
     def play(self, play: Play) -> str:
@@ -162,7 +162,7 @@ class Delay(Command):
         return f"delay {play.name(turn.active)}"
 
 
-class ActNow(Command):
+class ActNow(Command, stored_as="ActNow"):
     who: int
 
     def play(self, play: Play) -> str:

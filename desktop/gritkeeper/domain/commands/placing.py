@@ -8,7 +8,7 @@ from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Label, Refusal, but
 
 
-class Place(Command):
+class Place(Command, stored_as="Place"):
     """What is None stays as it is."""
 
     targets: tuple[int, ...]

@@ -35,7 +35,7 @@ def _kind(play: Play, who: int, action: str) -> ActionKind:
     return kind
 
 
-class Strike(Command):
+class Strike(Command, stored_as="Strike"):
     """One roll, and a hit of it on each target."""
 
     aims: tuple[Aim, ...]
@@ -74,7 +74,7 @@ class Strike(Command):
             inflict(play, aim.who, aim.inflicts, self.by)
 
 
-class Act(Command):
+class Act(Command, stored_as="Act"):
     """Any action of the targets' rulesets that is no hit. It is refused only if it is for all of them."""
 
     action: str
@@ -105,7 +105,7 @@ class Act(Command):
         return f"{label}: {targets}" if kind.in_menu or self.action != "heal" else f"{label} {targets}"
 
 
-class SetDials(Command):
+class SetDials(Command, stored_as="SetDials"):
     by_hand: ClassVar[bool] = True
 
     who: int
@@ -125,7 +125,7 @@ class SetDials(Command):
         return f"set {name} by hand"
 
 
-class MakeWhole(Command):
+class MakeWhole(Command, stored_as="MakeWhole"):
     by_hand: ClassVar[bool] = True
 
     targets: tuple[int, ...]

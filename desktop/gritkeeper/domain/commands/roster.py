@@ -39,7 +39,7 @@ class Newcomer(Value):
     initiative: Signed | None = None
 
 
-class Add(Command):
+class Add(Command, stored_as="Add"):
     profile: AnyProfile
     newcomers: Annotated[tuple[Newcomer, ...], Field(min_length=1)]
     number_namesakes: bool = True
@@ -97,7 +97,7 @@ class Add(Command):
         wait_if_passed(play, who)
 
 
-class Edit(Command):
+class Edit(Command, stored_as="Edit"):
     who: int
     profile: AnyProfile
 
@@ -135,7 +135,7 @@ def merged(was: Any, edited: Any, now: Any) -> Any:
     return now if edited == was else edited
 
 
-class Tune(Command):
+class Tune(Command, stored_as="Tune"):
     """Several edits and removals as one step."""
 
     edits: tuple[Edit, ...] = ()
@@ -153,7 +153,7 @@ class Tune(Command):
         return but(self, edits=tuple(edit.rebased(changed, fight) for edit in self.edits))
 
 
-class Remove(Command):
+class Remove(Command, stored_as="Remove"):
     targets: tuple[int, ...]
 
     def play(self, play: Play) -> str:

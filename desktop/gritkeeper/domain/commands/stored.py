@@ -1,4 +1,4 @@
-"""A command as a campaign file keeps it: `{its class's name: its fields}`."""
+"""A command as a campaign file keeps it: `{its stored name: its fields}`."""
 
 from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition, Clear, ClearOne
 from gritkeeper.domain.commands.command import Command
@@ -17,11 +17,11 @@ _ALL: tuple[type[Command], ...] = (
     *(Add, Edit, Tune, Remove, Place),
     *(RenameFight, WriteNotes, Link, Settle, End),
 )
-KINDS = {kind.__name__: kind for kind in _ALL}
+KINDS = {kind.stored_name: kind for kind in _ALL}
 
 
 def as_stored(command: Command) -> Json:
-    return {type(command).__name__: command.model_dump(mode="json")}
+    return {command.stored_name: command.model_dump(mode="json")}
 
 
 def from_stored(stored: Json, rulesets: Rulesets) -> Command:

@@ -1,0 +1,45 @@
+"""Brings a file of an earlier format up to this one."""
+
+from collections import Counter
+from collections.abc import Callable
+from pkgutil import resolve_name
+
+from sqlalchemy import Connection as Transaction
+
+from gritkeeper.storage.connection import Connection
+from gritkeeper.storage.errors import StorageError
+
+
+def _imported_when_run(module: str) -> Callable[[Transaction], None]:
+    """Return that module's `upgrade`, without making every start pay for its import."""
+    return lambda db: resolve_name(f"{__package__}.{module}:upgrade")(db)
+
+
+# The first takes format 1 to 2, and so on. None may rename `cover` or its `writer`, which are read before any runs.
+MIGRATIONS: list[Callable[[Transaction], None]] = [_imported_when_run("to_v2")]
+
+
+def latest_format() -> int:
+    return len(MIGRATIONS) + 1
+
+
+def migrate(connection: Connection) -> None:
+    """Run all the migrations that the file needs in one transaction, so that a failure leaves it as it was."""
+    found = connection.pragma("user_version")
+    try:
+        with connection.without_foreign_keys(), connection.writing() as db:
+            broken_before = _broken_references(db)
+            for migration in MIGRATIONS[found - 1 :]:
+                migration(db)
+            if broken := _broken_references(db) - broken_before:
+                raise ValueError(f"rows of {', '.join(broken)} would refer to rows that are not there")
+            db.exec_driver_sql(f"PRAGMA user_version={latest_format()}")
+    except Exception as error:  # a migration meets data that its author never saw
+        raise StorageError(
+            f"Could not bring {connection.path} up from format {found}. It is as it was, and still opens in the "
+            f"Gritkeeper that saved it. The cause: {error}"
+        ) from error
+
+
+def _broken_references(db: Transaction) -> Counter[str]:
+    return Counter(table for table, *_ in db.exec_driver_sql("PRAGMA foreign_key_check"))
