@@ -1,11 +1,11 @@
 """What is asked of a ruleset, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Generic, NamedTuple, TypeVar
 
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.hit import Hit
-from gritkeeper.domain.profile import Side
+from gritkeeper.domain.profile import Attack, Side
 from gritkeeper.domain.receipt import Offer, Receipt
 from gritkeeper.domain.values import Ask, Value, Whole
 
@@ -67,6 +67,7 @@ class Target(Generic[StatsT, PoolsT]):
     conditions: tuple[Condition, ...] = ()
     side: Side = "enemy"
     who: int = 0
+    attacks: tuple[Attack, ...] = field(default=(), compare=False)  # not hashed, since no hit changes them
 
     def bears(self, name: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.is_named(name)), None)

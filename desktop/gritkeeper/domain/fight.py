@@ -109,7 +109,7 @@ class Fight:
 
     def target(self, who: int) -> Target[Any, Any]:
         profile = self.profiles[who]
-        return Target(profile.stats, self.pools[who], self.borne[who].conditions, profile.side, who)
+        return Target(profile.stats, self.pools[who], self.borne[who].conditions, profile.side, who, profile.attacks)
 
     def usual_attack(self, who: int) -> Attack | None:
         """The one that it used last, else its first."""

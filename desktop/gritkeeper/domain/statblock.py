@@ -31,7 +31,7 @@ def left_so(
 ) -> Target[Any, Any]:
     """As it would enter a fight in that round."""
     if state is None:
-        return Target(profile.stats, ruleset.whole(profile.stats), (), profile.side, who)
+        return Target(profile.stats, ruleset.whole(profile.stats), (), profile.side, who, profile.attacks)
     conditions = tuple(
         but(
             condition,
@@ -40,7 +40,9 @@ def left_so(
         )
         for condition in state.conditions
     )
-    return Target(profile.stats, ruleset.pools_model.model_validate(state.pools), conditions, profile.side, who)
+    return Target(
+        profile.stats, ruleset.pools_model.model_validate(state.pools), conditions, profile.side, who, profile.attacks
+    )
 
 
 def fitted(ruleset: AnyRuleset, target: Target[Any, Any], stats: Value) -> Target[Any, Any]:
