@@ -55,3 +55,17 @@ def test_a_hit_adds_under_2_kb_in_a_fight_of_200(table):
     for number in range(1, 61):
         table.hit(f"Rat {number}", "2d6+20 fire", by="Rat 200")
     assert table.campaign.path.stat().st_size - before < 60 * 2000
+
+
+def test_a_volley_survives_a_restart_with_its_own_encounter_and_is_no_undo_step(table):
+    table.add("Warden")
+    table.encounter.save_volley({"left": [2, 3]})
+    content = table.campaign.path.read_bytes()
+    table.encounter.save_volley({"left": [2, 3]})
+    assert table.campaign.path.read_bytes() == content
+    table.reopen()
+    assert (table.encounter.volley, table.encounter.undo_label) == ({"left": [2, 3]}, "add Warden")
+    assert table.campaign.look_at(table.campaign.new_encounter("Other")).volley is None
+    table.encounter.save_volley(None)
+    table.reopen()
+    assert table.encounter.volley is None

@@ -1,6 +1,7 @@
 """One encounter and its history. A change is worked out, committed, and only then swapped in and announced."""
 
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from typing import TYPE_CHECKING
 
 from gritkeeper.campaign import carrying
@@ -13,7 +14,7 @@ from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.following import followed
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.records import Change, Record, as_they_were, changes, restored
+from gritkeeper.domain.records import Change, Json, Record, as_they_were, changes, restored
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
@@ -35,6 +36,7 @@ class Encounter(Scene):
     aside: frozenset[int]  # combatants whose records are damaged
     undo_label: str | None
     redo_label: str | None
+    volley: Json | None  # the attacks that the window still has to make, in its own terms
 
     def __init__(self, campaign: "Campaign", file: "CampaignFile", id_: int, rules_revision: int | None = None) -> None:
         """It plays under the campaign's rules, unless another revision is given."""
@@ -54,6 +56,12 @@ class Encounter(Scene):
     def turn_to(self, id_: int) -> None:
         self._load(id_, remember=not self._file.connection.is_read_only)
         self._announce(Update("opened"))
+
+    def save_volley(self, volley: Json | None) -> None:
+        """Keep the value across restarts. It is no undo step, and nothing is written if it is unchanged."""
+        if volley != self.volley:
+            self._file.set_volley(self.id, volley)
+            self.volley = deepcopy(volley)
 
     def follow(self, amended: Amended) -> None:
         before, self.fight = self.fight, self.followed(self.stored)
@@ -174,7 +182,8 @@ class Encounter(Scene):
         )
 
     def _load(self, id_: int, remember: bool = False) -> None:
-        done, flaws = self._file.done(id_), self.campaign.flaws
+        row, flaws = self._file.encounter(id_), self.campaign.flaws
+        done = row.done
         with validating(self.campaign.path):
             stored, aside = sound_fight(self._file.records(id_), self.games, flaws)
         fight, wear, labels = self.followed(stored), Log(self._file, flaws, id_, done).wear(), self._labels(id_, done)
@@ -182,6 +191,7 @@ class Encounter(Scene):
             self._file.set_open_encounter(id_)
         self.id, self.stored, self.aside, self.fight, self.done, self.wear = id_, stored, aside, fight, done, wear
         self.undo_label, self.redo_label = labels
+        self.volley = row.volley if isinstance(row.volley, dict) else None
 
     def _labels(self, id_: int, done: int) -> Labels:
         last, following = self._file.entries.numbered(id_, done), self._file.entries.undone(id_, done)

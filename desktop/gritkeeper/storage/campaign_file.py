@@ -122,15 +122,23 @@ class CampaignFile:
         with self.connection.writing() as db:
             db.execute(update(Cover).values(open_encounter=encounter))
 
+    def set_live_encounter(self, encounter: int | None) -> None:
+        with self.connection.writing() as db:
+            db.execute(update(Cover).values(live_encounter=encounter))
+
+    def set_volley(self, encounter: int, volley: Json | None) -> None:
+        with self.connection.writing() as db:
+            db.execute(update(Encounter).where(col(Encounter.id) == encounter).values(volley=volley))
+
     def records(self, encounter: int) -> list[Record]:
         query = select(StoredRecord.kind, StoredRecord.who, StoredRecord.data)
         with self.connection.reading() as session:
             rows = session.exec(query.where(StoredRecord.encounter == encounter))
             return [Record(kind, who, cast(Json, data)) for kind, who, data in rows]
 
-    def done(self, encounter: int) -> int:
+    def encounter(self, id_: int) -> Encounter:
         with self.connection.reading() as session:
-            return session.get_one(Encounter, encounter).done
+            return session.get_one(Encounter, id_)
 
     def append(
         self,

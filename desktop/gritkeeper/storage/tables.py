@@ -68,6 +68,7 @@ class Encounter(_Table, table=True):
     played: int = 0  # in seconds since 1970
     added: int = 0  # the amendments, if a reset made it, or it was deleted
     retired: int | None = None
+    volley: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # the attacks still to be made; no undo step
 
 
 class Cover(_Table, table=True):
@@ -82,6 +83,7 @@ class Cover(_Table, table=True):
     last_key: int = 0  # keys are never used again, so that no combatant follows a stranger
     writer: int = 0  # a random number from the last program to write, which tells two versions of a file apart
     open_encounter: int = Field(foreign_key="encounter.id")
+    live_encounter: int | None = Field(default=None, foreign_key="encounter.id")  # the last one played or resumed
 
 
 class StoredRecord(_Table, table=True):
