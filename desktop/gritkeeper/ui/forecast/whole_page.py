@@ -1,9 +1,11 @@
 """The whole fight: who wins, when, and how each comes out of it."""
 
+from typing import NamedTuple
+
 from gritkeeper.forecast import figures, wording
 from gritkeeper.forecast.jobs import Job
 from gritkeeper.forecast.question import Question
-from gritkeeper.forecast.tallying import Fate, Outlook
+from gritkeeper.forecast.tallying import Estimate, Fate, Outlook
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.oracle import Oracle
 from gritkeeper.ui.forecast.page import Page
@@ -19,6 +21,13 @@ _LEFT_OUT = (
 )
 
 
+class _Row(NamedTuple):
+    """A row holds all that it shows, because Qt may paint the old rows while the page is taking a new outlook."""
+
+    fate: Fate
+    goes_down: Estimate
+
+
 class WholePage(Page):
     name = "The whole fight"
 
@@ -26,7 +35,7 @@ class WholePage(Page):
         super().__init__(oracle)
         self.outlook: Outlook | None = None
         self.chart = Chart("When it ends")
-        rows = Items(("Who", "Goes down", "Left at the end, on average"), self._cells, self._ink)
+        rows = Items[_Row](("Who", "Goes down", "Left at the end, on average"), _cells, _ink)
         self.fates = Listing(rows, "How each comes out of it", {0: 130, 1: 176}, 42)
         self.fates.setWordWrap(True)
         self.left_out = shrinkable(label(_LEFT_OUT, "muted", font(12)))
@@ -59,7 +68,8 @@ class WholePage(Page):
         self.chart.bars(
             places, "Round", {name: (ink, [of[at] / found.fights for at in places]) for name, (ink, of) in ends.items()}
         )
-        self.fates.refill(sorted(found.fates.values(), key=lambda fate: fate.side == "enemy"), lambda fate: False)
+        fates = sorted(found.fates.values(), key=lambda fate: fate.side == "enemy")
+        self.fates.refill([_Row(fate, found.share(fate.downs)) for fate in fates], lambda row: False)
         self.fates.clearSelection()
 
     def wipe(self) -> None:
@@ -67,14 +77,15 @@ class WholePage(Page):
         self.chart.clear()
         self.fates.rows.fill(())
 
-    def _cells(self, fate: Fate) -> list[str]:
-        assert self.outlook is not None
-        left = (
-            f"{name} {wording.ranged(sums.mean)}".replace(" ", "\N{NO-BREAK SPACE}")
-            for name, sums in reversed(fate.left.items())
-        )
-        down_ = "is down" if fate.is_down_already else wording.ranged(self.outlook.share(fate.downs), True)
-        return [fate.name, down_, " · ".join(left)]
 
-    def _ink(self, fate: Fate, column: int) -> str:
-        return "muted" if fate.side == "enemy" else "text"
+def _cells(row: _Row) -> list[str]:
+    left = (
+        f"{name} {wording.ranged(sums.mean)}".replace(" ", "\N{NO-BREAK SPACE}")
+        for name, sums in reversed(row.fate.left.items())
+    )
+    goes_down = "is down" if row.fate.is_down_already else wording.ranged(row.goes_down, True)
+    return [row.fate.name, goes_down, " · ".join(left)]
+
+
+def _ink(row: _Row, column: int) -> str:
+    return "muted" if row.fate.side == "enemy" else "text"
