@@ -6,6 +6,8 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from typing import Any
 
+from gritkeeper.error_log import ErrorLog
+
 
 class Child:
     """It runs the loop on its end of the pipe."""
@@ -13,7 +15,7 @@ class Child:
     def __init__(self, loop: Callable[..., None], *arguments: object) -> None:
         context = get_context("spawn")  # a fork of a process with Qt's threads is not safe
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=loop, args=(theirs, *arguments), daemon=True)
+        self.process = context.Process(target=_run, args=(ErrorLog.active, loop, theirs, *arguments), daemon=True)
         self.process.start()
         theirs.close()
 
@@ -22,6 +24,18 @@ class Child:
         self.process.join()
         self.process.close()
         self.pipe.close()
+
+
+def _run(log: ErrorLog | None, loop: Callable[..., None], *arguments: object) -> None:
+    """Run the loop in the worker, whose crashes and exceptions go to the window's error log."""
+    if log:
+        log.trace_crashes()
+    try:
+        loop(*arguments)
+    except Exception as error:
+        if log:
+            log.record(error)
+        raise
 
 
 def serve(pipe: Connection) -> None:

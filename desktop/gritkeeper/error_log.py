@@ -1,0 +1,70 @@
+"""The file for bug reports. It holds uncaught exceptions and the traces of native crashes, from every process."""
+
+import atexit
+import faulthandler
+import os
+import platform
+import re
+import traceback
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import ClassVar
+
+from gritkeeper import __version__
+
+_MOST_BYTES = 1_000_000
+_ENTRY = re.compile(rb"^\d{4}-\d\d-\d\d \S+ Gritkeeper ", re.MULTILINE)
+_CRASH = re.compile(rb"^(Fatal Python error|Windows fatal exception)", re.MULTILINE)
+
+
+class ErrorLog:
+    """A crashing process can write only its bare trace, so a trace with no dated entry after it is a new one."""
+
+    active: ClassVar["ErrorLog | None"] = None  # the one that this process writes its crashes to
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def start(self) -> bool:
+        """Begin a run of the app, and return whether the last run ended in a crash."""
+        has_crashed = False
+        with suppress(OSError):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            has_crashed = self._explain_new_trace("The last run ended in the crash above.")
+            if not has_crashed and self.path.stat().st_size > _MOST_BYTES:
+                self.path.replace(self.path.with_name(f"{self.path.name}.1"))
+        self.trace_crashes()
+        atexit.register(self._finish)
+        return has_crashed
+
+    def trace_crashes(self) -> None:
+        """Have a native crash of this process write the Python stack of each thread to the file."""
+        with suppress(OSError):
+            faulthandler.enable(os.open(self.path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666))
+            ErrorLog.active = self
+
+    def record(self, error: BaseException) -> bool:
+        """Return whether the error could be written."""
+        try:
+            self._write("".join(traceback.format_exception(error)))
+        except OSError:
+            return False
+        return True
+
+    def _finish(self) -> None:
+        with suppress(OSError):
+            self._explain_new_trace("The window outlived the fault above, and was closed normally.")
+
+    def _explain_new_trace(self, explanation: str) -> bool:
+        is_new = bool(_CRASH.search(_ENTRY.split(self.path.read_bytes())[-1]))
+        if is_new:
+            self._write(f"{explanation}\n")
+        return is_new
+
+    def _write(self, text: str) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self.path.open("a", encoding="utf-8", errors="replace") as file:
+            file.write(
+                f"\n{datetime.now():%Y-%m-%d %H:%M:%S} Gritkeeper {__version__} on {platform.platform()}\n{text}"
+            )
