@@ -1,0 +1,17 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from gritkeeper.rulesets import RULESETS
+from gritkeeper.ui.tabs import SCREENS
+from tests.table import environment
+
+
+@pytest.mark.parametrize("game", list(RULESETS))
+def test_a_short_random_walk_over_every_screen_logs_no_error(game):
+    command = [sys.executable, "-m", "tests.walk", "--game", game, "--steps", "250", "--seed", "1"]
+    done = subprocess.run(command, env=environment(), capture_output=True, text=True, errors="replace", timeout=900)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert set(re.findall(r"[a-z]+", re.search("By screen: (.*)", done.stdout)[1])) == set(SCREENS)

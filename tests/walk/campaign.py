@@ -1,0 +1,46 @@
+"""The campaign that a walk plays, and the files that it can import."""
+
+import shutil
+
+from PySide6.QtGui import QColor, QImage
+
+from gritkeeper.campaign.defaults import completed
+from gritkeeper.campaign.opening import kept_in, unsaved_campaign
+from gritkeeper.campaign.starters import starters, starters_file
+from tests.table import Table
+
+
+def make_campaign(home, game, random):
+    """Return the path of a new campaign with the game's starters and a fight under way."""
+    unsaved = unsaved_campaign("Walk", rules=completed({"ruleset": game}), statblocks=starters(game))
+    campaign = kept_in(home, unsaved, "Walk")
+    start_fight(campaign, game, random)
+    campaign.close()
+    return campaign.path
+
+
+def start_fight(campaign, game, random):
+    """Open a new encounter of the party and a few enemies. Starters that the walk has deleted are put back first."""
+    table = Table(campaign)
+    names = {
+        card.name for cards in (campaign.statblocks.bestiary, campaign.statblocks.party) for card in cards.values()
+    }
+    if missing := [each for each in starters(game) if each.profile.name not in names]:
+        campaign.statblocks.add("the starters", missing)
+    table.turn_to_new(f"Fight {random.randrange(1000)}")
+    enemies = [each.profile.name for each in starters(game) if not each.in_party]
+    for name in random.sample(enemies, 2):
+        count = random.choice((1, 1, 3))
+        table.recruit(name, count, grouped=count > 1 and random.random() < 0.5)
+    if random.random() < 0.8:
+        table.begin()
+
+
+def make_imports(home, game):
+    shutil.copyfile(starters_file(game), home / "starters.json")
+    (home / "sheet.csv").write_text("Name,HP,AC,Attack\nRat,4,11,Bite 1d4\n<b>Ox & co,40,x,Gore 2d8+3 fire\n")
+    (home / "notes").mkdir()
+    (home / "notes" / "Imp.md").write_text("---\nname: Imp\nhp: 10\n---\nIt stings.\n")
+    portrait = QImage(40, 60, QImage.Format.Format_RGB32)
+    portrait.fill(QColor("teal"))
+    portrait.save(str(home / "portrait.png"))

@@ -1,0 +1,265 @@
+"""The random things that a walk does. Input goes to the windows, so Qt routes it as it would a GM's."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QHelpEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractScrollArea,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QScrollArea,
+    QWidget,
+)
+
+from gritkeeper.ui.fight.chips import Chip
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+_MODIFIERS = (*[PLAIN] * 8, SHIFT, Qt.KeyboardModifier.ControlModifier)
+_KEYS = (
+    *("Return", "Return", "Return", "Tab", "Tab", "Shift+Tab", "Space", "Esc", "Backspace", "Del"),
+    *("Up", "Down", "Up", "Down", "Left", "Right", "Home", "End", "PgUp", "PgDown", "Shift+Down"),
+    *("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+A", "Ctrl+C", "Ctrl+V", "1", "2", "3", "4"),
+)
+_NUMBERS = ("0", "1", "2", "3", "5", "8", "12", "20", "45", "-1", "999", "1000000", "99999999")
+_DAMAGE = (
+    *("1", "3", "7", "12", "30", "+4", "+1d6+2", "2d6+3", "1d6!", "4d6kh3", "4 fire", "4 magical fire", "7+5"),
+    *("2d6 slashing + 3 cold", "1000d1", "999d2", "1d6+", "0", "1000000"),
+)
+_WORDS = (
+    "",
+    " ",
+    "Ogre",
+    "Burning",
+    "Prone",
+    "fire",
+    "a",
+    "o",
+    "<b>R&D</b>",
+    "=1+1",
+    "Ra'zi",
+    "魔王",
+    "x" * 70,
+    "%s {0}",
+)
+# These leave the campaign or take long, so they are chosen less often.
+_RARE_MENUS = ("&File", "&Help")
+
+
+def front(window):
+    """Return the window that takes input now."""
+    return QApplication.activePopupWidget() or QApplication.activeModalWidget() or window
+
+
+def describe(widget):
+    text = widget.text() if isinstance(widget, QAbstractButton) else ""
+    named = widget.parentWidget() if widget.objectName() == "qt_scrollarea_viewport" else widget
+    return f"{type(named).__name__} {(named.accessibleName() or text)[:40]!r}"
+
+
+class Moves:
+    def __init__(self, desk, random, home, note):
+        self._desk, self._random, self._home, self._note = desk, random, home, note
+        self._files_saved = 0
+        self.drops = 0
+
+    def click(self, top):
+        widget = self._pick(top, self._random.choice((QAbstractButton, _is_control, _is_control, QWidget)))
+        at = self._point_in(widget)
+        how = self._random.choices(("click", "double click", "right click"), (10, 1, 1))[0]
+        modifier = self._random.choice(_MODIFIERS)
+        self._note(f"{how} {describe(widget)} at {at.toTuple()} {modifier.name}")
+        act = QTest.mouseDClick if how == "double click" else QTest.mouseClick
+        act(top.windowHandle(), RIGHT if how == "right click" else LEFT, modifier, widget.mapTo(top, at))
+
+    def hover(self, top):
+        widget = self._pick(top, QWidget)
+        at = self._point_in(widget)
+        turn = self._random.choice((0, -120, 120))
+        self._note(f"hover over {describe(widget)} at {at.toTuple()}, wheel {turn}")
+        QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, at, widget.mapToGlobal(at)))
+        window, at = top.windowHandle(), widget.mapTo(top, at)
+        QTest.mouseMove(window, at)
+        if turn:
+            QTest.wheelEvent(window, at, QPoint(0, turn))
+
+    def key(self, top, name=None):
+        name = name or self._random.choice(_KEYS)
+        self._note(f"press {name} in {describe(QApplication.focusWidget() or top)}")
+        self._press(top, name)
+
+    def type(self, top):
+        """Replace the text of a field."""
+        field = self._pick(top, lambda each: isinstance(each, QLineEdit | QPlainTextEdit))
+        is_number = isinstance(field.parentWidget(), QAbstractSpinBox) or field.accessibleName() in ("Count", "Roll")
+        texts = _NUMBERS if is_number else self._random.choice((_NUMBERS, _NUMBERS, _DAMAGE, _WORDS))
+        text, ending = self._random.choice(texts), self._random.choice(("Return", "Tab", "End"))
+        self._note(f"type {text!r} and {ending} in {describe(field)}")
+        field.setFocus(Qt.FocusReason.MouseFocusReason)
+        if field is not top:
+            field.selectAll()
+        self._type(top, text, ending)
+
+    def hit(self, top):
+        """Type damage into the tray, at the selected combatant or at one by name."""
+        text = self._random.choice(_DAMAGE)
+        names = [each.name for each in self._desk.board.scene.fight.profiles.values()]
+        if names and self._random.random() < 0.5:
+            text += f"@{self._random.choice(names)[:3].lower()}"
+        self._note(f"type the hit {text!r}")
+        self._desk.actions.by_id["type"].trigger()
+        self._type(top, text, "Return")
+
+    def action(self, top):
+        """Use an enabled command of the menus, by its key if it has one."""
+        weights = {
+            action: 0.15 if title in _RARE_MENUS else 6 if action is self._desk.actions.by_id["next_turn"] else 1
+            for title, menu in self._desk.actions.menus.items()
+            for action in menu.actions()
+            if action.isEnabled() and not action.isSeparator() and not action.menu()
+        }
+        [action] = self._random.choices(list(weights), list(weights.values()))
+        if action.shortcut().isEmpty() or self._random.random() < 0.5:
+            self._note(f"choose {action.text()!r} from the menu bar")
+            action.trigger()
+        else:
+            self.key(top, action.shortcut().toString())
+
+    def menu_bar(self, top):
+        bar = self._desk.window.menuBar()
+        menu = self._random.choice(bar.actions())
+        self._note(f"open the menu {menu.text()!r}")
+        QTest.mouseClick(top.windowHandle(), LEFT, PLAIN, bar.mapTo(top, bar.actionGeometry(menu).center()))
+
+    def menu_item(self, menu: QMenu):
+        items = [each for each in menu.actions() if each.isEnabled() and each.isVisible() and not each.isSeparator()]
+        if not items:
+            self.key(menu, "Esc")
+            return
+        item = self._random.choice(items)
+        self._note(f"choose {item.text()!r}")
+        menu.setActiveAction(item)
+        if not item.menu():
+            self._press(menu, "Return")
+
+    def drag(self, top):
+        """Press on a chip or a row, and move. If that starts a drag, `carry` takes it on."""
+        widget = self._pick(top, self._random.choice((Chip, Chip, _is_rows, QWidget)))
+        at = self._point_in(widget)
+        self._note(f"drag {describe(widget)} from {at.toTuple()}")
+        window, start = top.windowHandle(), widget.mapTo(top, at)
+        QTest.mousePress(window, LEFT, PLAIN, start)
+        for distance in (4, 15, 30):
+            QTest.mouseMove(window, start + QPoint(distance, distance // 3))
+        QTest.mouseRelease(window, LEFT, PLAIN, start + QPoint(30, 10))
+
+    def carry(self, data):
+        """Stand in for the desktop's part of a drag, which the offscreen platform lacks."""
+        top = front(self._desk.window)
+        target = self._pick(top, lambda each: each.acceptDrops() and (_is_rows(each) or self._random.random() < 0.1))
+        modifier, is_dropped = self._random.choice((PLAIN, PLAIN, SHIFT)), self._random.random() < 0.9
+
+        def send(kind, at):
+            QApplication.sendEvent(target, event := kind(at, Qt.DropAction.CopyAction, data, LEFT, modifier))
+            QApplication.processEvents()
+            return event.isAccepted()
+
+        first, last = self._point_in(target), self._point_in(target)
+        self._note(f"{'drop on' if is_dropped else 'give up over'} {describe(target)} at {last.toTuple()}")
+        if send(QDragEnterEvent, first):
+            send(QDragMoveEvent, first)
+            if send(QDragMoveEvent, last) and is_dropped:
+                self.drops += send(QDropEvent, last)
+            else:
+                QApplication.sendEvent(target, QDragLeaveEvent())
+
+    def drop_file(self, top):
+        path = self._home / self._random.choice(("starters.json", "sheet.csv", "portrait.png", "notes"))
+        self._note(f"drag the file {path.name}")
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        self.carry(data)
+
+    def resize(self, top):
+        size = self._random.choice(((1100, 600), (1280, 720), (1440, 900)))
+        self._note(f"resize to {size}")
+        top.resize(*size)
+
+    def choose_file(self, dialog: QFileDialog):
+        """Name a file in the temporary home, or cancel. No random input goes here, since it could reach any folder."""
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            self._files_saved += 1
+            paths = [self._home / f"saved {self._files_saved}.{dialog.defaultSuffix()}"]
+        elif dialog.fileMode() == QFileDialog.FileMode.Directory:
+            paths = [self._home / "notes"]
+        else:
+            wanted = dialog.selectedNameFilter()
+            paths = sorted(path for path in self._home.glob("*.*") if f"*{path.suffix}" in wanted)
+        if not paths or self._random.random() < 0.2:
+            self._note(f"cancel {dialog.windowTitle()!r}")
+            dialog.reject()
+            return
+        path: Path = self._random.choice(paths)
+        self._note(f"give {dialog.windowTitle()!r} the file {path.name}")
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    def _press(self, top, name):
+        chord = QKeySequence(name)[0]
+        QTest.keyClick(top.windowHandle(), chord.key(), chord.keyboardModifiers())
+
+    def _type(self, top, text, ending):
+        """Stop if another window comes to the front, as it does when a letter is a shortcut."""
+        window = self._desk.window
+        was = front(window)
+        for character in text:
+            if front(window) is not was:
+                return
+            if character.isascii():
+                QTest.keyClick(top.windowHandle(), character)
+            elif focus := QApplication.focusWidget():
+                QTest.sendKeyEvent(QTest.KeyAction.Click, focus, Qt.Key.Key_unknown, character, PLAIN)
+        if front(window) is was:
+            self._press(top, ending)
+
+    def _pick(self, top, wanted):
+        """Return a random usable widget of that class, or that passes that test, scrolled into view."""
+        fits = (lambda each: isinstance(each, wanted)) if isinstance(wanted, type) else wanted
+        shown = (each for each in top.findChildren(QWidget) if each.isVisible() and each.isEnabled())
+        widget = self._random.choice([each for each in shown if fits(each) and each.window() is top] or [top])
+        parent = widget
+        while parent is not top:
+            if isinstance(parent := parent.parentWidget(), QScrollArea):
+                parent.ensureWidgetVisible(widget)
+        return widget
+
+    def _point_in(self, widget):
+        """Return a random point, which in a list is usually on a row."""
+        area = widget.rect()
+        if _is_rows(widget) and self._random.random() < 0.9:
+            view = widget.parentWidget()
+            if rows := view.model().rowCount():
+                bottom = view.visualRect(view.model().index(rows - 1, 0)).bottom()
+                area.setBottom(min(area.bottom(), bottom) if bottom > 0 else area.bottom())
+        return QPoint(self._random.randrange(max(1, area.width())), self._random.randrange(max(1, area.height())))
+
+
+def _is_viewport(widget):
+    return isinstance(area := widget.parentWidget(), QAbstractScrollArea) and area.viewport() is widget
+
+
+def _is_rows(widget):
+    return isinstance(widget.parentWidget(), QAbstractItemView) and _is_viewport(widget)
+
+
+def _is_control(widget):
+    return isinstance(widget, QAbstractButton | QComboBox | QAbstractSpinBox) or _is_viewport(widget)
