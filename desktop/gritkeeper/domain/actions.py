@@ -57,6 +57,7 @@ class ActionKind(NamedTuple):
     is_upkeep: bool = False  # it is what the whole party does between fights
     is_total: bool = False  # its hit is a roll, of which damage is what is left: its model has `half`
     names_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
+    needs_one_of: tuple[str, ...] = ()  # inputs with no usual answer: its form waits until one of them is given
 
 
 # Neither this nor Outcome is ever changed. They are not frozen since that would be a tenth of a hit's cost.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from gritkeeper.domain.values import Layer, Value
+from gritkeeper.domain.values import Inputs, Layer, Value
 
 BREAKTHROUGH = "breakthrough"
 
@@ -48,6 +48,7 @@ class Offer(Value):
     label: str
     action: str = ""  # of its ruleset; with none, an attack
     against: int | None = None
+    inputs: Inputs = {}  # what the action's form starts with
 
 
 class Line(Value):

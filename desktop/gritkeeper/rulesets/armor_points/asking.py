@@ -1,6 +1,7 @@
 """What a hit asks of the table: the attack roll or each target's save, and the AP split."""
 
 from gritkeeper.domain.asking import Blank, Incoming, Plan, Throw
+from gritkeeper.domain.hit import halved
 from gritkeeper.rulesets.armor_points.damage import to_share
 from gritkeeper.rulesets.armor_points.models import PointsAttack, PointsTarget
 
@@ -8,7 +9,7 @@ from gritkeeper.rulesets.armor_points.models import PointsAttack, PointsTarget
 def plan(target: PointsTarget, incoming: Incoming) -> Plan:
     attack = incoming.attack if isinstance(incoming.attack, PointsAttack) else None
     split = _split(target, incoming)
-    if saving := incoming.inputs.get("saving") or (attack and attack.save):
+    if saving := incoming.inputs.get("saving") or (attack and incoming.is_attack and attack.save):
         bonus = target.stats.save(str(saving))
         dc, success = (attack.dc, attack.success) if attack else (None, "half")
         blanks = (
@@ -43,6 +44,10 @@ def plan(target: PointsTarget, incoming: Incoming) -> Plan:
 def _split(target: PointsTarget, incoming: Incoming) -> tuple[Blank, ...]:
     if not target.pools.ap:
         return ()
-    misses = isinstance(roll := incoming.inputs.get("roll"), int) and roll < target.stats.ac
-    no_choice = misses or (incoming.hit is not None and not to_share(target.stats, incoming.hit))
+    hit = incoming.hit
+    is_avoided = isinstance(roll := incoming.inputs.get("roll"), int) and roll < target.stats.ac
+    match incoming.inputs.get("save"):
+        case {"total": int(rolled), "dc": int(dc), "success": success} if rolled >= dc:
+            is_avoided, hit = success == "none", hit and halved(hit)
+    no_choice = is_avoided or (hit is not None and not to_share(target.stats, hit))
     return (Blank(("to_ap",), "To AP", empty="all it can", least=0, is_theirs=True, idle=no_choice),)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from gritkeeper.domain.actions import Outcome
 from gritkeeper.domain.hit import Hit, halved, total
-from gritkeeper.domain.receipt import Receipt, Step
+from gritkeeper.domain.receipt import Offer, Receipt, Step
 from gritkeeper.domain.reckoning import FOR_NOTHING, lose, moved
-from gritkeeper.domain.values import but
-from gritkeeper.rulesets.armor_points.models import AttackRoll, PointsDamage, PointsTarget, Pools, Stats
-from gritkeeper.rulesets.armor_points.upkeep import death_save_offer
+from gritkeeper.domain.values import Inputs, Refusal, but
+from gritkeeper.rulesets.armor_points.models import AttackRoll, PointsDamage, PointsTarget, Pools, Stats, TickToAp
+from gritkeeper.rulesets.armor_points.upkeep import death_save_offer, with_hp
 
 
 def attack(target: PointsTarget, action: AttackRoll) -> Outcome[Pools]:
@@ -42,7 +42,34 @@ def hit(target: PointsTarget, action: PointsDamage) -> Outcome[Pools]:
 def tick(target: PointsTarget, parts: Hit) -> Outcome[Pools]:
     damage, resisted = _resisted(target.stats, parts)
     past = Step(rule="Tick", text="meets resistance only, and goes to HP", ruling=True)
-    return _into_hp(target.pools, damage, (past, *resisted))
+    outcome = _into_hp(target.pools, damage, (past, *resisted))
+    if not (damage and target.pools.ap):
+        return outcome
+    inputs: Inputs = {"damage": damage}
+    if target.pools.hp < damage:
+        inputs["lost"] = target.pools.hp
+    text = f"may take the tick of {damage} on AP instead of HP."
+    return replace(outcome, offer=Offer(text=text, label="Move to AP", action="tick_to_ap", inputs=inputs))
+
+
+def tick_to_ap(target: PointsTarget, action: TickToAp) -> Outcome[Pools]:
+    """Leave the pools as they would be if the tick had been shared between AP and HP when it landed."""
+    pools = target.pools
+    if pools.fate == "dead":
+        raise Refusal("The dead make no choices.")
+    if not pools.ap:
+        raise Refusal("There is no AP left to take it.")
+    if pools.hp == target.stats.hp:
+        raise Refusal("No HP are missing, so there is no tick to move.")
+    taken = min(action.damage, pools.ap, action.damage if action.to_ap is None else action.to_ap)
+    overkill = 0 if action.lost is None else max(0, action.damage - action.lost)
+    hp = min(target.stats.hp, pools.hp + max(0, taken - overkill))
+    after = but(with_hp(pools, hp), ap=pools.ap - taken)
+    steps = (
+        moved("AP", "armor", pools.ap, after.ap, None, "" if after.ap else "armor spent"),
+        moved("HP", "health", pools.hp, hp, None),
+    )
+    return Outcome(after, steps, offer=death_save_offer(after))
 
 
 def to_share(stats: Stats, parts: Hit) -> int:

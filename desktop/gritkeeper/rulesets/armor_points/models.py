@@ -92,6 +92,14 @@ class AttackRoll(Split):
     roll: Annotated[Signed, Ask("Attack total", width=2)]
 
 
+class TickToAp(Value):
+    """The bearer's choice to take a tick on the armor, made after it has come off HP."""
+
+    damage: Positive  # of the tick, after resistance
+    lost: Whole | None = None  # the HP that it took, if that was less because they ran out
+    to_ap: Annotated[Whole | None, Ask("To AP", blank="all it can", layer="armor", width=3)] = None
+
+
 class Wound(Value):
     amount: Annotated[Signed, Ask("Wounds to add: −1 treats one", width=4)] = 1
 

@@ -20,6 +20,7 @@ from gritkeeper.rulesets.armor_points.models import (
     Sizing,
     Smith,
     Stats,
+    TickToAp,
     Wound,
 )
 
@@ -32,13 +33,14 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     down_word = "Incapacitated"
     takes = ("armor_class", "size", "resist")
     unseen = ("AC",)
-    forecast_assumes = "Armor is spent first."
+    forecast_assumes = "Armor is spent first, but ticks go to HP."
     profile_model = PointsProfile
     pools_model = Pools
     actions = {
         "damage": ActionKind(PointsDamage, "Damage"),
         "attack": ActionKind(AttackRoll, "Attack"),
         "heal": ActionKind(Heal, "Heal"),
+        "tick_to_ap": ActionKind(TickToAp, "Tick moved to AP"),
         "wound": ActionKind(Wound, "Wounds", in_menu=True),
         "death_save": ActionKind(DeathSave, "Death save", in_menu=True),
         "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
@@ -71,6 +73,8 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
                 return damage.hit(target, action)
             case Tick():
                 return damage.tick(target, action.hit)
+            case TickToAp():
+                return damage.tick_to_ap(target, action)
             case TurnStart():
                 return Outcome(target.pools, offer=upkeep.death_save_offer(target.pools))
             case Heal():

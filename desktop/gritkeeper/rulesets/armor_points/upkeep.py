@@ -19,7 +19,7 @@ def death_save_offer(pools: Pools) -> Offer | None:
     return Offer(text="is at 0 HP and wounded: death saves are due.", label="Death save", action="death_save")
 
 
-def _with_hp(pools: Pools, hp: int) -> Pools:
+def with_hp(pools: Pools, hp: int) -> Pools:
     return but(pools, hp=hp, fate="unsettled", death_rolls=()) if hp else but(pools, hp=0)
 
 
@@ -28,7 +28,7 @@ def heal(target: PointsTarget, amount: int) -> Outcome[Pools]:
         step = Step(rule="Dead", points=amount, text="healing does nothing", brief="dead: no effect", ruling=True)
         return Outcome(target.pools, (step,))
     hp, receipt = restore("HP", target.pools.hp, amount, target.stats.hp)
-    return Outcome(_with_hp(target.pools, hp), receipt)
+    return Outcome(with_hp(target.pools, hp), receipt)
 
 
 def wound(target: PointsTarget, amount: int) -> Outcome[Pools]:
@@ -126,4 +126,4 @@ def dials(target: PointsTarget) -> tuple[Dial, ...]:
 
 
 def set_by_hand(target: PointsTarget, values: dict[str, int]) -> Outcome[Pools]:
-    return Outcome(but(_with_hp(target.pools, values["HP"]), ap=values["AP"], wounds=values["Wounds"]))
+    return Outcome(but(with_hp(target.pools, values["HP"]), ap=values["AP"], wounds=values["Wounds"]))

@@ -28,7 +28,8 @@ def adopt(creature: Creature, stats: Draft) -> None:
 
 
 def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:
-    attack.guess("aspect", "2d6", "its attacks roll 2d6 Aspect Dice")
+    if assault.damage != "0" and not assault.damage.startswith("+"):  # Aspect Dice would add harm, or healing
+        attack.guess("aspect", "2d6", "its attacks roll 2d6 Aspect Dice")
 
 
 def neutral(stats: Stats) -> Creature:

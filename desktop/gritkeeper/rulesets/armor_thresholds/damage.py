@@ -2,15 +2,24 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.actions import Outcome
+from gritkeeper.domain.actions import Inflict, Outcome
 from gritkeeper.domain.hit import Hit, Part, lessened, total
 from gritkeeper.domain.receipt import Offer, Receipt, Step
 from gritkeeper.domain.reckoning import FOR_NOTHING, halve, lose, moved
-from gritkeeper.rulesets.armor_thresholds.models import AttackRoll, House, Pools, Stats, ThresholdsTarget
+from gritkeeper.domain.values import but
+from gritkeeper.rulesets.armor_thresholds.models import (
+    AttackRoll,
+    House,
+    Pools,
+    Stats,
+    ThresholdsDamage,
+    ThresholdsTarget,
+)
 
 BANDS = "Thresholds"
 _NAMES = ("under Light", "Light", "Heavy", "over twice Heavy")
 _CHECK = Offer(text="is downed. A Fortitude or Resolve check, if you wish.", label="Record a check", action="check")
+_NO_CONDITION = Step(rule="Condition", text="none, since the hit costs no HP", brief="no condition", ruling=True)
 
 
 def attack(house: House, target: ThresholdsTarget, roll: AttackRoll) -> Outcome[Pools]:
@@ -23,24 +32,35 @@ def attack(house: House, target: ThresholdsTarget, roll: AttackRoll) -> Outcome[
     text = f"leaves {total(left)} damage"
     step = Step(rule="Evasion", layer="guard", points=evasion, text=text, brief=f"Evasion {evasion} {text}")
     left, halving = halve(left) if roll.half else (left, ())
-    outcome = _banded(house, target, left, roll.lower_by)
+    outcome = _banded(house, target, left, roll)
     return replace(outcome, receipt=(step, *halving, *outcome.receipt))
 
 
-def hit(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -> Outcome[Pools]:
+def hit(house: House, target: ThresholdsTarget, action: ThresholdsDamage) -> Outcome[Pools]:
     """Says that Evasion was passed by, since a total that is typed as damage would be wrong by that much."""
-    outcome = _banded(house, target, parts, lower_by)
+    parts = action.hit
+    outcome = _banded(house, target, parts, action)
     passed = Step(rule="Evasion", layer="guard", points=0, text="skipped, since this is no attack roll")
     return replace(outcome, receipt=(passed, *outcome.receipt)) if target.stats.evasion and total(parts) else outcome
 
 
-def _banded(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -> Outcome[Pools]:
+def _banded(house: House, target: ThresholdsTarget, parts: Hit, action: ThresholdsDamage) -> Outcome[Pools]:
+    cost, outcome = _costed(house, target, parts, action.lower_by)
+    if not action.condition:
+        return outcome
+    if cost:
+        return replace(outcome, effects=(Inflict(action.condition),))
+    return replace(outcome, receipt=(*outcome.receipt, _NO_CONDITION))
+
+
+def _costed(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -> tuple[int, Outcome[Pools]]:
+    """Return the HP that the damage costs, and the outcome of losing them."""
     stats, before = target.stats, target.pools.hp
     if not total(parts):
-        return Outcome(target.pools, (FOR_NOTHING,))
+        return 0, Outcome(target.pools, (FOR_NOTHING,))
     parts, immunities = _without_immune(stats, parts)
     if not parts:
-        return Outcome(target.pools, immunities)
+        return 0, Outcome(target.pools, immunities)
     steps, damage = list(immunities), total(parts)
     if house.resistance == "damage":
         scalings = [step for part in parts if (step := _scaling(stats, part))]
@@ -64,7 +84,7 @@ def _banded(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -
     after = max(0, before - cost)
     # The bands have taken the points: HP are another unit.
     steps.append(moved("HP", "health", before, after, None, "downed" if before and not after else ""))
-    return _leaving(target, after, tuple(steps))
+    return cost, _leaving(target, after, tuple(steps))
 
 
 def tick(target: ThresholdsTarget, parts: Hit) -> Outcome[Pools]:
@@ -75,7 +95,7 @@ def tick(target: ThresholdsTarget, parts: Hit) -> Outcome[Pools]:
 
 
 def _leaving(target: ThresholdsTarget, hp: int, receipt: Receipt) -> Outcome[Pools]:
-    return Outcome(Pools(hp=hp), receipt, offer=_CHECK if target.pools.hp and not hp else None)
+    return Outcome(but(target.pools, hp=hp), receipt, offer=_CHECK if target.pools.hp and not hp else None)
 
 
 def _without_immune(stats: Stats, parts: Hit) -> tuple[Hit, Receipt]:

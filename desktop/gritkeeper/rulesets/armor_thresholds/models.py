@@ -8,7 +8,9 @@ from gritkeeper.domain.actions import Damage, Target
 from gritkeeper.domain.hit import DamageTypes
 from gritkeeper.domain.notation import Notation, parse
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
-from gritkeeper.domain.values import Ask, Flag, Positive, Signed, Value, Whole
+from gritkeeper.domain.values import Ask, Flag, Label, Positive, Signed, Value, Whole
+
+Fate = Literal["unsettled", "stable", "dead"]
 
 
 class Stats(Value):
@@ -37,6 +39,12 @@ class Stats(Value):
         return (type_ in self.vulnerable) - (type_ in self.resist)
 
 
+def _joined(aspect: str, damage: str) -> str:
+    """Return the Aspect Dice and the damage as one formula. It starts with + only if the damage does."""
+    aspect = aspect.removeprefix("+")
+    return f"+{aspect}{damage}" if damage.startswith("+") else f"{aspect}+{damage}"
+
+
 class ThresholdsAttack(Attack):
     aspect: Annotated[
         Notation | None, Ask("Aspect Dice", "Rolled with the damage die, as one total", "such as 2d6")
@@ -48,12 +56,12 @@ class ThresholdsAttack(Attack):
         if aspect and any(part.type for part in parse(aspect)):
             raise ValueError("take no type: it goes with the damage")
         if aspect and "damage" in info.data:
-            parse(f"{aspect}+{info.data['damage']}")
+            parse(_joined(aspect, info.data["damage"]))
         return aspect
 
     @property
     def formula(self) -> str:
-        return f"{self.aspect}+{self.damage}" if self.aspect else self.damage
+        return _joined(self.aspect, self.damage) if self.aspect else self.damage
 
 
 class ThresholdsProfile(Profile):
@@ -63,6 +71,7 @@ class ThresholdsProfile(Profile):
 
 class Pools(Value):
     hp: int
+    fate: Fate = "unsettled"  # the GM's mark on one who is at 0 HP
 
 
 ThresholdsTarget = Target[Stats, Pools]
@@ -83,6 +92,9 @@ class ThresholdsDamage(Damage):
     lower_by: Annotated[
         Whole, Ask("Called shot", "Lower both thresholds by this: a called shot, a hazard or a weak spot", in_tray=True)
     ] = 0
+    condition: Annotated[
+        Label, Ask("Inflicts", "A condition that comes with the hit, if it costs HP", "nothing", suggest="conditions")
+    ] = ""
 
 
 class AttackRoll(ThresholdsDamage):
@@ -96,10 +108,15 @@ class Rest(Value):
 
 
 class Check(Value):
-    """At 0 HP. What comes of it is the GM's to say."""
+    """A check at 0 HP, the GM's mark of stable or dead, or both. Neither follows from the other."""
 
     total: Annotated[Signed | None, Ask("Total", blank="not noted", width=2)] = None
     kind: Annotated[Literal["fortitude", "resolve"], Ask("Check", choices=("Fortitude", "Resolve"), width=2)] = (
         "fortitude"
     )
-    passed: Annotated[Literal[True, False], Ask("Result", choices=("Passed", "Failed"), width=2)] = True
+    passed: Annotated[
+        Literal[True, False] | None, Ask("Result", blank="Not given", choices=("Passed", "Failed"), width=2)
+    ] = None
+    fate: Annotated[
+        Fate | None, Ask("They are now", blank="As they were", choices=("Still in danger", "Stable", "Dead"), width=3)
+    ] = None

@@ -7,10 +7,10 @@ from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Bands, Boxes, Dial, Figure, Gauge
 from gritkeeper.domain.receipt import Phrase, Span
-from gritkeeper.domain.reckoning import refitted_health, remark, restore
+from gritkeeper.domain.reckoning import refitted_health
 from gritkeeper.domain.ruleset import Fact, Ruleset, Section
-from gritkeeper.domain.values import Inputs, Refusal, Value
-from gritkeeper.rulesets.armor_thresholds import conversion, damage
+from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.rulesets.armor_thresholds import conversion, damage, upkeep
 from gritkeeper.rulesets.armor_thresholds.models import (
     AttackRoll,
     Check,
@@ -42,7 +42,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         "attack": ActionKind(AttackRoll, "Attack", is_total=True),
         "heal": ActionKind(Heal, "Heal"),
         "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
-        "check": ActionKind(Check, "Check at 0 HP", in_menu=True),
+        "check": ActionKind(Check, "Check at 0 HP", in_menu=True, needs_one_of=("passed", "fate")),
     }
 
     adopt = staticmethod(conversion.adopt)
@@ -53,39 +53,49 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         return Pools(hp=stats.hp)
 
     def refit(self, target: ThresholdsTarget, stats: Stats) -> Pools:
-        return Pools(hp=refitted_health(target.pools.hp, target.stats.hp, stats.hp))
+        return upkeep.with_hp(target.pools, refitted_health(target.pools.hp, target.stats.hp, stats.hp))
 
     def resolve(self, target: ThresholdsTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
         match action:
             case AttackRoll():
                 return damage.attack(self.house, target, action)
             case ThresholdsDamage():
-                return damage.hit(self.house, target, action.hit, action.lower_by)
+                return damage.hit(self.house, target, action)
             case Tick():
                 return damage.tick(target, action.hit)
             case Heal() | Rest():
-                hp, receipt = restore("HP", target.pools.hp, action.amount, target.stats.hp)
-                return Outcome(Pools(hp=hp), receipt)
-            case Check() if target.pools.hp:
-                raise Refusal("That check is for one who is at 0 HP.")
+                return upkeep.heal(target, action.amount)
             case Check():
-                rolled = "" if action.total is None else f" {action.total}"
-                text = f"{action.kind.capitalize()}{rolled} {'passed' if action.passed else 'failed'}"
-                return Outcome(target.pools, (remark("Check", text),))
+                return upkeep.check(target.pools, action)
             case SetByHand():
-                return Outcome(Pools(hp=action.dials["HP"]))
+                return Outcome(upkeep.with_hp(target.pools, action.dials["HP"]))
         return super().resolve(target, action, other)
 
     def plan(self, target: ThresholdsTarget, incoming: Incoming) -> Plan:
+        attack = incoming.attack
+        if attack is None:
+            return Plan("attack" if incoming.is_attack or incoming.from_combatant else "damage")
+        if attack.is_harmless:
+            return Plan()
         # Another game's attack has damage, and no roll for Evasion to come off.
-        is_rolled = isinstance(incoming.attack, ThresholdsAttack) and not incoming.attack.is_harmless
-        return Plan("attack" if incoming.as_attack or is_rolled else "damage")
+        is_rolled = isinstance(attack, ThresholdsAttack) and not incoming.direct
+        inputs: Inputs = {"condition": attack.condition} if attack.condition else {}
+        return Plan("attack" if is_rolled else "damage", inputs, inflicts=False)
 
     def is_down(self, target: ThresholdsTarget) -> bool:
         return target.pools.hp == 0
 
+    def is_dead(self, target: ThresholdsTarget) -> bool:
+        return target.pools.fate == "dead"
+
+    def down_as(self, target: ThresholdsTarget) -> str:
+        return "Dead" if self.is_dead(target) else self.down_word
+
+    def warnings(self, target: ThresholdsTarget) -> tuple[str, ...]:
+        return ("Stable",) if target.pools.fate == "stable" else ()
+
     def report(self, target: ThresholdsTarget) -> Inputs:
-        return {"hp": target.pools.hp}
+        return {"hp": target.pools.hp, "fate": target.pools.fate}
 
     def gauges(self, target: ThresholdsTarget) -> tuple[Gauge, ...]:
         stats = target.stats
@@ -99,8 +109,12 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         return (Dial("HP", target.pools.hp, target.stats.hp, "health"),)
 
     def outlook(self, target: ThresholdsTarget) -> Phrase:
+        if target.pools.fate == "dead":
+            return (Span("Dead.", "strong"), Span(" Healing does nothing."))
+        if target.pools.fate == "stable":
+            return (Span("Stable.", "strong"), Span(" Any healing brings them back up."))
         if not target.pools.hp:
-            return (Span("Downed.", "strong"), Span(" Nothing kills on its own: what comes of it is your call."))
+            return (Span("Downed.", "strong"), Span(" Nothing kills on its own: you may mark them stable or dead."))
         one, two, three = (str(target.stats.evasion + start) for start in target.stats.band_starts())
         light = (Span(one, "armor"), Span(" costs 1 HP, ")) if one != two else ()
         rest = (Span(two, "armor"), Span(" costs 2 HP, and "), Span(three, "armor"), Span(" costs 3."))

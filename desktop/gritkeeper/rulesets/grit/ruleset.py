@@ -3,11 +3,11 @@
 from typing import Any
 
 from gritkeeper.domain.actions import ActionKind, EncounterEnd, Heal, Outcome, SetByHand, Target, Tick, TurnStart
-from gritkeeper.domain.asking import Answer, Incoming, Plan
+from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.ruleset import Ruleset
 from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.grit import conversion, damage, display, upkeep
+from gritkeeper.rulesets.grit import asking, conversion, damage, display, upkeep
 from gritkeeper.rulesets.grit.models import (
     AUTO_GRIT_CAP,
     GritAttack,
@@ -70,22 +70,7 @@ class Grit(Ruleset[House, Stats, Pools]):
         return super().resolve(target, action, other)
 
     def plan(self, target: GritTarget, incoming: Incoming) -> Plan:
-        attack, defence = incoming.attack, incoming.inputs.get("defence")
-        if not target.stats.is_player:
-            return Plan(explosions="explosions" * (isinstance(attack, GritAttack) and attack.erodes))
-        if incoming.inputs.get("outcome"):
-            return Plan()
-        if defence:
-            roll = str(defence)
-        elif isinstance(attack, GritAttack):
-            defence, roll = attack.defence, display.roll_against(attack)
-        else:
-            return Plan()
-        bands = {
-            band.capitalize(): Answer({"defence": defence, "outcome": band}, chance=chance)
-            for band, chance in self.house.odds
-        }
-        return Plan(question=f"roll {roll}", answers=bands, guess="the odds of the players' bands")
+        return asking.plan(self.house, target, incoming)
 
     def advised(self, stats: Stats) -> dict[str, range]:
         """It stays a mook, or stays more than one."""

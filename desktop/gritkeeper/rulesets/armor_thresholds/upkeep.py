@@ -1,0 +1,35 @@
+"""Between hits: healing, and what becomes of one who is at 0 HP."""
+
+from gritkeeper.domain.actions import Outcome
+from gritkeeper.domain.receipt import Step
+from gritkeeper.domain.reckoning import remark, restore
+from gritkeeper.domain.values import Refusal, but
+from gritkeeper.rulesets.armor_thresholds.models import Check, Pools, ThresholdsTarget
+
+
+def with_hp(pools: Pools, hp: int) -> Pools:
+    """Return the pools at this HP. Above 0, nobody is stable or dead."""
+    return Pools(hp=hp) if hp else but(pools, hp=0)
+
+
+def heal(target: ThresholdsTarget, amount: int) -> Outcome[Pools]:
+    if target.pools.fate == "dead":
+        step = Step(rule="Dead", points=amount, text="healing does nothing", brief="dead: no effect", ruling=True)
+        return Outcome(target.pools, (step,))
+    hp, receipt = restore("HP", target.pools.hp, amount, target.stats.hp)
+    return Outcome(with_hp(target.pools, hp), receipt)
+
+
+def check(pools: Pools, action: Check) -> Outcome[Pools]:
+    if pools.hp:
+        raise Refusal("That check is for one who is at 0 HP.")
+    steps = []
+    if action.passed is not None or action.total is not None or action.fate is None:
+        rolled = "" if action.total is None else f" {action.total}"
+        result = {True: " passed", False: " failed", None: ", no result given"}[action.passed]
+        steps.append(remark("Check", f"{action.kind.capitalize()}{rolled}{result}"))
+    if action.fate == "unsettled":
+        steps.append(remark("Fate", "still in danger"))
+    elif action.fate:
+        steps.append(Step(rule="Fate", text="the GM's call", call_out=action.fate))
+    return Outcome(but(pools, fate=action.fate or pools.fate), tuple(steps))
