@@ -112,7 +112,9 @@ def test_the_fall_to_0_hp_offers_a_check_without_taking_the_keys(gm):
     gm.select("Imp")
     gm.press("1", "Return", "J", "1", "Return")
     assert "Imp is downed" in gm.shown_text(gm.screen.turn_bar)
-    gm.press("O", "1", "4", "Return")
+    gm.press("O", "1", "4")
+    gm.fill(passed=True)
+    gm.press("Return")
     assert gm.log()[0] == "Imp · check at 0 HP: Fortitude 14 passed"
     gm.tool("Dismiss", gm.screen.turn_bar)
     assert not gm.screen.turn_bar.isVisible()

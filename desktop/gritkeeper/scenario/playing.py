@@ -13,6 +13,7 @@ from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import LONGEST_NAME, Refusal
 from gritkeeper.scenario.reading import ENTRY_KEYS, ReadStep, Scenario
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.paths import is_missing
 
 
 def staged(scenario: Scenario) -> Campaign:
@@ -21,7 +22,7 @@ def staged(scenario: Scenario) -> Campaign:
 
 def staged_in(path: Path, scenario: Scenario) -> Encounter:
     """As the open encounter of that campaign, which is made if need be. One that was there keeps its own rules."""
-    if not path.exists():
+    if is_missing(path):
         games = (member.ruleset.id for member in scenario.cast.values())
         rules = completed({"ruleset": next(games, scenario.rules.ruleset), "house": scenario.rules.house})
         with closing(unsaved_campaign(path.stem[:LONGEST_NAME], scenario.name, scenario.setup, rules)) as unsaved:

@@ -81,9 +81,13 @@ class Act(Command, stored_as="Act"):
     targets: tuple[int, ...]
     inputs: Inputs = {}
     rolled: str = ""
+    by: int | None = None  # who did it, where it comes from a statblock's attack, such as a medkit
+    weapon: str = ""
+    inflicts: str = ""
 
     def play(self, play: Play) -> str:
         play.names(self.targets)
+        source = "" if self.by is None else play.name(self.by)
         refusals: dict[int, Refusal] = {}
         for who in self.targets:
             kind = _kind(play, who, self.action)
@@ -96,9 +100,13 @@ class Act(Command, stored_as="Act"):
                 play.log(who, label, (remark("Passed over", str(refusal)),))
                 continue
             is_news = was_down and not play.is_down(who) and not any(step.call_out for step in outcome.receipt)
-            up = (remark("Up", "up again"),) * is_news
-            play.log_outcome(who, label, replace(outcome, receipt=(*outcome.receipt, *up)), rolled=self.rolled)
+            if is_news:
+                outcome = replace(outcome, receipt=(*outcome.receipt, remark("Up", "up again")))
+            what = f"{self.weapon}, {label}" if self.weapon else label
+            play.log_outcome(who, what, outcome, by=source, attacker=self.by, rolled=self.rolled)
             enact(play, who, outcome.effects)
+            if self.inflicts:
+                inflict(play, who, self.inflicts, self.by)
         if not (done := [who for who in self.targets if who not in refusals]):
             raise refusals[self.targets[0]]
         targets = play.names(done) + (f", but not {play.names(list(refusals))}" if refusals else "")

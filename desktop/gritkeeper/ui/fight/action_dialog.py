@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.pools import Act
 from gritkeeper.domain.records import Json
-from gritkeeper.domain.values import Refusal, Value
+from gritkeeper.domain.values import LARGEST, Refusal, Value, ask_of
 from gritkeeper.ui.fight.receipt_card import ReceiptCard, items_for, one_for_each
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
@@ -14,19 +14,21 @@ from gritkeeper.ui.widgets import say
 
 
 class ActionDialog(FormDialog[Value]):
-    def __init__(self, parent: QWidget, scene: Scene, action: str, targets: tuple[int, ...]) -> None:
+    def __init__(
+        self, parent: QWidget, scene: Scene, action: str, targets: tuple[int, ...], start: Json | None = None
+    ) -> None:
         self._scene, self._action, self._targets = scene, action, targets
         game = scene.game(targets[0])
-        kind = game.ruleset.actions[action]
+        kind = self._kind = game.ruleset.actions[action]
         usual: Json = {}
         for inputs in (game.ruleset.usual_inputs(scene.fight.target(who), action) for who in targets):
             # Enough for whoever needs most.
             usual |= {
-                key: value
+                key: min(value, LARGEST) if isinstance(value, int) else value
                 for key, value in inputs.items()
                 if key not in usual or (isinstance(value, int) and value > usual[key])
             }
-        form = Form(kind.model, usual, Vocabulary(scene, game))
+        form = Form(kind.model, usual | (start or {}), Vocabulary(scene, game))
         self.card = ReceiptCard(None)
         title = f"{kind.label}: {scene.fight.names(targets)}"
         super().__init__(parent, title, form, self._execute, "Apply", 560, [self.card])
@@ -36,6 +38,9 @@ class ActionDialog(FormDialog[Value]):
         self._preview()
 
     def _command(self, answer: Value) -> Act:
+        if (needed := self._kind.needs_one_of) and all(getattr(answer, name) is None for name in needed):
+            asks = (ask_of(self._kind.model.model_fields[name]) for name in needed)
+            raise Refusal(f"Choose {' or '.join(f'“{ask.label}”' for ask in asks if ask)}.")
         return Act(action=self._action, targets=self._targets, inputs=answer.model_dump(mode="json"))
 
     def _execute(self, answer: Value) -> None:

@@ -81,7 +81,7 @@ class BlankField(QWidget):
     def roll(self) -> None:
         if self.roller:
             value, faces = self.roller()
-            self._editor.write(value)
+            self._editor.write(min(self.blank.most, max(self.blank.least, value)))
             self.faces = faces
             self.changed.emit()
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll, roll, throw
 from gritkeeper.domain.asking import Blank, Plan
-from gritkeeper.domain.hit import Part, merged, total
+from gritkeeper.domain.hit import merged, total
 from gritkeeper.domain.notation import Formula, Sum, parse
 from gritkeeper.domain.receipt import Phrase, Span
 from gritkeeper.domain.values import LARGEST, Inputs
@@ -44,7 +44,7 @@ class BlanksPrompt(Prompt):
         self, parent: QWidget, scene: Scene, blow: Blow, plans: dict[int, Plan], then: Callable[[Blow], None]
     ) -> None:
         self._scene, self._blow, self._plans, self._then = scene, blow, plans, then
-        self._formula: Formula = parse(blow.attack.formula) if blow.attack and blow.roll is None else ()
+        self._formula: Formula = parse(blow.formula) if blow.attack and blow.roll is None else ()
         self._dice = Random(blow.seed)
         self._shared: dict[object, BlankField] = {}
         self._of = {who: [self._field(who, blank) for blank in plan.blanks] for who, plan in plans.items()}
@@ -55,13 +55,16 @@ class BlanksPrompt(Prompt):
         self.results = {who: Sentence() for who in plans}
         self.message = label("", "harm", font(13))
         self.roller = button("Roll it for me" if len(plans) == 1 else "Roll the rest", self._roll_the_rest)
-        self._apply = button("Apply", self.enter, "primary")
+        self._apply = button("Apply", self._apply_now, "primary")
         self._grid: QScrollArea | None = None
         self._wanting: list[BlankField] = []
+        self._offered: set[BlankField] = set()  # the players' choices that Enter has passed
+        self.hint = label("", "guard", font(13))
         self.fields: list[BlankField] = []
         body = self._one_line() if len(plans) == 1 else self._lines()
-        super().__init__(parent, self._title(), *body, self.message, across(self._apply, self.roller, None))
+        super().__init__(parent, self._title(), *body, self.hint, self.message, across(self._apply, self.roller, None))
         self.message.hide()
+        self.hint.hide()
         for field in self.fields:
             field.changed.connect(self.read)
             field.stepped.connect(partial(self._step, field))
@@ -84,7 +87,9 @@ class BlanksPrompt(Prompt):
 
     def _total_field(self, part: Sum) -> BlankField:
         asks_more = any(plan.blanks for plan in self._plans.values())
-        words = f"Damage, {part.type or 'untyped'}" if asks_more else f"Total, {part.type or 'untyped'}"
+        words = f"{'Damage' if asks_more else 'Total'}, {' '.join(part.words) or 'untyped'}"
+        if self._blow.heals:
+            words = "Healing"
         return BlankField(Blank((), words, least=0), roller=partial(self._roll_part, part))
 
     def _roll_part(self, part: Sum) -> tuple[int, str]:
@@ -101,9 +106,9 @@ class BlanksPrompt(Prompt):
             theirs = any(blank.thrown_by == "target" for plan in self._plans.values() for blank in plan.blanks)
             is_rolling = blow.by and not theirs and (blow.attack or blow.as_attack)
             whose = f"{fight.profiles[blow.by].name} → " if blow.by and is_rolling else ""
-            asked = next(iter(questions)) if len(questions) == 1 else "the rolls"
+            asked = next(iter(questions)) if len(questions) == 1 else "the rolls" if questions else blow.caption
             return f"{whose}{fight.names(list(self._plans))}: {asked}"
-        return f"{fight.profiles[blow.by].name} rolls {blow.attack.name}: {blow.attack.formula}"
+        return f"{fight.profiles[blow.by].name} rolls {blow.attack.name}: {blow.formula}"
 
     def _heading(self) -> list[Item]:
         if not any(plan.question for plan in self._plans.values()):
@@ -165,7 +170,7 @@ class BlanksPrompt(Prompt):
         parts = []
         for at, part in enumerate(self._formula):
             called = self._totals[at].value if at in self._totals else total(roll((part,)).hit)
-            parts.append(Part(amount=called if isinstance(called, int) else missing, type=part.type))
+            parts.append(part.as_part(called if isinstance(called, int) else missing))
         faces = "; ".join(field.faces for field in self._totals.values() if field.faces)
         explosions = sum(field.value for field in self._explosions if isinstance(field.value, int))
         marks = {key: value for key, value in self._blow.marks.items() if key != self._mark}  # its field speaks for it
@@ -198,12 +203,12 @@ class BlanksPrompt(Prompt):
 
     def _result(self, blow: Blow, who: int, untotalled: bool) -> tuple[Phrase, bool]:
         """In words, and whether it comes to nothing whatever the damage."""
-        strike = blow.command(self._scene, [who])
-        lines = self._scene.preview(strike).lines
-        misses = bool(self._of[who]) and not lines[0].landed and lines[0].receipt[0].points == total(strike.hit)
+        assert blow.roll is not None
+        lines, thrown = self._scene.preview(blow.command(self._scene, [who])).lines, blow.thrown.get(who)
+        misses = bool(self._of[who]) and not lines[0].landed and lines[0].receipt[0].points == total(blow.roll.hit)
         if untotalled and not misses:
             return (Span("It lands. Now the damage." if self._of[who] else "", "muted"),), False
-        faces = [Span(f"  (rolled {strike.aims[0].rolled})", "muted")] * bool(strike.aims[0].rolled and not self._grid)
+        faces = [Span(f"  (rolled {thrown})", "muted")] if thrown and not self._grid else []
         return (*in_sum(lines), *faces), misses
 
     def _show(self, in_use: set[BlankField]) -> None:
@@ -227,24 +232,40 @@ class BlanksPrompt(Prompt):
         for field in list(self._wanting):
             if field in self._wanting:  # a miss makes the damage needless
                 field.roll()
-        if any(self._of.values()):
-            self._apply.setFocus()
-        else:
+        if not any(self._of.values()):
             self.enter()
+        elif not self._offer_choice():
+            self._apply.setFocus()
 
-    def _choices(self) -> list[BlankField]:
-        """Those of a player who is hit alone. A grid does not stop for them."""
-        [(who, fields), *others] = self._of.items()
-        is_asked = not others and self._scene.fight.profiles[who].side == "party"
-        return [field for field in fields if is_asked and field.blank.is_theirs and not field.isHidden()]
+    def _offer_choice(self) -> bool:
+        """Move to the next choice that a player has still to be offered, and return whether there is one."""
+        for who, fields in self._of.items():
+            profile = self._scene.fight.profiles[who]
+            for field in fields if profile.side == "party" else ():
+                if field.blank.is_theirs and field.value is None and not (field.isHidden() or field in self._offered):
+                    say(self.hint, f"{profile.name[:30]} chooses “{field.blank.label}”. Enter: {field.blank.empty}.")
+                    self.reshaped.emit()
+                    self._go_to(field)
+                    return True
+        return False
 
     def enter(self) -> None:
-        """On to the next field that is wanting, or to the player's choice. After those, the hit lands."""
+        """Move to the next field that is wanting, and then to each player's choice. After those, the hit lands."""
         blow = self.read()
-        if not self._wanting:
-            choice = next((each for each in self._choices() if each.value is None and not each.widget.hasFocus()), None)
-            self._go_to(choice) if choice and not self._apply.hasFocus() else self._then(blow)
-            return
+        self._offered.update(field for field in self.fields if field.widget.hasFocus())
+        if self._wanting:
+            self._go_to_wanting()
+        elif not self._offer_choice():
+            self._then(blow)
+
+    def _apply_now(self) -> None:
+        blow = self.read()
+        if self._wanting:
+            self._go_to_wanting()
+        else:
+            self._then(blow)
+
+    def _go_to_wanting(self) -> None:
         at = next((at for at, field in enumerate(self.fields) if field.widget.hasFocus()), -1)
         later = (field for field in self._wanting if self.fields.index(field) >= at + (not field.fault))
         self._go_to(next(later, self._wanting[0]))

@@ -68,6 +68,7 @@ class Board(Screen):
         tray.entered.connect(partial(dealer.deal, typed=True))
         tray.marks.marked.connect(lambda: dealer.mark_again(tray.hand.marked))
         dealer.dealt.connect(self._spend)
+        dealer.type_answered.connect(tray.hand.remember_type)
         dealer.incomplete.connect(lambda cargo, targets: self.editing.complete_condition(cargo, targets))
         self.turn_bar.changed.connect(self.changed)
         dealer.abandoned.connect(tray.put_down)
@@ -88,6 +89,8 @@ class Board(Screen):
             tray.shelf_toggle.click()
         for key in TYPING:
             QShortcut(QKeySequence(key), self, partial(self.begin_typing, key))
+        if dealer.volley:
+            self.turn_bar.set_waiting(dealer.volley.waiting)
         self.select_first()
         self._inspect()
 
@@ -163,6 +166,8 @@ class Board(Screen):
         if update.how == "opened":
             self.tray.hand.attacking = False
             self._spend(typed=True)
+        if update.how in ("opened", "undone"):
+            self.tray.hand.answered_types.clear()
         if update.how in ("opened", "revised"):
             self.tray.stock_conditions()
         self.turn_bar.follow(update)

@@ -11,12 +11,13 @@ from gritkeeper.domain.commands.afflictions import Afflict
 from gritkeeper.domain.commands.pools import Act, Aim, Strike
 from gritkeeper.domain.hit import halved, in_words, total
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.values import LARGEST, Inputs
+from gritkeeper.domain.values import LARGEST, Inputs, but
+from gritkeeper.ui.fight.weapons import likely_weapons
 
 
 @dataclass(frozen=True)
 class Blow:
-    colour: ClassVar[str] = "guard"
+    """An amount of damage or healing, with all that has been marked and answered for it so far."""
 
     roll: Roll | None  # None until the player who rolls it calls the total
     by: int | None
@@ -25,19 +26,50 @@ class Blow:
     halved: frozenset[int] | None = frozenset()  # None halves everyone
     mark_words: tuple[str, ...] = ()
     as_attack: bool = False
+    direct: bool = False
+    heals: bool = False
+    is_bare: bool = False  # it was typed with no damage type
+    possible_types: tuple[str | None, ...] = ()  # of a bare number, while the attacker's weapons leave it in doubt
     seed: int = 0  # of the rolls that its prompt makes, so that opening it again does not roll again
     place: str = ""  # in a volley
     answers: Mapping[int, Inputs] = field(default_factory=dict)
     thrown: Mapping[int, str] = field(default_factory=dict)  # the faces of what the app rolled for the answers
 
     @property
+    def colour(self) -> str:
+        return "health" if self.heals else "guard"
+
+    @property
+    def formula(self) -> str:
+        """The dice of its attack. A weapon that is marked Heal gives its damage alone, without any roll to hit."""
+        assert self.attack is not None
+        return self.attack.damage if self.heals and not self.attack.heals else self.attack.formula
+
+    @property
+    def type(self) -> str | None:
+        """The type and tags of its first part."""
+        return " ".join(self.roll.hit[0].words) or None if self.roll else None
+
+    @property
     def caption(self) -> str:
         words = [self.attack.name] if self.attack else []
-        words.append(in_words(self.roll.hit) if self.roll else "total to come")
-        return " · ".join([*words, *["attack"] * self.as_attack, *self.mark_words])
+        if self.roll is None:
+            words.append("healing to come" if self.heals else "total to come")
+        else:
+            words.append(f"Heal {total(self.roll.hit)}" if self.heals else in_words(self.roll.hit))
+        if self.as_attack and not self.direct:
+            words.append("attack")
+        return " · ".join([*words, *self.mark_words])
+
+    def of_type(self, type_: str | None) -> "Blow":
+        """Return a bare number with this type, which may be followed by tags."""
+        assert self.roll is not None
+        first, *tags = type_.split() if type_ else [None]
+        hit = (but(self.roll.hit[0], type=first, tags=tuple(tags)),)
+        return replace(self, roll=replace(self.roll, hit=hit), possible_types=())
 
     def in_full(self, scene: Scene) -> str:
-        what = f"{self.attack.name} · {self.attack.formula}" if self.attack and not self.roll else self.caption
+        what = f"{self.attack.name} · {self.formula}" if self.attack and not self.roll else self.caption
         what += f"  ({self.place})" * bool(self.place)
         if self.by is None:
             return what
@@ -51,12 +83,18 @@ class Blow:
         return self.halved is None or who in self.halved
 
     def plan(self, scene: Scene, who: int) -> Plan:
+        if self.heals:
+            return Plan("heal")
         fight = scene.fight
-        hit = None if self.roll is None else halved(self.roll.hit) if self._halves(who) else self.roll.hit
-        other = None if self.by is None else fight.target(self.by)
-        weapon = None if self.by is None else fight.usual_attack(self.by)
-        weapons = (weapon,) if weapon else ()
-        incoming = Incoming(hit, self.marks | self.answers.get(who, {}), self.attack, other, self.as_attack, weapons)
+        incoming = Incoming(
+            hit=None if self.roll is None else halved(self.roll.hit) if self._halves(who) else self.roll.hit,
+            inputs=self.marks | self.answers.get(who, {}),
+            attack=self.attack,
+            other=None if self.by is None else fight.target(self.by),
+            as_attack=self.as_attack,
+            weapons=() if self.attack else likely_weapons(scene, self.by, self.type),
+            direct=self.direct,
+        )
         return scene.game(who).ruleset.plan(fight.target(who), incoming)
 
     def _aim(self, scene: Scene, who: int) -> Aim:
@@ -74,8 +112,18 @@ class Blow:
             rolled=self.thrown.get(who, ""),
         )
 
-    def command(self, scene: Scene, targets: Sequence[int]) -> Strike:
+    def command(self, scene: Scene, targets: Sequence[int]) -> Strike | Act:
         assert self.roll is not None
+        if self.heals:
+            return Act(
+                action="heal",
+                targets=tuple(targets),
+                inputs={"amount": min(total(self.roll.hit), LARGEST)},
+                rolled=self.roll.faces,
+                by=self.by if self.attack else None,
+                weapon=self.attack.name if self.attack else "",
+                inflicts=self.attack.condition if self.attack and self.attack.heals else "",
+            )
         return Strike(
             aims=tuple(self._aim(scene, who) for who in targets),
             hit=self.roll.hit,
@@ -99,21 +147,6 @@ class Volley:
 
 
 @dataclass(frozen=True)
-class Healing:
-    colour: ClassVar[str] = "health"
-
-    roll: Roll
-
-    @property
-    def caption(self) -> str:
-        return f"Heal {total(self.roll.hit)}"
-
-    def command(self, scene: Scene, targets: Sequence[int]) -> Act:
-        amount = min(total(self.roll.hit), LARGEST)
-        return Act(action="heal", targets=tuple(targets), inputs={"amount": amount}, rolled=self.roll.faces)
-
-
-@dataclass(frozen=True)
 class Affliction:
     colour: ClassVar[str] = "chip_text"
 
@@ -134,4 +167,4 @@ class Affliction:
         return Afflict(targets=tuple(targets), name=self.name, amount=self.amount, by=self.by, tag=self.tag)
 
 
-Cargo = Blow | Volley | Healing | Affliction
+Cargo = Blow | Volley | Affliction

@@ -10,23 +10,26 @@ from gritkeeper.campaign.scene import OVER, Scene, Update
 from gritkeeper.domain.asking import Answer, Plan
 from gritkeeper.domain.receipt import Line, Phrase, Span
 from gritkeeper.domain.values import but
-from gritkeeper.ui.fight.cargo import Affliction, Blow, Cargo, Healing, Volley
+from gritkeeper.ui.fight.cargo import Affliction, Blow, Cargo, Volley
 from gritkeeper.ui.fight.floating import float_near
 from gritkeeper.ui.fight.prompts import ChoicePrompt, Prompt
 from gritkeeper.ui.fight.receipt_card import Item, ReceiptCard, in_brief, items_for
 from gritkeeper.ui.fight.rows import row_of
 from gritkeeper.ui.fight.table_view import CombatantTable
+from gritkeeper.ui.fight.type_question import QUESTION, type_answers, with_type_settled
 from gritkeeper.ui.fight.volley import VolleyUnderWay
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets import soon
 
 Targets = tuple[int, ...]
 _MOST_OF_A_VOLLEY = 8
+_CALLED = "takes the total that the player calls"
 
 
 class Dealer(QObject):
     dealt = Signal(bool)  # whether it had been typed
     abandoned = Signal()  # what had been typed
+    type_answered = Signal(object)  # a blow that has landed, whose damage type the GM was asked for
     waiting = Signal(str)  # the rest of a volley, in words
     incomplete = Signal(object, object)  # a condition that needs its dialog, and its targets
 
@@ -37,8 +40,8 @@ class Dealer(QObject):
         self.prompt: Prompt | None = None
         self._shown: tuple[Cargo, Targets] | None = None
         self._asking: tuple[Blow, Targets] | None = None
-        self.volley: VolleyUnderWay | None = None
-        self._typed = False
+        self.volley: VolleyUnderWay | None = VolleyUnderWay.resume(scene)
+        self._typed = self._type_was_asked = False
 
     def hover(self, cargo: Cargo, targets: Targets, x: int | None = None) -> None:
         if self._shown != (cargo, targets):
@@ -65,19 +68,25 @@ class Dealer(QObject):
         self.waiting.emit(self.volley.waiting if self.volley else "")
 
     def follow(self, update: Update) -> None:
-        if self.volley and not self.volley.outlasts(update):
-            self.volley = None
+        if update.how == "opened":
+            self.volley = VolleyUnderWay.resume(self._scene)
+        elif self.volley and self.volley.has_lapsed:
+            self.drop_volley()
+        elif self.volley:
+            self._screen.attempt(partial(self.volley.follow, update))
         self.cancel()
 
     def deal(self, cargo: Cargo, targets: Targets, typed: bool = False) -> None:
-        self._typed = typed
+        self._typed, self._type_was_asked = typed, False
         targets = tuple(sorted(targets, key=self._scene.fight.order.seats.index))
         if self._scene.fight.turn.ended:
             self.leave()
             self._screen.notify(OVER)
         elif isinstance(cargo, Volley):
-            self.volley = VolleyUnderWay(self._scene, cargo, targets)
-            self.go_on()
+            if self._screen.attempt(partial(self._start_volley, cargo, targets)):
+                self.go_on()
+            else:
+                self.cancel()
         elif isinstance(cargo, Blow):
             self._ask(cargo, targets)
         elif isinstance(cargo, Affliction) and not cargo.is_complete(self._scene, targets):
@@ -103,38 +112,48 @@ class Dealer(QObject):
             self._ask(blow, self.volley.targets)
 
     def drop_volley(self) -> None:
-        self.volley = None
+        volley, self.volley = self.volley, None
+        if volley:
+            self._screen.attempt(volley.drop)
         self.cancel()
 
-    def _land(self, cargo: Blow | Healing | Affliction, targets: Targets) -> None:
+    def _start_volley(self, volley: Volley, targets: Targets) -> None:
+        self.volley = VolleyUnderWay.start(self._scene, volley, targets)
+
+    def _land(self, cargo: Blow | Affliction, targets: Targets) -> None:
         """The fight's news of it, or else its refusal, takes the preview and any prompt away."""
         self._table.setFocus()
         if not self._screen.attempt(partial(self._execute, cargo, targets)):
             self.cancel()
 
-    def _execute(self, cargo: Blow | Healing | Affliction, targets: Targets) -> None:
+    def _execute(self, cargo: Blow | Affliction, targets: Targets) -> None:
         self._close_prompt()
-        update = self._scene.execute(cargo.command(self._scene, targets))
+        command = cargo.command(self._scene, targets)
+        volley = self.volley if isinstance(cargo, Blow) and cargo.place else None
+        update = volley.land(command) if volley else self._scene.execute(command)
+        if self._type_was_asked and isinstance(cargo, Blow) and cargo.is_bare:
+            self.type_answered.emit(cargo)
         self.dealt.emit(self._typed)
-        if self.volley and isinstance(cargo, Blow) and cargo.place:
-            self.volley.landed()
-            self.waiting.emit(self.volley.waiting)
-            # It waits for an offer to be taken first, and does not go on by itself against the fallen.
-            if not (any(line.offer for line in update.lines) or all(map(self._scene.is_down, targets))):
-                soon(self, self.go_on)  # from the event loop, so that a long one does not nest
+        # A volley waits for an offer to be taken first, and does not go on by itself against the fallen.
+        if volley and not (any(line.offer for line in update.lines) or all(map(self._scene.is_down, targets))):
+            soon(self, self.go_on)  # from the event loop, so that a long one does not nest
 
     def _ask(self, blow: Blow, targets: Targets, always: bool = False) -> None:
-        """Each target's choice in turn, then everyone's rolls at once."""
+        """Ask for the damage type if it is in doubt, then each target's choice in turn, then all the rolls at once."""
+        blow = with_type_settled(self._scene, blow, targets)
+        if blow.possible_types:
+            self._ask_type(blow, targets)
+            return
         plans = {who: blow.plan(self._scene, who) for who in targets}
         chooser = next((who for who, plan in plans.items() if plan.answers), None)
         if not (always or chooser or blow.roll is None or any(plan.blanks for plan in plans.values())):
             self._land(blow, targets)
             return
-        self.leave()
-        self._asking = blow, targets
-        self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
+        self._begin_asking(blow, targets)
         if chooser:
-            self._open(self._choice(blow, chooser, plans[chooser], partial(self._ask, targets=targets)), targets)
+            plan = plans[chooser]
+            answers = {name: (answer, blow.answered(chooser, answer.inputs)) for name, answer in plan.answers.items()}
+            self._open(self._choice(blow, (chooser,), plan.question, answers, targets), targets)
         else:
             from gritkeeper.ui.fight.blanks_prompt import BlanksPrompt
 
@@ -142,6 +161,16 @@ class Dealer(QObject):
             prompt.filled.connect(lambda so_far, known: self._hatch(so_far, targets, known))
             self._open(prompt, targets)
             prompt.read()
+
+    def _ask_type(self, blow: Blow, targets: Targets) -> None:
+        self._begin_asking(blow, targets)
+        self._type_was_asked = True
+        self._open(self._choice(blow, targets, QUESTION, type_answers(self._scene, blow), targets), targets)
+
+    def _begin_asking(self, blow: Blow, targets: Targets) -> None:
+        self.leave()
+        self._asking = blow, targets
+        self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
 
     def _open(self, prompt: Prompt, targets: Targets) -> None:
         self.prompt = prompt
@@ -152,17 +181,21 @@ class Dealer(QObject):
         float_near(prompt, self._table, targets)
         prompt.setFocus(Qt.FocusReason.TabFocusReason)
 
-    def _choice(self, blow: Blow, who: int, plan: Plan, then: Callable[[Blow], None]) -> Prompt:
+    def _choice(
+        self, blow: Blow, asked: Targets, question: str, answers: dict[str, tuple[Answer, Blow]], targets: Targets
+    ) -> Prompt:
+        """Make a prompt for a question about the `asked`. If that is one target, each answer shows its result."""
         scene = self._scene
-        blows = {name: blow.answered(who, answer.inputs) for name, answer in plan.answers.items()}
         results: dict[str, tuple[Answer, Phrase]] = {}
-        for name, answer in plan.answers.items():
+        for name, (answer, answered) in answers.items():
             results[name] = answer, (Span(answer.note),)
-            if blow.roll and answer.allowed and blows[name].plan(scene, who).needs_nothing:
-                line = scene.preview(blows[name].command(scene, [who])).lines[0]
+            if len(asked) == 1 and blow.roll and answer.allowed and answered.plan(scene, asked[0]).needs_nothing:
+                line = scene.preview(answered.command(scene, asked)).lines[0]
                 results[name] = answer, in_brief(but(line, receipt=tuple(step for step in line.receipt if step.layer)))
-        title = f"{scene.fight.profiles[who].name}: {plan.question}"
-        return ChoicePrompt(self._screen, title, blow.in_full(scene), results, lambda name: then(blows[name]))
+        title = f"{scene.fight.names(asked)}: {question}"
+        return ChoicePrompt(
+            self._screen, title, blow.in_full(scene), results, lambda name: self._ask(answers[name][1], targets)
+        )
 
     def _preview(self, cargo: Cargo, targets: Targets) -> None:
         scene, model = self._scene, self._table.rows
@@ -178,25 +211,32 @@ class Dealer(QObject):
             )
             return
         unknown: dict[int, Item] = {}
-        for who in targets if isinstance(cargo, Blow) else ():
-            assert isinstance(cargo, Blow)
-            plan = cargo.plan(scene, who)
-            if cargo.roll is None or not plan.needs_nothing:
-                asks = "takes the total that the player calls" if plan.needs_nothing else plan.question
-                unknown[who] = Item(model.row(who).name, "text", "", (Span(asks),))
+        skipped: dict[str, Item] = {}
+        if isinstance(cargo, Blow):
+            cargo = with_type_settled(scene, cargo, targets)
+            for who in targets:
+                plan = Plan(question=QUESTION) if cargo.possible_types else cargo.plan(scene, who)
+                if cargo.possible_types or not plan.needs_nothing:
+                    unknown[who] = Item(model.row(who).name, "text", "", (Span(plan.question),))
+                elif cargo.roll is None:
+                    unknown[who] = Item(model.row(who).name, "text", "", (Span(_CALLED),))
+                if plan.skipped:
+                    skipped[plan.skipped] = Item("Plain damage", "muted", "", (Span(plan.skipped, "muted"),))
         lines = self._hatch(cargo, targets, tuple(who for who in targets if who not in unknown))
-        self.card.fill(title, [*items_for(lines, targets, unknown), *self._left_behind(cargo, targets)])
+        self.card.fill(
+            title, [*items_for(lines, targets, unknown), *skipped.values(), *self._left_behind(cargo, targets)]
+        )
 
     def _left_behind(self, cargo: Cargo, targets: Targets) -> list[Item]:
         """An attack's own game's fields, such as a save, mean nothing to a target of another."""
-        if not (isinstance(cargo, Blow) and cargo.attack and cargo.by):
+        if not (isinstance(cargo, Blow) and cargo.attack and cargo.by) or cargo.heals:
             return []
         game, profile = self._scene.game(cargo.by), self._scene.fight.profiles[cargo.by]
         note = game.ruleset.attack_note(profile, cargo.attack)
         is_lost = note and any(self._scene.game(who) is not game for who in targets)
         return [Item("Other game", "muted", "", (Span(f"does not play: {note}", "muted"),))] if is_lost else []
 
-    def _hatch(self, cargo: Blow | Healing | Affliction, targets: Targets, known: Targets) -> list[Line]:
+    def _hatch(self, cargo: Blow | Affliction, targets: Targets, known: Targets) -> list[Line]:
         """Marks the targets' rows, and shows on those whose results are known what they would be."""
         scene, model = self._scene, self._table.rows
         previews, lines = {who: model.row(who) for who in targets}, []

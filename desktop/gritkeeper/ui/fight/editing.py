@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, create_model
+from pydantic import BaseModel, Field, create_model
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.order import SetInitiative
@@ -11,7 +11,7 @@ from gritkeeper.domain.commands.pools import SetDials
 from gritkeeper.domain.commands.roster import Edit
 from gritkeeper.domain.fight import Round
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.values import Ask, Label, Signed, Value, Whole
+from gritkeeper.domain.values import LARGEST, Ask, Inputs, Label, Signed, Value
 from gritkeeper.ui.fight.action_dialog import ActionDialog
 from gritkeeper.ui.fight.cargo import Affliction
 from gritkeeper.ui.fight.combatant_dialog import CombatantDialog
@@ -41,7 +41,11 @@ class DialsForm(Form[Any]):
         fields: dict[str, Any] = {
             dial.label: Annotated[bool, Ask(dial.label)]
             if dial.is_tick
-            else Annotated[Whole, Ask(dial.label, dial.help, layer=dial.layer, width=2)]
+            else Annotated[
+                int,
+                Field(strict=True, ge=0, le=max(LARGEST, dial.most, dial.value)),
+                Ask(dial.label, dial.help, layer=dial.layer, width=2),
+            ]
             for dial in dials
         }
         self._start = {dial.label: dial.value for dial in dials}
@@ -105,7 +109,7 @@ class Editing:
         title = f"Set {scene.fight.profiles[who].name} by hand"
         FormDialog(self._screen, title, form, then, "Set").open()
 
-    def act(self, action: str, who: int | None = None) -> None:
+    def act(self, action: str, who: int | None = None, start: Inputs | None = None) -> ActionDialog:
         """On all the selected who play the subject's game, unless one is named."""
         scene, screen = self._scene, self._screen
         if who is None:
@@ -113,7 +117,9 @@ class Editing:
             targets = tuple(each for each in screen.table.selected() if scene.game(each) is game)
         else:
             targets = (who,)
-        ActionDialog(screen, scene, action, targets).open()
+        dialog = ActionDialog(screen, scene, action, targets, start)
+        dialog.open()
+        return dialog
 
     def add_condition(self) -> None:
         screen = self._screen

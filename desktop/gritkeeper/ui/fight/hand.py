@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import DICE, roll
 from gritkeeper.domain.conditions import ConditionKind
-from gritkeeper.domain.notation import Formula, NotationError, parse
+from gritkeeper.domain.notation import NotationError, parse, words_in
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.rules import Game
 from gritkeeper.domain.values import Inputs, Refusal, ask_of
-from gritkeeper.ui.fight.cargo import Affliction, Blow, Healing, Volley
+from gritkeeper.ui.fight.cargo import Affliction, Blow, Volley
+from gritkeeper.ui.fight.weapons import likely_weapons, type_of, weapons_of
 
 
 class UnknownType(Refusal):
@@ -28,6 +29,7 @@ class Marks:
     inputs: Inputs = field(default_factory=dict)
     half: bool = False
     heal: bool = False
+    direct: bool = False
     armed: Attack | None = None  # the attack whose name was put in the field
     # Typed dice come from this, so that typing on (a type, a target) does not roll them again.
     seed: int = field(default_factory=lambda: DICE.getrandbits(64))
@@ -39,6 +41,7 @@ class Hand:
         self.marks = Marks()
         self.halved: frozenset[int] = frozenset()
         self.attacking = False  # bare amounts are attacks; unlike a mark, it stays on
+        self.answered_types: dict[int, str | None] = {}  # by attacker, so that the question is asked once
         self.selected: tuple[int, ...] = ()
         self._selected_in = scene.fight.turn
 
@@ -59,7 +62,7 @@ class Hand:
 
     @property
     def attacks(self) -> tuple[Attack, ...]:
-        return () if self.attacker is None else self._scene.fight.profiles[self.attacker].attacks
+        return () if self.attacker is None else self._scene.games.usable_attacks(self._scene.fight, self.attacker)
 
     @property
     def games(self) -> list[Game]:
@@ -70,19 +73,33 @@ class Hand:
         return {kind.name: kind for game in self.games for kind in game.catalogue}
 
     @property
-    def type(self) -> str | None:
-        """What a bare number deals: that of the attacker's last-used or only weapon, unless the GM chose another."""
+    def possible_types(self) -> tuple[str | None, ...]:
+        """The types that a bare number may deal. There are several while the attacker's weapons leave it in doubt."""
         if "type" in self.marks.chosen:
-            return None if self.marks.chosen["type"] is None else str(self.marks.chosen["type"])
-        last = None if self.attacker is None else self._scene.fight.seats[self.attacker].weapon
-        attacks = self.attacks
-        return next((parse(each.damage)[0].type for each in attacks if each.name == last or len(attacks) == 1), None)
+            return (None if self.marks.chosen["type"] is None else str(self.marks.chosen["type"]),)
+        by = self.attacker
+        types = tuple(dict.fromkeys(map(type_of, likely_weapons(self._scene, by))))
+        if by in self.answered_types and self.answered_types[by] in types:
+            return (self.answered_types[by],)
+        return types or (None,)
+
+    @property
+    def type(self) -> str | None:
+        """What a bare number deals. It is None both for untyped damage and while the type is in doubt."""
+        types = self.possible_types
+        return types[0] if len(types) == 1 else None
 
     @property
     def types(self) -> list[str | None]:
-        """Likeliest first."""
-        own = (part.type for attack in self.attacks for part in parse(attack.damage))
+        """All the types that the GM can choose, the likeliest first."""
+        weapons = () if self.attacker is None else weapons_of(self._scene, self.attacker)
+        own = (" ".join(part.words) or None for weapon in weapons for part in parse(weapon.damage))
         return list(dict.fromkeys([*own, None, *self._scene.known_types()]))
+
+    def remember_type(self, blow: Blow) -> None:
+        """Give the attacker's next bare numbers the type that the GM picked for this one."""
+        if blow.by is not None:
+            self.answered_types[blow.by] = blow.type
 
     @property
     def rolls_attacks(self) -> bool:
@@ -91,7 +108,7 @@ class Hand:
     def _armed(self, among: Iterable[int]) -> list[int]:
         fight, game = self._scene.fight, self._scene.game
         able = (who for who in self._standing(among) if game(who).ruleset.can_attack(fight.target(who)))
-        return [who for who in able if fight.profiles[who].attacks]
+        return [who for who in able if self._scene.games.usable_attacks(fight, who)]
 
     def volleyers(self, among: Iterable[int]) -> list[int]:
         return armed if len(armed := self._armed(among)) > 1 else []
@@ -102,7 +119,7 @@ class Hand:
         fight = self._scene.fight
         return self.volleyers(fight.group_of(fight.turn.active)) if fight.turn.active else []
 
-    def amount(self, text: str, dice: random.Random = DICE) -> Blow | Healing:
+    def amount(self, text: str, dice: random.Random = DICE) -> Blow:
         text = text.strip()
         try:
             formula = parse(text)
@@ -111,31 +128,32 @@ class Hand:
         if self.marks.heal or text.startswith("+"):
             if formula[0].type:
                 raise Refusal(f"Healing has no damage type: leave out “{formula[0].type}”.")
-            return Healing(roll(formula, dice))
-        for part in formula:
-            if part.type and part.type not in self._scene.known_types():
-                raise UnknownType(part.type)
-        if formula[0].type is None:
-            formula = (replace(formula[0], type=self.type),)
-        return replace(self._blow(formula, self.attacker, None, dice), as_attack=self.attacking and self.rolls_attacks)
+            return Blow(roll(formula, dice), self.attacker, heals=True)
+        for word in words_in(formula):
+            if word not in self._scene.known_types():
+                raise UnknownType(word)
+        as_attack, is_bare = self.attacking and self.rolls_attacks, formula[0].type is None
+        blow = Blow(roll(formula, dice), self.attacker, as_attack=as_attack, is_bare=is_bare, seed=dice.getrandbits(64))
+        if is_bare:
+            types = self.possible_types
+            blow = blow.of_type(types[0]) if len(types) == 1 else replace(blow, possible_types=types)
+        return self.marked(blow)
 
-    def attack(self, by: int, attack: Attack, dice: random.Random = DICE) -> Blow | Healing:
-        """With Heal marked its dice heal, as a medkit's would."""
-        return Healing(roll(parse(attack.damage), dice)) if self.marks.heal else self._attack(by, attack, dice)
-
-    def _attack(self, by: int, attack: Attack, dice: random.Random) -> Blow:
-        formula = parse(attack.formula)
-        blow = self._blow(formula, by, attack, dice)
-        called = self._scene.fight.profiles[by].rolls_at_table and any(part.has_dice for part in formula)
-        return replace(blow, roll=None) if called else blow
+    def attack(self, by: int, attack: Attack, dice: random.Random = DICE) -> Blow:
+        """Roll the attack, unless its player does. It heals if it starts with +, or if Heal is marked."""
+        blow = Blow(None, by, attack, heals=attack.heals or self.marks.heal)
+        formula = parse(blow.formula)
+        rolled = roll(formula, dice)
+        is_called = self._scene.fight.profiles[by].rolls_at_table and any(part.has_dice for part in formula)
+        return self.marked(replace(blow, roll=None if is_called else rolled, seed=dice.getrandbits(64)))
 
     def volley(self, those: Sequence[int] = (), dice: random.Random = DICE) -> Volley | Blow:
         """By those, or else the selected, or else the active group. It comes before a selection of an earlier turn."""
         selected, together = self._armed(self.selected) * (len(self.selected) > 1), self.acting_together
         those = those or (selected or together if self._selected_in == self._scene.fight.turn else together or selected)
         those = those or ([self.attacker] if self.attacker else [])  # such as the last of a group
-        attacks = {who: self._scene.fight.usual_attack(who) for who in those}
-        blows = [self._attack(who, attack, dice) for who, attack in attacks.items() if attack]
+        attacks = {who: self._scene.games.usual_attack(self._scene.fight, who) for who in those}
+        blows = [self.attack(who, attack, dice) for who, attack in attacks.items() if attack]
         if not blows:
             raise Refusal("Select two or more who have attacks, and name their target after @.")
         return Volley(tuple(blows)) if len(blows) > 1 else blows[0]
@@ -143,16 +161,19 @@ class Hand:
     def condition(self, name: str, amount: int | None = None, tag: str | None = None) -> Affliction:
         return Affliction(name, amount, self.attacker, tag)
 
-    def _blow(self, formula: Formula, by: int | None, attack: Attack | None, dice: random.Random) -> Blow:
-        return self.marked(Blow(roll(formula, dice), by, attack, seed=dice.getrandbits(64)))
-
     def marked(self, blow: Blow) -> Blow:
-        """With the marks as they now stand."""
+        """Return the blow with the marks as they now stand. Healing takes none."""
+        if blow.heals:
+            return blow
         marks = self.marks
         fields = {k: f for game in self.games for k, f in game.ruleset.actions["damage"].model.model_fields.items()}
         asks = ((ask_of(fields[key]), value) for key, value in marks.inputs.items() if key in fields)
         words = [f"{ask.label} {value}" for ask, value in asks if ask]
         if marks.half or self.halved:
             words.append("half" if marks.half else "half on the marked")
+        if marks.direct:
+            words.append("direct")
+        if marks.direct != blow.direct:  # it is now asked other questions
+            blow = replace(blow, direct=marks.direct, answers={}, thrown={})
         halved = None if marks.half else self.halved
         return replace(blow, marks=dict(marks.inputs), halved=halved, mark_words=tuple(words))

@@ -48,6 +48,7 @@ class Inspector(QWidget):
         self.who: int | None = None
         self._profile: Profile | None = None
         self._ruleset: object = None
+        self._offered: object = None  # whose attacks the chips are, and which
         self.name, self.subtitle = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted", font(13)))
         self.notes, self.fight_notes = shrinkable(label("", "muted")), shrinkable(label("", "muted"))
         self._fight_notes_part = holding(down(caption("This encounter"), self.fight_notes, gap=6))
@@ -102,6 +103,11 @@ class Inspector(QWidget):
         if (who, profile) != (self.who, self._profile):
             self.who, self._profile = who, profile
             self._introduce(who, profile)
+        attacks = scene.games.usable_attacks(scene.fight, who)
+        if (who, profile, attacks) != self._offered:
+            self._offered = (who, profile, attacks)
+            self.attacks.fill(self._attack_chip(who, each, _caption(each)) for each in attacks)
+            self._attacks_part.setVisible(bool(attacks))
         self.cards.fill(row.gauges)
         self.tools.setVisible(not scene.fight.turn.ended)
         target = scene.fight.target(who)
@@ -133,7 +139,5 @@ class Inspector(QWidget):
                 if kind.in_menu
             )
             self.tools.fill([button("Set by hand", self._by_hand.trigger, "link"), *own])
-        self.attacks.fill(self._attack_chip(who, each, _caption(each)) for each in profile.attacks)
-        self._attacks_part.setVisible(bool(profile.attacks))
         self.notes.setText(profile.notes)
         self._notes_part.setVisible(bool(profile.notes))

@@ -1,4 +1,4 @@
-"""The tray's controls for the next hit: who deals it, its type, a ruleset's own marks, half and Heal."""
+"""The tray's controls for the next hit: who deals it, its type, a ruleset's own marks, Direct, Half and Heal."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -38,7 +38,7 @@ class MarksBar(QWidget):
             _chooser("", self._attackers, partial(self.choose, "by")), "Who deals the next hit{from}"
         )
         self.type_menu = _chooser(
-            "The type of a bare number. Tab changes it while you type.",
+            "The type of a bare number. Tab changes it while you type. With “type?”, you are asked if it matters.",
             lambda: {type_: type_ or "untyped" for type_ in hand.types},
             partial(self.choose, "type"),
         )
@@ -47,6 +47,9 @@ class MarksBar(QWidget):
         )
         self.half.clicked.connect(self.marked)
         self.heal = button("Heal", partial(self._toggle, "heal"), tip="The next amount heals. So does typing + first.")
+        self.direct = hinted(
+            button("Direct", self.toggle_direct), "The next hit is plain damage, with no roll to hit or defend{direct}"
+        )
         self.attack = hinted(
             button("Attack", self.toggle_attack),
             "Bare amounts are attacks, with their rolls, until you turn it off{attacking}",
@@ -54,12 +57,12 @@ class MarksBar(QWidget):
         self.more = hinted(MenuButton(self.offer_all, ""), "Each game's own marks{marks}")
         self.more.setText("Marks")
         self._games: list[str] = []
-        for toggle in (self.attack, self.half, self.heal):
+        for toggle in (self.attack, self.direct, self.half, self.heal):
             toggle.setCheckable(True)
         self.inputs: dict[str, MenuButton] = {}
         self._fields: dict[str, tuple[FieldInfo, Ask]] = {}
         self._input_row = across(gap=6)
-        marks = (self._input_row, self.more, self.attack, self.half, self.heal)
+        marks = (self._input_row, self.more, self.attack, self.direct, self.half, self.heal)
         self.setLayout(across(label("From", "muted"), self.attacker_menu, *marks, gap=6))
 
     def choose(self, what: str, value: int | str | None) -> None:
@@ -83,9 +86,10 @@ class MarksBar(QWidget):
         attacker = ENVIRONMENT if hand.attacker is None else self._scene.fight.profiles[hand.attacker].name
         self.attacker_menu.setText(literal(attacker, 104))
         self.attacker_menu.setAccessibleName(f"From: {attacker}")
-        self.type_menu.setAccessibleName(f"Damage type: {hand.type or 'untyped'}")
+        type_ = "type?" if len(hand.possible_types) > 1 else hand.type or "untyped"
+        self.type_menu.setAccessibleName(f"Damage type: {type_}")
         restyle(self.attacker_menu, "set", "by" in hand.marks.chosen)
-        self.type_menu.setText(literal(hand.type or "untyped", 100))
+        self.type_menu.setText(literal(type_, 100))
         restyle(self.type_menu, "set", "type" in hand.marks.chosen)
         restyle(self.more, "set", bool(hand.marks.inputs))
         self.attack.setChecked(hand.attacking)
@@ -94,6 +98,7 @@ class MarksBar(QWidget):
             value = hand.marks.inputs.get(key, field.default)
             self.inputs[key].setText(literal(ask.label if value is None else f"{ask.label} {value}"))
             restyle(self.inputs[key], "set", key in hand.marks.inputs)
+        self.direct.setChecked(hand.marks.direct)
         self.half.setChecked(hand.marks.half)
         self.heal.setChecked(hand.marks.heal)
 
@@ -134,6 +139,10 @@ class MarksBar(QWidget):
     def toggle_attack(self) -> None:
         self._hand.attacking = not self._hand.attacking
         self.changed.emit()
+
+    def toggle_direct(self) -> None:
+        self._toggle("direct")
+        self.marked.emit()
 
     def _attackers(self) -> dict[int | None, str]:
         fight = self._scene.fight

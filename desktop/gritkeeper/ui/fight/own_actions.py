@@ -64,11 +64,13 @@ class OwnActions(QObject):
                 Place(targets=tuple(who for who in fight.group_of(line.who) if who in fight.profiles), hidden=False)
             )
         elif offer.action:
-            screen.editing.act(offer.action, line.who)
+            dialog = screen.editing.act(offer.action, line.who, offer.inputs)
+            dialog.accepted.connect(partial(screen.turn_bar.withdraw, line))
         else:
             screen.table.select([offer.against] if offer.against else screen.table.selected())
             screen.tray.marks.choose("by", line.who)
-            if len(attacks := screen.tray.hand.attacks) == 1 and line.who and offer.against:
+            attacks = [attack for attack in screen.tray.hand.attacks if not attack.heals]
+            if len(attacks) == 1 and line.who and offer.against:
                 screen.dealer.deal(screen.tray.hand.attack(line.who, attacks[0]), (offer.against,), typed=True)
             elif attacks:
                 screen.tray.offer_attacks()

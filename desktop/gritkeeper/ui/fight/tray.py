@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget, QWidge
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.hit import respelled
-from gritkeeper.domain.notation import parse, without_types
+from gritkeeper.domain.notation import without_types
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.fight.candidates import Candidates
-from gritkeeper.ui.fight.cargo import Blow, Cargo, Healing, Volley
+from gritkeeper.ui.fight.cargo import Blow, Cargo, Volley
 from gritkeeper.ui.fight.chips import HEIGHT, Chip, ConditionChip, NumberChip, Shelf
 from gritkeeper.ui.fight.entry_field import EntryField
 from gritkeeper.ui.fight.hand import Hand, Marks, UnknownType
@@ -97,11 +97,13 @@ class Tray(QFrame):
 
     def attack_chip(self, by: int, attack: Attack, caption: str, with_note: bool = False) -> Chip:
         profile = self._scene.fight.profiles[by]
-        note = self._scene.game(by).ruleset.attack_note(profile, attack)
+        note = "heals" if attack.heals else self._scene.game(by).ruleset.attack_note(profile, attack)
         tip = " · ".join(filter(None, (attack.name, attack.formula, note, attack.condition)))
         caption = attack.name if attack.is_harmless else caption
         chip = Chip(caption, partial(self.hand.attack, by, attack), partial(self.arm, by, attack), tip)
         chip.captions = (caption, attack.name)
+        if attack.heals:
+            chip.colour = "health"
         if with_note:
             chip.set_note(" · ".join(filter(None, (note, attack.condition))))
         else:
@@ -216,7 +218,7 @@ class Tray(QFrame):
                 raise Refusal("Select a row with ↑ or ↓, or name one after @.")
         except Refusal as trouble:
             self._trouble = trouble
-        self._show_cargo(what)
+        self._show_cargo()
         self._show_trouble(insist)
         aiming = bool(self._cargo and self._targets and self.field.is_typing)
         if aiming:
@@ -225,14 +227,14 @@ class Tray(QFrame):
             self.withdrawn.emit()
         self._was_aiming = aiming
 
-    def _show_cargo(self, what: str) -> None:
+    def _show_cargo(self) -> None:
         cargo = self._cargo
         self.chip.setVisible(cargo is not None)
         if cargo:
             self.chip.colour = cargo.colour
             self.chip.set_caption(cargo.caption)
-        roll = cargo.roll if isinstance(cargo, Blow | Healing) else None
-        self.field.takes_tab = isinstance(cargo, Blow) and not cargo.attack and parse(what)[0].type is None
+        roll = cargo.roll if isinstance(cargo, Blow) else None
+        self.field.takes_tab = isinstance(cargo, Blow) and cargo.is_bare
         notes = [f"rolled {roll.faces}"] if roll and roll.faces else []
         if self._in_a_group and self.field.is_typing:
             notes.append("Shift+Enter: all")
@@ -281,6 +283,8 @@ class Tray(QFrame):
             return
         types = self.hand.types
         now = types.index(self.hand.type) if self.hand.type in types else 0
+        if len(self.hand.possible_types) > 1:  # none is chosen yet, so Tab starts at the first
+            now = -1 if by > 0 else 0
         self.marks.choose("type", types[(now + by) % len(types)])
 
     def _respell(self, word: str, spelling: str) -> None:

@@ -29,6 +29,17 @@ def _is_hiding(fight: Fight, who: int | None) -> bool:
     return who is not None and who in fight.profiles and fight.seats[who].hidden
 
 
+def _is_about_a_state(line: Line) -> bool:
+    """Return whether the offer is an action that the combatant's state calls for, rather than one event."""
+    return bool(line.offer and line.offer.action and not line.offer.inputs)
+
+
+def _subject(line: Line) -> object:
+    """Return a key that is equal for two offers if one repeats the other. Each tick's offer stands by itself."""
+    assert line.offer is not None
+    return id(line) if line.offer.inputs else (line.who, line.offer.text, line.offer.against)
+
+
 class TurnBar(QFrame):
     """An offer never takes the keys, and lapses with the turn."""
 
@@ -61,8 +72,8 @@ class TurnBar(QFrame):
         fresh += _seen(fight, update.lines) if update.how == "done" else []
         # Whatever is next done to one who is down answers what was offered for them.
         answered = {line.who for line in update.lines}
-        kept = [line for line in self.offers if not (line.offer and line.offer.action and line.who in answered)]
-        latest = {(line.who, line.offer): line for line in (*kept, *fresh) if line.who in fight.profiles}
+        kept = [line for line in self.offers if not (_is_about_a_state(line) and line.who in answered)]
+        latest = {_subject(line): line for line in (*kept, *fresh) if line.who in fight.profiles}
         standing = (line for line in latest.values() if line.offer is not REVEAL or _is_hiding(fight, line.who))
         self.offers = sorted(standing, key=lambda line: line.offer is REVEAL)  # the rules' own come first
         self._refresh()
@@ -82,11 +93,14 @@ class TurnBar(QFrame):
             self._dismiss()
         self.offer_taken.emit(line)
 
+    def withdraw(self, line: Line) -> None:
+        self.offers = [other for other in self.offers if other is not line]
+        self._refresh()
+        self.changed.emit()
+
     def _dismiss(self) -> None:
         if self.offers:
-            del self.offers[0]
-            self._refresh()
-            self.changed.emit()
+            self.withdraw(self.offers[0])
         else:
             self.dropped.emit()
 

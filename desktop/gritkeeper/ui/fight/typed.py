@@ -35,7 +35,7 @@ def split(hand: Hand, text: str) -> tuple[str, str | None]:
 def cargo_of(hand: Hand, what: str) -> Cargo:
     """An amount, or the first letters of an attack or a condition."""
     dice, armed, by = random.Random(hand.marks.seed), hand.marks.armed, hand.attacker
-    if armed and by is not None and what == armed.name:
+    if armed and by is not None and what == armed.name and armed in hand.attacks:
         return hand.attack(by, armed, dice)
     if what.lower() == ALL:
         return hand.volley(dice=dice)

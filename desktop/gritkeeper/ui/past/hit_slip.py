@@ -1,24 +1,28 @@
 """A hit's inputs: the damage and the attacker, and for each target whatever its ruleset asked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, create_model
+from pydantic import ValidatorFunctionWrapHandler, WrapValidator, create_model
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.dice.rolling import roll
+from gritkeeper.dice.rolling import Roll, roll
 from gritkeeper.domain.actions import Damage
+from gritkeeper.domain.asking import Plan
 from gritkeeper.domain.commands.pools import ENVIRONMENT, Aim, Strike
-from gritkeeper.domain.hit import TYPE_WORD, Hit, in_words, total
-from gritkeeper.domain.notation import Notation, NotationError, parse
+from gritkeeper.domain.hit import TYPE_WORD, Hit, Part, in_words, total
+from gritkeeper.domain.notation import Notation, NotationError, parse, words_in
 from gritkeeper.domain.rules import likely_type
-from gritkeeper.domain.values import Ask, Refusal, Value, but
+from gritkeeper.domain.values import Ask, Inputs, Refusal, Value, but
+from gritkeeper.ui.fight.cargo import Blow
 from gritkeeper.ui.fight.condition_dialog import NOBODY, anyone
 from gritkeeper.ui.fight.hand import Hand
+from gritkeeper.ui.fight.type_question import with_type_settled
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.past.slip import Slip, Target, untaken
@@ -27,11 +31,19 @@ from gritkeeper.ui.widgets import Choice, literal
 _UNTYPED = "untyped"
 
 
+def _common_inputs(plan: Plan) -> Inputs:
+    """Return the inputs that hold whichever answer is picked, such as the defence that a band is rolled with."""
+    first, *others = [answer.inputs for answer in plan.answers.values() if answer.allowed] or [{}]
+    return {key: value for key, value in first.items() if all(other.get(key) == value for other in others)}
+
+
 class Aimed(Target):
     _model: type[Value]
 
-    def __init__(self, scene: Scene, aim: Aim) -> None:
+    def __init__(self, scene: Scene, aim: Aim, plan_for: Callable[[int], Plan], is_new: bool) -> None:
+        """`plan_for` gives what the tray would make of this hit on a target. `is_new` is for an inserted hit."""
         super().__init__(scene, aim.who)
+        self._plan_for, self._is_new = plan_for, is_new
         self.given, self._actions = aim, list[str]()
         self.form: Form[Any] | None = None
         self.action, self.half = Choice(), QCheckBox("Half")
@@ -57,6 +69,12 @@ class Aimed(Target):
         """What was given is kept, as far as the new target's game has a use for it."""
         kinds = self._scene.game(self.who).ruleset.actions
         wanted = self._actions[self.action.currentIndex()] if self._actions else self.given.action
+        self._presets: Inputs = {}
+        if self._is_new or self.who != self.given.who:
+            plan = self._plan_for(self.who)
+            self._presets = _common_inputs(plan)
+            if self._is_new:
+                wanted = plan.action
         self._actions = [id_ for id_, kind in kinds.items() if issubclass(kind.model, Damage)]
         self.action.blockSignals(True)
         self.action.clear()
@@ -77,6 +95,7 @@ class Aimed(Target):
             self.form.deleteLater()
         self._model = game.ruleset.actions[self._actions[self.action.currentIndex()]].model
         idle = game.ruleset.idle_inputs(self._scene.fight.target(self.who))
+        given = self._presets | given
         start = {key: value for key, value in given.items() if key in self._model.model_fields and key not in idle}
         self.form = Form(self._model, start | {"hit": ()}, Vocabulary(self._scene, game), idle)
         self.page.addWidget(self.form)
@@ -98,54 +117,99 @@ class Aimed(Target):
         )
 
 
-def _retyped(typed: object, hit: Hit, usual: str | None) -> object:
+def _retyped(typed: object, hit: Hit) -> object:
     """A number alone keeps the type, and a type alone keeps the number."""
     if not isinstance(typed, str) or len(hit) > 1:
         return typed
     if typed.startswith("+"):
         raise ValueError("cannot heal: delete this entry, and insert healing")
-    if hit and re.fullmatch(TYPE_WORD, typed):
+    if hit and re.fullmatch(rf"{TYPE_WORD}( {TYPE_WORD})*", typed):
         return f"{hit[0].amount} {typed}".removesuffix(f" {_UNTYPED}")
     if typed.endswith(f" {_UNTYPED}"):
         return typed.removesuffix(_UNTYPED)
     with suppress(NotationError):
-        if (kept := hit[0].type if hit else usual) and [part.type for part in parse(typed)] == [None]:
+        if hit and (kept := " ".join(hit[0].words)) and [part.type for part in parse(typed)] == [None]:
             return f"{typed} {kept}"
     return typed
 
 
+def _check_types(scene: Scene, damage: str, old: Hit) -> None:
+    known = [*scene.known_types(), *(word for part in old for word in part.words)]
+    for word in words_in(parse(damage)):
+        if word not in known:
+            likely = likely_type(word, known)
+            advice = f"Did you mean {likely}?" if likely else "The Rules screen can add it."
+            raise Refusal(f"“{word}” is no damage type here. {advice}")
+
+
+def _as_in_the_tray(scene: Scene, strike: Strike, is_bare: bool) -> Strike:
+    """Give an inserted hit its type, and refuse it while the tray would still have a question about it."""
+    hand = Hand(scene)
+    hand.marks.chosen["by"] = strike.by
+    blow = Blow(Roll(strike.hit, "", 0), strike.by)
+    if is_bare:
+        blow = replace(blow, possible_types=hand.possible_types)
+        if len(blow.possible_types) == 1:
+            blow = blow.of_type(hand.type)
+        blow = with_type_settled(scene, blow, [aim.who for aim in strike.aims])
+    if blow.possible_types:
+        types = " or ".join(type_ or _UNTYPED for type_ in blow.possible_types)
+        raise Refusal(f"The damage type matters here. Add it after the number: {types}.")
+    for aim in strike.aims:
+        plan = blow.answered(aim.who, aim.inputs).plan(scene, aim.who)
+        if plan.answers and plan.action == aim.action:
+            name = scene.fight.profiles[aim.who].name
+            raise Refusal(f"{name}: {plan.question.rstrip('?')}. Give the result, or set From to {ENVIRONMENT}.")
+    assert blow.roll is not None
+    return but(strike, hit=blow.roll.hit)
+
+
 def hit_slip(scene: Scene, strike: Strike) -> Slip:
-    """With no hit, it starts empty, and a bare number takes its type as in the tray."""
-    written, fight = in_words(strike.hit) * bool(strike.hit), scene.fight
+    """With no hit, it starts empty, and a bare number means what it means in the tray."""
+    is_new, fight = not strike.hit, scene.fight
+    written = "" if is_new else in_words(strike.hit)
     rolled = cache(lambda text: roll(parse(text)))  # dice typed here are thrown once
+
+    def read(typed: object, as_notation: ValidatorFunctionWrapHandler) -> object:
+        # What was dealt stands as it is, even an amount that is larger than can be typed.
+        return typed if typed == written else as_notation(_retyped(typed, strike.hit))
 
     def make(answer: Any, targets: Sequence[Aimed]) -> Strike:
         if len({target.who for target in targets}) < len(targets):
             raise Refusal("A target is there twice.")
-        known = scene.known_types() + [part.type or "" for part in strike.hit]
-        for word in (part.type for part in parse(answer.damage) if part.type and part.type not in known):
-            likely = likely_type(word, known)
-            advice = f"Did you mean {likely}?" if likely else "The Rules screen can add it."
-            raise Refusal(f"“{word}” is no damage type here. {advice}")
         by, hit, faces = answer.by or None, strike.hit, strike.rolled
         if answer.damage != written:
+            _check_types(scene, answer.damage, strike.hit)
             hit = rolled(answer.damage).hit
             faces = rolled(answer.damage).faces or faces * (total(hit) == total(strike.hit))
         has_weapon = by == strike.by or (by and any(each.name == strike.weapon for each in fight.profiles[by].attacks))
         aims = tuple(target.aim() for target in targets)
-        return Strike(aims=aims, hit=hit, by=by, weapon=strike.weapon * bool(has_weapon), rolled=faces)
+        made = Strike(aims=aims, hit=hit, by=by, weapon=strike.weapon * bool(has_weapon), rolled=faces)
+        if not is_new:
+            return made
+        is_bare = hit[0].type is None and not form.editor("damage").read().endswith(_UNTYPED)
+        return _as_in_the_tray(scene, made, is_bare)
+
+    def plan_for(who: int) -> Plan:
+        by = strike.by if strike.by in fight.profiles else None
+        attacks = () if by is None else fight.profiles[by].attacks
+        attack = next((attack for attack in attacks if attack.name == strike.weapon), None)
+        return Blow(Roll(strike.hit or (Part(amount=1),), "", 0), by, attack).plan(scene, who)
+
+    def aimed(aim: Aim) -> Aimed:
+        return Aimed(scene, aim, plan_for, is_new)
 
     def another(targets: Sequence[Aimed]) -> Aimed:
-        return Aimed(scene, but(targets[-1].given, who=untaken(scene, targets), rolled=""))
+        return aimed(but(targets[-1].given, who=untaken(scene, targets), rolled=""))
 
     fields: dict[str, Any] = {
         "damage": Annotated[
             Notation,
-            BeforeValidator(lambda typed: _retyped(typed, strike.hit, Hand(scene).type)),
+            WrapValidator(read),
             Ask("Damage", "A number alone keeps the type, and a type alone keeps the number", "7 fire", width=3),
         ],
         "by": anyone(scene, ENVIRONMENT, Ask("From", width=3)),
     }
     start = {"damage": written or None, "by": strike.by or NOBODY}
-    form = Form(create_model("Hit", __base__=Value, **fields), start, Vocabulary(scene))
-    return Slip(form, make, [Aimed(scene, aim) for aim in strike.aims], another)
+    form: Form[Any] = Form(create_model("Hit", __base__=Value, **fields), start, Vocabulary(scene))
+    return Slip(form, make, [aimed(aim) for aim in strike.aims], another)

@@ -70,7 +70,7 @@ def _act(scene: Scene, command: Act) -> Slip:
     def make(answer: Any, targets: tuple[int, ...]) -> Act:
         inputs = answer.model_dump(mode="json", exclude_defaults=True)
         rolled = command.rolled * (inputs == command.inputs)
-        return Act(action=command.action, targets=targets, inputs=inputs, rolled=rolled)
+        return but(command, targets=targets, inputs=inputs, rolled=rolled)
 
     game = scene.game(command.targets[0])
     model = game.ruleset.actions[command.action].model

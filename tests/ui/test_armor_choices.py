@@ -1,0 +1,128 @@
+"""What the two armor games leave to the table: a fate at 0 HP, and the choice of AP or HP."""
+
+import pytest
+
+TORCH = {"name": "Torch", "damage": "4", "condition": "Burning"}
+
+
+def hp_and_ap(gm, *names):
+    return [(gm.pools(name).hp, gm.pools(name).ap) for name in names]
+
+
+@pytest.mark.parametrize(
+    ("attack", "stats", "conditions"),
+    [
+        (TORCH, {"light": 5}, []),
+        (TORCH, {"light": 4}, ["Burning"]),
+        (TORCH | {"damage": "4 fire"}, {"light": 1, "immune": ["fire"]}, []),
+        (TORCH | {"damage": "0"}, {"light": 5}, ["Burning"]),
+    ],
+)
+def test_a_hit_inflicts_its_condition_only_if_it_costs_hp_or_deals_no_damage(gm, attack, stats, conditions):
+    gm.enter("armor-thresholds", "Imp", light=1, heavy=1, attacks=[attack])
+    gm.enter("armor-thresholds", "Kara", side="party", heavy=9, **stats)
+    gm.attack("Imp", "Kara")
+    assert gm.conditions("Kara") == conditions
+
+
+@pytest.fixture
+def downed(gm):
+    gm.enter("armor-thresholds", "Kara", side="party", hp=1, light=1, heavy=9)
+    gm.hit("Kara", 1)
+    gm.press("O")
+    return gm
+
+
+def test_the_check_at_0_hp_has_no_default(downed):
+    downed.press("1", "4", "Return")
+    assert "Choose “Result” or “They are now”." in downed.shown_text(downed.dialog)
+    downed.fill(passed=False)
+    downed.press("Return")
+    assert downed.log()[0] == "Kara · check at 0 HP: Fortitude 14 failed"
+
+
+@pytest.mark.parametrize(("fate", "is_dead", "hp"), [("stable", False, 1), ("dead", True, 0)])
+def test_one_who_is_downed_is_marked_stable_or_dead(downed, fate, is_dead, hp):
+    downed.fill(fate=fate)
+    downed.press("Return")
+    downed.hit("Kara", 5)
+    assert downed.ruleset("Kara").is_dead(downed.target("Kara")) == is_dead
+    assert f"{fate.capitalize()}." in downed.sentences(downed.screen.inspector)[0]
+    downed.act("Kara", "heal", amount=1)
+    assert (downed.pools("Kara").hp, downed.pools("Kara").fate) == (hp, "dead" if is_dead else "unsettled")
+
+
+def burning(gm, amount, hp=20, ap=8):
+    gm.enter("armor-points", "Drake", hp=9)
+    gm.enter("armor-points", "Ana", side="party", hp=hp, ap=ap)
+    gm.begin()
+    gm.afflict("Ana", "Burning", amount)
+
+
+@pytest.mark.parametrize(
+    ("hp", "ap", "typed", "left"),
+    [
+        (20, 8, "", (20, 3)),
+        (20, 8, "2", (17, 6)),
+        (20, 8, "99", (20, 3)),
+        (20, 1, "", (16, 0)),
+        (2, 8, "", (2, 3)),
+        (2, 8, "4", (1, 4)),
+        (2, 8, "3", (0, 5)),
+    ],
+)
+def test_a_tick_can_be_moved_to_ap_as_if_it_had_been_shared(gm, hp, ap, typed, left):
+    burning(gm, 5, hp, ap)
+    gm.press("N")
+    assert "Ana may take the tick of 5 on AP" in gm.shown_text(gm.screen.turn_bar)
+    gm.press("O", *typed, "Return")
+    assert (hp_and_ap(gm, "Ana"), gm.screen.turn_bar.offers) == ([left], [])
+
+
+def test_each_tick_has_its_own_offer(gm):
+    burning(gm, 2)
+    gm.afflict("Ana", "Bleeding", 2)
+    gm.press("N", "O", "Return")
+    assert hp_and_ap(gm, "Ana") == [(18, 6)]
+    gm.press("O", "Return")
+    assert (hp_and_ap(gm, "Ana"), gm.screen.turn_bar.offers) == ([(20, 4)], [])
+
+
+def test_a_tick_on_one_with_no_ap_offers_nothing(gm):
+    burning(gm, 2, ap=0)
+    gm.press("N")
+    assert gm.screen.turn_bar.offers == []
+
+
+def breathe(gm, **attack):
+    breath = {"name": "Breath", "damage": "6", "save": "DEX", "dc": 13} | attack
+    gm.enter("armor-points", "Drake", hp=30, attacks=[breath])
+    gm.enter("armor-points", "Ana", "Bo", side="party", hp=20, ap=8)
+    gm.enter("armor-points", "Imp", hp=20, ap=8, dex_save=-50)
+    gm.begin()
+    gm.type("/bre@ana,bo,imp")
+    gm.press("Return")
+
+
+def test_after_an_areas_saves_enter_offers_each_player_the_choice(gm):
+    breathe(gm)
+    gm.press("2", "Return", "3", "Return")
+    assert "Ana chooses “To AP”" in gm.shown_text(gm.prompt)
+    gm.press("Return")
+    assert "Bo chooses “To AP”" in gm.shown_text(gm.prompt)
+    gm.press("1", "Return")
+    assert hp_and_ap(gm, "Ana", "Bo", "Imp") == [(20, 2), (15, 7), (20, 2)]
+
+
+def test_a_player_whose_save_negates_it_has_nothing_to_choose(gm):
+    breathe(gm, success="none")
+    gm.press("1", "9", "Return", "3", "Return", "1", "Return")
+    assert (gm.prompt, hp_and_ap(gm, "Ana", "Bo")) == (None, [(20, 8), (15, 7)])
+
+
+def test_the_choice_is_offered_when_the_app_rolls_the_saves_and_apply_deals_at_once(gm):
+    breathe(gm, dc=99)
+    gm.click(gm.prompt.roller)
+    assert "Ana chooses" in gm.shown_text(gm.prompt)
+    gm.tool("Apply", gm.prompt)
+    assert hp_and_ap(gm, "Ana", "Bo") == [(20, 2), (20, 2)]
