@@ -169,7 +169,7 @@ class Table:
         )
 
     def place(self, *names, **placing):
-        self.do(Place(targets=tuple(map(self.who, names)), **placing))
+        return self.do(Place(targets=tuple(map(self.who, names)), **placing))
 
     def remove(self, *names):
         self.do(Remove(targets=tuple(map(self.who, names))))

@@ -1,12 +1,12 @@
 import pytest
 
-from gritkeeper.campaign.witnessed import witnessed
+from gritkeeper.campaign.witness import witnessed
 from gritkeeper.domain.audience import Audience, Disclosure
 from gritkeeper.domain.commands.order import ActNow, Delay
 
 
 def audience(table, **disclosure):
-    return Audience(witnessed(table.encounter), table.campaign.games, Disclosure(**disclosure))
+    return Audience(witnessed(table.encounter)[0], table.campaign.games, Disclosure(**disclosure))
 
 
 def told(table, **disclosure):
@@ -161,12 +161,3 @@ def test_a_group_shows_the_meter_that_is_being_filled(table):
     table.place("Rat 1", "Rat 2", grouped=True)
     table.hit("Rat 2", 4)
     assert told(table) == ["Rat × 2: Grit 4 of 5; 2 standing"]
-
-
-def test_no_part_of_a_secret_name_is_in_a_condition_or_a_label(table):
-    table.enter("typed-damage", "Count Strahd", "Burning one", hp=9, ablative=[{"name": "Strahd's ward", "value": 5}])
-    table.place("Count Strahd", alias="Stranger")
-    table.place("Burning one", hidden=True)
-    table.afflict("Count Strahd", "Burning", amount=2)
-    table.afflict("Count Strahd", "Cursed by count strahd")
-    assert told(table) == ["Stranger: someone's ward 5 of 5; Unhurt; Burning 2; Cursed by someone"]

@@ -75,8 +75,7 @@ def test_a_handout_holds_no_secrets(table, printed):
     table.do(WriteNotes(notes="Trapdoor"))
     handout = printouts.handout(table.encounter, Disclosure())
     [page] = printed(handout)
-    assert all(
-        text in page for text in ("Ana", "HITS 9", "The count", "Grit 6", "DR 3", "Unhurt", "Charmed by someone")
-    )
-    secrets = ("Cursed", "Strahd", "137", "Sunlight", "Fangs", "Stalker", "Latecomer", "Betrayal", "Trapdoor")
+    assert all(text in page for text in ("Ana", "HITS 9", "The count", "Grit 6", "DR 3", "Unhurt"))
+    secrets = ["Cursed", "Charmed", "Strahd", "137", "Sunlight", "Fangs"]
+    secrets += ["Stalker", "Latecomer", "Betrayal", "Trapdoor"]
     assert [secret for secret in secrets if secret in page + handout.title] == []

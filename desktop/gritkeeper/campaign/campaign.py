@@ -1,6 +1,7 @@
 """An open campaign: its rules and statblocks under one history, and its encounters, each with its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import Amended, History
 from gritkeeper.campaign.party import Party
 from gritkeeper.campaign.rulebook import Rulebook
+from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.statblocks import Statblocks
 from gritkeeper.campaign.validating import Flaws
 from gritkeeper.domain.commands.command import Command, set_up
@@ -18,7 +20,7 @@ from gritkeeper.domain.following import afresh
 from gritkeeper.domain.records import Record, records_of
 from gritkeeper.domain.rules import Games, Rules
 from gritkeeper.domain.values import but
-from gritkeeper.storage.errors import Damaged
+from gritkeeper.storage.errors import Damaged, StorageError
 from gritkeeper.storage.filing import Amending
 
 if TYPE_CHECKING:
@@ -41,6 +43,10 @@ class Campaign:
         self.history = History(file, cover.done, cover.last_key, self.flaws)
         self.rulebook, self.statblocks = Rulebook(self.history), Statblocks(file, self.history, self.flaws)
         self.encounter = self._first_sound(cover.open_encounter)  # the one on the Fight screen
+        # The one that the players are shown: the last running fight to have been on the Fight screen.
+        self.live_encounter = self.encounter.id if self.encounter.fight.running else cover.live_encounter
+        self._saved_live_encounter = cover.live_encounter
+        self.encounter_listeners: list[Callable[[Encounter, Update], None]] = []  # told of a change to any of them
         self._writer: Encounter | None = None
         self.history.listeners.append(self._follow)
 
@@ -129,6 +135,16 @@ class Campaign:
             self.encounter.turn_to(max(standing))
         elif self._writer is not self.encounter:
             self.encounter.follow(amended)
+
+    def on_encounter_changed(self, encounter: Encounter, update: Update) -> None:
+        if encounter is self.encounter and encounter.fight.running:
+            self.live_encounter = encounter.id
+        if self.live_encounter is not None and self.live_encounter != self._saved_live_encounter:
+            with suppress(StorageError):  # the next step reports the fault, and tries this again
+                self._file.set_live_encounter(self.live_encounter)
+                self._saved_live_encounter = self.live_encounter
+        for listener in self.encounter_listeners:
+            listener(encounter, update)
 
     def rename(self, name: str) -> None:
         self._file.rename(name)

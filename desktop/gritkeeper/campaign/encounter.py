@@ -141,6 +141,10 @@ class Encounter(Scene):
             self.campaign.take_note(also[1], self)
         self.fight = self.followed(fight)
 
+    def _announce(self, update: Update) -> Update:
+        self.campaign.on_encounter_changed(self, update)
+        return super()._announce(update)
+
     def restored(self, fight: Fight, records: Iterable[Record]) -> Fight:
         """A copy with these records put in, but for those of combatants who are set aside."""
         sound = (record for record in records if record.who not in self.aside)

@@ -90,4 +90,4 @@ class _SoundGames(Games):
         ruleset = RULESETS[id_]
         with self._flaws.noting(f"A house rule of {ruleset.name}"):
             return super().__missing__(id_)
-        return self.setdefault(id_, Game(ruleset(ruleset.house_model()), self._rules.conditions[id_]))
+        return self.setdefault(id_, Game(ruleset(ruleset.house_model()), self.rules.conditions[id_]))

@@ -65,6 +65,9 @@ class Scene(ABC):
     def is_down(self, who: int) -> bool:
         return self.games.is_down(self.fight, who)
 
+    def is_standing(self, who: int) -> bool:
+        return self.games.is_standing(self.fight, who)
+
     def preview(self, command: Command) -> Play:
         """What `execute` would do."""
         return self._play(command)[0]

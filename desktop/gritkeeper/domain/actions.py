@@ -71,7 +71,7 @@ class Target(Generic[StatsT, PoolsT]):
     attacks: tuple[Attack, ...] = field(default=(), compare=False)  # not hashed, since no hit changes them
 
     def bears(self, name: str) -> Condition | None:
-        return next((condition for condition in self.conditions if condition.is_named(name)), None)
+        return next((condition for condition in self.conditions if condition.counts_as(name)), None)
 
 
 class Inflict(NamedTuple):

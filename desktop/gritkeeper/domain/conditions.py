@@ -1,12 +1,13 @@
 """Conditions: the catalogue's kinds, their durations, and one as a combatant bears it."""
 
+from operator import not_
 from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from gritkeeper.domain.hit import DamageType, Part
 from gritkeeper.domain.naming import counted
-from gritkeeper.domain.values import Ask, Flag, Label, Name, Positive, Value, Whole
+from gritkeeper.domain.values import Ask, Flag, Label, Name, Positive, Value, Whole, is_none
 
 
 class Duration(Value):
@@ -28,7 +29,8 @@ class ConditionKind(Value):
     name: Annotated[Name, Ask("Name", width=4)]
     turns: Annotated[Positive | None, Ask("Lasts, in turns", blank="until cleared", width=2)] = None
     effect: Annotated[Label, Ask("Reminder", "What it does, shown in the inspector", width=6)] = ""
-    ends: Annotated[Label, Ask("Ends with", "What clears it", width=6)] = ""
+    ends: Annotated[Label, Ask("Ends with", "What clears it", width=4)] = ""
+    remedy: Annotated[Label, Ask("Button to end it", "Shown beside it in the inspector", "none", width=2)] = ""
     tick: Annotated[Whole | None, Ask("Tick", "The damage that it deals, again and again", "none", width=2)] = None
     type: Annotated[
         DamageType | None,
@@ -38,6 +40,14 @@ class ConditionKind(Value):
         Literal["nothing", "amount", "tag"], Ask("Asks for", choices=("Nothing", "An amount", "A tag"), width=2)
     ] = "nothing"
     stacks: Annotated[Flag, Ask("It stacks: applying it again adds another")] = False
+    ends_on_rest: Annotated[Flag, Ask("A rest ends it")] = False
+    shown: Annotated[Flag, Ask("Players see it")] = True
+    rule: Annotated[
+        Label,
+        Ask(
+            "Counts as", "The game's own condition whose effects it has. A new name keeps this.", "its name", late=True
+        ),
+    ] = ""
 
     def lacks(self, amount: int | None, tag: str | None) -> str:
         """Its amount or its tag, if it would do nothing without one. One that only may tick is a reminder too."""
@@ -49,7 +59,7 @@ class ConditionKind(Value):
     def borne(self, amount: int | None) -> "Condition":
         ticks = self.tick is not None or bool(self.type and amount)
         tick = Part(amount=self.tick or 0, type=self.type) if ticks else None
-        return Condition(name=self.name, tick=tick).of_amount(amount)
+        return Condition(name=self.name, tick=tick, rule=self.rule).of_amount(amount)
 
 
 class Condition(Value):
@@ -64,6 +74,8 @@ class Condition(Value):
     anchor: int | None = None
     at_start: bool = False
     last_round: int | None = None
+    rule: str = Field("", exclude_if=not_)  # the game's own condition whose effects it has, if not that of its name
+    shown: bool | None = Field(None, exclude_if=is_none)  # to the players; None leaves that to the catalogue
 
     @property
     def is_timed(self) -> bool:
@@ -72,6 +84,10 @@ class Condition(Value):
     def is_named(self, name: str) -> bool:
         """A timed ability is no condition of that name."""
         return not self.payload and self.name.lower() == name.lower()
+
+    def counts_as(self, name: str) -> bool:
+        """Return whether it has the effects of the game's own condition of that name, whatever the GM calls it."""
+        return not self.payload and (self.rule or self.name).lower() == name.lower()
 
     def lasting(self, duration: Duration, bearer: int, round_: int) -> "Condition":
         by_turns = duration.turns is not None

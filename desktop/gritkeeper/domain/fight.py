@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import not_
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -50,6 +51,9 @@ class Seat(Placing):
     initiative: int | None = None
     last_round: int = 0  # the round in which its turn last began: one turn a round, however it is moved
     weapon: str = ""  # the attack that it used last
+    was_seen: bool = Field(False, exclude_if=not_)  # under its own name, before it was hidden or given an alias
+    typed_number: bool = Field(False, exclude_if=not_)  # the number in its name is the GM's, and not ours to change
+    alias_number: int = Field(0, exclude_if=not_)  # among those known by its alias, once the players have seen it
 
 
 class Borne(Value):
@@ -81,6 +85,10 @@ class Fight:
     @property
     def begun(self) -> bool:
         return self.turn.round > 0
+
+    @property
+    def running(self) -> bool:
+        return self.begun and not self.turn.ended
 
     @property
     def prepared(self) -> bool:

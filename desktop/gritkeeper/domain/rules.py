@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from gritkeeper.domain.conditions import ConditionKind
+from gritkeeper.domain.conditions import Condition, ConditionKind
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.hit import TYPE_WORD, DamageTypes, folded
 from gritkeeper.domain.notation import Notation
@@ -31,6 +31,9 @@ class Rules(Value):
     damage_types: DamageTypes
     house: dict[str, Inputs]
     conditions: dict[str, tuple[ConditionKind, ...]]
+    # These are false only in the revisions that logs from format 1 name, so that those replay as they were played.
+    skip_the_dead: bool = True  # the dead of any side, and unconscious enemies, have no turn
+    number_when_seen: bool = True  # namesakes take their numbers when the players first see them
 
 
 class Game(NamedTuple):
@@ -40,8 +43,18 @@ class Game(NamedTuple):
     catalogue: tuple[ConditionKind, ...]
 
     def condition_kind(self, name: str) -> ConditionKind:
-        """A name that the catalogue lacks is a plain reminder."""
-        return next((kind for kind in self.catalogue if kind.name.lower() == name.lower()), ConditionKind(name=name))
+        """Return the catalogue's kind of that name, or else the one that counts as it, or else a bare reminder."""
+        wanted = name.lower()
+        named = (kind for kind in self.catalogue if kind.name.lower() == wanted)
+        renamed = (kind for kind in self.catalogue if kind.rule.lower() == wanted)
+        return next(named, None) or next(renamed, None) or ConditionKind(name=name)
+
+    def is_shown(self, condition: Condition) -> bool:
+        """Return whether the players see it. Words that the GM typed are secret until the GM shows them."""
+        if condition.shown is not None:
+            return condition.shown
+        kind = self.condition_kind(condition.name)
+        return kind.shown and kind in self.catalogue and not condition.payload
 
     def read_condition(self, text: str) -> tuple[ConditionKind, int | None, str | None]:
         """As an attack names one: `Prone`, `Bleeding 3`, `Weakened blunt`."""
@@ -63,15 +76,25 @@ class Games(dict[str, Game]):
     """By ruleset id. Each is made when first needed, so a campaign pays only for those that it plays."""
 
     def __init__(self, rules: Rules, rulesets: Rulesets) -> None:
-        self._rules, self._rulesets = rules, rulesets
+        self.rules, self._rulesets = rules, rulesets
 
     def __missing__(self, id_: str) -> Game:
         ruleset = self._rulesets[id_]
-        house = ruleset.house_model.model_validate(self._rules.house[id_])
-        return self.setdefault(id_, Game(ruleset(house), self._rules.conditions[id_]))
+        house = ruleset.house_model.model_validate(self.rules.house[id_])
+        return self.setdefault(id_, Game(ruleset(house), self.rules.conditions[id_]))
 
     def is_down(self, fight: Fight, who: int) -> bool:
         return self[fight.profiles[who].ruleset].ruleset.is_down(fight.target(who))
+
+    def is_standing(self, fight: Fight, who: int) -> bool:
+        return self[fight.profiles[who].ruleset].ruleset.is_standing(fight.target(who))
+
+    def is_skipped(self, fight: Fight, who: int) -> bool:
+        """Return whether the combatant's turn passes at once: it is dead, or an enemy that is not standing."""
+        ruleset, target = self[fight.profiles[who].ruleset].ruleset, fight.target(who)
+        if not self.rules.skip_the_dead:
+            return target.side == "enemy" and ruleset.is_down(target)
+        return not ruleset.is_standing(target) if target.side == "enemy" else ruleset.is_dead(target)
 
     def usable_attacks(self, fight: Fight, who: int) -> tuple[Attack, ...]:
         profile, target = fight.profiles[who], fight.target(who)

@@ -107,6 +107,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     @abstractmethod
     def dials(self, target: Target[StatsT, PoolsT]) -> tuple[Dial, ...]: ...
 
+    def public_gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
+        """Return the gauges as the players may see them: without the GM's own words, or what is yet to apply."""
+        return self.gauges(target)
+
     def plan(self, target: Target[StatsT, PoolsT], incoming: Incoming) -> Plan:
         """Which action a hit from the window is, and what must be asked before it lands."""
         return Plan()
@@ -119,9 +123,13 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         """Beyond what rest mends. Most games leave that to the table."""
         return False
 
+    def is_standing(self, target: Target[StatsT, PoolsT]) -> bool:
+        """Return false for one who is down, and for one who is unconscious without being down."""
+        return not self.is_down(target)
+
     def can_attack(self, target: Target[StatsT, PoolsT]) -> bool:
         """For a forecast. At the table that is the GM's to say."""
-        return not self.is_down(target)
+        return self.is_standing(target)
 
     def can_use(self, target: Target[StatsT, PoolsT], attack: Attack) -> bool:
         """Return whether the combatant has this attack of its statblock now. An unequipped weapon gives False."""

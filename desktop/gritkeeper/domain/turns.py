@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 
 from gritkeeper.domain.actions import Tick, TurnStart
 from gritkeeper.domain.conditions import Condition
+from gritkeeper.domain.numbering import number_as_seen
 from gritkeeper.domain.play import Handover, Play
 from gritkeeper.domain.receipt import Step
 from gritkeeper.domain.steering import first_of, goal_of
@@ -64,7 +65,7 @@ def is_out(play: Play, who: int) -> bool:
     fight = play.fight
     if who not in fight.profiles or not fight.has_arrived(who):
         return True
-    return fight.profiles[who].side == "enemy" and play.is_down(who)
+    return play.games.is_skipped(fight, who)
 
 
 def acting(play: Play) -> list[int]:
@@ -79,6 +80,8 @@ def _next_round(play: Play) -> None:
         end_round(play, round_)
     play.set_turn(round=round_ + 1)
     arriving = [who for who in play.fight.lineup if round_ and play.fight.seats[who].arrives == round_ + 1]
+    if arriving:
+        number_as_seen(play, newly_seen=set(arriving))
     for who, *others in play.fight.in_groups(arriving):
         step = Step(rule="Reinforcement", text=f"round {round_ + 1}", call_out="arrives")
         play.log(who, "reinforcement" + f", with {len(others)} more" * bool(others), (step,))
@@ -94,7 +97,9 @@ def _take_turn(play: Play, group: list[int], was_played: bool | None) -> bool:
         delayed=tuple(other for other in turn.delayed if other not in group),
     )
     here = [who for who in group if who in play.fight.profiles]
-    speaker = next((who for who in here if not play.is_down(who)), None) or next(iter(here), None)
+    speaker = next((who for who in here if not (play.is_down(who) or is_out(play, who))), None) or next(
+        iter(here), None
+    )
     for who in group:
         if who not in turn.delayed:
             play.set_seat(who, last_round=turn.round)
@@ -106,12 +111,19 @@ def _take_turn(play: Play, group: list[int], was_played: bool | None) -> bool:
     playing = sorted((who for who in here if not _is_skipped(play, who)), key=play.is_down)
     play.set_turn(active=(playing or here or group)[0])
     if was_played and not playing:
-        play.log(here[0], "is down, but this turn was played", event="turn", overruled=True)
+        play.log(here[0], f"is {_state(play, here[0])}, but this turn was played", event="turn", overruled=True)
     elif was_played is False and playing:
         play.log(playing[0], "could act, but the turn passes on", event="skip", overruled=True)
     elif here and not playing:
-        play.log(here[0], "is down: the turn passes", event="skip")
+        play.log(here[0], f"is {_state(play, here[0])}: the turn passes", event="skip")
     return bool(playing) if was_played is None else was_played
+
+
+def _state(play: Play, who: int) -> str:
+    """Return the word for why the combatant's turn is skipped."""
+    if play.fight.profiles[who].side != "enemy":
+        return "dead"
+    return "down" if play.is_down(who) else "unconscious"
 
 
 def _is_skipped(play: Play, who: int) -> bool:

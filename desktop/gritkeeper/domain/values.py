@@ -40,6 +40,11 @@ class Refusal(Exception):
         self.field = field  # where a form should show it
 
 
+def is_none(value: object) -> bool:
+    """For a field's `exclude_if`, which keeps a rarely set field out of the file."""
+    return value is None
+
+
 def _one_line(text: str) -> str:
     return " ".join(text.split())
 

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QSizeF
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.player_feed import handout_view
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.campaign.witnessed import witnessed
-from gritkeeper.domain.audience import Audience, Disclosure, View
+from gritkeeper.domain.audience import Disclosure, View
 from gritkeeper.domain.naming import name_of_group, stem
 from gritkeeper.domain.profile import GUESSED
 from gritkeeper.domain.ruleset import Fact, Section
@@ -113,8 +112,7 @@ def encounter_sheet(scene: Scene, blank: bool) -> Printout:
 
 
 def handout(scene: Scene, disclosure: Disclosure) -> Printout:
-    fight = witnessed(scene) if isinstance(scene, Encounter) else scene.fight
-    return _handout(Audience(fight, scene.games, disclosure).view(), scene.campaign.statblocks.portrait)
+    return _handout(handout_view(scene, disclosure), scene.campaign.statblocks.portrait)
 
 
 def _handout(view: View, picture: Callable[[str], bytes | None]) -> Printout:

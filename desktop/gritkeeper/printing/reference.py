@@ -70,6 +70,6 @@ def reference(game: Game, rules: Rules) -> list[Section]:
     sections = (
         *in_brief(game.ruleset.id),
         Section("This campaign's house rules", [*house, *campaign]),
-        Section("Conditions", [condition_fact(kind) for kind in game.catalogue]),
+        Section("Conditions", [condition_fact(kind) for kind in game.catalogue if kind.shown]),
     )
     return [section for section in sections if section.facts]

@@ -81,6 +81,9 @@ def _conditions(desk: "Desk") -> Iterator[Entry]:
                 partial(listed.removal_asked.emit, place),
                 "clear end",
             )
+            if remedy := listed.rows.conditions[place].remedy:
+                text = f"{remedy}: end {condition.name} on {name}"
+                yield Entry(text, "Condition", "", partial(listed.remedy_asked.emit, place))
         for name in board.tray.hand.catalogue:
             yield Entry(f"Apply {name}…", "Condition", "", partial(board.tray.begin_typing, name))
 

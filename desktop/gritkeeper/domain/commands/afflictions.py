@@ -8,7 +8,7 @@ from gritkeeper.domain.conditions import Condition, Duration
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.hit import DamageType
 from gritkeeper.domain.play import Play
-from gritkeeper.domain.values import Name, Refusal, Whole, but
+from gritkeeper.domain.values import Label, Name, Refusal, Whole, but
 
 
 def afflict(
@@ -19,14 +19,17 @@ def afflict(
     amount: int | None = None,
     duration: Duration | None = None,
     tag: str | None = None,
+    shown: bool | None = None,
 ) -> None:
     kind = play.game(who).condition_kind(name)
+    if shown is None and any(each.is_named(kind.name) and each.shown is False for each in play.conditions(who)):
+        shown = False  # applying a secret again does not give it away
     source = "" if by in (None, who) else play.name(by)
-    condition = but(kind.borne(amount), source=source, by=by if source else None, tag=tag)
+    condition = but(kind.borne(amount), source=source, by=by if source else None, tag=tag, shown=shown)
     condition = _timed(play, who, condition, duration or Duration(turns=kind.turns))
     outcome = play.resolve(who, Afflicted(condition=condition))
     if outcome.landed:
-        kept = (other for other in play.conditions(who) if kind.stacks or not other.is_named(name))
+        kept = (other for other in play.conditions(who) if kind.stacks or not other.is_named(kind.name))
         play.bear(who, [*kept, condition])
     play.log_outcome(who, condition.chip(play.fight.turn.round), outcome, by=source)
 
@@ -34,6 +37,14 @@ def afflict(
 def inflict(play: Play, who: int, written: str, by: int | None) -> None:
     kind, amount, tag = play.game(who).read_condition(written)
     afflict(play, who, kind.name, by, amount, tag=tag)
+
+
+def end_with_rest(play: Play, who: int) -> None:
+    game, conditions = play.game(who), play.conditions(who)
+    ended = [each for each in conditions if not each.payload and game.condition_kind(each.name).ends_on_rest]
+    play.bear(who, (each for each in conditions if each not in ended))
+    for condition in ended:
+        play.log(who, f"{condition.caption} ends")
 
 
 def _timed(play: Play, who: int, condition: Condition, duration: Duration) -> Condition:
@@ -49,11 +60,12 @@ class Afflict(Command, stored_as="Afflict"):
     duration: Duration | None = None  # the catalogue's, if none
     by: int | None = None
     tag: DamageType | None = None
+    shown: bool | None = None  # to the players; the catalogue's choice, if none
 
     def play(self, play: Play) -> str:
         targets = play.names(self.targets)
         for who in self.targets:
-            afflict(play, who, self.name, self.by, self.amount, self.duration, self.tag)
+            afflict(play, who, self.name, self.by, self.amount, self.duration, self.tag, self.shown)
         return f"{self.name} on {targets}"
 
 
@@ -84,6 +96,7 @@ class ChangeCondition(_OnOneCondition, stored_as="ChangeCondition"):
 
     amount: Whole | None = None
     duration: Duration | None = None  # as it is, if none
+    shown: bool | None = None  # to the players; as it is, if none
 
     def play(self, play: Play) -> str:
         place, conditions = self._place(play), list(play.conditions(self.who))
@@ -92,10 +105,14 @@ class ChangeCondition(_OnOneCondition, stored_as="ChangeCondition"):
             changed = but(changed, tick=play.game(self.who).condition_kind(changed.name).borne(self.amount).tick)
         if self.duration:
             changed = _timed(play, self.who, changed, self.duration)
+        said = f"now {changed.chip(play.fight.turn.round)}"
+        if self.shown is not None:
+            changed = but(changed, shown=self.shown)
+            said += ", shown to the players" if self.shown else ", secret"
         conditions[place] = changed
         receipt = play.resolve(self.who, Afflicted(condition=changed, is_new=False)).receipt
         play.bear(self.who, conditions)
-        play.log(self.who, f"now {changed.chip(play.fight.turn.round)}", receipt)
+        play.log(self.who, said, receipt)
         return f"change {changed.name} on {play.name(self.who)}"
 
 
@@ -114,11 +131,13 @@ class Clear(Command, stored_as="Clear"):
 
     who: int
     name: Name
+    remedy: Label = ""  # what ended it, such as "Stand up"
 
     def play(self, play: Play) -> str:
         bearer = play.name(self.who)
         conditions = play.conditions(self.who)
         kept = [condition for condition in conditions if not condition.is_named(self.name)]
         play.bear(self.who, kept)
-        play.log(self.who, f"{self.name} cleared" if len(kept) < len(conditions) else f"was not {self.name}")
+        cleared = f"{self.remedy}: {self.name} ends" if self.remedy else f"{self.name} cleared"
+        play.log(self.who, cleared if len(kept) < len(conditions) else f"was not {self.name}")
         return f"clear {self.name} from {bearer}"

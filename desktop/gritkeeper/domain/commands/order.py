@@ -4,6 +4,7 @@ from itertools import chain, zip_longest
 
 from gritkeeper.domain import turns
 from gritkeeper.domain.commands.command import Command
+from gritkeeper.domain.numbering import number_as_seen
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.steering import has_begun
 from gritkeeper.domain.values import Refusal, Signed
@@ -76,6 +77,7 @@ class LineUp(Command, stored_as="LineUp"):
             return "set the turn order"
         if fight.begun:
             raise Refusal("The fight has already begun.")
+        number_as_seen(play, begins=True)
         play.log(None, "The fight begins")
         turns.move_on(play)
         return "begin the fight"

@@ -3,9 +3,12 @@
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.order import wait_if_passed
 from gritkeeper.domain.fight import Round
+from gritkeeper.domain.numbering import number_as_seen, shows_own_name
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Label, Refusal, but
+
+_MOST_NAMED = 3
 
 
 class Place(Command, stored_as="Place"):
@@ -27,8 +30,11 @@ class Place(Command, stored_as="Place"):
         if self.grouped:
             changed["initiative"] = fight.seats[min(self.targets, key=fight.order.seats.index)].initiative
         awaited = [who for who in self.targets if not fight.has_arrived(who)]
+        known = {who for who in self.targets if shows_own_name(fight, who)}
         self._must_not_leave_mid_turn(play)
         for who in self.targets:
+            if self.alias not in (None, fight.seats[who].alias):
+                play.set_seat(who, alias_number=0)
             play.set_seat(who, **changed)
             if self.side:
                 fight.profiles[who] = but(fight.profiles[who], side=self.side)
@@ -37,7 +43,19 @@ class Place(Command, stored_as="Place"):
         play.set_order(next(joined) if self.grouped and who in self.targets else who for who in fight.order.seats)
         for who in awaited:
             wait_if_passed(play, who)
+        self._renumber(play, known)
         return f"{names}: {self._words}"
+
+    def _renumber(self, play: Play, known: set[int]) -> None:
+        """`known` are the targets whom the players knew by their own names before this command."""
+        fight = play.fight
+        for who in known if fight.begun and play.games.rules.number_when_seen else ():
+            if not shows_own_name(fight, who):
+                play.set_seat(who, was_seen=True)
+        if renamed := number_as_seen(play, newly_seen=set(self.targets) - known):
+            said = [f"{old} is now {play.name(who)}" for who, old in renamed.items()]
+            more = [f"and {len(said) - _MOST_NAMED} more"] if len(said) > _MOST_NAMED else []
+            play.log(None, f"Numbered as the players meet them: {', '.join([*said[:_MOST_NAMED], *more])}")
 
     def _must_not_leave_mid_turn(self, play: Play) -> None:
         turn = play.fight.turn

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from gritkeeper.domain import hit as hits
 from gritkeeper.domain.actions import ActionKind, Attacked, SetByHand
-from gritkeeper.domain.commands.afflictions import inflict
+from gritkeeper.domain.commands.afflictions import end_with_rest, inflict
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.effects import enact
 from gritkeeper.domain.gauge import Dial
@@ -107,6 +107,8 @@ class Act(Command, stored_as="Act"):
             enact(play, who, outcome.effects)
             if self.inflicts:
                 inflict(play, who, self.inflicts, self.by)
+            if self.action == "rest":
+                end_with_rest(play, who)
         if not (done := [who for who in self.targets if who not in refusals]):
             raise refusals[self.targets[0]]
         targets = play.names(done) + (f", but not {play.names(list(refusals))}" if refusals else "")

@@ -12,6 +12,7 @@ from gritkeeper.domain.commands.order import take_seat, wait_if_passed
 from gritkeeper.domain.commands.pools import dials_moved, dials_of
 from gritkeeper.domain.fight import MOST_COMBATANTS, Fight, Placing, Seat
 from gritkeeper.domain.naming import numbered
+from gritkeeper.domain.numbering import note_typed_name, number_as_seen
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.records import Change
@@ -55,7 +56,10 @@ class Add(Command, stored_as="Add"):
         for newcomer, name in zip(self.newcomers, self._names(play), strict=True):
             _must_be_free(play, name)
             self._enter(play, newcomer, self.profile.named(name))
+            if name == self.profile.name:
+                note_typed_name(play, newcomer.who)
         ids = [newcomer.who for newcomer in self.newcomers]
+        number_as_seen(play, newly_seen=set(ids))
         play.log_several(
             ids, f"joins {play.place}" if fight.has_arrived(ids[0]) else f"will arrive in round {self.placing.arrives}"
         )
@@ -114,7 +118,8 @@ class Edit(Command, stored_as="Edit"):
         if who in fight.origins and but(new, name=old.name, side=old.side) != old:
             fight.origins[who] = but(fight.origins[who], follows=False)
         fight.profiles[who] = new
-        renamed = new.name != old_name
+        if renamed := new.name != old_name:
+            note_typed_name(play, who)
         play.log(who, f"was {old_name}" if renamed else "edited", dials_moved(dials, dials_of(play, who)))
         return f"rename {old_name}" if renamed and new == old.named(new.name) else f"edit {old_name}"
 

@@ -1,9 +1,11 @@
-"""An encounter's log, to read or to add up."""
+"""An encounter's log, to read or to add up: the GM's in full, and the players' without its secrets."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.player_feed import player_log
+from gritkeeper.domain.audience import Disclosure
 from gritkeeper.domain.naming import counted
 from gritkeeper.domain.tally import tally_table
 from gritkeeper.exchange.writers.markdown import escaped, table
@@ -44,3 +46,26 @@ def write_log_markdown(encounter: Encounter, path: Path) -> Iterator[int]:
     head += table(tally_table(lines, [game.ruleset for game in encounter.games_in_play()]))
     with replacing(path) as draft:
         draft.write_text("\n".join((*head, *body, "")), "utf-8")
+
+
+def write_player_log_csv(encounter: Encounter, disclosure: Disclosure, path: Path) -> Iterator[int]:
+    rows: list[list[Cell]] = [list(_HEADINGS[:4])]
+    for count, lines in enumerate(player_log(encounter, disclosure)):
+        rows += map(list, lines)
+        yield count
+    for _ in csv_rows(iter(rows), path):
+        pass
+
+
+def write_player_log_markdown(encounter: Encounter, disclosure: Disclosure, path: Path) -> Iterator[int]:
+    """Its title is not the encounter's name, which may be a secret."""
+    round_, text = 0, ["# The fight"]
+    for count, lines in enumerate(player_log(encounter, disclosure)):
+        for line in lines:
+            if line.round != round_:
+                round_ = line.round
+                text += ["", f"## Round {round_}", ""]
+            text.append(f"- {escaped(str(line))}")
+        yield count
+    with replacing(path) as draft:
+        draft.write_text("\n".join((*text, "")), "utf-8")

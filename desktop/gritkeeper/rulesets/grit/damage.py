@@ -5,7 +5,16 @@ from gritkeeper.domain.hit import Hit, Part, lessened, total
 from gritkeeper.domain.receipt import BREAKTHROUGH, Step
 from gritkeeper.domain.reckoning import FOR_NOTHING, lose
 from gritkeeper.domain.values import but
-from gritkeeper.rulesets.grit.models import Band, GritDamage, GritTarget, House, Pools, Stats, next_ceiling
+from gritkeeper.rulesets.grit.models import (
+    Band,
+    GritDamage,
+    GritTarget,
+    House,
+    Pools,
+    Stats,
+    base_in_force,
+    next_ceiling,
+)
 
 
 def hit(house: House, target: GritTarget, damage: GritDamage) -> Outcome[Pools]:
@@ -43,7 +52,8 @@ def reach_phase(stats: Stats, pools: Pools) -> Outcome[Pools]:
         return Outcome(pools)
     phase = phases[reached - 1]
     text = f"below {phase.below_percent}%: base Grit {phase.grit} from the next reset"
-    return Outcome(but(pools, phase=reached), (Step(rule="Phase", layer="guard", text=text, brief=text, ruling=True),))
+    pools = but(pools, phase=reached, base_until_reset=base_in_force(stats, pools))
+    return Outcome(pools, (Step(rule="Phase", layer="guard", text=text, brief=text, ruling=True),))
 
 
 class _Passage:

@@ -1,9 +1,19 @@
 """Grit in gauges and words."""
 
+from dataclasses import replace
+
 from gritkeeper.domain.gauge import Bar, Eroding, Gauge, Pips
 from gritkeeper.domain.receipt import Phrase, Span
 from gritkeeper.domain.ruleset import Fact, Section
-from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, GritAttack, GritTarget, Stats, base_now, next_ceiling
+from gritkeeper.rulesets.grit.models import (
+    AUTO_GRIT_CAP,
+    GritAttack,
+    GritTarget,
+    Stats,
+    base_in_force,
+    base_now,
+    next_ceiling,
+)
 
 
 def gauges(target: GritTarget) -> tuple[Gauge, ...]:
@@ -18,6 +28,15 @@ def gauges(target: GritTarget) -> tuple[Gauge, ...]:
         for label, pool, value in zip(stats.dr_labels, stats.dr, pools.dr, strict=True)
     ]
     return (*found, Bar("health", "HITS", pools.hits, stats.hits))
+
+
+def public_gauges(target: GritTarget) -> tuple[Gauge, ...]:
+    """The players see what erosion will do to the meter, but not what a new phase will."""
+    base = base_in_force(target.stats, target.pools)
+    return tuple(
+        replace(gauge, next_full=max(0, base - target.pools.erosion), unworn=base) if isinstance(gauge, Pips) else gauge
+        for gauge in gauges(target)
+    )
 
 
 def particulars(stats: Stats) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from gritkeeper.domain.actions import Damage, Target
 from gritkeeper.domain.hit import DamageType
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
-from gritkeeper.domain.values import Ask, Percent, Positive, Signed, Value, Whole
+from gritkeeper.domain.values import Ask, Percent, Positive, Signed, Value, Whole, is_none
 
 AUTO_GRIT_CAP = 8
 
@@ -98,6 +98,7 @@ class Pools(Value):
     ceiling: int = 0
     erosion: int = 0
     phase: int = 0  # how many of its phases it has reached
+    base_until_reset: int | None = Field(None, exclude_if=is_none)  # the base Grit in force, while a new phase waits
 
 
 GritTarget = Target[Stats, Pools]
@@ -105,6 +106,11 @@ GritTarget = Target[Stats, Pools]
 
 def base_now(stats: Stats, pools: Pools) -> int:
     return stats.phases_in_turn[pools.phase - 1].grit if pools.phase else stats.base_grit
+
+
+def base_in_force(stats: Stats, pools: Pools) -> int:
+    """Return the base Grit of the present meter. A phase that has just been reached changes only the next one."""
+    return base_now(stats, pools) if pools.base_until_reset is None else pools.base_until_reset
 
 
 def next_ceiling(stats: Stats, pools: Pools) -> int:

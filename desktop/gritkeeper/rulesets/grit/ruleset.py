@@ -42,6 +42,7 @@ class Grit(Ruleset[House, Stats, Pools]):
     refit = staticmethod(upkeep.refit)
     dials = staticmethod(upkeep.dials)
     gauges = staticmethod(display.gauges)
+    public_gauges = staticmethod(display.public_gauges)
     particulars = staticmethod(display.particulars)
     outlook = staticmethod(display.outlook)
     reminder = staticmethod(display.reminder)

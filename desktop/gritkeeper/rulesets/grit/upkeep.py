@@ -6,7 +6,7 @@ from gritkeeper.domain.receipt import Step
 from gritkeeper.domain.reckoning import refitted_health, restore
 from gritkeeper.domain.values import LARGEST, Refusal, but
 from gritkeeper.rulesets.grit.damage import reach_phase
-from gritkeeper.rulesets.grit.models import GritTarget, Pools, Repair, Stats, next_ceiling
+from gritkeeper.rulesets.grit.models import GritTarget, Pools, Repair, Stats, base_in_force, next_ceiling
 
 _FILLED, _CEILING, _EROSION, _PHASE = "Grit filled", "Grit ceiling", "Grit erosion", "Phases reached"
 
@@ -24,7 +24,7 @@ def reset(target: GritTarget) -> Outcome[Pools]:
     worth_a_mention = pools.hits and (pools.filled or ceiling != pools.ceiling)
     brief = f"Grit {text}" if worth_a_mention else ""
     step = Step(rule="Grit", layer="guard", before=pools.filled, after=0, text=text, brief=brief)
-    return Outcome(but(pools, filled=0, ceiling=ceiling), (step,))
+    return Outcome(but(pools, filled=0, ceiling=ceiling, base_until_reset=None), (step,))
 
 
 def after_the_fight(target: GritTarget) -> Outcome[Pools]:
@@ -61,7 +61,7 @@ def refit(target: GritTarget, stats: Stats) -> Pools:
     )
     if stats.is_player or stats.base_grit != old.base_grit:
         ceiling = next_ceiling(stats, fitted)
-        fitted = but(fitted, ceiling=ceiling, filled=min(pools.filled, ceiling))
+        fitted = but(fitted, ceiling=ceiling, filled=min(pools.filled, ceiling), base_until_reset=None)
     return reach_phase(stats, fitted).pools
 
 
@@ -94,4 +94,6 @@ def set_by_hand(target: GritTarget, values: dict[str, int]) -> Outcome[Pools]:
     )
     if pools.filled > pools.ceiling:
         raise Refusal(f"{_FILLED} cannot be above the ceiling of {pools.ceiling}.", _FILLED)
+    if pools.phase != target.pools.phase or target.pools.base_until_reset is not None:
+        pools = but(pools, base_until_reset=base_in_force(target.stats, target.pools))
     return reach_phase(target.stats, pools) if pools.hits < target.pools.hits else Outcome(pools)

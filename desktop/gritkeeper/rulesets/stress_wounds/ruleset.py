@@ -127,7 +127,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         return plan._replace(guess=f"the size of the pool dice (d{self.house.die}, in Rules)") if plan.blanks else plan
 
     def heeded(self, condition: Condition) -> Condition:
-        return but(condition, source="", by=condition.by if condition.is_named("Frightened") else None)
+        return but(condition, source="", by=condition.by if condition.counts_as("Frightened") else None)
 
     def footing(self, target: StressTarget) -> Hashable:
         borne = frozenset((each.name, each.tag, each.by) for each in target.conditions)

@@ -10,7 +10,6 @@ from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets.stress_wounds.models import Pools, Rest, Stats, StressTarget, most_stress
 
 _RESTS_TO_RECOVER = 3
-_SLEPT_OFF = ("Poisoned", "Sickened")
 _SEIZED = "Has Seized Initiative"
 
 
@@ -31,17 +30,16 @@ def rest(target: StressTarget, action: Rest) -> Outcome[Pools]:
     if withered and not ended:
         receipt += (remark("Withered", f"still Withered, after rest {rests} of {_RESTS_TO_RECOVER}"),)
     pools = but(healed.pools, strain=strain, rests=0 if ended else rests)
-    slept_off = tuple(filter(None, map(target.bears, _SLEPT_OFF)))
-    return Outcome(pools, receipt, effects=(Lift((*ended, *slept_off), "ends"),))
+    return Outcome(pools, receipt, effects=(Lift(ended, "ends"),))
 
 
 def rests_had(target: StressTarget, condition: Condition) -> str:
-    return f"{target.pools.rests} of {_RESTS_TO_RECOVER} rests had" * condition.is_named("Withered")
+    return f"{target.pools.rests} of {_RESTS_TO_RECOVER} rests had" * condition.counts_as("Withered")
 
 
 def afflicted(target: StressTarget, action: Afflicted) -> Outcome[Pools]:
     pools = target.pools
-    if not action.condition.is_named("Withered"):
+    if not action.condition.counts_as("Withered"):
         return Outcome(pools)
     stress = min(pools.stress, most_stress(replace(target, conditions=(action.condition,))))
     step = replace(moved("Stress", "health", pools.stress, stress, None), ruling=True)

@@ -1,9 +1,12 @@
 """Typed Damage in gauges and words."""
 
+from dataclasses import replace
+
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Bar, Figure, Gauge
 from gritkeeper.domain.receipt import Phrase, Span
 from gritkeeper.domain.ruleset import Deed, Fact, Section
+from gritkeeper.domain.values import but
 from gritkeeper.rulesets.typed_damage.interactions import granted, in_force, interaction, interactions
 from gritkeeper.rulesets.typed_damage.models import Ability, House, Stats, TypedTarget, is_unconscious
 
@@ -16,6 +19,13 @@ def gauges(house: House, target: TypedTarget) -> tuple[Gauge, ...]:
         Figure.of("armor", "Deflection", min(house.cap, stats.all_deflection), "%"),
         Bar("health", "HP", pools.hp, stats.hp),
     )
+
+
+def public_gauges(house: House, target: TypedTarget) -> tuple[Gauge, ...]:
+    """A pool's name is the GM's until the GM shows it."""
+    pools = tuple(pool if pool.shown else but(pool, name="") for pool in target.stats.ablative)
+    public = dict(zip(target.stats.ablative_labels, but(target.stats, ablative=pools).ablative_labels, strict=True))
+    return tuple(replace(gauge, label=public.get(gauge.label, gauge.label)) for gauge in gauges(house, target))
 
 
 def outlook(target: TypedTarget) -> Phrase:

@@ -1,5 +1,6 @@
 """Typed Damage's stats, pools, house rules and action inputs."""
 
+from operator import not_
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
@@ -44,6 +45,9 @@ class Ablative(Value):
     value: Annotated[Whole, Ask("Points", width=1)] = 0
     name: Annotated[Label, Ask("Name", width=2)] = ""
     recharges: Annotated[Literal[True, False], Ask("When spent", choices=("Recharges", "Used up"), width=2)] = True
+    shown: Annotated[
+        Literal[False, True], Field(exclude_if=not_), Ask("Its name", choices=("Secret", "Players see it"), width=2)
+    ] = False
 
 
 class Deflector(Value):

@@ -104,7 +104,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
 
     is_dead = is_down
 
-    def can_attack(self, target: TypedTarget) -> bool:
+    def is_standing(self, target: TypedTarget) -> bool:
         return not (self.is_down(target) or is_unconscious(target))
 
     def report(self, target: TypedTarget) -> Inputs:
@@ -112,6 +112,9 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
 
     def gauges(self, target: TypedTarget) -> tuple[Gauge, ...]:
         return display.gauges(self.house, target)
+
+    def public_gauges(self, target: TypedTarget) -> tuple[Gauge, ...]:
+        return display.public_gauges(self.house, target)
 
     def particulars(self, stats: Stats) -> tuple[str, ...]:
         return (f"defence stat {stats.defence}",)

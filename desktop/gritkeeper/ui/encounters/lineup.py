@@ -61,7 +61,7 @@ def batches(encounter: Encounter) -> list[Batch]:
     found = []
     for members in alike.values():
         ruleset = encounter.game(members[0]).ruleset
-        members.sort(key=encounter.is_down)  # so that a lower count takes the fallen
+        members.sort(key=encounter.is_standing, reverse=True)  # so that a lower count takes the fallen
         first = members[0]
         found.append(
             Batch(tuple(members), fight.profiles[first], fight.seats[first], in_figures(ruleset, fight.target(first)))

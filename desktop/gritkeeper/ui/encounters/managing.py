@@ -1,5 +1,6 @@
 """What is asked about an encounter as a whole, from the Fight screen or the Encounters screen."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from gritkeeper.campaign import carrying
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.opening import free_path
+from gritkeeper.domain.audience import Disclosure
 from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
 from gritkeeper.domain.values import Ask, Name, Notes, Value
 from gritkeeper.ui.choosing import choose_file
@@ -73,14 +75,25 @@ class Managing:
     def export_log(self, suffix: str) -> None:
         from gritkeeper.exchange.writers.log import write_log_csv, write_log_markdown
 
-        host, encounter = self._host, self._encounter
-        kind, write = ("CSV", write_log_csv) if suffix == ".csv" else ("Markdown", write_log_markdown)
+        write = partial(write_log_csv if suffix == ".csv" else write_log_markdown, self._encounter)
+        self._export("Export your log, with its secrets", self._heading.name, suffix, write, 3 * self._encounter.done)
 
+    def export_player_log(self, suffix: str) -> None:
+        from gritkeeper.exchange.writers.log import write_player_log_csv, write_player_log_markdown
+
+        preferences, writer = (
+            self._host.preferences,
+            write_player_log_csv if suffix == ".csv" else write_player_log_markdown,
+        )
+        write = partial(writer, self._encounter, Disclosure(preferences.enemy_health, preferences.enemy_defences))
+        # The file's name must not give the encounter's away.
+        self._export("Export the players' log", "Fight log", suffix, write, self._encounter.done)
+
+    def _export(self, title: str, name: str, suffix: str, write: Callable[[Path], Iterator[int]], steps: int) -> None:
         def save(path: Path) -> None:
-            if work(host, "Writing the log…", write(encounter, path), 3 * encounter.done):
+            if work(host, "Writing the log…", write(path), steps):
                 host.notify(f"Saved {path}")
 
-        start = free_path(Path.home(), self._heading.name, suffix)
-        choose_file(
-            host, "Export the log", start, f"{kind} (*{suffix})", lambda path: host.attempt(partial(save, path))
-        )
+        host, kind = self._host, "CSV" if suffix == ".csv" else "Markdown"
+        start = free_path(Path.home(), name, suffix)
+        choose_file(host, title, start, f"{kind} (*{suffix})", lambda path: host.attempt(partial(save, path)))

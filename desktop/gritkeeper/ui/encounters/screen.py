@@ -73,7 +73,9 @@ class EncountersScreen(Screen):
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
         self._editing = holding(tools := across(hint, remove))
         tools.setStretch(0, 1)
-        self._over = holding(across(*(action_button(self.action[id_]) for id_ in ("log_markdown", "log_csv")), None))
+        exports = {"player_log_markdown": "For the players…", "log_markdown": "In full…", "log_csv": "In full, as CSV…"}
+        buttons = (action_button(self.action[id_], text) for id_, text in exports.items())
+        self._over = holding(across(label("Export the log", "muted"), *buttons, None))
         heading = across(down(self.title, self.state, gap=1), action_button(self.action["run"], look="primary"))
         heading.setStretch(0, 1)
         middle = down(

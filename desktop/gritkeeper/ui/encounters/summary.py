@@ -18,7 +18,7 @@ class Summary(QWidget):
         super().__init__()
         fight = encounter.fight
         foes = [who for who in fight.lineup if fight.profiles[who].side == "enemy"]
-        standing = sum(not encounter.is_down(who) for who in foes)
+        standing = sum(map(encounter.is_standing, foes))
         left = f"{standing or 'no'} {'enemy' if standing == 1 else 'enemies'} left standing"
         self.headline = label(f"{counted(fight.turn.round, 'round')} · {left}", face=font(15, STRONG))
         headings, *found = tally_table(encounter.log.lines(), [game.ruleset for game in encounter.games_in_play()])

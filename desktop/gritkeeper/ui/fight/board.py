@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import OVER, Scene, Update
-from gritkeeper.domain.commands.afflictions import ClearOne
+from gritkeeper.domain.commands.afflictions import ChangeCondition, Clear, ClearOne
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.receipt import Line
 from gritkeeper.ui.fight.dealer import Dealer
@@ -84,6 +84,8 @@ class Board(Screen):
         table.customContextMenuRequested.connect(self._offer_menu)
         self.inspector.conditions.change_asked.connect(lambda place: self.editing.change_condition(place))
         self.inspector.conditions.removal_asked.connect(self._clear_condition)
+        self.inspector.conditions.remedy_asked.connect(self._remedy_condition)
+        self.inspector.conditions.showing_asked.connect(self._show_condition)
         tray.shelf_toggle.clicked.connect(self._remember_chips)
         if self.preferences.condition_chips:
             tray.shelf_toggle.click()
@@ -217,6 +219,13 @@ class Board(Screen):
 
     def _clear_condition(self, place: int) -> None:
         self.do(ClearOne.at(self.scene.fight, self.subject, place))
+
+    def _remedy_condition(self, place: int) -> None:
+        name = self.scene.fight.borne[self.subject].conditions[place].name
+        self.do(Clear(who=self.subject, name=name, remedy=self.scene.game(self.subject).condition_kind(name).remedy))
+
+    def _show_condition(self, place: int, shown: bool) -> None:
+        self.do(ChangeCondition.at(self.scene.fight, self.subject, place, shown=shown))
 
     def _edit_cell(self, index: QModelIndex) -> None:
         named = "fold" if self.model.lineup[index.row()] < 0 else "edit"

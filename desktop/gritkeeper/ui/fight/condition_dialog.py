@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, cast
 from pydantic import create_model
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QLineEdit, QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition
@@ -53,7 +53,8 @@ def _model(scene: Scene, unchosen: str, first: Json, last: Json) -> type[Value]:
         "anchor": (anyone(scene, "The bearer", anchor), NOBODY),
         "at_start": (Annotated[bool, Ask("Ends at the start of that turn, not at its end", only_if=_BY_TURNS)], False),
     }
-    return create_model("ConditionForm", __base__=Value, **first, **fields, **last)
+    shown: Any = (Annotated[bool, Ask("Players see it", "On the player display, the handout and their log")], False)
+    return create_model("ConditionForm", __base__=Value, **first, **fields, **last, shown=shown)
 
 
 def duration_of(answer: Any) -> Duration | None:
@@ -131,8 +132,14 @@ class ConditionForm(Form[Any]):
         model = _model(scene, "As usual", {"name": Annotated[Name, ask_name]}, last)
         known = {key: value for key, value in start.items() if key in model.model_fields}
         super().__init__(model, known, Vocabulary(scene, *games))
+        self._shown_box = cast(QCheckBox, self.editor("shown").widget)
+        self._is_shown_chosen = start.get("shown") is not None  # until then the box follows the name
+        self._shown_box.clicked.connect(self._note_choice)
         self.editor("name").changed.connect(lambda: self._say_the_usual(games[0]))
         self._say_the_usual(games[0])
+
+    def _note_choice(self) -> None:
+        self._is_shown_chosen = True
 
     def _say_the_usual(self, game: Game) -> None:
         typed = self.editor("name").read() or ""
@@ -143,6 +150,9 @@ class ConditionForm(Form[Any]):
         )
         lasts.setItemText(0, f"As usual: {usual}" if typed else "As usual")
         amount.setPlaceholderText("needed" if kind.lacks(None, "") else str(kind.borne(None).tick or "none"))
+        if not self._is_shown_chosen:
+            named = game.read_condition(kind.name)[0]
+            self._shown_box.setChecked(game.is_shown(named.borne(None)))
 
     def command(self, answer: Any, targets: tuple[int, ...]) -> Afflict:
         games = [self._scene.game(who) for who in targets]
@@ -152,7 +162,11 @@ class ConditionForm(Form[Any]):
             if lacking := game.condition_kind(kind.name).lacks(amount, tag):
                 raise Refusal(f"{kind.name} needs its {lacking}.", lacking)
         duration, source = duration_of(answer), answer.source or None
-        return Afflict(targets=targets, name=kind.name, amount=amount, duration=duration, by=source, tag=tag)
+        is_usual = answer.shown == games[0].is_shown(kind.borne(None)) and not self._is_shown_chosen
+        shown = None if is_usual else answer.shown
+        return Afflict(
+            targets=targets, name=kind.name, amount=amount, duration=duration, by=source, tag=tag, shown=shown
+        )
 
 
 def change_form(scene: Scene, start: Json) -> Form[Any]:
@@ -172,7 +186,8 @@ def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: i
 def ask_condition_change(parent: QWidget, scene: Scene, who: int, place: int) -> None:
     fight = scene.fight
     condition = fight.borne[who].conditions[place]
-    start: Json = {"amount": condition.tick.amount if condition.tick else condition.amount}
+    was_shown = scene.game(who).is_shown(condition)
+    start: Json = {"amount": condition.tick.amount if condition.tick else condition.amount, "shown": was_shown}
     if condition.turns_left and condition.anchor in fight.profiles:
         anchor = None if condition.anchor == who else condition.anchor
         start |= as_fields(scene, Duration(turns=condition.turns_left, anchor=anchor, at_start=condition.at_start))
@@ -180,7 +195,10 @@ def ask_condition_change(parent: QWidget, scene: Scene, who: int, place: int) ->
         start |= as_fields(scene, Duration(rounds=max(0, condition.last_round - fight.turn.round)))
 
     def then(answer: Any) -> None:
-        scene.execute(ChangeCondition.at(fight, who, place, amount=answer.amount, duration=duration_of(answer)))
+        shown = None if answer.shown == was_shown else answer.shown
+        scene.execute(
+            ChangeCondition.at(fight, who, place, amount=answer.amount, duration=duration_of(answer), shown=shown)
+        )
 
     FormDialog(
         parent, f"{condition.name} on {fight.profiles[who].name}", change_form(scene, start), then, "Change"

@@ -3,17 +3,17 @@
 from textwrap import wrap
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QEvent, QObject, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.conditions import Condition
-from gritkeeper.ui.fight.paint import SMOOTH, CellOption, Look, box, condition_chip, pen, write
+from gritkeeper.ui.fight.paint import SMOOTH, CellOption, Look, box, condition_chip, pen, text_width, write
 from gritkeeper.ui.fight.rows import look_of
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.theme import COLOUR
-from gritkeeper.ui.widgets import passing_menu, tooltip
+from gritkeeper.ui.widgets import literal, passing_menu, tooltip
 
 _HEIGHT, _DOES, _CROSS, _LETTERS_A_LINE = 48, 17, 26, 44
 _LIT = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
@@ -26,6 +26,18 @@ class Shown(NamedTuple):
     effect: str
     does: str  # the catalogue's reminder
     ending: str
+    remedy: str  # the text of a button that ends it
+    is_secret: bool
+
+    @property
+    def footer(self) -> str:
+        return f"Secret · {self.ending}" if self.is_secret else self.ending
+
+    def remedy_rect(self, row: QRect) -> QRect:
+        if not self.remedy:
+            return QRect()
+        width = min(text_width(self.remedy, 12) + 20, row.width() // 2)
+        return QRect(row.right() - width - 2, row.bottom() - 21, width, 20)
 
     @property
     def lines(self) -> list[str]:
@@ -67,13 +79,14 @@ def _ending(scene: Scene, who: int, condition: Condition) -> str:
 def _shown(scene: Scene, who: int, condition: Condition) -> Shown:
     game, ending = scene.game(who), _ending(scene, who, condition)
     note = game.ruleset.condition_note(scene.fight.target(who), condition)
-    does = "" if condition.payload else game.condition_kind(condition.name).effect
+    kind, is_secret = game.condition_kind(condition.name), not game.is_shown(condition)
+    does, remedy = ("", "") if condition.payload else (kind.effect, kind.remedy)
     if condition.tick:
         when = "at their turn's start" if game.ruleset.ticks_at == "turn" else "as each round starts"
         effect = f"{condition.tick}: {note}" if note else f"{condition.tick} {when}"
-        return Shown(condition.name, "tick", effect, does, ending)
+        return Shown(condition.name, "tick", effect, does, ending, remedy, is_secret)
     effect = note or (f"from {condition.source}" if condition.source else "")
-    return Shown(condition.caption, look_of(condition), effect, does, ending)
+    return Shown(condition.caption, look_of(condition), effect, does, ending, remedy, is_secret)
 
 
 class ConditionModel(QAbstractListModel):
@@ -95,7 +108,7 @@ class ConditionModel(QAbstractListModel):
         if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
             return None
         shown = self.conditions[index.row()]
-        text = ". ".join(filter(None, (shown.name, shown.effect, shown.does, shown.ending)))
+        text = ". ".join(filter(None, (shown.name, shown.effect, shown.does, shown.footer)))
         return tooltip(f"{text}.\nClick to change it; × removes it.") if role == TOOLTIP_ROLE else text
 
 
@@ -124,7 +137,13 @@ class _ConditionDelegate(QStyledItemDelegate):
         write(painter, end + 9, top, right, shown.effect)
         for at, line in enumerate(shown.lines):
             write(painter, rect.left() + 1, top + 22 + _DOES * at, rect.right(), line, size=12)
-        write(painter, rect.left() + 1, rect.bottom() - 11, rect.right(), shown.ending, "muted", 12)
+        remedy = shown.remedy_rect(rect)
+        write(
+            painter, rect.left() + 1, rect.bottom() - 11, rect.right() - remedy.width() - 6, shown.footer, "muted", 12
+        )
+        if shown.remedy:
+            box(painter, remedy, COLOUR["panel"], 6, pen("faint"))
+            write(painter, remedy.left() + 10, remedy.center().y() + 1, remedy.right() - 6, shown.remedy, size=12)
         write(painter, right + 8, top, rect.right(), "×", "muted", 17)
         painter.restore()
 
@@ -132,6 +151,8 @@ class _ConditionDelegate(QStyledItemDelegate):
 class ConditionList(QListView):
     change_asked = Signal(int)
     removal_asked = Signal(int)
+    remedy_asked = Signal(int)
+    showing_asked = Signal(int, bool)  # whether the players are to see it
 
     def __init__(self) -> None:
         super().__init__()
@@ -177,15 +198,27 @@ class ConditionList(QListView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
-        if (place := self.indexAt(at).row()) >= 0 and event.button() == Qt.MouseButton.LeftButton:
-            (self.removal_asked if at.x() >= self.width() - _CROSS else self.change_asked).emit(place)
+        index = self.indexAt(at)
+        if (place := index.row()) < 0 or event.button() != Qt.MouseButton.LeftButton:
+            return
+        row = self.visualRect(index)
+        if self.rows.conditions[place].remedy_rect(row).contains(at):
+            self.remedy_asked.emit(place)
+        elif at.x() >= self.width() - _CROSS:
+            self.removal_asked.emit(place)
+        else:
+            self.change_asked.emit(place)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """A hasty second click on × must not remove the next condition too."""
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if (place := self.indexAt(event.pos()).row()) >= 0:
-            menu = passing_menu(self)
+            menu, shown = passing_menu(self), self.rows.conditions[place]
+            if shown.remedy:
+                menu.addAction(literal(shown.remedy), lambda: self.remedy_asked.emit(place))
+            showing = "Show to the players" if shown.is_secret else "Hide from the players"
+            menu.addAction(showing, lambda: self.showing_asked.emit(place, shown.is_secret))
             menu.addAction("Change…", lambda: self.change_asked.emit(place))
             menu.addAction("Remove", lambda: self.removal_asked.emit(place))
             menu.popup(event.globalPos())

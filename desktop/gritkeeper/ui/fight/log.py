@@ -230,7 +230,9 @@ class Log(QWidget):
             receipt = "\n".join(self.model.lines[row][1].in_full())
             menu.addAction("Copy this receipt", lambda: QGuiApplication.clipboard().setText(receipt))
             menu.addSeparator()
-        menu.addActions([self._actions[id_] for id_ in ("undo", "log_markdown", "log_csv", "log")])
+        menu.addActions(
+            [self._actions[id_] for id_ in ("undo", "player_log_markdown", "log_markdown", "log_csv", "log")]
+        )
         menu.popup(event.globalPos())
 
     def _choose(self, index: QModelIndex) -> None:

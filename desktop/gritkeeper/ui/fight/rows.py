@@ -54,7 +54,7 @@ def _notes(fight: Fight, who: int, standing: str) -> list[str]:
         ("Absent", seat.absent),
         (f"Arrives in round {seat.arrives}", not fight.has_arrived(who)),
         ("Hidden", seat.hidden),
-        (f"“{seat.alias}”", seat.alias),
+        (f"“{seat.alias} {seat.alias_number}”" if seat.alias_number > 1 else f"“{seat.alias}”", seat.alias),
         (standing, True),
         ("acting now", fight.is_acting(who)),
         ("goes next", who in turn.cutting_in),

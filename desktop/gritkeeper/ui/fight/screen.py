@@ -181,7 +181,7 @@ class FightScreen(Board):
     def select_first(self) -> None:
         """The one last hit on the other side is most likely the next to be."""
         fight = self.encounter.fight
-        foes = [who for who in fight.lineup if fight.profiles[who].side == "enemy" and not self.model.row(who).down]
+        foes = [who for who in fight.lineup if fight.profiles[who].side == "enemy" and self.encounter.is_standing(who)]
         hit = (line.who for _, line in self.log.model.lines if line.event == "hit" and line.who in foes)
         self.table.select([next(hit, None) or next(iter(foes + fight.lineup), 0)])
 

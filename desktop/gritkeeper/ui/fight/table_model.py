@@ -95,7 +95,7 @@ class CombatantModel(QAbstractTableModel):
     def standing(self, key: int) -> list[int]:
         """All of them, if none is."""
         members = self.members(key)
-        return [who for who in members if key > 0 or not self._scene.is_down(who)] or members
+        return [who for who in members if key > 0 or self._scene.is_standing(who)] or members
 
     def aimed_at(self, keys: Sequence[int], cargo: Cargo, whole: bool) -> tuple[int, ...]:
         """A group on its own takes a hit on its first standing, but for an area effect or when asked."""

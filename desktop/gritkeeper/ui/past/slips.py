@@ -30,8 +30,7 @@ def slip_for(scene: Scene, command: Command | None) -> Slip | None:
         case Act():
             return _act(scene, command)
         case ChangeCondition():
-            form = change_form(scene, {"amount": command.amount} | as_fields(scene, command.duration))
-            return Slip(form, lambda answer, _: but(command, amount=answer.amount, duration=duration_of(answer)))
+            return _condition_change(scene, command)
         case SetDials():
             dials = DialsForm(scene, command.who)
             return Slip(dials, lambda answer, _: but(command, dials=command.dials | dials.turned(answer)))
@@ -61,9 +60,21 @@ def _on_several(
 
 
 def _condition(scene: Scene, command: Afflict) -> Slip:
-    start = {"name": command.name, "amount": command.amount, "tag": command.tag} | as_fields(scene, command.duration)
+    start = {"name": command.name, "amount": command.amount, "tag": command.tag, "shown": command.shown}
+    start |= as_fields(scene, command.duration)
     form = ConditionForm(scene, tuple(scene.fight.lineup), command.by, start)
     return _on_several(scene, form, command.targets, form.command)
+
+
+def _condition_change(scene: Scene, command: ChangeCondition) -> Slip:
+    def make(answer: Any, _: object) -> Command:
+        shown = command.shown if answer.shown == was_shown else answer.shown
+        return but(command, amount=answer.amount, duration=duration_of(answer), shown=shown)
+
+    stacks = [each for each in scene.fight.borne[command.who].conditions if each.name == command.name]
+    was_shown = scene.game(command.who).is_shown(stacks[command.stack])
+    start = {"amount": command.amount, "shown": was_shown} | as_fields(scene, command.duration)
+    return Slip(change_form(scene, start), make)
 
 
 def _act(scene: Scene, command: Act) -> Slip:

@@ -139,8 +139,9 @@ def _meter(painter: QPainter, line: QRect, gauge: Gauge) -> None:
 def _badges(painter: QPainter, x: int, middle: int, right: int, seen: Seen) -> None:
     badges = list(seen.badges)
     if sum(text_width(badge.text, SMALLEST_TEXT, STRONG) + 28 for badge in badges) > right - x:
-        badges = [badge._replace(text=badge.text.partition(" · ")[0]) for badge in badges]  # without the time left
-    for at, (text, ticks, warns) in enumerate(badges):
+        badges = [badge._replace(time_left="") for badge in badges]
+    for at, badge in enumerate(badges):
+        text, ticks, warns = badge.text, badge.ticks, badge.warns
         width, limit = text_width(text, SMALLEST_TEXT, STRONG) + 22, right - 44 * (at + 1 < len(badges))
         if at and x + min(width, 110) > limit:
             write(painter, x, middle, right + 8, f"+{len(badges) - at}", "muted", SMALLEST_TEXT, STRONG)

@@ -1,15 +1,14 @@
 """Opens the player display on its monitor, and hands it what the players may know."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage, QScreen
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.player_feed import PlayerFeed
 from gritkeeper.campaign.scene import Update
-from gritkeeper.campaign.witnessed import is_secret_turn, witnessed
-from gritkeeper.domain.audience import Audience, Disclosure
+from gritkeeper.domain.audience import Disclosure
 from gritkeeper.ui.player_display.display import PlayerDisplay
 from gritkeeper.ui.widgets import literal, passing_menu
 from gritkeeper.ui.window import MainWindow
@@ -42,33 +41,20 @@ class Showing(QObject):
         self.follow(campaign)
 
     def follow(self, campaign: Campaign) -> None:
-        self._campaign, self._turn = campaign, campaign.encounter.fight.turn
-        campaign.encounter.listeners.append(self._project)
+        self._campaign, self._feed = campaign, PlayerFeed(campaign, self._project)
         self._project(Update("opened"))
 
     def _project(self, update: Update) -> None:
         if not self.display.isVisible():
             return
-        encounter, preferences = self._campaign.encounter, self._preferences
-        audience = Audience(
-            witnessed(encounter), encounter.games, Disclosure(preferences.enemy_health, preferences.enemy_defences)
+        preferences = self._preferences
+        view, moment, stops_moment = self._feed.frame(
+            Disclosure(preferences.enemy_health, preferences.enemy_defences), update
         )
-        view = audience.view()
-        if not encounter.fight.begun:  # the GM is still choosing whom they will meet
-            view = replace(view, seen=tuple(seen for seen in view.seen if seen.side == "party"))
         held, read = self.display.portraits, self._campaign.statblocks.portrait
         wanted = {seen.portrait for seen in view.seen if seen.portrait}
         self.display.show_view(view, {key: held.get(key) or QImage.fromData(read(key) or b"") for key in wanted})
-        is_held_back = is_secret_turn(encounter.fight, encounter.games) and encounter.fight.turn != self._turn
-        self._turn = encounter.fight.turn
-        if update.how in ("undone", "opened") or update.is_correction:
-            self.display.call_out(None)
-        elif (
-            update.how != "revised"
-            and encounter.fight.begun
-            and not is_held_back
-            and (moment := audience.moment(update.lines))
-        ):
+        if moment or stops_moment:
             self.display.call_out(moment, preferences.animation)
 
     def _follow_preference(self, name: str) -> None:

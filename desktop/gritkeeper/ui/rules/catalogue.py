@@ -10,7 +10,7 @@ from gritkeeper.campaign.defaults import usual_catalogue
 from gritkeeper.domain.conditions import ConditionKind
 from gritkeeper.domain.hit import Part
 from gritkeeper.domain.naming import counted
-from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.values import Refusal, but
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.listing import Items, Listing
@@ -26,7 +26,8 @@ def _cells(kind: ConditionKind) -> tuple[str, ...]:
     if not tick and (kind.type or kind.tick is not None):
         tick = f"{kind.type or 'untyped'}, as entered"
     ends = f"after {counted(kind.turns, 'turn')}" if kind.turns else kind.ends or "when cleared"
-    return kind.name, ", ".join(filter(None, (tick, "stacks" * kind.stacks))), kind.effect, ends
+    name = kind.name if kind.shown else f"{kind.name} (secret)"
+    return name, ", ".join(filter(None, (tick, "stacks" * kind.stacks))), kind.effect, ends
 
 
 class Catalogue(QWidget):
@@ -70,6 +71,9 @@ class Catalogue(QWidget):
         def then(kind: ConditionKind) -> None:
             if any(other.name.lower() == kind.name.lower() for other in (*kinds[:at], *kinds[at + 1 :])):
                 raise Refusal(f"The catalogue already has {kind.name}.", "name")
+            if row is not None and kind.name != kinds[row].name and kind.rule == kinds[row].rule == "":
+                usual = (each["name"] for each in usual_catalogue(self._ruleset))
+                kind = but(kind, rule=next((name for name in usual if name == kinds[row].name), ""))
             self._save(f"{'add' if row is None else 'change'} {kind.name}", [*kinds[:at], kind, *kinds[at + 1 :]])
             self.view.setCurrentIndex(self.model.index(at, 0))
 

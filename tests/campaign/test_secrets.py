@@ -1,0 +1,229 @@
+"""What the GM typed stays the GM's, and the display keeps to the live fight."""
+
+import pytest
+
+from gritkeeper.campaign import carrying
+from gritkeeper.campaign.player_feed import PlayerFeed, handout_view
+from gritkeeper.campaign.scene import Update
+from gritkeeper.domain.audience import Disclosure
+from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition
+from gritkeeper.domain.commands.pools import MakeWhole
+from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.values import but
+from gritkeeper.exchange.writers.log import write_player_log_csv, write_player_log_markdown
+from tests.table import profile, told
+
+
+def display(table):
+    return PlayerFeed(table.campaign, lambda update: None).frame(Disclosure(), Update("opened")).view
+
+
+def shown(table):
+    return list(map(str, display(table).seen))
+
+
+def handout(table):
+    return list(map(str, handout_view(table.encounter, Disclosure()).seen))
+
+
+def known(table):
+    return [seen.name for seen in handout_view(table.encounter, Disclosure()).seen]
+
+
+@pytest.mark.parametrize("name", ["Morvane", "Xu", "K-9", "Ra'zi", "魔王"])
+def test_a_condition_that_the_gm_typed_is_secret_in_this_fight_and_the_next(table, name):
+    table.stock(profile("Vex", side="party"))
+    table.add(name, grit=0)
+    table.place(name, alias="Old Man")
+    table.begin()
+    table.afflict("Vex", f"Cursed by {name}")
+    table.afflict("Vex", f"{name}s Fluch")
+    assert shown(table) == handout(table) == ["Vex: HITS 10 of 10", "Old Man: Grit 0 of 0, broken; Unhurt"]
+    table.remove(name)
+    assert shown(table) == ["Vex: HITS 10 of 10"]
+    carrying.end(table.encounter)
+    table.turn_to_new()
+    assert (len(table.conditions("Vex")), shown(table), handout(table)) == (2, *[["Vex: HITS 10 of 10"]] * 2)
+
+
+def test_the_gm_can_show_their_own_condition_and_hide_one_of_the_catalogue(table):
+    table.add("Vex", side="party")
+    vex = table.who("Vex")
+    table.do(Afflict(targets=(vex,), name="Blessed", shown=True))
+    table.afflict("Vex", "Poisoned")
+    assert handout(table) == ["Vex: HITS 10 of 10; Blessed; Poisoned"]
+    table.do(ChangeCondition.at(table.fight, vex, 1, shown=False))
+    table.afflict("Vex", "Poisoned")
+    assert handout(table) == ["Vex: HITS 10 of 10; Blessed"]
+
+
+def test_a_kind_made_secret_in_the_catalogue_goes_at_once_with_its_warning(table):
+    table.enter("stress-wounds", "Ana", side="party", vitality=1)
+    table.hit("Ana", 3)
+    table.hit("Ana", 2)
+    table.afflict("Ana", "Bleeding")
+    assert handout(table)[0].endswith("Tick will Wound; Bleeding 1")
+    catalogues = table.campaign.rules.conditions
+    secret = [but(kind, shown=False) for kind in catalogues["stress-wounds"]]
+    table.campaign.rulebook.revise("secret", conditions=catalogues | {"stress-wounds": secret})
+    assert not any(word in handout(table)[0] for word in ("Tick", "Bleeding"))
+
+
+def test_a_pools_name_and_a_timed_ability_are_secret_until_shown(table):
+    pools = [{"name": "Strahd's ward", "value": 5}, {"name": "Shield", "value": 2, "shown": True}]
+    table.enter("typed-damage", "Count", hp=9, ablative=pools)
+    table.act("Count", "grant", ability={"name": "Burning", "effect": "immune", "type": "cold"})
+    assert handout(table) == ["Count: Ablative 5 of 5; Shield 2 of 2; Unhurt"]
+    table.do(ChangeCondition.at(table.fight, table.who("Count"), 0, shown=True))
+    assert handout(table)[0].endswith("Unhurt; Burning")
+
+
+def test_an_alias_hides_the_portrait(table):
+    table.add("Morvane")
+    who = table.who("Morvane")
+    table.do(Edit(who=who, profile=but(table.fight.profiles[who], portrait="face")))
+    table.begin()
+    assert display(table).seen[0].portrait == "face"
+    table.place("Morvane", alias="Old Man")
+    assert display(table).seen[0].portrait == ""
+
+
+def test_a_coming_phase_is_secret_and_erosion_is_not(table):
+    table.add("Vex", side="party")
+    table.add("Boss", hits=20, grit=4, phases=[{"below_percent": 50, "grit": 8}])
+    table.begin()
+    table.hit("Boss", 15)
+    meter = display(table).seen[1].gauges[0]
+    assert (meter.full, meter.next_full, meter.unworn) == (4, 4, 4)
+    table.hit("Boss", 1, explosions=1)
+    assert display(table).seen[1].gauges[0].worn == "4 → 3"
+    table.next_turns()
+    meter = display(table).seen[1].gauges[0]
+    assert (meter.full, meter.worn) == (7, "8 → 7")
+
+
+def test_a_hidden_opener_shows_its_own_hit_and_not_the_new_rounds_ticks(table):
+    table.enter("typed-damage", "Stalker", hp=9)
+    table.enter("typed-damage", "Ana", side="party", hp=40)
+    table.place("Stalker", hidden=True)
+    table.begin()
+    table.next_turns()
+    table.afflict("Ana", "Bleeding", amount=3)
+    table.next_turns()
+    table.hit("Ana", 1, by="Stalker")
+    assert (display(table).round, shown(table)) == (1, ["Ana: Deflection 0%; HP 39 of 40; Bleeding 3"])
+    table.next_turns()
+    assert (display(table).round, shown(table)) == (2, ["Ana: Deflection 0%; HP 36 of 40; Bleeding 3"])
+
+
+def test_one_never_seen_takes_its_number_when_first_seen_on_both_screens(table):
+    table.add("Goblin", "Goblin", "Goblin")
+    second = table.who("Goblin 2")
+    assert "Goblin 2 is now Goblin 3, Goblin 3 is now Goblin 2" in told(table.place("Goblin 2", hidden=True))
+    assert known(table) == ["Goblin 1", "Goblin 2"]
+    table.begin()
+    table.add("Goblin")
+    assert (known(table), table.who("Goblin 4")) == (["Goblin 1", "Goblin 2", "Goblin 3"], second)
+    table.place("Goblin 4", hidden=False)
+    assert known(table) == table.names == ["Goblin 1", "Goblin 4", "Goblin 2", "Goblin 3"]
+
+
+def test_one_who_has_been_seen_keeps_its_number(table):
+    table.add("Goblin", "Goblin", "Goblin")
+    table.begin()
+    table.place("Goblin 2", hidden=True)
+    table.add("Goblin")
+    table.place("Goblin 2", hidden=False)
+    assert known(table) == table.names == ["Goblin 1", "Goblin 2", "Goblin 3", "Goblin 4"]
+
+
+def test_a_reinforcement_takes_its_number_as_it_arrives(table):
+    table.add("Goblin", "Goblin", "Goblin")
+    table.place("Goblin 2", hidden=True)
+    table.place("Goblin 2", arrives=2)
+    table.begin()
+    table.next_turns(2)
+    assert (table.round, known(table)) == (2, ["Goblin 1", "Goblin 2"])
+
+
+def test_a_number_that_the_gm_typed_is_never_changed(table):
+    table.add("Agent 47")
+    table.do(Edit(who=table.who("Agent 47"), profile=profile("Agent 1")))
+    table.add("Spy")
+    table.do(Edit(who=table.who("Spy"), profile=profile("Agent 99")))
+    table.place("Agent 1", hidden=True)
+    table.begin()
+    assert (table.names, known(table)) == (["Agent 1", "Agent 99"], ["Agent 99"])
+
+
+def test_those_who_share_an_alias_keep_their_numbers_and_a_double_joins_the_real_ones(table):
+    table.add("Priest", "Cultist", "Thief", "Guard", "Guard", "Doppelganger")
+    table.place("Priest", "Cultist", "Thief", alias="Figure")
+    table.place("Doppelganger", alias="Guard")
+    table.begin()
+    table.remove("Priest")
+    table.add("Guard")
+    assert known(table) == ["Figure 2", "Figure 3", "Guard 1", "Guard 2", "Guard 3", "Guard 4"]
+
+
+def test_the_display_keeps_to_the_live_fight_and_between_fights_shows_the_party_as_they_are(table):
+    table.stock(profile("Vex", side="party"))
+    table.add("Old foe")
+    table.begin()
+    table.hit("Vex", 4)
+    carrying.end(table.encounter)
+    finished = table.encounter.id
+    assert (display(table).over, shown(table)) == (True, ["Vex: HITS 6 of 10"])
+    table.campaign.party.execute(MakeWhole(targets=(table.key("Vex"),)))
+    assert shown(table) == ["Vex: HITS 10 of 10"]
+
+    def run(foe):
+        table.turn_to_new(foe)
+        table.add(foe)
+        table.begin()
+        return table.encounter.id
+
+    paused, _ = run("Rat"), run("Bat")
+    for elsewhere in (finished, table.campaign.new_encounter("Prepared")):
+        table.encounter.turn_to(elsewhere)
+        table.reopen()
+        assert [seen.name for seen in display(table).seen] == ["Vex", "Bat"]
+    table.encounter.turn_to(paused)
+    assert [seen.name for seen in display(table).seen] == ["Vex", "Rat"]
+    table.encounter.turn_to(finished)
+    table.campaign.delete_encounter(paused)
+    assert (display(table).round, shown(table)) == (0, ["Vex: HITS 10 of 10"])
+
+
+def test_the_players_log_tells_the_fight_and_no_secret(table, tmp_path):
+    table.add("Vex", side="party")
+    table.add("Stalker", "Morvane", grit=2, hits=8, notes="A vampire")
+    table.place("Stalker", hidden=True)
+    table.place("Morvane", alias="Old Man")
+    table.begin()
+    table.hit("Morvane", 5, by="Vex")
+    table.next_turns()
+    table.hit("Vex", 3, by="Stalker")
+    table.afflict("Vex", "Cursed by Morvane")
+    table.next_turns()
+    table.afflict("Vex", "Prone")
+    carrying.end(table.encounter)
+    list(write_player_log_markdown(table.encounter, Disclosure(), tmp_path / "log.md"))
+    assert (tmp_path / "log.md").read_text("utf-8").splitlines() == [
+        "# The fight",
+        "",
+        "## Round 1",
+        "",
+        "- Vex · is here; HITS 10 of 10",
+        "- Old Man · is here; Grit 0 of 2; Unhurt",
+        "- Vex · turn starts",
+        "- Vex → Old Man · hit; Grit 2 of 2, broken; Hurt; breakthrough",
+        "- Vex · HITS 7 of 10",
+        "- Old Man · turn starts",
+        "- Old Man · Grit 0 of 2",
+        "- Vex · now Prone",
+        "- The fight ends",
+    ]
+    list(write_player_log_csv(table.encounter, Disclosure(), tmp_path / "log.csv"))
+    rows = (tmp_path / "log.csv").read_text("utf-8-sig").splitlines()
+    assert (len(rows), rows[0], rows[5]) == (10, "Round,From,To,What", "1,,Vex,HITS 7 of 10")
