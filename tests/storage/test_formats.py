@@ -16,6 +16,14 @@ FORMATS = Path(__file__).with_name("formats")
 SCHEMA = "SELECT m.name, c.name, c.type, c.pk FROM sqlite_master m LEFT JOIN pragma_table_info(m.name) c ORDER BY 1, 2"
 
 
+def without_usual_rules(held):
+    """Leave out the texts and tables of ours that an upgrade replaces. `test_upgrade.py` checks those."""
+    for kinds in held["rules"]["conditions"].values():
+        for kind in kinds:
+            del kind["ends"]
+    return held
+
+
 def as_far_as(found, wanted):
     """A later version may add fields."""
     if isinstance(found, dict) and isinstance(wanted, dict):
@@ -33,6 +41,7 @@ def saved(request, tmp_path):
 
 def test_it_opens_whole_and_with_the_tables_of_a_new_one(saved, table):
     campaign, held = saved
+    held = without_usual_rules(held)
     assert as_far_as(held_by(campaign), held) == held
     assert (campaign.flaws.found, faults_of(campaign.path)) == ([], [])
     assert query(campaign.path, SCHEMA) == query(table.campaign.path, SCHEMA)

@@ -2,8 +2,10 @@
 
 from sqlalchemy import Connection as Transaction
 
+from gritkeeper.storage.migrations.v2_rules import upgrade_rules
 from gritkeeper.storage.migrations.v2_tables import upgrade_tables
 
 
 def upgrade(db: Transaction) -> None:
     upgrade_tables(db)
+    upgrade_rules(db)

@@ -1,0 +1,167 @@
+"""Campaigns that format 1 saved open whole, and their logs stay as they were played."""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from gritkeeper.campaign.correcting import Correction, Replay
+from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.domain.commands.pools import Strike
+from gritkeeper.domain.values import but
+from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.migrations import runner
+from gritkeeper.storage.migrations.json_walk import rewrite
+from tests.table import faults_of, query, run_sql
+
+HERE = Path(__file__).parent
+FORMAT_1 = [HERE / "formats/1.gritkeeper", *sorted(HERE.glob("campaigns/*.gritkeeper"))]
+JSON_COLUMNS = {
+    "rules_revision": ["data"],
+    "statblock": ["data"],
+    "record": ["data"],
+    "entry": ["command", "lines", "changes", "followed", "handed"],
+}
+
+
+@pytest.fixture(params=FORMAT_1, ids=lambda path: path.stem)
+def old(request, tmp_path):
+    return Path(shutil.copy(request.param, tmp_path / "old.gritkeeper"))
+
+
+@pytest.fixture
+def campaign(old, tmp_path):
+    with closing(open_campaign(old, tmp_path)) as campaign:
+        yield campaign
+
+
+def encounters(campaign):
+    """The latest comes first, since an earlier fight's End is not undone under a later one."""
+    for id_ in reversed(campaign.outlines()):
+        campaign.encounter.turn_to(id_)
+        yield campaign.encounter
+
+
+def test_the_upgrade_changes_no_log_record_or_statblock(old, tmp_path):
+    kept = (
+        "SELECT encounter, number, label, command, lines, changes, handover, followed FROM entry",
+        "SELECT * FROM record",
+        "SELECT DISTINCT key, name FROM statblock",
+        "SELECT * FROM portrait",
+    )
+    before = [sorted(query(old, sql), key=str) for sql in kept]
+    with closing(open_campaign(old, tmp_path)) as campaign:
+        assert (campaign.flaws.found, faults_of(old), query(old, "PRAGMA user_version")) == ([], [], [(2,)])
+    assert [sorted(query(old, sql), key=str) for sql in kept] == before
+
+
+def test_every_fight_can_be_undone_to_its_start_and_redone(campaign):
+    party = campaign.statblocks.read((), and_party=True)
+    for encounter in encounters(campaign):
+        fight, done, log = encounter.stored, encounter.done, list(encounter.log.lines())
+        while encounter.undo_label:
+            encounter.undo()
+        assert (encounter.done, list(encounter.log.lines())) == (0, [])
+        while encounter.done < done:
+            encounter.redo()
+        assert (encounter.stored, list(encounter.log.lines())) == (fight, log)
+    assert (campaign.statblocks.read((), and_party=True), faults_of(campaign.path)) == (party, [])
+
+
+def test_every_log_replays_as_it_was_played_and_can_be_corrected(campaign):
+    corrected = 0
+    for encounter in encounters(campaign):
+        while encounter.fight.turn.ended:
+            encounter.undo()
+        entries = encounter.log.entries(1)
+        for number, entry in list(entries.items())[:1]:
+            replay = Replay(encounter, Correction(number, entry.command)).run()
+            assert (replay.differences, replay.cautions) == ([], [])
+            lines = [but(line, corrected=False) for each in replay.entries for line in each.lines]
+            assert lines == [but(line, corrected=False) for line in encounter.log.lines()]
+        for number in [at for at, entry in entries.items() if isinstance(entry.command, Strike)][:1]:
+            fight = encounter.stored
+            encounter.correct(Replay(encounter, Correction(number, None)).run())
+            assert number not in encounter.log.entries(1)
+            encounter.undo()
+            assert encounter.stored == fight
+            corrected += 1
+    assert (corrected > 0, faults_of(campaign.path)) == (True, [])
+
+
+def test_the_campaign_takes_the_new_rulings_and_its_old_entries_keep_the_old(campaign, table):
+    assert (campaign.rules.skip_the_dead, campaign.rules.number_when_seen) == (True, True)
+    for game, usual in table.campaign.rules.conditions.items():
+        assert campaign.rules.conditions[game][: len(usual)] == usual
+    for (revision,) in query(campaign.path, "SELECT DISTINCT rules_revision FROM entry"):
+        rules = campaign.history.revision(revision)[0]
+        assert (rules.skip_the_dead, rules.number_when_seen) == (False, False)
+
+
+def test_what_the_gm_wrote_in_a_catalogue_stays(old, tmp_path):
+    run_sql(old, """UPDATE rules_revision SET data = replace(data, '"Medicine or rest"', '"an antidote"')""")
+    with closing(open_campaign(old, tmp_path)) as campaign:
+        poisoned = campaign.games["armor-points"].condition_kind("Poisoned")
+    assert (poisoned.ends, poisoned.ends_on_rest) == ("an antidote", False)
+
+
+def test_damaged_rules_do_not_stop_the_upgrade(old, tmp_path):
+    run_sql(old, "UPDATE rules_revision SET data = '{'")
+    with closing(open_campaign(old, tmp_path)) as campaign:
+        assert campaign.flaws.found == ["A part of the rules is damaged: it cannot be read."]
+
+
+def objects_in(path):
+    """Return every JSON object in the file, found with no knowledge of where each kind is."""
+    found = []
+    for table, columns in JSON_COLUMNS.items():
+        for row in query(path, f"SELECT {', '.join(columns)} FROM {table}"):
+            for text in row:
+                json.loads(text, object_hook=lambda each: found.append(each) or each)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys"),
+    [
+        ("profile", {"ruleset", "stats"}),
+        ("state", {"pools", "conditions"}),
+        ("pools", {"hits", "filled"}),
+        ("condition", {"name", "turns_left"}),
+        ("seat", {"last_round", "weapon"}),
+        ("command", {"Strike"}),
+        ("line", {"round", "what"}),
+        ("rules", {"house"}),
+    ],
+)
+def test_the_walk_reaches_every_value_of_a_kind(tmp_path, kind, keys):
+    path = Path(shutil.copy(HERE / "formats/1.gritkeeper", tmp_path / "old.gritkeeper"))
+    with closing(open_campaign(path, tmp_path)) as campaign, campaign.connection.writing() as db:
+        rewrite(db, kind, lambda value: value.update(reached=True))
+    of_the_kind = [each for each in objects_in(path) if keys <= each.keys()]
+    assert of_the_kind
+    assert [each for each in of_the_kind if "reached" not in each] == []
+
+
+def rebuild_the_encounters(db, which="1"):
+    schema = db.exec_driver_sql("SELECT sql FROM sqlite_master WHERE name = 'encounter'").scalar()
+    db.exec_driver_sql(schema.replace("encounter", "rebuilt", 1))
+    db.exec_driver_sql(f"INSERT INTO rebuilt SELECT * FROM encounter WHERE {which}")
+    db.exec_driver_sql("DROP TABLE encounter")
+    db.exec_driver_sql("ALTER TABLE rebuilt RENAME TO encounter")
+
+
+def test_a_migration_can_rebuild_a_table_that_others_refer_to(old, tmp_path, monkeypatch):
+    monkeypatch.setattr(runner, "MIGRATIONS", [*runner.MIGRATIONS, rebuild_the_encounters])
+    with closing(open_campaign(old, tmp_path)) as campaign:
+        assert (faults_of(old), campaign.connection.pragma("foreign_keys")) == ([], 1)
+
+
+def test_a_migration_that_breaks_a_reference_is_rolled_back(old, tmp_path, monkeypatch):
+    content = old.read_bytes()
+    monkeypatch.setattr(runner, "MIGRATIONS", [*runner.MIGRATIONS, lambda db: rebuild_the_encounters(db, "id > 1")])
+    with pytest.raises(StorageError, match="would refer to rows that are not there"):
+        open_campaign(old, tmp_path)
+    assert old.read_bytes() == content
