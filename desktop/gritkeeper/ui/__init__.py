@@ -8,3 +8,7 @@ _plain_import = builtins.__import__
 import PySide6.QtCore  # noqa: E402, F401
 
 builtins.__import__ = _plain_import
+
+from gritkeeper.ui.override_guard import guard_overrides  # noqa: E402
+
+guard_overrides()

@@ -55,7 +55,8 @@ def start(file: Path | None, demo: bool) -> "Desk":
     from gritkeeper.ui.desk import Desk
 
     desk = Desk(window, home)
-    sys.excepthook = Mishaps(window, own.campaigns, desk.report)
+    sys.excepthook = mishaps = Mishaps(window, own.campaigns, desk.report)
+    mishaps.watch_for_crashes()
     desk.files.open_at_start(early[-1] if early else file)
     app.file_asked.connect(desk.come_forward)
     if bell:

@@ -1,0 +1,154 @@
+"""Each test runs the app in a child process, since what it guards against would end the test run."""
+
+import shutil
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from gritkeeper.campaign.folders import data_folder
+from tests.table import ROOT, environment
+
+START = """
+import sys
+from pathlib import Path
+
+from gritkeeper.ui.launch import start
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
+
+desk = start(Path(sys.argv[1]), False)
+
+def wait():
+    QTest.qWait(1)
+    while desk.oracle.is_busy:
+        QTest.qWait(5)
+    QTest.qWait(1)
+
+def print_messages():
+    wait()
+    for box in desk.window.findChildren(QMessageBox):
+        print(box.text().splitlines()[0])
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Start the app on a copy of a Stress & Wounds campaign, and run some steps in it."""
+    campaign = shutil.copyfile(ROOT / "tests/storage/campaigns/forecast-crash.gritkeeper", tmp_path / "c.gritkeeper")
+
+    def run(steps):
+        command = [sys.executable, "-c", f"{START}\n{textwrap.dedent(steps)}\ndesk.close()", campaign]
+        return subprocess.run(command, env=environment(), cwd=tmp_path, capture_output=True, text=True, timeout=300)
+
+    return run
+
+
+def logged():
+    path = data_folder() / "errors.log"
+    return path.read_text("utf-8") if path.exists() else ""
+
+
+def test_a_forecast_can_go_from_the_start_and_back_to_now(run):
+    done = run("""
+        desk.turn_to("forecast")
+        screen = desk.forecast
+        # The progress bar repaints the window when it moves. This makes sure that the table is due to be painted then.
+        screen.whole.progress.valueChanged.connect(lambda: screen.whole.fates.grab())
+        for choice in ("From the start", "From where the fight stands"):
+            wait()
+            screen.moment.click()
+            next(item for item in screen.moment.choices.actions() if item.text() == choice).trigger()
+            screen.moment.choices.close()
+            wait()
+            print(screen.whole.outlook.first_round > 1, screen.whole.outlook.fights)
+    """)
+    assert (done.returncode, logged()) == (0, ""), done.stderr
+    assert done.stdout.splitlines() == ["False 50000", "True 50000"]
+
+
+def test_an_error_of_c_code_in_any_override_is_logged_and_does_not_crash(run):
+    done = run("""
+        import math
+        from PySide6.QtWidgets import QWidget
+        from gritkeeper.ui.forecast.charts import pg
+        from gritkeeper.ui.listing import Items, Listing
+        from gritkeeper.ui.widgets import soon
+
+        class Painted(QWidget):
+            def paintEvent(self, event):
+                1 / 0
+
+        class Mixin:
+            def resizeEvent(self, event):
+                [][0]
+
+        class Mixed(Mixin, QWidget):
+            pass
+
+        listing = Listing(Items(["Root"], lambda item: [str(math.sqrt(item))]), "Roots")
+        listing.rows.fill([-1])
+        plot = pg.PlotWidget()
+        plot.addItem(text := pg.TextItem("text"))
+        text.updateTransform = lambda *_: 1 + ""  # pyqtgraph's own `paint` calls it
+        text._lastScene = None
+        for widget in (Painted(), Mixed(), listing, plot):
+            soon(widget, widget.grab)
+            wait()
+    """)
+    assert done.returncode == 0, done.stderr
+    for error in (
+        "division by zero",
+        "list index out of range",
+        "math domain error|nonnegative",
+        "unsupported operand",
+    ):
+        assert any(words in logged() for words in error.split("|"))
+
+
+def test_an_override_still_gets_only_the_arguments_of_a_signal_that_it_takes(qtbot):
+    from PySide6.QtWidgets import QDialog, QSpinBox
+
+    import gritkeeper.ui  # noqa: F401
+
+    class Form(QDialog):
+        def accept(self):
+            self.setResult(7)
+
+    form, box = Form(), QSpinBox()
+    box.valueChanged.connect(form.accept)
+    box.setValue(3)
+    assert form.result() == 7
+
+
+def test_a_crash_leaves_a_trace_and_the_next_start_says_so_once(run):
+    crashed = run("""
+        import faulthandler
+
+        def doomed():
+            faulthandler._sigsegv()
+
+        doomed()
+    """)
+    assert (crashed.returncode != 0, "Segmentation fault" in logged(), "in doomed" in logged()) == (True, True, True)
+    said = [run("print_messages()").stdout for _ in range(2)]
+    assert said == ["Gritkeeper crashed the last time it ran. Every step in the log was saved.\n", ""]
+
+
+def test_a_worker_that_crashes_or_raises_leaves_a_trace_and_the_next_start_says_nothing(run):
+    done = run("""
+        import faulthandler
+        from gritkeeper.forecast.jobs import Job
+        from gritkeeper.ui.worker import Worker
+
+        desk.oracle.ask(Job("simulation", "simulate", (None, 1)), lambda refused: print(refused.why))
+        wait()
+        worker = Worker(desk.window)
+        worker.start(faulthandler._sigsegv, False)
+        while worker.is_busy:
+            QTest.qWait(5)
+    """)
+    assert (done.returncode, "stopped short" in done.stdout) == (0, True)
+    assert ("AttributeError" in logged(), "Segmentation fault" in logged()) == (True, True)
+    assert run("print_messages()").stdout == ""
