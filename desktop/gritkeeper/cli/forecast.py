@@ -49,9 +49,8 @@ def _question(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> Question
         fight = campaign.encounter.fight
     # Only as they were written can attacks be told from those that give the usual values.
     written = ((each.newcomers[0].who, each.profile.attacks) for each in scenario.setup if isinstance(each, Add))
-    sure = frozenset(
-        who for who, attacks in written if attacks and attacks[0].model_fields_set <= set(Attack.model_fields)
-    )
+    used = {who: next((each for each in attacks if not each.heals), None) for who, attacks in written}
+    sure = frozenset(who for who, each in used.items() if each and each.model_fields_set <= set(Attack.model_fields))
     return Question(fight, scenario.rules, *tactics, seed, sure=sure)
 
 

@@ -1,21 +1,26 @@
 """The exact odds of what `rolling` rolls."""
 
+from collections import defaultdict
 from functools import lru_cache
 from itertools import product
-from math import ceil, log, prod
+from math import ceil, comb, log, prod
 from typing import NamedTuple
 
 from icepool import Die, d  # type: ignore[import-untyped]
 
 from gritkeeper.domain.asking import Throw
+from gritkeeper.domain.hit import Hit, Part, merged
 from gritkeeper.domain.notation import Dice, Formula, Sum
 from gritkeeper.domain.values import Refusal
 
 MOST_RESULTS, _WIDEST_PART, _MOST_SORTED = 20_000, 1_000, 12
+_MOST_PAIRS = 2_000_000  # of outcomes, in one addition
+TOO_MANY = "its dice have too many results"
 _LEFT_OUT = 1e-7  # a die stops exploding once going on is less likely than this
 _TALLY = 1 << 16  # an outcome is its total times this, plus its explosions, so that outcomes add and sort as totals do
 
-Amounts = tuple[tuple[int, str | None], ...]  # a hit's parts, each with its type
+Amounts = tuple[tuple[int, str | None], ...]  # a hit's parts, each with its type and tags as they are written
+_Chances = dict[int, float]  # by outcome
 
 
 class Rolled(NamedTuple):
@@ -24,18 +29,31 @@ class Rolled(NamedTuple):
     explosions: int
 
 
+def as_hit(amounts: Amounts) -> Hit:
+    parts = []
+    for amount, words in amounts:
+        type_, *tags = words.split() if words else [None]
+        parts.append(Part.model_validate({"amount": amount, "type": type_, "tags": tags}))
+    return tuple(parts)
+
+
 @lru_cache(64)
 def odds(formula: Formula, with_explosions: bool = False) -> tuple[Rolled, ...]:
     """Raises Refusal, at once, for dice with too many results."""
     if max(map(_width, formula)) > _WIDEST_PART or results_of(formula) > MOST_RESULTS:
-        raise Refusal("its dice have too many results")
-    found: dict[tuple[Amounts, int], float] = {}
-    for outcomes in product(*(_of_part(part, with_explosions) for part in formula)):
-        amounts: dict[str | None, int] = {}
-        for part, (_, amount, _) in zip(formula, outcomes, strict=True):
-            amounts[part.type] = amounts.get(part.type, 0) + amount
-        key = tuple((amount, type_) for type_, amount in amounts.items()), sum(each[2] for each in outcomes)
-        found[key] = found.get(key, 0) + prod(each[0] for each in outcomes)
+        raise Refusal(TOO_MANY)
+    words = {part.merge_key: " ".join(part.words) or None for part in merged(each.as_part(0) for each in formula)}
+    places = [words[each.as_part(0).merge_key] for each in formula]
+    parts = [_of_part(part, with_explosions) for part in formula]
+    if prod(map(len, parts)) > MOST_RESULTS:
+        raise Refusal(TOO_MANY)
+    found = defaultdict[tuple[Amounts, int], float](float)
+    for outcomes in product(*parts):
+        amounts = dict.fromkeys(words.values(), 0)
+        for place, (_, amount, _) in zip(places, outcomes, strict=True):
+            amounts[place] += amount
+        key = tuple((amount, place) for place, amount in amounts.items()), sum(each[2] for each in outcomes)
+        found[key] += prod(each[0] for each in outcomes)
     return tuple(Rolled(chance, *key) for key, chance in found.items())
 
 
@@ -46,10 +64,16 @@ def results_of(formula: Formula) -> int:
 
 @lru_cache(256)
 def throw_odds(throw: Throw) -> tuple[tuple[float, int], ...]:
-    die = (
-        d(throw.sides) if throw.success is None else d(throw.sides).map(lambda face: int(face >= (throw.success or 0)))
+    """Return each result after its chance, the lowest first."""
+    if throw.success is None:
+        totals = _sum([_chances(d(throw.sides))] * throw.dice)
+        return tuple((chance, total + throw.bonus) for total, chance in sorted(totals.items()))
+    good = min(throw.sides, max(0, throw.sides - throw.success + 1))
+    bad, ways = throw.sides - good, throw.sides**throw.dice
+    chances = (
+        comb(throw.dice, count) * good**count * bad ** (throw.dice - count) / ways for count in range(throw.dice + 1)
     )
-    return _chances(throw.dice @ die.simplify() + throw.bonus * (throw.success is None))
+    return tuple((chance, count) for count, chance in enumerate(chances) if chance)
 
 
 def _depth(dice: Dice) -> int:
@@ -65,29 +89,46 @@ def _width(part: Sum) -> int:
 
 
 def _of_part(part: Sum, with_explosions: bool) -> list[tuple[float, int, int]]:
-    whole: Die[int] = Die([0])
+    """Return the chance, the amount and the explosions of each outcome."""
+    addends: list[_Chances] = []
     for term in part.terms:
-        whole += (
-            _of_dice(term.value, term.sign, with_explosions)
-            if isinstance(term.value, Dice)
-            else term.sign * term.value * _TALLY
-        )
-    return [(chance, max(0, outcome // _TALLY), outcome % _TALLY) for chance, outcome in _chances(whole)]
+        if isinstance(term.value, Dice):
+            addends += _of_dice(term.value, term.sign, with_explosions)
+        else:
+            addends.append({term.sign * term.value * _TALLY: 1})
+    return [(chance, max(0, outcome // _TALLY), outcome % _TALLY) for outcome, chance in sorted(_sum(addends).items())]
 
 
-def _of_dice(dice: Dice, sign: int, with_explosions: bool) -> "Die[int]":
+def _of_dice(dice: Dice, sign: int, with_explosions: bool) -> list[_Chances]:
+    """Return the odds of each die, or of all that are kept as one."""
+
     def tallied(total: int) -> int:
         return total * _TALLY + ((total - 1) // dice.sides if with_explosions else 0)
 
+    def signed(die: "Die[int]") -> _Chances:
+        return {sign * (each - each % _TALLY) + each % _TALLY: chance for each, chance in _chances(die).items()}
+
     one = d(dice.sides).explode(depth=_depth(dice)).map(tallied)
-    if dice.keep:
-        kept = one.highest(dice.count, dice.keep) if dice.keep > 0 else one.lowest(dice.count, -dice.keep)
-    else:
-        kept = dice.count @ one
-    signed: Die[int] = kept.map(lambda outcome: sign * (outcome - outcome % _TALLY) + outcome % _TALLY)
-    return signed
+    if dice.keep > 0:
+        return [signed(one.highest(dice.count, dice.keep))]
+    if dice.keep < 0:
+        return [signed(one.lowest(dice.count, -dice.keep))]
+    return [signed(one)] * dice.count
 
 
-def _chances(die: "Die[int]") -> tuple[tuple[float, int], ...]:
+def _sum(addends: list[_Chances]) -> _Chances:
+    """Return the odds of their sum. This is a loop because icepool's `@` recurses once for each die."""
+    total: _Chances = {0: 1}
+    for addend in addends:
+        if len(total) * len(addend) > _MOST_PAIRS:
+            raise Refusal(TOO_MANY)
+        before, total = total, defaultdict(float)
+        for outcome, chance in addend.items():
+            for other, other_chance in before.items():
+                total[outcome + other] += chance * other_chance
+    return total
+
+
+def _chances(die: "Die[int]") -> _Chances:
     ways = die.denominator()
-    return tuple((count / ways, outcome) for outcome, count in die.items() if count)
+    return {outcome: count / ways for outcome, count in die.items() if count}

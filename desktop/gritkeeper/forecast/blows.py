@@ -9,14 +9,13 @@ from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
-from gritkeeper.dice.odds import Amounts, odds, throw_odds
+from gritkeeper.dice.odds import MOST_RESULTS, TOO_MANY, Amounts, as_hit, odds, throw_odds
 from gritkeeper.domain.actions import Outcome, Target
 from gritkeeper.domain.asking import Blank, Incoming, Plan
-from gritkeeper.domain.hit import Part
 from gritkeeper.domain.notation import parse
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset import AnyRuleset
-from gritkeeper.domain.values import LARGEST, Inputs, Value
+from gritkeeper.domain.values import LARGEST, Inputs, Refusal, Value
 
 AnyTarget = Target[Any, Any]
 _HUGE: Amounts = ((LARGEST, None),)
@@ -31,14 +30,16 @@ class Blow(NamedTuple):
     inflicts: str = ""
 
     def value(self, ruleset: AnyRuleset) -> Value:
-        hit = tuple(Part(amount=amount, type=type_) for amount, type_ in self.amounts)
-        return ruleset.actions[self.action].model.model_validate({**json.loads(self.inputs), "hit": hit})
+        inputs = json.loads(self.inputs) | {"hit": as_hit(self.amounts)}
+        return ruleset.actions[self.action].model.model_validate(inputs)
 
 
 class Blows(NamedTuple):
     chances: dict[Blow, float]
     guess: str = ""  # that the chances rest on
     lacks: str = ""  # what the statblocks do not say, so that it is taken to hit
+    empty_pool: str = ""  # the attacker's pool of dice in words, if it has none to roll
+    is_narrowed: bool = False  # the guess gives no chance to something that could happen
 
 
 class _Way(NamedTuple):
@@ -58,8 +59,9 @@ def blows(
     attacker: AnyTarget,
     is_sure: bool = False,
     known: dict[str, Blows] | None = None,
+    most: int = 5 * MOST_RESULTS,
 ) -> Blows:
-    """One that `is_sure` is plain damage, with no roll to hit or defend. Raises Refusal if it has too many dice.
+    """One that `is_sure` is plain damage, with no roll to hit or defend. Raises Refusal past `most` ways to fall.
 
     `known` keeps those of this attack on this target: many of their states ask for the same rolls.
     """
@@ -68,9 +70,10 @@ def blows(
     key = repr([(inputs, [(each.path, each.throw, each.start) for each in plan.blanks]) for _, plan, inputs in chosen])
     if key not in known:
         try:
-            known[key] = Blows(asker.chances([way for each in chosen for way in asker.filled(each)]), asker.guess)
+            chances = asker.chances([way for each in chosen for way in asker.filled(each)], most)
+            known[key] = Blows(chances, asker.guess, empty_pool=asker.empty_pool, is_narrowed=asker.is_narrowed)
         except _Unknown as unknown:
-            known[key] = Blows(asker.chances([_Way(1, Plan(), {})]), lacks=str(unknown))
+            known[key] = Blows(asker.chances([_Way(1, Plan(), {})], most), lacks=str(unknown))
     return known[key]
 
 
@@ -78,7 +81,8 @@ class _Asker:
     def __init__(self, ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget) -> None:
         self._ruleset, self._target, self._attack, self._attacker = ruleset, target, attack, attacker
         self._unhurt = replace(target, pools=ruleset.whole(target.stats), conditions=())
-        self.guess = ""
+        self.guess = self.empty_pool = ""
+        self.is_narrowed = False
 
     def chosen(self, chance: float, inputs: Inputs) -> Iterator[_Way]:
         """A choice is the usual one, or else each by its chance."""
@@ -88,6 +92,7 @@ class _Asker:
             yield _Way(chance, plan, plan.inputs | inputs)
         usual = [each._replace(chance=1) for each in plan.answers.values() if each.usual]
         answers = usual or [each for each in plan.answers.values() if each.chance]
+        self.is_narrowed |= bool(plan.guess) and not usual and len(answers) < len(plan.answers)
         for answer in answers:
             yield from self.chosen(
                 chance * answer.chance / sum(each.chance for each in answers), inputs | answer.inputs
@@ -104,11 +109,15 @@ class _Asker:
             ]
         return ways
 
-    def chances(self, ways: list[_Way]) -> dict[Blow, float]:
+    def chances(self, ways: list[_Way], most: int) -> dict[Blow, float]:
         found: dict[Blow, float] = {}
         for chance, plan, inputs in ways:
             rolls = odds(parse(self._attack.formula), bool(plan.explosions))
-            for roll in [rolls[0]._replace(chance=1)] if inputs and self._misses(plan, inputs) else rolls:
+            if inputs and self._misses(plan, inputs):
+                rolls = (rolls[0]._replace(chance=1),)
+            if len(found) + len(rolls) > most:
+                raise Refusal(TOO_MANY)
+            for roll in rolls:
                 given = json.dumps(
                     inputs | ({plan.explosions: roll.explosions} if roll.explosions else {}), sort_keys=True
                 )
@@ -121,9 +130,11 @@ class _Asker:
             if blank.start is None and not (blank.empty or blank.idle):
                 raise _Unknown(blank.label)
             return [(1, inputs if blank.start is None else _with(inputs, blank, blank.start))]
+        if blank.thrown_by == "attacker" and not blank.throw.dice:
+            self.empty_pool = plan.note or "0 dice"
         alike: dict[object, tuple[float, Inputs]] = {}
         for chance, result in throw_odds(blank.throw):
-            given = _with(inputs, blank, result)
+            given = _with(inputs, blank, min(blank.most, max(blank.least, result)))
             kind = self._probe(plan, given).landed if blank.pass_or_fail else result
             alike[kind] = alike.get(kind, (0, given))[0] + chance, given
         return list(alike.values())

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from gritkeeper.dice.odds import odds as dice_odds
 from gritkeeper.domain.gauge import Pips
 from gritkeeper.domain.naming import stem
-from gritkeeper.forecast.field import Field
+from gritkeeper.domain.notation import parse
+from gritkeeper.forecast.field import Field, Odds
 from gritkeeper.forecast.lone import Passing
 from gritkeeper.forecast.table import BROKE, STATE_SHIFT, Numbers, Table
 
 _MOST_KINDS = 12  # on each side, to be tried against each other
+_MOST_ROLLS = 500  # of one attack, to be tried besides its highest
 
 
 def listed(ready: Field, several: Sequence[int]) -> str:
@@ -23,30 +26,71 @@ def listed(ready: Field, several: Sequence[int]) -> str:
 
 
 def unarmed(ready: Field, several: Sequence[int]) -> Iterator[str]:
-    if idle := [who for who in several if not ready.question.attack_of(who) and _is_up(ready, who)]:
-        yield f"{listed(ready, idle)} {'has' if len(idle) == 1 else 'have'} no attack."
+    idle = [who for who in several if not ready.question.attack_of(who) and _is_up(ready, who)]
+    healers = [who for who in idle if any(attack.heals for attack in ready.fight.profiles[who].attacks)]
+    if others := [who for who in idle if who not in healers]:
+        yield f"{listed(ready, others)} {'has' if len(others) == 1 else 'have'} no attack."
+    if healers:
+        yield f"{listed(ready, healers)} can only heal, and healing is left out."
 
 
-def futile(ready: Field, attackers: Sequence[int], targets: Sequence[int]) -> Iterator[str]:
+def futile(ready: Field, attackers: Sequence[int], targets: Sequence[int]) -> list[str]:
+    """Return a sentence for each attack that can do nothing to a target as things stand, with the cause."""
     armed = [who for who in attackers if ready.question.attack_of(who) and _is_up(ready, who)]
+    weapons = {(ready.question.attack_of(who), ready.tables[who], _footing(ready, who)): who for who in reversed(armed)}
     kinds = {ready.tables[who]: who for who in reversed(targets) if _is_up(ready, who)}
-    for target in list(reversed(kinds.values()))[:_MOST_KINDS] if armed else ():
+    found: list[str] = []
+    for target in sorted(kinds.values(), key=targets.index)[:_MOST_KINDS] if armed else ():
         table, start = ready.tables[target], ready.start(target)
         meter = next((gauge for gauge in table.gauges(start) if isinstance(gauge, Pips) and gauge.next_full), None)
         if meter and not _can_break(ready, armed, target):
             side = "The enemies" if target in ready.party else "This party"
-            yield f"{side} cannot break the {meter.label} {meter.next_full} of {ready.name(target)} on any roll."
-        # Behind a ward that is running out, that would not stay true.
-        is_warded = any(each.payload for each in table.states[start][1])
-        weapons = {} if is_warded else {ready.question.attack_of(who): who for who in reversed(armed)}
-        for attack, who in list(reversed(weapons.items()))[:_MOST_KINDS]:
-            after = _at_best(ready, who, target, start) >> STATE_SHIFT
-            if attack and not attack.is_harmless and not any(_differs(table, state, start) for state in after.tolist()):
-                yield f"The defences of {ready.name(target)} stop every hit of {ready.name(who)}'s {attack.name}."
+            found.append(
+                f"{side} cannot break the {meter.label} {meter.next_full} of {ready.name(target)} on any roll."
+            )
+        for who in sorted(weapons.values(), key=armed.index)[:_MOST_KINDS]:
+            if not _can_affect(ready, who, target):
+                found.append(_cause(ready, who, target))
+    return [sentence for sentence in dict.fromkeys(found) if sentence]
+
+
+def _can_affect(ready: Field, who: int, target: int) -> bool:
+    """The highest damage usually settles it, but a lower roll can do more where one part of the hit is absorbed."""
+    table, start = ready.tables[target], ready.start(target)
+    odds = _odds(ready, who, target, start)
+    for columns in (odds.best, odds.columns[:_MOST_ROLLS]):
+        after = table.cells(np.full(len(columns), start), columns) >> STATE_SHIFT
+        if any(_differs(table, state, start) for state in set(after.tolist())):
+            return True
+    return False
+
+
+def _cause(ready: Field, who: int, target: int) -> str:
+    """Return why the attack does nothing to the target, or nothing if the cause is about to pass."""
+    attack, odds = ready.question.attack_of(who), _odds(ready, who, target, ready.start(target))
+    assert attack is not None
+    whose, blows = f"{ready.name(who)}'s {attack.name}", odds.blows
+    if blows.empty_pool:
+        return f"{whose} cannot hit, since {ready.name(who)} rolls {blows.empty_pool}."
+    if not any(amount for roll in dice_odds(parse(attack.formula)) for amount, _ in roll.amounts):
+        return f"{whose} deals no damage."
+    ruleset, pair = ready.tables[target].lone.ruleset, (ready.fight.target(target), ready.fight.target(who))
+    best = set(odds.best.tolist())
+    strongest = (blow for blow, column in zip(blows.chances, odds.columns.tolist(), strict=True) if column in best)
+    if any(each.payload for each in pair[0].conditions):  # a ward, which runs out
+        return ""
+    if blows.is_narrowed:
+        return f"{whose} never hurts {ready.name(target)}, on your guess at {blows.guess}."
+    if not any(ruleset.resolve(pair[0], blow.value(ruleset), pair[1]).landed for blow in strongest):
+        return f"{whose} cannot hit {ready.name(target)} on any roll."
+    return f"The defences of {ready.name(target)} stop every hit of {whose}."
 
 
 def _differs(table: Table, state: int, other: int) -> bool:
-    return (table.gauges(state), table.states[state][1]) != (table.gauges(other), table.states[other][1])
+    def seen(state: int) -> tuple[object, ...]:
+        return table.gauges(state), table.states[state][1], table.down[state]
+
+    return seen(state) != seen(other)
 
 
 def _is_up(ready: Field, who: int) -> bool:
@@ -54,11 +98,20 @@ def _is_up(ready: Field, who: int) -> bool:
     return not ready.tables[who].down[start]
 
 
+def _footing(ready: Field, who: int) -> int:
+    start = ready.start(who)
+    return int(ready.tables[who].footing[start])
+
+
+def _odds(ready: Field, who: int, target: int, state: int) -> Odds:
+    footing = _footing(ready, who)
+    return ready.odds(who, footing, target, int(ready.tables[target].footing[state]))
+
+
 def _at_best(ready: Field, who: int, target: int, state: int) -> Numbers:
     """The cells of its highest damage, with each way that the other rolls can go."""
-    ours, theirs, start = ready.tables[who], ready.tables[target], ready.start(who)
-    best = ready.odds(who, int(ours.footing[start]), target, int(theirs.footing[state])).best
-    return theirs.cells(np.full(len(best), state), best)
+    best = _odds(ready, who, target, state).best
+    return ready.tables[target].cells(np.full(len(best), state), best)
 
 
 def _can_break(ready: Field, attackers: Sequence[int], target: int) -> bool:

@@ -9,6 +9,7 @@ from gritkeeper.domain.notation import parse
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.receipt import BREAKTHROUGH
 from gritkeeper.domain.rules import Games
+from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.blows import blows
 from gritkeeper.forecast.wording import percent
 
@@ -18,22 +19,29 @@ _MOST_RESULTS, _MOST_BLOWS = 150, 400
 def chance(fight: Fight, games: Games, by: int, attack: Attack, who: int) -> tuple[str, str]:
     """In brief and in full. Both are empty if there is nothing to say, or too many dice to say it at once."""
     ruleset, target, attacker = games[fight.profiles[who].ruleset].ruleset, fight.target(who), fight.target(by)
-    if ruleset.is_down(target) or results_of(parse(attack.formula)) > _MOST_RESULTS:
+    if attack.heals or ruleset.is_down(target) or results_of(parse(attack.formula)) > _MOST_RESULTS:
         return "", ""
-    found = blows(ruleset, target, attack, attacker)
-    if found.lacks or len(found.chances) > _MOST_BLOWS:
+    try:
+        found = blows(ruleset, target, attack, attacker, most=_MOST_BLOWS)
+    except Refusal:
+        return "", ""
+    if found.lacks:
         return "", ""
     breaks = drops = hurts = 0.0
+    health = ruleset.health_left(target)
     for blow, share in found.chances.items():
         outcome = ruleset.resolve(target, blow.value(ruleset), attacker)
-        breaks += share * any(step.call_out == BREAKTHROUGH for step in outcome.receipt)
-        is_lessened = any(step.layer and (step.after or 0) < (step.before or 0) for step in outcome.receipt)
-        hurts += share * ((outcome.landed and outcome.pools != target.pools) or is_lessened)  # as by half, on a save
-        drops += share * ruleset.is_down(replace(target, pools=outcome.pools))
+        after = replace(target, pools=outcome.pools)
+        if any(step.call_out == BREAKTHROUGH for step in outcome.receipt):
+            breaks += share
+        if ruleset.is_down(after):
+            drops += share
+        if ruleset.is_down(after) or ruleset.health_left(after) < health:
+            hurts += share
     meter = next((gauge for gauge in ruleset.gauges(target) if isinstance(gauge, Pips) and not gauge.broken), None)
     brief = [f"break {percent(breaks)}"] if meter and (breaks < 1 - 1e-9 or not drops) else []
     brief += [f"drop {percent(drops)}"] if drops else [] if meter else [f"hurt {percent(hurts)}"]
-    full = f"{percent(breaks)} to break its {meter.label}, and " if meter else f"{percent(hurts)} to hurt it, and "
+    full = f"{percent(breaks)} to break its {meter.label}" if meter else f"{percent(hurts)} to cost it health"
     guess = f", on a guess at {found.guess}" * bool(found.guess)
     in_brief = "~" * bool(guess) + " · ".join(brief).replace("under ", "<").replace("over ", ">")
-    return in_brief, f"On {fight.profiles[who].name}: {full}{percent(drops)} to drop it{guess}"
+    return in_brief, f"On {fight.profiles[who].name}: {full}, and {percent(drops)} to drop it{guess}"

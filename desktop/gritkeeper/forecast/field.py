@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gritkeeper.domain import turns
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.blows import Blow, Blows, blows
+from gritkeeper.forecast.blows import Blows, blows
 from gritkeeper.forecast.lone import ITSELF, Lone, Passing, Struck
 from gritkeeper.forecast.question import Question
 from gritkeeper.forecast.table import Numbers, Table, dwindling
@@ -31,14 +31,17 @@ class Odds(NamedTuple):
     below: NDArray[np.float64]  # the running total of the chances, in slots
     slots: Numbers  # the column that each slot falls wholly within, or -1
     best: Numbers  # the columns of the highest damage
+    blows: Blows  # in the order of the columns
 
     @classmethod
-    def of(cls, columns: list[int], blows: dict[Blow, float]) -> "Odds":
-        chances, totals = np.array(list(blows.values())), np.array([sum(n for n, _ in blow.amounts) for blow in blows])
+    def of(cls, columns: list[int], blows: Blows) -> "Odds":
+        chances = np.array(list(blows.chances.values()))
+        totals = np.array([sum(n for n, _ in blow.amounts) for blow in blows.chances])
         below = chances.cumsum()[:-1] * _SLOTS
         edges = below.searchsorted(np.arange(_SLOTS + 1), "right")
         slots = np.where(edges[:-1] == edges[1:], np.take(columns, edges[:-1]), -1)
-        return cls(np.array(columns, np.intp), chances, below, slots, np.compress(totals == totals.max(), columns))
+        best = np.compress(totals == totals.max(), columns)
+        return cls(np.array(columns, np.intp), chances, below, slots, best, blows)
 
     def draw(self, dice: np.random.Generator, count: int) -> Numbers:
         """A search for each would be a third of a simulation's time, so only those near an edge have one."""
@@ -121,7 +124,7 @@ class Field:
         # Attackers share columns, but in a game whose dice depend on the state, which may also turn on who it is.
         by = None if ruleset.footing(pair[0]) is None else self.fight.target(attacker)
         columns = [theirs.column(Struck(blow, by)) for blow in found.chances]
-        self._odds[key] = self._odds[id(found)] = Odds.of(columns, found.chances)
+        self._odds[key] = self._odds[id(found)] = Odds.of(columns, found)
         return self._odds[key]
 
     def rounds(self) -> Iterator[tuple[int, list[Moment]]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from gritkeeper.domain.commands.order import LineUp
@@ -29,8 +30,18 @@ class Question:
         return Games(self.rules, RULESETS)
 
     def attack_of(self, who: int) -> Attack | None:
-        attacks, chosen = self.fight.profiles[who].attacks, self.attacks.get(who, 0)
-        return next(iter(attacks[chosen:] or attacks), None)
+        """Return the attack that the GM chose for the combatant, if it can be made, or else its first that can."""
+        usable = self.usable_attacks[who]
+        return usable.get(self.attacks.get(who, 0)) or next(iter(usable.values()), None)
+
+    @cached_property
+    def usable_attacks(self) -> dict[int, dict[int, Attack]]:
+        """Each combatant's attacks by their places in its statblock, without those that heal or are set aside."""
+        games, found = self.games(), {}
+        for who, profile in self.fight.profiles.items():
+            usable = games.usable_attacks(self.fight, who)
+            found[who] = {at: each for at, each in enumerate(profile.attacks) if each in usable and not each.heals}
+        return found
 
     @property
     def alternates(self) -> bool:
