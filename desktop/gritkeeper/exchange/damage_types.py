@@ -6,7 +6,7 @@ from typing import get_args, get_origin
 
 from pydantic import BaseModel
 
-from gritkeeper.domain.notation import parse
+from gritkeeper.domain.notation import parse, words_in
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import ask_of, bare
 
@@ -34,5 +34,5 @@ def _types_in(value: BaseModel) -> Iterator[str]:
 
 
 def damage_types(statblock: Statblock) -> tuple[str, ...]:
-    dealt = (part.type for attack in statblock.profile.attacks for part in parse(attack.damage) if part.type)
+    dealt = (word for attack in statblock.profile.attacks for word in words_in(parse(attack.damage)))
     return tuple(dict.fromkeys((*dealt, *_types_in(statblock.profile.stats))))
