@@ -11,6 +11,8 @@ from zlib import crc32
 
 from PySide6.QtCore import QLockFile, QObject, Signal
 
+from gritkeeper.storage.paths import is_file
+
 if TYPE_CHECKING:
     from PySide6.QtNetwork import QLocalSocket
 
@@ -26,22 +28,29 @@ class Doorbell(QObject):
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         self._name = f"gritkeeper-{crc32(os.fsencode(folder)):08x}"
+        self._lock_path = folder / "running.lock"
         # The lock is quicker to try than the socket, whose library the start need not wait for.
-        self._lock = QLockFile(str(folder / "running.lock"))
+        self._lock = QLockFile(str(self._lock_path))
         self._lock.setStaleLockTime(0)  # so only that of a process that has gone is stale
 
     def is_answered(self, file: Path | None) -> bool:
         """By one that is running already. If that one is stuck, this one goes on beside it."""
         deadline = monotonic() + _PATIENCE
-        while (
-            not self._lock.tryLock(0)
-            and self._lock.error() == QLockFile.LockError.LockFailedError
-            and monotonic() < deadline
-        ):
+        while self._is_locked_by_another() and monotonic() < deadline:
             if self._ring(file):
                 return True
             sleep(0.1)
         return False
+
+    def _is_locked_by_another(self) -> bool:
+        """Take the lock, unless a running process holds it."""
+        if self._lock.tryLock(0) or self._lock.error() != QLockFile.LockError.LockFailedError:
+            return False
+        # Qt cannot tell that a lock is stale if a power cut emptied it, or if the computer has been renamed since.
+        # Removing it is safe, because the system refuses that while its process lives.
+        if self._lock.removeStaleLockFile():
+            return not self._lock.tryLock(0)
+        return is_file(self._lock_path)
 
     def _ring(self, file: Path | None) -> bool:
         from PySide6.QtNetwork import QLocalSocket

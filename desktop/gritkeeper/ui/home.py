@@ -1,13 +1,15 @@
 """The user's own folders: where campaigns go by default, and what the app remembers between runs."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import cast
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray
 
 from gritkeeper.campaign.folders import data_folder, settings_folder
+from gritkeeper.storage.paths import is_folder, is_missing, resolved
 from gritkeeper.ui.preferences import Preferences
+from gritkeeper.ui.settings_file import SettingsFile
 
 _MOST_RECENT = 10
 
@@ -16,18 +18,17 @@ class Home:
     def __init__(self, campaigns: Path, settings: Path) -> None:
         self.campaigns, self.folder = campaigns, settings.parent
         self.preferences = Preferences(settings)
-        self._settings = QSettings(str(settings), QSettings.Format.IniFormat)
+        self._settings = SettingsFile(settings)
 
     @classmethod
     def of_user(cls) -> "Home":
         return cls(data_folder(), settings_folder() / "settings.ini")
 
     def _paths(self, key: str) -> list[Path]:
-        return [Path(path) for path in cast(list[str], self._settings.value(key, [], list))]
+        return [path for path in map(Path, self._settings.read(key, list[str]())) if path.is_absolute()]
 
     def _keep(self, key: str, paths: Iterable[Path]) -> None:
-        self._settings.setValue(key, list(dict.fromkeys(str(path.resolve()) for path in paths)))
-        self._settings.sync()
+        self._settings.write(key, list(dict.fromkeys(str(resolved(path)) for path in paths)))
 
     def recent(self) -> list[Path]:
         """The last opened comes first."""
@@ -41,8 +42,10 @@ class Home:
 
     def known(self, suffix: str) -> list[Path]:
         """Those in the campaigns' folder, and any other that has been opened and is still there."""
-        paths = (*self._paths("recent"), *sorted(self.campaigns.glob(f"*{suffix}")))
-        return list(dict.fromkeys(path.resolve() for path in paths if path.is_file()))
+        paths = self._paths("recent")
+        with suppress(OSError):
+            paths += sorted(self.campaigns.glob(f"*{suffix}"))
+        return list(dict.fromkeys(resolved(path) for path in paths if not (is_missing(path) or is_folder(path))))
 
     def archived(self) -> list[Path]:
         return self._paths("archived")
@@ -51,8 +54,7 @@ class Home:
         self._keep("archived", [*(other for other in self.archived() if other != path), *[path] * away])
 
     def geometry(self) -> QByteArray:
-        return cast(QByteArray, self._settings.value("geometry", QByteArray(), QByteArray))
+        return self._settings.read("geometry", QByteArray())
 
     def remember_geometry(self, geometry: QByteArray) -> None:
-        self._settings.setValue("geometry", geometry)
-        self._settings.sync()
+        self._settings.write("geometry", geometry)

@@ -4,7 +4,9 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
+
+from gritkeeper.ui.settings_file import SettingsFile
 
 T = TypeVar("T")
 
@@ -56,17 +58,16 @@ class Preferences(QObject):
 
     def __init__(self, file: Path | None = None) -> None:
         super().__init__()
-        self._stored = file and QSettings(str(file), QSettings.Format.IniFormat)
+        self._stored = SettingsFile(file) if file else None
         self._values: dict[str, Any] = {}
 
     def read(self, name: str, usual: object) -> Any:
         if name not in self._values:
-            self._values[name] = self._stored.value(name, usual, type(usual)) if self._stored else usual
+            self._values[name] = self._stored.read(name, usual) if self._stored else usual
         return self._values[name]
 
     def write(self, name: str, value: object) -> None:
         self._values[name] = value
         if self._stored:
-            self._stored.setValue(name, value)
-            self._stored.sync()
+            self._stored.write(name, value)
         self.changed.emit(name)
