@@ -16,11 +16,12 @@ from gritkeeper.exchange.arrivals import Arrival, Request
 from gritkeeper.exchange.intake import intake
 from gritkeeper.exchange.writers.document import pieces
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.paths import is_missing
 
 
 def _opened(path: Path, ruleset: str | None) -> Campaign:
     """A new one stays in memory until something has come into it."""
-    if path.exists():
+    if not is_missing(path):
         return open_campaign(path)
     return unsaved_campaign(path.stem[:LONGEST_NAME], rules=completed({"ruleset": ruleset} if ruleset else {}))
 

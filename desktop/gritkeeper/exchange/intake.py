@@ -18,6 +18,7 @@ from gritkeeper.exchange.damage_types import damage_types
 from gritkeeper.exchange.finds import MOST_BYTES, TOO_DEEP, TOO_MANY, Find, Ours, Unreadable, passed_over
 from gritkeeper.exchange.readers import archives, documents, grids, notes, rows
 from gritkeeper.rulesets import RULESETS
+from gritkeeper.storage.paths import is_file, is_folder
 
 _BATCH = 200
 _ODD = "It holds a number that is thousands of digits long."
@@ -48,12 +49,12 @@ def intake(request: Request) -> Iterator[Batch]:
 
 
 def _is_folder(source: Path | str) -> bool:
-    return isinstance(source, Path) and source.is_dir()
+    return isinstance(source, Path) and is_folder(source)
 
 
 def _files_in(folder: Path) -> Sequence[Path]:
     """Not those that an editor keeps for itself, such as .obsidian."""
-    files = (file for file in folder.rglob("*") if file.suffix.lower() in (".md", ".json") and file.is_file())
+    files = (file for file in folder.rglob("*") if file.suffix.lower() in (".md", ".json") and is_file(file))
     return sorted(file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts))
 
 

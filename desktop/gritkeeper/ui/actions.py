@@ -34,6 +34,7 @@ class Actions(QObject):
         self.recent = QMenu("Open recent", self.menus["&File"])
         self.recent.aboutToShow.connect(lambda: desk.files.list_recent(self.recent))
         self.menus["&File"].insertMenu(self.by_id["demo"], self.recent)
+        desk.window.ctrl_digit_pressed.connect(self._trigger_ctrl_digit)
 
     @property
     def oracle(self) -> "Oracle":
@@ -45,9 +46,16 @@ class Actions(QObject):
         made.triggered.connect(lambda: action.handler(self._desk))
         return made
 
+    def _trigger_ctrl_digit(self, digit: int) -> None:
+        key = QKeySequence(f"Ctrl+{digit}")
+        if action := next((each for each in self.by_id.values() if each.isEnabled() and key in each.shortcuts()), None):
+            action.trigger()
+
     @property
     def _rebound(self) -> dict[str, str]:
-        return {id_: keys for id_, _, keys in (line.partition("=") for line in self.preferences.keys)}
+        """The keys that the GM has chosen, by action. A line that cannot be read leaves its action the usual keys."""
+        lines = (line.partition("=") for line in self.preferences.keys)
+        return {id_: keys for id_, equals, keys in lines if equals and all(key.toString() for key in _keys(keys))}
 
     def _bind(self) -> None:
         rebound = self._rebound

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import open_campaign
 from gritkeeper.campaign.shelf import Spine, duplicate
+from gritkeeper.storage.paths import resolved
 from gritkeeper.ui.forms.dialog import ask_name
 from gritkeeper.ui.listing import Items, Listing
 from gritkeeper.ui.theme import BOLD, font
@@ -31,7 +32,7 @@ def _day(seconds: int) -> str:
 
 
 class CampaignsDialog(QDialog):
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, desk: "Desk", selected: Path | None = None) -> None:
         super().__init__(desk.window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Campaigns")
@@ -60,7 +61,7 @@ class CampaignsDialog(QDialog):
         self.list.selectionModel().selectionChanged.connect(self._reselected)
         self.list.activated.connect(self._open)
         self.with_archived.toggled.connect(lambda: self._refresh(None))
-        self._refresh(desk.campaign.path)
+        self._refresh(selected or desk.campaign.path)
         self.list.setFocus()
 
     @property
@@ -68,7 +69,7 @@ class CampaignsDialog(QDialog):
         return self.list.chosen()[0]
 
     def _is_open(self, spine: Spine) -> bool:
-        return self._desk.campaign.path is not None and spine.path == self._desk.campaign.path.resolve()
+        return self._desk.campaign.path is not None and spine.path == resolved(self._desk.campaign.path)
 
     def _cells(self, spine: Spine) -> list[str]:
         state = "Open now" if self._is_open(spine) else "Archived" * (spine.path in self._archived)
@@ -77,7 +78,7 @@ class CampaignsDialog(QDialog):
     def _refresh(self, select: Path | None) -> None:
         self._archived = self._home.archived()
         spines = self._desk.files.spines(self.with_archived.isChecked())
-        self.list.refill(spines, lambda spine: select is not None and spine.path == select.resolve())
+        self.list.refill(spines, lambda spine: select is not None and spine.path == resolved(select))
         self._reselected()
 
     def _reselected(self) -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from gritkeeper.storage.paths import is_folder
+
 Mode = QFileDialog.FileMode
 
 
@@ -20,7 +22,7 @@ def _dialog(parent: QWidget, title: str, start: Path, kind: str, then: Callable[
 def choose_file(parent: QWidget, title: str, start: Path, kind: str, then: Callable[[Path], object]) -> None:
     """A start with a suffix is a file to save; any other is a folder to open from."""
     dialog = _dialog(parent, title, start, kind, lambda paths: then(paths[0]))
-    if start.suffix and not start.is_dir():
+    if start.suffix and not is_folder(start):
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(start.suffix)
     else:

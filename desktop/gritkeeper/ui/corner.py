@@ -1,4 +1,4 @@
-"""The corner of the menu bar: which campaign is open, and how its file fares."""
+"""The window's top right corner: which campaign is open, and how its file fares."""
 
 from collections.abc import Callable, Mapping
 

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QStackedWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import SUFFIX
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.paths import resolved
 from gritkeeper.ui.actions import Actions
 from gritkeeper.ui.corner import Corner
 from gritkeeper.ui.fight.board import Board
@@ -45,9 +46,11 @@ class Desk:
 
     def __init__(self, window: MainWindow, home: Home | None) -> None:
         self.window = window
-        self.files = Files(window, home, self.show, lambda: self.in_view.leave() if self._is_open else None)
+        self.files = Files(window, home, self.show, self._flush, self.list_campaigns)
         self.actions = Actions(self)
         self.corner = Corner(self.actions.by_id, self._recall_trouble)
+        self.corner.hide()  # until there is a campaign to describe
+        window.add_beside_menus(self.corner)
         self._is_open = self.is_restarting = False
         self._keeper: Keeper | None = None
         self.is_attended = True  # else it is a screenshot or the self-test, which makes no backups
@@ -77,6 +80,17 @@ class Desk:
             self.report(
                 StorageError(f"{campaign.path} is read-only: it can be read and printed, but not changed.", "copy")
             )
+
+    def _flush(self) -> None:
+        if self._is_open:
+            self.in_view.leave()
+
+    def list_campaigns(self, selected: Path | None = None) -> QWidget:
+        from gritkeeper.ui.campaigns_dialog import CampaignsDialog
+
+        dialog = CampaignsDialog(self, selected)
+        dialog.open()
+        return dialog
 
     @property
     def keeper(self) -> "Keeper | None":
@@ -138,7 +152,7 @@ class Desk:
         window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
         window.raise_()
         window.activateWindow()
-        if file and not (self.campaign.path and self.campaign.path.resolve() == file.resolve()):
+        if file and not (self.campaign.path and resolved(self.campaign.path) == resolved(file)):
             self._open_when_free(file)
 
     def _open_when_free(self, file: Path) -> None:
@@ -156,7 +170,6 @@ class Desk:
         campaign = self.campaign
         self.window.setWindowTitle(f"{campaign.name}{' (demo)' * campaign.is_demo} – Gritkeeper")
         self.corner.describe(campaign, campaign.connection.is_read_only and self.is_attended)
-        self.window.menuBar().setCornerWidget(self.corner, Qt.Corner.TopRightCorner)
         self.corner.show()
 
     def _made(self, name: str) -> Screen:

@@ -1,5 +1,6 @@
 """Starting, opening and copying campaigns."""
 
+import os
 from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property, partial
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import SUFFIX, kept_at, kept_in, open_campaign
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.paths import exists, is_folder, is_missing, resolved
 from gritkeeper.ui.choosing import choose_file
 from gritkeeper.ui.home import Home
 from gritkeeper.ui.widgets import literal, tell, tooltip
@@ -24,10 +26,16 @@ class Files:
     kind = f"Gritkeeper campaigns (*{SUFFIX})"
 
     def __init__(
-        self, window: QWidget, home: Home | None, show: Callable[[Campaign], None], flush: Callable[[], None]
+        self,
+        window: QWidget,
+        home: Home | None,
+        show: Callable[[Campaign], None],
+        flush: Callable[[], None],
+        list_campaigns: Callable[[Path], QWidget],
     ) -> None:
         """`flush` saves what is being typed."""
         self._window, self._home, self._show, self._flush = window, home, show, flush
+        self._list_campaigns = list_campaigns
 
     @cached_property
     def rescue(self) -> "Rescue":
@@ -38,11 +46,23 @@ class Files:
     def open_at_start(self, asked_for: Path | None) -> None:
         """The file asked for, else the last one, else the demo. One that fails says why, and the next is tried."""
         last = self._home.recent()[:1] if self._home else []
-        wanted = [asked_for.resolve()] if asked_for else []
-        if not any(self.open(path) for path in dict.fromkeys(wanted + last)):
+        wanted = [resolved(asked_for)] if asked_for else []
+        unreadable: dict[Path, str] = {}
+        for path in dict.fromkeys(wanted + last):
+            try:
+                self._adopt(open_campaign(path, self.folder))
+                break
+            except StorageError as error:
+                if is_missing(path) or os.access(path, os.R_OK):
+                    self.rescue.offer(str(error), error, path, None)
+                else:
+                    unreadable[path] = str(error)
+        else:
             self.open_demo()
             if self._home and last:
                 self._home.remember(last[0])  # the demo only stands in for it
+        if unreadable:
+            tell(self._list_campaigns(next(iter(unreadable))), "\n\n".join(unreadable.values()))
 
     def open_demo(self) -> None:
         from gritkeeper.scenario.demo import demo_campaign
@@ -50,7 +70,7 @@ class Files:
         if self._home:
             kept = self._home.campaigns / f"Demo{SUFFIX}"
             try:
-                if not kept.exists():
+                if not exists(kept):
                     with closing(demo_campaign()) as demo:
                         kept_at(kept, demo)
                 self._adopt(open_campaign(kept, self.folder))
@@ -90,7 +110,7 @@ class Files:
             self.open(path)
 
         folder = self.own_home().campaigns
-        choose_file(self._window, "Open a campaign", folder if folder.is_dir() else Path.home(), self.kind, chosen)
+        choose_file(self._window, "Open a campaign", folder if is_folder(folder) else Path.home(), self.kind, chosen)
 
     def ask_copy(self, campaign: Campaign) -> None:
         from gritkeeper.ui.chore import Chore

@@ -101,12 +101,6 @@ def _add(desk: "Desk") -> None:
         desk.board.editing.add()
 
 
-def _campaigns(desk: "Desk") -> None:
-    from gritkeeper.ui.campaigns_dialog import CampaignsDialog
-
-    CampaignsDialog(desk).open()
-
-
 def _print(desk: "Desk") -> None:
     from gritkeeper.ui.paper.print_dialog import PrintDialog
     from gritkeeper.ui.paper.subjects import subjects_of
@@ -166,7 +160,7 @@ def _show(name: str, key: str) -> Action:
 # fmt: off
 MENUS: dict[str, list[Action | None]] = {
     "&File": [
-        Action("campaigns", "Campaigns…", "Ctrl+L", ANYWHERE, _campaigns),
+        Action("campaigns", "Campaigns…", "Ctrl+L", ANYWHERE, lambda d: d.list_campaigns()),
         Action("new_campaign", "New campaign…", "Ctrl+Shift+N", ANYWHERE, lambda d: d.files.ask_new(d.first_things)),
         Action("open", "Open…", "Ctrl+O", ANYWHERE, lambda d: d.files.ask_open()),
         Action("demo", "Open the demo", "", ANYWHERE, lambda d: d.files.open_demo(), lambda d: not d.campaign.is_demo),
@@ -229,8 +223,6 @@ MENUS: dict[str, list[Action | None]] = {
                lambda d: d.screen.tray.can_volley),
         Action("attacking", "Bare amounts are attacks", "R", BOARDS, lambda d: d.board.tray.marks.toggle_attack(),
                lambda d: d.board.tray.hand.rolls_attacks),
-        Action("direct", "Mark the next hit Direct", "Shift+D", BOARDS, lambda d: d.board.tray.marks.toggle_direct(),
-               _anyone, also="plain damage no defence"),
         Action("marks", "Mark the next hit…", "X", BOARDS, lambda d: d.board.tray.offer_marks(), _anyone),
         Action("offer", "Take what the rules offer", "O", BOARDS, lambda d: d.board.turn_bar.take_offer(), _offered),
         Action("from", "Choose the attacker…", "F", BOARDS, lambda d: d.board.tray.marks.attacker_menu.click(),

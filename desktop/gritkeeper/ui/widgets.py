@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Literal
 
 from PySide6.QtCore import QObject, QPoint, Qt, QTimer
-from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import QAction, QFont, QKeySequence, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -23,6 +23,8 @@ from PySide6.QtWidgets import (
 )
 
 from gritkeeper.ui.theme import COLOUR, STRONG, caption_font, font, metrics
+
+DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)  # a Mac's delete key reaches a widget as Backspace
 
 
 def label(text: str = "", colour: str = "text", face: QFont | None = None, wrap: bool = False) -> QLabel:
@@ -75,6 +77,11 @@ def say(line: QLabel, text: str) -> None:
 
 def tooltip(text: str) -> str:
     return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def key_name(key: str) -> str:
+    """Return a key as this system writes it. For "Ctrl+S" that is ⌘S on a Mac."""
+    return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def literal(text: str, widest: int = 420) -> str:

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QScreen
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QScreen
+from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
 
 from gritkeeper.ui.home import Home
+from gritkeeper.ui.number_row import digit_of
 from gritkeeper.ui.preferences import TEXT_SIZES, Preferences
 from gritkeeper.ui.theme import wear
-from gritkeeper.ui.widgets import label
+from gritkeeper.ui.widgets import across, holding, label
 
 SMALLEST, _ROOMY = QSize(1100, 600), QSize(1440, 900)
 
@@ -27,6 +28,7 @@ def _files(event: QDropEvent) -> list[Path]:
 class MainWindow(QMainWindow):
     files_dropped = Signal(object)
     closed = Signal()
+    ctrl_digit_pressed = Signal(int)  # on a keyboard whose number row types other characters
 
     def __init__(self, home: Home | None, preferences: Preferences | None = None, text_size: int = 100) -> None:
         super().__init__()
@@ -43,9 +45,25 @@ class MainWindow(QMainWindow):
             self.resize(_ROOMY.boundedTo(room * 0.92))
             if self.size() != _ROOMY:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
+        self._menu_bar = QMenuBar()
+        self._menu_row = across(self._menu_bar, None, gap=0)
+        self.setMenuWidget(holding(self._menu_row, "menu_row"))
         opening = label("Opening…", "muted")
         opening.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setCentralWidget(opening)
+
+    def menuBar(self) -> QMenuBar:
+        return self._menu_bar
+
+    def add_beside_menus(self, widget: QWidget) -> None:
+        """Put a widget at the top right. Qt's own corner is hidden where the system shows the menus, as macOS does."""
+        self._menu_row.addWidget(widget)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.modifiers() == Qt.KeyboardModifier.ControlModifier and (digit := digit_of(event)) is not None:
+            self.ctrl_digit_pressed.emit(digit)
+        else:
+            super().keyPressEvent(event)
 
     def _follow(self, preference: str) -> None:
         if preference == "theme":

@@ -10,6 +10,7 @@ from gritkeeper.campaign.opening import free_path
 from gritkeeper.domain.sheet import Sheet, sheet
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.writers.replacing import replacing
+from gritkeeper.storage.paths import exists
 
 
 def escaped(text: str) -> str:
@@ -46,7 +47,7 @@ def _note(shown: Sheet, picture: str) -> str:
 
 def write_notes(campaign: Campaign, keys: Sequence[int], folder: Path) -> Iterator[int]:
     """Into a folder that is not there yet, so that no note of the GM's is overwritten."""
-    if folder.exists():
+    if exists(folder):
         raise Refusal(f"{folder} is there already.")
     with replacing(folder) as draft:
         draft.mkdir()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
@@ -21,7 +21,7 @@ from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.portraits import portrait_from
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, button, down, label, pane, say, scrolling, shrinkable
+from gritkeeper.ui.widgets import DELETE_KEYS, across, button, down, label, pane, say, scrolling, shrinkable
 
 _PICTURES = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
 
@@ -93,11 +93,7 @@ class StatblockEditor(QWidget):
 
     def event(self, event: QEvent) -> bool:
         # Del is no way to delete the statblock from inside its own form.
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and event.key() == Qt.Key.Key_Delete
-        ):
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() in DELETE_KEYS:
             event.accept()
             return True
         return super().event(event)

@@ -21,7 +21,7 @@ from gritkeeper.ui.fight.dragging import Parcel
 from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, Index
 from gritkeeper.ui.listing import Items, Listing
-from gritkeeper.ui.widgets import down, invitation, passing_menu, soon
+from gritkeeper.ui.widgets import DELETE_KEYS, down, invitation, passing_menu, soon
 
 COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
 _HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")
@@ -188,7 +188,10 @@ class Lineup(Listing[Batch]):
             self.edit(index)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.remove() if event.key() == Qt.Key.Key_Delete else super().keyPressEvent(event)
+        if event.key() in DELETE_KEYS:
+            self.remove()
+        else:
+            super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if not self.chosen() or self._batches.is_over:

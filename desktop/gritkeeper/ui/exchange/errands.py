@@ -1,9 +1,8 @@
 """The ways in to an import, an export, or a copy to another campaign or ruleset."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from pydantic import create_model
@@ -14,7 +13,7 @@ from gritkeeper.campaign.starters import starters_file
 from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import Value
 from gritkeeper.exchange.arrivals import SUFFIXES
-from gritkeeper.exchange.writers.document import write_json
+from gritkeeper.exchange.writers.document import pieces, write_json
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
 from gritkeeper.storage.filing import Amending
@@ -79,13 +78,12 @@ class Errands:
 
     def _preview(
         self, sources: Sequence[Path | str], title: str, convert_to: str | None = None, as_party: bool = False
-    ) -> ImportDialog:
+    ) -> None:
         self._desk.in_view.leave()
         dialog = ImportDialog(self._desk.window, self._desk.campaign, sources, title, convert_to, as_party)
         dialog.keeper = self._desk.keeper
         dialog.imported.connect(self._show)
         dialog.open()
-        return dialog
 
     def _show(self, amending: Amending) -> None:
         """On a screen whose undo takes it back."""
@@ -145,7 +143,7 @@ class Errands:
         ask(desk.window, "Export statblocks", model, {}, then, "Export…")
 
     def copy(self) -> None:
-        """Through a file of our own JSON, so that the import's preview shows what a conversion guesses."""
+        """Through our own JSON, so that the import's preview shows what a conversion guesses."""
         desk = self._desk
         desk.in_view.leave()
         keys = desk.bestiary.selected if desk.in_view.name == "bestiary" else list(desk.board.table.selected())
@@ -155,12 +153,16 @@ class Errands:
         }
 
         def then(answer: Any) -> None:
-            folder = TemporaryDirectory()
-            file = Path(folder.name, "Copied")
-            if work(desk.window, "Copying…", write_json(desk.campaign, keys, file), len(keys)):
+            text: list[str] = []
+
+            def gather() -> Iterator[int]:
+                for piece in pieces(desk.campaign, keys):
+                    text.append(piece)
+                    yield len(text)
+
+            if work(desk.window, "Copying…", gather(), len(keys)):
                 convert_to = answer.ruleset if answer.ruleset != first else None
-                dialog = self._copy_into(places[answer.campaign], file, counted(len(keys), "statblock"), convert_to)
-                dialog.finished.connect(lambda: folder.cleanup())
+                self._copy_into(places[answer.campaign], "".join(text), counted(len(keys), "statblock"), convert_to)
 
         first = desk.campaign.statblocks.get(keys[0]).profile.ruleset
         model = create_model(
@@ -168,11 +170,12 @@ class Errands:
         )
         ask(desk.window, f"Copy {counted(len(keys), 'statblock')} to", model, {"ruleset": first}, then, "Preview")
 
-    def _copy_into(self, path: Path | None, file: Path, what: str, convert_to: str | None) -> ImportDialog:
+    def _copy_into(self, path: Path | None, text: str, what: str, convert_to: str | None) -> None:
         if path is None:
-            return self._preview([file], f"Copy {what}", convert_to)
+            self._preview([text], f"Copy {what}", convert_to)
+            return
         other = open_campaign(path, self._desk.files.folder)
-        dialog = ImportDialog(self._desk.window, other, [file], f"Copy {what} to {other.name}", convert_to)
+        dialog = ImportDialog(self._desk.window, other, [text], f"Copy {what} to {other.name}", convert_to)
         dialog.accepted.connect(lambda: self._desk.in_view.notify(f"Copied to {other.name}."))
         dialog.keeper = keeper = Keeper(
             dialog, other, path, self._desk.files.folder, lambda error: tell(dialog, str(error))
@@ -180,4 +183,3 @@ class Errands:
         dialog.finished.connect(lambda: keeper.close())
         dialog.finished.connect(lambda: other.close())
         dialog.open()
-        return dialog

@@ -24,7 +24,7 @@ from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import button, label
+from gritkeeper.ui.widgets import button, key_name, label
 
 
 class _Arrival(Value):
@@ -81,7 +81,7 @@ class CombatantDialog(FormDialog[Value]):
             self.heading.addWidget(label("Ruleset", "muted"))
             self.heading.addWidget(self.ruleset.widget)
             self._lead_the_tab_order()
-            tip = "Adds this one, and clears the form for the next (Ctrl+Enter)"
+            tip = f"Adds this one, and clears the form for the next ({key_name('Ctrl+Enter')})"
             self.another = button("Add, and another", self._add_another, tip=tip)
             self.buttons.addButton(self.another, QDialogButtonBox.ButtonRole.ActionRole)
             for key in ("Ctrl+Return", "Ctrl+Enter"):

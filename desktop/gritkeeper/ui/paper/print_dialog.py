@@ -1,10 +1,12 @@
 """The choice of what to print, its preview, and its way to a printer or a PDF."""
 
+import sys
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QDir, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
@@ -15,12 +17,13 @@ from gritkeeper.domain.naming import counted
 from gritkeeper.printing import printouts
 from gritkeeper.printing.pages import PAPERS, Page, PrintError, page_layout, paint, size_of, usual_paper, write_pdf
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.paths import is_folder, resolved
 from gritkeeper.ui.choosing import choose_file
 from gritkeeper.ui.paper.subjects import Subjects
 from gritkeeper.ui.preferences import Preferences
 from gritkeeper.ui.progress import work
 from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.widgets import Choice, across, button, caption, down, holding, label, shrinkable, tell
+from gritkeeper.ui.widgets import Choice, across, button, caption, down, holding, key_name, label, shrinkable, tell
 
 LAYOUTS = {
     "Statblocks": "In full, in two columns.",
@@ -53,7 +56,7 @@ class PrintDialog(QDialog):
         self.which.setAccessibleName("Which")
         self.paper.setAccessibleName("Paper")
         self.paper.addItems(list(PAPERS))
-        self.paper.setCurrentText(preferences.paper or usual_paper())
+        self.paper.setCurrentText(preferences.paper if preferences.paper in PAPERS else usual_paper())
         self.about, self.status = shrinkable(label("", "muted", font(13))), shrinkable(label("", "muted"))
         # The preview's own, so that it shows the chosen paper whatever printers there are.
         self._sheet = QPrinter(QPrinter.PrinterMode.HighResolution)
@@ -65,7 +68,7 @@ class PrintDialog(QDialog):
         for part in self.preview.findChildren(QWidget):
             part.setAccessibleName("Preview")
         self.pdf, self.printer = (
-            button("Save as PDF…", self.ask_pdf, tip="Ctrl+S"),
+            button("Save as PDF…", self.ask_pdf, tip=key_name("Ctrl+S")),
             button("Print…", self._ask_printer, "primary"),
         )
         QShortcut(QKeySequence.StandardKey.Save, self, self.pdf.click)
@@ -134,7 +137,7 @@ class PrintDialog(QDialog):
     def ask_pdf(self) -> None:
         folder = Path(self._preferences.pdf_folder)
         start = free_path(
-            folder if folder.is_absolute() and folder.is_dir() else Path.home(),
+            folder if folder.is_absolute() and is_folder(folder) else Path.home(),
             f"{self._layout} – {self.printout.title}",
             ".pdf",
         )
@@ -160,14 +163,21 @@ class PrintDialog(QDialog):
         ranges = printer.pageRanges()
         wanted = takewhile(lambda page: ranges.isEmpty() or page.number <= ranges.lastPage(), self._pages())
         pages = (page for page in wanted if ranges.isEmpty() or ranges.contains(page.number))
-        if printer.outputFileName():  # Qt would write over the file as it went
-            self.save_pdf(Path(printer.outputFileName()), pages)
-        else:
+        path = _pdf_path(printer)
+        if path is None:
             self._work("Printing…", _printing(printer, self.printout.title, pages), "Sent to the printer")
+        elif _is_for_preview(path):
+            writing = write_pdf(path, self.paper.currentText(), self.printout.title, pages)
+            self._work("Writing the PDF…", writing, "Sent to Preview", at_once=True)
+        else:  # Qt would write over the file as it went
+            self.save_pdf(path, pages)
 
-    def _work(self, doing: str, steps: Iterator[int], done: str) -> bool:
+    def _work(self, doing: str, steps: Iterator[int], done: str, at_once: bool = False) -> bool:
+        """Run the steps and say how it went. With `at_once`, no event is handled until the last step is done."""
         try:
-            finished = work(self, doing, steps, self.printout.blocks)
+            if at_once:
+                deque(steps, maxlen=0)
+            finished = at_once or work(self, doing, steps, self.printout.blocks)
         except (PrintError, StorageError) as error:
             self.status.setText("Nothing was printed")
             tell(self, str(error))
@@ -175,6 +185,17 @@ class PrintDialog(QDialog):
         self.status.setText(done if finished else "Cancelled")
         self._preferences.paper, self._preferences.print_layout = self.paper.currentText(), self._layout
         return finished
+
+
+def _pdf_path(printer: QPrinter) -> Path | None:
+    """Return the PDF file that was chosen, if any. Windows gives a port such as `FILE:`, which is for its driver."""
+    path = Path(printer.outputFileName())
+    return path if printer.outputFormat() == QPrinter.OutputFormat.PdfFormat and path.is_absolute() else None
+
+
+def _is_for_preview(path: Path) -> bool:
+    """For "Open in Preview", Qt on macOS names a temporary file, and opens it on the next pass of the event loop."""
+    return sys.platform == "darwin" and resolved(path).is_relative_to(resolved(Path(QDir.tempPath())))
 
 
 def _printing(printer: QPrinter, title: str, pages: Iterable[Page]) -> Iterator[int]:

@@ -1,0 +1,103 @@
+"""What differs on macOS, on Windows and on other keyboards, as nearly as any one system can show it."""
+
+import os
+import sys
+
+import pytest
+from PySide6.QtCore import QDir, QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from gritkeeper.domain.values import Refusal
+from gritkeeper.exchange.writers.document import write_json
+from gritkeeper.ui.menus import TABLE
+from gritkeeper.ui.paper import print_dialog
+from gritkeeper.ui.tabs import SCREENS
+from tests.table import pdf_pages, profile
+
+
+def test_the_corner_stays_in_view_when_the_system_takes_the_menus(demo):
+    demo.window.menuBar().hide()
+    demo.window.resize(demo.window.minimumSize())
+    demo.settle()
+    corner = demo.desk.corner
+    shown = [each.text() for each in corner.findChildren(QPushButton) if each.isVisible()]
+    assert shown == ["Start my campaign", "Player display"]
+    assert corner.mapTo(demo.window, corner.rect().topRight()).x() == demo.window.width() - 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="these are the key codes of X11 and Wayland")
+def test_ctrl_and_the_number_row_changes_screens_on_azerty(demo):
+    def press(place):
+        character = "&é\"'(-"[place]
+        key, ctrl = ord(character.upper()), Qt.KeyboardModifier.ControlModifier
+        QApplication.sendEvent(demo.settle(), QKeyEvent(QEvent.Type.KeyPress, key, ctrl, 10 + place, 0, 0, character))
+        return demo.desk.in_view.name
+
+    assert [press(place) for place in (1, 2, 3, 4, 5, 0)] == [*SCREENS[1:], "fight"]
+    demo.desk.actions.rebind(next(each for each in TABLE if each.id == "show_rules"), [QKeySequence("Ctrl+2")])
+    assert press(1) == "rules"
+
+
+def test_a_macs_delete_key_removes_from_the_lineup(gm):
+    gm.add("Goblin")
+    gm.desk.turn_to("encounters")
+    gm.desk.encounters.lineup.setFocus()
+    gm.press("Backspace")
+    assert gm.names == []
+
+
+def test_a_macs_delete_key_in_the_editor_does_not_delete_the_statblock(gm):
+    gm.stock(profile("Wolf"))
+    gm.desk.turn_to("bestiary")
+    gm.desk.actions.by_id["delete_statblock"].setShortcut(QKeySequence("Backspace"))  # as a Mac's menu takes it
+    gm.desk.bestiary.editor.form.editor("side").widget.setFocus()
+    gm.press("Backspace")
+    assert gm.bestiary == ["Wolf"]
+
+
+def test_windows_print_to_file_port_goes_to_the_driver(demo, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sent = []
+    monkeypatch.setattr(print_dialog, "paint", lambda printer, title, pages: iter([sent.append(printer) or 1]))
+    demo.press("Ctrl+P")
+    printer = QPrinter()
+    printer.setOutputFileName("FILE:")
+    demo.dialog.send_to(printer)
+    assert (sent[-1] is printer, demo.dialog.status.text()) == (True, "Sent to the printer")
+    assert "FILE:" not in [path.name for path in tmp_path.iterdir()]
+
+
+def test_the_pdf_for_a_macs_preview_is_whole_by_the_next_pass_of_the_event_loop(gm, tmp_path, monkeypatch):
+    gm.stock(*(profile(f"Beast {number}", notes="Word " * 100) for number in range(200)))
+    gm.press("Ctrl+P")
+    gm.dialog.which.setCurrentIndex(gm.dialog.which.count() - 1)
+    path, seen, printer = tmp_path / "preview.pdf", [], QPrinter()
+    printer.setOutputFileName(str(path))
+    QTimer.singleShot(0, lambda: seen.append(path.exists()))
+    with monkeypatch.context() as mac:
+        mac.setattr(sys, "platform", "darwin")
+        mac.setattr(QDir, "tempPath", lambda: str(tmp_path))
+        gm.dialog.send_to(printer)
+    gm.settle()
+    assert (seen, gm.window.preferences.pdf_folder) == ([True], "")
+    assert "Beast 199" in "".join(pdf_pages(path))
+
+
+def test_an_export_to_a_folder_that_windows_denies_fails_at_once(table, tmp_path, monkeypatch):
+    """There a denied folder passes for writable, and `tempfile` goes on trying other names in it."""
+    tries = []
+
+    def deny(path, *arguments, **options):
+        tries.append(path)
+        assert len(tries) < 5
+        raise PermissionError(13, "Access is denied")
+
+    table.stock(profile("Wolf"))
+    writing = write_json(table.campaign, [table.key("Wolf")], tmp_path / "out.json")
+    with monkeypatch.context() as windows:
+        windows.setattr("tempfile._os", type("os", (), {**vars(os), "name": "nt", "mkdir": deny}))
+        windows.setattr(type(tmp_path), "open", deny)
+        with pytest.raises(Refusal, match="Access is denied"):
+            list(writing)
