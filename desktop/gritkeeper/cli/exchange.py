@@ -15,6 +15,7 @@ from gritkeeper.exchange.admitting import Admission, Namesakes
 from gritkeeper.exchange.arrivals import Arrival, Request
 from gritkeeper.exchange.intake import intake
 from gritkeeper.exchange.writers.document import pieces
+from gritkeeper.printing.portraits import scaled_portrait
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_missing
 
@@ -38,7 +39,10 @@ def import_files(files: Sequence[Path], path: Path, ruleset: str | None, namesak
     try:
         with closing(_opened(path, ruleset)) as campaign:
             arrivals: list[Arrival] = []
-            for batch in intake(Request(files, ruleset or campaign.rules.ruleset, campaign.rules, convert)):
+            rules = campaign.rules
+            for batch in intake(
+                Request(files, ruleset or rules.ruleset, rules, convert, scale_portrait=scaled_portrait)
+            ):
                 if batch.refusal:
                     raise Refusal(batch.refusal)
                 arrivals += batch.arrivals

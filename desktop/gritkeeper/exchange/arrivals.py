@@ -1,6 +1,6 @@
 """What an import is asked for, and what it gives back. All of it passes between processes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ class Request(NamedTuple):
     convert: bool = False  # statblocks of our other rulesets too
     meanings: Mapping[str, str] = {}  # of columns, by heading, where the GM has chosen
     as_party: bool = False  # whatever side the source gives, unless it is one of our own
+    scale_portrait: Callable[[bytes], bytes] = bytes  # it needs Qt, which this package may not import
 
 
 class Arrival(NamedTuple):

@@ -10,7 +10,7 @@ from charset_normalizer import from_bytes
 from gritkeeper.campaign.statblocks import filed, hash_of
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import MOST_STATBLOCKS
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import Refusal, but
 from gritkeeper.exchange.adopting import adopt, take_over
 from gritkeeper.exchange.arrivals import Arrival, Batch, Heading, Request
 from gritkeeper.exchange.columns import columns
@@ -115,15 +115,19 @@ def _arrival(source: str, find: Find, request: Request, games: Games) -> Arrival
     except (Unreadable, ValueError, RecursionError) as error:  # Python's own limits, on digits and on depth
         fault = str(error) if isinstance(error, Unreadable) else TOO_DEEP if isinstance(error, RecursionError) else _ODD
         return Arrival(where, " ".join(find.name.split())[:100], fault=fault)
-    statblock = adopted.statblock
+    statblock, guesses, portrait = adopted.statblock, tuple(adopted.guesses), b""
     if adopted.portrait:
-        statblock = replace(statblock, profile=but(statblock.profile, portrait=hash_of(adopted.portrait)))
+        try:
+            portrait = request.scale_portrait(adopted.portrait)
+            statblock = replace(statblock, profile=but(statblock.profile, portrait=hash_of(portrait)))
+        except Refusal as refusal:
+            guesses += (f"No portrait, since it cannot be read: {refusal}",)
     return Arrival(
         where,
         statblock.profile.name,
         filed(0, statblock, games),
-        tuple(adopted.guesses),
+        guesses,
         tuple(adopted.noted),
         damage_types(statblock),
-        adopted.portrait,
+        portrait,
     )

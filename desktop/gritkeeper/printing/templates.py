@@ -9,6 +9,7 @@ from PySide6.QtCore import QBuffer, QByteArray, Qt
 from PySide6.QtGui import QImageReader
 
 from gritkeeper.bundled import resource
+from gritkeeper.printing.portraits import portrait_to_show
 
 
 class Portrait(NamedTuple):
@@ -19,7 +20,8 @@ class Portrait(NamedTuple):
 
 def portrait(picture: bytes | None, side: int) -> Portrait | None:
     buffer = QBuffer()
-    buffer.setData(QByteArray(picture or b""))
+    picture = portrait_to_show(picture) if picture else b""
+    buffer.setData(QByteArray(picture))
     if not picture or (size := QImageReader(buffer).size()).isEmpty():
         return None
     size = size.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)

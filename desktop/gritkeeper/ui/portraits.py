@@ -2,31 +2,32 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QSize, Qt
-from PySide6.QtGui import QImage, QImageReader, QImageWriter, QPixmap
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QImage, QPixmap
 
 from gritkeeper.domain.values import Refusal
+from gritkeeper.printing.portraits import portrait_to_show, scaled_portrait
 
-_STORED = QSize(512, 512)
 _FIT, _SMOOTH = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+_MOST_BYTES = 300_000_000
 
 
 def portrait_from(path: Path) -> bytes:
-    reader = QImageReader(str(path))
-    reader.setAutoTransform(True)
-    reader.setDecideFormatFromContent(True)
-    if (image := reader.read()).isNull():
-        raise Refusal(f"Could not read {path.name} as a picture: {reader.errorString()}.")
-    image = image.scaled(_STORED.boundedTo(image.size()), _FIT, _SMOOTH)
-    buffer = QBuffer()
-    writer = QImageWriter(buffer, b"png" if image.hasAlphaChannel() else b"jpg")
-    writer.setQuality(-1 if image.hasAlphaChannel() else 88)
-    writer.write(image)
-    return bytes(buffer.data().data())
+    try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise Refusal(f"it is over {_MOST_BYTES // 10**6} MB")
+        return scaled_portrait(path.read_bytes())
+    except (OSError, Refusal) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise Refusal(f"Could not read {path.name} as a picture: {cause}.") from None
+
+
+def portrait_image(stored: bytes | None) -> QImage:
+    return QImage.fromData(portrait_to_show(stored or b""))
 
 
 def thumbnail(picture: bytes, side: int, scale: float) -> QPixmap:
-    image = QImage.fromData(picture)
+    image = portrait_image(picture)
     made = QPixmap() if image.isNull() else QPixmap.fromImage(image.scaled(QSize(side, side) * scale, _FIT, _SMOOTH))
     made.setDevicePixelRatio(scale)
     return made

@@ -14,6 +14,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.admitting import Admission
 from gritkeeper.exchange.arrivals import Arrival, Batch, Heading, Request
 from gritkeeper.exchange.intake import intake
+from gritkeeper.printing.portraits import scaled_portrait
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.bestiary.paper import Paper
@@ -126,7 +127,7 @@ class ImportDialog(QDialog):
         self.progress.setValue(0)
         self.progress.show()
         self._say("Reading…")
-        choices = self.convert.isChecked(), dict(self.mapping.meanings), self._as_party
+        choices = self.convert.isChecked(), dict(self.mapping.meanings), self._as_party, scaled_portrait
         self.worker.start(intake, Request(self._sources, self.ruleset.read(), self._campaign.rules, *choices))
 
     def _take(self, batch: Batch) -> None:

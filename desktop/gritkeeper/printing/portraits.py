@@ -1,0 +1,54 @@
+"""Scales portraits down to the size that a campaign stores.
+
+Qt is imported on first use, so that an import with no portraits in it does not load Qt.
+"""
+
+from functools import lru_cache
+
+from gritkeeper.domain.values import Refusal
+
+LONGEST_SIDE = 512
+
+
+def scaled_portrait(picture: bytes) -> bytes:
+    """Return the picture as an upright PNG or JPEG that fits LONGEST_SIDE. A Refusal says why it cannot be read."""
+    from PySide6.QtCore import QBuffer, QSize, Qt
+    from PySide6.QtGui import QImageIOHandler, QImageReader, QImageWriter
+
+    source = QBuffer()
+    source.setData(picture)
+    reader = QImageReader(source)
+    reader.setAutoTransform(True)
+    size, box, fit = reader.size(), QSize(LONGEST_SIDE, LONGEST_SIDE), Qt.AspectRatioMode.KeepAspectRatio
+    is_upright = reader.transformation() == QImageIOHandler.Transformation.TransformationNone
+    is_small = size.isValid() and size.boundedTo(box) == size
+    is_jpeg = reader.format() == b"jpeg"
+    is_ready = is_small and is_upright and (is_jpeg or reader.format() == b"png")
+    most_pixels = QImageReader.allocationLimit() * 2**20 // 4
+    if is_jpeg and size.isValid() and not is_small:  # only a JPEG can be decoded straight to a smaller size
+        reader.setScaledSize(size.scaled(box, fit).expandedTo(QSize(1, 1)))
+    elif 0 < most_pixels < size.width() * size.height():
+        raise Refusal(
+            f"it is too large, at {size.width():,} × {size.height():,} pixels. "
+            f"Make it smaller than {most_pixels // 10**6} megapixels, or save it as a JPEG"
+        )
+    if (image := reader.read()).isNull():
+        raise Refusal(reader.errorString())
+    if is_ready:
+        return picture
+    wanted = image.size().scaled(box.boundedTo(image.size()), fit).expandedTo(QSize(1, 1))
+    image = image.scaled(wanted, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
+    written = QBuffer()
+    writer = QImageWriter(written, b"png" if image.hasAlphaChannel() else b"jpg")
+    writer.setQuality(-1 if image.hasAlphaChannel() else 88)
+    writer.write(image)
+    return bytes(written.data().data())
+
+
+@lru_cache(maxsize=32)
+def portrait_to_show(stored: bytes) -> bytes:
+    """Return a stored portrait scaled down, or nothing if it is unreadable. Old imports stored them at full size."""
+    try:
+        return scaled_portrait(stored)
+    except Refusal:
+        return b""
