@@ -104,6 +104,7 @@ class CombatantDialog(FormDialog[Value]):
             self.form.editor("name").widget.setFocus()
             self._lead_the_tab_order()
             self._advise()
+            self.mark_as_untouched()
 
     def _form(self, start: Json) -> Form[Value]:
         game = self._scene.games[start["ruleset"]]

@@ -1,11 +1,13 @@
 """Dialogs that stay open, with what was typed, until their change has been made."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Annotated, Generic
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
 
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import LONGEST_NAME, Ask, Name, Refusal, Value
@@ -19,7 +21,10 @@ _WAYS_ON = " The File menu can carry on in a copy, or restore a backup."
 
 
 class ChangeDialog(QDialog):
-    """A title, a body that scrolls if it must, and two buttons. A subclass says what `submit` does."""
+    """A title, a body that scrolls if it must, and two buttons. A subclass says what `submit` does.
+
+    Once something has been typed in it, Esc and the window's close button ask before they discard it.
+    """
 
     def __init__(self, parent: QWidget, title: str, confirm: str, width: int) -> None:
         super().__init__(parent)
@@ -32,16 +37,25 @@ class ChangeDialog(QDialog):
         self.confirm = button(confirm, look="primary")
         self.buttons = QDialogButtonBox()
         self.buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.buttons.addButton(button("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.cancel = button("Cancel")
+        self.question = label(
+            "Discard what you typed? Press Esc again to discard it, or carry on.", "guard", font(13), wrap=True
+        )
+        self._texts_at_start = Counter[str]()
+        self._texts_asked_about: Counter[str] | None = None
+        self.buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
     def lay_out(self, *body: Item, under: Sequence[Item] = ()) -> None:
         self._page = down(*body, None, gap=0)
         self.body = scrolling(self._page)
-        self._frame = down(self.heading, self.body, *under, self.refusal, self.buttons, gap=10, margins=(20, 16))
+        self._frame = down(
+            self.heading, self.body, *under, self.refusal, self.question, self.buttons, gap=10, margins=(20, 16)
+        )
         self.setLayout(self._frame)
         self.refusal.hide()
+        self.question.hide()
         self.confirm.setDefault(True)
         self.resize(self._width, 100)
 
@@ -56,6 +70,52 @@ class ChangeDialog(QDialog):
         self.ensurePolished()
         self.fit()
         super().open()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():
+            self.mark_as_untouched()
+
+    def mark_as_untouched(self) -> None:
+        """Take the text that the dialog now holds for its own, and not the GM's."""
+        self._texts_at_start = self._texts()
+
+    def _fields(self) -> list[QLineEdit | QPlainTextEdit]:
+        fields: list[QLineEdit | QPlainTextEdit] = [*self.findChildren(QLineEdit), *self.findChildren(QPlainTextEdit)]
+        return [field for field in fields if field.isVisibleTo(self)]
+
+    def _texts(self) -> Counter[str]:
+        texts = (field.text() if isinstance(field, QLineEdit) else field.toPlainText() for field in self._fields())
+        return Counter(text for text in texts if text.strip())
+
+    def _may_discard(self) -> bool:
+        """Return whether nothing was typed, or the GM has been asked about it already. Otherwise, ask."""
+        texts = self._texts()
+        if texts <= self._texts_at_start or (self.question.isVisible() and texts == self._texts_asked_about):
+            return True
+        self._texts_asked_about = texts
+        for field in self._fields():
+            field.textChanged.connect(self._withdraw_question)
+        self.question.show()
+        self.cancel.setText("Discard")
+        self.fit()
+        return False
+
+    def _withdraw_question(self) -> None:
+        self.question.hide()
+        self.cancel.setText("Cancel")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.matches(QKeySequence.StandardKey.Cancel):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat() and self._may_discard():
+            self.reject()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_discard():
+            event.ignore()
+        else:
+            super().closeEvent(event)
 
     def submit(self) -> bool:
         raise NotImplementedError
