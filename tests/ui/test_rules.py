@@ -29,7 +29,8 @@ def test_leaving_saves_what_was_just_typed_and_a_bad_value_is_refused_at_its_fie
     live = turn_to(gm, 4).live
     live.form.write({"threats": [{"threat": 1, "tn": 2}, {"threat": 1, "tn": 3}]})
     live.flush()
-    assert ("Threat table has a level twice." in gm.shown_text(live), gm.campaign.history.undo_label) == (True, None)
+    assert "Threat table has a level twice." in gm.shown_text(live)
+    assert gm.campaign.rules.house["stress-wounds"]["threats"] == [{"threat": 1, "tn": 2}]
     live.form.write({"threats": [{"threat": 1, "tn": 2}], "tags": [{"tag": "fire"}]})
     gm.press("Ctrl+1", "Ctrl+6")
     assert "Condition is needed." in gm.shown_text(gm.desk.screens["rules"])

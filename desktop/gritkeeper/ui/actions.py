@@ -23,6 +23,7 @@ class Actions(QObject):
         super().__init__(desk.window)
         self._desk, self.preferences = desk, desk.window.preferences
         self.report = desk.report
+        self.autosave = desk.autosave
         self.by_id = {action.id: self._made(action) for action in TABLE}
         self._shown = {action.id: (True, action.label) for action in TABLE}
         self._bind()

@@ -1,6 +1,6 @@
 """The window's top right corner: which campaign is open, and how its file fares."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -22,9 +22,14 @@ class Corner(QWidget):
         self.flaws = action_button(actions["flaws"], "Damaged records", "warning")
         self.setLayout(across(self.trouble, self.flaws, self._demo, display, self._saved, gap=12, margins=(10, 1)))
 
-    def describe(self, campaign: Campaign, is_read_only: bool) -> None:
-        state = "read-only" if is_read_only else "saved" if campaign.path else "not saved"
+    def describe(self, campaign: Campaign, is_read_only: bool, unsaved: Sequence[str]) -> None:
+        if is_read_only:
+            state = "read-only"
+        elif campaign.path is None:
+            state = "not saved"
+        else:
+            state = "not all saved" if unsaved else "saved"
         name = metrics(12).elidedText(campaign.name, Qt.TextElideMode.ElideMiddle, 190)
         self._saved.setText(f"{name} · {state}" if self.trouble.isHidden() else name)
-        self._saved.setToolTip(tooltip(str(campaign.path or "")))
+        self._saved.setToolTip(tooltip("\n".join((*unsaved, str(campaign.path or ""))).strip()))
         self._demo.setVisible(campaign.is_demo)

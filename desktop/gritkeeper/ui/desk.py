@@ -1,5 +1,6 @@
 """Wires the window, the open campaign, its screens and the actions together."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import SUFFIX
+from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import resolved
 from gritkeeper.ui.actions import Actions
@@ -16,10 +18,11 @@ from gritkeeper.ui.corner import Corner
 from gritkeeper.ui.fight.board import Board
 from gritkeeper.ui.fight.screen import FightScreen
 from gritkeeper.ui.files import Files
+from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.home import Home
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.tabs import SCREENS
-from gritkeeper.ui.widgets import soon
+from gritkeeper.ui.widgets import soon, tell
 from gritkeeper.ui.window import MainWindow
 
 if TYPE_CHECKING:
@@ -46,27 +49,32 @@ class Desk:
 
     def __init__(self, window: MainWindow, home: Home | None) -> None:
         self.window = window
-        self.files = Files(window, home, self.show, self._flush, self.list_campaigns)
+        self.autosave = Autosave(window)
+        self.files = Files(window, home, self.autosave, self.show, self.may_leave, self.list_campaigns)
         self.actions = Actions(self)
         self.corner = Corner(self.actions.by_id, self._recall_trouble)
         self.corner.hide()  # until there is a campaign to describe
         window.add_beside_menus(self.corner)
-        self._is_open = self.is_restarting = False
+        self._is_open = self.is_restarting = self._has_file_trouble = False
         self._keeper: Keeper | None = None
         self.is_attended = True  # else it is a screenshot or the self-test, which makes no backups
         # Queued, so that the program that they were dragged from is not kept waiting.
         window.files_dropped.connect(self._take_files, Qt.ConnectionType.QueuedConnection)
+        window.may_close = partial(self.may_leave, window.close)
+        self.autosave.changed.connect(self._describe)
+        self.autosave.failed.connect(self._report_typing)
+        self.autosave.left_unsaved.connect(self._notify_soon)
 
     def show(self, campaign: Campaign) -> None:
         self.close()
-        self.campaign, self._is_open = campaign, True
+        self.campaign = self.autosave.campaign = campaign
+        self._is_open, self._has_file_trouble = True, False
         # In place from the first: a widget that is moved is styled again, with all its children.
         self._stack = QStackedWidget()
         self.window.setCentralWidget(self._stack)
         self.screens: dict[str, Screen] = {}
         self.in_view = self.screen = cast(FightScreen, self._made("fight"))
         self.corner.flaws.hide()
-        self.corner.trouble.hide()
         self.actions.refresh()
         self.screen.enter()
         self._stack.show()  # now, or the keys would go to the first button that is showing
@@ -81,9 +89,35 @@ class Desk:
                 StorageError(f"{campaign.path} is read-only: it can be read and printed, but not changed.", "copy")
             )
 
-    def _flush(self) -> None:
-        if self._is_open:
-            self.in_view.leave()
+    def may_leave(self, try_again: Callable[[], object]) -> bool:
+        """Save all that has been typed. If some of it cannot be saved, ask whether to discard it, and return False."""
+
+        def discard() -> None:
+            self.autosave.may_discard = True
+            try_again()
+
+        if not self._is_open:
+            return True
+        self.in_view.leave()
+        self.autosave.flush()
+        if self.autosave.may_discard or not self.autosave.unsaved:
+            return True
+        ways: dict[str, Callable[[], object]] = {"Discard it, and go on": discard}
+        if self.campaign.path and isinstance(self.autosave.failure, StorageError):
+            ways["Carry on in a copy…"] = partial(self.files.rescue.ask_carry_on, self.campaign)
+        tell(self.window, "\n\n".join(self.autosave.unsaved), ways)
+        return False
+
+    def _notify_soon(self, text: str) -> None:
+        """Show a notice once the screen that is coming into view has been laid out."""
+        soon(self._stack, lambda: self.in_view.notify(text))
+
+    def _report_typing(self, error: StorageError | Refusal) -> None:
+        kept = "\n\nWhat you typed is kept, and is saved as soon as it can be."
+        if isinstance(error, StorageError):
+            self.report(error, kept)
+        else:
+            tell(self.window, f"{error}{kept}")
 
     def list_campaigns(self, selected: Path | None = None) -> QWidget:
         from gritkeeper.ui.campaigns_dialog import CampaignsDialog
@@ -105,7 +139,7 @@ class Desk:
         """A fault of the open campaign's file."""
         campaign = self.campaign if self._is_open else None
         if campaign and self._trouble():
-            self.corner.trouble.show()
+            self._has_file_trouble = True
             self.retitle()
         self.files.rescue.offer(f"{error}{then}", error, campaign.path if campaign else None, campaign)
 
@@ -118,10 +152,13 @@ class Desk:
         return None
 
     def _recall_trouble(self) -> None:
-        if error := self._trouble():
+        self.autosave.flush()
+        if failure := self.autosave.failure:
+            self._report_typing(failure)
+        elif error := self._trouble():
             self.report(error)
         else:
-            self.corner.trouble.hide()
+            self._has_file_trouble = False
             self.retitle()
 
     def _flag(self) -> None:
@@ -163,13 +200,19 @@ class Desk:
             self.files.open(file)
 
     def restart(self) -> None:
-        self.is_restarting = True
-        self.window.close()
+        if self.may_leave(self.restart):
+            self.is_restarting = True
+            self.window.close()
 
     def retitle(self) -> None:
         campaign = self.campaign
         self.window.setWindowTitle(f"{campaign.name}{' (demo)' * campaign.is_demo} – Gritkeeper")
-        self.corner.describe(campaign, campaign.connection.is_read_only and self.is_attended)
+        self._describe()
+
+    def _describe(self) -> None:
+        is_read_only = self.campaign.connection.is_read_only and self.is_attended
+        self.corner.trouble.setVisible(self._has_file_trouble or self.autosave.failure is not None)
+        self.corner.describe(self.campaign, is_read_only, self.autosave.unsaved)
         self.corner.show()
 
     def _made(self, name: str) -> Screen:
@@ -241,6 +284,8 @@ class Desk:
     def close(self) -> None:
         if self._is_open:
             self.in_view.leave()
+            self.autosave.flush()
+            self.autosave.abandon()
             self.in_view.hide()
             for screen in self.screens.values():
                 screen.blockSignals(True)

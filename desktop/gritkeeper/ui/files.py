@@ -14,6 +14,7 @@ from gritkeeper.campaign.opening import SUFFIX, kept_at, kept_in, open_campaign
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import exists, is_folder, is_missing, resolved
 from gritkeeper.ui.choosing import choose_file
+from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.home import Home
 from gritkeeper.ui.widgets import literal, tell, tooltip
 
@@ -29,13 +30,14 @@ class Files:
         self,
         window: QWidget,
         home: Home | None,
+        autosave: Autosave,
         show: Callable[[Campaign], None],
-        flush: Callable[[], None],
+        may_leave: Callable[[Callable[[], object]], bool],
         list_campaigns: Callable[[Path], QWidget],
     ) -> None:
-        """`flush` saves what is being typed."""
-        self._window, self._home, self._show, self._flush = window, home, show, flush
-        self._list_campaigns = list_campaigns
+        """`may_leave` saves what is being typed. If that fails it asks the GM, and later calls what it was given."""
+        self._window, self._home, self._autosave = window, home, autosave
+        self._show, self._may_leave, self._list_campaigns = show, may_leave, list_campaigns
 
     @cached_property
     def rescue(self) -> "Rescue":
@@ -67,6 +69,8 @@ class Files:
     def open_demo(self) -> None:
         from gritkeeper.scenario.demo import demo_campaign
 
+        if not self._may_leave(self.open_demo):
+            return
         if self._home:
             kept = self._home.campaigns / f"Demo{SUFFIX}"
             try:
@@ -80,13 +84,27 @@ class Files:
         self._show(demo_campaign())
 
     def open(self, path: Path) -> bool:
-        self._flush()  # first, since it may be the same file
+        if not self._may_leave(partial(self.open, path)):  # first, since it may be the same file
+            return False
         try:
             self._adopt(open_campaign(path, self.folder))
         except StorageError as error:
             self.rescue.offer(str(error), error, path, None)
             return False
         return True
+
+    def carry_on_in(self, path: Path) -> None:
+        """Open a copy that has just been made of the open campaign. Typing that could not be saved goes into it."""
+        try:
+            copy = open_campaign(path, self.folder)
+        except StorageError as error:
+            self.rescue.offer(str(error), error, path, None)
+            return
+        self._autosave.save_into(copy)
+        unsaved = self._autosave.unsaved
+        self._adopt(copy)
+        if unsaved:
+            tell(self._window, "\n\n".join(unsaved))
 
     def ask_new(self, then: Callable[[], None]) -> None:
         from gritkeeper.ui.new_campaign import ask_new_campaign
@@ -95,7 +113,8 @@ class Files:
             self._adopt(kept_in(self.own_home().campaigns, unsaved, unsaved.name))
             then()
 
-        ask_new_campaign(self._window, keep)
+        if self._may_leave(partial(self.ask_new, then)):
+            ask_new_campaign(self._window, keep)
 
     def spines(self, with_archived: bool = False) -> list["Spine"]:
         """The last played comes first."""

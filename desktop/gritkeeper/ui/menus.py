@@ -223,6 +223,8 @@ MENUS: dict[str, list[Action | None]] = {
                lambda d: d.screen.tray.can_volley),
         Action("attacking", "Bare amounts are attacks", "R", BOARDS, lambda d: d.board.tray.marks.toggle_attack(),
                lambda d: d.board.tray.hand.rolls_attacks),
+        Action("direct", "Mark the next hit Direct", "Shift+D", BOARDS, lambda d: d.board.tray.marks.toggle_direct(),
+               _anyone, also="plain damage no defence"),
         Action("marks", "Mark the next hit…", "X", BOARDS, lambda d: d.board.tray.offer_marks(), _anyone),
         Action("offer", "Take what the rules offer", "O", BOARDS, lambda d: d.board.turn_bar.take_offer(), _offered),
         Action("from", "Choose the attacker…", "F", BOARDS, lambda d: d.board.tray.marks.attacker_menu.click(),

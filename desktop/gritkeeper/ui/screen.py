@@ -1,9 +1,10 @@
 """What the screens have in common: a history for undo to act on, and a way to say what happened."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
@@ -11,6 +12,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import History
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.tabs import tabs
 from gritkeeper.ui.theme import metrics
 from gritkeeper.ui.widgets import Item, across, action_button, label
@@ -18,24 +20,27 @@ from gritkeeper.ui.widgets import Item, across, action_button, label
 if TYPE_CHECKING:
     from gritkeeper.ui.actions import Actions
 
-_NOTICE_MS = 3500
+_NOTICE_MS, _MS_PER_CHARACTER, _MOST_NOTICE_LINES = 3500, 50, 3
 
 
 class Screen(QWidget):
     changed = Signal()  # what the actions depend on
 
     name: ClassVar[str]
+    action: Mapping[str, QAction]
+    autosave: Autosave
 
     def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
         super().__init__(parent)
         self.campaign, self.action, self.menus = campaign, actions.by_id, actions.menus
         self.preferences, self._report = actions.preferences, actions.report
+        self.autosave = actions.autosave
         self.notice = label()
         self.notice.setObjectName("notice")
         self.notice.setParent(self)
         self.notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.notice.hide()
-        self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._notice_timer = QTimer(self, singleShot=True)
         self._notice_timer.timeout.connect(self.notice.hide)
 
     @property
@@ -76,13 +81,20 @@ class Screen(QWidget):
         return False
 
     def notify(self, text: str) -> None:
-        self.notice.setText(metrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 80))
+        """Show a passing notice. A long one wraps, and stays for longer."""
+        room = self.width() - 80
+        text = metrics().elidedText(text, Qt.TextElideMode.ElideRight, _MOST_NOTICE_LINES * room)
+        self.notice.setText(text)
+        self.notice.setWordWrap(False)
         self.notice.adjustSize()
+        if self.notice.width() > room:
+            self.notice.setWordWrap(True)
+            self.notice.resize(room, self.notice.heightForWidth(room))
         foot = self.notice_foot()
         self.notice.move(max(0, foot.x() - self.notice.width() // 2), foot.y() - self.notice.height() - 8)
         self.notice.show()
         self.notice.raise_()
-        self._notice_timer.start()
+        self._notice_timer.start(_NOTICE_MS + _MS_PER_CHARACTER * max(0, len(text) - 40))
 
     def notice_foot(self) -> QPoint:
         return QPoint(self.width() // 2, self.height() - 12)

@@ -1,5 +1,6 @@
 """The frame, light enough to show before anything else is loaded."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -33,6 +34,7 @@ class MainWindow(QMainWindow):
     def __init__(self, home: Home | None, preferences: Preferences | None = None, text_size: int = 100) -> None:
         super().__init__()
         self._home = home
+        self.may_close: Callable[[], bool] = lambda: True
         self.preferences = preferences or (home.preferences if home else Preferences())
         self.text_size = text_size  # it cannot change while the app runs
         self.preferences.changed.connect(self._follow)
@@ -84,6 +86,9 @@ class MainWindow(QMainWindow):
             self.files_dropped.emit(files)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.may_close():
+            event.ignore()
+            return
         if self._home:
             self._home.remember_geometry(self.saveGeometry())
         self.closed.emit()

@@ -12,12 +12,14 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Statblock, how_left
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import Refusal, but
+from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.bestiary.paper import Paper
 from gritkeeper.ui.choosing import choose_file
+from gritkeeper.ui.chore import Chore
 from gritkeeper.ui.fight.combatant_dialog import advice_on
+from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.portraits import portrait_from
 from gritkeeper.ui.theme import font
@@ -28,23 +30,24 @@ _PICTURES = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
 
 class StatblockEditor(QWidget):
     def __init__(
-        self, campaign: Campaign, key: int, attempt: Callable[[Callable[[], object]], bool], menu: QMenu
+        self, autosave: Autosave, key: int, attempt: Callable[[Callable[[], object]], bool], menu: QMenu
     ) -> None:
         super().__init__()
+        campaign = autosave.campaign
         self._campaign, self.key, self._attempt = campaign, key, attempt
         self.statblock = campaign.statblocks.get(key)
         profile = self.statblock.profile
         game = campaign.games[profile.ruleset]
         self._ruleset = game.ruleset
         self.form = Form(type(profile), profile.model_dump(mode="json"), Vocabulary(campaign.encounter, game))
-        self.live = LiveForm(self.form, self._save)
+        self.live = autosave.add(profile.name, self.form, self._save)
         self.paper = Paper(campaign, menu)
         self.advice, self.kept = shrinkable(label("", "muted", font(13))), shrinkable(label("", "guard", font(13)))
-        self.mend = button("Make whole", lambda: self._write("make {} whole", replace(self.statblock, state=None)))
+        self.mend = button("Make whole", partial(attempt, self._make_whole))
         self.portrait = button(
             "Portrait…", lambda: choose_file(self, "Portrait", Path.home(), _PICTURES, self.set_portrait)
         )
-        self.no_portrait = button("Remove it", partial(self._portray, ""), "link")
+        self.no_portrait = button("Remove it", partial(attempt, partial(self._portray, "")), "link")
         tools = across(self.portrait, self.no_portrait, None, self.mend)
         self._side = pane(down(self.paper, self.kept, self.advice, tools, gap=10, margins=(14, 14)), "right")
         self.setLayout(across(scrolling(down(self.live, None, margins=(18, 10))), self._side, gap=0))
@@ -60,25 +63,37 @@ class StatblockEditor(QWidget):
             name.selectAll()
 
     def set_portrait(self, path: Path) -> None:
-        self._attempt(lambda: self._portray(self._campaign.statblocks.keep_portrait(portrait_from(path))))
+        def read_and_store() -> None:
+            reading = Chore(lambda progress: portrait_from(path))
+            if reading.watch(self.window(), "Reading the picture…"):
+                self._portray(self._campaign.statblocks.keep_portrait(reading.future.result()))
+
+        self._attempt(read_and_store)
+
+    def _make_whole(self) -> None:
+        self._write(self._campaign, "make {} whole", replace(self.statblock, state=None))
 
     def _portray(self, hash_: str) -> None:
         self.live.flush()
-        self._write("portrait of {}", replace(self.statblock, profile=but(self.statblock.profile, portrait=hash_)))
+        profile = but(self.statblock.profile, portrait=hash_)
+        self._write(self._campaign, "portrait of {}", replace(self.statblock, profile=profile))
 
     def _with(self, profile: Profile) -> Statblock:
         return self.statblock.rewritten(self._ruleset, but(profile, portrait=self.statblock.profile.portrait))
 
-    def _save(self, profile: Profile) -> None:
-        self._write("edit {}", self._with(profile))
+    def _save(self, campaign: Campaign, profile: Profile) -> None:
+        self.live.title = profile.name
+        self._write(campaign, "edit {}", self._with(profile))
 
-    def _write(self, label: str, statblock: Statblock) -> None:
+    def _write(self, campaign: Campaign, label: str, statblock: Statblock) -> None:
         if statblock != self.statblock:
             # First, so that the screen does not take this for a change made elsewhere.
             before, self.statblock = self.statblock, statblock
-            write = partial(self._campaign.statblocks.write, label.format(before.profile.name), {self.key: statblock})
-            if not self._attempt(write):
+            try:
+                campaign.statblocks.write(label.format(before.profile.name), {self.key: statblock})
+            except (Refusal, StorageError):
                 self.statblock = before
+                raise
             self._show()
 
     def _show(self) -> None:

@@ -21,6 +21,7 @@ from gritkeeper.ui.bestiary.editor import StatblockEditor
 from gritkeeper.ui.bestiary.search_field import SearchField, card_lines
 from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.forms.dialog import ask
+from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.theme import font
@@ -52,11 +53,11 @@ class BestiaryScreen(Screen):
         self.order.setAccessibleName("Sort by")
         sorting = across(self.count, None, label("Sort", "muted", font(12)), self.order)
         self._list = pane(down(self.field, sorting, self.cards, margins=(12, 12)), "left")
-        self._slot = down()
+        self._editors, self._invitation = PageSlot[StatblockEditor](), down()
         texts = {"new_statblock": "+ New", "duplicate_statblock": "Duplicate", "delete_statblock": "Delete"}
         texts |= {"import": "Import…", "export": "Export…", "print": "Print"}
         bar = self.bar(*(action_button(self.action[id_], text) for id_, text in texts.items()))
-        self.setLayout(down(bar, across(self._list, self._slot, gap=0), gap=0))
+        self.setLayout(down(bar, across(self._list, down(self._editors.layout, self._invitation, gap=0), gap=0), gap=0))
         # A form is slow to make, so it waits until the typing or the arrows have paused.
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settling.timeout.connect(self.open_selected)
@@ -107,12 +108,16 @@ class BestiaryScreen(Screen):
 
     def _follow(self, amended: Amended) -> None:
         self._last_changed, self._stale = amended.keys, self._stale or bool(amended.keys)
-        if (editor := self.editor) and editor.key in amended.keys:
+        for editor in [editor for key, editor in self._editors.pages.items() if key in amended.keys]:
             now = self.campaign.statblocks.read([editor.key]).get(editor.key)
-            if now != editor.statblock or editor.statblock.in_party:
-                self._show(None)
             if now and now.in_party:
-                self.notify(f"{now.profile.name} is now in the party.")
+                wrong = ", ".join(editor.live.wrong_fields)
+                self.notify(f"{now.profile.name} is now in the party." + (f" Not saved: {wrong}." if wrong else ""))
+            if now != editor.statblock or editor.statblock.in_party:
+                editor.live.abandon()
+                if editor is self.editor:
+                    self._show(QWidget())
+                self._editors.drop(editor.key)
         if self.isVisible() and self._stale:
             self._restock(self.selected)
         self.changed.emit()
@@ -155,8 +160,10 @@ class BestiaryScreen(Screen):
             self._invite("The bestiary is empty", advice, ("import", "starters", "new_statblock"))
 
     def _edit(self, key: int) -> None:
-        if self.campaign.statblocks.read([key]):
-            self._show(StatblockEditor(self.campaign, key, self.attempt, self.menus["&Bestiary"]))
+        if key in self._editors.pages:
+            self._show(self._editors.pages[key])
+        elif self.campaign.statblocks.read([key]):
+            self._show(StatblockEditor(self.autosave, key, self.attempt, self.menus["&Bestiary"]))
         else:
             advice = "It is kept in the file. A backup may have it whole."
             self._invite("This statblock is damaged", advice, ("flaws", "restore", "delete_statblock"))
@@ -168,16 +175,18 @@ class BestiaryScreen(Screen):
             )
         )
 
-    def _show(self, page: QWidget | None) -> None:
+    def _show(self, page: QWidget) -> None:
         had_keys = self.editor is not None and self.editor.isAncestorOf(self.focusWidget() or self)
-        if self.editor:
-            self.editor.live.abandon()
         self.editor = page if isinstance(page, StatblockEditor) else None
         if had_keys:
             self.cards.setFocus()
-        empty(self._slot)
-        self._slot.addWidget(page := page or QWidget())
-        page.show()
+        empty(self._invitation)
+        if self.editor:
+            self._editors.show(self.editor.key, self.editor, self.editor.live)
+        else:
+            self._editors.clear()
+            self._invitation.addWidget(page)
+            page.show()
 
     def rename(self) -> None:
         self.open_selected()

@@ -22,6 +22,7 @@ from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.forecast.glance import Glance
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
+from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.theme import BOLD, font
 from gritkeeper.ui.two_lines import Lines, TwoLines
@@ -65,9 +66,10 @@ class EncountersScreen(Screen):
         self.title, self.state = shrinkable(label(face=font(20, BOLD))), label("", "muted")
         self.lineup = Lineup(self.change)
         self.picker = Picker(campaign, lambda: self.encounter, self.action["add"])
-        self.notes = LiveForm(Form(EncounterNotes, {}), self._write_notes)
+        self._notes = PageSlot[LiveForm[EncounterNotes]]()
         self._summary = down()
-        self.glance = Glance(actions.oracle, action_button(self.action["show_forecast"], "Forecast…", "small"))
+        self._to_forecast = action_button(self.action["show_forecast"], "Forecast…", "small")
+        self.glance = Glance(actions.oracle, self._to_forecast)
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
         remove = button("Remove", self.lineup.remove, "small", "The selected row (Del)")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
@@ -85,7 +87,7 @@ class EncountersScreen(Screen):
             self.lineup,
             self._editing,
             self.glance,
-            self.notes,
+            self._notes.layout,
             gap=8,
             margins=(18, 14),
         )
@@ -94,6 +96,7 @@ class EncountersScreen(Screen):
         texts |= {"reset_encounter": "Reset", "delete_encounter": "Delete", "print": "Print"}
         bar = self.bar(*(action_button(self.action[id_], text) for id_, text in texts.items()))
         self.setLayout(down(bar, across(self._list, middle, self.picker, gap=0), gap=0))
+        self._show_notes()
         self.picker.chosen.connect(self._recruit)
         self.lineup.recruited.connect(self._recruit)
         self.lineup.outgrown.connect(self._show)
@@ -152,6 +155,8 @@ class EncountersScreen(Screen):
 
     def _relist(self) -> None:
         had, outlines = {id_ for id_, _ in self.encounters.rows.items}, self.campaign.outlines()
+        for deleted in self._notes.pages.keys() - outlines.keys():
+            self._notes.drop(deleted)
         if self._retiring:  # an undo or a redo shows what it brought back
             self._id = max(outlines.keys() - had, default=self._id)
         listed = sorted(outlines.items(), key=_order)
@@ -184,7 +189,7 @@ class EncountersScreen(Screen):
         sides = f" · {foes} against {len(fight.profiles) - foes}" * bool(fight.profiles)
         self.state.setText("Finished" if fight.turn.ended else _state(Outline("", fight.turn)) + sides)
         self.lineup.show_those_of(self.encounter)
-        self.notes.show_values({"notes": fight.heading.notes})
+        self._show_notes()
         empty(self._summary)
         if fight.turn.ended:
             self._summary.addWidget(Summary(self.encounter))
@@ -204,8 +209,19 @@ class EncountersScreen(Screen):
         if self.change(recruits.command):
             self.picker.begin()
 
-    def _write_notes(self, answer: EncounterNotes) -> None:
-        self.attempt(partial(write_notes, self.encounter, answer))
+    def _show_notes(self) -> None:
+        id_, heading = self.encounter.id, self.encounter.fight.heading
+        title, values = f"the notes of {heading.name}", {"notes": heading.notes}
+        kept = self._notes.pages.get(id_)
+        self.notes = kept or self.autosave.add(title, Form(EncounterNotes, values), partial(self._write_notes, id_))
+        self.notes.title = title
+        self.notes.show_values(values)
+        self._notes.show(id_, self.notes, self.notes)
+        QWidget.setTabOrder(self._to_forecast, self.notes.form.in_tab_order()[0])
+
+    def _write_notes(self, id_: int, campaign: Campaign, answer: EncounterNotes) -> None:
+        is_in_view = self.isVisible() and campaign is self.campaign and id_ == self.encounter.id
+        write_notes(self.encounter if is_in_view else campaign.look_at(id_), answer)
 
     def run(self) -> None:
         self.leave()

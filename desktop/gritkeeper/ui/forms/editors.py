@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QCompleter, QLineEdit, QP
 from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.hit import folded
-from gritkeeper.domain.notation import NotationError, parse
+from gritkeeper.domain.notation import NotationError, parse, words_in
 from gritkeeper.domain.values import Ask, bare
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets import Choice, across, holding, literal, tooltip
@@ -31,10 +31,29 @@ class Editor:
     captioned: bool = True
 
 
+Overrides = Mapping[QWidget, Any]  # values to use in place of what some editors' widgets hold
+AS_TYPED: Overrides = {}
+
+
+class Cell(NamedTuple):
+    """An editor, with the place of its value in the form's model."""
+
+    editor: Editor
+    path: tuple[str | int, ...]
+    label: str
+    is_list: bool = False  # then its rows' editors are cells too
+
+
+def value_of(editor: Editor, overrides: Overrides) -> Any:
+    return overrides[editor.widget] if editor.widget in overrides else editor.read()
+
+
 def typed_number(text: str) -> int | str | None:
-    """Text that is no whole number stays text, so that the model says what is wrong with it."""
+    """Return the total of a whole number or a sum such as 7+5. Other text stays text, for the model to refuse."""
     text = text.strip().replace("−", "-")
-    return int(text) if re.fullmatch(r"[-+]?\d{1,30}", text) else text or None
+    if re.fullmatch(r"[-+]?\d{1,30}(\s*[-+]\s*\d{1,30})*", text):
+        return sum(int(term) for term in re.findall(r"[-+]?\d+", "".join(text.split())))
+    return text or None
 
 
 def is_model(kind: Any) -> bool:
@@ -148,9 +167,10 @@ def type_words(line: QLineEdit) -> list[str]:
     """The damage types in a field. Text that cannot be read has none."""
     holds, words = line.property("types"), list[str | None]()
     with suppress(NotationError):
-        words += (
-            [part.type for part in parse(line.text())] if holds == "damage" else _listed(line.text()) if holds else []
-        )
+        if holds == "damage":
+            words += words_in(parse(line.text()))
+        elif holds:
+            words += _listed(line.text())
     return [folded(word) for word in words if word]
 
 

@@ -14,7 +14,7 @@ from gritkeeper.domain.complaints import Complaint, complaints
 from gritkeeper.domain.hit import respelled
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Ask, ask_of, bare
-from gritkeeper.ui.forms.editors import Editor, editor_for, is_model, type_words
+from gritkeeper.ui.forms.editors import AS_TYPED, Cell, Editor, Overrides, editor_for, is_model, type_words, value_of
 from gritkeeper.ui.forms.rows import RowsEditor
 from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
 from gritkeeper.ui.theme import font
@@ -41,6 +41,12 @@ def _dig(values: Any, path: tuple[str, ...]) -> Any:
     return reduce(lambda inner, key: inner.get(key) if isinstance(inner, dict) else None, path, values)
 
 
+def _value_of(editor: Editor, overrides: Overrides) -> Any:
+    if isinstance(editor.widget, RowsEditor) and editor.widget not in overrides:
+        return editor.widget.read(overrides)
+    return value_of(editor, overrides)
+
+
 class Form(QWidget, Generic[ModelT]):
     changed = Signal()
     word_settled = Signal()
@@ -50,7 +56,7 @@ class Form(QWidget, Generic[ModelT]):
     ) -> None:
         """Values in `start` that no field asks for are kept as they are."""
         super().__init__()
-        self._model, self._vocabulary = model, vocabulary
+        self.model, self._vocabulary = model, vocabulary
         self._left_out = unasked
         self._fields = sorted(self._fields_of(model, ()), key=_Field.tier)
         self._unasked = {key: value for key, value in start.items() if key not in {f.path[0] for f in self._fields}}
@@ -108,13 +114,13 @@ class Form(QWidget, Generic[ModelT]):
             if (value := _dig(values, field.path)) is not None:
                 field.editor.write(value)
 
-    def read(self) -> Json:
+    def read(self, overrides: Overrides = AS_TYPED) -> Json:
         values = dict(self._unasked)
         for field in self._shown:
             inner = reduce(lambda outer, key: outer.setdefault(key, {}), field.path[:-1], values)
-            if (value := field.editor.read()) is not None:
+            if (value := _value_of(field.editor, overrides)) is not None:
                 inner[field.path[-1]] = value
-        for name, info in self._model.model_fields.items():
+        for name, info in self.model.model_fields.items():
             # A part that may be left out is, while nothing that it needs is filled in.
             is_optional = info.default is None and isinstance(values.get(name), dict) and name not in self._unasked
             if is_optional and not any(bare(info.annotation).model_fields[key].is_required() for key in values[name]):
@@ -124,7 +130,7 @@ class Form(QWidget, Generic[ModelT]):
     def as_it_stands(self) -> ModelT | None:
         """None, and no complaint, while something is wrong."""
         try:
-            return self._model.model_validate(self.read())
+            return self.model.model_validate(self.read())
         except ValidationError:
             return None
 
@@ -132,7 +138,7 @@ class Form(QWidget, Generic[ModelT]):
         """None, with complaints shown, if something is wrong. What was typed stays."""
         self._forgive()
         try:
-            answer = self._model.model_validate(self.read())
+            answer = self.model.model_validate(self.read())
         except ValidationError as error:
             for complaint in complaints(error):
                 self._complain(complaint)
@@ -143,10 +149,22 @@ class Form(QWidget, Generic[ModelT]):
             (self.query if self.query and self._queried is self._wrong[0] else self._wrong[0]).setFocus()
         return None
 
-    def sound_part(self, fallback: Json) -> ModelT:
-        """After `validated`: the fields that drew no complaint, and the fallback's values for the rest."""
-        wrong = {field.path[0] for field in self._shown if any(map(field.box.isAncestorOf, self._wrong))}
-        return self._model.model_validate(self.read() | {key: fallback[key] for key in wrong})
+    def cells(self, overrides: Overrides = AS_TYPED) -> list[Cell]:
+        """Return the editors that `read` takes its values from."""
+        cells = []
+        for field in self._shown:
+            widget = field.editor.widget
+            cells.append(Cell(field.editor, field.path, field.ask.label, isinstance(widget, RowsEditor)))
+            if isinstance(widget, RowsEditor) and widget not in overrides:
+                cells += widget.cells(field.path, overrides)
+        return cells
+
+    def cell_values(self, overrides: Overrides = AS_TYPED) -> dict[QWidget, Any]:
+        return {cell.editor.widget: _value_of(cell.editor, overrides) for cell in self.cells(overrides)}
+
+    def wrong_cells(self) -> list[Cell]:
+        """Return the cells that the last call of `validated` marked."""
+        return [cell for cell in self.cells() if cell.editor.widget in self._wrong]
 
     def _lines(self) -> list[QLineEdit]:
         return [each for each in self.in_tab_order() if isinstance(each, QLineEdit) and each.isVisibleTo(self)]

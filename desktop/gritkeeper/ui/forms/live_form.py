@@ -3,51 +3,100 @@
 from collections.abc import Callable
 from typing import Generic
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.records import Json
+from gritkeeper.domain.values import Refusal
+from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT
+from gritkeeper.ui.forms.holding_back import edits_to_hold_back
 from gritkeeper.ui.widgets import down
 
-_PAUSE_MS = 700
+_PAUSE_MS, _RETRY_MS = 700, 3000
 
 
 class LiveForm(QWidget, Generic[ModelT]):
-    def __init__(self, form: Form[ModelT], save: Callable[[ModelT], object]) -> None:
+    """If `save` raises a StorageError, what was typed stays, and it is tried again until it works."""
+
+    state_changed = Signal()
+    left_unsaved = Signal()  # it went out of view with something unsaved
+
+    def __init__(self, form: Form[ModelT], save: Callable[[ModelT], object], title: str = "") -> None:
         super().__init__()
-        self.form, self._save = form, save
-        self._saved = form.read()
+        self.form, self._save, self.title = form, save, title
+        self.failure: StorageError | Refusal | None = None
+        self.wrong_fields: list[str] = []  # the labels of those whose edits are held back
+        self._saved_cells, self._saved = form.cell_values(), self._typed()
+        self._is_abandoned = False
         self.setLayout(down(form))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._try)
+        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
+        for signal in (self._pause.timeout, self._retry.timeout, form.word_settled):
+            signal.connect(self._try)
         form.changed.connect(lambda: self._pause.start())
-        form.word_settled.connect(self._try)
+
+    @property
+    def is_unsaved(self) -> bool:
+        return not self._is_abandoned and bool(self.failure or self.wrong_fields)
+
+    @property
+    def summary(self) -> str:
+        """A sentence that says what is not saved, or nothing if all is."""
+        if not self.is_unsaved:
+            return ""
+        if self.failure:
+            return f"What you typed in {self.title} is not saved. {self.failure}"
+        return f"Not saved in {self.title}, until put right: {', '.join(self.wrong_fields)}."
 
     def flush(self) -> None:
-        if self._pause.isActive():
+        if self._pause.isActive() or self.failure:
             self._try()
 
+    def has_saved(self, values: Json) -> bool:
+        """Return whether these are the values that the form last saved, or else started with."""
+        return values == self._saved
+
     def show_values(self, values: Json) -> None:
-        """Unless the GM is typing others."""
-        now = self.form.as_it_stands()
-        if not self._pause.isActive() and (now is None or now.model_dump(mode="json") != values):
+        """Show values that were changed elsewhere, unless the GM has typed others that are still to be saved."""
+        if not (self._pause.isActive() or self.failure or self.has_saved(values)):
             self.form.write(values)
-            self._saved = values
             self._pause.stop()
+            self._saved_cells, self._saved, self.wrong_fields = self.form.cell_values(), values, []
+            self.state_changed.emit()
 
     def abandon(self) -> None:
-        """What it shows has been changed elsewhere."""
-        self._pause.stop()
+        """Stop saving for good, because the form is going away."""
+        self._is_abandoned = True
+        self.state_changed.emit()
+
+    def _typed(self) -> Json | None:
+        answer = self.form.as_it_stands()
+        return None if answer is None else answer.model_dump(mode="json")
 
     def _try(self) -> None:
         self._pause.stop()
-        answer = self.form.validated(take_focus=False)
-        if answer is None:
-            answer = self.form.sound_part(self._saved)
-        self._saved = answer.model_dump(mode="json")
-        self._save(answer)
+        self._retry.stop()
+        if self._is_abandoned:
+            return
+        form = self.form
+        held = edits_to_hold_back(form, self._saved_cells) if form.validated(take_focus=False) is None else {}
+        self.wrong_fields = [] if held == {} else [cell.label for cell in form.wrong_cells()]
+        if held is not None:
+            answer, before = form.model.model_validate(form.read(held)), self._saved
+            self._saved = answer.model_dump(mode="json")  # first, because saving may call `show_values`
+            try:
+                self._save(answer)
+            except (StorageError, Refusal) as error:
+                self._saved, self.failure = before, error
+                self._retry.start()
+            else:
+                self._saved_cells |= form.cell_values(held)
+                self.failure = None
+        self.state_changed.emit()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.flush()
+        if self.is_unsaved and not event.spontaneous():
+            self.left_unsaved.emit()

@@ -6,11 +6,11 @@ from typing import Any
 
 from pydantic import BaseModel
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QPushButton, QWidget
 
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Ask, ask_of
-from gritkeeper.ui.forms.editors import Editor, editor_for
+from gritkeeper.ui.forms.editors import AS_TYPED, Cell, Editor, Overrides, editor_for, value_of
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.widgets import across, button, down, holding, label
@@ -46,9 +46,17 @@ class RowsEditor(QWidget):
             self._grid.addWidget(heading, 0, column)
         self._add({})
 
-    def read(self) -> list[Json]:
+    def read(self, overrides: Overrides = AS_TYPED) -> list[Json]:
         return [
-            {name: value for name in self._shown if (value := row[name].read()) is not None} for row in self._filled()
+            {name: value for name in self._shown if (value := value_of(row[name], overrides)) is not None}
+            for row in self._filled(overrides)
+        ]
+
+    def cells(self, path: tuple[str, ...], overrides: Overrides) -> list[Cell]:
+        return [
+            Cell(row[name], (*path, at, name), f"{self._asks[name].label} of {self._item} {at + 1}")
+            for at, row in enumerate(self._filled(overrides))
+            for name in self._shown
         ]
 
     def write(self, records: Sequence[Json]) -> None:
@@ -76,11 +84,14 @@ class RowsEditor(QWidget):
         rows = ([*(editor.widget for editor in row.values()), remover] for remover, row in self._rows.items())
         return [*(widget for row in rows for widget in row), self.adder]
 
-    def _filled(self) -> list[dict[str, Editor]]:
+    def _filled(self, overrides: Overrides = AS_TYPED) -> list[dict[str, Editor]]:
         return [
             row
             for row in self._rows.values()
-            if any(row[name].read() is not None and not isinstance(row[name].widget, QComboBox) for name in self._shown)
+            if any(
+                value_of(row[name], overrides) is not None and not isinstance(row[name].widget, QComboBox | QCheckBox)
+                for name in self._shown
+            )
         ]
 
     def _add(self, record: Json) -> dict[str, Editor]:

@@ -11,11 +11,12 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.complaints import complaints
 from gritkeeper.domain.hit import DamageType
 from gritkeeper.domain.notation import Notation
+from gritkeeper.domain.records import Json
 from gritkeeper.domain.rules import TYPE_PRESETS
 from gritkeeper.domain.values import Ask, Value
 from gritkeeper.ui.fight.chips import Shelf
+from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.theme import BOLD, STRONG, font
 from gritkeeper.ui.widgets import across, button, down, label, restyle, say
@@ -25,16 +26,20 @@ Attempt = Callable[[Callable[[], object]], bool]
 _TYPE: TypeAdapter[str] = TypeAdapter(DamageType)
 
 
+def _save(campaign: Campaign, answer: Any) -> None:
+    what = "the default ruleset" if answer.ruleset != campaign.rules.ruleset else "the initiative dice"
+    campaign.rulebook.revise(what, ruleset=answer.ruleset, initiative=answer.initiative)
+
+
 class CampaignPage(QWidget):
-    def __init__(self, campaign: Campaign, attempt: Attempt) -> None:
+    def __init__(self, autosave: Autosave, attempt: Attempt) -> None:
         super().__init__()
-        self._rulebook, self._attempt = campaign.rulebook, attempt
+        self._rulebook, self._attempt = autosave.campaign.rulebook, attempt
         initiative = Annotated[Notation, Ask("Enemies roll initiative with", width=3)]
         model = create_model(
             "General", __base__=Value, ruleset=ruleset_field("Default ruleset", 3), initiative=initiative
         )
-        start = {"ruleset": campaign.rules.ruleset, "initiative": campaign.rules.initiative}
-        self.live = LiveForm(Form(model, start), self._save)
+        self.live = autosave.add("this campaign's rules", Form(model, self.stored()), _save)
         self.types, self.new_type = Shelf(), QLineEdit()
         self.new_type.setPlaceholderText("a type of your own")
         self.new_type.setAccessibleName("A new damage type")
@@ -67,9 +72,8 @@ class CampaignPage(QWidget):
         for name, preset in self.presets.items():
             preset.setEnabled(not set(TYPE_PRESETS[name]) <= set(types))
 
-    def _save(self, answer: Any) -> None:
-        what = "the default ruleset" if answer.ruleset != self._rulebook.rules.ruleset else "the initiative dice"
-        self._attempt(partial(self._rulebook.revise, what, ruleset=answer.ruleset, initiative=answer.initiative))
+    def stored(self) -> Json:
+        return {"ruleset": self._rulebook.rules.ruleset, "initiative": self._rulebook.rules.initiative}
 
     def _add_typed(self) -> None:
         try:

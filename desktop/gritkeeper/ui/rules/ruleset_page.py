@@ -1,13 +1,12 @@
 """One game's house rules and conditions."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Value
+from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.manual import show_help
 from gritkeeper.ui.rules.campaign_page import Attempt
@@ -17,17 +16,18 @@ from gritkeeper.ui.widgets import across, button, down, label
 
 
 class RulesetPage(QWidget):
-    def __init__(self, campaign: Campaign, id_: str, attempt: Attempt) -> None:
+    def __init__(self, autosave: Autosave, id_: str, attempt: Attempt) -> None:
         super().__init__()
-        game = campaign.games[id_]
+        campaign = autosave.campaign
+        self._campaign, self._id, game = campaign, id_, campaign.games[id_]
         ruleset = game.ruleset
+        title = f"the house rules of {ruleset.name}"
 
-        def save(house: Value) -> None:
-            houses = {**campaign.rules.house, id_: house.model_dump(mode="json")}
-            attempt(partial(campaign.rulebook.revise, f"the house rules of {ruleset.name}", house=houses))
+        def save(into: Campaign, house: Value) -> None:
+            into.rulebook.revise(title, house={**into.rules.house, id_: house.model_dump(mode="json")})
 
-        form = Form(ruleset.house_model, ruleset.house.model_dump(mode="json"), Vocabulary(campaign.encounter, game))
-        self.live = LiveForm(form, save)
+        form = Form(ruleset.house_model, self.stored(), Vocabulary(campaign.encounter, game))
+        self.live = autosave.add(title, form, save)
         self.catalogue = Catalogue(campaign, id_, attempt)
         manual = button("Its rules, and our rulings", lambda: show_help(self.window(), id_))
         none = [] if ruleset.house_model.model_fields else [label("This game leaves nothing to choose.", "muted")]
@@ -39,6 +39,10 @@ class RulesetPage(QWidget):
         )
         page.setStretchFactor(self.catalogue, 1)
         self.setLayout(page)
+
+    def stored(self) -> Json:
+        house: Value = self._campaign.games[self._id].ruleset.house
+        return house.model_dump(mode="json")
 
     def refresh(self) -> None:
         self.catalogue.refresh()

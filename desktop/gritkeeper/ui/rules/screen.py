@@ -11,11 +11,12 @@ from gritkeeper.campaign.history import Amended
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, action_button, down, empty, label, scrolling, tell
+from gritkeeper.ui.widgets import across, action_button, down, label, scrolling, tell
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions import Actions
@@ -26,7 +27,7 @@ class RulesScreen(Screen):
 
     def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
         super().__init__(parent, campaign, actions)
-        self._stale = self._saving = False
+        self._stale = False
         self._before = campaign.rules
         note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(13))
         bar = self.bar(action_button(self.action["print"], "Print"), note)
@@ -37,22 +38,29 @@ class RulesScreen(Screen):
         self.contents.setFixedWidth(210)
         self.contents.addItems(["This campaign", *(ruleset.name for ruleset in RULESETS.values())])
         self.contents.setCurrentRow(0)
-        self._slot = down(margins=(28, 20))
-        self.setLayout(down(bar, across(self.contents, scrolling(self._slot), gap=0), gap=0))
+        self._slot = PageSlot[CampaignPage | RulesetPage](margins=(28, 20))
+        self.setLayout(down(bar, across(self.contents, scrolling(self._slot.layout), gap=0), gap=0))
         self.page: CampaignPage | RulesetPage
         self._turn_page()
         self.contents.currentRowChanged.connect(self._turn_page)
         campaign.history.listeners.append(self._follow)
 
     def _turn_page(self) -> None:
-        empty(self._slot)
-        self._stale = False
-        row, campaign = self.contents.currentRow(), self.campaign
-        self.page = (
-            RulesetPage(campaign, list(RULESETS)[row - 1], self._try) if row else CampaignPage(campaign, self._try)
-        )
-        self.page.setMaximumWidth(1040)
-        self._slot.addWidget(self.page)
+        self._stale, row = False, self.contents.currentRow()
+        kept = self._slot.pages.get(row)
+        if kept and kept.live.is_unsaved and kept.live.has_saved(kept.stored()):
+            self.page = kept
+            kept.refresh()
+        else:
+            self._slot.drop(row)
+            self.page = self._new_page(row)
+            self.page.setMaximumWidth(1040)
+        self._slot.show(row, self.page, self.page.live)
+
+    def _new_page(self, row: int) -> CampaignPage | RulesetPage:
+        if row == 0:
+            return CampaignPage(self.autosave, self._try)
+        return RulesetPage(self.autosave, list(RULESETS)[row - 1], self._try)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
@@ -61,7 +69,7 @@ class RulesScreen(Screen):
     def _follow(self, amended: Amended) -> None:
         if amended.revised:
             self.page.refresh()
-            self._stale |= not self._saving  # the Fight screen changes some rules too
+            self._stale |= not self.isVisible()  # the Fight screen changes some rules too
 
     def enter(self) -> None:
         self.contents.setFocus()
@@ -81,12 +89,9 @@ class RulesScreen(Screen):
         self._turn_page()
 
     def _try(self, change: Callable[[], object]) -> bool:
-        self._saving = True
         try:
             change()
         except (Refusal, StorageError) as error:
             tell(self, f"{error}\n\nNothing was changed.")
             return False
-        finally:
-            self._saving = False
         return True

@@ -55,7 +55,8 @@ class Rescue:
         RestoreDialog(self._window, self._files.folder, path, self.restore).open()
 
     def restore(self, backup: Backup) -> None:
-        self._open_what_comes(Chore(partial(restore, backup, self._files.own_home().campaigns)), "Restoring…")
+        restoring = Chore(partial(restore, backup, self._files.own_home().campaigns))
+        self._open_what_comes(restoring, "Restoring…", self._files.open)
 
     def ask_carry_on(self, campaign: Campaign) -> None:
         def copy(path: Path, progress: Callable[[float], None]) -> Path:
@@ -63,7 +64,7 @@ class Rescue:
             return path
 
         def chosen(path: Path) -> None:
-            self._open_what_comes(Chore(partial(copy, path)), "Copying…")
+            self._open_what_comes(Chore(partial(copy, path)), "Copying…", self._files.carry_on_in)
 
         was, folder = campaign.path, self._files.folder
         assert was is not None
@@ -71,10 +72,10 @@ class Rescue:
         start = was if is_gone else free_path(folder if folder.is_dir() else Path.home(), f"{was.stem} (carried on)")
         choose_file(self._window, "Carry on in a copy", start, self._files.kind, chosen)
 
-    def _open_what_comes(self, chore: Chore[Path], doing: str) -> None:
+    def _open_what_comes(self, chore: Chore[Path], doing: str, open_: Callable[[Path], object]) -> None:
         try:
             if chore.watch(self._window, doing):
-                self._files.open(chore.future.result())
+                open_(chore.future.result())
         except StorageError as error:
             tell(self._window, str(error))
 

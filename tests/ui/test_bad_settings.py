@@ -1,0 +1,90 @@
+"""A damaged settings.ini or running.lock never stops or delays the start."""
+
+import random
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QObject
+
+from gritkeeper.ui import doorbell
+from gritkeeper.ui.doorbell import Doorbell
+from gritkeeper.ui.home import Home
+from gritkeeper.ui.preferences import Preferences, _Kept
+
+NAMES = [name for name, value in vars(Preferences).items() if isinstance(value, _Kept)]
+NOT_TEXT = ["@ByteArray(\\xff\\0)", "@Invalid()", "@Rect(1 2 3 4)", "@Variant(\\0\\0\\0\\x7f)", "a, b", "a\\0b"]
+
+
+def home_with(tmp_path, content):
+    (tmp_path / "settings.ini").write_bytes(content)
+    return Home(tmp_path / "campaigns", tmp_path / "settings.ini")
+
+
+def every_key_as(value):
+    lines = (f"{name}={value}" for name in (*NAMES, "geometry", "recent", "archived"))
+    return "\n".join(("[General]", *lines, "")).encode()
+
+
+@pytest.mark.no_qt_log
+@pytest.mark.parametrize("value", [*NOT_TEXT, "", "maybe", "9" * 5000, "\\xd800"], ids=lambda value: value[:12])
+def test_a_bad_value_of_any_key_takes_its_default_and_the_app_starts(start, tmp_path, value):
+    home, defaults = home_with(tmp_path, every_key_as(value)), Preferences()
+    for name in set(NAMES) - {"keys"}:
+        found, default = getattr(home.preferences, name), getattr(defaults, name)
+        assert type(found) is type(default), name
+        if value in NOT_TEXT or not isinstance(default, str):
+            assert found == default, name
+    assert (home.recent(), home.archived()) == ([], [])
+    gm = start()
+    gm.desk.restore_layout()
+    gm.press("Ctrl+3")
+    assert (gm.dialog, gm.campaign.is_demo, gm.desk.in_view.name) == (None, True, "bestiary")
+
+
+@pytest.mark.no_qt_log
+def test_a_real_file_cut_or_garbled_anywhere_is_read_and_can_be_written_again(start, tmp_path):
+    gm = start()
+    gm.window.preferences.theme, gm.window.preferences.text_size = "light", 110
+    gm.window.preferences.keys = ["undo=Ctrl+U"]
+    gm.window.close()
+    whole, dice = (tmp_path / "settings.ini").read_bytes(), random.Random(1)
+    garbled = [bytes(dice.randrange(256) if dice.random() < 0.03 else byte for byte in whole) for _ in range(30)]
+    for number, content in enumerate([*(whole[:at] for at in range(0, len(whole), 5)), *garbled]):
+        (folder := tmp_path / str(number)).mkdir()
+        home = home_with(folder, content)
+        gm.window.restoreGeometry(home.geometry())
+        assert all(type(getattr(home.preferences, name)) is type(getattr(Preferences(), name)) for name in NAMES)
+        assert all(isinstance(path, Path) for path in home.known(".gritkeeper"))
+        home.preferences.theme = "dark"
+        assert b"theme=dark" in (folder / "settings.ini").read_bytes()
+
+
+def test_a_key_that_cannot_be_read_leaves_the_usual_one_and_the_others_rebound(start, tmp_path):
+    home_with(tmp_path, b"[General]\nkeys=undo=Ctrl+Nonsense, redo=Ctrl+U, print=, next_turn\n")
+    actions = start().desk.actions.by_id
+    keys = [actions[id_].shortcut().toString() for id_ in ("undo", "redo", "print", "next_turn")]
+    assert keys == ["Ctrl+Z", "Ctrl+U", "", "N"]
+
+
+@pytest.mark.parametrize("content", [b"", b"\0" * 64, b"1\ngritkeeper\nanother-name\n", None])
+def test_a_lock_that_nobody_holds_is_not_waited_for(qapp, tmp_path, monkeypatch, content):
+    monkeypatch.setattr(doorbell, "sleep", lambda seconds: pytest.fail("It waited."))
+    if content is None:
+        (tmp_path / "running.lock").mkdir()
+    else:
+        (tmp_path / "running.lock").write_bytes(content)
+    parent = QObject()
+    bell = Doorbell(tmp_path, parent)
+    assert not bell.is_answered(None)
+    bell.leave()
+
+
+def test_a_lock_that_is_held_is_left_to_its_holder(qapp, tmp_path, monkeypatch):
+    monkeypatch.setattr(doorbell, "_PATIENCE", 0)
+    parent = QObject()
+    first, second = Doorbell(tmp_path, parent), Doorbell(tmp_path, parent)
+    first.is_answered(None)
+    second.is_answered(None)
+    second.leave()
+    assert (tmp_path / "running.lock").exists()
+    first.leave()
