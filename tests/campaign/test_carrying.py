@@ -92,7 +92,7 @@ def test_one_who_changed_elsewhere_must_be_settled_before_the_end(knight, take_t
     assert (pools["hp"], pools["wounds"]) == left
 
 
-def test_undo_reopens_an_ended_fight_or_names_who_has_changed_since(knight):
+def test_undo_reopens_an_ended_fight_and_names_who_has_changed_since(knight):
     hurt(knight, HP=12)
     knight.afflict("Ila", "Dazed", turns=5)
     running = knight.fight
@@ -103,9 +103,8 @@ def test_undo_reopens_an_ended_fight_or_names_who_has_changed_since(knight):
     assert (knight.fight, knight.statblock("Ila").state) == (running, None)
     knight.encounter.redo()
     knight.campaign.party.execute(Act(action="heal", targets=(knight.key("Ila"),), inputs={"amount": 2}))
-    with pytest.raises(Refusal, match="Ila has changed since"):
-        knight.encounter.undo()
-    assert knight.fight.turn.ended
+    assert knight.encounter.undo().note == "Ila has changed since, and stays as they are today."
+    assert (knight.fight, knight.statblock("Ila").state.pools["hp"]) == (running, 14)
 
 
 def test_one_who_leaves_in_mid_fight_takes_their_hurts_home(knight):
@@ -216,10 +215,10 @@ def test_several_of_one_kept_enemy_are_each_kept_and_an_ally_for_a_day_stays_an_
     assert table.bestiary == ["Hound", "Hound 1", "Hound 2"]
 
 
-def test_the_campaigns_undo_says_what_it_would_take_back_of_a_fight(knight):
+def test_the_end_of_a_fight_is_no_step_of_the_campaigns_history(knight):
     hurt(knight, HP=12)
     carrying.end(knight.encounter)
-    assert knight.campaign.history.undo_label == "the party's hurts from First encounter"
+    assert knight.campaign.history.undo_label == "stock"
 
 
 def test_healing_by_absorption_is_not_tallied_as_harm(table):

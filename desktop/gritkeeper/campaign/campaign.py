@@ -1,14 +1,15 @@
 """An open campaign: its rules and statblocks under one history, and its encounters, each with its own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from gritkeeper.campaign import rewinding
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.history import Amended, History
+from gritkeeper.campaign.history import Amended, History, How
 from gritkeeper.campaign.party import Party
 from gritkeeper.campaign.rulebook import Rulebook
 from gritkeeper.campaign.scene import Update
@@ -40,7 +41,8 @@ class Campaign:
         self.path = file.connection.path
         cover = file.cover()
         self.name, self.is_demo = cover.name, cover.demo
-        self.history = History(file, cover.done, cover.last_key, self.flaws)
+        self.notice_listeners: list[Callable[[str], None]] = []
+        self.history = History(file, cover.done, cover.last_key, self.flaws, partial(rewinding.of_amendment, self))
         self.rulebook, self.statblocks = Rulebook(self.history), Statblocks(file, self.history, self.flaws)
         self.encounter = self._first_sound(cover.open_encounter)  # the one on the Fight screen
         # The one that the players are shown: the last running fight to have been on the Fight screen.
@@ -122,11 +124,16 @@ class Campaign:
         fight = afresh(encounter.before_it_began(), self.games)
         return records_of(replace(fight, heading=but(fight.heading, name=name, notes=encounter.fight.heading.notes)))
 
-    def take_note(self, written: Amending, by: Encounter) -> None:
-        """Of an amendment that was part of an encounter's step. That one announces its own change."""
+    def notify(self, text: str) -> None:
+        """Tell the GM of a consequence that they did not ask for."""
+        for listener in self.notice_listeners:
+            listener(text)
+
+    def take_note(self, how: How, label: str, keys: Collection[int], by: Encounter) -> None:
+        """Announce the statblocks that a step of that encounter has written. It announces its own change."""
         self._writer = by
         try:
-            self.history.take_note(written)
+            self.history.take_note(how, label, keys)
         finally:
             self._writer = None
 

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
-from gritkeeper.campaign.log import Handed
-from gritkeeper.campaign.statblocks import Statblocks
 from gritkeeper.domain.actions import Target
+from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.encounter import End, Link, Settle, Settlement, wind_down
 from gritkeeper.domain.commands.roster import Add, merged
 from gritkeeper.domain.fight import Fight
@@ -30,11 +29,40 @@ def members(encounter: "Encounter", among: Iterable[int]) -> dict[int, Statblock
     return {who: found[key] for who, key in keys.items() if key in found and found[key].in_party}
 
 
+def party_keys(fight: Fight) -> set[int]:
+    return {origin.key for origin in fight.origins.values() if origin.in_party}
+
+
+def handed_back_before(encounter: "Encounter") -> set[int]:
+    """Return who is back in this fight by an undo or a correction, while the party has gone on with their hurts."""
+    fight = encounter.fight
+    keys = set() if fight.prepared else encounter.unsettled()
+    return {who for who, origin in fight.origins.items() if origin.key in keys}
+
+
 def disputed(encounter: "Encounter") -> dict[int, Statblock]:
-    """Party members who have changed elsewhere since they came into this fight."""
+    """Party members who have changed elsewhere since they came into this fight.
+
+    One who was handed back before counts even if they happen to be as they were when they came in.
+    """
     fight = encounter.fight
     present = members(encounter, () if fight.turn.ended else fight.lineup)
-    return {who: member for who, member in present.items() if member.state != fight.origins[who].state}
+    again = handed_back_before(encounter) if present else set()
+    return {
+        who: member
+        for who, member in present.items()
+        if member.state != fight.origins[who].state
+        or (who in again and member != coming_home(encounter, who, member, False, ()))
+    }
+
+
+def read_from_party(before: Fight, after: Fight, command: Command) -> set[int]:
+    """Return the keys of the members whom this step takes from the party, or compares with it."""
+    if before.prepared:
+        return party_keys(before) | party_keys(after)
+    if isinstance(command, Settle):
+        return {after.origins[each.who].key for each in command.settlements}
+    return party_keys(after) - party_keys(before) if after.order.last_id > before.order.last_id else set()
 
 
 def settle(encounter: "Encounter", taken: Iterable[int]) -> None:
@@ -53,39 +81,31 @@ def on_leaving(fight: Fight, games: Games, who: int, cleared: Sequence[str] = ()
     return play.fight.target(who)
 
 
-def home(encounter: "Encounter", after: Fight) -> dict[int, Statblock]:
-    """The statblocks of party members for whom this step ends the fight, by key."""
+def lasting(encounter: "Encounter", several: Iterable[int]) -> list[str]:
+    """Return the names of the conditions that they would take out of the fight."""
+    leaving = (on_leaving(encounter.fight, encounter.games, who) for who in several)
+    return list(dict.fromkeys(condition.name for each in leaving for condition in each.conditions))
+
+
+def home(encounter: "Encounter", after: Fight) -> tuple[dict[int, Statblock], list[str]]:
+    """Return the statblocks of party members for whom this step ends the fight, by key.
+
+    Also return the names of those who are removed but have changed elsewhere, and so stay as the party has them.
+    """
     fight = encounter.fight
     ends = after.turn.ended and not fight.turn.ended
     if not (ends or (fight.begun and len(after.profiles) < len(fight.profiles))):
-        return {}
-    stored = {}
+        return {}, []
+    stored, staying, changed = {}, [], disputed(encounter)
     for who, member in members(encounter, fight.lineup if ends else fight.profiles.keys() - after.profiles).items():
-        if member.state == fight.origins[who].state:
+        if who not in changed:
             leaving = after.target(who) if ends else on_leaving(fight, encounter.games, who)
             stored[fight.origins[who].key] = member.left_as(encounter.game(who).ruleset, leaving)
         elif ends:
             raise Refusal(f"{member.profile.name} has changed elsewhere during this fight. Choose which to keep first.")
-    return stored
-
-
-def wound(statblocks: Statblocks, handed: Sequence[Handed], back: bool) -> dict[int, Statblock | None]:
-    """What an undo or a redo does to the statblocks that its step stored."""
-    present, stored = statblocks.read([key for key, _, _ in handed]), dict[int, Statblock | None]()
-    for key, before, after in (each for each in handed if each.before != each.after):
-        was, to_be = (after, before) if back else (before, after)
-        now = present.get(key)
-        if now == was:
-            stored[key] = to_be
-        elif was is None or to_be is None or now is None or now == to_be:
-            continue  # a new statblock that has had a life of its own stays
-        elif was.profile == to_be.profile and (now.state, now.profile.stats) == (was.state, was.profile.stats):
-            stored[key] = replace(now, state=to_be.state)
         else:
-            raise Refusal(
-                f"{now.profile.name} has changed since then, so that cannot be {'undone' if back else 'redone'}."
-            )
-    return stored
+            staying.append(member.profile.name)
+    return stored, staying
 
 
 def own_key(encounter: "Encounter", who: int, as_it_is: bool) -> int | None:
@@ -111,13 +131,14 @@ def _as_stored(encounter: "Encounter", who: int, as_it_is: bool, cleared: Sequen
     )
 
 
-def store(encounter: "Encounter", who: int, as_it_is: bool) -> None:
-    own, statblock = own_key(encounter, who, as_it_is), _as_stored(encounter, who, as_it_is)
+def store(encounter: "Encounter", who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> None:
+    """`cleared` names the conditions that the stored copy goes without."""
+    own, statblock = own_key(encounter, who, as_it_is), _as_stored(encounter, who, as_it_is, cleared)
     if own:  # whose side it was on was for this fight only
         was = encounter.campaign.statblocks.get(own)
         statblock = replace(statblock, profile=but(statblock.profile, side=was.profile.side), absent=was.absent)
     key = own or encounter.campaign.history.last_key + 1
-    encounter.execute(Link(who=who, origin=Origin.of(key, statblock)), {key: statblock})
+    encounter.execute(Link(who=who, origin=Origin.of(key, statblock), cleared=tuple(cleared)), {key: statblock})
 
 
 def enlist(encounter: "Encounter", command: Add) -> None:
@@ -140,11 +161,14 @@ def coming_home(
             profile = type(profile).model_validate(both | {"name": profile.name, "side": profile.side})
         except ValidationError:
             raise Refusal(f"The changes to {profile.name} here do not go with those made in the party.") from None
-    leaving = on_leaving(fight, encounter.games, who, cleared)
+    leaving = on_leaving(fight, encounter.games, who, cleared if fight.profiles[who].side == "party" else ())
     return replace(member, profile=profile).left_as(encounter.game(who).ruleset, leaving)
 
 
-def end(encounter: "Encounter", kept: Sequence[int] = (), cleared: Sequence[str] = ()) -> None:
+def end(
+    encounter: "Encounter", kept: Sequence[int] = (), cleared: Sequence[str] = (), cleared_on_kept: Sequence[str] = ()
+) -> None:
+    """`cleared` names the conditions that end on the party, and `cleared_on_kept` those on the others who are kept."""
     stored: dict[int, Statblock] = {}
     known = members(encounter, kept)
     for fresh, who in enumerate(kept, encounter.campaign.history.last_key + 1):
@@ -152,5 +176,6 @@ def end(encounter: "Encounter", kept: Sequence[int] = (), cleared: Sequence[str]
             stored[encounter.fight.origins[who].key] = coming_home(encounter, who, known[who], True, cleared)
         else:
             own = own_key(encounter, who, as_it_is=True)
-            stored[fresh if own is None or own in stored else own] = _as_stored(encounter, who, True, cleared)
+            ending = cleared if encounter.fight.profiles[who].side == "party" else cleared_on_kept
+            stored[fresh if own is None or own in stored else own] = _as_stored(encounter, who, True, ending)
     encounter.execute(End(cleared=tuple(cleared)), stored)

@@ -157,11 +157,13 @@ class Replay:
         fight, games = self._now, self._games_of(old)
         if link.origin.state or link.origin.in_party:
             ruleset = games[fight.profiles[link.who].ruleset].ruleset
-            if state_of(ruleset, carrying.on_leaving(fight, games, link.who)) != link.origin.state:
+            if state_of(ruleset, carrying.on_leaving(fight, games, link.who, link.cleared)) != link.origin.state:
                 self._caution(old.lines, f"{link.origin.name} was saved as it then stood. That copy stays as it is.")
 
     def _hand_over(self) -> None:
-        for owed, can_be_paid in self._debts.settled(self._encounter.campaign.statblocks):
+        for owed, can_be_paid in self._debts.settled(
+            self._encounter.campaign.statblocks, self._encounter.last_written()
+        ):
             self.handed += [owed] * can_be_paid
             how = "had left the fight, and is corrected in the party too" if can_be_paid else _CHANGED_SINCE
             self.cautions.append(Caution(f"{owed.after.profile.name} {how}."))

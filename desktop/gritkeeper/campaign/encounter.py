@@ -1,14 +1,15 @@
 """One encounter and its history. A change is worked out, committed, and only then swapped in and announced."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
-from gritkeeper.campaign import carrying
+from gritkeeper.campaign import carrying, rewinding
 from gritkeeper.campaign.history import Amended, How
 from gritkeeper.campaign.log import Entry, Following, Handed, Log
 from gritkeeper.campaign.salvage import sound_fight, without
 from gritkeeper.campaign.scene import Scene, Update
+from gritkeeper.campaign.statblocks import filed
 from gritkeeper.campaign.validating import validating
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.fight import Fight
@@ -19,7 +20,7 @@ from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.storage.filing import Amending
+from gritkeeper.storage.filing import Handing, Rewinding
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.campaign import Campaign
@@ -53,6 +54,14 @@ class Encounter(Scene):
     def log(self) -> Log:
         return Log(self._file, self.campaign.flaws, self.id, self.done)
 
+    def unsettled(self) -> set[int]:
+        """Return the keys of those whom this fight has handed back to the party, where no undo could take that back."""
+        return self._file.statblock_changes.unsettled(self.id, self.done)
+
+    def last_written(self) -> set[int]:
+        """Return the keys of the statblocks whose hurts nothing has written since this fight did."""
+        return self._file.statblock_changes.last_written_by(self.id)
+
     def turn_to(self, id_: int) -> None:
         self._load(id_, remember=not self._file.connection.is_read_only)
         self._announce(Update("opened"))
@@ -71,7 +80,8 @@ class Encounter(Scene):
     def execute(self, command: Command, stored: Mapping[int, Statblock] = {}) -> Update:
         """`stored` are statblocks, by key, that go into the campaign in the same step."""
         play, label = self._play(command)
-        stored = {**carrying.home(self, play.fight), **stored}
+        returning, staying = carrying.home(self, play.fight)
+        stored = {**returning, **stored}
         before = self.campaign.statblocks.read(stored)
         # Even one that is unchanged: after a correction it may not be.
         handed = [Handed(key, before.get(key), after) for key, after in stored.items()]
@@ -79,10 +89,14 @@ class Encounter(Scene):
         following = [Following(self.stored.order.last_id, self._statblocks_of(self.stored))] if has_followed else []
         changed, revision = changes(self.stored, play.fight), self._revision or self.campaign.history.rules_revision
         entry = Entry(label, revision, command, play.lines, changed, play.handover, following, handed)
-        also = self._amending({key: after for key, was, after in handed if after != was})
-        self._file.append(self.id, self.done, [entry.as_row()], _new(changed), also)
+        handing = self._handing(handed, carrying.read_from_party(self.fight, play.fight, command), play.fight)
+        self._file.append(self.id, self.done, [entry.as_row()], _new(changed), handing)
         self.wear.add(self.done + 1, play.lines)
-        self._stand_at(play.fight, self.done + 1, (label, None), also)
+        self._stand_at(play.fight, self.done + 1, (label, None), "done", label, _written(handing))
+        if staying:
+            self.campaign.notify(
+                f"{' and '.join(staying)} had changed in the party, and the hurts from here stay behind."
+            )
         return self._announce(Update("done", label, self.done, play.lines, _touched(changed)))
 
     def correct(self, replay: "Replay") -> Update:
@@ -91,12 +105,14 @@ class Encounter(Scene):
         changed = changes(self.stored, replay.fight)
         summary = Entry(replay.label, self.campaign.history.rules_revision, None, (), changed, handed=replay.handed)
         rows = [entry.as_row() for entry in (*replay.entries, summary)]
-        also = self._amending({key: after for key, _, after in replay.handed})
-        self._file.append(self.id, self.done, rows, _new(changed), also, superseding=replay.first)
+        handing = self._handing(replay.handed, self.last_written() & carrying.party_keys(replay.fight), replay.fight)
+        self._file.append(self.id, self.done, rows, _new(changed), handing, superseding=replay.first)
         self.wear.drop(replay.first)
         for number, entry in enumerate(replay.entries, self.done + 1):
             self.wear.add(number, entry.lines)
-        self._stand_at(replay.fight, self.done + len(rows), (replay.label, None), also)
+        self._stand_at(
+            replay.fight, self.done + len(rows), (replay.label, None), "done", replay.label, _written(handing)
+        )
         return self._announce(Update("done", replay.label, self.done, (), frozenset(self.fight.profiles), True))
 
     def undo(self) -> Update:
@@ -114,31 +130,37 @@ class Encounter(Scene):
             entry = Entry.of_row(row)
             records = [change.old if back else change.new for change in entry.changes]
             fight = self.restored(self.stored, records)
-        stored = carrying.wound(self.campaign.statblocks, entry.handed, back)
+        rewound = Rewinding()
+        if entry.handed:
+            its_changes = self._file.statblock_changes.of_step(self.id, row.number)
+            rewound = rewinding.of_entry(self.campaign, its_changes, entry.handed, back)
         done, is_correction = row.follows if back else row.number, entry.command is None
-        labels, also = self._labels(self.id, done), self._amending(stored, "taking back " * back)
+        labels = self._labels(self.id, done)
         wear = Log(self._file, self.campaign.flaws, self.id, done).wear() if is_correction else self.wear
-        self._file.wind_to(self.id, done, records, also)
+        self._file.wind_to(self.id, done, records, rewound)
         self.wear = wear
         self.wear.drop(row.number) if back else self.wear.add(row.number, entry.lines)
-        self._stand_at(fight, done, labels, also)
-        touched = frozenset(self.fight.profiles) if fight.prepared or is_correction else _touched(entry.changes)
         how: How = "undone" if back else "redone"
-        return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction))
+        self._stand_at(fight, done, labels, how, entry.label, [*_written(rewound), *rewound.dropped])
+        touched = frozenset(self.fight.profiles) if fight.prepared or is_correction else _touched(entry.changes)
+        return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction, rewound.note))
 
-    def _amending(self, stored: Mapping[int, Statblock | None], how: str = "") -> tuple[int, Amending] | None:
-        """In the campaign's history it is named for what undoing it there does, which leaves the fight as it is."""
-        if not stored:
+    def _handing(self, handed: Sequence[Handed], read: Collection[int], fight: Fight) -> Handing | None:
+        """`fight` is as the step leaves it."""
+        if not (handed or read):
             return None
-        what = "the party's hurts" if all(each and each.in_party for each in stored.values()) else "what was saved"
-        label = f"{how}{what} from {self.fight.heading.name}"
-        return self.campaign.history.done, self.campaign.statblocks.amending(label, stored)
+        put = [filed(key, after, self.campaign.games) for key, before, after in handed if after != before]
+        self.campaign.statblocks.must_have_room(put)
+        keys = [each.key for each in handed]
+        staying = set() if fight.turn.ended else carrying.party_keys(fight).intersection(keys)
+        return Handing(keys, put, {*read, *staying}, staying)
 
-    def _stand_at(self, fight: Fight, done: int, labels: Labels, also: tuple[int, Amending] | None) -> None:
+    def _stand_at(self, fight: Fight, done: int, labels: Labels, how: How, step: str, written: Sequence[int]) -> None:
+        """`written` are the keys of the statblocks that the step has changed."""
         self.stored, self.done = fight, done
         self.undo_label, self.redo_label = labels
-        if also:
-            self.campaign.take_note(also[1], self)
+        if written:
+            self.campaign.take_note(how, step, written, self)
         self.fight = self.followed(fight)
 
     def _announce(self, update: Update) -> Update:
@@ -200,6 +222,10 @@ class Encounter(Scene):
     def _labels(self, id_: int, done: int) -> Labels:
         last, following = self._file.entries.numbered(id_, done), self._file.entries.undone(id_, done)
         return last.label if last else None, following.label if following else None
+
+
+def _written(step: Handing | Rewinding | None) -> list[int]:
+    return [each.card.key for each in step.put] if step else []
 
 
 def _new(changed: list[Change]) -> list[Record]:

@@ -1,6 +1,6 @@
 """What a replay owes the party: one who left the fight took their hurts home, and those may now be others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from gritkeeper.campaign import carrying
 from gritkeeper.campaign.log import Entry, Handed
@@ -40,8 +40,8 @@ class Debts:
             self._owed[key] = Handed(key, after, now)
         return handed
 
-    def settled(self, statblocks: Statblocks) -> Iterator[tuple[Handed, bool]]:
+    def settled(self, statblocks: Statblocks, last_written: Container[int]) -> Iterator[tuple[Handed, bool]]:
         """Each, and whether the party still has what it was given."""
         owed = [each for each in self._owed.values() if each.before != each.after]
         present = statblocks.read([each.key for each in owed])
-        return ((each, present.get(each.key) == each.before) for each in owed)
+        return ((each, each.key in last_written and present.get(each.key) == each.before) for each in owed)

@@ -1,6 +1,6 @@
 """The campaign's own history: its rules, its bestiary and party, and encounters deleted or reset."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -8,7 +8,7 @@ from gritkeeper.campaign.salvage import sound_games
 from gritkeeper.campaign.validating import Flaws
 from gritkeeper.domain.rules import Games, Rules
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.filing import Amending
+from gritkeeper.storage.filing import Amending, Rewinding, StepChange
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
@@ -24,6 +24,7 @@ class Amended:
     number: int
     keys: frozenset[int]  # of the statblocks that changed
     revised: bool  # the rules did
+    note: str = ""  # tells the GM whom an undo or a redo left as they are
 
 
 class History:
@@ -33,14 +34,23 @@ class History:
     rules: Rules
     games: Games
 
-    def __init__(self, file: "CampaignFile", done: int, last_key: int, flaws: Flaws) -> None:
+    def __init__(
+        self,
+        file: "CampaignFile",
+        done: int,
+        last_key: int,
+        flaws: Flaws,
+        rewinding: Callable[[Sequence[StepChange], bool], Rewinding],
+    ) -> None:
+        """`rewinding` works out what undoing, or else redoing, does to the statblocks that fights have written."""
+        self._rewinding = rewinding
         self._file, self._flaws, self.last_key, self.rules_revision = file, flaws, last_key, 0
         self.listeners: list[Callable[[Amended], None]] = []
         self._stand_at(done)
 
     def amend(self, amending: Amending) -> None:
         self._file.amend(self.done, amending)
-        self.take_note(amending)
+        self._advance(amending)
 
     def amend_slowly(self, amending: Amending) -> Iterator[int]:
         """Yields how many statblocks are written. If it is left unfinished, none of them stands."""
@@ -52,33 +62,48 @@ class History:
             if self.done != done:
                 raise Refusal("The campaign was changed meanwhile. Try again.")
         self._file.amend(done, amending._replace(put=()), staged=bool(put))
-        self.take_note(amending)
+        self._advance(amending)
 
-    def take_note(self, written: Amending) -> None:
-        self.last_key = max([self.last_key, *(each.card.key for each in written.put)])
-        self._move("done", self.done + 1, written.label)
+    def take_note(self, how: How, label: str, keys: Collection[int]) -> None:
+        """Announce statblocks that a step of an encounter has written. That is no step of this history."""
+        self.last_key = max(self.last_key, *keys)
+        self._announce(Amended(how, label, self.done, frozenset(keys), revised=False))
 
-    def undo(self) -> None:
+    def undo(self) -> Amended:
         if self.undo_label is None:
             raise Refusal("Nothing to undo.")
-        self._file.amendments.wind_to(self.done - 1)
-        self._move("undone", self.done - 1, self.undo_label)
+        return self._wind("undone", self.done - 1, self.undo_label)
 
-    def redo(self) -> None:
+    def redo(self) -> Amended:
         if self.redo_label is None:
             raise Refusal("Nothing to redo.")
-        self._file.amendments.wind_to(self.done + 1)
-        self._move("redone", self.done + 1, self.redo_label)
+        return self._wind("redone", self.done + 1, self.redo_label)
 
     def revision(self, id_: int) -> tuple[Rules, Games]:
         return sound_games(self._file.amendments.rules(id_), self._flaws)
 
-    def _move(self, how: How, done: int, label: str) -> None:
+    def _advance(self, written: Amending) -> None:
+        keys = {*(each.card.key for each in written.put), *written.dropped}
+        self.last_key = max([self.last_key, *keys])
+        self._move("done", self.done + 1, written.label, keys)
+
+    def _wind(self, how: How, done: int, label: str) -> Amended:
+        number = max(done, self.done)
+        changes = self._file.statblock_changes.of_step(None, number)
+        rewinding = self._rewinding(changes, how == "undone")
+        keys = self._file.amendments.keys_of(number) | {change.key for change in changes}
+        self._file.amendments.wind_to(done, rewinding)
+        return self._move(how, done, label, keys, rewinding.note)
+
+    def _move(self, how: How, done: int, label: str, keys: Collection[int], note: str = "") -> Amended:
         number, revision = max(done, self.done), self.rules_revision
         self._stand_at(done)
-        amended = Amended(how, label, number, self._file.amendments.keys_of(number), revision != self.rules_revision)
+        return self._announce(Amended(how, label, number, frozenset(keys), revision != self.rules_revision, note))
+
+    def _announce(self, amended: Amended) -> Amended:
         for listener in self.listeners:
             listener(amended)
+        return amended
 
     def _stand_at(self, done: int) -> None:
         last, following = self._file.amendments.around(done)

@@ -29,6 +29,7 @@ class Update:
     lines: Sequence[Line] = ()
     touched: frozenset[int] = frozenset()  # combatants whose records changed
     is_correction: bool = False  # earlier entries have changed
+    note: str = ""  # tells the GM whom an undo or a redo left as they are
 
 
 class Scene(ABC):

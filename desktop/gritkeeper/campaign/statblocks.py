@@ -68,7 +68,7 @@ class Statblocks:
         if self._bestiary is not None and amended.keys:
             for key in amended.keys:
                 self._bestiary.pop(key, None)
-            self._bestiary |= self._sound(self._rows.cards(self._history.done, False, amended.number))
+            self._bestiary |= self._sound(self._rows.cards(self._history.done, False, amended.keys))
 
     def read(self, keys: Collection[int], and_party: bool = False) -> dict[int, Statblock]:
         """Those of them that there are. One that is damaged is flagged, and left out."""
@@ -108,14 +108,11 @@ class Statblocks:
         if members + sum(each.in_party for each in fresh) > MOST_COMBATANTS:
             raise Refusal(f"A party has {MOST_COMBATANTS} members at most.")
 
-    def amending(self, label: str, changed: Mapping[int, Statblock | None]) -> Amending:
+    def write(self, label: str, changed: Mapping[int, Statblock | None]) -> None:
         """None deletes."""
         put = [filed(key, each, self._history.games) for key, each in changed.items() if each]
         self.must_have_room(put)
-        return Amending(label, put, [key for key, each in changed.items() if each is None])
-
-    def write(self, label: str, changed: Mapping[int, Statblock | None]) -> None:
-        self._history.amend(self.amending(label, changed))
+        self._history.amend(Amending(label, put, [key for key, each in changed.items() if each is None]))
 
     def add(self, label: str, statblocks: Sequence[Statblock]) -> list[int]:
         fresh = dict(enumerate(statblocks, self._history.last_key + 1))

@@ -10,7 +10,8 @@ from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.domain.records import Json
 from gritkeeper.storage.connection import Connection, json_or_text
-from gritkeeper.storage.filing import Amending, Card, Filed
+from gritkeeper.storage.filing import Amending, Card, Filed, Rewinding
+from gritkeeper.storage.statblock_changes import follow_amendment, forget_undone, rewind
 from gritkeeper.storage.tables import (
     CARD_COLUMNS,
     Amendment,
@@ -34,6 +35,11 @@ def _touched_by(number: int) -> ColumnElement[bool]:
     return or_(number == _ADDED, number == _RETIRED)
 
 
+def _among(keys: Collection[int]) -> ColumnElement[bool]:
+    """Take any number of keys, where SQLite limits the parameters of one statement."""
+    return _KEY.in_(select_columns(func.json_each(json.dumps(list(keys))).table_valued("value")))
+
+
 class Amendments:
     """`done` is how many amendments stand."""
 
@@ -52,13 +58,12 @@ class Amendments:
         with self._connection.reading() as session:
             return frozenset(session.exec(select(_KEY).where(_touched_by(number))))
 
-    def cards(self, done: int, in_party: bool, touched_by: int | None = None) -> list[Card]:
+    def cards(self, done: int, in_party: bool, keys: Collection[int] | None = None) -> list[Card]:
         query = select_columns(*_CARD).where(_standing(done))
-        if touched_by is None:
+        if keys is None:
             query = query.where(col(StoredStatblock.in_party) == in_party)
         else:
-            keys = select(_KEY).where(_touched_by(touched_by)).correlate(None)
-            query = query.where(_KEY.in_(keys), col(StoredStatblock.in_party).is_not(not in_party))
+            query = query.where(_among(keys), col(StoredStatblock.in_party).is_not(not in_party))
         with self._connection.reading() as session:
             return list(map(Card._make, session.connection().execute(query)))
 
@@ -102,9 +107,15 @@ class Amendments:
         with self._connection.writing() as db:
             _keep_portraits(db, portraits)
 
-    def wind_to(self, done: int) -> None:
+    def undone(self, done: int) -> int:
+        """Return how many amendments could be redone."""
+        with self._connection.reading() as session:
+            return session.exec(select(func.count()).where(col(Amendment.number) > done)).one()
+
+    def wind_to(self, done: int, rewinding: Rewinding) -> None:
         with self._connection.writing() as db:
             db.execute(update(Cover).values(done=done))
+            rewind(db, rewinding)
 
     def stage(self, done: int, put: Sequence[Filed], first: bool) -> None:
         """Part of a long amendment. Nothing of it stands until it is sealed."""
@@ -116,6 +127,7 @@ class Amendments:
 
 def drop_undone(db: Transaction, done: int) -> None:
     db.execute(delete(Amendment).where(col(Amendment.number) > done))
+    forget_undone(db, None, done)
     db.execute(delete(StoredStatblock).where(done < _ADDED))
     db.execute(update(StoredStatblock).where(done < _RETIRED).values(retired=None))
     db.execute(update(Encounter).where(col(Encounter.retired) > done).values(retired=None))
@@ -137,17 +149,14 @@ def seal(db: Transaction, done: int, amending: Amending) -> None:
     db.execute(insert(Amendment).values(number=done + 1, label=amending.label, rules_revision=revision))
     highest = select(func.coalesce(func.max(_KEY), 0)).scalar_subquery()
     db.execute(update(Cover).values(done=done + 1, last_key=func.max(Cover.last_key, highest)))
+    follow_amendment(db, done + 1)
 
 
 def _put(db: Transaction, done: int, put: Sequence[Filed], dropped: Sequence[int]) -> None:
     if keys := [*(each.card.key for each in put), *dropped]:
-        listed = select_columns(func.json_each(json.dumps(keys)).table_valued("value"))
-        db.execute(update(StoredStatblock).where(_KEY.in_(listed), _standing(done)).values(retired=done + 1))
+        db.execute(update(StoredStatblock).where(_among(keys), _standing(done)).values(retired=done + 1))
     if put:
-        rows = [
-            {**card._asdict(), "in_party": in_party, "data": data, "added": done + 1} for card, in_party, data in put
-        ]
-        db.execute(insert(StoredStatblock), rows)
+        db.execute(insert(StoredStatblock), [each.as_row(added=done + 1) for each in put])
 
 
 def _keep_portraits(db: Transaction, portraits: Mapping[str, bytes]) -> None:

@@ -14,8 +14,9 @@ from gritkeeper.storage.amendments import Amendments, drop_undone, seal
 from gritkeeper.storage.connection import Connection
 from gritkeeper.storage.entries import Entries, log
 from gritkeeper.storage.errors import Damaged, StorageError
-from gritkeeper.storage.filing import Amending, Filed
+from gritkeeper.storage.filing import Amending, Filed, Handing, Rewinding
 from gritkeeper.storage.migrations.runner import latest_format, migrate
+from gritkeeper.storage.statblock_changes import StatblockChanges, hand_over, rewind
 from gritkeeper.storage.tables import APPLICATION_ID, Cover, Encounter, RulesRevision, StoredRecord
 
 # Every hit runs these, so they are built once.
@@ -36,6 +37,7 @@ class CampaignFile:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.amendments, self.entries = Amendments(connection), Entries(connection)
+        self.statblock_changes = StatblockChanges(connection)
 
     @classmethod
     def in_memory(
@@ -87,7 +89,11 @@ class CampaignFile:
     def amend(self, done: int, amending: Amending, staged: bool = False) -> None:
         """`staged` says that its first parts are written already."""
         with self.connection.writing() as db:
-            _amend(db, done, amending, staged)
+            if not staged:
+                drop_undone(db, done)
+            seal(db, done, amending)
+            if amending.fresh_encounter:
+                _add_encounter(db, amending.fresh_encounter, added=done + 1)
 
     def outlines(self, done: int) -> dict[int, dict[str, Json]]:
         """The heading, the order and the turn of each encounter that stands, by id."""
@@ -146,22 +152,21 @@ class CampaignFile:
         done: int,
         entries: Sequence[Json],
         records: Sequence[Record],
-        also: tuple[int, Amending] | None,
+        handing: Handing | None,
         superseding: int | None = None,
     ) -> None:
         """Logs a step and writes its records, with any change to the campaign. What could be redone is dropped."""
         with self.connection.writing() as db:
             log(db, encounter, done, entries, superseding)
             _reach(db, encounter, done + len(entries), records)
-            if also:
-                _amend(db, *also)
+            if handing:
+                hand_over(db, encounter, done + len(entries), handing)
 
-    def wind_to(self, encounter: int, done: int, records: Sequence[Record], also: tuple[int, Amending] | None) -> None:
+    def wind_to(self, encounter: int, done: int, records: Sequence[Record], rewinding: Rewinding) -> None:
         """An undo or a redo."""
         with self.connection.writing() as db:
             _reach(db, encounter, done, records)
-            if also:
-                _amend(db, *also)
+            rewind(db, rewinding)
 
 
 def _must_be_ours(connection: Connection, path: Path) -> None:
@@ -178,14 +183,6 @@ def _must_be_ours(connection: Connection, path: Path) -> None:
     # SQLite takes the missing end of a last page for zeros.
     if found < 1 or path.stat().st_size < connection.pragma("page_count") * connection.pragma("page_size"):
         raise Damaged(f"Could not open {path}: it is damaged.")
-
-
-def _amend(db: Transaction, done: int, amending: Amending, staged: bool = False) -> None:
-    if not staged:
-        drop_undone(db, done)
-    seal(db, done, amending)
-    if amending.fresh_encounter:
-        _add_encounter(db, amending.fresh_encounter, added=done + 1)
 
 
 def _add_encounter(db: Transaction, records: Sequence[Record], added: int = 0) -> int:

@@ -10,6 +10,7 @@ from sqlmodel import and_, col, delete, func, insert, select, update
 
 from gritkeeper.domain.records import Json
 from gritkeeper.storage.connection import Connection
+from gritkeeper.storage.statblock_changes import forget_undone
 from gritkeeper.storage.tables import Entry
 
 _FIGHT, _NUMBER, _SUPERSEDED = col(Entry.encounter), col(Entry.number), col(Entry.superseded)
@@ -47,6 +48,12 @@ class Entries:
         with self._connection.reading() as session:
             return session.exec(query.order_by(_NUMBER.desc()).limit(1)).first()
 
+    def steps_undone(self, encounter: int, done: int) -> int:
+        """Return how many steps could be redone. The entries of one correction count as one."""
+        query = select(func.count(col(Entry.follows).distinct())).where(_of(encounter), done < _NUMBER)
+        with self._connection.reading() as session:
+            return session.exec(query).one()
+
     def standing(
         self,
         encounter: int,
@@ -74,6 +81,7 @@ def log(db: Transaction, encounter: int, done: int, entries: Sequence[Json], sup
     its, last = {"fight": encounter, "done": done}, done + len(entries)
     if db.execute(_DROP_UNDONE, its).rowcount:
         db.execute(update(Entry).where(_of(encounter), done < _SUPERSEDED).values(superseded=None))
+        forget_undone(db, encounter, done)
     place = {"encounter": encounter, "follows": done}
     db.execute(_ADD, [{**entry, **place, "number": number} for number, entry in enumerate(entries, done + 1)])
     if superseding is not None:

@@ -1,6 +1,6 @@
 """What is handed to the file, and read back from it, about statblocks. Free of SQLModel."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from gritkeeper.domain.records import Json, Record
@@ -25,6 +25,38 @@ class Filed(NamedTuple):
 
     def under(self, key: int) -> "Filed":
         return Filed(Card(key, *self.card[1:]), self.in_party, self.data)
+
+    def as_row(self, added: int) -> Json:
+        return {**self.card._asdict(), "in_party": self.in_party, "data": self.data, "added": added}
+
+
+class Handing(NamedTuple):
+    """What passes between the campaign's statblocks and a new step of an encounter."""
+
+    keys: Collection[int]  # of those that it stores, changed or not
+    put: Sequence[Filed]  # those that it changes
+    read: Collection[int]  # of those that the fight now has as the campaign does
+    staying: Collection[int]  # of those that it stores and that go on fighting
+
+
+class StepChange(NamedTuple):
+    """What a step did to one statblock that a fight has written."""
+
+    id: int
+    key: int
+    can_undo: bool  # nothing has written its hurts since
+    can_redo: bool  # nothing has written them since it was undone
+    before: Json | None  # these two are given only for an amendment
+    after: Json | None
+
+
+class Rewinding(NamedTuple):
+    """What an undo or a redo does to the statblocks that a fight has written."""
+
+    put: Sequence[Filed] = ()
+    dropped: Sequence[int] = ()
+    toggled: Sequence[int] = ()  # the ids of the changes that it takes back, or applies again
+    note: str = ""  # tells the GM who stays as they are
 
 
 class Amending(NamedTuple):

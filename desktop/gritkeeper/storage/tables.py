@@ -53,6 +53,23 @@ class StoredStatblock(_Table, table=True):
     data: str  # JSON, which an import writes in another process
 
 
+class StatblockChange(_Table, table=True):
+    """What one step of either history did to a statblock that a fight has written."""
+
+    __tablename__ = "statblock_change"
+    __table_args__ = (Index("changes_by_step", "encounter", "step"),)
+    id: int = Field(default=None, primary_key=True)
+    key: int = Field(index=True)
+    encounter: int | None = Field(default=None, foreign_key="encounter.id")  # None for an amendment
+    step: int | None = None  # the number of the entry or the amendment, until it can no longer be redone
+    parent: int  # the change that was on top when this one was made, or 0
+    applied: bool  # no undo has taken it back
+    edit_only: bool = False  # an amendment that left the hurts alone, and so has no place in the stack
+    old_version: int | None = None  # these two are ids in `statblock`. An entry holds its own versions, in `handed`.
+    new_version: int | None = None
+    settled: int | None = None  # the entry at which the encounter next read the statblock
+
+
 class Portrait(_Table, table=True):
     __tablename__ = "portrait"
 

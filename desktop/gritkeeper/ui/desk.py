@@ -82,6 +82,7 @@ class Desk:
         if "showing" in vars(self):
             self.showing.follow(campaign)
         campaign.flaws.listeners.append(lambda: soon(self._stack, self._flag))
+        campaign.notice_listeners.append(self._notify_soon)
         self._flag()
         QTimer.singleShot(_SETTLED_MS, self._stack, lambda: self.keeper)
         if campaign.connection.is_read_only and self.is_attended:

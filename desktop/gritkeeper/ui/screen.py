@@ -59,12 +59,14 @@ class Screen(QWidget):
         """Saves whatever is being typed."""
 
     def wind(self, back: bool) -> None:
-        self.leave()
-        history = self.history
-        named = history.undo_label if back else history.redo_label
-        if self.attempt(history.undo if back else history.redo):
+        def step() -> None:
+            result = self.history.undo() if back else self.history.redo()
             self.wound()
-            self.notify(f"{'Undone' if back else 'Redone'}: {named}")
+            text = f"{'Undone' if back else 'Redone'}: {result.label}"
+            self.notify(f"{text}. {result.note}" if result.note else text)
+
+        self.leave()
+        self.attempt(step)
 
     def wound(self) -> None:
         """An undo or a redo has been done."""

@@ -40,6 +40,7 @@ class Link(Command, stored_as="Link"):
 
     who: int
     origin: Origin
+    cleared: tuple[str, ...] = ()  # the conditions that the stored copy goes without
 
     def play(self, play: Play) -> str:
         where = "the party" if self.origin.in_party else "the bestiary"
@@ -75,9 +76,9 @@ class Settle(Command, stored_as="Settle"):
 
 
 def wind_down(play: Play, who: int, cleared: Collection[str] = ()) -> None:
-    """Ends what lasts only as long as the fight, and on the party the conditions named."""
+    """Ends what lasts only as long as the fight, and the conditions named."""
     play.resolve(who, EncounterEnd())
-    conditions, cleared = play.conditions(who), cleared if play.fight.profiles[who].side == "party" else ()
+    conditions = play.conditions(who)
     timed = [each for each in conditions if each.is_timed or each.name in cleared]
     play.bear(who, (each for each in conditions if each not in timed))
     for condition in timed:
@@ -85,11 +86,11 @@ def wind_down(play: Play, who: int, cleared: Collection[str] = ()) -> None:
 
 
 class End(Command, stored_as="End"):
-    cleared: tuple[str, ...] = ()  # conditions that would otherwise carry over
+    cleared: tuple[str, ...] = ()  # conditions of the party that would otherwise carry over
 
     def play(self, play: Play) -> str:
         for who in play.fight.lineup:
-            wind_down(play, who, self.cleared)
+            wind_down(play, who, self.cleared if play.fight.profiles[who].side == "party" else ())
         play.fight.turn = Turn(round=play.fight.turn.round, ended=True)
         play.log(None, "The fight ends")
         return "end the fight"

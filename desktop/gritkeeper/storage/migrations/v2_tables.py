@@ -2,7 +2,29 @@
 
 from sqlalchemy import Connection as Transaction
 
+from gritkeeper.storage.migrations.v2_statblock_changes import move_out_of_amendments
+
+_STATEMENTS = (
+    "ALTER TABLE encounter ADD COLUMN volley JSON",
+    "ALTER TABLE cover ADD COLUMN live_encounter INTEGER REFERENCES encounter (id)",
+    """CREATE TABLE statblock_change (
+        id INTEGER NOT NULL PRIMARY KEY,
+        "key" INTEGER NOT NULL,
+        encounter INTEGER REFERENCES encounter (id),
+        step INTEGER,
+        parent INTEGER NOT NULL,
+        applied BOOLEAN NOT NULL,
+        edit_only BOOLEAN NOT NULL,
+        old_version INTEGER,
+        new_version INTEGER,
+        settled INTEGER
+    )""",
+    'CREATE INDEX ix_statblock_change_key ON statblock_change ("key")',
+    "CREATE INDEX changes_by_step ON statblock_change (encounter, step)",
+)
+
 
 def upgrade_tables(db: Transaction) -> None:
-    db.exec_driver_sql("ALTER TABLE encounter ADD COLUMN volley JSON")
-    db.exec_driver_sql("ALTER TABLE cover ADD COLUMN live_encounter INTEGER REFERENCES encounter (id)")
+    for statement in _STATEMENTS:
+        db.exec_driver_sql(statement)
+    move_out_of_amendments(db)

@@ -15,15 +15,17 @@ class DisputeDialog(ChangeDialog):
         super().__init__(parent, "Which do you keep?", "Keep these", 620)
         self._encounter, fight = encounter, encounter.fight
         self.elsewhere: dict[int, QRadioButton] = {}
-        choices = []
+        choices, handed_back = [], carrying.handed_back_before(encounter)
         for who, member in carrying.disputed(encounter).items():
             ruleset = encounter.game(who).ruleset
             here, there = (
                 how_left(ruleset, target) or "unhurt" for target in (fight.target(who), member.target(ruleset))
             )
             stays = QRadioButton(literal(f"As in this fight: {here}", 540))
-            stays.setChecked(True)
             self.elsewhere[who] = QRadioButton(literal(f"As in the party now: {there}", 540))
+            # An old fight that was opened again must not overwrite today's party on a hasty Enter.
+            usual = self.elsewhere[who] if who in handed_back else stays
+            usual.setChecked(True)
             name = label(fight.profiles[who].name, face=font(15, STRONG), wrap=True)
             choices.append(holding(down(name, stays, self.elsewhere[who], gap=5)))
         why = label(f"They have changed elsewhere since they came into {fight.heading.name}.", "muted", wrap=True)
