@@ -29,14 +29,19 @@ class EndDialog(ChangeDialog):
         carried += [self._keep(who, "  (add to the party)", ticked=True) for who in party]
         hurt = [who for who in fight.lineup if who not in (*members, *party) and self._lives_on(who)]
         hurt.sort(key=lambda who: fight.profiles[who].name[-1].isdigit())  # those with names of their own first
-        kept: list[Item] = [self._keep(who) for who in hurt[:_MOST_OFFERED]]
+        self._keepable = hurt[:_MOST_OFFERED]
+        kept: list[Item] = [self._keep(who) for who in self._keepable]
+        self.clears_on_kept = {
+            name: QCheckBox(literal(f"End {name}, on those who are kept"))
+            for name in carrying.lasting(encounter, self._keepable)
+        }
         timed = (each for borne in fight.borne.values() for each in borne.conditions if each.is_timed)
         ending = ", ".join(dict.fromkeys(condition.name for condition in timed))
         lasting = (each.name for who in (*members, *party) for each in fight.borne[who].conditions if not each.is_timed)
         self.clears = {name: QCheckBox(literal(f"End {name}, on the party")) for name in dict.fromkeys(lasting)}
         parts: dict[str, list[Item]] = {
             "Carries over": carried,
-            "Keep in the bestiary, to come back as they are": kept,
+            "Keep in the bestiary, to come back as they are": [*kept, *self.clears_on_kept.values()],
             "Ends with the fight": [*([label(ending, wrap=True)] if ending else []), *self.clears.values()],
         }
         body = (down(caption(title), *items, gap=5) for title, items in parts.items() if items)
@@ -46,6 +51,7 @@ class EndDialog(ChangeDialog):
         )
         for box in (*self.keeps.values(), *self.clears.values()):
             box.toggled.connect(self._tell)
+            box.toggled.connect(self.fit)
         self._tell()
         self.confirm.setFocus()
 
@@ -64,6 +70,9 @@ class EndDialog(ChangeDialog):
 
     def _tell(self) -> None:
         say(self.refusal, "")
+        borne = carrying.lasting(self._encounter, (who for who in self._keepable if self.keeps[who].isChecked()))
+        for name, box in self.clears_on_kept.items():
+            box.setVisible(name in borne)
         for who, member in self._members.items():
             ruleset, is_kept = self._encounter.game(who).ruleset, who in self.keeps and self.keeps[who].isChecked()
             try:
@@ -91,5 +100,6 @@ class EndDialog(ChangeDialog):
 
     def submit(self) -> bool:
         kept = [who for who, box in self.keeps.items() if box.isChecked()]
-        carrying.end(self._encounter, kept, self._cleared())
+        on_kept = [name for name, box in self.clears_on_kept.items() if box.isChecked()]
+        carrying.end(self._encounter, kept, self._cleared(), on_kept)
         return True

@@ -137,7 +137,9 @@ class FightScreen(Board):
         soon(self, self._ask_if_disputed)
 
     def _ask_if_disputed(self) -> None:
-        if self.isVisible() and carrying.disputed(self.encounter):
+        """Those of an old fight that was opened again are asked about at its End, so that it can still be redone."""
+        disputed = carrying.disputed(self.encounter) if self.isVisible() else {}
+        if disputed and disputed.keys() - carrying.handed_back_before(self.encounter):
             from gritkeeper.ui.encounters.dispute_dialog import DisputeDialog
 
             if not any(dialog.isVisible() for dialog in self.findChildren(DisputeDialog)):
@@ -170,13 +172,9 @@ class FightScreen(Board):
             self.table.select(targets)
 
     def store(self, as_it_is: bool) -> None:
-        replaces = carrying.own_key(self.encounter, self.subject, as_it_is)
-        if self.attempt(partial(carrying.store, self.encounter, self.subject, as_it_is)):
-            origin = self.encounter.fight.origins[self.subject]
-            where = "party" if origin.in_party else "bestiary"
-            self.notify(
-                f"This replaces the {where}'s {origin.name}." if replaces else f"{origin.name} is now in the {where}."
-            )
+        from gritkeeper.ui.encounters.keep_dialog import ask_and_store
+
+        ask_and_store(self, self.subject, as_it_is)
 
     def select_first(self) -> None:
         """The one last hit on the other side is most likely the next to be."""

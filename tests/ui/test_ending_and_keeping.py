@@ -1,0 +1,78 @@
+"""What the GM sees when an undo meets a party that has moved on, and when an enemy is kept."""
+
+import pytest
+
+from gritkeeper.domain.commands.pools import MakeWhole, SetDials
+from tests.table import profile
+
+
+def hits_in_party(gm):
+    state = gm.statblock("Juno").state
+    return state.pools["hits"] if state else 8
+
+
+@pytest.fixture
+def ended(gm):
+    """The fight is over, and has left Juno at 2 of 8."""
+    gm.stock(profile("Juno", hits=8, side="party"))
+    gm.stock(profile("Rat"))
+    gm.begin()
+    gm.do(SetDials(who=gm.who("Juno"), dials={"HITS": 2}))
+    gm.press("Shift+E", "Return")
+    return gm
+
+
+def test_undoing_an_old_end_reopens_the_fight_and_says_who_stays(ended):
+    ended.campaign.party.execute(MakeWhole(targets=(ended.key("Juno"),)))
+    ended.press("Ctrl+Z")
+    assert ended.notice == "Undone: end the fight. Juno has changed since, and stays as they are today."
+    ended.press("Ctrl+4", "Ctrl+1")
+    assert (ended.dialog, ended.fight.turn.ended, hits_in_party(ended)) == (None, False, 8)
+    ended.press("Ctrl+Y")
+    assert (ended.fight.turn.ended, hits_in_party(ended)) == (True, 8)
+
+
+def test_ending_an_old_fight_again_with_enter_alone_keeps_todays_party(ended):
+    ended.campaign.party.execute(MakeWhole(targets=(ended.key("Juno"),)))
+    ended.press("Ctrl+Z", "Shift+E", "Return", "Return")
+    assert (ended.fight.turn.ended, hits_in_party(ended)) == (True, 8)
+
+
+def test_undo_in_the_bestiary_leaves_the_hurts_of_a_finished_fight(ended):
+    ended.press("Ctrl+3")
+    ended.menu("undo")
+    assert (ended.bestiary, ended.fight.turn.ended, hits_in_party(ended)) == ([], True, 2)
+
+
+@pytest.fixture
+def burning(gm):
+    gm.add("Ogre")
+    gm.begin()
+    gm.afflict("Ogre", "Burning")
+    gm.afflict("Ogre", "Cursed")
+    gm.select("Ogre")
+    return gm
+
+
+def kept_conditions(gm):
+    return [condition.name for condition in gm.statblock("Ogre").state.conditions]
+
+
+@pytest.mark.parametrize(("put_out", "left"), [(True, ["Cursed"]), (False, ["Burning", "Cursed"])])
+def test_the_end_asks_about_the_conditions_of_an_enemy_who_is_kept(burning, put_out, left):
+    burning.press("Shift+E")
+    box = burning.dialog.clears_on_kept["Burning"]
+    assert not box.isVisible()
+    burning.dialog.keeps[burning.who("Ogre")].click()
+    assert box.isVisible()
+    box.setChecked(put_out)
+    burning.press("Return")
+    assert kept_conditions(burning) == left
+
+
+def test_keeping_an_enemy_in_mid_fight_asks_too_and_leaves_it_burning_here(burning):
+    burning.menu("keep")
+    burning.dialog.clears["Burning"].click()
+    burning.press("Return")
+    assert (kept_conditions(burning), burning.conditions("Ogre")) == (["Cursed"], ["Burning", "Cursed"])
+    assert burning.notice == "Ogre is now in the bestiary."
