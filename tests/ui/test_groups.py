@@ -163,3 +163,13 @@ def test_the_first_one_standing_attacks_for_its_group_and_esc_clears_the_marks(g
     gm.tool("Half", gm.tray)
     gm.press("Esc")
     assert not gm.tray.hand.marks.half
+
+
+def test_an_unconscious_member_is_not_standing_and_only_a_hit_on_all_reaches_it(gm):
+    gm.stock(profile_of("typed-damage", "Imp", hp=40))
+    gm.recruit("Imp", 3, grouped=True)
+    gm.hit("Imp 1", 38)
+    assert gm.row_names() == ["Imp × 3, 2 standing"]
+    gm.drag(gm.number(3), "Imp 1")
+    gm.drag(gm.number(1), "Imp 1", shift=True)
+    assert [gm.pools(name).hp for name in gm.names] == [1, 36, 39]

@@ -40,7 +40,7 @@ class ConditionKind(Value):
         Literal["nothing", "amount", "tag"], Ask("Asks for", choices=("Nothing", "An amount", "A tag"), width=2)
     ] = "nothing"
     stacks: Annotated[Flag, Ask("It stacks: applying it again adds another")] = False
-    ends_on_rest: Annotated[Flag, Ask("A rest ends it")] = False
+    ends_on_rest: Annotated[Flag, Ask("A rest ends it", "In a game that has rests")] = False
     shown: Annotated[Flag, Ask("Players see it")] = True
     rule: Annotated[
         Label,

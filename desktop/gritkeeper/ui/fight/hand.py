@@ -58,7 +58,7 @@ class Hand:
         return who if "by" in self.marks.chosen else next(self._standing(fight.group_of(who)), who)
 
     def _standing(self, several: Iterable[int]) -> Iterator[int]:
-        return (who for who in several if who in self._scene.fight.profiles and not self._scene.is_down(who))
+        return (who for who in several if who in self._scene.fight.profiles and self._scene.is_standing(who))
 
     @property
     def attacks(self) -> tuple[Attack, ...]:

@@ -98,18 +98,27 @@ class CombatantModel(QAbstractTableModel):
         return [who for who in members if key > 0 or self._scene.is_standing(who)] or members
 
     def aimed_at(self, keys: Sequence[int], cargo: Cargo, whole: bool) -> tuple[int, ...]:
-        """A group on its own takes a hit on its first standing, but for an area effect or when asked."""
-        standing = tuple(dict.fromkeys(who for key in keys for who in self.standing(key)))
-        if whole or len(keys) != 1 or len(standing) == 1:
-            return standing
-        return standing if isinstance(cargo, Blow) and cargo.plan(self._scene, standing[0]).is_area else standing[:1]
+        """Return the targets of a hit on these rows.
+
+        A group on its own takes it on its first standing member. An area, or a hit on the whole group, also reaches
+        the members who are unconscious.
+        """
+        if len(keys) == 1 and not whole:
+            first = self.standing(keys[0])[0]
+            if keys[0] > 0 or not (isinstance(cargo, Blow) and cargo.plan(self._scene, first).is_area):
+                return (first,)
+        return tuple(dict.fromkeys(who for key in keys for who in self._not_down(key)))
+
+    def _not_down(self, key: int) -> list[int]:
+        members = self.members(key)
+        return [who for who in members if key > 0 or not self._scene.is_down(who)] or members
 
     def shown(self, key: int) -> tuple[Row, Row | None]:
         """The row as it is, and as the hit in hand would leave it."""
         if key > 0:
             return self.row(key), self.previews.get(key)
         members = self.groups[key]
-        standing = [who for who in members if not self.row(who).down]
+        standing = list(filter(self._scene.is_standing, members))
         face = next((who for who in (*standing, *members) if who in self.previews), (standing or members)[0])
         row = group_row(self._scene.fight, members, len(standing), self.row(face))
         if key in self.opened:
