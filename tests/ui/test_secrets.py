@@ -8,7 +8,9 @@ from gritkeeper.campaign import carrying
 
 def badges(gm, name):
     gm.settle()
-    return next([badge.text for badge in seen.badges] for seen in gm.desk.showing.display.view.seen if seen.name == name)
+    return next(
+        [badge.text for badge in seen.badges] for seen in gm.desk.showing.display.view.seen if seen.name == name
+    )
 
 
 def started(gm):

@@ -27,6 +27,7 @@ _PAGES = (
     "backups",
     "command-line",
     "file-format",
+    "changelog",
 )
 
 

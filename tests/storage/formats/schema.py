@@ -14,6 +14,7 @@ from gritkeeper.domain.receipt import Line
 from gritkeeper.domain.records import COMBATANT_RECORDS, FIGHT_RECORDS, Change
 from gritkeeper.domain.rules import Rules
 from gritkeeper.domain.statblock import _Beside
+from gritkeeper.domain.volley import SavedVolley
 from gritkeeper.rulesets import RULESETS
 
 _PROSE = ("title", "description")
@@ -21,7 +22,7 @@ _PROSE = ("title", "description")
 
 def stored_models():
     """Return the models that are written to a file, by the place where each is found."""
-    models = {"rules": Rules, "line": Line, "statblock": _Beside}
+    models = {"rules": Rules, "line": Line, "statblock": _Beside, "volley": SavedVolley}
     models |= {f"record {name}": kind.model for name, kind in (FIGHT_RECORDS | COMBATANT_RECORDS).items() if kind.model}
     models |= {f"command {name}": command for name, command in KINDS.items()}
     for id_, ruleset in RULESETS.items():
