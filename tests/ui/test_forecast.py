@@ -76,6 +76,7 @@ def test_a_stat_typed_slowly_leaves_no_mark_and_is_not_lost_by_turning_the_page(
     screen.side.flush()
     box(demo, "HITS").setValue(45)
     demo.click(screen.tabs[1])
+    demo.click(screen.tried_bar.apply_button)
     assert (demo.pools("Hive Queen").hits, demo.pools("Hive Queen").phase) == (38, 0)
     screen.side.who.setCurrentText("Tamsin")
     assert screen.target.choice.currentText() == "Hive Queen"

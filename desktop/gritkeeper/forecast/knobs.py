@@ -1,8 +1,10 @@
 """The numbers of a statblock that tuning can turn. A knob turns for all who share the statblock."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
@@ -31,22 +33,11 @@ class Knob(NamedTuple):
 
     def allows(self, fight: Fight, value: int) -> bool:
         with suppress(ValidationError):
-            return bool(self.turned(fight.profiles[self.those[0]], value))
+            return bool(_changed(fight.profiles[self.those[0]], [(self.path, value)]))
         return False
 
     def __str__(self) -> str:
         return f"{self.whose}: {self.label}"
-
-    def turned(self, profile: Profile, value: int) -> Profile:
-        """Raises ValidationError for a value that its game does not allow."""
-        inner: Any = (data := profile.model_dump(mode="json"))
-        *outer, key = self.path
-        for step in outer:
-            if inner[step] == []:
-                inner[step].append({})
-            inner = inner[step]
-        inner[key] = with_bonus(inner[key], value) if key == "damage" else value
-        return type(profile).model_validate(data)
 
 
 class Trial(NamedTuple):
@@ -124,15 +115,31 @@ def _holds(profile: Profile, only_if: tuple[str, object] | None) -> bool:
     return only_if is None or bool(found == only_if[1])
 
 
-def tuning(fight: Fight, turns: dict[Knob, int]) -> Tune:
-    profiles: dict[int, Profile] = {}
+def tuning(fight: Fight, *turns: dict[Knob, int]) -> Tune:
+    """Return the command that makes these turns, the later over the earlier, or raise ValidationError."""
+    changes = defaultdict[int, list[tuple[Path, int]]](list)
     removed: list[int] = []
-    for knob, value in turns.items():
+    for knob, value in chain.from_iterable(each.items() for each in turns):
         if knob.path == HOW_MANY:
             removed += knob.those[value:]
         else:
-            profiles |= {who: knob.turned(profiles.get(who, fight.profiles[who]), value) for who in knob.those}
-    return Tune(edits=tuple(Edit(who=who, profile=each) for who, each in profiles.items()), removed=tuple(removed))
+            for who in knob.those:
+                changes[who].append((knob.path, value))
+    edits = (Edit(who=who, profile=_changed(fight.profiles[who], its)) for who, its in changes.items())
+    return Tune(edits=tuple(edits), removed=tuple(removed))
+
+
+def _changed(profile: Profile, changes: list[tuple[Path, int]]) -> Profile:
+    """The values are checked together, since one may be legal only with another, as Light is with Heavy."""
+    data = profile.model_dump(mode="json")
+    for (*outer, key), value in changes:
+        inner: Any = data
+        for step in outer:
+            if inner[step] == []:
+                inner[step].append({})
+            inner = inner[step]
+        inner[key] = with_bonus(inner[key], value) if key == "damage" else value
+    return type(profile).model_validate(data)
 
 
 def tuned(question: Question, turns: dict[Knob, int]) -> Question | None:

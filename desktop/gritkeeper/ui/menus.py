@@ -186,9 +186,9 @@ MENUS: dict[str, list[Action | None]] = {
     ],
     "&Edit": [
         Action("undo", "Undo", "Ctrl+Z", ANYWHERE, lambda d: d.in_view.wind(back=True),
-               lambda d: d.in_view.history.undo_label, lambda d: f"Undo {d.in_view.history.undo_label or ''}"),
+               lambda d: d.in_view.undo_label, lambda d: f"Undo {d.in_view.undo_label or ''}"),
         Action("redo", "Redo", "Ctrl+Shift+Z; Ctrl+Y", ANYWHERE, lambda d: d.in_view.wind(back=False),
-               lambda d: d.in_view.history.redo_label, lambda d: f"Redo {d.in_view.history.redo_label or ''}"),
+               lambda d: d.in_view.redo_label, lambda d: f"Redo {d.in_view.redo_label or ''}"),
         None,
         Action("correct_last", "Correct the last hit…", "Z", FIGHT, lambda d: d.screen.back.edit_last_hit(),
                lambda d: d.screen.encounter.done, also="fix mistake wrong"),

@@ -48,6 +48,14 @@ class Screen(QWidget):
         return self.campaign.history
 
     @property
+    def undo_label(self) -> str | None:
+        return self.history.undo_label
+
+    @property
+    def redo_label(self) -> str | None:
+        return self.history.redo_label
+
+    @property
     def mode(self) -> str:
         """What decides which actions apply."""
         return self.name

@@ -1,4 +1,4 @@
-"""The Forecast screen: any encounter's odds, following its stats as they are turned."""
+"""The Forecast screen: any encounter's odds, with any stats that the GM is trying laid over it."""
 
 from dataclasses import replace
 from functools import partial
@@ -16,8 +16,9 @@ from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.complaints import complaints
 from gritkeeper.domain.following import restarted
 from gritkeeper.exchange.writers.spreadsheet import csv_rows
-from gritkeeper.forecast.knobs import Knob, tuning
+from gritkeeper.forecast.knobs import Knob, following, tuned, tuning
 from gritkeeper.forecast.question import Question
+from gritkeeper.forecast.tried_stats import TriedStats
 from gritkeeper.ui.choosing import choose_file
 from gritkeeper.ui.fight.combatant_dialog import CombatantDialog
 from gritkeeper.ui.forecast.length_page import LengthPage
@@ -25,12 +26,15 @@ from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.side import Side
 from gritkeeper.ui.forecast.sweep_page import SweepPage
 from gritkeeper.ui.forecast.target_page import TargetPage
+from gritkeeper.ui.forecast.tried_bar import TriedBar
 from gritkeeper.ui.forecast.whole_page import WholePage
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets import MenuButton, across, action_button, button, down, literal, pane, scrolling
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions import Actions
+
+_TRYING = "trying stats"
 
 
 class ForecastScreen(Screen):
@@ -43,8 +47,7 @@ class ForecastScreen(Screen):
         super().__init__(parent, campaign, actions)
         self.encounter, self._id = campaign.encounter, campaign.encounter.id
         self._is_in_view = self._has_guessed = self._from_the_start = False
-        self._turned_at: tuple[int, int] | None = None  # the encounter and the step that the last turns made
-        self._turned: dict[Knob, int] = {}
+        self.tried, self.tried_bar = TriedStats(), TriedBar(self._apply_tried, self._discard)
         oracle = actions.oracle
         self.whole, self.target, self.length, self.sweep = (
             WholePage(oracle),
@@ -67,7 +70,8 @@ class ForecastScreen(Screen):
         left = pane(down(scrolling(down(self.side, None, margins=(14, 10)))), "left")
         left.setFixedWidth(290)
         export = action_button(self.action["export_forecast"], "Export CSV…")
-        main = down(across(*self.tabs, None, export), self._stack, gap=12, margins=(18, 12))
+        main = down(across(*self.tabs, None, export), self.tried_bar, self._stack, gap=12, margins=(18, 12))
+        main.setStretchFactor(self._stack, 1)
         self.setLayout(down(self.bar(self.encounters, self.moment), across(left, main, gap=0), gap=0))
         self.side.changed.connect(self._ask)
         self.side.chosen.connect(self._show_stats)
@@ -75,8 +79,8 @@ class ForecastScreen(Screen):
             lambda: CombatantDialog(self, self.encounter, self.side.those[0], lambda who: None).open()
         )
         self.side.stats.turned.connect(self._turn)
-        self.length.chosen.connect(self._apply)
-        self.sweep.chosen.connect(self._apply)
+        self.length.chosen.connect(self._apply_proposal)
+        self.sweep.chosen.connect(self._apply_proposal)
         campaign.encounter.listeners.append(self._follow)
         campaign.history.listeners.append(self._follow_the_campaign)
 
@@ -88,9 +92,18 @@ class ForecastScreen(Screen):
     def history(self) -> Encounter | History:
         return self.campaign.history if self._has_guessed else self.encounter
 
+    @property
+    def undo_label(self) -> str | None:
+        return _TRYING if self.tried.can_undo else super().undo_label
+
+    @property
+    def redo_label(self) -> str | None:
+        return _TRYING if self.tried.can_redo else super().redo_label
+
     def enter(self) -> None:
-        self._is_in_view, self._has_guessed, self._turned_at = True, False, None
+        self._is_in_view, self._has_guessed = True, False
         self._look()
+        self.tried.forget_steps()
         self.tabs[self._stack.currentIndex()].setFocus()
 
     def leave(self) -> None:
@@ -99,13 +112,23 @@ class ForecastScreen(Screen):
         self._is_in_view = False
 
     def wind(self, back: bool) -> None:
-        super().wind(back)
-        self.enter()
+        """Stats that are being tried are undone first, so that taking one back never changes the fight."""
+        self.side.flush()
+        if back and self.tried.can_undo:
+            self.tried.undo()
+        elif not back and self.tried.can_redo:
+            self.tried.redo()
+        else:
+            super().wind(back)
+            self.enter()
+            return
+        self._ask()
+        self.notify(f"{'Undone' if back else 'Redone'}: {_TRYING}")
 
     def show_encounter(self, id_: int) -> None:
         if id_ != self._id:
             self.side.flush()
-            self._id, self._from_the_start = id_, False
+            self._id, self._from_the_start, self.tried = id_, False, TriedStats()
             self.side.forget()
             for page in self.pages:
                 page.refuse("")
@@ -120,37 +143,54 @@ class ForecastScreen(Screen):
             tab.setFocus()
         self._ask()
 
-    def _apply(self, turns: dict[Knob, int]) -> None:
-        self.side.flush()
-        if self.attempt(partial(self.encounter.execute, tuning(self.encounter.fight, turns))):
+    def _apply_proposal(self, turns: dict[Knob, int]) -> None:
+        """A proposal was worked out with the stats that are being tried, so they are applied with it."""
+        if self._apply(turns):
             self.turn_to(self.whole)
 
-    def _turn(self, turns: dict[Knob, int]) -> None:
-        """Turns in a row are one step, so that the 4 typed on the way to 45 leaves no mark on the pools."""
-        encounter = self.encounter
+    def _apply_tried(self) -> None:
+        self._apply({})
+
+    def _apply(self, proposal: dict[Knob, int]) -> bool:
+        """Change the encounter in one step, and return whether that was done."""
+        self.side.flush()
         try:
-            tuning(encounter.fight, turns)
+            tune = tuning(self.encounter.fight, self.tried.values, proposal)
         except ValidationError as error:
-            complaint = complaints(error)[0]
-            self.notify(f"{str(complaint.path[-1]).capitalize()} {complaint.text}.")
-            self.side.fill(self._question())
-            return
-        if self._turned_at == (encounter.id, encounter.done):
-            again = {(knob.those, knob.path) for knob in turns}
-            turns = {
-                knob: value for knob, value in self._turned.items() if (knob.those, knob.path) not in again
-            } | turns
-            self._is_in_view = False
-            is_undone = self.attempt(encounter.undo)
-            self._is_in_view = True
-            if not is_undone:
-                return
-        if self.attempt(partial(encounter.execute, tuning(encounter.fight, turns))):
-            self._turned_at, self._turned = (encounter.id, encounter.done), turns
+            self._complain(error)
+            return False
+        if not (tune.edits or tune.removed) or not self.attempt(partial(self.encounter.execute, tune)):
+            return False
+        self.tried = TriedStats()
+        self._ask()
+        self.notify(f"Applied to {self.encounter.fight.heading.name}. Undo takes it back.")
+        return True
+
+    def _discard(self) -> None:
+        self.side.flush()
+        self.tried.discard()
+        self._ask()
+
+    def _turn(self, turns: dict[Knob, int]) -> None:
+        try:
+            self.tried.turn(self._question(), turns)
+        except ValidationError as error:
+            self._complain(error)
+            self._show_stats()
+        else:
+            self._ask()
+
+    def _complain(self, error: ValidationError) -> None:
+        complaint = complaints(error)[0]
+        self.notify(f"{str(complaint.path[-1]).capitalize()} {complaint.text}.")
 
     def _show_stats(self) -> None:
         self.side.stats.flush()
-        self.side.fill(self._question())
+        question = self._question()
+        self.tried.follow(question)
+        changes = self.tried.values | following(question, self.tried.values)
+        self.side.fill(question, changes)
+        self.tried_bar.show_changes(changes, question.fight.begun, question.fight.turn.ended)
 
     def _question(self) -> Question:
         encounter, side = self.encounter, self.side
@@ -179,19 +219,16 @@ class ForecastScreen(Screen):
             self._look()
 
     def _ask(self) -> None:
-        self.side.stats.flush()
-        encounter, side, fight, question = self.encounter, self.side, self.encounter.fight, self._question()
-        side.fill(question)
-        side.stats.setEnabled(not fight.turn.ended)
+        self._show_stats()
+        encounter, fight = self.encounter, self.encounter.fight
         is_afresh = fight.turn.ended or (fight.begun and self._from_the_start)
         self.encounters.setText(literal(fight.heading.name, 220))
         self.moment.setText("From the start" if is_afresh or not fight.begun else f"From now, round {fight.turn.round}")
         self.moment.setEnabled(fight.begun and not fight.turn.ended)
-        question = (
-            replace(question, fight=restarted(encounter.before_it_began(), fight, encounter.games))
-            if is_afresh
-            else question
-        )
+        question = tuned(self._question(), self.tried.values)
+        assert question is not None
+        if is_afresh:
+            question = replace(question, fight=restarted(encounter.before_it_began(), question.fight, encounter.games))
         if self._is_in_view:
             self.page.put(question)
         self.changed.emit()

@@ -8,9 +8,11 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.naming import name_of_group
+from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Value, ask_of
-from gritkeeper.forecast.knobs import kinds, knobs
+from gritkeeper.forecast.knobs import Knob, kinds, knobs, tuning
 from gritkeeper.forecast.question import Question
 from gritkeeper.ui.forecast.stats import Stats
 from gritkeeper.ui.forms.editors import choice_of
@@ -39,12 +41,12 @@ class Side(QWidget):
         self.attacks: dict[int, int] = {}
         self._kinds: list[tuple[int, ...]] = []
         self.who, self.attack, self.stats = _choice("Whose stats"), _choice("The attack that it uses"), Stats()
-        self.editor = button("Edit all…", look="link")
+        self.editor = button("Edit combatant…", look="link", tip="Saving there changes the encounter itself")
         self.party, self.enemies = choice_of(_TACTICS), choice_of(_TACTICS)
         self.enemies.write("spread")
         self.guesses: dict[str, LiveForm[Any]] = {}
         self._guesses = down(gap=2)
-        page = down(across(caption("Stats"), None, self.editor), self.who, self.attack, self.stats, gap=6)
+        page = down(across(caption("Try stats"), None, self.editor), self.who, self.attack, self.stats, gap=6)
         for name, tactic in (("The party", self.party), ("The enemies", self.enemies)):
             tactic.widget.setAccessibleName(f"{name}: tactic")
             tactic.changed.connect(self.changed)
@@ -68,21 +70,30 @@ class Side(QWidget):
         for form in self.guesses.values():
             form.flush()
 
-    def fill(self, question: Question) -> None:
+    def fill(self, question: Question, tried: dict[Knob, int]) -> None:
         fight, had, self._kinds = question.fight, self.those, kinds(question.fight)
         with QSignalBlocker(self.who), QSignalBlocker(self.attack):
             self.who.clear()
             self.who.addItems([name_of_group([fight.profiles[who].name for who in those]) for those in self._kinds])
             kept = (at for at, those in enumerate(self._kinds) if set(those) & set(had))
             self.who.setCurrentIndex(next(kept, self._toughest(question)))
-            attacks = fight.profiles[self.those[0]].attacks if self.those else ()
+            attacks = question.usable_attacks[self.those[0]] if self.those else {}
             self.attack.clear()
-            self.attack.addItems([f"{attack.name} {attack.formula}" for attack in attacks])
-            self.attack.setCurrentIndex(attacks.index(question.attack_of(self.those[0])) if attacks else -1)
+            for place, attack in attacks.items():
+                self.attack.addItem(f"{attack.name} {self._formula(fight, place, tried)}", place)
+            if attacks:
+                self.attack.setCurrentIndex(max(0, self.attack.findData(self.attacks.get(self.those[0], 0))))
         self.attack.setVisible(bool(attacks))
-        self.editor.setEnabled(bool(self.those))
-        self.stats.fill(knobs(question, self.those) if self.those else [])
+        self.editor.setEnabled(bool(self.those) and not fight.turn.ended)
+        self.stats.fill(knobs(question, self.those) if self.those else [], tried)
         self._ask_guesses(question)
+
+    def _formula(self, fight: Fight, place: int, tried: dict[Knob, int]) -> str:
+        """Return the dice of the chosen combatant's attack, with any added damage that is being tried."""
+        who = self.those[0]
+        edited = {edit.who: edit.profile for edit in tuning(fight, tried).edits}
+        attack: Attack = edited.get(who, fight.profiles[who]).attacks[place]
+        return attack.formula
 
     def _toughest(self, question: Question) -> int:
         games = question.games()
@@ -94,7 +105,7 @@ class Side(QWidget):
         return max(range(len(self._kinds)), key=toughness, default=-1)
 
     def _arm(self, at: int) -> None:
-        self.attacks |= dict.fromkeys(self.those, at)
+        self.attacks |= dict.fromkeys(self.those, self.attack.itemData(at))
         self.changed.emit()
 
     def _ask_guesses(self, question: Question) -> None:
@@ -114,7 +125,7 @@ class Side(QWidget):
                 ruleset = games[id_].ruleset
                 ask = ask_of(ruleset.house_model.model_fields[ruleset.guesses])
                 self._guesses.addWidget(
-                    shrinkable(label(f"Your guess. {ask.help if ask else ''}, in %:", "guard", font(13)))
+                    shrinkable(label(f"Your saved guess. {ask.help if ask else ''}, in %:", "muted", font(13)))
                 )
                 self._guesses.addWidget(form)
         for id_, form in self.guesses.items():

@@ -1,11 +1,12 @@
-"""One combatant's chief numbers, to turn while the forecast follows."""
+"""One combatant's chief numbers, to try other values of. One that is being tried is marked, beside its real value."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QGridLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSpinBox, QWidget
 
 from gritkeeper.domain.values import LARGEST
 from gritkeeper.forecast.knobs import Knob
-from gritkeeper.ui.widgets import OneLine, empty
+from gritkeeper.ui.theme import font
+from gritkeeper.ui.widgets import OneLine, empty, label, restyle
 
 _PAUSE_MS = 350
 
@@ -26,6 +27,8 @@ class Stats(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.boxes: dict[Knob, QSpinBox] = {}
+        self._shown: dict[Knob, int] = {}
+        self._real_values: list[QLabel] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setColumnStretch(0, 1)
@@ -33,15 +36,19 @@ class Stats(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._turn)
 
-    def fill(self, knobs: list[Knob]) -> None:
+    def fill(self, knobs: list[Knob], tried: dict[Knob, int]) -> None:
         """The same stats keep their boxes, and so the keys."""
         if [knob._replace(value=0) for knob in knobs] != [knob._replace(value=0) for knob in self.boxes]:
             empty(self._grid)
+            self._real_values = []
             self.boxes = {knob: self._box(knob, row) for row, knob in enumerate(knobs)}
         self.boxes = dict(zip(knobs, self.boxes.values(), strict=True))
-        for knob, box in self.boxes.items():
-            if box.value() != knob.value:
-                box.setValue(knob.value)
+        self._shown = {knob: tried.get(knob, knob.value) for knob in knobs}
+        for (knob, box), real_value in zip(self.boxes.items(), self._real_values, strict=True):
+            if box.value() != self._shown[knob]:
+                box.setValue(self._shown[knob])
+            real_value.setText(f"{knob.value} →" if knob in tried else "")
+            restyle(box, "tried", knob in tried)
         self._pause.stop()
 
     def flush(self) -> None:
@@ -58,10 +65,12 @@ class Stats(QWidget):
         name.setText(knob.label)
         box.valueChanged.connect(lambda: self._pause.start())
         self._grid.addWidget(name, row, 0)
-        self._grid.addWidget(box, row, 1)
+        self._real_values.append(label("", "guard", font(13)))
+        self._grid.addWidget(self._real_values[-1], row, 1, Qt.AlignmentFlag.AlignRight)
+        self._grid.addWidget(box, row, 2)
         return box
 
     def _turn(self) -> None:
         self._pause.stop()
-        if turns := {knob: box.value() for knob, box in self.boxes.items() if box.value() != knob.value}:
+        if turns := {knob: box.value() for knob, box in self.boxes.items() if box.value() != self._shown[knob]}:
             self.turned.emit(turns)

@@ -80,7 +80,7 @@ class SweepPage(Page):
         self.measure.setAccessibleName("What is shown")
         self.measure.addItems(["Rounds to win", "Chance to win"])
         self.measure.currentIndexChanged.connect(self._draw)
-        self.starter, self.user = button("Sweep", self.sweep, "primary"), button("Use these stats", self._use)
+        self.starter, self.user = button("Sweep", self.sweep, "primary"), button("Apply these stats", self._use)
         self.chart = Chart("")
         self.chart.picked.connect(self.pick)
         self._ranges: dict[Knob, range] = {}
@@ -133,7 +133,7 @@ class SweepPage(Page):
             + wording.resting_on(list(guesses))
         )
         if not self._picked:
-            self.sentence.setText("Click one to read its forecast, or to use it.")
+            self.sentence.setText("Click one to read its forecast, or to apply it.")
         self._draw()
 
     def _value(self, outlook: Outlook | None) -> float:

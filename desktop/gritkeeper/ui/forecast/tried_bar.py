@@ -1,0 +1,39 @@
+"""The bar that lists the stats being tried, with the buttons that apply or discard them."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.forecast import wording
+from gritkeeper.forecast.knobs import Knob
+from gritkeeper.ui.theme import STRONG, font
+from gritkeeper.ui.widgets import across, button, down, holding, label, shrinkable, tooltip
+
+_MOST_CHARACTERS = 200
+
+
+class TriedBar(QWidget):
+    def __init__(self, apply: Callable[[], object], discard: Callable[[], object]) -> None:
+        super().__init__()
+        self.changes = shrinkable(label("", "guard", font(14, STRONG)))
+        self.note = shrinkable(label("", "muted", font(13)))
+        self.apply_button = button("Apply", apply, "primary")
+        self.discard_button = button("Discard", discard)
+        row = across(down(self.changes, self.note, gap=2), self.apply_button, self.discard_button, margins=(12, 7))
+        row.setStretch(0, 1)
+        self.setLayout(across(holding(row, "tried")))
+        self.hide()
+
+    def show_changes(self, changes: dict[Knob, int], is_begun: bool, is_ended: bool) -> None:
+        self.setVisible(bool(changes))
+        text = f"Only trying {wording.of_turns(changes)}"
+        is_long = len(text) > _MOST_CHARACTERS
+        self.changes.setText(f"{text[:_MOST_CHARACTERS]}…" if is_long else text)
+        self.changes.setToolTip(tooltip(wording.of_turns(changes, "\n")) if is_long else "")
+        self.apply_button.setEnabled(not is_ended)
+        if is_ended:
+            self.note.setText("This fight has ended, so its stats cannot be changed.")
+        elif is_begun:
+            self.note.setText("Nothing has changed yet. Apply changes the running fight.")
+        else:
+            self.note.setText("Nothing has changed yet. Apply changes this encounter, and not the bestiary.")
