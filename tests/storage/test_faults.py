@@ -6,7 +6,6 @@ import shutil
 import sqlite3
 import sys
 from contextlib import closing
-from pathlib import PureWindowsPath
 
 import pytest
 
@@ -15,7 +14,7 @@ from gritkeeper.campaign.opening import open_campaign, read_campaign
 from gritkeeper.campaign.shelf import spine
 from gritkeeper.domain.commands.encounter import WriteNotes
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.connection import address_of
+from gritkeeper.storage.connection import sqlite_uri
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.migrations import runner
 from tests.table import Table, faults_of, gritkeeper, profile, run_sql
@@ -326,5 +325,5 @@ def test_reading_a_file_whose_only_encounter_is_damaged_writes_nothing(fight):
 
 
 def test_a_windows_share_has_an_address_that_sqlite_takes():
-    assert address_of(PureWindowsPath("//nas/games/a b")) == "file:////nas/games/a%20b"
-    assert address_of(PureWindowsPath("C:/games/a")) == "file:///C:/games/a"
+    assert sqlite_uri("file://nas/games/a%20b") == "file:////nas/games/a%20b"
+    assert sqlite_uri("file:///C:/games/a") == "file:///C:/games/a"

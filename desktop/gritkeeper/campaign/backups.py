@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from gritkeeper.storage.causes import explained
+from gritkeeper.storage.paths import matching, resolved
 
 if TYPE_CHECKING:
     from gritkeeper.storage.connection import Connection
@@ -51,12 +52,12 @@ class Backups(NamedTuple):
 
     @classmethod
     def of(cls, campaign: Path, data_folder: Path) -> "Backups":
-        mark = sha256(os.fsencode(os.path.normcase(campaign.resolve()))).hexdigest()[:8]
+        mark = sha256(os.fsencode(os.path.normcase(resolved(campaign)))).hexdigest()[:8]
         return cls(data_folder / _FOLDER / f"{campaign.stem[:55]} {mark}")
 
     @classmethod
     def all_in(cls, data_folder: Path) -> list["Backups"]:
-        return [each for each in map(cls, sorted(data_folder.glob(f"{_FOLDER}/*"))) if each.listed()]
+        return [each for each in map(cls, matching(data_folder / _FOLDER, "*")) if each.listed()]
 
     @property
     def name(self) -> str:
@@ -68,7 +69,7 @@ class Backups(NamedTuple):
         return sorted(self._each(), reverse=True)
 
     def _each(self) -> Iterator[Backup]:
-        for path in self.folder.glob(f"* UTC *{_SUFFIX}"):
+        for path in matching(self.folder, f"* UTC *{_SUFFIX}"):
             number, _, rest = path.stem.partition(" ")
             stamp, _, occasion = rest.partition(" UTC ")
             with suppress(ValueError):

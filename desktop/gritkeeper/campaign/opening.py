@@ -19,8 +19,10 @@ from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.causes import explained
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.paths import exists
 
 SUFFIX = ".gritkeeper"
+LONGEST_STEM = 55  # of a name that we choose, in characters of up to four bytes
 
 
 def open_campaign(path: Path, backups_in: Path | None = None) -> Campaign:
@@ -60,9 +62,9 @@ def unsaved_campaign(
 def free_path(folder: Path, name: str, suffix: str = SUFFIX) -> Path:
     """Of that name, or as near as it can be. A deleted campaign keeps its name while it has backups."""
     # Leaves out what Windows forbids in a name, and stays under 255 bytes.
-    stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name)[:55].strip(" .") or "Unnamed"
+    stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name)[:LONGEST_STEM].strip(" .") or "Unnamed"
     candidates = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
-    return next(path for path in candidates if not (path.exists() or Backups.of(path, folder).listed()))
+    return next(path for path in candidates if not (exists(path) or Backups.of(path, folder).listed()))
 
 
 def kept_at(path: Path, unsaved: Campaign) -> None:

@@ -12,10 +12,12 @@ from sqlmodel import SQLModel, col, delete, func, insert, select, update
 from gritkeeper.domain.records import Json, Record
 from gritkeeper.storage.amendments import Amendments, drop_undone, seal
 from gritkeeper.storage.connection import Connection
+from gritkeeper.storage.copying import must_have_room_for_journal
 from gritkeeper.storage.entries import Entries, log
 from gritkeeper.storage.errors import Damaged, StorageError
 from gritkeeper.storage.filing import Amending, Filed, Handing, Rewinding
 from gritkeeper.storage.migrations.runner import latest_format, migrate
+from gritkeeper.storage.paths import is_missing
 from gritkeeper.storage.statblock_changes import StatblockChanges, hand_over, rewind
 from gritkeeper.storage.tables import APPLICATION_ID, Cover, Encounter, RulesRevision, StoredRecord
 
@@ -57,8 +59,10 @@ class CampaignFile:
     @classmethod
     def open(cls, path: Path, before_migrating: Callable[[Connection], object] | None = None) -> Self:
         """Without `before_migrating` it opens read-only, and a file of an earlier format is left as it is."""
-        if not path.exists():
+        if is_missing(path):
             raise StorageError(f"Could not open {path}: there is no such file.", "restore")
+        if before_migrating:
+            must_have_room_for_journal("open", path)
         connection = Connection(path)
         try:
             _must_be_ours(connection, path)

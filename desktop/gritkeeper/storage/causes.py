@@ -1,6 +1,7 @@
 """A failure of SQLite or of the disk, in a GM's words."""
 
 import errno
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from sqlalchemy.exc import DBAPIError, NoResultFound
 
 from gritkeeper.storage.errors import Damaged, StorageError, Way
 
+_LONGEST_PATH = 504  # in bytes. SQLite allows no more, except on Windows
 _FULL = "the disk is full. Free some space and try again, or use another disk"
 _CAUSES: dict[str, tuple[str, tuple[Way, ...]]] = {
     "SQLITE_NOTADB": ("it is not a Gritkeeper campaign", ("restore",)),
@@ -36,6 +38,8 @@ def explained(doing: str, path: Path | None) -> Iterator[None]:
             raise Damaged(f"{failed}: it is damaged.") from error
         if getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
             name = "SQLITE_FULL"
+        if name == "SQLITE_CANTOPEN" and path and len(os.fsencode(path.absolute())) > _LONGEST_PATH:
+            raise StorageError(f"{failed}: its path is too long. Use a shorter name, or another folder.") from error
         known = _CAUSES.get(name) or _CAUSES.get("_".join(name.split("_")[:2]))
         words, ways = known or (getattr(cause, "strerror", None) or str(cause), ("restore",))
         raise StorageError(f"{failed}: {words}.", *ways) from error

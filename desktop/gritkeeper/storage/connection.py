@@ -7,7 +7,7 @@ import sqlite3
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from pydantic_core import from_json, to_json
@@ -18,6 +18,7 @@ from sqlmodel import Session, create_engine
 from gritkeeper.storage.causes import explained
 from gritkeeper.storage.copying import Progress, beside, copy, faults_of
 from gritkeeper.storage.errors import Damaged, StorageError
+from gritkeeper.storage.paths import exists
 
 # No WAL: GMs copy and sync the one file, and a copy without its WAL opens cleanly with the last changes missing.
 _SETTINGS = ("journal_mode=DELETE", "synchronous=EXTRA", "fullfsync=ON", "foreign_keys=ON", "trusted_schema=OFF")
@@ -31,9 +32,9 @@ def json_or_text(text: str) -> Any:
         return text
 
 
-def address_of(path: PurePath) -> str:
+def sqlite_uri(file_uri: str) -> str:
     """SQLite takes no host, so that of a Windows share goes into the path."""
-    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+    return re.sub("^file://(?!/)", "file:////", file_uri)
 
 
 class Connection:
@@ -44,9 +45,8 @@ class Connection:
             self._seen = path.stat() if path else None
             # The mode is read too, since an administrator may write to anything.
             self.is_read_only = bool(path and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR))
-            address = (
-                f"{address_of(path.absolute())}?mode={'ro' if self.is_read_only else 'rw'}" if path else ":memory:"
-            )
+            mode = "ro" if self.is_read_only else "rw"
+            address = f"{sqlite_uri(path.absolute().as_uri())}?mode={mode}" if path else ":memory:"
             # With the driver's own transactions, CREATE TABLE and user_version would survive a rollback.
             # A backup runs on this connection from another thread: on its own, it would hold up a commit.
             self._sqlite = sqlite3.connect(address, uri=True, isolation_level=None, timeout=1, check_same_thread=False)
@@ -157,7 +157,7 @@ class Connection:
 
     def _must_not_meet_a_strangers_journal(self) -> None:
         """SQLite finds a journal by its path. It would play another version's into ours, and spoil both."""
-        if self.path and beside(self.path, "-journal").exists() and self.is_displaced:
+        if self.path and exists(beside(self.path, "-journal")) and self.is_displaced:
             raise StorageError(f"{self.path} was replaced while open, by a version that is not yet whole.", "reopen")
 
     def _last_writer(self) -> int:
@@ -172,7 +172,7 @@ class Connection:
         """A copy that fails leaves whatever was at the path. It may run in a thread, while the file is changed."""
         self._must_not_meet_a_strangers_journal()
         with explained("write", path):
-            if self._seen and path.exists() and os.path.samestat(path.stat(), self._seen):
+            if self._seen and exists(path) and os.path.samestat(path.stat(), self._seen):
                 raise StorageError(f"{path} is the open campaign itself. Choose another name for the copy.")
             self.pragma("page_count")  # so that damage is laid at the right file's door
             if faults := copy(self._sqlite, path, progress, verified):

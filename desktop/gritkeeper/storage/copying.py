@@ -6,6 +6,9 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.paths import is_name_too_long
+
 _PAGES_A_STEP, _INSTRUCTIONS_A_STEP = 128, 200_000
 
 Progress = Callable[[float], None]  # is told the share that is done, and may raise to stop the work
@@ -15,8 +18,15 @@ def beside(path: Path, suffix: str) -> Path:
     return path.with_name(path.name + suffix)
 
 
+def must_have_room_for_journal(doing: str, path: Path) -> None:
+    """Refuse a name that SQLite could not save under. No other file beside a campaign has a longer name."""
+    if path.name and is_name_too_long(beside(path, "-journal")):
+        raise StorageError(f"Could not {doing} {path}: its name is too long. Give the file a shorter name.")
+
+
 def copy(database: sqlite3.Connection, path: Path, progress: Progress, verified: bool) -> list[str]:
     """Returns the faults that verifying found. With any, what was at the path stays."""
+    must_have_room_for_journal("write", path)
     draft = beside(path, ".part")
     try:
         with draft.open("wb") as file, closing(sqlite3.connect(draft)) as copied:
@@ -29,9 +39,9 @@ def copy(database: sqlite3.Connection, path: Path, progress: Progress, verified:
             database.backup(copied, pages=_PAGES_A_STEP, progress=step, sleep=0.005)
             if verified and (faults := faults_of(copied, lambda: progress(0.5))):
                 return faults
-        for left in (beside(path, suffix) for suffix in ("-journal", "-wal")):
-            if left.exists():  # by a crash. SQLite would play it into the new file.
-                left.replace(beside(left, ".old"))
+        for kind in ("journal", "wal"):
+            if (left := beside(path, f"-{kind}")).exists():  # by a crash. SQLite would play it into the new file.
+                left.replace(beside(path, f".{kind}"))
         draft.replace(path)
         return []
     finally:

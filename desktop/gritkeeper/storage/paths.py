@@ -3,8 +3,11 @@
 Before Python 3.14, `Path.exists` and its kin raise for a folder that may not be read and for a name that is too long.
 """
 
+import errno
 import os
 from pathlib import Path
+
+_LONGEST_NAME = 255
 
 
 def exists(path: Path) -> bool:
@@ -26,6 +29,23 @@ def is_missing(path: Path) -> bool:
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)
     return False
+
+
+def is_name_too_long(path: Path) -> bool:
+    """Most disks count a name in bytes, and some allow fewer than 255. Windows counts characters, and does not say."""
+    try:
+        path.stat()
+    except OSError as error:
+        return error.errno == errno.ENAMETOOLONG or len(path.name) > _LONGEST_NAME
+    return False
+
+
+def matching(folder: Path, pattern: str) -> list[Path]:
+    """Return what matches in the folder, sorted. A folder that may not be read has nothing."""
+    try:
+        return sorted(folder.glob(pattern))
+    except OSError:
+        return []
 
 
 def resolved(path: Path) -> Path:

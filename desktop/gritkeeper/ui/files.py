@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.opening import SUFFIX, kept_at, kept_in, open_campaign
+from gritkeeper.campaign.opening import LONGEST_STEM, SUFFIX, kept_at, kept_in, open_campaign
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import exists, is_folder, is_missing, resolved
 from gritkeeper.ui.choosing import choose_file
@@ -141,7 +141,7 @@ class Files:
                 tell(self._window, str(error))
 
         stem = campaign.path.stem if campaign.path else "Demo"
-        choose_file(self._window, "Save a copy", Path.home() / f"{stem} copy{SUFFIX}", self.kind, chosen)
+        choose_file(self._window, "Save a copy", Path.home() / f"{stem[:LONGEST_STEM]} copy{SUFFIX}", self.kind, chosen)
 
     def list_recent(self, menu: QMenu) -> None:
         menu.clear()

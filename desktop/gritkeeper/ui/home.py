@@ -1,13 +1,12 @@
 """The user's own folders: where campaigns go by default, and what the app remembers between runs."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray
 
 from gritkeeper.campaign.folders import data_folder, settings_folder
-from gritkeeper.storage.paths import is_folder, is_missing, resolved
+from gritkeeper.storage.paths import is_folder, is_missing, matching, resolved
 from gritkeeper.ui.preferences import Preferences
 from gritkeeper.ui.settings_file import SettingsFile
 
@@ -42,9 +41,7 @@ class Home:
 
     def known(self, suffix: str) -> list[Path]:
         """Those in the campaigns' folder, and any other that has been opened and is still there."""
-        paths = self._paths("recent")
-        with suppress(OSError):
-            paths += sorted(self.campaigns.glob(f"*{suffix}"))
+        paths = self._paths("recent") + matching(self.campaigns, f"*{suffix}")
         return list(dict.fromkeys(resolved(path) for path in paths if not (is_missing(path) or is_folder(path))))
 
     def archived(self) -> list[Path]:

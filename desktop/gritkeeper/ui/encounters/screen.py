@@ -26,7 +26,7 @@ from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.theme import BOLD, font
 from gritkeeper.ui.two_lines import Lines, TwoLines
-from gritkeeper.ui.widgets import across, action_button, button, down, empty, holding, label, pane, shrinkable
+from gritkeeper.ui.widgets import across, action_button, button, down, empty, holding, key_name, label, pane, shrinkable
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions import Actions
@@ -71,7 +71,7 @@ class EncountersScreen(Screen):
         self._to_forecast = action_button(self.action["show_forecast"], "Forecast…", "small")
         self.glance = Glance(actions.oracle, self._to_forecast)
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
-        remove = button("Remove", self.lineup.remove, "small", "The selected row (Del)")
+        remove = button("Remove", self.lineup.remove, "small", f"The selected row ({key_name('Del')})")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
         self._editing = holding(tools := across(hint, remove))
         tools.setStretch(0, 1)

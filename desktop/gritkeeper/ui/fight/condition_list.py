@@ -13,11 +13,10 @@ from gritkeeper.ui.fight.paint import SMOOTH, CellOption, Look, box, condition_c
 from gritkeeper.ui.fight.rows import look_of
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.theme import COLOUR
-from gritkeeper.ui.widgets import literal, passing_menu, tooltip
+from gritkeeper.ui.widgets import DELETE_KEYS, literal, passing_menu, tooltip
 
 _HEIGHT, _DOES, _CROSS, _LETTERS_A_LINE = 48, 17, 26, 44
 _LIT = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
-_REMOVING_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class Shown(NamedTuple):
@@ -178,18 +177,14 @@ class ConditionList(QListView):
 
     def event(self, event: QEvent) -> bool:
         # Here Delete means the condition, and not the combatant.
-        if (
-            event.type() == QEvent.Type.ShortcutOverride
-            and isinstance(event, QKeyEvent)
-            and event.key() in _REMOVING_KEYS
-        ):
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() in DELETE_KEYS:
             event.accept()
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         place = self.currentIndex().row()
-        if place >= 0 and event.key() in _REMOVING_KEYS:
+        if place >= 0 and event.key() in DELETE_KEYS:
             self.removal_asked.emit(place)
         elif place >= 0 and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self.change_asked.emit(place)

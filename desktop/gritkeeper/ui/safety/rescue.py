@@ -15,6 +15,7 @@ from gritkeeper.campaign.opening import free_path
 from gritkeeper.campaign.restoring import contents, restore
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.paths import is_folder, is_missing
 from gritkeeper.ui.choosing import choose_file
 from gritkeeper.ui.chore import Chore
 from gritkeeper.ui.safety.restore_dialog import RestoreDialog, when
@@ -44,7 +45,7 @@ class Rescue:
                 text += f"\n\nThe last good backup is from {when(last)}, and lacks anything later. "
                 text += "It would become a new campaign, and this file would stay as it is."
                 ways |= {"Restore that backup": partial(self.restore, last), "All backups…": partial(self.ask, path)}
-        if path and not campaign and not path.exists():
+        if path and not campaign and is_missing(path):
             ways["Find it…"] = self._files.ask_open
         tell(self._window, text, ways)
 
@@ -68,8 +69,8 @@ class Rescue:
 
         was, folder = campaign.path, self._files.folder
         assert was is not None
-        is_gone = not was.exists() and was.parent.is_dir()
-        start = was if is_gone else free_path(folder if folder.is_dir() else Path.home(), f"{was.stem} (carried on)")
+        is_gone = is_missing(was) and is_folder(was.parent)
+        start = was if is_gone else free_path(folder if is_folder(folder) else Path.home(), f"{was.stem} (carried on)")
         choose_file(self._window, "Carry on in a copy", start, self._files.kind, chosen)
 
     def _open_what_comes(self, chore: Chore[Path], doing: str, open_: Callable[[Path], object]) -> None:

@@ -1,0 +1,140 @@
+"""A folder that may not be read, and a name or a path that is too long, get a message that names the cause."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from gritkeeper.campaign.backups import Backups
+from gritkeeper.campaign.folders import data_folder
+from gritkeeper.campaign.opening import kept_in, open_campaign, read_campaign, unsaved_campaign
+from gritkeeper.domain.statblock import Statblock
+from gritkeeper.exchange.writers.document import write_json
+from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
+from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.home import Home
+from tests.table import GRITKEEPER, environment, faults_of, gritkeeper, profile
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are the limits and permissions of Linux")
+
+START = """
+from gritkeeper.ui.launch import start
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog, QMessageBox
+
+desk = start(None, False)
+QTest.qWait(1)
+for dialog in desk.window.findChildren(QDialog):
+    print(dialog.text() if isinstance(dialog, QMessageBox) else dialog.windowTitle())
+desk.close()
+"""
+
+
+def campaign_in(folder):
+    with closing(kept_in(folder, unsaved_campaign("Mine", statblocks=[Statblock(profile("Wolf"))]), "Mine")) as made:
+        return made.path
+
+
+def name_of(size, suffix=".gritkeeper", letter="n"):
+    count, rest = divmod(size - len(suffix), len(letter.encode()))
+    return letter * count + "n" * rest + suffix
+
+
+@pytest.fixture
+def run_denied():
+    """Run a command while a folder may not be read. Root first gives up its right to read any folder."""
+
+    def run_denied(folder, *command):
+        if os.geteuid() == 0:
+            if not shutil.which("setpriv"):
+                pytest.skip("root needs setpriv to be denied a folder")
+            command = ("setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all", "--", *command)
+        folder.chmod(0)
+        try:
+            return subprocess.run(command, env=environment(), capture_output=True, text=True, timeout=300)
+        finally:
+            folder.chmod(0o700)
+
+    return run_denied
+
+
+@pytest.mark.parametrize("is_our_folder", [False, True])
+def test_the_last_campaign_in_a_denied_folder_gives_a_message_and_the_list(
+    qapp, run_denied, tmp_path, monkeypatch, is_our_folder
+):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
+    path = campaign_in(data_folder() if is_our_folder else tmp_path / "theirs")
+    Home.of_user().remember(path)
+    done = run_denied(path.parent, sys.executable, "-c", START)
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
+    assert {"Campaigns", f"Could not open {path}: Permission denied."} <= set(done.stdout.splitlines())
+    assert Home.of_user().recent()[0] == path
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "check {denied}",
+        "export --campaign {denied}",
+        "print --campaign {denied} --pdf {tmp}/out.pdf",
+        "print --campaign {sound} --pdf {denied}.pdf",
+        "import {tmp}/rows.csv --campaign {denied}",
+        "import {denied}.csv --campaign {sound}",
+        "resolve {denied}.json",
+    ],
+)
+def test_a_command_names_a_denied_folder(run_denied, tmp_path, command):
+    denied, sound = campaign_in(tmp_path / "theirs"), campaign_in(tmp_path)
+    (tmp_path / "rows.csv").write_text("Name,HP\nRat,2\n")
+    words = (word.format(denied=denied, sound=sound, tmp=tmp_path) for word in command.split())
+    done = run_denied(denied.parent, *GRITKEEPER, *words)
+    assert (done.returncode, "Permission denied" in done.stderr, "Traceback" in done.stderr) == (2, True, False)
+
+
+@pytest.mark.parametrize("size", [248, 255])
+def test_a_campaign_with_too_long_a_name_can_be_read_and_says_why_it_cannot_be_played(tmp_path, size):
+    path = campaign_in(tmp_path).rename(tmp_path / name_of(size, letter="竜"))
+    with pytest.raises(StorageError, match="its name is too long"):
+        open_campaign(path)
+    assert gritkeeper("check", path).returncode == 0
+    with closing(read_campaign(path)) as campaign:
+        campaign.save_copy(tmp_path / "short.gritkeeper")
+    assert faults_of(tmp_path / "short.gritkeeper") == []
+
+
+@pytest.mark.parametrize("size", [248, 255, 300])
+def test_no_copy_is_made_under_a_name_that_could_not_be_played(table, tmp_path, size):
+    (folder := tmp_path / "copies").mkdir()
+    with pytest.raises(StorageError, match="its name is too long"):
+        table.campaign.save_copy(folder / name_of(size))
+    assert list(folder.iterdir()) == []
+
+
+def test_the_longest_name_that_fits_is_written_played_and_backed_up(table, tmp_path):
+    path = tmp_path / name_of(247, letter="🐉")
+    path.with_name(f"{path.name}-journal").write_bytes(b"left by a crash")
+    table.campaign.save_copy(path)
+    with closing(open_campaign(path)) as campaign:
+        campaign.rename("Played")
+        Backups.of(path, tmp_path).take(campaign.connection, "closing")
+    assert [faults_of(backup.path) for backup in Backups.of(path, tmp_path).listed()] == [[]]
+
+
+@pytest.mark.parametrize("write", [write_json, write_csv, write_xlsx])
+def test_an_export_may_have_the_longest_name_of_all(table, tmp_path, write):
+    table.stock(profile("Wolf"))
+    list(write(table.campaign, [table.key("Wolf")], path := tmp_path / name_of(255, ".out")))
+    assert path.stat().st_size > 0
+
+
+def test_a_path_that_is_too_long_for_sqlite_says_so(tmp_path):
+    (folder := tmp_path / ("a" * 250) / ("b" * 250)).mkdir(parents=True)
+    with pytest.raises(StorageError, match="its path is too long"):
+        open_campaign(campaign_in(tmp_path).rename(folder / "Mine.gritkeeper"))
+
+
+def test_a_name_may_hold_anything_that_an_address_would_misread(tmp_path):
+    assert faults_of(campaign_in(tmp_path).rename(tmp_path / os.fsdecode(b"50%41 ?mode=x#:\xff.gritkeeper"))) == []
