@@ -69,7 +69,9 @@ def played_out(asked, games, dice, most_rounds=100, kind=Play):
 
     def standing(enemies):
         return [
-            who for who in fight.lineup if (fight.profiles[who].side == "enemy") == enemies and not play.is_down(who)
+            who
+            for who in fight.lineup
+            if (fight.profiles[who].side == "enemy") == enemies and games.is_standing(fight, who)
         ]
 
     while fight.turn.round < first + most_rounds:

@@ -40,7 +40,10 @@ def agrees_with_play(asked):
     pairs = {"wins": (outlook.wins, [bool(won) for _, won in ends])}
     pairs["rounds"] = outlook.rounds, [play.fight.turn.round for play, won in ends if won is not None]
     for who, fate in outlook.fates.items():
-        pairs[f"{fate.name} down"] = outlook.share(fate.downs), [play.is_down(who) for play, _ in ends]
+        pairs[f"{fate.name} down"] = (
+            outlook.share(fate.downs),
+            [not games.is_standing(play.fight, who) for play, _ in ends],
+        )
         gauges = [
             {each.label: each.value for each in play.game(who).ruleset.gauges(play.fight.target(who))}
             for play, _ in ends
@@ -122,7 +125,7 @@ def test_with_no_dice_it_is_the_very_fight_whatever_has_gone_before(data):
     assume(len({each.side == "enemy" for each in fight.profiles.values()}) == 2)
     asked = Question(fight, campaign.rules, "focus", "focus", sure=frozenset(fight.profiles))
     outlook, (play, won) = last(simulate(asked, 3)), played_out(asked, asked.games(), Random())
-    assume(won is not None and any(not play.is_down(who) for who in fight.profiles))
+    assume(won is not None and any(play.games.is_standing(play.fight, who) for who in fight.profiles))
     assert outlook.wins.value == won
     for who in (who for who in fight.profiles if not play.is_down(who)):
         left = {each.label: each.value for each in play.game(who).ruleset.gauges(play.fight.target(who))}

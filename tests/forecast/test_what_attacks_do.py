@@ -2,7 +2,11 @@
 
 import pytest
 
-from gritkeeper.domain.commands.pools import Act
+from gritkeeper.domain.commands.afflictions import Afflict
+from gritkeeper.domain.commands.pools import Act, Aim, Strike
+from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.hit import Part
+from gritkeeper.forecast import wording
 from gritkeeper.forecast.chance import chance
 from gritkeeper.forecast.exact import duel
 from gritkeeper.forecast.simulation import simulate
@@ -90,3 +94,42 @@ def test_an_attack_that_always_misses_or_deals_nothing_is_not_blamed_on_defences
 
 def test_a_hit_that_takes_someone_down_from_their_last_wound_is_not_called_stopped():
     assert remarks(stressed("A", damage="9", might=2), stressed("T", "enemy"), then=[wounds(2, 3)]) == []
+
+
+def typed(name, side="enemy", attacks=(), **stats):
+    return profile_of("typed-damage", name, side, attacks, **stats)
+
+
+def test_an_enemy_that_is_knocked_unconscious_is_down_and_ends_the_fight():
+    attacker, target = typed("A", "party", attack("96"), hp=10), typed("T", hp=100)
+    asked = question(attacker, target, sure=frozenset({1}))
+    assert (last(simulate(asked, 10)).won_in, last(duel(asked, 2)).down_in_round) == ({1: 10}, [1])
+    assert in_tray(attacker, target)[0] == "drop 50%"
+
+
+def test_a_party_that_is_unconscious_has_lost():
+    hit = Strike(aims=(Aim(who=1),), hit=(Part(amount=96),))
+    outlook = last(simulate(question(typed("A", "party", hp=100), typed("T", hp=9), then=[hit]), 10))
+    assert wording.of_outlook(outlook) == "This fight is decided: the party is down."
+
+
+@pytest.mark.parametrize(
+    ("abilities", "expected"), [([], (0, 10)), ([{"name": "Ash", "effect": "absorb", "type": "fire"}], (10, 0))]
+)
+def test_one_who_is_unconscious_still_takes_ticks(abilities, expected):
+    """The fight lasts four rounds, in which Burning 2 takes A from 4 HP to 0, or to 10 if A absorbs it."""
+    profiles = typed("A", "party", hp=100), typed("B", "party", attack("5"), hp=9), typed("T", hp=19)
+    then = [
+        Afflict(targets=(1,), name="Burning", amount=2),
+        Edit(who=1, profile=typed("A", "party", hp=100, abilities=abilities)),
+        Strike(aims=(Aim(who=1),), hit=(Part(amount=96),)),
+    ]
+    fate = last(simulate(question(*profiles, then=then, sure=frozenset({2})), 10)).fates[1]
+    assert (fate.left["HP"].mean.value, fate.downs) == expected
+
+
+def test_a_hit_under_light_inflicts_no_condition():
+    attacker = profile_of("armor-thresholds", "A", "party", attack("10 fire", condition="Burning"), light=1, heavy=2)
+    for light, wins in ((2, 0), (1, 1)):
+        target = profile_of("armor-thresholds", "T", evasion=9, light=light, heavy=4)
+        assert last(simulate(question(attacker, target), 10)).wins.value == wins

@@ -202,7 +202,7 @@ class Walker(QObject):
     def _is_worth_playing(self):
         campaign = self._desk.campaign
         fight = campaign.encounter.fight
-        standing = {each.side for who, each in fight.profiles.items() if not campaign.games.is_down(fight, who)}
+        standing = {each.side for who, each in fight.profiles.items() if campaign.games.is_standing(fight, who)}
         return not fight.turn.ended and {"party", "enemy"} <= standing and len(fight.profiles) <= _MOST_COMBATANTS
 
 

@@ -19,7 +19,7 @@ _MOST_RESULTS, _MOST_BLOWS = 150, 400
 def chance(fight: Fight, games: Games, by: int, attack: Attack, who: int) -> tuple[str, str]:
     """In brief and in full. Both are empty if there is nothing to say, or too many dice to say it at once."""
     ruleset, target, attacker = games[fight.profiles[who].ruleset].ruleset, fight.target(who), fight.target(by)
-    if attack.heals or ruleset.is_down(target) or results_of(parse(attack.formula)) > _MOST_RESULTS:
+    if attack.heals or not ruleset.is_standing(target) or results_of(parse(attack.formula)) > _MOST_RESULTS:
         return "", ""
     try:
         found = blows(ruleset, target, attack, attacker, most=_MOST_BLOWS)
@@ -34,9 +34,9 @@ def chance(fight: Fight, games: Games, by: int, attack: Attack, who: int) -> tup
         after = replace(target, pools=outcome.pools)
         if any(step.call_out == BREAKTHROUGH for step in outcome.receipt):
             breaks += share
-        if ruleset.is_down(after):
+        if not ruleset.is_standing(after):
             drops += share
-        if ruleset.is_down(after) or ruleset.health_left(after) < health:
+        if not ruleset.is_standing(after) or ruleset.health_left(after) < health:
             hurts += share
     meter = next((gauge for gauge in ruleset.gauges(target) if isinstance(gauge, Pips) and not gauge.broken), None)
     brief = [f"break {percent(breaks)}"] if meter and (breaks < 1 - 1e-9 or not drops) else []

@@ -108,7 +108,18 @@ class _Batch:
         table = self._tables[who]
         if (table.has_conditions or passing.what not in _NEEDS_CONDITIONS) and not table.is_idle(passing):
             at = np.flatnonzero(self._going & self._up[who])
+            if table.has_conditions and table.unconscious.any():
+                self._pass_while_unconscious(who, passing)
             self._put(who, at, table.after(self._states[who].take(at), passing))
+
+    def _pass_while_unconscious(self, who: int, passing: Passing) -> None:
+        """A tick can kill one who is unconscious, and one that is absorbed can bring them back up."""
+        table, states = self._tables[who], self._states[who]
+        at = np.flatnonzero(self._going & table.unconscious.take(states))
+        states[at] = table.after(states.take(at), passing) >> STATE_SHIFT
+        woken = at[~table.down[states[at]]]
+        self._up[who][woken] = True
+        self._standing[self._is_enemy[who]][woken] += 1
 
     def _attack(self, who: int, round_: int) -> None:
         ready, table = self._field, self._tables[who]

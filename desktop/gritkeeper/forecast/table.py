@@ -42,7 +42,9 @@ class Table:
         self._idle: dict[Move, int] = {}  # for how many states each move is known to change nothing; -1 if it does
         self._cells = np.full((0, 0), -1, np.int32)
         self._gauges: dict[int, tuple[Gauge, ...]] = {}
-        self.down, self.able, self.footing = np.zeros(0, bool), np.zeros(0, bool), np.zeros(0, np.intp)
+        # One who is unconscious counts as down here, but still takes ticks.
+        self.down, self.unconscious = np.zeros(0, bool), np.zeros(0, bool)
+        self.able, self.footing = np.zeros(0, bool), np.zeros(0, np.intp)
 
     def number(self, state: State) -> int:
         number = self._number(state)
@@ -64,7 +66,9 @@ class Table:
         for state, footing in zip(fresh, footings, strict=True):
             self.examples += [state] * (footing == len(self.examples))
         self.has_conditions |= any(conditions for _, conditions in fresh)
-        self.down = np.append(self.down, [ruleset.is_down(each) for each in targets])
+        down = [not ruleset.is_standing(each) for each in targets]
+        unconscious = [is_down and not ruleset.is_down(each) for is_down, each in zip(down, targets, strict=True)]
+        self.down, self.unconscious = np.append(self.down, down), np.append(self.unconscious, unconscious)
         self.able = np.append(self.able, [ruleset.can_attack(each) for each in targets])
         self.footing = np.append(self.footing, footings)
 

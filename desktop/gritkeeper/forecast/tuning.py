@@ -49,7 +49,7 @@ def _ladders(question: Question) -> list[Ladder]:
     """Fewer of the crowds; that, and the rest's health; everyone's health; and each stat of the toughest."""
     games, fight = question.games(), question.fight
     enemies = [those for those in kinds(fight) if fight.profiles[those[0]].side == "enemy"]
-    standing = {those: up for those in enemies if (up := tuple(who for who in those if not games.is_down(fight, who)))}
+    standing = {those: up for those in enemies if (up := tuple(who for who in those if games.is_standing(fight, who)))}
     if not standing:
         return []
     stats = {those: [knob for knob in knobs(question, those) if knob.layer] for those in standing}

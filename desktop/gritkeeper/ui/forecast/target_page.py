@@ -40,7 +40,7 @@ class TargetPage(Page):
             ruleset = games[fight.profiles[who].ruleset].ruleset
             is_kept = fight.profiles[who].name == self.choice.currentText()
             return (
-                not ruleset.is_down(fight.target(who)),
+                ruleset.is_standing(fight.target(who)),
                 is_kept,
                 getattr(fight.profiles[who].stats, ruleset.health_stat()),
             )
