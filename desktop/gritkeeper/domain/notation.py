@@ -178,7 +178,8 @@ def with_bonus(text: str, bonus: int) -> str:
     dice = [term for term in first.terms if isinstance(term.value, Dice)]
     flat = [Term(1 if bonus >= 0 or not dice else -1, abs(bonus) if dice else max(0, bonus))] * bool(bonus or not dice)
     terms = [*flat, *dice] if dice and dice[0].sign < 0 else [*dice, *flat]
-    return " + ".join(_written(part) for part in (replace(first, terms=tuple(terms)), *others))
+    written = " + ".join(_written(part) for part in (replace(first, terms=tuple(terms)), *others))
+    return f"+{written}" if text.startswith("+") else written  # a leading + says that it heals
 
 
 def _written(part: Sum) -> str:

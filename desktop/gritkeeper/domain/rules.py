@@ -102,8 +102,9 @@ class Games(dict[str, Game]):
         return tuple(attack for attack in profile.attacks if ruleset.can_use(target, attack))
 
     def usual_attack(self, fight: Fight, who: int) -> Attack | None:
-        """Return the usable attack that the combatant used last, or else its first usable one."""
-        attacks = self.usable_attacks(fight, who)
+        """Return the usable attack that the combatant used last, or else its first. Healing is the last resort."""
+        usable = self.usable_attacks(fight, who)
+        attacks = [attack for attack in usable if not attack.heals] or usable
         return next((attack for attack in attacks if attack.name == fight.seats[who].weapon), next(iter(attacks), None))
 
 

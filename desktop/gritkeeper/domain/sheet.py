@@ -34,6 +34,8 @@ def _now(gauge: Gauge, whole: Gauge) -> str:
 
 
 def attack_fact(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
+    if attack.heals:
+        return Fact(attack.name, f"heals {attack.damage.removeprefix('+').strip()}")
     inflicts = attack.condition and f"inflicts {attack.condition}"
     return Fact(attack.name, " · ".join(filter(None, (attack.formula, ruleset.attack_note(profile, attack), inflicts))))
 
