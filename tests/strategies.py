@@ -64,7 +64,14 @@ STATS = {
         hp=health, ac=small, ap=small, shield_ap=few, dr=few, con=signed, resist=type_lists, size=sizes
     ),
     "stress-wounds": every(
-        vitality=st.integers(1, 4), presence=few, willpower=few, dr=few, strain=few, shield=st.booleans()
+        vitality=st.integers(1, 4),
+        presence=few,
+        willpower=few,
+        dr=few,
+        strain=few,
+        shield=st.booleans(),
+        die=one_of(None, 8),
+        skills=one_of([], [{"name": "Swords", "dice": 2}]),
     ),
     "typed-damage": every(
         hp=health,
@@ -99,7 +106,13 @@ HITS = {
             {"successes": few}, riders=riders, effect=one_of("disarm", "condition"), effect_condition=conditions
         ),
         "defend": every(
-            successes=few, tn=st.integers(1, 3), approach=one_of("dodge", "parry", "block", "tank"), riders=riders
+            successes=few,
+            tn=st.integers(1, 3),
+            approach=one_of("dodge", "parry", "block", "tank"),
+            riders=riders,
+            skill=one_of(None, "", "Swords"),
+            tag=types,
+            extra_dice=signed,
         ),
     },
     "typed-damage": {"damage": some(), "attack": every(d20=st.integers(1, 20), stat=signed)},

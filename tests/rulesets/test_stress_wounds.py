@@ -3,6 +3,7 @@ import pytest
 from gritkeeper.domain.asking import Incoming
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets.stress_wounds.dice_pool import attack_pool, defence_pool
+from gritkeeper.rulesets.stress_wounds.models import House
 from tests.table import profile_of, told
 
 SKILLS = [{"name": "Melee", "dice": 2}, {"name": "Dodge", "dice": 1}]
@@ -11,6 +12,7 @@ RIDERS = [{"tier": "success", "condition": "Slowed"}, {"tier": "critical", "cond
 
 @pytest.fixture
 def duel(table):
+    table.house("stress-wounds", tags=[])
     table.enter("stress-wounds", "Brute", vitality=9, willpower=3, defense_tn=2)
     stats = {"vitality": 3, "might": 4, "agility": 2, "presence": 3, "dr": 1, "strain": 5, "shield": True}
     table.enter("stress-wounds", "Other", vitality=1)
@@ -20,7 +22,7 @@ def duel(table):
 
 
 def swing(table, at="Brute", stat="might"):
-    return str(attack_pool(table.target("Ila"), stat, "melee", table.who(at)))
+    return str(attack_pool(House(), table.target("Ila"), stat, "melee", table.who(at)))
 
 
 @pytest.mark.parametrize(
@@ -31,9 +33,9 @@ def swing(table, at="Brute", stat="might"):
         ("Frightened", "5 dice: Might 4 + Melee 2 − Frightened 1"),
         ("Grappled", "5 dice: Might 4 + Melee 2 − Grappled 1"),
         ("Prone", "4 dice: Might 4 + Melee 2 − Prone 2"),
-        ("Restrained", "4 dice: Might 4 + Melee 2 − Restrained 2; the domain die steps down (Restrained)"),
-        ("Sickened", "6 dice: Might 4 + Melee 2; the domain die steps down (Sickened)"),
-        ("Slowed", "6 dice: Might 4 + Melee 2; the domain die steps down (Slowed)"),
+        ("Restrained", "3 dice: Might 4 + Melee 2 − Restrained 3"),
+        ("Sickened", "5 dice: Might 4 + Melee 2 − Sickened 1"),
+        ("Slowed", "5 dice: Might 4 + Melee 2 − Slowed 1"),
     ],
 )
 def test_an_attack_pool_is_itemised(duel, condition, pool):
@@ -50,7 +52,7 @@ def test_penalties_keep_to_their_rolls(duel):
 def test_defence_pools(duel):
     duel.act("Ila", "wound", amount=1)
     duel.afflict("Ila", "Blinded")
-    assert [str(defence_pool(duel.target("Ila"), each)) for each in ("dodge", "parry", "block", "tank")] == [
+    assert [str(defence_pool(House(), duel.target("Ila"), each)) for each in ("dodge", "parry", "block", "tank")] == [
         "2 dice: Agility 2 + Dodge 1 − Wounds 1",
         "3 dice: Might 4 − Wounds 1",
         "3 dice: Might 4 − Wounds 1",
@@ -173,4 +175,6 @@ def test_a_rest_ends_poison_and_counts_towards_the_end_of_withered(table):
 
 
 def test_a_skill_that_the_attacker_lacks_is_named_with_the_pool(duel):
-    assert str(attack_pool(duel.target("Ila"), "might", "Archry", 0)).endswith("they have no skill named Archry")
+    assert str(attack_pool(House(), duel.target("Ila"), "might", "Archry", 0)).endswith(
+        "they have no skill named Archry"
+    )

@@ -193,7 +193,7 @@ def test_the_tier_offers_its_conditions_to_untick_and_a_critical_its_effect(chap
     assert list(ticks()) == ["Slowed"]
     chapel.press("Backspace", "3")
     ticks()["Slowed"].click()
-    effect, which = chapel.prompt.findChildren(QComboBox)
+    _tag, effect, which = chapel.prompt.findChildren(QComboBox)
     effect.setCurrentText("A condition")
     which.setCurrentText("Prone")
     chapel.press("Return")
@@ -245,7 +245,7 @@ def test_one_attack_on_every_ruleset_at_once_resolves_by_each_targets_own(gate):
     gate.enter("typed-damage", "Golem", hp=20, deflection=50)
     gate.select("Hound", "Ogre", "Husk", "Golem")
     gate.press("/", "a", "x", "Return")
-    gate.prompt.fields[0].widget.setText("15")
+    next(field for field in gate.prompt.fields if field.blank.label == "d20").widget.setText("15")
     gate.press("2", "Return")
     assert (gate.pools("Hound").hits, gate.pools("Ogre").hp, gate.pools("Husk").stress, gate.pools("Golem").hp) == (
         3,

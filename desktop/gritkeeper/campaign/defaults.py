@@ -14,8 +14,11 @@ def completed(stored: Json) -> Rules:
     if rules["ruleset"] not in RULESETS:
         raise KeyError(rules["ruleset"])
     if "damage_types" not in rules:
-        rules["damage_types"] = TYPE_PRESETS[RULESETS[rules["ruleset"]].setting]
-    for key, usual in (("house", usual_house), ("conditions", usual_catalogue)):
+        ruleset = RULESETS[rules["ruleset"]]
+        rules["damage_types"] = tuple(dict.fromkeys((*ruleset.own_types, *TYPE_PRESETS[ruleset.setting])))
+    # A scenario names its house rules, even if it has none, and so gets none of a new campaign's extras.
+    house = usual_house if "house" in stored else starting_house
+    for key, usual in (("house", house), ("conditions", usual_catalogue)):
         had = stored.get(key, {})
         rules[key] = had | {id_: usual(id_) for id_ in RULESETS if id_ not in had}
     return Rules.model_validate(rules)
@@ -23,6 +26,11 @@ def completed(stored: Json) -> Rules:
 
 def usual_house(ruleset: str) -> object:
     return RULESETS[ruleset].house_model().model_dump(mode="json")
+
+
+def starting_house(ruleset: str) -> object:
+    game = RULESETS[ruleset]
+    return game.house_model.model_validate(game.starting_house).model_dump(mode="json")
 
 
 def usual_catalogue(ruleset: str) -> list[Json]:

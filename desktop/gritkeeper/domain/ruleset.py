@@ -61,6 +61,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     profile_model: ClassVar[type[Profile]]
     pools_model: ClassVar[type[Value]]
     house_model: ClassVar[type[Value]] = Value
+    starting_house: ClassVar[Inputs] = {}  # a new campaign's house rules, where they are not the model's defaults
     actions: ClassVar[Mapping[str, ActionKind]]  # by scenario step; "damage" and "heal" at least
     column_shares: ClassVar[tuple[int, int, int]] = (1, 1, 1)
     ticks_at: ClassVar[Literal["turn", "round"]] = "turn"
@@ -188,6 +189,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
 
     def advice(self, stats: StatsT) -> tuple[str, ...]:
         return ()
+
+    def house_note(self) -> str:
+        """Return a sentence to show beside the house rules, such as which of them are still our guesses."""
+        return ""
 
     def goes_without(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
         """What it has lost that no gauge shows. It is for the GM alone."""

@@ -22,12 +22,12 @@ def in_brief(ruleset: str) -> list[Section]:
     return [Section(title, [Fact(*pair) for pair in facts.items()]) for title, facts in sections.items()]
 
 
-def _asked(model: BaseModel) -> Iterator[tuple[str, str, bool]]:
-    """Each field's label, its value in words, and whether it has been changed."""
+def _asked(model: BaseModel, usual: BaseModel | None = None) -> Iterator[tuple[str, str, bool]]:
+    """Each field's label, its value in words, and whether it differs from that of `usual`."""
     for name, field in type(model).model_fields.items():
         if ask := ask_of(field):
             value = getattr(model, name)
-            yield ask.label, _in_words(value, field), value != field.default
+            yield ask.label, _in_words(value, field), usual is not None and value != getattr(usual, name)
 
 
 def _in_words(value: Any, field: FieldInfo) -> str:
@@ -63,9 +63,13 @@ def condition_fact(kind: ConditionKind) -> Fact:
 
 
 def reference(game: Game, rules: Rules) -> list[Section]:
+    usual = game.ruleset.house_model.model_validate(game.ruleset.starting_house)
     house = [
-        Fact(label, (words or "None") + " (changed)" * changed) for label, words, changed in _asked(game.ruleset.house)
+        Fact(label, (words or "None") + (" (changed)" if changed else ""))
+        for label, words, changed in _asked(game.ruleset.house, usual)
     ]
+    if note := game.ruleset.house_note():
+        house.append(Fact("", note))
     campaign = [Fact("Initiative", rules.initiative), Fact("Damage types", ", ".join(rules.damage_types) or "None")]
     sections = (
         *in_brief(game.ruleset.id),

@@ -1,15 +1,17 @@
 """Attack and defence rolls: the tier, what it does to the damage, and what comes with it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from gritkeeper.domain.actions import Effect, Inflict, Outcome, Target
-from gritkeeper.domain.hit import Hit, Part, lessened, total
+from gritkeeper.domain.hit import MAGICAL, Hit, Part, lessened, total
 from gritkeeper.domain.receipt import Offer, Receipt, Step
 from gritkeeper.domain.reckoning import remark
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets.stress_wounds import harm
+from gritkeeper.rulesets.stress_wounds.dice_pool import usual_skill
 from gritkeeper.rulesets.stress_wounds.models import (
     TIERS,
     AttackRoll,
@@ -28,22 +30,43 @@ _CONSEQUENCES = {"parry": "Grappled", "block": "Staggered", "tank": "Prone"}
 AS_ATTACK: dict[Tier, Tier] = {"failure": "success", "partial": "partial", "success": "failure", "critical": "failure"}
 
 
-def riders(house: House, target: StressTarget, tags: Sequence[str | None], own: Sequence[Rider]) -> dict[str, int]:
-    """Each condition that may come with the hit, and the place in TIERS from which it does."""
+def leading_tag(hit: Hit) -> str | None:
+    """Return the tag that the GM can change. Whether a hit is magical is not a matter of how it is narrated."""
+    return next((word for part in hit for word in part.words if word != MAGICAL), None)
+
+
+def tags_of(hit: Hit, chosen: str | None = None) -> list[str]:
+    """Return the hit's types and tags. `chosen` takes the place of the leading tag."""
+    words = [word for part in hit for word in part.words]
+    if chosen is None:
+        return words
+    replaced = leading_tag(hit)
+    return [chosen, *(word for word in words if word != replaced)]
+
+
+def conditions_due(
+    house: House, target: StressTarget, tags: Sequence[str], own: Sequence[Rider], tier: Tier
+) -> list[str]:
+    """Return the conditions that come with a hit of this tier: the attack's own, and then those of its tags."""
     weakened = target.bears("Weakened")
-    sooner = bool(weakened and weakened.tag and weakened.tag in tags)
-    found: dict[str, int] = {}
-    for rider in (*own, *(each for each in house.tags if each.tag in tags)):
-        place = max(1, TIERS.index(rider.tier) - sooner)
-        found[rider.condition] = min(place, found.get(rider.condition, place))
-    return found
+    sooner = 1 if weakened and weakened.tag in tags else 0
+    reach = 0 if tier == "failure" else TIERS.index(tier) + sooner
+    from_tags = [row for row in house.tags if row.tag in tags]
+    reached = {rider.condition for rider in (*own, *from_tags) if TIERS.index(rider.tier) <= reach}
+    if house.attack_before_tag:
+        named = {rider.condition for rider in own if TIERS.index(rider.tier) <= reach}
+        taken = {_without_amount(name) for name in named}
+        reached = named | {name for name in reached if _without_amount(name) not in taken}
+    return [name for name in dict.fromkeys(rider.condition for rider in (*own, *from_tags)) if name in reached]
+
+
+def _without_amount(condition: str) -> str:
+    return re.sub(r" \d+$", "", condition).lower()
 
 
 def _riding(house: House, target: StressTarget, roll: Contest, tier: Tier) -> tuple[Effect, ...]:
-    due = riders(house, target, [word for part in roll.hit for word in part.words], roll.riders)
-    return tuple(
-        Inflict(name) for name, place in due.items() if place <= TIERS.index(tier) and roll.apply.get(name, True)
-    )
+    due = conditions_due(house, target, tags_of(roll.hit, roll.tag), roll.riders, tier)
+    return tuple(Inflict(name) for name in due if roll.apply.get(name, True))
 
 
 def _tier_step(rule: str, roll: Contest, tn: int, tier: Tier, left: Hit, does: str) -> Step:
@@ -52,11 +75,23 @@ def _tier_step(rule: str, roll: Contest, tn: int, tier: Tier, left: Hit, does: s
     return Step(rule=rule, layer="guard", points=total(roll.hit) - total(left), text=text, brief=brief)
 
 
+def _choices(roll: Contest, skill: str = "") -> Receipt:
+    """Return the lines that record what the table chose in the prompt."""
+    steps = [Step(rule="Skill", text=skill)] if skill else []
+    if roll.extra_dice:
+        steps.append(Step(rule="Dice", text=f"{roll.extra_dice:+} from the GM".replace("-", "−")))
+    if roll.tag:
+        steps.append(remark("Tag", f"as {roll.tag}"))
+    return tuple(steps)
+
+
 def attack(house: House, target: StressTarget, roll: AttackRoll) -> Outcome[Pools]:
     tn = house.defense_tn(target.stats)
     tier = house.tier(roll.successes, tn)
     if tier == "failure":
-        return Outcome(target.pools, (_tier_step("Attack", roll, tn, tier, (), "a miss"),), landed=False)
+        return Outcome(
+            target.pools, (_tier_step("Attack", roll, tn, tier, (), "a miss"), *_choices(roll)), landed=False
+        )
     margin = max(0, roll.successes - tn)
     first, *others = roll.hit or (Part(amount=0),)
     parts = (but(first, amount=first.amount + margin), *others)
@@ -69,26 +104,40 @@ def attack(house: House, target: StressTarget, roll: AttackRoll) -> Outcome[Pool
         picked = (
             remark("Critical", roll.effect) if roll.effect else Step(rule="Critical", text="the GM picks an effect"),
         )
-    return Outcome(harmed.pools, (step, *harmed.receipt, *picked), effects=effects)
+    return Outcome(harmed.pools, (step, *_choices(roll), *harmed.receipt, *picked), effects=effects)
 
 
 def defend(house: House, target: StressTarget, roll: Defend, attacker: Target[Any, Any] | None) -> Outcome[Pools]:
     if roll.approach == "block" and not target.stats.shield:
         raise Refusal("Blocking needs a shield.")
     tier, rule = house.tier(roll.successes, roll.tn), roll.approach.capitalize()
+    target, skill = _with_skill_remembered(target, roll)
+    chosen = _choices(roll, skill)
     if tier in ("success", "critical"):
         step = _tier_step(rule, roll, roll.tn, tier, (), "negated")
         gained = _advantage(target, roll, attacker) if tier == "critical" else Outcome(target.pools)
-        return replace(gained, receipt=(step, *gained.receipt), landed=False)
+        return replace(gained, receipt=(step, *chosen, *gained.receipt), landed=False)
     left = lessened(roll.hit, roll.successes) if tier == "partial" else roll.hit
     step = _tier_step(rule, roll, roll.tn, tier, left, f"leaves {total(left)}" if tier == "partial" else "full damage")
     harmed, effects = harm.hit(house, target, left), _riding(house, target, roll, AS_ATTACK[tier])
-    receipt = (step, *harmed.receipt)
+    receipt = (step, *chosen, *harmed.receipt)
     if tier == "failure" and roll.approach in _CONSEQUENCES:
         effects = tuple(dict.fromkeys((*effects, Inflict(_CONSEQUENCES[roll.approach]))))
     elif tier == "failure":
         receipt += (remark("Consequence", "badly placed"),)
     return Outcome(harmed.pools, receipt, effects=effects)
+
+
+def _with_skill_remembered(target: StressTarget, roll: Defend) -> tuple[StressTarget, str]:
+    """Return the defender, who will start with this skill next time, and the skill's name if they have it."""
+    known = target.stats.skill_named(roll.skill or "")
+    if roll.approach == "tank" or not (known or roll.skill == ""):
+        return target, ""
+    name = known.name if known else ""
+    if name != usual_skill(target, roll.approach):
+        skills = dict(target.pools.defence_skills) | {roll.approach: name}
+        target = replace(target, pools=but(target.pools, defence_skills=tuple(sorted(skills.items()))))
+    return target, name
 
 
 def _advantage(target: StressTarget, roll: Defend, attacker: Target[Any, Any] | None) -> Outcome[Pools]:

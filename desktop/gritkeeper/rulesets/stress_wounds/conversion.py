@@ -33,7 +33,8 @@ def split_attack(text: str) -> tuple[str, Inputs]:
 def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:
     formula = parse(assault.damage)
     if any(part.has_dice for part in formula):
-        attack.fields["damage"] = " + ".join(str(part.as_part(average(part))) for part in formula)
+        flat = " + ".join(str(part.as_part(average(part))) for part in formula)
+        attack.fields["damage"] = f"+{flat}" if assault.damage.startswith("+") else flat
         attack.admit("flat damage: the dice's average")
     if creature.side == "enemy":
         bonus = assault.to_hit if assault.dc is None else assault.dc - 8

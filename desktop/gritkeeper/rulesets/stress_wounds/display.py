@@ -11,6 +11,8 @@ from gritkeeper.domain.ruleset import Deed, Fact, Section
 from gritkeeper.rulesets.stress_wounds import harm
 from gritkeeper.rulesets.stress_wounds.dice_pool import defence_pool
 from gritkeeper.rulesets.stress_wounds.models import (
+    GUESSED_TAGS,
+    GUESSED_THREATS,
     STATS,
     Approach,
     House,
@@ -40,10 +42,13 @@ def health_left(target: StressTarget) -> float:
 
 
 def particulars(stats: Stats) -> tuple[str, ...]:
-    tier = stats.tier if not stats.tier.isdecimal() else f"Tier {stats.tier}"
-    return tuple(
-        filter(None, (tier, "" if stats.threat is None else f"Threat {stats.threat}", "shield" * stats.shield))
+    words = (
+        f"Tier {stats.tier}" if stats.tier.isdecimal() else stats.tier,
+        "" if stats.threat is None else f"Threat {stats.threat}",
+        f"d{stats.die}" if stats.die else "",
+        "shield" if stats.shield else "",
     )
+    return tuple(filter(None, words))
 
 
 def _ticks_will_wound(house: House, target: StressTarget) -> str:
@@ -74,12 +79,28 @@ def outlook(target: StressTarget) -> Phrase:
     return (Span(str(least), "strong"), Span(" in one hit is a Wound. "), rest)
 
 
+def guesses_note(house: House) -> str:
+    levels = [str(row.threat) for row in house.threats if row in GUESSED_THREATS]
+    tags = [row.tag for row in house.tags if row in GUESSED_TAGS]
+    rows = [f"the TN of Threat {', '.join(levels)}"] if levels else []
+    if tags:
+        rows.append(f"the condition for {', '.join(tags)}")
+    return f"The game publishes no tables, so these are our guesses: {'; '.join(rows)}." if rows else ""
+
+
 def advice(house: House, stats: Stats) -> tuple[str, ...]:
     notes = [f"Stress {stats.stress}, Wound Threshold {stats.wound_threshold}, {counted(stats.capacity, 'Wound')}."]
     if stats.threat is not None and stats.defense_tn is None:
-        tn = house.tn_of(stats.threat)
-        missing = "is not in the Threat table, on the Rules screen, so the Defense TN is 1"
-        notes.append(f"Threat {stats.threat} {f'gives Defense TN {tn}' if tn else missing}.")
+        if (row := house.threat_row(stats.threat)) is None:
+            notes.append(
+                f"Threat {stats.threat} is below every level in the Rules screen's table, so the Defense TN is 1."
+            )
+        elif row in GUESSED_THREATS:
+            notes.append(
+                f"Threat {stats.threat} gives Defense TN {row.tn}. That is our guess: the Rules screen can change it."
+            )
+        else:
+            notes.append(f"Threat {stats.threat} gives Defense TN {row.tn}.")
     return tuple(notes)
 
 
@@ -102,10 +123,10 @@ def sections(stats: Stats) -> tuple[Section, ...]:
     return (Section(" · ".join(("Stats", *particulars(stats))), [fact for fact in facts if fact.text]),)
 
 
-def details(target: StressTarget) -> tuple[Section, ...]:
+def details(house: House, target: StressTarget) -> tuple[Section, ...]:
     stats, pools = target.stats, target.pools
     approaches = [each for each in get_args(Approach) if target.side != "enemy" and (each != "block" or stats.shield)]
-    facts = [Fact(approach.capitalize(), str(defence_pool(target, approach))) for approach in approaches]
+    facts = [Fact(approach.capitalize(), str(defence_pool(house, target, approach))) for approach in approaches]
     if pools.edge:
         facts.append(Fact("Next attack", "+1 die, from a critical Dodge"))
     if not pools.down:

@@ -1,5 +1,6 @@
 """Stress & Wounds' stats, pools, house rules and action inputs."""
 
+from operator import not_
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field, field_validator
@@ -18,12 +19,15 @@ TIERS: tuple[Tier, ...] = get_args(Tier)
 _STAT_NAMES = tuple(stat.capitalize() for stat in STATS)
 _ENEMY = ("side", "enemy")
 
-Dice = Annotated[int, Field(strict=True, ge=0, le=400)]  # two of them and a bonus stay within one roll's limit
+OWN_TAGS = ("blunt", "penetrating", "fire")  # those that the game's text names
+MOST_DICE_IN_A_STAT = 400  # two of them and a bonus stay within one roll's limit
+
+Dice = Annotated[int, Field(strict=True, ge=0, le=MOST_DICE_IN_A_STAT)]
 
 
 class Skill(Value):
     name: Annotated[
-        Name, Ask("Name", "Dodge, Parry and Block count in those defences", "Dodge, Parry, Block, Melee…", width=3)
+        Name, Ask("Name", "Any skill can be chosen to Dodge, Parry or Block", "Swords, Acrobatics…", width=3)
     ]
     dice: Annotated[Dice, Ask("Dice")]
 
@@ -44,6 +48,10 @@ class Stats(Value):
     defense_tn: Annotated[
         Positive | None, Ask("Defense TN", "Overrides the Threat's", "by Threat", "guard", only_if=_ENEMY)
     ] = None
+    die: Annotated[
+        Literal[6, 8, 10, 12] | None,
+        Ask("Die", "The size of their own dice. Rules has the usual size", "Usual", choices=("d6", "d8", "d10", "d12")),
+    ] = None
     tier: Annotated[Label, Ask("Tier", "A label only", width=1)] = ""
     shield: Annotated[Flag, Ask("Shield", "Needed to Block", width=1)] = False
     skills: Annotated[tuple[Skill, ...], Field(max_length=100), Ask("Skills", item="skill", width=3)] = ()
@@ -52,6 +60,9 @@ class Stats(Value):
     @classmethod
     def _number_as_label(cls, tier: object) -> object:
         return str(tier) if type(tier) is int else tier
+
+    def skill_named(self, name: str) -> Skill | None:
+        return next((skill for skill in self.skills if skill.name.lower() == name.lower()), None)
 
     @property
     def stress(self) -> int:
@@ -91,6 +102,8 @@ class Pools(Value):
     actions: int = 1
     maneuvers: int = 1
     reactions: int = 1
+    # The skill last chosen for each approach, where it is not the one of that name. "" is no skill.
+    defence_skills: tuple[tuple[Approach, str], ...] = Field((), exclude_if=not_)
 
 
 StressTarget = Target[Stats, Pools]
@@ -121,6 +134,15 @@ class TagRider(Rider, _Tagged):
     pass
 
 
+# The game publishes neither of these tables, so every row is a guess of ours.
+GUESSED_THREATS = tuple(Threat(threat=level, tn=level) for level in range(1, 6))
+GUESSED_TAGS = (
+    TagRider(tag="blunt", tier="critical", condition="Stunned"),
+    TagRider(tag="penetrating", tier="success", condition="Bleeding"),
+    TagRider(tag="fire", tier="success", condition="Burning"),
+)
+
+
 class House(Value):
     die: Annotated[
         int, Field(strict=True, ge=5, le=100), Ask("Sides of a die", "Each 5 or more is a success", width=2)
@@ -132,10 +154,15 @@ class House(Value):
     wounds: Annotated[
         Literal["one", "scaled"], Ask("Wounds from one hit", choices=("One", "One for each Wound Threshold"), width=2)
     ] = "one"
-    threats: Annotated[tuple[Threat, ...], Field(max_length=100), Ask("Threat table", item="level", width=2)] = ()
+    threats: Annotated[tuple[Threat, ...], Field(max_length=100), Ask("Threat table", item="level", width=2)] = (
+        GUESSED_THREATS
+    )
     tags: Annotated[
         tuple[TagRider, ...], Field(max_length=100), Ask("Conditions that come with a tag", item="tag", width=4)
     ] = ()
+    # These two are false only in the rules that format 1 logs were played under.
+    nearest_threat: Flag = True  # a Threat that the table lacks takes the TN of the nearest level below it
+    attack_before_tag: Flag = True  # an attack's own Bleeding 2 is not replaced by its tag's Bleeding
 
     @field_validator("threats")
     @classmethod
@@ -144,11 +171,17 @@ class House(Value):
             raise ValueError("has a level twice")
         return threats
 
-    def tn_of(self, threat: int | None) -> int | None:
-        return next((row.tn for row in self.threats if row.threat == threat), None)
+    def threat_row(self, threat: int | None) -> Threat | None:
+        if threat is None:
+            return None
+        rows = (row for row in self.threats if row.threat == threat or (self.nearest_threat and row.threat < threat))
+        return max(rows, key=lambda row: row.threat, default=None)
 
     def defense_tn(self, stats: Stats) -> int:
-        return stats.defense_tn or self.tn_of(stats.threat) or 1
+        if stats.defense_tn:
+            return stats.defense_tn
+        row = self.threat_row(stats.threat)
+        return row.tn if row else 1
 
     def tier(self, successes: int, tn: int) -> Tier:
         if successes >= tn:
@@ -160,6 +193,10 @@ class Contest(Damage):
     successes: Annotated[Whole, Ask("Successes")]
     riders: tuple[Rider, ...] = ()  # the attack's own
     apply: dict[str, Flag] = {}  # false for a rider that the GM unticked
+    tag: Annotated[
+        DamageType | None, Ask("Tag", "It takes the place of the hit's first tag", "as written", suggest="damage types")
+    ] = None
+    extra_dice: Signed = 0  # what the GM added to the pool or took from it; the successes already include it
 
 
 class AttackRoll(Contest):
@@ -175,6 +212,7 @@ class AttackRoll(Contest):
 class Defend(Contest):
     approach: Annotated[Approach, Ask("Approach", choices=("Dodge", "Parry", "Block", "Tank"))]
     tn: Annotated[Positive, Ask("TN")]
+    skill: Label | None = None  # it is remembered for this approach; "" is no skill
 
 
 class Strain(Value):

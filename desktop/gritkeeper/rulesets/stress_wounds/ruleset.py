@@ -1,6 +1,5 @@
 """Stress & Wounds, as the domain sees it."""
 
-from collections.abc import Hashable
 from typing import Any
 
 from gritkeeper.domain.actions import (
@@ -20,10 +19,12 @@ from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Gauge
 from gritkeeper.domain.hit import MAGICAL
-from gritkeeper.domain.ruleset import Ruleset
+from gritkeeper.domain.ruleset import Ruleset, Section
 from gritkeeper.domain.values import Inputs, Value, but
-from gritkeeper.rulesets.stress_wounds import asking, contests, conversion, display, harm, turn, upkeep
+from gritkeeper.rulesets.stress_wounds import asking, contests, conversion, dice_pool, display, harm, turn, upkeep
 from gritkeeper.rulesets.stress_wounds.models import (
+    GUESSED_TAGS,
+    OWN_TAGS,
     AttackRoll,
     Defend,
     House,
@@ -44,13 +45,17 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     name = "Stress & Wounds"
     columns = {"guard": "TN · Strain", "armor": "DR", "health": "Stress · Wounds"}
     column_shares = (4, 2, 5)
-    own_types = (MAGICAL, "blunt", "penetrating")
+    own_types = (*OWN_TAGS, MAGICAL)
     slight_health = 2
     unseen = ("Strain",)
-    forecast_assumes = "Nobody spends Strain or counter-attacks, and defenders use their largest pool."
+    forecast_assumes = (
+        "Nobody spends Strain, counter-attacks or acts to end a condition. "
+        "Defenders use their best pool, with the skill that they used last."
+    )
     profile_model = StressProfile
     pools_model = Pools
     house_model = House
+    starting_house = {"tags": [row.model_dump() for row in GUESSED_TAGS]}
     actions = {
         "damage": ActionKind(Damage, "Damage"),
         "attack": ActionKind(AttackRoll, "Attack"),
@@ -71,7 +76,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     particulars = staticmethod(display.particulars)
     health_left = staticmethod(display.health_left)
     outlook = staticmethod(display.outlook)
-    details = staticmethod(display.details)
+    footing = staticmethod(dice_pool.footing)
     sections = staticmethod(display.sections)
     attack_note = staticmethod(display.attack_note)
     adopt = staticmethod(conversion.adopt)
@@ -129,15 +134,17 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     def heeded(self, condition: Condition) -> Condition:
         return but(condition, source="", by=condition.by if condition.counts_as("Frightened") else None)
 
-    def footing(self, target: StressTarget) -> Hashable:
-        borne = frozenset((each.name, each.tag, each.by) for each in target.conditions)
-        return target.pools.wounds, target.pools.edge, borne
+    def details(self, target: StressTarget) -> tuple[Section, ...]:
+        return display.details(self.house, target)
 
     def gauges(self, target: StressTarget) -> tuple[Gauge, ...]:
         return display.gauges(self.house, target)
 
     def warnings(self, target: StressTarget) -> tuple[str, ...]:
         return display.warnings(self.house, target)
+
+    def house_note(self) -> str:
+        return display.guesses_note(self.house)
 
     def advice(self, stats: Stats) -> tuple[str, ...]:
         return display.advice(self.house, stats)

@@ -12,7 +12,7 @@ _TAKEN_BY = {"action": ("Stunned", "Staggered"), "maneuver": ("Stunned",), "reac
 
 def _left(target: StressTarget, what: str) -> tuple[int, str]:
     """How many, and if none, why."""
-    cause = next((name for name in _TAKEN_BY[what] if target.bears(name)), "")
+    cause = next((condition.name for name in _TAKEN_BY[what] if (condition := target.bears(name))), "")
     return (0, cause) if cause else (getattr(target.pools, f"{what}s"), "spent")
 
 

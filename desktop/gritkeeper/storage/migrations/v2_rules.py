@@ -40,6 +40,12 @@ _NEW_ENDS = {
 _STRESS_REMEDIES = {name: ends["remedy"] for name, ends in _COMMON.items()} | dict.fromkeys(
     ("Bleeding", "Poisoned", "Sickened"), "Treat"
 )
+_GUESSED_THREATS = [{"threat": level, "tn": level} for level in range(1, 6)]
+_GUESSED_TAGS = [
+    {"tag": "blunt", "tier": "critical", "condition": "Stunned"},
+    {"tag": "penetrating", "tier": "success", "condition": "Bleeding"},
+    {"tag": "fire", "tier": "success", "condition": "Burning"},
+]
 
 
 def upgrade_rules(db: Transaction) -> None:
@@ -73,6 +79,7 @@ def _state_what_rest_ends(rules: Any) -> None:
 
 def _keep_old_rulings(rules: Any) -> None:
     rules |= {"skip_the_dead": False, "number_when_seen": False}
+    rules["house"]["stress-wounds"] |= {"nearest_threat": False, "attack_before_tag": False}
 
 
 def _take_new_rulings(rules: Any) -> None:
@@ -84,3 +91,9 @@ def _take_new_rulings(rules: Any) -> None:
     for kind in rules["conditions"]["stress-wounds"]:
         if kind["name"] in _STRESS_REMEDIES:
             kind["remedy"] = _STRESS_REMEDIES[kind["name"]]
+    _fill_empty_tables(rules["house"]["stress-wounds"], {kind["name"] for kind in rules["conditions"]["stress-wounds"]})
+
+
+def _fill_empty_tables(house: Any, catalogue: set[str]) -> None:
+    house["threats"] = house["threats"] or _GUESSED_THREATS
+    house["tags"] = house["tags"] or [row for row in _GUESSED_TAGS if row["condition"] in catalogue]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from pydantic import JsonValue
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
@@ -39,7 +39,10 @@ class BlankField(QWidget):
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
         if blank.kind != "number":
             return choice_of(blank.choices or {name: name for name in conditions or [""]})
-        line = RollingLine(self.roll, str(blank.throw or "it")) if self.roller else QLineEdit()
+        is_pool = blank.throw and blank.throw.success  # its dice can change while the prompt is open
+        line = (
+            RollingLine(self.roll, "the pool" if is_pool else str(blank.throw or "it")) if self.roller else QLineEdit()
+        )
         line.setFixedWidth(84 if self.roller or len(blank.empty) > 4 else 54)
         line.setPlaceholderText(blank.empty)
         return Editor(
@@ -84,6 +87,13 @@ class BlankField(QWidget):
             self._editor.write(min(self.blank.most, max(self.blank.least, value)))
             self.faces = faces
             self.changed.emit()
+
+    def change_dice(self, blank: Blank, roller: Roller) -> None:
+        """Take the dice that the other answers now give. A result that the app rolled is rolled again, silently."""
+        self.blank, self.roller = blank, roller
+        if self.faces:
+            with QSignalBlocker(self):
+                self.roll()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Undo here means the fight's last step, and not the digit.

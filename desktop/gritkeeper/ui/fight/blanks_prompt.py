@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QScrollArea, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll, roll, throw
@@ -53,6 +53,7 @@ class BlanksPrompt(Prompt):
         self._explosions = [BlankField(_EXPLOSIONS._replace(start=blow.marks.get(self._mark)))] if self._mark else []
         self._totals = {at: self._total_field(part) for at, part in enumerate(self._formula) if part.has_dice}
         self.results = {who: Sentence() for who in plans}
+        self._notes: dict[int, QLabel] = {}
         self.message = label("", "harm", font(13))
         self.roller = button("Roll it for me" if len(plans) == 1 else "Roll the rest", self._roll_the_rest)
         self._apply = button("Apply", self._apply_now, "primary")
@@ -122,9 +123,10 @@ class BlanksPrompt(Prompt):
         rest = [field for field in self._of[who] if field not in rolls]
         self.fields = [*rolls, *self._totals.values(), *self._explosions, *rest]
         self.results[who].setMinimumWidth(_RESULT_WIDTH + 60)
-        note = [label(plan.note, face=font(14, STRONG), wrap=len(plan.note) > 70)] if plan.note else []
+        if plan.note:
+            self._notes[who] = label(plan.note, face=font(14, STRONG), wrap=len(plan.note) > 70)
         lines = [across(*line, None, gap=14) for line in (self.fields[: -len(rest) or None], rest) if line]
-        return [*self._heading(), *note, *lines, self.results[who]]
+        return [*self._heading(), *self._notes.values(), *lines, self.results[who]]
 
     def _lines(self) -> list[Item]:
         common = [*self._shared.values(), *self._totals.values(), *self._explosions]
@@ -144,7 +146,8 @@ class BlanksPrompt(Prompt):
             self.results[who].setFixedWidth(_RESULT_WIDTH)
             grid.addWidget(self.results[who], 2 * at, last)
             if self._plans[who].note:
-                grid.addWidget(label(self._plans[who].note, "muted", font(12)), 2 * at + 1, 1, 1, last)
+                self._notes[who] = label(self._plans[who].note, "muted", font(12))
+                grid.addWidget(self._notes[who], 2 * at + 1, 1, 1, last)
             self.fields += fields
         self._grid = scrolling(down(grid))
         return [*self._heading(), across(*common, None, gap=14), self._grid]
@@ -178,12 +181,11 @@ class BlanksPrompt(Prompt):
 
     def read(self) -> Blow:
         """Shows the results so far, and notes which fields are still wanting."""
-        scene = self._scene
         untotalled = [field for field in self._totals.values() if field.is_wanting]
         # Until the damage is called, a huge hit stands in: if that does nothing, nobody need roll.
         blow, in_use, known, missed = self._with_totals(LARGEST), {*self._totals.values(), *self._explosions}, [], []
         for who, fields in self._of.items():
-            plan = blow.answered(who, _nested(fields)).plan(scene, who)
+            plan = self._current_plan(blow, who)
             paths = {blank.path for blank in plan.blanks if not blank.idle}
             fields = [field for field in fields if field.blank.path in paths]
             in_use.update(fields)
@@ -200,6 +202,20 @@ class BlanksPrompt(Prompt):
         self._show(in_use)
         self.filled.emit(blow, tuple(known))
         return blow
+
+    def _current_plan(self, blow: Blow, who: int) -> Plan:
+        """Return the plan under the answers so far, and bring the note and the fields' dice up to date with it."""
+        fields = self._of[who]
+        plan = blow.answered(who, _nested(fields)).plan(self._scene, who)
+        if who in self._notes:
+            self._notes[who].setText(plan.note)
+        blanks = {blank.path: blank for blank in plan.blanks}
+        for field in fields:
+            blank = blanks.get(field.blank.path)
+            if blank and blank.throw and blank.throw != field.blank.throw:
+                field.change_dice(blank, partial(throw, blank.throw, self._dice))
+                plan = blow.answered(who, _nested(fields)).plan(self._scene, who)
+        return plan
 
     def _result(self, blow: Blow, who: int, untotalled: bool) -> tuple[Phrase, bool]:
         """In words, and whether it comes to nothing whatever the damage."""

@@ -12,7 +12,7 @@ from gritkeeper.ui.manual import show_help
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.rules.catalogue import Catalogue
 from gritkeeper.ui.theme import BOLD, STRONG, font
-from gritkeeper.ui.widgets import across, button, down, label
+from gritkeeper.ui.widgets import across, button, down, label, say
 
 
 class RulesetPage(QWidget):
@@ -31,14 +31,16 @@ class RulesetPage(QWidget):
         self.catalogue = Catalogue(campaign, id_, attempt)
         manual = button("Its rules, and our rulings", lambda: show_help(self.window(), id_))
         none = [] if ruleset.house_model.model_fields else [label("This game leaves nothing to choose.", "muted")]
+        self.note = label("", "muted", font(13), wrap=True)
         page = down(
             across(label(ruleset.name, face=font(22, BOLD)), None, manual),
-            down(label("House rules", face=font(16, STRONG)), *none, self.live, gap=2),
+            down(label("House rules", face=font(16, STRONG)), *none, self.note, self.live, gap=2),
             self.catalogue,
             gap=14,
         )
         page.setStretchFactor(self.catalogue, 1)
         self.setLayout(page)
+        self._show_note()
 
     def stored(self) -> Json:
         house: Value = self._campaign.games[self._id].ruleset.house
@@ -46,3 +48,7 @@ class RulesetPage(QWidget):
 
     def refresh(self) -> None:
         self.catalogue.refresh()
+        self._show_note()
+
+    def _show_note(self) -> None:
+        say(self.note, self._campaign.games[self._id].ruleset.house_note())
