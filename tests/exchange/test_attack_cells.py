@@ -6,7 +6,11 @@ import pytest
 
 from gritkeeper.campaign.opening import unsaved_campaign
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.exchange.writers.spreadsheet import write_csv
+from gritkeeper.exchange.readers.line import described
+from gritkeeper.exchange.writers.document import write_json
+from gritkeeper.exchange.writers.markdown import write_notes
+from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
+from gritkeeper.rulesets import RULESETS
 from tests.importing import Importer
 from tests.table import profile
 
@@ -19,7 +23,10 @@ from tests.table import profile
         ("1d6 fire", "cold", "1d6 fire"),
         ("2d6", "cold", "2d6 cold"),
         ("1d6 fire on a hit", "", None),
-        ("+2d6", "", "2d6"),
+        ("1d6 fire DC 12", "", None),
+        ("2d6 slashing silver + 1d4 fire", "", "2d6 slashing silver + 1d4 fire"),
+        ("2d6 fire magical", "fire", "2d6 fire magical"),
+        ("+1d6+2", "", "+1d6+2"),
     ],
 )
 def test_a_cell_from_elsewhere(tmp_path, capsys, cell, type_, damage):
@@ -27,10 +34,49 @@ def test_a_cell_from_elsewhere(tmp_path, capsys, cell, type_, damage):
     assert [attack["damage"] for attack in imported("Imp").get("attacks", [])] == ([damage] if damage else [])
 
 
-def test_our_own_sheet_keeps_healing_and_tags(tmp_path, capsys):
+@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("sheet", ["Attack,Damage\nMedic,5,Medkit,+1d6+2", "Attack\nMedic,5,Medkit +1d6+2"])
+def test_a_cell_that_begins_with_plus_heals_in_every_game(tmp_path, capsys, ruleset, sheet):
+    imported = Importer(tmp_path, capsys)(f"Name,HP,{sheet}\n", ruleset=ruleset)
+    assert [(each["name"], each["damage"]) for each in imported("Medic")["attacks"]] == [("Medkit", "+1d6+2")]
+    assert "“+1d6+2” heals" in imported.report
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_typed_line_keeps_healing_and_tags(ruleset):
+    game = RULESETS[ruleset](RULESETS[ruleset].house_model())
+    medic = described("Medic, 3, Medkit +1d6+2, Knife 4 slashing silver", game)
+    found = [(each.name, each.damage, each.heals) for each in medic.statblock.profile.attacks]
+    assert found == [("Medkit", "+1d6+2", True), ("Knife", "4 slashing silver", False)]
+
+
+def test_a_d20_sources_bonus_is_never_healing(tmp_path, capsys):
+    action = {"name": "Nip", "attack_bonus": 2, "damage": [{"damage_dice": "+1", "damage_type": {"name": "Cold"}}]}
+    imported = Importer(tmp_path, capsys)([{"name": "Rat", "hit_points": 3, "actions": [action]}], "rat.json")
+    assert imported("Rat")["attacks"][0]["damage"] == "1 cold"
+
+
+def export_a_medic(write, path):
     attacks = [{"name": "Medkit", "damage": "+1d6+2"}, {"name": "Knife", "damage": "2d6 slashing silver"}]
     with closing(unsaved_campaign("Old", statblocks=[Statblock(profile("Medic", attacks=attacks))])) as campaign:
-        list(write_csv(campaign, [1], tmp_path / "ours.csv"))
-    imported = Importer(tmp_path, capsys).paths([tmp_path / "ours.csv"])
+        list(write(campaign, [1], path))
+    return path
+
+
+@pytest.mark.parametrize(("write", "name"), [(write_csv, "a.csv"), (write_xlsx, "a.xlsx"), (write_json, "a.json")])
+def test_our_own_exports_keep_healing_and_tags(tmp_path, capsys, write, name):
+    imported = Importer(tmp_path, capsys).paths([export_a_medic(write, tmp_path / name)])
     assert [attack["damage"] for attack in imported("Medic")["attacks"]] == ["+1d6+2", "2d6 slashing silver"]
     assert "silver" in imported.report
+
+
+def test_a_markdown_note_shows_healing_and_tags(tmp_path):
+    note = (export_a_medic(write_notes, tmp_path / "notes") / "Medic.md").read_text("utf-8").replace("\\", "")
+    assert ("2d6 slashing silver" in note, "+1d6+2" in note) == (True, True), note
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_converting_to_another_game_keeps_healing_and_tags(tmp_path, capsys, ruleset):
+    imported = Importer(tmp_path, capsys).paths([export_a_medic(write_json, tmp_path / "a.json")], ruleset, "--convert")
+    medkit, knife = (attack["damage"] for attack in imported("Medic")["attacks"])
+    assert (medkit, knife.endswith(" slashing silver")) == ("+1d6+2", True)

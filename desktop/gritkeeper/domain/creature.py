@@ -22,6 +22,10 @@ class Assault:
     halves: bool = True  # on a successful save
     own: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def heals(self) -> bool:
+        return self.damage.startswith("+")
+
 
 @dataclass
 class Creature:

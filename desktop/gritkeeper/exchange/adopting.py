@@ -102,7 +102,8 @@ def _attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str], strays
         if fits:
             name = _cut(assault.name, LONGEST_NAME) or "Attack"
             attack = Draft({"name": name, "damage": assault.damage, **assault.own}, guesses)
-            ruleset.adopt_attack(creature, assault, attack)
+            if not assault.heals:  # healing has no roll to hit, in any game
+                ruleset.adopt_attack(creature, assault, attack)
             attacks.append(attack.fields)
         else:
             unfit.append(f"{assault.name} {assault.damage}")

@@ -6,7 +6,6 @@ from typing import Any
 from gritkeeper.domain.creature import Assault, Creature
 from gritkeeper.domain.notation import NotationError, parse
 from gritkeeper.domain.profile import MOST_LISTED
-from gritkeeper.domain.rules import TYPE_PRESETS
 from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.exchange.finds import quoted
 from gritkeeper.exchange.prose import assault_in, damage_in
@@ -15,8 +14,11 @@ from gritkeeper.exchange.record import bonus
 Cells = dict[str, Any]  # by meaning, with the ruleset's own fields under "own"
 
 _LONGEST = 300
-_KNOWN_WORDS = {"magical", *(type_ for preset in TYPE_PRESETS.values() for type_ in preset)}
-_NAME_THEN_DAMAGE = re.compile(r"(\D{1,100}?)(?:[\s:(,-]+(?=\d*d\d)|:\s*(?=\d)|\s+(?=\d+ [^\W\d]))([^()]*)\)?")
+_PROSE = re.compile(
+    r"[^\W\d] \d|\b(a|an|against|at|by|each|every|for|from|hit|if|in|of|on|per|save|the|then|to|vs|when|with)\b",
+    re.IGNORECASE,
+)
+_NAME_THEN_DAMAGE = re.compile(r"(\D{1,100}?)(?:[\s:(,-]+(?=\+?\d*d\d)|:\s*(?=\d)|\s+(?=\d+ [^\W\d]))([^()]*)\)?")
 _NAME_THEN_TO_HIT = re.compile(r"([^\d+-]+) ([-+]\d{1,2}) (\(?\d*d\d.*)")
 _AVERAGE_THEN_DICE = re.compile(r"(?<![\w+-])\d+ ?\( ?(\d*d\d[^()]*)\)")
 
@@ -58,9 +60,8 @@ def _add(creature: Creature, cells: Cells) -> None:
     elif not damage and len(name) < _LONGEST and (together := _NAME_THEN_DAMAGE.fullmatch(name)):
         assault = Assault(together[1], together[2])
     assault.damage, is_whole = _notation(assault.damage, cells.get("damage_type", ""))
-    if assault.damage.startswith("+"):  # elsewhere that is extra damage, but here it would heal
-        creature.guesses.append(f"{quoted(assault.damage)} is damage, and not healing")
-        assault.damage = assault.damage.removeprefix("+").strip()
+    if assault.heals:  # it is admitted as a guess, since some sheets write extra damage so
+        creature.guesses.append(f"{quoted(assault.damage)} heals, since it begins with +")
     if assault.damage:
         assault.own = cells.get("own", {})
         assault.to_hit = bonus(creature, "To hit", to_hit) if to_hit else assault.to_hit
@@ -76,14 +77,14 @@ def _notation(text: str, type_: str) -> tuple[str, bool]:
     plain = _AVERAGE_THEN_DICE.sub(r"\1", " ".join(text[:_LONGEST].split()))
     plain = re.sub(r"\b(plus|and)\b", "+", re.sub(r" damage\b\.?", "", plain, flags=re.IGNORECASE))
     first = re.split(r" ?\(|,? or |, (?=\d*d\d\S*$)", plain)[0].strip()
-    has_own_type = re.search(r"[^\W\d]{2}$", first) and not first.lower().endswith("magical")
+    has_own_type = re.search(r"[^\W\d]{2}$", first.lower().removesuffix(" magical"))
     for written in (first if has_own_type else f"{first} {type_}".strip(), first, damage_in(text)):
         try:
             parts = parse(written)
         except NotationError:
             continue
-        # In "1d6 fire on a hit", the words after the type are prose and not tags.
-        if any(part.tags and not _KNOWN_WORDS.issuperset(part.words) for part in parts):
+        # In "1d6 fire on a hit" and "1d6 fire DC 12", the words after the type are prose and not tags.
+        if any(part.tags for part in parts) and _PROSE.search(written):
             continue
         if not re.fullmatch(r"\d+( ?[-–] ?\d+)+", first):  # a range or a date, and no sum
             return written, written == f"{plain} {type_}".strip()

@@ -200,7 +200,7 @@ class _Actor:
             worked_out = 8 + self._proficiency + modifier if _text(activity, "save.dc.calculation") else 0
             assault.save, assault.dc = ability, worked_out or self._sum(_text(activity, "save.dc.formula")) or None
             assault.halves = _text(activity, "damage.onSave") != "none"
-        assault.damage = " + ".join(filter(None, parts))
+        assault.damage = " + ".join(filter(None, parts)).lstrip("+ ")  # a leading + would heal
         return assault
 
     def _part(self, part: Any, modifier: int, added: int = 0) -> str:

@@ -149,7 +149,7 @@ def _in_fields(creature: Creature, name: str, action: Record) -> Assault | None:
         part = Record(choices[0] if choices else each)
         dice = part.text("damage_dice") if isinstance(each, dict) else in_words(each)
         parts.append(dice and f"{dice} {Record(part.take('damage_type')).text('name').lower()}".strip())
-    if not (damage := " + ".join(filter(None, parts))):
+    if not (damage := " + ".join(filter(None, parts)).lstrip("+ ")):  # a leading + would heal
         return None
     assault, save = (
         Assault(name, damage, bonus(creature, "To hit", action.take("attack_bonus", "to_hit"))),

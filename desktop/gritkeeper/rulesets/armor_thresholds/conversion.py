@@ -28,7 +28,7 @@ def adopt(creature: Creature, stats: Draft) -> None:
 
 
 def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:
-    if assault.damage != "0" and not assault.damage.startswith("+"):  # Aspect Dice would add harm, or healing
+    if assault.damage != "0":  # Aspect Dice would add harm
         attack.guess("aspect", "2d6", "its attacks roll 2d6 Aspect Dice")
 
 
