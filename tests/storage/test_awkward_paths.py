@@ -130,6 +130,12 @@ def test_an_export_may_have_the_longest_name_of_all(table, tmp_path, write):
     assert path.stat().st_size > 0
 
 
+def test_a_pdf_whose_name_leaves_no_room_for_a_draft_is_kept_and_the_cause_is_named(tmp_path):
+    (pdf := tmp_path / name_of(255, ".pdf")).write_text("good")
+    done = gritkeeper("print", "--campaign", campaign_in(tmp_path), "--pdf", pdf)
+    assert (done.returncode, "name is too long" in done.stderr, pdf.read_text()) == (2, True, "good"), done.stderr[-60:]
+
+
 def test_a_path_that_is_too_long_for_sqlite_says_so(tmp_path):
     (folder := tmp_path / ("a" * 250) / ("b" * 250)).mkdir(parents=True)
     with pytest.raises(StorageError, match="its path is too long"):

@@ -22,6 +22,8 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
+from gritkeeper.storage.paths import is_name_too_long
+
 # Layout is in 96ths of an inch on every device, so that the preview, the PDF and the printer agree.
 DPI = 96
 MARGIN = 48
@@ -144,6 +146,8 @@ def write_pdf(path: Path, paper: str, title: str, pages: Iterable[Page]) -> Iter
         yield from paint(writer, title, pages)
         if file.commit():
             return
+        if is_name_too_long(path.with_name(f"{path.name}.XXXXXX")):  # Qt names its draft so, and gives no cause
+            raise PrintError(f"Could not write {path}: its name is too long.")
         raise PrintError(f"Could not write all of {path}. Is the disk full?")
     raise PrintError(f"Could not write {path}: {file.errorString()}.")
 
