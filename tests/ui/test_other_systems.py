@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QDir, QEvent, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtPrintSupport import QPrinter
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.writers.document import write_json
@@ -15,6 +15,12 @@ from gritkeeper.ui.menus import TABLE
 from gritkeeper.ui.paper import print_dialog
 from gritkeeper.ui.tabs import SCREENS
 from tests.table import pdf_pages, profile
+
+
+def press_with_ctrl_on_azerty(widget, place):
+    character = "&é\"'(-"[place]
+    key, ctrl = ord(character.upper()), Qt.KeyboardModifier.ControlModifier
+    QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, key, ctrl, 10 + place, 0, 0, character))
 
 
 def test_the_corner_stays_in_view_when_the_system_takes_the_menus(demo):
@@ -30,14 +36,31 @@ def test_the_corner_stays_in_view_when_the_system_takes_the_menus(demo):
 @pytest.mark.skipif(sys.platform != "linux", reason="these are the key codes of X11 and Wayland")
 def test_ctrl_and_the_number_row_changes_screens_on_azerty(demo):
     def press(place):
-        character = "&é\"'(-"[place]
-        key, ctrl = ord(character.upper()), Qt.KeyboardModifier.ControlModifier
-        QApplication.sendEvent(demo.settle(), QKeyEvent(QEvent.Type.KeyPress, key, ctrl, 10 + place, 0, 0, character))
+        press_with_ctrl_on_azerty(demo.settle(), place)
         return demo.desk.in_view.name
 
     assert [press(place) for place in (1, 2, 3, 4, 5, 0)] == [*SCREENS[1:], "fight"]
     demo.desk.actions.rebind(next(each for each in TABLE if each.id == "show_rules"), [QKeySequence("Ctrl+2")])
     assert press(1) == "rules"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="these are the key codes of X11 and Wayland")
+@pytest.mark.parametrize("screen", SCREENS)
+def test_no_kind_of_widget_keeps_azertys_ctrl_and_number_row_for_itself(demo, screen):
+    demo.desk.turn_to(screen)
+    demo.settle()
+    shown = (each for each in demo.desk.in_view.findChildren(QWidget) if each.isVisible() and each.isEnabled())
+    kinds = {type(each): each for each in shown if each.focusPolicy() != Qt.FocusPolicy.NoFocus}
+    heard, deaf = [], set()
+    demo.window.ctrl_digit_pressed.disconnect()
+    demo.window.ctrl_digit_pressed.connect(heard.append)
+    for kind, widget in kinds.items():
+        for place in range(6):
+            heard.clear()
+            press_with_ctrl_on_azerty(widget, place)
+            if heard != [place + 1]:
+                deaf.add(kind.__name__)
+    assert (len(kinds) > 1, deaf) == (True, set())
 
 
 def test_a_macs_delete_key_removes_from_the_lineup(gm):

@@ -47,9 +47,10 @@ class MainWindow(QMainWindow):
             self.resize(_ROOMY.boundedTo(room * 0.92))
             if self.size() != _ROOMY:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        self._menu_bar = QMenuBar()
-        self._menu_row = across(self._menu_bar, None, gap=0)
+        self._menu_row = across(None, gap=0)
         self.setMenuWidget(holding(self._menu_row, "menu_row"))
+        self._menu_bar = QMenuBar(self.menuWidget())  # a native one attaches itself to the window that it is made in
+        self._menu_row.insertWidget(0, self._menu_bar)
         opening = label("Opening…", "muted")
         opening.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setCentralWidget(opening)

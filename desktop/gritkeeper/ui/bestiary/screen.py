@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import create_model
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.history import Amended
@@ -26,7 +26,7 @@ from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.theme import font
 from gritkeeper.ui.two_lines import TwoLines
-from gritkeeper.ui.widgets import across, action_button, down, empty, invitation, label, pane
+from gritkeeper.ui.widgets import Choice, across, action_button, down, empty, invitation, label, pane
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions import Actions
@@ -46,7 +46,7 @@ class BestiaryScreen(Screen):
         self.cards.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.field = SearchField(self.cards, "Search names, tags, rulesets")
-        self.order, self.count = QComboBox(), label("", "muted", font(12))
+        self.order, self.count = Choice(), label("", "muted", font(12))
         self.order.addItems(list(ORDERS))
         self.order.setCurrentText(self.preferences.bestiary_order)
         self.order.currentTextChanged.connect(partial(setattr, self.preferences, "bestiary_order"))
