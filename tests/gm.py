@@ -5,6 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDro
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QLineEdit, QPushButton
 
+from gritkeeper.campaign.opening import open_campaign
 from gritkeeper.ui.desk import Desk
 from gritkeeper.ui.fight.dragging import Parcel
 from gritkeeper.ui.fight.sentence import Sentence
@@ -42,6 +43,12 @@ class Gm(Table):
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def restart(self):
+        path = self.campaign.path
+        self.desk.close()
+        self.desk.show(open_campaign(path))
+        self.settle()
 
     def settle(self):
         """Gives the keys to the top window, as a window manager would."""

@@ -2,6 +2,8 @@
 
 import pytest
 
+from gritkeeper.domain.commands.afflictions import Afflict
+
 TORCH = {"name": "Torch", "damage": "4", "condition": "Burning"}
 
 
@@ -126,3 +128,77 @@ def test_the_choice_is_offered_when_the_app_rolls_the_saves_and_apply_deals_at_o
     assert "Ana chooses" in gm.shown_text(gm.prompt)
     gm.tool("Apply", gm.prompt)
     assert hp_and_ap(gm, "Ana", "Bo") == [(20, 2), (20, 2)]
+
+
+def test_a_net_with_aspect_dice_need_only_beat_evasion(gm):
+    gm.enter(
+        "armor-thresholds", "Imp", light=1, heavy=1, attacks=[{"name": "Net", "aspect": "3d1", "condition": "Prone"}]
+    )
+    gm.enter("armor-thresholds", "Kara", side="party", evasion=2, light=5, heavy=9)
+    gm.enter("armor-thresholds", "Wren", side="party", evasion=3, light=5, heavy=9)
+    gm.attack("Imp", "Kara")
+    gm.attack("Imp", "Wren")
+    assert (gm.conditions("Kara"), gm.conditions("Wren")) == (["Prone"], [])
+
+
+@pytest.mark.parametrize(("first", "then", "conditions"), [("Kara", "Drone", ["Burning"]), ("Drone", "Kara", [])])
+def test_a_hit_that_is_moved_to_another_games_target_inflicts_by_that_games_rule(gm, first, then, conditions):
+    gm.enter("armor-thresholds", "Imp", light=1, heavy=1, attacks=[TORCH])
+    gm.enter("armor-thresholds", "Kara", side="party", light=5, heavy=9)
+    gm.add("Drone")
+    gm.attack("Imp", first)
+    gm.press("Z")
+    gm.dialog.slip.targets[0].choice.setCurrentText(then)
+    gm.press("Return")
+    assert (gm.dialog, gm.conditions(first), gm.conditions(then)) == (None, [], conditions)
+
+
+def test_a_hit_that_is_corrected_to_reach_light_brings_its_condition(gm):
+    gm.enter("armor-thresholds", "Imp", light=1, heavy=1, attacks=[TORCH])
+    gm.enter("armor-thresholds", "Kara", side="party", light=5, heavy=9)
+    gm.attack("Imp", "Kara")
+    gm.press("Z", "5", "Return")
+    assert (gm.pools("Kara").hp, gm.conditions("Kara")) == (4, ["Burning"])
+
+
+def test_a_check_cannot_be_corrected_to_have_no_result(downed):
+    downed.fill(passed=False)
+    downed.press("Return")
+    downed.screen.back.go_to(downed.encounter.done)
+    downed.press("E")
+    downed.dialog.slip.editor("passed").write(None)
+    downed.press("Return")
+    assert "Choose “Result” or “They are now”." in downed.shown_text(downed.dialog)
+
+
+def test_the_offer_is_back_after_an_undo_and_after_a_restart(gm):
+    burning(gm, 5)
+    gm.press("N", "O", "Return", "Ctrl+Z", "O", "1", "Return")
+    assert hp_and_ap(gm, "Ana") == [(16, 7)]
+    gm.press("Ctrl+Z")
+    gm.restart()
+    gm.press("O", "Return")
+    assert hp_and_ap(gm, "Ana") == [(20, 3)]
+
+
+@pytest.mark.parametrize(("amount", "left"), [(2, (11, 6)), (7, (11, 1)), (None, (11, 8))])
+def test_a_tick_that_was_moved_follows_the_correction_of_its_condition(gm, amount, left):
+    gm.enter("armor-points", "Drake", hp=9)
+    gm.enter("armor-points", "Ana", side="party", hp=20, ap=8)
+    gm.begin()
+    gm.hit("Ana", 9, to_ap=0)
+    lit = gm.afflict("Ana", "Burning", 5)
+    gm.press("N", "O", "Return")
+    said = gm.correct(lit, amount and Afflict(targets=(gm.who("Ana"),), name="Burning", amount=amount))
+    assert (hp_and_ap(gm, "Ana"), any("no longer fits" in each for each in said)) == ([left], amount is None)
+
+
+def test_of_two_ticks_that_were_moved_only_the_deleted_one_is_left_out(gm):
+    gm.enter("armor-points", "Drake", hp=9)
+    gm.enter("armor-points", "Ana", side="party", hp=20, ap=8)
+    gm.begin()
+    lit = gm.afflict("Ana", "Burning", 5)
+    gm.afflict("Ana", "Bleeding", 2)
+    gm.press("N", "O", "Return", "O", "1", "Return")
+    gm.correct(lit)
+    assert hp_and_ap(gm, "Ana") == [(19, 7)]

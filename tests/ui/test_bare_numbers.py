@@ -2,6 +2,8 @@
 
 import pytest
 
+from gritkeeper.ui.fight.condition_dialog import NOBODY
+
 BITE = {"name": "Bite", "damage": "1d6 kinetic", "defence": "AF", "tl": 2}
 BILE = {"name": "Bile", "damage": "1d8 corrosive", "defence": "EF", "tl": 3}
 RIFLE = {"name": "Rifle", "damage": "2d6 kinetic"}
@@ -204,3 +206,62 @@ def test_a_number_keeps_its_weapons_tags_and_each_typed_tag_is_checked(gm):
     assert gm.pools("Husk").stress == 14
     enter(gm, "4 fire magicl@husk")
     assert ("Did you mean magical?" in gm.shown_text(gm.tray), gm.pools("Husk").stress) == (True, 14)
+
+
+@pytest.mark.parametrize(
+    ("game", "stats", "note"),
+    [("armor-points", {"ac": 15}, "no save, and no roll against AC 15"), ("typed-damage", {}, "no roll to hit")],
+)
+def test_the_preview_names_the_roll_that_is_left_to_the_table(gm, game, stats, note):
+    gm.enter(game, "Orc", "Ana", hp=20, **stats)
+    gm.begin()
+    gm.type("7@ana")
+    assert f"Plain damage {note}" in gm.screen.dealer.card.text()
+
+
+def test_with_attack_on_even_the_environments_number_asks_for_the_band(gm):
+    gm.add("Brick", side="party", dr=3)
+    gm.enter("armor-points", "Drake", hp=9)
+    gm.press("R")
+    enter(gm, "7@brick")
+    assert gm.prompt.title.text() == "Brick: roll AF"
+
+
+def test_a_forgotten_hit_from_the_environment_is_plain_damage(camp):
+    camp.next_turns(1)
+    camp.screen.back.go_to(camp.encounter.done - 1)
+    camp.press("Ins")
+    camp.dialog.slip.editor("by").write(NOBODY)
+    enter(camp, "4")
+    assert camp.pools("Goblin").hp == 3
+
+
+def move_the_last_hit_to(gm, name):
+    gm.press("Z")
+    gm.dialog.slip.targets[0].choice.setCurrentText(name)
+    gm.press("Return")
+
+
+def test_a_number_that_is_moved_to_another_games_target_meets_its_evasion(camp):
+    camp.add("Drone", hits=30)
+    enter(camp, "12@dro")
+    move_the_last_hit_to(camp, "Goblin")
+    assert (camp.pools("Drone").hits, camp.pools("Goblin").hp) == (30, 4)
+
+
+def test_a_number_that_is_moved_to_a_player_needs_its_band(gm):
+    hunt(gm, BITE)
+    enter(gm, "7@hound")
+    move_the_last_hit_to(gm, "Brick")
+    assert "Brick: roll AF against TL 2. Give the result" in gm.shown_text(gm.dialog)
+    gm.dialog.slip.editor("outcome").write("solid")
+    gm.press("Return")
+    assert (gm.pools("Brick").hits, gm.pools("Brick").dr) == (16, (2,))
+
+
+def test_a_direct_hit_stays_direct_when_it_is_corrected(gm):
+    hunt(gm, BITE)
+    gm.press("Shift+D")
+    enter(gm, "7@brick")
+    gm.press("Z", "9", "Return")
+    assert (gm.dialog, gm.pools("Brick").hits, gm.pools("Brick").dr) == (None, 14, (3,))

@@ -10,6 +10,7 @@ from gritkeeper.campaign import carrying
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.handing import Debts
 from gritkeeper.campaign.log import Entry, Following, Handed
+from gritkeeper.campaign.taken_offers import TakenOffers
 from gritkeeper.campaign.validating import validating
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.encounter import Link
@@ -66,6 +67,7 @@ class Replay:
         self._later = {entry.handover[1:]: number for number, entry in self._old.items() if entry.handover}
         self._games: dict[int, Games] = {encounter.campaign.history.rules_revision: encounter.campaign.games}
         self._debts = Debts()
+        self._offers = TakenOffers()
         self.label = f"delete {self._subject.label}"
 
     @property
@@ -91,6 +93,7 @@ class Replay:
             if at == number and command:
                 self._play_own(command, old, "correct")
             elif at == number or at in dropped:
+                self._offers.note(old.lines, ())
                 self._debts.handed(old, None, self._games_of(old))
             else:
                 self._play_again(at, old)
@@ -123,6 +126,7 @@ class Replay:
         if isinstance(command, Link):
             self._mind_copies(command, old)
         handed = self._debts.handed(old, self._now, self._games_of(old))
+        self._offers.note(old.lines, lines)
         changed = changes(self.fight, play.fight)
         self.entries.append(
             Entry(label, old.rules_revision, command, lines, changed, play.handover, self._followed, handed)
@@ -138,8 +142,10 @@ class Replay:
         assert old.command is not None
         try:
             command = self._debts.rejoining(old.command.rebased(old.changes, self._now))
+            command = self._offers.updated(command)
             new = self._play(command, old, corrected=bool(old.lines and old.lines[0].corrected))
         except Refusal as refusal:
+            self._offers.note(old.lines, ())
             self._debts.handed(old, None, self._games_of(old))
             self._caution(old.lines, f"“{old.headline}” no longer fits, and is left out. {refusal}")
             return

@@ -15,6 +15,7 @@ from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.following import followed
 from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.receipt import Line
 from gritkeeper.domain.records import Change, Json, Record, as_they_were, changes, restored
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import Statblock
@@ -61,6 +62,9 @@ class Encounter(Scene):
     def last_written(self) -> set[int]:
         """Return the keys of the statblocks whose hurts nothing has written since this fight did."""
         return self._file.statblock_changes.last_written_by(self.id)
+
+    def last_lines(self) -> Sequence[Line]:
+        return [line for _, lines in self.log.page(self.done, 1) for line in lines]
 
     def turn_to(self, id_: int) -> None:
         self._load(id_, remember=not self._file.connection.is_read_only)

@@ -69,6 +69,10 @@ class Scene(ABC):
     def is_standing(self, who: int) -> bool:
         return self.games.is_standing(self.fight, who)
 
+    def last_lines(self) -> Sequence[Line]:
+        """Return the log's lines for the last step that stands, if there is a log."""
+        return ()
+
     def preview(self, command: Command) -> Play:
         """What `execute` would do."""
         return self._play(command)[0]

@@ -7,7 +7,7 @@ from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.hit import Hit
 from gritkeeper.domain.profile import Attack, Side
 from gritkeeper.domain.receipt import Offer, Receipt
-from gritkeeper.domain.values import Ask, Value, Whole
+from gritkeeper.domain.values import Ask, Refusal, Value, Whole, ask_of
 
 StatsT = TypeVar("StatsT", bound=Value)
 PoolsT = TypeVar("PoolsT", bound=Value)
@@ -58,6 +58,11 @@ class ActionKind(NamedTuple):
     is_total: bool = False  # its hit is a roll, of which damage is what is left: its model has `half`
     names_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
     needs_one_of: tuple[str, ...] = ()  # inputs with no usual answer: its form waits until one of them is given
+
+    def check_answered(self, answer: Value) -> None:
+        if self.needs_one_of and all(getattr(answer, name) is None for name in self.needs_one_of):
+            asks = (ask_of(self.model.model_fields[name]) for name in self.needs_one_of)
+            raise Refusal(f"Choose {' or '.join(f'“{ask.label}”' for ask in asks if ask)}.")
 
 
 # Neither this nor Outcome is ever changed. They are not frozen since that would be a tenth of a hit's cost.

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from gritkeeper.domain.actions import Target
 from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.profile import Attack, Profile
+from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value
 
@@ -118,11 +118,6 @@ class Fight:
     def target(self, who: int) -> Target[Any, Any]:
         profile = self.profiles[who]
         return Target(profile.stats, self.pools[who], self.borne[who].conditions, profile.side, who, profile.attacks)
-
-    def usual_attack(self, who: int) -> Attack | None:
-        """The one that it used last, else its first."""
-        attacks = self.profiles[who].attacks
-        return next((attack for attack in attacks if attack.name == self.seats[who].weapon), next(iter(attacks), None))
 
     def has_acted(self, who: int) -> bool:
         """Its turn this round is under way or over."""

@@ -1,14 +1,14 @@
 """The rules that a campaign plays by."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
 from gritkeeper.domain.conditions import Condition, ConditionKind
 from gritkeeper.domain.fight import Fight
-from gritkeeper.domain.hit import TYPE_WORD, DamageTypes, folded
-from gritkeeper.domain.notation import Notation
+from gritkeeper.domain.hit import MAGICAL, TYPE_WORD, DamageTypes, folded
+from gritkeeper.domain.notation import Formula, Notation, words_in
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset import AnyRuleset, Rulesets
 from gritkeeper.domain.values import Inputs, Value
@@ -106,6 +106,14 @@ class Games(dict[str, Game]):
         usable = self.usable_attacks(fight, who)
         attacks = [attack for attack in usable if not attack.heals] or usable
         return next((attack for attack in attacks if attack.name == fight.seats[who].weapon), next(iter(attacks), None))
+
+
+def doubtful_words(formula: Formula, known: Collection[str]) -> list[str]:
+    """Return the words to query: a type that is not known, and a tag that looks like a slip for a known word."""
+    known = [*known, MAGICAL]
+    types = {part.type for part in formula}
+    unknown = (word for word in words_in(formula) if word not in known)
+    return [word for word in unknown if word in types or likely_type(word, known)]
 
 
 def likely_type(word: str, known: Iterable[str]) -> str | None:

@@ -35,10 +35,11 @@ def plan(target: PointsTarget, incoming: Incoming) -> Plan:
         thrown = Throw(1, 20, attack.to_hit if attack else 0)
         roll = Blank(("roll",), f"Attack total (d20{thrown.bonus:+})", throw=thrown, shared=True, pass_or_fail=True)
         return Plan("attack", question=f"roll against AC {target.stats.ac}", blanks=(roll, *split))
+    skipped = f"no save, and no roll against AC {target.stats.ac}" if incoming.from_combatant else ""
     if not split or split[0].idle:
-        return Plan()
+        return Plan(skipped=skipped)
     damage = "the damage" if incoming.hit is None else to_share(target.stats, incoming.hit)
-    return Plan(question=f"how much of {damage} goes to AP?", blanks=split)
+    return Plan(question=f"how much of {damage} goes to AP?", blanks=split, skipped=skipped)
 
 
 def _split(target: PointsTarget, incoming: Incoming) -> tuple[Blank, ...]:

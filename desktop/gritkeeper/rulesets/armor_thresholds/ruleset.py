@@ -79,8 +79,10 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
             return Plan()
         # Another game's attack has damage, and no roll for Evasion to come off.
         is_rolled = isinstance(attack, ThresholdsAttack) and not incoming.direct
-        inputs: Inputs = {"condition": attack.condition} if attack.condition else {}
-        return Plan("attack" if is_rolled else "damage", inputs, inflicts=False)
+        action = "attack" if is_rolled else "damage"
+        if attack.damage == "0" or not attack.condition:  # a net's Aspect Dice need only beat Evasion
+            return Plan(action)
+        return Plan(action, {"condition": attack.condition}, inflicts=False)
 
     def is_down(self, target: ThresholdsTarget) -> bool:
         return target.pools.hp == 0

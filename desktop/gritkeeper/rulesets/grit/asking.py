@@ -12,7 +12,7 @@ def plan(house: House, target: GritTarget, incoming: Incoming) -> Plan:
         return Plan(explosions="explosions" if isinstance(attack, GritAttack) and attack.erodes else "")
     if chosen and incoming.inputs.get("outcome"):
         return Plan()
-    if not (chosen or incoming.from_enemy or (attack and incoming.is_attack)):
+    if not (chosen or incoming.from_enemy or incoming.is_attack):
         return Plan(skipped="no defence is rolled")
     rolls = _rolls(incoming)
     if chosen:

@@ -88,7 +88,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
 
     def plan(self, target: TypedTarget, incoming: Incoming) -> Plan:
         if not incoming.is_attack:
-            return Plan()
+            return Plan(skipped="no roll to hit" if incoming.from_combatant else "")
         own = incoming.attack.stat if isinstance(incoming.attack, TypedAttack) else 0
         blanks = (
             Blank(("d20",), "d20", least=1, most=20, throw=Throw(1, 20), shared=True, pass_or_fail=True),

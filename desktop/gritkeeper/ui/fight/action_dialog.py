@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.pools import Act
 from gritkeeper.domain.records import Json
-from gritkeeper.domain.values import LARGEST, Refusal, Value, ask_of
+from gritkeeper.domain.values import LARGEST, Refusal, Value
 from gritkeeper.ui.fight.receipt_card import ReceiptCard, items_for, one_for_each
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
@@ -38,9 +38,7 @@ class ActionDialog(FormDialog[Value]):
         self._preview()
 
     def _command(self, answer: Value) -> Act:
-        if (needed := self._kind.needs_one_of) and all(getattr(answer, name) is None for name in needed):
-            asks = (ask_of(self._kind.model.model_fields[name]) for name in needed)
-            raise Refusal(f"Choose {' or '.join(f'“{ask.label}”' for ask in asks if ask)}.")
+        self._kind.check_answered(answer)
         return Act(action=self._action, targets=self._targets, inputs=answer.model_dump(mode="json"))
 
     def _execute(self, answer: Value) -> None:

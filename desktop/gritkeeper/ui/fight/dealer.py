@@ -16,13 +16,14 @@ from gritkeeper.ui.fight.prompts import ChoicePrompt, Prompt
 from gritkeeper.ui.fight.receipt_card import Item, ReceiptCard, in_brief, items_for
 from gritkeeper.ui.fight.rows import row_of
 from gritkeeper.ui.fight.table_view import CombatantTable
-from gritkeeper.ui.fight.type_question import QUESTION, type_answers, with_type_settled
+from gritkeeper.ui.fight.type_question import QUESTION, tags_that_would_count, type_answers, with_type_settled
 from gritkeeper.ui.fight.volley import VolleyUnderWay
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets import soon
 
 Targets = tuple[int, ...]
 _MOST_OF_A_VOLLEY = 8
+_MOST_CHECKED_FOR_TAGS = 20  # of the targets, since it is done at each keystroke
 _CALLED = "takes the total that the player calls"
 
 
@@ -41,6 +42,7 @@ class Dealer(QObject):
         self._shown: tuple[Cargo, Targets] | None = None
         self._asking: tuple[Blow, Targets] | None = None
         self.volley: VolleyUnderWay | None = VolleyUnderWay.resume(scene)
+        self._lapsed: VolleyUnderWay | None = None  # with the last step, which may have been a slip
         self._typed = self._type_was_asked = False
 
     def hover(self, cargo: Cargo, targets: Targets, x: int | None = None) -> None:
@@ -68,9 +70,14 @@ class Dealer(QObject):
         self.waiting.emit(self.volley.waiting if self.volley else "")
 
     def follow(self, update: Update) -> None:
+        lapsed, self._lapsed = self._lapsed, None
         if update.how == "opened":
             self.volley = VolleyUnderWay.resume(self._scene)
+        elif lapsed and update.how in ("undone", "redone") and not lapsed.has_lapsed:
+            self.volley = lapsed
+            self._screen.attempt(lapsed.save)
         elif self.volley and self.volley.has_lapsed:
+            self._lapsed = self.volley
             self.drop_volley()
         elif self.volley:
             self._screen.attempt(partial(self.volley.follow, update))
@@ -211,7 +218,7 @@ class Dealer(QObject):
             )
             return
         unknown: dict[int, Item] = {}
-        skipped: dict[str, Item] = {}
+        notes: dict[str, str] = {}  # each with its heading
         if isinstance(cargo, Blow):
             cargo = with_type_settled(scene, cargo, targets)
             for who in targets:
@@ -221,11 +228,12 @@ class Dealer(QObject):
                 elif cargo.roll is None:
                     unknown[who] = Item(model.row(who).name, "text", "", (Span(_CALLED),))
                 if plan.skipped:
-                    skipped[plan.skipped] = Item("Plain damage", "muted", "", (Span(plan.skipped, "muted"),))
+                    notes[plan.skipped] = "Plain damage"
+            for tag in tags_that_would_count(scene, cargo, targets[:_MOST_CHECKED_FOR_TAGS]):
+                notes[f"{tag} would count only as the type, which is the first word"] = "Tag"
+        remarks = (Item(heading, "muted", "", (Span(note, "muted"),)) for note, heading in notes.items())
         lines = self._hatch(cargo, targets, tuple(who for who in targets if who not in unknown))
-        self.card.fill(
-            title, [*items_for(lines, targets, unknown), *skipped.values(), *self._left_behind(cargo, targets)]
-        )
+        self.card.fill(title, [*items_for(lines, targets, unknown), *remarks, *self._left_behind(cargo, targets)])
 
     def _left_behind(self, cargo: Cargo, targets: Targets) -> list[Item]:
         """An attack's own game's fields, such as a save, mean nothing to a target of another."""

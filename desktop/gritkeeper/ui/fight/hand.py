@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import DICE, roll
 from gritkeeper.domain.conditions import ConditionKind
-from gritkeeper.domain.notation import NotationError, parse, words_in
+from gritkeeper.domain.hit import MAGICAL, folded
+from gritkeeper.domain.notation import Formula, NotationError, parse
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.rules import Game
+from gritkeeper.domain.rules import Game, doubtful_words
 from gritkeeper.domain.values import Inputs, Refusal, ask_of
 from gritkeeper.ui.fight.cargo import Affliction, Blow, Volley
 from gritkeeper.ui.fight.weapons import likely_weapons, type_of, weapons_of
@@ -129,15 +130,23 @@ class Hand:
             if formula[0].type:
                 raise Refusal(f"Healing has no damage type: leave out “{formula[0].type}”.")
             return Blow(roll(formula, dice), self.attacker, heals=True)
-        for word in words_in(formula):
-            if word not in self._scene.known_types():
-                raise UnknownType(word)
+        self._check_words(formula)
         as_attack, is_bare = self.attacking and self.rolls_attacks, formula[0].type is None
         blow = Blow(roll(formula, dice), self.attacker, as_attack=as_attack, is_bare=is_bare, seed=dice.getrandbits(64))
         if is_bare:
             types = self.possible_types
             blow = blow.of_type(types[0]) if len(types) == 1 else replace(blow, possible_types=types)
         return self.marked(blow)
+
+    def _check_words(self, formula: Formula) -> None:
+        known = self._scene.known_types()
+        if doubtful := doubtful_words(formula, known):
+            raise UnknownType(doubtful[0])
+        # A name that lacks its @ would pass for a tag, and the hit would land on whoever is selected.
+        names = [word for profile in self._scene.fight.profiles.values() for word in folded(profile.name).split()]
+        for tag in (tag for part in formula for tag in part.tags if tag not in (*known, MAGICAL)):
+            if any(name.startswith(tag) for name in names):
+                raise UnknownType(tag)
 
     def attack(self, by: int, attack: Attack, dice: random.Random = DICE) -> Blow:
         """Roll the attack, unless its player does. It heals if it starts with +, or if Heal is marked."""

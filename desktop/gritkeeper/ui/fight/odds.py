@@ -21,7 +21,7 @@ class Odds(QObject):
     def against(self, target: int | None) -> None:
         """A hit with a mark on it has no odds."""
         scene, hand, marks = self._scene, self._hand, self._hand.marks
-        self._target = None if marks.half or marks.heal or marks.inputs or hand.halved else target
+        self._target = None if marks.half or marks.heal or marks.direct or marks.inputs or hand.halved else target
         if (asked := (id(scene.fight), scene.done, id(scene.games), hand.attacker, self._target)) != self._asked:
             self._asked = asked
             self.due.start()

@@ -41,7 +41,7 @@ def _subject(line: Line) -> object:
 
 
 class TurnBar(QFrame):
-    """An offer never takes the keys, and lapses with the turn."""
+    """An offer never takes the keys, and lapses with the turn. After an undo or a restart, the last step's are back."""
 
     deed_asked = Signal(int, object)
     offer_taken = Signal(object)
@@ -68,7 +68,8 @@ class TurnBar(QFrame):
         if update.how not in ("done", "revised") or turn != self._turn or update.is_correction:
             self.offers = []
         self._turn = turn
-        fresh = [line for line in update.lines if line.offer and update.how != "undone"]
+        lines = self._scene.last_lines() if update.how in ("opened", "undone") else update.lines
+        fresh = [line for line in lines if line.offer]
         fresh += _seen(fight, update.lines) if update.how == "done" else []
         # Whatever is next done to one who is down answers what was offered for them.
         answered = {line.who for line in update.lines}

@@ -1,10 +1,12 @@
-"""Whether the GM has to be asked for the damage type of a bare number. No widgets."""
+"""Whether a hit's damage type matters to its targets, so that the GM has to be asked or told. No widgets."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.asking import Answer
 from gritkeeper.domain.commands.pools import Aim, Strike
+from gritkeeper.domain.values import but
 from gritkeeper.ui.fight.cargo import Blow
 from gritkeeper.ui.fight.weapons import likely_weapons, type_of
 
@@ -41,6 +43,20 @@ def type_answers(scene: Scene, blow: Blow) -> dict[str, tuple[Answer, Blow]]:
     }
 
 
+def tags_that_would_count(scene: Scene, blow: Blow, targets: Sequence[int]) -> list[str]:
+    """Return the tags that would change what a target takes if they were written first, as the type."""
+    if blow.roll is None:
+        return []
+    hit, known, found = blow.roll.hit, scene.known_types(), []
+    for at, part in enumerate(hit):
+        for tag in (tag for tag in part.tags if tag in known):
+            retyped = but(part, type=tag, tags=tuple(word for word in part.words if word != tag))
+            other = replace(blow, roll=replace(blow.roll, hit=(*hit[:at], retyped, *hit[at + 1 :])))
+            if any(_through_armor(scene, other, who) != _through_armor(scene, blow, who) for who in targets):
+                found.append(tag)
+    return found
+
+
 def _result(scene: Scene, blow: Blow, who: int) -> object:
     """Return a value that is equal for two blows if they ask the same of this target and leave it in the same state."""
     plan = blow.plan(scene, who)
@@ -50,7 +66,11 @@ def _result(scene: Scene, blow: Blow, who: int) -> object:
     if plan.needs_nothing:
         after = scene.preview(blow.command(scene, [who])).fight
         return after.pools[who], after.borne[who]
-    # The rolls are still to come, so see how the amount would be shared out if it landed as it is.
+    return plan.question, plan.note, plan.blanks, _through_armor(scene, blow, who)
+
+
+def _through_armor(scene: Scene, blow: Blow, who: int) -> list[tuple[str, int]]:
+    """Return how the amount would be shared out if it landed as it is, with no roll to hit or to defend."""
     assert blow.roll is not None
     line = scene.preview(Strike(aims=(Aim(who=who),), hit=blow.roll.hit)).lines[0]
-    return plan.question, plan.note, plan.blanks, [(step.rule, step.points) for step in line.receipt if step.points]
+    return [(step.rule, step.points) for step in line.receipt if step.points]

@@ -69,7 +69,7 @@ class VolleyUnderWay:
         turn, attacks = scene.fight.turn, tuple(map(_saved, volley.blows))
         saved = SavedVolley(round=turn.round, active=turn.active, targets=targets, attacks=attacks)
         started = cls(scene, saved, volley.blows)
-        started._write(saved)
+        started.save()
         return started
 
     @classmethod
@@ -122,12 +122,15 @@ class VolleyUnderWay:
             if kept != self._saved.entries:
                 self._note_entries(kept)
 
+    def save(self) -> None:
+        self._write(self._saved)
+
     def drop(self) -> None:
         self._write(None)
 
     def _note_entries(self, entries: tuple[int, ...]) -> None:
         self._saved = but(self._saved, entries=entries)
-        self._write(self._saved)
+        self.save()
 
     def _write(self, saved: SavedVolley | None) -> None:
         if isinstance(self._scene, Encounter):

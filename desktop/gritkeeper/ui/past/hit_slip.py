@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any
 
@@ -16,8 +15,8 @@ from gritkeeper.domain.actions import Damage
 from gritkeeper.domain.asking import Plan
 from gritkeeper.domain.commands.pools import ENVIRONMENT, Aim, Strike
 from gritkeeper.domain.hit import TYPE_WORD, Hit, Part, in_words, total
-from gritkeeper.domain.notation import Notation, NotationError, parse, words_in
-from gritkeeper.domain.rules import likely_type
+from gritkeeper.domain.notation import Notation, NotationError, parse
+from gritkeeper.domain.rules import doubtful_words, likely_type
 from gritkeeper.domain.values import Ask, Inputs, Refusal, Value, but
 from gritkeeper.ui.fight.cargo import Blow
 from gritkeeper.ui.fight.condition_dialog import NOBODY, anyone
@@ -40,21 +39,20 @@ def _common_inputs(plan: Plan) -> Inputs:
 class Aimed(Target):
     _model: type[Value]
 
-    def __init__(self, scene: Scene, aim: Aim, plan_for: Callable[[int], Plan], is_new: bool) -> None:
-        """`plan_for` gives what the tray would make of this hit on a target. `is_new` is for an inserted hit."""
+    def __init__(self, scene: Scene, aim: Aim, dealt: Aim | None, blow: Callable[[], Blow]) -> None:
+        """`dealt` is how the hit landed at the table, unless it is being inserted. `blow` is it in the tray's terms."""
         super().__init__(scene, aim.who)
-        self._plan_for, self._is_new = plan_for, is_new
-        self.given, self._actions = aim, list[str]()
+        self.dealt, self._blow = dealt, blow
+        self.given, self._actions, self._shown_for = aim, list[str](), aim.who
         self.form: Form[Any] | None = None
         self.action, self.half = Choice(), QCheckBox("Half")
         self.action.setAccessibleName("Kind of hit")
         self.action.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.half.setChecked(aim.half)
-        self.inflicts = QCheckBox(literal(aim.inflicts, 110))
+        self.inflicts = QCheckBox()
         self.inflicts.setChecked(True)
         for at, widget in enumerate((self.action, self.half, self.inflicts), 1):
             self.row.insertWidget(at, widget)
-        self.inflicts.setVisible(bool(aim.inflicts))
         self.retarget()
         self._as_rolled = self.form and self.form.as_it_stands()
         self.action.currentIndexChanged.connect(self._ask)
@@ -68,13 +66,19 @@ class Aimed(Target):
     def retarget(self) -> None:
         """What was given is kept, as far as the new target's game has a use for it."""
         kinds = self._scene.game(self.who).ruleset.actions
-        wanted = self._actions[self.action.currentIndex()] if self._actions else self.given.action
-        self._presets: Inputs = {}
-        if self._is_new or self.who != self.given.who:
-            plan = self._plan_for(self.who)
-            self._presets = _common_inputs(plan)
-            if self._is_new:
-                wanted = plan.action
+        dealt, blow = self.dealt, self._blow()
+        plan = blow.plan(self._scene, self.who)
+        self._presets: Inputs = {} if dealt and dealt.who == self.who else _common_inputs(plan)
+        if dealt and self._plays_alike(dealt.who):
+            is_chosen = self._actions and self._plays_alike(self._shown_for)
+            wanted = self._actions[self.action.currentIndex()] if is_chosen else dealt.action
+            self._condition = dealt.inflicts
+        else:
+            wanted, self._presets = plan.action, self._presets | plan.inputs
+            self._condition = blow.attack.condition if blow.attack and plan.inflicts else ""
+        self._shown_for = self.who
+        self.inflicts.setText(literal(self._condition, 110))
+        self.inflicts.setVisible(bool(self._condition))
         self._actions = [id_ for id_, kind in kinds.items() if issubclass(kind.model, Damage)]
         self.action.blockSignals(True)
         self.action.clear()
@@ -83,6 +87,12 @@ class Aimed(Target):
         self.action.blockSignals(False)
         self.action.setVisible(len(self._actions) > 1)
         self._ask()
+
+    def _plays_alike(self, other: int) -> bool:
+        """Return whether a hit on the other combatant is of the same kind as a hit on this target."""
+        scene, blow = self._scene, self._blow()
+        is_same_game = scene.game(other) is scene.game(self.who)
+        return is_same_game and blow.plan(scene, other).action == blow.plan(scene, self.who).action
 
     def _ask(self) -> None:
         game, given = self._scene.game(self.who), dict(self.given.inputs)
@@ -112,7 +122,7 @@ class Aimed(Target):
             half=self.half.isChecked(),
             action=self._actions[self.action.currentIndex()],
             inputs=inputs,
-            inflicts=self.given.inflicts * self.inflicts.isChecked(),
+            inflicts=self._condition if self.inflicts.isChecked() else "",
             rolled=self.given.rolled * (answer == self._as_rolled),
         )
 
@@ -135,39 +145,60 @@ def _retyped(typed: object, hit: Hit) -> object:
 
 def _check_types(scene: Scene, damage: str, old: Hit) -> None:
     known = [*scene.known_types(), *(word for part in old for word in part.words)]
-    for word in words_in(parse(damage)):
-        if word not in known:
-            likely = likely_type(word, known)
-            advice = f"Did you mean {likely}?" if likely else "The Rules screen can add it."
-            raise Refusal(f"“{word}” is no damage type here. {advice}")
+    if doubtful := doubtful_words(parse(damage), known):
+        likely = likely_type(doubtful[0], known)
+        advice = f"Did you mean {likely}?" if likely else "The Rules screen can add it."
+        raise Refusal(f"“{doubtful[0]}” is no damage type here. {advice}")
 
 
-def _as_in_the_tray(scene: Scene, strike: Strike, is_bare: bool) -> Strike:
-    """Give an inserted hit its type, and refuse it while the tray would still have a question about it."""
+def _with_weapons_type(scene: Scene, strike: Strike) -> Strike:
+    """Give a bare number the type that the tray would, or refuse it where the tray would ask."""
     hand = Hand(scene)
     hand.marks.chosen["by"] = strike.by
-    blow = Blow(Roll(strike.hit, "", 0), strike.by)
-    if is_bare:
-        blow = replace(blow, possible_types=hand.possible_types)
-        if len(blow.possible_types) == 1:
-            blow = blow.of_type(hand.type)
-        blow = with_type_settled(scene, blow, [aim.who for aim in strike.aims])
+    blow = Blow(Roll(strike.hit, "", 0), strike.by, possible_types=hand.possible_types)
+    if len(blow.possible_types) == 1:
+        blow = blow.of_type(hand.type)
+    blow = with_type_settled(scene, blow, [aim.who for aim in strike.aims])
     if blow.possible_types:
         types = " or ".join(type_ or _UNTYPED for type_ in blow.possible_types)
         raise Refusal(f"The damage type matters here. Add it after the number: {types}.")
+    assert blow.roll is not None
+    return but(strike, hit=blow.roll.hit)
+
+
+def _as_blow(scene: Scene, strike: Strike) -> Blow:
+    by = strike.by if strike.by in scene.fight.profiles else None
+    attacks = () if by is None else scene.fight.profiles[by].attacks
+    attack = next((attack for attack in attacks if attack.name == strike.weapon), None)
+    return Blow(Roll(strike.hit or (Part(amount=1),), "", 0), by, attack)
+
+
+def _open_questions(scene: Scene, strike: Strike) -> list[str]:
+    """Return, for each target whose defence has no result, what the tray would still ask."""
+    blow, questions = _as_blow(scene, strike), []
     for aim in strike.aims:
         plan = blow.answered(aim.who, aim.inputs).plan(scene, aim.who)
         if plan.answers and plan.action == aim.action:
-            name = scene.fight.profiles[aim.who].name
-            raise Refusal(f"{name}: {plan.question.rstrip('?')}. Give the result, or set From to {ENVIRONMENT}.")
-    assert blow.roll is not None
-    return but(strike, hit=blow.roll.hit)
+            questions.append(f"{scene.fight.profiles[aim.who].name}: {plan.question.rstrip('?')}")
+    return questions
+
+
+def _with_defences_given(scene: Scene, strike: Strike) -> Strike:
+    if questions := _open_questions(scene, strike):
+        raise Refusal(f"{questions[0]}. Give the result, or set From to {ENVIRONMENT}.")
+    return strike
+
+
+def _retarget(slip: Slip) -> None:
+    for target in slip.targets:
+        target.retarget()
 
 
 def hit_slip(scene: Scene, strike: Strike) -> Slip:
     """With no hit, it starts empty, and a bare number means what it means in the tray."""
     is_new, fight = not strike.hit, scene.fight
     written = "" if is_new else in_words(strike.hit)
+    was_direct = not is_new and bool(_open_questions(scene, strike))  # it landed with no defence, and may stay so
     rolled = cache(lambda text: roll(parse(text)))  # dice typed here are thrown once
 
     def read(typed: object, as_notation: ValidatorFunctionWrapHandler) -> object:
@@ -185,22 +216,16 @@ def hit_slip(scene: Scene, strike: Strike) -> Slip:
         has_weapon = by == strike.by or (by and any(each.name == strike.weapon for each in fight.profiles[by].attacks))
         aims = tuple(target.aim() for target in targets)
         made = Strike(aims=aims, hit=hit, by=by, weapon=strike.weapon * bool(has_weapon), rolled=faces)
-        if not is_new:
-            return made
-        is_bare = hit[0].type is None and not form.editor("damage").read().endswith(_UNTYPED)
-        return _as_in_the_tray(scene, made, is_bare)
+        if is_new and hit[0].type is None and not form.editor("damage").read().endswith(_UNTYPED):
+            made = _with_weapons_type(scene, made)
+        return made if was_direct else _with_defences_given(scene, made)
 
-    def plan_for(who: int) -> Plan:
-        by = strike.by if strike.by in fight.profiles else None
-        attacks = () if by is None else fight.profiles[by].attacks
-        attack = next((attack for attack in attacks if attack.name == strike.weapon), None)
-        return Blow(Roll(strike.hit or (Part(amount=1),), "", 0), by, attack).plan(scene, who)
-
-    def aimed(aim: Aim) -> Aimed:
-        return Aimed(scene, aim, plan_for, is_new)
+    def blow() -> Blow:
+        return _as_blow(scene, but(strike, by=form.editor("by").read() or None))
 
     def another(targets: Sequence[Aimed]) -> Aimed:
-        return aimed(but(targets[-1].given, who=untaken(scene, targets), rolled=""))
+        aim = but(targets[-1].given, who=untaken(scene, targets), rolled="")
+        return Aimed(scene, aim, targets[-1].dealt, blow)
 
     fields: dict[str, Any] = {
         "damage": Annotated[
@@ -212,4 +237,7 @@ def hit_slip(scene: Scene, strike: Strike) -> Slip:
     }
     start = {"damage": written or None, "by": strike.by or NOBODY}
     form: Form[Any] = Form(create_model("Hit", __base__=Value, **fields), start, Vocabulary(scene))
-    return Slip(form, make, [aimed(aim) for aim in strike.aims], another)
+    slip = Slip(form, make, [Aimed(scene, aim, None if is_new else aim, blow) for aim in strike.aims], another)
+    if is_new:
+        form.editor("by").changed.connect(lambda: _retarget(slip))
+    return slip

@@ -79,13 +79,14 @@ def _condition_change(scene: Scene, command: ChangeCondition) -> Slip:
 
 def _act(scene: Scene, command: Act) -> Slip:
     def make(answer: Any, targets: tuple[int, ...]) -> Act:
+        kind.check_answered(answer)
         inputs = answer.model_dump(mode="json", exclude_defaults=True)
         rolled = command.rolled * (inputs == command.inputs)
         return but(command, targets=targets, inputs=inputs, rolled=rolled)
 
     game = scene.game(command.targets[0])
-    model = game.ruleset.actions[command.action].model
-    return _on_several(scene, Form(model, command.inputs, Vocabulary(scene, game)), command.targets, make)
+    kind = game.ruleset.actions[command.action]
+    return _on_several(scene, Form(kind.model, command.inputs, Vocabulary(scene, game)), command.targets, make)
 
 
 def _statblock(scene: Scene, command: Add | Edit) -> Slip:
