@@ -4,7 +4,7 @@ from functools import reduce
 
 from gritkeeper.campaign.defaults import completed
 from gritkeeper.dice.rolling import roll, throw
-from gritkeeper.domain.asking import Incoming, Plan
+from gritkeeper.domain.asking import Incoming
 from gritkeeper.domain.commands.command import set_up
 from gritkeeper.domain.commands.order import LineUp, NextTurn
 from gritkeeper.domain.commands.pools import Aim, Strike
@@ -48,8 +48,8 @@ def rolled_strike(play, asked, by, who, dice):
     thrown, ruleset = roll(parse(weapon.formula), dice), play.game(who).ruleset
 
     def plan():
-        incoming = Incoming(thrown.hit, inputs, weapon, fight.target(by))
-        return Plan() if by in asked.sure else ruleset.plan(fight.target(who), incoming)
+        incoming = Incoming(thrown.hit, inputs, weapon, fight.target(by), direct=by in asked.sure)
+        return ruleset.plan(fight.target(who), incoming)
 
     if answers := list(plan().answers.values()):
         inputs |= dice.choices(answers, [each.usual or each.chance for each in answers])[0].inputs

@@ -95,7 +95,10 @@ HITS = {
             explosions=few, defence=one_of("AF", "DF", "EF"), outcome=one_of("deflect", "solid", "clean", "punishing")
         )
     },
-    "armor-thresholds": {"damage": some(lower_by=few), "attack": some(lower_by=few)},
+    "armor-thresholds": {
+        "damage": some(lower_by=few, condition=conditions),
+        "attack": some(lower_by=few, condition=conditions),
+    },
     "armor-points": {
         "damage": some(to_ap=small, save=every(total=small, dc=small, success=one_of("half", "none"))),
         "attack": some({"roll": small}, to_ap=small),
@@ -121,7 +124,11 @@ HITS = {
 heal = every(amount=small)
 ACTS = {
     "grit": {"heal": heal, "repair": some(amount=few, hits=few)},
-    "armor-thresholds": {"heal": heal, "rest": heal, "check": some(total=small)},
+    "armor-thresholds": {
+        "heal": heal,
+        "rest": heal,
+        "check": some(total=small, passed=st.booleans(), fate=one_of("stable", "dead")),
+    },
     "armor-points": {
         "heal": heal,
         "wound": every(amount=signed),
@@ -129,6 +136,7 @@ ACTS = {
         "rest": every(hours=few),
         "repair": every(hours=few),
         "smith": some(),
+        "tick_to_ap": some({"damage": st.integers(1, 6)}, lost=few, to_ap=few),
         "equip": every(piece=one_of("armor", "shield"), size=sizes, ap=small),
     },
     "stress-wounds": {

@@ -81,3 +81,10 @@ def test_what_cannot_be_forecast_exits_2_with_the_cause(forecast, cast, options,
         True,
         False,
     )
+
+
+@pytest.mark.parametrize(("light", "falls"), [(5, 0), (4, 1)])
+def test_an_attack_that_always_hits_inflicts_nothing_from_under_light(forecast, light, falls):
+    torch = fighter("A", "armor-thresholds", {"damage": "4", "condition": "Burning"}, light=1, heavy=1)
+    rat = {"name": "Rat", "ruleset": "armor-thresholds", "stats": {"hp": 2, "light": light, "heavy": 9}}
+    assert sum(forecast([torch, rat], "--target", "Rat", "--json")["down_in_round"]) == pytest.approx(falls)

@@ -202,3 +202,10 @@ def test_of_two_ticks_that_were_moved_only_the_deleted_one_is_left_out(gm):
     gm.press("N", "O", "Return", "O", "1", "Return")
     gm.correct(lit)
     assert hp_and_ap(gm, "Ana") == [(19, 7)]
+
+
+def test_a_later_hit_ends_the_offer_so_that_it_cannot_bring_anyone_back_up(gm):
+    burning(gm, 5)
+    gm.press("N")
+    gm.hit("Ana", 99, to_ap=0)
+    assert gm.screen.turn_bar.offers == []

@@ -265,3 +265,25 @@ def test_a_direct_hit_stays_direct_when_it_is_corrected(gm):
     enter(gm, "7@brick")
     gm.press("Z", "9", "Return")
     assert (gm.dialog, gm.pools("Brick").hits, gm.pools("Brick").dr) == (None, 14, (3,))
+
+
+def test_the_field_for_a_players_total_takes_a_sum(camp):
+    camp.attack("Kara", "Goblin")
+    enter(camp, "7+5")
+    assert camp.pools("Goblin").hp == 4
+
+
+def test_the_fields_for_initiative_a_roll_to_hit_and_a_death_save_take_a_sum(gm):
+    gm.enter("armor-points", "Ana", side="party", hp=1, attacks=[{"name": "Axe", "damage": "3"}])
+    gm.enter("armor-points", "Orc", hp=9, ac=12)
+    gm.press("N")
+    enter(gm, "70+5")
+    gm.press("Return")
+    gm.attack("Ana", "Orc")
+    enter(gm, "7+5")
+    gm.hit("Ana", 1)
+    gm.act("Ana", "wound")
+    gm.press("O")
+    enter(gm, "14-2")
+    initiative = gm.fight.seats[gm.who("Ana")].initiative
+    assert (initiative, gm.pools("Orc").hp, gm.pools("Ana").death_rolls) == (75, 6, (12,))

@@ -50,3 +50,10 @@ def test_a_correction_keeps_or_changes_the_tags(lair, typed, shown):
     lair.type(typed)
     lair.press("Return")
     assert any(f"Ogre · {shown}:" in line for line in lair.log())
+
+
+def test_an_attack_in_a_form_takes_a_tag_as_the_tray_does(lair):
+    lair.press("E")
+    lair.dialog.form.editor("attacks").write([{"name": "Knife", "damage": "2d6 slashing silver"}])
+    lair.press("Return")
+    assert (lair.dialog, lair.fight.profiles[lair.who("Ogre")].attacks[0].damage) == (None, "2d6 slashing silver")

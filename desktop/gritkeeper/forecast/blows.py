@@ -66,14 +66,14 @@ def blows(
     `known` keeps those of this attack on this target: many of their states ask for the same rolls.
     """
     asker, known = _Asker(ruleset, target, attack, attacker), {} if known is None else known
-    chosen = [_Way(1, Plan(), {})] if is_sure else list(asker.chosen(1, {}))
+    chosen = [asker.direct()] if is_sure else list(asker.chosen(1, {}))
     key = repr([(inputs, [(each.path, each.throw, each.start) for each in plan.blanks]) for _, plan, inputs in chosen])
     if key not in known:
         try:
             chances = asker.chances([way for each in chosen for way in asker.filled(each)], most)
             known[key] = Blows(chances, asker.guess, empty_pool=asker.empty_pool, is_narrowed=asker.is_narrowed)
         except _Unknown as unknown:
-            known[key] = Blows(asker.chances([_Way(1, Plan(), {})], most), lacks=str(unknown))
+            known[key] = Blows(asker.chances([asker.direct()], most), lacks=str(unknown))
     return known[key]
 
 
@@ -83,6 +83,11 @@ class _Asker:
         self._unhurt = replace(target, pools=ruleset.whole(target.stats), conditions=())
         self.guess = self.empty_pool = ""
         self.is_narrowed = False
+
+    def direct(self) -> _Way:
+        """Return the way of a hit with no roll to hit or to defend. The target's game still rules on its condition."""
+        plan = self._ruleset.plan(self._target, Incoming(None, {}, self._attack, self._attacker, direct=True))
+        return _Way(1, plan._replace(blanks=()), plan.inputs)
 
     def chosen(self, chance: float, inputs: Inputs) -> Iterator[_Way]:
         """A choice is the usual one, or else each by its chance."""

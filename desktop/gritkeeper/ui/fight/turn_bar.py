@@ -29,9 +29,12 @@ def _is_hiding(fight: Fight, who: int | None) -> bool:
     return who is not None and who in fight.profiles and fight.seats[who].hidden
 
 
-def _is_about_a_state(line: Line) -> bool:
-    """Return whether the offer is an action that the combatant's state calls for, rather than one event."""
-    return bool(line.offer and line.offer.action and not line.offer.inputs)
+def _is_overtaken(offered: Line, later: Sequence[Line]) -> bool:
+    """Return whether an offered action is too late. A choice about a tick is after a hit, any other after any step."""
+    if not (offered.offer and offered.offer.action):
+        return False
+    theirs = [line for line in later if line.who == offered.who]
+    return any(line.event == "hit" for line in theirs) if offered.offer.inputs else bool(theirs)
 
 
 def _subject(line: Line) -> object:
@@ -71,9 +74,7 @@ class TurnBar(QFrame):
         lines = self._scene.last_lines() if update.how in ("opened", "undone") else update.lines
         fresh = [line for line in lines if line.offer]
         fresh += _seen(fight, update.lines) if update.how == "done" else []
-        # Whatever is next done to one who is down answers what was offered for them.
-        answered = {line.who for line in update.lines}
-        kept = [line for line in self.offers if not (_is_about_a_state(line) and line.who in answered)]
+        kept = [line for line in self.offers if not _is_overtaken(line, update.lines)]
         latest = {_subject(line): line for line in (*kept, *fresh) if line.who in fight.profiles}
         standing = (line for line in latest.values() if line.offer is not REVEAL or _is_hiding(fight, line.who))
         self.offers = sorted(standing, key=lambda line: line.offer is REVEAL)  # the rules' own come first

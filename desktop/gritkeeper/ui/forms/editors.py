@@ -1,7 +1,7 @@
 """One widget for one field. Each gives back what was typed, and leaves judging it to the model."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args, get_origin
@@ -16,6 +16,7 @@ from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.hit import folded
 from gritkeeper.domain.notation import NotationError, parse, words_in
+from gritkeeper.domain.rules import doubtful_words
 from gritkeeper.domain.values import Ask, bare
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets import Choice, across, holding, literal, tooltip
@@ -172,6 +173,14 @@ def type_words(line: QLineEdit) -> list[str]:
         elif holds:
             words += _listed(line.text())
     return [folded(word) for word in words if word]
+
+
+def doubtful_words_in(line: QLineEdit, known: Collection[str]) -> list[str]:
+    """Return the words of a field that the GM should be asked about."""
+    words = type_words(line)
+    if words and line.property("types") == "damage":
+        return doubtful_words(parse(line.text()), known)
+    return [word for word in words if word not in known]
 
 
 def _write(line: QLineEdit, value: object) -> None:

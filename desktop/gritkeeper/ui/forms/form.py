@@ -14,7 +14,17 @@ from gritkeeper.domain.complaints import Complaint, complaints
 from gritkeeper.domain.hit import respelled
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import Ask, ask_of, bare
-from gritkeeper.ui.forms.editors import AS_TYPED, Cell, Editor, Overrides, editor_for, is_model, type_words, value_of
+from gritkeeper.ui.forms.editors import (
+    AS_TYPED,
+    Cell,
+    Editor,
+    Overrides,
+    doubtful_words_in,
+    editor_for,
+    is_model,
+    type_words,
+    value_of,
+)
 from gritkeeper.ui.forms.rows import RowsEditor
 from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
 from gritkeeper.ui.theme import font
@@ -177,7 +187,7 @@ class Form(QWidget, Generic[ModelT]):
         for line in (line for line in self._lines() if line not in self._wrong):
             field = next(field for field in self._shown if field.box.isAncestorOf(line))
             name = line.text().strip() if line.property("condition") else ""
-            if unknown := [word for word in type_words(line) if word not in known]:
+            if unknown := doubtful_words_in(line, known):
                 ask = partial(self.query.ask, unknown[0])
             elif name and name not in self._kept and (likely := self._vocabulary.likely_condition(name)):
                 ask = partial(self.query.ask_condition, name, likely)
