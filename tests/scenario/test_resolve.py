@@ -1,9 +1,11 @@
 import json
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from gritkeeper.bundled import resource
+from gritkeeper.campaign.opening import open_campaign
 from gritkeeper.cli.main import main
 
 CASES = sorted((Path(__file__).parent / "cases").glob("*.json"))
@@ -112,3 +114,12 @@ def test_a_group_shares_its_first_ones_turn_and_initiative(resolve):
     assert [entry["active"] for entry in entries] == ["Warden", "A"]
     status, _, said = resolve(steps=[], combatants=[cast[0], cast[1] | {"initiative": 20}])
     assert (status, "initiative is not that of the first of its group" in said) == (2, True)
+
+
+@pytest.mark.parametrize("shown", [True, False])
+def test_a_condition_step_says_whether_the_players_see_it(tmp_path, shown):
+    step = {"do": "condition", "target": "Warden", "name": "Cursed", "shown": shown}
+    (tmp_path / "fight.json").write_text(json.dumps({"combatants": [WARDEN], "steps": [step]}))
+    assert main(["resolve", str(tmp_path / "fight.json"), "--campaign", str(tmp_path / "c.gritkeeper")]) == 0
+    with closing(open_campaign(tmp_path / "c.gritkeeper")) as campaign:
+        assert [condition.shown for condition in campaign.encounter.fight.target(1).conditions] == [shown]

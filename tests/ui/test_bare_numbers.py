@@ -210,10 +210,14 @@ def test_a_number_keeps_its_weapons_tags_and_each_typed_tag_is_checked(gm):
 
 @pytest.mark.parametrize(
     ("game", "stats", "note"),
-    [("armor-points", {"ac": 15}, "no save, and no roll against AC 15"), ("typed-damage", {}, "no roll to hit")],
+    [
+        ("armor-points", {"hp": 20, "ac": 15}, "no save, and no roll against AC 15"),
+        ("typed-damage", {"hp": 20}, "no roll to hit"),
+        ("stress-wounds", {"vitality": 3}, "no roll against its Defense TN"),
+    ],
 )
 def test_the_preview_names_the_roll_that_is_left_to_the_table(gm, game, stats, note):
-    gm.enter(game, "Orc", "Ana", hp=20, **stats)
+    gm.enter(game, "Orc", "Ana", **stats)
     gm.begin()
     gm.type("7@ana")
     assert f"Plain damage {note}" in gm.screen.dealer.card.text()
@@ -287,3 +291,14 @@ def test_the_fields_for_initiative_a_roll_to_hit_and_a_death_save_take_a_sum(gm)
     enter(gm, "14-2")
     initiative = gm.fight.seats[gm.who("Ana")].initiative
     assert (initiative, gm.pools("Orc").hp, gm.pools("Ana").death_rolls) == (75, 6, (12,))
+
+
+def test_an_enemys_number_asks_a_stress_and_wounds_player_to_defend_unless_it_is_direct(gm):
+    gm.enter("stress-wounds", "Husk", vitality=4, attacks=[{"name": "Claw", "damage": "4", "tn": 2}])
+    gm.enter("stress-wounds", "Ila", side="party", vitality=3)
+    gm.begin()
+    enter(gm, "6@ila")
+    assert (gm.prompt.title.text(), gm.pools("Ila").stress) == ("Ila: defend against TN 2", 15)
+    gm.press("Escape", "Shift+D")
+    enter(gm, "6@ila")
+    assert (gm.prompt, gm.pools("Ila").stress) == (None, 9)

@@ -127,7 +127,7 @@ def test_an_offer_outlasts_its_cancelled_form_but_not_a_heal(gm):
     assert gm.screen.table.call_outs == {gm.who("Pell"): "incapacitated"}
     gm.press("O", "R")
     assert 1 <= gm.dialog.form.read()["roll"] <= 20
-    gm.press("Escape")
+    gm.press("Escape", "Escape")  # the first asks whether to discard the roll
     assert gm.screen.turn_bar.isVisible()
     gm.type("+2@p")
     gm.press("Return")

@@ -20,7 +20,7 @@ from gritkeeper.domain.conditions import Duration
 from gritkeeper.domain.hit import DamageType, Part
 from gritkeeper.domain.notation import Notation, parse
 from gritkeeper.domain.ruleset import AnyRuleset
-from gritkeeper.domain.values import Inputs, Label, Name, Positive, Signed, Value, Whole
+from gritkeeper.domain.values import Flag, Inputs, Label, Name, Positive, Signed, Value, Whole
 from gritkeeper.rulesets import RULESETS
 
 
@@ -104,6 +104,7 @@ class ConditionStep(OnOne):
     turns: Positive | None = None
     rounds: Whole | None = None
     tag: DamageType | None = None
+    shown: Flag | None = None
 
     def move(self, cast: Cast) -> Move:
         if self.turns is not None and self.rounds is not None:
@@ -118,6 +119,7 @@ class ConditionStep(OnOne):
                 amount=self.amount,
                 duration=duration,
                 tag=self.tag,
+                shown=self.shown,
                 by=encounter.fight.turn.active,
             )
         )

@@ -41,7 +41,9 @@ _EXTRA_DICE = Blank(("extra_dice",), "Dice + or −", empty="0", least=-MOST_DIC
 
 def plan(house: House, target: StressTarget, incoming: Incoming) -> Plan:
     if target.side == "enemy":
-        return _attack(house, target, incoming) if incoming.is_attack else Plan()
+        if incoming.is_attack:
+            return _attack(house, target, incoming)
+        return Plan(skipped="no roll against its Defense TN" if incoming.from_combatant else "")
     if target.pools.down or not (incoming.is_attack or incoming.from_enemy):
         return Plan(skipped="no defence is rolled")
     approach = next((each for each in _APPROACHES if each == incoming.inputs.get("approach")), None)
