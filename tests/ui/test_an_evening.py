@@ -71,7 +71,7 @@ def test_an_attack_heals_while_heal_is_marked(gm):
     gm.hit("Doc", 20)
     gm.click(gm.tray.marks.heal)
     gm.attack("Doc", "Doc")
-    assert gm.log()[0] == "Doc · heal: HITS 0 → 5, up again"
+    assert gm.log()[0] == "Doc → Doc · Medkit, heal: HITS 0 → 5, up again"
 
 
 def test_the_folded_log_shows_the_hit_and_not_the_condition_that_came_with_it(demo):

@@ -302,3 +302,16 @@ def test_an_enemys_number_asks_a_stress_and_wounds_player_to_defend_unless_it_is
     gm.press("Escape", "Shift+D")
     enter(gm, "6@ila")
     assert (gm.prompt, gm.pools("Ila").stress) == (None, 9)
+
+
+@pytest.mark.parametrize(
+    ("game", "bonus", "shown"),
+    [("armor-points", "to_hit", "Attack total (d20+6)"), ("typed-damage", "stat", "needs 5 on the d20")],
+)
+def test_with_attack_on_a_number_has_its_weapons_bonus_to_hit(gm, game, bonus, shown):
+    gm.enter(game, "Orc", hp=20, attacks=[RIFLE | {bonus: 6}])
+    gm.enter(game, "Ana", side="party", hp=20)
+    gm.begin()
+    gm.press("R")
+    enter(gm, "7@ana")
+    assert shown in gm.shown_text(gm.prompt)

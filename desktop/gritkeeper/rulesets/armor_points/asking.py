@@ -32,7 +32,8 @@ def plan(target: PointsTarget, incoming: Incoming) -> Plan:
         )
         return Plan("damage", {"saving": str(saving)}, f"{saving} save", blanks=(*blanks, *split), is_area=True)
     if incoming.is_attack:
-        thrown = Throw(1, 20, attack.to_hit if attack else 0)
+        weapon = incoming.attack or incoming.weapon
+        thrown = Throw(1, 20, weapon.to_hit if isinstance(weapon, PointsAttack) else 0)
         roll = Blank(("roll",), f"Attack total (d20{thrown.bonus:+})", throw=thrown, shared=True, pass_or_fail=True)
         return Plan("attack", question=f"roll against AC {target.stats.ac}", blanks=(roll, *split))
     skipped = f"no save, and no roll against AC {target.stats.ac}" if incoming.from_combatant else ""

@@ -89,7 +89,8 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     def plan(self, target: TypedTarget, incoming: Incoming) -> Plan:
         if not incoming.is_attack:
             return Plan(skipped="no roll to hit" if incoming.from_combatant else "")
-        own = incoming.attack.stat if isinstance(incoming.attack, TypedAttack) else 0
+        weapon = incoming.attack or incoming.weapon
+        own = weapon.stat if isinstance(weapon, TypedAttack) else 0
         blanks = (
             Blank(("d20",), "d20", least=1, most=20, throw=Throw(1, 20), shared=True, pass_or_fail=True),
             Blank(("stat",), "Own stat", start=own, empty="0", shared=True),
