@@ -1,11 +1,14 @@
 """Each names its cause and a way on, and loses nothing."""
 
+import errno
 import os
 import re
 import shutil
 import sqlite3
 import sys
 from contextlib import closing
+from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -109,7 +112,8 @@ def overwrite(path, content):
 
 def test_a_file_overwritten_where_it_is_is_never_mixed_with_ours(fight, tmp_path):
     overwrite(fight.campaign.path, content := another_version(fight, tmp_path).read_bytes())
-    assert refused(lambda: fight.hit("Warden", 1), "changed by another program") == ("reopen", "restore")
+    assert refused(lambda: fight.hit("Warden", 1), "changed by another program") == ("copy", "reopen")
+    assert is_rescued_by_a_copy(fight, tmp_path / "ours")
     assert fight.campaign.path.read_bytes() == content
     fight.reopen()
     assert fight.pools("Guard").hits == 9
@@ -180,7 +184,7 @@ def test_a_migration_follows_a_backup_and_merely_reading_migrates_nothing(fight,
     with closing(read_campaign(path)) as read:
         assert (read.name, spine(path).name, faults_of(path), path.read_bytes()) == (
             "Migrated",
-            "Migrated",
+            "Test",
             [],
             content,
         )
@@ -310,9 +314,12 @@ def test_a_journal_left_by_a_crash_does_not_spoil_a_file_that_takes_its_name(fig
 @not_on_windows
 def test_a_version_that_arrives_with_its_journal_is_not_mixed_with_ours(fight, tmp_path):
     crashed(another_version(fight, tmp_path), tmp_path / "arriving")
+    unmirrored = read_campaign(fight.campaign.path)
     for suffix in ("", "-journal"):
         (tmp_path / f"arriving{suffix}").replace(f"{fight.campaign.path}{suffix}")
-    refused(lambda: fight.campaign.save_copy(tmp_path / "ours"), "not yet whole")
+    assert is_rescued_by_a_copy(fight, tmp_path / "ours")
+    refused(lambda: unmirrored.save_copy(tmp_path / "ours"), "not yet whole")
+    unmirrored.close()
     assert (faults_of(fight.campaign.path), is_rescued_by_a_copy(fight, tmp_path / "ours")) == ([], True)
 
 
@@ -327,3 +334,34 @@ def test_reading_a_file_whose_only_encounter_is_damaged_writes_nothing(fight):
 def test_a_windows_share_has_an_address_that_sqlite_takes():
     assert sqlite_uri("file://nas/games/a%20b") == "file:////nas/games/a%20b"
     assert sqlite_uri("file:///C:/games/a") == "file:///C:/games/a"
+
+
+@pytest.mark.parametrize("failing", ["stat", "open", "mkdir", "replace", "unlink", "chmod"])
+def test_whichever_call_the_disk_fails_the_error_is_ours(fight, tmp_path, monkeypatch, failing):
+    def use_the_file():
+        with closing(open_campaign(path, tmp_path / "data")) as campaign:
+            Table(campaign).hit("Warden", 0)
+            campaign.save_copy(tmp_path / "copy")
+            (backups := Backups.of(path, tmp_path / "data")).take(campaign.connection, "rescue")
+            backups.recover_mirrors()
+            spine(path)
+
+    def fail_once(*arguments, **options):
+        if next(calls) == failing_call:
+            raise OSError(errno.EIO, "Input/output error")
+        return real(*arguments, **options)
+
+    fight.campaign.close()
+    path, real, said = fight.campaign.path, getattr(Path, failing), []
+    monkeypatch.setattr(Path, failing, fail_once)
+    for failing_call in count():
+        calls = count()
+        try:
+            use_the_file()
+        except StorageError as error:
+            said.append(str(error))
+        if next(calls) <= failing_call:
+            break
+        shutil.rmtree(tmp_path / "data", ignore_errors=True)
+    monkeypatch.undo()
+    assert (bool(said), all(each.endswith("Input/output error.") for each in said), faults_of(path)) == (True, True, [])

@@ -2,19 +2,24 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from gritkeeper.campaign.backups import Backup
 from gritkeeper.campaign.correcting import Correction, Replay
 from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.restoring import contents
+from gritkeeper.campaign.shelf import spine
 from gritkeeper.domain.commands.pools import Strike
 from gritkeeper.domain.values import but
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.migrations import runner
 from gritkeeper.storage.migrations.json_walk import rewrite
-from tests.table import faults_of, query, run_sql
+from tests.table import environment, faults_of, query, run_sql
 
 HERE = Path(__file__).parent
 FORMAT_1 = [HERE / "formats/1.gritkeeper", *sorted(HERE.glob("campaigns/*.gritkeeper"))]
@@ -38,7 +43,6 @@ def campaign(old, tmp_path):
 
 
 def encounters(campaign):
-    """The latest comes first, since an earlier fight's End is not undone under a later one."""
     for id_ in reversed(campaign.outlines()):
         campaign.encounter.turn_to(id_)
         yield campaign.encounter
@@ -165,3 +169,38 @@ def test_a_migration_that_breaks_a_reference_is_rolled_back(old, tmp_path, monke
     with pytest.raises(StorageError, match="would refer to rows that are not there"):
         open_campaign(old, tmp_path)
     assert old.read_bytes() == content
+
+
+KILLED_IN_AN_UPGRADE = """
+import os, sys
+from pathlib import Path
+from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.storage.migrations import runner
+
+def spill_and_die(db):
+    db.exec_driver_sql("INSERT INTO portrait VALUES ('', zeroblob(9000000))")
+    os._exit(0)
+
+runner.MIGRATIONS.append(spill_and_die)
+open_campaign(Path(sys.argv[1]))
+"""
+
+
+def test_an_upgrade_that_is_killed_leaves_the_old_file_and_is_done_at_the_next_opening(tmp_path):
+    content = (path := shutil.copyfile(FORMAT_1[0], tmp_path / "old.gritkeeper")).read_bytes()
+    subprocess.run([sys.executable, "-c", KILLED_IN_AN_UPGRADE, path], env=environment(), check=True)
+    assert path.read_bytes() != content
+    assert (spine(path).fault, path.read_bytes()) == ("", content)
+    open_campaign(path).close()
+    assert (faults_of(path), query(path, "PRAGMA user_version")) == ([], [(2,)])
+
+
+def test_the_lists_of_campaigns_and_backups_run_no_migration(old, tmp_path, monkeypatch):
+    def listed():
+        return spine(old), contents(Backup(1, None, "upgrade", old))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(runner, "MIGRATIONS", [lambda db: 1 / 0])
+        before = listed()
+    open_campaign(old, tmp_path).close()
+    assert (before, before[0].fault, before[1].fault) == (listed(), "", "")

@@ -40,7 +40,7 @@ class Campaign:
         self._file, self.connection, self.flaws = file, file.connection, Flaws()
         self.path = file.connection.path
         cover = file.cover()
-        self.name, self.is_demo = cover.name, cover.demo
+        self.id, self.name, self.is_demo = str(cover.campaign_id), cover.name, cover.demo
         self.notice_listeners: list[Callable[[str], None]] = []
         self.history = History(file, cover.done, cover.last_key, self.flaws, partial(rewinding.of_amendment, self))
         self.rulebook, self.statblocks = Rulebook(self.history), Statblocks(file, self.history, self.flaws)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from gritkeeper.domain.statblock import Statblock
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.causes import explained
+from gritkeeper.storage.connection import Connection
+from gritkeeper.storage.copying import Progress, Runner, run_at_once
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import exists
 
@@ -25,9 +28,23 @@ SUFFIX = ".gritkeeper"
 LONGEST_STEM = 55  # of a name that we choose, in characters of up to four bytes
 
 
-def open_campaign(path: Path, backups_in: Path | None = None) -> Campaign:
-    """One of an earlier format is backed up in that folder, or the user's own, and then brought up to date."""
-    return _in(CampaignFile.open(path, lambda old: Backups.of(path, backups_in or data_folder()).take(old, "upgrade")))
+def open_campaign(path: Path, backups_in: Path | None = None, run: Runner = run_at_once) -> Campaign:
+    """One of an earlier format is backed up in that folder, or the user's own, and then upgraded through `run`.
+
+    Its mirror is kept with its backups if that folder is given, and else in a temporary file.
+    """
+
+    def back_up(old: Connection, progress: Progress) -> None:
+        Backups.of(path, backups_in or data_folder()).take(old, "upgrade", progress)
+
+    campaign = _in(CampaignFile.open(path, back_up, run))
+    if not campaign.connection.is_read_only:
+        mirror = None
+        if backups_in:
+            with suppress(StorageError):  # the GM is told when the first backup fails
+                mirror = Backups.of(path, backups_in, campaign.id).new_mirror_path()
+        campaign.connection.start_mirror(mirror)
+    return campaign
 
 
 def read_campaign(path: Path) -> Campaign:
@@ -82,4 +99,4 @@ def kept_in(folder: Path, unsaved: Campaign, name: str) -> Campaign:
         kept_at(path, unsaved)
     finally:
         unsaved.close()
-    return open_campaign(path)
+    return open_campaign(path, folder)

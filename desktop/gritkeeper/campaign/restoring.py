@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gritkeeper.campaign.backups import Backup
-from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import free_path, open_campaign
+from gritkeeper.campaign.validating import MISSHAPEN
+from gritkeeper.domain.fight import Heading, Turn
 from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import LONGEST_NAME
 from gritkeeper.storage.campaign_file import CampaignFile
@@ -24,17 +25,22 @@ class Contents(NamedTuple):
 
 
 def contents(backup: Backup) -> Contents:
+    """A backup of an earlier format is read as it is, with no upgrade."""
     try:
-        with closing((file := CampaignFile.open(backup.path)).connection):
-            campaign = Campaign(file)
-            statblocks, encounter = file.amendments.count(campaign.history.done), campaign.encounter
-            counts = f"{counted(statblocks, 'statblock')}, {counted(len(campaign.outlines()), 'encounter')}"
+        with CampaignFile.glance(backup.path) as file:
+            summary = file.summary()
+            statblocks, outlines = file.amendments.count(summary.done), file.outlines(summary.done)
     except StorageError as error:
         return Contents("Cannot be read", "", str(error))
-    turn = encounter.fight.turn
+    counts = f"{counted(statblocks, 'statblock')}, {counted(len(outlines), 'encounter')}"
+    try:
+        outline = outlines[summary.open_encounter]
+        name, turn = Heading.model_validate(outline["heading"]).name, Turn.model_validate(outline["turn"])
+    except MISSHAPEN:
+        return Contents(counts, "")
     stage = "over" if turn.ended else f"round {turn.round}" if turn.round else "not begun"
-    last = f", after {encounter.undo_label}" * bool(encounter.undo_label)
-    return Contents(counts, f"{encounter.fight.heading.name}: {stage}{last}")
+    last = f", after {summary.last_step}" if summary.last_step else ""
+    return Contents(counts, f"{name}: {stage}{last}")
 
 
 def restore(backup: Backup, data_folder: Path, progress: "Progress" = lambda share: None) -> Path:

@@ -23,9 +23,8 @@ class Spine(NamedTuple):
 
 def spine(path: Path) -> Spine:
     try:
-        file = CampaignFile.open(path)
-        with closing(file.connection):
-            cover = file.cover()
+        with CampaignFile.glance(path) as file:
+            cover = file.summary()
             rules = sound_games(file.amendments.rules(file.amendments.around(cover.done)[0].rules_revision), Flaws())[0]
             return Spine(path, cover.name, RULESETS[rules.ruleset].name, file.last_played())
     except StorageError as error:

@@ -1,9 +1,10 @@
 """Reads and writes a campaign's cover and encounters. Each method that writes is one transaction."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Self, cast
+from typing import NamedTuple, Self, cast
 
 from sqlalchemy import Connection as Transaction
 from sqlalchemy import bindparam
@@ -11,15 +12,17 @@ from sqlmodel import SQLModel, col, delete, func, insert, select, update
 
 from gritkeeper.domain.records import Json, Record
 from gritkeeper.storage.amendments import Amendments, drop_undone, seal
+from gritkeeper.storage.causes import explained
 from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.copying import must_have_room_for_journal
+from gritkeeper.storage.copying import Progress, Runner, must_have_room_for_journal, run_at_once
 from gritkeeper.storage.entries import Entries, log
 from gritkeeper.storage.errors import Damaged, StorageError
 from gritkeeper.storage.filing import Amending, Filed, Handing, Rewinding
+from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.runner import latest_format, migrate
 from gritkeeper.storage.paths import is_missing
 from gritkeeper.storage.statblock_changes import StatblockChanges, hand_over, rewind
-from gritkeeper.storage.tables import APPLICATION_ID, Cover, Encounter, RulesRevision, StoredRecord
+from gritkeeper.storage.tables import APPLICATION_ID, Cover, Encounter, Entry, RulesRevision, StoredRecord
 
 # Every hit runs these, so they are built once.
 _PUT_RECORD = insert(StoredRecord).prefix_with("OR REPLACE")
@@ -33,6 +36,13 @@ _SET_DONE = (
     .where(col(Encounter.id) == bindparam("fight"))
     .values(done=bindparam("reached"), played=bindparam("now"))
 )
+
+
+class Summary(NamedTuple):
+    name: str
+    done: int
+    open_encounter: int
+    last_step: str | None  # of the open encounter
 
 
 class CampaignFile:
@@ -51,32 +61,50 @@ class CampaignFile:
             db.exec_driver_sql(f"PRAGMA application_id={APPLICATION_ID}")
             db.exec_driver_sql(f"PRAGMA user_version={latest_format()}")
             encounter = _add_encounter(db, first_encounter)
-            db.execute(insert(Cover).values(name=name, demo=demo, open_encounter=encounter))
+            db.execute(
+                insert(Cover).values(name=name, demo=demo, open_encounter=encounter, campaign_id=new_campaign_id())
+            )
             seal(db, -1, Amending("", statblocks, rules=rules))
         file.connection.adopt()
         return file
 
     @classmethod
-    def open(cls, path: Path, before_migrating: Callable[[Connection], object] | None = None) -> Self:
-        """Without `before_migrating` it opens read-only, and a file of an earlier format is left as it is."""
-        if is_missing(path):
-            raise StorageError(f"Could not open {path}: there is no such file.", "restore")
-        if before_migrating:
-            must_have_room_for_journal("open", path)
-        connection = Connection(path)
-        try:
-            _must_be_ours(connection, path)
-            connection.is_read_only |= before_migrating is None
-            connection.adopt()
+    def open(
+        cls, path: Path, back_up: Callable[[Connection, Progress], object] | None = None, run: Runner = run_at_once
+    ) -> Self:
+        """A file of an earlier format is given to `back_up`, and then upgraded. `run` runs the two as one job.
+
+        Without `back_up` it opens read-only, and such a file is upgraded only in memory.
+        """
+
+        def upgrade(progress: Progress) -> None:
+            progress(0.02)
+            if back_up and not connection.is_read_only:
+                back_up(connection, lambda share: progress(0.02 + 0.68 * share))
+            with connection.come_what_may():
+                migrate(connection, lambda share: progress(0.7 + 0.3 * share))
+
+        connection = _connect(path, is_read_only=back_up is None)
+        with ExitStack() as on_failure:
+            on_failure.callback(connection.close)
             if connection.pragma("user_version") < latest_format():
-                if before_migrating and not connection.is_read_only:
-                    before_migrating(connection)
-                with connection.come_what_may():
-                    migrate(connection)
-        except StorageError:
-            connection.close()
-            raise
+                run(upgrade)
+            on_failure.pop_all()
         return cls(connection)
+
+    @classmethod
+    @contextmanager
+    def glance(cls, path: Path) -> Iterator[Self]:
+        """Open it read-only, and with no upgrade. Only what every format stores alike can be read."""
+        with closing(_connect(path, is_read_only=True)) as connection:
+            yield cls(connection)
+
+    def summary(self) -> Summary:
+        """This can be read in a file of any format."""
+        last_step = select(Entry.label).where(Entry.encounter == Cover.open_encounter, Entry.number == Encounter.done)
+        query = select(Cover.name, Cover.done, Cover.open_encounter, last_step.scalar_subquery())
+        with self.connection.reading() as session:
+            return Summary(*session.exec(query.join(Encounter, col(Encounter.id) == Cover.open_encounter)).one())
 
     def cover(self) -> Cover:
         with self.connection.reading() as session:
@@ -171,6 +199,23 @@ class CampaignFile:
         with self.connection.writing() as db:
             _reach(db, encounter, done, records)
             rewind(db, rewinding)
+
+
+def _connect(path: Path, is_read_only: bool) -> Connection:
+    if is_missing(path):
+        raise StorageError(f"Could not open {path}: there is no such file.", "restore")
+    if not is_read_only:
+        must_have_room_for_journal("open", path)
+    connection = Connection(path)
+    try:
+        with explained("open", path):
+            _must_be_ours(connection, path)
+        connection.is_read_only |= is_read_only
+        connection.adopt()
+    except StorageError:
+        connection.close()
+        raise
+    return connection
 
 
 def _must_be_ours(connection: Connection, path: Path) -> None:

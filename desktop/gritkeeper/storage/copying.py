@@ -9,9 +9,14 @@ from pathlib import Path
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_name_too_long
 
-_PAGES_A_STEP, _INSTRUCTIONS_A_STEP = 128, 200_000
+_PAGES_A_STEP, INSTRUCTIONS_A_STEP = 128, 200_000
 
 Progress = Callable[[float], None]  # is told the share that is done, and may raise to stop the work
+Runner = Callable[[Callable[[Progress], None]], None]  # runs a long job to its end, perhaps showing its progress
+
+
+def run_at_once(job: Callable[[Progress], None]) -> None:
+    job(lambda share: None)
 
 
 def beside(path: Path, suffix: str) -> Path:
@@ -49,7 +54,7 @@ def copy(database: sqlite3.Connection, path: Path, progress: Progress, verified:
 
 
 def faults_of(database: sqlite3.Connection, breathe: Callable[[], None]) -> list[str]:
-    database.set_progress_handler(breathe, _INSTRUCTIONS_A_STEP)
+    database.set_progress_handler(breathe, INSTRUCTIONS_A_STEP)
     try:
         found = [" ".join(text.split()) for (text,) in database.execute("PRAGMA integrity_check(10)") if text != "ok"]
         strays = database.execute("PRAGMA foreign_key_check").fetchall()

@@ -11,6 +11,10 @@ class StorageError(Exception):
         self.ways = ways  # on from here, the likeliest first
 
 
+class Disturbed(StorageError):
+    """The open campaign's file has been moved, deleted, replaced or overwritten."""
+
+
 class Damaged(StorageError):
     def __init__(self, message: str) -> None:
         super().__init__(message, "restore")

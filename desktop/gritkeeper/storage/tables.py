@@ -100,6 +100,7 @@ class Cover(_Table, table=True):
     last_key: int = 0  # keys are never used again, so that no combatant follows a stranger
     writer: int = 0  # a random number from the last program to write, which tells two versions of a file apart
     open_encounter: int = Field(foreign_key="encounter.id")
+    campaign_id: str  # its backups are found by this, wherever the file is moved
     live_encounter: int | None = Field(default=None, foreign_key="encounter.id")  # the last one played or resumed
 
 

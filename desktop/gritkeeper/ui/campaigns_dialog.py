@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDate, QLocale, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QDialog
+from PySide6.QtWidgets import QApplication, QCheckBox, QDialog
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.opening import open_campaign
 from gritkeeper.campaign.shelf import Spine, duplicate
 from gritkeeper.storage.paths import resolved
 from gritkeeper.ui.forms.dialog import ask_name
@@ -101,7 +100,7 @@ class CampaignsDialog(QDialog):
         if self._is_open(spine):
             yield self._desk.campaign
         else:
-            with closing(open_campaign(spine.path)) as campaign:
+            with closing(self._desk.files.load(spine.path, QApplication.activeModalWidget())) as campaign:
                 yield campaign
 
     def _rename(self) -> None:

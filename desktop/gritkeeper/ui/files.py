@@ -45,6 +45,18 @@ class Files:
 
         return Rescue(self._window, self)
 
+    def load(self, path: Path, parent: QWidget | None = None) -> Campaign:
+        """Open a campaign without showing it. An upgrade of its format shows its progress, and can be cancelled."""
+
+        def run(upgrade: Callable[[Callable[[float], None]], None]) -> None:
+            from gritkeeper.ui.chore import Chore
+
+            chore = Chore(upgrade)
+            if not chore.watch(parent or self._window, "Upgrading the campaign…") and chore.future.exception():
+                raise StorageError(f"{path} was not opened, since its upgrade was cancelled. It is as it was.")
+
+        return open_campaign(path, self.folder, run)
+
     def open_at_start(self, asked_for: Path | None) -> None:
         """The file asked for, else the last one, else the demo. One that fails says why, and the next is tried."""
         last = self._home.recent()[:1] if self._home else []
@@ -52,7 +64,7 @@ class Files:
         unreadable: dict[Path, str] = {}
         for path in dict.fromkeys(wanted + last):
             try:
-                self._adopt(open_campaign(path, self.folder))
+                self._adopt(self.load(path))
                 break
             except StorageError as error:
                 if is_missing(path) or os.access(path, os.R_OK):
@@ -77,7 +89,7 @@ class Files:
                 if not exists(kept):
                     with closing(demo_campaign()) as demo:
                         kept_at(kept, demo)
-                self._adopt(open_campaign(kept, self.folder))
+                self._adopt(self.load(kept))
                 return
             except StorageError as error:
                 tell(self._window, f"{error}\n\nThe demo opens without a file, and will not be saved.")
@@ -87,7 +99,7 @@ class Files:
         if not self._may_leave(partial(self.open, path)):  # first, since it may be the same file
             return False
         try:
-            self._adopt(open_campaign(path, self.folder))
+            self._adopt(self.load(path))
         except StorageError as error:
             self.rescue.offer(str(error), error, path, None)
             return False
@@ -96,7 +108,7 @@ class Files:
     def carry_on_in(self, path: Path) -> None:
         """Open a copy that has just been made of the open campaign. Typing that could not be saved goes into it."""
         try:
-            copy = open_campaign(path, self.folder)
+            copy = self.load(path)
         except StorageError as error:
             self.rescue.offer(str(error), error, path, None)
             return

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import count
 from pkgutil import resolve_name
 
 from sqlalchemy import Connection as Transaction
 
 from gritkeeper.storage.connection import Connection
+from gritkeeper.storage.copying import Progress
 from gritkeeper.storage.errors import StorageError
 
 
@@ -23,16 +25,21 @@ def latest_format() -> int:
     return len(MIGRATIONS) + 1
 
 
-def migrate(connection: Connection) -> None:
+def migrate(connection: Connection, progress: Progress = lambda share: None) -> None:
     """Run all the migrations that the file needs in one transaction, so that a failure leaves it as it was."""
-    found = connection.pragma("user_version")
+    found, ticks = connection.pragma("user_version"), count()
+
+    def tick() -> None:
+        progress(1 - 0.98 ** next(ticks))  # the length of a migration is not known beforehand
+
     try:
-        with connection.without_foreign_keys(), connection.writing() as db:
+        with connection.without_foreign_keys(), connection.writing() as db, connection.interruptible(tick):
             broken_before = _broken_references(db)
             for migration in MIGRATIONS[found - 1 :]:
                 migration(db)
             if broken := _broken_references(db) - broken_before:
                 raise ValueError(f"rows of {', '.join(broken)} would refer to rows that are not there")
+            tick()
             db.exec_driver_sql(f"PRAGMA user_version={latest_format()}")
     except Exception as error:  # a migration meets data that its author never saw
         raise StorageError(

@@ -2,11 +2,13 @@
 
 from sqlalchemy import Connection as Transaction
 
+from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.v2_statblock_changes import move_out_of_amendments
 
 _STATEMENTS = (
     "ALTER TABLE encounter ADD COLUMN volley JSON",
     "ALTER TABLE cover ADD COLUMN live_encounter INTEGER REFERENCES encounter (id)",
+    "ALTER TABLE cover ADD COLUMN campaign_id VARCHAR NOT NULL DEFAULT ''",
     """CREATE TABLE statblock_change (
         id INTEGER NOT NULL PRIMARY KEY,
         "key" INTEGER NOT NULL,
@@ -27,4 +29,5 @@ _STATEMENTS = (
 def upgrade_tables(db: Transaction) -> None:
     for statement in _STATEMENTS:
         db.exec_driver_sql(statement)
+    db.exec_driver_sql("UPDATE cover SET campaign_id = ?", (new_campaign_id(),))
     move_out_of_amendments(db)

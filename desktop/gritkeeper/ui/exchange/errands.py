@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import create_model
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.campaign.opening import free_path, open_campaign
+from gritkeeper.campaign.opening import free_path
 from gritkeeper.campaign.starters import starters_file
 from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import Value
@@ -174,7 +174,7 @@ class Errands:
         if path is None:
             self._preview([text], f"Copy {what}", convert_to)
             return
-        other = open_campaign(path, self._desk.files.folder)
+        other = self._desk.files.load(path)
         dialog = ImportDialog(self._desk.window, other, [text], f"Copy {what} to {other.name}", convert_to)
         dialog.accepted.connect(lambda: self._desk.in_view.notify(f"Copied to {other.name}."))
         dialog.keeper = keeper = Keeper(

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.backups import Backups, Occasion
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.opening import free_path
-from gritkeeper.storage.errors import Damaged, StorageError
+from gritkeeper.domain.values import Refusal
+from gritkeeper.storage.errors import Damaged, Disturbed, StorageError
 from gritkeeper.ui.chore import Chore
 
 ROUND_MS, BETWEEN_BACKUPS = 2000, 15 * 60
@@ -24,10 +25,11 @@ class Keeper(QObject):
     ) -> None:
         super().__init__(parent)
         self._connection, self._report = campaign.connection, report
-        self.backups = Backups.of(path, data_folder)
+        self.backups = Backups.of(path, data_folder, campaign.id)
         self.chore: Chore[None] | None = None
         self._last: tuple[float, int] | None = None  # when a backup was last begun, and the file's time then
         self._rescue: Chore[None] | None = None
+        self._rescued_change = 0  # the file's time when that was begun
         self._path = path
         self._told: set[str] = set()
         self._timer = QTimer(self, interval=ROUND_MS)
@@ -42,13 +44,17 @@ class Keeper(QObject):
             self._connection.must_be_undisturbed()
         except StorageError as error:
             self.tell_once(error)
-            if self._connection.is_displaced and self._rescue is None:
-                self._rescue = self._begin("rescue")
+            if isinstance(error, Disturbed) and self._connection.has_own_version and not self._current_rescue():
+                self._rescue, self._rescued_change = self._begin("rescue"), self._connection.last_changed
             return
         if self._last is None:
             self._begin("opening")
         elif monotonic() - self._last[0] >= BETWEEN_BACKUPS and self._last[1] != self._connection.last_changed:
             self._begin("play")
+
+    def _current_rescue(self) -> Chore[None] | None:
+        """A file that was moved can be put back and played on, which outdates its rescue."""
+        return self._rescue if self._rescued_change == self._connection.last_changed else None
 
     def tell_once(self, error: StorageError) -> None:
         if str(error) not in self._told:
@@ -63,6 +69,7 @@ class Keeper(QObject):
 
     def _take(self, occasion: Occasion, progress: Callable[[float], None]) -> None:
         try:
+            self.backups.recover_mirrors(progress)
             self.backups.take(self._connection, occasion, progress)
         except Damaged:
             raise
@@ -73,13 +80,28 @@ class Keeper(QObject):
 
     def before_import(self, parent: QWidget) -> bool:
         """False if the GM cancels. An import can be undone, so it goes on if no backup can be made."""
-        chore, self.chore = self._begin("import"), None
-        self._timer.stop()
         try:
-            return chore.watch(parent, "Backing up first…")
+            return self._take_while_waiting("import", parent, "Backing up first…")
         except StorageError as error:
             self.tell_once(error)
             return True
+
+    def before_dropping_redo(self, parent: QWidget) -> bool:
+        """Return whether a backup was made. If the GM cancels it, the step is refused."""
+        self._connection.must_be_undisturbed()  # or the step itself would fail
+        try:
+            if not self._take_while_waiting("redo", parent, "Backing up the undone steps…"):
+                raise Refusal("The backup was cancelled, so nothing was changed.")
+        except StorageError as error:
+            self.tell_once(error)
+            return False
+        return True
+
+    def _take_while_waiting(self, occasion: Occasion, parent: QWidget, doing: str) -> bool:
+        chore, self.chore = self._begin(occasion), None
+        self._timer.stop()
+        try:
+            return chore.watch(parent, doing)
         finally:
             self._timer.start()
 
@@ -89,18 +111,29 @@ class Keeper(QObject):
             self.chore = None
 
     def close(self) -> None:
-        """Backs up the end of the evening. If the file was taken away, only this connection has it."""
+        """Backs up the end of the evening. If the file was taken away, only this window has it."""
         self._timer.stop()
         self._stop_chore()
-        if self._connection.is_displaced and not (self._rescue and not self._rescue.future.exception()):
-            try:
-                self.backups.take(self._connection, "rescue")
-            except StorageError:
-                self._rescue_beside_it()
-        elif self._last and not self._connection.is_displaced and self._last[1] != self._connection.last_changed:
+        if self._is_disturbed():
+            rescue = self._current_rescue()
+            is_rescued = rescue is not None and rescue.future.exception() is None
+            if self._connection.has_own_version and not is_rescued:
+                try:
+                    self.backups.take(self._connection, "rescue")
+                except StorageError:
+                    self._rescue_beside_it()
+        elif self._connection.has_written:
             with suppress(StorageError):  # it is said at the next opening, which tries again
+                self.backups.recover_mirrors()  # first, since they are older
                 self.backups.take(self._connection, "closing")
         self.deleteLater()
+
+    def _is_disturbed(self) -> bool:
+        try:
+            self._connection.must_be_undisturbed(is_thorough=True)
+        except StorageError:  # on a disk that has gone, too
+            return True
+        return False
 
     def _rescue_beside_it(self) -> None:
         try:

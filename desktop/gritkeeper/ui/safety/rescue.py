@@ -1,7 +1,7 @@
 """The ways on from a file that has gone wrong: a copy, opening it again, a backup. And checking one."""
 
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,19 +41,34 @@ class Rescue:
                 ways["Carry on in a copy…"] = partial(self.ask_carry_on, campaign)
             elif way == "reopen":
                 ways["Open it again"] = partial(self._files.open, path)
-            elif way == "restore" and (last := self._last_good(path)):
-                text += f"\n\nThe last good backup is from {when(last)}, and lacks anything later. "
-                text += "It would become a new campaign, and this file would stay as it is."
-                ways |= {"Restore that backup": partial(self.restore, last), "All backups…": partial(self.ask, path)}
+            elif way == "restore":
+                advice, restoring = self._ways_to_restore(path)
+                text, ways = text + advice, ways | restoring
         if path and not campaign and is_missing(path):
             ways["Find it…"] = self._files.ask_open
         tell(self._window, text, ways)
 
-    def _last_good(self, path: Path) -> Backup | None:
-        return next((each for each in Backups.of(path, self._files.folder).listed() if not contents(each).fault), None)
+    def _ways_to_restore(self, path: Path) -> tuple[str, Ways]:
+        """Return what to say of that file's backups, and the buttons."""
+        own, listing = self._backups_of(path), {"All backups…": partial(self.ask, path)}
+        for backups in (own, *own.likely_others()):
+            if last := next((each for each in backups.listed() if not contents(each).fault), None):
+                advice = "\n\n"
+                if backups != own:
+                    advice += f"This file has no backup of its own, but {backups.name} may be the same campaign. "
+                advice += f"The last good backup is from {when(last)}, and lacks anything later. "
+                advice += "It would become a new campaign, and this file would stay as it is."
+                return advice, {"Restore that backup": partial(self.restore, last), **listing}
+        return "", {**listing} if Backups.all_in(self._files.folder) else {}
+
+    def _backups_of(self, path: Path) -> Backups:
+        backups = Backups.of(path, self._files.folder)
+        with suppress(StorageError):  # the others can be restored all the same
+            Chore(backups.recover_mirrors).watch(self._window, "Looking for backups…")
+        return backups
 
     def ask(self, path: Path | None) -> None:
-        RestoreDialog(self._window, self._files.folder, path, self.restore).open()
+        RestoreDialog(self._window, self._files.folder, self._backups_of(path) if path else None, self.restore).open()
 
     def restore(self, backup: Backup) -> None:
         restoring = Chore(partial(restore, backup, self._files.own_home().campaigns))

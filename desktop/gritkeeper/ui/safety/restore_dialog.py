@@ -19,6 +19,8 @@ _OCCASIONS = {
     "import": "Before an import",
     "upgrade": "Before an upgrade",
     "rescue": "Your version, kept",
+    "crash": "At a crash",
+    "redo": "With undone steps",
 }
 _PROMISE = "A backup is restored as a new campaign. Your present file stays as it is."
 
@@ -31,20 +33,22 @@ def when(backup: Backup) -> str:
 
 
 class RestoreDialog(QDialog):
-    def __init__(self, parent: QWidget, folder: Path, first: Path | None, restore: Callable[[Backup], object]) -> None:
-        """`first` is the campaign whose backups it opens on."""
+    def __init__(self, parent: QWidget, folder: Path, own: Backups | None, restore: Callable[[Backup], object]) -> None:
+        """It opens on the backups in `own`."""
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Restore a backup")
         self.resize(min(1200, parent.width() - 60), 500)
         self._restore = restore
-        own = [Backups.of(first, folder)] if first else []
-        self._shelves = list(dict.fromkeys((*own, *Backups.all_in(folder))))
+        self._shelves = Backups.all_in(folder)
+        if own:
+            its_folders = own.folders
+            self._shelves = [own, *(each for each in self._shelves if each.folder not in its_folders)]
         self._contents: dict[Backup, Contents] = {}
         self.campaigns = Choice()
         self.campaigns.setAccessibleName("Campaign file")
         self.campaigns.setMinimumWidth(260)
-        self.campaigns.addItems([each.name for each in self._shelves])
+        self.campaigns.addItems([self._title(each) for each in self._shelves])
         rows = Items(("When", "Made", "It holds", "On the table"), self._cells, lambda _, at: "muted" if at else "text")
         self.list = Listing(rows, "Backups", {0: 205, 1: 150, 2: 225}, 36)
         self.note = shrinkable(label("", "muted", font(13)))
@@ -61,6 +65,12 @@ class RestoreDialog(QDialog):
         self.list.activated.connect(self._choose)
         self._refill()
         self.list.setFocus()
+
+    def _title(self, backups: Backups) -> str:
+        """Tell namesakes apart by their latest backup."""
+        if sum(each.name == backups.name for each in self._shelves) > 1 and (listed := backups.listed()):
+            return f"{backups.name} ({when(listed[0])})"
+        return backups.name
 
     def _cells(self, backup: Backup) -> list[str]:
         held = self._contents.get(backup, Contents("…", ""))
