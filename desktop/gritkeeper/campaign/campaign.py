@@ -11,6 +11,7 @@ from gritkeeper.campaign import rewinding
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import Amended, History, How
 from gritkeeper.campaign.party import Party
+from gritkeeper.campaign.redo_guard import RedoGuard
 from gritkeeper.campaign.rulebook import Rulebook
 from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.statblocks import Statblocks
@@ -42,7 +43,10 @@ class Campaign:
         cover = file.cover()
         self.id, self.name, self.is_demo = str(cover.campaign_id), cover.name, cover.demo
         self.notice_listeners: list[Callable[[str], None]] = []
-        self.history = History(file, cover.done, cover.last_key, self.flaws, partial(rewinding.of_amendment, self))
+        self.redo_guard = RedoGuard(self.notify)
+        self.history = History(
+            file, cover.done, cover.last_key, self.flaws, partial(rewinding.of_amendment, self), self.redo_guard
+        )
         self.rulebook, self.statblocks = Rulebook(self.history), Statblocks(file, self.history, self.flaws)
         self.encounter = self._first_sound(cover.open_encounter)  # the one on the Fight screen
         # The one that the players are shown: the last running fight to have been on the Fight screen.

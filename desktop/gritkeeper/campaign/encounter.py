@@ -1,6 +1,7 @@
 """One encounter and its history. A change is worked out, committed, and only then swapped in and announced."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
@@ -94,7 +95,8 @@ class Encounter(Scene):
         changed, revision = changes(self.stored, play.fight), self._revision or self.campaign.history.rules_revision
         entry = Entry(label, revision, command, play.lines, changed, play.handover, following, handed)
         handing = self._handing(handed, carrying.read_from_party(self.fight, play.fight, command), play.fight)
-        self._file.append(self.id, self.done, [entry.as_row()], _new(changed), handing)
+        with self._dropping_redo():
+            self._file.append(self.id, self.done, [entry.as_row()], _new(changed), handing)
         self.wear.add(self.done + 1, play.lines)
         self._stand_at(play.fight, self.done + 1, (label, None), "done", label, _written(handing))
         if staying:
@@ -110,7 +112,8 @@ class Encounter(Scene):
         summary = Entry(replay.label, self.campaign.history.rules_revision, None, (), changed, handed=replay.handed)
         rows = [entry.as_row() for entry in (*replay.entries, summary)]
         handing = self._handing(replay.handed, self.last_written() & carrying.party_keys(replay.fight), replay.fight)
-        self._file.append(self.id, self.done, rows, _new(changed), handing, superseding=replay.first)
+        with self._dropping_redo():
+            self._file.append(self.id, self.done, rows, _new(changed), handing, superseding=replay.first)
         self.wear.drop(replay.first)
         for number, entry in enumerate(replay.entries, self.done + 1):
             self.wear.add(number, entry.lines)
@@ -148,6 +151,10 @@ class Encounter(Scene):
         self._stand_at(fight, done, labels, how, entry.label, [*_written(rewound), *rewound.dropped])
         touched = frozenset(self.fight.profiles) if fight.prepared or is_correction else _touched(entry.changes)
         return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction, rewound.note))
+
+    def _dropping_redo(self) -> AbstractContextManager[None]:
+        steps = self._file.entries.steps_undone(self.id, self.done) if self.redo_label else 0
+        return self.campaign.redo_guard.dropping(steps)
 
     def _handing(self, handed: Sequence[Handed], read: Collection[int], fight: Fight) -> Handing | None:
         """`fight` is as the step leaves it."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from gritkeeper.campaign.redo_guard import RedoGuard
 from gritkeeper.campaign.salvage import sound_games
 from gritkeeper.campaign.validating import Flaws
 from gritkeeper.domain.rules import Games, Rules
@@ -41,15 +42,17 @@ class History:
         last_key: int,
         flaws: Flaws,
         rewinding: Callable[[Sequence[StepChange], bool], Rewinding],
+        redo_guard: RedoGuard,
     ) -> None:
         """`rewinding` works out what undoing, or else redoing, does to the statblocks that fights have written."""
-        self._rewinding = rewinding
+        self._rewinding, self._redo_guard = rewinding, redo_guard
         self._file, self._flaws, self.last_key, self.rules_revision = file, flaws, last_key, 0
         self.listeners: list[Callable[[Amended], None]] = []
         self._stand_at(done)
 
     def amend(self, amending: Amending) -> None:
-        self._file.amend(self.done, amending)
+        with self._redo_guard.dropping(self._file.amendments.undone(self.done) if self.redo_label else 0):
+            self._file.amend(self.done, amending)
         self._advance(amending)
 
     def amend_slowly(self, amending: Amending) -> Iterator[int]:

@@ -83,6 +83,8 @@ class Desk:
             self.showing.follow(campaign)
         campaign.flaws.listeners.append(lambda: soon(self._stack, self._flag))
         campaign.notice_listeners.append(self._notify_soon)
+        if campaign.path and self.is_attended:
+            campaign.redo_guard.back_up = self._back_up_undone_steps
         self._flag()
         QTimer.singleShot(_SETTLED_MS, self._stack, lambda: self.keeper)
         if campaign.connection.is_read_only and self.is_attended:
@@ -135,6 +137,10 @@ class Desk:
         if self._is_open and self.campaign.path and self.is_attended and not self._keeper:
             self._keeper = Keeper(self.window, self.campaign, self.campaign.path, self.files.folder, self.report)
         return self._keeper
+
+    def _back_up_undone_steps(self) -> bool:
+        keeper = self.keeper
+        return keeper is not None and keeper.before_dropping_redo(QApplication.activeModalWidget() or self.window)
 
     def report(self, error: StorageError, then: str = "") -> None:
         """A fault of the open campaign's file."""

@@ -1,0 +1,33 @@
+"""A new step drops what could be redone. If that is more than a few steps, the campaign is backed up first."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from gritkeeper.domain.values import Refusal
+
+_FEW = 3
+
+
+class RedoGuard:
+    def __init__(self, notify: Callable[[str], None]) -> None:
+        self._notify, self._is_backing_up = notify, False
+        self.back_up: Callable[[], bool] | None = None  # set by the window; returns whether a backup was made
+
+    @contextmanager
+    def dropping(self, steps: int) -> Iterator[None]:
+        """Wrap the saving of a step that drops so many undone steps."""
+        if self._is_backing_up:  # a long backup lets the window's timers run
+            raise Refusal("A backup is being made. Try again in a moment.")
+        if steps <= _FEW or self.back_up is None:
+            yield
+            return
+        self._is_backing_up = True
+        try:
+            is_backed_up = self.back_up()
+        finally:
+            self._is_backing_up = False
+        yield
+        if is_backed_up:
+            self._notify(f"The {steps:,} undone steps are kept in a backup: see File → Restore a backup.")
+        else:
+            self._notify(f"The {steps:,} undone steps can no longer be redone, and no backup could be made of them.")
