@@ -15,3 +15,4 @@ def test_a_short_random_walk_over_every_screen_logs_no_error(game):
     done = subprocess.run(command, env=environment(), capture_output=True, text=True, errors="replace", timeout=900)
     assert done.returncode == 0, done.stdout + done.stderr
     assert set(re.findall(r"[a-z]+", re.search("By screen: (.*)", done.stdout)[1])) == set(SCREENS)
+    assert {"key", "click", "drag"} <= set(re.findall(r"[a-z]+", re.search("By move: (.*)", done.stdout)[1]))

@@ -1,8 +1,9 @@
-"""Runs a walk in a child process with a temporary home, so that even a native crash is reported with its steps."""
+"""Runs each walk in a child process with a temporary home, so that even a native crash is reported with its steps."""
 
 import argparse
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,30 +16,38 @@ _FOLDERS = (
 )
 
 
-def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.walk", description="A random walk over the real window.")
-    parser.add_argument("--game", choices=list(RULESETS), default="grit")
-    parser.add_argument("--steps", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--last", type=int, default=30, help="how many of the last steps a failure prints")
-    options = parser.parse_args()
-    name = f"--game {options.game} --steps {options.steps} --seed {options.seed}"
+def run_walk(game, steps, seed, last):
+    """Return whether the walk passed, and its report."""
+    name = f"--game {game} --steps {steps} --seed {seed}"
     with TemporaryDirectory(prefix="walk") as folder:
         home = Path(folder)
         # With a print server that does not exist, no real printer can be listed.
         changed = dict.fromkeys(_FOLDERS, folder) | {"CUPS_SERVER": str(home / "none"), "QT_QPA_PLATFORM": "offscreen"}
         # With -m, each worker process would import the walker, and so Qt.
-        code = f"from tests.walk.walker import walk; walk({options.game!r}, {options.steps}, {options.seed})"
-        command = [sys.executable, "-c", code]
-        status = subprocess.run(command, env=environment(**changed), cwd=home).returncode
+        command = [sys.executable, "-c", f"from tests.walk.walker import walk; walk({game!r}, {steps}, {seed})"]
+        done = subprocess.run(command, env=environment(**changed), cwd=home, capture_output=True, errors="replace")
         logged = "".join(path.read_text("utf-8", "replace") for path in home.rglob("errors.log*"))
-        if status == 0 and not logged:
-            print(f"PASSED: {name}")
-            return 0
-        steps = "".join(path.read_text("utf-8") for path in home.glob("steps.txt")).splitlines()
-        print(f"The error log:\n{logged or '(empty)'}\nThe last steps:", *steps[-options.last :], sep="\n")
-        print(f"FAILED, with exit status {status}: {name}")
-        return 1
+        taken = "".join(path.read_text("utf-8") for path in home.glob("steps.txt")).splitlines()
+    if done.returncode == 0 and not logged:
+        return True, f"{done.stderr}{done.stdout}PASSED: {name}\n"
+    lines = [done.stderr, f"The error log:\n{logged or '(empty)'}", "The last steps:", *taken[-last:]]
+    return False, "\n".join([*lines, f"{done.stdout}FAILED, with exit status {done.returncode}: {name}\n"])
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.walk", description="A random walk over the real window.")
+    parser.add_argument("--game", choices=list(RULESETS), action="append", help="every game, if none is given")
+    parser.add_argument("--steps", type=int, default=1000, help="in each game")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--jobs", type=int, default=len(RULESETS), help="how many games are walked at once")
+    parser.add_argument("--last", type=int, default=30, help="how many of the last steps a failure prints")
+    options = parser.parse_args()
+    with ThreadPoolExecutor(options.jobs) as pool:
+        games = options.game or RULESETS
+        walks = [pool.submit(run_walk, game, options.steps, options.seed, options.last) for game in games]
+        for walk in as_completed(walks):
+            print(walk.result()[1], flush=True)
+    return int(not all(walk.result()[0] for walk in walks))
 
 
 if __name__ == "__main__":

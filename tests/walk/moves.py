@@ -221,12 +221,14 @@ class Moves:
         """Stop if another window comes to the front, as it does when a letter is a shortcut."""
         window = self._desk.window
         was = front(window)
+        is_painted = self._random.random() < 0.2  # a key that is sent to the window has it painted, which is slow
         for character in text:
             if front(window) is not was:
                 return
+            focus = QApplication.focusWidget()
             if character.isascii():
-                QTest.keyClick(top.windowHandle(), character)
-            elif focus := QApplication.focusWidget():
+                QTest.keyClick(top.windowHandle() if is_painted or not focus else focus, character)
+            elif focus:
                 QTest.sendKeyEvent(QTest.KeyAction.Click, focus, Qt.Key.Key_unknown, character, PLAIN)
         if front(window) is was:
             self._press(top, ending)
@@ -234,7 +236,7 @@ class Moves:
     def _pick(self, top, wanted):
         """Return a random usable widget of that class, or that passes that test, scrolled into view."""
         fits = (lambda each: isinstance(each, wanted)) if isinstance(wanted, type) else wanted
-        shown = (each for each in top.findChildren(QWidget) if each.isVisible() and each.isEnabled())
+        shown = filter(QWidget.isEnabled, filter(QWidget.isVisible, top.findChildren(QWidget)))
         widget = self._random.choice([each for each in shown if fits(each) and each.window() is top] or [top])
         parent = widget
         while parent is not top:

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
 from gritkeeper.campaign.folders import data_folder
 from gritkeeper.dice.rolling import DICE
+from gritkeeper.ui.forecast import whole_page
 from gritkeeper.ui.launch import start
 from tests.walk.campaign import make_campaign, make_imports, start_fight
 from tests.walk.moves import Moves, front
@@ -33,7 +34,8 @@ _DIALOG_STEPS = (0, 1, 2, 3, 4, 6, 14)  # how many random moves a dialog gets, b
 _VISIT_STEPS, _MOST_COMBATANTS = 25, 30
 # The offscreen platform and the walk itself cause these.
 _HARMLESS_WARNINGS = ("This plugin does not support", "Mouse event at", "requestActivate() called")
-_HUNG_SECONDS, _LONGEST_WAIT_SECONDS, _PAUSE_SECONDS = 180, 3, 0.45
+_HUNG_SECONDS, _LONGEST_WAIT_SECONDS, _PAUSE_SECONDS = 180, 2, 0.45
+_FORECAST_FIGHTS = 3000  # two batches, so that new figures still replace drawn ones
 
 
 class Walker(QObject):
@@ -41,6 +43,7 @@ class Walker(QObject):
         super().__init__()
         self._game, self._steps, self._random, self._home = game, steps, Random(seed), Path.cwd()
         DICE.seed(seed)
+        whole_page.FIGHTS = _FORECAST_FIGHTS
         self._journal = (self._home / "steps.txt").open("w", encoding="utf-8", errors="backslashreplace", buffering=1)
         self._path = make_campaign(self._home, game, self._random)
         self._desk = start(self._path, demo=False)
@@ -51,7 +54,7 @@ class Walker(QObject):
         self._moves = Moves(self._desk, self._random, self._home, self._note)
         self._done = self._next_visit = self._dialog_steps_left = self._dull_visits = 0
         self._wait_until, self._waits_for_forecast = 0.0, False
-        self._screens, self._also, self._qt_warnings = Counter(), Counter(), Counter()
+        self._screens, self._kinds, self._also, self._qt_warnings = Counter(), Counter(), Counter(), Counter()
         self._confine()
         self._watch_for_errors()
         self._ticks = QTimer(self, interval=0, timeout=self._tick)
@@ -63,8 +66,10 @@ class Walker(QObject):
         self._unblocker.start()
         status = QApplication.exec()
         self._desk.close()
-        print(f"{self._done} steps in {monotonic() - began:.0f} s, with {self._moves.drops} drops")
-        for title, counts in (("By screen", self._screens), ("Of those", self._also), ("Qt warned", self._qt_warnings)):
+        seconds, busy = monotonic() - began, sum(os.times()[:4])
+        print(f"{self._done} steps in {seconds:.0f} s ({busy:.0f} s of processor time), with {self._moves.drops} drops")
+        tallies = {"By screen": self._screens, "By move": self._kinds, "Of those": self._also}
+        for title, counts in (tallies | {"Qt warned": self._qt_warnings}).items():
             if counts:
                 print(f"{title}: {', '.join(f'{name} {count}' for name, count in counts.most_common())}")
         return status or int(self._done < self._steps)
@@ -117,7 +122,7 @@ class Walker(QObject):
     def _tick(self):
         faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True)
         if monotonic() < self._wait_until and (not self._waits_for_forecast or self._desk.oracle.is_busy):
-            QThread.msleep(5)
+            QThread.msleep(15)
             return
         if self._done == self._steps or (data_folder() / "errors.log").stat().st_size:
             QApplication.exit(0)
@@ -169,6 +174,7 @@ class Walker(QObject):
             self._moves.menu_item(top)
         else:
             [name] = self._random.choices(list(moves), list(moves.values()))
+            self._kinds[name] += 1
             getattr(self._moves, name)(top)
 
     def _maybe_wait(self):
