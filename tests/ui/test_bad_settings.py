@@ -44,7 +44,7 @@ def test_a_bad_value_of_any_key_takes_its_default_and_the_app_starts(start, tmp_
 @pytest.mark.no_qt_log
 def test_a_real_file_cut_or_garbled_anywhere_is_read_and_can_be_written_again(start, tmp_path):
     gm = start()
-    gm.window.preferences.theme, gm.window.preferences.text_size = "light", 110
+    gm.window.preferences.theme, gm.window.preferences.text_size = "dark", 110
     gm.window.preferences.keys = ["undo=Ctrl+U"]
     gm.window.close()
     whole, dice = (tmp_path / "settings.ini").read_bytes(), random.Random(1)
