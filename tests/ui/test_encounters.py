@@ -83,7 +83,7 @@ def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo
     demo.press("N")
     assert listed(demo)[-1].startswith("The Brood Chamber (Grit): Finished · 3 rounds")
     demo.desk.encounters.show_encounter(demo.encounter.id)
-    demo.tool("Export the log as Markdown…", demo.desk.encounters)
+    demo.tool("In full…", demo.desk.encounters)
     demo.name_the_file(tmp_path / "log")
     assert "Orla → Hive Queen" in (tmp_path / "log.md").read_text("utf-8")
     demo.press("Ctrl+1", "Ctrl+Z")
