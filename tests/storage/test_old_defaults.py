@@ -2,7 +2,7 @@
 
 In the file, the Imp's Torch set Kara Burning from under Light, its attack of +6 hurt her, its bare numbers skipped
 Brick's band and the Goblin's Evasion, and the Goblin passed two checks by default. The second was then corrected,
-which stored it with no result.
+which stored it with no result. Wren left the fight hurt, when pools had no fate.
 """
 
 import shutil

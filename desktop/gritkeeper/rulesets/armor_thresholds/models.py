@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from gritkeeper.domain.actions import Damage, Target
 from gritkeeper.domain.hit import DamageTypes
@@ -71,7 +71,8 @@ class ThresholdsProfile(Profile):
 
 class Pools(Value):
     hp: int
-    fate: Fate = "unsettled"  # the GM's mark on one who is at 0 HP
+    # The GM's mark on one who is at 0 HP. Stored pools are compared as JSON, and older ones lack the key.
+    fate: Fate = Field("unsettled", exclude_if=lambda fate: fate == "unsettled")
 
 
 ThresholdsTarget = Target[Stats, Pools]
