@@ -103,6 +103,16 @@ def test_it_agrees_where_a_defence_turns_on_the_attacker():
     agrees_with_play(question(tank, ghoul, guard))
 
 
+def test_it_agrees_on_own_dice_magical_hits_and_an_enemy_whose_conditions_cost_it_dice():
+    skills = [{"name": "Acrobatics", "dice": 2}]
+    blinds = attack("2", on_success="Blinded", on_critical="Prone")
+    duelist = profile_of("stress-wounds", "Duelist", "party", blinds, vitality=1, might=2, die=10, skills=skills)
+    tank = profile_of("stress-wounds", "Tank", "party", attack("2 blunt"), vitality=2, might=2, armor=5)
+    curse = attack("5 magical fire", tn=3, condition="Poisoned")
+    wraith = profile_of("stress-wounds", "Wraith", attacks=curse, vitality=3, defense_tn=1)
+    assert 0.1 < agrees_with_play(question(duelist, wraith, tank)).wins.value < 0.99
+
+
 @settings(max_examples=60)
 @given(st.data())
 def test_with_no_dice_it_is_the_very_fight_whatever_has_gone_before(data):

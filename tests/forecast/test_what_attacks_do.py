@@ -69,6 +69,15 @@ def test_a_tag_reaches_the_rules():
     assert said == ["~hurt 0%", "~hurt 33%"]
 
 
+def test_an_attacker_with_no_dice_is_not_blamed_on_defences():
+    said = remarks(stressed("Wren", might=2), stressed("Ogre", "enemy"), then=[wounds(1, 2)])
+    assert said == ["Wren's Blow cannot hit, since Wren rolls 0 dice: Might 2 − Wounds 2."]
+
+
+def test_a_die_of_ones_own_is_used_and_is_no_guess():
+    assert in_tray(stressed("A", might=1, die=8), stressed("T", "enemy"))[0] == "hurt 50%"
+
+
 def test_an_attacker_with_no_dice_is_named_once_and_one_with_the_same_weapon_is_not():
     fight = (
         stressed("Ana", might=3),

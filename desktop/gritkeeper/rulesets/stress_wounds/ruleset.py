@@ -129,7 +129,10 @@ class StressWounds(Ruleset[House, Stats, Pools]):
 
     def plan(self, target: StressTarget, incoming: Incoming) -> Plan:
         plan = asking.plan(self.house, target, incoming)
-        return plan._replace(guess=f"the size of the pool dice (d{self.house.die}, in Rules)") if plan.blanks else plan
+        roller = incoming.other if target.side == "enemy" else target
+        if not plan.blanks or (roller and isinstance(roller.stats, Stats) and roller.stats.die):
+            return plan
+        return plan._replace(guess=f"the size of the pool dice (d{self.house.die}, in Rules)")
 
     def heeded(self, condition: Condition) -> Condition:
         return but(condition, source="", by=condition.by if condition.counts_as("Frightened") else None)
