@@ -186,17 +186,28 @@ class ForecastScreen(Screen):
 
     def _show_stats(self) -> None:
         self.side.stats.flush()
-        question = self._question()
+        question, fight = self._at_its_start(self._question()), self.encounter.fight
         self.tried.follow(question)
         changes = self.tried.values | following(question, self.tried.values)
         self.side.fill(question, changes)
-        self.tried_bar.show_changes(changes, question.fight.begun, question.fight.turn.ended)
+        self.tried_bar.show_changes(changes, fight.begun, fight.turn.ended)
 
     def _question(self) -> Question:
         encounter, side = self.encounter, self.side
         return Question(
             encounter.fight, encounter.rules, side.party.read(), side.enemies.read(), attacks=dict(side.attacks)
         )
+
+    def _is_restarted(self) -> bool:
+        fight = self.encounter.fight
+        return fight.turn.ended or (fight.begun and self._from_the_start)
+
+    def _at_its_start(self, question: Question) -> Question:
+        """Return the question at the moment that the forecast starts from. Other items may be equipped then."""
+        if not self._is_restarted():
+            return question
+        encounter = self.encounter
+        return replace(question, fight=restarted(encounter.before_it_began(), question.fight, encounter.games))
 
     def _look(self) -> None:
         def look() -> None:
@@ -220,17 +231,16 @@ class ForecastScreen(Screen):
 
     def _ask(self) -> None:
         self._show_stats()
-        encounter, fight = self.encounter, self.encounter.fight
-        is_afresh = fight.turn.ended or (fight.begun and self._from_the_start)
+        fight = self.encounter.fight
+        is_from_now = fight.begun and not self._is_restarted()
         self.encounters.setText(literal(fight.heading.name, 220))
-        self.moment.setText("From the start" if is_afresh or not fight.begun else f"From now, round {fight.turn.round}")
+        self.moment.setText(f"From now, round {fight.turn.round}" if is_from_now else "From the start")
         self.moment.setEnabled(fight.begun and not fight.turn.ended)
+        self.side.editor.setEnabled(bool(self.side.those) and not fight.turn.ended)
         question = tuned(self._question(), self.tried.values)
         assert question is not None
-        if is_afresh:
-            question = replace(question, fight=restarted(encounter.before_it_began(), question.fight, encounter.games))
         if self._is_in_view:
-            self.page.put(question)
+            self.page.put(self._at_its_start(question))
         self.changed.emit()
 
     def _list_encounters(self, menu: QMenu) -> None:

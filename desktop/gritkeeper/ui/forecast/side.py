@@ -84,7 +84,6 @@ class Side(QWidget):
             if attacks:
                 self.attack.setCurrentIndex(max(0, self.attack.findData(self.attacks.get(self.those[0], 0))))
         self.attack.setVisible(bool(attacks))
-        self.editor.setEnabled(bool(self.those) and not fight.turn.ended)
         self.stats.fill(knobs(question, self.those) if self.those else [], tried)
         self._ask_guesses(question)
 
