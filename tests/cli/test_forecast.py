@@ -37,6 +37,13 @@ def test_the_example_as_json_and_as_text(forecast):
     assert "2      0.3392     0.3392" in forecast(cast, "--target", "Warden").stdout
 
 
+def test_large_dice_are_answered_or_refused_by_name(forecast):
+    found = forecast([fighter("A", attack={"damage": "1000d1"}), WARDEN], "--target", "Warden", "--json")
+    refused = forecast([fighter("A", attack={"damage": "1000d1000"}), WARDEN])
+    assert (found["down_in_round"], refused.returncode != 0, "Traceback" in refused.stderr) == ([1], True, False)
+    assert "A's Gun cannot be forecast: its dice have too many results." in refused.stderr
+
+
 def test_it_starts_where_the_steps_end(forecast):
     steps = [{"do": "damage", "target": "Warden", "damage": "32"}, {"do": "undo"}, {"do": "redo"}, {"do": "redo"}]
     found = forecast(

@@ -189,6 +189,20 @@ def test_an_attack_in_the_tray_shows_its_chance_on_the_selected(warden, qtbot):
     qtbot.waitUntil(lambda: warden.tray.attacks.chips[0].small_print == "")
 
 
+def test_large_dice_have_a_chance_in_the_tray_or_are_refused_by_name(gm, qtbot):
+    gm.add("Ana", side="party", attacks=[*attack("1000d1"), {"name": "Storm", "damage": "1000d1000"}])
+    gm.add("Crate", hits=10, grit=0)
+    gm.begin()
+    gm.select("Crate")
+    qtbot.waitUntil(lambda: gm.tray.attacks.chips[0].small_print == "drop 100%")
+    gm.press("Ctrl+5")
+    screen = gm.desk.forecast
+    screen.side.who.setCurrentText("Ana")
+    screen.side.attack.setCurrentIndex(1)
+    wait(gm)
+    assert screen.whole.sentence.text() == "Ana's Storm cannot be forecast: its dice have too many results."
+
+
 def test_an_attack_that_erodes_counts_its_own_explosions(gm):
     gm.add("Orla", side="party", rolls_own=False, attacks=attack("40d2!", erodes=True))
     gm.add("Queen", hits=999, grit=8)
