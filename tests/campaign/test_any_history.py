@@ -1,6 +1,13 @@
-"""Whatever is done, undone, redone, corrected and reopened, the fight is what its log plays out to."""
+"""Whatever is done, undone, redone, corrected and reopened, in two fights and in the campaign's own history:
 
-from contextlib import suppress
+- each fight is what its log plays out to;
+- a party member's hurts are those left by the last step that set them and has not been taken back;
+- the file, and a copy saved from the open campaign, hold the same.
+"""
+
+import sqlite3
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -10,14 +17,16 @@ from hypothesis import event, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from gritkeeper.campaign import carrying
 from gritkeeper.campaign.correcting import Correction, Replay
 from gritkeeper.campaign.opening import kept_in, unsaved_campaign
 from gritkeeper.campaign.past import Past
 from gritkeeper.campaign.wear import wear_in
 from gritkeeper.domain.commands.order import LineUp, NextTurn
-from gritkeeper.domain.commands.pools import Strike
-from gritkeeper.domain.commands.roster import Add, Newcomer
+from gritkeeper.domain.commands.pools import MakeWhole, Strike
+from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
 from gritkeeper.domain.play import Play, Script
+from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets import RULESETS
 from tests.strategies import draw_command, profiles, strikes
@@ -29,35 +38,126 @@ class Version(NamedTuple):
     entries: list
 
 
+@dataclass(eq=False)
+class Write:
+    """One step's setting of one member's hurts."""
+
+    key: int
+    hurts: object
+    made_on: "Write | None"
+
+
+@dataclass
+class Timeline:
+    """The steps of one history. Each is the writes that it made, and for a fight, the version that it left."""
+
+    start: object = None
+    versions: list = field(default_factory=list)
+    writes: list = field(default_factory=list)
+    at: int = 0
+
+    @property
+    def can_redo(self):
+        return self.at < len(self.writes)
+
+
+MEMBERS = {1: "Juno", 2: "Kit"}
+members = st.sampled_from(list(MEMBERS))
+
+
+def joining(party, first):
+    return [
+        Add(profile=member.profile, newcomers=(Newcomer(who=who),), origin=Origin.of(key, member))
+        for who, (key, member) in enumerate(party.items(), first)
+    ]
+
+
 class AnyHistory(RuleBasedStateMachine):
-    @initialize(data=st.data())
-    def begin(self, data):
-        games = data.draw(st.lists(st.sampled_from(list(RULESETS)), min_size=3, max_size=3))
-        setup = [
-            Add(profile=data.draw(profiles(id_)), newcomers=(Newcomer(who=who),)) for who, id_ in enumerate(games, 1)
+    @initialize(data=st.data(), moves_on=st.booleans())
+    def begin(self, data, moves_on):
+        games = data.draw(st.lists(st.sampled_from(list(RULESETS)), min_size=4, max_size=4))
+        self.foes = [
+            Add(profile=data.draw(profiles(id_)), newcomers=(Newcomer(who=who),))
+            for who, id_ in enumerate(games[2:], 1)
         ]
-        unsaved = unsaved_campaign("Any", setup=[*setup, LineUp(begin=True)])
+        party = {
+            key: Statblock(but(data.draw(profiles(id_)), name=name, side="party"))
+            for (key, name), id_ in zip(MEMBERS.items(), games, strict=False)
+        }
+        setup = [*self.foes, *joining(party, 3), LineUp(begin=True)]
+        unsaved = unsaved_campaign("Any", setup=setup, statblocks=list(party.values()))
         self.folder = TemporaryDirectory()
         self.table = Table(kept_in(Path(self.folder.name), unsaved, "Any"))
-        self.start = self.table.fight
-        self.versions, self.at = [self.version()], 0
-        # So that every run has a past, and one corrected hit.
+        self.fights, self.amendments = {}, Timeline()
+        self.last_write = {key: Write(key, None, None) for key in MEMBERS}
+        self.note_a_new_fight()
+        # So that every run has a past, and one corrected hit, and half of them a finished fight behind the party.
         for _ in range(3):
             self.turn(data)
             self.command(data)
-        if any(isinstance(each.command, Strike) for each in self.versions[self.at].entries):
+        if self.hits():
             self.correct_a_hit(data)
+        if moves_on:
+            self.hit_a_member(data, 1)
+            self.end(takes_the_partys=False)
+            self.go_to_the_other_fight()
 
-    def version(self):
-        return Version(self.table.fight, list(self.table.encounter.log.entries(1).values()))
+    @property
+    def timeline(self):
+        return self.fights[self.table.encounter.id]
 
-    def took_a_step(self):
-        self.at += 1
-        self.versions[self.at :] = [self.version()]
+    @property
+    def entries(self):
+        return self.timeline.versions[self.timeline.at].entries
+
+    @property
+    def party(self):
+        return self.table.campaign.statblocks.read(MEMBERS)
+
+    def hurts(self):
+        return {key: member.state for key, member in self.party.items()}
+
+    def hits(self):
+        return [each for each in self.entries if isinstance(each.command, Strike)]
+
+    def note_a_new_fight(self):
+        self.fights[self.table.encounter.id] = Timeline(self.table.fight, [self.version(self.table.encounter)])
+
+    def version(self, encounter):
+        return Version(encounter.fight, list(encounter.log.entries(1).values()))
+
+    def wrote(self, timeline, hurts):
+        writes = [Write(key, left, self.last_write[key]) for key, left in hurts.items() if key in MEMBERS]
+        self.last_write |= {write.key: write for write in writes}
+        timeline.writes[timeline.at :] = [writes]
+        timeline.at += 1
+
+    def took_a_step(self, handed):
+        self.wrote(self.timeline, {key: after.state for key, _, after in handed})
+        self.timeline.versions[self.timeline.at :] = [self.version(self.table.encounter)]
+
+    def played_a_step(self):
+        self.took_a_step(self.table.encounter.log.entry(self.table.encounter.done).handed)
+
+    def wind(self, history, timeline, back):
+        """A write is taken back only if it is the last, and made again only on the one that it was made on."""
+        result = history.undo() if back else history.redo()
+        timeline.at += -1 if back else 1
+        staying = []
+        for write in timeline.writes[timeline.at if back else timeline.at - 1]:
+            expected, outcome = (write, write.made_on) if back else (write.made_on, write)
+            if self.last_write[write.key] is expected:
+                self.last_write[write.key] = outcome
+            elif self.last_write[write.key] is not outcome and write.hurts != write.made_on.hurts:
+                staying.append(MEMBERS[write.key])
+        self.the_party_is_as_the_last_write_left_it()
+        for name in staying:
+            event("an undo or a redo met a member who had changed since")
+            assert name in result.note
 
     def played(self, steps, scripted=False):
         """With nothing but the domain. Each step is a command, the id of its rules, and perhaps how the turn passed."""
-        fight, lines = self.start, []
+        fight, lines = self.timeline.start, []
         for at, (command, revision, handover) in enumerate(steps):
             later = {each[1:] for _, _, each in steps[at + 1 :] if each}
             play = Play(
@@ -70,7 +170,7 @@ class AnyHistory(RuleBasedStateMachine):
     def do(self, command):
         with suppress(Refusal):
             self.table.do(command)
-            self.took_a_step()
+            self.played_a_step()
 
     @rule(data=st.data())
     def command(self, data):
@@ -86,28 +186,108 @@ class AnyHistory(RuleBasedStateMachine):
         who = data.draw(st.sampled_from(fight.lineup))
         return data.draw(strikes(who, fight.profiles[who].ruleset, tuple(sorted(fight.profiles))))
 
+    def in_the_fight(self, key):
+        return [who for who, origin in self.table.fight.origins.items() if origin.key == key]
+
+    @rule(data=st.data(), key=members)
+    def hit_a_member(self, data, key):
+        fight = self.table.fight
+        for who in self.in_the_fight(key):
+            self.do(data.draw(strikes(who, fight.profiles[who].ruleset, (who,))))
+
+    @rule(key=members)
+    def leave_or_join(self, key):
+        if present := self.in_the_fight(key):
+            self.do(Remove(targets=tuple(present)))
+        else:
+            self.do(*joining({key: self.party[key]}, self.table.fight.order.last_id + 1))
+
+    @precondition(lambda self: not self.table.fight.turn.ended)
+    @rule(takes_the_partys=st.booleans())
+    def end(self, takes_the_partys):
+        encounter, today = self.table.encounter, self.hurts()
+        if disputed := list(carrying.disputed(encounter)):
+            carrying.settle(encounter, disputed if takes_the_partys else [])
+            self.played_a_step()
+        carrying.end(encounter)
+        self.played_a_step()
+        for who, member in carrying.members(encounter, encounter.fight.lineup).items():
+            key = encounter.fight.origins[who].key
+            assert member == member.left_as(encounter.game(who).ruleset, encounter.fight.target(who))
+            if takes_the_partys and who in disputed and today[key] is None:
+                assert member.state is None
+
+    @rule()
+    def go_to_the_other_fight(self):
+        """The second begins, the first time, with the party as it then is."""
+        encounter = self.table.encounter
+        if len(self.fights) == 2:
+            encounter.turn_to(next(id_ for id_ in self.fights if id_ != encounter.id))
+        else:
+            setup = [*self.foes, *joining(self.party, 3), LineUp(begin=True)]
+            encounter.turn_to(self.table.campaign.new_encounter("Second", setup))
+            self.note_a_new_fight()
+
+    @rule(data=st.data(), key=members, mends=st.booleans())
+    def change_a_member_in_the_party(self, data, key, mends):
+        before = self.hurts()
+        hit = strikes(key, self.party[key].profile.ruleset, (key,))
+        with suppress(Refusal):
+            self.table.campaign.party.execute(MakeWhole(targets=(key,)) if mends else data.draw(hit))
+            self.wrote(self.amendments, {key: left for key, left in self.hurts().items() if left != before[key]})
+
+    @rule(key=members)
+    def edit_a_member(self, key):
+        member = self.party[key]
+        edited = replace(member, profile=but(member.profile, notes=f"{member.profile.notes}!"))
+        self.table.campaign.statblocks.write("edit", {key: edited})
+        self.wrote(self.amendments, {})
+
     @rule(cap=st.sampled_from([0, 50, 75]), resistance=st.sampled_from(["damage", "hp"]))
     def change_the_rules(self, cap, resistance):
-        self.table.house("typed-damage", cap=cap)
-        self.table.house("armor-thresholds", resistance=resistance)
+        for game, rules in (("typed-damage", {"cap": cap}), ("armor-thresholds", {"resistance": resistance})):
+            before = self.table.campaign.rules
+            self.table.house(game, **rules)
+            if self.table.campaign.rules != before:
+                self.wrote(self.amendments, {})
 
-    @precondition(lambda self: self.at)
+    @precondition(lambda self: self.timeline.at)
     @rule()
     def undo(self):
-        self.table.encounter.undo()
-        self.at -= 1
+        self.wind(self.table.encounter, self.timeline, back=True)
 
-    @precondition(lambda self: self.at + 1 < len(self.versions))
+    @precondition(lambda self: self.timeline.can_redo)
     @rule()
     def redo(self):
-        self.table.encounter.redo()
-        self.at += 1
+        self.wind(self.table.encounter, self.timeline, back=False)
+
+    @precondition(lambda self: self.table.campaign.history.undo_label)
+    @rule()
+    def undo_in_the_campaign(self):
+        self.wind(self.table.campaign.history, self.amendments, back=True)
+
+    @precondition(lambda self: self.table.campaign.history.redo_label)
+    @rule()
+    def redo_in_the_campaign(self):
+        self.wind(self.table.campaign.history, self.amendments, back=False)
+
+    @precondition(lambda self: len(self.fights) == 2)
+    @rule(steps=st.integers(1, 3))
+    def look_back_at_the_other_fight(self, steps):
+        """Undo some of it and redo as much, which must leave the party as it was."""
+        today = self.party
+        self.go_to_the_other_fight()
+        steps = min(steps, self.timeline.at)
+        for back in [True] * steps + [False] * steps:
+            self.wind(self.table.encounter, self.timeline, back)
+        self.go_to_the_other_fight()
+        assert self.party == today
 
     @rule()
     def reopen(self):
         self.table.reopen()
 
-    @precondition(lambda self: self.versions[self.at].entries)
+    @precondition(lambda self: self.entries and not self.table.fight.turn.ended)
     @rule(data=st.data(), how=st.sampled_from(["same", "delete", "insert"]))
     def correct_anything(self, data, how):
         encounter, before = self.table.encounter, self.table.fight
@@ -121,11 +301,11 @@ class AnyHistory(RuleBasedStateMachine):
             assert how == "insert"
             return
         encounter.correct(replay)
-        self.took_a_step()
+        self.took_a_step(replay.handed)
         if how == "same":
             assert (self.table.fight, replay.differences, replay.cautions) == (before, [], [])
 
-    @precondition(lambda self: any(isinstance(each.command, Strike) for each in self.versions[self.at].entries))
+    @precondition(lambda self: self.hits() and not self.table.fight.turn.ended)
     @rule(data=st.data())
     def correct_a_hit(self, data):
         encounter = self.table.encounter
@@ -136,7 +316,7 @@ class AnyHistory(RuleBasedStateMachine):
             encounter.correct(replay := Replay(encounter, Correction(number, right)).run())
         except Refusal:
             return
-        self.took_a_step()
+        self.took_a_step(replay.handed)
         if was_natural and not replay.cautions:
             event("compared with the fight in which the hit was right")
             steps = [
@@ -156,13 +336,18 @@ class AnyHistory(RuleBasedStateMachine):
         return False
 
     @invariant()
-    def is_as_it_was_at_this_step(self):
-        encounter = self.table.encounter
-        assert self.version() == self.versions[self.at]
-        assert (bool(encounter.undo_label), bool(encounter.redo_label)) == (
-            self.at > 0,
-            self.at + 1 < len(self.versions),
-        )
+    def each_history_is_as_it_was_at_its_step(self):
+        campaign = self.table.campaign
+        histories = [(campaign.history, self.amendments)]
+        for id_, timeline in self.fights.items():
+            histories.append((encounter := campaign.look_at(id_), timeline))
+            assert self.version(encounter) == timeline.versions[timeline.at]
+        for history, timeline in histories:
+            assert (bool(history.undo_label), bool(history.redo_label)) == (timeline.at > 0, timeline.can_redo)
+
+    @invariant()
+    def the_party_is_as_the_last_write_left_it(self):
+        assert self.hurts() == {key: write.hurts for key, write in self.last_write.items()}
 
     @invariant()
     def agrees_with_a_fresh_replay(self):
@@ -178,10 +363,13 @@ class AnyHistory(RuleBasedStateMachine):
 
     def teardown(self):
         if hasattr(self, "table"):
+            self.table.campaign.save_copy(copy := Path(self.folder.name) / "copy")
             self.table.campaign.close()
+            with closing(sqlite3.connect(copy)) as ours, closing(sqlite3.connect(self.table.campaign.path)) as file:
+                assert list(ours.iterdump()) == list(file.iterdump())
             assert faults_of(self.table.campaign.path) == []
             self.folder.cleanup()
 
 
 TestAnyHistory = AnyHistory.TestCase
-TestAnyHistory.settings = settings(max_examples=30, stateful_step_count=20)
+TestAnyHistory.settings = settings(max_examples=30, stateful_step_count=30)
