@@ -85,7 +85,7 @@ HOUSES = every(
     **{
         "armor-thresholds": every(resistance=one_of("damage", "hp")),
         "stress-wounds": every(partial=one_of("any", "one-short"), wounds=one_of("one", "scaled")),
-        "typed-damage": every(cap=one_of(0, 75, 100), ablative_stops_all=st.booleans()),
+        "typed-damage": every(cap=one_of(0, 75, 100), ablative_stops_all=st.booleans(), ticks_meet_armor=st.booleans()),
     }
 )
 # The inputs of each action that is a hit, and of each that is not.

@@ -165,9 +165,13 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         gauge = next(gauge for gauge in self.gauges(target) if gauge.layer == "health")
         return gauge.value / max(1, gauge.full)
 
-    def warnings(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
-        """For its row, a word or three each."""
+    def states(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
+        """Return what is true of the combatant now and is neither a gauge nor a condition, such as "Unconscious"."""
         return ()
+
+    def warnings(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
+        """Return the alerts for a row on screen: the states, and anything that is about to happen."""
+        return self.states(target)
 
     def details(self, target: Target[StatsT, PoolsT]) -> tuple[Section, ...]:
         """For the inspector."""
@@ -217,6 +221,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def sections(self, stats: StatsT) -> tuple[Section, ...]:
         """For paper."""
         return ()
+
+    def present_sections(self, target: Target[StatsT, PoolsT]) -> tuple[Section, ...]:
+        """Return `sections` as they stand now, for a game in which play changes them."""
+        return self.sections(target.stats)
 
     @classmethod
     def stats_model(cls) -> type[Value]:

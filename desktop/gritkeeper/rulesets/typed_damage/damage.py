@@ -7,6 +7,7 @@ from gritkeeper.domain.hit import Hit, Part, total
 from gritkeeper.domain.receipt import Step
 from gritkeeper.domain.reckoning import FOR_NOTHING, lose, moved
 from gritkeeper.domain.values import but
+from gritkeeper.rulesets.typed_damage.equipment import deflection, is_in_use
 from gritkeeper.rulesets.typed_damage.interactions import Interaction, in_force, interaction
 from gritkeeper.rulesets.typed_damage.models import AttackRoll, House, Pools, TypedTarget
 
@@ -49,13 +50,14 @@ class _Passage:
         self.house, self.target, self.is_tick, self.several = house, target, is_tick, several
         self.abilities = in_force(target)
         self.ablative = list(target.pools.ablative)
-        self.deflection = 0 if is_tick else min(house.cap, target.stats.all_deflection)
+        self.skips_armor = is_tick and not house.ticks_meet_armor
+        self.deflection = 0 if self.skips_armor else deflection(house, target)
         self.harm = self.healing = 0
         self.owes_minimum = False
-        self.steps = [Step(rule="Tick", text="skips ablative and deflection", ruling=True)] * is_tick
+        self.steps = [Step(rule="Tick", text="skips ablative and deflection", ruling=True)] if self.skips_armor else []
 
     def take(self, part: Part) -> None:
-        left = part.amount if self.is_tick else self._soak(part)
+        left = part.amount if self.skips_armor else self._soak(part)
         meets = interaction(self.house, self.abilities, part.type)
         self.owes_minimum |= not meets.harmless and (left > 0 or not self.house.ablative_stops_all)
         if not left:
@@ -70,8 +72,10 @@ class _Passage:
         self.harm += self._interact(meets, part.type or "", exact)
 
     def _soak(self, part: Part) -> int:
-        left = part.amount
-        for at, label in enumerate(self.target.stats.ablative_labels):
+        left, stats = part.amount, self.target.stats
+        for at, label in enumerate(stats.ablative_labels):
+            if not is_in_use(self.house, self.target, stats.ablative[at].name):
+                continue
             before = self.ablative[at]
             if soaked := min(left, before):
                 left, self.ablative[at] = left - soaked, before - soaked

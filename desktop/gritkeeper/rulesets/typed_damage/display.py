@@ -6,17 +6,21 @@ from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Bar, Figure, Gauge
 from gritkeeper.domain.receipt import Phrase, Span
 from gritkeeper.domain.ruleset import Deed, Fact, Section
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import Inputs, but
+from gritkeeper.rulesets.typed_damage.equipment import deflection, is_aside, is_in_use, item_of, part_names
 from gritkeeper.rulesets.typed_damage.interactions import granted, in_force, interaction, interactions
-from gritkeeper.rulesets.typed_damage.models import Ability, House, Stats, TypedTarget, is_unconscious
+from gritkeeper.rulesets.typed_damage.models import Ability, House, Stats, TypedAttack, TypedTarget, is_unconscious
 
 
 def gauges(house: House, target: TypedTarget) -> tuple[Gauge, ...]:
     stats, pools = target.stats, target.pools
     ablative = zip(stats.ablative_labels, stats.ablative, pools.ablative, strict=True)
     return (
-        *(Bar("guard", label, value, pool.value) for label, pool, value in ablative),
-        Figure.of("armor", "Deflection", min(house.cap, stats.all_deflection), "%"),
+        *(
+            Bar("guard", label, value, pool.value) if is_in_use(house, target, pool.name) else Bar("guard", label, 0, 0)
+            for label, pool, value in ablative
+        ),
+        Figure.of("armor", "Deflection", deflection(house, target), "%"),
         Bar("health", "HP", pools.hp, stats.hp),
     )
 
@@ -75,27 +79,56 @@ def _fact(ability: Ability) -> Fact:
     return Fact(ability.name, f"{ability} ({ability.source})")
 
 
+def _parts(target: TypedTarget, name: str) -> tuple[list[str], bool]:
+    """Return the parts of this name in words, and whether they make an item. An attack alone may be a claw."""
+    stats, key = target.stats, name.lower()
+    abilities = [ability for ability in stats.abilities if ability.name.lower() == key]
+    armor = [f"ablative {pool.value}" for pool in stats.ablative if pool.name.lower() == key]
+    armor += [f"deflects {source.percent}%" for source in stats.deflectors if source.name.lower() == key]
+    attacks = [attack for attack in target.attacks if item_of(attack).lower() == key]
+    words = ["its attack" if attack.name.lower() == key else attack.name for attack in attacks]
+    words += [*armor, *(str(each) if each.source == "item" else _fact(each).text for each in abilities)]
+    if abilities:
+        return words, any(ability.source == "item" for ability in abilities)
+    return words, bool(armor) or any(isinstance(attack, TypedAttack) and attack.item for attack in attacks)
+
+
 def details(house: House, target: TypedTarget) -> tuple[Section, ...]:
-    facts = []
-    for ability in target.stats.abilities:
-        is_item = ability.source == "item"
-        if ability.name.lower() in target.pools.set_aside:
-            deed = Deed("Equip" if is_item else "Restore", "equip", {"name": ability.name})
-            facts.append(Fact(ability.name, "unequipped" if is_item else "revoked", deed))
-        else:
-            facts.append(
-                _fact(ability)._replace(deed=Deed("Unequip" if is_item else "Revoke", "revoke", {"name": ability.name}))
-            )
-    sources = [Fact(source.name or "More", f"{source.percent}%") for source in target.stats.deflectors]
-    return (_by_type(house, in_force(target)), Section("Abilities", facts), Section("Deflection", sources))
+    items, abilities = [], []
+    ability_names = {ability.name.lower() for ability in target.stats.abilities}
+    for key, name in part_names(house, target.stats, target.attacks).items():
+        words, is_item = _parts(target, name)
+        inputs: Inputs = {"name": name}
+        if key in ability_names and not is_item:
+            if is_aside(target, name):
+                abilities.append(Fact(name, "revoked", Deed("Restore", "equip", inputs)))
+            else:
+                abilities.append(Fact(name, ", ".join(words), Deed("Revoke", "revoke", inputs)))
+        elif is_aside(target, name):
+            items.append(Fact(name, "unequipped", Deed("Equip", "equip", inputs)))
+        elif is_item:
+            items.append(Fact(name, ", ".join(words), Deed("Unequip", "revoke", inputs)))
+    unnamed = [Fact("More", f"{source.percent}%") for source in target.stats.deflectors if not source.name]
+    return (
+        _by_type(house, in_force(target)),
+        Section("Items", items),
+        Section("Abilities", abilities),
+        Section("Deflection", unnamed),
+    )
 
 
-def sections(house: House, stats: Stats) -> tuple[Section, ...]:
+def sections(house: House, target: TypedTarget) -> tuple[Section, ...]:
+    """Return what counts now: nothing that is set aside, and every ability that has been granted."""
+    stats, abilities = target.stats, in_force(target)
     armor = [Fact("Defence stat", str(stats.defence))]
-    armor += [Fact(source.name or "Deflection", f"deflects {source.percent}%") for source in stats.deflectors]
+    armor += [
+        Fact(source.name or "Deflection", f"deflects {source.percent}%")
+        for source in stats.deflectors
+        if is_in_use(house, target, source.name)
+    ]
     armor += [
         Fact(label, "recharges between scenes" if pool.recharges else "is used up")
         for label, pool in zip(stats.ablative_labels, stats.ablative, strict=True)
+        if is_in_use(house, target, pool.name)
     ]
-    abilities = Section("Abilities", [_fact(ability) for ability in stats.abilities])
-    return (Section("Defences", armor), abilities, _by_type(house, list(stats.abilities)))
+    return (Section("Defences", armor), Section("Abilities", list(map(_fact, abilities))), _by_type(house, abilities))

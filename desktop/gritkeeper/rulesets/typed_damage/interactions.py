@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from gritkeeper.rulesets.typed_damage.equipment import is_aside
 from gritkeeper.rulesets.typed_damage.models import Ability, House, TypedTarget
 
 
@@ -44,7 +45,7 @@ def granted(payload: str) -> Ability:
 
 
 def in_force(target: TypedTarget) -> list[Ability]:
-    own = (ability for ability in target.stats.abilities if ability.name.lower() not in target.pools.set_aside)
+    own = (ability for ability in target.stats.abilities if not is_aside(target, ability.name))
     return [*own, *(granted(condition.payload) for condition in target.conditions if condition.payload)]
 
 

@@ -10,9 +10,11 @@ from gritkeeper.domain.hit import DamageType
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
 from gritkeeper.domain.values import Ask, Flag, Label, Name, Percent, Positive, Signed, Value, Whole
 
+_ONE_ITEM = "Abilities, pools, deflection and attacks of the same name are one item, and are unequipped together"
+
 
 class Ability(Value):
-    name: Annotated[Name, Ask("Name", width=3)]
+    name: Annotated[Name, Ask("Name", _ONE_ITEM, width=3)]
     source: Annotated[
         Literal["effect", "item", "class", "race", "training", "discovery"],
         Ask("Source", choices=("Effect", "Item", "Class", "Race", "Training", "Discovery"), width=2),
@@ -43,7 +45,7 @@ class Ability(Value):
 
 class Ablative(Value):
     value: Annotated[Whole, Ask("Points", width=1)] = 0
-    name: Annotated[Label, Ask("Name", width=2)] = ""
+    name: Annotated[Label, Ask("Name", _ONE_ITEM, width=2)] = ""
     recharges: Annotated[Literal[True, False], Ask("When spent", choices=("Recharges", "Used up"), width=2)] = True
     shown: Annotated[
         Literal[False, True], Field(exclude_if=not_), Ask("Its name", choices=("Secret", "Players see it"), width=2)
@@ -52,14 +54,16 @@ class Ablative(Value):
 
 class Deflector(Value):
     percent: Annotated[Whole, Ask("Percent", width=1)]
-    name: Annotated[Label, Ask("Name", width=2)] = ""
+    name: Annotated[Label, Ask("Name", _ONE_ITEM, width=2)] = ""
 
 
 class Stats(Value):
     hp: Annotated[Positive, Ask("HP", "The game suggests CON × 5", "CON × 5", "health")]
     con: Annotated[Whole | None, Ask("CON", "Only to give HP that are left empty")] = None
     defence: Annotated[Signed, Ask("Defence stat", "Comes off attack rolls against them", "0", "guard")] = 0
-    deflection: Annotated[Whole, Ask("Deflection %", blank="0", layer="armor")] = 0
+    deflection: Annotated[
+        Whole, Ask("Deflection %", "To unequip an item's, name it under More deflection", "0", "armor")
+    ] = 0
     ablative: Annotated[
         tuple[Ablative, ...], Field(max_length=20), Ask("Ablative armor", layer="guard", item="pool", width=4)
     ] = ()
@@ -92,6 +96,9 @@ class Stats(Value):
 
 class TypedAttack(Attack):
     stat: Annotated[Signed, Ask("Own stat", "Added to the d20", "0")] = 0
+    item: Annotated[
+        Label, Field(exclude_if=not_), Ask("Item", "The attack is lost while this item is unequipped", "its own name")
+    ] = ""
 
 
 class TypedProfile(Profile):
@@ -102,7 +109,7 @@ class TypedProfile(Profile):
 class Pools(Value):
     hp: int
     ablative: tuple[int, ...]
-    set_aside: tuple[str, ...] = ()  # the statblock's abilities that are unequipped or revoked, by name in lower case
+    set_aside: tuple[str, ...] = ()  # the items that are unequipped and the abilities that are revoked, in lower case
 
 
 TypedTarget = Target[Stats, Pools]
@@ -115,6 +122,9 @@ def is_unconscious(target: TypedTarget) -> bool:
 class House(Value):
     cap: Annotated[Percent, Ask("Cap on resistance and deflection, %", width=3)] = 75
     ablative_stops_all: Annotated[Flag, Ask("A hit that ablative armor soaks entirely deals 0, and not 1")] = False
+    ticks_meet_armor: Annotated[Flag, Ask("Ticks meet ablative armor and deflection, as other hits do")] = False
+    # It is false only in the rules that format 1 logs were played under, where only abilities were set aside.
+    whole_items: Flag = True
 
 
 class AttackRoll(Damage):

@@ -6,10 +6,10 @@ from gritkeeper.domain.actions import ActionKind, Afflicted, Damage, Outcome, Se
 from gritkeeper.domain.asking import Blank, Incoming, Plan, Throw
 from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Gauge
-from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.profile import Attack, Profile
 from gritkeeper.domain.ruleset import Ruleset, Section
 from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.typed_damage import conversion, damage, display, upkeep
+from gritkeeper.rulesets.typed_damage import conversion, damage, display, equipment, upkeep
 from gritkeeper.rulesets.typed_damage.models import (
     AttackRoll,
     Equip,
@@ -51,7 +51,6 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
         "equip": ActionKind(Equip, "Ability regained"),
     }
 
-    refit = staticmethod(upkeep.refit)
     dials = staticmethod(upkeep.dials)
     outlook = staticmethod(display.outlook)
     adopt = staticmethod(conversion.adopt)
@@ -61,6 +60,9 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
 
     def whole(self, stats: Stats) -> Pools:
         return Pools(hp=stats.hp, ablative=tuple(pool.value for pool in stats.ablative))
+
+    def refit(self, target: TypedTarget, stats: Stats) -> Pools:
+        return upkeep.refit(self.house, target, stats)
 
     def resolve(self, target: TypedTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
         match action:
@@ -79,7 +81,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
             case Grant():
                 return upkeep.grant(target, action)
             case Revoke():
-                return upkeep.revoke(target, action.name)
+                return upkeep.revoke(self.house, target, action.name)
             case Equip():
                 return upkeep.equip(target, action.name)
             case SetByHand():
@@ -108,6 +110,9 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     def is_standing(self, target: TypedTarget) -> bool:
         return not (self.is_down(target) or is_unconscious(target))
 
+    def can_use(self, target: TypedTarget, attack: Attack) -> bool:
+        return equipment.is_in_use(self.house, target, equipment.item_of(attack))
+
     def report(self, target: TypedTarget) -> Inputs:
         return {"hp": target.pools.hp, "ablative": list(target.pools.ablative), "unconscious": is_unconscious(target)}
 
@@ -120,12 +125,12 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     def particulars(self, stats: Stats) -> tuple[str, ...]:
         return (f"defence stat {stats.defence}",)
 
-    def warnings(self, target: TypedTarget) -> tuple[str, ...]:
-        return ("Unconscious",) * is_unconscious(target)
+    def states(self, target: TypedTarget) -> tuple[str, ...]:
+        return ("Unconscious",) if is_unconscious(target) else ()
 
     def goes_without(self, target: TypedTarget) -> tuple[str, ...]:
-        aside = target.pools.set_aside
-        return tuple(f"without {each.name}" for each in target.stats.abilities if each.name.lower() in aside)
+        names = equipment.part_names(self.house, target.stats, target.attacks).values()
+        return tuple(f"without {name}" for name in names if equipment.is_aside(target, name))
 
     def details(self, target: TypedTarget) -> tuple[Section, ...]:
         return display.details(self.house, target)
@@ -137,7 +142,10 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
         return display.advice(self.house, stats)
 
     def attack_note(self, profile: Profile, attack: TypedAttack) -> str:
-        return f"d20{attack.stat:+}"
+        return f"d20{attack.stat:+} · {attack.item}" if attack.item else f"d20{attack.stat:+}"
 
     def sections(self, stats: Stats) -> tuple[Section, ...]:
-        return display.sections(self.house, stats)
+        return display.sections(self.house, Target(stats, self.whole(stats)))
+
+    def present_sections(self, target: TypedTarget) -> tuple[Section, ...]:
+        return display.sections(self.house, target)

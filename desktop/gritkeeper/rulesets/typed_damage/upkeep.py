@@ -8,6 +8,7 @@ from gritkeeper.domain.receipt import Step
 from gritkeeper.domain.reckoning import moved, refitted, refitted_health, remark, restore
 from gritkeeper.domain.values import but
 from gritkeeper.rulesets.typed_damage.damage import unchanged_by
+from gritkeeper.rulesets.typed_damage.equipment import part_names
 from gritkeeper.rulesets.typed_damage.interactions import in_force, interaction
 from gritkeeper.rulesets.typed_damage.models import Grant, House, Pools, Stats, TypedTarget
 
@@ -54,10 +55,10 @@ def grant(target: TypedTarget, action: Grant) -> Outcome[Pools]:
     return Outcome(target.pools, (remark("Gains", f"{ability.name}: {ability}{lasting}"),), effects=effects)
 
 
-def revoke(target: TypedTarget, name: str) -> Outcome[Pools]:
+def revoke(house: House, target: TypedTarget, name: str) -> Outcome[Pools]:
     key, aside = name.lower(), target.pools.set_aside
     timed = tuple(each for each in target.conditions if each.payload and each.name.lower() == key)
-    own = key not in aside and any(ability.name.lower() == key for ability in target.stats.abilities)
+    own = key not in aside and key in part_names(house, target.stats, target.attacks)
     step = remark("Loses", name) if own or timed else remark("Nothing", f"had no {name}")
     return Outcome(but(target.pools, set_aside=(*aside, *[key] * own)), (step,), effects=(Lift(timed, "ends"),))
 
@@ -70,13 +71,13 @@ def equip(target: TypedTarget, name: str) -> Outcome[Pools]:
     return Outcome(but(target.pools, set_aside=aside), (step,))
 
 
-def refit(target: TypedTarget, stats: Stats) -> Pools:
+def refit(house: House, target: TypedTarget, stats: Stats) -> Pools:
     old, pools = target.stats, target.pools
     had = {
         label: (value, pool.value)
         for label, pool, value in zip(old.ablative_labels, old.ablative, pools.ablative, strict=True)
     }
-    names = {ability.name.lower() for ability in stats.abilities}
+    names = part_names(house, stats, target.attacks)
     return Pools(
         hp=refitted_health(pools.hp, old.hp, stats.hp),
         ablative=tuple(

@@ -1,0 +1,87 @@
+"""An item of Typed Damage is unequipped whole, and comes back whole."""
+
+import pytest
+
+from gritkeeper.campaign import carrying
+from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.values import but
+from gritkeeper.forecast.question import Question
+from tests.table import profile_of, told
+
+GAME = "typed-damage"
+KIRA = {
+    "hp": 100,
+    "deflection": 10,
+    "ablative": [{"name": "Dragon mail", "value": 10}, {"name": "Ward", "value": 2}],
+    "deflectors": [{"name": "dragon MAIL", "percent": 40}],
+    "abilities": [
+        {"name": "Dragon mail", "source": "item", "effect": "resist", "type": "fire", "percent": 50},
+        {"name": "Flame sword", "source": "item", "effect": "resist", "type": "cold", "percent": 25},
+    ],
+    "attacks": [{"name": "Flame sword", "damage": "1d8 fire"}, {"name": "Fist", "damage": "1d2"}],
+}
+
+
+@pytest.fixture
+def kira(table):
+    table.enter(GAME, "Kira", side="party", **KIRA)
+    table.enter(GAME, "Imp", hp=9)
+    table.begin()
+    return table
+
+
+def attacks(table):
+    return [attack.name for attack in table.encounter.games.usable_attacks(table.fight, table.who("Kira"))]
+
+
+def test_unequipped_armor_neither_soaks_nor_deflects_nor_resists_until_it_is_equipped(kira):
+    kira.hit("Kira", 4)
+    kira.act("Kira", "revoke", name="Dragon mail")
+    gauges = kira.ruleset("Kira").gauges(kira.target("Kira"))
+    assert [(gauge.value, gauge.full) for gauge in gauges] == [(0, 0), (2, 2), (10, 10), (99, 100)]
+    kira.hit("Kira", "22 fire")
+    assert (kira.pools("Kira").hp, kira.pools("Kira").ablative) == (81, (6, 0))
+    kira.act("Kira", "equip", name="dragon mail")
+    kira.hit("Kira", "26 fire")
+    assert (kira.pools("Kira").hp, kira.pools("Kira").ablative) == (76, (0, 0))
+
+
+def test_an_unequipped_weapon_does_not_attack_in_a_fight_or_a_forecast(kira):
+    kira.act("Kira", "revoke", name="Flame sword")
+    assert attacks(kira) == ["Fist"]
+    assert Question(kira.fight, kira.campaign.rules).attack_of(kira.who("Kira")).name == "Fist"
+    kira.encounter.undo()
+    assert attacks(kira) == ["Flame sword", "Fist"]
+
+
+def test_an_item_needs_no_ability_and_an_attack_can_name_its_item(table):
+    bash = {"name": "Bash", "damage": "1d4", "item": "Shield"}
+    table.enter(GAME, "Kira", attacks=[bash], hp=50, deflectors=[{"name": "Shield", "percent": 50}])
+    assert "Loses: Shield" in told(table.act("Kira", "revoke", name="Shield"))
+    table.hit("Kira", 10)
+    assert (attacks(table), table.pools("Kira").hp) == ([], 40)
+
+
+def test_an_item_stays_unequipped_through_an_edit_and_into_the_next_fight(table):
+    table.stock(profile_of(GAME, "Kira", side="party", **KIRA))
+    table.turn_to_new("First")
+    table.begin()
+    table.act("Kira", "revoke", name="Fist")
+    profile = table.fight.profiles[table.who("Kira")]
+    table.do(Edit(who=table.who("Kira"), profile=but(profile, stats=but(profile.stats, hp=90))))
+    carrying.end(table.encounter)
+    table.turn_to_new("Second")
+    assert attacks(table) == ["Flame sword"]
+
+
+def test_an_item_of_several_parts_is_missed_once(kira):
+    kira.act("Kira", "revoke", name="Dragon mail")
+    assert kira.ruleset("Kira").goes_without(kira.target("Kira")) == ("without Dragon mail",)
+
+
+@pytest.mark.parametrize(("meets_armor", "hp", "ablative"), [(False, 80, (10, 2)), (True, 96, (0, 0))])
+def test_a_house_rule_lets_ticks_meet_armor(kira, meets_armor, hp, ablative):
+    kira.house(GAME, ticks_meet_armor=meets_armor)
+    kira.afflict("Kira", "Bleeding", amount=20)
+    kira.next_turns(2)
+    assert (kira.pools("Kira").hp, kira.pools("Kira").ablative) == (hp, ablative)
