@@ -29,6 +29,7 @@ class Badge(NamedTuple):
     time_left: str = ""
     ticks: bool = False
     warns: bool = False
+    predicts: bool = False  # it warns of what is about to happen, so it would soon be untrue on paper
 
     @property
     def text(self) -> str:
@@ -171,7 +172,8 @@ class Audience:
             state = ruleset.down_as(target)
         elif health != "numbers" and not ruleset.is_standing(target):
             state = "Unconscious"
-        badges = [Badge(warning, warns=True) for warning in ruleset.warnings(target) if health == "numbers"]
+        warnings = ruleset.warnings(target) if health == "numbers" else ()
+        badges = [Badge(each, warns=True, predicts=each not in ruleset.states(target)) for each in warnings]
         badges += [Badge(each.caption, each.time_left(fight.turn.round), bool(each.tick)) for each in target.conditions]
         return Seen(
             name=self.names[who],

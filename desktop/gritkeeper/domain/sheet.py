@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gritkeeper.domain.actions import Target
-from gritkeeper.domain.gauge import Gauge, Pips
+from gritkeeper.domain.gauge import Figure, Gauge, Pips
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset import AnyRuleset, Fact, Section
 
@@ -30,7 +30,11 @@ class Sheet(NamedTuple):
 def _now(gauge: Gauge, whole: Gauge) -> str:
     if gauge == whole:
         return ""
-    return f"now {' '.join(gauge.reading)} filled" if isinstance(gauge, Pips) else f"now {gauge.value}"
+    if isinstance(gauge, Pips):
+        return f"now {' '.join(gauge.reading)} filled"
+    if isinstance(gauge, Figure):
+        return f"now {gauge.written}"
+    return f"now {gauge.value} of {gauge.full}" if gauge.full not in (0, whole.full) else f"now {gauge.value}"
 
 
 def attack_fact(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
@@ -40,6 +44,16 @@ def attack_fact(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
     return Fact(attack.name, " · ".join(filter(None, (attack.formula, ruleset.attack_note(profile, attack), inflicts))))
 
 
+def attack_facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any]) -> list[Fact]:
+    """Return the attacks that the combatant can make now."""
+    return [attack_fact(ruleset, profile, attack) for attack in profile.attacks if ruleset.can_use(target, attack)]
+
+
+def state_words(ruleset: AnyRuleset, target: Target[Any, Any]) -> list[str]:
+    """Return what no gauge and no condition says: that the combatant is unconscious, say, or has unequipped an item."""
+    return [*ruleset.states(target), *ruleset.goes_without(target)]
+
+
 def sheet(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any], round_: int = 0) -> Sheet:
     """The stats as written, and beside them how it has been left."""
     unhurt = ruleset.gauges(replace(target, pools=ruleset.whole(profile.stats), conditions=()))
@@ -47,12 +61,15 @@ def sheet(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any], round
         Reading(gauge.label, whole.written, _now(gauge, whole))
         for gauge, whole in zip(ruleset.gauges(target), unhurt, strict=True)
     ]
-    conditions = ", ".join([*ruleset.warnings(target), *(each.chip(round_) for each in target.conditions)])
+    down = [ruleset.down_as(target)] if ruleset.is_down(target) else []
+    state = " · ".join(dict.fromkeys((*down, *state_words(ruleset, target))))
+    conditions = ", ".join(each.chip(round_) for each in target.conditions)
     sections = [
-        *ruleset.sections(profile.stats),
-        Section("Attacks", [attack_fact(ruleset, profile, attack) for attack in profile.attacks]),
+        *ruleset.present_sections(target),
+        Section("Attacks", attack_facts(ruleset, profile, target)),
         Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits]),
         Section("Initiative", [Fact("", f"{profile.initiative_bonus:+}")] if profile.initiative_bonus else []),
+        Section("State", [Fact("", state)] if state else []),
         Section("Conditions", [Fact("", conditions)] if conditions else []),
         Section("Notes", [Fact("", profile.notes)] if profile.notes else []),
         Section("Tags", [Fact("", ", ".join(profile.tags))] if profile.tags else []),

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.actions import Target
 from gritkeeper.domain.audience import Seen
 from gritkeeper.domain.gauge import Bands, Bar, Boxes, Figure, Gauge, Pips
-from gritkeeper.domain.ruleset import Fact
-from gritkeeper.domain.sheet import attack_fact
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset import AnyRuleset, Fact
+from gritkeeper.domain.sheet import attack_facts, state_words
 from gritkeeper.printing.templates import Portrait, rendered
 
 MOST_BOXES, _MOST_ATTACKS, _ROUNDS = 60, 6, 10
@@ -65,9 +67,17 @@ def round_boxes(round_: int) -> str:
     return str(round_) if round_ > _ROUNDS else _in_fives("■" * round_ + "□" * (_ROUNDS - round_))
 
 
+def _facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any]) -> list[Fact]:
+    attacks = attack_facts(ruleset, profile, target)
+    if len(attacks) > _MOST_ATTACKS:
+        attacks[_MOST_ATTACKS - 1 :] = [Fact("", f"and {len(attacks) - _MOST_ATTACKS + 1} more: see its statblock")]
+    sections = ruleset.present_sections(target)
+    return [*attacks, *(fact for section in sections for fact in section.facts if fact.bears_on_hits)]
+
+
 def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
-    """Attacks and resistances are given once for each kind of creature."""
-    fight, described = scene.fight, set()
+    """Yield a row for each combatant. Attacks and resistances are left out where the last of its kind had the same."""
+    fight, last_described = scene.fight, dict[object, list[Fact]]()
     for who in fight.lineup:
         profile, seat, ruleset, target = (
             fight.profiles[who],
@@ -77,38 +87,34 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
         )
         if blank:
             target = replace(target, pools=ruleset.whole(profile.stats), conditions=())
-        kind = (profile.stats, profile.attacks)
-        attacks = [attack_fact(ruleset, profile, attack) for attack in profile.attacks if kind not in described]
-        if len(attacks) > _MOST_ATTACKS:
-            attacks[_MOST_ATTACKS - 1 :] = [Fact("", f"and {len(attacks) - _MOST_ATTACKS + 1} more: see its statblock")]
-        if kind not in described:
-            attacks += [
-                fact for section in ruleset.sections(profile.stats) for fact in section.facts if fact.bears_on_hits
-            ]
-        described.add(kind)
+        kind, facts = (profile.stats, profile.attacks), _facts(ruleset, profile, target)
+        is_repeat = last_described.get(kind) == facts
+        last_described[kind] = facts
         notes = (
             ruleset.down_as(target) if ruleset.is_down(target) else profile.standing,
+            *state_words(ruleset, target),
             "hidden" * seat.hidden,
             seat.alias and f"known as {seat.alias}",
             f"arrives in round {seat.arrives}" * (seat.arrives > 1 and (blank or not fight.has_arrived(who))),
             *ruleset.particulars(profile.stats),
         )
         order = "___" if blank or seat.initiative is None else str(seat.initiative)
-        borne = (*ruleset.warnings(target), *(condition.chip(fight.turn.round) for condition in target.conditions))
+        borne = [condition.chip(fight.turn.round) for condition in target.conditions]
         row = Row(
             order,
             "▶ " * (fight.is_acting(who) and not blank) + profile.name,
             " · ".join(filter(None, notes)),
             *_parted(ruleset.gauges(target)),
             borne,
-            attacks,
+            () if is_repeat else facts,
         )
         yield rendered("row", row=row)
 
 
 def handout_row(place: str, seen: Seen, portrait: Portrait | None) -> str:
-    under = " · ".join(filter(None, (seen.side.capitalize(), seen.state, seen.reminder)))
-    conditions = [badge.text for badge in seen.badges]
+    states = [badge.text for badge in seen.badges if badge.warns and not badge.predicts]
+    under = " · ".join(filter(None, (seen.side.capitalize(), seen.state, *states, seen.reminder)))
+    conditions = [badge.text for badge in seen.badges if not badge.warns]
     return rendered(
         "row",
         row=Row(place, "▶ " * seen.acting + seen.name, under, *_parted(seen.gauges), conditions, portrait=portrait),

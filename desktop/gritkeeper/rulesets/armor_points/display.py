@@ -20,7 +20,7 @@ def gauges(target: PointsTarget) -> tuple[Gauge, ...]:
     )
 
 
-def warnings(target: PointsTarget) -> tuple[str, ...]:
+def states(target: PointsTarget) -> tuple[str, ...]:
     pools = target.pools
     state = "Death saves" if pools.death_saves_due else "Stable" * (pools.fate == "stable")
     return tuple(filter(None, (state, counted(pools.wounds, "wound") if pools.wounds else "")))

@@ -54,7 +54,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     plan = staticmethod(asking.plan)
     gauges = staticmethod(display.gauges)
     outlook = staticmethod(display.outlook)
-    warnings = staticmethod(display.warnings)
+    states = staticmethod(display.states)
     details = staticmethod(display.details)
     sections = staticmethod(display.sections)
     adopt = staticmethod(conversion.adopt)

@@ -93,7 +93,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
     def down_as(self, target: ThresholdsTarget) -> str:
         return "Dead" if self.is_dead(target) else self.down_word
 
-    def warnings(self, target: ThresholdsTarget) -> tuple[str, ...]:
+    def states(self, target: ThresholdsTarget) -> tuple[str, ...]:
         return ("Stable",) if target.pools.fate == "stable" else ()
 
     def report(self, target: ThresholdsTarget) -> Inputs:

@@ -61,10 +61,12 @@ def _ticks_will_wound(house: House, target: StressTarget) -> str:
     return "Tick will Wound" if pools.wounds > target.pools.wounds else ""
 
 
+def states(target: StressTarget) -> tuple[str, ...]:
+    return ("Critical",) if target.pools.wounds == target.stats.capacity and not target.pools.down else ()
+
+
 def warnings(house: House, target: StressTarget) -> tuple[str, ...]:
-    pools = target.pools
-    critical = pools.wounds == target.stats.capacity and not pools.down
-    return tuple(filter(None, (_ticks_will_wound(house, target), "Critical" * critical)))
+    return tuple(filter(None, (_ticks_will_wound(house, target), *states(target))))
 
 
 def outlook(target: StressTarget) -> Phrase:

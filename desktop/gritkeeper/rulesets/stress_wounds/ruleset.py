@@ -75,6 +75,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     turn = staticmethod(turn.deeds)
     particulars = staticmethod(display.particulars)
     health_left = staticmethod(display.health_left)
+    states = staticmethod(display.states)
     outlook = staticmethod(display.outlook)
     footing = staticmethod(dice_pool.footing)
     sections = staticmethod(display.sections)
