@@ -52,12 +52,7 @@ def value_in(text: str, kind: Any, label: str) -> Any:
     if kind is bool or (get_origin(kind) is Literal and set(get_args(kind)) == {False, True}):
         return flag_in(text, label)
     if get_origin(kind) is Literal:
-        key, options = key_of(text), get_args(kind)
-        if not (
-            fitting := [each for each in options if key == key_of(each) or (each.isupper() and key[:3] == each.lower())]
-        ):
-            raise Unreadable(f"{label} is {quoted(text)}, and must be one of {', '.join(options)}.")
-        return fitting[0]
+        return _option_in(text, get_args(kind), label)
     if get_origin(kind) is not tuple:
         return text
     if text.startswith("["):
@@ -66,6 +61,18 @@ def value_in(text: str, kind: Any, label: str) -> Any:
     listed = [each.strip() for each in re.split(r"[;\n]|,(?!0+\b)" if item is not str else "[,;/\n]", text)]
     rows = [each if item is str else _row_in(each, item, label) for each in listed if each]
     return [row for row in rows if isinstance(row, str) or list(row.values()) != [0]]  # DR 0 is no DR
+
+
+def _option_in(text: str, options: tuple[str | int, ...], label: str) -> str | int:
+    """Return the option that the text names. `Strength` names STR, and `d8` names the number 8."""
+    key = key_of(text)
+    for option in options:
+        if isinstance(option, int):
+            if key.removeprefix("d") == str(option):
+                return option
+        elif key == key_of(option) or (option.isupper() and key[:3] == option.lower()):
+            return option
+    raise Unreadable(f"{label} is {quoted(text)}, and must be one of {', '.join(map(str, options))}.")
 
 
 def _row_in(text: str, model: type[BaseModel], label: str) -> dict[str, Any]:
