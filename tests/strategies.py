@@ -113,7 +113,7 @@ HITS = {
             tn=st.integers(1, 3),
             approach=one_of("dodge", "parry", "block", "tank"),
             riders=riders,
-            skill=one_of(None, "", "Swords"),
+            skill=one_of("", "none", "Swords"),
             tag=types,
             extra_dice=signed,
         ),

@@ -69,12 +69,14 @@ def test_the_last_skill_of_each_approach_is_remembered_and_undo_forgets_it(fight
 
     assert "Skill: Acrobatics" in told(defend(fight, "dodge", skill="Acrobatics"))
     defend(fight, "parry", successes=0, skill="Swords")
-    assert skills() == ["Acrobatics", "Swords", ""]
-    defend(fight, "dodge", skill="")
+    assert skills() == ["Acrobatics", "Swords", "none"]
+    defend(fight, "dodge", skill="none")
     fight.reopen()
-    assert skills() == ["", "Swords", ""]
+    assert skills() == ["none", "Swords", "none"]
     fight.encounter.undo()
-    assert skills() == ["Acrobatics", "Swords", ""]
+    assert skills() == ["Acrobatics", "Swords", "none"]
+    assert "they have no skill named Sowrds" in told(defend(fight, "parry", skill="Sowrds"))
+    assert skills() == ["Acrobatics", "Swords", "none"]
 
 
 def test_the_skill_is_remembered_in_the_next_fight(table):

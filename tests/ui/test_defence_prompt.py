@@ -3,6 +3,7 @@
 import pytest
 
 from gritkeeper.rulesets import RULESETS
+from tests.ui.test_past import preview
 
 GAME = "stress-wounds"
 SKILLS = [{"name": "Acrobatics", "dice": 2}, {"name": "Swords", "dice": 3}]
@@ -76,3 +77,15 @@ def test_the_rules_screen_says_which_rows_are_still_our_guesses(gm):
     page.live.form.write({"threats": [{"threat": 1, "tn": 2}], "tags": []})
     page.live.flush()
     assert "our guesses" not in gm.shown_text(page)
+
+
+def test_a_correction_keeps_the_prompts_choices_and_can_change_the_skill(duel):
+    duel.attack("Ogre", "Vex")
+    duel.press("1", "1", "Tab", "A", "Tab", "2", "Return")
+    duel.press("Z")
+    slip = duel.dialog.slip
+    assert (slip.editor("skill").read(), slip.editor("extra_dice").read()) == ("Acrobatics", 2)
+    slip.editor("skill").write("Swords")
+    preview(duel)
+    duel.press("Return")
+    assert duel.pools("Vex").defence_skills == (("dodge", "Swords"),)

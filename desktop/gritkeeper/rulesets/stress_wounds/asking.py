@@ -16,6 +16,7 @@ from gritkeeper.rulesets.stress_wounds.dice_pool import (
 )
 from gritkeeper.rulesets.stress_wounds.models import (
     MOST_DICE_IN_A_STAT,
+    NO_SKILL,
     OWN_TAGS,
     STATS,
     Approach,
@@ -98,9 +99,10 @@ def _defence(house: House, target: StressTarget, incoming: Incoming, approach: A
 
 
 def _skill(target: StressTarget, approach: Approach) -> Blank:
-    skills = {"No skill": ""} | {f"{skill.name} {skill.dice}": skill.name for skill in target.stats.skills}
+    skills = {"No skill": NO_SKILL} | {f"{skill.name} {skill.dice}": skill.name for skill in target.stats.skills}
     idle = approach == "tank" or not target.stats.skills
-    return Blank(("skill",), "Skill", "choice", usual_skill(target, approach), "usual", choices=skills, idle=idle)
+    start = usual_skill(target, approach) or NO_SKILL
+    return Blank(("skill",), "Skill", "choice", start, "usual", choices=skills, idle=idle)
 
 
 def _known_tn(incoming: Incoming) -> int | None:

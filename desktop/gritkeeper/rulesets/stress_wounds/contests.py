@@ -13,6 +13,7 @@ from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets.stress_wounds import harm
 from gritkeeper.rulesets.stress_wounds.dice_pool import usual_skill
 from gritkeeper.rulesets.stress_wounds.models import (
+    NO_SKILL,
     TIERS,
     AttackRoll,
     Contest,
@@ -129,10 +130,12 @@ def defend(house: House, target: StressTarget, roll: Defend, attacker: Target[An
 
 
 def _with_skill_remembered(target: StressTarget, roll: Defend) -> tuple[StressTarget, str]:
-    """Return the defender, who will start with this skill next time, and the skill's name if they have it."""
-    known = target.stats.skill_named(roll.skill or "")
-    if roll.approach == "tank" or not (known or roll.skill == ""):
+    """Return the defender, who will start with this skill next time, and what the receipt says of the skill."""
+    if roll.approach == "tank" or not roll.skill:
         return target, ""
+    known = target.stats.skill_named(roll.skill)
+    if not known and roll.skill.lower() != NO_SKILL:
+        return target, f"they have no skill named {roll.skill}"
     name = known.name if known else ""
     if name != usual_skill(target, roll.approach):
         skills = dict(target.pools.defence_skills) | {roll.approach: name}

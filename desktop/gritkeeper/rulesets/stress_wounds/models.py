@@ -20,6 +20,7 @@ _STAT_NAMES = tuple(stat.capitalize() for stat in STATS)
 _ENEMY = ("side", "enemy")
 
 OWN_TAGS = ("blunt", "penetrating", "fire")  # those that the game's text names
+NO_SKILL = "none"
 MOST_DICE_IN_A_STAT = 400  # two of them and a bonus stay within one roll's limit
 
 Dice = Annotated[int, Field(strict=True, ge=0, le=MOST_DICE_IN_A_STAT)]
@@ -196,7 +197,7 @@ class Contest(Damage):
     tag: Annotated[
         DamageType | None, Ask("Tag", "It takes the place of the hit's first tag", "as written", suggest="damage types")
     ] = None
-    extra_dice: Signed = 0  # what the GM added to the pool or took from it; the successes already include it
+    extra_dice: Annotated[Signed, Ask("Dice + or −", "For the log. The successes already include them", "0")] = 0
 
 
 class AttackRoll(Contest):
@@ -212,7 +213,9 @@ class AttackRoll(Contest):
 class Defend(Contest):
     approach: Annotated[Approach, Ask("Approach", choices=("Dodge", "Parry", "Block", "Tank"))]
     tn: Annotated[Positive, Ask("TN")]
-    skill: Label | None = None  # it is remembered for this approach; "" is no skill
+    skill: Annotated[
+        Label, Ask("Skill", f"It is remembered for this approach. Type {NO_SKILL} for no skill", "not recorded")
+    ] = ""
 
 
 class Strain(Value):
