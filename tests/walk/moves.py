@@ -51,6 +51,8 @@ _WORDS = (
     "x" * 70,
     "%s {0}",
 )
+_CONDITIONS = ("Burning", "Bleeding 3", "Prone", "Stunned", "Poisoned", "Cursed by Morvane")
+_PASTED = ("x" * 300, "word " * 4001, "two\nlines\t", "a\0b", "\N{RIGHT-TO-LEFT OVERRIDE}🎲", "٣", "²", "9" * 5000)
 # These leave the campaign or take long, so they are chosen less often.
 _RARE_MENUS = ("&File", "&Help")
 
@@ -109,9 +111,17 @@ class Moves:
             field.selectAll()
         self._type(top, text, ending)
 
+    def paste(self, top):
+        field = self._pick(top, lambda each: isinstance(each, QLineEdit | QPlainTextEdit))
+        text = self._random.choice(_PASTED)
+        self._note(f"paste {text[:20]!r}, {len(text)} long, in {describe(field)}")
+        QApplication.clipboard().setText(text)
+        field.setFocus(Qt.FocusReason.MouseFocusReason)
+        self._press(top, "Ctrl+V")
+
     def hit(self, top):
-        """Type damage into the tray, at the selected combatant or at one by name."""
-        text = self._random.choice(_DAMAGE)
+        """Type damage or a condition into the tray, at the selected combatant or at one by name."""
+        text = self._random.choice(_CONDITIONS if self._random.random() < 0.15 else _DAMAGE)
         names = [each.name for each in self._desk.board.scene.fight.profiles.values()]
         if names and self._random.random() < 0.5:
             text += f"@{self._random.choice(names)[:3].lower()}"

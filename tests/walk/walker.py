@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import shutil
 import sys
 import threading
 import traceback
@@ -22,12 +23,12 @@ from gritkeeper.ui.launch import start
 from tests.walk.campaign import make_campaign, make_imports, start_fight
 from tests.walk.moves import Moves, front
 
-_RARE_MOVES = {"menu_bar": 0.5, "resize": 0.3, "drop_file": 0.2}
+_RARE_MOVES = {"menu_bar": 0.5, "resize": 0.3, "drop_file": 0.2, "paste": 1}
 _WINDOW_MOVES = {"click": 30, "action": 14, "key": 16, "type": 10, "drag": 5, "hover": 3} | _RARE_MOVES
 _BOARD_MOVES = _WINDOW_MOVES | {"hit": 12, "drag": 16, "type": 5}
 _FORECAST_MOVES = _WINDOW_MOVES | {"click": 50, "action": 4, "type": 16, "drag": 1}
 _SCREEN_MOVES = {"fight": _BOARD_MOVES, "party": _BOARD_MOVES, "forecast": _FORECAST_MOVES}
-_DIALOG_MOVES = {"click": 8, "key": 6, "type": 6, "hover": 1}
+_DIALOG_MOVES = {"click": 8, "key": 6, "type": 6, "hover": 1, "paste": 0.7}
 _DISPLAY_MOVES = {"click": 3, "key": 1, "hover": 1}
 _SHARES = {"fight": 4, "encounters": 1, "bestiary": 1, "party": 1, "forecast": 1.5, "rules": 1}
 _DIALOG_STEPS = (0, 1, 2, 3, 4, 6, 14)  # how many random moves a dialog gets, before Enter and then Esc
@@ -39,13 +40,16 @@ _FORECAST_FIGHTS = 3000  # two batches, so that new figures still replace drawn 
 
 
 class Walker(QObject):
-    def __init__(self, game, steps, seed):
+    def __init__(self, game, steps, seed, campaign):
         super().__init__()
         self._game, self._steps, self._random, self._home = game, steps, Random(seed), Path.cwd()
         DICE.seed(seed)
         whole_page.FIGHTS = _FORECAST_FIGHTS
         self._journal = (self._home / "steps.txt").open("w", encoding="utf-8", errors="backslashreplace", buffering=1)
-        self._path = make_campaign(self._home, game, self._random)
+        if campaign:
+            self._path = shutil.copyfile(campaign, self._home / "Walk.gritkeeper")
+        else:
+            self._path = make_campaign(self._home, game, self._random)
         self._desk = start(self._path, demo=False)
         self._window = self._desk.window
         self._window.showNormal()
@@ -212,5 +216,5 @@ class Walker(QObject):
         return not fight.turn.ended and {"party", "enemy"} <= standing and len(fight.profiles) <= _MOST_COMBATANTS
 
 
-def walk(game, steps, seed):
-    sys.exit(Walker(game, steps, seed).run())
+def walk(game, steps, seed, campaign):
+    sys.exit(Walker(game, steps, seed, campaign).run())
