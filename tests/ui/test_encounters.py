@@ -171,3 +171,11 @@ def test_a_lasting_condition_can_be_ended_with_the_fight(gm):
     gm.press("Return")
     gm.turn_to_new()
     assert gm.conditions("Ana") == ["Cursed"]
+
+
+def test_a_member_can_leave_the_party_while_the_picker_is_in_view(gm):
+    gm.stock(profile("Ana", side="party"), profile("Bo", side="party"))
+    gm.restart()
+    gm.press("Ctrl+2")
+    gm.campaign.statblocks.write("delete Bo", {gm.key("Bo"): None})
+    assert "Bo" not in [card.name for card in gm.desk.encounters.picker.cards.rows.items]

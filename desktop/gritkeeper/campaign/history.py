@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
 from gritkeeper.campaign.redo_guard import RedoGuard
@@ -48,6 +49,7 @@ class History:
         self._rewinding, self._redo_guard = rewinding, redo_guard
         self._file, self._flaws, self.last_key, self.rules_revision = file, flaws, last_key, 0
         self.listeners: list[Callable[[Amended], None]] = []
+        self.caches: list[Callable[[Amended], None]] = []  # refreshed before any listener can read them
         self._stand_at(done)
 
     def amend(self, amending: Amending) -> None:
@@ -104,7 +106,7 @@ class History:
         return self._announce(Amended(how, label, number, frozenset(keys), revision != self.rules_revision, note))
 
     def _announce(self, amended: Amended) -> Amended:
-        for listener in self.listeners:
+        for listener in chain(self.caches, self.listeners):
             listener(amended)
         return amended
 

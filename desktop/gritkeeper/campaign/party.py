@@ -27,6 +27,7 @@ class Party(Scene):
         self.wear = WearHistory()
         self._lines: Sequence[Line] = ()
         self._gather()
+        campaign.history.caches.append(lambda amended: self._gather())
         campaign.history.listeners.append(self._follow)
 
     def execute(self, command: Command) -> Update:
@@ -50,7 +51,6 @@ class Party(Scene):
         self.present = [who for who, member in members.items() if member.is_present(self.game(who).ruleset)]
 
     def _follow(self, amended: Amended) -> None:
-        self._gather()
         told = Update(amended.how, amended.label, amended.number, self._lines, amended.keys)
         self._announce(Update("revised") if amended.revised else told)
 

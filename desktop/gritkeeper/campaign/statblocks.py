@@ -46,7 +46,7 @@ class Statblocks:
         self._flaws = flaws
         self._rows, self._history, self._path = file.amendments, history, file.connection.path
         self._bestiary: dict[int, Card] | None = None
-        history.listeners.append(self._follow)
+        history.caches.append(self._follow)
 
     @property
     def bestiary(self) -> Mapping[int, Card]:
