@@ -142,6 +142,21 @@ def test_an_ended_fight_can_be_tried_but_not_changed(ogre):
     assert (rounds(ogre), ogre.desk.forecast.tried_bar.apply_button.isEnabled()) == (8, False)
 
 
+def test_a_weapon_that_was_unequipped_in_the_fight_is_used_only_from_the_start(gm):
+    sword = {"name": "Flame sword", "source": "item", "effect": "resist", "type": "cold", "percent": 25}
+    attacks = [{"name": "Flame sword", "damage": "9"}, {"name": "Fist", "damage": "1"}]
+    gm.enter("typed-damage", "Kira", side="party", hp=9, abilities=[sword], attacks=attacks)
+    gm.enter("typed-damage", "Imp", hp=9)
+    gm.begin()
+    gm.act("Kira", "revoke", name="Flame sword")
+    gm.press("Ctrl+5")
+    side = gm.desk.forecast.side
+    side.who.setCurrentText("Kira")
+    assert (side.attack.currentText(), rounds(gm) > 9) == ("Fist 1", True)
+    start_from(gm, "From the start")
+    assert (side.attack.currentText(), rounds(gm) <= 2) == ("Flame sword 9", True)
+
+
 def test_only_attacks_that_the_forecast_can_make_are_offered(gm):
     gm.add(
         "Medic",
