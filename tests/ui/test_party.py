@@ -4,6 +4,7 @@ from gritkeeper.campaign.starters import starters
 from gritkeeper.domain.commands.pools import Act, Aim, MakeWhole, Strike
 from gritkeeper.domain.hit import Part
 from gritkeeper.rulesets import RULESETS
+from tests.table import profile
 
 
 def test_a_character_is_added_hurt_between_fights_and_comes_into_the_next_so(gm):
@@ -72,3 +73,10 @@ def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
 
 def test_every_game_has_something_for_the_party_to_do_between_fights():
     assert all(any(kind.is_upkeep for kind in ruleset.actions.values()) for ruleset in RULESETS.values())
+
+
+def test_the_selected_member_can_be_deleted_when_another_screen_hears_of_it_first(gm):
+    gm.stock(profile("Ana", side="party"))
+    gm.restart()
+    gm.press("Ctrl+6", "Ctrl+4", "Ctrl+A", "Del")
+    assert gm.campaign.party.fight.profiles == {}

@@ -46,7 +46,8 @@ def _anyone(desk: "Desk") -> bool:
 
 
 def _selected(desk: "Desk") -> bool:
-    return desk.board.inspector.who is not None
+    """The menus can be refreshed before the board has heard that its selected combatant has left."""
+    return desk.board.inspector.who in desk.board.scene.fight.profiles
 
 
 def _picked(desk: "Desk") -> bool:
