@@ -148,6 +148,8 @@ class AnyHistory(RuleBasedStateMachine):
             expected, outcome = (write, write.made_on) if back else (write.made_on, write)
             if self.last_write[write.key] is expected:
                 self.last_write[write.key] = outcome
+            elif self.last_write[write.key] is outcome and back and timeline is not self.amendments:
+                write.made_on = Write(write.key, outcome.hurts, None)  # so that no redo brings it
             elif self.last_write[write.key] is not outcome and write.hurts != write.made_on.hurts:
                 staying.append(MEMBERS[write.key])
         self.the_party_is_as_the_last_write_left_it()

@@ -166,6 +166,31 @@ def test_an_edit_is_not_undone_where_that_would_change_what_she_has_lost(table):
     assert table.statblock("Juno") == today
 
 
+@pytest.mark.parametrize("maximums", [(8, 12, 4, 8), (4, 8, 4, 8), (8, 9, 10)])
+def test_undoing_and_redoing_all_her_edits_gives_her_back_though_some_no_longer_fit(table, maximums):
+    table.stock(profile("Juno", hits=maximums[0], side="party"))
+    for number, most in enumerate(maximums[1:]):
+        table.rewrite("Juno", profile("Juno", hits=most, side="party", notes=f"Edit {number}"))
+    table.begin()
+    set_in_fight(table, 2)
+    carrying.end(table.encounter)
+    today = table.statblock("Juno")
+    for wind in (table.campaign.history.undo, table.campaign.history.redo):
+        for _ in maximums:
+            wind()
+    assert table.statblock("Juno") == today
+
+
+def test_an_end_that_was_redone_without_its_hurts_does_not_bring_them_later(ended):
+    ended.encounter.undo()
+    set_in_party(ended, 7)
+    ended.encounter.redo()
+    ended.campaign.history.undo()
+    ended.encounter.undo()
+    ended.encounter.redo()
+    assert hits(ended) == 8
+
+
 def test_undoing_the_end_takes_its_hurts_back_and_keeps_a_later_edit(ended):
     ended.rewrite("Juno", profile("Juno", hits=8, side="party", notes="Owes money"))
     ended.encounter.undo()

@@ -1,7 +1,8 @@
 """What an undo or a redo does to a statblock that a fight has written.
 
 A step gives hurts back, or brings them again, only if nothing has written them since. Otherwise they stay as they are
-today, and the GM is told. An edit of the stats or the text is undone whatever has happened since, and keeps the hurts.
+today, and the GM is told. An edit that left the hurts alone is undone or redone whole, around today's hurts, or
+else not at all. So redoing as many steps as were undone always gives the statblock back.
 """
 
 from collections.abc import Iterable, Sequence
@@ -30,61 +31,64 @@ def of_amendment(campaign: "Campaign", changes: Sequence[StepChange], back: bool
                 None if each is None else vetted(each, campaign.games) for each in (change.before, change.after)
             )
             steps.append((change.key, change, before, after))
-    return _rewinding(campaign, steps, back, merge_edits=True)
+    return _rewinding(campaign, steps, back)
 
 
 def of_entry(campaign: "Campaign", changes: Iterable[StepChange], handed: Sequence[Handed], back: bool) -> Rewinding:
     by_key = {change.key: change for change in changes}
     steps: list[_Step] = [(key, by_key.get(key), before, after) for key, before, after in handed]
-    return _rewinding(campaign, steps, back, merge_edits=False)
+    # An entry that was redone without its hurts must not bring them at a later redo.
+    abandoned = [change.id for change in by_key.values() if back and change.can_redo]
+    return _rewinding(campaign, steps, back)._replace(abandoned=abandoned)
 
 
-def _rewinding(campaign: "Campaign", steps: Sequence[_Step], back: bool, merge_edits: bool) -> Rewinding:
+def _rewinding(campaign: "Campaign", steps: Sequence[_Step], back: bool) -> Rewinding:
     present, games = campaign.statblocks.read([key for key, *_ in steps]), campaign.games
     results, toggled, staying = dict[int, Statblock | None](), [], []
     for key, change, before, after in steps:
         was, to_be = (after, before) if back else (before, after)
-        result = now = present.get(key)
-        is_next = change is not None and (change.can_undo if back else change.can_redo)
-        if change and is_next and now == was:
-            result = to_be
+        now = present.get(key)
+        can_go, is_there = False, False
+        if change:
+            can_go, is_there = (change.can_undo, change.can_redo) if back else (change.can_redo, change.can_undo)
+        if change and can_go and now == was:
+            results[key] = to_be
             toggled.append(change.id)
-        elif change and is_next and (edited := _with_edits(now, was, to_be, games)) and to_be:
-            ruleset = games[edited.profile.ruleset].ruleset
-            result = edited.left_as(ruleset, to_be.target(ruleset))
+        elif change and can_go and (fitted := _applied_to(now, was, to_be, change.edit_only, games)):
+            results[key] = fitted
             toggled.append(change.id)
-        else:
-            if merge_edits:
-                result = _with_edits(now, was, to_be, games) or now
-            if was and to_be and was.state == to_be.state:
-                is_complete = result != now or to_be in (was, now)  # the step is only an edit
-            else:
-                is_complete = change is not None and (change.can_redo if back else change.can_undo)
-            if now and not is_complete:
-                staying.append(now.profile.name)
-        if result != now:
-            results[key] = result
-    put = [filed(key, each, games) for key, each in results.items() if each]
-    return Rewinding(put, [key for key, each in results.items() if each is None], toggled, _note(staying))
+        elif now and was != to_be and not is_there:
+            staying.append(now.profile.name)
+    changed = {key: each for key, each in results.items() if each != present.get(key)}
+    put = [filed(key, each, games) for key, each in changed.items() if each]
+    return Rewinding(put, [key for key, each in changed.items() if each is None], toggled, note=_note(staying))
 
 
-def _with_edits(
-    now: Statblock | None, was: Statblock | None, to_be: Statblock | None, games: Games
+def _applied_to(
+    now: Statblock | None, was: Statblock | None, to_be: Statblock | None, edit_only: bool, games: Games
 ) -> Statblock | None:
-    """Return `now` with the fields that the step changes and nothing has changed since, or None if they do not fit."""
+    """Return `now` with the change from `was` to `to_be`, or None if that could not be reversed."""
     if not (now and was and to_be) or len({each.profile.ruleset for each in (now, was, to_be)}) > 1:
         return None
-    if now == was and was.state == to_be.state:
-        return to_be
+    if was.absent not in (to_be.absent, now.absent):
+        return None
     ruleset = games[now.profile.ruleset].ruleset
+    old, present, new = (each.profile.model_dump(mode="json") for each in (was, now, to_be))
     try:
-        fields = merged(*(each.profile.model_dump(mode="json") for each in (was, now, to_be)))
+        fields = merged(old, new, present)
+        if merged(new, old, fields) != present:  # a field that the step changes has been changed since
+            return None
         edited = now.rewritten(ruleset, type(now.profile).model_validate(fields))
     except MISSHAPEN:
         return None
-    if edited.rewritten(ruleset, now.profile).state != now.state:  # the hurts would not survive the way back
+    if not edit_only:
+        edited = edited.left_as(ruleset, to_be.target(ruleset))
+        reversed_ = replace(edited, profile=now.profile).left_as(ruleset, was.target(ruleset))
+    else:
+        reversed_ = edited.rewritten(ruleset, now.profile)
+    if reversed_.state != now.state:
         return None
-    return replace(edited, absent=to_be.absent if now.absent == was.absent else now.absent)
+    return replace(edited, absent=now.absent if was.absent == to_be.absent else to_be.absent)
 
 
 def _note(names: Sequence[str]) -> str:

@@ -44,8 +44,9 @@ class StepChange(NamedTuple):
 
     id: int
     key: int
-    can_undo: bool  # nothing has written its hurts since
-    can_redo: bool  # nothing has written them since it was undone
+    edit_only: bool  # it left the hurts alone
+    can_undo: bool  # it is applied, and is either only an edit or the last to have written the hurts
+    can_redo: bool  # it is taken back, and is either only an edit or nothing has written the hurts since
     before: Json | None  # these two are given only for an amendment
     after: Json | None
 
@@ -56,6 +57,7 @@ class Rewinding(NamedTuple):
     put: Sequence[Filed] = ()
     dropped: Sequence[int] = ()
     toggled: Sequence[int] = ()  # the ids of the changes that it takes back, or applies again
+    abandoned: Sequence[int] = ()  # the ids of the changes that are never to be applied again
     note: str = ""  # tells the GM who stays as they are
 
 

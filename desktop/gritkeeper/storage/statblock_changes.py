@@ -34,8 +34,9 @@ class StatblockChanges:
                 StepChange(
                     row.id,
                     row.key,
-                    can_undo=_top(db, row.key) == row.id,
-                    can_redo=not (row.applied or row.edit_only) and _top(db, row.key) == row.parent,
+                    row.edit_only,
+                    can_undo=row.applied and (row.edit_only or _top(db, row.key) == row.id),
+                    can_redo=not row.applied and (row.edit_only or _top(db, row.key) == row.parent),
                     before=_data(db, row.old_version),
                     after=_data(db, row.new_version),
                 )
@@ -70,6 +71,8 @@ def rewind(db: Transaction, rewinding: Rewinding) -> None:
     if rewinding.toggled:
         toggled = update(StatblockChange).where(_ID.in_(rewinding.toggled))
         db.execute(toggled.values(applied=~col(StatblockChange.applied)))
+    if rewinding.abandoned:
+        db.execute(update(StatblockChange).where(_ID.in_(rewinding.abandoned)).values(step=None))
     _replace(db, rewinding.put, rewinding.dropped)
 
 

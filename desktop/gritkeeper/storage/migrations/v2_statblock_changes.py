@@ -153,15 +153,17 @@ def _match(changes: list[_Change], entries: list[_Handed]) -> None:
         if candidates:
             change = max(candidates, key=lambda each: (each.fight_name == entry.fight_name, each.after == entry.after))
             change.encounter, change.step = entry.encounter, entry.number
+    last_played = list(dict.fromkeys(each.encounter for each in entries))
     for entry in reversed(entries):
         if entry.before == entry.after and entry.is_done:
-            _add_unchanged(changes, entry)
+            _add_unchanged(changes, entry, last_played)
 
 
-def _add_unchanged(changes: list[_Change], entry: _Handed) -> None:
-    """An entry that changed nothing left no amendment. It is taken to follow the fight that left those hurts."""
+def _add_unchanged(changes: list[_Change], entry: _Handed, last_played: list[int]) -> None:
+    """An entry that changed nothing left no amendment. It is taken to follow an earlier fight that left those hurts."""
     top = next((each for each in reversed(changes) if each.applied and not each.edit_only), None)
-    if top and top.encounter not in (None, entry.encounter) and _hurts(top.after) == _hurts(entry.after):
+    earlier = last_played[last_played.index(entry.encounter) + 1 :]
+    if top and top.encounter in earlier and _hurts(top.after) == _hurts(entry.after):
         changes.append(_Change(entry.before, entry.after, True, top, "", entry.encounter, entry.number))
 
 
