@@ -3,7 +3,7 @@
 import pytest
 
 from gritkeeper.domain.commands.pools import MakeWhole, SetDials
-from tests.table import profile
+from tests.table import profile, profile_of
 
 
 def hits_in_party(gm):
@@ -76,3 +76,10 @@ def test_keeping_an_enemy_in_mid_fight_asks_too_and_leaves_it_burning_here(burni
     burning.press("Return")
     assert (kept_conditions(burning), burning.conditions("Ogre")) == (["Cursed"], ["Burning", "Cursed"])
     assert burning.notice == "Ogre is now in the bestiary."
+
+
+def test_saving_a_dead_member_takes_them_out_of_a_prepared_fight_and_says_so(gm):
+    gm.stock(profile_of("typed-damage", "Juno", "party", hp=8))
+    gm.select("Juno")
+    gm.press("9", "Return", "Ctrl+B")
+    assert (gm.names, gm.notice) == ([], "This replaces the party's Juno.")

@@ -131,14 +131,16 @@ def _as_stored(encounter: "Encounter", who: int, as_it_is: bool, cleared: Sequen
     )
 
 
-def store(encounter: "Encounter", who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> None:
-    """`cleared` names the conditions that the stored copy goes without."""
+def store(encounter: "Encounter", who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> Origin:
+    """Return where the combatant was stored. `cleared` names the conditions that the stored copy goes without."""
     own, statblock = own_key(encounter, who, as_it_is), _as_stored(encounter, who, as_it_is, cleared)
     if own:  # whose side it was on was for this fight only
         was = encounter.campaign.statblocks.get(own)
         statblock = replace(statblock, profile=but(statblock.profile, side=was.profile.side), absent=was.absent)
     key = own or encounter.campaign.history.last_key + 1
-    encounter.execute(Link(who=who, origin=Origin.of(key, statblock), cleared=tuple(cleared)), {key: statblock})
+    origin = Origin.of(key, statblock)
+    encounter.execute(Link(who=who, origin=origin, cleared=tuple(cleared)), {key: statblock})
+    return origin
 
 
 def enlist(encounter: "Encounter", command: Add) -> None:

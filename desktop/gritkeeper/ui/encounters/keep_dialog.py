@@ -24,8 +24,7 @@ def ask_and_store(screen: "FightScreen", who: int, as_it_is: bool) -> None:
 
 def _store(screen: "FightScreen", who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> None:
     replaces = carrying.own_key(screen.encounter, who, as_it_is)
-    carrying.store(screen.encounter, who, as_it_is, cleared)
-    origin = screen.encounter.fight.origins[who]
+    origin = carrying.store(screen.encounter, who, as_it_is, cleared)
     where = "party" if origin.in_party else "bestiary"
     if replaces:
         screen.notify(f"This replaces the {where}'s {origin.name}.")
