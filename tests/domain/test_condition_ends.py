@@ -81,3 +81,11 @@ def test_an_unconscious_enemy_is_skipped_and_not_standing_until_it_is_healed(tab
     assert (table.next_turns(2), table.encounter.is_standing(table.who("Ogre"))) == (["Ana", "Ana"], False)
     table.act("Ogre", "heal", amount=10)
     assert (table.next_turns(), table.encounter.is_standing(table.who("Ogre"))) == (["Ogre"], True)
+
+
+def test_an_attack_that_names_no_amount_never_brings_a_tick_of_nothing(table):
+    table.add("Hound")
+    table.enter("typed-damage", "Ana", hp=40)
+    strike = table.strike("Ana", 1, by="Hound")
+    table.do(but(strike, aims=(but(strike.aims[0], inflicts="Burning"),)))
+    assert [each.caption for each in table.target("Ana").conditions] == ["Burning 1"]

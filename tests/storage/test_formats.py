@@ -17,10 +17,14 @@ SCHEMA = "SELECT m.name, c.name, c.type, c.pk FROM sqlite_master m LEFT JOIN pra
 
 
 def without_usual_rules(held):
-    """Leave out the texts and tables of ours that an upgrade replaces. `test_upgrade.py` checks those."""
+    """Leave out the texts and tables of ours that an upgrade replaces. The tests of the upgrade check those."""
     for kinds in held["rules"]["conditions"].values():
         for kind in kinds:
             del kind["ends"]
+    house = held["rules"]["house"]["stress-wounds"]
+    for table in ("threats", "tags"):
+        if not house[table]:
+            del house[table]
     return held
 
 

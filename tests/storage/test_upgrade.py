@@ -96,12 +96,12 @@ def test_every_log_replays_as_it_was_played_and_can_be_corrected(campaign):
 
 
 def test_the_campaign_takes_the_new_rulings_and_its_old_entries_keep_the_old(campaign, table):
-    assert (campaign.rules.skip_the_dead, campaign.rules.number_when_seen) == (True, True)
+    assert not campaign.rules.format_1_rulings
     for game, usual in table.campaign.rules.conditions.items():
         assert campaign.rules.conditions[game][: len(usual)] == usual
     for (revision,) in query(campaign.path, "SELECT DISTINCT rules_revision FROM entry"):
         rules = campaign.history.revision(revision)[0]
-        assert (rules.skip_the_dead, rules.number_when_seen) == (False, False)
+        assert rules.format_1_rulings
 
 
 def test_what_the_gm_wrote_in_a_catalogue_stays(old, tmp_path):

@@ -1,5 +1,6 @@
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from gritkeeper.ui.encounters.lineup import ALIAS, COUNT, GROUP, HIDDEN, ROUND
 from gritkeeper.ui.fight.dragging import Parcel
@@ -179,3 +180,12 @@ def test_a_member_can_leave_the_party_while_the_picker_is_in_view(gm):
     gm.press("Ctrl+2")
     gm.campaign.statblocks.write("delete Bo", {gm.key("Bo"): None})
     assert "Bo" not in [card.name for card in gm.desk.encounters.picker.cards.rows.items]
+
+
+def test_ctrl_and_a_click_leave_the_encounter_selected(gm):
+    gm.press("Ctrl+2")
+    listed = gm.desk.encounters.encounters
+    at = listed.visualRect(listed.rows.index(0, 0)).center()
+    QTest.mouseClick(listed.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, at)
+    gm.add("Goblin")
+    assert (len(listed.chosen()), len(gm.rows(gm.desk.encounters.lineup))) == (1, 1)

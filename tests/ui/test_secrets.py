@@ -1,9 +1,15 @@
 """The GM can see which conditions are secret, change that, and give the players a log."""
 
+import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign import carrying
+from gritkeeper.campaign.player_feed import handout_view, player_log
+from gritkeeper.domain.audience import Disclosure
+from gritkeeper.domain.values import but
+from tests.table import profile
 
 
 def badges(gm, name):
@@ -86,3 +92,79 @@ def test_the_display_stays_on_the_live_fight_while_the_gm_looks_at_a_finished_on
     gm.encounter.turn_to(finished)
     gm.settle()
     assert gm.desk.showing.display.grab().toImage() == before
+
+
+def names_shown(gm):
+    gm.settle()
+    return [seen.name for seen in gm.desk.showing.display.view.seen]
+
+
+def test_a_disguised_or_hidden_companion_stays_secret_after_the_end(gm):
+    gm.stock(profile("Vex", side="party"))
+    gm.add("Morvane", "Assassin", side="party")
+    gm.place("Morvane", alias="Old Man")
+    gm.place("Assassin", hidden=True)
+    gm.begin()
+    gm.press("F5", "Shift+E", "Return")
+    assert (gm.fight.turn.ended, names_shown(gm)) == (True, ["Vex"])
+
+
+def test_a_members_disguise_holds_before_the_fight_and_after_it(gm):
+    gm.stock(profile("Vex", side="party"), profile("Juno", side="party"))
+    gm.press("F5")
+    gm.place("Vex", alias="The Stranger")
+    gm.place("Juno", hidden=True)
+    assert names_shown(gm) == ["The Stranger"]
+    gm.begin()
+    carrying.end(gm.encounter)
+    gm.turn_to_new()
+    handout = handout_view(gm.campaign.party, Disclosure())
+    assert names_shown(gm) == [seen.name for seen in handout.seen] == ["The Stranger"]
+    gm.begin()
+    assert names_shown(gm) == ["Vex", "Juno"]
+
+
+def test_an_unticked_box_hides_a_condition_on_every_target_whatever_its_game(gm):
+    gm.enter("typed-damage", "Ana", side="party", hp=9)
+    started(gm)
+    gm.select("Vex", "Ana")
+    gm.menu("condition")
+    gm.type("Charmed")
+    assert not gm.dialog.form.editor("shown").widget.isChecked()
+    gm.press("Return")
+    assert (gm.conditions("Ana"), badges(gm, "Ana"), badges(gm, "Vex")) == (["Charmed"], [], [])
+
+
+def test_no_change_to_the_catalogue_shows_a_secret_that_is_already_borne(gm):
+    started(gm)
+    usual = gm.campaign.rules.conditions
+    gm.campaign.rulebook.revise("hide", conditions=usual | {"grit": [but(kind, shown=False) for kind in usual["grit"]]})
+    gm.afflict("Vex", "Bleeding")
+    gm.afflict("Vex", "Mark of Morvane")
+    gm.campaign.rulebook.revise("add", conditions=usual | {"grit": [*usual["grit"], {"name": "Mark of Morvane"}]})
+    log = [str(line) for lines in player_log(gm.encounter, Disclosure()) for line in lines]
+    assert (badges(gm, "Vex"), [line for line in log if "now" in line]) == ([], [])
+
+
+def test_the_add_panel_takes_an_alias(gm):
+    gm.stock(profile("Strahd"))
+    started(gm)
+    gm.press("B")
+    gm.type("strahd")
+    gm.screen.picker.alias.setText("The count")
+    gm.press("Return")
+    assert (names_shown(gm), gm.screen.picker.alias.text()) == (["Vex", "Old Man", "The count"], "")
+
+
+@pytest.mark.parametrize(("key", "screen"), [("B", "screen"), ("Ctrl+2", "encounters")])
+def test_the_add_panels_choices_go_into_its_full_form(gm, key, screen):
+    started(gm)
+    gm.press(key)
+    picker = getattr(gm.desk, screen).picker
+    gm.click(picker.hidden, QPoint(8, picker.hidden.height() // 2))
+    picker.arrives.setText("3")
+    gm.tool("New…", picker)
+    gm.fill(name="Assassin", stats_hits=5)
+    gm.press("Return")
+    seat = gm.fight.seats[gm.who("Assassin")]
+    assert (seat.hidden, seat.arrives, names_shown(gm)) == (True, 3, ["Vex", "Old Man"])

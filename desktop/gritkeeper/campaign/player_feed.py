@@ -8,17 +8,19 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.campaign.witness import Witness, is_secret_turn, witnessed
-from gritkeeper.domain.audience import Audience, Disclosure, Moment, View
+from gritkeeper.domain.audience import Audience, Disclosure, Moment, Seen, View
 from gritkeeper.domain.fight import Turn
 from gritkeeper.domain.player_log import PlayerLine, player_lines
+from gritkeeper.domain.values import but
 
 _PAGE = 200
 
 
 def handout_view(scene: Scene, disclosure: Disclosure) -> View:
     """Unlike the display, a handout has the enemies of a fight that has not begun, since it is printed beforehand."""
-    fight = witnessed(scene)[0] if isinstance(scene, Encounter) else scene.fight
-    return Audience(fight, scene.games, disclosure).view()
+    if isinstance(scene, Encounter):
+        return Audience(witnessed(scene)[0], scene.games, disclosure).view()
+    return View(seen=tuple(_party_seen(scene.campaign, disclosure)))
 
 
 def player_log(encounter: Encounter, disclosure: Disclosure) -> Iterator[list[PlayerLine]]:
@@ -86,9 +88,23 @@ class PlayerFeed:
 
     def _party_view(self, disclosure: Disclosure) -> View:
         """With the party are any characters whom the GM has put only in the encounter that is about to begin."""
-        party, fight = self._campaign.party, self._campaign.encounter.fight
-        seen = list(map(Audience(party.fight, party.games, disclosure).combatant, party.present))
+        fight, seen = self._campaign.encounter.fight, _party_seen(self._campaign, disclosure)
         on_its_side = (who for who in fight.lineup if fight.profiles[who].side == "party" and fight.is_in_sight(who))
         if fight.prepared and (guests := [who for who in on_its_side if who not in fight.origins]):
-            seen += map(Audience(fight, party.games, disclosure).combatant, guests)
+            seen += map(Audience(fight, self._campaign.games, disclosure).combatant, guests)
         return View(seen=tuple(seen))
+
+
+def _party_seen(campaign: Campaign, disclosure: Disclosure) -> list[Seen]:
+    """A member stays hidden, or keeps an alias, as in the last fight and in the one that is about to begin."""
+    party, fights = campaign.party, [campaign.encounter.fight] if campaign.encounter.fight.prepared else []
+    if campaign.live_encounter is not None and campaign.live_encounter in campaign.outlines():
+        fights.append(campaign.look_at(campaign.live_encounter).fight)
+    seats = dict(party.fight.seats)
+    for fight in fights:
+        for who, origin in fight.origins.items():
+            if (seat := seats.get(origin.key)) and origin.in_party:
+                is_hidden = seat.hidden or not fight.is_in_sight(who)
+                seats[origin.key] = but(seat, hidden=is_hidden, alias=seat.alias or fight.seats[who].alias)
+    audience = Audience(replace(party.fight, seats=seats), campaign.games, disclosure)
+    return [audience.combatant(who) for who in party.present if who in audience.names]

@@ -19,7 +19,7 @@ def shows_own_name(fight: Fight, who: int) -> bool:
 
 def note_typed_name(play: Play, who: int) -> None:
     """The GM chose its name, so any number in it stays as it is."""
-    if play.games.rules.number_when_seen:
+    if not play.games.rules.format_1_rulings:
         play.set_seat(who, typed_number=bool(_own_number(play.fight, who)))
 
 
@@ -29,7 +29,7 @@ def number_as_seen(play: Play, newly_seen: Collection[int] = (), begins: bool = 
     Return the old names of those whose names this changes.
     """
     fight = play.fight
-    if not play.games.rules.number_when_seen:
+    if play.games.rules.format_1_rulings:
         return {}
     old_names = {who: profile.name for who, profile in fight.profiles.items()}
     namesakes, aliased = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)

@@ -31,9 +31,8 @@ class Rules(Value):
     damage_types: DamageTypes
     house: dict[str, Inputs]
     conditions: dict[str, tuple[ConditionKind, ...]]
-    # These are false only in the revisions that logs from format 1 name, so that those replay as they were played.
-    skip_the_dead: bool = True  # the dead of any side, and unconscious enemies, have no turn
-    number_when_seen: bool = True  # namesakes take their numbers when the players first see them
+    # This is true only in the revisions that logs from format 1 name, so that those replay as they were played.
+    format_1_rulings: bool = False
 
 
 class Game(NamedTuple):
@@ -92,7 +91,7 @@ class Games(dict[str, Game]):
     def is_skipped(self, fight: Fight, who: int) -> bool:
         """Return whether the combatant's turn passes at once: it is dead, or an enemy that is not standing."""
         ruleset, target = self[fight.profiles[who].ruleset].ruleset, fight.target(who)
-        if not self.rules.skip_the_dead:
+        if self.rules.format_1_rulings:
             return target.side == "enemy" and ruleset.is_down(target)
         return not ruleset.is_standing(target) if target.side == "enemy" else ruleset.is_dead(target)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QLineEdit, QTableView
 
@@ -85,6 +85,15 @@ class Listing(QTableView, Generic[ItemT]):
             )
             if column in widths:
                 self.setColumnWidth(column, widths[column])
+
+    def selectionCommand(self, index: Index, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
+        """Keep one row selected in a list that allows only one. Qt lets Ctrl+click and Ctrl+Space deselect it."""
+        command, flags = super().selectionCommand(index, event), QItemSelectionModel.SelectionFlag
+        if self.selectionMode() == QAbstractItemView.SelectionMode.SingleSelection and (
+            command & flags.Deselect or not index.isValid()
+        ):
+            return flags.NoUpdate
+        return command
 
     def chosen(self) -> list[ItemT]:
         ranges = self.selectionModel().selection().toList()

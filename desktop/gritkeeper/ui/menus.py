@@ -97,7 +97,10 @@ def _add(desk: "Desk") -> None:
     from gritkeeper.ui.fight.combatant_dialog import CombatantDialog
 
     if desk.in_view.name == "encounters":
-        CombatantDialog(desk.encounters, desk.encounters.encounter, None, lambda who: None).open()
+        screen = desk.encounters
+        CombatantDialog(screen, screen.encounter, None, lambda who: None, screen.picker.choices()).open()
+    elif desk.in_view is desk.screen and desk.screen.is_picking:
+        desk.screen.editing.add(desk.screen.picker.choices())
     else:
         desk.board.editing.add()
 

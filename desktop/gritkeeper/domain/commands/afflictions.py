@@ -26,6 +26,8 @@ def afflict(
         shown = False  # applying a secret again does not give it away
     source = "" if by in (None, who) else play.name(by)
     condition = but(kind.borne(amount), source=source, by=by if source else None, tag=tag, shown=shown)
+    if not (play.game(who).is_shown(condition) or play.games.rules.format_1_rulings):
+        condition = but(condition, shown=False)  # so that no later change to the catalogue gives it away
     condition = _timed(play, who, condition, duration or Duration(turns=kind.turns))
     outcome = play.resolve(who, Afflicted(condition=condition))
     if outcome.landed:
@@ -35,7 +37,10 @@ def afflict(
 
 
 def inflict(play: Play, who: int, written: str, by: int | None) -> None:
+    """Apply an attack's condition. One that needs an amount, where the attack gives none, gets 1."""
     kind, amount, tag = play.game(who).read_condition(written)
+    if kind.lacks(amount, tag) == "amount" and not play.games.rules.format_1_rulings:
+        amount = 1
     afflict(play, who, kind.name, by, amount, tag=tag)
 
 

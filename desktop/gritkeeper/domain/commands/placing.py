@@ -49,7 +49,7 @@ class Place(Command, stored_as="Place"):
     def _renumber(self, play: Play, known: set[int]) -> None:
         """`known` are the targets whom the players knew by their own names before this command."""
         fight = play.fight
-        for who in known if fight.begun and play.games.rules.number_when_seen else ():
+        for who in known if fight.begun and not play.games.rules.format_1_rulings else ():
             if not shows_own_name(fight, who):
                 play.set_seat(who, was_seen=True)
         if renamed := number_as_seen(play, newly_seen=set(self.targets) - known):

@@ -78,7 +78,7 @@ def _state_what_rest_ends(rules: Any) -> None:
 
 
 def _keep_old_rulings(rules: Any) -> None:
-    rules |= {"skip_the_dead": False, "number_when_seen": False}
+    rules["format_1_rulings"] = True
     rules["house"]["stress-wounds"] |= {"nearest_threat": False, "attack_before_tag": False}
     rules["house"]["typed-damage"]["whole_items"] = False
 

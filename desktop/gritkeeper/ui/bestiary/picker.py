@@ -14,9 +14,10 @@ from gritkeeper.campaign.search import Search
 from gritkeeper.campaign.statblocks import filed
 from gritkeeper.domain.fight import MOST_COMBATANTS, Placing
 from gritkeeper.domain.naming import stem
+from gritkeeper.domain.records import Json
 from gritkeeper.domain.rules import likely_type
 from gritkeeper.domain.statblock import Origin, Statblock
-from gritkeeper.domain.values import ask_of, but
+from gritkeeper.domain.values import LONGEST_NAME, ask_of, but
 from gritkeeper.exchange.damage_types import damage_types
 from gritkeeper.exchange.finds import Unreadable
 from gritkeeper.exchange.readers.line import described
@@ -83,6 +84,8 @@ class Picker(QFrame):
         )
         self.grouped, self.hidden, self.ally = QCheckBox("Group"), QCheckBox("Hidden"), QCheckBox("Ally")
         self.grouped.setToolTip(tooltip("One row and one turn, each with its own pools"))
+        self.alias = QLineEdit(placeholderText="Alias, if the players know it by one", maxLength=LONGEST_NAME)
+        self.alias.setAccessibleName("Alias")
         self.add = button("Add", self._choose, "primary")
         title = across(label("Add to the fight", face=font(16, STRONG)), None)
         if close:
@@ -91,7 +94,8 @@ class Picker(QFrame):
         ticks = across(self.grouped, self.hidden, self.ally, None, gap=14)
         foot = across(self.add, action_button(in_full, "New…"))
         foot.setStretchFactor(self.add, 1)
-        self.setLayout(down(title, self.field, self.message, self.cards, numbers, ticks, foot, gap=9, margins=(14, 12)))
+        parts = (title, self.field, self.message, self.cards, numbers, ticks, self.alias, foot)
+        self.setLayout(down(*parts, gap=9, margins=(14, 12)))
         self.field.textChanged.connect(self.refresh)
         self.count.textChanged.connect(self._recounted)
         self.cards.selectionModel().selectionChanged.connect(self._name_the_choice)
@@ -103,7 +107,7 @@ class Picker(QFrame):
         """Afresh: what was ticked for the last ones must not slip in with the next."""
         for box in (self.grouped, self.hidden, self.ally):
             box.setChecked(False)
-        for field in (self.count, self.arrives, self.field):
+        for field in (self.count, self.arrives, self.alias, self.field):
             field.clear()
         self.refresh()
         self.field.setFocus()
@@ -181,6 +185,15 @@ class Picker(QFrame):
         self.add.setEnabled(bool(cards))
         self.add.setText(literal(f"Add {f'{count} × ' * (count > 1)}{cards[0].name}", 170) if cards else "Add")
 
+    def _placing(self) -> Placing:
+        return Placing(hidden=self.hidden.isChecked(), alias=self.alias.text().strip(), arrives=_number(self.arrives))
+
+    def choices(self) -> Json:
+        """Return what has been set here, as the starting values of the full form for a newcomer."""
+        placing = self._placing().model_dump(exclude_defaults=True)
+        crowd = {"count": min(MOST_COMBATANTS, max(1, _number(self.count))), "grouped": self.grouped.isChecked()}
+        return placing | crowd | ({"side": "ally"} if self.ally.isChecked() else {})
+
     def recruits(self) -> Recruits | None:
         if not (cards := self.cards.chosen()) or (self.count.text() and not _number(self.count)):
             return None
@@ -194,7 +207,7 @@ class Picker(QFrame):
             else statblock.profile,
             min(MOST_COMBATANTS + 1, max(1, _number(self.count))),
             None if key == _TYPED else Origin.of(key, statblock),
-            Placing(hidden=self.hidden.isChecked(), arrives=_number(self.arrives)),
+            self._placing(),
             self.grouped.isChecked(),
         )
 

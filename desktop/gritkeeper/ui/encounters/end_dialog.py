@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
 from gritkeeper.campaign import carrying
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.domain.numbering import shows_own_name
 from gritkeeper.domain.statblock import how_left
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.encounters.summary import Summary
@@ -26,7 +27,7 @@ class EndDialog(ChangeDialog):
         members = self._members = carrying.members(encounter, fight.lineup)
         party = [who for who in fight.lineup if fight.profiles[who].side == "party" and who not in members]
         carried: list[Item] = [item for who in members for item in self._carried(who)]
-        carried += [self._keep(who, "  (add to the party)", ticked=True) for who in party]
+        carried += [self._guest(who) for who in party]
         hurt = [who for who in fight.lineup if who not in (*members, *party) and self._lives_on(who)]
         hurt.sort(key=lambda who: fight.profiles[who].name[-1].isdigit())  # those with names of their own first
         self._keepable = hurt[:_MOST_OFFERED]
@@ -92,6 +93,12 @@ class EndDialog(ChangeDialog):
 
     def _line(self, who: int) -> str:
         return f"{self._encounter.fight.profiles[who].name}: {self._left(who) or 'unhurt'}"
+
+    def _guest(self, who: int) -> QCheckBox:
+        fight = self._encounter.fight
+        if shows_own_name(fight, who):
+            return self._keep(who, "  (add to the party)", ticked=True)
+        return self._keep(who, "  (add to the party, where the players will see this name)")
 
     def _keep(self, who: int, note: str = "", ticked: bool = False) -> QCheckBox:
         box = self.keeps[who] = QCheckBox(literal(self._line(who), 540) + note)

@@ -12,11 +12,11 @@ from gritkeeper.campaign.carrying import enlist
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.roster import Edit
-from gritkeeper.domain.fight import MOST_COMBATANTS
+from gritkeeper.domain.fight import MOST_COMBATANTS, Placing, Round
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.records import Json
 from gritkeeper.domain.ruleset import AnyRuleset
-from gritkeeper.domain.values import Ask, Signed, Value
+from gritkeeper.domain.values import Ask, Label, Signed, Value
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.forms.dialog import FormDialog
@@ -33,6 +33,9 @@ class _Arrival(Value):
         None
     )
     grouped: Annotated[bool, Ask("As a group", "One row and one turn, each with its own pools", width=1)] = False
+    alias: Annotated[Label, Ask("Alias", "What the players know it as", "its own name", width=2)] = ""
+    arrives: Annotated[Round | None, Ask("In round", "It has no turn before that round", "now", width=1)] = None
+    hidden: Annotated[bool, Ask("Hidden", "The players are not to know of it", width=1)] = False
 
 
 class _Enlisting(Value):
@@ -55,16 +58,18 @@ def advice_on(ruleset: AnyRuleset, form: Form[Any]) -> str:
 
 
 class CombatantDialog(FormDialog[Value]):
-    """For a newcomer, if `who` is None."""
+    """Edits the combatant `who`, or with None adds a newcomer, whose fields start with any values in `preset`."""
 
-    def __init__(self, parent: QWidget, scene: Scene, who: int | None, added: Callable[[int], object]) -> None:
+    def __init__(
+        self, parent: QWidget, scene: Scene, who: int | None, added: Callable[[int], object], preset: Json | None = None
+    ) -> None:
         self._scene, self._who, self._added = scene, who, added
         profiles, in_fight = scene.fight.profiles, isinstance(scene, Encounter)
         # A newcomer most likely plays the game of the last to join.
         likely = profiles[max(profiles)].ruleset if profiles else scene.rules.ruleset
         side: Side = "enemy" if in_fight else "party"
         start = {"ruleset": likely, "side": side, "stats": scene.games[likely].ruleset.usual_stats(side)}
-        start = start if who is None else profiles[who].model_dump(mode="json")
+        start = start | (preset or {}) if who is None else profiles[who].model_dump(mode="json")
         self._in_a_hurry, self._wants_another = who is None and in_fight, False
         self.advice = label("", "muted", font(13), wrap=True)
         title, confirm = (
@@ -98,8 +103,10 @@ class CombatantDialog(FormDialog[Value]):
     def _add_another(self) -> None:
         self._wants_another = True
         if self.tried():
-            id_, side = self.ruleset.read(), self.form.read()["side"]
-            self.put(self._form({"ruleset": id_, "side": side, "stats": self._ruleset.usual_stats(side)}))
+            kept = {key: value for key, value in self.form.read().items() if key in ("side", "hidden", "arrives")}
+            self.put(
+                self._form(kept | {"ruleset": self.ruleset.read(), "stats": self._ruleset.usual_stats(kept["side"])})
+            )
             self.form.show()
             self.form.editor("name").widget.setFocus()
             self._lead_the_tab_order()
@@ -147,7 +154,8 @@ class CombatantDialog(FormDialog[Value]):
                 scene.execute(Edit(who=self._who, profile=profile))
             return
         arrival = answer if self._in_a_hurry else _Arrival()
-        add = Recruits(profile, arrival.count, grouped=arrival.grouped, initiative=arrival.initiative).command(scene)
+        placing = Placing(hidden=arrival.hidden, alias=arrival.alias, arrives=arrival.arrives or 0)
+        add = Recruits(profile, arrival.count, None, placing, arrival.grouped, arrival.initiative).command(scene)
         if isinstance(scene, Encounter) and profile.side == "party" and answer.enlist and arrival.count == 1:
             enlist(scene, add)
         else:

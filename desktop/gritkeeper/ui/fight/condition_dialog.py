@@ -118,9 +118,12 @@ class _ConditionDialog(FormDialog[Any]):
 
 
 class ConditionForm(Form[Any]):
-    def __init__(self, scene: Scene, targets: tuple[int, ...], by: int | None, start: Json) -> None:
-        self._scene = scene
-        games = [scene.game(who) for who in targets]
+    def __init__(
+        self, scene: Scene, targets: tuple[int, ...], by: int | None, start: Json, others: tuple[int, ...] = ()
+    ) -> None:
+        """`others` are those to whom a correction may move the condition."""
+        self._scene, self._targets = scene, targets
+        games = [scene.game(who) for who in (*targets, *others)]
         kinds = [kind for game in games for kind in game.catalogue]
         self.codes = short_codes(list(dict.fromkeys(kind.name for kind in kinds)))
         self.tagged = dict.fromkeys(kind.name for kind in kinds if kind.needs == "tag")
@@ -151,8 +154,12 @@ class ConditionForm(Form[Any]):
         lasts.setItemText(0, f"As usual: {usual}" if typed else "As usual")
         amount.setPlaceholderText("needed" if kind.lacks(None, "") else str(kind.borne(None).tick or "none"))
         if not self._is_shown_chosen:
-            named = game.read_condition(kind.name)[0]
-            self._shown_box.setChecked(game.is_shown(named.borne(None)))
+            self._shown_box.setChecked(all(self._usually_shown(kind.name, self._targets)))
+
+    def _usually_shown(self, written: str, targets: tuple[int, ...]) -> set[bool]:
+        """Return whether the players would see it, by the catalogue of each target's game."""
+        games = map(self._scene.game, targets)
+        return {game.is_shown(game.read_condition(written)[0].borne(None)) for game in games}
 
     def command(self, answer: Any, targets: tuple[int, ...]) -> Afflict:
         games = [self._scene.game(who) for who in targets]
@@ -162,7 +169,7 @@ class ConditionForm(Form[Any]):
             if lacking := game.condition_kind(kind.name).lacks(amount, tag):
                 raise Refusal(f"{kind.name} needs its {lacking}.", lacking)
         duration, source = duration_of(answer), answer.source or None
-        is_usual = answer.shown == games[0].is_shown(kind.borne(None)) and not self._is_shown_chosen
+        is_usual = self._usually_shown(kind.name, targets) == {answer.shown} and not self._is_shown_chosen
         shown = None if is_usual else answer.shown
         return Afflict(
             targets=targets, name=kind.name, amount=amount, duration=duration, by=source, tag=tag, shown=shown

@@ -11,6 +11,7 @@ from gritkeeper.domain.commands.pools import SetDials
 from gritkeeper.domain.commands.roster import Edit
 from gritkeeper.domain.fight import Round
 from gritkeeper.domain.profile import Side
+from gritkeeper.domain.records import Json
 from gritkeeper.domain.values import LARGEST, Ask, Inputs, Label, Signed, Value
 from gritkeeper.ui.fight.action_dialog import ActionDialog
 from gritkeeper.ui.fight.cargo import Affliction
@@ -59,8 +60,8 @@ class Editing:
     def __init__(self, screen: "Board") -> None:
         self._screen, self._scene = screen, screen.scene
 
-    def add(self) -> None:
-        CombatantDialog(self._screen, self._scene, None, self._screen.point_out).open()
+    def add(self, preset: Json | None = None) -> None:
+        CombatantDialog(self._screen, self._scene, None, self._screen.point_out, preset).open()
 
     def edit(self) -> None:
         CombatantDialog(self._screen, self._scene, self._screen.subject, self._screen.point_out).open()

@@ -109,6 +109,10 @@ class FightScreen(Board):
         self._columns.addWidget(picker)
         return picker
 
+    @property
+    def is_picking(self) -> bool:
+        return self.inspector.isHidden() and not self.log.shown
+
     def pick(self) -> None:
         self.dealer.cancel()
         self.inspector.hide()
@@ -121,7 +125,7 @@ class FightScreen(Board):
         return done
 
     def _put_picker_away(self) -> None:
-        if self.inspector.isHidden() and not self.log.shown:
+        if self.is_picking:
             self.table.setFocus()
             self.picker.hide()
             self.inspector.show()

@@ -62,7 +62,7 @@ def _on_several(
 def _condition(scene: Scene, command: Afflict) -> Slip:
     start = {"name": command.name, "amount": command.amount, "tag": command.tag, "shown": command.shown}
     start |= as_fields(scene, command.duration)
-    form = ConditionForm(scene, tuple(scene.fight.lineup), command.by, start)
+    form = ConditionForm(scene, command.targets, command.by, start, others=tuple(scene.fight.lineup))
     return _on_several(scene, form, command.targets, form.command)
 
 
