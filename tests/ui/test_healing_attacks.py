@@ -41,15 +41,31 @@ def test_a_player_is_asked_for_the_total_when_heal_is_marked(gm):
     assert (gm.pools("Ana").hits, gm.conditions("Ana")) == (17, [])
 
 
-@pytest.mark.parametrize("is_marked", [False, True])
-def test_a_volley_heals(gm, is_marked):
-    ward(gm, "Nurse", "Doctor", side="ally", attacks=[MEDKIT | {"damage": "3"} if is_marked else MEDKIT])
+@pytest.mark.parametrize("attacks", [[MEDKIT], [MEDKIT | {"damage": "3"}], [{"name": "Gun", "damage": "1"}, MEDKIT]])
+def test_a_volley_heals_when_heal_is_marked(gm, attacks):
+    ward(gm, "Nurse", "Doctor", side="ally", attacks=attacks)
     gm.select("Nurse", "Doctor")
-    if is_marked:
-        gm.click(gm.tray.marks.heal)
+    gm.click(gm.tray.marks.heal)
     gm.press("V", "a", "n", "Return")
     gm.settle()
     assert gm.pools("Ana").hits == 16
+
+
+@pytest.mark.parametrize(
+    ("selected", "typed", "lost"),
+    [(("Medic", "Vex"), "/all @hou", 4), (("Medic", "Nurse"), "/all @hou", 0), (("Medic", "Vex"), "/all", 0)],
+)
+def test_a_volley_leaves_out_those_who_can_only_heal(gm, selected, typed, lost):
+    gm.add("Medic", "Nurse", side="ally", attacks=[MEDKIT])
+    gm.add("Vex", side="party", attacks=[{"name": "Rifle", "damage": "4"}])
+    gm.add("Hound", hits=30, grit=0)
+    gm.begin()
+    gm.hit("Hound", 10)
+    done = gm.encounter.done
+    gm.select(*selected)
+    gm.type(typed)
+    gm.press("Return")
+    assert (gm.pools("Hound").hits, gm.encounter.done - done, gm.prompt) == (20 - lost, bool(lost), None)
 
 
 def test_a_correction_keeps_the_medic(gm):

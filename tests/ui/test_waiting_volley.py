@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.table import profile
+
 
 def waiting(gm):
     gm.settle()
@@ -73,3 +75,99 @@ def test_it_is_back_when_a_next_turn_is_undone(pack):
 def test_a_correction_in_the_middle_of_it_deals_no_attack_twice(pack):
     pack.press("Escape", "Z", "9", "Return", "Escape")
     assert waiting(pack) == "2 attacks on Brick still to come."
+
+
+def attackers(gm):
+    gm.settle()
+    return [line.split()[0] for line in reversed(gm.log()) if "· Bite" in line or "· Rifle" in line]
+
+
+@pytest.mark.parametrize("is_removed", [False, True])
+@pytest.mark.parametrize("restarts", [False, True])
+def test_one_who_can_no_longer_attack_is_passed_over(pack, is_removed, restarts):
+    pack.press("Escape")
+    if is_removed:
+        pack.select("Fang")
+        pack.press("Delete")
+    else:
+        pack.hit("Fang", 999)
+    if restarts:
+        pack.restart()
+    assert waiting(pack) == "1 attack on Brick still to come."
+    pack.press("O", "2")
+    assert (attackers(pack), pack.prompt, waiting(pack)) == (["Ash", "Gnaw"], None, "")
+    pack.press("Ctrl+Z")
+    assert waiting(pack) == "1 attack on Brick still to come."
+    pack.press("Ctrl+Z")
+    assert waiting(pack) == "2 attacks on Brick still to come."
+    pack.press("O")
+    assert "Fang: Bite" in pack.shown_text(pack.prompt)
+
+
+def test_nothing_waits_when_the_rest_are_down(pack):
+    pack.press("Escape")
+    pack.hit("Fang", 999)
+    pack.hit("Gnaw", 999)
+    pack.press("O")
+    assert (waiting(pack), pack.prompt) == ("", None)
+
+
+def test_an_attack_whose_weapon_was_unequipped_is_passed_over(gm):
+    gm.enter("typed-damage", "Ash", "Fang", hp=9, attacks=[{"name": "Axe", "damage": "3"}])
+    gm.enter("typed-damage", "Brick", side="party", hp=90)
+    gm.begin()
+    gm.select("Ash", "Fang")
+    gm.press("V", "b", "r", "Return", "Escape")
+    gm.act("Ash", "revoke", name="Axe")
+    assert waiting(gm) == "1 attack on Brick still to come."
+    gm.press("O")
+    assert "Fang: Axe" in gm.shown_text(gm.prompt)
+
+
+@pytest.fixture
+def drones(gm):
+    """Three are selected, and each of their shots is enough for one of a group of three drones."""
+    gm.add("Vex", "Bo", "Cy", side="party", attacks=[{"name": "Rifle", "damage": "6"}])
+    gm.stock(profile("Drone", hits=5, grit=0))
+    gm.recruit("Drone", 3, True)
+    gm.begin()
+    gm.select("Vex", "Bo", "Cy")
+    return gm
+
+
+def drone_hits(gm):
+    for _ in range(3):  # each attack is made from the event loop
+        gm.settle()
+    return [gm.pools(f"Drone {number}").hits for number in (1, 2, 3)]
+
+
+@pytest.mark.parametrize("by_mouse", [False, True])
+def test_on_a_groups_row_it_goes_on_to_the_first_one_standing(drones, by_mouse):
+    if by_mouse:
+        drones.drag(drones.tray.volley, "Drone 1")
+    else:
+        drones.press("V", "d", "r", "o", "Return")
+    assert (drone_hits(drones), waiting(drones)) == ([0, 0, 0], "")
+    drones.press("Ctrl+Z", "Ctrl+Z")
+    drones.restart()
+    assert waiting(drones) == "2 attacks on Drone 2 still to come."
+    drones.press("Ctrl+Z")
+    assert waiting(drones) == "3 attacks on Drone 1 still to come."
+    drones.press("O")
+    assert drone_hits(drones) == [0, 0, 0]
+
+
+def test_it_waits_once_the_whole_group_has_fallen(drones):
+    drones.hit("Drone 2", 9)
+    drones.press("V", "d", "r", "o", "Return")
+    assert (drone_hits(drones), attackers(drones)) == ([0, 0, 0], ["Vex", "Bo"])
+    assert waiting(drones).startswith("1 attack on")
+
+
+def test_on_a_named_member_it_stays_there(drones):
+    drones.type("/all @drone 1")
+    drones.press("Return")
+    drones.restart()
+    assert waiting(drones) == "2 attacks on Drone 1 still to come."
+    drones.press("O")
+    assert drone_hits(drones) == [0, 5, 5]

@@ -101,9 +101,8 @@ class Games(dict[str, Game]):
         return tuple(attack for attack in profile.attacks if ruleset.can_use(target, attack))
 
     def usual_attack(self, fight: Fight, who: int) -> Attack | None:
-        """Return the usable attack that the combatant used last, or else its first. Healing is the last resort."""
-        usable = self.usable_attacks(fight, who)
-        attacks = [attack for attack in usable if not attack.heals] or usable
+        """Return the usable attack that the combatant used last, or else its first. It is never one that heals."""
+        attacks = [attack for attack in self.usable_attacks(fight, who) if not attack.heals]
         return next((attack for attack in attacks if attack.name == fight.seats[who].weapon), next(iter(attacks), None))
 
 

@@ -27,6 +27,9 @@ class SavedAttack(Value):
 class SavedVolley(Value):
     round: int
     active: int | None
+    # Each is the id of a combatant, or minus the id of a group, which stands for its first standing member.
     targets: Annotated[tuple[int, ...], Field(min_length=1)]
     attacks: tuple[SavedAttack, ...]
-    entries: tuple[int, ...] = ()  # the log entry of each attack so far; one that does not stand was not dealt
+    # The log entry of each attack so far. One that does not stand was not dealt.
+    # An attack that was passed over has the entry of the one that was dealt in its place.
+    entries: tuple[int, ...] = ()

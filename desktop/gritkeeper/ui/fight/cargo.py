@@ -140,6 +140,7 @@ class Volley:
     colour: ClassVar[str] = "guard"
 
     blows: tuple[Blow, ...]
+    group_row: int | None = None  # the key of the group's row that it is aimed at, if it follows that group
 
     @property
     def caption(self) -> str:
@@ -168,3 +169,11 @@ class Affliction:
 
 
 Cargo = Blow | Volley | Affliction
+
+
+def aimed(cargo: Cargo, keys: Sequence[int], whole: bool) -> Cargo:
+    """Return the cargo as aimed at these rows. A volley on one group's row follows whichever member stands first."""
+    if not isinstance(cargo, Volley):
+        return cargo
+    follows_group = len(keys) == 1 and keys[0] < 0 and not whole
+    return replace(cargo, group_row=keys[0] if follows_group else None)

@@ -142,7 +142,7 @@ class Dealer(QObject):
             self.type_answered.emit(cargo)
         self.dealt.emit(self._typed)
         # A volley waits for an offer to be taken first, and does not go on by itself against the fallen.
-        if volley and not (any(line.offer for line in update.lines) or all(map(self._scene.is_down, targets))):
+        if volley and not (any(line.offer for line in update.lines) or volley.targets_have_fallen):
             soon(self, self.go_on)  # from the event loop, so that a long one does not nest
 
     def _ask(self, blow: Blow, targets: Targets, always: bool = False) -> None:

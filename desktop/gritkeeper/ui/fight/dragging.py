@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QDrag, QDropEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.ui.fight.cargo import Cargo
+from gritkeeper.ui.fight.cargo import Cargo, aimed
 from gritkeeper.ui.fight.paint import text_width, write
 from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.fight.table_view import CombatantTable
@@ -105,7 +105,7 @@ class DropZone(QObject):
         elif isinstance(self._load, Recruits):
             self.recruited.emit(self._load)
         elif targets := self._targets(self._load):
-            self.dropped.emit(self._load, targets)
+            self.dropped.emit(aimed(self._load, self._keys(), self._whole), targets)
         else:
             self.left.emit()
             return
@@ -126,13 +126,15 @@ class DropZone(QObject):
             self.left.emit()
 
     def _targets(self, cargo: Cargo) -> Rows:
+        return self._table.rows.aimed_at(self._keys(), cargo, self._whole)
+
+    def _keys(self) -> Rows:
         """The row under the pointer; with it the whole selection, if it is part of that."""
         index = self._table.indexAt(self._at)
         if not index.isValid():
             return ()
         key, selected = self._table.rows.lineup[index.row()], self._table.keys()
-        keys = (key, *(other for other in selected if other != key)) if key in selected else (key,)
-        return self._table.rows.aimed_at(keys, cargo, self._whole)
+        return (key, *(other for other in selected if other != key)) if key in selected else (key,)
 
     def _insertion(self) -> int:
         index = self._table.indexAt(self._at)

@@ -13,7 +13,7 @@ from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.rules import Game, doubtful_words
 from gritkeeper.domain.values import Inputs, Refusal, ask_of
 from gritkeeper.ui.fight.cargo import Affliction, Blow, Volley
-from gritkeeper.ui.fight.weapons import likely_weapons, type_of, weapons_of
+from gritkeeper.ui.fight.weapons import can_attack, likely_weapons, type_of, weapons_of
 
 
 class UnknownType(Refusal):
@@ -107,9 +107,16 @@ class Hand:
         return any("attack" in game.ruleset.actions for game in self.games)
 
     def _armed(self, among: Iterable[int]) -> list[int]:
-        fight, game = self._scene.fight, self._scene.game
-        able = (who for who in self._standing(among) if game(who).ruleset.can_attack(fight.target(who)))
-        return [who for who in able if self._scene.games.usable_attacks(fight, who)]
+        return [who for who in among if can_attack(self._scene, who) and self._volley_attack(who)]
+
+    def _volley_attack(self, who: int) -> Attack | None:
+        """Return what the combatant uses in a volley. A healing attack counts only while Heal is marked."""
+        games, fight = self._scene.games, self._scene.fight
+        if self.marks.heal:
+            for attack in games.usable_attacks(fight, who):
+                if attack.heals:
+                    return attack
+        return games.usual_attack(fight, who)
 
     def volleyers(self, among: Iterable[int]) -> list[int]:
         return armed if len(armed := self._armed(among)) > 1 else []
@@ -161,7 +168,7 @@ class Hand:
         selected, together = self._armed(self.selected) * (len(self.selected) > 1), self.acting_together
         those = those or (selected or together if self._selected_in == self._scene.fight.turn else together or selected)
         those = those or ([self.attacker] if self.attacker else [])  # such as the last of a group
-        attacks = {who: self._scene.games.usual_attack(self._scene.fight, who) for who in those}
+        attacks = {who: self._volley_attack(who) for who in self._armed(those)}
         blows = [self.attack(who, attack, dice) for who, attack in attacks.items() if attack]
         if not blows:
             raise Refusal("Select two or more who have attacks, and name their target after @.")

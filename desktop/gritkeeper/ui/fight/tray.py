@@ -12,7 +12,7 @@ from gritkeeper.domain.notation import without_types
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.fight.candidates import Candidates
-from gritkeeper.ui.fight.cargo import Blow, Cargo, Volley
+from gritkeeper.ui.fight.cargo import Blow, Cargo, Volley, aimed
 from gritkeeper.ui.fight.chips import HEIGHT, Chip, ConditionChip, NumberChip, Shelf
 from gritkeeper.ui.fight.entry_field import EntryField
 from gritkeeper.ui.fight.hand import Hand, Marks, UnknownType
@@ -207,11 +207,12 @@ class Tray(QFrame):
         try:
             if what or whom is not None:
                 self._cargo = cargo_of(self.hand, what)
-                if isinstance(self._cargo, Volley) and not whom:
+                if what.lower() == ALL and not whom:
                     raise Refusal("Name their target after @.")
                 keys = (
                     self._table.keys() if whom is None else targets_of(self._scene.fight, whom, self.candidates.picked)
                 )
+                self._cargo = aimed(self._cargo, keys, whole)
                 self._targets = self._table.rows.aimed_at(keys, self._cargo, whole)
                 self._in_a_group = len(self._targets) == 1 and keys[0] < 0
             if self._cargo and not self._targets and insist:

@@ -1,5 +1,6 @@
 """How far a volley has got. It outlasts Esc, an undo, a counter-attack and a restart, and lapses with the turn."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pydantic import ValidationError
@@ -13,6 +14,8 @@ from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import but
 from gritkeeper.domain.volley import SavedAttack, SavedVolley
 from gritkeeper.ui.fight.cargo import Blow, Volley
+from gritkeeper.ui.fight.rows import group_key
+from gritkeeper.ui.fight.weapons import can_attack
 
 
 def _saved(blow: Blow) -> SavedAttack:
@@ -50,24 +53,29 @@ def _restored(fight: Fight, saved: SavedAttack) -> Blow:
     )
 
 
+def _members(fight: Fight, key: int) -> list[int]:
+    """Return those in the fight whom the row with this key stands for."""
+    return [who for who in fight.lineup if key in (who, group_key(fight, who))]
+
+
 def _still_applies(saved: SavedVolley, fight: Fight) -> bool:
-    involved = {*saved.targets, *(attack.by for attack in saved.attacks)}
     is_same_turn = (saved.round, saved.active) == (fight.turn.round, fight.turn.active)
-    return is_same_turn and not fight.turn.ended and involved <= fight.profiles.keys()
+    return is_same_turn and not fight.turn.ended and all(_members(fight, key) for key in saved.targets)
 
 
 class VolleyUnderWay:
     """A method that changes it writes to the campaign file, and so may raise StorageError."""
 
-    def __init__(self, scene: Scene, saved: SavedVolley, blows: tuple[Blow, ...]) -> None:
-        self._scene, self._saved, self._blows = scene, saved, blows
-        self.targets = saved.targets
+    def __init__(self, scene: Scene, saved: SavedVolley, blows: tuple[Blow, ...] = ()) -> None:
+        self._scene, self._saved = scene, saved
+        self._blows = blows  # empty after a restart, when each is restored from what was saved
         self._is_landing = False
 
     @classmethod
     def start(cls, scene: Scene, volley: Volley, targets: tuple[int, ...]) -> "VolleyUnderWay":
         turn, attacks = scene.fight.turn, tuple(map(_saved, volley.blows))
-        saved = SavedVolley(round=turn.round, active=turn.active, targets=targets, attacks=attacks)
+        keys = targets if volley.group_row is None else (volley.group_row,)
+        saved = SavedVolley(round=turn.round, active=turn.active, targets=keys, attacks=attacks)
         started = cls(scene, saved, volley.blows)
         started.save()
         return started
@@ -81,24 +89,47 @@ class VolleyUnderWay:
             saved = SavedVolley.model_validate(scene.volley)
         except ValidationError:
             return None
-        if not _still_applies(saved, scene.fight):
-            return None
-        blows = tuple(_restored(scene.fight, attack) for attack in saved.attacks)
-        return cls(scene, saved, blows) if all(blow.roll or blow.attack for blow in blows) else None
+        return cls(scene, saved) if _still_applies(saved, scene.fight) else None
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        """Whom the next attack lands on. A group takes it on its first standing member."""
+        rows = (_members(self._scene.fight, key) for key in self._saved.targets)
+        return tuple(next(filter(self._scene.is_standing, members), members[0]) for members in rows)
+
+    @property
+    def targets_have_fallen(self) -> bool:
+        if self._saved.targets[0] < 0:  # a group
+            return not any(map(self._scene.is_standing, self.targets))
+        return all(map(self._scene.is_down, self.targets))
 
     @property
     def _dealt(self) -> tuple[int, ...]:
         return tuple(entry for entry in self._saved.entries if entry <= self._scene.done)
 
+    def _to_come(self) -> Iterator[tuple[int, Blow]]:
+        """Yield each attack that is left, with its number in the volley. Those that cannot be made now are left out."""
+        scene, attacks = self._scene, self._saved.attacks
+        for at in range(len(self._dealt), len(attacks)):
+            by = attacks[at].by
+            if not can_attack(scene, by):
+                continue
+            blow = self._blows[at] if self._blows else _restored(scene.fight, attacks[at])
+            if blow.attack is None:
+                is_possible = blow.roll is not None
+            else:
+                is_possible = scene.game(by).ruleset.can_use(scene.fight.target(by), blow.attack)
+            if is_possible:
+                yield at + 1, replace(blow, place=f"{at + 1} of {len(attacks)}")
+
     @property
     def next_blow(self) -> Blow | None:
-        at, count = len(self._dealt), len(self._blows)
-        return replace(self._blows[at], place=f"{at + 1} of {count}") if at < count else None
+        return next((blow for _, blow in self._to_come()), None)
 
     @property
     def waiting(self) -> str:
-        left = len(self._blows) - len(self._dealt)
-        if left <= 0:
+        left = 0 if self.has_lapsed else len(list(self._to_come()))
+        if not left:
             return ""
         return f"{counted(left, 'attack')} on {self._scene.fight.names(self.targets)} still to come."
 
@@ -108,7 +139,9 @@ class VolleyUnderWay:
 
     def land(self, command: Command) -> Update:
         """Execute the next attack. Its entry is noted first, so that no crash can have it dealt twice."""
-        self._note_entries((*self._dealt, self._scene.done + 1))
+        number, _ = next(self._to_come())
+        dealt = self._dealt
+        self._note_entries(dealt + (self._scene.done + 1,) * (number - len(dealt)))
         self._is_landing = True
         try:
             return self._scene.execute(command)

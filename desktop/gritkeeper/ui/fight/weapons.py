@@ -10,6 +10,13 @@ def type_of(attack: Attack) -> str | None:
     return " ".join(parse(attack.damage)[0].words) or None
 
 
+def can_attack(scene: Scene, who: int) -> bool:
+    """Return whether the combatant is in the fight, standing, and free to attack."""
+    if who not in scene.fight.profiles:
+        return False
+    return scene.is_standing(who) and scene.game(who).ruleset.can_attack(scene.fight.target(who))
+
+
 def weapons_of(scene: Scene, who: int) -> tuple[Attack, ...]:
     """Return the attacks that the combatant can use now and that deal damage."""
     usable = scene.games.usable_attacks(scene.fight, who)
