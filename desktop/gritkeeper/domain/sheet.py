@@ -39,9 +39,12 @@ def _now(gauge: Gauge, whole: Gauge) -> str:
 
 def attack_fact(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
     if attack.heals:
-        return Fact(attack.name, f"heals {attack.damage.removeprefix('+').strip()}")
-    inflicts = attack.condition and f"inflicts {attack.condition}"
-    return Fact(attack.name, " · ".join(filter(None, (attack.formula, ruleset.attack_note(profile, attack), inflicts))))
+        words = [f"heals {attack.formula.removeprefix('+').strip()}"]
+    else:
+        words = [attack.formula, ruleset.attack_note(profile, attack)]
+    if attack.condition:
+        words.append(f"inflicts {attack.condition}")
+    return Fact(attack.name, " · ".join(filter(None, words)))
 
 
 def attack_facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any]) -> list[Fact]:

@@ -40,14 +40,14 @@ class Stats(Value):
 
 
 def _joined(aspect: str, damage: str) -> str:
-    """Return the Aspect Dice and the damage as one formula. It starts with + only if the damage does."""
-    aspect = aspect.removeprefix("+")
-    return f"+{aspect}{damage}" if damage.startswith("+") else f"{aspect}+{damage}"
+    """Return the Aspect Dice and the damage as one formula. Healing has no Evasion to beat, so it rolls none."""
+    return damage if damage.startswith("+") else f"{aspect.removeprefix('+')}+{damage}"
 
 
 class ThresholdsAttack(Attack):
     aspect: Annotated[
-        Notation | None, Ask("Aspect Dice", "Rolled with the damage die, as one total", "such as 2d6")
+        Notation | None,
+        Ask("Aspect Dice", "Rolled with the damage die, as one total. Healing does not roll them", "such as 2d6"),
     ] = None
 
     @field_validator("aspect")

@@ -43,7 +43,7 @@ class Blow:
     def formula(self) -> str:
         """The dice of its attack. A weapon that is marked Heal gives its damage alone, without any roll to hit."""
         assert self.attack is not None
-        return self.attack.damage if self.heals and not self.attack.heals else self.attack.formula
+        return self.attack.damage if self.heals else self.attack.formula
 
     @property
     def type(self) -> str | None:
