@@ -39,9 +39,18 @@ def test_resistances_and_attacks_are_the_present_ones(table, printed, layout):
 
 def test_a_blank_sheet_has_the_statblocks_own(table, printed):
     table.enter(GAME, "Kira", side="party", **KIRA)
-    strip_and_curse(table)
+    table.act("Kira", "grant", ability=CURSE)
     [page] = printed(printouts.encounter_sheet(table.encounter, blank=True))
     assert ("fire 50% less" in page, "1d8" in page, "acid" in page, "without" in page) == (True, True, False, False)
+
+
+def test_what_is_unequipped_stays_so_on_a_blank_sheet(table, printed):
+    table.enter(GAME, "Kira", side="party", **KIRA)
+    strip_and_curse(table)
+    table.hit("Kira", 5)
+    [page] = printed(printouts.encounter_sheet(table.encounter, blank=True))
+    assert [text for text in ("Fist 1d2", "without Dragon mail") if text not in page] == []
+    assert [text for text in ("% less", "1d8", "40%", "acid", "■") if text in page] == []
 
 
 def test_one_of_a_kind_that_differs_is_described_and_so_is_the_next(table, printed):

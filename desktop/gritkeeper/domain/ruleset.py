@@ -81,6 +81,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def whole(self, stats: StatsT) -> PoolsT:
         """The pools of one who is unhurt."""
 
+    def unhurt(self, target: Target[StatsT, PoolsT]) -> PoolsT:
+        """Return the combatant's pools with nothing lost or spent. What it has unequipped stays unequipped."""
+        return self.whole(target.stats)
+
     @abstractmethod
     def refit(self, target: Target[StatsT, PoolsT], stats: StatsT) -> PoolsT:
         """The pools after the stats are edited in mid-fight."""

@@ -86,7 +86,7 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
             fight.target(who),
         )
         if blank:
-            target = replace(target, pools=ruleset.whole(profile.stats), conditions=())
+            target = replace(target, pools=ruleset.unhurt(target), conditions=())
         kind, facts = (profile.stats, profile.attacks), _facts(ruleset, profile, target)
         is_repeat = last_described.get(kind) == facts
         last_described[kind] = facts

@@ -8,7 +8,7 @@ from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.gauge import Gauge
 from gritkeeper.domain.profile import Attack, Profile
 from gritkeeper.domain.ruleset import Ruleset, Section
-from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.domain.values import Inputs, Value, but
 from gritkeeper.rulesets.typed_damage import conversion, damage, display, equipment, upkeep
 from gritkeeper.rulesets.typed_damage.models import (
     AttackRoll,
@@ -60,6 +60,9 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
 
     def whole(self, stats: Stats) -> Pools:
         return Pools(hp=stats.hp, ablative=tuple(pool.value for pool in stats.ablative))
+
+    def unhurt(self, target: TypedTarget) -> Pools:
+        return but(self.whole(target.stats), set_aside=target.pools.set_aside)
 
     def refit(self, target: TypedTarget, stats: Stats) -> Pools:
         return upkeep.refit(self.house, target, stats)
