@@ -63,6 +63,16 @@ def test_what_would_change_the_next_hit_is_on_paper(table, printed):
     )
 
 
+def test_a_reference_gives_the_threat_and_tag_tables_in_sentences(table, printed):
+    [page] = printed(printouts.rules_reference(table.campaign, ["stress-wounds"]))
+    assert "Threat 1 is TN 1. Threat 2 is TN 2." in page
+    assert "Blunt inflicts Stunned on a Critical. Penetrating inflicts Bleeding on a Success or better." in page
+    table.house("stress-wounds", threats=[], tags=[{"tag": "cold", "tier": "partial", "condition": "Slowed"}])
+    [page] = printed(printouts.rules_reference(table.campaign, ["stress-wounds"]))
+    assert "Threat table None (changed)" in page
+    assert "Cold inflicts Slowed on a Partial or better. (changed)" in page
+
+
 def test_a_handout_holds_no_secrets(table, printed):
     table.add("Ana", side="party", hits=9, notes="Cursed")
     table.add("Strahd", hits=137, grit=6, dr=3, notes="Sunlight", attacks=[{"name": "Fangs", "damage": "1"}])

@@ -198,6 +198,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def advice(self, stats: StatsT) -> tuple[str, ...]:
         return ()
 
+    def house_words(self) -> dict[str, str]:
+        """Return, by field, the printed wording of each house rule that its labels and values would word badly."""
+        return {}
+
     def house_note(self) -> str:
         """Return a sentence to show beside the house rules, such as which of them are still our guesses."""
         return ""

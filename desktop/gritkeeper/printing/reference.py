@@ -22,18 +22,17 @@ def in_brief(ruleset: str) -> list[Section]:
     return [Section(title, [Fact(*pair) for pair in facts.items()]) for title, facts in sections.items()]
 
 
-def _asked(model: BaseModel, usual: BaseModel | None = None) -> Iterator[tuple[str, str, bool]]:
-    """Each field's label, its value in words, and whether it differs from that of `usual`."""
+def _asked(model: BaseModel) -> Iterator[tuple[str, str, str]]:
+    """Yield each field's name, its label, and its value in words."""
     for name, field in type(model).model_fields.items():
         if ask := ask_of(field):
-            value = getattr(model, name)
-            yield ask.label, _in_words(value, field), usual is not None and value != getattr(usual, name)
+            yield name, ask.label, _in_words(getattr(model, name), field)
 
 
 def _in_words(value: Any, field: FieldInfo) -> str:
     if isinstance(value, BaseModel):
         return ", ".join(
-            f"{label} {words}" if label != label.lower() else words for label, words, _ in _asked(value) if words
+            f"{label} {words}" if label != label.lower() else words for _, label, words in _asked(value) if words
         )
     if isinstance(value, tuple):
         return ("; " if value and isinstance(value[0], BaseModel) else " or ").join(
@@ -64,10 +63,10 @@ def condition_fact(kind: ConditionKind) -> Fact:
 
 def reference(game: Game, rules: Rules) -> list[Section]:
     usual = game.ruleset.house_model.model_validate(game.ruleset.starting_house)
-    house = [
-        Fact(label, (words or "None") + (" (changed)" if changed else ""))
-        for label, words, changed in _asked(game.ruleset.house, usual)
-    ]
+    own_words, house = game.ruleset.house_words(), []
+    for name, label, words in _asked(game.ruleset.house):
+        is_changed = getattr(game.ruleset.house, name) != getattr(usual, name)
+        house.append(Fact(label, (own_words.get(name, words) or "None") + (" (changed)" if is_changed else "")))
     if note := game.ruleset.house_note():
         house.append(Fact("", note))
     campaign = [Fact("Initiative", rules.initiative), Fact("Damage types", ", ".join(rules.damage_types) or "None")]

@@ -81,6 +81,13 @@ def outlook(target: StressTarget) -> Phrase:
     return (Span(str(least), "strong"), Span(" in one hit is a Wound. "), rest)
 
 
+def tables_in_words(house: House) -> dict[str, str]:
+    tiers = {"partial": "a Partial or better", "success": "a Success or better", "critical": "a Critical"}
+    threats = sorted(house.threats, key=lambda row: row.threat)
+    tags = (f"{row.tag.capitalize()} inflicts {row.condition} on {tiers[row.tier]}." for row in house.tags)
+    return {"threats": " ".join(f"Threat {row.threat} is TN {row.tn}." for row in threats), "tags": " ".join(tags)}
+
+
 def guesses_note(house: House) -> str:
     levels = [str(row.threat) for row in house.threats if row in GUESSED_THREATS]
     tags = [row.tag for row in house.tags if row in GUESSED_TAGS]

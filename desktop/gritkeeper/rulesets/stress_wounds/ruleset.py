@@ -147,6 +147,9 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     def warnings(self, target: StressTarget) -> tuple[str, ...]:
         return display.warnings(self.house, target)
 
+    def house_words(self) -> dict[str, str]:
+        return display.tables_in_words(self.house)
+
     def house_note(self) -> str:
         return display.guesses_note(self.house)
 
