@@ -9,7 +9,7 @@ from gritkeeper.campaign.restoring import contents
 from gritkeeper.ui.safety import keeper
 from gritkeeper.ui.safety.mishaps import Mishaps
 from gritkeeper.ui.widgets import soon
-from tests.table import run_sql
+from tests.table import profile, run_sql
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
 
@@ -103,6 +103,28 @@ def test_a_deleted_file_is_noticed_unasked_and_put_back(gm):
     gm.dialog.accept()
     gm.hit("Warden", 9)
     assert (gm.campaign.path, gm.pools("Warden").hits, gm.settle()) == (path, 3, gm.screen.table)
+
+
+@not_on_windows
+@pytest.mark.parametrize("step", ["hit", "statblock", "party"])
+def test_the_warning_goes_with_the_first_step_saved_once_the_file_is_back(gm, tmp_path, step):
+    gm.add("Warden")
+    gm.stock(profile("Vex", side="party"))
+    path, warning = gm.campaign.path, gm.desk.corner.trouble
+    for _ in range(2):
+        do_round(gm)
+        path.rename(tmp_path / "away")
+        do_round(gm)
+        gm.dialog.reject()
+        assert warning.isVisible()
+        (tmp_path / "away").rename(path)
+        if step == "hit":
+            gm.hit("Warden", 1)
+        elif step == "statblock":
+            gm.stock(profile("Rat"))
+        else:
+            gm.press("Ctrl+4", "1", "Return")
+        assert (warning.isVisible(), "· saved" in gm.shown_text(gm.desk.corner)) == (False, True)
 
 
 @not_on_windows

@@ -83,6 +83,8 @@ class Desk:
             self.showing.follow(campaign)
         campaign.flaws.listeners.append(lambda: soon(self._stack, self._flag))
         campaign.notice_listeners.append(self._notify_soon)
+        campaign.encounter_listeners.append(lambda _encounter, _update: self._clear_past_trouble())
+        campaign.history.listeners.append(lambda _amended: self._clear_past_trouble())
         if campaign.path and self.is_attended:
             campaign.redo_guard.back_up = self._back_up_undone_steps
         self._flag()
@@ -165,6 +167,11 @@ class Desk:
         elif error := self._trouble():
             self.report(error)
         else:
+            self._clear_past_trouble()
+
+    def _clear_past_trouble(self) -> None:
+        """Take the warning down if the file is back, as when a sync tool had only moved it for a while."""
+        if self._has_file_trouble and not self._trouble():
             self._has_file_trouble = False
             self.retitle()
 

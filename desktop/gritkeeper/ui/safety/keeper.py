@@ -31,7 +31,7 @@ class Keeper(QObject):
         self._rescue: Chore[None] | None = None
         self._rescued_change = 0  # the file's time when that was begun
         self._path = path
-        self._told: set[str] = set()
+        self._told: dict[str, StorageError] = {}  # by message
         self._timer = QTimer(self, interval=ROUND_MS)
         self._timer.timeout.connect(self.do_round)
         self._timer.start()
@@ -47,6 +47,8 @@ class Keeper(QObject):
             if isinstance(error, Disturbed) and self._connection.has_own_version and not self._current_rescue():
                 self._rescue, self._rescued_change = self._begin("rescue"), self._connection.last_changed
             return
+        # The file is in its place, so it is news if it goes again.
+        self._told = {said: error for said, error in self._told.items() if not isinstance(error, Disturbed)}
         if self._last is None:
             self._begin("opening")
         elif monotonic() - self._last[0] >= BETWEEN_BACKUPS and self._last[1] != self._connection.last_changed:
@@ -58,7 +60,7 @@ class Keeper(QObject):
 
     def tell_once(self, error: StorageError) -> None:
         if str(error) not in self._told:
-            self._told.add(str(error))
+            self._told[str(error)] = error
             self._report(error)
 
     def _begin(self, occasion: Occasion) -> Chore[None]:
