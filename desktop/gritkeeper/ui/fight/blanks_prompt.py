@@ -70,7 +70,9 @@ class BlanksPrompt(Prompt):
             field.changed.connect(self.read)
             field.stepped.connect(partial(self._step, field))
         self.read()
-        shown = (each.widget for each in (*self._wanting, *self.fields) if not each.isHidden())
+        # What is typed first is a real roll. It must replace the app's roll, and not a DC or a TN that comes before it.
+        rolled = (field for field in self.fields if field.faces)
+        shown = (each.widget for each in (*self._wanting, *rolled, *self.fields) if not each.isHidden())
         self.setFocusProxy(next(shown, self._apply))
 
     def _field(self, who: int, blank: Blank) -> BlankField:

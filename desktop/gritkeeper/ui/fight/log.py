@@ -1,6 +1,7 @@
 """The fight's receipts, newest first, read from the file a page at a time."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QSignalBlocker, Qt, Signal
@@ -16,7 +17,8 @@ from PySide6.QtWidgets import (
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.receipt import Line, Phrase, Span
+from gritkeeper.domain.receipt import Line, Phrase, Span, Step
+from gritkeeper.domain.values import but
 from gritkeeper.ui.fight.paint import CellOption, write, write_phrase
 from gritkeeper.ui.fight.receipt_card import in_brief
 from gritkeeper.ui.fight.table_model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
@@ -29,8 +31,13 @@ _PAGE, _LINE, _LINES_SHOWN = 40, 24, 6
 _FOCUSED = QStyle.StateFlag.State_HasFocus
 
 
+def _with_dc(step: Step) -> Step:
+    """A save's brief leaves out the DC, which its prompt shows beside it. The log has to name it."""
+    return replace(step, brief=step.text) if " against DC " in step.text else step
+
+
 def in_a_line(line: Line) -> Phrase:
-    brief = in_brief(line)
+    brief = in_brief(but(line, receipt=tuple(map(_with_dc, line.receipt))))
     quiet = line.event in ("turn", "skip") and not brief
     what = " · " * bool(line.name) + line.what + ": " * bool(brief)
     lead = (Span(f"{line.by} → "),) if line.by else ()
