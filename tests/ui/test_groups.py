@@ -173,3 +173,11 @@ def test_an_unconscious_member_is_not_standing_and_only_a_hit_on_all_reaches_it(
     gm.drag(gm.number(3), "Imp 1")
     gm.drag(gm.number(1), "Imp 1", shift=True)
     assert [gm.pools(name).hp for name in gm.names] == [1, 36, 39]
+
+
+def test_a_typed_line_knows_the_campaigns_own_damage_types(gm):
+    gm.campaign.rulebook.revise("the damage types", damage_types=("ichor",))
+    gm.press("B")
+    gm.type("Ooze, 9, Splash 3 ichor")
+    gm.press("Return", "Escape")
+    assert [each.damage for each in gm.fight.profiles[gm.who("Ooze")].attacks] == ["3 ichor"]

@@ -67,6 +67,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     ticks_at: ClassVar[Literal["turn", "round"]] = "turn"
     setting: ClassVar[str] = "Fantasy"  # the preset of damage types that a campaign of it starts with
     own_types: ClassVar[tuple[str, ...]] = ()  # words that its rules give a meaning
+    short_labels: ClassVar[Mapping[str, str]] = {}  # stats' labels, by the table's short ones in upper case
     slight_health: ClassVar[int] = 9  # of a minor enemy, for an example
     down_word: ClassVar[str] = "Down"
     unseen: ClassVar[tuple[str, ...]] = ()  # the labels of an enemy's defences that the players are not usually told

@@ -1,11 +1,14 @@
 """To and from the neutral creature. A hit costs 1 to 3 HP here, so health is brought down by its square root."""
 
+import re
 from math import isqrt
 
 from gritkeeper.domain.creature import LEANINGS, Assault, Creature, Draft
 from gritkeeper.rulesets.armor_thresholds.models import Stats
 
 _AC_OVER_EVASION = 6
+# Dice with no damage type, then a + and the last dice of the same part: `3d4+1d8 fire`.
+_ASPECT_THEN_DAMAGE = re.compile(r"(?P<aspect>\d*d\d[-+\d dkhl!]*?) *\+ *(?P<damage>\d*d\d+(?![-+\d !]*d\d).*)", re.I)
 
 
 def adopt(creature: Creature, stats: Draft) -> None:
@@ -28,7 +31,11 @@ def adopt(creature: Creature, stats: Draft) -> None:
 
 
 def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:
-    if assault.damage != "0":  # Aspect Dice would add harm
+    is_written_for_this_game = bool(creature.own.keys() & {"hp", "light", "heavy"})
+    both = _ASPECT_THEN_DAMAGE.fullmatch(assault.damage)
+    if both and is_written_for_this_game and "aspect" not in attack.fields:
+        attack.fields |= both.groupdict()
+    elif assault.damage != "0":  # Aspect Dice would add harm
         attack.guess("aspect", "2d6", "its attacks roll 2d6 Aspect Dice")
 
 

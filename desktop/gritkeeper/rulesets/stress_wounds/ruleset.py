@@ -46,6 +46,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     columns = {"guard": "TN · Strain", "armor": "DR", "health": "Stress · Wounds"}
     column_shares = (4, 2, 5)
     own_types = (*OWN_TAGS, MAGICAL)
+    short_labels = {"TN": "Defense TN"}
     slight_health = 2
     unseen = ("Strain",)
     forecast_assumes = (

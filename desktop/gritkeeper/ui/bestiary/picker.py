@@ -159,13 +159,13 @@ class Picker(QFrame):
     def _typed_in(self, text: str) -> tuple[list[Card], str, str]:
         profiles, games = self._encounter().fight.profiles, self._campaign.games
         game = games[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset]
+        known = self._encounter().known_types(game)
         try:
-            adopted = described(text, game.ruleset)
+            adopted = described(text, game.ruleset, known)
         except Unreadable as error:
             return [], str(error), "harm"
         if adopted is None:
             return [], "", "muted"
-        known = self._encounter().known_types(game)
         for word in (word for word in damage_types(adopted.statblock) if word not in known):
             way = f"Did you mean {likely}?" if (likely := likely_type(word, known)) else "Add it on the Rules screen."
             return [], f"“{word}” is no damage type here. {way}", "harm"
