@@ -72,7 +72,7 @@ def test_our_own_exports_keep_healing_and_tags(tmp_path, capsys, write, name):
 
 def test_a_markdown_note_shows_healing_and_tags(tmp_path):
     note = (export_a_medic(write_notes, tmp_path / "notes") / "Medic.md").read_text("utf-8").replace("\\", "")
-    assert ("2d6 slashing silver" in note, "+1d6+2" in note) == (True, True), note
+    assert ("2d6 slashing silver" in note, "heals 1d6+2" in note) == (True, True), note
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
