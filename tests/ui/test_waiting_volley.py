@@ -171,3 +171,14 @@ def test_on_a_named_member_it_stays_there(drones):
     assert waiting(drones) == "2 attacks on Drone 1 still to come."
     drones.press("O")
     assert drone_hits(drones) == [0, 5, 5]
+
+
+def test_it_ends_when_its_group_is_split_up_and_is_back_when_that_is_undone(drones):
+    drones.press("V", "d", "r", "o", "Return")
+    assert drone_hits(drones) == [0, 0, 0]
+    drones.press("Ctrl+Z", "Ctrl+Z")
+    drones.select("Drone 2")
+    drones.press("G")
+    assert waiting(drones) == ""
+    drones.press("Ctrl+Z")
+    assert waiting(drones) == "2 attacks on Drone 2 still to come."
