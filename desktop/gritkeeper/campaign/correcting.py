@@ -10,12 +10,16 @@ from gritkeeper.campaign import carrying
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.handing import Debts
 from gritkeeper.campaign.log import Entry, Following, Handed
+from gritkeeper.campaign.replanning import planned, replanned, stale_rolls
 from gritkeeper.campaign.taken_offers import TakenOffers
+from gritkeeper.campaign.unrolled import may_be_unrolled, needs_damage
 from gritkeeper.campaign.validating import validating
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.encounter import Link
+from gritkeeper.domain.commands.pools import Strike
 from gritkeeper.domain.complaints import complaints
 from gritkeeper.domain.differences import differences
+from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.following import followed
 from gritkeeper.domain.play import Play, Script
 from gritkeeper.domain.receipt import Line
@@ -23,6 +27,7 @@ from gritkeeper.domain.records import as_they_were, changes
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import state_of
 from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.weapons import attack_named
 
 _CHANGED_SINCE = "has changed since leaving the fight, and stays so in the party"
 
@@ -62,6 +67,7 @@ class Replay:
         with validating(encounter.campaign.path):
             before = as_they_were(entry.changes for entry in reversed(self._old.values()))
             self.fight = self._now = encounter.restored(self.start, before)
+        self._as_played = self.fight  # only its profiles are kept up, as the old entries had them
         self._followed: list[Following] = []  # since the last entry that still fits
         # For each turn that was played, the last entry that began it: a delayed one begins twice.
         self._later = {entry.handover[1:]: number for number, entry in self._old.items() if entry.handover}
@@ -88,9 +94,11 @@ class Replay:
         for count, (at, old) in enumerate(self._old.items()):
             yield count
             self._follow(old)
+            self._note_profiles(old)
             if old.handover and self._later[old.handover[1:]] == at:
                 del self._later[old.handover[1:]]
             if at == number and command:
+                self._mind_moved_rolls(command, old)
                 self._play_own(command, old, "correct")
             elif at == number or at in dropped:
                 self._offers.note(old.lines, ())
@@ -115,6 +123,53 @@ class Replay:
             order = but(self._now.order, last_id=max(self._now.order.last_id, following.last_id))
             self._now = followed(replace(self._now, order=order), self._games_of(old), following.statblocks)
             self._followed.append(following)
+
+    def _note_profiles(self, old: Entry) -> None:
+        if profiles := [change.new for change in old.changes if change.kind == "profiles"]:
+            with validating(self._encounter.campaign.path):
+                self._as_played = self._encounter.restored(self._as_played, profiles)
+
+    def _with_corrected_stats(self, strike: Strike, old: Entry) -> Strike:
+        """Return a later hit as it would have been given with the corrected stats of its attacker and targets."""
+        now, games, played = self._now, self._games_of(old), self._as_played.profiles
+        parties = [who for who in (strike.by, *(aim.who for aim in strike.aims)) if who is not None]
+        if not all(who in played and who in now.profiles for who in parties):
+            return strike
+        differing = {who: played[who] for who in parties if played[who] != now.profiles[who]}
+        if not differing or any(profile.ruleset != now.profiles[who].ruleset for who, profile in differing.items()):
+            return strike
+        then, aims = replace(now, profiles=now.profiles | differing), []
+        if attack_named(then, strike.by, strike.weapon) and not attack_named(now, strike.by, strike.weapon):
+            self._mind_unrolled_damage(strike, strike, then, old)
+            return strike  # its attack was renamed or removed, which says nothing of what that attack did
+        for aim in strike.aims:
+            before, after = planned(games, then, strike, aim), planned(games, now, strike, aim)
+            aims.append(replanned(aim, before, after))
+            for text in stale_rolls(aim, before, aims[-1], after):
+                self._caution(old.lines, f"“{old.headline}” {text}")
+        corrected = but(strike, aims=tuple(aims))
+        self._mind_unrolled_damage(strike, corrected, then, old)
+        return corrected
+
+    def _mind_moved_rolls(self, command: Command, old: Entry) -> None:
+        """Caution about a roll that a corrected hit takes along to another target or attacker."""
+        was, fight, games = old.command, self._now, self._games_of(old)
+        if not (isinstance(was, Strike) and isinstance(command, Strike) and len(was.aims) == len(command.aims)):
+            return
+        for old_aim, aim in zip(was.aims, command.aims, strict=True):
+            if (was.by, old_aim.who) != (command.by, aim.who) and {old_aim.who, aim.who} <= fight.profiles.keys():
+                before, after = planned(games, fight, was, old_aim), planned(games, fight, command, aim)
+                for text in stale_rolls(old_aim, before, aim, after):
+                    self._caution(old.lines, f"It {text}")
+
+    def _mind_unrolled_damage(self, strike: Strike, corrected: Strike, then: Fight, old: Entry) -> None:
+        """Caution about a miss that now hits. `then` is the table with the stats that `strike` was played with."""
+        games = self._games_of(old)
+        if any(line.landed for line in old.lines if line.event == "hit") or not may_be_unrolled(then, strike):
+            return
+        if needs_damage(games, self._now, corrected) and not needs_damage(games, then, strike):
+            advice = "Correct that entry next, to give it."
+            self._caution(old.lines, f"“{old.headline}” now hits, but its damage was never rolled. {advice}")
 
     def _play(self, command: Command, old: Entry, corrected: bool) -> Entry:
         play = Play(self._now, self._games_of(old), Script(old.handover, self._later) if old.label else None)
@@ -143,6 +198,8 @@ class Replay:
         try:
             command = self._debts.rejoining(old.command.rebased(old.changes, self._now))
             command = self._offers.updated(command)
+            if isinstance(command, Strike):
+                command = self._with_corrected_stats(command, old)
             new = self._play(command, old, corrected=bool(old.lines and old.lines[0].corrected))
         except Refusal as refusal:
             self._offers.note(old.lines, ())

@@ -41,9 +41,13 @@ def roll(formula: Formula, dice: random.Random = DICE) -> Roll:
 def throw(asked: Throw, dice: random.Random = DICE) -> tuple[int, str]:
     """The result, and the faces for the log."""
     faces = [dice.randint(1, asked.sides) for _ in range(asked.dice)]
-    shown = " ".join(map(str, faces[:_MOST_FACES_SHOWN])) + " …" * (len(faces) > _MOST_FACES_SHOWN)
     result = sum(faces) + asked.bonus if asked.success is None else sum(face >= asked.success for face in faces)
-    return result, f"{asked}: {shown or 'no dice'}" + f" {asked.bonus:+}" * bool(asked.bonus)
+    return result, faces_in_words(asked, faces)
+
+
+def faces_in_words(asked: Throw, faces: list[int]) -> str:
+    shown = " ".join(map(str, faces[:_MOST_FACES_SHOWN])) + " …" * (len(faces) > _MOST_FACES_SHOWN)
+    return f"{asked}: {shown or 'no dice'}" + f" {asked.bonus:+}" * bool(asked.bonus)
 
 
 def roll_total(text: str) -> int:

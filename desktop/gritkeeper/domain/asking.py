@@ -67,6 +67,7 @@ class Blank(NamedTuple):
     throw: Throw | None = None
     thrown_by: Literal["attacker", "target"] = "attacker"
     is_theirs: bool = False  # the target's own choice, so that a player is given the chance to make it
+    is_implied: bool = False  # left out, it means its start, so it is stored only if the GM changes it
     shared: bool = False  # asked once for all targets
     idle: bool = False  # does not apply, given the other answers so far
     pass_or_fail: bool = False  # all that comes of its roll is whether the hit lands, so a forecast need try only two

@@ -11,7 +11,7 @@ def plan(target: PointsTarget, incoming: Incoming) -> Plan:
     split = _split(target, incoming)
     if saving := incoming.inputs.get("saving") or (attack and incoming.is_attack and attack.save):
         bonus = target.stats.save(str(saving))
-        dc, success = (attack.dc, attack.success) if attack else (None, "half")
+        dc, success = (attack.dc, attack.success) if attack else (None, _success_so_far(incoming))
         blanks = (
             Blank(("save", "dc"), "DC", start=dc, least=0, shared=True),
             Blank(
@@ -41,6 +41,11 @@ def plan(target: PointsTarget, incoming: Incoming) -> Plan:
         return Plan(skipped=skipped)
     damage = "the damage" if incoming.hit is None else to_share(target.stats, incoming.hit)
     return Plan(question=f"how much of {damage} goes to AP?", blanks=split, skipped=skipped)
+
+
+def _success_so_far(incoming: Incoming) -> str:
+    save = incoming.inputs.get("save")
+    return str(save.get("success", "half")) if isinstance(save, dict) else "half"
 
 
 def _split(target: PointsTarget, incoming: Incoming) -> tuple[Blank, ...]:

@@ -99,7 +99,9 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
         blanks = (
             Blank(("d20",), "d20", least=1, most=20, throw=Throw(1, 20), shared=True, pass_or_fail=True),
             Blank(("stat",), "Own stat", start=own, empty="0", shared=True),
-            Blank(("defence",), "Their stat", start=target.stats.defence, empty=str(target.stats.defence)),
+            Blank(
+                ("defence",), "Their stat", start=target.stats.defence, empty=str(target.stats.defence), is_implied=True
+            ),
             Blank(("modifier",), "Modifiers", empty="0"),
         )
         needed = min(20, max(2, damage.TO_HIT - own + target.stats.defence))

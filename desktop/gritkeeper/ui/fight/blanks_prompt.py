@@ -31,7 +31,7 @@ _EXPLOSIONS = Blank((), "On a crit, explosions", empty="0", least=0)
 def _nested(fields: Iterable[BlankField]) -> Inputs:
     inputs: dict[str, Any] = {}
     for field in fields:
-        if field.value is not None:
+        if field.value is not None and not (field.blank.is_implied and field.value == field.blank.start):
             *outer, key = field.blank.path
             reduce(lambda inner, step: inner.setdefault(step, {}), outer, inputs)[key] = field.value
     return inputs

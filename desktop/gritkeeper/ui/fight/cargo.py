@@ -12,7 +12,7 @@ from gritkeeper.domain.commands.pools import Act, Aim, Strike
 from gritkeeper.domain.hit import halved, in_words, total
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import LARGEST, Inputs, but
-from gritkeeper.ui.fight.weapons import likely_weapons
+from gritkeeper.domain.weapons import likely_weapons
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Blow:
             attack=self.attack,
             other=None if self.by is None else fight.target(self.by),
             as_attack=self.as_attack,
-            weapons=() if self.attack else likely_weapons(scene, self.by, self.type),
+            weapons=() if self.attack else likely_weapons(scene.games, scene.fight, self.by, self.type),
             direct=self.direct,
         )
         return scene.game(who).ruleset.plan(fight.target(who), incoming)

@@ -12,8 +12,8 @@ from gritkeeper.domain.notation import Formula, NotationError, parse
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.rules import Game, doubtful_words
 from gritkeeper.domain.values import Inputs, Refusal, ask_of
+from gritkeeper.domain.weapons import can_attack, likely_weapons, type_of, weapons_of
 from gritkeeper.ui.fight.cargo import Affliction, Blow, Volley
-from gritkeeper.ui.fight.weapons import can_attack, likely_weapons, type_of, weapons_of
 
 
 class UnknownType(Refusal):
@@ -79,7 +79,7 @@ class Hand:
         if "type" in self.marks.chosen:
             return (None if self.marks.chosen["type"] is None else str(self.marks.chosen["type"]),)
         by = self.attacker
-        types = tuple(dict.fromkeys(map(type_of, likely_weapons(self._scene, by))))
+        types = tuple(dict.fromkeys(map(type_of, likely_weapons(self._scene.games, self._scene.fight, by))))
         if by in self.answered_types and self.answered_types[by] in types:
             return (self.answered_types[by],)
         return types or (None,)
@@ -93,7 +93,7 @@ class Hand:
     @property
     def types(self) -> list[str | None]:
         """All the types that the GM can choose, the likeliest first."""
-        weapons = () if self.attacker is None else weapons_of(self._scene, self.attacker)
+        weapons = () if self.attacker is None else weapons_of(self._scene.games, self._scene.fight, self.attacker)
         own = (" ".join(part.words) or None for weapon in weapons for part in parse(weapon.damage))
         return list(dict.fromkeys([*own, None, *self._scene.known_types()]))
 
@@ -107,7 +107,9 @@ class Hand:
         return any("attack" in game.ruleset.actions for game in self.games)
 
     def _armed(self, among: Iterable[int]) -> list[int]:
-        return [who for who in among if can_attack(self._scene, who) and self._volley_attack(who)]
+        return [
+            who for who in among if can_attack(self._scene.games, self._scene.fight, who) and self._volley_attack(who)
+        ]
 
     def _volley_attack(self, who: int) -> Attack | None:
         """Return what the combatant uses in a volley. A healing attack counts only while Heal is marked."""

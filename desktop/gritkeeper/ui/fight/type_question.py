@@ -7,8 +7,8 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.asking import Answer
 from gritkeeper.domain.commands.pools import Aim, Strike
 from gritkeeper.domain.values import but
+from gritkeeper.domain.weapons import likely_weapons, type_of
 from gritkeeper.ui.fight.cargo import Blow
-from gritkeeper.ui.fight.weapons import likely_weapons, type_of
 
 QUESTION = "which damage type?"
 
@@ -33,7 +33,7 @@ def with_type_settled(scene: Scene, blow: Blow, targets: Sequence[int]) -> Blow:
 
 def type_answers(scene: Scene, blow: Blow) -> dict[str, tuple[Answer, Blow]]:
     """Return each possible type by its label. The answer's note names the weapons that deal it."""
-    weapons = likely_weapons(scene, blow.by)
+    weapons = likely_weapons(scene.games, scene.fight, blow.by)
     return {
         type_ or "untyped": (
             Answer({}, ", ".join(weapon.name for weapon in weapons if type_of(weapon) == type_)),

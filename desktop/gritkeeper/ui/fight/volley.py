@@ -13,9 +13,9 @@ from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.naming import counted
 from gritkeeper.domain.values import but
 from gritkeeper.domain.volley import SavedAttack, SavedVolley
+from gritkeeper.domain.weapons import can_attack
 from gritkeeper.ui.fight.cargo import Blow, Volley
 from gritkeeper.ui.fight.rows import group_key
-from gritkeeper.ui.fight.weapons import can_attack
 
 
 def _saved(blow: Blow) -> SavedAttack:
@@ -112,7 +112,7 @@ class VolleyUnderWay:
         scene, attacks = self._scene, self._saved.attacks
         for at in range(len(self._dealt), len(attacks)):
             by = attacks[at].by
-            if not can_attack(scene, by):
+            if not can_attack(scene.games, scene.fight, by):
                 continue
             blow = self._blows[at] if self._blows else _restored(scene.fight, attacks[at])
             if blow.attack is None:

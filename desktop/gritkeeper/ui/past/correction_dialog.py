@@ -149,6 +149,9 @@ class CorrectionDialog(ChangeDialog):
     def _follow(self) -> None:
         self.confirm.setEnabled(not self.consequences.is_busy)
 
+    def place(self, refusal: Refusal) -> bool:
+        return bool(self.slip and self.slip.form and self.slip.form.object_to(refusal.field, str(refusal)))
+
     def submit(self) -> bool:
         if self.slip and not (command := self.slip.command(complaining=True)):
             return False

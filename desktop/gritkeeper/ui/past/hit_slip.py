@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any
 
 from pydantic import ValidatorFunctionWrapHandler, WrapValidator, create_model
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from gritkeeper.campaign.replanning import planned, replanned
 from gritkeeper.campaign.scene import Scene
+from gritkeeper.campaign.unrolled import may_be_unrolled, needs_damage
 from gritkeeper.dice.rolling import Roll, roll
 from gritkeeper.domain.actions import Damage
 from gritkeeper.domain.asking import Plan
@@ -18,6 +21,7 @@ from gritkeeper.domain.hit import TYPE_WORD, Hit, Part, in_words, total
 from gritkeeper.domain.notation import Notation, NotationError, parse
 from gritkeeper.domain.rules import doubtful_words, likely_type
 from gritkeeper.domain.values import Ask, Inputs, Refusal, Value, but
+from gritkeeper.domain.weapons import attack_named
 from gritkeeper.ui.fight.cargo import Blow
 from gritkeeper.ui.fight.condition_dialog import NOBODY, anyone
 from gritkeeper.ui.fight.hand import Hand
@@ -39,12 +43,16 @@ def _common_inputs(plan: Plan) -> Inputs:
 class Aimed(Target):
     _model: type[Value]
 
-    def __init__(self, scene: Scene, aim: Aim, dealt: Aim | None, blow: Callable[[], Blow]) -> None:
-        """`dealt` is how the hit landed at the table, unless it is being inserted. `blow` is it in the tray's terms."""
+    def __init__(self, scene: Scene, aim: Aim, dealt: Aim | None, strike: Strike, by: Callable[[], int | None]) -> None:
+        """`dealt` is how `strike` landed at the table, unless it is being inserted. `by` gives the chosen attacker."""
         super().__init__(scene, aim.who)
-        self.dealt, self._blow = dealt, blow
-        self.given, self._actions, self._shown_for = aim, list[str](), aim.who
+        self.dealt, self._strike, self._by = dealt, strike, by
+        self.given, self._actions = aim, list[str]()
+        self._presets: Inputs = {}
+        self._shown_for = by(), aim.who
+        self._given_for = {scene.game(aim.who).ruleset.id: self._shown_for}  # in each game that it has been aimed at
         self.form: Form[Any] | None = None
+        self._as_rolled: object = None
         self.action, self.half = Choice(), QCheckBox("Half")
         self.action.setAccessibleName("Kind of hit")
         self.action.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
@@ -54,7 +62,6 @@ class Aimed(Target):
         for at, widget in enumerate((self.action, self.half, self.inflicts), 1):
             self.row.insertWidget(at, widget)
         self.retarget()
-        self._as_rolled = self.form and self.form.as_it_stands()
         self.action.currentIndexChanged.connect(self._ask)
         self.half.toggled.connect(self.changed)
         self.inflicts.toggled.connect(self.changed)
@@ -66,17 +73,22 @@ class Aimed(Target):
     def retarget(self) -> None:
         """What was given is kept, as far as the new target's game has a use for it."""
         kinds = self._scene.game(self.who).ruleset.actions
-        dealt, blow = self.dealt, self._blow()
+        dealt, blow, parties = self.dealt, self._blow(self._by()), (self._by(), self.who)
+        is_as_rolled = not self.form or self.form.as_it_stands() == self._as_rolled
+        self._put_form_away()
+        self._forget_presets()
         plan = blow.plan(self._scene, self.who)
-        self._presets: Inputs = {} if dealt and dealt.who == self.who else _common_inputs(plan)
-        if dealt and self._plays_alike(dealt.who):
-            is_chosen = self._actions and self._plays_alike(self._shown_for)
+        self._presets = {} if dealt and (self._strike.by, dealt.who) == parties else _common_inputs(plan)
+        if dealt and self._plays_alike(self._strike.by, dealt.who):
+            is_chosen = self._actions and self._plays_alike(*self._shown_for)
             wanted = self._actions[self.action.currentIndex()] if is_chosen else dealt.action
-            self._condition = dealt.inflicts
+            self._follow_stats(wanted)
+            self._condition = self.given.inflicts
         else:
+            self._follow_stats(plan.action)
             wanted, self._presets = plan.action, self._presets | plan.inputs
             self._condition = blow.attack.condition if blow.attack and plan.inflicts else ""
-        self._shown_for = self.who
+        self._shown_for = parties
         self.inflicts.setText(literal(self._condition, 110))
         self.inflicts.setVisible(bool(self._condition))
         self._actions = [id_ for id_, kind in kinds.items() if issubclass(kind.model, Damage)]
@@ -86,32 +98,64 @@ class Aimed(Target):
         self.action.setCurrentIndex(self._actions.index(wanted if wanted in self._actions else "damage"))
         self.action.blockSignals(False)
         self.action.setVisible(len(self._actions) > 1)
-        self._ask()
+        self._build_form()
+        if is_as_rolled and self.form and (self._as_rolled is None or type(self._as_rolled) is self._model):
+            self._as_rolled = self.form.as_it_stands()  # what followed the stats is still the same roll
+        self.changed.emit()
 
-    def _plays_alike(self, other: int) -> bool:
-        """Return whether a hit on the other combatant is of the same kind as a hit on this target."""
-        scene, blow = self._scene, self._blow()
-        is_same_game = scene.game(other) is scene.game(self.who)
-        return is_same_game and blow.plan(scene, other).action == blow.plan(scene, self.who).action
+    def _blow(self, by: int | None) -> Blow:
+        """Return the hit in the tray's terms. A weapon's attack stays one, though the new attacker lacks the weapon."""
+        was_attack = bool(self._strike.weapon and self.dealt and self.dealt.action != "damage")
+        return replace(_as_blow(self._scene, but(self._strike, by=by)), as_attack=was_attack)
 
-    def _ask(self) -> None:
-        game, given = self._scene.game(self.who), dict(self.given.inputs)
+    def _plays_alike(self, by: int | None, who: int) -> bool:
+        """Return whether a hit between those two is of the same kind as one between the chosen two."""
+        scene = self._scene
+        if scene.game(who) is not scene.game(self.who):
+            return False
+        return self._blow(by).plan(scene, who).action == self._blow(self._by()).plan(scene, self.who).action
+
+    def _follow_stats(self, action: str) -> None:
+        """Replace what the inputs took from the last target and attacker with what the chosen ones give."""
+        scene, game = self._scene, self._scene.game(self.who).ruleset.id
+        parties = self._by(), self.who
+        last, self._given_for[game] = self._given_for.get(game, parties), parties
+        if last != parties:
+            old, new = (
+                planned(scene.games, scene.fight, but(self._strike, by=by), but(self.given, who=who, action=action))
+                for by, who in (last, parties)
+            )
+            self.given = replanned(self.given, old, new)
+
+    def _forget_presets(self) -> None:
+        """Drop the inputs that were filled in for the last target and attacker, and that the GM has left alone."""
+        dealt = self.dealt.inputs if self.dealt else {}
+        preset = [(key, value) for key, value in self._presets.items() if key not in dealt]
+        self.given = but(self.given, inputs=dict(item for item in self.given.inputs.items() if item not in preset))
+
+    def _put_form_away(self) -> None:
         if self.form:
-            given = {
-                key: value for key, value in given.items() if key not in self._model.model_fields
-            } | self.form.read()
-            self.given = but(self.given, inputs=given)
+            others = {key: value for key, value in self.given.inputs.items() if key not in self._model.model_fields}
+            self.given = but(self.given, inputs=others | self.form.read())
             self.form.setParent(None)
             self.form.deleteLater()
+            self.form = None
+
+    def _ask(self) -> None:
+        self._put_form_away()
+        self._build_form()
+        self.changed.emit()
+
+    def _build_form(self) -> None:
+        game = self._scene.game(self.who)
         self._model = game.ruleset.actions[self._actions[self.action.currentIndex()]].model
         idle = game.ruleset.idle_inputs(self._scene.fight.target(self.who))
-        given = self._presets | given
+        given = self._presets | self.given.inputs
         start = {key: value for key, value in given.items() if key in self._model.model_fields and key not in idle}
         self.form = Form(self._model, start | {"hit": ()}, Vocabulary(self._scene, game), idle)
         self.page.addWidget(self.form)
         self.form.show()
         self.form.changed.connect(self.changed)
-        self.changed.emit()
 
     def aim(self) -> Aim:
         answer = self.form and self.form.as_it_stands()
@@ -168,8 +212,7 @@ def _with_weapons_type(scene: Scene, strike: Strike) -> Strike:
 
 def _as_blow(scene: Scene, strike: Strike) -> Blow:
     by = strike.by if strike.by in scene.fight.profiles else None
-    attacks = () if by is None else scene.fight.profiles[by].attacks
-    attack = next((attack for attack in attacks if attack.name == strike.weapon), None)
+    attack = attack_named(scene.fight, by, strike.weapon)
     return Blow(Roll(strike.hit or (Part(amount=1),), "", 0), by, attack)
 
 
@@ -187,6 +230,14 @@ def _with_defences_given(scene: Scene, strike: Strike) -> Strike:
     if questions := _open_questions(scene, strike):
         raise Refusal(f"{questions[0]}. Give the result, or set From to {ENVIRONMENT}.")
     return strike
+
+
+def _check_damage_is_rolled(scene: Scene, old: Strike, new: Strike) -> None:
+    games, fight = scene.games, scene.fight
+    if may_be_unrolled(fight, old) and needs_damage(games, fight, new) and not needs_damage(games, fight, old):
+        attack = attack_named(fight, new.by, new.weapon)
+        dice = attack.formula if attack else "the dice"
+        raise Refusal(f"It now hits, and its damage was never rolled. Type the total, or {dice} to roll it.", "damage")
 
 
 def _retarget(slip: Slip) -> None:
@@ -213,19 +264,23 @@ def hit_slip(scene: Scene, strike: Strike) -> Slip:
             _check_types(scene, answer.damage, strike.hit)
             hit = rolled(answer.damage).hit
             faces = rolled(answer.damage).faces or faces * (total(hit) == total(strike.hit))
-        has_weapon = by == strike.by or (by and any(each.name == strike.weapon for each in fight.profiles[by].attacks))
+        has_weapon = by == strike.by or attack_named(fight, by, strike.weapon)
         aims = tuple(target.aim() for target in targets)
         made = Strike(aims=aims, hit=hit, by=by, weapon=strike.weapon * bool(has_weapon), rolled=faces)
         if is_new and hit[0].type is None and not form.editor("damage").read().endswith(_UNTYPED):
             made = _with_weapons_type(scene, made)
+        if answer.damage == written or not re.search(r"\d", form.editor("damage").read()):  # no number was typed
+            _check_damage_is_rolled(scene, strike, made)
         return made if was_direct else _with_defences_given(scene, made)
 
-    def blow() -> Blow:
-        return _as_blow(scene, but(strike, by=form.editor("by").read() or None))
+    def attacker() -> int | None:
+        return form.editor("by").read() or None
 
     def another(targets: Sequence[Aimed]) -> Aimed:
-        aim = but(targets[-1].given, who=untaken(scene, targets), rolled="")
-        return Aimed(scene, aim, targets[-1].dealt, blow)
+        last = targets[-1]
+        added = Aimed(scene, but(last.given, who=last.who, rolled=""), last.dealt, strike, attacker)
+        added.choice.setCurrentIndex(fight.lineup.index(untaken(scene, targets)))
+        return added
 
     fields: dict[str, Any] = {
         "damage": Annotated[
@@ -237,7 +292,8 @@ def hit_slip(scene: Scene, strike: Strike) -> Slip:
     }
     start = {"damage": written or None, "by": strike.by or NOBODY}
     form: Form[Any] = Form(create_model("Hit", __base__=Value, **fields), start, Vocabulary(scene))
-    slip = Slip(form, make, [Aimed(scene, aim, None if is_new else aim, blow) for aim in strike.aims], another)
-    if is_new:
-        form.editor("by").changed.connect(lambda: _retarget(slip))
+    slip = Slip(
+        form, make, [Aimed(scene, aim, None if is_new else aim, strike, attacker) for aim in strike.aims], another
+    )
+    form.editor("by").changed.connect(lambda: _retarget(slip))
     return slip

@@ -1,8 +1,9 @@
 """Which of an attacker's weapons a bare number may have come from, and so which damage type it has."""
 
-from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.notation import parse
 from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.rules import Games
 
 
 def type_of(attack: Attack) -> str | None:
@@ -10,25 +11,31 @@ def type_of(attack: Attack) -> str | None:
     return " ".join(parse(attack.damage)[0].words) or None
 
 
-def can_attack(scene: Scene, who: int) -> bool:
+def can_attack(games: Games, fight: Fight, who: int) -> bool:
     """Return whether the combatant is in the fight, standing, and free to attack."""
-    if who not in scene.fight.profiles:
+    if who not in fight.profiles:
         return False
-    return scene.is_standing(who) and scene.game(who).ruleset.can_attack(scene.fight.target(who))
+    return games.is_standing(fight, who) and games[fight.profiles[who].ruleset].ruleset.can_attack(fight.target(who))
 
 
-def weapons_of(scene: Scene, who: int) -> tuple[Attack, ...]:
+def attack_named(fight: Fight, who: int | None, name: str) -> Attack | None:
+    if who is None or who not in fight.profiles:
+        return None
+    return next((attack for attack in fight.profiles[who].attacks if attack.name == name), None)
+
+
+def weapons_of(games: Games, fight: Fight, who: int) -> tuple[Attack, ...]:
     """Return the attacks that the combatant can use now and that deal damage."""
-    usable = scene.games.usable_attacks(scene.fight, who)
+    usable = games.usable_attacks(fight, who)
     return tuple(attack for attack in usable if not (attack.heals or attack.is_harmless))
 
 
-def likely_weapons(scene: Scene, who: int | None, type_: str | None = None) -> tuple[Attack, ...]:
+def likely_weapons(games: Games, fight: Fight, who: int | None, type_: str | None = None) -> tuple[Attack, ...]:
     """Return the weapon that was used last, or else all of them. Those of the given type come before that rule."""
     if who is None:
         return ()
-    weapons = weapons_of(scene, who)
+    weapons = weapons_of(games, fight, who)
     if type_:
         weapons = tuple(weapon for weapon in weapons if type_of(weapon) == type_) or weapons
-    last = scene.fight.seats[who].weapon
+    last = fight.seats[who].weapon
     return next(((weapon,) for weapon in weapons if weapon.name == last), weapons)
