@@ -52,6 +52,8 @@ class Campaign:
         # The one that the players are shown: the last running fight to have been on the Fight screen.
         self.live_encounter = self.encounter.id if self.encounter.fight.running else cover.live_encounter
         self._saved_live_encounter = cover.live_encounter
+        # The fight that was live until an undo or a redo set another running. It is live again once that one stops.
+        self._interrupted = cover.live_encounter if cover.live_encounter != self.live_encounter else None
         self.encounter_listeners: list[Callable[[Encounter, Update], None]] = []  # told of a change to any of them
         self._writer: Encounter | None = None
         self.history.listeners.append(self._follow)
@@ -148,12 +150,20 @@ class Campaign:
             self.encounter.follow(amended)
 
     def on_encounter_changed(self, encounter: Encounter, update: Update) -> None:
-        if encounter is self.encounter and encounter.fight.running:
+        if encounter is self.encounter and encounter.fight.running and encounter.id != self.live_encounter:
+            was_live = self._interrupted or self.live_encounter
+            self._interrupted = was_live if update.how in ("undone", "redone") and was_live != encounter.id else None
             self.live_encounter = encounter.id
-        if self.live_encounter is not None and self.live_encounter != self._saved_live_encounter:
+        elif self._interrupted and encounter.id == self.live_encounter and not encounter.fight.running:
+            outline = self.outlines().get(self._interrupted)
+            if outline and outline.turn.round and not outline.turn.ended:
+                self.live_encounter = self._interrupted
+            self._interrupted = None
+        lasting = self._interrupted or self.live_encounter
+        if lasting is not None and lasting != self._saved_live_encounter:
             with suppress(StorageError):  # the next step reports the fault, and tries this again
-                self._file.set_live_encounter(self.live_encounter)
-                self._saved_live_encounter = self.live_encounter
+                self._file.set_live_encounter(lasting)
+                self._saved_live_encounter = lasting
         for listener in self.encounter_listeners:
             listener(encounter, update)
 
