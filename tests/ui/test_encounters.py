@@ -88,7 +88,8 @@ def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo
     demo.name_the_file(tmp_path / "log")
     assert "Orla → Hive Queen" in (tmp_path / "log.md").read_text("utf-8")
     demo.press("Ctrl+1", "Ctrl+Z")
-    assert (demo.notice, demo.active, demo.bestiary.count("Hive Queen")) == ("Undone: end the fight", "Orla", 1)
+    assert demo.notice == "Undone: end the fight. This changes Vex and Tamsin in the party."
+    assert (demo.active, demo.bestiary.count("Hive Queen")) == ("Orla", 1)
 
 
 def test_the_gm_is_asked_which_to_keep_on_coming_back_to_a_paused_fight(demo):

@@ -40,6 +40,13 @@ class Party(Scene):
             self._lines = ()
         return Update("done", label, self.done, play.lines, frozenset(touched))
 
+    def changed_since(self, before: Fight) -> list[str]:
+        """Return the names of those who have joined, left or changed since `fight` was that."""
+        if before is self.fight:
+            return []
+        profiles = before.profiles | self.fight.profiles
+        return [profiles[who].name for who in sorted({each.who for each in changes(before, self.fight) if each.who})]
+
     def _gather(self) -> None:
         members, history = self.campaign.statblocks.read((), and_party=True), self.campaign.history
         fight = Fight(Heading(name="The party"), Order(seats=tuple(members), last_id=history.last_key))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeVar
 
 KeyT = TypeVar("KeyT")
+_MOST_LISTED = 8
 
 
 def stem(name: str) -> str:
@@ -67,3 +68,10 @@ def short_codes(names: Sequence[str]) -> dict[str, str]:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" + "s" * (number != 1)
+
+
+def listed(names: Sequence[str]) -> str:
+    """Join names as a sentence would. A long list is cut short."""
+    if len(names) > _MOST_LISTED:
+        names = [*names[: _MOST_LISTED - 1], f"{len(names) - _MOST_LISTED + 1} more"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import History
+from gritkeeper.domain.naming import listed
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.autosave import Autosave
@@ -68,10 +69,16 @@ class Screen(QWidget):
 
     def wind(self, back: bool) -> None:
         def step() -> None:
-            result = self.history.undo() if back else self.history.redo()
+            party, history = self.campaign.party.fight, self.history
+            result = history.undo() if back else history.redo()
             self.wound()
             text = f"{'Undone' if back else 'Redone'}: {result.label}"
-            self.notify(f"{text}. {result.note}" if result.note else text)
+            notes = [result.note] if result.note else []
+            changed = self.campaign.party.changed_since(party)
+            is_obvious = history is self.campaign.history and len(changed) == 1 and result.label.endswith(changed[0])
+            if changed and not is_obvious:
+                notes.insert(0, f"This changes {listed(changed)} in the party.")
+            self.notify(f"{text}. {' '.join(notes)}" if notes else text)
 
         self.leave()
         self.attempt(step)
