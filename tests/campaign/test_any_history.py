@@ -2,12 +2,15 @@
 
 - each fight is what its log plays out to;
 - a party member's hurts are those left by the last step that set them and has not been taken back;
+- no step is taken back from the party, or brought again, once the other fight has begun or ended;
+- an End changes nobody who was written after the fight's last step, unless the GM is asked and chooses the fight's;
 - the file, and a copy saved from the open campaign, hold the same.
 """
 
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -22,6 +25,7 @@ from gritkeeper.campaign.correcting import Correction, Replay
 from gritkeeper.campaign.opening import kept_in, unsaved_campaign
 from gritkeeper.campaign.past import Past
 from gritkeeper.campaign.wear import wear_in
+from gritkeeper.domain.commands.encounter import Settle
 from gritkeeper.domain.commands.order import LineUp, NextTurn
 from gritkeeper.domain.commands.pools import MakeWhole, Strike
 from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
@@ -45,6 +49,7 @@ class Write:
     key: int
     hurts: object
     made_on: "Write | None"
+    when: int = 0
 
 
 @dataclass
@@ -54,7 +59,9 @@ class Timeline:
     start: object = None
     versions: list = field(default_factory=list)
     writes: list = field(default_factory=list)
+    times: list = field(default_factory=list)
     at: int = 0
+    began: int = 0
 
     @property
     def can_redo(self):
@@ -88,7 +95,7 @@ class AnyHistory(RuleBasedStateMachine):
         unsaved = unsaved_campaign("Any", setup=setup, statblocks=list(party.values()))
         self.folder = TemporaryDirectory()
         self.table = Table(kept_in(Path(self.folder.name), unsaved, "Any"))
-        self.fights, self.amendments = {}, Timeline()
+        self.fights, self.amendments, self.clock = {}, Timeline(), count(1)
         self.last_write = {key: Write(key, None, None) for key in MEMBERS}
         self.note_a_new_fight()
         # So that every run has a past, and one corrected hit, and half of them a finished fight behind the party.
@@ -121,13 +128,17 @@ class AnyHistory(RuleBasedStateMachine):
         return [each for each in self.entries if isinstance(each.command, Strike)]
 
     def note_a_new_fight(self):
-        self.fights[self.table.encounter.id] = Timeline(self.table.fight, [self.version(self.table.encounter)])
+        self.fights[self.table.encounter.id] = Timeline(
+            self.table.fight, [self.version(self.table.encounter)], began=next(self.clock)
+        )
 
     def version(self, encounter):
         return Version(encounter.fight, list(encounter.log.entries(1).values()))
 
     def wrote(self, timeline, hurts):
-        writes = [Write(key, left, self.last_write[key]) for key, left in hurts.items() if key in MEMBERS]
+        now = next(self.clock)
+        timeline.times[timeline.at :] = [now]
+        writes = [Write(key, left, self.last_write[key], now) for key, left in hurts.items() if key in MEMBERS]
         self.last_write |= {write.key: write for write in writes}
         timeline.writes[timeline.at :] = [writes]
         timeline.at += 1
@@ -139,14 +150,35 @@ class AnyHistory(RuleBasedStateMachine):
     def played_a_step(self):
         self.took_a_step(self.table.encounter.log.entry(self.table.encounter.done).handed)
 
+    def overtaken(self, timeline, back):
+        """Return the members whom the other fight has read since the step that is about to be undone or redone.
+
+        Its beginning and its End must count, and only a later step of it may.
+        """
+        if timeline is self.amendments:
+            return set()
+        encounter, at = self.table.encounter, timeline.at - back
+        file = encounter._file
+        number = encounter.done if back else file.entries.undone(encounter.id, encounter.done).number
+        changes = [each for each in file.statblock_changes.of_step(encounter.id, number) if each.key in MEMBERS]
+        may, must = [0], [0]
+        for other in (each for each in self.fights.values() if each is not timeline):
+            may += [other.began, *other.times[: other.at]]
+            ended = [version.fight.turn.ended for version in other.versions[1 : other.at + 1]]
+            must += [other.began, other.times[ended.index(True)] if True in ended else 0]
+        for change in changes:
+            assert (max(must) > timeline.times[at]) <= change.is_overtaken <= (max(may) > timeline.times[at])
+        return {change.key for change in changes if change.is_overtaken}
+
     def wind(self, history, timeline, back):
         """A write is taken back only if it is the last, and made again only on the one that it was made on."""
+        overtaken = self.overtaken(timeline, back)
         result = history.undo() if back else history.redo()
         timeline.at += -1 if back else 1
         staying = []
         for write in timeline.writes[timeline.at if back else timeline.at - 1]:
             expected, outcome = (write, write.made_on) if back else (write.made_on, write)
-            if self.last_write[write.key] is expected:
+            if self.last_write[write.key] is expected and write.key not in overtaken:
                 self.last_write[write.key] = outcome
             elif self.last_write[write.key] is outcome and back and timeline is not self.amendments:
                 write.made_on = Write(write.key, outcome.hurts, None)  # so that no redo brings it
@@ -207,7 +239,10 @@ class AnyHistory(RuleBasedStateMachine):
     @precondition(lambda self: not self.table.fight.turn.ended)
     @rule(takes_the_partys=st.booleans())
     def end(self, takes_the_partys):
-        encounter, today = self.table.encounter, self.hurts()
+        encounter, today, timeline = self.table.encounter, self.party, self.timeline
+        last_step = max([timeline.began, *timeline.times[: timeline.at]])
+        moved_on = {key for key, write in self.last_write.items() if write.when > last_step}
+        moved_on -= {write.key for writes in timeline.writes for write in writes if write is self.last_write[write.key]}
         if disputed := list(carrying.disputed(encounter)):
             carrying.settle(encounter, disputed if takes_the_partys else [])
             self.played_a_step()
@@ -215,9 +250,39 @@ class AnyHistory(RuleBasedStateMachine):
         self.played_a_step()
         for who, member in carrying.members(encounter, encounter.fight.lineup).items():
             key = encounter.fight.origins[who].key
-            assert member == member.left_as(encounter.game(who).ruleset, encounter.fight.target(who))
-            if takes_the_partys and who in disputed and today[key] is None:
-                assert member.state is None
+            if takes_the_partys if who in disputed else key in moved_on:
+                event("an End met a member who had moved on")
+                assert member == today[key]
+            else:
+                assert self.is_left_by_the_fight(who, member, today[key])
+
+    def is_left_by_the_fight(self, who, member, before):
+        ruleset, target = self.table.encounter.game(who).ruleset, self.table.fight.target(who)
+        was_taken = any(isinstance(each.command, Settle) for each in self.entries)
+        return member == before.back_from(ruleset, target) or (was_taken and member == before)
+
+    @precondition(lambda self: not self.table.fight.turn.ended)
+    @rule(data=st.data(), key=members, levels_up=st.booleans())
+    def come_back_after_the_other_fight(self, data, key, levels_up):
+        """They are hurt here, and then fight elsewhere and rest, so that they may be just as they came in."""
+        self.hit_a_member(data, key)
+        self.go_to_the_other_fight()
+        if not self.table.fight.turn.ended:
+            self.hit_a_member(data, key)
+            self.end(takes_the_partys=False)
+        if levels_up:
+            self.level_up(data, key)
+        self.change_a_member_in_the_party(data, key, mends=not levels_up)
+        self.go_to_the_other_fight()
+        self.end(takes_the_partys=True)
+
+    @rule(data=st.data(), key=members)
+    def level_up(self, data, key):
+        """One who is hurt gets other stats, and is whole."""
+        if (member := self.party[key]).state:
+            stats = data.draw(profiles(member.profile.ruleset)).stats
+            self.table.campaign.statblocks.write("level up", {key: Statblock(but(member.profile, stats=stats))})
+            self.wrote(self.amendments, {key: None})
 
     @rule()
     def go_to_the_other_fight(self):

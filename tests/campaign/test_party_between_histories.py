@@ -275,7 +275,12 @@ def test_in_a_format_1_campaign_the_hurts_go_back_only_with_their_end(three_week
     while history.redo_label:
         history.redo()
     assert (party_of(three_weeks), three_weeks.statblocks.read(list(bestiary))) == (today, bestiary)
-    dock = three_weeks.look_at(1)
+    dock, chase = three_weeks.look_at(1), three_weeks.look_at(2)
+    assert dock.undo().note.startswith("Another fight has been played since, so ")
+    assert party_of(three_weeks) == today
+    dock.redo()
+    while chase.undo_label:
+        chase.undo()
     dock.undo()
     assert hits(Table(three_weeks)) == 8
     dock.redo()

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
-from gritkeeper.campaign import carrying, rewinding
+from gritkeeper.campaign import carrying, readings, rewinding
 from gritkeeper.campaign.history import Amended, How
 from gritkeeper.campaign.log import Entry, Following, Handed, Log
 from gritkeeper.campaign.salvage import sound_fight, without
@@ -22,7 +22,7 @@ from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.storage.filing import Handing, Rewinding
+from gritkeeper.storage.filing import Handing, Rewinding, Writer
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.campaign import Campaign
@@ -60,8 +60,22 @@ class Encounter(Scene):
         """Return the keys of those whom this fight has handed back to the party, where no undo could take that back."""
         return self._file.statblock_changes.unsettled(self.id, self.done)
 
+    def writers_since(self) -> dict[int, Writer]:
+        """Return, by key, who has written each party member's hurts since this fight last read them."""
+        return self._file.statblock_changes.writers_since(self.id, self.done)
+
+    def is_overtaken(self) -> bool:
+        """Return whether another fight has been played since this one handed somebody back to the party."""
+        return self._file.statblock_changes.is_overtaken(self.id)
+
+    def left_behind(self) -> dict[int, str]:
+        """Return the original names, by key, of the statblocks that an undone End made and could not take back."""
+        return self._file.statblock_changes.first_names(
+            self.unsettled() - {each.key for each in self.fight.origins.values()}
+        )
+
     def last_written(self) -> set[int]:
-        """Return the keys of the statblocks whose hurts nothing has written since this fight did."""
+        """Return the keys of the statblocks that this fight has written, and nothing has written or read since."""
         return self._file.statblock_changes.last_written_by(self.id)
 
     def last_lines(self) -> Sequence[Line]:
@@ -79,13 +93,14 @@ class Encounter(Scene):
 
     def follow(self, amended: Amended) -> None:
         before, self.fight = self.fight, self.followed(self.stored)
+        self._may_be_behind = True
         if amended.revised or self.fight != before:
             self._announce(Update("revised"))
 
     def execute(self, command: Command, stored: Mapping[int, Statblock] = {}) -> Update:
         """`stored` are statblocks, by key, that go into the campaign in the same step."""
         play, label = self._play(command)
-        returning, staying = carrying.home(self, play.fight)
+        returning, staying = carrying.home(self, play.fight, command)
         stored = {**returning, **stored}
         before = self.campaign.statblocks.read(stored)
         # Even one that is unchanged: after a correction it may not be.
@@ -94,11 +109,13 @@ class Encounter(Scene):
         following = [Following(self.stored.order.last_id, self._statblocks_of(self.stored))] if has_followed else []
         changed, revision = changes(self.stored, play.fight), self._revision or self.campaign.history.rules_revision
         entry = Entry(label, revision, command, play.lines, changed, play.handover, following, handed)
-        handing = self._handing(handed, carrying.read_from_party(self.fight, play.fight, command), play.fight)
+        noted = readings.noted(self, play.fight, self._may_be_behind)
+        handing = self._handing(handed, readings.taken_in(self.fight, play.fight, command), play.fight, noted)
         with self._dropping_redo():
             self._file.append(self.id, self.done, [entry.as_row()], _new(changed), handing)
         self.wear.add(self.done + 1, play.lines)
         self._stand_at(play.fight, self.done + 1, (label, None), "done", label, _written(handing))
+        self._may_be_behind = False
         if staying:
             self.campaign.notify(
                 f"{' and '.join(staying)} had changed in the party, and the hurts from here stay behind."
@@ -111,7 +128,8 @@ class Encounter(Scene):
         changed = changes(self.stored, replay.fight)
         summary = Entry(replay.label, self.campaign.history.rules_revision, None, (), changed, handed=replay.handed)
         rows = [entry.as_row() for entry in (*replay.entries, summary)]
-        handing = self._handing(replay.handed, self.last_written() & carrying.party_keys(replay.fight), replay.fight)
+        read = self.last_written() & readings.party_keys(replay.fight)
+        handing = self._handing(replay.handed, read, replay.fight, unread=readings.lost_in(self, replay))
         with self._dropping_redo():
             self._file.append(self.id, self.done, rows, _new(changed), handing, superseding=replay.first)
         self.wear.drop(replay.first)
@@ -156,19 +174,28 @@ class Encounter(Scene):
         steps = self._file.entries.steps_undone(self.id, self.done) if self.redo_label else 0
         return self.campaign.redo_guard.dropping(steps)
 
-    def _handing(self, handed: Sequence[Handed], read: Collection[int], fight: Fight) -> Handing | None:
+    def _handing(
+        self,
+        handed: Sequence[Handed],
+        read: Collection[int],
+        fight: Fight,
+        noted: Collection[int] = (),
+        unread: Collection[int] = (),
+    ) -> Handing | None:
         """`fight` is as the step leaves it."""
-        if not (handed or read):
+        if not (handed or read or noted or unread):
             return None
         put = [filed(key, after, self.campaign.games) for key, before, after in handed if after != before]
         self.campaign.statblocks.must_have_room(put)
         keys = [each.key for each in handed]
-        staying = set() if fight.turn.ended else carrying.party_keys(fight).intersection(keys)
-        return Handing(keys, put, {*read, *staying}, staying)
+        staying = set() if fight.turn.ended else readings.party_keys(fight).intersection(keys)
+        # A prepared fight follows the party, and reads it for good only when it begins.
+        noted = () if fight.prepared else {*noted, *staying, *(() if self.fight.prepared else read)}
+        return Handing(keys, put, {*read, *staying}, staying, noted, unread)
 
     def _stand_at(self, fight: Fight, done: int, labels: Labels, how: How, step: str, written: Sequence[int]) -> None:
         """`written` are the keys of the statblocks that the step has changed."""
-        self.stored, self.done = fight, done
+        self.stored, self.done, self._may_be_behind = fight, done, True
         self.undo_label, self.redo_label = labels
         if written:
             self.campaign.take_note(how, step, written, self)
@@ -198,10 +225,10 @@ class Encounter(Scene):
         return fight
 
     def as_it_entered(self, who: int) -> Profile:
-        """When the fight began, or when it joined."""
-        fight = self.fight
+        """When the fight began, or when it joined, or when it was last saved to its statblock or taken from it."""
+        fight, since = self.fight, readings.last_exchanges(self).get(who, 0)
         with validating(self.campaign.path):
-            for changed in self.log.changes_backwards():
+            for changed in self.log.changes_backwards(since):
                 earlier = self.restored(fight, [change.old for change in changed])
                 if earlier.prepared or who not in earlier.profiles:
                     break
@@ -228,6 +255,7 @@ class Encounter(Scene):
             self._file.set_open_encounter(id_)
         self.id, self.stored, self.aside, self.fight, self.done, self.wear = id_, stored, aside, fight, done, wear
         self.undo_label, self.redo_label = labels
+        self._may_be_behind = True  # the party may have been written since this fight's last step
         self.volley = row.volley if isinstance(row.volley, dict) else None
 
     def _labels(self, id_: int, done: int) -> Labels:

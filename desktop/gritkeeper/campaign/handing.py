@@ -9,6 +9,7 @@ from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.roster import Add, Remove
 from gritkeeper.domain.fight import Fight
 from gritkeeper.domain.rules import Games
+from gritkeeper.domain.statblock import state_of
 from gritkeeper.domain.values import but
 
 
@@ -35,7 +36,10 @@ class Debts:
             for who in (who for who in old.command.targets if fight and who in fight.origins):
                 assert fight is not None
                 if fight.origins[who].key == key:
-                    now = after.left_as(games[after.profile.ruleset].ruleset, carrying.on_leaving(fight, games, who))
+                    ruleset = games[after.profile.ruleset].ruleset
+                    if now != after or state_of(ruleset, fight.target(who)) != after.state:
+                        leaving = carrying.on_leaving(fight, games, who)
+                        now = now.back_from(ruleset, leaving)
                     handed.append(Handed(key, before, now))
             self._owed[key] = Handed(key, after, now)
         return handed

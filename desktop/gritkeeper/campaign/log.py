@@ -132,6 +132,14 @@ class Log:
     def changes_backwards(self, to_after: int = 0) -> Iterator[list[Change]]:
         return (_changes(row.changes) for row in self._each("changes", range(self.done, to_after, -1)))
 
+    def commands(self, *kinds: str) -> Iterator[tuple[int, Command]]:
+        """Yield the commands that have these stored names, each with its entry's number."""
+        for row in self._each("command", range(1, self.done + 1)):
+            with validating(self.file.connection.path):
+                command = from_stored(row.command, RULESETS) if any(kind in row.command for kind in kinds) else None
+            if command:
+                yield row.number, command
+
     def _each(self, column: str, numbers: range) -> Iterator[Any]:
         while rows := self._rows((column,), numbers, _PAGE):
             yield from rows

@@ -1,8 +1,9 @@
 """What an undo or a redo does to a statblock that a fight has written.
 
-A step gives hurts back, or brings them again, only if nothing has written them since. Otherwise they stay as they are
-today, and the GM is told. An edit that left the hurts alone is undone or redone whole, around today's hurts, or
-else not at all. So redoing as many steps as were undone always gives the statblock back.
+A step gives hurts back, or brings them again, only if nothing has written them since and, for a fight's step, no
+other fight has begun or ended. Otherwise they stay as they are today, and the GM is told. An edit that left the hurts
+alone is undone or redone whole, around today's hurts, or else not at all. So redoing as many steps as were undone
+always gives the statblock back.
 """
 
 from collections.abc import Iterable, Sequence
@@ -13,6 +14,7 @@ from gritkeeper.campaign.log import Handed
 from gritkeeper.campaign.statblocks import filed, vetted
 from gritkeeper.campaign.validating import MISSHAPEN
 from gritkeeper.domain.commands.roster import merged
+from gritkeeper.domain.naming import listed
 from gritkeeper.domain.rules import Games
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.storage.filing import Rewinding, StepChange
@@ -44,14 +46,17 @@ def of_entry(campaign: "Campaign", changes: Iterable[StepChange], handed: Sequen
 
 def _rewinding(campaign: "Campaign", steps: Sequence[_Step], back: bool) -> Rewinding:
     present, games = campaign.statblocks.read([key for key, *_ in steps]), campaign.games
-    results, toggled, staying = dict[int, Statblock | None](), [], []
+    results, toggled, staying, overtaken = dict[int, Statblock | None](), [], [], []
     for key, change, before, after in steps:
         was, to_be = (after, before) if back else (before, after)
         now = present.get(key)
         can_go, is_there = False, False
         if change:
             can_go, is_there = (change.can_undo, change.can_redo) if back else (change.can_redo, change.can_undo)
-        if change and can_go and now == was:
+        if change and can_go and change.is_overtaken:
+            if now and was != to_be:
+                overtaken.append(now.profile.name)
+        elif change and can_go and now == was:
             results[key] = to_be
             toggled.append(change.id)
         elif change and can_go and (fitted := _applied_to(now, was, to_be, change.edit_only, games)):
@@ -61,7 +66,9 @@ def _rewinding(campaign: "Campaign", steps: Sequence[_Step], back: bool) -> Rewi
             staying.append(now.profile.name)
     changed = {key: each for key, each in results.items() if each != present.get(key)}
     put = [filed(key, each, games) for key, each in changed.items() if each]
-    return Rewinding(put, [key for key, each in changed.items() if each is None], toggled, note=_note(staying))
+    return Rewinding(
+        put, [key for key, each in changed.items() if each is None], toggled, note=_note(staying, overtaken)
+    )
 
 
 def _applied_to(
@@ -91,10 +98,12 @@ def _applied_to(
     return replace(edited, absent=now.absent if was.absent == to_be.absent else to_be.absent)
 
 
-def _note(names: Sequence[str]) -> str:
-    if not names:
-        return ""
-    if len(names) == 1:
-        return f"{names[0]} has changed since, and stays as they are today."
-    listed = f"{', '.join(names[:-1])} and {names[-1]}" if len(names) <= 4 else f"{names[0]} and {len(names) - 1} more"
-    return f"{listed} have changed since, and stay as they are today."
+def _note(changed: Sequence[str], overtaken: Sequence[str]) -> str:
+    sentences = []
+    if changed:
+        verbs = "has changed since, and stays" if len(changed) == 1 else "have changed since, and stay"
+        sentences.append(f"{listed(changed)} {verbs} as they are today.")
+    if overtaken:
+        verb = "stays" if len(overtaken) == 1 else "stay"
+        sentences.append(f"Another fight has been played since, so {listed(overtaken)} {verb} as they are today.")
+    return " ".join(sentences)

@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
+from gritkeeper.domain.actions import Target
 from gritkeeper.domain.commands.roster import Add, Newcomer, take_out
+from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.fight import Fight, Turn
 from gritkeeper.domain.naming import stem
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.rules import Games
+from gritkeeper.domain.ruleset import AnyRuleset
 from gritkeeper.domain.statblock import Origin, Statblock, fitted, left_so, state_of
 from gritkeeper.domain.values import LONGEST_NAME, Refusal, but
 
@@ -51,12 +56,44 @@ def restarted(prepared: Fight, now: Fight, games: Games) -> Fight:
     return play.fight
 
 
+def as_prepared(ruleset: AnyRuleset, fight: Fight, who: int, statblock: Statblock) -> Target[Any, Any]:
+    """Return the statblock as it now is, with the conditions that were given or ended in this prepared fight."""
+
+    def bare(condition: Condition) -> Condition:
+        return but(condition, by=None, anchor=None)
+
+    state, here = fight.origins[who].state, fight.borne[who].conditions
+    brought = state.conditions if state else ()
+    given = [each for each in here if bare(each) not in brought]
+    ended = [each for each in brought if each not in map(bare, here)]
+    replaced = {(each.name, each.tag) for each in given}
+    today = left_so(ruleset, statblock.profile, statblock.state, who)
+    others = (each for each in today.conditions if bare(each) not in ended and (each.name, each.tag) not in replaced)
+    return replace(today, conditions=(*others, *given))
+
+
+def _with_todays_hurts(ruleset: AnyRuleset, fight: Fight, who: int, statblock: Statblock) -> Target[Any, Any] | None:
+    """Return None if its pools have changed both here and in the statblock. The GM then has to choose."""
+    here, state, today = fight.target(who), fight.origins[who].state, as_prepared(ruleset, fight, who, statblock)
+    if here.pools == left_so(ruleset, fight.profiles[who], state).pools:
+        return today
+    if today.pools == left_so(ruleset, statblock.profile, state).pools:
+        return replace(here, conditions=today.conditions)
+    return None
+
+
 def _follow(play: Play, who: int, statblock: Statblock) -> None:
     fight, ruleset = play.fight, play.game(who).ruleset
     origin, old, target = fight.origins[who], fight.profiles[who], fight.target(who)
     untouched = state_of(ruleset, target) == origin.state
     if untouched:
         target, origin = left_so(ruleset, statblock.profile, statblock.state, who), but(origin, state=statblock.state)
+    elif (
+        statblock.state != origin.state
+        and not play.games.rules.format_1_rulings
+        and (both := _with_todays_hurts(ruleset, fight, who, statblock))
+    ):
+        target, origin = both, but(origin, state=statblock.state)
     new = but(statblock.profile, name=_name(fight, who, statblock), side=old.side) if origin.follows else old
     fight.profiles[who] = new
     fight.origins[who] = but(origin, name=statblock.profile.name)

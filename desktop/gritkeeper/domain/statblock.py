@@ -103,6 +103,13 @@ class Statblock:
     def left_as(self, ruleset: AnyRuleset, target: Target[Any, Any]) -> "Statblock":
         return replace(self, state=state_of(ruleset, fitted(ruleset, target, self.profile.stats)))
 
+    def back_from(self, ruleset: AnyRuleset, target: Target[Any, Any]) -> "Statblock":
+        """Return it as a fight leaves it. Pools that the fight has not moved stay exact, even if it had other stats."""
+        own = self.target(ruleset)
+        if fitted(ruleset, own, target.stats).pools == target.pools:
+            target = replace(own, conditions=target.conditions)
+        return self.left_as(ruleset, target)
+
     def rewritten(self, ruleset: AnyRuleset, profile: Profile) -> "Statblock":
         """What it has lost stays lost."""
         return replace(self, profile=profile).left_as(ruleset, self.target(ruleset))

@@ -21,7 +21,7 @@ from gritkeeper.storage.filing import Amending, Filed, Handing, Rewinding
 from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.runner import latest_format, migrate
 from gritkeeper.storage.paths import is_missing
-from gritkeeper.storage.statblock_changes import StatblockChanges, hand_over, rewind
+from gritkeeper.storage.statblock_changes import StatblockChanges, hand_over, note_readings, rewind
 from gritkeeper.storage.tables import APPLICATION_ID, Cover, Encounter, Entry, RulesRevision, StoredRecord
 
 # Every hit runs these, so they are built once.
@@ -65,6 +65,7 @@ class CampaignFile:
                 insert(Cover).values(name=name, demo=demo, open_encounter=encounter, campaign_id=new_campaign_id())
             )
             seal(db, -1, Amending("", statblocks, rules=rules))
+            note_readings(db, encounter, 0, _members_if_begun(first_encounter))
         file.connection.adopt()
         return file
 
@@ -144,7 +145,9 @@ class CampaignFile:
 
     def add_encounter(self, records: Sequence[Record]) -> int:
         with self.connection.writing() as db:
-            return _add_encounter(db, records)
+            encounter = _add_encounter(db, records)
+            note_readings(db, encounter, 0, _members_if_begun(records))
+            return encounter
 
     def encounters(self) -> dict[int, int]:
         """How many entries of each are done, by id. Those that were deleted are among them."""
@@ -238,6 +241,13 @@ def _add_encounter(db: Transaction, records: Sequence[Record], added: int = 0) -
     encounter = db.execute(insert(Encounter).values(added=added)).lastrowid
     _reach(db, encounter, 0, records)
     return encounter
+
+
+def _members_if_begun(records: Sequence[Record]) -> list[int]:
+    """Return the keys of the party members in a new encounter that starts in mid-fight, as the demo's does."""
+    if not any(kind == "turn" and data and data.get("round") for kind, _, data in records):
+        return []
+    return [data["key"] for kind, _, data in records if kind == "origins" and data and data.get("in_party")]
 
 
 def _reach(db: Transaction, encounter: int, done: int, records: Sequence[Record]) -> None:

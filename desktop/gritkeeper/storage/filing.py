@@ -1,9 +1,11 @@
 """What is handed to the file, and read back from it, about statblocks. Free of SQLModel."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gritkeeper.domain.records import Json, Record
+
+Writer = Literal["nobody", "the GM", "another fight"]  # the GM writes through the campaign's own history
 
 
 class Card(NamedTuple):
@@ -37,6 +39,8 @@ class Handing(NamedTuple):
     put: Sequence[Filed]  # those that it changes
     read: Collection[int]  # of those that the fight now has as the campaign does
     staying: Collection[int]  # of those that it stores and that go on fighting
+    noted: Collection[int]  # of the party members for whom it records how far their stacks have come
+    unread: Collection[int]  # of those whose last reading a correction has deleted
 
 
 class StepChange(NamedTuple):
@@ -47,6 +51,7 @@ class StepChange(NamedTuple):
     edit_only: bool  # it left the hurts alone
     can_undo: bool  # it is applied, and is either only an edit or the last to have written the hurts
     can_redo: bool  # it is taken back, and is either only an edit or nothing has written the hurts since
+    is_overtaken: bool  # another fight has begun, ended or read the statblock since
     before: Json | None  # these two are given only for an amendment
     after: Json | None
 

@@ -3,10 +3,13 @@
 Such a statblock is tracked: its present version stands wherever the campaign's history is, and each step of either
 history that wrote it has a row in `statblock_change`. The applied rows of one key form a stack, in the order of their
 ids. Undo can take back only the top one, and redo can put one back only on the one that it was made on.
+
+A fight also adds a row, a reading, when it takes a party member as they are. That is not in the stack. Its parent is
+what was then on top, so the fight can tell later whether anything has written the member since, whatever the values.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import ColumnElement
@@ -14,12 +17,14 @@ from sqlalchemy import Connection as Transaction
 from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.storage.connection import Connection, json_or_text
-from gritkeeper.storage.filing import Filed, Handing, Rewinding, StepChange
-from gritkeeper.storage.tables import Amendment, Cover, StatblockChange, StoredStatblock
+from gritkeeper.storage.filing import Filed, Handing, Rewinding, StepChange, Writer
+from gritkeeper.storage.tables import Amendment, Cover, Encounter, StatblockChange, StoredStatblock
 
 _ID, _KEY, _STEP = col(StatblockChange.id), col(StatblockChange.key), col(StatblockChange.step)
 _ENCOUNTER, _SETTLED = col(StatblockChange.encounter), col(StatblockChange.settled)
 _IN_STACK = col(StatblockChange.applied) & ~col(StatblockChange.edit_only)
+_IS_READING = col(StatblockChange.edit_only) & _ENCOUNTER.is_not(None)
+_NEVER_READ = -1  # as the parent of a reading, it matches no stack
 
 
 class StatblockChanges:
@@ -30,6 +35,7 @@ class StatblockChanges:
         """Return the changes of that entry, or with no encounter, of that amendment."""
         with self._connection.reading() as session:
             db = session.connection()
+            rows = session.exec(select(StatblockChange).where(_of(encounter), step == _STEP, ~_IS_READING)).all()
             return [
                 StepChange(
                     row.id,
@@ -37,10 +43,11 @@ class StatblockChanges:
                     row.edit_only,
                     can_undo=row.applied and (row.edit_only or _top(db, row.key) == row.id),
                     can_redo=not row.applied and (row.edit_only or _top(db, row.key) == row.parent),
+                    is_overtaken=encounter is not None and _is_overtaken(db, encounter, row.key, row.id),
                     before=_data(db, row.old_version),
                     after=_data(db, row.new_version),
                 )
-                for row in session.exec(select(StatblockChange).where(_of(encounter), step == _STEP)).all()
+                for row in rows
             ]
 
     def unsettled(self, encounter: int, done: int) -> set[int]:
@@ -50,10 +57,36 @@ class StatblockChanges:
             return set(session.exec(query))
 
     def last_written_by(self, encounter: int) -> set[int]:
-        """Return the keys whose hurts nothing has written since this encounter did."""
+        """Return the keys that this encounter has written, and that nothing has written or read since."""
         with self._connection.reading() as session:
-            rows = session.exec(select(_ID, _KEY).where(_of(encounter), _IN_STACK)).all()
-            return {key for id_, key in rows if _top(session.connection(), key) == id_}
+            db, rows = session.connection(), session.exec(select(_ID, _KEY).where(_of(encounter), _IN_STACK)).all()
+            return {key for id_, key in rows if _top(db, key) == id_ and not _is_overtaken(db, encounter, key, id_)}
+
+    def is_overtaken(self, encounter: int) -> bool:
+        """Return whether another fight has begun or ended since this one handed somebody back."""
+        with self._connection.reading() as session:
+            rows = session.exec(select(_KEY, func.max(_ID)).where(_of(encounter), _IN_STACK).group_by(_KEY)).all()
+            return any(_is_overtaken(session.connection(), encounter, key, id_) for key, id_ in rows)
+
+    def writers_since(self, encounter: int, done: int) -> dict[int, Writer]:
+        """Return, by key, who has written each statblock's hurts since this encounter last read it."""
+        readings = select(_KEY, StatblockChange.parent).where(_of(encounter), _IS_READING, done >= _STEP)
+        with self._connection.reading() as session:
+            db, read = session.connection(), dict(session.exec(readings.order_by(_ID)).all())
+            tops, by_fights = _tops(db, read), _tops(db, read, _of_another(encounter))
+        writers: dict[int, Writer] = {}
+        for key, parent in read.items():
+            if tops[key] == parent:
+                writers[key] = "nobody"
+            else:
+                writers[key] = "another fight" if by_fights[key] > parent else "the GM"
+        return writers
+
+    def first_names(self, keys: Collection[int]) -> dict[int, str]:
+        """Return the name under which each of these statblocks was first stored."""
+        query = select(StoredStatblock.key, StoredStatblock.name).where(col(StoredStatblock.key).in_(keys))
+        with self._connection.reading() as session:
+            return dict(session.exec(query.order_by(col(StoredStatblock.id).desc())).all())
 
 
 def hand_over(db: Transaction, encounter: int, step: int, handing: Handing) -> None:
@@ -65,6 +98,16 @@ def hand_over(db: Transaction, encounter: int, step: int, handing: Handing) -> N
         values = {"key": key, "encounter": encounter, "step": step, "parent": _top(db, key), "settled": settled}
         db.execute(insert(StatblockChange).values(applied=True, **values))
     _replace(db, handing.put, ())
+    note_readings(db, encounter, step, handing.noted)
+    _add_readings(db, encounter, step, dict.fromkeys(handing.unread, _NEVER_READ))
+
+
+def note_readings(db: Transaction, encounter: int, step: int, keys: Collection[int]) -> None:
+    """Record that, from that step on, the encounter knows these statblocks as they now stand."""
+    if keys:
+        tracked = db.scalars(select(_KEY).where(_KEY.in_(keys)).distinct())
+        _track(db, sorted(set(keys).difference(tracked)))
+        _add_readings(db, encounter, step, _tops(db, keys))
 
 
 def rewind(db: Transaction, rewinding: Rewinding) -> None:
@@ -92,8 +135,32 @@ def _of(encounter: int | None) -> ColumnElement[bool]:
     return _ENCOUNTER.is_not_distinct_from(encounter)
 
 
+def _of_another(encounter: int) -> ColumnElement[bool]:
+    return _ENCOUNTER.is_not(None) & ~_of(encounter)
+
+
 def _top(db: Transaction, key: int) -> int:
     return db.scalar(select(_ID).where(key == _KEY, _IN_STACK).order_by(_ID.desc()).limit(1)) or 0
+
+
+def _tops(db: Transaction, keys: Collection[int], *conditions: ColumnElement[bool]) -> dict[int, int]:
+    query = select(_KEY, func.max(_ID)).where(_KEY.in_(list(keys)), _IN_STACK, *conditions).group_by(_KEY)
+    return dict.fromkeys(keys, 0) | dict(db.execute(query).all())
+
+
+def _is_overtaken(db: Transaction, encounter: int, key: int, change: int) -> bool:
+    """Return whether another fight has read or written that statblock, in a later step that is not undone."""
+    later = select(_ID).join(Encounter, col(Encounter.id) == _ENCOUNTER)
+    later = later.where(key == _KEY, change < _ID, _of_another(encounter), col(Encounter.done) >= _STEP)
+    return db.scalar(later.where(col(StatblockChange.applied)).limit(1)) is not None
+
+
+def _add_readings(db: Transaction, encounter: int, step: int, parents: Mapping[int, int]) -> None:
+    if parents:
+        reading = {"encounter": encounter, "step": step, "applied": True, "edit_only": True}
+        db.execute(
+            insert(StatblockChange), [{"key": key, "parent": parents[key], **reading} for key in sorted(parents)]
+        )
 
 
 def _data(db: Transaction, version: int | None) -> Any:
@@ -103,7 +170,7 @@ def _data(db: Transaction, version: int | None) -> Any:
 
 def _settle(db: Transaction, encounter: int, step: int, keys: Collection[int]) -> None:
     if keys:
-        unsettled = update(StatblockChange).where(_of(encounter), _KEY.in_(keys), _SETTLED.is_(None))
+        unsettled = update(StatblockChange).where(_of(encounter), ~_IS_READING, _KEY.in_(keys), _SETTLED.is_(None))
         db.execute(unsettled.values(settled=step))
 
 

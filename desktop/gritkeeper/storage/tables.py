@@ -64,7 +64,7 @@ class StatblockChange(_Table, table=True):
     step: int | None = None  # the number of the entry or the amendment, until it can no longer be redone
     parent: int  # the change that was on top when this one was made, or 0
     applied: bool  # no undo has taken it back
-    edit_only: bool = False  # an amendment that left the hurts alone, and so has no place in the stack
+    edit_only: bool = False  # it left the hurts alone, and is not in the stack: an edit, or a fight's reading
     old_version: int | None = None  # these two are ids in `statblock`. An entry holds its own versions, in `handed`.
     new_version: int | None = None
     settled: int | None = None  # the entry at which the encounter next read the statblock

@@ -6,6 +6,7 @@ from typing import ClassVar
 from gritkeeper.domain.actions import EncounterEnd
 from gritkeeper.domain.commands.command import Command
 from gritkeeper.domain.commands.pools import dials_moved, dials_of
+from gritkeeper.domain.commands.roster import AnyProfile
 from gritkeeper.domain.fight import Turn
 from gritkeeper.domain.play import Play
 from gritkeeper.domain.statblock import Origin, State, left_so
@@ -54,6 +55,7 @@ class Settlement(Value):
     theirs: State | None  # what its statblock now says
     taken: bool  # else it stays as this fight has it
     fitted: State | None  # theirs, on the stats that it has here
+    profile: AnyProfile | None = None  # its statblock's, if that is taken too
 
 
 class Settle(Command, stored_as="Settle"):
@@ -68,6 +70,10 @@ class Settle(Command, stored_as="Settle"):
         for each in self.settlements:
             who, before = each.who, dials_of(play, each.who)
             fight.origins[who] = but(fight.origins[who], state=each.theirs)
+            if each.profile:
+                here = fight.profiles[who]
+                fight.profiles[who] = but(each.profile, name=here.name, side=here.side)
+                fight.origins[who] = but(fight.origins[who], follows=True)
             if each.taken:
                 play.leave_as(left_so(play.game(who).ruleset, fight.profiles[who], each.fitted, who, fight.turn.round))
             what = "comes back as they now are" if each.taken else "stays as in this fight"

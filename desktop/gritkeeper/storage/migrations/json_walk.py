@@ -94,6 +94,8 @@ def _command(command: Any) -> Found:
         for settlement in fields.get("settlements", ()):
             yield from _state(settlement["theirs"])
             yield from _state(settlement["fitted"])
+            if settlement.get("profile"):
+                yield "profile", settlement["profile"]
 
 
 def _changes(changes: Any) -> Found:

@@ -2,6 +2,7 @@
 
 In format 1, a step of a fight that wrote a statblock also added an amendment, which named the fight but not the entry.
 Each statblock stays as it stands. An entry is matched with its amendment by the hurts before and after.
+Format 1 did not record when a fight read the party, so that is judged by when each fight was last played.
 """
 
 import json
@@ -26,6 +27,12 @@ _HANDED = """
         WHERE next.encounter = entry.encounter AND next.number = entry.number + 1 AND next.follows = entry.follows
     )
     ORDER BY played DESC, entry.encounter DESC, number DESC
+"""
+_BEGUN = """
+    SELECT encounter.id, record.data, (
+        SELECT coalesce(min(number), 0) FROM entry WHERE entry.encounter = encounter.id AND label = 'begin the fight'
+    ) FROM encounter JOIN record ON record.encounter = encounter.id AND kind = 'turn'
+    ORDER BY played, encounter.id
 """
 _INSERT = text("""
     INSERT INTO statblock_change
@@ -64,13 +71,20 @@ def move_out_of_amendments(db: Transaction) -> None:
     renumbered = dict(zip((number for number in labels if number not in of_fights), count()))
     handed, ids = _handed_by_key(db), count(1)
     touched = text("SELECT key FROM statblock WHERE added = :number OR retired = :number")
-    for key in sorted({*handed, *(key for each in of_fights for key in db.scalars(touched, {"number": each}))}):
+    written = {*handed, *(key for each in of_fights for key in db.scalars(touched, {"number": each}))}
+    begun = _begun(db)
+    party = set(db.scalars(text("SELECT key FROM statblock WHERE in_party"))) if begun else set()
+    for key in sorted(written | party):
         changes = _changes_of(db, key, done, last, of_fights, renumbered)
         _match(changes, handed[key])
+        if key in party:
+            changes = _with_readings(changes, begun)
         numbers: dict[_Change | None, int] = {None: 0, **{change: next(ids) for change in changes}}
         for change in changes:
             place = {"id": numbers[change], "key": key, "parent": numbers[change.parent]}
-            db.execute(_INSERT, vars(change) | place | {"settled": _settled(db, key, change)})
+            db.execute(
+                _INSERT, vars(change) | place | {"settled": None if change.edit_only else _settled(db, key, change)}
+            )
     if of_fights:
         db.execute(text("DELETE FROM amendment WHERE number = :number"), [{"number": each} for each in of_fights])
         db.execute(text("UPDATE cover SET done = :done"), {"done": done - sum(each <= done for each in of_fights)})
@@ -165,6 +179,35 @@ def _add_unchanged(changes: list[_Change], entry: _Handed, last_played: list[int
     earlier = last_played[last_played.index(entry.encounter) + 1 :]
     if top and top.encounter in earlier and _hurts(top.after) == _hurts(entry.after):
         changes.append(_Change(entry.before, entry.after, True, top, "", entry.encounter, entry.number))
+
+
+def _begun(db: Transaction) -> dict[int, int]:
+    """Return the entry at which each encounter began, for those that have begun or ended. The last played is last."""
+    turns = ((id_, _parsed(turn), step) for id_, turn, step in db.execute(text(_BEGUN)))
+    return {
+        id_: step for id_, turn, step in turns if isinstance(turn, dict) and (turn.get("round") or turn.get("ended"))
+    }
+
+
+def _with_readings(changes: list[_Change], begun: dict[int, int]) -> list[_Change]:
+    """Add each fight's readings. One played before the last to write the member has missed what that wrote."""
+    stack = [each for each in changes if each.applied and not each.edit_only]
+    places: dict[int | None, int] = {id_: at for at, id_ in enumerate(begun)}
+    last_applied, last_of_all = (
+        max((places.get(each.encounter, -1) for each in among), default=-1) for among in (stack, changes)
+    )
+    earlier: list[_Change] = []
+    later: list[_Change] = []
+    for at, id_ in enumerate(begun):
+        own = [each for each in stack if each.encounter == id_]
+        if own:
+            parents = [(begun[id_], own[0].parent), *((each.step, each) for each in own)]
+        else:
+            parents = [(begun[id_], stack[-1] if stack and at > last_applied else None)]
+        (later if at > last_of_all else earlier).extend(
+            _Change(None, None, True, parent, encounter=id_, step=step, edit_only=True) for step, parent in parents
+        )
+    return [*earlier, *changes, *later]
 
 
 def _settled(db: Transaction, key: int, change: _Change) -> int | None:

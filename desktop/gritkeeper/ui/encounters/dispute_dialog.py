@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 
 from gritkeeper.campaign import carrying
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.domain.statblock import how_left
+from gritkeeper.domain.statblock import how_left, in_figures
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.theme import STRONG, font
-from gritkeeper.ui.widgets import down, holding, label, literal
+from gritkeeper.ui.widgets import Item, down, holding, label, literal
 
 
 class DisputeDialog(ChangeDialog):
@@ -15,19 +15,25 @@ class DisputeDialog(ChangeDialog):
         super().__init__(parent, "Which do you keep?", "Keep these", 620)
         self._encounter, fight = encounter, encounter.fight
         self.elsewhere: dict[int, QRadioButton] = {}
-        choices, handed_back = [], carrying.handed_back_before(encounter)
+        choices, in_progress = [], carrying.in_progress(encounter)
         for who, member in carrying.disputed(encounter).items():
             ruleset = encounter.game(who).ruleset
-            here, there = (
-                how_left(ruleset, target) or "unhurt" for target in (fight.target(who), member.target(ruleset))
-            )
+            versions = fight.target(who), carrying.as_taken(encounter, who, member)
+            here, there = (how_left(ruleset, target) or "unhurt" for target in versions)
             stays = QRadioButton(literal(f"As in this fight: {here}", 540))
             self.elsewhere[who] = QRadioButton(literal(f"As in the party now: {there}", 540))
-            # An old fight that was opened again must not overwrite today's party on a hasty Enter.
-            usual = self.elsewhere[who] if who in handed_back else stays
+            # An old or a prepared fight must not overwrite today's party on a hasty Enter.
+            usual = stays if who in in_progress else self.elsewhere[who]
             usual.setChecked(True)
             name = label(fight.profiles[who].name, face=font(15, STRONG), wrap=True)
-            choices.append(holding(down(name, stays, self.elsewhere[who], gap=5)))
+            lines: list[Item] = [name]
+            for choice, target in zip((stays, self.elsewhere[who]), versions, strict=True):
+                lines.append(choice)
+                if versions[0].stats != versions[1].stats:
+                    lines.append(
+                        down(label(in_figures(ruleset, target), "muted", font(13), wrap=True), margins=(24, 0))
+                    )
+            choices.append(holding(down(*lines, gap=5)))
         why = label(f"They have changed elsewhere since they came into {fight.heading.name}.", "muted", wrap=True)
         self.lay_out(down(why, *choices, gap=14))
         self.confirm.setFocus()

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
-from gritkeeper.campaign import carrying
+from gritkeeper.campaign import carrying, overwriting
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.numbering import shows_own_name
 from gritkeeper.domain.statblock import how_left
@@ -31,7 +31,7 @@ class EndDialog(ChangeDialog):
         hurt = [who for who in fight.lineup if who not in (*members, *party) and self._lives_on(who)]
         hurt.sort(key=lambda who: fight.profiles[who].name[-1].isdigit())  # those with names of their own first
         self._keepable = hurt[:_MOST_OFFERED]
-        kept: list[Item] = [self._keep(who) for who in self._keepable]
+        kept: list[Item] = [self._keep(who, self._replaces(who)) for who in self._keepable]
         self.clears_on_kept = {
             name: QCheckBox(literal(f"End {name}, on those who are kept"))
             for name in carrying.lasting(encounter, self._keepable)
@@ -62,9 +62,14 @@ class EndDialog(ChangeDialog):
         profile, line = fight.profiles[who], self._lines.setdefault(who, label(wrap=True))
         if profile.named("-") == self._encounter.as_it_entered(who).named("-"):
             return [line]
-        box = self.keeps[who] = QCheckBox(literal(f"Keep the stats that {profile.name} got in this fight", 640))
-        box.setChecked(fight.origins[who].follows)
+        clashes = carrying.changes_clash(self._encounter, who, self._members[who])
+        note = "  (replaces later changes in the party)" if clashes else ""
+        box = self.keeps[who] = QCheckBox(literal(f"Keep the stats that {profile.name} got in this fight", 440) + note)
+        box.setChecked(fight.origins[who].follows and not clashes)
         return [line, box]
+
+    def _replaces(self, who: int) -> str:
+        return "  (replaces later changes)" if overwriting.loss(self._encounter, who, as_it_is=True) else ""
 
     def _cleared(self) -> list[str]:
         return [name for name, box in self.clears.items() if box.isChecked()]
@@ -95,9 +100,12 @@ class EndDialog(ChangeDialog):
         return f"{self._encounter.fight.profiles[who].name}: {self._left(who) or 'unhurt'}"
 
     def _guest(self, who: int) -> QCheckBox:
-        fight = self._encounter.fight
-        if shows_own_name(fight, who):
-            return self._keep(who, "  (add to the party)", ticked=True)
+        """One who is in the party already, or has left it since, stays so unless the GM ticks them."""
+        encounter = self._encounter
+        if carrying.own_key(encounter, who, as_it_is=True):
+            return self._keep(who, "  (replace the one in the party)")
+        if shows_own_name(encounter.fight, who):
+            return self._keep(who, "  (add to the party)", ticked=carrying.is_new_to_the_party(encounter, who))
         return self._keep(who, "  (add to the party, where the players will see this name)")
 
     def _keep(self, who: int, note: str = "", ticked: bool = False) -> QCheckBox:

@@ -1,25 +1,32 @@
-"""Storing one combatant in the campaign, and asking which of its lasting conditions it comes back with."""
+"""Storing one combatant in the campaign. It asks before later changes are lost, and about lasting conditions."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox
 
-from gritkeeper.campaign import carrying
+from gritkeeper.campaign import carrying, overwriting
+from gritkeeper.domain.naming import listed
+from gritkeeper.domain.statblock import Statblock, in_figures
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets import down, label, literal
+from gritkeeper.ui.widgets import Item, caption, down, label, literal
 
 if TYPE_CHECKING:
     from gritkeeper.ui.fight.screen import FightScreen
 
 
 def ask_and_store(screen: "FightScreen", who: int, as_it_is: bool) -> None:
-    """Ask only if it is kept as it is and has a condition that would come back with it."""
-    if as_it_is and carrying.lasting(screen.encounter, [who]):
-        KeepDialog(screen, who).open()
-    else:
-        screen.attempt(partial(_store, screen, who, as_it_is))
+    """Ask only if its statblock has changed since, or it is kept with a condition that would come back with it."""
+
+    def begin() -> None:
+        loss = overwriting.loss(screen.encounter, who, as_it_is)
+        lasting = carrying.lasting(screen.encounter, [who]) if as_it_is else []
+        if loss or lasting:
+            KeepDialog(screen, who, as_it_is, lasting, loss).open()
+        else:
+            _store(screen, who, as_it_is)
+
+    screen.attempt(begin)
 
 
 def _store(screen: "FightScreen", who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> None:
@@ -33,14 +40,38 @@ def _store(screen: "FightScreen", who: int, as_it_is: bool, cleared: Sequence[st
 
 
 class KeepDialog(ChangeDialog):
-    def __init__(self, screen: "FightScreen", who: int) -> None:
-        super().__init__(screen, f"Keep {screen.encounter.fight.profiles[who].name} for later", "Keep", 460)
-        self._screen, self._who = screen, who
-        self.clears = {name: QCheckBox(literal(f"End {name}")) for name in carrying.lasting(screen.encounter, [who])}
-        why = label("Tick each condition that it will no longer have when it comes back.", "muted", wrap=True)
-        self.lay_out(down(why, *self.clears.values(), gap=8))
-        self.confirm.setFocus()
+    def __init__(
+        self, screen: "FightScreen", who: int, as_it_is: bool, lasting: Sequence[str], loss: overwriting.Loss | None
+    ) -> None:
+        if loss:
+            where = "party" if loss.today.in_party else "bestiary"
+            super().__init__(screen, f"Replace the {where}'s {loss.today.profile.name}?", "Replace", 520)
+        else:
+            super().__init__(screen, f"Keep {screen.encounter.fight.profiles[who].name} for later", "Keep", 460)
+        self._screen, self._who, self._as_it_is = screen, who, as_it_is
+        self.clears = {name: QCheckBox(literal(f"End {name}")) for name in lasting}
+        body: list[Item] = []
+        if loss:
+            body += [
+                label(f"You would lose what has changed there since: {listed(loss.parts)}.", wrap=True),
+                self._version(f"In the {where} now", loss.today),
+                self._version("From this fight", loss.replacement),
+            ]
+        if lasting:
+            why = label("Tick each condition that it will no longer have when it comes back.", "muted", wrap=True)
+            body.append(down(why, *self.clears.values(), gap=8))
+        self.lay_out(down(*body, gap=12))
+        usual = self.cancel if loss else self.confirm  # a hasty Enter must lose nothing
+        usual.setDefault(True)
+        usual.setFocus()
+
+    def _version(self, title: str, statblock: Statblock) -> Item:
+        ruleset = self._screen.encounter.games[statblock.profile.ruleset].ruleset
+        target = statblock.target(ruleset)
+        figures = " · ".join([in_figures(ruleset, target), *(each.caption for each in target.conditions)])
+        return down(caption(title), label(figures, wrap=True), gap=2)
 
     def submit(self) -> bool:
-        _store(self._screen, self._who, True, [name for name, box in self.clears.items() if box.isChecked()])
+        cleared = [name for name, box in self.clears.items() if box.isChecked()]
+        _store(self._screen, self._who, self._as_it_is, cleared)
         return True
