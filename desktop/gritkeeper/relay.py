@@ -26,16 +26,17 @@ class Child:
         self.pipe.close()
 
 
-def _run(log: ErrorLog | None, loop: Callable[..., None], *arguments: object) -> None:
+def _run(log: ErrorLog | None, loop: Callable[..., None], pipe: Connection, *arguments: object) -> None:
     """Run the loop in the worker, whose crashes and exceptions go to the window's error log."""
     if log:
         log.trace_crashes()
-    try:
-        loop(*arguments)
-    except Exception as error:
-        if log:
-            log.record(error)
-        raise
+    with pipe:  # it closes last, since the window kills a worker whose pipe has closed
+        try:
+            loop(pipe, *arguments)
+        except Exception as error:
+            if log:
+                log.record(error)
+            raise
 
 
 def serve(pipe: Connection) -> None:
@@ -43,7 +44,7 @@ def serve(pipe: Connection) -> None:
 
     A job that yields None is only letting itself be stopped, which any new message does.
     """
-    with pipe, suppress(EOFError, OSError):
+    with suppress(EOFError, OSError):
         while True:
             number, job, argument = pipe.recv()
             for item in job(argument) if job else ():
@@ -56,7 +57,7 @@ def serve(pipe: Connection) -> None:
 
 def relay(pipe: Connection, job: Callable[[Any], Iterator[object]], argument: object) -> None:
     """Sends all that the job yields, and then None."""
-    with pipe, suppress(ConnectionError):  # nobody is waiting any more
+    with suppress(ConnectionError):  # nobody is waiting any more
         for item in job(argument):
             pipe.send(item)
         pipe.send(None)
