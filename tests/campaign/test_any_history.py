@@ -80,8 +80,9 @@ def joining(party, first):
 
 
 class AnyHistory(RuleBasedStateMachine):
-    @initialize(data=st.data(), moves_on=st.booleans())
-    def begin(self, data, moves_on):
+    @initialize(data=st.data(), past=st.sampled_from(["paused", "levelled", "absent", "finished", "one fight"]))
+    def begin(self, data, past):
+        self.absent = 2 if past == "absent" else None  # from the start of the second fight
         games = data.draw(st.lists(st.sampled_from(list(RULESETS)), min_size=4, max_size=4))
         self.foes = [
             Add(profile=data.draw(profiles(id_)), newcomers=(Newcomer(who=who),))
@@ -98,16 +99,21 @@ class AnyHistory(RuleBasedStateMachine):
         self.fights, self.amendments, self.clock = {}, Timeline(), count(1)
         self.last_write = {key: Write(key, None, None) for key in MEMBERS}
         self.note_a_new_fight()
-        # So that every run has a past, and one corrected hit, and half of them a finished fight behind the party.
+        # So that every run has a past, and one corrected hit, and most of them another fight behind the party.
         for _ in range(3):
             self.turn(data)
             self.command(data)
         if self.hits():
             self.correct_a_hit(data)
-        if moves_on:
+        if past in ("paused", "levelled"):
+            self.come_back_after_the_other_fight(data, 1, levels_up=past == "levelled")
+        elif past in ("absent", "finished"):
             self.hit_a_member(data, 1)
             self.end(takes_the_partys=False)
             self.go_to_the_other_fight()
+            if past == "absent":
+                self.end(takes_the_partys=True)
+                self.look_back_at_the_other_fight(1)
 
     @property
     def timeline(self):
@@ -153,7 +159,7 @@ class AnyHistory(RuleBasedStateMachine):
     def overtaken(self, timeline, back):
         """Return the members whom the other fight has read since the step that is about to be undone or redone.
 
-        Its beginning and its End must count, and only a later step of it may.
+        Its End must count, even for one who is absent, and so must its beginning. Only a later step of it may.
         """
         if timeline is self.amendments:
             return set()
@@ -161,13 +167,18 @@ class AnyHistory(RuleBasedStateMachine):
         file = encounter._file
         number = encounter.done if back else file.entries.undone(encounter.id, encounter.done).number
         changes = [each for each in file.statblock_changes.of_step(encounter.id, number) if each.key in MEMBERS]
-        may, must = [0], [0]
+        may, must = [0], {key: [0] for key in MEMBERS}
         for other in (each for each in self.fights.values() if each is not timeline):
             may += [other.began, *other.times[: other.at]]
             ended = [version.fight.turn.ended for version in other.versions[1 : other.at + 1]]
-            must += [other.began, other.times[ended.index(True)] if True in ended else 0]
+            for key in MEMBERS:
+                must[key].append(other.times[ended.index(True)] if True in ended else 0)
+            for origin in other.start.origins.values():
+                must[origin.key].append(other.began)
         for change in changes:
-            assert (max(must) > timeline.times[at]) <= change.is_overtaken <= (max(may) > timeline.times[at])
+            assert (
+                (max(must[change.key]) > timeline.times[at]) <= change.is_overtaken <= (max(may) > timeline.times[at])
+            )
         return {change.key for change in changes if change.is_overtaken}
 
     def wind(self, history, timeline, back):
@@ -266,11 +277,16 @@ class AnyHistory(RuleBasedStateMachine):
     def come_back_after_the_other_fight(self, data, key, levels_up):
         """They are hurt here, and then fight elsewhere and rest, so that they may be just as they came in."""
         self.hit_a_member(data, key)
+        for who in self.in_the_fight(key):
+            with suppress(Refusal):
+                self.table.afflict(self.table.fight.profiles[who].name, "Curse")
+                self.played_a_step()
         self.go_to_the_other_fight()
         if not self.table.fight.turn.ended:
             self.hit_a_member(data, key)
             self.end(takes_the_partys=False)
         if levels_up:
+            self.change_a_member_in_the_party(data, key, mends=False)
             self.level_up(data, key)
         self.change_a_member_in_the_party(data, key, mends=not levels_up)
         self.go_to_the_other_fight()
@@ -291,7 +307,8 @@ class AnyHistory(RuleBasedStateMachine):
         if len(self.fights) == 2:
             encounter.turn_to(next(id_ for id_ in self.fights if id_ != encounter.id))
         else:
-            setup = [*self.foes, *joining(self.party, 3), LineUp(begin=True)]
+            present = {key: member for key, member in self.party.items() if key != self.absent}
+            setup = [*self.foes, *joining(present, 3), LineUp(begin=True)]
             encounter.turn_to(self.table.campaign.new_encounter("Second", setup))
             self.note_a_new_fight()
 

@@ -300,3 +300,13 @@ def test_in_a_format_1_campaign_an_old_fight_leaves_the_party_as_it_is_today(thr
     (dock := three_weeks.look_at(1)).undo()
     with pytest.raises(Refusal, match="has changed elsewhere"):
         carrying.end(dock)
+
+
+def test_in_a_format_1_campaign_a_paused_fight_asks_only_once_the_party_has_moved_on(three_weeks):
+    table, chase = Table(three_weeks), three_weeks.encounter
+    assert (chase.fight.running, carrying.disputed(chase)) == (True, {})
+    came_in = table.statblock("Juno")
+    set_in_fight(table, 1)
+    play_another(table, 5)
+    three_weeks.statblocks.write("as she came in", {table.key("Juno"): came_in})
+    assert table.who("Juno") in carrying.disputed(chase).keys() - carrying.in_progress(chase)
