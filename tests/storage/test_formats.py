@@ -40,12 +40,12 @@ def as_far_as(found, wanted):
 @pytest.fixture(params=range(1, latest_format() + 1))
 def saved(request, tmp_path):
     with closing(open_campaign(shutil.copy(FORMATS / f"{request.param}.gritkeeper", tmp_path / "old"))) as campaign:
-        yield campaign, json.loads((FORMATS / f"{request.param}.json").read_bytes())
+        held = json.loads((FORMATS / f"{request.param}.json").read_bytes())
+        yield campaign, without_usual_rules(held) if request.param == 1 else held
 
 
 def test_it_opens_whole_and_with_the_tables_of_a_new_one(saved, table):
     campaign, held = saved
-    held = without_usual_rules(held)
     assert as_far_as(held_by(campaign), held) == held
     assert (campaign.flaws.found, faults_of(campaign.path)) == ([], [])
     assert query(campaign.path, SCHEMA) == query(table.campaign.path, SCHEMA)
