@@ -3,7 +3,7 @@
 import pytest
 
 from gritkeeper.campaign import carrying
-from gritkeeper.campaign.player_feed import PlayerFeed, handout_view
+from gritkeeper.campaign.player_feed import PlayerFeed, handout_view, player_log
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.audience import Disclosure
 from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition
@@ -227,3 +227,14 @@ def test_the_players_log_tells_the_fight_and_no_secret(table, tmp_path):
     list(write_player_log_csv(table.encounter, Disclosure(), tmp_path / "log.csv"))
     rows = (tmp_path / "log.csv").read_text("utf-8-sig").splitlines()
     assert (len(rows), rows[0], rows[5]) == (10, "Round,From,To,What", "1,,Vex,HITS 7 of 10")
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_the_last_of_a_round_is_gone_in_that_round_whoever_opens_the_next(table, hidden):
+    table.add("Stalker", "Rat", "Imp")
+    table.place("Stalker", hidden=hidden)
+    table.begin()
+    table.next_turns(2)
+    table.remove("Imp")
+    lines = [line for lines in player_log(table.encounter, Disclosure()) for line in lines]
+    assert [(line.round, line.name) for line in lines if line.what == "is gone"] == [(1, "Imp")]

@@ -26,7 +26,9 @@ def player_lines(before: Audience, after: Audience, lines: Sequence[Line]) -> It
     if not new.begun:
         return
     round_, known = new.turn.round, before.names if old.begun else {}
-    yield from (PlayerLine(round_, "", name, "is gone") for who, name in known.items() if who not in after.names)
+    gone = (name for who, name in known.items() if who not in after.names)
+    # They leave in the old round. Whether the players see a new one begin depends on who opens it, which may be secret.
+    yield from (PlayerLine(old.turn.round, "", name, "is gone") for name in gone)
     for who, name in after.names.items():
         if who not in known:
             yield PlayerLine(round_, "", name, "; ".join(filter(None, ("is here", after.combatant(who).description))))
