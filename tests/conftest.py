@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from gritkeeper.campaign.opening import kept_in, unsaved_campaign
+from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
 from gritkeeper.rulesets import LISTED
 from tests.table import Table
 
@@ -37,7 +37,7 @@ def table(tmp_path):
 
 @pytest.fixture(scope="session")
 def dressed(qapp):
-    from gritkeeper.ui.theme import dress
+    from gritkeeper.ui.widgets.theme import dress
 
     dress(qapp)
     return qapp

@@ -2,19 +2,19 @@
 
 from functools import reduce
 
-from gritkeeper.campaign.defaults import completed
+from gritkeeper.campaign.default_rules import completed
 from gritkeeper.dice.rolling import roll, throw
-from gritkeeper.domain.asking import Incoming
-from gritkeeper.domain.commands.command import set_up
-from gritkeeper.domain.commands.order import LineUp, NextTurn
-from gritkeeper.domain.commands.pools import Aim, Strike
+from gritkeeper.domain.commands.base import set_up
+from gritkeeper.domain.commands.damage import Aim, Strike
 from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.fight import Heading
-from gritkeeper.domain.notation import parse
-from gritkeeper.domain.play import Play
-from gritkeeper.domain.rules import Games
-from gritkeeper.domain.turns import acting
-from gritkeeper.forecast.question import Question
+from gritkeeper.domain.commands.turn_order import LineUp, NextTurn
+from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.fight.state import Heading
+from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.turns import acting
+from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.prompts import Incoming
+from gritkeeper.forecast.request import Question
 from gritkeeper.rulesets import RULESETS
 from tests.table import profile
 

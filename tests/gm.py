@@ -5,11 +5,11 @@ from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDro
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QLineEdit, QPushButton
 
-from gritkeeper.campaign.opening import open_campaign
-from gritkeeper.ui.desk import Desk
-from gritkeeper.ui.fight.dragging import Parcel
-from gritkeeper.ui.fight.sentence import Sentence
-from gritkeeper.ui.window import MainWindow
+from gritkeeper.campaign.files.open import open_campaign
+from gritkeeper.ui.app.controller import Desk
+from gritkeeper.ui.app.main_window import MainWindow
+from gritkeeper.ui.board.table.drag_drop import Parcel
+from gritkeeper.ui.widgets.rich_label import Sentence
 from tests.table import Table
 
 

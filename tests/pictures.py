@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from gritkeeper.bundled import resource
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.fight.dragging import picture_of
-from gritkeeper.ui.theme import dress
+from gritkeeper.ui.board.table.drag_drop import picture_of
+from gritkeeper.ui.widgets.theme import dress
 from tests.gm import Gm
 
 POINTER = [(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)]

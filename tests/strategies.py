@@ -4,14 +4,14 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition, Clear, ClearOne
+from gritkeeper.domain.commands.conditions import Afflict, ChangeCondition, Clear, ClearOne
+from gritkeeper.domain.commands.damage import Act, Aim, MakeWhole, SetDials, Strike
 from gritkeeper.domain.commands.encounter import RenameFight
-from gritkeeper.domain.commands.order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
-from gritkeeper.domain.commands.placing import Place
-from gritkeeper.domain.commands.pools import Act, Aim, MakeWhole, SetDials, Strike
+from gritkeeper.domain.commands.placement import Place
 from gritkeeper.domain.commands.roster import Add, Edit, Newcomer, Remove
-from gritkeeper.domain.conditions import Duration
-from gritkeeper.domain.hit import Part, merged
+from gritkeeper.domain.commands.turn_order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
+from gritkeeper.domain.damage.hit import Part, merged
+from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.rulesets import RULESETS
 
 

@@ -7,18 +7,18 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from gritkeeper.campaign.checking import faults
-from gritkeeper.campaign.correcting import Correction, Replay
-from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.corrections.replay import Correction, Replay
+from gritkeeper.campaign.files.integrity import faults
+from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.commands.afflictions import Afflict
-from gritkeeper.domain.commands.order import LineUp, NextTurn
-from gritkeeper.domain.commands.placing import Place
-from gritkeeper.domain.commands.pools import Act, Aim, Strike
+from gritkeeper.domain.commands.conditions import Afflict
+from gritkeeper.domain.commands.damage import Act, Aim, Strike
+from gritkeeper.domain.commands.placement import Place
 from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
-from gritkeeper.domain.conditions import Duration
-from gritkeeper.domain.fight import Placing
-from gritkeeper.domain.notation import parse
+from gritkeeper.domain.commands.turn_order import LineUp, NextTurn
+from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.fight.state import Placing
+from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.campaign_file import CampaignFile

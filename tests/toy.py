@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from gritkeeper.domain.actions import ActionKind, Damage, Heal, Outcome, SetByHand, Tick
-from gritkeeper.domain.gauge import Boxes, Dial, Figure
-from gritkeeper.domain.hit import total
+from gritkeeper.domain.damage.arithmetic import moved, refitted_health, restore
+from gritkeeper.domain.damage.hit import total
+from gritkeeper.domain.damage.receipt import Step
 from gritkeeper.domain.profile import ASK_ATTACKS, Attack, Profile
-from gritkeeper.domain.receipt import Step
-from gritkeeper.domain.reckoning import moved, refitted_health, restore
-from gritkeeper.domain.ruleset import Fact, Ruleset, Section
+from gritkeeper.domain.ruleset.actions import ActionKind, Damage, Heal, Outcome, SetByHand, Tick
+from gritkeeper.domain.ruleset.base import Fact, Ruleset, Section
+from gritkeeper.domain.ruleset.gauges import Boxes, Dial, Figure
 from gritkeeper.domain.values import Ask, Label, Positive, Value, Whole
 
 

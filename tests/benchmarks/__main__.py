@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.campaign.opening import kept_in, unsaved_campaign
-from gritkeeper.domain.commands.order import LineUp
+from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
 from gritkeeper.domain.commands.roster import Add, Newcomer
+from gritkeeper.domain.commands.turn_order import LineUp
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.theme import dress
+from gritkeeper.ui.widgets.theme import dress
 from tests.benchmarks import bestiary, forecast, frozen, large, paper
 from tests.benchmarks.measuring import Painted, one_start, show, timed
 from tests.display import x_display

@@ -13,7 +13,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.campaign.opening import kept_in, unsaved_campaign
+from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
 from tests.benchmarks.measuring import Painted, show, timed
 from tests.gm import Gm
 

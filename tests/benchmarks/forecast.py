@@ -8,9 +8,9 @@ import icepool
 
 from gritkeeper.dice import odds
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.actions import Target, Tick, TurnStart
-from gritkeeper.domain.hit import Part
-from gritkeeper.domain.notation import parse
+from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.ruleset.actions import Target, Tick, TurnStart
 from gritkeeper.forecast.exact import duel
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.rulesets.grit.models import GritDamage, Pools

@@ -7,9 +7,9 @@ from statistics import median
 
 from PySide6.QtGui import QColor, QGuiApplication
 
-from gritkeeper.campaign.opening import kept_in
+from gritkeeper.campaign.files.open import kept_in
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.colours import HEX
+from gritkeeper.ui.widgets.colours import HEX
 from tests.benchmarks.measuring import show
 from tests.display import running, until
 from tests.table import ROOT, environment

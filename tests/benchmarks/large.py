@@ -8,15 +8,15 @@ from statistics import median
 
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.campaign.correcting import Correction, Replay
-from gritkeeper.campaign.opening import kept_at, open_campaign, unsaved_campaign
-from gritkeeper.domain.commands.order import LineUp, NextTurn
-from gritkeeper.domain.commands.pools import Aim, Strike
+from gritkeeper.campaign.corrections.replay import Correction, Replay
+from gritkeeper.campaign.files.open import kept_at, open_campaign, unsaved_campaign
+from gritkeeper.domain.commands.damage import Aim, Strike
 from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.hit import Part
-from gritkeeper.domain.play import Play
+from gritkeeper.domain.commands.turn_order import LineUp, NextTurn
+from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.fight.transaction import Play
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.ui.home import Home
+from gritkeeper.ui.settings.user_dirs import Home
 from tests.benchmarks.measuring import Painted, one_start, show, timed
 from tests.gm import Gm
 from tests.table import profile

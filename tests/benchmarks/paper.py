@@ -7,8 +7,8 @@ from itertools import cycle, islice, pairwise
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPdfWriter, QTextDocument
 
-from gritkeeper.campaign.opening import kept_in, unsaved_campaign
-from gritkeeper.campaign.starters import starters
+from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
 from gritkeeper.printing.statblock import of_stored, statblock_html
 from gritkeeper.rulesets import RULESETS
 from tests.benchmarks.measuring import show, timed

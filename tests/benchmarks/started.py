@@ -39,7 +39,7 @@ def app(path):
     from gritkeeper.cli import main  # noqa: F401 (the real command pays for it)
 
     gc.disable()  # as the real command does
-    from gritkeeper.ui.launch import start
+    from gritkeeper.ui.app.launch import start
 
     desk = start(path, demo=False)
     return desk, desk.screen.table.viewport()

@@ -20,16 +20,16 @@ from hypothesis import event, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from gritkeeper.campaign import carrying
-from gritkeeper.campaign.correcting import Correction, Replay
-from gritkeeper.campaign.opening import kept_in, unsaved_campaign
-from gritkeeper.campaign.past import Past
-from gritkeeper.campaign.wear import wear_in
+from gritkeeper.campaign.corrections.replay import Correction, Replay
+from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
+from gritkeeper.campaign.log.erosion import wear_in
+from gritkeeper.campaign.snapshot import Past
+from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.commands.damage import MakeWhole, Strike
 from gritkeeper.domain.commands.encounter import Settle
-from gritkeeper.domain.commands.order import LineUp, NextTurn
-from gritkeeper.domain.commands.pools import MakeWhole, Strike
 from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
-from gritkeeper.domain.play import Play, Script
+from gritkeeper.domain.commands.turn_order import LineUp, NextTurn
+from gritkeeper.domain.fight.transaction import Play, Script
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets import RULESETS
@@ -254,12 +254,12 @@ class AnyHistory(RuleBasedStateMachine):
         last_step = max([timeline.began, *timeline.times[: timeline.at]])
         moved_on = {key for key, write in self.last_write.items() if write.when > last_step}
         moved_on -= {write.key for writes in timeline.writes for write in writes if write is self.last_write[write.key]}
-        if disputed := list(carrying.disputed(encounter)):
-            carrying.settle(encounter, disputed if takes_the_partys else [])
+        if disputed := list(carry_over.disputed(encounter)):
+            carry_over.settle(encounter, disputed if takes_the_partys else [])
             self.played_a_step()
-        carrying.end(encounter)
+        carry_over.end(encounter)
         self.played_a_step()
-        for who, member in carrying.members(encounter, encounter.fight.lineup).items():
+        for who, member in carry_over.members(encounter, encounter.fight.lineup).items():
             key = encounter.fight.origins[who].key
             if takes_the_partys if who in disputed else key in moved_on:
                 event("an End met a member who had moved on")

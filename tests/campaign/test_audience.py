@@ -1,8 +1,8 @@
 import pytest
 
-from gritkeeper.campaign.witness import witnessed
-from gritkeeper.domain.audience import Audience, Disclosure
-from gritkeeper.domain.commands.order import ActNow, Delay
+from gritkeeper.campaign.players.visible_fight import witnessed
+from gritkeeper.domain.commands.turn_order import ActNow, Delay
+from gritkeeper.domain.views.player_view import Audience, Disclosure
 
 
 def audience(table, **disclosure):

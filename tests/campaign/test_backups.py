@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import pytest
 
-from gritkeeper.campaign.backups import Backup, Backups, spared
-from gritkeeper.campaign.folders import data_folder
-from gritkeeper.campaign.opening import free_path, open_campaign
-from gritkeeper.campaign.restoring import contents, restore
+from gritkeeper.campaign.files.backups import Backup, Backups, spared
+from gritkeeper.campaign.files.open import free_path, open_campaign
+from gritkeeper.campaign.files.restore import contents, restore
+from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.storage.errors import Damaged
 from tests.table import faults_of, gritkeeper, profile
 

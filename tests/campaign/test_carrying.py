@@ -2,13 +2,13 @@
 
 import pytest
 
-from gritkeeper.campaign import carrying
+from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.commands.damage import Act, MakeWhole, SetDials
 from gritkeeper.domain.commands.encounter import WriteNotes
-from gritkeeper.domain.commands.placing import Place
-from gritkeeper.domain.commands.pools import Act, MakeWhole, SetDials
+from gritkeeper.domain.commands.placement import Place
 from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
-from gritkeeper.domain.tally import tally_table
 from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.views.summary import tally_table
 from tests.table import profile, profile_of
 
 
@@ -73,7 +73,7 @@ def test_wounds_armor_and_lasting_conditions_start_the_next_fight_and_timed_ones
     hurt(knight, AP=3)
     knight.afflict("Ila", "Cursed")
     knight.afflict("Ila", "Dazed", turns=5)
-    carrying.end(knight.encounter)
+    carry_over.end(knight.encounter)
     knight.turn_to_new()
     knight.reopen()
     assert (knight.pools("Ila").wounds, knight.pools("Ila").ap, knight.conditions("Ila")) == (2, 3, ["Cursed"])
@@ -83,11 +83,11 @@ def test_wounds_armor_and_lasting_conditions_start_the_next_fight_and_timed_ones
 def test_one_who_changed_elsewhere_must_be_settled_before_the_end(knight, take_theirs, left):
     hurt(knight, HP=12)
     knight.campaign.party.execute(Act(action="wound", targets=(knight.key("Ila"),), inputs={"amount": 1}))
-    assert list(carrying.disputed(knight.encounter)) == [knight.who("Ila")]
+    assert list(carry_over.disputed(knight.encounter)) == [knight.who("Ila")]
     with pytest.raises(Refusal, match="Ila has changed elsewhere"):
-        carrying.end(knight.encounter)
-    carrying.settle(knight.encounter, [knight.who("Ila")] * take_theirs)
-    carrying.end(knight.encounter)
+        carry_over.end(knight.encounter)
+    carry_over.settle(knight.encounter, [knight.who("Ila")] * take_theirs)
+    carry_over.end(knight.encounter)
     pools = knight.statblock("Ila").state.pools
     assert (pools["hp"], pools["wounds"]) == left
 
@@ -96,7 +96,7 @@ def test_undo_reopens_an_ended_fight_and_names_who_has_changed_since(knight):
     hurt(knight, HP=12)
     knight.afflict("Ila", "Dazed", turns=5)
     running = knight.fight
-    carrying.end(knight.encounter)
+    carry_over.end(knight.encounter)
     with pytest.raises(Refusal, match="This fight is over"):
         knight.hit("Ila", 1)
     knight.encounter.undo()
@@ -121,7 +121,7 @@ def test_an_enemy_who_is_kept_comes_back_so_and_its_kind_stays_whole(table):
     table.begin()
     table.do(Edit(who=table.who("Queen"), profile=profile("Old Scar", hits=40, dr=6)))
     table.do(SetDials(who=table.who("Old Scar"), dials={"DR": 2}))
-    carrying.end(table.encounter, [table.who("Old Scar")])
+    carry_over.end(table.encounter, [table.who("Old Scar")])
     table.turn_to_new()
     table.recruit("Old Scar")
     table.recruit("Queen")
@@ -206,18 +206,18 @@ def test_several_of_one_kept_enemy_are_each_kept_and_an_ally_for_a_day_stays_an_
     table.stock(profile("Hound", grit=0))
     table.recruit("Hound")
     table.do(Place(targets=(1,), side="ally"))
-    carrying.store(table.encounter, 1, as_it_is=False)
+    carry_over.store(table.encounter, 1, as_it_is=False)
     assert table.statblock("Hound").profile.side == "enemy"
     table.hit("Hound", 2)
-    carrying.store(table.encounter, 1, as_it_is=True)
+    carry_over.store(table.encounter, 1, as_it_is=True)
     table.do(Add(profile=table.fight.profiles[1], newcomers=(Newcomer(who=2),), origin=table.fight.origins[1]))
-    carrying.end(table.encounter, [1, 2])
+    carry_over.end(table.encounter, [1, 2])
     assert table.bestiary == ["Hound", "Hound 1", "Hound 2"]
 
 
 def test_the_end_of_a_fight_is_no_step_of_the_campaigns_history(knight):
     hurt(knight, HP=12)
-    carrying.end(knight.encounter)
+    carry_over.end(knight.encounter)
     assert knight.campaign.history.undo_label == "stock"
 
 
@@ -234,7 +234,7 @@ def test_changes_kept_from_a_fight_join_those_made_in_the_party_meanwhile(table)
     table.act("Kara", "equip", ap=20)
     table.rewrite("Kara", profile_of("armor-points", "Kara", side="party", hp=30, ap=14))
     table.do(Edit(who=(kara := table.who("Kara")), profile=table.fight.profiles[kara].named("The knight")))
-    carrying.end(table.encounter, [kara])
+    carry_over.end(table.encounter, [kara])
     kept = table.statblock("Kara")
     assert (kept.profile.stats.hp, kept.profile.stats.ap, kept.state) == (30, 20, None)
 
@@ -245,5 +245,5 @@ def test_a_condition_that_is_ended_for_the_party_stays_on_an_enemy_who_is_kept(t
     table.begin()
     for name in table.names:
         table.afflict(name, "Cursed")
-    carrying.end(table.encounter, [table.who("Ogre")], ["Cursed"])
+    carry_over.end(table.encounter, [table.who("Ogre")], ["Cursed"])
     assert (table.statblock("Ana").state, table.statblock("Ogre").state.conditions[0].name) == (None, "Cursed")

@@ -1,13 +1,13 @@
 import pytest
 
-from gritkeeper.campaign import carrying
-from gritkeeper.campaign.past import Past
-from gritkeeper.domain.commands.afflictions import Afflict, ClearOne
-from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.commands.order import ActNow, Delay, NextTurn, SetInitiative
-from gritkeeper.domain.commands.pools import MakeWhole, SetDials
+from gritkeeper.campaign.snapshot import Past
+from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.codec import KINDS
+from gritkeeper.domain.commands.conditions import Afflict, ClearOne
+from gritkeeper.domain.commands.damage import MakeWhole, SetDials
 from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
-from gritkeeper.domain.commands.stored import KINDS
+from gritkeeper.domain.commands.turn_order import ActNow, Delay, NextTurn, SetInitiative
 from gritkeeper.domain.values import Refusal
 from tests.table import faults_of, profile
 
@@ -165,7 +165,7 @@ def test_a_correction_that_does_not_fit_itself_is_refused(hive):
     hive.hit("Queen", 1)
     with pytest.raises(Refusal, match="moved on"):
         hive.encounter.correct(stale)
-    carrying.end(hive.encounter)
+    carry_over.end(hive.encounter)
     with pytest.raises(Refusal, match="is over"):
         hive.replay(last)
 
@@ -237,7 +237,7 @@ def test_one_who_came_back_brings_the_corrected_hurts(vex, leaves_again):
     if leaves_again:
         vex.remove("Vex")
     vex.correct(wrong, right)
-    carrying.end(vex.encounter)
+    carry_over.end(vex.encounter)
     assert vex.statblock("Vex").state.pools["hits"] == 10
 
 

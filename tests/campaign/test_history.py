@@ -1,6 +1,6 @@
 import pytest
 
-from gritkeeper.domain.commands.pools import Act, SetDials
+from gritkeeper.domain.commands.damage import Act, SetDials
 from gritkeeper.domain.values import Refusal
 
 

@@ -7,9 +7,9 @@ from hashlib import sha256
 
 import pytest
 
-from gritkeeper.campaign.backups import Backups
-from gritkeeper.campaign.opening import kept_at, open_campaign, unsaved_campaign
-from gritkeeper.campaign.restoring import contents
+from gritkeeper.campaign.files.backups import Backups
+from gritkeeper.campaign.files.open import kept_at, open_campaign, unsaved_campaign
+from gritkeeper.campaign.files.restore import contents
 from tests.table import ROOT, Table, run_sql
 
 

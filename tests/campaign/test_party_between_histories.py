@@ -5,14 +5,14 @@ from contextlib import closing
 
 import pytest
 
-from gritkeeper.campaign import carrying
-from gritkeeper.campaign.opening import open_campaign
-from gritkeeper.campaign.statblocks import filed
-from gritkeeper.domain.commands.placing import Place
-from gritkeeper.domain.commands.pools import MakeWhole, SetDials
+from gritkeeper.campaign.bestiary.statblocks import filed
+from gritkeeper.campaign.files.open import open_campaign
+from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.commands.damage import MakeWhole, SetDials
+from gritkeeper.domain.commands.placement import Place
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.filing import Amending
+from gritkeeper.storage.rows import Amending
 from tests.table import ROOT, Table, faults_of, profile, query
 
 
@@ -47,7 +47,7 @@ def fought(table):
 
 @pytest.fixture
 def ended(fought):
-    carrying.end(fought.encounter)
+    carry_over.end(fought.encounter)
     return fought
 
 
@@ -57,7 +57,7 @@ def play_another(table, left=None):
     table.begin()
     if left:
         set_in_fight(table, left)
-    carrying.end(table.encounter)
+    carry_over.end(table.encounter)
     table.encounter.turn_to(first)
 
 
@@ -85,11 +85,11 @@ def test_ending_an_old_fight_again_asks_though_she_is_as_she_came_in(ended, keep
     ended.add("Ogre")  # so that the End can no longer be redone
     for _ in range(2):
         with pytest.raises(Refusal, match="Juno has changed elsewhere"):
-            carrying.end(ended.encounter)
-        carrying.settle(ended.encounter, [ended.who("Juno")] if keep_the_partys else [])
+            carry_over.end(ended.encounter)
+        carry_over.settle(ended.encounter, [ended.who("Juno")] if keep_the_partys else [])
         ended.encounter.undo()
     ended.encounter.redo()
-    carrying.end(ended.encounter)
+    carry_over.end(ended.encounter)
     assert hits(ended) == left
 
 
@@ -107,7 +107,7 @@ def test_an_old_fight_played_again_from_its_start_ends_as_any_other(ended):
         ended.encounter.undo()
     ended.begin()
     set_in_fight(ended, 4)
-    carrying.end(ended.encounter)
+    carry_over.end(ended.encounter)
     assert hits(ended) == 4
 
 
@@ -128,7 +128,7 @@ def test_the_campaigns_undo_passes_the_end_by_and_leaves_its_hurts(ended):
 
 def test_an_end_leaves_what_could_be_redone_in_the_bestiary(fought):
     fought.campaign.history.undo()
-    carrying.end(fought.encounter)
+    carry_over.end(fought.encounter)
     fought.reopen()
     fought.campaign.history.redo()
     assert (hits(fought, "Rat"), hits(fought)) == (3, 2)
@@ -137,7 +137,7 @@ def test_an_end_leaves_what_could_be_redone_in_the_bestiary(fought):
 def test_a_step_in_the_party_is_not_redone_over_a_later_end(fought):
     set_in_party(fought, 7)
     fought.campaign.history.undo()
-    carrying.end(fought.encounter)
+    carry_over.end(fought.encounter)
     assert (fought.campaign.history.redo().note[:16], hits(fought)) == ("Juno has changed", 2)
     fought.campaign.history.undo()
     fought.encounter.undo()
@@ -148,7 +148,7 @@ def test_a_step_in_the_party_is_not_redone_over_a_later_end(fought):
 def test_an_edit_from_before_the_end_is_undone_and_the_hurts_stay(fought):
     fought.rewrite("Juno", profile("Juno", hits=8, side="party", notes="Owes money"))
     fought.campaign.party.execute(Place(targets=(fought.key("Juno"),), absent=True))
-    carrying.end(fought.encounter)
+    carry_over.end(fought.encounter)
     notes = [fought.campaign.history.undo().note for _ in range(2)]
     juno = fought.statblock("Juno")
     assert (juno.profile.notes, juno.absent, hits(fought), notes) == ("", False, 2, ["", ""])
@@ -159,7 +159,7 @@ def test_an_edit_is_not_undone_where_that_would_change_what_she_has_lost(table):
     table.rewrite("Juno", profile("Juno", hits=8, side="party"))
     table.begin()
     set_in_fight(table, 2)
-    carrying.end(table.encounter)
+    carry_over.end(table.encounter)
     today = table.statblock("Juno")
     assert (bool(table.campaign.history.undo().note), table.statblock("Juno")) == (True, today)
     table.campaign.history.redo()
@@ -173,7 +173,7 @@ def test_undoing_and_redoing_all_her_edits_gives_her_back_though_some_no_longer_
         table.rewrite("Juno", profile("Juno", hits=most, side="party", notes=f"Edit {number}"))
     table.begin()
     set_in_fight(table, 2)
-    carrying.end(table.encounter)
+    carry_over.end(table.encounter)
     today = table.statblock("Juno")
     for wind in (table.campaign.history.undo, table.campaign.history.redo):
         for _ in maximums:
@@ -204,11 +204,11 @@ def test_a_removal_is_undone_and_redone_without_touching_a_party_that_has_moved_
     fought.remove("Juno")
     set_in_party(fought, 8)
     fought.encounter.undo()
-    assert list(carrying.disputed(fought.encounter)) == [fought.who("Juno")]
+    assert list(carry_over.disputed(fought.encounter)) == [fought.who("Juno")]
     fought.encounter.redo()
     fought.recruit("Juno")
     set_in_fight(fought, 6)
-    assert (hits(fought), carrying.disputed(fought.encounter)) == (8, {})
+    assert (hits(fought), carry_over.disputed(fought.encounter)) == (8, {})
 
 
 def test_a_correction_leaves_one_who_has_been_hurt_alike_since(fought):
@@ -222,7 +222,7 @@ def test_a_correction_leaves_one_who_has_been_hurt_alike_since(fought):
 
 def test_what_a_fight_saved_goes_only_with_the_fights_own_undo(fought):
     fought.add("Ogre")
-    carrying.store(fought.encounter, fought.who("Ogre"), as_it_is=False)
+    carry_over.store(fought.encounter, fought.who("Ogre"), as_it_is=False)
     fought.campaign.history.undo()
     assert (fought.bestiary, hits(fought, "Rat")) == (["Ogre", "Rat"], 10)
     fought.encounter.undo()
@@ -246,7 +246,7 @@ def test_a_reset_or_a_delete_and_its_undo_leave_the_party(ended, retire):
 def test_an_import_left_unfinished_does_not_come_back_with_an_end(fought):
     other = filed(fought.key("Juno"), Statblock(profile("Juno", hits=50, side="party")), fought.campaign.games)
     next(fought.campaign.history.amend_slowly(Amending("import", [other])))
-    carrying.end(fought.encounter)
+    carry_over.end(fought.encounter)
     fought.stock(profile("Bat"))
     assert (hits(fought), fought.statblock("Juno").profile.stats.hits) == (2, 8)
 
@@ -299,14 +299,14 @@ def test_in_a_format_1_campaign_an_old_fight_leaves_the_party_as_it_is_today(thr
         assert party_of(three_weeks) == today
     (dock := three_weeks.look_at(1)).undo()
     with pytest.raises(Refusal, match="has changed elsewhere"):
-        carrying.end(dock)
+        carry_over.end(dock)
 
 
 def test_in_a_format_1_campaign_a_paused_fight_asks_only_once_the_party_has_moved_on(three_weeks):
     table, chase = Table(three_weeks), three_weeks.encounter
-    assert (chase.fight.running, carrying.disputed(chase)) == (True, {})
+    assert (chase.fight.running, carry_over.disputed(chase)) == (True, {})
     came_in = table.statblock("Juno")
     set_in_fight(table, 1)
     play_another(table, 5)
     three_weeks.statblocks.write("as she came in", {table.key("Juno"): came_in})
-    assert table.who("Juno") in carrying.disputed(chase).keys() - carrying.in_progress(chase)
+    assert table.who("Juno") in carry_over.disputed(chase).keys() - carry_over.in_progress(chase)

@@ -1,7 +1,7 @@
 import pytest
 
-from gritkeeper.campaign.search import Search
-from gritkeeper.storage.filing import Card
+from gritkeeper.campaign.bestiary.search import Search
+from gritkeeper.storage.rows import Card
 
 CARDS = [
     Card(1, "Hobgoblin", "grit", "", "", 11, ""),

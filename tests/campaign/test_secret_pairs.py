@@ -5,20 +5,20 @@ from contextlib import closing, suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gritkeeper.campaign.opening import unsaved_campaign
-from gritkeeper.campaign.player_feed import PlayerFeed, handout_view, player_log
-from gritkeeper.campaign.witness import is_secret_turn
-from gritkeeper.domain.audience import Disclosure
-from gritkeeper.domain.commands.afflictions import Afflict
+from gritkeeper.campaign.files.open import unsaved_campaign
+from gritkeeper.campaign.players.feed import PlayerFeed, handout_view, player_log
+from gritkeeper.campaign.players.visible_fight import is_secret_turn
+from gritkeeper.domain.commands.conditions import Afflict
+from gritkeeper.domain.commands.damage import Act, Aim, Strike
 from gritkeeper.domain.commands.encounter import End, RenameFight, WriteNotes
-from gritkeeper.domain.commands.order import LineUp, NextTurn
-from gritkeeper.domain.commands.placing import Place
-from gritkeeper.domain.commands.pools import Act, Aim, Strike
+from gritkeeper.domain.commands.placement import Place
 from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
-from gritkeeper.domain.conditions import Duration
-from gritkeeper.domain.fight import Placing
-from gritkeeper.domain.hit import Part
+from gritkeeper.domain.commands.turn_order import LineUp, NextTurn
+from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.fight.state import Placing
+from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.rulesets import RULESETS
 from tests.strategies import profiles
 from tests.table import Table, profile, profile_of

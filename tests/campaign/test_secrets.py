@@ -2,14 +2,14 @@
 
 import pytest
 
-from gritkeeper.campaign import carrying
-from gritkeeper.campaign.player_feed import PlayerFeed, handout_view, player_log
+from gritkeeper.campaign.players.feed import PlayerFeed, handout_view, player_log
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.audience import Disclosure
-from gritkeeper.domain.commands.afflictions import Afflict, ChangeCondition
-from gritkeeper.domain.commands.pools import MakeWhole
+from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.commands.conditions import Afflict, ChangeCondition
+from gritkeeper.domain.commands.damage import MakeWhole
 from gritkeeper.domain.commands.roster import Edit
 from gritkeeper.domain.values import but
+from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.exchange.writers.log import write_player_log_csv, write_player_log_markdown
 from tests.table import profile, told
 
@@ -41,7 +41,7 @@ def test_a_condition_that_the_gm_typed_is_secret_in_this_fight_and_the_next(tabl
     assert shown(table) == handout(table) == ["Vex: HITS 10 of 10", "Old Man: Grit 0 of 0, broken; Unhurt"]
     table.remove(name)
     assert shown(table) == ["Vex: HITS 10 of 10"]
-    carrying.end(table.encounter)
+    carry_over.end(table.encounter)
     table.turn_to_new()
     assert (len(table.conditions("Vex")), shown(table), handout(table)) == (2, *[["Vex: HITS 10 of 10"]] * 2)
 
@@ -171,7 +171,7 @@ def test_the_display_keeps_to_the_live_fight_and_between_fights_shows_the_party_
     table.add("Old foe")
     table.begin()
     table.hit("Vex", 4)
-    carrying.end(table.encounter)
+    carry_over.end(table.encounter)
     finished = table.encounter.id
     assert (display(table).over, shown(table)) == (True, ["Vex: HITS 6 of 10"])
     table.campaign.party.execute(MakeWhole(targets=(table.key("Vex"),)))
@@ -207,7 +207,7 @@ def test_the_players_log_tells_the_fight_and_no_secret(table, tmp_path):
     table.afflict("Vex", "Cursed by Morvane")
     table.next_turns()
     table.afflict("Vex", "Prone")
-    carrying.end(table.encounter)
+    carry_over.end(table.encounter)
     list(write_player_log_markdown(table.encounter, Disclosure(), tmp_path / "log.md"))
     assert (tmp_path / "log.md").read_text("utf-8").splitlines() == [
         "# The fight",

@@ -1,7 +1,7 @@
 import json
 from contextlib import closing
 
-from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.campaign.scene import Update
 from tests.table import ROOT, gritkeeper
 

@@ -37,7 +37,7 @@ def test_the_open_file_event_of_macos_opens_a_campaign(table):
 import sys
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
-from gritkeeper.ui.launch import start
+from gritkeeper.ui.app.launch import start
 
 desk = start(None, demo=False)
 print(desk.campaign.name)

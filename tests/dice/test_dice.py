@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.hit import in_words
-from gritkeeper.domain.notation import NotationError, parse
+from gritkeeper.domain.damage.hit import in_words
+from gritkeeper.domain.damage.notation import NotationError, parse
 
 
 class Loaded(random.Random):

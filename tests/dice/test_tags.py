@@ -3,8 +3,8 @@
 import pytest
 
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.hit import Part, halved, in_words, lessened
-from gritkeeper.domain.notation import parse, with_bonus, without_types, words_in
+from gritkeeper.domain.damage.hit import Part, halved, in_words, lessened
+from gritkeeper.domain.damage.notation import parse, with_bonus, without_types, words_in
 from tests.table import told
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gritkeeper.domain.commands.afflictions import Clear
+from gritkeeper.domain.commands.conditions import Clear
 from gritkeeper.domain.values import but
 from gritkeeper.rulesets import RULESETS
 from tests.table import told

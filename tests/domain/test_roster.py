@@ -1,7 +1,7 @@
 import pytest
 
 from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
-from gritkeeper.domain.naming import matching
+from gritkeeper.domain.names import matching
 from gritkeeper.domain.values import Refusal
 from tests.table import profile
 

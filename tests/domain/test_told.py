@@ -1,9 +1,9 @@
 """What is said of a fight in brief is what happened in it."""
 
-from gritkeeper.domain.commands.pools import Act, SetDials
+from gritkeeper.domain.commands.damage import Act, SetDials
 from gritkeeper.domain.statblock import how_left
-from gritkeeper.domain.tally import tally_table
-from gritkeeper.forecast.chance import chance
+from gritkeeper.domain.views.summary import tally_table
+from gritkeeper.forecast.hit_chance import chance
 
 
 def test_half_damage_on_a_save_hurts(table):

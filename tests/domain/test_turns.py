@@ -1,6 +1,6 @@
 import pytest
 
-from gritkeeper.domain.commands.order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
+from gritkeeper.domain.commands.turn_order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
 from gritkeeper.domain.values import Refusal
 
 

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from gritkeeper.campaign.opening import unsaved_campaign
+from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.exchange.readers.line import described
+from gritkeeper.exchange.importer.typed_line import described
 from gritkeeper.exchange.writers.document import write_json
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx

@@ -1,7 +1,7 @@
 import pytest
 
-from gritkeeper.exchange.cells import value_in
-from gritkeeper.exchange.finds import Unreadable
+from gritkeeper.exchange.parsing.cells import value_in
+from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.rulesets.stress_wounds.models import Stats
 
 DIE = Stats.model_fields["die"].annotation

@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QTextDocument
 from python_calamine import CalamineWorkbook
 
-from gritkeeper.campaign.opening import unsaved_campaign
-from gritkeeper.campaign.starters import starters
-from gritkeeper.domain.commands.placing import Place
+from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.files.open import unsaved_campaign
+from gritkeeper.domain.commands.placement import Place
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.admitting import Admission
-from gritkeeper.exchange.arrivals import Request
-from gritkeeper.exchange.intake import intake
+from gritkeeper.exchange.importer.commit import Admission
+from gritkeeper.exchange.importer.messages import Request
+from gritkeeper.exchange.importer.read_files import intake
 from gritkeeper.exchange.writers.document import write_json
 from gritkeeper.exchange.writers.log import write_log_csv, write_log_markdown
 from gritkeeper.exchange.writers.markdown import write_notes

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from gritkeeper.campaign import statblocks
+from gritkeeper.campaign.bestiary import statblocks
 
 RAT = {"name": "Rat", "ruleset": "grit", "stats": {"hits": 10}}
 FENCE = "`" * 3

@@ -1,7 +1,7 @@
 import pytest
 
-from gritkeeper.exchange.finds import Unreadable
-from gritkeeper.exchange.readers.line import described
+from gritkeeper.exchange.importer.typed_line import described
+from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.rulesets import RULESETS
 
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from gritkeeper.domain.creature import Creature
-from gritkeeper.exchange.prose import add_leanings, assault_in
+from gritkeeper.domain.ruleset.creature import Creature
+from gritkeeper.exchange.parsing.prose import add_leanings, assault_in
 
 SCORES = {"str": 16, "dex": 14, "con": 12, "int": 6, "wis": 10, "cha": 8}
 SPELT = dict(

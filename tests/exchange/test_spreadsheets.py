@@ -4,7 +4,7 @@ import zipfile
 import pytest
 import xlsxwriter
 
-from gritkeeper.exchange.columns import columns
+from gritkeeper.exchange.parsing.columns import columns
 from gritkeeper.rulesets import RULESETS
 
 ROWS = [

@@ -7,17 +7,17 @@ import pytest
 
 from gritkeeper.dice.odds import odds
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.commands.afflictions import Afflict
-from gritkeeper.domain.commands.order import NextTurn
-from gritkeeper.domain.commands.pools import Aim, Strike
-from gritkeeper.domain.hit import Part
-from gritkeeper.domain.notation import parse
-from gritkeeper.domain.play import Play
-from gritkeeper.domain.receipt import BREAKTHROUGH
-from gritkeeper.domain.records import records_of
-from gritkeeper.forecast import wording
-from gritkeeper.forecast.chance import chance
+from gritkeeper.domain.commands.conditions import Afflict
+from gritkeeper.domain.commands.damage import Aim, Strike
+from gritkeeper.domain.commands.turn_order import NextTurn
+from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.damage.receipt import BREAKTHROUGH
+from gritkeeper.domain.fight.records import records_of
+from gritkeeper.domain.fight.transaction import Play
 from gritkeeper.forecast.exact import duel
+from gritkeeper.forecast.hit_chance import chance
+from gritkeeper.forecast.report import summary
 from tests.forecasts import attack, example, last, question
 from tests.table import profile, profile_of
 
@@ -26,7 +26,7 @@ def test_four_attackers_with_2d6_against_grit_8_dr_5_hits_30():
     found = last(duel(example(), 5))
     assert [round(each, 6) for each in found.down_in_round[:5]] == [0, 0.339238, 0.642468, 0.018263, 0.000031]
     assert (found.fights, sum(found.down_in_round)) == (None, pytest.approx(1))
-    assert wording.of_duel(found).startswith(
+    assert summary.of_duel(found).startswith(
         "Warden most often goes down in round 3 (64%), and by then 98% of the time."
     )
 
@@ -162,7 +162,7 @@ def test_explosions_are_counted_with_their_total():
 
 def test_past_its_budget_it_simulates_and_says_so():
     exact, found = last(duel(example(), 5)), last(duel(example(), 5, budget=300))
-    assert (found.fights, wording.method_of(found)[:30]) == (20_000, "Too many states to be exact, s")
+    assert (found.fights, summary.method_of(found)[:30]) == (20_000, "Too many states to be exact, s")
     assert found.down_in_round[:4] == pytest.approx(exact.down_in_round[:4], abs=0.01)
     assert found.left_after_round["DR"][:2] == pytest.approx(exact.left_after_round["DR"][:2], abs=0.02)
 
@@ -178,7 +178,7 @@ def test_it_starts_where_the_fight_stands_and_an_attacker_can_burn_out():
 def test_a_party_that_cannot_break_the_grit_is_told_so_and_who_has_no_attack():
     party = profile("A", side="party", attacks=attack("1d6")), profile("Medic", side="party")
     found = last(duel(question(*party, profile("Warden", grit=7)), 3))
-    assert (found.cannot_end, sum(found.down_in_round), wording.of_duel(found)[:29]) == (
+    assert (found.cannot_end, sum(found.down_in_round), summary.of_duel(found)[:29]) == (
         True,
         0,
         "The party cannot drop Warden.",

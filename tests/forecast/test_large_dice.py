@@ -3,11 +3,11 @@
 import pytest
 
 from gritkeeper.dice.odds import odds, throw_odds
-from gritkeeper.domain.asking import Throw
-from gritkeeper.domain.notation import parse
+from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.ruleset.prompts import Throw
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.chance import chance
 from gritkeeper.forecast.exact import duel
+from gritkeeper.forecast.hit_chance import chance
 from gritkeeper.forecast.simulation import simulate
 from tests.forecasts import attack, last, question
 from tests.table import profile, profile_of

@@ -9,23 +9,24 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from gritkeeper.bundled import resource
-from gritkeeper.campaign.opening import unsaved_campaign
+from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.dice.rolling import DICE
-from gritkeeper.domain.commands.order import LineUp
-from gritkeeper.domain.commands.placing import Place
-from gritkeeper.domain.commands.pools import Act, Aim, Strike
+from gritkeeper.domain.commands.damage import Act, Aim, Strike
+from gritkeeper.domain.commands.placement import Place
 from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.hit import Part
+from gritkeeper.domain.commands.turn_order import LineUp
+from gritkeeper.domain.damage.hit import Part
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal, but
-from gritkeeper.forecast import field, wording
+from gritkeeper.forecast.engine import model
 from gritkeeper.forecast.exact import duel
-from gritkeeper.forecast.question import Question
+from gritkeeper.forecast.report import summary
+from gritkeeper.forecast.request import Question
+from gritkeeper.forecast.results import Estimate
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.forecast.tallying import Estimate
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.scenario.playing import play_step, staged
-from gritkeeper.scenario.reading import read_scenario
+from gritkeeper.scenario.reader import read_scenario
+from gritkeeper.scenario.runner import play_step, staged
 from tests.forecasts import attack, example, last, played_out, question
 from tests.strategies import draw_command, profiles
 from tests.table import profile, profile_of
@@ -89,7 +90,7 @@ def test_it_agrees_on_crits_phases_burning_a_group_and_reinforcements():
     then = [Place(targets=(4, 5), grouped=True, arrives=3)]
     outlook = agrees_with_play(question(*party, boss, *mooks, then=then, party="spread", enemies="focus"))
     assert 0.2 < outlook.wins.value < 0.95
-    assert wording.of_outlook(outlook).endswith("This rests on a guess at the odds of the players' bands.")
+    assert summary.of_outlook(outlook).endswith("This rests on a guess at the odds of the players' bands.")
 
 
 def test_it_agrees_where_a_defence_turns_on_the_attacker():
@@ -163,8 +164,8 @@ def test_it_is_seeded_shows_2000_fights_first_and_narrows():
 
 def test_tables_past_their_cap_give_the_same_fights(monkeypatch):
     roomy, kept = last(simulate(even_fight(), 4_000)), {}
-    monkeypatch.setattr(field, "_MOST_CELLS", 400)
-    monkeypatch.setattr(field, "_MOST_STATES", 20)
+    monkeypatch.setattr(model, "_MOST_CELLS", 400)
+    monkeypatch.setattr(model, "_MOST_STATES", 20)
     assert last(simulate(even_fight(), 4_000, kept)) == roomy
     assert max(table._cells.size for table in kept.values()) <= 200
 
@@ -184,7 +185,7 @@ def test_a_fight_that_cannot_end_is_reported_after_one_short_batch():
     )
     outlook = last(steps)
     assert (outlook.stuck, len(steps) < 100) == (2_000, True)
-    assert wording.of_outlook(outlook).startswith("This fight cannot end")
+    assert summary.of_outlook(outlook).startswith("This fight cannot end")
     assert outlook.remarks == [
         "Crate has no attack.",
         "This party cannot break the Grit 5 of Warden on any roll.",
@@ -214,8 +215,8 @@ def test_no_warning_contradicts_the_odds_and_a_decided_fight_is_called_that():
     bleeder = profile("A", side="party", attacks=attack("1", condition="Bleeding 5"))
     assert last(duel(question(bleeder, profile_of("armor-points", "T", hp=9, dr=5)), 2)).remarks == []
     over = question(party, profile("T", hits=2, grit=0), then=[blow])
-    assert wording.of_duel(last(duel(over, 2))) == "T is down already."
-    assert wording.of_outlook(last(simulate(over, 9))) == "This fight is decided: every enemy is down."
+    assert summary.of_duel(last(duel(over, 2))) == "T is down already."
+    assert summary.of_outlook(last(simulate(over, 9))) == "This fight is decided: every enemy is down."
 
 
 def test_a_rare_hit_is_not_taken_for_none():
@@ -249,10 +250,10 @@ def test_a_fight_with_no_initiative_yet_alternates():
 
 def test_intervals_and_plain_words():
     assert Estimate.of_share(81, 263) == pytest.approx((0.3080, 0.2553, 0.3662), abs=1e-4)
-    assert [wording.times_in(share) for share in (0.02, 0.25, 0.34, 0.52, 0.76, 0.94, 0.99)] == [
+    assert [summary.times_in(share) for share in (0.02, 0.25, 0.34, 0.52, 0.76, 0.94, 0.99)] == [
         *("1 time in 50", "1 time in 4", "1 time in 3", "1 time in 2", "3 times in 4", "9 times in 10", "nearly always")
     ]
-    assert [wording.percent(share) for share in (0, 0.001, 0.914, 0.999, 1)] == [
+    assert [summary.percent(share) for share in (0, 0.001, 0.914, 0.999, 1)] == [
         "0%",
         "under 1%",
         "91%",

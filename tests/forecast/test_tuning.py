@@ -1,10 +1,10 @@
 import pytest
 
-from gritkeeper.campaign.starters import starters
-from gritkeeper.domain.commands.order import NextTurn
-from gritkeeper.domain.notation import with_bonus
-from gritkeeper.forecast.knobs import following, how_many, kinds, knobs, tuned
+from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.domain.commands.turn_order import NextTurn
+from gritkeeper.domain.damage.notation import with_bonus
 from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.tunable_stats import following, how_many, kinds, knobs, tuned
 from gritkeeper.forecast.tuning import propose, sweep
 from gritkeeper.rulesets import RULESETS
 from tests.forecasts import attack, example, last, question

@@ -2,13 +2,13 @@
 
 import pytest
 
-from gritkeeper.domain.commands.afflictions import Afflict
-from gritkeeper.domain.commands.pools import Act, Aim, Strike
+from gritkeeper.domain.commands.conditions import Afflict
+from gritkeeper.domain.commands.damage import Act, Aim, Strike
 from gritkeeper.domain.commands.roster import Edit
-from gritkeeper.domain.hit import Part
-from gritkeeper.forecast import wording
-from gritkeeper.forecast.chance import chance
+from gritkeeper.domain.damage.hit import Part
 from gritkeeper.forecast.exact import duel
+from gritkeeper.forecast.hit_chance import chance
+from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.simulation import simulate
 from tests.forecasts import attack, last, question
 from tests.table import profile, profile_of
@@ -119,7 +119,7 @@ def test_an_enemy_that_is_knocked_unconscious_is_down_and_ends_the_fight():
 def test_a_party_that_is_unconscious_has_lost():
     hit = Strike(aims=(Aim(who=1),), hit=(Part(amount=96),))
     outlook = last(simulate(question(typed("A", "party", hp=100), typed("T", hp=9), then=[hit]), 10))
-    assert wording.of_outlook(outlook) == "This fight is decided: the party is down."
+    assert summary.of_outlook(outlook) == "This fight is decided: the party is down."
 
 
 @pytest.mark.parametrize(

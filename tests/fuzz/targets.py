@@ -14,26 +14,26 @@ from zlib import crc32
 
 import xlsxwriter
 
-from gritkeeper.campaign.opening import kept_in, unsaved_campaign
-from gritkeeper.campaign.starters import starters
-from gritkeeper.campaign.statblocks import filed
+from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.bestiary.statblocks import filed
+from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.hit import Part
-from gritkeeper.domain.notation import NotationError, average, parse, without_types
-from gritkeeper.domain.rules import Rules
+from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.damage.notation import NotationError, average, parse, without_types
+from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.statblock import Statblock, State, how_left
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.admitting import Admission
-from gritkeeper.exchange.arrivals import Request
-from gritkeeper.exchange.finds import Unreadable
-from gritkeeper.exchange.intake import intake
-from gritkeeper.exchange.readers.line import described
+from gritkeeper.exchange.importer.commit import Admission
+from gritkeeper.exchange.importer.messages import Request
+from gritkeeper.exchange.importer.read_files import intake
+from gritkeeper.exchange.importer.typed_line import described
+from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.writers.spreadsheet import write_csv
+from gritkeeper.pending.action_builder import Hand
+from gritkeeper.pending.entry_parser import cargo_of, split, targets_of
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.fight.hand import Hand
-from gritkeeper.ui.fight.typed import cargo_of, split, targets_of
 from tests.exchange.test_other_tools import FILES
 from tests.exchange.test_spreadsheets import AS_SAVED
 from tests.fuzz import mutating

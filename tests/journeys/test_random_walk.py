@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.ui.tabs import SCREENS
+from gritkeeper.ui.widgets.tabs import SCREENS
 from tests.table import environment
 
 

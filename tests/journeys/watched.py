@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.cli.main import main
-from gritkeeper.ui import launch
+from gritkeeper.ui.app import launch
 
 
 class Presses(QObject):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gritkeeper.campaign import carrying
-from gritkeeper.domain.audience import Disclosure
+from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.printing import printouts
 from tests.rulesets.test_typed_damage_items import GAME, KIRA
@@ -86,7 +86,7 @@ def test_a_party_members_note_is_as_they_are_now(table, tmp_path):
     table.turn_to_new()
     table.begin()
     strip_and_curse(table)
-    carrying.end(table.encounter)
+    carry_over.end(table.encounter)
     list(write_notes(table.campaign, [table.key("Kira")], tmp_path / "notes"))
     note = (tmp_path / "notes/Kira.md").read_text("utf-8")
     assert ("without Dragon mail" in note, "50% (now 10%)" in note, "% less" in note) == (True, True, False)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gritkeeper.domain.audience import Disclosure
 from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
+from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.printing import printouts
 from gritkeeper.printing.pages import PAPERS
 from gritkeeper.rulesets import RULESETS

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 from PySide6.QtCore import QRectF
 
-from gritkeeper.campaign.starters import starters
+from gritkeeper.campaign.bestiary.starters import starters
 from gritkeeper.printing import printouts
 from gritkeeper.printing.pages import PAPERS, PrintError, size_of, write_pdf
 from gritkeeper.printing.statblock import of_stored

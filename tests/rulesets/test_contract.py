@@ -9,15 +9,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gritkeeper.campaign.defaults import completed
-from gritkeeper.campaign.opening import open_campaign, unsaved_campaign
-from gritkeeper.domain.commands.order import LineUp
+from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.files.open import open_campaign, unsaved_campaign
 from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.hit import total
+from gritkeeper.domain.commands.turn_order import LineUp
+from gritkeeper.domain.damage.hit import total
 from gritkeeper.domain.values import Refusal
 from gritkeeper.printing.statblock import of_combatant, statblock_html
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.ui.fight.rows import row_of
+from gritkeeper.ui.board.table.rows import row_of
 from tests.strategies import ACTS, HITS, HOUSES, draw_command, profiles, strikes
 
 ALL = (*RULESETS, "candles")

@@ -4,9 +4,9 @@ import pickle
 
 import pytest
 
-from gritkeeper.domain.commands.pools import Act, Aim, SetDials, Strike
+from gritkeeper.domain.commands.damage import Act, Aim, SetDials, Strike
 from gritkeeper.domain.commands.roster import Edit
-from gritkeeper.domain.hit import Part
+from gritkeeper.domain.damage.hit import Part
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
 from tests.table import profile

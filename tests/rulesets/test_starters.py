@@ -7,9 +7,9 @@ from typing import get_args
 import pytest
 
 from gritkeeper.bundled import resource
-from gritkeeper.campaign.defaults import completed
-from gritkeeper.domain.notation import parse
-from gritkeeper.domain.rules import Games
+from gritkeeper.campaign.default_rules import completed
+from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Value, ask_of
 from gritkeeper.exchange.readers.documents import FORMAT, VERSION

@@ -1,6 +1,6 @@
 import pytest
 
-from gritkeeper.domain.asking import Incoming
+from gritkeeper.domain.ruleset.prompts import Incoming
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets.stress_wounds.dice_pool import attack_pool, defence_pool
 from gritkeeper.rulesets.stress_wounds.models import House

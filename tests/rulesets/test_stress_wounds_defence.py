@@ -2,12 +2,12 @@
 
 import pytest
 
-from gritkeeper.campaign import carrying
-from gritkeeper.campaign.defaults import completed
+from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.asking import Incoming, Throw
-from gritkeeper.domain.notation import parse
-from gritkeeper.forecast.blows import blows
+from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.ruleset.prompts import Incoming, Throw
+from gritkeeper.forecast.engine.attack_outcomes import blows
 from gritkeeper.printing.reference import reference
 from tests.table import profile_of, told
 
@@ -85,7 +85,7 @@ def test_the_skill_is_remembered_in_the_next_fight(table):
     table.enter(GAME, "Ogre", vitality=9)
     table.begin()
     defend(table, "dodge", skill="Acrobatics")
-    carrying.end(table.encounter)
+    carry_over.end(table.encounter)
     table.turn_to_new("Second")
     table.enter(GAME, "Ogre", attacks=[CLUB], vitality=9)
     assert plan(table).answers["Dodge"].note == "5 dice: Agility 3 + Acrobatics 2"

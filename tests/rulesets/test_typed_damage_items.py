@@ -2,10 +2,10 @@
 
 import pytest
 
-from gritkeeper.campaign import carrying
+from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.roster import Edit
 from gritkeeper.domain.values import but
-from gritkeeper.forecast.question import Question
+from gritkeeper.forecast.request import Question
 from tests.table import profile_of, told
 
 GAME = "typed-damage"
@@ -69,7 +69,7 @@ def test_an_item_stays_unequipped_through_an_edit_and_into_the_next_fight(table)
     table.act("Kira", "revoke", name="Fist")
     profile = table.fight.profiles[table.who("Kira")]
     table.do(Edit(who=table.who("Kira"), profile=but(profile, stats=but(profile.stats, hp=90))))
-    carrying.end(table.encounter)
+    carry_over.end(table.encounter)
     table.turn_to_new("Second")
     assert attacks(table) == ["Flame sword"]
 

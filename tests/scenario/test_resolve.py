@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gritkeeper.bundled import resource
-from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.cli.main import main
 
 CASES = sorted((Path(__file__).parent / "cases").glob("*.json"))

@@ -8,20 +8,20 @@ from contextlib import closing
 
 import pytest
 
-from gritkeeper.campaign.backups import Backups
-from gritkeeper.campaign.folders import data_folder
-from gritkeeper.campaign.opening import kept_in, open_campaign, read_campaign, unsaved_campaign
+from gritkeeper.campaign.files.backups import Backups
+from gritkeeper.campaign.files.open import kept_in, open_campaign, read_campaign, unsaved_campaign
+from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.exchange.writers.document import write_json
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.home import Home
+from gritkeeper.ui.settings.user_dirs import Home
 from tests.table import GRITKEEPER, environment, faults_of, gritkeeper, profile
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are the limits and permissions of Linux")
 
 START = """
-from gritkeeper.ui.launch import start
+from gritkeeper.ui.app.launch import start
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QMessageBox
 

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from gritkeeper.campaign.opening import kept_in, open_campaign, unsaved_campaign
+from gritkeeper.campaign.files.open import kept_in, open_campaign, unsaved_campaign
 from gritkeeper.domain.commands.roster import Add, Newcomer
 from gritkeeper.storage.errors import StorageError
 from tests.table import profile, run_sql

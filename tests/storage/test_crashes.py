@@ -7,9 +7,9 @@ import time
 from contextlib import closing
 from random import Random
 
-from gritkeeper.campaign.opening import open_campaign
-from gritkeeper.scenario.playing import play_step, staged
-from gritkeeper.scenario.reading import read_scenario
+from gritkeeper.campaign.files.open import open_campaign
+from gritkeeper.scenario.reader import read_scenario
+from gritkeeper.scenario.runner import play_step, staged
 from tests.table import GRITKEEPER, environment, faults_of
 
 KILLS, KILLS_A_FILE, STEPS = int(os.environ.get("KILLS", 20)), 10, 400

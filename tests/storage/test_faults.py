@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from gritkeeper.campaign.backups import Backups
-from gritkeeper.campaign.opening import open_campaign, read_campaign
-from gritkeeper.campaign.shelf import spine
+from gritkeeper.campaign.files.backups import Backups
+from gritkeeper.campaign.files.catalog import spine
+from gritkeeper.campaign.files.open import open_campaign, read_campaign
 from gritkeeper.domain.commands.encounter import WriteNotes
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.connection import sqlite_uri

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from gritkeeper.campaign.correcting import Correction, Replay
-from gritkeeper.campaign.opening import open_campaign
-from gritkeeper.domain.commands.stored import KINDS
+from gritkeeper.campaign.corrections.replay import Correction, Replay
+from gritkeeper.campaign.files.open import open_campaign
+from gritkeeper.domain.commands.codec import KINDS
 from gritkeeper.storage.migrations.runner import latest_format
 from tests.storage.formats import held_by
 from tests.table import ROOT, faults_of, query

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from gritkeeper.campaign.correcting import Correction, Replay
-from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.corrections.replay import Correction, Replay
+from gritkeeper.campaign.files.open import open_campaign
 from tests.table import Table, faults_of
 
 FIRST_HIT = 7

@@ -10,8 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from gritkeeper.campaign.backups import Backups
-from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.files.backups import Backups
+from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.storage.errors import StorageError
 from tests.table import Table, environment, faults_of, profile
 
@@ -137,7 +137,7 @@ def test_a_backups_folder_that_cannot_be_written_does_not_leave_it_unguarded(tab
 CRASH = """
 import os, sys
 from pathlib import Path
-from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.files.open import open_campaign
 from tests.table import Table
 table = Table(open_campaign(Path(sys.argv[1]), Path(sys.argv[2])))
 for _ in range(5):

@@ -9,9 +9,9 @@ from pydantic import create_model
 
 import gritkeeper.domain
 import gritkeeper.rulesets
-from gritkeeper.domain.actions import Afflicted, Attacked, EncounterEnd, SetByHand, Tick, TurnStart
-from gritkeeper.domain.commands.stored import KINDS
-from gritkeeper.domain.fight import Seat
+from gritkeeper.domain.commands.codec import KINDS
+from gritkeeper.domain.fight.state import Seat
+from gritkeeper.domain.ruleset.actions import Afflicted, Attacked, EncounterEnd, SetByHand, Tick, TurnStart
 from gritkeeper.domain.values import Value
 from gritkeeper.storage.migrations.runner import latest_format
 from tests.storage.formats import RELEASED

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from gritkeeper.campaign.backups import Backup
-from gritkeeper.campaign.correcting import Correction, Replay
-from gritkeeper.campaign.opening import open_campaign
-from gritkeeper.campaign.restoring import contents
-from gritkeeper.campaign.shelf import spine
-from gritkeeper.domain.commands.pools import Strike
+from gritkeeper.campaign.corrections.replay import Correction, Replay
+from gritkeeper.campaign.files.backups import Backup
+from gritkeeper.campaign.files.catalog import spine
+from gritkeeper.campaign.files.open import open_campaign
+from gritkeeper.campaign.files.restore import contents
+from gritkeeper.domain.commands.damage import Strike
 from gritkeeper.domain.values import but
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.migrations import runner
@@ -174,7 +174,7 @@ def test_a_migration_that_breaks_a_reference_is_rolled_back(old, tmp_path, monke
 KILLED_IN_AN_UPGRADE = """
 import os, sys
 from pathlib import Path
-from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.storage.migrations import runner
 
 def spill_and_die(db):

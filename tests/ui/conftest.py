@@ -1,8 +1,8 @@
 import pytest
 
-from gritkeeper.campaign.opening import kept_in, unsaved_campaign
+from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.home import Home
+from gritkeeper.ui.settings.user_dirs import Home
 from tests.gm import Gm
 
 

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from gritkeeper.ui.fight.table_model import ARMOR, GUARD
+from gritkeeper.ui.board.table.model import ARMOR, GUARD
 from tests.table import profile
 
 

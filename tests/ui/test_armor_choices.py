@@ -2,7 +2,7 @@
 
 import pytest
 
-from gritkeeper.domain.commands.afflictions import Afflict
+from gritkeeper.domain.commands.conditions import Afflict
 
 TORCH = {"name": "Torch", "damage": "4", "condition": "Burning"}
 

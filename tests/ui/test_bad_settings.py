@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QObject
 
-from gritkeeper.ui import doorbell
-from gritkeeper.ui.doorbell import Doorbell
-from gritkeeper.ui.home import Home
-from gritkeeper.ui.preferences import Preferences, _Kept
+from gritkeeper.ui.app import single_instance
+from gritkeeper.ui.app.single_instance import Doorbell
+from gritkeeper.ui.settings.preferences import Preferences, _Kept
+from gritkeeper.ui.settings.user_dirs import Home
 
 NAMES = [name for name, value in vars(Preferences).items() if isinstance(value, _Kept)]
 NOT_TEXT = ["@ByteArray(\\xff\\0)", "@Invalid()", "@Rect(1 2 3 4)", "@Variant(\\0\\0\\0\\x7f)", "a, b", "a\\0b"]
@@ -68,7 +68,7 @@ def test_a_key_that_cannot_be_read_leaves_the_usual_one_and_the_others_rebound(s
 
 @pytest.mark.parametrize("content", [b"", b"\0" * 64, b"1\ngritkeeper\nanother-name\n", None])
 def test_a_lock_that_nobody_holds_is_not_waited_for(qapp, tmp_path, monkeypatch, content):
-    monkeypatch.setattr(doorbell, "sleep", lambda seconds: pytest.fail("It waited."))
+    monkeypatch.setattr(single_instance, "sleep", lambda seconds: pytest.fail("It waited."))
     if content is None:
         (tmp_path / "running.lock").mkdir()
     else:
@@ -80,7 +80,7 @@ def test_a_lock_that_nobody_holds_is_not_waited_for(qapp, tmp_path, monkeypatch,
 
 
 def test_a_lock_that_is_held_is_left_to_its_holder(qapp, tmp_path, monkeypatch):
-    monkeypatch.setattr(doorbell, "_PATIENCE", 0)
+    monkeypatch.setattr(single_instance, "_PATIENCE", 0)
     parent = QObject()
     first, second = Doorbell(tmp_path, parent), Doorbell(tmp_path, parent)
     first.is_answered(None)

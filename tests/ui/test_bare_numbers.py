@@ -2,7 +2,7 @@
 
 import pytest
 
-from gritkeeper.ui.fight.condition_dialog import NOBODY
+from gritkeeper.ui.board.dialogs.condition import NOBODY
 
 BITE = {"name": "Bite", "damage": "1d6 kinetic", "defence": "AF", "tl": 2}
 BILE = {"name": "Bile", "damage": "1d8 corrosive", "defence": "EF", "tl": 3}

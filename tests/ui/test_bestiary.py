@@ -2,7 +2,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.ui.tabs import SCREENS
+from gritkeeper.ui.widgets.tabs import SCREENS
 from tests.table import pdf_pages, profile
 
 

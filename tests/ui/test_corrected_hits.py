@@ -2,8 +2,8 @@
 
 import pytest
 
-from gritkeeper.domain.commands.pools import Aim, Strike
-from gritkeeper.domain.hit import Part
+from gritkeeper.domain.commands.damage import Aim, Strike
+from gritkeeper.domain.damage.hit import Part
 
 
 def attack(name, damage, **rest):

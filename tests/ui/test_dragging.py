@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from gritkeeper.domain.hit import total
+from gritkeeper.domain.damage.hit import total
 
 GUARDS = ("Guard 1", "Guard 2", "Guard 3")
 

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from gritkeeper.ui.board.table.drag_drop import Parcel
 from gritkeeper.ui.encounters.lineup import ALIAS, COUNT, GROUP, HIDDEN, ROUND
-from gritkeeper.ui.fight.dragging import Parcel
 from tests.table import profile, profile_of
 
 

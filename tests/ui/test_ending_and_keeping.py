@@ -2,7 +2,7 @@
 
 import pytest
 
-from gritkeeper.domain.commands.pools import MakeWhole, SetDials
+from gritkeeper.domain.commands.damage import MakeWhole, SetDials
 from tests.table import profile, profile_of
 
 

@@ -3,7 +3,7 @@ from contextlib import closing
 from PySide6.QtGui import QDesktopServices
 
 from gritkeeper import __version__
-from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.files.open import open_campaign
 
 
 def test_the_first_start_is_a_labelled_demo_that_leads_to_a_campaign_that_reopens(start, tmp_path):

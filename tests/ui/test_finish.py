@@ -22,10 +22,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gritkeeper.ui.colours import HEX
-from gritkeeper.ui.tabs import SCREENS
-from gritkeeper.ui.theme import wear
-from gritkeeper.ui.widgets import OneLine
+from gritkeeper.ui.widgets.basic import OneLine
+from gritkeeper.ui.widgets.colours import HEX
+from gritkeeper.ui.widgets.tabs import SCREENS
+from gritkeeper.ui.widgets.theme import wear
 from tests.pictures import PICTURES
 from tests.table import environment
 
@@ -83,7 +83,7 @@ def test_the_theme_changes_at_once_follows_the_system_and_is_remembered(start, m
 
 def test_text_size_scales_the_window_from_the_next_start_as_far_as_the_screen_has_room(tmp_path):
     script = (
-        "from gritkeeper.ui.launch import start; import os; desk = start(None, False); "
+        "from gritkeeper.ui.app.launch import start; import os; desk = start(None, False); "
         "print(desk.window.devicePixelRatioF(), os.environ.get('QT_SCALE_FACTOR')); "
         "desk.window.preferences.text_size = 150; desk.close()"
     )

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
-from gritkeeper.ui.theme import COLOUR, wear
+from gritkeeper.ui.widgets.theme import COLOUR, wear
 from tests.forecasts import attack
 
 

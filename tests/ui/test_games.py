@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtTest import QTest
 
 import gritkeeper.ui
-from gritkeeper.campaign.opening import open_campaign
-from gritkeeper.domain.naming import stem
+from gritkeeper.campaign.files.open import open_campaign
+from gritkeeper.domain.names import stem
 from gritkeeper.rulesets import RULESETS
 from tests.table import pdf_pages, profile_of
 

@@ -3,9 +3,9 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from gritkeeper.domain.commands.placing import Place
-from gritkeeper.ui.fight.dragging import Parcel
-from gritkeeper.ui.fight.table_model import NAME
+from gritkeeper.domain.commands.placement import Place
+from gritkeeper.ui.board.table.drag_drop import Parcel
+from gritkeeper.ui.board.table.model import NAME
 from tests.table import profile, profile_of
 
 

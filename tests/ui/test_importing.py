@@ -4,10 +4,10 @@ from multiprocessing import active_children
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.campaign.opening import open_campaign
-from gritkeeper.campaign.statblocks import filed
+from gritkeeper.campaign.bestiary.statblocks import filed
+from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.storage.filing import Amending
+from gritkeeper.storage.rows import Amending
 from tests.table import profile
 
 

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtWidgets import QPushButton
 
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.ui.menus import TABLE
-from gritkeeper.ui.palette import entries
-from gritkeeper.ui.tabs import SCREENS
+from gritkeeper.ui.actions.command_palette import entries
+from gritkeeper.ui.app.menus import TABLE
+from gritkeeper.ui.widgets.tabs import SCREENS
 
 
 def run(gm, typed):

@@ -7,11 +7,11 @@ import pytest
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageReader
 
-from gritkeeper.campaign.opening import read_campaign
+from gritkeeper.campaign.files.open import read_campaign
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.writers.document import pieces
 from gritkeeper.printing.templates import portrait
-from gritkeeper.ui import portraits
+from gritkeeper.ui.widgets import portraits
 from tests.table import gritkeeper, profile
 
 

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from gritkeeper.campaign.opening import kept_in, read_campaign, unsaved_campaign
+from gritkeeper.campaign.files.open import kept_in, read_campaign, unsaved_campaign
 from gritkeeper.ui.forms import live_form
 from tests.table import profile, profile_of
 

@@ -7,14 +7,14 @@ import textwrap
 
 import pytest
 
-from gritkeeper.campaign.folders import data_folder
+from gritkeeper.campaign.files.user_folders import data_folder
 from tests.table import ROOT, environment
 
 START = """
 import sys
 from pathlib import Path
 
-from gritkeeper.ui.launch import start
+from gritkeeper.ui.app.launch import start
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
@@ -73,8 +73,8 @@ def test_an_error_of_c_code_in_any_override_is_logged_and_does_not_crash(run):
         import math
         from PySide6.QtWidgets import QWidget
         from gritkeeper.ui.forecast.charts import pg
-        from gritkeeper.ui.listing import Items, Listing
-        from gritkeeper.ui.widgets import soon
+        from gritkeeper.ui.widgets.text_table import Items, Listing
+        from gritkeeper.ui.widgets.basic import soon
 
         class Painted(QWidget):
             def paintEvent(self, event):
@@ -140,7 +140,7 @@ def test_a_worker_that_crashes_or_raises_leaves_a_trace_and_the_next_start_says_
     done = run("""
         import faulthandler
         from gritkeeper.forecast.jobs import Job
-        from gritkeeper.ui.worker import Worker
+        from gritkeeper.ui.tasks.process_task import Worker
 
         desk.oracle.ask(Job("simulation", "simulate", (None, 1)), lambda refused: print(refused.why))
         wait()

@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressDialog, QPushButton
 
-from gritkeeper.campaign.opening import open_campaign
+from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.storage.migrations import runner
 from tests.table import ROOT, Table, profile, query
 from tests.ui.test_safety import backups, do_round, take

@@ -3,9 +3,9 @@
 import pytest
 from PySide6.QtWidgets import QLabel, QRadioButton
 
-from gritkeeper.campaign.correcting import Correction, Replay
-from gritkeeper.domain.commands.placing import Place
-from gritkeeper.domain.commands.pools import MakeWhole, SetDials
+from gritkeeper.campaign.corrections.replay import Correction, Replay
+from gritkeeper.domain.commands.damage import MakeWhole, SetDials
+from gritkeeper.domain.commands.placement import Place
 from gritkeeper.domain.commands.roster import Edit, Remove
 from gritkeeper.ui.encounters.dispute_dialog import DisputeDialog
 from gritkeeper.ui.encounters.end_dialog import EndDialog

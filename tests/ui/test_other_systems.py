@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.writers.document import write_json
-from gritkeeper.ui.menus import TABLE
-from gritkeeper.ui.paper import print_dialog
-from gritkeeper.ui.tabs import SCREENS
+from gritkeeper.ui.app.menus import TABLE
+from gritkeeper.ui.printing import print_dialog
+from gritkeeper.ui.widgets.tabs import SCREENS
 from tests.table import pdf_pages, profile
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from gritkeeper.campaign.starters import starters
-from gritkeeper.domain.commands.pools import Act, Aim, MakeWhole, Strike
-from gritkeeper.domain.hit import Part
+from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.domain.commands.damage import Act, Aim, MakeWhole, Strike
+from gritkeeper.domain.damage.hit import Part
 from gritkeeper.rulesets import RULESETS
 from tests.table import profile
 

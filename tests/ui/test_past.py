@@ -3,14 +3,14 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox
 
-from gritkeeper.campaign.correcting import Correction, Replay
-from gritkeeper.campaign.past import Past
-from gritkeeper.domain.actions import Damage
-from gritkeeper.domain.commands.pools import SetDials
+from gritkeeper.campaign.corrections.replay import Correction, Replay
+from gritkeeper.campaign.snapshot import Past
+from gritkeeper.domain.commands.damage import SetDials
+from gritkeeper.domain.ruleset.actions import Damage
 from gritkeeper.domain.values import ask_of
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.past.slips import slip_for
+from gritkeeper.ui.corrections.editor_factory import slip_for
 
 
 @pytest.fixture

@@ -133,7 +133,7 @@ def test_cards_never_fall_below_the_size_that_is_legible_across_a_room(count):
 TWO_MONITORS = """
 import sys
 from PySide6.QtWidgets import QApplication
-from gritkeeper.ui.launch import start
+from gritkeeper.ui.app.launch import start
 
 desk = start(None, demo=False)
 for id_ in sys.argv[1:]:

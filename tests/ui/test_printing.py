@@ -4,7 +4,7 @@ from PySide6.QtGui import QGuiApplication, QPageRanges
 from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QProgressDialog
 
-from gritkeeper.ui.tabs import SCREENS
+from gritkeeper.ui.widgets.tabs import SCREENS
 from tests.table import pdf_pages, profile
 
 

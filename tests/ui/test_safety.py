@@ -4,11 +4,11 @@ import sys
 import pytest
 from PySide6.QtTest import QTest
 
-from gritkeeper.campaign.backups import Backups
-from gritkeeper.campaign.restoring import contents
-from gritkeeper.ui.safety import keeper
-from gritkeeper.ui.safety.mishaps import Mishaps
-from gritkeeper.ui.widgets import soon
+from gritkeeper.campaign.files.backups import Backups
+from gritkeeper.campaign.files.restore import contents
+from gritkeeper.ui.recovery import backup_scheduler
+from gritkeeper.ui.recovery.exception_hook import Mishaps
+from gritkeeper.ui.widgets.basic import soon
 from tests.table import profile, run_sql
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
@@ -35,7 +35,7 @@ def take(gm, way):
 
 def test_backups_come_by_themselves_on_opening_and_after_a_quarter_hour_of_change(start, qtbot, monkeypatch):
     gm, clock = start(), [0]
-    monkeypatch.setattr(keeper, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(backup_scheduler, "monotonic", lambda: clock[0])
     assert backups(gm) == []
     qtbot.waitUntil(lambda: bool(backups(gm)), timeout=60_000)
     for minute, hits in ((20, False), (21, True), (30, True), (36, False), (60, False)):

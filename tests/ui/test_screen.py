@@ -2,9 +2,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLabel
 
-from gritkeeper.ui.fight.table_model import GUARD, NAME, TOP
-from gritkeeper.ui.menus import TABLE
-from gritkeeper.ui.tabs import SCREENS
+from gritkeeper.ui.app.menus import TABLE
+from gritkeeper.ui.board.table.model import GUARD, NAME, TOP
+from gritkeeper.ui.widgets.tabs import SCREENS
 
 
 def test_the_models_keep_qts_contract_through_a_fight(demo, qtmodeltester):

@@ -5,10 +5,10 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.campaign import carrying
-from gritkeeper.campaign.player_feed import handout_view, player_log
-from gritkeeper.domain.audience import Disclosure
+from gritkeeper.campaign.players.feed import handout_view, player_log
+from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.values import but
+from gritkeeper.domain.views.player_view import Disclosure
 from tests.table import profile
 
 
@@ -72,7 +72,7 @@ def test_one_click_ends_a_condition_in_its_own_words(gm):
 def test_the_players_log_is_exported_under_a_name_that_tells_nothing(gm, tmp_path):
     started(gm)
     gm.hit("Vex", 3, by="Morvane")
-    carrying.end(gm.encounter)
+    carry_over.end(gm.encounter)
     gm.menu("player_log_markdown")
     assert gm.dialog.selectedFiles()[0].endswith("Fight log.md")
     gm.name_the_file(tmp_path / "log.md")
@@ -82,7 +82,7 @@ def test_the_players_log_is_exported_under_a_name_that_tells_nothing(gm, tmp_pat
 
 def test_the_display_stays_on_the_live_fight_while_the_gm_looks_at_a_finished_one(gm):
     started(gm)
-    carrying.end(gm.encounter)
+    carry_over.end(gm.encounter)
     finished = gm.encounter.id
     gm.turn_to_new()
     gm.add("Bat")
@@ -116,7 +116,7 @@ def test_a_members_disguise_holds_before_the_fight_and_after_it(gm):
     gm.place("Juno", hidden=True)
     assert names_shown(gm) == ["The Stranger"]
     gm.begin()
-    carrying.end(gm.encounter)
+    carry_over.end(gm.encounter)
     gm.turn_to_new()
     handout = handout_view(gm.campaign.party, Disclosure())
     assert names_shown(gm) == [seen.name for seen in handout.seen] == ["The Stranger"]

@@ -4,9 +4,9 @@ import shutil
 
 from PySide6.QtGui import QColor, QImage
 
-from gritkeeper.campaign.defaults import completed
-from gritkeeper.campaign.opening import kept_in, unsaved_campaign
-from gritkeeper.campaign.starters import starters, starters_file
+from gritkeeper.campaign.bestiary.starters import starters, starters_file
+from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
 from tests.table import Table
 
 

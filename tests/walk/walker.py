@@ -16,10 +16,10 @@ from PySide6.QtGui import QDesktopServices, QDrag
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
-from gritkeeper.campaign.folders import data_folder
+from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.dice.rolling import DICE
+from gritkeeper.ui.app.launch import start
 from gritkeeper.ui.forecast import whole_page
-from gritkeeper.ui.launch import start
 from tests.walk.campaign import make_campaign, make_imports, start_fight
 from tests.walk.moves import Moves, front
 

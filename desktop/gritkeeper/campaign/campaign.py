@@ -7,23 +7,23 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from gritkeeper.campaign import rewinding
+from gritkeeper.campaign.bestiary.statblocks import Statblocks
+from gritkeeper.campaign.corruption import Flaws
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import Amended, History, How
 from gritkeeper.campaign.party import Party
 from gritkeeper.campaign.redo_guard import RedoGuard
 from gritkeeper.campaign.rulebook import Rulebook
 from gritkeeper.campaign.scene import Update
-from gritkeeper.campaign.statblocks import Statblocks
-from gritkeeper.campaign.validating import Flaws
-from gritkeeper.domain.commands.command import Command, set_up
-from gritkeeper.domain.fight import Heading, Order, Turn
-from gritkeeper.domain.following import afresh
-from gritkeeper.domain.records import Record, records_of
-from gritkeeper.domain.rules import Games, Rules
+from gritkeeper.campaign.write_back import undo_redo
+from gritkeeper.domain.commands.base import Command, set_up
+from gritkeeper.domain.commands.statblock_sync import afresh
+from gritkeeper.domain.fight.records import Record, records_of
+from gritkeeper.domain.fight.state import Heading, Order, Turn
+from gritkeeper.domain.ruleset.campaign_rules import Games, Rules
 from gritkeeper.domain.values import but
 from gritkeeper.storage.errors import Damaged, StorageError
-from gritkeeper.storage.filing import Amending
+from gritkeeper.storage.rows import Amending
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
@@ -45,7 +45,7 @@ class Campaign:
         self.notice_listeners: list[Callable[[str], None]] = []
         self.redo_guard = RedoGuard(self.notify)
         self.history = History(
-            file, cover.done, cover.last_key, self.flaws, partial(rewinding.of_amendment, self), self.redo_guard
+            file, cover.done, cover.last_key, self.flaws, partial(undo_redo.of_amendment, self), self.redo_guard
         )
         self.rulebook, self.statblocks = Rulebook(self.history), Statblocks(file, self.history, self.flaws)
         self.encounter = self._first_sound(cover.open_encounter)  # the one on the Fight screen

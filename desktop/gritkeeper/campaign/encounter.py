@@ -5,28 +5,28 @@ from contextlib import AbstractContextManager
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
-from gritkeeper.campaign import carrying, readings, rewinding
+from gritkeeper.campaign.bestiary.statblocks import filed
+from gritkeeper.campaign.corruption import validating
 from gritkeeper.campaign.history import Amended, How
-from gritkeeper.campaign.log import Entry, Following, Handed, Log
-from gritkeeper.campaign.salvage import sound_fight, without
+from gritkeeper.campaign.log.entries import Entry, Following, Handed, Log
 from gritkeeper.campaign.scene import Scene, Update
-from gritkeeper.campaign.statblocks import filed
-from gritkeeper.campaign.validating import validating
-from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.fight import Fight
-from gritkeeper.domain.following import followed
+from gritkeeper.campaign.tolerant_load import sound_fight, without
+from gritkeeper.campaign.write_back import carry_over, party_reads, undo_redo
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.statblock_sync import followed
+from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.fight.records import Change, Json, Record, as_they_were, changes, restored
+from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.receipt import Line
-from gritkeeper.domain.records import Change, Json, Record, as_they_were, changes, restored
-from gritkeeper.domain.rules import Games
+from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.storage.filing import Handing, Rewinding, Writer
+from gritkeeper.storage.rows import Handing, Rewinding, Writer
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.campaign import Campaign
-    from gritkeeper.campaign.correcting import Replay
+    from gritkeeper.campaign.corrections.replay import Replay
     from gritkeeper.storage.campaign_file import CampaignFile
 
 Labels = tuple[str | None, str | None]
@@ -100,7 +100,7 @@ class Encounter(Scene):
     def execute(self, command: Command, stored: Mapping[int, Statblock] = {}) -> Update:
         """`stored` are statblocks, by key, that go into the campaign in the same step."""
         play, label = self._play(command)
-        returning, staying = carrying.home(self, play.fight, command)
+        returning, staying = carry_over.home(self, play.fight, command)
         stored = {**returning, **stored}
         before = self.campaign.statblocks.read(stored)
         # Even one that is unchanged: after a correction it may not be.
@@ -109,8 +109,8 @@ class Encounter(Scene):
         following = [Following(self.stored.order.last_id, self._statblocks_of(self.stored))] if has_followed else []
         changed, revision = changes(self.stored, play.fight), self._revision or self.campaign.history.rules_revision
         entry = Entry(label, revision, command, play.lines, changed, play.handover, following, handed)
-        noted = readings.noted(self, play.fight, self._may_be_behind)
-        handing = self._handing(handed, readings.taken_in(self.fight, play.fight, command), play.fight, noted)
+        noted = party_reads.noted(self, play.fight, self._may_be_behind)
+        handing = self._handing(handed, party_reads.taken_in(self.fight, play.fight, command), play.fight, noted)
         with self._dropping_redo():
             self._file.append(self.id, self.done, [entry.as_row()], _new(changed), handing)
         self.wear.add(self.done + 1, play.lines)
@@ -128,8 +128,8 @@ class Encounter(Scene):
         changed = changes(self.stored, replay.fight)
         summary = Entry(replay.label, self.campaign.history.rules_revision, None, (), changed, handed=replay.handed)
         rows = [entry.as_row() for entry in (*replay.entries, summary)]
-        read = self.last_written() & readings.party_keys(replay.fight)
-        handing = self._handing(replay.handed, read, replay.fight, unread=readings.lost_in(self, replay))
+        read = self.last_written() & party_reads.party_keys(replay.fight)
+        handing = self._handing(replay.handed, read, replay.fight, unread=party_reads.lost_in(self, replay))
         with self._dropping_redo():
             self._file.append(self.id, self.done, rows, _new(changed), handing, superseding=replay.first)
         self.wear.drop(replay.first)
@@ -158,7 +158,7 @@ class Encounter(Scene):
         rewound = Rewinding()
         if entry.handed:
             its_changes = self._file.statblock_changes.of_step(self.id, row.number)
-            rewound = rewinding.of_entry(self.campaign, its_changes, entry.handed, back)
+            rewound = undo_redo.of_entry(self.campaign, its_changes, entry.handed, back)
         done, is_correction = row.follows if back else row.number, entry.command is None
         labels = self._labels(self.id, done)
         wear = Log(self._file, self.campaign.flaws, self.id, done).wear() if is_correction else self.wear
@@ -188,7 +188,7 @@ class Encounter(Scene):
         put = [filed(key, after, self.campaign.games) for key, before, after in handed if after != before]
         self.campaign.statblocks.must_have_room(put)
         keys = [each.key for each in handed]
-        staying = set() if fight.turn.ended else readings.party_keys(fight).intersection(keys)
+        staying = set() if fight.turn.ended else party_reads.party_keys(fight).intersection(keys)
         # A prepared fight follows the party, and reads it for good only when it begins.
         noted = () if fight.prepared else {*noted, *staying, *(() if self.fight.prepared else read)}
         return Handing(keys, put, {*read, *staying}, staying, noted, unread)
@@ -226,7 +226,7 @@ class Encounter(Scene):
 
     def as_it_entered(self, who: int) -> Profile:
         """When the fight began, or when it joined, or when it was last saved to its statblock or taken from it."""
-        fight, since = self.fight, readings.last_exchanges(self).get(who, 0)
+        fight, since = self.fight, party_reads.last_exchanges(self).get(who, 0)
         with validating(self.campaign.path):
             for changed in self.log.changes_backwards(since):
                 earlier = self.restored(fight, [change.old for change in changed])

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
+from gritkeeper.campaign.corruption import Flaws
 from gritkeeper.campaign.redo_guard import RedoGuard
-from gritkeeper.campaign.salvage import sound_games
-from gritkeeper.campaign.validating import Flaws
-from gritkeeper.domain.rules import Games, Rules
+from gritkeeper.campaign.tolerant_load import sound_games
+from gritkeeper.domain.ruleset.campaign_rules import Games, Rules
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.filing import Amending, Rewinding, StepChange
+from gritkeeper.storage.rows import Amending, Rewinding, StepChange
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.history import Amended
+from gritkeeper.campaign.log.erosion import WearHistory
 from gritkeeper.campaign.scene import Scene, Update
-from gritkeeper.campaign.wear import WearHistory
-from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.fight import Borne, Fight, Heading, Order, Seat
-from gritkeeper.domain.play import Play
-from gritkeeper.domain.receipt import Line
-from gritkeeper.domain.records import changes
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.fight.records import changes
+from gritkeeper.domain.fight.state import Borne, Fight, Heading, Order, Seat
+from gritkeeper.domain.fight.transaction import Play
 from gritkeeper.domain.statblock import Statblock, left_so, state_of
 
 if TYPE_CHECKING:

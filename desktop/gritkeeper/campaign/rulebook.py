@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from gritkeeper.campaign.history import History
-from gritkeeper.domain.hit import MOST_TYPES
-from gritkeeper.domain.rules import Rules
+from gritkeeper.domain.damage.hit import MOST_TYPES
+from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.filing import Amending
+from gritkeeper.storage.rows import Amending
 
 
 class Rulebook:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from gritkeeper.campaign.history import How
-from gritkeeper.campaign.wear import WearHistory
-from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.fight import Fight
-from gritkeeper.domain.play import Play
-from gritkeeper.domain.receipt import Line
-from gritkeeper.domain.rules import Game, Games, Rules
+from gritkeeper.campaign.log.erosion import WearHistory
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.ruleset.campaign_rules import Game, Games, Rules
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
 

@@ -4,7 +4,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from gritkeeper.campaign.checking import faults
+from gritkeeper.campaign.files.integrity import faults
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import Damaged, StorageError
 

@@ -138,7 +138,7 @@ def _print(arguments: list[str]) -> int:
     for name, suited in _PRINT_OPTIONS.items():
         if getattr(options, name) and options.layout not in suited:
             parser.error(f"--{name} needs --layout {' or '.join(suited)}")
-    from gritkeeper.cli.printing import print_to_pdf
+    from gritkeeper.cli.print_command import print_to_pdf
 
     return print_to_pdf(options)
 

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from gritkeeper.campaign.backups import Backups
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.defaults import completed
-from gritkeeper.campaign.folders import data_folder
-from gritkeeper.campaign.opening import kept_at, open_campaign, read_campaign, unsaved_campaign
+from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.files.backups import Backups
+from gritkeeper.campaign.files.open import kept_at, open_campaign, read_campaign, unsaved_campaign
+from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.domain.values import LONGEST_NAME, Refusal
-from gritkeeper.exchange.admitting import Admission, Namesakes
-from gritkeeper.exchange.arrivals import Arrival, Request
-from gritkeeper.exchange.intake import intake
+from gritkeeper.exchange.importer.commit import Admission, Namesakes
+from gritkeeper.exchange.importer.messages import Arrival, Request
+from gritkeeper.exchange.importer.read_files import intake
 from gritkeeper.exchange.writers.document import pieces
 from gritkeeper.printing.portraits import scaled_portrait
 from gritkeeper.storage.errors import StorageError

@@ -9,12 +9,12 @@ from gritkeeper.dice.rolling import DICE
 from gritkeeper.domain.commands.roster import Add
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast import figures, wording
 from gritkeeper.forecast.exact import duel
-from gritkeeper.forecast.question import Question, Tactic
+from gritkeeper.forecast.report import summary, tables
+from gritkeeper.forecast.request import Question, Tactic
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.scenario.playing import staged
-from gritkeeper.scenario.reading import ScenarioError, read_scenario
+from gritkeeper.scenario.reader import ScenarioError, read_scenario
+from gritkeeper.scenario.runner import staged
 
 
 def forecast(
@@ -24,11 +24,11 @@ def forecast(
         question = _question(path, seed, tactics)
         if target is None:
             *_, outlook = filter(None, simulate(question, fights))
-            report, table = figures.outlook_as_json(outlook, seed), figures.of_outlook(outlook)
+            report, table = tables.outlook_as_json(outlook, seed), tables.of_outlook(outlook)
             method = f"From {outlook.fights:,} simulated fights."
         else:
             [found] = filter(None, duel(question, _named(question, target)))
-            report, table, method = figures.duel_as_json(found), figures.of_duel(found), wording.method_of(found)
+            report, table, method = tables.duel_as_json(found), tables.of_duel(found), summary.method_of(found)
     except (ScenarioError, Refusal) as error:
         print(" ".join(f"{path}: {error}".splitlines()), file=sys.stderr)
         return 2
@@ -61,7 +61,7 @@ def _named(question: Question, name: str) -> int:
     return names[name]
 
 
-def _aligned(table: figures.Figures) -> list[str]:
+def _aligned(table: tables.Figures) -> list[str]:
     rows = [
         [f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row]
         for row in (table.headings, *table.rows)

@@ -65,11 +65,11 @@ def main(arguments: list[str] | None = None) -> int:
     if options.size and not options.screenshot:
         parser.error("--size needs --screenshot")
     if options.self_test:
-        from gritkeeper.ui.self_test import self_test
+        from gritkeeper.ui.app.self_test import self_test
 
         return self_test()
     gc.disable()  # importing makes many objects and no garbage; `start` turns it on again
-    from gritkeeper.ui.launch import run, screenshot
+    from gritkeeper.ui.app.launch import run, screenshot
 
     if options.screenshot:
         return screenshot(options.file, options.screenshot, options.size or (1440, 900))

@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.scenario.playing import differences, play_step, staged, staged_in
-from gritkeeper.scenario.reading import Scenario, ScenarioError, read_scenario
+from gritkeeper.scenario.reader import Scenario, ScenarioError, read_scenario
+from gritkeeper.scenario.runner import differences, play_step, staged, staged_in
 from gritkeeper.storage.errors import StorageError
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from icepool import Die, d  # type: ignore[import-untyped]
 
-from gritkeeper.domain.asking import Throw
-from gritkeeper.domain.hit import Hit, Part, merged
-from gritkeeper.domain.notation import Dice, Formula, Sum
+from gritkeeper.domain.damage.hit import Hit, Part, merged
+from gritkeeper.domain.damage.notation import Dice, Formula, Sum
+from gritkeeper.domain.ruleset.prompts import Throw
 from gritkeeper.domain.values import Refusal
 
 MOST_RESULTS, _WIDEST_PART, _MOST_SORTED = 20_000, 1_000, 12

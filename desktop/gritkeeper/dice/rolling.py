@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from gritkeeper.domain.asking import Throw
-from gritkeeper.domain.hit import Hit, Part, merged, total
-from gritkeeper.domain.notation import Dice, Formula, parse
+from gritkeeper.domain.damage.hit import Hit, Part, merged, total
+from gritkeeper.domain.damage.notation import Dice, Formula, parse
+from gritkeeper.domain.ruleset.prompts import Throw
 
 # The log keeps the faces, and a thousand of them would tell nobody anything.
 _MOST_FACES_SHOWN = 24

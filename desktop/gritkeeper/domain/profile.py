@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
-from gritkeeper.domain.notation import Notation
+from gritkeeper.domain.damage.notation import Notation
 from gritkeeper.domain.values import Ask, Label, Name, Notes, Signed, Value
 
 Side = Literal["enemy", "party", "ally"]

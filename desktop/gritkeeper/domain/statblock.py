@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gritkeeper.domain.actions import Target
-from gritkeeper.domain.conditions import Condition
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset import AnyRuleset, Rulesets
+from gritkeeper.domain.ruleset.actions import Target
+from gritkeeper.domain.ruleset.base import AnyRuleset, Rulesets
+from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import Flag, Inputs, Value, but
 
 MOST_STATBLOCKS = 100_000

@@ -6,13 +6,13 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from gritkeeper.domain.gauge import Pips
-from gritkeeper.forecast.cautions import futile, listed, unarmed
-from gritkeeper.forecast.field import Field
-from gritkeeper.forecast.lone import Passing
-from gritkeeper.forecast.question import MOST_ROUNDS, Question
-from gritkeeper.forecast.table import BROKE, STATE_SHIFT, Numbers, OverBudget
-from gritkeeper.forecast.tallying import Duel
+from gritkeeper.domain.ruleset.gauges import Pips
+from gritkeeper.forecast.engine.model import Field
+from gritkeeper.forecast.engine.solo_combatant import Passing
+from gritkeeper.forecast.engine.transitions import BROKE, STATE_SHIFT, Numbers, OverBudget
+from gritkeeper.forecast.report.warnings import futile, listed, unarmed
+from gritkeeper.forecast.request import MOST_ROUNDS, Question
+from gritkeeper.forecast.results import Duel
 
 BUDGET, FIGHTS_INSTEAD = 40_000, 20_000
 _MOST_PAIRS = 4_000_000  # of a state and a roll, in one attack

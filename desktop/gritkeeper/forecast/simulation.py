@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.cautions import futile, unarmed
-from gritkeeper.forecast.field import Field, Kept
-from gritkeeper.forecast.lone import Passing, Recoil
-from gritkeeper.forecast.question import FIRST_LOOK, MOST_ROUNDS, Question
-from gritkeeper.forecast.table import RECOIL_BITS, STATE_SHIFT, Numbers, dwindling
-from gritkeeper.forecast.tallying import Fate, Outlook, Sums
+from gritkeeper.forecast.engine.model import Field, Kept
+from gritkeeper.forecast.engine.solo_combatant import Passing, Recoil
+from gritkeeper.forecast.engine.transitions import RECOIL_BITS, STATE_SHIFT, Numbers, dwindling
+from gritkeeper.forecast.report.warnings import futile, unarmed
+from gritkeeper.forecast.request import FIRST_LOOK, MOST_ROUNDS, Question
+from gritkeeper.forecast.results import Fate, Outlook, Sums
 
 _STATES_AT_ONCE = 200_000  # fights times combatants: more would no longer fit the processor's cache
 # Nobody can hurt anybody if nobody has in this many rounds, over all the fights that are left.

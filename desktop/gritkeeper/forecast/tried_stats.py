@@ -1,7 +1,7 @@
 """Stats that the GM is only trying. They are laid over the fight for a forecast, and are stored nowhere."""
 
-from gritkeeper.forecast.knobs import Knob, following, kinds, knobs, tuned, tuning
-from gritkeeper.forecast.question import Question
+from gritkeeper.forecast.request import Question
+from gritkeeper.forecast.tunable_stats import Knob, following, kinds, knobs, tuned, tuning
 
 
 class TriedStats:

@@ -3,10 +3,10 @@
 from collections.abc import Generator, Iterator, Sequence
 from itertools import product
 
-from gritkeeper.forecast.field import Kept
-from gritkeeper.forecast.knobs import Knob, Trial, how_many, kinds, knobs, tuned
-from gritkeeper.forecast.question import FIRST_LOOK, MOST_ROUNDS, Question
+from gritkeeper.forecast.engine.model import Kept
+from gritkeeper.forecast.request import FIRST_LOOK, MOST_ROUNDS, Question
 from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.tunable_stats import Knob, Trial, how_many, kinds, knobs, tuned
 
 Ladder = list[dict[Knob, int]]  # from the weakest to the toughest
 

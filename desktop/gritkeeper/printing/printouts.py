@@ -8,15 +8,15 @@ from typing import NamedTuple
 from PySide6.QtCore import QSizeF
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.player_feed import handout_view
+from gritkeeper.campaign.players.feed import handout_view
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.audience import Disclosure, View
-from gritkeeper.domain.naming import name_of_group, stem
+from gritkeeper.domain.names import name_of_group, stem
 from gritkeeper.domain.profile import GUESSED
-from gritkeeper.domain.ruleset import Fact, Section
-from gritkeeper.domain.sheet import Sheet
-from gritkeeper.printing import tracking
-from gritkeeper.printing.arranging import Card, as_cards, in_columns
+from gritkeeper.domain.ruleset.base import Fact, Section
+from gritkeeper.domain.views.player_view import Disclosure, View
+from gritkeeper.domain.views.statblock_sheet import Sheet
+from gritkeeper.printing import combatant_rows
+from gritkeeper.printing.layout import Card, as_cards, in_columns
 from gritkeeper.printing.pages import Page
 from gritkeeper.printing.reference import in_brief, reference
 from gritkeeper.printing.statblock import of_combatant, of_stored, statblock_html
@@ -103,10 +103,10 @@ def encounter_sheet(scene: Scene, blank: bool) -> Printout:
     fight = scene.fight
 
     def pages(size: QSizeF) -> Iterator[Page]:
-        rounds = tracking.round_boxes(0 if blank else fight.turn.round)
-        heading = rendered("heading", title=fight.heading.name, under=tracking.KEY, rounds=rounds)
+        rounds = combatant_rows.round_boxes(0 if blank else fight.turn.round)
+        heading = rendered("heading", title=fight.heading.name, under=combatant_rows.KEY, rounds=rounds)
         notes = [Section("Notes", [Fact("", fight.heading.notes)])] * bool(fight.heading.notes)
-        return in_columns(size, chain(tracking.sheet_rows(scene, blank), _blocks(notes, 11)), 1, 11, 0, heading)
+        return in_columns(size, chain(combatant_rows.sheet_rows(scene, blank), _blocks(notes, 11)), 1, 11, 0, heading)
 
     return Printout(f"{scene.campaign.name} · {fight.heading.name}", len(fight.lineup), pages)
 
@@ -119,9 +119,11 @@ def _handout(view: View, picture: Callable[[str], bytes | None]) -> Printout:
     """Not even the encounter's name is here, since it may give the game away."""
 
     def pages(size: QSizeF) -> Iterator[Page]:
-        heading = rendered("heading", title="Who is here", under=tracking.KEY, rounds=tracking.round_boxes(view.round))
+        heading = rendered(
+            "heading", title="Who is here", under=combatant_rows.KEY, rounds=combatant_rows.round_boxes(view.round)
+        )
         rows = (
-            tracking.handout_row(f"{at}." if view.round else "___", seen, portrait(picture(seen.portrait), 44))
+            combatant_rows.handout_row(f"{at}." if view.round else "___", seen, portrait(picture(seen.portrait), 44))
             for at, seen in enumerate(view.seen, 1)
         )
         games = dict.fromkeys(seen.ruleset for seen in view.seen)

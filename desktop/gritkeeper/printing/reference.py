@@ -8,10 +8,10 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from gritkeeper.bundled import resource
-from gritkeeper.domain.conditions import ConditionKind
-from gritkeeper.domain.naming import counted
-from gritkeeper.domain.rules import Game, Rules
-from gritkeeper.domain.ruleset import Fact, Section
+from gritkeeper.domain.names import counted
+from gritkeeper.domain.ruleset.base import Fact, Section
+from gritkeeper.domain.ruleset.campaign_rules import Game, Rules
+from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import ask_of, bare
 
 

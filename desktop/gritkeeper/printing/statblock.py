@@ -4,8 +4,8 @@ from math import ceil
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.sheet import Sheet, sheet
 from gritkeeper.domain.statblock import Statblock
+from gritkeeper.domain.views.statblock_sheet import Sheet, sheet
 from gritkeeper.printing.templates import portrait, rendered
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from pkgutil import resolve_name
 
-from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.domain.ruleset.base import AnyRuleset
 
 LISTED = {
     "grit": "gritkeeper.rulesets.grit.ruleset:Grit",

@@ -1,16 +1,16 @@
 """The demo campaign: a fight in progress for each ruleset that ships one."""
 
 from gritkeeper.bundled import resource
+from gritkeeper.campaign.bestiary.starters import starters
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.defaults import completed
-from gritkeeper.campaign.opening import unsaved_campaign
-from gritkeeper.campaign.starters import starters
+from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.domain.commands.roster import Add
-from gritkeeper.domain.rules import TYPE_PRESETS
+from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import but
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.scenario.reading import read_scenario
+from gritkeeper.scenario.reader import read_scenario
 
 
 def demo_campaign() -> Campaign:

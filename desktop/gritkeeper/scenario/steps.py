@@ -10,16 +10,16 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictS
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
 from gritkeeper.dice.rolling import Roll, roll
-from gritkeeper.domain.actions import ActionKind, Damage
-from gritkeeper.domain.commands.afflictions import Afflict, Clear
-from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.commands.order import ActNow, Delay, NextTurn
-from gritkeeper.domain.commands.pools import Act, Aim, Strike
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.conditions import Afflict, Clear
+from gritkeeper.domain.commands.damage import Act, Aim, Strike
 from gritkeeper.domain.commands.roster import Remove
-from gritkeeper.domain.conditions import Duration
-from gritkeeper.domain.hit import DamageType, Part
-from gritkeeper.domain.notation import Notation, parse
-from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.domain.commands.turn_order import ActNow, Delay, NextTurn
+from gritkeeper.domain.damage.hit import DamageType, Part
+from gritkeeper.domain.damage.notation import Notation, parse
+from gritkeeper.domain.ruleset.actions import ActionKind, Damage
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import Flag, Inputs, Label, Name, Positive, Signed, Value, Whole
 from gritkeeper.rulesets import RULESETS
 

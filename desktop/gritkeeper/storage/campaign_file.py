@@ -10,17 +10,17 @@ from sqlalchemy import Connection as Transaction
 from sqlalchemy import bindparam
 from sqlmodel import SQLModel, col, delete, func, insert, select, update
 
-from gritkeeper.domain.records import Json, Record
-from gritkeeper.storage.amendments import Amendments, drop_undone, seal
-from gritkeeper.storage.causes import explained
+from gritkeeper.domain.fight.records import Json, Record
+from gritkeeper.storage.campaign_history import Amendments, drop_undone, seal
 from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.copying import Progress, Runner, must_have_room_for_journal, run_at_once
 from gritkeeper.storage.entries import Entries, log
+from gritkeeper.storage.error_messages import explained
 from gritkeeper.storage.errors import Damaged, StorageError
-from gritkeeper.storage.filing import Amending, Filed, Handing, Rewinding
 from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.runner import latest_format, migrate
 from gritkeeper.storage.paths import is_missing
+from gritkeeper.storage.rows import Amending, Filed, Handing, Rewinding
+from gritkeeper.storage.sqlite_backup import Progress, Runner, must_have_room_for_journal, run_at_once
 from gritkeeper.storage.statblock_changes import StatblockChanges, hand_over, note_readings, rewind
 from gritkeeper.storage.tables import APPLICATION_ID, Cover, Encounter, Entry, RulesRevision, StoredRecord
 

@@ -19,11 +19,11 @@ from sqlalchemy import Connection as Transaction
 from sqlalchemy import Engine, StaticPool, event
 from sqlmodel import Session, create_engine
 
-from gritkeeper.storage.causes import explained
-from gritkeeper.storage.copying import INSTRUCTIONS_A_STEP, Progress, beside, copy, faults_of
+from gritkeeper.storage.error_messages import explained
 from gritkeeper.storage.errors import Damaged, Disturbed, StorageError
 from gritkeeper.storage.mirror import Mirror, Statement
 from gritkeeper.storage.paths import exists
+from gritkeeper.storage.sqlite_backup import INSTRUCTIONS_A_STEP, Progress, beside, copy, faults_of
 
 # No WAL: GMs copy and sync the one file, and a copy without its WAL opens cleanly with the last changes missing.
 _SETTINGS = ("journal_mode=DELETE", "synchronous=EXTRA", "fullfsync=ON", "foreign_keys=ON", "trusted_schema=OFF")

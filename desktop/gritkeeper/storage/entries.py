@@ -8,7 +8,7 @@ from sqlalchemy import Connection as Transaction
 from sqlalchemy import select as select_columns
 from sqlmodel import and_, col, delete, func, insert, select, update
 
-from gritkeeper.domain.records import Json
+from gritkeeper.domain.fight.records import Json
 from gritkeeper.storage.connection import Connection
 from gritkeeper.storage.statblock_changes import forget_undone
 from gritkeeper.storage.tables import Entry

@@ -12,8 +12,8 @@ from pathlib import Path
 from threading import Event, RLock, Thread
 from typing import Any, NamedTuple
 
-from gritkeeper.storage.copying import Progress, faults_of
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.sqlite_backup import Progress, faults_of
 
 # The lock is held until the mirror is closed, which tells a mirror in use from one that a crash left behind.
 _SETUP = "PRAGMA locking_mode=EXCLUSIVE; PRAGMA synchronous=OFF; PRAGMA trusted_schema=OFF; BEGIN EXCLUSIVE; COMMIT"

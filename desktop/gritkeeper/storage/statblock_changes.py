@@ -17,7 +17,7 @@ from sqlalchemy import Connection as Transaction
 from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.storage.connection import Connection, json_or_text
-from gritkeeper.storage.filing import Filed, Handing, Rewinding, StepChange, Writer
+from gritkeeper.storage.rows import Filed, Handing, Rewinding, StepChange, Writer
 from gritkeeper.storage.tables import Amendment, Cover, Encounter, StatblockChange, StoredStatblock
 
 _ID, _KEY, _STEP = col(StatblockChange.id), col(StatblockChange.key), col(StatblockChange.step)

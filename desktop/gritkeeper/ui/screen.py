@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QFrame, QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import History
-from gritkeeper.domain.naming import listed
+from gritkeeper.domain.names import listed
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.autosave import Autosave
-from gritkeeper.ui.tabs import tabs
-from gritkeeper.ui.theme import metrics
-from gritkeeper.ui.widgets import Item, across, action_button, label
+from gritkeeper.ui.widgets.basic import Item, across, action_button, label
+from gritkeeper.ui.widgets.tabs import tabs
+from gritkeeper.ui.widgets.theme import metrics
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.actions import Actions
+    from gritkeeper.ui.actions.registry import Actions
 
 _NOTICE_MS, _MS_PER_CHARACTER, _MOST_NOTICE_LINES = 3500, 50, 3
 

@@ -1,6 +1,6 @@
 """A campaign as each version of the format saved it, beside what it held then."""
 
-from gritkeeper.domain.records import records_of
+from gritkeeper.domain.fight.records import records_of
 
 RELEASED = (1,)  # the files of these formats are never made again
 

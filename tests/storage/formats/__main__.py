@@ -4,13 +4,13 @@ import json
 import sys
 from pathlib import Path
 
-from gritkeeper.campaign import carrying
-from gritkeeper.campaign.opening import kept_at
-from gritkeeper.domain.commands.afflictions import ChangeCondition, Clear, ClearOne
+from gritkeeper.campaign.files.open import kept_at
+from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.commands.conditions import ChangeCondition, Clear, ClearOne
+from gritkeeper.domain.commands.damage import MakeWhole, SetDials
 from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
-from gritkeeper.domain.commands.order import ActNow, Delay, Move, SetInitiative
-from gritkeeper.domain.commands.pools import MakeWhole, SetDials
 from gritkeeper.domain.commands.roster import Edit, Tune
+from gritkeeper.domain.commands.turn_order import ActNow, Delay, Move, SetInitiative
 from gritkeeper.domain.values import but
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.storage.migrations.runner import latest_format
@@ -47,14 +47,14 @@ def with_every_kind_of_command(table):
     table.do(Edit(who=rat, profile=profile("King Rat", hits=12)))
     table.do(Tune(edits=(Edit(who=rat, profile=profile("King Rat", hits=14)),)))
     table.correct(wrong, table.strike("Ærø 竜", "12 fire", by="Vex"))
-    carrying.store(table.encounter, rat, as_it_is=True)
+    carry_over.store(table.encounter, rat, as_it_is=True)
     table.rewrite("Tamsin", table.statblock("Tamsin").profile)
     table.campaign.party.execute(SetDials(who=table.key("Tamsin"), dials={"HITS": 3}))
-    carrying.settle(table.encounter, [table.who("Tamsin")])
+    carry_over.settle(table.encounter, [table.who("Tamsin")])
     table.remove("Orla")
     table.do(RenameFight(name="Everything, once"))
     table.do(WriteNotes(notes="Two\nlines"))
-    carrying.end(table.encounter)
+    carry_over.end(table.encounter)
     table.encounter.undo()
     table.campaign.delete_encounter(table.campaign.new_encounter("Deleted"))
 

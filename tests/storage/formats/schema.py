@@ -6,15 +6,15 @@ The lines have no Python name in them, so renaming a class changes none, and add
 import json
 from contextlib import closing
 
-from gritkeeper.campaign.log import Following, Handed
-from gritkeeper.campaign.opening import unsaved_campaign
-from gritkeeper.domain.commands.stored import KINDS
-from gritkeeper.domain.play import Handover
-from gritkeeper.domain.receipt import Line
-from gritkeeper.domain.records import COMBATANT_RECORDS, FIGHT_RECORDS, Change
-from gritkeeper.domain.rules import Rules
+from gritkeeper.campaign.files.open import unsaved_campaign
+from gritkeeper.campaign.log.entries import Following, Handed
+from gritkeeper.domain.commands.codec import KINDS
+from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.fight.records import COMBATANT_RECORDS, FIGHT_RECORDS, Change
+from gritkeeper.domain.fight.saved_volley import SavedVolley
+from gritkeeper.domain.fight.transaction import Handover
+from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.statblock import _Beside
-from gritkeeper.domain.volley import SavedVolley
 from gritkeeper.rulesets import RULESETS
 
 _PROSE = ("title", "description")

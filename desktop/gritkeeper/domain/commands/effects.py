@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from gritkeeper.domain.actions import Bestow, Effect, GoNext, Inflict, Lift, Restat
-from gritkeeper.domain.commands.afflictions import inflict
-from gritkeeper.domain.commands.order import ActNow
-from gritkeeper.domain.conditions import Duration
-from gritkeeper.domain.play import Play
+from gritkeeper.domain.commands.conditions import inflict
+from gritkeeper.domain.commands.turn_order import ActNow
+from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.ruleset.actions import Bestow, Effect, GoNext, Inflict, Lift, Restat
+from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import but
 
 

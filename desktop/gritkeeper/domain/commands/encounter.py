@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from typing import ClassVar
 
-from gritkeeper.domain.actions import EncounterEnd
-from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.commands.pools import dials_moved, dials_of
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.damage import dials_moved, dials_of
 from gritkeeper.domain.commands.roster import AnyProfile
-from gritkeeper.domain.fight import Turn
-from gritkeeper.domain.play import Play
+from gritkeeper.domain.fight.state import Turn
+from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.ruleset.actions import EncounterEnd
 from gritkeeper.domain.statblock import Origin, State, left_so
 from gritkeeper.domain.values import Name, Notes, Value, but
 

@@ -6,16 +6,16 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, ValidationInfo
 
-from gritkeeper.domain import turns
-from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.commands.order import take_seat, wait_if_passed
-from gritkeeper.domain.commands.pools import dials_moved, dials_of
-from gritkeeper.domain.fight import MOST_COMBATANTS, Fight, Placing, Seat
-from gritkeeper.domain.naming import numbered
-from gritkeeper.domain.numbering import note_typed_name, number_as_seen
-from gritkeeper.domain.play import Play
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.damage import dials_moved, dials_of
+from gritkeeper.domain.commands.turn_order import take_seat, wait_if_passed
+from gritkeeper.domain.fight import turns
+from gritkeeper.domain.fight.public_names import note_typed_name, number_as_seen
+from gritkeeper.domain.fight.records import Change
+from gritkeeper.domain.fight.state import MOST_COMBATANTS, Fight, Placing, Seat
+from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.names import numbered
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.records import Change
 from gritkeeper.domain.statblock import Origin, left_so
 from gritkeeper.domain.values import Refusal, Signed, Value, but
 

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import islice
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from gritkeeper.exchange.finds import MOST_BYTES, Find, Unreadable, passed_over
+from gritkeeper.exchange.parsing.read_result import MOST_BYTES, Find, Unreadable, passed_over
 
 ZIPPED = b"PK\x03\x04"
 MOST_CELLS = 20_000_000

@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
-from gritkeeper.domain.creature import Assault, Creature
-from gritkeeper.domain.notation import NotationError, parse
+from gritkeeper.domain.damage.notation import NotationError, parse
 from gritkeeper.domain.profile import MOST_LISTED
-from gritkeeper.domain.ruleset import AnyRuleset
-from gritkeeper.exchange.finds import quoted
-from gritkeeper.exchange.prose import assault_in, damage_in
-from gritkeeper.exchange.record import bonus
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.creature import Assault, Creature
+from gritkeeper.exchange.parsing.loose_record import bonus
+from gritkeeper.exchange.parsing.prose import assault_in, damage_in
+from gritkeeper.exchange.parsing.read_result import quoted
 
 Cells = dict[str, Any]  # by meaning, with the ruleset's own fields under "own"
 

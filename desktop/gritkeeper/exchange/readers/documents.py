@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from gritkeeper.domain.records import Json
+from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.statblock import MOST_STATBLOCKS
-from gritkeeper.exchange.finds import DEEPEST, TOO_DEEP, TOO_MANY, Find, Ours, Unreadable, passed_over
+from gritkeeper.exchange.parsing.loose_record import Record, whole_characters
+from gritkeeper.exchange.parsing.read_result import DEEPEST, TOO_DEEP, TOO_MANY, Find, Ours, Unreadable, passed_over
 from gritkeeper.exchange.readers import foundry, improved_initiative, srd
-from gritkeeper.exchange.record import Record, whole_characters
 
 FORMAT, VERSION = "gritkeeper-statblocks", 1
 _LISTS = ("statblocks", "results", "monsters", "creatures", "actors", "combatants", "data")

@@ -4,12 +4,12 @@ import re
 from itertools import filterfalse
 from typing import Any
 
-from gritkeeper.domain.creature import ABILITIES, LEANINGS, Assault, Creature
-from gritkeeper.domain.records import Json
-from gritkeeper.exchange.prose import add_leanings, assault_in
+from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.ruleset.creature import ABILITIES, LEANINGS, Assault, Creature
+from gritkeeper.exchange.parsing.loose_record import as_list, figure, in_words
+from gritkeeper.exchange.parsing.prose import add_leanings, assault_in
 from gritkeeper.exchange.readers.foundry_text import plain
 from gritkeeper.exchange.readers.srd import challenge
-from gritkeeper.exchange.record import as_list, figure, in_words
 
 _WHOLE = re.compile(r"[-+]?[0-9]{1,6}")
 _SIZES = {"tiny": "Tiny", "sm": "Small", "med": "Medium", "lg": "Large", "huge": "Huge", "grg": "Gargantuan"}

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.statblock import MOST_STATBLOCKS
-from gritkeeper.exchange.cells import unguarded
-from gritkeeper.exchange.columns import STRAY, columns
-from gritkeeper.exchange.finds import TOO_MANY, Unreadable, composed
+from gritkeeper.exchange.parsing.cells import unguarded
+from gritkeeper.exchange.parsing.columns import STRAY, columns
+from gritkeeper.exchange.parsing.read_result import TOO_MANY, Unreadable, composed
 from gritkeeper.exchange.readers.archives import MOST_CELLS, unopened
 
 MOST_COLUMNS, _MOST_LINES, _HEADER_WITHIN = 2000, 2_000_000, 30

@@ -1,10 +1,10 @@
 """Improved Initiative: its library of creatures, and a user's export."""
 
-from gritkeeper.domain.creature import ABILITIES, Creature
-from gritkeeper.domain.records import Json
-from gritkeeper.exchange.prose import add_action, add_leanings
+from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.ruleset.creature import ABILITIES, Creature
+from gritkeeper.exchange.parsing.loose_record import Record, figure, in_words
+from gritkeeper.exchange.parsing.prose import add_action, add_leanings
 from gritkeeper.exchange.readers.srd import challenge
-from gritkeeper.exchange.record import Record, figure, in_words
 
 _SIZES = ("Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan")
 _LEANINGS = {"resist": "DamageResistances", "vulnerable": "DamageVulnerabilities", "immune": "DamageImmunities"}

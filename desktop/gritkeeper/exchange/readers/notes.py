@@ -9,9 +9,9 @@ from typing import Any
 import yaml
 
 from gritkeeper.domain.statblock import MOST_STATBLOCKS
-from gritkeeper.exchange.finds import DEEPEST, TOO_DEEP, TOO_MANY, Find, Unreadable, passed_over
+from gritkeeper.exchange.parsing.loose_record import Record
+from gritkeeper.exchange.parsing.read_result import DEEPEST, TOO_DEEP, TOO_MANY, Find, Unreadable, passed_over
 from gritkeeper.exchange.readers import srd
-from gritkeeper.exchange.record import Record
 
 LARGEST_BLOCK = 1_000_000  # characters, with every alias written out
 _MOST_GROWTH = 100  # by its aliases, or a small file of many blocks could stand for gigabytes

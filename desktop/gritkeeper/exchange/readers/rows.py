@@ -9,20 +9,20 @@ from typing import Any, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from gritkeeper.domain.creature import ABILITIES, LEANINGS, Assault, Creature
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.rules import TYPE_PRESETS
-from gritkeeper.domain.ruleset import AnyRuleset
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
+from gritkeeper.domain.ruleset.creature import ABILITIES, LEANINGS, Assault, Creature
 from gritkeeper.domain.values import bare
-from gritkeeper.exchange.cells import flag_in, is_unset, label_of, value_in
-from gritkeeper.exchange.columns import SKIP, Column, attack_model, columns
-from gritkeeper.exchange.finds import Find, Ours, Unreadable, key_of, passed_over, quoted
-from gritkeeper.exchange.numbers import is_blank
-from gritkeeper.exchange.prose import add_leanings
+from gritkeeper.exchange.parsing.cells import flag_in, is_unset, label_of, value_in
+from gritkeeper.exchange.parsing.columns import SKIP, Column, attack_model, columns
+from gritkeeper.exchange.parsing.loose_record import bonus, figure
+from gritkeeper.exchange.parsing.numbers import is_blank
+from gritkeeper.exchange.parsing.prose import add_leanings
+from gritkeeper.exchange.parsing.read_result import Find, Ours, Unreadable, key_of, passed_over, quoted
 from gritkeeper.exchange.readers.attack_cells import add_attacks
 from gritkeeper.exchange.readers.documents import loaded
 from gritkeeper.exchange.readers.grids import Grid
-from gritkeeper.exchange.record import bonus, figure
 from gritkeeper.rulesets import RULESETS
 
 _SIDES: dict[str, Side] = {"party": "party", "player": "party", "pc": "party", "ally": "ally", "friend": "ally"}

@@ -4,11 +4,11 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from gritkeeper.domain.creature import ABILITIES, Assault, Creature
-from gritkeeper.domain.records import Json
-from gritkeeper.exchange.finds import Unreadable, quoted
-from gritkeeper.exchange.prose import add_action, add_leanings
-from gritkeeper.exchange.record import Record, as_list, bonus, figure, in_words, whole_characters
+from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.ruleset.creature import ABILITIES, Assault, Creature
+from gritkeeper.exchange.parsing.loose_record import Record, as_list, bonus, figure, in_words, whole_characters
+from gritkeeper.exchange.parsing.prose import add_action, add_leanings
+from gritkeeper.exchange.parsing.read_result import Unreadable, quoted
 
 HEALTH = ("hit_points", "hp", "hits", "health", "max_hp")
 _SCORES = dict(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.exchange.readers.documents import FORMAT, VERSION
-from gritkeeper.exchange.writers.replacing import replacing
+from gritkeeper.exchange.writers.atomic import replacing
 
 
 def pieces(campaign: Campaign, keys: Sequence[int]) -> Iterator[str]:

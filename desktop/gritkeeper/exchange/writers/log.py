@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.player_feed import player_log
-from gritkeeper.domain.audience import Disclosure
-from gritkeeper.domain.naming import counted
-from gritkeeper.domain.tally import tally_table
+from gritkeeper.campaign.players.feed import player_log
+from gritkeeper.domain.names import counted
+from gritkeeper.domain.views.player_view import Disclosure
+from gritkeeper.domain.views.summary import tally_table
+from gritkeeper.exchange.writers.atomic import replacing
 from gritkeeper.exchange.writers.markdown import escaped, table
-from gritkeeper.exchange.writers.replacing import replacing
 from gritkeeper.exchange.writers.spreadsheet import Cell, csv_rows
 
 _HEADINGS = ("Round", "From", "To", "What", "Rolled", "Rule", "Points", "Before", "After", "Reason")

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.opening import free_path
-from gritkeeper.domain.sheet import Sheet, sheet
+from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.writers.replacing import replacing
+from gritkeeper.domain.views.statblock_sheet import Sheet, sheet
+from gritkeeper.exchange.writers.atomic import replacing
 from gritkeeper.storage.paths import exists
 
 

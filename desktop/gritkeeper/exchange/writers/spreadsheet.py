@@ -11,9 +11,9 @@ from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.cells import cell_of, guarded, label_of
-from gritkeeper.exchange.columns import common_label
-from gritkeeper.exchange.writers.replacing import replacing
+from gritkeeper.exchange.parsing.cells import cell_of, guarded, label_of
+from gritkeeper.exchange.parsing.columns import common_label
+from gritkeeper.exchange.writers.atomic import replacing
 from gritkeeper.rulesets import RULESETS
 
 Cell = str | int

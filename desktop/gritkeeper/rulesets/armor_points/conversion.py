@@ -1,6 +1,6 @@
 """To and from the neutral creature, which this game is nearest to."""
 
-from gritkeeper.domain.creature import ABILITIES, Assault, Creature, Draft
+from gritkeeper.domain.ruleset.creature import ABILITIES, Assault, Creature, Draft
 from gritkeeper.rulesets.armor_points.models import SIZES, PointsAttack, Stats
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.actions import Outcome
-from gritkeeper.domain.hit import Hit, halved, total
-from gritkeeper.domain.receipt import Offer, Receipt, Step
-from gritkeeper.domain.reckoning import FOR_NOTHING, lose, moved
+from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, lose, moved
+from gritkeeper.domain.damage.hit import Hit, halved, total
+from gritkeeper.domain.damage.receipt import Offer, Receipt, Step
+from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import Inputs, Refusal, but
 from gritkeeper.rulesets.armor_points.models import AttackRoll, PointsDamage, PointsTarget, Pools, Stats, TickToAp
 from gritkeeper.rulesets.armor_points.upkeep import death_save_offer, with_hp

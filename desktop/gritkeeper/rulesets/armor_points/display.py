@@ -2,10 +2,10 @@
 
 from typing import get_args
 
-from gritkeeper.domain.gauge import Bar, Figure, Gauge
-from gritkeeper.domain.naming import counted
-from gritkeeper.domain.receipt import Phrase, Span
-from gritkeeper.domain.ruleset import Fact, Section
+from gritkeeper.domain.damage.receipt import Phrase, Span
+from gritkeeper.domain.names import counted
+from gritkeeper.domain.ruleset.base import Fact, Section
+from gritkeeper.domain.ruleset.gauges import Bar, Figure, Gauge
 from gritkeeper.rulesets.armor_points.models import Ability, PointsAttack, PointsTarget, Stats
 from gritkeeper.rulesets.armor_points.upkeep import hourly, quote
 

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal, get_args
 
-from gritkeeper.domain.actions import Damage, Target
-from gritkeeper.domain.hit import DamageTypes
+from gritkeeper.domain.damage.hit import DamageTypes
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import Ask, Positive, Signed, Value, Whole
 
 Ability = Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"]

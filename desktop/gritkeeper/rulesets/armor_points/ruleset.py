@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from gritkeeper.domain.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick, TurnStart
 from gritkeeper.domain.profile import Profile, Side
-from gritkeeper.domain.ruleset import Ruleset
+from gritkeeper.domain.ruleset.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick, TurnStart
+from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.armor_points import asking, conversion, damage, display, upkeep
+from gritkeeper.rulesets.armor_points import conversion, damage, display, prompts, upkeep
 from gritkeeper.rulesets.armor_points.models import (
     AttackRoll,
     DeathSave,
@@ -51,7 +51,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
 
     refit = staticmethod(upkeep.refit)
     dials = staticmethod(upkeep.dials)
-    plan = staticmethod(asking.plan)
+    plan = staticmethod(prompts.plan)
     gauges = staticmethod(display.gauges)
     outlook = staticmethod(display.outlook)
     states = staticmethod(display.states)

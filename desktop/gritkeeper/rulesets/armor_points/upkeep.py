@@ -1,10 +1,10 @@
 """Between hits: healing, wounds and death saves, rests, repairs, new armor, and the GM's hand."""
 
-from gritkeeper.domain.actions import Outcome, Restat
-from gritkeeper.domain.gauge import Dial
-from gritkeeper.domain.naming import counted
-from gritkeeper.domain.receipt import Offer, Step
-from gritkeeper.domain.reckoning import moved, refitted, refitted_health, remark, restore
+from gritkeeper.domain.damage.arithmetic import moved, refitted, refitted_health, remark, restore
+from gritkeeper.domain.damage.receipt import Offer, Step
+from gritkeeper.domain.names import counted
+from gritkeeper.domain.ruleset.actions import Outcome, Restat
+from gritkeeper.domain.ruleset.gauges import Dial
 from gritkeeper.domain.values import LARGEST, Refusal, but
 from gritkeeper.rulesets.armor_points.models import SIZES, DeathSave, PointsTarget, Pools, Repair, Sizing, Stats
 

@@ -3,7 +3,7 @@
 import re
 from math import isqrt
 
-from gritkeeper.domain.creature import LEANINGS, Assault, Creature, Draft
+from gritkeeper.domain.ruleset.creature import LEANINGS, Assault, Creature, Draft
 from gritkeeper.rulesets.armor_thresholds.models import Stats
 
 _AC_OVER_EVASION = 6

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.actions import Inflict, Outcome
-from gritkeeper.domain.hit import Hit, Part, lessened, total
-from gritkeeper.domain.receipt import Offer, Receipt, Step
-from gritkeeper.domain.reckoning import FOR_NOTHING, halve, lose, moved
+from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, halve, lose, moved
+from gritkeeper.domain.damage.hit import Hit, Part, lessened, total
+from gritkeeper.domain.damage.receipt import Offer, Receipt, Step
+from gritkeeper.domain.ruleset.actions import Inflict, Outcome
 from gritkeeper.domain.values import but
 from gritkeeper.rulesets.armor_thresholds.models import (
     AttackRoll,

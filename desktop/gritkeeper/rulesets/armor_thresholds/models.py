@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from gritkeeper.domain.actions import Damage, Target
-from gritkeeper.domain.hit import DamageTypes
-from gritkeeper.domain.notation import Notation, parse
+from gritkeeper.domain.damage.hit import DamageTypes
+from gritkeeper.domain.damage.notation import Notation, parse
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import Ask, Flag, Label, Positive, Signed, Value, Whole
 
 Fate = Literal["unsettled", "stable", "dead"]

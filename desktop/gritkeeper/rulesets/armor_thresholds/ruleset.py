@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from gritkeeper.domain.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick
-from gritkeeper.domain.asking import Incoming, Plan
-from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.gauge import Bands, Boxes, Dial, Figure, Gauge
-from gritkeeper.domain.receipt import Phrase, Span
-from gritkeeper.domain.reckoning import refitted_health
-from gritkeeper.domain.ruleset import Fact, Ruleset, Section
+from gritkeeper.domain.damage.arithmetic import refitted_health
+from gritkeeper.domain.damage.receipt import Phrase, Span
+from gritkeeper.domain.ruleset.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick
+from gritkeeper.domain.ruleset.base import Fact, Ruleset, Section
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.gauges import Bands, Boxes, Dial, Figure, Gauge
+from gritkeeper.domain.ruleset.prompts import Incoming, Plan
 from gritkeeper.domain.values import Inputs, Value
 from gritkeeper.rulesets.armor_thresholds import conversion, damage, upkeep
 from gritkeeper.rulesets.armor_thresholds.models import (

@@ -1,8 +1,8 @@
 """Between hits: healing, and what becomes of one who is at 0 HP."""
 
-from gritkeeper.domain.actions import Outcome
-from gritkeeper.domain.receipt import Step
-from gritkeeper.domain.reckoning import remark, restore
+from gritkeeper.domain.damage.arithmetic import remark, restore
+from gritkeeper.domain.damage.receipt import Step
+from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets.armor_thresholds.models import Check, Pools, ThresholdsTarget
 

@@ -2,7 +2,7 @@
 
 import re
 
-from gritkeeper.domain.creature import Assault, Creature, Draft
+from gritkeeper.domain.ruleset.creature import Assault, Creature, Draft
 from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP
 

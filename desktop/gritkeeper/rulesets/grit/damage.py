@@ -1,9 +1,9 @@
 """A hit's way through Grit, DR and HITS."""
 
-from gritkeeper.domain.actions import Outcome
-from gritkeeper.domain.hit import Hit, Part, lessened, total
-from gritkeeper.domain.receipt import BREAKTHROUGH, Step
-from gritkeeper.domain.reckoning import FOR_NOTHING, lose
+from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, lose
+from gritkeeper.domain.damage.hit import Hit, Part, lessened, total
+from gritkeeper.domain.damage.receipt import BREAKTHROUGH, Step
+from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import but
 from gritkeeper.rulesets.grit.models import (
     Band,

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.gauge import Bar, Eroding, Gauge, Pips
-from gritkeeper.domain.receipt import Phrase, Span
-from gritkeeper.domain.ruleset import Fact, Section
+from gritkeeper.domain.damage.receipt import Phrase, Span
+from gritkeeper.domain.ruleset.base import Fact, Section
+from gritkeeper.domain.ruleset.gauges import Bar, Eroding, Gauge, Pips
 from gritkeeper.rulesets.grit.models import (
     AUTO_GRIT_CAP,
     GritAttack,

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from gritkeeper.domain.actions import Damage, Target
-from gritkeeper.domain.hit import DamageType
+from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import Ask, Percent, Positive, Signed, Value, Whole, is_none
 
 AUTO_GRIT_CAP = 8

@@ -2,12 +2,21 @@
 
 from typing import Any
 
-from gritkeeper.domain.actions import ActionKind, EncounterEnd, Heal, Outcome, SetByHand, Target, Tick, TurnStart
-from gritkeeper.domain.asking import Incoming, Plan
 from gritkeeper.domain.profile import Profile, Side
-from gritkeeper.domain.ruleset import Ruleset
+from gritkeeper.domain.ruleset.actions import (
+    ActionKind,
+    EncounterEnd,
+    Heal,
+    Outcome,
+    SetByHand,
+    Target,
+    Tick,
+    TurnStart,
+)
+from gritkeeper.domain.ruleset.base import Ruleset
+from gritkeeper.domain.ruleset.prompts import Incoming, Plan
 from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.grit import asking, conversion, damage, display, upkeep
+from gritkeeper.rulesets.grit import conversion, damage, display, prompts, upkeep
 from gritkeeper.rulesets.grit.models import (
     AUTO_GRIT_CAP,
     GritAttack,
@@ -71,7 +80,7 @@ class Grit(Ruleset[House, Stats, Pools]):
         return super().resolve(target, action, other)
 
     def plan(self, target: GritTarget, incoming: Incoming) -> Plan:
-        return asking.plan(self.house, target, incoming)
+        return prompts.plan(self.house, target, incoming)
 
     def advised(self, stats: Stats) -> dict[str, range]:
         """It stays a mook, or stays more than one."""

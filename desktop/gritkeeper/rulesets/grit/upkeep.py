@@ -1,9 +1,9 @@
 """What changes the pools between hits: the reset, healing, repairs, edits and the GM's hand."""
 
-from gritkeeper.domain.actions import Outcome
-from gritkeeper.domain.gauge import Dial
-from gritkeeper.domain.receipt import Step
-from gritkeeper.domain.reckoning import refitted_health, restore
+from gritkeeper.domain.damage.arithmetic import refitted_health, restore
+from gritkeeper.domain.damage.receipt import Step
+from gritkeeper.domain.ruleset.actions import Outcome
+from gritkeeper.domain.ruleset.gauges import Dial
 from gritkeeper.domain.values import LARGEST, Refusal, but
 from gritkeeper.rulesets.grit.damage import reach_phase
 from gritkeeper.rulesets.grit.models import GritTarget, Pools, Repair, Stats, base_in_force, next_ceiling

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from gritkeeper.domain.actions import Effect, Inflict, Outcome, Target
-from gritkeeper.domain.hit import MAGICAL, Hit, Part, lessened, total
-from gritkeeper.domain.receipt import Offer, Receipt, Step
-from gritkeeper.domain.reckoning import remark
+from gritkeeper.domain.damage.arithmetic import remark
+from gritkeeper.domain.damage.hit import MAGICAL, Hit, Part, lessened, total
+from gritkeeper.domain.damage.receipt import Offer, Receipt, Step
+from gritkeeper.domain.ruleset.actions import Effect, Inflict, Outcome, Target
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets.stress_wounds import harm
 from gritkeeper.rulesets.stress_wounds.dice_pool import usual_skill

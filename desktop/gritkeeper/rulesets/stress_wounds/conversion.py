@@ -2,8 +2,8 @@
 
 import re
 
-from gritkeeper.domain.creature import Assault, Creature, Draft
-from gritkeeper.domain.notation import average, parse
+from gritkeeper.domain.damage.notation import average, parse
+from gritkeeper.domain.ruleset.creature import Assault, Creature, Draft
 from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.stress_wounds.models import Stats
 

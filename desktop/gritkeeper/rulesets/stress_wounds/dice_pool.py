@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from gritkeeper.domain.asking import Throw
-from gritkeeper.domain.notation import MOST_DICE
+from gritkeeper.domain.damage.notation import MOST_DICE
+from gritkeeper.domain.ruleset.prompts import Throw
 from gritkeeper.rulesets.stress_wounds.models import Approach, House, Skill, Stat, StressTarget
 
 _SUCCESS = 5

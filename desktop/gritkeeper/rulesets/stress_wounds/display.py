@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import get_args
 
-from gritkeeper.domain.gauge import Bar, Boxes, Figure, Gauge
-from gritkeeper.domain.naming import counted
+from gritkeeper.domain.damage.receipt import Phrase, Span
+from gritkeeper.domain.names import counted
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.receipt import Phrase, Span
-from gritkeeper.domain.ruleset import Deed, Fact, Section
+from gritkeeper.domain.ruleset.base import Deed, Fact, Section
+from gritkeeper.domain.ruleset.gauges import Bar, Boxes, Figure, Gauge
 from gritkeeper.rulesets.stress_wounds import harm
 from gritkeeper.rulesets.stress_wounds.dice_pool import defence_pool
 from gritkeeper.rulesets.stress_wounds.models import (

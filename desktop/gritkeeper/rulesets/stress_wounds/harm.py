@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.actions import Outcome
-from gritkeeper.domain.hit import Hit, total
-from gritkeeper.domain.receipt import Receipt, Step
-from gritkeeper.domain.reckoning import FOR_NOTHING, moved
+from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, moved
+from gritkeeper.domain.damage.hit import Hit, total
+from gritkeeper.domain.damage.receipt import Receipt, Step
+from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import but
 from gritkeeper.rulesets.stress_wounds.models import House, Pools, Stats, StressTarget
 

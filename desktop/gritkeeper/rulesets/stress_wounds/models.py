@@ -5,9 +5,9 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field, field_validator
 
-from gritkeeper.domain.actions import Damage, Target
-from gritkeeper.domain.hit import DamageType
+from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import Ask, Flag, Label, Name, Positive, Signed, Value, Whole
 
 Stat = Literal["might", "agility", "vitality", "presence", "willpower"]

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from gritkeeper.domain.actions import (
+from gritkeeper.domain.damage.hit import MAGICAL
+from gritkeeper.domain.ruleset.actions import (
     ActionKind,
     Afflicted,
     Attacked,
@@ -15,13 +16,12 @@ from gritkeeper.domain.actions import (
     Tick,
     TurnStart,
 )
-from gritkeeper.domain.asking import Incoming, Plan
-from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.gauge import Gauge
-from gritkeeper.domain.hit import MAGICAL
-from gritkeeper.domain.ruleset import Ruleset, Section
+from gritkeeper.domain.ruleset.base import Ruleset, Section
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.domain.ruleset.prompts import Incoming, Plan
 from gritkeeper.domain.values import Inputs, Value, but
-from gritkeeper.rulesets.stress_wounds import asking, contests, conversion, dice_pool, display, harm, turn, upkeep
+from gritkeeper.rulesets.stress_wounds import contests, conversion, dice_pool, display, harm, prompts, turn, upkeep
 from gritkeeper.rulesets.stress_wounds.models import (
     GUESSED_TAGS,
     OWN_TAGS,
@@ -130,7 +130,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         return {"stress": target.pools.stress, "strain": target.pools.strain, "wounds": target.pools.wounds}
 
     def plan(self, target: StressTarget, incoming: Incoming) -> Plan:
-        plan = asking.plan(self.house, target, incoming)
+        plan = prompts.plan(self.house, target, incoming)
         roller = incoming.other if target.side == "enemy" else target
         if not plan.blanks or (roller and isinstance(roller.stats, Stats) and roller.stats.die):
             return plan

@@ -1,8 +1,8 @@
 """What a combatant has to spend in a turn: its Action, Maneuver and Reaction, and Strain."""
 
-from gritkeeper.domain.actions import GoNext, Outcome
-from gritkeeper.domain.reckoning import moved, remark
-from gritkeeper.domain.ruleset import Deed, Fact
+from gritkeeper.domain.damage.arithmetic import moved, remark
+from gritkeeper.domain.ruleset.actions import GoNext, Outcome
+from gritkeeper.domain.ruleset.base import Deed, Fact
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets.stress_wounds.models import Pools, Strain, StressTarget
 

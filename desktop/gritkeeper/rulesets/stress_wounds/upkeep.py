@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.actions import Afflicted, Lift, Outcome
-from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.gauge import Dial
-from gritkeeper.domain.reckoning import moved, refitted, remark, restore
+from gritkeeper.domain.damage.arithmetic import moved, refitted, remark, restore
+from gritkeeper.domain.ruleset.actions import Afflicted, Lift, Outcome
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.gauges import Dial
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.rulesets.stress_wounds.models import Pools, Rest, Stats, StressTarget, most_stress
 

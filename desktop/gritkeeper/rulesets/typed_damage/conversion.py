@@ -1,6 +1,6 @@
 """To and from the neutral creature."""
 
-from gritkeeper.domain.creature import LEANINGS, Assault, Creature, Draft
+from gritkeeper.domain.ruleset.creature import LEANINGS, Assault, Creature, Draft
 from gritkeeper.rulesets.typed_damage.models import Stats, TypedAttack
 
 _NAMES = {"resist": "resistance", "vulnerable": "vulnerability", "immune": "immunity"}

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.actions import Outcome
-from gritkeeper.domain.hit import Hit, Part, total
-from gritkeeper.domain.receipt import Step
-from gritkeeper.domain.reckoning import FOR_NOTHING, lose, moved
+from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, lose, moved
+from gritkeeper.domain.damage.hit import Hit, Part, total
+from gritkeeper.domain.damage.receipt import Step
+from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import but
 from gritkeeper.rulesets.typed_damage.equipment import deflection, is_in_use
 from gritkeeper.rulesets.typed_damage.interactions import Interaction, in_force, interaction

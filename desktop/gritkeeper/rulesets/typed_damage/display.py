@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.gauge import Bar, Figure, Gauge
-from gritkeeper.domain.receipt import Phrase, Span
-from gritkeeper.domain.ruleset import Deed, Fact, Section
+from gritkeeper.domain.damage.receipt import Phrase, Span
+from gritkeeper.domain.ruleset.base import Deed, Fact, Section
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.gauges import Bar, Figure, Gauge
 from gritkeeper.domain.values import Inputs, but
 from gritkeeper.rulesets.typed_damage.equipment import deflection, is_aside, is_in_use, item_of, part_names
 from gritkeeper.rulesets.typed_damage.interactions import granted, in_force, interaction, interactions

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from gritkeeper.domain.actions import Damage, Target
-from gritkeeper.domain.hit import DamageType
+from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import Ask, Flag, Label, Name, Percent, Positive, Signed, Value, Whole
 
 _ONE_ITEM = "Abilities, pools, deflection and attacks of the same name are one item, and are unequipped together"

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from gritkeeper.domain.actions import ActionKind, Afflicted, Damage, Outcome, SetByHand, Target, Tick
-from gritkeeper.domain.asking import Blank, Incoming, Plan, Throw
-from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.gauge import Gauge
 from gritkeeper.domain.profile import Attack, Profile
-from gritkeeper.domain.ruleset import Ruleset, Section
+from gritkeeper.domain.ruleset.actions import ActionKind, Afflicted, Damage, Outcome, SetByHand, Target, Tick
+from gritkeeper.domain.ruleset.base import Ruleset, Section
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.domain.ruleset.prompts import Blank, Incoming, Plan, Throw
 from gritkeeper.domain.values import Inputs, Value, but
 from gritkeeper.rulesets.typed_damage import conversion, damage, display, equipment, upkeep
 from gritkeeper.rulesets.typed_damage.models import (

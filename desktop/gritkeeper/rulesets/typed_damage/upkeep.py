@@ -1,11 +1,11 @@
 """Between hits: healing, rests, recharging, abilities that come and go, edits and the GM's hand."""
 
-from gritkeeper.domain.actions import Bestow, Lift, Outcome
-from gritkeeper.domain.conditions import Condition
-from gritkeeper.domain.gauge import Dial
-from gritkeeper.domain.naming import counted
-from gritkeeper.domain.receipt import Step
-from gritkeeper.domain.reckoning import moved, refitted, refitted_health, remark, restore
+from gritkeeper.domain.damage.arithmetic import moved, refitted, refitted_health, remark, restore
+from gritkeeper.domain.damage.receipt import Step
+from gritkeeper.domain.names import counted
+from gritkeeper.domain.ruleset.actions import Bestow, Lift, Outcome
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.gauges import Dial
 from gritkeeper.domain.values import but
 from gritkeeper.rulesets.typed_damage.damage import unchanged_by
 from gritkeeper.rulesets.typed_damage.equipment import part_names

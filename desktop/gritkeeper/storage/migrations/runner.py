@@ -8,8 +8,8 @@ from pkgutil import resolve_name
 from sqlalchemy import Connection as Transaction
 
 from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.copying import Progress
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.sqlite_backup import Progress
 
 
 def _imported_when_run(module: str) -> Callable[[Transaction], None]:

@@ -14,16 +14,16 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Statblock, how_left
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.bestiary.paper import Paper
-from gritkeeper.ui.choosing import choose_file
-from gritkeeper.ui.chore import Chore
-from gritkeeper.ui.fight.combatant_dialog import advice_on
+from gritkeeper.ui.board.dialogs.combatant import advice_on
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.portraits import portrait_from
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import DELETE_KEYS, across, button, down, label, pane, say, scrolling, shrinkable
+from gritkeeper.ui.tasks.thread_task import Chore
+from gritkeeper.ui.widgets.basic import DELETE_KEYS, across, button, down, label, pane, say, scrolling, shrinkable
+from gritkeeper.ui.widgets.file_dialogs import choose_file
+from gritkeeper.ui.widgets.portraits import portrait_from
+from gritkeeper.ui.widgets.statblock_preview import Paper
+from gritkeeper.ui.widgets.theme import font
 
 _PICTURES = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
 

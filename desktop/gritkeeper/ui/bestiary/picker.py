@@ -7,27 +7,25 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QContextMenuEvent, QIntValidator, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
+from gritkeeper.campaign.bestiary.search import Search
+from gritkeeper.campaign.bestiary.statblocks import filed
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import Amended
-from gritkeeper.campaign.search import Search
-from gritkeeper.campaign.statblocks import filed
-from gritkeeper.domain.fight import MOST_COMBATANTS, Placing
-from gritkeeper.domain.naming import stem
-from gritkeeper.domain.records import Json
-from gritkeeper.domain.rules import likely_type
+from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placing
+from gritkeeper.domain.names import stem
+from gritkeeper.domain.ruleset.campaign_rules import likely_type
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import LONGEST_NAME, ask_of, but
-from gritkeeper.exchange.damage_types import damage_types
-from gritkeeper.exchange.finds import Unreadable
-from gritkeeper.exchange.readers.line import described
-from gritkeeper.storage.filing import Card
+from gritkeeper.exchange.importer.damage_types import damage_types
+from gritkeeper.exchange.importer.typed_line import described
+from gritkeeper.exchange.parsing.read_result import Unreadable
+from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.storage.rows import Card
 from gritkeeper.ui.bestiary.search_field import SearchField, card_lines
-from gritkeeper.ui.fight.dragging import drag
-from gritkeeper.ui.fight.recruits import Recruits
-from gritkeeper.ui.theme import STRONG, font
-from gritkeeper.ui.two_lines import TwoLines
-from gritkeeper.ui.widgets import (
+from gritkeeper.ui.board.table.drag_drop import drag
+from gritkeeper.ui.widgets.basic import (
     across,
     action_button,
     button,
@@ -39,6 +37,8 @@ from gritkeeper.ui.widgets import (
     shrinkable,
     tooltip,
 )
+from gritkeeper.ui.widgets.theme import STRONG, font
+from gritkeeper.ui.widgets.two_line_list import TwoLines
 
 _COUNT = re.compile(r"\s*(?:([0-9]{1,6})\s*[x×]?\s+(?P<after>.*)|(?P<before>.*?)\s+[x×]\s*([0-9]{1,6})\s*)")
 _TYPED = 0  # the key of a card that is no statblock yet

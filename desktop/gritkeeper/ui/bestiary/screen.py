@@ -10,26 +10,26 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
+from gritkeeper.campaign.bestiary.search import ORDERS, Search
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.history import Amended
-from gritkeeper.campaign.search import ORDERS, Search
-from gritkeeper.domain.creature import Creature, Draft
+from gritkeeper.domain.ruleset.creature import Creature, Draft
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import LONGEST_NAME, Refusal, Value
-from gritkeeper.storage.filing import Amending, Card
+from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.storage.rows import Amending, Card
 from gritkeeper.ui.bestiary.editor import StatblockEditor
 from gritkeeper.ui.bestiary.search_field import SearchField, card_lines
-from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.two_lines import TwoLines
-from gritkeeper.ui.widgets import Choice, across, action_button, down, empty, invitation, label, pane
+from gritkeeper.ui.widgets.basic import Choice, across, action_button, down, empty, invitation, label, pane
+from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.two_line_list import TwoLines
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.actions import Actions
+    from gritkeeper.ui.actions.registry import Actions
 
 _SETTLE_MS, _MOST_AT_ONCE = 160, 200
 

@@ -5,9 +5,9 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication
 
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.storage.filing import Card
-from gritkeeper.ui.listing import Steering
-from gritkeeper.ui.two_lines import Lines
+from gritkeeper.storage.rows import Card
+from gritkeeper.ui.widgets.text_table import Steering
+from gritkeeper.ui.widgets.two_line_list import Lines
 
 _Key = QKeySequence.StandardKey
 

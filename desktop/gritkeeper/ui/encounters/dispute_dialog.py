@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from gritkeeper.campaign import carrying
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.statblock import how_left, in_figures
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.theme import STRONG, font
-from gritkeeper.ui.widgets import Item, down, holding, label, literal
+from gritkeeper.ui.widgets.basic import Item, down, holding, label, literal
+from gritkeeper.ui.widgets.theme import STRONG, font
 
 
 class DisputeDialog(ChangeDialog):
@@ -15,10 +15,10 @@ class DisputeDialog(ChangeDialog):
         super().__init__(parent, "Which do you keep?", "Keep these", 620)
         self._encounter, fight = encounter, encounter.fight
         self.elsewhere: dict[int, QRadioButton] = {}
-        choices, in_progress = [], carrying.in_progress(encounter)
-        for who, member in carrying.disputed(encounter).items():
+        choices, in_progress = [], carry_over.in_progress(encounter)
+        for who, member in carry_over.disputed(encounter).items():
             ruleset = encounter.game(who).ruleset
-            versions = fight.target(who), carrying.as_taken(encounter, who, member)
+            versions = fight.target(who), carry_over.as_taken(encounter, who, member)
             here, there = (how_left(ruleset, target) or "unhurt" for target in versions)
             stays = QRadioButton(literal(f"As in this fight: {here}", 540))
             self.elsewhere[who] = QRadioButton(literal(f"As in the party now: {there}", 540))
@@ -39,5 +39,5 @@ class DisputeDialog(ChangeDialog):
         self.confirm.setFocus()
 
     def submit(self) -> bool:
-        carrying.settle(self._encounter, [who for who, choice in self.elsewhere.items() if choice.isChecked()])
+        carry_over.settle(self._encounter, [who for who, choice in self.elsewhere.items() if choice.isChecked()])
         return True

@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 
-from gritkeeper.campaign import carrying, overwriting
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.domain.numbering import shows_own_name
+from gritkeeper.campaign.write_back import carry_over, overwrite_check
+from gritkeeper.domain.fight.public_names import shows_own_name
 from gritkeeper.domain.statblock import how_left
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.encounters.summary import Summary
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import Item, caption, down, label, literal, say
+from gritkeeper.ui.widgets.basic import Item, caption, down, label, literal, say
+from gritkeeper.ui.widgets.theme import font
 
 _MOST_OFFERED = 12
 
@@ -24,7 +24,7 @@ class EndDialog(ChangeDialog):
         self._encounter = encounter
         self.keeps: dict[int, QCheckBox] = {}
         self._lines: dict[int, QLabel] = {}
-        members = self._members = carrying.members(encounter, fight.lineup)
+        members = self._members = carry_over.members(encounter, fight.lineup)
         party = [who for who in fight.lineup if fight.profiles[who].side == "party" and who not in members]
         carried: list[Item] = [item for who in members for item in self._carried(who)]
         carried += [self._guest(who) for who in party]
@@ -34,7 +34,7 @@ class EndDialog(ChangeDialog):
         kept: list[Item] = [self._keep(who, self._replaces(who)) for who in self._keepable]
         self.clears_on_kept = {
             name: QCheckBox(literal(f"End {name}, on those who are kept"))
-            for name in carrying.lasting(encounter, self._keepable)
+            for name in carry_over.lasting(encounter, self._keepable)
         }
         timed = (each for borne in fight.borne.values() for each in borne.conditions if each.is_timed)
         ending = ", ".join(dict.fromkeys(condition.name for condition in timed))
@@ -62,27 +62,27 @@ class EndDialog(ChangeDialog):
         profile, line = fight.profiles[who], self._lines.setdefault(who, label(wrap=True))
         if profile.named("-") == self._encounter.as_it_entered(who).named("-"):
             return [line]
-        clashes = carrying.changes_clash(self._encounter, who, self._members[who])
+        clashes = carry_over.changes_clash(self._encounter, who, self._members[who])
         note = "  (replaces later changes in the party)" if clashes else ""
         box = self.keeps[who] = QCheckBox(literal(f"Keep the stats that {profile.name} got in this fight", 440) + note)
         box.setChecked(fight.origins[who].follows and not clashes)
         return [line, box]
 
     def _replaces(self, who: int) -> str:
-        return "  (replaces later changes)" if overwriting.loss(self._encounter, who, as_it_is=True) else ""
+        return "  (replaces later changes)" if overwrite_check.loss(self._encounter, who, as_it_is=True) else ""
 
     def _cleared(self) -> list[str]:
         return [name for name, box in self.clears.items() if box.isChecked()]
 
     def _tell(self) -> None:
         say(self.refusal, "")
-        borne = carrying.lasting(self._encounter, (who for who in self._keepable if self.keeps[who].isChecked()))
+        borne = carry_over.lasting(self._encounter, (who for who in self._keepable if self.keeps[who].isChecked()))
         for name, box in self.clears_on_kept.items():
             box.setVisible(name in borne)
         for who, member in self._members.items():
             ruleset, is_kept = self._encounter.game(who).ruleset, who in self.keeps and self.keeps[who].isChecked()
             try:
-                home = carrying.coming_home(self._encounter, who, member, is_kept, self._cleared())
+                home = carry_over.coming_home(self._encounter, who, member, is_kept, self._cleared())
             except Refusal as refusal:
                 say(self.refusal, str(refusal))
             else:
@@ -90,7 +90,7 @@ class EndDialog(ChangeDialog):
 
     def _left(self, who: int) -> str:
         return how_left(
-            self._encounter.game(who).ruleset, carrying.on_leaving(self._encounter.fight, self._encounter.games, who)
+            self._encounter.game(who).ruleset, carry_over.on_leaving(self._encounter.fight, self._encounter.games, who)
         )
 
     def _lives_on(self, who: int) -> bool:
@@ -102,10 +102,10 @@ class EndDialog(ChangeDialog):
     def _guest(self, who: int) -> QCheckBox:
         """One who is in the party already, or has left it since, stays so unless the GM ticks them."""
         encounter = self._encounter
-        if carrying.own_key(encounter, who, as_it_is=True):
+        if carry_over.own_key(encounter, who, as_it_is=True):
             return self._keep(who, "  (replace the one in the party)")
         if shows_own_name(encounter.fight, who):
-            return self._keep(who, "  (add to the party)", ticked=carrying.is_new_to_the_party(encounter, who))
+            return self._keep(who, "  (add to the party)", ticked=carry_over.is_new_to_the_party(encounter, who))
         return self._keep(who, "  (add to the party, where the players will see this name)")
 
     def _keep(self, who: int, note: str = "", ticked: bool = False) -> QCheckBox:
@@ -116,5 +116,5 @@ class EndDialog(ChangeDialog):
     def submit(self) -> bool:
         kept = [who for who, box in self.keeps.items() if box.isChecked()]
         on_kept = [name for name, box in self.clears_on_kept.items() if box.isChecked()]
-        carrying.end(self._encounter, kept, self._cleared(), on_kept)
+        carry_over.end(self._encounter, kept, self._cleared(), on_kept)
         return True

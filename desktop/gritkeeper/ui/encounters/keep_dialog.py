@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox
 
-from gritkeeper.campaign import carrying, overwriting
-from gritkeeper.domain.naming import listed
+from gritkeeper.campaign.write_back import carry_over, overwrite_check
+from gritkeeper.domain.names import listed
 from gritkeeper.domain.statblock import Statblock, in_figures
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets import Item, caption, down, label, literal
+from gritkeeper.ui.widgets.basic import Item, caption, down, label, literal
 
 if TYPE_CHECKING:
     from gritkeeper.ui.fight.screen import FightScreen
@@ -19,8 +19,8 @@ def ask_and_store(screen: "FightScreen", who: int, as_it_is: bool) -> None:
     """Ask only if its statblock has changed since, or it is kept with a condition that would come back with it."""
 
     def begin() -> None:
-        loss = overwriting.loss(screen.encounter, who, as_it_is)
-        lasting = carrying.lasting(screen.encounter, [who]) if as_it_is else []
+        loss = overwrite_check.loss(screen.encounter, who, as_it_is)
+        lasting = carry_over.lasting(screen.encounter, [who]) if as_it_is else []
         if loss or lasting:
             KeepDialog(screen, who, as_it_is, lasting, loss).open()
         else:
@@ -30,8 +30,8 @@ def ask_and_store(screen: "FightScreen", who: int, as_it_is: bool) -> None:
 
 
 def _store(screen: "FightScreen", who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> None:
-    replaces = carrying.own_key(screen.encounter, who, as_it_is)
-    origin = carrying.store(screen.encounter, who, as_it_is, cleared)
+    replaces = carry_over.own_key(screen.encounter, who, as_it_is)
+    origin = carry_over.store(screen.encounter, who, as_it_is, cleared)
     where = "party" if origin.in_party else "bestiary"
     if replaces:
         screen.notify(f"This replaces the {where}'s {origin.name}.")
@@ -41,7 +41,7 @@ def _store(screen: "FightScreen", who: int, as_it_is: bool, cleared: Sequence[st
 
 class KeepDialog(ChangeDialog):
     def __init__(
-        self, screen: "FightScreen", who: int, as_it_is: bool, lasting: Sequence[str], loss: overwriting.Loss | None
+        self, screen: "FightScreen", who: int, as_it_is: bool, lasting: Sequence[str], loss: overwrite_check.Loss | None
     ) -> None:
         if loss:
             where = "party" if loss.today.in_party else "bestiary"

@@ -9,19 +9,19 @@ from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QD
 from PySide6.QtWidgets import QAbstractItemView
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.commands.placing import Place
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.placement import Place
 from gritkeeper.domain.commands.roster import Remove
-from gritkeeper.domain.fight import MOST_COMBATANTS, Placing, Seat
-from gritkeeper.domain.naming import stem
+from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placing, Seat
+from gritkeeper.domain.names import stem
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import in_figures, state_of
 from gritkeeper.domain.values import LONGEST_NAME, Refusal
-from gritkeeper.ui.fight.dragging import Parcel
-from gritkeeper.ui.fight.recruits import Recruits
-from gritkeeper.ui.fight.table_model import TEXT_ROLES, Index
-from gritkeeper.ui.listing import Items, Listing
-from gritkeeper.ui.widgets import DELETE_KEYS, down, invitation, passing_menu, soon
+from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.ui.board.table.drag_drop import Parcel
+from gritkeeper.ui.board.table.model import TEXT_ROLES, Index
+from gritkeeper.ui.widgets.basic import DELETE_KEYS, down, invitation, passing_menu, soon
+from gritkeeper.ui.widgets.text_table import Items, Listing
 
 COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
 _HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")

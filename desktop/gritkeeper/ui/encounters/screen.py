@@ -12,24 +12,35 @@ from gritkeeper.campaign.campaign import Campaign, Outline
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import History
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.commands.command import Command
-from gritkeeper.domain.naming import counted
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.names import counted
+from gritkeeper.pending.new_combatants import Recruits
 from gritkeeper.ui.bestiary.picker import Picker
+from gritkeeper.ui.encounters.launcher import EncounterNotes, write_notes
 from gritkeeper.ui.encounters.lineup import Lineup
-from gritkeeper.ui.encounters.managing import EncounterNotes, write_notes
 from gritkeeper.ui.encounters.summary import Summary
-from gritkeeper.ui.fight.recruits import Recruits
 from gritkeeper.ui.forecast.glance import Glance
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.two_lines import Lines, TwoLines
-from gritkeeper.ui.widgets import across, action_button, button, down, empty, holding, key_name, label, pane, shrinkable
+from gritkeeper.ui.widgets.basic import (
+    across,
+    action_button,
+    button,
+    down,
+    empty,
+    holding,
+    key_name,
+    label,
+    pane,
+    shrinkable,
+)
+from gritkeeper.ui.widgets.theme import BOLD, font
+from gritkeeper.ui.widgets.two_line_list import Lines, TwoLines
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.actions import Actions
+    from gritkeeper.ui.actions.registry import Actions
 
 Listed = tuple[int, Outline]
 

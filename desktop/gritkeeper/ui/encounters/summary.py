@@ -4,11 +4,11 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.domain.naming import counted
-from gritkeeper.domain.tally import tally_table
-from gritkeeper.ui.listing import Items, Listing
-from gritkeeper.ui.theme import STRONG, caption_font, font, metrics
-from gritkeeper.ui.widgets import down, label
+from gritkeeper.domain.names import counted
+from gritkeeper.domain.views.summary import tally_table
+from gritkeeper.ui.widgets.basic import down, label
+from gritkeeper.ui.widgets.text_table import Items, Listing
+from gritkeeper.ui.widgets.theme import STRONG, caption_font, font, metrics
 
 _ROW, _MOST_AT_ONCE, _WIDEST_NAME = 30, 9, 240
 

@@ -8,24 +8,24 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QProgressBar, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.naming import counted
+from gritkeeper.domain.names import counted
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.admitting import Admission
-from gritkeeper.exchange.arrivals import Arrival, Batch, Heading, Request
-from gritkeeper.exchange.intake import intake
+from gritkeeper.exchange.importer.commit import Admission
+from gritkeeper.exchange.importer.messages import Arrival, Batch, Heading, Request
+from gritkeeper.exchange.importer.read_files import intake
 from gritkeeper.printing.portraits import scaled_portrait
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.bestiary.paper import Paper
-from gritkeeper.ui.exchange.mapping import ColumnMapping
+from gritkeeper.ui.exchange.column_mapping import ColumnMapping
 from gritkeeper.ui.forms.editors import choice_of
-from gritkeeper.ui.progress import work
-from gritkeeper.ui.safety.keeper import Keeper
-from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.two_lines import Lines, TwoLines
-from gritkeeper.ui.widgets import across, button, down, holding, label, restyle, say, scrolling, shrinkable
-from gritkeeper.ui.worker import Worker
+from gritkeeper.ui.recovery.backup_scheduler import Keeper
+from gritkeeper.ui.tasks.process_task import Worker
+from gritkeeper.ui.tasks.progress import work
+from gritkeeper.ui.widgets.basic import across, button, down, holding, label, restyle, say, scrolling, shrinkable
+from gritkeeper.ui.widgets.statblock_preview import Paper
+from gritkeeper.ui.widgets.theme import BOLD, font
+from gritkeeper.ui.widgets.two_line_list import Lines, TwoLines
 
 _NAMESAKES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both"}
 

@@ -7,23 +7,23 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign import carrying
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.commands.order import NextTurn
-from gritkeeper.domain.commands.placing import Place
-from gritkeeper.ui.fight.board import Board
-from gritkeeper.ui.fight.log import Log
-from gritkeeper.ui.fight.recruits import Recruits
+from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.commands.placement import Place
+from gritkeeper.domain.commands.turn_order import NextTurn
+from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.ui.board.board import Board
+from gritkeeper.ui.board.log_panel import Log
 from gritkeeper.ui.fight.top_bar import TopBar
-from gritkeeper.ui.widgets import across, action_button, down, holding, invitation, soon
+from gritkeeper.ui.widgets.basic import across, action_button, down, holding, invitation, soon
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.actions import Actions
+    from gritkeeper.ui.actions.registry import Actions
     from gritkeeper.ui.bestiary.picker import Picker
-    from gritkeeper.ui.past.looking_back import LookingBack
-    from gritkeeper.ui.past.pane import PastPane
+    from gritkeeper.ui.corrections.history_browser import LookingBack
+    from gritkeeper.ui.corrections.snapshot_pane import PastPane
 
 _CRAMPED_HEIGHT = 780
 
@@ -59,7 +59,7 @@ class FightScreen(Board):
 
     @cached_property
     def back(self) -> "LookingBack":
-        from gritkeeper.ui.past.looking_back import LookingBack
+        from gritkeeper.ui.corrections.history_browser import LookingBack
 
         return LookingBack(self)
 
@@ -142,8 +142,8 @@ class FightScreen(Board):
 
     def _ask_if_disputed(self) -> None:
         """Those of an old fight that was opened again are asked about at its End, so that it can still be redone."""
-        disputed = carrying.disputed(self.encounter) if self.isVisible() else {}
-        if disputed and disputed.keys() - carrying.handed_back_before(self.encounter):
+        disputed = carry_over.disputed(self.encounter) if self.isVisible() else {}
+        if disputed and disputed.keys() - carry_over.handed_back_before(self.encounter):
             from gritkeeper.ui.encounters.dispute_dialog import DisputeDialog
 
             if not any(dialog.isVisible() for dialog in self.findChildren(DisputeDialog)):

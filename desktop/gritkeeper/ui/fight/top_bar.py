@@ -8,9 +8,9 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.ui.tabs import tabs
-from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.widgets import Item, MenuButton, across, action_button, label, literal, soon
+from gritkeeper.ui.widgets.basic import Item, MenuButton, across, action_button, label, literal, soon
+from gritkeeper.ui.widgets.tabs import tabs
+from gritkeeper.ui.widgets.theme import BOLD, font
 
 _NAME_WIDTHS = (220, 180, 150, 120)
 

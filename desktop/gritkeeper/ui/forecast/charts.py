@@ -11,8 +11,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.ui.theme import COLOUR, faded, fill_of, font
-from gritkeeper.ui.widgets import caption, down
+from gritkeeper.ui.widgets.basic import caption, down
+from gritkeeper.ui.widgets.theme import COLOUR, faded, fill_of, font
 
 Series = Mapping[str, tuple[str, Sequence[float]]]  # by name: a colour, and a value for each place
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)

@@ -4,13 +4,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.forecast import wording
 from gritkeeper.forecast.jobs import Job, Refused
-from gritkeeper.forecast.question import FIRST_LOOK, Question
-from gritkeeper.forecast.tallying import Outlook
-from gritkeeper.ui.forecast.oracle import Oracle
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, holding, label, restyle, shrinkable
+from gritkeeper.forecast.report import summary
+from gritkeeper.forecast.request import FIRST_LOOK, Question
+from gritkeeper.forecast.results import Outlook
+from gritkeeper.ui.tasks.forecast_worker import Oracle
+from gritkeeper.ui.widgets.basic import across, holding, label, restyle, shrinkable
+from gritkeeper.ui.widgets.theme import font
 
 _PAUSE_MS = 300
 
@@ -49,6 +49,6 @@ class Glance(QWidget):
 
     def _take(self, found: Outlook | Refused) -> None:
         is_refused = isinstance(found, Refused)
-        said = [found.why] if isinstance(found, Refused) else [wording.of_outlook(found), *found.remarks[:1]]
+        said = [found.why] if isinstance(found, Refused) else [summary.of_outlook(found), *found.remarks[:1]]
         self.sentence.setText(" ".join(said))
         restyle(self.sentence, "tint", "muted" if is_refused else "text")

@@ -4,15 +4,15 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
 
-from gritkeeper.forecast import figures, wording
 from gritkeeper.forecast.jobs import Job
-from gritkeeper.forecast.knobs import Trial, following
-from gritkeeper.forecast.question import FIRST_LOOK, Question
-from gritkeeper.ui.forecast.oracle import Oracle
+from gritkeeper.forecast.report import summary, tables
+from gritkeeper.forecast.request import FIRST_LOOK, Question
+from gritkeeper.forecast.tunable_stats import Trial, following
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stats import number_box
-from gritkeeper.ui.theme import STRONG, font
-from gritkeeper.ui.widgets import across, button, down, empty, holding, label, scrolling, shrinkable
+from gritkeeper.ui.tasks.forecast_worker import Oracle
+from gritkeeper.ui.widgets.basic import across, button, down, empty, holding, label, scrolling, shrinkable
+from gritkeeper.ui.widgets.theme import STRONG, font
 
 
 class LengthPage(Page):
@@ -52,9 +52,9 @@ class LengthPage(Page):
         if found.outlook is None or (not turns and any(each.turns == {} for each in self.proposals)):
             return
         self.proposals.append(Trial(turns, found.outlook))
-        self.figures = figures.of_proposals(self.proposals)
-        change = wording.of_turns(turns | following(self.question, turns), "\n")
-        said = wording.of_outlook(found.outlook, with_guesses=False)
+        self.figures = tables.of_proposals(self.proposals)
+        change = summary.of_turns(turns | following(self.question, turns), "\n")
+        said = summary.of_outlook(found.outlook, with_guesses=False)
         said += f" A win comes in round {found.outlook.winning_round:.1f} on average." * bool(found.outlook.won_in)
         words = down(shrinkable(label(change, face=font(15, STRONG))), shrinkable(label(said, "muted")), gap=3)
         use = [button("Apply", partial(self.chosen.emit, turns), "primary")] if turns else []
@@ -69,4 +69,4 @@ class LengthPage(Page):
         if not self.proposals:
             self.refuse("There is no enemy left to tune.")
         elif outlook := self.proposals[0].outlook:
-            self.method.setText(f"Each is from {FIRST_LOOK:,} fights.{wording.resting_on(outlook.guesses)}")
+            self.method.setText(f"Each is from {FIRST_LOOK:,} fights.{summary.resting_on(outlook.guesses)}")

@@ -5,12 +5,12 @@ from typing import Any, ClassVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from gritkeeper.forecast.figures import Figures
 from gritkeeper.forecast.jobs import Job, Refused
-from gritkeeper.forecast.question import Question
-from gritkeeper.ui.forecast.oracle import Oracle
-from gritkeeper.ui.theme import STRONG, font
-from gritkeeper.ui.widgets import OneLine, across, button, label, restyle, say, shrinkable, tooltip
+from gritkeeper.forecast.report.tables import Figures
+from gritkeeper.forecast.request import Question
+from gritkeeper.ui.tasks.forecast_worker import Oracle
+from gritkeeper.ui.widgets.basic import OneLine, across, button, label, restyle, say, shrinkable, tooltip
+from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MOST_WARNINGS = 4
 

@@ -10,17 +10,16 @@ from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.files.open import free_path
 from gritkeeper.campaign.history import Amended, History
-from gritkeeper.campaign.opening import free_path
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.complaints import complaints
-from gritkeeper.domain.following import restarted
+from gritkeeper.domain.commands.statblock_sync import restarted
+from gritkeeper.domain.validation_messages import complaints
 from gritkeeper.exchange.writers.spreadsheet import csv_rows
-from gritkeeper.forecast.knobs import Knob, following, tuned, tuning
-from gritkeeper.forecast.question import Question
+from gritkeeper.forecast.request import Question
 from gritkeeper.forecast.tried_stats import TriedStats
-from gritkeeper.ui.choosing import choose_file
-from gritkeeper.ui.fight.combatant_dialog import CombatantDialog
+from gritkeeper.forecast.tunable_stats import Knob, following, tuned, tuning
+from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
 from gritkeeper.ui.forecast.length_page import LengthPage
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.side import Side
@@ -29,10 +28,11 @@ from gritkeeper.ui.forecast.target_page import TargetPage
 from gritkeeper.ui.forecast.tried_bar import TriedBar
 from gritkeeper.ui.forecast.whole_page import WholePage
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets import MenuButton, across, action_button, button, down, literal, pane, scrolling
+from gritkeeper.ui.widgets.basic import MenuButton, across, action_button, button, down, literal, pane, scrolling
+from gritkeeper.ui.widgets.file_dialogs import choose_file
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.actions import Actions
+    from gritkeeper.ui.actions.registry import Actions
 
 _TRYING = "trying stats"
 

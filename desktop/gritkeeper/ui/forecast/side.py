@@ -8,18 +8,18 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.fight import Fight
-from gritkeeper.domain.naming import name_of_group
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.names import name_of_group
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Value, ask_of
-from gritkeeper.forecast.knobs import Knob, kinds, knobs, tuning
-from gritkeeper.forecast.question import Question
+from gritkeeper.forecast.request import Question
+from gritkeeper.forecast.tunable_stats import Knob, kinds, knobs, tuning
 from gritkeeper.ui.forecast.stats import Stats
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import Choice, across, button, caption, down, empty, label, shrinkable
+from gritkeeper.ui.widgets.basic import Choice, across, button, caption, down, empty, label, shrinkable
+from gritkeeper.ui.widgets.theme import font
 
 _TACTICS = {"Focus on the first standing": "focus", "Spread attacks at random": "spread"}
 

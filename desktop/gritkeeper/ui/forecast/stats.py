@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QSpinBox, QWidget
 
 from gritkeeper.domain.values import LARGEST
-from gritkeeper.forecast.knobs import Knob
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import OneLine, empty, label, restyle
+from gritkeeper.forecast.tunable_stats import Knob
+from gritkeeper.ui.widgets.basic import OneLine, empty, label, restyle
+from gritkeeper.ui.widgets.theme import font
 
 _PAUSE_MS = 350
 

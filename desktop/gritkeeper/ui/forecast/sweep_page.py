@@ -5,18 +5,18 @@ from math import isnan, nan, prod
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.domain.fight import Fight
-from gritkeeper.forecast import figures, wording
+from gritkeeper.domain.fight.state import Fight
 from gritkeeper.forecast.jobs import Job
-from gritkeeper.forecast.knobs import Knob, Trial, kinds, knobs
-from gritkeeper.forecast.question import FIRST_LOOK, Question
-from gritkeeper.forecast.tallying import Outlook
+from gritkeeper.forecast.report import summary, tables
+from gritkeeper.forecast.request import FIRST_LOOK, Question
+from gritkeeper.forecast.results import Outlook
+from gritkeeper.forecast.tunable_stats import Knob, Trial, kinds, knobs
 from gritkeeper.ui.forecast.charts import Chart
-from gritkeeper.ui.forecast.oracle import Oracle
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stats import number_box
-from gritkeeper.ui.theme import STRONG, font
-from gritkeeper.ui.widgets import Choice, across, button, down, label
+from gritkeeper.ui.tasks.forecast_worker import Oracle
+from gritkeeper.ui.widgets.basic import Choice, across, button, down, label
+from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MOST_VALUES, _USUAL_VALUES = 11, 7
 
@@ -125,12 +125,12 @@ class SweepPage(Page):
 
     def take(self, found: Trial) -> None:
         self._trials.append(found)
-        self.figures = figures.of_sweep(self._trials)
+        self.figures = tables.of_sweep(self._trials)
         self.progress.setValue(len(self._trials))
         guesses = {guess: None for _, outlook in self._trials if outlook for guess in outlook.guesses}
         self.method.setText(
             f"{len(self._trials)} of {self.progress.maximum()}, at {FIRST_LOOK:,} fights each."
-            + wording.resting_on(list(guesses))
+            + summary.resting_on(list(guesses))
         )
         if not self._picked:
             self.sentence.setText("Click one to read its forecast, or to apply it.")
@@ -174,7 +174,7 @@ class SweepPage(Page):
         if (trial := next((each for each in self._trials if self._place(each) == at), None)) and trial.outlook:
             self._picked = trial
             turns = ", ".join(f"{knob.label} {value}" for knob, value in trial.turns.items())
-            self.sentence.setText(f"{turns}: {wording.of_outlook(trial.outlook, with_guesses=False)}")
+            self.sentence.setText(f"{turns}: {summary.of_outlook(trial.outlook, with_guesses=False)}")
             self.warn(trial.outlook.remarks)
             self.user.show()
 

@@ -1,14 +1,14 @@
 """The party against one target, exactly."""
 
-from gritkeeper.forecast import figures, wording
 from gritkeeper.forecast.jobs import Job
-from gritkeeper.forecast.question import Question
-from gritkeeper.forecast.tallying import Duel
+from gritkeeper.forecast.report import summary, tables
+from gritkeeper.forecast.request import Question
+from gritkeeper.forecast.results import Duel
 from gritkeeper.ui.forecast.charts import Chart
-from gritkeeper.ui.forecast.oracle import Oracle
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.theme import armor_colour, font
-from gritkeeper.ui.widgets import Choice, across, down, label, shrinkable
+from gritkeeper.ui.tasks.forecast_worker import Oracle
+from gritkeeper.ui.widgets.basic import Choice, across, down, label, shrinkable
+from gritkeeper.ui.widgets.theme import armor_colour, font
 
 _LEFT_OUT = "Each party member attacks it once a turn, and it does not strike back."
 
@@ -59,9 +59,9 @@ class TargetPage(Page):
         self.work(Job("exact", "duel", (self.question, self._enemies[self.choice.currentIndex()])))
 
     def take(self, found: Duel) -> None:
-        self.figures, count = figures.of_duel(found), figures.rounds_seen(found)
-        self.sentence.setText(wording.of_duel(found))
-        self.method.setText(wording.method_of(found))
+        self.figures, count = tables.of_duel(found), tables.rounds_seen(found)
+        self.sentence.setText(summary.of_duel(found))
+        self.method.setText(summary.method_of(found))
         self.warn(found.remarks)
         places = range(found.first_round, found.first_round + count)
         self.downs.bars(places, "Round", {"Down": ("health", found.down_in_round[:count])})

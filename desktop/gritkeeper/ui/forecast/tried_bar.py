@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.forecast import wording
-from gritkeeper.forecast.knobs import Knob
-from gritkeeper.ui.theme import STRONG, font
-from gritkeeper.ui.widgets import across, button, down, holding, label, shrinkable, tooltip
+from gritkeeper.forecast.report import summary
+from gritkeeper.forecast.tunable_stats import Knob
+from gritkeeper.ui.widgets.basic import across, button, down, holding, label, shrinkable, tooltip
+from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MOST_CHARACTERS = 200
 
@@ -26,10 +26,10 @@ class TriedBar(QWidget):
 
     def show_changes(self, changes: dict[Knob, int], is_begun: bool, is_ended: bool) -> None:
         self.setVisible(bool(changes))
-        text = f"Only trying {wording.of_turns(changes)}"
+        text = f"Only trying {summary.of_turns(changes)}"
         is_long = len(text) > _MOST_CHARACTERS
         self.changes.setText(f"{text[:_MOST_CHARACTERS]}…" if is_long else text)
-        self.changes.setToolTip(tooltip(wording.of_turns(changes, "\n")) if is_long else "")
+        self.changes.setToolTip(tooltip(summary.of_turns(changes, "\n")) if is_long else "")
         self.apply_button.setEnabled(not is_ended)
         if is_ended:
             self.note.setText("This fight has ended, so its stats cannot be changed.")

@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from gritkeeper.forecast import figures, wording
 from gritkeeper.forecast.jobs import Job
-from gritkeeper.forecast.question import Question
-from gritkeeper.forecast.tallying import Estimate, Fate, Outlook
+from gritkeeper.forecast.report import summary, tables
+from gritkeeper.forecast.request import Question
+from gritkeeper.forecast.results import Estimate, Fate, Outlook
 from gritkeeper.ui.forecast.charts import Chart
-from gritkeeper.ui.forecast.oracle import Oracle
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.listing import Items, Listing
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, down, label, shrinkable
+from gritkeeper.ui.tasks.forecast_worker import Oracle
+from gritkeeper.ui.widgets.basic import across, down, label, shrinkable
+from gritkeeper.ui.widgets.text_table import Items, Listing
+from gritkeeper.ui.widgets.theme import font
 
 FIGHTS = 50_000
 _SEEN = 0.001
@@ -54,13 +54,13 @@ class WholePage(Page):
         self.work(Job("simulation", "simulate", (question, FIGHTS)), FIGHTS)
 
     def take(self, found: Outlook) -> None:
-        self.outlook, self.figures = found, figures.of_outlook(found)
-        self.sentence.setText(wording.of_outlook(found))
+        self.outlook, self.figures = found, tables.of_outlook(found)
+        self.sentence.setText(summary.of_outlook(found))
         self.warn(found.remarks)
         self.progress.setValue(found.fights)
-        rounds = f" · last round {wording.ranged(found.rounds)}" * bool(found.ended_in)
+        rounds = f" · last round {summary.ranged(found.rounds)}" * bool(found.ended_in)
         self.method.setText(
-            f"{found.fights:,} fights, with 95% intervals: the party wins {wording.ranged(found.wins, True)}{rounds}"
+            f"{found.fights:,} fights, with 95% intervals: the party wins {summary.ranged(found.wins, True)}{rounds}"
         )
         seen = [at for at, count in found.ended_in.items() if count >= _SEEN * found.fights]
         places = range(found.first_round, max(seen, default=found.first_round) + 1)
@@ -80,10 +80,10 @@ class WholePage(Page):
 
 def _cells(row: _Row) -> list[str]:
     left = (
-        f"{name} {wording.ranged(sums.mean)}".replace(" ", "\N{NO-BREAK SPACE}")
+        f"{name} {summary.ranged(sums.mean)}".replace(" ", "\N{NO-BREAK SPACE}")
         for name, sums in reversed(row.fate.left.items())
     )
-    goes_down = "is down" if row.fate.is_down_already else wording.ranged(row.goes_down, True)
+    goes_down = "is down" if row.fate.is_down_already else summary.ranged(row.goes_down, True)
     return [row.fate.name, goes_down, " · ".join(left)]
 
 

@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
 
-from gritkeeper.domain.records import Json
+from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.values import LONGEST_NAME, Ask, Name, Refusal, Value
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.theme import BOLD, font
-from gritkeeper.ui.widgets import Item, across, button, down, empty, label, say, scrolling, soon
+from gritkeeper.ui.widgets.basic import Item, across, button, down, empty, label, say, scrolling, soon
+from gritkeeper.ui.widgets.theme import BOLD, font
 
 _WAYS_ON = " The File menu can carry on in a copy, or restore a backup."
 

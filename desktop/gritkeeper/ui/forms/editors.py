@@ -14,12 +14,12 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QCompleter, QLineEdit, QP
 
 from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
-from gritkeeper.domain.hit import folded
-from gritkeeper.domain.notation import NotationError, parse, words_in
-from gritkeeper.domain.rules import doubtful_words
+from gritkeeper.domain.damage.hit import folded
+from gritkeeper.domain.damage.notation import NotationError, parse, words_in
+from gritkeeper.domain.ruleset.campaign_rules import doubtful_words
 from gritkeeper.domain.values import Ask, bare
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets import Choice, across, holding, literal, tooltip
+from gritkeeper.ui.widgets.basic import Choice, across, holding, literal, tooltip
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
-from gritkeeper.domain.complaints import Complaint, complaints
-from gritkeeper.domain.hit import respelled
-from gritkeeper.domain.records import Json
+from gritkeeper.domain.damage.hit import respelled
+from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.validation_messages import Complaint, complaints
 from gritkeeper.domain.values import Ask, ask_of, bare
 from gritkeeper.ui.forms.editors import (
     AS_TYPED,
@@ -27,8 +27,8 @@ from gritkeeper.ui.forms.editors import (
 )
 from gritkeeper.ui.forms.rows import RowsEditor
 from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import caption, down, holding, label, restyle, say
+from gritkeeper.ui.widgets.basic import caption, down, holding, label, restyle, say
+from gritkeeper.ui.widgets.theme import font
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 COLUMNS = 6

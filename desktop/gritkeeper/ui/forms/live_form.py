@@ -7,12 +7,12 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.domain.records import Json
+from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT
-from gritkeeper.ui.forms.holding_back import edits_to_hold_back
-from gritkeeper.ui.widgets import down
+from gritkeeper.ui.forms.partial_save import edits_to_hold_back
+from gritkeeper.ui.widgets.basic import down
 
 _PAUSE_MS, _RETRY_MS = 700, 3000
 

@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.ui.forms.live_form import LiveForm
-from gritkeeper.ui.widgets import down
+from gritkeeper.ui.widgets.basic import down
 
 PageT = TypeVar("PageT", bound=QWidget)
 

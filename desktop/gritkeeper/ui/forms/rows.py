@@ -8,12 +8,12 @@ from pydantic import BaseModel
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QPushButton, QWidget
 
-from gritkeeper.domain.records import Json
+from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.values import Ask, ask_of
 from gritkeeper.ui.forms.editors import AS_TYPED, Cell, Editor, Overrides, editor_for, value_of
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, button, down, holding, label
+from gritkeeper.ui.widgets.basic import across, button, down, holding, label
+from gritkeeper.ui.widgets.theme import font
 
 _MOST_ACROSS = 6
 

@@ -8,13 +8,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.naming import stem
-from gritkeeper.domain.rules import Game, likely_type
+from gritkeeper.domain.names import stem
+from gritkeeper.domain.ruleset.campaign_rules import Game, likely_type
 from gritkeeper.domain.values import Ask, Refusal
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, button, label, literal, tell
+from gritkeeper.ui.widgets.basic import across, button, label, literal, tell
+from gritkeeper.ui.widgets.theme import font
 
 
 class Vocabulary:

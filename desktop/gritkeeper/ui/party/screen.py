@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from gritkeeper.campaign import carrying
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.commands.placing import Place
-from gritkeeper.domain.commands.pools import MakeWhole
-from gritkeeper.ui.fight.action_dialog import ActionDialog
-from gritkeeper.ui.fight.board import Board
-from gritkeeper.ui.fight.chips import Shelf
-from gritkeeper.ui.fight.log import in_a_line
-from gritkeeper.ui.fight.recruits import Recruits
-from gritkeeper.ui.fight.table_model import INITIATIVE, LAYERS
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, action_button, button, down, invitation, label, say, shrinkable
+from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.commands.damage import MakeWhole
+from gritkeeper.domain.commands.placement import Place
+from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.ui.board.board import Board
+from gritkeeper.ui.board.dialogs.ruleset_action import ActionDialog
+from gritkeeper.ui.board.log_panel import in_a_line
+from gritkeeper.ui.board.table.model import INITIATIVE, LAYERS
+from gritkeeper.ui.board.tray.chips import Shelf
+from gritkeeper.ui.widgets.basic import across, action_button, button, down, invitation, label, say, shrinkable
+from gritkeeper.ui.widgets.theme import font
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.actions import Actions
+    from gritkeeper.ui.actions.registry import Actions
 
 
 class PartyScreen(Board):
@@ -59,7 +59,7 @@ class PartyScreen(Board):
         super().enter()
         encounter = self.campaign.encounter
         running = encounter.fight.begun and not encounter.fight.turn.ended
-        busy = running and carrying.members(encounter, encounter.fight.lineup)
+        busy = running and carry_over.members(encounter, encounter.fight.lineup)
         name = encounter.fight.heading.name
         say(self.fighting, f"They are in {name}. What happens to them there shows here when it ends." if busy else "")
 

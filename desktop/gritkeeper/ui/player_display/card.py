@@ -3,10 +3,10 @@
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QImage, QPainter, QPainterPath
 
-from gritkeeper.domain.audience import Seen
-from gritkeeper.domain.gauge import Bands, Bar, Boxes, Eroding, Figure, Gauge, Pips
-from gritkeeper.ui.fight.paint import LOOKS, box, pen, text_width, unfilled, write
-from gritkeeper.ui.theme import BOLD, COLOUR, STRONG, fill_of
+from gritkeeper.domain.ruleset.gauges import Bands, Bar, Boxes, Eroding, Figure, Gauge, Pips
+from gritkeeper.domain.views.player_view import Seen
+from gritkeeper.ui.widgets.painting import LOOKS, box, pen, text_width, unfilled, write
+from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, fill_of
 
 CARD = QSize(456, 176)  # the least, at which twenty fill a 1080p screen
 SMALLEST_TEXT = 24

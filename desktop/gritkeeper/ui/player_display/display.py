@@ -6,12 +6,12 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.domain.audience import Moment, Seen, View
-from gritkeeper.ui.fight.paint import SMOOTH, text_width, write
-from gritkeeper.ui.flash import Flash
-from gritkeeper.ui.player_display.call_out import paint_call_out
+from gritkeeper.domain.views.player_view import Moment, Seen, View
+from gritkeeper.ui.player_display.banner import paint_call_out
 from gritkeeper.ui.player_display.card import CARD, paint_card, write_fitted
-from gritkeeper.ui.theme import BOLD, COLOUR, STRONG
+from gritkeeper.ui.widgets.flash import Flash
+from gritkeeper.ui.widgets.painting import SMOOTH, text_width, write
+from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG
 
 MOST_CARDS = 20
 _HIGH, _NARROWEST, _HEAD, _EDGE, _GAP, _LARGEST = 1080, 1200, 124, 18, 12, 2.1

@@ -8,18 +8,18 @@ from pydantic import TypeAdapter, ValidationError, create_model
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.complaints import complaints
-from gritkeeper.domain.hit import DamageType
-from gritkeeper.domain.notation import Notation
-from gritkeeper.domain.records import Json
-from gritkeeper.domain.rules import TYPE_PRESETS
+from gritkeeper.domain.damage.hit import DamageType
+from gritkeeper.domain.damage.notation import Notation
+from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
+from gritkeeper.domain.validation_messages import complaints
 from gritkeeper.domain.values import Ask, Value
-from gritkeeper.ui.fight.chips import Shelf
+from gritkeeper.ui.board.tray.chips import Shelf
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import ruleset_field
-from gritkeeper.ui.theme import BOLD, STRONG, font
-from gritkeeper.ui.widgets import across, button, down, label, restyle, say
+from gritkeeper.ui.widgets.basic import across, button, down, label, restyle, say
+from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 Attempt = Callable[[Callable[[], object]], bool]
 

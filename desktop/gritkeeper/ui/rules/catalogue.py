@@ -6,17 +6,17 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.defaults import usual_catalogue
-from gritkeeper.domain.conditions import ConditionKind
-from gritkeeper.domain.hit import Part
-from gritkeeper.domain.naming import counted
+from gritkeeper.campaign.default_rules import usual_catalogue
+from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.names import counted
+from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import Refusal, but
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.listing import Items, Listing
 from gritkeeper.ui.rules.campaign_page import Attempt
-from gritkeeper.ui.theme import STRONG, font
-from gritkeeper.ui.widgets import across, button, down, label
+from gritkeeper.ui.widgets.basic import across, button, down, label
+from gritkeeper.ui.widgets.text_table import Items, Listing
+from gritkeeper.ui.widgets.theme import STRONG, font
 
 _HEADERS, _WIDTHS = ("Name", "Tick", "Reminder", "Ends"), (120, 225, 360)
 

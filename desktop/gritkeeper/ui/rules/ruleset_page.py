@@ -3,16 +3,16 @@
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.records import Json
+from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.values import Value
+from gritkeeper.ui.dialogs.manual import show_help
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.manual import show_help
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.rules.catalogue import Catalogue
-from gritkeeper.ui.theme import BOLD, STRONG, font
-from gritkeeper.ui.widgets import across, button, down, label, say
+from gritkeeper.ui.widgets.basic import across, button, down, label, say
+from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 
 class RulesetPage(QWidget):

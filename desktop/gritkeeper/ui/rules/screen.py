@@ -15,11 +15,11 @@ from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.theme import font
-from gritkeeper.ui.widgets import across, action_button, down, label, scrolling, tell
+from gritkeeper.ui.widgets.basic import across, action_button, down, label, scrolling, tell
+from gritkeeper.ui.widgets.theme import font
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.actions import Actions
+    from gritkeeper.ui.actions.registry import Actions
 
 
 class RulesScreen(Screen):

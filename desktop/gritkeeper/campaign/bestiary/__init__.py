@@ -1,0 +1,1 @@
+"""The campaign's statblocks: reading, changing and searching them."""

@@ -1,0 +1,120 @@
+"""The campaign's statblocks, read from the file on demand."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import TYPE_CHECKING
+
+from gritkeeper.campaign.corruption import MISSHAPEN, Flaws, validating
+from gritkeeper.campaign.history import Amended, History
+from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.state import MOST_COMBATANTS
+from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.statblock import MOST_STATBLOCKS, Statblock, in_figures
+from gritkeeper.domain.values import Refusal
+from gritkeeper.rulesets import RULESETS
+from gritkeeper.storage.rows import Amending, Card, Filed
+
+if TYPE_CHECKING:
+    from gritkeeper.storage.campaign_file import CampaignFile
+
+_PAGE = 200
+
+
+def filed(key: int, statblock: Statblock, games: Games) -> Filed:
+    profile, ruleset = statblock.profile, games[statblock.profile.ruleset].ruleset
+    health, summary = getattr(profile.stats, ruleset.health_stat()), in_figures(ruleset, statblock.target(ruleset))
+    summary = "Kept · " * (statblock.state is not None and not statblock.in_party) + summary
+    card = Card(key, profile.name, profile.ruleset, profile.role, ", ".join(profile.tags), health, summary)
+    return Filed(card, statblock.in_party, json.dumps(statblock.as_json(), separators=(",", ":"), ensure_ascii=False))
+
+
+def vetted(stored: Json, games: Games) -> Statblock:
+    statblock = Statblock.from_json(stored, RULESETS)
+    if statblock.state:
+        ruleset = games[statblock.profile.ruleset].ruleset
+        ruleset.gauges(statblock.target(ruleset))
+    return statblock
+
+
+def hash_of(picture: bytes) -> str:
+    return sha256(picture).hexdigest()
+
+
+class Statblocks:
+    def __init__(self, file: "CampaignFile", history: History, flaws: Flaws) -> None:
+        self._flaws = flaws
+        self._rows, self._history, self._path = file.amendments, history, file.connection.path
+        self._bestiary: dict[int, Card] | None = None
+        history.caches.append(self._follow)
+
+    @property
+    def bestiary(self) -> Mapping[int, Card]:
+        if self._bestiary is None:
+            self._bestiary = self._sound(self._rows.cards(self._history.done, in_party=False))
+        return self._bestiary
+
+    @property
+    def party(self) -> Mapping[int, Card]:
+        return self._sound(sorted(self._rows.cards(self._history.done, in_party=True)))
+
+    def _sound(self, cards: list[Card]) -> dict[int, Card]:
+        known = set(RULESETS)
+        for card in (card for card in cards if card.ruleset not in known):
+            self._flaws.flag(f"The statblock of {card.name}", KeyError(card.ruleset))
+        return {card.key: card for card in cards if card.ruleset in known}
+
+    def _follow(self, amended: Amended) -> None:
+        if self._bestiary is not None and amended.keys:
+            for key in amended.keys:
+                self._bestiary.pop(key, None)
+            self._bestiary |= self._sound(self._rows.cards(self._history.done, False, amended.keys))
+
+    def read(self, keys: Collection[int], and_party: bool = False) -> dict[int, Statblock]:
+        """Those of them that there are. One that is damaged is flagged, and left out."""
+        done, sound = self._history.done, {}
+        for key, data in sorted(self._rows.statblocks(done, keys, and_party).items()) if keys or and_party else ():
+            try:
+                sound[key] = vetted(data, self._history.games)
+            except MISSHAPEN as error:
+                self._flaws.flag(f"The statblock of {self._rows.names(done, [key])[key]}", error)
+        return sound
+
+    def get(self, key: int) -> Statblock:
+        if (statblock := self.read([key]).get(key)) is not None:
+            return statblock
+        with validating(self._path):
+            for data in self._rows.statblocks(self._history.done, [key]).values():
+                vetted(data, self._history.games)
+        raise Refusal("That statblock is no longer in the campaign.")
+
+    def each(self, keys: Sequence[int]) -> Iterator[Statblock]:
+        for at in range(0, len(keys), _PAGE):
+            page = self.read(keys[at : at + _PAGE])
+            yield from (page[key] for key in keys[at : at + _PAGE] if key in page)
+
+    def portrait(self, hash_: str) -> bytes | None:
+        return self._rows.portrait(hash_) if hash_ else None
+
+    def keep_portrait(self, picture: bytes) -> str:
+        self._rows.keep_portraits({hash_of(picture): picture})
+        return hash_of(picture)
+
+    def must_have_room(self, put: Sequence[Filed]) -> None:
+        fresh = [each for each in put if each.card.key > self._history.last_key]
+        members = len(self.party) if fresh else 0
+        if fresh and len(self.bestiary) + members + len(fresh) > MOST_STATBLOCKS:
+            raise Refusal(f"A campaign holds {MOST_STATBLOCKS:,} statblocks at most.")
+        if members + sum(each.in_party for each in fresh) > MOST_COMBATANTS:
+            raise Refusal(f"A party has {MOST_COMBATANTS} members at most.")
+
+    def write(self, label: str, changed: Mapping[int, Statblock | None]) -> None:
+        """None deletes."""
+        put = [filed(key, each, self._history.games) for key, each in changed.items() if each]
+        self.must_have_room(put)
+        self._history.amend(Amending(label, put, [key for key, each in changed.items() if each is None]))
+
+    def add(self, label: str, statblocks: Sequence[Statblock]) -> list[int]:
+        fresh = dict(enumerate(statblocks, self._history.last_key + 1))
+        self.write(label, fresh)
+        return list(fresh)

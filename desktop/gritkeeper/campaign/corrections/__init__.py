@@ -1,0 +1,1 @@
+"""Changes a past log entry, and replays the entries after it."""

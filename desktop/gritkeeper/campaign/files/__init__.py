@@ -1,0 +1,1 @@
+"""Creates, opens, checks, backs up and restores campaign files."""

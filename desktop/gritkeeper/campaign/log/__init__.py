@@ -1,0 +1,1 @@
+"""An encounter's log, and the history of erosion that is worked out from it."""

@@ -1,0 +1,80 @@
+"""A fight as the players have witnessed it: as far as they can tell, a hidden combatant's turn has not begun."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.log.entries import Entry
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.roster import Remove
+from gritkeeper.domain.commands.statblock_sync import followed
+from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.values import Refusal
+
+
+def is_secret_turn(fight: Fight, games: Games) -> bool:
+    """A fallen enemy in sight is no cover for the hidden rest of its group, since its own turn would pass."""
+    acting = list(filter(fight.is_acting, fight.profiles))
+    seen = list(filter(fight.is_in_sight, acting))
+    return seen != acting and all(games.is_skipped(fight, who) for who in seen)
+
+
+class Witness:
+    """Follows a log, entry by entry, from a fight in which the turn is no secret.
+
+    While a hidden combatant acts, `fight` stays on the turn before, and the later commands are played again on it. So a
+    hit shows at once, and the round, ticks and conditions that run out wait until someone in sight has the turn.
+    """
+
+    def __init__(self, encounter: Encounter, fight: Fight) -> None:
+        self._encounter = encounter
+        self.fight = self._actual = fight
+        self._held_back: list[Line] = []
+
+    def observe(self, entry: Entry) -> Sequence[Line]:
+        """Return the lines of what the players have now seen happen."""
+        games = self._encounter.games
+        self._actual = self._encounter.restored(self._actual, [change.new for change in entry.changes])
+        if not is_secret_turn(self._actual, games):
+            self.fight, lines, self._held_back = self._actual, [*self._held_back, *entry.lines], []
+            return lines
+        for following in entry.followed:
+            self.fight = followed(self.fight, games, following.statblocks)
+        if entry.handover:
+            self._held_back += entry.lines
+        if entry.command is None or (entry.handover and not isinstance(entry.command, Remove)):
+            return ()
+        return self._play_again(entry.command, entry.rules_revision)
+
+    def _play_again(self, command: Command, rules_revision: int) -> Sequence[Line]:
+        history = self._encounter.campaign.history
+        is_current = rules_revision == history.rules_revision
+        play = Play(self.fight, history.games if is_current else history.revision(rules_revision)[1])
+        if isinstance(command, Remove) and play.fight.turn.active in command.targets:
+            play.set_turn(active=None)  # or removing it would pass the turn
+        with suppress(Refusal):  # it does not fit the turn before, and so waits with the rest
+            command.play(play)
+            self.fight = play.fight
+            return play.lines
+        return ()
+
+
+def witnessed(encounter: Encounter) -> tuple[Fight, Sequence[Line]]:
+    """Return the fight as the players know it, and the lines of what its last entry let them see.
+
+    It is read from the log, and so is the same after an undo or a restart.
+    """
+    log, start, count = encounter.log, encounter.stored, 0
+    with encounter.campaign.flaws.noting("An entry of a log"):
+        for changed in log.changes_backwards() if encounter.fight.begun else ():
+            start, count = encounter.restored(start, [change.old for change in changed]), count + 1
+            if not is_secret_turn(start, encounter.games):
+                break
+        if count:
+            witness, first = Witness(encounter, start), log.page(encounter.done, count)[-1][0]
+            lines = [witness.observe(entry) for entry in log.entries(first).values()]
+            return witness.fight, lines[-1]
+    return encounter.fight, ()

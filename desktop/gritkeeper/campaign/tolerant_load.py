@@ -1,0 +1,93 @@
+"""Reads as much of a fight, or of the rules, as is sound. Nothing here writes."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from gritkeeper.campaign.corruption import MISSHAPEN, Flaws
+from gritkeeper.campaign.default_rules import completed
+from gritkeeper.domain.fight.records import Json, Record, put_in
+from gritkeeper.domain.fight.state import PER_COMBATANT, Fight, Heading, Seat
+from gritkeeper.domain.ruleset.campaign_rules import Game, Games, Rules
+from gritkeeper.domain.values import but
+from gritkeeper.rulesets import RULESETS
+
+
+def sound_fight(records: Iterable[Record], games: Games, flaws: Flaws) -> tuple[Fight, frozenset[int]]:
+    """And the combatants that are set aside. It raises if the fight's own records are damaged."""
+    by_who = defaultdict[int, list[Record]](list)
+    for record in records:
+        by_who[record.who].append(record)
+    fight, own = Fight(Heading(name="")), {record.kind: record for record in by_who.pop(0, [])}
+    put_in(fight, (own[kind] for kind in ("heading", "order", "turn")), RULESETS)
+    aside = set()
+    for who in sorted({*by_who, *fight.order.seats}):
+        try:
+            put_in(fight, by_who[who], RULESETS)
+            _vet(fight, who, games, is_seat_alone=len(by_who[who]) == 1)
+        except MISSHAPEN as error:
+            flaws.flag(f"{_name(by_who[who])} in {fight.heading.name}", error)
+            aside.add(who)
+    return without(fight, aside), frozenset(aside)
+
+
+def _vet(fight: Fight, who: int, games: Games, is_seat_alone: bool) -> None:
+    """One that was removed keeps its seat while a duration counts its turns."""
+    _ = fight.seats[who], fight.order.seats.index(who)
+    if not is_seat_alone:
+        games[fight.profiles[who].ruleset].ruleset.gauges(fight.target(who))
+
+
+def _name(records: list[Record]) -> str:
+    profile = next((record.data for record in records if record.kind == "profiles"), None)
+    return str(profile.get("name", "A combatant")) if isinstance(profile, dict) else "A combatant"
+
+
+def without(fight: Fight, aside: Collection[int]) -> Fight:
+    """Their seats stay empty, so that they have their places if they are mended."""
+    for who in aside:
+        seat = fight.seats.get(who, Seat(hidden=True))  # it may have been a secret
+        for kind in PER_COMBATANT:
+            getattr(fight, kind).pop(who, None)
+        if who in fight.order.seats:
+            fight.seats[who] = seat
+    if fight.turn.active is not None and fight.turn.active not in fight.profiles:
+        fight.turn = but(fight.turn, active=None)
+    return fight
+
+
+def sound_games(stored: Json, flaws: Flaws) -> tuple[Rules, Games]:
+    """What is damaged in the rules gives way to what is usual."""
+    try:
+        rules = completed(stored)
+    except MISSHAPEN as error:
+        flaws.flag("A part of the rules", error)
+        sound: Json = {}
+        for part in _parts(stored):
+            with Flaws().noting(""):
+                completed(more := sound | {key: _joined(sound.get(key), value) for key, value in part.items()})
+                sound = more
+        rules = completed(sound)
+    return rules, _SoundGames(rules, flaws)
+
+
+def _parts(stored: object) -> Iterator[Json]:
+    for key, value in stored.items() if isinstance(stored, dict) else ():
+        yield from ({key: {id_: value[id_]}} for id_ in value) if isinstance(value, dict) else [{key: value}]
+
+
+def _joined(had: object, more: object) -> object:
+    return had | more if isinstance(had, dict) and isinstance(more, dict) else more
+
+
+class _SoundGames(Games):
+    """House rules are read when their game is first played."""
+
+    def __init__(self, rules: Rules, flaws: Flaws) -> None:
+        super().__init__(rules, RULESETS)
+        self._flaws = flaws
+
+    def __missing__(self, id_: str) -> Game:
+        ruleset = RULESETS[id_]
+        with self._flaws.noting(f"A house rule of {ruleset.name}"):
+            return super().__missing__(id_)
+        return self.setdefault(id_, Game(ruleset(ruleset.house_model()), self.rules.conditions[id_]))

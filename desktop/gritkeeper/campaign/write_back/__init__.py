@@ -1,0 +1,1 @@
+"""Writes the results of a fight back to the campaign's statblocks."""

@@ -1,0 +1,1 @@
+"""The state of a fight, the transaction that changes it, and how its turns pass."""

@@ -1,0 +1,141 @@
+"""A fight as a set of small records, so that a change stores only those that it touched."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from operator import not_
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset.actions import Target
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.statblock import Origin
+from gritkeeper.domain.values import Value
+
+MOST_COMBATANTS = 500
+PER_COMBATANT = ("profiles", "pools", "borne", "seats", "origins")
+
+Round = Annotated[int, Field(strict=True, ge=0, le=99)]
+
+
+class Heading(Value):
+    name: str
+    notes: str = ""
+    with_party: bool = False  # until it begins, the party is in it, whoever they are by then
+    without: tuple[int, ...] = ()  # the keys of those of them whom the GM took out
+
+
+class Order(Value):
+    seats: tuple[int, ...] = ()  # with those of the removed, while a duration still counts their turns
+    last_id: int = 0  # ids are never used again, so the log's stay true
+
+
+class Turn(Value):
+    round: int = 0  # 0 until the fight begins
+    active: int | None = None
+    cutting_in: tuple[int, ...] = ()  # they go next, this round only
+    delayed: tuple[int, ...] = ()  # their turns have begun, and resume at the round's end
+    ended: bool = False
+
+
+class Placing(Value):
+    hidden: bool = False  # from the players
+    alias: str = ""  # what the players know it as
+    arrives: Round = 0  # it has no turn before this round
+    group: int | None = None  # those who share this have one row and one turn
+    absent: bool = False  # of a party member, between fights
+
+
+class Seat(Placing):
+    initiative: int | None = None
+    last_round: int = 0  # the round in which its turn last began: one turn a round, however it is moved
+    weapon: str = ""  # the attack that it used last
+    was_seen: bool = Field(False, exclude_if=not_)  # under its own name, before it was hidden or given an alias
+    typed_number: bool = Field(False, exclude_if=not_)  # the number in its name is the GM's, and not ours to change
+    alias_number: int = Field(0, exclude_if=not_)  # among those known by its alias, once the players have seen it
+
+
+class Borne(Value):
+    conditions: tuple[Condition, ...] = ()  # in the order applied
+
+
+@dataclass
+class Fight:
+    """Once a scene holds one, it is never changed: a Play works on a copy."""
+
+    heading: Heading
+    order: Order = field(default_factory=Order)
+    turn: Turn = field(default_factory=Turn)
+    profiles: dict[int, Profile] = field(default_factory=dict)
+    pools: dict[int, Value] = field(default_factory=dict)
+    borne: dict[int, Borne] = field(default_factory=dict)
+    seats: dict[int, Seat] = field(default_factory=dict)
+    origins: dict[int, Origin] = field(default_factory=dict)  # of those who have one
+
+    def copy(self) -> "Fight":
+        copies: list[Any] = [getattr(self, kind).copy() for kind in PER_COMBATANT]
+        return Fight(self.heading, self.order, self.turn, *copies)
+
+    @property
+    def lineup(self) -> list[int]:
+        """Who is in the fight, in turn order."""
+        return [who for who in self.order.seats if who in self.profiles]
+
+    @property
+    def begun(self) -> bool:
+        return self.turn.round > 0
+
+    @property
+    def running(self) -> bool:
+        return self.begun and not self.turn.ended
+
+    @property
+    def prepared(self) -> bool:
+        return not (self.begun or self.turn.ended)
+
+    def group_of(self, who: int) -> list[int]:
+        """The seats that share its turn, its own among them."""
+        group = self.seats[who].group
+        return [who] if group is None else [other for other in self.order.seats if self.seats[other].group == group]
+
+    def in_groups(self, several: Iterable[int]) -> list[list[int]]:
+        """Each group where its first member stands."""
+        groups: dict[int, list[int]] = {}
+        for who in several:
+            groups.setdefault(-(self.seats[who].group or -who), []).append(who)
+        return list(groups.values())
+
+    def has_arrived(self, who: int) -> bool:
+        return self.seats[who].arrives <= max(1, self.turn.round)
+
+    def names(self, several: Sequence[int]) -> str:
+        """Short enough for a title, or for the name of an undo step."""
+        if len(several) > 2:
+            return f"{len(several)} combatants"
+        return " and ".join(self.profiles[who].name for who in several)
+
+    def target(self, who: int) -> Target[Any, Any]:
+        profile = self.profiles[who]
+        return Target(profile.stats, self.pools[who], self.borne[who].conditions, profile.side, who, profile.attacks)
+
+    def has_acted(self, who: int) -> bool:
+        """Its turn this round is under way or over."""
+        return self.begun and self.seats[who].last_round >= self.turn.round and who not in self.turn.delayed
+
+    def is_acting(self, who: int) -> bool:
+        active, group = self.turn.active, self.seats[who].group
+        if active is None or group is None or who == active:
+            return who == active
+        return active in self.seats and self.seats[active].group == group and self.has_acted(who)
+
+    def is_in_sight(self, who: int) -> bool:
+        """Of the players."""
+        return who in self.profiles and self.has_arrived(who) and not self.seats[who].hidden
+
+    def waiting(self) -> list[int]:
+        """The seats still to have their turn this round, in the order that they will."""
+        due = [
+            who for who in self.order.seats if self.seats[who].last_round < self.turn.round and self.has_arrived(who)
+        ]
+        return list(dict.fromkeys((*self.turn.cutting_in, *due, *self.turn.delayed)))

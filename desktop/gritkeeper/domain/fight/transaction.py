@@ -1,0 +1,101 @@
+"""One command being played out, on a copy of the fight."""
+
+from collections.abc import Container, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from gritkeeper.domain.damage.receipt import Event, Line, Receipt
+from gritkeeper.domain.fight.state import Borne, Fight
+from gritkeeper.domain.ruleset.actions import Outcome, Target
+from gritkeeper.domain.ruleset.campaign_rules import Game, Games
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.values import Refusal, Value, but
+
+
+class Handover(NamedTuple):
+    """Whose turn a command began, and after whose."""
+
+    left: int | None
+    round: int
+    who: int
+
+
+class Script(NamedTuple):
+    """How the turns went at the table, which a replay keeps to."""
+
+    handover: Handover | None
+    later: Container[tuple[int, int]]  # the rounds and combatants of the turns that were played after it
+
+
+class Play:
+    def __init__(self, fight: Fight, games: Games, script: Script | None = None, place: str = "the fight") -> None:
+        self.fight = fight.copy()
+        self.games, self.script, self.place = games, script, place
+        self.handover: Handover | None = None
+        self.lines: list[Line] = []
+
+    def name(self, who: int) -> str:
+        if who not in self.fight.profiles:
+            raise Refusal("That combatant is no longer in the fight.")
+        return self.fight.profiles[who].name
+
+    def names(self, several: Sequence[int]) -> str:
+        """Refuses if anyone is missing."""
+        if not [self.name(who) for who in several]:
+            raise Refusal("Select a combatant first.")
+        return self.fight.names(several)
+
+    def game(self, who: int) -> Game:
+        return self.games[self.fight.profiles[who].ruleset]
+
+    def is_down(self, who: int) -> bool:
+        return self.games.is_down(self.fight, who)
+
+    def resolve(self, who: int, action: Value, other: int | None = None) -> Outcome[Any]:
+        attacker = None if other is None else self.fight.target(other)
+        outcome = self.game(who).ruleset.resolve(self.fight.target(who), action, attacker)
+        self.fight.pools[who] = outcome.pools
+        return outcome
+
+    def conditions(self, who: int) -> tuple[Condition, ...]:
+        return self.fight.borne[who].conditions
+
+    def bear(self, who: int, conditions: Iterable[Condition]) -> None:
+        self.fight.borne[who] = Borne(conditions=tuple(conditions))
+
+    def leave_as(self, target: Target[Any, Any]) -> None:
+        self.fight.pools[target.who] = target.pools
+        self.bear(target.who, target.conditions)
+
+    def set_turn(self, **changed: object) -> None:
+        self.fight.turn = but(self.fight.turn, **changed)
+
+    def set_seat(self, who: int, **changed: object) -> None:
+        self.fight.seats[who] = but(self.fight.seats[who], **changed)
+
+    def set_order(self, seats: Iterable[int]) -> None:
+        """A group stays together."""
+        gathered = tuple(who for group in self.fight.in_groups(seats) for who in group)
+        self.fight.order = but(self.fight.order, seats=gathered)
+
+    def new_id(self) -> int:
+        self.fight.order = but(self.fight.order, last_id=self.fight.order.last_id + 1)
+        return self.fight.order.last_id
+
+    def log(self, who: int | None, what: str, receipt: Receipt = (), event: Event = "other", **rest: Any) -> None:
+        name = "" if who is None else self.name(who)
+        round_ = self.fight.turn.round
+        self.lines.append(Line(round=round_, what=what, event=event, who=who, name=name, receipt=receipt, **rest))
+
+    def and_group(self, who: int) -> str:
+        return ", with its group" * (len(self.fight.group_of(who)) > 1)
+
+    def log_several(self, several: Sequence[int], what: str) -> None:
+        """A crowd gets one line, or it would push everything else out of sight."""
+        if len(several) > 3:
+            self.log(several[0], f"{what}, with {len(several) - 1} more")
+        else:
+            for who in several:
+                self.log(who, what)
+
+    def log_outcome(self, who: int, what: str, outcome: Outcome[Any], event: Event = "other", **rest: Any) -> None:
+        self.log(who, what, outcome.receipt, event, landed=outcome.landed, offer=outcome.offer, **rest)

@@ -1,0 +1,41 @@
+"""Which of an attacker's weapons a bare number may have come from, and so which damage type it has."""
+
+from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.ruleset.campaign_rules import Games
+
+
+def type_of(attack: Attack) -> str | None:
+    """Return the type of the attack's first part, followed by its tags: `fire magical`."""
+    return " ".join(parse(attack.damage)[0].words) or None
+
+
+def can_attack(games: Games, fight: Fight, who: int) -> bool:
+    """Return whether the combatant is in the fight, standing, and free to attack."""
+    if who not in fight.profiles:
+        return False
+    return games.is_standing(fight, who) and games[fight.profiles[who].ruleset].ruleset.can_attack(fight.target(who))
+
+
+def attack_named(fight: Fight, who: int | None, name: str) -> Attack | None:
+    if who is None or who not in fight.profiles:
+        return None
+    return next((attack for attack in fight.profiles[who].attacks if attack.name == name), None)
+
+
+def weapons_of(games: Games, fight: Fight, who: int) -> tuple[Attack, ...]:
+    """Return the attacks that the combatant can use now and that deal damage."""
+    usable = games.usable_attacks(fight, who)
+    return tuple(attack for attack in usable if not (attack.heals or attack.is_harmless))
+
+
+def likely_weapons(games: Games, fight: Fight, who: int | None, type_: str | None = None) -> tuple[Attack, ...]:
+    """Return the weapon that was used last, or else all of them. Those of the given type come before that rule."""
+    if who is None:
+        return ()
+    weapons = weapons_of(games, fight, who)
+    if type_:
+        weapons = tuple(weapon for weapon in weapons if type_of(weapon) == type_) or weapons
+    last = fight.seats[who].weapon
+    return next(((weapon,) for weapon in weapons if weapon.name == last), weapons)

@@ -1,0 +1,1 @@
+"""Read-only summaries of a fight or a statblock, for screens, paper and exports."""

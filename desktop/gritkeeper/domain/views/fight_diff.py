@@ -1,0 +1,79 @@
+"""What differs between two versions of one fight, in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.gauges import Dial
+
+
+def differences(old: Fight, new: Fight, games: Games) -> list[str]:
+    said = [f"{old.profiles[who].name} is not in the fight" for who in old.lineup if who not in new.profiles]
+    for who in new.lineup:
+        name = new.profiles[who].name
+        if who not in old.profiles:
+            said.append(f"{name} is back in the fight")
+            continue
+        if moved := [*_stats(old, new, who, games), *_conditions(old, new, who), *_seat(old, new, who)]:
+            said.append(f"{name}: {', '.join(moved)}")
+        ruleset = games[new.profiles[who].ruleset].ruleset
+        if (down := ruleset.is_down(new.target(who))) != ruleset.is_down(old.target(who)):
+            said.append(f"{name} is {'now' if down else 'no longer'} {ruleset.down_word.lower()}")
+    said += [f"The encounter is called {new.heading.name}"] * (old.heading.name != new.heading.name)
+    said += ["The encounter's notes differ"] * (old.heading.notes != new.heading.notes)
+    return [*said, *_turns(old, new)]
+
+
+def _turned(was: Dial, now: Dial) -> str:
+    if now.is_tick:
+        return f"{'now' if now.value else 'no longer'} {now.label}"
+    return f"{now.label} {was.value} → {now.value}"
+
+
+def _stats(old: Fight, new: Fight, who: int, games: Games) -> Iterator[str]:
+    ruleset, before, after = games[new.profiles[who].ruleset].ruleset, old.target(who), new.target(who)
+    if old.profiles[who].name != new.profiles[who].name:
+        yield f"was called {old.profiles[who].name}"
+    if old.profiles[who].named("-") != new.profiles[who].named("-"):
+        yield "its statblock differs"
+    if (before.stats, before.pools) != (after.stats, after.pools):
+        dials = {dial.label: dial for dial in reversed(ruleset.dials(before))}
+        pairs = ((dials.get(dial.label, dial), dial) for dial in ruleset.dials(after))
+        turned = [_turned(was, now) for was, now in pairs if was.value != now.value]
+        # Not everything has a dial.
+        gauges = (f"now {gauge}" for gauge in ruleset.gauges(after) if gauge not in ruleset.gauges(before))
+        yield from turned or gauges
+        spent = set(map(repr, ruleset.turn(before))) != set(map(repr, ruleset.turn(after)))
+        yield from ["what it has left to spend differs"] * (spent and new.is_acting(who))
+
+
+def _conditions(old: Fight, new: Fight, who: int) -> Iterator[str]:
+    was, now = (Counter(each.chip(fight.turn.round) for each in fight.borne[who].conditions) for fight in (old, new))
+    yield from (f"no longer {chip}" for chip in was - now)
+    yield from (f"now {chip}" for chip in now - was)
+
+
+def _seat(old: Fight, new: Fight, who: int) -> Iterator[str]:
+    was, now = old.seats[who], new.seats[who]
+    said = (
+        (was.initiative != now.initiative, f"initiative {'none' if now.initiative is None else now.initiative}"),
+        (was.hidden != now.hidden, "hidden" if now.hidden else "in plain sight"),
+        (was.alias != now.alias, f"known as {now.alias}" if now.alias else "no alias"),
+        (was.arrives != now.arrives, f"arrives in round {max(1, now.arrives)}"),
+        ((was.group is None) != (now.group is None), "in a group" if now.group else "out of the group"),
+    )
+    return (words for differs, words in said if differs)
+
+
+def _turns(old: Fight, new: Fight) -> Iterator[str]:
+    def names(several: list[int]) -> list[str]:
+        return [new.profiles[who].name for who in several if who in old.profiles and who in new.profiles]
+
+    if names(old.lineup) != names(new.lineup):
+        yield "The turn order differs"
+    if (old.turn.round, old.turn.active) != (new.turn.round, active := new.turn.active):
+        whose = f"the turn of {new.profiles[active].name}, in round {new.turn.round}" if active else "nobody's turn"
+        yield f"It is {whose}"
+    elif names(old.waiting()) != names(new.waiting()):
+        yield f"Still to act in this round: {', '.join(names(new.waiting())) or 'nobody'}"

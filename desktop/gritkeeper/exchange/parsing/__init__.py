@@ -1,0 +1,1 @@
+"""Parsers for the numbers, cells and sentences that several readers share."""

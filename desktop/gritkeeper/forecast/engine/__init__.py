@@ -1,0 +1,1 @@
+"""The state machine that both exact odds and simulations run on."""

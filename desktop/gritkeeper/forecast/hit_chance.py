@@ -1,0 +1,47 @@
+"""One attack's exact chance against one target as it stands. It is small enough for the window's own process."""
+
+from dataclasses import replace
+
+from gritkeeper.dice.odds import results_of
+from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.damage.receipt import BREAKTHROUGH
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.gauges import Pips
+from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.engine.attack_outcomes import blows
+from gritkeeper.forecast.report.summary import percent
+
+_MOST_RESULTS, _MOST_BLOWS = 150, 400
+
+
+def chance(fight: Fight, games: Games, by: int, attack: Attack, who: int) -> tuple[str, str]:
+    """In brief and in full. Both are empty if there is nothing to say, or too many dice to say it at once."""
+    ruleset, target, attacker = games[fight.profiles[who].ruleset].ruleset, fight.target(who), fight.target(by)
+    if attack.heals or not ruleset.is_standing(target) or results_of(parse(attack.formula)) > _MOST_RESULTS:
+        return "", ""
+    try:
+        found = blows(ruleset, target, attack, attacker, most=_MOST_BLOWS)
+    except Refusal:
+        return "", ""
+    if found.lacks:
+        return "", ""
+    breaks = drops = hurts = 0.0
+    health = ruleset.health_left(target)
+    for blow, share in found.chances.items():
+        outcome = ruleset.resolve(target, blow.value(ruleset), attacker)
+        after = replace(target, pools=outcome.pools)
+        if any(step.call_out == BREAKTHROUGH for step in outcome.receipt):
+            breaks += share
+        if not ruleset.is_standing(after):
+            drops += share
+        if not ruleset.is_standing(after) or ruleset.health_left(after) < health:
+            hurts += share
+    meter = next((gauge for gauge in ruleset.gauges(target) if isinstance(gauge, Pips) and not gauge.broken), None)
+    brief = [f"break {percent(breaks)}"] if meter and (breaks < 1 - 1e-9 or not drops) else []
+    brief += [f"drop {percent(drops)}"] if drops else [] if meter else [f"hurt {percent(hurts)}"]
+    full = f"{percent(breaks)} to break its {meter.label}" if meter else f"{percent(hurts)} to cost it health"
+    guess = f", on a guess at {found.guess}" * bool(found.guess)
+    in_brief = "~" * bool(guess) + " · ".join(brief).replace("under ", "<").replace("over ", ">")
+    return in_brief, f"On {fight.profiles[who].name}: {full}, and {percent(drops)} to drop it{guess}"

@@ -1,0 +1,1 @@
+"""A forecast's results as sentences, warnings, tables and JSON."""

@@ -1,0 +1,55 @@
+"""What a forecast is asked. All of it pickles, for the worker process."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from gritkeeper.domain.commands.turn_order import LineUp
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.ruleset.campaign_rules import Games, Rules
+from gritkeeper.rulesets import RULESETS
+
+Tactic = Literal["focus", "spread"]
+FIRST_LOOK, MOST_ROUNDS = 2_000, 100
+
+
+@dataclass(frozen=True)
+class Question:
+    fight: Fight
+    rules: Rules
+    party: Tactic = "focus"
+    enemies: Tactic = "spread"
+    seed: int = 0
+    attacks: Mapping[int, int] = field(default_factory=dict)  # which each uses, where it is not the first
+    sure: frozenset[int] = frozenset()  # those whose attacks always hit
+
+    def games(self) -> Games:
+        return Games(self.rules, RULESETS)
+
+    def attack_of(self, who: int) -> Attack | None:
+        """Return the attack that the GM chose for the combatant, if it can be made, or else its first that can."""
+        usable = self.usable_attacks[who]
+        return usable.get(self.attacks.get(who, 0)) or next(iter(usable.values()), None)
+
+    @cached_property
+    def usable_attacks(self) -> dict[int, dict[int, Attack]]:
+        """Each combatant's attacks by their places in its statblock, without those that heal or are set aside."""
+        games, found = self.games(), {}
+        for who, profile in self.fight.profiles.items():
+            usable = games.usable_attacks(self.fight, who)
+            found[who] = {at: each for at, each in enumerate(profile.attacks) if each in usable and not each.heals}
+        return found
+
+    @property
+    def alternates(self) -> bool:
+        """Nobody has an initiative yet, so the sides are taken to alternate."""
+        return not self.fight.begun and all(seat.initiative is None for seat in self.fight.seats.values())
+
+    def under_way(self, games: Games) -> Fight:
+        if self.fight.begun:
+            return self.fight
+        LineUp(alternate=self.alternates, begin=True).play(play := Play(self.fight, games))
+        return play.fight

@@ -1,0 +1,1 @@
+"""Menu actions, their shortcuts, and the command palette."""

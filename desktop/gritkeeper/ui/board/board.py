@@ -1,0 +1,238 @@
+"""The table, the tray and the inspector, in step with a scene: an encounter, or the party between fights."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QModelIndex, QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.campaign.scene import OVER, Scene, Update
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.conditions import ChangeCondition, Clear, ClearOne
+from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.ui.actions.key_hints import TYPING
+from gritkeeper.ui.board.hit.controller import Dealer
+from gritkeeper.ui.board.inspector.inspector import Inspector
+from gritkeeper.ui.board.ruleset_actions import OwnActions
+from gritkeeper.ui.board.table.drag_drop import DropZone
+from gritkeeper.ui.board.table.model import CONDITIONS, INITIATIVE, NAME, CombatantModel
+from gritkeeper.ui.board.table.view import CombatantTable
+from gritkeeper.ui.board.tray.tray import Tray
+from gritkeeper.ui.board.turn_bar import TurnBar
+from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.widgets.basic import down
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.actions.registry import Actions
+    from gritkeeper.ui.board.dialogs.launcher import Editing
+
+_CRAMPED_WIDTH = 1400
+
+
+class Board(Screen):
+    """A subclass lays the parts out, and then calls `wire`."""
+
+    table: CombatantTable
+    tray: Tray
+    turn_bar: TurnBar
+    own_actions: OwnActions
+
+    def __init__(self, parent: QWidget, scene: Scene, actions: "Actions") -> None:
+        super().__init__(parent, scene.campaign, actions)
+        self.scene = scene
+        self.model = CombatantModel(scene, self)
+        self.table = CombatantTable(self.model)
+        self.tray = Tray(scene, self.table)
+        self.turn_bar = TurnBar(scene, self)
+        self.inspector = Inspector(scene, self.action, partial(self.tray.attack_chip, with_note=True), self.tray.volley)
+        self._following = False
+
+    def wire(self, invitation: QWidget) -> None:
+        """`invitation` shows while nobody is here."""
+        self._invitation = invitation
+        self.table.viewport().setLayout(down(invitation))
+        self.dealer = Dealer(self, self.scene, self.table)
+        self.own_actions = OwnActions(self)
+        table, tray, dealer = self.table, self.tray, self.dealer
+        self.scene.listeners.append(self._follow)
+        zone = DropZone(table)
+        zone.hovered.connect(dealer.hover)
+        zone.left.connect(dealer.leave)
+        zone.dropped.connect(dealer.deal)
+        zone.recruited.connect(self.recruit)
+        tray.aimed.connect(dealer.hover)
+        tray.withdrawn.connect(dealer.leave)
+        tray.entered.connect(partial(dealer.deal, typed=True))
+        tray.marks.marked.connect(lambda: dealer.mark_again(tray.hand.marked))
+        dealer.dealt.connect(self._spend)
+        dealer.type_answered.connect(tray.hand.remember_type)
+        dealer.incomplete.connect(lambda cargo, targets: self.editing.complete_condition(cargo, targets))
+        self.turn_bar.changed.connect(self.changed)
+        dealer.abandoned.connect(tray.put_down)
+        dealer.waiting.connect(self.turn_bar.set_waiting)
+        self.turn_bar.resumed.connect(dealer.go_on)
+        self.turn_bar.dropped.connect(dealer.drop_volley)
+        tray.field.focus_moved.connect(self._leave_prompt_to_type)
+        table.moved.connect(self.do)
+        table.doubleClicked.connect(self._edit_cell)
+        table.selectionModel().selectionChanged.connect(self._reselected)
+        table.selectionModel().currentRowChanged.connect(self._reselected)
+        table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        table.customContextMenuRequested.connect(self._offer_menu)
+        self.inspector.conditions.change_asked.connect(lambda place: self.editing.change_condition(place))
+        self.inspector.conditions.removal_asked.connect(self._clear_condition)
+        self.inspector.conditions.remedy_asked.connect(self._remedy_condition)
+        self.inspector.conditions.showing_asked.connect(self._show_condition)
+        tray.shelf_toggle.clicked.connect(self._remember_chips)
+        if self.preferences.condition_chips:
+            tray.shelf_toggle.click()
+        for key in TYPING:
+            QShortcut(QKeySequence(key), self, partial(self.begin_typing, key))
+        if dealer.volley:
+            self.turn_bar.set_waiting(dealer.volley.waiting)
+        self.select_first()
+        self._inspect()
+
+    @cached_property
+    def editing(self) -> "Editing":
+        from gritkeeper.ui.board.dialogs.launcher import Editing
+
+        return Editing(self)
+
+    @property
+    def subject(self) -> int:
+        """Whom the inspector shows, and the Combatant menu acts on."""
+        assert self.inspector.who is not None
+        return self.inspector.who
+
+    @property
+    def side_width(self) -> int:
+        return 318 if self.width() < _CRAMPED_WIDTH else 370
+
+    def enter(self) -> None:
+        self.table.setFocus()
+
+    def leave(self) -> None:
+        self.dealer.cancel()
+
+    def begin_typing(self, key: str) -> None:
+        self.notify(OVER) if self.scene.fight.turn.ended else self.tray.begin_typing(key)
+
+    def do(self, command: Command) -> bool:
+        return self.attempt(partial(self.scene.execute, command))
+
+    def recruit(self, recruits: Recruits) -> bool:
+        add = recruits.command(self.scene)
+        if done := self.do(add):
+            self.point_out(add.newcomers[0].who)
+        return done
+
+    def duplicate(self) -> None:
+        self.recruit(Recruits.more_of(self.scene.fight, self.subject))
+
+    def point_out(self, who: int) -> None:
+        if who in self.model.places:
+            self.table.select([who])
+            self.table.reveal(who)
+
+    def select_first(self) -> None:
+        self.table.select(self.model.lineup[:1])
+
+    def mark_half(self) -> None:
+        selected, halved = frozenset(self.table.selected()), self.model.halved
+        self.model.set_halved(halved - selected if selected <= halved else halved | selected)
+        self.tray.refresh()
+        self.dealer.mark_again(self.tray.hand.marked)
+
+    def notice_foot(self) -> QPoint:
+        return self.table.mapTo(self, QPoint(self.table.width() // 2, self.table.height()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.table.setFocus() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
+
+    def followed(self, update: Update) -> None:
+        """The rows are in step with it again."""
+
+    def _follow(self, update: Update) -> None:
+        self.notice.hide()
+        self.model.set_previews({})
+        # The selection moves while the rows are out of step with the fight; it is read once they are not.
+        self._following = True
+        self.model.follow(update)
+        self.followed(update)
+        if update.how == "opened" or self.table.current_key() is None:
+            self.select_first()
+        if update.how == "opened":
+            self.tray.hand.attacking = False
+            self._spend(typed=True)
+        if update.how in ("opened", "undone"):
+            self.tray.hand.answered_types.clear()
+        if update.how in ("opened", "revised"):
+            self.tray.stock_conditions()
+        self.turn_bar.follow(update)
+        self._following = False
+        self._inspect()
+        self.dealer.follow(update)
+        self.tray.refresh()
+        self.table.call_out(self._call_outs(update.lines if update.how == "done" else ()), self.preferences.animation)
+        self.changed.emit()
+
+    def _call_outs(self, lines: Sequence[Line]) -> dict[int, str]:
+        """A combatant's first moment; but if it is now down, that is the news."""
+        words: dict[int, str] = {}
+        for line in lines:
+            for step in line.receipt:
+                if (
+                    step.call_out
+                    and line.who in self.model.places
+                    and (line.who not in words or self.model.row(line.who).down)
+                ):
+                    words[line.who] = step.call_out
+        return words
+
+    def _reselected(self) -> None:
+        if not self._following:
+            self._inspect()
+            self.tray.read()
+            self.changed.emit()
+
+    def _inspect(self) -> None:
+        who = self.table.current()
+        self.inspector.inspect(None if who is None else self.model.row(who))
+        self._invitation.setVisible(not self.model.lineup)
+
+    def _spend(self, typed: bool) -> None:
+        if typed:
+            self.tray.field.clear()
+        self.tray.spend()
+
+    def _leave_prompt_to_type(self) -> None:
+        if self.dealer.prompt and self.tray.field.is_typing:
+            self.dealer.cancel()
+            self.tray.field.setFocus()
+
+    def _remember_chips(self, shown: bool) -> None:
+        self.preferences.condition_chips = shown
+
+    def _clear_condition(self, place: int) -> None:
+        self.do(ClearOne.at(self.scene.fight, self.subject, place))
+
+    def _remedy_condition(self, place: int) -> None:
+        name = self.scene.fight.borne[self.subject].conditions[place].name
+        self.do(Clear(who=self.subject, name=name, remedy=self.scene.game(self.subject).condition_kind(name).remedy))
+
+    def _show_condition(self, place: int, shown: bool) -> None:
+        self.do(ChangeCondition.at(self.scene.fight, self.subject, place, shown=shown))
+
+    def _edit_cell(self, index: QModelIndex) -> None:
+        named = "fold" if self.model.lineup[index.row()] < 0 else "edit"
+        by_column = {INITIATIVE: "initiative", NAME: named, CONDITIONS: "condition"}
+        self.action[by_column.get(index.column(), "by_hand")].trigger()
+
+    def _offer_menu(self, at: QPoint) -> None:
+        self.menus["&Combatant" if self.table.indexAt(at).isValid() else "F&ight"].popup(
+            self.table.viewport().mapToGlobal(at)
+        )

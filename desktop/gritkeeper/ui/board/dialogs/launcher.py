@@ -1,0 +1,133 @@
+"""The dialogs about combatants, each ending in one command."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import BaseModel, Field, create_model
+
+from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.commands.damage import SetDials
+from gritkeeper.domain.commands.placement import Place
+from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.commands.turn_order import SetInitiative
+from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.state import Round
+from gritkeeper.domain.profile import Side
+from gritkeeper.domain.values import LARGEST, Ask, Inputs, Label, Signed, Value
+from gritkeeper.pending.pending_action import Affliction
+from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
+from gritkeeper.ui.board.dialogs.condition import ask_condition, ask_condition_change
+from gritkeeper.ui.board.dialogs.initiative import InitiativeDialog
+from gritkeeper.ui.board.dialogs.ruleset_action import ActionDialog
+from gritkeeper.ui.forms.dialog import FormDialog, ask, ask_name
+from gritkeeper.ui.forms.form import Form
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.board.board import Board
+
+
+class Initiative(Value):
+    initiative: Annotated[Signed | None, Ask("Initiative", blank="none", width=6)] = None
+
+
+class _Placing(Value):
+    alias: Annotated[Label, Ask("Alias", "What the players know it as", "its own name", width=6)] = ""
+    side: Annotated[Side, Ask("Side", choices=("Enemy", "Party", "Ally"), width=3)]
+    arrives: Annotated[Round, Ask("Arrives in round", blank="here from the start", width=3)] = 0
+    hidden: Annotated[bool, Ask("Hidden from the players")]
+
+
+class DialsForm(Form[Any]):
+    def __init__(self, scene: Scene, who: int) -> None:
+        dials = scene.game(who).ruleset.dials(scene.fight.target(who))
+        fields: dict[str, Any] = {
+            dial.label: Annotated[bool, Ask(dial.label)]
+            if dial.is_tick
+            else Annotated[
+                int,
+                Field(strict=True, ge=0, le=max(LARGEST, dial.most, dial.value)),
+                Ask(dial.label, dial.help, layer=dial.layer, width=2),
+            ]
+            for dial in dials
+        }
+        self._start = {dial.label: dial.value for dial in dials}
+        super().__init__(create_model("Dials", **fields), self._start)
+
+    def turned(self, answer: BaseModel) -> dict[str, int]:
+        return {label: int(value) for label, value in answer if value != self._start[label]}
+
+
+class Editing:
+    def __init__(self, screen: "Board") -> None:
+        self._screen, self._scene = screen, screen.scene
+
+    def add(self, preset: Json | None = None) -> None:
+        CombatantDialog(self._screen, self._scene, None, self._screen.point_out, preset).open()
+
+    def edit(self) -> None:
+        CombatantDialog(self._screen, self._scene, self._screen.subject, self._screen.point_out).open()
+
+    def rename(self) -> None:
+        who = self._screen.subject
+        profile = self._scene.fight.profiles[who]
+
+        def then(name: str) -> None:
+            self._scene.execute(Edit(who=who, profile=profile.named(name)))
+
+        ask_name(self._screen, f"Rename {profile.name}", profile.name, then, "Rename")
+
+    def set_initiative(self) -> None:
+        who, fight = self._screen.subject, self._scene.fight
+
+        def then(answer: Initiative) -> None:
+            self._scene.execute(SetInitiative(who=who, initiative=answer.initiative))
+
+        start = {"initiative": fight.seats[who].initiative}
+        ask(self._screen, fight.profiles[who].name, Initiative, start, then, "Set")
+
+    def place(self) -> None:
+        targets, fight = self._screen.table.selected(), self._scene.fight
+        start = {"side": fight.profiles[targets[0]].side} | fight.seats[targets[0]].model_dump(
+            include=set(_Placing.model_fields)
+        )
+
+        def then(answer: _Placing) -> None:
+            if changed := {key: value for key, value in answer if value != start[key]}:
+                self._scene.execute(Place(targets=targets, **changed))
+
+        ask(self._screen, fight.names(targets), _Placing, start | {"arrives": start["arrives"] or None}, then, "Set")
+
+    def line_up(self) -> None:
+        InitiativeDialog(self._screen, self._scene).open()
+
+    def set_by_hand(self) -> None:
+        who, scene = self._screen.subject, self._scene
+        form = DialsForm(scene, who)
+
+        def then(answer: BaseModel) -> None:
+            if turned := form.turned(answer):
+                scene.execute(SetDials(who=who, dials=turned))
+
+        title = f"Set {scene.fight.profiles[who].name} by hand"
+        FormDialog(self._screen, title, form, then, "Set").open()
+
+    def act(self, action: str, who: int | None = None, start: Inputs | None = None) -> ActionDialog:
+        """On all the selected who play the subject's game, unless one is named."""
+        scene, screen = self._scene, self._screen
+        if who is None:
+            game = scene.game(screen.subject)
+            targets = tuple(each for each in screen.table.selected() if scene.game(each) is game)
+        else:
+            targets = (who,)
+        dialog = ActionDialog(screen, scene, action, targets, start)
+        dialog.open()
+        return dialog
+
+    def add_condition(self) -> None:
+        screen = self._screen
+        ask_condition(screen, self._scene, screen.table.selected(), screen.tray.hand.attacker, {})
+
+    def complete_condition(self, cargo: Affliction, targets: tuple[int, ...]) -> None:
+        ask_condition(self._screen, self._scene, targets, cargo.by, {"name": cargo.name, "amount": cargo.amount})
+
+    def change_condition(self, place: int) -> None:
+        ask_condition_change(self._screen, self._scene, self._screen.subject, place)

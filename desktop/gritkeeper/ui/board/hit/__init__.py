@@ -1,0 +1,1 @@
+"""Previews a pending action, asks for its rolls, and applies it."""

@@ -1,0 +1,1 @@
+"""The panel that shows one combatant in full."""

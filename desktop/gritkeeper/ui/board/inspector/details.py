@@ -1,0 +1,40 @@
+"""The inspector's sections that a ruleset writes: dice pools, saves, interactions, abilities."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.domain.damage.receipt import Span
+from gritkeeper.domain.ruleset.base import Fact, Section
+from gritkeeper.ui.widgets.basic import across, button, caption, down, empty, holding
+from gritkeeper.ui.widgets.rich_label import Sentence
+
+
+class Details(QWidget):
+    deed_asked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sections: list[Section] = []
+        self._page = down(gap=11)
+        self.setLayout(self._page)
+        self.hide()
+
+    def fill(self, sections: tuple[Section, ...]) -> None:
+        filled = [section for section in sections if section.facts]
+        if filled != self.sections:
+            self.sections = filled
+            empty(self._page)
+            for section in filled:
+                self._page.addWidget(holding(down(caption(section.title), *map(self._line, section.facts), gap=4)))
+            self.setVisible(bool(filled))
+
+    def _line(self, fact: Fact) -> QWidget:
+        sentence = Sentence((Span(fact.name + "  " * bool(fact.name), "strong"), Span(fact.text, "muted")))
+        if fact.deed is None:
+            return sentence
+        doer = button(fact.deed.label, partial(self.deed_asked.emit, fact.deed), "link")
+        doer.setAccessibleName(f"{fact.deed.label} {fact.name}")
+        doer.setEnabled(fact.deed.allowed)
+        return holding(across(sentence, doer))

@@ -1,0 +1,153 @@
+"""One combatant in full."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.damage.notation import without_types
+from gritkeeper.domain.profile import Attack, Profile
+from gritkeeper.domain.ruleset.base import Fact, Section
+from gritkeeper.domain.ruleset.gauges import Eroding, Gauge
+from gritkeeper.ui.actions.key_hints import hinted
+from gritkeeper.ui.board.inspector.condition_list import ConditionList
+from gritkeeper.ui.board.inspector.details import Details
+from gritkeeper.ui.board.inspector.erosion_chart import ErosionChart
+from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
+from gritkeeper.ui.board.table.rows import Row
+from gritkeeper.ui.board.tray.chips import Chip, Shelf
+from gritkeeper.ui.widgets.basic import (
+    across,
+    action_button,
+    button,
+    caption,
+    down,
+    holding,
+    label,
+    scrolling,
+    shrinkable,
+)
+from gritkeeper.ui.widgets.portraits import thumbnail
+from gritkeeper.ui.widgets.rich_label import Sentence
+from gritkeeper.ui.widgets.theme import BOLD, font
+
+_LONGEST_CAPTION = 30
+
+
+def _caption(attack: Attack) -> str:
+    whole = f"{attack.name} {attack.formula}"
+    return whole if len(whole) <= _LONGEST_CAPTION else f"{attack.name} {without_types(attack.formula)}"
+
+
+class Inspector(QWidget):
+    action_asked = Signal(str)
+
+    def __init__(
+        self,
+        scene: Scene,
+        actions: Mapping[str, QAction],
+        attack_chip: Callable[[int, Attack, str], Chip],
+        volley: Chip,
+    ) -> None:
+        super().__init__()
+        self._scene, self._attack_chip = scene, attack_chip
+        self.who: int | None = None
+        self._profile: Profile | None = None
+        self._ruleset: object = None
+        self._offered: object = None  # whose attacks the chips are, and which
+        self.name, self.subtitle = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted", font(13)))
+        self.notes, self.fight_notes = shrinkable(label("", "muted")), shrinkable(label("", "muted"))
+        self._fight_notes_part = holding(down(caption("This encounter"), self.fight_notes, gap=6))
+        self.portrait = label()
+        self.cards = GaugeCards()
+        self.cards.clicked.connect(actions["by_hand"].trigger)
+        self.outlook = Sentence(size=14, boxed=True)
+        self.chart, self.conditions, self.attacks = ErosionChart(), ConditionList(), Shelf()
+        self._chart_title = caption("")
+        self._chart_part = holding(down(self._chart_title, self.chart, gap=2))
+        self._attacks_part = holding(down(caption("Attacks"), self.attacks))
+        self._notes_part = holding(down(caption("Notes"), self.notes, gap=6))
+        self.tools, self.details = Shelf(), Details()
+        self._by_hand = actions["by_hand"]
+        title = across(self.name, action_button(actions["edit"], "Edit", "link"))
+        title.setStretchFactor(self.name, 1)
+        add = hinted(button("", actions["condition"].trigger, "link"), text="Add{condition}")
+        add.setAccessibleName("Add condition…")
+        self._page = holding(
+            down(
+                across(self.portrait, down(title, self.subtitle, gap=1), gap=10),
+                down(self.cards, self.tools, gap=3),
+                self.outlook,
+                self._chart_part,
+                down(across(caption("Conditions"), None, add), self.conditions, gap=2),
+                self._attacks_part,
+                volley,
+                self.details,
+                self._notes_part,
+                gap=11,
+            )
+        )
+        self._nobody = label("Select a combatant to see it in full.", "muted", wrap=True)
+        self.setLayout(
+            down(
+                scrolling(
+                    down(self._page, self._nobody, self._fight_notes_part, None, gap=11, margins=(16, 13)), "inspector"
+                )
+            )
+        )
+
+    def inspect(self, row: Row | None) -> None:
+        self._page.setVisible(row is not None)
+        self._nobody.setVisible(row is None)
+        self.fight_notes.setText(self._scene.fight.heading.notes)
+        self._fight_notes_part.setVisible(bool(self._scene.fight.heading.notes))
+        if row is None:
+            self.who = None
+            return
+        scene, who = self._scene, row.who
+        profile, ruleset = scene.fight.profiles[who], scene.game(who).ruleset
+        if (who, profile) != (self.who, self._profile):
+            self.who, self._profile = who, profile
+            self._introduce(who, profile)
+        attacks = scene.games.usable_attacks(scene.fight, who)
+        if (who, profile, attacks) != self._offered:
+            self._offered = (who, profile, attacks)
+            self.attacks.fill(self._attack_chip(who, each, _caption(each)) for each in attacks)
+            self._attacks_part.setVisible(bool(attacks))
+        self.cards.fill(row.gauges)
+        self.tools.setVisible(not scene.fight.turn.ended)
+        target = scene.fight.target(who)
+        outlook = ruleset.outlook(target)
+        self.outlook.fill(outlook)
+        self.outlook.setVisible(bool(outlook))
+        traits = Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits])
+        self.details.fill((*ruleset.details_for(target, scene.fight.begun), traits))
+        pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, Eroding) and gauge.full]
+        self.chart.fill(pools, row.wear, scene.fight.turn.round)
+        self._chart_part.setVisible(bool(pools) and isinstance(scene, Encounter))
+        self.conditions.rows.fill(scene, who)
+
+    def _introduce(self, who: int, profile: Profile) -> None:
+        ruleset = self._scene.game(who).ruleset
+        self.name.setText(profile.name)
+        picture = self._scene.campaign.statblocks.portrait(profile.portrait)
+        self.portrait.setVisible(bool(picture))
+        self.portrait.setAccessibleName(f"Portrait of {profile.name}")
+        if picture:
+            self.portrait.setPixmap(thumbnail(picture, 52, self.devicePixelRatioF()))
+        self.subtitle.setText(" · ".join((profile.standing, ruleset.name, *ruleset.particulars(profile.stats))))
+        self._chart_title.setText(f"{ruleset.columns['armor']} erosion")
+        if ruleset is not self._ruleset:
+            self._ruleset = ruleset
+            own = (
+                button(kind.label, partial(self.action_asked.emit, id_), "link")
+                for id_, kind in ruleset.actions.items()
+                if kind.in_menu
+            )
+            self.tools.fill([button("Set by hand", self._by_hand.trigger, "link"), *own])
+        self.notes.setText(profile.notes)
+        self._notes_part.setVisible(bool(profile.notes))

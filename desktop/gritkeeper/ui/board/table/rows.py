@@ -1,0 +1,111 @@
+"""All that is shown of one combatant, worked out once for each change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gritkeeper.campaign.log.erosion import Wear
+from gritkeeper.domain.damage.receipt import Receipt
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.names import name_of_group
+from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.gauges import Bands, Gauge, Pips
+from gritkeeper.domain.values import Layer
+from gritkeeper.ui.widgets.painting import Look
+
+
+@dataclass(frozen=True)
+class Row:
+    who: int
+    name: str
+    subtitle: str
+    terse: str  # for where the subtitle does not fit
+    initiative: str
+    gauges: tuple[Gauge, ...]
+    wear: tuple[Wear, ...]
+    chips: tuple[tuple[str, Look], ...]  # warnings, then conditions
+    active: bool
+    acted: bool
+    down: bool
+    hidden: bool = False
+    away: bool = False  # absent, or still to arrive
+
+    def of_layer(self, layer: Layer) -> list[Gauge]:
+        return [gauge for gauge in self.gauges if gauge.layer == layer]
+
+    def history(self, gauge: Gauge) -> list[int]:
+        steps = [wear for wear in self.wear if wear.gauge == gauge.label]
+        return [steps[0].before, *(step.after for step in steps)] if steps else [gauge.value]
+
+
+def look_of(condition: Condition) -> Look:
+    return "boon" if condition.payload else "tick" if condition.tick else "reminder"
+
+
+def _as_struck(gauge: Gauge, receipt: Receipt) -> Gauge:
+    step = next((step for step in receipt if step.among and step.rule == gauge.label), None)
+    return replace(gauge, starts=step.among, landed=step.points) if step and isinstance(gauge, Bands) else gauge
+
+
+def _notes(fight: Fight, who: int, standing: str) -> list[str]:
+    """What the GM must not forget comes first, since a narrow row cuts the rest."""
+    seat, turn = fight.seats[who], fight.turn
+    said = (
+        ("Absent", seat.absent),
+        (f"Arrives in round {seat.arrives}", not fight.has_arrived(who)),
+        ("Hidden", seat.hidden),
+        (f"“{seat.alias} {seat.alias_number}”" if seat.alias_number > 1 else f"“{seat.alias}”", seat.alias),
+        (standing, True),
+        ("acting now", fight.is_acting(who)),
+        ("goes next", who in turn.cutting_in),
+        ("delaying", who in turn.delayed and who not in turn.cutting_in),
+    )
+    return [words for words, holds in said if holds]
+
+
+def row_of(fight: Fight, games: Games, who: int, wear: tuple[Wear, ...] = (), receipt: Receipt = ()) -> Row:
+    """`receipt` is that of the hit in hand."""
+    profile, target, turn = fight.profiles[who], fight.target(who), fight.turn
+    ruleset = games[profile.ruleset].ruleset
+    gauges, down = ruleset.gauges(target), ruleset.is_down(target)
+    seat = fight.seats[who]
+    is_sided = profile.role and profile.side != "enemy"
+    standing = f"{profile.side.capitalize()} · {profile.role}" if is_sided else profile.standing
+    notes = _notes(fight, who, ruleset.down_as(target) if down else standing)
+    notes += [f"{gauge.label} {gauge.worn}" for gauge in gauges if isinstance(gauge, Pips) and gauge.worn and not down]
+    chips: list[tuple[str, Look]] = [(warning, "warning") for warning in ruleset.warnings(target)]
+    for condition in target.conditions:
+        note = ruleset.condition_note(target, condition) if condition.tick else ""
+        chips.append((" · ".join(filter(None, (condition.chip(turn.round), note))), look_of(condition)))
+    initiative, active = seat.initiative, fight.is_acting(who)
+    return Row(
+        who=who,
+        name=profile.name,
+        subtitle=" · ".join(notes),
+        terse=" · ".join(note for note in notes if note != standing) or standing,
+        initiative="–" if initiative is None else str(initiative),
+        gauges=tuple(_as_struck(gauge, receipt) for gauge in gauges),
+        wear=wear,
+        chips=tuple(chips),
+        active=active,
+        acted=not active and not turn.ended and fight.has_acted(who),
+        down=down,
+        hidden=seat.hidden,
+        away=seat.absent or not fight.has_arrived(who),
+    )
+
+
+def group_row(fight: Fight, members: Sequence[int], standing: int, face: Row) -> Row:
+    """It wears the gauges of one of them: the one that a hit would land on."""
+    notes = _notes(fight, face.who, f"{standing} standing" if standing else "All down")
+    said = " · ".join(notes)
+    return replace(face, name=group_name(fight, members), subtitle=said, terse=said, down=not standing)
+
+
+def group_name(fight: Fight, members: Sequence[int]) -> str:
+    return name_of_group([fight.profiles[who].name for who in members])
+
+
+def group_key(fight: Fight, member: int) -> int:
+    """That of its group's own row: negative, so that it is no combatant's."""
+    return -(fight.seats[member].group or 0)

@@ -1,0 +1,85 @@
+"""Takes the Fight screen to the past and back, and opens the corrections."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gritkeeper.campaign.snapshot import Past
+from gritkeeper.domain.commands.damage import Strike
+from gritkeeper.domain.values import Refusal
+from gritkeeper.ui.corrections.correction_dialog import CorrectionDialog
+from gritkeeper.ui.corrections.snapshot_pane import PastPane
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.fight.screen import FightScreen
+
+
+class LookingBack:
+    def __init__(self, screen: "FightScreen") -> None:
+        self._screen, self._encounter = screen, screen.encounter
+        self.pane: PastPane | None = None
+
+    def go_to(self, number: int, who: int | None = None) -> None:
+        if self._screen.attempt(partial(self._show, number)) and self.pane:
+            self.pane.point_out(who)
+            self._screen.show_past(self.pane)
+
+    def _show(self, number: int) -> None:
+        if self.pane:
+            self.pane.past.turn_to(number)
+        else:
+            self.pane = pane = PastPane(Past(self._encounter, number), self._screen.action)
+            pane.entry_chosen.connect(lambda number: self.go_to(number, pane.table.current()))
+
+    def beside(self, step: int) -> int | None:
+        return self._encounter.log.beside(self._screen.log.shown, step)
+
+    def step(self, by: int) -> None:
+        if number := self.beside(by):
+            self.go_to(number)
+
+    def end(self) -> None:
+        if pane := self.pane:
+            self.pane = None
+            self._screen.show_past(None)
+            for widget in (pane, pane.side):
+                widget.hide()
+                widget.deleteLater()
+
+    def edit(self) -> None:
+        self._open(CorrectionDialog.edit)
+
+    def delete(self) -> None:
+        self._open(CorrectionDialog.delete)
+
+    def insert(self) -> None:
+        self._open(
+            partial(
+                CorrectionDialog.insert,
+                who=self.pane.table.current() if self.pane else None,
+                selected=self._screen.table.current(),
+            )
+        )
+
+    def edit_last_hit(self) -> None:
+        if self._encounter.fight.turn.ended:
+            self._screen.notify("This fight is over. Undo reopens it, and it can then be corrected.")
+            return
+        hits = (number for number, line in self._screen.log.model.lines if line.event == "hit")
+        if number := next((each for each in hits if isinstance(self._encounter.log.entry(each).command, Strike)), None):
+            self._open(CorrectionDialog.edit, number)
+        else:
+            self._screen.notify("There is no recent hit. Click any line of the log to correct it.")
+
+    def _open(self, how: Callable[[CorrectionDialog], None], number: int | None = None) -> None:
+        def open_() -> None:
+            self._screen.dealer.cancel()
+            dialog = CorrectionDialog(self._screen, Past(self._encounter, number or self._screen.log.shown))
+            dialog.corrected.connect(self._screen.notify)
+            try:
+                how(dialog)
+            except Refusal:
+                dialog.deleteLater()
+                raise
+
+        self._screen.attempt(open_)

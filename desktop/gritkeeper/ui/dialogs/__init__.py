@@ -1,0 +1,1 @@
+"""Dialogs about the application as a whole."""

@@ -1,0 +1,45 @@
+"""The version, the data folder, and the licences of what is bundled."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+
+from gritkeeper import __version__
+from gritkeeper.bundled import resource
+from gritkeeper.ui.widgets.basic import Choice, across, button, caption, down, label, shrinkable
+from gritkeeper.ui.widgets.theme import BOLD, font
+
+
+class AboutDialog(QDialog):
+    def __init__(self, parent: QWidget, data: Path) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("About Gritkeeper")
+        self.resize(740, min(700, parent.height() - 40))
+        icon = label()
+        icon.setPixmap(QIcon(str(resource("icons", "gritkeeper.svg"))).pixmap(64))
+        folder = shrinkable(label(f"Your campaigns are in {data}", "muted"))
+        folder.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        heading = across(icon, down(label(f"Gritkeeper {__version__}", face=font(22, BOLD)), folder, gap=2), gap=14)
+        heading.setStretch(1, 1)
+        self._texts = sorted(resource("licences").glob("*.txt"), key=lambda path: path.stem.casefold())
+        self.which, self.text = Choice(), QTextBrowser(openLinks=False)
+        self.which.setAccessibleName("Licence")
+        self.which.addItems(["All, in brief", *(path.stem for path in self._texts)])
+        self.text.setAccessibleName("Its text")
+        self.text.document().setDocumentMargin(12)
+        foot = across(None, close := button("Close", self.accept, "primary"))
+        self.setLayout(
+            down(heading, across(caption("Licences"), self.which, None), self.text, foot, gap=12, margins=(20, 16))
+        )
+        close.setDefault(True)
+        self.which.currentIndexChanged.connect(self._turn_to)
+        self._turn_to(0)
+
+    def _turn_to(self, at: int) -> None:
+        if at:
+            self.text.setPlainText(self._texts[at - 1].read_text(encoding="utf-8"))
+        else:
+            self.text.setMarkdown(resource("licences", "README.md").read_text(encoding="utf-8"))

@@ -1,0 +1,130 @@
+"""The list of campaigns."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QDate, QLocale, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication, QCheckBox, QDialog
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.files.catalog import Spine, duplicate
+from gritkeeper.storage.paths import resolved
+from gritkeeper.ui.forms.dialog import ask_name
+from gritkeeper.ui.widgets.basic import across, button, down, label, shrinkable
+from gritkeeper.ui.widgets.text_table import Items, Listing
+from gritkeeper.ui.widgets.theme import BOLD, font
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.app.controller import Desk
+
+
+def _day(seconds: int) -> str:
+    day = date.fromtimestamp(seconds)
+    ago = (date.today() - day).days
+    return {0: "Today", 1: "Yesterday"}.get(ago) or QLocale().toString(
+        QDate(day.year, day.month, day.day), "d MMM yyyy"
+    )
+
+
+class CampaignsDialog(QDialog):
+    def __init__(self, desk: "Desk", selected: Path | None = None) -> None:
+        super().__init__(desk.window)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Campaigns")
+        self.resize(820, 500)
+        self._desk, self._home = desk, desk.files.own_home()
+        self._archived = self._home.archived()
+        rows = Items(
+            ("Campaign", "Game", "Last played", ""), self._cells, lambda spine, column: "muted" if column else "text"
+        )
+        self.list = Listing(rows, "Campaigns", {1: 170, 2: 130, 3: 110}, 38)
+        self.where = shrinkable(label("", "muted", font(12)))
+        self.with_archived = QCheckBox("Show archived")
+        self.archive = button("Archive", self._archive, tip="Takes it off this list. Its file stays where it is.")
+        self._of_one = [
+            button("Rename…", self._rename),
+            button("Duplicate…", self._duplicate),
+            button("Open", self._open, "primary"),
+        ]
+        rename, copy, open_ = self._of_one
+        self._reveal = button("Show in folder", self._show_in_folder)
+        elsewhere = button("Open a file…", lambda: self._leave_for(desk.files.ask_open))
+        new = button("New campaign…", lambda: self._leave_for(desk.actions.by_id["new_campaign"].trigger))
+        heading = across(label("Campaigns", face=font(18, BOLD)), None, self.with_archived, elsewhere, new, gap=10)
+        foot = across(rename, copy, self.archive, self._reveal, None, button("Close", self.reject), open_)
+        self.setLayout(down(heading, self.list, self.where, foot, gap=10, margins=(20, 16)))
+        self.list.selectionModel().selectionChanged.connect(self._reselected)
+        self.list.activated.connect(self._open)
+        self.with_archived.toggled.connect(lambda: self._refresh(None))
+        self._refresh(selected or desk.campaign.path)
+        self.list.setFocus()
+
+    @property
+    def _chosen(self) -> Spine:
+        return self.list.chosen()[0]
+
+    def _is_open(self, spine: Spine) -> bool:
+        return self._desk.campaign.path is not None and spine.path == resolved(self._desk.campaign.path)
+
+    def _cells(self, spine: Spine) -> list[str]:
+        state = "Open now" if self._is_open(spine) else "Archived" * (spine.path in self._archived)
+        return [spine.name, spine.game, "Cannot be read" if spine.fault else _day(spine.played), state]
+
+    def _refresh(self, select: Path | None) -> None:
+        self._archived = self._home.archived()
+        spines = self._desk.files.spines(self.with_archived.isChecked())
+        self.list.refill(spines, lambda spine: select is not None and spine.path == resolved(select))
+        self._reselected()
+
+    def _reselected(self) -> None:
+        spine = next(iter(self.list.chosen()), None)
+        self.where.setText(spine.fault or str(spine.path) if spine else "No campaign yet.")
+        self.archive.setText("Unarchive" if spine and spine.path in self._archived else "Archive")
+        for each in (self.archive, self._reveal, *self._of_one):
+            each.setEnabled(spine is not None and not (spine.fault and each in self._of_one[:2]))
+
+    def _leave_for(self, errand: Callable[[], object]) -> None:
+        self.accept()
+        errand()
+
+    def _open(self) -> None:
+        spine = self._chosen
+        self._leave_for(lambda: self._is_open(spine) or self._desk.files.open(spine.path))
+
+    @contextmanager
+    def _opened(self, spine: Spine) -> Iterator[Campaign]:
+        if self._is_open(spine):
+            yield self._desk.campaign
+        else:
+            with closing(self._desk.files.load(spine.path, QApplication.activeModalWidget())) as campaign:
+                yield campaign
+
+    def _rename(self) -> None:
+        def then(name: str) -> None:
+            with self._opened(spine) as campaign:
+                campaign.rename(name)
+            self._desk.retitle()
+            self._refresh(spine.path)
+
+        ask_name(self, "Rename campaign", (spine := self._chosen).name, then, "Rename")
+
+    def _duplicate(self) -> None:
+        def then(name: str) -> None:
+            with self._opened(spine) as campaign:
+                copy = duplicate(campaign, spine.path.parent, name)
+            self._home.know(copy)
+            self._refresh(copy)
+
+        ask_name(self, "Duplicate campaign", f"{(spine := self._chosen).name} (copy)", then, "Duplicate")
+
+    def _archive(self) -> None:
+        self._home.archive(path := self._chosen.path, path not in self._archived)
+        self._refresh(path)
+
+    def _show_in_folder(self) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder := self._chosen.path.parent)):
+            self.where.setText(f"No file manager answered. It is in {folder}")

@@ -1,0 +1,34 @@
+"""Asks what a new campaign starts with."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from pydantic import create_model
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.files.open import unsaved_campaign
+from gritkeeper.domain.values import Ask, Name, Value
+from gritkeeper.ui.forms.dialog import ask
+from gritkeeper.ui.forms.vocabulary import ruleset_field
+
+_PARTIES = ("My own: I will type or import them", "The game's sample party of four")
+
+
+def ask_new_campaign(parent: QWidget, keep: Callable[[Campaign], object]) -> None:
+    def create(answer: Any) -> None:
+        wanted = {True: answer.party == "sample", False: answer.bestiary}
+        statblocks = [each for each in starters(answer.ruleset) if wanted[each.in_party]]
+        keep(unsaved_campaign(answer.name, rules=completed({"ruleset": answer.ruleset}), statblocks=statblocks))
+
+    model = create_model(
+        "NewCampaign",
+        __base__=Value,
+        name=Annotated[Name, Ask("Campaign name", width=6)],
+        ruleset=ruleset_field("Game", 6),
+        party=Annotated[Literal["own", "sample"], Ask("Party", choices=_PARTIES, width=6)],
+        bestiary=Annotated[bool, Ask("Start with the game's starter bestiary")],
+    )
+    ask(parent, "New campaign", model, {"name": "My campaign", "bestiary": True}, create, "Start")

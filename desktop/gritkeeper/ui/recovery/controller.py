@@ -1,0 +1,121 @@
+"""The ways on from a file that has gone wrong: a copy, opening it again, a backup. And checking one."""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.files.backups import Backup, Backups
+from gritkeeper.campaign.files.integrity import faults
+from gritkeeper.campaign.files.open import free_path
+from gritkeeper.campaign.files.restore import contents, restore
+from gritkeeper.storage.campaign_file import CampaignFile
+from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.paths import is_folder, is_missing
+from gritkeeper.ui.recovery.restore_dialog import RestoreDialog, when
+from gritkeeper.ui.tasks.thread_task import Chore
+from gritkeeper.ui.widgets.basic import tell
+from gritkeeper.ui.widgets.file_dialogs import choose_file
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.app.campaign_files import Files
+
+Ways = dict[str, Callable[[], object]]
+_MOST_LISTED = 12
+
+
+class Rescue:
+    def __init__(self, window: QWidget, files: "Files") -> None:
+        self._window, self._files = window, files
+
+    def offer(self, text: str, error: StorageError, path: Path | None, campaign: Campaign | None) -> None:
+        """`campaign` is given if the file is the open one."""
+        ways: Ways = {}
+        for way in error.ways if path else ():
+            assert path is not None
+            if way == "copy" and campaign:
+                ways["Carry on in a copy…"] = partial(self.ask_carry_on, campaign)
+            elif way == "reopen":
+                ways["Open it again"] = partial(self._files.open, path)
+            elif way == "restore":
+                advice, restoring = self._ways_to_restore(path)
+                text, ways = text + advice, ways | restoring
+        if path and not campaign and is_missing(path):
+            ways["Find it…"] = self._files.ask_open
+        tell(self._window, text, ways)
+
+    def _ways_to_restore(self, path: Path) -> tuple[str, Ways]:
+        """Return what to say of that file's backups, and the buttons."""
+        own, listing = self._backups_of(path), {"All backups…": partial(self.ask, path)}
+        for backups in (own, *own.likely_others()):
+            if last := next((each for each in backups.listed() if not contents(each).fault), None):
+                advice = "\n\n"
+                if backups != own:
+                    advice += f"This file has no backup of its own, but {backups.name} may be the same campaign. "
+                advice += f"The last good backup is from {when(last)}, and lacks anything later. "
+                advice += "It would become a new campaign, and this file would stay as it is."
+                return advice, {"Restore that backup": partial(self.restore, last), **listing}
+        return "", {**listing} if Backups.all_in(self._files.folder) else {}
+
+    def _backups_of(self, path: Path) -> Backups:
+        backups = Backups.of(path, self._files.folder)
+        with suppress(StorageError):  # the others can be restored all the same
+            Chore(backups.recover_mirrors).watch(self._window, "Looking for backups…")
+        return backups
+
+    def ask(self, path: Path | None) -> None:
+        RestoreDialog(self._window, self._files.folder, self._backups_of(path) if path else None, self.restore).open()
+
+    def restore(self, backup: Backup) -> None:
+        restoring = Chore(partial(restore, backup, self._files.own_home().campaigns))
+        self._open_what_comes(restoring, "Restoring…", self._files.open)
+
+    def ask_carry_on(self, campaign: Campaign) -> None:
+        def copy(path: Path, progress: Callable[[float], None]) -> Path:
+            campaign.connection.copy_to(path, progress)
+            return path
+
+        def chosen(path: Path) -> None:
+            self._open_what_comes(Chore(partial(copy, path)), "Copying…", self._files.carry_on_in)
+
+        was, folder = campaign.path, self._files.folder
+        assert was is not None
+        is_gone = is_missing(was) and is_folder(was.parent)
+        start = was if is_gone else free_path(folder if is_folder(folder) else Path.home(), f"{was.stem} (carried on)")
+        choose_file(self._window, "Carry on in a copy", start, self._files.kind, chosen)
+
+    def _open_what_comes(self, chore: Chore[Path], doing: str, open_: Callable[[Path], object]) -> None:
+        try:
+            if chore.watch(self._window, doing):
+                open_(chore.future.result())
+        except StorageError as error:
+            tell(self._window, str(error))
+
+    def check(self, campaign: Campaign) -> None:
+        def run(progress: Callable[[float], None]) -> list[str]:
+            with closing((file := CampaignFile.open(path)).connection):
+                return faults(file, progress)
+
+        assert campaign.path is not None
+        path = campaign.path
+        try:
+            if not (chore := Chore(run)).watch(self._window, "Checking…"):
+                return
+            found = chore.future.result()
+        except StorageError as error:
+            self.offer(str(error), error, path, campaign)
+            return
+        if found:
+            self.list_flaws(found, campaign)
+        else:
+            tell(self._window, f"{path} is sound.", is_good_news=True)
+
+    def list_flaws(self, flaws: list[str], campaign: Campaign) -> None:
+        more = [f"And {len(flaws) - _MOST_LISTED:,} more."] * (len(flaws) > _MOST_LISTED)
+        text = "\n".join((*flaws[:_MOST_LISTED], *more))
+        text += "\n\nWhat is damaged is kept in the file, and left out of play. A backup may have it whole."
+        tell(self._window, text, {"See the backups…": partial(self.ask, campaign.path)})

@@ -1,0 +1,1 @@
+"""Runs long work without freezing the window."""

@@ -1,0 +1,1 @@
+"""General widgets, painting helpers and the theme. They know no feature."""

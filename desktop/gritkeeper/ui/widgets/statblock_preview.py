@@ -1,0 +1,33 @@
+"""A statblock as it would be printed."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QMenu, QTextEdit
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.statblock import Statblock
+from gritkeeper.printing.statblock import of_stored, statblock_html
+from gritkeeper.ui.widgets.theme import font
+
+
+class Paper(QTextEdit):
+    def __init__(self, campaign: Campaign, menu: QMenu | None = None) -> None:
+        super().__init__(readOnly=True)
+        self._campaign, self._menu = campaign, menu
+        self.setObjectName("paper")
+        self.setAccessibleName("Statblock")
+        self.setAcceptDrops(False)
+        # Rounding can make a row of gauges a pixel too wide, which the margin takes.
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFont(font(13))
+        self.document().setDocumentMargin(14)
+
+    def lay_out(self, statblock: Statblock) -> None:
+        scrolled = self.verticalScrollBar().value()
+        room = 40 if self.width() > 330 or not self.isVisible() else 30
+        self.setHtml(statblock_html(self._campaign, of_stored(self._campaign, statblock), 13, room))
+        self.verticalScrollBar().setValue(scrolled)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._menu.popup(event.globalPos()) if self._menu else super().contextMenuEvent(event)
