@@ -10,7 +10,6 @@ from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import LARGEST, Refusal
 from gritkeeper.pending.action_builder import Hand
 from gritkeeper.pending.pending_action import Cargo
-from gritkeeper.ui.board.table.rows import group_key
 
 ALL = "all"  # typed for an attack by each of the selected
 _DICE_OR_NO_WORD = re.compile(r"[\W\d]|d(\d|%|$)|$", re.IGNORECASE)
@@ -72,7 +71,7 @@ def targets_of(fight: Fight, whom: str, picked: dict[str, int]) -> tuple[int, ..
             raise Refusal(f"Nobody in this fight fits “{typed}”.")
         for group in fight.in_groups(found):
             if len(group) > 1 and group == [who for who in fight.group_of(group[0]) if who in names]:
-                key = group_key(fight, group[0])
+                key = fight.group_key(group[0])
                 found = list(dict.fromkeys(key if who in group else who for who in found))
         if len(found) > 1 and picked.get(typed) not in found:
             raise Ambiguous(typed, found)

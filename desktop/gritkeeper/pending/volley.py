@@ -15,7 +15,6 @@ from gritkeeper.domain.fight.weapons import can_attack
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.values import but
 from gritkeeper.pending.pending_action import Blow, Volley
-from gritkeeper.ui.board.table.rows import group_key
 
 
 def _saved(blow: Blow) -> SavedAttack:
@@ -55,7 +54,7 @@ def _restored(fight: Fight, saved: SavedAttack) -> Blow:
 
 def _members(fight: Fight, key: int) -> list[int]:
     """Return those in the fight whom the row with this key stands for."""
-    return [who for who in fight.lineup if key in (who, group_key(fight, who))]
+    return [who for who in fight.lineup if key in (who, fight.group_key(who))]
 
 
 def _still_applies(saved: SavedVolley, fight: Fight) -> bool:

@@ -99,11 +99,15 @@ class Fight:
         group = self.seats[who].group
         return [who] if group is None else [other for other in self.order.seats if self.seats[other].group == group]
 
+    def group_key(self, member: int) -> int:
+        """Return the number that stands for the member's group in a list of ids. It is negative, or 0 for no group."""
+        return -(self.seats[member].group or 0)
+
     def in_groups(self, several: Iterable[int]) -> list[list[int]]:
         """Each group where its first member stands."""
         groups: dict[int, list[int]] = {}
         for who in several:
-            groups.setdefault(-(self.seats[who].group or -who), []).append(who)
+            groups.setdefault(self.group_key(who) or who, []).append(who)
         return list(groups.values())
 
     def has_arrived(self, who: int) -> bool:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.values import Layer
 from gritkeeper.pending.pending_action import Blow, Cargo
-from gritkeeper.ui.board.table.rows import Row, group_key, group_row, row_of
+from gritkeeper.ui.board.table.rows import Row, group_row, row_of
 from gritkeeper.ui.widgets.basic import tooltip
 from gritkeeper.ui.widgets.theme import caption_font
 
@@ -47,7 +47,7 @@ class CombatantModel(QAbstractTableModel):
         self.places: dict[int, int] = {}  # of keys, and of those in a closed group
         for members in self.turns:
             if len(members) > 1:
-                key = group_key(fight, members[0])
+                key = fight.group_key(members[0])
                 self.groups[key] = members
                 self.places |= dict.fromkeys((key, *members), len(self.lineup))
                 self.lineup.append(key)

@@ -104,8 +104,3 @@ def group_row(fight: Fight, members: Sequence[int], standing: int, face: Row) ->
 
 def group_name(fight: Fight, members: Sequence[int]) -> str:
     return name_of_group([fight.profiles[who].name for who in members])
-
-
-def group_key(fight: Fight, member: int) -> int:
-    """That of its group's own row: negative, so that it is no combatant's."""
-    return -(fight.seats[member].group or 0)
