@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
+from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.rulesets import LISTED
 from tests.table import Table
 
@@ -30,14 +30,14 @@ def candles(monkeypatch):
 @pytest.fixture
 def table(tmp_path):
     """An empty fight in a real file."""
-    table = Table(kept_in(tmp_path, unsaved_campaign("Test"), "Test"))
+    table = Table(save_new_in(tmp_path, unsaved_campaign("Test"), "Test"))
     yield table
     table.campaign.close()
 
 
 @pytest.fixture(scope="session")
 def dressed(qapp):
-    from gritkeeper.ui.widgets.theme import dress
+    from gritkeeper.ui.widgets.theme import init_theme
 
-    dress(qapp)
+    init_theme(qapp)
     return qapp

@@ -5,16 +5,16 @@ from functools import reduce
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.dice.rolling import roll, throw
 from gritkeeper.domain.commands.base import set_up
-from gritkeeper.domain.commands.damage import Aim, Strike
-from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.commands.turn_order import LineUp, NextTurn
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
+from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
 from gritkeeper.domain.damage.notation import parse
-from gritkeeper.domain.fight.state import Heading
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.state import EncounterInfo
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.turns import acting
 from gritkeeper.domain.ruleset.campaign_rules import Games
-from gritkeeper.domain.ruleset.prompts import Incoming
-from gritkeeper.forecast.request import Question
+from gritkeeper.domain.ruleset.prompts import IncomingHit
+from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.rulesets import RULESETS
 from tests.table import profile
 
@@ -26,9 +26,11 @@ def attack(damage, **more):
 def question(*profiles, then=(), house=(), **asked):
     """They have the ids 1, 2 and so on, and act in that order."""
     rules = completed({"house": dict(house)})
-    setup = [Add(profile=each, newcomers=(Newcomer(who=who),)) for who, each in enumerate(profiles, 1)]
-    return Question(
-        set_up(Heading(name="Test"), [*setup, LineUp(begin=True), *then], Games(rules, RULESETS)), rules, **asked
+    setup = [AddCombatants(profile=each, newcomers=(Newcomer(who=who),)) for who, each in enumerate(profiles, 1)]
+    return ForecastRequest(
+        set_up(EncounterInfo(name="Test"), [*setup, SetTurnOrder(begin=True), *then], Games(rules, RULESETS)),
+        rules,
+        **asked,
     )
 
 
@@ -42,13 +44,13 @@ def last(steps):
     return found
 
 
-def rolled_strike(play, asked, by, who, dice):
+def rolled_strike(tx, asked, by, who, dice):
     """As the window would make it, with the app rolling everything."""
-    fight, weapon, inputs = play.fight, asked.attack_of(by), {}
-    thrown, ruleset = roll(parse(weapon.formula), dice), play.game(who).ruleset
+    fight, weapon, inputs = tx.fight, asked.attack_of(by), {}
+    thrown, ruleset = roll(parse(weapon.formula), dice), tx.game(who).ruleset
 
     def plan():
-        incoming = Incoming(thrown.hit, inputs, weapon, fight.target(by), direct=by in asked.sure)
+        incoming = IncomingHit(thrown.hit, inputs, weapon, fight.target(by), direct=by in asked.sure)
         return ruleset.plan(fight.target(who), incoming)
 
     if answers := list(plan().answers.values()):
@@ -58,14 +60,14 @@ def rolled_strike(play, asked, by, who, dice):
     for blank in made.blanks:
         if (value := throw(blank.throw, dice)[0] if blank.throw else blank.start) is not None:
             reduce(lambda inner, key: inner.setdefault(key, {}), blank.path[:-1], inputs)[blank.path[-1]] = value
-    aim = Aim(who=who, action=made.action, inputs=inputs, inflicts=weapon.condition * made.inflicts)
-    return Strike(aims=(aim,), hit=thrown.hit, by=by, weapon=weapon.name)
+    aim = DamageTarget(who=who, action=made.action, inputs=inputs, inflicts=weapon.condition * made.inflicts)
+    return DealDamage(aims=(aim,), hit=thrown.hit, by=by, weapon=weapon.name)
 
 
-def played_out(asked, games, dice, most_rounds=100, kind=Play):
+def played_out(asked, games, dice, most_rounds=100, kind=FightTransaction):
     """The Play at its end, and whether the party won: None if nobody did."""
-    play = kind(asked.under_way(games), games)
-    fight, first = play.fight, play.fight.turn.round
+    tx = kind(asked.under_way(games), games)
+    fight, first = tx.fight, tx.fight.turn.round
 
     def standing(enemies):
         return [
@@ -75,13 +77,13 @@ def played_out(asked, games, dice, most_rounds=100, kind=Play):
         ]
 
     while fight.turn.round < first + most_rounds:
-        for by in [None, *(who for who in acting(play) if who in fight.profiles)]:
-            if by and asked.attack_of(by) and play.game(by).ruleset.can_attack(fight.target(by)):
+        for by in [None, *(who for who in acting(tx) if who in fight.profiles)]:
+            if by and asked.attack_of(by) and tx.game(by).ruleset.can_attack(fight.target(by)):
                 is_enemy = fight.profiles[by].side == "enemy"
                 if foes := list(filter(fight.has_arrived, standing(not is_enemy))):
                     spreads = (asked.enemies if is_enemy else asked.party) == "spread"
-                    rolled_strike(play, asked, by, dice.choice(foes) if spreads else foes[0], dice).play(play)
+                    rolled_strike(tx, asked, by, dice.choice(foes) if spreads else foes[0], dice).apply(tx)
             if not (standing(True) and standing(False)):
-                return play, bool(standing(False))
-        NextTurn().play(play)
-    return play, None
+                return tx, bool(standing(False))
+        NextTurn().apply(tx)
+    return tx, None

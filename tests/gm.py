@@ -6,10 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QLineEdit, QPushButton
 
 from gritkeeper.campaign.files.open import open_campaign
-from gritkeeper.ui.app.controller import Desk
+from gritkeeper.ui.app.controller import AppController
 from gritkeeper.ui.app.main_window import MainWindow
-from gritkeeper.ui.board.table.drag_drop import Parcel
-from gritkeeper.ui.widgets.rich_label import Sentence
+from gritkeeper.ui.board.table.drag_drop import ActionMimeData
+from gritkeeper.ui.widgets.rich_label import RichLabel
 from tests.table import Table
 
 
@@ -18,7 +18,7 @@ class Gm(Table):
         self.window = MainWindow(home)
         self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(*size)
-        self.desk = Desk(self.window, home)
+        self.desk = AppController(self.window, home)
         self.window.show()
         self._parcel = None
 
@@ -100,7 +100,7 @@ class Gm(Table):
 
     def sentences(self, widget):
         self.settle()
-        return [each.accessibleName() for each in widget.findChildren(Sentence) if each.isVisible()]
+        return [each.accessibleName() for each in widget.findChildren(RichLabel) if each.isVisible()]
 
     def chips(self, name):
         return [text for text, _look in self.screen.model.row(self.who(name)).chips]
@@ -127,7 +127,7 @@ class Gm(Table):
 
     def pick_up(self, load):
         """A chip, or the ids of rows."""
-        self._parcel = Parcel(load if isinstance(load, tuple) else load.pick_up())
+        self._parcel = ActionMimeData(load if isinstance(load, tuple) else load.pick_up())
         self._send(QDragEnterEvent, QPoint(5, self.screen.table.viewport().height() // 2))
         return self._parcel.load
 

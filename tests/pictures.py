@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from gritkeeper.bundled import resource
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.board.table.drag_drop import picture_of
-from gritkeeper.ui.widgets.theme import dress
+from gritkeeper.ui.widgets.theme import init_theme
 from tests.gm import Gm
 
 POINTER = [(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)]
@@ -29,9 +29,9 @@ def settled(gm):
 def fight(gm):
     """A window's own picture lacks what the desktop draws over it: the dragged chip and the pointer."""
     gm.window.resize(1440, 900)
-    cargo, at = gm.pick_up(gm.number(9)), gm.point_of("Hive Queen") + QPoint(100, 14)
+    pending, at = gm.pick_up(gm.number(9)), gm.point_of("Hive Queen") + QPoint(100, 14)
     gm.hover(at)
-    picture, (chip, held_at) = settled(gm), picture_of(cargo, cargo.caption, 1)
+    picture, (chip, held_at) = settled(gm), picture_of(pending, pending.caption, 1)
     with QPainter(picture) as painter:
         painter.translate(gm.screen.table.viewport().mapTo(gm.window, at))
         painter.drawPixmap(-held_at, chip)
@@ -99,5 +99,5 @@ def take(folder):
 
 if __name__ == "__main__":
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    dress(QApplication([]))
+    init_theme(QApplication([]))
     take(Path(sys.argv[1]) if sys.argv[1:] else resource("manual", "pictures"))

@@ -4,12 +4,12 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from gritkeeper.domain.commands.conditions import Afflict, ChangeCondition, Clear, ClearOne
-from gritkeeper.domain.commands.damage import Act, Aim, MakeWhole, SetDials, Strike
+from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition, ClearCondition, ClearOneCondition
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, FullRestore, RunAction, SetValues
 from gritkeeper.domain.commands.encounter import RenameFight
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.domain.commands.roster import Add, Edit, Newcomer, Remove
-from gritkeeper.domain.commands.turn_order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newcomer, RemoveCombatants
+from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, NextTurn, SetInitiative, SetTurnOrder
 from gritkeeper.domain.damage.hit import Part, merged
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.rulesets import RULESETS
@@ -169,7 +169,7 @@ def profiles(ruleset):
 def strikes(who, ruleset, present):
     aims = st.one_of(
         st.builds(
-            Aim,
+            DamageTarget,
             who=st.just(who),
             half=st.booleans(),
             action=st.just(action),
@@ -178,14 +178,14 @@ def strikes(who, ruleset, present):
         )
         for action, inputs in HITS[ruleset].items()
     )
-    return st.builds(Strike, aims=st.tuples(aims), hit=hits, by=one_of(None, *present))
+    return st.builds(DealDamage, aims=st.tuples(aims), hit=hits, by=one_of(None, *present))
 
 
 @cache
 def _on_one(who, ruleset, present, dials):
     it, anyone = st.just(who), one_of(*present)
     acts = st.one_of(
-        st.builds(Act, action=st.just(action), targets=st.tuples(it), inputs=inputs)
+        st.builds(RunAction, action=st.just(action), targets=st.tuples(it), inputs=inputs)
         for action, inputs in ACTS[ruleset].items()
     )
     durations = st.one_of(
@@ -197,21 +197,25 @@ def _on_one(who, ruleset, present, dials):
     seldom = st.one_of(
         st.just(Delay()),
         st.builds(ActNow, who=it),
-        st.builds(SetDials, who=it, dials=st.dictionaries(one_of(*dials), few, max_size=2)),
+        st.builds(SetValues, who=it, dials=st.dictionaries(one_of(*dials), few, max_size=2)),
         st.builds(ChangeCondition, who=it, name=conditions, amount=st.none() | small, duration=durations),
-        st.builds(Clear, who=it, name=conditions),
-        st.builds(ClearOne, who=it, name=conditions),
-        st.builds(LineUp, initiatives=st.dictionaries(anyone, small), alternate=st.booleans(), begin=st.booleans()),
+        st.builds(ClearCondition, who=it, name=conditions),
+        st.builds(ClearOneCondition, who=it, name=conditions),
+        st.builds(
+            SetTurnOrder, initiatives=st.dictionaries(anyone, small), alternate=st.booleans(), begin=st.booleans()
+        ),
         st.builds(SetInitiative, who=it, initiative=st.none() | small),
-        st.builds(Move, targets=several, before=st.none() | anyone),
-        st.builds(Edit, who=it, profile=profiles(ruleset)),
-        st.builds(Remove, targets=several),
+        st.builds(MoveInTurnOrder, targets=several, before=st.none() | anyone),
+        st.builds(EditCombatant, who=it, profile=profiles(ruleset)),
+        st.builds(RemoveCombatants, targets=several),
         st.just(RenameFight(name="Ambush")),
-        st.builds(Place, targets=several, grouped=st.booleans()),
-        st.builds(Place, targets=several, arrives=few, hidden=st.booleans(), side=st.none() | one_of("enemy", "ally")),
-        st.builds(MakeWhole, targets=several),
+        st.builds(SetPlacement, targets=several, grouped=st.booleans()),
+        st.builds(
+            SetPlacement, targets=several, arrives=few, hidden=st.booleans(), side=st.none() | one_of("enemy", "ally")
+        ),
+        st.builds(FullRestore, targets=several),
     )
-    afflicts = st.builds(Afflict, targets=several, name=conditions, amount=st.none() | small, duration=durations)
+    afflicts = st.builds(ApplyCondition, targets=several, name=conditions, amount=st.none() | small, duration=durations)
     # A list, so that each kind is as likely as the next: one_of would flatten them.
     return [strikes(who, ruleset, present), acts, afflicts, st.just(NextTurn()), seldom, seldom]
 
@@ -221,12 +225,12 @@ def draw_command(data, campaign, rulesets):
     present = tuple(sorted(fight.profiles))
     if not present or data.draw(st.integers(0, 9)) == 9:
         newcomer = Newcomer(who=fight.order.last_id + 1, initiative=data.draw(st.none() | small))
-        return Add(profile=data.draw(profiles(data.draw(one_of(*rulesets)))), newcomers=(newcomer,))
+        return AddCombatants(profile=data.draw(profiles(data.draw(one_of(*rulesets)))), newcomers=(newcomer,))
     who = data.draw(one_of(*present))
     ruleset = campaign.encounter.game(who).ruleset
     dials = tuple(dial.label for dial in ruleset.dials(fight.target(who)))
     command = data.draw(data.draw(one_of(*_on_one(who, ruleset.id, present, dials))))
-    if isinstance(command, Strike):
+    if isinstance(command, DealDamage):
         others = data.draw(st.lists(one_of(*present), max_size=2))
         more = [data.draw(strikes(other, fight.profiles[other].ruleset, present)).aims[0] for other in others]
         return command.model_copy(update={"aims": (*command.aims, *more)})

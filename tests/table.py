@@ -11,13 +11,13 @@ from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.files.integrity import faults
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.commands.conditions import Afflict
-from gritkeeper.domain.commands.damage import Act, Aim, Strike
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
-from gritkeeper.domain.commands.turn_order import LineUp, NextTurn
+from gritkeeper.domain.commands.conditions import ApplyCondition
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer, RemoveCombatants
+from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
 from gritkeeper.domain.damage.notation import parse
-from gritkeeper.domain.fight.state import Placing
+from gritkeeper.domain.fight.state import Placement
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.rulesets import RULESETS
@@ -93,12 +93,12 @@ class Table:
     def add(self, *names, initiative=None, **fields):
         for name in names:
             newcomer = Newcomer(who=self.fight.order.last_id + 1, initiative=initiative)
-            self.do(Add(profile=profile(name, **fields), newcomers=(newcomer,)))
+            self.do(AddCombatants(profile=profile(name, **fields), newcomers=(newcomer,)))
 
     def enter(self, ruleset, *names, **fields):
         for name in names:
             newcomer = Newcomer(who=self.fight.order.last_id + 1)
-            self.do(Add(profile=profile_of(ruleset, name, **fields), newcomers=(newcomer,)))
+            self.do(AddCombatants(profile=profile_of(ruleset, name, **fields), newcomers=(newcomer,)))
 
     def stock(self, *profiles):
         """Into the bestiary or the party."""
@@ -118,9 +118,9 @@ class Table:
     def recruit(self, name, count=1, grouped=False, **placing):
         statblock, first = self.statblock(name), self.fight.order.last_id + 1
         newcomers = tuple(Newcomer(who=first + at) for at in range(count))
-        placing = Placing(group=first if grouped else None, **placing)
+        placing = Placement(group=first if grouped else None, **placing)
         self.do(
-            Add(
+            AddCombatants(
                 profile=statblock.profile,
                 newcomers=newcomers,
                 placing=placing,
@@ -136,7 +136,7 @@ class Table:
         return sorted(card.name for card in self.campaign.statblocks.bestiary.values())
 
     def act(self, name, action, /, **inputs):
-        return self.do(Act(action=action, targets=(self.who(name),), inputs=inputs))
+        return self.do(RunAction(action=action, targets=(self.who(name),), inputs=inputs))
 
     def house(self, ruleset, **rules):
         house = self.campaign.rules.house
@@ -149,7 +149,7 @@ class Table:
         return self.fight.target(self.who(name))
 
     def begin(self):
-        self.do(LineUp(begin=True))
+        self.do(SetTurnOrder(begin=True))
 
     def who(self, name):
         return next(who for who, each in self.fight.profiles.items() if each.name == name)
@@ -158,21 +158,21 @@ class Table:
         return self.do(self.strike(*arguments, **inputs))
 
     def strike(self, name, damage, by=None, action="damage", half=False, **inputs):
-        aim = Aim(who=self.who(name), half=half, action=action, inputs=inputs)
-        return Strike(aims=(aim,), hit=roll(parse(str(damage))).hit, by=by and self.who(by))
+        aim = DamageTarget(who=self.who(name), half=half, action=action, inputs=inputs)
+        return DealDamage(aims=(aim,), hit=roll(parse(str(damage))).hit, by=by and self.who(by))
 
     def afflict(self, name, condition, amount=None, anchor=None, by=None, tag=None, **duration):
         lasting = Duration(anchor=anchor and self.who(anchor), **duration) if duration else None
         by = by and self.who(by)
         return self.do(
-            Afflict(targets=(self.who(name),), name=condition, amount=amount, duration=lasting, by=by, tag=tag)
+            ApplyCondition(targets=(self.who(name),), name=condition, amount=amount, duration=lasting, by=by, tag=tag)
         )
 
     def place(self, *names, **placing):
-        return self.do(Place(targets=tuple(map(self.who, names)), **placing))
+        return self.do(SetPlacement(targets=tuple(map(self.who, names)), **placing))
 
     def remove(self, *names):
-        self.do(Remove(targets=tuple(map(self.who, names))))
+        self.do(RemoveCombatants(targets=tuple(map(self.who, names))))
 
     def next_turns(self, count=1):
         """Whose turns they were."""
@@ -197,7 +197,7 @@ class Table:
         return self.fight.pools[self.who(name)]
 
     def conditions(self, name):
-        return [condition.name for condition in self.fight.borne[self.who(name)].conditions]
+        return [condition.name for condition in self.fight.conditions[self.who(name)].conditions]
 
     @property
     def names(self):

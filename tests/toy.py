@@ -4,22 +4,22 @@ from typing import Annotated
 
 from gritkeeper.domain.damage.arithmetic import moved, refitted_health, restore
 from gritkeeper.domain.damage.hit import total
-from gritkeeper.domain.damage.receipt import Step
+from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.profile import ASK_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import ActionKind, Damage, Heal, Outcome, SetByHand, Tick
 from gritkeeper.domain.ruleset.base import Fact, Ruleset, Section
-from gritkeeper.domain.ruleset.gauges import Boxes, Dial, Figure
-from gritkeeper.domain.values import Ask, Label, Positive, Value, Whole
+from gritkeeper.domain.ruleset.gauges import Boxes, EditableValue, Figure
+from gritkeeper.domain.values import FormField, Label, NonNegative, Positive, Value
 
 
 class Stats(Value):
-    candles: Annotated[Positive, Ask("Candles", layer="health")]
-    shade: Annotated[Whole, Ask("Shade", blank="0", layer="armor")] = 0
-    motto: Annotated[Label, Ask("Motto")] = ""
+    candles: Annotated[Positive, FormField("Candles", layer="health")]
+    shade: Annotated[NonNegative, FormField("Shade", blank="0", layer="armor")] = 0
+    motto: Annotated[Label, FormField("Motto")] = ""
 
 
 class CandleProfile(Profile):
-    stats: Annotated[Stats, Ask("Stats")]
+    stats: Annotated[Stats, FormField("Stats")]
     attacks: Annotated[tuple[Attack, ...], ASK_ATTACKS] = ()
 
 
@@ -28,7 +28,7 @@ class Pools(Value):
 
 
 class House(Value):
-    per_candle: Annotated[Positive, Ask("Points to snuff one")] = 3
+    per_candle: Annotated[Positive, FormField("Points to snuff one")] = 3
 
 
 class Candles(Ruleset):
@@ -52,7 +52,7 @@ class Candles(Ruleset):
             dimmed = min(target.stats.shade, total(action.hit))
             left = total(action.hit) - dimmed
             after = max(0, lit - left // self.house.per_candle)
-            shade = Step(rule="Shade", layer="armor", points=dimmed, text="dims it")
+            shade = ReceiptStep(rule="Shade", layer="armor", points=dimmed, text="dims it")
             return Outcome(Pools(lit=after), (shade, moved("Candles", "health", lit, after, left)))
         if isinstance(action, Heal):
             lit, receipt = restore("Candles", lit, action.amount, target.stats.candles)
@@ -72,7 +72,7 @@ class Candles(Ruleset):
         return Figure.of("armor", "Shade", stats.shade), Boxes("health", "Candles", target.pools.lit, stats.candles)
 
     def dials(self, target):
-        return (Dial("Candles", target.pools.lit, target.stats.candles, "health"),)
+        return (EditableValue("Candles", target.pools.lit, target.stats.candles, "health"),)
 
     def sections(self, stats):
         return (Section("Motto", [Fact("", stats.motto)]),)

@@ -9,7 +9,7 @@ from typing import Any
 from gritkeeper.error_log import ErrorLog
 
 
-class Child:
+class WorkerProcess:
     """It runs the loop on its end of the pipe."""
 
     def __init__(self, loop: Callable[..., None], *arguments: object) -> None:

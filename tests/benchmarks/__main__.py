@@ -11,11 +11,11 @@ from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
-from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.commands.turn_order import LineUp
+from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
+from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.widgets.theme import dress
+from gritkeeper.ui.widgets.theme import init_theme
 from tests.benchmarks import bestiary, forecast, frozen, large, paper
 from tests.benchmarks.measuring import Painted, one_start, show, timed
 from tests.display import x_display
@@ -24,7 +24,7 @@ from tests.table import profile
 
 
 def starts(folder, runs):
-    with closing(kept_in(folder, demo_campaign(), "Start")) as campaign:
+    with closing(save_new_in(folder, demo_campaign(), "Start")) as campaign:
         path = campaign.path
     # Interleaved, so that all three meet the same machine. The first of each only warms the caches.
     rounds = [
@@ -43,11 +43,11 @@ def drops(folder, combatants, count):
     """Every drop passes Grit, erodes DR and takes HITS, on the row that the inspector shows."""
     beast = profile("Beast", hits=9999, grit=8, dr=60, attacks=[{"name": "Bite", "damage": "1d6"}])
     setup = [
-        Add(profile=beast, newcomers=tuple(Newcomer(who=who + 1) for who in range(combatants))),
-        LineUp(begin=True),
+        AddCombatants(profile=beast, newcomers=tuple(Newcomer(who=who + 1) for who in range(combatants))),
+        SetTurnOrder(begin=True),
     ]
     gm = Gm()
-    gm.desk.show(kept_in(folder, unsaved_campaign("Drops", setup=setup), "Drops"))
+    gm.desk.show(save_new_in(folder, unsaved_campaign("Drops", setup=setup), "Drops"))
     gc.freeze()  # as the app does once it has started
     bare = sqlite3.connect(folder / f"floor{combatants}", isolation_level=None)
     bare.executescript("PRAGMA synchronous=EXTRA; CREATE TABLE entry (data)")
@@ -93,7 +93,7 @@ def main():
         if options.only in (None, "starts"):
             starts(Path(folder), options.starts)
         app = QApplication([])
-        dress(app)
+        init_theme(app)
         if options.only in (None, "frozen"):
             frozen.measure(Path(folder), options.starts)
         for combatants in (10, 200) if options.only in (None, "drops") else ():

@@ -13,7 +13,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
+from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from tests.benchmarks.measuring import Painted, show, timed
 from tests.gm import Gm
 
@@ -45,7 +45,7 @@ def bare_import(path):
 def imported(folder, rows):
     """From the drop to the bestiary on the screen, with the longest that the window went without an event."""
     gm, path, beats = Gm(), sheet(folder / f"{rows}.csv", rows), []
-    gm.desk.show(kept_in(folder, unsaved_campaign("Import"), "Import"))
+    gm.desk.show(save_new_in(folder, unsaved_campaign("Import"), "Import"))
     gm.press("Ctrl+3")
     gm.desk.errands.paste()  # loads the dialog's modules, as any earlier import would have
     gc.freeze()
@@ -54,7 +54,7 @@ def imported(folder, rows):
 
     def work():
         beats.append(time.perf_counter())
-        gm.desk.errands.bring_in([path])
+        gm.desk.errands.import_files([path])
         gm.preview().confirm.click()
         gm.window.repaint()
         beats.append(time.perf_counter())

@@ -7,7 +7,7 @@ from statistics import median
 
 from PySide6.QtGui import QColor, QGuiApplication
 
-from gritkeeper.campaign.files.open import kept_in
+from gritkeeper.campaign.files.open import save_new_in
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.widgets.colours import HEX
 from tests.benchmarks.measuring import show
@@ -39,7 +39,7 @@ def measure(folder, runs):
     if not PROGRAM.exists():
         print("The frozen app is not measured: run python3 packaging/dev.py build first.")
         return
-    with closing(kept_in(folder, demo_campaign(), "Frozen")) as campaign:
+    with closing(save_new_in(folder, demo_campaign(), "Frozen")) as campaign:
         path = campaign.path
     floor = sys.executable, "-m", "tests.benchmarks.started", "amber", path
     rounds = [(one_start(folder, PROGRAM, path), one_start(folder, *floor)) for _ in range(runs + 1)][1:]

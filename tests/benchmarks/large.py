@@ -9,14 +9,14 @@ from statistics import median
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
-from gritkeeper.campaign.files.open import kept_at, open_campaign, unsaved_campaign
-from gritkeeper.domain.commands.damage import Aim, Strike
-from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.commands.turn_order import LineUp, NextTurn
+from gritkeeper.campaign.files.open import open_campaign, save_as, unsaved_campaign
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
+from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
 from gritkeeper.domain.damage.hit import Part
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.ui.settings.user_dirs import Home
+from gritkeeper.ui.settings.user_dirs import UserDirs
 from tests.benchmarks.measuring import Painted, one_start, show, timed
 from tests.gm import Gm
 from tests.table import profile
@@ -27,13 +27,16 @@ BEAST = profile(
 
 
 def setup(combatants=10):
-    return [Add(profile=BEAST, newcomers=tuple(Newcomer(who=who + 1) for who in range(combatants))), LineUp(begin=True)]
+    return [
+        AddCombatants(profile=BEAST, newcomers=tuple(Newcomer(who=who + 1) for who in range(combatants))),
+        SetTurnOrder(begin=True),
+    ]
 
 
 def strike(number, targets=1, amount=20_000):
     """It passes Grit, erodes DR and takes HITS."""
-    aims = tuple(Aim(who=(number + at) % 10 + 1) for at in range(targets))
-    return Strike(aims=aims, hit=(Part(amount=amount - 9990, type="fire"),), by=1, weapon="Bite")
+    aims = tuple(DamageTarget(who=(number + at) % 10 + 1) for at in range(targets))
+    return DealDamage(aims=aims, hit=(Part(amount=amount - 9990, type="fire"),), by=1, weapon="Bite")
 
 
 def commands(count):
@@ -46,7 +49,7 @@ def made(path, statblocks, encounters, entries, combatants=10):
     with closing(unsaved_campaign("Large", setup=setup(combatants), statblocks=stock)) as campaign:
         for command in commands(entries):
             campaign.encounter.execute(command)
-        kept_at(path, campaign)
+        save_as(path, campaign)
     with closing(sqlite3.connect(path)) as database, database:
         for table, key in (("encounter", "id"), ("record", "encounter"), ("entry", "encounter")):
             columns = ["n" if name == key else name for _, name, *_ in database.execute(f"PRAGMA table_info({table})")]
@@ -64,7 +67,7 @@ def starts(folder, empty, large, runs):
 
 
 def opened(folder, path):
-    gm = Gm(Home(folder / "data", folder / "settings.ini"))
+    gm = Gm(UserDirs(folder / "data", folder / "settings.ini"))
     gm.desk.show(open_campaign(path))
     gm.settle()
     log = Painted(gm.screen.log.view.viewport())
@@ -114,7 +117,7 @@ def correction(path):
     def play():
         fight = first
         for command in played:
-            command.play(step := Play(fight, campaign.games))
+            command.apply(step := FightTransaction(fight, campaign.games))
             fight = step.fight
 
     with closing(open_campaign(path)) as campaign:

@@ -21,17 +21,17 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
-from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
+from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.campaign.log.erosion import wear_in
-from gritkeeper.campaign.snapshot import Past
+from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.commands.damage import MakeWhole, Strike
-from gritkeeper.domain.commands.encounter import Settle
-from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
-from gritkeeper.domain.commands.turn_order import LineUp, NextTurn
-from gritkeeper.domain.fight.transaction import Play, Script
+from gritkeeper.domain.commands.damage import DealDamage, FullRestore
+from gritkeeper.domain.commands.encounter import ResolvePartyConflict
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer, RemoveCombatants
+from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
+from gritkeeper.domain.fight.transaction import FightTransaction, RecordedTurns
 from gritkeeper.domain.statblock import Origin, Statblock
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets import RULESETS
 from tests.strategies import draw_command, profiles, strikes
 from tests.table import Table, faults_of
@@ -74,7 +74,7 @@ members = st.sampled_from(list(MEMBERS))
 
 def joining(party, first):
     return [
-        Add(profile=member.profile, newcomers=(Newcomer(who=who),), origin=Origin.of(key, member))
+        AddCombatants(profile=member.profile, newcomers=(Newcomer(who=who),), origin=Origin.of(key, member))
         for who, (key, member) in enumerate(party.items(), first)
     ]
 
@@ -85,17 +85,17 @@ class AnyHistory(RuleBasedStateMachine):
         self.absent = 2 if past == "absent" else None  # from the start of the second fight
         games = data.draw(st.lists(st.sampled_from(list(RULESETS)), min_size=4, max_size=4))
         self.foes = [
-            Add(profile=data.draw(profiles(id_)), newcomers=(Newcomer(who=who),))
+            AddCombatants(profile=data.draw(profiles(id_)), newcomers=(Newcomer(who=who),))
             for who, id_ in enumerate(games[2:], 1)
         ]
         party = {
-            key: Statblock(but(data.draw(profiles(id_)), name=name, side="party"))
+            key: Statblock(copy_with(data.draw(profiles(id_)), name=name, side="party"))
             for (key, name), id_ in zip(MEMBERS.items(), games, strict=False)
         }
-        setup = [*self.foes, *joining(party, 3), LineUp(begin=True)]
+        setup = [*self.foes, *joining(party, 3), SetTurnOrder(begin=True)]
         unsaved = unsaved_campaign("Any", setup=setup, statblocks=list(party.values()))
         self.folder = TemporaryDirectory()
-        self.table = Table(kept_in(Path(self.folder.name), unsaved, "Any"))
+        self.table = Table(save_new_in(Path(self.folder.name), unsaved, "Any"))
         self.fights, self.amendments, self.clock = {}, Timeline(), count(1)
         self.last_write = {key: Write(key, None, None) for key in MEMBERS}
         self.note_a_new_fight()
@@ -131,7 +131,7 @@ class AnyHistory(RuleBasedStateMachine):
         return {key: member.state for key, member in self.party.items()}
 
     def hits(self):
-        return [each for each in self.entries if isinstance(each.command, Strike)]
+        return [each for each in self.entries if isinstance(each.command, DealDamage)]
 
     def note_a_new_fight(self):
         self.fights[self.table.encounter.id] = Timeline(
@@ -205,11 +205,13 @@ class AnyHistory(RuleBasedStateMachine):
         fight, lines = self.timeline.start, []
         for at, (command, revision, handover) in enumerate(steps):
             later = {each[1:] for _, _, each in steps[at + 1 :] if each}
-            play = Play(
-                fight, self.table.campaign.history.revision(revision)[1], Script(handover, later) if scripted else None
+            tx = FightTransaction(
+                fight,
+                self.table.campaign.history.revision(revision)[1],
+                RecordedTurns(handover, later) if scripted else None,
             )
-            command.play(play)
-            fight, lines = play.fight, [*lines, *play.lines]
+            command.apply(tx)
+            fight, lines = tx.fight, [*lines, *tx.lines]
         return fight, lines
 
     def do(self, command):
@@ -243,7 +245,7 @@ class AnyHistory(RuleBasedStateMachine):
     @rule(key=members)
     def leave_or_join(self, key):
         if present := self.in_the_fight(key):
-            self.do(Remove(targets=tuple(present)))
+            self.do(RemoveCombatants(targets=tuple(present)))
         else:
             self.do(*joining({key: self.party[key]}, self.table.fight.order.last_id + 1))
 
@@ -269,7 +271,7 @@ class AnyHistory(RuleBasedStateMachine):
 
     def is_left_by_the_fight(self, who, member, before):
         ruleset, target = self.table.encounter.game(who).ruleset, self.table.fight.target(who)
-        was_taken = any(isinstance(each.command, Settle) for each in self.entries)
+        was_taken = any(isinstance(each.command, ResolvePartyConflict) for each in self.entries)
         return member == before.back_from(ruleset, target) or (was_taken and member == before)
 
     @precondition(lambda self: not self.table.fight.turn.ended)
@@ -297,7 +299,7 @@ class AnyHistory(RuleBasedStateMachine):
         """One who is hurt gets other stats, and is whole."""
         if (member := self.party[key]).state:
             stats = data.draw(profiles(member.profile.ruleset)).stats
-            self.table.campaign.statblocks.write("level up", {key: Statblock(but(member.profile, stats=stats))})
+            self.table.campaign.statblocks.write("level up", {key: Statblock(copy_with(member.profile, stats=stats))})
             self.wrote(self.amendments, {key: None})
 
     @rule()
@@ -308,7 +310,7 @@ class AnyHistory(RuleBasedStateMachine):
             encounter.turn_to(next(id_ for id_ in self.fights if id_ != encounter.id))
         else:
             present = {key: member for key, member in self.party.items() if key != self.absent}
-            setup = [*self.foes, *joining(present, 3), LineUp(begin=True)]
+            setup = [*self.foes, *joining(present, 3), SetTurnOrder(begin=True)]
             encounter.turn_to(self.table.campaign.new_encounter("Second", setup))
             self.note_a_new_fight()
 
@@ -317,13 +319,13 @@ class AnyHistory(RuleBasedStateMachine):
         before = self.hurts()
         hit = strikes(key, self.party[key].profile.ruleset, (key,))
         with suppress(Refusal):
-            self.table.campaign.party.execute(MakeWhole(targets=(key,)) if mends else data.draw(hit))
+            self.table.campaign.party.execute(FullRestore(targets=(key,)) if mends else data.draw(hit))
             self.wrote(self.amendments, {key: left for key, left in self.hurts().items() if left != before[key]})
 
     @rule(key=members)
     def edit_a_member(self, key):
         member = self.party[key]
-        edited = replace(member, profile=but(member.profile, notes=f"{member.profile.notes}!"))
+        edited = replace(member, profile=copy_with(member.profile, notes=f"{member.profile.notes}!"))
         self.table.campaign.statblocks.write("edit", {key: edited})
         self.wrote(self.amendments, {})
 
@@ -378,7 +380,7 @@ class AnyHistory(RuleBasedStateMachine):
         number, entry = data.draw(st.sampled_from(list(encounter.log.entries(1).items())))
         command = entry.command if how == "same" else None
         if how == "insert":
-            command = draw_command(data, SimpleNamespace(encounter=Past(encounter, number)), list(RULESETS))
+            command = draw_command(data, SimpleNamespace(encounter=Snapshot(encounter, number)), list(RULESETS))
         try:
             replay = Replay(encounter, Correction(number, command, how == "insert")).run()
         except Refusal:
@@ -394,8 +396,10 @@ class AnyHistory(RuleBasedStateMachine):
     def correct_a_hit(self, data):
         encounter = self.table.encounter
         entries = encounter.log.entries(1)
-        number = data.draw(st.sampled_from([at for at, each in entries.items() if isinstance(each.command, Strike)]))
-        right, was_natural = self.a_hit(data, Past(encounter, number).fight), self.is_natural(entries)
+        number = data.draw(
+            st.sampled_from([at for at, each in entries.items() if isinstance(each.command, DealDamage)])
+        )
+        right, was_natural = self.a_hit(data, Snapshot(encounter, number).fight), self.is_natural(entries)
         try:
             encounter.correct(replay := Replay(encounter, Correction(number, right)).run())
         except Refusal:
@@ -415,7 +419,7 @@ class AnyHistory(RuleBasedStateMachine):
             fight, lines = self.played([(each.command, each.rules_revision, None) for each in entries.values()])
             return (fight, lines) == (
                 self.table.fight,
-                [but(line, corrected=False) for line in self.table.encounter.log.lines()],
+                [copy_with(line, corrected=False) for line in self.table.encounter.log.lines()],
             )
         return False
 
@@ -440,7 +444,7 @@ class AnyHistory(RuleBasedStateMachine):
             [(each.command, each.rules_revision, each.handover) for each in entries.values()], scripted=True
         )
         assert fight == self.table.fight
-        assert lines == [but(line, corrected=False) for line in self.table.encounter.log.lines()]
+        assert lines == [copy_with(line, corrected=False) for line in self.table.encounter.log.lines()]
         worn = [pair for number, each in entries.items() for pair in wear_in(number, each.lines)]
         for who in fight.profiles:
             assert self.table.encounter.wear.of(who) == tuple(wear for bearer, wear in worn if bearer == who)

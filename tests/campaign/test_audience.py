@@ -2,11 +2,11 @@ import pytest
 
 from gritkeeper.campaign.players.visible_fight import witnessed
 from gritkeeper.domain.commands.turn_order import ActNow, Delay
-from gritkeeper.domain.views.player_view import Audience, Disclosure
+from gritkeeper.domain.views.player_view import Disclosure, PlayerPerspective
 
 
 def audience(table, **disclosure):
-    return Audience(witnessed(table.encounter)[0], table.campaign.games, Disclosure(**disclosure))
+    return PlayerPerspective(witnessed(table.encounter)[0], table.campaign.games, Disclosure(**disclosure))
 
 
 def told(table, **disclosure):

@@ -3,10 +3,10 @@
 import pytest
 
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.commands.damage import Act, MakeWhole, SetDials
+from gritkeeper.domain.commands.damage import FullRestore, RunAction, SetValues
 from gritkeeper.domain.commands.encounter import WriteNotes
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newcomer
 from gritkeeper.domain.values import Refusal
 from gritkeeper.domain.views.summary import tally_table
 from tests.table import profile, profile_of
@@ -21,7 +21,7 @@ def knight(table):
 
 
 def hurt(table, **dials):
-    table.do(SetDials(who=table.who("Ila"), dials=dials))
+    table.do(SetValues(who=table.who("Ila"), dials=dials))
 
 
 def test_goblins_keep_their_numbers_and_a_renamed_one_keeps_its_statblock(table):
@@ -30,7 +30,7 @@ def test_goblins_keep_their_numbers_and_a_renamed_one_keeps_its_statblock(table)
     table.remove("Goblin 2")
     table.recruit("Goblin")
     table.recruit("Ogre")
-    table.do(Edit(who=table.who("Goblin 3"), profile=profile("Snag")))
+    table.do(EditCombatant(who=table.who("Goblin 3"), profile=profile("Snag")))
     table.rewrite("Goblin", profile("Goblin", hits=7))
     assert table.names == ["Goblin 1", "Snag", "Goblin 4", "Ogre"]
     assert [table.pools(name).hits for name in table.names] == [7, 7, 7, 10]
@@ -41,12 +41,12 @@ def test_a_prepared_encounter_follows_the_bestiary_and_the_party_until_it_starts
     table.recruit("Goblin", 2)
     table.rewrite("Goblin", profile("Hobgoblin", hits=14))
     table.stock(profile("Orla", side="party"))
-    table.campaign.party.execute(Place(targets=(table.key("Vex"),), absent=True))
+    table.campaign.party.execute(SetPlacement(targets=(table.key("Vex"),), absent=True))
     table.reopen()
     assert (table.names, table.pools("Hobgoblin 2").hits) == (["Hobgoblin 1", "Hobgoblin 2", "Orla"], 14)
     table.begin()
     table.rewrite("Hobgoblin", profile("Hobgoblin", hits=3))
-    table.do(Edit(who=table.who("Hobgoblin 1"), profile=profile("Hobgoblin 1", hits=50)))
+    table.do(EditCombatant(who=table.who("Hobgoblin 1"), profile=profile("Hobgoblin 1", hits=50)))
     table.stock(profile("Tamsin", side="party"))
     assert (len(table.names), table.pools("Hobgoblin 2").hits) == (3, 14)
     assert table.statblock("Hobgoblin").profile.stats.hits == 3
@@ -82,7 +82,7 @@ def test_wounds_armor_and_lasting_conditions_start_the_next_fight_and_timed_ones
 @pytest.mark.parametrize(("take_theirs", "left"), [(True, (20, 1)), (False, (12, 0))])
 def test_one_who_changed_elsewhere_must_be_settled_before_the_end(knight, take_theirs, left):
     hurt(knight, HP=12)
-    knight.campaign.party.execute(Act(action="wound", targets=(knight.key("Ila"),), inputs={"amount": 1}))
+    knight.campaign.party.execute(RunAction(action="wound", targets=(knight.key("Ila"),), inputs={"amount": 1}))
     assert list(carry_over.disputed(knight.encounter)) == [knight.who("Ila")]
     with pytest.raises(Refusal, match="Ila has changed elsewhere"):
         carry_over.end(knight.encounter)
@@ -102,7 +102,7 @@ def test_undo_reopens_an_ended_fight_and_names_who_has_changed_since(knight):
     knight.encounter.undo()
     assert (knight.fight, knight.statblock("Ila").state) == (running, None)
     knight.encounter.redo()
-    knight.campaign.party.execute(Act(action="heal", targets=(knight.key("Ila"),), inputs={"amount": 2}))
+    knight.campaign.party.execute(RunAction(action="heal", targets=(knight.key("Ila"),), inputs={"amount": 2}))
     assert knight.encounter.undo().note == "Ila has changed since, and stays as they are today."
     assert (knight.fight, knight.statblock("Ila").state.pools["hp"]) == (running, 14)
 
@@ -111,7 +111,7 @@ def test_one_who_leaves_in_mid_fight_takes_their_hurts_home(knight):
     hurt(knight, HP=12)
     knight.remove("Ila")
     assert knight.statblock("Ila").state.pools["hp"] == 12
-    knight.campaign.party.execute(MakeWhole(targets=(knight.key("Ila"),)))
+    knight.campaign.party.execute(FullRestore(targets=(knight.key("Ila"),)))
     assert knight.statblock("Ila").state is None
 
 
@@ -119,8 +119,8 @@ def test_an_enemy_who_is_kept_comes_back_so_and_its_kind_stays_whole(table):
     table.stock(profile("Queen", hits=40, dr=6))
     table.recruit("Queen")
     table.begin()
-    table.do(Edit(who=table.who("Queen"), profile=profile("Old Scar", hits=40, dr=6)))
-    table.do(SetDials(who=table.who("Old Scar"), dials={"DR": 2}))
+    table.do(EditCombatant(who=table.who("Queen"), profile=profile("Old Scar", hits=40, dr=6)))
+    table.do(SetValues(who=table.who("Old Scar"), dials={"DR": 2}))
     carry_over.end(table.encounter, [table.who("Old Scar")])
     table.turn_to_new()
     table.recruit("Old Scar")
@@ -139,7 +139,7 @@ def test_duplicate_reset_and_delete_and_the_campaigns_undo_of_them(table):
     copy = campaign.look_at(campaign.duplicate_encounter(table.encounter.id, "Again")).fight
     assert (copy.prepared, copy.pools[1].hits, copy.seats[2].hidden, copy.group_of(1)) == (True, 10, True, [1, 2])
     campaign.reset_encounter(table.encounter.id)
-    assert (table.fight.prepared, table.pools("Goblin 1").hits, table.fight.heading.notes) == (
+    assert (table.fight.prepared, table.pools("Goblin 1").hits, table.fight.info.notes) == (
         True,
         10,
         "They flee at dawn.",
@@ -205,12 +205,14 @@ def test_a_group_takes_one_turn_and_a_reinforcement_waits_for_its_round(table):
 def test_several_of_one_kept_enemy_are_each_kept_and_an_ally_for_a_day_stays_an_enemy(table):
     table.stock(profile("Hound", grit=0))
     table.recruit("Hound")
-    table.do(Place(targets=(1,), side="ally"))
+    table.do(SetPlacement(targets=(1,), side="ally"))
     carry_over.store(table.encounter, 1, as_it_is=False)
     assert table.statblock("Hound").profile.side == "enemy"
     table.hit("Hound", 2)
     carry_over.store(table.encounter, 1, as_it_is=True)
-    table.do(Add(profile=table.fight.profiles[1], newcomers=(Newcomer(who=2),), origin=table.fight.origins[1]))
+    table.do(
+        AddCombatants(profile=table.fight.profiles[1], newcomers=(Newcomer(who=2),), origin=table.fight.origins[1])
+    )
     carry_over.end(table.encounter, [1, 2])
     assert table.bestiary == ["Hound", "Hound 1", "Hound 2"]
 
@@ -233,7 +235,7 @@ def test_changes_kept_from_a_fight_join_those_made_in_the_party_meanwhile(table)
     table.begin()
     table.act("Kara", "equip", ap=20)
     table.rewrite("Kara", profile_of("armor-points", "Kara", side="party", hp=30, ap=14))
-    table.do(Edit(who=(kara := table.who("Kara")), profile=table.fight.profiles[kara].named("The knight")))
+    table.do(EditCombatant(who=(kara := table.who("Kara")), profile=table.fight.profiles[kara].named("The knight")))
     carry_over.end(table.encounter, [kara])
     kept = table.statblock("Kara")
     assert (kept.profile.stats.hp, kept.profile.stats.ap, kept.state) == (30, 20, None)

@@ -1,12 +1,12 @@
 import pytest
 
-from gritkeeper.campaign.snapshot import Past
+from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.codec import KINDS
-from gritkeeper.domain.commands.conditions import Afflict, ClearOne
-from gritkeeper.domain.commands.damage import MakeWhole, SetDials
-from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
+from gritkeeper.domain.commands.conditions import ApplyCondition, ClearOneCondition
+from gritkeeper.domain.commands.damage import FullRestore, SetValues
+from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newcomer
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, NextTurn, SetInitiative
 from gritkeeper.domain.values import Refusal
 from tests.table import faults_of, profile
@@ -62,7 +62,7 @@ def test_each_later_command_keeps_the_rules_that_it_had(table):
     table.hit("Knight", 20)
     table.house("typed-damage", cap=0)
     assert table.correct(wrong, table.strike("Knight", 40)) == ["Knight: HP 85 → 80"]
-    assert Past(table.encounter, table.encounter.done - 2).games["typed-damage"].ruleset.house.cap == 75
+    assert Snapshot(table.encounter, table.encounter.done - 2).games["typed-damage"].ruleset.house.cap == 75
 
 
 def test_armor_first_is_replayed_as_armor_first(table):
@@ -130,14 +130,14 @@ def test_a_delay_stands_though_those_it_waited_for_are_now_down(hive):
 def test_an_inserted_condition_ticks_on_the_turns_since(hive):
     last = hive.hit("Queen", 1)
     hive.next_turns(5)
-    said = hive.correct(last, Afflict(targets=(hive.who("Queen"),), name="Burning", amount=3), inserted=True)
+    said = hive.correct(last, ApplyCondition(targets=(hive.who("Queen"),), name="Burning", amount=3), inserted=True)
     assert said == ["Queen: HITS 39 → 33, now Burning 3"]
 
 
 def test_a_value_set_by_hand_is_named_and_can_go_too(hive):
     wrong = hive.hit("Queen", 5)
-    hive.do(SetDials(who=hive.who("Drone"), dials={"HITS": 2}))
-    by_hand = hive.do(SetDials(who=hive.who("Queen"), dials={"HITS": 30}))
+    hive.do(SetValues(who=hive.who("Drone"), dials={"HITS": 2}))
+    by_hand = hive.do(SetValues(who=hive.who("Queen"), dials={"HITS": 30}))
     replay = hive.replay(wrong, hive.strike("Queen", 7))
     assert replay.differences == []
     assert replay.cautions == [
@@ -149,7 +149,7 @@ def test_a_value_set_by_hand_is_named_and_can_go_too(hive):
 def test_what_no_longer_fits_is_named_and_never_lands_on_something_else(hive):
     wrong = hive.afflict("Queen", "Prone")
     hive.afflict("Queen", "Stunned", rounds=5)
-    hive.do(ClearOne.at(hive.fight, hive.who("Queen"), 0))
+    hive.do(ClearOneCondition.at(hive.fight, hive.who("Queen"), 0))
     assert hive.correct(wrong) == [
         "Round 1: “Queen · Prone cleared” no longer fits, and is left out. Queen no longer has that condition."
     ]
@@ -171,7 +171,7 @@ def test_a_correction_that_does_not_fit_itself_is_refused(hive):
 
 
 def test_before_the_fight_began_it_replays_on_the_party_as_they_then_were(table):
-    first = table.do(Add(profile=profile("Rat"), newcomers=(Newcomer(who=1),)))
+    first = table.do(AddCombatants(profile=profile("Rat"), newcomers=(Newcomer(who=1),)))
     table.stock(profile("Vex", hits=12, side="party"))
     table.hit("Vex", 5)
     table.begin()
@@ -200,7 +200,7 @@ def test_the_table_as_it_stood(hive):
     hive.next_turns(2)
     hive.remove("Drone")
     hive.correct(hive.hit("Queen", "9 kinetic"), hive.strike("Queen", "8 kinetic"))
-    past = Past(hive.encounter, first.entry)
+    past = Snapshot(hive.encounter, first.entry)
     assert (past.fight, len(past.wear.of(hive.who("Queen")))) == (then, 1)
     with pytest.raises(Refusal):
         past.execute(NextTurn())
@@ -261,10 +261,10 @@ def test_removing_the_active_one_of_a_group_passes_the_turn_as_it_did(table, was
 
 
 def test_a_later_rename_does_not_undo_a_corrected_statblock(table):
-    wrong = table.do(Add(profile=profile("Ogre", grit=0), newcomers=(Newcomer(who=1),)))
+    wrong = table.do(AddCombatants(profile=profile("Ogre", grit=0), newcomers=(Newcomer(who=1),)))
     table.hit("Ogre", 3)
-    table.do(Edit(who=1, profile=profile("Gruk", grit=0)))
-    table.correct(wrong, Add(profile=profile("Ogre", hits=30, grit=0), newcomers=(Newcomer(who=1),)))
+    table.do(EditCombatant(who=1, profile=profile("Gruk", grit=0)))
+    table.correct(wrong, AddCombatants(profile=profile("Ogre", hits=30, grit=0), newcomers=(Newcomer(who=1),)))
     assert (table.pools("Gruk").hits, table.target("Gruk").stats.hits) == (27, 30)
 
 
@@ -273,7 +273,7 @@ def test_the_preview_names_who_goes_next_and_a_condition_that_making_whole_cance
     assert hive.replay(hive.do(ActNow(who=hive.who("Queen")))).differences == [
         "Still to act in this round: Drone, Queen"
     ]
-    hive.do(MakeWhole(targets=(hive.who("Queen"),)))
-    assert hive.correct(last, Afflict(targets=(hive.who("Queen"),), name="Prone"), inserted=True) == [
+    hive.do(FullRestore(targets=(hive.who("Queen"),)))
+    assert hive.correct(last, ApplyCondition(targets=(hive.who("Queen"),), name="Prone"), inserted=True) == [
         "Round 1: the conditions of Queen were set by hand, which cancels the correction there."
     ]

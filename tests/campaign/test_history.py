@@ -1,6 +1,6 @@
 import pytest
 
-from gritkeeper.domain.commands.damage import Act, SetDials
+from gritkeeper.domain.commands.damage import RunAction, SetValues
 from gritkeeper.domain.values import Refusal
 
 
@@ -23,8 +23,8 @@ def test_each_step_of_erosion_names_its_round_and_cause(table):
     table.hit("Queen", 1, by="Orla")
     table.afflict("Queen", "Burning")
     table.next_turns(2)
-    table.do(Act(action="repair", targets=(table.who("Queen"),), inputs={"amount": 1}))
-    table.do(SetDials(who=table.who("Queen"), dials={"DR": 2}))
+    table.do(RunAction(action="repair", targets=(table.who("Queen"),), inputs={"amount": 1}))
+    table.do(SetValues(who=table.who("Queen"), dials={"DR": 2}))
     table.reopen()
     assert erosion(table, "Queen") == [
         (1, "Orla", 6, 5),
@@ -65,7 +65,7 @@ def test_each_encounter_keeps_its_own_history_and_the_last_one_reopens(table):
     table.encounter.turn_to(table.campaign.new_encounter("Ambush"))
     table.add("Goblin")
     table.reopen()
-    assert (table.fight.heading.name, table.encounter.undo_label) == ("Ambush", "add Goblin")
+    assert (table.fight.info.name, table.encounter.undo_label) == ("Ambush", "add Goblin")
     table.encounter.turn_to(first)
     table.encounter.undo()
     assert (table.names, table.pools("Warden").hits) == (["Warden"], 10)

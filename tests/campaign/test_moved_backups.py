@@ -8,7 +8,7 @@ from hashlib import sha256
 import pytest
 
 from gritkeeper.campaign.files.backups import Backups
-from gritkeeper.campaign.files.open import kept_at, open_campaign, unsaved_campaign
+from gritkeeper.campaign.files.open import open_campaign, save_as, unsaved_campaign
 from gritkeeper.campaign.files.restore import contents
 from tests.table import ROOT, Table, run_sql
 
@@ -28,7 +28,7 @@ def play(path, data, *names):
 
 def new_at(path):
     with closing(unsaved_campaign("Test")) as unsaved:
-        kept_at(path, unsaved)
+        save_as(path, unsaved)
     return path
 
 

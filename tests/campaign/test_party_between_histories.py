@@ -8,11 +8,11 @@ import pytest
 from gritkeeper.campaign.bestiary.statblocks import filed
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.commands.damage import MakeWhole, SetDials
-from gritkeeper.domain.commands.placement import Place
+from gritkeeper.domain.commands.damage import FullRestore, SetValues
+from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.rows import Amending
+from gritkeeper.storage.rows import CampaignEdit
 from tests.table import ROOT, Table, faults_of, profile, query
 
 
@@ -22,11 +22,11 @@ def hits(table, name="Juno"):
 
 
 def set_in_fight(table, left):
-    return table.do(SetDials(who=table.who("Juno"), dials={"HITS": left}))
+    return table.do(SetValues(who=table.who("Juno"), dials={"HITS": left}))
 
 
 def set_in_party(table, left):
-    table.campaign.party.execute(SetDials(who=table.key("Juno"), dials={"HITS": left}))
+    table.campaign.party.execute(SetValues(who=table.key("Juno"), dials={"HITS": left}))
 
 
 def party_of(campaign):
@@ -80,7 +80,7 @@ def test_undo_and_redo_of_an_old_fight_leave_the_party_as_it_is_today(ended, in_
 
 @pytest.mark.parametrize(("keep_the_partys", "left"), [(True, 8), (False, 2)])
 def test_ending_an_old_fight_again_asks_though_she_is_as_she_came_in(ended, keep_the_partys, left):
-    ended.campaign.party.execute(MakeWhole(targets=(ended.key("Juno"),)))
+    ended.campaign.party.execute(FullRestore(targets=(ended.key("Juno"),)))
     ended.encounter.undo()
     ended.add("Ogre")  # so that the End can no longer be redone
     for _ in range(2):
@@ -147,7 +147,7 @@ def test_a_step_in_the_party_is_not_redone_over_a_later_end(fought):
 
 def test_an_edit_from_before_the_end_is_undone_and_the_hurts_stay(fought):
     fought.rewrite("Juno", profile("Juno", hits=8, side="party", notes="Owes money"))
-    fought.campaign.party.execute(Place(targets=(fought.key("Juno"),), absent=True))
+    fought.campaign.party.execute(SetPlacement(targets=(fought.key("Juno"),), absent=True))
     carry_over.end(fought.encounter)
     notes = [fought.campaign.history.undo().note for _ in range(2)]
     juno = fought.statblock("Juno")
@@ -216,7 +216,7 @@ def test_a_correction_leaves_one_who_has_been_hurt_alike_since(fought):
     fought.remove("Juno")
     set_in_party(fought, 8)
     set_in_party(fought, 3)
-    said = fought.correct(hit, SetDials(who=1, dials={"HITS": 5}))
+    said = fought.correct(hit, SetValues(who=1, dials={"HITS": 5}))
     assert (hits(fought), said[-1]) == (3, "Juno has changed since leaving the fight, and stays so in the party.")
 
 
@@ -245,7 +245,7 @@ def test_a_reset_or_a_delete_and_its_undo_leave_the_party(ended, retire):
 
 def test_an_import_left_unfinished_does_not_come_back_with_an_end(fought):
     other = filed(fought.key("Juno"), Statblock(profile("Juno", hits=50, side="party")), fought.campaign.games)
-    next(fought.campaign.history.amend_slowly(Amending("import", [other])))
+    next(fought.campaign.history.amend_slowly(CampaignEdit("import", [other])))
     carry_over.end(fought.encounter)
     fought.stock(profile("Bat"))
     assert (hits(fought), fought.statblock("Juno").profile.stats.hits) == (2, 8)
@@ -288,7 +288,7 @@ def test_in_a_format_1_campaign_the_hurts_go_back_only_with_their_end(three_week
 
 
 def test_in_a_format_1_campaign_an_old_fight_leaves_the_party_as_it_is_today(three_weeks):
-    three_weeks.party.execute(MakeWhole(targets=tuple(three_weeks.party.present)))
+    three_weeks.party.execute(FullRestore(targets=tuple(three_weeks.party.present)))
     today = party_of(three_weeks)
     for encounter in map(three_weeks.look_at, three_weeks.outlines()):
         while encounter.undo_label:

@@ -1,16 +1,16 @@
 import pytest
 
 from gritkeeper.campaign.bestiary.search import Search
-from gritkeeper.storage.rows import Card
+from gritkeeper.storage.rows import StatblockSummary
 
 CARDS = [
-    Card(1, "Hobgoblin", "grit", "", "", 11, ""),
-    Card(2, "Goblin 10", "grit", "", "cave", 7, ""),
-    Card(3, "Goblin 2", "armor-points", "", "", 8, ""),
-    Card(4, "Wolf", "stress-wounds", "Mount", "goblin, beast", 3, ""),
-    Card(5, "Hive Queen", "grit", "Boss", "", 40, ""),
-    Card(6, "Quench Knight", "grit", "", "", 55, ""),
-    Card(7, "Élan 竜", "grit", "", "100%_", 1, ""),
+    StatblockSummary(1, "Hobgoblin", "grit", "", "", 11, ""),
+    StatblockSummary(2, "Goblin 10", "grit", "", "cave", 7, ""),
+    StatblockSummary(3, "Goblin 2", "armor-points", "", "", 8, ""),
+    StatblockSummary(4, "Wolf", "stress-wounds", "Mount", "goblin, beast", 3, ""),
+    StatblockSummary(5, "Hive Queen", "grit", "Boss", "", 40, ""),
+    StatblockSummary(6, "Quench Knight", "grit", "", "", 55, ""),
+    StatblockSummary(7, "Élan 竜", "grit", "", "100%_", 1, ""),
 ]
 
 

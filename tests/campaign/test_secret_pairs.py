@@ -8,16 +8,16 @@ from hypothesis import strategies as st
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.campaign.players.feed import PlayerFeed, handout_view, player_log
 from gritkeeper.campaign.players.visible_fight import is_secret_turn
-from gritkeeper.domain.commands.conditions import Afflict
-from gritkeeper.domain.commands.damage import Act, Aim, Strike
-from gritkeeper.domain.commands.encounter import End, RenameFight, WriteNotes
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.domain.commands.roster import Add, Newcomer, Remove
-from gritkeeper.domain.commands.turn_order import LineUp, NextTurn
+from gritkeeper.domain.commands.conditions import ApplyCondition
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
+from gritkeeper.domain.commands.encounter import EndFight, RenameFight, WriteNotes
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer, RemoveCombatants
+from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
 from gritkeeper.domain.damage.hit import Part
-from gritkeeper.domain.fight.state import Placing
+from gritkeeper.domain.fight.state import Placement
 from gritkeeper.domain.ruleset.conditions import Duration
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.rulesets import RULESETS
 from tests.strategies import profiles
@@ -75,7 +75,7 @@ class Version(Table):
 
     def seat(self, profile, initiative, **placing):
         newcomer = Newcomer(who=self.fight.order.last_id + 1, initiative=initiative)
-        self.do(Add(profile=profile, newcomers=(newcomer,), placing=Placing(**placing)))
+        self.do(AddCombatants(profile=profile, newcomers=(newcomer,), placing=Placement(**placing)))
         return newcomer.who
 
     def take(self, step):
@@ -90,7 +90,7 @@ class Version(Table):
         return several[at % len(several)]
 
     def start(self):
-        self.do(LineUp(begin=True))
+        self.do(SetTurnOrder(begin=True))
 
     def join(self, profile, name, side, initiative, placing):
         secrets = {"role": self.word, "notes": self.word, "name": name, "side": side}
@@ -98,7 +98,7 @@ class Version(Table):
             secrets |= {"name": f"Lord {self.word}", "portrait": self.word}
         if side == "party" and not placing.get("alias"):
             secrets["name"] = f"Hero {'I' * len(self.public)}"
-        self.public.append(self.seat(but(profile, **secrets), initiative, **placing))
+        self.public.append(self.seat(copy_with(profile, **secrets), initiative, **placing))
 
     def next_turn(self):
         before = self.view
@@ -107,43 +107,47 @@ class Version(Table):
             assert self.view == before
 
     def hit(self, target, by, amount):
-        aim = Aim(who=self.one_of(self.public, target))
-        self.do(Strike(aims=(aim,), hit=(Part(amount=amount),), by=self.one_of(self.public, by), weapon=self.word))
+        aim = DamageTarget(who=self.one_of(self.public, target))
+        self.do(DealDamage(aims=(aim,), hit=(Part(amount=amount),), by=self.one_of(self.public, by), weapon=self.word))
 
     def afflict(self, target, name, turns):
         self.do(
-            Afflict(targets=(self.one_of(self.public, target),), name=name, amount=2, duration=Duration(turns=turns))
+            ApplyCondition(
+                targets=(self.one_of(self.public, target),), name=name, amount=2, duration=Duration(turns=turns)
+            )
         )
 
     def reveal(self, target):
-        self.do(Place(targets=(self.one_of(self.public, target),), hidden=False))
+        self.do(SetPlacement(targets=(self.one_of(self.public, target),), hidden=False))
 
     def remove(self, target):
         who = self.one_of(self.public[2:], target)
-        self.do(Remove(targets=(who,)))
+        self.do(RemoveCombatants(targets=(who,)))
 
     def end(self):
-        self.do(End())
+        self.do(EndFight())
 
     def lurk(self, profile, name, initiative, is_late):
         placing = {"arrives": 99} if is_late else {"hidden": True}
-        self.lurkers.append(self.seat(but(profile, name=name, side="enemy"), initiative, **placing))
+        self.lurkers.append(self.seat(copy_with(profile, name=name, side="enemy"), initiative, **placing))
 
     def curse(self, target, word):
-        self.do(Afflict(targets=(self.one_of(self.public, target),), name=f"Cursed by {word}"))
+        self.do(ApplyCondition(targets=(self.one_of(self.public, target),), name=f"Cursed by {word}"))
 
     def curse_from_the_catalogue(self, target):
-        self.do(Afflict(targets=(self.one_of(self.public, target),), name="Prone", shown=False))
+        self.do(ApplyCondition(targets=(self.one_of(self.public, target),), name="Prone", shown=False))
 
     def ward(self, target, word):
         ability = {"name": word, "effect": "resist", "type": "cold", "percent": 50}
-        self.do(Act(action="grant", targets=(self.one_of(self.public, target),), inputs={"ability": ability}))
+        self.do(RunAction(action="grant", targets=(self.one_of(self.public, target),), inputs={"ability": ability}))
 
     def hit_a_lurker(self, target, amount):
-        self.do(Strike(aims=(Aim(who=self.one_of(self.lurkers, target)),), hit=(Part(amount=amount),), by=1))
+        self.do(
+            DealDamage(aims=(DamageTarget(who=self.one_of(self.lurkers, target)),), hit=(Part(amount=amount),), by=1)
+        )
 
     def dismiss_a_lurker(self, target):
-        self.do(Remove(targets=(self.one_of(self.lurkers, target),)))
+        self.do(RemoveCombatants(targets=(self.one_of(self.lurkers, target),)))
 
     def write(self, word):
         self.do(WriteNotes(notes=word))

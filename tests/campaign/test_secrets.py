@@ -5,10 +5,10 @@ import pytest
 from gritkeeper.campaign.players.feed import PlayerFeed, handout_view, player_log
 from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.commands.conditions import Afflict, ChangeCondition
-from gritkeeper.domain.commands.damage import MakeWhole
-from gritkeeper.domain.commands.roster import Edit
-from gritkeeper.domain.values import but
+from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition
+from gritkeeper.domain.commands.damage import FullRestore
+from gritkeeper.domain.commands.roster import EditCombatant
+from gritkeeper.domain.values import copy_with
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.exchange.writers.log import write_player_log_csv, write_player_log_markdown
 from tests.table import profile, told
@@ -49,7 +49,7 @@ def test_a_condition_that_the_gm_typed_is_secret_in_this_fight_and_the_next(tabl
 def test_the_gm_can_show_their_own_condition_and_hide_one_of_the_catalogue(table):
     table.add("Vex", side="party")
     vex = table.who("Vex")
-    table.do(Afflict(targets=(vex,), name="Blessed", shown=True))
+    table.do(ApplyCondition(targets=(vex,), name="Blessed", shown=True))
     table.afflict("Vex", "Poisoned")
     assert handout(table) == ["Vex: HITS 10 of 10; Blessed; Poisoned"]
     table.do(ChangeCondition.at(table.fight, vex, 1, shown=False))
@@ -64,7 +64,7 @@ def test_a_kind_made_secret_in_the_catalogue_goes_at_once_with_its_warning(table
     table.afflict("Ana", "Bleeding")
     assert handout(table)[0].endswith("Tick will Wound; Bleeding 1")
     catalogues = table.campaign.rules.conditions
-    secret = [but(kind, shown=False) for kind in catalogues["stress-wounds"]]
+    secret = [copy_with(kind, shown=False) for kind in catalogues["stress-wounds"]]
     table.campaign.rulebook.revise("secret", conditions=catalogues | {"stress-wounds": secret})
     assert not any(word in handout(table)[0] for word in ("Tick", "Bleeding"))
 
@@ -81,7 +81,7 @@ def test_a_pools_name_and_a_timed_ability_are_secret_until_shown(table):
 def test_an_alias_hides_the_portrait(table):
     table.add("Morvane")
     who = table.who("Morvane")
-    table.do(Edit(who=who, profile=but(table.fight.profiles[who], portrait="face")))
+    table.do(EditCombatant(who=who, profile=copy_with(table.fight.profiles[who], portrait="face")))
     table.begin()
     assert display(table).seen[0].portrait == "face"
     table.place("Morvane", alias="Old Man")
@@ -148,9 +148,9 @@ def test_a_reinforcement_takes_its_number_as_it_arrives(table):
 
 def test_a_number_that_the_gm_typed_is_never_changed(table):
     table.add("Agent 47")
-    table.do(Edit(who=table.who("Agent 47"), profile=profile("Agent 1")))
+    table.do(EditCombatant(who=table.who("Agent 47"), profile=profile("Agent 1")))
     table.add("Spy")
-    table.do(Edit(who=table.who("Spy"), profile=profile("Agent 99")))
+    table.do(EditCombatant(who=table.who("Spy"), profile=profile("Agent 99")))
     table.place("Agent 1", hidden=True)
     table.begin()
     assert (table.names, known(table)) == (["Agent 1", "Agent 99"], ["Agent 99"])
@@ -174,7 +174,7 @@ def test_the_display_keeps_to_the_live_fight_and_between_fights_shows_the_party_
     carry_over.end(table.encounter)
     finished = table.encounter.id
     assert (display(table).over, shown(table)) == (True, ["Vex: HITS 6 of 10"])
-    table.campaign.party.execute(MakeWhole(targets=(table.key("Vex"),)))
+    table.campaign.party.execute(FullRestore(targets=(table.key("Vex"),)))
     assert shown(table) == ["Vex: HITS 10 of 10"]
 
     def run(foe):

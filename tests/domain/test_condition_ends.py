@@ -2,8 +2,8 @@
 
 import pytest
 
-from gritkeeper.domain.commands.conditions import Clear
-from gritkeeper.domain.values import but
+from gritkeeper.domain.commands.conditions import ClearCondition
+from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets import RULESETS
 from tests.table import told
 
@@ -16,7 +16,7 @@ RESTS = {
 
 def change_kind(table, game, called, **changed):
     catalogues = table.campaign.rules.conditions
-    kinds = [but(kind, **changed) if kind.name == called else kind for kind in catalogues[game]]
+    kinds = [copy_with(kind, **changed) if kind.name == called else kind for kind in catalogues[game]]
     table.campaign.rulebook.revise("change", conditions=catalogues | {game: kinds})
 
 
@@ -48,7 +48,8 @@ def test_a_remedy_ends_every_stack_and_is_named_in_the_log(table):
     for _ in range(2):
         table.afflict("Ana", "Burning", amount=2)
     assert (
-        told(table.do(Clear(who=table.who("Ana"), name="Burning", remedy="Put out"))) == "Ana · Put out: Burning ends"
+        told(table.do(ClearCondition(who=table.who("Ana"), name="Burning", remedy="Put out")))
+        == "Ana · Put out: Burning ends"
     )
     assert table.conditions("Ana") == []
 
@@ -58,7 +59,7 @@ def test_a_renamed_condition_keeps_its_rule_and_is_what_the_game_inflicts(table)
     table.enter("stress-wounds", "Ana", side="party", vitality=3)
     table.hit("Ana", 2, action="defend", approach="tank", tn=2, successes=0)
     assert table.conditions("Ana") == ["Floored"]
-    assert table.target("Ana").bears("Prone").name == "Floored"
+    assert table.target("Ana").find_condition("Prone").name == "Floored"
 
 
 def test_the_dead_of_the_party_are_skipped_but_the_fallen_keep_their_turns(table):
@@ -87,5 +88,5 @@ def test_an_attack_that_names_no_amount_never_brings_a_tick_of_nothing(table):
     table.add("Hound")
     table.enter("typed-damage", "Ana", hp=40)
     strike = table.strike("Ana", 1, by="Hound")
-    table.do(but(strike, aims=(but(strike.aims[0], inflicts="Burning"),)))
+    table.do(copy_with(strike, aims=(copy_with(strike.aims[0], inflicts="Burning"),)))
     assert [each.caption for each in table.target("Ana").conditions] == ["Burning 1"]

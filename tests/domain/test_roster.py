@@ -1,6 +1,6 @@
 import pytest
 
-from gritkeeper.domain.commands.roster import Add, Edit, Newcomer
+from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newcomer
 from gritkeeper.domain.names import matching
 from gritkeeper.domain.values import Refusal
 from tests.table import profile
@@ -33,11 +33,11 @@ def test_numbering_never_makes_a_name_that_the_file_would_refuse(table, added, n
 def test_a_name_in_use_is_refused(table):
     table.add("A", "B")
     with pytest.raises(Refusal, match="already has a combatant named A"):
-        table.do(Edit(who=table.who("B"), profile=profile("A")))
+        table.do(EditCombatant(who=table.who("B"), profile=profile("A")))
 
 
 def test_a_fight_holds_500(table):
-    table.do(Add(profile=profile("Rat"), newcomers=tuple(Newcomer(who=who) for who in range(1, 501))))
+    table.do(AddCombatants(profile=profile("Rat"), newcomers=tuple(Newcomer(who=who) for who in range(1, 501))))
     with pytest.raises(Refusal, match="500 combatants at most"):
         table.add("One more")
 

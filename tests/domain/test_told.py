@@ -1,7 +1,7 @@
 """What is said of a fight in brief is what happened in it."""
 
-from gritkeeper.domain.commands.damage import Act, SetDials
-from gritkeeper.domain.statblock import how_left
+from gritkeeper.domain.commands.damage import RunAction, SetValues
+from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.views.summary import tally_table
 from gritkeeper.forecast.hit_chance import chance
 
@@ -22,12 +22,12 @@ def test_the_summary_counts_a_figure_that_the_hit_came_to(table):
 
 def test_one_whose_rest_is_refused_is_not_said_to_have_rested(table):
     table.enter("armor-points", "Aldric", "Wren", hp=9, ac=10)
-    table.encounter.execute(SetDials(who=2, dials={"HP": 0, "Wounds": 1}))
-    update = table.encounter.execute(Act(action="rest", targets=(1, 2), inputs={"hours": 1}))
+    table.encounter.execute(SetValues(who=2, dials={"HP": 0, "Wounds": 1}))
+    update = table.encounter.execute(RunAction(action="rest", targets=(1, 2), inputs={"hours": 1}))
     assert update.label == "rest: Aldric, but not Wren"
 
 
 def test_a_revoked_ability_is_among_what_is_left(table):
     table.enter("typed-damage", "Ana", hp=9, abilities=[{"name": "Ward", "effect": "immune", "type": "fire"}])
-    table.encounter.execute(Act(action="revoke", targets=(1,), inputs={"name": "ward"}))
-    assert how_left(table.encounter.game(1).ruleset, table.fight.target(1)) == "without Ward"
+    table.encounter.execute(RunAction(action="revoke", targets=(1,), inputs={"name": "ward"}))
+    assert describe_state(table.encounter.game(1).ruleset, table.fight.target(1)) == "without Ward"

@@ -1,6 +1,6 @@
 import pytest
 
-from gritkeeper.domain.commands.turn_order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
+from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, NextTurn, SetInitiative, SetTurnOrder
 from gritkeeper.domain.values import Refusal
 
 
@@ -30,7 +30,7 @@ def test_nothing_ticks_before_begin(table):
 def test_the_sides_can_alternate(table):
     table.add("X", "Y", "Z")
     table.add("Ana", "Bo", side="party")
-    table.do(LineUp(alternate=True, begin=True))
+    table.do(SetTurnOrder(alternate=True, begin=True))
     assert table.names == ["Ana", "X", "Bo", "Y", "Z"]
 
 
@@ -74,7 +74,7 @@ def test_one_who_delays_can_cut_back_in(abc):
         (lambda t: t.do(SetInitiative(who=t.who("B"), initiative=1)), ["C", "A", "C", "B"]),
         (lambda t: t.do(SetInitiative(who=t.who("B"), initiative=30)), ["C", "B", "A"]),
         (lambda t: t.do(SetInitiative(who=t.who("C"), initiative=30)), ["C", "C", "A"]),
-        (lambda t: t.do(Move(targets=(t.who("A"),), before=None)), ["C", "B", "C", "A"]),
+        (lambda t: t.do(MoveInTurnOrder(targets=(t.who("A"),), before=None)), ["C", "B", "C", "A"]),
     ],
 )
 def test_changing_the_order_never_replays_the_active_turn_and_costs_nobody_one(abc, change, following):
@@ -125,7 +125,7 @@ def test_a_groups_turn_goes_to_one_who_is_standing(table):
 
 def test_a_rounds_ticks_are_dealt_in_turn_order(table):
     table.enter("typed-damage", "A", "B", hp=50)
-    table.do(LineUp(initiatives={table.who("A"): 1, table.who("B"): 9}, begin=True))
+    table.do(SetTurnOrder(initiatives={table.who("A"): 1, table.who("B"): 9}, begin=True))
     for name in "AB":
         table.afflict(name, "Burning", 1)
     table.next_turns()
@@ -143,10 +143,10 @@ def test_an_enemy_that_its_tick_drops_is_skipped_and_takes_no_more_ticks(abc):
 def test_a_tie_is_stable_can_be_dragged_and_survives_a_restart(table):
     table.add("A", "B", initiative=15)
     table.add("C", initiative=3)
-    table.do(LineUp(initiatives={table.who("C"): 4}, begin=True))
+    table.do(SetTurnOrder(initiatives={table.who("C"): 4}, begin=True))
     assert table.names == ["A", "B", "C"]
     table.afflict("C", "Marked", anchor="A", turns=1)
-    table.do(Move(targets=(table.who("B"),), before=table.who("A")))
+    table.do(MoveInTurnOrder(targets=(table.who("B"),), before=table.who("A")))
     table.reopen()
     assert table.names == ["B", "A", "C"]
     assert table.next_turns(4) == ["B", "C", "B", "A"]
@@ -156,7 +156,7 @@ def test_a_tie_is_stable_can_be_dragged_and_survives_a_restart(table):
 
 
 def test_a_dragged_initiative_fits_between_its_neighbours(abc):
-    abc.do(Move(targets=(abc.who("C"),), before=abc.who("B")))
+    abc.do(MoveInTurnOrder(targets=(abc.who("C"),), before=abc.who("B")))
     assert [abc.fight.seats[who].initiative for who in abc.fight.lineup] == [15, 10, 10]
 
 
@@ -217,4 +217,4 @@ def test_a_removed_anchors_place_still_counts(abc):
 def test_applying_a_condition_again_replaces_it_and_puts_it_last(abc):
     abc.afflict("B", "Bleeding")
     abc.afflict("B", "burning", 5)
-    assert [c.caption for c in abc.fight.borne[abc.who("B")].conditions] == ["Bleeding 1", "Burning 5"]
+    assert [c.caption for c in abc.fight.conditions[abc.who("B")].conditions] == ["Bleeding 1", "Burning 5"]

@@ -13,10 +13,10 @@ from python_calamine import CalamineWorkbook
 
 from gritkeeper.campaign.bestiary.starters import starters
 from gritkeeper.campaign.files.open import unsaved_campaign
-from gritkeeper.domain.commands.placement import Place
+from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.importer.commit import Admission
+from gritkeeper.exchange.importer.commit import ImportCommit
 from gritkeeper.exchange.importer.messages import Request
 from gritkeeper.exchange.importer.read_files import intake
 from gritkeeper.exchange.writers.document import write_json
@@ -50,7 +50,7 @@ def brought_in(path, **request):
         for each in batch.arrivals
     ]
     assert [each.fault for each in arrivals if each.fault] == []
-    campaign.history.amend(Admission(campaign, arrivals).amending("skip"))
+    campaign.history.amend(ImportCommit(campaign, arrivals).amending("skip"))
     return closing(campaign)
 
 
@@ -153,7 +153,7 @@ def test_an_export_that_is_cancelled_or_fails_leaves_what_was_there(table, tmp_p
 def test_the_log_exports_with_the_reason_for_every_point(table, tmp_path):
     table.add("=1+1", side="party")
     table.add("Warden", grit=10, dr=5, hits=6)
-    table.do(Place(targets=(1,), hidden=True))
+    table.do(SetPlacement(targets=(1,), hidden=True))
     table.begin()
     table.hit("Warden", 20, by="=1+1")
     list(write_log_csv(table.encounter, tmp_path / "log.csv"))

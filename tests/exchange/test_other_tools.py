@@ -254,4 +254,4 @@ def test_the_damage_that_a_sentence_always_deals(text, damage):
 def test_only_a_resistance_that_always_holds_is_a_stat(written, flat):
     creature = Creature("Hag")
     add_leanings(creature, "resist", written)
-    assert creature.leanings["resist"] == flat
+    assert creature.damage_traits["resist"] == flat

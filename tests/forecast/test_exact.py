@@ -7,14 +7,14 @@ import pytest
 
 from gritkeeper.dice.odds import odds
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.commands.conditions import Afflict
-from gritkeeper.domain.commands.damage import Aim, Strike
+from gritkeeper.domain.commands.conditions import ApplyCondition
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.commands.turn_order import NextTurn
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight.records import records_of
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.forecast.exact import duel
 from gritkeeper.forecast.hit_chance import chance
 from gritkeeper.forecast.report import summary
@@ -105,21 +105,21 @@ def by_brute_force(asked, target, rolls, rounds):
             options = Counter(map(repr, rolls[by - 1])) if by != target else {}
             distinct = {repr(each): each for each in rolls[by - 1]} if options else {}
             for key, count in options.items() or [(None, 1)]:
-                play, weight = Play(fight, games), share * count / (len(rolls[by - 1]) if options else 1)
+                tx, weight = FightTransaction(fight, games), share * count / (len(rolls[by - 1]) if options else 1)
                 if key:
                     action, hit, inputs = distinct[key]
-                    aim = Aim(who=target, action=action, inputs=inputs, inflicts=asked.attack_of(by).condition)
-                    Strike(aims=(aim,), hit=hit, by=by).play(play)
-                if not play.is_down(target):
-                    NextTurn().play(play)
-                has_broken = any(step.call_out == BREAKTHROUGH for line in play.lines for step in line.receipt)
+                    aim = DamageTarget(who=target, action=action, inputs=inputs, inflicts=asked.attack_of(by).condition)
+                    DealDamage(aims=(aim,), hit=hit, by=by).apply(tx)
+                if not tx.is_down(target):
+                    NextTurn().apply(tx)
+                has_broken = any(step.call_out == BREAKTHROUGH for line in tx.lines for step in line.receipt)
                 breaks[round_] += weight * (has_broken and not broke)
-                if play.is_down(target):
-                    downs[next(line.round for line in reversed(play.lines) if line.event == "hit")] += weight
-                elif play.fight.turn.round <= rounds:
-                    state = (broke or has_broken) and play.fight.turn.round == round_
-                    same = state, str(records_of(play.fight))
-                    following[same] = play.fight, state, weight + following.get(same, (0, 0, 0))[2]
+                if tx.is_down(target):
+                    downs[next(line.round for line in reversed(tx.lines) if line.event == "hit")] += weight
+                elif tx.fight.turn.round <= rounds:
+                    state = (broke or has_broken) and tx.fight.turn.round == round_
+                    same = state, str(records_of(tx.fight))
+                    following[same] = tx.fight, state, weight + following.get(same, (0, 0, 0))[2]
         fights = following
     return [downs[at] for at in d(rounds)], [breaks[at] for at in d(rounds)]
 
@@ -169,7 +169,7 @@ def test_past_its_budget_it_simulates_and_says_so():
 
 def test_it_starts_where_the_fight_stands_and_an_attacker_can_burn_out():
     party = profile("A", hits=4, side="party", attacks=attack("5")), profile("B", side="party", attacks=attack("1"))
-    then = [Afflict(targets=(1,), name="Burning"), NextTurn(), NextTurn(), NextTurn(), NextTurn()]
+    then = [ApplyCondition(targets=(1,), name="Burning"), NextTurn(), NextTurn(), NextTurn(), NextTurn()]
     found = last(duel(question(*party, profile("T", hits=6, grit=0, dr=2), then=then), 3))
     # A is down from round 3. B takes two hits to wear the DR away, and six more.
     assert (found.first_round, found.down_in_round, found.left_after_round["DR"][:3]) == (2, [0] * 7 + [1], [1, 0, 0])

@@ -4,7 +4,7 @@ import pytest
 
 from gritkeeper.dice.odds import odds, throw_odds
 from gritkeeper.domain.damage.notation import parse
-from gritkeeper.domain.ruleset.prompts import Throw
+from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.exact import duel
 from gritkeeper.forecast.hit_chance import chance
@@ -39,7 +39,7 @@ def test_a_thousand_dice_are_forecast():
 
 
 def test_the_largest_pools_have_exact_odds():
-    successes = throw_odds(Throw(1000, 6, success=5))
+    successes = throw_odds(RollSpec(1000, 6, success=5))
     assert sum(share * count for share, count in successes) == pytest.approx(1000 / 3)
     assert last(simulate(with_pool(400, "4"), 10)).fights == 10
     assert in_tray(with_pool(400, "1d100")) == ""

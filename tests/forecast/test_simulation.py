@@ -11,17 +11,17 @@ from hypothesis import strategies as st
 from gritkeeper.bundled import resource
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.dice.rolling import DICE
-from gritkeeper.domain.commands.damage import Act, Aim, Strike
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.commands.turn_order import LineUp
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
+from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast.engine import model
 from gritkeeper.forecast.exact import duel
 from gritkeeper.forecast.report import summary
-from gritkeeper.forecast.request import Question
+from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import Estimate
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.rulesets import RULESETS
@@ -39,15 +39,14 @@ def agrees_with_play(asked):
     outlook, dice, games = last(simulate(asked, 10_000)), Random(1), asked.games()
     ends = [played_out(asked, games, dice) for _ in range(PLAYED)]
     pairs = {"wins": (outlook.wins, [bool(won) for _, won in ends])}
-    pairs["rounds"] = outlook.rounds, [play.fight.turn.round for play, won in ends if won is not None]
+    pairs["rounds"] = outlook.rounds, [tx.fight.turn.round for tx, won in ends if won is not None]
     for who, fate in outlook.fates.items():
         pairs[f"{fate.name} down"] = (
             outlook.share(fate.downs),
-            [not games.is_standing(play.fight, who) for play, _ in ends],
+            [not games.is_standing(tx.fight, who) for tx, _ in ends],
         )
         gauges = [
-            {each.label: each.value for each in play.game(who).ruleset.gauges(play.fight.target(who))}
-            for play, _ in ends
+            {each.label: each.value for each in tx.game(who).ruleset.gauges(tx.fight.target(who))} for tx, _ in ends
         ]
         pairs |= {
             f"{fate.name} {label}": (sums.mean, [each[label] for each in gauges]) for label, sums in fate.left.items()
@@ -69,7 +68,7 @@ def test_it_agrees_with_each_demo_fight_played_on_through_the_commands(ruleset):
     with closing(staged(scenario := read_scenario(resource("rulesets", ruleset, "demo.json")))) as campaign:
         for step in scenario.steps:
             play_step(campaign.encounter, step)
-        outlook = agrees_with_play(Question(campaign.encounter.fight, campaign.rules))
+        outlook = agrees_with_play(ForecastRequest(campaign.encounter.fight, campaign.rules))
     assert (len(outlook.ended_in) > 2, outlook.first_round > 1) == (True, True)
 
 
@@ -87,7 +86,7 @@ def test_it_agrees_on_crits_phases_burning_a_group_and_reinforcements():
         phases=[{"below_percent": 50, "grit": 2}],
     )
     mooks = [profile(f"Mook {number}", 3, attacks=attack("1d4", defence="DF")) for number in (1, 2)]
-    then = [Place(targets=(4, 5), grouped=True, arrives=3)]
+    then = [SetPlacement(targets=(4, 5), grouped=True, arrives=3)]
     outlook = agrees_with_play(question(*party, boss, *mooks, then=then, party="spread", enemies="focus"))
     assert 0.2 < outlook.wins.value < 0.95
     assert summary.of_outlook(outlook).endswith("This rests on a guess at the odds of the players' bands.")
@@ -120,30 +119,30 @@ def test_with_no_dice_it_is_the_very_fight_whatever_has_gone_before(data):
     ids = data.draw(st.lists(st.sampled_from(list(RULESETS)), min_size=4, max_size=4))
     sides = ("party", "enemy") * 2
     setup = [
-        Add(profile=but(data.draw(profiles(id_)), side=side), newcomers=(Newcomer(who=who),))
+        AddCombatants(profile=copy_with(data.draw(profiles(id_)), side=side), newcomers=(Newcomer(who=who),))
         for who, (id_, side) in enumerate(zip(ids, sides, strict=True), 1)
     ]
-    with closing(unsaved_campaign("Any", setup=[*setup, LineUp(begin=True)])) as campaign:
+    with closing(unsaved_campaign("Any", setup=[*setup, SetTurnOrder(begin=True)])) as campaign:
         for _ in range(10):
             with suppress(Refusal):
                 campaign.encounter.execute(draw_command(data, campaign, ids))
         fight = campaign.encounter.fight.copy()
     for who, each in fight.profiles.items():
         inflicts = data.draw(st.sampled_from(["", "Bleeding 1", "Stunned"]))
-        fight.profiles[who] = but(
+        fight.profiles[who] = copy_with(
             each, attacks=(Attack(name="Blow", damage=f"{data.draw(st.integers(1, 12))} fire", condition=inflicts),)
         )
     assume(len({each.side == "enemy" for each in fight.profiles.values()}) == 2)
-    asked = Question(fight, campaign.rules, "focus", "focus", sure=frozenset(fight.profiles))
-    outlook, (play, won) = last(simulate(asked, 3)), played_out(asked, asked.games(), Random())
-    assume(won is not None and any(play.games.is_standing(play.fight, who) for who in fight.profiles))
+    asked = ForecastRequest(fight, campaign.rules, "focus", "focus", sure=frozenset(fight.profiles))
+    outlook, (tx, won) = last(simulate(asked, 3)), played_out(asked, asked.games(), Random())
+    assume(won is not None and any(tx.games.is_standing(tx.fight, who) for who in fight.profiles))
     assert outlook.wins.value == won
-    for who in (who for who in fight.profiles if not play.is_down(who)):
-        left = {each.label: each.value for each in play.game(who).ruleset.gauges(play.fight.target(who))}
+    for who in (who for who in fight.profiles if not tx.is_down(who)):
+        left = {each.label: each.value for each in tx.game(who).ruleset.gauges(tx.fight.target(who))}
         # One step of play may go on past the tick that ended it, to deal another.
-        if not any(line.event == "hit" and line.attacker is None for line in play.lines[-6:]):
+        if not any(line.event == "hit" and line.attacker is None for line in tx.lines[-6:]):
             assert {label: sums.mean.value for label, sums in outlook.fates[who].left.items()}.items() <= left.items()
-            assert list(outlook.ended_in) == [play.fight.turn.round]
+            assert list(outlook.ended_in) == [tx.fight.turn.round]
 
 
 def even_fight(**asked):
@@ -194,7 +193,7 @@ def test_a_fight_that_cannot_end_is_reported_after_one_short_batch():
 
 
 def test_a_ward_that_is_running_out_is_no_standstill():
-    ward = Act(
+    ward = RunAction(
         action="grant",
         targets=(2,),
         inputs={"ability": {"name": "Ward", "effect": "immune", "type": "fire"}, "rounds": 20},
@@ -210,7 +209,10 @@ def test_a_ward_that_is_running_out_is_no_standstill():
 
 
 def test_no_warning_contradicts_the_odds_and_a_decided_fight_is_called_that():
-    party, blow = profile("A", side="party", attacks=attack("5")), Strike(aims=(Aim(who=2),), hit=(Part(amount=6),))
+    party, blow = (
+        profile("A", side="party", attacks=attack("5")),
+        DealDamage(aims=(DamageTarget(who=2),), hit=(Part(amount=6),)),
+    )
     assert last(duel(question(party, profile("T", grit=8), then=[blow]), 2)).remarks == []
     bleeder = profile("A", side="party", attacks=attack("1", condition="Bleeding 5"))
     assert last(duel(question(bleeder, profile_of("armor-points", "T", hp=9, dr=5)), 2)).remarks == []
@@ -241,8 +243,8 @@ def test_a_fight_with_no_initiative_yet_alternates():
         asked,
         fight=replace(
             asked.fight,
-            turn=but(asked.fight.turn, round=0, active=None),
-            seats={who: but(seat, last_round=0) for who, seat in asked.fight.seats.items()},
+            turn=copy_with(asked.fight.turn, round=0, active=None),
+            seats={who: copy_with(seat, last_round=0) for who, seat in asked.fight.seats.items()},
         ),
     )
     assert prepared.under_way(asked.games()).lineup == [1, 5, 2, 3, 4]

@@ -2,9 +2,9 @@
 
 import pytest
 
-from gritkeeper.domain.commands.conditions import Afflict
-from gritkeeper.domain.commands.damage import Act, Aim, Strike
-from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.commands.conditions import ApplyCondition
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
+from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.forecast.exact import duel
 from gritkeeper.forecast.hit_chance import chance
@@ -32,7 +32,7 @@ def stressed(name, side="party", damage="4", **stats):
 
 
 def wounds(who, count):
-    return Act(action="wound", targets=(who,), inputs={"amount": count})
+    return RunAction(action="wound", targets=(who,), inputs={"amount": count})
 
 
 def test_armor_that_only_erodes_is_no_hurt():
@@ -117,7 +117,7 @@ def test_an_enemy_that_is_knocked_unconscious_is_down_and_ends_the_fight():
 
 
 def test_a_party_that_is_unconscious_has_lost():
-    hit = Strike(aims=(Aim(who=1),), hit=(Part(amount=96),))
+    hit = DealDamage(aims=(DamageTarget(who=1),), hit=(Part(amount=96),))
     outlook = last(simulate(question(typed("A", "party", hp=100), typed("T", hp=9), then=[hit]), 10))
     assert summary.of_outlook(outlook) == "This fight is decided: the party is down."
 
@@ -129,9 +129,9 @@ def test_one_who_is_unconscious_still_takes_ticks(abilities, expected):
     """The fight lasts four rounds, in which Burning 2 takes A from 4 HP to 0, or to 10 if A absorbs it."""
     profiles = typed("A", "party", hp=100), typed("B", "party", attack("5"), hp=9), typed("T", hp=19)
     then = [
-        Afflict(targets=(1,), name="Burning", amount=2),
-        Edit(who=1, profile=typed("A", "party", hp=100, abilities=abilities)),
-        Strike(aims=(Aim(who=1),), hit=(Part(amount=96),)),
+        ApplyCondition(targets=(1,), name="Burning", amount=2),
+        EditCombatant(who=1, profile=typed("A", "party", hp=100, abilities=abilities)),
+        DealDamage(aims=(DamageTarget(who=1),), hit=(Part(amount=96),)),
     ]
     fate = last(simulate(question(*profiles, then=then, sure=frozenset({2})), 10)).fates[1]
     assert (fate.left["HP"].mean.value, fate.downs) == expected

@@ -16,21 +16,21 @@ import xlsxwriter
 
 from gritkeeper.campaign.bestiary.starters import starters
 from gritkeeper.campaign.bestiary.statblocks import filed
-from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
+from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.domain.damage.notation import NotationError, average, parse, without_types
 from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.statblock import Statblock, State, how_left
+from gritkeeper.domain.statblock import Statblock, State, describe_state
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.importer.commit import Admission
+from gritkeeper.exchange.importer.commit import ImportCommit
 from gritkeeper.exchange.importer.messages import Request
 from gritkeeper.exchange.importer.read_files import intake
 from gritkeeper.exchange.importer.typed_line import described
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.writers.spreadsheet import write_csv
-from gritkeeper.pending.action_builder import Hand
+from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.pending.entry_parser import cargo_of, split, targets_of
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.scenario.demo import demo_campaign
@@ -61,7 +61,7 @@ def _damage(folder):
 
 
 def _tray(folder):
-    hand = Hand(encounter := demo_campaign().encounter)
+    hand = ActionBuilder(encounter := demo_campaign().encounter)
 
     def check(data):
         what, whom = split(hand, data.decode(errors="replace"))
@@ -89,7 +89,7 @@ def _must_be_sound(row, games):
     statblock = Statblock.from_json(data := json.loads(row.data.encode()), RULESETS)
     assert statblock.as_json() == data
     ruleset = games[statblock.profile.ruleset].ruleset
-    how_left(ruleset, target := statblock.target(ruleset))
+    describe_state(ruleset, target := statblock.target(ruleset))
     ruleset.details(target)
     for condition in target.conditions:
         ruleset.condition_note(target, condition)
@@ -98,7 +98,7 @@ def _must_be_sound(row, games):
 
 
 def _importer(name, folder):
-    campaign, path = kept_in(folder, unsaved_campaign("Fuzz"), "Fuzz"), folder / name
+    campaign, path = save_new_in(folder, unsaved_campaign("Fuzz"), "Fuzz"), folder / name
 
     def check(data):
         path.write_bytes(data)
@@ -110,7 +110,7 @@ def _importer(name, folder):
         assert all(bool(arrival.filed) != bool(arrival.fault) for arrival in arrivals)
         # Any ValueError is given this cause, so it must be the true one.
         assert re.search(rb"\d{4000}", data) or not any("thousands of digits" in each.fault for each in arrivals)
-        admission = Admission(campaign, arrivals)
+        admission = ImportCommit(campaign, arrivals)
         "".join(admission.report("both")).encode()
         for _, row in admission.read:
             _must_be_sound(row, campaign.games)

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.campaign.files.open import open_campaign, unsaved_campaign
-from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.commands.turn_order import LineUp
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
+from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.damage.hit import total
 from gritkeeper.domain.values import Refusal
 from gritkeeper.printing.statblock import of_combatant, statblock_html
@@ -30,9 +30,9 @@ quick = settings(max_examples=25, suppress_health_check=[HealthCheck.function_sc
 @contextmanager
 def any_fight(data, rulesets):
     cast = data.draw(st.lists(st.one_of(map(profiles, rulesets)), min_size=len(rulesets[:2]), max_size=4))
-    setup = [Add(profile=each, newcomers=(Newcomer(who=who),)) for who, each in enumerate(cast, 1)]
+    setup = [AddCombatants(profile=each, newcomers=(Newcomer(who=who),)) for who, each in enumerate(cast, 1)]
     rules = completed({"house": data.draw(HOUSES)})
-    with closing(unsaved_campaign("Any", setup=[*setup, LineUp(begin=True)], rules=rules)) as campaign:
+    with closing(unsaved_campaign("Any", setup=[*setup, SetTurnOrder(begin=True)], rules=rules)) as campaign:
         yield campaign
 
 
@@ -155,7 +155,7 @@ def test_pools_stay_in_range_and_every_state_can_be_shown(rulesets, data):
         for _ in play_some(data, campaign, rulesets, 20):
             fight = campaign.encounter.fight
             assert sorted(fight.order.seats) == sorted(fight.seats)
-            assert set(fight.lineup) == set(fight.profiles) == set(fight.pools) == set(fight.borne)
+            assert set(fight.lineup) == set(fight.profiles) == set(fight.pools) == set(fight.conditions)
             assert fight.turn.active is None or fight.turn.active in fight.profiles
             assert len({each.name for each in fight.profiles.values()}) == len(fight.profiles)
             for who in fight.lineup:

@@ -4,8 +4,8 @@ import pickle
 
 import pytest
 
-from gritkeeper.domain.commands.damage import Act, Aim, SetDials, Strike
-from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction, SetValues
+from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
@@ -59,8 +59,8 @@ def test_a_hit_for_0_and_a_deflected_hit_read_differently(table):
 @pytest.mark.parametrize(("outcome", "conditions"), [("deflect", []), ("solid", ["Prone"])])
 def test_a_condition_rides_only_on_a_hit_that_lands(table, outcome, conditions):
     table.add("Vex", side="party")
-    aim = Aim(who=table.who("Vex"), inputs={"outcome": outcome}, inflicts="Prone")
-    table.do(Strike(aims=(aim,), hit=(Part(amount=1),)))
+    aim = DamageTarget(who=table.who("Vex"), inputs={"outcome": outcome}, inflicts="Prone")
+    table.do(DealDamage(aims=(aim,), hit=(Part(amount=1),)))
     assert table.conditions("Vex") == conditions
 
 
@@ -82,7 +82,7 @@ def test_the_lowest_phase_reached_holds_however_the_phases_are_listed(table):
     table.add("Queen", hits=40, grit=8, phases=phases)
     table.begin()
     table.hit("Queen", 8 + 35)
-    table.do(Act(action="heal", targets=(table.who("Queen"),), inputs={"amount": 99}))
+    table.do(RunAction(action="heal", targets=(table.who("Queen"),), inputs={"amount": 99}))
     table.next_turns()
     assert (table.pools("Queen").hits, table.pools("Queen").ceiling) == (40, 1)
 
@@ -98,7 +98,9 @@ def test_the_outlook_is_the_least_that_does_it(table):
 def test_an_edit_keeps_what_was_lost(table):
     table.add("Ogre", hits=20, grit=4, dr=3)
     table.hit("Ogre", 12)
-    table.do(Edit(who=table.who("Ogre"), profile=profile("Ogre", 30, [{"value": 2, "type": "fire"}, 5], grit=2)))
+    table.do(
+        EditCombatant(who=table.who("Ogre"), profile=profile("Ogre", 30, [{"value": 2, "type": "fire"}, 5], grit=2))
+    )
     pools = table.pools("Ogre")
     assert (pools.hits, pools.dr, pools.filled, pools.ceiling) == (25, (2, 4), 2, 2)
 
@@ -109,7 +111,7 @@ def test_an_edit_keeps_what_was_lost(table):
 def test_a_hand_set_value_stays_in_range(table, dials, cause):
     table.add("Ogre", grit=4)
     with pytest.raises(Refusal, match=cause):
-        table.do(SetDials(who=table.who("Ogre"), dials=dials))
+        table.do(SetValues(who=table.who("Ogre"), dials=dials))
 
 
 def test_high_and_low_grit_get_advice_and_no_refusal():

@@ -11,7 +11,7 @@ from gritkeeper.campaign.default_rules import completed
 from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.domain.values import Value, ask_of
+from gritkeeper.domain.values import Value, form_field_of
 from gritkeeper.exchange.readers.documents import FORMAT, VERSION
 from gritkeeper.rulesets import RULESETS
 
@@ -45,7 +45,7 @@ def never_set(model, values):
 def words_from(vocabulary, value):
     """All that it holds, at any depth, in the fields for which a form suggests that vocabulary."""
     for name, field in type(value).model_fields.items():
-        held, ask = getattr(value, name), ask_of(field)
+        held, ask = getattr(value, name), form_field_of(field)
         for item in held if isinstance(held, tuple) else (held,):
             if isinstance(item, Value):
                 yield from words_from(vocabulary, item)

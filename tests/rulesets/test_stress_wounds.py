@@ -1,6 +1,6 @@
 import pytest
 
-from gritkeeper.domain.ruleset.prompts import Incoming
+from gritkeeper.domain.ruleset.prompts import IncomingHit
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets.stress_wounds.dice_pool import attack_pool, defence_pool
 from gritkeeper.rulesets.stress_wounds.models import House
@@ -100,7 +100,7 @@ def test_weakened_does_not_offer_a_condition_on_a_miss(duel, successes, idle):
     club = {"name": "Club", "damage": "1 blunt", "condition": "Slowed"}
     [attack] = profile_of("stress-wounds", "Ila", attacks=[club], vitality=1).attacks
     brute = duel.target("Brute")
-    plan = duel.ruleset("Brute").plan(brute, Incoming(None, {"successes": successes}, attack, duel.target("Ila")))
+    plan = duel.ruleset("Brute").plan(brute, IncomingHit(None, {"successes": successes}, attack, duel.target("Ila")))
     assert [blank.idle for blank in plan.blanks if blank.path == ("apply", "Slowed")] == [idle]
 
 
@@ -171,7 +171,7 @@ def test_a_rest_ends_poison_and_counts_towards_the_end_of_withered(table):
     table.act("Isa", "rest", stress=0)
     isa = table.target("Isa")
     assert table.conditions("Isa") == ["Bleeding", "Withered"]
-    assert table.ruleset("Isa").condition_note(isa, isa.bears("Withered")) == "1 of 3 rests had"
+    assert table.ruleset("Isa").condition_note(isa, isa.find_condition("Withered")) == "1 of 3 rests had"
 
 
 def test_a_skill_that_the_attacker_lacks_is_named_with_the_pool(duel):

@@ -6,7 +6,7 @@ from gritkeeper.campaign.default_rules import completed
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.damage.notation import parse
-from gritkeeper.domain.ruleset.prompts import Incoming, Throw
+from gritkeeper.domain.ruleset.prompts import IncomingHit, RollSpec
 from gritkeeper.forecast.engine.attack_outcomes import blows
 from gritkeeper.printing.reference import reference
 from tests.table import profile_of, told
@@ -30,7 +30,7 @@ def plan(table, target="Vex", by="Ogre", damage=None, direct=False, **inputs):
     """Return the plan of the attacker's first attack, or of a bare amount if `damage` is given."""
     attacks = table.fight.profiles[table.who(by)].attacks if by else ()
     hit, attack = (roll(parse(damage)).hit, None) if damage else (None, attacks[0])
-    incoming = Incoming(hit, inputs, attack, table.target(by) if by else None, weapons=attacks, direct=direct)
+    incoming = IncomingHit(hit, inputs, attack, table.target(by) if by else None, weapons=attacks, direct=direct)
     return table.ruleset(target).plan(table.target(target), incoming)
 
 
@@ -139,7 +139,7 @@ def test_a_characters_die_steps_down(fight, die, conditions, throw, note):
     for name in conditions:
         fight.afflict("Ash", name)
     asked = plan(fight, "Ash", approach="dodge")
-    assert (blank(asked, "successes").throw, asked.note) == (Throw(*throw, success=5), note)
+    assert (blank(asked, "successes").throw, asked.note) == (RollSpec(*throw, success=5), note)
 
 
 def test_the_forecast_tells_apart_the_states_whose_pools_differ(fight):

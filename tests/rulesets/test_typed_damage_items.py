@@ -3,9 +3,9 @@
 import pytest
 
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.commands.roster import Edit
-from gritkeeper.domain.values import but
-from gritkeeper.forecast.request import Question
+from gritkeeper.domain.commands.roster import EditCombatant
+from gritkeeper.domain.values import copy_with
+from gritkeeper.forecast.request import ForecastRequest
 from tests.table import profile_of, told
 
 GAME = "typed-damage"
@@ -49,7 +49,7 @@ def test_unequipped_armor_neither_soaks_nor_deflects_nor_resists_until_it_is_equ
 def test_an_unequipped_weapon_does_not_attack_in_a_fight_or_a_forecast(kira):
     kira.act("Kira", "revoke", name="Flame sword")
     assert attacks(kira) == ["Fist"]
-    assert Question(kira.fight, kira.campaign.rules).attack_of(kira.who("Kira")).name == "Fist"
+    assert ForecastRequest(kira.fight, kira.campaign.rules).attack_of(kira.who("Kira")).name == "Fist"
     kira.encounter.undo()
     assert attacks(kira) == ["Flame sword", "Fist"]
 
@@ -68,7 +68,7 @@ def test_an_item_stays_unequipped_through_an_edit_and_into_the_next_fight(table)
     table.begin()
     table.act("Kira", "revoke", name="Fist")
     profile = table.fight.profiles[table.who("Kira")]
-    table.do(Edit(who=table.who("Kira"), profile=but(profile, stats=but(profile.stats, hp=90))))
+    table.do(EditCombatant(who=table.who("Kira"), profile=copy_with(profile, stats=copy_with(profile.stats, hp=90))))
     carry_over.end(table.encounter)
     table.turn_to_new("Second")
     assert attacks(table) == ["Flame sword"]

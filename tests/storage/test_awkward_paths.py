@@ -9,13 +9,13 @@ from contextlib import closing
 import pytest
 
 from gritkeeper.campaign.files.backups import Backups
-from gritkeeper.campaign.files.open import kept_in, open_campaign, read_campaign, unsaved_campaign
+from gritkeeper.campaign.files.open import open_campaign, read_campaign, save_new_in, unsaved_campaign
 from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.exchange.writers.document import write_json
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.settings.user_dirs import Home
+from gritkeeper.ui.settings.user_dirs import UserDirs
 from tests.table import GRITKEEPER, environment, faults_of, gritkeeper, profile
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are the limits and permissions of Linux")
@@ -34,7 +34,9 @@ desk.close()
 
 
 def campaign_in(folder):
-    with closing(kept_in(folder, unsaved_campaign("Mine", statblocks=[Statblock(profile("Wolf"))]), "Mine")) as made:
+    with closing(
+        save_new_in(folder, unsaved_campaign("Mine", statblocks=[Statblock(profile("Wolf"))]), "Mine")
+    ) as made:
         return made.path
 
 
@@ -67,11 +69,11 @@ def test_the_last_campaign_in_a_denied_folder_gives_a_message_and_the_list(
 ):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
     path = campaign_in(data_folder() if is_our_folder else tmp_path / "theirs")
-    Home.of_user().remember(path)
+    UserDirs.of_user().remember(path)
     done = run_denied(path.parent, sys.executable, "-c", START)
     assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
     assert {"Campaigns", f"Could not open {path}: Permission denied."} <= set(done.stdout.splitlines())
-    assert Home.of_user().recent()[0] == path
+    assert UserDirs.of_user().recent()[0] == path
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from gritkeeper.campaign.files.open import kept_in, open_campaign, unsaved_campaign
-from gritkeeper.domain.commands.roster import Add, Newcomer
+from gritkeeper.campaign.files.open import open_campaign, save_new_in, unsaved_campaign
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.storage.errors import StorageError
 from tests.table import profile, run_sql
 
@@ -45,12 +45,12 @@ def test_a_copy_cannot_replace_the_open_file_or_go_nowhere(table, tmp_path):
 def test_a_new_campaign_of_any_name_overwrites_nothing(tmp_path):
     name = "../50% #1? Ærø 竜"
     for expected in ("50% #1  Ærø 竜.gritkeeper", "50% #1  Ærø 竜 2.gritkeeper"):
-        with closing(kept_in(tmp_path, unsaved_campaign(name), name)) as campaign:
+        with closing(save_new_in(tmp_path, unsaved_campaign(name), name)) as campaign:
             assert (campaign.name, campaign.path) == (name, tmp_path / expected)
 
 
 def test_a_hit_adds_under_2_kb_in_a_fight_of_200(table):
-    table.do(Add(profile=profile("Rat", 99, 5), newcomers=tuple(Newcomer(who=who) for who in range(1, 201))))
+    table.do(AddCombatants(profile=profile("Rat", 99, 5), newcomers=tuple(Newcomer(who=who) for who in range(1, 201))))
     before = table.campaign.path.stat().st_size
     for number in range(1, 61):
         table.hit(f"Rat {number}", "2d6+20 fire", by="Rat 200")

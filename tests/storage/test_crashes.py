@@ -73,9 +73,9 @@ def test_a_killed_writer_leaves_a_sound_file_with_every_acknowledged_step(tmp_pa
 
 def same(expected, found):
     (done, fight), (found_done, found_fight) = expected, found
-    return (done, fight.turn, fight.pools, fight.borne) == (
+    return (done, fight.turn, fight.pools, fight.conditions) == (
         found_done,
         found_fight.turn,
         found_fight.pools,
-        found_fight.borne,
+        found_fight.conditions,
     )

@@ -63,7 +63,7 @@ def test_a_full_disk(fight, tmp_path):
     connection.pragma("max_page_count=99999")
     fight.do(notes)
     fight.reopen()
-    assert fight.fight.heading.notes == notes.notes
+    assert fight.fight.info.notes == notes.notes
 
 
 def test_a_read_only_file_can_be_read_all_through_and_is_not_changed(fight, tmp_path):
@@ -75,7 +75,7 @@ def test_a_read_only_file_can_be_read_all_through_and_is_not_changed(fight, tmp_
     assert "copy" in refused(lambda: fight.hit("Warden", 1), "read-only")
     assert is_rescued_by_a_copy(fight, tmp_path / "mine")
     fight.encounter.turn_to(other)
-    assert (fight.fight.heading.name, path.read_bytes()) == ("Ambush", content)
+    assert (fight.fight.info.name, path.read_bytes()) == ("Ambush", content)
 
 
 @not_on_windows

@@ -11,14 +11,14 @@ import gritkeeper.domain
 import gritkeeper.rulesets
 from gritkeeper.domain.commands.codec import KINDS
 from gritkeeper.domain.fight.state import Seat
-from gritkeeper.domain.ruleset.actions import Afflicted, Attacked, EncounterEnd, SetByHand, Tick, TurnStart
+from gritkeeper.domain.ruleset.actions import Attacked, ConditionApplied, EncounterEnd, SetByHand, Tick, TurnStart
 from gritkeeper.domain.values import Value
 from gritkeeper.storage.migrations.runner import latest_format
 from tests.storage.formats import RELEASED
 from tests.storage.formats.schema import model_lines, schema_lines, stored_models
 
 FORMATS = Path(__file__).with_name("formats")
-NEVER_STORED = {Afflicted, Attacked, EncounterEnd, SetByHand, Tick, TurnStart}
+NEVER_STORED = {ConditionApplied, Attacked, EncounterEnd, SetByHand, Tick, TurnStart}
 
 
 def committed(version):

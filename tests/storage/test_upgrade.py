@@ -14,8 +14,8 @@ from gritkeeper.campaign.files.backups import Backup
 from gritkeeper.campaign.files.catalog import spine
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.campaign.files.restore import contents
-from gritkeeper.domain.commands.damage import Strike
-from gritkeeper.domain.values import but
+from gritkeeper.domain.commands.damage import DealDamage
+from gritkeeper.domain.values import copy_with
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.migrations import runner
 from gritkeeper.storage.migrations.json_walk import rewrite
@@ -83,9 +83,9 @@ def test_every_log_replays_as_it_was_played_and_can_be_corrected(campaign):
         for number, entry in list(entries.items())[:1]:
             replay = Replay(encounter, Correction(number, entry.command)).run()
             assert (replay.differences, replay.cautions) == ([], [])
-            lines = [but(line, corrected=False) for each in replay.entries for line in each.lines]
-            assert lines == [but(line, corrected=False) for line in encounter.log.lines()]
-        for number in [at for at, entry in entries.items() if isinstance(entry.command, Strike)][:1]:
+            lines = [copy_with(line, corrected=False) for each in replay.entries for line in each.lines]
+            assert lines == [copy_with(line, corrected=False) for line in encounter.log.lines()]
+        for number in [at for at, entry in entries.items() if isinstance(entry.command, DealDamage)][:1]:
             fight = encounter.stored
             encounter.correct(Replay(encounter, Correction(number, None)).run())
             assert number not in encounter.log.entries(1)

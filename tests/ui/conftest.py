@@ -1,8 +1,8 @@
 import pytest
 
-from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
+from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.settings.user_dirs import Home
+from gritkeeper.ui.settings.user_dirs import UserDirs
 from tests.gm import Gm
 
 
@@ -10,7 +10,7 @@ from tests.gm import Gm
 def gm(dressed, qtbot, tmp_path):
     """The window on an empty fight in a real file. qtbot makes an exception in a slot fail the test."""
     gm = Gm()
-    gm.desk.show(kept_in(tmp_path, unsaved_campaign("Test"), "Test"))
+    gm.desk.show(save_new_in(tmp_path, unsaved_campaign("Test"), "Test"))
     gm.settle()
     yield gm
     gm.leave()
@@ -32,7 +32,7 @@ def start(dressed, qtbot, tmp_path):
     def start(file=None):
         if running:
             running.pop().leave()
-        gm = Gm(Home(tmp_path / "campaigns", tmp_path / "settings.ini"))
+        gm = Gm(UserDirs(tmp_path / "campaigns", tmp_path / "settings.ini"))
         gm.desk.files.open_at_start(file)
         gm.settle()
         running.append(gm)

@@ -105,7 +105,7 @@ def test_with_no_next_encounter_one_is_asked_for_and_then_its_enemies(gm):
     gm.press("Shift+E", "Return", "N", "Return")
     gm.type("Rat, 3")
     gm.press("Return")
-    assert (gm.fight.heading.name, gm.names) == ("Encounter 2", ["Ana", "Rat"])
+    assert (gm.fight.info.name, gm.names) == ("Encounter 2", ["Ana", "Rat"])
 
 
 def test_a_hidden_group_is_offered_and_shown_once(gm):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gritkeeper.domain.commands.conditions import Afflict
+from gritkeeper.domain.commands.conditions import ApplyCondition
 
 TORCH = {"name": "Torch", "damage": "4", "condition": "Burning"}
 
@@ -189,7 +189,7 @@ def test_a_tick_that_was_moved_follows_the_correction_of_its_condition(gm, amoun
     gm.hit("Ana", 9, to_ap=0)
     lit = gm.afflict("Ana", "Burning", 5)
     gm.press("N", "O", "Return")
-    said = gm.correct(lit, amount and Afflict(targets=(gm.who("Ana"),), name="Burning", amount=amount))
+    said = gm.correct(lit, amount and ApplyCondition(targets=(gm.who("Ana"),), name="Burning", amount=amount))
     assert (hp_and_ap(gm, "Ana"), any("no longer fits" in each for each in said)) == ([left], amount is None)
 
 

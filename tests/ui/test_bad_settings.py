@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import QObject
 
 from gritkeeper.ui.app import single_instance
-from gritkeeper.ui.app.single_instance import Doorbell
+from gritkeeper.ui.app.single_instance import SingleInstance
 from gritkeeper.ui.settings.preferences import Preferences, _Kept
-from gritkeeper.ui.settings.user_dirs import Home
+from gritkeeper.ui.settings.user_dirs import UserDirs
 
 NAMES = [name for name, value in vars(Preferences).items() if isinstance(value, _Kept)]
 NOT_TEXT = ["@ByteArray(\\xff\\0)", "@Invalid()", "@Rect(1 2 3 4)", "@Variant(\\0\\0\\0\\x7f)", "a, b", "a\\0b"]
@@ -17,7 +17,7 @@ NOT_TEXT = ["@ByteArray(\\xff\\0)", "@Invalid()", "@Rect(1 2 3 4)", "@Variant(\\
 
 def home_with(tmp_path, content):
     (tmp_path / "settings.ini").write_bytes(content)
-    return Home(tmp_path / "campaigns", tmp_path / "settings.ini")
+    return UserDirs(tmp_path / "campaigns", tmp_path / "settings.ini")
 
 
 def every_key_as(value):
@@ -74,17 +74,17 @@ def test_a_lock_that_nobody_holds_is_not_waited_for(qapp, tmp_path, monkeypatch,
     else:
         (tmp_path / "running.lock").write_bytes(content)
     parent = QObject()
-    bell = Doorbell(tmp_path, parent)
-    assert not bell.is_answered(None)
+    bell = SingleInstance(tmp_path, parent)
+    assert not bell.forward_to_running(None)
     bell.leave()
 
 
 def test_a_lock_that_is_held_is_left_to_its_holder(qapp, tmp_path, monkeypatch):
     monkeypatch.setattr(single_instance, "_PATIENCE", 0)
     parent = QObject()
-    first, second = Doorbell(tmp_path, parent), Doorbell(tmp_path, parent)
-    first.is_answered(None)
-    second.is_answered(None)
+    first, second = SingleInstance(tmp_path, parent), SingleInstance(tmp_path, parent)
+    first.forward_to_running(None)
+    second.forward_to_running(None)
     second.leave()
     assert (tmp_path / "running.lock").exists()
     first.leave()

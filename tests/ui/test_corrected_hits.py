@@ -2,7 +2,7 @@
 
 import pytest
 
-from gritkeeper.domain.commands.damage import Aim, Strike
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.damage.hit import Part
 
 
@@ -66,8 +66,8 @@ def hit_rat(request, typed):
         say(typed, "/sword @rat", "10")
         assert "defence" not in last_aim(typed).inputs
     else:
-        aim = Aim(who=typed.who("Rat"), action="attack", inputs={"d20": 10, "stat": 2, "defence": 1})
-        typed.encounter.execute(Strike(aims=(aim,), hit=(Part(amount=8),), by=typed.who("Ana"), weapon="Sword"))
+        aim = DamageTarget(who=typed.who("Rat"), action="attack", inputs={"d20": 10, "stat": 2, "defence": 1})
+        typed.encounter.execute(DealDamage(aims=(aim,), hit=(Part(amount=8),), by=typed.who("Ana"), weapon="Sword"))
     assert typed.pools("Rat").hp == 32
     return typed
 
@@ -290,8 +290,8 @@ def test_an_earlier_correction_that_makes_a_miss_hit_cautions(points):
 
 
 def test_an_attack_total_of_nothing_is_not_taken_for_unrolled_damage(thresholds):
-    aim = Aim(who=thresholds.who("Goblin"), action="attack")
-    thresholds.encounter.execute(Strike(aims=(aim,), hit=(Part(amount=0),), by=thresholds.who("Bo")))
+    aim = DamageTarget(who=thresholds.who("Goblin"), action="attack")
+    thresholds.encounter.execute(DealDamage(aims=(aim,), hit=(Part(amount=0),), by=thresholds.who("Bo")))
     correct_statblock(thresholds, "Goblin", {"evasion": 2})
     assert "WHAT WILL DIFFER" in preview(thresholds).upper()
     assert "never rolled" not in preview(thresholds)

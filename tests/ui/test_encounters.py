@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from gritkeeper.ui.board.table.drag_drop import Parcel
+from gritkeeper.ui.board.table.drag_drop import ActionMimeData
 from gritkeeper.ui.encounters.lineup import ALIAS, COUNT, GROUP, HIDDEN, ROUND
 from tests.table import profile, profile_of
 
@@ -31,7 +31,7 @@ def test_an_encounter_is_built_beside_the_running_one_and_then_run(demo):
     demo.type("3 drone")
     demo.press("Return")
     demo.type("stalker")
-    demo.drop_on(screen.lineup.viewport(), Parcel(screen.picker.recruits()))
+    demo.drop_on(screen.lineup.viewport(), ActionMimeData(screen.picker.recruits()))
     type_in_cell(demo, 0, COUNT, "5")
     click_cell(demo, 0, GROUP)
     click_cell(demo, 1, HIDDEN)
@@ -127,7 +127,7 @@ def test_a_cell_or_a_note_left_by_a_click_on_another_encounter_goes_to_its_own(g
     gm.type("Dark.")
     click_encounter(1)
     first = gm.campaign.look_at(1).fight
-    assert (len(first.lineup), first.heading.notes, gm.fight.heading.notes) == (3, "Dark.", "")
+    assert (len(first.lineup), first.info.notes, gm.fight.info.notes) == (3, "Dark.", "")
     assert screen.encounters.chosen()[0][1].name == screen.title.text() == "Next"
     type_in_cell(gm, 0, COUNT, "0")
     gm.settle()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gritkeeper.domain.commands.damage import MakeWhole, SetDials
+from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from tests.table import profile, profile_of
 
 
@@ -17,13 +17,13 @@ def ended(gm):
     gm.stock(profile("Juno", hits=8, side="party"))
     gm.stock(profile("Rat"))
     gm.begin()
-    gm.do(SetDials(who=gm.who("Juno"), dials={"HITS": 2}))
+    gm.do(SetValues(who=gm.who("Juno"), dials={"HITS": 2}))
     gm.press("Shift+E", "Return")
     return gm
 
 
 def test_undoing_an_old_end_reopens_the_fight_and_says_who_stays(ended):
-    ended.campaign.party.execute(MakeWhole(targets=(ended.key("Juno"),)))
+    ended.campaign.party.execute(FullRestore(targets=(ended.key("Juno"),)))
     ended.press("Ctrl+Z")
     assert ended.notice == "Undone: end the fight. Juno has changed since, and stays as they are today."
     ended.press("Ctrl+4", "Ctrl+1")
@@ -33,7 +33,7 @@ def test_undoing_an_old_end_reopens_the_fight_and_says_who_stays(ended):
 
 
 def test_ending_an_old_fight_again_with_enter_alone_keeps_todays_party(ended):
-    ended.campaign.party.execute(MakeWhole(targets=(ended.key("Juno"),)))
+    ended.campaign.party.execute(FullRestore(targets=(ended.key("Juno"),)))
     ended.press("Ctrl+Z", "Shift+E", "Return", "Return")
     assert (ended.fight.turn.ended, hits_in_party(ended)) == (True, 8)
 

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 from gritkeeper.ui.widgets.basic import OneLine
 from gritkeeper.ui.widgets.colours import HEX
 from gritkeeper.ui.widgets.tabs import SCREENS
-from gritkeeper.ui.widgets.theme import wear
+from gritkeeper.ui.widgets.theme import apply_theme
 from tests.pictures import PICTURES
 from tests.table import environment
 
@@ -78,7 +78,7 @@ def test_the_theme_changes_at_once_follows_the_system_and_is_remembered(start, m
         assert not is_light()
         assert start().window.preferences.theme == "dark"
     finally:
-        wear("dark")
+        apply_theme("dark")
 
 
 def test_text_size_scales_the_window_from_the_next_start_as_far_as_the_screen_has_room(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
-from gritkeeper.ui.widgets.theme import COLOUR, wear
+from gritkeeper.ui.widgets.theme import COLOUR, apply_theme
 from tests.forecasts import attack
 
 
@@ -146,12 +146,12 @@ def test_a_chart_follows_the_theme(warden):
     warden.press("Ctrl+5")
     wait(warden, lambda: warden.desk.forecast.whole.outlook)
     try:
-        wear("light")
+        apply_theme("light")
         warden.settle()
         picture = warden.desk.forecast.whole.chart.grab().toImage()
         assert COLOUR["health_fill"].rgb() in {picture.pixel(x, picture.height() - 90) for x in range(picture.width())}
     finally:
-        wear("dark")
+        apply_theme("dark")
 
 
 def test_the_builder_shows_the_sentence_and_leads_to_that_encounters_forecast(warden, qtbot):

@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.ui.board.table.drag_drop import Parcel
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.ui.board.table.drag_drop import ActionMimeData
 from gritkeeper.ui.board.table.model import NAME
 from tests.table import profile, profile_of
 
@@ -131,7 +131,7 @@ def test_a_statblock_is_dragged_into_the_fight_as_the_picker_is_set(demo):
     picker = demo.screen.picker
     picker.hidden.click()
     picker.arrives.setText("5")
-    demo.drop_on(demo.screen.table.viewport(), Parcel(picker.recruits()))
+    demo.drop_on(demo.screen.table.viewport(), ActionMimeData(picker.recruits()))
     assert demo.screen.model.row(demo.who("Biscuit")).subtitle.startswith("Arrives in round 5 · Hidden")
 
 
@@ -143,7 +143,7 @@ def test_hiding_an_alias_and_changing_sides(demo):
     row = demo.screen.model.row(demo.who("Vent Stalker"))
     assert (row.subtitle, row.terse) == ("Hidden · “It” · Ally · Ambusher", "Hidden · “It”")
     assert demo.fight.profiles[demo.who("Vent Stalker")].side == "ally"
-    demo.do(Place(targets=(demo.who("Vent Stalker"),), hidden=False))
+    demo.do(SetPlacement(targets=(demo.who("Vent Stalker"),), hidden=False))
     assert demo.desk.actions.by_id["hide"].text() == "Hide from the players"
 
 

@@ -31,7 +31,7 @@ def test_the_palette_runs_commands_and_buttons_selects_and_travels(demo):
     run(demo, "new statb")
     assert (demo.desk.in_view.name, "New creature" in demo.bestiary) == ("bestiary", True)
     run(demo, "toll gate")  # from within a text field
-    assert (demo.desk.in_view.name, demo.fight.heading.name) == ("fight", "The Toll Gate (Armor Points)")
+    assert (demo.desk.in_view.name, demo.fight.info.name) == ("fight", "The Toll Gate (Armor Points)")
 
 
 def test_the_palette_does_nothing_when_nothing_fits(demo):
@@ -63,7 +63,7 @@ def test_any_condition_is_applied_for_one_turn_in_four_presses(demo, ruleset):
         if not game.condition_kind(name).lacks(None, None):
             demo.press(*(presses := ["C", *code, "Shift+Return"]))
             assert len(presses) == 4
-            assert (name, 1) in [(each.name, each.turns_left) for each in demo.fight.borne[who].conditions]
+            assert (name, 1) in [(each.name, each.turns_left) for each in demo.fight.conditions[who].conditions]
             demo.press("Ctrl+Z")
 
 

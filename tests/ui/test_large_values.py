@@ -1,10 +1,10 @@
 """A form accepts the values that it starts with, however large."""
 
-from gritkeeper.domain.values import LARGEST
+from gritkeeper.domain.values import MAX_NUMBER
 
 
 def test_set_by_hand_accepts_a_pool_over_a_million(gm):
-    gm.enter("armor-points", "Titan", hp=9, ap=LARGEST, shield_ap=LARGEST)
+    gm.enter("armor-points", "Titan", hp=9, ap=MAX_NUMBER, shield_ap=MAX_NUMBER)
     gm.select("Titan")
     gm.press("S")
     gm.fill(HP=4)
@@ -15,17 +15,17 @@ def test_set_by_hand_accepts_a_pool_over_a_million(gm):
 
 
 def test_a_rest_starts_with_an_amount_that_it_accepts(gm):
-    gm.enter("stress-wounds", "Titan", vitality=LARGEST)
-    gm.hit("Titan", f"{LARGEST}+{LARGEST}")
+    gm.enter("stress-wounds", "Titan", vitality=MAX_NUMBER)
+    gm.hit("Titan", f"{MAX_NUMBER}+{MAX_NUMBER}")
     gm.select("Titan")
     gm.tool("Rest")
     gm.press("Return")
-    assert (gm.dialog, gm.pools("Titan").stress) == (None, 4 * LARGEST)
+    assert (gm.dialog, gm.pools("Titan").stress) == (None, 4 * MAX_NUMBER)
 
 
 def test_a_hit_of_over_a_million_can_be_corrected(gm):
     gm.add("Ant", "Bee")
-    gm.hit("Ant", f"{LARGEST}+{LARGEST}")
+    gm.hit("Ant", f"{MAX_NUMBER}+{MAX_NUMBER}")
     gm.press("Z")
     gm.dialog.slip.targets[0].choice.setCurrentText("Bee")
     gm.press("Return")
@@ -33,7 +33,7 @@ def test_a_hit_of_over_a_million_can_be_corrected(gm):
 
 
 def test_a_prompt_accepts_the_roll_that_it_made(gm):
-    gm.enter("armor-points", "Titan", hp=9, attacks=[{"name": "Fist", "damage": "3", "to_hit": LARGEST}])
+    gm.enter("armor-points", "Titan", hp=9, attacks=[{"name": "Fist", "damage": "3", "to_hit": MAX_NUMBER}])
     gm.enter("armor-points", "Ant", hp=9)
     gm.attack("Titan", "Ant")
     gm.press("Return")

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from gritkeeper.campaign.files.open import kept_in, read_campaign, unsaved_campaign
+from gritkeeper.campaign.files.open import read_campaign, save_new_in, unsaved_campaign
 from gritkeeper.ui.forms import live_form
 from tests.table import profile, profile_of
 
@@ -178,8 +178,8 @@ def test_an_encounters_notes_typed_on_a_full_disk_go_to_that_encounter(wolves, q
     screen.notes.form.write({"notes": LONG})
     screen.show_encounter(wolves.encounter.id)
     free_space(wolves)
-    qtbot.waitUntil(lambda: wolves.campaign.look_at(second).fight.heading.notes == LONG, timeout=60_000)
-    assert wolves.fight.heading.notes == ""
+    qtbot.waitUntil(lambda: wolves.campaign.look_at(second).fight.info.notes == LONG, timeout=60_000)
+    assert wolves.fight.info.notes == ""
 
 
 @pytest.fixture
@@ -206,7 +206,7 @@ def test_quitting_asks_while_the_disk_is_full_and_saves_once_it_is_not(stuck):
 
 
 def test_opening_another_campaign_asks_first(stuck, tmp_path):
-    other = kept_in(tmp_path, unsaved_campaign("Other"), "Other")
+    other = save_new_in(tmp_path, unsaved_campaign("Other"), "Other")
     other.close()
     stuck.desk.files.open(other.path)
     assert stuck.campaign.name == "Test"

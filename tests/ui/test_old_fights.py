@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtWidgets import QLabel, QRadioButton
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
-from gritkeeper.domain.commands.damage import MakeWhole, SetDials
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.domain.commands.roster import Edit, Remove
+from gritkeeper.domain.commands.damage import FullRestore, SetValues
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.roster import EditCombatant, RemoveCombatants
 from gritkeeper.ui.encounters.dispute_dialog import DisputeDialog
 from gritkeeper.ui.encounters.end_dialog import EndDialog
 from tests.table import faults_of, profile, profile_of
@@ -33,7 +33,7 @@ def in_party(gm, name):
 
 def set_hits(gm, **left):
     for name, hits in left.items():
-        gm.do(SetDials(who=gm.who(name), dials={"HITS": hits}))
+        gm.do(SetValues(who=gm.who(name), dials={"HITS": hits}))
 
 
 def end(gm):
@@ -64,7 +64,7 @@ def play_another(gm, **left):
 
 
 def make_whole(gm):
-    gm.campaign.party.execute(MakeWhole(targets=tuple(party(gm))))
+    gm.campaign.party.execute(FullRestore(targets=tuple(party(gm))))
 
 
 def go_to(gm, id_=1):
@@ -92,7 +92,7 @@ def levelled(gm):
     make_whole(gm)
     gm.rewrite("Juno", profile("Juno", 20, dr=3, side="party"))
     begin_another(gm)
-    gm.do(SetDials(who=gm.who("Juno"), dials={"HITS": 3, "DR": 1}))
+    gm.do(SetValues(who=gm.who("Juno"), dials={"HITS": 3, "DR": 1}))
     end(gm)
     return gm
 
@@ -123,7 +123,7 @@ def test_ending_an_old_fight_again_ends_no_timed_condition_of_today(gm):
     gm.afflict("Juno", "Dazed", turns=3)
     dazed = gm.statblock("Juno").left_as(gm.ruleset("Juno"), gm.target("Juno"))
     gm.campaign.statblocks.write("daze", {gm.key("Juno"): dazed})
-    gm.campaign.party.execute(SetDials(who=gm.key("Juno"), dials={"HITS": 7}))
+    gm.campaign.party.execute(SetValues(who=gm.key("Juno"), dials={"HITS": 7}))
     reopen_the_first(gm)
     end(gm)
     assert in_party(gm, "Juno") == (7, ["Dazed"])
@@ -131,7 +131,7 @@ def test_ending_an_old_fight_again_ends_no_timed_condition_of_today(gm):
 
 def test_an_edit_that_is_not_kept_leaves_hurts_that_the_fight_never_touched(levelled):
     begin_another(levelled)
-    levelled.do(Edit(who=levelled.who("Juno"), profile=profile("Juno", 8, side="party")))
+    levelled.do(EditCombatant(who=levelled.who("Juno"), profile=profile("Juno", 8, side="party")))
     today = party(levelled)
     end(levelled)
     assert party(levelled) == today
@@ -232,7 +232,7 @@ def test_undoing_an_old_end_leaves_one_who_was_absent_from_the_later_fight(gm):
     gm.afflict("Vex", "Curse")
     set_hits(gm, Vex=3)
     end(gm)
-    gm.campaign.party.execute(Place(targets=(gm.key("Vex"),), absent=True))
+    gm.campaign.party.execute(SetPlacement(targets=(gm.key("Vex"),), absent=True))
     play_another(gm)
     reopen_the_first(gm)
     assert gm.notice == "Undone: end the fight. Another fight has been played since, so Vex stays as they are today."
@@ -338,7 +338,7 @@ def test_saving_edits_over_a_statblock_that_has_not_changed_asks_nothing(gm, nam
     if begins == "first":
         gm.begin()
     for hits in (12, 13):
-        gm.do(Edit(who=gm.who(name), profile=profile(name, hits, side=side)))
+        gm.do(EditCombatant(who=gm.who(name), profile=profile(name, hits, side=side)))
         if begins == "after the edit" and not gm.fight.begun:
             gm.begin()
         save(gm, name)
@@ -353,7 +353,7 @@ def test_a_guest_joins_the_party_only_once(gm, since):
     if since == "renamed":
         gm.rewrite("Pip", profile("Sir Pip", side="party"))
     elif since == "left":
-        gm.campaign.party.execute(Remove(targets=(gm.key("Pip"),)))
+        gm.campaign.party.execute(RemoveCombatants(targets=(gm.key("Pip"),)))
     today = party(gm)
     reopen_the_first(gm)
     end(gm)
@@ -375,7 +375,7 @@ def test_ticking_a_guest_who_has_joined_since_replaces_them(gm):
 
 def test_a_member_who_has_left_the_party_does_not_come_back_with_an_old_end(gm):
     play(gm)
-    gm.campaign.party.execute(Remove(targets=(gm.key("Vex"),)))
+    gm.campaign.party.execute(RemoveCombatants(targets=(gm.key("Vex"),)))
     reopen_the_first(gm)
     end(gm)
     assert [each.profile.name for each in party(gm).values()] == ["Juno"]

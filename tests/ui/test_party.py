@@ -1,7 +1,7 @@
 import pytest
 
 from gritkeeper.campaign.bestiary.starters import starters
-from gritkeeper.domain.commands.damage import Act, Aim, MakeWhole, Strike
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, FullRestore, RunAction
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.rulesets import RULESETS
 from tests.table import profile
@@ -41,7 +41,7 @@ def test_a_character_added_in_a_fight_joins_the_party(gm):
 def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
     keys = gm.stock(*(each.profile for each in starters(ruleset) if each.in_party))
     party = gm.campaign.party
-    party.execute(Strike(aims=tuple(Aim(who=who) for who in keys), hit=(Part(amount=7),)))
+    party.execute(DealDamage(aims=tuple(DamageTarget(who=who) for who in keys), hit=(Part(amount=7),)))
     hurt = dict(party.fight.pools)
     gm.press("Ctrl+4", "H")
     gm.tool(tool, gm.desk.party.upkeep)
@@ -59,15 +59,15 @@ def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
 def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
     dead, *living = gm.stock(*(each.profile for each in starters(ruleset) if each.in_party))
     party = gm.campaign.party
-    party.execute(Strike(aims=(Aim(who=dead),), hit=(Part(amount=9999),)))
+    party.execute(DealDamage(aims=(DamageTarget(who=dead),), hit=(Part(amount=9999),)))
     if ruleset == "armor-points":
         assert len(gm.names) == 4  # only incapacitated
-        party.execute(Act(action="wound", targets=(dead,)))
-        party.execute(Act(action="death_save", targets=(dead,), inputs={"fate": "dead"}))
+        party.execute(RunAction(action="wound", targets=(dead,)))
+        party.execute(RunAction(action="death_save", targets=(dead,), inputs={"fate": "dead"}))
     gm.press("Ctrl+4")
     gm.tool("Make whole", gm.desk.party.upkeep)
     assert (party.is_down(dead), gm.names) == (True, [party.fight.profiles[who].name for who in living])
-    party.execute(MakeWhole(targets=(dead,)))
+    party.execute(FullRestore(targets=(dead,)))
     assert len(gm.names) == 4
 
 

@@ -4,13 +4,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
-from gritkeeper.campaign.snapshot import Past
-from gritkeeper.domain.commands.damage import SetDials
+from gritkeeper.campaign.snapshot import Snapshot
+from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.domain.ruleset.actions import Damage
-from gritkeeper.domain.values import ask_of
+from gritkeeper.domain.values import form_field_of
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.corrections.editor_factory import slip_for
+from gritkeeper.ui.corrections.editor_factory import editor_for
 
 
 @pytest.fixture
@@ -129,7 +129,7 @@ def test_successes_are_changed(gm):
 
 
 def test_an_entry_is_deleted_and_the_value_set_by_hand_with_it(hive):
-    hive.do(SetDials(who=hive.who("Queen"), dials={"HITS": 30}))
+    hive.do(SetValues(who=hive.who("Queen"), dials={"HITS": 30}))
     click_line(hive, "9 kinetic")
     hive.press("Del")
     assert "HITS of Queen was set by hand" in preview(hive)
@@ -174,7 +174,7 @@ def test_an_untouched_slip_gives_back_every_command_of_the_demo(gm):
     gm.desk.show(campaign := demo_campaign())
     for encounter in map(campaign.look_at, campaign.outlines()):
         for number, entry in encounter.log.entries(1).items():
-            if slip := slip_for(Past(encounter, number), entry.command):
+            if slip := editor_for(Snapshot(encounter, number), entry.command):
                 replay = Replay(encounter, Correction(number, slip.command())).run()
                 assert (replay.fight, replay.told[0].headline) == (
                     encounter.fight,
@@ -185,7 +185,7 @@ def test_an_untouched_slip_gives_back_every_command_of_the_demo(gm):
 @pytest.mark.parametrize("id_", RULESETS)
 def test_every_input_of_a_hit_can_be_corrected(id_):
     models = [kind.model for kind in RULESETS[id_].actions.values() if issubclass(kind.model, Damage)]
-    unasked = {name for model in models for name, field in model.model_fields.items() if not ask_of(field)}
+    unasked = {name for model in models for name, field in model.model_fields.items() if not form_field_of(field)}
     assert unasked <= {"hit", "half", "riders", "apply"}
 
 

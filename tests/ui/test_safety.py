@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.restore import contents
 from gritkeeper.ui.recovery import backup_scheduler
-from gritkeeper.ui.recovery.exception_hook import Mishaps
+from gritkeeper.ui.recovery.exception_hook import ExceptionHook
 from gritkeeper.ui.widgets.basic import soon
 from tests.table import profile, run_sql
 
@@ -188,7 +188,7 @@ def test_damaged_records_are_flagged_and_every_screen_opens(start):
 
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_exception_is_logged_and_shown_once_and_the_fight_goes_on(demo, tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "excepthook", Mishaps(demo.window, tmp_path, demo.desk.report))
+    monkeypatch.setattr(sys, "excepthook", ExceptionHook(demo.window, tmp_path, demo.desk.report))
     for shown in (True, False, False):
         soon(demo.window, lambda: {}[object()])
         QTest.qWait(20)
@@ -221,7 +221,7 @@ def test_opening_the_open_file_again_saves_what_is_being_typed_first(gm):
     gm.desk.encounters.notes.form.editor("notes").write("A trap")
     gm.desk.files.open(gm.campaign.path)
     gm.add("Warden")
-    assert gm.fight.heading.notes == "A trap"
+    assert gm.fight.info.notes == "A trap"
 
 
 def test_the_end_of_the_evening_is_backed_up_and_a_missing_file_is_asked_for_at_each_start(start, tmp_path):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.players.feed import handout_view, player_log
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import copy_with
 from gritkeeper.domain.views.player_view import Disclosure
 from tests.table import profile
 
@@ -138,7 +138,9 @@ def test_an_unticked_box_hides_a_condition_on_every_target_whatever_its_game(gm)
 def test_no_change_to_the_catalogue_shows_a_secret_that_is_already_borne(gm):
     started(gm)
     usual = gm.campaign.rules.conditions
-    gm.campaign.rulebook.revise("hide", conditions=usual | {"grit": [but(kind, shown=False) for kind in usual["grit"]]})
+    gm.campaign.rulebook.revise(
+        "hide", conditions=usual | {"grit": [copy_with(kind, shown=False) for kind in usual["grit"]]}
+    )
     gm.afflict("Vex", "Bleeding")
     gm.afflict("Vex", "Mark of Morvane")
     gm.campaign.rulebook.revise("add", conditions=usual | {"grit": [*usual["grit"], {"name": "Mark of Morvane"}]})

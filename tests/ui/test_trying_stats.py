@@ -2,8 +2,8 @@
 
 import pytest
 
-from gritkeeper.domain.commands.roster import Edit, Remove
-from gritkeeper.domain.values import but
+from gritkeeper.domain.commands.roster import EditCombatant, RemoveCombatants
+from gritkeeper.domain.values import copy_with
 from tests.forecasts import attack
 from tests.ui.test_forecast import box, wait
 
@@ -90,12 +90,12 @@ def test_a_tried_stat_outlasts_play_but_not_a_change_to_that_stat(ogre):
     turn(ogre, "HITS", 9)
     ogre.press("Ctrl+1")
     hurt_the_ogre(ogre)
-    ogre.encounter.execute(Remove(targets=(ogre.target("Rat 2").who,)))
+    ogre.encounter.execute(RemoveCombatants(targets=(ogre.target("Rat 2").who,)))
     ogre.press("Ctrl+5")
     assert screen.tried_bar.changes.text() == "Only trying Ogre: HITS 20 → 40; Rat 1: HITS 4 → 9"
     who = ogre.target("Ogre").who
     profile = ogre.fight.profiles[who]
-    ogre.encounter.execute(Edit(who=who, profile=but(profile, stats=but(profile.stats, hits=25))))
+    ogre.encounter.execute(EditCombatant(who=who, profile=copy_with(profile, stats=copy_with(profile.stats, hits=25))))
     assert screen.tried_bar.changes.text() == "Only trying Rat 1: HITS 4 → 9"
 
 

@@ -6,14 +6,14 @@ from PySide6.QtGui import QColor, QImage
 
 from gritkeeper.campaign.bestiary.starters import starters, starters_file
 from gritkeeper.campaign.default_rules import completed
-from gritkeeper.campaign.files.open import kept_in, unsaved_campaign
+from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from tests.table import Table
 
 
 def make_campaign(home, game, random):
     """Return the path of a new campaign with the game's starters and a fight under way."""
     unsaved = unsaved_campaign("Walk", rules=completed({"ruleset": game}), statblocks=starters(game))
-    campaign = kept_in(home, unsaved, "Walk")
+    campaign = save_new_in(home, unsaved, "Walk")
     start_fight(campaign, game, random)
     campaign.close()
     return campaign.path

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gritkeeper.campaign.bestiary.statblocks import Statblocks
-from gritkeeper.campaign.corruption import Flaws
+from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.history import Amended, History, How
+from gritkeeper.campaign.history import CampaignChanged, History, How
 from gritkeeper.campaign.party import Party
 from gritkeeper.campaign.redo_guard import RedoGuard
 from gritkeeper.campaign.rulebook import Rulebook
@@ -19,11 +19,11 @@ from gritkeeper.campaign.write_back import undo_redo
 from gritkeeper.domain.commands.base import Command, set_up
 from gritkeeper.domain.commands.statblock_sync import afresh
 from gritkeeper.domain.fight.records import Record, records_of
-from gritkeeper.domain.fight.state import Heading, Order, Turn
+from gritkeeper.domain.fight.state import EncounterInfo, Order, Turn
 from gritkeeper.domain.ruleset.campaign_rules import Games, Rules
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import copy_with
 from gritkeeper.storage.errors import Damaged, StorageError
-from gritkeeper.storage.rows import Amending
+from gritkeeper.storage.rows import CampaignEdit
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
@@ -38,7 +38,7 @@ class Outline(NamedTuple):
 
 class Campaign:
     def __init__(self, file: "CampaignFile") -> None:
-        self._file, self.connection, self.flaws = file, file.connection, Flaws()
+        self._file, self.connection, self.flaws = file, file.connection, DamagedRecords()
         self.path = file.connection.path
         cover = file.cover()
         self.id, self.name, self.is_demo = str(cover.campaign_id), cover.name, cover.demo
@@ -75,7 +75,7 @@ class Campaign:
         sound = {}
         for id_, each in self._file.outlines(self.history.done).items():
             with self.flaws.noting(f"Encounter {id_}"):
-                name = Heading.model_validate(each["heading"]).name
+                name = EncounterInfo.model_validate(each["heading"]).name
                 with self.flaws.noting(f"The encounter {name}"):
                     Order.model_validate(each["order"])
                     sound[id_] = Outline(name, Turn.model_validate(each["turn"]))
@@ -89,7 +89,7 @@ class Campaign:
                 raise
             if others:
                 return Encounter(self, self._file, max(others))
-            with self.connection.come_what_may():
+            with self.connection.writable_copy_if_read_only():
                 return Encounter(self, self._file, self.new_encounter(FIRST_ENCOUNTER))
 
     def look_at(self, id_: int) -> Encounter:
@@ -97,13 +97,13 @@ class Campaign:
         return self.encounter if id_ == self.encounter.id else Encounter(self, self._file, id_)
 
     def new_encounter(self, name: str, setup: Sequence[Command] = (), with_party: bool = True) -> int:
-        fight = set_up(Heading(name=name, with_party=with_party), setup, self.games)
+        fight = set_up(EncounterInfo(name=name, with_party=with_party), setup, self.games)
         return self._file.add_encounter(records_of(fight))
 
     def under_own_rules(self, name: str, setup: Sequence[Command], rules: Rules) -> Encounter:
         """A new encounter, to be played by these rules while the campaign keeps its own."""
         revision = self._file.add_rules(rules.model_dump(mode="json"))
-        fight = set_up(Heading(name=name), setup, self.history.revision(revision)[1])
+        fight = set_up(EncounterInfo(name=name), setup, self.history.revision(revision)[1])
         return Encounter(self, self._file, self._file.add_encounter(records_of(fight)), revision)
 
     def duplicate_encounter(self, id_: int, name: str) -> int:
@@ -113,22 +113,22 @@ class Campaign:
         """A fresh one takes its place, so that undo has the played one to bring back."""
         name = self.outlines()[id_].name
         self.history.amend(
-            Amending(f"reset {name}", retired_encounter=id_, fresh_encounter=self._as_prepared(id_, name))
+            CampaignEdit(f"reset {name}", retired_encounter=id_, fresh_encounter=self._as_prepared(id_, name))
         )
         return max(self.outlines())
 
     def delete_encounter(self, id_: int) -> None:
         outlines = self.outlines()
-        fresh = records_of(set_up(Heading(name=FIRST_ENCOUNTER, with_party=True), (), self.games))
+        fresh = records_of(set_up(EncounterInfo(name=FIRST_ENCOUNTER, with_party=True), (), self.games))
         last = len(outlines) == 1
         self.history.amend(
-            Amending(f"delete {outlines[id_].name}", retired_encounter=id_, fresh_encounter=fresh * last)
+            CampaignEdit(f"delete {outlines[id_].name}", retired_encounter=id_, fresh_encounter=fresh * last)
         )
 
     def _as_prepared(self, id_: int, name: str) -> list[Record]:
         encounter = self.look_at(id_)
         fight = afresh(encounter.before_it_began(), self.games)
-        return records_of(replace(fight, heading=but(fight.heading, name=name, notes=encounter.fight.heading.notes)))
+        return records_of(replace(fight, info=copy_with(fight.info, name=name, notes=encounter.fight.info.notes)))
 
     def notify(self, text: str) -> None:
         """Tell the GM of a consequence that they did not ask for."""
@@ -143,7 +143,7 @@ class Campaign:
         finally:
             self._writer = None
 
-    def _follow(self, amended: Amended) -> None:
+    def _follow(self, amended: CampaignChanged) -> None:
         if not (amended.keys or amended.revised) and self.encounter.id not in (standing := self.outlines()):
             self.encounter.turn_to(max(standing))
         elif self._writer is not self.encounter:

@@ -6,22 +6,22 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from gritkeeper.domain.validation_messages import complaints
+from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.storage.errors import Damaged
 
 # What reading JSON of the wrong shape raises. A ValidationError is a ValueError.
 MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError)
 
 
-class Unsound(ValueError):
+class CorruptRecord(ValueError):
     """Its message is for the GM."""
 
 
 def fault_in(error: Exception) -> str:
-    if isinstance(error, Unsound):
+    if isinstance(error, CorruptRecord):
         return str(error)
     if isinstance(error, ValidationError):
-        complaint = complaints(error)[0]
+        complaint = validation_messages(error)[0]
         return str(complaint) if complaint.path else "it cannot be read"
     return f"it refers to {error}, which is not there" if isinstance(error, KeyError) else "it cannot be read"
 
@@ -35,7 +35,7 @@ def validating(path: Path | None) -> Iterator[None]:
         raise Damaged(f"Could not read {path}: a record is damaged ({fault_in(error)}).") from error
 
 
-class Flaws:
+class DamagedRecords:
     """The damaged records that have been met so far."""
 
     def __init__(self) -> None:

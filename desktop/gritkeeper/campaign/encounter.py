@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.bestiary.statblocks import filed
 from gritkeeper.campaign.corruption import validating
-from gritkeeper.campaign.history import Amended, How
+from gritkeeper.campaign.history import CampaignChanged, How
 from gritkeeper.campaign.log.entries import Entry, Following, Handed, Log
 from gritkeeper.campaign.scene import Scene, Update
-from gritkeeper.campaign.tolerant_load import sound_fight, without
+from gritkeeper.campaign.tolerant_load import load_fight_tolerantly, without
 from gritkeeper.campaign.write_back import carry_over, party_reads, undo_redo
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.statblock_sync import followed
-from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import Change, Json, Record, as_they_were, changes, restored
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Profile
@@ -78,7 +78,7 @@ class Encounter(Scene):
         """Return the keys of the statblocks that this fight has written, and nothing has written or read since."""
         return self._file.statblock_changes.last_written_by(self.id)
 
-    def last_lines(self) -> Sequence[Line]:
+    def last_lines(self) -> Sequence[LogLine]:
         return [line for _, lines in self.log.page(self.done, 1) for line in lines]
 
     def turn_to(self, id_: int) -> None:
@@ -91,7 +91,7 @@ class Encounter(Scene):
             self._file.set_volley(self.id, volley)
             self.volley = deepcopy(volley)
 
-    def follow(self, amended: Amended) -> None:
+    def follow(self, amended: CampaignChanged) -> None:
         before, self.fight = self.fight, self.followed(self.stored)
         self._may_be_behind = True
         if amended.revised or self.fight != before:
@@ -99,28 +99,28 @@ class Encounter(Scene):
 
     def execute(self, command: Command, stored: Mapping[int, Statblock] = {}) -> Update:
         """`stored` are statblocks, by key, that go into the campaign in the same step."""
-        play, label = self._play(command)
-        returning, staying = carry_over.home(self, play.fight, command)
+        tx, label = self._play(command)
+        returning, staying = carry_over.party_write_backs(self, tx.fight, command)
         stored = {**returning, **stored}
         before = self.campaign.statblocks.read(stored)
         # Even one that is unchanged: after a correction it may not be.
         handed = [Handed(key, before.get(key), after) for key, after in stored.items()]
         has_followed = self.fight is not self.stored and self.fight != self.stored
         following = [Following(self.stored.order.last_id, self._statblocks_of(self.stored))] if has_followed else []
-        changed, revision = changes(self.stored, play.fight), self._revision or self.campaign.history.rules_revision
-        entry = Entry(label, revision, command, play.lines, changed, play.handover, following, handed)
-        noted = party_reads.noted(self, play.fight, self._may_be_behind)
-        handing = self._handing(handed, party_reads.taken_in(self.fight, play.fight, command), play.fight, noted)
+        changed, revision = changes(self.stored, tx.fight), self._revision or self.campaign.history.rules_revision
+        entry = Entry(label, revision, command, tx.lines, changed, tx.handover, following, handed)
+        noted = party_reads.noted(self, tx.fight, self._may_be_behind)
+        handing = self._handing(handed, party_reads.taken_in(self.fight, tx.fight, command), tx.fight, noted)
         with self._dropping_redo():
             self._file.append(self.id, self.done, [entry.as_row()], _new(changed), handing)
-        self.wear.add(self.done + 1, play.lines)
-        self._stand_at(play.fight, self.done + 1, (label, None), "done", label, _written(handing))
+        self.wear.add(self.done + 1, tx.lines)
+        self._stand_at(tx.fight, self.done + 1, (label, None), "done", label, _written(handing))
         self._may_be_behind = False
         if staying:
             self.campaign.notify(
                 f"{' and '.join(staying)} had changed in the party, and the hurts from here stay behind."
             )
-        return self._announce(Update("done", label, self.done, play.lines, _touched(changed)))
+        return self._announce(Update("done", label, self.done, tx.lines, _touched(changed)))
 
     def correct(self, replay: "Replay") -> Update:
         if replay.start is not self.stored:
@@ -236,20 +236,18 @@ class Encounter(Scene):
         return fight.profiles[who]
 
     def followed(self, fight: Fight) -> Fight:
-        if not fight.prepared or not (fight.origins or fight.heading.with_party):
+        if not fight.prepared or not (fight.origins or fight.info.with_party):
             return fight
-        return followed(fight, self.games, self._statblocks_of(fight))
+        return sync_with_statblocks(fight, self.games, self._statblocks_of(fight))
 
     def _statblocks_of(self, fight: Fight) -> dict[int, Statblock]:
-        return self.campaign.statblocks.read(
-            {origin.key for origin in fight.origins.values()}, fight.heading.with_party
-        )
+        return self.campaign.statblocks.read({origin.key for origin in fight.origins.values()}, fight.info.with_party)
 
     def _load(self, id_: int, remember: bool = False) -> None:
         row, flaws = self._file.encounter(id_), self.campaign.flaws
         done = row.done
         with validating(self.campaign.path):
-            stored, aside = sound_fight(self._file.records(id_), self.games, flaws)
+            stored, aside = load_fight_tolerantly(self._file.records(id_), self.games, flaws)
         fight, wear, labels = self.followed(stored), Log(self._file, flaws, id_, done).wear(), self._labels(id_, done)
         if remember:
             self._file.set_open_encounter(id_)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
-from gritkeeper.campaign.corruption import Flaws
+from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.redo_guard import RedoGuard
-from gritkeeper.campaign.tolerant_load import sound_games
+from gritkeeper.campaign.tolerant_load import load_rules_tolerantly
 from gritkeeper.domain.ruleset.campaign_rules import Games, Rules
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.rows import Amending, Rewinding, StepChange
+from gritkeeper.storage.rows import CampaignEdit, Rewinding, StepChange
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
@@ -20,7 +20,7 @@ _STAGE = 1000
 
 
 @dataclass(frozen=True)
-class Amended:
+class CampaignChanged:
     how: How
     label: str
     number: int
@@ -41,23 +41,23 @@ class History:
         file: "CampaignFile",
         done: int,
         last_key: int,
-        flaws: Flaws,
+        flaws: DamagedRecords,
         rewinding: Callable[[Sequence[StepChange], bool], Rewinding],
         redo_guard: RedoGuard,
     ) -> None:
         """`rewinding` works out what undoing, or else redoing, does to the statblocks that fights have written."""
         self._rewinding, self._redo_guard = rewinding, redo_guard
         self._file, self._flaws, self.last_key, self.rules_revision = file, flaws, last_key, 0
-        self.listeners: list[Callable[[Amended], None]] = []
-        self.caches: list[Callable[[Amended], None]] = []  # refreshed before any listener can read them
+        self.listeners: list[Callable[[CampaignChanged], None]] = []
+        self.caches: list[Callable[[CampaignChanged], None]] = []  # refreshed before any listener can read them
         self._stand_at(done)
 
-    def amend(self, amending: Amending) -> None:
+    def amend(self, amending: CampaignEdit) -> None:
         with self._redo_guard.dropping(self._file.amendments.undone(self.done) if self.redo_label else 0):
             self._file.amend(self.done, amending)
         self._advance(amending)
 
-    def amend_slowly(self, amending: Amending) -> Iterator[int]:
+    def amend_slowly(self, amending: CampaignEdit) -> Iterator[int]:
         """Yields how many statblocks are written. If it is left unfinished, none of them stands."""
         done, put = self.done, amending.put
         for at in range(0, len(put), _STAGE):
@@ -72,27 +72,27 @@ class History:
     def take_note(self, how: How, label: str, keys: Collection[int]) -> None:
         """Announce statblocks that a step of an encounter has written. That is no step of this history."""
         self.last_key = max(self.last_key, *keys)
-        self._announce(Amended(how, label, self.done, frozenset(keys), revised=False))
+        self._announce(CampaignChanged(how, label, self.done, frozenset(keys), revised=False))
 
-    def undo(self) -> Amended:
+    def undo(self) -> CampaignChanged:
         if self.undo_label is None:
             raise Refusal("Nothing to undo.")
         return self._wind("undone", self.done - 1, self.undo_label)
 
-    def redo(self) -> Amended:
+    def redo(self) -> CampaignChanged:
         if self.redo_label is None:
             raise Refusal("Nothing to redo.")
         return self._wind("redone", self.done + 1, self.redo_label)
 
     def revision(self, id_: int) -> tuple[Rules, Games]:
-        return sound_games(self._file.amendments.rules(id_), self._flaws)
+        return load_rules_tolerantly(self._file.amendments.rules(id_), self._flaws)
 
-    def _advance(self, written: Amending) -> None:
+    def _advance(self, written: CampaignEdit) -> None:
         keys = {*(each.card.key for each in written.put), *written.dropped}
         self.last_key = max([self.last_key, *keys])
         self._move("done", self.done + 1, written.label, keys)
 
-    def _wind(self, how: How, done: int, label: str) -> Amended:
+    def _wind(self, how: How, done: int, label: str) -> CampaignChanged:
         number = max(done, self.done)
         changes = self._file.statblock_changes.of_step(None, number)
         rewinding = self._rewinding(changes, how == "undone")
@@ -100,12 +100,14 @@ class History:
         self._file.amendments.wind_to(done, rewinding)
         return self._move(how, done, label, keys, rewinding.note)
 
-    def _move(self, how: How, done: int, label: str, keys: Collection[int], note: str = "") -> Amended:
+    def _move(self, how: How, done: int, label: str, keys: Collection[int], note: str = "") -> CampaignChanged:
         number, revision = max(done, self.done), self.rules_revision
         self._stand_at(done)
-        return self._announce(Amended(how, label, number, frozenset(keys), revision != self.rules_revision, note))
+        return self._announce(
+            CampaignChanged(how, label, number, frozenset(keys), revision != self.rules_revision, note)
+        )
 
-    def _announce(self, amended: Amended) -> Amended:
+    def _announce(self, amended: CampaignChanged) -> CampaignChanged:
         for listener in chain(self.caches, self.listeners):
             listener(amended)
         return amended

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from gritkeeper.campaign.history import Amended
+from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.log.erosion import WearHistory
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import changes
-from gritkeeper.domain.fight.state import Borne, Fight, Heading, Order, Seat
-from gritkeeper.domain.fight.transaction import Play
-from gritkeeper.domain.statblock import Statblock, left_so, state_of
+from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Seat
+from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.statblock import Statblock, state_of, target_from_state
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.campaign import Campaign
@@ -25,20 +25,20 @@ class Party(Scene):
     def __init__(self, campaign: "Campaign") -> None:
         super().__init__(campaign)
         self.wear = WearHistory()
-        self._lines: Sequence[Line] = ()
+        self._lines: Sequence[LogLine] = ()
         self._gather()
         campaign.history.caches.append(lambda amended: self._gather())
         campaign.history.listeners.append(self._follow)
 
     def execute(self, command: Command) -> Update:
-        play, label = self._play(command)
-        touched = sorted({change.who for change in changes(self.fight, play.fight) if change.who})
-        self._lines = play.lines
+        tx, label = self._play(command)
+        touched = sorted({change.who for change in changes(self.fight, tx.fight) if change.who})
+        self._lines = tx.lines
         try:
-            self.campaign.statblocks.write(label, {who: _statblock(play, who) for who in touched})
+            self.campaign.statblocks.write(label, {who: _statblock(tx, who) for who in touched})
         finally:
             self._lines = ()
-        return Update("done", label, self.done, play.lines, frozenset(touched))
+        return Update("done", label, self.done, tx.lines, frozenset(touched))
 
     def changed_since(self, before: Fight) -> list[str]:
         """Return the names of those who have joined, left or changed since `fight` was that."""
@@ -49,21 +49,24 @@ class Party(Scene):
 
     def _gather(self) -> None:
         members, history = self.campaign.statblocks.read((), and_party=True), self.campaign.history
-        fight = Fight(Heading(name="The party"), Order(seats=tuple(members), last_id=history.last_key))
+        fight = Fight(EncounterInfo(name="The party"), Order(seats=tuple(members), last_id=history.last_key))
         for who, member in members.items():
-            target = left_so(self.games[member.profile.ruleset].ruleset, member.profile, member.state, who)
+            target = target_from_state(self.games[member.profile.ruleset].ruleset, member.profile, member.state, who)
             fight.profiles[who], fight.pools[who] = member.profile, target.pools
-            fight.borne[who], fight.seats[who] = Borne(conditions=target.conditions), Seat(absent=member.absent)
+            fight.conditions[who], fight.seats[who] = (
+                ConditionList(conditions=target.conditions),
+                Seat(absent=member.absent),
+            )
         self.fight, self.done = fight, history.done
         self.present = [who for who, member in members.items() if member.is_present(self.game(who).ruleset)]
 
-    def _follow(self, amended: Amended) -> None:
+    def _follow(self, amended: CampaignChanged) -> None:
         told = Update(amended.how, amended.label, amended.number, self._lines, amended.keys)
         self._announce(Update("revised") if amended.revised else told)
 
 
-def _statblock(play: Play, who: int) -> Statblock | None:
-    fight = play.fight
+def _statblock(tx: FightTransaction, who: int) -> Statblock | None:
+    fight = tx.fight
     if who not in fight.profiles:
         return None
-    return Statblock(fight.profiles[who], state_of(play.game(who).ruleset, fight.target(who)), fight.seats[who].absent)
+    return Statblock(fight.profiles[who], state_of(tx.game(who).ruleset, fight.target(who)), fight.seats[who].absent)

@@ -6,7 +6,7 @@ from gritkeeper.campaign.history import History
 from gritkeeper.domain.damage.hit import MOST_TYPES
 from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.rows import Amending
+from gritkeeper.storage.rows import CampaignEdit
 
 
 class Rulebook:
@@ -20,7 +20,7 @@ class Rulebook:
     def revise(self, label: str, **changed: object) -> None:
         rules = Rules.model_validate({**dict(self.rules), **changed})
         if rules != self.rules:
-            self._history.amend(Amending(label, rules=rules.model_dump(mode="json")))
+            self._history.amend(CampaignEdit(label, rules=rules.model_dump(mode="json")))
 
     def add_types(self, what: str, words: Iterable[str]) -> None:
         types = tuple(dict.fromkeys((*self.rules.damage_types, *words)))

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Literal
 from gritkeeper.campaign.history import How
 from gritkeeper.campaign.log.erosion import WearHistory
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.campaign_rules import Game, Games, Rules
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
@@ -26,7 +26,7 @@ class Update:
     how: How | Literal["opened", "revised"]
     label: str = ""
     entry: int = 0
-    lines: Sequence[Line] = ()
+    lines: Sequence[LogLine] = ()
     touched: frozenset[int] = frozenset()  # combatants whose records changed
     is_correction: bool = False  # earlier entries have changed
     note: str = ""  # tells the GM whom an undo or a redo left as they are
@@ -69,20 +69,20 @@ class Scene(ABC):
     def is_standing(self, who: int) -> bool:
         return self.games.is_standing(self.fight, who)
 
-    def last_lines(self) -> Sequence[Line]:
+    def last_lines(self) -> Sequence[LogLine]:
         """Return the log's lines for the last step that stands, if there is a log."""
         return ()
 
-    def preview(self, command: Command) -> Play:
+    def preview(self, command: Command) -> FightTransaction:
         """What `execute` would do."""
         return self._play(command)[0]
 
-    def _play(self, command: Command) -> tuple[Play, str]:
+    def _play(self, command: Command) -> tuple[FightTransaction, str]:
         """With the name of the step."""
         if self.fight.turn.ended and not command.after_the_end:
             raise Refusal(OVER)
-        play = Play(self.fight, self.games, place=self.place)
-        return play, command.play(play)
+        tx = FightTransaction(self.fight, self.games, place=self.place)
+        return tx, command.apply(tx)
 
     @abstractmethod
     def execute(self, command: Command) -> Update: ...

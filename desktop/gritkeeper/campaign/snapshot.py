@@ -8,7 +8,7 @@ from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.values import Refusal
 
 
-class Past(Scene):
+class Snapshot(Scene):
     entry: Entry
 
     def __init__(self, encounter: Encounter, number: int) -> None:

@@ -3,21 +3,23 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from gritkeeper.campaign.corruption import MISSHAPEN, Flaws
+from gritkeeper.campaign.corruption import MISSHAPEN, DamagedRecords
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.domain.fight.records import Json, Record, put_in
-from gritkeeper.domain.fight.state import PER_COMBATANT, Fight, Heading, Seat
+from gritkeeper.domain.fight.state import PER_COMBATANT, EncounterInfo, Fight, Seat
 from gritkeeper.domain.ruleset.campaign_rules import Game, Games, Rules
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets import RULESETS
 
 
-def sound_fight(records: Iterable[Record], games: Games, flaws: Flaws) -> tuple[Fight, frozenset[int]]:
+def load_fight_tolerantly(
+    records: Iterable[Record], games: Games, flaws: DamagedRecords
+) -> tuple[Fight, frozenset[int]]:
     """And the combatants that are set aside. It raises if the fight's own records are damaged."""
     by_who = defaultdict[int, list[Record]](list)
     for record in records:
         by_who[record.who].append(record)
-    fight, own = Fight(Heading(name="")), {record.kind: record for record in by_who.pop(0, [])}
+    fight, own = Fight(EncounterInfo(name="")), {record.kind: record for record in by_who.pop(0, [])}
     put_in(fight, (own[kind] for kind in ("heading", "order", "turn")), RULESETS)
     aside = set()
     for who in sorted({*by_who, *fight.order.seats}):
@@ -25,7 +27,7 @@ def sound_fight(records: Iterable[Record], games: Games, flaws: Flaws) -> tuple[
             put_in(fight, by_who[who], RULESETS)
             _vet(fight, who, games, is_seat_alone=len(by_who[who]) == 1)
         except MISSHAPEN as error:
-            flaws.flag(f"{_name(by_who[who])} in {fight.heading.name}", error)
+            flaws.flag(f"{_name(by_who[who])} in {fight.info.name}", error)
             aside.add(who)
     return without(fight, aside), frozenset(aside)
 
@@ -51,11 +53,11 @@ def without(fight: Fight, aside: Collection[int]) -> Fight:
         if who in fight.order.seats:
             fight.seats[who] = seat
     if fight.turn.active is not None and fight.turn.active not in fight.profiles:
-        fight.turn = but(fight.turn, active=None)
+        fight.turn = copy_with(fight.turn, active=None)
     return fight
 
 
-def sound_games(stored: Json, flaws: Flaws) -> tuple[Rules, Games]:
+def load_rules_tolerantly(stored: Json, flaws: DamagedRecords) -> tuple[Rules, Games]:
     """What is damaged in the rules gives way to what is usual."""
     try:
         rules = completed(stored)
@@ -63,7 +65,7 @@ def sound_games(stored: Json, flaws: Flaws) -> tuple[Rules, Games]:
         flaws.flag("A part of the rules", error)
         sound: Json = {}
         for part in _parts(stored):
-            with Flaws().noting(""):
+            with DamagedRecords().noting(""):
                 completed(more := sound | {key: _joined(sound.get(key), value) for key, value in part.items()})
                 sound = more
         rules = completed(sound)
@@ -82,7 +84,7 @@ def _joined(had: object, more: object) -> object:
 class _SoundGames(Games):
     """House rules are read when their game is first played."""
 
-    def __init__(self, rules: Rules, flaws: Flaws) -> None:
+    def __init__(self, rules: Rules, flaws: DamagedRecords) -> None:
         super().__init__(rules, RULESETS)
         self._flaws = flaws
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.campaign.files.backups import Backups
-from gritkeeper.campaign.files.open import kept_at, open_campaign, read_campaign, unsaved_campaign
+from gritkeeper.campaign.files.open import open_campaign, read_campaign, save_as, unsaved_campaign
 from gritkeeper.campaign.files.user_folders import data_folder
-from gritkeeper.domain.values import LONGEST_NAME, Refusal
-from gritkeeper.exchange.importer.commit import Admission, Namesakes
-from gritkeeper.exchange.importer.messages import Arrival, Request
+from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
+from gritkeeper.exchange.importer.commit import ImportCommit, Namesakes
+from gritkeeper.exchange.importer.messages import ImportedRow, Request
 from gritkeeper.exchange.importer.read_files import intake
 from gritkeeper.exchange.writers.document import pieces
 from gritkeeper.printing.portraits import scaled_portrait
@@ -24,7 +24,7 @@ def _opened(path: Path, ruleset: str | None) -> Campaign:
     """A new one stays in memory until something has come into it."""
     if not is_missing(path):
         return open_campaign(path)
-    return unsaved_campaign(path.stem[:LONGEST_NAME], rules=completed({"ruleset": ruleset} if ruleset else {}))
+    return unsaved_campaign(path.stem[:MAX_NAME_LENGTH], rules=completed({"ruleset": ruleset} if ruleset else {}))
 
 
 def _back_up(campaign: Campaign, path: Path) -> None:
@@ -38,7 +38,7 @@ def _back_up(campaign: Campaign, path: Path) -> None:
 def import_files(files: Sequence[Path], path: Path, ruleset: str | None, namesakes: Namesakes, convert: bool) -> int:
     try:
         with closing(_opened(path, ruleset)) as campaign:
-            arrivals: list[Arrival] = []
+            arrivals: list[ImportedRow] = []
             rules = campaign.rules
             for batch in intake(
                 Request(files, ruleset or rules.ruleset, rules, convert, scale_portrait=scaled_portrait)
@@ -46,14 +46,14 @@ def import_files(files: Sequence[Path], path: Path, ruleset: str | None, namesak
                 if batch.refusal:
                     raise Refusal(batch.refusal)
                 arrivals += batch.arrivals
-            admission = Admission(campaign, arrivals)
+            admission = ImportCommit(campaign, arrivals)
             report, anything = admission.report(namesakes), bool(admission.coming(namesakes))
             if anything and campaign.path:
                 _back_up(campaign, path)
             if anything:
                 campaign.history.amend(admission.amending(namesakes))
             if anything and campaign.path is None:
-                kept_at(path, campaign)
+                save_as(path, campaign)
     except (Refusal, StorageError) as error:
         report, anything = [str(error), "Nothing was imported."], False
     print(*report, sep="\n", file=sys.stderr)

@@ -6,12 +6,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from gritkeeper.dice.rolling import DICE
-from gritkeeper.domain.commands.roster import Add
+from gritkeeper.domain.commands.roster import AddCombatants
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.exact import duel
 from gritkeeper.forecast.report import summary, tables
-from gritkeeper.forecast.request import Question, Tactic
+from gritkeeper.forecast.request import ForecastRequest, Tactic
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.scenario.reader import ScenarioError, read_scenario
 from gritkeeper.scenario.runner import staged
@@ -39,7 +39,7 @@ def forecast(
     return 0
 
 
-def _question(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> Question:
+def _question(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> ForecastRequest:
     DICE.seed(seed)  # for any dice in its steps
     scenario = read_scenario(path)
     with closing(staged(scenario)) as campaign:
@@ -48,13 +48,15 @@ def _question(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> Question
                 step.move(campaign.encounter)
         fight = campaign.encounter.fight
     # Only as they were written can attacks be told from those that give the usual values.
-    written = ((each.newcomers[0].who, each.profile.attacks) for each in scenario.setup if isinstance(each, Add))
+    written = (
+        (each.newcomers[0].who, each.profile.attacks) for each in scenario.setup if isinstance(each, AddCombatants)
+    )
     used = {who: next((each for each in attacks if not each.heals), None) for who, attacks in written}
     sure = frozenset(who for who, each in used.items() if each and each.model_fields_set <= set(Attack.model_fields))
-    return Question(fight, scenario.rules, *tactics, seed, sure=sure)
+    return ForecastRequest(fight, scenario.rules, *tactics, seed, sure=sure)
 
 
-def _named(question: Question, name: str) -> int:
+def _named(question: ForecastRequest, name: str) -> int:
     names = {profile.name: who for who, profile in question.fight.profiles.items()}
     if name not in names:
         raise Refusal(f"--target names “{name}”, who is not among the combatants at the end of its steps.")

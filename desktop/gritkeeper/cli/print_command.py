@@ -40,7 +40,7 @@ def _cast(campaign: Campaign, options: Namespace) -> printouts.Cast:
         return printouts.stored(campaign, _only(names, options.only, campaign.name))
     encounter = _encounter(campaign, options.encounter)
     names = {who: encounter.fight.profiles[who].name for who in encounter.fight.lineup}
-    return printouts.combatants(encounter, _only(names, options.only, encounter.fight.heading.name))
+    return printouts.combatants(encounter, _only(names, options.only, encounter.fight.info.name))
 
 
 def _printout(campaign: Campaign, options: Namespace) -> printouts.Printout:

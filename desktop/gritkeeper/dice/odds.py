@@ -10,7 +10,7 @@ from icepool import Die, d  # type: ignore[import-untyped]
 
 from gritkeeper.domain.damage.hit import Hit, Part, merged
 from gritkeeper.domain.damage.notation import Dice, Formula, Sum
-from gritkeeper.domain.ruleset.prompts import Throw
+from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.domain.values import Refusal
 
 MOST_RESULTS, _WIDEST_PART, _MOST_SORTED = 20_000, 1_000, 12
@@ -63,7 +63,7 @@ def results_of(formula: Formula) -> int:
 
 
 @lru_cache(256)
-def throw_odds(throw: Throw) -> tuple[tuple[float, int], ...]:
+def throw_odds(throw: RollSpec) -> tuple[tuple[float, int], ...]:
     """Return each result after its chance, the lowest first."""
     if throw.success is None:
         totals = _sum([_chances(d(throw.sides))] * throw.dice)

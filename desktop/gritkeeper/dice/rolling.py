@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gritkeeper.domain.damage.hit import Hit, Part, merged, total
 from gritkeeper.domain.damage.notation import Dice, Formula, parse
-from gritkeeper.domain.ruleset.prompts import Throw
+from gritkeeper.domain.ruleset.prompts import RollSpec
 
 # The log keeps the faces, and a thousand of them would tell nobody anything.
 _MOST_FACES_SHOWN = 24
@@ -38,14 +38,14 @@ def roll(formula: Formula, dice: random.Random = DICE) -> Roll:
     return Roll(merged(parts), text if any(part.has_dice for part in formula) else "", explosions)
 
 
-def throw(asked: Throw, dice: random.Random = DICE) -> tuple[int, str]:
+def throw(asked: RollSpec, dice: random.Random = DICE) -> tuple[int, str]:
     """The result, and the faces for the log."""
     faces = [dice.randint(1, asked.sides) for _ in range(asked.dice)]
     result = sum(faces) + asked.bonus if asked.success is None else sum(face >= asked.success for face in faces)
     return result, faces_in_words(asked, faces)
 
 
-def faces_in_words(asked: Throw, faces: list[int]) -> str:
+def faces_in_words(asked: RollSpec, faces: list[int]) -> str:
     shown = " ".join(map(str, faces[:_MOST_FACES_SHOWN])) + " …" * (len(faces) > _MOST_FACES_SHOWN)
     return f"{asked}: {shown or 'no dice'}" + f" {asked.bonus:+}" * bool(asked.bonus)
 

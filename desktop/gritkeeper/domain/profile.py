@@ -5,25 +5,29 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field, model_validator
 
 from gritkeeper.domain.damage.notation import Notation
-from gritkeeper.domain.values import Ask, Label, Name, Notes, Signed, Value
+from gritkeeper.domain.values import FormField, Label, Name, Notes, Signed, Value
 
 Side = Literal["enemy", "party", "ally"]
 
-ASK_ATTACKS = Ask("Attacks", item="attack")
+ASK_ATTACKS = FormField("Attacks", item="attack")
 GUESSED = "Guessed on import: "  # opens a line of the notes
 MOST_LISTED, MOST_TAGS = 100, 30
 MOST_ATTACKS = Field(max_length=MOST_LISTED)
 
 
 class Attack(Value):
-    name: Annotated[Name, Ask("Name", width=2)]
+    name: Annotated[Name, FormField("Name", width=2)]
     damage: Annotated[
         Notation,
-        Ask("Damage", "A number or dice, and a type. Start with + to heal", "2d6+3 fire", width=2, is_damage=True),
+        FormField(
+            "Damage", "A number or dice, and a type. Start with + to heal", "2d6+3 fire", width=2, is_damage=True
+        ),
     ]
     condition: Annotated[
         Label,
-        Ask("Inflicts", "A condition that comes with the hit: Prone, or Bleeding 3", "nothing", suggest="conditions"),
+        FormField(
+            "Inflicts", "A condition that comes with the hit: Prone, or Bleeding 3", "nothing", suggest="conditions"
+        ),
     ] = ""
 
     @model_validator(mode="before")
@@ -48,8 +52,8 @@ class Attack(Value):
 
 
 class Trait(Value):
-    name: Annotated[Name, Ask("Name", width=2)]
-    text: Annotated[Notes, Ask("What it does", width=5, lines=2)] = ""
+    name: Annotated[Name, FormField("Name", width=2)]
+    text: Annotated[Notes, FormField("What it does", width=5, lines=2)] = ""
 
 
 def _without_commas(tag: str) -> str:
@@ -65,20 +69,20 @@ class Profile(Value):
     """Each ruleset subclasses this, narrowing `stats` and `attacks` to its own models."""
 
     ruleset: str
-    name: Annotated[Name, Ask("Name", width=3)]
-    side: Annotated[Side, Ask("Side", choices=("Enemy", "Party", "Ally"), width=1)] = "enemy"
-    role: Annotated[Label, Ask("Role", "A word or two, shown under the name", "Boss, medic…", width=2)] = ""
+    name: Annotated[Name, FormField("Name", width=3)]
+    side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally"), width=1)] = "enemy"
+    role: Annotated[Label, FormField("Role", "A word or two, shown under the name", "Boss, medic…", width=2)] = ""
     stats: Any
-    initiative_bonus: Annotated[Signed, Ask("Init. bonus", "Added when the app rolls initiative", "0")] = 0
+    initiative_bonus: Annotated[Signed, FormField("Init. bonus", "Added when the app rolls initiative", "0")] = 0
     tags: Annotated[
-        Tags, Ask("Tags", "To search by, with commas between", "undead, chapter 2", width=3, late=True)
+        Tags, FormField("Tags", "To search by, with commas between", "undead, chapter 2", width=3, late=True)
     ] = ()
     attacks: tuple[Any, ...] = ()
-    traits: Annotated[tuple[Trait, ...], Field(max_length=MOST_LISTED), Ask("Traits", item="trait")] = ()
+    traits: Annotated[tuple[Trait, ...], Field(max_length=MOST_LISTED), FormField("Traits", item="trait")] = ()
     rolls_own: Annotated[
-        bool, Ask("The player rolls their own dice: ask me for the total", only_if=("side", "party"), late=True)
+        bool, FormField("The player rolls their own dice: ask me for the total", only_if=("side", "party"), late=True)
     ] = True
-    notes: Annotated[Notes, Ask("Notes", lines=3)] = ""
+    notes: Annotated[Notes, FormField("Notes", lines=3)] = ""
     portrait: str = ""  # the hash of a picture in the campaign's file
 
     @property

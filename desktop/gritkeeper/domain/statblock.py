@@ -7,7 +7,7 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.base import AnyRuleset, Rulesets
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.values import Flag, Inputs, Value, but
+from gritkeeper.domain.values import Flag, Inputs, Value, copy_with
 
 MOST_STATBLOCKS = 100_000
 
@@ -22,18 +22,18 @@ class State(Value):
 def state_of(ruleset: AnyRuleset, target: Target[Any, Any]) -> State | None:
     if not target.conditions and target.pools == ruleset.whole(target.stats):
         return None
-    conditions = tuple(but(condition, by=None, anchor=None) for condition in target.conditions)
+    conditions = tuple(copy_with(condition, by=None, anchor=None) for condition in target.conditions)
     return State(pools=target.pools.model_dump(mode="json"), conditions=conditions)
 
 
-def left_so(
+def target_from_state(
     ruleset: AnyRuleset, profile: Profile, state: State | None, who: int = 0, round_: int = 0
 ) -> Target[Any, Any]:
     """As it would enter a fight in that round."""
     if state is None:
         return Target(profile.stats, ruleset.whole(profile.stats), (), profile.side, who, profile.attacks)
     conditions = tuple(
-        but(
+        copy_with(
             condition,
             anchor=None if condition.turns_left is None else who,
             last_round=None if condition.last_round is None else condition.last_round + round_,
@@ -45,11 +45,11 @@ def left_so(
     )
 
 
-def fitted(ruleset: AnyRuleset, target: Target[Any, Any], stats: Value) -> Target[Any, Any]:
+def with_stats(ruleset: AnyRuleset, target: Target[Any, Any], stats: Value) -> Target[Any, Any]:
     return target if stats == target.stats else replace(target, stats=stats, pools=ruleset.refit(target, stats))
 
 
-def how_left(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
+def describe_state(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
     """What is not as it would be if they were whole."""
     whole = ruleset.gauges(replace(target, pools=ruleset.whole(target.stats), conditions=()))
     worn = [str(gauge) for gauge, unhurt in zip(ruleset.gauges(target), whole, strict=True) if gauge != unhurt]
@@ -94,19 +94,19 @@ class Statblock:
         return self.profile.side == "party"
 
     def target(self, ruleset: AnyRuleset) -> Target[Any, Any]:
-        return left_so(ruleset, self.profile, self.state)
+        return target_from_state(ruleset, self.profile, self.state)
 
     def is_present(self, ruleset: AnyRuleset) -> bool:
         """Whether they go where the party goes."""
         return self.in_party and not (self.absent or ruleset.is_dead(self.target(ruleset)))
 
     def left_as(self, ruleset: AnyRuleset, target: Target[Any, Any]) -> "Statblock":
-        return replace(self, state=state_of(ruleset, fitted(ruleset, target, self.profile.stats)))
+        return replace(self, state=state_of(ruleset, with_stats(ruleset, target, self.profile.stats)))
 
     def back_from(self, ruleset: AnyRuleset, target: Target[Any, Any]) -> "Statblock":
         """Return it as a fight leaves it. Pools that the fight has not moved stay exact, even if it had other stats."""
         own = self.target(ruleset)
-        if fitted(ruleset, own, target.stats).pools == target.pools:
+        if with_stats(ruleset, own, target.stats).pools == target.pools:
             target = replace(own, conditions=target.conditions)
         return self.left_as(ruleset, target)
 

@@ -24,7 +24,7 @@ _WORDING = {
 }
 
 
-class Complaint(NamedTuple):
+class ValidationMessage(NamedTuple):
     path: tuple[str | int, ...]
     text: str  # reads on from the field's name
 
@@ -32,9 +32,9 @@ class Complaint(NamedTuple):
         return f"{'.'.join(map(str, self.path))} {self.text}".strip()
 
 
-def complaints(error: ValidationError) -> list[Complaint]:
+def validation_messages(error: ValidationError) -> list[ValidationMessage]:
     return [
-        Complaint(
+        ValidationMessage(
             fault["loc"],
             _WORDING[fault["type"]].format(**fault.get("ctx", {}))
             if fault["type"] in _WORDING

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue
 from pydantic.fields import FieldInfo
 
-LARGEST = 1_000_000
-LONGEST_NAME, LONGEST_NOTES = 100, 20_000
+MAX_NUMBER = 1_000_000
+MAX_NAME_LENGTH, MAX_NOTES_LENGTH = 100, 20_000
 
 Layer = Literal["guard", "armor", "health"]
 Inputs = dict[str, JsonValue]
@@ -22,7 +22,7 @@ class Value(BaseModel):
 ValueT = TypeVar("ValueT", bound=Value)
 
 
-def but(value: ValueT, **changed: object) -> ValueT:
+def copy_with(value: ValueT, **changed: object) -> ValueT:
     """As `model_copy`, in half its time: a forecast makes several for each of its many hits."""
     copy, put = object.__new__(type(value)), object.__setattr__
     put(copy, "__dict__", value.__dict__ | changed)
@@ -55,18 +55,18 @@ def _filled(text: str) -> str:
     return text
 
 
-Whole = Annotated[int, Field(strict=True, ge=0, le=LARGEST)]
-Positive = Annotated[int, Field(strict=True, ge=1, le=LARGEST)]
-Signed = Annotated[int, Field(strict=True, ge=-LARGEST, le=LARGEST)]
+NonNegative = Annotated[int, Field(strict=True, ge=0, le=MAX_NUMBER)]
+Positive = Annotated[int, Field(strict=True, ge=1, le=MAX_NUMBER)]
+Signed = Annotated[int, Field(strict=True, ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Percent = Annotated[int, Field(strict=True, ge=0, le=100)]
 Flag = Annotated[bool, Field(strict=True)]
-Label = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(_one_line)]
+Label = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
 Name = Annotated[Label, AfterValidator(_filled)]
-Notes = Annotated[str, Field(max_length=LONGEST_NOTES)]
+Notes = Annotated[str, Field(max_length=MAX_NOTES_LENGTH)]
 
 
 @dataclass(frozen=True)
-class Ask:
+class FormField:
     """How a form asks for a field. A field without one is not shown."""
 
     label: str
@@ -88,12 +88,12 @@ class Ask:
     tuned: bool = True  # a stat with a layer is one for tuning to turn, unless it bears on no forecast
 
 
-def bare(annotation: Any) -> Any:
+def unwrap_type(annotation: Any) -> Any:
     """The type itself, without `| None` or notes."""
     if get_origin(annotation) in (Annotated, Union, UnionType):
-        return bare(next(inner for inner in get_args(annotation) if inner is not NoneType))
+        return unwrap_type(next(inner for inner in get_args(annotation) if inner is not NoneType))
     return annotation
 
 
-def ask_of(field: FieldInfo) -> Ask | None:
-    return next((note for note in field.metadata if isinstance(note, Ask)), None)
+def form_field_of(field: FieldInfo) -> FormField | None:
+    return next((note for note in field.metadata if isinstance(note, FormField)), None)

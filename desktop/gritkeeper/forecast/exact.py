@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.ruleset.gauges import Pips
-from gritkeeper.forecast.engine.model import Field
+from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.solo_combatant import Passing
 from gritkeeper.forecast.engine.transitions import BROKE, STATE_SHIFT, Numbers, OverBudget
 from gritkeeper.forecast.report.warnings import futile, listed, unarmed
-from gritkeeper.forecast.request import MOST_ROUNDS, Question
+from gritkeeper.forecast.request import MOST_ROUNDS, ForecastRequest
 from gritkeeper.forecast.results import Duel
 
 BUDGET, FIGHTS_INSTEAD = 40_000, 20_000
@@ -19,9 +19,9 @@ _MOST_PAIRS = 4_000_000  # of a state and a roll, in one attack
 _NEGLIGIBLE, _QUIET_ROUNDS = 1e-12, 5
 
 
-def duel(question: Question, target: int, budget: int = BUDGET) -> Iterator[Duel | None]:
+def duel(question: ForecastRequest, target: int, budget: int = BUDGET) -> Iterator[Duel | None]:
     """Yields None after each round, so that it can be stopped, and then the answer."""
-    ready = Field(question)
+    ready = ForecastModel(question)
     try:
         ready.tables[target].budget = budget
         yield from _Siege(ready, target, None).run()
@@ -33,7 +33,7 @@ def duel(question: Question, target: int, budget: int = BUDGET) -> Iterator[Duel
 class _Siege:
     """With dice, each of its states is one simulated fight's."""
 
-    def __init__(self, ready: Field, target: int, dice: np.random.Generator | None) -> None:
+    def __init__(self, ready: ForecastModel, target: int, dice: np.random.Generator | None) -> None:
         self._field, self._target, self._table, self._dice = ready, target, ready.tables[target], dice
         members = (who for who, each in ready.fight.profiles.items() if each.side == "party" and who != target)
         self._attackers = {who: np.array([ready.start(who)]) for who in members}

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from gritkeeper.domain.commands.turn_order import LineUp
+from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.campaign_rules import Games, Rules
 from gritkeeper.rulesets import RULESETS
@@ -17,7 +17,7 @@ FIRST_LOOK, MOST_ROUNDS = 2_000, 100
 
 
 @dataclass(frozen=True)
-class Question:
+class ForecastRequest:
     fight: Fight
     rules: Rules
     party: Tactic = "focus"
@@ -51,5 +51,5 @@ class Question:
     def under_way(self, games: Games) -> Fight:
         if self.fight.begun:
             return self.fight
-        LineUp(alternate=self.alternates, begin=True).play(play := Play(self.fight, games))
-        return play.fight
+        SetTurnOrder(alternate=self.alternates, begin=True).apply(tx := FightTransaction(self.fight, games))
+        return tx.fight

@@ -54,7 +54,7 @@ class Fate:
 
 
 @dataclass
-class Outlook:
+class SimulationResult:
     """Rounds are numbered as at the table, so those of a running fight go on from the present one."""
 
     first_round: int

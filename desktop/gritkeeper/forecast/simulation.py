@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.engine.model import Field, Kept
+from gritkeeper.forecast.engine.model import ForecastModel, Kept
 from gritkeeper.forecast.engine.solo_combatant import Passing, Recoil
 from gritkeeper.forecast.engine.transitions import RECOIL_BITS, STATE_SHIFT, Numbers, dwindling
 from gritkeeper.forecast.report.warnings import futile, unarmed
-from gritkeeper.forecast.request import FIRST_LOOK, MOST_ROUNDS, Question
-from gritkeeper.forecast.results import Fate, Outlook, Sums
+from gritkeeper.forecast.request import FIRST_LOOK, MOST_ROUNDS, ForecastRequest
+from gritkeeper.forecast.results import Fate, SimulationResult, Sums
 
 _STATES_AT_ONCE = 200_000  # fights times combatants: more would no longer fit the processor's cache
 # Nobody can hurt anybody if nobody has in this many rounds, over all the fights that are left.
@@ -21,13 +21,13 @@ _LOOK_EVERY, _QUIET_ROUNDS = 5, 20_000
 _NEEDS_CONDITIONS = ("turn ends", "round ends", "round starts")
 
 
-def simulate(question: Question, fights: int, kept: Kept | None = None) -> Iterator[Outlook | None]:
+def simulate(question: ForecastRequest, fights: int, kept: Kept | None = None) -> Iterator[SimulationResult | None]:
     """Yields the outlook so far after each batch of fights, and None in between, so that it can be stopped."""
     sides = {profile.side == "enemy" for profile in question.fight.profiles.values()}
     if len(sides) < 2:
         raise Refusal("A forecast needs somebody on each side.")
-    ready, dice = Field(question, kept), np.random.default_rng(question.seed)
-    outlook = Outlook(ready.fight.turn.round, {who: _fate(ready, who) for who in ready.fight.lineup})
+    ready, dice = ForecastModel(question, kept), np.random.default_rng(question.seed)
+    outlook = SimulationResult(ready.fight.turn.round, {who: _fate(ready, who) for who in ready.fight.lineup})
     cautions = [*unarmed(ready, ready.fight.lineup), *futile(ready, ready.party, ready.enemies)]
     cautions += futile(ready, ready.enemies, ready.party)
     batch = FIRST_LOOK
@@ -38,7 +38,7 @@ def simulate(question: Question, fights: int, kept: Kept | None = None) -> Itera
         batch = max(FIRST_LOOK, min(4 * batch, _STATES_AT_ONCE // len(ready.tables)))
 
 
-def _fate(ready: Field, who: int) -> Fate:
+def _fate(ready: ForecastModel, who: int) -> Fate:
     start = ready.start(who)
     full = {label: gauge.full for label, gauge in dwindling(ready.tables[who].gauges(start)).items()}
     return Fate(
@@ -52,7 +52,7 @@ def _fate(ready: Field, who: int) -> Fate:
 
 
 class _Batch:
-    def __init__(self, ready: Field, dice: np.random.Generator, count: int, outlook: Outlook) -> None:
+    def __init__(self, ready: ForecastModel, dice: np.random.Generator, count: int, outlook: SimulationResult) -> None:
         self._field, self._dice, self._outlook, self._tables = ready, dice, outlook, ready.tables
         self._states = {who: np.full(count, ready.start(who)) for who in ready.tables}
         self._up = {who: ~self._tables[who].down[states] for who, states in self._states.items()}

@@ -1,16 +1,16 @@
 """Stats that the GM is only trying. They are laid over the fight for a forecast, and are stored nowhere."""
 
-from gritkeeper.forecast.request import Question
-from gritkeeper.forecast.tunable_stats import Knob, following, kinds, knobs, tuned, tuning
+from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.tunable_stats import TunableStat, following, kinds, knobs, tuned, tuning
 
 
 class TriedStats:
     """Each knob holds the encounter's own value, and `values` has the one that is tried instead."""
 
     def __init__(self) -> None:
-        self.values: dict[Knob, int] = {}
-        self._earlier: list[dict[Knob, int]] = []
-        self._later: list[dict[Knob, int]] = []
+        self.values: dict[TunableStat, int] = {}
+        self._earlier: list[dict[TunableStat, int]] = []
+        self._later: list[dict[TunableStat, int]] = []
 
     @property
     def can_undo(self) -> bool:
@@ -20,7 +20,7 @@ class TriedStats:
     def can_redo(self) -> bool:
         return bool(self._later)
 
-    def turn(self, question: Question, turns: dict[Knob, int]) -> None:
+    def turn(self, question: ForecastRequest, turns: dict[TunableStat, int]) -> None:
         """Try these values too. Raises ValidationError, and changes nothing, if the game does not allow them."""
         values = self.values | turns
         tuning(question.fight, values)
@@ -45,7 +45,7 @@ class TriedStats:
         """Keep the values as one step, so that undo reaches the encounter's own history next."""
         self._earlier, self._later = [{}] if self.values else [], []
 
-    def follow(self, question: Question) -> None:
+    def follow(self, question: ForecastRequest) -> None:
         """Drop each value whose stat has left the encounter, or has been changed there, since it was tried."""
         if not self.values:
             return
@@ -59,7 +59,7 @@ class TriedStats:
         }
         self.values = values if tuned(question, values) else {}
 
-    def _step_to(self, values: dict[Knob, int]) -> None:
+    def _step_to(self, values: dict[TunableStat, int]) -> None:
         if values != self.values:
             self._earlier.append(self.values)
             self.values, self._later = values, []

@@ -9,21 +9,21 @@ from typing import Any, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
-from gritkeeper.domain.commands.roster import Edit, Tune
+from gritkeeper.domain.commands.roster import ApplyTuning, EditCombatant
 from gritkeeper.domain.damage.notation import bonus_of, with_bonus
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import name_of_group, stem
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.values import Layer, ask_of, bare
-from gritkeeper.forecast.request import Question
-from gritkeeper.forecast.results import Outlook
+from gritkeeper.domain.values import Layer, form_field_of, unwrap_type
+from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.results import SimulationResult
 
 Path = tuple[str | int, ...]
 HOW_MANY: Path = ()
 
 
-class Knob(NamedTuple):
+class TunableStat(NamedTuple):
     those: tuple[int, ...]
     whose: str
     label: str
@@ -41,8 +41,8 @@ class Knob(NamedTuple):
 
 
 class Trial(NamedTuple):
-    turns: dict[Knob, int]
-    outlook: Outlook | None  # None if the game does not allow those values
+    turns: dict[TunableStat, int]
+    outlook: SimulationResult | None  # None if the game does not allow those values
 
 
 def kinds(fight: Fight) -> list[tuple[int, ...]]:
@@ -54,7 +54,7 @@ def kinds(fight: Fight) -> list[tuple[int, ...]]:
     return [tuple(those) for those in found.values()]
 
 
-def knobs(question: Question, those: tuple[int, ...]) -> list[Knob]:
+def knobs(question: ForecastRequest, those: tuple[int, ...]) -> list[TunableStat]:
     fight = question.fight
     profile, whose = fight.profiles[those[0]], name_of_group([fight.profiles[who].name for who in those])
     ruleset = question.games()[profile.ruleset].ruleset
@@ -64,7 +64,7 @@ def knobs(question: Question, those: tuple[int, ...]) -> list[Knob]:
         for gauge in ruleset.gauges(replace(fight.target(those[0]), pools=ruleset.whole(profile.stats)))
     }
     found = [
-        Knob(
+        TunableStat(
             those,
             whose,
             label,
@@ -76,19 +76,19 @@ def knobs(question: Question, those: tuple[int, ...]) -> list[Knob]:
     ]
     if attack := question.attack_of(those[0]):
         path: Path = ("attacks", profile.attacks.index(attack), "damage")
-        found.append(Knob(those, whose, f"{attack.name}, added damage", path, bonus_of(attack.damage)))
+        found.append(TunableStat(those, whose, f"{attack.name}, added damage", path, bonus_of(attack.damage)))
     return found
 
 
-def how_many(fight: Fight, those: tuple[int, ...]) -> Knob:
+def how_many(fight: Fight, those: tuple[int, ...]) -> TunableStat:
     """It only turns down, by taking the last ones out. Whoever is active stays, or the turn would pass."""
     those = tuple(sorted(those, key=lambda who: who != fight.turn.active))
-    return Knob(those, stem(fight.profiles[those[0]].name), "how many", HOW_MANY, len(those))
+    return TunableStat(those, stem(fight.profiles[those[0]].name), "how many", HOW_MANY, len(those))
 
 
 def _stats(profile: Profile) -> Iterator[tuple[str, Path, int | None, Layer]]:
     for name, field in type(profile.stats).model_fields.items():
-        ask, kind, value = ask_of(field), bare(field.annotation), getattr(profile.stats, name)
+        ask, kind, value = form_field_of(field), unwrap_type(field.annotation), getattr(profile.stats, name)
         if not (ask and ask.layer and ask.tuned and _holds(profile, ask.only_if)):
             continue
         if kind is int:
@@ -115,7 +115,7 @@ def _holds(profile: Profile, only_if: tuple[str, object] | None) -> bool:
     return only_if is None or bool(found == only_if[1])
 
 
-def tuning(fight: Fight, *turns: dict[Knob, int]) -> Tune:
+def tuning(fight: Fight, *turns: dict[TunableStat, int]) -> ApplyTuning:
     """Return the command that makes these turns, the later over the earlier, or raise ValidationError."""
     changes = defaultdict[int, list[tuple[Path, int]]](list)
     removed: list[int] = []
@@ -125,8 +125,8 @@ def tuning(fight: Fight, *turns: dict[Knob, int]) -> Tune:
         else:
             for who in knob.those:
                 changes[who].append((knob.path, value))
-    edits = (Edit(who=who, profile=_changed(fight.profiles[who], its)) for who, its in changes.items())
-    return Tune(edits=tuple(edits), removed=tuple(removed))
+    edits = (EditCombatant(who=who, profile=_changed(fight.profiles[who], its)) for who, its in changes.items())
+    return ApplyTuning(edits=tuple(edits), removed=tuple(removed))
 
 
 def _changed(profile: Profile, changes: list[tuple[Path, int]]) -> Profile:
@@ -142,17 +142,17 @@ def _changed(profile: Profile, changes: list[tuple[Path, int]]) -> Profile:
     return type(profile).model_validate(data)
 
 
-def tuned(question: Question, turns: dict[Knob, int]) -> Question | None:
+def tuned(question: ForecastRequest, turns: dict[TunableStat, int]) -> ForecastRequest | None:
     """None if the game does not allow those values."""
     with suppress(ValidationError):
-        tune, play = tuning(question.fight, turns), Play(question.fight, question.games())
+        tune, tx = tuning(question.fight, turns), FightTransaction(question.fight, question.games())
         if tune.edits or tune.removed:
-            tune.play(play)
-        return replace(question, fight=play.fight)
+            tune.apply(tx)
+        return replace(question, fight=tx.fight)
     return None
 
 
-def following(question: Question, turns: dict[Knob, int]) -> dict[Knob, int]:
+def following(question: ForecastRequest, turns: dict[TunableStat, int]) -> dict[TunableStat, int]:
     """What turns with them, such as a stat that is left to be worked out from health."""
     after = tuned(question, {knob: value for knob, value in turns.items() if knob.path != HOW_MANY})
     edited = dict.fromkeys(knob.those for knob in turns if knob.path != HOW_MANY)

@@ -4,17 +4,17 @@ from collections.abc import Generator, Iterator, Sequence
 from itertools import product
 
 from gritkeeper.forecast.engine.model import Kept
-from gritkeeper.forecast.request import FIRST_LOOK, MOST_ROUNDS, Question
+from gritkeeper.forecast.request import FIRST_LOOK, MOST_ROUNDS, ForecastRequest
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.forecast.tunable_stats import Knob, Trial, how_many, kinds, knobs, tuned
+from gritkeeper.forecast.tunable_stats import Trial, TunableStat, how_many, kinds, knobs, tuned
 
-Ladder = list[dict[Knob, int]]  # from the weakest to the toughest
+Ladder = list[dict[TunableStat, int]]  # from the weakest to the toughest
 
 _MOST_STATS, _MOST_RUNGS, _NEAR_ENOUGH = 4, 50, 0.5
 _MOST_TIMES, _LEAST_SHARE = 10, 5  # health is turned between ten times itself and a fifth
 
 
-def _tried(question: Question, turns: dict[Knob, int], kept: Kept) -> Generator[None, None, Trial]:
+def _tried(question: ForecastRequest, turns: dict[TunableStat, int], kept: Kept) -> Generator[None, None, Trial]:
     outlook = None
     for step in simulate(asked, FIRST_LOOK, kept) if (asked := tuned(question, turns)) else ():
         outlook = step or outlook
@@ -22,14 +22,14 @@ def _tried(question: Question, turns: dict[Knob, int], kept: Kept) -> Generator[
     return Trial(turns, outlook)
 
 
-def sweep(question: Question, ranges: dict[Knob, Sequence[int]]) -> Iterator[Trial | None]:
+def sweep(question: ForecastRequest, ranges: dict[TunableStat, Sequence[int]]) -> Iterator[Trial | None]:
     """All have the same seed, so that neighbours differ by their stats more than by their luck."""
     kept: Kept = {}
     for values in product(*ranges.values()):
         yield (yield from _tried(question, dict(zip(ranges, values, strict=True)), kept))
 
 
-def propose(question: Question, rounds: int) -> Iterator[Trial | None]:
+def propose(question: ForecastRequest, rounds: int) -> Iterator[Trial | None]:
     """Those that come near and cut no health to a fraction. Failing that, the nearest."""
     trials, kept = [], Kept()
     for ladder in _ladders(question):
@@ -45,7 +45,7 @@ def _will_do(trial: Trial, rounds: int) -> bool:
     return _miss(trial, rounds) <= _NEAR_ENOUGH and not is_gutted
 
 
-def _ladders(question: Question) -> list[Ladder]:
+def _ladders(question: ForecastRequest) -> list[Ladder]:
     """Fewer of the crowds; that, and the rest's health; everyone's health; and each stat of the toughest."""
     games, fight = question.games(), question.fight
     enemies = [those for those in kinds(fight) if fight.profiles[those[0]].side == "enemy"]
@@ -68,16 +68,16 @@ def _ladders(question: Question) -> list[Ladder]:
     ]
 
 
-def _in_step(several: list[Knob], top: int, steps: range) -> Ladder:
+def _in_step(several: list[TunableStat], top: int, steps: range) -> Ladder:
     return [{knob: max(1, round(knob.value * step / top)) for knob in several} for step in steps]
 
 
-def _down_to_one(several: list[Knob]) -> Ladder:
+def _down_to_one(several: list[TunableStat]) -> Ladder:
     top = min(_MOST_RUNGS, max((knob.value for knob in several), default=0))
     return _in_step(several, top, range(1, top + 1))
 
 
-def _reach(knob: Knob) -> range:
+def _reach(knob: TunableStat) -> range:
     return range(1, _MOST_TIMES * knob.value + 1) if knob.layer == "health" else range(max(12, 3 * knob.value) + 1)
 
 
@@ -92,7 +92,7 @@ def _miss(trial: Trial, rounds: int) -> float:
     return abs(_length(trial) - rounds) if trial.outlook else float("inf")
 
 
-def _nearest(question: Question, ladder: Ladder, rounds: int, kept: Kept) -> Generator[None, None, Trial]:
+def _nearest(question: ForecastRequest, ladder: Ladder, rounds: int, kept: Kept) -> Generator[None, None, Trial]:
     """By halving, from the present value outwards: tougher is taken to mean longer."""
     allowed = [turns for turns in ladder if tuned(question, turns)] if len(ladder) < 100 else ladder
     low, high, tried = 0, len(allowed) - 1, [Trial({}, None)]

@@ -12,8 +12,8 @@ from gritkeeper.domain.fight.weapons import can_attack, likely_weapons, type_of,
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.campaign_rules import Game, doubtful_words
 from gritkeeper.domain.ruleset.conditions import ConditionKind
-from gritkeeper.domain.values import Inputs, Refusal, ask_of
-from gritkeeper.pending.pending_action import Affliction, Blow, Volley
+from gritkeeper.domain.values import Inputs, Refusal, form_field_of
+from gritkeeper.pending.pending_action import PendingCondition, PendingHit, PendingVolley
 
 
 class UnknownType(Refusal):
@@ -36,7 +36,7 @@ class Marks:
     seed: int = field(default_factory=lambda: DICE.getrandbits(64))
 
 
-class Hand:
+class ActionBuilder:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self.marks = Marks()
@@ -97,7 +97,7 @@ class Hand:
         own = (" ".join(part.words) or None for weapon in weapons for part in parse(weapon.damage))
         return list(dict.fromkeys([*own, None, *self._scene.known_types()]))
 
-    def remember_type(self, blow: Blow) -> None:
+    def remember_type(self, blow: PendingHit) -> None:
         """Give the attacker's next bare numbers the type that the GM picked for this one."""
         if blow.by is not None:
             self.answered_types[blow.by] = blow.type
@@ -129,7 +129,7 @@ class Hand:
         fight = self._scene.fight
         return self.volleyers(fight.group_of(fight.turn.active)) if fight.turn.active else []
 
-    def amount(self, text: str, dice: random.Random = DICE) -> Blow:
+    def amount(self, text: str, dice: random.Random = DICE) -> PendingHit:
         text = text.strip()
         try:
             formula = parse(text)
@@ -138,10 +138,12 @@ class Hand:
         if self.marks.heal or text.startswith("+"):
             if formula[0].type:
                 raise Refusal(f"Healing has no damage type: leave out “{formula[0].type}”.")
-            return Blow(roll(formula, dice), self.attacker, heals=True)
+            return PendingHit(roll(formula, dice), self.attacker, heals=True)
         self._check_words(formula)
         as_attack, is_bare = self.attacking and self.rolls_attacks, formula[0].type is None
-        blow = Blow(roll(formula, dice), self.attacker, as_attack=as_attack, is_bare=is_bare, seed=dice.getrandbits(64))
+        blow = PendingHit(
+            roll(formula, dice), self.attacker, as_attack=as_attack, is_bare=is_bare, seed=dice.getrandbits(64)
+        )
         if is_bare:
             types = self.possible_types
             blow = blow.of_type(types[0]) if len(types) == 1 else replace(blow, possible_types=types)
@@ -157,15 +159,15 @@ class Hand:
             if any(name.startswith(tag) for name in names):
                 raise UnknownType(tag)
 
-    def attack(self, by: int, attack: Attack, dice: random.Random = DICE) -> Blow:
+    def attack(self, by: int, attack: Attack, dice: random.Random = DICE) -> PendingHit:
         """Roll the attack, unless its player does. It heals if it starts with +, or if Heal is marked."""
-        blow = Blow(None, by, attack, heals=attack.heals or self.marks.heal)
+        blow = PendingHit(None, by, attack, heals=attack.heals or self.marks.heal)
         formula = parse(blow.formula)
         rolled = roll(formula, dice)
         is_called = self._scene.fight.profiles[by].rolls_at_table and any(part.has_dice for part in formula)
         return self.marked(replace(blow, roll=None if is_called else rolled, seed=dice.getrandbits(64)))
 
-    def volley(self, those: Sequence[int] = (), dice: random.Random = DICE) -> Volley | Blow:
+    def volley(self, those: Sequence[int] = (), dice: random.Random = DICE) -> PendingVolley | PendingHit:
         """By those, or else the selected, or else the active group. It comes before a selection of an earlier turn."""
         selected, together = self._armed(self.selected) * (len(self.selected) > 1), self.acting_together
         those = those or (selected or together if self._selected_in == self._scene.fight.turn else together or selected)
@@ -174,18 +176,18 @@ class Hand:
         blows = [self.attack(who, attack, dice) for who, attack in attacks.items() if attack]
         if not blows:
             raise Refusal("Select two or more who have attacks, and name their target after @.")
-        return Volley(tuple(blows)) if len(blows) > 1 else blows[0]
+        return PendingVolley(tuple(blows)) if len(blows) > 1 else blows[0]
 
-    def condition(self, name: str, amount: int | None = None, tag: str | None = None) -> Affliction:
-        return Affliction(name, amount, self.attacker, tag)
+    def condition(self, name: str, amount: int | None = None, tag: str | None = None) -> PendingCondition:
+        return PendingCondition(name, amount, self.attacker, tag)
 
-    def marked(self, blow: Blow) -> Blow:
+    def marked(self, blow: PendingHit) -> PendingHit:
         """Return the blow with the marks as they now stand. Healing takes none."""
         if blow.heals:
             return blow
         marks = self.marks
         fields = {k: f for game in self.games for k, f in game.ruleset.actions["damage"].model.model_fields.items()}
-        asks = ((ask_of(fields[key]), value) for key, value in marks.inputs.items() if key in fields)
+        asks = ((form_field_of(fields[key]), value) for key, value in marks.inputs.items() if key in fields)
         words = [f"{ask.label} {value}" for ask, value in asks if ask]
         if marks.half or self.halved:
             words.append("half" if marks.half else "half on the marked")

@@ -7,9 +7,9 @@ from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import matching
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.conditions import ConditionKind
-from gritkeeper.domain.values import LARGEST, Refusal
-from gritkeeper.pending.action_builder import Hand
-from gritkeeper.pending.pending_action import Cargo
+from gritkeeper.domain.values import MAX_NUMBER, Refusal
+from gritkeeper.pending.action_builder import ActionBuilder
+from gritkeeper.pending.pending_action import PendingAction
 
 ALL = "all"  # typed for an attack by each of the selected
 _DICE_OR_NO_WORD = re.compile(r"[\W\d]|d(\d|%|$)|$", re.IGNORECASE)
@@ -23,7 +23,7 @@ class Ambiguous(Refusal):
         self.typed, self.candidates = typed, candidates
 
 
-def split(hand: Hand, text: str) -> tuple[str, str | None]:
+def split(hand: ActionBuilder, text: str) -> tuple[str, str | None]:
     """What is dealt, and what stands after the @."""
     armed = hand.marks.armed
     skip = len(armed.name) if armed and text.startswith(armed.name) else 0
@@ -31,7 +31,7 @@ def split(hand: Hand, text: str) -> tuple[str, str | None]:
     return (text[:skip] + what).strip(), whom if at else None
 
 
-def cargo_of(hand: Hand, what: str) -> Cargo:
+def cargo_of(hand: ActionBuilder, what: str) -> PendingAction:
     """An amount, or the first letters of an attack or a condition."""
     dice, armed, by = random.Random(hand.marks.seed), hand.marks.armed, hand.attacker
     if armed and by is not None and what == armed.name and armed in hand.attacks:
@@ -43,7 +43,7 @@ def cargo_of(hand: Hand, what: str) -> Cargo:
     named: list[Attack | ConditionKind] = [*hand.attacks, *hand.catalogue.values()]
     names = {at: each.name for at, each in enumerate(named)}
     found, amount = matching(what, names), None
-    if not found and (numbered := re.fullmatch(r"(.*\D)(\d{1,9})", what)) and int(numbered[2]) <= LARGEST:
+    if not found and (numbered := re.fullmatch(r"(.*\D)(\d{1,9})", what)) and int(numbered[2]) <= MAX_NUMBER:
         conditions = {at: name for at, name in names.items() if at >= len(hand.attacks)}
         found, amount = matching(numbered[1], conditions), int(numbered[2])
     name, _, tag = what.lower().rpartition(" ")

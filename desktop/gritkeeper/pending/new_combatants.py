@@ -6,33 +6,33 @@ from typing import ClassVar
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import roll_total
-from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.fight.state import Fight, Placing
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
+from gritkeeper.domain.fight.state import Fight, Placement
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Origin
-from gritkeeper.domain.values import LARGEST, but
+from gritkeeper.domain.values import MAX_NUMBER, copy_with
 
 
 def rolled_initiative(formula: str, profile: Profile) -> int:
-    return min(LARGEST, roll_total(formula) + profile.initiative_bonus)
+    return min(MAX_NUMBER, roll_total(formula) + profile.initiative_bonus)
 
 
 @dataclass(frozen=True)
-class Recruits:
+class NewCombatants:
     colour: ClassVar[str] = "armor"
 
     profile: Profile
     count: int = 1
     origin: Origin | None = None
-    placing: Placing = field(default_factory=Placing)
+    placing: Placement = field(default_factory=Placement)
     grouped: bool = False
     initiative: int | None = None  # with none, it is rolled as the others' were
 
     @classmethod
-    def more_of(cls, fight: Fight, who: int, count: int = 1) -> "Recruits":
+    def more_of(cls, fight: Fight, who: int, count: int = 1) -> "NewCombatants":
         """They stand as that one does, in its group if it has one."""
         seat, origin = fight.seats[who], fight.origins.get(who)
-        placing = Placing(**seat.model_dump(include=set(Placing.model_fields) - {"absent"}))
+        placing = Placement(**seat.model_dump(include=set(Placement.model_fields) - {"absent"}))
         return cls(
             fight.profiles[who],
             count,
@@ -45,7 +45,7 @@ class Recruits:
     def caption(self) -> str:
         return self.profile.name + f" × {self.count}" * (self.count > 1)
 
-    def command(self, scene: Scene) -> Add:
+    def command(self, scene: Scene) -> AddCombatants:
         fight, profile = scene.fight, self.profile
         first = fight.order.last_id + 1
         by_numbers = fight.begun and any(seat.initiative is not None for seat in fight.seats.values())
@@ -56,6 +56,8 @@ class Recruits:
             )
             for who in range(first, first + self.count)
         )
-        placing = but(self.placing, group=first) if self.grouped and self.count > 1 else self.placing
+        placing = copy_with(self.placing, group=first) if self.grouped and self.count > 1 else self.placing
         numbers = isinstance(scene, Encounter)  # the party has no namesakes
-        return Add(profile=profile, newcomers=newcomers, number_namesakes=numbers, placing=placing, origin=self.origin)
+        return AddCombatants(
+            profile=profile, newcomers=newcomers, number_namesakes=numbers, placing=placing, origin=self.origin
+        )

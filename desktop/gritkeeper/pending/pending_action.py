@@ -6,17 +6,17 @@ from typing import ClassVar
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll
-from gritkeeper.domain.commands.conditions import Afflict
-from gritkeeper.domain.commands.damage import Act, Aim, Strike
+from gritkeeper.domain.commands.conditions import ApplyCondition
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.damage.hit import halved, in_words, total
 from gritkeeper.domain.fight.weapons import likely_weapons
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.ruleset.prompts import Incoming, Plan
-from gritkeeper.domain.values import LARGEST, Inputs, but
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
+from gritkeeper.domain.values import MAX_NUMBER, Inputs, copy_with
 
 
 @dataclass(frozen=True)
-class Blow:
+class PendingHit:
     """An amount of damage or healing, with all that has been marked and answered for it so far."""
 
     roll: Roll | None  # None until the player who rolls it calls the total
@@ -61,11 +61,11 @@ class Blow:
             words.append("attack")
         return " · ".join([*words, *self.mark_words])
 
-    def of_type(self, type_: str | None) -> "Blow":
+    def of_type(self, type_: str | None) -> "PendingHit":
         """Return a bare number with this type, which may be followed by tags."""
         assert self.roll is not None
         first, *tags = type_.split() if type_ else [None]
-        hit = (but(self.roll.hit[0], type=first, tags=tuple(tags)),)
+        hit = (copy_with(self.roll.hit[0], type=first, tags=tuple(tags)),)
         return replace(self, roll=replace(self.roll, hit=hit), possible_types=())
 
     def in_full(self, scene: Scene) -> str:
@@ -76,7 +76,7 @@ class Blow:
         is_unable = not scene.game(self.by).ruleset.can_attack(scene.fight.target(self.by))
         return f"{scene.fight.profiles[self.by].name}{', who cannot act' * is_unable}: {what}"
 
-    def answered(self, who: int, inputs: Inputs) -> "Blow":
+    def answered(self, who: int, inputs: Inputs) -> "PendingHit":
         return replace(self, answers={**self.answers, who: self.answers.get(who, {}) | inputs})
 
     def _halves(self, who: int) -> bool:
@@ -86,7 +86,7 @@ class Blow:
         if self.heals:
             return Plan("heal")
         fight = scene.fight
-        incoming = Incoming(
+        incoming = IncomingHit(
             hit=None if self.roll is None else halved(self.roll.hit) if self._halves(who) else self.roll.hit,
             inputs=self.marks | self.answers.get(who, {}),
             attack=self.attack,
@@ -97,13 +97,13 @@ class Blow:
         )
         return scene.game(who).ruleset.plan(fight.target(who), incoming)
 
-    def _aim(self, scene: Scene, who: int) -> Aim:
+    def _aim(self, scene: Scene, who: int) -> DamageTarget:
         plan = self.plan(scene, who)
         known = scene.game(who).ruleset.actions[plan.action].model.model_fields
         marks = {key: value for key, value in self.marks.items() if key in known}
         if plan.explosions and self.roll and self.roll.explosions:
             marks.setdefault(plan.explosions, self.roll.explosions)
-        return Aim(
+        return DamageTarget(
             who=who,
             half=self._halves(who),
             action=plan.action,
@@ -112,19 +112,19 @@ class Blow:
             rolled=self.thrown.get(who, ""),
         )
 
-    def command(self, scene: Scene, targets: Sequence[int]) -> Strike | Act:
+    def command(self, scene: Scene, targets: Sequence[int]) -> DealDamage | RunAction:
         assert self.roll is not None
         if self.heals:
-            return Act(
+            return RunAction(
                 action="heal",
                 targets=tuple(targets),
-                inputs={"amount": min(total(self.roll.hit), LARGEST)},
+                inputs={"amount": min(total(self.roll.hit), MAX_NUMBER)},
                 rolled=self.roll.faces,
                 by=self.by if self.attack else None,
                 weapon=self.attack.name if self.attack else "",
                 inflicts=self.attack.condition if self.attack and self.attack.heals else "",
             )
-        return Strike(
+        return DealDamage(
             aims=tuple(self._aim(scene, who) for who in targets),
             hit=self.roll.hit,
             by=self.by,
@@ -134,12 +134,12 @@ class Blow:
 
 
 @dataclass(frozen=True)
-class Volley:
+class PendingVolley:
     """Several attackers, one after another: what each does counts for the next."""
 
     colour: ClassVar[str] = "guard"
 
-    blows: tuple[Blow, ...]
+    blows: tuple[PendingHit, ...]
     group_row: int | None = None  # the key of the group's row that it is aimed at, if it follows that group
 
     @property
@@ -148,7 +148,7 @@ class Volley:
 
 
 @dataclass(frozen=True)
-class Affliction:
+class PendingCondition:
     colour: ClassVar[str] = "chip_text"
 
     name: str
@@ -164,16 +164,16 @@ class Affliction:
         needs = {scene.game(who).condition_kind(self.name).needs for who in targets}
         return ("tag" not in needs or bool(self.tag)) and ("amount" not in needs or self.amount is not None)
 
-    def command(self, scene: Scene, targets: Sequence[int]) -> Afflict:
-        return Afflict(targets=tuple(targets), name=self.name, amount=self.amount, by=self.by, tag=self.tag)
+    def command(self, scene: Scene, targets: Sequence[int]) -> ApplyCondition:
+        return ApplyCondition(targets=tuple(targets), name=self.name, amount=self.amount, by=self.by, tag=self.tag)
 
 
-Cargo = Blow | Volley | Affliction
+PendingAction = PendingHit | PendingVolley | PendingCondition
 
 
-def aimed(cargo: Cargo, keys: Sequence[int], whole: bool) -> Cargo:
+def aimed(pending: PendingAction, keys: Sequence[int], whole: bool) -> PendingAction:
     """Return the cargo as aimed at these rows. A volley on one group's row follows whichever member stands first."""
-    if not isinstance(cargo, Volley):
-        return cargo
+    if not isinstance(pending, PendingVolley):
+        return pending
     follows_group = len(keys) == 1 and keys[0] < 0 and not whole
-    return replace(cargo, group_row=keys[0] if follows_group else None)
+    return replace(pending, group_row=keys[0] if follows_group else None)

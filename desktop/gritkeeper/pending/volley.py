@@ -13,11 +13,11 @@ from gritkeeper.domain.fight.saved_volley import SavedAttack, SavedVolley
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.weapons import can_attack
 from gritkeeper.domain.names import counted
-from gritkeeper.domain.values import but
-from gritkeeper.pending.pending_action import Blow, Volley
+from gritkeeper.domain.values import copy_with
+from gritkeeper.pending.pending_action import PendingHit, PendingVolley
 
 
-def _saved(blow: Blow) -> SavedAttack:
+def _saved(blow: PendingHit) -> SavedAttack:
     assert blow.by is not None
     assert blow.attack is not None
     return SavedAttack(
@@ -35,10 +35,10 @@ def _saved(blow: Blow) -> SavedAttack:
     )
 
 
-def _restored(fight: Fight, saved: SavedAttack) -> Blow:
+def _restored(fight: Fight, saved: SavedAttack) -> PendingHit:
     """Return the blow again. If its attack has since been renamed or deleted, its roll is dealt as a bare attack."""
     attack = next((attack for attack in fight.profiles[saved.by].attacks if attack.name == saved.weapon), None)
-    return Blow(
+    return PendingHit(
         roll=None if saved.hit is None else Roll(saved.hit, saved.faces, saved.explosions),
         by=saved.by,
         attack=attack,
@@ -65,13 +65,13 @@ def _still_applies(saved: SavedVolley, fight: Fight) -> bool:
 class VolleyUnderWay:
     """A method that changes it writes to the campaign file, and so may raise StorageError."""
 
-    def __init__(self, scene: Scene, saved: SavedVolley, blows: tuple[Blow, ...] = ()) -> None:
+    def __init__(self, scene: Scene, saved: SavedVolley, blows: tuple[PendingHit, ...] = ()) -> None:
         self._scene, self._saved = scene, saved
         self._blows = blows  # empty after a restart, when each is restored from what was saved
         self._is_landing = False
 
     @classmethod
-    def start(cls, scene: Scene, volley: Volley, targets: tuple[int, ...]) -> "VolleyUnderWay":
+    def start(cls, scene: Scene, volley: PendingVolley, targets: tuple[int, ...]) -> "VolleyUnderWay":
         turn, attacks = scene.fight.turn, tuple(map(_saved, volley.blows))
         keys = targets if volley.group_row is None else (volley.group_row,)
         saved = SavedVolley(round=turn.round, active=turn.active, targets=keys, attacks=attacks)
@@ -106,7 +106,7 @@ class VolleyUnderWay:
     def _dealt(self) -> tuple[int, ...]:
         return tuple(entry for entry in self._saved.entries if entry <= self._scene.done)
 
-    def _to_come(self) -> Iterator[tuple[int, Blow]]:
+    def _to_come(self) -> Iterator[tuple[int, PendingHit]]:
         """Yield each attack that is left, with its number in the volley. Those that cannot be made now are left out."""
         scene, attacks = self._scene, self._saved.attacks
         for at in range(len(self._dealt), len(attacks)):
@@ -122,7 +122,7 @@ class VolleyUnderWay:
                 yield at + 1, replace(blow, place=f"{at + 1} of {len(attacks)}")
 
     @property
-    def next_blow(self) -> Blow | None:
+    def next_blow(self) -> PendingHit | None:
         return next((blow for _, blow in self._to_come()), None)
 
     @property
@@ -161,7 +161,7 @@ class VolleyUnderWay:
         self._write(None)
 
     def _note_entries(self, entries: tuple[int, ...]) -> None:
-        self._saved = but(self._saved, entries=entries)
+        self._saved = copy_with(self._saved, entries=entries)
         self.save()
 
     def _write(self, saved: SavedVolley | None) -> None:

@@ -9,7 +9,7 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.base import AnyRuleset, Fact
 from gritkeeper.domain.ruleset.gauges import Bands, Bar, Boxes, Figure, Gauge, Pips
-from gritkeeper.domain.views.player_view import Seen
+from gritkeeper.domain.views.player_view import VisibleCombatant
 from gritkeeper.domain.views.statblock_sheet import attack_facts, state_words
 from gritkeeper.printing.templates import Portrait, rendered
 
@@ -111,7 +111,7 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
         yield rendered("row", row=row)
 
 
-def handout_row(place: str, seen: Seen, portrait: Portrait | None) -> str:
+def handout_row(place: str, seen: VisibleCombatant, portrait: Portrait | None) -> str:
     states = [badge.text for badge in seen.badges if badge.warns and not badge.predicts]
     under = " · ".join(filter(None, (seen.side.capitalize(), seen.state, *states, seen.reminder)))
     conditions = [badge.text for badge in seen.badges if not badge.warns]

@@ -13,7 +13,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.names import name_of_group, stem
 from gritkeeper.domain.profile import GUESSED
 from gritkeeper.domain.ruleset.base import Fact, Section
-from gritkeeper.domain.views.player_view import Disclosure, View
+from gritkeeper.domain.views.player_view import Disclosure, PlayerView
 from gritkeeper.domain.views.statblock_sheet import Sheet
 from gritkeeper.printing import combatant_rows
 from gritkeeper.printing.layout import Card, as_cards, in_columns
@@ -45,7 +45,7 @@ def combatants(scene: Scene, several: Sequence[int]) -> Cast:
     fight, alike = scene.fight, dict[object, list[int]]()
     for who in several:
         profile = fight.profiles[who]
-        alike.setdefault((profile.named(stem(profile.name)), fight.pools[who], fight.borne[who]), []).append(who)
+        alike.setdefault((profile.named(stem(profile.name)), fight.pools[who], fight.conditions[who]), []).append(who)
 
     def sheets() -> Iterator[Sheet]:
         for members in alike.values():
@@ -54,7 +54,7 @@ def combatants(scene: Scene, several: Sequence[int]) -> Cast:
                 profile=sheet.profile.named(name_of_group([fight.profiles[who].name for who in members]))
             )
 
-    return Cast(f"{scene.campaign.name} · {fight.heading.name}", len(alike), sheets)
+    return Cast(f"{scene.campaign.name} · {fight.info.name}", len(alike), sheets)
 
 
 def stored(campaign: Campaign, keys: Sequence[int]) -> Cast:
@@ -104,18 +104,18 @@ def encounter_sheet(scene: Scene, blank: bool) -> Printout:
 
     def pages(size: QSizeF) -> Iterator[Page]:
         rounds = combatant_rows.round_boxes(0 if blank else fight.turn.round)
-        heading = rendered("heading", title=fight.heading.name, under=combatant_rows.KEY, rounds=rounds)
-        notes = [Section("Notes", [Fact("", fight.heading.notes)])] * bool(fight.heading.notes)
+        heading = rendered("heading", title=fight.info.name, under=combatant_rows.KEY, rounds=rounds)
+        notes = [Section("Notes", [Fact("", fight.info.notes)])] * bool(fight.info.notes)
         return in_columns(size, chain(combatant_rows.sheet_rows(scene, blank), _blocks(notes, 11)), 1, 11, 0, heading)
 
-    return Printout(f"{scene.campaign.name} · {fight.heading.name}", len(fight.lineup), pages)
+    return Printout(f"{scene.campaign.name} · {fight.info.name}", len(fight.lineup), pages)
 
 
 def handout(scene: Scene, disclosure: Disclosure) -> Printout:
     return _handout(handout_view(scene, disclosure), scene.campaign.statblocks.portrait)
 
 
-def _handout(view: View, picture: Callable[[str], bytes | None]) -> Printout:
+def _handout(view: PlayerView, picture: Callable[[str], bytes | None]) -> Printout:
     """Not even the encounter's name is here, since it may give the game away."""
 
     def pages(size: QSizeF) -> Iterator[Page]:

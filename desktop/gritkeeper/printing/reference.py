@@ -12,7 +12,7 @@ from gritkeeper.domain.names import counted
 from gritkeeper.domain.ruleset.base import Fact, Section
 from gritkeeper.domain.ruleset.campaign_rules import Game, Rules
 from gritkeeper.domain.ruleset.conditions import ConditionKind
-from gritkeeper.domain.values import ask_of, bare
+from gritkeeper.domain.values import form_field_of, unwrap_type
 
 
 def in_brief(ruleset: str) -> list[Section]:
@@ -25,7 +25,7 @@ def in_brief(ruleset: str) -> list[Section]:
 def _asked(model: BaseModel) -> Iterator[tuple[str, str, str]]:
     """Yield each field's name, its label, and its value in words."""
     for name, field in type(model).model_fields.items():
-        if ask := ask_of(field):
+        if ask := form_field_of(field):
             yield name, ask.label, _in_words(getattr(model, name), field)
 
 
@@ -38,8 +38,8 @@ def _in_words(value: Any, field: FieldInfo) -> str:
         return ("; " if value and isinstance(value[0], BaseModel) else " or ").join(
             _in_words(each, field) for each in value
         )
-    if (ask := ask_of(field)) and ask.choices:
-        return ask.choices[get_args(bare(field.annotation)).index(value)]
+    if (ask := form_field_of(field)) and ask.choices:
+        return ask.choices[get_args(unwrap_type(field.annotation)).index(value)]
     return ("Yes" if value else "No") if isinstance(value, bool) else str(value)
 
 

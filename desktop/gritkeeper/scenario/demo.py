@@ -5,10 +5,10 @@ from gritkeeper.campaign.bestiary.starters import starters
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.campaign.files.open import unsaved_campaign
-from gritkeeper.domain.commands.roster import Add
+from gritkeeper.domain.commands.roster import AddCombatants
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.domain.statblock import Origin
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.scenario.reader import read_scenario
 
@@ -25,7 +25,8 @@ def demo_campaign() -> Campaign:
     statblocks = [each for each in statblocks if not each.in_party or each.profile.name in first.cast]
     origins = {each.profile.name: Origin.of(key, each) for key, each in enumerate(statblocks, 1) if each.in_party}
     setup = [
-        but(each, origin=origins.get(each.profile.name)) if isinstance(each, Add) else each for each in first.setup
+        copy_with(each, origin=origins.get(each.profile.name)) if isinstance(each, AddCombatants) else each
+        for each in first.setup
     ]
     campaign = unsaved_campaign("Derelict Nine", first.name, setup, rules, statblocks, demo=True)
     encounter, opening = campaign.encounter, campaign.encounter.id

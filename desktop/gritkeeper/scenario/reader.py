@@ -11,13 +11,13 @@ from pydantic import ConfigDict, Field, StrictStr, ValidationError
 
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.roster import Add, Newcomer
-from gritkeeper.domain.commands.turn_order import LineUp
+from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
+from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placing
+from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placement
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import Rules
-from gritkeeper.domain.validation_messages import complaints
+from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import Flag, Inputs, Name, Signed, Value
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.scenario.steps import Cast, Member, Move, Unfit, step_model
@@ -75,7 +75,7 @@ def _at(place: str) -> Iterator[None]:
     try:
         yield
     except (ValidationError, Unfit) as error:
-        fault = complaints(error)[0] if isinstance(error, ValidationError) else error
+        fault = validation_messages(error)[0] if isinstance(error, ValidationError) else error
         raise ScenarioError(f"{place}: {fault}") from None
 
 
@@ -94,7 +94,7 @@ def read_scenario(path: Path) -> Scenario:
         with _at(f"combatant {who}" + f" ({named})" * bool(named)):
             setup.append(_entrant(who, written, cast, groups))
     if setup:
-        setup.append(LineUp(begin=True))
+        setup.append(SetTurnOrder(begin=True))
     steps = []
     for number, written in enumerate(file.steps, 1):
         with _at(f"step {number}"):
@@ -135,7 +135,7 @@ def _ruleset(id_: str) -> type[AnyRuleset]:
     return RULESETS[id_]
 
 
-def _entrant(who: int, written: object, cast: Cast, groups: dict[str, Newcomer]) -> Add:
+def _entrant(who: int, written: object, cast: Cast, groups: dict[str, Newcomer]) -> AddCombatants:
     entrant = _Entrant.model_validate(written)
     ruleset = _ruleset(entrant.ruleset)
     fields: Json = {"stats": {}, **(entrant.model_extra or {}), "ruleset": ruleset.id}
@@ -153,8 +153,8 @@ def _entrant(who: int, written: object, cast: Cast, groups: dict[str, Newcomer])
     first = groups.setdefault(entrant.group, newcomer) if entrant.group else newcomer
     if entrant.initiative not in (None, first.initiative):
         raise Unfit("initiative is not that of the first of its group")
-    placing = Placing(hidden=entrant.hidden, group=first.who if entrant.group else None)
-    return Add(profile=profile, newcomers=(newcomer,), number_namesakes=False, placing=placing)
+    placing = Placement(hidden=entrant.hidden, group=first.who if entrant.group else None)
+    return AddCombatants(profile=profile, newcomers=(newcomer,), number_namesakes=False, placing=placing)
 
 
 def _step(written: object, cast: Cast) -> ReadStep:

@@ -8,9 +8,9 @@ from pathlib import Path
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.files.open import kept_at, open_campaign, unsaved_campaign
+from gritkeeper.campaign.files.open import open_campaign, save_as, unsaved_campaign
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.values import LONGEST_NAME, Refusal
+from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.scenario.reader import ENTRY_KEYS, ReadStep, Scenario
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_missing
@@ -25,8 +25,8 @@ def staged_in(path: Path, scenario: Scenario) -> Encounter:
     if is_missing(path):
         games = (member.ruleset.id for member in scenario.cast.values())
         rules = completed({"ruleset": next(games, scenario.rules.ruleset), "house": scenario.rules.house})
-        with closing(unsaved_campaign(path.stem[:LONGEST_NAME], scenario.name, scenario.setup, rules)) as unsaved:
-            kept_at(path, unsaved)
+        with closing(unsaved_campaign(path.stem[:MAX_NAME_LENGTH], scenario.name, scenario.setup, rules)) as unsaved:
+            save_as(path, unsaved)
         return open_campaign(path).encounter
     campaign = open_campaign(path)
     try:

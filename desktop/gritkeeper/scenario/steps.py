@@ -11,16 +11,16 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
 from gritkeeper.dice.rolling import Roll, roll
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.conditions import Afflict, Clear
-from gritkeeper.domain.commands.damage import Act, Aim, Strike
-from gritkeeper.domain.commands.roster import Remove
+from gritkeeper.domain.commands.conditions import ApplyCondition, ClearCondition
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
+from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, NextTurn
 from gritkeeper.domain.damage.hit import DamageType, Part
 from gritkeeper.domain.damage.notation import Notation, parse
 from gritkeeper.domain.ruleset.actions import ActionKind, Damage
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Duration
-from gritkeeper.domain.values import Flag, Inputs, Label, Name, Positive, Signed, Value, Whole
+from gritkeeper.domain.values import Flag, Inputs, Label, Name, NonNegative, Positive, Signed, Value
 from gritkeeper.rulesets import RULESETS
 
 
@@ -88,21 +88,21 @@ class OnOne(Step):
 
     def move(self, cast: Cast) -> Move:
         who = cast[self.target].who
-        return _executing(Remove(targets=(who,)) if self.do == "remove" else ActNow(who=who))
+        return _executing(RemoveCombatants(targets=(who,)) if self.do == "remove" else ActNow(who=who))
 
 
 class ClearStep(OnOne):
     name: Name
 
     def move(self, cast: Cast) -> Move:
-        return _executing(Clear(who=cast[self.target].who, name=self.name))
+        return _executing(ClearCondition(who=cast[self.target].who, name=self.name))
 
 
 class ConditionStep(OnOne):
     name: Name
-    amount: Whole | None = None
+    amount: NonNegative | None = None
     turns: Positive | None = None
-    rounds: Whole | None = None
+    rounds: NonNegative | None = None
     tag: DamageType | None = None
     shown: Flag | None = None
 
@@ -113,7 +113,7 @@ class ConditionStep(OnOne):
         duration = Duration(turns=self.turns, rounds=self.rounds) if timed else None
         targets = (cast[self.target].who,)
         return lambda encounter: encounter.execute(
-            Afflict(
+            ApplyCondition(
                 targets=targets,
                 name=self.name,
                 amount=self.amount,
@@ -143,7 +143,7 @@ class DamageStep(Step):
             raise Unfit(f"{min(unknown)} is not a known field for this target's ruleset")
         rolled = roll(parse(self.damage))
         return lambda encounter: encounter.execute(
-            Strike(
+            DealDamage(
                 aims=aims,
                 hit=rolled.hit,
                 by=_attacker(encounter, cast, self.attacker),
@@ -152,11 +152,11 @@ class DamageStep(Step):
             )
         )
 
-    def _aim(self, name: str, member: Member, extra: Inputs) -> Aim:
+    def _aim(self, name: str, member: Member, extra: Inputs) -> DamageTarget:
         model = member.ruleset.actions["damage"].model
         inputs = {key: value for key, value in extra.items() if key in model.model_fields and key != "hit"}
         model.model_validate({**inputs, "hit": ()})
-        return Aim(who=member.who, half=name in self.half, inputs=inputs)
+        return DamageTarget(who=member.who, half=name in self.half, inputs=inputs)
 
 
 def _kind(member: Member, action: str) -> ActionKind:
@@ -200,11 +200,13 @@ class ContestStep(OnOne):
         if "hit" in inputs:
             raise Unfit("hit is not a known field")
         kind.model.model_validate({**inputs, "hit": ()})
-        aims = (Aim(who=member.who, action=self.do, inputs=inputs),)
+        aims = (DamageTarget(who=member.who, action=self.do, inputs=inputs),)
 
         def strike(encounter: Encounter) -> Update:
             by = None if kind.names_attacker and not self.attacker else _attacker(encounter, cast, self.attacker)
-            return encounter.execute(Strike(aims=aims, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces))
+            return encounter.execute(
+                DealDamage(aims=aims, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces)
+            )
 
         return strike
 
@@ -215,7 +217,7 @@ class RulesetStep(OnOne):
     def move(self, cast: Cast) -> Move:
         member, inputs = cast[self.target], self.model_extra or {}
         _kind(member, self.do).model.model_validate(inputs)
-        return _executing(Act(action=self.do, targets=(member.who,), inputs=inputs))
+        return _executing(RunAction(action=self.do, targets=(member.who,), inputs=inputs))
 
 
 _COMMON_STEPS: dict[str, type[Step]] = {

@@ -19,21 +19,28 @@ from gritkeeper.storage.errors import Damaged, StorageError
 from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.runner import latest_format, migrate
 from gritkeeper.storage.paths import is_missing
-from gritkeeper.storage.rows import Amending, Filed, Handing, Rewinding
+from gritkeeper.storage.rows import CampaignEdit, Handing, Rewinding, StatblockRecord
 from gritkeeper.storage.sqlite_backup import Progress, Runner, must_have_room_for_journal, run_at_once
 from gritkeeper.storage.statblock_changes import StatblockChanges, hand_over, note_readings, rewind
-from gritkeeper.storage.tables import APPLICATION_ID, Cover, Encounter, Entry, RulesRevision, StoredRecord
+from gritkeeper.storage.tables import (
+    APPLICATION_ID,
+    CampaignMetaRow,
+    EncounterRow,
+    EntryRow,
+    RecordRow,
+    RulesRevisionRow,
+)
 
 # Every hit runs these, so they are built once.
-_PUT_RECORD = insert(StoredRecord).prefix_with("OR REPLACE")
-_DROP_RECORD = delete(StoredRecord).where(
-    col(StoredRecord.encounter) == bindparam("encounter"),
-    col(StoredRecord.kind) == bindparam("kind"),
-    col(StoredRecord.who) == bindparam("who"),
+_PUT_RECORD = insert(RecordRow).prefix_with("OR REPLACE")
+_DROP_RECORD = delete(RecordRow).where(
+    col(RecordRow.encounter) == bindparam("encounter"),
+    col(RecordRow.kind) == bindparam("kind"),
+    col(RecordRow.who) == bindparam("who"),
 )
 _SET_DONE = (
-    update(Encounter)
-    .where(col(Encounter.id) == bindparam("fight"))
+    update(EncounterRow)
+    .where(col(EncounterRow.id) == bindparam("fight"))
     .values(done=bindparam("reached"), played=bindparam("now"))
 )
 
@@ -53,7 +60,12 @@ class CampaignFile:
 
     @classmethod
     def in_memory(
-        cls, name: str, demo: bool, rules: Json, first_encounter: Sequence[Record], statblocks: Sequence[Filed]
+        cls,
+        name: str,
+        demo: bool,
+        rules: Json,
+        first_encounter: Sequence[Record],
+        statblocks: Sequence[StatblockRecord],
     ) -> Self:
         file = cls(Connection(None))
         with file.connection.writing() as db:
@@ -62,9 +74,11 @@ class CampaignFile:
             db.exec_driver_sql(f"PRAGMA user_version={latest_format()}")
             encounter = _add_encounter(db, first_encounter)
             db.execute(
-                insert(Cover).values(name=name, demo=demo, open_encounter=encounter, campaign_id=new_campaign_id())
+                insert(CampaignMetaRow).values(
+                    name=name, demo=demo, open_encounter=encounter, campaign_id=new_campaign_id()
+                )
             )
-            seal(db, -1, Amending("", statblocks, rules=rules))
+            seal(db, -1, CampaignEdit("", statblocks, rules=rules))
             note_readings(db, encounter, 0, _members_if_begun(first_encounter))
         file.connection.adopt()
         return file
@@ -82,7 +96,7 @@ class CampaignFile:
             progress(0.02)
             if back_up and not connection.is_read_only:
                 back_up(connection, lambda share: progress(0.02 + 0.68 * share))
-            with connection.come_what_may():
+            with connection.writable_copy_if_read_only():
                 migrate(connection, lambda share: progress(0.7 + 0.3 * share))
 
         connection = _connect(path, is_read_only=back_up is None)
@@ -102,24 +116,30 @@ class CampaignFile:
 
     def summary(self) -> Summary:
         """This can be read in a file of any format."""
-        last_step = select(Entry.label).where(Entry.encounter == Cover.open_encounter, Entry.number == Encounter.done)
-        query = select(Cover.name, Cover.done, Cover.open_encounter, last_step.scalar_subquery())
+        last_step = select(EntryRow.label).where(
+            EntryRow.encounter == CampaignMetaRow.open_encounter, EntryRow.number == EncounterRow.done
+        )
+        query = select(
+            CampaignMetaRow.name, CampaignMetaRow.done, CampaignMetaRow.open_encounter, last_step.scalar_subquery()
+        )
         with self.connection.reading() as session:
-            return Summary(*session.exec(query.join(Encounter, col(Encounter.id) == Cover.open_encounter)).one())
+            return Summary(
+                *session.exec(query.join(EncounterRow, col(EncounterRow.id) == CampaignMetaRow.open_encounter)).one()
+            )
 
-    def cover(self) -> Cover:
+    def cover(self) -> CampaignMetaRow:
         with self.connection.reading() as session:
-            return session.get_one(Cover, 1)
+            return session.get_one(CampaignMetaRow, 1)
 
     def rename(self, name: str) -> None:
         with self.connection.writing() as db:
-            db.execute(update(Cover).values(name=name, demo=False))
+            db.execute(update(CampaignMetaRow).values(name=name, demo=False))
 
     def last_played(self) -> int:
         with self.connection.reading() as session:
-            return session.exec(select(func.max(Encounter.played))).one()
+            return session.exec(select(func.max(EncounterRow.played))).one()
 
-    def amend(self, done: int, amending: Amending, staged: bool = False) -> None:
+    def amend(self, done: int, amending: CampaignEdit, staged: bool = False) -> None:
         """`staged` says that its first parts are written already."""
         with self.connection.writing() as db:
             if not staged:
@@ -130,16 +150,16 @@ class CampaignFile:
 
     def outlines(self, done: int) -> dict[int, dict[str, Json]]:
         """The heading, the order and the turn of each encounter that stands, by id."""
-        standing = select(Encounter.id).where(
-            (col(Encounter.added) <= done) | (col(Encounter.done) > 0),
-            func.coalesce(Encounter.retired, done + 1) > done,
+        standing = select(EncounterRow.id).where(
+            (col(EncounterRow.added) <= done) | (col(EncounterRow.done) > 0),
+            func.coalesce(EncounterRow.retired, done + 1) > done,
         )
-        query = select(StoredRecord.encounter, StoredRecord.kind, StoredRecord.data).where(
-            col(StoredRecord.encounter).in_(standing), col(StoredRecord.kind).in_(("heading", "order", "turn"))
+        query = select(RecordRow.encounter, RecordRow.kind, RecordRow.data).where(
+            col(RecordRow.encounter).in_(standing), col(RecordRow.kind).in_(("heading", "order", "turn"))
         )
         found: dict[int, dict[str, Json]] = {}
         with self.connection.reading() as session:
-            for id_, kind, data in session.exec(query.order_by(col(StoredRecord.encounter))):
+            for id_, kind, data in session.exec(query.order_by(col(RecordRow.encounter))):
                 found.setdefault(id_, {})[kind] = cast(Json, data)
         return found
 
@@ -152,34 +172,34 @@ class CampaignFile:
     def encounters(self) -> dict[int, int]:
         """How many entries of each are done, by id. Those that were deleted are among them."""
         with self.connection.reading() as session:
-            return dict(session.exec(select(Encounter.id, Encounter.done)).all())
+            return dict(session.exec(select(EncounterRow.id, EncounterRow.done)).all())
 
     def add_rules(self, rules: Json) -> int:
         """A revision that the campaign itself does not take up."""
         with self.connection.writing() as db:
-            return db.execute(insert(RulesRevision).values(data=rules)).lastrowid
+            return db.execute(insert(RulesRevisionRow).values(data=rules)).lastrowid
 
     def set_open_encounter(self, encounter: int) -> None:
         with self.connection.writing() as db:
-            db.execute(update(Cover).values(open_encounter=encounter))
+            db.execute(update(CampaignMetaRow).values(open_encounter=encounter))
 
     def set_live_encounter(self, encounter: int | None) -> None:
         with self.connection.writing() as db:
-            db.execute(update(Cover).values(live_encounter=encounter))
+            db.execute(update(CampaignMetaRow).values(live_encounter=encounter))
 
     def set_volley(self, encounter: int, volley: Json | None) -> None:
         with self.connection.writing() as db:
-            db.execute(update(Encounter).where(col(Encounter.id) == encounter).values(volley=volley))
+            db.execute(update(EncounterRow).where(col(EncounterRow.id) == encounter).values(volley=volley))
 
     def records(self, encounter: int) -> list[Record]:
-        query = select(StoredRecord.kind, StoredRecord.who, StoredRecord.data)
+        query = select(RecordRow.kind, RecordRow.who, RecordRow.data)
         with self.connection.reading() as session:
-            rows = session.exec(query.where(StoredRecord.encounter == encounter))
+            rows = session.exec(query.where(RecordRow.encounter == encounter))
             return [Record(kind, who, cast(Json, data)) for kind, who, data in rows]
 
-    def encounter(self, id_: int) -> Encounter:
+    def encounter(self, id_: int) -> EncounterRow:
         with self.connection.reading() as session:
-            return session.get_one(Encounter, id_)
+            return session.get_one(EncounterRow, id_)
 
     def append(
         self,
@@ -238,7 +258,7 @@ def _must_be_ours(connection: Connection, path: Path) -> None:
 
 
 def _add_encounter(db: Transaction, records: Sequence[Record], added: int = 0) -> int:
-    encounter = db.execute(insert(Encounter).values(added=added)).lastrowid
+    encounter = db.execute(insert(EncounterRow).values(added=added)).lastrowid
     _reach(db, encounter, 0, records)
     return encounter
 

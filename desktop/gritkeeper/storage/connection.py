@@ -97,7 +97,7 @@ class Connection:
             self._version, self._writer = self.pragma("data_version"), self._last_writer()
 
     @contextmanager
-    def come_what_may(self) -> Iterator[None]:
+    def writable_copy_if_read_only(self) -> Iterator[None]:
         """For changes without which it cannot be read. If the file is read-only, they go to a copy in memory."""
         if (was_read_only := self.is_read_only) and self._seen:
             with explained("open", self.path), closing(self._sqlite) as file:

@@ -8,7 +8,7 @@ from gritkeeper.domain.fight.records import Json, Record
 Writer = Literal["nobody", "the GM", "another fight"]  # the GM writes through the campaign's own history
 
 
-class Card(NamedTuple):
+class StatblockSummary(NamedTuple):
     """All that a list of statblocks shows."""
 
     key: int
@@ -20,13 +20,13 @@ class Card(NamedTuple):
     summary: str
 
 
-class Filed(NamedTuple):
-    card: Card
+class StatblockRecord(NamedTuple):
+    card: StatblockSummary
     in_party: bool
     data: str
 
-    def under(self, key: int) -> "Filed":
-        return Filed(Card(key, *self.card[1:]), self.in_party, self.data)
+    def under(self, key: int) -> "StatblockRecord":
+        return StatblockRecord(StatblockSummary(key, *self.card[1:]), self.in_party, self.data)
 
     def as_row(self, added: int) -> Json:
         return {**self.card._asdict(), "in_party": self.in_party, "data": self.data, "added": added}
@@ -36,7 +36,7 @@ class Handing(NamedTuple):
     """What passes between the campaign's statblocks and a new step of an encounter."""
 
     keys: Collection[int]  # of those that it stores, changed or not
-    put: Sequence[Filed]  # those that it changes
+    put: Sequence[StatblockRecord]  # those that it changes
     read: Collection[int]  # of those that the fight now has as the campaign does
     staying: Collection[int]  # of those that it stores and that go on fighting
     noted: Collection[int]  # of the party members for whom it records how far their stacks have come
@@ -59,18 +59,18 @@ class StepChange(NamedTuple):
 class Rewinding(NamedTuple):
     """What an undo or a redo does to the statblocks that a fight has written."""
 
-    put: Sequence[Filed] = ()
+    put: Sequence[StatblockRecord] = ()
     dropped: Sequence[int] = ()
     toggled: Sequence[int] = ()  # the ids of the changes that it takes back, or applies again
     abandoned: Sequence[int] = ()  # the ids of the changes that are never to be applied again
     note: str = ""  # tells the GM who stays as they are
 
 
-class Amending(NamedTuple):
+class CampaignEdit(NamedTuple):
     """One step of the campaign's own history."""
 
     label: str
-    put: Sequence[Filed] = ()
+    put: Sequence[StatblockRecord] = ()
     dropped: Sequence[int] = ()
     portraits: Mapping[str, bytes] = {}
     rules: Json | None = None

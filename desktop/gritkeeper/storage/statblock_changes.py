@@ -17,13 +17,19 @@ from sqlalchemy import Connection as Transaction
 from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.storage.connection import Connection, json_or_text
-from gritkeeper.storage.rows import Filed, Handing, Rewinding, StepChange, Writer
-from gritkeeper.storage.tables import Amendment, Cover, Encounter, StatblockChange, StoredStatblock
+from gritkeeper.storage.rows import Handing, Rewinding, StatblockRecord, StepChange, Writer
+from gritkeeper.storage.tables import (
+    CampaignHistoryRow,
+    CampaignMetaRow,
+    EncounterRow,
+    StatblockChangeRow,
+    StatblockRow,
+)
 
-_ID, _KEY, _STEP = col(StatblockChange.id), col(StatblockChange.key), col(StatblockChange.step)
-_ENCOUNTER, _SETTLED = col(StatblockChange.encounter), col(StatblockChange.settled)
-_IN_STACK = col(StatblockChange.applied) & ~col(StatblockChange.edit_only)
-_IS_READING = col(StatblockChange.edit_only) & _ENCOUNTER.is_not(None)
+_ID, _KEY, _STEP = col(StatblockChangeRow.id), col(StatblockChangeRow.key), col(StatblockChangeRow.step)
+_ENCOUNTER, _SETTLED = col(StatblockChangeRow.encounter), col(StatblockChangeRow.settled)
+_IN_STACK = col(StatblockChangeRow.applied) & ~col(StatblockChangeRow.edit_only)
+_IS_READING = col(StatblockChangeRow.edit_only) & _ENCOUNTER.is_not(None)
 _NEVER_READ = -1  # as the parent of a reading, it matches no stack
 
 
@@ -35,7 +41,7 @@ class StatblockChanges:
         """Return the changes of that entry, or with no encounter, of that amendment."""
         with self._connection.reading() as session:
             db = session.connection()
-            rows = session.exec(select(StatblockChange).where(_of(encounter), step == _STEP, ~_IS_READING)).all()
+            rows = session.exec(select(StatblockChangeRow).where(_of(encounter), step == _STEP, ~_IS_READING)).all()
             return [
                 StepChange(
                     row.id,
@@ -70,7 +76,7 @@ class StatblockChanges:
 
     def writers_since(self, encounter: int, done: int) -> dict[int, Writer]:
         """Return, by key, who has written each statblock's hurts since this encounter last read it."""
-        readings = select(_KEY, StatblockChange.parent).where(_of(encounter), _IS_READING, done >= _STEP)
+        readings = select(_KEY, StatblockChangeRow.parent).where(_of(encounter), _IS_READING, done >= _STEP)
         with self._connection.reading() as session:
             db, read = session.connection(), dict(session.exec(readings.order_by(_ID)).all())
             tops, by_fights = _tops(db, read), _tops(db, read, _of_another(encounter))
@@ -84,9 +90,9 @@ class StatblockChanges:
 
     def first_names(self, keys: Collection[int]) -> dict[int, str]:
         """Return the name under which each of these statblocks was first stored."""
-        query = select(StoredStatblock.key, StoredStatblock.name).where(col(StoredStatblock.key).in_(keys))
+        query = select(StatblockRow.key, StatblockRow.name).where(col(StatblockRow.key).in_(keys))
         with self._connection.reading() as session:
-            return dict(session.exec(query.order_by(col(StoredStatblock.id).desc())).all())
+            return dict(session.exec(query.order_by(col(StatblockRow.id).desc())).all())
 
 
 def hand_over(db: Transaction, encounter: int, step: int, handing: Handing) -> None:
@@ -96,7 +102,7 @@ def hand_over(db: Transaction, encounter: int, step: int, handing: Handing) -> N
     for key in handing.keys:
         settled = step if key in handing.staying else None
         values = {"key": key, "encounter": encounter, "step": step, "parent": _top(db, key), "settled": settled}
-        db.execute(insert(StatblockChange).values(applied=True, **values))
+        db.execute(insert(StatblockChangeRow).values(applied=True, **values))
     _replace(db, handing.put, ())
     note_readings(db, encounter, step, handing.noted)
     _add_readings(db, encounter, step, dict.fromkeys(handing.unread, _NEVER_READ))
@@ -112,22 +118,22 @@ def note_readings(db: Transaction, encounter: int, step: int, keys: Collection[i
 
 def rewind(db: Transaction, rewinding: Rewinding) -> None:
     if rewinding.toggled:
-        toggled = update(StatblockChange).where(_ID.in_(rewinding.toggled))
-        db.execute(toggled.values(applied=~col(StatblockChange.applied)))
+        toggled = update(StatblockChangeRow).where(_ID.in_(rewinding.toggled))
+        db.execute(toggled.values(applied=~col(StatblockChangeRow.applied)))
     if rewinding.abandoned:
-        db.execute(update(StatblockChange).where(_ID.in_(rewinding.abandoned)).values(step=None))
+        db.execute(update(StatblockChangeRow).where(_ID.in_(rewinding.abandoned)).values(step=None))
     _replace(db, rewinding.put, rewinding.dropped)
 
 
 def forget_undone(db: Transaction, encounter: int | None, done: int) -> None:
     """Detach the changes of steps that can no longer be redone, whose numbers will be used again."""
-    db.execute(update(StatblockChange).where(_of(encounter), done < _STEP).values(step=None))
-    db.execute(update(StatblockChange).where(_of(encounter), done < _SETTLED).values(settled=None))
+    db.execute(update(StatblockChangeRow).where(_of(encounter), done < _STEP).values(step=None))
+    db.execute(update(StatblockChangeRow).where(_of(encounter), done < _SETTLED).values(settled=None))
 
 
 def follow_amendment(db: Transaction, number: int) -> None:
     """Record what a new amendment did to statblocks that are tracked."""
-    touched = select(StoredStatblock.key).where(or_(StoredStatblock.added == number, StoredStatblock.retired == number))
+    touched = select(StatblockRow.key).where(or_(StatblockRow.added == number, StatblockRow.retired == number))
     _track(db, db.scalars(select(_KEY).where(_KEY.in_(touched)).distinct()).all())
 
 
@@ -150,40 +156,43 @@ def _tops(db: Transaction, keys: Collection[int], *conditions: ColumnElement[boo
 
 def _is_overtaken(db: Transaction, encounter: int, key: int, change: int) -> bool:
     """Return whether another fight has read or written that statblock, in a later step that is not undone."""
-    later = select(_ID).join(Encounter, col(Encounter.id) == _ENCOUNTER)
-    later = later.where(key == _KEY, change < _ID, _of_another(encounter), col(Encounter.done) >= _STEP)
-    return db.scalar(later.where(col(StatblockChange.applied)).limit(1)) is not None
+    later = select(_ID).join(EncounterRow, col(EncounterRow.id) == _ENCOUNTER)
+    later = later.where(key == _KEY, change < _ID, _of_another(encounter), col(EncounterRow.done) >= _STEP)
+    return db.scalar(later.where(col(StatblockChangeRow.applied)).limit(1)) is not None
 
 
 def _add_readings(db: Transaction, encounter: int, step: int, parents: Mapping[int, int]) -> None:
     if parents:
         reading = {"encounter": encounter, "step": step, "applied": True, "edit_only": True}
         db.execute(
-            insert(StatblockChange), [{"key": key, "parent": parents[key], **reading} for key in sorted(parents)]
+            insert(StatblockChangeRow), [{"key": key, "parent": parents[key], **reading} for key in sorted(parents)]
         )
 
 
 def _data(db: Transaction, version: int | None) -> Any:
-    data = version and db.scalar(select(StoredStatblock.data).where(StoredStatblock.id == version))
+    data = version and db.scalar(select(StatblockRow.data).where(StatblockRow.id == version))
     return json_or_text(data) if data else None
 
 
 def _settle(db: Transaction, encounter: int, step: int, keys: Collection[int]) -> None:
     if keys:
-        unsettled = update(StatblockChange).where(_of(encounter), ~_IS_READING, _KEY.in_(keys), _SETTLED.is_(None))
+        unsettled = update(StatblockChangeRow).where(_of(encounter), ~_IS_READING, _KEY.in_(keys), _SETTLED.is_(None))
         db.execute(unsettled.values(settled=step))
 
 
 def _track(db: Transaction, keys: Iterable[int]) -> None:
     """Turn the amendments that added and retired versions of these statblocks into changes."""
-    added, retired = col(StoredStatblock.added), col(StoredStatblock.retired)
+    added, retired = col(StatblockRow.added), col(StatblockRow.retired)
     for key in keys:
-        done, last = db.scalars(select(Cover.done)).one(), db.scalars(select(func.max(Amendment.number))).one()
-        its = (col(StoredStatblock.key) == key) & retired.is_distinct_from(0)
-        db.execute(delete(StoredStatblock).where(its, added > last))  # an import that was left unfinished
+        done, last = (
+            db.scalars(select(CampaignMetaRow.done)).one(),
+            db.scalars(select(func.max(CampaignHistoryRow.number))).one(),
+        )
+        its = (col(StatblockRow.key) == key) & retired.is_distinct_from(0)
+        db.execute(delete(StatblockRow).where(its, added > last))  # an import that was left unfinished
         steps = defaultdict[int, dict[str, int]](dict)
         present = None
-        for id_, since, until in db.execute(select(StoredStatblock.id, added, retired).where(its)).all():
+        for id_, since, until in db.execute(select(StatblockRow.id, added, retired).where(its)).all():
             if since == until:
                 continue
             steps[since]["new_version"] = id_
@@ -195,20 +204,20 @@ def _track(db: Transaction, keys: Iterable[int]) -> None:
         for step in sorted(steps.keys() - {0}):
             edit_only = _is_edit_only(*(_data(db, steps[step].get(each)) for each in ("old_version", "new_version")))
             values = {"key": key, "step": step, "parent": parent, "applied": step <= done, "edit_only": edit_only}
-            id_ = db.execute(insert(StatblockChange).values(**values, **steps[step])).lastrowid
+            id_ = db.execute(insert(StatblockChangeRow).values(**values, **steps[step])).lastrowid
             if not edit_only:
                 parent = id_
-        db.execute(update(StoredStatblock).where(its).values(added=0, retired=0))
-        db.execute(update(StoredStatblock).where(col(StoredStatblock.id) == present).values(retired=None))
+        db.execute(update(StatblockRow).where(its).values(added=0, retired=0))
+        db.execute(update(StatblockRow).where(col(StatblockRow.id) == present).values(retired=None))
 
 
 def _is_edit_only(before: object, after: object) -> bool:
     return isinstance(before, dict) and isinstance(after, dict) and before.get("state") == after.get("state")
 
 
-def _replace(db: Transaction, put: Collection[Filed], dropped: Collection[int]) -> None:
+def _replace(db: Transaction, put: Collection[StatblockRecord], dropped: Collection[int]) -> None:
     if keys := [*(each.card.key for each in put), *dropped]:
-        db.execute(update(StoredStatblock).where(col(StoredStatblock.key).in_(keys)).values(added=0, retired=0))
-        db.execute(update(Cover).values(last_key=func.max(Cover.last_key, max(keys))))
+        db.execute(update(StatblockRow).where(col(StatblockRow.key).in_(keys)).values(added=0, retired=0))
+        db.execute(update(CampaignMetaRow).values(last_key=func.max(CampaignMetaRow.last_key, max(keys))))
     if put:
-        db.execute(insert(StoredStatblock), [each.as_row(added=0) for each in put])
+        db.execute(insert(StatblockRow), [each.as_row(added=0) for each in put])

@@ -12,7 +12,7 @@ class _Table(SQLModel):
     model_config = {"defer_build": True}  # rows are validated in the domain, so no validator is ever built
 
 
-class RulesRevision(_Table, table=True):
+class RulesRevisionRow(_Table, table=True):
     """Never changed once written: log entries name the one that they ran under."""
 
     __tablename__ = "rules_revision"
@@ -20,7 +20,7 @@ class RulesRevision(_Table, table=True):
     data: dict[str, Any] = Field(sa_type=JSON)
 
 
-class Amendment(_Table, table=True):
+class CampaignHistoryRow(_Table, table=True):
     """One undo step of the campaign's own history. Number 0 is its start."""
 
     __tablename__ = "amendment"
@@ -30,7 +30,7 @@ class Amendment(_Table, table=True):
     rules_revision: int = Field(foreign_key="rules_revision.id")
 
 
-class StoredStatblock(_Table, table=True):
+class StatblockRow(_Table, table=True):
     """One version of one. It stands from the amendment that added it to the one that retired it.
 
     So an undo moves one number, however much was imported.
@@ -53,7 +53,7 @@ class StoredStatblock(_Table, table=True):
     data: str  # JSON, which an import writes in another process
 
 
-class StatblockChange(_Table, table=True):
+class StatblockChangeRow(_Table, table=True):
     """What one step of either history did to a statblock that a fight has written."""
 
     __tablename__ = "statblock_change"
@@ -70,14 +70,14 @@ class StatblockChange(_Table, table=True):
     settled: int | None = None  # the entry at which the encounter next read the statblock
 
 
-class Portrait(_Table, table=True):
+class PortraitRow(_Table, table=True):
     __tablename__ = "portrait"
 
     hash: str = Field(primary_key=True)
     data: bytes
 
 
-class Encounter(_Table, table=True):
+class EncounterRow(_Table, table=True):
     __tablename__ = "encounter"
 
     id: int = Field(default=None, primary_key=True)
@@ -88,7 +88,7 @@ class Encounter(_Table, table=True):
     volley: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # the attacks still to be made; no undo step
 
 
-class Cover(_Table, table=True):
+class CampaignMetaRow(_Table, table=True):
     """The one row about the campaign itself."""
 
     __tablename__ = "cover"
@@ -104,7 +104,7 @@ class Cover(_Table, table=True):
     live_encounter: int | None = Field(default=None, foreign_key="encounter.id")  # the last one played or resumed
 
 
-class StoredRecord(_Table, table=True):
+class RecordRow(_Table, table=True):
     __tablename__ = "record"
     encounter: int = Field(foreign_key="encounter.id", primary_key=True)
     kind: str = Field(primary_key=True)
@@ -112,7 +112,7 @@ class StoredRecord(_Table, table=True):
     data: dict[str, Any] = Field(sa_type=JSON)
 
 
-class Entry(_Table, table=True):
+class EntryRow(_Table, table=True):
     """One command as it was played. A correction adds those that it replayed, and then one that sums them up."""
 
     __tablename__ = "entry"

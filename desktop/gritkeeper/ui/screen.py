@@ -14,7 +14,7 @@ from gritkeeper.domain.names import listed
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.autosave import Autosave
-from gritkeeper.ui.widgets.basic import Item, across, action_button, label
+from gritkeeper.ui.widgets.basic import Item, action_button, hbox, label
 from gritkeeper.ui.widgets.tabs import tabs
 from gritkeeper.ui.widgets.theme import metrics
 
@@ -120,5 +120,5 @@ class Screen(QWidget):
         bar = QFrame()
         bar.setObjectName("top_bar")
         history = action_button(self.action["undo"], "↺ Undo"), action_button(self.action["redo"], "↻")
-        bar.setLayout(across(tabs(self.action, self.name), *own, None, *history, gap=7, margins=(14, 8)))
+        bar.setLayout(hbox(tabs(self.action, self.name), *own, None, *history, gap=7, margins=(14, 8)))
         return bar

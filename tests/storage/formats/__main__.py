@@ -4,14 +4,14 @@ import json
 import sys
 from pathlib import Path
 
-from gritkeeper.campaign.files.open import kept_at
+from gritkeeper.campaign.files.open import save_as
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.commands.conditions import ChangeCondition, Clear, ClearOne
-from gritkeeper.domain.commands.damage import MakeWhole, SetDials
+from gritkeeper.domain.commands.conditions import ChangeCondition, ClearCondition, ClearOneCondition
+from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
-from gritkeeper.domain.commands.roster import Edit, Tune
-from gritkeeper.domain.commands.turn_order import ActNow, Delay, Move, SetInitiative
-from gritkeeper.domain.values import but
+from gritkeeper.domain.commands.roster import ApplyTuning, EditCombatant
+from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, SetInitiative
+from gritkeeper.domain.values import copy_with
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.storage.migrations.runner import latest_format
 from tests.storage.formats import RELEASED, held_by
@@ -21,13 +21,13 @@ from tests.table import Table, profile
 
 def with_every_kind_of_command(table):
     picture = table.campaign.statblocks.keep_portrait(b"not really a picture")
-    table.stock(but(profile("Ærø 竜", hits=30, grit=2, dr=3), portrait=picture))
+    table.stock(copy_with(profile("Ærø 竜", hits=30, grit=2, dr=3), portrait=picture))
     table.turn_to_new("Everything")
     table.recruit("Ærø 竜")
     table.add("Rat", "Bat")
     rat = table.who("Rat")
     table.do(SetInitiative(who=rat, initiative=9))
-    table.do(Move(targets=(rat,), before=None))
+    table.do(MoveInTurnOrder(targets=(rat,), before=None))
     table.place("Bat", hidden=True, alias="A flutter")
     table.begin()
     wrong = table.hit("Ærø 竜", "9 kinetic", by="Vex")
@@ -35,21 +35,21 @@ def with_every_kind_of_command(table):
     for name in ("Burning", "Slowed", "Stunned"):
         table.afflict("Rat", name)
     table.do(ChangeCondition.at(table.fight, rat, 0, amount=3))
-    table.do(ClearOne.at(table.fight, rat, 1))
-    table.do(Clear(who=rat, name="Stunned"))
+    table.do(ClearOneCondition.at(table.fight, rat, 1))
+    table.do(ClearCondition(who=rat, name="Stunned"))
     table.do(ActNow(who=rat))
     table.do(Delay())
     table.house("typed-damage", cap=60)
     table.next_turns(3)
     table.act("Rat", "heal", amount=1)
-    table.do(SetDials(who=rat, dials={"HITS": 4}))
-    table.do(MakeWhole(targets=(table.who("Bat"),)))
-    table.do(Edit(who=rat, profile=profile("King Rat", hits=12)))
-    table.do(Tune(edits=(Edit(who=rat, profile=profile("King Rat", hits=14)),)))
+    table.do(SetValues(who=rat, dials={"HITS": 4}))
+    table.do(FullRestore(targets=(table.who("Bat"),)))
+    table.do(EditCombatant(who=rat, profile=profile("King Rat", hits=12)))
+    table.do(ApplyTuning(edits=(EditCombatant(who=rat, profile=profile("King Rat", hits=14)),)))
     table.correct(wrong, table.strike("Ærø 竜", "12 fire", by="Vex"))
     carry_over.store(table.encounter, rat, as_it_is=True)
     table.rewrite("Tamsin", table.statblock("Tamsin").profile)
-    table.campaign.party.execute(SetDials(who=table.key("Tamsin"), dials={"HITS": 3}))
+    table.campaign.party.execute(SetValues(who=table.key("Tamsin"), dials={"HITS": 3}))
     carry_over.settle(table.encounter, [table.who("Tamsin")])
     table.remove("Orla")
     table.do(RenameFight(name="Everything, once"))
@@ -64,6 +64,6 @@ if latest_format() in RELEASED:
 table = Table(demo_campaign())
 with_every_kind_of_command(table)
 path = Path(__file__).with_name(f"{latest_format()}.gritkeeper")
-kept_at(path, table.campaign)
+save_as(path, table.campaign)
 path.with_suffix(".json").write_text(json.dumps(held_by(table.campaign), ensure_ascii=False) + "\n", encoding="utf-8")
 path.with_suffix(".schema.txt").write_text("\n".join(schema_lines()) + "\n", encoding="utf-8")

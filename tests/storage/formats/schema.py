@@ -9,10 +9,10 @@ from contextlib import closing
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.campaign.log.entries import Following, Handed
 from gritkeeper.domain.commands.codec import KINDS
-from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import COMBATANT_RECORDS, FIGHT_RECORDS, Change
 from gritkeeper.domain.fight.saved_volley import SavedVolley
-from gritkeeper.domain.fight.transaction import Handover
+from gritkeeper.domain.fight.transaction import TurnChange
 from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.statblock import _Beside
 from gritkeeper.rulesets import RULESETS
@@ -22,7 +22,7 @@ _PROSE = ("title", "description")
 
 def stored_models():
     """Return the models that are written to a file, by the place where each is found."""
-    models = {"rules": Rules, "line": Line, "statblock": _Beside, "volley": SavedVolley}
+    models = {"rules": Rules, "line": LogLine, "statblock": _Beside, "volley": SavedVolley}
     models |= {f"record {name}": kind.model for name, kind in (FIGHT_RECORDS | COMBATANT_RECORDS).items() if kind.model}
     models |= {f"command {name}": command for name, command in KINDS.items()}
     for id_, ruleset in RULESETS.items():
@@ -37,7 +37,7 @@ def stored_models():
 
 def schema_lines():
     lines = list(_table_lines())
-    lists = {"changes": Change, "handover": Handover, "followed": Following, "handed": Handed}
+    lists = {"changes": Change, "handover": TurnChange, "followed": Following, "handed": Handed}
     lines += [f"entry {column}: {len(layout._fields)} values" for column, layout in lists.items()]
     lines += [f"record {name}: by ruleset" for name, kind in COMBATANT_RECORDS.items() if not kind.model]
     for place, model in stored_models().items():

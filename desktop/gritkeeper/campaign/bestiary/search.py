@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.storage.rows import Card
+from gritkeeper.storage.rows import StatblockSummary
 
 _MOST_WORDS, _MOST_SPELLINGS, _FEW = 8, 24, 5
 _DIGITS = re.compile("[0-9]+")
@@ -27,7 +27,7 @@ def _plain(text: str) -> str:
 
 
 class _Entry(NamedTuple):
-    card: Card
+    card: StatblockSummary
     name: str
     own: str  # all that is said of it but its ruleset, which is said of many
     everything: str
@@ -43,7 +43,7 @@ def _padded(digits: re.Match[str]) -> str:
     return digits[0].zfill(9)
 
 
-def _entry(card: Card) -> _Entry:
+def _entry(card: StatblockSummary) -> _Entry:
     name, own = _plain(card.name), _plain(f"{card.name} {card.role} {card.tags}")
     place = f"{_DIGITS.sub(_padded, name)}\0{card.key:09}"
     return _Entry(card, name, own, f"{own} {_of_ruleset(card.ruleset)}", place)
@@ -67,7 +67,7 @@ ORDERS: dict[str, Callable[[_Entry], Any]] = {
 class Search:
     _entries: list[_Entry]
 
-    def __init__(self, cards: Iterable[Card], order: str = "Name", earlier: "Search | None" = None) -> None:
+    def __init__(self, cards: Iterable[StatblockSummary], order: str = "Name", earlier: "Search | None" = None) -> None:
         """What `earlier` has worked out is not worked out again."""
         known = {entry.card: entry for entry in earlier._entries} if earlier else {}
         self._entries = sorted((known.get(card) or _entry(card) for card in cards), key=attrgetter("place"))
@@ -90,7 +90,7 @@ class Search:
         ]
         return [vocabulary[at] for distance, at in near if distance <= max(1, min(near)[0])]
 
-    def find(self, text: str) -> list[Card]:
+    def find(self, text: str) -> list[StatblockSummary]:
         """Those that fit every word. In the order of names, those whose names fit best come first."""
         found, words = self._entries, _plain(text).replace(",", " ").split()[:_MOST_WORDS]
         for word in words:

@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from gritkeeper.campaign.corruption import MISSHAPEN, Flaws, validating
-from gritkeeper.campaign.history import Amended, History
+from gritkeeper.campaign.corruption import MISSHAPEN, DamagedRecords, validating
+from gritkeeper.campaign.history import CampaignChanged, History
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.fight.state import MOST_COMBATANTS
 from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.statblock import MOST_STATBLOCKS, Statblock, in_figures
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.storage.rows import Amending, Card, Filed
+from gritkeeper.storage.rows import CampaignEdit, StatblockRecord, StatblockSummary
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
@@ -21,12 +21,14 @@ if TYPE_CHECKING:
 _PAGE = 200
 
 
-def filed(key: int, statblock: Statblock, games: Games) -> Filed:
+def filed(key: int, statblock: Statblock, games: Games) -> StatblockRecord:
     profile, ruleset = statblock.profile, games[statblock.profile.ruleset].ruleset
     health, summary = getattr(profile.stats, ruleset.health_stat()), in_figures(ruleset, statblock.target(ruleset))
     summary = "Kept · " * (statblock.state is not None and not statblock.in_party) + summary
-    card = Card(key, profile.name, profile.ruleset, profile.role, ", ".join(profile.tags), health, summary)
-    return Filed(card, statblock.in_party, json.dumps(statblock.as_json(), separators=(",", ":"), ensure_ascii=False))
+    card = StatblockSummary(key, profile.name, profile.ruleset, profile.role, ", ".join(profile.tags), health, summary)
+    return StatblockRecord(
+        card, statblock.in_party, json.dumps(statblock.as_json(), separators=(",", ":"), ensure_ascii=False)
+    )
 
 
 def vetted(stored: Json, games: Games) -> Statblock:
@@ -42,29 +44,29 @@ def hash_of(picture: bytes) -> str:
 
 
 class Statblocks:
-    def __init__(self, file: "CampaignFile", history: History, flaws: Flaws) -> None:
+    def __init__(self, file: "CampaignFile", history: History, flaws: DamagedRecords) -> None:
         self._flaws = flaws
         self._rows, self._history, self._path = file.amendments, history, file.connection.path
-        self._bestiary: dict[int, Card] | None = None
+        self._bestiary: dict[int, StatblockSummary] | None = None
         history.caches.append(self._follow)
 
     @property
-    def bestiary(self) -> Mapping[int, Card]:
+    def bestiary(self) -> Mapping[int, StatblockSummary]:
         if self._bestiary is None:
             self._bestiary = self._sound(self._rows.cards(self._history.done, in_party=False))
         return self._bestiary
 
     @property
-    def party(self) -> Mapping[int, Card]:
+    def party(self) -> Mapping[int, StatblockSummary]:
         return self._sound(sorted(self._rows.cards(self._history.done, in_party=True)))
 
-    def _sound(self, cards: list[Card]) -> dict[int, Card]:
+    def _sound(self, cards: list[StatblockSummary]) -> dict[int, StatblockSummary]:
         known = set(RULESETS)
         for card in (card for card in cards if card.ruleset not in known):
             self._flaws.flag(f"The statblock of {card.name}", KeyError(card.ruleset))
         return {card.key: card for card in cards if card.ruleset in known}
 
-    def _follow(self, amended: Amended) -> None:
+    def _follow(self, amended: CampaignChanged) -> None:
         if self._bestiary is not None and amended.keys:
             for key in amended.keys:
                 self._bestiary.pop(key, None)
@@ -100,7 +102,7 @@ class Statblocks:
         self._rows.keep_portraits({hash_of(picture): picture})
         return hash_of(picture)
 
-    def must_have_room(self, put: Sequence[Filed]) -> None:
+    def must_have_room(self, put: Sequence[StatblockRecord]) -> None:
         fresh = [each for each in put if each.card.key > self._history.last_key]
         members = len(self.party) if fresh else 0
         if fresh and len(self.bestiary) + members + len(fresh) > MOST_STATBLOCKS:
@@ -112,7 +114,7 @@ class Statblocks:
         """None deletes."""
         put = [filed(key, each, self._history.games) for key, each in changed.items() if each]
         self.must_have_room(put)
-        self._history.amend(Amending(label, put, [key for key, each in changed.items() if each is None]))
+        self._history.amend(CampaignEdit(label, put, [key for key, each in changed.items() if each is None]))
 
     def add(self, label: str, statblocks: Sequence[Statblock]) -> list[int]:
         fresh = dict(enumerate(statblocks, self._history.last_key + 1))

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from gritkeeper.dice.rolling import faces_in_words
-from gritkeeper.domain.commands.damage import Aim, Strike
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.weapons import attack_named, likely_weapons
 from gritkeeper.domain.ruleset.campaign_rules import Games
-from gritkeeper.domain.ruleset.prompts import Blank, Incoming, Plan
-from gritkeeper.domain.values import Inputs, Value, but
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
+from gritkeeper.domain.values import Inputs, Value, copy_with
 
 Path = tuple[str, ...]
 
@@ -31,7 +31,7 @@ class Planned(NamedTuple):
     inflicts: str
 
     @property
-    def blanks(self) -> dict[Path, Blank]:
+    def blanks(self) -> dict[Path, PromptField]:
         return {blank.path: blank for blank in self.plan.blanks}
 
     @property
@@ -40,13 +40,13 @@ class Planned(NamedTuple):
         return starts | {(key,): value for key, value in self.plan.inputs.items()}
 
 
-def planned(games: Games, fight: Fight, strike: Strike, aim: Aim) -> Planned | None:
+def planned(games: Games, fight: Fight, strike: DealDamage, aim: DamageTarget) -> Planned | None:
     """Return the plan that leads to the aim's kind of hit, if there is one."""
     ruleset, target = games[fight.profiles[aim.who].ruleset].ruleset, fight.target(aim.who)
     by = strike.by if strike.by in fight.profiles else None
     attack = attack_named(fight, by, strike.weapon)
     type_ = " ".join(strike.hit[0].words) if strike.hit else None
-    incoming = Incoming(
+    incoming = IncomingHit(
         hit=strike.hit or None,
         inputs=aim.inputs,
         attack=attack,
@@ -64,7 +64,7 @@ def planned(games: Games, fight: Fight, strike: Strike, aim: Aim) -> Planned | N
     return None
 
 
-def replanned(aim: Aim, old: Planned | None, new: Planned | None) -> Aim:
+def replanned(aim: DamageTarget, old: Planned | None, new: Planned | None) -> DamageTarget:
     """Return the aim with what it took from the old plan taken from the new one."""
     if old is None or new is None or old.model is not new.model:
         return aim
@@ -78,10 +78,10 @@ def replanned(aim: Aim, old: Planned | None, new: Planned | None) -> Aim:
             continue
         _put(inputs, path, None if blank and blank.is_implied else value)
     inflicts = new.inflicts if aim.inflicts == old.inflicts else aim.inflicts
-    return _with_new_bonuses(but(aim, inputs=inputs, inflicts=inflicts), old, new)
+    return _with_new_bonuses(copy_with(aim, inputs=inputs, inflicts=inflicts), old, new)
 
 
-def stale_rolls(old_aim: Aim, old: Planned | None, aim: Aim, new: Planned | None) -> list[str]:
+def stale_rolls(old_aim: DamageTarget, old: Planned | None, aim: DamageTarget, new: Planned | None) -> list[str]:
     """Return a sentence for each roll that has kept its result, though its dice or its bonus would now differ."""
     if old is None or new is None:
         return []
@@ -93,7 +93,7 @@ def stale_rolls(old_aim: Aim, old: Planned | None, aim: Aim, new: Planned | None
     ]
 
 
-def _with_new_bonuses(aim: Aim, old: Planned, new: Planned) -> Aim:
+def _with_new_bonuses(aim: DamageTarget, old: Planned, new: Planned) -> DamageTarget:
     """A die that the app threw keeps its face, and takes the new bonus. A total from the table is left alone."""
     inputs, rolled = deepcopy(aim.inputs), aim.rolled.split("; ")
     for path, blank in new.blanks.items():
@@ -104,7 +104,7 @@ def _with_new_bonuses(aim: Aim, old: Planned, new: Planned) -> Aim:
         if (faces := faces_in_words(was.throw, [face])) in rolled:
             rolled[rolled.index(faces)] = faces_in_words(blank.throw, [face])
             _put(inputs, path, face + blank.throw.bonus)
-    return but(aim, inputs=inputs, rolled="; ".join(rolled))
+    return copy_with(aim, inputs=inputs, rolled="; ".join(rolled))
 
 
 def _with_defaults(model: type[Value], inputs: Inputs) -> Inputs:

@@ -6,27 +6,27 @@ from gritkeeper.campaign.bestiary.statblocks import Statblocks
 from gritkeeper.campaign.log.entries import Entry, Handed
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.roster import Add, Remove
+from gritkeeper.domain.commands.roster import AddCombatants, RemoveCombatants
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.statblock import state_of
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import copy_with
 
 
-class Debts:
+class PendingWriteBacks:
     def __init__(self) -> None:
         self._owed: dict[int, Handed] = {}  # from what the party was given, to what it should have been
 
     def rejoining(self, command: Command) -> Command:
         """One who comes back brings the corrected hurts."""
-        if isinstance(command, Add) and (origin := command.origin) and (owed := self._owed.get(origin.key)):
+        if isinstance(command, AddCombatants) and (origin := command.origin) and (owed := self._owed.get(origin.key)):
             is_as_left = owed.before and owed.before.state == origin.state
-            return but(command, origin=but(origin, state=owed.after.state)) if is_as_left else command
+            return copy_with(command, origin=copy_with(origin, state=owed.after.state)) if is_as_left else command
         return command
 
     def handed(self, old: Entry, fight: Fight | None, games: Games) -> Sequence[Handed]:
         """What that entry hands over now. `fight` is as it stands just before it, or None if it is left out."""
-        if not isinstance(old.command, Remove):
+        if not isinstance(old.command, RemoveCombatants):
             return old.handed
         handed = []
         for key, before, after in old.handed:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from gritkeeper.campaign.corrections.derived_inputs import planned, replanned, stale_rolls
-from gritkeeper.campaign.corrections.pending_write_backs import Debts
+from gritkeeper.campaign.corrections.pending_write_backs import PendingWriteBacks
 from gritkeeper.campaign.corrections.taken_offers import TakenOffers
 from gritkeeper.campaign.corrections.unrolled_damage import may_be_unrolled, needs_damage
 from gritkeeper.campaign.corruption import validating
@@ -15,18 +15,18 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.log.entries import Entry, Following, Handed
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.damage import Strike
-from gritkeeper.domain.commands.encounter import Link
-from gritkeeper.domain.commands.statblock_sync import followed
-from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.commands.damage import DealDamage
+from gritkeeper.domain.commands.encounter import LinkStatblock
+from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import as_they_were, changes
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import Play, Script
+from gritkeeper.domain.fight.transaction import FightTransaction, RecordedTurns
 from gritkeeper.domain.fight.weapons import attack_named
 from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.statblock import state_of
-from gritkeeper.domain.validation_messages import complaints
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.validation_messages import validation_messages
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.domain.views.fight_diff import differences
 
 _CHANGED_SINCE = "has changed since leaving the fight, and stays so in the party"
@@ -57,7 +57,7 @@ class Replay:
         self._encounter, self._correction, self.start = encounter, correction, encounter.stored
         self.first = correction.number + correction.is_inserted
         self.entries: list[Entry] = []
-        self.told: Sequence[Line] = ()  # of the command that was changed or inserted
+        self.told: Sequence[LogLine] = ()  # of the command that was changed or inserted
         self.cautions: list[Caution] = []
         self.handed: list[Handed] = []
         self._old = encounter.log.entries(correction.number)
@@ -72,7 +72,7 @@ class Replay:
         # For each turn that was played, the last entry that began it: a delayed one begins twice.
         self._later = {entry.handover[1:]: number for number, entry in self._old.items() if entry.handover}
         self._games: dict[int, Games] = {encounter.campaign.history.rules_revision: encounter.campaign.games}
-        self._debts = Debts()
+        self._debts = PendingWriteBacks()
         self._offers = TakenOffers()
         self.label = f"delete {self._subject.label}"
 
@@ -120,8 +120,8 @@ class Replay:
     def _follow(self, old: Entry) -> None:
         for following in old.followed if self._now.prepared else ():
             # Those who come in take the ids that later commands know them by.
-            order = but(self._now.order, last_id=max(self._now.order.last_id, following.last_id))
-            self._now = followed(replace(self._now, order=order), self._games_of(old), following.statblocks)
+            order = copy_with(self._now.order, last_id=max(self._now.order.last_id, following.last_id))
+            self._now = sync_with_statblocks(replace(self._now, order=order), self._games_of(old), following.statblocks)
             self._followed.append(following)
 
     def _note_profiles(self, old: Entry) -> None:
@@ -129,7 +129,7 @@ class Replay:
             with validating(self._encounter.campaign.path):
                 self._as_played = self._encounter.restored(self._as_played, profiles)
 
-    def _with_corrected_stats(self, strike: Strike, old: Entry) -> Strike:
+    def _with_corrected_stats(self, strike: DealDamage, old: Entry) -> DealDamage:
         """Return a later hit as it would have been given with the corrected stats of its attacker and targets."""
         now, games, played = self._now, self._games_of(old), self._as_played.profiles
         parties = [who for who in (strike.by, *(aim.who for aim in strike.aims)) if who is not None]
@@ -147,14 +147,14 @@ class Replay:
             aims.append(replanned(aim, before, after))
             for text in stale_rolls(aim, before, aims[-1], after):
                 self._caution(old.lines, f"“{old.headline}” {text}")
-        corrected = but(strike, aims=tuple(aims))
+        corrected = copy_with(strike, aims=tuple(aims))
         self._mind_unrolled_damage(strike, corrected, then, old)
         return corrected
 
     def _mind_moved_rolls(self, command: Command, old: Entry) -> None:
         """Caution about a roll that a corrected hit takes along to another target or attacker."""
         was, fight, games = old.command, self._now, self._games_of(old)
-        if not (isinstance(was, Strike) and isinstance(command, Strike) and len(was.aims) == len(command.aims)):
+        if not (isinstance(was, DealDamage) and isinstance(command, DealDamage) and len(was.aims) == len(command.aims)):
             return
         for old_aim, aim in zip(was.aims, command.aims, strict=True):
             if (was.by, old_aim.who) != (command.by, aim.who) and {old_aim.who, aim.who} <= fight.profiles.keys():
@@ -162,7 +162,7 @@ class Replay:
                 for text in stale_rolls(old_aim, before, aim, after):
                     self._caution(old.lines, f"It {text}")
 
-    def _mind_unrolled_damage(self, strike: Strike, corrected: Strike, then: Fight, old: Entry) -> None:
+    def _mind_unrolled_damage(self, strike: DealDamage, corrected: DealDamage, then: Fight, old: Entry) -> None:
         """Caution about a miss that now hits. `then` is the table with the stats that `strike` was played with."""
         games = self._games_of(old)
         if any(line.landed for line in old.lines if line.event == "hit") or not may_be_unrolled(then, strike):
@@ -172,21 +172,23 @@ class Replay:
             self._caution(old.lines, f"“{old.headline}” now hits, but its damage was never rolled. {advice}")
 
     def _play(self, command: Command, old: Entry, corrected: bool) -> Entry:
-        play = Play(self._now, self._games_of(old), Script(old.handover, self._later) if old.label else None)
+        tx = FightTransaction(
+            self._now, self._games_of(old), RecordedTurns(old.handover, self._later) if old.label else None
+        )
         try:
-            label = command.play(play)
+            label = command.apply(tx)
         except ValidationError as error:  # an action's inputs are read only now
-            raise Refusal(f"Its {complaints(error)[0]}.") from error
-        lines = [but(line, corrected=True) for line in play.lines[:corrected]] + play.lines[corrected:]
-        if isinstance(command, Link):
+            raise Refusal(f"Its {validation_messages(error)[0]}.") from error
+        lines = [copy_with(line, corrected=True) for line in tx.lines[:corrected]] + tx.lines[corrected:]
+        if isinstance(command, LinkStatblock):
             self._mind_copies(command, old)
         handed = self._debts.handed(old, self._now, self._games_of(old))
         self._offers.note(old.lines, lines)
-        changed = changes(self.fight, play.fight)
+        changed = changes(self.fight, tx.fight)
         self.entries.append(
-            Entry(label, old.rules_revision, command, lines, changed, play.handover, self._followed, handed)
+            Entry(label, old.rules_revision, command, lines, changed, tx.handover, self._followed, handed)
         )
-        self.fight, self._now, self._followed = play.fight, play.fight, []
+        self.fight, self._now, self._followed = tx.fight, tx.fight, []
         return self.entries[-1]
 
     def _play_own(self, command: Command, old: Entry, verb: str) -> None:
@@ -198,7 +200,7 @@ class Replay:
         try:
             command = self._debts.rejoining(old.command.rebased(old.changes, self._now))
             command = self._offers.updated(command)
-            if isinstance(command, Strike):
+            if isinstance(command, DealDamage):
                 command = self._with_corrected_stats(command, old)
             new = self._play(command, old, corrected=bool(old.lines and old.lines[0].corrected))
         except Refusal as refusal:
@@ -212,11 +214,11 @@ class Replay:
         if old.command.by_hand and (cancelled := _cancelled(old, new)):
             self._caution(new.lines, f"{cancelled} set by hand, which cancels the correction there.", number)
 
-    def _caution(self, lines: Sequence[Line], text: str, cancelling: int | None = None) -> None:
+    def _caution(self, lines: Sequence[LogLine], text: str, cancelling: int | None = None) -> None:
         round_ = lines[-1].round if lines else self._now.turn.round
         self.cautions.append(Caution(f"{f'Round {round_}' if round_ else 'Before the fight'}: {text}", cancelling))
 
-    def _mind_copies(self, link: Link, old: Entry) -> None:
+    def _mind_copies(self, link: LinkStatblock, old: Entry) -> None:
         fight, games = self._now, self._games_of(old)
         if link.origin.state or link.origin.in_party:
             ruleset = games[fight.profiles[link.who].ruleset].ruleset

@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.corruption import Flaws
+from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.files.open import free_path, open_campaign
-from gritkeeper.campaign.tolerant_load import sound_games
+from gritkeeper.campaign.tolerant_load import load_rules_tolerantly
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import StorageError
 
 
-class Spine(NamedTuple):
+class CampaignSummary(NamedTuple):
     path: Path
     name: str
     game: str = ""
@@ -21,14 +21,16 @@ class Spine(NamedTuple):
     fault: str = ""
 
 
-def spine(path: Path) -> Spine:
+def spine(path: Path) -> CampaignSummary:
     try:
         with CampaignFile.glance(path) as file:
             cover = file.summary()
-            rules = sound_games(file.amendments.rules(file.amendments.around(cover.done)[0].rules_revision), Flaws())[0]
-            return Spine(path, cover.name, RULESETS[rules.ruleset].name, file.last_played())
+            rules = load_rules_tolerantly(
+                file.amendments.rules(file.amendments.around(cover.done)[0].rules_revision), DamagedRecords()
+            )[0]
+            return CampaignSummary(path, cover.name, RULESETS[rules.ruleset].name, file.last_played())
     except StorageError as error:
-        return Spine(path, path.stem, fault=str(error))
+        return CampaignSummary(path, path.stem, fault=str(error))
 
 
 def duplicate(campaign: Campaign, folder: Path, name: str) -> Path:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from gritkeeper.campaign.bestiary.statblocks import hash_of, vetted
-from gritkeeper.campaign.corruption import Flaws, Unsound
+from gritkeeper.campaign.corruption import CorruptRecord, DamagedRecords
 from gritkeeper.campaign.log.entries import Entry, Log
-from gritkeeper.campaign.tolerant_load import sound_fight, sound_games
+from gritkeeper.campaign.tolerant_load import load_fight_tolerantly, load_rules_tolerantly
 from gritkeeper.domain.fight.records import restored
 from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.rulesets import RULESETS
@@ -20,7 +20,7 @@ _PAGE = 200
 def faults(file: CampaignFile, progress: Progress = lambda share: None) -> list[str]:
     if found := file.connection.faults(lambda: progress(0)):
         return [f"SQLite finds that {fault}." for fault in found]
-    flaws = Flaws()
+    flaws = DamagedRecords()
     try:
         for share in _shares(file, flaws):
             progress(share)
@@ -29,14 +29,14 @@ def faults(file: CampaignFile, progress: Progress = lambda share: None) -> list[
     return flaws.found + ["Some of its text is damaged."] * file.connection.has_met_bad_text
 
 
-def _shares(file: CampaignFile, flaws: Flaws) -> Iterator[float]:
+def _shares(file: CampaignFile, flaws: DamagedRecords) -> Iterator[float]:
     cover, rows = file.cover(), file.amendments
     for revision in rows.revisions():
-        games = sound_games(rows.rules(revision), flaws)[1]
+        games = load_rules_tolerantly(rows.rules(revision), flaws)[1]
         _read = [games[id_] for id_ in RULESETS]
     for done in range(max(0, cover.done) + 1):
         last = rows.around(done)[0]
-    games, portraits = sound_games(rows.rules(last.rules_revision), flaws)[1], rows.portraits()
+    games, portraits = load_rules_tolerantly(rows.rules(last.rules_revision), flaws)[1], rows.portraits()
     with flaws.noting("The list of what the campaign holds"):
         keys = [card.key for in_party in (True, False) for card in rows.cards(cover.done, in_party)]
         _must(len(set(keys)) == len(keys), "a statblock is in it twice")
@@ -63,22 +63,22 @@ def _shares(file: CampaignFile, flaws: Flaws) -> Iterator[float]:
 
 def _must(holds: bool, otherwise: str) -> None:
     if not holds:
-        raise Unsound(otherwise)
+        raise CorruptRecord(otherwise)
 
 
-def _encounter(file: CampaignFile, flaws: Flaws, games: Games, id_: int, done: int) -> Iterator[None]:
+def _encounter(file: CampaignFile, flaws: DamagedRecords, games: Games, id_: int, done: int) -> Iterator[None]:
     """Every entry must be readable, and the log must lead, change by change, to the records as they are."""
-    fight, aside = sound_fight(file.records(id_), games, flaws)
+    fight, aside = load_fight_tolerantly(file.records(id_), games, flaws)
     links = [(0, 0, True)]  # each entry's number, what it follows, and whether it sums up a correction
     while rows := file.entries.after(id_, links[-1][0], _PAGE):
         for row in rows:
             links.append((row.number, row.follows, not row.command))
-            with flaws.noting(f"Entry {row.number} of the log of {fight.heading.name}"):
+            with flaws.noting(f"Entry {row.number} of the log of {fight.info.name}"):
                 Entry.of_row(row)
         yield
     if aside:  # its log could only say so again
         return
-    with flaws.noting(f"The log of {fight.heading.name}"):
+    with flaws.noting(f"The log of {fight.info.name}"):
         _must([number for number, *_ in links] == list(range(len(links))), "an entry is missing")
         ends = [0]
         for follows, step in groupby(links[1:], key=lambda link: link[1]):

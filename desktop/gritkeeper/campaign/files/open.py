@@ -13,7 +13,7 @@ from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.domain.commands.base import Command, set_up
 from gritkeeper.domain.fight.records import records_of
-from gritkeeper.domain.fight.state import Heading
+from gritkeeper.domain.fight.state import EncounterInfo
 from gritkeeper.domain.ruleset.campaign_rules import Games, Rules
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.rulesets import RULESETS
@@ -71,7 +71,7 @@ def unsaved_campaign(
     """One that lives in memory. Its statblocks have the keys 1, 2 and so on."""
     rules = rules or completed({})
     games = Games(rules, RULESETS)
-    fight = set_up(Heading(name=encounter, with_party=True), setup, games)
+    fight = set_up(EncounterInfo(name=encounter, with_party=True), setup, games)
     put = [filed(key, statblock, games) for key, statblock in enumerate(statblocks, 1)]
     return Campaign(CampaignFile.in_memory(name, demo, rules.model_dump(mode="json"), records_of(fight), put))
 
@@ -84,19 +84,19 @@ def free_path(folder: Path, name: str, suffix: str = SUFFIX) -> Path:
     return next(path for path in candidates if not (exists(path) or Backups.of(path, folder).listed()))
 
 
-def kept_at(path: Path, unsaved: Campaign) -> None:
+def save_as(path: Path, unsaved: Campaign) -> None:
     """Writes it whole or not at all."""
     with explained("write in", path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
     unsaved.save_copy(path)
 
 
-def kept_in(folder: Path, unsaved: Campaign, name: str) -> Campaign:
+def save_new_in(folder: Path, unsaved: Campaign, name: str) -> Campaign:
     """Moves it to a new file of that name, or as near as it can be. No file is overwritten."""
     try:
         with explained("write in", folder):
             path = free_path(folder, name)
-        kept_at(path, unsaved)
+        save_as(path, unsaved)
     finally:
         unsaved.close()
     return open_campaign(path, folder)

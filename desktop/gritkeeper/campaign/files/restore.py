@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from gritkeeper.campaign.corruption import MISSHAPEN
 from gritkeeper.campaign.files.backups import Backup
 from gritkeeper.campaign.files.open import free_path, open_campaign
-from gritkeeper.domain.fight.state import Heading, Turn
+from gritkeeper.domain.fight.state import EncounterInfo, Turn
 from gritkeeper.domain.names import counted
-from gritkeeper.domain.values import LONGEST_NAME
+from gritkeeper.domain.values import MAX_NAME_LENGTH
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.error_messages import explained
 from gritkeeper.storage.errors import StorageError
@@ -35,7 +35,7 @@ def contents(backup: Backup) -> Contents:
     counts = f"{counted(statblocks, 'statblock')}, {counted(len(outlines), 'encounter')}"
     try:
         outline = outlines[summary.open_encounter]
-        name, turn = Heading.model_validate(outline["heading"]).name, Turn.model_validate(outline["turn"])
+        name, turn = EncounterInfo.model_validate(outline["heading"]).name, Turn.model_validate(outline["turn"])
     except MISSHAPEN:
         return Contents(counts, "")
     stage = "over" if turn.ended else f"round {turn.round}" if turn.round else "not begun"
@@ -52,5 +52,5 @@ def restore(backup: Backup, data_folder: Path, progress: "Progress" = lambda sha
         path = free_path(data_folder, name[:28] + mark)
         file.connection.copy_to(path, progress, verified=True)
     with closing(open_campaign(path, data_folder)) as restored:
-        restored.rename(name[: LONGEST_NAME - len(mark)] + mark)
+        restored.rename(name[: MAX_NAME_LENGTH - len(mark)] + mark)
     return path

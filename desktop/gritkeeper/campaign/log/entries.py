@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gritkeeper.campaign.corruption import Flaws, validating
+from gritkeeper.campaign.corruption import DamagedRecords, validating
 from gritkeeper.campaign.log.erosion import WearHistory, wear_in
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.codec import as_stored, from_stored
-from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import Change, Json
-from gritkeeper.domain.fight.transaction import Handover
+from gritkeeper.domain.fight.transaction import TurnChange
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.rulesets import RULESETS
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
 
 _PAGE = 200
-_DAMAGED = Line(round=0, what="This entry is damaged, and cannot be shown")
+_DAMAGED = LogLine(round=0, what="This entry is damaged, and cannot be shown")
 _COLUMNS = ("label", "rules_revision", "command", "lines", "changes", "handover", "followed", "handed")
 
 
@@ -41,9 +41,9 @@ class Entry(NamedTuple):
     label: str
     rules_revision: int
     command: Command | None  # None for the entry that sums up a correction
-    lines: Sequence[Line]
+    lines: Sequence[LogLine]
     changes: list[Change]
-    handover: Handover | None = None
+    handover: TurnChange | None = None
     followed: Sequence[Following] = ()
     handed: Sequence[Handed] = ()
 
@@ -75,14 +75,14 @@ class Entry(NamedTuple):
             from_stored(row.command, RULESETS) if row.command else None,
             _lines(row.lines),
             _changes(row.changes),
-            row.handover and Handover(*row.handover),
+            row.handover and TurnChange(*row.handover),
             [Following(last_id, {key: _statblock(each) for key, each in pairs}) for last_id, pairs in row.followed],
             [Handed(key, before and _statblock(before), _statblock(after)) for key, before, after in row.handed],
         )
 
 
-def _lines(stored: Iterable[Json]) -> list[Line]:
-    return [Line.model_validate(line) for line in stored]
+def _lines(stored: Iterable[Json]) -> list[LogLine]:
+    return [LogLine.model_validate(line) for line in stored]
 
 
 def _changes(stored: Iterable[Any]) -> list[Change]:
@@ -98,7 +98,7 @@ class Log:
     """Its numbers rise, with gaps where a correction has superseded entries."""
 
     file: "CampaignFile"
-    flaws: Flaws
+    flaws: DamagedRecords
     encounter: int
     done: int
 
@@ -116,11 +116,11 @@ class Log:
         rows = self._rows((), range(number + step, self.done + 1 if step > 0 else 0, step), 1)
         return rows[0].number if rows else None
 
-    def page(self, last: int, most: int) -> list[tuple[int, list[Line]]]:
+    def page(self, last: int, most: int) -> list[tuple[int, list[LogLine]]]:
         """The lines of that entry and of those before it, the latest first."""
         return [(row.number, self._sound(row)) for row in self._rows(("lines",), range(last, 0, -1), most)]
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[LogLine]:
         return (line for row in self._each("lines", range(1, self.done + 1)) for line in self._sound(row))
 
     def wear(self, last: int | None = None) -> WearHistory:
@@ -150,7 +150,7 @@ class Log:
     ) -> Sequence[Any]:
         return self.file.entries.standing(self.encounter, self.done, columns, numbers, most, only_wear)
 
-    def _sound(self, row: Any) -> list[Line]:
+    def _sound(self, row: Any) -> list[LogLine]:
         with self.flaws.noting("An entry of a log"):
             return _lines(row.lines)
         return [_DAMAGED]

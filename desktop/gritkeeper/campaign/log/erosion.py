@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.damage.receipt import LogLine
 
 
 class Wear(NamedTuple):
@@ -16,7 +16,7 @@ class Wear(NamedTuple):
     after: int
 
 
-def wear_in(entry: int, lines: Iterable[Line]) -> list[tuple[int, Wear]]:
+def wear_in(entry: int, lines: Iterable[LogLine]) -> list[tuple[int, Wear]]:
     return [
         (line.who, Wear(entry, line.round, line.by or line.what, step.rule, step.before, step.after))
         for line in lines
@@ -36,7 +36,7 @@ class WearHistory:
     def of(self, who: int) -> tuple[Wear, ...]:
         return tuple(self._by_combatant.get(who, ()))
 
-    def add(self, entry: int, lines: Iterable[Line]) -> None:
+    def add(self, entry: int, lines: Iterable[LogLine]) -> None:
         for who, wear in wear_in(entry, lines):
             self._by_combatant[who].append(wear)
 

@@ -9,37 +9,37 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.players.visible_fight import Witness, is_secret_turn, witnessed
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.fight.state import Turn
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import copy_with
 from gritkeeper.domain.views.player_log import PlayerLine, player_lines
-from gritkeeper.domain.views.player_view import Audience, Disclosure, Moment, Seen, View
+from gritkeeper.domain.views.player_view import Disclosure, Moment, PlayerPerspective, PlayerView, VisibleCombatant
 
 _PAGE = 200
 
 
-def handout_view(scene: Scene, disclosure: Disclosure) -> View:
+def handout_view(scene: Scene, disclosure: Disclosure) -> PlayerView:
     """Unlike the display, a handout has the enemies of a fight that has not begun, since it is printed beforehand."""
     if isinstance(scene, Encounter):
-        return Audience(witnessed(scene)[0], scene.games, disclosure).view()
-    return View(seen=tuple(_party_seen(scene.campaign, disclosure)))
+        return PlayerPerspective(witnessed(scene)[0], scene.games, disclosure).view()
+    return PlayerView(seen=tuple(_party_seen(scene.campaign, disclosure)))
 
 
 def player_log(encounter: Encounter, disclosure: Disclosure) -> Iterator[list[PlayerLine]]:
     """Yield the players' lines for each entry of the log. Most secret entries have none."""
     witness, first = Witness(encounter, encounter.as_it_stood(0)), 1
-    before = Audience(witness.fight, encounter.games, disclosure)
-    not_begun = Audience(replace(witness.fight, turn=Turn()), encounter.games, disclosure)
+    before = PlayerPerspective(witness.fight, encounter.games, disclosure)
+    not_begun = PlayerPerspective(replace(witness.fight, turn=Turn()), encounter.games, disclosure)
     yield list(player_lines(not_begun, before, ()))  # a scenario's fight begins before its log does
     while entries := encounter.log.entries(first, _PAGE):
         for entry in entries.values():
             lines = witness.observe(entry)
-            after = Audience(witness.fight, encounter.games, disclosure)
+            after = PlayerPerspective(witness.fight, encounter.games, disclosure)
             yield list(player_lines(before, after, lines))
             before = after
         first = max(entries) + 1
 
 
 class Frame(NamedTuple):
-    view: View
+    view: PlayerView
     moment: Moment | None = None  # to call out
     stops_moment: bool = False  # one that is being called out is no longer true
 
@@ -70,9 +70,9 @@ class PlayerFeed:
         if is_secret or self._was_secret_turn:  # else the log need not be read
             fight, lines = witnessed(live)
         self._was_secret_turn = is_secret
-        audience = Audience(fight, live.games, disclosure)
+        audience = PlayerPerspective(fight, live.games, disclosure)
         if not fight.begun:  # a hidden combatant has the first turn
-            return Frame(View(seen=tuple(seen for seen in audience.view().seen if seen.side == "party")))
+            return Frame(PlayerView(seen=tuple(seen for seen in audience.view().seen if seen.side == "party")))
         if update.how in ("done", "redone") and not update.is_correction:
             return Frame(audience.view(), audience.moment(lines), live.id != was_shown)
         return Frame(audience.view(), stops_moment=update.how != "revised" or live.id != was_shown)
@@ -86,16 +86,16 @@ class PlayerFeed:
         is_running = outline is not None and outline.turn.round and not outline.turn.ended
         return campaign.look_at(id_) if id_ and is_running else None
 
-    def _party_view(self, disclosure: Disclosure) -> View:
+    def _party_view(self, disclosure: Disclosure) -> PlayerView:
         """With the party are any characters whom the GM has put only in the encounter that is about to begin."""
         fight, seen = self._campaign.encounter.fight, _party_seen(self._campaign, disclosure)
         on_its_side = (who for who in fight.lineup if fight.profiles[who].side == "party" and fight.is_in_sight(who))
         if fight.prepared and (guests := [who for who in on_its_side if who not in fight.origins]):
-            seen += map(Audience(fight, self._campaign.games, disclosure).combatant, guests)
-        return View(seen=tuple(seen))
+            seen += map(PlayerPerspective(fight, self._campaign.games, disclosure).combatant, guests)
+        return PlayerView(seen=tuple(seen))
 
 
-def _party_seen(campaign: Campaign, disclosure: Disclosure) -> list[Seen]:
+def _party_seen(campaign: Campaign, disclosure: Disclosure) -> list[VisibleCombatant]:
     """A member stays hidden, or keeps an alias, as in the last fight and in the one that is about to begin."""
     party, fights = campaign.party, [campaign.encounter.fight] if campaign.encounter.fight.prepared else []
     if campaign.live_encounter is not None and campaign.live_encounter in campaign.outlines():
@@ -105,6 +105,6 @@ def _party_seen(campaign: Campaign, disclosure: Disclosure) -> list[Seen]:
         for who, origin in fight.origins.items():
             if (seat := seats.get(origin.key)) and origin.in_party:
                 is_hidden = seat.hidden or not fight.is_in_sight(who)
-                seats[origin.key] = but(seat, hidden=is_hidden, alias=seat.alias or fight.seats[who].alias)
-    audience = Audience(replace(party.fight, seats=seats), campaign.games, disclosure)
+                seats[origin.key] = copy_with(seat, hidden=is_hidden, alias=seat.alias or fight.seats[who].alias)
+    audience = PlayerPerspective(replace(party.fight, seats=seats), campaign.games, disclosure)
     return [audience.combatant(who) for who in party.present if who in audience.names]

@@ -6,11 +6,11 @@ from contextlib import suppress
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.log.entries import Entry
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.roster import Remove
-from gritkeeper.domain.commands.statblock_sync import followed
-from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.commands.roster import RemoveCombatants
+from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.values import Refusal
 
@@ -32,9 +32,9 @@ class Witness:
     def __init__(self, encounter: Encounter, fight: Fight) -> None:
         self._encounter = encounter
         self.fight = self._actual = fight
-        self._held_back: list[Line] = []
+        self._held_back: list[LogLine] = []
 
-    def observe(self, entry: Entry) -> Sequence[Line]:
+    def observe(self, entry: Entry) -> Sequence[LogLine]:
         """Return the lines of what the players have now seen happen."""
         games = self._encounter.games
         self._actual = self._encounter.restored(self._actual, [change.new for change in entry.changes])
@@ -42,27 +42,27 @@ class Witness:
             self.fight, lines, self._held_back = self._actual, [*self._held_back, *entry.lines], []
             return lines
         for following in entry.followed:
-            self.fight = followed(self.fight, games, following.statblocks)
+            self.fight = sync_with_statblocks(self.fight, games, following.statblocks)
         if entry.handover:
             self._held_back += entry.lines
-        if entry.command is None or (entry.handover and not isinstance(entry.command, Remove)):
+        if entry.command is None or (entry.handover and not isinstance(entry.command, RemoveCombatants)):
             return ()
         return self._play_again(entry.command, entry.rules_revision)
 
-    def _play_again(self, command: Command, rules_revision: int) -> Sequence[Line]:
+    def _play_again(self, command: Command, rules_revision: int) -> Sequence[LogLine]:
         history = self._encounter.campaign.history
         is_current = rules_revision == history.rules_revision
-        play = Play(self.fight, history.games if is_current else history.revision(rules_revision)[1])
-        if isinstance(command, Remove) and play.fight.turn.active in command.targets:
-            play.set_turn(active=None)  # or removing it would pass the turn
+        tx = FightTransaction(self.fight, history.games if is_current else history.revision(rules_revision)[1])
+        if isinstance(command, RemoveCombatants) and tx.fight.turn.active in command.targets:
+            tx.set_turn(active=None)  # or removing it would pass the turn
         with suppress(Refusal):  # it does not fit the turn before, and so waits with the rest
-            command.play(play)
-            self.fight = play.fight
-            return play.lines
+            command.apply(tx)
+            self.fight = tx.fight
+            return tx.lines
         return ()
 
 
-def witnessed(encounter: Encounter) -> tuple[Fight, Sequence[Line]]:
+def witnessed(encounter: Encounter) -> tuple[Fight, Sequence[LogLine]]:
     """Return the fight as the players know it, and the lines of what its last entry let them see.
 
     It is read from the log, and so is the same after an undo or a restart.

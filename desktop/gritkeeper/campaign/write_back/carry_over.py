@@ -7,17 +7,23 @@ from typing import TYPE_CHECKING, Any
 from pydantic import ValidationError
 
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.encounter import End, Link, Settle, Settlement, wind_down
-from gritkeeper.domain.commands.roster import Add, merged
+from gritkeeper.domain.commands.encounter import (
+    ConflictResolution,
+    EndFight,
+    LinkStatblock,
+    ResolvePartyConflict,
+    wind_down,
+)
+from gritkeeper.domain.commands.roster import AddCombatants, merged
 from gritkeeper.domain.commands.statblock_sync import as_prepared
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import stem
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.campaign_rules import Games
-from gritkeeper.domain.statblock import Origin, Statblock, fitted, state_of
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.statblock import Origin, Statblock, state_of, with_stats
+from gritkeeper.domain.values import Refusal, copy_with
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.encounter import Encounter
@@ -78,7 +84,7 @@ def as_taken(encounter: "Encounter", who: int, member: Statblock) -> Target[Any,
     """Return how they would stand in this fight if the party's version were chosen."""
     fight, ruleset = encounter.fight, encounter.game(who).ruleset
     if fight.prepared:
-        return fitted(ruleset, as_prepared(ruleset, fight, who, member), fight.profiles[who].stats)
+        return with_stats(ruleset, as_prepared(ruleset, fight, who, member), fight.profiles[who].stats)
     return member.target(ruleset)
 
 
@@ -91,15 +97,17 @@ def settle(encounter: "Encounter", taken: Iterable[int]) -> None:
     for who, member in disputed(encounter).items():
         here = state_of(encounter.game(who).ruleset, as_taken(encounter, who, member))
         profile = member.profile if who in taken and not encounter.fight.prepared else None
-        settlements.append(Settlement(who=who, theirs=member.state, taken=who in taken, fitted=here, profile=profile))
-    encounter.execute(Settle(settlements=tuple(settlements)))
+        settlements.append(
+            ConflictResolution(who=who, theirs=member.state, taken=who in taken, fitted=here, profile=profile)
+        )
+    encounter.execute(ResolvePartyConflict(settlements=tuple(settlements)))
 
 
 def _untouched_since_taken(encounter: "Encounter") -> set[int]:
     """Return those who were taken as the party has them, and to whom nothing has happened here since."""
     fight, untouched = encounter.fight, set[int]()
     for number, command in encounter.log.commands("Settle"):
-        if isinstance(command, Settle):
+        if isinstance(command, ResolvePartyConflict):
             then = encounter.as_it_stood(number)
             untouched -= {each.who for each in command.settlements}
             taken = (each.who for each in command.settlements if each.profile and each.who in fight.profiles)
@@ -108,9 +116,9 @@ def _untouched_since_taken(encounter: "Encounter") -> set[int]:
 
 
 def on_leaving(fight: Fight, games: Games, who: int, cleared: Sequence[str] = ()) -> Target[Any, Any]:
-    play = Play(fight, games)
-    wind_down(play, who, cleared)
-    return play.fight.target(who)
+    tx = FightTransaction(fight, games)
+    wind_down(tx, who, cleared)
+    return tx.fight.target(who)
 
 
 def lasting(encounter: "Encounter", several: Iterable[int]) -> list[str]:
@@ -119,7 +127,7 @@ def lasting(encounter: "Encounter", several: Iterable[int]) -> list[str]:
     return list(dict.fromkeys(condition.name for each in leaving for condition in each.conditions))
 
 
-def home(encounter: "Encounter", after: Fight, command: Command) -> tuple[dict[int, Statblock], list[str]]:
+def party_write_backs(encounter: "Encounter", after: Fight, command: Command) -> tuple[dict[int, Statblock], list[str]]:
     """Return the statblocks of party members for whom this step ends the fight, by key.
 
     Also return the names of those who are removed but have changed elsewhere, and so stay as the party has them.
@@ -132,7 +140,7 @@ def home(encounter: "Encounter", after: Fight, command: Command) -> tuple[dict[i
     if not leaving:
         return {}, []
     stored, staying, changed, untouched = {}, [], disputed(encounter), _untouched_since_taken(encounter)
-    cleared = command.cleared if isinstance(command, End) else ()
+    cleared = command.cleared if isinstance(command, EndFight) else ()
     for who, member in leaving.items():
         if who not in changed:
             stored[fight.origins[who].key] = _with_hurts(encounter, who, member, cleared, who in untouched)
@@ -207,7 +215,7 @@ def replacement(
     own, statblock = own_key(encounter, who, as_it_is), _as_stored(encounter, who, as_it_is, cleared)
     if own:  # whose side it was on was for this fight only
         was = encounter.campaign.statblocks.get(own)
-        statblock = replace(statblock, profile=but(statblock.profile, side=was.profile.side), absent=was.absent)
+        statblock = replace(statblock, profile=copy_with(statblock.profile, side=was.profile.side), absent=was.absent)
     return own, statblock
 
 
@@ -216,16 +224,16 @@ def store(encounter: "Encounter", who: int, as_it_is: bool, cleared: Sequence[st
     own, statblock = replacement(encounter, who, as_it_is, cleared)
     key = own or encounter.campaign.history.last_key + 1
     origin = Origin.of(key, statblock)
-    encounter.execute(Link(who=who, origin=origin, cleared=tuple(cleared)), {key: statblock})
+    encounter.execute(LinkStatblock(who=who, origin=origin, cleared=tuple(cleared)), {key: statblock})
     return origin
 
 
-def enlist(encounter: "Encounter", command: Add) -> None:
+def enlist(encounter: "Encounter", command: AddCombatants) -> None:
     """Adds one newcomer to the fight and to the party."""
     if any(card.name == command.profile.name for card in encounter.campaign.statblocks.party.values()):
         raise Refusal(f"The party already has a member named {command.profile.name}.", "name")
     key, statblock = encounter.campaign.history.last_key + 1, Statblock(command.profile)
-    encounter.execute(but(command, origin=Origin.of(key, statblock)), {key: statblock})
+    encounter.execute(copy_with(command, origin=Origin.of(key, statblock)), {key: statblock})
 
 
 def coming_home(
@@ -269,4 +277,4 @@ def end(
             ending = cleared if encounter.fight.profiles[who].side == "party" else cleared_on_kept
             own, statblock = replacement(encounter, who, True, ending)
             stored[fresh if own is None or own in stored else own] = statblock
-    encounter.execute(End(cleared=tuple(cleared)), stored)
+    encounter.execute(EndFight(cleared=tuple(cleared)), stored)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.encounter import Link, Settle
+from gritkeeper.domain.commands.encounter import LinkStatblock, ResolvePartyConflict
 from gritkeeper.domain.fight.state import Fight
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def taken_in(before: Fight, after: Fight, command: Command) -> set[int]:
     """Return the keys of the members whom this step takes from the party, or compares with it."""
     if before.prepared:
         return party_keys(before) | party_keys(after)
-    if isinstance(command, Settle):
+    if isinstance(command, ResolvePartyConflict):
         return {after.origins[each.who].key for each in command.settlements}
     return party_keys(after) - party_keys(before) if after.order.last_id > before.order.last_id else set()
 
@@ -47,7 +47,7 @@ def lost_in(encounter: "Encounter", replay: "Replay") -> set[int]:
     """Return the keys of the members for whom a correction deletes the GM's choice between the fight and the party."""
     kept, lost = [entry.command for entry in replay.entries], set[int]()
     for number, command in encounter.log.commands("Settle"):
-        if isinstance(command, Settle) and number >= replay.first and command not in kept:
+        if isinstance(command, ResolvePartyConflict) and number >= replay.first and command not in kept:
             lost |= {each.who for each in command.settlements}
     return {origin.key for who, origin in replay.fight.origins.items() if who in lost}
 
@@ -56,8 +56,8 @@ def last_exchanges(encounter: "Encounter") -> dict[int, int]:
     """Return, by combatant, the number of the last entry that saved it to its statblock or took it whole from there."""
     numbers = {}
     for number, command in encounter.log.commands("Settle", "Link"):
-        if isinstance(command, Link):
+        if isinstance(command, LinkStatblock):
             numbers[command.who] = number
-        elif isinstance(command, Settle):
+        elif isinstance(command, ResolvePartyConflict):
             numbers |= {each.who: number for each in command.settlements if each.profile}
     return numbers

@@ -3,8 +3,8 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
 from gritkeeper.domain.fight.records import Change
-from gritkeeper.domain.fight.state import Fight, Heading
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.state import EncounterInfo, Fight
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.values import Value
 
@@ -21,7 +21,7 @@ class Command(Value):
         cls.stored_name = stored_as
 
     @abstractmethod
-    def play(self, play: Play) -> str:
+    def apply(self, tx: FightTransaction) -> str:
         """Changes `play.fight`, and returns the name of the undo step. May raise Refusal."""
 
     def rebased(self, changed: Sequence[Change], fight: Fight) -> Self:
@@ -29,9 +29,9 @@ class Command(Value):
         return self
 
 
-def set_up(heading: Heading, commands: Iterable[Command], games: Games) -> Fight:
+def set_up(heading: EncounterInfo, commands: Iterable[Command], games: Games) -> Fight:
     """A fight as its history starts: these commands are not logged, and cannot be undone."""
-    play = Play(Fight(heading), games)
+    tx = FightTransaction(Fight(heading), games)
     for command in commands:
-        command.play(play)
-    return play.fight
+        command.apply(tx)
+    return tx.fight

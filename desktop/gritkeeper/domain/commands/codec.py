@@ -1,21 +1,21 @@
 """A command as a campaign file keeps it: `{its stored name: its fields}`."""
 
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.conditions import Afflict, ChangeCondition, Clear, ClearOne
-from gritkeeper.domain.commands.damage import Act, MakeWhole, SetDials, Strike
-from gritkeeper.domain.commands.encounter import End, Link, RenameFight, Settle, WriteNotes
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.domain.commands.roster import Add, Edit, Remove, Tune
-from gritkeeper.domain.commands.turn_order import ActNow, Delay, LineUp, Move, NextTurn, SetInitiative
+from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition, ClearCondition, ClearOneCondition
+from gritkeeper.domain.commands.damage import DealDamage, FullRestore, RunAction, SetValues
+from gritkeeper.domain.commands.encounter import EndFight, LinkStatblock, RenameFight, ResolvePartyConflict, WriteNotes
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.roster import AddCombatants, ApplyTuning, EditCombatant, RemoveCombatants
+from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, NextTurn, SetInitiative, SetTurnOrder
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.ruleset.base import Rulesets
 
 _ALL: tuple[type[Command], ...] = (
-    *(Strike, Act, SetDials, MakeWhole),
-    *(Afflict, ChangeCondition, ClearOne, Clear),
-    *(LineUp, SetInitiative, Move, NextTurn, Delay, ActNow),
-    *(Add, Edit, Tune, Remove, Place),
-    *(RenameFight, WriteNotes, Link, Settle, End),
+    *(DealDamage, RunAction, SetValues, FullRestore),
+    *(ApplyCondition, ChangeCondition, ClearOneCondition, ClearCondition),
+    *(SetTurnOrder, SetInitiative, MoveInTurnOrder, NextTurn, Delay, ActNow),
+    *(AddCombatants, EditCombatant, ApplyTuning, RemoveCombatants, SetPlacement),
+    *(RenameFight, WriteNotes, LinkStatblock, ResolvePartyConflict, EndFight),
 )
 KINDS = {kind.stored_name: kind for kind in _ALL}
 

@@ -5,14 +5,14 @@ from typing import Self
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import Play
-from gritkeeper.domain.ruleset.actions import Afflicted
+from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.ruleset.actions import ConditionApplied
 from gritkeeper.domain.ruleset.conditions import Condition, Duration
-from gritkeeper.domain.values import Label, Name, Refusal, Whole, but
+from gritkeeper.domain.values import Label, Name, NonNegative, Refusal, copy_with
 
 
 def afflict(
-    play: Play,
+    tx: FightTransaction,
     who: int,
     name: str,
     by: int | None,
@@ -21,56 +21,56 @@ def afflict(
     tag: str | None = None,
     shown: bool | None = None,
 ) -> None:
-    kind = play.game(who).condition_kind(name)
-    if shown is None and any(each.is_named(kind.name) and each.shown is False for each in play.conditions(who)):
+    kind = tx.game(who).condition_kind(name)
+    if shown is None and any(each.is_named(kind.name) and each.shown is False for each in tx.conditions(who)):
         shown = False  # applying a secret again does not give it away
-    source = "" if by in (None, who) else play.name(by)
-    condition = but(kind.borne(amount), source=source, by=by if source else None, tag=tag, shown=shown)
-    if not (play.game(who).is_shown(condition) or play.games.rules.format_1_rulings):
-        condition = but(condition, shown=False)  # so that no later change to the catalogue gives it away
-    condition = _timed(play, who, condition, duration or Duration(turns=kind.turns))
-    outcome = play.resolve(who, Afflicted(condition=condition))
+    source = "" if by in (None, who) else tx.name(by)
+    condition = copy_with(kind.borne(amount), source=source, by=by if source else None, tag=tag, shown=shown)
+    if not (tx.game(who).is_shown(condition) or tx.games.rules.format_1_rulings):
+        condition = copy_with(condition, shown=False)  # so that no later change to the catalogue gives it away
+    condition = _timed(tx, who, condition, duration or Duration(turns=kind.turns))
+    outcome = tx.resolve(who, ConditionApplied(condition=condition))
     if outcome.landed:
-        kept = (other for other in play.conditions(who) if kind.stacks or not other.is_named(kind.name))
-        play.bear(who, [*kept, condition])
-    play.log_outcome(who, condition.chip(play.fight.turn.round), outcome, by=source)
+        kept = (other for other in tx.conditions(who) if kind.stacks or not other.is_named(kind.name))
+        tx.set_conditions(who, [*kept, condition])
+    tx.log_outcome(who, condition.chip(tx.fight.turn.round), outcome, by=source)
 
 
-def inflict(play: Play, who: int, written: str, by: int | None) -> None:
+def inflict(tx: FightTransaction, who: int, written: str, by: int | None) -> None:
     """Apply an attack's condition. One that needs an amount, where the attack gives none, gets 1."""
-    kind, amount, tag = play.game(who).read_condition(written)
-    if kind.lacks(amount, tag) == "amount" and not play.games.rules.format_1_rulings:
+    kind, amount, tag = tx.game(who).read_condition(written)
+    if kind.lacks(amount, tag) == "amount" and not tx.games.rules.format_1_rulings:
         amount = 1
-    afflict(play, who, kind.name, by, amount, tag=tag)
+    afflict(tx, who, kind.name, by, amount, tag=tag)
 
 
-def end_with_rest(play: Play, who: int) -> None:
-    game, conditions = play.game(who), play.conditions(who)
+def end_with_rest(tx: FightTransaction, who: int) -> None:
+    game, conditions = tx.game(who), tx.conditions(who)
     ended = [each for each in conditions if not each.payload and game.condition_kind(each.name).ends_on_rest]
-    play.bear(who, (each for each in conditions if each not in ended))
+    tx.set_conditions(who, (each for each in conditions if each not in ended))
     for condition in ended:
-        play.log(who, f"{condition.caption} ends")
+        tx.log(who, f"{condition.caption} ends")
 
 
-def _timed(play: Play, who: int, condition: Condition, duration: Duration) -> Condition:
-    if duration.anchor is not None and duration.anchor not in play.fight.seats:
+def _timed(tx: FightTransaction, who: int, condition: Condition, duration: Duration) -> Condition:
+    if duration.anchor is not None and duration.anchor not in tx.fight.seats:
         raise Refusal("The combatant whose turns would count is no longer in the fight.")
-    return condition.lasting(duration, who, play.fight.turn.round)
+    return condition.lasting(duration, who, tx.fight.turn.round)
 
 
-class Afflict(Command, stored_as="Afflict"):
+class ApplyCondition(Command, stored_as="Afflict"):
     targets: tuple[int, ...]
     name: Name
-    amount: Whole | None = None
+    amount: NonNegative | None = None
     duration: Duration | None = None  # the catalogue's, if none
     by: int | None = None
     tag: DamageType | None = None
     shown: bool | None = None  # to the players; the catalogue's choice, if none
 
-    def play(self, play: Play) -> str:
-        targets = play.names(self.targets)
+    def apply(self, tx: FightTransaction) -> str:
+        targets = tx.names(self.targets)
         for who in self.targets:
-            afflict(play, who, self.name, self.by, self.amount, self.duration, self.tag, self.shown)
+            afflict(tx, who, self.name, self.by, self.amount, self.duration, self.tag, self.shown)
         return f"{self.name} on {targets}"
 
 
@@ -83,14 +83,14 @@ class _OnOneCondition(Command):
 
     @classmethod
     def at(cls, fight: Fight, who: int, place: int, **rest: object) -> Self:
-        names = [condition.name for condition in fight.borne[who].conditions]
+        names = [condition.name for condition in fight.conditions[who].conditions]
         return cls.model_validate(
             {"who": who, "name": names[place], "stack": names[:place].count(names[place]), **rest}
         )
 
-    def _place(self, play: Play) -> int:
-        bearer = play.name(self.who)
-        places = [at for at, condition in enumerate(play.conditions(self.who)) if condition.name == self.name]
+    def _place(self, tx: FightTransaction) -> int:
+        bearer = tx.name(self.who)
+        places = [at for at, condition in enumerate(tx.conditions(self.who)) if condition.name == self.name]
         if not 0 <= self.stack < len(places):
             raise Refusal(f"{bearer} no longer has that condition.")
         return places[self.stack]
@@ -99,50 +99,50 @@ class _OnOneCondition(Command):
 class ChangeCondition(_OnOneCondition, stored_as="ChangeCondition"):
     """Unlike applying it again, this keeps its place in the order of ticks."""
 
-    amount: Whole | None = None
+    amount: NonNegative | None = None
     duration: Duration | None = None  # as it is, if none
     shown: bool | None = None  # to the players; as it is, if none
 
-    def play(self, play: Play) -> str:
-        place, conditions = self._place(play), list(play.conditions(self.who))
+    def apply(self, tx: FightTransaction) -> str:
+        place, conditions = self._place(tx), list(tx.conditions(self.who))
         changed = conditions[place].of_amount(self.amount)
         if not changed.tick and not changed.payload:  # an amount makes some kinds tick
-            changed = but(changed, tick=play.game(self.who).condition_kind(changed.name).borne(self.amount).tick)
+            changed = copy_with(changed, tick=tx.game(self.who).condition_kind(changed.name).borne(self.amount).tick)
         if self.duration:
-            changed = _timed(play, self.who, changed, self.duration)
-        said = f"now {changed.chip(play.fight.turn.round)}"
+            changed = _timed(tx, self.who, changed, self.duration)
+        said = f"now {changed.chip(tx.fight.turn.round)}"
         if self.shown is not None:
-            changed = but(changed, shown=self.shown)
+            changed = copy_with(changed, shown=self.shown)
             said += ", shown to the players" if self.shown else ", secret"
         conditions[place] = changed
-        receipt = play.resolve(self.who, Afflicted(condition=changed, is_new=False)).receipt
-        play.bear(self.who, conditions)
-        play.log(self.who, said, receipt)
-        return f"change {changed.name} on {play.name(self.who)}"
+        receipt = tx.resolve(self.who, ConditionApplied(condition=changed, is_new=False)).receipt
+        tx.set_conditions(self.who, conditions)
+        tx.log(self.who, said, receipt)
+        return f"change {changed.name} on {tx.name(self.who)}"
 
 
-class ClearOne(_OnOneCondition, stored_as="ClearOne"):
+class ClearOneCondition(_OnOneCondition, stored_as="ClearOne"):
     """One stack of a condition, or a timed ability."""
 
-    def play(self, play: Play) -> str:
-        place = self._place(play)
-        play.bear(self.who, (each for at, each in enumerate(play.conditions(self.who)) if at != place))
-        play.log(self.who, f"{self.name} cleared")
-        return f"clear {self.name} from {play.name(self.who)}"
+    def apply(self, tx: FightTransaction) -> str:
+        place = self._place(tx)
+        tx.set_conditions(self.who, (each for at, each in enumerate(tx.conditions(self.who)) if at != place))
+        tx.log(self.who, f"{self.name} cleared")
+        return f"clear {self.name} from {tx.name(self.who)}"
 
 
-class Clear(Command, stored_as="Clear"):
+class ClearCondition(Command, stored_as="Clear"):
     """Every stack."""
 
     who: int
     name: Name
     remedy: Label = ""  # what ended it, such as "Stand up"
 
-    def play(self, play: Play) -> str:
-        bearer = play.name(self.who)
-        conditions = play.conditions(self.who)
+    def apply(self, tx: FightTransaction) -> str:
+        bearer = tx.name(self.who)
+        conditions = tx.conditions(self.who)
         kept = [condition for condition in conditions if not condition.is_named(self.name)]
-        play.bear(self.who, kept)
+        tx.set_conditions(self.who, kept)
         cleared = f"{self.remedy}: {self.name} ends" if self.remedy else f"{self.name} cleared"
-        play.log(self.who, cleared if len(kept) < len(conditions) else f"was not {self.name}")
+        tx.log(self.who, cleared if len(kept) < len(conditions) else f"was not {self.name}")
         return f"clear {self.name} from {bearer}"

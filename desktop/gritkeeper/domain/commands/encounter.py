@@ -7,10 +7,10 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import dials_moved, dials_of
 from gritkeeper.domain.commands.roster import AnyProfile
 from gritkeeper.domain.fight.state import Turn
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.actions import EncounterEnd
-from gritkeeper.domain.statblock import Origin, State, left_so
-from gritkeeper.domain.values import Name, Notes, Value, but
+from gritkeeper.domain.statblock import Origin, State, target_from_state
+from gritkeeper.domain.values import Name, Notes, Value, copy_with
 
 
 class RenameFight(Command, stored_as="RenameFight"):
@@ -18,9 +18,9 @@ class RenameFight(Command, stored_as="RenameFight"):
 
     name: Name
 
-    def play(self, play: Play) -> str:
-        play.fight.heading = but(play.fight.heading, name=self.name)
-        play.log(None, f"The encounter is now called {self.name}")
+    def apply(self, tx: FightTransaction) -> str:
+        tx.fight.info = copy_with(tx.fight.info, name=self.name)
+        tx.log(None, f"The encounter is now called {self.name}")
         return "rename the encounter"
 
 
@@ -29,12 +29,12 @@ class WriteNotes(Command, stored_as="WriteNotes"):
 
     notes: Notes
 
-    def play(self, play: Play) -> str:
-        play.fight.heading = but(play.fight.heading, notes=self.notes)
+    def apply(self, tx: FightTransaction) -> str:
+        tx.fight.info = copy_with(tx.fight.info, notes=self.notes)
         return "the encounter's notes"
 
 
-class Link(Command, stored_as="Link"):
+class LinkStatblock(Command, stored_as="Link"):
     """The combatant has been stored as this statblock."""
 
     after_the_end: ClassVar[bool] = True
@@ -43,14 +43,14 @@ class Link(Command, stored_as="Link"):
     origin: Origin
     cleared: tuple[str, ...] = ()  # the conditions that the stored copy goes without
 
-    def play(self, play: Play) -> str:
+    def apply(self, tx: FightTransaction) -> str:
         where = "the party" if self.origin.in_party else "the bestiary"
-        play.log(self.who, f"is kept as it is, in {where}" if self.origin.state else f"is saved to {where}")
-        play.fight.origins[self.who] = self.origin
-        return f"save {play.name(self.who)} to {where}"
+        tx.log(self.who, f"is kept as it is, in {where}" if self.origin.state else f"is saved to {where}")
+        tx.fight.origins[self.who] = self.origin
+        return f"save {tx.name(self.who)} to {where}"
 
 
-class Settlement(Value):
+class ConflictResolution(Value):
     who: int
     theirs: State | None  # what its statblock now says
     taken: bool  # else it stays as this fight has it
@@ -58,45 +58,47 @@ class Settlement(Value):
     profile: AnyProfile | None = None  # its statblock's, if that is taken too
 
 
-class Settle(Command, stored_as="Settle"):
+class ResolvePartyConflict(Command, stored_as="Settle"):
     """For those who have changed both here and elsewhere."""
 
     by_hand: ClassVar[bool] = True
 
-    settlements: tuple[Settlement, ...]
+    settlements: tuple[ConflictResolution, ...]
 
-    def play(self, play: Play) -> str:
-        fight, names = play.fight, play.names([each.who for each in self.settlements])
+    def apply(self, tx: FightTransaction) -> str:
+        fight, names = tx.fight, tx.names([each.who for each in self.settlements])
         for each in self.settlements:
-            who, before = each.who, dials_of(play, each.who)
-            fight.origins[who] = but(fight.origins[who], state=each.theirs)
+            who, before = each.who, dials_of(tx, each.who)
+            fight.origins[who] = copy_with(fight.origins[who], state=each.theirs)
             if each.profile:
                 here = fight.profiles[who]
-                fight.profiles[who] = but(each.profile, name=here.name, side=here.side)
-                fight.origins[who] = but(fight.origins[who], follows=True)
+                fight.profiles[who] = copy_with(each.profile, name=here.name, side=here.side)
+                fight.origins[who] = copy_with(fight.origins[who], follows=True)
             if each.taken:
-                play.leave_as(left_so(play.game(who).ruleset, fight.profiles[who], each.fitted, who, fight.turn.round))
+                tx.set_state(
+                    target_from_state(tx.game(who).ruleset, fight.profiles[who], each.fitted, who, fight.turn.round)
+                )
             what = "comes back as they now are" if each.taken else "stays as in this fight"
-            play.log(who, what, dials_moved(before, dials_of(play, who)))
+            tx.log(who, what, dials_moved(before, dials_of(tx, who)))
         return f"choose how {names} came back"
 
 
-def wind_down(play: Play, who: int, cleared: Collection[str] = ()) -> None:
+def wind_down(tx: FightTransaction, who: int, cleared: Collection[str] = ()) -> None:
     """Ends what lasts only as long as the fight, and the conditions named."""
-    play.resolve(who, EncounterEnd())
-    conditions = play.conditions(who)
+    tx.resolve(who, EncounterEnd())
+    conditions = tx.conditions(who)
     timed = [each for each in conditions if each.is_timed or each.name in cleared]
-    play.bear(who, (each for each in conditions if each not in timed))
+    tx.set_conditions(who, (each for each in conditions if each not in timed))
     for condition in timed:
-        play.log(who, f"{condition.name} ends")
+        tx.log(who, f"{condition.name} ends")
 
 
-class End(Command, stored_as="End"):
+class EndFight(Command, stored_as="End"):
     cleared: tuple[str, ...] = ()  # conditions of the party that would otherwise carry over
 
-    def play(self, play: Play) -> str:
-        for who in play.fight.lineup:
-            wind_down(play, who, self.cleared if play.fight.profiles[who].side == "party" else ())
-        play.fight.turn = Turn(round=play.fight.turn.round, ended=True)
-        play.log(None, "The fight ends")
+    def apply(self, tx: FightTransaction) -> str:
+        for who in tx.fight.lineup:
+            wind_down(tx, who, self.cleared if tx.fight.profiles[who].side == "party" else ())
+        tx.fight.turn = Turn(round=tx.fight.turn.round, ended=True)
+        tx.log(None, "The fight ends")
         return "end the fight"

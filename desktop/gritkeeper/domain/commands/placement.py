@@ -4,14 +4,14 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.turn_order import wait_if_passed
 from gritkeeper.domain.fight.public_names import number_as_seen, shows_own_name
 from gritkeeper.domain.fight.state import Round
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.values import Label, Refusal, but
+from gritkeeper.domain.values import Label, Refusal, copy_with
 
 _MOST_NAMED = 3
 
 
-class Place(Command, stored_as="Place"):
+class SetPlacement(Command, stored_as="Place"):
     """What is None stays as it is."""
 
     targets: tuple[int, ...]
@@ -22,46 +22,46 @@ class Place(Command, stored_as="Place"):
     grouped: bool | None = None
     absent: bool | None = None
 
-    def play(self, play: Play) -> str:
-        fight, names = play.fight, play.names(self.targets)
+    def apply(self, tx: FightTransaction) -> str:
+        fight, names = tx.fight, tx.names(self.targets)
         changed = self.model_dump(include={"hidden", "alias", "arrives", "absent"}, exclude_none=True)
         if self.grouped is not None:
-            changed["group"] = play.new_id() if self.grouped else None
+            changed["group"] = tx.new_id() if self.grouped else None
         if self.grouped:
             changed["initiative"] = fight.seats[min(self.targets, key=fight.order.seats.index)].initiative
         awaited = [who for who in self.targets if not fight.has_arrived(who)]
         known = {who for who in self.targets if shows_own_name(fight, who)}
-        self._must_not_leave_mid_turn(play)
+        self._must_not_leave_mid_turn(tx)
         for who in self.targets:
             if self.alias not in (None, fight.seats[who].alias):
-                play.set_seat(who, alias_number=0)
-            play.set_seat(who, **changed)
+                tx.set_seat(who, alias_number=0)
+            tx.set_seat(who, **changed)
             if self.side:
-                fight.profiles[who] = but(fight.profiles[who], side=self.side)
-        play.log_several(self.targets, self._words)
+                fight.profiles[who] = copy_with(fight.profiles[who], side=self.side)
+        tx.log_several(self.targets, self._words)
         joined = iter(sorted(set(self.targets)))  # so that a group's members stand as they are numbered
-        play.set_order(next(joined) if self.grouped and who in self.targets else who for who in fight.order.seats)
+        tx.set_order(next(joined) if self.grouped and who in self.targets else who for who in fight.order.seats)
         for who in awaited:
-            wait_if_passed(play, who)
-        self._renumber(play, known)
+            wait_if_passed(tx, who)
+        self._renumber(tx, known)
         return f"{names}: {self._words}"
 
-    def _renumber(self, play: Play, known: set[int]) -> None:
+    def _renumber(self, tx: FightTransaction, known: set[int]) -> None:
         """`known` are the targets whom the players knew by their own names before this command."""
-        fight = play.fight
-        for who in known if fight.begun and not play.games.rules.format_1_rulings else ():
+        fight = tx.fight
+        for who in known if fight.begun and not tx.games.rules.format_1_rulings else ():
             if not shows_own_name(fight, who):
-                play.set_seat(who, was_seen=True)
-        if renamed := number_as_seen(play, newly_seen=set(self.targets) - known):
-            said = [f"{old} is now {play.name(who)}" for who, old in renamed.items()]
+                tx.set_seat(who, was_seen=True)
+        if renamed := number_as_seen(tx, newly_seen=set(self.targets) - known):
+            said = [f"{old} is now {tx.name(who)}" for who, old in renamed.items()]
             more = [f"and {len(said) - _MOST_NAMED} more"] if len(said) > _MOST_NAMED else []
-            play.log(None, f"Numbered as the players meet them: {', '.join([*said[:_MOST_NAMED], *more])}")
+            tx.log(None, f"Numbered as the players meet them: {', '.join([*said[:_MOST_NAMED], *more])}")
 
-    def _must_not_leave_mid_turn(self, play: Play) -> None:
-        turn = play.fight.turn
+    def _must_not_leave_mid_turn(self, tx: FightTransaction) -> None:
+        turn = tx.fight.turn
         for who in (turn.active, *turn.cutting_in, *turn.delayed) if (self.arrives or 0) > turn.round else ():
             if who is not None and who in self.targets:
-                raise Refusal(f"{play.name(who)} is taking a turn, and so has arrived.", "arrives")
+                raise Refusal(f"{tx.name(who)} is taking a turn, and so has arrived.", "arrives")
 
     @property
     def _words(self) -> str:

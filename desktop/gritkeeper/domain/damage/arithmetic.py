@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from gritkeeper.domain.damage.hit import Hit, halved, in_words, total
-from gritkeeper.domain.damage.receipt import Receipt, Step
+from gritkeeper.domain.damage.receipt import Receipt, ReceiptStep
 from gritkeeper.domain.values import Layer
 
-FOR_NOTHING = Step(rule="Hit", points=0, text="deals nothing", brief="a hit for 0")
+FOR_NOTHING = ReceiptStep(rule="Hit", points=0, text="deals nothing", brief="a hit for 0")
 
 
-def moved(label: str, layer: Layer, before: int, after: int, points: int | None, call_out: str = "") -> Step:
+def moved(label: str, layer: Layer, before: int, after: int, points: int | None, call_out: str = "") -> ReceiptStep:
     text = f"{before} → {after}" if after != before else f"stays at {before}"
     brief = f"{label} {text}" * (after != before)
-    return Step(
+    return ReceiptStep(
         rule=label, layer=layer, points=points, before=before, after=after, text=text, brief=brief, call_out=call_out
     )
 
@@ -21,7 +21,7 @@ def halve(hit: Hit) -> tuple[Hit, Receipt]:
     left = halved(hit)
     words = in_words(left)
     return left, (
-        Step(rule="Half", points=total(hit) - total(left), text=f"leaves {words}", brief=f"halved to {words}"),
+        ReceiptStep(rule="Half", points=total(hit) - total(left), text=f"leaves {words}", brief=f"halved to {words}"),
     )
 
 
@@ -32,7 +32,7 @@ def lose(label: str, before: int, arriving: int, at_zero: str = "down") -> tuple
     if (spare := arriving - before) > 0:
         return after, (
             step,
-            Step(
+            ReceiptStep(
                 rule="Overkill",
                 points=spare,
                 text=f"past 0 {label}",
@@ -47,7 +47,7 @@ def restore(label: str, before: int, amount: int, most: int, layer: Layer = "hea
     step = moved(label, layer, before, after, after - before)
     step = replace(step, brief=f"{label} {step.text}")
     if spare := before + amount - after:
-        return after, (step, Step(rule="Spare", points=spare, text=f"past the maximum of {most}"))
+        return after, (step, ReceiptStep(rule="Spare", points=spare, text=f"past the maximum of {most}"))
     return after, (step,)
 
 
@@ -61,6 +61,6 @@ def refitted_health(value: int, old_full: int, new_full: int) -> int:
     return max(1, refitted(value, old_full, new_full)) if value else 0
 
 
-def remark(rule: str, text: str, ruling: bool = False, call_out: str = "") -> Step:
+def remark(rule: str, text: str, ruling: bool = False, call_out: str = "") -> ReceiptStep:
     """A step that moves no points, and reads the same in the log."""
-    return Step(rule=rule, text=text, brief=text, ruling=ruling, call_out=call_out)
+    return ReceiptStep(rule=rule, text=text, brief=text, ruling=ruling, call_out=call_out)

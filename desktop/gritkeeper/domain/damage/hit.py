@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from pydantic import AfterValidator, Field
 
-from gritkeeper.domain.values import Label, Value, but
+from gritkeeper.domain.values import Label, Value, copy_with
 
 MOST_TYPES, MOST_PART_TAGS = 200, 5
 MAGICAL = "magical"
@@ -66,7 +66,7 @@ def merged(parts: Iterable[Part]) -> Hit:
     found: dict[tuple[str | None, bool], Part] = {}
     for part in parts:
         if first := found.get(key := part.merge_key):
-            found[key] = but(
+            found[key] = copy_with(
                 first, amount=first.amount + part.amount, tags=tuple(dict.fromkeys(first.tags + part.tags))
             )
         else:
@@ -75,7 +75,7 @@ def merged(parts: Iterable[Part]) -> Hit:
 
 
 def halved(hit: Hit) -> Hit:
-    return tuple(but(part, amount=part.amount // 2) for part in hit)
+    return tuple(copy_with(part, amount=part.amount // 2) for part in hit)
 
 
 def lessened(hit: Hit, points: int) -> Hit:
@@ -85,7 +85,7 @@ def lessened(hit: Hit, points: int) -> Hit:
         taken = min(points, part.amount)
         points -= taken
         if part.amount > taken:
-            left.append(but(part, amount=part.amount - taken) if taken else part)
+            left.append(copy_with(part, amount=part.amount - taken) if taken else part)
     return tuple(left)
 
 

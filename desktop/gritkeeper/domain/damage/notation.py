@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from gritkeeper.domain.damage.hit import MOST_PART_TAGS, TYPE_WORD, Part, folded
-from gritkeeper.domain.values import LARGEST
+from gritkeeper.domain.values import MAX_NUMBER
 
 MOST_DICE = 1000
 MOST_SIDES = 1000
@@ -136,8 +136,8 @@ def _term(token: re.Match[str], sign: str, first: bool) -> Term:
         raise NotationError("An amount cannot be negative.")
     if not first and not sign:
         raise NotationError(f"Put + or − before “{written}”.")
-    if token["number"] and int(written) > LARGEST:
-        raise NotationError(f"That number is too large: {LARGEST:,} at most.")
+    if token["number"] and int(written) > MAX_NUMBER:
+        raise NotationError(f"That number is too large: {MAX_NUMBER:,} at most.")
     return Term(-1 if negative else 1, int(written) if token["number"] else _dice(token))
 
 
@@ -165,7 +165,7 @@ def average(part: Sum) -> int:
         * (2 * value if isinstance(value := term.value, int) else (abs(value.keep) or value.count) * (value.sides + 1))
         for term in part.terms
     )
-    return min(LARGEST, max(0, sum(doubled) // 2))
+    return min(MAX_NUMBER, max(0, sum(doubled) // 2))
 
 
 def bonus_of(text: str) -> int:

@@ -10,7 +10,7 @@ BREAKTHROUGH = "breakthrough"
 
 # No model, since validating a hit's several steps would be most of its cost. Those read from a file are validated.
 @dataclass(slots=True, unsafe_hash=True)
-class Step:
+class ReceiptStep:
     """What one rule did. A hit's steps share out its points, so they add up to the hit.
 
     A rule that adds to the hit has negative points.
@@ -37,7 +37,7 @@ class Step:
         return f"{head}: {self.text}" + f", {self.call_out}" * bool(self.call_out) + " (our ruling)" * self.ruling
 
 
-Receipt = tuple[Step, ...]
+Receipt = tuple[ReceiptStep, ...]
 Event = Literal["hit", "turn", "skip", "other"]
 
 
@@ -51,7 +51,7 @@ class Offer(Value):
     inputs: Inputs = {}  # what the action's form starts with
 
 
-class Line(Value):
+class LogLine(Value):
     """One thing that happened to one combatant. Names are kept as they were then."""
 
     round: int

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from itertools import count
 
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import stem
 
 
@@ -17,19 +17,19 @@ def shows_own_name(fight: Fight, who: int) -> bool:
     return fight.is_in_sight(who) and not fight.seats[who].alias
 
 
-def note_typed_name(play: Play, who: int) -> None:
+def note_typed_name(tx: FightTransaction, who: int) -> None:
     """The GM chose its name, so any number in it stays as it is."""
-    if not play.games.rules.format_1_rulings:
-        play.set_seat(who, typed_number=bool(_own_number(play.fight, who)))
+    if not tx.games.rules.format_1_rulings:
+        tx.set_seat(who, typed_number=bool(_own_number(tx.fight, who)))
 
 
-def number_as_seen(play: Play, newly_seen: Collection[int] = (), begins: bool = False) -> dict[int, str]:
+def number_as_seen(tx: FightTransaction, newly_seen: Collection[int] = (), begins: bool = False) -> dict[int, str]:
     """Give the next numbers to those who have just come into sight, and later ones to those never yet seen.
 
     Return the old names of those whose names this changes.
     """
-    fight = play.fight
-    if play.games.rules.format_1_rulings:
+    fight = tx.fight
+    if tx.games.rules.format_1_rulings:
         return {}
     old_names = {who: profile.name for who, profile in fight.profiles.items()}
     namesakes, aliased = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
@@ -38,12 +38,14 @@ def number_as_seen(play: Play, newly_seen: Collection[int] = (), begins: bool = 
         if (alias := fight.seats[who].alias) and (fight.begun or begins):
             aliased[alias].append(who)
     for name in namesakes.keys() | aliased.keys():
-        _number(play, name, namesakes[name], aliased[name], newly_seen)
+        _number(tx, name, namesakes[name], aliased[name], newly_seen)
     return {who: name for who, name in old_names.items() if name != fight.profiles[who].name}
 
 
-def _number(play: Play, name: str, namesakes: list[int], aliased: list[int], newly_seen: Collection[int]) -> None:
-    fight = play.fight
+def _number(
+    tx: FightTransaction, name: str, namesakes: list[int], aliased: list[int], newly_seen: Collection[int]
+) -> None:
+    fight = tx.fight
     movable = sorted((who for who in namesakes if _can_be_renumbered(fight, who)), key=lambda w: _own_number(fight, w))
     in_sight = [who for who in movable if shows_own_name(fight, who)]
     unseen = sorted((who for who in movable if who not in in_sight), key=lambda who: not fight.is_in_sight(who))
@@ -60,7 +62,7 @@ def _number(play: Play, name: str, namesakes: list[int], aliased: list[int], new
     _rename(fight, name, arriving, free)
     for who in aliased:
         if fight.is_in_sight(who) and not fight.seats[who].alias_number:
-            play.set_seat(who, alias_number=next(free))
+            tx.set_seat(who, alias_number=next(free))
     highest = max([last, *(_own_number(fight, who) for who in arriving)])
     if any(_own_number(fight, who) <= highest for who in unseen):
         _rename(fight, name, unseen, free)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from operator import is_not
 from typing import Any, NamedTuple
 
-from gritkeeper.domain.fight.state import Borne, Fight, Heading, Order, Seat, Turn
+from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Seat, Turn
 from gritkeeper.domain.ruleset.base import Rulesets
 from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value
@@ -19,14 +19,14 @@ class RecordKind(NamedTuple):
 
 # The keys are stored in campaign files, and never change.
 FIGHT_RECORDS = {
-    "heading": RecordKind("heading", Heading),
+    "heading": RecordKind("info", EncounterInfo),
     "order": RecordKind("order", Order),
     "turn": RecordKind("turn", Turn),
 }
 COMBATANT_RECORDS = {
     "profiles": RecordKind("profiles"),
     "pools": RecordKind("pools"),
-    "borne": RecordKind("borne", Borne),
+    "borne": RecordKind("conditions", ConditionList),
     "seats": RecordKind("seats", Seat),
     "origins": RecordKind("origins", Origin),
 }

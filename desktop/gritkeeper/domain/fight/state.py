@@ -14,12 +14,12 @@ from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value
 
 MOST_COMBATANTS = 500
-PER_COMBATANT = ("profiles", "pools", "borne", "seats", "origins")
+PER_COMBATANT = ("profiles", "pools", "conditions", "seats", "origins")
 
 Round = Annotated[int, Field(strict=True, ge=0, le=99)]
 
 
-class Heading(Value):
+class EncounterInfo(Value):
     name: str
     notes: str = ""
     with_party: bool = False  # until it begins, the party is in it, whoever they are by then
@@ -39,7 +39,7 @@ class Turn(Value):
     ended: bool = False
 
 
-class Placing(Value):
+class Placement(Value):
     hidden: bool = False  # from the players
     alias: str = ""  # what the players know it as
     arrives: Round = 0  # it has no turn before this round
@@ -47,7 +47,7 @@ class Placing(Value):
     absent: bool = False  # of a party member, between fights
 
 
-class Seat(Placing):
+class Seat(Placement):
     initiative: int | None = None
     last_round: int = 0  # the round in which its turn last began: one turn a round, however it is moved
     weapon: str = ""  # the attack that it used last
@@ -56,7 +56,7 @@ class Seat(Placing):
     alias_number: int = Field(0, exclude_if=not_)  # among those known by its alias, once the players have seen it
 
 
-class Borne(Value):
+class ConditionList(Value):
     conditions: tuple[Condition, ...] = ()  # in the order applied
 
 
@@ -64,18 +64,18 @@ class Borne(Value):
 class Fight:
     """Once a scene holds one, it is never changed: a Play works on a copy."""
 
-    heading: Heading
+    info: EncounterInfo
     order: Order = field(default_factory=Order)
     turn: Turn = field(default_factory=Turn)
     profiles: dict[int, Profile] = field(default_factory=dict)
     pools: dict[int, Value] = field(default_factory=dict)
-    borne: dict[int, Borne] = field(default_factory=dict)
+    conditions: dict[int, ConditionList] = field(default_factory=dict)
     seats: dict[int, Seat] = field(default_factory=dict)
     origins: dict[int, Origin] = field(default_factory=dict)  # of those who have one
 
     def copy(self) -> "Fight":
         copies: list[Any] = [getattr(self, kind).copy() for kind in PER_COMBATANT]
-        return Fight(self.heading, self.order, self.turn, *copies)
+        return Fight(self.info, self.order, self.turn, *copies)
 
     @property
     def lineup(self) -> list[int]:
@@ -121,7 +121,9 @@ class Fight:
 
     def target(self, who: int) -> Target[Any, Any]:
         profile = self.profiles[who]
-        return Target(profile.stats, self.pools[who], self.borne[who].conditions, profile.side, who, profile.attacks)
+        return Target(
+            profile.stats, self.pools[who], self.conditions[who].conditions, profile.side, who, profile.attacks
+        )
 
     def has_acted(self, who: int) -> bool:
         """Its turn this round is under way or over."""

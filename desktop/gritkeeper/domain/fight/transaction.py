@@ -3,15 +3,15 @@
 from collections.abc import Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from gritkeeper.domain.damage.receipt import Event, Line, Receipt
-from gritkeeper.domain.fight.state import Borne, Fight
+from gritkeeper.domain.damage.receipt import Event, LogLine, Receipt
+from gritkeeper.domain.fight.state import ConditionList, Fight
 from gritkeeper.domain.ruleset.actions import Outcome, Target
 from gritkeeper.domain.ruleset.campaign_rules import Game, Games
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.values import Refusal, Value, but
+from gritkeeper.domain.values import Refusal, Value, copy_with
 
 
-class Handover(NamedTuple):
+class TurnChange(NamedTuple):
     """Whose turn a command began, and after whose."""
 
     left: int | None
@@ -19,19 +19,21 @@ class Handover(NamedTuple):
     who: int
 
 
-class Script(NamedTuple):
+class RecordedTurns(NamedTuple):
     """How the turns went at the table, which a replay keeps to."""
 
-    handover: Handover | None
+    handover: TurnChange | None
     later: Container[tuple[int, int]]  # the rounds and combatants of the turns that were played after it
 
 
-class Play:
-    def __init__(self, fight: Fight, games: Games, script: Script | None = None, place: str = "the fight") -> None:
+class FightTransaction:
+    def __init__(
+        self, fight: Fight, games: Games, script: RecordedTurns | None = None, place: str = "the fight"
+    ) -> None:
         self.fight = fight.copy()
         self.games, self.script, self.place = games, script, place
-        self.handover: Handover | None = None
-        self.lines: list[Line] = []
+        self.handover: TurnChange | None = None
+        self.lines: list[LogLine] = []
 
     def name(self, who: int) -> str:
         if who not in self.fight.profiles:
@@ -57,34 +59,34 @@ class Play:
         return outcome
 
     def conditions(self, who: int) -> tuple[Condition, ...]:
-        return self.fight.borne[who].conditions
+        return self.fight.conditions[who].conditions
 
-    def bear(self, who: int, conditions: Iterable[Condition]) -> None:
-        self.fight.borne[who] = Borne(conditions=tuple(conditions))
+    def set_conditions(self, who: int, conditions: Iterable[Condition]) -> None:
+        self.fight.conditions[who] = ConditionList(conditions=tuple(conditions))
 
-    def leave_as(self, target: Target[Any, Any]) -> None:
+    def set_state(self, target: Target[Any, Any]) -> None:
         self.fight.pools[target.who] = target.pools
-        self.bear(target.who, target.conditions)
+        self.set_conditions(target.who, target.conditions)
 
     def set_turn(self, **changed: object) -> None:
-        self.fight.turn = but(self.fight.turn, **changed)
+        self.fight.turn = copy_with(self.fight.turn, **changed)
 
     def set_seat(self, who: int, **changed: object) -> None:
-        self.fight.seats[who] = but(self.fight.seats[who], **changed)
+        self.fight.seats[who] = copy_with(self.fight.seats[who], **changed)
 
     def set_order(self, seats: Iterable[int]) -> None:
         """A group stays together."""
         gathered = tuple(who for group in self.fight.in_groups(seats) for who in group)
-        self.fight.order = but(self.fight.order, seats=gathered)
+        self.fight.order = copy_with(self.fight.order, seats=gathered)
 
     def new_id(self) -> int:
-        self.fight.order = but(self.fight.order, last_id=self.fight.order.last_id + 1)
+        self.fight.order = copy_with(self.fight.order, last_id=self.fight.order.last_id + 1)
         return self.fight.order.last_id
 
     def log(self, who: int | None, what: str, receipt: Receipt = (), event: Event = "other", **rest: Any) -> None:
         name = "" if who is None else self.name(who)
         round_ = self.fight.turn.round
-        self.lines.append(Line(round=round_, what=what, event=event, who=who, name=name, receipt=receipt, **rest))
+        self.lines.append(LogLine(round=round_, what=what, event=event, who=who, name=name, receipt=receipt, **rest))
 
     def and_group(self, who: int) -> str:
         return ", with its group" * (len(self.fight.group_of(who)) > 1)

@@ -7,7 +7,7 @@ from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.damage.receipt import Offer, Receipt
 from gritkeeper.domain.profile import Attack, Side
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.values import Ask, Refusal, Value, Whole, ask_of
+from gritkeeper.domain.values import FormField, NonNegative, Refusal, Value, form_field_of
 
 StatsT = TypeVar("StatsT", bound=Value)
 PoolsT = TypeVar("PoolsT", bound=Value)
@@ -20,7 +20,7 @@ class Damage(Value):
 
 
 class Heal(Value):
-    amount: Annotated[Whole, Ask("Amount", layer="health", width=2)]
+    amount: Annotated[NonNegative, FormField("Amount", layer="health", width=2)]
 
 
 class Tick(Value):
@@ -39,7 +39,7 @@ class Attacked(Value):
     """The combatant has just made an attack of its own."""
 
 
-class Afflicted(Value):
+class ConditionApplied(Value):
     """A condition is about to be borne, or to change. A new one that does not land is not applied."""
 
     condition: Condition
@@ -61,7 +61,7 @@ class ActionKind(NamedTuple):
 
     def check_answered(self, answer: Value) -> None:
         if self.needs_one_of and all(getattr(answer, name) is None for name in self.needs_one_of):
-            asks = (ask_of(self.model.model_fields[name]) for name in self.needs_one_of)
+            asks = (form_field_of(self.model.model_fields[name]) for name in self.needs_one_of)
             raise Refusal(f"Choose {' or '.join(f'“{ask.label}”' for ask in asks if ask)}.")
 
 
@@ -75,7 +75,7 @@ class Target(Generic[StatsT, PoolsT]):
     who: int = 0
     attacks: tuple[Attack, ...] = field(default=(), compare=False)  # not hashed, since no hit changes them
 
-    def bears(self, name: str) -> Condition | None:
+    def find_condition(self, name: str) -> Condition | None:
         return next((condition for condition in self.conditions if condition.counts_as(name)), None)
 
 
@@ -84,17 +84,17 @@ class Inflict(NamedTuple):
     on_attacker: bool = False
 
 
-class Bestow(NamedTuple):
+class AddCondition(NamedTuple):
     condition: Condition
     rounds: int | None
 
 
-class Lift(NamedTuple):
+class RemoveConditions(NamedTuple):
     conditions: tuple[Condition, ...]
     how: str  # reads on from each one's name
 
 
-class Restat(NamedTuple):
+class ReplaceStats(NamedTuple):
     stats: Value
 
 
@@ -102,7 +102,7 @@ class GoNext(NamedTuple):
     pass
 
 
-Effect = Inflict | Bestow | Lift | Restat | GoNext
+Effect = Inflict | AddCondition | RemoveConditions | ReplaceStats | GoNext
 
 
 @dataclass(slots=True)

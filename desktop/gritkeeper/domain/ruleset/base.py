@@ -9,8 +9,8 @@ from gritkeeper.domain.damage.receipt import Phrase
 from gritkeeper.domain.profile import Attack, Profile, Side
 from gritkeeper.domain.ruleset.actions import (
     ActionKind,
-    Afflicted,
     Attacked,
+    ConditionApplied,
     EncounterEnd,
     Outcome,
     PoolsT,
@@ -19,15 +19,15 @@ from gritkeeper.domain.ruleset.actions import (
     TurnStart,
 )
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.creature import Assault, Creature, Draft
-from gritkeeper.domain.ruleset.gauges import Dial, Gauge
-from gritkeeper.domain.ruleset.prompts import Incoming, Plan
-from gritkeeper.domain.values import Inputs, Layer, Value, ask_of, but
+from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
+from gritkeeper.domain.ruleset.gauges import EditableValue, Gauge
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
+from gritkeeper.domain.values import Inputs, Layer, Value, copy_with, form_field_of
 
 HouseT = TypeVar("HouseT", bound=Value)
 
 
-class Deed(NamedTuple):
+class QuickAction(NamedTuple):
     """One of a ruleset's actions, ready to be done with a click."""
 
     label: str
@@ -40,7 +40,7 @@ class Deed(NamedTuple):
 class Fact(NamedTuple):
     name: str
     text: str
-    deed: Deed | None = None
+    deed: QuickAction | None = None
     in_turns: bool = False  # so it means nothing between fights
     bears_on_hits: bool = False  # so the encounter sheet has it
 
@@ -95,7 +95,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         self, target: Target[StatsT, PoolsT], action: Value, other: Target[Any, Any] | None = None
     ) -> Outcome[PoolsT]:
         """One of `actions`, a Tick or a SetByHand; the rest may be left to this. `other` is the attacker."""
-        if isinstance(action, TurnStart | EncounterEnd | Attacked | Afflicted):
+        if isinstance(action, TurnStart | EncounterEnd | Attacked | ConditionApplied):
             return Outcome(target.pools)
         raise TypeError(f"{self.name} has no action {action!r}")
 
@@ -111,13 +111,13 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         """The same gauges, in the same order, for as long as the stats stay."""
 
     @abstractmethod
-    def dials(self, target: Target[StatsT, PoolsT]) -> tuple[Dial, ...]: ...
+    def dials(self, target: Target[StatsT, PoolsT]) -> tuple[EditableValue, ...]: ...
 
     def public_gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
         """Return the gauges as the players may see them: without the GM's own words, or what is yet to apply."""
         return self.gauges(target)
 
-    def plan(self, target: Target[StatsT, PoolsT], incoming: Incoming) -> Plan:
+    def plan(self, target: Target[StatsT, PoolsT], incoming: IncomingHit) -> Plan:
         """Which action a hit from the window is, and what must be asked before it lands."""
         return Plan()
 
@@ -143,7 +143,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
 
     def heeded(self, condition: Condition) -> Condition | None:
         """Only what the rules read of it, so that a forecast takes states that play alike for one."""
-        return but(condition, source="", by=None) if condition.tick or condition.payload else None
+        return copy_with(condition, source="", by=None) if condition.tick or condition.payload else None
 
     def footing(self, target: Target[StatsT, PoolsT]) -> Hashable:
         """All of its state that the dice of a plan depend on, whether it attacks or is attacked."""
@@ -188,7 +188,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
             for title, facts in self.details(target)
         ]
 
-    def turn(self, target: Target[StatsT, PoolsT]) -> tuple[Deed, ...]:
+    def turn(self, target: Target[StatsT, PoolsT]) -> tuple[QuickAction, ...]:
         """What it has to spend, while it is the active combatant."""
         return ()
 
@@ -244,7 +244,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     @cache
     def health_stat(cls) -> str:
         fields = cls.stats_model().model_fields
-        return next(name for name, field in fields.items() if (ask := ask_of(field)) and ask.layer == "health")
+        return next(name for name, field in fields.items() if (ask := form_field_of(field)) and ask.layer == "health")
 
     def adopt(self, creature: Creature, stats: Draft) -> None:
         """Fills in the stats of an imported creature. Whatever is not the source's own figure is a guess."""
@@ -255,15 +255,15 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         """A spreadsheet's cell without the game's own fields that end it, and those fields."""
         return text, {}
 
-    def adopt_attack(self, creature: Creature, assault: Assault, attack: Draft) -> None:
+    def adopt_attack(self, creature: Creature, assault: NeutralAttack, attack: Draft) -> None:
         """It has its name and damage already."""
 
     def neutral(self, stats: StatsT) -> Creature:
         """What of these stats another game can use."""
         return Creature("", getattr(stats, self.health_stat()))
 
-    def neutral_attack(self, attack: Any) -> Assault:
-        return Assault(attack.name, attack.damage)
+    def neutral_attack(self, attack: Any) -> NeutralAttack:
+        return NeutralAttack(attack.name, attack.damage)
 
 
 AnyRuleset = Ruleset[Any, Any, Any]

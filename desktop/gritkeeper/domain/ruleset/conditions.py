@@ -7,14 +7,14 @@ from pydantic import Field, model_validator
 
 from gritkeeper.domain.damage.hit import DamageType, Part
 from gritkeeper.domain.names import counted
-from gritkeeper.domain.values import Ask, Flag, Label, Name, Positive, Value, Whole, is_none
+from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Value, is_none
 
 
 class Duration(Value):
     """With neither turns nor rounds, until cleared."""
 
     turns: Positive | None = None
-    rounds: Whole | None = None
+    rounds: NonNegative | None = None
     anchor: int | None = None  # whose turns count; the bearer's, if none
     at_start: bool = False  # ends as the last turn starts
 
@@ -26,25 +26,27 @@ class Duration(Value):
 
 
 class ConditionKind(Value):
-    name: Annotated[Name, Ask("Name", width=4)]
-    turns: Annotated[Positive | None, Ask("Lasts, in turns", blank="until cleared", width=2)] = None
-    effect: Annotated[Label, Ask("Reminder", "What it does, shown in the inspector", width=6)] = ""
-    ends: Annotated[Label, Ask("Ends with", "What clears it", width=4)] = ""
-    remedy: Annotated[Label, Ask("Button to end it", "Shown beside it in the inspector", "none", width=2)] = ""
-    tick: Annotated[Whole | None, Ask("Tick", "The damage that it deals, again and again", "none", width=2)] = None
+    name: Annotated[Name, FormField("Name", width=4)]
+    turns: Annotated[Positive | None, FormField("Lasts, in turns", blank="until cleared", width=2)] = None
+    effect: Annotated[Label, FormField("Reminder", "What it does, shown in the inspector", width=6)] = ""
+    ends: Annotated[Label, FormField("Ends with", "What clears it", width=4)] = ""
+    remedy: Annotated[Label, FormField("Button to end it", "Shown beside it in the inspector", "none", width=2)] = ""
+    tick: Annotated[
+        NonNegative | None, FormField("Tick", "The damage that it deals, again and again", "none", width=2)
+    ] = None
     type: Annotated[
         DamageType | None,
-        Ask("Of type", "With a type and no tick, it ticks if given an amount", "untyped", suggest="damage types"),
+        FormField("Of type", "With a type and no tick, it ticks if given an amount", "untyped", suggest="damage types"),
     ] = None
     needs: Annotated[
-        Literal["nothing", "amount", "tag"], Ask("Asks for", choices=("Nothing", "An amount", "A tag"), width=2)
+        Literal["nothing", "amount", "tag"], FormField("Asks for", choices=("Nothing", "An amount", "A tag"), width=2)
     ] = "nothing"
-    stacks: Annotated[Flag, Ask("It stacks: applying it again adds another")] = False
-    ends_on_rest: Annotated[Flag, Ask("A rest ends it", "In a game that has rests")] = False
-    shown: Annotated[Flag, Ask("Players see it")] = True
+    stacks: Annotated[Flag, FormField("It stacks: applying it again adds another")] = False
+    ends_on_rest: Annotated[Flag, FormField("A rest ends it", "In a game that has rests")] = False
+    shown: Annotated[Flag, FormField("Players see it")] = True
     rule: Annotated[
         Label,
-        Ask(
+        FormField(
             "Counts as", "The game's own condition whose effects it has. A new name keeps this.", "its name", late=True
         ),
     ] = ""

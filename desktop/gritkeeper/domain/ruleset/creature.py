@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.values import LONGEST_NOTES
+from gritkeeper.domain.values import MAX_NOTES_LENGTH
 
 ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
-LEANINGS = {"resist": "Resists", "vulnerable": "Vulnerable to", "immune": "Immune to"}
+DAMAGE_TRAITS = {"resist": "Resists", "vulnerable": "Vulnerable to", "immune": "Immune to"}
 
 
 @dataclass
-class Assault:
+class NeutralAttack:
     """An attack."""
 
     name: str
@@ -35,25 +35,27 @@ class Creature:
     size: str = ""
     scores: dict[str, int] = field(default_factory=dict)  # by ability, where 10 is ordinary
     saves: dict[str, int] = field(default_factory=dict)  # by ability, where they are more than its modifier
-    leanings: dict[str, list[str]] = field(default_factory=dict)  # damage types, by the keys of LEANINGS
+    damage_traits: dict[str, list[str]] = field(default_factory=dict)  # damage types, by the keys of LEANINGS
     initiative: int | None = None
     side: Side = "enemy"
     role: str = ""
     tags: list[str] = field(default_factory=list)
-    attacks: list[Assault] = field(default_factory=list)
+    attacks: list[NeutralAttack] = field(default_factory=list)
     traits: list[tuple[str, str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     own: dict[str, Any] = field(default_factory=dict)  # stats that the source gave in the ruleset's own terms
     guesses: list[str] = field(default_factory=list)  # the reader's
-    strays: dict[str, str] = field(default_factory=dict)  # what has no place but the notes, by the source's name for it
+    unmapped_fields: dict[str, str] = field(
+        default_factory=dict
+    )  # what has no place but the notes, by the source's name for it
 
     def modifier(self, ability: str) -> int | None:
         return (self.scores[ability] - 10) // 2 if ability in self.scores else None
 
-    def add_stray(self, label: str, text: str, between: str = ", ") -> None:
+    def add_unmapped_field(self, label: str, text: str, between: str = ", ") -> None:
         """Once it is more than the notes can hold, copying it to add more would only cost time."""
-        if len(held := self.strays.get(label, "")) <= LONGEST_NOTES:
-            self.strays[label] = between.join(filter(None, (held, text)))
+        if len(held := self.unmapped_fields.get(label, "")) <= MAX_NOTES_LENGTH:
+            self.unmapped_fields[label] = between.join(filter(None, (held, text)))
 
 
 @dataclass

@@ -116,7 +116,7 @@ class Bands(Gauge):
 
 
 @dataclass(frozen=True)
-class Dial:
+class EditableValue:
     """A number that the GM may set by hand."""
 
     label: str
@@ -127,5 +127,5 @@ class Dial:
     is_tick: bool = False  # 1 or 0, asked for as a box to tick
 
     @classmethod
-    def tick(cls, label: str, on: bool) -> "Dial":
+    def tick(cls, label: str, on: bool) -> "EditableValue":
         return cls(label, int(on), 1, "health", is_tick=True)

@@ -8,10 +8,10 @@ from pydantic import JsonValue
 from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.actions import Target
-from gritkeeper.domain.values import LARGEST, Inputs
+from gritkeeper.domain.values import MAX_NUMBER, Inputs
 
 
-class Incoming(NamedTuple):
+class IncomingHit(NamedTuple):
     """A hit on its way to one target, as that target's ruleset sees it when it makes its plan."""
 
     hit: Hit | None  # None until the player calls the total
@@ -41,7 +41,7 @@ class Incoming(NamedTuple):
         return not self.direct and self.other is not None and self.other.side == "enemy"
 
 
-class Throw(NamedTuple):
+class RollSpec(NamedTuple):
     """The sum of the dice and the bonus; or, with `success`, how many dice show that or more."""
 
     dice: int
@@ -53,7 +53,7 @@ class Throw(NamedTuple):
         return f"{self.dice}d{self.sides}" + f"{self.bonus:+}" * bool(self.bonus)
 
 
-class Blank(NamedTuple):
+class PromptField(NamedTuple):
     """One thing to fill in."""
 
     path: tuple[str, ...]  # where it goes in the inputs
@@ -61,10 +61,10 @@ class Blank(NamedTuple):
     kind: Literal["number", "choice", "tick", "condition"] = "number"
     start: JsonValue = None
     empty: str = ""  # what leaving it empty means; without this it is needed
-    least: int = -LARGEST
-    most: int = LARGEST
+    least: int = -MAX_NUMBER
+    most: int = MAX_NUMBER
     choices: Mapping[str, JsonValue] = {}  # by label
-    throw: Throw | None = None
+    throw: RollSpec | None = None
     thrown_by: Literal["attacker", "target"] = "attacker"
     is_theirs: bool = False  # the target's own choice, so that a player is given the chance to make it
     is_implied: bool = False  # left out, it means its start, so it is stored only if the GM changes it
@@ -88,7 +88,7 @@ class Plan(NamedTuple):
     inputs: Inputs = {}  # what the attack itself supplies
     question: str = ""
     answers: Mapping[str, Answer] = {}  # by label
-    blanks: tuple[Blank, ...] = ()  # the same ones whatever is filled in, but for `idle`
+    blanks: tuple[PromptField, ...] = ()  # the same ones whatever is filled in, but for `idle`
     note: str = ""  # to read aloud
     inflicts: bool = True  # false where the ruleset applies the attack's condition itself
     is_area: bool = False  # it takes in the whole of a group

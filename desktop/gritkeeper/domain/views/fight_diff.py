@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.ruleset.campaign_rules import Games
-from gritkeeper.domain.ruleset.gauges import Dial
+from gritkeeper.domain.ruleset.gauges import EditableValue
 
 
 def differences(old: Fight, new: Fight, games: Games) -> list[str]:
@@ -20,12 +20,12 @@ def differences(old: Fight, new: Fight, games: Games) -> list[str]:
         ruleset = games[new.profiles[who].ruleset].ruleset
         if (down := ruleset.is_down(new.target(who))) != ruleset.is_down(old.target(who)):
             said.append(f"{name} is {'now' if down else 'no longer'} {ruleset.down_word.lower()}")
-    said += [f"The encounter is called {new.heading.name}"] * (old.heading.name != new.heading.name)
-    said += ["The encounter's notes differ"] * (old.heading.notes != new.heading.notes)
+    said += [f"The encounter is called {new.info.name}"] * (old.info.name != new.info.name)
+    said += ["The encounter's notes differ"] * (old.info.notes != new.info.notes)
     return [*said, *_turns(old, new)]
 
 
-def _turned(was: Dial, now: Dial) -> str:
+def _turned(was: EditableValue, now: EditableValue) -> str:
     if now.is_tick:
         return f"{'now' if now.value else 'no longer'} {now.label}"
     return f"{now.label} {was.value} → {now.value}"
@@ -49,7 +49,9 @@ def _stats(old: Fight, new: Fight, who: int, games: Games) -> Iterator[str]:
 
 
 def _conditions(old: Fight, new: Fight, who: int) -> Iterator[str]:
-    was, now = (Counter(each.chip(fight.turn.round) for each in fight.borne[who].conditions) for fight in (old, new))
+    was, now = (
+        Counter(each.chip(fight.turn.round) for each in fight.conditions[who].conditions) for fight in (old, new)
+    )
     yield from (f"no longer {chip}" for chip in was - now)
     yield from (f"now {chip}" for chip in now - was)
 

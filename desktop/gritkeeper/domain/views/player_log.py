@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gritkeeper.domain.damage.receipt import Line
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.names import name_of_group, stem
-from gritkeeper.domain.views.player_view import Audience, Seen
+from gritkeeper.domain.views.player_view import PlayerPerspective, VisibleCombatant
 
 
 class PlayerLine(NamedTuple):
@@ -20,7 +20,7 @@ class PlayerLine(NamedTuple):
         return " · ".join(filter(None, (parties, self.what)))
 
 
-def player_lines(before: Audience, after: Audience, lines: Sequence[Line]) -> Iterator[PlayerLine]:
+def player_lines(before: PlayerPerspective, after: PlayerPerspective, lines: Sequence[LogLine]) -> Iterator[PlayerLine]:
     """Tell what the players saw of one step, whose lines those are. Nothing is told of a fight before it begins."""
     old, new = before.fight, after.fight
     if not new.begun:
@@ -38,17 +38,19 @@ def player_lines(before: Audience, after: Audience, lines: Sequence[Line]) -> It
         yield PlayerLine(round_, "", name_of_group([after.names[who] for who in acting]), "turn starts")
     for who in (who for who in after.names if who in known):
         own = [line for line in lines if line.who == who]
-        if own or (old.profiles[who], old.pools[who], old.borne[who]) != (
+        if own or (old.profiles[who], old.pools[who], old.conditions[who]) != (
             new.profiles[who],
             new.pools[who],
-            new.borne[who],
+            new.conditions[who],
         ):
             yield from _told_of(who, before, after, own)
     if new.turn.ended and not old.turn.ended:
         yield PlayerLine(round_, "", "", "The fight ends")
 
 
-def _told_of(who: int, before: Audience, after: Audience, lines: Sequence[Line]) -> Iterator[PlayerLine]:
+def _told_of(
+    who: int, before: PlayerPerspective, after: PlayerPerspective, lines: Sequence[LogLine]
+) -> Iterator[PlayerLine]:
     said, by = list(_differences(before.combatant(who), after.combatant(who))), ""
     for line in lines:
         if line.event == "hit" and line.attacker is not None and line.attacker in after.names:
@@ -58,7 +60,7 @@ def _told_of(who: int, before: Audience, after: Audience, lines: Sequence[Line])
         yield PlayerLine(after.fight.turn.round, by, after.names[who], "; ".join(said))
 
 
-def _differences(was: Seen, now: Seen) -> Iterator[str]:
+def _differences(was: VisibleCombatant, now: VisibleCombatant) -> Iterator[str]:
     yield from (str(gauge) for gauge in now.gauges if str(gauge) not in map(str, was.gauges))
     if now.state and now.state != was.state:
         yield now.state

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from gritkeeper.domain.damage.receipt import BREAKTHROUGH, Line, Step
+from gritkeeper.domain.damage.receipt import BREAKTHROUGH, LogLine, ReceiptStep
 from gritkeeper.domain.fight.public_names import number_as_seen, public_names
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import name_of_group
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.actions import Target
@@ -37,7 +37,7 @@ class Badge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Seen:
+class VisibleCombatant:
     """A combatant, or a group by the first one standing that has been touched."""
 
     name: str
@@ -63,10 +63,10 @@ class Seen:
 
 
 @dataclass(frozen=True)
-class View:
+class PlayerView:
     round: int = 0
     over: bool = False
-    seen: tuple[Seen, ...] = ()
+    seen: tuple[VisibleCombatant, ...] = ()
 
 
 class Moment(NamedTuple):
@@ -79,49 +79,49 @@ class Moment(NamedTuple):
         return self.word == BREAKTHROUGH
 
 
-class Audience:
+class PlayerPerspective:
     """`names` holds those in sight, by id. Nothing is told of anyone else."""
 
     def __init__(self, fight: Fight, games: Games, disclosure: Disclosure) -> None:
         if fight.prepared:  # numbered as it will be when it begins
-            number_as_seen(play := Play(fight, games), begins=True)
-            fight = play.fight
+            number_as_seen(tx := FightTransaction(fight, games), begins=True)
+            fight = tx.fight
         self.fight, self._games, self._disclosure = fight, games, disclosure
         self.names = public_names(fight)
 
-    def view(self) -> View:
+    def view(self) -> PlayerView:
         fight = self.fight
         groups = fight.in_groups(self.names)
         acting = self.acting()
         following = self._next(acting)
         seen = (replace(self._group(group), acting=group == acting, is_next=following in group) for group in groups)
-        return View(fight.turn.round, fight.turn.ended, tuple(seen))
+        return PlayerView(fight.turn.round, fight.turn.ended, tuple(seen))
 
     def acting(self) -> list[int]:
         """Return those in sight of the group whose turn it is."""
         return next((group for group in self.fight.in_groups(self.names) if any(map(self.fight.is_acting, group))), [])
 
-    def combatant(self, who: int) -> Seen:
+    def combatant(self, who: int) -> VisibleCombatant:
         return self._described(who, self._target(who))
 
-    def moment(self, lines: Sequence[Line]) -> Moment | None:
+    def moment(self, lines: Sequence[LogLine]) -> Moment | None:
         """Return the moment among these lines that is most worth a cheer."""
         moments = [self._moment(line, word) for line in lines for word in self.call_outs(line)]
         return max(reversed(moments), key=lambda moment: moment.is_great, default=None)
 
-    def call_outs(self, line: Line) -> list[str]:
+    def call_outs(self, line: LogLine) -> list[str]:
         if line.who is None or line.who not in self.names:
             return []
         return [step.call_out for step in line.receipt if step.call_out and self._is_told(line.who, line, step)]
 
-    def _is_told(self, who: int, line: Line, step: Step) -> bool:
+    def _is_told(self, who: int, line: LogLine, step: ReceiptStep) -> bool:
         if self._games.is_down(self.fight, who):  # that is the news, and not the breakthrough on the way
             return step.layer in ("health", None)
         if self.fight.profiles[who].side != "enemy" or (step.layer is None and line.event != "hit"):
             return True
         return (self._disclosure.health if step.layer in ("health", None) else self._disclosure.defences) != "nothing"
 
-    def _moment(self, line: Line, word: str) -> Moment:
+    def _moment(self, line: LogLine, word: str) -> Moment:
         assert line.who is not None
         name, by = self.names[line.who], self.names.get(line.attacker or 0)
         return Moment(word, f"{by} → {name}" if by and by != name else name, self.combatant(line.who).reminder)
@@ -133,7 +133,7 @@ class Audience:
         due = (who for who in (*fight.waiting(), *fight.lineup) if who in self.names and who not in acting)
         return next((who for who in due if not self._games.is_skipped(fight, who)), None)
 
-    def _group(self, members: Sequence[int]) -> Seen:
+    def _group(self, members: Sequence[int]) -> VisibleCombatant:
         if len(members) == 1:
             return self.combatant(members[0])
         standing = [who for who in members if self._games.is_standing(self.fight, who)]
@@ -154,7 +154,7 @@ class Audience:
         target, game = self.fight.target(who), self._games[self.fight.profiles[who].ruleset]
         return replace(target, conditions=tuple(filter(game.is_shown, target.conditions)))
 
-    def _described(self, who: int, target: Target[Any, Any]) -> Seen:
+    def _described(self, who: int, target: Target[Any, Any]) -> VisibleCombatant:
         fight, (health, defences) = self.fight, self._disclosure
         profile = fight.profiles[who]
         ruleset = self._games[profile.ruleset].ruleset
@@ -175,7 +175,7 @@ class Audience:
         warnings = ruleset.warnings(target) if health == "numbers" else ()
         badges = [Badge(each, warns=True, predicts=each not in ruleset.states(target)) for each in warnings]
         badges += [Badge(each.caption, each.time_left(fight.turn.round), bool(each.tick)) for each in target.conditions]
-        return Seen(
+        return VisibleCombatant(
             name=self.names[who],
             side=profile.side,
             ruleset=profile.ruleset,

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
-from gritkeeper.domain.damage.receipt import BREAKTHROUGH, Line
+from gritkeeper.domain.damage.receipt import BREAKTHROUGH, LogLine
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import Layer
 
@@ -12,7 +12,7 @@ _MIXED: Mapping[Layer, str] = {"guard": "Guard", "armor": "Armor"}
 _ALWAYS = ("Landed", "Damage")  # the most that a hit came to, on its way through
 
 
-def _done_by(line: Line, names: Mapping[Layer, str]) -> Counter[str]:
+def _done_by(line: LogLine, names: Mapping[Layer, str]) -> Counter[str]:
     """By the heading of its column."""
     done = Counter[str]()
     for step in line.receipt:
@@ -27,7 +27,7 @@ def _done_by(line: Line, names: Mapping[Layer, str]) -> Counter[str]:
     return +done
 
 
-def tally_table(lines: Iterable[Line], rulesets: Sequence[AnyRuleset]) -> list[tuple[str, ...]]:
+def tally_table(lines: Iterable[LogLine], rulesets: Sequence[AnyRuleset]) -> list[tuple[str, ...]]:
     """The headings, then the most damage first. A condition that ticks is an attacker, and so is the environment."""
     layers = rulesets[0].columns if len(rulesets) == 1 else _MIXED
     names: dict[int | str, str] = {}

@@ -11,23 +11,23 @@ from gritkeeper.campaign.bestiary.statblocks import hash_of
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.damage.hit import MOST_TYPES
 from gritkeeper.domain.names import counted
-from gritkeeper.domain.values import LONGEST_NAME, but
-from gritkeeper.exchange.importer.messages import Arrival
-from gritkeeper.storage.rows import Amending, Filed
+from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with
+from gritkeeper.exchange.importer.messages import ImportedRow
+from gritkeeper.storage.rows import CampaignEdit, StatblockRecord
 
 Namesakes = Literal["skip", "replace", "both"]
 _Identity = tuple[str, str, bool]
 _MOST_LISTED = 50
 
 
-def _identity(filed: Filed) -> _Identity:
+def _identity(filed: StatblockRecord) -> _Identity:
     return filed.card.name.casefold(), filed.card.ruleset, filed.in_party
 
 
-class Admission:
+class ImportCommit:
     """A namesake is one that the campaign had already: of that name and ruleset, and likewise in the party or not."""
 
-    def __init__(self, campaign: Campaign, arrivals: Sequence[Arrival]) -> None:
+    def __init__(self, campaign: Campaign, arrivals: Sequence[ImportedRow]) -> None:
         self._campaign, self._arrivals = campaign, arrivals
         self._held: dict[_Identity, list[int]] = {}
         for in_party, cards in ((False, campaign.statblocks.bestiary), (True, campaign.statblocks.party)):
@@ -37,10 +37,10 @@ class Admission:
         self._new = [each for each in self.read if not self.is_namesake(each[1])]
         self.namesakes = len(self.read) - len(self._new)
 
-    def is_namesake(self, filed: Filed) -> bool:
+    def is_namesake(self, filed: StatblockRecord) -> bool:
         return _identity(filed) in self._held
 
-    def coming(self, namesakes: Namesakes) -> list[tuple[Arrival, Filed]]:
+    def coming(self, namesakes: Namesakes) -> list[tuple[ImportedRow, StatblockRecord]]:
         return self._new if namesakes == "skip" else self.read
 
     def new_types(self, namesakes: Namesakes) -> list[str]:
@@ -50,7 +50,7 @@ class Admission:
         named = dict.fromkeys(type_ for arrival, _ in coming for type_ in arrival.types if type_ not in had)
         return list(named)[: MOST_TYPES - len(known)]
 
-    def amending(self, namesakes: Namesakes) -> Amending:
+    def amending(self, namesakes: Namesakes) -> CampaignEdit:
         campaign, coming = self._campaign, self.coming(namesakes)
         fresh, numbers = count(campaign.history.last_key + 1), dict[_Identity, Iterator[int]]()
         replaced = {identity: iter(keys) for identity, keys in self._held.items()} if namesakes == "replace" else {}
@@ -62,18 +62,18 @@ class Admission:
             put.append(filed.under(next(replaced.get(identity, fresh), None) or next(fresh)))
         campaign.statblocks.must_have_room(put)
         types = self.new_types(namesakes)
-        rules = but(campaign.rules, damage_types=(*campaign.rules.damage_types, *types))
-        return Amending(
+        rules = copy_with(campaign.rules, damage_types=(*campaign.rules.damage_types, *types))
+        return CampaignEdit(
             f"import {put[0].card.name if len(put) == 1 else f'{len(put):,} statblocks'}",
             put,
             portraits={hash_of(arrival.portrait): arrival.portrait for arrival, _ in coming if arrival.portrait},
             rules=rules.model_dump(mode="json") if types else None,
         )
 
-    def _renamed(self, filed: Filed, numbers: Iterator[int]) -> Filed:
-        names = (f"{filed.card.name[: LONGEST_NAME - 9].rstrip()} ({number})" for number in numbers)
+    def _renamed(self, filed: StatblockRecord, numbers: Iterator[int]) -> StatblockRecord:
+        names = (f"{filed.card.name[: MAX_NAME_LENGTH - 9].rstrip()} ({number})" for number in numbers)
         name = next(name for name in names if (name.casefold(), filed.card.ruleset, filed.in_party) not in self._held)
-        return Filed(
+        return StatblockRecord(
             filed.card._replace(name=name), filed.in_party, json.dumps(json.loads(filed.data) | {"name": name})
         )
 

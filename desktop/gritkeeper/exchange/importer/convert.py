@@ -12,12 +12,12 @@ from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.profile import GUESSED, MOST_LISTED, MOST_TAGS, Attack
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import Games
-from gritkeeper.domain.ruleset.creature import LEANINGS, Creature, Draft
+from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.domain.validation_messages import Complaint, complaints
-from gritkeeper.domain.values import LONGEST_NAME, LONGEST_NOTES, bare, but
+from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
+from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, copy_with, unwrap_type
 from gritkeeper.exchange.parsing.cells import label_of
-from gritkeeper.exchange.parsing.loose_record import Record, in_words
+from gritkeeper.exchange.parsing.loose_record import LooseRecord, in_words
 from gritkeeper.exchange.parsing.read_result import Ours, Unreadable, composed, quoted
 from gritkeeper.rulesets import RULESETS
 
@@ -48,30 +48,32 @@ def adopt(creature: Creature, ruleset: AnyRuleset) -> Adopted:
     ruleset.adopt(creature, stats)
     if ruleset.health_stat() not in stats.fields:
         raise Unreadable(f"{health_label(ruleset)} is missing.")
-    strays = _without_a_place(creature, ruleset) | creature.strays
+    strays = _without_a_place(creature, ruleset) | creature.unmapped_fields
     attacks = _attacks(creature, ruleset, stats.guesses, strays)
-    tags = list(dict.fromkeys(_cut(tag, LONGEST_NAME) for each in creature.tags for tag in each.split(",")))
+    tags = list(dict.fromkeys(_cut(tag, MAX_NAME_LENGTH) for each in creature.tags for tag in each.split(",")))
     tags = list(filter(None, tags))
-    traits = [{"name": _cut(n, LONGEST_NAME) or "Trait", "text": _cut(t, LONGEST_NOTES)} for n, t in creature.traits]
+    traits = [
+        {"name": _cut(n, MAX_NAME_LENGTH) or "Trait", "text": _cut(t, MAX_NOTES_LENGTH)} for n, t in creature.traits
+    ]
     strays["More tags"], strays["More traits"] = in_words(tags[MOST_TAGS:]), in_words(traits[MOST_LISTED:])
     strays = {label: text for label, text in strays.items() if text}
     guessed = [f"{GUESSED}{'; '.join(stats.guesses)}."] * bool(stats.guesses)
     notes = "\n".join(
         filter(None, (*creature.notes, *(f"{label}: {text}" for label, text in strays.items()), *guessed))
     )
-    if len(notes) > LONGEST_NOTES or any(len(text) > LONGEST_NOTES for _, text in creature.traits):
-        stats.admit(f"text past {LONGEST_NOTES:,} characters is cut off")
+    if len(notes) > MAX_NOTES_LENGTH or any(len(text) > MAX_NOTES_LENGTH for _, text in creature.traits):
+        stats.admit(f"text past {MAX_NOTES_LENGTH:,} characters is cut off")
     data = {
         "ruleset": ruleset.id,
         "name": name,
         "side": creature.side,
-        "role": _cut(creature.role, LONGEST_NAME),
+        "role": _cut(creature.role, MAX_NAME_LENGTH),
         "stats": stats.fields,
         "initiative_bonus": (creature.modifier("DEX") or 0) if creature.initiative is None else creature.initiative,
         "tags": tags[:MOST_TAGS],
         "attacks": attacks,
         "traits": traits[:MOST_LISTED],
-        "notes": _cut(notes, LONGEST_NOTES),
+        "notes": _cut(notes, MAX_NOTES_LENGTH),
     }
     return Adopted(_validated(data), stats.guesses, list(strays))
 
@@ -83,7 +85,7 @@ def health_label(ruleset: AnyRuleset) -> str:
 
 def _without_a_place(creature: Creature, ruleset: AnyRuleset) -> dict[str, str]:
     facts = {"armor_class": ("AC", creature.armor_class), "size": ("Size", creature.size)}
-    facts |= {leaning: (LEANINGS[leaning], in_words(types)) for leaning, types in creature.leanings.items()}
+    facts |= {leaning: (DAMAGE_TRAITS[leaning], in_words(types)) for leaning, types in creature.damage_traits.items()}
     strays = {label: in_words(fact) for name, (label, fact) in facts.items() if name not in ruleset.takes}
     strays["Abilities"] = ", ".join(f"{ability} {score}" for ability, score in creature.scores.items())
     strays["Saves"] = ", ".join(f"{ability} {bonus:+}" for ability, bonus in creature.saves.items())
@@ -100,7 +102,7 @@ def _attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str], strays
         except NotationError:
             fits = False
         if fits:
-            name = _cut(assault.name, LONGEST_NAME) or "Attack"
+            name = _cut(assault.name, MAX_NAME_LENGTH) or "Attack"
             attack = Draft({"name": name, "damage": assault.damage, **assault.own}, guesses)
             if not assault.heals:  # healing has no roll to hit, in any game
                 ruleset.adopt_attack(creature, assault, attack)
@@ -119,10 +121,10 @@ def take_over(ours: Ours, games: Games, into: str | None) -> Adopted:
         raise Unreadable(f"Its ruleset is {quoted(str(id_))}, and must be one of {', '.join(RULESETS)}.")
     ruleset = games[id_].ruleset
     known = {*ruleset.profile_model.model_fields, "state", "absent"}
-    strays = ours.strays | Record({key: data.pop(key) for key in list(data) if key not in known}).rest()
+    strays = ours.strays | LooseRecord({key: data.pop(key) for key in list(data) if key not in known}).rest()
     if strays:
         lines = (in_words(data.get("notes")), *(f"{label}: {text}" for label, text in strays.items()))
-        data["notes"] = _cut("\n".join(lines), LONGEST_NOTES)
+        data["notes"] = _cut("\n".join(lines), MAX_NOTES_LENGTH)
     try:
         portrait = b64decode(data.pop("portrait", "") or "", validate=True)
     except (ValueError, TypeError):
@@ -132,7 +134,7 @@ def take_over(ours: Ours, games: Games, into: str | None) -> Adopted:
     if into in (None, id_):
         return Adopted(statblock, [], list(strays), portrait)
     converted = adopt(_neutral(statblock, ruleset), games[into or id_].ruleset)
-    profile = but(converted.statblock.profile, rolls_own=statblock.profile.rolls_own)
+    profile = copy_with(converted.statblock.profile, rolls_own=statblock.profile.rolls_own)
     return converted._replace(statblock=Statblock(profile, absent=statblock.absent), portrait=portrait)
 
 
@@ -168,7 +170,7 @@ def _neutral(statblock: Statblock, ruleset: AnyRuleset) -> Creature:
         attacks=[replace(ruleset.neutral_attack(each), own={"condition": each.condition}) for each in profile.attacks],
         traits=[(trait.name, trait.text) for trait in profile.traits],
         notes=[profile.notes],
-        strays={f"In {ruleset.name}": "; ".join((stats, *(f"{name}: {own}" for name, own in attacks if own)))},
+        unmapped_fields={f"In {ruleset.name}": "; ".join((stats, *(f"{name}: {own}" for name, own in attacks if own)))},
     )
 
 
@@ -177,18 +179,20 @@ def _validated(data: Json) -> Statblock:
         return Statblock.from_json(data, RULESETS)
     except ValidationError as error:
         model = RULESETS[data["ruleset"]].profile_model
-        raise Unreadable(" ".join(f"{_in_our_words(each, model)}." for each in complaints(error)[:3])) from None
+        raise Unreadable(
+            " ".join(f"{_in_our_words(each, model)}." for each in validation_messages(error)[:3])
+        ) from None
 
 
-def _in_our_words(complaint: Complaint, kind: Any) -> str:
+def _in_our_words(complaint: ValidationMessage, kind: Any) -> str:
     words = []
     for step in complaint.path:
         if isinstance(step, int):
             words.append(str(step + 1))
-            kind = bare(get_args(kind)[0]) if get_origin(kind) is tuple else None
+            kind = unwrap_type(get_args(kind)[0]) if get_origin(kind) is tuple else None
         elif field := getattr(kind, "model_fields", {}).get(step):
             words += [label_of(step, field)] * (step != "stats" or len(complaint.path) == 1)
-            kind = bare(field.annotation)
+            kind = unwrap_type(field.annotation)
         else:
             words.append(step)
     return f"{' '.join(words)} {complaint.text}".rstrip(".")

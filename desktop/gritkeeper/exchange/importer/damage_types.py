@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from gritkeeper.domain.damage.notation import parse, words_in
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.domain.values import ask_of, bare
+from gritkeeper.domain.values import form_field_of, unwrap_type
 
 
 @cache
@@ -16,10 +16,10 @@ def _typed_fields(model: type[BaseModel]) -> list[tuple[str, bool]]:
     """Those that hold damage types, and those that hold rows which may."""
     found = []
     for name, field in model.model_fields.items():
-        ask, kind = ask_of(field), bare(field.annotation)
+        ask, kind = form_field_of(field), unwrap_type(field.annotation)
         if ask and ask.suggest == "damage types":
             found.append((name, False))
-        elif get_origin(kind) is tuple and hasattr(bare(get_args(kind)[0]), "model_fields"):
+        elif get_origin(kind) is tuple and hasattr(unwrap_type(get_args(kind)[0]), "model_fields"):
             found.append((name, True))
     return found
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gritkeeper.domain.ruleset.campaign_rules import Rules
-from gritkeeper.storage.rows import Filed
+from gritkeeper.storage.rows import StatblockRecord
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".md", ".markdown")
 
@@ -20,12 +20,12 @@ class Request(NamedTuple):
     scale_portrait: Callable[[bytes], bytes] = bytes  # it needs Qt, which this package may not import
 
 
-class Arrival(NamedTuple):
+class ImportedRow(NamedTuple):
     """A statblock, or why there is none."""
 
     where: str
     name: str
-    filed: Filed | None = None
+    filed: StatblockRecord | None = None
     guesses: tuple[str, ...] = ()
     noted: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
@@ -40,6 +40,6 @@ class Heading(NamedTuple):
 
 class Batch(NamedTuple):
     progress: float  # 0 to 1
-    arrivals: Sequence[Arrival] = ()
+    arrivals: Sequence[ImportedRow] = ()
     headings: Mapping[str, Heading] = {}
     refusal: str = ""  # of the whole import

@@ -10,12 +10,20 @@ from charset_normalizer import from_bytes
 from gritkeeper.campaign.bestiary.statblocks import filed, hash_of
 from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.statblock import MOST_STATBLOCKS
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.exchange.importer.convert import adopt, take_over
 from gritkeeper.exchange.importer.damage_types import damage_types
-from gritkeeper.exchange.importer.messages import Arrival, Batch, Heading, Request
+from gritkeeper.exchange.importer.messages import Batch, Heading, ImportedRow, Request
 from gritkeeper.exchange.parsing.columns import columns
-from gritkeeper.exchange.parsing.read_result import MOST_BYTES, TOO_DEEP, TOO_MANY, Find, Ours, Unreadable, passed_over
+from gritkeeper.exchange.parsing.read_result import (
+    MOST_BYTES,
+    TOO_DEEP,
+    TOO_MANY,
+    Ours,
+    ReadResult,
+    Unreadable,
+    passed_over,
+)
 from gritkeeper.exchange.readers import archives, documents, grids, notes, rows
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.paths import is_file, is_folder
@@ -27,7 +35,7 @@ _WORKBOOKS = (archives.ZIPPED, b"\xd0\xcf\x11\xe0")
 
 class _Source(NamedTuple):
     name: str
-    finds: list[Find]
+    finds: list[ReadResult]
     headings: Mapping[str, Heading] = {}
 
 
@@ -105,7 +113,7 @@ def _read(source: Path | str, by_name: bool, request: Request) -> _Source:
     return _Source(name, finds or [passed_over("", "", "It holds no statblocks.")] * by_name, headings)
 
 
-def _arrival(source: str, find: Find, request: Request, games: Games) -> Arrival:
+def _arrival(source: str, find: ReadResult, request: Request, games: Games) -> ImportedRow:
     where = ", ".join(filter(None, (source, find.where)))
     try:
         if isinstance(read := find.read(), Ours):
@@ -114,15 +122,15 @@ def _arrival(source: str, find: Find, request: Request, games: Games) -> Arrival
             adopted = adopt(replace(read, side="party") if request.as_party else read, games[request.ruleset].ruleset)
     except (Unreadable, ValueError, RecursionError) as error:  # Python's own limits, on digits and on depth
         fault = str(error) if isinstance(error, Unreadable) else TOO_DEEP if isinstance(error, RecursionError) else _ODD
-        return Arrival(where, " ".join(find.name.split())[:100], fault=fault)
+        return ImportedRow(where, " ".join(find.name.split())[:100], fault=fault)
     statblock, guesses, portrait = adopted.statblock, tuple(adopted.guesses), b""
     if adopted.portrait:
         try:
             portrait = request.scale_portrait(adopted.portrait)
-            statblock = replace(statblock, profile=but(statblock.profile, portrait=hash_of(portrait)))
+            statblock = replace(statblock, profile=copy_with(statblock.profile, portrait=hash_of(portrait)))
         except Refusal as refusal:
             guesses += (f"No portrait, since it cannot be read: {refusal}",)
-    return Arrival(
+    return ImportedRow(
         where,
         statblock.profile.name,
         filed(0, statblock, games),

@@ -15,8 +15,8 @@ from pydantic import BaseModel
 from gritkeeper.domain.damage.hit import MAGICAL
 from gritkeeper.domain.profile import Attack, Profile
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.creature import Assault, Creature, Draft
-from gritkeeper.domain.values import ask_of, but
+from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
+from gritkeeper.domain.values import copy_with, form_field_of
 from gritkeeper.exchange.importer.convert import Adopted, adopt, health_label
 from gritkeeper.exchange.parsing.cells import label_of
 from gritkeeper.exchange.parsing.columns import STRAY, columns
@@ -65,7 +65,7 @@ def described(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) -> Adop
     profile = adopted.statblock.profile
     for unused in (*_unused_figures(creature, parts, ruleset), *_unused_fields(creature, parts, profile)):
         raise Unreadable(f"{quoted(unused)} would have no effect on {name} in {ruleset.name}.")
-    profile = but(profile, notes="\n".join(creature.notes))
+    profile = copy_with(profile, notes="\n".join(creature.notes))
     return adopted._replace(statblock=replace(adopted.statblock, profile=profile))
 
 
@@ -95,7 +95,7 @@ def _part(text: str, ruleset: AnyRuleset, damage: re.Pattern[str]) -> _Part:
 def _is_a_choice(cell: str, meaning: str, ruleset: AnyRuleset) -> bool:
     """Return whether the cell is one of a stat's choices, as in `Die d8`."""
     field = ruleset.stats_model().model_fields.get(meaning.removeprefix("stats."))
-    ask = ask_of(field) if field else None
+    ask = form_field_of(field) if field else None
     return ask is not None and cell in ask.choices
 
 
@@ -134,7 +134,7 @@ def _read(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Creature:
         raise Unreadable(f"Give its health, as in {name}, {ruleset.slight_health} {health_label(ruleset)}.")
     creature = find.read()
     assert isinstance(creature, Creature)
-    for heading, cell in creature.strays.items():
+    for heading, cell in creature.unmapped_fields.items():
         typed = next((part.text for part in parts if (part.column, part.cell) == (heading, cell)), None)
         typed = typed or (cell if heading == "Attack" else f"{heading} {cell}")
         raise Unreadable(f"{quoted(typed)} is not understood here.")
@@ -156,7 +156,7 @@ def _unused_figures(creature: Creature, parts: Sequence[_Part], ruleset: AnyRule
         ruleset.adopt(of, draft := Draft(deepcopy(of.own), []))
         return draft
 
-    def attack(of: Assault) -> Draft:
+    def attack(of: NeutralAttack) -> Draft:
         ruleset.adopt_attack(creature, of, draft := Draft({"damage": of.damage, **of.own}, []))
         return draft
 
@@ -184,7 +184,7 @@ def _unused_fields(creature: Creature, parts: Sequence[_Part], profile: Profile)
 
 
 def _applies(model: BaseModel, name: str, profile: Profile) -> bool:
-    ask = ask_of(type(model).model_fields[name])
+    ask = form_field_of(type(model).model_fields[name])
     if ask is None or ask.only_if is None:
         return True
     path, wanted = ask.only_if

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
-from gritkeeper.domain.values import ask_of, bare
+from gritkeeper.domain.values import form_field_of, unwrap_type
 from gritkeeper.exchange.parsing.numbers import is_blank, number_in
 from gritkeeper.exchange.parsing.read_result import Unreadable, key_of, quoted
 from gritkeeper.exchange.readers.documents import loaded
@@ -27,7 +27,7 @@ def unguarded(text: str) -> str:
 
 
 def label_of(name: str, field: FieldInfo) -> str:
-    return ask.label if (ask := ask_of(field)) else name
+    return ask.label if (ask := form_field_of(field)) else name
 
 
 def flag_in(text: str, label: str) -> bool:
@@ -37,7 +37,7 @@ def flag_in(text: str, label: str) -> bool:
 
 
 def is_unset(text: str, field: FieldInfo) -> bool:
-    kind, ask = bare(field.annotation), ask_of(field)
+    kind, ask = unwrap_type(field.annotation), form_field_of(field)
     if kind is str and field.default is not None:
         return not text
     if get_origin(kind) is Literal and text.lower() in get_args(kind):
@@ -46,7 +46,7 @@ def is_unset(text: str, field: FieldInfo) -> bool:
 
 
 def value_in(text: str, kind: Any, label: str) -> Any:
-    kind = bare(kind)
+    kind = unwrap_type(kind)
     if kind is int:
         return number_in(text, label).value
     if kind is bool or (get_origin(kind) is Literal and set(get_args(kind)) == {False, True}):
@@ -57,7 +57,7 @@ def value_in(text: str, kind: Any, label: str) -> Any:
         return text
     if text.startswith("["):
         return loaded(text)
-    item = bare(get_args(kind)[0])
+    item = unwrap_type(get_args(kind)[0])
     listed = [each.strip() for each in re.split(r"[;\n]|,(?!0+\b)" if item is not str else "[,;/\n]", text)]
     rows = [each if item is str else _row_in(each, item, label) for each in listed if each]
     return [row for row in rows if isinstance(row, str) or list(row.values()) != [0]]  # DR 0 is no DR
@@ -77,7 +77,7 @@ def _option_in(text: str, options: tuple[str | int, ...], label: str) -> str | i
 
 def _row_in(text: str, model: type[BaseModel], label: str) -> dict[str, Any]:
     """`3 fire`, `Dodge 2`, `50 4`: numbers go to its number fields in order, and the words to its first text."""
-    kinds = {name: bare(field.annotation) for name, field in model.model_fields.items()}
+    kinds = {name: unwrap_type(field.annotation) for name, field in model.model_fields.items()}
     tokens = re.sub(r"[():%]|\b(?:vs\.?|against) |(?<= )(?:all|any|untyped)$", " ", text).split()
     numbers = [number_in(token, label).value for token in tokens if re.match(r"[-+]?\d", token)]
     if str not in kinds.values():

@@ -8,8 +8,8 @@ from typing import NamedTuple, get_args
 from pydantic import BaseModel
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.creature import ABILITIES, LEANINGS
-from gritkeeper.domain.values import bare
+from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS
+from gritkeeper.domain.values import unwrap_type
 from gritkeeper.exchange.parsing.cells import label_of
 from gritkeeper.exchange.parsing.read_result import key_of
 
@@ -38,9 +38,12 @@ _NEUTRAL = {
     "armor_class": ("AC", "ac armorclass"),
     "to_hit": ("To hit", "tohit attacktohit attackbonus"),
     "size": ("Size", "size"),
-    "resist": (LEANINGS["resist"], "resists resist resistance resistances damageresistances"),
-    "vulnerable": (LEANINGS["vulnerable"], "vulnerableto vulnerable vulnerabilities damagevulnerabilities weaknesses"),
-    "immune": (LEANINGS["immune"], "immuneto immune immunities damageimmunities"),
+    "resist": (DAMAGE_TRAITS["resist"], "resists resist resistance resistances damageresistances"),
+    "vulnerable": (
+        DAMAGE_TRAITS["vulnerable"],
+        "vulnerableto vulnerable vulnerabilities damagevulnerabilities weaknesses",
+    ),
+    "immune": (DAMAGE_TRAITS["immune"], "immuneto immune immunities damageimmunities"),
 } | {ability: (ability, f"{ability.lower()} {name}") for ability, name in zip(ABILITIES, _SCORES, strict=True)}
 _SPELT_OUT = {"armorpoints": "ap", "damagereduction": "dr", "defense": "defence", "defencetn": "defensetn"}
 _SPELT_OUT |= {"lightthreshold": "light", "heavythreshold": "heavy"}
@@ -54,7 +57,7 @@ class Column(NamedTuple):
 
 
 def attack_model(ruleset: type[AnyRuleset]) -> type[BaseModel]:
-    model: type[BaseModel] = get_args(bare(ruleset.profile_model.model_fields["attacks"].annotation))[0]
+    model: type[BaseModel] = get_args(unwrap_type(ruleset.profile_model.model_fields["attacks"].annotation))[0]
     return model
 
 

@@ -43,10 +43,10 @@ def figure(creature: Creature, label: str, value: object, needed: bool = False) 
     except Unreadable:
         if needed:
             raise
-        creature.strays[label] = text
+        creature.unmapped_fields[label] = text
         return None
     if number.has_more:
-        creature.strays[label] = text
+        creature.unmapped_fields[label] = text
     if number.guess:
         creature.guesses.append(number.guess)
     return number.value
@@ -57,7 +57,7 @@ def bonus(creature: Creature, label: str, value: object) -> int | None:
     return figure(creature, label, re.sub(r"^1?d20\s*(?=[-+])", "", in_words(value), flags=re.IGNORECASE))
 
 
-class Record:
+class LooseRecord:
     """Each field is taken once. What is left at the end is what the reader did not understand."""
 
     def __init__(self, data: object) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gritkeeper.domain.damage.hit import TYPE_WORD, folded
-from gritkeeper.domain.ruleset.creature import LEANINGS, Assault, Creature
+from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, NeutralAttack
 from gritkeeper.exchange.parsing.numbers import is_blank
 
 _PHYSICAL = {"bludgeoning", "piercing", "slashing"}
@@ -43,18 +43,18 @@ def damage_in(text: str) -> str:
     return " + ".join(dict.fromkeys(parts))
 
 
-def assault_in(name: str, text: str) -> Assault | None:
+def assault_in(name: str, text: str) -> NeutralAttack | None:
     text = _plain(text)
     if hit := _TO_HIT.search(text):
         damage = damage_in(text[hit.end() :])
-        return Assault(name, damage, int((hit[1] or hit[2]).replace(" ", ""))) if damage else None
+        return NeutralAttack(name, damage, int((hit[1] or hit[2]).replace(" ", ""))) if damage else None
     if (save := _SAVE.search(text)) and (damage := damage_in(text[save.end() :]) or damage_in(text)):
         ability, dc = (save[2] or save[3]).upper(), int(save[1] or save[4])
-        return Assault(name, damage, save=ability, dc=dc, halves="half" in text.lower())
+        return NeutralAttack(name, damage, save=ability, dc=dc, halves="half" in text.lower())
     return None
 
 
-def add_action(creature: Creature, name: str, text: str, otherwise: Assault | None = None) -> None:
+def add_action(creature: Creature, name: str, text: str, otherwise: NeutralAttack | None = None) -> None:
     """Its words stay as a trait, unless the attack says all that they do."""
     if assault := assault_in(name, text) or otherwise:
         creature.attacks.append(assault)
@@ -78,11 +78,11 @@ def add_leanings(creature: Creature, leaning: str, written: Sequence[str]) -> No
         ends_the_list = not held and any(piece.lower().startswith(("and ", "or ")) for piece in qualified)
         flat = [piece for piece in pieces if piece not in qualified and not held & set(_types_in(piece))]
         flat *= not ends_the_list
-        creature.leanings.setdefault(leaning, []).extend(type_ for piece in flat for type_ in _types_in(piece))
+        creature.damage_traits.setdefault(leaning, []).extend(type_ for piece in flat for type_ in _types_in(piece))
         sometimes.append(", ".join(piece for piece in pieces if piece not in flat))
-    creature.leanings[leaning] = list(dict.fromkeys(creature.leanings.get(leaning, ())))
+    creature.damage_traits[leaning] = list(dict.fromkeys(creature.damage_traits.get(leaning, ())))
     if noted := "; ".join(filter(None, sometimes)):
-        creature.strays[f"{LEANINGS[leaning]}, at times"] = noted
+        creature.unmapped_fields[f"{DAMAGE_TRAITS[leaning]}, at times"] = noted
 
 
 def _types_in(piece: str) -> list[str]:

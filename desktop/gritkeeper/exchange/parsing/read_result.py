@@ -28,17 +28,17 @@ class Ours(NamedTuple):
     strays: dict[str, str]
 
 
-class Find(NamedTuple):
+class ReadResult(NamedTuple):
     where: str  # within its file
     name: str
     read: Callable[[], Creature | Ours]  # put off, so that a file is counted before it is converted
 
 
-def passed_over(where: str, name: str, reason: str) -> Find:
+def passed_over(where: str, name: str, reason: str) -> ReadResult:
     def refuse() -> Creature:
         raise Unreadable(reason)
 
-    return Find(where, name, refuse)
+    return ReadResult(where, name, refuse)
 
 
 @lru_cache(4096)

@@ -8,7 +8,7 @@ from functools import reduce
 from itertools import islice
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from gritkeeper.exchange.parsing.read_result import MOST_BYTES, Find, Unreadable, passed_over
+from gritkeeper.exchange.parsing.read_result import MOST_BYTES, ReadResult, Unreadable, passed_over
 
 ZIPPED = b"PK\x03\x04"
 MOST_CELLS = 20_000_000
@@ -74,7 +74,7 @@ def _repeated_bytes(content: bytes) -> int:
     )
 
 
-def inspected(data: bytes) -> list[Find]:
+def inspected(data: bytes) -> list[ReadResult]:
     """Refuses what would swell past the limit in the library's hands, where running out of memory ends the process.
 
     It finds the cells that the library reads as empty, which would pass for a stat that was left out on purpose.

@@ -6,7 +6,7 @@ from typing import Any
 from gritkeeper.domain.damage.notation import NotationError, parse
 from gritkeeper.domain.profile import MOST_LISTED
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.creature import Assault, Creature
+from gritkeeper.domain.ruleset.creature import Creature, NeutralAttack
 from gritkeeper.exchange.parsing.loose_record import bonus
 from gritkeeper.exchange.parsing.prose import assault_in, damage_in
 from gritkeeper.exchange.parsing.read_result import quoted
@@ -53,12 +53,12 @@ def _add(creature: Creature, cells: Cells) -> None:
         name, to_hit = "", name
     elif not to_hit and len(name) < _LONGEST and (between := _NAME_THEN_TO_HIT.fullmatch(name)):
         name, to_hit = f"{between[1]} {between[3]}", between[2]
-    assault = Assault(name or "Attack", damage)
+    assault = NeutralAttack(name or "Attack", damage)
     if not damage and (found := assault_in(re.split("[.:]", name)[0], name)):
         assault = found
         creature.traits.append((found.name, name))
     elif not damage and len(name) < _LONGEST and (together := _NAME_THEN_DAMAGE.fullmatch(name)):
-        assault = Assault(together[1], together[2])
+        assault = NeutralAttack(together[1], together[2])
     assault.damage, is_whole = _notation(assault.damage, cells.get("damage_type", ""))
     if assault.heals:  # it is admitted as a guess, since some sheets write extra damage so
         creature.guesses.append(f"{quoted(assault.damage)} heals, since it begins with +")
@@ -69,7 +69,7 @@ def _add(creature: Creature, cells: Cells) -> None:
     elif re.search(r"\d", written):
         creature.guesses.append(f"an attack is only in the notes, since {quoted(written)} is not understood")
     if written and not is_whole:
-        creature.add_stray("Attack", written, "; ")
+        creature.add_unmapped_field("Attack", written, "; ")
 
 
 def _notation(text: str, type_: str) -> tuple[str, bool]:

@@ -7,8 +7,16 @@ from typing import Any
 
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.statblock import MOST_STATBLOCKS
-from gritkeeper.exchange.parsing.loose_record import Record, whole_characters
-from gritkeeper.exchange.parsing.read_result import DEEPEST, TOO_DEEP, TOO_MANY, Find, Ours, Unreadable, passed_over
+from gritkeeper.exchange.parsing.loose_record import LooseRecord, whole_characters
+from gritkeeper.exchange.parsing.read_result import (
+    DEEPEST,
+    TOO_DEEP,
+    TOO_MANY,
+    Ours,
+    ReadResult,
+    Unreadable,
+    passed_over,
+)
 from gritkeeper.exchange.readers import foundry, improved_initiative, srd
 
 FORMAT, VERSION = "gritkeeper-statblocks", 1
@@ -46,13 +54,13 @@ def _records(data: Any) -> list[Any]:
         raise Unreadable("It was exported by a newer Gritkeeper. Update this one to import it.")
     if exported := [value for key, value in data.items() if improved_initiative.is_exported(key)]:
         return [loaded(each) if isinstance(each, str) and each.startswith("{") else each for each in exported]
-    record = Record(data)
+    record = LooseRecord(data)
     if isinstance(listed := record.take(*_LISTS), list) and isinstance(listed[0], dict):
         return listed
     return [data] if record.take("name", "fields", "StatBlock", *srd.HEALTH) else []
 
 
-def finds(text: str) -> Iterator[Find]:
+def finds(text: str) -> Iterator[ReadResult]:
     for number, data in enumerate(_records(loaded(text))[: MOST_STATBLOCKS + 1], 1):
         if isinstance(data, dict):
             yield _find(f"record {number}", data["fields"] if isinstance(data.get("fields"), dict) else data)
@@ -60,10 +68,12 @@ def finds(text: str) -> Iterator[Find]:
             yield passed_over(f"record {number}", "", "It has no fields, such as a name.")
 
 
-def _find(where: str, data: Json) -> Find:
+def _find(where: str, data: Json) -> ReadResult:
     name = found if isinstance(found := data.get("name") or data.get("Name"), str) else ""
     if "ruleset" in data:
-        return Find(where, name, partial(Ours, data, {}))
+        return ReadResult(where, name, partial(Ours, data, {}))
     if foundry.is_one(data):
-        return Find(where, name, partial(foundry.read, data))
-    return Find(where, name, partial(improved_initiative.read if improved_initiative.is_one(data) else srd.read, data))
+        return ReadResult(where, name, partial(foundry.read, data))
+    return ReadResult(
+        where, name, partial(improved_initiative.read if improved_initiative.is_one(data) else srd.read, data)
+    )

@@ -5,7 +5,7 @@ from itertools import filterfalse
 from typing import Any
 
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.ruleset.creature import ABILITIES, LEANINGS, Assault, Creature
+from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, NeutralAttack
 from gritkeeper.exchange.parsing.loose_record import as_list, figure, in_words
 from gritkeeper.exchange.parsing.prose import add_leanings, assault_in
 from gritkeeper.exchange.readers.foundry_text import plain
@@ -109,7 +109,7 @@ class _Actor:
             return flat + shield * (how == "natural")
         if how == "custom":
             self.creature.guesses.append("AC from its armor and Dexterity, and not by its own formula")
-            self.creature.strays["AC"] = _text(self._system, "attributes.ac.formula")
+            self.creature.unmapped_fields["AC"] = _text(self._system, "attributes.ac.formula")
         if how not in _UNARMORED and (kind := next((kind for kind in _MOST_DEX if kind in worn), None)):
             return worth[kind] + shield + (kind != "heavy") * min(dex, _int(worn[kind], "dex") or _MOST_DEX[kind])
         base, second = _UNARMORED.get(how, (10, ""))
@@ -123,19 +123,21 @@ class _Actor:
             held = [type_ for type_ in types if bypasses and type_ in _PHYSICAL]
             add_leanings(creature, leaning, [type_ for type_ in types if type_ not in held])
             unless = f"{', '.join(held)}, unless {' or '.join(bypasses)}" if held else ""
-            creature.strays[f"{LEANINGS[leaning]}, at times"] = in_words([unless, _at(traits, f"{key}.custom")])
+            creature.unmapped_fields[f"{DAMAGE_TRAITS[leaning]}, at times"] = in_words(
+                [unless, _at(traits, f"{key}.custom")]
+            )
         for label, key in (("Condition immunities", "ci"), ("Languages", "languages")):
-            creature.strays[label] = in_words([_at(traits, f"{key}.value"), _at(traits, f"{key}.custom")])
+            creature.unmapped_fields[label] = in_words([_at(traits, f"{key}.value"), _at(traits, f"{key}.custom")])
         for label, path in _NOTED.items():
             noted = _at(self._system, path)
             if isinstance(noted, dict):
                 noted = {key: value for key, value in noted.items() if value and key != "units"}
-            creature.strays[label] = in_words(noted)
+            creature.unmapped_fields[label] = in_words(noted)
 
     def _item(self, item: Any) -> None:
         name, kind, system = _text(item, "name"), _text(item, "type"), _at(item, "system")
         if kind not in ("weapon", "feat"):
-            self.creature.add_stray("Spells" if kind == "spell" else "Carries", name)
+            self.creature.add_unmapped_field("Spells" if kind == "spell" else "Carries", name)
             return
         activities = _at(system, "activities")
         activities = list(activities.values()) if isinstance(activities, dict) else [_before_activities(system)]
@@ -154,7 +156,7 @@ class _Actor:
         if not assault or (text and not re.fullmatch(r"\S+ to hit\. [\w+ -]+ damage\.", text)):
             self.creature.traits.append((name, text))
 
-    def _macro(self, verb: str, rest: str, assault: Assault | None, activity: Any) -> str:
+    def _macro(self, verb: str, rest: str, assault: NeutralAttack | None, activity: Any) -> str:
         first = rest.partition(" ")[0].lstrip("@.")
         if verb == "item":
             return self._names.get(first, "")
@@ -187,10 +189,10 @@ class _Actor:
         is_ranged = _text(activity, "attack.type.value") == "ranged" or _text(system, "type.value").endswith("R")
         return "dex" if is_ranged else "str"
 
-    def _assault(self, name: str, system: Any, activity: Any) -> Assault:
+    def _assault(self, name: str, system: Any, activity: Any) -> NeutralAttack:
         kind, modifier = _text(activity, "type"), self._modifier(self._ability(system, activity))
         parts = [self._part(part, modifier) for part in as_list(_at(activity, "damage.parts"))]
-        assault, magic = Assault(name, ""), _int(system, "magicalBonus")
+        assault, magic = NeutralAttack(name, ""), _int(system, "magicalBonus")
         if kind == "attack":
             if _at(activity, "damage.includeBase"):
                 parts.insert(0, self._part(_at(system, "damage.base"), modifier, added=modifier + magic))

@@ -2,7 +2,7 @@
 
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature
-from gritkeeper.exchange.parsing.loose_record import Record, figure, in_words
+from gritkeeper.exchange.parsing.loose_record import LooseRecord, figure, in_words
 from gritkeeper.exchange.parsing.prose import add_action, add_leanings
 from gritkeeper.exchange.readers.srd import challenge
 
@@ -23,12 +23,12 @@ def is_exported(key: str) -> bool:
 
 
 def is_one(data: Json) -> bool:
-    return "StatBlock" in data or (isinstance(hp := Record(data).take("HP"), dict) and "Value" in hp)
+    return "StatBlock" in data or (isinstance(hp := LooseRecord(data).take("HP"), dict) and "Value" in hp)
 
 
 def read(data: Json) -> Creature:
-    outer = Record(data if "StatBlock" in data else None)
-    record = Record(outer.take("StatBlock") or data)
+    outer = LooseRecord(data if "StatBlock" in data else None)
+    record = LooseRecord(outer.take("StatBlock") or data)
     record.drop("Id Version ImageURL LastUpdateMs")
     name, kind = record.text("Name"), record.text("Type")
     creature = Creature(outer.text("Name") or name, notes=[record.text("Description"), outer.text("Notes")])
@@ -36,7 +36,7 @@ def read(data: Json) -> Creature:
     creature.size = first if first in _SIZES else ""
     creature.role = (after.partition(",")[0].partition("(")[0].capitalize() if creature.size else kind).strip()
     if creature.size:
-        creature.strays["Type"] = kind
+        creature.unmapped_fields["Type"] = kind
     if record.text("Player") == "player":
         creature.side = "party"
     creature.health = _valued(creature, "HP", record.take("HP"))
@@ -51,24 +51,24 @@ def read(data: Json) -> Creature:
     for field, suffix in _ACTIONS.items():
         for title, text in map(_power, record.items(field)):
             add_action(creature, title + suffix, text)
-    creature.strays |= record.rest()
+    creature.unmapped_fields |= record.rest()
     return creature
 
 
 def _valued(creature: Creature, label: str, data: object) -> int | None:
-    record = Record(data)
+    record = LooseRecord(data)
     value = figure(creature, label, record.take("Value") if isinstance(data, dict) else data, needed=label == "HP")
     if remark := record.text("Notes"):
-        creature.strays[label] = f"{value} {remark}"
+        creature.unmapped_fields[label] = f"{value} {remark}"
     return value
 
 
-def _abilities(creature: Creature, record: Record) -> None:
-    scores = Record(record.take("Abilities"))
+def _abilities(creature: Creature, record: LooseRecord) -> None:
+    scores = LooseRecord(record.take("Abilities"))
     for ability in ABILITIES:
         if (score := figure(creature, ability, scores.take(ability))) is not None:
             creature.scores[ability] = score
-    for save in map(Record, record.items("Saves")):
+    for save in map(LooseRecord, record.items("Saves")):
         name = save.text("Name")
         if (bonus := figure(creature, f"{name} save", save.take("Modifier"))) is not None:
             creature.saves[name[:3].upper()] = bonus
@@ -78,5 +78,5 @@ def _abilities(creature: Creature, record: Record) -> None:
 
 
 def _power(data: object) -> tuple[str, str]:
-    record = Record(data if isinstance(data, dict) else {"Content": data})
+    record = LooseRecord(data if isinstance(data, dict) else {"Content": data})
     return record.text("Name"), "\n".join(filter(None, (record.text("Content"), record.text("Usage"))))

@@ -9,8 +9,8 @@ from typing import Any
 import yaml
 
 from gritkeeper.domain.statblock import MOST_STATBLOCKS
-from gritkeeper.exchange.parsing.loose_record import Record
-from gritkeeper.exchange.parsing.read_result import DEEPEST, TOO_DEEP, TOO_MANY, Find, Unreadable, passed_over
+from gritkeeper.exchange.parsing.loose_record import LooseRecord
+from gritkeeper.exchange.parsing.read_result import DEEPEST, TOO_DEEP, TOO_MANY, ReadResult, Unreadable, passed_over
 from gritkeeper.exchange.readers import srd
 
 LARGEST_BLOCK = 1_000_000  # characters, with every alias written out
@@ -84,26 +84,26 @@ def _loaded(block: str, line: int) -> dict[str, Any] | str:
     return fields if isinstance(fields, dict) else "It has no fields, such as name and hp."
 
 
-def finds(text: str, title: str) -> list[Find]:
+def finds(text: str, title: str) -> list[ReadResult]:
     text = re.sub(r"\r\n?", "\n", text)
     if len(fenced := list(islice(_fenced(text), MOST_STATBLOCKS + 1))) > MOST_STATBLOCKS:
         raise Unreadable(TOO_MANY)
     blocks = [(line, _loaded(block, line)) for line, block in fenced]
     if (front := _FRONT.match(text)) and re.search("^(statblock|hp) ?:", front[1], re.MULTILINE | re.IGNORECASE):
         fields = _loaded(front[1], 1)
-        if not blocks or (isinstance(fields, dict) and Record(fields).take(*srd.HEALTH) is not None):
+        if not blocks or (isinstance(fields, dict) and LooseRecord(fields).take(*srd.HEALTH) is not None):
             # A fence beside it that has no stats only shows it.
-            own = [each for each in blocks if isinstance(each[1], str) or Record(each[1]).take(*srd.HEALTH)]
+            own = [each for each in blocks if isinstance(each[1], str) or LooseRecord(each[1]).take(*srd.HEALTH)]
             blocks = [(1, fields), *own]
     return [_find(f"line {line}", fields, title) for line, fields in blocks]
 
 
-def _find(where: str, fields: dict[str, Any] | str, title: str) -> Find:
+def _find(where: str, fields: dict[str, Any] | str, title: str) -> ReadResult:
     if isinstance(fields, str):
         return passed_over(where, "", fields)
-    record = Record(fields)
+    record = LooseRecord(fields)
     name = record.text("name")
     if not name and record.text("hp").lower() == "number":
         return passed_over(where, "", "It is a blank template.")
     name = name or record.text("monster", "creature") or title
-    return Find(where, name, partial(srd.read, {**fields, "name": name}))
+    return ReadResult(where, name, partial(srd.read, {**fields, "name": name}))

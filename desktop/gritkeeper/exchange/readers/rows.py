@@ -12,14 +12,14 @@ from pydantic.fields import FieldInfo
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
-from gritkeeper.domain.ruleset.creature import ABILITIES, LEANINGS, Assault, Creature
-from gritkeeper.domain.values import bare
+from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, NeutralAttack
+from gritkeeper.domain.values import unwrap_type
 from gritkeeper.exchange.parsing.cells import flag_in, is_unset, label_of, value_in
 from gritkeeper.exchange.parsing.columns import SKIP, Column, attack_model, columns
 from gritkeeper.exchange.parsing.loose_record import bonus, figure
 from gritkeeper.exchange.parsing.numbers import is_blank
 from gritkeeper.exchange.parsing.prose import add_leanings
-from gritkeeper.exchange.parsing.read_result import Find, Ours, Unreadable, key_of, passed_over, quoted
+from gritkeeper.exchange.parsing.read_result import Ours, ReadResult, Unreadable, key_of, passed_over, quoted
 from gritkeeper.exchange.readers.attack_cells import add_attacks
 from gritkeeper.exchange.readers.documents import loaded
 from gritkeeper.exchange.readers.grids import Grid
@@ -37,7 +37,7 @@ def _rulesets() -> dict[str, type[AnyRuleset]]:
     return {key_of(name): ruleset for ruleset in RULESETS.values() for name in (ruleset.id, ruleset.name)}
 
 
-def finds(grid: Grid, ruleset: type[AnyRuleset], chosen: Mapping[str, str]) -> Iterator[Find]:
+def finds(grid: Grid, ruleset: type[AnyRuleset], chosen: Mapping[str, str]) -> Iterator[ReadResult]:
     meant = cache(partial(columns, grid.headings, chosen=chosen))
     at = {column.meaning: at for at, column in enumerate(meant(ruleset))}
     place, listed = f"{grid.sheet}, " * bool(grid.sheet), ", ".join(grid.headings[:12])
@@ -70,7 +70,7 @@ def finds(grid: Grid, ruleset: type[AnyRuleset], chosen: Mapping[str, str]) -> I
         ):
             yield passed_over(where, name, "It is a row of totals.")
         else:
-            yield Find(where, name, partial(read, cells))
+            yield ReadResult(where, name, partial(read, cells))
 
 
 class _Row:
@@ -114,7 +114,7 @@ class _Row:
             if (score := figure(creature, heading, text)) is not None:
                 creature.scores[meaning] = 10 + 2 * score if self._has_modifiers else score
                 creature.guesses += [_MODIFIERS] * (self._has_modifiers and _MODIFIERS not in creature.guesses)
-        elif meaning in LEANINGS:
+        elif meaning in DAMAGE_TRAITS:
             add_leanings(creature, meaning, [text])
         elif meaning == "tags":
             creature.tags += [tag.strip() for tag in re.split("," if self.ours else "[,;]", text)]
@@ -123,7 +123,7 @@ class _Row:
         elif meaning == "side" and text.lower() in _SIDES:
             creature.side = _SIDES[text.lower()]
         elif not (meaning == "ruleset" and self.ours):
-            creature.add_stray(heading, text)
+            creature.add_unmapped_field(heading, text)
 
     def _own(self, fields: dict[str, Any], model: type[BaseModel], name: str, heading: str, text: str) -> None:
         """A column may only happen to have the name of a field, so what does not fit one costs no row."""
@@ -134,18 +134,18 @@ class _Row:
         except Unreadable:
             if self.ours or field.is_required():
                 raise
-            creature.strays[heading] = text
+            creature.unmapped_fields[heading] = text
             creature.guesses.append(f"{heading} is not set, since {quoted(text)} is not understood")
 
     def _value(self, field: FieldInfo, heading: str, text: str) -> Any:
-        kind, creature = bare(field.annotation), self._creature
+        kind, creature = unwrap_type(field.annotation), self._creature
         if kind is int and not self.ours and "%" in label_of("", field) and re.fullmatch(r"0\.\d\d?|1", text):
             creature.guesses.append(f"{heading} {float(text):.0%}, since a workbook stores that as {text}")
             return round(100 * float(text))
         if kind is int:
             return figure(creature, heading, text, needed=True)
         if get_origin(kind) is tuple and not self.ours and _REMARK.search(text):  # `3 (leather)` is no damage type
-            creature.strays[heading], text = text, _REMARK.sub("", text)
+            creature.unmapped_fields[heading], text = text, _REMARK.sub("", text)
         return value_in(text, kind, heading)
 
     def finished(self) -> Creature | Ours:
@@ -157,7 +157,7 @@ class _Row:
         for _, cells in sorted(self._attacks.items()):
             if self.ours:
                 creature.attacks.append(
-                    Assault(cells.get("attack", ""), cells.get("damage", ""), own=cells.get("own", {}))
+                    NeutralAttack(cells.get("attack", ""), cells.get("damage", ""), own=cells.get("own", {}))
                 )
             else:
                 add_attacks(creature, cells, self._ruleset)
@@ -175,4 +175,4 @@ class _Row:
             "traits": [{"name": name, "text": text} for name, text in creature.traits],
             "notes": "\n".join(creature.notes),
         }
-        return Ours(data | self._beside, creature.strays)
+        return Ours(data | self._beside, creature.unmapped_fields)

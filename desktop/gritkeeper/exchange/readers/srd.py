@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.ruleset.creature import ABILITIES, Assault, Creature
-from gritkeeper.exchange.parsing.loose_record import Record, as_list, bonus, figure, in_words, whole_characters
+from gritkeeper.domain.ruleset.creature import ABILITIES, Creature, NeutralAttack
+from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, bonus, figure, in_words, whole_characters
 from gritkeeper.exchange.parsing.prose import add_action, add_leanings
 from gritkeeper.exchange.parsing.read_result import Unreadable, quoted
 
@@ -31,7 +31,7 @@ _BOOKKEEPING = (
 
 
 def read(data: Json) -> Creature:
-    record = Record(_amended(dict(map(_unpacked, data.items()))))
+    record = LooseRecord(_amended(dict(map(_unpacked, data.items()))))
     record.drop(_BOOKKEEPING)
     creature = Creature(record.text("name"), size=record.text("size"), role=record.text("role", "type").capitalize())
     _health(creature, record)
@@ -52,7 +52,7 @@ def read(data: Json) -> Creature:
     if spells := "\n".join(filter(None, map(in_words, record.items("spells", "spell_list")))):
         creature.traits.append(("Spells", spells))
     creature.notes = [record.text(name) for name in ("desc", "description", "notes")]
-    creature.strays |= record.rest()
+    creature.unmapped_fields |= record.rest()
     return creature
 
 
@@ -79,7 +79,7 @@ def _amended(data: Json) -> Json:
     return data
 
 
-def _health(creature: Creature, record: Record) -> None:
+def _health(creature: Creature, record: LooseRecord) -> None:
     stated = record.take(*HEALTH)
     creature.health = figure(
         creature, "HP", record.take("hit_points_roll", "hit_dice") if stated is None else stated, True
@@ -87,7 +87,7 @@ def _health(creature: Creature, record: Record) -> None:
     if base := record.text("extends", "monster", "creature"):
         if creature.health is None:
             raise Unreadable(f"It takes its stats from {quoted(base)}, which is outside this file.")
-        creature.strays["Extends"] = base
+        creature.unmapped_fields["Extends"] = base
 
 
 def _armor_class(creature: Creature, listed: list[Any]) -> None:
@@ -96,13 +96,13 @@ def _armor_class(creature: Creature, listed: list[Any]) -> None:
         creature.armor_class = figure(creature, "AC", first)
     if len(listed) > 1:
         creature.guesses.append(f"AC {creature.armor_class}: the first of {len(listed)}")
-        creature.strays["AC"] = "; ".join(map(in_words, listed))
+        creature.unmapped_fields["AC"] = "; ".join(map(in_words, listed))
 
 
-def _abilities(creature: Creature, record: Record) -> None:
+def _abilities(creature: Creature, record: LooseRecord) -> None:
     in_order = dict(zip(ABILITIES, stats, strict=True)) if len(stats := record.items("stats")) == 6 else {}
     if stats and not in_order:
-        creature.strays["Stats"] = in_words(stats)
+        creature.unmapped_fields["Stats"] = in_words(stats)
     saves = {
         str(name)[:3].upper(): saved
         for each in record.items("saves")
@@ -110,14 +110,14 @@ def _abilities(creature: Creature, record: Record) -> None:
         for name, saved in each.items()
     }
     skills = []
-    for proficiency in map(Record, record.items("proficiencies")):
-        kind, _, name = Record(proficiency.take("proficiency")).text("name").partition(": ")
+    for proficiency in map(LooseRecord, record.items("proficiencies")):
+        kind, _, name = LooseRecord(proficiency.take("proficiency")).text("name").partition(": ")
         if kind == "Saving Throw":
             saves[name] = proficiency.take("value")
         else:
             skills.append(f"{name} {proficiency.text('value')}")
     if skills := skills or record.items("skillsaves"):
-        creature.strays["Skills"] = in_words(skills)
+        creature.unmapped_fields["Skills"] = in_words(skills)
     for ability, name in _SCORES.items():
         if (score := figure(creature, ability, record.take(name, ability) or in_order.get(ability))) is not None:
             creature.scores[ability] = score
@@ -125,37 +125,37 @@ def _abilities(creature: Creature, record: Record) -> None:
         if (modifier := figure(creature, f"{ability} save", saved)) is not None:
             creature.saves[ability] = modifier
     if others := in_words(saves):
-        creature.strays["Saves"] = others
+        creature.unmapped_fields["Saves"] = others
     creature.initiative = bonus(creature, "Initiative", record.take("modifier", "initiative"))
 
 
-def _entry(entry: object) -> tuple[str, str, Record]:
+def _entry(entry: object) -> tuple[str, str, LooseRecord]:
     """A name and its text: as fields, as a pair, or run together."""
     if isinstance(entry, dict):
-        record = Record(entry)
+        record = LooseRecord(entry)
         name, usage = record.text("name"), record.text("usage").removeprefix("type ")
         return name, "\n".join(filter(None, (record.text("desc", "description", "text"), usage))), record
     name, *text = entry if isinstance(entry, list) and entry else ("", entry)
-    return in_words(name), in_words(text), Record(None)
+    return in_words(name), in_words(text), LooseRecord(None)
 
 
-def _in_fields(creature: Creature, name: str, action: Record) -> Assault | None:
+def _in_fields(creature: Creature, name: str, action: LooseRecord) -> NeutralAttack | None:
     """For when its sentence gives no damage that we can read."""
     parts = []
     if dice := action.text("damage_dice"):
         parts.append(f"{dice}+{action.text('damage_bonus') or 0}".replace("+-", "-").removesuffix("+0"))
     for each in action.items("damage"):
-        choices = as_list(Record(Record(each).take("from")).take("options"))
-        part = Record(choices[0] if choices else each)
+        choices = as_list(LooseRecord(LooseRecord(each).take("from")).take("options"))
+        part = LooseRecord(choices[0] if choices else each)
         dice = part.text("damage_dice") if isinstance(each, dict) else in_words(each)
-        parts.append(dice and f"{dice} {Record(part.take('damage_type')).text('name').lower()}".strip())
+        parts.append(dice and f"{dice} {LooseRecord(part.take('damage_type')).text('name').lower()}".strip())
     if not (damage := " + ".join(filter(None, parts)).lstrip("+ ")):  # a leading + would heal
         return None
     assault, save = (
-        Assault(name, damage, bonus(creature, "To hit", action.take("attack_bonus", "to_hit"))),
-        Record(action.take("dc")),
+        NeutralAttack(name, damage, bonus(creature, "To hit", action.take("attack_bonus", "to_hit"))),
+        LooseRecord(action.take("dc")),
     )
-    if (ability := Record(save.take("dc_type")).text("name").upper()) in ABILITIES:
+    if (ability := LooseRecord(save.take("dc_type")).text("name").upper()) in ABILITIES:
         assault.save, assault.dc = ability, figure(creature, "DC", save.take("dc_value"))
         assault.halves = save.text("success_type") != "none"
     return assault

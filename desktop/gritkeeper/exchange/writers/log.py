@@ -41,8 +41,8 @@ def write_log_markdown(encounter: Encounter, path: Path) -> Iterator[int]:
         headline, *steps = line.in_full()
         body += [f"- {escaped(headline)}", *(f"    - {escaped(step)}" for step in steps)]
         yield len(lines)
-    head = [f"# {escaped(fight.heading.name)}", "", f"{counted(fight.turn.round, 'round')}.", ""]
-    head += [escaped(fight.heading.notes), ""] * bool(fight.heading.notes)
+    head = [f"# {escaped(fight.info.name)}", "", f"{counted(fight.turn.round, 'round')}.", ""]
+    head += [escaped(fight.info.notes), ""] * bool(fight.info.notes)
     head += table(tally_table(lines, [game.ruleset for game in encounter.games_in_play()]))
     with replacing(path) as draft:
         draft.write_text("\n".join((*head, *body, "")), "utf-8")

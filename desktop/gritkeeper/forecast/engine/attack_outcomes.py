@@ -14,14 +14,14 @@ from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.actions import Outcome, Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.prompts import Blank, Incoming, Plan
-from gritkeeper.domain.values import LARGEST, Inputs, Refusal, Value
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
+from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, Value
 
 AnyTarget = Target[Any, Any]
-_HUGE: Amounts = ((LARGEST, None),)
+_HUGE: Amounts = ((MAX_NUMBER, None),)
 
 
-class Blow(NamedTuple):
+class AttackOutcome(NamedTuple):
     """An action with all its rolls made. It is hashable, so that it can name a column of a table."""
 
     action: str
@@ -34,8 +34,8 @@ class Blow(NamedTuple):
         return ruleset.actions[self.action].model.model_validate(inputs)
 
 
-class Blows(NamedTuple):
-    chances: dict[Blow, float]
+class AttackOutcomes(NamedTuple):
+    chances: dict[AttackOutcome, float]
     guess: str = ""  # that the chances rest on
     lacks: str = ""  # what the statblocks do not say, so that it is taken to hit
     empty_pool: str = ""  # the attacker's pool of dice in words, if it has none to roll
@@ -58,9 +58,9 @@ def blows(
     attack: Attack,
     attacker: AnyTarget,
     is_sure: bool = False,
-    known: dict[str, Blows] | None = None,
+    known: dict[str, AttackOutcomes] | None = None,
     most: int = 5 * MOST_RESULTS,
-) -> Blows:
+) -> AttackOutcomes:
     """One that `is_sure` is plain damage, with no roll to hit or defend. Raises Refusal past `most` ways to fall.
 
     `known` keeps those of this attack on this target: many of their states ask for the same rolls.
@@ -71,9 +71,11 @@ def blows(
     if key not in known:
         try:
             chances = asker.chances([way for each in chosen for way in asker.filled(each)], most)
-            known[key] = Blows(chances, asker.guess, empty_pool=asker.empty_pool, is_narrowed=asker.is_narrowed)
+            known[key] = AttackOutcomes(
+                chances, asker.guess, empty_pool=asker.empty_pool, is_narrowed=asker.is_narrowed
+            )
         except _Unknown as unknown:
-            known[key] = Blows(asker.chances([asker.direct()], most), lacks=str(unknown))
+            known[key] = AttackOutcomes(asker.chances([asker.direct()], most), lacks=str(unknown))
     return known[key]
 
 
@@ -86,12 +88,12 @@ class _Asker:
 
     def direct(self) -> _Way:
         """Return the way of a hit with no roll to hit or to defend. The target's game still rules on its condition."""
-        plan = self._ruleset.plan(self._target, Incoming(None, {}, self._attack, self._attacker, direct=True))
+        plan = self._ruleset.plan(self._target, IncomingHit(None, {}, self._attack, self._attacker, direct=True))
         return _Way(1, plan._replace(blanks=()), plan.inputs)
 
     def chosen(self, chance: float, inputs: Inputs) -> Iterator[_Way]:
         """A choice is the usual one, or else each by its chance."""
-        plan = self._ruleset.plan(self._target, Incoming(None, inputs, self._attack, self._attacker))
+        plan = self._ruleset.plan(self._target, IncomingHit(None, inputs, self._attack, self._attacker))
         self.guess = plan.guess or self.guess
         if not plan.answers:
             yield _Way(chance, plan, plan.inputs | inputs)
@@ -114,8 +116,8 @@ class _Asker:
             ]
         return ways
 
-    def chances(self, ways: list[_Way], most: int) -> dict[Blow, float]:
-        found: dict[Blow, float] = {}
+    def chances(self, ways: list[_Way], most: int) -> dict[AttackOutcome, float]:
+        found: dict[AttackOutcome, float] = {}
         for chance, plan, inputs in ways:
             rolls = odds(parse(self._attack.formula), bool(plan.explosions))
             if inputs and self._misses(plan, inputs):
@@ -126,11 +128,11 @@ class _Asker:
                 given = json.dumps(
                     inputs | ({plan.explosions: roll.explosions} if roll.explosions else {}), sort_keys=True
                 )
-                blow = Blow(plan.action, given, roll.amounts, self._attack.condition * plan.inflicts)
+                blow = AttackOutcome(plan.action, given, roll.amounts, self._attack.condition * plan.inflicts)
                 found[blow] = found.get(blow, 0) + chance * roll.chance
         return found
 
-    def _fill(self, plan: Plan, blank: Blank, inputs: Inputs) -> list[tuple[float, Inputs]]:
+    def _fill(self, plan: Plan, blank: PromptField, inputs: Inputs) -> list[tuple[float, Inputs]]:
         if blank.throw is None:
             if blank.start is None and not (blank.empty or blank.idle):
                 raise _Unknown(blank.label)
@@ -150,11 +152,11 @@ class _Asker:
         return not outcome.landed and outcome.pools == self._unhurt.pools
 
     def _probe(self, plan: Plan, inputs: Inputs) -> Outcome[Any]:
-        action = Blow(plan.action, json.dumps(inputs), _HUGE).value(self._ruleset)
+        action = AttackOutcome(plan.action, json.dumps(inputs), _HUGE).value(self._ruleset)
         return self._ruleset.resolve(self._unhurt, action, self._attacker)
 
 
-def _with(inputs: Inputs, blank: Blank, value: JsonValue) -> Inputs:
+def _with(inputs: Inputs, blank: PromptField, value: JsonValue) -> Inputs:
     given: dict[str, Any] = deepcopy(inputs)
     *outer, key = blank.path
     reduce(lambda inner, step: inner.setdefault(step, {}), outer, given)[key] = value

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.fight import turns
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.engine.attack_outcomes import Blows, blows
-from gritkeeper.forecast.engine.solo_combatant import ITSELF, Lone, Passing, Struck
-from gritkeeper.forecast.engine.transitions import Numbers, Table, dwindling
-from gritkeeper.forecast.request import Question
+from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, blows
+from gritkeeper.forecast.engine.solo_combatant import ITSELF, Passing, SoloCombatant, Struck
+from gritkeeper.forecast.engine.transitions import Numbers, TransitionTable, dwindling
+from gritkeeper.forecast.request import ForecastRequest
 
 # For all the tables together: about 130 MB of cells, and 200 MB of states.
 _MOST_CELLS, _MOST_STATES = 32_000_000, 200_000
@@ -22,7 +22,7 @@ _SLOTS = 1024
 
 Moment = tuple[int, Passing | None]  # whom it happens to; with None, they attack
 
-Kept = dict[Hashable, Table]
+Kept = dict[Hashable, TransitionTable]
 
 
 class Odds(NamedTuple):
@@ -31,10 +31,10 @@ class Odds(NamedTuple):
     below: NDArray[np.float64]  # the running total of the chances, in slots
     slots: Numbers  # the column that each slot falls wholly within, or -1
     best: Numbers  # the columns of the highest damage
-    blows: Blows  # in the order of the columns
+    blows: AttackOutcomes  # in the order of the columns
 
     @classmethod
-    def of(cls, columns: list[int], blows: Blows) -> "Odds":
+    def of(cls, columns: list[int], blows: AttackOutcomes) -> "Odds":
         chances = np.array(list(blows.chances.values()))
         totals = np.array([sum(n for n, _ in blow.amounts) for blow in blows.chances])
         below = chances.cumsum()[:-1] * _SLOTS
@@ -52,8 +52,8 @@ class Odds(NamedTuple):
         return drawn
 
 
-class Field:
-    def __init__(self, question: Question, kept: Kept | None = None) -> None:
+class ForecastModel:
+    def __init__(self, question: ForecastRequest, kept: Kept | None = None) -> None:
         """`kept` has the tables of the last question under these rules, and is left with this one's."""
         self.question, self.games = question, question.games()
         self.fight = fight = question.under_way(self.games)
@@ -66,22 +66,22 @@ class Field:
         cells, states = _MOST_CELLS // len(firsts), _MOST_STATES // len(firsts)
         kept = {} if kept is None else kept
         tables = {
-            kind: kept.get(kind) or Table(Lone(fight.profiles[who], self.games), cells, states)
+            kind: kept.get(kind) or TransitionTable(SoloCombatant(fight.profiles[who], self.games), cells, states)
             for kind, who in firsts.items()
         }
         kept.clear()
         kept.update(tables.items())
         self.tables = {who: tables[kind] for who, kind in kinds.items()}
         self._odds: dict[object, Odds] = {}
-        self._blows = defaultdict[tuple[int, int], dict[str, Blows]](dict)
-        borne = (each for who in fight.lineup for each in fight.borne[who].conditions)
+        self._blows = defaultdict[tuple[int, int], dict[str, AttackOutcomes]](dict)
+        borne = (each for who in fight.lineup for each in fight.conditions[who].conditions)
         lasts = (each.last_round or fight.turn.round + (each.turns_left or 0) for each in borne)
         # By this round all have arrived, and what was running out at the start has.
         self.settled = 1 + max(*lasts, *(seat.arrives for seat in fight.seats.values()), fight.turn.round)
         # Whose durations count somebody else's turns. A forecast adds none.
         self._watchers: dict[int, list[int]] = {}
         for who in fight.lineup:
-            for anchor in {each.anchor for each in fight.borne[who].conditions} - {None, who}:
+            for anchor in {each.anchor for each in fight.conditions[who].conditions} - {None, who}:
                 self._watchers.setdefault(anchor or 0, []).append(who)
 
     def name(self, who: int) -> str:
@@ -130,7 +130,7 @@ class Field:
     def rounds(self) -> Iterator[tuple[int, list[Moment]]]:
         """From the present moment on, without end. Whoever is active has their attack still to make."""
         fight = self.fight
-        acting = turns.acting(Play(fight, self.games))
+        acting = turns.acting(FightTransaction(fight, self.games))
         moments = [*self._rest_of_turn(acting)]
         for group in fight.in_groups(fight.waiting()):
             moments += [
@@ -158,6 +158,6 @@ class Field:
 
     def _round_ends(self, round_: int) -> Iterator[Moment]:
         for who in self.fight.lineup:
-            lasts = [each.last_round for each in self.fight.borne[who].conditions if each.last_round is not None]
+            lasts = [each.last_round for each in self.fight.conditions[who].conditions if each.last_round is not None]
             if any(max(last, self.fight.turn.round) == round_ for last in lasts):
                 yield who, Passing("round ends", round_)

@@ -7,20 +7,20 @@ from gritkeeper.domain.commands.conditions import inflict
 from gritkeeper.domain.commands.effects import enact
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight import turns
-from gritkeeper.domain.fight.state import Borne, Fight, Heading, Order, Seat
-from gritkeeper.domain.fight.transaction import Play
+from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Seat
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Attacked, Inflict, Outcome, Target, TurnStart
 from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.values import Value, but
-from gritkeeper.forecast.engine.attack_outcomes import AnyTarget, Blow
+from gritkeeper.domain.values import Value, copy_with
+from gritkeeper.forecast.engine.attack_outcomes import AnyTarget, AttackOutcome
 
 ITSELF = -1  # its id, whoever it stands for, so that all of one statblock share their tables
 
 State = tuple[Value, tuple[Condition, ...]]  # pools and conditions
 
-_BARE = Borne()
+_BARE = ConditionList()
 
 
 class Passing(NamedTuple):
@@ -31,7 +31,7 @@ class Passing(NamedTuple):
 
 
 class Struck(NamedTuple):
-    blow: Blow
+    blow: AttackOutcome
     by: AnyTarget | None  # only where the outcome depends on who it is
 
 
@@ -48,15 +48,17 @@ Move = Passing | Struck | Recoil
 Moved = tuple[State, bool, tuple[str, ...]]  # and whether there was a breakthrough, and the recoils
 
 
-class Lone(Play):
+class SoloCombatant(FightTransaction):
     def __init__(self, profile: Profile, games: Games) -> None:
-        fight = Fight(Heading(name=""), Order(seats=(ITSELF,)), profiles={ITSELF: profile}, seats={ITSELF: Seat()})
+        fight = Fight(
+            EncounterInfo(name=""), Order(seats=(ITSELF,)), profiles={ITSELF: profile}, seats={ITSELF: Seat()}
+        )
         super().__init__(fight, games)
         self.ruleset, self._profile = games[profile.ruleset].ruleset, profile
         self._broke, self.resolves = False, 0
 
     def state_of(self, target: AnyTarget) -> State:
-        own = (but(each, anchor=ITSELF) if each.anchor == target.who else each for each in target.conditions)
+        own = (copy_with(each, anchor=ITSELF) if each.anchor == target.who else each for each in target.conditions)
         return target.pools, self._heeded(tuple(own))
 
     def target(self, state: State, who: int = ITSELF) -> AnyTarget:
@@ -104,9 +106,9 @@ class Lone(Play):
 
     def _play(self, state: State, steps: Callable[[], object]) -> Moved:
         fight, self._broke = self.fight, False
-        fight.pools[ITSELF], fight.borne[ITSELF] = state[0], (borne := but(_BARE, conditions=state[1]))
+        fight.pools[ITSELF], fight.conditions[ITSELF] = state[0], (borne := copy_with(_BARE, conditions=state[1]))
         steps()
-        now = fight.borne[ITSELF]
+        now = fight.conditions[ITSELF]
         return (fight.pools[ITSELF], state[1] if now is borne else self._heeded(now.conditions)), self._broke, ()
 
     def _heeded(self, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:

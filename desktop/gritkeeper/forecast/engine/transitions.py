@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.ruleset.gauges import Bar, Boxes, Eroding, Gauge, Pips
-from gritkeeper.forecast.engine.solo_combatant import Lone, Move, Moved, State
+from gritkeeper.forecast.engine.solo_combatant import Move, Moved, SoloCombatant, State
 
 Numbers = NDArray[np.intp]
 
@@ -24,8 +24,8 @@ def dwindling(gauges: tuple[Gauge, ...]) -> dict[str, Gauge]:
     return {gauge.label: gauge for gauge in gauges if isinstance(gauge, Eroding | Bar | Boxes) and gauge.full}
 
 
-class Table:
-    def __init__(self, lone: Lone, most_cells: int, most_states: int) -> None:
+class TransitionTable:
+    def __init__(self, lone: SoloCombatant, most_cells: int, most_states: int) -> None:
         self.lone, self._most_cells, self._most_states = lone, most_cells, most_states
         self.budget: int | None = None  # of calls to `resolve`
         self.recoils: list[tuple[str, ...]] = [()]

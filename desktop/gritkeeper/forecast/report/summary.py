@@ -2,8 +2,8 @@
 
 from gritkeeper.domain.names import counted
 from gritkeeper.forecast.request import MOST_ROUNDS
-from gritkeeper.forecast.results import Duel, Estimate, Outlook
-from gritkeeper.forecast.tunable_stats import Knob
+from gritkeeper.forecast.results import Duel, Estimate, SimulationResult
+from gritkeeper.forecast.tunable_stats import TunableStat
 
 _RARE = 0.005
 _PLAIN = ((1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
@@ -33,7 +33,7 @@ def _usually(round_: int, first: int) -> str:
     return f"Usually {counted(round_, 'round')}." if first == 1 else f"Usually over in round {round_}."
 
 
-def of_outlook(outlook: Outlook, with_guesses: bool = True) -> str:
+def of_outlook(outlook: SimulationResult, with_guesses: bool = True) -> str:
     resting = resting_on(outlook.guesses) * with_guesses
     if outlook.is_decided:
         return f"This fight is decided: {'every enemy' if outlook.won_in.total() else 'the party'} is down."
@@ -71,7 +71,7 @@ def of_duel(duel: Duel) -> str:
     return said + resting_on(duel.guesses)
 
 
-def of_turns(turns: dict[Knob, int], between: str = "; ") -> str:
+def of_turns(turns: dict[TunableStat, int], between: str = "; ") -> str:
     each: dict[tuple[str, tuple[int, ...]], list[str]] = {}
     for knob, value in turns.items():
         each.setdefault((knob.whose, knob.those), []).append(f"{knob.label} {knob.value} → {value}")

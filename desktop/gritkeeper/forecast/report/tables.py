@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.forecast.report import summary
-from gritkeeper.forecast.results import Duel, Estimate, Outlook
+from gritkeeper.forecast.results import Duel, Estimate, SimulationResult
 from gritkeeper.forecast.tunable_stats import Trial
 
 Cell = str | int | float
@@ -25,7 +25,7 @@ def _with_interval(heading: str) -> list[str]:
     return [heading, f"{heading}, low", f"{heading}, high"]
 
 
-def of_outlook(outlook: Outlook) -> Figures:
+def of_outlook(outlook: SimulationResult) -> Figures:
     rows: list[list[Cell]] = [["The party", "chance to win", *_three(outlook.wins)]]
     rows += [["The fight", "last round", *_three(outlook.rounds)]] * bool(outlook.ended_in)
     for round_ in sorted(outlook.ended_in):
@@ -98,7 +98,7 @@ def duel_as_json(duel: Duel) -> Json:
     }
 
 
-def outlook_as_json(outlook: Outlook, seed: int) -> Json:
+def outlook_as_json(outlook: SimulationResult, seed: int) -> Json:
     rounds = range(outlook.first_round, max(outlook.ended_in, default=0) + 1)
     combatants = {
         fate.name: {
@@ -122,5 +122,5 @@ def outlook_as_json(outlook: Outlook, seed: int) -> Json:
     }
 
 
-def _in_words(sentence: str, found: Duel | Outlook) -> Json:
+def _in_words(sentence: str, found: Duel | SimulationResult) -> Json:
     return {"cannot_end": found.cannot_end, "sentence": sentence, "guesses": found.guesses, "warnings": found.remarks}

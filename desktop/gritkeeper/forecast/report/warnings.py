@@ -9,15 +9,15 @@ from gritkeeper.dice.odds import odds as dice_odds
 from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.names import stem
 from gritkeeper.domain.ruleset.gauges import Pips
-from gritkeeper.forecast.engine.model import Field, Odds
+from gritkeeper.forecast.engine.model import ForecastModel, Odds
 from gritkeeper.forecast.engine.solo_combatant import Passing
-from gritkeeper.forecast.engine.transitions import BROKE, STATE_SHIFT, Numbers, Table
+from gritkeeper.forecast.engine.transitions import BROKE, STATE_SHIFT, Numbers, TransitionTable
 
 _MOST_KINDS = 12  # on each side, to be tried against each other
 _MOST_ROLLS = 500  # of one attack, to be tried besides its highest
 
 
-def listed(ready: Field, several: Sequence[int]) -> str:
+def listed(ready: ForecastModel, several: Sequence[int]) -> str:
     stems = Counter(stem(ready.name(who)) for who in several)
     names = (
         f"{kind} × {stems[kind]}" if stems[kind := stem(ready.name(who))] > 1 else ready.name(who) for who in several
@@ -25,7 +25,7 @@ def listed(ready: Field, several: Sequence[int]) -> str:
     return ", ".join(dict.fromkeys(names))
 
 
-def unarmed(ready: Field, several: Sequence[int]) -> Iterator[str]:
+def unarmed(ready: ForecastModel, several: Sequence[int]) -> Iterator[str]:
     idle = [who for who in several if not ready.question.attack_of(who) and _is_up(ready, who)]
     healers = [who for who in idle if any(attack.heals for attack in ready.fight.profiles[who].attacks)]
     if others := [who for who in idle if who not in healers]:
@@ -34,7 +34,7 @@ def unarmed(ready: Field, several: Sequence[int]) -> Iterator[str]:
         yield f"{listed(ready, healers)} can only heal, and healing is left out."
 
 
-def futile(ready: Field, attackers: Sequence[int], targets: Sequence[int]) -> list[str]:
+def futile(ready: ForecastModel, attackers: Sequence[int], targets: Sequence[int]) -> list[str]:
     """Return a sentence for each attack that can do nothing to a target as things stand, with the cause."""
     armed = [who for who in attackers if ready.question.attack_of(who) and _is_up(ready, who)]
     weapons = {(ready.question.attack_of(who), ready.tables[who], _footing(ready, who)): who for who in reversed(armed)}
@@ -54,7 +54,7 @@ def futile(ready: Field, attackers: Sequence[int], targets: Sequence[int]) -> li
     return [sentence for sentence in dict.fromkeys(found) if sentence]
 
 
-def _can_affect(ready: Field, who: int, target: int) -> bool:
+def _can_affect(ready: ForecastModel, who: int, target: int) -> bool:
     """The highest damage usually settles it, but a lower roll can do more where one part of the hit is absorbed."""
     table, start = ready.tables[target], ready.start(target)
     odds = _odds(ready, who, target, start)
@@ -65,7 +65,7 @@ def _can_affect(ready: Field, who: int, target: int) -> bool:
     return False
 
 
-def _cause(ready: Field, who: int, target: int) -> str:
+def _cause(ready: ForecastModel, who: int, target: int) -> str:
     """Return why the attack does nothing to the target, or nothing if the cause is about to pass."""
     attack, odds = ready.question.attack_of(who), _odds(ready, who, target, ready.start(target))
     assert attack is not None
@@ -86,35 +86,35 @@ def _cause(ready: Field, who: int, target: int) -> str:
     return f"The defences of {ready.name(target)} stop every hit of {whose}."
 
 
-def _differs(table: Table, state: int, other: int) -> bool:
+def _differs(table: TransitionTable, state: int, other: int) -> bool:
     def seen(state: int) -> tuple[object, ...]:
         return table.gauges(state), table.states[state][1], table.down[state]
 
     return seen(state) != seen(other)
 
 
-def _is_up(ready: Field, who: int) -> bool:
+def _is_up(ready: ForecastModel, who: int) -> bool:
     start = ready.start(who)
     return not ready.tables[who].down[start]
 
 
-def _footing(ready: Field, who: int) -> int:
+def _footing(ready: ForecastModel, who: int) -> int:
     start = ready.start(who)
     return int(ready.tables[who].footing[start])
 
 
-def _odds(ready: Field, who: int, target: int, state: int) -> Odds:
+def _odds(ready: ForecastModel, who: int, target: int, state: int) -> Odds:
     footing = _footing(ready, who)
     return ready.odds(who, footing, target, int(ready.tables[target].footing[state]))
 
 
-def _at_best(ready: Field, who: int, target: int, state: int) -> Numbers:
+def _at_best(ready: ForecastModel, who: int, target: int, state: int) -> Numbers:
     """The cells of its highest damage, with each way that the other rolls can go."""
     best = _odds(ready, who, target, state).best
     return ready.tables[target].cells(np.full(len(best), state), best)
 
 
-def _can_break(ready: Field, attackers: Sequence[int], target: int) -> bool:
+def _can_break(ready: ForecastModel, attackers: Sequence[int], target: int) -> bool:
     """As it stands, or between two of its turns: twice over, since a tick from the first time helps the second."""
     table, state = ready.tables[target], ready.start(target)
     for who in (*attackers, None, *attackers, None, *attackers):

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, lose, moved
 from gritkeeper.domain.damage.hit import Hit, halved, total
-from gritkeeper.domain.damage.receipt import Offer, Receipt, Step
+from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
-from gritkeeper.domain.values import Inputs, Refusal, but
+from gritkeeper.domain.values import Inputs, Refusal, copy_with
 from gritkeeper.rulesets.armor_points.models import AttackRoll, PointsDamage, PointsTarget, Pools, Stats, TickToAp
 from gritkeeper.rulesets.armor_points.upkeep import death_save_offer, with_hp
 
@@ -14,7 +14,7 @@ from gritkeeper.rulesets.armor_points.upkeep import death_save_offer, with_hp
 def attack(target: PointsTarget, action: AttackRoll) -> Outcome[Pools]:
     hits = action.roll >= target.stats.ac
     text = f"{action.roll} {'hits' if hits else 'misses'} AC {target.stats.ac}"
-    step = Step(rule="Attack", layer="guard", points=0 if hits else total(action.hit), text=text, brief=text)
+    step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else total(action.hit), text=text, brief=text)
     if not hits:
         return Outcome(target.pools, (step,), landed=False)
     return _after(step, _through(target, action.hit, action.to_ap))
@@ -27,7 +27,7 @@ def hit(target: PointsTarget, action: PointsDamage) -> Outcome[Pools]:
     saved = save.total >= save.dc
     left = action.hit if not saved else halved(action.hit) if save.success == "half" else ()
     result = "fails" if not saved else "saves for half" if save.success == "half" else "saves: negated"
-    step = Step(
+    step = ReceiptStep(
         rule=f"{action.saving} save" if action.saving else "Save",
         layer="guard",
         points=total(action.hit) - total(left),
@@ -41,7 +41,7 @@ def hit(target: PointsTarget, action: PointsDamage) -> Outcome[Pools]:
 
 def tick(target: PointsTarget, parts: Hit) -> Outcome[Pools]:
     damage, resisted = _resisted(target.stats, parts)
-    past = Step(rule="Tick", text="meets resistance only, and goes to HP", ruling=True)
+    past = ReceiptStep(rule="Tick", text="meets resistance only, and goes to HP", ruling=True)
     outcome = _into_hp(target.pools, damage, (past, *resisted))
     if not (damage and target.pools.ap):
         return outcome
@@ -64,7 +64,7 @@ def tick_to_ap(target: PointsTarget, action: TickToAp) -> Outcome[Pools]:
     taken = min(action.damage, pools.ap, action.damage if action.to_ap is None else action.to_ap)
     overkill = 0 if action.lost is None else max(0, action.damage - action.lost)
     hp = min(target.stats.hp, pools.hp + max(0, taken - overkill))
-    after = but(with_hp(pools, hp), ap=pools.ap - taken)
+    after = copy_with(with_hp(pools, hp), ap=pools.ap - taken)
     steps = (
         moved("AP", "armor", pools.ap, after.ap, None, "" if after.ap else "armor spent"),
         moved("HP", "health", pools.hp, hp, None),
@@ -77,7 +77,7 @@ def to_share(stats: Stats, parts: Hit) -> int:
     return max(0, _resisted(stats, parts)[0] - stats.dr)
 
 
-def _after(step: Step, outcome: Outcome[Pools]) -> Outcome[Pools]:
+def _after(step: ReceiptStep, outcome: Outcome[Pools]) -> Outcome[Pools]:
     return replace(outcome, receipt=(step, *outcome.receipt))
 
 
@@ -86,7 +86,7 @@ def _resisted(stats: Stats, parts: Hit) -> tuple[int, Receipt]:
     for part in parts:
         if part.amount and part.type in stats.resist:
             text = f"{part.type} halved to {part.amount // 2}"
-            steps.append(Step(rule="Resistant", points=part.amount - part.amount // 2, text=text, brief=text))
+            steps.append(ReceiptStep(rule="Resistant", points=part.amount - part.amount // 2, text=text, brief=text))
     return total(parts) - sum(step.points or 0 for step in steps), tuple(steps)
 
 
@@ -99,17 +99,17 @@ def _through(target: PointsTarget, parts: Hit, to_ap: int | None) -> Outcome[Poo
         stopped = min(damage, stats.dr)
         damage -= stopped
         brief = f"DR stops {stopped if damage else 'it all'}" * bool(stopped)
-        steps += (Step(rule="DR", layer="armor", points=stopped, text=f"leaves {damage}", brief=brief),)
+        steps += (ReceiptStep(rule="DR", layer="armor", points=stopped, text=f"leaves {damage}", brief=brief),)
     taken = min(damage, pools.ap, damage if to_ap is None else to_ap)
     if stats.all_ap:
         call_out = "armor spent" if taken and taken == pools.ap else ""
         step = moved("AP", "armor", pools.ap, pools.ap - taken, taken, call_out)
         how = "armor first" if to_ap is None else "as they chose"
         steps += (replace(step, text=f"{step.text}, {how}") if damage and pools.ap else step,)
-    return _into_hp(but(pools, ap=pools.ap - taken), damage - taken, steps)
+    return _into_hp(copy_with(pools, ap=pools.ap - taken), damage - taken, steps)
 
 
 def _into_hp(pools: Pools, damage: int, steps: Receipt) -> Outcome[Pools]:
     hp, lost = lose("HP", pools.hp, damage, "incapacitated")
-    after = but(pools, hp=hp)
+    after = copy_with(pools, hp=hp)
     return Outcome(after, (*steps, *lost), offer=death_save_offer(after) if pools.hp else None)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from gritkeeper.domain.damage.hit import DamageTypes
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
-from gritkeeper.domain.values import Ask, Positive, Signed, Value, Whole
+from gritkeeper.domain.values import FormField, NonNegative, Positive, Signed, Value
 
 Ability = Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"]
 Size = Literal["tiny", "small", "medium", "large", "huge", "massive", "gargantuan"]
@@ -17,22 +17,22 @@ _SIZE_NAMES = tuple(size.capitalize() for size in SIZES)
 
 
 class Stats(Value):
-    hp: Annotated[Positive, Ask("HP", layer="health")]
-    ac: Annotated[Whole, Ask("AC", blank="0", layer="guard")] = 0
-    ap: Annotated[Whole, Ask("Armor AP", blank="0", layer="armor")] = 0
-    shield_ap: Annotated[Whole, Ask("Shield AP", "Joins the armor's in one pool", "0", "armor")] = 0
-    dr: Annotated[Whole, Ask("DR", "Comes off every hit, and never erodes", "0", "armor")] = 0
-    size: Annotated[Size, Ask("Size", choices=_SIZE_NAMES)] = "medium"
-    str_save: Annotated[Signed, Ask("STR save", blank="0")] = 0
-    dex_save: Annotated[Signed, Ask("DEX save", blank="0")] = 0
-    con_save: Annotated[Signed, Ask("CON save", blank="0")] = 0
-    int_save: Annotated[Signed, Ask("INT save", blank="0")] = 0
-    wis_save: Annotated[Signed, Ask("WIS save", blank="0")] = 0
-    cha_save: Annotated[Signed, Ask("CHA save", blank="0")] = 0
-    con: Annotated[Signed, Ask("CON mod.", "A rest heals 1 + this, each hour", "0")] = 0
-    fine_motor: Annotated[Signed, Ask("Fine Motor", "Repairs mend 1 + this, each hour", "0")] = 0
+    hp: Annotated[Positive, FormField("HP", layer="health")]
+    ac: Annotated[NonNegative, FormField("AC", blank="0", layer="guard")] = 0
+    ap: Annotated[NonNegative, FormField("Armor AP", blank="0", layer="armor")] = 0
+    shield_ap: Annotated[NonNegative, FormField("Shield AP", "Joins the armor's in one pool", "0", "armor")] = 0
+    dr: Annotated[NonNegative, FormField("DR", "Comes off every hit, and never erodes", "0", "armor")] = 0
+    size: Annotated[Size, FormField("Size", choices=_SIZE_NAMES)] = "medium"
+    str_save: Annotated[Signed, FormField("STR save", blank="0")] = 0
+    dex_save: Annotated[Signed, FormField("DEX save", blank="0")] = 0
+    con_save: Annotated[Signed, FormField("CON save", blank="0")] = 0
+    int_save: Annotated[Signed, FormField("INT save", blank="0")] = 0
+    wis_save: Annotated[Signed, FormField("WIS save", blank="0")] = 0
+    cha_save: Annotated[Signed, FormField("CHA save", blank="0")] = 0
+    con: Annotated[Signed, FormField("CON mod.", "A rest heals 1 + this, each hour", "0")] = 0
+    fine_motor: Annotated[Signed, FormField("Fine Motor", "Repairs mend 1 + this, each hour", "0")] = 0
     resist: Annotated[
-        DamageTypes, Ask("Resists", "Types, with commas between", "nothing", suggest="damage types", width=3)
+        DamageTypes, FormField("Resists", "Types, with commas between", "nothing", suggest="damage types", width=3)
     ] = ()
 
     @property
@@ -45,14 +45,14 @@ class Stats(Value):
 
 
 class PointsAttack(Attack):
-    to_hit: Annotated[Signed, Ask("To hit", "Added to a d20, against AC", "0")] = 0
-    save: Annotated[Ability | None, Ask("Or a save", "For an area effect or a hazard", "none")] = None
-    dc: Annotated[Whole | None, Ask("DC")] = None
-    success: Annotated[Success, Ask("If saved", choices=("Half", "No damage"))] = "half"
+    to_hit: Annotated[Signed, FormField("To hit", "Added to a d20, against AC", "0")] = 0
+    save: Annotated[Ability | None, FormField("Or a save", "For an area effect or a hazard", "none")] = None
+    dc: Annotated[NonNegative | None, FormField("DC")] = None
+    success: Annotated[Success, FormField("If saved", choices=("Half", "No damage"))] = "half"
 
 
 class PointsProfile(Profile):
-    stats: Annotated[Stats, Ask("Stats")]
+    stats: Annotated[Stats, FormField("Stats")]
     attacks: Annotated[tuple[PointsAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
 
 
@@ -72,50 +72,53 @@ PointsTarget = Target[Stats, Pools]
 
 
 class Save(Value):
-    total: Annotated[Signed, Ask("Save total", blank="no save")]
-    dc: Annotated[Whole, Ask("DC")]
-    success: Annotated[Success, Ask("If saved", choices=("Half", "No damage"))] = "half"
+    total: Annotated[Signed, FormField("Save total", blank="no save")]
+    dc: Annotated[NonNegative, FormField("DC")]
+    success: Annotated[Success, FormField("If saved", choices=("Half", "No damage"))] = "half"
 
 
 class Split(Damage):
-    to_ap: Annotated[Whole | None, Ask("To AP", blank="all it can", layer="armor", width=2)] = None
+    to_ap: Annotated[NonNegative | None, FormField("To AP", blank="all it can", layer="armor", width=2)] = None
 
 
 class PointsDamage(Split):
-    save: Annotated[Save | None, Ask("Save")] = None
+    save: Annotated[Save | None, FormField("Save")] = None
     saving: Annotated[
-        Ability | None, Ask("Save", "An area effect or a hazard: each target makes this save", "None", in_tray=True)
+        Ability | None,
+        FormField("Save", "An area effect or a hazard: each target makes this save", "None", in_tray=True),
     ] = None
 
 
 class AttackRoll(Split):
-    roll: Annotated[Signed, Ask("Attack total", width=2)]
+    roll: Annotated[Signed, FormField("Attack total", width=2)]
 
 
 class TickToAp(Value):
     """The bearer's choice to take a tick on the armor, made after it has come off HP."""
 
     damage: Positive  # of the tick, after resistance
-    lost: Whole | None = None  # the HP that it took, if that was less because they ran out
-    to_ap: Annotated[Whole | None, Ask("To AP", blank="all it can", layer="armor", width=3)] = None
+    lost: NonNegative | None = None  # the HP that it took, if that was less because they ran out
+    to_ap: Annotated[NonNegative | None, FormField("To AP", blank="all it can", layer="armor", width=3)] = None
 
 
 class Wound(Value):
-    amount: Annotated[Signed, Ask("Wounds to add: −1 treats one", width=4)] = 1
+    amount: Annotated[Signed, FormField("Wounds to add: −1 treats one", width=4)] = 1
 
 
 class DeathSave(Value):
-    roll: Annotated[Signed | None, Ask("Roll", blank="none", dice="1d20", width=2)] = None
-    fate: Annotated[Fate, Ask("They are now", choices=("Still in danger", "Stable", "Dead"), width=4)] = "unsettled"
+    roll: Annotated[Signed | None, FormField("Roll", blank="none", dice="1d20", width=2)] = None
+    fate: Annotated[Fate, FormField("They are now", choices=("Still in danger", "Stable", "Dead"), width=4)] = (
+        "unsettled"
+    )
 
 
 class Rest(Value):
-    hours: Annotated[Whole, Ask("Whole hours", width=3)]
+    hours: Annotated[NonNegative, FormField("Whole hours", width=3)]
 
 
 class Repair(Value):
-    hours: Annotated[Whole, Ask("Hours, with materials or a toolkit", width=3)]
-    fine_motor: Annotated[Signed | None, Ask("The mender's Fine Motor", blank="their own", width=3)] = None
+    hours: Annotated[NonNegative, FormField("Hours, with materials or a toolkit", width=3)]
+    fine_motor: Annotated[Signed | None, FormField("The mender's Fine Motor", blank="their own", width=3)] = None
 
 
 class Smith(Value):
@@ -123,7 +126,9 @@ class Smith(Value):
 
 
 class Sizing(Value):
-    piece: Annotated[Literal["armor", "shield"], Ask("Piece", choices=("Armor", "Shield"), width=3)] = "armor"
-    size: Annotated[Size, Ask("Made for", choices=_SIZE_NAMES, width=3)] = "medium"
-    ap: Annotated[Whole, Ask("AP, as listed", "Armor and shields are listed at Medium", layer="armor", width=3)]
-    cost: Annotated[Whole, Ask("Coins, as listed", blank="0", width=3)] = 0
+    piece: Annotated[Literal["armor", "shield"], FormField("Piece", choices=("Armor", "Shield"), width=3)] = "armor"
+    size: Annotated[Size, FormField("Made for", choices=_SIZE_NAMES, width=3)] = "medium"
+    ap: Annotated[
+        NonNegative, FormField("AP, as listed", "Armor and shields are listed at Medium", layer="armor", width=3)
+    ]
+    cost: Annotated[NonNegative, FormField("Coins, as listed", blank="0", width=3)] = 0

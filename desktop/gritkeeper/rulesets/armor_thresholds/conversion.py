@@ -3,7 +3,7 @@
 import re
 from math import isqrt
 
-from gritkeeper.domain.ruleset.creature import LEANINGS, Assault, Creature, Draft
+from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft, NeutralAttack
 from gritkeeper.rulesets.armor_thresholds.models import Stats
 
 _AC_OVER_EVASION = 6
@@ -26,11 +26,11 @@ def adopt(creature: Creature, stats: Draft) -> None:
     if (ac := creature.armor_class) is not None:
         evasion = max(0, ac - _AC_OVER_EVASION)
         stats.guess("evasion", evasion, f"Evasion {evasion}: AC {ac} less {_AC_OVER_EVASION}")
-    for leaning in LEANINGS:
-        stats.give(leaning, creature.leanings.get(leaning))
+    for leaning in DAMAGE_TRAITS:
+        stats.give(leaning, creature.damage_traits.get(leaning))
 
 
-def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:
+def adopt_attack(creature: Creature, assault: NeutralAttack, attack: Draft) -> None:
     is_written_for_this_game = bool(creature.own.keys() & {"hp", "light", "heavy"})
     both = _ASPECT_THEN_DAMAGE.fullmatch(assault.damage)
     if both and is_written_for_this_game and "aspect" not in attack.fields:
@@ -40,6 +40,6 @@ def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:
 
 
 def neutral(stats: Stats) -> Creature:
-    leanings = {leaning: list(getattr(stats, leaning)) for leaning in LEANINGS}
+    leanings = {leaning: list(getattr(stats, leaning)) for leaning in DAMAGE_TRAITS}
     guesses = [f"health {stats.hp**2}: HP {stats.hp}, squared", f"AC: Evasion {stats.evasion} and {_AC_OVER_EVASION}"]
-    return Creature("", stats.hp**2, stats.evasion + _AC_OVER_EVASION, leanings=leanings, guesses=guesses)
+    return Creature("", stats.hp**2, stats.evasion + _AC_OVER_EVASION, damage_traits=leanings, guesses=guesses)

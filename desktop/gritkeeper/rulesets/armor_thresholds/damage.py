@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, halve, lose, moved
 from gritkeeper.domain.damage.hit import Hit, Part, lessened, total
-from gritkeeper.domain.damage.receipt import Offer, Receipt, Step
+from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Inflict, Outcome
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.armor_thresholds.models import (
     AttackRoll,
     House,
@@ -19,7 +19,7 @@ from gritkeeper.rulesets.armor_thresholds.models import (
 BANDS = "Thresholds"
 _NAMES = ("under Light", "Light", "Heavy", "over twice Heavy")
 _CHECK = Offer(text="is downed. A Fortitude or Resolve check, if you wish.", label="Record a check", action="check")
-_NO_CONDITION = Step(rule="Condition", text="none, since the hit costs no HP", brief="no condition", ruling=True)
+_NO_CONDITION = ReceiptStep(rule="Condition", text="none, since the hit costs no HP", brief="no condition", ruling=True)
 
 
 def attack(house: House, target: ThresholdsTarget, roll: AttackRoll) -> Outcome[Pools]:
@@ -27,10 +27,10 @@ def attack(house: House, target: ThresholdsTarget, roll: AttackRoll) -> Outcome[
     left = lessened(roll.hit, evasion)
     if not left:
         text = f"{rolled} does not beat {evasion}: evaded"
-        step = Step(rule="Evasion", layer="guard", points=rolled, text=text, brief=f"evaded (Evasion {evasion})")
+        step = ReceiptStep(rule="Evasion", layer="guard", points=rolled, text=text, brief=f"evaded (Evasion {evasion})")
         return Outcome(target.pools, (step,), landed=False)
     text = f"leaves {total(left)} damage"
-    step = Step(rule="Evasion", layer="guard", points=evasion, text=text, brief=f"Evasion {evasion} {text}")
+    step = ReceiptStep(rule="Evasion", layer="guard", points=evasion, text=text, brief=f"Evasion {evasion} {text}")
     left, halving = halve(left) if roll.half else (left, ())
     outcome = _banded(house, target, left, roll)
     return replace(outcome, receipt=(step, *halving, *outcome.receipt))
@@ -40,7 +40,7 @@ def hit(house: House, target: ThresholdsTarget, action: ThresholdsDamage) -> Out
     """Says that Evasion was passed by, since a total that is typed as damage would be wrong by that much."""
     parts = action.hit
     outcome = _banded(house, target, parts, action)
-    passed = Step(rule="Evasion", layer="guard", points=0, text="skipped, since this is no attack roll")
+    passed = ReceiptStep(rule="Evasion", layer="guard", points=0, text="skipped, since this is no attack roll")
     return replace(outcome, receipt=(passed, *outcome.receipt)) if target.stats.evasion and total(parts) else outcome
 
 
@@ -69,18 +69,18 @@ def _costed(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -
     starts = stats.band_starts(lower_by)
     if lower_by:
         text = f"lowers them to Light {starts[0]}, Heavy {starts[1]}"
-        steps.append(Step(rule="Called shot", text=text, brief=f"thresholds −{lower_by}", ruling=True))
+        steps.append(ReceiptStep(rule="Called shot", text=text, brief=f"thresholds −{lower_by}", ruling=True))
     cost = sum(damage >= start for start in starts)
     text = f"{_NAMES[cost]}: costs {cost} HP"
     brief = f"{damage} is {_NAMES[cost]}" + ": no HP lost" * (not cost)
-    steps.append(Step(rule=BANDS, layer="armor", points=damage, among=starts, text=text, brief=brief))
+    steps.append(ReceiptStep(rule=BANDS, layer="armor", points=damage, among=starts, text=text, brief=brief))
     if house.resistance == "hp" and cost and (leaning := stats.leaning(parts[0].type)):
         cost = min(3, cost + leaning)
         rule = "Vulnerable" if leaning > 0 else "Resistant"
         text = f"to {parts[0].type}: costs {cost} HP"
-        steps.append(Step(rule=rule, text=text, brief=f"{rule.lower()} {text}", ruling=True))
+        steps.append(ReceiptStep(rule=rule, text=text, brief=f"{rule.lower()} {text}", ruling=True))
     if cost == 3:
-        steps.append(Step(rule="3 HP", text="the most that a hit costs", call_out="crushing blow", ruling=True))
+        steps.append(ReceiptStep(rule="3 HP", text="the most that a hit costs", call_out="crushing blow", ruling=True))
     after = max(0, before - cost)
     # The bands have taken the points: HP are another unit.
     steps.append(moved("HP", "health", before, after, None, "downed" if before and not after else ""))
@@ -90,30 +90,32 @@ def _costed(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -
 def tick(target: ThresholdsTarget, parts: Hit) -> Outcome[Pools]:
     parts, immunities = _without_immune(target.stats, parts)
     after, lost = lose("HP", target.pools.hp, total(parts), "downed")
-    outright = Step(rule="Tick", text="its amount is HP, lost outright", ruling=True)
+    outright = ReceiptStep(rule="Tick", text="its amount is HP, lost outright", ruling=True)
     return _leaving(target, after, (outright, *immunities, *lost))
 
 
 def _leaving(target: ThresholdsTarget, hp: int, receipt: Receipt) -> Outcome[Pools]:
-    return Outcome(but(target.pools, hp=hp), receipt, offer=_CHECK if target.pools.hp and not hp else None)
+    return Outcome(copy_with(target.pools, hp=hp), receipt, offer=_CHECK if target.pools.hp and not hp else None)
 
 
 def _without_immune(stats: Stats, parts: Hit) -> tuple[Hit, Receipt]:
     steps = (
-        Step(rule="Immune", points=part.amount, text=f"to {part.type}", brief=f"immune to {part.type}", ruling=True)
+        ReceiptStep(
+            rule="Immune", points=part.amount, text=f"to {part.type}", brief=f"immune to {part.type}", ruling=True
+        )
         for part in parts
         if part.amount and part.type in stats.immune
     )
     return tuple(part for part in parts if part.amount and part.type not in stats.immune), tuple(steps)
 
 
-def _scaling(stats: Stats, part: Part) -> Step | None:
+def _scaling(stats: Stats, part: Part) -> ReceiptStep | None:
     if part.type in stats.resist and part.type in stats.vulnerable:
-        return Step(rule="Resistant", points=0, text=f"and vulnerable to {part.type}: they cancel", ruling=True)
+        return ReceiptStep(rule="Resistant", points=0, text=f"and vulnerable to {part.type}: they cancel", ruling=True)
     if not (leaning := stats.leaning(part.type)):
         return None
     rule, word, after = (
         ("Resistant", "halved", part.amount // 2) if leaning < 0 else ("Vulnerable", "doubled", 2 * part.amount)
     )
     text = f"{part.type} {word} to {after}"
-    return Step(rule=rule, points=part.amount - after, text=text, brief=text, ruling=True)
+    return ReceiptStep(rule=rule, points=part.amount - after, text=text, brief=text, ruling=True)

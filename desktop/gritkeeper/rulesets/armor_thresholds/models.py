@@ -8,19 +8,21 @@ from gritkeeper.domain.damage.hit import DamageTypes
 from gritkeeper.domain.damage.notation import Notation, parse
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
-from gritkeeper.domain.values import Ask, Flag, Label, Positive, Signed, Value, Whole
+from gritkeeper.domain.values import Flag, FormField, Label, NonNegative, Positive, Signed, Value
 
 Fate = Literal["unsettled", "stable", "dead"]
 
 
 class Stats(Value):
-    hp: Annotated[Positive, Ask("HP", blank="5", layer="health")] = 5
-    evasion: Annotated[Whole, Ask("Evasion", "Comes off every attack roll", "0", "guard")] = 0
-    light: Annotated[Positive, Ask("Light", "Damage from here costs 1 HP", layer="armor")]
-    heavy: Annotated[Positive, Ask("Heavy", "Damage from here costs 2 HP; more than twice it, 3", layer="armor")]
-    resist: Annotated[DamageTypes, Ask("Resists", "Types, with commas between", "nothing", suggest="damage types")] = ()
-    vulnerable: Annotated[DamageTypes, Ask("Vulnerable to", blank="nothing", suggest="damage types")] = ()
-    immune: Annotated[DamageTypes, Ask("Immune to", blank="nothing", suggest="damage types")] = ()
+    hp: Annotated[Positive, FormField("HP", blank="5", layer="health")] = 5
+    evasion: Annotated[NonNegative, FormField("Evasion", "Comes off every attack roll", "0", "guard")] = 0
+    light: Annotated[Positive, FormField("Light", "Damage from here costs 1 HP", layer="armor")]
+    heavy: Annotated[Positive, FormField("Heavy", "Damage from here costs 2 HP; more than twice it, 3", layer="armor")]
+    resist: Annotated[
+        DamageTypes, FormField("Resists", "Types, with commas between", "nothing", suggest="damage types")
+    ] = ()
+    vulnerable: Annotated[DamageTypes, FormField("Vulnerable to", blank="nothing", suggest="damage types")] = ()
+    immune: Annotated[DamageTypes, FormField("Immune to", blank="nothing", suggest="damage types")] = ()
 
     @field_validator("heavy")
     @classmethod
@@ -47,7 +49,7 @@ def _joined(aspect: str, damage: str) -> str:
 class ThresholdsAttack(Attack):
     aspect: Annotated[
         Notation | None,
-        Ask("Aspect Dice", "Rolled with the damage die, as one total. Healing does not roll them", "such as 2d6"),
+        FormField("Aspect Dice", "Rolled with the damage die, as one total. Healing does not roll them", "such as 2d6"),
     ] = None
 
     @field_validator("aspect")
@@ -65,7 +67,7 @@ class ThresholdsAttack(Attack):
 
 
 class ThresholdsProfile(Profile):
-    stats: Annotated[Stats, Ask("Stats")]
+    stats: Annotated[Stats, FormField("Stats")]
     attacks: Annotated[tuple[ThresholdsAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
 
 
@@ -81,7 +83,7 @@ ThresholdsTarget = Target[Stats, Pools]
 class House(Value):
     resistance: Annotated[
         Literal["damage", "hp"],
-        Ask(
+        FormField(
             "Resistance and vulnerability",
             choices=("Halve or double the damage", "Move the HP lost by 1"),
             width=3,
@@ -91,10 +93,12 @@ class House(Value):
 
 class ThresholdsDamage(Damage):
     lower_by: Annotated[
-        Whole, Ask("Called shot", "Lower both thresholds by this: a called shot, a hazard or a weak spot", in_tray=True)
+        NonNegative,
+        FormField("Called shot", "Lower both thresholds by this: a called shot, a hazard or a weak spot", in_tray=True),
     ] = 0
     condition: Annotated[
-        Label, Ask("Inflicts", "A condition that comes with the hit, if it costs HP", "nothing", suggest="conditions")
+        Label,
+        FormField("Inflicts", "A condition that comes with the hit, if it costs HP", "nothing", suggest="conditions"),
     ] = ""
 
 
@@ -105,19 +109,20 @@ class AttackRoll(ThresholdsDamage):
 
 
 class Rest(Value):
-    amount: Annotated[Whole, Ask("HP regained", layer="health", width=3)]
+    amount: Annotated[NonNegative, FormField("HP regained", layer="health", width=3)]
 
 
 class Check(Value):
     """A check at 0 HP, the GM's mark of stable or dead, or both. Neither follows from the other."""
 
-    total: Annotated[Signed | None, Ask("Total", blank="not noted", width=2)] = None
-    kind: Annotated[Literal["fortitude", "resolve"], Ask("Check", choices=("Fortitude", "Resolve"), width=2)] = (
+    total: Annotated[Signed | None, FormField("Total", blank="not noted", width=2)] = None
+    kind: Annotated[Literal["fortitude", "resolve"], FormField("Check", choices=("Fortitude", "Resolve"), width=2)] = (
         "fortitude"
     )
     passed: Annotated[
-        Literal[True, False] | None, Ask("Result", blank="Not given", choices=("Passed", "Failed"), width=2)
+        Literal[True, False] | None, FormField("Result", blank="Not given", choices=("Passed", "Failed"), width=2)
     ] = None
     fate: Annotated[
-        Fate | None, Ask("They are now", blank="As they were", choices=("Still in danger", "Stable", "Dead"), width=3)
+        Fate | None,
+        FormField("They are now", blank="As they were", choices=("Still in danger", "Stable", "Dead"), width=3),
     ] = None

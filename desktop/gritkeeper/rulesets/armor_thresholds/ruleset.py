@@ -7,8 +7,8 @@ from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.ruleset.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick
 from gritkeeper.domain.ruleset.base import Fact, Ruleset, Section
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.gauges import Bands, Boxes, Dial, Figure, Gauge
-from gritkeeper.domain.ruleset.prompts import Incoming, Plan
+from gritkeeper.domain.ruleset.gauges import Bands, Boxes, EditableValue, Figure, Gauge
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import Inputs, Value
 from gritkeeper.rulesets.armor_thresholds import conversion, damage, upkeep
 from gritkeeper.rulesets.armor_thresholds.models import (
@@ -71,7 +71,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
                 return Outcome(upkeep.with_hp(target.pools, action.dials["HP"]))
         return super().resolve(target, action, other)
 
-    def plan(self, target: ThresholdsTarget, incoming: Incoming) -> Plan:
+    def plan(self, target: ThresholdsTarget, incoming: IncomingHit) -> Plan:
         attack = incoming.attack
         if attack is None:
             return Plan("attack" if incoming.is_attack or incoming.from_combatant else "damage")
@@ -107,8 +107,8 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
             Boxes("health", "HP", target.pools.hp, stats.hp),
         )
 
-    def dials(self, target: ThresholdsTarget) -> tuple[Dial, ...]:
-        return (Dial("HP", target.pools.hp, target.stats.hp, "health"),)
+    def dials(self, target: ThresholdsTarget) -> tuple[EditableValue, ...]:
+        return (EditableValue("HP", target.pools.hp, target.stats.hp, "health"),)
 
     def outlook(self, target: ThresholdsTarget) -> Phrase:
         if target.pools.fate == "dead":

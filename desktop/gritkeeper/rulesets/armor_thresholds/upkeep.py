@@ -1,20 +1,22 @@
 """Between hits: healing, and what becomes of one who is at 0 HP."""
 
 from gritkeeper.domain.damage.arithmetic import remark, restore
-from gritkeeper.domain.damage.receipt import Step
+from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets.armor_thresholds.models import Check, Pools, ThresholdsTarget
 
 
 def with_hp(pools: Pools, hp: int) -> Pools:
     """Return the pools at this HP. Above 0, nobody is stable or dead."""
-    return Pools(hp=hp) if hp else but(pools, hp=0)
+    return Pools(hp=hp) if hp else copy_with(pools, hp=0)
 
 
 def heal(target: ThresholdsTarget, amount: int) -> Outcome[Pools]:
     if target.pools.fate == "dead":
-        step = Step(rule="Dead", points=amount, text="healing does nothing", brief="dead: no effect", ruling=True)
+        step = ReceiptStep(
+            rule="Dead", points=amount, text="healing does nothing", brief="dead: no effect", ruling=True
+        )
         return Outcome(target.pools, (step,))
     hp, receipt = restore("HP", target.pools.hp, amount, target.stats.hp)
     return Outcome(with_hp(target.pools, hp), receipt)
@@ -31,5 +33,5 @@ def check(pools: Pools, action: Check) -> Outcome[Pools]:
     if action.fate == "unsettled":
         steps.append(remark("Fate", "still in danger"))
     elif action.fate:
-        steps.append(Step(rule="Fate", text="the GM's call", call_out=action.fate))
-    return Outcome(but(pools, fate=action.fate or pools.fate), tuple(steps))
+        steps.append(ReceiptStep(rule="Fate", text="the GM's call", call_out=action.fate))
+    return Outcome(copy_with(pools, fate=action.fate or pools.fate), tuple(steps))

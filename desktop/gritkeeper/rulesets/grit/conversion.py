@@ -2,7 +2,7 @@
 
 import re
 
-from gritkeeper.domain.ruleset.creature import Assault, Creature, Draft
+from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP
 
@@ -27,6 +27,6 @@ def split_attack(text: str) -> tuple[str, Inputs]:
     return text, own
 
 
-def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:
+def adopt_attack(creature: Creature, assault: NeutralAttack, attack: Draft) -> None:
     if creature.side != "party":
         attack.guess("defence", "AF", "players roll AF against its attacks")

@@ -2,9 +2,9 @@
 
 from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, lose
 from gritkeeper.domain.damage.hit import Hit, Part, lessened, total
-from gritkeeper.domain.damage.receipt import BREAKTHROUGH, Step
+from gritkeeper.domain.damage.receipt import BREAKTHROUGH, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.grit.models import (
     Band,
     GritDamage,
@@ -35,10 +35,10 @@ def hit(house: House, target: GritTarget, damage: GritDamage) -> Outcome[Pools]:
 def tick(target: GritTarget, parts: Hit) -> Outcome[Pools]:
     passage = _Passage(target, parts)
     if target.stats.is_player:
-        passage.steps.append(Step(rule="Tick", points=0, text="goes past a player's DR", ruling=True))
+        passage.steps.append(ReceiptStep(rule="Tick", points=0, text="goes past a player's DR", ruling=True))
         passage.into_hits()
     else:
-        passage.steps.append(Step(rule="Tick", text="an ordinary hit, after the reset", ruling=True))
+        passage.steps.append(ReceiptStep(rule="Tick", text="an ordinary hit, after the reset", ruling=True))
         passage.through_all_layers()
     return passage.outcome()
 
@@ -52,8 +52,8 @@ def reach_phase(stats: Stats, pools: Pools) -> Outcome[Pools]:
         return Outcome(pools)
     phase = phases[reached - 1]
     text = f"below {phase.below_percent}%: base Grit {phase.grit} from the next reset"
-    pools = but(pools, phase=reached, base_until_reset=base_in_force(stats, pools))
-    return Outcome(pools, (Step(rule="Phase", layer="guard", text=text, brief=text, ruling=True),))
+    pools = copy_with(pools, phase=reached, base_until_reset=base_in_force(stats, pools))
+    return Outcome(pools, (ReceiptStep(rule="Phase", layer="guard", text=text, brief=text, ruling=True),))
 
 
 class _Passage:
@@ -78,7 +78,7 @@ class _Passage:
         text = {"none": "takes nothing", "meets_dr": "meets DR", "past_dr": "goes past DR"}[band.damage]
         stopped = total(self.left) if band.damage == "none" else 0
         brief = title if band.damage == "meets_dr" else f"{title} {text}"
-        self.steps.append(Step(rule=title, points=stopped, text=text, brief=brief, ruling=True))
+        self.steps.append(ReceiptStep(rule=title, points=stopped, text=text, brief=brief, ruling=True))
         if band.damage == "none":
             self.left, self.landed = (), False
             return
@@ -97,9 +97,9 @@ class _Passage:
         else:
             text, brief = f"fills to {after} of {ceiling}", f"Grit {after} of {ceiling}"
         if after > before:
-            self.left, self.pools = lessened(self.left, after - before), but(self.pools, filled=after)
+            self.left, self.pools = lessened(self.left, after - before), copy_with(self.pools, filled=after)
         self.steps.append(
-            Step(
+            ReceiptStep(
                 rule="Grit",
                 layer="guard",
                 points=after - before,
@@ -121,13 +121,13 @@ class _Passage:
             if pool is not None:
                 stopped = min(part.amount, values[pool] - absorbed.get(pool, 0))
                 absorbed[pool] = absorbed.get(pool, 0) + stopped
-            passed.append(but(part, amount=part.amount - stopped) if stopped else part)
+            passed.append(copy_with(part, amount=part.amount - stopped) if stopped else part)
         if not absorbed:
             why = "not reached" if not self.left else "none against this type" if values else "has none"
-            self.steps.append(Step(rule="DR", layer="armor", points=0, text=why))
+            self.steps.append(ReceiptStep(rule="DR", layer="armor", points=0, text=why))
         worn = tuple(value - (erodes and absorbed.get(pool, 0) > 0) for pool, value in enumerate(values))
         self.steps += [self._dr_step(pool, points, worn[pool]) for pool, points in absorbed.items()]
-        self.left, self.pools = tuple(passed), self.pools if worn == values else but(self.pools, dr=worn)
+        self.left, self.pools = tuple(passed), self.pools if worn == values else copy_with(self.pools, dr=worn)
 
     def _pool_for(self, part: Part) -> int | None:
         """The highest that fits; a typed pool wins a tie, then the first listed."""
@@ -137,7 +137,7 @@ class _Passage:
         fitting = [at for at, pool in enumerate(pools) if pool.type in (None, part.type)]
         return max(fitting, key=lambda at: (self.pools.dr[at], pools[at].type is not None), default=None)
 
-    def _dr_step(self, pool: int, points: int, after: int) -> Step:
+    def _dr_step(self, pool: int, points: int, after: int) -> ReceiptStep:
         label, before = self.stats.dr_labels[pool], self.pools.dr[pool]
         if not points:
             text, brief = "nothing left to absorb with", ""
@@ -146,14 +146,14 @@ class _Passage:
         else:
             text, brief = "absorbed, does not erode", f"{label} absorbs {points}"
         ruling = self.stats.is_player or len(self.stats.dr) > 1 or self.stats.dr[pool].type is not None
-        return Step(
+        return ReceiptStep(
             rule=label, layer="armor", points=points, before=before, after=after, text=text, brief=brief, ruling=ruling
         )
 
     def into_hits(self) -> None:
         after, lost = lose("HITS", self.pools.hits, total(self.left))
         self.steps += lost
-        phased = reach_phase(self.stats, self.pools if after == self.pools.hits else but(self.pools, hits=after))
+        phased = reach_phase(self.stats, self.pools if after == self.pools.hits else copy_with(self.pools, hits=after))
         self.left, self.pools = (), phased.pools
         self.steps += phased.receipt if after else ()
 
@@ -161,11 +161,13 @@ class _Passage:
         if not explosions:
             return
         if self.stats.base_grit <= 1:
-            self.steps.append(Step(rule="Crit", layer="guard", text="Grit 0 or 1 does not erode", brief="no erosion"))
+            self.steps.append(
+                ReceiptStep(rule="Crit", layer="guard", text="Grit 0 or 1 does not erode", brief="no erosion")
+            )
             return
         before = next_ceiling(self.stats, self.pools)
-        self.pools = but(self.pools, erosion=self.pools.erosion + explosions)
+        self.pools = copy_with(self.pools, erosion=self.pools.erosion + explosions)
         after = next_ceiling(self.stats, self.pools)
         text = f"Grit {before} → {after} from the next reset"
         brief = f"crit erodes Grit {before} → {after}"
-        self.steps.append(Step(rule="Crit", layer="guard", before=before, after=after, text=text, brief=brief))
+        self.steps.append(ReceiptStep(rule="Crit", layer="guard", before=before, after=after, text=text, brief=brief))

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
-from gritkeeper.domain.values import Ask, Percent, Positive, Signed, Value, Whole, is_none
+from gritkeeper.domain.values import FormField, NonNegative, Percent, Positive, Signed, Value, is_none
 
 AUTO_GRIT_CAP = 8
 
@@ -20,13 +20,13 @@ _PLAYER = ("stats.kind", "player")
 
 
 class DrPool(Value):
-    value: Annotated[Whole, Ask("Value")] = 0
-    type: Annotated[DamageType | None, Ask("Against", blank="any damage", suggest="damage types")] = None
+    value: Annotated[NonNegative, FormField("Value")] = 0
+    type: Annotated[DamageType | None, FormField("Against", blank="any damage", suggest="damage types")] = None
 
 
 class Phase(Value):
-    below_percent: Annotated[Percent, Ask("Below % of HITS")]
-    grit: Annotated[Whole, Ask("Grit becomes")]
+    below_percent: Annotated[Percent, FormField("Below % of HITS")]
+    grit: Annotated[NonNegative, FormField("Grit becomes")]
 
 
 @lru_cache(256)
@@ -36,20 +36,27 @@ def _labels(*types: str | None) -> tuple[str, ...]:
 
 
 class Stats(Value):
-    hits: Annotated[Positive, Ask("HITS", layer="health")]
+    hits: Annotated[Positive, FormField("HITS", layer="health")]
     grit: Annotated[
-        Whole | None, Ask("Grit", "Left empty: a quarter of HITS, 8 at most", "auto", "guard", only_if=_CREATURE)
+        NonNegative | None,
+        FormField("Grit", "Left empty: a quarter of HITS, 8 at most", "auto", "guard", only_if=_CREATURE),
     ] = None
-    af: Annotated[Signed, Ask("AF", blank="0", only_if=_PLAYER)] = 0
-    df: Annotated[Signed, Ask("DF", blank="0", only_if=_PLAYER)] = 0
-    ef: Annotated[Signed, Ask("EF", blank="0", only_if=_PLAYER)] = 0
+    af: Annotated[Signed, FormField("AF", blank="0", only_if=_PLAYER)] = 0
+    df: Annotated[Signed, FormField("DF", blank="0", only_if=_PLAYER)] = 0
+    ef: Annotated[Signed, FormField("EF", blank="0", only_if=_PLAYER)] = 0
     kind: Annotated[
         Literal["creature", "player"],
-        Ask("Plays as", "Player characters roll to defend, and have no Grit", choices=("Creature", "Player"), width=1),
+        FormField(
+            "Plays as", "Player characters roll to defend, and have no Grit", choices=("Creature", "Player"), width=1
+        ),
     ] = "creature"
-    dr: Annotated[tuple[DrPool, ...], Field(max_length=20), Ask("DR", layer="armor", item="DR pool", width=3)] = ()
+    dr: Annotated[
+        tuple[DrPool, ...], Field(max_length=20), FormField("DR", layer="armor", item="DR pool", width=3)
+    ] = ()
     phases: Annotated[
-        tuple[Phase, ...], Field(max_length=20), Ask("Phases", layer="guard", item="phase", only_if=_CREATURE, width=3)
+        tuple[Phase, ...],
+        Field(max_length=20),
+        FormField("Phases", layer="guard", item="phase", only_if=_CREATURE, width=3),
     ] = ()
 
     @property
@@ -73,11 +80,11 @@ class Stats(Value):
 
 
 class GritAttack(Attack):
-    defence: Annotated[Defence, Ask("Defence", "What a player rolls against it", only_if=_CREATURE)] = "AF"
-    tl: Annotated[Whole | None, Ask("TL", "What that roll is made against", only_if=_CREATURE)] = None
+    defence: Annotated[Defence, FormField("Defence", "What a player rolls against it", only_if=_CREATURE)] = "AF"
+    tl: Annotated[NonNegative | None, FormField("TL", "What that roll is made against", only_if=_CREATURE)] = None
     erodes: Annotated[
         Literal[False, True],
-        Ask(
+        FormField(
             "On a crit",
             "Each explosion of its dice (1d6!) erodes Grit",
             choices=("Nothing", "Erodes Grit"),
@@ -87,7 +94,7 @@ class GritAttack(Attack):
 
 
 class GritProfile(Profile):
-    stats: Annotated[Stats, Ask("Stats")]
+    stats: Annotated[Stats, FormField("Stats")]
     attacks: Annotated[tuple[GritAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
 
 
@@ -120,18 +127,18 @@ def next_ceiling(stats: Stats, pools: Pools) -> int:
 class Band(Value):
     damage: Annotated[
         Literal["none", "meets_dr", "past_dr"],
-        Ask("damage", choices=("Takes nothing", "Meets DR", "Goes past DR"), width=3),
+        FormField("damage", choices=("Takes nothing", "Meets DR", "Goes past DR"), width=3),
     ]
-    erodes_after: Annotated[tuple[Defence, ...], Ask("DR erodes after", width=3)] = ()
+    erodes_after: Annotated[tuple[Defence, ...], FormField("DR erodes after", width=3)] = ()
 
 
 class BandOdds(Value):
     """The game does not publish them."""
 
-    deflect: Annotated[Percent, Ask("Deflect", width=3)] = 25
-    solid: Annotated[Percent, Ask("Solid", width=3)] = 40
-    clean: Annotated[Percent, Ask("Clean", width=3)] = 25
-    punishing: Annotated[Percent, Ask("Punishing", width=3)] = 10
+    deflect: Annotated[Percent, FormField("Deflect", width=3)] = 25
+    solid: Annotated[Percent, FormField("Solid", width=3)] = 40
+    clean: Annotated[Percent, FormField("Clean", width=3)] = 25
+    punishing: Annotated[Percent, FormField("Punishing", width=3)] = 10
 
     @field_validator("punishing")
     @classmethod
@@ -142,23 +149,23 @@ class BandOdds(Value):
 
 
 class House(Value):
-    deflect: Annotated[Band, Ask("Deflect", names_parts=True)] = Band.model_construct(damage="none")
-    solid: Annotated[Band, Ask("Solid", names_parts=True)] = Band.model_construct(
+    deflect: Annotated[Band, FormField("Deflect", names_parts=True)] = Band.model_construct(damage="none")
+    solid: Annotated[Band, FormField("Solid", names_parts=True)] = Band.model_construct(
         damage="meets_dr", erodes_after=("AF",)
     )
-    clean: Annotated[Band, Ask("Clean", names_parts=True)] = Band.model_construct(
+    clean: Annotated[Band, FormField("Clean", names_parts=True)] = Band.model_construct(
         damage="meets_dr", erodes_after=("AF",)
     )
-    punishing: Annotated[Band, Ask("Punishing", names_parts=True)] = Band.model_construct(damage="past_dr")
+    punishing: Annotated[Band, FormField("Punishing", names_parts=True)] = Band.model_construct(damage="past_dr")
     odds: Annotated[
-        BandOdds, Ask("Forecast %", "How often a player's defence lands in each band", names_parts=True)
+        BandOdds, FormField("Forecast %", "How often a player's defence lands in each band", names_parts=True)
     ] = BandOdds.model_construct()
 
 
 class GritDamage(Damage):
     explosions: Annotated[
-        Whole,
-        Ask(
+        NonNegative,
+        FormField(
             "Crit: erode",
             "On a critical hit with an erosion ability: how often the Wild Dice exploded",
             in_tray=True,
@@ -166,13 +173,13 @@ class GritDamage(Damage):
         ),
     ] = 0
     defence: Annotated[
-        Defence | None, Ask("Defence", "Have a player roll this defence against the hit", "None", in_tray=True)
+        Defence | None, FormField("Defence", "Have a player roll this defence against the hit", "None", in_tray=True)
     ] = None
     outcome: Annotated[
-        BandName | None, Ask("Band", blank="No roll", choices=("Deflect", "Solid", "Clean", "Punishing"), width=2)
+        BandName | None, FormField("Band", blank="No roll", choices=("Deflect", "Solid", "Clean", "Punishing"), width=2)
     ] = None
 
 
 class Repair(Value):
-    amount: Annotated[Whole | None, Ask("DR, each pool", blank="all", layer="armor", width=3)] = None
-    hits: Annotated[Whole, Ask("HITS", blank="none", layer="health", width=3)] = 0
+    amount: Annotated[NonNegative | None, FormField("DR, each pool", blank="all", layer="armor", width=3)] = None
+    hits: Annotated[NonNegative, FormField("HITS", blank="none", layer="health", width=3)] = 0

@@ -1,12 +1,12 @@
 """What a hit asks of the table: which defence a player rolls, and the band that the roll lands in."""
 
-from gritkeeper.domain.ruleset.prompts import Answer, Incoming, Plan
+from gritkeeper.domain.ruleset.prompts import Answer, IncomingHit, Plan
 from gritkeeper.rulesets.grit.models import Defence, GritAttack, GritTarget, House
 
 _USUAL_DEFENCE: Defence = "AF"
 
 
-def plan(house: House, target: GritTarget, incoming: Incoming) -> Plan:
+def plan(house: House, target: GritTarget, incoming: IncomingHit) -> Plan:
     attack, chosen = incoming.attack, incoming.inputs.get("defence")
     if not target.stats.is_player:
         return Plan(explosions="explosions" if isinstance(attack, GritAttack) and attack.erodes else "")
@@ -28,12 +28,12 @@ def plan(house: House, target: GritTarget, incoming: Incoming) -> Plan:
     return Plan(question=f"roll {rolls.get(defence, defence)}", answers=bands, guess="the odds of the players' bands")
 
 
-def _attacks(incoming: Incoming) -> list[GritAttack]:
+def _attacks(incoming: IncomingHit) -> list[GritAttack]:
     attacks = (incoming.attack,) if incoming.attack else incoming.weapons
     return [attack for attack in attacks if isinstance(attack, GritAttack)]
 
 
-def _rolls(incoming: Incoming) -> dict[str, str]:
+def _rolls(incoming: IncomingHit) -> dict[str, str]:
     """Return the roll in words for each defence that the hit may call for. The TL is named only if it is certain."""
     levels: dict[str, set[int | None]] = {}
     for attack in _attacks(incoming):
@@ -44,5 +44,5 @@ def _rolls(incoming: Incoming) -> dict[str, str]:
     }
 
 
-def _weapons(incoming: Incoming, defence: str) -> str:
+def _weapons(incoming: IncomingHit, defence: str) -> str:
     return ", ".join(attack.name for attack in _attacks(incoming) if attack.defence == defence)

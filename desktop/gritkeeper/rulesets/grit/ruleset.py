@@ -14,7 +14,7 @@ from gritkeeper.domain.ruleset.actions import (
     TurnStart,
 )
 from gritkeeper.domain.ruleset.base import Ruleset
-from gritkeeper.domain.ruleset.prompts import Incoming, Plan
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import Inputs, Value
 from gritkeeper.rulesets.grit import conversion, damage, display, prompts, upkeep
 from gritkeeper.rulesets.grit.models import (
@@ -79,7 +79,7 @@ class Grit(Ruleset[House, Stats, Pools]):
                 return upkeep.set_by_hand(target, action.dials)
         return super().resolve(target, action, other)
 
-    def plan(self, target: GritTarget, incoming: Incoming) -> Plan:
+    def plan(self, target: GritTarget, incoming: IncomingHit) -> Plan:
         return prompts.plan(self.house, target, incoming)
 
     def advised(self, stats: Stats) -> dict[str, range]:

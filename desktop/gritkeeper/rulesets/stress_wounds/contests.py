@@ -7,9 +7,9 @@ from typing import Any
 
 from gritkeeper.domain.damage.arithmetic import remark
 from gritkeeper.domain.damage.hit import MAGICAL, Hit, Part, lessened, total
-from gritkeeper.domain.damage.receipt import Offer, Receipt, Step
+from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Effect, Inflict, Outcome, Target
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets.stress_wounds import harm
 from gritkeeper.rulesets.stress_wounds.dice_pool import usual_skill
 from gritkeeper.rulesets.stress_wounds.models import (
@@ -49,7 +49,7 @@ def conditions_due(
     house: House, target: StressTarget, tags: Sequence[str], own: Sequence[Rider], tier: Tier
 ) -> list[str]:
     """Return the conditions that come with a hit of this tier: the attack's own, and then those of its tags."""
-    weakened = target.bears("Weakened")
+    weakened = target.find_condition("Weakened")
     sooner = 1 if weakened and weakened.tag in tags else 0
     reach = 0 if tier == "failure" else TIERS.index(tier) + sooner
     from_tags = [row for row in house.tags if row.tag in tags]
@@ -70,17 +70,17 @@ def _riding(house: House, target: StressTarget, roll: Contest, tier: Tier) -> tu
     return tuple(Inflict(name) for name in due if roll.apply.get(name, True))
 
 
-def _tier_step(rule: str, roll: Contest, tn: int, tier: Tier, left: Hit, does: str) -> Step:
+def _tier_step(rule: str, roll: Contest, tn: int, tier: Tier, left: Hit, does: str) -> ReceiptStep:
     text = f"{roll.successes} against TN {tn} is a {tier.capitalize()}: {does}"
     brief = f"{rule + ' ' if isinstance(roll, Defend) else ''}{tier.capitalize()}, {does}"
-    return Step(rule=rule, layer="guard", points=total(roll.hit) - total(left), text=text, brief=brief)
+    return ReceiptStep(rule=rule, layer="guard", points=total(roll.hit) - total(left), text=text, brief=brief)
 
 
 def _choices(roll: Contest, skill: str = "") -> Receipt:
     """Return the lines that record what the table chose in the prompt."""
-    steps = [Step(rule="Skill", text=skill)] if skill else []
+    steps = [ReceiptStep(rule="Skill", text=skill)] if skill else []
     if roll.extra_dice:
-        steps.append(Step(rule="Dice", text=f"{roll.extra_dice:+} from the GM".replace("-", "−")))
+        steps.append(ReceiptStep(rule="Dice", text=f"{roll.extra_dice:+} from the GM".replace("-", "−")))
     if roll.tag:
         steps.append(remark("Tag", f"as {roll.tag}"))
     return tuple(steps)
@@ -95,7 +95,7 @@ def attack(house: House, target: StressTarget, roll: AttackRoll) -> Outcome[Pool
         )
     margin = max(0, roll.successes - tn)
     first, *others = roll.hit or (Part(amount=0),)
-    parts = (but(first, amount=first.amount + margin), *others)
+    parts = (copy_with(first, amount=first.amount + margin), *others)
     step = _tier_step("Attack", roll, tn, tier, parts, f"margin +{margin}" if margin else "base damage")
     harmed, effects = harm.hit(house, target, parts), _riding(house, target, roll, tier)
     picked: Receipt = ()
@@ -103,7 +103,9 @@ def attack(house: House, target: StressTarget, roll: AttackRoll) -> Outcome[Pool
         effects = (*(e for e in effects if e != Inflict(roll.effect_condition)), Inflict(roll.effect_condition))
     elif tier == "critical":
         picked = (
-            remark("Critical", roll.effect) if roll.effect else Step(rule="Critical", text="the GM picks an effect"),
+            remark("Critical", roll.effect)
+            if roll.effect
+            else ReceiptStep(rule="Critical", text="the GM picks an effect"),
         )
     return Outcome(harmed.pools, (step, *_choices(roll), *harmed.receipt, *picked), effects=effects)
 
@@ -139,7 +141,7 @@ def _with_skill_remembered(target: StressTarget, roll: Defend) -> tuple[StressTa
     name = known.name if known else ""
     if name != usual_skill(target, roll.approach):
         skills = dict(target.pools.defence_skills) | {roll.approach: name}
-        target = replace(target, pools=but(target.pools, defence_skills=tuple(sorted(skills.items()))))
+        target = replace(target, pools=copy_with(target.pools, defence_skills=tuple(sorted(skills.items()))))
     return target, name
 
 
@@ -148,7 +150,7 @@ def _advantage(target: StressTarget, roll: Defend, attacker: Target[Any, Any] | 
         return Outcome(target.pools, (remark("Advantage", text),))
 
     if roll.approach == "dodge":
-        return replace(gained("+1 die on their next attack"), pools=but(target.pools, edge=True))
+        return replace(gained("+1 die on their next attack"), pools=copy_with(target.pools, edge=True))
     if roll.approach == "parry":
         against = attacker.who if attacker else None
         offer = Offer(text="has a free counter-attack.", label="Counter-attack", against=against)

@@ -3,7 +3,7 @@
 import re
 
 from gritkeeper.domain.damage.notation import average, parse
-from gritkeeper.domain.ruleset.creature import Assault, Creature, Draft
+from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.stress_wounds.models import Stats
 
@@ -30,7 +30,7 @@ def split_attack(text: str) -> tuple[str, Inputs]:
     return re.sub(r"(?<=[^\W\d]) (?=\d+$)", ": ", text[: found.start()]), {"tn": int(found[1])}
 
 
-def adopt_attack(creature: Creature, assault: Assault, attack: Draft) -> None:
+def adopt_attack(creature: Creature, assault: NeutralAttack, attack: Draft) -> None:
     formula = parse(assault.damage)
     if any(part.has_dice for part in formula):
         flat = " + ".join(str(part.as_part(average(part))) for part in formula)

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from gritkeeper.domain.damage.notation import MOST_DICE
-from gritkeeper.domain.ruleset.prompts import Throw
+from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.rulesets.stress_wounds.models import Approach, House, Skill, Stat, StressTarget
 
 _SUCCESS = 5
@@ -25,8 +25,8 @@ class DicePool(NamedTuple):
         return max(0, sum(dice for _, dice in self.terms))
 
     @property
-    def throw(self) -> Throw:
-        return Throw(min(MOST_DICE, self.dice), self.sides, success=_SUCCESS)
+    def throw(self) -> RollSpec:
+        return RollSpec(min(MOST_DICE, self.dice), self.sides, success=_SUCCESS)
 
     @property
     def expected_successes(self) -> float:
@@ -96,8 +96,8 @@ def dice_from_attacker(attacker: StressTarget, stat: Stat, all_magical: bool, ag
 
 def footing(target: StressTarget) -> Hashable:
     """Return all of a combatant's state that the functions above read."""
-    borne = tuple(name for name in _CONDITIONS if target.bears(name))
-    fear = target.bears("Frightened")
+    borne = tuple(name for name in _CONDITIONS if target.find_condition(name))
+    fear = target.find_condition("Frightened")
     return target.pools.wounds, target.pools.edge, target.pools.defence_skills, borne, fear.by if fear else None
 
 
@@ -122,7 +122,7 @@ def _stepped_down(pool: DicePool, cause: str) -> DicePool:
 
 def _borne(target: StressTarget, *rules: str) -> list[str]:
     """Return the campaign's names for those of these conditions that the combatant has."""
-    return [condition.name for rule in rules if (condition := target.bears(rule))]
+    return [condition.name for rule in rules if (condition := target.find_condition(rule))]
 
 
 def _general_penalties(roller: StressTarget, physical: bool) -> list[Term]:
@@ -133,7 +133,7 @@ def _general_penalties(roller: StressTarget, physical: bool) -> list[Term]:
 def _attack_penalties(attacker: StressTarget, against: int) -> list[Term]:
     terms = [(name, -2) for name in _borne(attacker, "Blinded")]
     # Fear with no source counts against every target, or applying it by hand would often do nothing.
-    if (fear := attacker.bears("Frightened")) and fear.by in (against, None):
+    if (fear := attacker.find_condition("Frightened")) and fear.by in (against, None):
         terms.append((fear.name, -1))
     return terms
 

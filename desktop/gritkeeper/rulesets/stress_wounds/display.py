@@ -6,7 +6,7 @@ from typing import get_args
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset.base import Deed, Fact, Section
+from gritkeeper.domain.ruleset.base import Fact, QuickAction, Section
 from gritkeeper.domain.ruleset.gauges import Bar, Boxes, Figure, Gauge
 from gritkeeper.rulesets.stress_wounds import harm
 from gritkeeper.rulesets.stress_wounds.dice_pool import defence_pool
@@ -141,7 +141,7 @@ def details(house: House, target: StressTarget) -> tuple[Section, ...]:
     if not pools.down:
         facts.append(reaction(target))
     if stats.strain:
-        seize = Deed("Seize", "strain", {"use": "seize"}, pools.strain >= STRAIN_COST and not pools.seized)
+        seize = QuickAction("Seize", "strain", {"use": "seize"}, pools.strain >= STRAIN_COST and not pools.seized)
         facts.append(
             Fact("Initiative", "already seized" if pools.seized else f"{STRAIN_COST} Strain to act next", seize, True)
         )

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, moved
 from gritkeeper.domain.damage.hit import Hit, total
-from gritkeeper.domain.damage.receipt import Receipt, Step
+from gritkeeper.domain.damage.receipt import Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.stress_wounds.models import House, Pools, Stats, StressTarget
 
 
@@ -20,12 +20,12 @@ def hit(house: House, target: StressTarget, parts: Hit) -> Outcome[Pools]:
     if target.stats.dr:
         text = f"leaves {left}" + f", {magical} magical skips it" * bool(magical)
         brief = f"DR stops {stopped if left else 'it all'}" if stopped else "past DR"
-        steps = (Step(rule="DR", layer="armor", points=stopped, text=text, brief=brief),)
+        steps = (ReceiptStep(rule="DR", layer="armor", points=stopped, text=text, brief=brief),)
     return _suffer(house, target, left, steps)
 
 
 def tick(house: House, target: StressTarget, parts: Hit) -> Outcome[Pools]:
-    return _suffer(house, target, total(parts), (Step(rule="Tick", text="skips DR", ruling=True),))
+    return _suffer(house, target, total(parts), (ReceiptStep(rule="Tick", text="skips DR", ruling=True),))
 
 
 def _suffer(house: House, target: StressTarget, damage: int, steps: Receipt) -> Outcome[Pools]:
@@ -36,10 +36,10 @@ def _suffer(house: House, target: StressTarget, damage: int, steps: Receipt) -> 
         taken = min(damage, pools.stress)
         over, why = damage - taken, "carries over past 0 Stress"
         steps += (moved("Stress", "health", pools.stress, pools.stress - taken, taken),)
-        pools = but(pools, stress=pools.stress - taken)
+        pools = copy_with(pools, stress=pools.stress - taken)
     if not over:
         return Outcome(pools, steps)
-    steps += (Step(rule="Wound", layer="health", points=over, text=why, brief=f"{over} {why}"),)
+    steps += (ReceiptStep(rule="Wound", layer="health", points=over, text=why, brief=f"{over} {why}"),)
     wounded = wound(target.stats, pools, 1 if house.wounds == "one" else max(1, over // threshold))
     return Outcome(wounded.pools, (*steps, *wounded.receipt))
 
@@ -54,5 +54,5 @@ def wound(stats: Stats, pools: Pools, count: int) -> Outcome[Pools]:
         call_out = "" if wounds <= pools.wounds else "critical" if wounds == stats.capacity else "wounded"
     step = moved("Wounds", "health", pools.wounds, wounds, None, call_out)
     return Outcome(
-        but(pools, wounds=wounds, down=down), (replace(step, ruling=stats.capacity in (wounds, pools.wounds)),)
+        copy_with(pools, wounds=wounds, down=down), (replace(step, ruling=stats.capacity in (wounds, pools.wounds)),)
     )

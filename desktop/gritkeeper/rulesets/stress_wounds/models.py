@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
-from gritkeeper.domain.values import Ask, Flag, Label, Name, Positive, Signed, Value, Whole
+from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Signed, Value
 
 Stat = Literal["might", "agility", "vitality", "presence", "willpower"]
 Tier = Literal["failure", "partial", "success", "critical"]
@@ -28,34 +28,38 @@ Dice = Annotated[int, Field(strict=True, ge=0, le=MOST_DICE_IN_A_STAT)]
 
 class Skill(Value):
     name: Annotated[
-        Name, Ask("Name", "Any skill can be chosen to Dodge, Parry or Block", "Swords, Acrobatics…", width=3)
+        Name, FormField("Name", "Any skill can be chosen to Dodge, Parry or Block", "Swords, Acrobatics…", width=3)
     ]
-    dice: Annotated[Dice, Ask("Dice")]
+    dice: Annotated[Dice, FormField("Dice")]
 
 
 class Stats(Value):
-    vitality: Annotated[Positive, Ask("Vitality", "Stress is 5 times this, the Wound Threshold 3", layer="health")]
-    might: Annotated[Dice, Ask("Might", blank="0")] = 0
-    agility: Annotated[Dice, Ask("Agility", blank="0")] = 0
-    presence: Annotated[Dice, Ask("Presence", blank="0")] = 0
-    willpower: Annotated[Dice, Ask("Willpower", blank="0")] = 0
-    strain: Annotated[Whole, Ask("Strain", blank="0", layer="guard", tuned=False)] = 0
-    dr: Annotated[Whole, Ask("DR", blank="0", layer="armor")] = 0
-    armor: Annotated[Dice | None, Ask("Armor dice", "Rolled to Tank", "as DR", "armor", tuned=False)] = None
+    vitality: Annotated[
+        Positive, FormField("Vitality", "Stress is 5 times this, the Wound Threshold 3", layer="health")
+    ]
+    might: Annotated[Dice, FormField("Might", blank="0")] = 0
+    agility: Annotated[Dice, FormField("Agility", blank="0")] = 0
+    presence: Annotated[Dice, FormField("Presence", blank="0")] = 0
+    willpower: Annotated[Dice, FormField("Willpower", blank="0")] = 0
+    strain: Annotated[NonNegative, FormField("Strain", blank="0", layer="guard", tuned=False)] = 0
+    dr: Annotated[NonNegative, FormField("DR", blank="0", layer="armor")] = 0
+    armor: Annotated[Dice | None, FormField("Armor dice", "Rolled to Tank", "as DR", "armor", tuned=False)] = None
     threat: Annotated[
-        Whole | None,
-        Ask("Threat", "Sets the Defense TN, by the table in Rules", "none", "guard", only_if=_ENEMY, tuned=False),
+        NonNegative | None,
+        FormField("Threat", "Sets the Defense TN, by the table in Rules", "none", "guard", only_if=_ENEMY, tuned=False),
     ] = None
     defense_tn: Annotated[
-        Positive | None, Ask("Defense TN", "Overrides the Threat's", "by Threat", "guard", only_if=_ENEMY)
+        Positive | None, FormField("Defense TN", "Overrides the Threat's", "by Threat", "guard", only_if=_ENEMY)
     ] = None
     die: Annotated[
         Literal[6, 8, 10, 12] | None,
-        Ask("Die", "The size of their own dice. Rules has the usual size", "Usual", choices=("d6", "d8", "d10", "d12")),
+        FormField(
+            "Die", "The size of their own dice. Rules has the usual size", "Usual", choices=("d6", "d8", "d10", "d12")
+        ),
     ] = None
-    tier: Annotated[Label, Ask("Tier", "A label only", width=1)] = ""
-    shield: Annotated[Flag, Ask("Shield", "Needed to Block", width=1)] = False
-    skills: Annotated[tuple[Skill, ...], Field(max_length=100), Ask("Skills", item="skill", width=3)] = ()
+    tier: Annotated[Label, FormField("Tier", "A label only", width=1)] = ""
+    shield: Annotated[Flag, FormField("Shield", "Needed to Block", width=1)] = False
+    skills: Annotated[tuple[Skill, ...], Field(max_length=100), FormField("Skills", item="skill", width=3)] = ()
 
     @field_validator("tier", mode="before")
     @classmethod
@@ -79,15 +83,17 @@ class Stats(Value):
 
 
 class StressAttack(Attack):
-    stat: Annotated[Stat, Ask("Stat", "Players and allies roll this, plus the skill", choices=_STAT_NAMES)] = "might"
-    skill: Annotated[Label, Ask("Skill", blank="none")] = ""
-    tn: Annotated[Positive | None, Ask("TN", "What the defence is rolled against", only_if=_ENEMY)] = None
-    on_success: Annotated[Label, Ask("On Success", blank="nothing", suggest="conditions")] = ""
-    on_critical: Annotated[Label, Ask("On Critical", blank="nothing", suggest="conditions")] = ""
+    stat: Annotated[Stat, FormField("Stat", "Players and allies roll this, plus the skill", choices=_STAT_NAMES)] = (
+        "might"
+    )
+    skill: Annotated[Label, FormField("Skill", blank="none")] = ""
+    tn: Annotated[Positive | None, FormField("TN", "What the defence is rolled against", only_if=_ENEMY)] = None
+    on_success: Annotated[Label, FormField("On Success", blank="nothing", suggest="conditions")] = ""
+    on_critical: Annotated[Label, FormField("On Critical", blank="nothing", suggest="conditions")] = ""
 
 
 class StressProfile(Profile):
-    stats: Annotated[Stats, Ask("Stats")]
+    stats: Annotated[Stats, FormField("Stats")]
     attacks: Annotated[tuple[StressAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
 
 
@@ -111,24 +117,26 @@ StressTarget = Target[Stats, Pools]
 
 
 def most_stress(target: StressTarget) -> int:
-    withered = target.bears("Withered")
+    withered = target.find_condition("Withered")
     return max(0, target.stats.stress - (withered.amount or 0 if withered else 0))
 
 
 class Threat(Value):
-    threat: Annotated[Whole, Ask("Threat level")]
-    tn: Annotated[Positive, Ask("Defense TN")]
+    threat: Annotated[NonNegative, FormField("Threat level")]
+    tn: Annotated[Positive, FormField("Defense TN")]
 
 
 class Rider(Value):
     """A condition that comes with a hit of this tier, or a better one."""
 
-    tier: Annotated[Literal["partial", "success", "critical"], Ask("From", choices=("Partial", "Success", "Critical"))]
-    condition: Annotated[Name, Ask("Condition", suggest="conditions")]
+    tier: Annotated[
+        Literal["partial", "success", "critical"], FormField("From", choices=("Partial", "Success", "Critical"))
+    ]
+    condition: Annotated[Name, FormField("Condition", suggest="conditions")]
 
 
 class _Tagged(Value):
-    tag: Annotated[DamageType, Ask("Tag", suggest="damage types")]
+    tag: Annotated[DamageType, FormField("Tag", suggest="damage types")]
 
 
 class TagRider(Rider, _Tagged):
@@ -146,20 +154,21 @@ GUESSED_TAGS = (
 
 class House(Value):
     die: Annotated[
-        int, Field(strict=True, ge=5, le=100), Ask("Sides of a die", "Each 5 or more is a success", width=2)
+        int, Field(strict=True, ge=5, le=100), FormField("Sides of a die", "Each 5 or more is a success", width=2)
     ] = 6
     partial: Annotated[
         Literal["any", "one-short"],
-        Ask("Partial", choices=("Any successes under the TN", "Only one short of the TN"), width=2),
+        FormField("Partial", choices=("Any successes under the TN", "Only one short of the TN"), width=2),
     ] = "any"
     wounds: Annotated[
-        Literal["one", "scaled"], Ask("Wounds from one hit", choices=("One", "One for each Wound Threshold"), width=2)
+        Literal["one", "scaled"],
+        FormField("Wounds from one hit", choices=("One", "One for each Wound Threshold"), width=2),
     ] = "one"
-    threats: Annotated[tuple[Threat, ...], Field(max_length=100), Ask("Threat table", item="level", width=2)] = (
+    threats: Annotated[tuple[Threat, ...], Field(max_length=100), FormField("Threat table", item="level", width=2)] = (
         GUESSED_THREATS
     )
     tags: Annotated[
-        tuple[TagRider, ...], Field(max_length=100), Ask("Conditions that come with a tag", item="tag", width=4)
+        tuple[TagRider, ...], Field(max_length=100), FormField("Conditions that come with a tag", item="tag", width=4)
     ] = ()
     # These two are false only in the rules that format 1 logs were played under.
     nearest_threat: Flag = True  # a Threat that the table lacks takes the TN of the nearest level below it
@@ -191,39 +200,40 @@ class House(Value):
 
 
 class Contest(Damage):
-    successes: Annotated[Whole, Ask("Successes")]
+    successes: Annotated[NonNegative, FormField("Successes")]
     riders: tuple[Rider, ...] = ()  # the attack's own
     apply: dict[str, Flag] = {}  # false for a rider that the GM unticked
     tag: Annotated[
-        DamageType | None, Ask("Tag", "It takes the place of the hit's first tag", "as written", suggest="damage types")
+        DamageType | None,
+        FormField("Tag", "It takes the place of the hit's first tag", "as written", suggest="damage types"),
     ] = None
-    extra_dice: Annotated[Signed, Ask("Dice + or −", "For the log. The successes already include them", "0")] = 0
+    extra_dice: Annotated[Signed, FormField("Dice + or −", "For the log. The successes already include them", "0")] = 0
 
 
 class AttackRoll(Contest):
     effect: Annotated[
         Literal["knock back", "disarm", "advantage", "condition"] | None,
-        Ask(
+        FormField(
             "On a critical", blank="No effect", choices=("Knock back", "Disarm", "An advantage", "A condition"), width=2
         ),
     ] = None
-    effect_condition: Annotated[Label, Ask("Which", only_if=("effect", "condition"), suggest="conditions")] = ""
+    effect_condition: Annotated[Label, FormField("Which", only_if=("effect", "condition"), suggest="conditions")] = ""
 
 
 class Defend(Contest):
-    approach: Annotated[Approach, Ask("Approach", choices=("Dodge", "Parry", "Block", "Tank"))]
-    tn: Annotated[Positive, Ask("TN")]
+    approach: Annotated[Approach, FormField("Approach", choices=("Dodge", "Parry", "Block", "Tank"))]
+    tn: Annotated[Positive, FormField("TN")]
     skill: Annotated[
-        Label, Ask("Skill", f"It is remembered for this approach. Type {NO_SKILL} for no skill", "not recorded")
+        Label, FormField("Skill", f"It is remembered for this approach. Type {NO_SKILL} for no skill", "not recorded")
     ] = ""
 
 
 class Strain(Value):
     use: Annotated[
         Literal["maneuver", "seize", "technique"],
-        Ask("For", choices=("An extra Maneuver (2)", "Seize Initiative (2)", "A technique"), width=4),
+        FormField("For", choices=("An extra Maneuver (2)", "Seize Initiative (2)", "A technique"), width=4),
     ]
-    cost: Annotated[Whole, Ask("Cost", only_if=("use", "technique"), layer="guard", width=2)] = 0
+    cost: Annotated[NonNegative, FormField("Cost", only_if=("use", "technique"), layer="guard", width=2)] = 0
 
 
 class Spend(Value):
@@ -231,14 +241,14 @@ class Spend(Value):
 
 
 class Wound(Value):
-    amount: Annotated[Signed, Ask("Wounds to add", width=3)] = 1
+    amount: Annotated[Signed, FormField("Wounds to add", width=3)] = 1
 
 
 class Treat(Value):
-    wounds: Annotated[Positive, Ask("Wounds treated", layer="health", width=3)] = 1
+    wounds: Annotated[Positive, FormField("Wounds treated", layer="health", width=3)] = 1
 
 
 class Rest(Value):
-    stress: Annotated[Whole, Ask("Stress regained", layer="health", width=3)]
-    strain: Annotated[Whole, Ask("Strain regained", layer="guard", width=3)] = 0
-    long: Annotated[Flag, Ask("A longer rest: it ends Withered at once")] = False
+    stress: Annotated[NonNegative, FormField("Stress regained", layer="health", width=3)]
+    strain: Annotated[NonNegative, FormField("Strain regained", layer="guard", width=3)] = 0
+    long: Annotated[Flag, FormField("A longer rest: it ends Withered at once")] = False

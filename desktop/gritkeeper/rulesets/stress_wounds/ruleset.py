@@ -5,8 +5,8 @@ from typing import Any
 from gritkeeper.domain.damage.hit import MAGICAL
 from gritkeeper.domain.ruleset.actions import (
     ActionKind,
-    Afflicted,
     Attacked,
+    ConditionApplied,
     Damage,
     EncounterEnd,
     Heal,
@@ -19,8 +19,8 @@ from gritkeeper.domain.ruleset.actions import (
 from gritkeeper.domain.ruleset.base import Ruleset, Section
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.gauges import Gauge
-from gritkeeper.domain.ruleset.prompts import Incoming, Plan
-from gritkeeper.domain.values import Inputs, Value, but
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
+from gritkeeper.domain.values import Inputs, Value, copy_with
 from gritkeeper.rulesets.stress_wounds import contests, conversion, dice_pool, display, harm, prompts, turn, upkeep
 from gritkeeper.rulesets.stress_wounds.models import (
     GUESSED_TAGS,
@@ -106,9 +106,9 @@ class StressWounds(Ruleset[House, Stats, Pools]):
             case TurnStart():
                 return turn.start(target.pools)
             case EncounterEnd():
-                return turn.start(but(target.pools, edge=False, seized=False))
+                return turn.start(copy_with(target.pools, edge=False, seized=False))
             case Attacked():
-                return Outcome(but(target.pools, edge=False, actions=0))
+                return Outcome(copy_with(target.pools, edge=False, actions=0))
             case Spend():
                 return turn.spend(target, action.what)
             case Strain():
@@ -117,7 +117,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
                 return upkeep.heal(target, action.amount)
             case Rest():
                 return upkeep.rest(target, action)
-            case Afflicted():
+            case ConditionApplied():
                 return upkeep.afflicted(target, action)
             case SetByHand():
                 return upkeep.set_by_hand(target, action.dials)
@@ -129,7 +129,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     def report(self, target: StressTarget) -> Inputs:
         return {"stress": target.pools.stress, "strain": target.pools.strain, "wounds": target.pools.wounds}
 
-    def plan(self, target: StressTarget, incoming: Incoming) -> Plan:
+    def plan(self, target: StressTarget, incoming: IncomingHit) -> Plan:
         plan = prompts.plan(self.house, target, incoming)
         roller = incoming.other if target.side == "enemy" else target
         if not plan.blanks or (roller and isinstance(roller.stats, Stats) and roller.stats.die):
@@ -137,7 +137,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         return plan._replace(guess=f"the size of the pool dice (d{self.house.die}, in Rules)")
 
     def heeded(self, condition: Condition) -> Condition:
-        return but(condition, source="", by=condition.by if condition.counts_as("Frightened") else None)
+        return copy_with(condition, source="", by=condition.by if condition.counts_as("Frightened") else None)
 
     def details(self, target: StressTarget) -> tuple[Section, ...]:
         return display.details(self.house, target)

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from gritkeeper.domain.damage.arithmetic import moved, refitted, remark, restore
-from gritkeeper.domain.ruleset.actions import Afflicted, Lift, Outcome
+from gritkeeper.domain.ruleset.actions import ConditionApplied, Outcome, RemoveConditions
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.gauges import Dial
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.ruleset.gauges import EditableValue
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets.stress_wounds.models import Pools, Rest, Stats, StressTarget, most_stress
 
 _RESTS_TO_RECOVER = 3
@@ -15,11 +15,11 @@ _SEIZED = "Has Seized Initiative"
 
 def heal(target: StressTarget, amount: int) -> Outcome[Pools]:
     stress, receipt = restore("Stress", target.pools.stress, amount, most_stress(target))
-    return Outcome(but(target.pools, stress=stress), receipt)
+    return Outcome(copy_with(target.pools, stress=stress), receipt)
 
 
 def rest(target: StressTarget, action: Rest) -> Outcome[Pools]:
-    withered = target.bears("Withered")
+    withered = target.find_condition("Withered")
     rests = target.pools.rests + 1 if withered else 0
     ended = (withered,) if withered and (action.long or rests >= _RESTS_TO_RECOVER) else ()
     healed = heal(replace(target, conditions=()) if ended else target, action.stress)
@@ -29,26 +29,26 @@ def rest(target: StressTarget, action: Rest) -> Outcome[Pools]:
         receipt += regained
     if withered and not ended:
         receipt += (remark("Withered", f"still Withered, after rest {rests} of {_RESTS_TO_RECOVER}"),)
-    pools = but(healed.pools, strain=strain, rests=0 if ended else rests)
-    return Outcome(pools, receipt, effects=(Lift(ended, "ends"),))
+    pools = copy_with(healed.pools, strain=strain, rests=0 if ended else rests)
+    return Outcome(pools, receipt, effects=(RemoveConditions(ended, "ends"),))
 
 
 def rests_had(target: StressTarget, condition: Condition) -> str:
     return f"{target.pools.rests} of {_RESTS_TO_RECOVER} rests had" * condition.counts_as("Withered")
 
 
-def afflicted(target: StressTarget, action: Afflicted) -> Outcome[Pools]:
+def afflicted(target: StressTarget, action: ConditionApplied) -> Outcome[Pools]:
     pools = target.pools
     if not action.condition.counts_as("Withered"):
         return Outcome(pools)
     stress = min(pools.stress, most_stress(replace(target, conditions=(action.condition,))))
     step = replace(moved("Stress", "health", pools.stress, stress, None), ruling=True)
-    return Outcome(but(pools, stress=stress, rests=0 if action.is_new else pools.rests), (step,))
+    return Outcome(copy_with(pools, stress=stress, rests=0 if action.is_new else pools.rests), (step,))
 
 
 def refit(target: StressTarget, stats: Stats) -> Pools:
     old, pools = target.stats, target.pools
-    return but(
+    return copy_with(
         pools,
         stress=refitted(pools.stress, most_stress(target), most_stress(replace(target, stats=stats))),
         strain=refitted(pools.strain, old.strain, stats.strain),
@@ -56,14 +56,14 @@ def refit(target: StressTarget, stats: Stats) -> Pools:
     )
 
 
-def dials(target: StressTarget) -> tuple[Dial, ...]:
+def dials(target: StressTarget) -> tuple[EditableValue, ...]:
     stats, pools = target.stats, target.pools
     return (
-        Dial("Stress", pools.stress, most_stress(target), "health", "What remains"),
-        Dial("Wounds", pools.wounds, stats.capacity, "health"),
-        Dial("Strain", pools.strain, stats.strain, "guard", "What remains"),
-        Dial.tick("Down", pools.down),
-        Dial.tick(_SEIZED, pools.seized),
+        EditableValue("Stress", pools.stress, most_stress(target), "health", "What remains"),
+        EditableValue("Wounds", pools.wounds, stats.capacity, "health"),
+        EditableValue("Strain", pools.strain, stats.strain, "guard", "What remains"),
+        EditableValue.tick("Down", pools.down),
+        EditableValue.tick(_SEIZED, pools.seized),
     )
 
 
@@ -73,5 +73,7 @@ def set_by_hand(target: StressTarget, values: dict[str, int]) -> Outcome[Pools]:
         raise Refusal(f"Only one with all {target.stats.capacity} Wounds can be down.", "Wounds")
     down, seized = bool(values["Down"]) and at_capacity, bool(values[_SEIZED])
     return Outcome(
-        but(target.pools, stress=values["Stress"], strain=values["Strain"], wounds=wounds, down=down, seized=seized)
+        copy_with(
+            target.pools, stress=values["Stress"], strain=values["Strain"], wounds=wounds, down=down, seized=seized
+        )
     )

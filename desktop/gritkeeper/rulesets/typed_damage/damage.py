@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, lose, moved
 from gritkeeper.domain.damage.hit import Hit, Part, total
-from gritkeeper.domain.damage.receipt import Step
+from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
-from gritkeeper.domain.values import but
+from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.typed_damage.equipment import deflection, is_in_use
 from gritkeeper.rulesets.typed_damage.interactions import Interaction, in_force, interaction
 from gritkeeper.rulesets.typed_damage.models import AttackRoll, House, Pools, TypedTarget
@@ -24,7 +24,7 @@ def attack(house: House, target: TypedTarget, roll: AttackRoll) -> Outcome[Pools
     summed = f"{roll.d20}{terms} = {result}, which" if terms else f"a roll of {result}"
     brief = f"{f'a natural {roll.d20}' if natural else summed} {verdict}"
     text = brief if natural else f"{roll.d20}{terms}{f' = {result}' * bool(terms)} against {TO_HIT}: {verdict}"
-    step = Step(rule="Attack", layer="guard", points=0 if hits else total(roll.hit), text=text, brief=brief)
+    step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else total(roll.hit), text=text, brief=brief)
     outcome = hit(house, target, roll.hit) if hits else Outcome(target.pools, landed=False)
     return replace(outcome, receipt=(step, *outcome.receipt))
 
@@ -42,7 +42,9 @@ def hit(house: House, target: TypedTarget, parts: Hit, is_tick: bool = False) ->
 
 
 def unchanged_by(target: TypedTarget, points: int) -> Outcome[Pools]:
-    return Outcome(target.pools, (Step(rule="Dead", points=points, text="nothing changes", brief="dead: no effect"),))
+    return Outcome(
+        target.pools, (ReceiptStep(rule="Dead", points=points, text="nothing changes", brief="dead: no effect"),)
+    )
 
 
 class _Passage:
@@ -54,7 +56,9 @@ class _Passage:
         self.deflection = 0 if self.skips_armor else deflection(house, target)
         self.harm = self.healing = 0
         self.owes_minimum = False
-        self.steps = [Step(rule="Tick", text="skips ablative and deflection", ruling=True)] if self.skips_armor else []
+        self.steps = (
+            [ReceiptStep(rule="Tick", text="skips ablative and deflection", ruling=True)] if self.skips_armor else []
+        )
 
     def take(self, part: Part) -> None:
         left = part.amount if self.skips_armor else self._soak(part)
@@ -68,7 +72,9 @@ class _Passage:
         if self.deflection:
             text = f"{self.deflection}% of {Part(amount=left, type=part.type)} leaves {exact / 100:.10g}"
             brief = f"deflects {Part(amount=left - shown, type=part.type if self.several else None)}" * (left > shown)
-            self.steps.append(Step(rule="Deflection", layer="armor", points=left - shown, text=text, brief=brief))
+            self.steps.append(
+                ReceiptStep(rule="Deflection", layer="armor", points=left - shown, text=text, brief=brief)
+            )
         self.harm += self._interact(meets, part.type or "", exact)
 
     def _soak(self, part: Part) -> int:
@@ -102,14 +108,18 @@ class _Passage:
             brief = f"{type_} {meets.net:+}%".replace("-", "−") * bool(meets.net)
         else:
             return shown
-        self.steps.append(Step(rule=rule, points=shown - harm, text=f"{type_}: {meets}, by {names}", brief=brief))
+        self.steps.append(
+            ReceiptStep(rule=rule, points=shown - harm, text=f"{type_}: {meets}, by {names}", brief=brief)
+        )
         return harm
 
     def outcome(self) -> Outcome[Pools]:
         stats, before = self.target.stats, self.target.pools.hp
         if self.owes_minimum and not self.harm:
             self.harm = 1
-            self.steps.append(Step(rule="Minimum", points=-1, text="every hit deals 1", brief="the minimum of 1"))
+            self.steps.append(
+                ReceiptStep(rule="Minimum", points=-1, text="every hit deals 1", brief="the minimum of 1")
+            )
         healed = min(stats.hp, before + self.healing)
         if self.healing:
             step = moved("HP", "health", before, healed, None)
@@ -119,4 +129,4 @@ class _Passage:
             lost = (replace(lost[0], call_out="unconscious"),)
         if self.harm or not self.healing:
             self.steps += lost
-        return Outcome(but(self.target.pools, hp=hp, ablative=tuple(self.ablative)), tuple(self.steps))
+        return Outcome(copy_with(self.target.pools, hp=hp, ablative=tuple(self.ablative)), tuple(self.steps))

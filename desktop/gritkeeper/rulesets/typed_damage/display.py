@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
-from gritkeeper.domain.ruleset.base import Deed, Fact, Section
+from gritkeeper.domain.ruleset.base import Fact, QuickAction, Section
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.gauges import Bar, Figure, Gauge
-from gritkeeper.domain.values import Inputs, but
+from gritkeeper.domain.values import Inputs, copy_with
 from gritkeeper.rulesets.typed_damage.equipment import deflection, is_aside, is_in_use, item_of, part_names
 from gritkeeper.rulesets.typed_damage.interactions import granted, in_force, interaction, interactions
 from gritkeeper.rulesets.typed_damage.models import Ability, House, Stats, TypedAttack, TypedTarget, is_unconscious
@@ -27,8 +27,10 @@ def gauges(house: House, target: TypedTarget) -> tuple[Gauge, ...]:
 
 def public_gauges(house: House, target: TypedTarget) -> tuple[Gauge, ...]:
     """A pool's name is the GM's until the GM shows it."""
-    pools = tuple(pool if pool.shown else but(pool, name="") for pool in target.stats.ablative)
-    public = dict(zip(target.stats.ablative_labels, but(target.stats, ablative=pools).ablative_labels, strict=True))
+    pools = tuple(pool if pool.shown else copy_with(pool, name="") for pool in target.stats.ablative)
+    public = dict(
+        zip(target.stats.ablative_labels, copy_with(target.stats, ablative=pools).ablative_labels, strict=True)
+    )
     return tuple(replace(gauge, label=public.get(gauge.label, gauge.label)) for gauge in gauges(house, target))
 
 
@@ -101,13 +103,13 @@ def details(house: House, target: TypedTarget) -> tuple[Section, ...]:
         inputs: Inputs = {"name": name}
         if key in ability_names and not is_item:
             if is_aside(target, name):
-                abilities.append(Fact(name, "revoked", Deed("Restore", "equip", inputs)))
+                abilities.append(Fact(name, "revoked", QuickAction("Restore", "equip", inputs)))
             else:
-                abilities.append(Fact(name, ", ".join(words), Deed("Revoke", "revoke", inputs)))
+                abilities.append(Fact(name, ", ".join(words), QuickAction("Revoke", "revoke", inputs)))
         elif is_aside(target, name):
-            items.append(Fact(name, "unequipped", Deed("Equip", "equip", inputs)))
+            items.append(Fact(name, "unequipped", QuickAction("Equip", "equip", inputs)))
         elif is_item:
-            items.append(Fact(name, ", ".join(words), Deed("Unequip", "revoke", inputs)))
+            items.append(Fact(name, ", ".join(words), QuickAction("Unequip", "revoke", inputs)))
     unnamed = [Fact("More", f"{source.percent}%") for source in target.stats.deflectors if not source.name]
     return (
         _by_type(house, in_force(target)),

@@ -8,25 +8,25 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
-from gritkeeper.domain.values import Ask, Flag, Label, Name, Percent, Positive, Signed, Value, Whole
+from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Percent, Positive, Signed, Value
 
 _ONE_ITEM = "Abilities, pools, deflection and attacks of the same name are one item, and are unequipped together"
 
 
 class Ability(Value):
-    name: Annotated[Name, Ask("Name", _ONE_ITEM, width=3)]
+    name: Annotated[Name, FormField("Name", _ONE_ITEM, width=3)]
     source: Annotated[
         Literal["effect", "item", "class", "race", "training", "discovery"],
-        Ask("Source", choices=("Effect", "Item", "Class", "Race", "Training", "Discovery"), width=2),
+        FormField("Source", choices=("Effect", "Item", "Class", "Race", "Training", "Discovery"), width=2),
     ] = "effect"
     effect: Annotated[
         Literal["resist", "vulnerable", "immune", "absorb"],
-        Ask("Effect", choices=("Resist", "Vulnerable", "Immune", "Absorb"), width=2),
+        FormField("Effect", choices=("Resist", "Vulnerable", "Immune", "Absorb"), width=2),
     ]
-    type: Annotated[DamageType, Ask("Type", suggest="damage types", width=2)]
-    percent: Annotated[Whole | None, Ask("Percent", "Immunity needs none. Absorption is 100 with none.", width=1)] = (
-        None
-    )
+    type: Annotated[DamageType, FormField("Type", suggest="damage types", width=2)]
+    percent: Annotated[
+        NonNegative | None, FormField("Percent", "Immunity needs none. Absorption is 100 with none.", width=1)
+    ] = None
 
     @field_validator("percent")
     @classmethod
@@ -44,33 +44,37 @@ class Ability(Value):
 
 
 class Ablative(Value):
-    value: Annotated[Whole, Ask("Points", width=1)] = 0
-    name: Annotated[Label, Ask("Name", _ONE_ITEM, width=2)] = ""
-    recharges: Annotated[Literal[True, False], Ask("When spent", choices=("Recharges", "Used up"), width=2)] = True
+    value: Annotated[NonNegative, FormField("Points", width=1)] = 0
+    name: Annotated[Label, FormField("Name", _ONE_ITEM, width=2)] = ""
+    recharges: Annotated[Literal[True, False], FormField("When spent", choices=("Recharges", "Used up"), width=2)] = (
+        True
+    )
     shown: Annotated[
-        Literal[False, True], Field(exclude_if=not_), Ask("Its name", choices=("Secret", "Players see it"), width=2)
+        Literal[False, True],
+        Field(exclude_if=not_),
+        FormField("Its name", choices=("Secret", "Players see it"), width=2),
     ] = False
 
 
 class Deflector(Value):
-    percent: Annotated[Whole, Ask("Percent", width=1)]
-    name: Annotated[Label, Ask("Name", _ONE_ITEM, width=2)] = ""
+    percent: Annotated[NonNegative, FormField("Percent", width=1)]
+    name: Annotated[Label, FormField("Name", _ONE_ITEM, width=2)] = ""
 
 
 class Stats(Value):
-    hp: Annotated[Positive, Ask("HP", "The game suggests CON × 5", "CON × 5", "health")]
-    con: Annotated[Whole | None, Ask("CON", "Only to give HP that are left empty")] = None
-    defence: Annotated[Signed, Ask("Defence stat", "Comes off attack rolls against them", "0", "guard")] = 0
+    hp: Annotated[Positive, FormField("HP", "The game suggests CON × 5", "CON × 5", "health")]
+    con: Annotated[NonNegative | None, FormField("CON", "Only to give HP that are left empty")] = None
+    defence: Annotated[Signed, FormField("Defence stat", "Comes off attack rolls against them", "0", "guard")] = 0
     deflection: Annotated[
-        Whole, Ask("Deflection %", "To unequip an item's, name it under More deflection", "0", "armor")
+        NonNegative, FormField("Deflection %", "To unequip an item's, name it under More deflection", "0", "armor")
     ] = 0
     ablative: Annotated[
-        tuple[Ablative, ...], Field(max_length=20), Ask("Ablative armor", layer="guard", item="pool", width=4)
+        tuple[Ablative, ...], Field(max_length=20), FormField("Ablative armor", layer="guard", item="pool", width=4)
     ] = ()
     deflectors: Annotated[
-        tuple[Deflector, ...], Field(max_length=20), Ask("More deflection", layer="armor", item="source", width=2)
+        tuple[Deflector, ...], Field(max_length=20), FormField("More deflection", layer="armor", item="source", width=2)
     ] = ()
-    abilities: Annotated[tuple[Ability, ...], Field(max_length=100), Ask("Abilities", item="ability")] = ()
+    abilities: Annotated[tuple[Ability, ...], Field(max_length=100), FormField("Abilities", item="ability")] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -95,14 +99,16 @@ class Stats(Value):
 
 
 class TypedAttack(Attack):
-    stat: Annotated[Signed, Ask("Own stat", "Added to the d20", "0")] = 0
+    stat: Annotated[Signed, FormField("Own stat", "Added to the d20", "0")] = 0
     item: Annotated[
-        Label, Field(exclude_if=not_), Ask("Item", "The attack is lost while this item is unequipped", "its own name")
+        Label,
+        Field(exclude_if=not_),
+        FormField("Item", "The attack is lost while this item is unequipped", "its own name"),
     ] = ""
 
 
 class TypedProfile(Profile):
-    stats: Annotated[Stats, Ask("Stats")]
+    stats: Annotated[Stats, FormField("Stats")]
     attacks: Annotated[tuple[TypedAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
 
 
@@ -120,24 +126,26 @@ def is_unconscious(target: TypedTarget) -> bool:
 
 
 class House(Value):
-    cap: Annotated[Percent, Ask("Cap on resistance and deflection, %", width=3)] = 75
-    ablative_stops_all: Annotated[Flag, Ask("A hit that ablative armor soaks entirely deals 0, and not 1")] = False
-    ticks_meet_armor: Annotated[Flag, Ask("Ticks meet ablative armor and deflection, as other hits do")] = False
+    cap: Annotated[Percent, FormField("Cap on resistance and deflection, %", width=3)] = 75
+    ablative_stops_all: Annotated[Flag, FormField("A hit that ablative armor soaks entirely deals 0, and not 1")] = (
+        False
+    )
+    ticks_meet_armor: Annotated[Flag, FormField("Ticks meet ablative armor and deflection, as other hits do")] = False
     # It is false only in the rules that format 1 logs were played under, where only abilities were set aside.
     whole_items: Flag = True
 
 
 class AttackRoll(Damage):
-    d20: Annotated[int, Field(strict=True, ge=1, le=20), Ask("d20")]
-    stat: Annotated[Signed, Ask("Own stat", blank="0")] = 0
-    defence: Annotated[Signed | None, Ask("Their stat", blank="usual")] = None
-    modifier: Annotated[Signed, Ask("Modifiers", blank="0")] = 0
+    d20: Annotated[int, Field(strict=True, ge=1, le=20), FormField("d20")]
+    stat: Annotated[Signed, FormField("Own stat", blank="0")] = 0
+    defence: Annotated[Signed | None, FormField("Their stat", blank="usual")] = None
+    modifier: Annotated[Signed, FormField("Modifiers", blank="0")] = 0
 
 
 class TypedHeal(Value):
-    amount: Annotated[Whole | None, Ask("HP", layer="health", width=3)] = None
+    amount: Annotated[NonNegative | None, FormField("HP", layer="health", width=3)] = None
     percent: Annotated[
-        Whole | None, Field(validate_default=True), Ask("Percent of the maximum", layer="health", width=3)
+        NonNegative | None, Field(validate_default=True), FormField("Percent of the maximum", layer="health", width=3)
     ] = None
 
     @field_validator("percent")
@@ -149,7 +157,9 @@ class TypedHeal(Value):
 
 
 class Rest(Value):
-    kind: Annotated[Literal["short", "long"], Ask("Rest", choices=("Short: 25% of the maximum", "Long: all"), width=6)]
+    kind: Annotated[
+        Literal["short", "long"], FormField("Rest", choices=("Short: 25% of the maximum", "Long: all"), width=6)
+    ]
 
 
 class Recharge(Value):
@@ -157,9 +167,9 @@ class Recharge(Value):
 
 
 class Grant(Value):
-    ability: Annotated[Ability, Ask("Ability")]
-    rounds: Annotated[Whole | None, Ask("Rounds", "After this one", "until removed", width=2)] = None
-    cleanse: Annotated[Flag, Ask("Cleanse: remove the conditions that tick its type")] = False
+    ability: Annotated[Ability, FormField("Ability")]
+    rounds: Annotated[NonNegative | None, FormField("Rounds", "After this one", "until removed", width=2)] = None
+    cleanse: Annotated[Flag, FormField("Cleanse: remove the conditions that tick its type")] = False
 
 
 class Revoke(Value):

@@ -3,12 +3,12 @@
 from typing import Any
 
 from gritkeeper.domain.profile import Attack, Profile
-from gritkeeper.domain.ruleset.actions import ActionKind, Afflicted, Damage, Outcome, SetByHand, Target, Tick
+from gritkeeper.domain.ruleset.actions import ActionKind, ConditionApplied, Damage, Outcome, SetByHand, Target, Tick
 from gritkeeper.domain.ruleset.base import Ruleset, Section
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.gauges import Gauge
-from gritkeeper.domain.ruleset.prompts import Blank, Incoming, Plan, Throw
-from gritkeeper.domain.values import Inputs, Value, but
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
+from gritkeeper.domain.values import Inputs, Value, copy_with
 from gritkeeper.rulesets.typed_damage import conversion, damage, display, equipment, upkeep
 from gritkeeper.rulesets.typed_damage.models import (
     AttackRoll,
@@ -62,7 +62,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
         return Pools(hp=stats.hp, ablative=tuple(pool.value for pool in stats.ablative))
 
     def unhurt(self, target: TypedTarget) -> Pools:
-        return but(self.whole(target.stats), set_aside=target.pools.set_aside)
+        return copy_with(self.whole(target.stats), set_aside=target.pools.set_aside)
 
     def refit(self, target: TypedTarget, stats: Stats) -> Pools:
         return upkeep.refit(self.house, target, stats)
@@ -79,7 +79,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
                 return upkeep.heal(target, None, upkeep.REST_PERCENT[action.kind])
             case Recharge():
                 return upkeep.recharge(target)
-            case Afflicted(is_new=True):
+            case ConditionApplied(is_new=True):
                 return upkeep.admit(self.house, target, action.condition)
             case Grant():
                 return upkeep.grant(target, action)
@@ -91,18 +91,18 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
                 return upkeep.set_by_hand(target, action.dials)
         return super().resolve(target, action, other)
 
-    def plan(self, target: TypedTarget, incoming: Incoming) -> Plan:
+    def plan(self, target: TypedTarget, incoming: IncomingHit) -> Plan:
         if not incoming.is_attack:
             return Plan(skipped="no roll to hit" if incoming.from_combatant else "")
         weapon = incoming.attack or incoming.weapon
         own = weapon.stat if isinstance(weapon, TypedAttack) else 0
         blanks = (
-            Blank(("d20",), "d20", least=1, most=20, throw=Throw(1, 20), shared=True, pass_or_fail=True),
-            Blank(("stat",), "Own stat", start=own, empty="0", shared=True),
-            Blank(
+            PromptField(("d20",), "d20", least=1, most=20, throw=RollSpec(1, 20), shared=True, pass_or_fail=True),
+            PromptField(("stat",), "Own stat", start=own, empty="0", shared=True),
+            PromptField(
                 ("defence",), "Their stat", start=target.stats.defence, empty=str(target.stats.defence), is_implied=True
             ),
-            Blank(("modifier",), "Modifiers", empty="0"),
+            PromptField(("modifier",), "Modifiers", empty="0"),
         )
         needed = min(20, max(2, damage.TO_HIT - own + target.stats.defence))
         return Plan("attack", question=f"needs {needed} on the d20, before modifiers", blanks=blanks)

@@ -1,12 +1,12 @@
 """Between hits: healing, rests, recharging, abilities that come and go, edits and the GM's hand."""
 
 from gritkeeper.domain.damage.arithmetic import moved, refitted, refitted_health, remark, restore
-from gritkeeper.domain.damage.receipt import Step
+from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.names import counted
-from gritkeeper.domain.ruleset.actions import Bestow, Lift, Outcome
+from gritkeeper.domain.ruleset.actions import AddCondition, Outcome, RemoveConditions
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.gauges import Dial
-from gritkeeper.domain.values import but
+from gritkeeper.domain.ruleset.gauges import EditableValue
+from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.typed_damage.damage import unchanged_by
 from gritkeeper.rulesets.typed_damage.equipment import part_names
 from gritkeeper.rulesets.typed_damage.interactions import in_force, interaction
@@ -22,7 +22,7 @@ def heal(target: TypedTarget, amount: int | None, percent: int | None) -> Outcom
         return unchanged_by(target, amount)
     hp, receipt = restore("HP", target.pools.hp, amount, most)
     share = () if percent is None else (remark("Healing", f"{percent}% of {most} is {amount}"),)
-    return Outcome(but(target.pools, hp=hp), (*share, *receipt))
+    return Outcome(copy_with(target.pools, hp=hp), (*share, *receipt))
 
 
 def recharge(target: TypedTarget) -> Outcome[Pools]:
@@ -32,10 +32,10 @@ def recharge(target: TypedTarget) -> Outcome[Pools]:
         steps.append(
             moved(label, "guard", value, values[-1], None)
             if pool.recharges
-            else Step(rule=label, text="does not recharge")
+            else ReceiptStep(rule=label, text="does not recharge")
         )
     return Outcome(
-        but(target.pools, ablative=tuple(values)), tuple(steps) or (remark("Ablative", "has no ablative armor"),)
+        copy_with(target.pools, ablative=tuple(values)), tuple(steps) or (remark("Ablative", "has no ablative armor"),)
     )
 
 
@@ -51,7 +51,7 @@ def grant(target: TypedTarget, action: Grant) -> Outcome[Pools]:
     cleansed = tuple(c for c in target.conditions if action.cleanse and c.tick and c.tick.type == ability.type)
     lasting = "" if action.rounds is None else f", for {counted(action.rounds, 'round')} after this"
     timed = Condition(name=ability.name, payload=ability.model_dump_json())
-    effects = (Lift(cleansed, "is cleansed"), Bestow(timed, action.rounds))
+    effects = (RemoveConditions(cleansed, "is cleansed"), AddCondition(timed, action.rounds))
     return Outcome(target.pools, (remark("Gains", f"{ability.name}: {ability}{lasting}"),), effects=effects)
 
 
@@ -60,7 +60,9 @@ def revoke(house: House, target: TypedTarget, name: str) -> Outcome[Pools]:
     timed = tuple(each for each in target.conditions if each.payload and each.name.lower() == key)
     own = key not in aside and key in part_names(house, target.stats, target.attacks)
     step = remark("Loses", name) if own or timed else remark("Nothing", f"had no {name}")
-    return Outcome(but(target.pools, set_aside=(*aside, *[key] * own)), (step,), effects=(Lift(timed, "ends"),))
+    return Outcome(
+        copy_with(target.pools, set_aside=(*aside, *[key] * own)), (step,), effects=(RemoveConditions(timed, "ends"),)
+    )
 
 
 def equip(target: TypedTarget, name: str) -> Outcome[Pools]:
@@ -68,7 +70,7 @@ def equip(target: TypedTarget, name: str) -> Outcome[Pools]:
     step = (
         remark("Regains", name) if aside != target.pools.set_aside else remark("Nothing", f"{name} was not set aside")
     )
-    return Outcome(but(target.pools, set_aside=aside), (step,))
+    return Outcome(copy_with(target.pools, set_aside=aside), (step,))
 
 
 def refit(house: House, target: TypedTarget, stats: Stats) -> Pools:
@@ -88,15 +90,15 @@ def refit(house: House, target: TypedTarget, stats: Stats) -> Pools:
     )
 
 
-def dials(target: TypedTarget) -> tuple[Dial, ...]:
+def dials(target: TypedTarget) -> tuple[EditableValue, ...]:
     stats, pools = target.stats, target.pools
     ablative = zip(stats.ablative_labels, stats.ablative, pools.ablative, strict=True)
     return (
-        Dial("HP", pools.hp, stats.hp, "health"),
-        *(Dial(label, value, pool.value, "guard") for label, pool, value in ablative),
+        EditableValue("HP", pools.hp, stats.hp, "health"),
+        *(EditableValue(label, value, pool.value, "guard") for label, pool, value in ablative),
     )
 
 
 def set_by_hand(target: TypedTarget, values: dict[str, int]) -> Outcome[Pools]:
     ablative = tuple(values[label] for label in target.stats.ablative_labels)
-    return Outcome(but(target.pools, hp=values["HP"], ablative=ablative))
+    return Outcome(copy_with(target.pools, hp=values["HP"], ablative=ablative))

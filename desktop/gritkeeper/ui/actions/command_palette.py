@@ -10,12 +10,12 @@ from rapidfuzz import fuzz
 
 from gritkeeper.ui.app.menus import MENUS, Action
 from gritkeeper.ui.board.board import Board
-from gritkeeper.ui.widgets.basic import ActionButton, down, label
-from gritkeeper.ui.widgets.text_table import Items, Listing, Steering
+from gritkeeper.ui.widgets.basic import ActionButton, label, vbox
+from gritkeeper.ui.widgets.text_table import Items, Steering, TextTable
 from gritkeeper.ui.widgets.theme import font
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import Desk
+    from gritkeeper.ui.app.controller import AppController
 
 _SHORTEST_TYPO, _NEAR_ENOUGH = 6, 82
 
@@ -33,7 +33,7 @@ def _plain(text: str) -> str:
     return "&".join(part.replace("&", "") for part in text.split("&&"))
 
 
-def _actions(desk: "Desk") -> Iterator[Entry]:
+def _actions(desk: "AppController") -> Iterator[Entry]:
     def travel(action: Action) -> None:
         desk.turn_to(action.where[0])
         desk.actions.by_id[action.id].trigger()
@@ -47,13 +47,13 @@ def _actions(desk: "Desk") -> Iterator[Entry]:
                 yield Entry(action.label, _plain(title), "", partial(travel, action))
 
 
-def _buttons(desk: "Desk") -> Iterator[Entry]:
+def _buttons(desk: "AppController") -> Iterator[Entry]:
     for button in desk.in_view.findChildren(QPushButton):
         if button.isVisible() and button.isEnabled() and not isinstance(button, ActionButton):
             yield Entry(button.accessibleName() or _plain(button.text()), "Button", "", button.click)
 
 
-def _places(desk: "Desk") -> Iterator[Entry]:
+def _places(desk: "AppController") -> Iterator[Entry]:
     def open_encounter(id_: int) -> None:
         desk.turn_to("fight")
         desk.screen.show_encounter(id_)
@@ -66,10 +66,10 @@ def _places(desk: "Desk") -> Iterator[Entry]:
             yield Entry(name, "Open", "", partial(open_encounter, id_))
 
 
-def _conditions(desk: "Desk") -> Iterator[Entry]:
+def _conditions(desk: "AppController") -> Iterator[Entry]:
     if isinstance(board := desk.in_view, Board) and (who := board.inspector.who) is not None:
         listed, fight = board.inspector.conditions, board.scene.fight
-        for place, condition in enumerate(fight.borne[who].conditions):
+        for place, condition in enumerate(fight.conditions[who].conditions):
             name = fight.profiles[who].name
             yield Entry(
                 f"Change {condition.caption} on {name}…", "Condition", "", partial(listed.change_asked.emit, place)
@@ -88,7 +88,7 @@ def _conditions(desk: "Desk") -> Iterator[Entry]:
             yield Entry(f"Apply {name}…", "Condition", "", partial(board.tray.begin_typing, name))
 
 
-def entries(desk: "Desk") -> list[Entry]:
+def entries(desk: "AppController") -> list[Entry]:
     actions = list(_actions(desk))
     named = {entry.name.rstrip("…") for entry in actions}
     return [
@@ -113,7 +113,7 @@ def _rank(typed: str, entry: Entry) -> float | None:
 
 
 class Palette(QDialog):
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, desk: "AppController") -> None:
         super().__init__(desk.window, Qt.WindowType.Dialog | Qt.WindowType.FramelessWindowHint)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setObjectName("palette")
@@ -122,12 +122,12 @@ class Palette(QDialog):
         rows = Items[Entry](
             ("Command", "Kind", "Key"), lambda each: each[:3], lambda _, at: ("text", "muted", "guard")[at]
         )
-        self.listing = Listing(rows, "Commands", {1: 130, 2: 175})
+        self.listing = TextTable(rows, "Commands", {1: 130, 2: 175})
         self.listing.horizontalHeader().hide()
         self.listing.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.field = Steering(self.listing, "Type a command, a combatant or an encounter")
         self.nothing = label("Nothing fits. Some commands need a selection, or another screen.", "muted", font(13))
-        self.setLayout(down(self.field, self.nothing, self.listing, margins=(10, 10)))
+        self.setLayout(vbox(self.field, self.nothing, self.listing, margins=(10, 10)))
         self.resize(660, 420)
         self.move(desk.window.mapToGlobal(QPoint((desk.window.width() - self.width()) // 2, 70)))
         self.field.textChanged.connect(self._find)

@@ -12,14 +12,14 @@ from gritkeeper.ui.app.menus import MENUS, TABLE, Action
 from gritkeeper.ui.widgets.basic import literal, tooltip
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import Desk
-    from gritkeeper.ui.tasks.forecast_worker import Oracle
+    from gritkeeper.ui.app.controller import AppController
+    from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
 
 NATIVE = QKeySequence.SequenceFormat.NativeText
 
 
 class Actions(QObject):
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, desk: "AppController") -> None:
         super().__init__(desk.window)
         self._desk, self.preferences = desk, desk.window.preferences
         self.report = desk.report
@@ -38,7 +38,7 @@ class Actions(QObject):
         desk.window.ctrl_digit_pressed.connect(self._trigger_ctrl_digit)
 
     @property
-    def oracle(self) -> "Oracle":
+    def oracle(self) -> "ForecastWorker":
         return self._desk.oracle
 
     def _made(self, action: Action) -> QAction:

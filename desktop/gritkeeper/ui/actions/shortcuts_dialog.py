@@ -10,8 +10,8 @@ from gritkeeper.ui.actions.key_hints import TYPING
 from gritkeeper.ui.actions.registry import NATIVE, Actions
 from gritkeeper.ui.app.menus import ANYWHERE, BOARDS, MENUS, TABLE, Action
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets.basic import across, button, down, label, say, soon
-from gritkeeper.ui.widgets.text_table import Items, Listing, Steering
+from gritkeeper.ui.widgets.basic import button, hbox, label, say, soon, vbox
+from gritkeeper.ui.widgets.text_table import Items, Steering, TextTable
 from gritkeeper.ui.widgets.theme import font
 
 _FOR_MOVING = {"Return", "Enter", "Esc", "Tab", "Backtab", "Space", "Backspace", "Menu", "CapsLock"}
@@ -58,14 +58,12 @@ class KeysDialog(QDialog):
         self.resize(720, min(720, parent.height() - 40))
         self._actions, self._all = actions, all_keys(actions, screen)
         rows = Items[Key](("To", "On", "Press"), lambda key: key[:3], lambda key, at: ("text", "muted", "guard")[at])
-        self.listing = Listing(rows, "Keys", {1: 190, 2: 190}, 28)
+        self.listing = TextTable(rows, "Keys", {1: 190, 2: 190}, 28)
         self.field = Steering(self.listing, "Find a command or a key")
         self.change = button("Change its key…", self._ask, "primary")
         self.remove = button("Remove its key", self._remove)
-        foot = across(
-            button("Reset them all", self._reset), None, self.remove, self.change, button("Close", self.reject)
-        )
-        self.setLayout(down(self.field, self.listing, foot, gap=10, margins=(16, 14)))
+        foot = hbox(button("Reset them all", self._reset), None, self.remove, self.change, button("Close", self.reject))
+        self.setLayout(vbox(self.field, self.listing, foot, gap=10, margins=(16, 14)))
         self.change.setDefault(True)
         self.field.textChanged.connect(lambda: self._list(None))
         self.listing.selectionModel().selectionChanged.connect(self._reselected)
@@ -116,7 +114,7 @@ class RebindDialog(ChangeDialog):
         self.field.setAccessibleName("The new key")
         self.field.installEventFilter(self)
         self.field.keySequenceChanged.connect(self._pressed)
-        self.lay_out(down(label("Press the new key.", "muted", font(13)), self.field))
+        self.lay_out(vbox(label("Press the new key.", "muted", font(13)), self.field))
         self.confirm.setEnabled(False)
         self.field.setFocus()
 

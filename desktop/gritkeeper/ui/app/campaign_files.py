@@ -10,26 +10,26 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.files.open import LONGEST_STEM, SUFFIX, kept_at, kept_in, open_campaign
+from gritkeeper.campaign.files.open import LONGEST_STEM, SUFFIX, open_campaign, save_as, save_new_in
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import exists, is_folder, is_missing, resolved
 from gritkeeper.ui.forms.autosave import Autosave
-from gritkeeper.ui.settings.user_dirs import Home
+from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.widgets.basic import literal, tell, tooltip
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
 if TYPE_CHECKING:
-    from gritkeeper.campaign.files.catalog import Spine
-    from gritkeeper.ui.recovery.controller import Rescue
+    from gritkeeper.campaign.files.catalog import CampaignSummary
+    from gritkeeper.ui.recovery.controller import RecoveryController
 
 
-class Files:
+class CampaignFiles:
     kind = f"Gritkeeper campaigns (*{SUFFIX})"
 
     def __init__(
         self,
         window: QWidget,
-        home: Home | None,
+        home: UserDirs | None,
         autosave: Autosave,
         show: Callable[[Campaign], None],
         may_leave: Callable[[Callable[[], object]], bool],
@@ -40,18 +40,18 @@ class Files:
         self._show, self._may_leave, self._list_campaigns = show, may_leave, list_campaigns
 
     @cached_property
-    def rescue(self) -> "Rescue":
-        from gritkeeper.ui.recovery.controller import Rescue
+    def rescue(self) -> "RecoveryController":
+        from gritkeeper.ui.recovery.controller import RecoveryController
 
-        return Rescue(self._window, self)
+        return RecoveryController(self._window, self)
 
     def load(self, path: Path, parent: QWidget | None = None) -> Campaign:
         """Open a campaign without showing it. An upgrade of its format shows its progress, and can be cancelled."""
 
         def run(upgrade: Callable[[Callable[[float], None]], None]) -> None:
-            from gritkeeper.ui.tasks.thread_task import Chore
+            from gritkeeper.ui.tasks.thread_task import ThreadTask
 
-            chore = Chore(upgrade)
+            chore = ThreadTask(upgrade)
             if not chore.watch(parent or self._window, "Upgrading the campaign…") and chore.future.exception():
                 raise StorageError(f"{path} was not opened, since its upgrade was cancelled. It is as it was.")
 
@@ -88,7 +88,7 @@ class Files:
             try:
                 if not exists(kept):
                     with closing(demo_campaign()) as demo:
-                        kept_at(kept, demo)
+                        save_as(kept, demo)
                 self._adopt(self.load(kept))
                 return
             except StorageError as error:
@@ -122,13 +122,13 @@ class Files:
         from gritkeeper.ui.dialogs.new_campaign import ask_new_campaign
 
         def keep(unsaved: Campaign) -> None:
-            self._adopt(kept_in(self.own_home().campaigns, unsaved, unsaved.name))
+            self._adopt(save_new_in(self.own_home().campaigns, unsaved, unsaved.name))
             then()
 
         if self._may_leave(partial(self.ask_new, then)):
             ask_new_campaign(self._window, keep)
 
-    def spines(self, with_archived: bool = False) -> list["Spine"]:
+    def spines(self, with_archived: bool = False) -> list["CampaignSummary"]:
         """The last played comes first."""
         from gritkeeper.campaign.files.catalog import spine
 
@@ -144,11 +144,11 @@ class Files:
         choose_file(self._window, "Open a campaign", folder if is_folder(folder) else Path.home(), self.kind, chosen)
 
     def ask_copy(self, campaign: Campaign) -> None:
-        from gritkeeper.ui.tasks.thread_task import Chore
+        from gritkeeper.ui.tasks.thread_task import ThreadTask
 
         def chosen(path: Path) -> None:
             try:
-                Chore(partial(campaign.connection.copy_to, path)).watch(self._window, "Copying…")
+                ThreadTask(partial(campaign.connection.copy_to, path)).watch(self._window, "Copying…")
             except StorageError as error:
                 tell(self._window, str(error))
 
@@ -166,11 +166,11 @@ class Files:
 
     @property
     def folder(self) -> Path:
-        return (self._home or Home.of_user()).campaigns
+        return (self._home or UserDirs.of_user()).campaigns
 
-    def own_home(self) -> Home:
+    def own_home(self) -> UserDirs:
         """A throwaway demo has none, until the GM turns to a campaign of their own."""
-        self._home = self._home or Home.of_user()
+        self._home = self._home or UserDirs.of_user()
         return self._home
 
     def _adopt(self, campaign: Campaign) -> None:

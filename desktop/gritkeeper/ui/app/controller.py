@@ -14,49 +14,49 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import resolved
 from gritkeeper.ui.actions.registry import Actions
-from gritkeeper.ui.app.campaign_files import Files
+from gritkeeper.ui.app.campaign_files import CampaignFiles
 from gritkeeper.ui.app.main_window import MainWindow
-from gritkeeper.ui.app.status_corner import Corner
+from gritkeeper.ui.app.status_corner import StatusCorner
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.fight.screen import FightScreen
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.settings.user_dirs import Home
+from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.widgets.basic import soon, tell
 from gritkeeper.ui.widgets.tabs import SCREENS
 
 if TYPE_CHECKING:
     from gritkeeper.ui.bestiary.screen import BestiaryScreen
     from gritkeeper.ui.encounters.screen import EncountersScreen
-    from gritkeeper.ui.exchange.controller import Errands
+    from gritkeeper.ui.exchange.controller import ImportExportController
     from gritkeeper.ui.forecast.screen import ForecastScreen
     from gritkeeper.ui.party.screen import PartyScreen
-    from gritkeeper.ui.player_display.controller import Showing
-    from gritkeeper.ui.recovery.backup_scheduler import Keeper
-    from gritkeeper.ui.tasks.forecast_worker import Oracle
+    from gritkeeper.ui.player_display.controller import PlayerDisplayController
+    from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
+    from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
 
 _SETTLED_MS = 1000
 
 
-class Desk:
+class AppController:
     """With no home, it keeps no list of campaigns, and its demo is a throwaway."""
 
     window: MainWindow
-    files: Files
+    files: CampaignFiles
     campaign: Campaign
     screen: FightScreen
     in_view: Screen
 
-    def __init__(self, window: MainWindow, home: Home | None) -> None:
+    def __init__(self, window: MainWindow, home: UserDirs | None) -> None:
         self.window = window
         self.autosave = Autosave(window)
-        self.files = Files(window, home, self.autosave, self.show, self.may_leave, self.list_campaigns)
+        self.files = CampaignFiles(window, home, self.autosave, self.show, self.may_leave, self.list_campaigns)
         self.actions = Actions(self)
-        self.corner = Corner(self.actions.by_id, self._recall_trouble)
+        self.corner = StatusCorner(self.actions.by_id, self._recall_trouble)
         self.corner.hide()  # until there is a campaign to describe
         window.add_beside_menus(self.corner)
         self._is_open = self.is_restarting = self._has_file_trouble = False
-        self._keeper: Keeper | None = None
+        self._keeper: BackupScheduler | None = None
         self.is_attended = True  # else it is a screenshot or the self-test, which makes no backups
         # Queued, so that the program that they were dragged from is not kept waiting.
         window.files_dropped.connect(self._take_files, Qt.ConnectionType.QueuedConnection)
@@ -132,12 +132,14 @@ class Desk:
         return dialog
 
     @property
-    def keeper(self) -> "Keeper | None":
+    def keeper(self) -> "BackupScheduler | None":
         """It starts its rounds when first asked for, which is not before the fight is on the screen."""
-        from gritkeeper.ui.recovery.backup_scheduler import Keeper
+        from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
 
         if self._is_open and self.campaign.path and self.is_attended and not self._keeper:
-            self._keeper = Keeper(self.window, self.campaign, self.campaign.path, self.files.folder, self.report)
+            self._keeper = BackupScheduler(
+                self.window, self.campaign, self.campaign.path, self.files.folder, self.report
+            )
         return self._keeper
 
     def _back_up_undone_steps(self) -> bool:
@@ -267,10 +269,10 @@ class Desk:
         return cast("ForecastScreen", self._made("forecast"))
 
     @cached_property
-    def oracle(self) -> "Oracle":
-        from gritkeeper.ui.tasks.forecast_worker import Oracle
+    def oracle(self) -> "ForecastWorker":
+        from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
 
-        return Oracle(self.window)
+        return ForecastWorker(self.window)
 
     @property
     def host(self) -> "FightScreen | EncountersScreen":
@@ -278,22 +280,24 @@ class Desk:
         return self.encounters if self.in_view.name == "encounters" else self.screen
 
     @cached_property
-    def errands(self) -> "Errands":
-        from gritkeeper.ui.exchange.controller import Errands
+    def errands(self) -> "ImportExportController":
+        from gritkeeper.ui.exchange.controller import ImportExportController
 
-        return Errands(self)
+        return ImportExportController(self)
 
     @cached_property
-    def showing(self) -> "Showing":
-        from gritkeeper.ui.player_display.controller import Showing
+    def showing(self) -> "PlayerDisplayController":
+        from gritkeeper.ui.player_display.controller import PlayerDisplayController
 
-        return Showing(self.window, self.campaign, [self.actions.by_id[id_] for id_ in ("display", "monitor")])
+        return PlayerDisplayController(
+            self.window, self.campaign, [self.actions.by_id[id_] for id_ in ("display", "monitor")]
+        )
 
     def _take_files(self, paths: list[Path]) -> None:
         if paths[0].suffix.lower() == SUFFIX:
             self.files.open(paths[0])
         elif self._is_open:
-            self.errands.bring_in(paths)
+            self.errands.import_files(paths)
 
     def close(self) -> None:
         if self._is_open:

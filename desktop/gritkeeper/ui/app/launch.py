@@ -15,13 +15,13 @@ from gritkeeper.bundled import resource
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.app.application import Application
 from gritkeeper.ui.app.main_window import MainWindow
-from gritkeeper.ui.app.single_instance import Doorbell
-from gritkeeper.ui.recovery.exception_hook import Mishaps
-from gritkeeper.ui.settings.user_dirs import Home
-from gritkeeper.ui.widgets.theme import dress
+from gritkeeper.ui.app.single_instance import SingleInstance
+from gritkeeper.ui.recovery.exception_hook import ExceptionHook
+from gritkeeper.ui.settings.user_dirs import UserDirs
+from gritkeeper.ui.widgets.theme import init_theme
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import Desk
+    from gritkeeper.ui.app.controller import AppController
 
 _AFTER_PAINT_MS = 300
 
@@ -38,29 +38,29 @@ def run(file: Path | None, demo: bool) -> int:
     return status
 
 
-def start(file: Path | None, demo: bool) -> "Desk":
+def start(file: Path | None, demo: bool) -> "AppController":
     """Exits, if the app is running already and has taken the file."""
-    app = Application.with_room(Home.of_user().preferences.text_size)
-    own = Home.of_user()
-    home, bell = None if demo else own, None if demo else Doorbell(own.folder, app)
-    if bell and bell.is_answered(file):
+    app = Application.with_room(UserDirs.of_user().preferences.text_size)
+    own = UserDirs.of_user()
+    home, bell = None if demo else own, None if demo else SingleInstance(own.folder, app)
+    if bell and bell.forward_to_running(file):
         sys.exit(0)
     early: list[Path] = []
     app.file_asked.connect(early.append)
-    dress(app, own.preferences.theme)
+    init_theme(app, own.preferences.theme)
     app.setWindowIcon(QIcon(str(resource("icons", "gritkeeper.svg"))))
     window = MainWindow(home, own.preferences, app.text_size)
     window.show()
     app.processEvents()
-    from gritkeeper.ui.app.controller import Desk
+    from gritkeeper.ui.app.controller import AppController
 
-    desk = Desk(window, home)
-    sys.excepthook = mishaps = Mishaps(window, own.campaigns, desk.report)
+    desk = AppController(window, home)
+    sys.excepthook = mishaps = ExceptionHook(window, own.campaigns, desk.report)
     mishaps.watch_for_crashes()
     desk.files.open_at_start(early[-1] if early else file)
     app.file_asked.connect(desk.come_forward)
     if bell:
-        bell.rang.connect(desk.come_forward)
+        bell.file_requested.connect(desk.come_forward)
         window.closed.connect(bell.leave)
         QTimer.singleShot(_AFTER_PAINT_MS, bell.listen)
         desk.restore_layout()
@@ -71,10 +71,10 @@ def start(file: Path | None, demo: bool) -> "Desk":
 
 def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
     app = Application(["-platform", "offscreen"])
-    dress(app)
+    init_theme(app)
     from gritkeeper.campaign.files.open import read_campaign
     from gritkeeper.scenario.demo import demo_campaign
-    from gritkeeper.ui.app.controller import Desk
+    from gritkeeper.ui.app.controller import AppController
 
     try:
         campaign = read_campaign(file) if file else demo_campaign()
@@ -84,7 +84,7 @@ def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
     window = MainWindow(None)
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(*size)
-    desk = Desk(window, None)
+    desk = AppController(window, None)
     desk.is_attended = False
     desk.show(campaign)
     window.show()

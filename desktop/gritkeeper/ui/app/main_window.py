@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
 
 from gritkeeper.ui.actions.number_row import digit_of
 from gritkeeper.ui.settings.preferences import TEXT_SIZES, Preferences
-from gritkeeper.ui.settings.user_dirs import Home
-from gritkeeper.ui.widgets.basic import across, holding, label
-from gritkeeper.ui.widgets.theme import wear
+from gritkeeper.ui.settings.user_dirs import UserDirs
+from gritkeeper.ui.widgets.basic import container, hbox, label
+from gritkeeper.ui.widgets.theme import apply_theme
 
 SMALLEST, _ROOMY = QSize(1100, 600), QSize(1440, 900)
 
@@ -31,7 +31,7 @@ class MainWindow(QMainWindow):
     closed = Signal()
     ctrl_digit_pressed = Signal(int)  # on a keyboard whose number row types other characters
 
-    def __init__(self, home: Home | None, preferences: Preferences | None = None, text_size: int = 100) -> None:
+    def __init__(self, home: UserDirs | None, preferences: Preferences | None = None, text_size: int = 100) -> None:
         super().__init__()
         self._home = home
         self.may_close: Callable[[], bool] = lambda: True
@@ -47,8 +47,8 @@ class MainWindow(QMainWindow):
             self.resize(_ROOMY.boundedTo(room * 0.92))
             if self.size() != _ROOMY:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
-        self._menu_row = across(None, gap=0)
-        self.setMenuWidget(holding(self._menu_row, "menu_row"))
+        self._menu_row = hbox(None, gap=0)
+        self.setMenuWidget(container(self._menu_row, "menu_row"))
         self._menu_bar = QMenuBar(self.menuWidget())  # a native one attaches itself to the window that it is made in
         self._menu_row.insertWidget(0, self._menu_bar)
         opening = label("Opening…", "muted")
@@ -70,11 +70,11 @@ class MainWindow(QMainWindow):
 
     def _follow(self, preference: str) -> None:
         if preference == "theme":
-            wear(self.preferences.theme)
+            apply_theme(self.preferences.theme)
 
     def _follow_the_system(self) -> None:
         if self.preferences.theme == "system":
-            wear("system")
+            apply_theme("system")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # or a file manager might delete what it has "moved"

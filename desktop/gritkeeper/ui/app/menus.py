@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gritkeeper.domain.commands.damage import MakeWhole
-from gritkeeper.domain.commands.roster import Remove
+from gritkeeper.domain.commands.damage import FullRestore
+from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.commands.turn_order import ActNow, Delay
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.ui.widgets.tabs import SCREENS
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import Desk
-    from gritkeeper.ui.encounters.launcher import Managing
+    from gritkeeper.ui.app.controller import AppController
+    from gritkeeper.ui.encounters.launcher import EncounterDialogs
 
 FIGHT, ENCOUNTERS, BESTIARY, PARTY = ("fight",), ("encounters",), ("bestiary",), ("party",)
 FORECAST = ("forecast",)
@@ -26,74 +26,74 @@ class Action:
     label: str
     keys: str  # several are separated by "; ". Two actions share one only if they share no screen.
     where: tuple[str, ...]
-    handler: Callable[["Desk"], object]
-    enabled: Callable[["Desk"], object] = lambda desk: True
-    relabel: Callable[["Desk"], str] | None = None
+    handler: Callable[["AppController"], object]
+    enabled: Callable[["AppController"], object] = lambda desk: True
+    relabel: Callable[["AppController"], str] | None = None
     also: str = ""  # other words that the palette finds it by
     travels: bool = False  # the palette offers it on other screens, and turns to its own
 
 
-def _fight(desk: "Desk") -> Fight:
+def _fight(desk: "AppController") -> Fight:
     return desk.host.encounter.fight
 
 
-def _has_file(desk: "Desk") -> bool:
+def _has_file(desk: "AppController") -> bool:
     return desk.campaign.path is not None
 
 
-def _anyone(desk: "Desk") -> bool:
+def _anyone(desk: "AppController") -> bool:
     return bool(desk.board.scene.fight.profiles)
 
 
-def _selected(desk: "Desk") -> bool:
+def _selected(desk: "AppController") -> bool:
     """The menus can be refreshed before the board has heard that its selected combatant has left."""
     return desk.board.inspector.who in desk.board.scene.fight.profiles
 
 
-def _picked(desk: "Desk") -> bool:
+def _picked(desk: "AppController") -> bool:
     return desk.bestiary.cards.selectionModel().hasSelection() if desk.in_view.name == "bestiary" else _selected(desk)
 
 
-def _not_over(desk: "Desk") -> bool:
+def _not_over(desk: "AppController") -> bool:
     return desk.in_view.name == "party" or not _fight(desk).turn.ended
 
 
-def _may_cut_in(desk: "Desk") -> bool:
+def _may_cut_in(desk: "AppController") -> bool:
     return _selected(desk) and _fight(desk).turn.active is not None
 
 
-def _offered(desk: "Desk") -> bool:
+def _offered(desk: "AppController") -> bool:
     return bool(desk.board.turn_bar.offers or desk.board.turn_bar.waiting)
 
 
-def _in_a_group(desk: "Desk") -> bool:
+def _in_a_group(desk: "AppController") -> bool:
     return desk.screen.inspector.who in desk.screen.model.group_keys
 
 
-def _is(desk: "Desk", placed: str) -> bool:
+def _is(desk: "AppController", placed: str) -> bool:
     return _selected(desk) and getattr(desk.board.scene.fight.seats[desk.board.subject], placed)
 
 
-def _next_label(desk: "Desk") -> str:
+def _next_label(desk: "AppController") -> str:
     return "Next encounter" if _fight(desk).turn.ended else "Next turn" if _fight(desk).begun else "Begin…"
 
 
-def _run_label(desk: "Desk") -> str:
+def _run_label(desk: "AppController") -> str:
     return "See the table" if _fight(desk).turn.ended else "Resume it" if _fight(desk).begun else "Run it"
 
 
-def _store_label(desk: "Desk") -> str:
+def _store_label(desk: "AppController") -> str:
     in_party = _selected(desk) and _fight(desk).profiles[desk.screen.subject].side == "party"
     return "Save to the party" if in_party else "Save to the bestiary"
 
 
-def _managing(desk: "Desk") -> "Managing":
-    from gritkeeper.ui.encounters.launcher import Managing
+def _managing(desk: "AppController") -> "EncounterDialogs":
+    from gritkeeper.ui.encounters.launcher import EncounterDialogs
 
-    return Managing(desk.host)
+    return EncounterDialogs(desk.host)
 
 
-def _add(desk: "Desk") -> None:
+def _add(desk: "AppController") -> None:
     from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
 
     if desk.in_view.name == "encounters":
@@ -105,7 +105,7 @@ def _add(desk: "Desk") -> None:
         desk.board.editing.add()
 
 
-def _print(desk: "Desk") -> None:
+def _print(desk: "AppController") -> None:
     from gritkeeper.ui.printing.print_dialog import PrintDialog
     from gritkeeper.ui.printing.subjects import subjects_of
 
@@ -115,43 +115,43 @@ def _print(desk: "Desk") -> None:
     PrintDialog(desk.window, subjects_of(desk), desk.window.preferences, suited).open()
 
 
-def _copy_image(desk: "Desk") -> None:
+def _copy_image(desk: "AppController") -> None:
     from gritkeeper.ui.printing.subjects import copy_as_image
 
     copy_as_image(desk)
 
 
-def _manual(desk: "Desk") -> None:
+def _manual(desk: "AppController") -> None:
     from gritkeeper.ui.dialogs.manual import show_help
 
     show_help(desk.window, desk.in_view.name)
 
 
-def _about(desk: "Desk") -> None:
+def _about(desk: "AppController") -> None:
     from gritkeeper.ui.dialogs.about import AboutDialog
 
     AboutDialog(desk.window, desk.files.folder).open()
 
 
-def _keys(desk: "Desk") -> None:
+def _keys(desk: "AppController") -> None:
     from gritkeeper.ui.actions.shortcuts_dialog import KeysDialog
 
     KeysDialog(desk.window, desk.actions, desk.in_view.name).open()
 
 
-def _palette(desk: "Desk") -> None:
+def _palette(desk: "AppController") -> None:
     from gritkeeper.ui.actions.command_palette import Palette
 
     Palette(desk).show()
 
 
-def _appearance(desk: "Desk") -> None:
+def _appearance(desk: "AppController") -> None:
     from gritkeeper.ui.dialogs.preferences import AppearanceDialog
 
     AppearanceDialog(desk).open()
 
 
-def _players(desk: "Desk") -> None:
+def _players(desk: "AppController") -> None:
     from gritkeeper.ui.dialogs.preferences import PlayersDialog
 
     PlayersDialog(desk).open()
@@ -243,7 +243,7 @@ MENUS: dict[str, list[Action | None]] = {
         Action("own", "More actions, by its game…", "T", BOARDS, lambda d: d.board.own_actions.pop_up(), _selected),
         Action("by_hand", "Set by hand…", "S", BOARDS, lambda d: d.board.editing.set_by_hand(), _selected),
         Action("make_whole", "Make whole", "", BOARDS,
-               lambda d: d.board.do(MakeWhole(targets=d.board.table.selected())), _selected),
+               lambda d: d.board.do(FullRestore(targets=d.board.table.selected())), _selected),
         None,
         Action("act_now", "Act now", "Shift+N", FIGHT, lambda d: d.screen.do(ActNow(who=d.screen.subject)),
                _may_cut_in),
@@ -267,7 +267,8 @@ MENUS: dict[str, list[Action | None]] = {
         Action("store", "Save to the bestiary", "Ctrl+B", FIGHT, lambda d: d.screen.store(as_it_is=False), _selected,
                _store_label),
         Action("keep", "Keep as it is, for later", "", FIGHT, lambda d: d.screen.store(as_it_is=True), _selected),
-        Action("remove", "Remove", "Del", BOARDS, lambda d: d.board.do(Remove(targets=d.board.table.selected())),
+        Action("remove", "Remove", "Del", BOARDS,
+               lambda d: d.board.do(RemoveCombatants(targets=d.board.table.selected())),
                _selected),
     ],
     "E&ncounter": [

@@ -16,10 +16,10 @@ from gritkeeper.bundled import resource
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.integrity import faults
-from gritkeeper.campaign.files.open import kept_in, open_campaign
+from gritkeeper.campaign.files.open import open_campaign, save_new_in
 from gritkeeper.campaign.files.restore import restore
 from gritkeeper.dice.rolling import roll_total
-from gritkeeper.domain.commands.damage import Aim, Strike
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.exchange.writers.spreadsheet import write_xlsx
 from gritkeeper.rulesets import RULESETS
@@ -28,9 +28,9 @@ from gritkeeper.scenario.reader import read_scenario
 from gritkeeper.scenario.runner import staged
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.ui.app.application import Application
-from gritkeeper.ui.app.controller import Desk
+from gritkeeper.ui.app.controller import AppController
 from gritkeeper.ui.app.main_window import MainWindow
-from gritkeeper.ui.app.single_instance import Doorbell
+from gritkeeper.ui.app.single_instance import SingleInstance
 from gritkeeper.ui.dialogs.about import AboutDialog
 from gritkeeper.ui.dialogs.manual import ManualDialog
 from gritkeeper.ui.exchange.import_dialog import ImportDialog
@@ -38,7 +38,7 @@ from gritkeeper.ui.printing.print_dialog import LAYOUTS, PrintDialog
 from gritkeeper.ui.printing.subjects import subjects_of
 from gritkeeper.ui.widgets.portraits import portrait_from
 from gritkeeper.ui.widgets.tabs import SCREENS
-from gritkeeper.ui.widgets.theme import COLOUR, FAMILY, dress, font
+from gritkeeper.ui.widgets.theme import COLOUR, FAMILY, font, init_theme
 
 
 class Failed(Exception):
@@ -50,27 +50,27 @@ def _must(holds: object, otherwise: str) -> None:
         raise Failed(otherwise)
 
 
-def _hit(ruleset: str, desk: Desk, folder: Path) -> None:
+def _hit(ruleset: str, desk: AppController, folder: Path) -> None:
     with closing(staged(read_scenario(resource("rulesets", ruleset, "demo.json")))) as campaign:
         fight = campaign.encounter.fight
         who = next(who for who in fight.lineup if fight.profiles[who].side == "enemy")
-        update = campaign.encounter.execute(Strike(aims=(Aim(who=who),), hit=(Part(amount=30),)))
+        update = campaign.encounter.execute(DealDamage(aims=(DamageTarget(who=who),), hit=(Part(amount=30),)))
         _must(update.lines[0].receipt and campaign.encounter.fight.pools[who] != fight.pools[who], "30 did nothing")
 
 
-def _dice(desk: Desk, folder: Path) -> None:
+def _dice(desk: AppController, folder: Path) -> None:
     rolls = {roll_total("2d6+3") for _ in range(200)}
     _must(len(rolls) > 1 and rolls <= set(range(5, 16)), f"2d6+3 gave {rolls}")
 
 
-def _campaign(desk: Desk, folder: Path) -> None:
-    with closing(kept_in(folder, demo_campaign(), "Ærø")) as written:
+def _campaign(desk: AppController, folder: Path) -> None:
+    with closing(save_new_in(folder, demo_campaign(), "Ærø")) as written:
         path, fight = written.path, written.encounter.fight
     desk.show(open_campaign(path or folder))
     _must(desk.campaign.encounter.fight == fight, "the fight came back changed")
 
 
-def _backup(desk: Desk, folder: Path) -> None:
+def _backup(desk: AppController, folder: Path) -> None:
     (backups := Backups.of(folder / "any", folder)).take(desk.campaign.connection, "opening")
     with closing((file := CampaignFile.open(restore(backups.listed()[0], folder))).connection):
         _must(not (found := faults(file)), " ".join(found))
@@ -79,7 +79,7 @@ def _backup(desk: Desk, folder: Path) -> None:
     _must(replay.fight == encounter.fight, "the log plays out differently")
 
 
-def _window(desk: Desk, folder: Path) -> None:
+def _window(desk: AppController, folder: Path) -> None:
     _must(QFontInfo(font()).family() == FAMILY, "the typeface is missing")
     _must(not QIcon(str(resource("icons", "gritkeeper.svg"))).pixmap(32).isNull(), "the icon cannot be drawn")
     for name in reversed(SCREENS):
@@ -95,7 +95,7 @@ def _window(desk: Desk, folder: Path) -> None:
     portrait_from(folder / "portrait.jpg")
 
 
-def _pdf(desk: Desk, folder: Path) -> None:
+def _pdf(desk: AppController, folder: Path) -> None:
     dialog = PrintDialog(desk.window, subjects_of(desk), desk.window.preferences)
     for row, layout in enumerate(LAYOUTS):
         dialog.layouts.setCurrentRow(row)
@@ -103,7 +103,7 @@ def _pdf(desk: Desk, folder: Path) -> None:
         _must(FAMILY.encode() in path.read_bytes(), f"{path.name} has no text")
 
 
-def _import(desk: Desk, folder: Path) -> None:
+def _import(desk: AppController, folder: Path) -> None:
     bestiary = desk.campaign.statblocks.bestiary
     list(write_xlsx(desk.campaign, [min(bestiary)], folder / "sheet.xlsx"))
     desk.campaign.statblocks.write("delete", {min(bestiary): None})
@@ -119,7 +119,7 @@ def _import(desk: Desk, folder: Path) -> None:
     _must(len(bestiary) == before + 3 and "Göblin" in {card.name for card in bestiary.values()}, said)
 
 
-def _forecast(desk: Desk, folder: Path) -> None:
+def _forecast(desk: AppController, folder: Path) -> None:
     desk.turn_to("forecast")
     page, deadline = desk.forecast.whole, monotonic() + 120
     while page.is_busy and not page.outlook and monotonic() < deadline:
@@ -132,7 +132,7 @@ def _forecast(desk: Desk, folder: Path) -> None:
     desk.turn_to("fight")
 
 
-def _manual(desk: Desk, folder: Path) -> None:
+def _manual(desk: AppController, folder: Path) -> None:
     manual = ManualDialog(desk.window, "fight")
     for row in range(manual.contents.count()):
         manual.contents.setCurrentRow(row)
@@ -140,15 +140,15 @@ def _manual(desk: Desk, folder: Path) -> None:
     _must("LGPL" in AboutDialog(desk.window, folder).text.toPlainText(), "the licences are missing")
 
 
-def _doorbell(desk: Desk, folder: Path) -> None:
-    bell = Doorbell(folder, desk.window)
-    _must(not bell.is_answered(None), "another answered")
+def _doorbell(desk: AppController, folder: Path) -> None:
+    bell = SingleInstance(folder, desk.window)
+    _must(not bell.forward_to_running(None), "another answered")
     bell.listen()
     bell.leave()
 
 
 def self_test() -> int:
-    checks: dict[str, Callable[[Desk, Path], None]] = {
+    checks: dict[str, Callable[[AppController, Path], None]] = {
         **{f"{id_} resolves a hit": partial(_hit, id_) for id_ in RULESETS},
         "dice are rolled": _dice,
         "a campaign is written and reopened": _campaign,
@@ -160,11 +160,11 @@ def self_test() -> int:
         "the manual opens": _manual,
         "a second start can be heard": _doorbell,
     }
-    dress(Application(["-platform", "offscreen"]), "dark")
+    init_theme(Application(["-platform", "offscreen"]), "dark")
     qInstallMessageHandler(lambda *_: None)  # with no screen, Qt remarks on every window
     errors: list[BaseException] = []
     sys.excepthook = lambda kind, error, trace: errors.append(error)  # one in a slot would only be printed
-    desk, failed = Desk(MainWindow(None), None), 0
+    desk, failed = AppController(MainWindow(None), None), 0
     desk.is_attended = False
     desk.window.show()
     with TemporaryDirectory() as folder, closing(desk):

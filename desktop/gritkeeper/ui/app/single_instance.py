@@ -20,8 +20,8 @@ _PATIENCE = 8  # seconds: the first may still be starting
 _END = b"\0"
 
 
-class Doorbell(QObject):
-    rang = Signal(object)  # with a file, or None
+class SingleInstance(QObject):
+    file_requested = Signal(object)  # with a file, or None
 
     def __init__(self, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
@@ -33,7 +33,7 @@ class Doorbell(QObject):
         self._lock = QLockFile(str(self._lock_path))
         self._lock.setStaleLockTime(0)  # so only that of a process that has gone is stale
 
-    def is_answered(self, file: Path | None) -> bool:
+    def forward_to_running(self, file: Path | None) -> bool:
         """By one that is running already. If that one is stuck, this one goes on beside it."""
         deadline = monotonic() + _PATIENCE
         while self._is_locked_by_another() and monotonic() < deadline:
@@ -88,7 +88,7 @@ class Doorbell(QObject):
             socket.readAll()
             socket.write(_END)
             socket.flush()
-            self.rang.emit(Path(os.fsdecode(said[:-1])) if said != _END else None)
+            self.file_requested.emit(Path(os.fsdecode(said[:-1])) if said != _END else None)
 
     def leave(self) -> None:
         if server := getattr(self, "_server", None):

@@ -7,20 +7,20 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.ui.widgets.basic import across, action_button, button, caption, holding, label, tooltip
+from gritkeeper.ui.widgets.basic import action_button, button, caption, container, hbox, label, tooltip
 from gritkeeper.ui.widgets.theme import font, metrics
 
 
-class Corner(QWidget):
+class StatusCorner(QWidget):
     def __init__(self, actions: Mapping[str, QAction], recall_trouble: Callable[[], None]) -> None:
         super().__init__()
         self._saved = label("", "muted", font(12))
         self.start_own = action_button(actions["new_campaign"], "Start my campaign", "invitation")
-        self._demo = holding(across(caption("This is a demo", "armor"), self.start_own))
+        self._demo = container(hbox(caption("This is a demo", "armor"), self.start_own))
         display = action_button(actions["display"], "Player display", "small")
         self.trouble = button("Not being saved", recall_trouble, "warning", "Click for the ways on")
         self.flaws = action_button(actions["flaws"], "Damaged records", "warning")
-        self.setLayout(across(self.trouble, self.flaws, self._demo, display, self._saved, gap=12, margins=(10, 1)))
+        self.setLayout(hbox(self.trouble, self.flaws, self._demo, display, self._saved, gap=12, margins=(10, 1)))
 
     def describe(self, campaign: Campaign, is_read_only: bool, unsaved: Sequence[str]) -> None:
         if is_read_only:

@@ -11,18 +11,18 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.statblock import Statblock, how_left
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.statblock import Statblock, describe_state
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.board.dialogs.combatant import advice_on
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.tasks.thread_task import Chore
-from gritkeeper.ui.widgets.basic import DELETE_KEYS, across, button, down, label, pane, say, scrolling, shrinkable
+from gritkeeper.ui.tasks.thread_task import ThreadTask
+from gritkeeper.ui.widgets.basic import DELETE_KEYS, button, hbox, label, pane, say, scrolling, shrinkable, vbox
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 from gritkeeper.ui.widgets.portraits import portrait_from
-from gritkeeper.ui.widgets.statblock_preview import Paper
+from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.theme import font
 
 _PICTURES = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
@@ -41,16 +41,16 @@ class StatblockEditor(QWidget):
         self._ruleset = game.ruleset
         self.form = Form(type(profile), profile.model_dump(mode="json"), Vocabulary(campaign.encounter, game))
         self.live = autosave.add(profile.name, self.form, self._save)
-        self.paper = Paper(campaign, menu)
+        self.paper = StatblockPreview(campaign, menu)
         self.advice, self.kept = shrinkable(label("", "muted", font(13))), shrinkable(label("", "guard", font(13)))
         self.mend = button("Make whole", partial(attempt, self._make_whole))
         self.portrait = button(
             "Portrait…", lambda: choose_file(self, "Portrait", Path.home(), _PICTURES, self.set_portrait)
         )
         self.no_portrait = button("Remove it", partial(attempt, partial(self._portray, "")), "link")
-        tools = across(self.portrait, self.no_portrait, None, self.mend)
-        self._side = pane(down(self.paper, self.kept, self.advice, tools, gap=10, margins=(14, 14)), "right")
-        self.setLayout(across(scrolling(down(self.live, None, margins=(18, 10))), self._side, gap=0))
+        tools = hbox(self.portrait, self.no_portrait, None, self.mend)
+        self._side = pane(vbox(self.paper, self.kept, self.advice, tools, gap=10, margins=(14, 14)), "right")
+        self.setLayout(hbox(scrolling(vbox(self.live, None, margins=(18, 10))), self._side, gap=0))
         self._soon = QTimer(self, singleShot=True, interval=40)
         self._soon.timeout.connect(self._show)
         self.form.changed.connect(lambda: self._soon.start())
@@ -64,7 +64,7 @@ class StatblockEditor(QWidget):
 
     def set_portrait(self, path: Path) -> None:
         def read_and_store() -> None:
-            reading = Chore(lambda progress: portrait_from(path))
+            reading = ThreadTask(lambda progress: portrait_from(path))
             if reading.watch(self.window(), "Reading the picture…"):
                 self._portray(self._campaign.statblocks.keep_portrait(reading.future.result()))
 
@@ -75,11 +75,11 @@ class StatblockEditor(QWidget):
 
     def _portray(self, hash_: str) -> None:
         self.live.flush()
-        profile = but(self.statblock.profile, portrait=hash_)
+        profile = copy_with(self.statblock.profile, portrait=hash_)
         self._write(self._campaign, "portrait of {}", replace(self.statblock, profile=profile))
 
     def _with(self, profile: Profile) -> Statblock:
-        return self.statblock.rewritten(self._ruleset, but(profile, portrait=self.statblock.profile.portrait))
+        return self.statblock.rewritten(self._ruleset, copy_with(profile, portrait=self.statblock.profile.portrait))
 
     def _save(self, campaign: Campaign, profile: Profile) -> None:
         self.live.title = profile.name
@@ -101,7 +101,7 @@ class StatblockEditor(QWidget):
         statblock = self._with(typed) if typed else self.statblock
         self.paper.lay_out(statblock)
         say(self.advice, advice_on(self._ruleset, self.form))
-        left = statblock.state and how_left(self._ruleset, statblock.target(self._ruleset))
+        left = statblock.state and describe_state(self._ruleset, statblock.target(self._ruleset))
         say(self.kept, f"It comes back as it was left: {left}" if left else "")
         self.mend.setVisible(statblock.state is not None)
         self.no_portrait.setVisible(bool(statblock.profile.portrait))

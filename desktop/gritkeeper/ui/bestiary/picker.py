@@ -11,34 +11,34 @@ from gritkeeper.campaign.bestiary.search import Search
 from gritkeeper.campaign.bestiary.statblocks import filed
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.history import Amended
+from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placing
+from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placement
 from gritkeeper.domain.names import stem
 from gritkeeper.domain.ruleset.campaign_rules import likely_type
 from gritkeeper.domain.statblock import Origin, Statblock
-from gritkeeper.domain.values import LONGEST_NAME, ask_of, but
+from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with, form_field_of
 from gritkeeper.exchange.importer.damage_types import damage_types
 from gritkeeper.exchange.importer.typed_line import described
 from gritkeeper.exchange.parsing.read_result import Unreadable
-from gritkeeper.pending.new_combatants import Recruits
-from gritkeeper.storage.rows import Card
+from gritkeeper.pending.new_combatants import NewCombatants
+from gritkeeper.storage.rows import StatblockSummary
 from gritkeeper.ui.bestiary.search_field import SearchField, card_lines
 from gritkeeper.ui.board.table.drag_drop import drag
 from gritkeeper.ui.widgets.basic import (
-    across,
     action_button,
     button,
-    down,
+    hbox,
     label,
     literal,
     passing_menu,
     restyle,
     shrinkable,
     tooltip,
+    vbox,
 )
 from gritkeeper.ui.widgets.theme import STRONG, font
-from gritkeeper.ui.widgets.two_line_list import TwoLines
+from gritkeeper.ui.widgets.two_line_list import TwoLineList
 
 _COUNT = re.compile(r"\s*(?:([0-9]{1,6})\s*[x×]?\s+(?P<after>.*)|(?P<before>.*?)\s+[x×]\s*([0-9]{1,6})\s*)")
 _TYPED = 0  # the key of a card that is no statblock yet
@@ -74,7 +74,9 @@ class Picker(QFrame):
         self._search, self._stale, self._counted = Search(()), True, False
         self._is_a_crowd = False
         self._typed: Statblock | None = None
-        self.cards: TwoLines[Card] = TwoLines("Bestiary", lambda card: card_lines(card, campaign.rules.ruleset))
+        self.cards: TwoLineList[StatblockSummary] = TwoLineList(
+            "Bestiary", lambda card: card_lines(card, campaign.rules.ruleset)
+        )
         self.cards.setDragEnabled(True)
         self.field = SearchField(self.cards, "")
         self.message = shrinkable(label("", "muted", font(12)))
@@ -84,18 +86,18 @@ class Picker(QFrame):
         )
         self.grouped, self.hidden, self.ally = QCheckBox("Group"), QCheckBox("Hidden"), QCheckBox("Ally")
         self.grouped.setToolTip(tooltip("One row and one turn, each with its own pools"))
-        self.alias = QLineEdit(placeholderText="Alias, if the players know it by one", maxLength=LONGEST_NAME)
+        self.alias = QLineEdit(placeholderText="Alias, if the players know it by one", maxLength=MAX_NAME_LENGTH)
         self.alias.setAccessibleName("Alias")
         self.add = button("Add", self._choose, "primary")
-        title = across(label("Add to the fight", face=font(16, STRONG)), None)
+        title = hbox(label("Add to the fight", face=font(16, STRONG)), None)
         if close:
             title.addWidget(button("Close", close, "link", "Esc"))
-        numbers = across(label("How many", "muted"), self.count, None, label("In round", "muted"), self.arrives)
-        ticks = across(self.grouped, self.hidden, self.ally, None, gap=14)
-        foot = across(self.add, action_button(in_full, "New…"))
+        numbers = hbox(label("How many", "muted"), self.count, None, label("In round", "muted"), self.arrives)
+        ticks = hbox(self.grouped, self.hidden, self.ally, None, gap=14)
+        foot = hbox(self.add, action_button(in_full, "New…"))
         foot.setStretchFactor(self.add, 1)
         parts = (title, self.field, self.message, self.cards, numbers, ticks, self.alias, foot)
-        self.setLayout(down(*parts, gap=9, margins=(14, 12)))
+        self.setLayout(vbox(*parts, gap=9, margins=(14, 12)))
         self.field.textChanged.connect(self.refresh)
         self.count.textChanged.connect(self._recounted)
         self.cards.selectionModel().selectionChanged.connect(self._name_the_choice)
@@ -114,11 +116,11 @@ class Picker(QFrame):
 
     def showEvent(self, event: QShowEvent) -> None:
         ruleset = self._campaign.games[self._campaign.rules.ruleset].ruleset
-        health = ask_of(ruleset.stats_model().model_fields[ruleset.health_stat()])
+        health = form_field_of(ruleset.stats_model().model_fields[ruleset.health_stat()])
         self.field.setPlaceholderText(f"4 goblin, or Cultist, {ruleset.slight_health} {health.label if health else ''}")
         self.refresh()
 
-    def _follow(self, amended: Amended) -> None:
+    def _follow(self, amended: CampaignChanged) -> None:
         self._stale |= bool(amended.keys)
         if self.isVisible():
             self.refresh()
@@ -148,7 +150,7 @@ class Picker(QFrame):
         self.cards.choose([0] * bool(cards))
         self._name_the_choice()
 
-    def _missing_members(self) -> list[Card]:
+    def _missing_members(self) -> list[StatblockSummary]:
         """One who is absent or dead cannot be in a fight before it begins, but can turn up late."""
         fight, party = self._encounter().fight, self._campaign.party
         here = {origin.key for origin in fight.origins.values()}
@@ -156,7 +158,7 @@ class Picker(QFrame):
         cards = self._campaign.statblocks.party if missing else {}
         return [cards[key]._replace(role="Party") for key in missing]
 
-    def _typed_in(self, text: str) -> tuple[list[Card], str, str]:
+    def _typed_in(self, text: str) -> tuple[list[StatblockSummary], str, str]:
         profiles, games = self._encounter().fight.profiles, self._campaign.games
         game = games[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset]
         known = self._encounter().known_types(game)
@@ -185,8 +187,8 @@ class Picker(QFrame):
         self.add.setEnabled(bool(cards))
         self.add.setText(literal(f"Add {f'{count} × ' * (count > 1)}{cards[0].name}", 170) if cards else "Add")
 
-    def _placing(self) -> Placing:
-        return Placing(hidden=self.hidden.isChecked(), alias=self.alias.text().strip(), arrives=_number(self.arrives))
+    def _placing(self) -> Placement:
+        return Placement(hidden=self.hidden.isChecked(), alias=self.alias.text().strip(), arrives=_number(self.arrives))
 
     def choices(self) -> Json:
         """Return what has been set here, as the starting values of the full form for a newcomer."""
@@ -194,15 +196,15 @@ class Picker(QFrame):
         crowd = {"count": min(MOST_COMBATANTS, max(1, _number(self.count))), "grouped": self.grouped.isChecked()}
         return placing | crowd | ({"side": "ally"} if self.ally.isChecked() else {})
 
-    def recruits(self) -> Recruits | None:
+    def recruits(self) -> NewCombatants | None:
         if not (cards := self.cards.chosen()) or (self.count.text() and not _number(self.count)):
             return None
         key = cards[0].key
         statblock = self._typed if key == _TYPED and self._typed else self._campaign.statblocks.read([key]).get(key)
         if statblock is None:
             return None
-        return Recruits(
-            but(statblock.profile, side="ally")
+        return NewCombatants(
+            copy_with(statblock.profile, side="ally")
             if self.ally.isChecked() and not statblock.in_party
             else statblock.profile,
             min(MOST_COMBATANTS + 1, max(1, _number(self.count))),

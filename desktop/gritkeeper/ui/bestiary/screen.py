@@ -12,21 +12,21 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from gritkeeper.campaign.bestiary.search import ORDERS, Search
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.history import Amended
+from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.domain.ruleset.creature import Creature, Draft
 from gritkeeper.domain.statblock import Origin, Statblock
-from gritkeeper.domain.values import LONGEST_NAME, Refusal, Value
-from gritkeeper.pending.new_combatants import Recruits
-from gritkeeper.storage.rows import Amending, Card
+from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, Value
+from gritkeeper.pending.new_combatants import NewCombatants
+from gritkeeper.storage.rows import CampaignEdit, StatblockSummary
 from gritkeeper.ui.bestiary.editor import StatblockEditor
 from gritkeeper.ui.bestiary.search_field import SearchField, card_lines
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import Choice, across, action_button, down, empty, invitation, label, pane
+from gritkeeper.ui.widgets.basic import Choice, action_button, empty, hbox, invitation, label, pane, vbox
 from gritkeeper.ui.widgets.theme import font
-from gritkeeper.ui.widgets.two_line_list import TwoLines
+from gritkeeper.ui.widgets.two_line_list import TwoLineList
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions.registry import Actions
@@ -42,7 +42,9 @@ class BestiaryScreen(Screen):
         self._search, self._stale = Search(()), True
         self._last_changed: frozenset[int] = frozenset()
         self.editor: StatblockEditor | None = None
-        self.cards: TwoLines[Card] = TwoLines("Bestiary", lambda card: card_lines(card, campaign.rules.ruleset))
+        self.cards: TwoLineList[StatblockSummary] = TwoLineList(
+            "Bestiary", lambda card: card_lines(card, campaign.rules.ruleset)
+        )
         self.cards.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.field = SearchField(self.cards, "Search names, tags, rulesets")
@@ -51,13 +53,13 @@ class BestiaryScreen(Screen):
         self.order.setCurrentText(self.preferences.bestiary_order)
         self.order.currentTextChanged.connect(partial(setattr, self.preferences, "bestiary_order"))
         self.order.setAccessibleName("Sort by")
-        sorting = across(self.count, None, label("Sort", "muted", font(12)), self.order)
-        self._list = pane(down(self.field, sorting, self.cards, margins=(12, 12)), "left")
-        self._editors, self._invitation = PageSlot[StatblockEditor](), down()
+        sorting = hbox(self.count, None, label("Sort", "muted", font(12)), self.order)
+        self._list = pane(vbox(self.field, sorting, self.cards, margins=(12, 12)), "left")
+        self._editors, self._invitation = PageSlot[StatblockEditor](), vbox()
         texts = {"new_statblock": "+ New", "duplicate_statblock": "Duplicate", "delete_statblock": "Delete"}
         texts |= {"import": "Import…", "export": "Export…", "print": "Print"}
         bar = self.bar(*(action_button(self.action[id_], text) for id_, text in texts.items()))
-        self.setLayout(down(bar, across(self._list, down(self._editors.layout, self._invitation, gap=0), gap=0), gap=0))
+        self.setLayout(vbox(bar, hbox(self._list, vbox(self._editors.layout, self._invitation, gap=0), gap=0), gap=0))
         # A form is slow to make, so it waits until the typing or the arrows have paused.
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settling.timeout.connect(self.open_selected)
@@ -106,7 +108,7 @@ class BestiaryScreen(Screen):
         self.cards.scrollTo(self.cards.currentIndex())
         self.open_selected()
 
-    def _follow(self, amended: Amended) -> None:
+    def _follow(self, amended: CampaignChanged) -> None:
         self._last_changed, self._stale = amended.keys, self._stale or bool(amended.keys)
         for editor in [editor for key, editor in self._editors.pages.items() if key in amended.keys]:
             now = self.campaign.statblocks.read([editor.key]).get(editor.key)
@@ -197,7 +199,7 @@ class BestiaryScreen(Screen):
         ruleset = self.campaign.games[id_].ruleset
         stats = Draft({ruleset.health_stat(): 5}, [])
         ruleset.adopt(Creature(""), stats)
-        name = self.field.text().strip()[:LONGEST_NAME] if not self.listed else ""
+        name = self.field.text().strip()[:MAX_NAME_LENGTH] if not self.listed else ""
         profile = ruleset.profile_model(ruleset=id_, name=name or "New creature", stats=stats.fields)
         self._add("a new statblock", [Statblock(profile)])
 
@@ -214,7 +216,7 @@ class BestiaryScreen(Screen):
             self.notify(f"Duplicate {_MOST_AT_ONCE} at a time, or use Copy to.")
             return
         copies = [
-            replace(each, profile=each.profile.named(f"{each.profile.name[: LONGEST_NAME - 7].rstrip()} (copy)"))
+            replace(each, profile=each.profile.named(f"{each.profile.name[: MAX_NAME_LENGTH - 7].rstrip()} (copy)"))
             for each in self.campaign.statblocks.each(keys)
         ]
         self._add(f"duplicate {self._names(keys)}", copies)
@@ -227,7 +229,7 @@ class BestiaryScreen(Screen):
     def delete(self) -> None:
         self.leave()
         names = self._names(keys := self.selected)
-        if self.attempt(partial(self.campaign.history.amend, Amending(f"delete {names}", dropped=keys))):
+        if self.attempt(partial(self.campaign.history.amend, CampaignEdit(f"delete {names}", dropped=keys))):
             self.open_selected()
             self.notify(f"Deleted {names}. Undo brings {'it' if len(keys) == 1 else 'them'} back.")
 
@@ -236,12 +238,12 @@ class BestiaryScreen(Screen):
             if len(keys) > _MOST_AT_ONCE:
                 raise Refusal(f"Add {_MOST_AT_ONCE} at a time at most.")
             for key, statblock in self.campaign.statblocks.read(keys).items():
-                encounter.execute(Recruits(statblock.profile, origin=Origin.of(key, statblock)).command(encounter))
+                encounter.execute(NewCombatants(statblock.profile, origin=Origin.of(key, statblock)).command(encounter))
 
         self.leave()
         keys, encounter = self.selected, self.campaign.encounter
         if self.attempt(send):
-            self.notify(f"Added {self._names(keys)} to {encounter.fight.heading.name}.")
+            self.notify(f"Added {self._names(keys)} to {encounter.fight.info.name}.")
 
     def _names(self, keys: Sequence[int]) -> str:
         return self.campaign.statblocks.bestiary[keys[0]].name if len(keys) == 1 else f"{len(keys):,} statblocks"

@@ -5,14 +5,14 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication
 
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.storage.rows import Card
+from gritkeeper.storage.rows import StatblockSummary
 from gritkeeper.ui.widgets.text_table import Steering
 from gritkeeper.ui.widgets.two_line_list import Lines
 
 _Key = QKeySequence.StandardKey
 
 
-def card_lines(card: Card, usual_ruleset: str) -> Lines:
+def card_lines(card: StatblockSummary, usual_ruleset: str) -> Lines:
     aside = card.role if card.ruleset == usual_ruleset else RULESETS[card.ruleset].name
     return Lines(card.name, " · ".join(filter(None, (card.summary, card.tags))), aside)
 

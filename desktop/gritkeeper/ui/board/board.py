@@ -10,24 +10,24 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import OVER, Scene, Update
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.conditions import ChangeCondition, Clear, ClearOne
-from gritkeeper.domain.damage.receipt import Line
-from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.domain.commands.conditions import ChangeCondition, ClearCondition, ClearOneCondition
+from gritkeeper.domain.damage.receipt import LogLine
+from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.actions.key_hints import TYPING
-from gritkeeper.ui.board.hit.controller import Dealer
+from gritkeeper.ui.board.hit.controller import HitController
 from gritkeeper.ui.board.inspector.inspector import Inspector
-from gritkeeper.ui.board.ruleset_actions import OwnActions
+from gritkeeper.ui.board.ruleset_actions import RulesetActions
 from gritkeeper.ui.board.table.drag_drop import DropZone
 from gritkeeper.ui.board.table.model import CONDITIONS, INITIATIVE, NAME, CombatantModel
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.board.turn_bar import TurnBar
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import down
+from gritkeeper.ui.widgets.basic import vbox
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions.registry import Actions
-    from gritkeeper.ui.board.dialogs.launcher import Editing
+    from gritkeeper.ui.board.dialogs.launcher import CombatantDialogs
 
 _CRAMPED_WIDTH = 1400
 
@@ -38,7 +38,7 @@ class Board(Screen):
     table: CombatantTable
     tray: Tray
     turn_bar: TurnBar
-    own_actions: OwnActions
+    own_actions: RulesetActions
 
     def __init__(self, parent: QWidget, scene: Scene, actions: "Actions") -> None:
         super().__init__(parent, scene.campaign, actions)
@@ -53,9 +53,9 @@ class Board(Screen):
     def wire(self, invitation: QWidget) -> None:
         """`invitation` shows while nobody is here."""
         self._invitation = invitation
-        self.table.viewport().setLayout(down(invitation))
-        self.dealer = Dealer(self, self.scene, self.table)
-        self.own_actions = OwnActions(self)
+        self.table.viewport().setLayout(vbox(invitation))
+        self.dealer = HitController(self, self.scene, self.table)
+        self.own_actions = RulesetActions(self)
         table, tray, dealer = self.table, self.tray, self.dealer
         self.scene.listeners.append(self._follow)
         zone = DropZone(table)
@@ -69,7 +69,7 @@ class Board(Screen):
         tray.marks.marked.connect(lambda: dealer.mark_again(tray.hand.marked))
         dealer.dealt.connect(self._spend)
         dealer.type_answered.connect(tray.hand.remember_type)
-        dealer.incomplete.connect(lambda cargo, targets: self.editing.complete_condition(cargo, targets))
+        dealer.incomplete.connect(lambda pending, targets: self.editing.complete_condition(pending, targets))
         self.turn_bar.changed.connect(self.changed)
         dealer.abandoned.connect(tray.put_down)
         dealer.waiting.connect(self.turn_bar.set_waiting)
@@ -97,10 +97,10 @@ class Board(Screen):
         self._inspect()
 
     @cached_property
-    def editing(self) -> "Editing":
-        from gritkeeper.ui.board.dialogs.launcher import Editing
+    def editing(self) -> "CombatantDialogs":
+        from gritkeeper.ui.board.dialogs.launcher import CombatantDialogs
 
-        return Editing(self)
+        return CombatantDialogs(self)
 
     @property
     def subject(self) -> int:
@@ -124,14 +124,14 @@ class Board(Screen):
     def do(self, command: Command) -> bool:
         return self.attempt(partial(self.scene.execute, command))
 
-    def recruit(self, recruits: Recruits) -> bool:
+    def recruit(self, recruits: NewCombatants) -> bool:
         add = recruits.command(self.scene)
         if done := self.do(add):
             self.point_out(add.newcomers[0].who)
         return done
 
     def duplicate(self) -> None:
-        self.recruit(Recruits.more_of(self.scene.fight, self.subject))
+        self.recruit(NewCombatants.more_of(self.scene.fight, self.subject))
 
     def point_out(self, who: int) -> None:
         if who in self.model.places:
@@ -180,7 +180,7 @@ class Board(Screen):
         self.table.call_out(self._call_outs(update.lines if update.how == "done" else ()), self.preferences.animation)
         self.changed.emit()
 
-    def _call_outs(self, lines: Sequence[Line]) -> dict[int, str]:
+    def _call_outs(self, lines: Sequence[LogLine]) -> dict[int, str]:
         """A combatant's first moment; but if it is now down, that is the news."""
         words: dict[int, str] = {}
         for line in lines:
@@ -218,11 +218,15 @@ class Board(Screen):
         self.preferences.condition_chips = shown
 
     def _clear_condition(self, place: int) -> None:
-        self.do(ClearOne.at(self.scene.fight, self.subject, place))
+        self.do(ClearOneCondition.at(self.scene.fight, self.subject, place))
 
     def _remedy_condition(self, place: int) -> None:
-        name = self.scene.fight.borne[self.subject].conditions[place].name
-        self.do(Clear(who=self.subject, name=name, remedy=self.scene.game(self.subject).condition_kind(name).remedy))
+        name = self.scene.fight.conditions[self.subject].conditions[place].name
+        self.do(
+            ClearCondition(
+                who=self.subject, name=name, remedy=self.scene.game(self.subject).condition_kind(name).remedy
+            )
+        )
 
     def _show_condition(self, place: int, shown: bool) -> None:
         self.do(ChangeCondition.at(self.scene.fight, self.subject, place, shown=shown))

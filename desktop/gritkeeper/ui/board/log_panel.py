@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.damage.receipt import Line, Phrase, Span, Step
-from gritkeeper.domain.values import but
+from gritkeeper.domain.damage.receipt import LogLine, Phrase, ReceiptStep, Span
+from gritkeeper.domain.values import copy_with
 from gritkeeper.ui.actions.key_hints import hinted
 from gritkeeper.ui.board.hit.receipt_card import in_brief
 from gritkeeper.ui.board.table.model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.settings.preferences import Preferences
-from gritkeeper.ui.widgets.basic import across, button, down, passing_menu, tooltip
+from gritkeeper.ui.widgets.basic import button, hbox, passing_menu, tooltip, vbox
 from gritkeeper.ui.widgets.painting import CellOption, write, write_phrase
 from gritkeeper.ui.widgets.theme import COLOUR, caption_font, faded
 
@@ -31,13 +31,13 @@ _PAGE, _LINE, _LINES_SHOWN = 40, 24, 6
 _FOCUSED = QStyle.StateFlag.State_HasFocus
 
 
-def _with_dc(step: Step) -> Step:
+def _with_dc(step: ReceiptStep) -> ReceiptStep:
     """A save's brief leaves out the DC, which its prompt shows beside it. The log has to name it."""
     return replace(step, brief=step.text) if " against DC " in step.text else step
 
 
-def in_a_line(line: Line) -> Phrase:
-    brief = in_brief(but(line, receipt=tuple(map(_with_dc, line.receipt))))
+def in_a_line(line: LogLine) -> Phrase:
+    brief = in_brief(copy_with(line, receipt=tuple(map(_with_dc, line.receipt))))
     quiet = line.event in ("turn", "skip") and not brief
     what = " · " * bool(line.name) + line.what + ": " * bool(brief)
     lead = (Span(f"{line.by} → "),) if line.by else ()
@@ -50,7 +50,7 @@ class LogModel(QAbstractListModel):
     def __init__(self, encounter: Encounter, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._encounter = encounter
-        self.lines: list[tuple[int, Line]] = []  # each with its entry's number
+        self.lines: list[tuple[int, LogLine]] = []  # each with its entry's number
         self._unread = encounter.done  # the entries up to this number
         self.shown = 0  # the entry after which the table is shown, while that is not now
         self.fetchMore(TOP)
@@ -71,7 +71,7 @@ class LogModel(QAbstractListModel):
         while len(self.lines) < _LINES_SHOWN and self.canFetchMore(TOP):
             self.fetchMore(TOP)
 
-    def _insert(self, at: int, lines: list[tuple[int, Line]]) -> None:
+    def _insert(self, at: int, lines: list[tuple[int, LogLine]]) -> None:
         if lines:
             self.beginInsertRows(TOP, at, at + len(lines) - 1)
             self.lines[at:at] = lines
@@ -137,7 +137,7 @@ class _Lines(QTableView):
         super().mousePressEvent(event)
 
 
-class Log(QWidget):
+class LogPanel(QWidget):
     """Folded, it shows the last line only. It folds itself on a small screen, until the GM says otherwise."""
 
     entry_chosen = Signal(int, object)  # and whom the line is about
@@ -172,7 +172,7 @@ class Log(QWidget):
         )
         self._fold.setFont(caption_font())
         self._fold.setFixedSize(62, _LINE)
-        layout = across(down(self._fold, None), view, gap=4)
+        layout = hbox(vbox(self._fold, None), view, gap=4)
         layout.setContentsMargins(4, 4, 0, 4)
         self.setLayout(layout)
         self._set_folded(preferences.log == "folded")

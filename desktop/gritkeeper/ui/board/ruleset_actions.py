@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
-from gritkeeper.domain.commands.damage import Act
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.domain.damage.receipt import Line
-from gritkeeper.domain.ruleset.base import Deed
+from gritkeeper.domain.commands.damage import RunAction
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.damage.receipt import LogLine
+from gritkeeper.domain.ruleset.base import QuickAction
 from gritkeeper.ui.board.turn_bar import REVEAL
 from gritkeeper.ui.widgets.basic import literal, passing_menu
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gritkeeper.ui.board.board import Board
 
 
-class OwnActions(QObject):
+class RulesetActions(QObject):
     def __init__(self, screen: "Board") -> None:
         super().__init__(screen)
         self._screen = screen
@@ -51,17 +51,19 @@ class OwnActions(QObject):
     def _ask(self, action: str) -> None:
         self._screen.editing.act(action)
 
-    def _do(self, who: int, deed: Deed) -> None:
+    def _do(self, who: int, deed: QuickAction) -> None:
         self._screen.table.setFocus()  # the button is about to be replaced
-        self._screen.do(Act(action=deed.action, targets=(who,), inputs=deed.inputs))
+        self._screen.do(RunAction(action=deed.action, targets=(who,), inputs=deed.inputs))
 
-    def _take_offer(self, line: Line) -> None:
+    def _take_offer(self, line: LogLine) -> None:
         screen, offer = self._screen, line.offer
         assert offer is not None
         if offer is REVEAL and line.who:
             fight = screen.scene.fight
             screen.do(
-                Place(targets=tuple(who for who in fight.group_of(line.who) if who in fight.profiles), hidden=False)
+                SetPlacement(
+                    targets=tuple(who for who in fight.group_of(line.who) if who in fight.profiles), hidden=False
+                )
             )
         elif offer.action:
             dialog = screen.editing.act(offer.action, line.who, offer.inputs)

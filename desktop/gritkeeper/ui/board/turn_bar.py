@@ -7,29 +7,29 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gritkeeper.campaign.scene import Scene, Update
-from gritkeeper.domain.damage.receipt import Line, Offer
+from gritkeeper.domain.damage.receipt import LogLine, Offer
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.ruleset.base import Deed
+from gritkeeper.domain.ruleset.base import QuickAction
 from gritkeeper.ui.actions.key_hints import HINTS
-from gritkeeper.ui.widgets.basic import across, button, empty, label
+from gritkeeper.ui.widgets.basic import button, empty, hbox, label
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 REVEAL = Offer(text="has attacked from hiding.", label="Show to the players", action="reveal")
 
 
-def _seen(fight: Fight, lines: Sequence[Line]) -> list[Line]:
+def _seen(fight: Fight, lines: Sequence[LogLine]) -> list[LogLine]:
     """One for a group."""
     attackers = {line.attacker for line in lines if line.attacker and _is_hiding(fight, line.attacker)}
     hiding = [[who for who in fight.group_of(each) if _is_hiding(fight, who)] for each in sorted(attackers)]
     firsts = [group[0] for group in hiding]
-    return [Line(round=0, what="", who=who, name=fight.profiles[who].name, offer=REVEAL) for who in firsts]
+    return [LogLine(round=0, what="", who=who, name=fight.profiles[who].name, offer=REVEAL) for who in firsts]
 
 
 def _is_hiding(fight: Fight, who: int | None) -> bool:
     return who is not None and who in fight.profiles and fight.seats[who].hidden
 
 
-def _is_overtaken(offered: Line, later: Sequence[Line]) -> bool:
+def _is_overtaken(offered: LogLine, later: Sequence[LogLine]) -> bool:
     """Return whether an offered action is too late. A choice about a tick is after a hit, any other after any step."""
     if not (offered.offer and offered.offer.action):
         return False
@@ -37,7 +37,7 @@ def _is_overtaken(offered: Line, later: Sequence[Line]) -> bool:
     return any(line.event == "hit" for line in theirs) if offered.offer.inputs else bool(theirs)
 
 
-def _subject(line: Line) -> object:
+def _subject(line: LogLine) -> object:
     """Return a key that is equal for two offers if one repeats the other. Each tick's offer stands by itself."""
     assert line.offer is not None
     return id(line) if line.offer.inputs else (line.who, line.offer.text, line.offer.against)
@@ -57,11 +57,11 @@ class TurnBar(QFrame):
         self.setObjectName("turn_bar")
         self.setFixedHeight(28)
         self._scene = scene
-        self.offers: list[Line] = []
+        self.offers: list[LogLine] = []
         self.waiting = ""
         self._turn: object = None
         self._shown: object = None
-        self._row = across(gap=6, margins=(14, 0))
+        self._row = hbox(gap=6, margins=(14, 0))
         self.setLayout(self._row)
         self.follow(Update("opened"))
 
@@ -95,7 +95,7 @@ class TurnBar(QFrame):
             self._dismiss()
         self.offer_taken.emit(line)
 
-    def withdraw(self, line: Line) -> None:
+    def withdraw(self, line: LogLine) -> None:
         self.offers = [other for other in self.offers if other is not line]
         self._refresh()
         self.changed.emit()
@@ -124,7 +124,7 @@ class TurnBar(QFrame):
             self._show_deeds(who, name, self.deeds)
         self.setVisible(bool(self.offers or self.waiting or self.deeds))
 
-    def _show_deeds(self, who: int, name: str, deeds: tuple[Deed, ...]) -> None:
+    def _show_deeds(self, who: int, name: str, deeds: tuple[QuickAction, ...]) -> None:
         self._row.addWidget(label(f"{name[:30]} has", "muted", font(13)))
         for deed in deeds:
             made = button(deed.label, partial(self.deed_asked.emit, who, deed), "small", deed.help)

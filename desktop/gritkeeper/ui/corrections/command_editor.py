@@ -11,7 +11,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.ui.forms.editors import Editor
 from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.widgets.basic import Choice, across, button, caption, down
+from gritkeeper.ui.widgets.basic import Choice, button, caption, hbox, vbox
 
 
 class Target(QWidget):
@@ -29,9 +29,9 @@ class Target(QWidget):
         self.choice.setCurrentIndex(self._lineup.index(who))
         self.choice.currentIndexChanged.connect(self.retarget)
         self.remover = button("Remove", look="link")
-        self.row = across(self.choice, self.remover)
+        self.row = hbox(self.choice, self.remover)
         self.row.setStretchFactor(self.choice, 1)
-        self.page = down(self.row, gap=0)
+        self.page = vbox(self.row, gap=0)
         self.setLayout(self.page)
 
     @property
@@ -46,7 +46,7 @@ class Target(QWidget):
         self.changed.emit()
 
 
-class Slip(QWidget):
+class CommandEditor(QWidget):
     """A form, and the targets if it has any. `make` is given the form's answer, and may refuse."""
 
     changed = Signal()
@@ -61,10 +61,10 @@ class Slip(QWidget):
         super().__init__()
         self.form, self._make, self._another = form, make, another
         self.targets: list[Target] = []
-        self._rows = down(gap=6)
+        self._rows = vbox(gap=6)
         self.adder = button("Add a target", self._add_another, "link")
-        whom = [across(caption("On"), None, *[self.adder] * bool(another)), self._rows] if targets else []
-        self.setLayout(down(*([form] if form else []), *whom, gap=4))
+        whom = [hbox(caption("On"), None, *[self.adder] * bool(another)), self._rows] if targets else []
+        self.setLayout(vbox(*([form] if form else []), *whom, gap=4))
         if form:
             form.changed.connect(self.changed)
             form.word_settled.connect(self.changed)

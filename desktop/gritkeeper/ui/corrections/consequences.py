@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QProgressBar, QWidget
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.board.log_panel import in_a_line
-from gritkeeper.ui.widgets.basic import caption, down, empty, label, shrinkable
-from gritkeeper.ui.widgets.rich_label import Sentence
+from gritkeeper.ui.widgets.basic import caption, empty, label, shrinkable, vbox
+from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _SLICE, _MOST_TOLD, _MOST_CAUTIONS = 0.04, 6, 40
@@ -32,9 +32,9 @@ class Consequences(QWidget):
         self._length = 0
         self._cancelling: dict[int, str] = {}
         self._dropped: set[int] = set()
-        self._lines, self._progress = down(gap=6), QProgressBar()
+        self._lines, self._progress = vbox(gap=6), QProgressBar()
         self._progress.setAccessibleName("Replaying")
-        self.setLayout(down(self._progress, self._lines, None))
+        self.setLayout(vbox(self._progress, self._lines, None))
         self._progress.hide()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._go_on)
@@ -83,7 +83,7 @@ class Consequences(QWidget):
         self.replay = replay
         empty(self._lines)
         for line in replay.told[:_MOST_TOLD]:
-            self._add(Sentence(in_a_line(but(line, corrected=False))))
+            self._add(RichLabel(in_a_line(copy_with(line, corrected=False))))
         self._add(caption("What will differ now"))
         said = "\n".join(replay.differences).replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
         self._add(label(said or "Nothing on the table: only the log.", face=font(14, STRONG)))

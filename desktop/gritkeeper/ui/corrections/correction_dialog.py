@@ -7,18 +7,18 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
 
 from gritkeeper.campaign.corrections.replay import Correction
-from gritkeeper.campaign.snapshot import Past
+from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.conditions import Afflict
-from gritkeeper.domain.commands.damage import Act, Aim, Strike
+from gritkeeper.domain.commands.conditions import ApplyCondition
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.commands.turn_order import NextTurn
 from gritkeeper.domain.values import Refusal
-from gritkeeper.ui.corrections.command_editor import Slip
+from gritkeeper.ui.corrections.command_editor import CommandEditor
 from gritkeeper.ui.corrections.consequences import Consequences
-from gritkeeper.ui.corrections.editor_factory import slip_for
+from gritkeeper.ui.corrections.editor_factory import editor_for
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.editors import choice_of
-from gritkeeper.ui.widgets.basic import across, button, down, empty, label, literal, scrolling, shrinkable
+from gritkeeper.ui.widgets.basic import button, empty, hbox, label, literal, scrolling, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _KINDS = {"A hit": "hit", "Healing": "heal", "A condition": "condition", "Next turn": "turn"}
@@ -30,18 +30,18 @@ class CorrectionDialog(ChangeDialog):
 
     corrected = Signal(str)
 
-    def __init__(self, parent: QWidget, past: Past) -> None:
+    def __init__(self, parent: QWidget, past: Snapshot) -> None:
         super().__init__(parent, "Delete an entry", "Delete it", 900)
         self._past, self._is_inserting = past, False
-        self.slip: Slip | None = None
+        self.slip: CommandEditor | None = None
         self._as_it_was: object = None
         self.consequences = Consequences(past.encounter)
         self._subject = shrinkable(label(_when(past) + past.entry.headline[:200], "muted", font(13)))
-        self._slot = down()
-        self._inputs = down(self._subject, self._slot, None, gap=6)
-        self._aside = scrolling(down(self.consequences, margins=(14, 12)), "consequences")
+        self._slot = vbox()
+        self._inputs = vbox(self._subject, self._slot, None, gap=6)
+        self._aside = scrolling(vbox(self.consequences, margins=(14, 12)), "consequences")
         self._aside.setMinimumHeight(250)
-        columns = across(self._inputs, self._aside, gap=18)
+        columns = hbox(self._inputs, self._aside, gap=18)
         columns.setStretch(0, 11)
         columns.setStretch(1, 9)
         self.lay_out(columns)
@@ -55,7 +55,7 @@ class CorrectionDialog(ChangeDialog):
         self.open()
 
     def edit(self) -> None:
-        if (slip := slip_for(self._past, self._past.entry.command)) is None:
+        if (slip := editor_for(self._past, self._past.entry.command)) is None:
             tick = " A tick is corrected at the entry that applied its condition." * any(
                 line.event == "hit" for line in self._past.entry.lines
             )
@@ -90,13 +90,13 @@ class CorrectionDialog(ChangeDialog):
         past, by = self._past, self._past.fight.turn.active
         match self.kind.read():
             case "hit":
-                self._put(slip_for(past, Strike(aims=(Aim(who=who),), hit=(), by=by)))
+                self._put(editor_for(past, DealDamage(aims=(DamageTarget(who=who),), hit=(), by=by)))
             case "heal":
-                self._put(slip_for(past, Act(action="heal", targets=(who,))))
+                self._put(editor_for(past, RunAction(action="heal", targets=(who,))))
             case "condition":
-                self._put(slip_for(past, Afflict.model_construct(targets=(who,), name="", by=by)))
+                self._put(editor_for(past, ApplyCondition.model_construct(targets=(who,), name="", by=by)))
             case _:
-                self._put(Slip(None, lambda *_: NextTurn()))
+                self._put(CommandEditor(None, lambda *_: NextTurn()))
                 self._slot.addWidget(shrinkable(label(_NEXT_TURN)))
 
     def _delete_instead(self) -> None:
@@ -110,7 +110,7 @@ class CorrectionDialog(ChangeDialog):
         self._title.setText(title)
         self.confirm.setText(literal(confirm))
 
-    def _put(self, slip: Slip | None) -> None:
+    def _put(self, slip: CommandEditor | None) -> None:
         empty(self._slot)
         self.slip = slip
         if slip:
@@ -131,7 +131,7 @@ class CorrectionDialog(ChangeDialog):
             QWidget.setTabOrder(first, second)
         return stops[0]
 
-    def _command(self, slip: Slip) -> Command | Refusal | None:
+    def _command(self, slip: CommandEditor) -> Command | Refusal | None:
         try:
             return slip.command()
         except Refusal as refusal:
@@ -163,5 +163,5 @@ class CorrectionDialog(ChangeDialog):
         return bool(self.consequences.replay or (self.slip and command == self._as_it_was))
 
 
-def _when(past: Past) -> str:
+def _when(past: Snapshot) -> str:
     return f"Round {past.fight.turn.round}: " if past.fight.begun else "Before the fight: "

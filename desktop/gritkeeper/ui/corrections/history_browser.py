@@ -4,20 +4,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gritkeeper.campaign.snapshot import Past
-from gritkeeper.domain.commands.damage import Strike
+from gritkeeper.campaign.snapshot import Snapshot
+from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.corrections.correction_dialog import CorrectionDialog
-from gritkeeper.ui.corrections.snapshot_pane import PastPane
+from gritkeeper.ui.corrections.snapshot_pane import SnapshotPane
 
 if TYPE_CHECKING:
     from gritkeeper.ui.fight.screen import FightScreen
 
 
-class LookingBack:
+class HistoryBrowser:
     def __init__(self, screen: "FightScreen") -> None:
         self._screen, self._encounter = screen, screen.encounter
-        self.pane: PastPane | None = None
+        self.pane: SnapshotPane | None = None
 
     def go_to(self, number: int, who: int | None = None) -> None:
         if self._screen.attempt(partial(self._show, number)) and self.pane:
@@ -28,7 +28,7 @@ class LookingBack:
         if self.pane:
             self.pane.past.turn_to(number)
         else:
-            self.pane = pane = PastPane(Past(self._encounter, number), self._screen.action)
+            self.pane = pane = SnapshotPane(Snapshot(self._encounter, number), self._screen.action)
             pane.entry_chosen.connect(lambda number: self.go_to(number, pane.table.current()))
 
     def beside(self, step: int) -> int | None:
@@ -66,7 +66,9 @@ class LookingBack:
             self._screen.notify("This fight is over. Undo reopens it, and it can then be corrected.")
             return
         hits = (number for number, line in self._screen.log.model.lines if line.event == "hit")
-        if number := next((each for each in hits if isinstance(self._encounter.log.entry(each).command, Strike)), None):
+        if number := next(
+            (each for each in hits if isinstance(self._encounter.log.entry(each).command, DealDamage)), None
+        ):
             self._open(CorrectionDialog.edit, number)
         else:
             self._screen.notify("There is no recent hit. Click any line of the log to correct it.")
@@ -74,7 +76,7 @@ class LookingBack:
     def _open(self, how: Callable[[CorrectionDialog], None], number: int | None = None) -> None:
         def open_() -> None:
             self._screen.dealer.cancel()
-            dialog = CorrectionDialog(self._screen, Past(self._encounter, number or self._screen.log.shown))
+            dialog = CorrectionDialog(self._screen, Snapshot(self._encounter, number or self._screen.log.shown))
             dialog.corrected.connect(self._screen.notify)
             try:
                 how(dialog)

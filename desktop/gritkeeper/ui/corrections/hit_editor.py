@@ -14,19 +14,19 @@ from gritkeeper.campaign.corrections.derived_inputs import planned, replanned
 from gritkeeper.campaign.corrections.unrolled_damage import may_be_unrolled, needs_damage
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll, roll
-from gritkeeper.domain.commands.damage import ENVIRONMENT, Aim, Strike
+from gritkeeper.domain.commands.damage import ENVIRONMENT, DamageTarget, DealDamage
 from gritkeeper.domain.damage.hit import TYPE_WORD, Hit, Part, in_words, total
 from gritkeeper.domain.damage.notation import Notation, NotationError, parse
 from gritkeeper.domain.fight.weapons import attack_named
 from gritkeeper.domain.ruleset.actions import Damage
 from gritkeeper.domain.ruleset.campaign_rules import doubtful_words, likely_type
 from gritkeeper.domain.ruleset.prompts import Plan
-from gritkeeper.domain.values import Ask, Inputs, Refusal, Value, but
-from gritkeeper.pending.action_builder import Hand
-from gritkeeper.pending.pending_action import Blow
+from gritkeeper.domain.values import FormField, Inputs, Refusal, Value, copy_with
+from gritkeeper.pending.action_builder import ActionBuilder
+from gritkeeper.pending.pending_action import PendingHit
 from gritkeeper.pending.type_question import with_type_settled
 from gritkeeper.ui.board.dialogs.condition import NOBODY, anyone
-from gritkeeper.ui.corrections.command_editor import Slip, Target, untaken
+from gritkeeper.ui.corrections.command_editor import CommandEditor, Target, untaken
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets.basic import Choice, literal
@@ -43,7 +43,14 @@ def _common_inputs(plan: Plan) -> Inputs:
 class Aimed(Target):
     _model: type[Value]
 
-    def __init__(self, scene: Scene, aim: Aim, dealt: Aim | None, strike: Strike, by: Callable[[], int | None]) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        aim: DamageTarget,
+        dealt: DamageTarget | None,
+        strike: DealDamage,
+        by: Callable[[], int | None],
+    ) -> None:
         """`dealt` is how `strike` landed at the table, unless it is being inserted. `by` gives the chosen attacker."""
         super().__init__(scene, aim.who)
         self.dealt, self._strike, self._by = dealt, strike, by
@@ -103,10 +110,10 @@ class Aimed(Target):
             self._as_rolled = self.form.as_it_stands()  # what followed the stats is still the same roll
         self.changed.emit()
 
-    def _blow(self, by: int | None) -> Blow:
+    def _blow(self, by: int | None) -> PendingHit:
         """Return the hit in the tray's terms. A weapon's attack stays one, though the new attacker lacks the weapon."""
         was_attack = bool(self._strike.weapon and self.dealt and self.dealt.action != "damage")
-        return replace(_as_blow(self._scene, but(self._strike, by=by)), as_attack=was_attack)
+        return replace(_as_blow(self._scene, copy_with(self._strike, by=by)), as_attack=was_attack)
 
     def _plays_alike(self, by: int | None, who: int) -> bool:
         """Return whether a hit between those two is of the same kind as one between the chosen two."""
@@ -122,7 +129,12 @@ class Aimed(Target):
         last, self._given_for[game] = self._given_for.get(game, parties), parties
         if last != parties:
             old, new = (
-                planned(scene.games, scene.fight, but(self._strike, by=by), but(self.given, who=who, action=action))
+                planned(
+                    scene.games,
+                    scene.fight,
+                    copy_with(self._strike, by=by),
+                    copy_with(self.given, who=who, action=action),
+                )
                 for by, who in (last, parties)
             )
             self.given = replanned(self.given, old, new)
@@ -131,12 +143,14 @@ class Aimed(Target):
         """Drop the inputs that were filled in for the last target and attacker, and that the GM has left alone."""
         dealt = self.dealt.inputs if self.dealt else {}
         preset = [(key, value) for key, value in self._presets.items() if key not in dealt]
-        self.given = but(self.given, inputs=dict(item for item in self.given.inputs.items() if item not in preset))
+        self.given = copy_with(
+            self.given, inputs=dict(item for item in self.given.inputs.items() if item not in preset)
+        )
 
     def _put_form_away(self) -> None:
         if self.form:
             others = {key: value for key, value in self.given.inputs.items() if key not in self._model.model_fields}
-            self.given = but(self.given, inputs=others | self.form.read())
+            self.given = copy_with(self.given, inputs=others | self.form.read())
             self.form.setParent(None)
             self.form.deleteLater()
             self.form = None
@@ -157,11 +171,11 @@ class Aimed(Target):
         self.form.show()
         self.form.changed.connect(self.changed)
 
-    def aim(self) -> Aim:
+    def aim(self) -> DamageTarget:
         answer = self.form and self.form.as_it_stands()
         assert answer
         inputs = answer.model_dump(mode="json", exclude={"hit"}, exclude_defaults=True)
-        return Aim(
+        return DamageTarget(
             who=self.who,
             half=self.half.isChecked(),
             action=self._actions[self.action.currentIndex()],
@@ -195,11 +209,11 @@ def _check_types(scene: Scene, damage: str, old: Hit) -> None:
         raise Refusal(f"“{doubtful[0]}” is no damage type here. {advice}")
 
 
-def _with_weapons_type(scene: Scene, strike: Strike) -> Strike:
+def _with_weapons_type(scene: Scene, strike: DealDamage) -> DealDamage:
     """Give a bare number the type that the tray would, or refuse it where the tray would ask."""
-    hand = Hand(scene)
+    hand = ActionBuilder(scene)
     hand.marks.chosen["by"] = strike.by
-    blow = Blow(Roll(strike.hit, "", 0), strike.by, possible_types=hand.possible_types)
+    blow = PendingHit(Roll(strike.hit, "", 0), strike.by, possible_types=hand.possible_types)
     if len(blow.possible_types) == 1:
         blow = blow.of_type(hand.type)
     blow = with_type_settled(scene, blow, [aim.who for aim in strike.aims])
@@ -207,16 +221,16 @@ def _with_weapons_type(scene: Scene, strike: Strike) -> Strike:
         types = " or ".join(type_ or _UNTYPED for type_ in blow.possible_types)
         raise Refusal(f"The damage type matters here. Add it after the number: {types}.")
     assert blow.roll is not None
-    return but(strike, hit=blow.roll.hit)
+    return copy_with(strike, hit=blow.roll.hit)
 
 
-def _as_blow(scene: Scene, strike: Strike) -> Blow:
+def _as_blow(scene: Scene, strike: DealDamage) -> PendingHit:
     by = strike.by if strike.by in scene.fight.profiles else None
     attack = attack_named(scene.fight, by, strike.weapon)
-    return Blow(Roll(strike.hit or (Part(amount=1),), "", 0), by, attack)
+    return PendingHit(Roll(strike.hit or (Part(amount=1),), "", 0), by, attack)
 
 
-def _open_questions(scene: Scene, strike: Strike) -> list[str]:
+def _open_questions(scene: Scene, strike: DealDamage) -> list[str]:
     """Return, for each target whose defence has no result, what the tray would still ask."""
     blow, questions = _as_blow(scene, strike), []
     for aim in strike.aims:
@@ -226,13 +240,13 @@ def _open_questions(scene: Scene, strike: Strike) -> list[str]:
     return questions
 
 
-def _with_defences_given(scene: Scene, strike: Strike) -> Strike:
+def _with_defences_given(scene: Scene, strike: DealDamage) -> DealDamage:
     if questions := _open_questions(scene, strike):
         raise Refusal(f"{questions[0]}. Give the result, or set From to {ENVIRONMENT}.")
     return strike
 
 
-def _check_damage_is_rolled(scene: Scene, old: Strike, new: Strike) -> None:
+def _check_damage_is_rolled(scene: Scene, old: DealDamage, new: DealDamage) -> None:
     games, fight = scene.games, scene.fight
     if may_be_unrolled(fight, old) and needs_damage(games, fight, new) and not needs_damage(games, fight, old):
         attack = attack_named(fight, new.by, new.weapon)
@@ -240,12 +254,12 @@ def _check_damage_is_rolled(scene: Scene, old: Strike, new: Strike) -> None:
         raise Refusal(f"It now hits, and its damage was never rolled. Type the total, or {dice} to roll it.", "damage")
 
 
-def _retarget(slip: Slip) -> None:
+def _retarget(slip: CommandEditor) -> None:
     for target in slip.targets:
         target.retarget()
 
 
-def hit_slip(scene: Scene, strike: Strike) -> Slip:
+def hit_slip(scene: Scene, strike: DealDamage) -> CommandEditor:
     """With no hit, it starts empty, and a bare number means what it means in the tray."""
     is_new, fight = not strike.hit, scene.fight
     written = "" if is_new else in_words(strike.hit)
@@ -256,7 +270,7 @@ def hit_slip(scene: Scene, strike: Strike) -> Slip:
         # What was dealt stands as it is, even an amount that is larger than can be typed.
         return typed if typed == written else as_notation(_retyped(typed, strike.hit))
 
-    def make(answer: Any, targets: Sequence[Aimed]) -> Strike:
+    def make(answer: Any, targets: Sequence[Aimed]) -> DealDamage:
         if len({target.who for target in targets}) < len(targets):
             raise Refusal("A target is there twice.")
         by, hit, faces = answer.by or None, strike.hit, strike.rolled
@@ -266,7 +280,7 @@ def hit_slip(scene: Scene, strike: Strike) -> Slip:
             faces = rolled(answer.damage).faces or faces * (total(hit) == total(strike.hit))
         has_weapon = by == strike.by or attack_named(fight, by, strike.weapon)
         aims = tuple(target.aim() for target in targets)
-        made = Strike(aims=aims, hit=hit, by=by, weapon=strike.weapon * bool(has_weapon), rolled=faces)
+        made = DealDamage(aims=aims, hit=hit, by=by, weapon=strike.weapon * bool(has_weapon), rolled=faces)
         if is_new and hit[0].type is None and not form.editor("damage").read().endswith(_UNTYPED):
             made = _with_weapons_type(scene, made)
         if answer.damage == written or not re.search(r"\d", form.editor("damage").read()):  # no number was typed
@@ -278,7 +292,7 @@ def hit_slip(scene: Scene, strike: Strike) -> Slip:
 
     def another(targets: Sequence[Aimed]) -> Aimed:
         last = targets[-1]
-        added = Aimed(scene, but(last.given, who=last.who, rolled=""), last.dealt, strike, attacker)
+        added = Aimed(scene, copy_with(last.given, who=last.who, rolled=""), last.dealt, strike, attacker)
         added.choice.setCurrentIndex(fight.lineup.index(untaken(scene, targets)))
         return added
 
@@ -286,13 +300,13 @@ def hit_slip(scene: Scene, strike: Strike) -> Slip:
         "damage": Annotated[
             Notation,
             WrapValidator(read),
-            Ask("Damage", "A number alone keeps the type, and a type alone keeps the number", "7 fire", width=3),
+            FormField("Damage", "A number alone keeps the type, and a type alone keeps the number", "7 fire", width=3),
         ],
-        "by": anyone(scene, ENVIRONMENT, Ask("From", width=3)),
+        "by": anyone(scene, ENVIRONMENT, FormField("From", width=3)),
     }
     start = {"damage": written or None, "by": strike.by or NOBODY}
     form: Form[Any] = Form(create_model("Hit", __base__=Value, **fields), start, Vocabulary(scene))
-    slip = Slip(
+    slip = CommandEditor(
         form, make, [Aimed(scene, aim, None if is_new else aim, strike, attacker) for aim in strike.aims], another
     )
     form.editor("by").changed.connect(lambda: _retarget(slip))

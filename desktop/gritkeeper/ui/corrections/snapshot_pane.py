@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gritkeeper.campaign.scene import Update
-from gritkeeper.campaign.snapshot import Past
+from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.domain.ruleset.gauges import Eroding, Gauge
 from gritkeeper.ui.board.inspector.erosion_chart import ErosionChart
 from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
@@ -15,26 +15,26 @@ from gritkeeper.ui.board.table.model import CombatantModel
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.widgets.basic import (
     OneLine,
-    across,
     action_button,
     caption,
-    down,
-    holding,
+    container,
+    hbox,
     label,
     scrolling,
     shrinkable,
+    vbox,
 )
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _MOST_RECEIPT = 60
 
 
-class PastPane(QFrame):
+class SnapshotPane(QFrame):
     """It takes the table's place, and `side` takes the inspector's."""
 
     entry_chosen = Signal(int)
 
-    def __init__(self, past: Past, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, past: Snapshot, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("past")
         self.past = past
@@ -46,7 +46,7 @@ class PastPane(QFrame):
         steps = (
             action_button(actions[id_], text, "small") for id_, text in (("earlier", "Earlier"), ("later", "Later"))
         )
-        top = across(
+        top = hbox(
             self.when,
             self.after,
             *steps,
@@ -55,8 +55,8 @@ class PastPane(QFrame):
         )
         top.setStretchFactor(self.after, 1)
         ways = (action_button(actions[id_]) for id_ in ("correct", "delete_entry", "insert_entry"))
-        foot = across(*ways, None, margins=(14, 6))
-        self.setLayout(down(holding(top, "past_bar"), self.table, holding(foot, "past_bar"), gap=0, margins=(2, 2)))
+        foot = hbox(*ways, None, margins=(14, 6))
+        self.setLayout(vbox(container(top, "past_bar"), self.table, container(foot, "past_bar"), gap=0, margins=(2, 2)))
         self.side = self._side()
         self.table.selectionModel().selectionChanged.connect(self._inspect)
         past.listeners.append(self._follow)
@@ -69,8 +69,8 @@ class PastPane(QFrame):
         self.chart.entry_chosen.connect(self.entry_chosen)
         self.receipt = shrinkable(label(face=font(13)))
         self.receipt.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._who = holding(down(self.name, self.cards, self.conditions, self.chart))
-        page = down(self._who, caption("This entry's receipt"), self.receipt, None, gap=11, margins=(16, 13))
+        self._who = container(vbox(self.name, self.cards, self.conditions, self.chart))
+        page = vbox(self._who, caption("This entry's receipt"), self.receipt, None, gap=11, margins=(16, 13))
         return scrolling(page, "inspector")
 
     def _follow(self, update: Update) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from gritkeeper import __version__
 from gritkeeper.bundled import resource
-from gritkeeper.ui.widgets.basic import Choice, across, button, caption, down, label, shrinkable
+from gritkeeper.ui.widgets.basic import Choice, button, caption, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 
@@ -22,7 +22,7 @@ class AboutDialog(QDialog):
         icon.setPixmap(QIcon(str(resource("icons", "gritkeeper.svg"))).pixmap(64))
         folder = shrinkable(label(f"Your campaigns are in {data}", "muted"))
         folder.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        heading = across(icon, down(label(f"Gritkeeper {__version__}", face=font(22, BOLD)), folder, gap=2), gap=14)
+        heading = hbox(icon, vbox(label(f"Gritkeeper {__version__}", face=font(22, BOLD)), folder, gap=2), gap=14)
         heading.setStretch(1, 1)
         self._texts = sorted(resource("licences").glob("*.txt"), key=lambda path: path.stem.casefold())
         self.which, self.text = Choice(), QTextBrowser(openLinks=False)
@@ -30,9 +30,9 @@ class AboutDialog(QDialog):
         self.which.addItems(["All, in brief", *(path.stem for path in self._texts)])
         self.text.setAccessibleName("Its text")
         self.text.document().setDocumentMargin(12)
-        foot = across(None, close := button("Close", self.accept, "primary"))
+        foot = hbox(None, close := button("Close", self.accept, "primary"))
         self.setLayout(
-            down(heading, across(caption("Licences"), self.which, None), self.text, foot, gap=12, margins=(20, 16))
+            vbox(heading, hbox(caption("Licences"), self.which, None), self.text, foot, gap=12, margins=(20, 16))
         )
         close.setDefault(True)
         self.which.currentIndexChanged.connect(self._turn_to)

@@ -11,15 +11,15 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QCheckBox, QDialog
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.files.catalog import Spine, duplicate
+from gritkeeper.campaign.files.catalog import CampaignSummary, duplicate
 from gritkeeper.storage.paths import resolved
 from gritkeeper.ui.forms.dialog import ask_name
-from gritkeeper.ui.widgets.basic import across, button, down, label, shrinkable
-from gritkeeper.ui.widgets.text_table import Items, Listing
+from gritkeeper.ui.widgets.basic import button, hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import Desk
+    from gritkeeper.ui.app.controller import AppController
 
 
 def _day(seconds: int) -> str:
@@ -31,7 +31,7 @@ def _day(seconds: int) -> str:
 
 
 class CampaignsDialog(QDialog):
-    def __init__(self, desk: "Desk", selected: Path | None = None) -> None:
+    def __init__(self, desk: "AppController", selected: Path | None = None) -> None:
         super().__init__(desk.window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Campaigns")
@@ -41,7 +41,7 @@ class CampaignsDialog(QDialog):
         rows = Items(
             ("Campaign", "Game", "Last played", ""), self._cells, lambda spine, column: "muted" if column else "text"
         )
-        self.list = Listing(rows, "Campaigns", {1: 170, 2: 130, 3: 110}, 38)
+        self.list = TextTable(rows, "Campaigns", {1: 170, 2: 130, 3: 110}, 38)
         self.where = shrinkable(label("", "muted", font(12)))
         self.with_archived = QCheckBox("Show archived")
         self.archive = button("Archive", self._archive, tip="Takes it off this list. Its file stays where it is.")
@@ -54,9 +54,9 @@ class CampaignsDialog(QDialog):
         self._reveal = button("Show in folder", self._show_in_folder)
         elsewhere = button("Open a file…", lambda: self._leave_for(desk.files.ask_open))
         new = button("New campaign…", lambda: self._leave_for(desk.actions.by_id["new_campaign"].trigger))
-        heading = across(label("Campaigns", face=font(18, BOLD)), None, self.with_archived, elsewhere, new, gap=10)
-        foot = across(rename, copy, self.archive, self._reveal, None, button("Close", self.reject), open_)
-        self.setLayout(down(heading, self.list, self.where, foot, gap=10, margins=(20, 16)))
+        heading = hbox(label("Campaigns", face=font(18, BOLD)), None, self.with_archived, elsewhere, new, gap=10)
+        foot = hbox(rename, copy, self.archive, self._reveal, None, button("Close", self.reject), open_)
+        self.setLayout(vbox(heading, self.list, self.where, foot, gap=10, margins=(20, 16)))
         self.list.selectionModel().selectionChanged.connect(self._reselected)
         self.list.activated.connect(self._open)
         self.with_archived.toggled.connect(lambda: self._refresh(None))
@@ -64,13 +64,13 @@ class CampaignsDialog(QDialog):
         self.list.setFocus()
 
     @property
-    def _chosen(self) -> Spine:
+    def _chosen(self) -> CampaignSummary:
         return self.list.chosen()[0]
 
-    def _is_open(self, spine: Spine) -> bool:
+    def _is_open(self, spine: CampaignSummary) -> bool:
         return self._desk.campaign.path is not None and spine.path == resolved(self._desk.campaign.path)
 
-    def _cells(self, spine: Spine) -> list[str]:
+    def _cells(self, spine: CampaignSummary) -> list[str]:
         state = "Open now" if self._is_open(spine) else "Archived" * (spine.path in self._archived)
         return [spine.name, spine.game, "Cannot be read" if spine.fault else _day(spine.played), state]
 
@@ -96,7 +96,7 @@ class CampaignsDialog(QDialog):
         self._leave_for(lambda: self._is_open(spine) or self._desk.files.open(spine.path))
 
     @contextmanager
-    def _opened(self, spine: Spine) -> Iterator[Campaign]:
+    def _opened(self, spine: CampaignSummary) -> Iterator[Campaign]:
         if self._is_open(spine):
             yield self._desk.campaign
         else:

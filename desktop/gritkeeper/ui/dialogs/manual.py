@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from gritkeeper.bundled import resource
 from gritkeeper.rulesets import RULESETS
-from gritkeeper.ui.widgets.basic import across
+from gritkeeper.ui.widgets.basic import hbox
 
 _PICTURE_WIDTH = 680
 _PAGES = (
@@ -67,7 +67,7 @@ class ManualDialog(QDialog):
         self.page.anchorClicked.connect(lambda link: self.contents.setCurrentRow(names.index(Path(link.path()).stem)))
         self.contents.currentRowChanged.connect(lambda row: self._turn_to(pages[row]))
         self.contents.setCurrentRow(names.index(at) if at in names else 0)
-        self.setLayout(across(self.contents, self.page, margins=(12, 12)))
+        self.setLayout(hbox(self.contents, self.page, margins=(12, 12)))
 
     def _turn_to(self, markdown: str) -> None:
         """Qt sets Markdown with no room between paragraphs when the font is sized in pixels."""

@@ -10,7 +10,7 @@ from gritkeeper.campaign.bestiary.starters import starters
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.campaign.files.open import unsaved_campaign
-from gritkeeper.domain.values import Ask, Name, Value
+from gritkeeper.domain.values import FormField, Name, Value
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 
@@ -26,9 +26,9 @@ def ask_new_campaign(parent: QWidget, keep: Callable[[Campaign], object]) -> Non
     model = create_model(
         "NewCampaign",
         __base__=Value,
-        name=Annotated[Name, Ask("Campaign name", width=6)],
+        name=Annotated[Name, FormField("Campaign name", width=6)],
         ruleset=ruleset_field("Game", 6),
-        party=Annotated[Literal["own", "sample"], Ask("Party", choices=_PARTIES, width=6)],
-        bestiary=Annotated[bool, Ask("Start with the game's starter bestiary")],
+        party=Annotated[Literal["own", "sample"], FormField("Party", choices=_PARTIES, width=6)],
+        bestiary=Annotated[bool, FormField("Start with the game's starter bestiary")],
     )
     ask(parent, "New campaign", model, {"name": "My campaign", "bestiary": True}, create, "Start")

@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
 
 from gritkeeper.ui.app.main_window import sizes_with_room
 from gritkeeper.ui.settings.preferences import DEFENCES, HEALTH, THEMES
-from gritkeeper.ui.widgets.basic import Choice, Item, across, button, down, label
+from gritkeeper.ui.widgets.basic import Choice, Item, button, hbox, label, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import Desk
+    from gritkeeper.ui.app.controller import AppController
 
 
 class _Choices(QDialog):
-    def __init__(self, desk: "Desk", title: str) -> None:
+    def __init__(self, desk: "AppController", title: str) -> None:
         super().__init__(desk.window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
@@ -40,13 +40,13 @@ class _Choices(QDialog):
 
     def _lay_out(self, first: QWidget, *under: Item) -> None:
         title, done = label(self.windowTitle(), face=font(18, BOLD)), button("Done", self.accept, "primary")
-        self.setLayout(down(title, self._form, *under, across(None, done), gap=14, margins=(20, 16)))
+        self.setLayout(vbox(title, self._form, *under, hbox(None, done), gap=14, margins=(20, 16)))
         done.setDefault(True)
         first.setFocus()
 
 
 class AppearanceDialog(_Choices):
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, desk: "AppController") -> None:
         super().__init__(desk, "Appearance")
         self._at_start = desk.window.text_size
         self._fitting = sizes_with_room(desk.window.screen(), self._at_start)
@@ -59,7 +59,7 @@ class AppearanceDialog(_Choices):
         kept = "You come back where you are." if desk.campaign.path else "This demo starts afresh."
         self._note = label(f"A new size needs a restart. {kept}", "muted", font(13), wrap=True)
         self.restart = button("Restart now", desk.restart)
-        self._lay_out(self.theme, restarting := across(self._note, self.restart), self.animation)
+        self._lay_out(self.theme, restarting := hbox(self._note, self.restart), self.animation)
         restarting.setStretch(0, 1)
         self.text_size.currentIndexChanged.connect(self._resized)
         self._resized()
@@ -69,7 +69,7 @@ class AppearanceDialog(_Choices):
 
 
 class PlayersDialog(_Choices):
-    def __init__(self, desk: "Desk") -> None:
+    def __init__(self, desk: "AppController") -> None:
         super().__init__(desk, "What the players see")
         showing = desk.showing
         self.health = self._preference("Enemies' health", HEALTH, "enemy_health")

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.statblock import how_left, in_figures
+from gritkeeper.domain.statblock import describe_state, in_figures
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets.basic import Item, down, holding, label, literal
+from gritkeeper.ui.widgets.basic import Item, container, label, literal, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 
@@ -19,7 +19,7 @@ class DisputeDialog(ChangeDialog):
         for who, member in carry_over.disputed(encounter).items():
             ruleset = encounter.game(who).ruleset
             versions = fight.target(who), carry_over.as_taken(encounter, who, member)
-            here, there = (how_left(ruleset, target) or "unhurt" for target in versions)
+            here, there = (describe_state(ruleset, target) or "unhurt" for target in versions)
             stays = QRadioButton(literal(f"As in this fight: {here}", 540))
             self.elsewhere[who] = QRadioButton(literal(f"As in the party now: {there}", 540))
             # An old or a prepared fight must not overwrite today's party on a hasty Enter.
@@ -31,11 +31,11 @@ class DisputeDialog(ChangeDialog):
                 lines.append(choice)
                 if versions[0].stats != versions[1].stats:
                     lines.append(
-                        down(label(in_figures(ruleset, target), "muted", font(13), wrap=True), margins=(24, 0))
+                        vbox(label(in_figures(ruleset, target), "muted", font(13), wrap=True), margins=(24, 0))
                     )
-            choices.append(holding(down(*lines, gap=5)))
-        why = label(f"They have changed elsewhere since they came into {fight.heading.name}.", "muted", wrap=True)
-        self.lay_out(down(why, *choices, gap=14))
+            choices.append(container(vbox(*lines, gap=5)))
+        why = label(f"They have changed elsewhere since they came into {fight.info.name}.", "muted", wrap=True)
+        self.lay_out(vbox(why, *choices, gap=14))
         self.confirm.setFocus()
 
     def submit(self) -> bool:

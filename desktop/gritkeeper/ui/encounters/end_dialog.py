@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.write_back import carry_over, overwrite_check
 from gritkeeper.domain.fight.public_names import shows_own_name
-from gritkeeper.domain.statblock import how_left
+from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.encounters.summary import Summary
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets.basic import Item, caption, down, label, literal, say
+from gritkeeper.ui.widgets.basic import Item, caption, label, literal, say, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _MOST_OFFERED = 12
@@ -20,7 +20,7 @@ class EndDialog(ChangeDialog):
         fight = encounter.fight
         self.summary = Summary(encounter)
         width = min(parent.window().width() - 40, max(760, self.summary.breadth + 56))
-        super().__init__(parent, f"End {fight.heading.name}", "End the fight", width)
+        super().__init__(parent, f"End {fight.info.name}", "End the fight", width)
         self._encounter = encounter
         self.keeps: dict[int, QCheckBox] = {}
         self._lines: dict[int, QLabel] = {}
@@ -36,18 +36,20 @@ class EndDialog(ChangeDialog):
             name: QCheckBox(literal(f"End {name}, on those who are kept"))
             for name in carry_over.lasting(encounter, self._keepable)
         }
-        timed = (each for borne in fight.borne.values() for each in borne.conditions if each.is_timed)
+        timed = (each for borne in fight.conditions.values() for each in borne.conditions if each.is_timed)
         ending = ", ".join(dict.fromkeys(condition.name for condition in timed))
-        lasting = (each.name for who in (*members, *party) for each in fight.borne[who].conditions if not each.is_timed)
+        lasting = (
+            each.name for who in (*members, *party) for each in fight.conditions[who].conditions if not each.is_timed
+        )
         self.clears = {name: QCheckBox(literal(f"End {name}, on the party")) for name in dict.fromkeys(lasting)}
         parts: dict[str, list[Item]] = {
             "Carries over": carried,
             "Keep in the bestiary, to come back as they are": [*kept, *self.clears_on_kept.values()],
             "Ends with the fight": [*([label(ending, wrap=True)] if ending else []), *self.clears.values()],
         }
-        body = (down(caption(title), *items, gap=5) for title, items in parts.items() if items)
+        body = (vbox(caption(title), *items, gap=5) for title, items in parts.items() if items)
         self.lay_out(
-            down(self.summary, *body, gap=16),
+            vbox(self.summary, *body, gap=16),
             under=[label("The log is kept, and undo reopens the fight.", "muted", font(13))],
         )
         for box in (*self.keeps.values(), *self.clears.values()):
@@ -86,10 +88,12 @@ class EndDialog(ChangeDialog):
             except Refusal as refusal:
                 say(self.refusal, str(refusal))
             else:
-                self._lines[who].setText(f"{home.profile.name}: {how_left(ruleset, home.target(ruleset)) or 'unhurt'}")
+                self._lines[who].setText(
+                    f"{home.profile.name}: {describe_state(ruleset, home.target(ruleset)) or 'unhurt'}"
+                )
 
     def _left(self, who: int) -> str:
-        return how_left(
+        return describe_state(
             self._encounter.game(who).ruleset, carry_over.on_leaving(self._encounter.fight, self._encounter.games, who)
         )
 

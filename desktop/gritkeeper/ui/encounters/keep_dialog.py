@@ -9,7 +9,7 @@ from gritkeeper.campaign.write_back import carry_over, overwrite_check
 from gritkeeper.domain.names import listed
 from gritkeeper.domain.statblock import Statblock, in_figures
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets.basic import Item, caption, down, label, literal
+from gritkeeper.ui.widgets.basic import Item, caption, label, literal, vbox
 
 if TYPE_CHECKING:
     from gritkeeper.ui.fight.screen import FightScreen
@@ -59,8 +59,8 @@ class KeepDialog(ChangeDialog):
             ]
         if lasting:
             why = label("Tick each condition that it will no longer have when it comes back.", "muted", wrap=True)
-            body.append(down(why, *self.clears.values(), gap=8))
-        self.lay_out(down(*body, gap=12))
+            body.append(vbox(why, *self.clears.values(), gap=8))
+        self.lay_out(vbox(*body, gap=12))
         usual = self.cancel if loss else self.confirm  # a hasty Enter must lose nothing
         usual.setDefault(True)
         usual.setFocus()
@@ -69,7 +69,7 @@ class KeepDialog(ChangeDialog):
         ruleset = self._screen.encounter.games[statblock.profile.ruleset].ruleset
         target = statblock.target(ruleset)
         figures = " · ".join([in_figures(ruleset, target), *(each.caption for each in target.conditions)])
-        return down(caption(title), label(figures, wrap=True), gap=2)
+        return vbox(caption(title), label(figures, wrap=True), gap=2)
 
     def submit(self) -> bool:
         cleared = [name for name, box in self.clears.items() if box.isChecked()]

@@ -9,7 +9,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
-from gritkeeper.domain.values import Ask, Name, Notes, Value
+from gritkeeper.domain.values import FormField, Name, Notes, Value
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.ui.encounters.dispute_dialog import DisputeDialog
 from gritkeeper.ui.encounters.end_dialog import EndDialog
@@ -23,23 +23,23 @@ if TYPE_CHECKING:
 
 
 class _New(Value):
-    name: Annotated[Name, Ask("Name", width=6)]
-    party: Annotated[bool, Ask("The party is in it")] = True
+    name: Annotated[Name, FormField("Name", width=6)]
+    party: Annotated[bool, FormField("The party is in it")] = True
 
 
 class EncounterNotes(Value):
-    notes: Annotated[Notes, Ask("Notes", lines=4)] = ""
+    notes: Annotated[Notes, FormField("Notes", lines=4)] = ""
 
 
 def write_notes(encounter: Encounter, answer: EncounterNotes) -> None:
-    if answer.notes != encounter.fight.heading.notes:
+    if answer.notes != encounter.fight.info.notes:
         encounter.execute(WriteNotes(notes=answer.notes))
 
 
-class Managing:
+class EncounterDialogs:
     def __init__(self, host: "FightScreen | EncountersScreen") -> None:
         host.leave()
-        self._host, self._encounter, self._heading = host, host.encounter, host.encounter.fight.heading
+        self._host, self._encounter, self._heading = host, host.encounter, host.encounter.fight.info
 
     def new(self) -> None:
         def then(answer: _New) -> None:

@@ -10,18 +10,18 @@ from PySide6.QtWidgets import QAbstractItemView
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.domain.commands.roster import Remove
-from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placing, Seat
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.roster import RemoveCombatants
+from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placement, Seat
 from gritkeeper.domain.names import stem
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import in_figures, state_of
-from gritkeeper.domain.values import LONGEST_NAME, Refusal
-from gritkeeper.pending.new_combatants import Recruits
-from gritkeeper.ui.board.table.drag_drop import Parcel
+from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
+from gritkeeper.pending.new_combatants import NewCombatants
+from gritkeeper.ui.board.table.drag_drop import ActionMimeData
 from gritkeeper.ui.board.table.model import TEXT_ROLES, Index
-from gritkeeper.ui.widgets.basic import DELETE_KEYS, down, invitation, passing_menu, soon
-from gritkeeper.ui.widgets.text_table import Items, Listing
+from gritkeeper.ui.widgets.basic import DELETE_KEYS, invitation, passing_menu, soon, vbox
+from gritkeeper.ui.widgets.text_table import Items, TextTable
 
 COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
 _HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")
@@ -54,7 +54,7 @@ class Batch(NamedTuple):
 def batches(encounter: Encounter) -> list[Batch]:
     fight, alike = encounter.fight, dict[object, list[int]]()
     for who in sorted(fight.lineup):
-        profile, placing = fight.profiles[who], fight.seats[who].model_dump(include=set(Placing.model_fields))
+        profile, placing = fight.profiles[who], fight.seats[who].model_dump(include=set(Placement.model_fields))
         hurt = None if fight.seats[who].group else state_of(encounter.game(who).ruleset, fight.target(who))
         kind = (profile.named(stem(profile.name)), repr(hurt), *placing.values())
         alike.setdefault(who if profile.side == "party" else kind, []).append(who)
@@ -104,24 +104,26 @@ def _command(batch: Batch, column: int, value: Any, encounter: Encounter) -> Com
     if column == COUNT:
         more = _whole(value, MOST_COMBATANTS, "How many") - len(members)
         if more < 0:
-            return Remove(targets=members[more:])
-        return Recruits.more_of(encounter.fight, members[-1], more).command(encounter) if more else None
+            return RemoveCombatants(targets=members[more:])
+        return NewCombatants.more_of(encounter.fight, members[-1], more).command(encounter) if more else None
     if column == ROUND:
         arrives = _whole(value.strip() or "0", 99, "The round")
         return (
-            Place(targets=members, arrives=arrives * (arrives > 1))
+            SetPlacement(targets=members, arrives=arrives * (arrives > 1))
             if max(1, arrives) != max(1, batch.seat.arrives)
             else None
         )
     if column == ALIAS:
-        return Place(targets=members, alias=value[:LONGEST_NAME]) if value.strip() != batch.seat.alias else None
+        return (
+            SetPlacement(targets=members, alias=value[:MAX_NAME_LENGTH]) if value.strip() != batch.seat.alias else None
+        )
     on = not batch.is_ticked(column)
     changes: dict[int, Any] = {
         GROUP: {"grouped": on},
         HIDDEN: {"hidden": on},
         ALLY: {"side": "ally" if on else "enemy"},
     }
-    return Place(targets=members, **changes[column])
+    return SetPlacement(targets=members, **changes[column])
 
 
 class _Batches(Items[Batch]):
@@ -158,7 +160,7 @@ class _Batches(Items[Batch]):
         return False
 
 
-class Lineup(Listing[Batch]):
+class Lineup(TextTable[Batch]):
     outgrown = Signal()  # its rows are no longer the encounter's
     recruited = Signal(object)
 
@@ -174,7 +176,7 @@ class Lineup(Listing[Batch]):
         self.selectionModel().currentChanged.connect(lambda: self.viewport().update())
         self.setAcceptDrops(True)
         self._invitation = invitation("Nobody is in it yet", "Search the bestiary on the right, and press Enter.")
-        self.viewport().setLayout(down(self._invitation))
+        self.viewport().setLayout(vbox(self._invitation))
 
     def _answer(self, command: Callable[[Encounter], Command | None]) -> None:
         self._answering = True
@@ -237,12 +239,14 @@ class Lineup(Listing[Batch]):
             self._change(partial(_command, batch, COUNT, "0"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(isinstance(parcel := event.mimeData(), Parcel) and isinstance(parcel.load, Recruits))
+        event.setAccepted(
+            isinstance(parcel := event.mimeData(), ActionMimeData) and isinstance(parcel.load, NewCombatants)
+        )
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if isinstance(parcel := event.mimeData(), Parcel) and isinstance(parcel.load, Recruits):
+        if isinstance(parcel := event.mimeData(), ActionMimeData) and isinstance(parcel.load, NewCombatants):
             self.recruited.emit(parcel.load)
             event.accept()

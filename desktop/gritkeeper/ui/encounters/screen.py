@@ -14,7 +14,7 @@ from gritkeeper.campaign.history import History
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.names import counted
-from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.bestiary.picker import Picker
 from gritkeeper.ui.encounters.launcher import EncounterNotes, write_notes
 from gritkeeper.ui.encounters.lineup import Lineup
@@ -25,19 +25,19 @@ from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets.basic import (
-    across,
     action_button,
     button,
-    down,
+    container,
     empty,
-    holding,
+    hbox,
     key_name,
     label,
     pane,
     shrinkable,
+    vbox,
 )
 from gritkeeper.ui.widgets.theme import BOLD, font
-from gritkeeper.ui.widgets.two_line_list import Lines, TwoLines
+from gritkeeper.ui.widgets.two_line_list import Lines, TwoLineList
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions.registry import Actions
@@ -71,27 +71,27 @@ class EncountersScreen(Screen):
         self.encounter, self._id = campaign.encounter, campaign.encounter.id
         self._retiring = False  # the last thing done here was to delete or reset one, which is the campaign's history
         self._listing, self._before_retiring = False, 0
-        self.encounters: TwoLines[Listed] = TwoLines("Encounters", self._lines)
+        self.encounters: TwoLineList[Listed] = TwoLineList("Encounters", self._lines)
         self.encounters.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._list = pane(down(self.encounters, margins=(10, 10)), "left")
+        self._list = pane(vbox(self.encounters, margins=(10, 10)), "left")
         self.title, self.state = shrinkable(label(face=font(20, BOLD))), label("", "muted")
         self.lineup = Lineup(self.change)
         self.picker = Picker(campaign, lambda: self.encounter, self.action["add"])
         self._notes = PageSlot[LiveForm[EncounterNotes]]()
-        self._summary = down()
+        self._summary = vbox()
         self._to_forecast = action_button(self.action["show_forecast"], "Forecast…", "small")
         self.glance = Glance(actions.oracle, self._to_forecast)
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
         remove = button("Remove", self.lineup.remove, "small", f"The selected row ({key_name('Del')})")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
-        self._editing = holding(tools := across(hint, remove))
+        self._editing = container(tools := hbox(hint, remove))
         tools.setStretch(0, 1)
         exports = {"player_log_markdown": "For the players…", "log_markdown": "In full…", "log_csv": "In full, as CSV…"}
         buttons = (action_button(self.action[id_], text) for id_, text in exports.items())
-        self._over = holding(across(label("Export the log", "muted"), *buttons, None))
-        heading = across(down(self.title, self.state, gap=1), action_button(self.action["run"], look="primary"))
+        self._over = container(hbox(label("Export the log", "muted"), *buttons, None))
+        heading = hbox(vbox(self.title, self.state, gap=1), action_button(self.action["run"], look="primary"))
         heading.setStretch(0, 1)
-        middle = down(
+        middle = vbox(
             heading,
             self._summary,
             self._over,
@@ -106,7 +106,7 @@ class EncountersScreen(Screen):
         texts = {"new_encounter": "+ New", "rename_encounter": "Rename", "duplicate_encounter": "Duplicate"}
         texts |= {"reset_encounter": "Reset", "delete_encounter": "Delete", "print": "Print"}
         bar = self.bar(*(action_button(self.action[id_], text) for id_, text in texts.items()))
-        self.setLayout(down(bar, across(self._list, middle, self.picker, gap=0), gap=0))
+        self.setLayout(vbox(bar, hbox(self._list, middle, self.picker, gap=0), gap=0))
         self._show_notes()
         self.picker.chosen.connect(self._recruit)
         self.lineup.recruited.connect(self._recruit)
@@ -195,7 +195,7 @@ class EncountersScreen(Screen):
 
     def _show(self) -> None:
         fight = self.encounter.fight
-        self.title.setText(fight.heading.name)
+        self.title.setText(fight.info.name)
         foes = sum(profile.side == "enemy" for profile in fight.profiles.values())
         sides = f" · {foes} against {len(fight.profiles) - foes}" * bool(fight.profiles)
         self.state.setText("Finished" if fight.turn.ended else _state(Outline("", fight.turn)) + sides)
@@ -216,12 +216,12 @@ class EncountersScreen(Screen):
         self.leave()
         return self.attempt(lambda: (made := command(self.encounter)) and self.encounter.execute(made))
 
-    def _recruit(self, recruits: Recruits) -> None:
+    def _recruit(self, recruits: NewCombatants) -> None:
         if self.change(recruits.command):
             self.picker.begin()
 
     def _show_notes(self) -> None:
-        id_, heading = self.encounter.id, self.encounter.fight.heading
+        id_, heading = self.encounter.id, self.encounter.fight.info
         title, values = f"the notes of {heading.name}", {"notes": heading.notes}
         kept = self._notes.pages.get(id_)
         self.notes = kept or self.autosave.add(title, Form(EncounterNotes, values), partial(self._write_notes, id_))
@@ -249,7 +249,7 @@ class EncountersScreen(Screen):
     def _retire(self, retire: Callable[[int], object], said: str) -> None:
         self.leave()
         self._before_retiring = self._before_retiring if self._retiring else self.campaign.history.done
-        name, self._retiring = self.encounter.fight.heading.name, True
+        name, self._retiring = self.encounter.fight.info.name, True
         if self.attempt(partial(retire, self._id)):
             self.notify(said.format(name))
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.views.summary import tally_table
-from gritkeeper.ui.widgets.basic import down, label
-from gritkeeper.ui.widgets.text_table import Items, Listing
+from gritkeeper.ui.widgets.basic import label, vbox
+from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, caption_font, font, metrics
 
 _ROW, _MOST_AT_ONCE, _WIDEST_NAME = 30, 9, 240
@@ -28,9 +28,9 @@ class Summary(QWidget):
         widths = {at: ruler.horizontalAdvance(heading) + 26 for at, heading in enumerate(headings) if at}
         widths[0] = min(_WIDEST_NAME, max([100, *(metrics(14).horizontalAdvance(row[0]) + 26 for row in found)]))
         self.breadth = sum(widths.values()) + 16  # with less, it scrolls
-        self.table = Listing(rows, "What each attacker did", widths, _ROW)
+        self.table = TextTable(rows, "What each attacker did", widths, _ROW)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.table.setFixedHeight(_ROW * min(_MOST_AT_ONCE, len(found)) + 38)
-        self.setLayout(down(self.headline, self.table))
+        self.setLayout(vbox(self.headline, self.table))
         self.table.setVisible(bool(found))

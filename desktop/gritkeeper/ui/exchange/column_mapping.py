@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.exchange.importer.messages import Heading
 from gritkeeper.exchange.parsing.columns import choices
-from gritkeeper.ui.widgets.basic import Choice, across, caption, down, empty, holding, label, scrolling
+from gritkeeper.ui.widgets.basic import Choice, caption, container, empty, hbox, label, scrolling, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
 _MOST_SHOWN = 60
@@ -27,8 +27,8 @@ class ColumnMapping(QWidget):
         self.meanings: dict[str, str] = {}  # the GM's own
         self.boxes: dict[str, QComboBox] = {}
         self._shown: object = None
-        self._column = down(gap=8)
-        self.setLayout(down(caption("Columns"), scrolling(down(self._column, None))))
+        self._column = vbox(gap=8)
+        self.setLayout(vbox(caption("Columns"), scrolling(vbox(self._column, None))))
         self.setFixedWidth(210)
 
     def fill(self, headings: Mapping[str, Heading], ruleset: type[AnyRuleset]) -> None:
@@ -49,10 +49,10 @@ class ColumnMapping(QWidget):
         for meaning, text in choices(ruleset).items():
             box.addItem(text, meaning)
         box.activated.connect(partial(self._choose, heading))
-        names = across(
+        names = hbox(
             label(_short(heading, 100), face=font(13, STRONG)), label(_short(sample, 86), "muted", font(12)), None
         )
-        self._column.addWidget(holding(down(names, box, gap=3)))
+        self._column.addWidget(container(vbox(names, box, gap=3)))
         return box
 
     def _choose(self, heading: str, at: int) -> None:

@@ -16,17 +16,17 @@ from gritkeeper.exchange.importer.messages import SUFFIXES
 from gritkeeper.exchange.writers.document import pieces, write_json
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
-from gritkeeper.storage.rows import Amending
+from gritkeeper.storage.rows import CampaignEdit
 from gritkeeper.ui.exchange.import_dialog import ImportDialog
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.vocabulary import choice_field, ruleset_field
-from gritkeeper.ui.recovery.backup_scheduler import Keeper
+from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
 from gritkeeper.ui.tasks.progress import work
 from gritkeeper.ui.widgets.basic import tell
 from gritkeeper.ui.widgets.file_dialogs import choose_file, choose_files, choose_folder
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import Desk
+    from gritkeeper.ui.app.controller import AppController
 
 _KINDS = f"Statblocks ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
 _FORMATS = {
@@ -37,12 +37,12 @@ _FORMATS = {
 }
 
 
-class Errands:
-    def __init__(self, desk: "Desk") -> None:
+class ImportExportController:
+    def __init__(self, desk: "AppController") -> None:
         self._desk = desk
 
     def ask_files(self) -> None:
-        choose_files(self._desk.window, "Import statblocks", _KINDS, self.bring_in)
+        choose_files(self._desk.window, "Import statblocks", _KINDS, self.import_files)
 
     def ask_party(self) -> None:
         def then(paths: Sequence[Path]) -> None:
@@ -51,7 +51,7 @@ class Errands:
         choose_files(self._desk.window, "Import characters", _KINDS, then)
 
     def ask_folder(self) -> None:
-        choose_folder(self._desk.window, "Import a folder of notes", lambda folder: self.bring_in([folder]))
+        choose_folder(self._desk.window, "Import a folder of notes", lambda folder: self.import_files([folder]))
 
     def paste(self) -> None:
         if (text := QApplication.clipboard().text()).strip():
@@ -73,7 +73,7 @@ class Errands:
             "Preview",
         )
 
-    def bring_in(self, paths: Sequence[Path]) -> None:
+    def import_files(self, paths: Sequence[Path]) -> None:
         self._preview(paths, f"Import {paths[0].name if len(paths) == 1 else counted(len(paths), 'file')}")
 
     def _preview(
@@ -85,7 +85,7 @@ class Errands:
         dialog.imported.connect(self._show)
         dialog.open()
 
-    def _show(self, amending: Amending) -> None:
+    def _show(self, amending: CampaignEdit) -> None:
         """On a screen whose undo takes it back."""
         desk, creatures = self._desk, [each.card.key for each in amending.put if not each.in_party]
         members = len(amending.put) - len(creatures)
@@ -177,7 +177,7 @@ class Errands:
         other = self._desk.files.load(path)
         dialog = ImportDialog(self._desk.window, other, [text], f"Copy {what} to {other.name}", convert_to)
         dialog.accepted.connect(lambda: self._desk.in_view.notify(f"Copied to {other.name}."))
-        dialog.keeper = keeper = Keeper(
+        dialog.keeper = keeper = BackupScheduler(
             dialog, other, path, self._desk.files.folder, lambda error: tell(dialog, str(error))
         )
         dialog.finished.connect(lambda: keeper.close())

@@ -11,27 +11,27 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.importer.commit import Admission
-from gritkeeper.exchange.importer.messages import Arrival, Batch, Heading, Request
+from gritkeeper.exchange.importer.commit import ImportCommit
+from gritkeeper.exchange.importer.messages import Batch, Heading, ImportedRow, Request
 from gritkeeper.exchange.importer.read_files import intake
 from gritkeeper.printing.portraits import scaled_portrait
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.exchange.column_mapping import ColumnMapping
 from gritkeeper.ui.forms.editors import choice_of
-from gritkeeper.ui.recovery.backup_scheduler import Keeper
+from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
 from gritkeeper.ui.tasks.process_task import Worker
 from gritkeeper.ui.tasks.progress import work
-from gritkeeper.ui.widgets.basic import across, button, down, holding, label, restyle, say, scrolling, shrinkable
-from gritkeeper.ui.widgets.statblock_preview import Paper
+from gritkeeper.ui.widgets.basic import button, container, hbox, label, restyle, say, scrolling, shrinkable, vbox
+from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.theme import BOLD, font
-from gritkeeper.ui.widgets.two_line_list import Lines, TwoLines
+from gritkeeper.ui.widgets.two_line_list import Lines, TwoLineList
 
 _NAMESAKES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both"}
 
 
 class ImportDialog(QDialog):
-    keeper: Keeper | None = None  # of the campaign that it imports into
+    keeper: BackupScheduler | None = None  # of the campaign that it imports into
     imported = Signal(object)  # the Amending
 
     def __init__(
@@ -48,8 +48,8 @@ class ImportDialog(QDialog):
         self.setWindowTitle("Import")
         self.resize(min(1120, parent.window().width() - 40), min(760, parent.window().height() - 30))
         self._campaign, self._sources, self._as_party = campaign, sources, as_party
-        self._admission = Admission(campaign, [])
-        self._arrivals: list[Arrival] = []
+        self._admission = ImportCommit(campaign, [])
+        self._arrivals: list[ImportedRow] = []
         self._headings: dict[str, Heading] = {}
         self.ruleset, self.namesakes = (
             choice_of({each.name: id_ for id_, each in RULESETS.items()}),
@@ -73,29 +73,33 @@ class ImportDialog(QDialog):
         self._read()
 
     def _lay_out(self, title: str) -> None:
-        self.mapping, self.paper, self.progress = ColumnMapping(), Paper(self._campaign), QProgressBar(maximum=1000)
-        self.arrivals: TwoLines[Arrival] = TwoLines("What was read", self._lines)
+        self.mapping, self.paper, self.progress = (
+            ColumnMapping(),
+            StatblockPreview(self._campaign),
+            QProgressBar(maximum=1000),
+        )
+        self.arrivals: TwoLineList[ImportedRow] = TwoLineList("What was read", self._lines)
         self.status, self._held = shrinkable(label()), label("", "muted")
         self.remarks, self.about = shrinkable(label("", "muted", font(12))), shrinkable(label("", "guard", font(13)))
         self.confirm = button("Import", self.accept, "primary")
-        self._namesakes = holding(across(self._held, self.namesakes.widget))
-        heading = across(
+        self._namesakes = container(hbox(self._held, self.namesakes.widget))
+        heading = hbox(
             shrinkable(label(title, face=font(18, BOLD))), self.convert, label("Ruleset", "muted"), self.ruleset.widget
         )
         heading.setStretch(0, 1)
-        one = holding(down(self.about, self.paper))
+        one = container(vbox(self.about, self.paper))
         one.setFixedWidth(380)
-        remarks = scrolling(down(self.remarks, None))
+        remarks = scrolling(vbox(self.remarks, None))
         remarks.setFixedHeight(50)
         buttons = QDialogButtonBox()
         buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton(button("Cancel", self.reject), QDialogButtonBox.ButtonRole.RejectRole)
-        foot = across(self.status, self._namesakes, buttons, gap=10)
+        foot = hbox(self.status, self._namesakes, buttons, gap=10)
         foot.setStretch(0, 1)
         self.setLayout(
-            down(
+            vbox(
                 heading,
-                across(self.mapping, self.arrivals, one, gap=14),
+                hbox(self.mapping, self.arrivals, one, gap=14),
                 remarks,
                 self.progress,
                 foot,
@@ -107,7 +111,7 @@ class ImportDialog(QDialog):
         for part in (self.mapping, self._namesakes, self.convert):
             part.hide()
 
-    def _lines(self, arrival: Arrival) -> Lines:
+    def _lines(self, arrival: ImportedRow) -> Lines:
         if arrival.filed is None:
             return Lines(" · ".join(filter(None, (arrival.name, arrival.where))), arrival.fault, "left out", "harm")
         card, guesses = arrival.filed.card, len(arrival.guesses)
@@ -150,7 +154,7 @@ class ImportDialog(QDialog):
             self._give_up("Reading stopped short: the file is damaged, or too large for this computer's memory.")
             return
         self.progress.hide()
-        self._admission = admission = Admission(self._campaign, self._arrivals)
+        self._admission = admission = ImportCommit(self._campaign, self._arrivals)
         self.mapping.fill(self._headings, RULESETS[self.ruleset.read()])
         others = any(filed.card.ruleset != self.ruleset.read() for _, filed in admission.read)
         self.convert.setVisible(others or self.convert.isChecked())
@@ -180,7 +184,7 @@ class ImportDialog(QDialog):
         restyle(self.status, "tint", ink)
 
     def _show_one(self) -> None:
-        arrival = next(iter(self.arrivals.chosen()), Arrival("", ""))
+        arrival = next(iter(self.arrivals.chosen()), ImportedRow("", ""))
         guessed = "".join(f"\n• {guess}" for guess in arrival.guesses)
         say(self.about, f"{arrival.where}: {arrival.fault}" if arrival.fault else guessed and f"Guessed:{guessed}")
         restyle(self.about, "tint", "harm" if arrival.fault else "guard")

@@ -11,19 +11,19 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.commands.placement import Place
+from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.turn_order import NextTurn
-from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.board import Board
-from gritkeeper.ui.board.log_panel import Log
+from gritkeeper.ui.board.log_panel import LogPanel
 from gritkeeper.ui.fight.top_bar import TopBar
-from gritkeeper.ui.widgets.basic import across, action_button, down, holding, invitation, soon
+from gritkeeper.ui.widgets.basic import action_button, container, hbox, invitation, soon, vbox
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions.registry import Actions
     from gritkeeper.ui.bestiary.picker import Picker
-    from gritkeeper.ui.corrections.history_browser import LookingBack
-    from gritkeeper.ui.corrections.snapshot_pane import PastPane
+    from gritkeeper.ui.corrections.history_browser import HistoryBrowser
+    from gritkeeper.ui.corrections.snapshot_pane import SnapshotPane
 
 _CRAMPED_HEIGHT = 780
 
@@ -31,17 +31,17 @@ _CRAMPED_HEIGHT = 780
 class FightScreen(Board):
     name = "fight"
     encounter: Encounter
-    log: Log
+    log: LogPanel
 
     def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
         super().__init__(parent, campaign.encounter, actions)
         self.encounter = campaign.encounter
         self.top_bar = TopBar(self.encounter, self.action)
-        self.log = Log(self.encounter, self.action, self.preferences)
-        self._present = holding(down(self.table, self.turn_bar, self.tray, gap=0))
-        self._main = down(self._present, self.log, gap=0)
-        self._columns = across(self._main, self.inspector, gap=0)
-        self.setLayout(down(self.top_bar, self._columns, gap=0))
+        self.log = LogPanel(self.encounter, self.action, self.preferences)
+        self._present = container(vbox(self.table, self.turn_bar, self.tray, gap=0))
+        self._main = vbox(self._present, self.log, gap=0)
+        self._columns = hbox(self._main, self.inspector, gap=0)
+        self.setLayout(vbox(self.top_bar, self._columns, gap=0))
         self._active = self.encounter.fight.turn.active
         self.top_bar.encounter_chosen.connect(self.show_encounter)
         self.log.entry_chosen.connect(lambda number, who: self.back.go_to(number, who))
@@ -58,12 +58,12 @@ class FightScreen(Board):
         return "past" if self.log.shown else self.name
 
     @cached_property
-    def back(self) -> "LookingBack":
-        from gritkeeper.ui.corrections.history_browser import LookingBack
+    def back(self) -> "HistoryBrowser":
+        from gritkeeper.ui.corrections.history_browser import HistoryBrowser
 
-        return LookingBack(self)
+        return HistoryBrowser(self)
 
-    def show_past(self, pane: "PastPane | None") -> None:
+    def show_past(self, pane: "SnapshotPane | None") -> None:
         self.dealer.cancel()
         if pane and not self.log.shown:
             self._put_picker_away()
@@ -119,7 +119,7 @@ class FightScreen(Board):
         self.picker.show()
         self.picker.begin()
 
-    def recruit(self, recruits: Recruits) -> bool:
+    def recruit(self, recruits: NewCombatants) -> bool:
         if (done := super().recruit(recruits)) and self.inspector.isHidden():
             self.picker.begin()  # it keeps the keys, or a second name would be taken for commands
         return done
@@ -161,7 +161,7 @@ class FightScreen(Board):
             self.editing.line_up()
 
     def hide_or_show(self) -> None:
-        self.do(Place(targets=self.table.selected(), hidden=not self.encounter.fight.seats[self.subject].hidden))
+        self.do(SetPlacement(targets=self.table.selected(), hidden=not self.encounter.fight.seats[self.subject].hidden))
 
     @property
     def would_ungroup(self) -> bool:
@@ -172,7 +172,7 @@ class FightScreen(Board):
         targets = self.table.selected()
         if len(targets) == 1 and not self.would_ungroup:
             self.notify("Select two or more, to give them one row and one turn.")
-        elif self.do(Place(targets=targets, grouped=not self.would_ungroup)):
+        elif self.do(SetPlacement(targets=targets, grouped=not self.would_ungroup)):
             self.table.select(targets)
 
     def store(self, as_it_is: bool) -> None:

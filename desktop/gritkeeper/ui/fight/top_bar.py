@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.ui.widgets.basic import Item, MenuButton, across, action_button, label, literal, soon
+from gritkeeper.ui.widgets.basic import Item, MenuButton, action_button, hbox, label, literal, soon
 from gritkeeper.ui.widgets.tabs import tabs
 from gritkeeper.ui.widgets.theme import BOLD, font
 
@@ -33,14 +33,14 @@ class TopBar(QFrame):
         print_, line_up, delay, end = self._spare
         left: list[Item] = [tabs(actions, "fight"), self.encounters, action_button(actions["pick"], "+ Add"), line_up]
         right = [undo, redo, delay, action_button(actions["next_turn"], look="primary"), end, print_]
-        self._row = across(*left, None, self.round, *right, gap=7, margins=(14, 8))
+        self._row = hbox(*left, None, self.round, *right, gap=7, margins=(14, 8))
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.refresh()
 
     def refresh(self, looking_back: bool = False) -> None:
         fight = self._scene.fight
-        name = fight.heading.name
+        name = fight.info.name
         round_ = "Over" if fight.turn.ended else f"Round {fight.turn.round}" if fight.begun else "Not begun"
         round_ = f"Now: {round_.lower()}" if looking_back else round_
         if (name, round_) != (self._name, self.round.text()):

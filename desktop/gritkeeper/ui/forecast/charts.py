@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.ui.widgets.basic import caption, down
+from gritkeeper.ui.widgets.basic import caption, vbox
 from gritkeeper.ui.widgets.theme import COLOUR, faded, fill_of, font
 
 Series = Mapping[str, tuple[str, Sequence[float]]]  # by name: a colour, and a value for each place
@@ -36,7 +36,7 @@ class Chart(QWidget):
         self._legend = self.plot.addLegend(offset=(-4, 1), labelTextSize="10pt", colCount=3)
         self._legend.mouseDragEvent = lambda event: None
         self._redraw: Any = None
-        self.setLayout(down(self.title, self.plot, gap=4))
+        self.setLayout(vbox(self.title, self.plot, gap=4))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._redraw:

@@ -6,28 +6,28 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.forecast.jobs import Job, Refused
 from gritkeeper.forecast.report import summary
-from gritkeeper.forecast.request import FIRST_LOOK, Question
-from gritkeeper.forecast.results import Outlook
-from gritkeeper.ui.tasks.forecast_worker import Oracle
-from gritkeeper.ui.widgets.basic import across, holding, label, restyle, shrinkable
+from gritkeeper.forecast.request import FIRST_LOOK, ForecastRequest
+from gritkeeper.forecast.results import SimulationResult
+from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.widgets.basic import container, hbox, label, restyle, shrinkable
 from gritkeeper.ui.widgets.theme import font
 
 _PAUSE_MS = 300
 
 
 class Glance(QWidget):
-    def __init__(self, oracle: Oracle, more: QPushButton) -> None:
+    def __init__(self, oracle: ForecastWorker, more: QPushButton) -> None:
         super().__init__()
         self._oracle = oracle
-        self._question: Question | None = None
+        self._question: ForecastRequest | None = None
         self.sentence = shrinkable(label(face=font(14)))
-        self.setLayout(across(holding(row := across(self.sentence, more, margins=(12, 7)), "proposal")))
+        self.setLayout(hbox(container(row := hbox(self.sentence, more, margins=(12, 7)), "proposal")))
         row.setStretch(0, 1)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._ask)
 
     def follow(self, scene: Scene) -> None:
-        fight, question = scene.fight, Question(scene.fight, scene.rules)
+        fight, question = scene.fight, ForecastRequest(scene.fight, scene.rules)
         has_two_sides = len({profile.side == "enemy" for profile in fight.profiles.values()}) == 2
         self.setVisible(has_two_sides and not fight.turn.ended)
         if self.isHidden():
@@ -47,7 +47,7 @@ class Glance(QWidget):
     def _ask(self) -> None:
         self._oracle.ask(Job("simulation", "simulate", (self._question, FIRST_LOOK)), self._take)
 
-    def _take(self, found: Outlook | Refused) -> None:
+    def _take(self, found: SimulationResult | Refused) -> None:
         is_refused = isinstance(found, Refused)
         said = [found.why] if isinstance(found, Refused) else [summary.of_outlook(found), *found.remarks[:1]]
         self.sentence.setText(" ".join(said))

@@ -6,12 +6,12 @@ from PySide6.QtCore import QSignalBlocker, Signal
 
 from gritkeeper.forecast.jobs import Job
 from gritkeeper.forecast.report import summary, tables
-from gritkeeper.forecast.request import FIRST_LOOK, Question
+from gritkeeper.forecast.request import FIRST_LOOK, ForecastRequest
 from gritkeeper.forecast.tunable_stats import Trial, following
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stats import number_box
-from gritkeeper.ui.tasks.forecast_worker import Oracle
-from gritkeeper.ui.widgets.basic import across, button, down, empty, holding, label, scrolling, shrinkable
+from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.widgets.basic import button, container, empty, hbox, label, scrolling, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 
@@ -19,7 +19,7 @@ class LengthPage(Page):
     name = "Make it last"
     chosen = Signal(object)  # the knobs, and their values
 
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: ForecastWorker) -> None:
         super().__init__(oracle)
         self.sentence.setFont(font(14))
         self.rounds = number_box("Rounds", 1, 99)
@@ -27,11 +27,11 @@ class LengthPage(Page):
         self.rounds.valueChanged.connect(lambda: self.put(self.question))
         self._before, self._after = (label(face=font(19, STRONG)) for _ in range(2))
         self.proposals: list[Trial] = []
-        self._list = down(gap=10)
-        top = across(self._before, self.rounds, self._after, None)
-        self.setLayout(down(top, self.status, self.sentence, scrolling(down(self._list, None))))
+        self._list = vbox(gap=10)
+        top = hbox(self._before, self.rounds, self._after, None)
+        self.setLayout(vbox(top, self.status, self.sentence, scrolling(vbox(self._list, None))))
 
-    def put(self, question: Question) -> None:
+    def put(self, question: ForecastRequest) -> None:
         self.question, begun = question, question.fight.turn.round > 1
         if self.rounds.value() <= (now := question.fight.turn.round) + 1 and begun and not self.rounds.hasFocus():
             with QSignalBlocker(self.rounds):
@@ -56,9 +56,9 @@ class LengthPage(Page):
         change = summary.of_turns(turns | following(self.question, turns), "\n")
         said = summary.of_outlook(found.outlook, with_guesses=False)
         said += f" A win comes in round {found.outlook.winning_round:.1f} on average." * bool(found.outlook.won_in)
-        words = down(shrinkable(label(change, face=font(15, STRONG))), shrinkable(label(said, "muted")), gap=3)
+        words = vbox(shrinkable(label(change, face=font(15, STRONG))), shrinkable(label(said, "muted")), gap=3)
         use = [button("Apply", partial(self.chosen.emit, turns), "primary")] if turns else []
-        self._list.addWidget(holding(row := across(words, *use, gap=14, margins=(14, 10)), "proposal"))
+        self._list.addWidget(container(row := hbox(words, *use, gap=14, margins=(14, 10)), "proposal"))
         row.setStretch(0, 1)
         is_near = abs(found.outlook.winning_round - self.rounds.value()) <= 0.5 <= found.outlook.wins.value
         self.sentence.setText(

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gritkeeper.forecast.jobs import Job, Refused
 from gritkeeper.forecast.report.tables import Figures
-from gritkeeper.forecast.request import Question
-from gritkeeper.ui.tasks.forecast_worker import Oracle
-from gritkeeper.ui.widgets.basic import OneLine, across, button, label, restyle, say, shrinkable, tooltip
+from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.widgets.basic import OneLine, button, hbox, label, restyle, say, shrinkable, tooltip
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MOST_WARNINGS = 4
@@ -19,9 +19,9 @@ class Page(QWidget):
     changed = Signal()
 
     name: ClassVar[str]
-    question: Question
+    question: ForecastRequest
 
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: ForecastWorker) -> None:
         super().__init__()
         self._oracle, self._is_stale = oracle, False
         self.figures: Figures | None = None
@@ -33,7 +33,7 @@ class Page(QWidget):
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(140)
         self.stopper = button("Stop", self.stop, "small")
-        self.status = across(self.method, self.progress, self.stopper)
+        self.status = hbox(self.method, self.progress, self.stopper)
         self.status.setStretchFactor(self.method, 1)
         self.method.setMinimumHeight(26)
         self._show_busy(False)
@@ -43,7 +43,7 @@ class Page(QWidget):
     def is_busy(self) -> bool:
         return not self.stopper.isHidden()
 
-    def put(self, question: Question) -> None:
+    def put(self, question: ForecastRequest) -> None:
         """It has come into view, or the fight has changed."""
         raise NotImplementedError
 

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget, QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import free_path
-from gritkeeper.campaign.history import Amended, History
+from gritkeeper.campaign.history import CampaignChanged, History
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.statblock_sync import restarted
-from gritkeeper.domain.validation_messages import complaints
+from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.exchange.writers.spreadsheet import csv_rows
-from gritkeeper.forecast.request import Question
+from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.tried_stats import TriedStats
-from gritkeeper.forecast.tunable_stats import Knob, following, tuned, tuning
+from gritkeeper.forecast.tunable_stats import TunableStat, following, tuned, tuning
 from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
 from gritkeeper.ui.forecast.length_page import LengthPage
 from gritkeeper.ui.forecast.page import Page
@@ -28,7 +28,7 @@ from gritkeeper.ui.forecast.target_page import TargetPage
 from gritkeeper.ui.forecast.tried_bar import TriedBar
 from gritkeeper.ui.forecast.whole_page import WholePage
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import MenuButton, across, action_button, button, down, literal, pane, scrolling
+from gritkeeper.ui.widgets.basic import MenuButton, action_button, button, hbox, literal, pane, scrolling, vbox
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
 if TYPE_CHECKING:
@@ -67,12 +67,12 @@ class ForecastScreen(Screen):
         self.tabs[0].setChecked(True)
         self.encounters = MenuButton(self._list_encounters, "The encounter to forecast", "title")
         self.moment = MenuButton(self._list_moments, "Where the forecast starts")
-        left = pane(down(scrolling(down(self.side, None, margins=(14, 10)))), "left")
+        left = pane(vbox(scrolling(vbox(self.side, None, margins=(14, 10)))), "left")
         left.setFixedWidth(290)
         export = action_button(self.action["export_forecast"], "Export CSV…")
-        main = down(across(*self.tabs, None, export), self.tried_bar, self._stack, gap=12, margins=(18, 12))
+        main = vbox(hbox(*self.tabs, None, export), self.tried_bar, self._stack, gap=12, margins=(18, 12))
         main.setStretchFactor(self._stack, 1)
-        self.setLayout(down(self.bar(self.encounters, self.moment), across(left, main, gap=0), gap=0))
+        self.setLayout(vbox(self.bar(self.encounters, self.moment), hbox(left, main, gap=0), gap=0))
         self.side.changed.connect(self._ask)
         self.side.chosen.connect(self._show_stats)
         self.side.editor.clicked.connect(
@@ -143,7 +143,7 @@ class ForecastScreen(Screen):
             tab.setFocus()
         self._ask()
 
-    def _apply_proposal(self, turns: dict[Knob, int]) -> None:
+    def _apply_proposal(self, turns: dict[TunableStat, int]) -> None:
         """A proposal was worked out with the stats that are being tried, so they are applied with it."""
         if self._apply(turns):
             self.turn_to(self.whole)
@@ -151,7 +151,7 @@ class ForecastScreen(Screen):
     def _apply_tried(self) -> None:
         self._apply({})
 
-    def _apply(self, proposal: dict[Knob, int]) -> bool:
+    def _apply(self, proposal: dict[TunableStat, int]) -> bool:
         """Change the encounter in one step, and return whether that was done."""
         self.side.flush()
         try:
@@ -163,7 +163,7 @@ class ForecastScreen(Screen):
             return False
         self.tried = TriedStats()
         self._ask()
-        self.notify(f"Applied to {self.encounter.fight.heading.name}. Undo takes it back.")
+        self.notify(f"Applied to {self.encounter.fight.info.name}. Undo takes it back.")
         return True
 
     def _discard(self) -> None:
@@ -171,7 +171,7 @@ class ForecastScreen(Screen):
         self.tried.discard()
         self._ask()
 
-    def _turn(self, turns: dict[Knob, int]) -> None:
+    def _turn(self, turns: dict[TunableStat, int]) -> None:
         try:
             self.tried.turn(self._question(), turns)
         except ValidationError as error:
@@ -181,7 +181,7 @@ class ForecastScreen(Screen):
             self._ask()
 
     def _complain(self, error: ValidationError) -> None:
-        complaint = complaints(error)[0]
+        complaint = validation_messages(error)[0]
         self.notify(f"{str(complaint.path[-1]).capitalize()} {complaint.text}.")
 
     def _show_stats(self) -> None:
@@ -192,9 +192,9 @@ class ForecastScreen(Screen):
         self.side.fill(question, changes)
         self.tried_bar.show_changes(changes, fight.begun, fight.turn.ended)
 
-    def _question(self) -> Question:
+    def _question(self) -> ForecastRequest:
         encounter, side = self.encounter, self.side
-        return Question(
+        return ForecastRequest(
             encounter.fight, encounter.rules, side.party.read(), side.enemies.read(), attacks=dict(side.attacks)
         )
 
@@ -202,7 +202,7 @@ class ForecastScreen(Screen):
         fight = self.encounter.fight
         return fight.turn.ended or (fight.begun and self._from_the_start)
 
-    def _at_its_start(self, question: Question) -> Question:
+    def _at_its_start(self, question: ForecastRequest) -> ForecastRequest:
         """Return the question at the moment that the forecast starts from. Other items may be equipped then."""
         if not self._is_restarted():
             return question
@@ -224,7 +224,7 @@ class ForecastScreen(Screen):
             self._has_guessed = False
             self._ask()
 
-    def _follow_the_campaign(self, amended: Amended) -> None:
+    def _follow_the_campaign(self, amended: CampaignChanged) -> None:
         if self._is_in_view:
             self._has_guessed = True
             self._look()
@@ -233,7 +233,7 @@ class ForecastScreen(Screen):
         self._show_stats()
         fight = self.encounter.fight
         is_from_now = fight.begun and not self._is_restarted()
-        self.encounters.setText(literal(fight.heading.name, 220))
+        self.encounters.setText(literal(fight.info.name, 220))
         self.moment.setText(f"From now, round {fight.turn.round}" if is_from_now else "From the start")
         self.moment.setEnabled(fight.begun and not fight.turn.ended)
         self.side.editor.setEnabled(bool(self.side.those) and not fight.turn.ended)
@@ -268,6 +268,6 @@ class ForecastScreen(Screen):
         assert self.page.figures is not None
         rows, name = (
             [self.page.figures.headings, *self.page.figures.rows],
-            f"{self.encounter.fight.heading.name}, {self.page.name.lower()}",
+            f"{self.encounter.fight.info.name}, {self.page.name.lower()}",
         )
         choose_file(self, "Export the figures", free_path(Path.home(), name, ".csv"), "CSV (*.csv)", write)

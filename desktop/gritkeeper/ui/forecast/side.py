@@ -11,14 +11,14 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import name_of_group
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.values import Value, ask_of
-from gritkeeper.forecast.request import Question
-from gritkeeper.forecast.tunable_stats import Knob, kinds, knobs, tuning
+from gritkeeper.domain.values import Value, form_field_of
+from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.tunable_stats import TunableStat, kinds, knobs, tuning
 from gritkeeper.ui.forecast.stats import Stats
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
-from gritkeeper.ui.widgets.basic import Choice, across, button, caption, down, empty, label, shrinkable
+from gritkeeper.ui.widgets.basic import Choice, button, caption, empty, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _TACTICS = {"Focus on the first standing": "focus", "Spread attacks at random": "spread"}
@@ -45,13 +45,13 @@ class Side(QWidget):
         self.party, self.enemies = choice_of(_TACTICS), choice_of(_TACTICS)
         self.enemies.write("spread")
         self.guesses: dict[str, LiveForm[Any]] = {}
-        self._guesses = down(gap=2)
-        page = down(across(caption("Try stats"), None, self.editor), self.who, self.attack, self.stats, gap=6)
+        self._guesses = vbox(gap=2)
+        page = vbox(hbox(caption("Try stats"), None, self.editor), self.who, self.attack, self.stats, gap=6)
         for name, tactic in (("The party", self.party), ("The enemies", self.enemies)):
             tactic.widget.setAccessibleName(f"{name}: tactic")
             tactic.changed.connect(self.changed)
             page.addSpacing(4)
-            page.addLayout(down(caption(name), tactic.widget, gap=4))
+            page.addLayout(vbox(caption(name), tactic.widget, gap=4))
         page.addLayout(self._guesses)
         self.setLayout(page)
         self.who.currentIndexChanged.connect(self.chosen)
@@ -70,7 +70,7 @@ class Side(QWidget):
         for form in self.guesses.values():
             form.flush()
 
-    def fill(self, question: Question, tried: dict[Knob, int]) -> None:
+    def fill(self, question: ForecastRequest, tried: dict[TunableStat, int]) -> None:
         fight, had, self._kinds = question.fight, self.those, kinds(question.fight)
         with QSignalBlocker(self.who), QSignalBlocker(self.attack):
             self.who.clear()
@@ -87,14 +87,14 @@ class Side(QWidget):
         self.stats.fill(knobs(question, self.those) if self.those else [], tried)
         self._ask_guesses(question)
 
-    def _formula(self, fight: Fight, place: int, tried: dict[Knob, int]) -> str:
+    def _formula(self, fight: Fight, place: int, tried: dict[TunableStat, int]) -> str:
         """Return the dice of the chosen combatant's attack, with any added damage that is being tried."""
         who = self.those[0]
         edited = {edit.who: edit.profile for edit in tuning(fight, tried).edits}
         attack: Attack = edited.get(who, fight.profiles[who]).attacks[place]
         return attack.formula
 
-    def _toughest(self, question: Question) -> int:
+    def _toughest(self, question: ForecastRequest) -> int:
         games = question.games()
 
         def toughness(at: int) -> tuple[bool, int]:
@@ -107,7 +107,7 @@ class Side(QWidget):
         self.attacks |= dict.fromkeys(self.those, self.attack.itemData(at))
         self.changed.emit()
 
-    def _ask_guesses(self, question: Question) -> None:
+    def _ask_guesses(self, question: ForecastRequest) -> None:
         games, ids = (
             self._campaign.games,
             dict.fromkeys(profile.ruleset for profile in question.fight.profiles.values()),
@@ -122,7 +122,7 @@ class Side(QWidget):
             }
             for id_, form in self.guesses.items():
                 ruleset = games[id_].ruleset
-                ask = ask_of(ruleset.house_model.model_fields[ruleset.guesses])
+                ask = form_field_of(ruleset.house_model.model_fields[ruleset.guesses])
                 self._guesses.addWidget(
                     shrinkable(label(f"Your saved guess. {ask.help if ask else ''}, in %:", "muted", font(13)))
                 )

@@ -3,15 +3,15 @@
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QSpinBox, QWidget
 
-from gritkeeper.domain.values import LARGEST
-from gritkeeper.forecast.tunable_stats import Knob
+from gritkeeper.domain.values import MAX_NUMBER
+from gritkeeper.forecast.tunable_stats import TunableStat
 from gritkeeper.ui.widgets.basic import OneLine, empty, label, restyle
 from gritkeeper.ui.widgets.theme import font
 
 _PAUSE_MS = 350
 
 
-def number_box(name: str, least: int = -LARGEST, most: int = LARGEST) -> QSpinBox:
+def number_box(name: str, least: int = -MAX_NUMBER, most: int = MAX_NUMBER) -> QSpinBox:
     box = QSpinBox()
     for widget in (box, box.lineEdit()):
         widget.setAccessibleName(name)
@@ -26,8 +26,8 @@ class Stats(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.boxes: dict[Knob, QSpinBox] = {}
-        self._shown: dict[Knob, int] = {}
+        self.boxes: dict[TunableStat, QSpinBox] = {}
+        self._shown: dict[TunableStat, int] = {}
         self._real_values: list[QLabel] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -36,7 +36,7 @@ class Stats(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._turn)
 
-    def fill(self, knobs: list[Knob], tried: dict[Knob, int]) -> None:
+    def fill(self, knobs: list[TunableStat], tried: dict[TunableStat, int]) -> None:
         """The same stats keep their boxes, and so the keys."""
         if [knob._replace(value=0) for knob in knobs] != [knob._replace(value=0) for knob in self.boxes]:
             empty(self._grid)
@@ -57,10 +57,10 @@ class Stats(QWidget):
         if self._pause.isActive():
             self._turn()
 
-    def _box(self, knob: Knob, row: int) -> QSpinBox:
+    def _box(self, knob: TunableStat, row: int) -> QSpinBox:
         name, box = (
             OneLine(knob.layer or "text", 14),
-            number_box(knob.label, int(knob.layer == "health") if knob.layer else -LARGEST),
+            number_box(knob.label, int(knob.layer == "health") if knob.layer else -MAX_NUMBER),
         )
         name.setText(knob.label)
         box.valueChanged.connect(lambda: self._pause.start())

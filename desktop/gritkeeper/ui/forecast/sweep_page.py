@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.forecast.jobs import Job
 from gritkeeper.forecast.report import summary, tables
-from gritkeeper.forecast.request import FIRST_LOOK, Question
-from gritkeeper.forecast.results import Outlook
-from gritkeeper.forecast.tunable_stats import Knob, Trial, kinds, knobs
+from gritkeeper.forecast.request import FIRST_LOOK, ForecastRequest
+from gritkeeper.forecast.results import SimulationResult
+from gritkeeper.forecast.tunable_stats import Trial, TunableStat, kinds, knobs
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stats import number_box
-from gritkeeper.ui.tasks.forecast_worker import Oracle
-from gritkeeper.ui.widgets.basic import Choice, across, button, down, label
+from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.widgets.basic import Choice, button, hbox, label, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MOST_VALUES, _USUAL_VALUES = 11, 7
@@ -24,21 +24,21 @@ _MOST_VALUES, _USUAL_VALUES = 11, 7
 class Axis(QWidget):
     def __init__(self, name: str, none: str = "") -> None:
         super().__init__()
-        self._none, self._knobs = none, list[Knob | None]()
+        self._none, self._knobs = none, list[TunableStat | None]()
         self.choice, self.first, self.last = Choice(), number_box(f"{name}, from"), number_box(f"{name}, to")
         self.choice.setAccessibleName(name)
         self.choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.choice.currentIndexChanged.connect(self._suggest)
         heading = label(name, "muted")
         heading.setFixedWidth(52)
-        self.setLayout(row := across(heading, self.choice, self.first, label("to", "muted"), self.last))
+        self.setLayout(row := hbox(heading, self.choice, self.first, label("to", "muted"), self.last))
         row.setStretchFactor(self.choice, 1)
 
     @property
-    def knob(self) -> Knob | None:
+    def knob(self) -> TunableStat | None:
         return self._knobs[self.choice.currentIndex()] if self._knobs else None
 
-    def offer(self, fight: Fight, offered: list[Knob], usual: Knob | None) -> None:
+    def offer(self, fight: Fight, offered: list[TunableStat], usual: TunableStat | None) -> None:
         """It keeps the stat that it had, and its range."""
         self._fight = fight
         had, self._knobs = self.knob, [*[None] * bool(self._none), *offered]
@@ -72,7 +72,7 @@ class SweepPage(Page):
     name = "Sweep"
     chosen = Signal(object)  # the knobs, and their values
 
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: ForecastWorker) -> None:
         super().__init__(oracle)
         self.sentence.setFont(font(14, STRONG))
         self.axes = Axis("Across"), Axis("Up", "Nothing: draw a chart")
@@ -83,17 +83,17 @@ class SweepPage(Page):
         self.starter, self.user = button("Sweep", self.sweep, "primary"), button("Apply these stats", self._use)
         self.chart = Chart("")
         self.chart.picked.connect(self.pick)
-        self._ranges: dict[Knob, range] = {}
+        self._ranges: dict[TunableStat, range] = {}
         self._trials: list[Trial] = []
         self._picked: Trial | None = None
-        top = across(down(*self.axes, gap=6), down(self.measure, self.starter, gap=6), gap=14)
+        top = hbox(vbox(*self.axes, gap=6), vbox(self.measure, self.starter, gap=6), gap=14)
         top.setStretch(0, 1)
-        foot = across(self.sentence, self.user)
+        foot = hbox(self.sentence, self.user)
         foot.setStretch(0, 1)
-        self.setLayout(page := down(top, self.status, self.chart, foot, self.warnings))
+        self.setLayout(page := vbox(top, self.status, self.chart, foot, self.warnings))
         page.setStretchFactor(self.chart, 1)
 
-    def put(self, question: Question) -> None:
+    def put(self, question: ForecastRequest) -> None:
         self.question, offered = question, [knob for those in kinds(question.fight) for knob in knobs(question, those)]
         self.starter.setEnabled(bool(offered))
         if not offered:
@@ -136,7 +136,7 @@ class SweepPage(Page):
             self.sentence.setText("Click one to read its forecast, or to apply it.")
         self._draw()
 
-    def _value(self, outlook: Outlook | None) -> float:
+    def _value(self, outlook: SimulationResult | None) -> float:
         if outlook and self.measure.currentIndex():
             return outlook.wins.value
         return outlook.winning_round if outlook and outlook.won_in.total() else nan
@@ -183,5 +183,5 @@ class SweepPage(Page):
             self.chosen.emit(self._picked.turns)
 
 
-def _both(outlook: Outlook) -> str:
+def _both(outlook: SimulationResult) -> str:
     return f"{outlook.winning_round:.1f} · {outlook.wins.value:.0%}" if outlook.won_in.total() else "never"

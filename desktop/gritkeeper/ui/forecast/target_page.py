@@ -2,12 +2,12 @@
 
 from gritkeeper.forecast.jobs import Job
 from gritkeeper.forecast.report import summary, tables
-from gritkeeper.forecast.request import Question
+from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import Duel
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.tasks.forecast_worker import Oracle
-from gritkeeper.ui.widgets.basic import Choice, across, down, label, shrinkable
+from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.widgets.basic import Choice, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import armor_colour, font
 
 _LEFT_OUT = "Each party member attacks it once a turn, and it does not strike back."
@@ -16,7 +16,7 @@ _LEFT_OUT = "Each party member attacks it once a turn, and it does not strike ba
 class TargetPage(Page):
     name = "One target"
 
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: ForecastWorker) -> None:
         super().__init__(oracle)
         self._enemies: list[int] = []
         self.choice = Choice()
@@ -26,13 +26,13 @@ class TargetPage(Page):
         self.status.insertWidget(0, self.choice)
         self.downs, self.breaks = Chart("It goes down"), Chart("A breakthrough")
         self.armor, self.health = Chart("Armor left"), Chart("Health left")
-        rows = across(self.downs, self.breaks, gap=18), across(self.armor, self.health, gap=18)
+        rows = hbox(self.downs, self.breaks, gap=18), hbox(self.armor, self.health, gap=18)
         left_out = shrinkable(label(_LEFT_OUT, "muted", font(12)))
-        self.setLayout(page := down(self.sentence, self.warnings, self.status, *rows, left_out))
+        self.setLayout(page := vbox(self.sentence, self.warnings, self.status, *rows, left_out))
         for row in rows:
             page.setStretchFactor(row, 1)
 
-    def put(self, question: Question) -> None:
+    def put(self, question: ForecastRequest) -> None:
         """It keeps its target while that stands, and else takes the toughest."""
         fight, games = question.fight, question.games()
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.forecast.report import summary
-from gritkeeper.forecast.tunable_stats import Knob
-from gritkeeper.ui.widgets.basic import across, button, down, holding, label, shrinkable, tooltip
+from gritkeeper.forecast.tunable_stats import TunableStat
+from gritkeeper.ui.widgets.basic import button, container, hbox, label, shrinkable, tooltip, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MOST_CHARACTERS = 200
@@ -19,12 +19,12 @@ class TriedBar(QWidget):
         self.note = shrinkable(label("", "muted", font(13)))
         self.apply_button = button("Apply", apply, "primary")
         self.discard_button = button("Discard", discard)
-        row = across(down(self.changes, self.note, gap=2), self.apply_button, self.discard_button, margins=(12, 7))
+        row = hbox(vbox(self.changes, self.note, gap=2), self.apply_button, self.discard_button, margins=(12, 7))
         row.setStretch(0, 1)
-        self.setLayout(across(holding(row, "tried")))
+        self.setLayout(hbox(container(row, "tried")))
         self.hide()
 
-    def show_changes(self, changes: dict[Knob, int], is_begun: bool, is_ended: bool) -> None:
+    def show_changes(self, changes: dict[TunableStat, int], is_begun: bool, is_ended: bool) -> None:
         self.setVisible(bool(changes))
         text = f"Only trying {summary.of_turns(changes)}"
         is_long = len(text) > _MOST_CHARACTERS

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from gritkeeper.forecast.jobs import Job
 from gritkeeper.forecast.report import summary, tables
-from gritkeeper.forecast.request import Question
-from gritkeeper.forecast.results import Estimate, Fate, Outlook
+from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.results import Estimate, Fate, SimulationResult
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.tasks.forecast_worker import Oracle
-from gritkeeper.ui.widgets.basic import across, down, label, shrinkable
-from gritkeeper.ui.widgets.text_table import Items, Listing
+from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.widgets.basic import hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import font
 
 FIGHTS = 50_000
@@ -31,21 +31,21 @@ class _Row(NamedTuple):
 class WholePage(Page):
     name = "The whole fight"
 
-    def __init__(self, oracle: Oracle) -> None:
+    def __init__(self, oracle: ForecastWorker) -> None:
         super().__init__(oracle)
-        self.outlook: Outlook | None = None
+        self.outlook: SimulationResult | None = None
         self.chart = Chart("When it ends")
         rows = Items[_Row](("Who", "Goes down", "Left at the end, on average"), _cells, _ink)
-        self.fates = Listing(rows, "How each comes out of it", {0: 130, 1: 176}, 42)
+        self.fates = TextTable(rows, "How each comes out of it", {0: 130, 1: 176}, 42)
         self.fates.setWordWrap(True)
         self.left_out = shrinkable(label(_LEFT_OUT, "muted", font(12)))
-        middle = across(self.chart, self.fates, gap=18)
+        middle = hbox(self.chart, self.fates, gap=18)
         middle.setStretch(0, 2)
         middle.setStretch(1, 3)
-        self.setLayout(page := down(self.sentence, self.warnings, self.status, middle, self.left_out))
+        self.setLayout(page := vbox(self.sentence, self.warnings, self.status, middle, self.left_out))
         page.setStretchFactor(middle, 1)
 
-    def put(self, question: Question) -> None:
+    def put(self, question: ForecastRequest) -> None:
         order = " Nobody has an initiative yet, so the sides alternate, the party first." * question.alternates
         games, fight = question.games(), question.fight
         own = dict.fromkeys(games[profile.ruleset].ruleset.forecast_assumes for profile in fight.profiles.values())
@@ -53,7 +53,7 @@ class WholePage(Page):
         self.left_out.setText(said + order + " The active turn's attack is still to come." * fight.begun)
         self.work(Job("simulation", "simulate", (question, FIGHTS)), FIGHTS)
 
-    def take(self, found: Outlook) -> None:
+    def take(self, found: SimulationResult) -> None:
         self.outlook, self.figures = found, tables.of_outlook(found)
         self.sentence.setText(summary.of_outlook(found))
         self.warn(found.remarks)

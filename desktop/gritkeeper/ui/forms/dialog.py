@@ -10,11 +10,11 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
 
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.values import LONGEST_NAME, Ask, Name, Refusal, Value
+from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, Refusal, Value
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import Item, across, button, down, empty, label, say, scrolling, soon
+from gritkeeper.ui.widgets.basic import Item, button, empty, hbox, label, say, scrolling, soon, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _WAYS_ON = " The File menu can carry on in a copy, or restore a backup."
@@ -31,7 +31,7 @@ class ChangeDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self._title, self._width = label(title, face=font(18, BOLD), wrap=True), width
-        self.heading = across(self._title)
+        self.heading = hbox(self._title)
         self.heading.setStretchFactor(self._title, 1)
         self.refusal = label("", "harm", font(13), wrap=True)
         self.confirm = button(confirm, look="primary")
@@ -48,9 +48,9 @@ class ChangeDialog(QDialog):
         self.buttons.rejected.connect(self.reject)
 
     def lay_out(self, *body: Item, under: Sequence[Item] = ()) -> None:
-        self._page = down(*body, None, gap=0)
+        self._page = vbox(*body, None, gap=0)
         self.body = scrolling(self._page)
-        self._frame = down(
+        self._frame = vbox(
             self.heading, self.body, *under, self.refusal, self.question, self.buttons, gap=10, margins=(20, 16)
         )
         self.setLayout(self._frame)
@@ -153,7 +153,7 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         under: Sequence[Item] = (),
     ) -> None:
         super().__init__(parent, title, confirm, width)
-        self._then, self._slot = then, down()
+        self._then, self._slot = then, vbox()
         self.lay_out(self._slot, under=under)
         self.put(form)
 
@@ -205,8 +205,8 @@ def ask(
 
 
 class _Named(Value):
-    name: Annotated[Name, Ask("Name", width=6)]
+    name: Annotated[Name, FormField("Name", width=6)]
 
 
 def ask_name(parent: QWidget, title: str, start: str, then: Callable[[str], object], confirm: str) -> None:
-    ask(parent, title, _Named, {"name": start[:LONGEST_NAME]}, lambda answer: then(answer.name), confirm)
+    ask(parent, title, _Named, {"name": start[:MAX_NAME_LENGTH]}, lambda answer: then(answer.name), confirm)

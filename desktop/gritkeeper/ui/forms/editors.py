@@ -17,9 +17,9 @@ from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.damage.hit import folded
 from gritkeeper.domain.damage.notation import NotationError, parse, words_in
 from gritkeeper.domain.ruleset.campaign_rules import doubtful_words
-from gritkeeper.domain.values import Ask, bare
+from gritkeeper.domain.values import FormField, unwrap_type
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import Choice, across, holding, literal, tooltip
+from gritkeeper.ui.widgets.basic import Choice, container, hbox, literal, tooltip
 
 
 @dataclass(frozen=True)
@@ -61,9 +61,9 @@ def is_model(kind: Any) -> bool:
     return get_origin(kind) is None and issubclass(kind, BaseModel)
 
 
-def editor_for(field: FieldInfo, ask: Ask, vocabulary: Vocabulary | None) -> Editor:
-    kind = bare(field.annotation)
-    item = bare(get_args(kind)[0]) if get_origin(kind) is tuple else None
+def editor_for(field: FieldInfo, ask: FormField, vocabulary: Vocabulary | None) -> Editor:
+    kind = unwrap_type(field.annotation)
+    item = unwrap_type(get_args(kind)[0]) if get_origin(kind) is tuple else None
     if get_origin(kind) is Literal:
         editor = _choice(get_args(kind), ask)
     elif get_origin(item) is Literal:
@@ -84,10 +84,10 @@ def editor_for(field: FieldInfo, ask: Ask, vocabulary: Vocabulary | None) -> Edi
 
 
 def choice_of(options: Mapping[str, Any]) -> Editor:
-    return _choice(tuple(options.values()), Ask("", choices=tuple(options)))
+    return _choice(tuple(options.values()), FormField("", choices=tuple(options)))
 
 
-def _choice(values: tuple[Any, ...], ask: Ask) -> Editor:
+def _choice(values: tuple[Any, ...], ask: FormField) -> Editor:
     box = Choice()
     box.addItems([*[ask.blank] * bool(ask.blank), *(ask.choices or map(str, values))])
     values = (None, *values) if ask.blank else values
@@ -103,7 +103,7 @@ def _choice(values: tuple[Any, ...], ask: Ask) -> Editor:
 
 def _ticks(values: tuple[Any, ...]) -> Editor:
     boxes = {value: QCheckBox(str(value)) for value in values}
-    row = holding(across(*boxes.values(), None, gap=16, margins=(0, 6)))
+    row = container(hbox(*boxes.values(), None, gap=16, margins=(0, 6)))
     group = QButtonGroup(row, exclusive=False)
     for box in boxes.values():
         group.addButton(box)
@@ -117,7 +117,7 @@ def _ticks(values: tuple[Any, ...]) -> Editor:
     return Editor(row, lambda: [value for value, box in boxes.items() if box.isChecked()], write, group.idToggled, 3)
 
 
-def _paragraphs(ask: Ask) -> Editor:
+def _paragraphs(ask: FormField) -> Editor:
     box = QPlainTextEdit()
     box.setTabChangesFocus(True)
     box.setFixedHeight(ask.lines * box.fontMetrics().lineSpacing() + 24)
@@ -188,7 +188,7 @@ def _write(line: QLineEdit, value: object) -> None:
     line.setCursorPosition(0)  # or a long text shows only its end
 
 
-def _line(ask: Ask, kind: Any, vocabulary: Vocabulary | None) -> Editor:
+def _line(ask: FormField, kind: Any, vocabulary: Vocabulary | None) -> Editor:
     names_types = ask.suggest == "damage types"
     line = QLineEdit()
     if vocabulary and ask.suggest:

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
 from gritkeeper.domain.damage.hit import respelled
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.validation_messages import Complaint, complaints
-from gritkeeper.domain.values import Ask, ask_of, bare
+from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
+from gritkeeper.domain.values import FormField, form_field_of, unwrap_type
 from gritkeeper.ui.forms.editors import (
     AS_TYPED,
     Cell,
@@ -27,7 +27,7 @@ from gritkeeper.ui.forms.editors import (
 )
 from gritkeeper.ui.forms.rows import RowsEditor
 from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
-from gritkeeper.ui.widgets.basic import caption, down, holding, label, restyle, say
+from gritkeeper.ui.widgets.basic import caption, container, label, restyle, say, vbox
 from gritkeeper.ui.widgets.theme import font
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -37,7 +37,7 @@ COLUMNS = 6
 @dataclass
 class _Field:
     path: tuple[str, ...]
-    ask: Ask
+    ask: FormField
     editor: Editor
     box: QWidget  # the editor under its caption
     message: QLabel | None = None  # under its row, while it is shown
@@ -76,7 +76,7 @@ class Form(QWidget, Generic[ModelT]):
         self._queried: QWidget | None = None
         self._kept: set[str] = set()  # names that the GM has stood by
         self._grid = QGridLayout()
-        self.setLayout(page := down(self._grid, gap=4))
+        self.setLayout(page := vbox(self._grid, gap=4))
         self.query = WordQuery(vocabulary) if vocabulary else None
         if self.query:
             page.addWidget(self.query)
@@ -94,7 +94,7 @@ class Form(QWidget, Generic[ModelT]):
 
     def _fields_of(self, model: type[BaseModel], path: tuple[str, ...], prefix: str = "") -> Iterator[_Field]:
         for name, info in model.model_fields.items():
-            ask, kind = ask_of(info), bare(info.annotation)
+            ask, kind = form_field_of(info), unwrap_type(info.annotation)
             if ask is None or (not path and name in self._left_out):
                 continue
             if is_model(kind):
@@ -109,7 +109,7 @@ class Form(QWidget, Generic[ModelT]):
             # A box to tick that shares a row lines up with the fields beside it.
             text = ask.label if editor.captioned else " " * bool(ask.width)
             heading = [caption(text, ask.layer or "muted")] if text else []
-            box = holding(down(*heading, editor.widget, gap=4 if editor.captioned else 11, margins=(0, 6)))
+            box = container(vbox(*heading, editor.widget, gap=4 if editor.captioned else 11, margins=(0, 6)))
             box.setParent(self)
             yield _Field((*path, name), ask, editor, box)
 
@@ -133,7 +133,9 @@ class Form(QWidget, Generic[ModelT]):
         for name, info in self.model.model_fields.items():
             # A part that may be left out is, while nothing that it needs is filled in.
             is_optional = info.default is None and isinstance(values.get(name), dict) and name not in self._unasked
-            if is_optional and not any(bare(info.annotation).model_fields[key].is_required() for key in values[name]):
+            if is_optional and not any(
+                unwrap_type(info.annotation).model_fields[key].is_required() for key in values[name]
+            ):
                 del values[name]
         return values
 
@@ -150,7 +152,7 @@ class Form(QWidget, Generic[ModelT]):
         try:
             answer = self.model.model_validate(self.read())
         except ValidationError as error:
-            for complaint in complaints(error):
+            for complaint in validation_messages(error):
                 self._complain(complaint)
         self._vet_words()
         if not self._wrong:
@@ -228,7 +230,7 @@ class Form(QWidget, Generic[ModelT]):
         widgets = (field.editor.widget for field in self._shown)
         return [each for w in widgets for each in (w.in_tab_order() if isinstance(w, RowsEditor) else [w])]
 
-    def _complain(self, complaint: Complaint) -> None:
+    def _complain(self, complaint: ValidationMessage) -> None:
         field = next((f for f in self._shown if complaint.path[: len(f.path)] == f.path), self._shown[-1])
         widget, name = field.editor.widget, field.ask.label
         if isinstance(widget, RowsEditor) and (cell := widget.cell(complaint.path[len(field.path) :])):
@@ -255,7 +257,7 @@ class Form(QWidget, Generic[ModelT]):
         self._arrange()
         self.changed.emit()
 
-    def _applies(self, ask: Ask) -> bool:
+    def _applies(self, ask: FormField) -> bool:
         if ask.only_if is None:
             return True
         path, wanted = ask.only_if

@@ -12,7 +12,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT
 from gritkeeper.ui.forms.partial_save import edits_to_hold_back
-from gritkeeper.ui.widgets.basic import down
+from gritkeeper.ui.widgets.basic import vbox
 
 _PAUSE_MS, _RETRY_MS = 700, 3000
 
@@ -30,7 +30,7 @@ class LiveForm(QWidget, Generic[ModelT]):
         self.wrong_fields: list[str] = []  # the labels of those whose edits are held back
         self._saved_cells, self._saved = form.cell_values(), self._typed()
         self._is_abandoned = False
-        self.setLayout(down(form))
+        self.setLayout(vbox(form))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
         for signal in (self._pause.timeout, self._retry.timeout, form.word_settled):

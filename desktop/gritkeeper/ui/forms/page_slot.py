@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.ui.forms.live_form import LiveForm
-from gritkeeper.ui.widgets.basic import down
+from gritkeeper.ui.widgets.basic import vbox
 
 PageT = TypeVar("PageT", bound=QWidget)
 
@@ -14,7 +14,7 @@ class PageSlot(Generic[PageT]):
     """A page that is replaced while it holds something unsaved is only hidden, and goes on trying to save."""
 
     def __init__(self, margins: tuple[int, int] = (0, 0)) -> None:
-        self.layout = down(margins=margins)
+        self.layout = vbox(margins=margins)
         self.pages: dict[int, PageT] = {}  # the one in view and the hidden ones, by what they edit
         self._forms: dict[int, LiveForm[Any]] = {}
 

@@ -9,16 +9,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QPushButton, QWidget
 
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.values import Ask, ask_of
+from gritkeeper.domain.values import FormField, form_field_of
 from gritkeeper.ui.forms.editors import AS_TYPED, Cell, Editor, Overrides, editor_for, value_of
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import across, button, down, holding, label
+from gritkeeper.ui.widgets.basic import button, container, hbox, label, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _MOST_ACROSS = 6
 
 
-def _heading(ask: Ask) -> QWidget:
+def _heading(ask: FormField) -> QWidget:
     return label(ask.label, "muted", font(12))
 
 
@@ -30,7 +30,7 @@ class RowsEditor(QWidget):
     def __init__(self, model: type[BaseModel], item: str, vocabulary: Vocabulary | None) -> None:
         super().__init__()
         self._model, self._item, self._vocabulary = model, item, vocabulary
-        self._asks = {name: ask for name, field in model.model_fields.items() if (ask := ask_of(field))}
+        self._asks = {name: ask for name, field in model.model_fields.items() if (ask := form_field_of(field))}
         self._shown = list(self._asks)
         # A record too long for a line takes two, and each of its fields has its own heading.
         self._is_folded = len(self._asks) > _MOST_ACROSS
@@ -41,7 +41,7 @@ class RowsEditor(QWidget):
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
         self.adder = button(f"+ Add {item}", self._add_and_focus, "link")
-        self.setLayout(down(self._grid, across(self.adder, None), None, gap=2))
+        self.setLayout(vbox(self._grid, hbox(self.adder, None), None, gap=2))
         for column, heading in enumerate(self._headings.values()):
             self._grid.addWidget(heading, 0, column)
         self._add({})
@@ -65,7 +65,7 @@ class RowsEditor(QWidget):
         for record in records or [{}]:
             self._add(record)
 
-    def show_columns(self, applies: Callable[[Ask], bool]) -> None:
+    def show_columns(self, applies: Callable[[FormField], bool]) -> None:
         self._shown = [name for name, ask in self._asks.items() if applies(ask)]
         for column, (name, ask) in enumerate(self._asks.items()):
             if column < self._across:
@@ -105,7 +105,7 @@ class RowsEditor(QWidget):
             editor.changed.connect(self.changed)
             cells[name] = editor.widget
             if self._is_folded:
-                cells[name] = holding(down(_heading(self._asks[name]), editor.widget, gap=2))
+                cells[name] = container(vbox(_heading(self._asks[name]), editor.widget, gap=2))
                 cells[name].setContentsMargins(0, 0, 0, 10 * (column >= self._across))
             self._grid.addWidget(cells[name], at + column // self._across, column % self._across)
         remover = button("×", lambda: self._remove(remover), "link", f"Remove this {self._item}")

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.names import stem
 from gritkeeper.domain.ruleset.campaign_rules import Game, likely_type
-from gritkeeper.domain.values import Ask, Refusal
+from gritkeeper.domain.values import FormField, Refusal
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.widgets.basic import across, button, label, literal, tell
+from gritkeeper.ui.widgets.basic import button, hbox, label, literal, tell
 from gritkeeper.ui.widgets.theme import font
 
 
@@ -48,12 +48,12 @@ def ruleset_field(label: str, width: int) -> Any:
     """For a model that is made when it is needed: the names of the rulesets load them all."""
     literal: Any = Literal
     names = tuple(ruleset.name for ruleset in RULESETS.values())
-    return Annotated[literal[tuple(RULESETS)], Ask(label, choices=names, width=width)]
+    return Annotated[literal[tuple(RULESETS)], FormField(label, choices=names, width=width)]
 
 
 def choice_field(label: str, choices: Iterable[str]) -> Any:
     literal: Any = Literal
-    return Annotated[literal[tuple(choices)], Ask(label, width=6)]
+    return Annotated[literal[tuple(choices)], FormField(label, width=6)]
 
 
 class WordQuery(QWidget):
@@ -70,7 +70,7 @@ class WordQuery(QWidget):
         self.add = button("", self._add)
         for each in (self.take, self.add):
             each.setAutoDefault(True)
-        self.setLayout(row := across(self.message, self.take, self.add))
+        self.setLayout(row := hbox(self.message, self.take, self.add))
         row.setStretchFactor(self.message, 1)
 
     def ask(self, word: str) -> None:

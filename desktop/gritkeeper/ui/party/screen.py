@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QFrame, QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.commands.damage import MakeWhole
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.domain.commands.damage import FullRestore
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.dialogs.ruleset_action import ActionDialog
 from gritkeeper.ui.board.log_panel import in_a_line
 from gritkeeper.ui.board.table.model import INITIATIVE, LAYERS
 from gritkeeper.ui.board.tray.chips import Shelf
-from gritkeeper.ui.widgets.basic import across, action_button, button, down, invitation, label, say, shrinkable
+from gritkeeper.ui.widgets.basic import action_button, button, hbox, invitation, label, say, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import font
 
 if TYPE_CHECKING:
@@ -35,15 +35,15 @@ class PartyScreen(Board):
         self.upkeep, self.fighting = Shelf(), shrinkable(label("", "guard", font(13)))
         self._upkeep_bar = QFrame()
         self._upkeep_bar.setObjectName("top_bar")
-        everyone = across(label("Everyone present", "muted"), self.upkeep, gap=12)
-        self._upkeep_bar.setLayout(down(everyone, self.fighting, margins=(14, 8)))
+        everyone = hbox(label("Everyone present", "muted"), self.upkeep, gap=12)
+        self._upkeep_bar.setLayout(vbox(everyone, self.fighting, margins=(14, 8)))
         bar = self.bar(
             action_button(self.action["add"], "+ Add a character"),
             action_button(self.action["absent"]),
             action_button(self.action["print"], "Print"),
         )
-        board = down(self._upkeep_bar, self.table, self.turn_bar, self.tray, gap=0)
-        self.setLayout(down(bar, across(board, self.inspector, gap=0), gap=0))
+        board = vbox(self._upkeep_bar, self.table, self.turn_bar, self.tray, gap=0)
+        self.setLayout(vbox(bar, hbox(board, self.inspector, gap=0), gap=0))
         ways = [action_button(self.action["add"], "Add a character…", "primary")]
         ways += [action_button(self.action[id_]) for id_ in ("import_party", "starters")]
         self.wire(
@@ -60,15 +60,15 @@ class PartyScreen(Board):
         encounter = self.campaign.encounter
         running = encounter.fight.begun and not encounter.fight.turn.ended
         busy = running and carry_over.members(encounter, encounter.fight.lineup)
-        name = encounter.fight.heading.name
+        name = encounter.fight.info.name
         say(self.fighting, f"They are in {name}. What happens to them there shows here when it ends." if busy else "")
 
     def mark_absent(self) -> None:
-        self.do(Place(targets=self.table.selected(), absent=not self.scene.fight.seats[self.subject].absent))
+        self.do(SetPlacement(targets=self.table.selected(), absent=not self.scene.fight.seats[self.subject].absent))
 
     def duplicate(self) -> None:
         profile = self.scene.fight.profiles[self.subject]
-        self.recruit(Recruits(profile.named(f"{profile.name[:90]} (copy)")))
+        self.recruit(NewCombatants(profile.named(f"{profile.name[:90]} (copy)")))
 
     def _present(self, ruleset: str | None = None) -> tuple[int, ...]:
         party = self.campaign.party
@@ -86,7 +86,9 @@ class PartyScreen(Board):
             if kind.is_upkeep
         ]
         tip = "Fills every pool, and clears every condition"
-        self.upkeep.fill([*buttons, button("Make whole", lambda: self.do(MakeWhole(targets=self._present())), tip=tip)])
+        self.upkeep.fill(
+            [*buttons, button("Make whole", lambda: self.do(FullRestore(targets=self._present())), tip=tip)]
+        )
         self._upkeep_bar.setVisible(bool(rulesets))
 
     def _hide_empty_columns(self) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QImage, QPainter, QPainterPath
 
 from gritkeeper.domain.ruleset.gauges import Bands, Bar, Boxes, Eroding, Figure, Gauge, Pips
-from gritkeeper.domain.views.player_view import Seen
+from gritkeeper.domain.views.player_view import VisibleCombatant
 from gritkeeper.ui.widgets.painting import LOOKS, box, pen, text_width, unfilled, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, fill_of
 
@@ -31,7 +31,7 @@ def _meter_of(gauges: list[Gauge]) -> Gauge | None:
     return min(meters, key=lambda gauge: (not isinstance(gauge, Pips), gauge.layer != "health"), default=None)
 
 
-def paint_card(painter: QPainter, size: QSize, seen: Seen, portrait: QImage | None) -> None:
+def paint_card(painter: QPainter, size: QSize, seen: VisibleCombatant, portrait: QImage | None) -> None:
     card = QRect(0, 0, size.width(), size.height())
     edge = pen("guard_fill", 5) if seen.acting else pen("muted", 2.5, dashed=True) if seen.is_next else pen("edge", 1.5)
     box(painter, card, COLOUR["target" if seen.acting else "ground" if seen.down else "panel"], 14, edge)
@@ -136,7 +136,7 @@ def _meter(painter: QPainter, line: QRect, gauge: Gauge) -> None:
     write(painter, x + width + 12, middle, line.right() + 8, count, "alert" if broken else "text", 34, BOLD)
 
 
-def _badges(painter: QPainter, x: int, middle: int, right: int, seen: Seen) -> None:
+def _badges(painter: QPainter, x: int, middle: int, right: int, seen: VisibleCombatant) -> None:
     badges = list(seen.badges)
     if sum(text_width(badge.text, SMALLEST_TEXT, STRONG) + 28 for badge in badges) > right - x:
         badges = [badge._replace(time_left="") for badge in badges]

@@ -20,7 +20,7 @@ def _monitors() -> dict[str, QScreen]:
     return {screen.name() or f"monitor {at}": screen for at, screen in enumerate(QGuiApplication.screens(), 1)}
 
 
-class Showing(QObject):
+class PlayerDisplayController(QObject):
     def __init__(self, window: MainWindow, campaign: Campaign, actions: list[QAction]) -> None:
         """The keys of `actions` work in the display too."""
         super().__init__(window)

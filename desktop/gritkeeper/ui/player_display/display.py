@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.domain.views.player_view import Moment, Seen, View
+from gritkeeper.domain.views.player_view import Moment, PlayerView, VisibleCombatant
 from gritkeeper.ui.player_display.banner import paint_call_out
 from gritkeeper.ui.player_display.card import CARD, paint_card, write_fitted
 from gritkeeper.ui.widgets.flash import Flash
@@ -18,7 +18,7 @@ _HIGH, _NARROWEST, _HEAD, _EDGE, _GAP, _LARGEST = 1080, 1200, 124, 18, 12, 2.1
 _CALL_OUT_MS = 4200
 
 
-def shortlist(seen: tuple[Seen, ...]) -> list[Seen]:
+def shortlist(seen: tuple[VisibleCombatant, ...]) -> list[VisibleCombatant]:
     """Of a crowd, fallen enemies go first, and then those whose turns are furthest off."""
     kept = [each for each in seen if len(seen) <= MOST_CARDS or not (each.down and each.side == "enemy")]
     first = next((at for at, each in enumerate(kept) if each.acting), 0) * (len(kept) > MOST_CARDS)
@@ -59,14 +59,14 @@ class PlayerDisplay(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setMinimumSize(320, 180)
-        self.view, self.portraits = View(), dict[str, QImage]()
+        self.view, self.portraits = PlayerView(), dict[str, QImage]()
         self.moment: Moment | None = None
         self._painted: object = None
         self.flash = Flash(self, _CALL_OUT_MS)
         self.flash.moved.connect(self.update)
         self.flash.over.connect(lambda: self.call_out(None))
 
-    def show_view(self, view: View, portraits: dict[str, QImage]) -> None:
+    def show_view(self, view: PlayerView, portraits: dict[str, QImage]) -> None:
         if view != self.view:
             self.view, self.portraits = view, portraits
             self.setAccessibleDescription("\n".join(map(str, view.seen)))

@@ -23,15 +23,15 @@ from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.tasks.progress import work
 from gritkeeper.ui.widgets.basic import (
     Choice,
-    across,
     button,
     caption,
-    down,
-    holding,
+    container,
+    hbox,
     key_name,
     label,
     shrinkable,
     tell,
+    vbox,
 )
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 from gritkeeper.ui.widgets.theme import BOLD, font
@@ -85,9 +85,9 @@ class PrintDialog(QDialog):
         QShortcut(QKeySequence.StandardKey.Save, self, self.pdf.click)
         choices = (self.layouts, self.about, self.which, caption("Paper"), self.paper)
         ways = (self.status, self.printer, self.pdf, button("Close", self.reject))
-        side = holding(down(label("Print", face=font(18, BOLD)), *choices, None, *ways))
+        side = container(vbox(label("Print", face=font(18, BOLD)), *choices, None, *ways))
         side.setFixedWidth(262)
-        self.setLayout(across(side, self.preview, gap=16, margins=(16, 14)))
+        self.setLayout(hbox(side, self.preview, gap=16, margins=(16, 14)))
         self.printer.setDefault(True)
         self.layouts.setFocus()
         self.layouts.currentRowChanged.connect(self._offer)

@@ -12,7 +12,7 @@ from gritkeeper.printing.statblock import statblock_html
 from gritkeeper.rulesets import RULESETS
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import Desk
+    from gritkeeper.ui.app.controller import AppController
 
 
 class Subjects(NamedTuple):
@@ -21,17 +21,17 @@ class Subjects(NamedTuple):
     rulesets: dict[str, list[str]]
 
 
-def _scene(desk: "Desk") -> Scene:
+def _scene(desk: "AppController") -> Scene:
     return desk.encounters.encounter if desk.in_view.name == "encounters" else desk.board.scene
 
 
-def _selected(desk: "Desk") -> Cast:
+def _selected(desk: "AppController") -> Cast:
     if desk.in_view.name == "bestiary":
         return printouts.stored(desk.campaign, desk.bestiary.selected)
     return printouts.combatants(desk.board.scene, desk.board.table.selected() if desk.in_view is desk.board else ())
 
 
-def subjects_of(desk: "Desk") -> Subjects:
+def subjects_of(desk: "AppController") -> Subjects:
     desk.in_view.leave()
     campaign, scene, selected = desk.campaign, _scene(desk), _selected(desk)
     here = {
@@ -51,7 +51,7 @@ def subjects_of(desk: "Desk") -> Subjects:
     return Subjects({f"{name} ({cast.size:,})": cast for name, cast in casts.items() if cast.size}, scene, rulesets)
 
 
-def copy_as_image(desk: "Desk") -> None:
+def copy_as_image(desk: "AppController") -> None:
     desk.in_view.leave()
     cast = (
         _selected(desk)

@@ -14,21 +14,21 @@ from gritkeeper.campaign.files.backups import Backups, Occasion
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import Damaged, Disturbed, StorageError
-from gritkeeper.ui.tasks.thread_task import Chore
+from gritkeeper.ui.tasks.thread_task import ThreadTask
 
 ROUND_MS, BETWEEN_BACKUPS = 2000, 15 * 60
 
 
-class Keeper(QObject):
+class BackupScheduler(QObject):
     def __init__(
         self, parent: QObject, campaign: Campaign, path: Path, data_folder: Path, report: Callable[[StorageError], None]
     ) -> None:
         super().__init__(parent)
         self._connection, self._report = campaign.connection, report
         self.backups = Backups.of(path, data_folder, campaign.id)
-        self.chore: Chore[None] | None = None
+        self.chore: ThreadTask[None] | None = None
         self._last: tuple[float, int] | None = None  # when a backup was last begun, and the file's time then
-        self._rescue: Chore[None] | None = None
+        self._rescue: ThreadTask[None] | None = None
         self._rescued_change = 0  # the file's time when that was begun
         self._path = path
         self._told: dict[str, StorageError] = {}  # by message
@@ -54,7 +54,7 @@ class Keeper(QObject):
         elif monotonic() - self._last[0] >= BETWEEN_BACKUPS and self._last[1] != self._connection.last_changed:
             self._begin("play")
 
-    def _current_rescue(self) -> Chore[None] | None:
+    def _current_rescue(self) -> ThreadTask[None] | None:
         """A file that was moved can be put back and played on, which outdates its rescue."""
         return self._rescue if self._rescued_change == self._connection.last_changed else None
 
@@ -63,10 +63,10 @@ class Keeper(QObject):
             self._told[str(error)] = error
             self._report(error)
 
-    def _begin(self, occasion: Occasion) -> Chore[None]:
+    def _begin(self, occasion: Occasion) -> ThreadTask[None]:
         self._stop_chore()
         self._last = monotonic(), self._connection.last_changed
-        self.chore = Chore(partial(self._take, occasion))
+        self.chore = ThreadTask(partial(self._take, occasion))
         return self.chore
 
     def _take(self, occasion: Occasion, progress: Callable[[float], None]) -> None:

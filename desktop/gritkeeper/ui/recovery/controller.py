@@ -17,19 +17,19 @@ from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_folder, is_missing
 from gritkeeper.ui.recovery.restore_dialog import RestoreDialog, when
-from gritkeeper.ui.tasks.thread_task import Chore
+from gritkeeper.ui.tasks.thread_task import ThreadTask
 from gritkeeper.ui.widgets.basic import tell
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app.campaign_files import Files
+    from gritkeeper.ui.app.campaign_files import CampaignFiles
 
 Ways = dict[str, Callable[[], object]]
 _MOST_LISTED = 12
 
 
-class Rescue:
-    def __init__(self, window: QWidget, files: "Files") -> None:
+class RecoveryController:
+    def __init__(self, window: QWidget, files: "CampaignFiles") -> None:
         self._window, self._files = window, files
 
     def offer(self, text: str, error: StorageError, path: Path | None, campaign: Campaign | None) -> None:
@@ -64,14 +64,14 @@ class Rescue:
     def _backups_of(self, path: Path) -> Backups:
         backups = Backups.of(path, self._files.folder)
         with suppress(StorageError):  # the others can be restored all the same
-            Chore(backups.recover_mirrors).watch(self._window, "Looking for backups…")
+            ThreadTask(backups.recover_mirrors).watch(self._window, "Looking for backups…")
         return backups
 
     def ask(self, path: Path | None) -> None:
         RestoreDialog(self._window, self._files.folder, self._backups_of(path) if path else None, self.restore).open()
 
     def restore(self, backup: Backup) -> None:
-        restoring = Chore(partial(restore, backup, self._files.own_home().campaigns))
+        restoring = ThreadTask(partial(restore, backup, self._files.own_home().campaigns))
         self._open_what_comes(restoring, "Restoring…", self._files.open)
 
     def ask_carry_on(self, campaign: Campaign) -> None:
@@ -80,7 +80,7 @@ class Rescue:
             return path
 
         def chosen(path: Path) -> None:
-            self._open_what_comes(Chore(partial(copy, path)), "Copying…", self._files.carry_on_in)
+            self._open_what_comes(ThreadTask(partial(copy, path)), "Copying…", self._files.carry_on_in)
 
         was, folder = campaign.path, self._files.folder
         assert was is not None
@@ -88,7 +88,7 @@ class Rescue:
         start = was if is_gone else free_path(folder if is_folder(folder) else Path.home(), f"{was.stem} (carried on)")
         choose_file(self._window, "Carry on in a copy", start, self._files.kind, chosen)
 
-    def _open_what_comes(self, chore: Chore[Path], doing: str, open_: Callable[[Path], object]) -> None:
+    def _open_what_comes(self, chore: ThreadTask[Path], doing: str, open_: Callable[[Path], object]) -> None:
         try:
             if chore.watch(self._window, doing):
                 open_(chore.future.result())
@@ -103,7 +103,7 @@ class Rescue:
         assert campaign.path is not None
         path = campaign.path
         try:
-            if not (chore := Chore(run)).watch(self._window, "Checking…"):
+            if not (chore := ThreadTask(run)).watch(self._window, "Checking…"):
                 return
             found = chore.future.result()
         except StorageError as error:

@@ -12,7 +12,7 @@ from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.widgets.basic import soon, tell
 
 
-class Mishaps:
+class ExceptionHook:
     """For `sys.excepthook`. One in a paint routine comes back many times a second, so each place counts once."""
 
     def __init__(self, window: QWidget, folder: Path, report: Callable[[StorageError], None]) -> None:

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from gritkeeper.campaign.files.backups import Backup, Backups
 from gritkeeper.campaign.files.restore import Contents, contents
-from gritkeeper.ui.widgets.basic import Choice, across, button, down, label, shrinkable
-from gritkeeper.ui.widgets.text_table import Items, Listing
+from gritkeeper.ui.widgets.basic import Choice, button, hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _OCCASIONS = {
@@ -50,13 +50,13 @@ class RestoreDialog(QDialog):
         self.campaigns.setMinimumWidth(260)
         self.campaigns.addItems([self._title(each) for each in self._shelves])
         rows = Items(("When", "Made", "It holds", "On the table"), self._cells, lambda _, at: "muted" if at else "text")
-        self.list = Listing(rows, "Backups", {0: 205, 1: 150, 2: 225}, 36)
+        self.list = TextTable(rows, "Backups", {0: 205, 1: 150, 2: 225}, 36)
         self.note = shrinkable(label("", "muted", font(13)))
         self.confirm = button("Restore as a new campaign", self._choose, "primary")
-        heading = across(label("Restore a backup", face=font(18, BOLD)), None, label("Of", "muted"), self.campaigns)
-        foot = across(self.note, button("Close", self.reject), self.confirm)
+        heading = hbox(label("Restore a backup", face=font(18, BOLD)), None, label("Of", "muted"), self.campaigns)
+        foot = hbox(self.note, button("Close", self.reject), self.confirm)
         foot.setStretchFactor(self.note, 1)
-        self.setLayout(down(heading, self.list, foot, gap=10, margins=(20, 16)))
+        self.setLayout(vbox(heading, self.list, foot, gap=10, margins=(20, 16)))
         # One at a time, since each is opened to see what it holds.
         self.reader = QTimer(self, interval=0)
         self.reader.timeout.connect(self._read_one)

@@ -12,13 +12,13 @@ from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.damage.notation import Notation
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
-from gritkeeper.domain.validation_messages import complaints
-from gritkeeper.domain.values import Ask, Value
+from gritkeeper.domain.validation_messages import validation_messages
+from gritkeeper.domain.values import FormField, Value
 from gritkeeper.ui.board.tray.chips import Shelf
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import ruleset_field
-from gritkeeper.ui.widgets.basic import across, button, down, label, restyle, say
+from gritkeeper.ui.widgets.basic import button, hbox, label, restyle, say, vbox
 from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 Attempt = Callable[[Callable[[], object]], bool]
@@ -35,7 +35,7 @@ class CampaignPage(QWidget):
     def __init__(self, autosave: Autosave, attempt: Attempt) -> None:
         super().__init__()
         self._rulebook, self._attempt = autosave.campaign.rulebook, attempt
-        initiative = Annotated[Notation, Ask("Enemies roll initiative with", width=3)]
+        initiative = Annotated[Notation, FormField("Enemies roll initiative with", width=3)]
         model = create_model(
             "General", __base__=Value, ruleset=ruleset_field("Default ruleset", 3), initiative=initiative
         )
@@ -52,12 +52,12 @@ class CampaignPage(QWidget):
         }
         why = "A type that is not here, or in a game's own rules, is queried when you type it. Click one to remove it."
         self.setLayout(
-            down(
+            vbox(
                 label("This campaign", face=font(22, BOLD)),
                 self.live,
-                down(label("Damage types", face=font(16, STRONG)), label(why, "muted", wrap=True), gap=2),
+                vbox(label("Damage types", face=font(16, STRONG)), label(why, "muted", wrap=True), gap=2),
                 self.types,
-                across(self.new_type, button("Add", self._add_typed), None, *self.presets.values()),
+                hbox(self.new_type, button("Add", self._add_typed), None, *self.presets.values()),
                 self.message,
                 None,
                 gap=14,
@@ -79,7 +79,7 @@ class CampaignPage(QWidget):
         try:
             word = _TYPE.validate_python(self.new_type.text())
         except ValidationError as error:
-            say(self.message, f"A damage type {complaints(error)[0].text}.")
+            say(self.message, f"A damage type {validation_messages(error)[0].text}.")
         else:
             say(self.message, f"The campaign already has {word}." * (word in self._rulebook.rules.damage_types))
             if not self.message.text() and self._attempt(partial(self._rulebook.add_types, f"the type {word}", [word])):

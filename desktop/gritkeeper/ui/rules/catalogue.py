@@ -10,12 +10,12 @@ from gritkeeper.campaign.default_rules import usual_catalogue
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.ruleset.conditions import ConditionKind
-from gritkeeper.domain.values import Refusal, but
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.rules.campaign_page import Attempt
-from gritkeeper.ui.widgets.basic import across, button, down, label
-from gritkeeper.ui.widgets.text_table import Items, Listing
+from gritkeeper.ui.widgets.basic import button, hbox, label, vbox
+from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _HEADERS, _WIDTHS = ("Name", "Tick", "Reminder", "Ends"), (120, 225, 360)
@@ -35,7 +35,7 @@ class Catalogue(QWidget):
         super().__init__()
         self._campaign, self._ruleset = campaign, ruleset
         self.model = Items(_HEADERS, _cells)
-        self.view = view = Listing(self.model, "Conditions", dict(enumerate(_WIDTHS)))
+        self.view = view = TextTable(self.model, "Conditions", dict(enumerate(_WIDTHS)))
         view.setMinimumHeight(220)
         view.activated.connect(lambda index: self._ask(index.row()))
         self.add = button("Add…", partial(self._ask, None))
@@ -44,7 +44,7 @@ class Catalogue(QWidget):
         usual = partial(self._save, "the usual conditions", usual_catalogue(ruleset))
         self.restore = button("Restore the usual", partial(attempt, usual))
         title = label("Conditions", face=font(16, STRONG))
-        self.setLayout(down(across(title, None, self.add, self.edit, self.remove, self.restore), view))
+        self.setLayout(vbox(hbox(title, None, self.add, self.edit, self.remove, self.restore), view))
         self.refresh()
 
     def refresh(self) -> None:
@@ -73,7 +73,7 @@ class Catalogue(QWidget):
                 raise Refusal(f"The catalogue already has {kind.name}.", "name")
             if row is not None and kind.name != kinds[row].name and kind.rule == kinds[row].rule == "":
                 usual = (each["name"] for each in usual_catalogue(self._ruleset))
-                kind = but(kind, rule=next((name for name in usual if name == kinds[row].name), ""))
+                kind = copy_with(kind, rule=next((name for name in usual if name == kinds[row].name), ""))
             self._save(f"{'add' if row is None else 'change'} {kind.name}", [*kinds[:at], kind, *kinds[at + 1 :]])
             self.view.setCurrentIndex(self.model.index(at, 0))
 

@@ -11,7 +11,7 @@ from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.rules.catalogue import Catalogue
-from gritkeeper.ui.widgets.basic import across, button, down, label, say
+from gritkeeper.ui.widgets.basic import button, hbox, label, say, vbox
 from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 
@@ -32,9 +32,9 @@ class RulesetPage(QWidget):
         manual = button("Its rules, and our rulings", lambda: show_help(self.window(), id_))
         none = [] if ruleset.house_model.model_fields else [label("This game leaves nothing to choose.", "muted")]
         self.note = label("", "muted", font(13), wrap=True)
-        page = down(
-            across(label(ruleset.name, face=font(22, BOLD)), None, manual),
-            down(label("House rules", face=font(16, STRONG)), *none, self.note, self.live, gap=2),
+        page = vbox(
+            hbox(label(ruleset.name, face=font(22, BOLD)), None, manual),
+            vbox(label("House rules", face=font(16, STRONG)), *none, self.note, self.live, gap=2),
             self.catalogue,
             gap=14,
         )

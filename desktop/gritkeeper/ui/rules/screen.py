@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.history import Amended
+from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.errors import StorageError
@@ -15,7 +15,7 @@ from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import across, action_button, down, label, scrolling, tell
+from gritkeeper.ui.widgets.basic import action_button, hbox, label, scrolling, tell, vbox
 from gritkeeper.ui.widgets.theme import font
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class RulesScreen(Screen):
         self.contents.addItems(["This campaign", *(ruleset.name for ruleset in RULESETS.values())])
         self.contents.setCurrentRow(0)
         self._slot = PageSlot[CampaignPage | RulesetPage](margins=(28, 20))
-        self.setLayout(down(bar, across(self.contents, scrolling(self._slot.layout), gap=0), gap=0))
+        self.setLayout(vbox(bar, hbox(self.contents, scrolling(self._slot.layout), gap=0), gap=0))
         self.page: CampaignPage | RulesetPage
         self._turn_page()
         self.contents.currentRowChanged.connect(self._turn_page)
@@ -66,7 +66,7 @@ class RulesScreen(Screen):
         if self._stale:
             self._turn_page()
 
-    def _follow(self, amended: Amended) -> None:
+    def _follow(self, amended: CampaignChanged) -> None:
         if amended.revised:
             self.page.refresh()
             self._stale |= not self.isVisible()  # the Fight screen changes some rules too

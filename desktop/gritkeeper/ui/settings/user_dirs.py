@@ -13,14 +13,14 @@ from gritkeeper.ui.settings.settings_file import SettingsFile
 _MOST_RECENT = 10
 
 
-class Home:
+class UserDirs:
     def __init__(self, campaigns: Path, settings: Path) -> None:
         self.campaigns, self.folder = campaigns, settings.parent
         self.preferences = Preferences(settings)
         self._settings = SettingsFile(settings)
 
     @classmethod
-    def of_user(cls) -> "Home":
+    def of_user(cls) -> "UserDirs":
         return cls(data_folder(), settings_folder() / "settings.ini")
 
     def _paths(self, key: str) -> list[Path]:

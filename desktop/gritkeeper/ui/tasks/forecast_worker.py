@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, QTimer
 
 from gritkeeper.forecast.jobs import Job, Refused, do
-from gritkeeper.worker_process import Child, serve
+from gritkeeper.worker_process import WorkerProcess, serve
 
 _POLL_MS, _LONGEST_READ, _PATIENCE = 15, 0.015, 1.5
 _STOPPED_SHORT = Refused("The forecast stopped short. It may be too large for this computer's memory.")
@@ -20,12 +20,12 @@ class _Asked(NamedTuple):
     ended: Callable[[], None]
 
 
-class Oracle(QObject):
+class ForecastWorker(QObject):
     """It takes one job at a time: a new one stops the last, which is told no more."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.child: Child | None = None
+        self.child: WorkerProcess | None = None
         self._asked: _Asked | None = None
         self._is_sent, self._number = False, 0
         self._awaited: float | None = None  # since when it has been asked to stop
@@ -61,7 +61,7 @@ class Oracle(QObject):
         self.child, self._is_sent, self._awaited = None, False, None
 
     def _start(self) -> None:
-        self.child = Child(serve)
+        self.child = WorkerProcess(serve)
         self.child.pipe.send((self._number, None, None))
         self._awaited = float("inf")  # however long it takes to start
 

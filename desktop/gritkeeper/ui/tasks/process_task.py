@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from gritkeeper.worker_process import Child, relay
+from gritkeeper.worker_process import WorkerProcess, relay
 
 _POLL_MS, _LONGEST_READ = 10, 0.015
 
@@ -26,7 +26,7 @@ class Worker(QObject):
 
     def start(self, job: Callable[[Any], Iterator[object]], argument: object) -> None:
         self.stop()
-        self.child = Child(relay, job, argument)
+        self.child = WorkerProcess(relay, job, argument)
         self._poll.start()
 
     def stop(self) -> None:

@@ -13,7 +13,7 @@ ResultT = TypeVar("ResultT")
 _BREATH = 0.001
 
 
-class Chore(Generic[ResultT]):
+class ThreadTask(Generic[ResultT]):
     def __init__(self, job: Callable[[Callable[[float], None]], ResultT]) -> None:
         """The job is given a function to tell its progress to, which raises once it has been stopped."""
         self._share, self._stopped = 0.0, Event()

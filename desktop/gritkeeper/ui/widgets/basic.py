@@ -196,19 +196,19 @@ def _fill(layout: QHBoxLayout | QVBoxLayout, items: tuple[Item, ...], gap: int, 
             layout.addWidget(item)
 
 
-def across(*items: Item, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
+def hbox(*items: Item, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
     layout = QHBoxLayout()
     _fill(layout, items, gap, margins)
     return layout
 
 
-def down(*items: Item, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
+def vbox(*items: Item, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
     layout = QVBoxLayout()
     _fill(layout, items, gap, margins)
     return layout
 
 
-def holding(layout: QLayout, name: str = "") -> QWidget:
+def container(layout: QLayout, name: str = "") -> QWidget:
     widget = QWidget()
     widget.setObjectName(name)
     widget.setLayout(layout)
@@ -221,7 +221,7 @@ def scrolling(layout: QLayout, name: str = "bare") -> QScrollArea:
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(holding(layout, f"{name}_page"))
+    area.setWidget(container(layout, f"{name}_page"))
     return area
 
 
@@ -273,7 +273,7 @@ def pane(layout: QLayout, side: Literal["left", "right"]) -> QFrame:
 def invitation(title: str, advice: str, *buttons: QWidget) -> QWidget:
     """What an empty screen says."""
     lines = ([label(title, face=font(18, STRONG))], [label(advice, "muted")], buttons)
-    return holding(down(None, *(across(None, *line, None) for line in lines), None, gap=12))
+    return container(vbox(None, *(hbox(None, *line, None) for line in lines), None, gap=12))
 
 
 def shrinkable(text: QLabel) -> QLabel:

@@ -13,7 +13,7 @@ from gritkeeper.ui.widgets.theme import COLOUR
 _WORD = re.compile(r" *[^ ]+(?: → \d+\S*)?| +")  # 3 → 2 stays on one line
 
 
-class Sentence(QWidget):
+class RichLabel(QWidget):
     """Some change with every hit, and a rich-text label would have its whole page laid out again each time."""
 
     def __init__(self, phrase: Phrase = (), size: int = 13, boxed: bool = False) -> None:

@@ -10,7 +10,7 @@ from gritkeeper.printing.statblock import of_stored, statblock_html
 from gritkeeper.ui.widgets.theme import font
 
 
-class Paper(QTextEdit):
+class StatblockPreview(QTextEdit):
     def __init__(self, campaign: Campaign, menu: QMenu | None = None) -> None:
         super().__init__(readOnly=True)
         self._campaign, self._menu = campaign, menu

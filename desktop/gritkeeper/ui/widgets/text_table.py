@@ -56,7 +56,7 @@ class Items(QAbstractTableModel, Generic[ItemT]):
         return tooltip(text) if role == TOOLTIP_ROLE else text
 
 
-class Listing(QTableView, Generic[ItemT]):
+class TextTable(QTableView, Generic[ItemT]):
     """A table, because a list or a tree lays out every row. Columns without a width share what is left."""
 
     def __init__(self, rows: Items[ItemT], name: str, widths: Mapping[int, int] = {}, row_height: int = 32) -> None:

@@ -64,15 +64,15 @@ def armor_colour(pool: int) -> str:
     return ("armor", "armor_2", "armor_3")[pool % 3]
 
 
-def dress(app: QApplication, theme: str = "system") -> None:
+def init_theme(app: QApplication, theme: str = "system") -> None:
     for file in fonts():
         QFontDatabase.addApplicationFont(file)
     app.setStyle("Fusion")
     app.setFont(font())
-    wear(theme)
+    apply_theme(theme)
 
 
-def wear(theme: str) -> None:
+def apply_theme(theme: str) -> None:
     """A system that states no preference gets the dark one."""
     app, scheme = cast(QApplication, QApplication.instance()), Qt.ColorScheme
     hints = app.styleHints()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from gritkeeper.ui.board.table.model import Index
 from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, box, pen, text_width, write
-from gritkeeper.ui.widgets.text_table import Items, ItemT, Listing
+from gritkeeper.ui.widgets.text_table import Items, ItemT, TextTable
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
 
@@ -45,7 +45,7 @@ class _Delegate(QStyledItemDelegate):
         write(painter, left, middle + 10, right, under, "muted", 12)
 
 
-class TwoLines(Listing[ItemT], Generic[ItemT]):
+class TwoLineList(TextTable[ItemT], Generic[ItemT]):
     dragged = Signal()
 
     def __init__(self, name: str, lines: Callable[[ItemT], Lines]) -> None:

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.campaign.write_back.carry_over import enlist
-from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placing, Round
+from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placement, Round
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.values import Ask, Label, Signed, Value
-from gritkeeper.pending.new_combatants import Recruits
+from gritkeeper.domain.values import FormField, Label, Signed, Value
+from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.rulesets import RULESETS
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.editors import choice_of
@@ -28,19 +28,19 @@ from gritkeeper.ui.widgets.theme import font
 
 
 class _Arrival(Value):
-    count: Annotated[int, Field(strict=True, ge=1, le=MOST_COMBATANTS), Ask("How many")] = 1
-    initiative: Annotated[Signed | None, Ask("Initiative", "Left empty, it is rolled as the others' were", "auto")] = (
-        None
-    )
-    grouped: Annotated[bool, Ask("As a group", "One row and one turn, each with its own pools", width=1)] = False
-    alias: Annotated[Label, Ask("Alias", "What the players know it as", "its own name", width=2)] = ""
-    arrives: Annotated[Round | None, Ask("In round", "It has no turn before that round", "now", width=1)] = None
-    hidden: Annotated[bool, Ask("Hidden", "The players are not to know of it", width=1)] = False
+    count: Annotated[int, Field(strict=True, ge=1, le=MOST_COMBATANTS), FormField("How many")] = 1
+    initiative: Annotated[
+        Signed | None, FormField("Initiative", "Left empty, it is rolled as the others' were", "auto")
+    ] = None
+    grouped: Annotated[bool, FormField("As a group", "One row and one turn, each with its own pools", width=1)] = False
+    alias: Annotated[Label, FormField("Alias", "What the players know it as", "its own name", width=2)] = ""
+    arrives: Annotated[Round | None, FormField("In round", "It has no turn before that round", "now", width=1)] = None
+    hidden: Annotated[bool, FormField("Hidden", "The players are not to know of it", width=1)] = False
 
 
 class _Enlisting(Value):
     enlist: Annotated[
-        bool, Ask("Keep them in the party, so that their hurts carry over", only_if=("side", "party"))
+        bool, FormField("Keep them in the party, so that their hurts carry over", only_if=("side", "party"))
     ] = True
 
 
@@ -151,11 +151,11 @@ class CombatantDialog(FormDialog[Value]):
         profile = model.model_validate(answer.model_dump(include=set(model.model_fields)))
         if self._who is not None:
             if profile != scene.fight.profiles[self._who]:
-                scene.execute(Edit(who=self._who, profile=profile))
+                scene.execute(EditCombatant(who=self._who, profile=profile))
             return
         arrival = answer if self._in_a_hurry else _Arrival()
-        placing = Placing(hidden=arrival.hidden, alias=arrival.alias, arrives=arrival.arrives or 0)
-        add = Recruits(profile, arrival.count, None, placing, arrival.grouped, arrival.initiative).command(scene)
+        placing = Placement(hidden=arrival.hidden, alias=arrival.alias, arrives=arrival.arrives or 0)
+        add = NewCombatants(profile, arrival.count, None, placing, arrival.grouped, arrival.initiative).command(scene)
         if isinstance(scene, Encounter) and profile.side == "party" and answer.enlist and arrival.count == 1:
             enlist(scene, add)
         else:

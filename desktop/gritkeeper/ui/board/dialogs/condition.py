@@ -11,13 +11,13 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QLineEdit, QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.commands.conditions import Afflict, ChangeCondition
+from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition
 from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.names import counted, short_codes
 from gritkeeper.domain.ruleset.campaign_rules import Game
 from gritkeeper.domain.ruleset.conditions import Duration
-from gritkeeper.domain.values import LONGEST_NAME, Ask, Name, Positive, Refusal, Value, Whole
+from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, NonNegative, Positive, Refusal, Value
 from gritkeeper.ui.board.tray.chips import Shelf
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
@@ -29,7 +29,7 @@ _MOST_OFFERED = 24
 NOBODY = 0  # no combatant has this id
 
 
-def anyone(scene: Scene, otherwise: str, asked: Ask) -> Any:
+def anyone(scene: Scene, otherwise: str, asked: FormField) -> Any:
     fight = scene.fight
     names = {NOBODY: otherwise, **{who: fight.profiles[who].name for who in fight.lineup}}
     literal: Any = Literal
@@ -38,22 +38,32 @@ def anyone(scene: Scene, otherwise: str, asked: Ask) -> Any:
 
 def _model(scene: Scene, unchosen: str, first: Json, last: Json) -> type[Value]:
     """Made afresh, because the anchors on offer are the fight's combatants."""
-    lasts = Ask("Lasts", choices=(unchosen, "Turns", "Rounds", "Until cleared"), width=4)
-    anchor = Ask("Counting the turns of", only_if=_BY_TURNS, width=6)
+    lasts = FormField("Lasts", choices=(unchosen, "Turns", "Rounds", "Until cleared"), width=4)
+    anchor = FormField("Counting the turns of", only_if=_BY_TURNS, width=6)
     fields: dict[str, Any] = {
         "amount": (
             Annotated[
-                Whole | None, Ask("Amount", "The damage of each tick, or how much it takes away", "usual", width=2)
+                NonNegative | None,
+                FormField("Amount", "The damage of each tick, or how much it takes away", "usual", width=2),
             ],
             None,
         ),
         "lasts": (Annotated[Literal["unchosen", "turns", "rounds", "cleared"], lasts], "unchosen"),
-        "turns": (Annotated[Positive, Ask("Turns", only_if=_BY_TURNS, width=2)], 1),
-        "rounds": (Annotated[Whole, Ask("Rounds", "After this one", only_if=("lasts", "rounds"), width=2)], 1),
+        "turns": (Annotated[Positive, FormField("Turns", only_if=_BY_TURNS, width=2)], 1),
+        "rounds": (
+            Annotated[NonNegative, FormField("Rounds", "After this one", only_if=("lasts", "rounds"), width=2)],
+            1,
+        ),
         "anchor": (anyone(scene, "The bearer", anchor), NOBODY),
-        "at_start": (Annotated[bool, Ask("Ends at the start of that turn, not at its end", only_if=_BY_TURNS)], False),
+        "at_start": (
+            Annotated[bool, FormField("Ends at the start of that turn, not at its end", only_if=_BY_TURNS)],
+            False,
+        ),
     }
-    shown: Any = (Annotated[bool, Ask("Players see it", "On the player display, the handout and their log")], False)
+    shown: Any = (
+        Annotated[bool, FormField("Players see it", "On the player display, the handout and their log")],
+        False,
+    )
     return create_model("ConditionForm", __base__=Value, **first, **fields, **last, shown=shown)
 
 
@@ -127,10 +137,10 @@ class ConditionForm(Form[Any]):
         kinds = [kind for game in games for kind in game.catalogue]
         self.codes = short_codes(list(dict.fromkeys(kind.name for kind in kinds)))
         self.tagged = dict.fromkeys(kind.name for kind in kinds if kind.needs == "tag")
-        ask_name = Ask("Condition", blank="Burning, Stunned, or your own", suggest="conditions", width=4)
-        last: dict[str, Any] = {"source": (anyone(scene, "Nobody", Ask("From", width=6)), by or NOBODY)}
+        ask_name = FormField("Condition", blank="Burning, Stunned, or your own", suggest="conditions", width=4)
+        last: dict[str, Any] = {"source": (anyone(scene, "Nobody", FormField("From", width=6)), by or NOBODY)}
         if self.tagged:
-            ask_tag = Ask("Tag", blank=f"for {', '.join(self.tagged)}", suggest="damage types", width=6)
+            ask_tag = FormField("Tag", blank=f"for {', '.join(self.tagged)}", suggest="damage types", width=6)
             last["tag"] = (Annotated[DamageType | None, ask_tag], None)
         model = _model(scene, "As usual", {"name": Annotated[Name, ask_name]}, last)
         known = {key: value for key, value in start.items() if key in model.model_fields}
@@ -146,7 +156,7 @@ class ConditionForm(Form[Any]):
 
     def _say_the_usual(self, game: Game) -> None:
         typed = self.editor("name").read() or ""
-        kind = game.condition_kind(self.codes.get(typed.casefold(), typed[:LONGEST_NAME] or "None"))
+        kind = game.condition_kind(self.codes.get(typed.casefold(), typed[:MAX_NAME_LENGTH] or "None"))
         lasts, amount = cast(QComboBox, self.editor("lasts").widget), cast(QLineEdit, self.editor("amount").widget)
         usual = (
             counted(kind.turns, "turn") if kind.turns else f"ends with {kind.ends}" if kind.ends else "until cleared"
@@ -161,7 +171,7 @@ class ConditionForm(Form[Any]):
         games = map(self._scene.game, targets)
         return {game.is_shown(game.read_condition(written)[0].borne(None)) for game in games}
 
-    def command(self, answer: Any, targets: tuple[int, ...]) -> Afflict:
+    def command(self, answer: Any, targets: tuple[int, ...]) -> ApplyCondition:
         games = [self._scene.game(who) for who in targets]
         kind, amount, tag = games[0].read_condition(self.codes.get(answer.name.casefold(), answer.name))
         amount, tag = amount if answer.amount is None else answer.amount, getattr(answer, "tag", None) or tag
@@ -171,7 +181,7 @@ class ConditionForm(Form[Any]):
         duration, source = duration_of(answer), answer.source or None
         is_usual = self._usually_shown(kind.name, targets) == {answer.shown} and not self._is_shown_chosen
         shown = None if is_usual else answer.shown
-        return Afflict(
+        return ApplyCondition(
             targets=targets, name=kind.name, amount=amount, duration=duration, by=source, tag=tag, shown=shown
         )
 
@@ -192,7 +202,7 @@ def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: i
 
 def ask_condition_change(parent: QWidget, scene: Scene, who: int, place: int) -> None:
     fight = scene.fight
-    condition = fight.borne[who].conditions[place]
+    condition = fight.conditions[who].conditions[place]
     was_shown = scene.game(who).is_shown(condition)
     start: Json = {"amount": condition.tick.amount if condition.tick else condition.amount, "shown": was_shown}
     if condition.turns_left and condition.anchor in fight.profiles:

@@ -7,14 +7,14 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.commands.turn_order import LineUp
+from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.damage.notation import NotationError, parse
-from gritkeeper.domain.values import LARGEST
+from gritkeeper.domain.values import MAX_NUMBER
 from gritkeeper.pending.new_combatants import rolled_initiative
 from gritkeeper.ui.board.table.rows import group_name
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.editors import RollingLine, typed_number
-from gritkeeper.ui.widgets.basic import across, button, down, label, restyle, say
+from gritkeeper.ui.widgets.basic import button, hbox, label, restyle, say, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
 
@@ -25,7 +25,7 @@ class InitiativeDialog(ChangeDialog):
         self._scene = scene
         self.fields: dict[int, QLineEdit] = {}
         self.message = label("", "harm", font(13), wrap=True)
-        self._list = down(gap=4)
+        self._list = vbox(gap=4)
         # Those who call their own come first, so that the GM goes straight down the list.
         for group in sorted(
             fight.in_groups(fight.lineup), key=lambda group: not fight.profiles[group[0]].rolls_at_table
@@ -38,8 +38,8 @@ class InitiativeDialog(ChangeDialog):
         self.enemies_first.hide()
         self.alternate.toggled.connect(self._alternating)
         self.roller = button("Roll again", lambda: self._roll(everyone=True), tip="For all but the players")
-        dice = across(label("Enemies roll", "muted"), self.formula, self.roller)
-        self.lay_out(self._list, under=[dice, across(self.alternate, self.enemies_first, None, gap=16)])
+        dice = hbox(label("Enemies roll", "muted"), self.formula, self.roller)
+        self.lay_out(self._list, under=[dice, hbox(self.alternate, self.enemies_first, None, gap=16)])
         self._roll(everyone=False)
         self._focus_next_empty(0)
 
@@ -51,7 +51,7 @@ class InitiativeDialog(ChangeDialog):
         field.setAccessibleName(f"Initiative of {name}")
         name = metrics(14, STRONG).elidedText(name, Qt.TextElideMode.ElideRight, 230)
         side = label(profile.side.capitalize(), "muted", font(12))
-        self._list.addLayout(across(field, label(name, face=font(14, STRONG)), side, None, gap=10))
+        self._list.addLayout(hbox(field, label(name, face=font(14, STRONG)), side, None, gap=10))
 
     def _alternating(self, on: bool) -> None:
         for widget in (*self.fields.values(), self.formula, self.roller):
@@ -100,24 +100,24 @@ class InitiativeDialog(ChangeDialog):
 
     def _is_sound(self, place: int, field: QLineEdit) -> bool:
         number = typed_number(field.text())
-        sound = number is None or (isinstance(number, int) and abs(number) <= LARGEST)
+        sound = number is None or (isinstance(number, int) and abs(number) <= MAX_NUMBER)
         restyle(field, "wrong", not sound)
         self._list.removeWidget(self.message)
         if not sound:
             self._list.insertWidget(place + 1, self.message)
             field.setFocus()
-        cause = f"must be within {LARGEST:,} of 0" if isinstance(number, int) else "must be a whole number"
+        cause = f"must be within {MAX_NUMBER:,} of 0" if isinstance(number, int) else "must be a whole number"
         say(self.message, "" if sound else f"Initiative {cause}.")
         return sound
 
     def submit(self) -> bool:
         scene, begin = self._scene, not self._scene.fight.begun
         if self.alternate.isChecked():
-            scene.execute(LineUp(alternate=True, enemies_first=self.enemies_first.isChecked(), begin=begin))
+            scene.execute(SetTurnOrder(alternate=True, enemies_first=self.enemies_first.isChecked(), begin=begin))
             return True
         if not (all(map(self._is_sound, range(len(self.fields)), self.fields.values())) and self._formula_is_sound()):
             return False
         scene.campaign.rulebook.revise("the initiative dice", initiative=self.formula.text())
         typed = {who: typed_number(field.text()) for who, field in self.fields.items()}
-        scene.execute(LineUp.model_validate({"initiatives": typed, "begin": begin}))
+        scene.execute(SetTurnOrder.model_validate({"initiatives": typed, "begin": begin}))
         return True

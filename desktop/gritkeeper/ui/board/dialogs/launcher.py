@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import BaseModel, Field, create_model
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.commands.damage import SetDials
-from gritkeeper.domain.commands.placement import Place
-from gritkeeper.domain.commands.roster import Edit
+from gritkeeper.domain.commands.damage import SetValues
+from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.commands.turn_order import SetInitiative
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.fight.state import Round
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.values import LARGEST, Ask, Inputs, Label, Signed, Value
-from gritkeeper.pending.pending_action import Affliction
+from gritkeeper.domain.values import MAX_NUMBER, FormField, Inputs, Label, Signed, Value
+from gritkeeper.pending.pending_action import PendingCondition
 from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
 from gritkeeper.ui.board.dialogs.condition import ask_condition, ask_condition_change
 from gritkeeper.ui.board.dialogs.initiative import InitiativeDialog
@@ -26,26 +26,26 @@ if TYPE_CHECKING:
 
 
 class Initiative(Value):
-    initiative: Annotated[Signed | None, Ask("Initiative", blank="none", width=6)] = None
+    initiative: Annotated[Signed | None, FormField("Initiative", blank="none", width=6)] = None
 
 
 class _Placing(Value):
-    alias: Annotated[Label, Ask("Alias", "What the players know it as", "its own name", width=6)] = ""
-    side: Annotated[Side, Ask("Side", choices=("Enemy", "Party", "Ally"), width=3)]
-    arrives: Annotated[Round, Ask("Arrives in round", blank="here from the start", width=3)] = 0
-    hidden: Annotated[bool, Ask("Hidden from the players")]
+    alias: Annotated[Label, FormField("Alias", "What the players know it as", "its own name", width=6)] = ""
+    side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally"), width=3)]
+    arrives: Annotated[Round, FormField("Arrives in round", blank="here from the start", width=3)] = 0
+    hidden: Annotated[bool, FormField("Hidden from the players")]
 
 
 class DialsForm(Form[Any]):
     def __init__(self, scene: Scene, who: int) -> None:
         dials = scene.game(who).ruleset.dials(scene.fight.target(who))
         fields: dict[str, Any] = {
-            dial.label: Annotated[bool, Ask(dial.label)]
+            dial.label: Annotated[bool, FormField(dial.label)]
             if dial.is_tick
             else Annotated[
                 int,
-                Field(strict=True, ge=0, le=max(LARGEST, dial.most, dial.value)),
-                Ask(dial.label, dial.help, layer=dial.layer, width=2),
+                Field(strict=True, ge=0, le=max(MAX_NUMBER, dial.most, dial.value)),
+                FormField(dial.label, dial.help, layer=dial.layer, width=2),
             ]
             for dial in dials
         }
@@ -56,7 +56,7 @@ class DialsForm(Form[Any]):
         return {label: int(value) for label, value in answer if value != self._start[label]}
 
 
-class Editing:
+class CombatantDialogs:
     def __init__(self, screen: "Board") -> None:
         self._screen, self._scene = screen, screen.scene
 
@@ -71,7 +71,7 @@ class Editing:
         profile = self._scene.fight.profiles[who]
 
         def then(name: str) -> None:
-            self._scene.execute(Edit(who=who, profile=profile.named(name)))
+            self._scene.execute(EditCombatant(who=who, profile=profile.named(name)))
 
         ask_name(self._screen, f"Rename {profile.name}", profile.name, then, "Rename")
 
@@ -92,7 +92,7 @@ class Editing:
 
         def then(answer: _Placing) -> None:
             if changed := {key: value for key, value in answer if value != start[key]}:
-                self._scene.execute(Place(targets=targets, **changed))
+                self._scene.execute(SetPlacement(targets=targets, **changed))
 
         ask(self._screen, fight.names(targets), _Placing, start | {"arrives": start["arrives"] or None}, then, "Set")
 
@@ -105,7 +105,7 @@ class Editing:
 
         def then(answer: BaseModel) -> None:
             if turned := form.turned(answer):
-                scene.execute(SetDials(who=who, dials=turned))
+                scene.execute(SetValues(who=who, dials=turned))
 
         title = f"Set {scene.fight.profiles[who].name} by hand"
         FormDialog(self._screen, title, form, then, "Set").open()
@@ -126,8 +126,8 @@ class Editing:
         screen = self._screen
         ask_condition(screen, self._scene, screen.table.selected(), screen.tray.hand.attacker, {})
 
-    def complete_condition(self, cargo: Affliction, targets: tuple[int, ...]) -> None:
-        ask_condition(self._screen, self._scene, targets, cargo.by, {"name": cargo.name, "amount": cargo.amount})
+    def complete_condition(self, pending: PendingCondition, targets: tuple[int, ...]) -> None:
+        ask_condition(self._screen, self._scene, targets, pending.by, {"name": pending.name, "amount": pending.amount})
 
     def change_condition(self, place: int) -> None:
         ask_condition_change(self._screen, self._scene, self._screen.subject, place)

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.commands.damage import Act
+from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.values import LARGEST, Refusal, Value
+from gritkeeper.domain.values import MAX_NUMBER, Refusal, Value
 from gritkeeper.ui.board.hit.receipt_card import ReceiptCard, items_for, one_for_each
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
@@ -24,7 +24,7 @@ class ActionDialog(FormDialog[Value]):
         for inputs in (game.ruleset.usual_inputs(scene.fight.target(who), action) for who in targets):
             # Enough for whoever needs most.
             usual |= {
-                key: min(value, LARGEST) if isinstance(value, int) else value
+                key: min(value, MAX_NUMBER) if isinstance(value, int) else value
                 for key, value in inputs.items()
                 if key not in usual or (isinstance(value, int) and value > usual[key])
             }
@@ -37,9 +37,9 @@ class ActionDialog(FormDialog[Value]):
         form.changed.connect(self._edited)
         self._preview()
 
-    def _command(self, answer: Value) -> Act:
+    def _command(self, answer: Value) -> RunAction:
         self._kind.check_answered(answer)
-        return Act(action=self._action, targets=self._targets, inputs=answer.model_dump(mode="json"))
+        return RunAction(action=self._action, targets=self._targets, inputs=answer.model_dump(mode="json"))
 
     def _execute(self, answer: Value) -> None:
         self._scene.execute(self._command(answer))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from gritkeeper.domain.damage.receipt import Phrase
 from gritkeeper.domain.ruleset.prompts import Answer
-from gritkeeper.ui.widgets.basic import Item, across, button, down, label
+from gritkeeper.ui.widgets.basic import Item, button, hbox, label, vbox
 from gritkeeper.ui.widgets.painting import phrase_width, text_width, write, write_phrase
 from gritkeeper.ui.widgets.theme import STRONG, font
 
@@ -24,7 +24,7 @@ class Prompt(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.title = label(title, face=font(14, STRONG), wrap=len(title) > 60)
         close = button("Esc", self.cancelled.emit, "link", "Cancel the hit")
-        self.setLayout(down(across(self.title, None, close), *body, gap=5, margins=(12, 10)))
+        self.setLayout(vbox(hbox(self.title, None, close), *body, gap=5, margins=(12, 10)))
 
     def event(self, event: QEvent) -> bool:
         # Digits and letters are commands of the screen's, but not while a question is open.

@@ -7,10 +7,10 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from gritkeeper.campaign.scene import OVER, Scene, Update
-from gritkeeper.domain.damage.receipt import Line, Phrase, Span
+from gritkeeper.domain.damage.receipt import LogLine, Phrase, Span
 from gritkeeper.domain.ruleset.prompts import Answer, Plan
-from gritkeeper.domain.values import but
-from gritkeeper.pending.pending_action import Affliction, Blow, Cargo, Volley
+from gritkeeper.domain.values import copy_with
+from gritkeeper.pending.pending_action import PendingAction, PendingCondition, PendingHit, PendingVolley
 from gritkeeper.pending.type_question import QUESTION, tags_that_would_count, type_answers, with_type_settled
 from gritkeeper.pending.volley import VolleyUnderWay
 from gritkeeper.ui.board.hit.choice_prompt import ChoicePrompt, Prompt
@@ -27,7 +27,7 @@ _MOST_CHECKED_FOR_TAGS = 20  # of the targets, since it is done at each keystrok
 _CALLED = "takes the total that the player calls"
 
 
-class Dealer(QObject):
+class HitController(QObject):
     dealt = Signal(bool)  # whether it had been typed
     abandoned = Signal()  # what had been typed
     type_answered = Signal(object)  # a blow that has landed, whose damage type the GM was asked for
@@ -39,18 +39,18 @@ class Dealer(QObject):
         self._screen, self._scene, self._table = screen, scene, table
         self.card = ReceiptCard(screen)
         self.prompt: Prompt | None = None
-        self._shown: tuple[Cargo, Targets] | None = None
-        self._asking: tuple[Blow, Targets] | None = None
+        self._shown: tuple[PendingAction, Targets] | None = None
+        self._asking: tuple[PendingHit, Targets] | None = None
         self.volley: VolleyUnderWay | None = VolleyUnderWay.resume(scene)
         self._lapsed: VolleyUnderWay | None = None  # with the last step, which may have been a slip
         self._typed = self._type_was_asked = False
 
-    def hover(self, cargo: Cargo, targets: Targets, x: int | None = None) -> None:
-        if self._shown != (cargo, targets):
+    def hover(self, pending: PendingAction, targets: Targets, x: int | None = None) -> None:
+        if self._shown != (pending, targets):
             self._close_prompt()
             self.waiting.emit(self.volley.waiting if self.volley else "")
-            self._shown = (cargo, targets)
-            self._preview(cargo, targets)
+            self._shown = (pending, targets)
+            self._preview(pending, targets)
         if x is None:
             self._table.reveal(targets[0])
         float_near(self.card, self._table, targets, x)
@@ -83,27 +83,27 @@ class Dealer(QObject):
             self._screen.attempt(partial(self.volley.follow, update))
         self.cancel()
 
-    def deal(self, cargo: Cargo, targets: Targets, typed: bool = False) -> None:
+    def deal(self, pending: PendingAction, targets: Targets, typed: bool = False) -> None:
         self._typed, self._type_was_asked = typed, False
         targets = tuple(sorted(targets, key=self._scene.fight.order.seats.index))
         if self._scene.fight.turn.ended:
             self.leave()
             self._screen.notify(OVER)
-        elif isinstance(cargo, Volley):
-            if self._screen.attempt(partial(self._start_volley, cargo, targets)):
+        elif isinstance(pending, PendingVolley):
+            if self._screen.attempt(partial(self._start_volley, pending, targets)):
                 self.go_on()
             else:
                 self.cancel()
-        elif isinstance(cargo, Blow):
-            self._ask(cargo, targets)
-        elif isinstance(cargo, Affliction) and not cargo.is_complete(self._scene, targets):
+        elif isinstance(pending, PendingHit):
+            self._ask(pending, targets)
+        elif isinstance(pending, PendingCondition) and not pending.is_complete(self._scene, targets):
             self.leave()
             self.dealt.emit(typed)
-            self.incomplete.emit(cargo, targets)
+            self.incomplete.emit(pending, targets)
         else:
-            self._land(cargo, targets)
+            self._land(pending, targets)
 
-    def mark_again(self, marked: Callable[[Blow], Blow]) -> None:
+    def mark_again(self, marked: Callable[[PendingHit], PendingHit]) -> None:
         """A player calls the total and the crit in one breath, so a mark counts while the prompt is open."""
         if (old := self.prompt) and self._asking and (blow := marked(self._asking[0])) != self._asking[0]:
             typing = self._screen.focusWidget()
@@ -124,28 +124,28 @@ class Dealer(QObject):
             self._screen.attempt(volley.drop)
         self.cancel()
 
-    def _start_volley(self, volley: Volley, targets: Targets) -> None:
+    def _start_volley(self, volley: PendingVolley, targets: Targets) -> None:
         self.volley = VolleyUnderWay.start(self._scene, volley, targets)
 
-    def _land(self, cargo: Blow | Affliction, targets: Targets) -> None:
+    def _land(self, pending: PendingHit | PendingCondition, targets: Targets) -> None:
         """The fight's news of it, or else its refusal, takes the preview and any prompt away."""
         self._table.setFocus()
-        if not self._screen.attempt(partial(self._execute, cargo, targets)):
+        if not self._screen.attempt(partial(self._execute, pending, targets)):
             self.cancel()
 
-    def _execute(self, cargo: Blow | Affliction, targets: Targets) -> None:
+    def _execute(self, pending: PendingHit | PendingCondition, targets: Targets) -> None:
         self._close_prompt()
-        command = cargo.command(self._scene, targets)
-        volley = self.volley if isinstance(cargo, Blow) and cargo.place else None
+        command = pending.command(self._scene, targets)
+        volley = self.volley if isinstance(pending, PendingHit) and pending.place else None
         update = volley.land(command) if volley else self._scene.execute(command)
-        if self._type_was_asked and isinstance(cargo, Blow) and cargo.is_bare:
-            self.type_answered.emit(cargo)
+        if self._type_was_asked and isinstance(pending, PendingHit) and pending.is_bare:
+            self.type_answered.emit(pending)
         self.dealt.emit(self._typed)
         # A volley waits for an offer to be taken first, and does not go on by itself against the fallen.
         if volley and not (any(line.offer for line in update.lines) or volley.targets_have_fallen):
             soon(self, self.go_on)  # from the event loop, so that a long one does not nest
 
-    def _ask(self, blow: Blow, targets: Targets, always: bool = False) -> None:
+    def _ask(self, blow: PendingHit, targets: Targets, always: bool = False) -> None:
         """Ask for the damage type if it is in doubt, then each target's choice in turn, then all the rolls at once."""
         blow = with_type_settled(self._scene, blow, targets)
         if blow.possible_types:
@@ -162,19 +162,19 @@ class Dealer(QObject):
             answers = {name: (answer, blow.answered(chooser, answer.inputs)) for name, answer in plan.answers.items()}
             self._open(self._choice(blow, (chooser,), plan.question, answers, targets), targets)
         else:
-            from gritkeeper.ui.board.hit.roll_prompt import BlanksPrompt
+            from gritkeeper.ui.board.hit.roll_prompt import RollPrompt
 
-            prompt = BlanksPrompt(self._screen, self._scene, blow, plans, partial(self._land, targets=targets))
+            prompt = RollPrompt(self._screen, self._scene, blow, plans, partial(self._land, targets=targets))
             prompt.filled.connect(lambda so_far, known: self._hatch(so_far, targets, known))
             self._open(prompt, targets)
             prompt.read()
 
-    def _ask_type(self, blow: Blow, targets: Targets) -> None:
+    def _ask_type(self, blow: PendingHit, targets: Targets) -> None:
         self._begin_asking(blow, targets)
         self._type_was_asked = True
         self._open(self._choice(blow, targets, QUESTION, type_answers(self._scene, blow), targets), targets)
 
-    def _begin_asking(self, blow: Blow, targets: Targets) -> None:
+    def _begin_asking(self, blow: PendingHit, targets: Targets) -> None:
         self.leave()
         self._asking = blow, targets
         self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
@@ -189,7 +189,12 @@ class Dealer(QObject):
         prompt.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _choice(
-        self, blow: Blow, asked: Targets, question: str, answers: dict[str, tuple[Answer, Blow]], targets: Targets
+        self,
+        blow: PendingHit,
+        asked: Targets,
+        question: str,
+        answers: dict[str, tuple[Answer, PendingHit]],
+        targets: Targets,
     ) -> Prompt:
         """Make a prompt for a question about the `asked`. If that is one target, each answer shows its result."""
         scene = self._scene
@@ -198,61 +203,66 @@ class Dealer(QObject):
             results[name] = answer, (Span(answer.note),)
             if len(asked) == 1 and blow.roll and answer.allowed and answered.plan(scene, asked[0]).needs_nothing:
                 line = scene.preview(answered.command(scene, asked)).lines[0]
-                results[name] = answer, in_brief(but(line, receipt=tuple(step for step in line.receipt if step.layer)))
+                results[name] = (
+                    answer,
+                    in_brief(copy_with(line, receipt=tuple(step for step in line.receipt if step.layer))),
+                )
         title = f"{scene.fight.names(asked)}: {question}"
         return ChoicePrompt(
             self._screen, title, blow.in_full(scene), results, lambda name: self._ask(answers[name][1], targets)
         )
 
-    def _preview(self, cargo: Cargo, targets: Targets) -> None:
+    def _preview(self, pending: PendingAction, targets: Targets) -> None:
         scene, model = self._scene, self._table.rows
-        title = f"{cargo.caption} → {model.row(targets[0]).name}" + f" and {len(targets) - 1} more" * (len(targets) > 1)
+        title = f"{pending.caption} → {model.row(targets[0]).name}" + f" and {len(targets) - 1} more" * (
+            len(targets) > 1
+        )
         if scene.fight.turn.ended:
             self.card.fill(title, [Item("", "muted", "", (Span(OVER, "muted"),))])
             return
-        if isinstance(cargo, Volley):
+        if isinstance(pending, PendingVolley):
             model.set_previews({who: model.row(who) for who in targets})
-            blows = cargo.blows[:_MOST_OF_A_VOLLEY]
+            blows = pending.blows[:_MOST_OF_A_VOLLEY]
             self.card.fill(
                 title, [Item(str(at), "muted", "", (Span(blow.in_full(scene)),)) for at, blow in enumerate(blows, 1)]
             )
             return
         unknown: dict[int, Item] = {}
         notes: dict[str, str] = {}  # each with its heading
-        if isinstance(cargo, Blow):
-            cargo = with_type_settled(scene, cargo, targets)
+        if isinstance(pending, PendingHit):
+            pending = with_type_settled(scene, pending, targets)
             for who in targets:
-                plan = Plan(question=QUESTION) if cargo.possible_types else cargo.plan(scene, who)
-                if cargo.possible_types or not plan.needs_nothing:
+                plan = Plan(question=QUESTION) if pending.possible_types else pending.plan(scene, who)
+                if pending.possible_types or not plan.needs_nothing:
                     unknown[who] = Item(model.row(who).name, "text", "", (Span(plan.question),))
-                elif cargo.roll is None:
+                elif pending.roll is None:
                     unknown[who] = Item(model.row(who).name, "text", "", (Span(_CALLED),))
                 if plan.skipped:
                     notes[plan.skipped] = "Plain damage"
-            for tag in tags_that_would_count(scene, cargo, targets[:_MOST_CHECKED_FOR_TAGS]):
+            for tag in tags_that_would_count(scene, pending, targets[:_MOST_CHECKED_FOR_TAGS]):
                 notes[f"{tag} would count only as the type, which is the first word"] = "Tag"
         remarks = (Item(heading, "muted", "", (Span(note, "muted"),)) for note, heading in notes.items())
-        lines = self._hatch(cargo, targets, tuple(who for who in targets if who not in unknown))
-        self.card.fill(title, [*items_for(lines, targets, unknown), *remarks, *self._left_behind(cargo, targets)])
+        lines = self._hatch(pending, targets, tuple(who for who in targets if who not in unknown))
+        self.card.fill(title, [*items_for(lines, targets, unknown), *remarks, *self._left_behind(pending, targets)])
 
-    def _left_behind(self, cargo: Cargo, targets: Targets) -> list[Item]:
+    def _left_behind(self, pending: PendingAction, targets: Targets) -> list[Item]:
         """An attack's own game's fields, such as a save, mean nothing to a target of another."""
-        if not (isinstance(cargo, Blow) and cargo.attack and cargo.by) or cargo.heals:
+        if not (isinstance(pending, PendingHit) and pending.attack and pending.by) or pending.heals:
             return []
-        game, profile = self._scene.game(cargo.by), self._scene.fight.profiles[cargo.by]
-        note = game.ruleset.attack_note(profile, cargo.attack)
+        game, profile = self._scene.game(pending.by), self._scene.fight.profiles[pending.by]
+        note = game.ruleset.attack_note(profile, pending.attack)
         is_lost = note and any(self._scene.game(who) is not game for who in targets)
         return [Item("Other game", "muted", "", (Span(f"does not play: {note}", "muted"),))] if is_lost else []
 
-    def _hatch(self, cargo: Blow | Affliction, targets: Targets, known: Targets) -> list[Line]:
+    def _hatch(self, pending: PendingHit | PendingCondition, targets: Targets, known: Targets) -> list[LogLine]:
         """Marks the targets' rows, and shows on those whose results are known what they would be."""
         scene, model = self._scene, self._table.rows
         previews, lines = {who: model.row(who) for who in targets}, []
         if known:
-            play = scene.preview(cargo.command(scene, known))
-            lines = play.lines
+            tx = scene.preview(pending.command(scene, known))
+            lines = tx.lines
             receipts = {line.who: line.receipt for line in reversed(lines)}
-            previews |= {who: row_of(play.fight, play.games, who, receipt=receipts[who]) for who in known}
+            previews |= {who: row_of(tx.fight, tx.games, who, receipt=receipts[who]) for who in known}
         model.set_previews(previews)
         return lines
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.domain.damage.receipt import Line, Phrase, Span, Step
-from gritkeeper.domain.values import but
+from gritkeeper.domain.damage.receipt import LogLine, Phrase, ReceiptStep, Span
+from gritkeeper.domain.values import copy_with
 from gritkeeper.ui.widgets.painting import SMOOTH, box, pen, phrase_width, text_width, write, write_phrase
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
@@ -23,7 +23,7 @@ class Item(NamedTuple):
     phrase: Phrase
 
 
-def in_brief(line: Line) -> Phrase:
+def in_brief(line: LogLine) -> Phrase:
     spans: list[Span] = []
     for step in line.receipt:
         if step.brief:
@@ -33,7 +33,7 @@ def in_brief(line: Line) -> Phrase:
     return tuple(spans) or ((Span("no effect", "muted"),) if line.event == "hit" else ())
 
 
-def in_sum(lines: Sequence[Line]) -> Phrase:
+def in_sum(lines: Sequence[LogLine]) -> Phrase:
     """A hit on one target, and the conditions that came of it."""
     first, *others = lines
     after = (Span(f"; {f'{line.name}: ' * (line.who != first.who)}{line.what}") for line in others if line.landed)
@@ -41,30 +41,30 @@ def in_sum(lines: Sequence[Line]) -> Phrase:
     return tuple(spans if brief or not spans else [Span(spans[0].text[2:]), *spans[1:]])
 
 
-def _item(step: Step) -> Item:
+def _item(step: ReceiptStep) -> Item:
     phrase = [Span(step.text + ": " * bool(step.call_out), "muted" if step.points == 0 else "plain")]
     phrase += [Span(step.call_out, "alert"), Span("  our ruling" * step.ruling, "muted")]
     return Item(step.rule, step.layer or "muted", step.share, tuple(phrase))
 
 
-def items_for(lines: Sequence[Line], targets: Sequence[int], unknown: dict[int, Item]) -> list[Item]:
+def items_for(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict[int, Item]) -> list[Item]:
     """The first target's receipt in full, and a line for each other. `unknown` stands in where a prompt must come."""
     items = [unknown[targets[0]]] if targets[0] in unknown else []
     for line in (line for line in lines if line.who == targets[0]):
         items += [Item("Rolled", "muted", "", (Span(line.rolled, "muted"),))] * bool(line.rolled)
         items += map(_item, line.receipt) if line.receipt else [Item("And", "muted", "", (Span(line.what),))]
     for who in targets[1 : 1 + _MOST_OTHERS]:
-        line = next((line for line in lines if line.who == who), None) or Line(round=0, what="")
+        line = next((line for line in lines if line.who == who), None) or LogLine(round=0, what="")
         # Only what moves, so that the end of the line is seen however narrow the card.
         moves = tuple(step for step in line.receipt if step.before != step.after)
-        line = but(line, receipt=moves or line.receipt)
+        line = copy_with(line, receipt=moves or line.receipt)
         items.append(unknown.get(who) or Item(line.name, "text", "", in_brief(line) or (Span(line.what),)))
     if (more := len(targets) - 1 - _MOST_OTHERS) > 0:
         items.append(Item(f"and {more} more", "muted", "", ()))
     return items
 
 
-def one_for_each(lines: Sequence[Line]) -> list[Item]:
+def one_for_each(lines: Sequence[LogLine]) -> list[Item]:
     each = [list(theirs) for _, theirs in groupby(lines, lambda line: line.who)]
     items = [Item(theirs[0].name, "text", "", in_sum(theirs) or (Span("no change", "muted"),)) for theirs in each]
     more = len(items) - _MOST_OTHERS - 2

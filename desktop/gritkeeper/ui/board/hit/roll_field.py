@@ -7,19 +7,19 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from gritkeeper.domain.ruleset.prompts import Blank
+from gritkeeper.domain.ruleset.prompts import PromptField
 from gritkeeper.ui.forms.editors import Editor, RollingLine, choice_of, typed_number
-from gritkeeper.ui.widgets.basic import across, label, literal
+from gritkeeper.ui.widgets.basic import hbox, label, literal
 from gritkeeper.ui.widgets.theme import font
 
 Roller = Callable[[], tuple[int, str]]  # the result, and the faces
 
 
-class BlankField(QWidget):
+class RollField(QWidget):
     changed = Signal()
     stepped = Signal(int)
 
-    def __init__(self, blank: Blank, conditions: Sequence[str] = (), roller: Roller | None = None) -> None:
+    def __init__(self, blank: PromptField, conditions: Sequence[str] = (), roller: Roller | None = None) -> None:
         super().__init__()
         self.blank, self.roller = blank, roller
         self.faces = ""  # while it holds what the app rolled
@@ -31,9 +31,9 @@ class BlankField(QWidget):
             self._editor.write(blank.start)
         self._editor.changed.connect(self._edited)
         self.caption = label(blank.label, "muted", font(13))
-        self.setLayout(across(*[self.caption] * self._editor.captioned, self.widget, gap=6))
+        self.setLayout(hbox(*[self.caption] * self._editor.captioned, self.widget, gap=6))
 
-    def _editor_for(self, blank: Blank, conditions: Sequence[str]) -> Editor:
+    def _editor_for(self, blank: PromptField, conditions: Sequence[str]) -> Editor:
         if blank.kind == "tick":
             box = QCheckBox(literal(blank.label, 160))
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
@@ -75,7 +75,7 @@ class BlankField(QWidget):
     def write(self, value: int) -> None:
         self._editor.write(value)
 
-    def copy(self, other: "BlankField") -> None:
+    def copy(self, other: "RollField") -> None:
         if other.value is not None:
             self._editor.write(other.value)
             self.faces = other.faces
@@ -88,7 +88,7 @@ class BlankField(QWidget):
             self.faces = faces
             self.changed.emit()
 
-    def change_dice(self, blank: Blank, roller: Roller) -> None:
+    def change_dice(self, blank: PromptField, roller: Roller) -> None:
         """Take the dice that the other answers now give. A result that the app rolled is rolled again, silently."""
         self.blank, self.roller = blank, roller
         if self.faces:

@@ -14,21 +14,21 @@ from gritkeeper.dice.rolling import Roll, roll, throw
 from gritkeeper.domain.damage.hit import merged, total
 from gritkeeper.domain.damage.notation import Formula, Sum, parse
 from gritkeeper.domain.damage.receipt import Phrase, Span
-from gritkeeper.domain.ruleset.prompts import Blank, Plan
-from gritkeeper.domain.values import LARGEST, Inputs
-from gritkeeper.pending.pending_action import Blow
+from gritkeeper.domain.ruleset.prompts import Plan, PromptField
+from gritkeeper.domain.values import MAX_NUMBER, Inputs
+from gritkeeper.pending.pending_action import PendingHit
 from gritkeeper.ui.board.hit.choice_prompt import Prompt
 from gritkeeper.ui.board.hit.receipt_card import in_sum
-from gritkeeper.ui.board.hit.roll_field import BlankField
-from gritkeeper.ui.widgets.basic import Item, across, button, down, label, restyle, say, scrolling
-from gritkeeper.ui.widgets.rich_label import Sentence
+from gritkeeper.ui.board.hit.roll_field import RollField
+from gritkeeper.ui.widgets.basic import Item, button, hbox, label, restyle, say, scrolling, vbox
+from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
 _RESULT_WIDTH, _TALLEST_GRID = 330, 330
-_EXPLOSIONS = Blank((), "On a crit, explosions", empty="0", least=0)
+_EXPLOSIONS = PromptField((), "On a crit, explosions", empty="0", least=0)
 
 
-def _nested(fields: Iterable[BlankField]) -> Inputs:
+def _nested(fields: Iterable[RollField]) -> Inputs:
     inputs: dict[str, Any] = {}
     for field in fields:
         if field.value is not None and not (field.blank.is_implied and field.value == field.blank.start):
@@ -37,33 +37,38 @@ def _nested(fields: Iterable[BlankField]) -> Inputs:
     return inputs
 
 
-class BlanksPrompt(Prompt):
+class RollPrompt(Prompt):
     filled = Signal(object, object)  # the blow so far, and the targets whose results are known
 
     def __init__(
-        self, parent: QWidget, scene: Scene, blow: Blow, plans: dict[int, Plan], then: Callable[[Blow], None]
+        self,
+        parent: QWidget,
+        scene: Scene,
+        blow: PendingHit,
+        plans: dict[int, Plan],
+        then: Callable[[PendingHit], None],
     ) -> None:
         self._scene, self._blow, self._plans, self._then = scene, blow, plans, then
         self._formula: Formula = parse(blow.formula) if blow.attack and blow.roll is None else ()
         self._dice = Random(blow.seed)
-        self._shared: dict[object, BlankField] = {}
+        self._shared: dict[object, RollField] = {}
         self._of = {who: [self._field(who, blank) for blank in plan.blanks] for who, plan in plans.items()}
         self._exploded: dict[Sum, int] = {}  # in the parts that the app rolled
         self._mark = next((plan.explosions for plan in plans.values() if plan.explosions and self._formula), "")
-        self._explosions = [BlankField(_EXPLOSIONS._replace(start=blow.marks.get(self._mark)))] if self._mark else []
+        self._explosions = [RollField(_EXPLOSIONS._replace(start=blow.marks.get(self._mark)))] if self._mark else []
         self._totals = {at: self._total_field(part) for at, part in enumerate(self._formula) if part.has_dice}
-        self.results = {who: Sentence() for who in plans}
+        self.results = {who: RichLabel() for who in plans}
         self._notes: dict[int, QLabel] = {}
         self.message = label("", "harm", font(13))
         self.roller = button("Roll it for me" if len(plans) == 1 else "Roll the rest", self._roll_the_rest)
         self._apply = button("Apply", self._apply_now, "primary")
         self._grid: QScrollArea | None = None
-        self._wanting: list[BlankField] = []
-        self._offered: set[BlankField] = set()  # the players' choices that Enter has passed
+        self._wanting: list[RollField] = []
+        self._offered: set[RollField] = set()  # the players' choices that Enter has passed
         self.hint = label("", "guard", font(13))
-        self.fields: list[BlankField] = []
+        self.fields: list[RollField] = []
         body = self._one_line() if len(plans) == 1 else self._lines()
-        super().__init__(parent, self._title(), *body, self.hint, self.message, across(self._apply, self.roller, None))
+        super().__init__(parent, self._title(), *body, self.hint, self.message, hbox(self._apply, self.roller, None))
         self.message.hide()
         self.hint.hide()
         for field in self.fields:
@@ -75,32 +80,32 @@ class BlanksPrompt(Prompt):
         shown = (each.widget for each in (*self._wanting, *rolled, *self.fields) if not each.isHidden())
         self.setFocusProxy(next(shown, self._apply))
 
-    def _field(self, who: int, blank: Blank) -> BlankField:
+    def _field(self, who: int, blank: PromptField) -> RollField:
         """Those who do not roll their own have it rolled already; typing over it takes real dice."""
         scene = self._scene
         key = (scene.fight.profiles[who].ruleset, blank.path)
         if blank.shared and key in self._shared:
             return self._shared[key]
         conditions = [kind.name for kind in scene.game(who).catalogue if not kind.lacks(None, None)]
-        field = BlankField(blank, conditions, partial(throw, blank.throw, self._dice) if blank.throw else None)
+        field = RollField(blank, conditions, partial(throw, blank.throw, self._dice) if blank.throw else None)
         thrower = who if blank.thrown_by == "target" else self._blow.by
         if thrower is None or not scene.fight.profiles[thrower].rolls_at_table:
             field.roll()
         return self._shared.setdefault(key, field) if blank.shared else field
 
-    def _total_field(self, part: Sum) -> BlankField:
+    def _total_field(self, part: Sum) -> RollField:
         asks_more = any(plan.blanks for plan in self._plans.values())
         words = f"{'Damage' if asks_more else 'Total'}, {' '.join(part.words) or 'untyped'}"
         if self._blow.heals:
             words = "Healing"
-        return BlankField(Blank((), words, least=0), roller=partial(self._roll_part, part))
+        return RollField(PromptField((), words, least=0), roller=partial(self._roll_part, part))
 
     def _roll_part(self, part: Sum) -> tuple[int, str]:
         rolled = roll((part,))
         self._exploded[part] = rolled.explosions
         for field in self._explosions:
             field.write(sum(self._exploded.values()))
-        return min(LARGEST, total(rolled.hit)), rolled.faces
+        return min(MAX_NUMBER, total(rolled.hit)), rolled.faces
 
     def _title(self) -> str:
         fight, blow = self._scene.fight, self._blow
@@ -127,7 +132,7 @@ class BlanksPrompt(Prompt):
         self.results[who].setMinimumWidth(_RESULT_WIDTH + 60)
         if plan.note:
             self._notes[who] = label(plan.note, face=font(14, STRONG), wrap=len(plan.note) > 70)
-        lines = [across(*line, None, gap=14) for line in (self.fields[: -len(rest) or None], rest) if line]
+        lines = [hbox(*line, None, gap=14) for line in (self.fields[: -len(rest) or None], rest) if line]
         return [*self._heading(), *self._notes.values(), *lines, self.results[who]]
 
     def _lines(self) -> list[Item]:
@@ -151,11 +156,11 @@ class BlanksPrompt(Prompt):
                 self._notes[who] = label(self._plans[who].note, "muted", font(12))
                 grid.addWidget(self._notes[who], 2 * at + 1, 1, 1, last)
             self.fields += fields
-        self._grid = scrolling(down(grid))
-        return [*self._heading(), across(*common, None, gap=14), self._grid]
+        self._grid = scrolling(vbox(grid))
+        return [*self._heading(), hbox(*common, None, gap=14), self._grid]
 
     def take_over(self, old: Prompt, typing: QWidget | None, replaces: bool) -> None:
-        theirs = list(old.fields) if isinstance(old, BlanksPrompt) else []
+        theirs = list(old.fields) if isinstance(old, RollPrompt) else []
         for field in self.fields:
             if same := next((each for each in theirs if each.blank[:2] == field.blank[:2]), None):
                 theirs.remove(same)
@@ -169,7 +174,7 @@ class BlanksPrompt(Prompt):
     def stops(self) -> list[QWidget]:
         return [*(field.widget for field in self.fields), self._apply, self.roller]
 
-    def _with_totals(self, missing: int) -> Blow:
+    def _with_totals(self, missing: int) -> PendingHit:
         if not self._formula:
             return self._blow
         parts = []
@@ -181,11 +186,11 @@ class BlanksPrompt(Prompt):
         marks = {key: value for key, value in self._blow.marks.items() if key != self._mark}  # its field speaks for it
         return replace(self._blow, roll=Roll(merged(parts), faces, explosions), marks=marks)
 
-    def read(self) -> Blow:
+    def read(self) -> PendingHit:
         """Shows the results so far, and notes which fields are still wanting."""
         untotalled = [field for field in self._totals.values() if field.is_wanting]
         # Until the damage is called, a huge hit stands in: if that does nothing, nobody need roll.
-        blow, in_use, known, missed = self._with_totals(LARGEST), {*self._totals.values(), *self._explosions}, [], []
+        blow, in_use, known, missed = self._with_totals(MAX_NUMBER), {*self._totals.values(), *self._explosions}, [], []
         for who, fields in self._of.items():
             plan = self._current_plan(blow, who)
             paths = {blank.path for blank in plan.blanks if not blank.idle}
@@ -205,7 +210,7 @@ class BlanksPrompt(Prompt):
         self.filled.emit(blow, tuple(known))
         return blow
 
-    def _current_plan(self, blow: Blow, who: int) -> Plan:
+    def _current_plan(self, blow: PendingHit, who: int) -> Plan:
         """Return the plan under the answers so far, and bring the note and the fields' dice up to date with it."""
         fields = self._of[who]
         plan = blow.answered(who, _nested(fields)).plan(self._scene, who)
@@ -219,7 +224,7 @@ class BlanksPrompt(Prompt):
                 plan = blow.answered(who, _nested(fields)).plan(self._scene, who)
         return plan
 
-    def _result(self, blow: Blow, who: int, untotalled: bool) -> tuple[Phrase, bool]:
+    def _result(self, blow: PendingHit, who: int, untotalled: bool) -> tuple[Phrase, bool]:
         """In words, and whether it comes to nothing whatever the damage."""
         assert blow.roll is not None
         lines, thrown = self._scene.preview(blow.command(self._scene, [who])).lines, blow.thrown.get(who)
@@ -229,7 +234,7 @@ class BlanksPrompt(Prompt):
         faces = [Span(f"  (rolled {thrown})", "muted")] if thrown and not self._grid else []
         return (*in_sum(lines), *faces), misses
 
-    def _show(self, in_use: set[BlankField]) -> None:
+    def _show(self, in_use: set[RollField]) -> None:
         self._wanting = [field for field in self.fields if field in in_use and field.is_wanting]
         for field in self.fields:
             field.setVisible(field in in_use or field in self._totals.values())
@@ -288,14 +293,14 @@ class BlanksPrompt(Prompt):
         later = (field for field in self._wanting if self.fields.index(field) >= at + (not field.fault))
         self._go_to(next(later, self._wanting[0]))
 
-    def _step(self, start: BlankField, by: int) -> None:
+    def _step(self, start: RollField, by: int) -> None:
         """Up or down a column of the grid."""
         shown = [field for field in self.fields if not field.isHidden()]
         column = [field for field in shown if field.blank.path == start.blank.path]
         ring = column if len(column) > 1 else shown
         self._go_to(ring[(ring.index(start) + by) % len(ring)])
 
-    def _go_to(self, field: BlankField) -> None:
+    def _go_to(self, field: RollField) -> None:
         field.widget.setFocus(Qt.FocusReason.TabFocusReason)
         if self._grid and self._grid.isAncestorOf(field):
             self._grid.ensureWidgetVisible(field)

@@ -94,7 +94,7 @@ class ConditionModel(QAbstractListModel):
         self.conditions: list[Shown] = []
 
     def fill(self, scene: Scene, who: int) -> None:
-        conditions = [_shown(scene, who, condition) for condition in scene.fight.borne[who].conditions]
+        conditions = [_shown(scene, who, condition) for condition in scene.fight.conditions[who].conditions]
         if conditions != self.conditions:
             self.beginResetModel()
             self.conditions = conditions

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.damage.receipt import Span
 from gritkeeper.domain.ruleset.base import Fact, Section
-from gritkeeper.ui.widgets.basic import across, button, caption, down, empty, holding
-from gritkeeper.ui.widgets.rich_label import Sentence
+from gritkeeper.ui.widgets.basic import button, caption, container, empty, hbox, vbox
+from gritkeeper.ui.widgets.rich_label import RichLabel
 
 
 class Details(QWidget):
@@ -17,7 +17,7 @@ class Details(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.sections: list[Section] = []
-        self._page = down(gap=11)
+        self._page = vbox(gap=11)
         self.setLayout(self._page)
         self.hide()
 
@@ -27,14 +27,14 @@ class Details(QWidget):
             self.sections = filled
             empty(self._page)
             for section in filled:
-                self._page.addWidget(holding(down(caption(section.title), *map(self._line, section.facts), gap=4)))
+                self._page.addWidget(container(vbox(caption(section.title), *map(self._line, section.facts), gap=4)))
             self.setVisible(bool(filled))
 
     def _line(self, fact: Fact) -> QWidget:
-        sentence = Sentence((Span(fact.name + "  " * bool(fact.name), "strong"), Span(fact.text, "muted")))
+        sentence = RichLabel((Span(fact.name + "  " * bool(fact.name), "strong"), Span(fact.text, "muted")))
         if fact.deed is None:
             return sentence
         doer = button(fact.deed.label, partial(self.deed_asked.emit, fact.deed), "link")
         doer.setAccessibleName(f"{fact.deed.label} {fact.name}")
         doer.setEnabled(fact.deed.allowed)
-        return holding(across(sentence, doer))
+        return container(hbox(sentence, doer))

@@ -21,18 +21,18 @@ from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
 from gritkeeper.ui.board.table.rows import Row
 from gritkeeper.ui.board.tray.chips import Chip, Shelf
 from gritkeeper.ui.widgets.basic import (
-    across,
     action_button,
     button,
     caption,
-    down,
-    holding,
+    container,
+    hbox,
     label,
     scrolling,
     shrinkable,
+    vbox,
 )
 from gritkeeper.ui.widgets.portraits import thumbnail
-from gritkeeper.ui.widgets.rich_label import Sentence
+from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _LONGEST_CAPTION = 30
@@ -61,29 +61,29 @@ class Inspector(QWidget):
         self._offered: object = None  # whose attacks the chips are, and which
         self.name, self.subtitle = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted", font(13)))
         self.notes, self.fight_notes = shrinkable(label("", "muted")), shrinkable(label("", "muted"))
-        self._fight_notes_part = holding(down(caption("This encounter"), self.fight_notes, gap=6))
+        self._fight_notes_part = container(vbox(caption("This encounter"), self.fight_notes, gap=6))
         self.portrait = label()
         self.cards = GaugeCards()
         self.cards.clicked.connect(actions["by_hand"].trigger)
-        self.outlook = Sentence(size=14, boxed=True)
+        self.outlook = RichLabel(size=14, boxed=True)
         self.chart, self.conditions, self.attacks = ErosionChart(), ConditionList(), Shelf()
         self._chart_title = caption("")
-        self._chart_part = holding(down(self._chart_title, self.chart, gap=2))
-        self._attacks_part = holding(down(caption("Attacks"), self.attacks))
-        self._notes_part = holding(down(caption("Notes"), self.notes, gap=6))
+        self._chart_part = container(vbox(self._chart_title, self.chart, gap=2))
+        self._attacks_part = container(vbox(caption("Attacks"), self.attacks))
+        self._notes_part = container(vbox(caption("Notes"), self.notes, gap=6))
         self.tools, self.details = Shelf(), Details()
         self._by_hand = actions["by_hand"]
-        title = across(self.name, action_button(actions["edit"], "Edit", "link"))
+        title = hbox(self.name, action_button(actions["edit"], "Edit", "link"))
         title.setStretchFactor(self.name, 1)
         add = hinted(button("", actions["condition"].trigger, "link"), text="Add{condition}")
         add.setAccessibleName("Add condition…")
-        self._page = holding(
-            down(
-                across(self.portrait, down(title, self.subtitle, gap=1), gap=10),
-                down(self.cards, self.tools, gap=3),
+        self._page = container(
+            vbox(
+                hbox(self.portrait, vbox(title, self.subtitle, gap=1), gap=10),
+                vbox(self.cards, self.tools, gap=3),
                 self.outlook,
                 self._chart_part,
-                down(across(caption("Conditions"), None, add), self.conditions, gap=2),
+                vbox(hbox(caption("Conditions"), None, add), self.conditions, gap=2),
                 self._attacks_part,
                 volley,
                 self.details,
@@ -93,9 +93,9 @@ class Inspector(QWidget):
         )
         self._nobody = label("Select a combatant to see it in full.", "muted", wrap=True)
         self.setLayout(
-            down(
+            vbox(
                 scrolling(
-                    down(self._page, self._nobody, self._fight_notes_part, None, gap=11, margins=(16, 13)), "inspector"
+                    vbox(self._page, self._nobody, self._fight_notes_part, None, gap=11, margins=(16, 13)), "inspector"
                 )
             )
         )
@@ -103,8 +103,8 @@ class Inspector(QWidget):
     def inspect(self, row: Row | None) -> None:
         self._page.setVisible(row is not None)
         self._nobody.setVisible(row is None)
-        self.fight_notes.setText(self._scene.fight.heading.notes)
-        self._fight_notes_part.setVisible(bool(self._scene.fight.heading.notes))
+        self.fight_notes.setText(self._scene.fight.info.notes)
+        self._fight_notes_part.setVisible(bool(self._scene.fight.info.notes))
         if row is None:
             self.who = None
             return

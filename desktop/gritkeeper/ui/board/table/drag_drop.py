@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QDrag, QDropEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.pending.new_combatants import Recruits
-from gritkeeper.pending.pending_action import Cargo, aimed
+from gritkeeper.pending.new_combatants import NewCombatants
+from gritkeeper.pending.pending_action import PendingAction, aimed
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.widgets.painting import text_width, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR
@@ -15,10 +15,10 @@ from gritkeeper.ui.widgets.theme import BOLD, COLOUR
 _EDGE, _SCROLL_MS = 28, 20
 
 Rows = tuple[int, ...]
-Load = Cargo | Rows | Recruits
+Load = PendingAction | Rows | NewCombatants
 
 
-class Parcel(QMimeData):
+class ActionMimeData(QMimeData):
     """Carries the object itself, so nothing dragged from another program or window can pass for one."""
 
     def __init__(self, load: Load) -> None:
@@ -40,7 +40,7 @@ def picture_of(load: Load, caption: str, scale: float) -> tuple[QPixmap, QPoint]
 
 def drag(source: QWidget, load: Load, caption: str) -> None:
     picture, pointer = picture_of(load, caption, source.devicePixelRatioF())
-    parcel, moving = Parcel(load), QDrag(source.window())
+    parcel, moving = ActionMimeData(load), QDrag(source.window())
     moving.setMimeData(parcel)
     moving.setPixmap(picture)
     moving.setHotSpot(pointer)
@@ -74,7 +74,7 @@ class DropZone(QObject):
         if isinstance(event, QDropEvent):
             parcel = event.mimeData()
             event.ignore()
-            if isinstance(parcel, Parcel):
+            if isinstance(parcel, ActionMimeData):
                 self._load, self._at = parcel.load, event.position().toPoint()
                 self._whole = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
                 self._handlers[event.type()](event)
@@ -102,7 +102,7 @@ class DropZone(QObject):
         self._stop()
         if isinstance(self._load, tuple):
             self._table.move_to(self._load, self._insertion())
-        elif isinstance(self._load, Recruits):
+        elif isinstance(self._load, NewCombatants):
             self.recruited.emit(self._load)
         elif targets := self._targets(self._load):
             self.dropped.emit(aimed(self._load, self._keys(), self._whole), targets)
@@ -118,15 +118,15 @@ class DropZone(QObject):
     def _follow(self) -> None:
         if isinstance(self._load, tuple):
             self._mark_insertion(self._insertion())
-        elif isinstance(self._load, Recruits):
+        elif isinstance(self._load, NewCombatants):
             return
         elif targets := self._targets(self._load):
             self.hovered.emit(self._load, targets, self._at.x())
         else:
             self.left.emit()
 
-    def _targets(self, cargo: Cargo) -> Rows:
-        return self._table.rows.aimed_at(self._keys(), cargo, self._whole)
+    def _targets(self, pending: PendingAction) -> Rows:
+        return self._table.rows.aimed_at(self._keys(), pending, self._whole)
 
     def _keys(self) -> Rows:
         """The row under the pointer; with it the whole selection, if it is part of that."""

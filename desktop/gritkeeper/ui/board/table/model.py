@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.values import Layer
-from gritkeeper.pending.pending_action import Blow, Cargo
+from gritkeeper.pending.pending_action import PendingAction, PendingHit
 from gritkeeper.ui.board.table.rows import Row, group_row, row_of
 from gritkeeper.ui.widgets.basic import tooltip
 from gritkeeper.ui.widgets.theme import caption_font
@@ -97,7 +97,7 @@ class CombatantModel(QAbstractTableModel):
         members = self.members(key)
         return [who for who in members if key > 0 or self._scene.is_standing(who)] or members
 
-    def aimed_at(self, keys: Sequence[int], cargo: Cargo, whole: bool) -> tuple[int, ...]:
+    def aimed_at(self, keys: Sequence[int], pending: PendingAction, whole: bool) -> tuple[int, ...]:
         """Return the targets of a hit on these rows.
 
         A group on its own takes it on its first standing member. An area, or a hit on the whole group, also reaches
@@ -105,7 +105,7 @@ class CombatantModel(QAbstractTableModel):
         """
         if len(keys) == 1 and not whole:
             first = self.standing(keys[0])[0]
-            if keys[0] > 0 or not (isinstance(cargo, Blow) and cargo.plan(self._scene, first).is_area):
+            if keys[0] > 0 or not (isinstance(pending, PendingHit) and pending.plan(self._scene, first).is_area):
                 return (first,)
         return tuple(dict.fromkeys(who for key in keys for who in self._not_down(key)))
 

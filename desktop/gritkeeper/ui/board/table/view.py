@@ -6,7 +6,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, Q
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTreeView
 
-from gritkeeper.domain.commands.turn_order import Move
+from gritkeeper.domain.commands.turn_order import MoveInTurnOrder
 from gritkeeper.ui.board.table.delegate import ARROW, ROOMY, TIGHT, CombatantDelegate
 from gritkeeper.ui.board.table.model import CONDITIONS, NAME, CombatantModel, Index
 from gritkeeper.ui.widgets.flash import Flash
@@ -18,7 +18,7 @@ _CALL_OUT_MS = 2200
 
 
 class CombatantTable(QTreeView):
-    moved = Signal(Move)
+    moved = Signal(MoveInTurnOrder)
     dragged_rows = Signal()
 
     def __init__(self, model: CombatantModel) -> None:
@@ -102,7 +102,7 @@ class CombatantTable(QTreeView):
             [each for each in part if each not in moving] for part in (turns[:before_turn], turns[before_turn:])
         )
         if [*above, *moving, *below] != turns:
-            self.moved.emit(Move(targets=targets, before=below[0][0] if below else None))
+            self.moved.emit(MoveInTurnOrder(targets=targets, before=below[0][0] if below else None))
 
     def reveal(self, who: int) -> None:
         self.scrollTo(self.rows.index(self.rows.places[who], NAME))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QWidget
 
-from gritkeeper.pending.pending_action import Cargo
+from gritkeeper.pending.pending_action import PendingAction
 from gritkeeper.ui.board.table.drag_drop import drag
 from gritkeeper.ui.widgets.basic import button, fix_height, tooltip
 from gritkeeper.ui.widgets.painting import SMOOTH, Look, box, chip_width, condition_chip, pen, text_width, write
@@ -16,7 +16,9 @@ HEIGHT, GAP, _GRIP, _WIDEST = 34, 5, 10, 280
 
 
 class Chip(QAbstractButton):
-    def __init__(self, text: str, pick_up: Callable[[], Cargo], load: Callable[[], object], tip: str = "") -> None:
+    def __init__(
+        self, text: str, pick_up: Callable[[], PendingAction], load: Callable[[], object], tip: str = ""
+    ) -> None:
         super().__init__()
         self.pick_up = pick_up
         self.colour, self.small_print, self._tip = "text", "", tip
@@ -68,8 +70,8 @@ class Chip(QAbstractButton):
         moved = (event.position().toPoint() - self._pressed_at).manhattanLength()
         if self.isDown() and moved >= QApplication.startDragDistance():
             self.setDown(False)
-            cargo = self.pick_up()
-            drag(self, cargo, cargo.caption)
+            pending = self.pick_up()
+            drag(self, pending, pending.caption)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -105,7 +107,9 @@ class Chip(QAbstractButton):
 
 
 class NumberChip(Chip):
-    def __init__(self, text: str, pick_up: Callable[[], Cargo], load: Callable[[], object], tip: str = "") -> None:
+    def __init__(
+        self, text: str, pick_up: Callable[[], PendingAction], load: Callable[[], object], tip: str = ""
+    ) -> None:
         super().__init__(text, pick_up, load, tip)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # its digits are quicker than a dozen tabs
 

@@ -3,14 +3,14 @@
 from PySide6.QtCore import QObject, QTimer
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.pending.action_builder import Hand
+from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.ui.board.tray.chips import Chip, Shelf
 
 _WAIT_MS = 200  # so that it adds nothing to a hit, or to the start
 
 
-class Odds(QObject):
-    def __init__(self, scene: Scene, hand: Hand, shelf: Shelf) -> None:
+class HitChanceLabels(QObject):
+    def __init__(self, scene: Scene, hand: ActionBuilder, shelf: Shelf) -> None:
         super().__init__(shelf)
         self._scene, self._hand, self._shelf = scene, hand, shelf
         self._target: int | None = None

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.damage import ENVIRONMENT
-from gritkeeper.domain.values import Ask, ask_of, bare
-from gritkeeper.pending.action_builder import Hand
+from gritkeeper.domain.values import FormField, form_field_of, unwrap_type
+from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.ui.actions.key_hints import hinted
-from gritkeeper.ui.widgets.basic import MenuButton, across, button, empty, label, literal, restyle
+from gritkeeper.ui.widgets.basic import MenuButton, button, empty, hbox, label, literal, restyle
 
 _MOST_ON_A_MENU, _MOST_BUTTONS = 12, 2
 
@@ -31,7 +31,7 @@ class MarksBar(QWidget):
     changed = Signal()
     marked = Signal()  # by one that can still change a hit that has been dropped
 
-    def __init__(self, scene: Scene, hand: Hand) -> None:
+    def __init__(self, scene: Scene, hand: ActionBuilder) -> None:
         super().__init__()
         self._scene, self._hand = scene, hand
         self.attacker_menu = hinted(
@@ -60,10 +60,10 @@ class MarksBar(QWidget):
         for toggle in (self.attack, self.direct, self.half, self.heal):
             toggle.setCheckable(True)
         self.inputs: dict[str, MenuButton] = {}
-        self._fields: dict[str, tuple[FieldInfo, Ask]] = {}
-        self._input_row = across(gap=6)
+        self._fields: dict[str, tuple[FieldInfo, FormField]] = {}
+        self._input_row = hbox(gap=6)
         marks = (self._input_row, self.more, self.attack, self.direct, self.half, self.heal)
-        self.setLayout(across(label("From", "muted"), self.attacker_menu, *marks, gap=6))
+        self.setLayout(hbox(label("From", "muted"), self.attacker_menu, *marks, gap=6))
 
     def choose(self, what: str, value: int | str | None) -> None:
         self._hand.marks.chosen[what] = value
@@ -77,7 +77,7 @@ class MarksBar(QWidget):
         self.changed.emit()
         self.marked.emit()
 
-    def explosion_mark(self) -> tuple[str, Ask] | None:
+    def explosion_mark(self) -> tuple[str, FormField] | None:
         return next(((key, ask) for key, (_, ask) in self._fields.items() if ask.counts_explosions), None)
 
     def refresh(self) -> None:
@@ -110,7 +110,7 @@ class MarksBar(QWidget):
             key: (field, ask)
             for game in self._hand.games
             for key, field in game.ruleset.actions["damage"].model.model_fields.items()
-            if (ask := ask_of(field)) and ask.in_tray
+            if (ask := form_field_of(field)) and ask.in_tray
         }
         empty(self._input_row)
         self.attack.setVisible(self._hand.rolls_attacks)
@@ -125,7 +125,7 @@ class MarksBar(QWidget):
     def _offer_values(self, key: str, menu: QMenu) -> None:
         field, ask = self._fields[key]
         menu.addAction(literal(ask.help, 620)).setEnabled(False)
-        for value in (field.default, *(get_args(bare(field.annotation)) or range(1, _MOST_ON_A_MENU + 1))):
+        for value in (field.default, *(get_args(unwrap_type(field.annotation)) or range(1, _MOST_ON_A_MENU + 1))):
             item = menu.addAction("none" if value is None else str(value), partial(self.set_input, key, value))
             item.setCheckable(True)
             item.setChecked(value == self._hand.marks.inputs.get(key, field.default))

@@ -13,7 +13,7 @@ from gritkeeper.ui.widgets.basic import button, literal
 _MOST_SHOWN = 8
 
 
-class Candidates(Shelf):
+class NamePicker(Shelf):
     clicked = Signal()
 
     def __init__(self, rows: CombatantModel) -> None:

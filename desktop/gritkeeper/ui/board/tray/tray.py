@@ -11,28 +11,28 @@ from gritkeeper.domain.damage.hit import respelled
 from gritkeeper.domain.damage.notation import without_types
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
-from gritkeeper.pending.action_builder import Hand, Marks, UnknownType
+from gritkeeper.pending.action_builder import ActionBuilder, Marks, UnknownType
 from gritkeeper.pending.entry_parser import ALL, Ambiguous, cargo_of, split, targets_of
-from gritkeeper.pending.pending_action import Blow, Cargo, Volley, aimed
+from gritkeeper.pending.pending_action import PendingAction, PendingHit, PendingVolley, aimed
 from gritkeeper.ui.actions.key_hints import hinted
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.chips import HEIGHT, Chip, ConditionChip, NumberChip, Shelf
 from gritkeeper.ui.board.tray.entry_field import EntryField
-from gritkeeper.ui.board.tray.hit_chance import Odds
+from gritkeeper.ui.board.tray.hit_chance import HitChanceLabels
 from gritkeeper.ui.board.tray.marks_bar import MarksBar
-from gritkeeper.ui.board.tray.name_picker import Candidates
+from gritkeeper.ui.board.tray.name_picker import NamePicker
 from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
 from gritkeeper.ui.widgets.basic import (
     OneLine,
-    across,
     button,
-    down,
-    holding,
+    container,
+    hbox,
     label,
     literal,
     passing_menu,
     restyle,
     tooltip,
+    vbox,
 )
 from gritkeeper.ui.widgets.theme import font
 
@@ -53,14 +53,14 @@ class Tray(QFrame):
         self.setObjectName("tray")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._scene, self._table = scene, table
-        self.hand = Hand(scene)
-        self._cargo: Cargo | None = None
+        self.hand = ActionBuilder(scene)
+        self._cargo: PendingAction | None = None
         self._targets: tuple[int, ...] = ()
         self._trouble: Refusal | None = None
         self._stocked: object = None
         self._was_aiming = self._in_a_group = False
         self._build()
-        self.odds = Odds(scene, self.hand, self.attacks)
+        self.odds = HitChanceLabels(scene, self.hand, self.attacks)
         self.candidates.clicked.connect(self._enter)
         self.field.textChanged.connect(self._retyped)
         self.field.focus_moved.connect(lambda: self.read(insist=self._lower.currentWidget() is self.query))
@@ -93,17 +93,17 @@ class Tray(QFrame):
         self.shelf_toggle = hinted(button("Conditions", self.stock_conditions), "Conditions to drag{conditions}")
         self.shelf_toggle.setCheckable(True)
         self.message = label("", "harm", font(13), wrap=True)
-        self.candidates = Candidates(self._table.rows)
-        chips = across(across(*self.numbers, gap=4), self.marks.type_menu, self.attacks, self.shelf_toggle)
+        self.candidates = NamePicker(self._table.rows)
+        chips = hbox(hbox(*self.numbers, gap=4), self.marks.type_menu, self.attacks, self.shelf_toggle)
         self._lower = QStackedWidget()
         self._lower.setFixedHeight(HEIGHT)
-        self._lower.addWidget(holding(chips))
-        self._lower.addWidget(holding(across(self.message, self.candidates)))
+        self._lower.addWidget(container(chips))
+        self._lower.addWidget(container(hbox(self.message, self.candidates)))
         self._lower.addWidget(self.query)
-        upper = across(self.field, self.chip, self.use_explosions, self.note, self.marks)
+        upper = hbox(self.field, self.chip, self.use_explosions, self.note, self.marks)
         upper.setStretchFactor(self.field, 100)
         upper.setStretchFactor(self.note, 1)
-        self.setLayout(down(self.conditions, upper, self._lower, gap=7, margins=(14, 9)))
+        self.setLayout(vbox(self.conditions, upper, self._lower, gap=7, margins=(14, 9)))
         self.conditions.hide()
 
     def attack_chip(self, by: int, attack: Attack, caption: str, with_note: bool = False) -> Chip:
@@ -175,7 +175,7 @@ class Tray(QFrame):
         """After a hit: the marks are cleared, and typed dice are rolled afresh for the next drag."""
         self.hand.marks = Marks()
         self._table.rows.set_halved(frozenset())
-        if isinstance(self._cargo, Volley) or (isinstance(self._cargo, Blow) and self._cargo.attack):
+        if isinstance(self._cargo, PendingVolley) or (isinstance(self._cargo, PendingHit) and self._cargo.attack):
             self.field.clear()
         self.refresh()
 
@@ -240,13 +240,13 @@ class Tray(QFrame):
         self._was_aiming = aiming
 
     def _show_cargo(self) -> None:
-        cargo = self._cargo
-        self.chip.setVisible(cargo is not None)
-        if cargo:
-            self.chip.colour = cargo.colour
-            self.chip.set_caption(cargo.caption)
-        roll = cargo.roll if isinstance(cargo, Blow) else None
-        self.field.takes_tab = isinstance(cargo, Blow) and cargo.is_bare
+        pending = self._cargo
+        self.chip.setVisible(pending is not None)
+        if pending:
+            self.chip.colour = pending.colour
+            self.chip.set_caption(pending.caption)
+        roll = pending.roll if isinstance(pending, PendingHit) else None
+        self.field.takes_tab = isinstance(pending, PendingHit) and pending.is_bare
         notes = [f"rolled {roll.faces}"] if roll and roll.faces else []
         if self._in_a_group and self.field.is_typing:
             notes.append("Shift+Enter: all")
@@ -310,21 +310,21 @@ class Tray(QFrame):
             self.query.take.click()
             return
         self.read(insist=True, whole=whole)
-        cargo, targets = self._cargo, self._targets
+        pending, targets = self._cargo, self._targets
         if not self._trouble:
             self._table.setFocus()
-            if cargo:
-                self.entered.emit(cargo, targets)
+            if pending:
+                self.entered.emit(pending, targets)
 
-    def _pick_up_typed(self) -> Cargo:
-        cargo = self._cargo
-        assert cargo is not None
+    def _pick_up_typed(self) -> PendingAction:
+        pending = self._cargo
+        assert pending is not None
         self._table.setFocus()
-        return cargo
+        return pending
 
     def _mark_explosions(self) -> None:
         mark = self.marks.explosion_mark()
-        if mark and isinstance(self._cargo, Blow) and self._cargo.roll:
+        if mark and isinstance(self._cargo, PendingHit) and self._cargo.roll:
             self.marks.set_input(mark[0], self._cargo.roll.explosions)
 
     def stock_conditions(self) -> None:
