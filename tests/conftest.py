@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
-from gritkeeper.rulesets import LISTED
+from gritkeeper.rulesets import CLASS_PATHS
 from tests.table import Table
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -24,7 +24,7 @@ def own_home(tmp_path, monkeypatch):
 @pytest.fixture
 def candles(monkeypatch):
     """Lists the toy ruleset. Ask for this before any fixture that makes a campaign."""
-    monkeypatch.setitem(LISTED, "candles", "tests.toy:Candles")
+    monkeypatch.setitem(CLASS_PATHS, "candles", "tests.toy:Candles")
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newc
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, NextTurn, SetInitiative, SetTurnOrder
 from gritkeeper.domain.damage.hit import Part, merged
 from gritkeeper.domain.ruleset.conditions import Duration
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 
 def some(required=None, **optional):
@@ -162,7 +162,9 @@ ACTS = {
 @cache
 def profiles(ruleset):
     fields = every(name=one_of("Goblin", "Ogre", "Vex"), side=one_of("enemy", "party", "ally"), stats=STATS[ruleset])
-    return fields.map(lambda drawn: RULESETS[ruleset].profile_model.model_validate({"ruleset": ruleset, **drawn}))
+    return fields.map(
+        lambda drawn: built_in_rulesets()[ruleset].profile_model.model_validate({"ruleset": ruleset, **drawn})
+    )
 
 
 @cache
@@ -178,7 +180,7 @@ def strikes(who, ruleset, present):
         )
         for action, inputs in HITS[ruleset].items()
     )
-    return st.builds(DealDamage, aims=st.tuples(aims), hit=hits, by=one_of(None, *present))
+    return st.builds(DealDamage, targets=st.tuples(aims), hit=hits, by=one_of(None, *present))
 
 
 @cache
@@ -197,7 +199,7 @@ def _on_one(who, ruleset, present, dials):
     seldom = st.one_of(
         st.just(Delay()),
         st.builds(ActNow, who=it),
-        st.builds(SetValues, who=it, dials=st.dictionaries(one_of(*dials), few, max_size=2)),
+        st.builds(SetValues, who=it, values=st.dictionaries(one_of(*dials), few, max_size=2)),
         st.builds(ChangeCondition, who=it, name=conditions, amount=st.none() | small, duration=durations),
         st.builds(ClearCondition, who=it, name=conditions),
         st.builds(ClearOneCondition, who=it, name=conditions),
@@ -227,11 +229,11 @@ def draw_command(data, campaign, rulesets):
         newcomer = Newcomer(who=fight.order.last_id + 1, initiative=data.draw(st.none() | small))
         return AddCombatants(profile=data.draw(profiles(data.draw(one_of(*rulesets)))), newcomers=(newcomer,))
     who = data.draw(one_of(*present))
-    ruleset = campaign.encounter.game(who).ruleset
-    dials = tuple(dial.label for dial in ruleset.dials(fight.target(who)))
+    ruleset = campaign.encounter.ruleset_of(who)
+    dials = tuple(dial.label for dial in ruleset.editable_values(fight.target(who)))
     command = data.draw(data.draw(one_of(*_on_one(who, ruleset.id, present, dials))))
     if isinstance(command, DealDamage):
         others = data.draw(st.lists(one_of(*present), max_size=2))
-        more = [data.draw(strikes(other, fight.profiles[other].ruleset, present)).aims[0] for other in others]
-        return command.model_copy(update={"aims": (*command.aims, *more)})
+        more = [data.draw(strikes(other, fight.profiles[other].ruleset, present)).targets[0] for other in others]
+        return command.model_copy(update={"aims": (*command.targets, *more)})
     return command

@@ -20,7 +20,7 @@ from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.fight.state import Placement
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.statblock import Origin, Statblock
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.campaign_file import CampaignFile
 
 ROOT = Path(__file__).parent.parent
@@ -67,12 +67,12 @@ def profile(name, hits=10, dr=(), side="enemy", attacks=(), notes="", rolls_own=
     pools = [{"value": pool} if isinstance(pool, int) else pool for pool in ([dr] if isinstance(dr, int) else dr)]
     stats = {"hits": hits, "dr": pools, "kind": "player" if side == "party" else "creature", **stats}
     fields = {"name": name, "side": side, "attacks": attacks, "notes": notes, "rolls_own": rolls_own}
-    return RULESETS["grit"].profile_model.model_validate({"ruleset": "grit", "stats": stats, **fields})
+    return built_in_rulesets()["grit"].profile_model.model_validate({"ruleset": "grit", "stats": stats, **fields})
 
 
 def profile_of(ruleset, name, side="enemy", attacks=(), **stats):
     fields = {"ruleset": ruleset, "name": name, "side": side, "attacks": attacks, "stats": stats}
-    return RULESETS[ruleset].profile_model.model_validate(fields)
+    return built_in_rulesets()[ruleset].profile_model.model_validate(fields)
 
 
 class Table:
@@ -112,7 +112,7 @@ class Table:
         return self.campaign.statblocks.get(self.key(name))
 
     def rewrite(self, name, profile):
-        ruleset = self.campaign.games[profile.ruleset].ruleset
+        ruleset = self.campaign.rulesets[profile.ruleset]
         self.campaign.statblocks.write("edit", {self.key(name): self.statblock(name).rewritten(ruleset, profile)})
 
     def recruit(self, name, count=1, grouped=False, **placing):
@@ -123,7 +123,7 @@ class Table:
             AddCombatants(
                 profile=statblock.profile,
                 newcomers=newcomers,
-                placing=placing,
+                placement=placing,
                 origin=Origin.of(self.key(name), statblock),
             )
         )
@@ -143,7 +143,7 @@ class Table:
         self.campaign.rulebook.revise("house rules", house={**house, ruleset: house[ruleset] | rules})
 
     def ruleset(self, name):
-        return self.encounter.game(self.who(name)).ruleset
+        return self.encounter.ruleset_of(self.who(name))
 
     def target(self, name):
         return self.fight.target(self.who(name))
@@ -159,7 +159,7 @@ class Table:
 
     def strike(self, name, damage, by=None, action="damage", half=False, **inputs):
         aim = DamageTarget(who=self.who(name), half=half, action=action, inputs=inputs)
-        return DealDamage(aims=(aim,), hit=roll(parse(str(damage))).hit, by=by and self.who(by))
+        return DealDamage(targets=(aim,), hit=roll(parse(str(damage))).hit, by=by and self.who(by))
 
     def afflict(self, name, condition, amount=None, anchor=None, by=None, tag=None, **duration):
         lasting = Duration(anchor=anchor and self.who(anchor), **duration) if duration else None
@@ -205,7 +205,7 @@ class Table:
 
     @property
     def active(self):
-        return self.fight.turn.active and self.fight.profiles[self.fight.turn.active].name
+        return self.fight.active and self.fight.profiles[self.fight.active].name
 
     @property
     def round(self):

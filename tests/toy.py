@@ -7,7 +7,8 @@ from gritkeeper.domain.damage.hit import total
 from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.profile import ASK_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import ActionKind, Damage, Heal, Outcome, SetByHand, Tick
-from gritkeeper.domain.ruleset.base import Fact, Ruleset, Section
+from gritkeeper.domain.ruleset.base import Ruleset
+from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import Boxes, EditableValue, Figure
 from gritkeeper.domain.values import FormField, Label, NonNegative, Positive, Value
 
@@ -31,25 +32,36 @@ class House(Value):
     per_candle: Annotated[Positive, FormField("Points to snuff one")] = 3
 
 
+class CandlesDisplay(Display):
+    columns = {"guard": "Ward", "armor": "Shade", "health": "Candles"}
+
+    def gauges(self, target):
+        shade = Figure.of("armor", "Shade", target.effective("shade"))
+        return shade, Boxes("health", "Candles", target.pools.lit, target.stats.candles)
+
+    def statblock_sections(self, target):
+        return (Section("Motto", [Fact("", target.stats.motto)]),)
+
+
 class Candles(Ruleset):
     id = "candles"
     name = "Candles"
-    columns = {"guard": "Ward", "armor": "Shade", "health": "Candles"}
+    display_class = CandlesDisplay
     profile_model = CandleProfile
     pools_model = Pools
     house_model = House
     actions = {"damage": ActionKind(Damage, "Damage"), "heal": ActionKind(Heal, "Heal")}
 
-    def whole(self, stats):
+    def initial_pools(self, stats):
         return Pools(lit=stats.candles)
 
-    def refit(self, target, stats):
+    def pools_after_edit(self, target, stats):
         return Pools(lit=refitted_health(target.pools.lit, target.stats.candles, stats.candles))
 
-    def resolve(self, target, action, other=None):
+    def resolve(self, target, action, attacker=None):
         lit = target.pools.lit
         if isinstance(action, Damage | Tick):
-            dimmed = min(target.stats.shade, total(action.hit))
+            dimmed = min(target.effective("shade"), total(action.hit))
             left = total(action.hit) - dimmed
             after = max(0, lit - left // self.house.per_candle)
             shade = ReceiptStep(rule="Shade", layer="armor", points=dimmed, text="dims it")
@@ -58,8 +70,8 @@ class Candles(Ruleset):
             lit, receipt = restore("Candles", lit, action.amount, target.stats.candles)
             return Outcome(Pools(lit=lit), receipt)
         if isinstance(action, SetByHand):
-            return Outcome(Pools(lit=action.dials["Candles"]))
-        return super().resolve(target, action, other)
+            return Outcome(Pools(lit=action.values["Candles"]))
+        return super().resolve(target, action, attacker)
 
     def is_down(self, target):
         return not target.pools.lit
@@ -67,12 +79,5 @@ class Candles(Ruleset):
     def report(self, target):
         return {"lit": target.pools.lit}
 
-    def gauges(self, target):
-        stats = target.stats
-        return Figure.of("armor", "Shade", stats.shade), Boxes("health", "Candles", target.pools.lit, stats.candles)
-
-    def dials(self, target):
+    def editable_values(self, target):
         return (EditableValue("Candles", target.pools.lit, target.stats.candles, "health"),)
-
-    def sections(self, stats):
-        return (Section("Motto", [Fact("", stats.motto)]),)

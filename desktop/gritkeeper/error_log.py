@@ -13,7 +13,7 @@ from typing import ClassVar
 
 from gritkeeper import __version__
 
-_MOST_BYTES = 1_000_000
+_MAX_BYTES = 1_000_000
 _ENTRY = re.compile(rb"^\d{4}-\d\d-\d\d \S+ Gritkeeper ", re.MULTILINE)
 _CRASH = re.compile(rb"^(Fatal Python error|Windows fatal exception)", re.MULTILINE)
 
@@ -32,7 +32,7 @@ class ErrorLog:
         with suppress(OSError):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             has_crashed = self._explain_new_trace("The last run ended in the crash above.")
-            if not has_crashed and self.path.stat().st_size > _MOST_BYTES:
+            if not has_crashed and self.path.stat().st_size > _MAX_BYTES:
                 self.path.replace(self.path.with_name(f"{self.path.name}.1"))
         self.trace_crashes()
         atexit.register(self._finish)

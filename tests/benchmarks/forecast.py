@@ -29,7 +29,7 @@ def cold(work):
 
 
 def by_icepool(asked):
-    ruleset, stats = asked.games()["grit"].ruleset, asked.fight.profiles[5].stats
+    ruleset, stats = asked.rulesets()["grit"].ruleset, asked.fight.profiles[5].stats
 
     def after(state, action):
         pools = Pools(hits=state[0], dr=(state[1],), filled=state[2], ceiling=8)
@@ -49,8 +49,8 @@ def by_icepool(asked):
 
 def in_a_loop(asked, fights):
     """As plain as it can be: the ruleset's `resolve`, the app's dice, and no commands, log or durations."""
-    game, dice, cast, wins = asked.games()["grit"], Random(1), asked.fight.profiles, 0
-    resolve, bands, burn = game.ruleset.resolve, dict(game.ruleset.house.odds), Tick(hit=(Part(amount=2, type="fire"),))
+    game, dice, cast, wins = asked.rulesets()["grit"], Random(1), asked.fight.profiles, 0
+    resolve, bands, burn = game.resolve, dict(game.house.odds), Tick(hit=(Part(amount=2, type="fire"),))
     foes = {who: [other for other in cast if cast[other].side != cast[who].side] for who in cast}
     for _ in range(fights):
         pools, burning, won = dict(asked.fight.pools), set(), None

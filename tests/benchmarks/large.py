@@ -36,7 +36,7 @@ def setup(combatants=10):
 def strike(number, targets=1, amount=20_000):
     """It passes Grit, erodes DR and takes HITS."""
     aims = tuple(DamageTarget(who=(number + at) % 10 + 1) for at in range(targets))
-    return DealDamage(aims=aims, hit=(Part(amount=amount - 9990, type="fire"),), by=1, weapon="Bite")
+    return DealDamage(targets=aims, hit=(Part(amount=amount - 9990, type="fire"),), by=1, weapon="Bite")
 
 
 def commands(count):
@@ -117,7 +117,7 @@ def correction(path):
     def play():
         fight = first
         for command in played:
-            command.apply(step := FightTransaction(fight, campaign.games))
+            command.apply(step := FightTransaction(fight, campaign.rulesets))
             fight = step.fight
 
     with closing(open_campaign(path)) as campaign:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPdfWriter, QTextDocument
 from gritkeeper.campaign.bestiary.starters import starters
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.printing.statblock import of_stored, statblock_html
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from tests.benchmarks.measuring import show, timed
 from tests.gm import Gm
 
@@ -18,7 +18,7 @@ from tests.gm import Gm
 def measure(folder, count=300):
     gm, beats = Gm(), []
     gm.desk.show(save_new_in(folder, unsaved_campaign("Paper"), "Paper"))
-    foes = cycle([each for ruleset in RULESETS for each in starters(ruleset) if not each.in_party])
+    foes = cycle([each for ruleset in built_in_rulesets() for each in starters(ruleset) if not each.in_party])
     stock = [
         replace(each, profile=each.profile.named(f"{each.profile.name} {at}"))
         for at, each in enumerate(islice(foes, count))

@@ -32,7 +32,7 @@ from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
 from gritkeeper.domain.fight.transaction import FightTransaction, RecordedTurns
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import Refusal, copy_with
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from tests.strategies import draw_command, profiles, strikes
 from tests.table import Table, faults_of
 
@@ -83,14 +83,14 @@ class AnyHistory(RuleBasedStateMachine):
     @initialize(data=st.data(), past=st.sampled_from(["paused", "levelled", "absent", "finished", "one fight"]))
     def begin(self, data, past):
         self.absent = 2 if past == "absent" else None  # from the start of the second fight
-        games = data.draw(st.lists(st.sampled_from(list(RULESETS)), min_size=4, max_size=4))
+        rulesets = data.draw(st.lists(st.sampled_from(list(built_in_rulesets())), min_size=4, max_size=4))
         self.foes = [
             AddCombatants(profile=data.draw(profiles(id_)), newcomers=(Newcomer(who=who),))
-            for who, id_ in enumerate(games[2:], 1)
+            for who, id_ in enumerate(rulesets[2:], 1)
         ]
         party = {
             key: Statblock(copy_with(data.draw(profiles(id_)), name=name, side="party"))
-            for (key, name), id_ in zip(MEMBERS.items(), games, strict=False)
+            for (key, name), id_ in zip(MEMBERS.items(), rulesets, strict=False)
         }
         setup = [*self.foes, *joining(party, 3), SetTurnOrder(begin=True)]
         unsaved = unsaved_campaign("Any", setup=setup, statblocks=list(party.values()))
@@ -221,7 +221,7 @@ class AnyHistory(RuleBasedStateMachine):
 
     @rule(data=st.data())
     def command(self, data):
-        self.do(draw_command(data, self.table.campaign, list(RULESETS)))
+        self.do(draw_command(data, self.table.campaign, list(built_in_rulesets())))
 
     @rule(data=st.data())
     def turn(self, data):
@@ -270,7 +270,7 @@ class AnyHistory(RuleBasedStateMachine):
                 assert self.is_left_by_the_fight(who, member, today[key])
 
     def is_left_by_the_fight(self, who, member, before):
-        ruleset, target = self.table.encounter.game(who).ruleset, self.table.fight.target(who)
+        ruleset, target = self.table.encounter.ruleset_of(who), self.table.fight.target(who)
         was_taken = any(isinstance(each.command, ResolvePartyConflict) for each in self.entries)
         return member == before.back_from(ruleset, target) or (was_taken and member == before)
 
@@ -380,7 +380,9 @@ class AnyHistory(RuleBasedStateMachine):
         number, entry = data.draw(st.sampled_from(list(encounter.log.entries(1).items())))
         command = entry.command if how == "same" else None
         if how == "insert":
-            command = draw_command(data, SimpleNamespace(encounter=Snapshot(encounter, number)), list(RULESETS))
+            command = draw_command(
+                data, SimpleNamespace(encounter=Snapshot(encounter, number)), list(built_in_rulesets())
+            )
         try:
             replay = Replay(encounter, Correction(number, command, how == "insert")).run()
         except Refusal:

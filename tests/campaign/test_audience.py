@@ -6,7 +6,7 @@ from gritkeeper.domain.views.player_view import Disclosure, PlayerPerspective
 
 
 def audience(table, **disclosure):
-    return PlayerPerspective(witnessed(table.encounter)[0], table.campaign.games, Disclosure(**disclosure))
+    return PlayerPerspective(witnessed(table.encounter)[0], table.campaign.rulesets, Disclosure(**disclosure))
 
 
 def told(table, **disclosure):

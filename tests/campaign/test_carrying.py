@@ -21,7 +21,7 @@ def knight(table):
 
 
 def hurt(table, **dials):
-    table.do(SetValues(who=table.who("Ila"), dials=dials))
+    table.do(SetValues(who=table.who("Ila"), values=dials))
 
 
 def test_goblins_keep_their_numbers_and_a_renamed_one_keeps_its_statblock(table):
@@ -120,7 +120,7 @@ def test_an_enemy_who_is_kept_comes_back_so_and_its_kind_stays_whole(table):
     table.recruit("Queen")
     table.begin()
     table.do(EditCombatant(who=table.who("Queen"), profile=profile("Old Scar", hits=40, dr=6)))
-    table.do(SetValues(who=table.who("Old Scar"), dials={"DR": 2}))
+    table.do(SetValues(who=table.who("Old Scar"), values={"DR": 2}))
     carry_over.end(table.encounter, [table.who("Old Scar")])
     table.turn_to_new()
     table.recruit("Old Scar")
@@ -137,7 +137,12 @@ def test_duplicate_reset_and_delete_and_the_campaigns_undo_of_them(table):
     table.do(WriteNotes(notes="They flee at dawn."))
     played, campaign = table.fight, table.campaign
     copy = campaign.look_at(campaign.duplicate_encounter(table.encounter.id, "Again")).fight
-    assert (copy.prepared, copy.pools[1].hits, copy.seats[2].hidden, copy.group_of(1)) == (True, 10, True, [1, 2])
+    assert (copy.prepared, copy.pools[1].hits, copy.participants[2].hidden, copy.group_of(1)) == (
+        True,
+        10,
+        True,
+        [1, 2],
+    )
     campaign.reset_encounter(table.encounter.id)
     assert (table.fight.prepared, table.pools("Goblin 1").hits, table.fight.info.notes) == (
         True,
@@ -168,7 +173,7 @@ def test_the_summary_credits_each_attacker(table):
 
 
 def tallied(table):
-    return tally_table(table.encounter.log.lines(), [game.ruleset for game in table.encounter.games_in_play()])
+    return tally_table(table.encounter.log.lines(), table.encounter.rulesets_in_play())
 
 
 @pytest.mark.parametrize(

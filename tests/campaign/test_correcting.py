@@ -62,7 +62,7 @@ def test_each_later_command_keeps_the_rules_that_it_had(table):
     table.hit("Knight", 20)
     table.house("typed-damage", cap=0)
     assert table.correct(wrong, table.strike("Knight", 40)) == ["Knight: HP 85 → 80"]
-    assert Snapshot(table.encounter, table.encounter.done - 2).games["typed-damage"].ruleset.house.cap == 75
+    assert Snapshot(table.encounter, table.encounter.done - 2).rulesets["typed-damage"].house.cap == 75
 
 
 def test_armor_first_is_replayed_as_armor_first(table):
@@ -136,8 +136,8 @@ def test_an_inserted_condition_ticks_on_the_turns_since(hive):
 
 def test_a_value_set_by_hand_is_named_and_can_go_too(hive):
     wrong = hive.hit("Queen", 5)
-    hive.do(SetValues(who=hive.who("Drone"), dials={"HITS": 2}))
-    by_hand = hive.do(SetValues(who=hive.who("Queen"), dials={"HITS": 30}))
+    hive.do(SetValues(who=hive.who("Drone"), values={"HITS": 2}))
+    by_hand = hive.do(SetValues(who=hive.who("Queen"), values={"HITS": 30}))
     replay = hive.replay(wrong, hive.strike("Queen", 7))
     assert replay.differences == []
     assert replay.cautions == [

@@ -24,7 +24,7 @@ def test_each_step_of_erosion_names_its_round_and_cause(table):
     table.afflict("Queen", "Burning")
     table.next_turns(2)
     table.do(RunAction(action="repair", targets=(table.who("Queen"),), inputs={"amount": 1}))
-    table.do(SetValues(who=table.who("Queen"), dials={"DR": 2}))
+    table.do(SetValues(who=table.who("Queen"), values={"DR": 2}))
     table.reopen()
     assert erosion(table, "Queen") == [
         (1, "Orla", 6, 5),

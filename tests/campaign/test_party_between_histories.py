@@ -22,11 +22,11 @@ def hits(table, name="Juno"):
 
 
 def set_in_fight(table, left):
-    return table.do(SetValues(who=table.who("Juno"), dials={"HITS": left}))
+    return table.do(SetValues(who=table.who("Juno"), values={"HITS": left}))
 
 
 def set_in_party(table, left):
-    table.campaign.party.execute(SetValues(who=table.key("Juno"), dials={"HITS": left}))
+    table.campaign.party.execute(SetValues(who=table.key("Juno"), values={"HITS": left}))
 
 
 def party_of(campaign):
@@ -96,7 +96,7 @@ def test_ending_an_old_fight_again_asks_though_she_is_as_she_came_in(ended, keep
 def test_removing_her_from_an_old_fight_leaves_the_party_and_says_so(ended):
     set_in_party(ended, 8)
     ended.encounter.undo()
-    ended.campaign.notice_listeners.append((said := []).append)
+    ended.campaign.notified.subscribe((said := []).append)
     ended.remove("Juno")
     assert (hits(ended), said) == (8, ["Juno had changed in the party, and the hurts from here stay behind."])
 
@@ -216,7 +216,7 @@ def test_a_correction_leaves_one_who_has_been_hurt_alike_since(fought):
     fought.remove("Juno")
     set_in_party(fought, 8)
     set_in_party(fought, 3)
-    said = fought.correct(hit, SetValues(who=1, dials={"HITS": 5}))
+    said = fought.correct(hit, SetValues(who=1, values={"HITS": 5}))
     assert (hits(fought), said[-1]) == (3, "Juno has changed since leaving the fight, and stays so in the party.")
 
 
@@ -244,7 +244,7 @@ def test_a_reset_or_a_delete_and_its_undo_leave_the_party(ended, retire):
 
 
 def test_an_import_left_unfinished_does_not_come_back_with_an_end(fought):
-    other = filed(fought.key("Juno"), Statblock(profile("Juno", hits=50, side="party")), fought.campaign.games)
+    other = filed(fought.key("Juno"), Statblock(profile("Juno", hits=50, side="party")), fought.campaign.rulesets)
     next(fought.campaign.history.amend_slowly(CampaignEdit("import", [other])))
     carry_over.end(fought.encounter)
     fought.stock(profile("Bat"))

@@ -19,7 +19,7 @@ from gritkeeper.domain.fight.state import Placement
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.domain.views.player_view import Disclosure
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from tests.strategies import profiles
 from tests.table import Table, profile, profile_of
 
@@ -27,7 +27,7 @@ NAMES = ("Goblin", "Imp")
 words = st.sampled_from(["Morvane", "Xu", "K-9", "Ra'zi", "魔王", "Morvanes Fluch", "Goblin"])
 index = st.integers(0, 20)
 initiatives = st.integers(1, 20)
-any_profile = st.sampled_from(list(RULESETS)).flatmap(profiles)
+any_profile = st.sampled_from(list(built_in_rulesets())).flatmap(profiles)
 
 joining = st.tuples(
     st.just("join"),
@@ -75,13 +75,13 @@ class Version(Table):
 
     def seat(self, profile, initiative, **placing):
         newcomer = Newcomer(who=self.fight.order.last_id + 1, initiative=initiative)
-        self.do(AddCombatants(profile=profile, newcomers=(newcomer,), placing=Placement(**placing)))
+        self.do(AddCombatants(profile=profile, newcomers=(newcomer,), placement=Placement(**placing)))
         return newcomer.who
 
     def take(self, step):
         with suppress(Refusal):
             getattr(self, step[0])(*step[1:])
-        while is_secret_turn(self.fight, self.campaign.games):
+        while is_secret_turn(self.fight, self.campaign.rulesets):
             self.next_turn()
 
     def one_of(self, several, at):
@@ -103,12 +103,14 @@ class Version(Table):
     def next_turn(self):
         before = self.view
         self.do(NextTurn())
-        if is_secret_turn(self.fight, self.campaign.games):
+        if is_secret_turn(self.fight, self.campaign.rulesets):
             assert self.view == before
 
     def hit(self, target, by, amount):
         aim = DamageTarget(who=self.one_of(self.public, target))
-        self.do(DealDamage(aims=(aim,), hit=(Part(amount=amount),), by=self.one_of(self.public, by), weapon=self.word))
+        self.do(
+            DealDamage(targets=(aim,), hit=(Part(amount=amount),), by=self.one_of(self.public, by), weapon=self.word)
+        )
 
     def afflict(self, target, name, turns):
         self.do(
@@ -143,7 +145,7 @@ class Version(Table):
 
     def hit_a_lurker(self, target, amount):
         self.do(
-            DealDamage(aims=(DamageTarget(who=self.one_of(self.lurkers, target)),), hit=(Part(amount=amount),), by=1)
+            DealDamage(targets=(DamageTarget(who=self.one_of(self.lurkers, target)),), hit=(Part(amount=amount),), by=1)
         )
 
     def dismiss_a_lurker(self, target):

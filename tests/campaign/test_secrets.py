@@ -94,12 +94,12 @@ def test_a_coming_phase_is_secret_and_erosion_is_not(table):
     table.begin()
     table.hit("Boss", 15)
     meter = display(table).seen[1].gauges[0]
-    assert (meter.full, meter.next_full, meter.unworn) == (4, 4, 4)
+    assert (meter.full, meter.next_full, meter.uneroded) == (4, 4, 4)
     table.hit("Boss", 1, explosions=1)
-    assert display(table).seen[1].gauges[0].worn == "4 → 3"
+    assert display(table).seen[1].gauges[0].erosion_text == "4 → 3"
     table.next_turns()
     meter = display(table).seen[1].gauges[0]
-    assert (meter.full, meter.worn) == (7, "8 → 7")
+    assert (meter.full, meter.erosion_text) == (7, "8 → 7")
 
 
 def test_a_hidden_opener_shows_its_own_hit_and_not_the_new_rounds_ticks(table):

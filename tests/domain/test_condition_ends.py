@@ -4,7 +4,7 @@ import pytest
 
 from gritkeeper.domain.commands.conditions import ClearCondition
 from gritkeeper.domain.values import copy_with
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from tests.table import told
 
 RESTS = {
@@ -32,10 +32,10 @@ def test_a_rest_ends_what_ends_with_rest_and_nothing_else(table, game):
     assert table.conditions("Ana") == ["Poisoned", "Prone", "Sickened"]
 
 
-@pytest.mark.parametrize("game", RULESETS)
+@pytest.mark.parametrize("game", built_in_rulesets())
 def test_each_way_to_end_that_a_catalogue_names_can_be_taken(table, game):
-    has_rest = "rest" in RULESETS[game].actions
-    for kind in table.campaign.games[game].catalogue:
+    has_rest = "rest" in built_in_rulesets()[game].actions
+    for kind in table.campaign.rulesets[game].catalogue:
         if (game, kind.name) != ("stress-wounds", "Withered"):  # the game itself counts its rests
             assert ("rest" in kind.ends, bool(kind.ends)) == (kind.ends_on_rest, bool(kind.remedy)), kind.name
             assert has_rest or not kind.ends_on_rest
@@ -88,5 +88,5 @@ def test_an_attack_that_names_no_amount_never_brings_a_tick_of_nothing(table):
     table.add("Hound")
     table.enter("typed-damage", "Ana", hp=40)
     strike = table.strike("Ana", 1, by="Hound")
-    table.do(copy_with(strike, aims=(copy_with(strike.aims[0], inflicts="Burning"),)))
+    table.do(copy_with(strike, targets=(copy_with(strike.targets[0], inflicts="Burning"),)))
     assert [each.caption for each in table.target("Ana").conditions] == ["Burning 1"]

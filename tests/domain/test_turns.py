@@ -157,7 +157,7 @@ def test_a_tie_is_stable_can_be_dragged_and_survives_a_restart(table):
 
 def test_a_dragged_initiative_fits_between_its_neighbours(abc):
     abc.do(MoveInTurnOrder(targets=(abc.who("C"),), before=abc.who("B")))
-    assert [abc.fight.seats[who].initiative for who in abc.fight.lineup] == [15, 10, 10]
+    assert [abc.fight.participants[who].initiative for who in abc.fight.lineup] == [15, 10, 10]
 
 
 def test_undoing_a_turn_brings_back_the_meter_ticks_and_expired_conditions(abc):

@@ -10,7 +10,7 @@ from gritkeeper.exchange.importer.typed_line import described
 from gritkeeper.exchange.writers.document import write_json
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from tests.importing import Importer
 from tests.table import profile
 
@@ -34,7 +34,7 @@ def test_a_cell_from_elsewhere(tmp_path, capsys, cell, type_, damage):
     assert [attack["damage"] for attack in imported("Imp").get("attacks", [])] == ([damage] if damage else [])
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", built_in_rulesets())
 @pytest.mark.parametrize("sheet", ["Attack,Damage\nMedic,5,Medkit,+1d6+2", "Attack\nMedic,5,Medkit +1d6+2"])
 def test_a_cell_that_begins_with_plus_heals_in_every_game(tmp_path, capsys, ruleset, sheet):
     imported = Importer(tmp_path, capsys)(f"Name,HP,{sheet}\n", ruleset=ruleset)
@@ -42,9 +42,9 @@ def test_a_cell_that_begins_with_plus_heals_in_every_game(tmp_path, capsys, rule
     assert "“+1d6+2” heals" in imported.report
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_a_typed_line_keeps_healing_and_tags(ruleset):
-    game = RULESETS[ruleset](RULESETS[ruleset].house_model())
+    game = built_in_rulesets()[ruleset]
     medic = described("Medic, 3, Medkit +1d6+2, Knife 4 slashing silver", game)
     found = [(each.name, each.damage, each.heals) for each in medic.statblock.profile.attacks]
     assert found == [("Medkit", "+1d6+2", True), ("Knife", "4 slashing silver", False)]
@@ -75,7 +75,7 @@ def test_a_markdown_note_shows_healing_and_tags(tmp_path):
     assert ("2d6 slashing silver" in note, "heals 1d6+2" in note) == (True, True), note
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_converting_to_another_game_keeps_healing_and_tags(tmp_path, capsys, ruleset):
     imported = Importer(tmp_path, capsys).paths([export_a_medic(write_json, tmp_path / "a.json")], ruleset, "--convert")
     medkit, knife = (attack["damage"] for attack in imported("Medic")["attacks"])

@@ -77,12 +77,12 @@ def test_the_empty_cells_that_fill_a_sheet_to_its_edge_weigh_nothing(imported):
 
 
 def test_the_limit_on_cells_is_for_all_sheets_together(imported, monkeypatch):
-    monkeypatch.setattr(grids, "MOST_CELLS", 47)
+    monkeypatch.setattr(grids, "MAX_CELLS", 47)
     assert "With the sheet B, it spans more than 47 cells" in imported(xlsx(A=ROWS, B=ROWS), "book.xlsx").report
 
 
 def test_rows_past_the_limit_are_not_dropped_in_silence(imported, monkeypatch):
-    monkeypatch.setattr(grids, "MOST_STATBLOCKS", 10)
+    monkeypatch.setattr(grids, "MAX_STATBLOCKS", 10)
     result = imported("Name,HITS\nRat,3\n" * 506)
     assert result.names == []
     assert "the most that a campaign holds" in result.report

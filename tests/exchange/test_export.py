@@ -23,7 +23,7 @@ from gritkeeper.exchange.writers.document import write_json
 from gritkeeper.exchange.writers.log import write_log_csv, write_log_markdown
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
 from tests.strategies import STATS, every, one_of
 from tests.table import profile
@@ -78,9 +78,9 @@ def statblocks(text):
             rolls_own=st.booleans(),
             notes=text,
         )
-        return fields.map(lambda drawn: Statblock.from_json({"ruleset": ruleset, **drawn}, RULESETS))
+        return fields.map(lambda drawn: Statblock.from_json({"ruleset": ruleset, **drawn}, built_in_rulesets()))
 
-    return st.lists(st.one_of(*map(of, RULESETS)), min_size=1, max_size=4)
+    return st.lists(st.one_of(*map(of, built_in_rulesets())), min_size=1, max_size=4)
 
 
 @given(statblocks(st.text(max_size=30)))
@@ -100,11 +100,11 @@ def test_a_spreadsheet_imports_again(name, kept):
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_every_mechanic_and_every_hurt_comes_back(name):
-    kept = [each for ruleset in RULESETS for each in starters(ruleset)]
+    kept = [each for ruleset in built_in_rulesets() for each in starters(ruleset)]
     with closing(demo_campaign()) as demo:
         for encounter in map(demo.look_at, demo.outlines()):
             for who, each in encounter.fight.profiles.items():
-                hurt = Statblock(each).left_as(encounter.game(who).ruleset, encounter.fight.target(who))
+                hurt = Statblock(each).left_as(encounter.ruleset_of(who), encounter.fight.target(who))
                 kept.append(replace(hurt, absent=hurt.in_party))
     assert sum(each.state is not None for each in kept) > 15
     assert round_trip(kept, name) == kept

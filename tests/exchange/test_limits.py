@@ -73,7 +73,7 @@ def test_a_few_aliases_are_fine(imported):
 
 
 def test_what_the_campaign_holds_already_counts_towards_its_limit(imported, monkeypatch):
-    monkeypatch.setattr(statblocks, "MOST_STATBLOCKS", 2)
+    monkeypatch.setattr(statblocks, "MAX_STATBLOCKS", 2)
     imported("Name,HITS\nCat,4\n")
     result = imported("Name,HITS\nRat,3\nBat,2\n", campaign=imported.campaign)
     assert (result.status, result.names) == (2, ["Cat"])

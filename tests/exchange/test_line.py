@@ -2,11 +2,11 @@ import pytest
 
 from gritkeeper.exchange.importer.typed_line import described
 from gritkeeper.exchange.parsing.read_result import Unreadable
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 
 def read(ruleset, text):
-    return described(text, RULESETS[ruleset](RULESETS[ruleset].house_model())).statblock.profile
+    return described(text, built_in_rulesets()[ruleset]).statblock.profile
 
 
 @pytest.mark.parametrize("words", ["vulnerable fire", "Vulnerable to fire", "vulnerable: fire"])

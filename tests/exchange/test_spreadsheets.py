@@ -5,7 +5,7 @@ import pytest
 import xlsxwriter
 
 from gritkeeper.exchange.parsing.columns import columns
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 ROWS = [
     ["Name", "HITS", "Grit", "DR", "Attack", "Damage", "Tags", "Notes"],
@@ -272,7 +272,7 @@ def test_stray_quotation_marks_and_a_d20_before_a_bonus(imported):
 
 @pytest.mark.parametrize(("ruleset", "meaning"), [("grit", "stats.dr"), ("armor-points", "stray")])
 def test_armour_is_dr_only_in_a_game_that_has_no_armor_class(ruleset, meaning):
-    assert columns(["Name", "Armour"], RULESETS[ruleset])[1].meaning == meaning
+    assert columns(["Name", "Armour"], built_in_rulesets()[ruleset])[1].meaning == meaning
 
 
 @pytest.mark.parametrize(

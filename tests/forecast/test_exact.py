@@ -97,19 +97,19 @@ SMALL_CASES = {
 
 def by_brute_force(asked, target, rolls, rounds):
     """Each way that the dice can fall is played through the commands. Fights that come out alike count together."""
-    games, downs, breaks, fights = asked.games(), Counter(), Counter(), {None: (asked.fight, False, 1.0)}
+    rulesets, downs, breaks, fights = asked.rulesets(), Counter(), Counter(), {None: (asked.fight, False, 1.0)}
     while fights:
         following = {}
         for fight, broke, share in fights.values():
-            by, round_ = fight.turn.active, fight.turn.round
+            by, round_ = fight.active, fight.turn.round
             options = Counter(map(repr, rolls[by - 1])) if by != target else {}
             distinct = {repr(each): each for each in rolls[by - 1]} if options else {}
             for key, count in options.items() or [(None, 1)]:
-                tx, weight = FightTransaction(fight, games), share * count / (len(rolls[by - 1]) if options else 1)
+                tx, weight = FightTransaction(fight, rulesets), share * count / (len(rolls[by - 1]) if options else 1)
                 if key:
                     action, hit, inputs = distinct[key]
                     aim = DamageTarget(who=target, action=action, inputs=inputs, inflicts=asked.attack_of(by).condition)
-                    DealDamage(aims=(aim,), hit=hit, by=by).apply(tx)
+                    DealDamage(targets=(aim,), hit=hit, by=by).apply(tx)
                 if not tx.is_down(target):
                     NextTurn().apply(tx)
                 has_broken = any(step.call_out == BREAKTHROUGH for line in tx.lines for step in line.receipt)
@@ -189,7 +189,7 @@ def test_a_party_that_cannot_break_the_grit_is_told_so_and_who_has_no_attack():
 def test_one_attacks_chance_to_break_or_to_drop():
     def said(target):
         asked = question(profile("A", side="party", attacks=attack("2d6")), target)
-        return chance(asked.fight, asked.games(), 1, asked.attack_of(1), 2)
+        return chance(asked.fight, asked.rulesets(), 1, asked.attack_of(1), 2)
 
     assert said(profile("T", hits=3, grit=8)) == (
         "break 42% · drop 8%",

@@ -14,7 +14,7 @@ from tests.table import profile, profile_of
 
 
 def in_tray(asked):
-    return chance(asked.fight, asked.games(), 1, asked.attack_of(1), 2)[0]
+    return chance(asked.fight, asked.rulesets(), 1, asked.attack_of(1), 2)[0]
 
 
 def against_grit(damage, hits):

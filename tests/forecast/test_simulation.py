@@ -16,6 +16,7 @@ from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.fight import status
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast.engine import model
@@ -24,7 +25,7 @@ from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import Estimate
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.reader import read_scenario
 from gritkeeper.scenario.runner import play_step, staged
 from tests.forecasts import attack, example, last, played_out, question
@@ -36,17 +37,18 @@ PLAYED = 250
 
 def agrees_with_play(asked):
     """Each figure is within the interval of the played fights. There are dozens, so that is of 3.5 standard errors."""
-    outlook, dice, games = last(simulate(asked, 10_000)), Random(1), asked.games()
-    ends = [played_out(asked, games, dice) for _ in range(PLAYED)]
+    outlook, dice, rulesets = last(simulate(asked, 10_000)), Random(1), asked.rulesets()
+    ends = [played_out(asked, rulesets, dice) for _ in range(PLAYED)]
     pairs = {"wins": (outlook.wins, [bool(won) for _, won in ends])}
     pairs["rounds"] = outlook.rounds, [tx.fight.turn.round for tx, won in ends if won is not None]
     for who, fate in outlook.fates.items():
         pairs[f"{fate.name} down"] = (
             outlook.share(fate.downs),
-            [not games.is_standing(tx.fight, who) for tx, _ in ends],
+            [not status.is_standing(rulesets, tx.fight, who) for tx, _ in ends],
         )
         gauges = [
-            {each.label: each.value for each in tx.game(who).ruleset.gauges(tx.fight.target(who))} for tx, _ in ends
+            {each.label: each.value for each in tx.ruleset_of(who).display.gauges(tx.fight.target(who))}
+            for tx, _ in ends
         ]
         pairs |= {
             f"{fate.name} {label}": (sums.mean, [each[label] for each in gauges]) for label, sums in fate.left.items()
@@ -62,7 +64,7 @@ def agrees_with_play(asked):
     return outlook
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_it_agrees_with_each_demo_fight_played_on_through_the_commands(ruleset):
     DICE.seed(1)
     with closing(staged(scenario := read_scenario(resource("rulesets", ruleset, "demo.json")))) as campaign:
@@ -116,7 +118,7 @@ def test_it_agrees_on_own_dice_magical_hits_and_an_enemy_whose_conditions_cost_i
 @settings(max_examples=60)
 @given(st.data())
 def test_with_no_dice_it_is_the_very_fight_whatever_has_gone_before(data):
-    ids = data.draw(st.lists(st.sampled_from(list(RULESETS)), min_size=4, max_size=4))
+    ids = data.draw(st.lists(st.sampled_from(list(built_in_rulesets())), min_size=4, max_size=4))
     sides = ("party", "enemy") * 2
     setup = [
         AddCombatants(profile=copy_with(data.draw(profiles(id_)), side=side), newcomers=(Newcomer(who=who),))
@@ -134,11 +136,11 @@ def test_with_no_dice_it_is_the_very_fight_whatever_has_gone_before(data):
         )
     assume(len({each.side == "enemy" for each in fight.profiles.values()}) == 2)
     asked = ForecastRequest(fight, campaign.rules, "focus", "focus", sure=frozenset(fight.profiles))
-    outlook, (tx, won) = last(simulate(asked, 3)), played_out(asked, asked.games(), Random())
-    assume(won is not None and any(tx.games.is_standing(tx.fight, who) for who in fight.profiles))
+    outlook, (tx, won) = last(simulate(asked, 3)), played_out(asked, asked.rulesets(), Random())
+    assume(won is not None and any(status.is_standing(tx.rulesets, tx.fight, who) for who in fight.profiles))
     assert outlook.wins.value == won
     for who in (who for who in fight.profiles if not tx.is_down(who)):
-        left = {each.label: each.value for each in tx.game(who).ruleset.gauges(tx.fight.target(who))}
+        left = {each.label: each.value for each in tx.ruleset_of(who).display.gauges(tx.fight.target(who))}
         # One step of play may go on past the tick that ended it, to deal another.
         if not any(line.event == "hit" and line.attacker is None for line in tx.lines[-6:]):
             assert {label: sums.mean.value for label, sums in outlook.fates[who].left.items()}.items() <= left.items()
@@ -163,8 +165,8 @@ def test_it_is_seeded_shows_2000_fights_first_and_narrows():
 
 def test_tables_past_their_cap_give_the_same_fights(monkeypatch):
     roomy, kept = last(simulate(even_fight(), 4_000)), {}
-    monkeypatch.setattr(model, "_MOST_CELLS", 400)
-    monkeypatch.setattr(model, "_MOST_STATES", 20)
+    monkeypatch.setattr(model, "_MAX_CELLS", 400)
+    monkeypatch.setattr(model, "_MAX_STATES", 20)
     assert last(simulate(even_fight(), 4_000, kept)) == roomy
     assert max(table._cells.size for table in kept.values()) <= 200
 
@@ -211,7 +213,7 @@ def test_a_ward_that_is_running_out_is_no_standstill():
 def test_no_warning_contradicts_the_odds_and_a_decided_fight_is_called_that():
     party, blow = (
         profile("A", side="party", attacks=attack("5")),
-        DealDamage(aims=(DamageTarget(who=2),), hit=(Part(amount=6),)),
+        DealDamage(targets=(DamageTarget(who=2),), hit=(Part(amount=6),)),
     )
     assert last(duel(question(party, profile("T", grit=8), then=[blow]), 2)).remarks == []
     bleeder = profile("A", side="party", attacks=attack("1", condition="Bleeding 5"))
@@ -244,10 +246,10 @@ def test_a_fight_with_no_initiative_yet_alternates():
         fight=replace(
             asked.fight,
             turn=copy_with(asked.fight.turn, round=0, active=None),
-            seats={who: copy_with(seat, last_round=0) for who, seat in asked.fight.seats.items()},
+            seats={who: copy_with(seat, last_round=0) for who, seat in asked.fight.participants.items()},
         ),
     )
-    assert prepared.under_way(asked.games()).lineup == [1, 5, 2, 3, 4]
+    assert prepared.under_way(asked.rulesets()).lineup == [1, 5, 2, 3, 4]
 
 
 def test_intervals_and_plain_words():

@@ -6,7 +6,7 @@ from gritkeeper.domain.damage.notation import with_bonus
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tunable_stats import following, how_many, kinds, knobs, tuned
 from gritkeeper.forecast.tuning import propose, sweep
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from tests.forecasts import attack, example, last, question
 from tests.table import profile, profile_of
 
@@ -48,7 +48,7 @@ def test_a_fight_that_is_short_because_the_party_dies_is_not_proposed():
     assert (outlook.wins.value > 0.5, 14 < next(iter(turns.values())) < 22) == (True, True)
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_every_knob_of_every_starter_turns_to_what_it_says(ruleset):
     asked = question(*(each.profile for each in starters(ruleset)))
     for those in kinds(asked.fight):
@@ -86,7 +86,7 @@ def test_a_crowd_is_thinned_before_its_boss_is_gutted():
 def test_thinning_a_crowd_leaves_the_one_whose_turn_it_is():
     asked = question(*(profile(f"Rat {number}") for number in (1, 2, 3)), then=[NextTurn(), NextTurn()])
     fight = tuned(asked, {how_many(asked.fight, (1, 2, 3)): 1}).fight
-    assert (fight.lineup, fight.turn.round, fight.turn.active) == ([3], 1, 3)
+    assert (fight.lineup, fight.turn.round, fight.active) == ([3], 1, 3)
 
 
 @pytest.mark.parametrize(("grit", "also"), [(None, {"Boss: Grit": 5}), (8, {})])

@@ -16,7 +16,7 @@ from tests.table import profile, profile_of
 
 def in_tray(attacker, target, **asked):
     asked = question(attacker, target, **asked)
-    return chance(asked.fight, asked.games(), 1, attacker.attacks[0], 2)
+    return chance(asked.fight, asked.rulesets(), 1, attacker.attacks[0], 2)
 
 
 def remarks(*profiles, **asked):
@@ -117,7 +117,7 @@ def test_an_enemy_that_is_knocked_unconscious_is_down_and_ends_the_fight():
 
 
 def test_a_party_that_is_unconscious_has_lost():
-    hit = DealDamage(aims=(DamageTarget(who=1),), hit=(Part(amount=96),))
+    hit = DealDamage(targets=(DamageTarget(who=1),), hit=(Part(amount=96),))
     outlook = last(simulate(question(typed("A", "party", hp=100), typed("T", hp=9), then=[hit]), 10))
     assert summary.of_outlook(outlook) == "This fight is decided: the party is down."
 
@@ -131,7 +131,7 @@ def test_one_who_is_unconscious_still_takes_ticks(abilities, expected):
     then = [
         ApplyCondition(targets=(1,), name="Burning", amount=2),
         EditCombatant(who=1, profile=typed("A", "party", hp=100, abilities=abilities)),
-        DealDamage(aims=(DamageTarget(who=1),), hit=(Part(amount=96),)),
+        DealDamage(targets=(DamageTarget(who=1),), hit=(Part(amount=96),)),
     ]
     fate = last(simulate(question(*profiles, then=then, sure=frozenset({2})), 10)).fates[1]
     assert (fate.left["HP"].mean.value, fate.downs) == expected

@@ -32,7 +32,7 @@ from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.writers.spreadsheet import write_csv
 from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.pending.entry_parser import cargo_of, split, targets_of
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
 from tests.exchange.test_other_tools import FILES
 from tests.exchange.test_spreadsheets import AS_SAVED
@@ -74,25 +74,25 @@ def _tray(folder):
 
 
 def _line(folder):
-    games = unsaved_campaign("Fuzz").games
+    rulesets = unsaved_campaign("Fuzz").rulesets
 
     def check(data):
-        for id_ in RULESETS:
+        for id_ in built_in_rulesets():
             with suppress(Unreadable):
-                if adopted := described(data.decode(errors="replace"), games[id_].ruleset):
-                    _must_be_sound(filed(0, adopted.statblock, games), games)
+                if adopted := described(data.decode(errors="replace"), rulesets[id_]):
+                    _must_be_sound(filed(0, adopted.statblock, rulesets), rulesets)
 
     return check
 
 
-def _must_be_sound(row, games):
-    statblock = Statblock.from_json(data := json.loads(row.data.encode()), RULESETS)
+def _must_be_sound(row, rulesets):
+    statblock = Statblock.from_json(data := json.loads(row.data.encode()), built_in_rulesets())
     assert statblock.as_json() == data
-    ruleset = games[statblock.profile.ruleset].ruleset
+    ruleset = rulesets[statblock.profile.ruleset]
     describe_state(ruleset, target := statblock.target(ruleset))
-    ruleset.details(target)
+    ruleset.display.details(target)
     for condition in target.conditions:
-        ruleset.condition_note(target, condition)
+        ruleset.display.condition_note(target, condition)
     for attack in statblock.profile.attacks:
         parse(attack.formula)
 
@@ -102,8 +102,10 @@ def _importer(name, folder):
 
     def check(data):
         path.write_bytes(data)
-        convert, at = divmod(crc32(data) % (2 * len(RULESETS)), len(RULESETS))  # so that what failed fails again
-        request = Request([path], list(RULESETS)[at], campaign.rules, bool(convert))
+        convert, at = divmod(
+            crc32(data) % (2 * len(built_in_rulesets())), len(built_in_rulesets())
+        )  # so that what failed fails again
+        request = Request([path], list(built_in_rulesets())[at], campaign.rules, bool(convert))
         batches = pickle.loads(pickle.dumps(list(intake(request))))
         arrivals = [arrival for batch in batches for arrival in batch.arrivals]
         assert arrivals or batches[-1].refusal
@@ -113,7 +115,7 @@ def _importer(name, folder):
         admission = ImportCommit(campaign, arrivals)
         "".join(admission.report("both")).encode()
         for _, row in admission.read:
-            _must_be_sound(row, campaign.games)
+            _must_be_sound(row, campaign.rulesets)
         with suppress(Refusal):  # too large a party
             if admission.read and crc32(data) % 7 == 0:  # the file takes longer than all the rest
                 campaign.history.amend(amending := admission.amending("both"))
@@ -126,11 +128,13 @@ def _importer(name, folder):
 
 def _ours():
     """Three of each ruleset, the last as a fight left it."""
-    games = unsaved_campaign("Seeds").games
-    conditions = (Condition(name="Burning", tick=Part(amount=2, type="fire"), amount=1, payload="", last_round=2),)
-    for id_ in RULESETS:
+    rulesets = unsaved_campaign("Seeds").rulesets
+    conditions = (
+        Condition(name="Burning", tick=Part(amount=2, type="fire"), amount=1, modifier_json="", last_round=2),
+    )
+    for id_ in built_in_rulesets():
         *whole, last = starters(id_)[-3:]
-        pools = last.target(games[id_].ruleset).pools.model_dump(mode="json")
+        pools = last.target(rulesets[id_]).pools.model_dump(mode="json")
         yield from (*whole, Statblock(last.profile, State(pools=pools, conditions=conditions)))
 
 

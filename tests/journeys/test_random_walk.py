@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.widgets.tabs import SCREENS
 from tests.table import environment
 
 
-@pytest.mark.parametrize("game", list(RULESETS))
+@pytest.mark.parametrize("game", list(built_in_rulesets()))
 def test_a_short_random_walk_over_every_screen_logs_no_error(game):
     command = [sys.executable, "-m", "tests.walk", "--game", game, "--steps", "250", "--seed", "1"]
     done = subprocess.run(command, env=environment(), capture_output=True, text=True, errors="replace", timeout=900)

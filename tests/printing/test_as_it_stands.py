@@ -76,7 +76,7 @@ def test_no_warning_is_printed_and_a_state_is(table, printed, layout):
     table.afflict("Ila", "Bleeding")
     table.act("Corvin", "wound", amount=2)
     table.hit("Oswin", 97)
-    assert table.ruleset("Ila").warnings(table.target("Ila")) == ("Tick will Wound",)
+    assert table.ruleset("Ila").display.warnings(table.target("Ila")) == ("Tick will Wound",)
     page = " ".join(printed(LAYOUTS[layout](table))).partition("A HIT IN")[0].partition("A hit in")[0]
     assert [text in page for text in ("Tick will", "Bleeding", "Critical", "Unconscious")] == [False, True, True, True]
 

@@ -6,7 +6,7 @@ from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.printing import printouts
 from gritkeeper.printing.pages import PAPERS
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 
 def test_a_sheet_has_a_box_for_each_point_blank_or_as_it_stands(table, printed):
@@ -35,11 +35,11 @@ def test_a_sheet_has_a_box_for_each_point_blank_or_as_it_stands(table, printed):
 
 
 @pytest.mark.parametrize("paper", PAPERS)
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_a_reference_is_one_page_with_every_condition(table, printed, ruleset, paper):
     [page] = printed(printouts.rules_reference(table.campaign, [ruleset]), paper)
-    assert f"A hit in {RULESETS[ruleset].name}" in page
-    assert all(kind.name in page for kind in table.campaign.games[ruleset].catalogue)
+    assert f"A hit in {built_in_rulesets()[ruleset].name}" in page
+    assert all(kind.name in page for kind in table.campaign.rulesets[ruleset].catalogue)
     assert "(changed)" not in page
 
 

@@ -10,7 +10,7 @@ from gritkeeper.campaign.bestiary.starters import starters
 from gritkeeper.printing import printouts
 from gritkeeper.printing.pages import PAPERS, PrintError, size_of, write_pdf
 from gritkeeper.printing.statblock import of_stored
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 BOTH = pytest.mark.parametrize("layout", [printouts.statblocks, printouts.cards])
 
@@ -55,7 +55,7 @@ def test_a_statblock_holds_every_field(table, printed):
 
 
 @BOTH
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_every_field_of_every_starter_is_in_the_text(table, printed, ruleset, layout):
     keys = table.campaign.statblocks.add("stock", starters(ruleset))
     text = "".join(printed(layout(table.campaign, printouts.stored(table.campaign, keys))))

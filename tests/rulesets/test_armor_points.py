@@ -77,7 +77,7 @@ def test_the_dead_are_called_so_and_only_another_mends_their_armor(table):
     table.enter("armor-points", "Nia", hp=1, ap=9, fine_motor=5)
     table.hit("Nia", 99)
     table.act("Nia", "death_save", fate="dead")
-    assert table.ruleset("Nia").down_as(table.target("Nia")) == "Dead"
+    assert table.ruleset("Nia").display.down_state(table.target("Nia")) == "Dead"
     with pytest.raises(Refusal, match="The dead mend nothing"):
         table.act("Nia", "repair", hours=2)
     table.act("Nia", "repair", hours=2, fine_motor=3)

@@ -16,11 +16,11 @@ from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.damage.hit import total
 from gritkeeper.domain.values import Refusal
 from gritkeeper.printing.statblock import of_combatant, statblock_html
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.board.table.rows import row_of
 from tests.strategies import ACTS, HITS, HOUSES, draw_command, profiles, strikes
 
-ALL = (*RULESETS, "candles")
+ALL = (*built_in_rulesets(), "candles")
 
 pytestmark = pytest.mark.usefixtures("candles")
 each_ruleset = pytest.mark.parametrize("rulesets", [*zip(ALL), ALL], ids=[*ALL, "mixed"])
@@ -56,14 +56,14 @@ def snapshot(campaign):
 def readings(campaign, who):
     return {
         gauge.label: gauge.value
-        for gauge in campaign.encounter.game(who).ruleset.gauges(campaign.encounter.fight.target(who))
+        for gauge in campaign.encounter.ruleset_of(who).display.gauges(campaign.encounter.fight.target(who))
     }
 
 
 @pytest.mark.parametrize("id_", ALL)
 def test_every_action_is_drawn(id_):
-    assert RULESETS[id_].id == id_
-    assert {*HITS[id_], *ACTS[id_]} == set(RULESETS[id_].actions) >= {"damage", "heal"}
+    assert built_in_rulesets()[id_].id == id_
+    assert {*HITS[id_], *ACTS[id_]} == set(built_in_rulesets()[id_].actions) >= {"damage", "heal"}
 
 
 @each_ruleset
@@ -125,7 +125,7 @@ def test_the_preview_equals_the_result(rulesets, data):
                 assert snapshot(campaign) == before
             assert campaign.encounter.execute(command).lines == preview.lines
             assert campaign.encounter.fight == preview.fight
-            assert type(command).model_validate(command.model_dump(mode="json"), context=RULESETS) == command
+            assert type(command).model_validate(command.model_dump(mode="json"), context=built_in_rulesets()) == command
 
 
 @each_ruleset
@@ -154,21 +154,21 @@ def test_pools_stay_in_range_and_every_state_can_be_shown(rulesets, data):
     with any_fight(data, rulesets) as campaign:
         for _ in play_some(data, campaign, rulesets, 20):
             fight = campaign.encounter.fight
-            assert sorted(fight.order.seats) == sorted(fight.seats)
+            assert sorted(fight.order.slot_ids) == sorted(fight.participants)
             assert set(fight.lineup) == set(fight.profiles) == set(fight.pools) == set(fight.conditions)
-            assert fight.turn.active is None or fight.turn.active in fight.profiles
+            assert fight.active is None or fight.active in fight.profiles
             assert len({each.name for each in fight.profiles.values()}) == len(fight.profiles)
             for who in fight.lineup:
-                ruleset, target = campaign.encounter.game(who).ruleset, fight.target(who)
-                gauges = row_of(fight, campaign.games, who).gauges
+                ruleset, target = campaign.encounter.ruleset_of(who), fight.target(who)
+                gauges = row_of(fight, campaign.rulesets, who).gauges
                 assert all(0 <= gauge.value <= gauge.full for gauge in gauges)
-                assert all(0 <= dial.value <= dial.most for dial in ruleset.dials(target))
+                assert all(0 <= dial.value <= dial.maximum for dial in ruleset.editable_values(target))
                 assert len({gauge.label for gauge in gauges}) == len(gauges)
-                facts = [fact for section in ruleset.details(target) for fact in section.facts]
-                deeds = [*ruleset.turn(target), *(fact.deed for fact in facts if fact.deed)]
+                facts = [fact for section in ruleset.display.details(target) for fact in section.facts]
+                deeds = [*ruleset.display.turn_actions(target), *(fact.action for fact in facts if fact.action)]
                 assert all(ruleset.actions[deed.action].model.model_validate(deed.inputs) for deed in deeds)
                 assert "None" not in "".join(
-                    [*(span.text for span in ruleset.outlook(target)), *(f.text for f in facts)]
+                    [*(span.text for span in ruleset.display.next_hit_hint(target)), *(f.text for f in facts)]
                 )
         for who in campaign.encounter.fight.lineup:
             target = campaign.encounter.fight.target(who)

@@ -8,10 +8,10 @@ from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunActio
 from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.domain.values import Refusal
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from tests.table import profile
 
-GRIT = RULESETS["grit"]
+GRIT = built_in_rulesets()["grit"]
 
 
 def receipt(update):
@@ -19,7 +19,7 @@ def receipt(update):
 
 
 def outlook(table, name):
-    return "".join(span.text for span in GRIT.outlook(table.fight.target(table.who(name))))
+    return "".join(span.text for span in GRIT.display.next_hit_hint(table.fight.target(table.who(name))))
 
 
 def test_the_receipt_gives_each_layers_share(table):
@@ -60,7 +60,7 @@ def test_a_hit_for_0_and_a_deflected_hit_read_differently(table):
 def test_a_condition_rides_only_on_a_hit_that_lands(table, outcome, conditions):
     table.add("Vex", side="party")
     aim = DamageTarget(who=table.who("Vex"), inputs={"outcome": outcome}, inflicts="Prone")
-    table.do(DealDamage(aims=(aim,), hit=(Part(amount=1),)))
+    table.do(DealDamage(targets=(aim,), hit=(Part(amount=1),)))
     assert table.conditions("Vex") == conditions
 
 
@@ -111,13 +111,13 @@ def test_an_edit_keeps_what_was_lost(table):
 def test_a_hand_set_value_stays_in_range(table, dials, cause):
     table.add("Ogre", grit=4)
     with pytest.raises(Refusal, match=cause):
-        table.do(SetValues(who=table.who("Ogre"), dials=dials))
+        table.do(SetValues(who=table.who("Ogre"), values=dials))
 
 
 def test_high_and_low_grit_get_advice_and_no_refusal():
-    assert "toughness belongs in DR and HITS" in GRIT.advice(profile("Queen", grit=20).stats)[0]
-    assert "mook" in GRIT.advice(profile("Rat", grit=1).stats)[0]
-    assert GRIT.advice(profile("Ogre", grit=8).stats) == ()
+    assert "toughness belongs in DR and HITS" in GRIT.forms.stat_advice(profile("Queen", grit=20).stats)[0]
+    assert "mook" in GRIT.forms.stat_advice(profile("Rat", grit=1).stats)[0]
+    assert GRIT.forms.stat_advice(profile("Ogre", grit=8).stats) == ()
 
 
 def test_a_target_hashes_and_pickles(table):

@@ -9,15 +9,14 @@ import pytest
 from gritkeeper.bundled import resource
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.domain.damage.notation import parse
-from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Value, form_field_of
 from gritkeeper.exchange.readers.documents import FORMAT, VERSION
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 
 RANKS = {"mook", "regular", "elite", "boss"}
 
-pytestmark = pytest.mark.parametrize("ruleset", list(RULESETS))
+pytestmark = pytest.mark.parametrize("ruleset", list(built_in_rulesets()))
 
 
 def bundled(ruleset, name):
@@ -25,7 +24,10 @@ def bundled(ruleset, name):
 
 
 def starters(ruleset):
-    return [Statblock.from_json(each, RULESETS).profile for each in bundled(ruleset, "bestiary.json")["statblocks"]]
+    return [
+        Statblock.from_json(each, built_in_rulesets()).profile
+        for each in bundled(ruleset, "bestiary.json")["statblocks"]
+    ]
 
 
 def attacks(ruleset):
@@ -34,7 +36,7 @@ def attacks(ruleset):
 
 def new_campaign(ruleset):
     rules = completed({"ruleset": ruleset})
-    return rules, Games(rules, RULESETS)[ruleset]
+    return rules, rulesets_under(rules)[ruleset]
 
 
 def never_set(model, values):
@@ -78,11 +80,11 @@ def test_names_are_unique(ruleset):
 
 
 def test_every_stat_is_set_by_somebody(ruleset):
-    assert never_set(RULESETS[ruleset].stats_model(), [profile.stats for profile in starters(ruleset)]) == []
+    assert never_set(built_in_rulesets()[ruleset].stats_model, [profile.stats for profile in starters(ruleset)]) == []
 
 
 def test_every_field_of_an_attack_is_set_by_somebody(ruleset):
-    model, _ = get_args(RULESETS[ruleset].profile_model.model_fields["attacks"].annotation)
+    model, _ = get_args(built_in_rulesets()[ruleset].profile_model.model_fields["attacks"].annotation)
     assert never_set(model, attacks(ruleset)) == []
 
 
@@ -90,8 +92,8 @@ def test_a_new_campaign_knows_every_damage_type(ruleset):
     rules, game = new_campaign(ruleset)
     dealt = {part.type for attack in attacks(ruleset) for part in parse(attack.formula)}
     met = {type_ for profile in starters(ruleset) for type_ in words_from("damage types", profile)}
-    tags = {game.read_condition(text)[2] for attack in attacks(ruleset) for text in words_from("conditions", attack)}
-    assert dealt | met | tags <= {None, *rules.damage_types, *game.own_types}
+    tags = {game.catalogue.parse(text)[2] for attack in attacks(ruleset) for text in words_from("conditions", attack)}
+    assert dealt | met | tags <= {None, *rules.damage_types, *game.damage_types}
 
 
 def test_a_new_campaign_knows_every_condition(ruleset):
@@ -99,16 +101,16 @@ def test_a_new_campaign_knows_every_condition(ruleset):
     named = [text for attack in attacks(ruleset) for text in words_from("conditions", attack)]
     assert named
     for text in named:
-        kind, amount, tag = game.read_condition(text)
+        kind, amount, tag = game.catalogue.parse(text)
         assert kind in game.catalogue, text
-        assert not kind.lacks(amount, tag), text
+        assert not kind.missing_input(amount, tag), text
 
 
 def test_the_cast_of_the_demo_is_among_them(ruleset):
     by_name = {profile.name: profile for profile in starters(ruleset)}
     for combatant in bundled(ruleset, "demo.json")["combatants"]:
         fields = {key: value for key, value in combatant.items() if key not in ("initiative", "group", "hidden")}
-        cast = Statblock.from_json(fields, RULESETS).profile
+        cast = Statblock.from_json(fields, built_in_rulesets()).profile
         starter = by_name[re.sub(r" \d+$", "", cast.name)]
         if cast.side == "party":
             assert starter == cast

@@ -101,7 +101,7 @@ def test_weakened_does_not_offer_a_condition_on_a_miss(duel, successes, idle):
     [attack] = profile_of("stress-wounds", "Ila", attacks=[club], vitality=1).attacks
     brute = duel.target("Brute")
     plan = duel.ruleset("Brute").plan(brute, IncomingHit(None, {"successes": successes}, attack, duel.target("Ila")))
-    assert [blank.idle for blank in plan.blanks if blank.path == ("apply", "Slowed")] == [idle]
+    assert [blank.idle for blank in plan.fields if blank.path == ("apply", "Slowed")] == [idle]
 
 
 def test_the_margin_adds_to_the_first_part_even_one_of_0(table):
@@ -134,7 +134,9 @@ def test_seize_initiative_once_an_encounter(duel):
 )
 def test_conditions_take_from_the_turn(duel, condition, left):
     duel.afflict("Brute", condition)
-    assert [deed.label for deed in duel.ruleset("Brute").turn(duel.target("Brute")) if deed.allowed] == left.split()
+    assert [
+        deed.label for deed in duel.ruleset("Brute").display.turn_actions(duel.target("Brute")) if deed.allowed
+    ] == left.split()
 
 
 @pytest.mark.parametrize(("long", "rests"), [(False, 3), (True, 1)])
@@ -146,7 +148,7 @@ def test_withered_ends_with_the_third_rest_or_a_longer_one(duel, long, rests):
 
 def test_the_table_is_warned_of_a_tick_that_will_wound(duel):
     def warnings():
-        return duel.ruleset("Other").warnings(duel.target("Other"))
+        return duel.ruleset("Other").display.warnings(duel.target("Other"))
 
     duel.afflict("Other", "Burning")
     duel.hit("Other", 3)
@@ -158,8 +160,8 @@ def test_the_table_is_warned_of_a_tick_that_will_wound(duel):
 
 
 def test_all_15_conditions_and_the_lesser_poisoned_are_in_the_catalogue(duel):
-    catalogue = duel.campaign.games["stress-wounds"].catalogue
-    assert len(catalogue) == 16
+    catalogue = duel.campaign.rulesets["stress-wounds"].catalogue
+    assert len(catalogue.kinds) == 16
     assert all(kind.tick or kind.effect for kind in catalogue)
 
 
@@ -171,7 +173,7 @@ def test_a_rest_ends_poison_and_counts_towards_the_end_of_withered(table):
     table.act("Isa", "rest", stress=0)
     isa = table.target("Isa")
     assert table.conditions("Isa") == ["Bleeding", "Withered"]
-    assert table.ruleset("Isa").condition_note(isa, isa.find_condition("Withered")) == "1 of 3 rests had"
+    assert table.ruleset("Isa").display.condition_note(isa, isa.find_condition("Withered")) == "1 of 3 rests had"
 
 
 def test_a_skill_that_the_attacker_lacks_is_named_with_the_pool(duel):

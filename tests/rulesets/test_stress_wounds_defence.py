@@ -35,7 +35,7 @@ def plan(table, target="Vex", by="Ogre", damage=None, direct=False, **inputs):
 
 
 def blank(plan, *path):
-    return next(each for each in plan.blanks if each.path == path)
+    return next(each for each in plan.fields if each.path == path)
 
 
 def defend(table, approach, successes=2, damage=6, **inputs):
@@ -47,7 +47,7 @@ def defend(table, approach, successes=2, damage=6, **inputs):
     [("6 magical", 3), ("6 fire magical", 3), ("6 magical + 0 blunt", 3), ("6 blunt", 5), ("5 magical + 1 blunt", 5)],
 )
 def test_tank_has_no_armor_dice_against_a_hit_that_is_all_magical(fight, damage, dice):
-    assert blank(plan(fight, damage=damage, approach="tank"), "successes").throw.dice == dice
+    assert blank(plan(fight, damage=damage, approach="tank"), "successes").roll.dice == dice
 
 
 def test_an_attack_that_is_not_rolled_yet_is_magical_by_its_formula(fight):
@@ -139,7 +139,7 @@ def test_a_characters_die_steps_down(fight, die, conditions, throw, note):
     for name in conditions:
         fight.afflict("Ash", name)
     asked = plan(fight, "Ash", approach="dodge")
-    assert (blank(asked, "successes").throw, asked.note) == (RollSpec(*throw, success=5), note)
+    assert (blank(asked, "successes").roll, asked.note) == (RollSpec(*throw, success=5), note)
 
 
 def test_the_forecast_tells_apart_the_states_whose_pools_differ(fight):
@@ -155,7 +155,9 @@ def test_the_forecast_tells_apart_the_states_whose_pools_differ(fight):
     ):
         change()
         vex, ogre = fight.target("Vex"), fight.target("Ogre")
-        seen[ruleset.footing(vex), ruleset.footing(ogre)] = len(blows(ruleset, vex, club, ogre).chances) - 1
+        seen[ruleset.forecast.roll_state_key(vex), ruleset.forecast.roll_state_key(ogre)] = (
+            len(blows(ruleset, vex, club, ogre).chances) - 1
+        )
     assert list(seen.values()) == [5, 6, 6, 7, 8, 7]  # the dice in Vex's best pool
 
 
@@ -193,7 +195,7 @@ def test_the_same_weapon_with_another_tag_brings_that_tags_condition(fight, dama
 def test_the_prompt_offers_the_condition_of_the_chosen_tag(fight):
     def offered(**inputs):
         asked = plan(fight, "Ogre", "Vex", successes=2, **inputs)
-        return [each.label for each in asked.blanks if each.kind == "tick" and not each.idle]
+        return [each.label for each in asked.fields if each.kind == "tick" and not each.idle]
 
     assert list(blank(plan(fight, "Ogre", "Vex"), "tag").choices) == ["blunt", "penetrating", "fire"]
     assert (offered(), offered(tag="penetrating")) == ([], ["Bleeding"])
@@ -211,12 +213,12 @@ def test_an_attacks_own_amount_is_not_replaced_by_its_tags(fight, present_rules,
 def test_a_new_campaign_has_a_threat_table_that_is_marked_as_a_guess(table, threat, tn):
     table.enter(GAME, "Husk", vitality=2, threat=threat)
     ruleset, husk = table.ruleset("Husk"), table.target("Husk")
-    assert str(ruleset.gauges(husk)[0]) == f"TN {tn}"
-    assert "our guess" in ruleset.advice(husk.stats)[1]
+    assert str(ruleset.display.gauges(husk)[0]) == f"TN {tn}"
+    assert "our guess" in ruleset.forms.stat_advice(husk.stats)[1]
 
 
 def test_the_printed_rules_call_the_tables_guesses_and_not_changes(table):
-    sections = reference(table.campaign.games[GAME], table.campaign.rules)
+    sections = reference(table.campaign.rulesets[GAME], table.campaign.rules)
     said = " ".join(fact.text for section in sections for fact in section.facts)
     assert "our guesses: the TN of Threat 1, 2, 3, 4, 5; the condition for blunt, penetrating, fire." in said
     assert "(changed)" not in said
@@ -224,7 +226,7 @@ def test_the_printed_rules_call_the_tables_guesses_and_not_changes(table):
 
 def test_a_row_that_the_gm_has_changed_is_no_longer_called_a_guess(table):
     table.house(GAME, threats=[{"threat": 1, "tn": 1}, {"threat": 2, "tn": 3}], tags=[])
-    assert table.campaign.games[GAME].ruleset.house_note().endswith("our guesses: the TN of Threat 1.")
+    assert table.campaign.rulesets[GAME].forms.house_rules_note().endswith("our guesses: the TN of Threat 1.")
 
 
 def test_a_new_campaign_lists_the_games_own_tags_first():

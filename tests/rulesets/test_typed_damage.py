@@ -96,7 +96,7 @@ def test_full_absorption_gained_later_makes_the_tick_heal_and_blocks_another(tab
 @pytest.mark.parametrize(("absorb", "warned"), [(25, True), (50, False)])
 def test_the_editor_is_warned_of_an_absorption_that_makes_things_worse(table, absorb, warned):
     table.enter("typed-damage", "Imp", hp=10, abilities=[ability("resist", 50), ability("absorb", absorb)])
-    assert bool(table.ruleset("Imp").advice(table.target("Imp").stats)) == warned
+    assert bool(table.ruleset("Imp").forms.stat_advice(table.target("Imp").stats)) == warned
 
 
 def test_hp_that_are_left_empty_are_five_times_con(table):

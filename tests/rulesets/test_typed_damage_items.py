@@ -4,6 +4,7 @@ import pytest
 
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.roster import EditCombatant
+from gritkeeper.domain.fight.weapons import usable_attacks
 from gritkeeper.domain.values import copy_with
 from gritkeeper.forecast.request import ForecastRequest
 from tests.table import profile_of, told
@@ -31,13 +32,13 @@ def kira(table):
 
 
 def attacks(table):
-    return [attack.name for attack in table.encounter.games.usable_attacks(table.fight, table.who("Kira"))]
+    return [attack.name for attack in usable_attacks(table.encounter.rulesets, table.fight, table.who("Kira"))]
 
 
 def test_unequipped_armor_neither_soaks_nor_deflects_nor_resists_until_it_is_equipped(kira):
     kira.hit("Kira", 4)
     kira.act("Kira", "revoke", name="Dragon mail")
-    gauges = kira.ruleset("Kira").gauges(kira.target("Kira"))
+    gauges = kira.ruleset("Kira").display.gauges(kira.target("Kira"))
     assert [(gauge.value, gauge.full) for gauge in gauges] == [(0, 0), (2, 2), (10, 10), (99, 100)]
     kira.hit("Kira", "22 fire")
     assert (kira.pools("Kira").hp, kira.pools("Kira").ablative) == (81, (6, 0))
@@ -76,7 +77,7 @@ def test_an_item_stays_unequipped_through_an_edit_and_into_the_next_fight(table)
 
 def test_an_item_of_several_parts_is_missed_once(kira):
     kira.act("Kira", "revoke", name="Dragon mail")
-    assert kira.ruleset("Kira").goes_without(kira.target("Kira")) == ("without Dragon mail",)
+    assert kira.ruleset("Kira").display.hidden_losses(kira.target("Kira")) == ("without Dragon mail",)
 
 
 @pytest.mark.parametrize(("meets_armor", "hp", "ablative"), [(False, 80, (10, 2)), (True, 96, (0, 0))])

@@ -21,7 +21,7 @@ def test_a_save_that_fails_half_way_changes_nothing(table):
     run_sql(table.campaign.path, "CREATE TRIGGER no BEFORE INSERT ON record BEGIN SELECT RAISE(ABORT, 'no room'); END")
     table.reopen()
     heard = []
-    table.encounter.listeners.append(heard.append)
+    table.encounter.changed.subscribe(heard.append)
     with pytest.raises(StorageError, match="no room"):
         table.hit("Warden", 4)
     assert (table.pools("Warden").hits, table.encounter.undo_label, heard) == (10, "add Warden", [])

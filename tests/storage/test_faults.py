@@ -237,7 +237,7 @@ def test_a_damaged_seat_is_made_anew_by_play_and_its_combatant_comes_back_hidden
         ["Orla", "Guard"],
     )
     fight.reopen()
-    assert (fight.pools("Warden").hits, fight.fight.seats[fight.who("Warden")].hidden) == (7, True)
+    assert (fight.pools("Warden").hits, fight.fight.participants[fight.who("Warden")].hidden) == (7, True)
 
 
 def test_a_damaged_statblock_is_kept_and_flagged_and_the_rest_are_read(fight, tmp_path):
@@ -264,7 +264,7 @@ def test_damaged_rules_give_way_to_the_usual_ones_and_the_sound_ones_stay(fight)
     fight.house("typed-damage", cap=10)
     change = "json_set(data, '$.damage_types', 5, '$.house.grit.solid', 'no', '$.conditions.grit', 0)"
     campaign = spoiled(fight, f"UPDATE rules_revision SET data = {change}")
-    assert (campaign.rules.initiative, campaign.games["typed-damage"].ruleset.house.cap) == ("2d6", 10)
+    assert (campaign.rules.initiative, campaign.rulesets["typed-damage"].house.cap) == ("2d6", 10)
     assert [flaw.partition(" is damaged")[0] for flaw in campaign.flaws.found] == [
         "A part of the rules",
         "A house rule of Grit",

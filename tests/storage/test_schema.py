@@ -10,7 +10,7 @@ from pydantic import create_model
 import gritkeeper.domain
 import gritkeeper.rulesets
 from gritkeeper.domain.commands.codec import KINDS
-from gritkeeper.domain.fight.state import Seat
+from gritkeeper.domain.fight.state import Participant
 from gritkeeper.domain.ruleset.actions import Attacked, ConditionApplied, EncounterEnd, SetByHand, Tick, TurnStart
 from gritkeeper.domain.values import Value
 from gritkeeper.storage.migrations.runner import latest_format
@@ -40,9 +40,9 @@ def test_every_name_of_a_released_format_is_still_read():
 
 
 def test_a_new_field_with_a_default_changes_the_schema_and_a_new_class_name_does_not():
-    lines = model_lines("seat", Seat)
-    assert model_lines("seat", create_model("Renamed", __base__=Seat)) == lines
-    with_field = model_lines("seat", create_model("Seat", __base__=Seat, colour=(str, "")))
+    lines = model_lines("seat", Participant)
+    assert model_lines("seat", create_model("Renamed", __base__=Participant)) == lines
+    with_field = model_lines("seat", create_model("Seat", __base__=Participant, colour=(str, "")))
     assert set(with_field) - set(lines) == {'seat.colour: default="" type="string"'}
 
 

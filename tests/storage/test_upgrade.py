@@ -107,7 +107,7 @@ def test_the_campaign_takes_the_new_rulings_and_its_old_entries_keep_the_old(cam
 def test_what_the_gm_wrote_in_a_catalogue_stays(old, tmp_path):
     run_sql(old, """UPDATE rules_revision SET data = replace(data, '"Medicine or rest"', '"an antidote"')""")
     with closing(open_campaign(old, tmp_path)) as campaign:
-        poisoned = campaign.games["armor-points"].condition_kind("Poisoned")
+        poisoned = campaign.rulesets["armor-points"].catalogue.kind_named("Poisoned")
     assert (poisoned.ends, poisoned.ends_on_rest) == ("an antidote", False)
 
 

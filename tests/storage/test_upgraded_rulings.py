@@ -45,7 +45,7 @@ def test_new_hits_take_the_new_rulings(old):
 
 
 def test_empty_tables_become_those_of_a_new_campaign(old, table):
-    assert old.campaign.games["stress-wounds"].ruleset.house == table.campaign.games["stress-wounds"].ruleset.house
+    assert old.campaign.rulesets["stress-wounds"].house == table.campaign.rulesets["stress-wounds"].house
 
 
 def test_a_table_that_the_gm_filled_stays(path, tmp_path):

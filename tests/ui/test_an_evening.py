@@ -28,7 +28,10 @@ def test_an_encounter_that_was_built_elsewhere_begins_with_an_enemy_selected(gm)
     gm.recruit("Ogre")
     gm.select("Ana")
     gm.press("N", "R", "Return", "Return")
-    assert (gm.screen.inspector.name.text(), 1 <= gm.fight.seats[gm.who("Ana")].initiative <= 20) == ("Ogre", True)
+    assert (gm.screen.inspector.name.text(), 1 <= gm.fight.participants[gm.who("Ana")].initiative <= 20) == (
+        "Ogre",
+        True,
+    )
 
 
 def test_the_enemies_can_go_first_when_the_sides_alternate(gm):
@@ -46,7 +49,10 @@ def test_one_who_attacks_from_hiding_is_offered_to_the_players(demo):
     demo.press("1")
     assert "Vent Stalker has attacked from hiding." in demo.shown_text(demo.screen.turn_bar)
     demo.press("O")
-    assert (demo.fight.seats[demo.who("Vent Stalker")].hidden, demo.screen.turn_bar.isVisible()) == (False, False)
+    assert (demo.fight.participants[demo.who("Vent Stalker")].hidden, demo.screen.turn_bar.isVisible()) == (
+        False,
+        False,
+    )
 
 
 def test_a_group_attacks_together_on_its_turn_and_stops_when_its_target_falls(demo):

@@ -289,7 +289,7 @@ def test_the_fields_for_initiative_a_roll_to_hit_and_a_death_save_take_a_sum(gm)
     gm.act("Ana", "wound")
     gm.press("O")
     enter(gm, "14-2")
-    initiative = gm.fight.seats[gm.who("Ana")].initiative
+    initiative = gm.fight.participants[gm.who("Ana")].initiative
     assert (initiative, gm.pools("Orc").hp, gm.pools("Ana").death_rolls) == (75, 6, (12,))
 
 

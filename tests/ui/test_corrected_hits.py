@@ -36,7 +36,7 @@ def confirm(gm):
 
 
 def last_aim(gm):
-    return list(gm.encounter.log.entries(1).values())[-1].command.aims[0]
+    return list(gm.encounter.log.entries(1).values())[-1].command.targets[0]
 
 
 def correct_statblock(gm, name, stats=None, first_attack=None):
@@ -67,7 +67,7 @@ def hit_rat(request, typed):
         assert "defence" not in last_aim(typed).inputs
     else:
         aim = DamageTarget(who=typed.who("Rat"), action="attack", inputs={"d20": 10, "stat": 2, "defence": 1})
-        typed.encounter.execute(DealDamage(aims=(aim,), hit=(Part(amount=8),), by=typed.who("Ana"), weapon="Sword"))
+        typed.encounter.execute(DealDamage(targets=(aim,), hit=(Part(amount=8),), by=typed.who("Ana"), weapon="Sword"))
     assert typed.pools("Rat").hp == 32
     return typed
 
@@ -291,7 +291,7 @@ def test_an_earlier_correction_that_makes_a_miss_hit_cautions(points):
 
 def test_an_attack_total_of_nothing_is_not_taken_for_unrolled_damage(thresholds):
     aim = DamageTarget(who=thresholds.who("Goblin"), action="attack")
-    thresholds.encounter.execute(DealDamage(aims=(aim,), hit=(Part(amount=0),), by=thresholds.who("Bo")))
+    thresholds.encounter.execute(DealDamage(targets=(aim,), hit=(Part(amount=0),), by=thresholds.who("Bo")))
     correct_statblock(thresholds, "Goblin", {"evasion": 2})
     assert "WHAT WILL DIFFER" in preview(thresholds).upper()
     assert "never rolled" not in preview(thresholds)

@@ -19,7 +19,7 @@ def test_the_form_takes_lists_and_counts_and_rolls_latecomers_in(demo):
     demo.press("Return")
     grub = demo.fight.profiles[demo.who("Grub 2")]
     assert (grub.stats.dr_labels, grub.attacks[0].tl) == (("fire DR",), 2)
-    assert 1 <= demo.fight.seats[demo.who("Grub 2")].initiative <= 20
+    assert 1 <= demo.fight.participants[demo.who("Grub 2")].initiative <= 20
 
 
 def test_choosing_the_party_offers_a_players_fields(gm):
@@ -111,7 +111,7 @@ def test_the_campaign_keeps_its_initiative_formula(gm):
     gm.dialog.formula.setText("1d1+40")
     gm.click(gm.dialog.roller)
     gm.click(gm.dialog.confirm)
-    assert (gm.fight.seats[gm.who("Goblin")].initiative, gm.campaign.rules.initiative) == (41, "1d1+40")
+    assert (gm.fight.participants[gm.who("Goblin")].initiative, gm.campaign.rules.initiative) == (41, "1d1+40")
 
 
 def test_the_sides_alternate_when_ticked(gm):

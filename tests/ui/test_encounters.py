@@ -122,7 +122,7 @@ def test_a_cell_or_a_note_left_by_a_click_on_another_encounter_goes_to_its_own(g
     click_cell(gm, 0, COUNT)
     gm.type("1")
     click_encounter(0)
-    assert (gm.names, gm.fight.seats[1].alias, gm.fight.seats[1].arrives) == (["Rat 1"], "The thing", 2)
+    assert (gm.names, gm.fight.participants[1].alias, gm.fight.participants[1].arrives) == (["Rat 1"], "The thing", 2)
     gm.click(screen.notes.form.editor("notes").widget)
     gm.type("Dark.")
     click_encounter(1)

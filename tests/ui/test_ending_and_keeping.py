@@ -17,7 +17,7 @@ def ended(gm):
     gm.stock(profile("Juno", hits=8, side="party"))
     gm.stock(profile("Rat"))
     gm.begin()
-    gm.do(SetValues(who=gm.who("Juno"), dials={"HITS": 2}))
+    gm.do(SetValues(who=gm.who("Juno"), values={"HITS": 2}))
     gm.press("Shift+E", "Return")
     return gm
 

@@ -100,7 +100,7 @@ def test_the_gms_guess_is_kept_with_the_rules_and_changes_the_forecast(warden):
     wait(warden)
     assert "Hardly anyone goes down" in warden.desk.forecast.whole.sentence.text()
     warden.press("Ctrl+Z")
-    assert (warden.campaign.games["grit"].ruleset.house.odds.solid, live.form.editor("solid").read()) == (40, 40)
+    assert (warden.campaign.rulesets["grit"].house.odds.solid, live.form.editor("solid").read()) == (40, 40)
 
 
 def test_make_it_last_is_applied_with_one_click(warden):

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 import gritkeeper.ui
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.domain.names import stem
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from tests.table import pdf_pages, profile_of
 
 
@@ -47,7 +47,9 @@ def test_a_toy_ruleset_goes_through_form_table_drag_file_and_print(candles, gm, 
 
 
 def test_nothing_in_the_ui_names_a_ruleset():
-    words = [word for id_, ruleset in RULESETS.items() for word in (id_, id_.replace("-", "_"), ruleset.name)]
+    words = [
+        word for id_, ruleset in built_in_rulesets().items() for word in (id_, id_.replace("-", "_"), ruleset.name)
+    ]
     named = re.compile(rf"\b({'|'.join(map(re.escape, words))})\b")
     sources = list(Path(gritkeeper.ui.__file__).parent.rglob("*.py"))
     assert len(sources) > 40

@@ -94,7 +94,7 @@ def test_cultist_9_hits_is_in_the_fight_in_one_line_and_can_be_saved(demo):
     demo.type("Nun, 7")  # N and 7 would pass the turn and deal damage
     demo.press("Escape")
     assert (demo.active, demo.screen.inspector.isVisible(), "Cultist" in demo.bestiary) == ("Orla", True, False)
-    assert demo.fight.seats[demo.who("Cultist")].initiative is not None
+    assert demo.fight.participants[demo.who("Cultist")].initiative is not None
     demo.press("Ctrl+B")
     assert demo.statblock("Cultist").profile == cultist
 

@@ -71,7 +71,7 @@ def test_cancel_stops_the_reading_and_changes_nothing(gm, tmp_path):
 
 
 def test_a_long_write_that_is_left_unfinished_leaves_nothing_even_after_a_restart(table):
-    put = [filed(1, Statblock(profile("Rat")), table.campaign.games).under(key) for key in range(1, 2500)]
+    put = [filed(1, Statblock(profile("Rat")), table.campaign.rulesets).under(key) for key in range(1, 2500)]
     steps = table.campaign.history.amend_slowly(CampaignEdit("import", put))
     next(steps), next(steps)
     table.reopen()

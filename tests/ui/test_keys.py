@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QPushButton
 
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.actions.command_palette import entries
 from gritkeeper.ui.app.menus import TABLE
 from gritkeeper.ui.widgets.tabs import SCREENS
@@ -50,17 +50,17 @@ def test_the_palette_has_every_action_that_can_be_done(demo, screen):
     assert "" not in offered
 
 
-@pytest.mark.parametrize("ruleset", RULESETS)
+@pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_any_condition_is_applied_for_one_turn_in_four_presses(demo, ruleset):
-    demo.encounter.turn_to(list(RULESETS).index(ruleset) + 1)
+    demo.encounter.turn_to(list(built_in_rulesets()).index(ruleset) + 1)
     who = demo.screen.subject
     demo.press("C")
     listed = [each.text().split(" · ") for each in demo.dialog.findChildren(QPushButton) if " · " in each.text()]
     demo.press("Escape")
-    game = demo.encounter.game(who)
+    game = demo.encounter.ruleset_of(who)
     assert {name for name, _ in listed} == {kind.name for kind in game.catalogue}
     for name, code in listed:
-        if not game.condition_kind(name).lacks(None, None):
+        if not game.catalogue.kind_named(name).lacks(None, None):
             demo.press(*(presses := ["C", *code, "Shift+Return"]))
             assert len(presses) == 4
             assert (name, 1) in [(each.name, each.turns_left) for each in demo.fight.conditions[who].conditions]

@@ -131,7 +131,7 @@ def test_a_table_of_house_rules_saves_its_sound_rows_and_keeps_the_wrong_one_in_
     cells()[2].setText("1")
     cells()[5].setText("5")
     contents.setCurrentRow(0)
-    threats = gm.campaign.games["stress-wounds"].ruleset.house.threats
+    threats = gm.campaign.rulesets["stress-wounds"].house.threats
     assert [(each.threat, each.tn) for each in threats] == [(1, 1), (2, 2), (3, 5)]
     assert gm.notice.startswith("Not saved in the house rules of Stress & Wounds")
     contents.setCurrentRow(row)

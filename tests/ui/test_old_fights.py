@@ -33,7 +33,7 @@ def in_party(gm, name):
 
 def set_hits(gm, **left):
     for name, hits in left.items():
-        gm.do(SetValues(who=gm.who(name), dials={"HITS": hits}))
+        gm.do(SetValues(who=gm.who(name), values={"HITS": hits}))
 
 
 def end(gm):
@@ -92,7 +92,7 @@ def levelled(gm):
     make_whole(gm)
     gm.rewrite("Juno", profile("Juno", 20, dr=3, side="party"))
     begin_another(gm)
-    gm.do(SetValues(who=gm.who("Juno"), dials={"HITS": 3, "DR": 1}))
+    gm.do(SetValues(who=gm.who("Juno"), values={"HITS": 3, "DR": 1}))
     end(gm)
     return gm
 
@@ -123,7 +123,7 @@ def test_ending_an_old_fight_again_ends_no_timed_condition_of_today(gm):
     gm.afflict("Juno", "Dazed", turns=3)
     dazed = gm.statblock("Juno").left_as(gm.ruleset("Juno"), gm.target("Juno"))
     gm.campaign.statblocks.write("daze", {gm.key("Juno"): dazed})
-    gm.campaign.party.execute(SetValues(who=gm.key("Juno"), dials={"HITS": 7}))
+    gm.campaign.party.execute(SetValues(who=gm.key("Juno"), values={"HITS": 7}))
     reopen_the_first(gm)
     end(gm)
     assert in_party(gm, "Juno") == (7, ["Dazed"])

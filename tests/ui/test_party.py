@@ -3,7 +3,7 @@ import pytest
 from gritkeeper.campaign.bestiary.starters import starters
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, FullRestore, RunAction
 from gritkeeper.domain.damage.hit import Part
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from tests.table import profile
 
 
@@ -41,7 +41,7 @@ def test_a_character_added_in_a_fight_joins_the_party(gm):
 def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
     keys = gm.stock(*(each.profile for each in starters(ruleset) if each.in_party))
     party = gm.campaign.party
-    party.execute(DealDamage(aims=tuple(DamageTarget(who=who) for who in keys), hit=(Part(amount=7),)))
+    party.execute(DealDamage(targets=tuple(DamageTarget(who=who) for who in keys), hit=(Part(amount=7),)))
     hurt = dict(party.fight.pools)
     gm.press("Ctrl+4", "H")
     gm.tool(tool, gm.desk.party.upkeep)
@@ -59,7 +59,7 @@ def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
 def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
     dead, *living = gm.stock(*(each.profile for each in starters(ruleset) if each.in_party))
     party = gm.campaign.party
-    party.execute(DealDamage(aims=(DamageTarget(who=dead),), hit=(Part(amount=9999),)))
+    party.execute(DealDamage(targets=(DamageTarget(who=dead),), hit=(Part(amount=9999),)))
     if ruleset == "armor-points":
         assert len(gm.names) == 4  # only incapacitated
         party.execute(RunAction(action="wound", targets=(dead,)))
@@ -72,7 +72,7 @@ def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
 
 
 def test_every_game_has_something_for_the_party_to_do_between_fights():
-    assert all(any(kind.is_upkeep for kind in ruleset.actions.values()) for ruleset in RULESETS.values())
+    assert all(any(kind.is_upkeep for kind in ruleset.actions.values()) for ruleset in built_in_rulesets().values())
 
 
 def test_the_selected_member_can_be_deleted_when_another_screen_hears_of_it_first(gm):

@@ -8,7 +8,7 @@ from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.domain.ruleset.actions import Damage
 from gritkeeper.domain.values import form_field_of
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.corrections.editor_factory import editor_for
 
@@ -129,7 +129,7 @@ def test_successes_are_changed(gm):
 
 
 def test_an_entry_is_deleted_and_the_value_set_by_hand_with_it(hive):
-    hive.do(SetValues(who=hive.who("Queen"), dials={"HITS": 30}))
+    hive.do(SetValues(who=hive.who("Queen"), values={"HITS": 30}))
     click_line(hive, "9 kinetic")
     hive.press("Del")
     assert "HITS of Queen was set by hand" in preview(hive)
@@ -182,9 +182,9 @@ def test_an_untouched_slip_gives_back_every_command_of_the_demo(gm):
                 )
 
 
-@pytest.mark.parametrize("id_", RULESETS)
+@pytest.mark.parametrize("id_", built_in_rulesets())
 def test_every_input_of_a_hit_can_be_corrected(id_):
-    models = [kind.model for kind in RULESETS[id_].actions.values() if issubclass(kind.model, Damage)]
+    models = [kind.model for kind in built_in_rulesets()[id_].actions.values() if issubclass(kind.model, Damage)]
     unasked = {name for model in models for name, field in model.model_fields.items() if not form_field_of(field)}
     assert unasked <= {"hit", "half", "riders", "apply"}
 

@@ -75,7 +75,7 @@ def test_an_area_effect_on_six_is_one_grid_and_one_undo_step(gate):
     gate.select(*six)
     gate.hover("Bo")
     gate.drop()
-    saves = dict(zip(six, (field for field in gate.prompt.fields if field.blank.throw), strict=True))
+    saves = dict(zip(six, (field for field in gate.prompt.fields if field.blank.roll), strict=True))
     assert [field.value is None for field in saves.values()] == [True] * 3 + [False] * 3
     gate.click(saves["Cy"].widget)
     gate.press("1", "3", "Return", "2", "Tab", "5", "Return", "2", "0")
@@ -170,7 +170,7 @@ def test_arrows_keep_to_the_saves_and_opening_the_grid_again_does_not_roll_again
     grids = []
     for _ in range(2):
         gate.press("Ctrl+A", "/", "b", "r", "Return", "Down", "Down", "7", "Up", "8")
-        grids.append([field.value for field in gate.prompt.fields if field.blank.throw])
+        grids.append([field.value for field in gate.prompt.fields if field.blank.roll])
         gate.press("Escape")
     assert (grids[0], grids[0][1:4]) == (grids[1], [None, 8, 7])
 

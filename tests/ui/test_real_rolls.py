@@ -11,7 +11,7 @@ def say(gm, text):
 
 
 def last_inputs(gm):
-    return [aim.inputs for aim in gm.encounter.log.entry(gm.encounter.done).command.aims]
+    return [aim.inputs for aim in gm.encounter.log.entry(gm.encounter.done).command.targets]
 
 
 @pytest.fixture

@@ -168,5 +168,5 @@ def test_the_add_panels_choices_go_into_its_full_form(gm, key, screen):
     gm.tool("New…", picker)
     gm.fill(name="Assassin", stats_hits=5)
     gm.press("Return")
-    seat = gm.fight.seats[gm.who("Assassin")]
+    seat = gm.fight.participants[gm.who("Assassin")]
     assert (seat.hidden, seat.arrives, names_shown(gm)) == (True, 3, ["Vex", "Old Man"])

@@ -8,7 +8,7 @@ from os.path import abspath
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from tests.table import environment
 
 _FOLDERS = (
@@ -40,16 +40,18 @@ def run_walk(game, options):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.walk", description="A random walk over the real window.")
-    parser.add_argument("--game", choices=list(RULESETS), action="append", help="every game, if none is given")
+    parser.add_argument(
+        "--game", choices=list(built_in_rulesets()), action="append", help="every game, if none is given"
+    )
     parser.add_argument("--steps", type=int, default=1000, help="in each game")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--campaign", type=abspath, help="a campaign to walk a copy of, in place of a new one")
-    parser.add_argument("--jobs", type=int, default=len(RULESETS), help="how many games are walked at once")
+    parser.add_argument("--jobs", type=int, default=len(built_in_rulesets()), help="how many games are walked at once")
     parser.add_argument("--last", type=int, default=30, help="how many of the last steps a failure prints")
     options = parser.parse_args()
     with ThreadPoolExecutor(options.jobs) as pool:
-        games = options.game or RULESETS
-        walks = [pool.submit(run_walk, game, options) for game in games]
+        rulesets = options.game or built_in_rulesets()
+        walks = [pool.submit(run_walk, game, options) for game in rulesets]
         for walk in as_completed(walks):
             print(walk.result()[1], flush=True)
     return int(not all(walk.result()[0] for walk in walks))

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
 from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.dice.rolling import DICE
+from gritkeeper.domain.fight import status
 from gritkeeper.ui.app.launch import start
 from gritkeeper.ui.forecast import whole_page
 from tests.walk.campaign import make_campaign, make_imports, start_fight
@@ -32,7 +33,7 @@ _DIALOG_MOVES = {"click": 8, "key": 6, "type": 6, "hover": 1, "paste": 0.7}
 _DISPLAY_MOVES = {"click": 3, "key": 1, "hover": 1}
 _SHARES = {"fight": 4, "encounters": 1, "bestiary": 1, "party": 1, "forecast": 1.5, "rules": 1}
 _DIALOG_STEPS = (0, 1, 2, 3, 4, 6, 14)  # how many random moves a dialog gets, before Enter and then Esc
-_VISIT_STEPS, _MOST_COMBATANTS = 25, 30
+_VISIT_STEPS, _MAX_COMBATANTS = 25, 30
 # The offscreen platform and the walk itself cause these.
 _HARMLESS_WARNINGS = ("This plugin does not support", "Mouse event at", "requestActivate() called")
 _HUNG_SECONDS, _LONGEST_WAIT_SECONDS, _PAUSE_SECONDS = 180, 2, 0.45
@@ -212,8 +213,10 @@ class Walker(QObject):
     def _is_worth_playing(self):
         campaign = self._desk.campaign
         fight = campaign.encounter.fight
-        standing = {each.side for who, each in fight.profiles.items() if campaign.games.is_standing(fight, who)}
-        return not fight.turn.ended and {"party", "enemy"} <= standing and len(fight.profiles) <= _MOST_COMBATANTS
+        standing = {
+            each.side for who, each in fight.profiles.items() if status.is_standing(campaign.rulesets, fight, who)
+        }
+        return not fight.turn.ended and {"party", "enemy"} <= standing and len(fight.profiles) <= _MAX_COMBATANTS
 
 
 def walk(game, steps, seed, campaign):

@@ -1,6 +1,6 @@
 """An open campaign: its rules and statblocks under one history, and its encounters, each with its own."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from gritkeeper.campaign.bestiary.statblocks import Statblocks
 from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.history import CampaignChanged, History, How
 from gritkeeper.campaign.party import Party
 from gritkeeper.campaign.redo_guard import RedoGuard
@@ -20,7 +21,8 @@ from gritkeeper.domain.commands.base import Command, set_up
 from gritkeeper.domain.commands.statblock_sync import afresh
 from gritkeeper.domain.fight.records import Record, records_of
 from gritkeeper.domain.fight.state import EncounterInfo, Order, Turn
-from gritkeeper.domain.ruleset.campaign_rules import Games, Rules
+from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import copy_with
 from gritkeeper.storage.errors import Damaged, StorageError
 from gritkeeper.storage.rows import CampaignEdit
@@ -42,7 +44,7 @@ class Campaign:
         self.path = file.connection.path
         cover = file.cover()
         self.id, self.name, self.is_demo = str(cover.campaign_id), cover.name, cover.demo
-        self.notice_listeners: list[Callable[[str], None]] = []
+        self.notified = Event[[str]]()
         self.redo_guard = RedoGuard(self.notify)
         self.history = History(
             file, cover.done, cover.last_key, self.flaws, partial(undo_redo.of_amendment, self), self.redo_guard
@@ -54,17 +56,17 @@ class Campaign:
         self._saved_live_encounter = cover.live_encounter
         # The fight that was live until an undo or a redo set another running. It is live again once that one stops.
         self._interrupted = cover.live_encounter if cover.live_encounter != self.live_encounter else None
-        self.encounter_listeners: list[Callable[[Encounter, Update], None]] = []  # told of a change to any of them
+        self.encounter_changed = Event[[Encounter, Update]]()  # for any encounter, open or not
         self._writer: Encounter | None = None
-        self.history.listeners.append(self._follow)
+        self.history.changed.subscribe(self._follow)
 
     @property
     def rules(self) -> Rules:
         return self.history.rules
 
     @property
-    def games(self) -> Games:
-        return self.history.games
+    def rulesets(self) -> RulesetRegistry:
+        return self.history.rulesets
 
     @cached_property
     def party(self) -> Party:
@@ -97,7 +99,7 @@ class Campaign:
         return self.encounter if id_ == self.encounter.id else Encounter(self, self._file, id_)
 
     def new_encounter(self, name: str, setup: Sequence[Command] = (), with_party: bool = True) -> int:
-        fight = set_up(EncounterInfo(name=name, with_party=with_party), setup, self.games)
+        fight = set_up(EncounterInfo(name=name, with_party=with_party), setup, self.rulesets)
         return self._file.add_encounter(records_of(fight))
 
     def under_own_rules(self, name: str, setup: Sequence[Command], rules: Rules) -> Encounter:
@@ -119,7 +121,7 @@ class Campaign:
 
     def delete_encounter(self, id_: int) -> None:
         outlines = self.outlines()
-        fresh = records_of(set_up(EncounterInfo(name=FIRST_ENCOUNTER, with_party=True), (), self.games))
+        fresh = records_of(set_up(EncounterInfo(name=FIRST_ENCOUNTER, with_party=True), (), self.rulesets))
         last = len(outlines) == 1
         self.history.amend(
             CampaignEdit(f"delete {outlines[id_].name}", retired_encounter=id_, fresh_encounter=fresh * last)
@@ -127,13 +129,12 @@ class Campaign:
 
     def _as_prepared(self, id_: int, name: str) -> list[Record]:
         encounter = self.look_at(id_)
-        fight = afresh(encounter.before_it_began(), self.games)
+        fight = afresh(encounter.before_it_began(), self.rulesets)
         return records_of(replace(fight, info=copy_with(fight.info, name=name, notes=encounter.fight.info.notes)))
 
     def notify(self, text: str) -> None:
         """Tell the GM of a consequence that they did not ask for."""
-        for listener in self.notice_listeners:
-            listener(text)
+        self.notified.emit(text)
 
     def take_note(self, how: How, label: str, keys: Collection[int], by: Encounter) -> None:
         """Announce the statblocks that a step of that encounter has written. It announces its own change."""
@@ -164,8 +165,7 @@ class Campaign:
             with suppress(StorageError):  # the next step reports the fault, and tries this again
                 self._file.set_live_encounter(lasting)
                 self._saved_live_encounter = lasting
-        for listener in self.encounter_listeners:
-            listener(encounter, update)
+        self.encounter_changed.emit(encounter, update)
 
     def rename(self, name: str) -> None:
         self._file.rename(name)

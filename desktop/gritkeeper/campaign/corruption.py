@@ -1,11 +1,12 @@
 """A stored record that fails validation is the file's fault. It is kept and flagged, and the rest goes on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from gritkeeper.campaign.events import Event
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.storage.errors import Damaged
 
@@ -40,13 +41,12 @@ class DamagedRecords:
 
     def __init__(self) -> None:
         self.found: list[str] = []
-        self.listeners: list[Callable[[], None]] = []
+        self.flagged = Event[[]]()
 
     def flag(self, subject: str, error: Exception) -> None:
         if (flaw := f"{subject} is damaged: {fault_in(error)}.") not in self.found:
             self.found.append(flaw)
-            for listener in self.listeners:
-                listener()
+            self.flagged.emit()
 
     @contextmanager
     def noting(self, subject: str) -> Iterator[None]:

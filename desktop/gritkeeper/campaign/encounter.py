@@ -18,10 +18,9 @@ from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import Change, Json, Record, as_they_were, changes, restored
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.rows import Handing, Rewinding, Writer
 
 if TYPE_CHECKING:
@@ -45,12 +44,12 @@ class Encounter(Scene):
         """It plays under the campaign's rules, unless another revision is given."""
         super().__init__(campaign)
         self._file, self._revision = file, rules_revision
-        self._own_games = None if rules_revision is None else campaign.history.revision(rules_revision)[1]
+        self._own_rulesets = None if rules_revision is None else campaign.history.revision(rules_revision)[1]
         self._load(id_)
 
     @property
-    def games(self) -> Games:
-        return self.campaign.games if self._own_games is None else self._own_games
+    def rulesets(self) -> RulesetRegistry:
+        return self.campaign.rulesets if self._own_rulesets is None else self._own_rulesets
 
     @property
     def log(self) -> Log:
@@ -108,7 +107,7 @@ class Encounter(Scene):
         has_followed = self.fight is not self.stored and self.fight != self.stored
         following = [Following(self.stored.order.last_id, self._statblocks_of(self.stored))] if has_followed else []
         changed, revision = changes(self.stored, tx.fight), self._revision or self.campaign.history.rules_revision
-        entry = Entry(label, revision, command, tx.lines, changed, tx.handover, following, handed)
+        entry = Entry(label, revision, command, tx.lines, changed, tx.turn_change, following, handed)
         noted = party_reads.noted(self, tx.fight, self._may_be_behind)
         handing = self._handing(handed, party_reads.taken_in(self.fight, tx.fight, command), tx.fight, noted)
         with self._dropping_redo():
@@ -185,7 +184,7 @@ class Encounter(Scene):
         """`fight` is as the step leaves it."""
         if not (handed or read or noted or unread):
             return None
-        put = [filed(key, after, self.campaign.games) for key, before, after in handed if after != before]
+        put = [filed(key, after, self.campaign.rulesets) for key, before, after in handed if after != before]
         self.campaign.statblocks.must_have_room(put)
         keys = [each.key for each in handed]
         staying = set() if fight.turn.ended else party_reads.party_keys(fight).intersection(keys)
@@ -208,7 +207,7 @@ class Encounter(Scene):
     def restored(self, fight: Fight, records: Iterable[Record]) -> Fight:
         """A copy with these records put in, but for those of combatants who are set aside."""
         sound = (record for record in records if record.who not in self.aside)
-        return without(restored(fight, sound, RULESETS), self.aside)
+        return without(restored(fight, sound, self.rulesets), self.aside)
 
     def as_it_stood(self, after: int) -> Fight:
         """After the entry of that number."""
@@ -238,7 +237,7 @@ class Encounter(Scene):
     def followed(self, fight: Fight) -> Fight:
         if not fight.prepared or not (fight.origins or fight.info.with_party):
             return fight
-        return sync_with_statblocks(fight, self.games, self._statblocks_of(fight))
+        return sync_with_statblocks(fight, self.rulesets, self._statblocks_of(fight))
 
     def _statblocks_of(self, fight: Fight) -> dict[int, Statblock]:
         return self.campaign.statblocks.read({origin.key for origin in fight.origins.values()}, fight.info.with_party)
@@ -247,7 +246,7 @@ class Encounter(Scene):
         row, flaws = self._file.encounter(id_), self.campaign.flaws
         done = row.done
         with validating(self.campaign.path):
-            stored, aside = load_fight_tolerantly(self._file.records(id_), self.games, flaws)
+            stored, aside = load_fight_tolerantly(self._file.records(id_), self.rulesets, flaws)
         fight, wear, labels = self.followed(stored), Log(self._file, flaws, id_, done).wear(), self._labels(id_, done)
         if remember:
             self._file.set_open_encounter(id_)

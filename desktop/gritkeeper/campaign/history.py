@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
 from gritkeeper.campaign.corruption import DamagedRecords
+from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.redo_guard import RedoGuard
 from gritkeeper.campaign.tolerant_load import load_rules_tolerantly
-from gritkeeper.domain.ruleset.campaign_rules import Games, Rules
+from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.rows import CampaignEdit, Rewinding, StepChange
 
@@ -34,7 +35,7 @@ class History:
     undo_label: str | None
     redo_label: str | None
     rules: Rules
-    games: Games
+    rulesets: RulesetRegistry
 
     def __init__(
         self,
@@ -48,8 +49,8 @@ class History:
         """`rewinding` works out what undoing, or else redoing, does to the statblocks that fights have written."""
         self._rewinding, self._redo_guard = rewinding, redo_guard
         self._file, self._flaws, self.last_key, self.rules_revision = file, flaws, last_key, 0
-        self.listeners: list[Callable[[CampaignChanged], None]] = []
-        self.caches: list[Callable[[CampaignChanged], None]] = []  # refreshed before any listener can read them
+        self.changed = Event[[CampaignChanged]]()
+        self.caches_outdated = Event[[CampaignChanged]]()  # comes first, so that `changed` finds every cache fresh
         self._stand_at(done)
 
     def amend(self, amending: CampaignEdit) -> None:
@@ -84,7 +85,7 @@ class History:
             raise Refusal("Nothing to redo.")
         return self._wind("redone", self.done + 1, self.redo_label)
 
-    def revision(self, id_: int) -> tuple[Rules, Games]:
+    def revision(self, id_: int) -> tuple[Rules, RulesetRegistry]:
         return load_rules_tolerantly(self._file.amendments.rules(id_), self._flaws)
 
     def _advance(self, written: CampaignEdit) -> None:
@@ -108,13 +109,13 @@ class History:
         )
 
     def _announce(self, amended: CampaignChanged) -> CampaignChanged:
-        for listener in chain(self.caches, self.listeners):
-            listener(amended)
+        self.caches_outdated.emit(amended)
+        self.changed.emit(amended)
         return amended
 
     def _stand_at(self, done: int) -> None:
         last, following = self._file.amendments.around(done)
         if last.rules_revision != self.rules_revision:
-            self.rules, self.games = self.revision(last.rules_revision)
+            self.rules, self.rulesets = self.revision(last.rules_revision)
             self.rules_revision = last.rules_revision
         self.done, self.undo_label, self.redo_label = done, last.label or None, following.label if following else None

@@ -9,7 +9,7 @@ from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import changes
-from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Seat
+from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Participant
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.statblock import Statblock, state_of, target_from_state
 
@@ -27,8 +27,8 @@ class Party(Scene):
         self.wear = WearHistory()
         self._lines: Sequence[LogLine] = ()
         self._gather()
-        campaign.history.caches.append(lambda amended: self._gather())
-        campaign.history.listeners.append(self._follow)
+        campaign.history.caches_outdated.subscribe(lambda amended: self._gather())
+        campaign.history.changed.subscribe(self._follow)
 
     def execute(self, command: Command) -> Update:
         tx, label = self._play(command)
@@ -49,16 +49,16 @@ class Party(Scene):
 
     def _gather(self) -> None:
         members, history = self.campaign.statblocks.read((), and_party=True), self.campaign.history
-        fight = Fight(EncounterInfo(name="The party"), Order(seats=tuple(members), last_id=history.last_key))
+        fight = Fight(EncounterInfo(name="The party"), Order(slot_ids=tuple(members), last_id=history.last_key))
         for who, member in members.items():
-            target = target_from_state(self.games[member.profile.ruleset].ruleset, member.profile, member.state, who)
+            target = target_from_state(self.rulesets[member.profile.ruleset], member.profile, member.state, who)
             fight.profiles[who], fight.pools[who] = member.profile, target.pools
-            fight.conditions[who], fight.seats[who] = (
+            fight.conditions[who], fight.participants[who] = (
                 ConditionList(conditions=target.conditions),
-                Seat(absent=member.absent),
+                Participant(absent=member.absent),
             )
         self.fight, self.done = fight, history.done
-        self.present = [who for who, member in members.items() if member.is_present(self.game(who).ruleset)]
+        self.present = [who for who, member in members.items() if member.is_present(self.ruleset_of(who))]
 
     def _follow(self, amended: CampaignChanged) -> None:
         told = Update(amended.how, amended.label, amended.number, self._lines, amended.keys)
@@ -69,4 +69,6 @@ def _statblock(tx: FightTransaction, who: int) -> Statblock | None:
     fight = tx.fight
     if who not in fight.profiles:
         return None
-    return Statblock(fight.profiles[who], state_of(tx.game(who).ruleset, fight.target(who)), fight.seats[who].absent)
+    return Statblock(
+        fight.profiles[who], state_of(tx.ruleset_of(who), fight.target(who)), fight.participants[who].absent
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gritkeeper.campaign.history import History
-from gritkeeper.domain.damage.hit import MOST_TYPES
+from gritkeeper.domain.damage.hit import MAX_TYPES
 from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.rows import CampaignEdit
@@ -24,6 +24,6 @@ class Rulebook:
 
     def add_types(self, what: str, words: Iterable[str]) -> None:
         types = tuple(dict.fromkeys((*self.rules.damage_types, *words)))
-        if len(types) > MOST_TYPES:
-            raise Refusal(f"A campaign has {MOST_TYPES} damage types at most.")
+        if len(types) > MAX_TYPES:
+            raise Refusal(f"A campaign has {MAX_TYPES} damage types at most.")
         self.revise(f"add {what}", damage_types=types)

@@ -1,19 +1,22 @@
 """Combatants that commands can be played on: an encounter, or the party between fights."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.history import How
 from gritkeeper.campaign.log.erosion import WearHistory
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.damage.receipt import LogLine
+from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.ruleset.campaign_rules import Game, Games, Rules
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
-from gritkeeper.rulesets import RULESETS
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.campaign import Campaign
@@ -41,33 +44,33 @@ class Scene(ABC):
 
     def __init__(self, campaign: "Campaign") -> None:
         self.campaign = campaign
-        self.listeners: list[Callable[[Update], None]] = []
+        self.changed = Event[[Update]]()
 
     @property
     def rules(self) -> Rules:
         return self.campaign.rules
 
     @property
-    def games(self) -> Games:
-        return self.campaign.games
+    def rulesets(self) -> RulesetRegistry:
+        return self.campaign.rulesets
 
-    def games_in_play(self) -> list[Game]:
+    def rulesets_in_play(self) -> list[AnyRuleset]:
         """With nobody here, the campaign's own."""
         present = {profile.ruleset for profile in self.fight.profiles.values()} or {self.rules.ruleset}
-        return [self.games[id_] for id_ in RULESETS if id_ in present]
+        return [self.rulesets[id_] for id_ in self.rulesets if id_ in present]
 
-    def known_types(self, *more: Game) -> list[str]:
-        own = (type_ for game in (*self.games_in_play(), *more) for type_ in game.own_types)
+    def known_types(self, *more: AnyRuleset) -> list[str]:
+        own = (type_ for game in (*self.rulesets_in_play(), *more) for type_ in game.damage_types)
         return list(dict.fromkeys((*self.rules.damage_types, *own)))
 
-    def game(self, who: int) -> Game:
-        return self.games[self.fight.profiles[who].ruleset]
+    def ruleset_of(self, who: int) -> AnyRuleset:
+        return self.rulesets[self.fight.profiles[who].ruleset]
 
     def is_down(self, who: int) -> bool:
-        return self.games.is_down(self.fight, who)
+        return status.is_down(self.rulesets, self.fight, who)
 
     def is_standing(self, who: int) -> bool:
-        return self.games.is_standing(self.fight, who)
+        return status.is_standing(self.rulesets, self.fight, who)
 
     def last_lines(self) -> Sequence[LogLine]:
         """Return the log's lines for the last step that stands, if there is a log."""
@@ -81,13 +84,12 @@ class Scene(ABC):
         """With the name of the step."""
         if self.fight.turn.ended and not command.after_the_end:
             raise Refusal(OVER)
-        tx = FightTransaction(self.fight, self.games, place=self.place)
+        tx = FightTransaction(self.fight, self.rulesets, place=self.place)
         return tx, command.apply(tx)
 
     @abstractmethod
     def execute(self, command: Command) -> Update: ...
 
     def _announce(self, update: Update) -> Update:
-        for listener in self.listeners:
-            listener(update)
+        self.changed.emit(update)
         return update

@@ -4,7 +4,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.log.entries import Entry
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
 
 
@@ -17,15 +17,15 @@ class Snapshot(Scene):
         self.turn_to(number)
 
     @property
-    def games(self) -> Games:
+    def rulesets(self) -> RulesetRegistry:
         """As the rules then were."""
-        return self._games
+        return self._rulesets
 
     def turn_to(self, number: int) -> None:
         encounter, history = self.encounter, self.campaign.history
         entry, fight, wear = encounter.log.entry(number), encounter.as_it_stood(number), encounter.log.wear(number)
         is_current = entry.rules_revision == history.rules_revision
-        self._games = history.games if is_current else history.revision(entry.rules_revision)[1]
+        self._rulesets = history.rulesets if is_current else history.revision(entry.rules_revision)[1]
         self.id, self.done, self.entry, self.fight, self.wear = encounter.id, number, entry, fight, wear
         self._announce(Update("revised"))
 

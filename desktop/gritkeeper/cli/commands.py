@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
 
-_MOST_FIGHTS = 10_000_000
+_MAX_FIGHTS = 10_000_000
 
 
 def _parser(name: str, description: str, statuses: str) -> ArgumentParser:
@@ -59,10 +59,8 @@ def _forecast(arguments: list[str]) -> int:
             f"--{side}", choices=("focus", "spread"), default=usual, help="tactic (default: %(default)s)"
         )
     options = parser.parse_args(arguments)
-    if not 1 <= options.fights <= _MOST_FIGHTS or options.seed < 0:
-        parser.error(
-            "--seed cannot be negative" if options.seed < 0 else f"--fights must be from 1 to {_MOST_FIGHTS:,}"
-        )
+    if not 1 <= options.fights <= _MAX_FIGHTS or options.seed < 0:
+        parser.error("--seed cannot be negative" if options.seed < 0 else f"--fights must be from 1 to {_MAX_FIGHTS:,}")
     from gritkeeper.cli.forecast import forecast
 
     tactics = options.party, options.enemies
@@ -70,7 +68,7 @@ def _forecast(arguments: list[str]) -> int:
 
 
 def _import(arguments: list[str]) -> int:
-    from gritkeeper.rulesets import RULESETS
+    from gritkeeper.rulesets import built_in_rulesets
 
     parser = _parser(
         "import",
@@ -80,7 +78,7 @@ def _import(arguments: list[str]) -> int:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a spreadsheet, JSON, a note or a folder")
     parser.add_argument("--campaign", required=True, type=Path, metavar="C", help="a campaign file; made if need be")
     parser.add_argument(
-        "--ruleset", choices=list(RULESETS), metavar="R", help="%(choices)s (default: the campaign's own)"
+        "--ruleset", choices=list(built_in_rulesets()), metavar="R", help="%(choices)s (default: the campaign's own)"
     )
     parser.add_argument(
         "--existing",
@@ -114,7 +112,7 @@ _PRINT_OPTIONS = {
 
 
 def _print(arguments: list[str]) -> int:
-    from gritkeeper.rulesets import RULESETS
+    from gritkeeper.rulesets import built_in_rulesets
 
     parser = _parser(
         "print", "Write a PDF: of all a campaign's statblocks, unless told otherwise.", "0; 2 if nothing was written."
@@ -132,7 +130,7 @@ def _print(arguments: list[str]) -> int:
     )
     parser.add_argument("--blank", action="store_true", help="a sheet with nothing ticked")
     parser.add_argument(
-        "--ruleset", choices=list(RULESETS), metavar="R", help="of a reference (default: the campaign's own)"
+        "--ruleset", choices=list(built_in_rulesets()), metavar="R", help="of a reference (default: the campaign's own)"
     )
     options = parser.parse_args(arguments)
     for name, suited in _PRINT_OPTIONS.items():

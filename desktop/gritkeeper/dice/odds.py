@@ -13,8 +13,8 @@ from gritkeeper.domain.damage.notation import Dice, Formula, Sum
 from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.domain.values import Refusal
 
-MOST_RESULTS, _WIDEST_PART, _MOST_SORTED = 20_000, 1_000, 12
-_MOST_PAIRS = 2_000_000  # of outcomes, in one addition
+MAX_RESULTS, _WIDEST_PART, _MAX_SORTED = 20_000, 1_000, 12
+_MAX_PAIRS = 2_000_000  # of outcomes, in one addition
 TOO_MANY = "its dice have too many results"
 _LEFT_OUT = 1e-7  # a die stops exploding once going on is less likely than this
 _TALLY = 1 << 16  # an outcome is its total times this, plus its explosions, so that outcomes add and sort as totals do
@@ -40,12 +40,12 @@ def as_hit(amounts: Amounts) -> Hit:
 @lru_cache(64)
 def odds(formula: Formula, with_explosions: bool = False) -> tuple[Rolled, ...]:
     """Raises Refusal, at once, for dice with too many results."""
-    if max(map(_width, formula)) > _WIDEST_PART or results_of(formula) > MOST_RESULTS:
+    if max(map(_width, formula)) > _WIDEST_PART or results_of(formula) > MAX_RESULTS:
         raise Refusal(TOO_MANY)
     words = {part.merge_key: " ".join(part.words) or None for part in merged(each.as_part(0) for each in formula)}
     places = [words[each.as_part(0).merge_key] for each in formula]
     parts = [_of_part(part, with_explosions) for part in formula]
-    if prod(map(len, parts)) > MOST_RESULTS:
+    if prod(map(len, parts)) > MAX_RESULTS:
         raise Refusal(TOO_MANY)
     found = defaultdict[tuple[Amounts, int], float](float)
     for outcomes in product(*parts):
@@ -83,7 +83,7 @@ def _depth(dice: Dice) -> int:
 def _width(part: Sum) -> int:
     """About how many totals it has."""
     thrown = [term.value for term in part.terms if isinstance(term.value, Dice)]
-    if any(dice.keep and dice.count > _MOST_SORTED for dice in thrown):
+    if any(dice.keep and dice.count > _MAX_SORTED for dice in thrown):
         return _WIDEST_PART + 1
     return 1 + sum(dice.count * (dice.sides * (1 + _depth(dice)) - 1) for dice in thrown)
 
@@ -120,7 +120,7 @@ def _sum(addends: list[_Chances]) -> _Chances:
     """Return the odds of their sum. This is a loop because icepool's `@` recurses once for each die."""
     total: _Chances = {0: 1}
     for addend in addends:
-        if len(total) * len(addend) > _MOST_PAIRS:
+        if len(total) * len(addend) > _MAX_PAIRS:
             raise Refusal(TOO_MANY)
         before, total = total, defaultdict(float)
         for outcome, chance in addend.items():

@@ -8,7 +8,7 @@ from gritkeeper.domain.damage.notation import Dice, Formula, parse
 from gritkeeper.domain.ruleset.prompts import RollSpec
 
 # The log keeps the faces, and a thousand of them would tell nobody anything.
-_MOST_FACES_SHOWN = 24
+_MAX_FACES_SHOWN = 24
 
 DICE = random.Random()
 
@@ -34,7 +34,7 @@ def roll(formula: Formula, dice: random.Random = DICE) -> Roll:
                 marks = [*(f"{face}!" for face in faces[:-1]), str(faces[-1])]
                 shown += [f"{'+' if term.sign > 0 else '−'} {mark}" for mark in marks]
         parts.append(part.as_part(max(0, amount)))
-    text = " ".join(shown[:_MOST_FACES_SHOWN]).removeprefix("+ ") + " …" * (len(shown) > _MOST_FACES_SHOWN)
+    text = " ".join(shown[:_MAX_FACES_SHOWN]).removeprefix("+ ") + " …" * (len(shown) > _MAX_FACES_SHOWN)
     return Roll(merged(parts), text if any(part.has_dice for part in formula) else "", explosions)
 
 
@@ -46,7 +46,7 @@ def throw(asked: RollSpec, dice: random.Random = DICE) -> tuple[int, str]:
 
 
 def faces_in_words(asked: RollSpec, faces: list[int]) -> str:
-    shown = " ".join(map(str, faces[:_MOST_FACES_SHOWN])) + " …" * (len(faces) > _MOST_FACES_SHOWN)
+    shown = " ".join(map(str, faces[:_MAX_FACES_SHOWN])) + " …" * (len(faces) > _MAX_FACES_SHOWN)
     return f"{asked}: {shown or 'no dice'}" + f" {asked.bonus:+}" * bool(asked.bonus)
 
 

@@ -1,18 +1,43 @@
 """Who a combatant is: all that a hit does not change."""
 
-from typing import Annotated, Any, Literal
+from enum import StrEnum
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, model_validator
 
 from gritkeeper.domain.damage.notation import Notation
 from gritkeeper.domain.values import FormField, Label, Name, Notes, Signed, Value
 
-Side = Literal["enemy", "party", "ally"]
+
+class Side(StrEnum):
+    """Whom a combatant fights for. Ask one of these questions, and never assume that a side is one of two."""
+
+    ENEMY = "enemy"
+    PARTY = "party"
+    ALLY = "ally"
+
+    @property
+    def is_enemy(self) -> bool:
+        return self is Side.ENEMY
+
+    @property
+    def is_party(self) -> bool:
+        """Whether it is a player's character, whose damage carries over between fights."""
+        return self is Side.PARTY
+
+    @property
+    def is_friendly(self) -> bool:
+        """Whether it is in the party, or fights beside it."""
+        return self in (Side.PARTY, Side.ALLY)
+
+    def opposes(self, other: "Side") -> bool:
+        return (self.is_enemy and other.is_friendly) or (self.is_friendly and other.is_enemy)
+
 
 ASK_ATTACKS = FormField("Attacks", item="attack")
 GUESSED = "Guessed on import: "  # opens a line of the notes
-MOST_LISTED, MOST_TAGS = 100, 30
-MOST_ATTACKS = Field(max_length=MOST_LISTED)
+MAX_LISTED, MAX_TAGS = 100, 30
+MAX_ATTACKS = Field(max_length=MAX_LISTED)
 
 
 class Attack(Value):
@@ -62,7 +87,7 @@ def _without_commas(tag: str) -> str:
     return tag
 
 
-Tags = Annotated[tuple[Annotated[Name, AfterValidator(_without_commas)], ...], Field(max_length=MOST_TAGS)]
+Tags = Annotated[tuple[Annotated[Name, AfterValidator(_without_commas)], ...], Field(max_length=MAX_TAGS)]
 
 
 class Profile(Value):
@@ -70,7 +95,7 @@ class Profile(Value):
 
     ruleset: str
     name: Annotated[Name, FormField("Name", width=3)]
-    side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally"), width=1)] = "enemy"
+    side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally"), width=1)] = Side.ENEMY
     role: Annotated[Label, FormField("Role", "A word or two, shown under the name", "Boss, medic…", width=2)] = ""
     stats: Any
     initiative_bonus: Annotated[Signed, FormField("Init. bonus", "Added when the app rolls initiative", "0")] = 0
@@ -78,7 +103,7 @@ class Profile(Value):
         Tags, FormField("Tags", "To search by, with commas between", "undead, chapter 2", width=3, late=True)
     ] = ()
     attacks: tuple[Any, ...] = ()
-    traits: Annotated[tuple[Trait, ...], Field(max_length=MOST_LISTED), FormField("Traits", item="trait")] = ()
+    traits: Annotated[tuple[Trait, ...], Field(max_length=MAX_LISTED), FormField("Traits", item="trait")] = ()
     rolls_own: Annotated[
         bool, FormField("The player rolls their own dice: ask me for the total", only_if=("side", "party"), late=True)
     ] = True
@@ -87,7 +112,7 @@ class Profile(Value):
 
     @property
     def rolls_at_table(self) -> bool:
-        return self.side == "party" and self.rolls_own
+        return self.side.is_party and self.rolls_own
 
     @property
     def standing(self) -> str:

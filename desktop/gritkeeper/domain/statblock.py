@@ -1,15 +1,16 @@
 """What a campaign keeps of a creature or a character between fights."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
-from gritkeeper.domain.ruleset.base import AnyRuleset, Rulesets
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.values import Flag, Inputs, Value, copy_with
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.domain.values import Flag, Inputs, Value, copy_with, stored_as
 
-MOST_STATBLOCKS = 100_000
+MAX_STATBLOCKS = 100_000
 
 
 class State(Value):
@@ -20,7 +21,7 @@ class State(Value):
 
 
 def state_of(ruleset: AnyRuleset, target: Target[Any, Any]) -> State | None:
-    if not target.conditions and target.pools == ruleset.whole(target.stats):
+    if not target.conditions and target.pools == ruleset.initial_pools(target.stats):
         return None
     conditions = tuple(copy_with(condition, by=None, anchor=None) for condition in target.conditions)
     return State(pools=target.pools.model_dump(mode="json"), conditions=conditions)
@@ -31,7 +32,7 @@ def target_from_state(
 ) -> Target[Any, Any]:
     """As it would enter a fight in that round."""
     if state is None:
-        return Target(profile.stats, ruleset.whole(profile.stats), (), profile.side, who, profile.attacks)
+        return Target(profile.stats, ruleset.initial_pools(profile.stats), (), profile.side, who, profile.attacks)
     conditions = tuple(
         copy_with(
             condition,
@@ -46,20 +47,22 @@ def target_from_state(
 
 
 def with_stats(ruleset: AnyRuleset, target: Target[Any, Any], stats: Value) -> Target[Any, Any]:
-    return target if stats == target.stats else replace(target, stats=stats, pools=ruleset.refit(target, stats))
+    return (
+        target if stats == target.stats else replace(target, stats=stats, pools=ruleset.pools_after_edit(target, stats))
+    )
 
 
 def describe_state(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
     """What is not as it would be if they were whole."""
-    whole = ruleset.gauges(replace(target, pools=ruleset.whole(target.stats), conditions=()))
-    worn = [str(gauge) for gauge, unhurt in zip(ruleset.gauges(target), whole, strict=True) if gauge != unhurt]
-    down = [ruleset.down_as(target)] * ruleset.is_down(target)
+    whole = ruleset.display.gauges(replace(target, pools=ruleset.initial_pools(target.stats), conditions=()))
+    worn = [str(gauge) for gauge, unhurt in zip(ruleset.display.gauges(target), whole, strict=True) if gauge != unhurt]
+    down = [ruleset.display.down_state(target)] * ruleset.is_down(target)
     return " · ".join(
         [
             *down,
             *worn,
-            *ruleset.warnings(target),
-            *ruleset.goes_without(target),
+            *ruleset.display.warnings(target),
+            *ruleset.display.hidden_losses(target),
             *(condition.caption for condition in target.conditions),
         ]
     )
@@ -67,10 +70,10 @@ def describe_state(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
 
 def in_figures(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
     """Its chief stats on one line, as they stand."""
-    whole = ruleset.gauges(replace(target, pools=ruleset.whole(target.stats), conditions=()))
+    whole = ruleset.display.gauges(replace(target, pools=ruleset.initial_pools(target.stats), conditions=()))
     shown = (
         f"{gauge.label} {gauge.written}" if gauge == unhurt else str(gauge)
-        for gauge, unhurt in zip(ruleset.gauges(target), whole, strict=True)
+        for gauge, unhurt in zip(ruleset.display.gauges(target), whole, strict=True)
         if gauge.written.rstrip("%") != "0"
     )
     return " · ".join(shown)
@@ -91,7 +94,7 @@ class Statblock:
 
     @property
     def in_party(self) -> bool:
-        return self.profile.side == "party"
+        return self.profile.side.is_party
 
     def target(self, ruleset: AnyRuleset) -> Target[Any, Any]:
         return target_from_state(ruleset, self.profile, self.state)
@@ -119,7 +122,7 @@ class Statblock:
         return self.profile.model_dump(mode="json", exclude_none=True) | beside
 
     @classmethod
-    def from_json(cls, data: dict[str, Any], rulesets: Rulesets) -> "Statblock":
+    def from_json(cls, data: dict[str, Any], rulesets: RulesetRegistry) -> "Statblock":
         fields = dict(data)
         beside = _Beside.model_validate({key: fields.pop(key) for key in _Beside.model_fields if key in fields})
         return cls(rulesets[fields["ruleset"]].profile_model.model_validate(fields), beside.state, beside.absent)
@@ -132,7 +135,7 @@ class Origin(Value):
     name: str
     state: State | None = None
     in_party: bool = False
-    follows: bool = True  # until the combatant is edited
+    is_synced: Annotated[bool, stored_as("follows")] = True  # until the combatant is edited
 
     @classmethod
     def of(cls, key: int, statblock: Statblock) -> "Origin":

@@ -20,6 +20,7 @@ _WORDING = {
     "too_long": "must have at most {max_length:,} entries",
     "too_short": "must have at least {min_length}",
     "literal_error": "must be {expected}",
+    "enum": "must be {expected}",
     "value_error": "{error}",
 }
 

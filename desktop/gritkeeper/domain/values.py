@@ -16,7 +16,9 @@ Inputs = dict[str, JsonValue]
 
 class Value(BaseModel):
     # Deferred, so that a model costs nothing at start-up until it is used.
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, validate_by_name=True, serialize_by_alias=True
+    )
 
 
 ValueT = TypeVar("ValueT", bound=Value)
@@ -25,11 +27,18 @@ ValueT = TypeVar("ValueT", bound=Value)
 def copy_with(value: ValueT, **changed: object) -> ValueT:
     """As `model_copy`, in half its time: a forecast makes several for each of its many hits."""
     copy, put = object.__new__(type(value)), object.__setattr__
-    put(copy, "__dict__", value.__dict__ | changed)
+    if len(fields := value.__dict__ | changed) > len(value.__dict__):
+        raise TypeError(f"{type(value).__name__} has no field {changed.keys() - value.__dict__.keys()}")
+    put(copy, "__dict__", fields)
     put(copy, "__pydantic_fields_set__", value.__pydantic_fields_set__.union(changed))
     put(copy, "__pydantic_extra__", value.__pydantic_extra__)
     put(copy, "__pydantic_private__", None)
     return copy
+
+
+def stored_as(name: str) -> Any:
+    """Annotate a field whose key in campaign files and exports is not its Python name. That key never changes."""
+    return Field(alias=name)
 
 
 class Refusal(Exception):

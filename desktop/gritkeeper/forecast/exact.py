@@ -11,11 +11,11 @@ from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.solo_combatant import Passing
 from gritkeeper.forecast.engine.transitions import BROKE, STATE_SHIFT, Numbers, OverBudget
 from gritkeeper.forecast.report.warnings import futile, listed, unarmed
-from gritkeeper.forecast.request import MOST_ROUNDS, ForecastRequest
+from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.results import Duel
 
 BUDGET, FIGHTS_INSTEAD = 40_000, 20_000
-_MOST_PAIRS = 4_000_000  # of a state and a roll, in one attack
+_MAX_PAIRS = 4_000_000  # of a state and a roll, in one attack
 _NEGLIGIBLE, _QUIET_ROUNDS = 1e-12, 5
 
 
@@ -35,7 +35,7 @@ class _Siege:
 
     def __init__(self, ready: ForecastModel, target: int, dice: np.random.Generator | None) -> None:
         self._field, self._target, self._table, self._dice = ready, target, ready.tables[target], dice
-        members = (who for who, each in ready.fight.profiles.items() if each.side == "party" and who != target)
+        members = (who for who, each in ready.fight.profiles.items() if each.side.is_party and who != target)
         self._attackers = {who: np.array([ready.start(who)]) for who in members}
         count = FIGHTS_INSTEAD if dice else 1
         self._states: Numbers = np.full(count, ready.start(target))
@@ -47,11 +47,11 @@ class _Siege:
         gauges = table.gauges(ready.start(self._target))
         found = Duel(ready.name(self._target), ready.fight.turn.round, FIGHTS_INSTEAD if self._dice else None)
         found.is_down_already = bool(table.down[self._states[0]])
-        found.full = {gauge.label: gauge.full for gauge in gauges if gauge.label in labels}
-        found.layers = {gauge.label: gauge.layer for gauge in gauges if gauge.label in labels}
+        found.full = {gauge.id: gauge.full for gauge in gauges if gauge.id in labels}
+        found.layers = {gauge.id: gauge.layer for gauge in gauges if gauge.id in labels}
         found.left_after_round = {label: [] for label in labels}
         breakthroughs, of_the_fallen, quiet, last = [], np.zeros(len(labels)), 0, None
-        for round_, moments in islice(ready.rounds(), MOST_ROUNDS):
+        for round_, moments in islice(ready.rounds(), MAX_ROUNDS):
             for who, passing in moments:
                 self._happen(who, passing, round_)
             breakthroughs.append(float(self._chances @ self._broke))
@@ -120,7 +120,7 @@ class _Siege:
             )
             if self._dice:
                 columns, shares = odds.draw(self._dice, len(at)), self._chances[at]
-            elif len(at) * len(odds.columns) > _MOST_PAIRS:
+            elif len(at) * len(odds.columns) > _MAX_PAIRS:
                 raise OverBudget
             else:
                 columns, shares = np.tile(odds.columns, len(at)), np.outer(self._chances[at], odds.chances).ravel()

@@ -7,28 +7,28 @@ from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.ruleset.gauges import Pips
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine.attack_outcomes import blows
 from gritkeeper.forecast.report.summary import percent
 
-_MOST_RESULTS, _MOST_BLOWS = 150, 400
+_MAX_RESULTS, _MAX_BLOWS = 150, 400
 
 
-def chance(fight: Fight, games: Games, by: int, attack: Attack, who: int) -> tuple[str, str]:
+def chance(fight: Fight, rulesets: RulesetRegistry, by: int, attack: Attack, who: int) -> tuple[str, str]:
     """In brief and in full. Both are empty if there is nothing to say, or too many dice to say it at once."""
-    ruleset, target, attacker = games[fight.profiles[who].ruleset].ruleset, fight.target(who), fight.target(by)
-    if attack.heals or not ruleset.is_standing(target) or results_of(parse(attack.formula)) > _MOST_RESULTS:
+    ruleset, target, attacker = rulesets[fight.profiles[who].ruleset], fight.target(who), fight.target(by)
+    if attack.heals or not ruleset.is_standing(target) or results_of(parse(attack.formula)) > _MAX_RESULTS:
         return "", ""
     try:
-        found = blows(ruleset, target, attack, attacker, most=_MOST_BLOWS)
+        found = blows(ruleset, target, attack, attacker, most=_MAX_BLOWS)
     except Refusal:
         return "", ""
     if found.lacks:
         return "", ""
     breaks = drops = hurts = 0.0
-    health = ruleset.health_left(target)
+    health = ruleset.display.health_fraction(target)
     for blow, share in found.chances.items():
         outcome = ruleset.resolve(target, blow.value(ruleset), attacker)
         after = replace(target, pools=outcome.pools)
@@ -36,9 +36,11 @@ def chance(fight: Fight, games: Games, by: int, attack: Attack, who: int) -> tup
             breaks += share
         if not ruleset.is_standing(after):
             drops += share
-        if not ruleset.is_standing(after) or ruleset.health_left(after) < health:
+        if not ruleset.is_standing(after) or ruleset.display.health_fraction(after) < health:
             hurts += share
-    meter = next((gauge for gauge in ruleset.gauges(target) if isinstance(gauge, Pips) and not gauge.broken), None)
+    meter = next(
+        (gauge for gauge in ruleset.display.gauges(target) if isinstance(gauge, Pips) and not gauge.broken), None
+    )
     brief = [f"break {percent(breaks)}"] if meter and (breaks < 1 - 1e-9 or not drops) else []
     brief += [f"drop {percent(drops)}"] if drops else [] if meter else [f"hurt {percent(hurts)}"]
     full = f"{percent(breaks)} to break its {meter.label}" if meter else f"{percent(hurts)} to cost it health"

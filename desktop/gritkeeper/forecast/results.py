@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import NamedTuple
 
+from gritkeeper.domain.profile import Side
+
 _Z = 1.959964
 
 
@@ -46,7 +48,7 @@ class Fate:
     """One combatant's."""
 
     name: str
-    side: str
+    side: Side
     full: dict[str, int]
     is_down_already: bool
     downs: int = 0
@@ -84,7 +86,7 @@ class SimulationResult:
     @property
     def is_decided(self) -> bool:
         """One side was down before it started."""
-        return len({fate.side == "enemy" for fate in self.fates.values() if not fate.is_down_already}) < 2
+        return len({fate.side.is_enemy for fate in self.fates.values() if not fate.is_down_already}) < 2
 
     @property
     def cannot_end(self) -> bool:

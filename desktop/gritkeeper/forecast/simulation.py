@@ -12,7 +12,7 @@ from gritkeeper.forecast.engine.model import ForecastModel, Kept
 from gritkeeper.forecast.engine.solo_combatant import Passing, Recoil
 from gritkeeper.forecast.engine.transitions import RECOIL_BITS, STATE_SHIFT, Numbers, dwindling
 from gritkeeper.forecast.report.warnings import futile, unarmed
-from gritkeeper.forecast.request import FIRST_LOOK, MOST_ROUNDS, ForecastRequest
+from gritkeeper.forecast.request import FIRST_LOOK, MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.results import Fate, SimulationResult, Sums
 
 _STATES_AT_ONCE = 200_000  # fights times combatants: more would no longer fit the processor's cache
@@ -23,7 +23,7 @@ _NEEDS_CONDITIONS = ("turn ends", "round ends", "round starts")
 
 def simulate(question: ForecastRequest, fights: int, kept: Kept | None = None) -> Iterator[SimulationResult | None]:
     """Yields the outlook so far after each batch of fights, and None in between, so that it can be stopped."""
-    sides = {profile.side == "enemy" for profile in question.fight.profiles.values()}
+    sides = {profile.side.is_enemy for profile in question.fight.profiles.values()}
     if len(sides) < 2:
         raise Refusal("A forecast needs somebody on each side.")
     ready, dice = ForecastModel(question, kept), np.random.default_rng(question.seed)
@@ -64,7 +64,7 @@ class _Batch:
 
     def run(self) -> Iterator[None]:
         harms, quiet = np.zeros(0, np.intp), 0
-        for played, (round_, moments) in enumerate(islice(self._field.rounds(), MOST_ROUNDS), 1):
+        for played, (round_, moments) in enumerate(islice(self._field.rounds(), MAX_ROUNDS), 1):
             for who, passing in moments:
                 if passing:
                     self._pass(who, passing)
@@ -78,7 +78,7 @@ class _Batch:
                 before, harms = harms, self._harms()
                 is_quiet = np.array_equal(before, harms) and round_ >= self._field.settled + _LOOK_EVERY
                 quiet = (quiet + _LOOK_EVERY) * is_quiet
-                if quiet * len(harms) >= _QUIET_ROUNDS or quiet >= MOST_ROUNDS // 2:
+                if quiet * len(harms) >= _QUIET_ROUNDS or quiet >= MAX_ROUNDS // 2:
                     self._outlook.stuck += len(harms)
                     break
             self._shrink_tables()

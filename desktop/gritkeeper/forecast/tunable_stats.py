@@ -48,7 +48,7 @@ class Trial(NamedTuple):
 def kinds(fight: Fight) -> list[tuple[int, ...]]:
     """Those who share a statblock, the enemies first."""
     found: dict[object, list[int]] = {}
-    for who in sorted(fight.lineup, key=lambda who: fight.profiles[who].side != "enemy"):
+    for who in sorted(fight.lineup, key=lambda who: fight.profiles[who].side.is_friendly):
         profile = fight.profiles[who]
         found.setdefault((stem(profile.name), profile.side, profile.stats, profile.attacks), []).append(who)
     return [tuple(those) for those in found.values()]
@@ -57,11 +57,11 @@ def kinds(fight: Fight) -> list[tuple[int, ...]]:
 def knobs(question: ForecastRequest, those: tuple[int, ...]) -> list[TunableStat]:
     fight = question.fight
     profile, whose = fight.profiles[those[0]], name_of_group([fight.profiles[who].name for who in those])
-    ruleset = question.games()[profile.ruleset].ruleset
+    ruleset = question.rulesets()[profile.ruleset]
     # One that is left empty stands at what its gauge shows.
     shown = {
-        gauge.label: gauge.full
-        for gauge in ruleset.gauges(replace(fight.target(those[0]), pools=ruleset.whole(profile.stats)))
+        gauge.id: gauge.full
+        for gauge in ruleset.display.gauges(replace(fight.target(those[0]), pools=ruleset.initial_pools(profile.stats)))
     }
     found = [
         TunableStat(
@@ -82,7 +82,7 @@ def knobs(question: ForecastRequest, those: tuple[int, ...]) -> list[TunableStat
 
 def how_many(fight: Fight, those: tuple[int, ...]) -> TunableStat:
     """It only turns down, by taking the last ones out. Whoever is active stays, or the turn would pass."""
-    those = tuple(sorted(those, key=lambda who: who != fight.turn.active))
+    those = tuple(sorted(those, key=lambda who: who != fight.active))
     return TunableStat(those, stem(fight.profiles[those[0]].name), "how many", HOW_MANY, len(those))
 
 
@@ -145,7 +145,7 @@ def _changed(profile: Profile, changes: list[tuple[Path, int]]) -> Profile:
 def tuned(question: ForecastRequest, turns: dict[TunableStat, int]) -> ForecastRequest | None:
     """None if the game does not allow those values."""
     with suppress(ValidationError):
-        tune, tx = tuning(question.fight, turns), FightTransaction(question.fight, question.games())
+        tune, tx = tuning(question.fight, turns), FightTransaction(question.fight, question.rulesets())
         if tune.edits or tune.removed:
             tune.apply(tx)
         return replace(question, fight=tx.fight)

@@ -3,15 +3,16 @@
 from collections.abc import Generator, Iterator, Sequence
 from itertools import product
 
+from gritkeeper.domain.fight import status
 from gritkeeper.forecast.engine.model import Kept
-from gritkeeper.forecast.request import FIRST_LOOK, MOST_ROUNDS, ForecastRequest
+from gritkeeper.forecast.request import FIRST_LOOK, MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tunable_stats import Trial, TunableStat, how_many, kinds, knobs, tuned
 
 Ladder = list[dict[TunableStat, int]]  # from the weakest to the toughest
 
-_MOST_STATS, _MOST_RUNGS, _NEAR_ENOUGH = 4, 50, 0.5
-_MOST_TIMES, _LEAST_SHARE = 10, 5  # health is turned between ten times itself and a fifth
+_MAX_STATS, _MAX_RUNGS, _NEAR_ENOUGH = 4, 50, 0.5
+_MAX_TIMES, _LEAST_SHARE = 10, 5  # health is turned between ten times itself and a fifth
 
 
 def _tried(question: ForecastRequest, turns: dict[TunableStat, int], kept: Kept) -> Generator[None, None, Trial]:
@@ -47,9 +48,13 @@ def _will_do(trial: Trial, rounds: int) -> bool:
 
 def _ladders(question: ForecastRequest) -> list[Ladder]:
     """Fewer of the crowds; that, and the rest's health; everyone's health; and each stat of the toughest."""
-    games, fight = question.games(), question.fight
-    enemies = [those for those in kinds(fight) if fight.profiles[those[0]].side == "enemy"]
-    standing = {those: up for those in enemies if (up := tuple(who for who in those if games.is_standing(fight, who)))}
+    rulesets, fight = question.rulesets(), question.fight
+    enemies = [those for those in kinds(fight) if fight.profiles[those[0]].side.is_enemy]
+    standing = {
+        those: up
+        for those in enemies
+        if (up := tuple(who for who in those if status.is_standing(rulesets, fight, who)))
+    }
     if not standing:
         return []
     stats = {those: [knob for knob in knobs(question, those) if knob.layer] for those in standing}
@@ -58,13 +63,13 @@ def _ladders(question: ForecastRequest) -> list[Ladder]:
     crowds = [how_many(fight, up) for up in standing.values() if len(up) > 1]
     lone = [knob for knob in healths if len(standing[knob.those]) == 1]
     profile = fight.profiles[toughest.those[0]]
-    advised = games[profile.ruleset].ruleset.advised(profile.stats)
+    advised = rulesets[profile.ruleset].forecast.tuning_ranges(profile.stats)
     own = sorted(stats[toughest.those], key=lambda knob: knob.layer != "health")
     return [
         *[_down_to_one(crowds)] * bool(crowds),
         *[_down_to_one(crowds + lone)] * bool(crowds and lone),
         *[_in_step(healths, toughest.value, _reach(toughest))] * (len(healths) > 1),
-        *([{knob: value} for value in advised.get(knob.label, _reach(knob))] for knob in own[:_MOST_STATS]),
+        *([{knob: value} for value in advised.get(str(knob.path[1]), _reach(knob))] for knob in own[:_MAX_STATS]),
     ]
 
 
@@ -73,19 +78,19 @@ def _in_step(several: list[TunableStat], top: int, steps: range) -> Ladder:
 
 
 def _down_to_one(several: list[TunableStat]) -> Ladder:
-    top = min(_MOST_RUNGS, max((knob.value for knob in several), default=0))
+    top = min(_MAX_RUNGS, max((knob.value for knob in several), default=0))
     return _in_step(several, top, range(1, top + 1))
 
 
 def _reach(knob: TunableStat) -> range:
-    return range(1, _MOST_TIMES * knob.value + 1) if knob.layer == "health" else range(max(12, 3 * knob.value) + 1)
+    return range(1, _MAX_TIMES * knob.value + 1) if knob.layer == "health" else range(max(12, 3 * knob.value) + 1)
 
 
 def _length(trial: Trial) -> float:
     """How long the party takes to win. A fight that it mostly loses is too tough, however short."""
     assert trial.outlook is not None
     wins = trial.outlook.wins.value
-    return trial.outlook.winning_round if wins >= 0.5 else 2 * MOST_ROUNDS - wins
+    return trial.outlook.winning_round if wins >= 0.5 else 2 * MAX_ROUNDS - wins
 
 
 def _miss(trial: Trial, rounds: int) -> float:

@@ -8,9 +8,17 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import DICE, roll
 from gritkeeper.domain.damage.hit import MAGICAL, folded
 from gritkeeper.domain.damage.notation import Formula, NotationError, parse
-from gritkeeper.domain.fight.weapons import can_attack, likely_weapons, type_of, weapons_of
+from gritkeeper.domain.fight.weapons import (
+    can_attack,
+    default_attack,
+    likely_weapons,
+    type_of,
+    usable_attacks,
+    weapons_of,
+)
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.ruleset.campaign_rules import Game, doubtful_words
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.campaign_rules import doubtful_words
 from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import Inputs, Refusal, form_field_of
 from gritkeeper.pending.pending_action import PendingCondition, PendingHit, PendingVolley
@@ -53,7 +61,7 @@ class ActionBuilder:
     def attacker(self) -> int | None:
         """None is the environment."""
         fight = self._scene.fight
-        who = self.marks.chosen.get("by", fight.turn.active)
+        who = self.marks.chosen.get("by", fight.active)
         if not (isinstance(who, int) and who in fight.profiles):
             return None
         return who if "by" in self.marks.chosen else next(self._standing(fight.group_of(who)), who)
@@ -63,15 +71,15 @@ class ActionBuilder:
 
     @property
     def attacks(self) -> tuple[Attack, ...]:
-        return () if self.attacker is None else self._scene.games.usable_attacks(self._scene.fight, self.attacker)
+        return () if self.attacker is None else usable_attacks(self._scene.rulesets, self._scene.fight, self.attacker)
 
     @property
-    def games(self) -> list[Game]:
-        return self._scene.games_in_play()
+    def rulesets(self) -> list[AnyRuleset]:
+        return self._scene.rulesets_in_play()
 
     @property
     def catalogue(self) -> dict[str, ConditionKind]:
-        return {kind.name: kind for game in self.games for kind in game.catalogue}
+        return {kind.name: kind for game in self.rulesets for kind in game.catalogue}
 
     @property
     def possible_types(self) -> tuple[str | None, ...]:
@@ -79,7 +87,7 @@ class ActionBuilder:
         if "type" in self.marks.chosen:
             return (None if self.marks.chosen["type"] is None else str(self.marks.chosen["type"]),)
         by = self.attacker
-        types = tuple(dict.fromkeys(map(type_of, likely_weapons(self._scene.games, self._scene.fight, by))))
+        types = tuple(dict.fromkeys(map(type_of, likely_weapons(self._scene.rulesets, self._scene.fight, by))))
         if by in self.answered_types and self.answered_types[by] in types:
             return (self.answered_types[by],)
         return types or (None,)
@@ -93,7 +101,7 @@ class ActionBuilder:
     @property
     def types(self) -> list[str | None]:
         """All the types that the GM can choose, the likeliest first."""
-        weapons = () if self.attacker is None else weapons_of(self._scene.games, self._scene.fight, self.attacker)
+        weapons = () if self.attacker is None else weapons_of(self._scene.rulesets, self._scene.fight, self.attacker)
         own = (" ".join(part.words) or None for weapon in weapons for part in parse(weapon.damage))
         return list(dict.fromkeys([*own, None, *self._scene.known_types()]))
 
@@ -104,21 +112,23 @@ class ActionBuilder:
 
     @property
     def rolls_attacks(self) -> bool:
-        return any("attack" in game.ruleset.actions for game in self.games)
+        return any("attack" in game.actions for game in self.rulesets)
 
     def _armed(self, among: Iterable[int]) -> list[int]:
         return [
-            who for who in among if can_attack(self._scene.games, self._scene.fight, who) and self._volley_attack(who)
+            who
+            for who in among
+            if can_attack(self._scene.rulesets, self._scene.fight, who) and self._volley_attack(who)
         ]
 
     def _volley_attack(self, who: int) -> Attack | None:
         """Return what the combatant uses in a volley. A healing attack counts only while Heal is marked."""
-        games, fight = self._scene.games, self._scene.fight
+        rulesets, fight = self._scene.rulesets, self._scene.fight
         if self.marks.heal:
-            for attack in games.usable_attacks(fight, who):
+            for attack in usable_attacks(rulesets, fight, who):
                 if attack.heals:
                     return attack
-        return games.usual_attack(fight, who)
+        return default_attack(rulesets, fight, who)
 
     def volleyers(self, among: Iterable[int]) -> list[int]:
         return armed if len(armed := self._armed(among)) > 1 else []
@@ -127,7 +137,7 @@ class ActionBuilder:
     def acting_together(self) -> list[int]:
         """Those of the active group who can attack, if several can."""
         fight = self._scene.fight
-        return self.volleyers(fight.group_of(fight.turn.active)) if fight.turn.active else []
+        return self.volleyers(fight.group_of(fight.active)) if fight.active else []
 
     def amount(self, text: str, dice: random.Random = DICE) -> PendingHit:
         text = text.strip()
@@ -186,7 +196,7 @@ class ActionBuilder:
         if blow.heals:
             return blow
         marks = self.marks
-        fields = {k: f for game in self.games for k, f in game.ruleset.actions["damage"].model.model_fields.items()}
+        fields = {k: f for game in self.rulesets for k, f in game.actions["damage"].model.model_fields.items()}
         asks = ((form_field_of(fields[key]), value) for key, value in marks.inputs.items() if key in fields)
         words = [f"{ask.label} {value}" for ask, value in asks if ask]
         if marks.half or self.halved:

@@ -31,7 +31,7 @@ class NewCombatants:
     @classmethod
     def more_of(cls, fight: Fight, who: int, count: int = 1) -> "NewCombatants":
         """They stand as that one does, in its group if it has one."""
-        seat, origin = fight.seats[who], fight.origins.get(who)
+        seat, origin = fight.participants[who], fight.origins.get(who)
         placing = Placement(**seat.model_dump(include=set(Placement.model_fields) - {"absent"}))
         return cls(
             fight.profiles[who],
@@ -48,7 +48,7 @@ class NewCombatants:
     def command(self, scene: Scene) -> AddCombatants:
         fight, profile = scene.fight, self.profile
         first = fight.order.last_id + 1
-        by_numbers = fight.begun and any(seat.initiative is not None for seat in fight.seats.values())
+        by_numbers = fight.begun and any(seat.initiative is not None for seat in fight.participants.values())
         rolls = self.initiative is None and by_numbers and not profile.rolls_at_table
         newcomers = tuple(
             Newcomer(
@@ -59,5 +59,5 @@ class NewCombatants:
         placing = copy_with(self.placing, group=first) if self.grouped and self.count > 1 else self.placing
         numbers = isinstance(scene, Encounter)  # the party has no namesakes
         return AddCombatants(
-            profile=profile, newcomers=newcomers, number_namesakes=numbers, placing=placing, origin=self.origin
+            profile=profile, newcomers=newcomers, number_namesakes=numbers, placement=placing, origin=self.origin
         )

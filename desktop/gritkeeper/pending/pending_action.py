@@ -73,7 +73,7 @@ class PendingHit:
         what += f"  ({self.place})" * bool(self.place)
         if self.by is None:
             return what
-        is_unable = not scene.game(self.by).ruleset.can_attack(scene.fight.target(self.by))
+        is_unable = not scene.ruleset_of(self.by).can_attack(scene.fight.target(self.by))
         return f"{scene.fight.profiles[self.by].name}{', who cannot act' * is_unable}: {what}"
 
     def answered(self, who: int, inputs: Inputs) -> "PendingHit":
@@ -90,16 +90,16 @@ class PendingHit:
             hit=None if self.roll is None else halved(self.roll.hit) if self._halves(who) else self.roll.hit,
             inputs=self.marks | self.answers.get(who, {}),
             attack=self.attack,
-            other=None if self.by is None else fight.target(self.by),
+            attacker=None if self.by is None else fight.target(self.by),
             as_attack=self.as_attack,
-            weapons=() if self.attack else likely_weapons(scene.games, scene.fight, self.by, self.type),
+            weapons=() if self.attack else likely_weapons(scene.rulesets, scene.fight, self.by, self.type),
             direct=self.direct,
         )
-        return scene.game(who).ruleset.plan(fight.target(who), incoming)
+        return scene.ruleset_of(who).plan(fight.target(who), incoming)
 
     def _aim(self, scene: Scene, who: int) -> DamageTarget:
         plan = self.plan(scene, who)
-        known = scene.game(who).ruleset.actions[plan.action].model.model_fields
+        known = scene.ruleset_of(who).actions[plan.action].model.model_fields
         marks = {key: value for key, value in self.marks.items() if key in known}
         if plan.explosions and self.roll and self.roll.explosions:
             marks.setdefault(plan.explosions, self.roll.explosions)
@@ -125,7 +125,7 @@ class PendingHit:
                 inflicts=self.attack.condition if self.attack and self.attack.heals else "",
             )
         return DealDamage(
-            aims=tuple(self._aim(scene, who) for who in targets),
+            targets=tuple(self._aim(scene, who) for who in targets),
             hit=self.roll.hit,
             by=self.by,
             weapon=self.attack.name if self.attack else "",
@@ -161,7 +161,7 @@ class PendingCondition:
         return " ".join(str(part) for part in (self.name, self.amount, self.tag) if part is not None)
 
     def is_complete(self, scene: Scene, targets: Sequence[int]) -> bool:
-        needs = {scene.game(who).condition_kind(self.name).needs for who in targets}
+        needs = {scene.ruleset_of(who).catalogue.kind_named(self.name).needs for who in targets}
         return ("tag" not in needs or bool(self.tag)) and ("amount" not in needs or self.amount is not None)
 
     def command(self, scene: Scene, targets: Sequence[int]) -> ApplyCondition:

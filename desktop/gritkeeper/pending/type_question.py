@@ -33,7 +33,7 @@ def with_type_settled(scene: Scene, blow: PendingHit, targets: Sequence[int]) ->
 
 def type_answers(scene: Scene, blow: PendingHit) -> dict[str, tuple[Answer, PendingHit]]:
     """Return each possible type by its label. The answer's note names the weapons that deal it."""
-    weapons = likely_weapons(scene.games, scene.fight, blow.by)
+    weapons = likely_weapons(scene.rulesets, scene.fight, blow.by)
     return {
         type_ or "untyped": (
             Answer({}, ", ".join(weapon.name for weapon in weapons if type_of(weapon) == type_)),
@@ -66,11 +66,11 @@ def _result(scene: Scene, blow: PendingHit, who: int) -> object:
     if plan.needs_nothing:
         after = scene.preview(blow.command(scene, [who])).fight
         return after.pools[who], after.conditions[who]
-    return plan.question, plan.note, plan.blanks, _through_armor(scene, blow, who)
+    return plan.question, plan.note, plan.fields, _through_armor(scene, blow, who)
 
 
 def _through_armor(scene: Scene, blow: PendingHit, who: int) -> list[tuple[str, int]]:
     """Return how the amount would be shared out if it landed as it is, with no roll to hit or to defend."""
     assert blow.roll is not None
-    line = scene.preview(DealDamage(aims=(DamageTarget(who=who),), hit=blow.roll.hit)).lines[0]
+    line = scene.preview(DealDamage(targets=(DamageTarget(who=who),), hit=blow.roll.hit)).lines[0]
     return [(step.rule, step.points) for step in line.receipt if step.points]

@@ -58,7 +58,7 @@ def _members(fight: Fight, key: int) -> list[int]:
 
 
 def _still_applies(saved: SavedVolley, fight: Fight) -> bool:
-    is_same_turn = (saved.round, saved.active) == (fight.turn.round, fight.turn.active)
+    is_same_turn = (saved.round, saved.active) == (fight.turn.round, fight.active)
     return is_same_turn and not fight.turn.ended and all(_members(fight, key) for key in saved.targets)
 
 
@@ -74,7 +74,7 @@ class VolleyUnderWay:
     def start(cls, scene: Scene, volley: PendingVolley, targets: tuple[int, ...]) -> "VolleyUnderWay":
         turn, attacks = scene.fight.turn, tuple(map(_saved, volley.blows))
         keys = targets if volley.group_row is None else (volley.group_row,)
-        saved = SavedVolley(round=turn.round, active=turn.active, targets=keys, attacks=attacks)
+        saved = SavedVolley(round=turn.round, active=turn.active_slot, targets=keys, attacks=attacks)
         started = cls(scene, saved, volley.blows)
         started.save()
         return started
@@ -111,13 +111,13 @@ class VolleyUnderWay:
         scene, attacks = self._scene, self._saved.attacks
         for at in range(len(self._dealt), len(attacks)):
             by = attacks[at].by
-            if not can_attack(scene.games, scene.fight, by):
+            if not can_attack(scene.rulesets, scene.fight, by):
                 continue
             blow = self._blows[at] if self._blows else _restored(scene.fight, attacks[at])
             if blow.attack is None:
                 is_possible = blow.roll is not None
             else:
-                is_possible = scene.game(by).ruleset.can_use(scene.fight.target(by), blow.attack)
+                is_possible = scene.ruleset_of(by).can_use(scene.fight.target(by), blow.attack)
             if is_possible:
                 yield at + 1, replace(blow, place=f"{at + 1} of {len(attacks)}")
 

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
-from gritkeeper.domain.ruleset.base import AnyRuleset, Fact
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.display import Fact
 from gritkeeper.domain.ruleset.gauges import Bands, Bar, Boxes, Figure, Gauge, Pips
 from gritkeeper.domain.views.player_view import VisibleCombatant
 from gritkeeper.domain.views.statblock_sheet import attack_facts, state_words
 from gritkeeper.printing.templates import Portrait, rendered
 
-MOST_BOXES, _MOST_ATTACKS, _ROUNDS = 60, 6, 10
+MAX_BOXES, _MAX_ATTACKS, _ROUNDS = 60, 6, 10
 KEY = "Tick □ for each point lost or spent. ○ is a meter that resets: use pencil."
 
 
@@ -44,7 +45,7 @@ def _track(gauge: Gauge) -> Track:
     count = f"{gauge.value}/{gauge.full}" if ticked else str(gauge.full)
     if isinstance(gauge, Pips) and gauge.next_full != gauge.full:
         count += f" → {gauge.next_full}"
-    if gauge.full > MOST_BOXES:
+    if gauge.full > MAX_BOXES:
         return Track(gauge.label, count, "→ ____ " * 5)
     done, to_do = "●○" if isinstance(gauge, Pips) else "■□"
     return Track(gauge.label, count, _in_fives(done * ticked + to_do * (gauge.full - ticked)))
@@ -69,10 +70,10 @@ def round_boxes(round_: int) -> str:
 
 def _facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any]) -> list[Fact]:
     attacks = attack_facts(ruleset, profile, target)
-    if len(attacks) > _MOST_ATTACKS:
-        attacks[_MOST_ATTACKS - 1 :] = [Fact("", f"and {len(attacks) - _MOST_ATTACKS + 1} more: see its statblock")]
-    sections = ruleset.present_sections(target)
-    return [*attacks, *(fact for section in sections for fact in section.facts if fact.bears_on_hits)]
+    if len(attacks) > _MAX_ATTACKS:
+        attacks[_MAX_ATTACKS - 1 :] = [Fact("", f"and {len(attacks) - _MAX_ATTACKS + 1} more: see its statblock")]
+    sections = ruleset.display.statblock_sections(target)
+    return [*attacks, *(fact for section in sections for fact in section.facts if fact.affects_hits)]
 
 
 def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
@@ -81,22 +82,22 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
     for who in fight.lineup:
         profile, seat, ruleset, target = (
             fight.profiles[who],
-            fight.seats[who],
-            scene.game(who).ruleset,
+            fight.participants[who],
+            scene.ruleset_of(who),
             fight.target(who),
         )
         if blank:
-            target = replace(target, pools=ruleset.unhurt(target), conditions=())
+            target = replace(target, pools=ruleset.restored_pools(target), conditions=())
         kind, facts = (profile.stats, profile.attacks), _facts(ruleset, profile, target)
         is_repeat = last_described.get(kind) == facts
         last_described[kind] = facts
         notes = (
-            ruleset.down_as(target) if ruleset.is_down(target) else profile.standing,
+            ruleset.display.down_state(target) if ruleset.is_down(target) else profile.standing,
             *state_words(ruleset, target),
             "hidden" * seat.hidden,
             seat.alias and f"known as {seat.alias}",
             f"arrives in round {seat.arrives}" * (seat.arrives > 1 and (blank or not fight.has_arrived(who))),
-            *ruleset.particulars(profile.stats),
+            *ruleset.display.extra_stats(profile.stats),
         )
         order = "___" if blank or seat.initiative is None else str(seat.initiative)
         borne = [condition.chip(fight.turn.round) for condition in target.conditions]
@@ -104,7 +105,7 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
             order,
             "▶ " * (fight.is_acting(who) and not blank) + profile.name,
             " · ".join(filter(None, notes)),
-            *_parted(ruleset.gauges(target)),
+            *_parted(ruleset.display.gauges(target)),
             borne,
             () if is_repeat else facts,
         )

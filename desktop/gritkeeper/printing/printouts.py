@@ -12,7 +12,7 @@ from gritkeeper.campaign.players.feed import handout_view
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.names import name_of_group, stem
 from gritkeeper.domain.profile import GUESSED
-from gritkeeper.domain.ruleset.base import Fact, Section
+from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.views.player_view import Disclosure, PlayerView
 from gritkeeper.domain.views.statblock_sheet import Sheet
 from gritkeeper.printing import combatant_rows
@@ -23,7 +23,7 @@ from gritkeeper.printing.statblock import of_combatant, of_stored, statblock_htm
 from gritkeeper.printing.templates import portrait, rendered
 
 _REFERENCE_TYPE = (14, 13, 12, 11, 10)
-_MOST_KEPT_TOGETHER = 20
+_MAX_KEPT_TOGETHER = 20
 
 
 class Printout(NamedTuple):
@@ -93,10 +93,8 @@ def cards(campaign: Campaign, cast: Cast) -> Printout:
 
 def _blocks(sections: Iterable[Section], pixels: int) -> Iterator[str]:
     for title, facts in sections:
-        for at in range(0, len(facts), _MOST_KEPT_TOGETHER):
-            yield rendered(
-                "section", section=Section(title * (not at), facts[at : at + _MOST_KEPT_TOGETHER]), px=pixels
-            )
+        for at in range(0, len(facts), _MAX_KEPT_TOGETHER):
+            yield rendered("section", section=Section(title * (not at), facts[at : at + _MAX_KEPT_TOGETHER]), px=pixels)
 
 
 def encounter_sheet(scene: Scene, blank: bool) -> Printout:
@@ -126,8 +124,8 @@ def _handout(view: PlayerView, picture: Callable[[str], bytes | None]) -> Printo
             combatant_rows.handout_row(f"{at}." if view.round else "___", seen, portrait(picture(seen.portrait), 44))
             for at, seen in enumerate(view.seen, 1)
         )
-        games = dict.fromkeys(seen.ruleset for seen in view.seen)
-        rules = [section for ruleset in games for section in in_brief(ruleset)[:1]]
+        rulesets = dict.fromkeys(seen.ruleset for seen in view.seen)
+        rules = [section for ruleset in rulesets for section in in_brief(ruleset)[:1]]
         return in_columns(size, chain(rows, _blocks(rules, 11)), 1, 11, 0, heading)
 
     return Printout("For the players", len(view.seen), pages)
@@ -138,8 +136,8 @@ def rules_reference(campaign: Campaign, rulesets: Sequence[str]) -> Printout:
 
     def pages(size: QSizeF) -> Iterator[Page]:
         number = 1
-        for done, game in enumerate(map(campaign.games.__getitem__, rulesets), 1):
-            heading = rendered("heading", title=game.ruleset.name, under=f"As played in {campaign.name}")
+        for done, game in enumerate(map(campaign.rulesets.__getitem__, rulesets), 1):
+            heading = rendered("heading", title=game.name, under=f"As played in {campaign.name}")
             for pixels in _REFERENCE_TYPE:
                 blocks = _blocks(reference(game, campaign.rules), pixels)
                 if len(laid_out := list(in_columns(size, blocks, 2, pixels, 3, heading, number))) == 1:

@@ -9,9 +9,10 @@ from pydantic.fields import FieldInfo
 
 from gritkeeper.bundled import resource
 from gritkeeper.domain.names import counted
-from gritkeeper.domain.ruleset.base import Fact, Section
-from gritkeeper.domain.ruleset.campaign_rules import Game, Rules
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.ruleset.conditions import ConditionKind
+from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.values import form_field_of, unwrap_type
 
 
@@ -61,17 +62,17 @@ def condition_fact(kind: ConditionKind) -> Fact:
     return Fact(kind.name, " ".join(f"{each.rstrip('.')}." for each in said))
 
 
-def reference(game: Game, rules: Rules) -> list[Section]:
-    usual = game.ruleset.house_model.model_validate(game.ruleset.starting_house)
-    own_words, house = game.ruleset.house_words(), []
-    for name, label, words in _asked(game.ruleset.house):
-        is_changed = getattr(game.ruleset.house, name) != getattr(usual, name)
+def reference(game: AnyRuleset, rules: Rules) -> list[Section]:
+    usual = game.house_model.model_validate(game.starting_house)
+    own_words, house = game.display.house_rule_texts(), []
+    for name, label, words in _asked(game.house):
+        is_changed = getattr(game.house, name) != getattr(usual, name)
         house.append(Fact(label, (own_words.get(name, words) or "None") + (" (changed)" if is_changed else "")))
-    if note := game.ruleset.house_note():
+    if note := game.forms.house_rules_note():
         house.append(Fact("", note))
     campaign = [Fact("Initiative", rules.initiative), Fact("Damage types", ", ".join(rules.damage_types) or "None")]
     sections = (
-        *in_brief(game.ruleset.id),
+        *in_brief(game.id),
         Section("This campaign's house rules", [*house, *campaign]),
         Section("Conditions", [condition_fact(kind) for kind in game.catalogue if kind.shown]),
     )

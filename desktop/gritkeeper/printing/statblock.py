@@ -11,11 +11,11 @@ from gritkeeper.printing.templates import portrait, rendered
 
 def of_combatant(scene: Scene, who: int) -> Sheet:
     fight = scene.fight
-    return sheet(scene.game(who).ruleset, fight.profiles[who], fight.target(who), fight.turn.round)
+    return sheet(scene.ruleset_of(who), fight.profiles[who], fight.target(who), fight.turn.round)
 
 
 def of_stored(campaign: Campaign, statblock: Statblock) -> Sheet:
-    ruleset = campaign.games[statblock.profile.ruleset].ruleset
+    ruleset = campaign.rulesets[statblock.profile.ruleset]
     return sheet(ruleset, statblock.profile, statblock.target(ruleset))
 
 

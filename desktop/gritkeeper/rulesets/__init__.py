@@ -1,12 +1,14 @@
-"""The one list of rulesets."""
+"""The one list of the games that come with the app. A campaign reaches them through its own `RulesetRegistry`."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pkgutil import resolve_name
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
-LISTED = {
+CLASS_PATHS = {
     "grit": "gritkeeper.rulesets.grit.ruleset:Grit",
     "armor-thresholds": "gritkeeper.rulesets.armor_thresholds.ruleset:ArmorThresholds",
     "armor-points": "gritkeeper.rulesets.armor_points.ruleset:ArmorPoints",
@@ -14,21 +16,29 @@ LISTED = {
     "typed-damage": "gritkeeper.rulesets.typed_damage.ruleset:TypedDamage",
 }
 
-_imported = cache(resolve_name)
 
-
-class _Rulesets(Mapping[str, type[AnyRuleset]]):
-    """Each is imported on first use: a start pays only for the games in the open fight."""
+class RulesetClasses(Mapping[str, type[AnyRuleset]]):
+    """Each class is imported on first use, so that a start pays only for the games in the open fight."""
 
     def __getitem__(self, id_: str) -> type[AnyRuleset]:
-        ruleset: type[AnyRuleset] = _imported(LISTED[id_])
-        return ruleset
+        ruleset_class: type[AnyRuleset] = resolve_name(CLASS_PATHS[id_])
+        return ruleset_class
+
+    def __contains__(self, id_: object) -> bool:
+        return id_ in CLASS_PATHS
 
     def __iter__(self) -> Iterator[str]:
-        return iter(LISTED)
+        return iter(CLASS_PATHS)
 
     def __len__(self) -> int:
-        return len(LISTED)
+        return len(CLASS_PATHS)
 
 
-RULESETS = _Rulesets()
+def rulesets_under(rules: Rules) -> RulesetRegistry:
+    return RulesetRegistry(RulesetClasses(), rules)
+
+
+@cache
+def built_in_rulesets() -> RulesetRegistry:
+    """Return the rulesets with their default house rules and no conditions, for use where no campaign is open."""
+    return RulesetRegistry(RulesetClasses())

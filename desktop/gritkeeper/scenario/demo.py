@@ -9,14 +9,16 @@ from gritkeeper.domain.commands.roster import AddCombatants
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import copy_with
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.reader import read_scenario
 
 
 def demo_campaign() -> Campaign:
-    files = {id_: resource("rulesets", id_, "demo.json") for id_ in RULESETS}
+    files = {id_: resource("rulesets", id_, "demo.json") for id_ in built_in_rulesets()}
     scenarios = {id_: read_scenario(file) for id_, file in files.items() if file.exists()}
-    types = dict.fromkeys(type_ for id_ in scenarios for type_ in TYPE_PRESETS[RULESETS[id_].setting])
+    types = dict.fromkeys(
+        type_ for id_ in scenarios for type_ in TYPE_PRESETS[built_in_rulesets()[id_].damage_type_preset]
+    )
     house = {id_: scenario.rules.house[id_] for id_, scenario in scenarios.items()}
     first = next(iter(scenarios.values()))
     rules = completed({"house": house, "damage_types": tuple(types)})

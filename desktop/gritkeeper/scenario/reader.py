@@ -14,15 +14,15 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placement
+from gritkeeper.domain.fight.state import MAX_COMBATANTS, Placement
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import Flag, Inputs, Name, Signed, Value
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.steps import Cast, Member, Move, Unfit, step_model
 
-MOST_BYTES = 20_000_000
+MAX_BYTES = 20_000_000
 ENTRY_KEYS = ("round", "active", "refused", "receipt", "combatants")
 
 
@@ -34,7 +34,7 @@ class _File(Value):
     note: StrictStr = ""
     name: Name = "Scenario"
     house_rules: dict[str, Json] = {}
-    combatants: list[Any] = Field(max_length=MOST_COMBATANTS)
+    combatants: list[Any] = Field(max_length=MAX_COMBATANTS)
     steps: list[Any]
 
 
@@ -105,9 +105,9 @@ def read_scenario(path: Path) -> Scenario:
 def _json_of(path: Path) -> object:
     try:
         with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise ScenarioError(f"larger than {MOST_BYTES // 1_000_000} MB")
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise ScenarioError(f"larger than {MAX_BYTES // 1_000_000} MB")
         return json.loads(content, object_pairs_hook=_without_repeats)
     except OSError as error:
         raise ScenarioError(error.strerror) from None
@@ -129,10 +129,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     return found
 
 
-def _ruleset(id_: str) -> type[AnyRuleset]:
-    if id_ not in RULESETS:
-        raise Unfit(f"ruleset “{id_}” is unknown (known: {', '.join(RULESETS)})")
-    return RULESETS[id_]
+def _ruleset(id_: str) -> AnyRuleset:
+    if id_ not in built_in_rulesets():
+        raise Unfit(f"ruleset “{id_}” is unknown (known: {', '.join(built_in_rulesets())})")
+    return built_in_rulesets()[id_]
 
 
 def _entrant(who: int, written: object, cast: Cast, groups: dict[str, Newcomer]) -> AddCombatants:
@@ -154,7 +154,7 @@ def _entrant(who: int, written: object, cast: Cast, groups: dict[str, Newcomer])
     if entrant.initiative not in (None, first.initiative):
         raise Unfit("initiative is not that of the first of its group")
     placing = Placement(hidden=entrant.hidden, group=first.who if entrant.group else None)
-    return AddCombatants(profile=profile, newcomers=(newcomer,), number_namesakes=False, placing=placing)
+    return AddCombatants(profile=profile, newcomers=(newcomer,), number_namesakes=False, placement=placing)
 
 
 def _step(written: object, cast: Cast) -> ReadStep:

@@ -23,8 +23,8 @@ def staged(scenario: Scenario) -> Campaign:
 def staged_in(path: Path, scenario: Scenario) -> Encounter:
     """As the open encounter of that campaign, which is made if need be. One that was there keeps its own rules."""
     if is_missing(path):
-        games = (member.ruleset.id for member in scenario.cast.values())
-        rules = completed({"ruleset": next(games, scenario.rules.ruleset), "house": scenario.rules.house})
+        rulesets = (member.ruleset.id for member in scenario.cast.values())
+        rules = completed({"ruleset": next(rulesets, scenario.rules.ruleset), "house": scenario.rules.house})
         with closing(unsaved_campaign(path.stem[:MAX_NAME_LENGTH], scenario.name, scenario.setup, rules)) as unsaved:
             save_as(path, unsaved)
         return open_campaign(path).encounter
@@ -50,7 +50,7 @@ def play_step(encounter: Encounter, step: ReadStep) -> Json:
     fight = encounter.fight
     return {
         "round": fight.turn.round,
-        "active": None if fight.turn.active is None else fight.profiles[fight.turn.active].name,
+        "active": None if fight.active is None else fight.profiles[fight.active].name,
         "refused": refused,
         "receipt": receipt,
         "combatants": {fight.profiles[who].name: _state(encounter, who) for who in fight.lineup},
@@ -58,8 +58,8 @@ def play_step(encounter: Encounter, step: ReadStep) -> Json:
 
 
 def _state(encounter: Encounter, who: int) -> Json:
-    ruleset, target = encounter.game(who).ruleset, encounter.fight.target(who)
-    conditions = sorted(condition.name.lower() for condition in target.conditions if not condition.payload)
+    ruleset, target = encounter.ruleset_of(who), encounter.fight.target(who)
+    conditions = sorted(condition.name.lower() for condition in target.conditions if not condition.modifier)
     return {**ruleset.report(target), "down": ruleset.is_down(target), "conditions": conditions}
 
 

@@ -21,13 +21,13 @@ from gritkeeper.domain.ruleset.actions import ActionKind, Damage
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import Flag, Inputs, Label, Name, NonNegative, Positive, Signed, Value
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 
 @dataclass(frozen=True)
 class Member:
     who: int
-    ruleset: type[AnyRuleset]
+    ruleset: AnyRuleset
 
 
 Cast = dict[str, Member]
@@ -74,7 +74,7 @@ def _executing(command: Command) -> Move:
 
 
 def _attacker(encounter: Encounter, cast: Cast, name: str | None) -> int | None:
-    return cast[name].who if name else encounter.fight.turn.active
+    return cast[name].who if name else encounter.fight.active
 
 
 class Untargeted(Step):
@@ -120,7 +120,7 @@ class ConditionStep(OnOne):
                 duration=duration,
                 tag=self.tag,
                 shown=self.shown,
-                by=encounter.fight.turn.active,
+                by=encounter.fight.active,
             )
         )
 
@@ -144,7 +144,7 @@ class DamageStep(Step):
         rolled = roll(parse(self.damage))
         return lambda encounter: encounter.execute(
             DealDamage(
-                aims=aims,
+                targets=aims,
                 hit=rolled.hit,
                 by=_attacker(encounter, cast, self.attacker),
                 weapon=self.weapon,
@@ -205,7 +205,7 @@ class ContestStep(OnOne):
         def strike(encounter: Encounter) -> Update:
             by = None if kind.names_attacker and not self.attacker else _attacker(encounter, cast, self.attacker)
             return encounter.execute(
-                DealDamage(aims=aims, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces)
+                DealDamage(targets=aims, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces)
             )
 
         return strike
@@ -236,7 +236,7 @@ _COMMON_STEPS: dict[str, type[Step]] = {
 def step_model(verb: str) -> type[Step]:
     if verb in _COMMON_STEPS:
         return _COMMON_STEPS[verb]
-    kind = next((ruleset.actions[verb] for ruleset in RULESETS.values() if verb in ruleset.actions), None)
+    kind = next((ruleset.actions[verb] for ruleset in built_in_rulesets().values() if verb in ruleset.actions), None)
     if kind is None:
         raise Unfit(f"do is “{verb}”, which is not a known step")
     return ContestStep if issubclass(kind.model, Damage) else RulesetStep

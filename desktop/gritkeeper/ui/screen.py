@@ -21,7 +21,7 @@ from gritkeeper.ui.widgets.theme import metrics
 if TYPE_CHECKING:
     from gritkeeper.ui.actions.registry import Actions
 
-_NOTICE_MS, _MS_PER_CHARACTER, _MOST_NOTICE_LINES = 3500, 50, 3
+_NOTICE_MS, _MS_PER_CHARACTER, _MAX_NOTICE_LINES = 3500, 50, 3
 
 
 class Screen(QWidget):
@@ -100,7 +100,7 @@ class Screen(QWidget):
     def notify(self, text: str) -> None:
         """Show a passing notice. A long one wraps, and stays for longer."""
         room = self.width() - 80
-        text = metrics().elidedText(text, Qt.TextElideMode.ElideRight, _MOST_NOTICE_LINES * room)
+        text = metrics().elidedText(text, Qt.TextElideMode.ElideRight, _MAX_NOTICE_LINES * room)
         self.notice.setText(text)
         self.notice.setWordWrap(False)
         self.notice.adjustSize()

@@ -15,7 +15,7 @@ from gritkeeper.domain.fight.saved_volley import SavedVolley
 from gritkeeper.domain.fight.transaction import TurnChange
 from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.statblock import _Beside
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 _PROSE = ("title", "description")
 
@@ -25,7 +25,7 @@ def stored_models():
     models = {"rules": Rules, "line": LogLine, "statblock": _Beside, "volley": SavedVolley}
     models |= {f"record {name}": kind.model for name, kind in (FIGHT_RECORDS | COMBATANT_RECORDS).items() if kind.model}
     models |= {f"command {name}": command for name, command in KINDS.items()}
-    for id_, ruleset in RULESETS.items():
+    for id_, ruleset in built_in_rulesets().items():
         models |= {
             f"{id_} profile": ruleset.profile_model,
             f"{id_} pools": ruleset.pools_model,

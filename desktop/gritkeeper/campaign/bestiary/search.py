@@ -10,10 +10,10 @@ from unicodedata import normalize
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.rows import StatblockSummary
 
-_MOST_WORDS, _MOST_SPELLINGS, _FEW = 8, 24, 5
+_MAX_WORDS, _MAX_SPELLINGS, _FEW = 8, 24, 5
 _DIGITS = re.compile("[0-9]+")
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ð": "d", "đ": "d", "þ": "th", "ł": "l"})
 
@@ -36,7 +36,7 @@ class _Entry(NamedTuple):
 
 @cache
 def _of_ruleset(id_: str) -> str:
-    return f"{_plain(RULESETS[id_].name)} {id_}"
+    return f"{_plain(built_in_rulesets()[id_].name)} {id_}"
 
 
 def _padded(digits: re.Match[str]) -> str:
@@ -84,15 +84,13 @@ class Search:
         near = [
             (distance, at)
             for choices in (vocabulary, [each[: len(word)] for each in vocabulary])
-            for _, distance, at in extract(
-                word, choices, scorer=OSA.distance, score_cutoff=slips, limit=_MOST_SPELLINGS
-            )
+            for _, distance, at in extract(word, choices, scorer=OSA.distance, score_cutoff=slips, limit=_MAX_SPELLINGS)
         ]
         return [vocabulary[at] for distance, at in near if distance <= max(1, min(near)[0])]
 
     def find(self, text: str) -> list[StatblockSummary]:
         """Those that fit every word. In the order of names, those whose names fit best come first."""
-        found, words = self._entries, _plain(text).replace(",", " ").split()[:_MOST_WORDS]
+        found, words = self._entries, _plain(text).replace(",", " ").split()[:_MAX_WORDS]
         for word in words:
             exact = [entry for entry in found if word in entry.everything]
             if len(exact) < _FEW and (spellings := self._spellings(word)):

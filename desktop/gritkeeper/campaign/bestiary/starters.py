@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gritkeeper.bundled import resource
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 
 def starters_file(ruleset: str) -> Path:
@@ -15,4 +15,4 @@ def starters_file(ruleset: str) -> Path:
 def starters(ruleset: str) -> list[Statblock]:
     file = starters_file(ruleset)
     listed = json.loads(file.read_bytes())["statblocks"] if file.exists() else []
-    return [Statblock.from_json(each, RULESETS) for each in listed]
+    return [Statblock.from_json(each, built_in_rulesets()) for each in listed]

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 from gritkeeper.campaign.corruption import MISSHAPEN, DamagedRecords, validating
 from gritkeeper.campaign.history import CampaignChanged, History
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.fight.state import MOST_COMBATANTS
-from gritkeeper.domain.ruleset.campaign_rules import Games
-from gritkeeper.domain.statblock import MOST_STATBLOCKS, Statblock, in_figures
+from gritkeeper.domain.fight.state import MAX_COMBATANTS
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.domain.statblock import MAX_STATBLOCKS, Statblock, in_figures
 from gritkeeper.domain.values import Refusal
-from gritkeeper.rulesets import RULESETS
 from gritkeeper.storage.rows import CampaignEdit, StatblockRecord, StatblockSummary
 
 if TYPE_CHECKING:
@@ -21,9 +20,9 @@ if TYPE_CHECKING:
 _PAGE = 200
 
 
-def filed(key: int, statblock: Statblock, games: Games) -> StatblockRecord:
-    profile, ruleset = statblock.profile, games[statblock.profile.ruleset].ruleset
-    health, summary = getattr(profile.stats, ruleset.health_stat()), in_figures(ruleset, statblock.target(ruleset))
+def filed(key: int, statblock: Statblock, rulesets: RulesetRegistry) -> StatblockRecord:
+    profile, ruleset = statblock.profile, rulesets[statblock.profile.ruleset]
+    health, summary = getattr(profile.stats, ruleset.health_stat), in_figures(ruleset, statblock.target(ruleset))
     summary = "Kept · " * (statblock.state is not None and not statblock.in_party) + summary
     card = StatblockSummary(key, profile.name, profile.ruleset, profile.role, ", ".join(profile.tags), health, summary)
     return StatblockRecord(
@@ -31,11 +30,11 @@ def filed(key: int, statblock: Statblock, games: Games) -> StatblockRecord:
     )
 
 
-def vetted(stored: Json, games: Games) -> Statblock:
-    statblock = Statblock.from_json(stored, RULESETS)
+def vetted(stored: Json, rulesets: RulesetRegistry) -> Statblock:
+    statblock = Statblock.from_json(stored, rulesets)
     if statblock.state:
-        ruleset = games[statblock.profile.ruleset].ruleset
-        ruleset.gauges(statblock.target(ruleset))
+        ruleset = rulesets[statblock.profile.ruleset]
+        ruleset.display.gauges(statblock.target(ruleset))
     return statblock
 
 
@@ -48,7 +47,7 @@ class Statblocks:
         self._flaws = flaws
         self._rows, self._history, self._path = file.amendments, history, file.connection.path
         self._bestiary: dict[int, StatblockSummary] | None = None
-        history.caches.append(self._follow)
+        history.caches_outdated.subscribe(self._follow)
 
     @property
     def bestiary(self) -> Mapping[int, StatblockSummary]:
@@ -61,7 +60,7 @@ class Statblocks:
         return self._sound(sorted(self._rows.cards(self._history.done, in_party=True)))
 
     def _sound(self, cards: list[StatblockSummary]) -> dict[int, StatblockSummary]:
-        known = set(RULESETS)
+        known = set(self._history.rulesets)
         for card in (card for card in cards if card.ruleset not in known):
             self._flaws.flag(f"The statblock of {card.name}", KeyError(card.ruleset))
         return {card.key: card for card in cards if card.ruleset in known}
@@ -77,7 +76,7 @@ class Statblocks:
         done, sound = self._history.done, {}
         for key, data in sorted(self._rows.statblocks(done, keys, and_party).items()) if keys or and_party else ():
             try:
-                sound[key] = vetted(data, self._history.games)
+                sound[key] = vetted(data, self._history.rulesets)
             except MISSHAPEN as error:
                 self._flaws.flag(f"The statblock of {self._rows.names(done, [key])[key]}", error)
         return sound
@@ -87,7 +86,7 @@ class Statblocks:
             return statblock
         with validating(self._path):
             for data in self._rows.statblocks(self._history.done, [key]).values():
-                vetted(data, self._history.games)
+                vetted(data, self._history.rulesets)
         raise Refusal("That statblock is no longer in the campaign.")
 
     def each(self, keys: Sequence[int]) -> Iterator[Statblock]:
@@ -105,14 +104,14 @@ class Statblocks:
     def must_have_room(self, put: Sequence[StatblockRecord]) -> None:
         fresh = [each for each in put if each.card.key > self._history.last_key]
         members = len(self.party) if fresh else 0
-        if fresh and len(self.bestiary) + members + len(fresh) > MOST_STATBLOCKS:
-            raise Refusal(f"A campaign holds {MOST_STATBLOCKS:,} statblocks at most.")
-        if members + sum(each.in_party for each in fresh) > MOST_COMBATANTS:
-            raise Refusal(f"A party has {MOST_COMBATANTS} members at most.")
+        if fresh and len(self.bestiary) + members + len(fresh) > MAX_STATBLOCKS:
+            raise Refusal(f"A campaign holds {MAX_STATBLOCKS:,} statblocks at most.")
+        if members + sum(each.in_party for each in fresh) > MAX_COMBATANTS:
+            raise Refusal(f"A party has {MAX_COMBATANTS} members at most.")
 
     def write(self, label: str, changed: Mapping[int, Statblock | None]) -> None:
         """None deletes."""
-        put = [filed(key, each, self._history.games) for key, each in changed.items() if each]
+        put = [filed(key, each, self._history.rulesets) for key, each in changed.items() if each]
         self.must_have_room(put)
         self._history.amend(CampaignEdit(label, put, [key for key, each in changed.items() if each is None]))
 

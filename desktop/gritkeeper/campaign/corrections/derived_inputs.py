@@ -16,8 +16,8 @@ from gritkeeper.dice.rolling import faces_in_words
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.weapons import attack_named, likely_weapons
-from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Inputs, Value, copy_with
 
 Path = tuple[str, ...]
@@ -32,17 +32,17 @@ class Planned(NamedTuple):
 
     @property
     def blanks(self) -> dict[Path, PromptField]:
-        return {blank.path: blank for blank in self.plan.blanks}
+        return {blank.path: blank for blank in self.plan.fields}
 
     @property
     def values(self) -> dict[Path, Any]:
-        starts = {blank.path: blank.start for blank in self.plan.blanks}
+        starts = {blank.path: blank.start for blank in self.plan.fields}
         return starts | {(key,): value for key, value in self.plan.inputs.items()}
 
 
-def planned(games: Games, fight: Fight, strike: DealDamage, aim: DamageTarget) -> Planned | None:
+def planned(rulesets: RulesetRegistry, fight: Fight, strike: DealDamage, aim: DamageTarget) -> Planned | None:
     """Return the plan that leads to the aim's kind of hit, if there is one."""
-    ruleset, target = games[fight.profiles[aim.who].ruleset].ruleset, fight.target(aim.who)
+    ruleset, target = rulesets[fight.profiles[aim.who].ruleset], fight.target(aim.who)
     by = strike.by if strike.by in fight.profiles else None
     attack = attack_named(fight, by, strike.weapon)
     type_ = " ".join(strike.hit[0].words) if strike.hit else None
@@ -50,11 +50,11 @@ def planned(games: Games, fight: Fight, strike: DealDamage, aim: DamageTarget) -
         hit=strike.hit or None,
         inputs=aim.inputs,
         attack=attack,
-        other=None if by is None else fight.target(by),
+        attacker=None if by is None else fight.target(by),
         as_attack=aim.action != "damage",
-        weapons=() if attack else likely_weapons(games, fight, by, type_),
+        weapons=() if attack else likely_weapons(rulesets, fight, by, type_),
     )
-    unhurt = replace(target, pools=ruleset.whole(target.stats))  # one who is down is asked for no defence
+    unhurt = replace(target, pools=ruleset.initial_pools(target.stats))  # one who is down is asked for no defence
     for whom, how in ((target, incoming), (unhurt, incoming), (target, incoming._replace(direct=True))):
         plan = ruleset.plan(whom, how)
         if plan.action == aim.action:
@@ -86,9 +86,9 @@ def stale_rolls(old_aim: DamageTarget, old: Planned | None, aim: DamageTarget, n
     if old is None or new is None:
         return []
     return [
-        f"would now be rolled with {blank.throw}, and not {was.throw}. Its result of {result} stands."
+        f"would now be rolled with {blank.roll}, and not {was.roll}. Its result of {result} stands."
         for path, blank in new.blanks.items()
-        if (was := old.blanks.get(path)) and was.throw and blank.throw and was.throw != blank.throw
+        if (was := old.blanks.get(path)) and was.roll and blank.roll and was.roll != blank.roll
         if (result := _at(aim.inputs, path)) is not None and result == _at(old_aim.inputs, path)
     ]
 
@@ -98,12 +98,12 @@ def _with_new_bonuses(aim: DamageTarget, old: Planned, new: Planned) -> DamageTa
     inputs, rolled = deepcopy(aim.inputs), aim.rolled.split("; ")
     for path, blank in new.blanks.items():
         was, result = old.blanks.get(path), _at(inputs, path)
-        if not (was and was.throw and blank.throw and blank.throw.success is None and isinstance(result, int)):
+        if not (was and was.roll and blank.roll and blank.roll.success is None and isinstance(result, int)):
             continue
-        face = result - was.throw.bonus
-        if (faces := faces_in_words(was.throw, [face])) in rolled:
-            rolled[rolled.index(faces)] = faces_in_words(blank.throw, [face])
-            _put(inputs, path, face + blank.throw.bonus)
+        face = result - was.roll.bonus
+        if (faces := faces_in_words(was.roll, [face])) in rolled:
+            rolled[rolled.index(faces)] = faces_in_words(blank.roll, [face])
+            _put(inputs, path, face + blank.roll.bonus)
     return copy_with(aim, inputs=inputs, rolled="; ".join(rolled))
 
 

@@ -8,7 +8,7 @@ from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.roster import AddCombatants, RemoveCombatants
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import state_of
 from gritkeeper.domain.values import copy_with
 
@@ -24,7 +24,7 @@ class PendingWriteBacks:
             return copy_with(command, origin=copy_with(origin, state=owed.after.state)) if is_as_left else command
         return command
 
-    def handed(self, old: Entry, fight: Fight | None, games: Games) -> Sequence[Handed]:
+    def handed(self, old: Entry, fight: Fight | None, rulesets: RulesetRegistry) -> Sequence[Handed]:
         """What that entry hands over now. `fight` is as it stands just before it, or None if it is left out."""
         if not isinstance(old.command, RemoveCombatants):
             return old.handed
@@ -36,9 +36,9 @@ class PendingWriteBacks:
             for who in (who for who in old.command.targets if fight and who in fight.origins):
                 assert fight is not None
                 if fight.origins[who].key == key:
-                    ruleset = games[after.profile.ruleset].ruleset
+                    ruleset = rulesets[after.profile.ruleset]
                     if now != after or state_of(ruleset, fight.target(who)) != after.state:
-                        leaving = carry_over.on_leaving(fight, games, who)
+                        leaving = carry_over.on_leaving(fight, rulesets, who)
                         now = now.back_from(ruleset, leaving)
                     handed.append(Handed(key, before, now))
             self._owed[key] = Handed(key, after, now)

@@ -23,7 +23,7 @@ from gritkeeper.domain.fight.records import as_they_were, changes
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction, RecordedTurns
 from gritkeeper.domain.fight.weapons import attack_named
-from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import state_of
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import Refusal, copy_with
@@ -71,7 +71,9 @@ class Replay:
         self._followed: list[Following] = []  # since the last entry that still fits
         # For each turn that was played, the last entry that began it: a delayed one begins twice.
         self._later = {entry.handover[1:]: number for number, entry in self._old.items() if entry.handover}
-        self._games: dict[int, Games] = {encounter.campaign.history.rules_revision: encounter.campaign.games}
+        self._rulesets: dict[int, RulesetRegistry] = {
+            encounter.campaign.history.rules_revision: encounter.campaign.rulesets
+        }
         self._debts = PendingWriteBacks()
         self._offers = TakenOffers()
         self.label = f"delete {self._subject.label}"
@@ -102,7 +104,7 @@ class Replay:
                 self._play_own(command, old, "correct")
             elif at == number or at in dropped:
                 self._offers.note(old.lines, ())
-                self._debts.handed(old, None, self._games_of(old))
+                self._debts.handed(old, None, self._rulesets_of(old))
             else:
                 self._play_again(at, old)
         self._hand_over()
@@ -110,18 +112,20 @@ class Replay:
     @property
     def differences(self) -> list[str]:
         encounter = self._encounter
-        return differences(encounter.fight, encounter.followed(self.fight), encounter.games)
+        return differences(encounter.fight, encounter.followed(self.fight), encounter.rulesets)
 
-    def _games_of(self, old: Entry) -> Games:
-        if old.rules_revision not in self._games:
-            self._games[old.rules_revision] = self._encounter.campaign.history.revision(old.rules_revision)[1]
-        return self._games[old.rules_revision]
+    def _rulesets_of(self, old: Entry) -> RulesetRegistry:
+        if old.rules_revision not in self._rulesets:
+            self._rulesets[old.rules_revision] = self._encounter.campaign.history.revision(old.rules_revision)[1]
+        return self._rulesets[old.rules_revision]
 
     def _follow(self, old: Entry) -> None:
         for following in old.followed if self._now.prepared else ():
             # Those who come in take the ids that later commands know them by.
             order = copy_with(self._now.order, last_id=max(self._now.order.last_id, following.last_id))
-            self._now = sync_with_statblocks(replace(self._now, order=order), self._games_of(old), following.statblocks)
+            self._now = sync_with_statblocks(
+                replace(self._now, order=order), self._rulesets_of(old), following.statblocks
+            )
             self._followed.append(following)
 
     def _note_profiles(self, old: Entry) -> None:
@@ -131,8 +135,8 @@ class Replay:
 
     def _with_corrected_stats(self, strike: DealDamage, old: Entry) -> DealDamage:
         """Return a later hit as it would have been given with the corrected stats of its attacker and targets."""
-        now, games, played = self._now, self._games_of(old), self._as_played.profiles
-        parties = [who for who in (strike.by, *(aim.who for aim in strike.aims)) if who is not None]
+        now, rulesets, played = self._now, self._rulesets_of(old), self._as_played.profiles
+        parties = [who for who in (strike.by, *(aim.who for aim in strike.targets)) if who is not None]
         if not all(who in played and who in now.profiles for who in parties):
             return strike
         differing = {who: played[who] for who in parties if played[who] != now.profiles[who]}
@@ -142,38 +146,40 @@ class Replay:
         if attack_named(then, strike.by, strike.weapon) and not attack_named(now, strike.by, strike.weapon):
             self._mind_unrolled_damage(strike, strike, then, old)
             return strike  # its attack was renamed or removed, which says nothing of what that attack did
-        for aim in strike.aims:
-            before, after = planned(games, then, strike, aim), planned(games, now, strike, aim)
+        for aim in strike.targets:
+            before, after = planned(rulesets, then, strike, aim), planned(rulesets, now, strike, aim)
             aims.append(replanned(aim, before, after))
             for text in stale_rolls(aim, before, aims[-1], after):
                 self._caution(old.lines, f"“{old.headline}” {text}")
-        corrected = copy_with(strike, aims=tuple(aims))
+        corrected = copy_with(strike, targets=tuple(aims))
         self._mind_unrolled_damage(strike, corrected, then, old)
         return corrected
 
     def _mind_moved_rolls(self, command: Command, old: Entry) -> None:
         """Caution about a roll that a corrected hit takes along to another target or attacker."""
-        was, fight, games = old.command, self._now, self._games_of(old)
-        if not (isinstance(was, DealDamage) and isinstance(command, DealDamage) and len(was.aims) == len(command.aims)):
+        was, fight, rulesets = old.command, self._now, self._rulesets_of(old)
+        if not (
+            isinstance(was, DealDamage) and isinstance(command, DealDamage) and len(was.targets) == len(command.targets)
+        ):
             return
-        for old_aim, aim in zip(was.aims, command.aims, strict=True):
+        for old_aim, aim in zip(was.targets, command.targets, strict=True):
             if (was.by, old_aim.who) != (command.by, aim.who) and {old_aim.who, aim.who} <= fight.profiles.keys():
-                before, after = planned(games, fight, was, old_aim), planned(games, fight, command, aim)
+                before, after = planned(rulesets, fight, was, old_aim), planned(rulesets, fight, command, aim)
                 for text in stale_rolls(old_aim, before, aim, after):
                     self._caution(old.lines, f"It {text}")
 
     def _mind_unrolled_damage(self, strike: DealDamage, corrected: DealDamage, then: Fight, old: Entry) -> None:
         """Caution about a miss that now hits. `then` is the table with the stats that `strike` was played with."""
-        games = self._games_of(old)
+        rulesets = self._rulesets_of(old)
         if any(line.landed for line in old.lines if line.event == "hit") or not may_be_unrolled(then, strike):
             return
-        if needs_damage(games, self._now, corrected) and not needs_damage(games, then, strike):
+        if needs_damage(rulesets, self._now, corrected) and not needs_damage(rulesets, then, strike):
             advice = "Correct that entry next, to give it."
             self._caution(old.lines, f"“{old.headline}” now hits, but its damage was never rolled. {advice}")
 
     def _play(self, command: Command, old: Entry, corrected: bool) -> Entry:
         tx = FightTransaction(
-            self._now, self._games_of(old), RecordedTurns(old.handover, self._later) if old.label else None
+            self._now, self._rulesets_of(old), RecordedTurns(old.handover, self._later) if old.label else None
         )
         try:
             label = command.apply(tx)
@@ -182,11 +188,11 @@ class Replay:
         lines = [copy_with(line, corrected=True) for line in tx.lines[:corrected]] + tx.lines[corrected:]
         if isinstance(command, LinkStatblock):
             self._mind_copies(command, old)
-        handed = self._debts.handed(old, self._now, self._games_of(old))
+        handed = self._debts.handed(old, self._now, self._rulesets_of(old))
         self._offers.note(old.lines, lines)
         changed = changes(self.fight, tx.fight)
         self.entries.append(
-            Entry(label, old.rules_revision, command, lines, changed, tx.handover, self._followed, handed)
+            Entry(label, old.rules_revision, command, lines, changed, tx.turn_change, self._followed, handed)
         )
         self.fight, self._now, self._followed = tx.fight, tx.fight, []
         return self.entries[-1]
@@ -205,12 +211,12 @@ class Replay:
             new = self._play(command, old, corrected=bool(old.lines and old.lines[0].corrected))
         except Refusal as refusal:
             self._offers.note(old.lines, ())
-            self._debts.handed(old, None, self._games_of(old))
+            self._debts.handed(old, None, self._rulesets_of(old))
             self._caution(old.lines, f"“{old.headline}” no longer fits, and is left out. {refusal}")
             return
         known = [(line.round, line.who) for line in old.lines if line.overruled]
         for line in (line for line in new.lines if line.overruled and (line.round, line.who) not in known):
-            self._caution([line], f"{line.name} {line.what}, and that stands.")
+            self._caution([line], f"{line.name} {line.summary}, and that stands.")
         if old.command.by_hand and (cancelled := _cancelled(old, new)):
             self._caution(new.lines, f"{cancelled} set by hand, which cancels the correction there.", number)
 
@@ -219,10 +225,10 @@ class Replay:
         self.cautions.append(Caution(f"{f'Round {round_}' if round_ else 'Before the fight'}: {text}", cancelling))
 
     def _mind_copies(self, link: LinkStatblock, old: Entry) -> None:
-        fight, games = self._now, self._games_of(old)
+        fight, rulesets = self._now, self._rulesets_of(old)
         if link.origin.state or link.origin.in_party:
-            ruleset = games[fight.profiles[link.who].ruleset].ruleset
-            if state_of(ruleset, carry_over.on_leaving(fight, games, link.who, link.cleared)) != link.origin.state:
+            ruleset = rulesets[fight.profiles[link.who].ruleset]
+            if state_of(ruleset, carry_over.on_leaving(fight, rulesets, link.who, link.cleared)) != link.origin.state:
                 self._caution(old.lines, f"{link.origin.name} was saved as it then stood. That copy stays as it is.")
 
     def _hand_over(self) -> None:

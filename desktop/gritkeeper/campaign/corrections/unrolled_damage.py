@@ -6,7 +6,7 @@ from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.weapons import attack_named
-from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import MAX_NUMBER, copy_with
 
 
@@ -18,9 +18,9 @@ def may_be_unrolled(fight: Fight, strike: DealDamage) -> bool:
     return attack is None or any(part.has_dice for part in parse(attack.formula))
 
 
-def needs_damage(games: Games, fight: Fight, strike: DealDamage) -> bool:
+def needs_damage(rulesets: RulesetRegistry, fight: Fight, strike: DealDamage) -> bool:
     """Return whether any target would take some of the hit, if it were large enough."""
     huge = tuple(copy_with(part, amount=MAX_NUMBER) for part in strike.hit)
-    tx = FightTransaction(fight, games)
-    copy_with(strike, hit=huge, aims=tuple(copy_with(aim, half=False) for aim in strike.aims)).apply(tx)
+    tx = FightTransaction(fight, rulesets)
+    copy_with(strike, hit=huge, targets=tuple(copy_with(aim, half=False) for aim in strike.targets)).apply(tx)
     return any(line.landed or line.receipt[0].points != total(huge) for line in tx.lines if line.event == "hit")

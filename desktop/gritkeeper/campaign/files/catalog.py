@@ -8,7 +8,7 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.files.open import free_path, open_campaign
 from gritkeeper.campaign.tolerant_load import load_rules_tolerantly
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import StorageError
 
@@ -28,7 +28,7 @@ def spine(path: Path) -> CampaignSummary:
             rules = load_rules_tolerantly(
                 file.amendments.rules(file.amendments.around(cover.done)[0].rules_revision), DamagedRecords()
             )[0]
-            return CampaignSummary(path, cover.name, RULESETS[rules.ruleset].name, file.last_played())
+            return CampaignSummary(path, cover.name, built_in_rulesets()[rules.ruleset].name, file.last_played())
     except StorageError as error:
         return CampaignSummary(path, path.stem, fault=str(error))
 

@@ -8,8 +8,7 @@ from gritkeeper.campaign.corruption import CorruptRecord, DamagedRecords
 from gritkeeper.campaign.log.entries import Entry, Log
 from gritkeeper.campaign.tolerant_load import load_fight_tolerantly, load_rules_tolerantly
 from gritkeeper.domain.fight.records import restored
-from gritkeeper.domain.ruleset.campaign_rules import Games
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import Damaged
 from gritkeeper.storage.sqlite_backup import Progress
@@ -32,11 +31,11 @@ def faults(file: CampaignFile, progress: Progress = lambda share: None) -> list[
 def _shares(file: CampaignFile, flaws: DamagedRecords) -> Iterator[float]:
     cover, rows = file.cover(), file.amendments
     for revision in rows.revisions():
-        games = load_rules_tolerantly(rows.rules(revision), flaws)[1]
-        _read = [games[id_] for id_ in RULESETS]
+        rulesets = load_rules_tolerantly(rows.rules(revision), flaws)[1]
+        _read = list(rulesets.values())
     for done in range(max(0, cover.done) + 1):
         last = rows.around(done)[0]
-    games, portraits = load_rules_tolerantly(rows.rules(last.rules_revision), flaws)[1], rows.portraits()
+    rulesets, portraits = load_rules_tolerantly(rows.rules(last.rules_revision), flaws)[1], rows.portraits()
     with flaws.noting("The list of what the campaign holds"):
         keys = [card.key for in_party in (True, False) for card in rows.cards(cover.done, in_party)]
         _must(len(set(keys)) == len(keys), "a statblock is in it twice")
@@ -51,13 +50,13 @@ def _shares(file: CampaignFile, flaws: DamagedRecords) -> Iterator[float]:
         after = versions[-1][0]
         for _id, listed, data in versions:
             with flaws.noting(f"The statblock of {listed[0]}"):
-                profile = vetted(data, games).profile
-                _must((profile.name, profile.ruleset, profile.side == "party") == listed, "it is listed as another")
+                profile = vetted(data, rulesets).profile
+                _must((profile.name, profile.ruleset, profile.side.is_party) == listed, "it is listed as another")
         yield 0.1
     encounters = file.encounters()
     for count, (id_, done) in enumerate(encounters.items()):
         with flaws.noting(f"Encounter {id_}"):
-            for _ in _encounter(file, flaws, games, id_, done):
+            for _ in _encounter(file, flaws, rulesets, id_, done):
                 yield 0.2 + 0.8 * count / len(encounters)
 
 
@@ -66,9 +65,11 @@ def _must(holds: bool, otherwise: str) -> None:
         raise CorruptRecord(otherwise)
 
 
-def _encounter(file: CampaignFile, flaws: DamagedRecords, games: Games, id_: int, done: int) -> Iterator[None]:
+def _encounter(
+    file: CampaignFile, flaws: DamagedRecords, rulesets: RulesetRegistry, id_: int, done: int
+) -> Iterator[None]:
     """Every entry must be readable, and the log must lead, change by change, to the records as they are."""
-    fight, aside = load_fight_tolerantly(file.records(id_), games, flaws)
+    fight, aside = load_fight_tolerantly(file.records(id_), rulesets, flaws)
     links = [(0, 0, True)]  # each entry's number, what it follows, and whether it sums up a correction
     while rows := file.entries.after(id_, links[-1][0], _PAGE):
         for row in rows:
@@ -87,8 +88,8 @@ def _encounter(file: CampaignFile, flaws: DamagedRecords, games: Games, id_: int
             ends.append(number)
         _must(done in ends, "an entry is missing")
         for count, changed in enumerate(Log(file, flaws, id_, done).changes_backwards(), 1):
-            is_so = restored(fight, [change.new for change in changed], RULESETS) == fight
+            is_so = restored(fight, [change.new for change in changed], rulesets) == fight
             _must(is_so, "it does not lead to the fight as it is")
-            fight = restored(fight, [change.old for change in changed], RULESETS)
+            fight = restored(fight, [change.old for change in changed], rulesets)
             if not count % _PAGE:
                 yield

@@ -14,9 +14,9 @@ from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.domain.commands.base import Command, set_up
 from gritkeeper.domain.fight.records import records_of
 from gritkeeper.domain.fight.state import EncounterInfo
-from gritkeeper.domain.ruleset.campaign_rules import Games, Rules
+from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import rulesets_under
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.connection import Connection
 from gritkeeper.storage.error_messages import explained
@@ -70,9 +70,9 @@ def unsaved_campaign(
 ) -> Campaign:
     """One that lives in memory. Its statblocks have the keys 1, 2 and so on."""
     rules = rules or completed({})
-    games = Games(rules, RULESETS)
-    fight = set_up(EncounterInfo(name=encounter, with_party=True), setup, games)
-    put = [filed(key, statblock, games) for key, statblock in enumerate(statblocks, 1)]
+    rulesets = rulesets_under(rules)
+    fight = set_up(EncounterInfo(name=encounter, with_party=True), setup, rulesets)
+    put = [filed(key, statblock, rulesets) for key, statblock in enumerate(statblocks, 1)]
     return Campaign(CampaignFile.in_memory(name, demo, rules.model_dump(mode="json"), records_of(fight), put))
 
 

@@ -12,13 +12,13 @@ from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import Change, Json
 from gritkeeper.domain.fight.transaction import TurnChange
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
 
 _PAGE = 200
-_DAMAGED = LogLine(round=0, what="This entry is damaged, and cannot be shown")
+_DAMAGED = LogLine(round=0, summary="This entry is damaged, and cannot be shown")
 _COLUMNS = ("label", "rules_revision", "command", "lines", "changes", "handover", "followed", "handed")
 
 
@@ -72,7 +72,7 @@ class Entry(NamedTuple):
         return cls(
             row.label,
             row.rules_revision,
-            from_stored(row.command, RULESETS) if row.command else None,
+            from_stored(row.command, built_in_rulesets()) if row.command else None,
             _lines(row.lines),
             _changes(row.changes),
             row.handover and TurnChange(*row.handover),
@@ -90,7 +90,7 @@ def _changes(stored: Iterable[Any]) -> list[Change]:
 
 
 def _statblock(stored: Json) -> Statblock:
-    return Statblock.from_json(stored, RULESETS)
+    return Statblock.from_json(stored, built_in_rulesets())
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,11 @@ class Log:
         """Yield the commands that have these stored names, each with its entry's number."""
         for row in self._each("command", range(1, self.done + 1)):
             with validating(self.file.connection.path):
-                command = from_stored(row.command, RULESETS) if any(kind in row.command for kind in kinds) else None
+                command = (
+                    from_stored(row.command, built_in_rulesets())
+                    if any(kind in row.command for kind in kinds)
+                    else None
+                )
             if command:
                 yield row.number, command
 

@@ -18,7 +18,7 @@ class Wear(NamedTuple):
 
 def wear_in(entry: int, lines: Iterable[LogLine]) -> list[tuple[int, Wear]]:
     return [
-        (line.who, Wear(entry, line.round, line.by or line.what, step.rule, step.before, step.after))
+        (line.who, Wear(entry, line.round, line.by or line.summary, step.rule, step.before, step.after))
         for line in lines
         for step in line.receipt
         if line.who is not None

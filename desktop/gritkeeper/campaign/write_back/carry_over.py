@@ -21,7 +21,7 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import stem
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
-from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Origin, Statblock, state_of, with_stats
 from gritkeeper.domain.values import Refusal, copy_with
 
@@ -82,7 +82,7 @@ def in_progress(encounter: "Encounter") -> set[int]:
 
 def as_taken(encounter: "Encounter", who: int, member: Statblock) -> Target[Any, Any]:
     """Return how they would stand in this fight if the party's version were chosen."""
-    fight, ruleset = encounter.fight, encounter.game(who).ruleset
+    fight, ruleset = encounter.fight, encounter.ruleset_of(who)
     if fight.prepared:
         return with_stats(ruleset, as_prepared(ruleset, fight, who, member), fight.profiles[who].stats)
     return member.target(ruleset)
@@ -95,12 +95,12 @@ def settle(encounter: "Encounter", taken: Iterable[int]) -> None:
     """
     taken, settlements = set(taken), []
     for who, member in disputed(encounter).items():
-        here = state_of(encounter.game(who).ruleset, as_taken(encounter, who, member))
+        here = state_of(encounter.ruleset_of(who), as_taken(encounter, who, member))
         profile = member.profile if who in taken and not encounter.fight.prepared else None
         settlements.append(
             ConflictResolution(who=who, theirs=member.state, taken=who in taken, fitted=here, profile=profile)
         )
-    encounter.execute(ResolvePartyConflict(settlements=tuple(settlements)))
+    encounter.execute(ResolvePartyConflict(resolutions=tuple(settlements)))
 
 
 def _untouched_since_taken(encounter: "Encounter") -> set[int]:
@@ -109,21 +109,21 @@ def _untouched_since_taken(encounter: "Encounter") -> set[int]:
     for number, command in encounter.log.commands("Settle"):
         if isinstance(command, ResolvePartyConflict):
             then = encounter.as_it_stood(number)
-            untouched -= {each.who for each in command.settlements}
-            taken = (each.who for each in command.settlements if each.profile and each.who in fight.profiles)
+            untouched -= {each.who for each in command.resolutions}
+            taken = (each.who for each in command.resolutions if each.profile and each.who in fight.profiles)
             untouched |= {who for who in taken if fight.target(who) == then.target(who)}
     return untouched
 
 
-def on_leaving(fight: Fight, games: Games, who: int, cleared: Sequence[str] = ()) -> Target[Any, Any]:
-    tx = FightTransaction(fight, games)
+def on_leaving(fight: Fight, rulesets: RulesetRegistry, who: int, cleared: Sequence[str] = ()) -> Target[Any, Any]:
+    tx = FightTransaction(fight, rulesets)
     wind_down(tx, who, cleared)
     return tx.fight.target(who)
 
 
 def lasting(encounter: "Encounter", several: Iterable[int]) -> list[str]:
     """Return the names of the conditions that they would take out of the fight."""
-    leaving = (on_leaving(encounter.fight, encounter.games, who) for who in several)
+    leaving = (on_leaving(encounter.fight, encounter.rulesets, who) for who in several)
     return list(dict.fromkeys(condition.name for each in leaving for condition in each.conditions))
 
 
@@ -154,20 +154,20 @@ def party_write_backs(encounter: "Encounter", after: Fight, command: Command) ->
 def _with_hurts(
     encounter: "Encounter", who: int, member: Statblock, cleared: Sequence[str], is_untouched: bool
 ) -> Statblock:
-    fight, ruleset = encounter.fight, encounter.game(who).ruleset
-    cleared = cleared if fight.profiles[who].side == "party" else ()
+    fight, ruleset = encounter.fight, encounter.ruleset_of(who)
+    cleared = cleared if fight.profiles[who].side.is_party else ()
     if is_untouched and member.state == fight.origins[who].state:
         today = member.target(ruleset)
         left = tuple(each for each in today.conditions if each.name not in cleared)
         return member if left == today.conditions else member.left_as(ruleset, replace(today, conditions=left))
-    return member.back_from(ruleset, on_leaving(fight, encounter.games, who, cleared))
+    return member.back_from(ruleset, on_leaving(fight, encounter.rulesets, who, cleared))
 
 
 def own_key(encounter: "Encounter", who: int, as_it_is: bool) -> int | None:
     """The statblock that storing it would replace. One that is kept never replaces the kind that it came from."""
     origin, profile = encounter.fight.origins.get(who), encounter.fight.profiles[who]
     statblock = origin and encounter.campaign.statblocks.read([origin.key]).get(origin.key)
-    if origin and statblock and statblock.in_party == (profile.side == "party"):
+    if origin and statblock and statblock.in_party == (profile.side.is_party):
         if statblock.in_party:
             is_it = origin.in_party
         else:
@@ -175,15 +175,15 @@ def own_key(encounter: "Encounter", who: int, as_it_is: bool) -> int | None:
             is_it = is_named_so and as_it_is == (statblock.state is not None)
         if is_it:
             return origin.key
-    return _stored_meanwhile(encounter, who) if as_it_is or profile.side == "party" else None
+    return _stored_meanwhile(encounter, who) if as_it_is or profile.side.is_party else None
 
 
 def _stored_meanwhile(encounter: "Encounter", who: int) -> int | None:
     """Return the key that an earlier End of this fight gave it or, for a guest, that of their namesake in the party."""
     profile, statblocks = encounter.fight.profiles[who], encounter.campaign.statblocks
     earlier = statblocks.read([key for key, name in encounter.left_behind().items() if name == profile.name])
-    keys = [key for key, each in earlier.items() if each.in_party == (profile.side == "party")]
-    if profile.side == "party":
+    keys = [key for key, each in earlier.items() if each.in_party == (profile.side.is_party)]
+    if profile.side.is_party:
         in_fight = {origin.key for origin in encounter.fight.origins.values()}
         keys += [key for key, card in statblocks.party.items() if card.name == profile.name and key not in in_fight]
     return keys[0] if keys else None
@@ -199,9 +199,9 @@ def is_new_to_the_party(encounter: "Encounter", who: int) -> bool:
 
 def _as_stored(encounter: "Encounter", who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> Statblock:
     profile, origin = encounter.fight.profiles[who], encounter.fight.origins.get(who)
-    if as_it_is or profile.side == "party":
-        leaving = on_leaving(encounter.fight, encounter.games, who, cleared)
-        return Statblock(profile, state_of(encounter.game(who).ruleset, leaving))
+    if as_it_is or profile.side.is_party:
+        leaving = on_leaving(encounter.fight, encounter.rulesets, who, cleared)
+        return Statblock(profile, state_of(encounter.ruleset_of(who), leaving))
     numbered = sum(stem(other.name) == stem(profile.name) for other in encounter.fight.profiles.values()) > 1
     return Statblock(
         profile.named(stem(profile.name)) if numbered or (origin and origin.name == stem(profile.name)) else profile
@@ -249,8 +249,8 @@ def coming_home(
             raise Refusal(f"The changes to {profile.name} here do not go with those made in the party.") from None
     if profile == member.profile:
         return _with_hurts(encounter, who, member, cleared, who in _untouched_since_taken(encounter))
-    leaving = on_leaving(fight, encounter.games, who, cleared if fight.profiles[who].side == "party" else ())
-    return replace(member, profile=profile).left_as(encounter.game(who).ruleset, leaving)
+    leaving = on_leaving(fight, encounter.rulesets, who, cleared if fight.profiles[who].side.is_party else ())
+    return replace(member, profile=profile).left_as(encounter.ruleset_of(who), leaving)
 
 
 def changes_clash(encounter: "Encounter", who: int, member: Statblock) -> bool:
@@ -274,7 +274,7 @@ def end(
         if who in known:
             stored[encounter.fight.origins[who].key] = coming_home(encounter, who, known[who], True, cleared)
         else:
-            ending = cleared if encounter.fight.profiles[who].side == "party" else cleared_on_kept
+            ending = cleared if encounter.fight.profiles[who].side.is_party else cleared_on_kept
             own, statblock = replacement(encounter, who, True, ending)
             stored[fresh if own is None or own in stored else own] = statblock
     encounter.execute(EndFight(cleared=tuple(cleared)), stored)

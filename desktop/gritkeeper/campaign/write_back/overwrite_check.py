@@ -45,11 +45,11 @@ def _hurts_were_written(encounter: Encounter, who: int, key: int, today: Statblo
 def _as_last_read(encounter: Encounter, who: int, key: int) -> Profile:
     """Return the statblock's profile as this fight last knew it, without the edits made while it was prepared."""
     fight, since = encounter.fight, party_reads.last_exchanges(encounter).get(who, 0)
-    if fight.prepared and fight.origins[who].follows:
+    if fight.prepared and fight.origins[who].is_synced:
         return fight.profiles[who]
     for entry in reversed(encounter.log.entries(since + 1).values()):
         earlier = encounter.restored(fight, [change.old for change in entry.changes])
-        if earlier.prepared and (who not in earlier.origins or earlier.origins[who].follows):
+        if earlier.prepared and (who not in earlier.origins or earlier.origins[who].is_synced):
             followed = [each.statblocks[key].profile for each in entry.followed if key in each.statblocks]
             return followed[-1] if followed else earlier.profiles.get(who, fight.profiles[who])
         if who not in earlier.profiles:

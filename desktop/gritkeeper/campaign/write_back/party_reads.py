@@ -21,7 +21,7 @@ def taken_in(before: Fight, after: Fight, command: Command) -> set[int]:
     if before.prepared:
         return party_keys(before) | party_keys(after)
     if isinstance(command, ResolvePartyConflict):
-        return {after.origins[each.who].key for each in command.settlements}
+        return {after.origins[each.who].key for each in command.resolutions}
     return party_keys(after) - party_keys(before) if after.order.last_id > before.order.last_id else set()
 
 
@@ -48,7 +48,7 @@ def lost_in(encounter: "Encounter", replay: "Replay") -> set[int]:
     kept, lost = [entry.command for entry in replay.entries], set[int]()
     for number, command in encounter.log.commands("Settle"):
         if isinstance(command, ResolvePartyConflict) and number >= replay.first and command not in kept:
-            lost |= {each.who for each in command.settlements}
+            lost |= {each.who for each in command.resolutions}
     return {origin.key for who, origin in replay.fight.origins.items() if who in lost}
 
 
@@ -59,5 +59,5 @@ def last_exchanges(encounter: "Encounter") -> dict[int, int]:
         if isinstance(command, LinkStatblock):
             numbers[command.who] = number
         elif isinstance(command, ResolvePartyConflict):
-            numbers |= {each.who: number for each in command.settlements if each.profile}
+            numbers |= {each.who: number for each in command.resolutions if each.profile}
     return numbers

@@ -15,7 +15,7 @@ from gritkeeper.campaign.corruption import MISSHAPEN
 from gritkeeper.campaign.log.entries import Handed
 from gritkeeper.domain.commands.roster import merged
 from gritkeeper.domain.names import listed
-from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.storage.rows import Rewinding, StepChange
 
@@ -30,7 +30,7 @@ def of_amendment(campaign: "Campaign", changes: Sequence[StepChange], back: bool
     for change in changes:
         with campaign.flaws.noting("An earlier version of a statblock"):
             before, after = (
-                None if each is None else vetted(each, campaign.games) for each in (change.before, change.after)
+                None if each is None else vetted(each, campaign.rulesets) for each in (change.before, change.after)
             )
             steps.append((change.key, change, before, after))
     return _rewinding(campaign, steps, back)
@@ -45,7 +45,7 @@ def of_entry(campaign: "Campaign", changes: Iterable[StepChange], handed: Sequen
 
 
 def _rewinding(campaign: "Campaign", steps: Sequence[_Step], back: bool) -> Rewinding:
-    present, games = campaign.statblocks.read([key for key, *_ in steps]), campaign.games
+    present, rulesets = campaign.statblocks.read([key for key, *_ in steps]), campaign.rulesets
     results, toggled, staying, overtaken = dict[int, Statblock | None](), [], [], []
     for key, change, before, after in steps:
         was, to_be = (after, before) if back else (before, after)
@@ -59,27 +59,27 @@ def _rewinding(campaign: "Campaign", steps: Sequence[_Step], back: bool) -> Rewi
         elif change and can_go and now == was:
             results[key] = to_be
             toggled.append(change.id)
-        elif change and can_go and (fitted := _applied_to(now, was, to_be, change.edit_only, games)):
+        elif change and can_go and (fitted := _applied_to(now, was, to_be, change.edit_only, rulesets)):
             results[key] = fitted
             toggled.append(change.id)
         elif now and was != to_be and not is_there:
             staying.append(now.profile.name)
     changed = {key: each for key, each in results.items() if each != present.get(key)}
-    put = [filed(key, each, games) for key, each in changed.items() if each]
+    put = [filed(key, each, rulesets) for key, each in changed.items() if each]
     return Rewinding(
         put, [key for key, each in changed.items() if each is None], toggled, note=_note(staying, overtaken)
     )
 
 
 def _applied_to(
-    now: Statblock | None, was: Statblock | None, to_be: Statblock | None, edit_only: bool, games: Games
+    now: Statblock | None, was: Statblock | None, to_be: Statblock | None, edit_only: bool, rulesets: RulesetRegistry
 ) -> Statblock | None:
     """Return `now` with the change from `was` to `to_be`, or None if that could not be reversed."""
     if not (now and was and to_be) or len({each.profile.ruleset for each in (now, was, to_be)}) > 1:
         return None
     if was.absent not in (to_be.absent, now.absent):
         return None
-    ruleset = games[now.profile.ruleset].ruleset
+    ruleset = rulesets[now.profile.ruleset]
     old, present, new = (each.profile.model_dump(mode="json") for each in (was, now, to_be))
     try:
         fields = merged(old, new, present)

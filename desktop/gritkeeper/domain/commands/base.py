@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 from gritkeeper.domain.fight.records import Change
 from gritkeeper.domain.fight.state import EncounterInfo, Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Value
 
 
@@ -29,9 +29,9 @@ class Command(Value):
         return self
 
 
-def set_up(heading: EncounterInfo, commands: Iterable[Command], games: Games) -> Fight:
+def set_up(heading: EncounterInfo, commands: Iterable[Command], rulesets: RulesetRegistry) -> Fight:
     """A fight as its history starts: these commands are not logged, and cannot be undone."""
-    tx = FightTransaction(Fight(heading), games)
+    tx = FightTransaction(Fight(heading), rulesets)
     for command in commands:
         command.apply(tx)
     return tx.fight

@@ -8,7 +8,7 @@ from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, ApplyTuning, EditCombatant, RemoveCombatants
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, NextTurn, SetInitiative, SetTurnOrder
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.ruleset.base import Rulesets
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 _ALL: tuple[type[Command], ...] = (
     *(DealDamage, RunAction, SetValues, FullRestore),
@@ -24,6 +24,6 @@ def as_stored(command: Command) -> Json:
     return {command.stored_name: command.model_dump(mode="json")}
 
 
-def from_stored(stored: Json, rulesets: Rulesets) -> Command:
+def from_stored(stored: Json, rulesets: RulesetRegistry) -> Command:
     [(name, fields)] = stored.items()
     return KINDS[name].model_validate(fields, context=rulesets)

@@ -21,12 +21,12 @@ def afflict(
     tag: str | None = None,
     shown: bool | None = None,
 ) -> None:
-    kind = tx.game(who).condition_kind(name)
+    kind = tx.ruleset_of(who).catalogue.kind_named(name)
     if shown is None and any(each.is_named(kind.name) and each.shown is False for each in tx.conditions(who)):
         shown = False  # applying a secret again does not give it away
     source = "" if by in (None, who) else tx.name(by)
-    condition = copy_with(kind.borne(amount), source=source, by=by if source else None, tag=tag, shown=shown)
-    if not (tx.game(who).is_shown(condition) or tx.games.rules.format_1_rulings):
+    condition = copy_with(kind.instance(amount), source=source, by=by if source else None, tag=tag, shown=shown)
+    if not (tx.ruleset_of(who).catalogue.is_shown(condition) or tx.rulesets.format_1_rulings):
         condition = copy_with(condition, shown=False)  # so that no later change to the catalogue gives it away
     condition = _timed(tx, who, condition, duration or Duration(turns=kind.turns))
     outcome = tx.resolve(who, ConditionApplied(condition=condition))
@@ -38,24 +38,24 @@ def afflict(
 
 def inflict(tx: FightTransaction, who: int, written: str, by: int | None) -> None:
     """Apply an attack's condition. One that needs an amount, where the attack gives none, gets 1."""
-    kind, amount, tag = tx.game(who).read_condition(written)
-    if kind.lacks(amount, tag) == "amount" and not tx.games.rules.format_1_rulings:
+    kind, amount, tag = tx.ruleset_of(who).catalogue.parse(written)
+    if kind.missing_input(amount, tag) == "amount" and not tx.rulesets.format_1_rulings:
         amount = 1
     afflict(tx, who, kind.name, by, amount, tag=tag)
 
 
 def end_with_rest(tx: FightTransaction, who: int) -> None:
-    game, conditions = tx.game(who), tx.conditions(who)
-    ended = [each for each in conditions if not each.payload and game.condition_kind(each.name).ends_on_rest]
+    game, conditions = tx.ruleset_of(who), tx.conditions(who)
+    ended = [each for each in conditions if not each.modifier and game.catalogue.kind_named(each.name).ends_on_rest]
     tx.set_conditions(who, (each for each in conditions if each not in ended))
     for condition in ended:
         tx.log(who, f"{condition.caption} ends")
 
 
 def _timed(tx: FightTransaction, who: int, condition: Condition, duration: Duration) -> Condition:
-    if duration.anchor is not None and duration.anchor not in tx.fight.seats:
+    if duration.anchor is not None and duration.anchor not in tx.fight.participants:
         raise Refusal("The combatant whose turns would count is no longer in the fight.")
-    return condition.lasting(duration, who, tx.fight.turn.round)
+    return condition.with_duration(duration, who, tx.fight.turn.round)
 
 
 class ApplyCondition(Command, stored_as="Afflict"):
@@ -105,9 +105,11 @@ class ChangeCondition(_OnOneCondition, stored_as="ChangeCondition"):
 
     def apply(self, tx: FightTransaction) -> str:
         place, conditions = self._place(tx), list(tx.conditions(self.who))
-        changed = conditions[place].of_amount(self.amount)
-        if not changed.tick and not changed.payload:  # an amount makes some kinds tick
-            changed = copy_with(changed, tick=tx.game(self.who).condition_kind(changed.name).borne(self.amount).tick)
+        changed = conditions[place].with_amount(self.amount)
+        if not changed.tick and not changed.modifier:  # an amount makes some kinds tick
+            changed = copy_with(
+                changed, tick=tx.ruleset_of(self.who).catalogue.kind_named(changed.name).instance(self.amount).tick
+            )
         if self.duration:
             changed = _timed(tx, self.who, changed, self.duration)
         said = f"now {changed.chip(tx.fight.turn.round)}"

@@ -1,7 +1,7 @@
 """Commands that a ruleset resolves: hits, healing, its own actions, and numbers set by hand."""
 
 from dataclasses import replace
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import end_with_rest, inflict
@@ -14,7 +14,7 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.actions import ActionKind, Attacked, SetByHand
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.statblock import target_from_state
-from gritkeeper.domain.values import Inputs, Refusal, Value
+from gritkeeper.domain.values import Inputs, Refusal, Value, stored_as
 
 ENVIRONMENT = "Environment"
 
@@ -29,7 +29,7 @@ class DamageTarget(Value):
 
 
 def _kind(tx: FightTransaction, who: int, action: str) -> ActionKind:
-    kind = tx.game(who).ruleset.actions.get(action)
+    kind = tx.ruleset_of(who).actions.get(action)
     if kind is None:
         raise Refusal(f"The ruleset of {tx.name(who)} has no {action}.")
     return kind
@@ -38,20 +38,20 @@ def _kind(tx: FightTransaction, who: int, action: str) -> ActionKind:
 class DealDamage(Command, stored_as="Strike"):
     """One roll, and a hit of it on each target."""
 
-    aims: tuple[DamageTarget, ...]
+    targets: Annotated[tuple[DamageTarget, ...], stored_as("aims")]
     hit: Hit
     by: int | None = None
     weapon: str = ""
     rolled: str = ""
 
     def apply(self, tx: FightTransaction) -> str:
-        targets = tx.names([aim.who for aim in self.aims])
+        targets = tx.names([aim.who for aim in self.targets])
         attacker = ENVIRONMENT if self.by is None else tx.name(self.by)
         if self.by is not None and self.weapon:
-            tx.set_seat(self.by, weapon=self.weapon)
-        if self.by is not None and (self.weapon or any(aim.action != "damage" for aim in self.aims)):
+            tx.update_participant(self.by, last_weapon=self.weapon)
+        if self.by is not None and (self.weapon or any(aim.action != "damage" for aim in self.targets)):
             tx.resolve(self.by, Attacked())
-        for aim in self.aims:
+        for aim in self.targets:
             self._land(tx, aim, attacker)
         return f"{hits.in_words(self.hit)} to {targets}"
 
@@ -119,18 +119,18 @@ class SetValues(Command, stored_as="SetDials"):
     by_hand: ClassVar[bool] = True
 
     who: int
-    dials: dict[str, int]  # those that the GM changed, by label
+    values: Annotated[dict[str, int], stored_as("dials")]  # those that the GM changed, by id
 
     def apply(self, tx: FightTransaction) -> str:
         name = tx.name(self.who)
         before = dials_of(tx, self.who)
-        for label, value in self.dials.items():
-            if label not in before:
-                raise Refusal(f"{name} has no {label}.")
-            if not 0 <= value <= before[label].most:
-                raise Refusal(f"{label} must be from 0 to {before[label].most:,}.", label)
-        wanted = {label: dial.value for label, dial in before.items()} | self.dials
-        receipt = tx.resolve(self.who, SetByHand(dials=wanted)).receipt
+        for id_, value in self.values.items():
+            if id_ not in before:
+                raise Refusal(f"{name} has no {id_}.")
+            if not 0 <= value <= before[id_].maximum:
+                raise Refusal(f"{before[id_].label} must be from 0 to {before[id_].maximum:,}.", id_)
+        wanted = {id_: editable.value for id_, editable in before.items()} | self.values
+        receipt = tx.resolve(self.who, SetByHand(values=wanted)).receipt
         tx.log(self.who, "set by hand", (*dials_moved(before, dials_of(tx, self.who)), *receipt))
         return f"set {name} by hand"
 
@@ -144,18 +144,18 @@ class FullRestore(Command, stored_as="MakeWhole"):
         names = tx.names(self.targets)
         for who in self.targets:
             before = dials_of(tx, who)
-            tx.set_state(target_from_state(tx.game(who).ruleset, tx.fight.profiles[who], None, who))
+            tx.set_state(target_from_state(tx.ruleset_of(who), tx.fight.profiles[who], None, who))
             tx.log(who, "is made whole", dials_moved(before, dials_of(tx, who)))
         return f"make {names} whole"
 
 
 def dials_of(tx: FightTransaction, who: int) -> dict[str, EditableValue]:
-    return {dial.label: dial for dial in tx.game(who).ruleset.dials(tx.fight.target(who))}
+    return {editable.id: editable for editable in tx.ruleset_of(who).editable_values(tx.fight.target(who))}
 
 
 def dials_moved(before: dict[str, EditableValue], after: dict[str, EditableValue]) -> Receipt:
     return tuple(
-        moved(label, new.layer, old.value, new.value, None)
-        for label, new in after.items()
-        if (old := before.get(label)) and old.value != new.value
+        moved(id_, new.layer, old.value, new.value, None)
+        for id_, new in after.items()
+        if (old := before.get(id_)) and old.value != new.value
     )

@@ -18,7 +18,7 @@ def enact(tx: FightTransaction, who: int, effects: Iterable[Effect], attacker: i
             case Inflict(name) if attacker is not None:
                 inflict(tx, attacker, name, who)
             case AddCondition(condition, rounds):
-                timed = condition.lasting(Duration(rounds=rounds), who, tx.fight.turn.round)
+                timed = condition.with_duration(Duration(rounds=rounds), who, tx.fight.turn.round)
                 tx.set_conditions(who, (*tx.conditions(who), timed))
             case RemoveConditions(conditions, how):
                 tx.set_conditions(who, (each for each in tx.conditions(who) if each not in conditions))
@@ -27,6 +27,6 @@ def enact(tx: FightTransaction, who: int, effects: Iterable[Effect], attacker: i
             case ReplaceStats(stats):
                 tx.fight.profiles[who] = copy_with(tx.fight.profiles[who], stats=stats)
                 if who in tx.fight.origins and tx.fight.prepared:
-                    tx.fight.origins[who] = copy_with(tx.fight.origins[who], follows=False)
+                    tx.fight.origins[who] = copy_with(tx.fight.origins[who], is_synced=False)
             case GoNext():
                 ActNow(who=who).apply(tx)

@@ -1,7 +1,7 @@
 """Commands about the encounter as a whole, and about what it takes from the campaign."""
 
 from collections.abc import Collection
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import dials_moved, dials_of
@@ -10,7 +10,7 @@ from gritkeeper.domain.fight.state import Turn
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.actions import EncounterEnd
 from gritkeeper.domain.statblock import Origin, State, target_from_state
-from gritkeeper.domain.values import Name, Notes, Value, copy_with
+from gritkeeper.domain.values import Name, Notes, Value, copy_with, stored_as
 
 
 class RenameFight(Command, stored_as="RenameFight"):
@@ -63,20 +63,20 @@ class ResolvePartyConflict(Command, stored_as="Settle"):
 
     by_hand: ClassVar[bool] = True
 
-    settlements: tuple[ConflictResolution, ...]
+    resolutions: Annotated[tuple[ConflictResolution, ...], stored_as("settlements")]
 
     def apply(self, tx: FightTransaction) -> str:
-        fight, names = tx.fight, tx.names([each.who for each in self.settlements])
-        for each in self.settlements:
+        fight, names = tx.fight, tx.names([each.who for each in self.resolutions])
+        for each in self.resolutions:
             who, before = each.who, dials_of(tx, each.who)
             fight.origins[who] = copy_with(fight.origins[who], state=each.theirs)
             if each.profile:
                 here = fight.profiles[who]
                 fight.profiles[who] = copy_with(each.profile, name=here.name, side=here.side)
-                fight.origins[who] = copy_with(fight.origins[who], follows=True)
+                fight.origins[who] = copy_with(fight.origins[who], is_synced=True)
             if each.taken:
                 tx.set_state(
-                    target_from_state(tx.game(who).ruleset, fight.profiles[who], each.fitted, who, fight.turn.round)
+                    target_from_state(tx.ruleset_of(who), fight.profiles[who], each.fitted, who, fight.turn.round)
                 )
             what = "comes back as they now are" if each.taken else "stays as in this fight"
             tx.log(who, what, dials_moved(before, dials_of(tx, who)))
@@ -98,7 +98,7 @@ class EndFight(Command, stored_as="End"):
 
     def apply(self, tx: FightTransaction) -> str:
         for who in tx.fight.lineup:
-            wind_down(tx, who, self.cleared if tx.fight.profiles[who].side == "party" else ())
+            wind_down(tx, who, self.cleared if tx.fight.profiles[who].side.is_party else ())
         tx.fight.turn = Turn(round=tx.fight.turn.round, ended=True)
         tx.log(None, "The fight ends")
         return "end the fight"

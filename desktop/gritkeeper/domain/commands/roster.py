@@ -12,12 +12,12 @@ from gritkeeper.domain.commands.turn_order import take_seat, wait_if_passed
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.public_names import note_typed_name, number_as_seen
 from gritkeeper.domain.fight.records import Change
-from gritkeeper.domain.fight.state import MOST_COMBATANTS, Fight, Placement, Seat
+from gritkeeper.domain.fight.state import MAX_COMBATANTS, Fight, Participant, Placement
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import numbered
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Origin, target_from_state
-from gritkeeper.domain.values import Refusal, Signed, Value, copy_with
+from gritkeeper.domain.values import Refusal, Signed, Value, copy_with, stored_as
 
 
 def _of_its_ruleset(data: Any, info: ValidationInfo) -> Any:
@@ -44,13 +44,13 @@ class AddCombatants(Command, stored_as="Add"):
     profile: AnyProfile
     newcomers: Annotated[tuple[Newcomer, ...], Field(min_length=1)]
     number_namesakes: bool = True
-    placing: Placement = Placement()
+    placement: Annotated[Placement, stored_as("placing")] = Placement()
     origin: Origin | None = None
 
     def apply(self, tx: FightTransaction) -> str:
         fight = tx.fight
-        if len(fight.profiles) + len(self.newcomers) > MOST_COMBATANTS:
-            raise Refusal(f"A fight holds {MOST_COMBATANTS} combatants at most.")
+        if len(fight.profiles) + len(self.newcomers) > MAX_COMBATANTS:
+            raise Refusal(f"A fight holds {MAX_COMBATANTS} combatants at most.")
         if self.origin and self.origin.in_party:
             self._admit_member(tx, self.origin.key)
         for newcomer, name in zip(self.newcomers, self._names(tx), strict=True):
@@ -61,7 +61,7 @@ class AddCombatants(Command, stored_as="Add"):
         ids = [newcomer.who for newcomer in self.newcomers]
         number_as_seen(tx, newly_seen=set(ids))
         tx.log_several(
-            ids, f"joins {tx.place}" if fight.has_arrived(ids[0]) else f"will arrive in round {self.placing.arrives}"
+            ids, f"joins {tx.place}" if fight.has_arrived(ids[0]) else f"will arrive in round {self.placement.arrives}"
         )
         return f"add {tx.names(ids)}"
 
@@ -69,7 +69,9 @@ class AddCombatants(Command, stored_as="Add"):
         fight = tx.fight
         if len(self.newcomers) > 1 or any(origin.key == key for origin in fight.origins.values()):
             raise Refusal(f"There is only one {self.profile.name} in the party.", "count")
-        fight.info = copy_with(fight.info, without=tuple(other for other in fight.info.without if other != key))
+        fight.info = copy_with(
+            fight.info, excluded_keys=tuple(other for other in fight.info.excluded_keys if other != key)
+        )
 
     def _names(self, tx: FightTransaction) -> list[str]:
         if not self.number_namesakes:
@@ -86,18 +88,18 @@ class AddCombatants(Command, stored_as="Add"):
         fight, who = tx.fight, newcomer.who
         if who <= fight.order.last_id:
             raise Refusal("That combatant has already been added.")
-        fight.order = copy_with(fight.order, last_id=who, seats=(*fight.order.seats, who))
+        fight.order = copy_with(fight.order, last_id=who, slot_ids=(*fight.order.slot_ids, who))
         fight.profiles[who] = profile
-        fight.seats[who] = Seat(initiative=newcomer.initiative, **dict(self.placing))
+        fight.participants[who] = Participant(initiative=newcomer.initiative, **dict(self.placement))
         if self.origin:
             fight.origins[who] = self.origin
         state = self.origin.state if self.origin else None
-        tx.set_state(target_from_state(tx.game(who).ruleset, profile, state, who, fight.turn.round))
+        tx.set_state(target_from_state(tx.ruleset_of(who), profile, state, who, fight.turn.round))
         if (first := fight.group_of(who)[0]) == who:
             take_seat(tx, who)
         else:
-            tx.set_seat(who, initiative=fight.seats[first].initiative)
-            tx.set_order(fight.order.seats)
+            tx.update_participant(who, initiative=fight.participants[first].initiative)
+            tx.set_order(fight.order.slot_ids)
         wait_if_passed(tx, who)
 
 
@@ -114,9 +116,9 @@ class EditCombatant(Command, stored_as="Edit"):
             raise Refusal("A combatant keeps its ruleset.")
         dials = dials_of(tx, who)
         if new.stats != old.stats:
-            fight.pools[who] = tx.game(who).ruleset.refit(fight.target(who), new.stats)
+            fight.pools[who] = tx.ruleset_of(who).pools_after_edit(fight.target(who), new.stats)
         if who in fight.origins and copy_with(new, name=old.name, side=old.side) != old:
-            fight.origins[who] = copy_with(fight.origins[who], follows=False)
+            fight.origins[who] = copy_with(fight.origins[who], is_synced=False)
         fight.profiles[who] = new
         if renamed := new.name != old_name:
             note_typed_name(tx, who)
@@ -167,7 +169,7 @@ class RemoveCombatants(Command, stored_as="Remove"):
         tx.log_several(self.targets, f"leaves {tx.place}")
         for who in self.targets:
             if (origin := fight.origins.get(who)) and origin.in_party:
-                fight.info = copy_with(fight.info, without=(*fight.info.without, origin.key))
+                fight.info = copy_with(fight.info, excluded_keys=(*fight.info.excluded_keys, origin.key))
         take_out(tx, self.targets)
         return f"remove {names}"
 
@@ -177,12 +179,14 @@ def take_out(tx: FightTransaction, several: Collection[int]) -> None:
     for who in several:
         del fight.profiles[who], fight.pools[who], fight.conditions[who]
         fight.origins.pop(who, None)
-    if fight.turn.active in several:
-        turns.lose_the_active(tx)
+    if fight.turn.active_slot in several:
+        turns.replace_removed_active(tx)
     anchors = {condition.anchor for borne in fight.conditions.values() for condition in borne.conditions}
-    fight.seats = {who: seat for who, seat in fight.seats.items() if who in fight.profiles or who in anchors}
-    tx.set_order(who for who in fight.order.seats if who in fight.seats)
-    tx.set_turn(
-        cutting_in=tuple(who for who in fight.turn.cutting_in if who in fight.seats),
-        delayed=tuple(who for who in fight.turn.delayed if who in fight.seats),
+    fight.participants = {
+        who: seat for who, seat in fight.participants.items() if who in fight.profiles or who in anchors
+    }
+    tx.set_order(who for who in fight.order.slot_ids if who in fight.participants)
+    tx.update_turn(
+        goes_next=tuple(who for who in fight.turn.goes_next if who in fight.participants),
+        delayed=tuple(who for who in fight.turn.delayed if who in fight.participants),
     )

@@ -11,22 +11,22 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import stem
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Origin, Statblock, state_of, target_from_state, with_stats
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, copy_with
 
 
-def sync_with_statblocks(fight: Fight, games: Games, statblocks: Mapping[int, Statblock]) -> Fight:
+def sync_with_statblocks(fight: Fight, rulesets: RulesetRegistry, statblocks: Mapping[int, Statblock]) -> Fight:
     """`statblocks`, by key, are the party and those that the fight names. One that was deleted leaves its copy."""
-    tx = FightTransaction(fight, games)
-    present = {key: each for key, each in statblocks.items() if each.is_present(games[each.profile.ruleset].ruleset)}
+    tx = FightTransaction(fight, rulesets)
+    present = {key: each for key, each in statblocks.items() if each.is_present(rulesets[each.profile.ruleset])}
     take_out(tx, [who for who, origin in fight.origins.items() if origin.in_party and origin.key not in present])
     for who, origin in list(tx.fight.origins.items()):
         if (statblock := statblocks.get(origin.key)) and statblock.in_party == origin.in_party:
             _follow(tx, who, statblock)
     if fight.info.with_party:
-        settled = {*fight.info.without, *(origin.key for origin in tx.fight.origins.values() if origin.in_party)}
+        settled = {*fight.info.excluded_keys, *(origin.key for origin in tx.fight.origins.values() if origin.in_party)}
         for key in sorted(present.keys() - settled):
             newcomer = Newcomer(who=tx.fight.order.last_id + 1)
             with suppress(Refusal):  # the fight is full
@@ -36,23 +36,23 @@ def sync_with_statblocks(fight: Fight, games: Games, statblocks: Mapping[int, St
     return tx.fight
 
 
-def afresh(fight: Fight, games: Games) -> Fight:
+def afresh(fight: Fight, rulesets: RulesetRegistry) -> Fight:
     """As a prepared encounter, with no turn taken. The party come as they now are."""
-    tx = FightTransaction(fight, games)
+    tx = FightTransaction(fight, rulesets)
     tx.fight.turn = Turn()
-    for who in fight.order.seats:
-        tx.set_seat(who, last_round=0, weapon="")
+    for who in fight.order.slot_ids:
+        tx.update_participant(who, last_round=0, last_weapon="")
     for who, origin in fight.origins.items():
         if origin.in_party:
-            tx.fight.origins[who] = copy_with(origin, state=state_of(tx.game(who).ruleset, fight.target(who)))
+            tx.fight.origins[who] = copy_with(origin, state=state_of(tx.ruleset_of(who), fight.target(who)))
     return tx.fight
 
 
-def restarted(prepared: Fight, now: Fight, games: Games) -> Fight:
+def restarted(prepared: Fight, now: Fight, rulesets: RulesetRegistry) -> Fight:
     """Those who are in it now, with their present stats and order, hurt only as they were before it began."""
-    tx = FightTransaction(afresh(now, games), games)
+    tx = FightTransaction(afresh(now, rulesets), rulesets)
     for who in now.lineup:
-        ruleset, profile = tx.game(who).ruleset, now.profiles[who]
+        ruleset, profile = tx.ruleset_of(who), now.profiles[who]
         then = prepared.target(who) if who in prepared.profiles else target_from_state(ruleset, profile, None, who)
         tx.set_state(with_stats(ruleset, then, profile.stats))
     return tx.fight
@@ -85,7 +85,7 @@ def _with_todays_hurts(ruleset: AnyRuleset, fight: Fight, who: int, statblock: S
 
 
 def _follow(tx: FightTransaction, who: int, statblock: Statblock) -> None:
-    fight, ruleset = tx.fight, tx.game(who).ruleset
+    fight, ruleset = tx.fight, tx.ruleset_of(who)
     origin, old, target = fight.origins[who], fight.profiles[who], fight.target(who)
     untouched = state_of(ruleset, target) == origin.state
     if untouched:
@@ -95,11 +95,11 @@ def _follow(tx: FightTransaction, who: int, statblock: Statblock) -> None:
         )
     elif (
         statblock.state != origin.state
-        and not tx.games.rules.format_1_rulings
+        and not tx.rulesets.format_1_rulings
         and (both := _with_todays_hurts(ruleset, fight, who, statblock))
     ):
         target, origin = both, copy_with(origin, state=statblock.state)
-    new = copy_with(statblock.profile, name=_name(fight, who, statblock), side=old.side) if origin.follows else old
+    new = copy_with(statblock.profile, name=_name(fight, who, statblock), side=old.side) if origin.is_synced else old
     fight.profiles[who] = new
     fight.origins[who] = copy_with(origin, name=statblock.profile.name)
     tx.set_state(with_stats(ruleset, target, new.stats))

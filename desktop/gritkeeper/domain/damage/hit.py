@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field
 
 from gritkeeper.domain.values import Label, Value, copy_with
 
-MOST_TYPES, MOST_PART_TAGS = 200, 5
+MAX_TYPES, MAX_PART_TAGS = 200, 5
 MAGICAL = "magical"
 TYPE_WORD = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"
 
@@ -31,7 +31,7 @@ def _type_word(word: str) -> str:
 
 
 DamageType = Annotated[Label, AfterValidator(_type_word)]
-DamageTypes = Annotated[tuple[DamageType, ...], Field(max_length=MOST_TYPES)]
+DamageTypes = Annotated[tuple[DamageType, ...], Field(max_length=MAX_TYPES)]
 
 
 class Part(Value):

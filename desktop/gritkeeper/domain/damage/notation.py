@@ -8,11 +8,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from gritkeeper.domain.damage.hit import MOST_PART_TAGS, TYPE_WORD, Part, folded
+from gritkeeper.domain.damage.hit import MAX_PART_TAGS, TYPE_WORD, Part, folded
 from gritkeeper.domain.values import MAX_NUMBER
 
-MOST_DICE = 1000
-MOST_SIDES = 1000
+MAX_DICE = 1000
+MAX_SIDES = 1000
 LONGEST = 200
 LONGEST_TYPE = 40
 
@@ -102,8 +102,8 @@ def parse(text: str) -> Formula:
         sums.append(Sum(tuple(terms)))
     if not sums:
         raise NotationError("Type an amount, such as 7 or 2d6+3 fire.")
-    if sum(t.value.count for part in sums for t in part.terms if isinstance(t.value, Dice)) > MOST_DICE:
-        raise NotationError(f"Too many dice: {MOST_DICE:,} at most.")
+    if sum(t.value.count for part in sums for t in part.terms if isinstance(t.value, Dice)) > MAX_DICE:
+        raise NotationError(f"Too many dice: {MAX_DICE:,} at most.")
     return tuple(sums)
 
 
@@ -116,8 +116,8 @@ def _word(written: str) -> str:
 def _with_tag(part: Sum, tag: str) -> Sum:
     if tag in part.words:
         return part
-    if len(part.tags) == MOST_PART_TAGS:
-        raise NotationError(f"Too many words after one amount: a type and {MOST_PART_TAGS} tags at most.")
+    if len(part.tags) == MAX_PART_TAGS:
+        raise NotationError(f"Too many words after one amount: a type and {MAX_PART_TAGS} tags at most.")
     return replace(part, tags=(*part.tags, tag))
 
 
@@ -147,8 +147,8 @@ def _dice(token: re.Match[str]) -> Dice:
     keep = int(token["keep"] or 0)
     if count == 0:
         raise NotationError("Roll at least one die.")
-    if not 1 <= sides <= MOST_SIDES:
-        raise NotationError(f"A die has 1 to {MOST_SIDES:,} sides.")
+    if not 1 <= sides <= MAX_SIDES:
+        raise NotationError(f"A die has 1 to {MAX_SIDES:,} sides.")
     if token["bang"] and sides == 1:
         raise NotationError("A one-sided die would explode for ever.")
     if token["face"] and int(token["face"]) != sides:

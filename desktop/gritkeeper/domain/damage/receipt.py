@@ -1,9 +1,9 @@
 """The reason for every point: what a ruleset reports, and what the log keeps."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
-from gritkeeper.domain.values import Inputs, Layer, Value
+from gritkeeper.domain.values import Inputs, Layer, Value, stored_as
 
 BREAKTHROUGH = "breakthrough"
 
@@ -16,7 +16,7 @@ class ReceiptStep:
     A rule that adds to the hit has negative points.
     """
 
-    rule: str  # a gauge's label when the step moves that gauge; it is then the unit of before and after
+    rule: str  # the id of the gauge that the step moves, or else the name of the rule
     text: str
     brief: str = ""  # for the one-line log; empty when the rule did nothing worth a mention there
     points: int | None = None
@@ -25,7 +25,9 @@ class ReceiptStep:
     after: int | None = None
     call_out: str = ""  # a moment for the table, such as a breakthrough
     ruling: bool = False  # rests on a ruling of ours, where the game's text is silent
-    among: tuple[int, ...] = ()  # for a gauge of bands: where each starts for this hit
+    band_starts: Annotated[
+        tuple[int, ...], stored_as("among")
+    ] = ()  # for a gauge of bands: where each starts for this hit
 
     @property
     def share(self) -> str:
@@ -55,7 +57,7 @@ class LogLine(Value):
     """One thing that happened to one combatant. Names are kept as they were then."""
 
     round: int
-    what: str
+    summary: Annotated[str, stored_as("what")]
     event: Event = "other"
     who: int | None = None
     name: str = ""
@@ -72,7 +74,7 @@ class LogLine(Value):
     def headline(self) -> str:
         parties = " → ".join(filter(None, (self.by, self.name)))
         asides = f" (rolled {self.rolled})" * bool(self.rolled) + " (corrected)" * self.corrected
-        return " · ".join(filter(None, (parties, self.what))) + asides
+        return " · ".join(filter(None, (parties, self.summary))) + asides
 
     def in_full(self) -> list[str]:
         offered = [f"  {self.name} {self.offer.text}"] if self.offer else []

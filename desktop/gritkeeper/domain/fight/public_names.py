@@ -14,13 +14,13 @@ from gritkeeper.domain.names import stem
 
 
 def shows_own_name(fight: Fight, who: int) -> bool:
-    return fight.is_in_sight(who) and not fight.seats[who].alias
+    return fight.is_in_sight(who) and not fight.participants[who].alias
 
 
 def note_typed_name(tx: FightTransaction, who: int) -> None:
     """The GM chose its name, so any number in it stays as it is."""
-    if not tx.games.rules.format_1_rulings:
-        tx.set_seat(who, typed_number=bool(_own_number(tx.fight, who)))
+    if not tx.rulesets.format_1_rulings:
+        tx.update_participant(who, typed_number=bool(_own_number(tx.fight, who)))
 
 
 def number_as_seen(tx: FightTransaction, newly_seen: Collection[int] = (), begins: bool = False) -> dict[int, str]:
@@ -29,13 +29,13 @@ def number_as_seen(tx: FightTransaction, newly_seen: Collection[int] = (), begin
     Return the old names of those whose names this changes.
     """
     fight = tx.fight
-    if tx.games.rules.format_1_rulings:
+    if tx.rulesets.format_1_rulings:
         return {}
     old_names = {who: profile.name for who, profile in fight.profiles.items()}
     namesakes, aliased = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
     for who in sorted(fight.profiles):
         namesakes[stem(old_names[who])].append(who)
-        if (alias := fight.seats[who].alias) and (fight.begun or begins):
+        if (alias := fight.participants[who].alias) and (fight.begun or begins):
             aliased[alias].append(who)
     for name in namesakes.keys() | aliased.keys():
         _number(tx, name, namesakes[name], aliased[name], newly_seen)
@@ -54,15 +54,15 @@ def _number(
         numbers = sorted(_own_number(fight, who) for who in (*staying, *unseen))
         _rename(fight, name, [*staying, *unseen], iter(numbers))
 
-    seen = [who for who in namesakes if fight.seats[who].was_seen or shows_own_name(fight, who)]
+    seen = [who for who in namesakes if fight.participants[who].was_seen or shows_own_name(fight, who)]
     known = [_own_number(fight, who) or 1 for who in seen if who not in arriving]
-    last = max([0, *known, *(fight.seats[who].alias_number for who in aliased)])
+    last = max([0, *known, *(fight.participants[who].alias_number for who in aliased)])
     fixed = {_own_number(fight, who) for who in namesakes if who not in movable}
     free = (number for number in count(last + 1) if number not in fixed)
     _rename(fight, name, arriving, free)
     for who in aliased:
-        if fight.is_in_sight(who) and not fight.seats[who].alias_number:
-            tx.set_seat(who, alias_number=next(free))
+        if fight.is_in_sight(who) and not fight.participants[who].alias_number:
+            tx.update_participant(who, alias_number=next(free))
     highest = max([last, *(_own_number(fight, who) for who in arriving)])
     if any(_own_number(fight, who) <= highest for who in unseen):
         _rename(fight, name, unseen, free)
@@ -84,18 +84,18 @@ def _is_number_typed(fight: Fight, who: int) -> bool:
     """Return whether the number is a part of the name that the GM gave it, as in "Agent 47"."""
     origin, profile = fight.origins.get(who), fight.profiles[who]
     is_statblock_name = origin is not None and origin.name == profile.name
-    return fight.seats[who].typed_number or is_statblock_name or profile.side == "party"
+    return fight.participants[who].typed_number or is_statblock_name or profile.side.is_party
 
 
 def _can_be_renumbered(fight: Fight, who: int) -> bool:
-    return bool(_own_number(fight, who)) and not (fight.seats[who].was_seen or _is_number_typed(fight, who))
+    return bool(_own_number(fight, who)) and not (fight.participants[who].was_seen or _is_number_typed(fight, who))
 
 
 def public_names(fight: Fight) -> dict[int, str]:
     """Return the name that the players know for each combatant in sight, in turn order."""
     sharing = defaultdict[str, list[int]](list)
     for who in filter(fight.is_in_sight, sorted(fight.profiles)):
-        sharing[fight.seats[who].alias or stem(fight.profiles[who].name)].append(who)
+        sharing[fight.participants[who].alias or stem(fight.profiles[who].name)].append(who)
     names = {}
     for name, several in sharing.items():
         numbers = [_public_number(fight, who) for who in several]
@@ -112,14 +112,14 @@ def public_names(fight: Fight) -> dict[int, str]:
 
 
 def _public_number(fight: Fight, who: int) -> int:
-    seat = fight.seats[who]
+    seat = fight.participants[who]
     return (seat.alias_number if seat.alias else _own_number(fight, who)) or 1
 
 
 def _shows_number_alone(fight: Fight, who: int) -> bool:
     """A 1 would tell of others. So would a higher number, in a fight from format 1 where a lower one is unseen."""
     number, name = _public_number(fight, who), stem(fight.profiles[who].name)
-    if number == 1 or fight.seats[who].alias:
+    if number == 1 or fight.participants[who].alias:
         return number > 1
     others = (other for other, profile in fight.profiles.items() if profile.name.startswith(name))
     return not any(

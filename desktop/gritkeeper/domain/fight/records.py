@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from operator import is_not
 from typing import Any, NamedTuple
 
-from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Seat, Turn
-from gritkeeper.domain.ruleset.base import Rulesets
+from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Participant, Turn
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value
 
@@ -27,7 +27,7 @@ COMBATANT_RECORDS = {
     "profiles": RecordKind("profiles"),
     "pools": RecordKind("pools"),
     "borne": RecordKind("conditions", ConditionList),
-    "seats": RecordKind("seats", Seat),
+    "seats": RecordKind("participants", Participant),
     "origins": RecordKind("origins", Origin),
 }
 
@@ -76,14 +76,14 @@ def records_of(fight: Fight) -> list[Record]:
     ]
 
 
-def restored(fight: Fight, records: Iterable[Record], rulesets: Rulesets) -> Fight:
+def restored(fight: Fight, records: Iterable[Record], rulesets: RulesetRegistry) -> Fight:
     """A copy of the fight with these records put in, each validated."""
     fight = fight.copy()
     put_in(fight, records, rulesets)
     return fight
 
 
-def put_in(fight: Fight, records: Iterable[Record], rulesets: Rulesets) -> None:
+def put_in(fight: Fight, records: Iterable[Record], rulesets: RulesetRegistry) -> None:
     # Profiles first: they say which ruleset reads the pools.
     for kind, who, data in sorted(records, key=lambda record: record.kind != "profiles"):
         attribute, model = FIGHT_RECORDS.get(kind) or COMBATANT_RECORDS[kind]

@@ -1,32 +1,38 @@
-"""Keeps a replay to the turns that were played at the table."""
+"""Keeps a correction's replay to the turns that were played at the table."""
 
 from gritkeeper.domain.fight.transaction import FightTransaction, TurnChange
+from gritkeeper.domain.fight.turn_order import TurnSlot, waiting_slots
 
 
-def has_begun(tx: FightTransaction, handover: TurnChange) -> bool:
-    """The turn that it leads to."""
-    fight, who = tx.fight, handover.who
-    is_due = fight.turn.round < handover.round or (fight.turn.round == handover.round and who in fight.waiting())
-    return _can_come(tx, handover) and not is_due
+def has_begun(tx: FightTransaction, change: TurnChange) -> bool:
+    """Return whether the turn that the change leads to has already begun in the replay."""
+    round_ = tx.fight.turn.round
+    is_still_due = round_ < change.round or (round_ == change.round and change.to_slot in waiting_slots(tx.fight))
+    return _is_possible(tx, change) and not is_still_due
 
 
-def _can_come(tx: FightTransaction, handover: TurnChange) -> bool:
-    return handover.who in tx.fight.profiles and tx.fight.seats[handover.who].arrives <= handover.round
+def turn_to_reach(tx: FightTransaction) -> TurnChange | None:
+    """Return the turn that this command reached at the table, if this is a replay and that turn is still to come."""
+    change = tx.recorded_turns.turn_change if tx.recorded_turns else None
+    return change if change and _is_possible(tx, change) and not has_begun(tx, change) else None
 
 
-def goal_of(tx: FightTransaction) -> TurnChange | None:
-    """In a replay, the turn that this command reached at the table, if that is still to come."""
-    goal = tx.script.handover if tx.script else None
-    return goal if goal and _can_come(tx, goal) and not has_begun(tx, goal) else None
+def index_of_next(tx: FightTransaction, turns: list[list[TurnSlot]], goal: TurnChange | None) -> int:
+    """Return which of this round's remaining turns starts next.
 
-
-def first_of(tx: FightTransaction, waiting: list[int], goal: TurnChange | None) -> int:
-    """One whose turn came later at the table waits for it."""
-    if not (goal and tx.script) or goal.round != (round_ := tx.fight.turn.round):
-        return waiting[0]
+    It is the first, except that a replay passes over turns that came after `goal` at the table.
+    """
+    if not (goal and tx.recorded_turns) or goal.round != tx.fight.turn.round:
+        return 0
+    later = tx.recorded_turns.later
+    groups = (tx.fight.group_of(slots[0].id) for slots in turns)
     return next(
-        who
-        for who in waiting
-        if goal.who in (group := tx.fight.group_of(who))
-        or not any((round_, member) in tx.script.later for member in group)
+        index
+        for index, group in enumerate(groups)
+        if goal.to_slot in group or not any((goal.round, id_) in later for id_ in group)
     )
+
+
+def _is_possible(tx: FightTransaction, change: TurnChange) -> bool:
+    fight = tx.fight
+    return fight.owner_of(change.to_slot) is not None and fight.participants[change.to_slot].arrives <= change.round

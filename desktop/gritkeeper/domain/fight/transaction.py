@@ -4,35 +4,37 @@ from collections.abc import Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from gritkeeper.domain.damage.receipt import Event, LogLine, Receipt
+from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import ConditionList, Fight
 from gritkeeper.domain.ruleset.actions import Outcome, Target
-from gritkeeper.domain.ruleset.campaign_rules import Game, Games
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal, Value, copy_with
 
 
 class TurnChange(NamedTuple):
-    """Whose turn a command began, and after whose."""
+    """The turn slot that a command left, and the one whose turn it began. A file holds the three in this order."""
 
-    left: int | None
+    from_slot: int | None
     round: int
-    who: int
+    to_slot: int
 
 
 class RecordedTurns(NamedTuple):
     """How the turns went at the table, which a replay keeps to."""
 
-    handover: TurnChange | None
-    later: Container[tuple[int, int]]  # the rounds and combatants of the turns that were played after it
+    turn_change: TurnChange | None
+    later: Container[tuple[int, int]]  # the rounds and slots of the turns that were played after it
 
 
 class FightTransaction:
     def __init__(
-        self, fight: Fight, games: Games, script: RecordedTurns | None = None, place: str = "the fight"
+        self, fight: Fight, rulesets: RulesetRegistry, script: RecordedTurns | None = None, place: str = "the fight"
     ) -> None:
         self.fight = fight.copy()
-        self.games, self.script, self.place = games, script, place
-        self.handover: TurnChange | None = None
+        self.rulesets, self.recorded_turns, self.place = rulesets, script, place
+        self.turn_change: TurnChange | None = None
         self.lines: list[LogLine] = []
 
     def name(self, who: int) -> str:
@@ -46,15 +48,15 @@ class FightTransaction:
             raise Refusal("Select a combatant first.")
         return self.fight.names(several)
 
-    def game(self, who: int) -> Game:
-        return self.games[self.fight.profiles[who].ruleset]
+    def ruleset_of(self, who: int) -> AnyRuleset:
+        return self.rulesets[self.fight.profiles[who].ruleset]
 
     def is_down(self, who: int) -> bool:
-        return self.games.is_down(self.fight, who)
+        return status.is_down(self.rulesets, self.fight, who)
 
     def resolve(self, who: int, action: Value, other: int | None = None) -> Outcome[Any]:
         attacker = None if other is None else self.fight.target(other)
-        outcome = self.game(who).ruleset.resolve(self.fight.target(who), action, attacker)
+        outcome = self.ruleset_of(who).resolve(self.fight.target(who), action, attacker)
         self.fight.pools[who] = outcome.pools
         return outcome
 
@@ -68,16 +70,16 @@ class FightTransaction:
         self.fight.pools[target.who] = target.pools
         self.set_conditions(target.who, target.conditions)
 
-    def set_turn(self, **changed: object) -> None:
+    def update_turn(self, **changed: object) -> None:
         self.fight.turn = copy_with(self.fight.turn, **changed)
 
-    def set_seat(self, who: int, **changed: object) -> None:
-        self.fight.seats[who] = copy_with(self.fight.seats[who], **changed)
+    def update_participant(self, who: int, **changed: object) -> None:
+        self.fight.participants[who] = copy_with(self.fight.participants[who], **changed)
 
     def set_order(self, seats: Iterable[int]) -> None:
         """A group stays together."""
         gathered = tuple(who for group in self.fight.in_groups(seats) for who in group)
-        self.fight.order = copy_with(self.fight.order, seats=gathered)
+        self.fight.order = copy_with(self.fight.order, slot_ids=gathered)
 
     def new_id(self) -> int:
         self.fight.order = copy_with(self.fight.order, last_id=self.fight.order.last_id + 1)
@@ -86,9 +88,9 @@ class FightTransaction:
     def log(self, who: int | None, what: str, receipt: Receipt = (), event: Event = "other", **rest: Any) -> None:
         name = "" if who is None else self.name(who)
         round_ = self.fight.turn.round
-        self.lines.append(LogLine(round=round_, what=what, event=event, who=who, name=name, receipt=receipt, **rest))
+        self.lines.append(LogLine(round=round_, summary=what, event=event, who=who, name=name, receipt=receipt, **rest))
 
-    def and_group(self, who: int) -> str:
+    def group_suffix(self, who: int) -> str:
         return ", with its group" * (len(self.fight.group_of(who)) > 1)
 
     def log_several(self, several: Sequence[int], what: str) -> None:

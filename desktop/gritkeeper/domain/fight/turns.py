@@ -1,168 +1,184 @@
-"""How turns and rounds pass: resets, ticks, durations, and who is skipped."""
+"""What happens as turns and rounds pass: resets, ticks, durations and skipped turns. `turn_order.py` has the order."""
 
 from collections.abc import Callable, Collection
 
 from gritkeeper.domain.damage.receipt import ReceiptStep
+from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.public_names import number_as_seen
-from gritkeeper.domain.fight.replay_turns import first_of, goal_of
+from gritkeeper.domain.fight.replay_turns import index_of_next, turn_to_reach
 from gritkeeper.domain.fight.transaction import FightTransaction, TurnChange
+from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
 from gritkeeper.domain.ruleset.actions import Tick, TurnStart
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import copy_with
 
 
 def end_turn(tx: FightTransaction) -> None:
-    active = tx.fight.turn.active
-    if active is not None:
+    if (active := tx.fight.turn.active_slot) is not None:
         end_turn_of(tx, tx.fight.group_of(active))
 
 
-def end_turn_of(tx: FightTransaction, group: Collection[int]) -> None:
-    _expire(tx, lambda condition: condition.anchor in group and condition.turns_left == 0)
+def end_turn_of(tx: FightTransaction, slot_ids: Collection[int]) -> None:
+    _expire(tx, lambda condition: condition.anchor in slot_ids and condition.turns_left == 0)
 
 
 def end_round(tx: FightTransaction, round_: int) -> None:
     _expire(tx, lambda condition: condition.last_round is not None and condition.last_round <= round_)
 
 
-def move_on(tx: FightTransaction) -> None:
-    """Starts turns until one is really played."""
-    if not tx.fight.profiles:
-        tx.set_turn(active=None, round=tx.fight.turn.round + (tx.fight.turn.active is not None))
+def start_next_turn(tx: FightTransaction) -> None:
+    """Start the scheduled turns one after another, until one of them is played and not skipped."""
+    fight, from_slot = tx.fight, tx.fight.turn.active_slot
+    if not fight.profiles:
+        tx.update_turn(active_slot=None, round=fight.turn.round if from_slot is None else fight.turn.round + 1)
         return
-    fight, left = tx.fight, tx.fight.turn.active
-    goal = goal_of(tx)
-    while True:
-        while not (waiting := fight.waiting()):
-            _next_round(tx)
-        group = set(fight.group_of(first_of(tx, waiting, goal)))
-        members = [who for who in waiting if who in group]
-        was_played = goal.round == fight.turn.round and goal.who in members if goal else None
-        if _take_turn(tx, members, was_played):
-            tx.handover = TurnChange(left, fight.turn.round, fight.turn.active or 0)
-            return
-        end_turn(tx)
+    goal = turn_to_reach(tx)
+    for round_, turns in schedule(slots_of(fight), fight.turn):
+        if round_ > fight.turn.round:
+            _start_next_round(tx)
+        while turns:
+            slots = turns.pop(index_of_next(tx, turns, goal))
+            was_played = None
+            if goal:
+                was_played = goal.round == round_ and any(slot.id == goal.to_slot for slot in slots)
+            if _start_turn(tx, slots, was_played):
+                tx.turn_change = TurnChange(from_slot, round_, fight.turn.active_slot or 0)
+                return
+            end_turn(tx)
 
 
-def lose_the_active(tx: FightTransaction) -> None:
-    """Another of its group has the rest of the turn, if any is standing. In a replay, it goes as it went."""
-    rest = [who for who in acting(tx) if who in tx.fight.profiles]
-    heir = next((who for who in rest if not is_out(tx, who)), None)
-    if heir and goal_of(tx):
-        tx.log(heir, "could go on, but the turn had passed", event="skip", overruled=True)
-        heir = None
-    elif rest and not heir and tx.script and not tx.script.handover:
-        tx.log(heir := rest[0], "is down, but this turn went on", event="turn", overruled=True)
-    if heir:
-        tx.set_turn(active=heir)
+def replace_removed_active(tx: FightTransaction) -> None:
+    """Give the rest of the turn to a standing member of the removed combatant's group, or else start the next turn.
+
+    A replay does whichever of the two was done at the table.
+    """
+    others = [who for who in acting(tx) if who in tx.fight.profiles]
+    successor = next((who for who in others if not cannot_act(tx, who)), None)
+    if successor and turn_to_reach(tx):
+        tx.log(successor, "could go on, but the turn had passed", event="skip", overruled=True)
+        successor = None
+    elif others and not successor and tx.recorded_turns and not tx.recorded_turns.turn_change:
+        successor = others[0]
+        tx.log(successor, "is down, but this turn went on", event="turn", overruled=True)
+    if successor:
+        tx.update_turn(active_slot=successor)
     else:
         end_turn(tx)
-        move_on(tx)
+        start_next_turn(tx)
 
 
-def is_out(tx: FightTransaction, who: int) -> bool:
-    """Its turn passes at once."""
+def cannot_act(tx: FightTransaction, who: int) -> bool:
+    """Return whether the combatant has been removed, has not arrived, or is too hurt to take a turn."""
     fight = tx.fight
-    if who not in fight.profiles or not fight.has_arrived(who):
-        return True
-    return tx.games.is_skipped(fight, who)
+    return who not in fight.profiles or not fight.has_arrived(who) or status.loses_turn(tx.rulesets, fight, who)
 
 
 def acting(tx: FightTransaction) -> list[int]:
-    """The active combatant, and those of its group whose turn began with it."""
-    fight, active = tx.fight, tx.fight.turn.active
-    return [] if active is None else [who for who in fight.group_of(active) if fight.has_acted(who)]
+    """Return the active slot, and those of its group whose turn began with it."""
+    fight, active = tx.fight, tx.fight.turn.active_slot
+    return [] if active is None else [id_ for id_ in fight.group_of(active) if fight.has_acted(id_)]
 
 
-def _next_round(tx: FightTransaction) -> None:
-    round_ = tx.fight.turn.round
-    if round_:
-        end_round(tx, round_)
-    tx.set_turn(round=round_ + 1)
-    arriving = [who for who in tx.fight.lineup if round_ and tx.fight.seats[who].arrives == round_ + 1]
+def deal_ticks(tx: FightTransaction, who: int, start_of: str) -> None:
+    """Deal the damage of the combatant's conditions, if its game does so at the start of a "turn" or "round"."""
+    if tx.ruleset_of(who).ticks_at == start_of:
+        for condition in tx.conditions(who):
+            if condition.tick and not tx.is_down(who):
+                outcome = tx.resolve(who, Tick(hit=(condition.tick,)))
+                tx.log_outcome(who, str(condition.tick), outcome, "hit", by=condition.name)
+
+
+def count_down_durations(tx: FightTransaction, slot_id: int) -> None:
+    """Take one turn from every condition that counts this slot's turns, and end those that end as a turn starts."""
+    for who, held in tx.fight.conditions.items():
+        if held.conditions and any(condition.anchor == slot_id for condition in held.conditions):
+            counted = (
+                copy_with(condition, turns_left=condition.turns_left - 1)
+                if condition.anchor == slot_id and condition.turns_left
+                else condition
+                for condition in held.conditions
+            )
+            tx.set_conditions(who, counted)
+    _expire(tx, lambda condition: condition.anchor == slot_id and condition.at_start and condition.turns_left == 0)
+
+
+def _start_next_round(tx: FightTransaction) -> None:
+    fight, ended = tx.fight, tx.fight.turn.round
+    if ended:
+        end_round(tx, ended)
+    tx.update_turn(round=ended + 1)
+    arriving = [who for who in fight.lineup if ended and fight.participants[who].arrives == ended + 1]
     if arriving:
         number_as_seen(tx, newly_seen=set(arriving))
-    for who, *others in tx.fight.in_groups(arriving):
-        step = ReceiptStep(rule="Reinforcement", text=f"round {round_ + 1}", call_out="arrives")
-        tx.log(who, "reinforcement" + f", with {len(others)} more" * bool(others), (step,))
-    for who in filter(tx.fight.has_arrived, tx.fight.lineup):
-        tick(tx, who, "round")
+    for who, *others in fight.in_groups(arriving):
+        step = ReceiptStep(rule="Reinforcement", text=f"round {ended + 1}", call_out="arrives")
+        tx.log(who, f"reinforcement, with {len(others)} more" if others else "reinforcement", (step,))
+    for who in filter(fight.has_arrived, fight.lineup):
+        deal_ticks(tx, who, "round")
 
 
-def _take_turn(tx: FightTransaction, group: list[int], was_played: bool | None) -> bool:
-    """Whether it is played. `was_played` is None but in a replay."""
-    turn = tx.fight.turn
-    tx.set_turn(
-        cutting_in=tuple(other for other in turn.cutting_in if other not in group),
-        delayed=tuple(other for other in turn.delayed if other not in group),
+def _start_turn(tx: FightTransaction, slots: list[TurnSlot], was_played: bool | None) -> bool:
+    """Start the turn of one slot or one group, and return whether it is played.
+
+    In a replay, `was_played` says what happened at the table, and that holds. Otherwise it is None.
+    """
+    turn, ids = tx.fight.turn, [slot.id for slot in slots]
+    tx.update_turn(
+        goes_next=tuple(id_ for id_ in turn.goes_next if id_ not in ids),
+        delayed=tuple(id_ for id_ in turn.delayed if id_ not in ids),
     )
-    here = [who for who in group if who in tx.fight.profiles]
-    speaker = next((who for who in here if not (tx.is_down(who) or is_out(tx, who))), None) or next(iter(here), None)
-    for who in group:
-        if who not in turn.delayed:
-            tx.set_seat(who, last_round=turn.round)
-            count_turn(tx, who)
-            if who in here:
-                _start(tx, who, speaks=who == speaker)
-        elif who == speaker:
-            tx.log(who, "takes the delayed turn", event="turn")
-    playing = sorted((who for who in here if not _is_skipped(tx, who)), key=tx.is_down)
-    tx.set_turn(active=(playing or here or group)[0])
-    if was_played and not playing:
-        tx.log(here[0], f"is {_state(tx, here[0])}, but this turn was played", event="turn", overruled=True)
-    elif was_played is False and playing:
-        tx.log(playing[0], "could act, but the turn passes on", event="skip", overruled=True)
-    elif here and not playing:
-        tx.log(here[0], f"is {_state(tx, here[0])}: the turn passes", event="skip")
+    slot_of = {slot.owner: slot.id for slot in slots if slot.owner is not None}
+    members = list(slot_of)
+    able = (who for who in members if not (tx.is_down(who) or cannot_act(tx, who)))
+    leader = next(able, members[0] if members else None)
+    for slot in slots:
+        if slot.id not in turn.delayed:
+            tx.update_participant(slot.id, last_round=turn.round)
+            count_down_durations(tx, slot.id)
+            if slot.owner is not None:
+                _start_turn_of(tx, slot.owner, is_leader=slot.owner == leader)
+        elif leader is not None and slot.owner == leader:
+            tx.log(leader, "takes the delayed turn", event="turn")
+    playing = sorted((who for who in members if not _is_skipped(tx, who)), key=tx.is_down)
+    tx.update_turn(active_slot=slot_of[(playing or members)[0]] if members else ids[0])
+    _log_skip(tx, members, playing, was_played)
     return bool(playing) if was_played is None else was_played
 
 
-def _state(tx: FightTransaction, who: int) -> str:
-    """Return the word for why the combatant's turn is skipped."""
-    if tx.fight.profiles[who].side != "enemy":
+def _start_turn_of(tx: FightTransaction, who: int, is_leader: bool) -> None:
+    """The log names a group's leader. It names another member only if something happens to that member."""
+    outcome = tx.resolve(who, TurnStart())
+    if not _is_skipped(tx, who) and (is_leader or outcome.offer or any(step.brief for step in outcome.receipt)):
+        tx.log_outcome(who, f"turn starts{tx.group_suffix(who)}" if is_leader else "turn starts", outcome, "turn")
+    deal_ticks(tx, who, "turn")
+
+
+def _log_skip(tx: FightTransaction, members: list[int], playing: list[int], was_played: bool | None) -> None:
+    """Log that a turn is skipped, or that a replay has to play or skip it against the rules."""
+    if was_played and not playing:
+        state = _reason_to_skip(tx, members[0])
+        tx.log(members[0], f"is {state}, but this turn was played", event="turn", overruled=True)
+    elif was_played is False and playing:
+        tx.log(playing[0], "could act, but the turn passes on", event="skip", overruled=True)
+    elif members and not playing:
+        tx.log(members[0], f"is {_reason_to_skip(tx, members[0])}: the turn passes", event="skip")
+
+
+def _reason_to_skip(tx: FightTransaction, who: int) -> str:
+    if not tx.fight.profiles[who].side.is_enemy:
         return "dead"
     return "down" if tx.is_down(who) else "unconscious"
 
 
 def _is_skipped(tx: FightTransaction, who: int) -> bool:
-    return is_out(tx, who) and not all(is_out(tx, other) for other in tx.fight.profiles)
-
-
-def _start(tx: FightTransaction, who: int, speaks: bool) -> None:
-    """One speaks for a group in the log. The rest are there only if something happens to them."""
-    started = tx.resolve(who, TurnStart())
-    if not _is_skipped(tx, who) and (speaks or started.offer or any(step.brief for step in started.receipt)):
-        tx.log_outcome(who, "turn starts" + tx.and_group(who) * speaks, started, "turn")
-    tick(tx, who, "turn")
-
-
-def tick(tx: FightTransaction, who: int, start_of: str) -> None:
-    if tx.game(who).ruleset.ticks_at == start_of:
-        for condition in tx.conditions(who):
-            if condition.tick and not tx.is_down(who):
-                ticked = tx.resolve(who, Tick(hit=(condition.tick,)))
-                tx.log_outcome(who, str(condition.tick), ticked, "hit", by=condition.name)
-
-
-def count_turn(tx: FightTransaction, anchor: int) -> None:
-    for who, borne in tx.fight.conditions.items():
-        if borne.conditions and any(condition.anchor == anchor for condition in borne.conditions):
-            tx.set_conditions(
-                who,
-                (
-                    copy_with(condition, turns_left=condition.turns_left - 1)
-                    if condition.anchor == anchor and condition.turns_left
-                    else condition
-                    for condition in tx.conditions(who)
-                ),
-            )
-    _expire(tx, lambda condition: condition.anchor == anchor and condition.at_start and condition.turns_left == 0)
+    """When nobody at all can act, nobody is skipped, or the turn would pass for ever."""
+    return cannot_act(tx, who) and not all(cannot_act(tx, other) for other in tx.fight.profiles)
 
 
 def _expire(tx: FightTransaction, has_run_out: Callable[[Condition], bool]) -> None:
     for who in tx.fight.lineup:
         conditions = tx.conditions(who)
-        if over := [condition for condition in conditions if has_run_out(condition)]:
+        if ended := [condition for condition in conditions if has_run_out(condition)]:
             tx.set_conditions(who, (condition for condition in conditions if not has_run_out(condition)))
-            for condition in over:
+            for condition in ended:
                 tx.log(who, f"{condition.name} ends")

@@ -1,9 +1,10 @@
 """Which of an attacker's weapons a bare number may have come from, and so which damage type it has."""
 
 from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.ruleset.campaign_rules import Games
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 
 def type_of(attack: Attack) -> str | None:
@@ -11,11 +12,13 @@ def type_of(attack: Attack) -> str | None:
     return " ".join(parse(attack.damage)[0].words) or None
 
 
-def can_attack(games: Games, fight: Fight, who: int) -> bool:
+def can_attack(rulesets: RulesetRegistry, fight: Fight, who: int) -> bool:
     """Return whether the combatant is in the fight, standing, and free to attack."""
     if who not in fight.profiles:
         return False
-    return games.is_standing(fight, who) and games[fight.profiles[who].ruleset].ruleset.can_attack(fight.target(who))
+    return status.is_standing(rulesets, fight, who) and rulesets[fight.profiles[who].ruleset].can_attack(
+        fight.target(who)
+    )
 
 
 def attack_named(fight: Fight, who: int | None, name: str) -> Attack | None:
@@ -24,18 +27,32 @@ def attack_named(fight: Fight, who: int | None, name: str) -> Attack | None:
     return next((attack for attack in fight.profiles[who].attacks if attack.name == name), None)
 
 
-def weapons_of(games: Games, fight: Fight, who: int) -> tuple[Attack, ...]:
+def usable_attacks(rulesets: RulesetRegistry, fight: Fight, who: int) -> tuple[Attack, ...]:
+    profile, target = fight.profiles[who], fight.target(who)
+    return tuple(attack for attack in profile.attacks if rulesets[profile.ruleset].can_use(target, attack))
+
+
+def default_attack(rulesets: RulesetRegistry, fight: Fight, who: int) -> Attack | None:
+    """Return the usable attack that the combatant used last, or else its first. It is never one that heals."""
+    attacks = [attack for attack in usable_attacks(rulesets, fight, who) if not attack.heals]
+    last_used = (attack for attack in attacks if attack.name == fight.participants[who].last_weapon)
+    return next(last_used, attacks[0] if attacks else None)
+
+
+def weapons_of(rulesets: RulesetRegistry, fight: Fight, who: int) -> tuple[Attack, ...]:
     """Return the attacks that the combatant can use now and that deal damage."""
-    usable = games.usable_attacks(fight, who)
+    usable = usable_attacks(rulesets, fight, who)
     return tuple(attack for attack in usable if not (attack.heals or attack.is_harmless))
 
 
-def likely_weapons(games: Games, fight: Fight, who: int | None, type_: str | None = None) -> tuple[Attack, ...]:
+def likely_weapons(
+    rulesets: RulesetRegistry, fight: Fight, who: int | None, type_: str | None = None
+) -> tuple[Attack, ...]:
     """Return the weapon that was used last, or else all of them. Those of the given type come before that rule."""
     if who is None:
         return ()
-    weapons = weapons_of(games, fight, who)
+    weapons = weapons_of(rulesets, fight, who)
     if type_:
         weapons = tuple(weapon for weapon in weapons if type_of(weapon) == type_) or weapons
-    last = fight.seats[who].weapon
+    last = fight.participants[who].last_weapon
     return next(((weapon,) for weapon in weapons if weapon.name == last), weapons)

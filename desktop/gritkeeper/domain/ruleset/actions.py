@@ -7,8 +7,10 @@ from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.damage.receipt import Offer, Receipt
 from gritkeeper.domain.profile import Attack, Side
 from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.modifiers import Modifier, StatModifier, lowest_value
 from gritkeeper.domain.values import FormField, NonNegative, Refusal, Value, form_field_of
 
+HouseT = TypeVar("HouseT", bound=Value)
 StatsT = TypeVar("StatsT", bound=Value)
 PoolsT = TypeVar("PoolsT", bound=Value)
 
@@ -47,7 +49,7 @@ class ConditionApplied(Value):
 
 
 class SetByHand(Value):
-    dials: dict[str, int]  # every dial, by label, each within its range
+    values: dict[str, int]  # every editable value, by its id, each within its range
 
 
 class ActionKind(NamedTuple):
@@ -71,12 +73,31 @@ class Target(Generic[StatsT, PoolsT]):
     stats: StatsT
     pools: PoolsT
     conditions: tuple[Condition, ...] = ()
-    side: Side = "enemy"
+    side: Side = Side.ENEMY
     who: int = 0
     attacks: tuple[Attack, ...] = field(default=(), compare=False)  # not hashed, since no hit changes them
 
-    def find_condition(self, name: str) -> Condition | None:
-        return next((condition for condition in self.conditions if condition.counts_as(name)), None)
+    def find_condition(self, id_: str) -> Condition | None:
+        """Return the first condition that has the effects of the game's own condition with this id."""
+        return next((condition for condition in self.conditions if condition.counts_as(id_)), None)
+
+    @property
+    def modifiers(self) -> list[Modifier]:
+        return [modifier for condition in self.conditions if (modifier := condition.modifier)]
+
+    @property
+    def stat_modifiers(self) -> tuple[StatModifier, ...]:
+        return tuple(modifier for modifier in self.modifiers if isinstance(modifier, StatModifier))
+
+    def effective(self, stat: str, own_value: int | None = None) -> int:
+        """Return a stat as the rules must read it: with its modifiers, and never below its lowest legal value.
+
+        Pass `own_value` where the field does not hold the value to start from, as for armor that has eroded.
+        """
+        value: int = getattr(self.stats, stat) if own_value is None else own_value
+        if self.conditions and (amounts := [each.amount for each in self.stat_modifiers if each.stat == stat]):
+            return max(lowest_value(type(self.stats), stat), value + sum(amounts))
+        return value
 
 
 class Inflict(NamedTuple):

@@ -1,100 +1,93 @@
-"""What a game must supply. All of it is pure: the same arguments give the same answer."""
+"""The core of what a game must supply. Every method is pure: the same arguments give the same answer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
-from functools import cache
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar, cast
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Generic, Literal, cast
 
-from gritkeeper.domain.damage.receipt import Phrase
-from gritkeeper.domain.profile import Attack, Profile, Side
+from gritkeeper.domain.profile import Attack, Profile
 from gritkeeper.domain.ruleset.actions import (
     ActionKind,
     Attacked,
     ConditionApplied,
     EncounterEnd,
+    HouseT,
     Outcome,
     PoolsT,
     StatsT,
     Target,
     TurnStart,
 )
-from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
-from gritkeeper.domain.ruleset.gauges import EditableValue, Gauge
+from gritkeeper.domain.ruleset.catalogue import ConditionCatalogue
+from gritkeeper.domain.ruleset.conversion import Conversion
+from gritkeeper.domain.ruleset.display import Display
+from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
+from gritkeeper.domain.ruleset.form_hints import FormHints
+from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
-from gritkeeper.domain.values import Inputs, Layer, Value, copy_with, form_field_of
-
-HouseT = TypeVar("HouseT", bound=Value)
-
-
-class QuickAction(NamedTuple):
-    """One of a ruleset's actions, ready to be done with a click."""
-
-    label: str
-    action: str
-    inputs: Inputs
-    allowed: bool = True
-    help: str = ""
-
-
-class Fact(NamedTuple):
-    name: str
-    text: str
-    deed: QuickAction | None = None
-    in_turns: bool = False  # so it means nothing between fights
-    bears_on_hits: bool = False  # so the encounter sheet has it
-
-
-class Section(NamedTuple):
-    """A part of a printed statblock, or of the inspector."""
-
-    title: str
-    facts: Sequence[Fact]
+from gritkeeper.domain.values import Inputs, Value, form_field_of
 
 
 class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
-    """An instance is the game under one campaign's house rules."""
+    """A game's rules as one campaign plays them, with that campaign's house rules and conditions.
 
-    id: ClassVar[str]
-    name: ClassVar[str]
-    columns: ClassVar[Mapping[Layer, str]]
-    profile_model: ClassVar[type[Profile]]
-    pools_model: ClassVar[type[Value]]
-    house_model: ClassVar[type[Value]] = Value
-    starting_house: ClassVar[Inputs] = {}  # a new campaign's house rules, where they are not the model's defaults
-    actions: ClassVar[Mapping[str, ActionKind]]  # by scenario step; "damage" and "heal" at least
-    column_shares: ClassVar[tuple[int, int, int]] = (1, 1, 1)
-    ticks_at: ClassVar[Literal["turn", "round"]] = "turn"
-    setting: ClassVar[str] = "Fantasy"  # the preset of damage types that a campaign of it starts with
-    own_types: ClassVar[tuple[str, ...]] = ()  # words that its rules give a meaning
-    short_labels: ClassVar[Mapping[str, str]] = {}  # stats' labels, by the table's short ones in upper case
-    slight_health: ClassVar[int] = 9  # of a minor enemy, for an example
-    down_word: ClassVar[str] = "Down"
-    unseen: ClassVar[tuple[str, ...]] = ()  # the labels of an enemy's defences that the players are not usually told
-    guesses: ClassVar[str] = ""  # the house rule that holds the GM's guesses at odds that the game does not publish
-    forecast_assumes: ClassVar[str] = ""  # of the choices that it leaves to the table, in a sentence
-    takes: ClassVar[tuple[str, ...]] = ()  # what `adopt` has a place for, of armor_class, size and the leanings
+    A subclass gives the attributes below their values. Other code reads them only from an instance, so a ruleset
+    may also work them out in `__init__`. All that is not a rule is in four parts: `display`, `forms`, `conversion`
+    and `forecast`. Only the display has no default.
+    """
 
-    def __init__(self, house: HouseT) -> None:
-        self.house = house
+    id: str
+    name: str
+    profile_model: type[Profile]
+    pools_model: type[Value]  # all that a hit can change
+    house_model: type[Value] = Value
+    starting_house: Inputs = {}  # a new campaign's house rules, where they are not the model's defaults
+    actions: Mapping[str, ActionKind]  # by scenario verb; "damage" and "heal" are required
+    ticks_at: Literal["turn", "round"] = "turn"  # conditions deal their damage at the start of this
+    damage_type_preset: str = "Fantasy"  # a key of TYPE_PRESETS, for a new campaign
+    own_damage_types: tuple[str, ...] = ()  # the types and tags to which the rules give a meaning
+
+    display_class: type[Display[HouseT, StatsT, PoolsT]]
+    forms_class: type[FormHints[HouseT, StatsT, PoolsT]] = FormHints
+    conversion_class: type[Conversion[StatsT]] = Conversion
+    forecast_class: type[ForecastHints[StatsT, PoolsT]] = ForecastHints
+
+    def __init__(self, house: Inputs, catalogue: ConditionCatalogue) -> None:
+        self.house = cast(HouseT, self.house_model.model_validate(house))
+        self.catalogue = catalogue
+        self.display = self.display_class(self.house)
+        self.forms = self.forms_class(self.house)
+        self.conversion = self.conversion_class(self.health_stat)
+        self.forecast = self.forecast_class()
 
     @abstractmethod
-    def whole(self, stats: StatsT) -> PoolsT:
-        """The pools of one who is unhurt."""
+    def initial_pools(self, stats: StatsT) -> PoolsT:
+        """Return the pools of a combatant that has lost nothing."""
 
-    def unhurt(self, target: Target[StatsT, PoolsT]) -> PoolsT:
+    def restored_pools(self, target: Target[StatsT, PoolsT]) -> PoolsT:
         """Return the combatant's pools with nothing lost or spent. What it has unequipped stays unequipped."""
-        return self.whole(target.stats)
+        return self.initial_pools(target.stats)
 
     @abstractmethod
-    def refit(self, target: Target[StatsT, PoolsT], stats: StatsT) -> PoolsT:
-        """The pools after the stats are edited in mid-fight."""
+    def pools_after_edit(self, target: Target[StatsT, PoolsT], stats: StatsT) -> PoolsT:
+        """Return the combatant's pools once its stats are replaced with these. What it has lost stays lost."""
+
+    @abstractmethod
+    def editable_values(self, target: Target[StatsT, PoolsT]) -> tuple[EditableValue, ...]:
+        """Return the numbers that the GM may set by hand. `resolve` gets them back in a `SetByHand`."""
+
+    def plan(self, target: Target[StatsT, PoolsT], incoming: IncomingHit) -> Plan:
+        """Return which action a hit from the window becomes, and what the GM must be asked before it lands."""
+        return Plan()
 
     @abstractmethod
     def resolve(
-        self, target: Target[StatsT, PoolsT], action: Value, other: Target[Any, Any] | None = None
+        self, target: Target[StatsT, PoolsT], action: Value, attacker: Target[Any, Any] | None = None
     ) -> Outcome[PoolsT]:
-        """One of `actions`, a Tick or a SetByHand; the rest may be left to this. `other` is the attacker."""
+        """Return the target's pools after the action, with a receipt.
+
+        A subclass must handle each of its `actions`, `Tick` and `SetByHand`. It passes the others on to this method.
+        """
         if isinstance(action, TurnStart | EncounterEnd | Attacked | ConditionApplied):
             return Outcome(target.pools)
         raise TypeError(f"{self.name} has no action {action!r}")
@@ -102,169 +95,40 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     @abstractmethod
     def is_down(self, target: Target[StatsT, PoolsT]) -> bool: ...
 
-    @abstractmethod
-    def report(self, target: Target[StatsT, PoolsT]) -> Inputs:
-        """The state as `gritkeeper resolve --json` gives it."""
-
-    @abstractmethod
-    def gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
-        """The same gauges, in the same order, for as long as the stats stay."""
-
-    @abstractmethod
-    def dials(self, target: Target[StatsT, PoolsT]) -> tuple[EditableValue, ...]: ...
-
-    def public_gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
-        """Return the gauges as the players may see them: without the GM's own words, or what is yet to apply."""
-        return self.gauges(target)
-
-    def plan(self, target: Target[StatsT, PoolsT], incoming: IncomingHit) -> Plan:
-        """Which action a hit from the window is, and what must be asked before it lands."""
-        return Plan()
-
-    def down_as(self, target: Target[StatsT, PoolsT]) -> str:
-        """The word for one who is down."""
-        return self.down_word
-
     def is_dead(self, target: Target[StatsT, PoolsT]) -> bool:
-        """Beyond what rest mends. Most games leave that to the table."""
+        """Return whether no rest or healing can bring the combatant back. Most games leave that to the GM."""
         return False
 
     def is_standing(self, target: Target[StatsT, PoolsT]) -> bool:
-        """Return false for one who is down, and for one who is unconscious without being down."""
+        """Return whether the combatant is neither down nor unconscious."""
         return not self.is_down(target)
 
     def can_attack(self, target: Target[StatsT, PoolsT]) -> bool:
-        """For a forecast. At the table that is the GM's to say."""
+        """Return whether nothing keeps the combatant from attacking. The GM can still deal its attacks."""
         return self.is_standing(target)
 
     def can_use(self, target: Target[StatsT, PoolsT], attack: Attack) -> bool:
         """Return whether the combatant has this attack of its statblock now. An unequipped weapon gives False."""
         return True
 
-    def heeded(self, condition: Condition) -> Condition | None:
-        """Only what the rules read of it, so that a forecast takes states that play alike for one."""
-        return copy_with(condition, source="", by=None) if condition.tick or condition.payload else None
+    @abstractmethod
+    def report(self, target: Target[StatsT, PoolsT]) -> Inputs:
+        """Return the combatant's state as `gritkeeper resolve --json` prints it."""
 
-    def footing(self, target: Target[StatsT, PoolsT]) -> Hashable:
-        """All of its state that the dice of a plan depend on, whether it attacks or is attacked."""
-        return None
+    @property
+    def stats_model(self) -> type[Value]:
+        return cast(type[Value], self.profile_model.model_fields["stats"].annotation)
 
-    def advised(self, stats: StatsT) -> Mapping[str, range]:
-        """By label, the values that tuning may propose, where the game gives advice."""
-        return {}
+    @cached_property
+    def health_stat(self) -> str:
+        """The name of the first field of the stats that is in the health layer."""
+        form_fields = {name: form_field_of(field) for name, field in self.stats_model.model_fields.items()}
+        return next(name for name, form_field in form_fields.items() if form_field and form_field.layer == "health")
 
-    def particulars(self, stats: StatsT) -> tuple[str, ...]:
-        """Stats that no gauge shows, a few words each."""
-        return ()
-
-    def outlook(self, target: Target[StatsT, PoolsT]) -> Phrase:
-        """What the next hit needs to do."""
-        return ()
-
-    def reminder(self, target: Target[StatsT, PoolsT]) -> str:
-        """What the players should know of its defences before their next hit."""
-        return ""
-
-    def health_left(self, target: Target[StatsT, PoolsT]) -> float:
-        """From 1 when unhurt towards 0, for telling it in words."""
-        gauge = next(gauge for gauge in self.gauges(target) if gauge.layer == "health")
-        return gauge.value / max(1, gauge.full)
-
-    def states(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
-        """Return what is true of the combatant now and is neither a gauge nor a condition, such as "Unconscious"."""
-        return ()
-
-    def warnings(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
-        """Return the alerts for a row on screen: the states, and anything that is about to happen."""
-        return self.states(target)
-
-    def details(self, target: Target[StatsT, PoolsT]) -> tuple[Section, ...]:
-        """For the inspector."""
-        return ()
-
-    def details_for(self, target: Target[StatsT, PoolsT], in_a_fight: bool) -> list[Section]:
-        return [
-            Section(title, [fact for fact in facts if in_a_fight or not fact.in_turns])
-            for title, facts in self.details(target)
-        ]
-
-    def turn(self, target: Target[StatsT, PoolsT]) -> tuple[QuickAction, ...]:
-        """What it has to spend, while it is the active combatant."""
-        return ()
-
-    def condition_note(self, target: Target[StatsT, PoolsT], condition: Condition) -> str:
-        """What a timed ability does, or a word on a tick that will not do as it says."""
-        return ""
-
-    def advice(self, stats: StatsT) -> tuple[str, ...]:
-        return ()
-
-    def house_words(self) -> dict[str, str]:
-        """Return, by field, the printed wording of each house rule that its labels and values would word badly."""
-        return {}
-
-    def house_note(self) -> str:
-        """Return a sentence to show beside the house rules, such as which of them are still our guesses."""
-        return ""
-
-    def goes_without(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
-        """What it has lost that no gauge shows. It is for the GM alone."""
-        return ()
-
-    def usual_stats(self, side: Side) -> Inputs:
-        """What a form presets for a newcomer on this side."""
-        return {}
-
-    def usual_inputs(self, target: Target[StatsT, PoolsT], action: str) -> Inputs:
-        """What an action's form starts with."""
-        return {}
-
-    def idle_inputs(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
-        """Those of a hit that mean nothing on this target, so that a correction does not ask for them."""
-        return ()
-
-    def attack_note(self, profile: Profile, attack: Any) -> str:
-        """An attack's fields of this ruleset, in words."""
-        return ""
-
-    def sections(self, stats: StatsT) -> tuple[Section, ...]:
-        """For paper."""
-        return ()
-
-    def present_sections(self, target: Target[StatsT, PoolsT]) -> tuple[Section, ...]:
-        """Return `sections` as they stand now, for a game in which play changes them."""
-        return self.sections(target.stats)
-
-    @classmethod
-    def stats_model(cls) -> type[Value]:
-        model: Any = cls.profile_model.model_fields["stats"].annotation
-        return cast(type[Value], model)
-
-    @classmethod
-    @cache
-    def health_stat(cls) -> str:
-        fields = cls.stats_model().model_fields
-        return next(name for name, field in fields.items() if (ask := form_field_of(field)) and ask.layer == "health")
-
-    def adopt(self, creature: Creature, stats: Draft) -> None:
-        """Fills in the stats of an imported creature. Whatever is not the source's own figure is a guess."""
-        stats.give(self.health_stat(), creature.health)
-
-    @staticmethod
-    def split_attack(text: str) -> tuple[str, Inputs]:
-        """A spreadsheet's cell without the game's own fields that end it, and those fields."""
-        return text, {}
-
-    def adopt_attack(self, creature: Creature, assault: NeutralAttack, attack: Draft) -> None:
-        """It has its name and damage already."""
-
-    def neutral(self, stats: StatsT) -> Creature:
-        """What of these stats another game can use."""
-        return Creature("", getattr(stats, self.health_stat()))
-
-    def neutral_attack(self, attack: Any) -> NeutralAttack:
-        return NeutralAttack(attack.name, attack.damage)
+    @property
+    def damage_types(self) -> tuple[str, ...]:
+        """The damage types that its rules or its conditions name."""
+        return (*self.own_damage_types, *(kind.type for kind in self.catalogue if kind.type))
 
 
 AnyRuleset = Ruleset[Any, Any, Any]
-Rulesets = Mapping[str, type[AnyRuleset]]

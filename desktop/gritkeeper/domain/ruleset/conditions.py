@@ -7,7 +7,8 @@ from pydantic import Field, model_validator
 
 from gritkeeper.domain.damage.hit import DamageType, Part
 from gritkeeper.domain.names import counted
-from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Value, is_none
+from gritkeeper.domain.ruleset.modifiers import Modifier, modifier_from_json, modifier_to_json
+from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Value, is_none, stored_as
 
 
 class Duration(Value):
@@ -51,17 +52,17 @@ class ConditionKind(Value):
         ),
     ] = ""
 
-    def lacks(self, amount: int | None, tag: str | None) -> str:
+    def missing_input(self, amount: int | None, tag: str | None) -> str:
         """Its amount or its tag, if it would do nothing without one. One that only may tick is a reminder too."""
         may_tick = self.tick is None and self.type is not None
         if self.needs == "amount" and amount is None and not may_tick:
             return "amount"
         return "tag" if self.needs == "tag" and tag is None else ""
 
-    def borne(self, amount: int | None) -> "Condition":
+    def instance(self, amount: int | None) -> "Condition":
         ticks = self.tick is not None or bool(self.type and amount)
         tick = Part(amount=self.tick or 0, type=self.type) if ticks else None
-        return Condition(name=self.name, tick=tick, rule=self.rule).of_amount(amount)
+        return Condition(name=self.name, tick=tick, rule=self.rule).with_amount(amount)
 
 
 class Condition(Value):
@@ -69,15 +70,23 @@ class Condition(Value):
     tick: Part | None = None
     amount: int | None = None  # of a condition that does not tick
     tag: DamageType | None = None
-    payload: str = ""  # a timed ability, in its ruleset's JSON
+    modifier_json: Annotated[str, stored_as("payload")] = ""  # read it through `modifier`
     source: str = ""
     by: int | None = None
     turns_left: int | None = None  # of the anchor's, still to begin
     anchor: int | None = None
     at_start: bool = False
     last_round: int | None = None
-    rule: str = Field("", exclude_if=not_)  # the game's own condition whose effects it has, if not that of its name
+    rule: str = Field("", exclude_if=not_)  # the id of the game's own condition, if the GM has renamed it
     shown: bool | None = Field(None, exclude_if=is_none)  # to the players; None leaves that to the catalogue
+
+    @classmethod
+    def with_modifier(cls, name: str, modifier: Modifier) -> Self:
+        return cls(name=name, modifier_json=modifier_to_json(modifier))
+
+    @property
+    def modifier(self) -> Modifier | None:
+        return modifier_from_json(self.modifier_json) if self.modifier_json else None
 
     @property
     def is_timed(self) -> bool:
@@ -85,13 +94,13 @@ class Condition(Value):
 
     def is_named(self, name: str) -> bool:
         """A timed ability is no condition of that name."""
-        return not self.payload and self.name.lower() == name.lower()
+        return not self.modifier_json and self.name.lower() == name.lower()
 
-    def counts_as(self, name: str) -> bool:
-        """Return whether it has the effects of the game's own condition of that name, whatever the GM calls it."""
-        return not self.payload and (self.rule or self.name).lower() == name.lower()
+    def counts_as(self, id_: str) -> bool:
+        """Return whether it has the effects of the game's own condition with this id, whatever the GM calls it."""
+        return not self.modifier_json and (self.rule or self.name).lower() == id_.lower()
 
-    def lasting(self, duration: Duration, bearer: int, round_: int) -> "Condition":
+    def with_duration(self, duration: Duration, bearer: int, round_: int) -> "Condition":
         by_turns = duration.turns is not None
         return self.model_copy(
             update={
@@ -102,8 +111,8 @@ class Condition(Value):
             }
         )
 
-    def of_amount(self, amount: int | None) -> "Condition":
-        if amount is None or self.payload:
+    def with_amount(self, amount: int | None) -> "Condition":
+        if amount is None or self.modifier_json:
             return self
         if self.tick:
             return self.model_copy(update={"tick": Part(amount=amount, type=self.tick.type)})

@@ -37,7 +37,7 @@ class Creature:
     saves: dict[str, int] = field(default_factory=dict)  # by ability, where they are more than its modifier
     damage_traits: dict[str, list[str]] = field(default_factory=dict)  # damage types, by the keys of LEANINGS
     initiative: int | None = None
-    side: Side = "enemy"
+    side: Side = Side.ENEMY
     role: str = ""
     tags: list[str] = field(default_factory=list)
     attacks: list[NeutralAttack] = field(default_factory=list)

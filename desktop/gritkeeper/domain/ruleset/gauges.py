@@ -1,6 +1,6 @@
 """What a ruleset shows of a combatant. The table, the inspector and paper draw these, and know no ruleset."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gritkeeper.domain.values import Layer
 
@@ -8,9 +8,14 @@ from gritkeeper.domain.values import Layer
 @dataclass(frozen=True)
 class Gauge:
     layer: Layer
-    label: str  # unique within a combatant
+    id: str  # unique within a combatant; stored receipts and the forecast's JSON hold it, so it never changes
     value: int
     full: int
+    display_name: str = field(default="", kw_only=True)  # where it is not shown under its id
+
+    @property
+    def label(self) -> str:
+        return self.display_name or self.id
 
     @property
     def reading(self) -> tuple[str, str]:
@@ -31,16 +36,16 @@ class Pips(Gauge):
     """A meter that fills up to `full` and is then broken."""
 
     next_full: int  # after the next reset
-    unworn: int  # before any erosion
+    uneroded: int  # before any erosion
 
     @property
     def broken(self) -> bool:
         return self.value >= self.full
 
     @property
-    def worn(self) -> str:
+    def erosion_text(self) -> str:
         """`8 → 6`, from what it was or is to what it will be. Empty if nothing has changed it."""
-        start = self.unworn if self.next_full == self.full else self.full
+        start = self.uneroded if self.next_full == self.full else self.full
         return f"{start} → {self.next_full}" if start != self.next_full else ""
 
     @property
@@ -87,8 +92,8 @@ class Figure(Gauge):
     unit: str = ""
 
     @classmethod
-    def of(cls, layer: Layer, label: str, value: int, unit: str = "") -> "Figure":
-        return cls(layer, label, value, value, unit)
+    def of(cls, layer: Layer, id_: str, value: int, unit: str = "") -> "Figure":
+        return cls(layer, id_, value, value, unit)
 
     @property
     def reading(self) -> tuple[str, str]:
@@ -119,13 +124,18 @@ class Bands(Gauge):
 class EditableValue:
     """A number that the GM may set by hand."""
 
-    label: str
+    id: str  # stored commands hold it, so it never changes
     value: int
-    most: int
+    maximum: int
     layer: Layer
     help: str = ""
-    is_tick: bool = False  # 1 or 0, asked for as a box to tick
+    is_checkbox: bool = False  # 1 or 0, asked for as a box to tick
+    display_name: str = ""  # where it is not shown under its id
+
+    @property
+    def label(self) -> str:
+        return self.display_name or self.id
 
     @classmethod
-    def tick(cls, label: str, on: bool) -> "EditableValue":
-        return cls(label, int(on), 1, "health", is_tick=True)
+    def checkbox(cls, id_: str, on: bool) -> "EditableValue":
+        return cls(id_, int(on), 1, "health", is_checkbox=True)

@@ -17,7 +17,7 @@ class IncomingHit(NamedTuple):
     hit: Hit | None  # None until the player calls the total
     inputs: Inputs  # the tray's marks, and the answers so far
     attack: Attack | None = None  # None for a bare amount
-    other: Target[Any, Any] | None = None  # the attacker; None is the environment
+    attacker: Target[Any, Any] | None = None  # the attacker; None is the environment
     as_attack: bool = False  # the GM marked a bare amount as an attack
     weapons: tuple[Attack, ...] = ()  # the attacks that a bare amount may have come from
     direct: bool = False  # the GM marked it as plain damage, with no roll to hit or to defend
@@ -34,11 +34,11 @@ class IncomingHit(NamedTuple):
     @property
     def from_combatant(self) -> bool:
         """Whether a combatant deals it. A hit that is marked Direct counts as the environment's."""
-        return not self.direct and self.other is not None
+        return not self.direct and self.attacker is not None
 
     @property
     def from_enemy(self) -> bool:
-        return not self.direct and self.other is not None and self.other.side == "enemy"
+        return not self.direct and self.attacker is not None and self.attacker.side.is_enemy
 
 
 class RollSpec(NamedTuple):
@@ -61,11 +61,11 @@ class PromptField(NamedTuple):
     kind: Literal["number", "choice", "tick", "condition"] = "number"
     start: JsonValue = None
     empty: str = ""  # what leaving it empty means; without this it is needed
-    least: int = -MAX_NUMBER
-    most: int = MAX_NUMBER
+    minimum: int = -MAX_NUMBER
+    maximum: int = MAX_NUMBER
     choices: Mapping[str, JsonValue] = {}  # by label
-    throw: RollSpec | None = None
-    thrown_by: Literal["attacker", "target"] = "attacker"
+    roll: RollSpec | None = None
+    rolled_by: Literal["attacker", "target"] = "attacker"
     is_theirs: bool = False  # the target's own choice, so that a player is given the chance to make it
     is_implied: bool = False  # left out, it means its start, so it is stored only if the GM changes it
     shared: bool = False  # asked once for all targets
@@ -77,7 +77,7 @@ class Answer(NamedTuple):
     inputs: Inputs
     note: str = ""  # shown where the result cannot be known yet
     allowed: bool = True
-    usual: bool = False  # ready for Enter
+    is_default: bool = False  # ready for Enter
     chance: int = 0  # against the other answers', where dice that the app does not know decide
 
 
@@ -88,7 +88,7 @@ class Plan(NamedTuple):
     inputs: Inputs = {}  # what the attack itself supplies
     question: str = ""
     answers: Mapping[str, Answer] = {}  # by label
-    blanks: tuple[PromptField, ...] = ()  # the same ones whatever is filled in, but for `idle`
+    fields: tuple[PromptField, ...] = ()  # the same ones whatever is filled in, but for `idle`
     note: str = ""  # to read aloud
     inflicts: bool = True  # false where the ruleset applies the attack's condition itself
     is_area: bool = False  # it takes in the whole of a group
@@ -99,4 +99,4 @@ class Plan(NamedTuple):
     @property
     def needs_nothing(self) -> bool:
         """It has a result as it stands, though the GM may still be offered a choice."""
-        return not self.answers and all(blank.empty or blank.idle for blank in self.blanks)
+        return not self.answers and all(blank.empty or blank.idle for blank in self.fields)

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH, LogLine, ReceiptStep
+from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.public_names import number_as_seen, public_names
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.fight.turn_order import waiting_combatants
 from gritkeeper.domain.names import name_of_group
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.actions import Target
-from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 _HURT = ((1, "Unhurt"), (0.5, "Hurt"), (0.25, "Badly hurt"), (0, "Barely standing"))  # from this share of health
 
@@ -82,11 +84,11 @@ class Moment(NamedTuple):
 class PlayerPerspective:
     """`names` holds those in sight, by id. Nothing is told of anyone else."""
 
-    def __init__(self, fight: Fight, games: Games, disclosure: Disclosure) -> None:
+    def __init__(self, fight: Fight, rulesets: RulesetRegistry, disclosure: Disclosure) -> None:
         if fight.prepared:  # numbered as it will be when it begins
-            number_as_seen(tx := FightTransaction(fight, games), begins=True)
+            number_as_seen(tx := FightTransaction(fight, rulesets), begins=True)
             fight = tx.fight
-        self.fight, self._games, self._disclosure = fight, games, disclosure
+        self.fight, self._rulesets, self._disclosure = fight, rulesets, disclosure
         self.names = public_names(fight)
 
     def view(self) -> PlayerView:
@@ -115,9 +117,9 @@ class PlayerPerspective:
         return [step.call_out for step in line.receipt if step.call_out and self._is_told(line.who, line, step)]
 
     def _is_told(self, who: int, line: LogLine, step: ReceiptStep) -> bool:
-        if self._games.is_down(self.fight, who):  # that is the news, and not the breakthrough on the way
+        if status.is_down(self._rulesets, self.fight, who):  # that is the news, and not the breakthrough on the way
             return step.layer in ("health", None)
-        if self.fight.profiles[who].side != "enemy" or (step.layer is None and line.event != "hit"):
+        if self.fight.profiles[who].side.is_friendly or (step.layer is None and line.event != "hit"):
             return True
         return (self._disclosure.health if step.layer in ("health", None) else self._disclosure.defences) != "nothing"
 
@@ -130,13 +132,13 @@ class PlayerPerspective:
         fight = self.fight
         if not fight.begun or fight.turn.ended:
             return None
-        due = (who for who in (*fight.waiting(), *fight.lineup) if who in self.names and who not in acting)
-        return next((who for who in due if not self._games.is_skipped(fight, who)), None)
+        due = (who for who in (*waiting_combatants(fight), *fight.lineup) if who in self.names and who not in acting)
+        return next((who for who in due if not status.loses_turn(self._rulesets, fight, who)), None)
 
     def _group(self, members: Sequence[int]) -> VisibleCombatant:
         if len(members) == 1:
             return self.combatant(members[0])
-        standing = [who for who in members if self._games.is_standing(self.fight, who)]
+        standing = [who for who in members if status.is_standing(self._rulesets, self.fight, who)]
         candidates = standing or members
         face = self.combatant(next(filter(self._looks_touched, candidates), candidates[0]))
         name = name_of_group([self.names[who] for who in members])
@@ -145,45 +147,45 @@ class PlayerPerspective:
 
     def _looks_touched(self, who: int) -> bool:
         target = self._target(who)
-        ruleset = self._games[self.fight.profiles[who].ruleset].ruleset
-        whole = replace(target, pools=ruleset.whole(target.stats), conditions=())
+        ruleset = self._rulesets[self.fight.profiles[who].ruleset]
+        whole = replace(target, pools=ruleset.initial_pools(target.stats), conditions=())
         return target != whole and self._described(who, target) != self._described(who, whole)
 
     def _target(self, who: int) -> Target[Any, Any]:
         """Leave the secret conditions out before the ruleset is asked, so that no warning or gauge tells of them."""
-        target, game = self.fight.target(who), self._games[self.fight.profiles[who].ruleset]
-        return replace(target, conditions=tuple(filter(game.is_shown, target.conditions)))
+        target, game = self.fight.target(who), self._rulesets[self.fight.profiles[who].ruleset]
+        return replace(target, conditions=tuple(filter(game.catalogue.is_shown, target.conditions)))
 
     def _described(self, who: int, target: Target[Any, Any]) -> VisibleCombatant:
         fight, (health, defences) = self.fight, self._disclosure
         profile = fight.profiles[who]
-        ruleset = self._games[profile.ruleset].ruleset
-        if profile.side != "enemy":
+        ruleset = self._rulesets[profile.ruleset]
+        if profile.side.is_friendly:
             health, defences = "numbers", "all"
 
         def is_told(gauge: Gauge) -> bool:
             if gauge.layer == "health":
                 return health == "numbers"
-            return defences == "all" or (defences == "usual" and gauge.label not in ruleset.unseen)
+            return defences == "all" or (defences == "usual" and gauge.id not in ruleset.display.secret_gauges)
 
-        down, left = ruleset.is_down(target), ruleset.health_left(target)
+        down, left = ruleset.is_down(target), ruleset.display.health_fraction(target)
         state = next(word for least, word in _HURT if left >= least) if health == "words" else ""
         if down:
-            state = ruleset.down_as(target)
+            state = ruleset.display.down_state(target)
         elif health != "numbers" and not ruleset.is_standing(target):
             state = "Unconscious"
-        warnings = ruleset.warnings(target) if health == "numbers" else ()
-        badges = [Badge(each, warns=True, predicts=each not in ruleset.states(target)) for each in warnings]
+        warnings = ruleset.display.warnings(target) if health == "numbers" else ()
+        badges = [Badge(each, warns=True, predicts=each not in ruleset.display.states(target)) for each in warnings]
         badges += [Badge(each.caption, each.time_left(fight.turn.round), bool(each.tick)) for each in target.conditions]
         return VisibleCombatant(
             name=self.names[who],
             side=profile.side,
             ruleset=profile.ruleset,
-            gauges=tuple(filter(is_told, ruleset.public_gauges(target))),
+            gauges=tuple(filter(is_told, ruleset.display.public_gauges(target))),
             state=state,
-            reminder="" if down or defences == "nothing" else ruleset.reminder(target),
+            reminder="" if down or defences == "nothing" else ruleset.display.player_reminder(target),
             badges=tuple(badges),
-            portrait="" if fight.seats[who].alias else profile.portrait,
+            portrait="" if fight.participants[who].alias else profile.portrait,
             down=down,
             dire=health == "words" and left < _HURT[1][0],
         )

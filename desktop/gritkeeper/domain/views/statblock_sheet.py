@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
-from gritkeeper.domain.ruleset.base import AnyRuleset, Fact, Section
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.ruleset.gauges import Figure, Gauge, Pips
 
 
@@ -41,7 +42,7 @@ def attack_fact(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
     if attack.heals:
         words = [f"heals {attack.formula.removeprefix('+').strip()}"]
     else:
-        words = [attack.formula, ruleset.attack_note(profile, attack)]
+        words = [attack.formula, ruleset.display.attack_note(profile, attack)]
     if attack.condition:
         words.append(f"inflicts {attack.condition}")
     return Fact(attack.name, " · ".join(filter(None, words)))
@@ -54,21 +55,21 @@ def attack_facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any]
 
 def state_words(ruleset: AnyRuleset, target: Target[Any, Any]) -> list[str]:
     """Return what no gauge and no condition says: that the combatant is unconscious, say, or has unequipped an item."""
-    return [*ruleset.states(target), *ruleset.goes_without(target)]
+    return [*ruleset.display.states(target), *ruleset.display.hidden_losses(target)]
 
 
 def sheet(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any], round_: int = 0) -> Sheet:
     """The stats as written, and beside them how it has been left."""
-    unhurt = ruleset.gauges(replace(target, pools=ruleset.whole(profile.stats), conditions=()))
+    unhurt = ruleset.display.gauges(replace(target, pools=ruleset.initial_pools(profile.stats), conditions=()))
     readings = [
         Reading(gauge.label, whole.written, _now(gauge, whole))
-        for gauge, whole in zip(ruleset.gauges(target), unhurt, strict=True)
+        for gauge, whole in zip(ruleset.display.gauges(target), unhurt, strict=True)
     ]
-    down = [ruleset.down_as(target)] if ruleset.is_down(target) else []
+    down = [ruleset.display.down_state(target)] if ruleset.is_down(target) else []
     state = " · ".join(dict.fromkeys((*down, *state_words(ruleset, target))))
     conditions = ", ".join(each.chip(round_) for each in target.conditions)
     sections = [
-        *ruleset.present_sections(target),
+        *ruleset.display.statblock_sections(target),
         Section("Attacks", attack_facts(ruleset, profile, target)),
         Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits]),
         Section("Initiative", [Fact("", f"{profile.initiative_bonus:+}")] if profile.initiative_bonus else []),

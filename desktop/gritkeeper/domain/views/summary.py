@@ -29,7 +29,7 @@ def _done_by(line: LogLine, names: Mapping[Layer, str]) -> Counter[str]:
 
 def tally_table(lines: Iterable[LogLine], rulesets: Sequence[AnyRuleset]) -> list[tuple[str, ...]]:
     """The headings, then the most damage first. A condition that ticks is an attacker, and so is the environment."""
-    layers = rulesets[0].columns if len(rulesets) == 1 else _MIXED
+    layers = rulesets[0].display.columns if len(rulesets) == 1 else _MIXED
     names: dict[int | str, str] = {}
     tallies: dict[int | str, Counter[str]] = {}
     for line in lines:

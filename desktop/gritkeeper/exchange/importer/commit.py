@@ -9,7 +9,7 @@ from typing import Literal
 
 from gritkeeper.campaign.bestiary.statblocks import hash_of
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.damage.hit import MOST_TYPES
+from gritkeeper.domain.damage.hit import MAX_TYPES
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with
 from gritkeeper.exchange.importer.messages import ImportedRow
@@ -17,7 +17,7 @@ from gritkeeper.storage.rows import CampaignEdit, StatblockRecord
 
 Namesakes = Literal["skip", "replace", "both"]
 _Identity = tuple[str, str, bool]
-_MOST_LISTED = 50
+_MAX_LISTED = 50
 
 
 def _identity(filed: StatblockRecord) -> _Identity:
@@ -45,10 +45,10 @@ class ImportCommit:
 
     def new_types(self, namesakes: Namesakes) -> list[str]:
         coming, known = self.coming(namesakes), self._campaign.rules.damage_types
-        games = [self._campaign.games[id_] for id_ in {filed.card.ruleset for _, filed in coming}]
-        had = {*known, *(type_ for game in games for type_ in game.own_types)}
+        rulesets = [self._campaign.rulesets[id_] for id_ in {filed.card.ruleset for _, filed in coming}]
+        had = {*known, *(type_ for game in rulesets for type_ in game.damage_types)}
         named = dict.fromkeys(type_ for arrival, _ in coming for type_ in arrival.types if type_ not in had)
-        return list(named)[: MOST_TYPES - len(known)]
+        return list(named)[: MAX_TYPES - len(known)]
 
     def amending(self, namesakes: Namesakes) -> CampaignEdit:
         campaign, coming = self._campaign, self.coming(namesakes)
@@ -81,7 +81,7 @@ class ImportCommit:
         """What holds for many of them, said once."""
         coming = [arrival for arrival, _ in self.coming(namesakes)]
         noted = Counter(field for arrival in coming for field in arrival.noted)
-        fields = ", ".join(f"{field} ({times:,})" for field, times in noted.most_common(_MOST_LISTED))
+        fields = ", ".join(f"{field} ({times:,})" for field, times in noted.most_common(_MAX_LISTED))
         types = ", ".join(self.new_types(namesakes))
         return [f"Kept in the notes: {fields}."] * bool(fields) + [f"New damage types: {types}."] * bool(types)
 

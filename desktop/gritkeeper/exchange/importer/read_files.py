@@ -8,15 +8,16 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from gritkeeper.campaign.bestiary.statblocks import filed, hash_of
-from gritkeeper.domain.ruleset.campaign_rules import Games
-from gritkeeper.domain.statblock import MOST_STATBLOCKS
+from gritkeeper.domain.profile import Side
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.exchange.importer.convert import adopt, take_over
 from gritkeeper.exchange.importer.damage_types import damage_types
 from gritkeeper.exchange.importer.messages import Batch, Heading, ImportedRow, Request
 from gritkeeper.exchange.parsing.columns import columns
 from gritkeeper.exchange.parsing.read_result import (
-    MOST_BYTES,
+    MAX_BYTES,
     TOO_DEEP,
     TOO_MANY,
     Ours,
@@ -25,7 +26,7 @@ from gritkeeper.exchange.parsing.read_result import (
     passed_over,
 )
 from gritkeeper.exchange.readers import archives, documents, grids, notes, rows
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 from gritkeeper.storage.paths import is_file, is_folder
 
 _BATCH = 200
@@ -40,16 +41,16 @@ class _Source(NamedTuple):
 
 
 def intake(request: Request) -> Iterator[Batch]:
-    games, found = Games(request.rules, RULESETS), 0
+    rulesets, found = rulesets_under(request.rules), 0
     sources = [(source, True) for source in request.sources if not _is_folder(source)]
     sources += [(file, False) for source in request.sources if _is_folder(source) for file in _files_in(Path(source))]
     for done, (given, by_name) in enumerate(sources):
         source = _read(given, by_name, request)
-        if (found := found + len(source.finds)) > MOST_STATBLOCKS:
+        if (found := found + len(source.finds)) > MAX_STATBLOCKS:
             yield Batch(1, refusal=TOO_MANY)
             return
         for at in range(0, max(1, len(source.finds)), _BATCH):
-            arrivals = [_arrival(source.name, find, request, games) for find in source.finds[at : at + _BATCH]]
+            arrivals = [_arrival(source.name, find, request, rulesets) for find in source.finds[at : at + _BATCH]]
             share = min(1, (at + _BATCH) / max(1, len(source.finds)))
             yield Batch((done + share) / len(sources), arrivals, {} if at else source.headings)
     if not found:
@@ -69,7 +70,7 @@ def _files_in(folder: Path) -> Sequence[Path]:
 def _bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
     except OSError as error:
         raise Unreadable(f"It cannot be read: {error.strerror}.") from None
 
@@ -85,11 +86,11 @@ def _text(data: bytes) -> str:
 def _read(source: Path | str, by_name: bool, request: Request) -> _Source:
     """A file in a folder may be about anything, and is passed over in silence if it has no statblock."""
     name, suffix = (source.name, source.suffix.lower()) if isinstance(source, Path) else ("Pasted", "")
-    ruleset, tables = RULESETS[request.ruleset], list[grids.Grid]()
+    ruleset, tables = built_in_rulesets()[request.ruleset], list[grids.Grid]()
     try:
         data = _bytes(source) if isinstance(source, Path) else source.encode(errors="replace")
-        if len(data) > MOST_BYTES:
-            raise Unreadable(f"It is over {MOST_BYTES // 10**6} MB, which is the most that one file may be.")
+        if len(data) > MAX_BYTES:
+            raise Unreadable(f"It is over {MAX_BYTES // 10**6} MB, which is the most that one file may be.")
         if data.startswith(b"SQLite format"):
             raise Unreadable("It is a campaign or another database. Open the campaign, and copy from its bestiary.")
         if data.startswith(_WORKBOOKS):
@@ -113,13 +114,13 @@ def _read(source: Path | str, by_name: bool, request: Request) -> _Source:
     return _Source(name, finds or [passed_over("", "", "It holds no statblocks.")] * by_name, headings)
 
 
-def _arrival(source: str, find: ReadResult, request: Request, games: Games) -> ImportedRow:
+def _arrival(source: str, find: ReadResult, request: Request, rulesets: RulesetRegistry) -> ImportedRow:
     where = ", ".join(filter(None, (source, find.where)))
     try:
         if isinstance(read := find.read(), Ours):
-            adopted = take_over(read, games, request.ruleset if request.convert else None)
+            adopted = take_over(read, rulesets, request.ruleset if request.convert else None)
         else:
-            adopted = adopt(replace(read, side="party") if request.as_party else read, games[request.ruleset].ruleset)
+            adopted = adopt(replace(read, side=Side.PARTY) if request.as_party else read, rulesets[request.ruleset])
     except (Unreadable, ValueError, RecursionError) as error:  # Python's own limits, on digits and on depth
         fault = str(error) if isinstance(error, Unreadable) else TOO_DEEP if isinstance(error, RecursionError) else _ODD
         return ImportedRow(where, " ".join(find.name.split())[:100], fault=fault)
@@ -133,7 +134,7 @@ def _arrival(source: str, find: ReadResult, request: Request, games: Games) -> I
     return ImportedRow(
         where,
         statblock.profile.name,
-        filed(0, statblock, games),
+        filed(0, statblock, rulesets),
         guesses,
         tuple(adopted.noted),
         damage_types(statblock),

@@ -55,7 +55,7 @@ def described(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) -> Adop
     name, *written = (part.strip() for part in (text if "," in text else _NO_COMMA.sub(",", text, 1)).split(","))
     if not name or not any(re.search(r"\d", part) for part in written):
         return None
-    known = "|".join((rows.KNOWN_TYPES, *map(re.escape, (*types, *ruleset.own_types, MAGICAL))))
+    known = "|".join((rows.KNOWN_TYPES, *map(re.escape, (*types, *ruleset.own_damage_types, MAGICAL))))
     damage = re.compile(rf"d\d|\d ({known})\b|\d\D+\d", re.IGNORECASE)
     parts = _with_their_attacks([_part(part, ruleset, damage) for part in written if part], ruleset)
     creature = _read(name, parts, ruleset)
@@ -78,8 +78,9 @@ def _part(text: str, ruleset: AnyRuleset, damage: re.Pattern[str]) -> _Part:
         cell = f"{found['figure']} {found['after'] * bool(found['before'])}".strip()
     elif found := _WORDS.fullmatch(text) or _DICE.fullmatch(text):
         heading, cell = found["before"], found["after"]
-    heading = ruleset.short_labels.get(heading.upper(), heading)
-    meaning = columns([heading], type(ruleset))[0].meaning if heading else STRAY
+    if stat := ruleset.conversion.stat_abbreviations.get(heading.upper()):
+        heading = label_of(stat, ruleset.stats_model.model_fields[stat])
+    meaning = columns([heading], ruleset)[0].meaning if heading else STRAY
     if has_dice:  # `Shield 1d4` is an attack, though Shield may be a stat
         is_field = meaning == "damage" or meaning.startswith("attacks.") or _is_a_choice(cell, meaning, ruleset)
     else:
@@ -94,7 +95,7 @@ def _part(text: str, ruleset: AnyRuleset, damage: re.Pattern[str]) -> _Part:
 
 def _is_a_choice(cell: str, meaning: str, ruleset: AnyRuleset) -> bool:
     """Return whether the cell is one of a stat's choices, as in `Die d8`."""
-    field = ruleset.stats_model().model_fields.get(meaning.removeprefix("stats."))
+    field = ruleset.stats_model.model_fields.get(meaning.removeprefix("stats."))
     ask = form_field_of(field) if field else None
     return ask is not None and cell in ask.choices
 
@@ -111,7 +112,7 @@ def _with_their_attacks(parts: Sequence[_Part], ruleset: AnyRuleset) -> list[_Pa
         if part.meaning in ("attack", "damage"):
             if meanings & given[-1]:
                 given.append(set())
-            meanings |= {f"attacks.{field}" for field in ruleset.split_attack(part.cell)[1]}
+            meanings |= {f"attacks.{field}" for field in ruleset.conversion.split_attack(part.cell)[1]}
         if meanings & given[-1]:
             raise Unreadable(f"{quoted(part.text)} gives the attack something that it has already.")
         given[-1] |= meanings
@@ -130,8 +131,8 @@ def _read(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Creature:
         else:
             headings.append(part.column)
             cells.append(part.cell)
-    if (find := next(rows.finds(Grid("", headings, [(1, cells)]), type(ruleset), {}))).name != name:
-        raise Unreadable(f"Give its health, as in {name}, {ruleset.slight_health} {health_label(ruleset)}.")
+    if (find := next(rows.finds(Grid("", headings, [(1, cells)]), ruleset, {}))).name != name:
+        raise Unreadable(f"Give its health, as in {name}, {ruleset.forms.example_health} {health_label(ruleset)}.")
     creature = find.read()
     assert isinstance(creature, Creature)
     for heading, cell in creature.unmapped_fields.items():
@@ -140,9 +141,9 @@ def _read(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Creature:
         raise Unreadable(f"{quoted(typed)} is not understood here.")
     if creature.health is None:
         return creature
-    if ruleset.health_stat() in creature.own:
+    if ruleset.health_stat in creature.own:
         raise Unreadable(f"{quoted(_text_of(parts, 'health'))} gives {health_label(ruleset)} a second time.")
-    return replace(creature, own=creature.own | {ruleset.health_stat(): creature.health}, health=None)
+    return replace(creature, own=creature.own | {ruleset.health_stat: creature.health}, health=None)
 
 
 def _text_of(parts: Sequence[_Part], meaning: str) -> str:
@@ -153,11 +154,11 @@ def _unused_figures(creature: Creature, parts: Sequence[_Part], ruleset: AnyRule
     """Yield each figure of a d20 game (an ability, AC, a bonus to hit) without which the ruleset would do the same."""
 
     def stats(of: Creature) -> Draft:
-        ruleset.adopt(of, draft := Draft(deepcopy(of.own), []))
+        ruleset.conversion.from_creature(of, draft := Draft(deepcopy(of.own), []))
         return draft
 
     def attack(of: NeutralAttack) -> Draft:
-        ruleset.adopt_attack(creature, of, draft := Draft({"damage": of.damage, **of.own}, []))
+        ruleset.conversion.from_neutral_attack(creature, of, draft := Draft({"damage": of.damage, **of.own}, []))
         return draft
 
     for ability in creature.scores:

@@ -56,7 +56,7 @@ class Column(NamedTuple):
     number: int = 0  # of its attack or trait
 
 
-def attack_model(ruleset: type[AnyRuleset]) -> type[BaseModel]:
+def attack_model(ruleset: AnyRuleset) -> type[BaseModel]:
     model: type[BaseModel] = get_args(unwrap_type(ruleset.profile_model.model_fields["attacks"].annotation))[0]
     return model
 
@@ -66,35 +66,35 @@ def common_label(meaning: str) -> str:
 
 
 @cache
-def _meanings(ruleset: type[AnyRuleset], ours: bool) -> dict[str, tuple[str, str]]:
+def _meanings(ruleset: AnyRuleset, ours: bool) -> dict[str, tuple[str, str]]:
     """A row that names its ruleset is in that ruleset's own terms throughout."""
     own = {}
-    for group, model in (("stats", ruleset.stats_model()), ("attacks", attack_model(ruleset))):
+    for group, model in (("stats", ruleset.stats_model), ("attacks", attack_model(ruleset))):
         for name, field in model.model_fields.items():
             label = label_of(name, field)
             headings = f"{key_of(label)} {key_of(name)}" + f" attack{key_of(name)}" * (group == "attacks")
-            if ours and name == ruleset.health_stat():
+            if ours and name == ruleset.health_stat:
                 headings += f" {_NEUTRAL['health'][1]}"
             if name not in ("name", "damage"):
                 own[f"{group}.{name}"] = (label if group == "stats" else f"Attack: {label}", headings)
     return _COMMON | ({} if ours else _NEUTRAL) | own
 
 
-def choices(ruleset: type[AnyRuleset]) -> dict[str, str]:
+def choices(ruleset: AnyRuleset) -> dict[str, str]:
     """What a column can be taken for, with labels."""
     meant = {meaning for meaning, _ in _by_heading(ruleset, False).values()}
     offered = {meaning: label for meaning, (label, _) in _meanings(ruleset, False).items() if meaning in meant}
-    offered["health"] = ruleset.columns["health"]
+    offered["health"] = ruleset.display.columns["health"]
     return {STRAY: "Keep in the notes", SKIP: "Leave out"} | offered
 
 
 @cache
-def _by_heading(ruleset: type[AnyRuleset], ours: bool) -> dict[str, tuple[str, int]]:
+def _by_heading(ruleset: AnyRuleset, ours: bool) -> dict[str, tuple[str, int]]:
     known: dict[str, tuple[str, int]] = {}
     for meaning, (_, headings) in _meanings(ruleset, ours).items():
         for rank, heading in enumerate(headings.split()):
             known.setdefault(heading, (meaning, rank))
-    if "armor_class" not in ruleset.takes and "dr" in known:
+    if "armor_class" not in ruleset.conversion.supported_fields and "dr" in known:
         known.setdefault("armor", (known["dr"][0], 9))  # where there is an AC, it could mean either
     return known
 
@@ -104,7 +104,7 @@ def _is_several(meaning: str) -> bool:
 
 
 def columns(
-    headings: Sequence[str], ruleset: type[AnyRuleset], chosen: Mapping[str, str] = {}, ours: bool = False
+    headings: Sequence[str], ruleset: AnyRuleset, chosen: Mapping[str, str] = {}, ours: bool = False
 ) -> list[Column]:
     """`chosen` are the GM's own, by heading. Of two columns that mean one stat, the lesser goes to the notes."""
     known, ranked = _by_heading(ruleset, ours), []

@@ -8,13 +8,13 @@ from unicodedata import normalize
 
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.ruleset.creature import Creature
-from gritkeeper.domain.statblock import MOST_STATBLOCKS
+from gritkeeper.domain.statblock import MAX_STATBLOCKS
 
-MOST_BYTES = 50_000_000
+MAX_BYTES = 50_000_000
 DEEPEST = 50
 _STRETCH = 500
 TOO_DEEP = f"It is nested more than {DEEPEST} levels deep."
-TOO_MANY = f"That is more than {MOST_STATBLOCKS:,} statblocks, which is the most that a campaign holds."
+TOO_MANY = f"That is more than {MAX_STATBLOCKS:,} statblocks, which is the most that a campaign holds."
 
 
 class Unreadable(Exception):

@@ -8,13 +8,13 @@ from functools import reduce
 from itertools import islice
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from gritkeeper.exchange.parsing.read_result import MOST_BYTES, ReadResult, Unreadable, passed_over
+from gritkeeper.exchange.parsing.read_result import MAX_BYTES, ReadResult, Unreadable, passed_over
 
 ZIPPED = b"PK\x03\x04"
-MOST_CELLS = 20_000_000
+MAX_CELLS = 20_000_000
 
-_MOST_UNPACKED = 10 * MOST_BYTES
-_TOO_LARGE = f"Unpacked, it is over {_MOST_UNPACKED // 10**6} MB."
+_MAX_UNPACKED = 10 * MAX_BYTES
+_TOO_LARGE = f"Unpacked, it is over {_MAX_UNPACKED // 10**6} MB."
 # A password or a later version of zip is a RuntimeError, and a garbled name or offset a ValueError.
 _DAMAGED = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
 _BROKEN = re.compile(
@@ -32,7 +32,7 @@ def unopened(cause: object) -> Unreadable:
 def _parts(data: bytes) -> dict[str, bytes]:
     try:
         with ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > _MOST_UNPACKED:
+            if sum(part.file_size for part in archive.infolist()) > _MAX_UNPACKED:
                 raise Unreadable(_TOO_LARGE)
             if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in archive.infolist()):
                 raise unopened("it is compressed as no spreadsheet is")
@@ -82,10 +82,10 @@ def inspected(data: bytes) -> list[ReadResult]:
     parts = _parts(data) if data.startswith(ZIPPED) else {}
     strings, content = parts.pop("xl/sharedStrings.xml", b""), parts.pop("content.xml", b"")
     sheets = [parts[name] for name in sorted(parts)]
-    if _shared_bytes(strings, sheets) + _repeated_bytes(content) > _MOST_UNPACKED:
+    if _shared_bytes(strings, sheets) + _repeated_bytes(content) > _MAX_UNPACKED:
         raise Unreadable(_TOO_LARGE)
-    if any(_spanned(sheet) > MOST_CELLS for sheet in sheets):
-        raise Unreadable(f"A sheet spans more than {MOST_CELLS:,} cells. Look for a stray one, far from the table.")
+    if any(_spanned(sheet) > MAX_CELLS for sheet in sheets):
+        raise Unreadable(f"A sheet spans more than {MAX_CELLS:,} cells. Look for a stray one, far from the table.")
     cells = list(islice((found[1].decode() for sheet in sheets for found in _BROKEN.finditer(sheet)), 12))
     why = "They hold an error, or a formula that was never worked out, and are read as empty."
     return [passed_over(f"cells {', '.join(cells)}", "", why)] if cells else []

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from gritkeeper.domain.damage.notation import NotationError, parse
-from gritkeeper.domain.profile import MOST_LISTED
+from gritkeeper.domain.profile import MAX_LISTED
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, NeutralAttack
 from gritkeeper.exchange.parsing.loose_record import bonus
@@ -23,10 +23,10 @@ _NAME_THEN_TO_HIT = re.compile(r"([^\d+-]+) ([-+]\d{1,2}) (\(?\d*d\d.*)")
 _AVERAGE_THEN_DICE = re.compile(r"(?<![\w+-])\d+ ?\( ?(\d*d\d[^()]*)\)")
 
 
-def add_attacks(creature: Creature, cells: Cells, ruleset: type[AnyRuleset]) -> None:
+def add_attacks(creature: Creature, cells: Cells, ruleset: AnyRuleset) -> None:
     for each in _one_by_one(cells):
         for key in each.keys() & {"attack", "damage"}:
-            text, own = ruleset.split_attack(each[key])
+            text, own = ruleset.conversion.split_attack(each[key])
             each = each | {key: text, "own": own | each.get("own", {})}
         _add(creature, each)
 
@@ -37,7 +37,7 @@ def _one_by_one(cells: Cells) -> list[Cells]:
         listed = {key: re.split(between, text) for key, text in cells.items() if key != "own"}
         count = len(listed.get("attack") or listed.get("damage") or "")
         is_prose = "to hit" in cells.get("attack", "") or (between == "," and not listed.keys() >= {"attack", "damage"})
-        if 1 < count <= MOST_LISTED and not is_prose and len(listed.get("damage", range(count))) == count:
+        if 1 < count <= MAX_LISTED and not is_prose and len(listed.get("damage", range(count))) == count:
             lists = {key: each for key, each in listed.items() if len(each) == count}
             return [cells | {key: each[at].strip() for key, each in lists.items()} for at in range(count)]
     return [cells]

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.statblock import MOST_STATBLOCKS
+from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, whole_characters
 from gritkeeper.exchange.parsing.read_result import (
     DEEPEST,
@@ -36,7 +36,7 @@ def loaded(text: str) -> Any:
         raise Unreadable("It holds a number that is thousands of digits long.") from None
     except RecursionError:
         raise Unreadable(TOO_DEEP) from None
-    if isinstance(data, list) and len(data) > MOST_STATBLOCKS:
+    if isinstance(data, list) and len(data) > MAX_STATBLOCKS:
         raise Unreadable(TOO_MANY)
     level = [data]
     for _ in range(DEEPEST + 1):
@@ -61,7 +61,7 @@ def _records(data: Any) -> list[Any]:
 
 
 def finds(text: str) -> Iterator[ReadResult]:
-    for number, data in enumerate(_records(loaded(text))[: MOST_STATBLOCKS + 1], 1):
+    for number, data in enumerate(_records(loaded(text))[: MAX_STATBLOCKS + 1], 1):
         if isinstance(data, dict):
             yield _find(f"record {number}", data["fields"] if isinstance(data.get("fields"), dict) else data)
         else:

@@ -5,6 +5,7 @@ from itertools import filterfalse
 from typing import Any
 
 from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, NeutralAttack
 from gritkeeper.exchange.parsing.loose_record import as_list, figure, in_words
 from gritkeeper.exchange.parsing.prose import add_leanings, assault_in
@@ -16,8 +17,8 @@ _SIZES = {"tiny": "Tiny", "sm": "Small", "med": "Medium", "lg": "Large", "huge":
 _LEANINGS = {"resist": "dr", "vulnerable": "dv", "immune": "di"}
 _BYPASSES = {"mgc": "magical", "sil": "silvered", "ada": "adamantine"}
 _PHYSICAL = ("bludgeoning", "piercing", "slashing")
-_MOST_ACTIVITIES = 50
-_MOST_DEX = {"light": 99, "medium": 2, "heavy": 0}
+_MAX_ACTIVITIES = 50
+_MAX_DEX = {"light": 99, "medium": 2, "heavy": 0}
 _UNARMORED = {"mage": (13, ""), "draconic": (13, ""), "unarmoredMonk": (10, "WIS"), "unarmoredBarb": (10, "CON")}
 _NOTED = {
     "Hit dice": "attributes.hp.formula",
@@ -54,7 +55,7 @@ class _Actor:
         system, self._items = data["system"], as_list(data.get("items"))
         self._system, self._names = system, {_text(item, "_id"): _text(item, "name") for item in self._items}
         self.creature = creature = Creature(_text(data, "name"), size=_SIZES.get(_text(system, "traits.size"), ""))
-        creature.side = "party" if data.get("type") == "character" else "enemy"
+        creature.side = Side.PARTY if data.get("type") == "character" else Side.ENEMY
         creature.role = _text(system, "details.type.value").capitalize()
         creature.health = figure(creature, "HP", _at(system, "attributes.hp.max"), needed=True)
         if not creature.health:  # of a character or a summons, Foundry works it out in play
@@ -110,8 +111,8 @@ class _Actor:
         if how == "custom":
             self.creature.guesses.append("AC from its armor and Dexterity, and not by its own formula")
             self.creature.unmapped_fields["AC"] = _text(self._system, "attributes.ac.formula")
-        if how not in _UNARMORED and (kind := next((kind for kind in _MOST_DEX if kind in worn), None)):
-            return worth[kind] + shield + (kind != "heavy") * min(dex, _int(worn[kind], "dex") or _MOST_DEX[kind])
+        if how not in _UNARMORED and (kind := next((kind for kind in _MAX_DEX if kind in worn), None)):
+            return worth[kind] + shield + (kind != "heavy") * min(dex, _int(worn[kind], "dex") or _MAX_DEX[kind])
         base, second = _UNARMORED.get(how, (10, ""))
         return base + dex + self._modifier(second) + shield
 
@@ -141,7 +142,7 @@ class _Actor:
             return
         activities = _at(system, "activities")
         activities = list(activities.values()) if isinstance(activities, dict) else [_before_activities(system)]
-        del activities[_MOST_ACTIVITIES:]  # each reads the whole item again
+        del activities[_MAX_ACTIVITIES:]  # each reads the whole item again
         assaults = [self._assault(name, system, activity) for activity in activities]
         assault = next((each for each in assaults if each.damage and (each.save or each.to_hit is not None)), None)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from html import unescape
 
 # A few letters of a macro can stand for any text in the file, so both are bounded.
-_MOST_MACROS, _LONGEST_ANSWER = 2000, 500
+_MAX_MACROS, _LONGEST_ANSWER = 2000, 500
 _MACRO = re.compile(r"(?:\[\[(?P<call>[^\[\]]*)\]\]|[@&]\w{1,20}\[(?P<link>[^\[\]]*)\])(?:\{(?P<label>[^{}]*)\})?")
 
 
@@ -25,5 +25,5 @@ def plain(html: str, answer: Callable[[str, str], str] = lambda verb, rest: "") 
         return macro["label"] or answered or " ".join(bare.split())
 
     broken = re.sub(r"</(?:p|li|h\d|tr|div|section)>|<br ?/?>", "\n", html)
-    text = _MACRO.sub(expanded, unescape(re.sub(r"<[^<>]*>", "", broken)), _MOST_MACROS)
+    text = _MACRO.sub(expanded, unescape(re.sub(r"<[^<>]*>", "", broken)), _MAX_MACROS)
     return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())

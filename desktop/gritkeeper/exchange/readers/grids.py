@@ -13,15 +13,15 @@ from typing import NamedTuple
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.statblock import MOST_STATBLOCKS
+from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.exchange.parsing.cells import unguarded
 from gritkeeper.exchange.parsing.columns import STRAY, columns
 from gritkeeper.exchange.parsing.read_result import TOO_MANY, Unreadable, composed
-from gritkeeper.exchange.readers.archives import MOST_CELLS, unopened
+from gritkeeper.exchange.readers.archives import MAX_CELLS, unopened
 
-MOST_COLUMNS, _MOST_LINES, _HEADER_WITHIN = 2000, 2_000_000, 30
+MAX_COLUMNS, _MAX_LINES, _HEADER_WITHIN = 2000, 2_000_000, 30
 
-_MOST_MERGED, _LONGEST_HEADING = 2000, 300
+_MAX_MERGED, _LONGEST_HEADING = 2000, 300
 
 Row = tuple[int, list[str]]  # with its number, as a spreadsheet shows it
 
@@ -37,21 +37,21 @@ def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
         cells = [composed(cell).strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
-        if len(cells) > MOST_COLUMNS:
-            raise Unreadable(f"Row {number} has more than {MOST_COLUMNS:,} columns.")
+        if len(cells) > MAX_COLUMNS:
+            raise Unreadable(f"Row {number} has more than {MAX_COLUMNS:,} columns.")
         if cells and not (len(cells) == 1 and cells[0].startswith("```")):
             yield number, cells
 
 
-def _known(cells: list[str], ruleset: type[AnyRuleset]) -> int:
+def _known(cells: list[str], ruleset: AnyRuleset) -> int:
     """How much it looks like a header."""
     meanings = {column.meaning for column in columns(cells, ruleset)} - {STRAY}
     return len(meanings) + ("name" in meanings)
 
 
-def _grids(sheet: str, filled: Iterator[Row], ruleset: type[AnyRuleset]) -> Iterator[Grid]:
+def _grids(sheet: str, filled: Iterator[Row], ruleset: AnyRuleset) -> Iterator[Grid]:
     """Each header starts a table of its own. What is above the first is a title."""
-    rows = list(islice(filled, MOST_STATBLOCKS + 1000))
+    rows = list(islice(filled, MAX_STATBLOCKS + 1000))
     if next(filled, None):
         raise Unreadable(TOO_MANY)
     wordy = [at for at, (_, cells) in enumerate(rows) if not any(cell[:1].isdecimal() for cell in cells)]
@@ -82,7 +82,7 @@ def _split(text: str, separator: str) -> Iterator[Row]:
         raise Unreadable(f"A cell on line {start + 1} {cause}.") from None
 
 
-def from_text(text: str, ruleset: type[AnyRuleset]) -> Iterator[Grid]:
+def from_text(text: str, ruleset: AnyRuleset) -> Iterator[Grid]:
     def fit(separator: str) -> tuple[int, int]:
         best = (0, 0)
         with suppress(Unreadable):
@@ -91,8 +91,8 @@ def from_text(text: str, ruleset: type[AnyRuleset]) -> Iterator[Grid]:
                 best = max(best, (known * (known > 2), len(cells)))
         return best
 
-    if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
-        raise Unreadable(f"It has more than {_MOST_LINES:,} lines.")
+    if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
+        raise Unreadable(f"It has more than {_MAX_LINES:,} lines.")
     told = re.match(r"sep=([,;|\t])", text)
     return _grids("", _split(text, told[1] if told else max("\t,;|", key=fit)), ruleset)
 
@@ -123,19 +123,19 @@ def _calamine() -> Iterator[None]:
 def _unmerged(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
     """A cell that is merged downwards holds for each of its rows."""
     rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in (sheet.merged_cell_ranges or [])[:_MOST_MERGED]:
+    for (top, left), (bottom, right) in (sheet.merged_cell_ranges or [])[:_MAX_MERGED]:
         if (
             left == right
             and top < len(rows)
             and left < len(rows[top])
             and any(isinstance(cell, int | float) for cell in rows[top])
         ):
-            for row in rows[top + 1 : min(bottom, top + _MOST_MERGED) + 1]:
+            for row in rows[top + 1 : min(bottom, top + _MAX_MERGED) + 1]:
                 row[left] = rows[top][left]
     return rows
 
 
-def from_workbook(data: bytes, ruleset: type[AnyRuleset]) -> Iterator[Grid]:
+def from_workbook(data: bytes, ruleset: AnyRuleset) -> Iterator[Grid]:
     with _calamine():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     spanned = 0
@@ -144,7 +144,7 @@ def from_workbook(data: bytes, ruleset: type[AnyRuleset]) -> Iterator[Grid]:
             with _calamine():
                 sheet = book.get_sheet_by_name(each.name)
                 # These are the last row and column, counted from 0.
-                if (spanned := spanned + (sheet.total_height + 1) * (sheet.total_width + 1)) > MOST_CELLS:
-                    raise Unreadable(f"With the sheet {each.name}, it spans more than {MOST_CELLS:,} cells.")
+                if (spanned := spanned + (sheet.total_height + 1) * (sheet.total_width + 1)) > MAX_CELLS:
+                    raise Unreadable(f"With the sheet {each.name}, it spans more than {MAX_CELLS:,} cells.")
                 rows = _unmerged(sheet)
             yield from _grids(each.name, _filled(enumerate(map(_up_to_the_last, rows), 1)), ruleset)

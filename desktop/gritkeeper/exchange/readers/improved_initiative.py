@@ -1,6 +1,7 @@
 """Improved Initiative: its library of creatures, and a user's export."""
 
 from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, figure, in_words
 from gritkeeper.exchange.parsing.prose import add_action, add_leanings
@@ -38,12 +39,12 @@ def read(data: Json) -> Creature:
     if creature.size:
         creature.unmapped_fields["Type"] = kind
     if record.text("Player") == "player":
-        creature.side = "party"
+        creature.side = Side.PARTY
     creature.health = _valued(creature, "HP", record.take("HP"))
     creature.armor_class = _valued(creature, "AC", record.take("AC"))
     _abilities(creature, record)
     rating = record.text("Challenge")
-    creature.tags = [rating and (f"level {rating}" if creature.side == "party" else challenge(rating))]
+    creature.tags = [rating and (f"level {rating}" if creature.side.is_party else challenge(rating))]
     creature.tags.append(record.text("Path"))
     for leaning, field in _LEANINGS.items():
         add_leanings(creature, leaning, [in_words(each) for each in record.items(field)])

@@ -8,13 +8,13 @@ from typing import Any
 
 import yaml
 
-from gritkeeper.domain.statblock import MOST_STATBLOCKS
+from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.exchange.parsing.loose_record import LooseRecord
 from gritkeeper.exchange.parsing.read_result import DEEPEST, TOO_DEEP, TOO_MANY, ReadResult, Unreadable, passed_over
 from gritkeeper.exchange.readers import srd
 
 LARGEST_BLOCK = 1_000_000  # characters, with every alias written out
-_MOST_GROWTH = 100  # by its aliases, or a small file of many blocks could stand for gigabytes
+_MAX_GROWTH = 100  # by its aliases, or a small file of many blocks could stand for gigabytes
 _YAML = "tag:yaml.org,2002:"
 _READ_AS = dict.fromkeys(("int", "float", "bool", "timestamp", "binary"), "str")
 _READ_AS |= {"set": "map", "omap": "seq", "pairs": "seq"}
@@ -51,7 +51,7 @@ def _weigh(block: str) -> None:
     """A few aliases can stand for gigabytes, so they are added up before anything is built."""
     weights: dict[str | None, int] = {}
     open_: list[tuple[str | None, int]] = []
-    total, most = 0, min(LARGEST_BLOCK, _MOST_GROWTH * len(block))
+    total, most = 0, min(LARGEST_BLOCK, _MAX_GROWTH * len(block))
     for event in yaml.parse(block, yaml.CSafeLoader):
         if isinstance(event, yaml.AliasEvent):
             total += weights.get(event.anchor, 0)
@@ -86,7 +86,7 @@ def _loaded(block: str, line: int) -> dict[str, Any] | str:
 
 def finds(text: str, title: str) -> list[ReadResult]:
     text = re.sub(r"\r\n?", "\n", text)
-    if len(fenced := list(islice(_fenced(text), MOST_STATBLOCKS + 1))) > MOST_STATBLOCKS:
+    if len(fenced := list(islice(_fenced(text), MAX_STATBLOCKS + 1))) > MAX_STATBLOCKS:
         raise Unreadable(TOO_MANY)
     blocks = [(line, _loaded(block, line)) for line, block in fenced]
     if (front := _FRONT.match(text)) and re.search("^(statblock|hp) ?:", front[1], re.MULTILINE | re.IGNORECASE):

@@ -23,21 +23,21 @@ from gritkeeper.exchange.parsing.read_result import Ours, ReadResult, Unreadable
 from gritkeeper.exchange.readers.attack_cells import add_attacks
 from gritkeeper.exchange.readers.documents import loaded
 from gritkeeper.exchange.readers.grids import Grid
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
-_SIDES: dict[str, Side] = {"party": "party", "player": "party", "pc": "party", "ally": "ally", "friend": "ally"}
-_SIDES |= {"enemy": "enemy", "foe": "enemy", "hostile": "enemy"}
+_SIDES = dict.fromkeys(("party", "player", "pc"), Side.PARTY) | dict.fromkeys(("ally", "friend"), Side.ALLY)
+_SIDES |= dict.fromkeys(("enemy", "foe", "hostile"), Side.ENEMY)
 _MODIFIERS = "its abilities are modifiers, and not scores"
 KNOWN_TYPES = "|".join(type_ for preset in TYPE_PRESETS.values() for type_ in preset)
 _REMARK = re.compile(rf" ?\((?!(?:vs\.? |against )?(?:{KNOWN_TYPES})\))[^()\d]*\)", re.IGNORECASE)
 
 
 @cache
-def _rulesets() -> dict[str, type[AnyRuleset]]:
-    return {key_of(name): ruleset for ruleset in RULESETS.values() for name in (ruleset.id, ruleset.name)}
+def _rulesets() -> dict[str, AnyRuleset]:
+    return {key_of(name): ruleset for ruleset in built_in_rulesets().values() for name in (ruleset.id, ruleset.name)}
 
 
-def finds(grid: Grid, ruleset: type[AnyRuleset], chosen: Mapping[str, str]) -> Iterator[ReadResult]:
+def finds(grid: Grid, ruleset: AnyRuleset, chosen: Mapping[str, str]) -> Iterator[ReadResult]:
     meant = cache(partial(columns, grid.headings, chosen=chosen))
     at = {column.meaning: at for at, column in enumerate(meant(ruleset))}
     place, listed = f"{grid.sheet}, " * bool(grid.sheet), ", ".join(grid.headings[:12])
@@ -74,7 +74,7 @@ def finds(grid: Grid, ruleset: type[AnyRuleset], chosen: Mapping[str, str]) -> I
 
 
 class _Row:
-    def __init__(self, ruleset: type[AnyRuleset], ours: bool, has_modifiers: bool) -> None:
+    def __init__(self, ruleset: AnyRuleset, ours: bool, has_modifiers: bool) -> None:
         self._ruleset, self.ours, self._has_modifiers = ruleset, ours, has_modifiers
         self._creature = Creature("")
         self._beside: dict[str, Any] = {}  # what only a row of ours has
@@ -85,7 +85,7 @@ class _Row:
         meaning, number = column
         group, _, name = meaning.partition(".")
         if group == "stats":
-            self._own(self._creature.own, self._ruleset.stats_model(), name, heading, text)
+            self._own(self._creature.own, self._ruleset.stats_model, name, heading, text)
         elif group == "attacks":
             own = self._attacks[number].setdefault("own", {})
             self._own(own, attack_model(self._ruleset), name, heading, text)

@@ -21,7 +21,7 @@ def write_log_csv(encounter: Encounter, path: Path) -> Iterator[int]:
     def rows() -> Iterator[list[Cell]]:
         yield list(_HEADINGS)
         for line in encounter.log.lines():
-            event: list[Cell] = [line.round, line.by, line.name, line.what, line.rolled]
+            event: list[Cell] = [line.round, line.by, line.name, line.summary, line.rolled]
             if not line.receipt:
                 yield event
             for step in line.receipt:
@@ -43,7 +43,7 @@ def write_log_markdown(encounter: Encounter, path: Path) -> Iterator[int]:
         yield len(lines)
     head = [f"# {escaped(fight.info.name)}", "", f"{counted(fight.turn.round, 'round')}.", ""]
     head += [escaped(fight.info.notes), ""] * bool(fight.info.notes)
-    head += table(tally_table(lines, [game.ruleset for game in encounter.games_in_play()]))
+    head += table(tally_table(lines, encounter.rulesets_in_play()))
     with replacing(path) as draft:
         draft.write_text("\n".join((*head, *body, "")), "utf-8")
 

@@ -52,7 +52,7 @@ def write_notes(campaign: Campaign, keys: Sequence[int], folder: Path) -> Iterat
     with replacing(folder) as draft:
         draft.mkdir()
         for done, statblock in enumerate(campaign.statblocks.each(keys), 1):
-            profile, ruleset = statblock.profile, campaign.games[statblock.profile.ruleset].ruleset
+            profile, ruleset = statblock.profile, campaign.rulesets[statblock.profile.ruleset]
             path = free_path(draft, re.sub(r"[#^\[\]]", " ", profile.name), ".md")  # those would break Obsidian's links
             linked = ""
             if picture := campaign.statblocks.portrait(profile.portrait):

@@ -14,7 +14,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.parsing.cells import cell_of, guarded, label_of
 from gritkeeper.exchange.parsing.columns import common_label
 from gritkeeper.exchange.writers.atomic import replacing
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 Cell = str | int
 _Place = tuple[int, int, int]  # sorts the columns: their part of the row, which attack or trait, which field of it
@@ -24,14 +24,14 @@ def _cells(statblock: Statblock) -> Iterator[tuple[_Place, str, Cell]]:
     profile = statblock.profile
     first = {
         "name": profile.name,
-        "ruleset": RULESETS[profile.ruleset].name,
+        "ruleset": built_in_rulesets()[profile.ruleset].name,
         "side": profile.side,
         "role": profile.role,
     }
     yield from (((0, 0, at), common_label(meaning), cell) for at, (meaning, cell) in enumerate(first.items()))
     for at, (name, field) in enumerate(type(profile.stats).model_fields.items()):
         if field.is_required() or getattr(profile.stats, name) != field.default or not at:
-            place = (1, list(RULESETS).index(profile.ruleset), at)
+            place = (1, list(built_in_rulesets()).index(profile.ruleset), at)
             yield place, label_of(name, field), cell_of(getattr(profile.stats, name), field.annotation)
     for number, attack in enumerate(profile.attacks, 1):
         for at, (name, field) in enumerate(type(attack).model_fields.items()):

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
-from gritkeeper.dice.odds import MOST_RESULTS, TOO_MANY, Amounts, as_hit, odds, throw_odds
+from gritkeeper.dice.odds import MAX_RESULTS, TOO_MANY, Amounts, as_hit, odds, throw_odds
 from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.actions import Outcome, Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.modifiers import StatModifier
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, Value
 
@@ -59,7 +60,7 @@ def blows(
     attacker: AnyTarget,
     is_sure: bool = False,
     known: dict[str, AttackOutcomes] | None = None,
-    most: int = 5 * MOST_RESULTS,
+    most: int = 5 * MAX_RESULTS,
 ) -> AttackOutcomes:
     """One that `is_sure` is plain damage, with no roll to hit or defend. Raises Refusal past `most` ways to fall.
 
@@ -67,7 +68,8 @@ def blows(
     """
     asker, known = _Asker(ruleset, target, attack, attacker), {} if known is None else known
     chosen = [asker.direct()] if is_sure else list(asker.chosen(1, {}))
-    key = repr([(inputs, [(each.path, each.throw, each.start) for each in plan.blanks]) for _, plan, inputs in chosen])
+    rolls = [(inputs, [(each.path, each.roll, each.start) for each in plan.fields]) for _, plan, inputs in chosen]
+    key = repr((rolls, target.stat_modifiers))
     if key not in known:
         try:
             chances = asker.chances([way for each in chosen for way in asker.filled(each)], most)
@@ -82,14 +84,15 @@ def blows(
 class _Asker:
     def __init__(self, ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget) -> None:
         self._ruleset, self._target, self._attack, self._attacker = ruleset, target, attack, attacker
-        self._unhurt = replace(target, pools=ruleset.whole(target.stats), conditions=())
+        modifying = tuple(each for each in target.conditions if isinstance(each.modifier, StatModifier))
+        self._unhurt = replace(target, pools=ruleset.initial_pools(target.stats), conditions=modifying)
         self.guess = self.empty_pool = ""
         self.is_narrowed = False
 
     def direct(self) -> _Way:
         """Return the way of a hit with no roll to hit or to defend. The target's game still rules on its condition."""
         plan = self._ruleset.plan(self._target, IncomingHit(None, {}, self._attack, self._attacker, direct=True))
-        return _Way(1, plan._replace(blanks=()), plan.inputs)
+        return _Way(1, plan._replace(fields=()), plan.inputs)
 
     def chosen(self, chance: float, inputs: Inputs) -> Iterator[_Way]:
         """A choice is the usual one, or else each by its chance."""
@@ -97,7 +100,7 @@ class _Asker:
         self.guess = plan.guess or self.guess
         if not plan.answers:
             yield _Way(chance, plan, plan.inputs | inputs)
-        usual = [each._replace(chance=1) for each in plan.answers.values() if each.usual]
+        usual = [each._replace(chance=1) for each in plan.answers.values() if each.is_default]
         answers = usual or [each for each in plan.answers.values() if each.chance]
         self.is_narrowed |= bool(plan.guess) and not usual and len(answers) < len(plan.answers)
         for answer in answers:
@@ -108,7 +111,7 @@ class _Asker:
     def filled(self, way: _Way) -> list[_Way]:
         """A roll is every result, and any other blank is what the prompt starts with."""
         ways, plan = [way], way.plan
-        for blank in sorted(plan.blanks, key=lambda blank: blank.throw is not None):
+        for blank in sorted(plan.fields, key=lambda blank: blank.roll is not None):
             ways = [
                 _Way(each.chance * share, plan, given)
                 for each in ways
@@ -133,15 +136,15 @@ class _Asker:
         return found
 
     def _fill(self, plan: Plan, blank: PromptField, inputs: Inputs) -> list[tuple[float, Inputs]]:
-        if blank.throw is None:
+        if blank.roll is None:
             if blank.start is None and not (blank.empty or blank.idle):
                 raise _Unknown(blank.label)
             return [(1, inputs if blank.start is None else _with(inputs, blank, blank.start))]
-        if blank.thrown_by == "attacker" and not blank.throw.dice:
+        if blank.rolled_by == "attacker" and not blank.roll.dice:
             self.empty_pool = plan.note or "0 dice"
         alike: dict[object, tuple[float, Inputs]] = {}
-        for chance, result in throw_odds(blank.throw):
-            given = _with(inputs, blank, min(blank.most, max(blank.least, result)))
+        for chance, result in throw_odds(blank.roll):
+            given = _with(inputs, blank, min(blank.maximum, max(blank.minimum, result)))
             kind = self._probe(plan, given).landed if blank.pass_or_fail else result
             alike[kind] = alike.get(kind, (0, given))[0] + chance, given
         return list(alike.values())

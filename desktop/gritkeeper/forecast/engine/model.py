@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, blows
 from gritkeeper.forecast.engine.solo_combatant import ITSELF, Passing, SoloCombatant, Struck
@@ -17,7 +17,7 @@ from gritkeeper.forecast.engine.transitions import Numbers, TransitionTable, dwi
 from gritkeeper.forecast.request import ForecastRequest
 
 # For all the tables together: about 130 MB of cells, and 200 MB of states.
-_MOST_CELLS, _MOST_STATES = 32_000_000, 200_000
+_MAX_CELLS, _MAX_STATES = 32_000_000, 200_000
 _SLOTS = 1024
 
 Moment = tuple[int, Passing | None]  # whom it happens to; with None, they attack
@@ -55,18 +55,18 @@ class Odds(NamedTuple):
 class ForecastModel:
     def __init__(self, question: ForecastRequest, kept: Kept | None = None) -> None:
         """`kept` has the tables of the last question under these rules, and is left with this one's."""
-        self.question, self.games = question, question.games()
-        self.fight = fight = question.under_way(self.games)
-        self.party = [who for who in fight.lineup if fight.profiles[who].side != "enemy"]
-        self.enemies = [who for who in fight.lineup if who not in self.party]
+        self.question, self.rulesets = question, question.rulesets()
+        self.fight = fight = question.under_way(self.rulesets)
+        self.party = [who for who in fight.lineup if fight.profiles[who].side.is_friendly]
+        self.enemies = [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
         self.guesses: dict[str, None] = {}
         self.remarks: dict[str, None] = {}
         kinds = {who: (each.ruleset, each.stats, each.side) for who, each in fight.profiles.items()}
         firsts = {kind: who for who, kind in reversed(kinds.items())}
-        cells, states = _MOST_CELLS // len(firsts), _MOST_STATES // len(firsts)
+        cells, states = _MAX_CELLS // len(firsts), _MAX_STATES // len(firsts)
         kept = {} if kept is None else kept
         tables = {
-            kind: kept.get(kind) or TransitionTable(SoloCombatant(fight.profiles[who], self.games), cells, states)
+            kind: kept.get(kind) or TransitionTable(SoloCombatant(fight.profiles[who], self.rulesets), cells, states)
             for kind, who in firsts.items()
         }
         kept.clear()
@@ -77,7 +77,7 @@ class ForecastModel:
         borne = (each for who in fight.lineup for each in fight.conditions[who].conditions)
         lasts = (each.last_round or fight.turn.round + (each.turns_left or 0) for each in borne)
         # By this round all have arrived, and what was running out at the start has.
-        self.settled = 1 + max(*lasts, *(seat.arrives for seat in fight.seats.values()), fight.turn.round)
+        self.settled = 1 + max(*lasts, *(seat.arrives for seat in fight.participants.values()), fight.turn.round)
         # Whose durations count somebody else's turns. A forecast adds none.
         self._watchers: dict[int, list[int]] = {}
         for who in fight.lineup:
@@ -96,7 +96,7 @@ class ForecastModel:
         return list(dwindling(self.tables[who].gauges(self.start(who))))
 
     def has_arrived(self, who: int, round_: int) -> bool:
-        return self.fight.seats[who].arrives <= round_
+        return self.fight.participants[who].arrives <= round_
 
     def odds(self, attacker: int, footing: int, target: int, their_footing: int) -> Odds:
         """Of its attack, by the footings of the two."""
@@ -122,42 +122,43 @@ class ForecastModel:
         if found.lacks:
             self.remarks[f"{whose} is taken always to hit, since nothing gives its {found.lacks}."] = None
         # Attackers share columns, but in a game whose dice depend on the state, which may also turn on who it is.
-        by = None if ruleset.footing(pair[0]) is None else self.fight.target(attacker)
+        by = None if ruleset.forecast.roll_state_key(pair[0]) is None else self.fight.target(attacker)
         columns = [theirs.column(Struck(blow, by)) for blow in found.chances]
         self._odds[key] = self._odds[id(found)] = Odds.of(columns, found)
         return self._odds[key]
 
     def rounds(self) -> Iterator[tuple[int, list[Moment]]]:
-        """From the present moment on, without end. Whoever is active has their attack still to make."""
-        fight = self.fight
-        acting = turns.acting(FightTransaction(fight, self.games))
-        moments = [*self._rest_of_turn(acting)]
-        for group in fight.in_groups(fight.waiting()):
-            moments += [
-                *self._starts([who for who in group if who not in fight.turn.delayed]),
-                *self._rest_of_turn(group),
-            ]
-        yield fight.turn.round, [*moments, *self._round_ends(fight.turn.round)]
-        for round_ in count(fight.turn.round + 1):
-            here = [who for who in fight.order.seats if self.has_arrived(who, round_)]
-            moments = [(who, Passing("round starts")) for who in here if who in self.tables]
-            for group in fight.in_groups(here):
-                moments += [*self._starts(group), *self._rest_of_turn(group)]
+        """Yield each round from the present moment on, without end. Whoever is active has yet to attack."""
+        fight, slots = self.fight, slots_of(self.fight)
+        acting = turns.acting(FightTransaction(fight, self.rulesets))
+        for round_, scheduled in schedule(slots, fight.turn):
+            if is_present := round_ == fight.turn.round:
+                moments = list(self._rest_of_turn([slot for slot in slots if slot.id in acting]))
+            else:
+                moments = [(who, Passing("round starts")) for group in scheduled for who in _owners(group)]
+            for group in scheduled:
+                starting = [slot for slot in group if not (is_present and slot.id in fight.turn.delayed)]
+                moments += [*self._turn_starts(starting), *self._rest_of_turn(group)]
             yield round_, [*moments, *self._round_ends(round_)]
 
-    def _starts(self, group: list[int]) -> Iterator[Moment]:
-        for who in group:
-            yield from ((other, Passing("turn starts", who)) for other in self._watchers.get(who, ()))
-            yield from [(who, Passing("turn starts", ITSELF))] * (who in self.tables)
+    def _turn_starts(self, slots: list[TurnSlot]) -> Iterator[Moment]:
+        for slot in slots:
+            yield from ((other, Passing("turn starts", slot.id)) for other in self._watchers.get(slot.id, ()))
+            if slot.owner is not None:
+                yield slot.owner, Passing("turn starts", ITSELF)
 
-    def _rest_of_turn(self, group: list[int]) -> Iterator[Moment]:
-        here = [who for who in group if who in self.tables]
-        yield from ((who, None) for who in here if self.question.attack_of(who))
-        yield from ((who, Passing("turn ends", ITSELF)) for who in here)
-        yield from ((other, Passing("turn ends", who)) for who in group for other in self._watchers.get(who, ()))
+    def _rest_of_turn(self, slots: list[TurnSlot]) -> Iterator[Moment]:
+        yield from ((who, None) for who in _owners(slots) if self.question.attack_of(who))
+        yield from ((who, Passing("turn ends", ITSELF)) for who in _owners(slots))
+        for slot in slots:
+            yield from ((other, Passing("turn ends", slot.id)) for other in self._watchers.get(slot.id, ()))
 
     def _round_ends(self, round_: int) -> Iterator[Moment]:
         for who in self.fight.lineup:
             lasts = [each.last_round for each in self.fight.conditions[who].conditions if each.last_round is not None]
             if any(max(last, self.fight.turn.round) == round_ for last in lasts):
                 yield who, Passing("round ends", round_)
+
+
+def _owners(slots: list[TurnSlot]) -> list[int]:
+    return [slot.owner for slot in slots if slot.owner is not None]

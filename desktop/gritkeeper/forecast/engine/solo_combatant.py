@@ -7,12 +7,12 @@ from gritkeeper.domain.commands.conditions import inflict
 from gritkeeper.domain.commands.effects import enact
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight import turns
-from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Seat
+from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Participant
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Attacked, Inflict, Outcome, Target, TurnStart
-from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Value, copy_with
 from gritkeeper.forecast.engine.attack_outcomes import AnyTarget, AttackOutcome
 
@@ -49,12 +49,15 @@ Moved = tuple[State, bool, tuple[str, ...]]  # and whether there was a breakthro
 
 
 class SoloCombatant(FightTransaction):
-    def __init__(self, profile: Profile, games: Games) -> None:
+    def __init__(self, profile: Profile, rulesets: RulesetRegistry) -> None:
         fight = Fight(
-            EncounterInfo(name=""), Order(seats=(ITSELF,)), profiles={ITSELF: profile}, seats={ITSELF: Seat()}
+            EncounterInfo(name=""),
+            Order(slot_ids=(ITSELF,)),
+            profiles={ITSELF: profile},
+            participants={ITSELF: Participant()},
         )
-        super().__init__(fight, games)
-        self.ruleset, self._profile = games[profile.ruleset].ruleset, profile
+        super().__init__(fight, rulesets)
+        self.ruleset, self._profile = rulesets[profile.ruleset], profile
         self._broke, self.resolves = False, 0
 
     def state_of(self, target: AnyTarget) -> State:
@@ -73,7 +76,7 @@ class SoloCombatant(FightTransaction):
             "turn starts": lambda: self._start(move.of),
             "turn ends": lambda: turns.end_turn_of(self, (move.of,)),
             "round ends": lambda: turns.end_round(self, move.of),
-            "round starts": lambda: turns.tick(self, ITSELF, "round"),
+            "round starts": lambda: turns.deal_ticks(self, ITSELF, "round"),
             "has attacked": lambda: self.resolve(ITSELF, Attacked()),
         }
         return lambda state: self._play(state, steps[move.what])
@@ -99,10 +102,10 @@ class SoloCombatant(FightTransaction):
         return strike
 
     def _start(self, of: int) -> None:
-        turns.count_turn(self, of)
+        turns.count_down_durations(self, of)
         if of == ITSELF:
             self.resolve(ITSELF, TurnStart())
-            turns.tick(self, ITSELF, "turn")
+            turns.deal_ticks(self, ITSELF, "turn")
 
     def _play(self, state: State, steps: Callable[[], object]) -> Moved:
         fight, self._broke = self.fight, False
@@ -112,7 +115,7 @@ class SoloCombatant(FightTransaction):
         return (fight.pools[ITSELF], state[1] if now is borne else self._heeded(now.conditions)), self._broke, ()
 
     def _heeded(self, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
-        return tuple(filter(None, map(self.ruleset.heeded, conditions)))
+        return tuple(filter(None, map(self.ruleset.forecast.condition_key, conditions)))
 
     def resolve(self, who: int, action: Value, other: int | None = None) -> Outcome[Any]:
         self.resolves += 1

@@ -21,7 +21,7 @@ class OverBudget(Exception):
 
 def dwindling(gauges: tuple[Gauge, ...]) -> dict[str, Gauge]:
     """Those that a fight uses up."""
-    return {gauge.label: gauge for gauge in gauges if isinstance(gauge, Eroding | Bar | Boxes) and gauge.full}
+    return {gauge.id: gauge for gauge in gauges if isinstance(gauge, Eroding | Bar | Boxes) and gauge.full}
 
 
 class TransitionTable:
@@ -62,7 +62,9 @@ class TransitionTable:
         if not (fresh := self.states[len(self.down) :]):
             return
         ruleset, targets = self.lone.ruleset, [self.lone.target(state) for state in fresh]
-        footings = [self.footings.setdefault(ruleset.footing(each), len(self.footings)) for each in targets]
+        footings = [
+            self.footings.setdefault(ruleset.forecast.roll_state_key(each), len(self.footings)) for each in targets
+        ]
         for state, footing in zip(fresh, footings, strict=True):
             self.examples += [state] * (footing == len(self.examples))
         self.has_conditions |= any(conditions for _, conditions in fresh)
@@ -150,13 +152,13 @@ class TransitionTable:
 
     def gauges(self, state: int) -> tuple[Gauge, ...]:
         if state not in self._gauges:
-            self._gauges[state] = self.lone.ruleset.gauges(self.lone.target(self.states[state]))
+            self._gauges[state] = self.lone.ruleset.display.gauges(self.lone.target(self.states[state]))
         return self._gauges[state]
 
     def readings(self, states: Numbers, labels: list[str]) -> NDArray[Any]:
         """A row for each state."""
         distinct, back = np.unique(states, return_inverse=True)
-        shown = [{gauge.label: gauge.value for gauge in self.gauges(state)} for state in distinct.tolist()]
+        shown = [{gauge.id: gauge.value for gauge in self.gauges(state)} for state in distinct.tolist()]
         return np.array([[each[label] for label in labels] for each in shown], float).reshape(-1, len(labels))[back]
 
     def harm(self, states: Numbers) -> Numbers:

@@ -1,7 +1,7 @@
 """A forecast in one plain sentence."""
 
 from gritkeeper.domain.names import counted
-from gritkeeper.forecast.request import MOST_ROUNDS
+from gritkeeper.forecast.request import MAX_ROUNDS
 from gritkeeper.forecast.results import Duel, Estimate, SimulationResult
 from gritkeeper.forecast.tunable_stats import TunableStat
 
@@ -42,9 +42,9 @@ def of_outlook(outlook: SimulationResult, with_guesses: bool = True) -> str:
     said = [_usually(outlook.usual_round, outlook.first_round)] * (outlook.unfinished * 2 < outlook.fights)
     said.append(f"The party wins {percent(outlook.wins.value)}.")
     if outlook.unfinished >= _RARE * outlook.fights:
-        why = "come to a standstill" if outlook.stuck * 2 > outlook.unfinished else f"go on past {MOST_ROUNDS} rounds"
+        why = "come to a standstill" if outlook.stuck * 2 > outlook.unfinished else f"go on past {MAX_ROUNDS} rounds"
         said.append(f"Of the fights, {percent(outlook.unfinished / outlook.fights)} {why}.")
-    if standing := [each for each in outlook.fates.values() if each.side != "enemy" and not each.is_down_already]:
+    if standing := [each for each in outlook.fates.values() if each.side.is_friendly and not each.is_down_already]:
         frailest = max(standing, key=lambda each: each.downs)
         share = frailest.downs / outlook.fights
         said.append(f"{frailest.name} goes down {times_in(share)}." if share >= _RARE else "Hardly anyone goes down.")
@@ -58,7 +58,7 @@ def of_duel(duel: Duel) -> str:
     if duel.cannot_end and not any(downs):
         return f"The party cannot drop {duel.target}.{resting_on(duel.guesses)}"
     if duel.still_standing > 0.5:
-        lasting = "for good" if duel.cannot_end else f"for {MOST_ROUNDS} rounds"
+        lasting = "for good" if duel.cannot_end else f"for {MAX_ROUNDS} rounds"
         said = f"{duel.target} stays standing {lasting}, {percent(duel.still_standing)} of the time."
         return said + resting_on(duel.guesses)
     likeliest = downs.index(max(downs))

@@ -13,8 +13,8 @@ from gritkeeper.forecast.engine.model import ForecastModel, Odds
 from gritkeeper.forecast.engine.solo_combatant import Passing
 from gritkeeper.forecast.engine.transitions import BROKE, STATE_SHIFT, Numbers, TransitionTable
 
-_MOST_KINDS = 12  # on each side, to be tried against each other
-_MOST_ROLLS = 500  # of one attack, to be tried besides its highest
+_MAX_KINDS = 12  # on each side, to be tried against each other
+_MAX_ROLLS = 500  # of one attack, to be tried besides its highest
 
 
 def listed(ready: ForecastModel, several: Sequence[int]) -> str:
@@ -40,7 +40,7 @@ def futile(ready: ForecastModel, attackers: Sequence[int], targets: Sequence[int
     weapons = {(ready.question.attack_of(who), ready.tables[who], _footing(ready, who)): who for who in reversed(armed)}
     kinds = {ready.tables[who]: who for who in reversed(targets) if _is_up(ready, who)}
     found: list[str] = []
-    for target in sorted(kinds.values(), key=targets.index)[:_MOST_KINDS] if armed else ():
+    for target in sorted(kinds.values(), key=targets.index)[:_MAX_KINDS] if armed else ():
         table, start = ready.tables[target], ready.start(target)
         meter = next((gauge for gauge in table.gauges(start) if isinstance(gauge, Pips) and gauge.next_full), None)
         if meter and not _can_break(ready, armed, target):
@@ -48,7 +48,7 @@ def futile(ready: ForecastModel, attackers: Sequence[int], targets: Sequence[int
             found.append(
                 f"{side} cannot break the {meter.label} {meter.next_full} of {ready.name(target)} on any roll."
             )
-        for who in sorted(weapons.values(), key=armed.index)[:_MOST_KINDS]:
+        for who in sorted(weapons.values(), key=armed.index)[:_MAX_KINDS]:
             if not _can_affect(ready, who, target):
                 found.append(_cause(ready, who, target))
     return [sentence for sentence in dict.fromkeys(found) if sentence]
@@ -58,7 +58,7 @@ def _can_affect(ready: ForecastModel, who: int, target: int) -> bool:
     """The highest damage usually settles it, but a lower roll can do more where one part of the hit is absorbed."""
     table, start = ready.tables[target], ready.start(target)
     odds = _odds(ready, who, target, start)
-    for columns in (odds.best, odds.columns[:_MOST_ROLLS]):
+    for columns in (odds.best, odds.columns[:_MAX_ROLLS]):
         after = table.cells(np.full(len(columns), start), columns) >> STATE_SHIFT
         if any(_differs(table, state, start) for state in set(after.tolist())):
             return True
@@ -77,7 +77,7 @@ def _cause(ready: ForecastModel, who: int, target: int) -> str:
     ruleset, pair = ready.tables[target].lone.ruleset, (ready.fight.target(target), ready.fight.target(who))
     best = set(odds.best.tolist())
     strongest = (blow for blow, column in zip(blows.chances, odds.columns.tolist(), strict=True) if column in best)
-    if any(each.payload for each in pair[0].conditions):  # a ward, which runs out
+    if any(each.modifier for each in pair[0].conditions):  # a ward, which runs out
         return ""
     if blows.is_narrowed:
         return f"{whose} never hurts {ready.name(target)}, on your guess at {blows.guess}."

@@ -12,8 +12,8 @@ from gritkeeper.rulesets.armor_points.upkeep import death_save_offer, with_hp
 
 
 def attack(target: PointsTarget, action: AttackRoll) -> Outcome[Pools]:
-    hits = action.roll >= target.stats.ac
-    text = f"{action.roll} {'hits' if hits else 'misses'} AC {target.stats.ac}"
+    hits = action.roll >= target.effective("ac")
+    text = f"{action.roll} {'hits' if hits else 'misses'} AC {target.effective('ac')}"
     step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else total(action.hit), text=text, brief=text)
     if not hits:
         return Outcome(target.pools, (step,), landed=False)
@@ -72,9 +72,9 @@ def tick_to_ap(target: PointsTarget, action: TickToAp) -> Outcome[Pools]:
     return Outcome(after, steps, offer=death_save_offer(after))
 
 
-def to_share(stats: Stats, parts: Hit) -> int:
+def to_share(target: PointsTarget, parts: Hit) -> int:
     """What the defender has to share between AP and HP."""
-    return max(0, _resisted(stats, parts)[0] - stats.dr)
+    return max(0, _resisted(target.stats, parts)[0] - target.effective("dr"))
 
 
 def _after(step: ReceiptStep, outcome: Outcome[Pools]) -> Outcome[Pools]:
@@ -95,8 +95,8 @@ def _through(target: PointsTarget, parts: Hit, to_ap: int | None) -> Outcome[Poo
     if not total(parts):
         return Outcome(pools, (FOR_NOTHING,))
     damage, steps = _resisted(stats, parts)
-    if stats.dr:
-        stopped = min(damage, stats.dr)
+    if dr := target.effective("dr"):
+        stopped = min(damage, dr)
         damage -= stopped
         brief = f"DR stops {stopped if damage else 'it all'}" * bool(stopped)
         steps += (ReceiptStep(rule="DR", layer="armor", points=stopped, text=f"leaves {damage}", brief=brief),)

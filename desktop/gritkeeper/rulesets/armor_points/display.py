@@ -4,58 +4,71 @@ from typing import get_args
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.names import counted
-from gritkeeper.domain.ruleset.base import Fact, Section
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import Bar, Figure, Gauge
-from gritkeeper.rulesets.armor_points.models import Ability, PointsAttack, PointsTarget, Stats
+from gritkeeper.domain.values import Value
+from gritkeeper.rulesets.armor_points.models import Ability, PointsAttack, PointsTarget, Pools, Stats
 from gritkeeper.rulesets.armor_points.upkeep import hourly, quote
 
 
-def gauges(target: PointsTarget) -> tuple[Gauge, ...]:
-    stats, pools = target.stats, target.pools
-    return (
-        Figure.of("guard", "AC", stats.ac),
-        *([Figure.of("armor", "DR", stats.dr)] if stats.dr else []),
-        Bar("armor", "AP", pools.ap, stats.all_ap),
-        Bar("health", "HP", pools.hp, stats.hp),
-    )
+class PointsDisplay(Display[Value, Stats, Pools]):
+    columns = {"guard": "AC", "armor": "AP", "health": "HP"}
+    column_shares = (2, 5, 5)
+    down_label = "Incapacitated"
+    secret_gauges = ("AC",)
 
+    def gauges(self, target: PointsTarget) -> tuple[Gauge, ...]:
+        stats, pools = target.stats, target.pools
+        return (
+            Figure.of("guard", "AC", stats.ac),
+            *([Figure.of("armor", "DR", stats.dr)] if stats.dr else []),
+            Bar("armor", "AP", pools.ap, stats.all_ap),
+            Bar("health", "HP", pools.hp, stats.hp),
+        )
 
-def states(target: PointsTarget) -> tuple[str, ...]:
-    pools = target.pools
-    state = "Death saves" if pools.death_saves_due else "Stable" * (pools.fate == "stable")
-    return tuple(filter(None, (state, counted(pools.wounds, "wound") if pools.wounds else "")))
+    def next_hit_hint(self, target: PointsTarget) -> Phrase:
+        stats, pools = target.stats, target.pools
+        if pools.fate != "unsettled":
+            return (Span(f"{pools.fate.capitalize()}.", "strong"), Span(" At 0 HP, with no death saves due."))
+        if pools.death_saves_due:
+            rolls = f" Rolled so far: {', '.join(map(str, pools.death_rolls))}." * bool(pools.death_rolls)
+            return (Span("Death saves are due.", "alert"), Span(rolls))
+        if not pools.hp:
+            return (Span("Incapacitated.", "strong"), Span(" No death saves without a wound."))
+        drop = Span(str(stats.dr + pools.ap + pools.hp), "strong")
+        return (
+            Span("A roll of "),
+            Span(str(stats.ac), "guard"),
+            Span(" hits. "),
+            drop,
+            Span(" in one hit drops them."),
+        )
 
+    def states(self, target: PointsTarget) -> tuple[str, ...]:
+        pools = target.pools
+        state = "Death saves" if pools.death_saves_due else "Stable" * (pools.fate == "stable")
+        return tuple(filter(None, (state, counted(pools.wounds, "wound") if pools.wounds else "")))
 
-def outlook(target: PointsTarget) -> Phrase:
-    stats, pools = target.stats, target.pools
-    if pools.fate != "unsettled":
-        return (Span(f"{pools.fate.capitalize()}.", "strong"), Span(" At 0 HP, with no death saves due."))
-    if pools.death_saves_due:
-        rolls = f" Rolled so far: {', '.join(map(str, pools.death_rolls))}." * bool(pools.death_rolls)
-        return (Span("Death saves are due.", "alert"), Span(rolls))
-    if not pools.hp:
-        return (Span("Incapacitated.", "strong"), Span(" No death saves without a wound."))
-    drop = Span(str(stats.dr + pools.ap + pools.hp), "strong")
-    return (Span("A roll of "), Span(str(stats.ac), "guard"), Span(" hits. "), drop, Span(" in one hit drops them."))
+    def details(self, target: PointsTarget) -> tuple[Section, ...]:
+        [section] = self.statblock_sections(target)
+        smith = [Fact("A smith", quote(target))] if target.pools.ap < target.stats.all_ap else []
+        return (Section(section.title, [*section.facts, *smith]),)
 
+    def statblock_sections(self, target: PointsTarget) -> tuple[Section, ...]:
+        stats = target.stats
+        facts = [
+            Fact("Saves", " · ".join(f"{ability}\u00a0{stats.save(ability):+}" for ability in get_args(Ability))),
+            Fact("Resists", ", ".join(stats.resist), affects_hits=True),
+            Fact("Shield", f"{stats.shield_ap} of the AP" if stats.shield_ap else ""),
+            Fact("Each hour", f"rests {hourly(stats.con)} HP, or mends {hourly(stats.fine_motor)} AP"),
+        ]
+        return (Section(f"{stats.size.capitalize()} creature", [fact for fact in facts if fact.text]),)
 
-def attack_note(attack: PointsAttack) -> str:
-    if attack.save is None:
-        return f"{attack.to_hit:+} to hit"
-    return f"{attack.save} save{'' if attack.dc is None else f' DC {attack.dc}'} for {attack.success}"
+    def down_state(self, target: PointsTarget) -> str:
+        return "Dead" if target.pools.fate == "dead" else self.down_label
 
-
-def sections(stats: Stats) -> tuple[Section, ...]:
-    facts = [
-        Fact("Saves", " · ".join(f"{ability}\u00a0{stats.save(ability):+}" for ability in get_args(Ability))),
-        Fact("Resists", ", ".join(stats.resist), bears_on_hits=True),
-        Fact("Shield", f"{stats.shield_ap} of the AP" if stats.shield_ap else ""),
-        Fact("Each hour", f"rests {hourly(stats.con)} HP, or mends {hourly(stats.fine_motor)} AP"),
-    ]
-    return (Section(f"{stats.size.capitalize()} creature", [fact for fact in facts if fact.text]),)
-
-
-def details(target: PointsTarget) -> tuple[Section, ...]:
-    [section] = sections(target.stats)
-    smith = [Fact("A smith", quote(target))] if target.pools.ap < target.stats.all_ap else []
-    return (Section(section.title, [*section.facts, *smith]),)
+    def attack_note(self, profile: Profile, attack: PointsAttack) -> str:
+        if attack.save is None:
+            return f"{attack.to_hit:+} to hit"
+        return f"{attack.save} save{'' if attack.dc is None else f' DC {attack.dc}'} for {attack.success}"

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal, get_args
 
 from gritkeeper.domain.damage.hit import DamageTypes
-from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import FormField, NonNegative, Positive, Signed, Value
 
@@ -53,7 +53,7 @@ class PointsAttack(Attack):
 
 class PointsProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[PointsAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[PointsAttack, ...], MAX_ATTACKS, ASK_ATTACKS] = ()
 
 
 class Pools(Value):

@@ -1,16 +1,17 @@
-"""Armor Points, as the domain sees it."""
+"""The rules of Armor Points: which function answers each action."""
 
 from typing import Any
 
-from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.ruleset.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick, TurnStart
 from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.armor_points import conversion, damage, display, prompts, upkeep
+from gritkeeper.rulesets.armor_points import damage, prompts, upkeep
+from gritkeeper.rulesets.armor_points.conversion import PointsConversion
+from gritkeeper.rulesets.armor_points.display import PointsDisplay
+from gritkeeper.rulesets.armor_points.hints import PointsForecastHints, PointsFormHints
 from gritkeeper.rulesets.armor_points.models import (
     AttackRoll,
     DeathSave,
-    PointsAttack,
     PointsDamage,
     PointsProfile,
     PointsTarget,
@@ -28,14 +29,12 @@ from gritkeeper.rulesets.armor_points.models import (
 class ArmorPoints(Ruleset[Value, Stats, Pools]):
     id = "armor-points"
     name = "Armor Points"
-    columns = {"guard": "AC", "armor": "AP", "health": "HP"}
-    column_shares = (2, 5, 5)
-    down_word = "Incapacitated"
-    takes = ("armor_class", "size", "resist")
-    unseen = ("AC",)
-    forecast_assumes = "Armor is spent first, but ticks go to HP."
     profile_model = PointsProfile
     pools_model = Pools
+    display_class = PointsDisplay
+    forms_class = PointsFormHints
+    forecast_class = PointsForecastHints
+    conversion_class = PointsConversion
     actions = {
         "damage": ActionKind(PointsDamage, "Damage"),
         "attack": ActionKind(AttackRoll, "Attack"),
@@ -49,23 +48,14 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
         "equip": ActionKind(Sizing, "New armor", in_menu=True),
     }
 
-    refit = staticmethod(upkeep.refit)
-    dials = staticmethod(upkeep.dials)
+    pools_after_edit = staticmethod(upkeep.refit)
+    editable_values = staticmethod(upkeep.dials)
     plan = staticmethod(prompts.plan)
-    gauges = staticmethod(display.gauges)
-    outlook = staticmethod(display.outlook)
-    states = staticmethod(display.states)
-    details = staticmethod(display.details)
-    sections = staticmethod(display.sections)
-    adopt = staticmethod(conversion.adopt)
-    adopt_attack = staticmethod(conversion.adopt_attack)
-    neutral = staticmethod(conversion.neutral)
-    neutral_attack = staticmethod(conversion.neutral_attack)
 
-    def whole(self, stats: Stats) -> Pools:
+    def initial_pools(self, stats: Stats) -> Pools:
         return Pools(hp=stats.hp, ap=stats.all_ap)
 
-    def resolve(self, target: PointsTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
+    def resolve(self, target: PointsTarget, action: Value, attacker: Target[Any, Any] | None = None) -> Outcome[Pools]:
         match action:
             case AttackRoll():
                 return damage.attack(target, action)
@@ -92,8 +82,8 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
             case Sizing():
                 return upkeep.equip(target, action)
             case SetByHand():
-                return upkeep.set_by_hand(target, action.dials)
-        return super().resolve(target, action, other)
+                return upkeep.set_by_hand(target, action.values)
+        return super().resolve(target, action, attacker)
 
     def is_down(self, target: PointsTarget) -> bool:
         return target.pools.hp == 0
@@ -104,21 +94,3 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
 
     def is_dead(self, target: PointsTarget) -> bool:
         return target.pools.fate == "dead"
-
-    def down_as(self, target: PointsTarget) -> str:
-        return "Dead" if self.is_dead(target) else self.down_word
-
-    def usual_stats(self, side: Side) -> Inputs:
-        return {"ac": 10}
-
-    def usual_inputs(self, target: PointsTarget, action: str) -> Inputs:
-        usual: dict[str, Inputs] = {
-            "equip": {"size": target.stats.size},
-            "death_save": {"fate": target.pools.fate},
-            "rest": {"hours": 1},
-            "repair": {"hours": 1},
-        }
-        return usual.get(action, {})
-
-    def attack_note(self, profile: Profile, attack: PointsAttack) -> str:
-        return display.attack_note(attack)

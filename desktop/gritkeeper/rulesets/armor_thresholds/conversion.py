@@ -3,6 +3,7 @@
 import re
 from math import isqrt
 
+from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft, NeutralAttack
 from gritkeeper.rulesets.armor_thresholds.models import Stats
 
@@ -11,35 +12,39 @@ _AC_OVER_EVASION = 6
 _ASPECT_THEN_DAMAGE = re.compile(r"(?P<aspect>\d*d\d[-+\d dkhl!]*?) *\+ *(?P<damage>\d*d\d+(?![-+\d !]*d\d).*)", re.I)
 
 
-def adopt(creature: Creature, stats: Draft) -> None:
-    health = creature.health
-    if "light" in stats.fields or "heavy" in stats.fields:  # written for this game
-        stats.give("hp", health)
-        stats.guess("hp", usual := Stats.model_fields["hp"].default, f"HP {usual}, as is usual")
-    elif health is not None:
-        root = isqrt(health - 1) + 1
-        stats.guess("hp", root, f"HP {root}: the square root of health {health}, rounded up")
-    if isinstance(hp := stats.fields.get("hp"), int) and "heavy" not in stats.fields:
-        stats.guess("light", 1 + hp // 3, f"Light {1 + hp // 3}: a third of HP, plus 1")
-    if isinstance(light := stats.fields.get("light"), int):
-        stats.guess("heavy", 2 * light, f"Heavy {2 * light}: twice Light")
-    if (ac := creature.armor_class) is not None:
-        evasion = max(0, ac - _AC_OVER_EVASION)
-        stats.guess("evasion", evasion, f"Evasion {evasion}: AC {ac} less {_AC_OVER_EVASION}")
-    for leaning in DAMAGE_TRAITS:
-        stats.give(leaning, creature.damage_traits.get(leaning))
+class ThresholdsConversion(Conversion[Stats]):
+    supported_fields = ("armor_class", "resist", "vulnerable", "immune")
 
+    def from_creature(self, creature: Creature, stats: Draft) -> None:
+        health = creature.health
+        if "light" in stats.fields or "heavy" in stats.fields:  # written for this game
+            stats.give("hp", health)
+            stats.guess("hp", usual := Stats.model_fields["hp"].default, f"HP {usual}, as is usual")
+        elif health is not None:
+            root = isqrt(health - 1) + 1
+            stats.guess("hp", root, f"HP {root}: the square root of health {health}, rounded up")
+        if isinstance(hp := stats.fields.get("hp"), int) and "heavy" not in stats.fields:
+            stats.guess("light", 1 + hp // 3, f"Light {1 + hp // 3}: a third of HP, plus 1")
+        if isinstance(light := stats.fields.get("light"), int):
+            stats.guess("heavy", 2 * light, f"Heavy {2 * light}: twice Light")
+        if (ac := creature.armor_class) is not None:
+            evasion = max(0, ac - _AC_OVER_EVASION)
+            stats.guess("evasion", evasion, f"Evasion {evasion}: AC {ac} less {_AC_OVER_EVASION}")
+        for leaning in DAMAGE_TRAITS:
+            stats.give(leaning, creature.damage_traits.get(leaning))
 
-def adopt_attack(creature: Creature, assault: NeutralAttack, attack: Draft) -> None:
-    is_written_for_this_game = bool(creature.own.keys() & {"hp", "light", "heavy"})
-    both = _ASPECT_THEN_DAMAGE.fullmatch(assault.damage)
-    if both and is_written_for_this_game and "aspect" not in attack.fields:
-        attack.fields |= both.groupdict()
-    elif assault.damage != "0":  # Aspect Dice would add harm
-        attack.guess("aspect", "2d6", "its attacks roll 2d6 Aspect Dice")
+    def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
+        is_written_for_this_game = bool(creature.own.keys() & {"hp", "light", "heavy"})
+        both = _ASPECT_THEN_DAMAGE.fullmatch(source.damage)
+        if both and is_written_for_this_game and "aspect" not in attack.fields:
+            attack.fields |= both.groupdict()
+        elif source.damage != "0":  # Aspect Dice would add harm
+            attack.guess("aspect", "2d6", "its attacks roll 2d6 Aspect Dice")
 
-
-def neutral(stats: Stats) -> Creature:
-    leanings = {leaning: list(getattr(stats, leaning)) for leaning in DAMAGE_TRAITS}
-    guesses = [f"health {stats.hp**2}: HP {stats.hp}, squared", f"AC: Evasion {stats.evasion} and {_AC_OVER_EVASION}"]
-    return Creature("", stats.hp**2, stats.evasion + _AC_OVER_EVASION, damage_traits=leanings, guesses=guesses)
+    def to_creature(self, stats: Stats) -> Creature:
+        leanings = {leaning: list(getattr(stats, leaning)) for leaning in DAMAGE_TRAITS}
+        guesses = [
+            f"health {stats.hp**2}: HP {stats.hp}, squared",
+            f"AC: Evasion {stats.evasion} and {_AC_OVER_EVASION}",
+        ]
+        return Creature("", stats.hp**2, stats.evasion + _AC_OVER_EVASION, damage_traits=leanings, guesses=guesses)

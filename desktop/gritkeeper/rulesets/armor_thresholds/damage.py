@@ -23,7 +23,7 @@ _NO_CONDITION = ReceiptStep(rule="Condition", text="none, since the hit costs no
 
 
 def attack(house: House, target: ThresholdsTarget, roll: AttackRoll) -> Outcome[Pools]:
-    evasion, rolled = target.stats.evasion, total(roll.hit)
+    evasion, rolled = target.effective("evasion"), total(roll.hit)
     left = lessened(roll.hit, evasion)
     if not left:
         text = f"{rolled} does not beat {evasion}: evaded"
@@ -41,7 +41,11 @@ def hit(house: House, target: ThresholdsTarget, action: ThresholdsDamage) -> Out
     parts = action.hit
     outcome = _banded(house, target, parts, action)
     passed = ReceiptStep(rule="Evasion", layer="guard", points=0, text="skipped, since this is no attack roll")
-    return replace(outcome, receipt=(passed, *outcome.receipt)) if target.stats.evasion and total(parts) else outcome
+    return (
+        replace(outcome, receipt=(passed, *outcome.receipt))
+        if target.effective("evasion") and total(parts)
+        else outcome
+    )
 
 
 def _banded(house: House, target: ThresholdsTarget, parts: Hit, action: ThresholdsDamage) -> Outcome[Pools]:
@@ -73,7 +77,7 @@ def _costed(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -
     cost = sum(damage >= start for start in starts)
     text = f"{_NAMES[cost]}: costs {cost} HP"
     brief = f"{damage} is {_NAMES[cost]}" + ": no HP lost" * (not cost)
-    steps.append(ReceiptStep(rule=BANDS, layer="armor", points=damage, among=starts, text=text, brief=brief))
+    steps.append(ReceiptStep(rule=BANDS, layer="armor", points=damage, band_starts=starts, text=text, brief=brief))
     if house.resistance == "hp" and cost and (leaning := stats.leaning(parts[0].type)):
         cost = min(3, cost + leaning)
         rule = "Vulnerable" if leaning > 0 else "Resistant"

@@ -6,7 +6,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gritkeeper.domain.damage.hit import DamageTypes
 from gritkeeper.domain.damage.notation import Notation, parse
-from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import Flag, FormField, Label, NonNegative, Positive, Signed, Value
 
@@ -68,7 +68,7 @@ class ThresholdsAttack(Attack):
 
 class ThresholdsProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[ThresholdsAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[ThresholdsAttack, ...], MAX_ATTACKS, ASK_ATTACKS] = ()
 
 
 class Pools(Value):

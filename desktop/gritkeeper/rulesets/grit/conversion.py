@@ -2,31 +2,31 @@
 
 import re
 
+from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.values import Inputs
-from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP
+from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, Stats
 
 _ROLL = re.compile(r"[ ,(]{1,3}(?:(?:vs\.?|against) )?(?:(?P<defence>[ADE]F)|TL ?(?P<tl>\d{1,3}))\)?$", re.IGNORECASE)
 
 
-def adopt(creature: Creature, stats: Draft) -> None:
-    stats.give("hits", creature.health)
-    stats.give("kind", "player" if creature.side == "party" else "creature")
-    hits = stats.fields.get("hits")
-    if stats.fields["kind"] == "creature" and "grit" not in stats.fields and isinstance(hits, int):
-        stats.admit(f"Grit {min(AUTO_GRIT_CAP, hits // 4)}: a quarter of HITS, {AUTO_GRIT_CAP} at most")
+class GritConversion(Conversion[Stats]):
+    def from_creature(self, creature: Creature, stats: Draft) -> None:
+        stats.give("hits", creature.health)
+        stats.give("kind", "player" if creature.side.is_party else "creature")
+        hits = stats.fields.get("hits")
+        if stats.fields["kind"] == "creature" and "grit" not in stats.fields and isinstance(hits, int):
+            stats.admit(f"Grit {min(AUTO_GRIT_CAP, hits // 4)}: a quarter of HITS, {AUTO_GRIT_CAP} at most")
 
+    def split_attack(self, text: str) -> tuple[str, Inputs]:
+        """`Bite 1d4 vs AF, TL 2`"""
+        own: Inputs = {}
+        for _ in range(2):
+            if found := _ROLL.search(text):
+                own |= {"tl": int(found["tl"])} if found["tl"] else {"defence": found["defence"].upper()}
+                text = text[: found.start()]
+        return text, own
 
-def split_attack(text: str) -> tuple[str, Inputs]:
-    """`Bite 1d4 vs AF, TL 2`"""
-    own: Inputs = {}
-    for _ in range(2):
-        if found := _ROLL.search(text):
-            own |= {"tl": int(found["tl"])} if found["tl"] else {"defence": found["defence"].upper()}
-            text = text[: found.start()]
-    return text, own
-
-
-def adopt_attack(creature: Creature, assault: NeutralAttack, attack: Draft) -> None:
-    if creature.side != "party":
-        attack.guess("defence", "AF", "players roll AF against its attacks")
+    def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
+        if not creature.side.is_party:
+            attack.guess("defence", "AF", "players roll AF against its attacks")

@@ -60,7 +60,7 @@ class _Passage:
     """The pools, what is left of the hit, and the receipt so far."""
 
     def __init__(self, target: GritTarget, parts: Hit) -> None:
-        self.stats, self.pools = target.stats, target.pools
+        self.target, self.stats, self.pools = target, target.stats, target.pools
         self.left = tuple(part for part in parts if part.amount)
         self.landed = True
         self.steps = [] if self.left else [FOR_NOTHING]
@@ -119,13 +119,13 @@ class _Passage:
             pool = self._pool_for(part)
             stopped = 0
             if pool is not None:
-                stopped = min(part.amount, values[pool] - absorbed.get(pool, 0))
+                stopped = min(part.amount, self.target.effective("dr", values[pool]) - absorbed.get(pool, 0))
                 absorbed[pool] = absorbed.get(pool, 0) + stopped
             passed.append(copy_with(part, amount=part.amount - stopped) if stopped else part)
         if not absorbed:
             why = "not reached" if not self.left else "none against this type" if values else "has none"
             self.steps.append(ReceiptStep(rule="DR", layer="armor", points=0, text=why))
-        worn = tuple(value - (erodes and absorbed.get(pool, 0) > 0) for pool, value in enumerate(values))
+        worn = tuple(max(0, value - 1) if erodes and absorbed.get(pool) else value for pool, value in enumerate(values))
         self.steps += [self._dr_step(pool, points, worn[pool]) for pool, points in absorbed.items()]
         self.left, self.pools = tuple(passed), self.pools if worn == values else copy_with(self.pools, dr=worn)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from gritkeeper.domain.damage.hit import DamageType
-from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import FormField, NonNegative, Percent, Positive, Signed, Value, is_none
 
@@ -95,7 +95,7 @@ class GritAttack(Attack):
 
 class GritProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[GritAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[GritAttack, ...], MAX_ATTACKS, ASK_ATTACKS] = ()
 
 
 class Pools(Value):

@@ -1,8 +1,7 @@
-"""Grit, as the domain sees it."""
+"""The rules of Grit: which function answers each action."""
 
 from typing import Any
 
-from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.ruleset.actions import (
     ActionKind,
     EncounterEnd,
@@ -16,10 +15,11 @@ from gritkeeper.domain.ruleset.actions import (
 from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.grit import conversion, damage, display, prompts, upkeep
+from gritkeeper.rulesets.grit import damage, prompts, upkeep
+from gritkeeper.rulesets.grit.conversion import GritConversion
+from gritkeeper.rulesets.grit.display import GritDisplay
+from gritkeeper.rulesets.grit.hints import GritForecastHints, GritFormHints
 from gritkeeper.rulesets.grit.models import (
-    AUTO_GRIT_CAP,
-    GritAttack,
     GritDamage,
     GritProfile,
     GritTarget,
@@ -34,34 +34,25 @@ from gritkeeper.rulesets.grit.models import (
 class Grit(Ruleset[House, Stats, Pools]):
     id = "grit"
     name = "Grit"
-    columns = {"guard": "Grit", "armor": "DR", "health": "HITS"}
-    column_shares = (43, 31, 35)
-    guesses = "odds"
-    setting = "Science fiction"
+    damage_type_preset = "Science fiction"
     profile_model = GritProfile
     pools_model = Pools
     house_model = House
+    display_class = GritDisplay
+    forms_class = GritFormHints
+    forecast_class = GritForecastHints
+    conversion_class = GritConversion
     actions = {
         "damage": ActionKind(GritDamage, "Damage"),
         "heal": ActionKind(Heal, "Heal"),
         "repair": ActionKind(Repair, "Repair and heal", in_menu=True, is_upkeep=True),
     }
 
-    whole = staticmethod(upkeep.whole)
-    refit = staticmethod(upkeep.refit)
-    dials = staticmethod(upkeep.dials)
-    gauges = staticmethod(display.gauges)
-    public_gauges = staticmethod(display.public_gauges)
-    particulars = staticmethod(display.particulars)
-    outlook = staticmethod(display.outlook)
-    reminder = staticmethod(display.reminder)
-    advice = staticmethod(display.advice)
-    sections = staticmethod(display.sections)
-    adopt = staticmethod(conversion.adopt)
-    split_attack = staticmethod(conversion.split_attack)
-    adopt_attack = staticmethod(conversion.adopt_attack)
+    initial_pools = staticmethod(upkeep.whole)
+    pools_after_edit = staticmethod(upkeep.refit)
+    editable_values = staticmethod(upkeep.dials)
 
-    def resolve(self, target: GritTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
+    def resolve(self, target: GritTarget, action: Value, attacker: Target[Any, Any] | None = None) -> Outcome[Pools]:
         match action:
             case GritDamage():
                 return damage.hit(self.house, target, action)
@@ -76,15 +67,11 @@ class Grit(Ruleset[House, Stats, Pools]):
             case Repair():
                 return upkeep.repair(target, action)
             case SetByHand():
-                return upkeep.set_by_hand(target, action.dials)
-        return super().resolve(target, action, other)
+                return upkeep.set_by_hand(target, action.values)
+        return super().resolve(target, action, attacker)
 
     def plan(self, target: GritTarget, incoming: IncomingHit) -> Plan:
         return prompts.plan(self.house, target, incoming)
-
-    def advised(self, stats: Stats) -> dict[str, range]:
-        """It stays a mook, or stays more than one."""
-        return {"Grit": range(2) if stats.base_grit <= 1 else range(2, AUTO_GRIT_CAP + 1)}
 
     def is_down(self, target: GritTarget) -> bool:
         return target.pools.hits == 0
@@ -96,16 +83,3 @@ class Grit(Ruleset[House, Stats, Pools]):
             return state
         upcoming = next_ceiling(target.stats, pools)
         return state | {"grit_filled": pools.filled, "grit_ceiling": pools.ceiling, "grit_next": upcoming}
-
-    def idle_inputs(self, target: GritTarget) -> tuple[str, ...]:
-        return ("explosions",) if target.stats.is_player else ("defence", "outcome")
-
-    def usual_stats(self, side: Side) -> Inputs:
-        return {"kind": "player" if side == "party" else "creature"}
-
-    def usual_inputs(self, target: GritTarget, action: str) -> Inputs:
-        lost = target.stats.hits - target.pools.hits
-        return {"hits": lost} if action == "repair" and lost and target.stats.is_player else {}
-
-    def attack_note(self, profile: Profile, attack: GritAttack) -> str:
-        return "crits erode Grit" * attack.erodes if profile.stats.is_player else display.roll_against(attack)

@@ -11,6 +11,7 @@ from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Effect, Inflict, Outcome, Target
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets.stress_wounds import harm
+from gritkeeper.rulesets.stress_wounds.condition_ids import WEAKENED
 from gritkeeper.rulesets.stress_wounds.dice_pool import usual_skill
 from gritkeeper.rulesets.stress_wounds.models import (
     NO_SKILL,
@@ -49,7 +50,7 @@ def conditions_due(
     house: House, target: StressTarget, tags: Sequence[str], own: Sequence[Rider], tier: Tier
 ) -> list[str]:
     """Return the conditions that come with a hit of this tier: the attack's own, and then those of its tags."""
-    weakened = target.find_condition("Weakened")
+    weakened = target.find_condition(WEAKENED)
     sooner = 1 if weakened and weakened.tag in tags else 0
     reach = 0 if tier == "failure" else TIERS.index(tier) + sooner
     from_tags = [row for row in house.tags if row.tag in tags]

@@ -3,6 +3,7 @@
 import re
 
 from gritkeeper.domain.damage.notation import average, parse
+from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.stress_wounds.models import Stats
@@ -11,41 +12,41 @@ _FROM_ABILITY = {"might": "STR", "agility": "DEX", "presence": "CHA", "willpower
 _TN = re.compile(r"[ ,(]{1,3}TN ?([1-9]\d?)\)?$", re.IGNORECASE)
 
 
-def adopt(creature: Creature, stats: Draft) -> None:
-    if (health := creature.health) is not None:
-        vitality = max(1, int(health**0.5 / 2 + 0.5))
-        stats.guess("vitality", vitality, f"Vitality {vitality}: half the square root of health {health}, rounded")
-    for stat, ability in _FROM_ABILITY.items():
-        if (modifier := creature.modifier(ability)) is not None:
-            stats.guess(stat, max(1, 2 + modifier // 2), "dice: 2 and half the ability's modifier, 1 at least")
-    if (ac := creature.armor_class) is not None and creature.side == "enemy" and "threat" not in stats.fields:
-        tn = max(1, (ac - 7) // 3)
-        stats.guess("defense_tn", tn, f"Defense TN {tn}: 1, and 1 more for each 3 that AC {ac} is over 10")
+class StressConversion(Conversion[Stats]):
+    stat_abbreviations = {"TN": "defense_tn"}
 
+    def from_creature(self, creature: Creature, stats: Draft) -> None:
+        if (health := creature.health) is not None:
+            vitality = max(1, int(health**0.5 / 2 + 0.5))
+            stats.guess("vitality", vitality, f"Vitality {vitality}: half the square root of health {health}, rounded")
+        for stat, ability in _FROM_ABILITY.items():
+            if (modifier := creature.modifier(ability)) is not None:
+                stats.guess(stat, max(1, 2 + modifier // 2), "dice: 2 and half the ability's modifier, 1 at least")
+        if (ac := creature.armor_class) is not None and creature.side.is_enemy and "threat" not in stats.fields:
+            tn = max(1, (ac - 7) // 3)
+            stats.guess("defense_tn", tn, f"Defense TN {tn}: 1, and 1 more for each 3 that AC {ac} is over 10")
 
-def split_attack(text: str) -> tuple[str, Inputs]:
-    """`Bite 3 TN 2`, where a bare number is damage."""
-    if not (found := _TN.search(text)):
-        return text, {}
-    return re.sub(r"(?<=[^\W\d]) (?=\d+$)", ": ", text[: found.start()]), {"tn": int(found[1])}
+    def split_attack(self, text: str) -> tuple[str, Inputs]:
+        """`Bite 3 TN 2`, where a bare number is damage."""
+        if not (found := _TN.search(text)):
+            return text, {}
+        return re.sub(r"(?<=[^\W\d]) (?=\d+$)", ": ", text[: found.start()]), {"tn": int(found[1])}
 
+    def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
+        formula = parse(source.damage)
+        if any(part.has_dice for part in formula):
+            flat = " + ".join(str(part.as_part(average(part))) for part in formula)
+            attack.fields["damage"] = f"+{flat}" if source.damage.startswith("+") else flat
+            attack.admit("flat damage: the dice's average")
+        if creature.side.is_enemy:
+            bonus = source.to_hit if source.dc is None else source.dc - 8
+            rule = (
+                "TN 2 for an attack with no bonus given"
+                if bonus is None
+                else "attack TN: 1 and a third of the bonus to hit"
+            )
+            attack.guess("tn", 2 if bonus is None else max(1, 1 + bonus // 3), rule)
 
-def adopt_attack(creature: Creature, assault: NeutralAttack, attack: Draft) -> None:
-    formula = parse(assault.damage)
-    if any(part.has_dice for part in formula):
-        flat = " + ".join(str(part.as_part(average(part))) for part in formula)
-        attack.fields["damage"] = f"+{flat}" if assault.damage.startswith("+") else flat
-        attack.admit("flat damage: the dice's average")
-    if creature.side == "enemy":
-        bonus = assault.to_hit if assault.dc is None else assault.dc - 8
-        rule = (
-            "TN 2 for an attack with no bonus given"
-            if bonus is None
-            else "attack TN: 1 and a third of the bonus to hit"
-        )
-        attack.guess("tn", 2 if bonus is None else max(1, 1 + bonus // 3), rule)
-
-
-def neutral(stats: Stats) -> Creature:
-    health = (2 * stats.vitality) ** 2
-    return Creature("", health, guesses=[f"health {health}: twice Vitality {stats.vitality}, squared"])
+    def to_creature(self, stats: Stats) -> Creature:
+        health = (2 * stats.vitality) ** 2
+        return Creature("", health, guesses=[f"health {health}: twice Vitality {stats.vitality}, squared"])

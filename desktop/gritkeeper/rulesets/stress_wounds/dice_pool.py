@@ -3,14 +3,24 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from gritkeeper.domain.damage.notation import MOST_DICE
+from gritkeeper.domain.damage.notation import MAX_DICE
 from gritkeeper.domain.ruleset.prompts import RollSpec
+from gritkeeper.rulesets.stress_wounds.condition_ids import (
+    BLINDED,
+    FRIGHTENED,
+    GRAPPLED,
+    POISONED,
+    PRONE,
+    RESTRAINED,
+    SICKENED,
+    SLOWED,
+)
 from gritkeeper.rulesets.stress_wounds.models import Approach, House, Skill, Stat, StressTarget
 
 _SUCCESS = 5
 _PHYSICAL = ("might", "agility", "vitality")
 _DIE_SIZES = (6, 8, 10, 12, 20)  # a d4 cannot show a success
-_CONDITIONS = ("Blinded", "Frightened", "Grappled", "Poisoned", "Sickened", "Prone", "Restrained", "Slowed")
+_CONDITIONS = (BLINDED, FRIGHTENED, GRAPPLED, POISONED, SICKENED, PRONE, RESTRAINED, SLOWED)
 
 Term = tuple[str, int]  # a reason, and the dice that it adds or takes
 
@@ -26,7 +36,7 @@ class DicePool(NamedTuple):
 
     @property
     def throw(self) -> RollSpec:
-        return RollSpec(min(MOST_DICE, self.dice), self.sides, success=_SUCCESS)
+        return RollSpec(min(MAX_DICE, self.dice), self.sides, success=_SUCCESS)
 
     @property
     def expected_successes(self) -> float:
@@ -89,7 +99,7 @@ def dice_from_attacker(attacker: StressTarget, stat: Stat, all_magical: bool, ag
     """Return the dice that a defender gains. The attacker does not roll, so each die that it would lose is one."""
     physical = stat in _PHYSICAL and not all_magical
     lost = [*_attack_penalties(attacker, against), *_general_penalties(attacker, physical)]
-    lost += [(name, -1) for name in _borne(attacker, "Prone", "Restrained")[:1]]
+    lost += [(name, -1) for name in _borne(attacker, PRONE, RESTRAINED)[:1]]
     lost += [(name, -1) for name in _step_downs(attacker, physical)]
     return [(f"attacker's {why}", -dice) for why, dice in lost]
 
@@ -97,14 +107,15 @@ def dice_from_attacker(attacker: StressTarget, stat: Stat, all_magical: bool, ag
 def footing(target: StressTarget) -> Hashable:
     """Return all of a combatant's state that the functions above read."""
     borne = tuple(name for name in _CONDITIONS if target.find_condition(name))
-    fear = target.find_condition("Frightened")
-    return target.pools.wounds, target.pools.edge, target.pools.defence_skills, borne, fear.by if fear else None
+    fear = target.find_condition(FRIGHTENED)
+    pools = target.pools
+    return pools.wounds, pools.edge, pools.defence_skills, borne, fear.by if fear else None, target.stat_modifiers
 
 
 def _pool(house: House, roller: StressTarget, stat: Stat, skill: Skill | None, *more: Term) -> DicePool:
     pool = DicePool(((stat.capitalize(), getattr(roller.stats, stat)),), roller.stats.die or house.die)
     if skill:
-        without = [(name, -skill.dice) for name in _borne(roller, "Prone", "Restrained")[:1]]
+        without = [(name, -skill.dice) for name in _borne(roller, PRONE, RESTRAINED)[:1]]
         pool = pool.plus((skill.name, skill.dice), *without)
     physical = stat in _PHYSICAL
     pool = pool.plus(*more, *_general_penalties(roller, physical))
@@ -126,19 +137,19 @@ def _borne(target: StressTarget, *rules: str) -> list[str]:
 
 
 def _general_penalties(roller: StressTarget, physical: bool) -> list[Term]:
-    grappled = _borne(roller, "Grappled") if physical else []
+    grappled = _borne(roller, GRAPPLED) if physical else []
     return [("Wounds", -roller.pools.wounds), *((name, -1) for name in grappled)]
 
 
 def _attack_penalties(attacker: StressTarget, against: int) -> list[Term]:
-    terms = [(name, -2) for name in _borne(attacker, "Blinded")]
+    terms = [(name, -2) for name in _borne(attacker, BLINDED)]
     # Fear with no source counts against every target, or applying it by hand would often do nothing.
-    if (fear := attacker.find_condition("Frightened")) and fear.by in (against, None):
+    if (fear := attacker.find_condition(FRIGHTENED)) and fear.by in (against, None):
         terms.append((fear.name, -1))
     return terms
 
 
 def _step_downs(roller: StressTarget, physical: bool) -> list[str]:
     """Return the conditions that step the die down. Poisoned and Sickened are tiers of one, and count once."""
-    others = ("Restrained", "Slowed") if physical else ("Restrained",)
-    return [*_borne(roller, "Poisoned", "Sickened")[:1], *_borne(roller, *others)]
+    others = (RESTRAINED, SLOWED) if physical else (RESTRAINED,)
+    return [*_borne(roller, POISONED, SICKENED)[:1], *_borne(roller, *others)]

@@ -14,10 +14,10 @@ def hit(house: House, target: StressTarget, parts: Hit) -> Outcome[Pools]:
     if not total(parts):
         return Outcome(target.pools, (FOR_NOTHING,))
     magical = sum(part.amount for part in parts if part.is_magical)
-    stopped = min(target.stats.dr, total(parts) - magical)
+    stopped = min(target.effective("dr"), total(parts) - magical)
     left = total(parts) - stopped
     steps: Receipt = ()
-    if target.stats.dr:
+    if target.effective("dr"):
         text = f"leaves {left}" + f", {magical} magical skips it" * bool(magical)
         brief = f"DR stops {stopped if left else 'it all'}" if stopped else "past DR"
         steps = (ReceiptStep(rule="DR", layer="armor", points=stopped, text=text, brief=brief),)

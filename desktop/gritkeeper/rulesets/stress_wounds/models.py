@@ -6,9 +6,10 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field, field_validator
 
 from gritkeeper.domain.damage.hit import DamageType
-from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Signed, Value
+from gritkeeper.rulesets.stress_wounds.condition_ids import WITHERED
 
 Stat = Literal["might", "agility", "vitality", "presence", "willpower"]
 Tier = Literal["failure", "partial", "success", "critical"]
@@ -21,9 +22,9 @@ _ENEMY = ("side", "enemy")
 
 OWN_TAGS = ("blunt", "penetrating", "fire")  # those that the game's text names
 NO_SKILL = "none"
-MOST_DICE_IN_A_STAT = 400  # two of them and a bonus stay within one roll's limit
+MAX_DICE_IN_A_STAT = 400  # two of them and a bonus stay within one roll's limit
 
-Dice = Annotated[int, Field(strict=True, ge=0, le=MOST_DICE_IN_A_STAT)]
+Dice = Annotated[int, Field(strict=True, ge=0, le=MAX_DICE_IN_A_STAT)]
 
 
 class Skill(Value):
@@ -94,7 +95,7 @@ class StressAttack(Attack):
 
 class StressProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[StressAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[StressAttack, ...], MAX_ATTACKS, ASK_ATTACKS] = ()
 
 
 class Pools(Value):
@@ -117,7 +118,7 @@ StressTarget = Target[Stats, Pools]
 
 
 def most_stress(target: StressTarget) -> int:
-    withered = target.find_condition("Withered")
+    withered = target.find_condition(WITHERED)
     return max(0, target.stats.stress - (withered.amount or 0 if withered else 0))
 
 

@@ -6,6 +6,7 @@ from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.ruleset.prompts import Answer, IncomingHit, Plan, PromptField
 from gritkeeper.domain.values import Inputs
+from gritkeeper.rulesets.stress_wounds.condition_ids import WEAKENED
 from gritkeeper.rulesets.stress_wounds.contests import AS_ATTACK, conditions_due, leading_tag, tags_of
 from gritkeeper.rulesets.stress_wounds.dice_pool import (
     DicePool,
@@ -15,7 +16,7 @@ from gritkeeper.rulesets.stress_wounds.dice_pool import (
     usual_skill,
 )
 from gritkeeper.rulesets.stress_wounds.models import (
-    MOST_DICE_IN_A_STAT,
+    MAX_DICE_IN_A_STAT,
     NO_SKILL,
     OWN_TAGS,
     STATS,
@@ -38,12 +39,12 @@ _EFFECTS = {
     "A condition": "condition",
 }
 _EXTRA_DICE = PromptField(
-    ("extra_dice",), "Dice + or −", empty="0", least=-MOST_DICE_IN_A_STAT, most=MOST_DICE_IN_A_STAT
+    ("extra_dice",), "Dice + or −", empty="0", minimum=-MAX_DICE_IN_A_STAT, maximum=MAX_DICE_IN_A_STAT
 )
 
 
 def plan(house: House, target: StressTarget, incoming: IncomingHit) -> Plan:
-    if target.side == "enemy":
+    if target.side.is_enemy:
         if incoming.is_attack:
             return _attack(house, target, incoming)
         return Plan(skipped="no roll against its Defense TN" if incoming.from_combatant else "")
@@ -54,7 +55,7 @@ def plan(house: House, target: StressTarget, incoming: IncomingHit) -> Plan:
 
 
 def _attack(house: House, target: StressTarget, incoming: IncomingHit) -> Plan:
-    attacker, tn = incoming.other, house.defense_tn(target.stats)
+    attacker, tn = incoming.attacker, house.defense_tn(target.stats)
     pool = None
     if attacker and isinstance(attacker.stats, Stats):
         pool = _with_extra_dice(attack_pool(house, attacker, *_stat_and_skill(incoming), target.who), incoming)
@@ -62,14 +63,14 @@ def _attack(house: House, target: StressTarget, incoming: IncomingHit) -> Plan:
     tier = house.tier(successes, tn) if isinstance(successes, int) else "failure"
     names_one = tier == "critical" and incoming.inputs.get("effect") == "condition"
     blanks = (
-        PromptField(("successes",), "Successes", least=0, throw=pool.throw if pool else None),
+        PromptField(("successes",), "Successes", minimum=0, roll=pool.throw if pool else None),
         *([_EXTRA_DICE] if pool else []),
         *_tag_and_conditions(house, target, incoming, tier),
         PromptField(("effect",), "Critical", "choice", choices=_EFFECTS, empty="none", idle=tier != "critical"),
         PromptField(("effect_condition",), "Which", "condition", idle=not names_one),
     )
     note = str(pool) if pool else ""
-    return Plan("attack", _presets(incoming), f"roll against TN {tn}", blanks=blanks, note=note, inflicts=False)
+    return Plan("attack", _presets(incoming), f"roll against TN {tn}", fields=blanks, note=note, inflicts=False)
 
 
 def _approaches(house: House, target: StressTarget, incoming: IncomingHit) -> Plan:
@@ -77,7 +78,7 @@ def _approaches(house: House, target: StressTarget, incoming: IncomingHit) -> Pl
     pools = {each: _defence_pool(house, target, incoming, each) for each in possible}
     best = max(pools, key=lambda each: pools[each].expected_successes)
     answers = {
-        each.capitalize(): Answer({"approach": each}, str(pools[each]), usual=each == best)
+        each.capitalize(): Answer({"approach": each}, str(pools[each]), is_default=each == best)
         if each in pools
         else Answer({}, "needs a shield", allowed=False)
         for each in _APPROACHES
@@ -92,12 +93,12 @@ def _defence(house: House, target: StressTarget, incoming: IncomingHit, approach
     fixed_tn = known_tn if incoming.attack else None
     successes, tn = incoming.inputs.get("successes"), fixed_tn or incoming.inputs.get("tn", known_tn)
     tier = AS_ATTACK[house.tier(successes, tn)] if isinstance(successes, int) and isinstance(tn, int) else "failure"
-    blanks = [] if fixed_tn else [PromptField(("tn",), "TN", start=known_tn, least=1, shared=True)]
-    blanks.append(PromptField(("successes",), "Successes", least=0, throw=pool.throw, thrown_by="target"))
+    blanks = [] if fixed_tn else [PromptField(("tn",), "TN", start=known_tn, minimum=1, shared=True)]
+    blanks.append(PromptField(("successes",), "Successes", minimum=0, roll=pool.throw, rolled_by="target"))
     blanks += [_skill(target, approach), _EXTRA_DICE, *_tag_and_conditions(house, target, incoming, tier)]
     presets = _presets(incoming) | ({"tn": fixed_tn} if fixed_tn else {})
     question = f"{approach.capitalize()} against TN {fixed_tn}" if fixed_tn else approach.capitalize()
-    return Plan("defend", presets, question, blanks=tuple(blanks), note=str(pool), inflicts=False)
+    return Plan("defend", presets, question, fields=tuple(blanks), note=str(pool), inflicts=False)
 
 
 def _skill(target: StressTarget, approach: Approach) -> PromptField:
@@ -117,7 +118,7 @@ def _known_tn(incoming: IncomingHit) -> int | None:
 def _defence_pool(house: House, target: StressTarget, incoming: IncomingHit, approach: Approach) -> DicePool:
     skill, all_magical = incoming.inputs.get("skill"), _is_all_magical(_parts(incoming))
     pool = defence_pool(house, target, approach, skill if isinstance(skill, str) else None, all_magical)
-    if (attacker := incoming.other) and isinstance(attacker.stats, Stats):
+    if (attacker := incoming.attacker) and isinstance(attacker.stats, Stats):
         pool = pool.plus(*dice_from_attacker(attacker, _stat_and_skill(incoming)[0], all_magical, target.who))
     return _with_extra_dice(pool, incoming)
 
@@ -160,7 +161,7 @@ def _tag_and_conditions(house: House, target: StressTarget, incoming: IncomingHi
     """Return the choice of tag, and a box for each condition that any tag could bring. Those not due are idle."""
     parts, own, chosen = _parts(incoming), _own_riders(incoming), incoming.inputs.get("tag")
     written = leading_tag(parts)
-    weakened = target.find_condition("Weakened")
+    weakened = target.find_condition(WEAKENED)
     others = (*OWN_TAGS, *(row.tag for row in house.tags), weakened.tag if weakened else None)
     tags = {written or "No tag": None} | {tag: tag for tag in others if tag and tag != written}
     due = conditions_due(house, target, tags_of(parts, chosen if isinstance(chosen, str) else None), own, tier)

@@ -1,4 +1,4 @@
-"""Stress & Wounds, as the domain sees it."""
+"""The rules of Stress & Wounds: which function answers each action."""
 
 from typing import Any
 
@@ -16,12 +16,13 @@ from gritkeeper.domain.ruleset.actions import (
     Tick,
     TurnStart,
 )
-from gritkeeper.domain.ruleset.base import Ruleset, Section
-from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import Inputs, Value, copy_with
-from gritkeeper.rulesets.stress_wounds import contests, conversion, dice_pool, display, harm, prompts, turn, upkeep
+from gritkeeper.rulesets.stress_wounds import contests, harm, prompts, turn, upkeep
+from gritkeeper.rulesets.stress_wounds.conversion import StressConversion
+from gritkeeper.rulesets.stress_wounds.display import StressDisplay
+from gritkeeper.rulesets.stress_wounds.hints import StressForecastHints, StressFormHints
 from gritkeeper.rulesets.stress_wounds.models import (
     GUESSED_TAGS,
     OWN_TAGS,
@@ -43,20 +44,15 @@ from gritkeeper.rulesets.stress_wounds.models import (
 class StressWounds(Ruleset[House, Stats, Pools]):
     id = "stress-wounds"
     name = "Stress & Wounds"
-    columns = {"guard": "TN · Strain", "armor": "DR", "health": "Stress · Wounds"}
-    column_shares = (4, 2, 5)
-    own_types = (*OWN_TAGS, MAGICAL)
-    short_labels = {"TN": "Defense TN"}
-    slight_health = 2
-    unseen = ("Strain",)
-    forecast_assumes = (
-        "Nobody spends Strain, counter-attacks or acts to end a condition. "
-        "Defenders use their best pool, with the skill that they used last."
-    )
+    own_damage_types = (*OWN_TAGS, MAGICAL)
     profile_model = StressProfile
     pools_model = Pools
     house_model = House
     starting_house = {"tags": [row.model_dump() for row in GUESSED_TAGS]}
+    display_class = StressDisplay
+    forms_class = StressFormHints
+    forecast_class = StressForecastHints
+    conversion_class = StressConversion
     actions = {
         "damage": ActionKind(Damage, "Damage"),
         "attack": ActionKind(AttackRoll, "Attack"),
@@ -69,32 +65,19 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         "wound": ActionKind(Wound, "Add Wounds", in_menu=True),
     }
 
-    refit = staticmethod(upkeep.refit)
-    dials = staticmethod(upkeep.dials)
-    condition_note = staticmethod(upkeep.rests_had)
+    pools_after_edit = staticmethod(upkeep.refit)
+    editable_values = staticmethod(upkeep.dials)
     can_attack = staticmethod(turn.can_attack)
-    turn = staticmethod(turn.deeds)
-    particulars = staticmethod(display.particulars)
-    health_left = staticmethod(display.health_left)
-    states = staticmethod(display.states)
-    outlook = staticmethod(display.outlook)
-    footing = staticmethod(dice_pool.footing)
-    sections = staticmethod(display.sections)
-    attack_note = staticmethod(display.attack_note)
-    adopt = staticmethod(conversion.adopt)
-    split_attack = staticmethod(conversion.split_attack)
-    adopt_attack = staticmethod(conversion.adopt_attack)
-    neutral = staticmethod(conversion.neutral)
 
-    def whole(self, stats: Stats) -> Pools:
+    def initial_pools(self, stats: Stats) -> Pools:
         return Pools(stress=stats.stress, strain=stats.strain)
 
-    def resolve(self, target: StressTarget, action: Value, other: Target[Any, Any] | None = None) -> Outcome[Pools]:
+    def resolve(self, target: StressTarget, action: Value, attacker: Target[Any, Any] | None = None) -> Outcome[Pools]:
         match action:
             case AttackRoll():
                 return contests.attack(self.house, target, action)
             case Defend():
-                return contests.defend(self.house, target, action, other)
+                return contests.defend(self.house, target, action, attacker)
             case Damage():
                 return harm.hit(self.house, target, action.hit)
             case Tick():
@@ -120,8 +103,8 @@ class StressWounds(Ruleset[House, Stats, Pools]):
             case ConditionApplied():
                 return upkeep.afflicted(target, action)
             case SetByHand():
-                return upkeep.set_by_hand(target, action.dials)
-        return super().resolve(target, action, other)
+                return upkeep.set_by_hand(target, action.values)
+        return super().resolve(target, action, attacker)
 
     def is_down(self, target: StressTarget) -> bool:
         return target.pools.down
@@ -131,34 +114,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
 
     def plan(self, target: StressTarget, incoming: IncomingHit) -> Plan:
         plan = prompts.plan(self.house, target, incoming)
-        roller = incoming.other if target.side == "enemy" else target
-        if not plan.blanks or (roller and isinstance(roller.stats, Stats) and roller.stats.die):
+        roller = incoming.attacker if target.side.is_enemy else target
+        if not plan.fields or (roller and isinstance(roller.stats, Stats) and roller.stats.die):
             return plan
         return plan._replace(guess=f"the size of the pool dice (d{self.house.die}, in Rules)")
-
-    def heeded(self, condition: Condition) -> Condition:
-        return copy_with(condition, source="", by=condition.by if condition.counts_as("Frightened") else None)
-
-    def details(self, target: StressTarget) -> tuple[Section, ...]:
-        return display.details(self.house, target)
-
-    def gauges(self, target: StressTarget) -> tuple[Gauge, ...]:
-        return display.gauges(self.house, target)
-
-    def warnings(self, target: StressTarget) -> tuple[str, ...]:
-        return display.warnings(self.house, target)
-
-    def house_words(self) -> dict[str, str]:
-        return display.tables_in_words(self.house)
-
-    def house_note(self) -> str:
-        return display.guesses_note(self.house)
-
-    def advice(self, stats: Stats) -> tuple[str, ...]:
-        return display.advice(self.house, stats)
-
-    def usual_inputs(self, target: StressTarget, action: str) -> Inputs:
-        stats, pools = target.stats, target.pools
-        return (
-            {"stress": stats.stress - pools.stress, "strain": stats.strain - pools.strain} if action == "rest" else {}
-        )

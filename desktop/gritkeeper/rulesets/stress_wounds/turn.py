@@ -2,12 +2,13 @@
 
 from gritkeeper.domain.damage.arithmetic import moved, remark
 from gritkeeper.domain.ruleset.actions import GoNext, Outcome
-from gritkeeper.domain.ruleset.base import Fact, QuickAction
+from gritkeeper.domain.ruleset.display import Fact, QuickAction
 from gritkeeper.domain.values import Refusal, copy_with
+from gritkeeper.rulesets.stress_wounds.condition_ids import SHOCKED, STAGGERED, STUNNED
 from gritkeeper.rulesets.stress_wounds.models import Pools, Strain, StressTarget
 
 STRAIN_COST = 2
-_TAKEN_BY = {"action": ("Stunned", "Staggered"), "maneuver": ("Stunned",), "reaction": ("Shocked",)}
+_TAKEN_BY = {"action": (STUNNED, STAGGERED), "maneuver": (STUNNED,), "reaction": (SHOCKED,)}
 
 
 def _left(target: StressTarget, what: str) -> tuple[int, str]:

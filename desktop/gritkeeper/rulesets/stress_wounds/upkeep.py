@@ -7,6 +7,7 @@ from gritkeeper.domain.ruleset.actions import ConditionApplied, Outcome, RemoveC
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.values import Refusal, copy_with
+from gritkeeper.rulesets.stress_wounds.condition_ids import WITHERED
 from gritkeeper.rulesets.stress_wounds.models import Pools, Rest, Stats, StressTarget, most_stress
 
 _RESTS_TO_RECOVER = 3
@@ -19,7 +20,7 @@ def heal(target: StressTarget, amount: int) -> Outcome[Pools]:
 
 
 def rest(target: StressTarget, action: Rest) -> Outcome[Pools]:
-    withered = target.find_condition("Withered")
+    withered = target.find_condition(WITHERED)
     rests = target.pools.rests + 1 if withered else 0
     ended = (withered,) if withered and (action.long or rests >= _RESTS_TO_RECOVER) else ()
     healed = heal(replace(target, conditions=()) if ended else target, action.stress)
@@ -34,12 +35,12 @@ def rest(target: StressTarget, action: Rest) -> Outcome[Pools]:
 
 
 def rests_had(target: StressTarget, condition: Condition) -> str:
-    return f"{target.pools.rests} of {_RESTS_TO_RECOVER} rests had" * condition.counts_as("Withered")
+    return f"{target.pools.rests} of {_RESTS_TO_RECOVER} rests had" * condition.counts_as(WITHERED)
 
 
 def afflicted(target: StressTarget, action: ConditionApplied) -> Outcome[Pools]:
     pools = target.pools
-    if not action.condition.counts_as("Withered"):
+    if not action.condition.counts_as(WITHERED):
         return Outcome(pools)
     stress = min(pools.stress, most_stress(replace(target, conditions=(action.condition,))))
     step = replace(moved("Stress", "health", pools.stress, stress, None), ruling=True)
@@ -62,8 +63,8 @@ def dials(target: StressTarget) -> tuple[EditableValue, ...]:
         EditableValue("Stress", pools.stress, most_stress(target), "health", "What remains"),
         EditableValue("Wounds", pools.wounds, stats.capacity, "health"),
         EditableValue("Strain", pools.strain, stats.strain, "guard", "What remains"),
-        EditableValue.tick("Down", pools.down),
-        EditableValue.tick(_SEIZED, pools.seized),
+        EditableValue.checkbox("Down", pools.down),
+        EditableValue.checkbox(_SEIZED, pools.seized),
     )
 
 

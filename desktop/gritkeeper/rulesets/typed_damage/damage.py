@@ -15,7 +15,7 @@ TO_HIT = 11
 
 
 def attack(house: House, target: TypedTarget, roll: AttackRoll) -> Outcome[Pools]:
-    defence = target.stats.defence if roll.defence is None else roll.defence
+    defence = target.effective("defence") if roll.defence is None else roll.defence
     result = roll.d20 + roll.stat - defence + roll.modifier
     natural = roll.d20 in (1, 20)
     hits = roll.d20 == 20 if natural else result >= TO_HIT

@@ -33,4 +33,4 @@ def is_in_use(house: House, target: TypedTarget, item: str) -> bool:
 def deflection(house: House, target: TypedTarget) -> int:
     """Return the percent that is deflected now, under the cap."""
     worn = sum(source.percent for source in target.stats.deflectors if is_in_use(house, target, source.name))
-    return min(house.cap, target.stats.deflection + worn)
+    return min(house.cap, target.effective("deflection", target.stats.deflection + worn))

@@ -1,15 +1,15 @@
 """The abilities in force, and what they come to for each damage type."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
+from gritkeeper.domain.ruleset.modifiers import DamageModifier
 from gritkeeper.rulesets.typed_damage.equipment import is_aside
-from gritkeeper.rulesets.typed_damage.models import Ability, House, TypedTarget
+from gritkeeper.rulesets.typed_damage.models import House, TypedTarget
 
 
 class Interaction(NamedTuple):
-    abilities: tuple[Ability, ...]
+    abilities: tuple[DamageModifier, ...]
     immune: bool
     absorbs: int | None  # percent
     resists: int  # capped
@@ -39,17 +39,12 @@ class Interaction(NamedTuple):
         return f"{net} ({why})" if why else net
 
 
-@lru_cache(256)
-def granted(payload: str) -> Ability:
-    return Ability.model_validate_json(payload)
-
-
-def in_force(target: TypedTarget) -> list[Ability]:
+def in_force(target: TypedTarget) -> list[DamageModifier]:
     own = (ability for ability in target.stats.abilities if not is_aside(target, ability.name))
-    return [*own, *(granted(condition.payload) for condition in target.conditions if condition.payload)]
+    return [*own, *(each for each in target.modifiers if isinstance(each, DamageModifier))]
 
 
-def interaction(house: House, abilities: Sequence[Ability], type_: str | None) -> Interaction:
+def interaction(house: House, abilities: Sequence[DamageModifier], type_: str | None) -> Interaction:
     mine = tuple(ability for ability in abilities if ability.type == type_)
 
     def strengths(effect: str) -> list[int]:
@@ -66,5 +61,5 @@ def interaction(house: House, abilities: Sequence[Ability], type_: str | None) -
     )
 
 
-def interactions(house: House, abilities: Sequence[Ability]) -> dict[str, Interaction]:
+def interactions(house: House, abilities: Sequence[DamageModifier]) -> dict[str, Interaction]:
     return {type_: interaction(house, abilities, type_) for type_ in dict.fromkeys(each.type for each in abilities)}

@@ -5,47 +5,15 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from gritkeeper.domain.damage.hit import DamageType
-from gritkeeper.domain.profile import ASK_ATTACKS, MOST_ATTACKS, Attack, Profile
+from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
+from gritkeeper.domain.ruleset.modifiers import ITEM_NAME_HELP, DamageModifier
 from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Percent, Positive, Signed, Value
-
-_ONE_ITEM = "Abilities, pools, deflection and attacks of the same name are one item, and are unequipped together"
-
-
-class Ability(Value):
-    name: Annotated[Name, FormField("Name", _ONE_ITEM, width=3)]
-    source: Annotated[
-        Literal["effect", "item", "class", "race", "training", "discovery"],
-        FormField("Source", choices=("Effect", "Item", "Class", "Race", "Training", "Discovery"), width=2),
-    ] = "effect"
-    effect: Annotated[
-        Literal["resist", "vulnerable", "immune", "absorb"],
-        FormField("Effect", choices=("Resist", "Vulnerable", "Immune", "Absorb"), width=2),
-    ]
-    type: Annotated[DamageType, FormField("Type", suggest="damage types", width=2)]
-    percent: Annotated[
-        NonNegative | None, FormField("Percent", "Immunity needs none. Absorption is 100 with none.", width=1)
-    ] = None
-
-    @field_validator("percent")
-    @classmethod
-    def _absorbs_all_at_most(cls, percent: int | None, info: ValidationInfo) -> int | None:
-        if info.data.get("effect") == "absorb" and (percent or 0) > 100:
-            raise ValueError("of absorption must be at most 100")
-        return percent
-
-    @property
-    def strength(self) -> int:
-        return (100 if self.effect == "absorb" else 0) if self.percent is None else self.percent
-
-    def __str__(self) -> str:
-        return f"immune to {self.type}" if self.effect == "immune" else f"{self.effect} {self.type} {self.strength}%"
 
 
 class Ablative(Value):
     value: Annotated[NonNegative, FormField("Points", width=1)] = 0
-    name: Annotated[Label, FormField("Name", _ONE_ITEM, width=2)] = ""
+    name: Annotated[Label, FormField("Name", ITEM_NAME_HELP, width=2)] = ""
     recharges: Annotated[Literal[True, False], FormField("When spent", choices=("Recharges", "Used up"), width=2)] = (
         True
     )
@@ -58,7 +26,7 @@ class Ablative(Value):
 
 class Deflector(Value):
     percent: Annotated[NonNegative, FormField("Percent", width=1)]
-    name: Annotated[Label, FormField("Name", _ONE_ITEM, width=2)] = ""
+    name: Annotated[Label, FormField("Name", ITEM_NAME_HELP, width=2)] = ""
 
 
 class Stats(Value):
@@ -74,7 +42,7 @@ class Stats(Value):
     deflectors: Annotated[
         tuple[Deflector, ...], Field(max_length=20), FormField("More deflection", layer="armor", item="source", width=2)
     ] = ()
-    abilities: Annotated[tuple[Ability, ...], Field(max_length=100), FormField("Abilities", item="ability")] = ()
+    abilities: Annotated[tuple[DamageModifier, ...], Field(max_length=100), FormField("Abilities", item="ability")] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -109,7 +77,7 @@ class TypedAttack(Attack):
 
 class TypedProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[TypedAttack, ...], MOST_ATTACKS, ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[TypedAttack, ...], MAX_ATTACKS, ASK_ATTACKS] = ()
 
 
 class Pools(Value):
@@ -167,7 +135,7 @@ class Recharge(Value):
 
 
 class Grant(Value):
-    ability: Annotated[Ability, FormField("Ability")]
+    ability: Annotated[DamageModifier, FormField("Ability")]
     rounds: Annotated[NonNegative | None, FormField("Rounds", "After this one", "until removed", width=2)] = None
     cleanse: Annotated[Flag, FormField("Cleanse: remove the conditions that tick its type")] = False
 

@@ -50,14 +50,14 @@ def grant(target: TypedTarget, action: Grant) -> Outcome[Pools]:
     ability = action.ability
     cleansed = tuple(c for c in target.conditions if action.cleanse and c.tick and c.tick.type == ability.type)
     lasting = "" if action.rounds is None else f", for {counted(action.rounds, 'round')} after this"
-    timed = Condition(name=ability.name, payload=ability.model_dump_json())
+    timed = Condition.with_modifier(ability.name, ability)
     effects = (RemoveConditions(cleansed, "is cleansed"), AddCondition(timed, action.rounds))
     return Outcome(target.pools, (remark("Gains", f"{ability.name}: {ability}{lasting}"),), effects=effects)
 
 
 def revoke(house: House, target: TypedTarget, name: str) -> Outcome[Pools]:
     key, aside = name.lower(), target.pools.set_aside
-    timed = tuple(each for each in target.conditions if each.payload and each.name.lower() == key)
+    timed = tuple(each for each in target.conditions if each.modifier and each.name.lower() == key)
     own = key not in aside and key in part_names(house, target.stats, target.attacks)
     step = remark("Loses", name) if own or timed else remark("Nothing", f"had no {name}")
     return Outcome(

@@ -81,10 +81,10 @@ class AppController:
         self.screen.table.setFocus()
         if "showing" in vars(self):
             self.showing.follow(campaign)
-        campaign.flaws.listeners.append(lambda: soon(self._stack, self._flag))
-        campaign.notice_listeners.append(self._notify_soon)
-        campaign.encounter_listeners.append(lambda _encounter, _update: self._clear_past_trouble())
-        campaign.history.listeners.append(lambda _amended: self._clear_past_trouble())
+        campaign.flaws.flagged.subscribe(lambda: soon(self._stack, self._flag))
+        campaign.notified.subscribe(self._notify_soon)
+        campaign.encounter_changed.subscribe(lambda _encounter, _update: self._clear_past_trouble())
+        campaign.history.changed.subscribe(lambda _amended: self._clear_past_trouble())
         if campaign.path and self.is_attended:
             campaign.redo_guard.back_up = self._back_up_undone_steps
         self._flag()

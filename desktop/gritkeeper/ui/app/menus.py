@@ -59,7 +59,7 @@ def _not_over(desk: "AppController") -> bool:
 
 
 def _may_cut_in(desk: "AppController") -> bool:
-    return _selected(desk) and _fight(desk).turn.active is not None
+    return _selected(desk) and _fight(desk).active is not None
 
 
 def _offered(desk: "AppController") -> bool:
@@ -71,7 +71,7 @@ def _in_a_group(desk: "AppController") -> bool:
 
 
 def _is(desk: "AppController", placed: str) -> bool:
-    return _selected(desk) and getattr(desk.board.scene.fight.seats[desk.board.subject], placed)
+    return _selected(desk) and getattr(desk.board.scene.fight.participants[desk.board.subject], placed)
 
 
 def _next_label(desk: "AppController") -> str:
@@ -83,7 +83,7 @@ def _run_label(desk: "AppController") -> str:
 
 
 def _store_label(desk: "AppController") -> str:
-    in_party = _selected(desk) and _fight(desk).profiles[desk.screen.subject].side == "party"
+    in_party = _selected(desk) and _fight(desk).profiles[desk.screen.subject].side.is_party
     return "Save to the party" if in_party else "Save to the bestiary"
 
 
@@ -215,7 +215,7 @@ MENUS: dict[str, list[Action | None]] = {
     "F&ight": [
         Action("next_turn", "Next turn", "N", FIGHT, lambda d: d.screen.next_turn(), _anyone, _next_label),
         Action("delay", "Delay the active turn", "D", FIGHT, lambda d: d.screen.do(Delay()),
-               lambda d: _fight(d).turn.active),
+               lambda d: _fight(d).active),
         Action("line_up", "Initiative…", "Shift+I", FIGHT, lambda d: d.screen.editing.line_up(),
                lambda d: _anyone(d) and _not_over(d)),
         Action("end", "End the fight…", "Shift+E", FIGHT, lambda d: _managing(d).end(),

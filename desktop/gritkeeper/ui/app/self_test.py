@@ -22,7 +22,7 @@ from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.exchange.writers.spreadsheet import write_xlsx
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.scenario.reader import read_scenario
 from gritkeeper.scenario.runner import staged
@@ -53,8 +53,8 @@ def _must(holds: object, otherwise: str) -> None:
 def _hit(ruleset: str, desk: AppController, folder: Path) -> None:
     with closing(staged(read_scenario(resource("rulesets", ruleset, "demo.json")))) as campaign:
         fight = campaign.encounter.fight
-        who = next(who for who in fight.lineup if fight.profiles[who].side == "enemy")
-        update = campaign.encounter.execute(DealDamage(aims=(DamageTarget(who=who),), hit=(Part(amount=30),)))
+        who = next(who for who in fight.lineup if fight.profiles[who].side.is_enemy)
+        update = campaign.encounter.execute(DealDamage(targets=(DamageTarget(who=who),), hit=(Part(amount=30),)))
         _must(update.lines[0].receipt and campaign.encounter.fight.pools[who] != fight.pools[who], "30 did nothing")
 
 
@@ -149,7 +149,7 @@ def _doorbell(desk: AppController, folder: Path) -> None:
 
 def self_test() -> int:
     checks: dict[str, Callable[[AppController, Path], None]] = {
-        **{f"{id_} resolves a hit": partial(_hit, id_) for id_ in RULESETS},
+        **{f"{id_} resolves a hit": partial(_hit, id_) for id_ in built_in_rulesets()},
         "dice are rolled": _dice,
         "a campaign is written and reopened": _campaign,
         "a backup is restored, checked and replayed": _backup,

@@ -37,8 +37,8 @@ class StatblockEditor(QWidget):
         self._campaign, self.key, self._attempt = campaign, key, attempt
         self.statblock = campaign.statblocks.get(key)
         profile = self.statblock.profile
-        game = campaign.games[profile.ruleset]
-        self._ruleset = game.ruleset
+        game = campaign.rulesets[profile.ruleset]
+        self._ruleset = game
         self.form = Form(type(profile), profile.model_dump(mode="json"), Vocabulary(campaign.encounter, game))
         self.live = autosave.add(profile.name, self.form, self._save)
         self.paper = StatblockPreview(campaign, menu)

@@ -13,8 +13,9 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placement
+from gritkeeper.domain.fight.state import MAX_COMBATANTS, Placement
 from gritkeeper.domain.names import stem
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.campaign_rules import likely_type
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with, form_field_of
@@ -81,7 +82,7 @@ class Picker(QFrame):
         self.field = SearchField(self.cards, "")
         self.message = shrinkable(label("", "muted", font(12)))
         self.count, self.arrives = (
-            _number_field("How many", "1", MOST_COMBATANTS),
+            _number_field("How many", "1", MAX_COMBATANTS),
             _number_field("Arrives in round", "now", 99),
         )
         self.grouped, self.hidden, self.ally = QCheckBox("Group"), QCheckBox("Hidden"), QCheckBox("Ally")
@@ -103,7 +104,7 @@ class Picker(QFrame):
         self.cards.selectionModel().selectionChanged.connect(self._name_the_choice)
         self.cards.doubleClicked.connect(self._choose)
         self.cards.dragged.connect(self._drag)
-        campaign.history.listeners.append(self._follow)
+        campaign.history.changed.subscribe(self._follow)
 
     def begin(self) -> None:
         """Afresh: what was ticked for the last ones must not slip in with the next."""
@@ -115,9 +116,11 @@ class Picker(QFrame):
         self.field.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
-        ruleset = self._campaign.games[self._campaign.rules.ruleset].ruleset
-        health = form_field_of(ruleset.stats_model().model_fields[ruleset.health_stat()])
-        self.field.setPlaceholderText(f"4 goblin, or Cultist, {ruleset.slight_health} {health.label if health else ''}")
+        ruleset = self._campaign.rulesets[self._campaign.rules.ruleset]
+        health = form_field_of(ruleset.stats_model.model_fields[ruleset.health_stat])
+        self.field.setPlaceholderText(
+            f"4 goblin, or Cultist, {ruleset.forms.example_health} {health.label if health else ''}"
+        )
         self.refresh()
 
     def _follow(self, amended: CampaignChanged) -> None:
@@ -137,7 +140,7 @@ class Picker(QFrame):
         if not (cards or said):
             cards = Search(self._missing_members()).find(text) + self._search.find(text)
             name = text.strip(" ,")[:30] or "Cultist"
-            health = self._campaign.games[self._campaign.rules.ruleset].ruleset.slight_health
+            health = self._campaign.rulesets[self._campaign.rules.ruleset].forms.example_health
             said = f"Nothing to pick. To make one up, type {name}, {health}."
             said = "Enter adds it, or drag it across." if cards else said
             if not cards and any(
@@ -159,11 +162,11 @@ class Picker(QFrame):
         return [cards[key]._replace(role="Party") for key in missing]
 
     def _typed_in(self, text: str) -> tuple[list[StatblockSummary], str, str]:
-        profiles, games = self._encounter().fight.profiles, self._campaign.games
-        game = games[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset]
+        profiles, rulesets = self._encounter().fight.profiles, self._campaign.rulesets
+        game = rulesets[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset]
         known = self._encounter().known_types(game)
         try:
-            adopted = described(text, game.ruleset, known)
+            adopted = described(text, game, known)
         except Unreadable as error:
             return [], str(error), "harm"
         if adopted is None:
@@ -174,7 +177,7 @@ class Picker(QFrame):
         self._typed, guessed = adopted.statblock, "; ".join(adopted.guesses)
         attacks = "".join(f" {each.name}: {each.formula}." for each in self._typed.profile.attacks)
         said = f"New, for this fight only.{attacks}" + f" Guessed: {guessed}." * bool(guessed)
-        return [filed(_TYPED, self._typed, games).card], said, "guard"
+        return [filed(_TYPED, self._typed, rulesets).card], said, "guard"
 
     def _recounted(self) -> None:
         if self._is_a_crowd != (is_a_crowd := _number(self.count) >= _A_CROWD):
@@ -193,7 +196,7 @@ class Picker(QFrame):
     def choices(self) -> Json:
         """Return what has been set here, as the starting values of the full form for a newcomer."""
         placing = self._placing().model_dump(exclude_defaults=True)
-        crowd = {"count": min(MOST_COMBATANTS, max(1, _number(self.count))), "grouped": self.grouped.isChecked()}
+        crowd = {"count": min(MAX_COMBATANTS, max(1, _number(self.count))), "grouped": self.grouped.isChecked()}
         return placing | crowd | ({"side": "ally"} if self.ally.isChecked() else {})
 
     def recruits(self) -> NewCombatants | None:
@@ -204,10 +207,10 @@ class Picker(QFrame):
         if statblock is None:
             return None
         return NewCombatants(
-            copy_with(statblock.profile, side="ally")
+            copy_with(statblock.profile, side=Side.ALLY)
             if self.ally.isChecked() and not statblock.in_party
             else statblock.profile,
-            min(MOST_COMBATANTS + 1, max(1, _number(self.count))),
+            min(MAX_COMBATANTS + 1, max(1, _number(self.count))),
             None if key == _TYPED else Origin.of(key, statblock),
             self._placing(),
             self.grouped.isChecked(),

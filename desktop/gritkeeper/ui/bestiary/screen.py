@@ -31,7 +31,7 @@ from gritkeeper.ui.widgets.two_line_list import TwoLineList
 if TYPE_CHECKING:
     from gritkeeper.ui.actions.registry import Actions
 
-_SETTLE_MS, _MOST_AT_ONCE = 160, 200
+_SETTLE_MS, _MAX_AT_ONCE = 160, 200
 
 
 class BestiaryScreen(Screen):
@@ -72,7 +72,7 @@ class BestiaryScreen(Screen):
         self.cards.customContextMenuRequested.connect(
             lambda at: self.menus["&Bestiary"].popup(self.cards.mapToGlobal(at))
         )
-        campaign.history.listeners.append(self._follow)
+        campaign.history.changed.subscribe(self._follow)
 
     @property
     def selected(self) -> list[int]:
@@ -196,9 +196,9 @@ class BestiaryScreen(Screen):
             self.editor.focus_name()
 
     def new(self, id_: str) -> None:
-        ruleset = self.campaign.games[id_].ruleset
-        stats = Draft({ruleset.health_stat(): 5}, [])
-        ruleset.adopt(Creature(""), stats)
+        ruleset = self.campaign.rulesets[id_]
+        stats = Draft({ruleset.health_stat: 5}, [])
+        ruleset.conversion.from_creature(Creature(""), stats)
         name = self.field.text().strip()[:MAX_NAME_LENGTH] if not self.listed else ""
         profile = ruleset.profile_model(ruleset=id_, name=name or "New creature", stats=stats.fields)
         self._add("a new statblock", [Statblock(profile)])
@@ -212,8 +212,8 @@ class BestiaryScreen(Screen):
 
     def duplicate(self) -> None:
         self.leave()
-        if len(keys := self.selected) > _MOST_AT_ONCE:
-            self.notify(f"Duplicate {_MOST_AT_ONCE} at a time, or use Copy to.")
+        if len(keys := self.selected) > _MAX_AT_ONCE:
+            self.notify(f"Duplicate {_MAX_AT_ONCE} at a time, or use Copy to.")
             return
         copies = [
             replace(each, profile=each.profile.named(f"{each.profile.name[: MAX_NAME_LENGTH - 7].rstrip()} (copy)"))
@@ -235,8 +235,8 @@ class BestiaryScreen(Screen):
 
     def send_to_fight(self) -> None:
         def send() -> None:
-            if len(keys) > _MOST_AT_ONCE:
-                raise Refusal(f"Add {_MOST_AT_ONCE} at a time at most.")
+            if len(keys) > _MAX_AT_ONCE:
+                raise Refusal(f"Add {_MAX_AT_ONCE} at a time at most.")
             for key, statblock in self.campaign.statblocks.read(keys).items():
                 encounter.execute(NewCombatants(statblock.profile, origin=Origin.of(key, statblock)).command(encounter))
 

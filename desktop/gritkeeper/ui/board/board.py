@@ -57,7 +57,7 @@ class Board(Screen):
         self.dealer = HitController(self, self.scene, self.table)
         self.own_actions = RulesetActions(self)
         table, tray, dealer = self.table, self.tray, self.dealer
-        self.scene.listeners.append(self._follow)
+        self.scene.changed.subscribe(self._follow)
         zone = DropZone(table)
         zone.hovered.connect(dealer.hover)
         zone.left.connect(dealer.leave)
@@ -224,7 +224,9 @@ class Board(Screen):
         name = self.scene.fight.conditions[self.subject].conditions[place].name
         self.do(
             ClearCondition(
-                who=self.subject, name=name, remedy=self.scene.game(self.subject).condition_kind(name).remedy
+                who=self.subject,
+                name=name,
+                remedy=self.scene.ruleset_of(self.subject).catalogue.kind_named(name).remedy,
             )
         )
 

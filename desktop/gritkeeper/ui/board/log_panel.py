@@ -39,7 +39,7 @@ def _with_dc(step: ReceiptStep) -> ReceiptStep:
 def in_a_line(line: LogLine) -> Phrase:
     brief = in_brief(copy_with(line, receipt=tuple(map(_with_dc, line.receipt))))
     quiet = line.event in ("turn", "skip") and not brief
-    what = " · " * bool(line.name) + line.what + ": " * bool(brief)
+    what = " · " * bool(line.name) + line.summary + ": " * bool(brief)
     lead = (Span(f"{line.by} → "),) if line.by else ()
     mark = (Span("  (corrected)", "guard"),) if line.corrected else ()
     named = Span(line.name, "muted" if quiet else "strong"), Span(what, "muted" if quiet else "plain")

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.ruleset.base import QuickAction
+from gritkeeper.domain.ruleset.display import QuickAction
 from gritkeeper.ui.board.turn_bar import REVEAL
 from gritkeeper.ui.widgets.basic import literal, passing_menu
 
@@ -34,15 +34,15 @@ class RulesetActions(QObject):
 
     def _list(self, menu: QMenu) -> None:
         who, scene = self._screen.subject, self._screen.scene
-        ruleset, target = scene.game(who).ruleset, scene.fight.target(who)
+        ruleset, target = scene.ruleset_of(who), scene.fight.target(who)
         for id_, kind in ruleset.actions.items():
             if kind.in_menu:
                 menu.addAction(f"{literal(kind.label)}…", partial(self._ask, id_))
         menu.addSeparator()
-        facts = (fact for section in ruleset.details_for(target, scene.fight.begun) for fact in section.facts)
-        deeds = [(deed.label, deed) for deed in ruleset.turn(target) if who == scene.fight.turn.active]
+        facts = (fact for section in ruleset.display.details_for(target, scene.fight.begun) for fact in section.facts)
+        deeds = [(deed.label, deed) for deed in ruleset.display.turn_actions(target) if who == scene.fight.active]
         known = [deed.inputs for _, deed in deeds]
-        deeds += [(f"{f.deed.label} {f.name}", f.deed) for f in facts if f.deed and f.deed.inputs not in known]
+        deeds += [(f"{f.action.label} {f.name}", f.action) for f in facts if f.action and f.action.inputs not in known]
         for text, deed in deeds:
             menu.addAction(literal(text), partial(self._do, who, deed)).setEnabled(deed.allowed)
         if menu.isEmpty():

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.damage.receipt import LogLine, Offer
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.ruleset.base import QuickAction
+from gritkeeper.domain.ruleset.display import QuickAction
 from gritkeeper.ui.actions.key_hints import HINTS
 from gritkeeper.ui.widgets.basic import button, empty, hbox, label
 from gritkeeper.ui.widgets.theme import STRONG, font
@@ -22,11 +22,11 @@ def _seen(fight: Fight, lines: Sequence[LogLine]) -> list[LogLine]:
     attackers = {line.attacker for line in lines if line.attacker and _is_hiding(fight, line.attacker)}
     hiding = [[who for who in fight.group_of(each) if _is_hiding(fight, who)] for each in sorted(attackers)]
     firsts = [group[0] for group in hiding]
-    return [LogLine(round=0, what="", who=who, name=fight.profiles[who].name, offer=REVEAL) for who in firsts]
+    return [LogLine(round=0, summary="", who=who, name=fight.profiles[who].name, offer=REVEAL) for who in firsts]
 
 
 def _is_hiding(fight: Fight, who: int | None) -> bool:
-    return who is not None and who in fight.profiles and fight.seats[who].hidden
+    return who is not None and who in fight.profiles and fight.participants[who].hidden
 
 
 def _is_overtaken(offered: LogLine, later: Sequence[LogLine]) -> bool:
@@ -67,7 +67,7 @@ class TurnBar(QFrame):
 
     def follow(self, update: Update) -> None:
         fight = self._scene.fight
-        turn = (fight.turn.round, fight.turn.active)
+        turn = (fight.turn.round, fight.active)
         if update.how not in ("done", "revised") or turn != self._turn or update.is_correction:
             self.offers = []
         self._turn = turn
@@ -108,8 +108,8 @@ class TurnBar(QFrame):
 
     def _refresh(self) -> None:
         fight = self._scene.fight
-        who = fight.turn.active
-        self.deeds = () if who is None else self._scene.game(who).ruleset.turn(fight.target(who))
+        who = fight.active
+        self.deeds = () if who is None else self._scene.ruleset_of(who).display.turn_actions(fight.target(who))
         name = "" if who is None or not self.deeds else fight.profiles[who].name
         if (shown := (name, self.deeds, self.offers[:1], len(self.offers), self.waiting)) == self._shown:
             return

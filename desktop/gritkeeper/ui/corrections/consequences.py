@@ -16,7 +16,7 @@ from gritkeeper.ui.widgets.basic import caption, empty, label, shrinkable, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font
 
-_SLICE, _MOST_TOLD, _MOST_CAUTIONS = 0.04, 6, 40
+_SLICE, _MAX_TOLD, _MAX_CAUTIONS = 0.04, 6, 40
 _LONG, _PAUSE_MS = 150, 250  # with that many entries to replay, it waits for the typing to pause
 
 
@@ -82,7 +82,7 @@ class Consequences(QWidget):
     def _show(self, replay: Replay) -> None:
         self.replay = replay
         empty(self._lines)
-        for line in replay.told[:_MOST_TOLD]:
+        for line in replay.told[:_MAX_TOLD]:
             self._add(RichLabel(in_a_line(copy_with(line, corrected=False))))
         self._add(caption("What will differ now"))
         said = "\n".join(replay.differences).replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
@@ -91,14 +91,14 @@ class Consequences(QWidget):
             self._add(caption("Before you do", "guard"))
         self._cancelling |= {each.cancelling: each.text for each in replay.cautions if each.cancelling}
         live = {each.cancelling for each in replay.cautions} | self._dropped
-        for number, text in sorted(item for item in self._cancelling.items() if item[0] in live)[:_MOST_CAUTIONS]:
+        for number, text in sorted(item for item in self._cancelling.items() if item[0] in live)[:_MAX_CAUTIONS]:
             self._add(label(text, "muted" if number in self._dropped else "guard"))
             self._add(box := QCheckBox("Delete that entry too"))
             box.setChecked(number in self._dropped)
             box.toggled.connect(partial(self._drop, number))
         others = [each.text for each in replay.cautions if not each.cancelling]
-        more = [f"And {len(others) - _MOST_CAUTIONS:,} more."] * (len(others) > _MOST_CAUTIONS)
-        for text in (*others[:_MOST_CAUTIONS], *more):
+        more = [f"And {len(others) - _MAX_CAUTIONS:,} more."] * (len(others) > _MAX_CAUTIONS)
+        for text in (*others[:_MAX_CAUTIONS], *more):
             self._add(label(text, "guard"))
 
     def _add(self, widget: QWidget) -> None:

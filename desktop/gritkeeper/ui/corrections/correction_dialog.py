@@ -69,12 +69,8 @@ class CorrectionDialog(ChangeDialog):
         """The likely targets: whom the past shows, and whom the present does."""
         self._is_inserting = True
         fight = self._past.fight
-        if who and (by := fight.turn.active) == who:  # nobody hits themselves
-            foes = (
-                each
-                for each in fight.lineup
-                if (fight.profiles[each].side == "enemy") != (fight.profiles[who].side == "enemy")
-            )
+        if who and (by := fight.active) == who:  # nobody hits themselves
+            foes = (each for each in fight.lineup if fight.profiles[each].side.opposes(fight.profiles[who].side))
             who = selected if selected in fight.profiles and selected != by else next(foes, who)
         self._retitle("Insert what was forgotten", "Insert it")
         self._subject.setText(f"After this. {self._subject.text()}")
@@ -87,10 +83,10 @@ class CorrectionDialog(ChangeDialog):
         self.open()
 
     def _insert_one(self, who: int, *_: object) -> None:
-        past, by = self._past, self._past.fight.turn.active
+        past, by = self._past, self._past.fight.active
         match self.kind.read():
             case "hit":
-                self._put(editor_for(past, DealDamage(aims=(DamageTarget(who=who),), hit=(), by=by)))
+                self._put(editor_for(past, DealDamage(targets=(DamageTarget(who=who),), hit=(), by=by)))
             case "heal":
                 self._put(editor_for(past, RunAction(action="heal", targets=(who,))))
             case "condition":

@@ -34,7 +34,7 @@ def editor_for(scene: Scene, command: Command | None) -> CommandEditor | None:
         case SetValues():
             dials = DialsForm(scene, command.who)
             return CommandEditor(
-                dials, lambda answer, _: copy_with(command, dials=command.dials | dials.turned(answer))
+                dials, lambda answer, _: copy_with(command, values=command.values | dials.turned(answer))
             )
         case SetInitiative():
             form = Form(Initiative, {"initiative": command.initiative})
@@ -74,7 +74,7 @@ def _condition_change(scene: Scene, command: ChangeCondition) -> CommandEditor:
         return copy_with(command, amount=answer.amount, duration=duration_of(answer), shown=shown)
 
     stacks = [each for each in scene.fight.conditions[command.who].conditions if each.name == command.name]
-    was_shown = scene.game(command.who).is_shown(stacks[command.stack])
+    was_shown = scene.ruleset_of(command.who).catalogue.is_shown(stacks[command.stack])
     start = {"amount": command.amount, "shown": was_shown} | as_fields(scene, command.duration)
     return CommandEditor(change_form(scene, start), make)
 
@@ -86,17 +86,17 @@ def _act(scene: Scene, command: RunAction) -> CommandEditor:
         rolled = command.rolled * (inputs == command.inputs)
         return copy_with(command, targets=targets, inputs=inputs, rolled=rolled)
 
-    game = scene.game(command.targets[0])
-    kind = game.ruleset.actions[command.action]
+    game = scene.ruleset_of(command.targets[0])
+    kind = game.actions[command.action]
     return _on_several(scene, Form(kind.model, command.inputs, Vocabulary(scene, game)), command.targets, make)
 
 
 def _statblock(scene: Scene, command: AddCombatants | EditCombatant) -> CommandEditor:
     def make(answer: Profile, _: object) -> Command:
         if isinstance(command, AddCombatants) and command.origin and answer != profile:
-            return copy_with(command, profile=answer, origin=copy_with(command.origin, follows=False))
+            return copy_with(command, profile=answer, origin=copy_with(command.origin, is_synced=False))
         return copy_with(command, profile=answer)
 
     profile = command.profile
-    vocabulary = Vocabulary(scene, scene.games[profile.ruleset])
+    vocabulary = Vocabulary(scene, scene.rulesets[profile.ruleset])
     return CommandEditor(Form(type(profile), profile.model_dump(mode="json"), vocabulary), make)

@@ -57,7 +57,7 @@ class Aimed(Target):
         self.given, self._actions = aim, list[str]()
         self._presets: Inputs = {}
         self._shown_for = by(), aim.who
-        self._given_for = {scene.game(aim.who).ruleset.id: self._shown_for}  # in each game that it has been aimed at
+        self._given_for = {scene.ruleset_of(aim.who).id: self._shown_for}  # in each game that it has been aimed at
         self.form: Form[Any] | None = None
         self._as_rolled: object = None
         self.action, self.half = Choice(), QCheckBox("Half")
@@ -79,7 +79,7 @@ class Aimed(Target):
 
     def retarget(self) -> None:
         """What was given is kept, as far as the new target's game has a use for it."""
-        kinds = self._scene.game(self.who).ruleset.actions
+        kinds = self._scene.ruleset_of(self.who).actions
         dealt, blow, parties = self.dealt, self._blow(self._by()), (self._by(), self.who)
         is_as_rolled = not self.form or self.form.as_it_stands() == self._as_rolled
         self._put_form_away()
@@ -118,19 +118,19 @@ class Aimed(Target):
     def _plays_alike(self, by: int | None, who: int) -> bool:
         """Return whether a hit between those two is of the same kind as one between the chosen two."""
         scene = self._scene
-        if scene.game(who) is not scene.game(self.who):
+        if scene.ruleset_of(who) is not scene.ruleset_of(self.who):
             return False
         return self._blow(by).plan(scene, who).action == self._blow(self._by()).plan(scene, self.who).action
 
     def _follow_stats(self, action: str) -> None:
         """Replace what the inputs took from the last target and attacker with what the chosen ones give."""
-        scene, game = self._scene, self._scene.game(self.who).ruleset.id
+        scene, game = self._scene, self._scene.ruleset_of(self.who).id
         parties = self._by(), self.who
         last, self._given_for[game] = self._given_for.get(game, parties), parties
         if last != parties:
             old, new = (
                 planned(
-                    scene.games,
+                    scene.rulesets,
                     scene.fight,
                     copy_with(self._strike, by=by),
                     copy_with(self.given, who=who, action=action),
@@ -161,9 +161,9 @@ class Aimed(Target):
         self.changed.emit()
 
     def _build_form(self) -> None:
-        game = self._scene.game(self.who)
-        self._model = game.ruleset.actions[self._actions[self.action.currentIndex()]].model
-        idle = game.ruleset.idle_inputs(self._scene.fight.target(self.who))
+        game = self._scene.ruleset_of(self.who)
+        self._model = game.actions[self._actions[self.action.currentIndex()]].model
+        idle = game.forms.unused_hit_inputs(self._scene.fight.target(self.who))
         given = self._presets | self.given.inputs
         start = {key: value for key, value in given.items() if key in self._model.model_fields and key not in idle}
         self.form = Form(self._model, start | {"hit": ()}, Vocabulary(self._scene, game), idle)
@@ -216,7 +216,7 @@ def _with_weapons_type(scene: Scene, strike: DealDamage) -> DealDamage:
     blow = PendingHit(Roll(strike.hit, "", 0), strike.by, possible_types=hand.possible_types)
     if len(blow.possible_types) == 1:
         blow = blow.of_type(hand.type)
-    blow = with_type_settled(scene, blow, [aim.who for aim in strike.aims])
+    blow = with_type_settled(scene, blow, [aim.who for aim in strike.targets])
     if blow.possible_types:
         types = " or ".join(type_ or _UNTYPED for type_ in blow.possible_types)
         raise Refusal(f"The damage type matters here. Add it after the number: {types}.")
@@ -233,7 +233,7 @@ def _as_blow(scene: Scene, strike: DealDamage) -> PendingHit:
 def _open_questions(scene: Scene, strike: DealDamage) -> list[str]:
     """Return, for each target whose defence has no result, what the tray would still ask."""
     blow, questions = _as_blow(scene, strike), []
-    for aim in strike.aims:
+    for aim in strike.targets:
         plan = blow.answered(aim.who, aim.inputs).plan(scene, aim.who)
         if plan.answers and plan.action == aim.action:
             questions.append(f"{scene.fight.profiles[aim.who].name}: {plan.question.rstrip('?')}")
@@ -247,8 +247,8 @@ def _with_defences_given(scene: Scene, strike: DealDamage) -> DealDamage:
 
 
 def _check_damage_is_rolled(scene: Scene, old: DealDamage, new: DealDamage) -> None:
-    games, fight = scene.games, scene.fight
-    if may_be_unrolled(fight, old) and needs_damage(games, fight, new) and not needs_damage(games, fight, old):
+    rulesets, fight = scene.rulesets, scene.fight
+    if may_be_unrolled(fight, old) and needs_damage(rulesets, fight, new) and not needs_damage(rulesets, fight, old):
         attack = attack_named(fight, new.by, new.weapon)
         dice = attack.formula if attack else "the dice"
         raise Refusal(f"It now hits, and its damage was never rolled. Type the total, or {dice} to roll it.", "damage")
@@ -280,7 +280,7 @@ def hit_slip(scene: Scene, strike: DealDamage) -> CommandEditor:
             faces = rolled(answer.damage).faces or faces * (total(hit) == total(strike.hit))
         has_weapon = by == strike.by or attack_named(fight, by, strike.weapon)
         aims = tuple(target.aim() for target in targets)
-        made = DealDamage(aims=aims, hit=hit, by=by, weapon=strike.weapon * bool(has_weapon), rolled=faces)
+        made = DealDamage(targets=aims, hit=hit, by=by, weapon=strike.weapon * bool(has_weapon), rolled=faces)
         if is_new and hit[0].type is None and not form.editor("damage").read().endswith(_UNTYPED):
             made = _with_weapons_type(scene, made)
         if answer.damage == written or not re.search(r"\d", form.editor("damage").read()):  # no number was typed
@@ -307,7 +307,7 @@ def hit_slip(scene: Scene, strike: DealDamage) -> CommandEditor:
     start = {"damage": written or None, "by": strike.by or NOBODY}
     form: Form[Any] = Form(create_model("Hit", __base__=Value, **fields), start, Vocabulary(scene))
     slip = CommandEditor(
-        form, make, [Aimed(scene, aim, None if is_new else aim, strike, attacker) for aim in strike.aims], another
+        form, make, [Aimed(scene, aim, None if is_new else aim, strike, attacker) for aim in strike.targets], another
     )
     form.editor("by").changed.connect(lambda: _retarget(slip))
     return slip

@@ -26,7 +26,7 @@ from gritkeeper.ui.widgets.basic import (
 )
 from gritkeeper.ui.widgets.theme import BOLD, font
 
-_MOST_RECEIPT = 60
+_MAX_RECEIPT = 60
 
 
 class SnapshotPane(QFrame):
@@ -59,7 +59,7 @@ class SnapshotPane(QFrame):
         self.setLayout(vbox(container(top, "past_bar"), self.table, container(foot, "past_bar"), gap=0, margins=(2, 2)))
         self.side = self._side()
         self.table.selectionModel().selectionChanged.connect(self._inspect)
-        past.listeners.append(self._follow)
+        past.changed.subscribe(self._follow)
 
     def _side(self) -> QWidget:
         self.name, self.conditions = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted"))
@@ -83,7 +83,7 @@ class SnapshotPane(QFrame):
         self.when.setText(f"The past: round {fight.turn.round}" if fight.begun else "The past: before the fight")
         self.after.setText(f"read-only, as it stood after {past.entry.headline}")
         told = [text for line in past.entry.lines for text in line.in_full()] or [past.entry.headline]
-        self.receipt.setText("\n".join(told[:_MOST_RECEIPT] + ["…"] * (len(told) > _MOST_RECEIPT)))
+        self.receipt.setText("\n".join(told[:_MAX_RECEIPT] + ["…"] * (len(told) > _MAX_RECEIPT)))
         about = (who, *(line.who for line in reversed(past.entry.lines) if line.event == "turn"))
         about += (*(line.who for line in past.entry.lines), self.table.current(), *fight.lineup[:1])
         if shown := next((each for each in about if each in fight.profiles), None):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from gritkeeper.bundled import resource
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.widgets.basic import hbox
 
 _PICTURE_WIDTH = 680
@@ -52,7 +52,9 @@ class ManualDialog(QDialog):
         self.setWindowTitle("Gritkeeper manual")
         self.resize(980, min(760, parent.height() - 40))
         files = [(name, resource("manual", f"{name}.md")) for name in _PAGES]
-        files[1:1] = [(id_, file) for id_ in RULESETS if (file := resource("rulesets", id_, "manual.md")).exists()]
+        files[1:1] = [
+            (id_, file) for id_ in built_in_rulesets() if (file := resource("rulesets", id_, "manual.md")).exists()
+        ]
         names = [name for name, _ in files]
         pages = [file.read_text(encoding="utf-8") for _, file in files]
         self.contents, self.page = QListWidget(), _Page()

@@ -17,7 +17,7 @@ class DisputeDialog(ChangeDialog):
         self.elsewhere: dict[int, QRadioButton] = {}
         choices, in_progress = [], carry_over.in_progress(encounter)
         for who, member in carry_over.disputed(encounter).items():
-            ruleset = encounter.game(who).ruleset
+            ruleset = encounter.ruleset_of(who)
             versions = fight.target(who), carry_over.as_taken(encounter, who, member)
             here, there = (describe_state(ruleset, target) or "unhurt" for target in versions)
             stays = QRadioButton(literal(f"As in this fight: {here}", 540))

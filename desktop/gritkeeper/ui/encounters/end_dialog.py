@@ -12,7 +12,7 @@ from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.widgets.basic import Item, caption, label, literal, say, vbox
 from gritkeeper.ui.widgets.theme import font
 
-_MOST_OFFERED = 12
+_MAX_OFFERED = 12
 
 
 class EndDialog(ChangeDialog):
@@ -25,12 +25,12 @@ class EndDialog(ChangeDialog):
         self.keeps: dict[int, QCheckBox] = {}
         self._lines: dict[int, QLabel] = {}
         members = self._members = carry_over.members(encounter, fight.lineup)
-        party = [who for who in fight.lineup if fight.profiles[who].side == "party" and who not in members]
+        party = [who for who in fight.lineup if fight.profiles[who].side.is_party and who not in members]
         carried: list[Item] = [item for who in members for item in self._carried(who)]
         carried += [self._guest(who) for who in party]
         hurt = [who for who in fight.lineup if who not in (*members, *party) and self._lives_on(who)]
         hurt.sort(key=lambda who: fight.profiles[who].name[-1].isdigit())  # those with names of their own first
-        self._keepable = hurt[:_MOST_OFFERED]
+        self._keepable = hurt[:_MAX_OFFERED]
         kept: list[Item] = [self._keep(who, self._replaces(who)) for who in self._keepable]
         self.clears_on_kept = {
             name: QCheckBox(literal(f"End {name}, on those who are kept"))
@@ -67,7 +67,7 @@ class EndDialog(ChangeDialog):
         clashes = carry_over.changes_clash(self._encounter, who, self._members[who])
         note = "  (replaces later changes in the party)" if clashes else ""
         box = self.keeps[who] = QCheckBox(literal(f"Keep the stats that {profile.name} got in this fight", 440) + note)
-        box.setChecked(fight.origins[who].follows and not clashes)
+        box.setChecked(fight.origins[who].is_synced and not clashes)
         return [line, box]
 
     def _replaces(self, who: int) -> str:
@@ -82,7 +82,7 @@ class EndDialog(ChangeDialog):
         for name, box in self.clears_on_kept.items():
             box.setVisible(name in borne)
         for who, member in self._members.items():
-            ruleset, is_kept = self._encounter.game(who).ruleset, who in self.keeps and self.keeps[who].isChecked()
+            ruleset, is_kept = self._encounter.ruleset_of(who), who in self.keeps and self.keeps[who].isChecked()
             try:
                 home = carry_over.coming_home(self._encounter, who, member, is_kept, self._cleared())
             except Refusal as refusal:
@@ -94,7 +94,7 @@ class EndDialog(ChangeDialog):
 
     def _left(self, who: int) -> str:
         return describe_state(
-            self._encounter.game(who).ruleset, carry_over.on_leaving(self._encounter.fight, self._encounter.games, who)
+            self._encounter.ruleset_of(who), carry_over.on_leaving(self._encounter.fight, self._encounter.rulesets, who)
         )
 
     def _lives_on(self, who: int) -> bool:

@@ -66,7 +66,7 @@ class KeepDialog(ChangeDialog):
         usual.setFocus()
 
     def _version(self, title: str, statblock: Statblock) -> Item:
-        ruleset = self._screen.encounter.games[statblock.profile.ruleset].ruleset
+        ruleset = self._screen.encounter.rulesets[statblock.profile.ruleset]
         target = statblock.target(ruleset)
         figures = " · ".join([in_figures(ruleset, target), *(each.caption for each in target.conditions)])
         return vbox(caption(title), label(figures, wrap=True), gap=2)

@@ -12,9 +12,9 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import RemoveCombatants
-from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placement, Seat
+from gritkeeper.domain.fight.state import MAX_COMBATANTS, Participant, Placement
 from gritkeeper.domain.names import stem
-from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.statblock import in_figures, state_of
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.pending.new_combatants import NewCombatants
@@ -40,7 +40,7 @@ _TICKS, _TYPED = (GROUP, HIDDEN, ALLY), (COUNT, ROUND, ALIAS)
 class Batch(NamedTuple):
     members: tuple[int, ...]
     profile: Profile
-    seat: Seat
+    seat: Participant
     figures: str
 
     @property
@@ -48,25 +48,32 @@ class Batch(NamedTuple):
         return stem(self.profile.name) if len(self.members) > 1 else self.profile.name
 
     def is_ticked(self, column: int) -> bool:
-        return {GROUP: self.seat.group is not None, HIDDEN: self.seat.hidden, ALLY: self.profile.side == "ally"}[column]
+        return {GROUP: self.seat.group is not None, HIDDEN: self.seat.hidden, ALLY: self.profile.side is Side.ALLY}[
+            column
+        ]
 
 
 def batches(encounter: Encounter) -> list[Batch]:
     fight, alike = encounter.fight, dict[object, list[int]]()
     for who in sorted(fight.lineup):
-        profile, placing = fight.profiles[who], fight.seats[who].model_dump(include=set(Placement.model_fields))
-        hurt = None if fight.seats[who].group else state_of(encounter.game(who).ruleset, fight.target(who))
+        profile, placing = fight.profiles[who], fight.participants[who].model_dump(include=set(Placement.model_fields))
+        hurt = None if fight.participants[who].group else state_of(encounter.ruleset_of(who), fight.target(who))
         kind = (profile.named(stem(profile.name)), repr(hurt), *placing.values())
-        alike.setdefault(who if profile.side == "party" else kind, []).append(who)
+        alike.setdefault(who if profile.side.is_party else kind, []).append(who)
     found = []
     for members in alike.values():
-        ruleset = encounter.game(members[0]).ruleset
+        ruleset = encounter.ruleset_of(members[0])
         members.sort(key=encounter.is_standing, reverse=True)  # so that a lower count takes the fallen
         first = members[0]
         found.append(
-            Batch(tuple(members), fight.profiles[first], fight.seats[first], in_figures(ruleset, fight.target(first)))
+            Batch(
+                tuple(members),
+                fight.profiles[first],
+                fight.participants[first],
+                in_figures(ruleset, fight.target(first)),
+            )
         )
-    return sorted(found, key=lambda batch: batch.profile.side == "party")
+    return sorted(found, key=lambda batch: batch.profile.side.is_party)
 
 
 def _arrival(batch: Batch) -> str:
@@ -74,7 +81,7 @@ def _arrival(batch: Batch) -> str:
 
 
 def _cells(batch: Batch) -> list[str]:
-    if batch.profile.side == "party":
+    if batch.profile.side.is_party:
         return ["", batch.name, f"Party · {batch.figures}", "", "", "", _arrival(batch), ""]
     return [
         str(len(batch.members)),
@@ -90,7 +97,7 @@ def _cells(batch: Batch) -> list[str]:
 
 def _ink(batch: Batch, column: int) -> str:
     unset = (column == ROUND and batch.seat.arrives < 2) or (column == ALIAS and not batch.seat.alias)
-    return "faint" if unset else "muted" if column == STATS or batch.profile.side == "party" else "text"
+    return "faint" if unset else "muted" if column == STATS or batch.profile.side.is_party else "text"
 
 
 def _whole(text: str, most: int, what: str) -> int:
@@ -102,7 +109,7 @@ def _whole(text: str, most: int, what: str) -> int:
 def _command(batch: Batch, column: int, value: Any, encounter: Encounter) -> Command | None:
     members = batch.members
     if column == COUNT:
-        more = _whole(value, MOST_COMBATANTS, "How many") - len(members)
+        more = _whole(value, MAX_COMBATANTS, "How many") - len(members)
         if more < 0:
             return RemoveCombatants(targets=members[more:])
         return NewCombatants.more_of(encounter.fight, members[-1], more).command(encounter) if more else None
@@ -138,7 +145,7 @@ class _Batches(Items[Batch]):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags, column = super().flags(index), index.column()
-        if not index.isValid() or (self.items[index.row()].profile.side == "party" and column != ROUND):
+        if not index.isValid() or (self.items[index.row()].profile.side.is_party and column != ROUND):
             return flags
         if column in _TICKS:
             return flags | Qt.ItemFlag.ItemIsUserCheckable
@@ -228,7 +235,7 @@ class Lineup(TextTable[Batch]):
         chosen, column = {who for batch in self.chosen() for who in batch.members}, self.currentIndex().column()
         had, found = {who for batch in self.rows.items for who in batch.members}, batches(encounter)
         newest = max(
-            (who for batch in found for who in batch.members if who not in had and batch.profile.side != "party"),
+            (who for batch in found for who in batch.members if who not in had and not batch.profile.side.is_party),
             default=0,
         )
         self.refill(found, lambda batch: newest in batch.members if newest else not chosen.isdisjoint(batch.members))

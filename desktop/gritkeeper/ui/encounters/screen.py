@@ -116,8 +116,8 @@ class EncountersScreen(Screen):
         self.encounters.customContextMenuRequested.connect(
             lambda at: self.menus["E&ncounter"].popup(self.encounters.mapToGlobal(at))
         )
-        campaign.encounter.listeners.append(self._follow)
-        campaign.history.listeners.append(lambda amended: self._refresh() if self.isVisible() else None)
+        campaign.encounter.changed.subscribe(self._follow)
+        campaign.history.changed.subscribe(lambda amended: self._refresh() if self.isVisible() else None)
 
     @property
     def history(self) -> Encounter | History:
@@ -182,7 +182,7 @@ class EncountersScreen(Screen):
         def look() -> None:
             self.encounter = self.campaign.look_at(self._id)
             if self.encounter is not self.campaign.encounter:
-                self.encounter.listeners.append(self._follow)
+                self.encounter.changed.subscribe(self._follow)
 
         self.attempt(look)
         self._show()
@@ -196,7 +196,7 @@ class EncountersScreen(Screen):
     def _show(self) -> None:
         fight = self.encounter.fight
         self.title.setText(fight.info.name)
-        foes = sum(profile.side == "enemy" for profile in fight.profiles.values())
+        foes = sum(profile.side.is_enemy for profile in fight.profiles.values())
         sides = f" · {foes} against {len(fight.profiles) - foes}" * bool(fight.profiles)
         self.state.setText("Finished" if fight.turn.ended else _state(Outline("", fight.turn)) + sides)
         self.lineup.show_those_of(self.encounter)

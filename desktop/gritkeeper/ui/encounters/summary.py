@@ -10,18 +10,18 @@ from gritkeeper.ui.widgets.basic import label, vbox
 from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, caption_font, font, metrics
 
-_ROW, _MOST_AT_ONCE, _WIDEST_NAME = 30, 9, 240
+_ROW, _MAX_AT_ONCE, _WIDEST_NAME = 30, 9, 240
 
 
 class Summary(QWidget):
     def __init__(self, encounter: Encounter) -> None:
         super().__init__()
         fight = encounter.fight
-        foes = [who for who in fight.lineup if fight.profiles[who].side == "enemy"]
+        foes = [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
         standing = sum(map(encounter.is_standing, foes))
         left = f"{standing or 'no'} {'enemy' if standing == 1 else 'enemies'} left standing"
         self.headline = label(f"{counted(fight.turn.round, 'round')} · {left}", face=font(15, STRONG))
-        headings, *found = tally_table(encounter.log.lines(), [game.ruleset for game in encounter.games_in_play()])
+        headings, *found = tally_table(encounter.log.lines(), encounter.rulesets_in_play())
         rows: Items[tuple[str, ...]] = Items(headings, list)
         rows.fill(found)
         ruler = QFontMetrics(caption_font())
@@ -31,6 +31,6 @@ class Summary(QWidget):
         self.table = TextTable(rows, "What each attacker did", widths, _ROW)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.table.setFixedHeight(_ROW * min(_MOST_AT_ONCE, len(found)) + 38)
+        self.table.setFixedHeight(_ROW * min(_MAX_AT_ONCE, len(found)) + 38)
         self.setLayout(vbox(self.headline, self.table))
         self.table.setVisible(bool(found))

@@ -12,7 +12,7 @@ from gritkeeper.exchange.parsing.columns import choices
 from gritkeeper.ui.widgets.basic import Choice, caption, container, empty, hbox, label, scrolling, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
-_MOST_SHOWN = 60
+_MAX_SHOWN = 60
 
 
 def _short(text: str, width: int) -> str:
@@ -31,9 +31,9 @@ class ColumnMapping(QWidget):
         self.setLayout(vbox(caption("Columns"), scrolling(vbox(self._column, None))))
         self.setFixedWidth(210)
 
-    def fill(self, headings: Mapping[str, Heading], ruleset: type[AnyRuleset]) -> None:
+    def fill(self, headings: Mapping[str, Heading], ruleset: AnyRuleset) -> None:
         self.setVisible(bool(headings))
-        shown = dict(list(headings.items())[:_MOST_SHOWN])
+        shown = dict(list(headings.items())[:_MAX_SHOWN])
         if self._shown != (list(shown), ruleset):
             self._shown = list(shown), ruleset
             empty(self._column)
@@ -41,7 +41,7 @@ class ColumnMapping(QWidget):
         for heading, box in self.boxes.items():
             box.setCurrentIndex(box.findData(shown[heading].meaning))
 
-    def _row(self, heading: str, sample: str, ruleset: type[AnyRuleset]) -> QComboBox:
+    def _row(self, heading: str, sample: str, ruleset: AnyRuleset) -> QComboBox:
         box = Choice()
         box.setAccessibleName(f"The column {heading}")
         box.setMaxVisibleItems(20)

@@ -15,7 +15,7 @@ from gritkeeper.exchange.importer.commit import ImportCommit
 from gritkeeper.exchange.importer.messages import Batch, Heading, ImportedRow, Request
 from gritkeeper.exchange.importer.read_files import intake
 from gritkeeper.printing.portraits import scaled_portrait
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.exchange.column_mapping import ColumnMapping
 from gritkeeper.ui.forms.editors import choice_of
@@ -52,7 +52,7 @@ class ImportDialog(QDialog):
         self._arrivals: list[ImportedRow] = []
         self._headings: dict[str, Heading] = {}
         self.ruleset, self.namesakes = (
-            choice_of({each.name: id_ for id_, each in RULESETS.items()}),
+            choice_of({each.name: id_ for id_, each in built_in_rulesets().items()}),
             choice_of(_NAMESAKES),
         )
         self.ruleset.widget.setAccessibleName("Ruleset")
@@ -115,7 +115,7 @@ class ImportDialog(QDialog):
         if arrival.filed is None:
             return Lines(" · ".join(filter(None, (arrival.name, arrival.where))), arrival.fault, "left out", "harm")
         card, guesses = arrival.filed.card, len(arrival.guesses)
-        game = RULESETS[card.ruleset].name * (card.ruleset != self.ruleset.read())
+        game = built_in_rulesets()[card.ruleset].name * (card.ruleset != self.ruleset.read())
         under = " · ".join(filter(None, ("Party" * arrival.filed.in_party, game, card.summary)))
         if self._admission.is_namesake(arrival.filed):
             return Lines(card.name, under, "already here", "armor")
@@ -155,7 +155,7 @@ class ImportDialog(QDialog):
             return
         self.progress.hide()
         self._admission = admission = ImportCommit(self._campaign, self._arrivals)
-        self.mapping.fill(self._headings, RULESETS[self.ruleset.read()])
+        self.mapping.fill(self._headings, built_in_rulesets()[self.ruleset.read()])
         others = any(filed.card.ruleset != self.ruleset.read() for _, filed in admission.read)
         self.convert.setVisible(others or self.convert.isChecked())
         self._held.setText(f"{admission.namesakes:,} already here")
@@ -191,7 +191,7 @@ class ImportDialog(QDialog):
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.paper.setVisible(arrival.filed is not None)
         if arrival.filed:
-            self.paper.lay_out(Statblock.from_json(json.loads(arrival.filed.data), RULESETS))
+            self.paper.lay_out(Statblock.from_json(json.loads(arrival.filed.data), built_in_rulesets()))
 
     def accept(self) -> None:
         try:

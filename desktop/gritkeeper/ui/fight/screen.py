@@ -42,7 +42,7 @@ class FightScreen(Board):
         self._main = vbox(self._present, self.log, gap=0)
         self._columns = hbox(self._main, self.inspector, gap=0)
         self.setLayout(vbox(self.top_bar, self._columns, gap=0))
-        self._active = self.encounter.fight.turn.active
+        self._active = self.encounter.fight.active
         self.top_bar.encounter_chosen.connect(self.show_encounter)
         self.log.entry_chosen.connect(lambda number, who: self.back.go_to(number, who))
         self.inspector.chart.entry_chosen.connect(lambda number: self.back.go_to(number, self.subject))
@@ -133,7 +133,7 @@ class FightScreen(Board):
     def show_encounter(self, id_: int) -> None:
         if self.attempt(partial(self.encounter.turn_to, id_)):
             fight = self.encounter.fight
-            if fight.prepared and fight.profiles and all(each.side == "party" for each in fight.profiles.values()):
+            if fight.prepared and fight.profiles and all(each.side.is_party for each in fight.profiles.values()):
                 self.pick()  # the party has nobody to fight yet
 
     def enter(self) -> None:
@@ -161,11 +161,15 @@ class FightScreen(Board):
             self.editing.line_up()
 
     def hide_or_show(self) -> None:
-        self.do(SetPlacement(targets=self.table.selected(), hidden=not self.encounter.fight.seats[self.subject].hidden))
+        self.do(
+            SetPlacement(
+                targets=self.table.selected(), hidden=not self.encounter.fight.participants[self.subject].hidden
+            )
+        )
 
     @property
     def would_ungroup(self) -> bool:
-        groups = {self.encounter.fight.seats[who].group for who in self.table.selected()}
+        groups = {self.encounter.fight.participants[who].group for who in self.table.selected()}
         return len(groups) == 1 and None not in groups
 
     def group(self) -> None:
@@ -183,7 +187,7 @@ class FightScreen(Board):
     def select_first(self) -> None:
         """The one last hit on the other side is most likely the next to be."""
         fight = self.encounter.fight
-        foes = [who for who in fight.lineup if fight.profiles[who].side == "enemy" and self.encounter.is_standing(who)]
+        foes = [who for who in fight.lineup if fight.profiles[who].side.is_enemy and self.encounter.is_standing(who)]
         hit = (line.who for _, line in self.log.model.lines if line.event == "hit" and line.who in foes)
         self.table.select([next(hit, None) or next(iter(foes + fight.lineup), 0)])
 
@@ -192,7 +196,7 @@ class FightScreen(Board):
             self.to_now()
         self.log.follow(update)
         self.top_bar.refresh()
-        active = self.encounter.fight.turn.active
+        active = self.encounter.fight.active
         if active is not None and active != self._active:
             self.table.reveal(active)
         if active is not None and self._active is None:

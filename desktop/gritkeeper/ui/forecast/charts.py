@@ -16,7 +16,7 @@ from gritkeeper.ui.widgets.theme import COLOUR, faded, fill_of, font
 
 Series = Mapping[str, tuple[str, Sequence[float]]]  # by name: a colour, and a value for each place
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
-_MOST_LABELS = 14
+_MAX_LABELS = 14
 
 
 class Chart(QWidget):
@@ -99,7 +99,7 @@ class Chart(QWidget):
             if len(series) > 1:
                 self._legend.addItem(bars, html.escape(name))
             tops = tops + values
-        for at, top in enumerate(tops) if len(places) <= _MOST_LABELS else ():
+        for at, top in enumerate(tops) if len(places) <= _MAX_LABELS else ():
             if top >= 0.005:
                 self._write(at, top, f"{top:.0%}", COLOUR["text"], (0.5, 1))
         self._scale(float(tops.max(initial=0)), is_share=True)
@@ -138,4 +138,4 @@ class Chart(QWidget):
 
 
 def _thinned(places: Sequence[object]) -> list[tuple[int, str]]:
-    return [(at, str(place)) for at, place in enumerate(places)][:: 1 + (len(places) - 1) // (2 * _MOST_LABELS)]
+    return [(at, str(place)) for at, place in enumerate(places)][:: 1 + (len(places) - 1) // (2 * _MAX_LABELS)]

@@ -28,7 +28,7 @@ class Glance(QWidget):
 
     def follow(self, scene: Scene) -> None:
         fight, question = scene.fight, ForecastRequest(scene.fight, scene.rules)
-        has_two_sides = len({profile.side == "enemy" for profile in fight.profiles.values()}) == 2
+        has_two_sides = len({profile.side.is_enemy for profile in fight.profiles.values()}) == 2
         self.setVisible(has_two_sides and not fight.turn.ended)
         if self.isHidden():
             self.stop()

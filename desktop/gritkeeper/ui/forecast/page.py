@@ -12,7 +12,7 @@ from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
 from gritkeeper.ui.widgets.basic import OneLine, button, hbox, label, restyle, say, shrinkable, tooltip
 from gritkeeper.ui.widgets.theme import STRONG, font
 
-_MOST_WARNINGS = 4
+_MAX_WARNINGS = 4
 
 
 class Page(QWidget):
@@ -86,10 +86,8 @@ class Page(QWidget):
         self.changed.emit()
 
     def warn(self, warnings: list[str]) -> None:
-        more = [f"And {len(warnings) - _MOST_WARNINGS} more: point here to read them."] * (
-            len(warnings) > _MOST_WARNINGS
-        )
-        say(self.warnings, "\n".join((*warnings[:_MOST_WARNINGS], *more)))
+        more = [f"And {len(warnings) - _MAX_WARNINGS} more: point here to read them."] * (len(warnings) > _MAX_WARNINGS)
+        say(self.warnings, "\n".join((*warnings[:_MAX_WARNINGS], *more)))
         self.warnings.setToolTip(tooltip("\n".join(warnings) * bool(more)))
 
     def _take(self, found: object) -> None:

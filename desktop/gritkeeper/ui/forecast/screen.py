@@ -81,8 +81,8 @@ class ForecastScreen(Screen):
         self.side.stats.turned.connect(self._turn)
         self.length.chosen.connect(self._apply_proposal)
         self.sweep.chosen.connect(self._apply_proposal)
-        campaign.encounter.listeners.append(self._follow)
-        campaign.history.listeners.append(self._follow_the_campaign)
+        campaign.encounter.changed.subscribe(self._follow)
+        campaign.history.changed.subscribe(self._follow_the_campaign)
 
     @property
     def page(self) -> Page:
@@ -207,14 +207,14 @@ class ForecastScreen(Screen):
         if not self._is_restarted():
             return question
         encounter = self.encounter
-        return replace(question, fight=restarted(encounter.before_it_began(), question.fight, encounter.games))
+        return replace(question, fight=restarted(encounter.before_it_began(), question.fight, encounter.rulesets))
 
     def _look(self) -> None:
         def look() -> None:
             self._id = self._id if self._id in self.campaign.outlines() else self.campaign.encounter.id
             self.encounter = self.campaign.look_at(self._id)
             if self.encounter is not self.campaign.encounter:
-                self.encounter.listeners.append(self._follow)
+                self.encounter.changed.subscribe(self._follow)
 
         if self.attempt(look):
             self._ask()

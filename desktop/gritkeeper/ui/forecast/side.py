@@ -95,11 +95,11 @@ class Side(QWidget):
         return attack.formula
 
     def _toughest(self, question: ForecastRequest) -> int:
-        games = question.games()
+        rulesets = question.rulesets()
 
         def toughness(at: int) -> tuple[bool, int]:
             profile = question.fight.profiles[self._kinds[at][0]]
-            return profile.side == "enemy", getattr(profile.stats, games[profile.ruleset].ruleset.health_stat())
+            return profile.side.is_enemy, getattr(profile.stats, rulesets[profile.ruleset].health_stat)
 
         return max(range(len(self._kinds)), key=toughness, default=-1)
 
@@ -108,12 +108,14 @@ class Side(QWidget):
         self.changed.emit()
 
     def _ask_guesses(self, question: ForecastRequest) -> None:
-        games, ids = (
-            self._campaign.games,
+        rulesets, ids = (
+            self._campaign.rulesets,
             dict.fromkeys(profile.ruleset for profile in question.fight.profiles.values()),
         )
         guessed = {
-            id_: getattr(ruleset.house, ruleset.guesses) for id_ in ids if (ruleset := games[id_].ruleset).guesses
+            id_: getattr(ruleset.house, ruleset.forecast.guessed_odds_field)
+            for id_ in ids
+            if (ruleset := rulesets[id_]).forecast.guessed_odds_field
         }
         if guessed.keys() != self.guesses.keys():
             empty(self._guesses)
@@ -121,8 +123,8 @@ class Side(QWidget):
                 id_: LiveForm(Form(type(value), {}), partial(self._guess, id_)) for id_, value in guessed.items()
             }
             for id_, form in self.guesses.items():
-                ruleset = games[id_].ruleset
-                ask = form_field_of(ruleset.house_model.model_fields[ruleset.guesses])
+                ruleset = rulesets[id_]
+                ask = form_field_of(ruleset.house_model.model_fields[ruleset.forecast.guessed_odds_field])
                 self._guesses.addWidget(
                     shrinkable(label(f"Your saved guess. {ask.help if ask else ''}, in %:", "muted", font(13)))
                 )
@@ -131,6 +133,8 @@ class Side(QWidget):
             form.show_values(guessed[id_].model_dump(mode="json"))
 
     def _guess(self, id_: str, answer: Value) -> None:
-        house, ruleset = self._campaign.rules.house, self._campaign.games[id_].ruleset
-        its = ruleset.house.model_dump(mode="json") | {ruleset.guesses: answer.model_dump(mode="json")}
+        house, ruleset = self._campaign.rules.house, self._campaign.rulesets[id_]
+        its = ruleset.house.model_dump(mode="json") | {
+            ruleset.forecast.guessed_odds_field: answer.model_dump(mode="json")
+        }
         self._attempt(partial(self._campaign.rulebook.revise, "your guess for forecasts", house=house | {id_: its}))

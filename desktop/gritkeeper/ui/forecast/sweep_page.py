@@ -18,7 +18,7 @@ from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
 from gritkeeper.ui.widgets.basic import Choice, button, hbox, label, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
-_MOST_VALUES, _USUAL_VALUES = 11, 7
+_MAX_VALUES, _USUAL_VALUES = 11, 7
 
 
 class Axis(QWidget):
@@ -65,7 +65,7 @@ class Axis(QWidget):
         low, high = sorted((self.first.value(), self.last.value()))
         span = high - low
         fitting = (span // count for count in (_USUAL_VALUES - 1, 5, 8, 10) if span % count == 0)
-        return range(low, high + 1, 1 if span < _MOST_VALUES else next(fitting, -(-span // (_MOST_VALUES - 1))))
+        return range(low, high + 1, 1 if span < _MAX_VALUES else next(fitting, -(-span // (_MAX_VALUES - 1))))
 
 
 class SweepPage(Page):
@@ -100,9 +100,7 @@ class SweepPage(Page):
             self.refuse("Nobody is in this fight yet.")
             return
         healths = [
-            knob
-            for knob in offered
-            if knob.layer == "health" and question.fight.profiles[knob.those[0]].side == "enemy"
+            knob for knob in offered if knob.layer == "health" and question.fight.profiles[knob.those[0]].side.is_enemy
         ]
         toughest = max(healths or offered, key=lambda knob: knob.value)
         own = sorted((knob for knob in offered if knob.those == toughest.those), key=lambda knob: knob.layer != "guard")

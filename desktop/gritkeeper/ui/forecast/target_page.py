@@ -34,18 +34,18 @@ class TargetPage(Page):
 
     def put(self, question: ForecastRequest) -> None:
         """It keeps its target while that stands, and else takes the toughest."""
-        fight, games = question.fight, question.games()
+        fight, rulesets = question.fight, question.rulesets()
 
         def toughness(who: int) -> tuple[bool, bool, int]:
-            ruleset = games[fight.profiles[who].ruleset].ruleset
+            ruleset = rulesets[fight.profiles[who].ruleset]
             is_kept = fight.profiles[who].name == self.choice.currentText()
             return (
                 ruleset.is_standing(fight.target(who)),
                 is_kept,
-                getattr(fight.profiles[who].stats, ruleset.health_stat()),
+                getattr(fight.profiles[who].stats, ruleset.health_stat),
             )
 
-        self.question, self._enemies = question, [who for who in fight.lineup if fight.profiles[who].side == "enemy"]
+        self.question, self._enemies = question, [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
         target = max(self._enemies, key=toughness, default=None)
         self.choice.clear()
         self.choice.addItems([fight.profiles[who].name for who in self._enemies])

@@ -9,7 +9,7 @@ from gritkeeper.forecast.tunable_stats import TunableStat
 from gritkeeper.ui.widgets.basic import button, container, hbox, label, shrinkable, tooltip, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
-_MOST_CHARACTERS = 200
+_MAX_CHARACTERS = 200
 
 
 class TriedBar(QWidget):
@@ -27,8 +27,8 @@ class TriedBar(QWidget):
     def show_changes(self, changes: dict[TunableStat, int], is_begun: bool, is_ended: bool) -> None:
         self.setVisible(bool(changes))
         text = f"Only trying {summary.of_turns(changes)}"
-        is_long = len(text) > _MOST_CHARACTERS
-        self.changes.setText(f"{text[:_MOST_CHARACTERS]}…" if is_long else text)
+        is_long = len(text) > _MAX_CHARACTERS
+        self.changes.setText(f"{text[:_MAX_CHARACTERS]}…" if is_long else text)
         self.changes.setToolTip(tooltip(summary.of_turns(changes, "\n")) if is_long else "")
         self.apply_button.setEnabled(not is_ended)
         if is_ended:

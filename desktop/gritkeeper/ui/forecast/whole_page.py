@@ -47,8 +47,8 @@ class WholePage(Page):
 
     def put(self, question: ForecastRequest) -> None:
         order = " Nobody has an initiative yet, so the sides alternate, the party first." * question.alternates
-        games, fight = question.games(), question.fight
-        own = dict.fromkeys(games[profile.ruleset].ruleset.forecast_assumes for profile in fight.profiles.values())
+        rulesets, fight = question.rulesets(), question.fight
+        own = dict.fromkeys(rulesets[profile.ruleset].forecast.assumptions for profile in fight.profiles.values())
         said = " ".join(filter(None, (_LEFT_OUT, *own)))
         self.left_out.setText(said + order + " The active turn's attack is still to come." * fight.begun)
         self.work(Job("simulation", "simulate", (question, FIGHTS)), FIGHTS)
@@ -68,7 +68,7 @@ class WholePage(Page):
         self.chart.bars(
             places, "Round", {name: (ink, [of[at] / found.fights for at in places]) for name, (ink, of) in ends.items()}
         )
-        fates = sorted(found.fates.values(), key=lambda fate: fate.side == "enemy")
+        fates = sorted(found.fates.values(), key=lambda fate: fate.side.is_enemy)
         self.fates.refill([_Row(fate, found.share(fate.downs)) for fate in fates], lambda row: False)
         self.fates.clearSelection()
 
@@ -88,4 +88,4 @@ def _cells(row: _Row) -> list[str]:
 
 
 def _ink(row: _Row, column: int) -> str:
-    return "muted" if row.fate.side == "enemy" else "text"
+    return "muted" if row.fate.side.is_enemy else "text"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import EnumType
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel
@@ -66,6 +67,8 @@ def editor_for(field: FieldInfo, ask: FormField, vocabulary: Vocabulary | None) 
     item = unwrap_type(get_args(kind)[0]) if get_origin(kind) is tuple else None
     if get_origin(kind) is Literal:
         editor = _choice(get_args(kind), ask)
+    elif isinstance(kind, EnumType):
+        editor = _choice(tuple(map(str, kind)), ask)
     elif get_origin(item) is Literal:
         editor = _ticks(get_args(item))
     elif kind is bool:

@@ -15,7 +15,7 @@ from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets.basic import button, container, hbox, label, vbox
 from gritkeeper.ui.widgets.theme import font
 
-_MOST_ACROSS = 6
+_MAX_ACROSS = 6
 
 
 def _heading(ask: FormField) -> QWidget:
@@ -33,7 +33,7 @@ class RowsEditor(QWidget):
         self._asks = {name: ask for name, field in model.model_fields.items() if (ask := form_field_of(field))}
         self._shown = list(self._asks)
         # A record too long for a line takes two, and each of its fields has its own heading.
-        self._is_folded = len(self._asks) > _MOST_ACROSS
+        self._is_folded = len(self._asks) > _MAX_ACROSS
         self._across = ceil(len(self._asks) / 2) if self._is_folded else len(self._asks)
         self._headings = {} if self._is_folded else {name: _heading(ask) for name, ask in self._asks.items()}
         self._cells: dict[QPushButton, dict[str, QWidget]] = {}

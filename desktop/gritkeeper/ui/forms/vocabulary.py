@@ -9,28 +9,29 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.names import stem
-from gritkeeper.domain.ruleset.campaign_rules import Game, likely_type
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.campaign_rules import likely_type
 from gritkeeper.domain.values import FormField, Refusal
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.widgets.basic import button, hbox, label, literal, tell
 from gritkeeper.ui.widgets.theme import font
 
 
 class Vocabulary:
-    def __init__(self, scene: Scene, *games: Game) -> None:
-        self._scene, self._games = scene, games
-        self.conditions = list(dict.fromkeys(kind.name for game in games for kind in game.catalogue))
+    def __init__(self, scene: Scene, *rulesets: AnyRuleset) -> None:
+        self._scene, self._rulesets = scene, rulesets
+        self.conditions = list(dict.fromkeys(kind.name for game in rulesets for kind in game.catalogue))
 
     def types(self) -> list[str]:
-        return self._scene.known_types(*self._games)
+        return self._scene.known_types(*self._rulesets)
 
     def add_type(self, word: str) -> None:
         self._scene.campaign.rulebook.add_types(f"the type {word}", [word])
 
     def likely_condition(self, text: str) -> str | None:
         """One that this is nearly. Any other name is a plain reminder, and is not queried."""
-        if any(game.read_condition(text)[0] in game.catalogue for game in self._games):
+        if any(game.catalogue.parse(text)[0] in game.catalogue for game in self._rulesets):
             return None
         name = stem(text)
         return next(
@@ -38,8 +39,8 @@ class Vocabulary:
         )
 
     def condition_fault(self, text: str) -> str:
-        for kind, amount, tag in (game.read_condition(text) for game in self._games):
-            if lacking := kind.lacks(amount, tag):
+        for kind, amount, tag in (game.catalogue.parse(text) for game in self._rulesets):
+            if lacking := kind.missing_input(amount, tag):
                 return f"{kind.name} needs its {lacking}, as in {kind.name} {'3' if lacking == 'amount' else 'fire'}."
         return ""
 
@@ -47,8 +48,8 @@ class Vocabulary:
 def ruleset_field(label: str, width: int) -> Any:
     """For a model that is made when it is needed: the names of the rulesets load them all."""
     literal: Any = Literal
-    names = tuple(ruleset.name for ruleset in RULESETS.values())
-    return Annotated[literal[tuple(RULESETS)], FormField(label, choices=names, width=width)]
+    names = tuple(ruleset.name for ruleset in built_in_rulesets().values())
+    return Annotated[literal[tuple(built_in_rulesets())], FormField(label, choices=names, width=width)]
 
 
 def choice_field(label: str, choices: Iterable[str]) -> Any:

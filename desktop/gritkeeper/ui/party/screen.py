@@ -64,7 +64,9 @@ class PartyScreen(Board):
         say(self.fighting, f"They are in {name}. What happens to them there shows here when it ends." if busy else "")
 
     def mark_absent(self) -> None:
-        self.do(SetPlacement(targets=self.table.selected(), absent=not self.scene.fight.seats[self.subject].absent))
+        self.do(
+            SetPlacement(targets=self.table.selected(), absent=not self.scene.fight.participants[self.subject].absent)
+        )
 
     def duplicate(self) -> None:
         profile = self.scene.fight.profiles[self.subject]
@@ -75,7 +77,7 @@ class PartyScreen(Board):
         return tuple(who for who in party.present if ruleset in (None, party.fight.profiles[who].ruleset))
 
     def _offer_upkeep(self) -> None:
-        rulesets = [game.ruleset for game in self.scene.games_in_play() if self._present(game.ruleset.id)]
+        rulesets = [game for game in self.scene.rulesets_in_play() if self._present(game.id)]
         if rulesets == self._offered:
             return
         self._offered = rulesets

@@ -43,14 +43,14 @@ def paint_card(painter: QPainter, size: QSize, seen: VisibleCombatant, portrait:
         _portrait(painter, frame, portrait)
         name_left = frame.right() + (18 if is_roomy else 10)
         left = name_left if is_roomy else left
-    tag = "NOW" if seen.acting else "NEXT" if seen.is_next else "" if seen.side == "enemy" else seen.side.upper()
+    tag = "NOW" if seen.acting else "NEXT" if seen.is_next else "" if seen.side.is_enemy else seen.side.upper()
     tag_left = right - text_width(tag, SMALLEST_TEXT, BOLD)
     write(painter, tag_left, top + 31, right, tag, "guard" if seen.acting else "muted", SMALLEST_TEXT, BOLD)
     ink = "muted" if seen.down else "text"
     end = write_fitted(painter, name_left, top + 30, tag_left - 8, seen.name, ink, 36, BOLD)
     if seen.down:
         painter.fillRect(name_left, top + 30, end - name_left, 3, COLOUR[ink])
-    gauges = [gauge for gauge in seen.gauges if _is_anything(gauge) and not (seen.down and seen.side == "enemy")]
+    gauges = [gauge for gauge in seen.gauges if _is_anything(gauge) and not (seen.down and seen.side.is_enemy)]
     meter, line = _meter_of(gauges), QRect(left, top + 57, right - left, _METER)
     state = "muted" if seen.down else "harm" if seen.dire else "health"
     if seen.reminder:
@@ -62,8 +62,8 @@ def paint_card(painter: QPainter, size: QSize, seen: VisibleCombatant, portrait:
     else:
         write_fitted(painter, left, top + 74, right, seen.state, state, 34, STRONG)
     figures: list[tuple[str, str]] = [(_figure(gauge), gauge.layer) for gauge in gauges if gauge is not meter]
-    if seen.reminder and isinstance(meter, Pips) and meter.worn:  # the reminder lies over its pips
-        figures.insert(0, (f"{meter.label} {meter.worn}", meter.layer))
+    if seen.reminder and isinstance(meter, Pips) and meter.erosion_text:  # the reminder lies over its pips
+        figures.insert(0, (f"{meter.label} {meter.erosion_text}", meter.layer))
     figures += [(seen.state, state)] * bool(meter and seen.state)
     _figures(painter, left, top + 114, right, figures)
     _badges(painter, left, top + 151, right, seen)
@@ -118,7 +118,7 @@ def _meter(painter: QPainter, line: QRect, gauge: Gauge) -> None:
         + 10
     )
     room = line.right() - x - text_width(count, 34, BOLD) - 13
-    pips = max(gauge.full, gauge.unworn) if isinstance(gauge, Pips) else gauge.full
+    pips = max(gauge.full, gauge.uneroded) if isinstance(gauge, Pips) else gauge.full
     if isinstance(gauge, Bar) or room // pips < _NARROWEST_PIP:
         width = max(0, min(room, 560))
         box(painter, QRectF(x, line.top(), width, _METER), unfilled(), 7)

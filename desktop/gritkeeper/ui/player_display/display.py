@@ -13,16 +13,16 @@ from gritkeeper.ui.widgets.flash import Flash
 from gritkeeper.ui.widgets.painting import SMOOTH, text_width, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG
 
-MOST_CARDS = 20
+MAX_CARDS = 20
 _HIGH, _NARROWEST, _HEAD, _EDGE, _GAP, _LARGEST = 1080, 1200, 124, 18, 12, 2.1
 _CALL_OUT_MS = 4200
 
 
 def shortlist(seen: tuple[VisibleCombatant, ...]) -> list[VisibleCombatant]:
     """Of a crowd, fallen enemies go first, and then those whose turns are furthest off."""
-    kept = [each for each in seen if len(seen) <= MOST_CARDS or not (each.down and each.side == "enemy")]
-    first = next((at for at, each in enumerate(kept) if each.acting), 0) * (len(kept) > MOST_CARDS)
-    return (kept[first:] + kept[:first])[:MOST_CARDS]
+    kept = [each for each in seen if len(seen) <= MAX_CARDS or not (each.down and each.side.is_enemy)]
+    first = next((at for at, each in enumerate(kept) if each.acting), 0) * (len(kept) > MAX_CARDS)
+    return (kept[first:] + kept[:first])[:MAX_CARDS]
 
 
 def grid(count: int, room: QRect) -> tuple[float, list[QRect]]:

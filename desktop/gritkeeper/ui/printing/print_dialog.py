@@ -43,7 +43,7 @@ LAYOUTS = {
     "Rules reference": "A game on one page, with its conditions and your house rules.",
     "Player handout": "Who is in the encounter, with boxes, and with no secrets.",
 }
-_MOST_PREVIEWED = 8
+_MAX_PREVIEWED = 8
 _STATES = ("As the fight stands", "Blank")
 
 
@@ -134,9 +134,9 @@ class PrintDialog(QDialog):
     def _lay_out(self) -> None:
         """Only as far as the preview goes, so that it is quick however many there are."""
         self.printout = self._printout()
-        pages = list(islice(self._pages(), _MOST_PREVIEWED + 1))
-        self._shown = pages[:_MOST_PREVIEWED]
-        said = f"The first {_MOST_PREVIEWED} pages are shown." if pages != self._shown else counted(len(pages), "page")
+        pages = list(islice(self._pages(), _MAX_PREVIEWED + 1))
+        self._shown = pages[:_MAX_PREVIEWED]
+        said = f"The first {_MAX_PREVIEWED} pages are shown." if pages != self._shown else counted(len(pages), "page")
         self.status.setText(
             said if self.printout.blocks else "There is nobody to print. Add a combatant, or a statblock."
         )

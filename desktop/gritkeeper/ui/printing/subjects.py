@@ -9,7 +9,7 @@ from gritkeeper.printing import printouts
 from gritkeeper.printing.pages import picture
 from gritkeeper.printing.printouts import Cast
 from gritkeeper.printing.statblock import statblock_html
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 
 if TYPE_CHECKING:
     from gritkeeper.ui.app.controller import AppController
@@ -45,9 +45,9 @@ def subjects_of(desk: "AppController") -> Subjects:
     # On a board some row is always selected, so one alone says nothing of what is wanted.
     is_chosen = selected.size > 1 or desk.in_view.name == "bestiary"
     casts = ({"Selected": selected} | here if is_chosen else here | {"Selected": selected}) | whole
-    in_play = [game.ruleset.id for game in scene.games_in_play()]
+    in_play = [game.id for game in scene.rulesets_in_play()]
     rulesets = {"Each game in the encounter": in_play} if len(in_play) > 1 else {}
-    rulesets |= {RULESETS[id_].name: [id_] for id_ in (*in_play, *RULESETS)}
+    rulesets |= {built_in_rulesets()[id_].name: [id_] for id_ in (*in_play, *built_in_rulesets())}
     return Subjects({f"{name} ({cast.size:,})": cast for name, cast in casts.items() if cast.size}, scene, rulesets)
 
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from gritkeeper.ui.app.campaign_files import CampaignFiles
 
 Ways = dict[str, Callable[[], object]]
-_MOST_LISTED = 12
+_MAX_LISTED = 12
 
 
 class RecoveryController:
@@ -115,7 +115,7 @@ class RecoveryController:
             tell(self._window, f"{path} is sound.", is_good_news=True)
 
     def list_flaws(self, flaws: list[str], campaign: Campaign) -> None:
-        more = [f"And {len(flaws) - _MOST_LISTED:,} more."] * (len(flaws) > _MOST_LISTED)
-        text = "\n".join((*flaws[:_MOST_LISTED], *more))
+        more = [f"And {len(flaws) - _MAX_LISTED:,} more."] * (len(flaws) > _MAX_LISTED)
+        text = "\n".join((*flaws[:_MAX_LISTED], *more))
         text += "\n\nWhat is damaged is kept in the file, and left out of play. A backup may have it whole."
         tell(self._window, text, {"See the backups…": partial(self.ask, campaign.path)})

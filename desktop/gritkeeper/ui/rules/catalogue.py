@@ -85,5 +85,5 @@ class Catalogue(QWidget):
             start,
             then,
             "Save",
-            Vocabulary(self._campaign.encounter, self._campaign.games[self._ruleset]),
+            Vocabulary(self._campaign.encounter, self._campaign.rulesets[self._ruleset]),
         )

@@ -19,8 +19,8 @@ class RulesetPage(QWidget):
     def __init__(self, autosave: Autosave, id_: str, attempt: Attempt) -> None:
         super().__init__()
         campaign = autosave.campaign
-        self._campaign, self._id, game = campaign, id_, campaign.games[id_]
-        ruleset = game.ruleset
+        self._campaign, self._id, game = campaign, id_, campaign.rulesets[id_]
+        ruleset = game
         title = f"the house rules of {ruleset.name}"
 
         def save(into: Campaign, house: Value) -> None:
@@ -43,7 +43,7 @@ class RulesetPage(QWidget):
         self._show_note()
 
     def stored(self) -> Json:
-        house: Value = self._campaign.games[self._id].ruleset.house
+        house: Value = self._campaign.rulesets[self._id].house
         return house.model_dump(mode="json")
 
     def refresh(self) -> None:
@@ -51,4 +51,4 @@ class RulesetPage(QWidget):
         self._show_note()
 
     def _show_note(self) -> None:
-        say(self.note, self._campaign.games[self._id].ruleset.house_note())
+        say(self.note, self._campaign.rulesets[self._id].forms.house_rules_note())

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.domain.values import Refusal
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.rules.campaign_page import CampaignPage
@@ -36,14 +36,14 @@ class RulesScreen(Screen):
         self.contents.ensurePolished()  # or its rows are measured without their padding
         self.contents.setAccessibleName("Pages")
         self.contents.setFixedWidth(210)
-        self.contents.addItems(["This campaign", *(ruleset.name for ruleset in RULESETS.values())])
+        self.contents.addItems(["This campaign", *(ruleset.name for ruleset in built_in_rulesets().values())])
         self.contents.setCurrentRow(0)
         self._slot = PageSlot[CampaignPage | RulesetPage](margins=(28, 20))
         self.setLayout(vbox(bar, hbox(self.contents, scrolling(self._slot.layout), gap=0), gap=0))
         self.page: CampaignPage | RulesetPage
         self._turn_page()
         self.contents.currentRowChanged.connect(self._turn_page)
-        campaign.history.listeners.append(self._follow)
+        campaign.history.changed.subscribe(self._follow)
 
     def _turn_page(self) -> None:
         self._stale, row = False, self.contents.currentRow()
@@ -60,7 +60,7 @@ class RulesScreen(Screen):
     def _new_page(self, row: int) -> CampaignPage | RulesetPage:
         if row == 0:
             return CampaignPage(self.autosave, self._try)
-        return RulesetPage(self.autosave, list(RULESETS)[row - 1], self._try)
+        return RulesetPage(self.autosave, list(built_in_rulesets())[row - 1], self._try)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
@@ -82,7 +82,8 @@ class RulesScreen(Screen):
         """Shows the page that was changed."""
         before, after = self._before, self.campaign.rules
         changed = [
-            (before.house[id_], before.conditions[id_]) != (after.house[id_], after.conditions[id_]) for id_ in RULESETS
+            (before.house[id_], before.conditions[id_]) != (after.house[id_], after.conditions[id_])
+            for id_ in built_in_rulesets()
         ]
         self.contents.setFocus()
         self.contents.setCurrentRow(changed.index(True) + 1 if any(changed) else 0)

@@ -10,7 +10,7 @@ from gritkeeper.storage.paths import is_folder, is_missing, matching, resolved
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.settings.settings_file import SettingsFile
 
-_MOST_RECENT = 10
+_MAX_RECENT = 10
 
 
 class UserDirs:
@@ -31,7 +31,7 @@ class UserDirs:
 
     def recent(self) -> list[Path]:
         """The last opened comes first."""
-        return self._paths("recent")[:_MOST_RECENT]
+        return self._paths("recent")[:_MAX_RECENT]
 
     def remember(self, opened: Path) -> None:
         self._keep("recent", [opened, *self._paths("recent")])

@@ -9,13 +9,13 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.printing.portraits import portrait_to_show, scaled_portrait
 
 _FIT, _SMOOTH = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-_MOST_BYTES = 300_000_000
+_MAX_BYTES = 300_000_000
 
 
 def portrait_from(path: Path) -> bytes:
     try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise Refusal(f"it is over {_MOST_BYTES // 10**6} MB")
+        if path.stat().st_size > _MAX_BYTES:
+            raise Refusal(f"it is over {_MAX_BYTES // 10**6} MB")
         return scaled_portrait(path.read_bytes())
     except (OSError, Refusal) as error:
         cause = error.strerror if isinstance(error, OSError) else error

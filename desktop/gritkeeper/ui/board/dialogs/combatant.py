@@ -13,12 +13,12 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.campaign.write_back.carry_over import enlist
 from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.fight.state import MOST_COMBATANTS, Placement, Round
+from gritkeeper.domain.fight.state import MAX_COMBATANTS, Placement, Round
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import FormField, Label, Signed, Value
 from gritkeeper.pending.new_combatants import NewCombatants
-from gritkeeper.rulesets import RULESETS
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
@@ -28,7 +28,7 @@ from gritkeeper.ui.widgets.theme import font
 
 
 class _Arrival(Value):
-    count: Annotated[int, Field(strict=True, ge=1, le=MOST_COMBATANTS), FormField("How many")] = 1
+    count: Annotated[int, Field(strict=True, ge=1, le=MAX_COMBATANTS), FormField("How many")] = 1
     initiative: Annotated[
         Signed | None, FormField("Initiative", "Left empty, it is rolled as the others' were", "auto")
     ] = None
@@ -46,13 +46,13 @@ class _Enlisting(Value):
 
 def _by_side(ruleset: AnyRuleset, side: Side) -> Json:
     """Only the usual stats that depend on the side: the rest may have been typed over."""
-    other = ruleset.usual_stats("enemy" if side == "party" else "party")
-    return {key: value for key, value in ruleset.usual_stats(side).items() if other.get(key) != value}
+    other = ruleset.forms.default_stats(Side.ENEMY if side.is_party else Side.PARTY)
+    return {key: value for key, value in ruleset.forms.default_stats(side).items() if other.get(key) != value}
 
 
 def advice_on(ruleset: AnyRuleset, form: Form[Any]) -> str:
     try:
-        return " ".join(ruleset.advice(ruleset.stats_model().model_validate(form.read().get("stats", {}))))
+        return " ".join(ruleset.forms.stat_advice(ruleset.stats_model.model_validate(form.read().get("stats", {}))))
     except ValidationError:
         return ""
 
@@ -67,8 +67,8 @@ class CombatantDialog(FormDialog[Value]):
         profiles, in_fight = scene.fight.profiles, isinstance(scene, Encounter)
         # A newcomer most likely plays the game of the last to join.
         likely = profiles[max(profiles)].ruleset if profiles else scene.rules.ruleset
-        side: Side = "enemy" if in_fight else "party"
-        start = {"ruleset": likely, "side": side, "stats": scene.games[likely].ruleset.usual_stats(side)}
+        side = Side.ENEMY if in_fight else Side.PARTY
+        start = {"ruleset": likely, "side": side, "stats": scene.rulesets[likely].forms.default_stats(side)}
         start = start | (preset or {}) if who is None else profiles[who].model_dump(mode="json")
         self._in_a_hurry, self._wants_another = who is None and in_fight, False
         self.advice = label("", "muted", font(13), wrap=True)
@@ -79,7 +79,7 @@ class CombatantDialog(FormDialog[Value]):
         )
         super().__init__(parent, title, self._form(start), self._submit, confirm, 880, [self.advice])
         if who is None:
-            self.ruleset = choice_of({ruleset.name: id_ for id_, ruleset in RULESETS.items()})
+            self.ruleset = choice_of({ruleset.name: id_ for id_, ruleset in built_in_rulesets().items()})
             self.ruleset.write(likely)
             self.ruleset.widget.setAccessibleName("Ruleset")
             self.ruleset.changed.connect(self._change_ruleset)
@@ -105,7 +105,10 @@ class CombatantDialog(FormDialog[Value]):
         if self.tried():
             kept = {key: value for key, value in self.form.read().items() if key in ("side", "hidden", "arrives")}
             self.put(
-                self._form(kept | {"ruleset": self.ruleset.read(), "stats": self._ruleset.usual_stats(kept["side"])})
+                self._form(
+                    kept
+                    | {"ruleset": self.ruleset.read(), "stats": self._ruleset.forms.default_stats(Side(kept["side"]))}
+                )
             )
             self.form.show()
             self.form.editor("name").widget.setFocus()
@@ -114,8 +117,8 @@ class CombatantDialog(FormDialog[Value]):
             self.mark_as_untouched()
 
     def _form(self, start: Json) -> Form[Value]:
-        game = self._scene.games[start["ruleset"]]
-        ruleset = self._ruleset = game.ruleset
+        game = self._scene.rulesets[start["ruleset"]]
+        ruleset = self._ruleset = game
         bases = (_Enlisting, _Arrival, ruleset.profile_model) if self._in_a_hurry else (ruleset.profile_model,)
         unasked = ("tags", "traits") if self._in_a_hurry else ()
         form: Form[Value] = Form(
@@ -124,13 +127,13 @@ class CombatantDialog(FormDialog[Value]):
         form.changed.connect(lambda: self._advise())
         if self._who is None:
             side = form.editor("side")
-            side.changed.connect(lambda: form.write({"stats": _by_side(ruleset, side.read())}))
+            side.changed.connect(lambda: form.write({"stats": _by_side(ruleset, Side(side.read()))}))
         return form
 
     def _change_ruleset(self) -> None:
         kept = {key: value for key, value in self.form.read().items() if key not in ("stats", "attacks")}
         id_ = self.ruleset.read()
-        usual = self._scene.games[id_].ruleset.usual_stats(kept["side"])
+        usual = self._scene.rulesets[id_].forms.default_stats(Side(kept["side"]))
         self.put(self._form(kept | {"ruleset": id_, "stats": usual}))
         self.form.show()
         self._lead_the_tab_order()
@@ -156,7 +159,7 @@ class CombatantDialog(FormDialog[Value]):
         arrival = answer if self._in_a_hurry else _Arrival()
         placing = Placement(hidden=arrival.hidden, alias=arrival.alias, arrives=arrival.arrives or 0)
         add = NewCombatants(profile, arrival.count, None, placing, arrival.grouped, arrival.initiative).command(scene)
-        if isinstance(scene, Encounter) and profile.side == "party" and answer.enlist and arrival.count == 1:
+        if isinstance(scene, Encounter) and profile.side.is_party and answer.enlist and arrival.count == 1:
             enlist(scene, add)
         else:
             scene.execute(add)

@@ -15,7 +15,7 @@ from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeConditio
 from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.names import counted, short_codes
-from gritkeeper.domain.ruleset.campaign_rules import Game
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, NonNegative, Positive, Refusal, Value
 from gritkeeper.ui.board.tray.chips import Shelf
@@ -25,7 +25,7 @@ from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets.basic import button, literal
 
 _BY_TURNS = ("lasts", "turns")
-_MOST_OFFERED = 24
+_MAX_OFFERED = 24
 NOBODY = 0  # no combatant has this id
 
 
@@ -95,7 +95,7 @@ class _ConditionDialog(FormDialog[Any]):
         super().__init__(parent, title, form, then, "Apply", 520, under=[self._shelf])
         self._picks = {
             name: self._pick(code, name)
-            for code, name in sorted(codes.items(), key=lambda pair: pair[1])[:_MOST_OFFERED]
+            for code, name in sorted(codes.items(), key=lambda pair: pair[1])[:_MAX_OFFERED]
         }
         self._shelf.resize(480, 1)
         self._shelf.fill(self._picks.values())
@@ -133,8 +133,8 @@ class ConditionForm(Form[Any]):
     ) -> None:
         """`others` are those to whom a correction may move the condition."""
         self._scene, self._targets = scene, targets
-        games = [scene.game(who) for who in (*targets, *others)]
-        kinds = [kind for game in games for kind in game.catalogue]
+        rulesets = [scene.ruleset_of(who) for who in (*targets, *others)]
+        kinds = [kind for game in rulesets for kind in game.catalogue]
         self.codes = short_codes(list(dict.fromkeys(kind.name for kind in kinds)))
         self.tagged = dict.fromkeys(kind.name for kind in kinds if kind.needs == "tag")
         ask_name = FormField("Condition", blank="Burning, Stunned, or your own", suggest="conditions", width=4)
@@ -144,39 +144,39 @@ class ConditionForm(Form[Any]):
             last["tag"] = (Annotated[DamageType | None, ask_tag], None)
         model = _model(scene, "As usual", {"name": Annotated[Name, ask_name]}, last)
         known = {key: value for key, value in start.items() if key in model.model_fields}
-        super().__init__(model, known, Vocabulary(scene, *games))
+        super().__init__(model, known, Vocabulary(scene, *rulesets))
         self._shown_box = cast(QCheckBox, self.editor("shown").widget)
         self._is_shown_chosen = start.get("shown") is not None  # until then the box follows the name
         self._shown_box.clicked.connect(self._note_choice)
-        self.editor("name").changed.connect(lambda: self._say_the_usual(games[0]))
-        self._say_the_usual(games[0])
+        self.editor("name").changed.connect(lambda: self._say_the_usual(rulesets[0]))
+        self._say_the_usual(rulesets[0])
 
     def _note_choice(self) -> None:
         self._is_shown_chosen = True
 
-    def _say_the_usual(self, game: Game) -> None:
+    def _say_the_usual(self, game: AnyRuleset) -> None:
         typed = self.editor("name").read() or ""
-        kind = game.condition_kind(self.codes.get(typed.casefold(), typed[:MAX_NAME_LENGTH] or "None"))
+        kind = game.catalogue.kind_named(self.codes.get(typed.casefold(), typed[:MAX_NAME_LENGTH] or "None"))
         lasts, amount = cast(QComboBox, self.editor("lasts").widget), cast(QLineEdit, self.editor("amount").widget)
         usual = (
             counted(kind.turns, "turn") if kind.turns else f"ends with {kind.ends}" if kind.ends else "until cleared"
         )
         lasts.setItemText(0, f"As usual: {usual}" if typed else "As usual")
-        amount.setPlaceholderText("needed" if kind.lacks(None, "") else str(kind.borne(None).tick or "none"))
+        amount.setPlaceholderText("needed" if kind.missing_input(None, "") else str(kind.instance(None).tick or "none"))
         if not self._is_shown_chosen:
             self._shown_box.setChecked(all(self._usually_shown(kind.name, self._targets)))
 
     def _usually_shown(self, written: str, targets: tuple[int, ...]) -> set[bool]:
         """Return whether the players would see it, by the catalogue of each target's game."""
-        games = map(self._scene.game, targets)
-        return {game.is_shown(game.read_condition(written)[0].borne(None)) for game in games}
+        rulesets = map(self._scene.ruleset_of, targets)
+        return {game.catalogue.is_shown(game.catalogue.parse(written)[0].instance(None)) for game in rulesets}
 
     def command(self, answer: Any, targets: tuple[int, ...]) -> ApplyCondition:
-        games = [self._scene.game(who) for who in targets]
-        kind, amount, tag = games[0].read_condition(self.codes.get(answer.name.casefold(), answer.name))
+        rulesets = [self._scene.ruleset_of(who) for who in targets]
+        kind, amount, tag = rulesets[0].catalogue.parse(self.codes.get(answer.name.casefold(), answer.name))
         amount, tag = amount if answer.amount is None else answer.amount, getattr(answer, "tag", None) or tag
-        for game in games:
-            if lacking := game.condition_kind(kind.name).lacks(amount, tag):
+        for game in rulesets:
+            if lacking := game.catalogue.kind_named(kind.name).missing_input(amount, tag):
                 raise Refusal(f"{kind.name} needs its {lacking}.", lacking)
         duration, source = duration_of(answer), answer.source or None
         is_usual = self._usually_shown(kind.name, targets) == {answer.shown} and not self._is_shown_chosen
@@ -203,7 +203,7 @@ def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: i
 def ask_condition_change(parent: QWidget, scene: Scene, who: int, place: int) -> None:
     fight = scene.fight
     condition = fight.conditions[who].conditions[place]
-    was_shown = scene.game(who).is_shown(condition)
+    was_shown = scene.ruleset_of(who).catalogue.is_shown(condition)
     start: Json = {"amount": condition.tick.amount if condition.tick else condition.amount, "shown": was_shown}
     if condition.turns_left and condition.anchor in fight.profiles:
         anchor = None if condition.anchor == who else condition.anchor

@@ -44,7 +44,7 @@ class InitiativeDialog(ChangeDialog):
         self._focus_next_empty(0)
 
     def _add_row(self, who: int, name: str) -> None:
-        profile, initiative = self._scene.fight.profiles[who], self._scene.fight.seats[who].initiative
+        profile, initiative = self._scene.fight.profiles[who], self._scene.fight.participants[who].initiative
         field = self.fields[who] = RollingLine(partial(self._roll_for, who), "it")
         field.setText("" if initiative is None else str(initiative))
         field.setFixedWidth(84)

@@ -38,22 +38,22 @@ class _Placing(Value):
 
 class DialsForm(Form[Any]):
     def __init__(self, scene: Scene, who: int) -> None:
-        dials = scene.game(who).ruleset.dials(scene.fight.target(who))
+        dials = scene.ruleset_of(who).editable_values(scene.fight.target(who))
         fields: dict[str, Any] = {
-            dial.label: Annotated[bool, FormField(dial.label)]
-            if dial.is_tick
+            dial.id: Annotated[bool, FormField(dial.label)]
+            if dial.is_checkbox
             else Annotated[
                 int,
-                Field(strict=True, ge=0, le=max(MAX_NUMBER, dial.most, dial.value)),
+                Field(strict=True, ge=0, le=max(MAX_NUMBER, dial.maximum, dial.value)),
                 FormField(dial.label, dial.help, layer=dial.layer, width=2),
             ]
             for dial in dials
         }
-        self._start = {dial.label: dial.value for dial in dials}
+        self._start = {dial.id: dial.value for dial in dials}
         super().__init__(create_model("Dials", **fields), self._start)
 
     def turned(self, answer: BaseModel) -> dict[str, int]:
-        return {label: int(value) for label, value in answer if value != self._start[label]}
+        return {id_: int(value) for id_, value in answer if value != self._start[id_]}
 
 
 class CombatantDialogs:
@@ -81,12 +81,12 @@ class CombatantDialogs:
         def then(answer: Initiative) -> None:
             self._scene.execute(SetInitiative(who=who, initiative=answer.initiative))
 
-        start = {"initiative": fight.seats[who].initiative}
+        start = {"initiative": fight.participants[who].initiative}
         ask(self._screen, fight.profiles[who].name, Initiative, start, then, "Set")
 
     def place(self) -> None:
         targets, fight = self._screen.table.selected(), self._scene.fight
-        start = {"side": fight.profiles[targets[0]].side} | fight.seats[targets[0]].model_dump(
+        start = {"side": fight.profiles[targets[0]].side} | fight.participants[targets[0]].model_dump(
             include=set(_Placing.model_fields)
         )
 
@@ -105,7 +105,7 @@ class CombatantDialogs:
 
         def then(answer: BaseModel) -> None:
             if turned := form.turned(answer):
-                scene.execute(SetValues(who=who, dials=turned))
+                scene.execute(SetValues(who=who, values=turned))
 
         title = f"Set {scene.fight.profiles[who].name} by hand"
         FormDialog(self._screen, title, form, then, "Set").open()
@@ -114,8 +114,8 @@ class CombatantDialogs:
         """On all the selected who play the subject's game, unless one is named."""
         scene, screen = self._scene, self._screen
         if who is None:
-            game = scene.game(screen.subject)
-            targets = tuple(each for each in screen.table.selected() if scene.game(each) is game)
+            game = scene.ruleset_of(screen.subject)
+            targets = tuple(each for each in screen.table.selected() if scene.ruleset_of(each) is game)
         else:
             targets = (who,)
         dialog = ActionDialog(screen, scene, action, targets, start)

@@ -18,10 +18,10 @@ class ActionDialog(FormDialog[Value]):
         self, parent: QWidget, scene: Scene, action: str, targets: tuple[int, ...], start: Json | None = None
     ) -> None:
         self._scene, self._action, self._targets = scene, action, targets
-        game = scene.game(targets[0])
-        kind = self._kind = game.ruleset.actions[action]
+        game = scene.ruleset_of(targets[0])
+        kind = self._kind = game.actions[action]
         usual: Json = {}
-        for inputs in (game.ruleset.usual_inputs(scene.fight.target(who), action) for who in targets):
+        for inputs in (game.forms.default_inputs(scene.fight.target(who), action) for who in targets):
             # Enough for whoever needs most.
             usual |= {
                 key: min(value, MAX_NUMBER) if isinstance(value, int) else value

@@ -96,7 +96,7 @@ class ChoicePrompt(Prompt):
         for made, (name, (answer, _)) in zip(buttons, results.items(), strict=True):
             made.clicked.connect(lambda _checked=False, name=name: then(name))
             made.setEnabled(answer.allowed)
-            if answer.usual:
+            if answer.is_default:
                 self.setFocusProxy(made)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

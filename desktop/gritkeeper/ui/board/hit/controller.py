@@ -22,8 +22,8 @@ from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets.basic import soon
 
 Targets = tuple[int, ...]
-_MOST_OF_A_VOLLEY = 8
-_MOST_CHECKED_FOR_TAGS = 20  # of the targets, since it is done at each keystroke
+_MAX_OF_A_VOLLEY = 8
+_MAX_CHECKED_FOR_TAGS = 20  # of the targets, since it is done at each keystroke
 _CALLED = "takes the total that the player calls"
 
 
@@ -85,7 +85,7 @@ class HitController(QObject):
 
     def deal(self, pending: PendingAction, targets: Targets, typed: bool = False) -> None:
         self._typed, self._type_was_asked = typed, False
-        targets = tuple(sorted(targets, key=self._scene.fight.order.seats.index))
+        targets = tuple(sorted(targets, key=self._scene.fight.order.slot_ids.index))
         if self._scene.fight.turn.ended:
             self.leave()
             self._screen.notify(OVER)
@@ -153,7 +153,7 @@ class HitController(QObject):
             return
         plans = {who: blow.plan(self._scene, who) for who in targets}
         chooser = next((who for who, plan in plans.items() if plan.answers), None)
-        if not (always or chooser or blow.roll is None or any(plan.blanks for plan in plans.values())):
+        if not (always or chooser or blow.roll is None or any(plan.fields for plan in plans.values())):
             self._land(blow, targets)
             return
         self._begin_asking(blow, targets)
@@ -222,7 +222,7 @@ class HitController(QObject):
             return
         if isinstance(pending, PendingVolley):
             model.set_previews({who: model.row(who) for who in targets})
-            blows = pending.blows[:_MOST_OF_A_VOLLEY]
+            blows = pending.blows[:_MAX_OF_A_VOLLEY]
             self.card.fill(
                 title, [Item(str(at), "muted", "", (Span(blow.in_full(scene)),)) for at, blow in enumerate(blows, 1)]
             )
@@ -239,7 +239,7 @@ class HitController(QObject):
                     unknown[who] = Item(model.row(who).name, "text", "", (Span(_CALLED),))
                 if plan.skipped:
                     notes[plan.skipped] = "Plain damage"
-            for tag in tags_that_would_count(scene, pending, targets[:_MOST_CHECKED_FOR_TAGS]):
+            for tag in tags_that_would_count(scene, pending, targets[:_MAX_CHECKED_FOR_TAGS]):
                 notes[f"{tag} would count only as the type, which is the first word"] = "Tag"
         remarks = (Item(heading, "muted", "", (Span(note, "muted"),)) for note, heading in notes.items())
         lines = self._hatch(pending, targets, tuple(who for who in targets if who not in unknown))
@@ -249,9 +249,9 @@ class HitController(QObject):
         """An attack's own game's fields, such as a save, mean nothing to a target of another."""
         if not (isinstance(pending, PendingHit) and pending.attack and pending.by) or pending.heals:
             return []
-        game, profile = self._scene.game(pending.by), self._scene.fight.profiles[pending.by]
-        note = game.ruleset.attack_note(profile, pending.attack)
-        is_lost = note and any(self._scene.game(who) is not game for who in targets)
+        game, profile = self._scene.ruleset_of(pending.by), self._scene.fight.profiles[pending.by]
+        note = game.display.attack_note(profile, pending.attack)
+        is_lost = note and any(self._scene.ruleset_of(who) is not game for who in targets)
         return [Item("Other game", "muted", "", (Span(f"does not play: {note}", "muted"),))] if is_lost else []
 
     def _hatch(self, pending: PendingHit | PendingCondition, targets: Targets, known: Targets) -> list[LogLine]:
@@ -262,7 +262,7 @@ class HitController(QObject):
             tx = scene.preview(pending.command(scene, known))
             lines = tx.lines
             receipts = {line.who: line.receipt for line in reversed(lines)}
-            previews |= {who: row_of(tx.fight, tx.games, who, receipt=receipts[who]) for who in known}
+            previews |= {who: row_of(tx.fight, tx.rulesets, who, receipt=receipts[who]) for who in known}
         model.set_previews(previews)
         return lines
 

@@ -13,7 +13,7 @@ from gritkeeper.domain.values import copy_with
 from gritkeeper.ui.widgets.painting import SMOOTH, box, pen, phrase_width, text_width, write, write_phrase
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
-_LINE, _PAD, _WIDEST, _MOST_OTHERS = 23, 14, 640, 6
+_LINE, _PAD, _WIDEST, _MAX_OTHERS = 23, 14, 640, 6
 
 
 class Item(NamedTuple):
@@ -36,7 +36,7 @@ def in_brief(line: LogLine) -> Phrase:
 def in_sum(lines: Sequence[LogLine]) -> Phrase:
     """A hit on one target, and the conditions that came of it."""
     first, *others = lines
-    after = (Span(f"; {f'{line.name}: ' * (line.who != first.who)}{line.what}") for line in others if line.landed)
+    after = (Span(f"; {f'{line.name}: ' * (line.who != first.who)}{line.summary}") for line in others if line.landed)
     spans = [*(brief := in_brief(first)), *after]
     return tuple(spans if brief or not spans else [Span(spans[0].text[2:]), *spans[1:]])
 
@@ -52,14 +52,14 @@ def items_for(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict[in
     items = [unknown[targets[0]]] if targets[0] in unknown else []
     for line in (line for line in lines if line.who == targets[0]):
         items += [Item("Rolled", "muted", "", (Span(line.rolled, "muted"),))] * bool(line.rolled)
-        items += map(_item, line.receipt) if line.receipt else [Item("And", "muted", "", (Span(line.what),))]
-    for who in targets[1 : 1 + _MOST_OTHERS]:
-        line = next((line for line in lines if line.who == who), None) or LogLine(round=0, what="")
+        items += map(_item, line.receipt) if line.receipt else [Item("And", "muted", "", (Span(line.summary),))]
+    for who in targets[1 : 1 + _MAX_OTHERS]:
+        line = next((line for line in lines if line.who == who), None) or LogLine(round=0, summary="")
         # Only what moves, so that the end of the line is seen however narrow the card.
         moves = tuple(step for step in line.receipt if step.before != step.after)
         line = copy_with(line, receipt=moves or line.receipt)
-        items.append(unknown.get(who) or Item(line.name, "text", "", in_brief(line) or (Span(line.what),)))
-    if (more := len(targets) - 1 - _MOST_OTHERS) > 0:
+        items.append(unknown.get(who) or Item(line.name, "text", "", in_brief(line) or (Span(line.summary),)))
+    if (more := len(targets) - 1 - _MAX_OTHERS) > 0:
         items.append(Item(f"and {more} more", "muted", "", ()))
     return items
 
@@ -67,8 +67,8 @@ def items_for(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict[in
 def one_for_each(lines: Sequence[LogLine]) -> list[Item]:
     each = [list(theirs) for _, theirs in groupby(lines, lambda line: line.who)]
     items = [Item(theirs[0].name, "text", "", in_sum(theirs) or (Span("no change", "muted"),)) for theirs in each]
-    more = len(items) - _MOST_OTHERS - 2
-    return items if more <= 0 else [*items[: _MOST_OTHERS + 2], Item(f"and {more} more", "muted", "", ())]
+    more = len(items) - _MAX_OTHERS - 2
+    return items if more <= 0 else [*items[: _MAX_OTHERS + 2], Item(f"and {more} more", "muted", "", ())]
 
 
 class ReceiptCard(QWidget):

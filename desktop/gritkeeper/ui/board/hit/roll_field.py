@@ -39,9 +39,9 @@ class RollField(QWidget):
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
         if blank.kind != "number":
             return choice_of(blank.choices or {name: name for name in conditions or [""]})
-        is_pool = blank.throw and blank.throw.success  # its dice can change while the prompt is open
+        is_pool = blank.roll and blank.roll.success  # its dice can change while the prompt is open
         line = (
-            RollingLine(self.roll, "the pool" if is_pool else str(blank.throw or "it")) if self.roller else QLineEdit()
+            RollingLine(self.roll, "the pool" if is_pool else str(blank.roll or "it")) if self.roller else QLineEdit()
         )
         line.setFixedWidth(84 if self.roller or len(blank.empty) > 4 else 54)
         line.setPlaceholderText(blank.empty)
@@ -52,14 +52,18 @@ class RollField(QWidget):
     @property
     def fault(self) -> str:
         blank, value = self.blank, self._editor.read()
-        if blank.kind != "number" or value is None or (isinstance(value, int) and blank.least <= value <= blank.most):
+        if (
+            blank.kind != "number"
+            or value is None
+            or (isinstance(value, int) and blank.minimum <= value <= blank.maximum)
+        ):
             return ""
-        return f"{blank.label}: a whole number from {blank.least:,} to {blank.most:,}."
+        return f"{blank.label}: a whole number from {blank.minimum:,} to {blank.maximum:,}."
 
     @property
     def doubt(self) -> str:
         """It stands, since the table may know of dice that the app does not."""
-        throw, value = self.blank.throw, self.value
+        throw, value = self.blank.roll, self.value
         is_over = throw and throw.success and isinstance(value, int) and value > throw.dice
         return f"That is more than the {throw.dice} in the pool." if throw and is_over else ""
 
@@ -84,7 +88,7 @@ class RollField(QWidget):
     def roll(self) -> None:
         if self.roller:
             value, faces = self.roller()
-            self._editor.write(min(self.blank.most, max(self.blank.least, value)))
+            self._editor.write(min(self.blank.maximum, max(self.blank.minimum, value)))
             self.faces = faces
             self.changed.emit()
 

@@ -25,7 +25,7 @@ from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
 _RESULT_WIDTH, _TALLEST_GRID = 330, 330
-_EXPLOSIONS = PromptField((), "On a crit, explosions", empty="0", least=0)
+_EXPLOSIONS = PromptField((), "On a crit, explosions", empty="0", minimum=0)
 
 
 def _nested(fields: Iterable[RollField]) -> Inputs:
@@ -52,7 +52,7 @@ class RollPrompt(Prompt):
         self._formula: Formula = parse(blow.formula) if blow.attack and blow.roll is None else ()
         self._dice = Random(blow.seed)
         self._shared: dict[object, RollField] = {}
-        self._of = {who: [self._field(who, blank) for blank in plan.blanks] for who, plan in plans.items()}
+        self._of = {who: [self._field(who, blank) for blank in plan.fields] for who, plan in plans.items()}
         self._exploded: dict[Sum, int] = {}  # in the parts that the app rolled
         self._mark = next((plan.explosions for plan in plans.values() if plan.explosions and self._formula), "")
         self._explosions = [RollField(_EXPLOSIONS._replace(start=blow.marks.get(self._mark)))] if self._mark else []
@@ -86,19 +86,19 @@ class RollPrompt(Prompt):
         key = (scene.fight.profiles[who].ruleset, blank.path)
         if blank.shared and key in self._shared:
             return self._shared[key]
-        conditions = [kind.name for kind in scene.game(who).catalogue if not kind.lacks(None, None)]
-        field = RollField(blank, conditions, partial(throw, blank.throw, self._dice) if blank.throw else None)
-        thrower = who if blank.thrown_by == "target" else self._blow.by
+        conditions = [kind.name for kind in scene.ruleset_of(who).catalogue if not kind.missing_input(None, None)]
+        field = RollField(blank, conditions, partial(throw, blank.roll, self._dice) if blank.roll else None)
+        thrower = who if blank.rolled_by == "target" else self._blow.by
         if thrower is None or not scene.fight.profiles[thrower].rolls_at_table:
             field.roll()
         return self._shared.setdefault(key, field) if blank.shared else field
 
     def _total_field(self, part: Sum) -> RollField:
-        asks_more = any(plan.blanks for plan in self._plans.values())
+        asks_more = any(plan.fields for plan in self._plans.values())
         words = f"{'Damage' if asks_more else 'Total'}, {' '.join(part.words) or 'untyped'}"
         if self._blow.heals:
             words = "Healing"
-        return RollField(PromptField((), words, least=0), roller=partial(self._roll_part, part))
+        return RollField(PromptField((), words, minimum=0), roller=partial(self._roll_part, part))
 
     def _roll_part(self, part: Sum) -> tuple[int, str]:
         rolled = roll((part,))
@@ -111,7 +111,7 @@ class RollPrompt(Prompt):
         fight, blow = self._scene.fight, self._blow
         questions = dict.fromkeys(plan.question for plan in self._plans.values() if plan.question)
         if questions or not blow.attack or blow.by is None:
-            theirs = any(blank.thrown_by == "target" for plan in self._plans.values() for blank in plan.blanks)
+            theirs = any(blank.rolled_by == "target" for plan in self._plans.values() for blank in plan.fields)
             is_rolling = blow.by and not theirs and (blow.attack or blow.as_attack)
             whose = f"{fight.profiles[blow.by].name} → " if blow.by and is_rolling else ""
             asked = next(iter(questions)) if len(questions) == 1 else "the rolls" if questions else blow.caption
@@ -193,7 +193,7 @@ class RollPrompt(Prompt):
         blow, in_use, known, missed = self._with_totals(MAX_NUMBER), {*self._totals.values(), *self._explosions}, [], []
         for who, fields in self._of.items():
             plan = self._current_plan(blow, who)
-            paths = {blank.path for blank in plan.blanks if not blank.idle}
+            paths = {blank.path for blank in plan.fields if not blank.idle}
             fields = [field for field in fields if field.blank.path in paths]
             in_use.update(fields)
             faces = "; ".join(field.faces for field in fields if field.faces)
@@ -216,11 +216,11 @@ class RollPrompt(Prompt):
         plan = blow.answered(who, _nested(fields)).plan(self._scene, who)
         if who in self._notes:
             self._notes[who].setText(plan.note)
-        blanks = {blank.path: blank for blank in plan.blanks}
+        blanks = {blank.path: blank for blank in plan.fields}
         for field in fields:
             blank = blanks.get(field.blank.path)
-            if blank and blank.throw and blank.throw != field.blank.throw:
-                field.change_dice(blank, partial(throw, blank.throw, self._dice))
+            if blank and blank.roll and blank.roll != field.blank.roll:
+                field.change_dice(blank, partial(throw, blank.roll, self._dice))
                 plan = blow.answered(who, _nested(fields)).plan(self._scene, who)
         return plan
 
@@ -264,7 +264,7 @@ class RollPrompt(Prompt):
         """Move to the next choice that a player has still to be offered, and return whether there is one."""
         for who, fields in self._of.items():
             profile = self._scene.fight.profiles[who]
-            for field in fields if profile.side == "party" else ():
+            for field in fields if profile.side.is_party else ():
                 if field.blank.is_theirs and field.value is None and not (field.isHidden() or field in self._offered):
                     say(self.hint, f"{profile.name[:30]} chooses “{field.blank.label}”. Enter: {field.blank.empty}.")
                     self.reshaped.emit()

@@ -56,7 +56,7 @@ def _ending(scene: Scene, who: int, condition: Condition) -> str:
             else f"Ends after round {condition.last_round}"
         )
     if condition.turns_left is None:
-        ends = "" if condition.payload else scene.game(who).condition_kind(condition.name).ends
+        ends = "" if condition.modifier else scene.ruleset_of(who).catalogue.kind_named(condition.name).ends
         return f"Ends with {ends}" if ends else "Until cleared"
     anchor = fight.profiles.get(condition.anchor or who)
     whose = "their" if condition.anchor == who else f"{anchor.name}'s" if anchor else "a departed combatant's"
@@ -76,12 +76,12 @@ def _ending(scene: Scene, who: int, condition: Condition) -> str:
 
 
 def _shown(scene: Scene, who: int, condition: Condition) -> Shown:
-    game, ending = scene.game(who), _ending(scene, who, condition)
-    note = game.ruleset.condition_note(scene.fight.target(who), condition)
-    kind, is_secret = game.condition_kind(condition.name), not game.is_shown(condition)
-    does, remedy = ("", "") if condition.payload else (kind.effect, kind.remedy)
+    game, ending = scene.ruleset_of(who), _ending(scene, who, condition)
+    note = game.display.condition_note(scene.fight.target(who), condition)
+    kind, is_secret = game.catalogue.kind_named(condition.name), not game.catalogue.is_shown(condition)
+    does, remedy = ("", "") if condition.modifier else (kind.effect, kind.remedy)
     if condition.tick:
-        when = "at their turn's start" if game.ruleset.ticks_at == "turn" else "as each round starts"
+        when = "at their turn's start" if game.ticks_at == "turn" else "as each round starts"
         effect = f"{condition.tick}: {note}" if note else f"{condition.tick} {when}"
         return Shown(condition.name, "tick", effect, does, ending, remedy, is_secret)
     effect = note or (f"from {condition.source}" if condition.source else "")

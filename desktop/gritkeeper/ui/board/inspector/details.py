@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.damage.receipt import Span
-from gritkeeper.domain.ruleset.base import Fact, Section
+from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.ui.widgets.basic import button, caption, container, empty, hbox, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 
@@ -32,9 +32,9 @@ class Details(QWidget):
 
     def _line(self, fact: Fact) -> QWidget:
         sentence = RichLabel((Span(fact.name + "  " * bool(fact.name), "strong"), Span(fact.text, "muted")))
-        if fact.deed is None:
+        if fact.action is None:
             return sentence
-        doer = button(fact.deed.label, partial(self.deed_asked.emit, fact.deed), "link")
-        doer.setAccessibleName(f"{fact.deed.label} {fact.name}")
-        doer.setEnabled(fact.deed.allowed)
+        doer = button(fact.action.label, partial(self.deed_asked.emit, fact.action), "link")
+        doer.setAccessibleName(f"{fact.action.label} {fact.name}")
+        doer.setEnabled(fact.action.allowed)
         return container(hbox(sentence, doer))

@@ -35,7 +35,7 @@ class ErosionChart(QWidget):
 
     def fill(self, pools: list[Gauge], wear: tuple[Wear, ...], round_: int, shown: int = 0) -> None:
         """`shown` is the entry whose points are ringed."""
-        steps = [step for step in wear if any(pool.label == step.gauge for pool in pools)]
+        steps = [step for step in wear if any(pool.id == step.gauge for pool in pools)]
         if (pools, steps, round_, shown) != (self.pools, self.steps, self._round, self._shown):
             self.pools, self.steps, self._round, self._shown = pools, steps, round_, shown
             self.setAccessibleDescription("\n".join(map(_in_words, steps)) or "No erosion yet")
@@ -107,7 +107,7 @@ class ErosionChart(QWidget):
             return QPointF(round(x), round(plot.bottom() - plot.height() * value / top))
 
         colour = armor_colour(at)
-        steps = [(x, step) for x, step in zip(xs, self.steps, strict=True) if step.gauge == pool.label]
+        steps = [(x, step) for x, step in zip(xs, self.steps, strict=True) if step.gauge == pool.id]
         line = [point(plot.left(), steps[0][1].before if steps else pool.value)]
         line += [point(x, value) for x, step in steps for value in (step.before, step.after)]
         line.append(point(plot.right(), steps[-1][1].after if steps and self._shown else pool.value))

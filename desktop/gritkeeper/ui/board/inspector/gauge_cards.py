@@ -39,7 +39,7 @@ class GaugeCards(QAbstractButton):
                 card = QRect(column * pitch, row * (_HEIGHT + _GAP), pitch - _GAP, _HEIGHT)
                 box(painter, card, COLOUR["ground"], 7, pen("armor") if self.hasFocus() else None)
                 x, right = card.left() + 10, card.right() - 3
-                worn = gauge.worn if isinstance(gauge, Pips) else ""
+                worn = gauge.erosion_text if isinstance(gauge, Pips) else ""
                 figure, small = (worn, "") if worn else gauge.reading
                 name = gauge.label.upper() if text_width(gauge.label.upper(), 11, STRONG) <= right - x else gauge.label
                 write(painter, x, card.top() + 16, right, name, gauge.layer, 11, STRONG)

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.damage.notation import without_types
+from gritkeeper.domain.fight.weapons import usable_attacks
 from gritkeeper.domain.profile import Attack, Profile
-from gritkeeper.domain.ruleset.base import Fact, Section
+from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.ruleset.gauges import Eroding, Gauge
 from gritkeeper.ui.actions.key_hints import hinted
 from gritkeeper.ui.board.inspector.condition_list import ConditionList
@@ -109,11 +110,11 @@ class Inspector(QWidget):
             self.who = None
             return
         scene, who = self._scene, row.who
-        profile, ruleset = scene.fight.profiles[who], scene.game(who).ruleset
+        profile, ruleset = scene.fight.profiles[who], scene.ruleset_of(who)
         if (who, profile) != (self.who, self._profile):
             self.who, self._profile = who, profile
             self._introduce(who, profile)
-        attacks = scene.games.usable_attacks(scene.fight, who)
+        attacks = usable_attacks(scene.rulesets, scene.fight, who)
         if (who, profile, attacks) != self._offered:
             self._offered = (who, profile, attacks)
             self.attacks.fill(self._attack_chip(who, each, _caption(each)) for each in attacks)
@@ -121,26 +122,26 @@ class Inspector(QWidget):
         self.cards.fill(row.gauges)
         self.tools.setVisible(not scene.fight.turn.ended)
         target = scene.fight.target(who)
-        outlook = ruleset.outlook(target)
+        outlook = ruleset.display.next_hit_hint(target)
         self.outlook.fill(outlook)
         self.outlook.setVisible(bool(outlook))
         traits = Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits])
-        self.details.fill((*ruleset.details_for(target, scene.fight.begun), traits))
+        self.details.fill((*ruleset.display.details_for(target, scene.fight.begun), traits))
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, Eroding) and gauge.full]
         self.chart.fill(pools, row.wear, scene.fight.turn.round)
         self._chart_part.setVisible(bool(pools) and isinstance(scene, Encounter))
         self.conditions.rows.fill(scene, who)
 
     def _introduce(self, who: int, profile: Profile) -> None:
-        ruleset = self._scene.game(who).ruleset
+        ruleset = self._scene.ruleset_of(who)
         self.name.setText(profile.name)
         picture = self._scene.campaign.statblocks.portrait(profile.portrait)
         self.portrait.setVisible(bool(picture))
         self.portrait.setAccessibleName(f"Portrait of {profile.name}")
         if picture:
             self.portrait.setPixmap(thumbnail(picture, 52, self.devicePixelRatioF()))
-        self.subtitle.setText(" · ".join((profile.standing, ruleset.name, *ruleset.particulars(profile.stats))))
-        self._chart_title.setText(f"{ruleset.columns['armor']} erosion")
+        self.subtitle.setText(" · ".join((profile.standing, ruleset.name, *ruleset.display.extra_stats(profile.stats))))
+        self._chart_title.setText(f"{ruleset.display.columns['armor']} erosion")
         if ruleset is not self._ruleset:
             self._ruleset = ruleset
             own = (

@@ -49,7 +49,7 @@ def paint_gauges(painter: QPainter, cell: QRect, row: Row, after: Row, layer: La
 
 def _shows(now: Gauge, after: Gauge) -> bool:
     if isinstance(now, Pips):
-        return bool(now.full or now.next_full or now.unworn)
+        return bool(now.full or now.next_full or now.uneroded)
     return bool(now.full or after.full) or isinstance(now, Bands) or (isinstance(now, Figure) and now.layer == "guard")
 
 
@@ -97,7 +97,7 @@ def _figures(painter: QPainter, line: QRect, figures: list[Figure], heading: str
 
 def _pips(painter: QPainter, cell: QRect, now: Pips, after: Pips, name: str) -> None:
     middle, left, height = cell.center().y(), cell.left(), cell.height()
-    count, room = max(now.full, now.unworn, now.next_full), cell.width() - _PIP_TEXT
+    count, room = max(now.full, now.uneroded, now.next_full), cell.width() - _PIP_TEXT
     pitch = min(_WIDEST_PIP, room // count)
     colour = "alert" if now.broken else "guard"
     if pitch < _NARROWEST_PIP:

@@ -56,11 +56,11 @@ class CombatantModel(QAbstractTableModel):
                 self.lineup += members
         self.group_keys = {who: key for key, members in self.groups.items() for who in members}
         self.halved = self.halved.intersection(self.places)
-        [game, *others] = scene.games_in_play()
+        [game, *others] = scene.rulesets_in_play()
         # In a mixed fight each gauge carries its own name.
-        words = _LAYER_NAMES if others else [game.ruleset.columns[layer] for layer in LAYERS.values()]
+        words = _LAYER_NAMES if others else [game.display.columns[layer] for layer in LAYERS.values()]
         self.headers = ["Init", "Name", *words, "Conditions"]
-        self.shares = _MIXED_SHARES if others else game.ruleset.column_shares
+        self.shares = _MIXED_SHARES if others else game.display.column_shares
         self._rows.clear()
 
     def follow(self, update: Update) -> None:
@@ -80,7 +80,7 @@ class CombatantModel(QAbstractTableModel):
         self._announce(stale)
 
     def _regrouped(self) -> bool:
-        return any(self._scene.fight.seats[members[0]].group != -key for key, members in self.groups.items())
+        return any(self._scene.fight.participants[members[0]].group != -key for key, members in self.groups.items())
 
     def set_open(self, key: int, is_open: bool) -> None:
         if key in self.groups and is_open != (key in self.opened):
@@ -128,7 +128,7 @@ class CombatantModel(QAbstractTableModel):
     def row(self, who: int) -> Row:
         if who not in self._rows:
             scene = self._scene
-            self._rows[who] = row_of(scene.fight, scene.games, who, scene.wear.of(who))
+            self._rows[who] = row_of(scene.fight, scene.rulesets, who, scene.wear.of(who))
         return self._rows[who]
 
     def set_previews(self, previews: dict[int, Row]) -> None:

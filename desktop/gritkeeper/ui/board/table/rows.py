@@ -7,9 +7,9 @@ from gritkeeper.campaign.log.erosion import Wear
 from gritkeeper.domain.damage.receipt import Receipt
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import name_of_group
-from gritkeeper.domain.ruleset.campaign_rules import Games
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.gauges import Bands, Gauge, Pips
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Layer
 from gritkeeper.ui.widgets.painting import Look
 
@@ -34,22 +34,22 @@ class Row:
         return [gauge for gauge in self.gauges if gauge.layer == layer]
 
     def history(self, gauge: Gauge) -> list[int]:
-        steps = [wear for wear in self.wear if wear.gauge == gauge.label]
+        steps = [wear for wear in self.wear if wear.gauge == gauge.id]
         return [steps[0].before, *(step.after for step in steps)] if steps else [gauge.value]
 
 
 def look_of(condition: Condition) -> Look:
-    return "boon" if condition.payload else "tick" if condition.tick else "reminder"
+    return "boon" if condition.modifier else "tick" if condition.tick else "reminder"
 
 
 def _as_struck(gauge: Gauge, receipt: Receipt) -> Gauge:
-    step = next((step for step in receipt if step.among and step.rule == gauge.label), None)
-    return replace(gauge, starts=step.among, landed=step.points) if step and isinstance(gauge, Bands) else gauge
+    step = next((step for step in receipt if step.band_starts and step.rule == gauge.id), None)
+    return replace(gauge, starts=step.band_starts, landed=step.points) if step and isinstance(gauge, Bands) else gauge
 
 
 def _notes(fight: Fight, who: int, standing: str) -> list[str]:
     """What the GM must not forget comes first, since a narrow row cuts the rest."""
-    seat, turn = fight.seats[who], fight.turn
+    seat, turn = fight.participants[who], fight.turn
     said = (
         ("Absent", seat.absent),
         (f"Arrives in round {seat.arrives}", not fight.has_arrived(who)),
@@ -57,25 +57,31 @@ def _notes(fight: Fight, who: int, standing: str) -> list[str]:
         (f"“{seat.alias} {seat.alias_number}”" if seat.alias_number > 1 else f"“{seat.alias}”", seat.alias),
         (standing, True),
         ("acting now", fight.is_acting(who)),
-        ("goes next", who in turn.cutting_in),
-        ("delaying", who in turn.delayed and who not in turn.cutting_in),
+        ("goes next", who in turn.goes_next),
+        ("delaying", who in turn.delayed and who not in turn.goes_next),
     )
     return [words for words, holds in said if holds]
 
 
-def row_of(fight: Fight, games: Games, who: int, wear: tuple[Wear, ...] = (), receipt: Receipt = ()) -> Row:
+def row_of(
+    fight: Fight, rulesets: RulesetRegistry, who: int, wear: tuple[Wear, ...] = (), receipt: Receipt = ()
+) -> Row:
     """`receipt` is that of the hit in hand."""
     profile, target, turn = fight.profiles[who], fight.target(who), fight.turn
-    ruleset = games[profile.ruleset].ruleset
-    gauges, down = ruleset.gauges(target), ruleset.is_down(target)
-    seat = fight.seats[who]
-    is_sided = profile.role and profile.side != "enemy"
+    ruleset = rulesets[profile.ruleset]
+    gauges, down = ruleset.display.gauges(target), ruleset.is_down(target)
+    seat = fight.participants[who]
+    is_sided = profile.role and profile.side.is_friendly
     standing = f"{profile.side.capitalize()} · {profile.role}" if is_sided else profile.standing
-    notes = _notes(fight, who, ruleset.down_as(target) if down else standing)
-    notes += [f"{gauge.label} {gauge.worn}" for gauge in gauges if isinstance(gauge, Pips) and gauge.worn and not down]
-    chips: list[tuple[str, Look]] = [(warning, "warning") for warning in ruleset.warnings(target)]
+    notes = _notes(fight, who, ruleset.display.down_state(target) if down else standing)
+    notes += [
+        f"{gauge.label} {gauge.erosion_text}"
+        for gauge in gauges
+        if isinstance(gauge, Pips) and gauge.erosion_text and not down
+    ]
+    chips: list[tuple[str, Look]] = [(warning, "warning") for warning in ruleset.display.warnings(target)]
     for condition in target.conditions:
-        note = ruleset.condition_note(target, condition) if condition.tick else ""
+        note = ruleset.display.condition_note(target, condition) if condition.tick else ""
         chips.append((" · ".join(filter(None, (condition.chip(turn.round), note))), look_of(condition)))
     initiative, active = seat.initiative, fight.is_acting(who)
     return Row(

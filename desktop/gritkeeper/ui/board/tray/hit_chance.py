@@ -22,7 +22,7 @@ class HitChanceLabels(QObject):
         """A hit with a mark on it has no odds."""
         scene, hand, marks = self._scene, self._hand, self._hand.marks
         self._target = None if marks.half or marks.heal or marks.direct or marks.inputs or hand.halved else target
-        if (asked := (id(scene.fight), scene.done, id(scene.games), hand.attacker, self._target)) != self._asked:
+        if (asked := (id(scene.fight), scene.done, id(scene.rulesets), hand.attacker, self._target)) != self._asked:
             self._asked = asked
             self.due.start()
             for chip in self._chips():
@@ -33,11 +33,11 @@ class HitChanceLabels(QObject):
 
     def _show(self) -> None:
         fight, by, who = self._scene.fight, self._hand.attacker, self._target
-        are_foes = by and who and (fight.profiles[by].side == "enemy") != (fight.profiles[who].side == "enemy")
+        are_foes = by and who and fight.profiles[by].side.opposes(fight.profiles[who].side)
         for chip, attack in zip(self._chips(), self._hand.attacks, strict=False):
             if by and who and are_foes and not chip.isHidden():
                 from gritkeeper.forecast.hit_chance import chance
 
-                chip.set_small_print(*chance(fight, self._scene.games, by, attack, who))
+                chip.set_small_print(*chance(fight, self._scene.rulesets, by, attack, who))
             else:
                 chip.set_small_print("", "")

@@ -16,7 +16,7 @@ from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.ui.actions.key_hints import hinted
 from gritkeeper.ui.widgets.basic import MenuButton, button, empty, hbox, label, literal, restyle
 
-_MOST_ON_A_MENU, _MOST_BUTTONS = 12, 2
+_MAX_ON_A_MENU, _MAX_BUTTONS = 12, 2
 
 
 def _chooser(tip: str, options: Callable[[], Mapping[Any, str]], chosen: Callable[[Any], None]) -> MenuButton:
@@ -56,7 +56,7 @@ class MarksBar(QWidget):
         )
         self.more = hinted(MenuButton(self.offer_all, ""), "Each game's own marks{marks}")
         self.more.setText("Marks")
-        self._games: list[str] = []
+        self._rulesets: list[str] = []
         for toggle in (self.attack, self.direct, self.half, self.heal):
             toggle.setCheckable(True)
         self.inputs: dict[str, MenuButton] = {}
@@ -103,18 +103,18 @@ class MarksBar(QWidget):
         self.heal.setChecked(hand.marks.heal)
 
     def _offer_inputs(self) -> None:
-        if (games := [game.ruleset.id for game in self._hand.games]) == self._games:
+        if (rulesets := [game.id for game in self._hand.rulesets]) == self._rulesets:
             return
-        self._games, self.inputs = games, {}
+        self._rulesets, self.inputs = rulesets, {}
         self._fields = {
             key: (field, ask)
-            for game in self._hand.games
-            for key, field in game.ruleset.actions["damage"].model.model_fields.items()
+            for game in self._hand.rulesets
+            for key, field in game.actions["damage"].model.model_fields.items()
             if (ask := form_field_of(field)) and ask.in_tray
         }
         empty(self._input_row)
         self.attack.setVisible(self._hand.rolls_attacks)
-        crowded = len(self._fields) + self._hand.rolls_attacks > _MOST_BUTTONS
+        crowded = len(self._fields) + self._hand.rolls_attacks > _MAX_BUTTONS
         self.more.setVisible(crowded)
         for key, (_, ask) in () if crowded else self._fields.items():
             self.inputs[key] = MenuButton(partial(self._offer_values, key), ask.help)
@@ -125,7 +125,7 @@ class MarksBar(QWidget):
     def _offer_values(self, key: str, menu: QMenu) -> None:
         field, ask = self._fields[key]
         menu.addAction(literal(ask.help, 620)).setEnabled(False)
-        for value in (field.default, *(get_args(unwrap_type(field.annotation)) or range(1, _MOST_ON_A_MENU + 1))):
+        for value in (field.default, *(get_args(unwrap_type(field.annotation)) or range(1, _MAX_ON_A_MENU + 1))):
             item = menu.addAction("none" if value is None else str(value), partial(self.set_input, key, value))
             item.setCheckable(True)
             item.setChecked(value == self._hand.marks.inputs.get(key, field.default))

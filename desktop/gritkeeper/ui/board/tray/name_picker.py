@@ -10,7 +10,7 @@ from gritkeeper.ui.board.table.model import CombatantModel
 from gritkeeper.ui.board.tray.chips import Shelf
 from gritkeeper.ui.widgets.basic import button, literal
 
-_MOST_SHOWN = 8
+_MAX_SHOWN = 8
 
 
 class NamePicker(Shelf):
@@ -30,8 +30,8 @@ class NamePicker(Shelf):
         if listed or self.listed:
             self.listed = listed
             self.setVisible(bool(listed))
-            first = (self._place or 0) // _MOST_SHOWN * _MOST_SHOWN
-            self.fill(map(self._button, listed[first : first + _MOST_SHOWN]))
+            first = (self._place or 0) // _MAX_SHOWN * _MAX_SHOWN
+            self.fill(map(self._button, listed[first : first + _MAX_SHOWN]))
 
     def step(self, by: int) -> None:
         now = self._place

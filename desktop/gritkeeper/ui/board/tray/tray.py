@@ -108,7 +108,7 @@ class Tray(QFrame):
 
     def attack_chip(self, by: int, attack: Attack, caption: str, with_note: bool = False) -> Chip:
         profile = self._scene.fight.profiles[by]
-        note = "heals" if attack.heals else self._scene.game(by).ruleset.attack_note(profile, attack)
+        note = "heals" if attack.heals else self._scene.ruleset_of(by).display.attack_note(profile, attack)
         tip = " · ".join(filter(None, (attack.name, attack.formula, note, attack.condition)))
         caption = attack.name if attack.is_harmless else caption
         chip = Chip(caption, partial(self.hand.attack, by, attack), partial(self.arm, by, attack), tip)

@@ -1,0 +1,63 @@
+"""The scheduler: which turns come in which order. The table and the forecast both follow it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from gritkeeper.domain.fight.state import Fight, Turn
+
+
+class TurnSlot(NamedTuple):
+    """A place in the turn order, which comes up once a round.
+
+    The order, the active turn and durations all name a slot by its id. The slot that a combatant joins with has
+    the same number as the combatant.
+    """
+
+    id: int
+    owner: int | None  # the combatant that acts in it; a slot with none still counts down durations
+    group: int | None = None  # the slots that share this take their turn together
+    first_round: int = 0  # it does not come up before this round
+    last_round: int = 0  # the round in which it last came up
+
+
+class ScheduledRound(NamedTuple):
+    number: int
+    turns: list[list[TurnSlot]]  # each turn is one slot, or the slots of a group
+
+
+def slots_of(fight: Fight) -> list[TurnSlot]:
+    stored = ((id_, fight.participants[id_]) for id_ in fight.order.slot_ids)
+    return [TurnSlot(id_, fight.owner_of(id_), each.group, each.arrives, each.last_round) for id_, each in stored]
+
+
+def schedule(slots: Sequence[TurnSlot], turn: Turn) -> Iterator[ScheduledRound]:
+    """Yield the turns that are still to come in the present round, and then every later round, without end."""
+    yield ScheduledRound(turn.round, _grouped(_still_to_come(slots, turn)))
+    for number in count(turn.round + 1):
+        yield ScheduledRound(number, _grouped(slot for slot in slots if slot.first_round <= number))
+
+
+def waiting_slots(fight: Fight) -> list[int]:
+    """Return the ids of the slots that are still to come up in this round, in the order that they will."""
+    return [slot.id for slot in _still_to_come(slots_of(fight), fight.turn)]
+
+
+def waiting_combatants(fight: Fight) -> list[int]:
+    """Return the combatants that still have a turn in this round, in the order that they will act."""
+    return [slot.owner for slot in _still_to_come(slots_of(fight), fight.turn) if slot.owner is not None]
+
+
+def _still_to_come(slots: Sequence[TurnSlot], turn: Turn) -> list[TurnSlot]:
+    """Put those that were told to go next first, and those that have delayed last."""
+    by_id = {slot.id: slot for slot in slots}
+    due = [slot.id for slot in slots if slot.last_round < turn.round and slot.first_round <= turn.round]
+    return [by_id[id_] for id_ in dict.fromkeys((*turn.goes_next, *due, *turn.delayed)) if id_ in by_id]
+
+
+def _grouped(slots: Iterable[TurnSlot]) -> list[list[TurnSlot]]:
+    """Gather each group's slots at the place of its first one."""
+    turns: dict[tuple[str, int], list[TurnSlot]] = {}
+    for slot in slots:
+        turns.setdefault(("slot", slot.id) if slot.group is None else ("group", slot.group), []).append(slot)
+    return list(turns.values())

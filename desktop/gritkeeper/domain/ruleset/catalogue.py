@@ -1,0 +1,40 @@
+"""The conditions that one campaign has for one game."""
+
+import re
+from collections.abc import Iterator
+
+from gritkeeper.domain.damage.hit import TYPE_WORD, folded
+from gritkeeper.domain.ruleset.conditions import Condition, ConditionKind
+
+
+class ConditionCatalogue:
+    def __init__(self, kinds: tuple[ConditionKind, ...] = ()) -> None:
+        self.kinds = kinds
+
+    def __iter__(self) -> Iterator[ConditionKind]:
+        return iter(self.kinds)
+
+    def kind_named(self, name: str) -> ConditionKind:
+        """Return the kind of that name, or else the one that counts as it, or else a new kind with no effect."""
+        wanted = name.lower()
+        named = (kind for kind in self.kinds if kind.name.lower() == wanted)
+        renamed = (kind for kind in self.kinds if kind.rule.lower() == wanted)
+        return next(named, None) or next(renamed, None) or ConditionKind(name=name)
+
+    def is_shown(self, condition: Condition) -> bool:
+        """Return whether the players see the condition. Words that the GM typed are secret until the GM shows them."""
+        if condition.shown is not None:
+            return condition.shown
+        kind = self.kind_named(condition.name)
+        return kind.shown and kind in self.kinds and not condition.modifier
+
+    def parse(self, text: str) -> tuple[ConditionKind, int | None, str | None]:
+        """Return the kind, amount and tag that an attack's text names: `Prone`, `Bleeding 3` or `Weakened blunt`."""
+        name, _, last_word = text.rpartition(" ")
+        as_written = self.kind_named(text)
+        if name and as_written not in self.kinds and (kind := self.kind_named(name)) in self.kinds:
+            if re.fullmatch("[0-9]{1,6}", last_word):
+                return kind, int(last_word), None
+            if kind.needs == "tag" and re.fullmatch(TYPE_WORD, last_word):
+                return kind, None, folded(last_word)
+        return as_written, None, None

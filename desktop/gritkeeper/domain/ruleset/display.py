@@ -1,0 +1,121 @@
+"""The part of a ruleset that describes a combatant, for the table, the inspector, the players and paper."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, NamedTuple
+
+from gritkeeper.domain.damage.receipt import Phrase
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset.actions import HouseT, PoolsT, StatsT, Target
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.domain.values import Inputs, Layer
+
+
+class QuickAction(NamedTuple):
+    """One of a ruleset's actions with its inputs filled in, which the window shows as a button."""
+
+    label: str
+    action: str
+    inputs: Inputs
+    allowed: bool = True
+    help: str = ""
+
+
+class Fact(NamedTuple):
+    """One line of a section."""
+
+    name: str
+    text: str
+    action: QuickAction | None = None
+    only_in_fight: bool = False  # the Party screen leaves it out
+    affects_hits: bool = False  # the encounter sheet includes it
+
+
+class Section(NamedTuple):
+    """A titled part of a printed statblock, or of the inspector."""
+
+    title: str
+    facts: Sequence[Fact]
+
+
+class Display(ABC, Generic[HouseT, StatsT, PoolsT]):
+    columns: Mapping[Layer, str]  # the table's headings
+    column_shares: tuple[int, int, int] = (1, 1, 1)  # the relative widths of those columns
+    down_label = "Down"
+    secret_gauges: tuple[str, ...] = ()  # the ids of an enemy's defences that the players do not see by default
+
+    def __init__(self, house: HouseT) -> None:
+        self.house = house
+
+    @abstractmethod
+    def gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
+        """Return the combatant's gauges. Their ids and their order may depend only on its stats and its side."""
+
+    def public_gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
+        """Return the gauges as the players may see them: without the GM's own words, or what is yet to apply."""
+        return self.gauges(target)
+
+    def health_fraction(self, target: Target[StatsT, PoolsT]) -> float:
+        """Return how healthy the combatant is, from 0 to 1. The players are told this in words."""
+        gauge = next(gauge for gauge in self.gauges(target) if gauge.layer == "health")
+        return gauge.value / max(1, gauge.full)
+
+    def down_state(self, target: Target[StatsT, PoolsT]) -> str:
+        """Return the word for a combatant that is down, such as "Dead"."""
+        return self.down_label
+
+    def states(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
+        """Return what is true of the combatant now and is neither a gauge nor a condition, such as "Unconscious"."""
+        return ()
+
+    def warnings(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
+        """Return the alerts for a row on screen: the states, and anything that is about to happen."""
+        return self.states(target)
+
+    def hidden_losses(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
+        """Return what the combatant has lost that no gauge shows, such as an item. Only the GM sees this."""
+        return ()
+
+    def extra_stats(self, stats: StatsT) -> tuple[str, ...]:
+        """Return the stats that no gauge shows, in a few words each."""
+        return ()
+
+    def next_hit_hint(self, target: Target[StatsT, PoolsT]) -> Phrase:
+        """Return a sentence for the GM on what the next hit must deal to have an effect."""
+        return ()
+
+    def player_reminder(self, target: Target[StatsT, PoolsT]) -> str:
+        """Return what the players should know of the combatant's defences before their next hit."""
+        return ""
+
+    def turn_actions(self, target: Target[StatsT, PoolsT]) -> tuple[QuickAction, ...]:
+        """Return the buttons to show during the combatant's turn."""
+        return ()
+
+    def condition_note(self, target: Target[StatsT, PoolsT], condition: Condition) -> str:
+        """Return a few words on what the condition does to this combatant, where its name would not say."""
+        return ""
+
+    def attack_note(self, profile: Profile, attack: Any) -> str:
+        """Return the fields that this ruleset adds to an attack, in words."""
+        return ""
+
+    def details(self, target: Target[StatsT, PoolsT]) -> tuple[Section, ...]:
+        """Return the sections for the inspector."""
+        return ()
+
+    def details_for(self, target: Target[StatsT, PoolsT], in_a_fight: bool) -> list[Section]:
+        """Return `details`, leaving out between fights those facts that need a fight."""
+        return [
+            Section(title, [fact for fact in facts if in_a_fight or not fact.only_in_fight])
+            for title, facts in self.details(target)
+        ]
+
+    def statblock_sections(self, target: Target[StatsT, PoolsT]) -> tuple[Section, ...]:
+        """Return the sections for a printed statblock, as they stand now."""
+        return ()
+
+    def house_rule_texts(self) -> dict[str, str]:
+        """Return, by field, the printed wording of each house rule that its label and value would word badly."""
+        return {}

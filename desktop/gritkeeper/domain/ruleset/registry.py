@@ -1,0 +1,38 @@
+"""The rulesets that one campaign can play."""
+
+from collections.abc import Iterator, Mapping
+
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.catalogue import ConditionCatalogue
+from gritkeeper.domain.values import Inputs
+
+
+class RulesetRegistry(Mapping[str, AnyRuleset]):
+    """The rulesets by id, under one revision of a campaign's rules. With no rules, each has only its defaults.
+
+    Each is made when it is first needed, so a campaign pays only for the games that it plays.
+    """
+
+    def __init__(self, classes: Mapping[str, type[AnyRuleset]], rules: Rules | None = None) -> None:
+        self._classes = classes
+        self._house, self._conditions = (rules.house, rules.conditions) if rules else ({}, {})
+        self._made: dict[str, AnyRuleset] = {}
+        self.format_1_rulings = bool(rules and rules.format_1_rulings)
+
+    def __getitem__(self, id_: str) -> AnyRuleset:
+        if id_ not in self._made:
+            self._made[id_] = self._make(id_, self._house.get(id_, {}))
+        return self._made[id_]
+
+    def __contains__(self, id_: object) -> bool:
+        return id_ in self._classes
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._classes)
+
+    def __len__(self) -> int:
+        return len(self._classes)
+
+    def _make(self, id_: str, house: Inputs) -> AnyRuleset:
+        return self._classes[id_](house, ConditionCatalogue(self._conditions.get(id_, ())))

@@ -1,0 +1,25 @@
+"""The game's defaults and advice for forms, and its hints for forecasts."""
+
+from gritkeeper.domain.profile import Side
+from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
+from gritkeeper.domain.ruleset.form_hints import FormHints
+from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.rulesets.armor_points.models import PointsTarget, Pools, Stats
+
+
+class PointsFormHints(FormHints[Value, Stats, Pools]):
+    def default_stats(self, side: Side) -> Inputs:
+        return {"ac": 10}
+
+    def default_inputs(self, target: PointsTarget, action: str) -> Inputs:
+        usual: dict[str, Inputs] = {
+            "equip": {"size": target.stats.size},
+            "death_save": {"fate": target.pools.fate},
+            "rest": {"hours": 1},
+            "repair": {"hours": 1},
+        }
+        return usual.get(action, {})
+
+
+class PointsForecastHints(ForecastHints[Stats, Pools]):
+    assumptions = "Armor is spent first, but ticks go to HP."

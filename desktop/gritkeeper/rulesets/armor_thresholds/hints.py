@@ -1,0 +1,8 @@
+"""The game's defaults and advice for forms, and its hints for forecasts."""
+
+from gritkeeper.domain.ruleset.form_hints import FormHints
+from gritkeeper.rulesets.armor_thresholds.models import House, Pools, Stats
+
+
+class ThresholdsFormHints(FormHints[House, Stats, Pools]):
+    example_health = 3

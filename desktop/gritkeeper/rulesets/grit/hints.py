@@ -1,0 +1,39 @@
+"""The game's defaults and advice for forms, and its hints for forecasts."""
+
+from gritkeeper.domain.profile import Side
+from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
+from gritkeeper.domain.ruleset.form_hints import FormHints
+from gritkeeper.domain.values import Inputs
+from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, GritTarget, House, Pools, Stats
+
+
+class GritFormHints(FormHints[House, Stats, Pools]):
+    def stat_advice(self, stats: Stats) -> tuple[str, ...]:
+        if stats.is_player:
+            return ()
+        notes = [f"{stats.hits} HITS gives Grit {stats.base_grit}."] if stats.grit is None else []
+        if stats.base_grit > AUTO_GRIT_CAP:
+            notes.append(
+                f"Grit above {AUTO_GRIT_CAP} is allowed, but toughness belongs in DR and HITS. Add no further layers."
+            )
+        if stats.base_grit <= 1:
+            notes.append("Grit 0 or 1 is a mook: crits do not erode it. Add no further layers.")
+        return tuple(notes)
+
+    def unused_hit_inputs(self, target: GritTarget) -> tuple[str, ...]:
+        return ("explosions",) if target.stats.is_player else ("defence", "outcome")
+
+    def default_stats(self, side: Side) -> Inputs:
+        return {"kind": "player" if side.is_party else "creature"}
+
+    def default_inputs(self, target: GritTarget, action: str) -> Inputs:
+        lost = target.stats.hits - target.pools.hits
+        return {"hits": lost} if action == "repair" and lost and target.stats.is_player else {}
+
+
+class GritForecastHints(ForecastHints[Stats, Pools]):
+    guessed_odds_field = "odds"
+
+    def tuning_ranges(self, stats: Stats) -> dict[str, range]:
+        """A mook stays a mook, and any other creature stays within the game's cap."""
+        return {"grit": range(2) if stats.base_grit <= 1 else range(2, AUTO_GRIT_CAP + 1)}

@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+import pytest
+
+from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.fight.state import ConditionList
+from gritkeeper.domain.ruleset.actions import Target
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.modifiers import DamageModifier, StatModifier
+from gritkeeper.domain.statblock import target_from_state
+from gritkeeper.forecast.exact import duel
+from gritkeeper.rulesets import built_in_rulesets
+from tests.forecasts import attack, last, question
+from tests.table import profile, profile_of
+
+
+def modifying(stat, *amounts):
+    return tuple(Condition.with_modifier("Spell", StatModifier(stat, amount)) for amount in amounts)
+
+
+@pytest.mark.parametrize(
+    ("stat", "amounts", "expected"),
+    [("evasion", (2, 1), 7), ("evasion", (-9,), 0), ("light", (-9,), 1), ("evasion", (), 4)],
+)
+def test_an_effective_stat_is_the_sum_and_never_below_its_lowest_legal_value(stat, amounts, expected):
+    stats = profile_of("armor-thresholds", "Knight", evasion=4, light=3, heavy=6).stats
+    target = Target(stats, None, (*modifying(stat, *amounts), *modifying("heavy", 5)))
+    assert target.effective(stat) == expected
+
+
+@pytest.mark.parametrize(
+    "modifier", [StatModifier("dr", -2), DamageModifier(name="Ward", effect="resist", type="fire", percent=50)]
+)
+def test_a_modifier_keeps_its_type_through_json(modifier):
+    stored = Condition.with_modifier("Spell", modifier).model_dump_json()
+    assert Condition.model_validate_json(stored).modifier == modifier
+
+
+@pytest.mark.parametrize(
+    ("combatant", "stat", "amount", "action", "inputs", "pool", "saved"),
+    [
+        (profile("A", hits=20, grit=0, dr=1), "dr", 2, "damage", {}, "hits", 2),
+        (profile_of("armor-points", "A", hp=20), "dr", 2, "damage", {}, "hp", 2),
+        (profile_of("armor-points", "A", hp=20, ac=10), "ac", 2, "attack", {"roll": 11}, "hp", 4),
+        (profile_of("armor-thresholds", "A", light=2, heavy=4), "evasion", 1, "attack", {}, "hp", 1),
+        (profile_of("stress-wounds", "A", vitality=5), "dr", 2, "damage", {}, "stress", 2),
+        (profile_of("typed-damage", "A", hp=20), "deflection", 50, "damage", {}, "hp", 2),
+    ],
+)
+def test_each_game_reads_its_defences_with_their_modifiers(combatant, stat, amount, action, inputs, pool, saved):
+    ruleset = built_in_rulesets()[combatant.ruleset]
+    hit = ruleset.actions[action].model(hit=(Part(amount=4),), **inputs)
+    plain = target_from_state(ruleset, combatant, None)
+    modified = replace(plain, conditions=modifying(stat, amount))
+    without, with_it = (getattr(ruleset.resolve(target, hit).pools, pool) for target in (plain, modified))
+    assert with_it - without == saved
+
+
+@pytest.mark.parametrize(
+    ("game", "weapon", "stat"), [("armor-points", {"to_hit": 2}, "ac"), ("typed-damage", {"stat": 2}, "defence")]
+)
+def test_a_forecast_with_a_modifier_equals_one_with_the_stat_itself_raised(game, weapon, stat):
+    attacker = profile_of(game, "A", "party", attack("1d6", **weapon), hp=5)
+
+    def odds(value, conditions=()):
+        asked = question(attacker, profile_of(game, "T", hp=9, **{stat: value}))
+        asked.fight.conditions[2] = ConditionList(conditions=conditions)
+        return last(duel(asked, 2)).down_in_round[:6]
+
+    assert odds(5, modifying(stat, 3)) == pytest.approx(odds(8))
+    assert odds(5) != pytest.approx(odds(8))
