@@ -105,7 +105,9 @@ def test(arguments: list[str]) -> int:
         ["-m", "ruff", "format", "--check"],
         ["-m", "mypy"],
         ["-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
-        ["-m", "pytest", *arguments],
+        # Many tests start the app in a new process. Where Python may not cache bytecode, each would compile it anew.
+        ["-m", "compileall", "-q", "desktop", "tests"],
+        ["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments],
     )
 
 
