@@ -1,7 +1,11 @@
-"""Random combatants, house rules, hits and commands, for each ruleset."""
+"""Hypothesis strategies for each ruleset's combatants, house rules, hits and commands.
 
-from functools import cache
+Making a strategy costs far more than drawing from one, so each here is made once, or cached by a few arguments.
+"""
 
+from functools import cache, lru_cache
+
+from hypothesis import note
 from hypothesis import strategies as st
 
 from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition, ClearCondition, ClearOneCondition
@@ -12,33 +16,39 @@ from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newc
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, NextTurn, SetInitiative, SetTurnOrder
 from gritkeeper.domain.damage.hit import Part, merged
 from gritkeeper.domain.ruleset.conditions import Duration
+from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets import built_in_rulesets
 
 
-def some(required=None, **optional):
+def every(**fields):
+    """Return a strategy for a dict with all of these keys. It makes fewer draws than `st.fixed_dictionaries`."""
+    return st.tuples(*fields.values()).map(lambda values: dict(zip(fields, values, strict=True)))
+
+
+def partial_dict(required=None, **optional):
+    """Return a strategy for a dict with all of the required keys, and any of the optional ones."""
     return st.fixed_dictionaries(required or {}, optional=optional)
 
 
-def every(**fields):
-    return st.fixed_dictionaries(fields)
-
-
+@lru_cache(maxsize=None, typed=True)
 def one_of(*values):
     return st.sampled_from(values)
 
 
 few, small, signed, health = st.integers(0, 4), st.integers(0, 12), st.integers(-3, 4), st.integers(1, 40)
-type_words = one_of("fire", "cold", "magical")
-types, type_lists = st.none() | type_words, st.lists(type_words, max_size=2)
+flags, small_or_none = st.booleans(), st.none() | small
+damage_types = one_of("fire", "cold", "magical")
+type_or_none, type_lists = st.none() | damage_types, st.lists(damage_types, max_size=2)
 conditions = one_of("Burning", "Bleeding", "Poisoned", "Stunned", "Withered", "Marked")
-plain_parts = st.builds(Part, amount=st.integers(0, 25), type=types)
-tagged_parts = st.builds(Part, amount=st.integers(0, 25), type=st.just("fire"), tags=one_of(("magical",), ("blunt",)))
-hits = st.lists(plain_parts | tagged_parts, min_size=1, max_size=3).map(merged)
+condition_or_blank = st.just("") | conditions
+plain_parts = every(amount=st.integers(0, 25), type=type_or_none)
+tagged_parts = every(amount=st.integers(0, 25), type=st.just("fire"), tags=one_of(("magical",), ("blunt",)))
+hits = st.lists((plain_parts | tagged_parts).map(Part.model_validate), min_size=1, max_size=3).map(merged)
 sizes, ability_names = one_of("small", "medium", "large"), one_of("Ward", "Curse")
 abilities = every(
     name=ability_names,
     effect=one_of("resist", "vulnerable", "immune", "absorb"),
-    type=type_words,
+    type=damage_types,
     percent=st.none() | st.integers(0, 100),
 )
 riders = st.lists(every(tier=one_of("partial", "success", "critical"), condition=conditions), max_size=2)
@@ -48,7 +58,7 @@ STATS = {
         hits=health,
         grit=st.none() | small,
         kind=one_of("creature", "player"),
-        dr=st.lists(every(value=st.integers(0, 6), type=types), max_size=3),
+        dr=st.lists(every(value=st.integers(0, 6), type=type_or_none), max_size=3),
         phases=st.lists(every(below_percent=st.integers(1, 100), grit=small), max_size=2),
     ),
     "armor-thresholds": every(
@@ -69,14 +79,14 @@ STATS = {
         willpower=few,
         dr=few,
         strain=few,
-        shield=st.booleans(),
+        shield=flags,
         die=one_of(None, 8),
-        skills=one_of([], [{"name": "Swords", "dice": 2}]),
+        skills=st.sampled_from([[], [{"name": "Swords", "dice": 2}]]),
     ),
     "typed-damage": every(
         hp=health,
         deflection=st.integers(0, 100),
-        ablative=st.lists(every(value=small, recharges=st.booleans(), name=one_of("", "HP")), max_size=2),
+        ablative=st.lists(every(value=small, recharges=flags, name=one_of("", "HP")), max_size=2),
         abilities=st.lists(abilities, max_size=3),
     ),
     "candles": every(candles=st.integers(1, 8), shade=few),
@@ -85,27 +95,27 @@ HOUSES = every(
     **{
         "armor-thresholds": every(resistance=one_of("damage", "hp")),
         "stress-wounds": every(partial=one_of("any", "one-short"), wounds=one_of("one", "scaled")),
-        "typed-damage": every(cap=one_of(0, 75, 100), ablative_stops_all=st.booleans(), ticks_meet_armor=st.booleans()),
+        "typed-damage": every(cap=one_of(0, 75, 100), ablative_stops_all=flags, ticks_meet_armor=flags),
     }
 )
-# The inputs of each action that is a hit, and of each that is not.
-HITS = {
+# By ruleset and verb, the inputs of each action that is a hit. OTHER_INPUTS has the other actions.
+HIT_INPUTS = {
     "grit": {
-        "damage": some(
+        "damage": partial_dict(
             explosions=few, defence=one_of("AF", "DF", "EF"), outcome=one_of("deflect", "solid", "clean", "punishing")
         )
     },
     "armor-thresholds": {
-        "damage": some(lower_by=few, condition=conditions),
-        "attack": some(lower_by=few, condition=conditions),
+        "damage": partial_dict(lower_by=few, condition=conditions),
+        "attack": partial_dict(lower_by=few, condition=conditions),
     },
     "armor-points": {
-        "damage": some(to_ap=small, save=every(total=small, dc=small, success=one_of("half", "none"))),
-        "attack": some({"roll": small}, to_ap=small),
+        "damage": partial_dict(to_ap=small, save=every(total=small, dc=small, success=one_of("half", "none"))),
+        "attack": partial_dict({"roll": small}, to_ap=small),
     },
     "stress-wounds": {
-        "damage": some(),
-        "attack": some(
+        "damage": partial_dict(),
+        "attack": partial_dict(
             {"successes": few}, riders=riders, effect=one_of("disarm", "condition"), effect_condition=conditions
         ),
         "defend": every(
@@ -114,44 +124,44 @@ HITS = {
             approach=one_of("dodge", "parry", "block", "tank"),
             riders=riders,
             skill=one_of("", "none", "Swords"),
-            tag=types,
+            tag=type_or_none,
             extra_dice=signed,
         ),
     },
-    "typed-damage": {"damage": some(), "attack": every(d20=st.integers(1, 20), stat=signed)},
-    "candles": {"damage": some()},
+    "typed-damage": {"damage": partial_dict(), "attack": every(d20=st.integers(1, 20), stat=signed)},
+    "candles": {"damage": partial_dict()},
 }
 heal = every(amount=small)
-ACTS = {
-    "grit": {"heal": heal, "repair": some(amount=few, hits=few)},
+OTHER_INPUTS = {
+    "grit": {"heal": heal, "repair": partial_dict(amount=few, hits=few)},
     "armor-thresholds": {
         "heal": heal,
         "rest": heal,
-        "check": some(total=small, passed=st.booleans(), fate=one_of("stable", "dead")),
+        "check": partial_dict(total=small, passed=flags, fate=one_of("stable", "dead")),
     },
     "armor-points": {
         "heal": heal,
         "wound": every(amount=signed),
-        "death_save": some(roll=small, fate=one_of("stable", "dead")),
+        "death_save": partial_dict(roll=small, fate=one_of("stable", "dead")),
         "rest": every(hours=few),
         "repair": every(hours=few),
-        "smith": some(),
-        "tick_to_ap": some({"damage": st.integers(1, 6)}, lost=few, to_ap=few),
+        "smith": partial_dict(),
+        "tick_to_ap": partial_dict({"damage": st.integers(1, 6)}, lost=few, to_ap=few),
         "equip": every(piece=one_of("armor", "shield"), size=sizes, ap=small),
     },
     "stress-wounds": {
         "heal": heal,
         "spend": every(what=one_of("action", "maneuver", "reaction")),
         "strain": every(use=one_of("maneuver", "seize", "technique"), cost=few),
-        "rest": every(stress=small, strain=few, long=st.booleans()),
-        "treat": some(),
+        "rest": every(stress=small, strain=few, long=flags),
+        "treat": partial_dict(),
         "wound": every(amount=signed),
     },
     "typed-damage": {
         "heal": heal | every(percent=st.integers(0, 100)),
         "rest": every(kind=one_of("short", "long")),
-        "recharge": some(),
-        "grant": some({"ability": abilities}, rounds=few, cleanse=st.booleans()),
+        "recharge": partial_dict(),
+        "grant": partial_dict({"ability": abilities}, rounds=few, cleanse=flags),
         "revoke": every(name=ability_names),
         "equip": every(name=ability_names),
     },
@@ -160,80 +170,126 @@ ACTS = {
 
 
 @cache
-def profiles(ruleset):
-    fields = every(name=one_of("Goblin", "Ogre", "Vex"), side=one_of("enemy", "party", "ally"), stats=STATS[ruleset])
-    return fields.map(
-        lambda drawn: built_in_rulesets()[ruleset].profile_model.model_validate({"ruleset": ruleset, **drawn})
-    )
+def profiles(ruleset_id):
+    def as_profile(fields):
+        return built_in_rulesets()[ruleset_id].profile_model.model_validate({"ruleset": ruleset_id, **fields})
+
+    names, sides = one_of("Goblin", "Ogre", "Vex"), one_of("enemy", "party", "ally")
+    return every(name=names, side=sides, stats=STATS[ruleset_id]).map(as_profile)
 
 
-@cache
-def strikes(who, ruleset, present):
-    aims = st.one_of(
-        st.builds(
-            DamageTarget,
-            who=st.just(who),
-            half=st.booleans(),
-            action=st.just(action),
-            inputs=inputs,
-            inflicts=st.just("") | conditions,
+class CommandDrawer:
+    """Draws commands that are about the combatant `who`, in a fight of the combatants that are `present`."""
+
+    def __init__(self, draw, who, ruleset_id, present, value_ids=()):
+        self.draw, self.who, self.ruleset_id, self.present = draw, who, ruleset_id, present
+        self.value_ids = value_ids  # of its editable values
+
+    def any_command(self):
+        """Draw a hit, another action, a condition or the next turn a sixth of the time each, or else a rarer one."""
+        kinds = (self.damage, self.action, self.condition, NextTurn, self.rarer_command, self.rarer_command)
+        return self.pick(kinds)()
+
+    def damage(self):
+        return DealDamage(targets=(self.damage_target(),), hit=self.draw(hits), by=self.pick((None, *self.present)))
+
+    def damage_target(self):
+        action, inputs = self.action_from(HIT_INPUTS)
+        half, inflicts = self.draw(flags), self.draw(condition_or_blank)
+        return DamageTarget(who=self.who, half=half, action=action, inputs=inputs, inflicts=inflicts)
+
+    def action(self):
+        action, inputs = self.action_from(OTHER_INPUTS)
+        return RunAction(action=action, targets=(self.who,), inputs=inputs)
+
+    def condition(self):
+        name, amount = self.draw(conditions), self.draw(small_or_none)
+        return ApplyCondition(targets=self.targets(), name=name, amount=amount, duration=self.duration())
+
+    def rarer_command(self):
+        draw, who = self.draw, self.who
+        makers = (
+            Delay,
+            lambda: ActNow(who=who),
+            lambda: SetValues(who=who, values={self.pick(self.value_ids): draw(few) for _ in self.up_to(2)}),
+            lambda: ChangeCondition(
+                who=who, name=draw(conditions), amount=draw(small_or_none), duration=self.duration()
+            ),
+            lambda: ClearCondition(who=who, name=draw(conditions)),
+            lambda: ClearOneCondition(who=who, name=draw(conditions)),
+            lambda: SetTurnOrder(initiatives=self.initiatives(), alternate=draw(flags), begin=draw(flags)),
+            lambda: SetInitiative(who=who, initiative=draw(small_or_none)),
+            lambda: MoveInTurnOrder(targets=self.targets(), before=self.anyone_or_none()),
+            lambda: EditCombatant(who=who, profile=draw(profiles(self.ruleset_id))),
+            lambda: RemoveCombatants(targets=self.targets()),
+            lambda: RenameFight(name="Ambush"),
+            lambda: SetPlacement(targets=self.targets(), grouped=draw(flags)),
+            lambda: SetPlacement(
+                targets=self.targets(), arrives=draw(few), hidden=draw(flags), side=self.pick((None, "enemy", "ally"))
+            ),
+            lambda: FullRestore(targets=self.targets()),
         )
-        for action, inputs in HITS[ruleset].items()
-    )
-    return st.builds(DealDamage, targets=st.tuples(aims), hit=hits, by=one_of(None, *present))
+        return self.pick(makers)()
+
+    def action_from(self, inputs_by_ruleset):
+        action, inputs = self.pick(list(inputs_by_ruleset[self.ruleset_id].items()))
+        return action, self.draw(inputs)
+
+    def duration(self):
+        match self.pick((None, "turns", "rounds")):
+            case "turns":
+                return Duration(turns=self.pick((1, 2, 3)), anchor=self.anyone_or_none(), at_start=self.draw(flags))
+            case "rounds":
+                return Duration(rounds=self.pick((0, 1, 2)))
+        return None
+
+    def initiatives(self):
+        return {who: self.draw(small) for who in self.present if self.draw(flags)}
+
+    def targets(self):
+        """Draw one combatant, or two different ones."""
+        return tuple(dict.fromkeys((self.pick(self.present), self.pick(self.present))))
+
+    def anyone_or_none(self):
+        return self.pick(self.present) if self.draw(flags) else None
+
+    def up_to(self, count):
+        return range(self.pick(range(count + 1)))
+
+    def pick(self, values):
+        return values[self.draw(one_of(*range(len(values))))]
 
 
 @cache
-def _on_one(who, ruleset, present, dials):
-    it, anyone = st.just(who), one_of(*present)
-    acts = st.one_of(
-        st.builds(RunAction, action=st.just(action), targets=st.tuples(it), inputs=inputs)
-        for action, inputs in ACTS[ruleset].items()
-    )
-    durations = st.one_of(
-        st.none(),
-        st.builds(Duration, turns=st.integers(1, 3), anchor=st.none() | anyone, at_start=st.booleans()),
-        st.builds(Duration, rounds=st.integers(0, 2)),
-    )
-    several = st.lists(anyone, min_size=1, max_size=2, unique=True)
-    seldom = st.one_of(
-        st.just(Delay()),
-        st.builds(ActNow, who=it),
-        st.builds(SetValues, who=it, values=st.dictionaries(one_of(*dials), few, max_size=2)),
-        st.builds(ChangeCondition, who=it, name=conditions, amount=st.none() | small, duration=durations),
-        st.builds(ClearCondition, who=it, name=conditions),
-        st.builds(ClearOneCondition, who=it, name=conditions),
-        st.builds(
-            SetTurnOrder, initiatives=st.dictionaries(anyone, small), alternate=st.booleans(), begin=st.booleans()
-        ),
-        st.builds(SetInitiative, who=it, initiative=st.none() | small),
-        st.builds(MoveInTurnOrder, targets=several, before=st.none() | anyone),
-        st.builds(EditCombatant, who=it, profile=profiles(ruleset)),
-        st.builds(RemoveCombatants, targets=several),
-        st.just(RenameFight(name="Ambush")),
-        st.builds(SetPlacement, targets=several, grouped=st.booleans()),
-        st.builds(
-            SetPlacement, targets=several, arrives=few, hidden=st.booleans(), side=st.none() | one_of("enemy", "ally")
-        ),
-        st.builds(FullRestore, targets=several),
-    )
-    afflicts = st.builds(ApplyCondition, targets=several, name=conditions, amount=st.none() | small, duration=durations)
-    # A list, so that each kind is as likely as the next: one_of would flatten them.
-    return [strikes(who, ruleset, present), acts, afflicts, st.just(NextTurn()), seldom, seldom]
+@st.composite
+def strikes(draw, who, ruleset_id, present):
+    """Draw a `DealDamage` on this one combatant."""
+    return CommandDrawer(draw, who, ruleset_id, present).damage()
 
 
-def draw_command(data, campaign, rulesets):
-    fight = campaign.encounter.fight
+def draw_command(data, campaign, ruleset_ids):
+    """Draw any command for the campaign's open encounter, which may well refuse it. A hit has 1 to 3 targets."""
+    command = _draw_command(data.draw, campaign.encounter, ruleset_ids)
+    note(command)
+    return command
+
+
+def _draw_command(draw, encounter, ruleset_ids):
+    fight = encounter.fight
     present = tuple(sorted(fight.profiles))
-    if not present or data.draw(st.integers(0, 9)) == 9:
-        newcomer = Newcomer(who=fight.order.last_id + 1, initiative=data.draw(st.none() | small))
-        return AddCombatants(profile=data.draw(profiles(data.draw(one_of(*rulesets)))), newcomers=(newcomer,))
-    who = data.draw(one_of(*present))
-    ruleset = campaign.encounter.ruleset_of(who)
-    dials = tuple(dial.label for dial in ruleset.editable_values(fight.target(who)))
-    command = data.draw(data.draw(one_of(*_on_one(who, ruleset.id, present, dials))))
+    if not present or draw(one_of(*range(10))) == 9:
+        newcomer = Newcomer(who=fight.order.last_id + 1, initiative=draw(small_or_none))
+        return AddCombatants(profile=draw(profiles(draw(one_of(*ruleset_ids)))), newcomers=(newcomer,))
+
+    def drawer_for_anyone():
+        who = draw(one_of(*present))
+        ruleset = encounter.ruleset_of(who)
+        value_ids = [value.id for value in ruleset.editable_values(fight.target(who))]
+        return CommandDrawer(draw, who, ruleset.id, present, value_ids)
+
+    drawer = drawer_for_anyone()
+    command = drawer.any_command()
     if isinstance(command, DealDamage):
-        others = data.draw(st.lists(one_of(*present), max_size=2))
-        more = [data.draw(strikes(other, fight.profiles[other].ruleset, present)).targets[0] for other in others]
-        return command.model_copy(update={"aims": (*command.targets, *more)})
+        others = [drawer_for_anyone().damage_target() for _ in drawer.up_to(2)]
+        return copy_with(command, targets=(*command.targets, *others))
     return command

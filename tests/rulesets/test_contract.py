@@ -18,7 +18,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.printing.statblock import of_combatant, statblock_html
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.board.table.rows import row_of
-from tests.strategies import ACTS, HITS, HOUSES, draw_command, profiles, strikes
+from tests.strategies import HIT_INPUTS, HOUSES, OTHER_INPUTS, draw_command, profiles, strikes
 
 ALL = (*built_in_rulesets(), "candles")
 
@@ -63,7 +63,7 @@ def readings(campaign, who):
 @pytest.mark.parametrize("id_", ALL)
 def test_every_action_is_drawn(id_):
     assert built_in_rulesets()[id_].id == id_
-    assert {*HITS[id_], *ACTS[id_]} == set(built_in_rulesets()[id_].actions) >= {"damage", "heal"}
+    assert {*HIT_INPUTS[id_], *OTHER_INPUTS[id_]} == set(built_in_rulesets()[id_].actions) >= {"damage", "heal"}
 
 
 @each_ruleset
