@@ -36,7 +36,7 @@ from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
 from tests.exchange.test_other_tools import FILES
 from tests.exchange.test_spreadsheets import AS_SAVED
-from tests.fuzz import mutating
+from tests.fuzz import mutators
 
 AMOUNTS = ["7", "2d6+3 fire + 4", "4d6!kh3 cold, d% acid", "1d6e6 − 1", "+5", "7 fire @que", "all @s1, s2", "bleed 3"]
 LINES = ["Cultist, 9 HITS", "Cultist 9 hp", "Ogre, 30, DR 2, AC 12, STR 18, 1d6 fire, Club 2d8+4"]
@@ -184,12 +184,12 @@ class Target(NamedTuple):
 
 
 TARGETS = {
-    "damage": Target(_damage, partial(_seeds, AMOUNTS), mutating.of_text),
-    "tray": Target(_tray, partial(_seeds, AMOUNTS), mutating.of_text),
-    "line": Target(_line, partial(_seeds, LINES), mutating.of_text),
-    "rows": Target(partial(_importer, "a.csv"), _sheets, mutating.of_rows),
-    "workbook": Target(partial(_importer, "a.xlsx"), _workbooks, mutating.of_workbook),
-    "ours": Target(partial(_importer, "a.json"), _our_documents, mutating.of_json),
-    "tools": Target(partial(_importer, "a.json"), _named(FILES, ".json"), mutating.of_json),
-    "notes": Target(partial(_importer, "a.md"), _named(FILES, ".md"), mutating.of_note),
+    "damage": Target(_damage, partial(_seeds, AMOUNTS), mutators.of_text),
+    "tray": Target(_tray, partial(_seeds, AMOUNTS), mutators.of_text),
+    "line": Target(_line, partial(_seeds, LINES), mutators.of_text),
+    "rows": Target(partial(_importer, "a.csv"), _sheets, mutators.of_rows),
+    "workbook": Target(partial(_importer, "a.xlsx"), _workbooks, mutators.of_workbook),
+    "ours": Target(partial(_importer, "a.json"), _our_documents, mutators.of_json),
+    "tools": Target(partial(_importer, "a.json"), _named(FILES, ".json"), mutators.of_json),
+    "notes": Target(partial(_importer, "a.md"), _named(FILES, ".md"), mutators.of_note),
 }

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from gritkeeper import __version__
-from gritkeeper.cli.commands import COMMANDS
+from gritkeeper.cli.subcommands import COMMANDS
 
 
 def _window_parser() -> argparse.ArgumentParser:

@@ -25,13 +25,13 @@ from gritkeeper.exchange.parsing.read_result import (
     Unreadable,
     passed_over,
 )
-from gritkeeper.exchange.readers import archives, documents, grids, notes, rows
+from gritkeeper.exchange.readers import documents, grids, markdown, rows, workbook_checks
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 from gritkeeper.storage.paths import is_file, is_folder
 
 _BATCH = 200
 _ODD = "It holds a number that is thousands of digits long."
-_WORKBOOKS = (archives.ZIPPED, b"\xd0\xcf\x11\xe0")
+_WORKBOOKS = (workbook_checks.ZIPPED, b"\xd0\xcf\x11\xe0")
 
 
 class _Source(NamedTuple):
@@ -94,11 +94,11 @@ def _read(source: Path | str, by_name: bool, request: Request) -> _Source:
         if data.startswith(b"SQLite format"):
             raise Unreadable("It is a campaign or another database. Open the campaign, and copy from its bestiary.")
         if data.startswith(_WORKBOOKS):
-            finds, tables = archives.inspected(data), list(grids.from_workbook(data, ruleset))
+            finds, tables = workbook_checks.inspected(data), list(grids.from_workbook(data, ruleset))
         elif suffix == ".json" or (text := _text(data)).lstrip().startswith(("{", "[{", "[\n", "[\r")):
             finds = list(documents.finds(_text(data))) if data.strip() else []
         elif suffix in (".md", ".markdown") or "```statblock" in text[:2000]:
-            finds = notes.finds(text, Path(name).stem)
+            finds = markdown.finds(text, Path(name).stem)
         else:
             tables, finds = list(grids.from_text(text, ruleset)), []
     except Unreadable as error:

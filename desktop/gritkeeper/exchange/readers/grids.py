@@ -17,7 +17,7 @@ from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.exchange.parsing.cells import unguarded
 from gritkeeper.exchange.parsing.columns import STRAY, columns
 from gritkeeper.exchange.parsing.read_result import TOO_MANY, Unreadable, composed
-from gritkeeper.exchange.readers.archives import MAX_CELLS, unopened
+from gritkeeper.exchange.readers.workbook_checks import MAX_CELLS, unopened
 
 MAX_COLUMNS, _MAX_LINES, _HEADER_WITHIN = 2000, 2_000_000, 30
 
