@@ -4,10 +4,10 @@ from pathlib import Path
 
 
 def resource(*parts: str) -> Path:
-    """A wheel or a frozen build has `resources` inside the package; a checkout has it at the top."""
+    """Return a path under `resources`. A wheel or frozen build has that in the package, and a checkout at its root."""
     package = Path(__file__).parent
-    inside = package / "resources"
-    return (inside if inside.is_dir() else package.parents[1] / "resources").joinpath(*parts)
+    packaged = package / "resources"
+    return (packaged if packaged.is_dir() else package.parents[1] / "resources").joinpath(*parts)
 
 
 def fonts() -> list[str]:

@@ -1,4 +1,4 @@
-"""`gritkeeper check`."""
+"""`gritkeeper check` looks for damage in a campaign file."""
 
 import sys
 from contextlib import closing
@@ -11,12 +11,16 @@ from gritkeeper.storage.errors import Damaged, StorageError
 
 def check(path: Path) -> int:
     try:
-        with closing((file := CampaignFile.open(path)).connection):
-            found = faults(file)
+        file = CampaignFile.open(path)
+        with closing(file.connection):
+            problems = faults(file)
     except Damaged as error:
-        found = [str(error)]
+        problems = [str(error)]
     except StorageError as error:
         print(error, file=sys.stderr)
         return 2
-    print(*found, f"{path} is {'not ' * bool(found)}sound.", sep="\n", file=sys.stderr if found else sys.stdout)
-    return int(bool(found))
+    if problems:
+        print(*problems, f"{path} is not sound.", sep="\n", file=sys.stderr)
+        return 1
+    print(f"{path} is sound.")
+    return 0

@@ -1,4 +1,4 @@
-"""`gritkeeper forecast`."""
+"""`gritkeeper forecast` plays a scenario's steps, and then forecasts the rest of the fight."""
 
 import json
 import sys
@@ -13,7 +13,7 @@ from gritkeeper.forecast.exact import duel
 from gritkeeper.forecast.report import summary, tables
 from gritkeeper.forecast.request import ForecastRequest, Tactic
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.scenario.reader import ScenarioError, read_scenario
+from gritkeeper.scenario.reader import Scenario, ScenarioError, read_scenario
 from gritkeeper.scenario.runner import staged
 
 
@@ -21,49 +21,55 @@ def forecast(
     path: Path, target: str | None, as_json: bool, fights: int, seed: int, tactics: tuple[Tactic, Tactic]
 ) -> int:
     try:
-        question = _question(path, seed, tactics)
-        if target is None:
-            *_, outlook = filter(None, simulate(question, fights))
-            report, table = tables.outlook_as_json(outlook, seed), tables.of_outlook(outlook)
-            method = f"From {outlook.fights:,} simulated fights."
+        request = _build_request(path, seed, tactics)
+        if target is None:  # both jobs yield None as they work, and a simulation also yields its results so far
+            *_, result = filter(None, simulate(request, fights))
+            report, table = tables.outlook_as_json(result, seed), tables.of_outlook(result)
+            method = f"From {result.fights:,} simulated fights."
         else:
-            [found] = filter(None, duel(question, _named(question, target)))
-            report, table, method = tables.duel_as_json(found), tables.of_duel(found), summary.method_of(found)
+            [odds] = filter(None, duel(request, _find_combatant(request, target)))
+            report, table, method = tables.duel_as_json(odds), tables.of_duel(odds), summary.method_of(odds)
     except (ScenarioError, Refusal) as error:
         print(" ".join(f"{path}: {error}".splitlines()), file=sys.stderr)
         return 2
     if as_json:
         print(json.dumps(report, ensure_ascii=False))
     else:
-        print(report["sentence"], *report["warnings"], method, "", *_aligned(table), sep="\n")
+        print(report["sentence"], *report["warnings"], method, "", *_table_lines(table), sep="\n")
     return 0
 
 
-def _question(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> ForecastRequest:
-    DICE.seed(seed)  # for any dice in its steps
+def _build_request(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> ForecastRequest:
+    DICE.seed(seed)  # for any dice in the scenario's steps
     scenario = read_scenario(path)
     with closing(staged(scenario)) as campaign:
         for step in scenario.steps:
             with suppress(Refusal):
-                step.move(campaign.encounter)
+                step.run(campaign.encounter)
         fight = campaign.encounter.fight
-    # Only as they were written can attacks be told from those that give the usual values.
-    written = (
-        (each.newcomers[0].who, each.profile.attacks) for each in scenario.setup if isinstance(each, AddCombatants)
-    )
-    used = {who: next((each for each in attacks if not each.heals), None) for who, attacks in written}
-    sure = frozenset(who for who, each in used.items() if each and each.model_fields_set <= set(Attack.model_fields))
-    return ForecastRequest(fight, scenario.rules, *tactics, seed, sure=sure)
+    return ForecastRequest(fight, scenario.rules, *tactics, seed, sure=_who_always_hits(scenario))
 
 
-def _named(question: ForecastRequest, name: str) -> int:
-    names = {profile.name: who for who, profile in question.fight.profiles.items()}
-    if name not in names:
+def _who_always_hits(scenario: Scenario) -> frozenset[int]:
+    """Return the combatants whose first attack was written with none of its ruleset's fields, such as `to_hit`."""
+    # The scenario is read and not the fight, where a field that was left out looks like one set to its default.
+    always_hit = set()
+    for command in scenario.setup:
+        if isinstance(command, AddCombatants):
+            attack = next((attack for attack in command.profile.attacks if not attack.heals), None)
+            if attack and attack.model_fields_set <= set(Attack.model_fields):
+                always_hit.add(command.newcomers[0].who)
+    return frozenset(always_hit)
+
+
+def _find_combatant(request: ForecastRequest, name: str) -> int:
+    who_by_name = {profile.name: who for who, profile in request.fight.profiles.items()}
+    if name not in who_by_name:
         raise Refusal(f"--target names “{name}”, who is not among the combatants at the end of its steps.")
-    return names[name]
+    return who_by_name[name]
 
 
-def _aligned(table: tables.Figures) -> list[str]:
+def _table_lines(table: tables.Figures) -> list[str]:
     rows = [
         [f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row]
         for row in (table.headings, *table.rows)

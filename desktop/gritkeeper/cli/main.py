@@ -1,4 +1,4 @@
-"""Reads the command line. Each branch imports only what it needs."""
+"""The entry point, which runs a subcommand or opens the window. Each branch imports only what it needs."""
 
 import argparse
 import gc
@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from gritkeeper import __version__
-from gritkeeper.cli.subcommands import COMMANDS
+from gritkeeper.cli.subcommands import SUBCOMMANDS
 
 
 def _window_parser() -> argparse.ArgumentParser:
@@ -34,12 +34,12 @@ def _window_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--screenshot", type=Path, metavar="OUT.png", help="save a picture of the window and exit; needs no display"
     )
-    parser.add_argument("--size", type=_size, metavar="WxH", help="of the screenshot (default: 1440x900)")
+    parser.add_argument("--size", type=_parse_size, metavar="WxH", help="of the screenshot (default: 1440x900)")
     parser.add_argument("--version", action="version", version=f"Gritkeeper {__version__}")
     return parser
 
 
-def _size(text: str) -> tuple[int, int]:
+def _parse_size(text: str) -> tuple[int, int]:
     width, _, height = text.lower().partition("x")
     if not (width.isdecimal() and height.isdecimal() and 1100 <= int(width) <= 8000 and 600 <= int(height) <= 8000):
         raise argparse.ArgumentTypeError("give a size from 1100x600 to 8000x8000")
@@ -48,15 +48,15 @@ def _size(text: str) -> tuple[int, int]:
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    if arguments and arguments[0] in COMMANDS:
+    if arguments and arguments[0] in SUBCOMMANDS:
         # What is printed holds arrows and users' names, whatever the console's code page.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
-            return COMMANDS[arguments[0]](arguments[1:])
+            return SUBCOMMANDS[arguments[0]](arguments[1:])
         except BrokenPipeError:  # piped into `head`, say
-            os._exit(141)
+            os._exit(141)  # 128 + SIGPIPE, and with no flush of stdout, which would fail again
 
     parser = _window_parser()
     options = parser.parse_args(arguments)
@@ -68,7 +68,7 @@ def main(arguments: list[str] | None = None) -> int:
         from gritkeeper.ui.app.self_test import self_test
 
         return self_test()
-    gc.disable()  # importing makes many objects and no garbage; `start` turns it on again
+    gc.disable()  # importing makes many objects and no garbage; ui/app/launch.py turns it on again
     from gritkeeper.ui.app.launch import run, screenshot
 
     if options.screenshot:

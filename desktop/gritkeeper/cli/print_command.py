@@ -1,4 +1,4 @@
-"""`gritkeeper print`."""
+"""`gritkeeper print` writes one of the printouts to a PDF file."""
 
 import sys
 from argparse import Namespace
@@ -16,60 +16,60 @@ from gritkeeper.printing.pages import PrintError, size_of, usual_paper, write_pd
 from gritkeeper.storage.errors import StorageError
 
 
-def _encounter(campaign: Campaign, name: str | None) -> Encounter:
-    """Of several with that name, the newest."""
+def _find_encounter(campaign: Campaign, name: str | None) -> Encounter:
+    """Return the newest encounter with this name, or the open one if no name is given."""
     if name is None:
         return campaign.encounter
-    found = [id_ for id_, outline in campaign.outlines().items() if outline.name.casefold() == name.casefold()]
-    if not found:
+    ids = [id_ for id_, outline in campaign.outlines().items() if outline.name.casefold() == name.casefold()]
+    if not ids:
         raise Refusal(f"{campaign.name} has no encounter named {name}.")
-    return campaign.look_at(max(found))
+    return campaign.look_at(max(ids))
 
 
-def _only(names: dict[int, str], wanted: list[str], where: str) -> list[int]:
-    held, folded = {name.casefold() for name in names.values()}, {name.casefold() for name in wanted}
-    if missing := [name for name in wanted if name.casefold() not in held]:
-        raise Refusal(f"{where} has no statblock named {missing[0]}.")
-    return [key for key, name in names.items() if not wanted or name.casefold() in folded]
+def _filter_by_name(names: dict[int, str], wanted: list[str], owner: str) -> list[int]:
+    """Return the ids of the wanted names, or all ids if none is wanted. `owner` is the campaign or encounter's name."""
+    known, folded = {name.casefold() for name in names.values()}, {name.casefold() for name in wanted}
+    if missing := [name for name in wanted if name.casefold() not in known]:
+        raise Refusal(f"{owner} has no statblock named {missing[0]}.")
+    return [id_ for id_, name in names.items() if not wanted or name.casefold() in folded]
 
 
-def _cast(campaign: Campaign, options: Namespace) -> printouts.Cast:
-    cards = {**campaign.statblocks.party, **campaign.statblocks.bestiary}
-    if options.encounter is None and cards:
-        names = {key: cards[key].name for key in printouts.everything(campaign)}
-        return printouts.stored(campaign, _only(names, options.only, campaign.name))
-    encounter = _encounter(campaign, options.encounter)
+def _selection(campaign: Campaign, options: Namespace) -> printouts.Cast:
+    summaries = {**campaign.statblocks.party, **campaign.statblocks.bestiary}
+    if options.encounter is None and summaries:
+        names = {key: summaries[key].name for key in printouts.everything(campaign)}
+        return printouts.stored(campaign, _filter_by_name(names, options.only, campaign.name))
+    encounter = _find_encounter(campaign, options.encounter)
     names = {who: encounter.fight.profiles[who].name for who in encounter.fight.lineup}
-    return printouts.combatants(encounter, _only(names, options.only, encounter.fight.info.name))
+    return printouts.combatants(encounter, _filter_by_name(names, options.only, encounter.fight.info.name))
 
 
 def _printout(campaign: Campaign, options: Namespace) -> printouts.Printout:
     match options.layout:
         case "cards":
-            return printouts.cards(campaign, _cast(campaign, options))
+            return printouts.cards(campaign, _selection(campaign, options))
         case "sheet":
-            return printouts.encounter_sheet(_encounter(campaign, options.encounter), options.blank)
+            return printouts.encounter_sheet(_find_encounter(campaign, options.encounter), options.blank)
         case "handout":
-            return printouts.handout(_encounter(campaign, options.encounter), Disclosure())
+            return printouts.handout(_find_encounter(campaign, options.encounter), Disclosure())
         case "reference":
             return printouts.rules_reference(campaign, [options.ruleset or campaign.rules.ruleset])
-    return printouts.statblocks(campaign, _cast(campaign, options))
+    return printouts.statblocks(campaign, _selection(campaign, options))
 
 
 def print_to_pdf(options: Namespace) -> int:
     start_qt()
-    paper = (options.paper or usual_paper()).capitalize()
+    paper, pdf = (options.paper or usual_paper()).capitalize(), options.pdf
     try:
         with closing(read_campaign(options.campaign)) as campaign:
-            if options.pdf.suffix.lower() == SUFFIX or (
-                options.pdf.exists() and options.pdf.samefile(options.campaign)
-            ):
-                raise Refusal(f"{options.pdf} is a campaign's name. Give the PDF another.")
-            if not (printout := _printout(campaign, options)).blocks:
+            if pdf.suffix.lower() == SUFFIX or (pdf.exists() and pdf.samefile(options.campaign)):
+                raise Refusal(f"{pdf} is a campaign's name. Give the PDF another.")
+            printout = _printout(campaign, options)
+            if not printout.blocks:
                 raise Refusal("There is nobody to print.")
-            pages = sum(1 for _ in write_pdf(options.pdf, paper, printout.title, printout.pages(size_of(paper))))
+            page_count = sum(1 for _ in write_pdf(pdf, paper, printout.title, printout.pages(size_of(paper))))
     except (OSError, PrintError, Refusal, StorageError) as error:
         print(error, file=sys.stderr)
         return 2
-    print(f"Wrote {counted(pages, 'page')} to {options.pdf}.", file=sys.stderr)
+    print(f"Wrote {counted(page_count, 'page')} to {pdf}.", file=sys.stderr)
     return 0

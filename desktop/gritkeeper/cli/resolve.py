@@ -1,4 +1,4 @@
-"""`gritkeeper resolve`."""
+"""`gritkeeper resolve` plays a scenario, prints the result of each step, and checks what the scenario expects."""
 
 import json
 import sys
@@ -7,14 +7,14 @@ from pathlib import Path
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.scenario.reader import Scenario, ScenarioError, read_scenario
-from gritkeeper.scenario.runner import differences, play_step, staged, staged_in
+from gritkeeper.scenario.runner import play_step, set_up_in_file, staged, unmet_expectations
 from gritkeeper.storage.errors import StorageError
 
 
-def resolve(path: Path, as_json: bool, campaign: Path | None) -> int:
+def resolve(path: Path, as_json: bool, campaign_path: Path | None) -> int:
     try:
         scenario = read_scenario(path)
-        encounter = staged_in(campaign, scenario) if campaign else staged(scenario).encounter
+        encounter = set_up_in_file(campaign_path, scenario) if campaign_path else staged(scenario).encounter
         with closing(encounter.campaign):
             return _play(path, scenario, encounter, as_json)
     except ScenarioError as error:
@@ -25,21 +25,20 @@ def resolve(path: Path, as_json: bool, campaign: Path | None) -> int:
 
 
 def _play(path: Path, scenario: Scenario, encounter: Encounter, as_json: bool) -> int:
-    """A step is printed as soon as it is saved, and never before."""
+    """Print each step as soon as it is saved, and never before. Return the exit status."""
     status = 0
-    print("[" * as_json, end="")
+    print("[" if as_json else "", end="")
     try:
         for number, step in enumerate(scenario.steps, 1):
-            entry = play_step(encounter, step)
+            result = play_step(encounter, step)
             if as_json:
-                print(",\n " * (number > 1) + json.dumps(entry, ensure_ascii=False), end="", flush=True)
+                print((",\n " if number > 1 else "") + json.dumps(result, ensure_ascii=False), end="", flush=True)
             else:
-                print(
-                    "\n  ".join((f"Step {number}, {step.do} (round {entry['round']})", *entry["receipt"])), flush=True
-                )
-            for difference in differences(step.expect, entry):
+                title = f"Step {number}, {step.verb} (round {result['round']})"
+                print(title, *result["receipt"], sep="\n  ", flush=True)
+            for difference in unmet_expectations(step.expect, result):
                 print(f"{path}: step {number}: {difference}", file=sys.stderr)
                 status = 1
     finally:
-        print("]\n" * as_json, end="")
+        print("]\n" if as_json else "", end="")
     return status

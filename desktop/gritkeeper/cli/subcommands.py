@@ -1,4 +1,4 @@
-"""The commands that need no window. Each imports what it needs once its arguments are read."""
+"""Parses the arguments of each subcommand. Each imports its own code only afterwards, so that a start is quick."""
 
 from argparse import ArgumentParser
 from collections.abc import Callable
@@ -54,13 +54,13 @@ def _forecast(arguments: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--fights", type=int, default=10_000, metavar="N", help="to simulate (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the dice (default: %(default)s)")
-    for side, usual in (("party", "focus"), ("enemies", "spread")):
-        parser.add_argument(
-            f"--{side}", choices=("focus", "spread"), default=usual, help="tactic (default: %(default)s)"
-        )
+    for option, default in (("--party", "focus"), ("--enemies", "spread")):
+        parser.add_argument(option, choices=("focus", "spread"), default=default, help="tactic (default: %(default)s)")
     options = parser.parse_args(arguments)
-    if not 1 <= options.fights <= _MAX_FIGHTS or options.seed < 0:
-        parser.error("--seed cannot be negative" if options.seed < 0 else f"--fights must be from 1 to {_MAX_FIGHTS:,}")
+    if options.seed < 0:
+        parser.error("--seed cannot be negative")
+    if not 1 <= options.fights <= _MAX_FIGHTS:
+        parser.error(f"--fights must be from 1 to {_MAX_FIGHTS:,}")
     from gritkeeper.cli.forecast import forecast
 
     tactics = options.party, options.enemies
@@ -71,9 +71,7 @@ def _import(arguments: list[str]) -> int:
     from gritkeeper.rulesets import built_in_rulesets
 
     parser = _parser(
-        "import",
-        "Bring statblocks into a campaign, and report on standard error.",
-        "0 if anything came in; else 2.",
+        "import", "Bring statblocks into a campaign, and report on standard error.", "0 if anything came in; else 2."
     )
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a spreadsheet, JSON, a note or a folder")
     parser.add_argument("--campaign", required=True, type=Path, metavar="C", help="a campaign file; made if need be")
@@ -102,8 +100,7 @@ def _export(arguments: list[str]) -> int:
     return export(options.campaign)
 
 
-# The layouts that each option has a meaning for.
-_PRINT_OPTIONS = {
+_LAYOUTS_FOR_OPTION = {
     "only": ("statblocks", "cards"),
     "encounter": ("statblocks", "cards", "sheet", "handout"),
     "blank": ("sheet",),
@@ -133,15 +130,15 @@ def _print(arguments: list[str]) -> int:
         "--ruleset", choices=list(built_in_rulesets()), metavar="R", help="of a reference (default: the campaign's own)"
     )
     options = parser.parse_args(arguments)
-    for name, suited in _PRINT_OPTIONS.items():
-        if getattr(options, name) and options.layout not in suited:
-            parser.error(f"--{name} needs --layout {' or '.join(suited)}")
+    for name, allowed in _LAYOUTS_FOR_OPTION.items():
+        if getattr(options, name) and options.layout not in allowed:
+            parser.error(f"--{name} needs --layout {' or '.join(allowed)}")
     from gritkeeper.cli.print_command import print_to_pdf
 
     return print_to_pdf(options)
 
 
-COMMANDS: dict[str, Callable[[list[str]], int]] = {
+SUBCOMMANDS: dict[str, Callable[[list[str]], int]] = {
     "resolve": _resolve,
     "import": _import,
     "export": _export,

@@ -1,1 +1,1 @@
-"""Statblocks and logs, to and from the files that GMs already have."""
+"""Imports statblocks from the files that GMs already have, and exports statblocks and logs."""

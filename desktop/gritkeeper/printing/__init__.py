@@ -1,1 +1,1 @@
-"""Statblocks, cards, sheets and handouts on paper."""
+"""Lays out and prints statblocks, cards, encounter sheets, handouts and rules references."""

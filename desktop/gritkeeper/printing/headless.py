@@ -1,4 +1,4 @@
-"""Qt with no window, for printing from the command line."""
+"""Starts Qt with no window, for printing from the command line."""
 
 import sys
 
@@ -8,8 +8,9 @@ from gritkeeper.bundled import fonts
 
 
 def start_qt() -> QGuiApplication:
-    # Windows and macOS always have a display, and their own platform knows their fonts.
-    app = QGuiApplication(["gritkeeper", *["-platform", "offscreen"] * (sys.platform not in ("win32", "darwin"))])
+    # Windows and macOS always have a display, and only their own platform plugin finds their fonts.
+    options = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
+    app = QGuiApplication(["gritkeeper", *options])
     for file in fonts():
         QFontDatabase.addApplicationFont(file)
     return app

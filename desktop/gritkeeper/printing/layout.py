@@ -1,4 +1,4 @@
-"""Blocks of rich text, arranged on pages: in columns, or as cards."""
+"""Arranges blocks of HTML on pages, either in columns or as cards. All lengths are in pixels, at `DPI`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count, islice
@@ -7,17 +7,19 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QTextCursor, QTextDocument
 
-from gritkeeper.printing.pages import DPI, MARGIN, Page, Piece, typeset
-from gritkeeper.printing.templates import rendered
+from gritkeeper.printing.pages import DPI, MARGIN, Page, PlacedText, typeset
+from gritkeeper.printing.templates import render
 
 _GUTTER = 28
-_CARD = QSizeF(63, 88) * (DPI / 25.4)  # a poker card, so that sleeves fit
-_CARD_PAD, _CARD_HEAD, _CARDS_ACROSS, _CARD_TYPE = 11, 18, 3, (11, 10, 9)
+_CARD_SIZE = QSizeF(63, 88) * (DPI / 25.4)  # a poker card in millimetres, so that sleeves fit
+_CARD_PADDING, _CARD_FOOTER_HEIGHT, _CUT_MARK_LENGTH = 11, 18, 7
+_CARDS_ACROSS = 3  # and as many down
+_CARD_FONT_SIZES = (11, 10, 9)
 
 
 class Card(NamedTuple):
     name: str
-    html: Callable[[int], str]  # for type of so many pixels
+    html: Callable[[int], str]  # takes the font size
 
 
 def _height(document: QTextDocument) -> float:
@@ -25,103 +27,104 @@ def _height(document: QTextDocument) -> float:
 
 
 def _paginate(document: QTextDocument, size: QSizeF) -> None:
-    """A paragraph is cut in two at each break, or Qt would put a line of it in the text of both pages."""
+    """Break the document into pages. A paragraph is cut in two at a break, or a line would be in both pages' text."""
     document.setPageSize(size)
-    cursor, part = QTextCursor(document), 0
-    while (part := part + 1) < document.pageCount():
-        top = QPointF(0, part * size.height() + 4)
-        cursor.setPosition(document.documentLayout().hitTest(top, Qt.HitTestAccuracy.FuzzyHit))
+    cursor, page_index = QTextCursor(document), 1
+    while page_index < document.pageCount():  # a cut may add a page
+        first_line = QPointF(0, page_index * size.height() + 4)
+        cursor.setPosition(document.documentLayout().hitTest(first_line, Qt.HitTestAccuracy.FuzzyHit))
         if not cursor.atBlockStart():
-            rest = cursor.blockFormat()
-            rest.setTopMargin(0)
-            cursor.insertBlock(rest)
+            block_format = cursor.blockFormat()
+            block_format.setTopMargin(0)
+            cursor.insertBlock(block_format)
+        page_index += 1
 
 
 def in_columns(
-    size: QSizeF, blocks: Iterable[str], columns: int, pixels: int, gap: int, heading: str = "", first: int = 1
+    size: QSizeF, blocks: Iterable[str], columns: int, font_size: int, gap: int, heading: str = "", first_page: int = 1
 ) -> Iterator[Page]:
-    """A block is never split if it fits a column or, failing that, a page. The heading is over the first page."""
-    room = QRectF(QPointF(), size).marginsRemoved(QMarginsF(MARGIN, MARGIN, MARGIN, MARGIN))
-    width, numbers = (room.width() - _GUTTER * (columns - 1)) / columns, count(first)
-    page, column, top = Page(next(numbers), size), 0, room.top()
+    """Yield the pages. A block too tall for a column gets a page's full width, and is split only if still too tall."""
+    area = QRectF(QPointF(), size).marginsRemoved(QMarginsF(MARGIN, MARGIN, MARGIN, MARGIN))
+    column_width = (area.width() - _GUTTER * (columns - 1)) / columns
+    page, column, column_top = Page(first_page, size), 0, area.top()
     if heading:
-        page.pieces.append(Piece(title := typeset(heading, room.width(), pixels), room.topLeft()))
-        top += _height(title)
-    y = top
+        title = typeset(heading, area.width(), font_size)
+        page.texts.append(PlacedText(title, area.topLeft()))
+        column_top += _height(title)
+    y = column_top
     for done, block in enumerate(blocks, 1):
-        document = typeset(block, width, pixels)
-        if _height(document) > room.height():
-            document.setTextWidth(room.width())
-            _paginate(document, room.size())
+        document = typeset(block, column_width, font_size)
+        if _height(document) > area.height():
+            document.setTextWidth(area.width())
+            _paginate(document, area.size())
             for part in range(document.pageCount()):
-                if page.pieces:
+                if page.texts:
                     yield page
-                    page = Page(next(numbers), size)
-                page.pieces.append(Piece(document, room.topLeft(), part))
+                    page = Page(page.number + 1, size)
+                page.texts.append(PlacedText(document, area.topLeft(), part))
             if document.pageCount() == 1:
-                document.setTextWidth(room.width())  # so that it has its own height again
-            # What follows goes under it, if it left room.
-            column, y = 0, room.top() + _height(document) + gap
-            top = y
+                document.setTextWidth(area.width())  # so that it has its own height again, and not the page's
+            column = 0
+            y = column_top = area.top() + _height(document) + gap  # the columns go on under it, if it left room
         else:
-            while y + _height(document) > room.bottom():
+            while y + _height(document) > area.bottom():
                 column = (column + 1) % columns
-                if not column:
+                if column == 0:
                     yield page
-                    page, top = Page(next(numbers), size), room.top()
-                y = top
-            page.pieces.append(Piece(document, QPointF(room.left() + column * (width + _GUTTER), y)))
+                    page, column_top = Page(page.number + 1, size), area.top()
+                y = column_top
+            page.texts.append(PlacedText(document, QPointF(area.left() + column * (column_width + _GUTTER), y)))
             y += _height(document) + gap
-        page.done = done
-    if page.pieces:
+        page.blocks_done = done
+    if page.texts:
         yield page
 
 
-def _faces(cards: Iterable[Card]) -> Iterator[tuple[int, list[Piece]]]:
-    """In smaller type if need be. One that still does not fit goes on to more cards."""
-    room, corner = _CARD - QSizeF(2 * _CARD_PAD, 2 * _CARD_PAD), QPointF(_CARD_PAD, _CARD_PAD)
-    for done, card in enumerate(cards, 1):
-        document = typeset(card.html(pixels := _CARD_TYPE[0]), room.width(), pixels)
-        # Setting it is slow, so a size is tried only if it has a chance of fitting.
-        for smaller in _CARD_TYPE[1:]:
-            has_a_chance = _height(document) * (smaller / pixels) ** 1.5 <= room.height() or smaller == _CARD_TYPE[-1]
-            if _height(document) > room.height() and has_a_chance:
-                document = typeset(card.html(pixels := smaller), room.width(), pixels)
-        if _height(document) <= room.height():
-            yield done, [Piece(document, corner)]
-        else:
-            _paginate(document, room - QSizeF(0, _CARD_HEAD))
-            for part in range(parts := document.pageCount()):
-                foot = typeset(rendered("continued", name=card.name, part=part + 1, parts=parts), room.width(), pixels)
-                yield (
-                    done,
-                    [Piece(document, corner, part), Piece(foot, corner + QPointF(0, room.height() - _height(foot)))],
-                )
+def _card_faces(card: Card) -> Iterator[list[PlacedText]]:
+    """Yield the card's face, in the largest font that fits. If none fits, the text runs on to further faces."""
+    area, corner = _CARD_SIZE - QSizeF(2 * _CARD_PADDING, 2 * _CARD_PADDING), QPointF(_CARD_PADDING, _CARD_PADDING)
+    font_size, *smaller_sizes = _CARD_FONT_SIZES
+    document = typeset(card.html(font_size), area.width(), font_size)
+    for smaller in smaller_sizes:
+        # Typesetting is slow, so a size is skipped if an estimate of its height says that it cannot fit.
+        may_fit = _height(document) * (smaller / font_size) ** 1.5 <= area.height()
+        if _height(document) > area.height() and (may_fit or smaller == smaller_sizes[-1]):
+            font_size, document = smaller, typeset(card.html(smaller), area.width(), smaller)
+    if _height(document) <= area.height():
+        yield [PlacedText(document, corner)]
+        return
+    _paginate(document, area - QSizeF(0, _CARD_FOOTER_HEIGHT))
+    parts = document.pageCount()
+    for part in range(parts):
+        footer = typeset(render("continued", name=card.name, part=part + 1, parts=parts), area.width(), font_size)
+        footer_position = corner + QPointF(0, area.height() - _height(footer))
+        yield [PlacedText(document, corner, part), PlacedText(footer, footer_position)]
 
 
 def as_cards(size: QSizeF, cards: Iterable[Card]) -> Iterator[Page]:
-    faces, numbers = _faces(cards), count(1)
-    spare = size - _CARD * _CARDS_ACROSS
-    left, top = spare.width() / 2, spare.height() / 2
-    xs = [left + at * _CARD.width() for at in range(_CARDS_ACROSS + 1)]
-    ys = [top + at * _CARD.height() for at in range(_CARDS_ACROSS + 1)]
-    while batch := list(islice(faces, _CARDS_ACROSS**2)):
-        page = Page(next(numbers), size, lines=_cut_marks(size, xs, ys), done=batch[-1][0], has_foot=False)
-        for at, (_, pieces) in enumerate(batch):
-            corner = QPointF(xs[at % _CARDS_ACROSS], ys[at // _CARDS_ACROSS])
-            page.pieces += [piece._replace(at=piece.at + corner) for piece in pieces]
+    faces = ((done, face) for done, card in enumerate(cards, 1) for face in _card_faces(card))
+    margin, page_numbers = (size - _CARD_SIZE * _CARDS_ACROSS) * 0.5, count(1)
+    xs = [margin.width() + index * _CARD_SIZE.width() for index in range(_CARDS_ACROSS + 1)]  # the cards' edges
+    ys = [margin.height() + index * _CARD_SIZE.height() for index in range(_CARDS_ACROSS + 1)]
+    while page_faces := list(islice(faces, _CARDS_ACROSS**2)):
+        page = Page(next(page_numbers), size, lines=_cut_marks(size, xs, ys), has_footer=False)
+        for index, (done, face) in enumerate(page_faces):
+            corner = QPointF(xs[index % _CARDS_ACROSS], ys[index // _CARDS_ACROSS])
+            page.texts += [text._replace(position=text.position + corner) for text in face]
+            page.blocks_done = done
         yield page
 
 
 def _cut_marks(size: QSizeF, xs: list[float], ys: list[float]) -> list[QLineF]:
-    """A cross at each corner, which runs out to the paper's edge at the sides."""
+    """Return a cross for each corner of the cards. The outermost arms run to the edge of the paper."""
 
-    def arms(at: float, among: list[float], edge: float) -> tuple[float, float]:
-        return 0 if at == among[0] else at - 7, edge if at == among[-1] else at + 7
+    def ends(edge: float, edges: list[float], paper_size: float) -> tuple[float, float]:
+        start = 0 if edge == edges[0] else edge - _CUT_MARK_LENGTH
+        return start, paper_size if edge == edges[-1] else edge + _CUT_MARK_LENGTH
 
     marks = []
     for x in xs:
         for y in ys:
-            (west, east), (north, south) = arms(x, xs, size.width()), arms(y, ys, size.height())
-            marks += [QLineF(west, y, east, y), QLineF(x, north, x, south)]
+            (left, right), (top, bottom) = ends(x, xs, size.width()), ends(y, ys, size.height())
+            marks += [QLineF(left, y, right, y), QLineF(x, top, x, bottom)]
     return marks

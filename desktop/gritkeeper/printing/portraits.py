@@ -19,30 +19,30 @@ def scaled_portrait(picture: bytes) -> bytes:
     source.setData(picture)
     reader = QImageReader(source)
     reader.setAutoTransform(True)
-    size, box, fit = reader.size(), QSize(LONGEST_SIDE, LONGEST_SIDE), Qt.AspectRatioMode.KeepAspectRatio
+    size, max_size, keep_shape = reader.size(), QSize(LONGEST_SIDE, LONGEST_SIDE), Qt.AspectRatioMode.KeepAspectRatio
     is_upright = reader.transformation() == QImageIOHandler.Transformation.TransformationNone
-    is_small = size.isValid() and size.boundedTo(box) == size
+    is_small = size.isValid() and size.boundedTo(max_size) == size
     is_jpeg = reader.format() == b"jpeg"
-    is_ready = is_small and is_upright and (is_jpeg or reader.format() == b"png")
-    most_pixels = QImageReader.allocationLimit() * 2**20 // 4
+    needs_no_change = is_small and is_upright and (is_jpeg or reader.format() == b"png")
+    max_pixels = QImageReader.allocationLimit() * 2**20 // 4  # the limit is in megabytes, and a pixel takes 4 bytes
     if is_jpeg and size.isValid() and not is_small:  # only a JPEG can be decoded straight to a smaller size
-        reader.setScaledSize(size.scaled(box, fit).expandedTo(QSize(1, 1)))
-    elif 0 < most_pixels < size.width() * size.height():
+        reader.setScaledSize(size.scaled(max_size, keep_shape).expandedTo(QSize(1, 1)))
+    elif 0 < max_pixels < size.width() * size.height():
         raise Refusal(
             f"it is too large, at {size.width():,} × {size.height():,} pixels. "
-            f"Make it smaller than {most_pixels // 10**6} megapixels, or save it as a JPEG"
+            f"Make it smaller than {max_pixels // 10**6} megapixels, or save it as a JPEG"
         )
     if (image := reader.read()).isNull():
         raise Refusal(reader.errorString())
-    if is_ready:
+    if needs_no_change:
         return picture
-    wanted = image.size().scaled(box.boundedTo(image.size()), fit).expandedTo(QSize(1, 1))
-    image = image.scaled(wanted, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
-    written = QBuffer()
-    writer = QImageWriter(written, b"png" if image.hasAlphaChannel() else b"jpg")
+    new_size = image.size().scaled(max_size.boundedTo(image.size()), keep_shape).expandedTo(QSize(1, 1))
+    image = image.scaled(new_size, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
+    output = QBuffer()
+    writer = QImageWriter(output, b"png" if image.hasAlphaChannel() else b"jpg")
     writer.setQuality(-1 if image.hasAlphaChannel() else 88)
     writer.write(image)
-    return bytes(written.data().data())
+    return bytes(output.data().data())
 
 
 @lru_cache(maxsize=32)

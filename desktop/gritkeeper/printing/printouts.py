@@ -1,4 +1,4 @@
-"""The five things that can be printed."""
+"""The five printouts: statblocks, cards, the encounter sheet, the players' handout and the rules reference."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -15,46 +15,44 @@ from gritkeeper.domain.profile import GUESSED
 from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.views.player_view import Disclosure, PlayerView
 from gritkeeper.domain.views.statblock_sheet import Sheet
-from gritkeeper.printing import combatant_rows
+from gritkeeper.printing.combatant_rows import LEGEND, handout_row, round_boxes, sheet_rows
 from gritkeeper.printing.layout import Card, as_cards, in_columns
 from gritkeeper.printing.pages import Page
-from gritkeeper.printing.reference import in_brief, reference
+from gritkeeper.printing.reference import reference, rules_in_brief
 from gritkeeper.printing.statblock import of_combatant, of_stored, statblock_html
-from gritkeeper.printing.templates import portrait, rendered
+from gritkeeper.printing.templates import portrait, render
 
-_REFERENCE_TYPE = (14, 13, 12, 11, 10)
-_MAX_KEPT_TOGETHER = 20
+_STATBLOCK_FONT_SIZE, _SHEET_FONT_SIZE, _REFERENCE_FONT_SIZES = 12, 11, (14, 13, 12, 11, 10)
+_MAX_FACTS_PER_BLOCK = 20
 
 
 class Printout(NamedTuple):
     title: str
-    blocks: int
-    pages: Callable[[QSizeF], Iterator[Page]]
+    blocks: int  # how many statblocks, rows or rulesets it has, as the total for a progress bar
+    pages: Callable[[QSizeF], Iterator[Page]]  # takes the size of the paper
 
 
 class Cast(NamedTuple):
-    """Whose statblocks. They are read as they are printed."""
+    """The statblocks that are chosen for printing. Each is loaded only as it is printed."""
 
     title: str
     size: int
     sheets: Callable[[], Iterable[Sheet]]
 
 
-def combatants(scene: Scene, several: Sequence[int]) -> Cast:
-    """Those who differ only in their numbers share one."""
-    fight, alike = scene.fight, dict[object, list[int]]()
-    for who in several:
+def combatants(scene: Scene, chosen: Sequence[int]) -> Cast:
+    """Select these combatants. Those who are alike but for their names, as Rat 1 and Rat 2 may be, share a sheet."""
+    fight, groups = scene.fight, dict[object, list[int]]()
+    for who in chosen:
         profile = fight.profiles[who]
-        alike.setdefault((profile.named(stem(profile.name)), fight.pools[who], fight.conditions[who]), []).append(who)
+        groups.setdefault((profile.named(stem(profile.name)), fight.pools[who], fight.conditions[who]), []).append(who)
 
     def sheets() -> Iterator[Sheet]:
-        for members in alike.values():
-            sheet = of_combatant(scene, members[0])
-            yield sheet._replace(
-                profile=sheet.profile.named(name_of_group([fight.profiles[who].name for who in members]))
-            )
+        for members in groups.values():
+            sheet, name = of_combatant(scene, members[0]), name_of_group([fight.profiles[who].name for who in members])
+            yield sheet._replace(profile=sheet.profile.named(name))
 
-    return Cast(f"{scene.campaign.name} · {fight.info.name}", len(alike), sheets)
+    return Cast(f"{scene.campaign.name} · {fight.info.name}", len(groups), sheets)
 
 
 def stored(campaign: Campaign, keys: Sequence[int]) -> Cast:
@@ -62,49 +60,54 @@ def stored(campaign: Campaign, keys: Sequence[int]) -> Cast:
 
 
 def everything(campaign: Campaign) -> list[int]:
-    """The keys of the party, and then of the bestiary, each by name."""
-    shelves = (campaign.statblocks.party, campaign.statblocks.bestiary)
-    return [card.key for shelf in shelves for card in sorted(shelf.values(), key=lambda card: card.name.casefold())]
+    """Return the keys of the party and then of the bestiary, each sorted by name."""
+    lists = (campaign.statblocks.party.values(), campaign.statblocks.bestiary.values())
+    return [summary.key for summaries in lists for summary in sorted(summaries, key=lambda item: item.name.casefold())]
 
 
-def statblocks(campaign: Campaign, cast: Cast) -> Printout:
+def statblocks(campaign: Campaign, selection: Cast) -> Printout:
     def pages(size: QSizeF) -> Iterator[Page]:
-        return in_columns(size, (statblock_html(campaign, each, 12) for each in cast.sheets()), 2, 12, gap=22)
+        blocks = (statblock_html(campaign, sheet, _STATBLOCK_FONT_SIZE) for sheet in selection.sheets())
+        return in_columns(size, blocks, columns=2, font_size=_STATBLOCK_FONT_SIZE, gap=22)
 
-    return Printout(cast.title, cast.size, pages)
+    return Printout(selection.title, selection.size, pages)
 
 
-def _for_play(sheet: Sheet) -> Sheet:
-    """A card has no room for how an import came by its numbers."""
+def _without_import_guesses(sheet: Sheet) -> Sheet:
     notes = "\n".join(line for line in sheet.profile.notes.split("\n") if not line.startswith(GUESSED))
-    sections = (
-        Section("Notes", [Fact("", notes)] * bool(notes)) if each.title == "Notes" else each for each in sheet.sections
-    )
-    return sheet._replace(sections=[each for each in sections if each.facts])
+    notes_section = Section("Notes", [Fact("", notes)] if notes else [])
+    sections = (notes_section if section.title == "Notes" else section for section in sheet.sections)
+    return sheet._replace(sections=[section for section in sections if section.facts])
 
 
-def cards(campaign: Campaign, cast: Cast) -> Printout:
-    def pages(size: QSizeF) -> Iterator[Page]:
-        html = partial(statblock_html, campaign, room=42)
-        return as_cards(size, (Card(each.profile.name, partial(html, _for_play(each))) for each in cast.sheets()))
+def cards(campaign: Campaign, selection: Cast) -> Printout:
+    def card(sheet: Sheet) -> Card:
+        html = partial(statblock_html, campaign, _without_import_guesses(sheet), line_width=42)
+        return Card(sheet.profile.name, html)
 
-    return Printout(cast.title, cast.size, pages)
+    return Printout(selection.title, selection.size, lambda size: as_cards(size, map(card, selection.sheets())))
 
 
-def _blocks(sections: Iterable[Section], pixels: int) -> Iterator[str]:
+def _section_blocks(sections: Iterable[Section], font_size: int) -> Iterator[str]:
+    """Yield the HTML of each section. A long one comes as several blocks, so that a column can end within it."""
     for title, facts in sections:
-        for at in range(0, len(facts), _MAX_KEPT_TOGETHER):
-            yield rendered("section", section=Section(title * (not at), facts[at : at + _MAX_KEPT_TOGETHER]), px=pixels)
+        for start in range(0, len(facts), _MAX_FACTS_PER_BLOCK):
+            section = Section(title if start == 0 else "", facts[start : start + _MAX_FACTS_PER_BLOCK])
+            yield render("section", section=section, font_size=font_size)
+
+
+def _row_pages(size: QSizeF, title: str, round_: int, rows: Iterable[str], footnotes: list[Section]) -> Iterator[Page]:
+    heading = render("heading", title=title, subtitle=LEGEND, rounds=round_boxes(round_))
+    blocks = chain(rows, _section_blocks(footnotes, _SHEET_FONT_SIZE))
+    return in_columns(size, blocks, columns=1, font_size=_SHEET_FONT_SIZE, gap=0, heading=heading)
 
 
 def encounter_sheet(scene: Scene, blank: bool) -> Printout:
     fight = scene.fight
 
     def pages(size: QSizeF) -> Iterator[Page]:
-        rounds = combatant_rows.round_boxes(0 if blank else fight.turn.round)
-        heading = rendered("heading", title=fight.info.name, under=combatant_rows.KEY, rounds=rounds)
-        notes = [Section("Notes", [Fact("", fight.info.notes)])] * bool(fight.info.notes)
-        return in_columns(size, chain(combatant_rows.sheet_rows(scene, blank), _blocks(notes, 11)), 1, 11, 0, heading)
+        notes = [Section("Notes", [Fact("", fight.info.notes)])] if fight.info.notes else []
+        return _row_pages(size, fight.info.name, 0 if blank else fight.turn.round, sheet_rows(scene, blank), notes)
 
     return Printout(f"{scene.campaign.name} · {fight.info.name}", len(fight.lineup), pages)
 
@@ -113,38 +116,37 @@ def handout(scene: Scene, disclosure: Disclosure) -> Printout:
     return _handout(handout_view(scene, disclosure), scene.campaign.statblocks.portrait)
 
 
-def _handout(view: PlayerView, picture: Callable[[str], bytes | None]) -> Printout:
-    """Not even the encounter's name is here, since it may give the game away."""
+def _handout(view: PlayerView, load_portrait: Callable[[str], bytes | None]) -> Printout:
+    """Build the handout with no access to the scene, so that no secret can get in: not even the encounter's name."""
 
     def pages(size: QSizeF) -> Iterator[Page]:
-        heading = rendered(
-            "heading", title="Who is here", under=combatant_rows.KEY, rounds=combatant_rows.round_boxes(view.round)
-        )
         rows = (
-            combatant_rows.handout_row(f"{at}." if view.round else "___", seen, portrait(picture(seen.portrait), 44))
-            for at, seen in enumerate(view.seen, 1)
+            handout_row(f"{number}." if view.round else "___", visible, portrait(load_portrait(visible.portrait), 44))
+            for number, visible in enumerate(view.seen, 1)
         )
-        rulesets = dict.fromkeys(seen.ruleset for seen in view.seen)
-        rules = [section for ruleset in rulesets for section in in_brief(ruleset)[:1]]
-        return in_columns(size, chain(rows, _blocks(rules, 11)), 1, 11, 0, heading)
+        ruleset_ids = dict.fromkeys(visible.ruleset for visible in view.seen)
+        rules = [section for id_ in ruleset_ids for section in rules_in_brief(id_)[:1]]
+        return _row_pages(size, "Who is here", view.round, rows, rules)
 
     return Printout("For the players", len(view.seen), pages)
 
 
-def rules_reference(campaign: Campaign, rulesets: Sequence[str]) -> Printout:
-    """In the largest type that fits a page. Only a very long catalogue of conditions needs a second."""
+def rules_reference(campaign: Campaign, ruleset_ids: Sequence[str]) -> Printout:
+    """Print each ruleset in the largest font that fits one page. Only a very long list of conditions needs more."""
 
     def pages(size: QSizeF) -> Iterator[Page]:
-        number = 1
-        for done, game in enumerate(map(campaign.rulesets.__getitem__, rulesets), 1):
-            heading = rendered("heading", title=game.name, under=f"As played in {campaign.name}")
-            for pixels in _REFERENCE_TYPE:
-                blocks = _blocks(reference(game, campaign.rules), pixels)
-                if len(laid_out := list(in_columns(size, blocks, 2, pixels, 3, heading, number))) == 1:
+        page_number = 1
+        for done, id_ in enumerate(ruleset_ids, 1):
+            ruleset = campaign.rulesets[id_]
+            heading = render("heading", title=ruleset.name, subtitle=f"As played in {campaign.name}")
+            for font_size in _REFERENCE_FONT_SIZES:
+                blocks = _section_blocks(reference(ruleset, campaign.rules), font_size)
+                laid_out = list(in_columns(size, blocks, 2, font_size, gap=3, heading=heading, first_page=page_number))
+                if len(laid_out) == 1:
                     break
-            number += len(laid_out)
+            page_number += len(laid_out)
             for page in laid_out:
-                page.done = done
+                page.blocks_done = done
                 yield page
 
-    return Printout(campaign.name, len(rulesets), pages)
+    return Printout(campaign.name, len(ruleset_ids), pages)

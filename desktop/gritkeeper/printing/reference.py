@@ -1,4 +1,4 @@
-"""A game on one page: its rules in brief, this campaign's house rules, and its conditions."""
+"""The text of a ruleset's one-page reference: its rules in brief, the campaign's house rules, and its conditions."""
 
 import tomllib
 from collections.abc import Iterator
@@ -16,64 +16,58 @@ from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.values import form_field_of, unwrap_type
 
 
-def in_brief(ruleset: str) -> list[Section]:
-    """The first section is the one that players need."""
-    file = resource("rulesets", ruleset, "reference.toml")
+def rules_in_brief(ruleset_id: str) -> list[Section]:
+    """Return the sections of the ruleset's `reference.toml`. The first is the one that players need."""
+    file = resource("rulesets", ruleset_id, "reference.toml")
     sections = tomllib.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
-    return [Section(title, [Fact(*pair) for pair in facts.items()]) for title, facts in sections.items()]
+    return [Section(title, [Fact(name, text) for name, text in facts.items()]) for title, facts in sections.items()]
 
 
-def _asked(model: BaseModel) -> Iterator[tuple[str, str, str]]:
-    """Yield each field's name, its label, and its value in words."""
+def _describe_fields(model: BaseModel) -> Iterator[tuple[str, str, str]]:
+    """Yield the name, the label and the value in words of each field that a form shows."""
     for name, field in type(model).model_fields.items():
-        if ask := form_field_of(field):
-            yield name, ask.label, _in_words(getattr(model, name), field)
+        if form_field := form_field_of(field):
+            yield name, form_field.label, _describe_value(getattr(model, name), field)
 
 
-def _in_words(value: Any, field: FieldInfo) -> str:
-    if isinstance(value, BaseModel):
-        return ", ".join(
-            f"{label} {words}" if label != label.lower() else words for _, label, words in _asked(value) if words
-        )
+def _describe_value(value: Any, field: FieldInfo) -> str:
+    if isinstance(value, BaseModel):  # a label in lower case, such as Grit's `damage`, is left out
+        parts = ((label, text) for _, label, text in _describe_fields(value) if text)
+        return ", ".join(text if label == label.lower() else f"{label} {text}" for label, text in parts)
     if isinstance(value, tuple):
-        return ("; " if value and isinstance(value[0], BaseModel) else " or ").join(
-            _in_words(each, field) for each in value
-        )
-    if (ask := form_field_of(field)) and ask.choices:
-        return ask.choices[get_args(unwrap_type(field.annotation)).index(value)]
-    return ("Yes" if value else "No") if isinstance(value, bool) else str(value)
+        separator = "; " if value and isinstance(value[0], BaseModel) else " or "
+        return separator.join(_describe_value(item, field) for item in value)
+    if (form_field := form_field_of(field)) and form_field.choices:
+        return form_field.choices[get_args(unwrap_type(field.annotation)).index(value)]
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return str(value)
 
 
-def condition_fact(kind: ConditionKind) -> Fact:
-    dealt = (
-        f"{kind.tick} {kind.type or ''}".strip()
-        if kind.tick
-        else "the amount that you set" + f", as {kind.type}" * bool(kind.type)
-    )
-    ticks = f"Ticks {dealt}" * (kind.tick is not None or bool(kind.type))
-    ends = (
-        f"Lasts {counted(kind.turns, 'turn')}"
-        if kind.turns
-        else f"Ends with {kind.ends}"
-        if kind.ends
-        else "Until cleared"
-    )
-    said = filter(None, (kind.effect[:1].upper() + kind.effect[1:], ticks, "Stacks" * kind.stacks, ends))
-    return Fact(kind.name, " ".join(f"{each.rstrip('.')}." for each in said))
+def _condition_fact(kind: ConditionKind) -> Fact:
+    sentences = [kind.effect[:1].upper() + kind.effect[1:]]
+    if kind.tick:
+        sentences.append(f"Ticks {kind.tick} {kind.type or ''}".strip())
+    elif kind.type or kind.tick is not None:
+        sentences.append("Ticks the amount that you set" + (f", as {kind.type}" if kind.type else ""))
+    if kind.stacks:
+        sentences.append("Stacks")
+    if kind.turns:
+        sentences.append(f"Lasts {counted(kind.turns, 'turn')}")
+    else:
+        sentences.append(f"Ends with {kind.ends}" if kind.ends else "Until cleared")
+    return Fact(kind.name, " ".join(f"{sentence.rstrip('.')}." for sentence in sentences if sentence))
 
 
-def reference(game: AnyRuleset, rules: Rules) -> list[Section]:
-    usual = game.house_model.model_validate(game.starting_house)
-    own_words, house = game.display.house_rule_texts(), []
-    for name, label, words in _asked(game.house):
-        is_changed = getattr(game.house, name) != getattr(usual, name)
-        house.append(Fact(label, (own_words.get(name, words) or "None") + (" (changed)" if is_changed else "")))
-    if note := game.forms.house_rules_note():
+def reference(ruleset: AnyRuleset, rules: Rules) -> list[Section]:
+    default_house = ruleset.house_model.model_validate(ruleset.starting_house)
+    custom_texts, house = ruleset.display.house_rule_texts(), []
+    for name, label, text in _describe_fields(ruleset.house):
+        is_changed = getattr(ruleset.house, name) != getattr(default_house, name)
+        house.append(Fact(label, (custom_texts.get(name, text) or "None") + (" (changed)" if is_changed else "")))
+    if note := ruleset.forms.house_rules_note():
         house.append(Fact("", note))
-    campaign = [Fact("Initiative", rules.initiative), Fact("Damage types", ", ".join(rules.damage_types) or "None")]
-    sections = (
-        *in_brief(game.id),
-        Section("This campaign's house rules", [*house, *campaign]),
-        Section("Conditions", [condition_fact(kind) for kind in game.catalogue if kind.shown]),
-    )
-    return [section for section in sections if section.facts]
+    house += [Fact("Initiative", rules.initiative), Fact("Damage types", ", ".join(rules.damage_types) or "None")]
+    conditions = [_condition_fact(kind) for kind in ruleset.catalogue if kind.shown]
+    own_sections = Section("This campaign's house rules", house), Section("Conditions", conditions)
+    return [section for section in (*rules_in_brief(ruleset.id), *own_sections) if section.facts]

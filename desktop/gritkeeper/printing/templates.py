@@ -1,4 +1,4 @@
-"""Rich text from the templates in `resources/print`."""
+"""Renders the Jinja templates in `resources/print` into the HTML that Qt's rich text understands."""
 
 from base64 import b64encode
 from functools import cache
@@ -12,20 +12,19 @@ from gritkeeper.bundled import resource
 from gritkeeper.printing.portraits import portrait_to_show
 
 
-class Portrait(NamedTuple):
-    source: str
+class InlineImage(NamedTuple):
+    source: str  # a `data:` URL
     width: int
     height: int
 
 
-def portrait(picture: bytes | None, side: int) -> Portrait | None:
-    buffer = QBuffer()
-    picture = portrait_to_show(picture) if picture else b""
-    buffer.setData(QByteArray(picture))
-    if not picture or (size := QImageReader(buffer).size()).isEmpty():
+def portrait(stored: bytes | None, max_side: int) -> InlineImage | None:
+    image_bytes, buffer = portrait_to_show(stored) if stored else b"", QBuffer()
+    buffer.setData(QByteArray(image_bytes))
+    if not image_bytes or (size := QImageReader(buffer).size()).isEmpty():
         return None
-    size = size.scaled(side, side, Qt.AspectRatioMode.KeepAspectRatio)
-    return Portrait(f"data:image;base64,{b64encode(picture).decode()}", size.width(), size.height())
+    size = size.scaled(max_side, max_side, Qt.AspectRatioMode.KeepAspectRatio)
+    return InlineImage(f"data:image;base64,{b64encode(image_bytes).decode()}", size.width(), size.height())
 
 
 @cache
@@ -35,5 +34,5 @@ def _environment() -> Environment:
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=False)
 
 
-def rendered(template: str, **values: object) -> str:
+def render(template: str, **values: object) -> str:
     return _environment().get_template(f"{template}.html").render(values)

@@ -1,1 +1,1 @@
-"""Written fights: the format that `gritkeeper resolve` plays, and that the demo is written in."""
+"""Scenarios, which are fights written in JSON. `gritkeeper resolve` plays them, and the demo is made of them."""

@@ -1,4 +1,4 @@
-"""The demo campaign: a fight in progress for each ruleset that ships one."""
+"""Builds the demo campaign, which has a fight in progress for each ruleset that ships a `demo.json`."""
 
 from gritkeeper.bundled import resource
 from gritkeeper.campaign.bestiary.starters import starters
@@ -16,26 +16,27 @@ from gritkeeper.scenario.reader import read_scenario
 def demo_campaign() -> Campaign:
     files = {id_: resource("rulesets", id_, "demo.json") for id_ in built_in_rulesets()}
     scenarios = {id_: read_scenario(file) for id_, file in files.items() if file.exists()}
-    types = dict.fromkeys(
-        type_ for id_ in scenarios for type_ in TYPE_PRESETS[built_in_rulesets()[id_].damage_type_preset]
-    )
+    types = (type_ for id_ in scenarios for type_ in TYPE_PRESETS[built_in_rulesets()[id_].damage_type_preset])
     house = {id_: scenario.rules.house[id_] for id_, scenario in scenarios.items()}
+    rules = completed({"house": house, "damage_types": tuple(dict.fromkeys(types))})
     first = next(iter(scenarios.values()))
-    rules = completed({"house": house, "damage_types": tuple(types)})
-    # The party is the first fight's. The other games' fights have characters of their own.
-    statblocks = [each for id_ in scenarios for each in starters(id_) if not each.in_party or scenarios[id_] is first]
-    statblocks = [each for each in statblocks if not each.in_party or each.profile.name in first.cast]
-    origins = {each.profile.name: Origin.of(key, each) for key, each in enumerate(statblocks, 1) if each.in_party}
+    statblocks = [  # the party is the first fight's, and the other fights have characters of their own
+        starter
+        for id_, scenario in scenarios.items()
+        for starter in starters(id_)
+        if not starter.in_party or (scenario is first and starter.profile.name in first.cast)
+    ]
+    party = {member.profile.name: Origin.of(key, member) for key, member in enumerate(statblocks, 1) if member.in_party}
     setup = [
-        copy_with(each, origin=origins.get(each.profile.name)) if isinstance(each, AddCombatants) else each
-        for each in first.setup
+        copy_with(command, origin=party.get(command.profile.name)) if isinstance(command, AddCombatants) else command
+        for command in first.setup
     ]
     campaign = unsaved_campaign("Derelict Nine", first.name, setup, rules, statblocks, demo=True)
-    encounter, opening = campaign.encounter, campaign.encounter.id
+    encounter, first_id = campaign.encounter, campaign.encounter.id
     for scenario in scenarios.values():
         if scenario is not first:
             encounter.turn_to(campaign.new_encounter(scenario.name, scenario.setup, with_party=False))
         for step in scenario.steps:
-            step.move(encounter)
-    encounter.turn_to(opening)
+            step.run(encounter)
+    encounter.turn_to(first_id)
     return campaign

@@ -20,17 +20,17 @@ from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import Flag, Inputs, Name, Signed, Value
 from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.scenario.steps import Cast, Member, Move, Unfit, step_model
+from gritkeeper.scenario.steps import Cast, CastMember, InvalidField, RunStep, step_model
 
 MAX_BYTES = 20_000_000
-ENTRY_KEYS = ("round", "active", "refused", "receipt", "combatants")
+RESULT_KEYS = ("round", "active", "refused", "receipt", "combatants")  # `expect` may name these, or a combatant
 
 
 class ScenarioError(Exception):
-    """One line that names the step or combatant, and the field."""
+    """The file is no valid scenario. The message is one line that names the step or combatant, and the field."""
 
 
-class _File(Value):
+class _FileModel(Value):
     note: StrictStr = ""
     name: Name = "Scenario"
     house_rules: dict[str, Json] = {}
@@ -38,8 +38,8 @@ class _File(Value):
     steps: list[Any]
 
 
-class _Entrant(Value):
-    model_config = ConfigDict(extra="allow")  # the rest is its profile
+class _CombatantModel(Value):
+    model_config = ConfigDict(extra="allow")  # the other fields are its profile
 
     ruleset: StrictStr
     initiative: Signed | None = None
@@ -48,16 +48,16 @@ class _Entrant(Value):
     note: StrictStr = ""
 
 
-class _Verb(Value):
-    model_config = ConfigDict(extra="allow")
+class _VerbModel(Value):
+    model_config = ConfigDict(extra="allow")  # the verb's own model checks the other fields
 
     do: StrictStr
 
 
 @dataclass(frozen=True)
-class ReadStep:
-    do: str
-    move: Move
+class ScenarioStep:
+    verb: str
+    run: RunStep
     expect: Inputs
 
 
@@ -66,49 +66,49 @@ class Scenario:
     name: str
     rules: Rules
     cast: Cast
-    setup: list[Command]
-    steps: list[ReadStep]
+    setup: list[Command]  # these add the combatants and begin the fight
+    steps: list[ScenarioStep]
 
 
 @contextmanager
-def _at(place: str) -> Iterator[None]:
+def _errors_at(location: str) -> Iterator[None]:
     try:
         yield
-    except (ValidationError, Unfit) as error:
-        fault = validation_messages(error)[0] if isinstance(error, ValidationError) else error
-        raise ScenarioError(f"{place}: {fault}") from None
+    except (ValidationError, InvalidField) as error:
+        message = validation_messages(error)[0] if isinstance(error, ValidationError) else error
+        raise ScenarioError(f"{location}: {message}") from None
 
 
 def read_scenario(path: Path) -> Scenario:
-    with _at("the scenario"):
-        file = _File.model_validate(_json_of(path))
-    houses = {}
+    with _errors_at("the scenario"):
+        file = _FileModel.model_validate(_load_json(path))
+    house_rules = {}
     for id_, house in file.house_rules.items():
-        with _at(f"house_rules.{id_}"):
-            houses[id_] = _ruleset(id_).house_model.model_validate(house).model_dump(mode="json")
+        with _errors_at(f"house_rules.{id_}"):
+            house_rules[id_] = _ruleset(id_).house_model.model_validate(house).model_dump(mode="json")
     cast: Cast = {}
     setup: list[Command] = []
-    groups: dict[str, Newcomer] = {}  # the first of each
-    for who, written in enumerate(file.combatants, 1):
-        named = isinstance(written, dict) and written.get("name")
-        with _at(f"combatant {who}" + f" ({named})" * bool(named)):
-            setup.append(_entrant(who, written, cast, groups))
+    group_leaders: dict[str, Newcomer] = {}
+    for who, data in enumerate(file.combatants, 1):
+        name = data.get("name") if isinstance(data, dict) else None
+        with _errors_at(f"combatant {who} ({name})" if name else f"combatant {who}"):
+            setup.append(_read_combatant(who, data, cast, group_leaders))
     if setup:
         setup.append(SetTurnOrder(begin=True))
     steps = []
-    for number, written in enumerate(file.steps, 1):
-        with _at(f"step {number}"):
-            steps.append(_step(written, cast))
-    return Scenario(file.name, completed({"house": houses}), cast, setup, steps)
+    for number, data in enumerate(file.steps, 1):
+        with _errors_at(f"step {number}"):
+            steps.append(_read_step(data, cast))
+    return Scenario(file.name, completed({"house": house_rules}), cast, setup, steps)
 
 
-def _json_of(path: Path) -> object:
+def _load_json(path: Path) -> object:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise ScenarioError(f"larger than {MAX_BYTES // 1_000_000} MB")
-        return json.loads(content, object_pairs_hook=_without_repeats)
+        return json.loads(content, object_pairs_hook=_refuse_repeated_keys)
     except OSError as error:
         raise ScenarioError(error.strerror) from None
     except UnicodeDecodeError:
@@ -119,50 +119,50 @@ def _json_of(path: Path) -> object:
         raise ScenarioError(f"not valid JSON: {error}") from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
-    """Left alone, the last of two equal keys would silently win."""
-    found: Json = {}
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> Json:
+    fields: Json = {}
     for key, value in pairs:
-        if key in found:
+        if key in fields:
             raise ScenarioError(f"the field {key} is given twice in one object")
-        found[key] = value
-    return found
+        fields[key] = value
+    return fields
 
 
 def _ruleset(id_: str) -> AnyRuleset:
     if id_ not in built_in_rulesets():
-        raise Unfit(f"ruleset “{id_}” is unknown (known: {', '.join(built_in_rulesets())})")
+        raise InvalidField(f"ruleset “{id_}” is unknown (known: {', '.join(built_in_rulesets())})")
     return built_in_rulesets()[id_]
 
 
-def _entrant(who: int, written: object, cast: Cast, groups: dict[str, Newcomer]) -> AddCombatants:
-    entrant = _Entrant.model_validate(written)
-    ruleset = _ruleset(entrant.ruleset)
-    fields: Json = {"stats": {}, **(entrant.model_extra or {}), "ruleset": ruleset.id}
+def _read_combatant(who: int, data: object, cast: Cast, group_leaders: dict[str, Newcomer]) -> AddCombatants:
+    """Return the command that adds the combatant. Enter it in `cast`, and in `group_leaders` if it starts a group."""
+    combatant = _CombatantModel.model_validate(data)
+    ruleset = _ruleset(combatant.ruleset)
+    fields: Json = {"stats": {}, **(combatant.model_extra or {}), "ruleset": ruleset.id}
     profile = ruleset.profile_model.model_validate(fields)
     if profile.name != fields["name"]:
-        raise Unfit("name has stray spaces")
+        raise InvalidField("name has stray spaces")
     if profile.portrait:
-        raise Unfit("portrait has no place in a scenario")
+        raise InvalidField("portrait has no place in a scenario")
     if profile.name in cast:
-        raise Unfit("name is already another combatant's")
-    if profile.name in ENTRY_KEYS:
-        raise Unfit(f"name cannot be any of {', '.join(ENTRY_KEYS)}")
-    cast[profile.name] = Member(who, ruleset)
-    newcomer = Newcomer(who=who, initiative=entrant.initiative)
-    first = groups.setdefault(entrant.group, newcomer) if entrant.group else newcomer
-    if entrant.initiative not in (None, first.initiative):
-        raise Unfit("initiative is not that of the first of its group")
-    placing = Placement(hidden=entrant.hidden, group=first.who if entrant.group else None)
-    return AddCombatants(profile=profile, newcomers=(newcomer,), number_namesakes=False, placement=placing)
+        raise InvalidField("name is already another combatant's")
+    if profile.name in RESULT_KEYS:
+        raise InvalidField(f"name cannot be any of {', '.join(RESULT_KEYS)}")
+    cast[profile.name] = CastMember(who, ruleset)
+    newcomer = Newcomer(who=who, initiative=combatant.initiative)
+    leader = group_leaders.setdefault(combatant.group, newcomer) if combatant.group else newcomer
+    if combatant.initiative not in (None, leader.initiative):
+        raise InvalidField("initiative is not that of the first of its group")
+    placement = Placement(hidden=combatant.hidden, group=leader.who if combatant.group else None)
+    return AddCombatants(profile=profile, newcomers=(newcomer,), number_namesakes=False, placement=placement)
 
 
-def _step(written: object, cast: Cast) -> ReadStep:
-    verb = _Verb.model_validate(written).do
-    step = step_model(verb).model_validate(written, context=cast)
-    for key, wanted in step.expect.items():
-        if key not in cast and key not in ENTRY_KEYS:
-            raise Unfit(f"expect names “{key}”, who is not among the combatants")
-        if key in cast and not isinstance(wanted, dict):
-            raise Unfit(f"expect.{key} must be an object")
-    return ReadStep(verb, step.move(cast), step.expect)
+def _read_step(data: object, cast: Cast) -> ScenarioStep:
+    verb = _VerbModel.model_validate(data).do
+    step = step_model(verb).model_validate(data, context=cast)
+    for key, expected in step.expect.items():
+        if key not in cast and key not in RESULT_KEYS:
+            raise InvalidField(f"expect names “{key}”, who is not among the combatants")
+        if key in cast and not isinstance(expected, dict):
+            raise InvalidField(f"expect.{key} must be an object")
+    return ScenarioStep(verb, step.prepare(cast), step.expect)

@@ -11,7 +11,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import open_campaign, save_as, unsaved_campaign
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
-from gritkeeper.scenario.reader import ENTRY_KEYS, ReadStep, Scenario
+from gritkeeper.scenario.reader import RESULT_KEYS, Scenario, ScenarioStep
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_missing
 
@@ -20,11 +20,11 @@ def staged(scenario: Scenario) -> Campaign:
     return unsaved_campaign(scenario.name, scenario.name, scenario.setup, scenario.rules)
 
 
-def staged_in(path: Path, scenario: Scenario) -> Encounter:
-    """As the open encounter of that campaign, which is made if need be. One that was there keeps its own rules."""
+def set_up_in_file(path: Path, scenario: Scenario) -> Encounter:
+    """Make the scenario the open encounter of a campaign, new or existing. An existing one keeps its own rules."""
     if is_missing(path):
-        rulesets = (member.ruleset.id for member in scenario.cast.values())
-        rules = completed({"ruleset": next(rulesets, scenario.rules.ruleset), "house": scenario.rules.house})
+        first_ruleset = next((member.ruleset.id for member in scenario.cast.values()), scenario.rules.ruleset)
+        rules = completed({"ruleset": first_ruleset, "house": scenario.rules.house})
         with closing(unsaved_campaign(path.stem[:MAX_NAME_LENGTH], scenario.name, scenario.setup, rules)) as unsaved:
             save_as(path, unsaved)
         return open_campaign(path).encounter
@@ -38,42 +38,44 @@ def staged_in(path: Path, scenario: Scenario) -> Encounter:
     return encounter
 
 
-def play_step(encounter: Encounter, step: ReadStep) -> Json:
-    """The entry that `--json` prints for it."""
+def play_step(encounter: Encounter, step: ScenarioStep) -> Json:
+    """Run the step, and return its result as `gritkeeper resolve --json` prints it."""
     try:
-        update = step.move(encounter)
+        update = step.run(encounter)
     except Refusal as refusal:
         refused, receipt = True, [f"Refused: {refusal}"]
     else:
-        told = [text for line in update.lines for text in line.in_full()]
-        refused, receipt = False, told if update.how == "done" else [f"{update.how.capitalize()}: {update.label}"]
+        lines = [text for line in update.lines for text in line.in_full()]
+        refused, receipt = False, lines if update.how == "done" else [f"{update.how.capitalize()}: {update.label}"]
     fight = encounter.fight
     return {
         "round": fight.turn.round,
         "active": None if fight.active is None else fight.profiles[fight.active].name,
         "refused": refused,
         "receipt": receipt,
-        "combatants": {fight.profiles[who].name: _state(encounter, who) for who in fight.lineup},
+        "combatants": {fight.profiles[who].name: _combatant_state(encounter, who) for who in fight.lineup},
     }
 
 
-def _state(encounter: Encounter, who: int) -> Json:
+def _combatant_state(encounter: Encounter, who: int) -> Json:
     ruleset, target = encounter.ruleset_of(who), encounter.fight.target(who)
     conditions = sorted(condition.name.lower() for condition in target.conditions if not condition.modifier)
     return {**ruleset.report(target), "down": ruleset.is_down(target), "conditions": conditions}
 
 
-def differences(expect: Json, entry: Json) -> Iterator[str]:
-    for key, wanted in expect.items():
-        yield from _differences(key, wanted, entry if key in ENTRY_KEYS else entry["combatants"], key)
+def unmet_expectations(expect: Json, result: Json) -> Iterator[str]:
+    for key, expected in expect.items():
+        yield from _differences(key, expected, result if key in RESULT_KEYS else result["combatants"], path=key)
 
 
-def _differences(key: str, wanted: object, found: Json, path: str) -> Iterator[str]:
-    if key not in found:
+def _differences(key: str, expected: object, actual: Json, path: str) -> Iterator[str]:
+    """Yield how `actual[key]` differs from what is expected. Keys that are not expected are not compared."""
+    if key not in actual:
         yield f"{path} is not there"
-    elif isinstance(wanted, dict) and isinstance(found[key], dict):
-        for inner, value in wanted.items():
-            yield from _differences(inner, value, found[key], f"{path}.{inner}")
-    # Compared as JSON, where true is not 1.
-    elif (got := json.dumps(found[key], ensure_ascii=False)) != (asked := json.dumps(wanted, ensure_ascii=False)):
-        yield f"{path} is {got}, expected {asked}"
+    elif isinstance(expected, dict) and isinstance(actual[key], dict):
+        for inner_key, value in expected.items():
+            yield from _differences(inner_key, value, actual[key], f"{path}.{inner_key}")
+    else:  # compared as JSON, where true is not 1
+        actual_json, expected_json = (json.dumps(value, ensure_ascii=False) for value in (actual[key], expected))
+        if actual_json != expected_json:
+            yield f"{path} is {actual_json}, expected {expected_json}"

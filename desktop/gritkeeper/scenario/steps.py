@@ -1,9 +1,8 @@
-"""A scenario's steps, and the commands that they stand for."""
+"""The models that validate a scenario's steps, and turn each into a command."""
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictStr, ValidationInfo
 
@@ -24,52 +23,52 @@ from gritkeeper.domain.values import Flag, Inputs, Label, Name, NonNegative, Pos
 from gritkeeper.rulesets import built_in_rulesets
 
 
-@dataclass(frozen=True)
-class Member:
+class CastMember(NamedTuple):
     who: int
     ruleset: AnyRuleset
 
 
-Cast = dict[str, Member]
-Move = Callable[[Encounter], Update]
+Cast = dict[str, CastMember]  # the scenario's combatants, by name
+RunStep = Callable[[Encounter], Update]
 
 
-class Unfit(ValueError):
-    """A step does not fit its targets. The message starts with the field."""
+class InvalidField(ValueError):
+    """A field of a step or of a combatant is wrong. The message starts with the field's name."""
 
 
-def _in_cast(name: str, info: ValidationInfo) -> str:
+def _check_name(name: str, info: ValidationInfo) -> str:
     if name not in (info.context or {}):
         raise ValueError(f"names “{name}”, who is not among the combatants")
     return name
 
 
-def _each_once(names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+def _check_names(names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
     if len(set(names)) < len(names):
         raise ValueError("names a combatant twice")
-    return tuple(_in_cast(name, info) for name in names)
+    return tuple(_check_name(name, info) for name in names)
 
 
-Someone = Annotated[StrictStr, AfterValidator(_in_cast)]
-Several = Annotated[
+CombatantName = Annotated[StrictStr, AfterValidator(_check_name)]
+CombatantNames = Annotated[
     tuple[StrictStr, ...],
     BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
-    AfterValidator(_each_once),
+    AfterValidator(_check_names),
 ]
 
 
-class Step(Value):
-    """Validated with the cast as the context."""
+class StepModel(Value):
+    """A step as it is written in the file. Validate it with the cast as pydantic's context."""
 
     do: str
     note: StrictStr = ""
     expect: Inputs = {}
 
     @abstractmethod
-    def move(self, cast: Cast) -> Move: ...
+    def prepare(self, cast: Cast) -> RunStep:
+        """Check the step against its targets' rulesets and roll its dice. Return the function that plays it."""
 
 
-def _executing(command: Command) -> Move:
+def _run_command(command: Command) -> RunStep:
     return lambda encounter: encounter.execute(command)
 
 
@@ -77,28 +76,32 @@ def _attacker(encounter: Encounter, cast: Cast, name: str | None) -> int | None:
     return cast[name].who if name else encounter.fight.active
 
 
-class Untargeted(Step):
-    def move(self, cast: Cast) -> Move:
-        moves: dict[str, Move] = {"undo": Encounter.undo, "redo": Encounter.redo}
-        return moves.get(self.do) or _executing(NextTurn() if self.do == "next_turn" else Delay())
+class HistoryStep(StepModel):
+    def prepare(self, cast: Cast) -> RunStep:
+        return Encounter.undo if self.do == "undo" else Encounter.redo
 
 
-class OnOne(Step):
-    target: Someone
+class TurnStep(StepModel):
+    def prepare(self, cast: Cast) -> RunStep:
+        return _run_command(NextTurn() if self.do == "next_turn" else Delay())
 
-    def move(self, cast: Cast) -> Move:
+
+class SingleTargetStep(StepModel):
+    target: CombatantName
+
+    def prepare(self, cast: Cast) -> RunStep:
         who = cast[self.target].who
-        return _executing(RemoveCombatants(targets=(who,)) if self.do == "remove" else ActNow(who=who))
+        return _run_command(RemoveCombatants(targets=(who,)) if self.do == "remove" else ActNow(who=who))
 
 
-class ClearStep(OnOne):
+class ClearStep(SingleTargetStep):
     name: Name
 
-    def move(self, cast: Cast) -> Move:
-        return _executing(ClearCondition(who=cast[self.target].who, name=self.name))
+    def prepare(self, cast: Cast) -> RunStep:
+        return _run_command(ClearCondition(who=cast[self.target].who, name=self.name))
 
 
-class ConditionStep(OnOne):
+class ConditionStep(SingleTargetStep):
     name: Name
     amount: NonNegative | None = None
     turns: Positive | None = None
@@ -106,15 +109,14 @@ class ConditionStep(OnOne):
     tag: DamageType | None = None
     shown: Flag | None = None
 
-    def move(self, cast: Cast) -> Move:
+    def prepare(self, cast: Cast) -> RunStep:
         if self.turns is not None and self.rounds is not None:
-            raise Unfit("rounds cannot be given with turns")
-        timed = self.turns is not None or self.rounds is not None
-        duration = Duration(turns=self.turns, rounds=self.rounds) if timed else None
-        targets = (cast[self.target].who,)
+            raise InvalidField("rounds cannot be given with turns")
+        is_timed = self.turns is not None or self.rounds is not None
+        duration = Duration(turns=self.turns, rounds=self.rounds) if is_timed else None
         return lambda encounter: encounter.execute(
             ApplyCondition(
-                targets=targets,
+                targets=(cast[self.target].who,),
                 name=self.name,
                 amount=self.amount,
                 duration=duration,
@@ -125,118 +127,115 @@ class ConditionStep(OnOne):
         )
 
 
-class DamageStep(Step):
-    model_config = ConfigDict(extra="allow")  # the targets' rulesets check the rest
+class DamageStep(StepModel):
+    model_config = ConfigDict(extra="allow")  # the targets' rulesets check the other fields
 
-    target: Annotated[Several, Field(min_length=1)]
+    target: Annotated[CombatantNames, Field(min_length=1)]
     damage: Notation
-    half: Several = ()
-    attacker: Someone | None = None
+    half: CombatantNames = ()
+    attacker: CombatantName | None = None
     weapon: Label = ""
 
-    def move(self, cast: Cast) -> Move:
-        if strays := set(self.half) - set(self.target):
-            raise Unfit(f"half names “{min(strays)}”, who is not a target")
-        extra: dict[str, Any] = self.model_extra or {}
-        aims = tuple(self._aim(name, cast[name], extra) for name in self.target)
-        if unknown := set(extra).difference(*(aim.inputs for aim in aims)):
-            raise Unfit(f"{min(unknown)} is not a known field for this target's ruleset")
+    def prepare(self, cast: Cast) -> RunStep:
+        if not_targets := set(self.half) - set(self.target):
+            raise InvalidField(f"half names “{min(not_targets)}”, who is not a target")
+        extra_fields = self.model_extra or {}
+        targets = tuple(self._damage_target(name, cast[name], extra_fields) for name in self.target)
+        if unknown := set(extra_fields).difference(*(target.inputs for target in targets)):
+            raise InvalidField(f"{min(unknown)} is not a known field for this target's ruleset")
         rolled = roll(parse(self.damage))
-        return lambda encounter: encounter.execute(
-            DealDamage(
-                targets=aims,
-                hit=rolled.hit,
-                by=_attacker(encounter, cast, self.attacker),
-                weapon=self.weapon,
-                rolled=rolled.faces,
-            )
-        )
 
-    def _aim(self, name: str, member: Member, extra: Inputs) -> DamageTarget:
+        def run(encounter: Encounter) -> Update:
+            by = _attacker(encounter, cast, self.attacker)
+            command = DealDamage(targets=targets, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces)
+            return encounter.execute(command)
+
+        return run
+
+    def _damage_target(self, name: str, member: CastMember, extra_fields: Inputs) -> DamageTarget:
+        """Return the target with those of the extra fields that its own ruleset knows."""
         model = member.ruleset.actions["damage"].model
-        inputs = {key: value for key, value in extra.items() if key in model.model_fields and key != "hit"}
+        inputs = {key: value for key, value in extra_fields.items() if key in model.model_fields and key != "hit"}
         model.model_validate({**inputs, "hit": ()})
         return DamageTarget(who=member.who, half=name in self.half, inputs=inputs)
 
 
-def _kind(member: Member, action: str) -> ActionKind:
-    if action not in member.ruleset.actions:
-        raise Unfit(f"do is “{action}”, which the {member.ruleset.name} ruleset does not have")
-    return member.ruleset.actions[action]
+def _action_kind(member: CastMember, verb: str) -> ActionKind:
+    if verb not in member.ruleset.actions:
+        raise InvalidField(f"do is “{verb}”, which the {member.ruleset.name} ruleset does not have")
+    return member.ruleset.actions[verb]
 
 
-class _Written(Value):
+class _DamageAsNotation(Value):
     model_config = ConfigDict(extra="allow")
 
     damage: Notation
 
-    def rolled(self) -> Roll:
+    def to_roll(self) -> Roll:
         return roll(parse(self.damage))
 
 
-class _Total(Value):
+class _DamageAsTotal(Value):
     model_config = ConfigDict(extra="allow")
 
     total: Signed
     type: DamageType | None = None
 
-    def rolled(self) -> Roll:
+    def to_roll(self) -> Roll:
         return Roll((Part(amount=max(0, self.total), type=self.type),), "", 0)
 
 
-class ContestStep(OnOne):
-    """A hit that comes with a roll: an attack, or a defence."""
+class RulesetHitStep(SingleTargetStep):
+    """One of a ruleset's own actions that deals damage, such as an attack roll or a defence roll."""
 
-    model_config = ConfigDict(extra="allow")  # the target's ruleset checks the rest
+    model_config = ConfigDict(extra="allow")  # the target's ruleset checks the other fields
 
-    attacker: Someone | None = None
+    attacker: CombatantName | None = None
     weapon: Label = ""
 
-    def move(self, cast: Cast) -> Move:
-        member = cast[self.target]
-        kind = _kind(member, self.do)
-        written = (_Total if kind.is_total else _Written).model_validate(self.model_extra)
-        inputs, rolled = written.model_extra or {}, written.rolled()
+    def prepare(self, cast: Cast) -> RunStep:
+        kind = _action_kind(cast[self.target], self.do)
+        damage = (_DamageAsTotal if kind.is_total else _DamageAsNotation).model_validate(self.model_extra)
+        inputs, rolled = damage.model_extra or {}, damage.to_roll()
         if "hit" in inputs:
-            raise Unfit("hit is not a known field")
+            raise InvalidField("hit is not a known field")
         kind.model.model_validate({**inputs, "hit": ()})
-        aims = (DamageTarget(who=member.who, action=self.do, inputs=inputs),)
+        targets = (DamageTarget(who=cast[self.target].who, action=self.do, inputs=inputs),)
 
-        def strike(encounter: Encounter) -> Update:
+        def run(encounter: Encounter) -> Update:
             by = None if kind.names_attacker and not self.attacker else _attacker(encounter, cast, self.attacker)
-            return encounter.execute(
-                DealDamage(targets=aims, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces)
-            )
+            command = DealDamage(targets=targets, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces)
+            return encounter.execute(command)
 
-        return strike
+        return run
 
 
-class RulesetStep(OnOne):
-    model_config = ConfigDict(extra="allow")  # the target's ruleset checks the rest
+class RulesetActionStep(SingleTargetStep):
+    model_config = ConfigDict(extra="allow")  # the target's ruleset checks the other fields
 
-    def move(self, cast: Cast) -> Move:
+    def prepare(self, cast: Cast) -> RunStep:
         member, inputs = cast[self.target], self.model_extra or {}
-        _kind(member, self.do).model.model_validate(inputs)
-        return _executing(RunAction(action=self.do, targets=(member.who,), inputs=inputs))
+        _action_kind(member, self.do).model.model_validate(inputs)
+        return _run_command(RunAction(action=self.do, targets=(member.who,), inputs=inputs))
 
 
-_COMMON_STEPS: dict[str, type[Step]] = {
-    "next_turn": Untargeted,
-    "delay": Untargeted,
-    "undo": Untargeted,
-    "redo": Untargeted,
-    "remove": OnOne,
-    "act_now": OnOne,
+_COMMON_STEPS: dict[str, type[StepModel]] = {
+    "next_turn": TurnStep,
+    "delay": TurnStep,
+    "undo": HistoryStep,
+    "redo": HistoryStep,
+    "remove": SingleTargetStep,
+    "act_now": SingleTargetStep,
     "clear": ClearStep,
     "condition": ConditionStep,
     "damage": DamageStep,
 }
 
 
-def step_model(verb: str) -> type[Step]:
+def step_model(verb: str) -> type[StepModel]:
     if verb in _COMMON_STEPS:
         return _COMMON_STEPS[verb]
-    kind = next((ruleset.actions[verb] for ruleset in built_in_rulesets().values() if verb in ruleset.actions), None)
-    if kind is None:
-        raise Unfit(f"do is “{verb}”, which is not a known step")
-    return ContestStep if issubclass(kind.model, Damage) else RulesetStep
+    for ruleset in built_in_rulesets().values():
+        if verb in ruleset.actions:
+            return RulesetHitStep if issubclass(ruleset.actions[verb].model, Damage) else RulesetActionStep
+    raise InvalidField(f"do is “{verb}”, which is not a known step")

@@ -1,8 +1,8 @@
-"""Lets what was read into a campaign, as one step, and reports on it."""
+"""Turns the rows of an import into one undoable edit of a campaign, and writes the report on it."""
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Literal
@@ -15,97 +15,97 @@ from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with
 from gritkeeper.exchange.importer.messages import ImportedRow
 from gritkeeper.storage.rows import CampaignEdit, StatblockRecord
 
-Namesakes = Literal["skip", "replace", "both"]
+DuplicatePolicy = Literal["skip", "replace", "both"]
 _Identity = tuple[str, str, bool]
-_MAX_LISTED = 50
+_MAX_FIELDS_LISTED = 50
+_SPECIFICS = re.compile(r"-?\d+|“.*”")  # the 8 and the “7/8” in `HP 8, from “7/8”`
 
 
-def _identity(filed: StatblockRecord) -> _Identity:
-    return filed.card.name.casefold(), filed.card.ruleset, filed.in_party
+def _identity(record: StatblockRecord) -> _Identity:
+    return record.card.name.casefold(), record.card.ruleset, record.in_party
 
 
 class ImportCommit:
-    """A namesake is one that the campaign had already: of that name and ruleset, and likewise in the party or not."""
+    """A row is a duplicate if the campaign has its name already, in the same ruleset and list (party or bestiary)."""
 
-    def __init__(self, campaign: Campaign, arrivals: Sequence[ImportedRow]) -> None:
-        self._campaign, self._arrivals = campaign, arrivals
-        self._held: dict[_Identity, list[int]] = {}
-        for in_party, cards in ((False, campaign.statblocks.bestiary), (True, campaign.statblocks.party)):
-            for key in sorted(cards):
-                self._held.setdefault((cards[key].name.casefold(), cards[key].ruleset, in_party), []).append(key)
-        self.read = [(arrival, arrival.filed) for arrival in arrivals if arrival.filed]
-        self._new = [each for each in self.read if not self.is_namesake(each[1])]
+    def __init__(self, campaign: Campaign, rows: Sequence[ImportedRow]) -> None:
+        self._campaign, self._rows = campaign, rows
+        self._existing_keys: dict[_Identity, list[int]] = {}
+        for in_party, summaries in ((False, campaign.statblocks.bestiary), (True, campaign.statblocks.party)):
+            for key, summary in sorted(summaries.items()):
+                self._existing_keys.setdefault((summary.name.casefold(), summary.ruleset, in_party), []).append(key)
+        self.read = [(row, row.filed) for row in rows if row.filed]
+        self._new = [(row, record) for row, record in self.read if not self.is_namesake(record)]
         self.namesakes = len(self.read) - len(self._new)
 
-    def is_namesake(self, filed: StatblockRecord) -> bool:
-        return _identity(filed) in self._held
+    def is_namesake(self, record: StatblockRecord) -> bool:
+        return _identity(record) in self._existing_keys
 
-    def coming(self, namesakes: Namesakes) -> list[tuple[ImportedRow, StatblockRecord]]:
-        return self._new if namesakes == "skip" else self.read
+    def coming(self, policy: DuplicatePolicy) -> list[tuple[ImportedRow, StatblockRecord]]:
+        return self._new if policy == "skip" else self.read
 
-    def new_types(self, namesakes: Namesakes) -> list[str]:
-        coming, known = self.coming(namesakes), self._campaign.rules.damage_types
-        rulesets = [self._campaign.rulesets[id_] for id_ in {filed.card.ruleset for _, filed in coming}]
-        had = {*known, *(type_ for game in rulesets for type_ in game.damage_types)}
-        named = dict.fromkeys(type_ for arrival, _ in coming for type_ in arrival.types if type_ not in had)
-        return list(named)[: MAX_TYPES - len(known)]
+    def _new_damage_types(self, policy: DuplicatePolicy) -> list[str]:
+        rows, campaign_types = self.coming(policy), self._campaign.rules.damage_types
+        rulesets = [self._campaign.rulesets[id_] for id_ in {record.card.ruleset for _, record in rows}]
+        known = {*campaign_types, *(type_ for ruleset in rulesets for type_ in ruleset.own_damage_types)}
+        new = dict.fromkeys(type_ for row, _ in rows for type_ in row.damage_types if type_ not in known)
+        return list(new)[: MAX_TYPES - len(campaign_types)]
 
-    def amending(self, namesakes: Namesakes) -> CampaignEdit:
-        campaign, coming = self._campaign, self.coming(namesakes)
-        fresh, numbers = count(campaign.history.last_key + 1), dict[_Identity, Iterator[int]]()
-        replaced = {identity: iter(keys) for identity, keys in self._held.items()} if namesakes == "replace" else {}
-        put = []
-        for _, filed in coming:
-            identity = _identity(filed)
-            if namesakes == "both" and identity in self._held:
-                filed = self._renamed(filed, numbers.setdefault(identity, count(2)))
-            put.append(filed.under(next(replaced.get(identity, fresh), None) or next(fresh)))
-        campaign.statblocks.must_have_room(put)
-        types = self.new_types(namesakes)
-        rules = copy_with(campaign.rules, damage_types=(*campaign.rules.damage_types, *types))
+    def amending(self, policy: DuplicatePolicy) -> CampaignEdit:
+        """Return the edit that does the import. Nothing changes until it is given to the campaign's history."""
+        campaign, rows = self._campaign, self.coming(policy)
+        new_keys = count(campaign.history.last_key + 1)
+        old_keys = {identity: iter(keys) for identity, keys in self._existing_keys.items() if policy == "replace"}
+        copy_numbers: defaultdict[_Identity, Iterator[int]] = defaultdict(lambda: count(2))
+        records = []
+        for _, record in rows:
+            identity = _identity(record)
+            if policy == "both" and identity in self._existing_keys:
+                record = self._numbered_copy(record, copy_numbers[identity])
+            old_key = next(old_keys[identity], None) if identity in old_keys else None  # each is replaced only once
+            records.append(record.under(old_key or next(new_keys)))
+        campaign.statblocks.must_have_room(records)
+        new_types = self._new_damage_types(policy)
+        rules = copy_with(campaign.rules, damage_types=(*campaign.rules.damage_types, *new_types))
         return CampaignEdit(
-            f"import {put[0].card.name if len(put) == 1 else f'{len(put):,} statblocks'}",
-            put,
-            portraits={hash_of(arrival.portrait): arrival.portrait for arrival, _ in coming if arrival.portrait},
-            rules=rules.model_dump(mode="json") if types else None,
+            f"import {records[0].card.name}" if len(records) == 1 else f"import {len(records):,} statblocks",
+            records,
+            portraits={hash_of(row.portrait): row.portrait for row, _ in rows if row.portrait},
+            rules=rules.model_dump(mode="json") if new_types else None,
         )
 
-    def _renamed(self, filed: StatblockRecord, numbers: Iterator[int]) -> StatblockRecord:
-        names = (f"{filed.card.name[: MAX_NAME_LENGTH - 9].rstrip()} ({number})" for number in numbers)
-        name = next(name for name in names if (name.casefold(), filed.card.ruleset, filed.in_party) not in self._held)
-        return StatblockRecord(
-            filed.card._replace(name=name), filed.in_party, json.dumps(json.loads(filed.data) | {"name": name})
-        )
+    def _numbered_copy(self, record: StatblockRecord, numbers: Iterator[int]) -> StatblockRecord:
+        """Return the record under a name such as `Rat (2)`, with the first of the numbers that is free."""
+        summary, in_party = record.card, record.in_party
+        names = (f"{summary.name[: MAX_NAME_LENGTH - 9].rstrip()} ({number})" for number in numbers)
+        name = next(name for name in names if (name.casefold(), summary.ruleset, in_party) not in self._existing_keys)
+        data = json.dumps(json.loads(record.data) | {"name": name})
+        return StatblockRecord(summary._replace(name=name), in_party, data)
 
-    def remarks(self, namesakes: Namesakes) -> list[str]:
-        """What holds for many of them, said once."""
-        coming = [arrival for arrival, _ in self.coming(namesakes)]
-        noted = Counter(field for arrival in coming for field in arrival.noted)
-        fields = ", ".join(f"{field} ({times:,})" for field, times in noted.most_common(_MAX_LISTED))
-        types = ", ".join(self.new_types(namesakes))
-        return [f"Kept in the notes: {fields}."] * bool(fields) + [f"New damage types: {types}."] * bool(types)
+    def remarks(self, policy: DuplicatePolicy) -> list[str]:
+        """Return the lines of the report that list the fields kept in the notes, and the new damage types."""
+        noted = Counter(label for row, _ in self.coming(policy) for label in row.noted_fields)
+        fields = ", ".join(f"{label} ({times:,})" for label, times in noted.most_common(_MAX_FIELDS_LISTED))
+        lists = {"Kept in the notes": fields, "New damage types": ", ".join(self._new_damage_types(policy))}
+        return [f"{title}: {items}." for title, items in lists.items() if items]
 
-    def report(self, namesakes: Namesakes) -> list[str]:
-        """As it will be true once they are in."""
-        coming = [arrival for arrival, _ in self.coming(namesakes)]
-        members = sum(filed.in_party for _, filed in self.coming(namesakes))
-        lines = [
-            f"Left out: {each.where}{f' ({each.name})' * bool(each.name)}: {each.fault}"
-            for each in self._arrivals
-            if each.fault
-        ]
-        # Guesses that differ only in their figures are one kind.
-        kinds: dict[str, list[str]] = {}
-        for arrival in coming:
-            for guess in arrival.guesses:
-                kinds.setdefault(re.sub(r"-?\d+|“.*”", "", guess), []).append(f"{arrival.name}: {guess}")
-        lines += [
-            f"Guessed: {first}" + f" (and likewise for {len(more):,} more)" * bool(more) + "."
-            for first, *more in kinds.values()
-        ]
-        lines += self.remarks(namesakes)
+    def report(self, policy: DuplicatePolicy) -> list[str]:
+        """Return the report's lines. They are in the past tense, but call this before the edit is applied."""
+        rows, lines = self.coming(policy), []
+        for row in self._rows:
+            if row.fault:
+                source = f"{row.where} ({row.name})" if row.name else row.where
+                lines.append(f"Left out: {source}: {row.fault}")
+        similar_guesses = defaultdict(list)
+        for row, _ in rows:
+            for guess in row.guesses:
+                similar_guesses[_SPECIFICS.sub("", guess)].append(f"{row.name}: {guess}")
+        for first, *more in similar_guesses.values():
+            lines.append(f"Guessed: {first} (and likewise for {len(more):,} more)." if more else f"Guessed: {first}.")
+        lines += self.remarks(policy)
         if self.namesakes:
-            fate = {"skip": "skipped", "replace": "replaced", "both": "kept, beside the new"}[namesakes]
-            lines.append(f"Already in the campaign, and {fate}: {counted(self.namesakes, 'statblock')}.")
-        into = f", {members} of them into the party" * bool(members)
-        return [*lines, f"Imported {counted(len(coming), 'statblock')}{into}." if coming else "Nothing was imported."]
+            outcome = {"skip": "skipped", "replace": "replaced", "both": "kept, beside the new"}[policy]
+            lines.append(f"Already in the campaign, and {outcome}: {counted(self.namesakes, 'statblock')}.")
+        party_count = sum(record.in_party for _, record in rows)
+        into_party = f", {party_count} of them into the party" if party_count else ""
+        return [*lines, f"Imported {counted(len(rows), 'statblock')}{into_party}." if rows else "Nothing was imported."]

@@ -1,4 +1,4 @@
-"""The damage types that a statblock names, which its new campaign must know."""
+"""Finds the damage types that a statblock names, so that a campaign can add those that it lacks."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -12,27 +12,26 @@ from gritkeeper.domain.values import form_field_of, unwrap_type
 
 
 @cache
-def _typed_fields(model: type[BaseModel]) -> list[tuple[str, bool]]:
-    """Those that hold damage types, and those that hold rows which may."""
-    found = []
+def _fields_to_search(model: type[BaseModel]) -> list[str]:
+    """Return the fields that hold damage types, and those that hold a list of models, which may have some."""
+    names = []
     for name, field in model.model_fields.items():
-        ask, kind = form_field_of(field), unwrap_type(field.annotation)
-        if ask and ask.suggest == "damage types":
-            found.append((name, False))
-        elif get_origin(kind) is tuple and hasattr(unwrap_type(get_args(kind)[0]), "model_fields"):
-            found.append((name, True))
-    return found
+        form_field, type_ = form_field_of(field), unwrap_type(field.annotation)
+        holds_models = get_origin(type_) is tuple and hasattr(unwrap_type(get_args(type_)[0]), "model_fields")
+        if holds_models or (form_field and form_field.suggest == "damage types"):
+            names.append(name)
+    return names
 
 
-def _types_in(value: BaseModel) -> Iterator[str]:
-    for name, has_rows in _typed_fields(type(value)):
-        held = getattr(value, name) or ()
-        if has_rows:
-            yield from (type_ for row in held for type_ in _types_in(row))
-        else:
-            yield from (held,) if isinstance(held, str) else held
+def _types_in(value: BaseModel | tuple[BaseModel | str, ...] | str | None) -> Iterator[str]:
+    if isinstance(value, BaseModel):
+        value = tuple(getattr(value, name) for name in _fields_to_search(type(value)))
+    if isinstance(value, tuple):
+        yield from (type_ for item in value for type_ in _types_in(item))
+    elif value:
+        yield value
 
 
 def damage_types(statblock: Statblock) -> tuple[str, ...]:
-    dealt = (word for attack in statblock.profile.attacks for word in words_in(parse(attack.damage)))
-    return tuple(dict.fromkeys((*dealt, *_types_in(statblock.profile.stats))))
+    in_attacks = (word for attack in statblock.profile.attacks for word in words_in(parse(attack.damage)))
+    return tuple(dict.fromkeys((*in_attacks, *_types_in(statblock.profile.stats))))

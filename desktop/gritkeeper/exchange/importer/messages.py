@@ -1,4 +1,4 @@
-"""What an import is asked for, and what it gives back. All of it passes between processes."""
+"""The request for an import, and its results. They are pickled, since a worker process may do the reading."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -12,34 +12,36 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", "
 
 class Request(NamedTuple):
     sources: Sequence[Path | str]  # files, folders, or pasted text
-    ruleset: str
-    rules: Rules
-    convert: bool = False  # statblocks of our other rulesets too
-    meanings: Mapping[str, str] = {}  # of columns, by heading, where the GM has chosen
-    as_party: bool = False  # whatever side the source gives, unless it is one of our own
-    scale_portrait: Callable[[bytes], bytes] = bytes  # it needs Qt, which this package may not import
+    ruleset: str  # the id of the ruleset to convert to
+    rules: Rules  # of the campaign that is imported into
+    convert: bool = False  # also convert statblocks that are in another of Gritkeeper's rulesets
+    meanings: Mapping[str, str] = {}  # that the GM has chosen for columns, by heading
+    as_party: bool = False  # put everyone in the party, except for statblocks that Gritkeeper exported
+    scale_portrait: Callable[[bytes], bytes] = bytes  # passed in because it needs Qt, which this package may not import
 
 
 class ImportedRow(NamedTuple):
-    """A statblock, or why there is none."""
+    """One record of a file: either the statblock that was made from it, or the reason why there is none."""
 
-    where: str
+    where: str  # such as "monsters.csv, row 5"
     name: str
     filed: StatblockRecord | None = None
     guesses: tuple[str, ...] = ()
-    noted: tuple[str, ...] = ()
-    types: tuple[str, ...] = ()
+    noted_fields: tuple[str, ...] = ()  # the labels of the fields that had no place but the notes
+    damage_types: tuple[str, ...] = ()
     portrait: bytes = b""
     fault: str = ""
 
 
 class Heading(NamedTuple):
+    """What a spreadsheet's column was taken to mean, and one of its cells, so that the GM can check it."""
+
     meaning: str
     sample: str
 
 
 class Batch(NamedTuple):
-    progress: float  # 0 to 1
+    progress: float  # of the whole import, from 0 to 1
     arrivals: Sequence[ImportedRow] = ()
     headings: Mapping[str, Heading] = {}
-    refusal: str = ""  # of the whole import
+    refusal: str = ""  # why the whole import is refused

@@ -1,4 +1,4 @@
-"""A creature typed in one line: `Cultist, 9 HITS` or `Cultist, 9 HITS, DR 2, 1d6 fire`.
+"""Reads a creature that is typed in one line: `Cultist, 9 HITS` or `Cultist, 9 HITS, DR 2, 1d6 fire`.
 
 The line is read as a spreadsheet of one row. Unlike an import, it is refused if any part of it would go unused.
 """
@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from functools import reduce
+from operator import attrgetter
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -17,128 +17,131 @@ from gritkeeper.domain.profile import Attack, Profile
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.values import copy_with, form_field_of
-from gritkeeper.exchange.importer.convert import Adopted, adopt, health_label
-from gritkeeper.exchange.parsing.cells import label_of
-from gritkeeper.exchange.parsing.columns import STRAY, columns
-from gritkeeper.exchange.parsing.read_result import Unreadable, quoted
-from gritkeeper.exchange.readers import rows
-from gritkeeper.exchange.readers.grids import Grid
+from gritkeeper.exchange.importer.convert import Converted, convert_creature, health_label
+from gritkeeper.exchange.parsing.cells import field_label
+from gritkeeper.exchange.parsing.columns import UNMAPPED, identify_columns, is_attack_field
+from gritkeeper.exchange.parsing.read_result import Unreadable
+from gritkeeper.exchange.parsing.text import quoted
+from gritkeeper.exchange.readers.grids import Grid, Row
+from gritkeeper.exchange.readers.rows import PRESET_TYPES_PATTERN, read_grid
 
-_FIGURE = re.compile(r"(?P<before>[^\d+-]*?)[\s:]*(?P<figure>[-+]?\d+)\s*(?P<after>\D*)")
-_WORDS = re.compile(r"(?P<before>[^\s:]+)(?: to)?[\s:]+(?P<after>\D+)")
-_DICE = re.compile(r"(?P<before>\D+?)[\s:]+(?P<after>\+?\d*d\d.*)", re.IGNORECASE)
-_NO_COMMA = re.compile(r" (?=\d+ ?(hits|hp|health|vitality)\b)", re.IGNORECASE)
-_NOT_IN_A_LINE = (STRAY, "name", "ruleset", "rolls_own", "absent", "state")
-_OF_AN_ATTACK = ("attack", "damage", "damage_type", "to_hit")
+_WITH_NUMBER = re.compile(r"(?P<before>[^\d+-]*?)[\s:]*(?P<number>[-+]?\d+)\s*(?P<after>\D*)")  # `DR 2 fire`, `9 HITS`
+_WITH_WORDS = re.compile(r"(?P<heading>[^\s:]+)(?: to)?[\s:]+(?P<cell>\D+)")  # `immune to fire`
+_WITH_DICE = re.compile(r"(?P<heading>\D+?)[\s:]+(?P<cell>\+?\d*d\d.*)", re.IGNORECASE)  # `Aspect Dice 3d4`
+_BEFORE_HEALTH = re.compile(r" (?=\d+ ?(hits|hp|health|vitality)\b)", re.IGNORECASE)  # the first space of `Rat 9 hp`
+_NOT_IN_A_LINE = (UNMAPPED, "name", "ruleset", "rolls_own", "absent", "state")
 
 
 class _Part(NamedTuple):
-    """What stands between two commas, as a cell of the row."""
+    """The text between two commas, as a cell of the row."""
 
     text: str
     heading: str
     meaning: str  # of its column
     cell: str
-    is_whole_attack: bool = False  # it has the attack's name and its damage
-    attack: int = 0  # the number of the attack that it belongs to, if it belongs to one
+    is_full_attack: bool = False  # it has both the attack's name and its damage
+    attack_number: int = 0  # counted from 1; 0 if it belongs to no attack
 
     @property
-    def column(self) -> str:
-        return f"{self.heading} {self.attack}" if self.attack else self.heading
+    def numbered_heading(self) -> str:
+        return f"{self.heading} {self.attack_number}" if self.attack_number else self.heading
 
 
-def described(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) -> Adopted | None:
+def described(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) -> Converted | None:
     """Return the creature, or None if the text is only a name. `types` are the campaign's damage types.
 
     Its health is in the ruleset's own terms, and is not converted.
     """
-    name, *written = (part.strip() for part in (text if "," in text else _NO_COMMA.sub(",", text, 1)).split(","))
-    if not name or not any(re.search(r"\d", part) for part in written):
+    with_commas = text if "," in text else _BEFORE_HEALTH.sub(",", text, 1)
+    name, *texts = (part.strip() for part in with_commas.split(","))
+    if not name or not any(re.search(r"\d", part) for part in texts):
         return None
-    known = "|".join((rows.KNOWN_TYPES, *map(re.escape, (*types, *ruleset.own_damage_types, MAGICAL))))
-    damage = re.compile(rf"d\d|\d ({known})\b|\d\D+\d", re.IGNORECASE)
-    parts = _with_their_attacks([_part(part, ruleset, damage) for part in written if part], ruleset)
-    creature = _read(name, parts, ruleset)
-    adopted = adopt(creature, ruleset)
-    if lost := [label for label in adopted.noted if label != "Abilities"]:
-        raise Unreadable(f"{ruleset.name} has no place for {quoted(lost[0])}.")
-    profile = adopted.statblock.profile
-    for unused in (*_unused_figures(creature, parts, ruleset), *_unused_fields(creature, parts, profile)):
-        raise Unreadable(f"{quoted(unused)} would have no effect on {name} in {ruleset.name}.")
-    profile = copy_with(profile, notes="\n".join(creature.notes))
-    return adopted._replace(statblock=replace(adopted.statblock, profile=profile))
+    any_type = "|".join((PRESET_TYPES_PATTERN, *map(re.escape, (*types, *ruleset.own_damage_types, MAGICAL))))
+    damage_pattern = re.compile(rf"d\d|\d ({any_type})\b|\d\D+\d", re.IGNORECASE)  # `d6`, `3 fire`, `3 TN 4`
+    parts = _assign_to_attacks([_parse_part(part, ruleset, damage_pattern) for part in texts if part], ruleset)
+    creature = _read_as_row(name, parts, ruleset)
+    converted = convert_creature(creature, ruleset)
+    if unsupported := [label for label in converted.noted_fields if label != "Abilities"]:
+        raise Unreadable(f"{ruleset.name} has no place for {quoted(unsupported[0])}.")
+    profile = converted.statblock.profile
+    if unused := [*_unused_d20_values(creature, parts, ruleset), *_unused_fields(creature, parts, profile)]:
+        raise Unreadable(f"{quoted(unused[0])} would have no effect on {name} in {ruleset.name}.")
+    profile = copy_with(profile, notes="\n".join(creature.notes))  # only what was typed, without the guesses
+    return converted._replace(statblock=replace(converted.statblock, profile=profile))
 
 
-def _part(text: str, ruleset: AnyRuleset, damage: re.Pattern[str]) -> _Part:
-    """Read one part alone, so that none is taken for another's name."""
+def _parse_part(text: str, ruleset: AnyRuleset, damage_pattern: re.Pattern[str]) -> _Part:
     heading = cell = ""
     has_dice = bool(re.search(r"d\d", text, re.IGNORECASE))
-    if (found := _FIGURE.fullmatch(text)) and not has_dice:
-        heading = found["before"] or found["after"] or "Health"
-        cell = f"{found['figure']} {found['after'] * bool(found['before'])}".strip()
-    elif found := _WORDS.fullmatch(text) or _DICE.fullmatch(text):
-        heading, cell = found["before"], found["after"]
+    if not has_dice and (match := _WITH_NUMBER.fullmatch(text)):
+        heading = match["before"] or match["after"] or "Health"
+        cell = f"{match['number']} {match['after']}".strip() if match["before"] else match["number"]
+    elif match := _WITH_WORDS.fullmatch(text) or _WITH_DICE.fullmatch(text):
+        heading, cell = match["heading"], match["cell"]
     if stat := ruleset.conversion.stat_abbreviations.get(heading.upper()):
-        heading = label_of(stat, ruleset.stats_model.model_fields[stat])
-    meaning = columns([heading], ruleset)[0].meaning if heading else STRAY
+        heading = field_label(stat, ruleset.stats_model.model_fields[stat])
+    meaning = identify_columns([heading], ruleset)[0].meaning if heading else UNMAPPED
     if has_dice:  # `Shield 1d4` is an attack, though Shield may be a stat
         is_field = meaning == "damage" or meaning.startswith("attacks.") or _is_a_choice(cell, meaning, ruleset)
     else:
-        is_field = meaning not in _NOT_IN_A_LINE and not (meaning == "attack" and damage.search(text))
+        is_field = meaning not in _NOT_IN_A_LINE and not (meaning == "attack" and damage_pattern.search(text))
     if is_field:
         return _Part(text, heading, meaning, cell)
-    if damage.search(text):
-        is_named = text[0].isalpha() and not re.match(r"d\d", text)
-        return _Part(text, "Attack", "attack", text if is_named else f"Attack {text}", is_whole_attack=True)
+    if damage_pattern.search(text):
+        is_named = text[0].isalpha() and not re.match(r"d\d", text)  # `Bite d6` is, and `d6` is not
+        return _Part(text, "Attack", "attack", text if is_named else f"Attack {text}", is_full_attack=True)
     raise Unreadable(f"{quoted(text)} is no stat in {ruleset.name}, and no attack such as Bite 1d6 or Bite 3 fire.")
 
 
 def _is_a_choice(cell: str, meaning: str, ruleset: AnyRuleset) -> bool:
     """Return whether the cell is one of a stat's choices, as in `Die d8`."""
     field = ruleset.stats_model.model_fields.get(meaning.removeprefix("stats."))
-    ask = form_field_of(field) if field else None
-    return ask is not None and cell in ask.choices
+    form_field = form_field_of(field) if field else None
+    return form_field is not None and cell in form_field.choices
 
 
-def _with_their_attacks(parts: Sequence[_Part], ruleset: AnyRuleset) -> list[_Part]:
+def _assign_to_attacks(parts: Sequence[_Part], ruleset: AnyRuleset) -> list[_Part]:
     """Give each field of an attack to the attack before it, or to the first if it comes before them all."""
     numbered = []
-    given: list[set[str]] = [set()]  # the meanings that each attack has so far
+    attacks: list[set[str]] = [set()]  # the meanings that each attack has so far
     for part in parts:
-        if not (part.meaning in _OF_AN_ATTACK or part.meaning.startswith("attacks.")):
+        if not is_attack_field(part.meaning):
             numbered.append(part)
             continue
-        meanings = {part.meaning, "damage"} if part.is_whole_attack else {part.meaning}
+        meanings = {part.meaning, "damage"} if part.is_full_attack else {part.meaning}
         if part.meaning in ("attack", "damage"):
-            if meanings & given[-1]:
-                given.append(set())
-            meanings |= {f"attacks.{field}" for field in ruleset.conversion.split_attack(part.cell)[1]}
-        if meanings & given[-1]:
+            if meanings & attacks[-1]:
+                attacks.append(set())
+            _, own_fields = ruleset.conversion.split_attack(part.cell)
+            meanings |= {f"attacks.{field}" for field in own_fields}
+        if meanings & attacks[-1]:
             raise Unreadable(f"{quoted(part.text)} gives the attack something that it has already.")
-        given[-1] |= meanings
-        numbered.append(part._replace(attack=len(given)))
+        attacks[-1] |= meanings
+        numbered.append(part._replace(attack_number=len(attacks)))
     for part in numbered:
-        if part.attack and not given[part.attack - 1] & {"attack", "damage"}:
+        if part.attack_number and attacks[part.attack_number - 1].isdisjoint(("attack", "damage")):
             raise Unreadable(f"{quoted(part.text)} belongs to an attack, and the line has none.")
     return numbered
 
 
-def _read(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Creature:
+def _read_as_row(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Creature:
     headings, cells = ["Name"], [name]
     for part in parts:
-        if part.column in headings and not re.search(r"\d", part.cell):  # resist fire, resist cold
-            cells[headings.index(part.column)] += f"; {part.cell}"
+        if part.numbered_heading in headings and not re.search(r"\d", part.cell):  # `resist fire, resist cold`
+            cells[headings.index(part.numbered_heading)] += f"; {part.cell}"
         else:
-            headings.append(part.column)
+            headings.append(part.numbered_heading)
             cells.append(part.cell)
-    if (find := next(rows.finds(Grid("", headings, [(1, cells)]), ruleset, {}))).name != name:
+    result = next(read_grid(Grid("", headings, [Row(1, cells)]), ruleset, rulesets={}, chosen={}))
+    if result.name != name:  # the reader refused the whole table, for want of a column of health
         raise Unreadable(f"Give its health, as in {name}, {ruleset.forms.example_health} {health_label(ruleset)}.")
-    creature = find.read()
+    creature = result.read()
     assert isinstance(creature, Creature)
-    for heading, cell in creature.unmapped_fields.items():
-        typed = next((part.text for part in parts if (part.column, part.cell) == (heading, cell)), None)
-        typed = typed or (cell if heading == "Attack" else f"{heading} {cell}")
-        raise Unreadable(f"{quoted(typed)} is not understood here.")
+    if creature.unmapped_fields:
+        heading, cell = next(iter(creature.unmapped_fields.items()))
+        as_typed = (part.text for part in parts if (part.numbered_heading, part.cell) == (heading, cell))
+        text = next(as_typed, cell if heading == "Attack" else f"{heading} {cell}")
+        raise Unreadable(f"{quoted(text)} is not understood here.")
     if creature.health is None:
         return creature
     if ruleset.health_stat in creature.own:
@@ -150,43 +153,44 @@ def _text_of(parts: Sequence[_Part], meaning: str) -> str:
     return next(part.text for part in parts if part.meaning == meaning)
 
 
-def _unused_figures(creature: Creature, parts: Sequence[_Part], ruleset: AnyRuleset) -> Iterator[str]:
-    """Yield each figure of a d20 game (an ability, AC, a bonus to hit) without which the ruleset would do the same."""
+def _unused_d20_values(creature: Creature, parts: Sequence[_Part], ruleset: AnyRuleset) -> Iterator[str]:
+    """Yield the text of each ability, AC or bonus to hit without which the conversion would give the same result."""
 
-    def stats(of: Creature) -> Draft:
-        ruleset.conversion.from_creature(of, draft := Draft(deepcopy(of.own), []))
+    def stats_of(source: Creature) -> Draft:
+        ruleset.conversion.from_creature(source, draft := Draft(deepcopy(source.own), []))
         return draft
 
-    def attack(of: NeutralAttack) -> Draft:
-        ruleset.conversion.from_neutral_attack(creature, of, draft := Draft({"damage": of.damage, **of.own}, []))
+    def fields_of(source: NeutralAttack) -> Draft:
+        draft = Draft({"damage": source.damage, **source.own}, [])
+        ruleset.conversion.from_neutral_attack(creature, source, draft)
         return draft
 
     for ability in creature.scores:
-        others = {each: score for each, score in creature.scores.items() if each != ability}
+        other_scores = {other: score for other, score in creature.scores.items() if other != ability}
         sets_initiative = ability == "DEX" and creature.initiative is None
-        if not sets_initiative and stats(replace(creature, scores=others)) == stats(creature):
+        if not sets_initiative and stats_of(replace(creature, scores=other_scores)) == stats_of(creature):
             yield _text_of(parts, ability)
-    if creature.armor_class is not None and stats(replace(creature, armor_class=None)) == stats(creature):
+    if creature.armor_class is not None and stats_of(replace(creature, armor_class=None)) == stats_of(creature):
         yield _text_of(parts, "armor_class")
-    for each in creature.attacks:
-        if each.to_hit is not None and (each.heals or attack(replace(each, to_hit=None)) == attack(each)):
-            yield f"{each.to_hit:+} to hit"
+    for attack in creature.attacks:
+        if attack.to_hit is not None and (attack.heals or fields_of(replace(attack, to_hit=None)) == fields_of(attack)):
+            yield f"{attack.to_hit:+} to hit"
 
 
 def _unused_fields(creature: Creature, parts: Sequence[_Part], profile: Profile) -> Iterator[str]:
     """Yield each of the ruleset's own fields that does not apply: an ally's Threat, say, or a roll for healing."""
     for name in creature.own:
-        if not _applies(profile.stats, name, profile):
+        if not _field_applies(profile.stats, name, profile):
             yield _text_of(parts, f"stats.{name}")
-    for assault, attack in zip(creature.attacks, profile.attacks, strict=True):
-        for name, value in assault.own.items():
-            if not _applies(attack, name, profile) or (attack.heals and name not in Attack.model_fields):
-                yield f"{label_of(name, type(attack).model_fields[name])} {value}"
+    for typed_attack, attack in zip(creature.attacks, profile.attacks, strict=True):
+        for name, value in typed_attack.own.items():
+            if not _field_applies(attack, name, profile) or (attack.heals and name not in Attack.model_fields):
+                yield f"{field_label(name, type(attack).model_fields[name])} {value}"
 
 
-def _applies(model: BaseModel, name: str, profile: Profile) -> bool:
-    ask = form_field_of(type(model).model_fields[name])
-    if ask is None or ask.only_if is None:
+def _field_applies(model: BaseModel, name: str, profile: Profile) -> bool:
+    form_field = form_field_of(type(model).model_fields[name])
+    if form_field is None or form_field.only_if is None:
         return True
-    path, wanted = ask.only_if
-    return bool(reduce(getattr, path.split("."), profile) == wanted)
+    path, required_value = form_field.only_if
+    return bool(attrgetter(path)(profile) == required_value)

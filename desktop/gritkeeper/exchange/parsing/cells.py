@@ -1,4 +1,4 @@
-"""A ruleset's own fields as the text of a spreadsheet's cell, and back."""
+"""Converts a field of a ruleset's model to the text of a spreadsheet's cell, and back."""
 
 import json
 import re
@@ -9,113 +9,119 @@ from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 from gritkeeper.domain.values import form_field_of, unwrap_type
-from gritkeeper.exchange.parsing.numbers import is_blank, number_in
-from gritkeeper.exchange.parsing.read_result import Unreadable, key_of, quoted
-from gritkeeper.exchange.readers.documents import loaded
+from gritkeeper.exchange.parsing.json_text import load_json
+from gritkeeper.exchange.parsing.numbers import parse_number
+from gritkeeper.exchange.parsing.read_result import Unreadable
+from gritkeeper.exchange.parsing.text import is_blank, lookup_key, quoted
 
 _YES, _NO = {"yes", "y", "true", "1", "x", "✓"}, {"no", "n", "false", "0"}
-# What a spreadsheet would take for a formula. An apostrophe before it keeps it text.
+# Text that a spreadsheet would run as a formula (`=1+1`), or that looks escaped already (`'=1+1`).
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_FILLER = re.compile(r"[():%]|\b(?:vs\.?|against) |(?<= )(?:all|any|untyped)$")  # all but the 3 in `3 against all`
+_STARTS_AS_NUMBER = re.compile(r"[-+]?\d")
 
 
-def guarded(text: str) -> str:
+def escape_formula(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def unguarded(text: str) -> str:
+def unescape_formula(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def label_of(name: str, field: FieldInfo) -> str:
-    return ask.label if (ask := form_field_of(field)) else name
+def field_label(name: str, field: FieldInfo) -> str:
+    return form_field.label if (form_field := form_field_of(field)) else name
 
 
-def flag_in(text: str, label: str) -> bool:
+def parse_flag(text: str, label: str) -> bool:
     if text.lower() not in _YES | _NO:
         raise Unreadable(f"{label} is {quoted(text)}, and must be yes or no.")
     return text.lower() in _YES
 
 
 def is_unset(text: str, field: FieldInfo) -> bool:
-    kind, ask = unwrap_type(field.annotation), form_field_of(field)
-    if kind is str and field.default is not None:
+    """Return whether the cell leaves the field at its default. `none` does, unless it is a valid value there."""
+    type_, form_field = unwrap_type(field.annotation), form_field_of(field)
+    if type_ is str and field.default is not None:
         return not text
-    if get_origin(kind) is Literal and text.lower() in get_args(kind):
+    if get_origin(type_) is Literal and text.lower() in get_args(type_):
         return False
-    return is_blank(text) or (ask is not None and text.isalpha() and text.lower() == ask.blank.lower())
+    return is_blank(text) or (form_field is not None and text.isalpha() and text.lower() == form_field.blank.lower())
 
 
-def value_in(text: str, kind: Any, label: str) -> Any:
-    kind = unwrap_type(kind)
-    if kind is int:
-        return number_in(text, label).value
-    if kind is bool or (get_origin(kind) is Literal and set(get_args(kind)) == {False, True}):
-        return flag_in(text, label)
-    if get_origin(kind) is Literal:
-        return _option_in(text, get_args(kind), label)
-    if get_origin(kind) is not tuple:
+def parse_cell(text: str, annotation: Any, label: str) -> Any:
+    """Return the value for a field of this type. A list may be written as JSON, or as in `6; 2 fire`."""
+    type_ = unwrap_type(annotation)
+    if type_ is int:
+        return parse_number(text, label).value
+    if type_ is bool or (get_origin(type_) is Literal and set(get_args(type_)) == {False, True}):
+        return parse_flag(text, label)
+    if get_origin(type_) is Literal:
+        return _parse_option(text, get_args(type_), label)
+    if get_origin(type_) is not tuple:
         return text
     if text.startswith("["):
-        return loaded(text)
-    item = unwrap_type(get_args(kind)[0])
-    listed = [each.strip() for each in re.split(r"[;\n]|,(?!0+\b)" if item is not str else "[,;/\n]", text)]
-    rows = [each if item is str else _row_in(each, item, label) for each in listed if each]
-    return [row for row in rows if isinstance(row, str) or list(row.values()) != [0]]  # DR 0 is no DR
+        return load_json(text)
+    if (item_type := unwrap_type(get_args(type_)[0])) is str:
+        return [item.strip() for item in re.split("[,;/\n]", text) if item.strip()]
+    items = re.split(r"[;\n]|,(?!0+\b)", text)  # not at a decimal comma, as in `3,0`
+    models = [_parse_model(item.strip(), item_type, label) for item in items if item.strip()]
+    return [fields for fields in models if list(fields.values()) != [0]]  # DR 0 is no DR
 
 
-def _option_in(text: str, options: tuple[str | int, ...], label: str) -> str | int:
+def _parse_option(text: str, options: tuple[str | int, ...], label: str) -> str | int:
     """Return the option that the text names. `Strength` names STR, and `d8` names the number 8."""
-    key = key_of(text)
+    key = lookup_key(text)
     for option in options:
         if isinstance(option, int):
             if key.removeprefix("d") == str(option):
                 return option
-        elif key == key_of(option) or (option.isupper() and key[:3] == option.lower()):
+        elif key == lookup_key(option) or (option.isupper() and key[:3] == option.lower()):
             return option
     raise Unreadable(f"{label} is {quoted(text)}, and must be one of {', '.join(map(str, options))}.")
 
 
-def _row_in(text: str, model: type[BaseModel], label: str) -> dict[str, Any]:
-    """`3 fire`, `Dodge 2`, `50 4`: numbers go to its number fields in order, and the words to its first text."""
-    kinds = {name: unwrap_type(field.annotation) for name, field in model.model_fields.items()}
-    tokens = re.sub(r"[():%]|\b(?:vs\.?|against) |(?<= )(?:all|any|untyped)$", " ", text).split()
-    numbers = [number_in(token, label).value for token in tokens if re.match(r"[-+]?\d", token)]
-    if str not in kinds.values():
-        labels = " ".join(label_of(name, field) for name, field in model.model_fields.items())
-        tokens = [token for token in tokens if token.lower() not in f"{labels} at under -> →".lower().split()]
-        if "%" in labels and re.search(r"\d ?%\D*$", text[-20:]):
-            numbers.reverse()  # `Grit 6 below 50%`
-    words = " ".join(token for token in tokens if not re.match(r"[-+]?\d", token))
-    counts, texts = ([name for name in kinds if kinds[name] is kind] for kind in (int, str))
-    if not numbers or len(numbers) > len(counts) or (words and not texts):
-        raise Unreadable(f"{label} is {quoted(text)}, which is not {'a number' if not numbers else 'understood'}.")
-    row: dict[str, Any] = dict(zip(counts, numbers, strict=False)) | ({texts[0]: words} if words else {})
+def _parse_model(text: str, model: type[BaseModel], label: str) -> dict[str, Any]:
+    """Parse `3 fire` or `50 4`. The numbers fill the model's int fields in order, and the words its first str field."""
+    int_fields = [name for name, field in model.model_fields.items() if unwrap_type(field.annotation) is int]
+    str_fields = [name for name, field in model.model_fields.items() if unwrap_type(field.annotation) is str]
+    tokens = _FILLER.sub(" ", text).split()
+    numbers = [parse_number(token, label).value for token in tokens if _STARTS_AS_NUMBER.match(token)]
+    words = [token for token in tokens if not _STARTS_AS_NUMBER.match(token)]
+    if not str_fields:  # the only words allowed are those of the fields' labels, and a few that link them
+        labels = " ".join(field_label(name, field) for name, field in model.model_fields.items())
+        words = [word for word in words if word.lower() not in f"{labels} at under -> →".lower().split()]
+        if "%" in labels and re.search(r"\d ?%\D*$", text[-20:]):  # the percentage is last: `Grit 6 below 50%`
+            numbers.reverse()
+    if not numbers or len(numbers) > len(int_fields) or (words and not str_fields):
+        raise Unreadable(f"{label} is {quoted(text)}, which is not {'understood' if numbers else 'a number'}.")
+    fields: dict[str, Any] = dict(zip(int_fields, numbers, strict=False))
+    if words:
+        fields[str_fields[0]] = " ".join(words)
     try:
-        model.model_validate(row)
+        model.model_validate(fields)
     except ValidationError:
         raise Unreadable(f"{label} is {quoted(text)}, which is not understood.") from None
-    return row
+    return fields
 
 
-def cell_of(value: Any, kind: Any) -> str | int:
-    """A list is written as people write it if that reads back the same, and as JSON if not."""
-    if value is None or isinstance(value, bool):
-        return "" if value is None else "yes" if value else "no"
+def format_cell(value: Any, annotation: Any) -> str | int:
+    """Return a field's value as a cell. A list is written as in `6; 2 fire` if that reads back, and as JSON if not."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return value
     if not isinstance(value, tuple):
-        return value if isinstance(value, int) else str(value)
-    rows = [each if isinstance(each, str) else each.model_dump(mode="json", exclude_none=True) for each in value]
-    brief = "; ".join(map(_in_brief, rows))
+        return "" if value is None else str(value)
+    items = [item if isinstance(item, str) else item.model_dump(mode="json", exclude_none=True) for item in value]
+    short = "; ".join(item if isinstance(item, str) else _format_model(item) for item in items)
     with suppress(Unreadable, ValueError):
-        read = zip(value_in(brief, kind, ""), value, strict=True)
-        same = all(each == (row if isinstance(row, str) else each.model_validate(row)) for row, each in read)
-        if same and not (value and (is_blank(brief) or brief == "nothing")):
-            return int(brief) if brief.isdecimal() else brief
-    return json.dumps(rows, ensure_ascii=False)
+        pairs = zip(value, parse_cell(short, annotation, ""), strict=True)
+        reads_back = all(old == (new if isinstance(new, str) else old.model_validate(new)) for old, new in pairs)
+        if reads_back and not (value and (is_blank(short) or short == "nothing")):  # such a word would read as unset
+            return int(short) if short.isdecimal() else short
+    return json.dumps(items, ensure_ascii=False)
 
 
-def _in_brief(row: str | dict[str, Any]) -> str:
-    return (
-        row
-        if isinstance(row, str)
-        else " ".join(str(each) for each in row.values() if each not in ("", None) and each is not True)
-    )
+def _format_model(fields: dict[str, Any]) -> str:
+    return " ".join(str(value) for value in fields.values() if value not in ("", None) and value is not True)

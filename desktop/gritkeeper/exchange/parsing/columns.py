@@ -1,21 +1,26 @@
-"""What the columns of a spreadsheet mean, going by their headings."""
+"""Works out what the columns of a spreadsheet mean, from their headings.
+
+A meaning is a key of `_COMMON` or `_NEUTRAL`, a ruleset's own field (`stats.dr`, `attacks.tl`), UNMAPPED or SKIP.
+A row that names its ruleset is native: it is in that ruleset's own terms, so `_NEUTRAL` does not apply to it.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from pydantic import BaseModel
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS
+from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS
 from gritkeeper.domain.values import unwrap_type
-from gritkeeper.exchange.parsing.cells import label_of
-from gritkeeper.exchange.parsing.read_result import key_of
+from gritkeeper.exchange.parsing.cells import field_label
+from gritkeeper.exchange.parsing.prose import ABILITY_NAMES
+from gritkeeper.exchange.parsing.text import lookup_key
 
-STRAY, SKIP = "stray", "skip"
-_SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-# Each with its label, and the headings that stand for it, the likeliest first.
+UNMAPPED, SKIP = "stray", "skip"  # the column is kept in the notes, or is left out
+ATTACK_MEANINGS = ("attack", "damage", "damage_type", "to_hit")
+# Each meaning has a label, and the lookup keys of the headings that stand for it, the likeliest first.
 _COMMON = {
     "name": ("Name", "name creaturename monstername npcname charactername creature monster npc character enemy"),
     "side": ("Side", "side"),
@@ -33,27 +38,26 @@ _COMMON = {
     "absent": ("Absent", "absent"),
     "state": ("As it was left", "asitwasleft"),
 }
+_HEALTH_KEYS = "maxhp hpmax maxhits maxhitpoints hits hp hitpoints health avghp averagehp life"
+_VULNERABLE_KEYS = "vulnerableto vulnerable vulnerabilities damagevulnerabilities weaknesses"
 _NEUTRAL = {
-    "health": ("Health", "maxhp hpmax maxhits maxhitpoints hits hp hitpoints health avghp averagehp life"),
+    "health": ("Health", _HEALTH_KEYS),
     "armor_class": ("AC", "ac armorclass"),
     "to_hit": ("To hit", "tohit attacktohit attackbonus"),
     "size": ("Size", "size"),
     "resist": (DAMAGE_TRAITS["resist"], "resists resist resistance resistances damageresistances"),
-    "vulnerable": (
-        DAMAGE_TRAITS["vulnerable"],
-        "vulnerableto vulnerable vulnerabilities damagevulnerabilities weaknesses",
-    ),
+    "vulnerable": (DAMAGE_TRAITS["vulnerable"], _VULNERABLE_KEYS),
     "immune": (DAMAGE_TRAITS["immune"], "immuneto immune immunities damageimmunities"),
-} | {ability: (ability, f"{ability.lower()} {name}") for ability, name in zip(ABILITIES, _SCORES, strict=True)}
-_SPELT_OUT = {"armorpoints": "ap", "damagereduction": "dr", "defense": "defence", "defencetn": "defensetn"}
-_SPELT_OUT |= {"lightthreshold": "light", "heavythreshold": "heavy"}
-_SEVERAL = {"attack", "damage", "damage_type", "to_hit", "trait", "trait_text"}
-_MERGED = {"notes", "tags", STRAY, SKIP}
+} | {ability: (ability, f"{ability.lower()} {name}") for ability, name in ABILITY_NAMES.items()}
+_SYNONYMS = {"armorpoints": "ap", "damagereduction": "dr", "defense": "defence", "defencetn": "defensetn"}
+_SYNONYMS |= {"lightthreshold": "light", "heavythreshold": "heavy"}
+_MERGED = {"notes", "tags", UNMAPPED, SKIP}  # any number of columns may have these meanings
+_BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")  # the `(avg)` of `HP (avg)`
 
 
 class Column(NamedTuple):
-    meaning: str  # a key of the tables above, or `stats.<field>`, or `attacks.<field>`
-    number: int = 0  # of its attack or trait
+    meaning: str
+    number: int = 0  # which attack or trait it belongs to
 
 
 def attack_model(ruleset: AnyRuleset) -> type[BaseModel]:
@@ -62,69 +66,76 @@ def attack_model(ruleset: AnyRuleset) -> type[BaseModel]:
 
 
 def common_label(meaning: str) -> str:
-    return _COMMON[meaning][0]
+    label, _ = _COMMON[meaning]
+    return label
 
 
-@cache
-def _meanings(ruleset: AnyRuleset, ours: bool) -> dict[str, tuple[str, str]]:
-    """A row that names its ruleset is in that ruleset's own terms throughout."""
-    own = {}
+def _meanings(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[str, str]]:
+    """Return every meaning that a column can have in this ruleset, in the form of `_COMMON`."""
+    meanings = dict(_COMMON) if is_native else _COMMON | _NEUTRAL
     for group, model in (("stats", ruleset.stats_model), ("attacks", attack_model(ruleset))):
         for name, field in model.model_fields.items():
-            label = label_of(name, field)
-            headings = f"{key_of(label)} {key_of(name)}" + f" attack{key_of(name)}" * (group == "attacks")
-            if ours and name == ruleset.health_stat:
-                headings += f" {_NEUTRAL['health'][1]}"
-            if name not in ("name", "damage"):
-                own[f"{group}.{name}"] = (label if group == "stats" else f"Attack: {label}", headings)
-    return _COMMON | ({} if ours else _NEUTRAL) | own
+            label = field_label(name, field)
+            keys = f"{lookup_key(label)} {lookup_key(name)}"
+            if group == "attacks":
+                label, keys = f"Attack: {label}", f"{keys} attack{lookup_key(name)}"
+            if is_native and name == ruleset.health_stat:
+                keys += f" {_HEALTH_KEYS}"
+            if name not in ("name", "damage"):  # `_COMMON` has these
+                meanings[f"{group}.{name}"] = (label, keys)
+    return meanings
 
 
 def choices(ruleset: AnyRuleset) -> dict[str, str]:
-    """What a column can be taken for, with labels."""
-    meant = {meaning for meaning, _ in _by_heading(ruleset, False).values()}
-    offered = {meaning: label for meaning, (label, _) in _meanings(ruleset, False).items() if meaning in meant}
-    offered["health"] = ruleset.display.columns["health"]
-    return {STRAY: "Keep in the notes", SKIP: "Leave out"} | offered
+    """Return the meanings that the GM can choose for a column, with their labels."""
+    reachable = {meaning for meaning, _ in _meanings_by_key(ruleset, is_native=False).values()}
+    labels = {meaning: label for meaning, (label, _) in _meanings(ruleset, False).items() if meaning in reachable}
+    return {UNMAPPED: "Keep in the notes", SKIP: "Leave out", **labels, "health": ruleset.display.columns["health"]}
 
 
-@cache
-def _by_heading(ruleset: AnyRuleset, ours: bool) -> dict[str, tuple[str, int]]:
+@lru_cache(64)  # bounded, since each revision of a campaign's rules has its own ruleset objects
+def _meanings_by_key(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[str, int]]:
+    """Return the meaning and rank of each known heading. Of two headings for one meaning, the lower rank wins."""
     known: dict[str, tuple[str, int]] = {}
-    for meaning, (_, headings) in _meanings(ruleset, ours).items():
-        for rank, heading in enumerate(headings.split()):
-            known.setdefault(heading, (meaning, rank))
-    if "armor_class" not in ruleset.conversion.supported_fields and "dr" in known:
-        known.setdefault("armor", (known["dr"][0], 9))  # where there is an AC, it could mean either
+    for meaning, (_, keys) in _meanings(ruleset, is_native).items():
+        for rank, key in enumerate(keys.split()):
+            known.setdefault(key, (meaning, rank))
+    if "armor_class" not in ruleset.conversion.supported_fields and "dr" in known:  # with an AC, it could mean either
+        dr_meaning, _ = known["dr"]
+        known.setdefault("armor", (dr_meaning, 9))
     return known
 
 
-def _is_several(meaning: str) -> bool:
-    return meaning in _SEVERAL or meaning.startswith("attacks.")
+def is_attack_field(meaning: str) -> bool:
+    return meaning in ATTACK_MEANINGS or meaning.startswith("attacks.")
 
 
-def columns(
-    headings: Sequence[str], ruleset: AnyRuleset, chosen: Mapping[str, str] = {}, ours: bool = False
+def _is_numbered(meaning: str) -> bool:
+    return is_attack_field(meaning) or meaning in ("trait", "trait_text")
+
+
+def identify_columns(
+    headings: Sequence[str], ruleset: AnyRuleset, chosen: Mapping[str, str] = {}, is_native: bool = False
 ) -> list[Column]:
-    """`chosen` are the GM's own, by heading. Of two columns that mean one stat, the lesser goes to the notes."""
-    known, ranked = _by_heading(ruleset, ours), []
-    for at, heading in enumerate(headings):
-        key = key_of(heading) if key_of(heading) in known else key_of(re.sub(r"[(\[][^()\[\]]*[)\]]", "", heading))
-        digits = re.search(r"\d{1,3}", key)
-        meaning, rank = known.get(
-            _SPELT_OUT.get(letters := re.sub(r"\d", "", key).replace("armour", "armor"), letters), (STRAY, 0)
-        )
-        if digits and not _is_several(meaning):
-            meaning = STRAY
-        if heading in chosen and (not ours or chosen[heading] in (*_COMMON, STRAY, SKIP)):
+    """Return a column for each heading. `chosen` holds the meanings that the GM has picked, by heading."""
+    known, ranked = _meanings_by_key(ruleset, is_native), []
+    for index, heading in enumerate(headings):
+        key = lookup_key(heading if lookup_key(heading) in known else _BRACKETED.sub("", heading))
+        digits = re.search(r"\d{1,3}", key)  # the 2 of `Attack 2`
+        letters = re.sub(r"\d", "", key).replace("armour", "armor")
+        meaning, rank = known.get(_SYNONYMS.get(letters, letters), (UNMAPPED, 0))
+        if digits and not _is_numbered(meaning):
+            meaning = UNMAPPED
+        if heading in chosen and (not is_native or chosen[heading] in (*_COMMON, UNMAPPED, SKIP)):
             meaning, rank = chosen[heading], -1
-        ranked.append((rank, at, Column(meaning, int(digits[0]) if digits and _is_several(meaning) else 1)))
-    found: dict[int, Column] = {}
-    taken, highest = set[Column](), dict[str, int]()
-    for _, at, column in sorted(ranked):
-        if column in taken and _is_several(column.meaning):
-            column = Column(column.meaning, highest[column.meaning] + 1)
-        highest[column.meaning] = max(column.number, highest.get(column.meaning, 0))
-        found[at] = Column(STRAY) if column in taken and column.meaning not in _MERGED else column
+        ranked.append((rank, index, Column(meaning, int(digits[0]) if digits and _is_numbered(meaning) else 1)))
+    # Where two columns clash, the one that ranks worse starts another attack or trait, or else goes to the notes.
+    columns, taken, last_number = [Column(UNMAPPED)] * len(headings), set[Column](), dict[str, int]()
+    for _, index, column in sorted(ranked):
+        if column in taken and _is_numbered(column.meaning):
+            column = Column(column.meaning, last_number[column.meaning] + 1)
+        last_number[column.meaning] = max(column.number, last_number.get(column.meaning, 0))
+        if column not in taken or column.meaning in _MERGED:
+            columns[index] = column
         taken.add(column)
-    return [found[at] for at in range(len(headings))]
+    return columns

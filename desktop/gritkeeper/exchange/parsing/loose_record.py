@@ -1,87 +1,86 @@
-"""One record of somebody else's JSON or YAML, in which any field may be missing or of any kind."""
+"""Reads another tool's JSON or YAML, in which any field may be missing or of any type."""
 
 import re
 from typing import Any
 
 from gritkeeper.domain.ruleset.creature import Creature
-from gritkeeper.exchange.parsing.numbers import is_blank, number_in
-from gritkeeper.exchange.parsing.read_result import DEEPEST, TOO_DEEP, Unreadable, key_of
-
-_PLUMBING = {"url", "index"}
-_ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
+from gritkeeper.exchange.parsing.numbers import parse_number
+from gritkeeper.exchange.parsing.read_result import MAX_DEPTH, TOO_DEEP, Unreadable
+from gritkeeper.exchange.parsing.text import is_blank, lookup_key
 
 
-def whole_characters(json_text: str) -> str:
-    """JavaScript can cut an emoji in two. Half of one is not Unicode, and could be neither saved nor shown."""
-    return _ESCAPES.sub(lambda found: found[1] or r"\ufffd", json_text)
-
-
-def in_words(value: object, depth: int = 0) -> str:
-    if depth > DEEPEST:
+def as_text(value: object, depth: int = 0) -> str:
+    """Return any value as readable text. `{"walk": 30, "hover": True}` gives `walk 30, hover yes`."""
+    if depth > MAX_DEPTH:
         raise Unreadable(TOO_DEEP)
     if isinstance(value, list):
-        return ", ".join(filter(None, (in_words(each, depth + 1) for each in value)))
+        return ", ".join(filter(None, (as_text(item, depth + 1) for item in value)))
     if isinstance(value, dict):
-        said = {str(key): in_words(each, depth + 1) for key, each in value.items() if key not in _PLUMBING}
-        # A name and its figure need no labels.
-        bare = "name" in map(key_of, said) and len(said) <= 2
-        parts = [text if bare else f"{key.replace('_', ' ')} {text}" for key, text in said.items() if text]
-        return (" " if bare else ", ").join(parts)
-    return "" if value is None or value is False else "yes" if value is True else str(value).strip()
+        texts = {str(key): as_text(item, depth + 1) for key, item in value.items() if key not in ("url", "index")}
+        if len(texts) <= 2 and "name" in map(lookup_key, texts):  # a name and its number need no labels: `Stealth 6`
+            return " ".join(filter(None, texts.values()))
+        return ", ".join(f"{key.replace('_', ' ')} {text}" for key, text in texts.items() if text)
+    if value is None or isinstance(value, bool):
+        return "yes" if value else ""
+    return str(value).strip()
 
 
 def as_list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [] if value in (None, "") else [value]
+    if isinstance(value, list):
+        return value
+    return [] if value in (None, "") else [value]
 
 
-def figure(creature: Creature, label: str, value: object, needed: bool = False) -> int | None:
-    """What is written beside it, or in its place, goes to the notes."""
-    if is_blank(text := in_words(value)):
+def read_number(creature: Creature, label: str, value: object, required: bool = False) -> int | None:
+    """Return the number in the value. Any text beside it, or in place of it, is kept for the creature's notes."""
+    if is_blank(text := as_text(value)):
         return None
     try:
-        number = number_in(text, label)
+        number = parse_number(text, label)
     except Unreadable:
-        if needed:
+        if required:
             raise
         creature.unmapped_fields[label] = text
         return None
-    if number.has_more:
+    if number.has_extra_text:
         creature.unmapped_fields[label] = text
     if number.guess:
         creature.guesses.append(number.guess)
     return number.value
 
 
-def bonus(creature: Creature, label: str, value: object) -> int | None:
-    """`1d20+5` is +5."""
-    return figure(creature, label, re.sub(r"^1?d20\s*(?=[-+])", "", in_words(value), flags=re.IGNORECASE))
+def read_bonus(creature: Creature, label: str, value: object) -> int | None:
+    """Read a number that may be written as a roll: `1d20+5` gives 5."""
+    return read_number(creature, label, re.sub(r"^1?d20\s*(?=[-+])", "", as_text(value), flags=re.IGNORECASE))
 
 
 class LooseRecord:
-    """Each field is taken once. What is left at the end is what the reader did not understand."""
+    """A record whose fields are removed as they are read, so that what remains is what the reader does not know."""
 
     def __init__(self, data: object) -> None:
         fields = data.items() if isinstance(data, dict) else ()
-        self._left = {key_of(str(name)): (str(name), value) for name, value in fields}
+        self._fields = {lookup_key(str(name)): (str(name), value) for name, value in fields}
 
     def take(self, *names: str) -> Any:
-        """The first of these that holds anything."""
-        found = (self._left.pop(key_of(name), (name, None))[1] for name in names)
-        return next((value for value in found if value not in (None, "", [], {})), None)
+        """Remove these fields in turn until one is not empty, and return its value. Case and spacing do not count."""
+        removed = (self._fields.pop(lookup_key(name), (name, None)) for name in names)
+        return next((value for _, value in removed if value not in (None, "", [], {})), None)
 
-    def drop(self, names: str) -> None:
-        for name in names.split():
-            self.take(name)
+    def take_text(self, *names: str) -> str:
+        return as_text(self.take(*names))
 
-    def text(self, *names: str) -> str:
-        return in_words(self.take(*names))
-
-    def items(self, *names: str) -> list[Any]:
+    def take_list(self, *names: str) -> list[Any]:
         return as_list(self.take(*names))
 
-    def rest(self) -> dict[str, str]:
-        said = (
-            (re.sub("_|(?<=[a-z])(?=[A-Z])", " ", name), in_words(value))
-            for name, value in map(self._left.__getitem__, sorted(self._left))
-        )
-        return {name.upper() if len(name) == 2 else name.capitalize(): text for name, text in said if text}
+    def drop(self, spaced_names: str) -> None:
+        for name in spaced_names.split():
+            self.take(name)
+
+    def remaining_fields(self) -> dict[str, str]:
+        """Return the fields that were not taken, as text by label."""
+        remaining = {}
+        for _, (name, value) in sorted(self._fields.items()):
+            label = re.sub("_|(?<=[a-z])(?=[A-Z])", " ", name)  # split `hit_dice` or `HitDice` into words
+            if text := as_text(value):
+                remaining[label.upper() if len(label) == 2 else label.capitalize()] = text
+        return remaining

@@ -1,56 +1,53 @@
-"""Whole numbers as people write them in statblocks: `12`, `12.0`, `+3`, `12 (3d8)`, `3d8`."""
+"""Parses whole numbers as people write them in statblocks: `12`, `12.0`, `+3`, `12 (3d8)`, `3d8`."""
 
 import re
 from typing import NamedTuple
 from unicodedata import normalize
 
 from gritkeeper.domain.damage.notation import NotationError, average, parse
-from gritkeeper.exchange.parsing.read_result import Unreadable, quoted
+from gritkeeper.exchange.parsing.read_result import Unreadable
+from gritkeeper.exchange.parsing.text import quoted
 
-_NOTHING = {"", "-", "–", "—", "none", "null", "n/a", "na"}
-_LONGEST = 500
-_DICE = re.compile(r"\d*\s?d\d+(\s*[-+]\s*\d+)?", re.IGNORECASE)
-_THE_SECOND = re.compile(rf"{_DICE.pattern} ?\((?P<rolled>\d{{1,9}})\)|\d+ ?/ ?(?P<most>\d{{1,9}})", re.IGNORECASE)
+_MAX_LENGTH = 500
+_DICE = re.compile(r"\d*\s?d\d+(\s*[-+]\s*\d+)?", re.IGNORECASE)  # `3d8 + 2`
+_DICE_THEN_TOTAL = re.compile(rf"{_DICE.pattern} ?\((?P<total>\d{{1,9}})\)", re.IGNORECASE)  # `3d8 (12)`
+_CURRENT_OF_MAX = re.compile(r"\d+ ?/ ?(?P<max>\d{1,9})")  # `7/12`
 _NUMBER = re.compile(
     r"""(?P<number>[-+]?\ ?(?:
-            (?P<thousands>[1-9]\d{0,2}(?:[,.\ ']\d{3}){1,2})
-          | \d{1,12}(?:[.,]\d{1,20})?(?:e[-+]?\d{1,2})?
-        ))\s*(?:%|hp)?(?P<rest>\s*\(.*|\s+(?!d\d)[^\W\d].*)?""",
+            (?P<thousands>[1-9]\d{0,2}(?:[,.\ ']\d{3}){1,2})  # 1,200 or 1 200
+          | \d{1,12}(?:[.,]\d{1,20})?(?:e[-+]?\d{1,2})?       # 12 or 12,0 or 1.2E+01
+        ))\s*(?:%|hp)?(?P<rest>\s*\(.*|\s+(?!d\d)[^\W\d].*)?  # then perhaps a unit, and `(3d8)` or `when raging`""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 
 
 class Number(NamedTuple):
     value: int
-    has_more: bool = False  # words beside it, which are worth keeping
-    guess: str = ""
+    has_extra_text: bool = False  # the text says more than the number, so it is worth keeping in the notes
+    guess: str = ""  # how the value was chosen, if the text leaves room for doubt
 
 
-def is_blank(text: str) -> bool:
-    return text.strip().casefold() in _NOTHING
-
-
-def number_in(text: str, label: str) -> Number:
+def parse_number(text: str, label: str) -> Number:
     if text.isascii() and text.isdecimal() and len(text) < 12:
         return Number(int(text))
-    plain = normalize("NFKC", " ".join(text.split())[:_LONGEST]).replace("−", "-").replace("–", "-")
-    if second := _THE_SECOND.fullmatch(plain):
-        whole = int(second["rolled"] or second["most"])
-        return Number(whole, True, f"{label} {whole}, from {quoted(text)}" * bool(second["most"]))
+    plain = normalize("NFKC", " ".join(text.split())[:_MAX_LENGTH]).replace("−", "-").replace("–", "-")
+    if match := _DICE_THEN_TOTAL.fullmatch(plain):
+        return Number(int(match["total"]), has_extra_text=True)
+    if match := _CURRENT_OF_MAX.fullmatch(plain):
+        return Number(int(match["max"]), has_extra_text=True, guess=f"{label} {int(match['max'])}, from {quoted(text)}")
     if _DICE.fullmatch(plain):
         try:
             mean = average(parse(plain)[0])
         except NotationError as error:
             raise Unreadable(f"{label} is {quoted(text)}. {error}") from None
         return Number(mean, guess=f"{label} {mean}: the average of {plain}")
-    if not (found := _NUMBER.fullmatch(plain)):
+    if not (match := _NUMBER.fullmatch(plain)):
         raise Unreadable(f"{label} is {quoted(text)}, which is not a number.")
-    if (found["thousands"] or "").endswith(".000"):
+    digits, thousands, rest = match["number"].replace(" ", ""), match["thousands"] or "", (match["rest"] or "").strip()
+    if thousands.endswith(".000"):
         raise Unreadable(f"{label} is {quoted(text)}, which may or may not be thousands. Write it without the point.")
-    written = found["number"].replace(" ", "")
-    value = float(re.sub("[,.']", "", written) if found["thousands"] else written.replace(",", "."))
+    value = float(re.sub("[,.']", "", digits) if thousands else digits.replace(",", "."))
     if not value.is_integer():
         raise Unreadable(f"{label} is {quoted(text)}, which is not a whole number.")
-    rest = (found["rest"] or "").strip()
-    doubtful = re.search(r"\d", rest.partition("(")[0]) or "." in (found["thousands"] or "")
-    return Number(int(value), bool(rest), f"{label} {int(value)}, from {quoted(text)}" if doubtful else "")
+    is_doubtful = re.search(r"\d", rest.partition("(")[0]) or "." in thousands  # `12 or 15`, `1.200`
+    return Number(int(value), bool(rest), f"{label} {int(value)}, from {quoted(text)}" if is_doubtful else "")

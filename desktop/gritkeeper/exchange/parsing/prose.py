@@ -1,95 +1,104 @@
-"""Attacks and resistances, out of the sentences in which d20 statblocks give them."""
+"""Finds attacks and resistances in the sentences of a d20 statblock."""
 
 import re
 from collections.abc import Sequence
 
 from gritkeeper.domain.damage.hit import TYPE_WORD, folded
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, NeutralAttack
-from gritkeeper.exchange.parsing.numbers import is_blank
+from gritkeeper.exchange.parsing.text import is_blank
 
-_PHYSICAL = {"bludgeoning", "piercing", "slashing"}
-_ABILITY = r"\b(str|dex|con|int|wis|cha)[a-z]{0,9}"
-_LONGEST = 5000  # of what is searched
-_DICE = r"\d{1,4} ?d ?\d{1,4}(?: ?[-+] ?\d{1,6}(?: ?d\d{1,4})?){0,4}"
-_DAMAGE = re.compile(
+ABILITY_NAMES = {
+    name[:3].upper(): name for name in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+}
+PHYSICAL_TYPES = {"bludgeoning", "piercing", "slashing"}
+_MAX_LENGTH = 5000  # of the text that is searched
+_ABILITY = r"\b(str|dex|con|int|wis|cha)[a-z]{0,9}"  # `Dex`, `Dexterity`
+_DICE = r"\d{1,4} ?d ?\d{1,4}(?: ?[-+] ?\d{1,6}(?: ?d\d{1,4})?){0,4}"  # `2d6 + 1d4 + 3`
+_DAMAGE = re.compile(  # `7 (1d8 + 3) piercing damage`, `1 damage`, `plus 1d4 cold or acid damage if`
     rf"(?P<plus>(?:plus|and) )?(?:(?:\d{{1,6}} ?)?\( ?(?P<dice>{_DICE}) ?\)|\b(?P<bare>{_DICE}|\d{{1,6}}))"
-    r" ?(?:(?:non)?magical )?(?:(?P<type>[a-z]{1,30}) (?:or [a-z]{1,30} )?)?damage\b(?P<maybe> if\b)?",
+    r" ?(?:(?:non)?magical )?(?:(?P<type>[a-z]{1,30}) (?:or [a-z]{1,30} )?)?damage\b(?P<conditional> if\b)?",
     re.IGNORECASE,
 )
-_TO_HIT = re.compile(r"([-+] ?\d{1,3}) to hit|attack roll: ?([-+]\d{1,3})", re.IGNORECASE)
+_TO_HIT = re.compile(r"([-+] ?\d{1,3}) to hit|attack roll: ?([-+]\d{1,3})", re.IGNORECASE)  # `+5 to hit`
+# `DC 11 Dexterity saving throw`, or `Dexterity Saving Throw: DC 11`
 _SAVE = re.compile(rf"DC (\d{{1,3}}) {_ABILITY} sav|{_ABILITY} saving throw: ?DC (\d{{1,3}})", re.IGNORECASE)
-_NO_MORE_THAN_A_BLOW = re.compile(
+_ORDINARY_MELEE_ATTACK = re.compile(  # `Melee Attack: +5 to hit, reach 5 ft. Hit:~ plus~.`, where ~ is any damage
     r"melee (weapon )?attack( roll)?: \S+( to hit)?, reach 5 ft\.(, one (target|creature)\.)? hit:(~| plus)+\.?",
     re.IGNORECASE,
 )
 
 
-def _plain(text: str) -> str:
-    text = re.sub(r"`dice: ?([^`|]{1,60})[^`]{0,200}`", r"\1", text[:_LONGEST])  # Obsidian's Dice Roller
+def _without_markup(text: str) -> str:
+    text = re.sub(r"`dice: ?([^`|]{1,60})[^`]{0,200}`", r"\1", text[:_MAX_LENGTH])  # Obsidian's `dice: 1d6|avg`
     return " ".join(re.sub("[*_]", "", text).replace("−", "-").replace("–", "-").split())
 
 
-def damage_in(text: str) -> str:
-    """The first that is named, with whatever the same sentence always adds to it."""
-    text = _plain(text)
+def find_damage(text: str) -> str:
+    """Return the first damage in the text, plus whatever its sentence always adds: `1d8+3 piercing + 1d4 cold`."""
+    text = _without_markup(text)
     if not (first := _DAMAGE.search(text)):
         return ""
-    sentence = re.split(r"\. [A-Z]|saving throw", text[first.start() :], maxsplit=1)[0]
+    sentence = re.split(r"\. [A-Z]|saving throw", text[first.start() :], maxsplit=1)[0]  # to a full stop or a save
     parts = [
-        f"{(found['dice'] or found['bare']).replace(' ', '')} {folded(found['type'] or '')}".strip()
-        for found in _DAMAGE.finditer(sentence)
-        if not found.start() or (found["plus"] and not found["maybe"])
+        f"{(match['dice'] or match['bare']).replace(' ', '')} {folded(match['type'] or '')}".strip()
+        for match in _DAMAGE.finditer(sentence)
+        if match.start() == 0 or (match["plus"] and not match["conditional"])
     ]
     return " + ".join(dict.fromkeys(parts))
 
 
-def assault_in(name: str, text: str) -> NeutralAttack | None:
-    text = _plain(text)
-    if hit := _TO_HIT.search(text):
-        damage = damage_in(text[hit.end() :])
-        return NeutralAttack(name, damage, int((hit[1] or hit[2]).replace(" ", ""))) if damage else None
-    if (save := _SAVE.search(text)) and (damage := damage_in(text[save.end() :]) or damage_in(text)):
-        ability, dc = (save[2] or save[3]).upper(), int(save[1] or save[4])
+def find_attack(name: str, text: str) -> NeutralAttack | None:
+    text = _without_markup(text)
+    if to_hit := _TO_HIT.search(text):
+        [bonus] = filter(None, to_hit.groups())
+        damage = find_damage(text[to_hit.end() :])
+        return NeutralAttack(name, damage, int(bonus.replace(" ", ""))) if damage else None
+    if (save := _SAVE.search(text)) and (damage := find_damage(text[save.end() :]) or find_damage(text)):
+        dc_before, ability_after, ability_before, dc_after = save.groups()
+        ability, dc = (ability_before or ability_after).upper(), int(dc_before or dc_after)
         return NeutralAttack(name, damage, save=ability, dc=dc, halves="half" in text.lower())
     return None
 
 
-def add_action(creature: Creature, name: str, text: str, otherwise: NeutralAttack | None = None) -> None:
-    """Its words stay as a trait, unless the attack says all that they do."""
-    if assault := assault_in(name, text) or otherwise:
-        creature.attacks.append(assault)
-    marked = re.sub(" ?~", "~", _DAMAGE.sub("~", _plain(text)))
-    if not assault or (text and (not _NO_MORE_THAN_A_BLOW.fullmatch(marked))):
+def add_action(creature: Creature, name: str, text: str, fallback: NeutralAttack | None = None) -> None:
+    """Add the attack that the text describes. The text is kept as a trait too, unless the attack says it all."""
+    if attack := find_attack(name, text) or fallback:
+        creature.attacks.append(attack)
+    outline = _DAMAGE.sub("~", _without_markup(text)).replace(" ~", "~")
+    if not attack or (text and not _ORDINARY_MELEE_ATTACK.fullmatch(outline)):
         creature.traits.append((name, text))
 
 
-def add_leanings(creature: Creature, leaning: str, written: Sequence[str]) -> None:
-    """One that holds only sometimes, as against nonmagical weapons, is a note and no flat resistance."""
+def add_damage_traits(creature: Creature, trait: str, entries: Sequence[str]) -> None:
+    """Add the types under a key of DAMAGE_TRAITS. A conditional one (`from nonmagical weapons`) goes to the notes."""
     # Some exports split a clause at its commas, and some give each clause whole.
-    text = ("; " if any("," in each for each in written) else ", ").join(written)
-    sometimes = [text] * (len(text) > _LONGEST)
-    for clause in [] if sometimes else text.split(";"):
-        pieces = [
-            piece.strip(" .") for piece in clause.split(",") if not is_blank(piece) and piece.strip().lower() != "no"
-        ]
-        qualified = [piece for piece in pieces if not _types_in(piece)]
-        words = set(re.findall("[a-z]+", " ".join(qualified).lower()))
-        held = _PHYSICAL if words & {*_PHYSICAL, "nonmagical", "magical"} else set()
-        ends_the_list = not held and any(piece.lower().startswith(("and ", "or ")) for piece in qualified)
-        flat = [piece for piece in pieces if piece not in qualified and not held & set(_types_in(piece))]
-        flat *= not ends_the_list
-        creature.damage_traits.setdefault(leaning, []).extend(type_ for piece in flat for type_ in _types_in(piece))
-        sometimes.append(", ".join(piece for piece in pieces if piece not in flat))
-    creature.damage_traits[leaning] = list(dict.fromkeys(creature.damage_traits.get(leaning, ())))
-    if noted := "; ".join(filter(None, sometimes)):
-        creature.unmapped_fields[f"{DAMAGE_TRAITS[leaning]}, at times"] = noted
+    text = ("; " if any("," in entry for entry in entries) else ", ").join(entries)
+    clauses = [_split_clause(clause) for clause in text.split(";")] if len(text) <= _MAX_LENGTH else [([], text)]
+    new_types = [type_ for types, _ in clauses for type_ in types]
+    creature.damage_traits[trait] = list(dict.fromkeys((*creature.damage_traits.get(trait, ()), *new_types)))
+    if note := "; ".join(conditional for _, conditional in clauses if conditional):
+        creature.unmapped_fields[f"{DAMAGE_TRAITS[trait]}, at times"] = note
 
 
-def _types_in(piece: str) -> list[str]:
-    """None, if it says more than their names."""
-    words = [word.strip() for word in re.split(r"\band\b|/|&", folded(piece).removesuffix(" damage")) if word.strip()]
-    plain = all(
+def _split_clause(clause: str) -> tuple[list[str], str]:
+    """Return the damage types for which the clause always holds, and the text of the rest."""
+    items = [item.strip(" .") for item in clause.split(",") if not is_blank(item) and item.strip().lower() != "no"]
+    conditions = [item for item in items if not _types_in(item)]
+    always = [item for item in items if item not in conditions]
+    if set(re.findall("[a-z]+", " ".join(conditions).lower())) & {*PHYSICAL_TYPES, "nonmagical", "magical"}:
+        # In `fire, piercing, and slashing from nonmagical weapons`, the condition covers only the physical types.
+        always = [item for item in always if PHYSICAL_TYPES.isdisjoint(_types_in(item))]
+    elif any(item.lower().startswith(("and ", "or ")) for item in conditions):
+        always = []  # in `cold, fire, and acid while under water`, it covers the whole list
+    types = [type_ for item in always for type_ in _types_in(item)]
+    return types, ", ".join(item for item in items if item not in always)
+
+
+def _types_in(item: str) -> list[str]:
+    """Return the types in `fire and cold damage` or `fire/cold`, or an empty list if the text says anything more."""
+    words = [word.strip() for word in re.split(r"\band\b|/|&", folded(item).removesuffix(" damage")) if word.strip()]
+    all_are_types = all(
         re.fullmatch(TYPE_WORD, word) and not re.search("magical|^(all|any|yes)$", word) and 2 < len(word) <= 40
         for word in words
     )
-    return words if plain else []
+    return words if all_are_types else []

@@ -1,59 +1,38 @@
-"""What every reader gives, and how it says that it cannot."""
+"""What every reader returns or raises, and the limits that all readers share."""
 
-import re
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
-from unicodedata import normalize
 
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.ruleset.creature import Creature
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
 
 MAX_BYTES = 50_000_000
-DEEPEST = 50
-_STRETCH = 500
-TOO_DEEP = f"It is nested more than {DEEPEST} levels deep."
+MAX_DEPTH = 50
+TOO_DEEP = f"It is nested more than {MAX_DEPTH} levels deep."
 TOO_MANY = f"That is more than {MAX_STATBLOCKS:,} statblocks, which is the most that a campaign holds."
+TOO_MANY_DIGITS = "It holds a number that is thousands of digits long."
 
 
 class Unreadable(Exception):
-    """A file, or one record of it. The message names the cause."""
+    """A file, or one record in it, cannot be imported. The message tells the GM why."""
 
 
-class Ours(NamedTuple):
-    """A statblock that is in one of our rulesets already."""
+class NativeStatblock(NamedTuple):
+    """A record that names one of Gritkeeper's rulesets, and so needs no conversion. It is not validated yet."""
 
     data: Json
-    strays: dict[str, str]
+    unmapped_fields: dict[str, str]  # text for the notes, by label
 
 
 class ReadResult(NamedTuple):
-    where: str  # within its file
+    location: str  # within its file, such as "row 5"
     name: str
-    read: Callable[[], Creature | Ours]  # put off, so that a file is counted before it is converted
+    read: Callable[[], Creature | NativeStatblock]  # lazy, so that a file's records are counted before any is read
 
 
-def passed_over(where: str, name: str, reason: str) -> ReadResult:
-    def refuse() -> Creature:
+def failed_result(location: str, name: str, reason: str) -> ReadResult:
+    def fail() -> Creature:
         raise Unreadable(reason)
 
-    return ReadResult(where, name, refuse)
-
-
-@lru_cache(4096)
-def key_of(heading: str) -> str:
-    """`Hit Points`, `hit_points` and `HitPoints` are one."""
-    return re.sub(r"[\W_]+", "", heading.casefold())
-
-
-def composed(text: str) -> str:
-    """Long text goes a few words at a time: sorting a run of accents takes the square of its length."""
-    if len(text) <= _STRETCH:
-        return normalize("NFC", text)
-    return "".join(normalize("NFC", words) for words in re.findall(rf"(?s).{{1,{_STRETCH}}}\S{{0,100}}", text))
-
-
-def quoted(text: str) -> str:
-    text = " ".join(text.split())
-    return f"“{text[:40]}{'…' * (len(text) > 40)}”"
+    return ReadResult(location, name, fail)

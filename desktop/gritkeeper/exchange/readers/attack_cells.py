@@ -1,4 +1,4 @@
-"""The cells of a row that make up one attack, or several."""
+"""Reads the cells of a spreadsheet's row that describe an attack, or a list of attacks."""
 
 import re
 from typing import Any
@@ -7,85 +7,86 @@ from gritkeeper.domain.damage.notation import NotationError, parse
 from gritkeeper.domain.profile import MAX_LISTED
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, NeutralAttack
-from gritkeeper.exchange.parsing.loose_record import bonus
-from gritkeeper.exchange.parsing.prose import assault_in, damage_in
-from gritkeeper.exchange.parsing.read_result import quoted
+from gritkeeper.exchange.parsing.loose_record import read_bonus
+from gritkeeper.exchange.parsing.prose import find_attack, find_damage
+from gritkeeper.exchange.parsing.text import quoted
 
-Cells = dict[str, Any]  # by meaning, with the ruleset's own fields under "own"
+AttackCells = dict[str, Any]  # text by the column's meaning, and a dict of the ruleset's own fields under "own"
 
-_LONGEST = 300
-_PROSE = re.compile(
+_MAX_LENGTH = 300
+_PROSE = re.compile(  # a number after a word (`DC 12`), or a word that only a sentence has (`on`)
     r"[^\W\d] \d|\b(a|an|against|at|by|each|every|for|from|hit|if|in|of|on|per|save|the|then|to|vs|when|with)\b",
     re.IGNORECASE,
 )
-_NAME_THEN_DAMAGE = re.compile(r"(\D{1,100}?)(?:[\s:(,-]+(?=\+?\d*d\d)|:\s*(?=\d)|\s+(?=\d+ [^\W\d]))([^()]*)\)?")
-_NAME_THEN_TO_HIT = re.compile(r"([^\d+-]+) ([-+]\d{1,2}) (\(?\d*d\d.*)")
-_AVERAGE_THEN_DICE = re.compile(r"(?<![\w+-])\d+ ?\( ?(\d*d\d[^()]*)\)")
+# `Bite 1d6 fire`, `Bite (1d6)`, `Bite: 2` or `Bite 2 fire`, but not `Bite 2`, which may be only a name.
+_NAME_AND_DAMAGE = re.compile(r"(\D{1,100}?)(?:[\s:(,-]+(?=\+?\d*d\d)|:\s*(?=\d)|\s+(?=\d+ [^\W\d]))([^()]*)\)?")
+_WITH_BONUS = re.compile(r"(?P<name>[^\d+-]+) (?P<bonus>[-+]\d{1,2}) (?P<damage>\(?\d*d\d.*)")  # `Bite +6 2d6`
+_AVERAGE_AND_DICE = re.compile(r"(?<![\w+-])\d+ ?\( ?(?P<dice>\d*d\d[^()]*)\)")  # `5 (1d6+2)`
+_ALTERNATIVE = re.compile(r" ?\(|,? or |, (?=\d*d\d\S*$)")  # what is between the dice in `1d8 (1d10)` or `1d8, 1d10`
 
 
-def add_attacks(creature: Creature, cells: Cells, ruleset: AnyRuleset) -> None:
-    for each in _one_by_one(cells):
-        for key in each.keys() & {"attack", "damage"}:
-            text, own = ruleset.conversion.split_attack(each[key])
-            each = each | {key: text, "own": own | each.get("own", {})}
-        _add(creature, each)
+def add_attacks(creature: Creature, cells: AttackCells, ruleset: AnyRuleset) -> None:
+    for attack_cells in _split_lists(cells):
+        for meaning in attack_cells.keys() & {"attack", "damage"}:
+            text, own_fields = ruleset.conversion.split_attack(attack_cells[meaning])
+            attack_cells = attack_cells | {meaning: text, "own": own_fields | attack_cells.get("own", {})}
+        _add_attack(creature, attack_cells)
 
 
-def _one_by_one(cells: Cells) -> list[Cells]:
-    """`Bite; Claw` beside `1d6; 1d4` is two attacks. So it is with commas, where both cells have as many."""
-    for between in (r"[;\n/]", ","):
-        listed = {key: re.split(between, text) for key, text in cells.items() if key != "own"}
-        count = len(listed.get("attack") or listed.get("damage") or "")
-        is_prose = "to hit" in cells.get("attack", "") or (between == "," and not listed.keys() >= {"attack", "damage"})
-        if 1 < count <= MAX_LISTED and not is_prose and len(listed.get("damage", range(count))) == count:
-            lists = {key: each for key, each in listed.items() if len(each) == count}
-            return [cells | {key: each[at].strip() for key, each in lists.items()} for at in range(count)]
+def _split_lists(cells: AttackCells) -> list[AttackCells]:
+    """Split `Bite; Claw` beside `1d6; 1d4` into two attacks. Commas count only if both cells have as many."""
+    for separator in (r"[;\n/]", ","):
+        lists = {meaning: re.split(separator, text) for meaning, text in cells.items() if meaning != "own"}
+        count = len(lists.get("attack") or lists.get("damage") or [])
+        is_prose = "to hit" in cells.get("attack", "") or (separator == "," and not {"attack", "damage"} <= set(lists))
+        if 1 < count <= MAX_LISTED and not is_prose and ("damage" not in lists or len(lists["damage"]) == count):
+            lists = {meaning: items for meaning, items in lists.items() if len(items) == count}  # others are shared
+            return [cells | {meaning: lists[meaning][index].strip() for meaning in lists} for index in range(count)]
     return [cells]
 
 
-def _add(creature: Creature, cells: Cells) -> None:
+def _add_attack(creature: Creature, cells: AttackCells) -> None:
     name, damage, to_hit = cells.get("attack", ""), cells.get("damage", ""), cells.get("to_hit")
-    written = " ".join(filter(None, (name, to_hit, damage, cells.get("damage_type"))))
-    if re.fullmatch(r"[-+]?\d{1,3}", name) and not to_hit:
-        creature.guesses += [f"+{name} to hit, from the number in its Attack column"] * (
-            name[0].isdigit() and bool(damage)
-        )
+    all_text = " ".join(filter(None, (name, to_hit, damage, cells.get("damage_type"))))
+    if not to_hit and re.fullmatch(r"[-+]?\d{1,3}", name):  # the Attack column holds a bonus, such as `+4`
+        if damage and name[0].isdigit():
+            creature.guesses.append(f"+{name} to hit, from the number in its Attack column")
         name, to_hit = "", name
-    elif not to_hit and len(name) < _LONGEST and (between := _NAME_THEN_TO_HIT.fullmatch(name)):
-        name, to_hit = f"{between[1]} {between[3]}", between[2]
-    assault = NeutralAttack(name or "Attack", damage)
-    if not damage and (found := assault_in(re.split("[.:]", name)[0], name)):
-        assault = found
-        creature.traits.append((found.name, name))
-    elif not damage and len(name) < _LONGEST and (together := _NAME_THEN_DAMAGE.fullmatch(name)):
-        assault = NeutralAttack(together[1], together[2])
-    assault.damage, is_whole = _notation(assault.damage, cells.get("damage_type", ""))
-    if assault.heals:  # it is admitted as a guess, since some sheets write extra damage so
-        creature.guesses.append(f"{quoted(assault.damage)} heals, since it begins with +")
-    if assault.damage:
-        assault.own = cells.get("own", {})
-        assault.to_hit = bonus(creature, "To hit", to_hit) if to_hit else assault.to_hit
-        creature.attacks.append(assault)
-    elif re.search(r"\d", written):
-        creature.guesses.append(f"an attack is only in the notes, since {quoted(written)} is not understood")
-    if written and not is_whole:
-        creature.add_unmapped_field("Attack", written, "; ")
+    elif not to_hit and len(name) < _MAX_LENGTH and (match := _WITH_BONUS.fullmatch(name)):
+        name, to_hit = f"{match['name']} {match['damage']}", match["bonus"]
+    attack = NeutralAttack(name or "Attack", damage)
+    if not damage and (described := find_attack(re.split("[.:]", name)[0], name)):  # `Bite. +4 to hit, 1d6 damage`
+        attack = described
+        creature.traits.append((attack.name, name))
+    elif not damage and len(name) < _MAX_LENGTH and (match := _NAME_AND_DAMAGE.fullmatch(name)):
+        attack.name, attack.damage = match.groups()
+    attack.damage, is_complete = _damage_notation(attack.damage, cells.get("damage_type", ""))
+    if attack.heals:  # this is a guess, since some sheets write extra damage with a +
+        creature.guesses.append(f"{quoted(attack.damage)} heals, since it begins with +")
+    if attack.damage:
+        attack.own = cells.get("own", {})
+        attack.to_hit = read_bonus(creature, "To hit", to_hit) if to_hit else attack.to_hit
+        creature.attacks.append(attack)
+    elif re.search(r"\d", all_text):
+        creature.guesses.append(f"an attack is only in the notes, since {quoted(all_text)} is not understood")
+    if all_text and not is_complete:
+        creature.add_unmapped_field("Attack", all_text, "; ")
 
 
-def _notation(text: str, type_: str) -> tuple[str, bool]:
-    """Empty if it cannot be read; and whether that is all that the cell said."""
-    plain = _AVERAGE_THEN_DICE.sub(r"\1", " ".join(text[:_LONGEST].split()))
+def _damage_notation(text: str, type_: str) -> tuple[str, bool]:
+    """Return the damage in Gritkeeper's notation (empty if it cannot be read), and whether that is all the text."""
+    plain = _AVERAGE_AND_DICE.sub(r"\g<dice>", " ".join(text[:_MAX_LENGTH].split()))
     plain = re.sub(r"\b(plus|and)\b", "+", re.sub(r" damage\b\.?", "", plain, flags=re.IGNORECASE))
-    first = re.split(r" ?\(|,? or |, (?=\d*d\d\S*$)", plain)[0].strip()
-    has_own_type = re.search(r"[^\W\d]{2}$", first.lower().removesuffix(" magical"))
-    for written in (first if has_own_type else f"{first} {type_}".strip(), first, damage_in(text)):
+    first = _ALTERNATIVE.split(plain)[0].strip()
+    has_own_type = re.search(r"[^\W\d]{2}$", first.lower().removesuffix(" magical"))  # it ends in a word: `1d6 fire`
+    for candidate in (first if has_own_type else f"{first} {type_}".strip(), first, find_damage(text)):
         try:
-            parts = parse(written)
+            parts = parse(candidate)
         except NotationError:
             continue
         # In "1d6 fire on a hit" and "1d6 fire DC 12", the words after the type are prose and not tags.
-        if any(part.tags for part in parts) and _PROSE.search(written):
+        if any(part.tags for part in parts) and _PROSE.search(candidate):
             continue
-        if not re.fullmatch(r"\d+( ?[-–] ?\d+)+", first):  # a range or a date, and no sum
-            return written, written == f"{plain} {type_}".strip()
+        if not re.fullmatch(r"\d+( ?[-–] ?\d+)+", first):  # `2-8` and `2025-01-06` are not subtractions
+            return candidate, candidate == f"{plain} {type_}".strip()
     return "", False

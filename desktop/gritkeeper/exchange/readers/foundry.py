@@ -1,4 +1,4 @@
-"""Actors of Foundry's dnd5e system. It stores what figures are made from, so they are worked out here."""
+"""Reads actors of Foundry's dnd5e system. Foundry does not store AC, to-hit or DCs, so they are worked out here."""
 
 import re
 from itertools import filterfalse
@@ -7,20 +7,21 @@ from typing import Any
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, NeutralAttack
-from gritkeeper.exchange.parsing.loose_record import as_list, figure, in_words
-from gritkeeper.exchange.parsing.prose import add_leanings, assault_in
-from gritkeeper.exchange.readers.foundry_text import plain
-from gritkeeper.exchange.readers.srd import challenge
+from gritkeeper.exchange.parsing.loose_record import as_list, as_text, read_number
+from gritkeeper.exchange.parsing.prose import PHYSICAL_TYPES, add_damage_traits, find_attack
+from gritkeeper.exchange.readers.foundry_text import plain_text
+from gritkeeper.exchange.readers.srd import challenge_tag
 
-_WHOLE = re.compile(r"[-+]?[0-9]{1,6}")
+_INTEGER = re.compile(r"[-+]?[0-9]{1,6}")
+_ONLY_AN_ATTACK = re.compile(r"\S+ to hit\. [\w+ -]+ damage\.")  # `+5 to hit. 1d8+3 piercing damage.`
 _SIZES = {"tiny": "Tiny", "sm": "Small", "med": "Medium", "lg": "Large", "huge": "Huge", "grg": "Gargantuan"}
-_LEANINGS = {"resist": "dr", "vulnerable": "dv", "immune": "di"}
-_BYPASSES = {"mgc": "magical", "sil": "silvered", "ada": "adamantine"}
-_PHYSICAL = ("bludgeoning", "piercing", "slashing")
-_MAX_ACTIVITIES = 50
-_MAX_DEX = {"light": 99, "medium": 2, "heavy": 0}
+_DAMAGE_TRAIT_KEYS = {"resist": "dr", "vulnerable": "dv", "immune": "di"}
+_BYPASSES = {"mgc": "magical", "sil": "silvered", "ada": "adamantine"}  # weapons that ignore a resistance
+_MAX_ACTIVITIES = 50  # of one item, since each reads the whole item again
+_MAX_DEX_BONUS = {"light": 99, "medium": 2, "heavy": 0}  # to AC, by kind of armor
+# Foundry's ways to calculate AC without armor: the base, and the ability that is added besides Dexterity.
 _UNARMORED = {"mage": (13, ""), "draconic": (13, ""), "unarmoredMonk": (10, "WIS"), "unarmoredBarb": (10, "CON")}
-_NOTED = {
+_PATHS_FOR_NOTES = {
     "Hit dice": "attributes.hp.formula",
     "Speed": "attributes.movement",
     "Senses": "attributes.senses",
@@ -28,210 +29,221 @@ _NOTED = {
 }
 
 
-def _at(data: Any, path: str) -> Any:
-    for key in path.split("."):
+def _get(data: Any, dotted_path: str) -> Any:
+    for key in dotted_path.split("."):
         data = data.get(key) if isinstance(data, dict) else None
     return data
 
 
-def _text(data: Any, path: str) -> str:
-    return in_words(_at(data, path))
+def _text(data: Any, dotted_path: str) -> str:
+    return as_text(_get(data, dotted_path))
 
 
-def _int(data: Any, path: str) -> int:
-    return int(text) if _WHOLE.fullmatch(text := _text(data, path)) else 0
+def _int(data: Any, dotted_path: str) -> int:
+    return int(text) if _INTEGER.fullmatch(text := _text(data, dotted_path)) else 0
 
 
-def is_one(data: Json) -> bool:
-    return isinstance(_at(data, "system.attributes"), dict)
+def is_actor(data: Json) -> bool:
+    return isinstance(_get(data, "system.attributes"), dict)
 
 
 def read(data: Json) -> Creature:
-    return _Actor(data).creature
+    return _ActorReader(data).creature
 
 
-class _Actor:
+class _ActorReader:
+    """Foundry keeps the rules data of an actor or item under "system". An item's attacks and saves are "activities"."""
+
     def __init__(self, data: Json) -> None:
-        system, self._items = data["system"], as_list(data.get("items"))
-        self._system, self._names = system, {_text(item, "_id"): _text(item, "name") for item in self._items}
+        self._system = system = data["system"]
+        self._items = as_list(data.get("items"))
+        self._item_names = {_text(item, "_id"): _text(item, "name") for item in self._items}
         self.creature = creature = Creature(_text(data, "name"), size=_SIZES.get(_text(system, "traits.size"), ""))
         creature.side = Side.PARTY if data.get("type") == "character" else Side.ENEMY
         creature.role = _text(system, "details.type.value").capitalize()
-        creature.health = figure(creature, "HP", _at(system, "attributes.hp.max"), needed=True)
-        if not creature.health:  # of a character or a summons, Foundry works it out in play
+        creature.health = read_number(creature, "HP", _get(system, "attributes.hp.max"), required=True)
+        if not creature.health:  # for a character or a summons, Foundry works it out in play
             creature.health = max(1, _int(system, "attributes.hp.value"))
             creature.guesses.append(f"health {creature.health}: the file has no maximum")
         level = _int(system, "details.cr") or sum(_int(item, "system.levels") for item in self._items)
         self._proficiency = 2 + (max(1, level) - 1) // 4
-        creature.tags = [challenge(rating)] if (rating := _text(system, "details.cr")) else []
-        self._abilities()
-        creature.armor_class = self._armor_class()
-        self._traits()
+        creature.tags = [challenge_tag(rating)] if (rating := _text(system, "details.cr")) else []
+        self._read_abilities()
+        creature.armor_class = self._read_armor_class()
+        self._read_traits()
         for item in self._items:
-            self._item(item)
-        creature.notes = [plain(_text(system, "details.biography.value"))]
+            self._read_item(item)
+        creature.notes = [plain_text(_text(system, "details.biography.value"))]
 
     def _modifier(self, ability: str) -> int:
         return self.creature.modifier(ability.upper()) or 0
 
-    def _formula(self, text: str, modifier: int = 0) -> str:
-        """With its references filled in, and its numbers added up."""
-        text = re.sub(r"@abilities\.(\w{3})\.mod", lambda found: str(self._modifier(found[1])), text)
-        text = re.sub(r"@(attributes\.)?prof\b", str(self._proficiency), text.replace("@mod", str(modifier)))
-        terms = re.findall(r"[-+]?[^-+]+", re.sub(r"\s|\[\w*\]", "", text).replace("+-", "-"))
-        flat = sum(map(int, filter(_WHOLE.fullmatch, terms)))
-        dice = "".join(filterfalse(_WHOLE.fullmatch, terms)).lstrip("+")
-        return dice + f"{flat:+}" * bool(flat) if dice else str(flat)
+    def _simplify(self, formula: str, modifier: int = 0) -> str:
+        """Fill in the references and add up the numbers: `1d8[fire] + @mod + @prof` may give `1d8+5`."""
+        formula = re.sub(r"@abilities\.(\w{3})\.mod", lambda match: str(self._modifier(match[1])), formula)
+        formula = re.sub(r"@(attributes\.)?prof\b", str(self._proficiency), formula.replace("@mod", str(modifier)))
+        formula = re.sub(r"\s|\[\w*\]", "", formula).replace("+-", "-")  # drop spaces, and labels such as `[fire]`
+        terms = re.findall(r"[-+]?[^-+]+", formula)  # `1d8`, `+3`, `-1`
+        constant = sum(map(int, filter(_INTEGER.fullmatch, terms)))
+        dice = "".join(filterfalse(_INTEGER.fullmatch, terms)).lstrip("+")
+        return f"{dice}{constant:+}" if dice and constant else dice or str(constant)
 
-    def _sum(self, text: str, modifier: int = 0) -> int:
-        return _int({"sum": self._formula(text, modifier)}, "sum")
+    def _total(self, formula: str, modifier: int = 0) -> int:
+        """Return the value of a formula, or 0 if it has dice or anything unknown in it."""
+        return int(text) if _INTEGER.fullmatch(text := self._simplify(formula, modifier)) else 0
 
-    def _abilities(self) -> None:
+    def _read_abilities(self) -> None:
         creature = self.creature
         for ability in ABILITIES:
-            stored = _at(self._system, f"abilities.{ability.lower()}")
+            stored = _get(self._system, f"abilities.{ability.lower()}")
             if score := _int(stored, "value"):
                 creature.scores[ability] = score
             if _int(stored, "proficient"):
                 creature.saves[ability] = self._modifier(ability) + self._proficiency
-        if extra := self._sum(_text(self._system, "attributes.init.bonus")):
-            creature.initiative = extra + self._modifier("DEX")
+        if bonus := self._total(_text(self._system, "attributes.init.bonus")):
+            creature.initiative = bonus + self._modifier("DEX")
 
-    def _armor_class(self) -> int:
-        how, flat = _text(self._system, "attributes.ac.calc"), _int(self._system, "attributes.ac.flat")
-        worn = {
-            _text(item, "system.type.value") or _text(item, "system.armor.type"): _at(item, "system.armor")
+    def _read_armor_class(self) -> int:
+        method, flat = _text(self._system, "attributes.ac.calc"), _int(self._system, "attributes.ac.flat")
+        equipped = {
+            _text(item, "system.type.value") or _text(item, "system.armor.type"): _get(item, "system.armor")
             for item in self._items
-            if _text(item, "type") == "equipment" and _at(item, "system.equipped")
+            if _text(item, "type") == "equipment" and _get(item, "system.equipped")
         }
-        worth = {kind: _int(armor, "value") + _int(armor, "magicalBonus") for kind, armor in worn.items()}
-        shield, dex = worth.get("shield", 0), self._modifier("DEX")
-        if flat and how not in ("default", *_UNARMORED):
-            return flat + shield * (how == "natural")
-        if how == "custom":
+        values = {kind: _int(armor, "value") + _int(armor, "magicalBonus") for kind, armor in equipped.items()}
+        shield, dex = values.get("shield", 0), self._modifier("DEX")
+        if flat and method not in ("default", *_UNARMORED):
+            return flat + shield if method == "natural" else flat
+        if method == "custom":
             self.creature.guesses.append("AC from its armor and Dexterity, and not by its own formula")
             self.creature.unmapped_fields["AC"] = _text(self._system, "attributes.ac.formula")
-        if how not in _UNARMORED and (kind := next((kind for kind in _MAX_DEX if kind in worn), None)):
-            return worth[kind] + shield + (kind != "heavy") * min(dex, _int(worn[kind], "dex") or _MAX_DEX[kind])
-        base, second = _UNARMORED.get(how, (10, ""))
-        return base + dex + self._modifier(second) + shield
+        kind = next((kind for kind in _MAX_DEX_BONUS if kind in equipped), None)
+        if kind and method not in _UNARMORED:
+            dex_bonus = 0 if kind == "heavy" else min(dex, _int(equipped[kind], "dex") or _MAX_DEX_BONUS[kind])
+            return values[kind] + shield + dex_bonus
+        base, second_ability = _UNARMORED.get(method, (10, ""))
+        return base + dex + self._modifier(second_ability) + shield
 
-    def _traits(self) -> None:
-        creature, traits = self.creature, _at(self._system, "traits")
-        for leaning, key in _LEANINGS.items():
-            types = [in_words(type_) for type_ in as_list(_at(traits, f"{key}.value"))]
-            bypasses = [_BYPASSES.get(each, each) for each in map(in_words, as_list(_at(traits, f"{key}.bypasses")))]
-            held = [type_ for type_ in types if bypasses and type_ in _PHYSICAL]
-            add_leanings(creature, leaning, [type_ for type_ in types if type_ not in held])
-            unless = f"{', '.join(held)}, unless {' or '.join(bypasses)}" if held else ""
-            creature.unmapped_fields[f"{DAMAGE_TRAITS[leaning]}, at times"] = in_words(
-                [unless, _at(traits, f"{key}.custom")]
-            )
+    def _read_traits(self) -> None:
+        traits, unmapped = _get(self._system, "traits"), self.creature.unmapped_fields
+        for trait, key in _DAMAGE_TRAIT_KEYS.items():
+            types = [as_text(type_) for type_ in as_list(_get(traits, f"{key}.value"))]
+            bypasses = [_BYPASSES.get(code, code) for code in map(as_text, as_list(_get(traits, f"{key}.bypasses")))]
+            bypassed = [type_ for type_ in types if bypasses and type_ in PHYSICAL_TYPES]
+            add_damage_traits(self.creature, trait, [type_ for type_ in types if type_ not in bypassed])
+            unless = f"{', '.join(bypassed)}, unless {' or '.join(bypasses)}" if bypassed else ""
+            unmapped[f"{DAMAGE_TRAITS[trait]}, at times"] = as_text([unless, _get(traits, f"{key}.custom")])
         for label, key in (("Condition immunities", "ci"), ("Languages", "languages")):
-            creature.unmapped_fields[label] = in_words([_at(traits, f"{key}.value"), _at(traits, f"{key}.custom")])
-        for label, path in _NOTED.items():
-            noted = _at(self._system, path)
-            if isinstance(noted, dict):
-                noted = {key: value for key, value in noted.items() if value and key != "units"}
-            creature.unmapped_fields[label] = in_words(noted)
+            unmapped[label] = as_text([_get(traits, f"{key}.value"), _get(traits, f"{key}.custom")])
+        for label, path in _PATHS_FOR_NOTES.items():
+            stored = _get(self._system, path)
+            if isinstance(stored, dict):
+                stored = {key: value for key, value in stored.items() if value and key != "units"}
+            unmapped[label] = as_text(stored)
 
-    def _item(self, item: Any) -> None:
-        name, kind, system = _text(item, "name"), _text(item, "type"), _at(item, "system")
+    def _read_item(self, item: Any) -> None:
+        name, kind, system = _text(item, "name"), _text(item, "type"), _get(item, "system")
         if kind not in ("weapon", "feat"):
             self.creature.add_unmapped_field("Spells" if kind == "spell" else "Carries", name)
             return
-        activities = _at(system, "activities")
-        activities = list(activities.values()) if isinstance(activities, dict) else [_before_activities(system)]
-        del activities[_MAX_ACTIVITIES:]  # each reads the whole item again
-        assaults = [self._assault(name, system, activity) for activity in activities]
-        assault = next((each for each in assaults if each.damage and (each.save or each.to_hit is not None)), None)
+        stored = _get(system, "activities")
+        activities = list(stored.values())[:_MAX_ACTIVITIES] if isinstance(stored, dict) else [_legacy_activity(system)]
+        attacks = [self._attack_of(name, system, activity) for activity in activities]
+        ids = [_text(activity, "_id") for activity in activities]
 
-        def answer(verb: str, rest: str) -> str:
-            named = re.search(r"activity=(\w+)", rest)
-            at = next((at for at, each in enumerate(activities) if named and _text(each, "_id") == named[1]), 0)
-            return self._macro(verb, rest, *((assaults[at], activities[at]) if activities else (None, None)))
+        def evaluate(verb: str, arguments: str) -> str:
+            """Evaluate a macro for the activity that it names (`activity=abc123`), or else for the first."""
+            if not activities:
+                return self._evaluate_macro(verb, arguments, None, None)
+            named = re.search(r"activity=(?P<id>\w+)", arguments)
+            index = ids.index(named["id"]) if named and named["id"] in ids else 0
+            return self._evaluate_macro(verb, arguments, attacks[index], activities[index])
 
-        text = plain(_text(system, "description.value"), answer)
-        if assault := assault or assault_in(name, text):
-            self.creature.attacks.append(assault)
-        if not assault or (text and not re.fullmatch(r"\S+ to hit\. [\w+ -]+ damage\.", text)):
+        text = plain_text(_text(system, "description.value"), evaluate)
+        usable = (attack for attack in attacks if attack.damage and (attack.save or attack.to_hit is not None))
+        if attack := next(usable, None) or find_attack(name, text):
+            self.creature.attacks.append(attack)
+        if not attack or (text and not _ONLY_AN_ATTACK.fullmatch(text)):
             self.creature.traits.append((name, text))
 
-    def _macro(self, verb: str, rest: str, assault: NeutralAttack | None, activity: Any) -> str:
-        first = rest.partition(" ")[0].lstrip("@.")
+    def _evaluate_macro(self, verb: str, arguments: str, attack: NeutralAttack | None, activity: Any) -> str:
+        subject = arguments.partition(" ")[0].lstrip("@.")
         if verb == "item":
-            return self._names.get(first, "")
-        if verb == "lookup" and first == "name":
+            return self._item_names.get(subject, "")
+        if verb == "lookup" and subject == "name":
             return self.creature.name
-        if verb == "lookup" and re.fullmatch(r"attributes\.spell\.?(dc|attack)", first):
-            attack = self._proficiency + self._modifier(_text(self._system, "attributes.spellcasting"))
-            return str(8 + attack if first.endswith("dc") else attack)
-        if verb == "lookup" and (skill := re.fullmatch(r"(skills\.\w+)\.passive", first)):
-            trained = self._proficiency * _int(self._system, f"{skill[1]}.value")
-            return str(10 + trained + self._modifier(_text(self._system, f"{skill[1]}.ability")))
-        if assault is None:
+        if verb == "lookup" and re.fullmatch(r"attributes\.spell\.?(dc|attack)", subject):  # `attributes.spelldc`
+            spell_attack = self._proficiency + self._modifier(_text(self._system, "attributes.spellcasting"))
+            return str(8 + spell_attack if subject.endswith("dc") else spell_attack)
+        if verb == "lookup" and re.fullmatch(r"skills\.\w+\.passive", subject):  # `skills.prc.passive`
+            skill = _get(self._system, subject.removesuffix(".passive"))
+            return str(10 + self._proficiency * _int(skill, "value") + self._modifier(_text(skill, "ability")))
+        if attack is None:
             return ""
         if verb == "lookup":
-            return str(assault.dc or "") if first.startswith("save.dc") else _text(activity, first)
+            return str(attack.dc or "") if subject.startswith("save.dc") else _text(activity, subject)
         if verb == "attack":
-            return f"{assault.to_hit or 0:+} to hit"
-        if verb == "damage" and not re.search(r"\dd\d", rest):
-            return "more" if "twoHanded" in rest else assault.damage + " damage" * ("extended" in rest)
-        return f"DC {assault.dc} {assault.save}" if verb == "save" and assault.save else ""
+            return f"{attack.to_hit or 0:+} to hit"
+        if verb == "damage" and not re.search(r"\dd\d", arguments):  # with dice of its own (`2d6`), it shows those
+            damage = f"{attack.damage} damage" if "extended" in arguments else attack.damage
+            return "more" if "twoHanded" in arguments else damage
+        return f"DC {attack.dc} {attack.save}" if verb == "save" and attack.save else ""
 
-    def _ability(self, system: Any, activity: Any) -> str:
+    def _ability_used(self, system: Any, activity: Any) -> str:
         chosen = _text(activity, "attack.ability") or _text(activity, "save.dc.calculation")
         if chosen == "spellcasting" or (not chosen and _text(activity, "attack.type.classification") == "spell"):
             return _text(self._system, "attributes.spellcasting")
         if chosen:
             return chosen
-        if "fin" in as_list(_at(system, "properties")):
+        if "fin" in as_list(_get(system, "properties")):  # a finesse weapon
             return max(("str", "dex"), key=self._modifier)
         is_ranged = _text(activity, "attack.type.value") == "ranged" or _text(system, "type.value").endswith("R")
         return "dex" if is_ranged else "str"
 
-    def _assault(self, name: str, system: Any, activity: Any) -> NeutralAttack:
-        kind, modifier = _text(activity, "type"), self._modifier(self._ability(system, activity))
-        parts = [self._part(part, modifier) for part in as_list(_at(activity, "damage.parts"))]
-        assault, magic = NeutralAttack(name, ""), _int(system, "magicalBonus")
+    def _attack_of(self, name: str, system: Any, activity: Any) -> NeutralAttack:
+        kind, modifier = _text(activity, "type"), self._modifier(self._ability_used(system, activity))
+        parts = [self._damage_part(part, modifier) for part in as_list(_get(activity, "damage.parts"))]
+        attack, magic_bonus = NeutralAttack(name, ""), _int(system, "magicalBonus")
         if kind == "attack":
-            if _at(activity, "damage.includeBase"):
-                parts.insert(0, self._part(_at(system, "damage.base"), modifier, added=modifier + magic))
-            assault.to_hit = self._sum(_text(activity, "attack.bonus"), modifier)
-            assault.to_hit += 0 if _at(activity, "attack.flat") else modifier + magic + self._proficiency
+            if _get(activity, "damage.includeBase"):
+                parts.insert(0, self._damage_part(_get(system, "damage.base"), modifier, bonus=modifier + magic_bonus))
+            attack.to_hit = self._total(_text(activity, "attack.bonus"), modifier)
+            attack.to_hit += 0 if _get(activity, "attack.flat") else modifier + magic_bonus + self._proficiency
         elif kind == "save" and (ability := _text(activity, "save.ability")[:3].upper()) in ABILITIES:
-            worked_out = 8 + self._proficiency + modifier if _text(activity, "save.dc.calculation") else 0
-            assault.save, assault.dc = ability, worked_out or self._sum(_text(activity, "save.dc.formula")) or None
-            assault.halves = _text(activity, "damage.onSave") != "none"
-        assault.damage = " + ".join(filter(None, parts)).lstrip("+ ")  # a leading + would heal
-        return assault
+            calculated_dc = 8 + self._proficiency + modifier if _text(activity, "save.dc.calculation") else 0
+            attack.save, attack.dc = ability, calculated_dc or self._total(_text(activity, "save.dc.formula")) or None
+            attack.halves = _text(activity, "damage.onSave") != "none"
+        attack.damage = " + ".join(filter(None, parts)).lstrip("+ ")  # a leading + would heal
+        return attack
 
-    def _part(self, part: Any, modifier: int, added: int = 0) -> str:
-        if _at(part, "custom.enabled"):
-            written = _text(part, "custom.formula")
+    def _damage_part(self, part: Any, modifier: int, bonus: int = 0) -> str:
+        if _get(part, "custom.enabled"):
+            formula = _text(part, "custom.formula")
         else:
             dice = f"{_int(part, 'number') or 1}d{sides}" if (sides := _int(part, "denomination")) else ""
-            written = "+".join(filter(None, (dice, _text(part, "bonus"))))
-        if "@mod" not in written and re.search(r"d\d", written):
-            written += f"+{added}"
+            formula = "+".join(filter(None, (dice, _text(part, "bonus"))))
+        if "@mod" not in formula and re.search(r"d\d", formula):  # only dice get the bonus
+            formula += f"+{bonus}"
         type_ = _text(part, "types").partition(",")[0]
-        return written and f"{self._formula(written, modifier)} {type_}".strip()
+        return f"{self._simplify(formula, modifier)} {type_}".strip() if formula else ""
 
 
-def _before_activities(system: Any) -> Json:
-    """An item of the system's third version or earlier, as the activity that it became."""
-    how, scaling = _text(system, "actionType"), _text(system, "save.scaling")
-    pairs = [pair for pair in as_list(_at(system, "damage.parts")) if isinstance(pair, list) and pair]
+def _legacy_activity(system: Any) -> Json:
+    """Return the activity that stands for an item of dnd5e version 3 or earlier, which had no activities."""
+    action_type, scaling = _text(system, "actionType"), _text(system, "save.scaling")
+    calculation = scaling if scaling.upper() in ABILITIES else ""
+    pairs = [pair for pair in as_list(_get(system, "damage.parts")) if isinstance(pair, list) and pair]
+    parts = [{"custom": {"enabled": True, "formula": formula}, "types": types} for formula, *types in pairs]
     return {
-        "type": "attack" if how.endswith("ak") else how,
+        "type": "attack" if action_type.endswith("ak") else action_type,  # mwak, rwak, msak and rsak are attacks
         "attack": {
             "ability": _text(system, "ability"),
             "bonus": _text(system, "attack.bonus") or _text(system, "attackBonus"),
-            "type": {"value": "ranged" if how.startswith("r") else "melee"},
+            "type": {"value": "ranged" if action_type.startswith("r") else "melee"},
         },
         "save": {
             "ability": _text(system, "save.ability"),
-            "dc": {"formula": _text(system, "save.dc"), "calculation": scaling * (scaling.upper() in ABILITIES)},
+            "dc": {"formula": _text(system, "save.dc"), "calculation": calculation},
         },
-        "damage": {"parts": [{"custom": {"enabled": True, "formula": pair[0]}, "types": pair[1:]} for pair in pairs]},
+        "damage": {"parts": parts},
     }

@@ -1,29 +1,31 @@
-"""Foundry's descriptions, which are HTML with macros in it, as plain text."""
+"""Turns Foundry's descriptions, which are HTML with macros in it, into plain text."""
 
 import re
 from collections.abc import Callable
 from html import unescape
 
 # A few letters of a macro can stand for any text in the file, so both are bounded.
-_MAX_MACROS, _LONGEST_ANSWER = 2000, 500
+_MAX_MACROS, _MAX_EXPANSION_LENGTH = 2000, 500
+# A call (`[[/damage 2d6]]`) or a link (`&Reference[prone]`), either of which may be followed by a `{label}`.
 _MACRO = re.compile(r"(?:\[\[(?P<call>[^\[\]]*)\]\]|[@&]\w{1,20}\[(?P<link>[^\[\]]*)\])(?:\{(?P<label>[^{}]*)\})?")
+# What is not for the reader in `2d6 type=fire average @mod`: everything but `2d6 fire`.
+_OPTIONS = re.compile(r"\b(?:extended|average|format=\w+|activity=\w+)\b|\b\w{1,20}=|@[\w.]+")
 
 
-def plain(html: str, answer: Callable[[str, str], str] = lambda verb, rest: "") -> str:
-    """`answer` gives what a macro such as `[[/damage average]]` stands for, if it knows."""
+def plain_text(html: str, evaluate: Callable[[str, str], str] = lambda verb, arguments: "") -> str:
+    """Strip the tags and expand the macros. `evaluate` gives the text of a call, or nothing if it does not know it."""
 
-    def expanded(macro: re.Match[str]) -> str:
+    def expand(macro: re.Match[str]) -> str:
         if macro["link"] is not None:
-            named = macro["link"].partition(" ")[0].rpartition("=")[2]
-            return macro["label"] or ("" if "." in named else named)
-        verb, _, rest = macro["call"].strip().lstrip("/").partition(" ")
-        said = rest if verb.isalpha() else macro["call"]
-        bare = re.sub(r"\b(?:extended|average|format=\w+|activity=\w+)\b|\b\w{1,20}=|@[\w.]+", "", said)
-        answered = answer(verb, rest)[:_LONGEST_ANSWER]
-        if verb == "lookup":  # its label is only what stands in
-            return answered or macro["label"] or "?"
-        return macro["label"] or answered or " ".join(bare.split())
+            target = macro["link"].partition(" ")[0].rpartition("=")[2]
+            return macro["label"] or ("" if "." in target else target)  # one with dots is an id, and not a word
+        verb, _, arguments = macro["call"].strip().lstrip("/").partition(" ")
+        value = evaluate(verb, arguments)[:_MAX_EXPANSION_LENGTH]
+        if verb == "lookup":  # its label is only a fallback
+            return value or macro["label"] or "?"
+        literal = _OPTIONS.sub("", arguments if verb.isalpha() else macro["call"])  # `[[2d6]]` has no verb
+        return macro["label"] or value or " ".join(literal.split())
 
-    broken = re.sub(r"</(?:p|li|h\d|tr|div|section)>|<br ?/?>", "\n", html)
-    text = _MACRO.sub(expanded, unescape(re.sub(r"<[^<>]*>", "", broken)), _MAX_MACROS)
+    with_newlines = re.sub(r"</(?:p|li|h\d|tr|div|section)>|<br ?/?>", "\n", html)  # at `</p>`, `<br>` and the like
+    text = _MACRO.sub(expand, unescape(re.sub(r"<[^<>]*>", "", with_newlines)), _MAX_MACROS)
     return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())

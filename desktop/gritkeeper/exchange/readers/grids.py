@@ -1,4 +1,4 @@
-"""The cells of a CSV file, a workbook or pasted rows, and which row is their header."""
+"""Splits a CSV file, a workbook or pasted rows into cells, and finds the header of each table in them."""
 
 import csv
 import io
@@ -14,16 +14,23 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
-from gritkeeper.exchange.parsing.cells import unguarded
-from gritkeeper.exchange.parsing.columns import STRAY, columns
-from gritkeeper.exchange.parsing.read_result import TOO_MANY, Unreadable, composed
-from gritkeeper.exchange.readers.workbook_checks import MAX_CELLS, unopened
+from gritkeeper.exchange.parsing.cells import unescape_formula
+from gritkeeper.exchange.parsing.columns import UNMAPPED, identify_columns
+from gritkeeper.exchange.parsing.read_result import TOO_MANY, Unreadable
+from gritkeeper.exchange.parsing.text import compose_accents
+from gritkeeper.exchange.readers.workbook_checks import MAX_CELLS, cannot_open
 
-MAX_COLUMNS, _MAX_LINES, _HEADER_WITHIN = 2000, 2_000_000, 30
+_MAX_COLUMNS, _MAX_LINES, _MAX_MERGED, _MAX_HEADING_LENGTH = 2000, 2_000_000, 2000, 300
+_HEADER_SEARCH_ROWS = 30
+_SURE_HEADER_SCORE = 3
 
-_MAX_MERGED, _LONGEST_HEADING = 2000, 300
 
-Row = tuple[int, list[str]]  # with its number, as a spreadsheet shows it
+class Row(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: list[str]  # up to the last one that is not empty
+
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
 
 
 class Grid(NamedTuple):
@@ -32,119 +39,121 @@ class Grid(NamedTuple):
     rows: list[Row]
 
 
-def _filled(rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
-    for number, row in rows:
-        cells = [composed(cell).strip() for cell in row]
+def _filled_rows(numbered_rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator[Row]:
+    for number, row in numbered_rows:
+        cells = [compose_accents(cell).strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
-        if len(cells) > MAX_COLUMNS:
-            raise Unreadable(f"Row {number} has more than {MAX_COLUMNS:,} columns.")
-        if cells and not (len(cells) == 1 and cells[0].startswith("```")):
-            yield number, cells
+        if len(cells) > _MAX_COLUMNS:
+            raise Unreadable(f"Row {number} has more than {_MAX_COLUMNS:,} columns.")
+        if cells and not (len(cells) == 1 and cells[0].startswith("```")):  # pasted rows may come in a code fence
+            yield Row(number, cells)
 
 
-def _known(cells: list[str], ruleset: AnyRuleset) -> int:
-    """How much it looks like a header."""
-    meanings = {column.meaning for column in columns(cells, ruleset)} - {STRAY}
-    return len(meanings) + ("name" in meanings)
+def _header_score(cells: list[str], ruleset: AnyRuleset) -> int:
+    """Return how many known headings the cells hold. Name counts twice."""
+    meanings = {column.meaning for column in identify_columns(cells, ruleset)} - {UNMAPPED}
+    return len(meanings) + 1 if "name" in meanings else len(meanings)
 
 
-def _grids(sheet: str, filled: Iterator[Row], ruleset: AnyRuleset) -> Iterator[Grid]:
-    """Each header starts a table of its own. What is above the first is a title."""
-    rows = list(islice(filled, MAX_STATBLOCKS + 1000))
-    if next(filled, None):
+def _header_indexes(rows: list[list[str]], ruleset: AnyRuleset) -> list[int]:
+    """Return where the headers are. If there is none, return [-1], as if an empty one stood above the first row."""
+    candidates = [index for index, cells in enumerate(rows) if not any(cell[:1].isdecimal() for cell in cells)]
+    wide = (index for index in candidates if len(rows[index]) > 1)
+    if sure := [index for index in wide if _header_score(rows[index], ruleset) >= _SURE_HEADER_SCORE]:
+        return sure
+    # The headings may be words that are not known here. Take the widest row near the top, if it stands out.
+    near_top = [index for index in candidates if index < _HEADER_SEARCH_ROWS]
+    best = max(near_top, key=lambda index: (_header_score(rows[index], ruleset) > 1, len(rows[index])), default=-1)
+    return [best] if best <= 0 or len(rows[best]) > len(rows[best - 1]) else [-1]
+
+
+def _split_at_headers(sheet: str, all_rows: Iterator[Row], ruleset: AnyRuleset) -> Iterator[Grid]:
+    """Yield a grid for each header. Rows above the first header are taken for a title, and are ignored."""
+    rows = list(islice(all_rows, MAX_STATBLOCKS + 1000))
+    if next(all_rows, None):
         raise Unreadable(TOO_MANY)
-    wordy = [at for at, (_, cells) in enumerate(rows) if not any(cell[:1].isdecimal() for cell in cells)]
-    starts = [at for at in wordy if len(rows[at][1]) > 1 and _known(rows[at][1], ruleset) > 2]
-    if not starts:  # in words that we do not know, if there is one at all
-        top = [at for at in wordy if at < _HEADER_WITHIN]
-        start = max(top, key=lambda at: (_known(rows[at][1], ruleset) > 1, len(rows[at][1])), default=-1)
-        starts = [start if start >= 0 and (start == 0 or len(rows[start][1]) > len(rows[start - 1][1])) else -1]
-    for start, end in pairwise((*starts, len(rows))):
-        header = [" ".join(cell.split())[:_LONGEST_HEADING] for cell in rows[start][1]] if start >= 0 else []
+    for start, end in pairwise((*_header_indexes([row.cells for row in rows], ruleset), len(rows))):
+        header = [" ".join(cell.split())[:_MAX_HEADING_LENGTH] for cell in rows[start].cells] if start >= 0 else []
         if body := rows[start + 1 : end]:
-            header += [""] * (max(len(cells) for _, cells in body) - len(header))
-            yield Grid(sheet, [heading or f"Column {at}" for at, heading in enumerate(header, 1)], body)
+            header += [""] * (max(len(row.cells) for row in body) - len(header))
+            yield Grid(sheet, [heading or f"Column {number}" for number, heading in enumerate(header, 1)], body)
 
 
-def _split(text: str, separator: str) -> Iterator[Row]:
-    lines, start = io.StringIO(text, newline="").readlines(), 0
-    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+def _csv_rows(text: str, separator: str) -> Iterator[Row]:
+    lines, lines_read = io.StringIO(text, newline="").readlines(), 0
+    new_reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     try:
-        for number, row in enumerate(reader := read(lines), 1):
-            if reader.line_num > start + 1:  # a quotation mark that is never closed would swallow rows
-                list(read(lines[start : reader.line_num], strict=True))
-            start = reader.line_num
-            if any(row):
-                yield from _filled([(number, map(unguarded, row))])
+        for number, cells in enumerate(reader := new_reader(lines), 1):
+            if reader.line_num > lines_read + 1:  # be strict here, or an unclosed quotation mark would swallow rows
+                list(new_reader(lines[lines_read : reader.line_num], strict=True))
+            lines_read = reader.line_num
+            if any(cells):
+                yield from _filled_rows([(number, map(unescape_formula, cells))])
     except csv.Error as error:
         cause = "is too long" if "limit" in str(error) else "has a quotation mark that is not closed where it ends"
-        raise Unreadable(f"A cell on line {start + 1} {cause}.") from None
+        raise Unreadable(f"A cell on line {lines_read + 1} {cause}.") from None
 
 
 def from_text(text: str, ruleset: AnyRuleset) -> Iterator[Grid]:
-    def fit(separator: str) -> tuple[int, int]:
+    def rank(separator: str) -> tuple[int, int]:
+        """Rank a separator by the best header that it gives, and then by the widest row."""
         best = (0, 0)
         with suppress(Unreadable):
-            for _, cells in islice(_split(text[:200_000], separator), _HEADER_WITHIN):
-                known = _known(cells, ruleset)
-                best = max(best, (known * (known > 2), len(cells)))
+            for row in islice(_csv_rows(text[:200_000], separator), _HEADER_SEARCH_ROWS):
+                score = _header_score(row.cells, ruleset)
+                best = max(best, (score if score >= _SURE_HEADER_SCORE else 0, len(row.cells)))
         return best
 
     if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
         raise Unreadable(f"It has more than {_MAX_LINES:,} lines.")
-    told = re.match(r"sep=([,;|\t])", text)
-    return _grids("", _split(text, told[1] if told else max("\t,;|", key=fit)), ruleset)
+    declared = re.match(r"sep=(?P<separator>[,;|\t])", text)  # Excel's first line, `sep=;`
+    separator = declared["separator"] if declared else max(("\t", ",", ";", "|"), key=rank)
+    return _split_at_headers("", _csv_rows(text, separator), ruleset)
 
 
-def _shown(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
-
-
-def _up_to_the_last(row: Sequence[object]) -> Iterator[str]:
-    """One cell far to the right pads every row with empty ones, so they are passed at C's speed."""
-    return map(_shown, row[: max(compress(count(1), map(ne, row, repeat(""))), default=0)])
+def _cell_texts(row: Sequence[object]) -> list[str]:
+    """Return the cells as text, up to the last filled one. A row may have thousands more, so itertools finds it."""
+    filled_positions = compress(count(1), map(ne, row, repeat("")))
+    cells = row[: max(filled_positions, default=0)]
+    return [str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell) for cell in cells]
 
 
 @contextmanager
-def _calamine() -> Iterator[None]:
+def _translate_calamine_errors() -> Iterator[None]:
     try:
         yield
     except CalamineError as error:
-        raise unopened(error) from None
+        raise cannot_open(error) from None
     except OverflowError:
-        raise unopened("a cell is formatted as a time, and its number is too large for one") from None
+        raise cannot_open("a cell is formatted as a time, and its number is too large for one") from None
     except BaseException as error:
         if type(error).__name__ != "PanicException":  # Rust's, which no module exports
             raise
-        raise unopened(f"it is damaged, or a cell is out of range ({error})") from None
+        raise cannot_open(f"it is damaged, or a cell is out of range ({error})") from None
 
 
-def _unmerged(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
-    """A cell that is merged downwards holds for each of its rows."""
+def _unmerged_rows(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
+    """Copy a cell that is merged downwards into each of its rows. A header, which has no numbers, is left alone."""
     rows = sheet.to_python(skip_empty_area=False)
     for (top, left), (bottom, right) in (sheet.merged_cell_ranges or [])[:_MAX_MERGED]:
-        if (
-            left == right
-            and top < len(rows)
-            and left < len(rows[top])
-            and any(isinstance(cell, int | float) for cell in rows[top])
-        ):
+        is_vertical = left == right and top < len(rows) and left < len(rows[top])
+        if is_vertical and any(isinstance(cell, int | float) for cell in rows[top]):
             for row in rows[top + 1 : min(bottom, top + _MAX_MERGED) + 1]:
                 row[left] = rows[top][left]
     return rows
 
 
 def from_workbook(data: bytes, ruleset: AnyRuleset) -> Iterator[Grid]:
-    with _calamine():
+    with _translate_calamine_errors():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    spanned = 0
-    for each in book.sheets_metadata:
-        if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible:
-            with _calamine():
-                sheet = book.get_sheet_by_name(each.name)
-                # These are the last row and column, counted from 0.
-                if (spanned := spanned + (sheet.total_height + 1) * (sheet.total_width + 1)) > MAX_CELLS:
-                    raise Unreadable(f"With the sheet {each.name}, it spans more than {MAX_CELLS:,} cells.")
-                rows = _unmerged(sheet)
-            yield from _grids(each.name, _filled(enumerate(map(_up_to_the_last, rows), 1)), ruleset)
+    cell_count = 0
+    for info in book.sheets_metadata:
+        if info.typ == SheetTypeEnum.WorkSheet and info.visible == SheetVisibleEnum.Visible:
+            with _translate_calamine_errors():
+                sheet = book.get_sheet_by_name(info.name)
+                cell_count += (sheet.total_height + 1) * (sheet.total_width + 1)  # these are last indexes, not counts
+                if cell_count > MAX_CELLS:
+                    raise Unreadable(f"With the sheet {info.name}, it spans more than {MAX_CELLS:,} cells.")
+                rows = _unmerged_rows(sheet)
+            yield from _split_at_headers(info.name, _filled_rows(enumerate(map(_cell_texts, rows), 1)), ruleset)

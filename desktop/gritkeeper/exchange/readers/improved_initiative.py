@@ -1,83 +1,76 @@
-"""Improved Initiative: its library of creatures, and a user's export."""
+"""Reads creatures from the Improved Initiative app: from its library, or from a user's export."""
 
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature
-from gritkeeper.exchange.parsing.loose_record import LooseRecord, figure, in_words
-from gritkeeper.exchange.parsing.prose import add_action, add_leanings
-from gritkeeper.exchange.readers.srd import challenge
+from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, read_number
+from gritkeeper.exchange.parsing.prose import add_action, add_damage_traits
+from gritkeeper.exchange.readers.srd import ACTION_SUFFIXES, DAMAGE_TRAIT_FIELDS, challenge_tag
 
 _SIZES = ("Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan")
-_LEANINGS = {"resist": "DamageResistances", "vulnerable": "DamageVulnerabilities", "immune": "DamageImmunities"}
-_ACTIONS = {
-    "Actions": "",
-    "BonusActions": " (bonus action)",
-    "Reactions": " (reaction)",
-    "LegendaryActions": " (legendary)",
-    "MythicActions": " (mythic)",
-}
 
 
-def is_exported(key: str) -> bool:
-    """Of the keys of a user's export, most of which hold settings and the like."""
+def is_creature_key(key: str) -> bool:
+    """Return whether this key of a user's export holds a creature. Most hold settings, spells and the like."""
     return key.removeprefix("ImprovedInitiative.").startswith(("Creatures.", "PersistentCharacters."))
 
 
-def is_one(data: Json) -> bool:
+def is_creature(data: Json) -> bool:
     return "StatBlock" in data or (isinstance(hp := LooseRecord(data).take("HP"), dict) and "Value" in hp)
 
 
 def read(data: Json) -> Creature:
-    outer = LooseRecord(data if "StatBlock" in data else None)
-    record = LooseRecord(outer.take("StatBlock") or data)
+    character = LooseRecord(data if "StatBlock" in data else None)  # a persistent character wraps its statblock
+    record = LooseRecord(character.take("StatBlock") or data)
     record.drop("Id Version ImageURL LastUpdateMs")
-    name, kind = record.text("Name"), record.text("Type")
-    creature = Creature(outer.text("Name") or name, notes=[record.text("Description"), outer.text("Notes")])
-    first, _, after = kind.partition(" ")
-    creature.size = first if first in _SIZES else ""
-    creature.role = (after.partition(",")[0].partition("(")[0].capitalize() if creature.size else kind).strip()
-    if creature.size:
-        creature.unmapped_fields["Type"] = kind
-    if record.text("Player") == "player":
+    name, type_line = record.take_text("Name"), record.take_text("Type")
+    creature = Creature(character.take_text("Name") or name, role=type_line)
+    creature.notes = [record.take_text("Description"), character.take_text("Notes")]
+    first_word, _, rest = type_line.partition(" ")
+    if first_word in _SIZES:  # `Small humanoid (goblinoid), neutral evil`
+        creature.size, creature.role = first_word, rest.partition(",")[0].partition("(")[0].capitalize().strip()
+        creature.unmapped_fields["Type"] = type_line
+    if record.take_text("Player") == "player":
         creature.side = Side.PARTY
-    creature.health = _valued(creature, "HP", record.take("HP"))
-    creature.armor_class = _valued(creature, "AC", record.take("AC"))
-    _abilities(creature, record)
-    rating = record.text("Challenge")
-    creature.tags = [rating and (f"level {rating}" if creature.side.is_party else challenge(rating))]
-    creature.tags.append(record.text("Path"))
-    for leaning, field in _LEANINGS.items():
-        add_leanings(creature, leaning, [in_words(each) for each in record.items(field)])
-    creature.traits = [_power(each) for each in record.items("Traits")]
-    for field, suffix in _ACTIONS.items():
-        for title, text in map(_power, record.items(field)):
-            add_action(creature, title + suffix, text)
-    creature.unmapped_fields |= record.rest()
+    creature.health = _read_value_with_notes(creature, "HP", record.take("HP"), required=True)
+    creature.armor_class = _read_value_with_notes(creature, "AC", record.take("AC"), required=False)
+    _read_abilities(creature, record)
+    if rating := record.take_text("Challenge"):
+        creature.tags.append(f"level {rating}" if creature.side.is_party else challenge_tag(rating))
+    creature.tags.append(record.take_text("Path"))
+    for trait, field in DAMAGE_TRAIT_FIELDS.items():
+        add_damage_traits(creature, trait, [as_text(entry) for entry in record.take_list(field)])
+    creature.traits = [_name_and_text(entry) for entry in record.take_list("Traits")]
+    for field in ("actions", "bonus_actions", "reactions", "legendary_actions", "mythic_actions"):
+        for title, text in map(_name_and_text, record.take_list(field)):
+            add_action(creature, title + ACTION_SUFFIXES[field], text)
+    creature.unmapped_fields |= record.remaining_fields()
     return creature
 
 
-def _valued(creature: Creature, label: str, data: object) -> int | None:
+def _read_value_with_notes(creature: Creature, label: str, data: object, required: bool) -> int | None:
+    """Read `{"Value": 45, "Notes": "(7d10+7)"}`, or a bare number."""
     record = LooseRecord(data)
-    value = figure(creature, label, record.take("Value") if isinstance(data, dict) else data, needed=label == "HP")
-    if remark := record.text("Notes"):
-        creature.unmapped_fields[label] = f"{value} {remark}"
+    value = read_number(creature, label, record.take("Value") if isinstance(data, dict) else data, required)
+    if notes := record.take_text("Notes"):
+        creature.unmapped_fields[label] = f"{value} {notes}"
     return value
 
 
-def _abilities(creature: Creature, record: LooseRecord) -> None:
+def _read_abilities(creature: Creature, record: LooseRecord) -> None:
     scores = LooseRecord(record.take("Abilities"))
     for ability in ABILITIES:
-        if (score := figure(creature, ability, scores.take(ability))) is not None:
+        if (score := read_number(creature, ability, scores.take(ability))) is not None:
             creature.scores[ability] = score
-    for save in map(LooseRecord, record.items("Saves")):
-        name = save.text("Name")
-        if (bonus := figure(creature, f"{name} save", save.take("Modifier"))) is not None:
+    for save in map(LooseRecord, record.take_list("Saves")):
+        name = save.take_text("Name")
+        if (bonus := read_number(creature, f"{name} save", save.take("Modifier"))) is not None:
             creature.saves[name[:3].upper()] = bonus
-    # The app adds this to the Dexterity modifier.
-    if extra := figure(creature, "Initiative", record.take("InitiativeModifier")):
-        creature.initiative = extra + (creature.modifier("DEX") or 0)
+    # Improved Initiative adds this to the Dexterity modifier.
+    if bonus := read_number(creature, "Initiative", record.take("InitiativeModifier")):
+        creature.initiative = bonus + (creature.modifier("DEX") or 0)
 
 
-def _power(data: object) -> tuple[str, str]:
-    record = LooseRecord(data if isinstance(data, dict) else {"Content": data})
-    return record.text("Name"), "\n".join(filter(None, (record.text("Content"), record.text("Usage"))))
+def _name_and_text(entry: object) -> tuple[str, str]:
+    record = LooseRecord(entry if isinstance(entry, dict) else {"Content": entry})
+    return record.take_text("Name"), "\n".join(filter(None, (record.take_text("Content"), record.take_text("Usage"))))

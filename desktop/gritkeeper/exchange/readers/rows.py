@@ -1,4 +1,4 @@
-"""The rows of a spreadsheet, one creature each."""
+"""Reads each row of a spreadsheet as one creature. `parsing/columns.py` says what a meaning and a native row are."""
 
 import re
 from collections import defaultdict
@@ -12,156 +12,155 @@ from pydantic.fields import FieldInfo
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
-from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, NeutralAttack
+from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature
 from gritkeeper.domain.values import unwrap_type
-from gritkeeper.exchange.parsing.cells import flag_in, is_unset, label_of, value_in
-from gritkeeper.exchange.parsing.columns import SKIP, Column, attack_model, columns
-from gritkeeper.exchange.parsing.loose_record import bonus, figure
-from gritkeeper.exchange.parsing.numbers import is_blank
-from gritkeeper.exchange.parsing.prose import add_leanings
-from gritkeeper.exchange.parsing.read_result import Ours, ReadResult, Unreadable, key_of, passed_over, quoted
-from gritkeeper.exchange.readers.attack_cells import add_attacks
-from gritkeeper.exchange.readers.documents import loaded
-from gritkeeper.exchange.readers.grids import Grid
-from gritkeeper.rulesets import built_in_rulesets
+from gritkeeper.exchange.parsing.cells import field_label, is_unset, parse_cell, parse_flag
+from gritkeeper.exchange.parsing.columns import ATTACK_MEANINGS, SKIP, Column, attack_model, identify_columns
+from gritkeeper.exchange.parsing.json_text import load_json
+from gritkeeper.exchange.parsing.loose_record import read_bonus, read_number
+from gritkeeper.exchange.parsing.prose import add_damage_traits
+from gritkeeper.exchange.parsing.read_result import NativeStatblock, ReadResult, Unreadable, failed_result
+from gritkeeper.exchange.parsing.text import is_blank, lookup_key, quoted
+from gritkeeper.exchange.readers.attack_cells import AttackCells, add_attacks
+from gritkeeper.exchange.readers.grids import Grid, Row
 
 _SIDES = dict.fromkeys(("party", "player", "pc"), Side.PARTY) | dict.fromkeys(("ally", "friend"), Side.ALLY)
 _SIDES |= dict.fromkeys(("enemy", "foe", "hostile"), Side.ENEMY)
-_MODIFIERS = "its abilities are modifiers, and not scores"
-KNOWN_TYPES = "|".join(type_ for preset in TYPE_PRESETS.values() for type_ in preset)
-_REMARK = re.compile(rf" ?\((?!(?:vs\.? |against )?(?:{KNOWN_TYPES})\))[^()\d]*\)", re.IGNORECASE)
+_MODIFIERS_GUESS = "its abilities are modifiers, and not scores"
+_TOTALS = ("total", "totals", "sum", "grandtotal")
+PRESET_TYPES_PATTERN = "|".join(type_ for preset in TYPE_PRESETS.values() for type_ in preset)  # `acid|cold|...`
+# Words in brackets that are no damage type: the end of `3 (leather)`, but not of `3 (fire)` or `3 (vs. fire)`.
+_REMARK = re.compile(rf" ?\((?!(?:vs\.? |against )?(?:{PRESET_TYPES_PATTERN})\))[^()\d]*\)", re.IGNORECASE)
 
 
-@cache
-def _rulesets() -> dict[str, AnyRuleset]:
-    return {key_of(name): ruleset for ruleset in built_in_rulesets().values() for name in (ruleset.id, ruleset.name)}
-
-
-def finds(grid: Grid, ruleset: AnyRuleset, chosen: Mapping[str, str]) -> Iterator[ReadResult]:
-    meant = cache(partial(columns, grid.headings, chosen=chosen))
-    at = {column.meaning: at for at, column in enumerate(meant(ruleset))}
-    place, listed = f"{grid.sheet}, " * bool(grid.sheet), ", ".join(grid.headings[:12])
-    if "name" not in at:
-        yield passed_over(grid.sheet, "", f"No column is headed Name. It has: {listed}.")
+def read_grid(
+    grid: Grid, ruleset: AnyRuleset, rulesets: Mapping[str, AnyRuleset], chosen: Mapping[str, str]
+) -> Iterator[ReadResult]:
+    """Read each row for `ruleset`, unless it names one of `rulesets`. `chosen` has the meanings that the GM picked."""
+    columns_for = cache(partial(identify_columns, grid.headings, chosen=chosen))
+    index_of = {column.meaning: index for index, column in enumerate(columns_for(ruleset))}
+    found = f"It has: {', '.join(grid.headings[:12])}."
+    if "name" not in index_of:
+        yield failed_result(grid.sheet, "", f"No column is headed Name. {found}")
         return
-    if not at.keys() & {"health", "ruleset"} and not any(meaning.startswith("stats.") for meaning in at):
-        yield passed_over(grid.sheet, "", f"No column is headed HITS, HP, Health or Hit Points. It has: {listed}.")
+    if not any(meaning in ("health", "ruleset") or meaning.startswith("stats.") for meaning in index_of):
+        yield failed_result(grid.sheet, "", f"No column is headed HITS, HP, Health or Hit Points. {found}")
         return
+    nameable = rulesets.values() if "ruleset" in index_of else ()
+    rulesets_by_key = {lookup_key(name): other for other in nameable for name in (other.id, other.name)}
+    # A workbook stores +3 as 3. So abilities are taken for modifiers unless any in the table is 8 or more.
+    ability_cells = (row.cell(index_of[ability]) for ability in ABILITIES if ability in index_of for row in grid.rows)
+    has_modifiers = not any(re.match(r"[89]|\d\d", cell) for cell in ability_cells)
 
-    # A workbook stores +3 as 3, so this is settled for the whole table.
-    places = [at[ability] for ability in ABILITIES if ability in at]
-    abilities = [cells[place] for _, cells in grid.rows for place in places if place < len(cells) and cells[place]]
-    has_modifiers = not any(re.match(r"[89]|\d\d", cell) for cell in abilities)
-
-    def read(cells: list[str]) -> Creature | Ours:
-        own = _rulesets().get(key_of(cells[at["ruleset"]])) if at.get("ruleset", len(cells)) < len(cells) else None
-        row = _Row(own or ruleset, own is not None, has_modifiers)
-        for column, heading, text in zip(meant(own or ruleset, ours=row.ours), grid.headings, cells, strict=False):
+    def read(row: Row) -> Creature | NativeStatblock:
+        named = rulesets_by_key.get(lookup_key(row.cell(index_of["ruleset"]))) if rulesets_by_key else None
+        row_ruleset, is_native = named or ruleset, named is not None
+        reader = _RowReader(row_ruleset, is_native, has_modifiers)
+        columns = columns_for(row_ruleset, is_native=is_native)
+        for column, heading, text in zip(columns, grid.headings, row.cells, strict=False):
             if text:
-                row.take(column, heading, text)
-        return row.finished()
+                reader.read_cell(column, heading, text)
+        return reader.finish()
 
-    for number, cells in grid.rows:
-        name, where = cells[at["name"]] if at["name"] < len(cells) else "", f"{place}row {number}"
-        if (
-            number == grid.rows[-1][0]
-            and key_of(name) in ("total", "totals", "sum", "grandtotal")
-            and "ruleset" not in at
-        ):
-            yield passed_over(where, name, "It is a row of totals.")
+    for row in grid.rows:
+        name = row.cell(index_of["name"])
+        location = f"{grid.sheet}, row {row.number}" if grid.sheet else f"row {row.number}"
+        if row is grid.rows[-1] and lookup_key(name) in _TOTALS and "ruleset" not in index_of:
+            yield failed_result(location, name, "It is a row of totals.")
         else:
-            yield ReadResult(where, name, partial(read, cells))
+            yield ReadResult(location, name, partial(read, row))
 
 
-class _Row:
-    def __init__(self, ruleset: AnyRuleset, ours: bool, has_modifiers: bool) -> None:
-        self._ruleset, self.ours, self._has_modifiers = ruleset, ours, has_modifiers
+class _RowReader:
+    def __init__(self, ruleset: AnyRuleset, is_native: bool, has_modifiers: bool) -> None:
+        self._ruleset, self._is_native, self._has_modifiers = ruleset, is_native, has_modifiers
         self._creature = Creature("")
-        self._beside: dict[str, Any] = {}  # what only a row of ours has
-        self._attacks: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+        self._native_fields: dict[str, Any] = {}  # those for which a Creature has no place
+        self._attacks: defaultdict[int, AttackCells] = defaultdict(dict)  # by the number of their columns
         self._traits: defaultdict[int, dict[str, str]] = defaultdict(dict)
 
-    def take(self, column: Column, heading: str, text: str) -> None:
+    def read_cell(self, column: Column, heading: str, text: str) -> None:
         meaning, number = column
         group, _, name = meaning.partition(".")
         if group == "stats":
-            self._own(self._creature.own, self._ruleset.stats_model, name, heading, text)
+            self._set_field(self._creature.own, self._ruleset.stats_model, name, heading, text)
         elif group == "attacks":
-            own = self._attacks[number].setdefault("own", {})
-            self._own(own, attack_model(self._ruleset), name, heading, text)
+            fields = self._attacks[number].setdefault("own", {})
+            self._set_field(fields, attack_model(self._ruleset), name, heading, text)
         elif meaning == "name":
             self._creature.name = text
-        elif meaning == SKIP or (is_blank(text) and not self.ours):
+        elif meaning == SKIP or (is_blank(text) and not self._is_native):
             return
-        elif meaning in ("attack", "damage", "damage_type", "to_hit"):
+        elif meaning in ATTACK_MEANINGS:
             self._attacks[number][meaning] = text
         elif meaning in ("trait", "trait_text"):
             self._traits[number][meaning] = text
-        elif self.ours and meaning in ("rolls_own", "absent", "state"):
-            self._beside[meaning] = loaded(text) if meaning == "state" else flag_in(text, heading)
+        elif self._is_native and meaning in ("rolls_own", "absent", "state"):
+            self._native_fields[meaning] = load_json(text) if meaning == "state" else parse_flag(text, heading)
         elif meaning == "health":
-            self._creature.health = figure(self._creature, heading, text, needed=True)
+            self._creature.health = read_number(self._creature, heading, text, required=True)
         else:
-            self._describe(meaning, heading, text)
+            self._read_detail(meaning, heading, text)
 
-    def _describe(self, meaning: str, heading: str, text: str) -> None:
+    def _read_detail(self, meaning: str, heading: str, text: str) -> None:
         creature = self._creature
         if meaning in ("role", "size"):
             setattr(creature, meaning, text)
         elif meaning in ("armor_class", "initiative"):
-            setattr(creature, meaning, bonus(creature, heading, text))
+            setattr(creature, meaning, read_bonus(creature, heading, text))
         elif meaning in ABILITIES:
-            if (score := figure(creature, heading, text)) is not None:
-                creature.scores[meaning] = 10 + 2 * score if self._has_modifiers else score
-                creature.guesses += [_MODIFIERS] * (self._has_modifiers and _MODIFIERS not in creature.guesses)
+            self._read_ability(meaning, heading, text)
         elif meaning in DAMAGE_TRAITS:
-            add_leanings(creature, meaning, [text])
+            add_damage_traits(creature, meaning, [text])
         elif meaning == "tags":
-            creature.tags += [tag.strip() for tag in re.split("," if self.ours else "[,;]", text)]
+            creature.tags += [tag.strip() for tag in re.split("," if self._is_native else "[,;]", text)]
         elif meaning == "notes":
             creature.notes.append(text)
         elif meaning == "side" and text.lower() in _SIDES:
             creature.side = _SIDES[text.lower()]
-        elif not (meaning == "ruleset" and self.ours):
+        elif not (meaning == "ruleset" and self._is_native):
             creature.add_unmapped_field(heading, text)
 
-    def _own(self, fields: dict[str, Any], model: type[BaseModel], name: str, heading: str, text: str) -> None:
-        """A column may only happen to have the name of a field, so what does not fit one costs no row."""
-        field, creature = model.model_fields[name], self._creature
+    def _read_ability(self, ability: str, heading: str, text: str) -> None:
+        if (value := read_number(self._creature, heading, text)) is not None:
+            self._creature.scores[ability] = 10 + 2 * value if self._has_modifiers else value
+            if self._has_modifiers and _MODIFIERS_GUESS not in self._creature.guesses:
+                self._creature.guesses.append(_MODIFIERS_GUESS)
+
+    def _set_field(self, fields: dict[str, Any], model: type[BaseModel], name: str, heading: str, text: str) -> None:
+        """Set one of the ruleset's own fields. A heading may match by chance, so a bad value goes to the notes."""
+        field = model.model_fields[name]
         try:
             if not is_unset(text, field):
-                fields[name] = self._value(field, heading, text)
+                fields[name] = self._parse_field(field, heading, text)
         except Unreadable:
-            if self.ours or field.is_required():
+            if self._is_native or field.is_required():
                 raise
+            self._creature.unmapped_fields[heading] = text
+            self._creature.guesses.append(f"{heading} is not set, since {quoted(text)} is not understood")
+
+    def _parse_field(self, field: FieldInfo, heading: str, text: str) -> Any:
+        type_, creature = unwrap_type(field.annotation), self._creature
+        if type_ is int:
+            if not self._is_native and "%" in field_label("", field) and re.fullmatch(r"0\.\d\d?|1", text):  # `0.25`
+                creature.guesses.append(f"{heading} {float(text):.0%}, since a workbook stores that as {text}")
+                return round(100 * float(text))
+            return read_number(creature, heading, text, required=True)
+        if get_origin(type_) is tuple and not self._is_native and _REMARK.search(text):
             creature.unmapped_fields[heading] = text
-            creature.guesses.append(f"{heading} is not set, since {quoted(text)} is not understood")
+            text = _REMARK.sub("", text)
+        return parse_cell(text, type_, heading)
 
-    def _value(self, field: FieldInfo, heading: str, text: str) -> Any:
-        kind, creature = unwrap_type(field.annotation), self._creature
-        if kind is int and not self.ours and "%" in label_of("", field) and re.fullmatch(r"0\.\d\d?|1", text):
-            creature.guesses.append(f"{heading} {float(text):.0%}, since a workbook stores that as {text}")
-            return round(100 * float(text))
-        if kind is int:
-            return figure(creature, heading, text, needed=True)
-        if get_origin(kind) is tuple and not self.ours and _REMARK.search(text):  # `3 (leather)` is no damage type
-            creature.unmapped_fields[heading], text = text, _REMARK.sub("", text)
-        return value_in(text, kind, heading)
-
-    def finished(self) -> Creature | Ours:
+    def finish(self) -> Creature | NativeStatblock:
         creature = self._creature
         for _, trait in sorted(self._traits.items()):
             name, text = trait.get("trait", ""), trait.get("trait_text", "")
-            is_prose = not (text or self.ours) and len(name) > 40
+            is_prose = not (text or self._is_native) and len(name) > 40
             creature.traits.append(("Traits", name) if is_prose else (name, text))
-        for _, cells in sorted(self._attacks.items()):
-            if self.ours:
-                creature.attacks.append(
-                    NeutralAttack(cells.get("attack", ""), cells.get("damage", ""), own=cells.get("own", {}))
-                )
-            else:
+        attacks = [cells for _, cells in sorted(self._attacks.items())]
+        if not self._is_native:
+            for cells in attacks:
                 add_attacks(creature, cells, self._ruleset)
-        if not self.ours:
             return creature
         data = {
             "ruleset": self._ruleset.id,
@@ -171,8 +170,11 @@ class _Row:
             "stats": creature.own,
             "initiative_bonus": creature.initiative or 0,
             "tags": list(filter(None, creature.tags)),
-            "attacks": [{"name": each.name, "damage": each.damage, **each.own} for each in creature.attacks],
+            "attacks": [
+                {"name": cells.get("attack", ""), "damage": cells.get("damage", ""), **cells.get("own", {})}
+                for cells in attacks
+            ],
             "traits": [{"name": name, "text": text} for name, text in creature.traits],
             "notes": "\n".join(creature.notes),
         }
-        return Ours(data | self._beside, creature.unmapped_fields)
+        return NativeStatblock(data | self._native_fields, creature.unmapped_fields)

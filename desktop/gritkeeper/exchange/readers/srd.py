@@ -1,4 +1,4 @@
-"""Records that are named as the d20 reference documents are: 5e-bits, Open5e, and Fantasy Statblocks' layout."""
+"""Reads records that follow the d20 System Reference Document (SRD): 5e-bits, Open5e and Fantasy Statblocks."""
 
 import json
 from contextlib import suppress
@@ -6,16 +6,19 @@ from typing import Any
 
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature, NeutralAttack
-from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, bonus, figure, in_words, whole_characters
-from gritkeeper.exchange.parsing.prose import add_action, add_leanings
-from gritkeeper.exchange.parsing.read_result import Unreadable, quoted
+from gritkeeper.exchange.parsing.json_text import replace_lone_surrogates
+from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, as_text, read_bonus, read_number
+from gritkeeper.exchange.parsing.prose import ABILITY_NAMES, add_action, add_damage_traits
+from gritkeeper.exchange.parsing.read_result import Unreadable
+from gritkeeper.exchange.parsing.text import quoted
 
-HEALTH = ("hit_points", "hp", "hits", "health", "max_hp")
-_SCORES = dict(
-    zip(ABILITIES, ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"), strict=True)
-)
-_LEANINGS = {"resist": "damage_resistances", "vulnerable": "damage_vulnerabilities", "immune": "damage_immunities"}
-_ACTIONS = {
+HEALTH_FIELDS = ("hit_points", "hp", "hits", "health", "max_hp")
+DAMAGE_TRAIT_FIELDS = {
+    "resist": "damage_resistances",
+    "vulnerable": "damage_vulnerabilities",
+    "immune": "damage_immunities",
+}
+ACTION_SUFFIXES = {  # what is added to the name of an action, by the field that lists it
     "actions": "",
     "attacks": "",
     "bonus_actions": " (bonus action)",
@@ -24,53 +27,53 @@ _ACTIONS = {
     "mythic_actions": " (mythic)",
     "lair_actions": " (lair)",
 }
-_BOOKKEEPING = (
+_IGNORED_FIELDS = (
     "index url slug id pk model route image img_main layout statblock updated_at created_at document document__slug "
     "document__url document__license_url v2_converted_path columns dice render bestiary"
 )
 
 
 def read(data: Json) -> Creature:
-    record = LooseRecord(_amended(dict(map(_unpacked, data.items()))))
-    record.drop(_BOOKKEEPING)
-    creature = Creature(record.text("name"), size=record.text("size"), role=record.text("role", "type").capitalize())
-    _health(creature, record)
-    _armor_class(creature, record.items("armor_class", "ac"))
-    _abilities(creature, record)
-    creature.tags = [in_words(tag) for tag in record.items("tags")]
-    if rating := record.text("challenge_rating", "cr"):
-        record.drop("cr")
-        creature.tags.append(challenge(rating))
-    for leaning, name in _LEANINGS.items():
-        add_leanings(creature, leaning, [in_words(each) for each in record.items(name)])
-    for name in ("special_abilities", "traits"):
-        creature.traits += [(title, text) for title, text, _ in map(_entry, record.items(name)) if title or text]
-    for name, suffix in _ACTIONS.items():
-        for title, text, rest in map(_entry, record.items(name)):
-            if title or text:
-                add_action(creature, title + suffix, text, _in_fields(creature, title + suffix, rest))
-    if spells := "\n".join(filter(None, map(in_words, record.items("spells", "spell_list")))):
+    record = LooseRecord(_apply_list_edits(dict(_unpack_json_field(name, value) for name, value in data.items())))
+    record.drop(_IGNORED_FIELDS)
+    creature = Creature(record.take_text("name"), size=record.take_text("size"))
+    creature.role = record.take_text("role", "type").capitalize()
+    _read_health(creature, record)
+    _read_armor_class(creature, record.take_list("armor_class", "ac"))
+    _read_abilities(creature, record)
+    creature.tags = [as_text(tag) for tag in record.take_list("tags")]
+    if rating := record.take_text("challenge_rating", "cr"):
+        record.drop("cr")  # Open5e gives both
+        creature.tags.append(challenge_tag(rating))
+    for trait, field in DAMAGE_TRAIT_FIELDS.items():
+        add_damage_traits(creature, trait, [as_text(entry) for entry in record.take_list(field)])
+    for entries in (record.take_list("special_abilities"), record.take_list("traits")):
+        creature.traits += [(name, text) for name, text, _ in map(_split_entry, entries) if name or text]
+    for field, suffix in ACTION_SUFFIXES.items():
+        for name, text, action in map(_split_entry, record.take_list(field)):
+            if name or text:
+                add_action(creature, name + suffix, text, fallback=_attack_from_fields(creature, name + suffix, action))
+    if spells := "\n".join(filter(None, map(as_text, record.take_list("spells", "spell_list")))):
         creature.traits.append(("Spells", spells))
-    creature.notes = [record.text(name) for name in ("desc", "description", "notes")]
-    creature.unmapped_fields |= record.rest()
+    creature.notes = [record.take_text(field) for field in ("desc", "description", "notes")]
+    creature.unmapped_fields |= record.remaining_fields()
     return creature
 
 
-def challenge(rating: str) -> str:
+def challenge_tag(rating: str) -> str:
     return "CR " + {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}.get(rating, rating.removesuffix(".0"))
 
 
-def _unpacked(field: tuple[Any, Any]) -> tuple[Any, Any]:
-    """Open5e's repository keeps lists as strings of JSON."""
-    name, value = field
+def _unpack_json_field(name: Any, value: Any) -> tuple[Any, Any]:
+    """Turn `actions_json`, a string of JSON as Open5e's repository stores it, into `actions`, a list."""
     if str(name).endswith("_json") and isinstance(value, str):
         with suppress(ValueError):
-            return name.removesuffix("_json"), json.loads(whole_characters(value))
-    return field
+            return name.removesuffix("_json"), json.loads(replace_lone_surrogates(value))
+    return name, value
 
 
-def _amended(data: Json) -> Json:
-    """Fantasy Statblocks adds to a list with `actions+`, and takes from it with `actions-`."""
+def _apply_list_edits(data: Json) -> Json:
+    """Merge Fantasy Statblocks' `actions+` into `actions`, and rename its `actions-` so that it becomes a note."""
     for name in [name for name in data if str(name).endswith(("+", "-"))]:
         if name.endswith("+"):
             data[name[:-1]] = as_list(data.get(name[:-1])) + as_list(data.pop(name))
@@ -79,83 +82,76 @@ def _amended(data: Json) -> Json:
     return data
 
 
-def _health(creature: Creature, record: LooseRecord) -> None:
-    stated = record.take(*HEALTH)
-    creature.health = figure(
-        creature, "HP", record.take("hit_points_roll", "hit_dice") if stated is None else stated, True
-    )
-    if base := record.text("extends", "monster", "creature"):
+def _read_health(creature: Creature, record: LooseRecord) -> None:
+    if (health := record.take(*HEALTH_FIELDS)) is None:
+        health = record.take("hit_points_roll", "hit_dice")
+    creature.health = read_number(creature, "HP", health, required=True)
+    if base_creature := record.take_text("extends", "monster", "creature"):
         if creature.health is None:
-            raise Unreadable(f"It takes its stats from {quoted(base)}, which is outside this file.")
-        creature.unmapped_fields["Extends"] = base
+            raise Unreadable(f"It takes its stats from {quoted(base_creature)}, which is outside this file.")
+        creature.unmapped_fields["Extends"] = base_creature
 
 
-def _armor_class(creature: Creature, listed: list[Any]) -> None:
-    if listed:
-        first = listed[0].get("value") if isinstance(listed[0], dict) else listed[0]
-        creature.armor_class = figure(creature, "AC", first)
-    if len(listed) > 1:
-        creature.guesses.append(f"AC {creature.armor_class}: the first of {len(listed)}")
-        creature.unmapped_fields["AC"] = "; ".join(map(in_words, listed))
+def _read_armor_class(creature: Creature, entries: list[Any]) -> None:
+    if entries:
+        first = entries[0].get("value") if isinstance(entries[0], dict) else entries[0]
+        creature.armor_class = read_number(creature, "AC", first)
+    if len(entries) > 1:
+        creature.guesses.append(f"AC {creature.armor_class}: the first of {len(entries)}")
+        creature.unmapped_fields["AC"] = "; ".join(map(as_text, entries))
 
 
-def _abilities(creature: Creature, record: LooseRecord) -> None:
-    in_order = dict(zip(ABILITIES, stats, strict=True)) if len(stats := record.items("stats")) == 6 else {}
-    if stats and not in_order:
-        creature.unmapped_fields["Stats"] = in_words(stats)
-    saves = {
-        str(name)[:3].upper(): saved
-        for each in record.items("saves")
-        if isinstance(each, dict)
-        for name, saved in each.items()
-    }
+def _read_abilities(creature: Creature, record: LooseRecord) -> None:
+    stats = record.take_list("stats")  # Fantasy Statblocks lists the six scores in order
+    scores = dict(zip(ABILITIES, stats, strict=True)) if len(stats) == len(ABILITIES) else {}
+    if stats and not scores:
+        creature.unmapped_fields["Stats"] = as_text(stats)
+    save_entries = [entry for entry in record.take_list("saves") if isinstance(entry, dict)]
+    saves = {str(name)[:3].upper(): bonus for entry in save_entries for name, bonus in entry.items()}
     skills = []
-    for proficiency in map(LooseRecord, record.items("proficiencies")):
-        kind, _, name = LooseRecord(proficiency.take("proficiency")).text("name").partition(": ")
+    for proficiency in map(LooseRecord, record.take_list("proficiencies")):  # 5e-bits: `Skill: Stealth`
+        kind, _, name = LooseRecord(proficiency.take("proficiency")).take_text("name").partition(": ")
         if kind == "Saving Throw":
             saves[name] = proficiency.take("value")
         else:
-            skills.append(f"{name} {proficiency.text('value')}")
-    if skills := skills or record.items("skillsaves"):
-        creature.unmapped_fields["Skills"] = in_words(skills)
-    for ability, name in _SCORES.items():
-        if (score := figure(creature, ability, record.take(name, ability) or in_order.get(ability))) is not None:
+            skills.append(f"{name} {proficiency.take_text('value')}")
+    if skills := skills or record.take_list("skillsaves"):
+        creature.unmapped_fields["Skills"] = as_text(skills)
+    for ability, name in ABILITY_NAMES.items():
+        if (score := read_number(creature, ability, record.take(name, ability) or scores.get(ability))) is not None:
             creature.scores[ability] = score
-        saved = saves.pop(ability, record.take(f"{name}_save"))
-        if (modifier := figure(creature, f"{ability} save", saved)) is not None:
-            creature.saves[ability] = modifier
-    if others := in_words(saves):
-        creature.unmapped_fields["Saves"] = others
-    creature.initiative = bonus(creature, "Initiative", record.take("modifier", "initiative"))
+        save = saves.pop(ability, record.take(f"{name}_save"))
+        if (bonus := read_number(creature, f"{ability} save", save)) is not None:
+            creature.saves[ability] = bonus
+    if other_saves := as_text(saves):
+        creature.unmapped_fields["Saves"] = other_saves
+    creature.initiative = read_bonus(creature, "Initiative", record.take("modifier", "initiative"))
 
 
-def _entry(entry: object) -> tuple[str, str, LooseRecord]:
-    """A name and its text: as fields, as a pair, or run together."""
+def _split_entry(entry: object) -> tuple[str, str, LooseRecord]:
+    """Return the name, text and other fields of a trait or action, which may be a dict, a pair or only text."""
     if isinstance(entry, dict):
         record = LooseRecord(entry)
-        name, usage = record.text("name"), record.text("usage").removeprefix("type ")
-        return name, "\n".join(filter(None, (record.text("desc", "description", "text"), usage))), record
+        name, usage = record.take_text("name"), record.take_text("usage").removeprefix("type ")
+        return name, "\n".join(filter(None, (record.take_text("desc", "description", "text"), usage))), record
     name, *text = entry if isinstance(entry, list) and entry else ("", entry)
-    return in_words(name), in_words(text), LooseRecord(None)
+    return as_text(name), as_text(text), LooseRecord(None)
 
 
-def _in_fields(creature: Creature, name: str, action: LooseRecord) -> NeutralAttack | None:
-    """For when its sentence gives no damage that we can read."""
+def _attack_from_fields(creature: Creature, name: str, action: LooseRecord) -> NeutralAttack | None:
     parts = []
-    if dice := action.text("damage_dice"):
-        parts.append(f"{dice}+{action.text('damage_bonus') or 0}".replace("+-", "-").removesuffix("+0"))
-    for each in action.items("damage"):
-        choices = as_list(LooseRecord(LooseRecord(each).take("from")).take("options"))
-        part = LooseRecord(choices[0] if choices else each)
-        dice = part.text("damage_dice") if isinstance(each, dict) else in_words(each)
-        parts.append(dice and f"{dice} {LooseRecord(part.take('damage_type')).text('name').lower()}".strip())
+    if dice := action.take_text("damage_dice"):
+        parts.append(f"{dice}+{action.take_text('damage_bonus') or 0}".replace("+-", "-").removesuffix("+0"))
+    for entry in action.take_list("damage"):
+        options = LooseRecord(LooseRecord(entry).take("from")).take_list("options")  # of a choice, take the first
+        part = LooseRecord(options[0] if options else entry)
+        if dice := part.take_text("damage_dice") if isinstance(entry, dict) else as_text(entry):
+            parts.append(f"{dice} {LooseRecord(part.take('damage_type')).take_text('name').lower()}".strip())
     if not (damage := " + ".join(filter(None, parts)).lstrip("+ ")):  # a leading + would heal
         return None
-    assault, save = (
-        NeutralAttack(name, damage, bonus(creature, "To hit", action.take("attack_bonus", "to_hit"))),
-        LooseRecord(action.take("dc")),
-    )
-    if (ability := LooseRecord(save.take("dc_type")).text("name").upper()) in ABILITIES:
-        assault.save, assault.dc = ability, figure(creature, "DC", save.take("dc_value"))
-        assault.halves = save.text("success_type") != "none"
-    return assault
+    attack = NeutralAttack(name, damage, read_bonus(creature, "To hit", action.take("attack_bonus", "to_hit")))
+    save = LooseRecord(action.take("dc"))
+    if (ability := LooseRecord(save.take("dc_type")).take_text("name").upper()) in ABILITIES:
+        attack.save, attack.dc = ability, read_number(creature, "DC", save.take("dc_value"))
+        attack.halves = save.take_text("success_type") != "none"
+    return attack

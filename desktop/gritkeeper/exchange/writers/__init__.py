@@ -1,1 +1,1 @@
-"""One writer for each format that is exported. Each yields as it goes, and can be left unfinished."""
+"""One writer for each export format. Each is a generator that yields its progress, and closing it cancels it."""

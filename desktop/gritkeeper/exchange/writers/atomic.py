@@ -1,4 +1,4 @@
-"""Writes a file so that a failure leaves what was there."""
+"""Writes a file or a folder atomically: if anything fails, whatever was at the path stays as it was."""
 
 import os
 import shutil
@@ -11,19 +11,19 @@ from gritkeeper.domain.values import Refusal
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a path to write a file or a folder to. At the end, what was written takes the place of `path`."""
+def atomic_write(path: Path) -> Iterator[Path]:
+    """Yield a temporary path to write to. If the block ends without an error, that is renamed to `path`."""
     # Not `tempfile`: on Windows it takes "access denied" for a clash of names, and tries two billion others.
-    draft = path.parent / f".gritkeeper-{token_hex(8)}"
+    temporary = path.parent / f".gritkeeper-{token_hex(8)}"
     try:
-        yield draft
-        if draft.is_file():  # or a power cut could leave an empty file in place of the old one
-            with draft.open("rb+") as file:
+        yield temporary
+        if temporary.is_file():  # or a power cut could leave an empty file in place of the old one
+            with temporary.open("rb+") as file:
                 os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     except OSError as error:
         raise Refusal(f"Could not write {path}: {error.strerror}.") from None
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        shutil.rmtree(temporary, ignore_errors=True)
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()

@@ -1,4 +1,4 @@
-"""Our own JSON, which loses nothing."""
+"""Writes statblocks in Gritkeeper's own JSON format, which loses nothing."""
 
 import json
 from base64 import b64encode
@@ -7,21 +7,21 @@ from pathlib import Path
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.exchange.readers.documents import FORMAT, VERSION
-from gritkeeper.exchange.writers.atomic import replacing
+from gritkeeper.exchange.writers.atomic import atomic_write
 
 
 def pieces(campaign: Campaign, keys: Sequence[int]) -> Iterator[str]:
-    """A statblock to a line."""
+    """Yield the document in pieces: its opening, a line for each statblock, and its end."""
     yield f'{{"format": "{FORMAT}", "version": {VERSION}, "statblocks": ['
-    for at, statblock in enumerate(campaign.statblocks.each(keys)):
+    for index, statblock in enumerate(campaign.statblocks.each(keys)):
         portrait = b64encode(campaign.statblocks.portrait(statblock.profile.portrait) or b"").decode()
         data = {"name": statblock.profile.name, **statblock.as_json(), "portrait": portrait}
-        yield "," * bool(at) + "\n " + json.dumps(data, ensure_ascii=False)
+        yield (",\n " if index else "\n ") + json.dumps(data, ensure_ascii=False)
     yield "\n]}\n"
 
 
 def write_json(campaign: Campaign, keys: Sequence[int], path: Path) -> Iterator[int]:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+    with atomic_write(path) as temporary, temporary.open("w", encoding="utf-8") as file:
         for done, piece in enumerate(pieces(campaign, keys)):
             file.write(piece)
             yield done

@@ -1,4 +1,4 @@
-"""An encounter's log, to read or to add up: the GM's in full, and the players' without its secrets."""
+"""Writes an encounter's log as CSV or Markdown: in full for the GM, or without its secrets for the players."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,64 +8,64 @@ from gritkeeper.campaign.players.feed import player_log
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.domain.views.summary import tally_table
-from gritkeeper.exchange.writers.atomic import replacing
-from gritkeeper.exchange.writers.markdown import escaped, table
+from gritkeeper.exchange.writers.atomic import atomic_write
+from gritkeeper.exchange.writers.markdown import escape_markdown, markdown_table
 from gritkeeper.exchange.writers.spreadsheet import Cell, csv_rows
 
-_HEADINGS = ("Round", "From", "To", "What", "Rolled", "Rule", "Points", "Before", "After", "Reason")
+_PLAYER_HEADINGS = ("Round", "From", "To", "What")
+_GM_HEADINGS = (*_PLAYER_HEADINGS, "Rolled", "Rule", "Points", "Before", "After", "Reason")
 
 
 def write_log_csv(encounter: Encounter, path: Path) -> Iterator[int]:
-    """A row for each rule that a hit met."""
+    """Write a row for each step of each receipt, and one for each line of the log that has no receipt."""
 
     def rows() -> Iterator[list[Cell]]:
-        yield list(_HEADINGS)
+        yield list(_GM_HEADINGS)
         for line in encounter.log.lines():
             event: list[Cell] = [line.round, line.by, line.name, line.summary, line.rolled]
             if not line.receipt:
                 yield event
             for step in line.receipt:
-                figures = ("" if each is None else each for each in (step.points, step.before, step.after))
-                yield [*event, step.rule, *figures, ", ".join(filter(None, (step.text, step.call_out)))]
+                numbers = ("" if number is None else number for number in (step.points, step.before, step.after))
+                yield [*event, step.rule, *numbers, ", ".join(filter(None, (step.text, step.call_out)))]
 
     return csv_rows(rows(), path)
 
 
 def write_log_markdown(encounter: Encounter, path: Path) -> Iterator[int]:
-    fight, round_, lines, body = encounter.fight, None, [], []
+    fight, round_, log_lines, body = encounter.fight, None, [], []
     for line in encounter.log.lines():
-        lines.append(line)
+        log_lines.append(line)
         if line.round != round_:
             round_ = line.round
             body += ["", f"## Round {round_}" if round_ else "## Before it began", ""]
-        headline, *steps = line.in_full()
-        body += [f"- {escaped(headline)}", *(f"    - {escaped(step)}" for step in steps)]
-        yield len(lines)
-    head = [f"# {escaped(fight.info.name)}", "", f"{counted(fight.turn.round, 'round')}.", ""]
-    head += [escaped(fight.info.notes), ""] * bool(fight.info.notes)
-    head += table(tally_table(lines, encounter.rulesets_in_play()))
-    with replacing(path) as draft:
-        draft.write_text("\n".join((*head, *body, "")), "utf-8")
+        headline, *steps = map(escape_markdown, line.in_full())
+        body += [f"- {headline}", *(f"    - {step}" for step in steps)]
+        yield len(log_lines)
+    summary = [f"# {escape_markdown(fight.info.name)}", "", f"{counted(fight.turn.round, 'round')}.", ""]
+    if fight.info.notes:
+        summary += [escape_markdown(fight.info.notes), ""]
+    summary += markdown_table(tally_table(log_lines, encounter.rulesets_in_play()))
+    with atomic_write(path) as temporary:
+        temporary.write_text("\n".join((*summary, *body, "")), "utf-8")
 
 
 def write_player_log_csv(encounter: Encounter, disclosure: Disclosure, path: Path) -> Iterator[int]:
-    rows: list[list[Cell]] = [list(_HEADINGS[:4])]
-    for count, lines in enumerate(player_log(encounter, disclosure)):
-        rows += map(list, lines)
-        yield count
-    for _ in csv_rows(iter(rows), path):
-        pass
+    rows: list[list[Cell]] = [list(_PLAYER_HEADINGS)]
+    for done, log_lines in enumerate(player_log(encounter, disclosure)):
+        rows += map(list, log_lines)
+        yield done
+    list(csv_rows(rows, path))  # writing is quick, so its progress is not passed on
 
 
 def write_player_log_markdown(encounter: Encounter, disclosure: Disclosure, path: Path) -> Iterator[int]:
-    """Its title is not the encounter's name, which may be a secret."""
-    round_, text = 0, ["# The fight"]
-    for count, lines in enumerate(player_log(encounter, disclosure)):
-        for line in lines:
+    round_, body = 0, ["# The fight"]  # the encounter's name may be a secret
+    for done, log_lines in enumerate(player_log(encounter, disclosure)):
+        for line in log_lines:
             if line.round != round_:
                 round_ = line.round
-                text += ["", f"## Round {round_}", ""]
-            text.append(f"- {escaped(str(line))}")
-        yield count
-    with replacing(path) as draft:
-        draft.write_text("\n".join((*text, "")), "utf-8")
+                body += ["", f"## Round {round_}", ""]
+            body.append(f"- {escape_markdown(str(line))}")
+        yield done
+    with atomic_write(path) as temporary:
+        temporary.write_text("\n".join((*body, "")), "utf-8")

@@ -1,4 +1,4 @@
-"""Statblocks as notes for Obsidian, one to a file."""
+"""Writes statblocks as Markdown notes for Obsidian, one to a file."""
 
 import json
 import re
@@ -9,54 +9,54 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.values import Refusal
 from gritkeeper.domain.views.statblock_sheet import Sheet, sheet
-from gritkeeper.exchange.writers.atomic import replacing
+from gritkeeper.exchange.writers.atomic import atomic_write
 from gritkeeper.storage.paths import exists
 
-
-def escaped(text: str) -> str:
-    """So that Markdown shows it as it was typed."""
-    text = re.sub(r"[\\`*_\[\]<>#|~$&^]|=(?==)|%(?=%)", r"\\\g<0>", text)
-    lines = (re.sub(r"^(\d*)([-+=]|(?<=\d)[.)])", r"\1\\\2", line.strip()) for line in text.splitlines())
-    return "  \n".join(lines)
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&^]|=(?==)|%(?=%)")  # `*` and the like, and Obsidian's `==` and `%%`
+_LINE_MARKER = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")  # what would start a list or underline a title: `-`, `1.`, `=`
 
 
-def table(rows: Sequence[Sequence[object]]) -> list[str]:
-    lines = ["| " + " | ".join(escaped(str(cell)) for cell in row) + " |" for row in rows]
-    return [lines[0], "|---" * len(rows[0]) + "|", *lines[1:]]
+def escape_markdown(text: str) -> str:
+    lines = _MARKUP.sub(r"\\\g<0>", text).splitlines()
+    return "  \n".join(_LINE_MARKER.sub(r"\1\\\2", line.strip()) for line in lines)  # two spaces keep a line break
 
 
-def _note(shown: Sheet, picture: str) -> str:
-    profile = shown.profile
-    # Obsidian's tags hold no spaces. JSON strings are YAML strings.
-    front = {"aliases": [profile.name], "ruleset": shown.game, "tags": ["-".join(tag.split()) for tag in profile.tags]}
-    lines = ["---", *(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in front.items()), "---"]
-    lines += [f"# {escaped(profile.name)}", f"*{escaped(profile.standing)} · {escaped(shown.game)}*", ""]
-    lines += [f"![Portrait](<{picture}>)", ""] * bool(picture)
-    lines += table(
-        [
-            [each.label for each in shown.readings],
-            [each.full + f" ({each.now})" * bool(each.now) for each in shown.readings],
-        ]
-    )
-    for title, facts in shown.sections:
-        lines += ["", f"## {escaped(title)}"]
+def markdown_table(rows: Sequence[Sequence[object]]) -> list[str]:
+    header, *body = ("| " + " | ".join(escape_markdown(str(cell)) for cell in row) + " |" for row in rows)
+    return [header, "|---" * len(rows[0]) + "|", *body]
+
+
+def _note_text(statblock_sheet: Sheet, portrait_file: str) -> str:
+    profile, ruleset_name, readings = statblock_sheet.profile, statblock_sheet.game, statblock_sheet.readings
+    tags = ["-".join(tag.split()) for tag in profile.tags]  # Obsidian's tags hold no spaces
+    front_matter = {"aliases": [profile.name], "ruleset": ruleset_name, "tags": tags}  # JSON is valid YAML
+    lines = ["---", *(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in front_matter.items()), "---"]
+    subtitle = f"{escape_markdown(profile.standing)} · {escape_markdown(ruleset_name)}"
+    lines += [f"# {escape_markdown(profile.name)}", f"*{subtitle}*", ""]
+    if portrait_file:
+        lines += [f"![Portrait](<{portrait_file}>)", ""]
+    values = [f"{reading.full} ({reading.now})" if reading.now else reading.full for reading in readings]
+    lines += markdown_table([[reading.label for reading in readings], values])
+    for title, facts in statblock_sheet.sections:
+        lines += ["", f"## {escape_markdown(title)}"]
         for fact in facts:
-            lines += ["", f"**{escaped(fact.name)}** " * bool(fact.name) + escaped(fact.text)]
+            bold_name = f"**{escape_markdown(fact.name)}** " if fact.name else ""
+            lines += ["", bold_name + escape_markdown(fact.text)]
     return "\n".join(lines) + "\n"
 
 
 def write_notes(campaign: Campaign, keys: Sequence[int], folder: Path) -> Iterator[int]:
-    """Into a folder that is not there yet, so that no note of the GM's is overwritten."""
+    """Make the folder and fill it. It must not exist yet, so that none of the GM's own notes is overwritten."""
     if exists(folder):
         raise Refusal(f"{folder} is there already.")
-    with replacing(folder) as draft:
-        draft.mkdir()
+    with atomic_write(folder) as temporary:
+        temporary.mkdir()
         for done, statblock in enumerate(campaign.statblocks.each(keys), 1):
             profile, ruleset = statblock.profile, campaign.rulesets[statblock.profile.ruleset]
-            path = free_path(draft, re.sub(r"[#^\[\]]", " ", profile.name), ".md")  # those would break Obsidian's links
-            linked = ""
+            path = free_path(temporary, re.sub(r"[#^\[\]]", " ", profile.name), ".md")  # # ^ [ ] break Obsidian's links
+            portrait_file = ""
             if picture := campaign.statblocks.portrait(profile.portrait):
-                linked = path.stem + (".png" if picture.startswith(b"\x89PNG") else ".jpg")
-                (draft / linked).write_bytes(picture)
-            path.write_text(_note(sheet(ruleset, profile, statblock.target(ruleset)), linked), "utf-8")
+                portrait_file = path.stem + (".png" if picture.startswith(b"\x89PNG") else ".jpg")
+                (temporary / portrait_file).write_bytes(picture)
+            path.write_text(_note_text(sheet(ruleset, profile, statblock.target(ruleset)), portrait_file), "utf-8")
             yield done

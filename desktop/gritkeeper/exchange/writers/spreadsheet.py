@@ -1,4 +1,4 @@
-"""Statblocks as rows that import again. Only portraits are left behind."""
+"""Writes statblocks as the rows of a CSV or XLSX file. Importing that file gives back everything but portraits."""
 
 import csv
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -9,95 +9,95 @@ from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.parsing.cells import cell_of, guarded, label_of
+from gritkeeper.exchange.parsing.cells import escape_formula, field_label, format_cell
 from gritkeeper.exchange.parsing.columns import common_label
-from gritkeeper.exchange.writers.atomic import replacing
-from gritkeeper.rulesets import built_in_rulesets
+from gritkeeper.exchange.writers.atomic import atomic_write
 
 Cell = str | int
-_Place = tuple[int, int, int]  # sorts the columns: their part of the row, which attack or trait, which field of it
+_FIRST, _STATS, _ATTACKS, _TRAITS, _LAST = range(5)  # the sections of a row, from left to right
+_SortKey = tuple[int, int, int]  # of a column: its section, which ruleset, attack or trait, and which field of that
 
 
-def _cells(statblock: Statblock) -> Iterator[tuple[_Place, str, Cell]]:
-    profile = statblock.profile
-    first = {
-        "name": profile.name,
-        "ruleset": built_in_rulesets()[profile.ruleset].name,
-        "side": profile.side,
-        "role": profile.role,
-    }
-    yield from (((0, 0, at), common_label(meaning), cell) for at, (meaning, cell) in enumerate(first.items()))
-    for at, (name, field) in enumerate(type(profile.stats).model_fields.items()):
-        if field.is_required() or getattr(profile.stats, name) != field.default or not at:
-            place = (1, list(built_in_rulesets()).index(profile.ruleset), at)
-            yield place, label_of(name, field), cell_of(getattr(profile.stats, name), field.annotation)
+def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_SortKey, str, Cell]]:
+    """Yield the sort key, heading and value of each cell. Default values are left out, except for the first stat."""
+    profile, ruleset = statblock.profile, rulesets[statblock.profile.ruleset]
+    first = {"name": profile.name, "ruleset": ruleset.name, "side": profile.side, "role": profile.role}
+    for index, (meaning, cell) in enumerate(first.items()):
+        yield (_FIRST, 0, index), common_label(meaning), cell
+    ruleset_index = list(rulesets).index(profile.ruleset)
+    for index, (name, field) in enumerate(type(profile.stats).model_fields.items()):
+        value = getattr(profile.stats, name)
+        if index == 0 or field.is_required() or value != field.default:
+            yield (_STATS, ruleset_index, index), field_label(name, field), format_cell(value, field.annotation)
     for number, attack in enumerate(profile.attacks, 1):
-        for at, (name, field) in enumerate(type(attack).model_fields.items()):
-            if getattr(attack, name) != field.default:
-                heading = f"Damage {number}" if name == "damage" else f"Attack {number} {name.replace('_', ' ')}"
-                yield (2, number, at), heading.removesuffix(" name"), cell_of(getattr(attack, name), field.annotation)
+        headings = {"name": f"Attack {number}", "damage": f"Damage {number}"}
+        for index, (name, field) in enumerate(type(attack).model_fields.items()):
+            if (value := getattr(attack, name)) != field.default:
+                heading = headings.get(name, f"Attack {number} {name.replace('_', ' ')}")
+                yield (_ATTACKS, number, index), heading, format_cell(value, field.annotation)
     for number, trait in enumerate(profile.traits, 1):
-        yield (3, number, 0), f"Trait {number}", trait.name
-        yield (3, number, 1), f"Trait {number} text", trait.text
+        yield (_TRAITS, number, 0), f"Trait {number}", trait.name
+        yield (_TRAITS, number, 1), f"Trait {number} text", trait.text
     last: dict[str, Cell] = {
         "initiative": profile.initiative_bonus or "",
         "tags": ", ".join(profile.tags),
         "notes": profile.notes,
         "rolls_own": "" if profile.rolls_own else "no",
-        "absent": "yes" * statblock.absent,
+        "absent": "yes" if statblock.absent else "",
         "state": statblock.state.model_dump_json(exclude_defaults=True) if statblock.state else "",
     }
-    yield from (((4, 0, at), common_label(meaning), cell) for at, (meaning, cell) in enumerate(last.items()))
+    yield from (((_LAST, 0, index), common_label(meaning), cell) for index, (meaning, cell) in enumerate(last.items()))
 
 
-def _table(campaign: Campaign, keys: Sequence[int]) -> Generator[int, None, Iterator[Sequence[Cell]]]:
-    places, rows = dict[str, _Place](), list[dict[str, Cell]]()
+def _build_table(campaign: Campaign, keys: Sequence[int]) -> Generator[int, None, Iterator[Sequence[Cell]]]:
+    """Return the header and the rows. Meanwhile yield progress, of which this is the first half."""
+    sort_keys, rows = dict[str, _SortKey](), list[dict[str, Cell]]()
     for statblock in campaign.statblocks.each(keys):
         rows.append({})
-        for place, heading, cell in _cells(statblock):
+        for sort_key, heading, cell in _cells(statblock, campaign.rulesets):
             if cell != "":
                 rows[-1][heading] = cell
-                places[heading] = min(place, places.get(heading, place))
+                sort_keys[heading] = min(sort_key, sort_keys.get(heading, sort_key))
         yield len(rows) // 2
-    headings = sorted(places, key=places.__getitem__)
+    headings = sorted(sort_keys, key=lambda heading: sort_keys[heading])
     return chain([headings], ([row.get(heading, "") for heading in headings] for row in rows))
 
 
 def csv_rows(rows: Iterable[Sequence[Cell | float]], path: Path) -> Iterator[int]:
     # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
-    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+    with atomic_write(path) as temporary, temporary.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         for done, row in enumerate(rows):
-            writer.writerow(guarded(cell) if isinstance(cell, str) else cell for cell in row)
+            writer.writerow(escape_formula(cell) if isinstance(cell, str) else cell for cell in row)
             yield done
 
 
 def write_csv(campaign: Campaign, keys: Sequence[int], path: Path) -> Iterator[int]:
-    rows = yield from _table(campaign, keys)
+    rows = yield from _build_table(campaign, keys)
     yield from ((len(keys) + done) // 2 for done in csv_rows(rows, path))
 
 
 def write_xlsx(campaign: Campaign, keys: Sequence[int], path: Path) -> Iterator[int]:
-    rows = yield from _table(campaign, keys)
-    with replacing(path) as draft:
-        book = Workbook(draft, {"in_memory": True})
-        sheet, bold, text = (
-            book.add_worksheet("Statblocks"),
-            book.add_format({"bold": True}),
-            book.add_format({"num_format": "@"}),
-        )
+    rows = yield from _build_table(campaign, keys)
+    with atomic_write(path) as temporary:
+        book = Workbook(temporary, {"in_memory": True})
+        sheet = book.add_worksheet("Statblocks")
+        bold, as_text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
         sheet.freeze_panes(1, 1)
-        sheet.set_column(0, 0, 28)
-        for number, row in enumerate(rows):
-            for at, cell in enumerate(row):
+        sheet.set_column(0, 0, width=28)
+        for row_index, row in enumerate(rows):
+            for column, cell in enumerate(row):
                 if isinstance(cell, int):
-                    sheet.write_number(number, at, cell)
-                elif cell and sheet.write_string(number, at, cell, text if number else bold):
-                    raise Refusal(f"{row[0]} has a list that is too long for a cell. Export it as JSON.")
-            yield (len(keys) + number) // 2
+                    sheet.write_number(row_index, column, cell)
+                elif cell:
+                    error_code = sheet.write_string(row_index, column, cell, bold if row_index == 0 else as_text)
+                    if error_code:
+                        raise Refusal(f"{row[0]} has a list that is too long for a cell. Export it as JSON.")
+            yield (len(keys) + row_index) // 2
         try:
             book.close()
         except FileCreateError as error:
-            raise error.args[0] from None
+            raise error.args[0] from None  # the OSError inside it, which `atomic_write` explains to the GM
