@@ -11,9 +11,10 @@ from tests.table import gritkeeper
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "QT_QPA_PLATFORM": None}
 
 
-def test_version_and_help():
+def test_it_prints_its_version_and_its_help():
     assert gritkeeper("--version").stdout == f"Gritkeeper {__version__}\n"
-    assert all(word in gritkeeper("--help").stdout for word in ("resolve", "--demo", "--screenshot"))
+    help_text = gritkeeper("--help").stdout
+    assert all(word in help_text for word in ("resolve", "--demo", "--screenshot"))
 
 
 def test_a_screenshot_needs_no_display_and_touches_no_user_data(tmp_path, own_home):
@@ -21,7 +22,8 @@ def test_a_screenshot_needs_no_display_and_touches_no_user_data(tmp_path, own_ho
     assert (result.returncode, result.stderr) == (0, "")
     picture = QImage(str(tmp_path / "out.png"))
     assert (picture.width(), picture.height()) == (1280, 720)
-    assert "#f2b138" in {picture.pixelColor(x, y).name() for x in range(200, 400, 3) for y in range(100, 500, 9)}
+    guard_amber = "#f2b138"
+    assert guard_amber in {picture.pixelColor(x, y).name() for x in range(200, 400, 3) for y in range(100, 500, 9)}
     assert not [path for path in own_home.rglob("*") if "gritkeeper" in path.name.lower()]
 
 

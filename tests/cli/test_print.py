@@ -1,21 +1,36 @@
+"""`gritkeeper print`."""
+
 import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from gritkeeper.cli import print_command
 from tests.table import GRITKEEPER, environment, gritkeeper, pdf_pages, profile
 
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "QT_QPA_PLATFORM": None}
 
 
 @pytest.fixture
-def run(table, tmp_path):
+def print_arguments(table, tmp_path):
+    """Fill a campaign, and return the arguments that print it to out.pdf."""
     table.stock(profile("Ogre"), profile("Imp"), profile("Vex", side="party"))
     table.add("Passer-by")
-    return lambda *more: gritkeeper(
-        "print", "--campaign", table.campaign.path, "--pdf", tmp_path / "out.pdf", *more, **NO_DISPLAY
-    )
+    return ["print", "--campaign", table.campaign.path, "--pdf", tmp_path / "out.pdf"]
+
+
+@pytest.fixture
+def run(run_in_process, print_arguments, dressed, monkeypatch):
+    monkeypatch.setattr(print_command, "start_qt", lambda: dressed)  # a process can have only one Qt application
+    return partial(run_in_process, *print_arguments)
+
+
+def test_it_needs_no_display(print_arguments, tmp_path):
+    result = gritkeeper(*print_arguments, **NO_DISPLAY)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "", f"Wrote 1 page to {tmp_path / 'out.pdf'}.\n")
+    assert {"Vex", "Imp", "Ogre"} <= set(pdf_pages(tmp_path / "out.pdf")[0].split())
 
 
 @pytest.mark.parametrize(
@@ -44,7 +59,9 @@ def test_it_prints_all_statblocks_unless_told_otherwise(run, tmp_path, arguments
 )
 def test_a_refusal_names_its_cause_and_writes_nothing(run, tmp_path, arguments, cause):
     result = run(*arguments)
-    assert (result.returncode, cause in result.stderr, (tmp_path / "out.pdf").exists()) == (2, True, False)
+    assert result.returncode == 2
+    assert cause in result.stderr
+    assert not (tmp_path / "out.pdf").exists()
 
 
 def test_it_will_not_print_over_the_campaign(run, table):
@@ -53,16 +70,15 @@ def test_it_will_not_print_over_the_campaign(run, table):
     assert table.campaign.path.read_bytes() == before
 
 
-@pytest.mark.usefixtures("run")
-def test_a_disk_that_fills_leaves_the_good_pdf(table, tmp_path):
+def test_a_full_disk_leaves_the_old_pdf_as_it_was(print_arguments, tmp_path):
     resource = pytest.importorskip("resource")
 
     def small_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
 
-    (out := tmp_path / "out.pdf").write_text("good")
-    command = [*GRITKEEPER, "print", "--campaign", table.campaign.path, "--pdf", out]
+    (tmp_path / "out.pdf").write_text("good")
+    command = [*GRITKEEPER, *print_arguments]
     env = environment(PYTHONDONTWRITEBYTECODE="1")
     result = subprocess.run(command, env=env, preexec_fn=small_disk, capture_output=True, text=True)
     assert (result.returncode, "Could not write" in result.stderr) == (2, True)

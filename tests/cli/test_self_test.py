@@ -1,3 +1,5 @@
+"""`gritkeeper --self-test`, and other things that a packaged build relies on."""
+
 import re
 import shutil
 import subprocess
@@ -39,11 +41,11 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 from gritkeeper.ui.app.launch import start
 
-desk = start(None, demo=False)
-print(desk.campaign.name)
+controller = start(None, demo=False)
+print(controller.campaign.name)
 QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(sys.argv[1]))
-print(desk.campaign.name)
-desk.close()
+print(controller.campaign.name)
+controller.close()
 """
     result = subprocess.run(
         [sys.executable, "-c", script, table.campaign.path], env=environment(), capture_output=True, text=True

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.importing import Importer
+from tests.exchange.importing import Importer
 
 
 @pytest.fixture
-def imported(tmp_path, capsys):
+def importer(tmp_path, capsys):
     return Importer(tmp_path, capsys)

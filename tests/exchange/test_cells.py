@@ -1,6 +1,6 @@
 import pytest
 
-from gritkeeper.exchange.parsing.cells import value_in
+from gritkeeper.exchange.parsing.cells import parse_cell
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.rulesets.stress_wounds.models import Stats
 
@@ -9,9 +9,9 @@ DIE = Stats.model_fields["die"].annotation
 
 @pytest.mark.parametrize("text", ["8", "d8", "D8"])
 def test_a_die_is_read_with_or_without_its_d(text):
-    assert value_in(text, DIE, "Die") == 8
+    assert parse_cell(text, DIE, "Die") == 8
 
 
-def test_a_die_of_another_size_is_refused_by_name():
+def test_a_die_of_another_size_is_refused_with_the_sizes_allowed():
     with pytest.raises(Unreadable, match="must be one of 6, 8, 10, 12"):
-        value_in("d7", DIE, "Die")
+        parse_cell("d7", DIE, "Die")

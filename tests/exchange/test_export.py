@@ -1,8 +1,8 @@
+"""Exporting statblocks and logs, and importing the statblocks again."""
+
 import csv
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from unicodedata import normalize
 
 import pytest
@@ -28,42 +28,64 @@ from gritkeeper.scenario.demo import demo_campaign
 from tests.strategies import STATS, every, one_of
 from tests.table import profile
 
-ODD = ['<b>Ogre</b> & "Co"', "=1+1", "Ærøskøbing 竜", "'=quoted", "-", "None", "Total", "@a;b", "*[x](y)* | #1"]
+AWKWARD_NAMES = [
+    '<b>Ogre</b> & "Co"',
+    "=1+1",
+    "Ærøskøbing 竜",
+    "'=quoted",
+    "-",
+    "None",
+    "Total",
+    "@a;b",
+    "*[x](y)* | #1",
+]
 WRITERS = {"all.json": write_json, "all.csv": write_csv, "all.xlsx": write_xlsx}
 
 
-def everything(campaign):
-    return list(campaign.statblocks.each(sorted((*campaign.statblocks.bestiary, *campaign.statblocks.party))))
+def all_keys(campaign):
+    return sorted((*campaign.statblocks.bestiary, *campaign.statblocks.party))
+
+
+def all_statblocks(campaign):
+    return list(campaign.statblocks.each(all_keys(campaign)))
 
 
 def export(campaign, name, folder, write=None):
-    keys = sorted((*campaign.statblocks.bestiary, *campaign.statblocks.party))
-    list((write or WRITERS[name])(campaign, keys, folder / name))
+    list((write or WRITERS[name])(campaign, all_keys(campaign), folder / name))
     return folder / name
 
 
-def brought_in(path, **request):
-    campaign = unsaved_campaign("New")
-    arrivals = [
-        each
-        for batch in intake(Request([path], request.pop("ruleset", "grit"), campaign.rules, **request))
-        for each in batch.arrivals
-    ]
-    assert [each.fault for each in arrivals if each.fault] == []
-    campaign.history.amend(ImportCommit(campaign, arrivals).amending("skip"))
-    return closing(campaign)
+def import_into(campaign, path, ruleset="grit", convert=False):
+    rows = [row for batch in intake(Request([path], ruleset, campaign.rules, convert)) for row in batch.arrivals]
+    assert [row.fault for row in rows if row.fault] == []
+    campaign.history.amend(ImportCommit(campaign, rows).amending("skip"))
 
 
-def round_trip(statblocks, name):
-    old = unsaved_campaign("Old", statblocks=statblocks)
-    with TemporaryDirectory() as folder, closing(old), brought_in(export(old, name, Path(folder))) as new:
-        return everything(new)
+@pytest.fixture(scope="module")
+def round_trip(tmp_path_factory):
+    """Export statblocks from one campaign, import them into another, and return what arrived.
+
+    Making a campaign takes longer than all the rest, so the same two are used each time, and emptied by an undo.
+    """
+    folder = tmp_path_factory.mktemp("round_trip")
+
+    def round_trip(statblocks, name):
+        assert all_keys(source) == all_keys(destination) == []
+        with ExitStack() as cleanup:
+            source.statblocks.add("add", statblocks)
+            cleanup.callback(source.history.undo)
+            import_into(destination, export(source, name, folder))
+            cleanup.callback(destination.history.undo)
+            return all_statblocks(destination)
+
+    with closing(unsaved_campaign("Old")) as source, closing(unsaved_campaign("New")) as destination:
+        yield round_trip
 
 
-def statblocks(text):
-    names = (one_of(*ODD) | text).map(lambda name: " ".join(name.split())).filter(bool)
+def statblock_lists(text):
+    names = (one_of(*AWKWARD_NAMES) | text).map(lambda name: " ".join(name.split())).filter(bool)
 
-    def of(ruleset):
+    def statblocks_of(ruleset):
         fields = every(
             name=names,
             side=one_of("enemy", "party", "ally"),
@@ -80,72 +102,72 @@ def statblocks(text):
         )
         return fields.map(lambda drawn: Statblock.from_json({"ruleset": ruleset, **drawn}, built_in_rulesets()))
 
-    return st.lists(st.one_of(*map(of, built_in_rulesets())), min_size=1, max_size=4)
+    return st.lists(st.one_of(*map(statblocks_of, built_in_rulesets())), min_size=1, max_size=4)
 
 
-@given(statblocks(st.text(max_size=30)))
-def test_json_loses_nothing(kept):
-    assert round_trip(kept, "all.json") == kept
+@given(statblocks=statblock_lists(st.text(max_size=30)))
+def test_json_loses_nothing(round_trip, statblocks):
+    assert round_trip(statblocks, "all.json") == statblocks
 
 
 # A cell is read without its outer spaces, and with its accents composed.
-in_a_cell = st.text(st.characters(exclude_categories=("Cc", "Cs", "Cn")) | one_of(*'\n",;'), max_size=30)
+cell_text = st.text(st.characters(exclude_categories=("Cc", "Cs", "Cn")) | one_of(*'\n",;'), max_size=30)
 
 
 @pytest.mark.parametrize("name", ["all.csv", "all.xlsx"])
-@given(statblocks(in_a_cell.map(lambda text: normalize("NFC", text).strip())))
-def test_a_spreadsheet_imports_again(name, kept):
-    assert round_trip(kept, name) == kept
+@given(statblocks=statblock_lists(cell_text.map(lambda text: normalize("NFC", text).strip())))
+def test_a_spreadsheet_imports_again(round_trip, name, statblocks):
+    assert round_trip(statblocks, name) == statblocks
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_every_mechanic_and_every_hurt_comes_back(name):
-    kept = [each for ruleset in built_in_rulesets() for each in starters(ruleset)]
+def test_every_starter_and_every_damaged_demo_combatant_imports_again(round_trip, name):
+    statblocks = [starter for ruleset in built_in_rulesets() for starter in starters(ruleset)]
     with closing(demo_campaign()) as demo:
         for encounter in map(demo.look_at, demo.outlines()):
-            for who, each in encounter.fight.profiles.items():
-                hurt = Statblock(each).left_as(encounter.ruleset_of(who), encounter.fight.target(who))
-                kept.append(replace(hurt, absent=hurt.in_party))
-    assert sum(each.state is not None for each in kept) > 15
-    assert round_trip(kept, name) == kept
+            for who, combatant in encounter.fight.profiles.items():
+                damaged = Statblock(combatant).left_as(encounter.ruleset_of(who), encounter.fight.target(who))
+                statblocks.append(replace(damaged, absent=damaged.in_party))
+    assert sum(statblock.state is not None for statblock in statblocks) > 15
+    assert round_trip(statblocks, name) == statblocks
 
 
 def test_a_portrait_travels_in_json_and_through_a_conversion(table, tmp_path):
     picture = table.campaign.statblocks.keep_portrait(b"\x89PNG a picture")
     table.stock(profile("Queen", hits=36, dr=6).model_copy(update={"portrait": picture}))
-    with brought_in(export(table.campaign, "all.json", tmp_path), ruleset="stress-wounds", convert=True) as new:
-        [queen] = everything(new)
-        assert (queen.profile.stats.vitality, new.statblocks.portrait(queen.profile.portrait)) == (
-            3,
-            b"\x89PNG a picture",
-        )
+    with closing(unsaved_campaign("New")) as new:
+        import_into(new, export(table.campaign, "all.json", tmp_path), "stress-wounds", convert=True)
+        [queen] = all_statblocks(new)
+        assert queen.profile.stats.vitality == 3
+        assert new.statblocks.portrait(queen.profile.portrait) == b"\x89PNG a picture"
         assert "In Grit: hits 36, dr value 6" in queen.profile.notes
 
 
 def test_text_stays_text_in_every_format(table, tmp_path, qapp):
-    table.stock(*(profile(name, notes=name) for name in ODD))
+    table.stock(*(profile(name, notes=name) for name in AWKWARD_NAMES))
     with export(table.campaign, "all.csv", tmp_path).open(encoding="utf-8-sig") as file:
         assert not [cell for row in csv.reader(file) for cell in row if cell.startswith(("=", "+", "-", "@"))]
     rows = CalamineWorkbook.from_path(export(table.campaign, "all.xlsx", tmp_path)).get_sheet_by_index(0).to_python()
-    assert [row[0] for row in rows[1:]] == ODD
-    shown = []
+    assert [row[0] for row in rows[1:]] == AWKWARD_NAMES
+    titles = []
     for note in export(table.campaign, "notes", tmp_path, write_notes).iterdir():
         document = QTextDocument()
         document.setMarkdown(note.read_text("utf-8").split("\n---\n")[1])
-        shown.append(document.toPlainText().splitlines()[0])
-    assert sorted(shown) == sorted(ODD)
+        titles.append(document.toPlainText().splitlines()[0])
+    assert sorted(titles) == sorted(AWKWARD_NAMES)
 
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_an_export_that_is_cancelled_or_fails_leaves_what_was_there(table, tmp_path, name):
     keys = table.stock(profile("Rat"), profile("Cat"))
-    (folder := tmp_path / "out").mkdir()
+    folder = tmp_path / "out"
+    folder.mkdir()
     (folder / name).write_text("last week's")
     steps = WRITERS[name](table.campaign, keys, folder / name)
     for _ in range(3):
         next(steps)
     steps.close()
-    assert [each.read_text() for each in folder.iterdir()] == ["last week's"]
+    assert [file.read_text() for file in folder.iterdir()] == ["last week's"]
     with pytest.raises(Refusal, match="Could not write"):
         list(WRITERS[name](table.campaign, keys, folder / "nowhere" / name))
 
@@ -165,6 +187,6 @@ def test_the_log_exports_with_the_reason_for_every_point(table, tmp_path):
         ("'=1+1", "HITS", "5"),
     ]
     list(write_log_markdown(table.encounter, tmp_path / "log.md"))
-    written = (tmp_path / "log.md").read_text("utf-8")
-    assert "| \\=1+1 | 1 | 20 | 1 | 1 | 5 |" in written
-    assert written.index("## Round 1") < written.index("→ Warden · 20")
+    markdown = (tmp_path / "log.md").read_text("utf-8")
+    assert "| \\=1+1 | 1 | 20 | 1 | 1 | 5 |" in markdown
+    assert markdown.index("## Round 1") < markdown.index("→ Warden · 20")

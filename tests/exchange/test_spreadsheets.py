@@ -1,94 +1,35 @@
+"""Importing CSV files and workbooks."""
+
 import io
-import zipfile
 
 import pytest
 import xlsxwriter
 
-from gritkeeper.exchange.parsing.columns import columns
+from gritkeeper.exchange.parsing.columns import identify_columns
 from gritkeeper.rulesets import built_in_rulesets
-
-ROWS = [
-    ["Name", "HITS", "Grit", "DR", "Attack", "Damage", "Tags", "Notes"],
-    ["Rust Müller", 12, 3, 2, "Wrench", "1d6+1 kinetic", "crew, deck 2", "Owes €5 – twice"],
-    ["Bilge Rat", 4, "", 0, "Bite", "2", "vermin", ""],
-]
+from tests.exchange.sample_sheets import SAVED_SHEETS, csv_text
 
 
-def text(rows=ROWS, separator=",", end="\n", quote=lambda cell: "," in cell):
-    return "".join(separator.join(f'"{cell}"' if quote(cell) else cell for cell in map(str, row)) + end for row in rows)
-
-
-def xlsx(**sheets):
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for at, row in enumerate(rows):
-                sheet.write_row(at, 0, row)
-    return file.getvalue()
-
-
-def ods(rows):
-    def cell(value):
-        kind = f'"float" office:value="{value}"' if isinstance(value, int) else '"string"'
-        return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
-
-    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr(
-            "content.xml", f'<office:spreadsheet><table:table table:name="S">{body}</table:table></office:spreadsheet>'
-        )
-    return file.getvalue()
-
-
-def with_header(*header):
-    return text([list(header), *ROWS[1:]])
-
-
-AS_SAVED = {
-    "semicolons.csv": text(separator=";", quote=lambda cell: False),
-    "tabs.tsv": text(separator="\t", end="\r\n"),
-    "all quoted, spaced.CSV": text(separator=", ", quote=lambda cell: True),
-    "told.csv": "sep=;\n" + text(separator=";"),
-    "mac.csv": text(end="\r"),
-    "utf-16.txt": text(separator="\t").encode("utf-16"),
-    "windows.csv": text().encode("cp1252"),
-    "marked.csv": text().encode("utf-8-sig"),
-    "decomposed.csv": text().replace("ü", "u\u0308"),
-    "title.csv": text([["Creatures, year 2"], [], ["Name of the GM", "me"], ROWS[0], [""] * 8, *ROWS[1:], [" "]]),
-    "total.csv": text([*ROWS, ["Total", 16]]),
-    "header again.csv": text([*ROWS[:2], ROWS[0], ROWS[2]]),
-    "other words.csv": with_header("MONSTER ", "Hit Points", "grit", "dr", "Weapon", "Dmg", "tag", "Description"),
-    "units.csv": with_header("Name", "HP (avg)", *ROWS[0][2:]),
-    "reversed.csv": text([row[::-1] for row in ROWS]),
-    "points.csv": text([[f"{cell}.0" if isinstance(cell, int) else cell for cell in row] for row in ROWS]),
-    "short.csv": text([*ROWS[:2], ["Bilge Rat", 4, "None", "-", "Bite", "2", "vermin"]]),
-    "book.xlsx": xlsx(Cover=[], Creatures=[["My creatures"], [], *ROWS]),
-    "book.ods": ods(ROWS),
-}
-
-
-def test_a_clean_sheet(imported):
-    result = imported(text())
-    rust = result("Rust Müller")
+def test_a_clean_sheet_is_imported_with_its_guesses_reported(importer):
+    result = importer.run(csv_text())
+    rust = result.statblock("Rust Müller")
     assert (result.status, result.names) == (0, ["Rust Müller", "Bilge Rat"])
     assert [rust["stats"][stat] for stat in ("hits", "grit", "dr")] == [12, 3, [{"value": 2}]]
     assert (rust["attacks"][0]["damage"], rust["tags"]) == ("1d6+1 kinetic", ["crew", "deck 2"])
     assert rust["notes"].startswith("Owes €5 – twice")
     assert "Guessed: Bilge Rat: Grit 1" in result.report
-    assert "Guessed on import: Grit 1" in result("Bilge Rat")["notes"]
+    assert "Guessed on import: Grit 1" in result.statblock("Bilge Rat")["notes"]
 
 
-@pytest.mark.parametrize("name", AS_SAVED)
-def test_a_sheet_as_people_save_it_gives_the_same(imported, name):
-    assert imported(AS_SAVED[name], name).statblocks == imported(text()).statblocks
+def test_a_sheet_gives_the_same_statblocks_however_it_is_saved(importer):
+    expected = importer.run(csv_text()).statblocks
+    for name, content in SAVED_SHEETS.items():
+        assert importer.run(content, name).statblocks == expected, name
 
 
-def test_of_ten_rows_one_with_hits_lots_nine_come_in_and_the_report_names_it(imported):
-    result = imported(text([["Name", "HITS"], *([f"Rat {at}", "lots" if at == 4 else at] for at in range(1, 11))]))
+def test_one_bad_row_is_reported_and_the_others_are_imported(importer):
+    rows = [[f"Rat {number}", "lots" if number == 4 else number] for number in range(1, 11)]
+    result = importer.run(csv_text([["Name", "HITS"], *rows]))
     assert (result.status, len(result.names)) == (0, 9)
     assert "row 5 (Rat 4): HITS is “lots”, which is not a number." in result.report
 
@@ -113,9 +54,9 @@ def test_of_ten_rows_one_with_hits_lots_nine_come_in_and_the_report_names_it(imp
         (b"PK\x03\x04 cut short", "cannot be opened as a workbook"),
     ],
 )
-def test_importing_none_is_an_error_that_names_its_cause_and_makes_no_campaign(imported, content, cause):
-    result = imported(content)
-    assert (result.status, imported.campaign.exists()) == (2, False)
+def test_an_import_of_nothing_names_its_cause_and_makes_no_campaign(importer, content, cause):
+    result = importer.run(content)
+    assert (result.status, importer.campaign.exists()) == (2, False)
     assert cause in result.report
 
 
@@ -132,14 +73,14 @@ def test_importing_none_is_an_error_that_names_its_cause_and_makes_no_campaign(i
         ("3d8 (12)", 12),
     ],
 )
-def test_ways_to_write_health(imported, cell, hits):
-    assert imported(f"Name,HP\nRat,{cell}\n")("Rat")["stats"]["hits"] == hits
+def test_health_may_be_written_in_many_ways(importer, cell, hits):
+    assert importer.run(f"Name,HP\nRat,{cell}\n").statblock("Rat")["stats"]["hits"] == hits
 
 
-def test_what_is_not_understood_is_kept_in_the_notes_and_reported(imported):
-    result = imported("Name,HP,Morale,Attack,Damage\nRat,3 (1d6),craven,Gnaw,a lot,stray\n")
+def test_what_is_not_understood_is_kept_in_the_notes_and_reported(importer):
+    result = importer.run("Name,HP,Morale,Attack,Damage\nRat,3 (1d6),craven,Gnaw,a lot,stray\n")
     for kept in ("HP: 3 (1d6)", "Morale: craven", "Attack: Gnaw a lot", "Column 6: stray"):
-        assert kept in result("Rat")["notes"]
+        assert kept in result.statblock("Rat")["notes"]
     assert "Morale (1)" in result.report
 
 
@@ -154,9 +95,9 @@ def test_what_is_not_understood_is_kept_in_the_notes_and_reported(imported):
         ("Attack,Damage,Damage type,Attack 2,Damage 2", "Bite,3 (1d6),fire,Claw,2 damage"),
     ],
 )
-def test_ways_to_write_two_attacks(imported, headings, cells):
-    attacks = imported(f"Name,HP,{headings}\nRat,3,{cells}\n")("Rat")["attacks"]
-    assert [(each["name"], each["damage"]) for each in attacks] == [("Bite", "1d6 fire"), ("Claw", "2")]
+def test_two_attacks_may_be_written_in_many_ways(importer, headings, cells):
+    attacks = importer.run(f"Name,HP,{headings}\nRat,3,{cells}\n").statblock("Rat")["attacks"]
+    assert [(attack["name"], attack["damage"]) for attack in attacks] == [("Bite", "1d6 fire"), ("Claw", "2")]
 
 
 @pytest.mark.parametrize(
@@ -194,25 +135,25 @@ def test_ways_to_write_two_attacks(imported, headings, cells):
         ),
     ],
 )
-def test_a_games_own_stats_are_read_by_their_labels(imported, ruleset, headings, cells, stats):
-    read = imported(f"Name,{headings}\nBrute,{cells}\n", ruleset=ruleset)("Brute")["stats"]
-    assert {stat: read[stat] for stat in stats} == stats
+def test_a_games_own_stats_are_read_by_their_labels(importer, ruleset, headings, cells, stats):
+    actual = importer.run(f"Name,{headings}\nBrute,{cells}\n", ruleset=ruleset).statblock("Brute")["stats"]
+    assert {stat: actual[stat] for stat in stats} == stats
 
 
 @pytest.mark.parametrize(
-    ("existing", "status", "held"),
+    ("existing", "status", "expected"),
     [("skip", 2, [("Rat", 3)]), ("replace", 0, [("RAT", 9)]), ("both", 0, [("Rat", 3), ("RAT (2)", 9)])],
 )
-def test_importing_again_skips_replaces_or_keeps_both(imported, existing, status, held):
-    imported("Name,HITS\nRat,3\n")
-    result = imported("Name,HITS\nRAT,9\n", "again.csv", "grit", "--existing", existing, campaign=imported.campaign)
-    assert (result.status, [(each["name"], each["stats"]["hits"]) for each in result.statblocks]) == (status, held)
+def test_importing_again_skips_replaces_or_keeps_both(importer, existing, status, expected):
+    importer.run("Name,HITS\nRat,3\n")
+    result = importer.run("Name,HITS\nRAT,9\n", "again.csv", "grit", "--existing", existing, campaign=importer.campaign)
+    assert (result.status, [(rat["name"], rat["stats"]["hits"]) for rat in result.statblocks]) == (status, expected)
     assert "Already in the campaign" in result.report
 
 
-def test_each_header_starts_a_table_of_its_own(imported):
-    result = imported("Name,HP,AC\nOrc,15,13\n\nName,AC,HP,Notes\nOgre,11,59,big\n", ruleset="armor-points")
-    assert [(each["stats"]["hp"], each["stats"]["ac"]) for each in result.statblocks] == [(15, 13), (59, 11)]
+def test_each_header_starts_a_table_of_its_own(importer):
+    result = importer.run("Name,HP,AC\nOrc,15,13\n\nName,AC,HP,Notes\nOgre,11,59,big\n", ruleset="armor-points")
+    assert [(row["stats"]["hp"], row["stats"]["ac"]) for row in result.statblocks] == [(15, 13), (59, 11)]
 
 
 @pytest.mark.parametrize(
@@ -226,9 +167,9 @@ def test_each_header_starts_a_table_of_its_own(imported):
         ("2025-01-06", None, True),
     ],
 )
-def test_a_damage_cell_is_read_whole_or_else_is_also_in_the_notes(imported, cell, damage, noted):
-    rat = imported(f"Name,HP,Damage\nRat,3,{cell}\n")("Rat")
-    assert (next((each["damage"] for each in rat["attacks"]), None), cell in rat["notes"]) == (damage, noted)
+def test_a_damage_cell_is_read_whole_or_else_is_also_in_the_notes(importer, cell, damage, noted):
+    rat = importer.run(f"Name,HP,Damage\nRat,3,{cell}\n").statblock("Rat")
+    assert (next((attack["damage"] for attack in rat["attacks"]), None), cell in rat["notes"]) == (damage, noted)
 
 
 @pytest.mark.parametrize(
@@ -243,40 +184,42 @@ def test_a_damage_cell_is_read_whole_or_else_is_also_in_the_notes(imported, cell
         ("typed-damage", "Abilities", "Pack tactics", "abilities", []),
     ],
 )
-def test_a_cell_that_does_not_fit_its_stat_costs_no_row(imported, ruleset, heading, cell, stat, value):
-    rat = imported(f"Name,HP,{heading}\nRat,3,{cell}\n", ruleset=ruleset)("Rat")
+def test_a_cell_that_does_not_fit_its_stat_goes_to_the_notes(importer, ruleset, heading, cell, stat, value):
+    rat = importer.run(f"Name,HP,{heading}\nRat,3,{cell}\n", ruleset=ruleset).statblock("Rat")
     assert (rat["stats"][stat], f": {cell}" in rat["notes"]) == (value, True)
 
 
-def test_what_a_workbook_does_to_signs_percents_errors_and_merged_cells(imported):
+def test_a_workbooks_modifiers_percentages_errors_and_merged_cells_are_understood(importer):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file) as book:
         sheet = book.add_worksheet()
-        for at, row in enumerate([["Name", "HP", "DEX", "Deflection", "AC"], ["Orc", 15, 2, 0.25], ["Ogre", 59, -1]]):
-            sheet.write_row(at, 0, row)
+        for index, row in enumerate(
+            [["Name", "HP", "DEX", "Deflection", "AC"], ["Orc", 15, 2, 0.25], ["Ogre", 59, -1]]
+        ):
+            sheet.write_row(index, 0, row)
         sheet.merge_range("E2:E3", "", book.add_format())
         sheet.write("E2", 13)
         sheet.write_formula("D3", "=1/0", None, "#DIV/0!")
-    result = imported(file.getvalue(), "book.xlsx", "typed-damage")
-    read = [
-        (each["initiative_bonus"], each["stats"]["deflection"], each["stats"]["defence"]) for each in result.statblocks
+    result = importer.run(file.getvalue(), "book.xlsx", "typed-damage")
+    actual = [
+        (row["initiative_bonus"], row["stats"]["deflection"], row["stats"]["defence"]) for row in result.statblocks
     ]
-    assert read == [(2, 25, 2), (-1, 0, 2)]
+    assert actual == [(2, 25, 2), (-1, 0, 2)]
     assert "cells D3: They hold an error" in result.report
 
 
-def test_stray_quotation_marks_and_a_d20_before_a_bonus(imported):
-    [jack] = imported('Name,HP,Init\n"Mad" Jack,15,1d20+2\n').statblocks
+def test_stray_quotation_marks_and_a_d20_before_a_bonus_are_ignored(importer):
+    [jack] = importer.run('Name,HP,Init\n"Mad" Jack,15,1d20+2\n').statblocks
     assert (jack["name"], jack["initiative_bonus"]) == ("Mad Jack", 2)
 
 
 @pytest.mark.parametrize(("ruleset", "meaning"), [("grit", "stats.dr"), ("armor-points", "stray")])
 def test_armour_is_dr_only_in_a_game_that_has_no_armor_class(ruleset, meaning):
-    assert columns(["Name", "Armour"], built_in_rulesets()[ruleset])[1].meaning == meaning
+    assert identify_columns(["Name", "Armour"], built_in_rulesets()[ruleset])[1].meaning == meaning
 
 
 @pytest.mark.parametrize(
-    ("cells", "read"),
+    ("cells", "expected"),
     [
         ("Bite 1d4 DF TL 1,", ("1d4", "DF", 1)),
         ("Bite 1d6 EMP vs DF TL 2,", ("1d6 emp", "DF", 2)),
@@ -285,15 +228,17 @@ def test_armour_is_dr_only_in_a_game_that_has_no_armor_class(ruleset, meaning):
         ("Bite (DF),1d4 + 1 against TL 2", ("1d4 + 1", "DF", 2)),
     ],
 )
-def test_a_grit_attack_may_end_with_the_roll_against_it(imported, cells, read):
-    [bite] = imported(f"Name,HP,Attack,Damage\nRat,3,{cells}\n")("Rat")["attacks"]
-    assert (bite["name"], bite["damage"].lower(), bite["defence"], bite["tl"]) == ("Bite", *read)
+def test_a_grit_attack_may_end_with_the_roll_against_it(importer, cells, expected):
+    [bite] = importer.run(f"Name,HP,Attack,Damage\nRat,3,{cells}\n").statblock("Rat")["attacks"]
+    assert (bite["name"], bite["damage"].lower(), bite["defence"], bite["tl"]) == ("Bite", *expected)
 
 
-def test_an_attack_that_cannot_be_read_is_reported(imported):
-    assert "“Bite 1d4 %% 2” is not understood" in imported("Name,HP,Attack\nRat,3,Bite 1d4 %% 2\n").report
+def test_an_attack_that_cannot_be_read_is_reported(importer):
+    assert "“Bite 1d4 %% 2” is not understood" in importer.run("Name,HP,Attack\nRat,3,Bite 1d4 %% 2\n").report
 
 
 @pytest.mark.parametrize("cell", ["50 6", "50%: 6", "Grit 6 below 50%", "below 50% HITS: Grit 6", "Grit 6 at 50% HITS"])
-def test_a_phase_as_people_write_it(imported, cell):
-    assert imported(f"Name,HP,Phases\nRat,30,{cell}\n")("Rat")["stats"]["phases"] == [{"below_percent": 50, "grit": 6}]
+def test_a_phase_may_be_written_in_many_ways(importer, cell):
+    assert importer.run(f"Name,HP,Phases\nRat,30,{cell}\n").statblock("Rat")["stats"]["phases"] == [
+        {"below_percent": 50, "grit": 6}
+    ]

@@ -1,3 +1,5 @@
+"""Creatures that are typed in one line, such as `Cultist, 9 HITS, 1d6 fire`."""
+
 import pytest
 
 from gritkeeper.exchange.importer.typed_line import described
@@ -5,18 +7,18 @@ from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.rulesets import built_in_rulesets
 
 
-def read(ruleset, text):
+def profile_from(ruleset, text):
     return described(text, built_in_rulesets()[ruleset]).statblock.profile
 
 
 @pytest.mark.parametrize("words", ["vulnerable fire", "Vulnerable to fire", "vulnerable: fire"])
-def test_a_leaning_is_no_name_for_the_attack_after_it(words):
-    troll = read("armor-thresholds", f"Troll, 8 HP, light 4, heavy 7, {words}, 1d10 crushing")
-    assert (troll.stats.vulnerable, [each.name for each in troll.attacks]) == (("fire",), ["Attack"])
+def test_a_vulnerability_is_not_taken_for_the_name_of_the_next_attack(words):
+    troll = profile_from("armor-thresholds", f"Troll, 8 HP, light 4, heavy 7, {words}, 1d10 crushing")
+    assert (troll.stats.vulnerable, [attack.name for attack in troll.attacks]) == (("fire",), ["Attack"])
 
 
 def test_an_immunity_becomes_an_ability():
-    [ability] = read("typed-damage", "Imp, 30 HP, immune fire, 2d6 fire").stats.abilities
+    [ability] = profile_from("typed-damage", "Imp, 30 HP, immune fire, 2d6 fire").stats.abilities
     assert (ability.name, ability.effect, ability.type) == ("Fire immunity", "immune", "fire")
 
 
@@ -42,13 +44,13 @@ def test_an_immunity_becomes_an_ability():
         ("grit", "Claw 1d4 DF TL 2", {"name": "Claw", "damage": "1d4", "defence": "DF", "tl": 2}),
     ],
 )
-def test_an_attack_as_its_game_writes_it(ruleset, words, attack):
-    [found] = read(ruleset, f"Rat, 1, {words}").attacks
-    assert found.model_dump(include=set(attack)) == attack
+def test_an_attack_may_be_typed_as_its_game_writes_it(ruleset, words, attack):
+    [actual] = profile_from(ruleset, f"Rat, 1, {words}").attacks
+    assert actual.model_dump(include=set(attack)) == attack
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "text", "said"),
+    ("ruleset", "text", "message"),
     [
         ("armor-points", "Drake, 40, immune fire", "Armor Points has no place for “Immune to”"),
         ("grit", "Drake, 40, AC 12", "Grit has no place for “AC”"),
@@ -75,30 +77,30 @@ def test_an_attack_as_its_game_writes_it(ruleset, words, attack):
         ("stress-wounds", "Rat, DEX 12", "as in Rat, [12] Vitality"),
     ],
 )
-def test_nothing_that_was_typed_is_dropped_in_silence(ruleset, text, said):
-    with pytest.raises(Unreadable, match=said):
-        read(ruleset, text)
+def test_nothing_that_was_typed_is_dropped_in_silence(ruleset, text, message):
+    with pytest.raises(Unreadable, match=message):
+        profile_from(ruleset, text)
 
 
 def test_a_list_may_be_given_one_at_a_time():
-    assert read("armor-thresholds", "Troll, 8, resist fire, resist cold").stats.resist == ("fire", "cold")
+    assert profile_from("armor-thresholds", "Troll, 8, resist fire, resist cold").stats.resist == ("fire", "cold")
 
 
 @pytest.mark.parametrize(
     ("words", "attack_tns"),
     [("TN 3", []), ("TN 3, Bite 3 penetrating TN 2", [2]), ("Bite 3 blunt TN 4, tn 3", [4])],
 )
-def test_a_lone_tn_is_the_defense_tn(words, attack_tns):
-    rat = read("stress-wounds", f"Rat, 2, {words}")
-    assert (rat.stats.defense_tn, [each.tn for each in rat.attacks]) == (3, attack_tns)
+def test_a_tn_with_no_attack_is_the_defense_tn(words, attack_tns):
+    rat = profile_from("stress-wounds", f"Rat, 2, {words}")
+    assert (rat.stats.defense_tn, [attack.tn for attack in rat.attacks]) == (3, attack_tns)
 
 
 def test_a_field_goes_with_the_attack_before_it():
-    rat = read("grit", "Rat, 9, Bite 1d6, Claw 1d4, TL 3, inflicts Prone, damage 2, inflicts Slowed")
-    found = [(each.name, each.tl, each.condition) for each in rat.attacks]
-    assert found == [("Bite", None, ""), ("Claw", 3, "Prone"), ("Attack", None, "Slowed")]
+    rat = profile_from("grit", "Rat, 9, Bite 1d6, Claw 1d4, TL 3, inflicts Prone, damage 2, inflicts Slowed")
+    actual = [(attack.name, attack.tl, attack.condition) for attack in rat.attacks]
+    assert actual == [("Bite", None, ""), ("Claw", 3, "Prone"), ("Attack", None, "Slowed")]
 
 
-def test_notes_and_the_figures_that_the_game_uses_are_kept():
-    rat = read("armor-points", "Rat, 9, AC 10, STR 10, DEX 14, Bite +0 1d4, notes flees at once")
+def test_notes_and_the_d20_values_that_the_ruleset_uses_are_kept():
+    rat = profile_from("armor-points", "Rat, 9, AC 10, STR 10, DEX 14, Bite +0 1d4, notes flees at once")
     assert (rat.notes, rat.initiative_bonus, rat.stats.save("DEX")) == ("flees at once", 2, 2)

@@ -20,15 +20,16 @@ def main(name="", *flags):
         sys.exit(f"Name a target: {', '.join(TARGETS)}.")
     target = TARGETS[name]
 
-    def mutate(data, most, seed):
-        return new if len(new := target.mutate(data, random.Random(seed))) <= most else data[:most]
+    def mutate(data, max_size, seed):
+        mutated = target.mutate(data, random.Random(seed))
+        return mutated if len(mutated) <= max_size else data[:max_size]
 
     with TemporaryDirectory() as seeds, TemporaryDirectory() as scratch:
-        for at, seed in enumerate(target.seeds(Path(scratch))):
-            Path(seeds, str(at)).write_bytes(seed)
+        for number, seed in enumerate(target.seeds(Path(scratch))):
+            Path(seeds, str(number)).write_bytes(seed)
         corpus = [] if any(Path(flag).is_file() for flag in flags) else [seeds]
         arguments = [sys.argv[0], "-timeout=5", "-max_len=60000", *flags, *corpus]
-        atheris.Setup(arguments, target.check(Path(scratch)), custom_mutator=mutate)
+        atheris.Setup(arguments, target.make_check(Path(scratch)), custom_mutator=mutate)
         atheris.Fuzz()
 
 

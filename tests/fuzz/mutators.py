@@ -1,4 +1,4 @@
-"""Changes that keep a file well formed enough to get past its parser."""
+"""Mutators that change a file but keep it well formed enough to get past its parser. `rng` is a random.Random."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import json
 import re
 from contextlib import suppress
 from copy import deepcopy
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import atheris
 import yaml
@@ -35,107 +35,123 @@ def _encoded(text):
     return text.encode(errors="surrogatepass")
 
 
-def of_bytes(data, dice):
+def mutate_bytes(data, rng):
     return atheris.Mutate(data, len(data) + 64)
 
 
-def _reworded(text, dice):
-    """A long run of one piece is what makes a pattern backtrack."""
-    pieces = re.findall(r"\d+|[^\W\d]+|.", text, re.DOTALL) or [""]
-    at = dice.randrange(len(pieces))
-    run = "".join(pieces[at : at + dice.randint(1, 3)])[:10] * dice.choice((*[2] * 12, 30, 30, 120, 120, 5000))
-    word = dice.choice(WORDS)
-    pieces[at] = dice.choice((word, word, pieces[at] + word, dice.choice(pieces), run))
-    return "".join(pieces)
+def _mutate_token(text, rng):
+    """Replace one token, at times with a long run of itself, which is what makes a regular expression backtrack."""
+    tokens = re.findall(r"\d+|[^\W\d]+|.", text, re.DOTALL) or [""]  # `2d6+` gives `2`, `d`, `6` and `+`
+    index = rng.randrange(len(tokens))
+    run = "".join(tokens[index : index + rng.randint(1, 3)])[:10] * rng.choice((*[2] * 12, 30, 30, 120, 120, 5000))
+    word = rng.choice(WORDS)
+    tokens[index] = rng.choice((word, word, tokens[index] + word, rng.choice(tokens), run))
+    return "".join(tokens)
 
 
-def of_text(data, dice):
-    return of_bytes(data, dice) if dice.random() < 0.4 else _encoded(_reworded(data.decode(errors="replace"), dice))
+def mutate_text(data, rng):
+    return (
+        mutate_bytes(data, rng) if rng.random() < 0.4 else _encoded(_mutate_token(data.decode(errors="replace"), rng))
+    )
 
 
 def _places(value):
-    for key in list(value) if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from _places(value[key])
+    """Yield the container and the key or index of every value, at any depth."""
+    if isinstance(value, dict | list):
+        keys = list(value) if isinstance(value, dict) else range(len(value))
+        for key in keys:
+            yield value, key
+            yield from _places(value[key])
 
 
-def _is_short(value):
+def _is_list_of_short_items(value):
     return isinstance(value, list) and len(repr(value[:1])) < 150
 
 
-def _swapped(document, dice):
-    places = list(_places(root := [document]))
-    (holder, key), (other, other_key) = dice.choice(places), dice.choice(places)
-    old, borrowed = holder[key], deepcopy(other[other_key])
-    if isinstance(holder, dict) and dice.random() < 0.25:
-        name = dice.choice((other_key, _reworded(str(key), dice), f"{key}+", f"{key}_json"))
-        holder[name] = holder.pop(key) if dice.random() < 0.5 else borrowed
+def _similar_value(value, rng):
+    if isinstance(value, str):
+        return _mutate_token(value, rng)
+    return value[:1] * 101 if _is_list_of_short_items(value) else -1
+
+
+def _mutate_value(document, rng):
+    root = [document]
+    places = list(_places(root))
+    (container, key), (other, other_key) = rng.choice(places), rng.choice(places)
+    old, borrowed = container[key], deepcopy(other[other_key])
+    if isinstance(container, dict) and rng.random() < 0.25:
+        name = rng.choice((other_key, _mutate_token(str(key), rng), f"{key}+", f"{key}_json"))
+        container[name] = container.pop(key) if rng.random() < 0.5 else borrowed
     else:
-        alike = _reworded(old, dice) if isinstance(old, str) else old[:1] * 101 if _is_short(old) else -1
-        holder[key] = dice.choice((dice.choice(VALUES), dice.choice(WORDS), borrowed, [old], alike, alike))
+        similar = _similar_value(old, rng)
+        container[key] = rng.choice((rng.choice(VALUES), rng.choice(WORDS), borrowed, [old], similar, similar))
     return root[0]
 
 
-def _mostly(structured):
-    """What cannot be parsed has its text changed, as has anything now and then."""
+def _with_text_fallback(structured):
+    """Decorate a mutator so that plain text is mutated instead, now and then or when the input cannot be parsed."""
 
-    def mutate(data, dice):
+    def mutate(data, rng):
         try:
-            return structured(data, dice) if dice.random() < 0.85 else of_text(data, dice)
+            return structured(data, rng) if rng.random() < 0.85 else mutate_text(data, rng)
         except Exception:
-            return of_text(data, dice)
+            return mutate_text(data, rng)
 
     return mutate
 
 
-@_mostly
-def of_json(data, dice):
-    return json.dumps(_swapped(json.loads(data), dice)).encode()
+@_with_text_fallback
+def mutate_json(data, rng):
+    return json.dumps(_mutate_value(json.loads(data), rng)).encode()
 
 
-@_mostly
-def of_note(data, dice):
-    before, block, after = re.fullmatch(
-        r"(.*?(?:```statblock|---)\n)(.*?)((?:```|---).*)", data.decode(), re.S
-    ).groups()
-    if dice.random() < 0.4:
-        return _encoded(before + _reworded(block, dice) + after)
-    return _encoded(before + yaml.safe_dump(_swapped(yaml.load(block, yaml.CSafeLoader), dice)) + after)
+@_with_text_fallback
+def mutate_note(data, rng):
+    around_yaml = r"(.*?(?:```statblock|---)\n)(.*?)((?:```|---).*)"  # the YAML is in a fence, or between `---` lines
+    before, block, after = re.fullmatch(around_yaml, data.decode(), re.DOTALL).groups()
+    if rng.random() < 0.4:
+        return _encoded(before + _mutate_token(block, rng) + after)
+    return _encoded(before + yaml.safe_dump(_mutate_value(yaml.load(block, yaml.CSafeLoader), rng)) + after)
 
 
-@_mostly
-def of_rows(data, dice):
+@_with_text_fallback
+def mutate_rows(data, rng):
     rows, file = list(csv.reader(io.StringIO(data.decode()))), io.StringIO()
-    row = dice.choice(rows)
-    cell = row[at := dice.randrange(len(row))]
+    row = rng.choice(rows)
+    index = rng.randrange(len(row))
+    cell = row[index]
     is_json = cell.startswith(("[", "{"))
-    alike = of_json(cell.encode(), dice).decode() if is_json else _reworded(cell, dice)
-    row[at] = dice.choice((dice.choice(WORDS), dice.choice(dice.choice(rows)), alike, alike))
+    similar = mutate_json(cell.encode(), rng).decode() if is_json else _mutate_token(cell, rng)
+    row[index] = rng.choice((rng.choice(WORDS), rng.choice(rng.choice(rows)), similar, similar))
     csv.writer(file).writerows(rows)
     return _encoded(file.getvalue())
 
 
-def _of_xml(data, dice):
-    found = dice.choice(list(re.finditer(rb'(?<==")[^"]*|(?<=>)[^<>]+|<[^<>]*>', data)) or [re.match(b"", data)])
+def _mutate_xml(data, rng):
+    """Change one attribute's value, one run of text or one tag: the `B2`, the `4` or the `<v>` of `<c r="B2"><v>4`."""
+    match = rng.choice(list(re.finditer(rb'(?<==")[^"]*|(?<=>)[^<>]+|<[^<>]*>', data)) or [re.match(b"", data)])
     others = re.findall(rb"<[^<>]*>", data) or [b""]
-    cell = dice.choice((b"A0", b"B9:A1", b"XFD1048576", b"A1:XFD1048576", b"ZZZZZZZZ1", b"A4294967295", b"e", b"d"))
-    new = dice.choice((b"", found[0] * 2, dice.choice(others), cell, of_text(found[0], dice), of_text(found[0], dice)))
-    return data[: found.start()] + new + data[found.end() :]
+    cell = rng.choice((b"A0", b"B9:A1", b"XFD1048576", b"A1:XFD1048576", b"ZZZZZZZZ1", b"A4294967295", b"e", b"d"))
+    new = rng.choice(
+        (b"", match[0] * 2, rng.choice(others), cell, mutate_text(match[0], rng), mutate_text(match[0], rng))
+    )
+    return data[: match.start()] + new + data[match.end() :]
 
 
-def of_workbook(data, dice):
-    if dice.random() < 0.7:
+def mutate_workbook(data, rng):
+    if rng.random() < 0.7:
         with suppress(Exception):  # it is no zip, or a damaged one
-            return _rezipped(data, dice)
-    at = dice.randrange(len(data) + 1)  # in place, since both kinds of file are full of offsets
-    new = dice.choice((dice.randbytes(1), b"\0", b"\1", b"\xff", b"\xff\xff", b"\xff\xff\xff\x7f"))
-    return data[:at] + new + data[at + len(new) :] if dice.random() < 0.9 else of_bytes(data, dice)
+            return _mutate_zip_member(data, rng)
+    index = rng.randrange(len(data) + 1)  # in place, since both kinds of file are full of offsets
+    new = rng.choice((rng.randbytes(1), b"\0", b"\1", b"\xff", b"\xff\xff", b"\xff\xff\xff\x7f"))
+    return data[:index] + new + data[index + len(new) :] if rng.random() < 0.9 else mutate_bytes(data, rng)
 
 
-def _rezipped(data, dice):
-    with ZipFile(io.BytesIO(data)) as old, ZipFile(file := io.BytesIO(), "w", dice.choice((0, 8))) as new:
+def _mutate_zip_member(data, rng):
+    file = io.BytesIO()
+    with ZipFile(io.BytesIO(data)) as old, ZipFile(file, "w", rng.choice((ZIP_STORED, ZIP_DEFLATED))) as new:
         names = [name for name in old.namelist() if not name.startswith(("docProps", "xl/theme"))]
-        chosen = dice.choice(names + [name for name in names if re.search("sheets/|content", name)] * 4)
+        chosen = rng.choice(names + [name for name in names if re.search("sheets/|content", name)] * 4)
         for name in names:
-            new.writestr(name, _of_xml(old.read(name), dice) if name == chosen else old.read(name))
+            new.writestr(name, _mutate_xml(old.read(name), rng) if name == chosen else old.read(name))
     return file.getvalue()

@@ -1,4 +1,4 @@
-"""What each target starts from, and what must hold for any input."""
+"""The fuzz targets: the inputs that each starts from, and what must hold for any input."""
 
 import io
 import json
@@ -34,8 +34,8 @@ from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.pending.entry_parser import cargo_of, split, targets_of
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
-from tests.exchange.test_other_tools import FILES
-from tests.exchange.test_spreadsheets import AS_SAVED
+from tests.exchange.sample_sheets import SAVED_SHEETS
+from tests.exchange.sample_tool_files import TOOL_FILES
 from tests.fuzz import mutators
 
 AMOUNTS = ["7", "2d6+3 fire + 4", "4d6!kh3 cold, d% acid", "1d6e6 − 1", "+5", "7 fire @que", "all @s1, s2", "bleed 3"]
@@ -46,9 +46,10 @@ Rat,3d8,10,Tiny,9,9,9,,,Bite (1d4 piercing),,,,,,,,
 """
 
 
-def _damage(folder):
+def _damage_check(folder):
     def check(data):
-        without_types(text := data.decode(errors="replace"))
+        text = data.decode(errors="replace")
+        without_types(text)
         try:
             formula = parse(text)
         except NotationError:
@@ -60,36 +61,39 @@ def _damage(folder):
     return check
 
 
-def _tray(folder):
-    hand = ActionBuilder(encounter := demo_campaign().encounter)
+def _tray_check(folder):
+    encounter = demo_campaign().encounter
+    builder = ActionBuilder(encounter)
 
     def check(data):
-        what, whom = split(hand, data.decode(errors="replace"))
+        action_text, target_text = split(builder, data.decode(errors="replace"))
         with suppress(Refusal):
-            cargo_of(hand, what)
+            cargo_of(builder, action_text)
         with suppress(Refusal):
-            targets_of(encounter.fight, whom or "", {})
+            targets_of(encounter.fight, target_text or "", {})
 
     return check
 
 
-def _line(folder):
+def _line_check(folder):
     rulesets = unsaved_campaign("Fuzz").rulesets
 
     def check(data):
-        for id_ in built_in_rulesets():
+        for ruleset in rulesets.values():
             with suppress(Unreadable):
-                if adopted := described(data.decode(errors="replace"), rulesets[id_]):
-                    _must_be_sound(filed(0, adopted.statblock, rulesets), rulesets)
+                if converted := described(data.decode(errors="replace"), ruleset):
+                    _check_record(filed(0, converted.statblock, rulesets), rulesets)
 
     return check
 
 
-def _must_be_sound(row, rulesets):
-    statblock = Statblock.from_json(data := json.loads(row.data.encode()), built_in_rulesets())
+def _check_record(record, rulesets):
+    data = json.loads(record.data.encode())
+    statblock = Statblock.from_json(data, rulesets)
     assert statblock.as_json() == data
     ruleset = rulesets[statblock.profile.ruleset]
-    describe_state(ruleset, target := statblock.target(ruleset))
+    target = statblock.target(ruleset)
+    describe_state(ruleset, target)
     ruleset.display.details(target)
     for condition in target.conditions:
         ruleset.display.condition_note(target, condition)
@@ -97,99 +101,102 @@ def _must_be_sound(row, rulesets):
         parse(attack.formula)
 
 
-def _importer(name, folder):
+def _import_check(name, folder):
     campaign, path = save_new_in(folder, unsaved_campaign("Fuzz"), "Fuzz"), folder / name
+    options = [(ruleset, convert) for convert in (False, True) for ruleset in campaign.rulesets]
 
     def check(data):
         path.write_bytes(data)
-        convert, at = divmod(
-            crc32(data) % (2 * len(built_in_rulesets())), len(built_in_rulesets())
-        )  # so that what failed fails again
-        request = Request([path], list(built_in_rulesets())[at], campaign.rules, bool(convert))
+        # The options depend only on the input, so that what failed fails again.
+        ruleset, convert = options[crc32(data) % len(options)]
+        request = Request([path], ruleset, campaign.rules, convert)
         batches = pickle.loads(pickle.dumps(list(intake(request))))
-        arrivals = [arrival for batch in batches for arrival in batch.arrivals]
-        assert arrivals or batches[-1].refusal
-        assert all(bool(arrival.filed) != bool(arrival.fault) for arrival in arrivals)
-        # Any ValueError is given this cause, so it must be the true one.
-        assert re.search(rb"\d{4000}", data) or not any("thousands of digits" in each.fault for each in arrivals)
-        admission = ImportCommit(campaign, arrivals)
-        "".join(admission.report("both")).encode()
-        for _, row in admission.read:
-            _must_be_sound(row, campaign.rulesets)
+        rows = [row for batch in batches for row in batch.arrivals]
+        assert rows or batches[-1].refusal
+        assert all(bool(row.filed) != bool(row.fault) for row in rows)
+        # The importer blames any ValueError on a long number, so check that there was one.
+        assert re.search(rb"\d{4000}", data) or not any("thousands of digits" in row.fault for row in rows)
+        commit = ImportCommit(campaign, rows)
+        "".join(commit.report("both")).encode()
+        for _, record in commit.read:
+            _check_record(record, campaign.rulesets)
         with suppress(Refusal):  # too large a party
-            if admission.read and crc32(data) % 7 == 0:  # the file takes longer than all the rest
-                campaign.history.amend(amending := admission.amending("both"))
-                assert len(campaign.statblocks.read([row.card.key for row in amending.put])) == len(admission.read)
+            if commit.read and crc32(data) % 7 == 0:  # only now and then, since saving is slow
+                edit = commit.amending("both")
+                campaign.history.amend(edit)
+                assert len(campaign.statblocks.read([record.card.key for record in edit.put])) == len(commit.read)
                 Rules.model_validate(campaign.rules.model_dump(mode="json"))
                 campaign.history.undo()
 
     return check
 
 
-def _ours():
-    """Three of each ruleset, the last as a fight left it."""
+def _native_statblocks():
+    """Yield three starters of each ruleset. The last of the three has a saved state."""
     rulesets = unsaved_campaign("Seeds").rulesets
     conditions = (
         Condition(name="Burning", tick=Part(amount=2, type="fire"), amount=1, modifier_json="", last_round=2),
     )
     for id_ in built_in_rulesets():
-        *whole, last = starters(id_)[-3:]
+        *undamaged, last = starters(id_)[-3:]
         pools = last.target(rulesets[id_]).pools.model_dump(mode="json")
-        yield from (*whole, Statblock(last.profile, State(pools=pools, conditions=conditions)))
+        yield from (*undamaged, Statblock(last.profile, State(pools=pools, conditions=conditions)))
 
 
-def _our_documents(folder):
-    for statblock in _ours():
+def _native_json_seeds(folder):
+    for statblock in _native_statblocks():
         state = statblock.state and statblock.state.model_dump(mode="json")
         yield json.dumps([statblock.as_json() | {"state": state, "portrait": "aGk="}]).encode()
 
 
-def _sheets(folder):
-    yield from _seeds([SHEET, *(each for name, each in AS_SAVED.items() if not name.startswith("book"))], folder)
-    for statblock in _ours():
+def _csv_seeds(folder):
+    yield from _as_seeds(
+        [SHEET, *(content for name, content in SAVED_SHEETS.items() if not name.startswith("book"))], folder
+    )
+    for statblock in _native_statblocks():
         with closing(unsaved_campaign("Seed", statblocks=[statblock])) as campaign:
             list(write_csv(campaign, [1], folder / "seed.csv"))
         yield (folder / "seed.csv").read_bytes()
         yield (folder / "seed.csv").read_bytes().replace(b"Ruleset", b"Game")
 
 
-def _seeds(contents, folder):
-    texts = (each if isinstance(each, str | bytes) else json.dumps(each) for each in contents)
+def _as_seeds(contents, folder):
+    texts = (item if isinstance(item, str | bytes) else json.dumps(item) for item in contents)
     return [text.encode() if isinstance(text, str) else text for text in texts]
 
 
-def _named(files, *suffixes):
-    return partial(_seeds, [each for name, each in files.items() if name.endswith(suffixes)])
+def _seeds_with_suffix(files, *suffixes):
+    return partial(_as_seeds, [content for name, content in files.items() if name.endswith(suffixes)])
 
 
-def _workbooks(folder):
+def _workbook_seeds(folder):
     with xlsxwriter.Workbook(folder / "seed.xlsx") as book:
         sheet = book.add_worksheet()
-        for at, row in enumerate((["Name", "HP", "DR"], ["Rat", "=1+1", True], ["Cat", 4], ["Bat"])):
-            sheet.write_row(at, 0, row)
+        for index, row in enumerate((["Name", "HP", "DR"], ["Rat", "=1+1", True], ["Cat", 4], ["Bat"])):
+            sheet.write_row(index, 0, row)
         sheet.merge_range("B3:B4", 4)
-        for at, shown in enumerate(("yyyy-mm-dd hh:mm", "[h]:mm"), 2):
-            sheet.write(at, 2, 45000.5, book.add_format({"num_format": shown}))
+        for index, number_format in enumerate(("yyyy-mm-dd hh:mm", "[h]:mm"), 2):
+            sheet.write(index, 2, 45000.5, book.add_format({"num_format": number_format}))
     repeats = b'<table:table-row table:number-rows-repeated="2"><table:table-cell table:number-columns-repeated="2" '
-    with ZipFile(io.BytesIO(AS_SAVED["book.ods"])) as old, ZipFile(folder / "seed.ods", "w") as new:
+    with ZipFile(io.BytesIO(SAVED_SHEETS["book.ods"])) as old, ZipFile(folder / "seed.ods", "w") as new:
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b"<table:table-row><table:table-cell ", repeats))
-    return [AS_SAVED["book.xlsx"], AS_SAVED["book.ods"], *(path.read_bytes() for path in folder.glob("seed.*"))]
+    return [SAVED_SHEETS["book.xlsx"], SAVED_SHEETS["book.ods"], *(path.read_bytes() for path in folder.glob("seed.*"))]
 
 
 class Target(NamedTuple):
-    check: Callable  # given a folder to work in, gives what takes each input
-    seeds: Callable
-    mutate: Callable
+    make_check: Callable  # takes a folder to work in, and returns the function that checks one input
+    seeds: Callable  # takes a folder to work in, and returns the first inputs
+    mutate: Callable  # takes an input and a random.Random
 
 
 TARGETS = {
-    "damage": Target(_damage, partial(_seeds, AMOUNTS), mutators.of_text),
-    "tray": Target(_tray, partial(_seeds, AMOUNTS), mutators.of_text),
-    "line": Target(_line, partial(_seeds, LINES), mutators.of_text),
-    "rows": Target(partial(_importer, "a.csv"), _sheets, mutators.of_rows),
-    "workbook": Target(partial(_importer, "a.xlsx"), _workbooks, mutators.of_workbook),
-    "ours": Target(partial(_importer, "a.json"), _our_documents, mutators.of_json),
-    "tools": Target(partial(_importer, "a.json"), _named(FILES, ".json"), mutators.of_json),
-    "notes": Target(partial(_importer, "a.md"), _named(FILES, ".md"), mutators.of_note),
+    "damage": Target(_damage_check, partial(_as_seeds, AMOUNTS), mutators.mutate_text),
+    "tray": Target(_tray_check, partial(_as_seeds, AMOUNTS), mutators.mutate_text),
+    "line": Target(_line_check, partial(_as_seeds, LINES), mutators.mutate_text),
+    "rows": Target(partial(_import_check, "a.csv"), _csv_seeds, mutators.mutate_rows),
+    "workbook": Target(partial(_import_check, "a.xlsx"), _workbook_seeds, mutators.mutate_workbook),
+    "ours": Target(partial(_import_check, "a.json"), _native_json_seeds, mutators.mutate_json),
+    "tools": Target(partial(_import_check, "a.json"), _seeds_with_suffix(TOOL_FILES, ".json"), mutators.mutate_json),
+    "notes": Target(partial(_import_check, "a.md"), _seeds_with_suffix(TOOL_FILES, ".md"), mutators.mutate_note),
 }

@@ -5,11 +5,11 @@ from tests.table import pdf_pages
 
 
 @pytest.fixture
-def printed(dressed, tmp_path):
-    """The text of each page of a real PDF, which is left at out.pdf."""
+def print_pages(dressed, tmp_path):
+    """Print to a real PDF, which is left at out.pdf, and return the text of each page."""
 
-    def printed(printout, paper="A4"):
+    def print_pages(printout, paper="A4"):
         list(write_pdf(tmp_path / "out.pdf", paper, printout.title, printout.pages(size_of(paper))))
         return pdf_pages(tmp_path / "out.pdf")
 
-    return printed
+    return print_pages

@@ -1,3 +1,5 @@
+"""`gritkeeper resolve`: the worked examples in `cases/`, and scenarios that are not valid."""
+
 import json
 from contextlib import closing
 from pathlib import Path
@@ -15,10 +17,14 @@ HIT = {"do": "damage", "target": "Warden", "damage": "20"}
 
 @pytest.fixture
 def resolve(tmp_path, capsys):
-    def run(content=None, steps=(HIT,), combatants=(WARDEN,), **top):
+    """Play a scenario, and return the exit status, the result of each step, and standard error."""
+
+    def run(content=None, steps=(HIT,), combatants=(WARDEN,), **other_fields):
         path = tmp_path / "fight.json"
         path.write_bytes(
-            json.dumps({"combatants": combatants, "steps": steps, **top}).encode() if content is None else content
+            json.dumps({"combatants": combatants, "steps": steps, **other_fields}).encode()
+            if content is None
+            else content
         )
         status = main(["resolve", str(path), "--json"])
         out, err = capsys.readouterr()
@@ -32,30 +38,30 @@ def resolve(tmp_path, capsys):
     [*CASES, *sorted(resource("rulesets").glob("*/demo.json"))],
     ids=lambda path: f"{path.parent.name}-{path.stem}",
 )
-def test_worked_cases(case, capsys):
+def test_each_worked_example_gives_what_it_expects(case, capsys):
     assert b'"expect"' in case.read_bytes()
     assert (main(["resolve", str(case)]), capsys.readouterr().err) == (0, "")
 
 
 def test_json_holds_the_state_after_each_step(resolve):
-    status, [entry], _ = resolve()
+    status, [result], _ = resolve()
     assert status == 0
-    assert entry.pop("receipt")[1] == "  Grit (10 points): fills to 10, breakthrough"
+    assert result.pop("receipt")[1] == "  Grit (10 points): fills to 10, breakthrough"
     warden = {"hits": 1, "dr": [4], "grit_filled": 10, "grit_ceiling": 10, "grit_next": 10}
     combatants = {"Warden": {**warden, "down": False, "conditions": []}}
-    assert entry == {"round": 1, "active": "Warden", "refused": False, "combatants": combatants}
+    assert result == {"round": 1, "active": "Warden", "refused": False, "combatants": combatants}
 
 
 def test_a_differing_expect_is_named_and_the_fight_goes_on(resolve):
-    status, entries, err = resolve(steps=[{**HIT, "expect": {"Warden": {"hits": True, "dr": [4]}}}, {"do": "undo"}])
-    assert (status, len(entries)) == (1, 2)
+    status, results, err = resolve(steps=[{**HIT, "expect": {"Warden": {"hits": True, "dr": [4]}}}, {"do": "undo"}])
+    assert (status, len(results)) == (1, 2)
     assert err.endswith("step 1: Warden.hits is 1, expected true\n")
 
 
 def test_a_step_on_someone_removed_is_refused(resolve):
-    status, entries, _ = resolve(steps=[{"do": "remove", "target": "Warden"}, HIT, {"do": "undo"}])
+    status, results, _ = resolve(steps=[{"do": "remove", "target": "Warden"}, HIT, {"do": "undo"}])
     assert status == 0
-    assert [(entry["active"], entry["refused"]) for entry in entries] == [
+    assert [(result["active"], result["refused"]) for result in results] == [
         (None, False),
         (None, True),
         ("Warden", False),
@@ -66,12 +72,13 @@ def test_the_band_table_is_a_house_rule(resolve):
     vex = {"name": "Vex", "ruleset": "grit", "stats": {"kind": "player", "hits": 9, "dr": [{"value": 3}]}}
     step = {"do": "damage", "target": "Vex", "damage": "5", "defence": "DF", "outcome": "punishing"}
     house = {"grit": {"punishing": {"damage": "meets_dr", "erodes_after": ["DF"]}}}
-    state = resolve(steps=[step], combatants=[vex], house_rules=house)[1][0]["combatants"]["Vex"]
+    _, [result], _ = resolve(steps=[step], combatants=[vex], house_rules=house)
+    state = result["combatants"]["Vex"]
     assert (state["hits"], state["dr"]) == (7, [2])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_as_notepad_saves_it(resolve, encoding):
+def test_a_file_that_notepad_saved_is_read(resolve, encoding):
     text = json.dumps({"combatants": [WARDEN], "steps": [HIT]}, indent=2).replace("\n", "\r\n")
     assert resolve(text.encode(encoding)) == resolve()
 
@@ -103,17 +110,17 @@ def test_a_file_as_notepad_saves_it(resolve, encoding):
     ],
 )
 def test_an_invalid_scenario_gets_one_line_and_plays_nothing(resolve, scenario, line):
-    status, entries, err = resolve(**scenario)
-    assert (status, entries, err.count("\n")) == (2, None, 1)
+    status, results, err = resolve(**scenario)
+    assert (status, results, err.count("\n")) == (2, None, 1)
     assert line in err
 
 
-def test_a_group_shares_its_first_ones_turn_and_initiative(resolve):
-    cast = [WARDEN | {"name": name, "group": "Rats", "initiative": 9} for name in "AB"]
-    _, entries, _ = resolve(steps=[{"do": "next_turn"}] * 2, combatants=[cast[0], WARDEN, cast[1]])
-    assert [entry["active"] for entry in entries] == ["Warden", "A"]
-    status, _, said = resolve(steps=[], combatants=[cast[0], cast[1] | {"initiative": 20}])
-    assert (status, "initiative is not that of the first of its group" in said) == (2, True)
+def test_a_group_shares_the_turn_and_initiative_of_its_first_member(resolve):
+    rats = [WARDEN | {"name": name, "group": "Rats", "initiative": 9} for name in "AB"]
+    _, results, _ = resolve(steps=[{"do": "next_turn"}] * 2, combatants=[rats[0], WARDEN, rats[1]])
+    assert [result["active"] for result in results] == ["Warden", "A"]
+    status, _, err = resolve(steps=[], combatants=[rats[0], rats[1] | {"initiative": 20}])
+    assert (status, "initiative is not that of the first of its group" in err) == (2, True)
 
 
 @pytest.mark.parametrize("shown", [True, False])

@@ -26,7 +26,8 @@ from gritkeeper.exchange.parsing.read_result import (
     Unreadable,
     failed_result,
 )
-from gritkeeper.exchange.readers import documents, grids, markdown, rows, workbook_checks
+from gritkeeper.exchange.readers import grids, markdown, rows, workbook_checks
+from gritkeeper.exchange.readers.documents import read_json
 from gritkeeper.rulesets import rulesets_under
 from gritkeeper.storage.paths import is_file, is_folder
 
@@ -93,7 +94,7 @@ def _parse_source(source: Path | str, ruleset: AnyRuleset) -> tuple[list[ReadRes
         return [], []
     text = _decode(data)
     if suffix == ".json" or text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
-        return list(documents.read_json(text)), []
+        return list(read_json(text)), []
     if suffix in (".md", ".markdown") or "```statblock" in text[:2000]:
         return markdown.read_note(text, title), []
     return [], list(grids.from_text(text, ruleset))
