@@ -1,1 +1,1 @@
-"""All of the randomness."""
+"""Rolls dice, and works out their odds. The domain and the rulesets never roll: they are given the results."""

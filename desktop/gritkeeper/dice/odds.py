@@ -1,4 +1,4 @@
-"""The exact odds of what `rolling` rolls."""
+"""Works out the exact odds of every roll that `rolling.py` can make, for the forecast."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -13,17 +13,20 @@ from gritkeeper.domain.damage.notation import Dice, Formula, Sum
 from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.domain.values import Refusal
 
-MAX_RESULTS, _WIDEST_PART, _MAX_SORTED = 20_000, 1_000, 12
-_MAX_PAIRS = 2_000_000  # of outcomes, in one addition
+MAX_RESULTS = 20_000
 TOO_MANY = "its dice have too many results"
-_LEFT_OUT = 1e-7  # a die stops exploding once going on is less likely than this
-_TALLY = 1 << 16  # an outcome is its total times this, plus its explosions, so that outcomes add and sort as totals do
+_MAX_TOTALS_OF_A_PART = 1_000
+_MAX_DICE_TO_KEEP_FROM = 12
+_MAX_PAIRS = 2_000_000  # of outcomes, in one addition
+_NEGLIGIBLE_CHANCE = 1e-7  # a die stops exploding once going on is less likely than this
+# An outcome packs two numbers as `total * _PACK + explosions`, so that outcomes add and sort as their totals do.
+_PACK = 1 << 16
 
-Amounts = tuple[tuple[int, str | None], ...]  # a hit's parts, each with its type and tags as they are written
+Amounts = tuple[tuple[int, str | None], ...]  # a hit that is cheap to hash: ((4, "fire magical"), (2, None))
 _Chances = dict[int, float]  # by outcome
 
 
-class Rolled(NamedTuple):
+class RollResult(NamedTuple):
     chance: float
     amounts: Amounts
     explosions: int
@@ -38,86 +41,88 @@ def as_hit(amounts: Amounts) -> Hit:
 
 
 @lru_cache(64)
-def odds(formula: Formula, with_explosions: bool = False) -> tuple[Rolled, ...]:
-    """Raises Refusal, at once, for dice with too many results."""
-    if max(map(_width, formula)) > _WIDEST_PART or results_of(formula) > MAX_RESULTS:
+def odds(formula: Formula, with_explosions: bool = False) -> tuple[RollResult, ...]:
+    """Return every result of the formula with its chance. Raise Refusal, without delay, if there are too many."""
+    if max(map(_estimate_totals, formula)) > _MAX_TOTALS_OF_A_PART or results_of(formula) > MAX_RESULTS:
         raise Refusal(TOO_MANY)
-    words = {part.merge_key: " ".join(part.words) or None for part in merged(each.as_part(0) for each in formula)}
-    places = [words[each.as_part(0).merge_key] for each in formula]
-    parts = [_of_part(part, with_explosions) for part in formula]
-    if prod(map(len, parts)) > MAX_RESULTS:
+    # Parts of one type merge when they are rolled, so each is labelled with the type and tags that it merges into.
+    empty_parts = [part.as_part(0) for part in formula]
+    label_by_key = {part.merge_key: " ".join(part.words) or None for part in merged(empty_parts)}
+    labels = [label_by_key[part.merge_key] for part in empty_parts]
+    outcomes_by_part = [_part_odds(part, with_explosions) for part in formula]
+    if prod(map(len, outcomes_by_part)) > MAX_RESULTS:
         raise Refusal(TOO_MANY)
-    found = defaultdict[tuple[Amounts, int], float](float)
-    for outcomes in product(*parts):
-        amounts = dict.fromkeys(words.values(), 0)
-        for place, (_, amount, _) in zip(places, outcomes, strict=True):
-            amounts[place] += amount
-        key = tuple((amount, place) for place, amount in amounts.items()), sum(each[2] for each in outcomes)
-        found[key] += prod(each[0] for each in outcomes)
-    return tuple(Rolled(chance, *key) for key, chance in found.items())
+    chances = defaultdict[tuple[Amounts, int], float](float)
+    for outcomes in product(*outcomes_by_part):
+        chance, amounts, explosions = 1.0, dict.fromkeys(labels, 0), 0
+        for label, (part_chance, amount, part_explosions) in zip(labels, outcomes, strict=True):
+            chance *= part_chance
+            amounts[label] += amount
+            explosions += part_explosions
+        chances[tuple((amount, label) for label, amount in amounts.items()), explosions] += chance
+    return tuple(RollResult(chance, *result) for result, chance in chances.items())
 
 
 def results_of(formula: Formula) -> int:
-    """About how many there are."""
-    return prod(map(_width, formula))
+    return prod(map(_estimate_totals, formula))
 
 
 @lru_cache(256)
-def throw_odds(throw: RollSpec) -> tuple[tuple[float, int], ...]:
-    """Return each result after its chance, the lowest first."""
-    if throw.success is None:
-        totals = _sum([_chances(d(throw.sides))] * throw.dice)
-        return tuple((chance, total + throw.bonus) for total, chance in sorted(totals.items()))
-    good = min(throw.sides, max(0, throw.sides - throw.success + 1))
-    bad, ways = throw.sides - good, throw.sides**throw.dice
-    chances = (
-        comb(throw.dice, count) * good**count * bad ** (throw.dice - count) / ways for count in range(throw.dice + 1)
-    )
+def throw_odds(spec: RollSpec) -> tuple[tuple[float, int], ...]:
+    """Return a (chance, result) pair for each result, the lowest result first."""
+    if spec.success is None:
+        totals = _sum_odds([_chances_of(d(spec.sides))] * spec.dice)
+        return tuple((chance, total + spec.bonus) for total, chance in sorted(totals.items()))
+    good = min(spec.sides, max(0, spec.sides - spec.success + 1))  # how many of a die's faces are successes
+    bad, ways = spec.sides - good, spec.sides**spec.dice
+    counts = range(spec.dice + 1)
+    chances = (comb(spec.dice, count) * good**count * bad ** (spec.dice - count) / ways for count in counts)
     return tuple((chance, count) for count, chance in enumerate(chances) if chance)
 
 
-def _depth(dice: Dice) -> int:
-    return ceil(log(_LEFT_OUT, 1 / dice.sides)) - 1 if dice.explode else 0
+def _max_explosions(dice: Dice) -> int:
+    return ceil(log(_NEGLIGIBLE_CHANCE, 1 / dice.sides)) - 1 if dice.explode else 0
 
 
-def _width(part: Sum) -> int:
-    """About how many totals it has."""
-    thrown = [term.value for term in part.terms if isinstance(term.value, Dice)]
-    if any(dice.keep and dice.count > _MAX_SORTED for dice in thrown):
-        return _WIDEST_PART + 1
-    return 1 + sum(dice.count * (dice.sides * (1 + _depth(dice)) - 1) for dice in thrown)
+def _estimate_totals(part: Sum) -> int:
+    """Return about how many different totals the part can roll. One that is too slow to work out counts as too many."""
+    if any(dice.keep and dice.count > _MAX_DICE_TO_KEEP_FROM for dice in part.dice):
+        return _MAX_TOTALS_OF_A_PART + 1
+    return 1 + sum(dice.count * (dice.sides * (1 + _max_explosions(dice)) - 1) for dice in part.dice)
 
 
-def _of_part(part: Sum, with_explosions: bool) -> list[tuple[float, int, int]]:
+def _part_odds(part: Sum, with_explosions: bool) -> list[tuple[float, int, int]]:
     """Return the chance, the amount and the explosions of each outcome."""
     addends: list[_Chances] = []
     for term in part.terms:
         if isinstance(term.value, Dice):
-            addends += _of_dice(term.value, term.sign, with_explosions)
+            addends += _dice_odds(term.value, term.sign, with_explosions)
         else:
-            addends.append({term.sign * term.value * _TALLY: 1})
-    return [(chance, max(0, outcome // _TALLY), outcome % _TALLY) for outcome, chance in sorted(_sum(addends).items())]
+            addends.append({term.sign * term.value * _PACK: 1})
+    outcomes = sorted(_sum_odds(addends).items())
+    return [(chance, max(0, outcome // _PACK), outcome % _PACK) for outcome, chance in outcomes]
 
 
-def _of_dice(dice: Dice, sign: int, with_explosions: bool) -> list[_Chances]:
-    """Return the odds of each die, or of all that are kept as one."""
+def _dice_odds(dice: Dice, sign: int, with_explosions: bool) -> list[_Chances]:
+    """Return the odds of each die. If only some dice are kept, return the odds of their sum instead."""
 
-    def tallied(total: int) -> int:
-        return total * _TALLY + ((total - 1) // dice.sides if with_explosions else 0)
+    def pack(total: int) -> int:
+        return total * _PACK + ((total - 1) // dice.sides if with_explosions else 0)
 
-    def signed(die: "Die[int]") -> _Chances:
-        return {sign * (each - each % _TALLY) + each % _TALLY: chance for each, chance in _chances(die).items()}
+    def with_sign(die: "Die[int]") -> _Chances:
+        chances = _chances_of(die)
+        return {sign * (packed // _PACK) * _PACK + packed % _PACK: chance for packed, chance in chances.items()}
 
-    one = d(dice.sides).explode(depth=_depth(dice)).map(tallied)
+    one_die = d(dice.sides).explode(depth=_max_explosions(dice)).map(pack)
     if dice.keep > 0:
-        return [signed(one.highest(dice.count, dice.keep))]
+        return [with_sign(one_die.highest(dice.count, dice.keep))]
     if dice.keep < 0:
-        return [signed(one.lowest(dice.count, -dice.keep))]
-    return [signed(one)] * dice.count
+        return [with_sign(one_die.lowest(dice.count, -dice.keep))]
+    return [with_sign(one_die)] * dice.count
 
 
-def _sum(addends: list[_Chances]) -> _Chances:
-    """Return the odds of their sum. This is a loop because icepool's `@` recurses once for each die."""
+def _sum_odds(addends: list[_Chances]) -> _Chances:
+    """Return the odds of the addends' sum. This is a loop because icepool's `@` recurses once for each die."""
     total: _Chances = {0: 1}
     for addend in addends:
         if len(total) * len(addend) > _MAX_PAIRS:
@@ -129,6 +134,6 @@ def _sum(addends: list[_Chances]) -> _Chances:
     return total
 
 
-def _chances(die: "Die[int]") -> _Chances:
+def _chances_of(die: "Die[int]") -> _Chances:
     ways = die.denominator()
     return {outcome: count / ways for outcome, count in die.items() if count}

@@ -1,4 +1,4 @@
-"""Rolls a formula into a hit."""
+"""Rolls damage formulas, and the rolls that a prompt asks for."""
 
 import random
 from dataclasses import dataclass
@@ -16,52 +16,56 @@ DICE = random.Random()
 @dataclass(frozen=True)
 class Roll:
     hit: Hit
-    faces: str  # "2 + 4 + 3"; empty when no die was thrown
-    explosions: int
+    faces: str  # "2 + 4 + 3"; empty if the formula has no dice
+    explosions: int  # how many times a die showed its top face and was rolled again
 
 
-def roll(formula: Formula, dice: random.Random = DICE) -> Roll:
+def roll(formula: Formula, rng: random.Random = DICE) -> Roll:
     parts: list[Part] = []
     shown: list[str] = []
     explosions = 0
     for part in formula:
         amount = 0
         for term in part.terms:
-            throws = _throw(term.value, dice) if isinstance(term.value, Dice) else [[term.value]]
-            for faces in throws:
-                amount += term.sign * sum(faces)
-                explosions += len(faces) - 1
-                marks = [*(f"{face}!" for face in faces[:-1]), str(faces[-1])]
-                shown += [f"{'+' if term.sign > 0 else '−'} {mark}" for mark in marks]
+            faces_by_die = _roll_dice(term.value, rng) if isinstance(term.value, Dice) else [[term.value]]
+            sign = "+" if term.sign > 0 else "−"
+            for *exploded, last in faces_by_die:
+                amount += term.sign * (sum(exploded) + last)
+                explosions += len(exploded)
+                shown += [*(f"{sign} {face}!" for face in exploded), f"{sign} {last}"]
         parts.append(part.as_part(max(0, amount)))
-    text = " ".join(shown[:_MAX_FACES_SHOWN]).removeprefix("+ ") + " …" * (len(shown) > _MAX_FACES_SHOWN)
-    return Roll(merged(parts), text if any(part.has_dice for part in formula) else "", explosions)
+    faces = _join_faces(shown).removeprefix("+ ") if any(part.has_dice for part in formula) else ""
+    return Roll(merged(parts), faces, explosions)
 
 
-def throw(asked: RollSpec, dice: random.Random = DICE) -> tuple[int, str]:
-    """The result, and the faces for the log."""
-    faces = [dice.randint(1, asked.sides) for _ in range(asked.dice)]
-    result = sum(faces) + asked.bonus if asked.success is None else sum(face >= asked.success for face in faces)
-    return result, faces_in_words(asked, faces)
+def throw(spec: RollSpec, rng: random.Random = DICE) -> tuple[int, str]:
+    """Return the result, and the faces as text for the log."""
+    faces = [rng.randint(1, spec.sides) for _ in range(spec.dice)]
+    result = sum(faces) + spec.bonus if spec.success is None else sum(face >= spec.success for face in faces)
+    return result, faces_in_words(spec, faces)
 
 
-def faces_in_words(asked: RollSpec, faces: list[int]) -> str:
-    shown = " ".join(map(str, faces[:_MAX_FACES_SHOWN])) + " …" * (len(faces) > _MAX_FACES_SHOWN)
-    return f"{asked}: {shown or 'no dice'}" + f" {asked.bonus:+}" * bool(asked.bonus)
+def faces_in_words(spec: RollSpec, faces: list[int]) -> str:
+    text = f"{spec}: {_join_faces(list(map(str, faces))) or 'no dice'}"
+    return f"{text} {spec.bonus:+}" if spec.bonus else text
 
 
 def roll_total(text: str) -> int:
     return total(roll(parse(text)).hit)
 
 
-def _throw(thrown: Dice, dice: random.Random) -> list[list[int]]:
-    """The faces of each die that is kept: more than one, if it exploded."""
-    throws = []
-    for _ in range(thrown.count):
-        faces = [dice.randint(1, thrown.sides)]
-        while thrown.explode and faces[-1] == thrown.sides:
-            faces.append(dice.randint(1, thrown.sides))
-        throws.append(faces)
-    if thrown.keep:
-        return sorted(throws, key=sum, reverse=thrown.keep > 0)[: abs(thrown.keep)]
-    return throws
+def _join_faces(faces: list[str]) -> str:
+    return " ".join(faces if len(faces) <= _MAX_FACES_SHOWN else [*faces[:_MAX_FACES_SHOWN], "…"])
+
+
+def _roll_dice(dice: Dice, rng: random.Random) -> list[list[int]]:
+    """Return the faces of each die that is kept. A die that exploded has more than one."""
+    faces_by_die = []
+    for _ in range(dice.count):
+        faces = [rng.randint(1, dice.sides)]
+        while dice.explode and faces[-1] == dice.sides:
+            faces.append(rng.randint(1, dice.sides))
+        faces_by_die.append(faces)
+    if dice.keep:
+        return sorted(faces_by_die, key=sum, reverse=dice.keep > 0)[: abs(dice.keep)]
+    return faces_by_die

@@ -1,1 +1,1 @@
-"""A fight and what can be done to it, for any ruleset. No Qt, no SQL, no randomness."""
+"""A fight and what can be done to it, for any ruleset. This package has no Qt, no SQL and no randomness."""

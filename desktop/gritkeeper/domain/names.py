@@ -1,35 +1,38 @@
-"""Numbering namesakes, and finding a name from a few typed letters."""
+"""Helpers for names: numbering those that repeat, finding one from a few typed letters, and putting them in text."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TypeVar
 
-KeyT = TypeVar("KeyT")
-_MAX_LISTED = 8
+_MAX_JOINED = 8
+_MAX_BASE_LENGTH = 90  # leaves room for a number within the limit on a name
 
 
 def stem(name: str) -> str:
+    """Return the name without the number at its end: "Goblin 2" gives "Goblin"."""
     return re.sub(r" [0-9]{1,6}$", "", name)
 
 
-def numbered(name: str, count: int, taken: Collection[str]) -> tuple[list[str], str | None]:
-    """Names for newcomers, and the new name of the lone namesake that they join, if there is one."""
+def numbered_names(name: str, count: int, taken: Collection[str]) -> tuple[list[str], str | None]:
+    """Return names for `count` new combatants, and a new name for the one that has `name` now, if it needs one.
+
+    Adding two of "Goblin" beside a "Goblin" gives (["Goblin 2", "Goblin 3"], "Goblin 1").
+    """
     base = stem(name) if name in taken else name
-    root = base[:90].rstrip()  # so that a number fits within a name's limit
-    numbers = [int(other[len(root) :]) for other in taken if other != root and stem(other) == root]
-    joins_lone = name == base and name in taken and not numbers
-    if count == 1 and not numbers and not joins_lone:
+    prefix = base[:_MAX_BASE_LENGTH].rstrip()
+    numbers = [int(other[len(prefix) :]) for other in taken if other != prefix and stem(other) == prefix]
+    renames_first = name == base and name in taken and not numbers
+    if count == 1 and not numbers and not renames_first:
         return [name], None
-    first = max(numbers, default=int(joins_lone)) + 1
-    return [f"{root} {number}" for number in range(first, first + count)], f"{root} 1" if joins_lone else None
+    first = 2 if renames_first else max(numbers, default=0) + 1
+    return [f"{prefix} {number}" for number in range(first, first + count)], f"{prefix} 1" if renames_first else None
 
 
-def matching(typed: str, names: Mapping[KeyT, str]) -> list[KeyT]:
-    """Those that fit best: the whole name, else the starts of its words (`s2`, `que`), else any run of it."""
+def best_matches(typed: str, names: Mapping[int, str]) -> list[int]:
+    """Return the keys of the names that equal the text, or else that it abbreviates, or else that contain it."""
     wanted = "".join(typed.casefold().split())
     tests: tuple[Callable[[list[str]], bool], ...] = (
         lambda words: "".join(words) == wanted,
-        lambda words: _starts_words(wanted, words),
+        lambda words: _abbreviates(wanted, words),
         lambda words: wanted in "".join(words),
     )
     for fits in tests:
@@ -38,40 +41,46 @@ def matching(typed: str, names: Mapping[KeyT, str]) -> list[KeyT]:
     return []
 
 
-def _starts_words(wanted: str, words: list[str]) -> bool:
-    reached = {0}
+def _abbreviates(text: str, words: list[str]) -> bool:
+    """Return whether the text is made of the starts of some of the words, in order, as "s2" is of "slag hound 2"."""
+    matched = {0}  # the lengths of the starts of the text that the words so far can make
     for word in words:
-        # A number counts only whole, or `g1` would also mean Goblin 10.
+        # A number must match in full, or "g1" would also mean Goblin 10.
         lengths = [len(word)] if word.isdigit() else range(1, len(word) + 1)
-        reached |= {at + length for at in reached for length in lengths if wanted.startswith(word[:length], at)}
-    return len(wanted) in reached
+        matched |= {start + length for start in matched for length in lengths if text.startswith(word[:length], start)}
+    return len(text) in matched
 
 
 def name_of_group(names: Sequence[str]) -> str:
-    kinds = list(dict.fromkeys(map(stem, names)))
     if len(names) == 1:
         return names[0]
-    return f"{kinds[0]} × {len(names)}" if len(kinds) == 1 else f"{kinds[0]} and {len(names) - 1} more"
+    bases = list(dict.fromkeys(map(stem, names)))
+    return f"{bases[0]} × {len(names)}" if len(bases) == 1 else f"{bases[0]} and {len(names) - 1} more"
 
 
 def short_codes(names: Sequence[str]) -> dict[str, str]:
-    """Two letters for each name: its first two if no earlier name has them, else its first and a later one."""
+    """Return the names by two-letter codes: the first two letters, or if those are taken, the first and a later one."""
     codes: dict[str, str] = {}
     for name in names:
         codes.setdefault(name[:2].casefold(), name)
-    for name in (name for name in names if name not in codes.values()):
-        pairs = ((name[0] + letter).casefold() for letter in name[2:] if letter.isalnum())
-        if free := [code for code in pairs if code not in codes]:
+    for name in names:
+        candidates = ((name[0] + letter).casefold() for letter in name[2:] if letter.isalnum())
+        free = [code for code in candidates if code not in codes]
+        if free and name not in codes.values():
             codes[free[0]] = name
     return codes
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def listed(names: Sequence[str]) -> str:
-    """Join names as a sentence would. A long list is cut short."""
-    if len(names) > _MAX_LISTED:
-        names = [*names[: _MAX_LISTED - 1], f"{len(names) - _MAX_LISTED + 1} more"]
+    """Return the names as "A, B and C". A long list ends in "and 5 more"."""
+    if len(names) > _MAX_JOINED:
+        names = [*names[: _MAX_JOINED - 1], f"{len(names) - _MAX_JOINED + 1} more"]
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def join_nonempty(separator: str, *texts: str) -> str:
+    return separator.join(filter(None, texts))

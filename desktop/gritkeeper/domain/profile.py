@@ -1,4 +1,4 @@
-"""Who a combatant is: all that a hit does not change."""
+"""A combatant's profile: its name, side, stats and attacks. What a hit changes is in its pools instead."""
 
 from enum import StrEnum
 from typing import Annotated, Any
@@ -10,7 +10,7 @@ from gritkeeper.domain.values import FormField, Label, Name, Notes, Signed, Valu
 
 
 class Side(StrEnum):
-    """Whom a combatant fights for. Ask one of these questions, and never assume that a side is one of two."""
+    """Whom a combatant fights for. Test it with the properties below, and never assume that there are two sides."""
 
     ENEMY = "enemy"
     PARTY = "party"
@@ -35,35 +35,31 @@ class Side(StrEnum):
 
 
 ASK_ATTACKS = FormField("Attacks", item="attack")
-GUESSED = "Guessed on import: "  # opens a line of the notes
+GUESSED = "Guessed on import: "
 MAX_LISTED, MAX_TAGS = 100, 30
 MAX_ATTACKS = Field(max_length=MAX_LISTED)
+_DAMAGE_HELP = "A number or dice, and a type. Start with + to heal"
+_CONDITION_HELP = "A condition that comes with the hit: Prone, or Bleeding 3"
+_TAGS_HELP = "To search by, with commas between"
+_ROLLS_OWN_LABEL = "The player rolls their own dice: ask me for the total"
 
 
 class Attack(Value):
+    """One attack of a statblock. A ruleset may subclass this to add fields, such as a bonus to hit."""
+
     name: Annotated[Name, FormField("Name", width=2)]
-    damage: Annotated[
-        Notation,
-        FormField(
-            "Damage", "A number or dice, and a type. Start with + to heal", "2d6+3 fire", width=2, is_damage=True
-        ),
-    ]
-    condition: Annotated[
-        Label,
-        FormField(
-            "Inflicts", "A condition that comes with the hit: Prone, or Bleeding 3", "nothing", suggest="conditions"
-        ),
-    ] = ""
+    damage: Annotated[Notation, FormField("Damage", _DAMAGE_HELP, "2d6+3 fire", width=2, is_damage=True)]
+    condition: Annotated[Label, FormField("Inflicts", _CONDITION_HELP, "nothing", suggest="conditions")] = ""
 
     @model_validator(mode="before")
     @classmethod
-    def _may_only_inflict(cls, given: Any) -> Any:
-        inflicts = isinstance(given, dict) and isinstance(named := given.get("condition"), str) and named.strip()
-        return {"damage": "0"} | given if inflicts else given
+    def _damage_is_optional_with_a_condition(cls, data: Any) -> Any:
+        condition = data.get("condition") if isinstance(data, dict) else None
+        return {"damage": "0"} | data if isinstance(condition, str) and condition.strip() else data
 
     @property
     def formula(self) -> str:
-        """All that is rolled when it is picked up."""
+        """Everything that is rolled for the attack. A ruleset's subclass may add dice to the damage."""
         return self.damage
 
     @property
@@ -72,7 +68,6 @@ class Attack(Value):
 
     @property
     def heals(self) -> bool:
-        """Whether its amount is healing, which a leading + says, as it does in the tray."""
         return self.damage.startswith("+")
 
 
@@ -81,32 +76,28 @@ class Trait(Value):
     text: Annotated[Notes, FormField("What it does", width=5, lines=2)] = ""
 
 
-def _without_commas(tag: str) -> str:
+def _refuse_commas(tag: str) -> str:
     if "," in tag:
         raise ValueError("cannot hold a comma")
     return tag
 
 
-Tags = Annotated[tuple[Annotated[Name, AfterValidator(_without_commas)], ...], Field(max_length=MAX_TAGS)]
+Tags = Annotated[tuple[Annotated[Name, AfterValidator(_refuse_commas)], ...], Field(max_length=MAX_TAGS)]
 
 
 class Profile(Value):
-    """Each ruleset subclasses this, narrowing `stats` and `attacks` to its own models."""
+    """Who a combatant is. Each ruleset subclasses this, narrowing `stats` and `attacks` to its own models."""
 
-    ruleset: str
+    ruleset: str  # an id
     name: Annotated[Name, FormField("Name", width=3)]
     side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally"), width=1)] = Side.ENEMY
     role: Annotated[Label, FormField("Role", "A word or two, shown under the name", "Boss, medic…", width=2)] = ""
     stats: Any
     initiative_bonus: Annotated[Signed, FormField("Init. bonus", "Added when the app rolls initiative", "0")] = 0
-    tags: Annotated[
-        Tags, FormField("Tags", "To search by, with commas between", "undead, chapter 2", width=3, late=True)
-    ] = ()
+    tags: Annotated[Tags, FormField("Tags", _TAGS_HELP, "undead, chapter 2", width=3, late=True)] = ()
     attacks: tuple[Any, ...] = ()
     traits: Annotated[tuple[Trait, ...], Field(max_length=MAX_LISTED), FormField("Traits", item="trait")] = ()
-    rolls_own: Annotated[
-        bool, FormField("The player rolls their own dice: ask me for the total", only_if=("side", "party"), late=True)
-    ] = True
+    rolls_own: Annotated[bool, FormField(_ROLLS_OWN_LABEL, only_if=("side", "party"), late=True)] = True
     notes: Annotated[Notes, FormField("Notes", lines=3)] = ""
     portrait: str = ""  # the hash of a picture in the campaign's file
 

@@ -1,12 +1,14 @@
-"""What a campaign keeps of a creature or a character between fights."""
+"""Statblocks, which keep a creature or a character between fights, and their conversion to and from a `Target`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset.actions import Target
+from gritkeeper.domain.ruleset.actions import AnyTarget, Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Flag, Inputs, Value, copy_with, stored_as
 
@@ -14,23 +16,23 @@ MAX_STATBLOCKS = 100_000
 
 
 class State(Value):
-    """How one who is not whole has been left. Its conditions name nobody, and count rounds from 0."""
+    """The pools and conditions that a statblock keeps between fights. One that is unhurt has None instead."""
 
     pools: Inputs
-    conditions: tuple[Condition, ...] = ()
+    conditions: tuple[Condition, ...] = ()  # these refer to no combatant's id, and count rounds from 0
 
 
-def state_of(ruleset: AnyRuleset, target: Target[Any, Any]) -> State | None:
+def state_of(ruleset: AnyRuleset, target: AnyTarget) -> State | None:
     if not target.conditions and target.pools == ruleset.initial_pools(target.stats):
         return None
-    conditions = tuple(copy_with(condition, by=None, anchor=None) for condition in target.conditions)
+    conditions = tuple(condition.without_ids() for condition in target.conditions)
     return State(pools=target.pools.model_dump(mode="json"), conditions=conditions)
 
 
 def target_from_state(
     ruleset: AnyRuleset, profile: Profile, state: State | None, who: int = 0, round_: int = 0
-) -> Target[Any, Any]:
-    """As it would enter a fight in that round."""
+) -> AnyTarget:
+    """Return the combatant as it would join a fight, with the id `who`, in the given round."""
     if state is None:
         return Target(profile.stats, ruleset.initial_pools(profile.stats), (), profile.side, who, profile.attacks)
     conditions = tuple(
@@ -41,101 +43,106 @@ def target_from_state(
         )
         for condition in state.conditions
     )
-    return Target(
-        profile.stats, ruleset.pools_model.model_validate(state.pools), conditions, profile.side, who, profile.attacks
-    )
+    pools = ruleset.pools_model.model_validate(state.pools)
+    return Target(profile.stats, pools, conditions, profile.side, who, profile.attacks)
 
 
-def with_stats(ruleset: AnyRuleset, target: Target[Any, Any], stats: Value) -> Target[Any, Any]:
-    return (
-        target if stats == target.stats else replace(target, stats=stats, pools=ruleset.pools_after_edit(target, stats))
-    )
+def with_stats(ruleset: AnyRuleset, target: AnyTarget, stats: Value) -> AnyTarget:
+    """Return the target with new stats, and with its pools adjusted so that what it has lost stays lost."""
+    if stats == target.stats:
+        return target
+    return replace(target, stats=stats, pools=ruleset.pools_after_edit(target, stats))
 
 
-def describe_state(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
-    """What is not as it would be if they were whole."""
-    whole = ruleset.display.gauges(replace(target, pools=ruleset.initial_pools(target.stats), conditions=()))
-    worn = [str(gauge) for gauge, unhurt in zip(ruleset.display.gauges(target), whole, strict=True) if gauge != unhurt]
-    down = [ruleset.display.down_state(target)] * ruleset.is_down(target)
+def unhurt_target(ruleset: AnyRuleset, target: AnyTarget) -> AnyTarget:
+    return replace(target, pools=ruleset.initial_pools(target.stats), conditions=())
+
+
+def gauges_now_and_unhurt(ruleset: AnyRuleset, target: AnyTarget) -> Iterator[tuple[Gauge, Gauge]]:
+    return zip(ruleset.display.gauges(target), ruleset.display.gauges(unhurt_target(ruleset, target)), strict=True)
+
+
+def describe_state(ruleset: AnyRuleset, target: AnyTarget) -> str:
+    """Return one line on how the combatant differs from an unhurt one, such as "HP 3 of 9 · Prone"."""
+    display = ruleset.display
+    texts = [display.down_state(target)] if ruleset.is_down(target) else []
+    texts += [str(gauge) for gauge, unhurt in gauges_now_and_unhurt(ruleset, target) if gauge != unhurt]
+    texts += [*display.warnings(target), *display.hidden_losses(target)]
+    texts += [condition.caption for condition in target.conditions]
+    return " · ".join(texts)
+
+
+def in_figures(ruleset: AnyRuleset, target: AnyTarget) -> str:
+    """Return the combatant's gauges on one line, such as "AC 12 · HP 3 of 9". Stats of 0 are left out."""
     return " · ".join(
-        [
-            *down,
-            *worn,
-            *ruleset.display.warnings(target),
-            *ruleset.display.hidden_losses(target),
-            *(condition.caption for condition in target.conditions),
-        ]
-    )
-
-
-def in_figures(ruleset: AnyRuleset, target: Target[Any, Any]) -> str:
-    """Its chief stats on one line, as they stand."""
-    whole = ruleset.display.gauges(replace(target, pools=ruleset.initial_pools(target.stats), conditions=()))
-    shown = (
         f"{gauge.label} {gauge.written}" if gauge == unhurt else str(gauge)
-        for gauge, unhurt in zip(ruleset.display.gauges(target), whole, strict=True)
+        for gauge, unhurt in gauges_now_and_unhurt(ruleset, target)
         if gauge.written.rstrip("%") != "0"
     )
-    return " · ".join(shown)
 
 
 class _Beside(Value):
+    """The keys that a statblock's JSON has extrass those of its profile."""
+
     state: State | None = None
     absent: Flag = False
 
 
 @dataclass(frozen=True)
 class Statblock:
-    """Those on the party's side are the party. The rest are the bestiary."""
+    """A saved creature or character. Those on the party's side make up the party, and the rest the bestiary."""
 
     profile: Profile
     state: State | None = None
-    absent: bool = False
+    absent: bool = False  # a party member who is left out of new encounters
 
     @property
     def in_party(self) -> bool:
         return self.profile.side.is_party
 
-    def target(self, ruleset: AnyRuleset) -> Target[Any, Any]:
+    def target(self, ruleset: AnyRuleset) -> AnyTarget:
         return target_from_state(ruleset, self.profile, self.state)
 
     def is_present(self, ruleset: AnyRuleset) -> bool:
-        """Whether they go where the party goes."""
+        """Return whether this is a party member who joins the party's encounters."""
         return self.in_party and not (self.absent or ruleset.is_dead(self.target(ruleset)))
 
-    def left_as(self, ruleset: AnyRuleset, target: Target[Any, Any]) -> "Statblock":
+    def left_as(self, ruleset: AnyRuleset, target: AnyTarget) -> "Statblock":
+        """Return a copy with the target's losses and conditions. It keeps its own stats."""
         return replace(self, state=state_of(ruleset, with_stats(ruleset, target, self.profile.stats)))
 
-    def back_from(self, ruleset: AnyRuleset, target: Target[Any, Any]) -> "Statblock":
-        """Return it as a fight leaves it. Pools that the fight has not moved stay exact, even if it had other stats."""
-        own = self.target(ruleset)
-        if with_stats(ruleset, own, target.stats).pools == target.pools:
-            target = replace(own, conditions=target.conditions)
+    def back_from(self, ruleset: AnyRuleset, target: AnyTarget) -> "Statblock":
+        """Return a copy as a fight leaves it. Pools that the fight did not change stay exact, even if stats differ."""
+        before = self.target(ruleset)
+        if with_stats(ruleset, before, target.stats).pools == target.pools:
+            target = replace(before, conditions=target.conditions)
         return self.left_as(ruleset, target)
 
     def rewritten(self, ruleset: AnyRuleset, profile: Profile) -> "Statblock":
-        """What it has lost stays lost."""
+        """Return a copy with a new profile. What it has lost stays lost."""
         return replace(self, profile=profile).left_as(ruleset, self.target(ruleset))
 
     def as_json(self) -> dict[str, Any]:
-        beside = _Beside(state=self.state, absent=self.absent).model_dump(mode="json", exclude_defaults=True)
-        return self.profile.model_dump(mode="json", exclude_none=True) | beside
+        extras = _Beside(state=self.state, absent=self.absent).model_dump(mode="json", exclude_defaults=True)
+        return self.profile.model_dump(mode="json", exclude_none=True) | extras
 
     @classmethod
     def from_json(cls, data: dict[str, Any], rulesets: RulesetRegistry) -> "Statblock":
         fields = dict(data)
-        beside = _Beside.model_validate({key: fields.pop(key) for key in _Beside.model_fields if key in fields})
-        return cls(rulesets[fields["ruleset"]].profile_model.model_validate(fields), beside.state, beside.absent)
+        extras = _Beside.model_validate({key: fields.pop(key) for key in _Beside.model_fields if key in fields})
+        return cls(rulesets[fields["ruleset"]].profile_model.model_validate(fields), extras.state, extras.absent)
 
 
 class Origin(Value):
-    """Ties a combatant to the statblock that it was made from, and says what that was then."""
+    """A combatant's link to the statblock that it came from, with that statblock's name and state at the time."""
 
-    key: int
+    key: int  # the statblock's
     name: str
     state: State | None = None
     in_party: bool = False
-    is_synced: Annotated[bool, stored_as("follows")] = True  # until the combatant is edited
+    is_synced: Annotated[bool, stored_as("follows")] = (
+        True  # it takes edits of the statblock, until it is edited itself
+    )
 
     @classmethod
     def of(cls, key: int, statblock: Statblock) -> "Origin":

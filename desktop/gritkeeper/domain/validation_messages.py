@@ -1,10 +1,10 @@
-"""Failed validation, in words for a GM."""
+"""Turns pydantic's validation errors into messages for a GM."""
 
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
-_WORDING = {
+_MESSAGE_BY_ERROR_TYPE = {
     "missing": "is needed",
     "extra_forbidden": "is not a known field",
     "int_type": "must be a whole number",
@@ -27,19 +27,16 @@ _WORDING = {
 
 class ValidationMessage(NamedTuple):
     path: tuple[str | int, ...]
-    text: str  # reads on from the field's name
+    text: str  # follows the field's name: "must be text"
 
     def __str__(self) -> str:
         return f"{'.'.join(map(str, self.path))} {self.text}".strip()
 
 
 def validation_messages(error: ValidationError) -> list[ValidationMessage]:
-    return [
-        ValidationMessage(
-            fault["loc"],
-            _WORDING[fault["type"]].format(**fault.get("ctx", {}))
-            if fault["type"] in _WORDING
-            else f"is not valid ({fault['msg']})",
-        )
-        for fault in error.errors()
-    ]
+    messages = []
+    for detail in error.errors():
+        template = _MESSAGE_BY_ERROR_TYPE.get(detail["type"])
+        text = template.format(**detail.get("ctx", {})) if template else f"is not valid ({detail['msg']})"
+        messages.append(ValidationMessage(detail["loc"], text))
+    return messages

@@ -1,4 +1,4 @@
-"""The kinds of value that records are made of, and how a form asks for them."""
+"""The base class of every stored model, the validated types of its fields, and how a form shows a field."""
 
 from dataclasses import dataclass
 from types import NoneType, UnionType
@@ -10,12 +10,14 @@ from pydantic.fields import FieldInfo
 MAX_NUMBER = 1_000_000
 MAX_NAME_LENGTH, MAX_NOTES_LENGTH = 100, 20_000
 
-Layer = Literal["guard", "armor", "health"]
-Inputs = dict[str, JsonValue]
+Layer = Literal["guard", "armor", "health"]  # what a hit passes through, in order; the table has a column for each
+Inputs = dict[str, JsonValue]  # the fields of a model as JSON, not yet validated
 
 
 class Value(BaseModel):
-    # Deferred, so that a model costs nothing at start-up until it is used.
+    """An immutable, validated model. Use `copy_with` to get a changed one."""
+
+    # The build is deferred, so that a model costs nothing at start-up until it is used.
     model_config = ConfigDict(
         frozen=True, extra="forbid", defer_build=True, validate_by_name=True, serialize_by_alias=True
     )
@@ -25,14 +27,14 @@ ValueT = TypeVar("ValueT", bound=Value)
 
 
 def copy_with(value: ValueT, **changed: object) -> ValueT:
-    """As `model_copy`, in half its time: a forecast makes several for each of its many hits."""
-    copy, put = object.__new__(type(value)), object.__setattr__
+    """Return a copy with these fields changed and not validated. It takes half the time of `model_copy`."""
+    copy, set_attribute = object.__new__(type(value)), object.__setattr__
     if len(fields := value.__dict__ | changed) > len(value.__dict__):
         raise TypeError(f"{type(value).__name__} has no field {changed.keys() - value.__dict__.keys()}")
-    put(copy, "__dict__", fields)
-    put(copy, "__pydantic_fields_set__", value.__pydantic_fields_set__.union(changed))
-    put(copy, "__pydantic_extra__", value.__pydantic_extra__)
-    put(copy, "__pydantic_private__", None)
+    set_attribute(copy, "__dict__", fields)
+    set_attribute(copy, "__pydantic_fields_set__", value.__pydantic_fields_set__.union(changed))
+    set_attribute(copy, "__pydantic_extra__", value.__pydantic_extra__)
+    set_attribute(copy, "__pydantic_private__", None)
     return copy
 
 
@@ -46,11 +48,11 @@ class Refusal(Exception):
 
     def __init__(self, message: str, field: str = "") -> None:
         super().__init__(message)
-        self.field = field  # where a form should show it
+        self.field = field  # the name of the field beside which a form should show the message
 
 
 def is_none(value: object) -> bool:
-    """For a field's `exclude_if`, which keeps a rarely set field out of the file."""
+    """Pass this as a field's `exclude_if` to leave the field out of the file while it is None."""
     return value is None
 
 
@@ -58,7 +60,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _filled(text: str) -> str:
+def _not_empty(text: str) -> str:
     if not text:
         raise ValueError("cannot be empty")
     return text
@@ -69,40 +71,40 @@ Positive = Annotated[int, Field(strict=True, ge=1, le=MAX_NUMBER)]
 Signed = Annotated[int, Field(strict=True, ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Percent = Annotated[int, Field(strict=True, ge=0, le=100)]
 Flag = Annotated[bool, Field(strict=True)]
-Label = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
-Name = Annotated[Label, AfterValidator(_filled)]
+Label = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]  # one line, which may be empty
+Name = Annotated[Label, AfterValidator(_not_empty)]
 Notes = Annotated[str, Field(max_length=MAX_NOTES_LENGTH)]
 
 
 @dataclass(frozen=True)
 class FormField:
-    """How a form asks for a field. A field without one is not shown."""
+    """An annotation that says how a form shows a model's field. A field without one is not shown."""
 
     label: str
     help: str = ""
-    blank: str = ""  # what leaving it empty means
-    layer: Layer | None = None
+    blank: str = ""  # shown while the field is empty: what that means, or an example
+    layer: Layer | None = None  # the layer that the stat belongs to, which gives the field its colour
     choices: tuple[str, ...] = ()  # labels for a Literal's values, in their order
-    item: str = ""  # what one row of a list is called
-    only_if: tuple[str, object] | None = None  # a dotted path from the form's top, and the value it must have
-    width: int = 0  # in columns of the form; 0 leaves it to the field's kind
+    item: str = ""  # for a list: what one of its rows is called
+    only_if: tuple[str, object] | None = None  # show it only while the field at this dotted path has this value
+    width: int = 0  # in columns of the form; with 0, the field's type decides
     lines: int = 1
-    late: bool = False  # it comes after the lists, so as not to stand between the stats
-    names_parts: bool = False  # of a model: its label goes before each of its fields'
-    suggest: Literal["damage types", "conditions"] | None = None
-    is_damage: bool = False  # text such as 2d6 fire, whose types are checked
-    dice: str = ""  # the app offers to roll these for it
-    in_tray: bool = False  # a mark that the GM sets before a hit
-    counts_explosions: bool = False
-    tuned: bool = True  # a stat with a layer is one for tuning to turn, unless it bears on no forecast
+    late: bool = False  # other one-line fields come before the form's lists
+    names_parts: bool = False  # for a nested model: put this label before each of its fields' labels
+    suggest: Literal["damage types", "conditions"] | None = None  # the words to complete from
+    is_damage: bool = False  # it holds a formula such as "2d6 fire", whose damage types are checked
+    dice: str = ""  # a formula that the app offers to roll for the field
+    in_tray: bool = False  # the tray shows it as a mark, which the GM sets before a hit
+    counts_explosions: bool = False  # the tray offers to fill it with the number of dice that exploded
+    tuned: bool = True  # whether the forecast may tune it; that also needs a layer
 
 
 def unwrap_type(annotation: Any) -> Any:
-    """The type itself, without `| None` or notes."""
+    """Return the type without `| None` and without `Annotated`."""
     if get_origin(annotation) in (Annotated, Union, UnionType):
         return unwrap_type(next(inner for inner in get_args(annotation) if inner is not NoneType))
     return annotation
 
 
 def form_field_of(field: FieldInfo) -> FormField | None:
-    return next((note for note in field.metadata if isinstance(note, FormField)), None)
+    return next((annotation for annotation in field.metadata if isinstance(annotation, FormField)), None)

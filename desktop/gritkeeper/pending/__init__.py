@@ -1,1 +1,6 @@
-"""An action that the GM has picked up or typed but not yet applied. This package has no Qt."""
+"""Actions that the GM has picked up or typed but not yet applied. This package has no Qt.
+
+1. `ActionBuilder` rolls the dice and makes a `PendingAction`. A dragged chip calls it, and so does `entry_parser.py`.
+2. Once it is dropped or entered, the window asks for whatever each target's `Plan` needs, and records the answers.
+3. Its `to_command` method (`pending_action.py`) gives the command, which the scene previews or executes.
+"""

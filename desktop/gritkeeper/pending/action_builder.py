@@ -1,21 +1,14 @@
-"""Turns what the GM picks up into cargo, with the tray's marks on it. No widgets."""
+"""Makes a `PendingAction` of an amount, an attack or a condition, with the attacker and the marks set in the tray."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import DICE, roll
 from gritkeeper.domain.damage.hit import MAGICAL, folded
 from gritkeeper.domain.damage.notation import Formula, NotationError, parse
-from gritkeeper.domain.fight.weapons import (
-    can_attack,
-    default_attack,
-    likely_weapons,
-    type_of,
-    usable_attacks,
-    weapons_of,
-)
+from gritkeeper.domain.fight import weapons
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import doubtful_words
@@ -32,46 +25,49 @@ class UnknownType(Refusal):
 
 @dataclass
 class Marks:
-    """They last for one hit."""
+    """The tray's settings for the next hit. They are cleared once it lands."""
 
-    chosen: dict[str, int | str | None] = field(default_factory=dict)  # "by" and "type", where the GM overrode them
-    inputs: Inputs = field(default_factory=dict)
+    chosen: dict[str, int | str | None] = field(default_factory=dict)  # the GM's own choice of "by" or "type"
+    inputs: Inputs = field(default_factory=dict)  # values for the fields of the ruleset's "damage" action
     half: bool = False
     heal: bool = False
-    direct: bool = False
-    armed: Attack | None = None  # the attack whose name was put in the field
-    # Typed dice come from this, so that typing on (a type, a target) does not roll them again.
+    direct: bool = False  # plain damage, with no roll to hit or to defend
+    armed: Attack | None = None  # the attack whose chip put its name in the tray's field
+    # Typed dice are rolled from this seed, so that typing a type or a target after them does not change the roll.
     seed: int = field(default_factory=lambda: DICE.getrandbits(64))
 
 
 class ActionBuilder:
+    """The state behind the tray. Its `build_` methods roll the dice and return a pending action."""
+
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self.marks = Marks()
-        self.halved: frozenset[int] = frozenset()
-        self.attacking = False  # bare amounts are attacks; unlike a mark, it stays on
-        self.answered_types: dict[int, str | None] = {}  # by attacker, so that the question is asked once
+        self.halved: frozenset[int] = frozenset()  # the combatants whose rows are marked to take half
+        self.attacking = False  # unlike a mark, this stays on after a hit
+        self.answered_types: dict[int, str | None] = {}  # the damage type that the GM last picked, by attacker
         self.selected: tuple[int, ...] = ()
-        self._selected_in = scene.fight.turn
+        self._turn_of_selection = scene.fight.turn
 
-    def select(self, several: tuple[int, ...]) -> None:
-        self.selected, self._selected_in = several, self._scene.fight.turn
+    def select(self, ids: tuple[int, ...]) -> None:
+        self.selected, self._turn_of_selection = ids, self._scene.fight.turn
 
     @property
     def attacker(self) -> int | None:
-        """None is the environment."""
+        """The attacker that the GM chose, or else the active group's first standing member. None is the environment."""
         fight = self._scene.fight
         who = self.marks.chosen.get("by", fight.active)
         if not (isinstance(who, int) and who in fight.profiles):
             return None
-        return who if "by" in self.marks.chosen else next(self._standing(fight.group_of(who)), who)
-
-    def _standing(self, several: Iterable[int]) -> Iterator[int]:
-        return (who for who in several if who in self._scene.fight.profiles and self._scene.is_standing(who))
+        if "by" in self.marks.chosen:
+            return who
+        members = (member for member in fight.group_of(who) if member in fight.profiles)
+        return next(filter(self._scene.is_standing, members), who)
 
     @property
     def attacks(self) -> tuple[Attack, ...]:
-        return () if self.attacker is None else usable_attacks(self._scene.rulesets, self._scene.fight, self.attacker)
+        by = self.attacker
+        return () if by is None else weapons.usable_attacks(self._scene.rulesets, self._scene.fight, by)
 
     @property
     def rulesets(self) -> list[AnyRuleset]:
@@ -79,67 +75,68 @@ class ActionBuilder:
 
     @property
     def catalogue(self) -> dict[str, ConditionKind]:
-        return {kind.name: kind for game in self.rulesets for kind in game.catalogue}
+        return {kind.name: kind for ruleset in self.rulesets for kind in ruleset.catalogue}
 
     @property
     def possible_types(self) -> tuple[str | None, ...]:
-        """The types that a bare number may deal. There are several while the attacker's weapons leave it in doubt."""
+        """The types that an amount typed with no type may deal. The attacker's weapons may leave more than one."""
         if "type" in self.marks.chosen:
             return (None if self.marks.chosen["type"] is None else str(self.marks.chosen["type"]),)
         by = self.attacker
-        types = tuple(dict.fromkeys(map(type_of, likely_weapons(self._scene.rulesets, self._scene.fight, by))))
+        likely = weapons.likely_weapons(self._scene.rulesets, self._scene.fight, by)
+        types = tuple(dict.fromkeys(map(weapons.damage_type_of, likely)))
         if by in self.answered_types and self.answered_types[by] in types:
             return (self.answered_types[by],)
         return types or (None,)
 
     @property
     def type(self) -> str | None:
-        """What a bare number deals. It is None both for untyped damage and while the type is in doubt."""
+        """The only one of `possible_types`. It is None both for untyped damage and while the type is in doubt."""
         types = self.possible_types
         return types[0] if len(types) == 1 else None
 
     @property
     def types(self) -> list[str | None]:
         """All the types that the GM can choose, the likeliest first."""
-        weapons = () if self.attacker is None else weapons_of(self._scene.rulesets, self._scene.fight, self.attacker)
-        own = (" ".join(part.words) or None for weapon in weapons for part in parse(weapon.damage))
-        return list(dict.fromkeys([*own, None, *self._scene.known_types()]))
+        by = self.attacker
+        attacks = () if by is None else weapons.damaging_attacks(self._scene.rulesets, self._scene.fight, by)
+        attack_types = (" ".join(part.words) or None for attack in attacks for part in parse(attack.damage))
+        return list(dict.fromkeys([*attack_types, None, *self._scene.known_types()]))
 
-    def remember_type(self, blow: PendingHit) -> None:
-        """Give the attacker's next bare numbers the type that the GM picked for this one."""
-        if blow.by is not None:
-            self.answered_types[blow.by] = blow.type
+    def remember_type(self, pending: PendingHit) -> None:
+        """Give the attacker's later amounts the type that the GM picked for this one."""
+        if pending.by is not None:
+            self.answered_types[pending.by] = pending.type
 
     @property
     def rolls_attacks(self) -> bool:
-        return any("attack" in game.actions for game in self.rulesets)
+        return any("attack" in ruleset.actions for ruleset in self.rulesets)
 
-    def _armed(self, among: Iterable[int]) -> list[int]:
-        return [
-            who
-            for who in among
-            if can_attack(self._scene.rulesets, self._scene.fight, who) and self._volley_attack(who)
-        ]
+    def _able_to_attack(self, ids: Iterable[int]) -> list[int]:
+        rulesets, fight = self._scene.rulesets, self._scene.fight
+        return [who for who in ids if weapons.can_attack(rulesets, fight, who) and self._volley_attack(who)]
 
     def _volley_attack(self, who: int) -> Attack | None:
         """Return what the combatant uses in a volley. A healing attack counts only while Heal is marked."""
         rulesets, fight = self._scene.rulesets, self._scene.fight
         if self.marks.heal:
-            for attack in usable_attacks(rulesets, fight, who):
+            for attack in weapons.usable_attacks(rulesets, fight, who):
                 if attack.heals:
                     return attack
-        return default_attack(rulesets, fight, who)
+        return weapons.default_attack(rulesets, fight, who)
 
-    def volleyers(self, among: Iterable[int]) -> list[int]:
-        return armed if len(armed := self._armed(among)) > 1 else []
+    def volleyers(self, ids: Iterable[int]) -> list[int]:
+        """Return those of the combatants that can attack, if there are at least two. Otherwise return none."""
+        able = self._able_to_attack(ids)
+        return able if len(able) > 1 else []
 
     @property
     def acting_together(self) -> list[int]:
-        """Those of the active group who can attack, if several can."""
         fight = self._scene.fight
         return self.volleyers(fight.group_of(fight.active)) if fight.active else []
 
-    def amount(self, text: str, dice: random.Random = DICE) -> PendingHit:
+    def amount(self, text: str, rng: random.Random = DICE) -> PendingHit:
+        """Roll a formula such as "2d6 fire". It heals if it starts with +, or if Heal is marked."""
         text = text.strip()
         try:
             formula = parse(text)
@@ -148,62 +145,65 @@ class ActionBuilder:
         if self.marks.heal or text.startswith("+"):
             if formula[0].type:
                 raise Refusal(f"Healing has no damage type: leave out “{formula[0].type}”.")
-            return PendingHit(roll(formula, dice), self.attacker, heals=True)
-        self._check_words(formula)
+            return PendingHit(roll(formula, rng), self.attacker, heals=True)
+        self._refuse_unknown_types(formula)
         as_attack, is_bare = self.attacking and self.rolls_attacks, formula[0].type is None
-        blow = PendingHit(
-            roll(formula, dice), self.attacker, as_attack=as_attack, is_bare=is_bare, seed=dice.getrandbits(64)
-        )
+        rolled = roll(formula, rng)
+        pending = PendingHit(rolled, self.attacker, as_attack=as_attack, is_bare=is_bare, seed=rng.getrandbits(64))
         if is_bare:
             types = self.possible_types
-            blow = blow.of_type(types[0]) if len(types) == 1 else replace(blow, possible_types=types)
-        return self.marked(blow)
+            pending = pending.of_type(types[0]) if len(types) == 1 else replace(pending, possible_types=types)
+        return self.marked(pending)
 
-    def _check_words(self, formula: Formula) -> None:
+    def _refuse_unknown_types(self, formula: Formula) -> None:
         known = self._scene.known_types()
-        if doubtful := doubtful_words(formula, known):
-            raise UnknownType(doubtful[0])
+        if unknown := doubtful_words(formula, known):
+            raise UnknownType(unknown[0])
         # A name that lacks its @ would pass for a tag, and the hit would land on whoever is selected.
         names = [word for profile in self._scene.fight.profiles.values() for word in folded(profile.name).split()]
         for tag in (tag for part in formula for tag in part.tags if tag not in (*known, MAGICAL)):
             if any(name.startswith(tag) for name in names):
                 raise UnknownType(tag)
 
-    def attack(self, by: int, attack: Attack, dice: random.Random = DICE) -> PendingHit:
+    def attack(self, by: int, attack: Attack, rng: random.Random = DICE) -> PendingHit:
         """Roll the attack, unless its player does. It heals if it starts with +, or if Heal is marked."""
-        blow = PendingHit(None, by, attack, heals=attack.heals or self.marks.heal)
-        formula = parse(blow.formula)
-        rolled = roll(formula, dice)
-        is_called = self._scene.fight.profiles[by].rolls_at_table and any(part.has_dice for part in formula)
-        return self.marked(replace(blow, roll=None if is_called else rolled, seed=dice.getrandbits(64)))
+        pending = PendingHit(None, by, attack, heals=attack.heals or self.marks.heal)
+        formula = parse(pending.formula)
+        rolled = roll(formula, rng)
+        player_rolls = self._scene.fight.profiles[by].rolls_at_table and any(part.has_dice for part in formula)
+        return self.marked(replace(pending, roll=None if player_rolls else rolled, seed=rng.getrandbits(64)))
 
-    def volley(self, those: Sequence[int] = (), dice: random.Random = DICE) -> PendingVolley | PendingHit:
-        """By those, or else the selected, or else the active group. It comes before a selection of an earlier turn."""
-        selected, together = self._armed(self.selected) * (len(self.selected) > 1), self.acting_together
-        those = those or (selected or together if self._selected_in == self._scene.fight.turn else together or selected)
-        those = those or ([self.attacker] if self.attacker else [])  # such as the last of a group
-        attacks = {who: self._volley_attack(who) for who in self._armed(those)}
-        blows = [self.attack(who, attack, dice) for who, attack in attacks.items() if attack]
-        if not blows:
+    def volley(self, attackers: Sequence[int] = (), rng: random.Random = DICE) -> PendingVolley | PendingHit:
+        """Roll an attack for each attacker. If only one of them can attack, the result is a single hit."""
+        attacks = {who: self._volley_attack(who) for who in self._able_to_attack(attackers or self._default_volley())}
+        hits = [self.attack(who, attack, rng) for who, attack in attacks.items() if attack]
+        if not hits:
             raise Refusal("Select two or more who have attacks, and name their target after @.")
-        return PendingVolley(tuple(blows)) if len(blows) > 1 else blows[0]
+        return PendingVolley(tuple(hits)) if len(hits) > 1 else hits[0]
+
+    def _default_volley(self) -> list[int]:
+        """Return a selection made in this turn, or else the active group, an older selection, or the attacker."""
+        selected = self._able_to_attack(self.selected) if len(self.selected) > 1 else []
+        if selected and self._turn_of_selection == self._scene.fight.turn:
+            return selected
+        return self.acting_together or selected or ([self.attacker] if self.attacker else [])
 
     def condition(self, name: str, amount: int | None = None, tag: str | None = None) -> PendingCondition:
         return PendingCondition(name, amount, self.attacker, tag)
 
-    def marked(self, blow: PendingHit) -> PendingHit:
-        """Return the blow with the marks as they now stand. Healing takes none."""
-        if blow.heals:
-            return blow
-        marks = self.marks
-        fields = {k: f for game in self.rulesets for k, f in game.actions["damage"].model.model_fields.items()}
-        asks = ((form_field_of(fields[key]), value) for key, value in marks.inputs.items() if key in fields)
-        words = [f"{ask.label} {value}" for ask, value in asks if ask]
+    def marked(self, pending: PendingHit) -> PendingHit:
+        """Return the hit with the marks as they are now. Healing takes no marks."""
+        if pending.heals:
+            return pending
+        marks, models = self.marks, [ruleset.actions["damage"].model for ruleset in self.rulesets]
+        form_fields = {name: form_field_of(info) for model in models for name, info in model.model_fields.items()}
+        marked_fields = ((form_fields.get(name), value) for name, value in marks.inputs.items())
+        labels = [f"{form_field.label} {value}" for form_field, value in marked_fields if form_field]
         if marks.half or self.halved:
-            words.append("half" if marks.half else "half on the marked")
+            labels.append("half" if marks.half else "half on the marked")
         if marks.direct:
-            words.append("direct")
-        if marks.direct != blow.direct:  # it is now asked other questions
-            blow = replace(blow, direct=marks.direct, answers={}, thrown={})
+            labels.append("direct")
+        if marks.direct != pending.direct:  # its plan now has other questions, so the answers no longer apply
+            pending = replace(pending, direct=marks.direct, answers={}, thrown={})
         halved = None if marks.half else self.halved
-        return replace(blow, marks=dict(marks.inputs), halved=halved, mark_words=tuple(words))
+        return replace(pending, marks=dict(marks.inputs), halved=halved, mark_words=tuple(labels))

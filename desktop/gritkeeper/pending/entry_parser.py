@@ -1,18 +1,18 @@
-"""Reads what is typed in the tray: an amount, an attack or a condition, and after the @, the targets. No widgets."""
+"""Parses an entry typed in the tray, such as `7 fire @ goblin`: the action before the @, and the targets after it."""
 
 import random
 import re
 
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.names import matching
+from gritkeeper.domain.names import best_matches
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import MAX_NUMBER, Refusal
 from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.pending.pending_action import PendingAction
 
-ALL = "all"  # typed for an attack by each of the selected
-_DICE_OR_NO_WORD = re.compile(r"[\W\d]|d(\d|%|$)|$", re.IGNORECASE)
+ALL = "all"  # typed in place of an amount, it makes a volley
+_STARTS_LIKE_AN_AMOUNT = re.compile(r"[\W\d]|d(\d|%|$)|$", re.IGNORECASE)  # "7", "+3", "d6", "d" or nothing
 
 
 class Ambiguous(Refusal):
@@ -23,53 +23,56 @@ class Ambiguous(Refusal):
         self.typed, self.candidates = typed, candidates
 
 
-def split(hand: ActionBuilder, text: str) -> tuple[str, str | None]:
-    """What is dealt, and what stands after the @."""
-    armed = hand.marks.armed
-    skip = len(armed.name) if armed and text.startswith(armed.name) else 0
-    what, at, whom = text[skip:].partition("@")
-    return (text[:skip] + what).strip(), whom if at else None
+def split(builder: ActionBuilder, text: str) -> tuple[str, str | None]:
+    """Return the text before the @, and the text after it or None. An @ in a picked attack's name does not count."""
+    picked = builder.marks.armed
+    name_length = len(picked.name) if picked and text.startswith(picked.name) else 0
+    action, at_sign, targets = text[name_length:].partition("@")
+    return (text[:name_length] + action).strip(), targets if at_sign else None
 
 
-def cargo_of(hand: ActionBuilder, what: str) -> PendingAction:
-    """An amount, or the first letters of an attack or a condition."""
-    dice, armed, by = random.Random(hand.marks.seed), hand.marks.armed, hand.attacker
-    if armed and by is not None and what == armed.name and armed in hand.attacks:
-        return hand.attack(by, armed, dice)
-    if what.lower() == ALL:
-        return hand.volley(dice=dice)
-    if _DICE_OR_NO_WORD.match(what):
-        return hand.amount(what, dice)
-    named: list[Attack | ConditionKind] = [*hand.attacks, *hand.catalogue.values()]
-    names = {at: each.name for at, each in enumerate(named)}
-    found, amount = matching(what, names), None
-    if not found and (numbered := re.fullmatch(r"(.*\D)(\d{1,9})", what)) and int(numbered[2]) <= MAX_NUMBER:
-        conditions = {at: name for at, name in names.items() if at >= len(hand.attacks)}
-        found, amount = matching(numbered[1], conditions), int(numbered[2])
-    name, _, tag = what.lower().rpartition(" ")
-    if not found and tag in hand.types:
-        tagged = {at: each.name for at, each in enumerate(named) if getattr(each, "needs", "") == "tag"}
-        if len(found := matching(name, tagged)) == 1:
-            return hand.condition(tagged[found[0]], tag=tag)
+def cargo_of(builder: ActionBuilder, text: str) -> PendingAction:
+    """Return the action for an amount, for "all", or for a few letters of an attack or a condition."""
+    rng, picked, by = random.Random(builder.marks.seed), builder.marks.armed, builder.attacker
+    if picked and by is not None and text == picked.name and picked in builder.attacks:
+        return builder.attack(by, picked, rng)
+    if text.lower() == ALL:
+        return builder.volley(rng=rng)
+    if _STARTS_LIKE_AN_AMOUNT.match(text):
+        return builder.amount(text, rng)
+    options: list[Attack | ConditionKind] = [*builder.attacks, *builder.catalogue.values()]
+    names = {index: option.name for index, option in enumerate(options)}
+    kinds = {index: option for index, option in enumerate(options) if isinstance(option, ConditionKind)}
+    found, amount = best_matches(text, names), None
+    with_amount = re.fullmatch(r"(?P<name>.*\D)(?P<amount>\d{1,9})", text)  # "bleeding 3"
+    if not found and with_amount and int(with_amount["amount"]) <= MAX_NUMBER:
+        found = best_matches(with_amount["name"], {index: kind.name for index, kind in kinds.items()})
+        amount = int(with_amount["amount"])
+    name, _, tag = text.lower().rpartition(" ")  # "weakened blunt"
+    if not found and tag in builder.types:
+        found = best_matches(name, {index: kind.name for index, kind in kinds.items() if kind.needs == "tag"})
+        if len(found) == 1:
+            return builder.condition(names[found[0]], tag=tag)
     if not found:
-        raise Refusal(f"“{what}” is no amount, attack or condition. Put the amount first, as in 7 fire.")
+        raise Refusal(f"“{text}” is no amount, attack or condition. Put the amount first, as in 7 fire.")
     if len(found) > 1:
-        raise Refusal(f"“{what}” fits {', '.join(names[at] for at in found)}. Type on.")
-    picked = named[found[0]]
-    if isinstance(picked, Attack) and by is not None:
-        return hand.attack(by, picked, dice)
-    return hand.condition(picked.name, amount)
+        raise Refusal(f"“{text}” fits {', '.join(names[index] for index in found)}. Type on.")
+    option = options[found[0]]
+    if isinstance(option, Attack) and by is not None:
+        return builder.attack(by, option, rng)
+    return builder.condition(option.name, amount)
 
 
-def targets_of(fight: Fight, whom: str, picked: dict[str, int]) -> tuple[int, ...]:
-    """The keys of rows. `picked` settles names that fit several."""
+def targets_of(fight: Fight, text: str, picked: dict[str, int]) -> tuple[int, ...]:
+    """Return the row key for each name in the text. `picked` has the GM's choice for a name that fits several."""
     names = {who: fight.profiles[who].name for who in fight.lineup}
+    typed_names = [text] if best_matches(text, names) else text.split(",")  # a name may itself hold a comma
     targets = []
-    for typed in map(str.strip, [whom] if matching(whom, names) else whom.split(",")):
-        found = matching(typed, names)
+    for typed in map(str.strip, typed_names):
+        found = best_matches(typed, names)
         if not found:
             raise Refusal(f"Nobody in this fight fits “{typed}”.")
-        for group in fight.in_groups(found):
+        for group in fight.in_groups(found):  # a name that fits all of a group means the group's row
             if len(group) > 1 and group == [who for who in fight.group_of(group[0]) if who in names]:
                 key = fight.group_key(group[0])
                 found = list(dict.fromkeys(key if who in group else who for who in found))

@@ -1,4 +1,4 @@
-"""Newcomers that the GM has in hand, and the command that brings them into a fight. No widgets."""
+"""Combatants that the GM is about to add to a fight, and the command that adds them."""
 
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -24,40 +24,34 @@ class NewCombatants:
     profile: Profile
     count: int = 1
     origin: Origin | None = None
-    placing: Placement = field(default_factory=Placement)
+    placement: Placement = field(default_factory=Placement)
     grouped: bool = False
-    initiative: int | None = None  # with none, it is rolled as the others' were
+    initiative: int | None = None  # if None, it is rolled when they join a fight that has begun with initiatives
 
     @classmethod
     def more_of(cls, fight: Fight, who: int, count: int = 1) -> "NewCombatants":
-        """They stand as that one does, in its group if it has one."""
-        seat, origin = fight.participants[who], fight.origins.get(who)
-        placing = Placement(**seat.model_dump(include=set(Placement.model_fields) - {"absent"}))
-        return cls(
-            fight.profiles[who],
-            count,
-            None if origin and origin.in_party else origin,
-            placing,
-            initiative=seat.initiative,
-        )
+        """Return more of a combatant that is in the fight, with its placement, its group and its initiative."""
+        participant, origin = fight.participants[who], fight.origins.get(who)
+        if origin and origin.in_party:  # a copy is not that party member
+            origin = None
+        placement = Placement(**participant.model_dump(include=set(Placement.model_fields) - {"absent"}))
+        return cls(fight.profiles[who], count, origin, placement, initiative=participant.initiative)
 
     @property
     def caption(self) -> str:
-        return self.profile.name + f" × {self.count}" * (self.count > 1)
+        return f"{self.profile.name} × {self.count}" if self.count > 1 else self.profile.name
 
     def command(self, scene: Scene) -> AddCombatants:
         fight, profile = scene.fight, self.profile
-        first = fight.order.last_id + 1
-        by_numbers = fight.begun and any(seat.initiative is not None for seat in fight.participants.values())
-        rolls = self.initiative is None and by_numbers and not profile.rolls_at_table
-        newcomers = tuple(
-            Newcomer(
-                who=who, initiative=rolled_initiative(scene.rules.initiative, profile) if rolls else self.initiative
-            )
-            for who in range(first, first + self.count)
-        )
-        placing = copy_with(self.placing, group=first) if self.grouped and self.count > 1 else self.placing
-        numbers = isinstance(scene, Encounter)  # the party has no namesakes
+        ids = range(fight.order.last_id + 1, fight.order.last_id + 1 + self.count)
+        uses_initiative = fight.begun and any(other.initiative is not None for other in fight.participants.values())
+        initiatives = dict.fromkeys(ids, self.initiative)
+        if self.initiative is None and uses_initiative and not profile.rolls_at_table:
+            initiatives = {who: rolled_initiative(scene.rules.initiative, profile) for who in ids}
         return AddCombatants(
-            profile=profile, newcomers=newcomers, number_namesakes=numbers, placement=placing, origin=self.origin
+            profile=profile,
+            newcomers=tuple(Newcomer(who=who, initiative=initiatives[who]) for who in ids),
+            number_namesakes=isinstance(scene, Encounter),  # in the party, a name that is in use is refused
+            placement=copy_with(self.placement, group=ids[0]) if self.grouped and self.count > 1 else self.placement,
+            origin=self.origin,
         )

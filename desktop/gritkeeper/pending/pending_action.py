@@ -1,4 +1,4 @@
-"""What a GM has in hand, by drag or by keyboard, and the command that it becomes on its targets."""
+"""The hit, volley or condition that the GM is dragging or typing. `to_command` turns it into a command on a drop."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,20 +20,20 @@ class PendingHit:
     """An amount of damage or healing, with all that has been marked and answered for it so far."""
 
     roll: Roll | None  # None until the player who rolls it calls the total
-    by: int | None
+    by: int | None  # the attacker; None is the environment
     attack: Attack | None = None
-    marks: Inputs = field(default_factory=dict)
-    halved: frozenset[int] | None = frozenset()  # None halves everyone
-    mark_words: tuple[str, ...] = ()
-    as_attack: bool = False
-    direct: bool = False
+    marks: Inputs = field(default_factory=dict)  # the action's inputs that were set in the tray
+    halved: frozenset[int] | None = frozenset()  # the targets that take half; None means all of them
+    mark_words: tuple[str, ...] = ()  # the marks, as text for the caption
+    as_attack: bool = False  # the GM marked an amount as an attack, so the target may defend
+    direct: bool = False  # the GM marked it as plain damage, with no roll to hit or to defend
     heals: bool = False
     is_bare: bool = False  # it was typed with no damage type
-    possible_types: tuple[str | None, ...] = ()  # of a bare number, while the attacker's weapons leave it in doubt
-    seed: int = 0  # of the rolls that its prompt makes, so that opening it again does not roll again
-    place: str = ""  # in a volley
-    answers: Mapping[int, Inputs] = field(default_factory=dict)
-    thrown: Mapping[int, str] = field(default_factory=dict)  # the faces of what the app rolled for the answers
+    possible_types: tuple[str | None, ...] = ()  # set while the GM still has to say which damage type it has
+    seed: int = 0  # for the rolls that its prompt makes, so that reopening the prompt gives the same ones
+    place: str = ""  # such as "2 of 5"; empty unless it is part of a volley
+    answers: Mapping[int, Inputs] = field(default_factory=dict)  # what the GM has entered in prompts, by target
+    thrown: Mapping[int, str] = field(default_factory=dict)  # the dice that the app rolled for those
 
     @property
     def colour(self) -> str:
@@ -48,46 +48,48 @@ class PendingHit:
     @property
     def type(self) -> str | None:
         """The type and tags of its first part."""
-        return " ".join(self.roll.hit[0].words) or None if self.roll else None
+        return (" ".join(self.roll.hit[0].words) or None) if self.roll else None
 
     @property
     def caption(self) -> str:
-        words = [self.attack.name] if self.attack else []
+        texts = [self.attack.name] if self.attack else []
         if self.roll is None:
-            words.append("healing to come" if self.heals else "total to come")
+            texts.append("healing to come" if self.heals else "total to come")
         else:
-            words.append(f"Heal {total(self.roll.hit)}" if self.heals else in_words(self.roll.hit))
+            texts.append(f"Heal {total(self.roll.hit)}" if self.heals else in_words(self.roll.hit))
         if self.as_attack and not self.direct:
-            words.append("attack")
-        return " · ".join([*words, *self.mark_words])
+            texts.append("attack")
+        return " · ".join([*texts, *self.mark_words])
 
     def of_type(self, type_: str | None) -> "PendingHit":
-        """Return a bare number with this type, which may be followed by tags."""
+        """Return the hit with this damage type, which may be followed by tags. The hit must have only one part."""
         assert self.roll is not None
         first, *tags = type_.split() if type_ else [None]
         hit = (copy_with(self.roll.hit[0], type=first, tags=tuple(tags)),)
         return replace(self, roll=replace(self.roll, hit=hit), possible_types=())
 
     def in_full(self, scene: Scene) -> str:
-        what = f"{self.attack.name} · {self.formula}" if self.attack and not self.roll else self.caption
-        what += f"  ({self.place})" * bool(self.place)
+        text = f"{self.attack.name} · {self.formula}" if self.attack and not self.roll else self.caption
+        if self.place:
+            text += f"  ({self.place})"
         if self.by is None:
-            return what
-        is_unable = not scene.ruleset_of(self.by).can_attack(scene.fight.target(self.by))
-        return f"{scene.fight.profiles[self.by].name}{', who cannot act' * is_unable}: {what}"
+            return text
+        name = scene.fight.profiles[self.by].name
+        can_attack = scene.ruleset_of(self.by).can_attack(scene.fight.target(self.by))
+        return f"{name}: {text}" if can_attack else f"{name}, who cannot act: {text}"
 
     def answered(self, who: int, inputs: Inputs) -> "PendingHit":
         return replace(self, answers={**self.answers, who: self.answers.get(who, {}) | inputs})
 
-    def _halves(self, who: int) -> bool:
+    def _is_halved_for(self, who: int) -> bool:
         return self.halved is None or who in self.halved
 
     def plan(self, scene: Scene, who: int) -> Plan:
         if self.heals:
             return Plan("heal")
-        fight = scene.fight
+        fight, hit = scene.fight, self.roll.hit if self.roll else None
         incoming = IncomingHit(
-            hit=None if self.roll is None else halved(self.roll.hit) if self._halves(who) else self.roll.hit,
+            hit=halved(hit) if hit and self._is_halved_for(who) else hit,
             inputs=self.marks | self.answers.get(who, {}),
             attack=self.attack,
             attacker=None if self.by is None else fight.target(self.by),
@@ -97,15 +99,15 @@ class PendingHit:
         )
         return scene.ruleset_of(who).plan(fight.target(who), incoming)
 
-    def _aim(self, scene: Scene, who: int) -> DamageTarget:
+    def _damage_target(self, scene: Scene, who: int) -> DamageTarget:
         plan = self.plan(scene, who)
-        known = scene.ruleset_of(who).actions[plan.action].model.model_fields
-        marks = {key: value for key, value in self.marks.items() if key in known}
+        action_fields = scene.ruleset_of(who).actions[plan.action].model.model_fields
+        marks = {key: value for key, value in self.marks.items() if key in action_fields}
         if plan.explosions and self.roll and self.roll.explosions:
             marks.setdefault(plan.explosions, self.roll.explosions)
         return DamageTarget(
             who=who,
-            half=self._halves(who),
+            half=self._is_halved_for(who),
             action=plan.action,
             inputs=marks | plan.inputs | self.answers.get(who, {}),
             inflicts=self.attack.condition if self.attack and plan.inflicts else "",
@@ -125,7 +127,7 @@ class PendingHit:
                 inflicts=self.attack.condition if self.attack and self.attack.heals else "",
             )
         return DealDamage(
-            targets=tuple(self._aim(scene, who) for who in targets),
+            targets=tuple(self._damage_target(scene, who) for who in targets),
             hit=self.roll.hit,
             by=self.by,
             weapon=self.attack.name if self.attack else "",
@@ -135,12 +137,12 @@ class PendingHit:
 
 @dataclass(frozen=True)
 class PendingVolley:
-    """Several attackers, one after another: what each does counts for the next."""
+    """Attacks by several combatants. `ActiveVolley` deals them one at a time, each as a command of its own."""
 
     colour: ClassVar[str] = "guard"
 
     blows: tuple[PendingHit, ...]
-    group_row: int | None = None  # the key of the group's row that it is aimed at, if it follows that group
+    group_row: int | None = None  # the row key of the target group, if each attack picks a member when it is dealt
 
     @property
     def caption(self) -> str:
@@ -161,6 +163,7 @@ class PendingCondition:
         return " ".join(str(part) for part in (self.name, self.amount, self.tag) if part is not None)
 
     def is_complete(self, scene: Scene, targets: Sequence[int]) -> bool:
+        """Return whether it has the amount or the tag that any target's catalogue asks for."""
         needs = {scene.ruleset_of(who).catalogue.kind_named(self.name).needs for who in targets}
         return ("tag" not in needs or bool(self.tag)) and ("amount" not in needs or self.amount is not None)
 
@@ -171,9 +174,9 @@ class PendingCondition:
 PendingAction = PendingHit | PendingVolley | PendingCondition
 
 
-def aimed(pending: PendingAction, keys: Sequence[int], whole: bool) -> PendingAction:
-    """Return the cargo as aimed at these rows. A volley on one group's row follows whichever member stands first."""
+def aimed(pending: PendingAction, row_keys: Sequence[int], whole_group: bool) -> PendingAction:
+    """Return the action for these target rows. A volley on one group's row attacks its first standing member."""
     if not isinstance(pending, PendingVolley):
         return pending
-    follows_group = len(keys) == 1 and keys[0] < 0 and not whole
-    return replace(pending, group_row=keys[0] if follows_group else None)
+    is_one_group = len(row_keys) == 1 and row_keys[0] < 0
+    return replace(pending, group_row=row_keys[0] if is_one_group and not whole_group else None)

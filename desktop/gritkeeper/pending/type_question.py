@@ -1,11 +1,11 @@
-"""Whether a hit's damage type matters to its targets, so that the GM has to be asked or told. No widgets."""
+"""Works out whether a hit's damage type matters to its targets, so that the GM is asked for it only if it does."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
-from gritkeeper.domain.fight.weapons import likely_weapons, type_of
+from gritkeeper.domain.fight.weapons import damage_type_of, likely_weapons
 from gritkeeper.domain.ruleset.prompts import Answer
 from gritkeeper.domain.values import copy_with
 from gritkeeper.pending.pending_action import PendingHit
@@ -13,64 +13,63 @@ from gritkeeper.pending.pending_action import PendingHit
 QUESTION = "which damage type?"
 
 
-def with_type_settled(scene: Scene, blow: PendingHit, targets: Sequence[int]) -> PendingHit:
-    """Return the blow with no `possible_types` left, unless the choice among them changes what a target takes.
+def with_type_settled(scene: Scene, pending: PendingHit, targets: Sequence[int]) -> PendingHit:
+    """Return the hit with no `possible_types` left, unless the choice among them changes what a target takes.
 
-    Where every weapon gives the same result the number stays untyped, provided that this gives that result too.
+    If all the types give the same result, the hit is left untyped, or gets the first type if untyped would differ.
     """
-    if not blow.possible_types:
-        return blow
-    first, *others = (blow.of_type(type_) for type_ in blow.possible_types)
-    results = [_result(scene, first, who) for who in targets]
+    if not pending.possible_types:
+        return pending
+    first, *others = (pending.of_type(type_) for type_ in pending.possible_types)
+    results = [_result_key(scene, first, who) for who in targets]
 
-    def is_alike(other: PendingHit) -> bool:
-        return all(_result(scene, other, who) == result for who, result in zip(targets, results, strict=True))
+    def has_same_results(other: PendingHit) -> bool:
+        return all(_result_key(scene, other, who) == result for who, result in zip(targets, results, strict=True))
 
-    if not all(map(is_alike, others)):
-        return blow
-    return untyped if is_alike(untyped := blow.of_type(None)) else first
-
-
-def type_answers(scene: Scene, blow: PendingHit) -> dict[str, tuple[Answer, PendingHit]]:
-    """Return each possible type by its label. The answer's note names the weapons that deal it."""
-    weapons = likely_weapons(scene.rulesets, scene.fight, blow.by)
-    return {
-        type_ or "untyped": (
-            Answer({}, ", ".join(weapon.name for weapon in weapons if type_of(weapon) == type_)),
-            blow.of_type(type_),
-        )
-        for type_ in blow.possible_types
-    }
+    if not all(map(has_same_results, others)):
+        return pending
+    untyped = pending.of_type(None)
+    return untyped if has_same_results(untyped) else first
 
 
-def tags_that_would_count(scene: Scene, blow: PendingHit, targets: Sequence[int]) -> list[str]:
+def type_answers(scene: Scene, pending: PendingHit) -> dict[str, tuple[Answer, PendingHit]]:
+    """Return, by label, each type's answer and the hit that it gives. The note names the weapons of that type."""
+    weapons = likely_weapons(scene.rulesets, scene.fight, pending.by)
+    answers = {}
+    for type_ in pending.possible_types:
+        note = ", ".join(weapon.name for weapon in weapons if damage_type_of(weapon) == type_)
+        answers[type_ or "untyped"] = Answer({}, note), pending.of_type(type_)
+    return answers
+
+
+def tags_that_would_count(scene: Scene, pending: PendingHit, targets: Sequence[int]) -> list[str]:
     """Return the tags that would change what a target takes if they were written first, as the type."""
-    if blow.roll is None:
+    if pending.roll is None:
         return []
-    hit, known, found = blow.roll.hit, scene.known_types(), []
-    for at, part in enumerate(hit):
+    hit, known, found = pending.roll.hit, scene.known_types(), []
+    for index, part in enumerate(hit):
         for tag in (tag for tag in part.tags if tag in known):
             retyped = copy_with(part, type=tag, tags=tuple(word for word in part.words if word != tag))
-            other = replace(blow, roll=replace(blow.roll, hit=(*hit[:at], retyped, *hit[at + 1 :])))
-            if any(_through_armor(scene, other, who) != _through_armor(scene, blow, who) for who in targets):
+            other = replace(pending, roll=replace(pending.roll, hit=(*hit[:index], retyped, *hit[index + 1 :])))
+            if any(_points_by_rule(scene, other, who) != _points_by_rule(scene, pending, who) for who in targets):
                 found.append(tag)
     return found
 
 
-def _result(scene: Scene, blow: PendingHit, who: int) -> object:
-    """Return a value that is equal for two blows if they ask the same of this target and leave it in the same state."""
-    plan = blow.plan(scene, who)
+def _result_key(scene: Scene, pending: PendingHit, who: int) -> object:
+    """Return a value that is equal for two hits if they ask the same of this target and leave it in the same state."""
+    plan = pending.plan(scene, who)
     if plan.answers:
         allowed = (answer for answer in plan.answers.values() if answer.allowed)
-        return plan.question, [_result(scene, blow.answered(who, answer.inputs), who) for answer in allowed]
+        return plan.question, [_result_key(scene, pending.answered(who, answer.inputs), who) for answer in allowed]
     if plan.needs_nothing:
-        after = scene.preview(blow.command(scene, [who])).fight
+        after = scene.preview(pending.command(scene, [who])).fight
         return after.pools[who], after.conditions[who]
-    return plan.question, plan.note, plan.fields, _through_armor(scene, blow, who)
+    return plan.question, plan.note, plan.fields, _points_by_rule(scene, pending, who)
 
 
-def _through_armor(scene: Scene, blow: PendingHit, who: int) -> list[tuple[str, int]]:
-    """Return how the amount would be shared out if it landed as it is, with no roll to hit or to defend."""
-    assert blow.roll is not None
-    line = scene.preview(DealDamage(targets=(DamageTarget(who=who),), hit=blow.roll.hit)).lines[0]
+def _points_by_rule(scene: Scene, pending: PendingHit, who: int) -> list[tuple[str, int]]:
+    """Return the points that each rule would take if the hit landed as it is, with no roll to hit or to defend."""
+    assert pending.roll is not None
+    line = scene.preview(DealDamage(targets=(DamageTarget(who=who),), hit=pending.roll.hit)).lines[0]
     return [(step.rule, step.points) for step in line.receipt if step.points]

@@ -1,4 +1,4 @@
-"""How far a volley has got. It outlasts Esc, an undo, a counter-attack and a restart, and lapses with the turn."""
+"""Deals a volley's attacks one by one. Its progress survives Esc, an undo and a restart, until the turn changes."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,33 +11,33 @@ from gritkeeper.dice.rolling import Roll
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.fight.saved_volley import SavedAttack, SavedVolley
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.weapons import can_attack
+from gritkeeper.domain.fight.weapons import attack_named, can_attack
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.values import copy_with
 from gritkeeper.pending.pending_action import PendingHit, PendingVolley
 
 
-def _saved(blow: PendingHit) -> SavedAttack:
-    assert blow.by is not None
-    assert blow.attack is not None
+def _to_saved(pending: PendingHit) -> SavedAttack:
+    assert pending.by is not None
+    assert pending.attack is not None
     return SavedAttack(
-        by=blow.by,
-        weapon=blow.attack.name,
-        hit=blow.roll.hit if blow.roll else None,
-        faces=blow.roll.faces if blow.roll else "",
-        explosions=blow.roll.explosions if blow.roll else 0,
-        marks=blow.marks,
-        halved=None if blow.halved is None else tuple(sorted(blow.halved)),
-        mark_words=blow.mark_words,
-        direct=blow.direct,
-        heals=blow.heals,
-        seed=blow.seed,
+        by=pending.by,
+        weapon=pending.attack.name,
+        hit=pending.roll.hit if pending.roll else None,
+        faces=pending.roll.faces if pending.roll else "",
+        explosions=pending.roll.explosions if pending.roll else 0,
+        marks=pending.marks,
+        halved=None if pending.halved is None else tuple(sorted(pending.halved)),
+        mark_words=pending.mark_words,
+        direct=pending.direct,
+        heals=pending.heals,
+        seed=pending.seed,
     )
 
 
-def _restored(fight: Fight, saved: SavedAttack) -> PendingHit:
-    """Return the blow again. If its attack has since been renamed or deleted, its roll is dealt as a bare attack."""
-    attack = next((attack for attack in fight.profiles[saved.by].attacks if attack.name == saved.weapon), None)
+def _from_saved(fight: Fight, saved: SavedAttack) -> PendingHit:
+    """Rebuild the hit. If its attack has since been renamed or deleted, its roll is dealt as a plain amount."""
+    attack = attack_named(fight, saved.by, saved.weapon)
     return PendingHit(
         roll=None if saved.hit is None else Roll(saved.hit, saved.faces, saved.explosions),
         by=saved.by,
@@ -53,7 +53,7 @@ def _restored(fight: Fight, saved: SavedAttack) -> PendingHit:
 
 
 def _members(fight: Fight, key: int) -> list[int]:
-    """Return those in the fight whom the row with this key stands for."""
+    """Return the combatants in the row with this key, which is a combatant's or a group's."""
     return [who for who in fight.lineup if key in (who, fight.group_key(who))]
 
 
@@ -63,16 +63,16 @@ def _still_applies(saved: SavedVolley, fight: Fight) -> bool:
 
 
 class VolleyUnderWay:
-    """A method that changes it writes to the campaign file, and so may raise StorageError."""
+    """A volley that has started. Each method that changes it saves it, and so may raise StorageError."""
 
-    def __init__(self, scene: Scene, saved: SavedVolley, blows: tuple[PendingHit, ...] = ()) -> None:
+    def __init__(self, scene: Scene, saved: SavedVolley, hits: tuple[PendingHit, ...] = ()) -> None:
         self._scene, self._saved = scene, saved
-        self._blows = blows  # empty after a restart, when each is restored from what was saved
-        self._is_landing = False
+        self._hits = hits  # empty after a restart, when each is rebuilt from what was saved
+        self._is_executing = False
 
     @classmethod
     def start(cls, scene: Scene, volley: PendingVolley, targets: tuple[int, ...]) -> "VolleyUnderWay":
-        turn, attacks = scene.fight.turn, tuple(map(_saved, volley.blows))
+        turn, attacks = scene.fight.turn, tuple(map(_to_saved, volley.blows))
         keys = targets if volley.group_row is None else (volley.group_row,)
         saved = SavedVolley(round=turn.round, active=turn.active_slot, targets=keys, attacks=attacks)
         started = cls(scene, saved, volley.blows)
@@ -81,7 +81,7 @@ class VolleyUnderWay:
 
     @classmethod
     def resume(cls, scene: Scene) -> "VolleyUnderWay | None":
-        """Return the volley that the encounter was left in, if there is one that can go on."""
+        """Return the volley that was saved with the encounter, if there is one that can continue."""
         if not (isinstance(scene, Encounter) and scene.volley):
             return None
         try:
@@ -92,7 +92,7 @@ class VolleyUnderWay:
 
     @property
     def targets(self) -> tuple[int, ...]:
-        """Whom the next attack lands on. A group takes it on its first standing member."""
+        """The targets of the next attack. For a group, that is its first standing member."""
         rows = (_members(self._scene.fight, key) for key in self._saved.targets)
         return tuple(next(filter(self._scene.is_standing, members), members[0]) for members in rows)
 
@@ -103,56 +103,56 @@ class VolleyUnderWay:
         return all(map(self._scene.is_down, self.targets))
 
     @property
-    def _dealt(self) -> tuple[int, ...]:
+    def _dealt_entries(self) -> tuple[int, ...]:
         return tuple(entry for entry in self._saved.entries if entry <= self._scene.done)
 
-    def _to_come(self) -> Iterator[tuple[int, PendingHit]]:
+    def _remaining(self) -> Iterator[tuple[int, PendingHit]]:
         """Yield each attack that is left, with its number in the volley. Those that cannot be made now are left out."""
         scene, attacks = self._scene, self._saved.attacks
-        for at in range(len(self._dealt), len(attacks)):
-            by = attacks[at].by
+        for index in range(len(self._dealt_entries), len(attacks)):
+            by = attacks[index].by
             if not can_attack(scene.rulesets, scene.fight, by):
                 continue
-            blow = self._blows[at] if self._blows else _restored(scene.fight, attacks[at])
-            if blow.attack is None:
-                is_possible = blow.roll is not None
+            pending = self._hits[index] if self._hits else _from_saved(scene.fight, attacks[index])
+            if pending.attack is None:
+                is_possible = pending.roll is not None
             else:
-                is_possible = scene.ruleset_of(by).can_use(scene.fight.target(by), blow.attack)
+                is_possible = scene.ruleset_of(by).can_use(scene.fight.target(by), pending.attack)
             if is_possible:
-                yield at + 1, replace(blow, place=f"{at + 1} of {len(attacks)}")
+                yield index + 1, replace(pending, place=f"{index + 1} of {len(attacks)}")
 
     @property
     def next_blow(self) -> PendingHit | None:
-        return next((blow for _, blow in self._to_come()), None)
+        return next((pending for _, pending in self._remaining()), None)
 
     @property
     def waiting(self) -> str:
-        left = 0 if self.has_lapsed else len(list(self._to_come()))
-        if not left:
+        count = 0 if self.has_lapsed else len(list(self._remaining()))
+        if not count:
             return ""
-        return f"{counted(left, 'attack')} on {self._scene.fight.names(self.targets)} still to come."
+        return f"{counted(count, 'attack')} on {self._scene.fight.names(self.targets)} still to come."
 
     @property
     def has_lapsed(self) -> bool:
         return not _still_applies(self._saved, self._scene.fight)
 
     def land(self, command: Command) -> Update:
-        """Execute the next attack. Its entry is noted first, so that no crash can have it dealt twice."""
-        number, _ = next(self._to_come())
-        dealt = self._dealt
-        self._note_entries(dealt + (self._scene.done + 1,) * (number - len(dealt)))
-        self._is_landing = True
+        """Execute the next attack. Its entry's number is saved first, so that it is not dealt again after a crash."""
+        number, _ = next(self._remaining())
+        dealt, next_entry = self._dealt_entries, self._scene.done + 1
+        self._save_entries(dealt + (next_entry,) * (number - len(dealt)))  # skipped attacks get this entry too
+        self._is_executing = True
         try:
             return self._scene.execute(command)
         finally:
-            self._is_landing = False
+            self._is_executing = False
 
     def follow(self, update: Update) -> None:
-        """Forget the attacks that were undone, once another step has taken their place in the log."""
-        if update.how == "done" and not self._is_landing:
+        """Forget the attacks that were undone, once another command has taken their place in the log."""
+        if update.how == "done" and not self._is_executing:
             kept = tuple(entry for entry in self._saved.entries if entry < update.entry)
             if kept != self._saved.entries:
-                self._note_entries(kept)
+                self._save_entries(kept)
 
     def save(self) -> None:
         self._write(self._saved)
@@ -160,7 +160,7 @@ class VolleyUnderWay:
     def drop(self) -> None:
         self._write(None)
 
-    def _note_entries(self, entries: tuple[int, ...]) -> None:
+    def _save_entries(self, entries: tuple[int, ...]) -> None:
         self._saved = copy_with(self._saved, entries=entries)
         self.save()
 

@@ -1,1 +1,1 @@
-"""All that can be done to a fight. A command holds its rolls and new ids, so it can be stored and replayed."""
+"""Every change to a fight is a command. `base.py` defines what one is, and `codec.py` lists them all."""

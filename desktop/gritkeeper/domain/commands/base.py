@@ -1,3 +1,5 @@
+"""The base class of the commands."""
+
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
@@ -10,11 +12,14 @@ from gritkeeper.domain.values import Value
 
 
 class Command(Value):
-    """One undo step. Campaign files hold its fields under the name that its class gives as `stored_as`."""
+    """One change to a fight, which is one log entry and one undo step.
+
+    It holds its dice rolls and new ids, so a replay gives the same result. `stored_as` is its name in campaign files.
+    """
 
     stored_name: ClassVar[str]
-    after_the_end: ClassVar[bool] = False  # it may be done to a finished fight
-    by_hand: ClassVar[bool] = False  # it sets numbers whatever they were, and so may cancel a correction
+    after_the_end: ClassVar[bool] = False  # it may be applied to a finished fight
+    by_hand: ClassVar[bool] = False  # it ignores the old values, and so may cancel an earlier correction
 
     def __init_subclass__(cls, stored_as: str = "") -> None:
         super().__init_subclass__()
@@ -22,16 +27,16 @@ class Command(Value):
 
     @abstractmethod
     def apply(self, tx: FightTransaction) -> str:
-        """Changes `play.fight`, and returns the name of the undo step. May raise Refusal."""
+        """Change `tx.fight`, log the change, and return the undo label. Raise Refusal if the rules forbid it."""
 
-    def rebased(self, changed: Sequence[Change], fight: Fight) -> Self:
-        """As it would have been given on this fight, which a correction has changed. `changed` is what it did then."""
+    def rebased(self, old_changes: Sequence[Change], fight: Fight) -> Self:
+        """Return the command to replay on a fight that a correction has changed. `old_changes` is what it first did."""
         return self
 
 
-def set_up(heading: EncounterInfo, commands: Iterable[Command], rulesets: RulesetRegistry) -> Fight:
-    """A fight as its history starts: these commands are not logged, and cannot be undone."""
-    tx = FightTransaction(Fight(heading), rulesets)
+def set_up(info: EncounterInfo, commands: Iterable[Command], rulesets: RulesetRegistry) -> Fight:
+    """Return a new fight with the commands applied. They are not logged, and cannot be undone."""
+    tx = FightTransaction(Fight(info), rulesets)
     for command in commands:
         command.apply(tx)
     return tx.fight

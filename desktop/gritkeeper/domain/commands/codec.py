@@ -1,4 +1,4 @@
-"""A command as a campaign file keeps it: `{its stored name: its fields}`."""
+"""Converts a command to and from the JSON in a campaign file, which is `{stored name: fields}`."""
 
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition, ClearCondition, ClearOneCondition
@@ -10,14 +10,14 @@ from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
-_ALL: tuple[type[Command], ...] = (
+_COMMANDS: tuple[type[Command], ...] = (
     *(DealDamage, RunAction, SetValues, FullRestore),
     *(ApplyCondition, ChangeCondition, ClearOneCondition, ClearCondition),
     *(SetTurnOrder, SetInitiative, MoveInTurnOrder, NextTurn, Delay, ActNow),
     *(AddCombatants, EditCombatant, ApplyTuning, RemoveCombatants, SetPlacement),
     *(RenameFight, WriteNotes, LinkStatblock, ResolvePartyConflict, EndFight),
 )
-KINDS = {kind.stored_name: kind for kind in _ALL}
+KINDS = {command.stored_name: command for command in _COMMANDS}
 
 
 def as_stored(command: Command) -> Json:

@@ -1,16 +1,16 @@
-"""Commands that a ruleset resolves: hits, healing, its own actions, and numbers set by hand."""
+"""Commands that a ruleset resolves: hits, healing, the ruleset's own actions, and numbers set by hand."""
 
 from dataclasses import replace
 from typing import Annotated, ClassVar
 
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.conditions import end_with_rest, inflict
+from gritkeeper.domain.commands.conditions import end_conditions_on_rest, inflict
 from gritkeeper.domain.commands.effects import enact
-from gritkeeper.domain.damage import hit as hits
 from gritkeeper.domain.damage.arithmetic import halve, moved, remark
-from gritkeeper.domain.damage.hit import Hit
+from gritkeeper.domain.damage.hit import Hit, in_words, total
 from gritkeeper.domain.damage.receipt import Receipt
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset.actions import ActionKind, Attacked, SetByHand
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.statblock import target_from_state
@@ -20,15 +20,17 @@ ENVIRONMENT = "Environment"
 
 
 class DamageTarget(Value):
+    """One target of a hit, with the answers that the GM gave for it."""
+
     who: int
     half: bool = False
-    action: str = "damage"
-    inputs: Inputs = {}  # what else that action takes
-    inflicts: str = ""
-    rolled: str = ""  # the faces of any dice that the app threw for the inputs
+    action: str = "damage"  # a key of the `actions` of the target's ruleset
+    inputs: Inputs = {}  # that action's fields, except the hit itself
+    inflicts: str = ""  # a condition to apply if the hit lands
+    rolled: str = ""  # the faces of any dice that the app rolled for the inputs
 
 
-def _kind(tx: FightTransaction, who: int, action: str) -> ActionKind:
+def _action_kind(tx: FightTransaction, who: int, action: str) -> ActionKind:
     kind = tx.ruleset_of(who).actions.get(action)
     if kind is None:
         raise Refusal(f"The ruleset of {tx.name(who)} has no {action}.")
@@ -36,61 +38,61 @@ def _kind(tx: FightTransaction, who: int, action: str) -> ActionKind:
 
 
 class DealDamage(Command, stored_as="Strike"):
-    """One roll, and a hit of it on each target."""
+    """Deal the same rolled hit to each target."""
 
     targets: Annotated[tuple[DamageTarget, ...], stored_as("aims")]
     hit: Hit
-    by: int | None = None
-    weapon: str = ""
-    rolled: str = ""
+    by: int | None = None  # the attacker; None is the environment
+    weapon: str = ""  # the name of one of the attacker's attacks
+    rolled: str = ""  # the faces of the damage dice
 
     def apply(self, tx: FightTransaction) -> str:
-        targets = tx.names([aim.who for aim in self.targets])
-        attacker = ENVIRONMENT if self.by is None else tx.name(self.by)
+        names = tx.label_for([target.who for target in self.targets])
+        attacker_name = ENVIRONMENT if self.by is None else tx.name(self.by)
         if self.by is not None and self.weapon:
             tx.update_participant(self.by, last_weapon=self.weapon)
-        if self.by is not None and (self.weapon or any(aim.action != "damage" for aim in self.targets)):
+        if self.by is not None and (self.weapon or any(target.action != "damage" for target in self.targets)):
             tx.resolve(self.by, Attacked())
-        for aim in self.targets:
-            self._land(tx, aim, attacker)
-        return f"{hits.in_words(self.hit)} to {targets}"
+        for target in self.targets:
+            self._deal_to(tx, target, attacker_name)
+        return f"{in_words(self.hit)} to {names}"
 
-    def _land(self, tx: FightTransaction, aim: DamageTarget, attacker: str) -> None:
-        kind = _kind(tx, aim.who, aim.action)
-        inputs: dict[str, object] = {**aim.inputs, "hit": self.hit}
-        halving: Receipt = ()
-        if aim.half and kind.is_total:
+    def _deal_to(self, tx: FightTransaction, target: DamageTarget, attacker_name: str) -> None:
+        kind = _action_kind(tx, target.who, target.action)
+        inputs: dict[str, object] = {**target.inputs, "hit": self.hit}
+        halving_steps: Receipt = ()
+        if target.half and kind.is_total:
             inputs["half"] = True
-        elif aim.half:
-            inputs["hit"], halving = halve(self.hit)
-        outcome = tx.resolve(aim.who, kind.model.model_validate(inputs), self.by)
-        unrolled = not (outcome.landed or hits.total(self.hit))  # a miss, whose damage nobody rolled
-        what = ", ".join(filter(None, (self.weapon, "" if unrolled else hits.in_words(self.hit)))) or "attack"
-        rolled = "; ".join(filter(None, (aim.rolled, self.rolled)))
-        told = replace(outcome, receipt=(*halving, *outcome.receipt))
-        tx.log_outcome(aim.who, what, told, "hit", by=attacker, attacker=self.by, rolled=rolled)
-        enact(tx, aim.who, outcome.effects, self.by)
-        if aim.inflicts and outcome.landed:
-            inflict(tx, aim.who, aim.inflicts, self.by)
+        elif target.half:
+            inputs["hit"], halving_steps = halve(self.hit)
+        outcome = tx.resolve(target.who, kind.model.model_validate(inputs), self.by)
+        outcome = replace(outcome, receipt=(*halving_steps, *outcome.receipt))
+        is_unrolled_miss = not outcome.landed and total(self.hit) == 0
+        summary = join_nonempty(", ", self.weapon, "" if is_unrolled_miss else in_words(self.hit)) or "attack"
+        rolled = join_nonempty("; ", target.rolled, self.rolled)
+        tx.log_outcome(target.who, summary, outcome, "hit", by=attacker_name, attacker=self.by, rolled=rolled)
+        enact(tx, target.who, outcome.effects, self.by)
+        if target.inflicts and outcome.landed:
+            inflict(tx, target.who, target.inflicts, self.by)
 
 
 class RunAction(Command, stored_as="Act"):
-    """Any action of the targets' rulesets that is no hit. It is refused only if it is for all of them."""
+    """Run a ruleset's action that is not a hit, such as "heal". Targets that refuse it are skipped, unless all do."""
 
     action: str
     targets: tuple[int, ...]
     inputs: Inputs = {}
     rolled: str = ""
-    by: int | None = None  # who did it, where it comes from a statblock's attack, such as a medkit
+    by: int | None = None  # this and the next two are set if it comes from a statblock's attack, such as a medkit
     weapon: str = ""
     inflicts: str = ""
 
     def apply(self, tx: FightTransaction) -> str:
-        tx.names(self.targets)
+        tx.require(self.targets)
         source = "" if self.by is None else tx.name(self.by)
         refusals: dict[int, Refusal] = {}
         for who in self.targets:
-            kind = _kind(tx, who, self.action)
+            kind = _action_kind(tx, who, self.action)
             label = kind.label[0].lower() + kind.label[1:]
             was_down = tx.is_down(who)
             try:
@@ -99,23 +101,25 @@ class RunAction(Command, stored_as="Act"):
                 refusals[who] = refusal
                 tx.log(who, label, (remark("Passed over", str(refusal)),))
                 continue
-            is_news = was_down and not tx.is_down(who) and not any(step.call_out for step in outcome.receipt)
-            if is_news:
+            if was_down and not tx.is_down(who) and not any(step.call_out for step in outcome.receipt):
                 outcome = replace(outcome, receipt=(*outcome.receipt, remark("Up", "up again")))
-            what = f"{self.weapon}, {label}" if self.weapon else label
-            tx.log_outcome(who, what, outcome, by=source, attacker=self.by, rolled=self.rolled)
+            summary = join_nonempty(", ", self.weapon, label)
+            tx.log_outcome(who, summary, outcome, by=source, attacker=self.by, rolled=self.rolled)
             enact(tx, who, outcome.effects)
             if self.inflicts:
                 inflict(tx, who, self.inflicts, self.by)
             if self.action == "rest":
-                end_with_rest(tx, who)
-        if not (done := [who for who in self.targets if who not in refusals]):
+                end_conditions_on_rest(tx, who)
+        done = [who for who in self.targets if who not in refusals]
+        if not done:
             raise refusals[self.targets[0]]
-        targets = tx.names(done) + (f", but not {tx.names(list(refusals))}" if refusals else "")
-        return f"{label}: {targets}" if kind.in_menu or self.action != "heal" else f"{label} {targets}"
+        names = tx.label_for(done) + (f", but not {tx.label_for(list(refusals))}" if refusals else "")
+        return f"{label}: {names}" if kind.in_menu or self.action != "heal" else f"{label} {names}"
 
 
 class SetValues(Command, stored_as="SetDials"):
+    """Set some of a combatant's editable values, such as its current HP, to numbers that the GM typed."""
+
     by_hand: ClassVar[bool] = True
 
     who: int
@@ -123,7 +127,7 @@ class SetValues(Command, stored_as="SetDials"):
 
     def apply(self, tx: FightTransaction) -> str:
         name = tx.name(self.who)
-        before = dials_of(tx, self.who)
+        before = editable_values_of(tx, self.who)
         for id_, value in self.values.items():
             if id_ not in before:
                 raise Refusal(f"{name} has no {id_}.")
@@ -131,31 +135,34 @@ class SetValues(Command, stored_as="SetDials"):
                 raise Refusal(f"{before[id_].label} must be from 0 to {before[id_].maximum:,}.", id_)
         wanted = {id_: editable.value for id_, editable in before.items()} | self.values
         receipt = tx.resolve(self.who, SetByHand(values=wanted)).receipt
-        tx.log(self.who, "set by hand", (*dials_moved(before, dials_of(tx, self.who)), *receipt))
+        tx.log(self.who, "set by hand", (*value_changes(tx, self.who, before), *receipt))
         return f"set {name} by hand"
 
 
 class FullRestore(Command, stored_as="MakeWhole"):
+    """Give the targets their initial pools, and clear all their conditions."""
+
     by_hand: ClassVar[bool] = True
 
     targets: tuple[int, ...]
 
     def apply(self, tx: FightTransaction) -> str:
-        names = tx.names(self.targets)
+        names = tx.label_for(self.targets)
         for who in self.targets:
-            before = dials_of(tx, who)
+            before = editable_values_of(tx, who)
             tx.set_state(target_from_state(tx.ruleset_of(who), tx.fight.profiles[who], None, who))
-            tx.log(who, "is made whole", dials_moved(before, dials_of(tx, who)))
+            tx.log(who, "is made whole", value_changes(tx, who, before))
         return f"make {names} whole"
 
 
-def dials_of(tx: FightTransaction, who: int) -> dict[str, EditableValue]:
+def editable_values_of(tx: FightTransaction, who: int) -> dict[str, EditableValue]:
     return {editable.id: editable for editable in tx.ruleset_of(who).editable_values(tx.fight.target(who))}
 
 
-def dials_moved(before: dict[str, EditableValue], after: dict[str, EditableValue]) -> Receipt:
+def value_changes(tx: FightTransaction, who: int, before: dict[str, EditableValue]) -> Receipt:
+    """Return a receipt step for each of the combatant's editable values that has changed since `before`."""
     return tuple(
-        moved(id_, new.layer, old.value, new.value, None)
-        for id_, new in after.items()
-        if (old := before.get(id_)) and old.value != new.value
+        moved(id_, now.layer, before[id_].value, now.value, None)
+        for id_, now in editable_values_of(tx, who).items()
+        if id_ in before and before[id_].value != now.value
     )

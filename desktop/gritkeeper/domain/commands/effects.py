@@ -1,4 +1,4 @@
-"""Carries out what a ruleset's outcome asks of the fight."""
+"""Applies the effects of an `Outcome` to the fight."""
 
 from collections.abc import Iterable
 
@@ -20,10 +20,10 @@ def enact(tx: FightTransaction, who: int, effects: Iterable[Effect], attacker: i
             case AddCondition(condition, rounds):
                 timed = condition.with_duration(Duration(rounds=rounds), who, tx.fight.turn.round)
                 tx.set_conditions(who, (*tx.conditions(who), timed))
-            case RemoveConditions(conditions, how):
-                tx.set_conditions(who, (each for each in tx.conditions(who) if each not in conditions))
+            case RemoveConditions(conditions, log_text):
+                tx.remove_conditions(who, conditions)
                 for condition in conditions:
-                    tx.log(who, f"{condition.caption} {how}")
+                    tx.log(who, f"{condition.caption} {log_text}")
             case ReplaceStats(stats):
                 tx.fight.profiles[who] = copy_with(tx.fight.profiles[who], stats=stats)
                 if who in tx.fight.origins and tx.fight.prepared:

@@ -1,10 +1,10 @@
-"""Commands about the encounter as a whole, and about what it takes from the campaign."""
+"""Commands about the encounter as a whole, and about its links to the campaign's statblocks."""
 
 from collections.abc import Collection
 from typing import Annotated, ClassVar
 
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.damage import dials_moved, dials_of
+from gritkeeper.domain.commands.damage import editable_values_of, value_changes
 from gritkeeper.domain.commands.roster import AnyProfile
 from gritkeeper.domain.fight.state import Turn
 from gritkeeper.domain.fight.transaction import FightTransaction
@@ -35,13 +35,13 @@ class WriteNotes(Command, stored_as="WriteNotes"):
 
 
 class LinkStatblock(Command, stored_as="Link"):
-    """The combatant has been stored as this statblock."""
+    """Record that a combatant has been saved as a statblock. The campaign writes the statblock itself."""
 
     after_the_end: ClassVar[bool] = True
 
     who: int
     origin: Origin
-    cleared: tuple[str, ...] = ()  # the conditions that the stored copy goes without
+    cleared: tuple[str, ...] = ()  # the names of the conditions that were left out of the statblock
 
     def apply(self, tx: FightTransaction) -> str:
         where = "the party" if self.origin.in_party else "the bestiary"
@@ -52,49 +52,47 @@ class LinkStatblock(Command, stored_as="Link"):
 
 class ConflictResolution(Value):
     who: int
-    theirs: State | None  # what its statblock now says
-    taken: bool  # else it stays as this fight has it
-    fitted: State | None  # theirs, on the stats that it has here
-    profile: AnyProfile | None = None  # its statblock's, if that is taken too
+    theirs: Annotated[State | None, stored_as("theirs")]  # the statblock's state now
+    taken: Annotated[bool, stored_as("taken")]  # if false, the fight's state is kept
+    fitted: Annotated[State | None, stored_as("fitted")]  # the statblock's, fitted to the stats here
+    profile: AnyProfile | None = None  # the statblock's profile, if that is used too
 
 
 class ResolvePartyConflict(Command, stored_as="Settle"):
-    """For those who have changed both here and elsewhere."""
+    """Apply the GM's choice for each party member that has changed both in this fight and in its statblock."""
 
     by_hand: ClassVar[bool] = True
 
     resolutions: Annotated[tuple[ConflictResolution, ...], stored_as("settlements")]
 
     def apply(self, tx: FightTransaction) -> str:
-        fight, names = tx.fight, tx.names([each.who for each in self.resolutions])
-        for each in self.resolutions:
-            who, before = each.who, dials_of(tx, each.who)
-            fight.origins[who] = copy_with(fight.origins[who], state=each.theirs)
-            if each.profile:
-                here = fight.profiles[who]
-                fight.profiles[who] = copy_with(each.profile, name=here.name, side=here.side)
+        fight, names = tx.fight, tx.label_for([choice.who for choice in self.resolutions])
+        for choice in self.resolutions:
+            who, before = choice.who, editable_values_of(tx, choice.who)
+            fight.origins[who] = copy_with(fight.origins[who], state=choice.theirs)
+            if choice.profile:
+                current = fight.profiles[who]
+                fight.profiles[who] = copy_with(choice.profile, name=current.name, side=current.side)
                 fight.origins[who] = copy_with(fight.origins[who], is_synced=True)
-            if each.taken:
-                tx.set_state(
-                    target_from_state(tx.ruleset_of(who), fight.profiles[who], each.fitted, who, fight.turn.round)
-                )
-            what = "comes back as they now are" if each.taken else "stays as in this fight"
-            tx.log(who, what, dials_moved(before, dials_of(tx, who)))
+            if choice.taken:
+                ruleset, profile = tx.ruleset_of(who), fight.profiles[who]
+                tx.set_state(target_from_state(ruleset, profile, choice.fitted, who, fight.turn.round))
+            summary = "comes back as they now are" if choice.taken else "stays as in this fight"
+            tx.log(who, summary, value_changes(tx, who, before))
         return f"choose how {names} came back"
 
 
 def wind_down(tx: FightTransaction, who: int, cleared: Collection[str] = ()) -> None:
-    """Ends what lasts only as long as the fight, and the conditions named."""
+    """End whatever lasts only as long as the fight, and the conditions that are named in `cleared`."""
     tx.resolve(who, EncounterEnd())
-    conditions = tx.conditions(who)
-    timed = [each for each in conditions if each.is_timed or each.name in cleared]
-    tx.set_conditions(who, (each for each in conditions if each not in timed))
-    for condition in timed:
+    ended = [condition for condition in tx.conditions(who) if condition.is_timed or condition.name in cleared]
+    tx.remove_conditions(who, ended)
+    for condition in ended:
         tx.log(who, f"{condition.name} ends")
 
 
 class EndFight(Command, stored_as="End"):
-    cleared: tuple[str, ...] = ()  # conditions of the party that would otherwise carry over
+    cleared: tuple[str, ...] = ()  # the names of the party's conditions that are not to carry over
 
     def apply(self, tx: FightTransaction) -> str:
         for who in tx.fight.lineup:

@@ -1,18 +1,18 @@
-"""The command that says how combatants stand in the fight: hidden, grouped, on which side, and from which round."""
+"""The command that hides combatants, groups them, or sets their alias, side or round of arrival."""
 
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.turn_order import wait_if_passed
-from gritkeeper.domain.fight.public_names import number_as_seen, shows_own_name
+from gritkeeper.domain.commands.turn_order import miss_round_if_passed
+from gritkeeper.domain.fight.public_names import renumber_for_players, shows_own_name
 from gritkeeper.domain.fight.state import Round
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Label, Refusal, copy_with
 
-_MAX_NAMED = 3
+_MAX_RENAMES_LOGGED = 3
 
 
 class SetPlacement(Command, stored_as="Place"):
-    """What is None stays as it is."""
+    """Change the targets' `Placement` or side. A field that is None is left as it is."""
 
     targets: tuple[int, ...]
     side: Side | None = None
@@ -23,49 +23,53 @@ class SetPlacement(Command, stored_as="Place"):
     absent: bool | None = None
 
     def apply(self, tx: FightTransaction) -> str:
-        fight, names = tx.fight, tx.names(self.targets)
+        fight, names = tx.fight, tx.label_for(self.targets)
         changed = self.model_dump(include={"hidden", "alias", "arrives", "absent"}, exclude_none=True)
         if self.grouped is not None:
             changed["group"] = tx.new_id() if self.grouped else None
         if self.grouped:
             changed["initiative"] = fight.participants[min(self.targets, key=fight.order.slot_ids.index)].initiative
-        awaited = [who for who in self.targets if not fight.has_arrived(who)]
-        known = {who for who in self.targets if shows_own_name(fight, who)}
-        self._must_not_leave_mid_turn(tx)
+        not_arrived = [who for who in self.targets if not fight.has_arrived(who)]
+        known_by_name = {who for who in self.targets if shows_own_name(fight, who)}
+        self._refuse_late_arrival_mid_turn(tx)
         for who in self.targets:
             if self.alias not in (None, fight.participants[who].alias):
                 tx.update_participant(who, alias_number=0)
             tx.update_participant(who, **changed)
             if self.side:
                 fight.profiles[who] = copy_with(fight.profiles[who], side=self.side)
-        tx.log_several(self.targets, self._words)
-        joined = iter(sorted(set(self.targets)))  # so that a group's members stand as they are numbered
-        tx.set_order(next(joined) if self.grouped and who in self.targets else who for who in fight.order.slot_ids)
-        for who in awaited:
-            wait_if_passed(tx, who)
-        self._renumber(tx, known)
-        return f"{names}: {self._words}"
+        tx.log_each(self.targets, self._summary)
+        order = list(fight.order.slot_ids)
+        if self.grouped:  # the members swap places, so that they are in the order of their ids and numbers
+            members = iter(sorted(set(self.targets)))
+            order = [next(members) if who in self.targets else who for who in order]
+        tx.set_order(order)
+        for who in not_arrived:
+            miss_round_if_passed(tx, who)
+        self._renumber(tx, known_by_name)
+        return f"{names}: {self._summary}"
 
-    def _renumber(self, tx: FightTransaction, known: set[int]) -> None:
-        """`known` are the targets whom the players knew by their own names before this command."""
-        fight = tx.fight
-        for who in known if fight.begun and not tx.rulesets.format_1_rulings else ():
-            if not shows_own_name(fight, who):
-                tx.update_participant(who, was_seen=True)
-        if renamed := number_as_seen(tx, newly_seen=set(self.targets) - known):
-            said = [f"{old} is now {tx.name(who)}" for who, old in renamed.items()]
-            more = [f"and {len(said) - _MAX_NAMED} more"] if len(said) > _MAX_NAMED else []
-            tx.log(None, f"Numbered as the players meet them: {', '.join([*said[:_MAX_NAMED], *more])}")
+    def _renumber(self, tx: FightTransaction, known_by_name: set[int]) -> None:
+        if tx.fight.begun and not tx.rulesets.format_1_rulings:
+            for who in known_by_name:
+                if not shows_own_name(tx.fight, who):
+                    tx.update_participant(who, was_seen=True)
+        if old_names := renumber_for_players(tx, newly_seen=set(self.targets) - known_by_name):
+            renames = [f"{old_name} is now {tx.name(who)}" for who, old_name in old_names.items()]
+            if len(renames) > _MAX_RENAMES_LOGGED:
+                renames = [*renames[:_MAX_RENAMES_LOGGED], f"and {len(renames) - _MAX_RENAMES_LOGGED} more"]
+            tx.log(None, f"Numbered as the players meet them: {', '.join(renames)}")
 
-    def _must_not_leave_mid_turn(self, tx: FightTransaction) -> None:
+    def _refuse_late_arrival_mid_turn(self, tx: FightTransaction) -> None:
         turn = tx.fight.turn
-        for who in (turn.active_slot, *turn.goes_next, *turn.delayed) if (self.arrives or 0) > turn.round else ():
-            if who is not None and who in self.targets:
-                raise Refusal(f"{tx.name(who)} is taking a turn, and so has arrived.", "arrives")
+        if self.arrives and self.arrives > turn.round:
+            for who in (turn.active_slot, *turn.goes_next, *turn.delayed):
+                if who is not None and who in self.targets:
+                    raise Refusal(f"{tx.name(who)} is taking a turn, and so has arrived.", "arrives")
 
     @property
-    def _words(self) -> str:
-        said = [
+    def _summary(self) -> str:
+        texts = [
             (self.side, f"now on the {self.side} side"),
             (self.hidden, "hidden" if self.hidden else "in plain sight"),
             (self.alias, f"known as {self.alias}" if self.alias else "no alias"),
@@ -73,4 +77,4 @@ class SetPlacement(Command, stored_as="Place"):
             (self.grouped, "in a group" if self.grouped else "out of the group"),
             (self.absent, "absent" if self.absent else "present"),
         ]
-        return ", ".join(words for value, words in said if value is not None)
+        return ", ".join(text for value, text in texts if value is not None)

@@ -7,31 +7,31 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, ValidationInfo
 
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.damage import dials_moved, dials_of
-from gritkeeper.domain.commands.turn_order import take_seat, wait_if_passed
+from gritkeeper.domain.commands.damage import editable_values_of, value_changes
+from gritkeeper.domain.commands.turn_order import miss_round_if_passed, place_by_initiative
 from gritkeeper.domain.fight import turns
-from gritkeeper.domain.fight.public_names import note_typed_name, number_as_seen
+from gritkeeper.domain.fight.public_names import record_typed_name, renumber_for_players
 from gritkeeper.domain.fight.records import Change
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, Fight, Participant, Placement
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.names import numbered
+from gritkeeper.domain.names import numbered_names
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Origin, target_from_state
 from gritkeeper.domain.values import Refusal, Signed, Value, copy_with, stored_as
 
 
-def _of_its_ruleset(data: Any, info: ValidationInfo) -> Any:
-    """A stored command is read with the rulesets, by id, as the context."""
+def _validate_with_its_ruleset(data: Any, info: ValidationInfo) -> Any:
+    """Read a stored profile with its ruleset's model. The validation context is the `RulesetRegistry`."""
     if isinstance(data, dict) and info.context:
         return info.context[data["ruleset"]].profile_model.model_validate(data)
     return data
 
 
-AnyProfile = Annotated[SerializeAsAny[Profile], BeforeValidator(_of_its_ruleset)]
+AnyProfile = Annotated[SerializeAsAny[Profile], BeforeValidator(_validate_with_its_ruleset)]
 
 
-def _must_be_free(tx: FightTransaction, name: str, but_for: int | None = None) -> None:
-    if any(profile.name == name and who != but_for for who, profile in tx.fight.profiles.items()):
+def _require_unused_name(tx: FightTransaction, name: str, except_for: int | None = None) -> None:
+    if any(profile.name == name and who != except_for for who, profile in tx.fight.profiles.items()):
         raise Refusal(f"The fight already has a combatant named {name}.", "name")
 
 
@@ -41,9 +41,11 @@ class Newcomer(Value):
 
 
 class AddCombatants(Command, stored_as="Add"):
+    """Add one or more combatants that have the same profile."""
+
     profile: AnyProfile
     newcomers: Annotated[tuple[Newcomer, ...], Field(min_length=1)]
-    number_namesakes: bool = True
+    number_namesakes: bool = True  # if false, a name that is in use is refused
     placement: Annotated[Placement, stored_as("placing")] = Placement()
     origin: Origin | None = None
 
@@ -52,39 +54,37 @@ class AddCombatants(Command, stored_as="Add"):
         if len(fight.profiles) + len(self.newcomers) > MAX_COMBATANTS:
             raise Refusal(f"A fight holds {MAX_COMBATANTS} combatants at most.")
         if self.origin and self.origin.in_party:
-            self._admit_member(tx, self.origin.key)
-        for newcomer, name in zip(self.newcomers, self._names(tx), strict=True):
-            _must_be_free(tx, name)
-            self._enter(tx, newcomer, self.profile.named(name))
+            self._include_party_member(tx, self.origin.key)
+        for newcomer, name in zip(self.newcomers, self._assign_names(tx), strict=True):
+            _require_unused_name(tx, name)
+            self._add_one(tx, newcomer, self.profile.named(name))
             if name == self.profile.name:
-                note_typed_name(tx, newcomer.who)
+                record_typed_name(tx, newcomer.who)
         ids = [newcomer.who for newcomer in self.newcomers]
-        number_as_seen(tx, newly_seen=set(ids))
-        tx.log_several(
-            ids, f"joins {tx.place}" if fight.has_arrived(ids[0]) else f"will arrive in round {self.placement.arrives}"
-        )
-        return f"add {tx.names(ids)}"
+        renumber_for_players(tx, newly_seen=set(ids))
+        is_here = fight.has_arrived(ids[0])
+        tx.log_each(ids, f"joins {tx.scene_name}" if is_here else f"will arrive in round {self.placement.arrives}")
+        return f"add {tx.label_for(ids)}"
 
-    def _admit_member(self, tx: FightTransaction, key: int) -> None:
+    def _include_party_member(self, tx: FightTransaction, key: int) -> None:
         fight = tx.fight
         if len(self.newcomers) > 1 or any(origin.key == key for origin in fight.origins.values()):
             raise Refusal(f"There is only one {self.profile.name} in the party.", "count")
-        fight.info = copy_with(
-            fight.info, excluded_keys=tuple(other for other in fight.info.excluded_keys if other != key)
-        )
+        still_excluded = tuple(other for other in fight.info.excluded_keys if other != key)
+        fight.info = copy_with(fight.info, excluded_keys=still_excluded)
 
-    def _names(self, tx: FightTransaction) -> list[str]:
+    def _assign_names(self, tx: FightTransaction) -> list[str]:
         if not self.number_namesakes:
             return [self.profile.name] * len(self.newcomers)
         profiles = tx.fight.profiles
         taken = {profile.name: who for who, profile in profiles.items()}
-        names, lone = numbered(self.profile.name, len(self.newcomers), taken)
-        if lone:
+        names, renamed_namesake = numbered_names(self.profile.name, len(self.newcomers), taken)
+        if renamed_namesake:
             who = taken[self.profile.name]
-            profiles[who] = profiles[who].named(lone)
+            profiles[who] = profiles[who].named(renamed_namesake)
         return names
 
-    def _enter(self, tx: FightTransaction, newcomer: Newcomer, profile: Profile) -> None:
+    def _add_one(self, tx: FightTransaction, newcomer: Newcomer, profile: Profile) -> None:
         fight, who = tx.fight, newcomer.who
         if who <= fight.order.last_id:
             raise Refusal("That combatant has already been added.")
@@ -95,15 +95,18 @@ class AddCombatants(Command, stored_as="Add"):
             fight.origins[who] = self.origin
         state = self.origin.state if self.origin else None
         tx.set_state(target_from_state(tx.ruleset_of(who), profile, state, who, fight.turn.round))
-        if (first := fight.group_of(who)[0]) == who:
-            take_seat(tx, who)
+        first_of_group = fight.group_of(who)[0]
+        if first_of_group == who:
+            place_by_initiative(tx, who)
         else:
-            tx.update_participant(who, initiative=fight.participants[first].initiative)
+            tx.update_participant(who, initiative=fight.participants[first_of_group].initiative)
             tx.set_order(fight.order.slot_ids)
-        wait_if_passed(tx, who)
+        miss_round_if_passed(tx, who)
 
 
 class EditCombatant(Command, stored_as="Edit"):
+    """Replace a combatant's profile. What it has lost stays lost."""
+
     who: int
     profile: AnyProfile
 
@@ -111,53 +114,58 @@ class EditCombatant(Command, stored_as="Edit"):
         fight, who, new = tx.fight, self.who, self.profile
         old_name = tx.name(who)
         old = fight.profiles[who]
-        _must_be_free(tx, new.name, but_for=who)
+        _require_unused_name(tx, new.name, except_for=who)
         if new.ruleset != old.ruleset:
             raise Refusal("A combatant keeps its ruleset.")
-        dials = dials_of(tx, who)
+        values = editable_values_of(tx, who)
         if new.stats != old.stats:
             fight.pools[who] = tx.ruleset_of(who).pools_after_edit(fight.target(who), new.stats)
         if who in fight.origins and copy_with(new, name=old.name, side=old.side) != old:
             fight.origins[who] = copy_with(fight.origins[who], is_synced=False)
         fight.profiles[who] = new
         if renamed := new.name != old_name:
-            note_typed_name(tx, who)
-        tx.log(who, f"was {old_name}" if renamed else "edited", dials_moved(dials, dials_of(tx, who)))
+            record_typed_name(tx, who)
+        tx.log(
+            who,
+            f"was {old_name}" if renamed else "edited",
+            value_changes(tx, who, values),
+        )
         return f"rename {old_name}" if renamed and new == old.named(new.name) else f"edit {old_name}"
 
-    def rebased(self, changed: Sequence[Change], fight: Fight) -> Self:
-        """It holds the whole profile, but meant only what it changed."""
-        was = next((each.before for each in changed if each[:2] == ("profiles", self.who)), None)
-        if was and (now := fight.profiles.get(self.who)) and now.ruleset == self.profile.ruleset:
-            with suppress(ValidationError):  # the two changes do not go together
-                both = merged(was, self.profile.model_dump(mode="json"), now.model_dump(mode="json"))
-                return copy_with(self, profile=type(now).model_validate(both))
+    def rebased(self, old_changes: Sequence[Change], fight: Fight) -> Self:
+        """Return an edit that sets only the fields that the GM changed, so that it keeps a corrected field."""
+        base = next((old.before for old in old_changes if old.kind == "profiles" and old.who == self.who), None)
+        current = fight.profiles.get(self.who)
+        if base and current and current.ruleset == self.profile.ruleset:
+            with suppress(ValidationError):  # the edit and the correction are not valid together
+                fields = merged(base, self.profile.model_dump(mode="json"), current.model_dump(mode="json"))
+                return copy_with(self, profile=type(current).model_validate(fields))
         return self
 
 
-def merged(was: Any, edited: Any, now: Any) -> Any:
-    """What was edited, laid over what there is now."""
-    if isinstance(was, dict) and isinstance(edited, dict) and isinstance(now, dict):
-        return {key: merged(was.get(key, now[key]), edited[key], now[key]) for key in now}
-    return now if edited == was else edited
+def merged(base: Any, edited: Any, current: Any) -> Any:
+    """Return the JSON value `current`, with each field in which `edited` differs from `base` taken from `edited`."""
+    if isinstance(base, dict) and isinstance(edited, dict) and isinstance(current, dict):
+        return {key: merged(base.get(key, current[key]), edited[key], current[key]) for key in current}
+    return current if edited == base else edited
 
 
 class ApplyTuning(Command, stored_as="Tune"):
-    """Several edits and removals as one step."""
+    """Apply the edits and removals that the forecast proposed, as one undo step."""
 
     edits: tuple[EditCombatant, ...] = ()
     removed: tuple[int, ...] = ()
 
     def apply(self, tx: FightTransaction) -> str:
-        names = tx.names([*(edit.who for edit in self.edits), *self.removed])
+        names = tx.label_for([*(edit.who for edit in self.edits), *self.removed])
         for edit in self.edits:
             edit.apply(tx)
         if self.removed:
             RemoveCombatants(targets=self.removed).apply(tx)
         return f"tune {names}"
 
-    def rebased(self, changed: Sequence[Change], fight: Fight) -> Self:
-        return copy_with(self, edits=tuple(edit.rebased(changed, fight) for edit in self.edits))
+    def rebased(self, old_changes: Sequence[Change], fight: Fight) -> Self:
+        return copy_with(self, edits=tuple(edit.rebased(old_changes, fight) for edit in self.edits))
 
 
 class RemoveCombatants(Command, stored_as="Remove"):
@@ -165,26 +173,26 @@ class RemoveCombatants(Command, stored_as="Remove"):
 
     def apply(self, tx: FightTransaction) -> str:
         fight = tx.fight
-        names = tx.names(self.targets)
-        tx.log_several(self.targets, f"leaves {tx.place}")
+        names = tx.label_for(self.targets)
+        tx.log_each(self.targets, f"leaves {tx.scene_name}")
         for who in self.targets:
             if (origin := fight.origins.get(who)) and origin.in_party:
                 fight.info = copy_with(fight.info, excluded_keys=(*fight.info.excluded_keys, origin.key))
-        take_out(tx, self.targets)
+        remove_from_fight(tx, self.targets)
         return f"remove {names}"
 
 
-def take_out(tx: FightTransaction, several: Collection[int]) -> None:
+def remove_from_fight(tx: FightTransaction, ids: Collection[int]) -> None:
+    """Remove the combatants without logging it. A slot stays for as long as some condition counts its turns."""
     fight = tx.fight
-    for who in several:
+    for who in ids:
         del fight.profiles[who], fight.pools[who], fight.conditions[who]
         fight.origins.pop(who, None)
-    if fight.turn.active_slot in several:
+    if fight.turn.active_slot in ids:
         turns.replace_removed_active(tx)
-    anchors = {condition.anchor for borne in fight.conditions.values() for condition in borne.conditions}
-    fight.participants = {
-        who: seat for who, seat in fight.participants.items() if who in fight.profiles or who in anchors
-    }
+    anchors = {condition.anchor for who in fight.conditions for condition in tx.conditions(who)}
+    for slot_id in fight.participants.keys() - fight.profiles.keys() - anchors:
+        del fight.participants[slot_id]
     tx.set_order(who for who in fight.order.slot_ids if who in fight.participants)
     tx.update_turn(
         goes_next=tuple(who for who in fight.turn.goes_next if who in fight.participants),

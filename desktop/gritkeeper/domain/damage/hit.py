@@ -12,29 +12,30 @@ from gritkeeper.domain.values import Label, Value, copy_with
 
 MAX_TYPES, MAX_PART_TAGS = 200, 5
 MAGICAL = "magical"
-TYPE_WORD = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"
+TYPE_WORD = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"  # letters, which -, _ or ' may join
 
 
 def folded(word: str) -> str:
-    """Types ignore letter case. Lowering İ adds a mark that is no letter, so that goes."""
-    return word.lower().replace("\u0307", "")
+    return word.lower().replace("\u0307", "")  # lowering İ adds this combining dot, which is not a letter
 
 
-def respelled(text: str, word: str, spelling: str) -> str:
-    return re.sub(TYPE_WORD, lambda found: spelling if folded(found[0]) == word else found[0], normalize("NFC", text))
+def respelled(text: str, old: str, new: str) -> str:
+    return re.sub(TYPE_WORD, lambda word: new if folded(word[0]) == old else word[0], normalize("NFC", text))
 
 
-def _type_word(word: str) -> str:
+def _validate_type_word(word: str) -> str:
     if not re.fullmatch(TYPE_WORD, word):
         raise ValueError("must be one word, such as fire")
     return folded(word)
 
 
-DamageType = Annotated[Label, AfterValidator(_type_word)]
+DamageType = Annotated[Label, AfterValidator(_validate_type_word)]
 DamageTypes = Annotated[tuple[DamageType, ...], Field(max_length=MAX_TYPES)]
 
 
 class Part(Value):
+    """One part of a hit. "4 fire magical" has the amount 4, the type "fire" and the tag "magical"."""
+
     amount: int
     type: DamageType | None = None
     # Few parts have tags, and every hit is stored, so an empty list is left out of the JSON.
@@ -42,7 +43,6 @@ class Part(Value):
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The type, if there is one, and then the tags."""
         return (self.type, *self.tags) if self.type else self.tags
 
     @property
@@ -62,16 +62,16 @@ Hit = tuple[Part, ...]
 
 
 def merged(parts: Iterable[Part]) -> Hit:
-    """Join the parts of one type at the first one's place, with all their tags. A part of 0 stays, and does nothing."""
-    found: dict[tuple[str | None, bool], Part] = {}
+    """Add up the parts of each type, keeping all their tags: 2 cold + 1 fire + 3 cold gives 5 cold + 1 fire."""
+    by_key: dict[tuple[str | None, bool], Part] = {}
     for part in parts:
-        if first := found.get(key := part.merge_key):
-            found[key] = copy_with(
-                first, amount=first.amount + part.amount, tags=tuple(dict.fromkeys(first.tags + part.tags))
-            )
+        key = part.merge_key
+        if first := by_key.get(key):
+            tags = tuple(dict.fromkeys(first.tags + part.tags))
+            by_key[key] = copy_with(first, amount=first.amount + part.amount, tags=tags)
         else:
-            found[key] = part
-    return tuple(found.values())
+            by_key[key] = part
+    return tuple(by_key.values())
 
 
 def halved(hit: Hit) -> Hit:
@@ -79,18 +79,18 @@ def halved(hit: Hit) -> Hit:
 
 
 def lessened(hit: Hit, points: int) -> Hit:
-    """The points come off the parts in order. A part left with nothing is dropped."""
-    left = []
+    """Return the hit with the points taken off its parts, first part first. A part that reaches 0 is dropped."""
+    remaining = []
     for part in hit:
         taken = min(points, part.amount)
         points -= taken
         if part.amount > taken:
-            left.append(copy_with(part, amount=part.amount - taken) if taken else part)
-    return tuple(left)
+            remaining.append(copy_with(part, amount=part.amount - taken) if taken else part)
+    return tuple(remaining)
 
 
 def total(hit: Hit) -> int:
-    return hit[0].amount if len(hit) == 1 else sum(part.amount for part in hit)
+    return hit[0].amount if len(hit) == 1 else sum(part.amount for part in hit)  # a forecast's hot path
 
 
 def in_words(hit: Hit) -> str:

@@ -1,4 +1,4 @@
-"""Damage as a GM writes it, `2d6+3 fire + 4` or `4 magical fire`, read into terms. `dice` rolls them."""
+"""Parses damage formulas as a GM writes them, such as `2d6+3 fire + 4`. The `dice` package rolls them."""
 
 import re
 import unicodedata
@@ -13,15 +13,16 @@ from gritkeeper.domain.values import MAX_NUMBER
 
 MAX_DICE = 1000
 MAX_SIDES = 1000
-LONGEST = 200
-LONGEST_TYPE = 40
+_MAX_FORMULA_LENGTH = 200
+_MAX_TYPE_LENGTH = 40
 
 _LETTER = r"[^\W\d_]"
 _TOKEN = re.compile(
     rf"""\s*(?:
         (?P<fraction>\d*[.,/]\d+)
-      | (?P<dice>(?P<count>\d*)\s?d(?P<sides>\d+|%)(?P<bang>!|e(?P<face>\d+))?(?:k(?P<end>[hl]?)(?P<keep>\d+))?)
-      | (?P<sideless>\d*d(?!{_LETTER}))
+      | (?P<dice>(?P<count>\d*)\s?d(?P<sides>\d+|%)
+          (?P<explode>!|e(?P<face>\d+))?(?:k(?P<high_or_low>[hl]?)(?P<keep>\d+))?)
+      | (?P<no_sides>\d*d(?!{_LETTER}))
       | (?P<number>\d+)
       | (?P<sign>[-+−–,])
       | (?P<other>{_LETTER}+\d+|(?!{_LETTER})\S)
@@ -32,7 +33,7 @@ _TOKEN = re.compile(
 
 
 class NotationError(ValueError):
-    """The message names what is wrong with the text."""
+    """The text is not a formula. The message tells the GM why."""
 
 
 @dataclass(frozen=True)
@@ -40,22 +41,24 @@ class Dice:
     count: int
     sides: int
     explode: bool = False  # a die that shows its top face is rolled again, and added
-    keep: int = 0  # the highest so many; the lowest, if negative; all, if 0
+    keep: int = 0  # 2 keeps the two highest dice, -2 the two lowest, and 0 all of them
 
     def __str__(self) -> str:
-        kept = f"k{'h' if self.keep > 0 else 'l'}{abs(self.keep)}" * bool(self.keep)
-        return f"{self.count}d{self.sides}{'!' * self.explode}{kept}"
+        text = f"{self.count}d{self.sides}!" if self.explode else f"{self.count}d{self.sides}"
+        if self.keep:
+            text += f"kh{self.keep}" if self.keep > 0 else f"kl{-self.keep}"
+        return text
 
 
 @dataclass(frozen=True)
 class Term:
-    sign: int
+    sign: int  # 1 or -1
     value: int | Dice
 
 
 @dataclass(frozen=True)
 class Sum:
-    """What becomes one part of a hit."""
+    """The terms that add up to one part of a hit, with that part's type and tags: `2d6+3 fire`."""
 
     terms: tuple[Term, ...]
     type: str | None = None
@@ -63,15 +66,18 @@ class Sum:
 
     @property
     def words(self) -> tuple[str, ...]:
-        """The type, if there is one, and then the tags."""
         return (self.type, *self.tags) if self.type else self.tags
 
     def as_part(self, amount: int) -> Part:
         return Part(amount=amount, type=self.type, tags=self.tags)
 
     @property
+    def dice(self) -> list[Dice]:
+        return [term.value for term in self.terms if isinstance(term.value, Dice)]
+
+    @property
     def has_dice(self) -> bool:
-        return any(isinstance(term.value, Dice) for term in self.terms)
+        return bool(self.dice)
 
 
 Formula = tuple[Sum, ...]
@@ -79,9 +85,9 @@ Formula = tuple[Sum, ...]
 
 @lru_cache(256)
 def parse(text: str) -> Formula:
-    if len(text) > LONGEST:
-        raise NotationError(f"That is too long: {LONGEST} characters at most.")
-    sums: list[Sum] = []
+    if len(text) > _MAX_FORMULA_LENGTH:
+        raise NotationError(f"That is too long: {_MAX_FORMULA_LENGTH} characters at most.")
+    parts: list[Sum] = []
     terms: list[Term] = []
     sign = ""
     for token in _TOKEN.finditer(unicodedata.normalize("NFC", text)):
@@ -89,27 +95,27 @@ def parse(text: str) -> Formula:
         if token["sign"] and not sign:
             sign = written
         elif token["word"] and terms and not sign:
-            sums.append(Sum(tuple(terms), _word(written)))
+            parts.append(Sum(tuple(terms), _parse_word(written)))
             terms = []
-        elif token["word"] and sums and not sign:
-            sums[-1] = _with_tag(sums[-1], _word(written))
+        elif token["word"] and parts and not sign:
+            parts[-1] = _with_tag(parts[-1], _parse_word(written))
         else:
-            terms.append(_term(token, sign, first=not terms))
+            terms.append(_parse_term(token, sign, is_first=not terms))
             sign = ""
     if sign:
         raise NotationError(f"A number must follow “{sign}”.")
     if terms:
-        sums.append(Sum(tuple(terms)))
-    if not sums:
+        parts.append(Sum(tuple(terms)))
+    if not parts:
         raise NotationError("Type an amount, such as 7 or 2d6+3 fire.")
-    if sum(t.value.count for part in sums for t in part.terms if isinstance(t.value, Dice)) > MAX_DICE:
+    if sum(dice.count for part in parts for dice in part.dice) > MAX_DICE:
         raise NotationError(f"Too many dice: {MAX_DICE:,} at most.")
-    return tuple(sums)
+    return tuple(parts)
 
 
-def _word(written: str) -> str:
-    if len(written) > LONGEST_TYPE:
-        raise NotationError(f"That damage type is too long: {LONGEST_TYPE} letters at most.")
+def _parse_word(written: str) -> str:
+    if len(written) > _MAX_TYPE_LENGTH:
+        raise NotationError(f"That damage type is too long: {_MAX_TYPE_LENGTH} letters at most.")
     return folded(written)
 
 
@@ -121,27 +127,27 @@ def _with_tag(part: Sum, tag: str) -> Sum:
     return replace(part, tags=(*part.tags, tag))
 
 
-def _term(token: re.Match[str], sign: str, first: bool) -> Term:
+def _parse_term(token: re.Match[str], sign: str, is_first: bool) -> Term:
     written = token[0].strip()
     if token["fraction"]:
         raise NotationError(f"“{written}” is not a whole number.")
-    if token["sideless"]:
+    if token["no_sides"]:
         raise NotationError(f"“{written}” needs the number of sides, as in {written}6.")
     if token["word"]:
         raise NotationError(f"“{written}” needs its own amount before it, as in 3 {written}.")
     if not (token["dice"] or token["number"]):
         raise NotationError(f"“{written}” does not belong here. Use numbers, dice, + and −, as in 2d6+3 fire.")
     negative = sign not in ("", "+", ",")
-    if first and negative:
+    if is_first and negative:
         raise NotationError("An amount cannot be negative.")
-    if not first and not sign:
+    if not is_first and not sign:
         raise NotationError(f"Put + or − before “{written}”.")
     if token["number"] and int(written) > MAX_NUMBER:
         raise NotationError(f"That number is too large: {MAX_NUMBER:,} at most.")
-    return Term(-1 if negative else 1, int(written) if token["number"] else _dice(token))
+    return Term(-1 if negative else 1, int(written) if token["number"] else _parse_dice(token))
 
 
-def _dice(token: re.Match[str]) -> Dice:
+def _parse_dice(token: re.Match[str]) -> Dice:
     count = int(token["count"] or 1)
     sides = 100 if token["sides"] == "%" else int(token["sides"])
     keep = int(token["keep"] or 0)
@@ -149,40 +155,45 @@ def _dice(token: re.Match[str]) -> Dice:
         raise NotationError("Roll at least one die.")
     if not 1 <= sides <= MAX_SIDES:
         raise NotationError(f"A die has 1 to {MAX_SIDES:,} sides.")
-    if token["bang"] and sides == 1:
+    if token["explode"] and sides == 1:
         raise NotationError("A one-sided die would explode for ever.")
     if token["face"] and int(token["face"]) != sides:
         raise NotationError(f"A die explodes on its top face: write d{sides}e{sides} or d{sides}!.")
     if token["keep"] and not 1 <= keep <= count:
         raise NotationError(f"Keep 1 to {count} of {count} dice.")
-    return Dice(count, sides, bool(token["bang"]), -keep if token["end"] in ("l", "L") else keep)
+    return Dice(count, sides, bool(token["explode"]), -keep if token["high_or_low"] in ("l", "L") else keep)
 
 
 def average(part: Sum) -> int:
-    """Rounded down, as statblocks print it. Dice that explode or are dropped count as plain ones."""
-    doubled = (
-        term.sign
-        * (2 * value if isinstance(value := term.value, int) else (abs(value.keep) or value.count) * (value.sides + 1))
-        for term in part.terms
-    )
-    return min(MAX_NUMBER, max(0, sum(doubled) // 2))
+    """Return the average, rounded down as statblocks print it. Kept dice and exploding dice count as plain ones."""
+    doubled = 0  # twice the average is a whole number
+    for term in part.terms:
+        if isinstance(term.value, Dice):
+            doubled += term.sign * (abs(term.value.keep) or term.value.count) * (term.value.sides + 1)
+        else:
+            doubled += term.sign * 2 * term.value
+    return min(MAX_NUMBER, max(0, doubled // 2))
 
 
 def bonus_of(text: str) -> int:
-    """What its first part adds to its dice."""
+    """Return what the formula's first part adds to its dice: 3 for `2d6+3 fire + 4`."""
     return sum(term.sign * term.value for term in parse(text)[0].terms if isinstance(term.value, int))
 
 
 def with_bonus(text: str, bonus: int) -> str:
+    """Return the formula with another flat bonus in its first part."""
     first, *others = parse(text)
-    dice = [term for term in first.terms if isinstance(term.value, Dice)]
-    flat = [Term(1 if bonus >= 0 or not dice else -1, abs(bonus) if dice else max(0, bonus))] * bool(bonus or not dice)
-    terms = [*flat, *dice] if dice and dice[0].sign < 0 else [*dice, *flat]
-    written = " + ".join(_written(part) for part in (replace(first, terms=tuple(terms)), *others))
+    terms = [term for term in first.terms if isinstance(term.value, Dice)]
+    if not terms:
+        terms = [Term(1, max(0, bonus))]
+    elif bonus:
+        flat = Term(1 if bonus > 0 else -1, abs(bonus))
+        terms = [flat, *terms] if terms[0].sign < 0 else [*terms, flat]  # a formula cannot start with a minus
+    written = " + ".join(_format_part(part) for part in (replace(first, terms=tuple(terms)), *others))
     return f"+{written}" if text.startswith("+") else written  # a leading + says that it heals
 
 
-def _written(part: Sum) -> str:
+def _format_part(part: Sum) -> str:
     text = "".join(f"{'+' if term.sign > 0 else '-'}{term.value}" for term in part.terms).removeprefix("+")
     return " ".join((text, *part.words))
 
@@ -196,7 +207,7 @@ def without_types(text: str) -> str:
     return "".join(token[0].strip() for token in _TOKEN.finditer(text) if not token["word"])
 
 
-def _readable(text: str) -> str:
+def _validate_formula(text: str) -> str:
     try:
         parse(text)
     except NotationError as error:
@@ -204,4 +215,4 @@ def _readable(text: str) -> str:
     return text.strip()
 
 
-Notation = Annotated[str, AfterValidator(_readable)]
+Notation = Annotated[str, AfterValidator(_validate_formula)]

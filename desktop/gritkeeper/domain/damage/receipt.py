@@ -1,88 +1,89 @@
-"""The reason for every point: what a ruleset reports, and what the log keeps."""
+"""Receipts, which account for every point of a hit, and the log lines that hold them."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import Inputs, Layer, Value, stored_as
 
-BREAKTHROUGH = "breakthrough"
+BREAKTHROUGH = "breakthrough"  # the call-out for a hit that breaks through the target's guard
 
 
-# No model, since validating a hit's several steps would be most of its cost. Those read from a file are validated.
+# This is not a `Value`, since validation would be most of a hit's cost. Steps read from a file are still validated.
 @dataclass(slots=True, unsafe_hash=True)
 class ReceiptStep:
-    """What one rule did. A hit's steps share out its points, so they add up to the hit.
+    """What one rule did. The points of a hit's steps add up to the hit."""
 
-    A rule that adds to the hit has negative points.
-    """
-
-    rule: str  # the id of the gauge that the step moves, or else the name of the rule
+    rule: str  # the id of the gauge that the step changes, or else the name of the rule
     text: str
     brief: str = ""  # for the one-line log; empty when the rule did nothing worth a mention there
-    points: int | None = None
+    points: int | None = None  # how much of the hit the rule took; negative if it added to the hit
     layer: Layer | None = None
-    before: int | None = None
+    before: int | None = None  # the gauge's value
     after: int | None = None
-    call_out: str = ""  # a moment for the table, such as a breakthrough
-    ruling: bool = False  # rests on a ruling of ours, where the game's text is silent
-    band_starts: Annotated[
-        tuple[int, ...], stored_as("among")
-    ] = ()  # for a gauge of bands: where each starts for this hit
+    call_out: str = ""  # a word to announce at the table, such as "breakthrough" or "down"
+    ruling: bool = False  # the game's text does not cover this case, so the result is our own ruling
+    band_starts: Annotated[tuple[int, ...], stored_as("among")] = ()  # where a gauge's bands start for this hit
 
     @property
     def share(self) -> str:
-        return "" if self.points is None else f"+{-self.points}" if self.points < 0 else str(self.points)
+        if self.points is None:
+            return ""
+        return f"+{-self.points}" if self.points < 0 else str(self.points)
 
     def __str__(self) -> str:
         unit = "point" if self.points in (1, -1) else "points"
-        head = self.rule + f" ({self.share} {unit})" * bool(self.share)
-        return f"{head}: {self.text}" + f", {self.call_out}" * bool(self.call_out) + " (our ruling)" * self.ruling
+        heading = self.rule if self.points is None else f"{self.rule} ({self.share} {unit})"
+        text = f"{self.text}, {self.call_out}" if self.call_out else self.text
+        return f"{heading}: {text} (our ruling)" if self.ruling else f"{heading}: {text}"
 
 
 Receipt = tuple[ReceiptStep, ...]
-Event = Literal["hit", "turn", "skip", "other"]
+LogEvent = Literal["hit", "turn", "skip", "other"]
 
 
 class Offer(Value):
-    """Something that the rules now allow or call for, and that the GM may pass over."""
+    """A follow-up that the rules now allow, such as a counter-attack. The GM gets a button, and may ignore it."""
 
-    text: str  # reads on from the combatant's name
-    label: str
-    action: str = ""  # of its ruleset; with none, an attack
-    against: int | None = None
+    text: str  # follows the combatant's name: "has a free counter-attack."
+    label: str  # on the button
+    action: str = ""  # a key of the ruleset's `actions`; if empty, the follow-up is an attack
+    against: int | None = None  # that attack's target
     inputs: Inputs = {}  # what the action's form starts with
 
 
 class LogLine(Value):
-    """One thing that happened to one combatant. Names are kept as they were then."""
+    """One thing that happened to one combatant, or to the fight. Names are kept as they were at the time."""
 
     round: int
     summary: Annotated[str, stored_as("what")]
-    event: Event = "other"
+    event: LogEvent = "other"
     who: int | None = None
     name: str = ""
-    by: str = ""
-    attacker: int | None = None  # who `by` is, if a combatant
-    rolled: str = ""
+    by: str = ""  # the name of the cause: a combatant, a condition or the environment
+    attacker: int | None = None  # the id of the cause, if that is a combatant
+    rolled: str = ""  # the faces of the dice
     receipt: Receipt = ()
     landed: bool = True
     offer: Offer | None = None
-    corrected: bool = False  # changed or put in afterwards
-    overruled: bool = False  # a turn that went as it did at the table, though a correction says otherwise
+    corrected: bool = False  # a correction changed or inserted it
+    overruled: bool = False  # a replay kept to the turn that was played at the table, though the rules now differ
 
     @property
     def headline(self) -> str:
-        parties = " → ".join(filter(None, (self.by, self.name)))
-        asides = f" (rolled {self.rolled})" * bool(self.rolled) + " (corrected)" * self.corrected
-        return " · ".join(filter(None, (parties, self.summary))) + asides
+        text = join_nonempty(" · ", join_nonempty(" → ", self.by, self.name), self.summary)
+        if self.rolled:
+            text += f" (rolled {self.rolled})"
+        return f"{text} (corrected)" if self.corrected else text
 
     def in_full(self) -> list[str]:
-        offered = [f"  {self.name} {self.offer.text}"] if self.offer else []
-        return [self.headline, *(f"  {step}" for step in self.receipt), *offered]
+        """Return the headline, then an indented line for each step of the receipt and for any offer."""
+        offer_lines = [f"  {self.name} {self.offer.text}"] if self.offer else []
+        return [self.headline, *(f"  {step}" for step in self.receipt), *offer_lines]
 
 
 class Span(NamedTuple):
-    """A run of plain text, and how much it should stand out."""
+    """A run of plain text, and the style to show it in."""
 
     text: str
     tone: Layer | Literal["plain", "strong", "muted", "alert"] = "plain"

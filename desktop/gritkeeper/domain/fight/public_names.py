@@ -1,11 +1,12 @@
-"""The names that the players know combatants by, with numbers that do not tell of anyone unseen.
+"""The names by which the players know combatants. No number in a name may give away a combatant that they cannot see.
 
-Of three goblins with one hidden, the two in sight are 1 and 2 on both screens. The third has a number for the GM's
-use, which may change until the players first see it.
+Of three goblins with one hidden, the two visible ones are 1 and 2 on both screens. The third has a number for the
+GM's use, which may change until the players first see it.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import partial
 from itertools import count
 
 from gritkeeper.domain.fight.state import Fight
@@ -13,21 +14,38 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import stem
 
 
+def public_names(fight: Fight) -> dict[int, str]:
+    """Return the name that the players know for each visible combatant, in turn order."""
+    by_base_name = defaultdict[str, list[int]](list)
+    for who in filter(fight.is_in_sight, sorted(fight.profiles)):
+        by_base_name[fight.participants[who].alias or stem(fight.profiles[who].name)].append(who)
+    names = {}
+    for base, namesakes in by_base_name.items():
+        numbers = [_public_number(fight, who) for who in namesakes]
+        if len(set(numbers)) < len(numbers):
+            numbers = list(range(1, len(namesakes) + 1))
+        for who, number in zip(namesakes, numbers, strict=True):
+            if shows_own_name(fight, who) and _is_number_fixed(fight, who):
+                names[who] = fight.profiles[who].name
+            else:
+                names[who] = f"{base} {number}" if len(namesakes) > 1 or _shows_number_alone(fight, who) else base
+    return {who: names[who] for who in fight.lineup if who in names}
+
+
 def shows_own_name(fight: Fight, who: int) -> bool:
     return fight.is_in_sight(who) and not fight.participants[who].alias
 
 
-def note_typed_name(tx: FightTransaction, who: int) -> None:
-    """The GM chose its name, so any number in it stays as it is."""
+def record_typed_name(tx: FightTransaction, who: int) -> None:
+    """Record that the GM chose the combatant's name, so that any number in it is never changed."""
     if not tx.rulesets.format_1_rulings:
         tx.update_participant(who, typed_number=bool(_own_number(tx.fight, who)))
 
 
-def number_as_seen(tx: FightTransaction, newly_seen: Collection[int] = (), begins: bool = False) -> dict[int, str]:
-    """Give the next numbers to those who have just come into sight, and later ones to those never yet seen.
-
-    Return the old names of those whose names this changes.
-    """
+def renumber_for_players(
+    tx: FightTransaction, newly_seen: Collection[int] = (), fight_is_beginning: bool = False
+) -> dict[int, str]:
+    """Give the next numbers to the newly seen, and later ones to the unseen. Return the old names that this changes."""
     fight = tx.fight
     if tx.rulesets.format_1_rulings:
         return {}
@@ -35,96 +53,76 @@ def number_as_seen(tx: FightTransaction, newly_seen: Collection[int] = (), begin
     namesakes, aliased = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
     for who in sorted(fight.profiles):
         namesakes[stem(old_names[who])].append(who)
-        if (alias := fight.participants[who].alias) and (fight.begun or begins):
+        if (alias := fight.participants[who].alias) and (fight.begun or fight_is_beginning):
             aliased[alias].append(who)
-    for name in namesakes.keys() | aliased.keys():
-        _number(tx, name, namesakes[name], aliased[name], newly_seen)
+    for base in namesakes.keys() | aliased.keys():
+        _renumber(tx, base, namesakes[base], aliased[base], newly_seen)
     return {who: name for who, name in old_names.items() if name != fight.profiles[who].name}
 
 
-def _number(
-    tx: FightTransaction, name: str, namesakes: list[int], aliased: list[int], newly_seen: Collection[int]
+def _renumber(
+    tx: FightTransaction, base: str, namesakes: list[int], aliased: list[int], newly_seen: Collection[int]
 ) -> None:
-    fight = tx.fight
-    movable = sorted((who for who in namesakes if _can_be_renumbered(fight, who)), key=lambda w: _own_number(fight, w))
-    in_sight = [who for who in movable if shows_own_name(fight, who)]
-    unseen = sorted((who for who in movable if who not in in_sight), key=lambda who: not fight.is_in_sight(who))
-    arriving, staying = [w for w in in_sight if w in newly_seen], [w for w in in_sight if w not in newly_seen]
-    if not fight.begun:  # the players have seen nobody yet, so those in sight can close the gaps that hiding left
-        numbers = sorted(_own_number(fight, who) for who in (*staying, *unseen))
-        _rename(fight, name, [*staying, *unseen], iter(numbers))
+    """Renumber the combatants that have `base` as their name, and those that have it as their alias."""
+    fight, number_of = tx.fight, partial(_own_number, tx.fight)
+    movable = sorted((who for who in namesakes if _can_be_renumbered(fight, who)), key=number_of)
+    shown = [who for who in movable if shows_own_name(fight, who)]
+    unseen = sorted((who for who in movable if who not in shown), key=lambda who: not fight.is_in_sight(who))
+    arriving = [who for who in shown if who in newly_seen]
+    if not fight.begun:  # the players have seen nobody yet, so the visible ones can close the gaps that hiding left
+        visible_first = [*(who for who in shown if who not in arriving), *unseen]
+        _assign_numbers(fight, base, visible_first, iter(sorted(map(number_of, visible_first))))
 
     seen = [who for who in namesakes if fight.participants[who].was_seen or shows_own_name(fight, who)]
-    known = [_own_number(fight, who) or 1 for who in seen if who not in arriving]
-    last = max([0, *known, *(fight.participants[who].alias_number for who in aliased)])
-    fixed = {_own_number(fight, who) for who in namesakes if who not in movable}
-    free = (number for number in count(last + 1) if number not in fixed)
-    _rename(fight, name, arriving, free)
+    known_numbers = [number_of(who) or 1 for who in seen if who not in arriving]
+    highest_known = max([0, *known_numbers, *(fight.participants[who].alias_number for who in aliased)])
+    fixed_numbers = {number_of(who) for who in namesakes if who not in movable}
+    free_numbers = (number for number in count(highest_known + 1) if number not in fixed_numbers)
+    _assign_numbers(fight, base, arriving, free_numbers)
     for who in aliased:
         if fight.is_in_sight(who) and not fight.participants[who].alias_number:
-            tx.update_participant(who, alias_number=next(free))
-    highest = max([last, *(_own_number(fight, who) for who in arriving)])
-    if any(_own_number(fight, who) <= highest for who in unseen):
-        _rename(fight, name, unseen, free)
+            tx.update_participant(who, alias_number=next(free_numbers))
+    highest_shown = max([highest_known, *map(number_of, arriving)])
+    if any(number_of(who) <= highest_shown for who in unseen):
+        _assign_numbers(fight, base, unseen, free_numbers)
 
 
-def _rename(fight: Fight, name: str, several: list[int], numbers: Iterator[int]) -> None:
-    for who in several:
+def _assign_numbers(fight: Fight, base: str, ids: list[int], numbers: Iterator[int]) -> None:
+    for who in ids:
         if (number := next(numbers)) != _own_number(fight, who):
-            fight.profiles[who] = fight.profiles[who].named(f"{name} {number}")
+            fight.profiles[who] = fight.profiles[who].named(f"{base} {number}")
 
 
 def _own_number(fight: Fight, who: int) -> int:
-    """Return the number that ends its name, or 0 if none does."""
+    """Return the number that ends the combatant's name, or 0 if there is none."""
     name = fight.profiles[who].name
     return int(name.removeprefix(stem(name)) or 0)
 
 
-def _is_number_typed(fight: Fight, who: int) -> bool:
-    """Return whether the number is a part of the name that the GM gave it, as in "Agent 47"."""
+def _is_number_fixed(fight: Fight, who: int) -> bool:
+    """Return whether the number is a part of the name that the GM gave, as in "Agent 47"."""
     origin, profile = fight.origins.get(who), fight.profiles[who]
     is_statblock_name = origin is not None and origin.name == profile.name
     return fight.participants[who].typed_number or is_statblock_name or profile.side.is_party
 
 
 def _can_be_renumbered(fight: Fight, who: int) -> bool:
-    return bool(_own_number(fight, who)) and not (fight.participants[who].was_seen or _is_number_typed(fight, who))
-
-
-def public_names(fight: Fight) -> dict[int, str]:
-    """Return the name that the players know for each combatant in sight, in turn order."""
-    sharing = defaultdict[str, list[int]](list)
-    for who in filter(fight.is_in_sight, sorted(fight.profiles)):
-        sharing[fight.participants[who].alias or stem(fight.profiles[who].name)].append(who)
-    names = {}
-    for name, several in sharing.items():
-        numbers = [_public_number(fight, who) for who in several]
-        if len(several) == 1:
-            names[several[0]] = f"{name} {numbers[0]}" if _shows_number_alone(fight, several[0]) else name
-            continue
-        if len(set(numbers)) < len(numbers):
-            numbers = list(range(1, len(several) + 1))
-        names |= {who: f"{name} {number}" for who, number in zip(several, numbers, strict=True)}
-    own = {
-        who: fight.profiles[who].name for who in names if shows_own_name(fight, who) and _is_number_typed(fight, who)
-    }
-    return {who: own.get(who) or names[who] for who in fight.lineup if who in names}
+    return bool(_own_number(fight, who)) and not (fight.participants[who].was_seen or _is_number_fixed(fight, who))
 
 
 def _public_number(fight: Fight, who: int) -> int:
-    seat = fight.participants[who]
-    return (seat.alias_number if seat.alias else _own_number(fight, who)) or 1
+    participant = fight.participants[who]
+    return (participant.alias_number if participant.alias else _own_number(fight, who)) or 1
 
 
 def _shows_number_alone(fight: Fight, who: int) -> bool:
-    """A 1 would tell of others. So would a higher number, in a fight from format 1 where a lower one is unseen."""
-    number, name = _public_number(fight, who), stem(fight.profiles[who].name)
+    """Return whether the only visible combatant of its name is shown with its number.
+
+    "Goblin 1" would give away that there are others. So would "Goblin 2" in a format 1 fight where 1 is unseen.
+    """
+    number, base = _public_number(fight, who), stem(fight.profiles[who].name)
     if number == 1 or fight.participants[who].alias:
         return number > 1
-    others = (other for other, profile in fight.profiles.items() if profile.name.startswith(name))
-    return not any(
-        stem(fight.profiles[other].name) == name
-        and _can_be_renumbered(fight, other)
-        and _own_number(fight, other) < number
-        for other in others
-    )
+    similar = (other for other, profile in fight.profiles.items() if profile.name.startswith(base))  # cheaper to test
+    namesakes = (other for other in similar if stem(fight.profiles[other].name) == base)
+    return not any(_can_be_renumbered(fight, other) and _own_number(fight, other) < number for other in namesakes)

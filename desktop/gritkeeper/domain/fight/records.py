@@ -1,4 +1,4 @@
-"""A fight's records as JSON, and what differs between two fights. Undo and the file are built on these."""
+"""Converts a fight to and from JSON records, and finds those that a command changed. Saving and undo use these."""
 
 from collections.abc import Iterable
 from operator import is_not
@@ -33,9 +33,11 @@ COMBATANT_RECORDS = {
 
 
 class Record(NamedTuple):
-    kind: str
-    who: int  # 0 for the fight's own
-    data: Json | None  # None when it does not exist
+    """One stored piece of a fight, such as one combatant's pools."""
+
+    kind: str  # a key of FIGHT_RECORDS or COMBATANT_RECORDS
+    who: int  # 0 for a record of the whole fight
+    data: Json | None  # None if the record does not exist
 
 
 class Change(NamedTuple):
@@ -53,38 +55,36 @@ class Change(NamedTuple):
         return Record(self.kind, self.who, self.after)
 
 
-def _json(value: Value | None) -> Json | None:
+def _to_json(value: Value | None) -> Json | None:
     return None if value is None else value.model_dump(mode="json")
 
 
 def changes(before: Fight, after: Fight) -> list[Change]:
-    """A record that a command left alone is the very same object, which is quicker to tell than an equal one."""
+    # A record that a command left alone is still the same object, so only the others are dumped and compared.
     pairs = [(kind, 0, getattr(before, name), getattr(after, name)) for kind, (name, _) in FIGHT_RECORDS.items()]
     for kind, (name, _) in COMBATANT_RECORDS.items():
         old, new = getattr(before, name), getattr(after, name)
         if list(old) != list(new) or any(map(is_not, old.values(), new.values())):
             pairs += [(kind, who, old.get(who), new.get(who)) for who in old | new if old.get(who) is not new.get(who)]
-    dumped = (Change(kind, who, _json(old), _json(new)) for kind, who, old, new in pairs if old is not new)
+    dumped = (Change(kind, who, _to_json(old), _to_json(new)) for kind, who, old, new in pairs if old is not new)
     return [change for change in dumped if change.before != change.after]
 
 
 def records_of(fight: Fight) -> list[Record]:
-    return [Record(kind, 0, _json(getattr(fight, name))) for kind, (name, _) in FIGHT_RECORDS.items()] + [
-        Record(kind, who, _json(value))
-        for kind, (name, _) in COMBATANT_RECORDS.items()
-        for who, value in getattr(fight, name).items()
-    ]
+    records = [Record(kind, 0, _to_json(getattr(fight, name))) for kind, (name, _) in FIGHT_RECORDS.items()]
+    for kind, (name, _) in COMBATANT_RECORDS.items():
+        records += [Record(kind, who, _to_json(value)) for who, value in getattr(fight, name).items()]
+    return records
 
 
 def restored(fight: Fight, records: Iterable[Record], rulesets: RulesetRegistry) -> Fight:
-    """A copy of the fight with these records put in, each validated."""
     fight = fight.copy()
     put_in(fight, records, rulesets)
     return fight
 
 
 def put_in(fight: Fight, records: Iterable[Record], rulesets: RulesetRegistry) -> None:
-    # Profiles first: they say which ruleset reads the pools.
+    """Validate the records and set them in the fight. Profiles go first, since they name the pools' ruleset."""
     for kind, who, data in sorted(records, key=lambda record: record.kind != "profiles"):
         attribute, model = FIGHT_RECORDS.get(kind) or COMBATANT_RECORDS[kind]
         if model and kind in FIGHT_RECORDS:
@@ -99,6 +99,7 @@ def put_in(fight: Fight, records: Iterable[Record], rulesets: RulesetRegistry) -
             fight.pools[who] = rulesets[fight.profiles[who].ruleset].pools_model.model_validate(data)
 
 
-def as_they_were(backwards: Iterable[list[Change]]) -> list[Record]:
-    """Each record that these steps changed, as it was before the earliest of them."""
-    return list({change[:2]: change.old for changed in backwards for change in changed}.values())
+def as_they_were(newest_first: Iterable[list[Change]]) -> list[Record]:
+    """Return each record that these log entries changed, as it was before the earliest of them."""
+    earliest = {(change.kind, change.who): change.old for entry in newest_first for change in entry}
+    return list(earliest.values())

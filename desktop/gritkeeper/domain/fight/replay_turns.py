@@ -24,7 +24,7 @@ def index_of_next(tx: FightTransaction, turns: list[list[TurnSlot]], goal: TurnC
     """
     if not (goal and tx.recorded_turns) or goal.round != tx.fight.turn.round:
         return 0
-    later = tx.recorded_turns.later
+    later = tx.recorded_turns.later_turns
     groups = (tx.fight.group_of(slots[0].id) for slots in turns)
     return next(
         index

@@ -1,4 +1,4 @@
-"""A volley as the campaign file keeps it, so that it can go on after a restart."""
+"""The stored form of a volley, which lets it continue after a restart. `pending/volley.py` runs it."""
 
 from typing import Annotated
 
@@ -9,7 +9,7 @@ from gritkeeper.domain.values import Inputs, Value
 
 
 class SavedAttack(Value):
-    """One attack of a volley, with its roll and the marks that it was given."""
+    """One attack of a volley, with its roll and the marks that it was given. The fields are `PendingHit`'s."""
 
     by: int
     weapon: str  # the name of one of that combatant's attacks
@@ -26,10 +26,10 @@ class SavedAttack(Value):
 
 class SavedVolley(Value):
     round: int
-    active: int | None
-    # Each is the id of a combatant, or minus the id of a group, which stands for its first standing member.
+    active: int | None  # the volley expires once the turn is no longer this one
+    # Each is a combatant's id, or minus a group's id, which means the group's first standing member.
     targets: Annotated[tuple[int, ...], Field(min_length=1)]
     attacks: tuple[SavedAttack, ...]
-    # The log entry of each attack so far. One that does not stand was not dealt.
-    # An attack that was passed over has the entry of the one that was dealt in its place.
+    # The number of the log entry of each attack so far. If that entry is undone, the attack counts as not dealt.
+    # An attack that was skipped has the entry of the one that was dealt in its place.
     entries: tuple[int, ...] = ()

@@ -1,4 +1,4 @@
-"""A fight as a set of small records, so that a change stores only those that it touched."""
+"""The state of a fight. It is split into small records, so that a command saves only those that it changed."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +8,13 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset.actions import Target
+from gritkeeper.domain.ruleset.actions import AnyTarget, Target
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value, stored_as
 
 MAX_COMBATANTS = 500
-PER_COMBATANT = ("profiles", "pools", "conditions", "participants", "origins")
+PER_COMBATANT = ("profiles", "pools", "conditions", "participants", "origins")  # of Fight
 
 Round = Annotated[int, Field(strict=True, ge=0, le=99)]
 
@@ -22,42 +22,43 @@ Round = Annotated[int, Field(strict=True, ge=0, le=99)]
 class EncounterInfo(Value):
     name: str
     notes: str = ""
-    with_party: bool = False  # until it begins, the party is in it, whoever they are by then
-    excluded_keys: Annotated[
-        tuple[int, ...], stored_as("without")
-    ] = ()  # the keys of those of them whom the GM took out
+    with_party: bool = False  # until the fight begins, it includes whoever is in the party
+    excluded_keys: Annotated[tuple[int, ...], stored_as("without")] = ()  # statblocks of members that the GM removed
 
 
 class Order(Value):
-    slot_ids: Annotated[
-        tuple[int, ...], stored_as("seats")
-    ] = ()  # with those of the removed, while a duration still counts their turns
-    last_id: int = 0  # ids are never used again, so the log's stay true
+    # A removed combatant's slot stays for as long as some condition counts its turns.
+    slot_ids: Annotated[tuple[int, ...], stored_as("seats")] = ()
+    last_id: int = 0  # the highest id of a combatant or a group; ids are never reused, since the log refers to them
 
 
 class Turn(Value):
     round: int = 0  # 0 until the fight begins
     active_slot: Annotated[int | None, stored_as("active")] = None
-    goes_next: Annotated[tuple[int, ...], stored_as("cutting_in")] = ()  # they go next, this round only
-    delayed: tuple[int, ...] = ()  # their turns have begun, and resume at the round's end
-    ended: bool = False
+    goes_next: Annotated[tuple[int, ...], stored_as("cutting_in")] = ()  # slots that jump the queue in this round
+    delayed: tuple[int, ...] = ()  # slots whose turns have begun, and resume at the end of the round
+    ended: bool = False  # the whole fight is over
 
 
 class Placement(Value):
-    hidden: bool = False  # from the players
-    alias: str = ""  # what the players know it as
-    arrives: Round = 0  # it has no turn before this round
-    group: int | None = None  # those who share this have one row and one turn
-    absent: bool = False  # of a party member, between fights
+    """The GM's settings for how a combatant takes part in one fight."""
+
+    hidden: bool = False  # the players are told nothing of it
+    alias: str = ""  # the name that the players see in place of its own
+    arrives: Round = 0  # before this round it has no turn, and the players do not see it
+    group: int | None = None  # combatants with the same group id share one row and one turn
+    absent: bool = False  # on the Party screen only: the member is left out of new encounters
 
 
 class Participant(Placement):
+    """A combatant's placement, and what the fight tracks of its turn slot and of its name (see `public_names.py`)."""
+
     initiative: int | None = None
-    last_round: int = 0  # the round in which its turn last began: one turn a round, however it is moved
-    last_weapon: Annotated[str, stored_as("weapon")] = ""  # the attack that it used last
-    was_seen: bool = Field(False, exclude_if=not_)  # under its own name, before it was hidden or given an alias
-    typed_number: bool = Field(False, exclude_if=not_)  # the number in its name is the GM's, and not ours to change
-    alias_number: int = Field(0, exclude_if=not_)  # among those known by its alias, once the players have seen it
+    last_round: int = 0  # the round in which its turn last began, so that reordering never gives it a second turn
+    last_weapon: Annotated[str, stored_as("weapon")] = ""  # the name of the attack that it used last
+    was_seen: bool = Field(False, exclude_if=not_)  # the players saw its own name before it was hidden or aliased
+    typed_number: bool = Field(False, exclude_if=not_)  # the GM typed the number in its name, so that number stays
+    alias_number: int = Field(0, exclude_if=not_)  # the number after its alias; 0 until the players have seen it
 
 
 class ConditionList(Value):
@@ -66,7 +67,10 @@ class ConditionList(Value):
 
 @dataclass
 class Fight:
-    """Once a scene holds one, it is never changed: a Play works on a copy."""
+    """The whole state of one fight. Its dicts are keyed by combatant id, which the code calls `who`.
+
+    A fight that a scene holds is never changed. A command changes a copy, in a `FightTransaction`.
+    """
 
     info: EncounterInfo
     order: Order = field(default_factory=Order)
@@ -74,16 +78,16 @@ class Fight:
     profiles: dict[int, Profile] = field(default_factory=dict)
     pools: dict[int, Value] = field(default_factory=dict)
     conditions: dict[int, ConditionList] = field(default_factory=dict)
-    participants: dict[int, Participant] = field(default_factory=dict)
-    origins: dict[int, Origin] = field(default_factory=dict)  # of those who have one
+    participants: dict[int, Participant] = field(default_factory=dict)  # one for each slot in the order
+    origins: dict[int, Origin] = field(default_factory=dict)  # only for combatants that have a statblock
 
     def copy(self) -> "Fight":
-        copies: list[Any] = [getattr(self, kind).copy() for kind in PER_COMBATANT]
+        copies: list[Any] = [getattr(self, name).copy() for name in PER_COMBATANT]
         return Fight(self.info, self.order, self.turn, *copies)
 
     @property
     def lineup(self) -> list[int]:
-        """Who is in the fight, in turn order."""
+        """The ids of the combatants, in turn order."""
         return [who for who in self.order.slot_ids if who in self.profiles]
 
     @property
@@ -108,42 +112,38 @@ class Fight:
         return not (self.begun or self.turn.ended)
 
     def group_of(self, who: int) -> list[int]:
-        """The seats that share its turn, its own among them."""
+        """Return the ids of the slots that share the combatant's turn, including its own."""
         group = self.participants[who].group
-        return (
-            [who]
-            if group is None
-            else [other for other in self.order.slot_ids if self.participants[other].group == group]
-        )
+        if group is None:
+            return [who]
+        return [other for other in self.order.slot_ids if self.participants[other].group == group]
 
     def group_key(self, member: int) -> int:
-        """Return the number that stands for the member's group in a list of ids. It is negative, or 0 for no group."""
+        """Return minus the id of the member's group, or 0. A row's key is either this or a combatant's id."""
         return -(self.participants[member].group or 0)
 
-    def in_groups(self, several: Iterable[int]) -> list[list[int]]:
-        """Each group where its first member stands."""
+    def in_groups(self, ids: Iterable[int]) -> list[list[int]]:
+        """Return the ids as one list for each group, at its first member's place. One with no group is alone."""
         groups: dict[int, list[int]] = {}
-        for who in several:
+        for who in ids:
             groups.setdefault(self.group_key(who) or who, []).append(who)
         return list(groups.values())
 
     def has_arrived(self, who: int) -> bool:
         return self.participants[who].arrives <= max(1, self.turn.round)
 
-    def names(self, several: Sequence[int]) -> str:
-        """Short enough for a title, or for the name of an undo step."""
-        if len(several) > 2:
-            return f"{len(several)} combatants"
-        return " and ".join(self.profiles[who].name for who in several)
+    def names(self, ids: Sequence[int]) -> str:
+        """Return "Ana", "Ana and Bo" or "3 combatants", for a title or an undo label."""
+        if len(ids) > 2:
+            return f"{len(ids)} combatants"
+        return " and ".join(self.profiles[who].name for who in ids)
 
-    def target(self, who: int) -> Target[Any, Any]:
-        profile = self.profiles[who]
-        return Target(
-            profile.stats, self.pools[who], self.conditions[who].conditions, profile.side, who, profile.attacks
-        )
+    def target(self, who: int) -> AnyTarget:
+        profile, conditions = self.profiles[who], self.conditions[who].conditions
+        return Target(profile.stats, self.pools[who], conditions, profile.side, who, profile.attacks)
 
     def has_acted(self, who: int) -> bool:
-        """Its turn this round is under way or over."""
+        """Return whether the combatant's turn in this round is under way or over."""
         return self.begun and self.participants[who].last_round >= self.turn.round and who not in self.turn.delayed
 
     def is_acting(self, who: int) -> bool:
@@ -153,5 +153,4 @@ class Fight:
         return active in self.participants and self.participants[active].group == group and self.has_acted(who)
 
     def is_in_sight(self, who: int) -> bool:
-        """Of the players."""
         return who in self.profiles and self.has_arrived(who) and not self.participants[who].hidden

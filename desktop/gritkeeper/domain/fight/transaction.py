@@ -1,12 +1,12 @@
-"""One command being played out, on a copy of the fight."""
+"""The working copy of a fight that a command changes. The code calls it `tx`."""
 
 from collections.abc import Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from gritkeeper.domain.damage.receipt import Event, LogLine, Receipt
+from gritkeeper.domain.damage.receipt import LogEvent, LogLine, Receipt
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import ConditionList, Fight
-from gritkeeper.domain.ruleset.actions import Outcome, Target
+from gritkeeper.domain.ruleset.actions import AnyTarget, Outcome
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
@@ -14,7 +14,7 @@ from gritkeeper.domain.values import Refusal, Value, copy_with
 
 
 class TurnChange(NamedTuple):
-    """The turn slot that a command left, and the one whose turn it began. A file holds the three in this order."""
+    """How a command passed the turn from one slot to another. Campaign files hold the fields in this order."""
 
     from_slot: int | None
     round: int
@@ -22,31 +22,40 @@ class TurnChange(NamedTuple):
 
 
 class RecordedTurns(NamedTuple):
-    """How the turns went at the table, which a replay keeps to."""
+    """How the turns went when a command first ran at the table. A replay of the command keeps to them."""
 
     turn_change: TurnChange | None
-    later: Container[tuple[int, int]]  # the rounds and slots of the turns that were played after it
+    later_turns: Container[tuple[int, int]]  # the round and the slot of each turn that was played after the command
 
 
 class FightTransaction:
+    """A copy of a fight, and the log lines written so far. A scene saves the result, and a preview discards it."""
+
     def __init__(
-        self, fight: Fight, rulesets: RulesetRegistry, script: RecordedTurns | None = None, place: str = "the fight"
+        self, fight: Fight, rulesets: RulesetRegistry, recorded: RecordedTurns | None = None, place: str = "the fight"
     ) -> None:
-        self.fight = fight.copy()
-        self.rulesets, self.recorded_turns, self.place = rulesets, script, place
+        self.fight, self.rulesets = fight.copy(), rulesets
+        self.recorded_turns = recorded  # None except in a replay
+        self.scene_name = place  # for the log: "joins the fight" or "joins the party"
         self.turn_change: TurnChange | None = None
         self.lines: list[LogLine] = []
 
     def name(self, who: int) -> str:
+        """Return the combatant's name. Raise Refusal if it is not in the fight."""
         if who not in self.fight.profiles:
             raise Refusal("That combatant is no longer in the fight.")
         return self.fight.profiles[who].name
 
-    def names(self, several: Sequence[int]) -> str:
-        """Refuses if anyone is missing."""
-        if not [self.name(who) for who in several]:
+    def require(self, ids: Sequence[int]) -> None:
+        """Raise Refusal unless there is at least one id, and each of them is in the fight."""
+        if not ids:
             raise Refusal("Select a combatant first.")
-        return self.fight.names(several)
+        for who in ids:
+            self.name(who)
+
+    def label_for(self, ids: Sequence[int]) -> str:
+        self.require(ids)
+        return self.fight.names(ids)
 
     def ruleset_of(self, who: int) -> AnyRuleset:
         return self.rulesets[self.fight.profiles[who].ruleset]
@@ -55,6 +64,7 @@ class FightTransaction:
         return status.is_down(self.rulesets, self.fight, who)
 
     def resolve(self, who: int, action: Value, other: int | None = None) -> Outcome[Any]:
+        """Resolve the action and keep the new pools. The caller logs the outcome and applies its effects."""
         attacker = None if other is None else self.fight.target(other)
         outcome = self.ruleset_of(who).resolve(self.fight.target(who), action, attacker)
         self.fight.pools[who] = outcome.pools
@@ -66,7 +76,10 @@ class FightTransaction:
     def set_conditions(self, who: int, conditions: Iterable[Condition]) -> None:
         self.fight.conditions[who] = ConditionList(conditions=tuple(conditions))
 
-    def set_state(self, target: Target[Any, Any]) -> None:
+    def remove_conditions(self, who: int, removed: Container[Condition]) -> None:
+        self.set_conditions(who, (condition for condition in self.conditions(who) if condition not in removed))
+
+    def set_state(self, target: AnyTarget) -> None:
         self.fight.pools[target.who] = target.pools
         self.set_conditions(target.who, target.conditions)
 
@@ -76,30 +89,30 @@ class FightTransaction:
     def update_participant(self, who: int, **changed: object) -> None:
         self.fight.participants[who] = copy_with(self.fight.participants[who], **changed)
 
-    def set_order(self, seats: Iterable[int]) -> None:
-        """A group stays together."""
-        gathered = tuple(who for group in self.fight.in_groups(seats) for who in group)
+    def set_order(self, slot_ids: Iterable[int]) -> None:
+        """Set the turn order, keeping each group together at its first member's place."""
+        gathered = tuple(who for group in self.fight.in_groups(slot_ids) for who in group)
         self.fight.order = copy_with(self.fight.order, slot_ids=gathered)
 
     def new_id(self) -> int:
         self.fight.order = copy_with(self.fight.order, last_id=self.fight.order.last_id + 1)
         return self.fight.order.last_id
 
-    def log(self, who: int | None, what: str, receipt: Receipt = (), event: Event = "other", **rest: Any) -> None:
+    def log(self, who: int | None, text: str, receipt: Receipt = (), event: LogEvent = "other", **more: Any) -> None:
+        """Add a line to the log. `more` holds other fields of `LogLine`."""
         name = "" if who is None else self.name(who)
         round_ = self.fight.turn.round
-        self.lines.append(LogLine(round=round_, summary=what, event=event, who=who, name=name, receipt=receipt, **rest))
+        self.lines.append(LogLine(round=round_, summary=text, event=event, who=who, name=name, receipt=receipt, **more))
+
+    def log_outcome(self, who: int, text: str, outcome: Outcome[Any], event: LogEvent = "other", **more: Any) -> None:
+        self.log(who, text, outcome.receipt, event, landed=outcome.landed, offer=outcome.offer, **more)
+
+    def log_each(self, ids: Sequence[int], text: str) -> None:
+        if len(ids) > 3:  # a line for each would push everything else out of the log's view
+            self.log(ids[0], f"{text}, with {len(ids) - 1} more")
+        else:
+            for who in ids:
+                self.log(who, text)
 
     def group_suffix(self, who: int) -> str:
-        return ", with its group" * (len(self.fight.group_of(who)) > 1)
-
-    def log_several(self, several: Sequence[int], what: str) -> None:
-        """A crowd gets one line, or it would push everything else out of sight."""
-        if len(several) > 3:
-            self.log(several[0], f"{what}, with {len(several) - 1} more")
-        else:
-            for who in several:
-                self.log(who, what)
-
-    def log_outcome(self, who: int, what: str, outcome: Outcome[Any], event: Event = "other", **rest: Any) -> None:
-        self.log(who, what, outcome.receipt, event, landed=outcome.landed, offer=outcome.offer, **rest)
+        return ", with its group" if len(self.fight.group_of(who)) > 1 else ""

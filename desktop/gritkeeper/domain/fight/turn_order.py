@@ -27,8 +27,11 @@ class ScheduledRound(NamedTuple):
 
 
 def slots_of(fight: Fight) -> list[TurnSlot]:
-    stored = ((id_, fight.participants[id_]) for id_ in fight.order.slot_ids)
-    return [TurnSlot(id_, fight.owner_of(id_), each.group, each.arrives, each.last_round) for id_, each in stored]
+    slots = []
+    for id_ in fight.order.slot_ids:
+        participant = fight.participants[id_]
+        slots.append(TurnSlot(id_, fight.owner_of(id_), participant.group, participant.arrives, participant.last_round))
+    return slots
 
 
 def schedule(slots: Sequence[TurnSlot], turn: Turn) -> Iterator[ScheduledRound]:

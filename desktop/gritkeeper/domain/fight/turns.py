@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.fight import status
-from gritkeeper.domain.fight.public_names import number_as_seen
+from gritkeeper.domain.fight.public_names import renumber_for_players
 from gritkeeper.domain.fight.replay_turns import index_of_next, turn_to_reach
 from gritkeeper.domain.fight.transaction import FightTransaction, TurnChange
 from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
@@ -90,28 +90,28 @@ def deal_ticks(tx: FightTransaction, who: int, start_of: str) -> None:
 
 def count_down_durations(tx: FightTransaction, slot_id: int) -> None:
     """Take one turn from every condition that counts this slot's turns, and end those that end as a turn starts."""
-    for who, held in tx.fight.conditions.items():
-        if held.conditions and any(condition.anchor == slot_id for condition in held.conditions):
-            counted = (
+    for who, condition_list in tx.fight.conditions.items():
+        if condition_list.conditions and any(condition.anchor == slot_id for condition in condition_list.conditions):
+            counted_down = (
                 copy_with(condition, turns_left=condition.turns_left - 1)
                 if condition.anchor == slot_id and condition.turns_left
                 else condition
-                for condition in held.conditions
+                for condition in condition_list.conditions
             )
-            tx.set_conditions(who, counted)
+            tx.set_conditions(who, counted_down)
     _expire(tx, lambda condition: condition.anchor == slot_id and condition.at_start and condition.turns_left == 0)
 
 
 def _start_next_round(tx: FightTransaction) -> None:
-    fight, ended = tx.fight, tx.fight.turn.round
-    if ended:
-        end_round(tx, ended)
-    tx.update_turn(round=ended + 1)
-    arriving = [who for who in fight.lineup if ended and fight.participants[who].arrives == ended + 1]
+    fight, previous = tx.fight, tx.fight.turn.round
+    if previous:
+        end_round(tx, previous)
+    tx.update_turn(round=previous + 1)
+    arriving = [who for who in fight.lineup if previous and fight.participants[who].arrives == previous + 1]
     if arriving:
-        number_as_seen(tx, newly_seen=set(arriving))
+        renumber_for_players(tx, newly_seen=set(arriving))
     for who, *others in fight.in_groups(arriving):
-        step = ReceiptStep(rule="Reinforcement", text=f"round {ended + 1}", call_out="arrives")
+        step = ReceiptStep(rule="Reinforcement", text=f"round {previous + 1}", call_out="arrives")
         tx.log(who, f"reinforcement, with {len(others)} more" if others else "reinforcement", (step,))
     for who in filter(fight.has_arrived, fight.lineup):
         deal_ticks(tx, who, "round")
@@ -146,7 +146,7 @@ def _start_turn(tx: FightTransaction, slots: list[TurnSlot], was_played: bool | 
 
 
 def _start_turn_of(tx: FightTransaction, who: int, is_leader: bool) -> None:
-    """The log names a group's leader. It names another member only if something happens to that member."""
+    """Start one combatant's turn. The log names a group's leader, and another member only if it has news."""
     outcome = tx.resolve(who, TurnStart())
     if not _is_skipped(tx, who) and (is_leader or outcome.offer or any(step.brief for step in outcome.receipt)):
         tx.log_outcome(who, f"turn starts{tx.group_suffix(who)}" if is_leader else "turn starts", outcome, "turn")
@@ -177,8 +177,7 @@ def _is_skipped(tx: FightTransaction, who: int) -> bool:
 
 def _expire(tx: FightTransaction, has_run_out: Callable[[Condition], bool]) -> None:
     for who in tx.fight.lineup:
-        conditions = tx.conditions(who)
-        if ended := [condition for condition in conditions if has_run_out(condition)]:
-            tx.set_conditions(who, (condition for condition in conditions if not has_run_out(condition)))
+        if ended := list(filter(has_run_out, tx.conditions(who))):
+            tx.remove_conditions(who, ended)
             for condition in ended:
                 tx.log(who, f"{condition.name} ends")

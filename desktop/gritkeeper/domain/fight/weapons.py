@@ -1,13 +1,12 @@
-"""Which of an attacker's weapons a bare number may have come from, and so which damage type it has."""
+"""Which attacks a combatant can make, and which of them an amount typed with no damage type may have come from."""
 
 from gritkeeper.domain.damage.notation import parse
-from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 
-def type_of(attack: Attack) -> str | None:
+def damage_type_of(attack: Attack) -> str | None:
     """Return the type of the attack's first part, followed by its tags: `fire magical`."""
     return " ".join(parse(attack.damage)[0].words) or None
 
@@ -16,9 +15,8 @@ def can_attack(rulesets: RulesetRegistry, fight: Fight, who: int) -> bool:
     """Return whether the combatant is in the fight, standing, and free to attack."""
     if who not in fight.profiles:
         return False
-    return status.is_standing(rulesets, fight, who) and rulesets[fight.profiles[who].ruleset].can_attack(
-        fight.target(who)
-    )
+    ruleset, target = rulesets[fight.profiles[who].ruleset], fight.target(who)
+    return ruleset.is_standing(target) and ruleset.can_attack(target)
 
 
 def attack_named(fight: Fight, who: int | None, name: str) -> Attack | None:
@@ -39,8 +37,7 @@ def default_attack(rulesets: RulesetRegistry, fight: Fight, who: int) -> Attack 
     return next(last_used, attacks[0] if attacks else None)
 
 
-def weapons_of(rulesets: RulesetRegistry, fight: Fight, who: int) -> tuple[Attack, ...]:
-    """Return the attacks that the combatant can use now and that deal damage."""
+def damaging_attacks(rulesets: RulesetRegistry, fight: Fight, who: int) -> tuple[Attack, ...]:
     usable = usable_attacks(rulesets, fight, who)
     return tuple(attack for attack in usable if not (attack.heals or attack.is_harmless))
 
@@ -48,11 +45,11 @@ def weapons_of(rulesets: RulesetRegistry, fight: Fight, who: int) -> tuple[Attac
 def likely_weapons(
     rulesets: RulesetRegistry, fight: Fight, who: int | None, type_: str | None = None
 ) -> tuple[Attack, ...]:
-    """Return the weapon that was used last, or else all of them. Those of the given type come before that rule."""
+    """Return the weapon that was used last, or else all. If some deal the given type, only those are considered."""
     if who is None:
         return ()
-    weapons = weapons_of(rulesets, fight, who)
+    weapons = damaging_attacks(rulesets, fight, who)
     if type_:
-        weapons = tuple(weapon for weapon in weapons if type_of(weapon) == type_) or weapons
-    last = fight.participants[who].last_weapon
-    return next(((weapon,) for weapon in weapons if weapon.name == last), weapons)
+        weapons = tuple(weapon for weapon in weapons if damage_type_of(weapon) == type_) or weapons
+    last_used = tuple(weapon for weapon in weapons if weapon.name == fight.participants[who].last_weapon)
+    return last_used[:1] or weapons

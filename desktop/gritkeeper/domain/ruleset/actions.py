@@ -1,7 +1,7 @@
-"""What is asked of a ruleset, and what it answers."""
+"""The arguments and the result of `Ruleset.resolve`: a target and an action go in, and an outcome comes out."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.damage.receipt import Offer, Receipt
@@ -16,7 +16,7 @@ PoolsT = TypeVar("PoolsT", bound=Value)
 
 
 class Damage(Value):
-    """A ruleset subclasses this to add what else its hits need to know."""
+    """The combatant takes a hit. A ruleset subclasses this to add its own inputs, such as a saving throw."""
 
     hit: Hit
 
@@ -26,15 +26,17 @@ class Heal(Value):
 
 
 class Tick(Value):
+    """One of the combatant's conditions, such as Burning, deals its damage."""
+
     hit: Hit
 
 
 class TurnStart(Value):
-    pass
+    """The combatant's turn is starting."""
 
 
 class EncounterEnd(Value):
-    """What lasts only for a fight ends."""
+    """The fight is ending, and with it whatever lasts only for one fight."""
 
 
 class Attacked(Value):
@@ -42,10 +44,13 @@ class Attacked(Value):
 
 
 class ConditionApplied(Value):
-    """A condition is about to be borne, or to change. A new one that does not land is not applied."""
+    """The combatant is about to get or change a condition. An outcome that has not `landed` blocks a new one."""
 
     condition: Condition
     is_new: bool = True
+
+
+Notification = TurnStart | EncounterEnd | Attacked | ConditionApplied  # the actions that a ruleset may ignore
 
 
 class SetByHand(Value):
@@ -53,28 +58,33 @@ class SetByHand(Value):
 
 
 class ActionKind(NamedTuple):
+    """An entry of `Ruleset.actions`: the model of an action's inputs, and how the app offers the action."""
+
     model: type[Value]
     label: str
     in_menu: bool = False
-    is_upkeep: bool = False  # it is what the whole party does between fights
-    is_total: bool = False  # its hit is a roll, of which damage is what is left: its model has `half`
+    is_upkeep: bool = False  # the Party screen offers it for the whole party, as it does a rest
+    is_total: bool = False  # the ruleset derives the damage from it, so its model needs a `half` field
     names_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
-    needs_one_of: tuple[str, ...] = ()  # inputs with no usual answer: its form waits until one of them is given
+    needs_one_of: tuple[str, ...] = ()  # inputs with no default, of which the GM must give at least one
 
-    def check_answered(self, answer: Value) -> None:
-        if self.needs_one_of and all(getattr(answer, name) is None for name in self.needs_one_of):
-            asks = (form_field_of(self.model.model_fields[name]) for name in self.needs_one_of)
-            raise Refusal(f"Choose {' or '.join(f'“{ask.label}”' for ask in asks if ask)}.")
+    def check_answered(self, action: Value) -> None:
+        """Raise Refusal if the action has none of the inputs in `needs_one_of`."""
+        if self.needs_one_of and all(getattr(action, name) is None for name in self.needs_one_of):
+            form_fields = filter(None, (form_field_of(self.model.model_fields[name]) for name in self.needs_one_of))
+            raise Refusal(f"Choose {' or '.join(f'“{form_field.label}”' for form_field in form_fields)}.")
 
 
-# Neither this nor Outcome is ever changed. They are not frozen since that would be a tenth of a hit's cost.
+# Treat this and Outcome as immutable. They are not frozen, since that would be a tenth of a hit's cost.
 @dataclass(slots=True, unsafe_hash=True)
 class Target(Generic[StatsT, PoolsT]):
-    stats: StatsT
-    pools: PoolsT
+    """One combatant as its ruleset sees it, whether it is being hit, attacking or only being displayed."""
+
+    stats: StatsT  # as its statblock has them, such as its maximum HP
+    pools: PoolsT  # all that a hit can change, such as its current HP
     conditions: tuple[Condition, ...] = ()
     side: Side = Side.ENEMY
-    who: int = 0
+    who: int = 0  # 0 outside a fight
     attacks: tuple[Attack, ...] = field(default=(), compare=False)  # not hashed, since no hit changes them
 
     def find_condition(self, id_: str) -> Condition | None:
@@ -95,24 +105,28 @@ class Target(Generic[StatsT, PoolsT]):
         Pass `own_value` where the field does not hold the value to start from, as for armor that has eroded.
         """
         value: int = getattr(self.stats, stat) if own_value is None else own_value
-        if self.conditions and (amounts := [each.amount for each in self.stat_modifiers if each.stat == stat]):
-            return max(lowest_value(type(self.stats), stat), value + sum(amounts))
-        return value
+        if not self.conditions:
+            return value
+        amounts = [modifier.amount for modifier in self.stat_modifiers if modifier.stat == stat]
+        return max(lowest_value(type(self.stats), stat), value + sum(amounts)) if amounts else value
+
+
+AnyTarget = Target[Any, Any]
 
 
 class Inflict(NamedTuple):
-    name: str
+    name: str  # as an attack names it: "Prone" or "Bleeding 3"
     on_attacker: bool = False
 
 
 class AddCondition(NamedTuple):
-    condition: Condition
+    condition: Condition  # it is added as it is, and replaces no other
     rounds: int | None
 
 
 class RemoveConditions(NamedTuple):
     conditions: tuple[Condition, ...]
-    how: str  # reads on from each one's name
+    how: str  # follows each condition's name in the log: "ends"
 
 
 class ReplaceStats(NamedTuple):
@@ -120,7 +134,7 @@ class ReplaceStats(NamedTuple):
 
 
 class GoNext(NamedTuple):
-    pass
+    """The combatant takes the next turn."""
 
 
 Effect = Inflict | AddCondition | RemoveConditions | ReplaceStats | GoNext
@@ -128,8 +142,10 @@ Effect = Inflict | AddCondition | RemoveConditions | ReplaceStats | GoNext
 
 @dataclass(slots=True)
 class Outcome(Generic[PoolsT]):
+    """What an action does to its target. The ruleset only returns this, and the command applies it to the fight."""
+
     pools: PoolsT
     receipt: Receipt = ()
-    landed: bool = True  # false when the hit was turned aside, so that nothing rides on it
-    effects: tuple[Effect, ...] = ()
+    landed: bool = True  # false for a miss, so that the attack's condition is not applied
+    effects: tuple[Effect, ...] = ()  # changes to anything but the pools
     offer: Offer | None = None

@@ -6,18 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, Literal, cast
 
 from gritkeeper.domain.profile import Attack, Profile
-from gritkeeper.domain.ruleset.actions import (
-    ActionKind,
-    Attacked,
-    ConditionApplied,
-    EncounterEnd,
-    HouseT,
-    Outcome,
-    PoolsT,
-    StatsT,
-    Target,
-    TurnStart,
-)
+from gritkeeper.domain.ruleset.actions import ActionKind, HouseT, Notification, Outcome, PoolsT, StatsT, Target
 from gritkeeper.domain.ruleset.catalogue import ConditionCatalogue
 from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.display import Display
@@ -88,7 +77,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
 
         A subclass must handle each of its `actions`, `Tick` and `SetByHand`. It passes the others on to this method.
         """
-        if isinstance(action, TurnStart | EncounterEnd | Attacked | ConditionApplied):
+        if isinstance(action, Notification):
             return Outcome(target.pools)
         raise TypeError(f"{self.name} has no action {action!r}")
 
@@ -127,7 +116,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
 
     @property
     def damage_types(self) -> tuple[str, ...]:
-        """The damage types that its rules or its conditions name."""
+        """The damage types that the game's rules or its conditions name."""
         return (*self.own_damage_types, *(kind.type for kind in self.catalogue if kind.type))
 
 

@@ -1,4 +1,4 @@
-"""The rules that a campaign plays by."""
+"""The rules that a GM sets for one campaign, and the check of typed damage types against them."""
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
@@ -19,19 +19,19 @@ TYPE_PRESETS = {
 
 
 class Rules(Value):
-    """As stored. House rules and catalogues are by ruleset id."""
+    """One revision of a campaign's rules, as its file stores it."""
 
-    ruleset: str  # for newcomers
+    ruleset: str  # the id of the default ruleset for new combatants
     initiative: Notation
     damage_types: DamageTypes
-    house: dict[str, Inputs]
-    conditions: dict[str, tuple[ConditionKind, ...]]
+    house: dict[str, Inputs]  # by ruleset id
+    conditions: dict[str, tuple[ConditionKind, ...]]  # by ruleset id
     # This is true only in the revisions that logs from format 1 name, so that those replay as they were played.
     format_1_rulings: bool = False
 
 
 def doubtful_words(formula: Formula, known: Collection[str]) -> list[str]:
-    """Return the words to query: a type that is not known, and a tag that looks like a slip for a known word."""
+    """Return the words to ask the GM about: unknown damage types, and tags that look like misspelled known words."""
     known = [*known, MAGICAL]
     types = {part.type for part in formula}
     unknown = (word for word in words_in(formula) if word not in known)
@@ -39,6 +39,7 @@ def doubtful_words(formula: Formula, known: Collection[str]) -> list[str]:
 
 
 def likely_type(word: str, known: Iterable[str]) -> str | None:
-    """What an unknown damage type was probably meant to be."""
+    """Return the known damage type that the word most likely abbreviates or misspells, if there is one."""
     known = list(known)
-    return next(iter([type_ for type_ in known if type_.startswith(word)] or get_close_matches(word, known, 1)), None)
+    candidates = [type_ for type_ in known if type_.startswith(word)] or get_close_matches(word, known, 1)
+    return candidates[0] if candidates else None

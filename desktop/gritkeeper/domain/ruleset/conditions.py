@@ -1,4 +1,4 @@
-"""Conditions: the catalogue's kinds, their durations, and one as a combatant bears it."""
+"""Conditions, such as Prone or Burning: their definitions, their durations, and their instances on a combatant."""
 
 from operator import not_
 from typing import Annotated, Literal, Self
@@ -6,56 +6,51 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from gritkeeper.domain.damage.hit import DamageType, Part
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import counted, join_nonempty
 from gritkeeper.domain.ruleset.modifiers import Modifier, modifier_from_json, modifier_to_json
 from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Value, is_none, stored_as
 
+_NEEDS = ("Nothing", "An amount", "A tag")
+_TICK_HELP = "The damage that it deals, again and again"
+_TYPE_HELP = "With a type and no tick, it ticks if given an amount"
+_RULE_HELP = "The game's own condition whose effects it has. A new name keeps this."
+
 
 class Duration(Value):
-    """With neither turns nor rounds, until cleared."""
+    """How long a condition lasts. With neither turns nor rounds, it lasts until it is cleared."""
 
     turns: Positive | None = None
-    rounds: NonNegative | None = None
-    anchor: int | None = None  # whose turns count; the bearer's, if none
-    at_start: bool = False  # ends as the last turn starts
+    rounds: NonNegative | None = None  # 0 lasts to the end of the present round
+    anchor: int | None = None  # the turn slot whose turns are counted; by default, the affected combatant's
+    at_start: bool = False  # it ends at the start of the last counted turn, and not at that turn's end
 
     @model_validator(mode="after")
-    def _one_clock(self) -> Self:
+    def _turns_or_rounds(self) -> Self:
         if self.turns is not None and self.rounds is not None:
             raise ValueError("takes turns or rounds, not both")
         return self
 
 
 class ConditionKind(Value):
+    """The definition of a condition in a campaign's catalogue, which the GM can edit."""
+
     name: Annotated[Name, FormField("Name", width=4)]
     turns: Annotated[Positive | None, FormField("Lasts, in turns", blank="until cleared", width=2)] = None
     effect: Annotated[Label, FormField("Reminder", "What it does, shown in the inspector", width=6)] = ""
     ends: Annotated[Label, FormField("Ends with", "What clears it", width=4)] = ""
     remedy: Annotated[Label, FormField("Button to end it", "Shown beside it in the inspector", "none", width=2)] = ""
-    tick: Annotated[
-        NonNegative | None, FormField("Tick", "The damage that it deals, again and again", "none", width=2)
-    ] = None
-    type: Annotated[
-        DamageType | None,
-        FormField("Of type", "With a type and no tick, it ticks if given an amount", "untyped", suggest="damage types"),
-    ] = None
-    needs: Annotated[
-        Literal["nothing", "amount", "tag"], FormField("Asks for", choices=("Nothing", "An amount", "A tag"), width=2)
-    ] = "nothing"
+    tick: Annotated[NonNegative | None, FormField("Tick", _TICK_HELP, "none", width=2)] = None
+    type: Annotated[DamageType | None, FormField("Of type", _TYPE_HELP, "untyped", suggest="damage types")] = None
+    needs: Annotated[Literal["nothing", "amount", "tag"], FormField("Asks for", choices=_NEEDS, width=2)] = "nothing"
     stacks: Annotated[Flag, FormField("It stacks: applying it again adds another")] = False
     ends_on_rest: Annotated[Flag, FormField("A rest ends it", "In a game that has rests")] = False
     shown: Annotated[Flag, FormField("Players see it")] = True
-    rule: Annotated[
-        Label,
-        FormField(
-            "Counts as", "The game's own condition whose effects it has. A new name keeps this.", "its name", late=True
-        ),
-    ] = ""
+    rule: Annotated[Label, FormField("Counts as", _RULE_HELP, "its name", late=True)] = ""
 
     def missing_input(self, amount: int | None, tag: str | None) -> str:
-        """Its amount or its tag, if it would do nothing without one. One that only may tick is a reminder too."""
-        may_tick = self.tick is None and self.type is not None
-        if self.needs == "amount" and amount is None and not may_tick:
+        """Return "amount" or "tag" if the condition needs that input and was not given it. Otherwise return ""."""
+        tick_is_optional = self.tick is None and self.type is not None  # it is still of use as a reminder
+        if self.needs == "amount" and amount is None and not tick_is_optional:
             return "amount"
         return "tag" if self.needs == "tag" and tag is None else ""
 
@@ -66,19 +61,21 @@ class ConditionKind(Value):
 
 
 class Condition(Value):
+    """A condition that one combatant has now. A temporary ability or a buff is a condition with a modifier."""
+
     name: str
-    tick: Part | None = None
-    amount: int | None = None  # of a condition that does not tick
-    tag: DamageType | None = None
+    tick: Part | None = None  # the damage that it deals each turn or round
+    amount: int | None = None  # the strength of a condition that does not tick
+    tag: DamageType | None = None  # the "blunt" of "Weakened blunt"
     modifier_json: Annotated[str, stored_as("payload")] = ""  # read it through `modifier`
-    source: str = ""
-    by: int | None = None
-    turns_left: int | None = None  # of the anchor's, still to begin
-    anchor: int | None = None
-    at_start: bool = False
-    last_round: int | None = None
+    source: str = ""  # the name of the combatant that caused it
+    by: int | None = None  # that combatant's id
+    turns_left: int | None = None  # how many more of the anchor's turns will start before it ends
+    anchor: int | None = None  # the turn slot whose turns are counted
+    at_start: bool = False  # it ends at the start of the last counted turn, and not at that turn's end
+    last_round: int | None = None  # it ends when this round does
     rule: str = Field("", exclude_if=not_)  # the id of the game's own condition, if the GM has renamed it
-    shown: bool | None = Field(None, exclude_if=is_none)  # to the players; None leaves that to the catalogue
+    shown: bool | None = Field(None, exclude_if=is_none)  # whether players see it; if None, the catalogue decides
 
     @classmethod
     def with_modifier(cls, name: str, modifier: Modifier) -> Self:
@@ -93,23 +90,19 @@ class Condition(Value):
         return self.turns_left is not None or self.last_round is not None
 
     def is_named(self, name: str) -> bool:
-        """A timed ability is no condition of that name."""
+        """Return whether this is the catalogue's condition of that name. One that carries a modifier never is."""
         return not self.modifier_json and self.name.lower() == name.lower()
 
     def counts_as(self, id_: str) -> bool:
         """Return whether it has the effects of the game's own condition with this id, whatever the GM calls it."""
         return not self.modifier_json and (self.rule or self.name).lower() == id_.lower()
 
-    def with_duration(self, duration: Duration, bearer: int, round_: int) -> "Condition":
+    def with_duration(self, duration: Duration, who: int, round_: int) -> "Condition":
         by_turns = duration.turns is not None
-        return self.model_copy(
-            update={
-                "turns_left": duration.turns,
-                "anchor": (duration.anchor or bearer) if by_turns else None,
-                "at_start": duration.at_start and by_turns,
-                "last_round": None if duration.rounds is None else round_ + duration.rounds,
-            }
-        )
+        anchor = (duration.anchor or who) if by_turns else None
+        last_round = None if duration.rounds is None else round_ + duration.rounds
+        fields = {"turns_left": duration.turns, "anchor": anchor, "last_round": last_round}
+        return self.model_copy(update=fields | {"at_start": duration.at_start and by_turns})
 
     def with_amount(self, amount: int | None) -> "Condition":
         if amount is None or self.modifier_json:
@@ -117,6 +110,10 @@ class Condition(Value):
         if self.tick:
             return self.model_copy(update={"tick": Part(amount=amount, type=self.tick.type)})
         return self.model_copy(update={"amount": amount})
+
+    def without_ids(self) -> "Condition":
+        """Return a copy that refers to no combatant of a fight, as a statblock keeps it."""
+        return self.model_copy(update={"by": None, "anchor": None})
 
     @property
     def caption(self) -> str:
@@ -131,4 +128,4 @@ class Condition(Value):
         return ""
 
     def chip(self, round_: int) -> str:
-        return " · ".join(filter(None, (self.caption, self.time_left(round_))))
+        return join_nonempty(" · ", self.caption, self.time_left(round_))

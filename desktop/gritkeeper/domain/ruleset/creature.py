@@ -1,8 +1,9 @@
-"""A creature in no game's terms. Every reader gives one, and each ruleset says what becomes of it."""
+"""A creature in terms that belong to no game. Importers produce one, and a ruleset's `conversion` makes stats of it."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import MAX_NOTES_LENGTH
 
@@ -12,15 +13,13 @@ DAMAGE_TRAITS = {"resist": "Resists", "vulnerable": "Vulnerable to", "immune": "
 
 @dataclass
 class NeutralAttack:
-    """An attack."""
-
     name: str
     damage: str
     to_hit: int | None = None
-    save: str | None = None  # one of ABILITIES
+    save: str | None = None  # the ability that the target saves with, one of ABILITIES
     dc: int | None = None
-    halves: bool = True  # on a successful save
-    own: dict[str, Any] = field(default_factory=dict)
+    halves: bool = True  # if false, a successful save avoids all the damage
+    own: dict[str, Any] = field(default_factory=dict)  # fields given in the ruleset's own terms
 
     @property
     def heals(self) -> bool:
@@ -33,47 +32,45 @@ class Creature:
     health: int | None = None
     armor_class: int | None = None
     size: str = ""
-    scores: dict[str, int] = field(default_factory=dict)  # by ability, where 10 is ordinary
-    saves: dict[str, int] = field(default_factory=dict)  # by ability, where they are more than its modifier
-    damage_traits: dict[str, list[str]] = field(default_factory=dict)  # damage types, by the keys of LEANINGS
+    scores: dict[str, int] = field(default_factory=dict)  # by ability; 10 is average
+    saves: dict[str, int] = field(default_factory=dict)  # by ability, where they differ from its modifier
+    damage_traits: dict[str, list[str]] = field(default_factory=dict)  # damage types, by the keys of DAMAGE_TRAITS
     initiative: int | None = None
     side: Side = Side.ENEMY
     role: str = ""
     tags: list[str] = field(default_factory=list)
     attacks: list[NeutralAttack] = field(default_factory=list)
-    traits: list[tuple[str, str]] = field(default_factory=list)
+    traits: list[tuple[str, str]] = field(default_factory=list)  # each is a name and a text
     notes: list[str] = field(default_factory=list)
-    own: dict[str, Any] = field(default_factory=dict)  # stats that the source gave in the ruleset's own terms
-    guesses: list[str] = field(default_factory=list)  # the reader's
-    unmapped_fields: dict[str, str] = field(
-        default_factory=dict
-    )  # what has no place but the notes, by the source's name for it
+    own: dict[str, Any] = field(default_factory=dict)  # stats given in the ruleset's own terms
+    guesses: list[str] = field(default_factory=list)  # notes on what the importer had to guess
+    unmapped_fields: dict[str, str] = field(default_factory=dict)  # text for the notes, by the source's label
 
     def modifier(self, ability: str) -> int | None:
         return (self.scores[ability] - 10) // 2 if ability in self.scores else None
 
     def add_unmapped_field(self, label: str, text: str, between: str = ", ") -> None:
-        """Once it is more than the notes can hold, copying it to add more would only cost time."""
-        if len(held := self.unmapped_fields.get(label, "")) <= MAX_NOTES_LENGTH:
-            self.unmapped_fields[label] = between.join(filter(None, (held, text)))
+        so_far = self.unmapped_fields.get(label, "")
+        if len(so_far) <= MAX_NOTES_LENGTH:  # the notes cannot hold more, so joining more would only cost time
+            self.unmapped_fields[label] = join_nonempty(between, so_far, text)
 
 
 @dataclass
 class Draft:
-    """Stats or an attack, being filled in from a creature. What is there already stays."""
+    """The stats or an attack of a statblock, while they are filled in from a creature. No field is overwritten."""
 
     fields: dict[str, Any]
-    guesses: list[str]
+    guesses: list[str]  # these go into the statblock's notes, so that the GM can check them
 
     def give(self, name: str, value: object) -> None:
         if value is not None:
             self.fields.setdefault(name, value)
 
-    def guess(self, name: str, value: object, words: str) -> None:
+    def guess(self, name: str, value: object, explanation: str) -> None:
         if name not in self.fields:
             self.fields[name] = value
-            self.admit(words)
+            self.admit(explanation)
 
-    def admit(self, words: str) -> None:
-        if words not in self.guesses:
-            self.guesses.append(words)
+    def admit(self, explanation: str) -> None:
+        if explanation not in self.guesses:
+            self.guesses.append(explanation)

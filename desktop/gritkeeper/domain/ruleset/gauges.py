@@ -1,4 +1,4 @@
-"""What a ruleset shows of a combatant. The table, the inspector and paper draw these, and know no ruleset."""
+"""Gauges: the numbers that a ruleset shows of a combatant. Screens and printouts draw them without knowing the game."""
 
 from dataclasses import dataclass, field
 
@@ -7,11 +7,13 @@ from gritkeeper.domain.values import Layer
 
 @dataclass(frozen=True)
 class Gauge:
+    """One number of a combatant, such as its HP. The subclass decides how it is drawn."""
+
     layer: Layer
     id: str  # unique within a combatant; stored receipts and the forecast's JSON hold it, so it never changes
     value: int
-    full: int
-    display_name: str = field(default="", kw_only=True)  # where it is not shown under its id
+    full: int  # the value of a full gauge
+    display_name: str = field(default="", kw_only=True)  # the label, if that is not the id
 
     @property
     def label(self) -> str:
@@ -19,12 +21,12 @@ class Gauge:
 
     @property
     def reading(self) -> tuple[str, str]:
-        """The figure, and the small print after it."""
+        """The large text and the small text after it: ("3", "of 9")."""
         return str(self.value), f"of {self.full}"
 
     @property
     def written(self) -> str:
-        """As a statblock has it."""
+        """The stat as a statblock prints it, which for a pool is its maximum."""
         return str(self.full)
 
     def __str__(self) -> str:
@@ -33,10 +35,10 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Pips(Gauge):
-    """A meter that fills up to `full` and is then broken."""
+    """A row of pips that hits fill. It is broken once all are filled."""
 
-    next_full: int  # after the next reset
-    uneroded: int  # before any erosion
+    next_full: int  # what `full` will be after the next reset
+    uneroded: int  # what `full` was before any erosion
 
     @property
     def broken(self) -> bool:
@@ -44,41 +46,42 @@ class Pips(Gauge):
 
     @property
     def erosion_text(self) -> str:
-        """`8 → 6`, from what it was or is to what it will be. Empty if nothing has changed it."""
+        """The coming change to `full`, or else the erosion so far: "8 → 6". It is empty if there is neither."""
         start = self.uneroded if self.next_full == self.full else self.full
         return f"{start} → {self.next_full}" if start != self.next_full else ""
 
     @property
     def reading(self) -> tuple[str, str]:
-        return str(self.value), f"of {self.full}" + f" → {self.next_full}" * (self.next_full != self.full)
+        suffix = f"of {self.full}" if self.next_full == self.full else f"of {self.full} → {self.next_full}"
+        return str(self.value), suffix
 
     def __str__(self) -> str:
-        return super().__str__() + ", broken" * self.broken
+        return f"{super().__str__()}, broken" if self.broken else super().__str__()
 
 
 @dataclass(frozen=True)
 class Eroding(Gauge):
-    """A value that wears down, shown with its history."""
+    """A value that hits erode, such as armor. It is drawn with its history."""
 
-    tag: str = ""  # tells it from the others in its column
+    tag: str = ""  # tells it apart from the others in its column
 
 
 @dataclass(frozen=True)
 class Bar(Gauge):
-    """A pool that runs out."""
+    """A pool that is drawn as a bar."""
 
-    notch: int | None = None  # a figure that matters, marked on it
+    notch: int | None = None  # a threshold to mark on the bar
     notch_label: str = ""
 
     def __str__(self) -> str:
-        return super().__str__() + f", {self.notch_label} {self.notch}" * (self.notch is not None)
+        return super().__str__() if self.notch is None else f"{super().__str__()}, {self.notch_label} {self.notch}"
 
 
 @dataclass(frozen=True)
 class Boxes(Gauge):
-    """A small pool, a box for each point."""
+    """A small pool that is drawn as a box for each point."""
 
-    harm: bool = False  # the boxes fill as things get worse
+    harm: bool = False  # more filled boxes are worse, as with wounds
 
     @property
     def written(self) -> str:
@@ -106,10 +109,10 @@ class Figure(Gauge):
 
 @dataclass(frozen=True)
 class Bands(Gauge):
-    """Ranges that a hit lands in. The first starts at 0 and costs nothing; each later one costs a point more."""
+    """Ranges of damage. A hit in the first, which starts at 0, costs nothing. Each later range costs a point more."""
 
-    starts: tuple[int, ...]
-    landed: int | None = None  # the hit in hand
+    starts: tuple[int, ...]  # where each range after the first starts
+    landed: int | None = None  # the size of the hit that is being previewed, to mark on the ranges
 
     @property
     def reading(self) -> tuple[str, str]:
@@ -129,13 +132,13 @@ class EditableValue:
     maximum: int
     layer: Layer
     help: str = ""
-    is_checkbox: bool = False  # 1 or 0, asked for as a box to tick
-    display_name: str = ""  # where it is not shown under its id
+    is_checkbox: bool = False  # the value is 1 or 0
+    display_name: str = ""  # the label, if that is not the id
 
     @property
     def label(self) -> str:
         return self.display_name or self.id
 
     @classmethod
-    def checkbox(cls, id_: str, on: bool) -> "EditableValue":
-        return cls(id_, int(on), 1, "health", is_checkbox=True)
+    def checkbox(cls, id_: str, is_checked: bool) -> "EditableValue":
+        return cls(id_, int(is_checked), 1, "health", is_checkbox=True)

@@ -1,4 +1,4 @@
-"""Modifiers: the ways in which a condition can change how the rules treat its bearer."""
+"""Modifiers: the ways in which a condition can change how the rules treat a combatant."""
 
 from functools import cache, lru_cache
 from typing import Annotated, Literal
@@ -42,14 +42,15 @@ class DamageModifier(Value):
 
     @field_validator("percent")
     @classmethod
-    def _absorbs_all_at_most(cls, percent: int | None, info: ValidationInfo) -> int | None:
+    def _limit_absorption(cls, percent: int | None, info: ValidationInfo) -> int | None:
         if info.data.get("effect") == "absorb" and (percent or 0) > 100:
             raise ValueError("of absorption must be at most 100")
         return percent
 
     @property
     def strength(self) -> int:
-        return (100 if self.effect == "absorb" else 0) if self.percent is None else self.percent
+        default = 100 if self.effect == "absorb" else 0
+        return default if self.percent is None else self.percent
 
     def __str__(self) -> str:
         return f"immune to {self.type}" if self.effect == "immune" else f"{self.effect} {self.type} {self.strength}%"

@@ -1,13 +1,13 @@
-"""What a hit needs from the table before it can resolve: choices, and rolls declared as data."""
+"""The argument and the result of `Ruleset.plan`, which says what the GM must choose or roll before a hit lands."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import JsonValue
 
 from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.ruleset.actions import Target
+from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.values import MAX_NUMBER, Inputs
 
 
@@ -16,8 +16,8 @@ class IncomingHit(NamedTuple):
 
     hit: Hit | None  # None until the player calls the total
     inputs: Inputs  # the tray's marks, and the answers so far
-    attack: Attack | None = None  # None for a bare amount
-    attacker: Target[Any, Any] | None = None  # the attacker; None is the environment
+    attack: Attack | None = None  # None for a bare amount, which is one that the GM typed or dragged without an attack
+    attacker: AnyTarget | None = None  # None is the environment
     as_attack: bool = False  # the GM marked a bare amount as an attack
     weapons: tuple[Attack, ...] = ()  # the attacks that a bare amount may have come from
     direct: bool = False  # the GM marked it as plain damage, with no roll to hit or to defend
@@ -42,61 +42,66 @@ class IncomingHit(NamedTuple):
 
 
 class RollSpec(NamedTuple):
-    """The sum of the dice and the bonus; or, with `success`, how many dice show that or more."""
+    """A roll that a prompt asks for. Its result is the sum of the dice and the bonus, or else a count of successes."""
 
     dice: int
     sides: int
     bonus: int = 0
-    success: int | None = None
+    success: int | None = None  # if this is set, the result is how many dice show it or more
 
     def __str__(self) -> str:
-        return f"{self.dice}d{self.sides}" + f"{self.bonus:+}" * bool(self.bonus)
+        return f"{self.dice}d{self.sides}{self.bonus:+}" if self.bonus else f"{self.dice}d{self.sides}"
 
 
 class PromptField(NamedTuple):
-    """One thing to fill in."""
+    """One value that the GM enters before a hit lands, such as a roll to hit."""
 
-    path: tuple[str, ...]  # where it goes in the inputs
+    path: tuple[str, ...]  # where the value goes in the action's inputs: ("save", "total")
     label: str
-    kind: Literal["number", "choice", "tick", "condition"] = "number"
+    kind: Literal["number", "choice", "tick", "condition"] = "number"  # here "tick" means a checkbox
     start: JsonValue = None
-    empty: str = ""  # what leaving it empty means; without this it is needed
+    empty: str = ""  # what leaving it empty means; a field without this is required
     minimum: int = -MAX_NUMBER
     maximum: int = MAX_NUMBER
     choices: Mapping[str, JsonValue] = {}  # by label
-    roll: RollSpec | None = None
+    roll: RollSpec | None = None  # the dice, if the app can roll for it
     rolled_by: Literal["attacker", "target"] = "attacker"
-    is_theirs: bool = False  # the target's own choice, so that a player is given the chance to make it
-    is_implied: bool = False  # left out, it means its start, so it is stored only if the GM changes it
-    shared: bool = False  # asked once for all targets
-    idle: bool = False  # does not apply, given the other answers so far
-    pass_or_fail: bool = False  # all that comes of its roll is whether the hit lands, so a forecast need try only two
+    is_theirs: bool = False  # the prompt stops at it, so that the target's player has the chance to choose
+    is_implied: bool = False  # the ruleset assumes the initial value, so the command need not store that
+    shared: bool = False  # it is asked once for all targets
+    idle: bool = False  # it does not apply, given the other answers so far
+    pass_or_fail: bool = False  # its roll decides only whether the hit lands, so a forecast tries only two results
 
 
 class Answer(NamedTuple):
-    inputs: Inputs
-    note: str = ""  # shown where the result cannot be known yet
+    """One answer to a plan's question, which the window shows as a button."""
+
+    inputs: Inputs  # what choosing it adds to the action's inputs
+    note: str = ""  # shown in place of a preview while the result cannot be known
     allowed: bool = True
-    is_default: bool = False  # ready for Enter
-    chance: int = 0  # against the other answers', where dice that the app does not know decide
+    is_default: bool = False  # Enter chooses it
+    chance: int = 0  # its odds relative to the other answers', where dice that the app does not roll decide
 
 
 class Plan(NamedTuple):
-    """What a hit becomes on one target. It has answers to choose from first, or blanks to fill, or neither."""
+    """The action that a hit becomes on one target, and what the GM must be asked first.
 
-    action: str = "damage"
-    inputs: Inputs = {}  # what the attack itself supplies
+    The window asks the question, if there are answers, and then gets a new plan. Last it asks for the fields.
+    """
+
+    action: str = "damage"  # a key of the ruleset's `actions`
+    inputs: Inputs = {}  # those that the attack itself supplies, such as its DC
     question: str = ""
     answers: Mapping[str, Answer] = {}  # by label
-    fields: tuple[PromptField, ...] = ()  # the same ones whatever is filled in, but for `idle`
-    note: str = ""  # to read aloud
+    fields: tuple[PromptField, ...] = ()  # as the GM fills these in, they may change only in which are inactive
+    note: str = ""  # for the GM to read aloud
     inflicts: bool = True  # false where the ruleset applies the attack's condition itself
-    is_area: bool = False  # it takes in the whole of a group
-    explosions: str = ""  # the input that is told how often the attack's dice exploded
-    skipped: str = ""  # a defence that the hit does not meet, for the preview to name where the receipt does not
-    guess: str = ""  # what the GM has had to guess for its odds to be known
+    is_area: bool = False  # aimed at a group, it hits every member
+    explosions: str = ""  # the name of the input that gets the number of the attack's dice that exploded
+    skipped: str = ""  # a note for the preview on a defence that the hit bypasses: "no roll to hit"
+    guess: str = ""  # names any house rule that the odds rest on and that is only a guess
 
     @property
     def needs_nothing(self) -> bool:
-        """It has a result as it stands, though the GM may still be offered a choice."""
-        return not self.answers and all(blank.empty or blank.idle for blank in self.fields)
+        """Whether the hit can be resolved now. The GM may still be offered optional fields."""
+        return not self.answers and all(field.empty or field.idle for field in self.fields)

@@ -1,86 +1,87 @@
-"""What differs between two versions of one fight, in words."""
+"""Describes how two versions of one fight differ. The preview of a correction shows this."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.turn_order import waiting_combatants
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 
 def differences(old: Fight, new: Fight, rulesets: RulesetRegistry) -> list[str]:
-    said = [f"{old.profiles[who].name} is not in the fight" for who in old.lineup if who not in new.profiles]
+    lines = [f"{old.profiles[who].name} is not in the fight" for who in old.lineup if who not in new.profiles]
     for who in new.lineup:
-        name = new.profiles[who].name
+        name, ruleset = new.profiles[who].name, rulesets[new.profiles[who].ruleset]
         if who not in old.profiles:
-            said.append(f"{name} is back in the fight")
+            lines.append(f"{name} is back in the fight")
             continue
-        if moved := [*_stats(old, new, who, rulesets), *_conditions(old, new, who), *_seat(old, new, who)]:
-            said.append(f"{name}: {', '.join(moved)}")
-        ruleset = rulesets[new.profiles[who].ruleset]
-        if (down := ruleset.is_down(new.target(who))) != ruleset.is_down(old.target(who)):
-            said.append(f"{name} is {'now' if down else 'no longer'} {ruleset.display.down_label.lower()}")
-    said += [f"The encounter is called {new.info.name}"] * (old.info.name != new.info.name)
-    said += ["The encounter's notes differ"] * (old.info.notes != new.info.notes)
-    return [*said, *_turns(old, new)]
+        texts = [*_diff_stats(old, new, who, ruleset), *_diff_conditions(old, new, who)]
+        texts += _diff_participant(old, new, who)
+        if texts:
+            lines.append(f"{name}: {', '.join(texts)}")
+        is_down = ruleset.is_down(new.target(who))
+        if is_down != ruleset.is_down(old.target(who)):
+            lines.append(f"{name} is {'now' if is_down else 'no longer'} {ruleset.display.down_label.lower()}")
+    if old.info.name != new.info.name:
+        lines.append(f"The encounter is called {new.info.name}")
+    if old.info.notes != new.info.notes:
+        lines.append("The encounter's notes differ")
+    return [*lines, *_diff_turns(old, new)]
 
 
-def _turned(was: EditableValue, now: EditableValue) -> str:
-    if now.is_checkbox:
-        return f"{'now' if now.value else 'no longer'} {now.label}"
-    return f"{now.label} {was.value} → {now.value}"
+def _describe_change(old: EditableValue, new: EditableValue) -> str:
+    if new.is_checkbox:
+        return f"{'now' if new.value else 'no longer'} {new.label}"
+    return f"{new.label} {old.value} → {new.value}"
 
 
-def _stats(old: Fight, new: Fight, who: int, rulesets: RulesetRegistry) -> Iterator[str]:
-    ruleset, before, after = rulesets[new.profiles[who].ruleset], old.target(who), new.target(who)
+def _diff_stats(old: Fight, new: Fight, who: int, ruleset: AnyRuleset) -> Iterator[str]:
+    display, before, after = ruleset.display, old.target(who), new.target(who)
     if old.profiles[who].name != new.profiles[who].name:
         yield f"was called {old.profiles[who].name}"
-    if old.profiles[who].named("-") != new.profiles[who].named("-"):
+    if old.profiles[who].named(new.profiles[who].name) != new.profiles[who]:
         yield "its statblock differs"
     if (before.stats, before.pools) != (after.stats, after.pools):
-        dials = {dial.id: dial for dial in reversed(ruleset.editable_values(before))}
-        pairs = ((dials.get(dial.id, dial), dial) for dial in ruleset.editable_values(after))
-        turned = [_turned(was, now) for was, now in pairs if was.value != now.value]
-        # Not everything has a dial.
-        gauges = (
-            f"now {gauge}" for gauge in ruleset.display.gauges(after) if gauge not in ruleset.display.gauges(before)
-        )
-        yield from turned or gauges
-        spent = set(map(repr, ruleset.display.turn_actions(before))) != set(
-            map(repr, ruleset.display.turn_actions(after))
-        )
-        yield from ["what it has left to spend differs"] * (spent and new.is_acting(who))
+        old_values = {value.id: value for value in reversed(ruleset.editable_values(before))}
+        pairs = ((old_values.get(value.id, value), value) for value in ruleset.editable_values(after))
+        if changed := [_describe_change(was, now) for was, now in pairs if was.value != now.value]:
+            yield from changed
+        else:  # not every gauge has an editable value
+            yield from (f"now {gauge}" for gauge in display.gauges(after) if gauge not in display.gauges(before))
+        old_actions, new_actions = (set(map(repr, display.turn_actions(target))) for target in (before, after))
+        if old_actions != new_actions and new.is_acting(who):
+            yield "what it has left to spend differs"
 
 
-def _conditions(old: Fight, new: Fight, who: int) -> Iterator[str]:
-    was, now = (
-        Counter(each.chip(fight.turn.round) for each in fight.conditions[who].conditions) for fight in (old, new)
-    )
+def _diff_conditions(old: Fight, new: Fight, who: int) -> Iterator[str]:
+    was = Counter(condition.chip(old.turn.round) for condition in old.conditions[who].conditions)
+    now = Counter(condition.chip(new.turn.round) for condition in new.conditions[who].conditions)
     yield from (f"no longer {chip}" for chip in was - now)
     yield from (f"now {chip}" for chip in now - was)
 
 
-def _seat(old: Fight, new: Fight, who: int) -> Iterator[str]:
+def _diff_participant(old: Fight, new: Fight, who: int) -> Iterator[str]:
     was, now = old.participants[who], new.participants[who]
-    said = (
+    texts = (
         (was.initiative != now.initiative, f"initiative {'none' if now.initiative is None else now.initiative}"),
         (was.hidden != now.hidden, "hidden" if now.hidden else "in plain sight"),
         (was.alias != now.alias, f"known as {now.alias}" if now.alias else "no alias"),
         (was.arrives != now.arrives, f"arrives in round {max(1, now.arrives)}"),
         ((was.group is None) != (now.group is None), "in a group" if now.group else "out of the group"),
     )
-    return (words for differs, words in said if differs)
+    return (text for differs, text in texts if differs)
 
 
-def _turns(old: Fight, new: Fight) -> Iterator[str]:
-    def names(several: list[int]) -> list[str]:
-        return [new.profiles[who].name for who in several if who in old.profiles and who in new.profiles]
+def _diff_turns(old: Fight, new: Fight) -> Iterator[str]:
+    def names(ids: list[int]) -> list[str]:
+        return [new.profiles[who].name for who in ids if who in old.profiles and who in new.profiles]
 
     if names(old.lineup) != names(new.lineup):
         yield "The turn order differs"
-    if (old.turn.round, old.active) != (new.turn.round, active := new.active):
-        whose = f"the turn of {new.profiles[active].name}, in round {new.turn.round}" if active else "nobody's turn"
-        yield f"It is {whose}"
+    if (old.turn.round, old.active) != (new.turn.round, new.active):
+        name = new.profiles[new.active].name if new.active else None
+        yield f"It is the turn of {name}, in round {new.turn.round}" if name else "It is nobody's turn"
     elif names(waiting_combatants(old)) != names(waiting_combatants(new)):
         yield f"Still to act in this round: {', '.join(names(waiting_combatants(new))) or 'nobody'}"

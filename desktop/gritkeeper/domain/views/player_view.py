@@ -1,37 +1,48 @@
-"""What the players may know of a fight. The player display, the handout and their log are all made from this."""
+"""Decides what is hidden from the players. The player display, the handout and the players' log are made from this.
+
+- A combatant that is hidden, or has not arrived, is left out altogether (`Fight.is_visible_to_players`).
+- An alias replaces the name and the portrait. `fight/public_names.py` keeps numbers from giving anyone away.
+- A secret condition is left out, with all that it would change in a gauge (`ConditionCatalogue.is_shown`).
+- An enemy's health and defences are shown only as far as the `Disclosure` allows.
+
+Before a fight gets here, `campaign/players/` holds back whatever happened in a hidden combatant's turn.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH, LogLine, ReceiptStep
 from gritkeeper.domain.fight import status
-from gritkeeper.domain.fight.public_names import number_as_seen, public_names
+from gritkeeper.domain.fight.public_names import public_names, renumber_for_players
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.turn_order import waiting_combatants
-from gritkeeper.domain.names import name_of_group
+from gritkeeper.domain.names import join_nonempty, name_of_group
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.ruleset.actions import Target
+from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.domain.statblock import unhurt_target
 
-_HURT = ((1, "Unhurt"), (0.5, "Hurt"), (0.25, "Badly hurt"), (0, "Barely standing"))  # from this share of health
+_MIN_HEALTH_FRACTION = {"Unhurt": 1, "Hurt": 0.5, "Badly hurt": 0.25, "Barely standing": 0}
 
 
 class Disclosure(NamedTuple):
-    """How much of an enemy the players are told. Their own side they see in full."""
+    """The GM's settings for how much the players see of an enemy. They see their own side in full."""
 
     health: str = "words"  # or "numbers", or "nothing"
-    defences: str = "usual"  # or "all", or "nothing"
+    defences: str = "usual"  # all but the ruleset's `secret_gauges`; or "all", or "nothing"
 
 
 class Badge(NamedTuple):
+    """A condition or a warning on a combatant's card."""
+
     caption: str
     time_left: str = ""
     ticks: bool = False
     warns: bool = False
-    predicts: bool = False  # it warns of what is about to happen, so it would soon be untrue on paper
+    predicts: bool = False  # it warns of what is about to happen, so paper leaves it out
 
     @property
     def text(self) -> str:
@@ -40,25 +51,25 @@ class Badge(NamedTuple):
 
 @dataclass(frozen=True)
 class VisibleCombatant:
-    """A combatant, or a group by the first one standing that has been touched."""
+    """All that the players may see of one combatant, or of one group."""
 
     name: str
     side: Side
     ruleset: str
     gauges: tuple[Gauge, ...]
-    state: str  # its health in words, or how many of a group stand
-    reminder: str
+    state: str  # its health in words, or how many of a group are standing
+    reminder: str  # from `Display.player_reminder`
     badges: tuple[Badge, ...]
     portrait: str
     down: bool
-    dire: bool  # as `state` tells
+    dire: bool  # true only if `state` says so too
     acting: bool = False
     is_next: bool = False
 
     @property
     def description(self) -> str:
-        said = (*map(str, self.gauges), self.state, self.reminder, *(badge.text for badge in self.badges))
-        return "; ".join(filter(None, said))
+        badges = (badge.text for badge in self.badges)
+        return join_nonempty("; ", *map(str, self.gauges), self.state, self.reminder, *badges)
 
     def __str__(self) -> str:
         return f"{self.name}: {self.description}"
@@ -72,8 +83,10 @@ class PlayerView:
 
 
 class Moment(NamedTuple):
-    word: str
-    said: str
+    """An event that the player display announces in a banner."""
+
+    word: str  # such as "breakthrough"
+    said: str  # "Goblin", or "Ana → Goblin"
     reminder: str = ""
 
     @property
@@ -82,110 +95,114 @@ class Moment(NamedTuple):
 
 
 class PlayerPerspective:
-    """`names` holds those in sight, by id. Nothing is told of anyone else."""
+    """A fight as the players may know it. Only the combatants in `names` are ever described."""
 
     def __init__(self, fight: Fight, rulesets: RulesetRegistry, disclosure: Disclosure) -> None:
-        if fight.prepared:  # numbered as it will be when it begins
-            number_as_seen(tx := FightTransaction(fight, rulesets), begins=True)
+        if fight.prepared:  # show the numbers that the names will have once it begins
+            tx = FightTransaction(fight, rulesets)
+            renumber_for_players(tx, fight_is_beginning=True)
             fight = tx.fight
         self.fight, self._rulesets, self._disclosure = fight, rulesets, disclosure
         self.names = public_names(fight)
 
     def view(self) -> PlayerView:
-        fight = self.fight
-        groups = fight.in_groups(self.names)
         acting = self.acting()
-        following = self._next(acting)
-        seen = (replace(self._group(group), acting=group == acting, is_next=following in group) for group in groups)
-        return PlayerView(fight.turn.round, fight.turn.ended, tuple(seen))
+        up_next = self._next_to_act(acting)
+        combatants = tuple(
+            replace(self._describe_group(group), acting=group == acting, is_next=up_next in group)
+            for group in self.fight.in_groups(self.names)
+        )
+        return PlayerView(self.fight.turn.round, self.fight.turn.ended, combatants)
 
     def acting(self) -> list[int]:
-        """Return those in sight of the group whose turn it is."""
+        """Return the visible members of the group whose turn it is."""
         return next((group for group in self.fight.in_groups(self.names) if any(map(self.fight.is_acting, group))), [])
 
     def combatant(self, who: int) -> VisibleCombatant:
-        return self._described(who, self._target(who))
+        return self._describe(who, self._without_secret_conditions(who))
 
     def moment(self, lines: Sequence[LogLine]) -> Moment | None:
-        """Return the moment among these lines that is most worth a cheer."""
-        moments = [self._moment(line, word) for line in lines for word in self.call_outs(line)]
+        """Return the last breakthrough in these lines that the players may see, or else the last such call-out."""
+        moments = [self._moment(line, call_out) for line in lines for call_out in self.call_outs(line)]
         return max(reversed(moments), key=lambda moment: moment.is_great, default=None)
 
     def call_outs(self, line: LogLine) -> list[str]:
         if line.who is None or line.who not in self.names:
             return []
-        return [step.call_out for step in line.receipt if step.call_out and self._is_told(line.who, line, step)]
+        return [step.call_out for step in line.receipt if step.call_out and self._may_announce(line.who, line, step)]
 
-    def _is_told(self, who: int, line: LogLine, step: ReceiptStep) -> bool:
-        if status.is_down(self._rulesets, self.fight, who):  # that is the news, and not the breakthrough on the way
-            return step.layer in ("health", None)
+    def _may_announce(self, who: int, line: LogLine, step: ReceiptStep) -> bool:
+        is_about_health = step.layer in ("health", None)
+        if status.is_down(self._rulesets, self.fight, who):  # announce that, and not a breakthrough on the way
+            return is_about_health
         if self.fight.profiles[who].side.is_friendly or (step.layer is None and line.event != "hit"):
             return True
-        return (self._disclosure.health if step.layer in ("health", None) else self._disclosure.defences) != "nothing"
+        return (self._disclosure.health if is_about_health else self._disclosure.defences) != "nothing"
 
-    def _moment(self, line: LogLine, word: str) -> Moment:
+    def _moment(self, line: LogLine, call_out: str) -> Moment:
         assert line.who is not None
         name, by = self.names[line.who], self.names.get(line.attacker or 0)
-        return Moment(word, f"{by} → {name}" if by and by != name else name, self.combatant(line.who).reminder)
+        return Moment(call_out, f"{by} → {name}" if by and by != name else name, self.combatant(line.who).reminder)
 
-    def _next(self, acting: Sequence[int]) -> int | None:
+    def _next_to_act(self, acting: Sequence[int]) -> int | None:
         fight = self.fight
-        if not fight.begun or fight.turn.ended:
+        if not fight.running:
             return None
         due = (who for who in (*waiting_combatants(fight), *fight.lineup) if who in self.names and who not in acting)
         return next((who for who in due if not status.loses_turn(self._rulesets, fight, who)), None)
 
-    def _group(self, members: Sequence[int]) -> VisibleCombatant:
+    def _describe_group(self, members: Sequence[int]) -> VisibleCombatant:
+        """Describe a group by its first standing member that looks hurt, or else by its first standing member."""
         if len(members) == 1:
             return self.combatant(members[0])
         standing = [who for who in members if status.is_standing(self._rulesets, self.fight, who)]
         candidates = standing or members
-        face = self.combatant(next(filter(self._looks_touched, candidates), candidates[0]))
+        representative = self.combatant(next(filter(self._looks_hurt, candidates), candidates[0]))
         name = name_of_group([self.names[who] for who in members])
         state = f"{len(standing)} standing" if standing else "All down"
-        return replace(face, name=name, dire=False, state=state, down=not standing)
+        return replace(representative, name=name, dire=False, state=state, down=not standing)
 
-    def _looks_touched(self, who: int) -> bool:
-        target = self._target(who)
-        ruleset = self._rulesets[self.fight.profiles[who].ruleset]
-        whole = replace(target, pools=ruleset.initial_pools(target.stats), conditions=())
-        return target != whole and self._described(who, target) != self._described(who, whole)
+    def _looks_hurt(self, who: int) -> bool:
+        target = self._without_secret_conditions(who)
+        unhurt = unhurt_target(self._rulesets[self.fight.profiles[who].ruleset], target)
+        return target != unhurt and self._describe(who, target) != self._describe(who, unhurt)
 
-    def _target(self, who: int) -> Target[Any, Any]:
-        """Leave the secret conditions out before the ruleset is asked, so that no warning or gauge tells of them."""
-        target, game = self.fight.target(who), self._rulesets[self.fight.profiles[who].ruleset]
-        return replace(target, conditions=tuple(filter(game.catalogue.is_shown, target.conditions)))
+    def _without_secret_conditions(self, who: int) -> AnyTarget:
+        """Return the target to give to the ruleset's display, so that no warning or gauge gives a secret away."""
+        target, ruleset = self.fight.target(who), self._rulesets[self.fight.profiles[who].ruleset]
+        return replace(target, conditions=tuple(filter(ruleset.catalogue.is_shown, target.conditions)))
 
-    def _described(self, who: int, target: Target[Any, Any]) -> VisibleCombatant:
-        fight, (health, defences) = self.fight, self._disclosure
-        profile = fight.profiles[who]
+    def _describe(self, who: int, target: AnyTarget) -> VisibleCombatant:
+        fight, profile = self.fight, self.fight.profiles[who]
         ruleset = self._rulesets[profile.ruleset]
-        if profile.side.is_friendly:
-            health, defences = "numbers", "all"
+        display = ruleset.display
+        health, defences = Disclosure("numbers", "all") if profile.side.is_friendly else self._disclosure
 
-        def is_told(gauge: Gauge) -> bool:
+        def is_shown(gauge: Gauge) -> bool:
             if gauge.layer == "health":
                 return health == "numbers"
-            return defences == "all" or (defences == "usual" and gauge.id not in ruleset.display.secret_gauges)
+            return defences == "all" or (defences == "usual" and gauge.id not in display.secret_gauges)
 
-        down, left = ruleset.is_down(target), ruleset.display.health_fraction(target)
-        state = next(word for least, word in _HURT if left >= least) if health == "words" else ""
-        if down:
-            state = ruleset.display.down_state(target)
+        is_down, fraction, state = ruleset.is_down(target), display.health_fraction(target), ""
+        if is_down:
+            state = display.down_state(target)
         elif health != "numbers" and not ruleset.is_standing(target):
             state = "Unconscious"
-        warnings = ruleset.display.warnings(target) if health == "numbers" else ()
-        badges = [Badge(each, warns=True, predicts=each not in ruleset.display.states(target)) for each in warnings]
-        badges += [Badge(each.caption, each.time_left(fight.turn.round), bool(each.tick)) for each in target.conditions]
+        elif health == "words":
+            state = next(text for text, minimum in _MIN_HEALTH_FRACTION.items() if fraction >= minimum)
+        warnings = display.warnings(target) if health == "numbers" else ()
+        badges = [Badge(text, warns=True, predicts=text not in display.states(target)) for text in warnings]
+        for condition in target.conditions:
+            badges.append(Badge(condition.caption, condition.time_left(fight.turn.round), bool(condition.tick)))
         return VisibleCombatant(
             name=self.names[who],
             side=profile.side,
             ruleset=profile.ruleset,
-            gauges=tuple(filter(is_told, ruleset.display.public_gauges(target))),
+            gauges=tuple(filter(is_shown, display.public_gauges(target))),
             state=state,
-            reminder="" if down or defences == "nothing" else ruleset.display.player_reminder(target),
+            reminder="" if is_down or defences == "nothing" else display.player_reminder(target),
             badges=tuple(badges),
             portrait="" if fight.participants[who].alias else profile.portrait,
-            down=down,
-            dire=health == "words" and left < _HURT[1][0],
+            down=is_down,
+            dire=health == "words" and fraction < _MIN_HEALTH_FRACTION["Hurt"],
         )

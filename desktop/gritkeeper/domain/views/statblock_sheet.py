@@ -1,73 +1,72 @@
-"""A statblock as it is read, on paper, on screen or in a note."""
+"""The text of a statblock, ready to lay out on paper, on screen or in an exported note."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset.actions import Target
+from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.ruleset.gauges import Figure, Gauge, Pips
+from gritkeeper.domain.statblock import gauges_now_and_unhurt
 
 
-class Reading(NamedTuple):
+class SheetGauge(NamedTuple):
     label: str
-    full: str
-    now: str  # empty while it is whole
+    full: str  # the stat as the statblock has it
+    now: str  # its present value, such as "now 3"; empty if that is the same
 
     @property
     def breadth(self) -> int:
-        """Its share of a line, in small letters."""
+        """About how many characters of small print it needs. The stat itself is printed half as large again."""
         return 3 + min(16, max(5, len(self.label), len(self.full) * 3 // 2))
 
 
 class Sheet(NamedTuple):
     profile: Profile
     game: str
-    readings: list[Reading]
+    readings: list[SheetGauge]
     sections: list[Section]
 
 
-def _now(gauge: Gauge, whole: Gauge) -> str:
-    if gauge == whole:
+def _present_value(gauge: Gauge, unhurt: Gauge) -> str:
+    if gauge == unhurt:
         return ""
     if isinstance(gauge, Pips):
         return f"now {' '.join(gauge.reading)} filled"
     if isinstance(gauge, Figure):
         return f"now {gauge.written}"
-    return f"now {gauge.value} of {gauge.full}" if gauge.full not in (0, whole.full) else f"now {gauge.value}"
+    return f"now {gauge.value} of {gauge.full}" if gauge.full not in (0, unhurt.full) else f"now {gauge.value}"
 
 
-def attack_fact(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
+def _attack_fact(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
     if attack.heals:
-        words = [f"heals {attack.formula.removeprefix('+').strip()}"]
+        texts = [f"heals {attack.formula.removeprefix('+').strip()}"]
     else:
-        words = [attack.formula, ruleset.display.attack_note(profile, attack)]
+        texts = [attack.formula, ruleset.display.attack_note(profile, attack)]
     if attack.condition:
-        words.append(f"inflicts {attack.condition}")
-    return Fact(attack.name, " · ".join(filter(None, words)))
+        texts.append(f"inflicts {attack.condition}")
+    return Fact(attack.name, join_nonempty(" · ", *texts))
 
 
-def attack_facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any]) -> list[Fact]:
+def attack_facts(ruleset: AnyRuleset, profile: Profile, target: AnyTarget) -> list[Fact]:
     """Return the attacks that the combatant can make now."""
-    return [attack_fact(ruleset, profile, attack) for attack in profile.attacks if ruleset.can_use(target, attack)]
+    return [_attack_fact(ruleset, profile, attack) for attack in profile.attacks if ruleset.can_use(target, attack)]
 
 
-def state_words(ruleset: AnyRuleset, target: Target[Any, Any]) -> list[str]:
+def state_words(ruleset: AnyRuleset, target: AnyTarget) -> list[str]:
     """Return what no gauge and no condition says: that the combatant is unconscious, say, or has unequipped an item."""
     return [*ruleset.display.states(target), *ruleset.display.hidden_losses(target)]
 
 
-def sheet(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any], round_: int = 0) -> Sheet:
-    """The stats as written, and beside them how it has been left."""
-    unhurt = ruleset.display.gauges(replace(target, pools=ruleset.initial_pools(profile.stats), conditions=()))
-    readings = [
-        Reading(gauge.label, whole.written, _now(gauge, whole))
-        for gauge, whole in zip(ruleset.display.gauges(target), unhurt, strict=True)
+def sheet(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, round_: int = 0) -> Sheet:
+    gauges = [
+        SheetGauge(gauge.label, unhurt.written, _present_value(gauge, unhurt))
+        for gauge, unhurt in gauges_now_and_unhurt(ruleset, target)
     ]
     down = [ruleset.display.down_state(target)] if ruleset.is_down(target) else []
     state = " · ".join(dict.fromkeys((*down, *state_words(ruleset, target))))
-    conditions = ", ".join(each.chip(round_) for each in target.conditions)
+    conditions = ", ".join(condition.chip(round_) for condition in target.conditions)
     sections = [
         *ruleset.display.statblock_sections(target),
         Section("Attacks", attack_facts(ruleset, profile, target)),
@@ -78,4 +77,4 @@ def sheet(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any], round
         Section("Notes", [Fact("", profile.notes)] if profile.notes else []),
         Section("Tags", [Fact("", ", ".join(profile.tags))] if profile.tags else []),
     ]
-    return Sheet(profile, ruleset.name, readings, [section for section in sections if section.facts])
+    return Sheet(profile, ruleset.name, gauges, [section for section in sections if section.facts])

@@ -1,4 +1,4 @@
-"""What each attacker did over a fight: a view of the log."""
+"""Adds up a fight's log into a table of what each attacker did."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,36 +8,40 @@ from gritkeeper.domain.damage.receipt import BREAKTHROUGH, LogLine
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import Layer
 
-_MIXED: Mapping[Layer, str] = {"guard": "Guard", "armor": "Armor"}
-_ALWAYS = ("Landed", "Damage")  # the most that a hit came to, on its way through
+_MIXED_RULESET_LAYER_NAMES: Mapping[Layer, str] = {"guard": "Guard", "armor": "Armor"}
+_FIRST_HEADINGS = ("Landed", "Damage")
+_LATER_HEADING_ENDINGS = ("Breakthroughs", "stripped", "removed", "dealt")  # in the order of their columns
 
 
-def _done_by(line: LogLine, names: Mapping[Layer, str]) -> Counter[str]:
-    """By the heading of its column."""
-    done = Counter[str]()
+def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:
+    """Return what one hit adds to each column, by heading."""
+    totals = Counter[str]()
     for step in line.receipt:
         lost = (step.before or 0) - (step.after or 0)
-        done["Breakthroughs"] += step.call_out == BREAKTHROUGH
-        if step.layer == "health" and lost < 0 and step.call_out:  # healing is not called out
-            done[f"{step.rule} dealt"] -= lost
+        if step.call_out == BREAKTHROUGH:
+            totals["Breakthroughs"] += 1
+        if step.layer == "health" and lost < 0 and step.call_out:  # such as a wound; healing has no call-out
+            totals[f"{step.rule} dealt"] -= lost
         elif step.layer and lost > 0:
-            done[f"{step.rule} removed" if step.layer == "health" else f"{names[step.layer]} stripped"] += lost
-    if line.landed or +done:  # half of it may get past a save
-        done.update(Landed=1, Damage=max(accumulate((step.points or 0 for step in reversed(line.receipt)), initial=0)))
-    return +done
+            totals[f"{step.rule} removed" if step.layer == "health" else f"{layer_names[step.layer]} stripped"] += lost
+    if line.landed or totals:  # half of a hit may get past a save
+        # Rules may add to a hit or take from it, so its damage is the largest that it was at any step.
+        damage = max(accumulate((step.points or 0 for step in reversed(line.receipt)), initial=0))
+        totals.update(Landed=1, Damage=damage)
+    return totals
 
 
 def tally_table(lines: Iterable[LogLine], rulesets: Sequence[AnyRuleset]) -> list[tuple[str, ...]]:
-    """The headings, then the most damage first. A condition that ticks is an attacker, and so is the environment."""
-    layers = rulesets[0].display.columns if len(rulesets) == 1 else _MIXED
-    names: dict[int | str, str] = {}
-    tallies: dict[int | str, Counter[str]] = {}
+    """Return the headings, then a row for each attacker, most damage first. A condition counts as an attacker."""
+    layer_names = rulesets[0].display.columns if len(rulesets) == 1 else _MIXED_RULESET_LAYER_NAMES
+    names: dict[int | str, str] = {}  # by the attacker's id, or by its name if it is not a combatant
+    totals: dict[int | str, Counter[str]] = {}
     for line in lines:
-        if line.event == "hit" and (done := _done_by(line, layers)):
+        if line.event == "hit" and (line_totals := _totals_of(line, layer_names)):
             names[line.attacker or line.by] = line.by
-            tallies.setdefault(line.attacker or line.by, Counter()).update(done)
-    more = {heading for tally in tallies.values() for heading in tally} - set(_ALWAYS)
-    order = ("Breakthroughs", "stripped", "removed", "dealt")
-    headings = (*_ALWAYS, *sorted(more, key=lambda heading: (order.index(heading.split()[-1]), heading)))
-    ranked = sorted(tallies.items(), key=lambda each: -each[1]["Damage"])
-    return [("Attacker", *headings), *((names[who], *(str(tally[each]) for each in headings)) for who, tally in ranked)]
+            totals.setdefault(line.attacker or line.by, Counter()).update(line_totals)
+    later = sorted(set().union(*totals.values()) - set(_FIRST_HEADINGS))
+    later.sort(key=lambda heading: _LATER_HEADING_ENDINGS.index(heading.split()[-1]))
+    headings = (*_FIRST_HEADINGS, *later)
+    ranked = sorted(totals, key=lambda key: -totals[key]["Damage"])
+    return [("Attacker", *headings), *((names[key], *(str(totals[key][name]) for name in headings)) for key in ranked)]
