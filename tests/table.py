@@ -1,4 +1,4 @@
-"""A fight told by names, so that tests read as the table talks."""
+"""Helpers for tests: `Table`, which plays a fight by the combatants' names, and ways to run the app and read files."""
 
 import os
 import sqlite3
@@ -28,12 +28,13 @@ GRITKEEPER = [sys.executable, "-m", "gritkeeper"]
 
 
 def environment(**changed):
-    """For a child process. None unsets a variable."""
-    merged = {**os.environ, "PYTHONPATH": os.pathsep.join([str(ROOT / "desktop"), str(ROOT)]), **changed}
-    return {name: value for name, value in merged.items() if value is not None}
+    """Return the environment variables for a child process. A value of None unsets a variable."""
+    variables = {**os.environ, "PYTHONPATH": os.pathsep.join([str(ROOT / "desktop"), str(ROOT)]), **changed}
+    return {name: value for name, value in variables.items() if value is not None}
 
 
 def gritkeeper(*arguments, **changed):
+    """Run the command line in a child process, with these environment variables changed."""
     command = [*GRITKEEPER, *map(str, arguments)]
     return subprocess.run(command, env=environment(**changed), capture_output=True, encoding="utf-8", timeout=120)
 
@@ -49,22 +50,27 @@ def query(path, sql):
 
 
 def faults_of(path):
-    with closing((file := CampaignFile.open(path)).connection):
+    file = CampaignFile.open(path)
+    with closing(file.connection):
         return faults(file)
 
 
 def pdf_pages(path):
+    """Return the text of each page, as one line."""
     text = subprocess.run(["pdftotext", "-raw", path, "-"], capture_output=True, encoding="utf-8", check=True).stdout
     return [" ".join(page.split()) for page in text.split("\f")[:-1]]
 
 
 def told(update):
-    """Its receipts, as `resolve` prints them."""
+    """Return the update's log lines and their receipts, as `gritkeeper resolve` prints them."""
     return "\n".join(text.strip() for line in update.lines for text in line.in_full())
 
 
 def profile(name, hits=10, dr=(), side="enemy", attacks=(), notes="", rolls_own=True, **stats):
-    pools = [{"value": pool} if isinstance(pool, int) else pool for pool in ([dr] if isinstance(dr, int) else dr)]
+    """Return a profile for Grit. `dr` is a number, or a list of numbers and of DR pools as dicts."""
+    if isinstance(dr, int):
+        dr = [dr]
+    pools = [{"value": pool} if isinstance(pool, int) else pool for pool in dr]
     stats = {"hits": hits, "dr": pools, "kind": "player" if side == "party" else "creature", **stats}
     fields = {"name": name, "side": side, "attacks": attacks, "notes": notes, "rolls_own": rolls_own}
     return built_in_rulesets()["grit"].profile_model.model_validate({"ruleset": "grit", "stats": stats, **fields})
@@ -76,6 +82,8 @@ def profile_of(ruleset, name, side="enemy", attacks=(), **stats):
 
 
 class Table:
+    """A gaming table: it runs commands on the campaign's open encounter, and takes names in place of ids."""
+
     def __init__(self, campaign):
         self.campaign = campaign
 
@@ -91,22 +99,25 @@ class Table:
         return self.encounter.execute(command)
 
     def add(self, *names, initiative=None, **fields):
+        """Add a Grit combatant for each name. The fields are those of `grit_profile`."""
         for name in names:
             newcomer = Newcomer(who=self.fight.order.last_id + 1, initiative=initiative)
             self.do(AddCombatants(profile=profile(name, **fields), newcomers=(newcomer,)))
 
     def enter(self, ruleset, *names, **fields):
+        """Add a combatant of the ruleset with this id for each name."""
         for name in names:
             newcomer = Newcomer(who=self.fight.order.last_id + 1)
             self.do(AddCombatants(profile=profile_of(ruleset, name, **fields), newcomers=(newcomer,)))
 
     def stock(self, *profiles):
-        """Into the bestiary or the party."""
-        return self.campaign.statblocks.add("stock", [Statblock(each) for each in profiles])
+        """Save the profiles as statblocks. Each one's side decides whether it joins the party or the bestiary."""
+        return self.campaign.statblocks.add("stock", [Statblock(profile) for profile in profiles])
 
     def key(self, name):
-        cards = {**self.campaign.statblocks.bestiary, **self.campaign.statblocks.party}
-        return next(key for key, card in cards.items() if card.name == name)
+        """Return the key of the statblock with this name."""
+        summaries = {**self.campaign.statblocks.bestiary, **self.campaign.statblocks.party}
+        return next(key for key, summary in summaries.items() if summary.name == name)
 
     def statblock(self, name):
         return self.campaign.statblocks.get(self.key(name))
@@ -115,27 +126,22 @@ class Table:
         ruleset = self.campaign.rulesets[profile.ruleset]
         self.campaign.statblocks.write("edit", {self.key(name): self.statblock(name).rewritten(ruleset, profile)})
 
-    def recruit(self, name, count=1, grouped=False, **placing):
+    def recruit(self, name, count=1, grouped=False, **fields):
         statblock, first = self.statblock(name), self.fight.order.last_id + 1
-        newcomers = tuple(Newcomer(who=first + at) for at in range(count))
-        placing = Placement(group=first if grouped else None, **placing)
-        self.do(
-            AddCombatants(
-                profile=statblock.profile,
-                newcomers=newcomers,
-                placement=placing,
-                origin=Origin.of(self.key(name), statblock),
-            )
-        )
+        newcomers = tuple(Newcomer(who=who) for who in range(first, first + count))
+        placement = Placement(group=first if grouped else None, **fields)
+        origin = Origin.of(self.key(name), statblock)
+        self.do(AddCombatants(profile=statblock.profile, newcomers=newcomers, placement=placement, origin=origin))
 
     def turn_to_new(self, name="Next"):
         self.encounter.turn_to(self.campaign.new_encounter(name))
 
     @property
     def bestiary(self):
-        return sorted(card.name for card in self.campaign.statblocks.bestiary.values())
+        return sorted(summary.name for summary in self.campaign.statblocks.bestiary.values())
 
     def act(self, name, action, /, **inputs):
+        """Run one of the ruleset's actions, such as "heal", on the combatant."""
         return self.do(RunAction(action=action, targets=(self.who(name),), inputs=inputs))
 
     def house(self, ruleset, **rules):
@@ -152,42 +158,48 @@ class Table:
         self.do(SetTurnOrder(begin=True))
 
     def who(self, name):
-        return next(who for who, each in self.fight.profiles.items() if each.name == name)
+        return next(who for who, profile in self.fight.profiles.items() if profile.name == name)
 
     def hit(self, *arguments, **inputs):
+        """Deal damage. The arguments are those of `damage_command`."""
         return self.do(self.strike(*arguments, **inputs))
 
     def strike(self, name, damage, by=None, action="damage", half=False, **inputs):
-        aim = DamageTarget(who=self.who(name), half=half, action=action, inputs=inputs)
-        return DealDamage(targets=(aim,), hit=roll(parse(str(damage))).hit, by=by and self.who(by))
+        target = DamageTarget(who=self.who(name), half=half, action=action, inputs=inputs)
+        return DealDamage(targets=(target,), hit=roll(parse(str(damage))).hit, by=by and self.who(by))
 
-    def afflict(self, name, condition, amount=None, anchor=None, by=None, tag=None, **duration):
-        lasting = Duration(anchor=anchor and self.who(anchor), **duration) if duration else None
+    def afflict(self, name, condition, amount=None, anchor=None, by=None, tag=None, **lasts):
+        """Apply a condition. `lasts` holds the fields of a `Duration`, such as `turns=2`."""
+        duration = Duration(anchor=anchor and self.who(anchor), **lasts) if lasts else None
         by = by and self.who(by)
         return self.do(
-            ApplyCondition(targets=(self.who(name),), name=condition, amount=amount, duration=lasting, by=by, tag=tag)
+            ApplyCondition(targets=(self.who(name),), name=condition, amount=amount, duration=duration, by=by, tag=tag)
         )
 
-    def place(self, *names, **placing):
-        return self.do(SetPlacement(targets=tuple(map(self.who, names)), **placing))
+    def place(self, *names, **fields):
+        return self.do(SetPlacement(targets=tuple(map(self.who, names)), **fields))
 
     def remove(self, *names):
         self.do(RemoveCombatants(targets=tuple(map(self.who, names))))
 
     def next_turns(self, count=1):
-        """Whose turns they were."""
-        return [self.do(NextTurn()) and self.active for _ in range(count)]
+        """Pass the turn this many times, and return the name of each combatant whose turn began."""
+        names = []
+        for _ in range(count):
+            self.do(NextTurn())
+            names.append(self.active)
+        return names
 
-    def replay(self, entry, command=None, inserted=False, dropped=()):
-        """`entry` is what doing it returned."""
-        return Replay(self.encounter, Correction(entry.entry, command, inserted, frozenset(dropped))).run()
+    def replay(self, update, command=None, inserted=False, dropped=()):
+        """Preview a correction of the log entry that `update` reported. With no command, the entry is deleted."""
+        return Replay(self.encounter, Correction(update.entry, command, inserted, frozenset(dropped))).run()
 
-    def correct(self, entry, command=None, **how):
-        """Returns what the preview said."""
-        replay = self.replay(entry, command, **how)
-        said = [*replay.differences, *(caution.text for caution in replay.cautions)]
+    def correct(self, update, command=None, **options):
+        """Make the correction that `replay` previews, and return the lines of that preview."""
+        replay = self.replay(update, command, **options)
+        preview = [*replay.differences, *(caution.text for caution in replay.cautions)]
         self.encounter.correct(replay)
-        return said
+        return preview
 
     def reopen(self):
         self.campaign.close()

@@ -1,3 +1,5 @@
+"""Parsing and rolling damage formulas."""
+
 import random
 
 import pytest
@@ -9,7 +11,9 @@ from gritkeeper.domain.damage.hit import in_words
 from gritkeeper.domain.damage.notation import NotationError, parse
 
 
-class Loaded(random.Random):
+class LoadedDice(random.Random):
+    """Rolls the given faces, in order."""
+
     def __init__(self, faces):
         self.faces = list(faces)
 
@@ -44,8 +48,8 @@ class Loaded(random.Random):
         ("d%", [100], "100", "100", 0),
     ],
 )
-def test_what_gms_type(text, faces, hit, shown, explosions):
-    rolled = roll(parse(text), Loaded(faces))
+def test_a_formula_gives_its_hit_its_faces_and_its_explosions(text, faces, hit, shown, explosions):
+    rolled = roll(parse(text), LoadedDice(faces))
     assert (in_words(rolled.hit), rolled.faces, rolled.explosions) == (hit, shown, explosions)
 
 
@@ -83,7 +87,7 @@ def test_what_gms_type(text, faces, hit, shown, explosions):
         ("3 " + "a" * 150, "too long"),
     ],
 )
-def test_bad_text_names_its_cause(text, cause):
+def test_the_error_for_a_bad_formula_names_the_cause(text, cause):
     with pytest.raises(NotationError, match=cause):
         parse(text)
 

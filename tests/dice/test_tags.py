@@ -8,7 +8,7 @@ from gritkeeper.domain.damage.notation import parse, with_bonus, without_types, 
 from tests.table import told
 
 
-def test_tags_stay_with_a_part_that_is_halved_lessened_or_tuned():
+def test_tags_stay_with_a_part_that_is_halved_reduced_or_given_a_new_bonus():
     hit = roll(parse("9 magical fire + 4")).hit
     assert in_words(halved(hit)) == "4 magical fire + 2"
     assert in_words(lessened(hit, 2)) == "7 magical fire + 4"
@@ -17,7 +17,7 @@ def test_tags_stay_with_a_part_that_is_halved_lessened_or_tuned():
     assert words_in(parse("1 fire magical + 2 + 3 magical blunt")) == ("fire", "magical", "blunt")
 
 
-def test_a_part_without_tags_is_stored_as_it_always_was():
+def test_a_part_without_tags_is_stored_without_the_key():
     assert Part(amount=4, type="fire").model_dump_json() == '{"amount":4,"type":"fire"}'
     tagged = Part(amount=4, type="magical", tags=("fire",))
     assert Part.model_validate_json(tagged.model_dump_json()) == tagged
@@ -34,7 +34,7 @@ def test_a_part_is_magical_by_its_type_or_by_a_tag(table, damage, lost):
     assert table.pools("Warden").stress == 20 - lost
 
 
-def test_the_margin_of_an_attack_keeps_the_tags(table):
+def test_a_part_keeps_its_tags_when_extra_successes_add_to_it(table):
     table.enter("stress-wounds", "Warden", vitality=4, dr=3, defense_tn=1)
     table.hit("Warden", "4 fire magical", action="attack", successes=2)
     assert table.pools("Warden").stress == 15
@@ -52,7 +52,7 @@ WARD = {"name": "Ward", "effect": "resist", "type": "fire", "percent": 50}
         ("typed-damage", {"hp": 20, "abilities": [WARD]}),
     ],
 )
-def test_in_the_other_games_the_type_decides(table, ruleset, stats):
+def test_in_the_other_games_only_the_type_counts_and_not_a_tag(table, ruleset, stats):
     table.enter(ruleset, "Tagged", "Plain", "Cold tagged", "Cold", **stats)
     table.hit("Tagged", "3 fire silver + 3 fire")
     table.hit("Plain", "6 fire")

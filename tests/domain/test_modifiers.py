@@ -1,3 +1,5 @@
+"""Conditions that modify a stat, at the table and in a forecast."""
+
 from dataclasses import replace
 
 import pytest
@@ -14,7 +16,7 @@ from tests.forecasts import attack, last, question
 from tests.table import profile, profile_of
 
 
-def modifying(stat, *amounts):
+def conditions_modifying(stat, *amounts):
     return tuple(Condition.with_modifier("Spell", StatModifier(stat, amount)) for amount in amounts)
 
 
@@ -24,7 +26,7 @@ def modifying(stat, *amounts):
 )
 def test_an_effective_stat_is_the_sum_and_never_below_its_lowest_legal_value(stat, amounts, expected):
     stats = profile_of("armor-thresholds", "Knight", evasion=4, light=3, heavy=6).stats
-    target = Target(stats, None, (*modifying(stat, *amounts), *modifying("heavy", 5)))
+    target = Target(stats, None, (*conditions_modifying(stat, *amounts), *conditions_modifying("heavy", 5)))
     assert target.effective(stat) == expected
 
 
@@ -51,21 +53,21 @@ def test_each_game_reads_its_defences_with_their_modifiers(combatant, stat, amou
     ruleset = built_in_rulesets()[combatant.ruleset]
     hit = ruleset.actions[action].model(hit=(Part(amount=4),), **inputs)
     plain = target_from_state(ruleset, combatant, None)
-    modified = replace(plain, conditions=modifying(stat, amount))
+    modified = replace(plain, conditions=conditions_modifying(stat, amount))
     without, with_it = (getattr(ruleset.resolve(target, hit).pools, pool) for target in (plain, modified))
     assert with_it - without == saved
 
 
 @pytest.mark.parametrize(
-    ("game", "weapon", "stat"), [("armor-points", {"to_hit": 2}, "ac"), ("typed-damage", {"stat": 2}, "defence")]
+    ("ruleset", "weapon", "stat"), [("armor-points", {"to_hit": 2}, "ac"), ("typed-damage", {"stat": 2}, "defence")]
 )
-def test_a_forecast_with_a_modifier_equals_one_with_the_stat_itself_raised(game, weapon, stat):
-    attacker = profile_of(game, "A", "party", attack("1d6", **weapon), hp=5)
+def test_a_forecast_with_a_modifier_equals_one_with_the_stat_itself_raised(ruleset, weapon, stat):
+    attacker = profile_of(ruleset, "A", "party", attack("1d6", **weapon), hp=5)
 
-    def odds(value, conditions=()):
-        asked = question(attacker, profile_of(game, "T", hp=9, **{stat: value}))
-        asked.fight.conditions[2] = ConditionList(conditions=conditions)
-        return last(duel(asked, 2)).down_in_round[:6]
+    def chances_down(value, conditions=()):
+        request = question(attacker, profile_of(ruleset, "T", hp=9, **{stat: value}))
+        request.fight.conditions[2] = ConditionList(conditions=conditions)
+        return last(duel(request, 2)).down_in_round[:6]
 
-    assert odds(5, modifying(stat, 3)) == pytest.approx(odds(8))
-    assert odds(5) != pytest.approx(odds(8))
+    assert chances_down(5, conditions_modifying(stat, 3)) == pytest.approx(chances_down(8))
+    assert chances_down(5) != pytest.approx(chances_down(8))

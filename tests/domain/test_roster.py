@@ -1,7 +1,9 @@
+"""Adding combatants, numbering them, and finding them by name."""
+
 import pytest
 
 from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newcomer
-from gritkeeper.domain.names import matching
+from gritkeeper.domain.names import best_matches
 from gritkeeper.domain.values import Refusal
 from tests.table import profile
 
@@ -36,7 +38,7 @@ def test_a_name_in_use_is_refused(table):
         table.do(EditCombatant(who=table.who("B"), profile=profile("A")))
 
 
-def test_a_fight_holds_500(table):
+def test_a_fight_holds_500_combatants_at_most(table):
     table.do(AddCombatants(profile=profile("Rat"), newcomers=tuple(Newcomer(who=who) for who in range(1, 501))))
     with pytest.raises(Refusal, match="500 combatants at most"):
         table.add("One more")
@@ -59,4 +61,4 @@ NAMES = ["Hive Queen", "Slag Hound 1", "Slag Hound 2", "Slag Hound 21", "Vex", "
     ],
 )
 def test_a_few_letters_find_a_name(typed, found):
-    assert matching(typed, {name: name for name in NAMES}) == found
+    assert [NAMES[index] for index in best_matches(typed, dict(enumerate(NAMES)))] == found

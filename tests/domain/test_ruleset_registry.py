@@ -1,3 +1,5 @@
+"""Each campaign has its own rulesets, and rules refer to gauges by id."""
+
 from dataclasses import replace
 
 import pytest
@@ -31,9 +33,11 @@ def test_a_ruleset_may_work_out_its_name_from_the_campaigns_rules(candles):
 def test_a_new_label_breaks_no_rule_that_goes_by_id(candles, table, monkeypatch):
     def relabel(owner, method):
         original = getattr(owner, method)
-        monkeypatch.setattr(
-            owner, method, lambda *args: tuple(replace(each, display_name=each.id.upper()) for each in original(*args))
-        )
+
+        def in_capitals(*args):
+            return tuple(replace(item, display_name=item.id.upper()) for item in original(*args))
+
+        monkeypatch.setattr(owner, method, in_capitals)
 
     relabel(CandlesDisplay, "gauges")
     relabel(Candles, "editable_values")
@@ -42,5 +46,5 @@ def test_a_new_label_breaks_no_rule_that_goes_by_id(candles, table, monkeypatch)
     table.do(SetValues(who=1, values={"Candles": 2}))
     with pytest.raises(Refusal, match="CANDLES must be from 0 to 5"):
         table.do(SetValues(who=1, values={"Candles": 6}))
-    seen = PlayerPerspective(table.fight, table.encounter.rulesets, Disclosure(health="numbers")).combatant(1)
-    assert [str(gauge) for gauge in seen.gauges] == ["CANDLES 2 of 5"]
+    visible = PlayerPerspective(table.fight, table.encounter.rulesets, Disclosure(health="numbers")).combatant(1)
+    assert [str(gauge) for gauge in visible.gauges] == ["CANDLES 2 of 5"]

@@ -1,3 +1,5 @@
+"""The order of turns that the scheduler gives for a list of turn slots."""
+
 from itertools import islice
 
 from gritkeeper.domain.fight.state import Turn
@@ -6,9 +8,8 @@ from gritkeeper.domain.fight.turn_order import TurnSlot, schedule
 
 def first_rounds(slots, turn, count=2):
     """Return, by round, the slot ids of each turn."""
-    return {
-        number: [[slot.id for slot in each] for each in turns] for number, turns in islice(schedule(slots, turn), count)
-    }
+    rounds = islice(schedule(slots, turn), count)
+    return {number: [[slot.id for slot in group] for group in turns] for number, turns in rounds}
 
 
 def test_a_combatant_with_two_slots_and_a_slot_with_no_combatant_each_come_up_once_a_round():

@@ -1,3 +1,5 @@
+"""Passing turns: the order, delays, skipped turns, ticks and durations."""
+
 import pytest
 
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, NextTurn, SetInitiative, SetTurnOrder
@@ -5,8 +7,8 @@ from gritkeeper.domain.values import Refusal
 
 
 @pytest.fixture
-def abc(table):
-    """B is active, Burning, and has had its tick."""
+def mid_round(table):
+    """Return a table with A, B and C in round 1. It is B's turn, and B has taken its Burning tick and a hit of 1."""
     for name, initiative in (("A", 15), ("B", 10), ("C", 5)):
         table.add(name, initiative=initiative, grit=6, hits=20)
     table.afflict("B", "Burning")
@@ -17,7 +19,7 @@ def abc(table):
     return table
 
 
-def test_nothing_ticks_before_begin(table):
+def test_nothing_ticks_before_the_fight_begins(table):
     table.add("A", grit=6)
     table.afflict("A", "Burning")
     with pytest.raises(Refusal, match="not begun"):
@@ -34,85 +36,85 @@ def test_the_sides_can_alternate(table):
     assert table.names == ["Ana", "X", "Bo", "Y", "Z"]
 
 
-def test_a_delayed_creature_acts_later_with_no_second_reset_or_tick(abc):
-    abc.do(Delay())
-    assert [abc.active, *abc.next_turns()] == ["C", "B"]
-    assert (abc.round, abc.pools("B").filled) == (1, 3)
-    assert abc.next_turns(3) == ["A", "B", "C"]
+def test_a_delayed_creature_acts_later_with_no_second_reset_or_tick(mid_round):
+    mid_round.do(Delay())
+    assert [mid_round.active, *mid_round.next_turns()] == ["C", "B"]
+    assert (mid_round.round, mid_round.pools("B").filled) == (1, 3)
+    assert mid_round.next_turns(3) == ["A", "B", "C"]
 
 
-def test_a_delayed_turn_ends_only_when_it_is_taken(abc):
-    abc.afflict("C", "Stunned")
-    abc.next_turns()
-    abc.add("D", initiative=1)
-    abc.do(Delay())
-    assert (abc.active, abc.conditions("C")) == ("D", ["Stunned"])
-    abc.next_turns(2)
-    assert abc.conditions("C") == []
+def test_a_delayed_turn_ends_only_when_it_is_taken(mid_round):
+    mid_round.afflict("C", "Stunned")
+    mid_round.next_turns()
+    mid_round.add("D", initiative=1)
+    mid_round.do(Delay())
+    assert (mid_round.active, mid_round.conditions("C")) == ("D", ["Stunned"])
+    mid_round.next_turns(2)
+    assert mid_round.conditions("C") == []
 
 
-def test_the_last_in_the_round_cannot_delay(abc):
-    abc.next_turns()
+def test_the_last_in_the_round_cannot_delay(mid_round):
+    mid_round.next_turns()
     with pytest.raises(Refusal, match="Nobody is left to wait for"):
-        abc.do(Delay())
+        mid_round.do(Delay())
 
 
-def test_one_who_delays_can_cut_back_in(abc):
-    abc.add("D", initiative=1)
-    abc.do(Delay())
-    abc.do(ActNow(who=abc.who("B")))
-    assert abc.next_turns(3) == ["B", "D", "A"]
+def test_a_combatant_that_delayed_can_be_told_to_act_now(mid_round):
+    mid_round.add("D", initiative=1)
+    mid_round.do(Delay())
+    mid_round.do(ActNow(who=mid_round.who("B")))
+    assert mid_round.next_turns(3) == ["B", "D", "A"]
 
 
 @pytest.mark.parametrize(
-    ("change", "following"),
+    ("change", "next_turns"),
     [
-        (lambda t: t.remove("C"), ["A", "B"]),
-        (lambda t: t.remove("A"), ["C", "B"]),
-        (lambda t: t.add("D", initiative=7), ["D", "C", "A"]),
-        (lambda t: t.add("D", initiative=20), ["C", "D", "A"]),
-        (lambda t: t.do(SetInitiative(who=t.who("B"), initiative=1)), ["C", "A", "C", "B"]),
-        (lambda t: t.do(SetInitiative(who=t.who("B"), initiative=30)), ["C", "B", "A"]),
-        (lambda t: t.do(SetInitiative(who=t.who("C"), initiative=30)), ["C", "C", "A"]),
-        (lambda t: t.do(MoveInTurnOrder(targets=(t.who("A"),), before=None)), ["C", "B", "C", "A"]),
+        (lambda table: table.remove("C"), ["A", "B"]),
+        (lambda table: table.remove("A"), ["C", "B"]),
+        (lambda table: table.add("D", initiative=7), ["D", "C", "A"]),
+        (lambda table: table.add("D", initiative=20), ["C", "D", "A"]),
+        (lambda table: table.do(SetInitiative(who=table.who("B"), initiative=1)), ["C", "A", "C", "B"]),
+        (lambda table: table.do(SetInitiative(who=table.who("B"), initiative=30)), ["C", "B", "A"]),
+        (lambda table: table.do(SetInitiative(who=table.who("C"), initiative=30)), ["C", "C", "A"]),
+        (lambda table: table.do(MoveInTurnOrder(targets=(table.who("A"),), before=None)), ["C", "B", "C", "A"]),
     ],
 )
-def test_changing_the_order_never_replays_the_active_turn_and_costs_nobody_one(abc, change, following):
-    change(abc)
-    assert (abc.active, abc.round, abc.pools("B").filled) == ("B", 1, 3)
-    assert abc.next_turns(len(following)) == following
+def test_changing_the_order_never_replays_the_active_turn_or_skips_anyone(mid_round, change, next_turns):
+    change(mid_round)
+    assert (mid_round.active, mid_round.round, mid_round.pools("B").filled) == ("B", 1, 3)
+    assert mid_round.next_turns(len(next_turns)) == next_turns
 
 
-def test_removing_the_active_one_moves_on(abc):
-    abc.remove("B")
-    assert (abc.active, abc.round) == ("C", 1)
-    abc.remove("C")
-    assert (abc.active, abc.round) == ("A", 2)
-    abc.remove("A")
-    assert abc.active is None
-    abc.add("D")
-    assert abc.next_turns() == ["D"]
+def test_removing_the_active_combatant_passes_the_turn(mid_round):
+    mid_round.remove("B")
+    assert (mid_round.active, mid_round.round) == ("C", 1)
+    mid_round.remove("C")
+    assert (mid_round.active, mid_round.round) == ("A", 2)
+    mid_round.remove("A")
+    assert mid_round.active is None
+    mid_round.add("D")
+    assert mid_round.next_turns() == ["D"]
 
 
-def test_a_downed_enemy_is_skipped_and_a_downed_ally_is_not(abc):
-    abc.add("Friend", side="ally", initiative=1)
-    abc.hit("A", 99)
-    abc.hit("Friend", 99)
-    assert abc.next_turns(3) == ["C", "Friend", "B"]
-    assert abc.round == 2
+def test_a_downed_enemy_is_skipped_and_a_downed_ally_is_not(mid_round):
+    mid_round.add("Friend", side="ally", initiative=1)
+    mid_round.hit("A", 99)
+    mid_round.hit("Friend", 99)
+    assert mid_round.next_turns(3) == ["C", "Friend", "B"]
+    assert mid_round.round == 2
 
 
-def test_nobody_is_skipped_when_all_are_downed_enemies(abc):
+def test_nobody_is_skipped_when_all_are_downed_enemies(mid_round):
     for name in "ABC":
-        abc.hit(name, 99)
-    assert abc.next_turns(3) == ["C", "A", "B"]
+        mid_round.hit(name, 99)
+    assert mid_round.next_turns(3) == ["C", "A", "B"]
 
 
-def test_downed_enemies_are_still_skipped_when_an_ally_is_down_too(abc):
-    abc.add("Friend", side="ally", initiative=1)
-    for name in abc.names:
-        abc.hit(name, 99)
-    assert abc.next_turns(2) == ["Friend", "Friend"]
+def test_downed_enemies_are_still_skipped_when_an_ally_is_down_too(mid_round):
+    mid_round.add("Friend", side="ally", initiative=1)
+    for name in mid_round.names:
+        mid_round.hit(name, 99)
+    assert mid_round.next_turns(2) == ["Friend", "Friend"]
 
 
 def test_a_groups_turn_goes_to_one_who_is_standing(table):
@@ -132,12 +134,12 @@ def test_a_rounds_ticks_are_dealt_in_turn_order(table):
     assert [line.name for line in table.do(NextTurn()).lines if line.event == "hit"] == ["B", "A"]
 
 
-def test_an_enemy_that_its_tick_drops_is_skipped_and_takes_no_more_ticks(abc):
-    abc.afflict("C", "Burning", 99)
-    abc.afflict("C", "Bleeding")
-    lines = abc.do(NextTurn()).lines
+def test_an_enemy_that_its_tick_downs_is_skipped_and_takes_no_more_ticks(mid_round):
+    mid_round.afflict("C", "Burning", 99)
+    mid_round.afflict("C", "Bleeding")
+    lines = mid_round.do(NextTurn()).lines
     assert [line.by for line in lines if line.event == "hit"] == ["Burning"]
-    assert abc.active == "A"
+    assert mid_round.active == "A"
 
 
 def test_a_tie_is_stable_can_be_dragged_and_survives_a_restart(table):
@@ -155,27 +157,27 @@ def test_a_tie_is_stable_can_be_dragged_and_survives_a_restart(table):
     assert table.conditions("C") == []
 
 
-def test_a_dragged_initiative_fits_between_its_neighbours(abc):
-    abc.do(MoveInTurnOrder(targets=(abc.who("C"),), before=abc.who("B")))
-    assert [abc.fight.participants[who].initiative for who in abc.fight.lineup] == [15, 10, 10]
+def test_a_dragged_initiative_fits_between_its_neighbours(mid_round):
+    mid_round.do(MoveInTurnOrder(targets=(mid_round.who("C"),), before=mid_round.who("B")))
+    assert [mid_round.fight.participants[who].initiative for who in mid_round.fight.lineup] == [15, 10, 10]
 
 
-def test_undoing_a_turn_brings_back_the_meter_ticks_and_expired_conditions(abc):
-    abc.afflict("A", "Stunned")
-    abc.next_turns(2)
-    before = abc.fight
-    abc.next_turns()
-    assert (abc.pools("B").filled, abc.conditions("A")) == (2, [])
-    abc.campaign.encounter.undo()
-    assert abc.fight == before
+def test_undoing_a_turn_brings_back_the_meter_ticks_and_expired_conditions(mid_round):
+    mid_round.afflict("A", "Stunned")
+    mid_round.next_turns(2)
+    before = mid_round.fight
+    mid_round.next_turns()
+    assert (mid_round.pools("B").filled, mid_round.conditions("A")) == (2, [])
+    mid_round.encounter.undo()
+    assert mid_round.fight == before
 
 
-def test_act_now_is_for_this_round_only_and_nobody_gains_a_turn(abc):
-    abc.add("D", initiative=1)
-    abc.do(ActNow(who=abc.who("D")))
-    assert abc.next_turns(6) == ["D", "C", "A", "B", "C", "D"]
+def test_act_now_is_for_this_round_only_and_nobody_gains_a_turn(mid_round):
+    mid_round.add("D", initiative=1)
+    mid_round.do(ActNow(who=mid_round.who("D")))
+    assert mid_round.next_turns(6) == ["D", "C", "A", "B", "C", "D"]
     with pytest.raises(Refusal, match="no turn left"):
-        abc.do(ActNow(who=abc.who("A")))
+        mid_round.do(ActNow(who=mid_round.who("A")))
 
 
 @pytest.mark.parametrize(
@@ -189,12 +191,12 @@ def test_act_now_is_for_this_round_only_and_nobody_gains_a_turn(abc):
         ({"rounds": 1}, 4),
     ],
 )
-def test_when_a_duration_ends(abc, duration, turns_it_outlasts):
-    abc.afflict("C", "Marked", **duration)
-    abc.next_turns(turns_it_outlasts)
-    assert abc.conditions("C") == ["Marked"]
-    abc.next_turns()
-    assert abc.conditions("C") == []
+def test_a_condition_ends_when_its_duration_runs_out(mid_round, duration, turns_it_outlasts):
+    mid_round.afflict("C", "Marked", **duration)
+    mid_round.next_turns(turns_it_outlasts)
+    assert mid_round.conditions("C") == ["Marked"]
+    mid_round.next_turns()
+    assert mid_round.conditions("C") == []
 
 
 def test_a_duration_of_0_rounds_given_before_the_fight_does_not_last_for_ever(table):
@@ -205,16 +207,16 @@ def test_a_duration_of_0_rounds_given_before_the_fight_does_not_last_for_ever(ta
     assert table.conditions("A") == []
 
 
-def test_a_removed_anchors_place_still_counts(abc):
-    abc.afflict("C", "Marked", anchor="A", turns=2)
-    abc.remove("A")
-    assert abc.next_turns(3) == ["C", "B", "C"]
-    assert abc.conditions("C") == ["Marked"]
-    abc.next_turns()
-    assert abc.conditions("C") == []
+def test_a_duration_still_counts_the_turns_of_a_removed_combatant(mid_round):
+    mid_round.afflict("C", "Marked", anchor="A", turns=2)
+    mid_round.remove("A")
+    assert mid_round.next_turns(3) == ["C", "B", "C"]
+    assert mid_round.conditions("C") == ["Marked"]
+    mid_round.next_turns()
+    assert mid_round.conditions("C") == []
 
 
-def test_applying_a_condition_again_replaces_it_and_puts_it_last(abc):
-    abc.afflict("B", "Bleeding")
-    abc.afflict("B", "burning", 5)
-    assert [c.caption for c in abc.fight.conditions[abc.who("B")].conditions] == ["Bleeding 1", "Burning 5"]
+def test_applying_a_condition_again_replaces_it_and_puts_it_last(mid_round):
+    mid_round.afflict("B", "Bleeding")
+    mid_round.afflict("B", "burning", 5)
+    assert [condition.caption for condition in mid_round.target("B").conditions] == ["Bleeding 1", "Burning 5"]
