@@ -22,7 +22,7 @@ def knight(table):
         ("gargantuan", 34, 594),
     ],
 )
-def test_the_sizing_table(table, size, ap, cost):
+def test_armor_has_the_ap_and_cost_of_its_size(table, size, ap, cost):
     table.enter("armor-points", "Beast", hp=5, size=size)
     assert f"{ap} AP, {cost} coins" in told(table.act("Beast", "equip", size=size, ap=10, cost=99))
     assert (table.target("Beast").stats.ap, table.pools("Beast").ap) == (ap, ap)
@@ -34,13 +34,13 @@ def test_armor_of_a_size_that_does_not_fit_is_priced_but_refused(knight, size):
         knight.act("Knight", "equip", size=size, ap=10, cost=100)
 
 
-def test_a_new_shield_is_whole_and_leaves_the_armor_as_worn(knight):
+def test_a_new_shield_has_all_its_ap_and_the_armor_keeps_its_damage(knight):
     knight.hit("Knight", 9)
     knight.act("Knight", "equip", piece="shield", size="large", ap=3)
-    assert (knight.pools("Knight").ap, knight.target("Knight").stats.all_ap) == (5 + 7, 17)
+    assert (knight.pools("Knight").ap, knight.target("Knight").stats.total_ap) == (5 + 7, 17)
 
 
-def test_rates_floor_at_0_and_a_smith_mends_the_rest(knight):
+def test_hourly_rates_are_never_below_0_and_a_smith_mends_the_rest(knight):
     knight.hit("Knight", 17)
     knight.act("Knight", "rest", hours=8)
     knight.act("Knight", "repair", hours=2)
@@ -73,7 +73,7 @@ def test_a_miss_a_hit_for_0_and_a_negated_hit_read_differently(knight):
     assert "saves: negated" in told(knight.hit("Knight", 5, save={"total": 9, "dc": 9, "success": "none"}))
 
 
-def test_the_dead_are_called_so_and_only_another_mends_their_armor(table):
+def test_the_dead_are_labelled_dead_and_only_someone_else_repairs_their_armor(table):
     table.enter("armor-points", "Nia", hp=1, ap=9, fine_motor=5)
     table.hit("Nia", 99)
     table.act("Nia", "death_save", fate="dead")

@@ -18,7 +18,7 @@ CLASS_PATHS = {
 
 
 class RulesetClasses(Mapping[str, type[AnyRuleset]]):
-    """Each class is imported on first use, so that a start pays only for the games in the open fight."""
+    """The ruleset classes by id. Each is imported on first use, to keep start-up quick."""
 
     def __getitem__(self, id_: str) -> type[AnyRuleset]:
         ruleset_class: type[AnyRuleset] = resolve_name(CLASS_PATHS[id_])
@@ -35,6 +35,7 @@ class RulesetClasses(Mapping[str, type[AnyRuleset]]):
 
 
 def rulesets_under(rules: Rules) -> RulesetRegistry:
+    """Return the rulesets with the house rules and conditions of one revision of a campaign's rules."""
     return RulesetRegistry(RulesetClasses(), rules)
 
 

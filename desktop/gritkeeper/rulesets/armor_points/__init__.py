@@ -1,1 +1,1 @@
-"""Past AC or a save, resistance and DR, the defender shares the damage between armor and flesh."""
+"""Armor Points: after AC or a save, resistance and DR, the defender splits the damage between armor (AP) and HP."""

@@ -1,4 +1,4 @@
-"""To and from the neutral creature, which this game is nearest to."""
+"""Converts Armor Points stats to and from `Creature`, which has nearly the same fields."""
 
 from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature, Draft, NeutralAttack
@@ -29,10 +29,9 @@ class PointsConversion(Conversion[Stats]):
             attack.give("success", "half" if source.halves else "none")
 
     def to_creature(self, stats: Stats) -> Creature:
-        saves = {ability: stats.save(ability) for ability in ABILITIES if stats.save(ability)}
-        return Creature(
-            "", stats.hp, stats.ac or None, stats.size, saves=saves, damage_traits={"resist": list(stats.resist)}
-        )
+        saves = {ability: stats.save_bonus(ability) for ability in ABILITIES if stats.save_bonus(ability)}
+        traits = {"resist": list(stats.resist)}
+        return Creature("", stats.hp, stats.ac or None, stats.size, saves=saves, damage_traits=traits)
 
     def to_neutral_attack(self, attack: PointsAttack) -> NeutralAttack:
         to_hit = None if attack.save else attack.to_hit

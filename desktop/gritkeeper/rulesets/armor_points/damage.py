@@ -1,4 +1,4 @@
-"""A hit's way past AC or a save, resistance and DR, to AP and HP."""
+"""How a hit gets past AC or a save, resistance and DR, and comes off AP and HP."""
 
 from dataclasses import replace
 
@@ -7,26 +7,32 @@ from gritkeeper.domain.damage.hit import Hit, halved, total
 from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import Inputs, Refusal, copy_with
-from gritkeeper.rulesets.armor_points.models import AttackRoll, PointsDamage, PointsTarget, Pools, Stats, TickToAp
+from gritkeeper.rulesets.armor_points import models
+from gritkeeper.rulesets.armor_points.models import AP, DR, HP, PointsTarget, Pools, Stats
 from gritkeeper.rulesets.armor_points.upkeep import death_save_offer, with_hp
 
 
-def attack(target: PointsTarget, action: AttackRoll) -> Outcome[Pools]:
-    hits = action.roll >= target.effective("ac")
-    text = f"{action.roll} {'hits' if hits else 'misses'} AC {target.effective('ac')}"
+def attack(target: PointsTarget, action: models.AttackRoll) -> Outcome[Pools]:
+    ac = target.effective("ac")
+    hits = action.roll >= ac
+    text = f"{action.roll} {'hits' if hits else 'misses'} AC {ac}"
     step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else total(action.hit), text=text, brief=text)
     if not hits:
         return Outcome(target.pools, (step,), landed=False)
-    return _after(step, _through(target, action.hit, action.to_ap))
+    return _with_first_step(step, _apply_damage(target, action.hit, action.to_ap))
 
 
-def hit(target: PointsTarget, action: PointsDamage) -> Outcome[Pools]:
+def hit(target: PointsTarget, action: models.PointsDamage) -> Outcome[Pools]:
     save = action.save
     if save is None:
-        return _through(target, action.hit, action.to_ap)
+        return _apply_damage(target, action.hit, action.to_ap)
     saved = save.total >= save.dc
-    left = action.hit if not saved else halved(action.hit) if save.success == "half" else ()
-    result = "fails" if not saved else "saves for half" if save.success == "half" else "saves: negated"
+    if not saved:
+        left, result = action.hit, "fails"
+    elif save.success == "half":
+        left, result = halved(action.hit), "saves for half"
+    else:
+        left, result = (), "saves: negated"
     step = ReceiptStep(
         rule=f"{action.saving} save" if action.saving else "Save",
         layer="guard",
@@ -35,14 +41,14 @@ def hit(target: PointsTarget, action: PointsDamage) -> Outcome[Pools]:
         brief=f"{save.total} {result}",
         ruling=save.total == save.dc,
     )
-    outcome = Outcome(target.pools) if saved and save.success == "none" else _through(target, left, action.to_ap)
-    return replace(_after(step, outcome), landed=not saved)
+    outcome = Outcome(target.pools) if saved and save.success == "none" else _apply_damage(target, left, action.to_ap)
+    return replace(_with_first_step(step, outcome), landed=not saved)
 
 
 def tick(target: PointsTarget, parts: Hit) -> Outcome[Pools]:
-    damage, resisted = _resisted(target.stats, parts)
-    past = ReceiptStep(rule="Tick", text="meets resistance only, and goes to HP", ruling=True)
-    outcome = _into_hp(target.pools, damage, (past, *resisted))
+    damage, resisted = _apply_resistance(target.stats, parts)
+    step = ReceiptStep(rule="Tick", text="meets resistance only, and goes to HP", ruling=True)
+    outcome = _reduce_hp(target.pools, damage, (step, *resisted))
     if not (damage and target.pools.ap):
         return outcome
     inputs: Inputs = {"damage": damage}
@@ -52,8 +58,8 @@ def tick(target: PointsTarget, parts: Hit) -> Outcome[Pools]:
     return replace(outcome, offer=Offer(text=text, label="Move to AP", action="tick_to_ap", inputs=inputs))
 
 
-def tick_to_ap(target: PointsTarget, action: TickToAp) -> Outcome[Pools]:
-    """Leave the pools as they would be if the tick had been shared between AP and HP when it landed."""
+def tick_to_ap(target: PointsTarget, action: models.TickToAp) -> Outcome[Pools]:
+    """Leave the pools as they would be if the tick had been split between AP and HP when it landed."""
     pools = target.pools
     if pools.fate == "dead":
         raise Refusal("The dead make no choices.")
@@ -66,22 +72,23 @@ def tick_to_ap(target: PointsTarget, action: TickToAp) -> Outcome[Pools]:
     hp = min(target.stats.hp, pools.hp + max(0, taken - overkill))
     after = copy_with(with_hp(pools, hp), ap=pools.ap - taken)
     steps = (
-        moved("AP", "armor", pools.ap, after.ap, None, "" if after.ap else "armor spent"),
-        moved("HP", "health", pools.hp, hp, None),
+        moved(AP, "armor", pools.ap, after.ap, None, "" if after.ap else "armor spent"),
+        moved(HP, "health", pools.hp, hp, None),
     )
     return Outcome(after, steps, offer=death_save_offer(after))
 
 
-def to_share(target: PointsTarget, parts: Hit) -> int:
-    """What the defender has to share between AP and HP."""
-    return max(0, _resisted(target.stats, parts)[0] - target.effective("dr"))
+def damage_to_split(target: PointsTarget, parts: Hit) -> int:
+    """Return the damage that gets past resistance and DR, which the defender splits between AP and HP."""
+    damage, _ = _apply_resistance(target.stats, parts)
+    return max(0, damage - target.effective("dr"))
 
 
-def _after(step: ReceiptStep, outcome: Outcome[Pools]) -> Outcome[Pools]:
+def _with_first_step(step: ReceiptStep, outcome: Outcome[Pools]) -> Outcome[Pools]:
     return replace(outcome, receipt=(step, *outcome.receipt))
 
 
-def _resisted(stats: Stats, parts: Hit) -> tuple[int, Receipt]:
+def _apply_resistance(stats: Stats, parts: Hit) -> tuple[int, Receipt]:
     steps = []
     for part in parts:
         if part.amount and part.type in stats.resist:
@@ -90,26 +97,26 @@ def _resisted(stats: Stats, parts: Hit) -> tuple[int, Receipt]:
     return total(parts) - sum(step.points or 0 for step in steps), tuple(steps)
 
 
-def _through(target: PointsTarget, parts: Hit, to_ap: int | None) -> Outcome[Pools]:
+def _apply_damage(target: PointsTarget, parts: Hit, to_ap: int | None) -> Outcome[Pools]:
     stats, pools = target.stats, target.pools
     if not total(parts):
         return Outcome(pools, (FOR_NOTHING,))
-    damage, steps = _resisted(stats, parts)
+    damage, steps = _apply_resistance(stats, parts)
     if dr := target.effective("dr"):
         stopped = min(damage, dr)
         damage -= stopped
-        brief = f"DR stops {stopped if damage else 'it all'}" * bool(stopped)
-        steps += (ReceiptStep(rule="DR", layer="armor", points=stopped, text=f"leaves {damage}", brief=brief),)
+        brief = f"DR stops {stopped if damage else 'it all'}" if stopped else ""
+        steps += (ReceiptStep(rule=DR, layer="armor", points=stopped, text=f"leaves {damage}", brief=brief),)
     taken = min(damage, pools.ap, damage if to_ap is None else to_ap)
-    if stats.all_ap:
+    if stats.total_ap:
         call_out = "armor spent" if taken and taken == pools.ap else ""
-        step = moved("AP", "armor", pools.ap, pools.ap - taken, taken, call_out)
+        step = moved(AP, "armor", pools.ap, pools.ap - taken, taken, call_out)
         how = "armor first" if to_ap is None else "as they chose"
         steps += (replace(step, text=f"{step.text}, {how}") if damage and pools.ap else step,)
-    return _into_hp(copy_with(pools, ap=pools.ap - taken), damage - taken, steps)
+    return _reduce_hp(copy_with(pools, ap=pools.ap - taken), damage - taken, steps)
 
 
-def _into_hp(pools: Pools, damage: int, steps: Receipt) -> Outcome[Pools]:
-    hp, lost = lose("HP", pools.hp, damage, "incapacitated")
+def _reduce_hp(pools: Pools, damage: int, steps: Receipt) -> Outcome[Pools]:
+    hp, lost = lose(HP, pools.hp, damage, "incapacitated")
     after = copy_with(pools, hp=hp)
     return Outcome(after, (*steps, *lost), offer=death_save_offer(after) if pools.hp else None)

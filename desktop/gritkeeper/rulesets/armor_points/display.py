@@ -1,30 +1,29 @@
-"""Armor Points in gauges and words."""
-
-from typing import get_args
+"""How an Armor Points combatant is shown: its gauges, hints and printed sections."""
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset.creature import ABILITIES
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import Bar, Figure, Gauge
 from gritkeeper.domain.values import Value
-from gritkeeper.rulesets.armor_points.models import Ability, PointsAttack, PointsTarget, Pools, Stats
-from gritkeeper.rulesets.armor_points.upkeep import hourly, quote
+from gritkeeper.rulesets.armor_points.models import AC, AP, DR, HP, PointsAttack, PointsTarget, Pools, Stats
+from gritkeeper.rulesets.armor_points.upkeep import hourly_rate, smith_quote
 
 
 class PointsDisplay(Display[Value, Stats, Pools]):
-    columns = {"guard": "AC", "armor": "AP", "health": "HP"}
+    columns = {"guard": AC, "armor": AP, "health": HP}
     column_shares = (2, 5, 5)
     down_label = "Incapacitated"
-    secret_gauges = ("AC",)
+    secret_gauges = (AC,)
 
     def gauges(self, target: PointsTarget) -> tuple[Gauge, ...]:
         stats, pools = target.stats, target.pools
         return (
-            Figure.of("guard", "AC", stats.ac),
-            *([Figure.of("armor", "DR", stats.dr)] if stats.dr else []),
-            Bar("armor", "AP", pools.ap, stats.all_ap),
-            Bar("health", "HP", pools.hp, stats.hp),
+            Figure.of("guard", AC, stats.ac),
+            *([Figure.of("armor", DR, stats.dr)] if stats.dr else []),
+            Bar("armor", AP, pools.ap, stats.total_ap),
+            Bar("health", HP, pools.hp, stats.hp),
         )
 
     def next_hit_hint(self, target: PointsTarget) -> Phrase:
@@ -32,36 +31,32 @@ class PointsDisplay(Display[Value, Stats, Pools]):
         if pools.fate != "unsettled":
             return (Span(f"{pools.fate.capitalize()}.", "strong"), Span(" At 0 HP, with no death saves due."))
         if pools.death_saves_due:
-            rolls = f" Rolled so far: {', '.join(map(str, pools.death_rolls))}." * bool(pools.death_rolls)
+            rolls = f" Rolled so far: {', '.join(map(str, pools.death_rolls))}." if pools.death_rolls else ""
             return (Span("Death saves are due.", "alert"), Span(rolls))
         if not pools.hp:
             return (Span("Incapacitated.", "strong"), Span(" No death saves without a wound."))
-        drop = Span(str(stats.dr + pools.ap + pools.hp), "strong")
-        return (
-            Span("A roll of "),
-            Span(str(stats.ac), "guard"),
-            Span(" hits. "),
-            drop,
-            Span(" in one hit drops them."),
-        )
+        ac, to_drop = Span(str(stats.ac), "guard"), Span(str(stats.dr + pools.ap + pools.hp), "strong")
+        return (Span("A roll of "), ac, Span(" hits. "), to_drop, Span(" in one hit drops them."))
 
     def states(self, target: PointsTarget) -> tuple[str, ...]:
         pools = target.pools
-        state = "Death saves" if pools.death_saves_due else "Stable" * (pools.fate == "stable")
-        return tuple(filter(None, (state, counted(pools.wounds, "wound") if pools.wounds else "")))
+        wounds = (counted(pools.wounds, "wound"),) if pools.wounds else ()
+        if pools.death_saves_due:
+            return ("Death saves", *wounds)
+        return ("Stable", *wounds) if pools.fate == "stable" else wounds
 
     def details(self, target: PointsTarget) -> tuple[Section, ...]:
         [section] = self.statblock_sections(target)
-        smith = [Fact("A smith", quote(target))] if target.pools.ap < target.stats.all_ap else []
+        smith = [Fact("A smith", smith_quote(target))] if target.pools.ap < target.stats.total_ap else []
         return (Section(section.title, [*section.facts, *smith]),)
 
     def statblock_sections(self, target: PointsTarget) -> tuple[Section, ...]:
         stats = target.stats
         facts = [
-            Fact("Saves", " · ".join(f"{ability}\u00a0{stats.save(ability):+}" for ability in get_args(Ability))),
+            Fact("Saves", " · ".join(f"{ability}\u00a0{stats.save_bonus(ability):+}" for ability in ABILITIES)),
             Fact("Resists", ", ".join(stats.resist), affects_hits=True),
             Fact("Shield", f"{stats.shield_ap} of the AP" if stats.shield_ap else ""),
-            Fact("Each hour", f"rests {hourly(stats.con)} HP, or mends {hourly(stats.fine_motor)} AP"),
+            Fact("Each hour", f"rests {hourly_rate(stats.con)} HP, or mends {hourly_rate(stats.fine_motor)} AP"),
         ]
         return (Section(f"{stats.size.capitalize()} creature", [fact for fact in facts if fact.text]),)
 

@@ -1,4 +1,4 @@
-"""The game's defaults and advice for forms, and its hints for forecasts."""
+"""Armor Points' defaults and advice for forms, and its hints for forecasts."""
 
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
@@ -12,13 +12,13 @@ class PointsFormHints(FormHints[Value, Stats, Pools]):
         return {"ac": 10}
 
     def default_inputs(self, target: PointsTarget, action: str) -> Inputs:
-        usual: dict[str, Inputs] = {
+        defaults: dict[str, Inputs] = {
             "equip": {"size": target.stats.size},
             "death_save": {"fate": target.pools.fate},
             "rest": {"hours": 1},
             "repair": {"hours": 1},
         }
-        return usual.get(action, {})
+        return defaults.get(action, {})
 
 
 class PointsForecastHints(ForecastHints[Stats, Pools]):

@@ -9,9 +9,10 @@ from gritkeeper.domain.values import FormField, NonNegative, Positive, Signed, V
 
 Ability = Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"]
 Size = Literal["tiny", "small", "medium", "large", "huge", "massive", "gargantuan"]
-Success = Literal["half", "none"]
-Fate = Literal["unsettled", "stable", "dead"]
+Success = Literal["half", "none"]  # the damage that gets past a successful save
+Fate = Literal["unsettled", "stable", "dead"]  # the GM's ruling on a combatant at 0 HP
 
+AC, DR, AP, HP, WOUNDS = "AC", "DR", "AP", "HP", "Wounds"  # the ids of gauges and editable values, which are stored
 SIZES: tuple[Size, ...] = get_args(Size)
 _SIZE_NAMES = tuple(size.capitalize() for size in SIZES)
 
@@ -36,10 +37,10 @@ class Stats(Value):
     ] = ()
 
     @property
-    def all_ap(self) -> int:
+    def total_ap(self) -> int:
         return self.ap + self.shield_ap
 
-    def save(self, ability: str) -> int:
+    def save_bonus(self, ability: str) -> int:
         bonus: int = getattr(self, f"{ability.lower()}_save")
         return bonus
 
@@ -58,7 +59,7 @@ class PointsProfile(Profile):
 
 class Pools(Value):
     hp: int
-    ap: int
+    ap: int  # the armor's and the shield's together
     wounds: int = 0
     fate: Fate = "unsettled"
     death_rolls: tuple[int, ...] = ()  # since it fell to 0 HP
@@ -77,24 +78,24 @@ class Save(Value):
     success: Annotated[Success, FormField("If saved", choices=("Half", "No damage"))] = "half"
 
 
-class Split(Damage):
+class SplitDamage(Damage):
     to_ap: Annotated[NonNegative | None, FormField("To AP", blank="all it can", layer="armor", width=2)] = None
 
 
-class PointsDamage(Split):
-    save: Annotated[Save | None, FormField("Save")] = None
+class PointsDamage(SplitDamage):
+    save: Annotated[Save | None, FormField("Save")] = None  # the target's roll, once it is made
     saving: Annotated[
         Ability | None,
         FormField("Save", "An area effect or a hazard: each target makes this save", "None", in_tray=True),
     ] = None
 
 
-class AttackRoll(Split):
+class AttackRoll(SplitDamage):
     roll: Annotated[Signed, FormField("Attack total", width=2)]
 
 
 class TickToAp(Value):
-    """The bearer's choice to take a tick on the armor, made after it has come off HP."""
+    """The combatant's choice to take a tick on its armor, made after the tick has come off HP."""
 
     damage: Positive  # of the tick, after resistance
     lost: NonNegative | None = None  # the HP that it took, if that was less because they ran out
@@ -122,10 +123,10 @@ class Repair(Value):
 
 
 class Smith(Value):
-    pass
+    """A smith is paid to restore all AP."""
 
 
-class Sizing(Value):
+class NewArmor(Value):
     piece: Annotated[Literal["armor", "shield"], FormField("Piece", choices=("Armor", "Shield"), width=3)] = "armor"
     size: Annotated[Size, FormField("Made for", choices=_SIZE_NAMES, width=3)] = "medium"
     ap: Annotated[

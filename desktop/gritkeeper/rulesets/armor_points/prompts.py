@@ -1,62 +1,51 @@
-"""What a hit asks of the table: the attack roll or each target's save, and the AP split."""
+"""What the GM is asked before a hit lands: the attack roll or each target's save, and how much goes to AP."""
 
 from gritkeeper.domain.damage.hit import halved
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
-from gritkeeper.rulesets.armor_points.damage import to_share
+from gritkeeper.rulesets.armor_points.damage import damage_to_split
 from gritkeeper.rulesets.armor_points.models import PointsAttack, PointsTarget
+
+_SUCCESS_CHOICES = {"Half": "half", "No damage": "none"}
 
 
 def plan(target: PointsTarget, incoming: IncomingHit) -> Plan:
     attack = incoming.attack if isinstance(incoming.attack, PointsAttack) else None
-    split = _split(target, incoming)
-    if saving := incoming.inputs.get("saving") or (attack and incoming.is_attack and attack.save):
-        bonus = target.stats.save(str(saving))
-        dc, success = (attack.dc, attack.success) if attack else (None, _success_so_far(incoming))
-        blanks = (
+    to_ap, ac = _to_ap_field(target, incoming), target.effective("ac")
+    if ability := incoming.inputs.get("saving") or (attack and incoming.is_attack and attack.save):
+        dc, success = (attack.dc, attack.success) if attack else (None, _chosen_success(incoming))
+        roll = RollSpec(1, 20, target.effective(f"{str(ability).lower()}_save"))
+        label = f"Total (d20{roll.bonus:+})"
+        fields = (
             PromptField(("save", "dc"), "DC", start=dc, minimum=0, shared=True),
-            PromptField(
-                ("save", "success"),
-                "If saved",
-                "choice",
-                success,
-                choices={"Half": "half", "No damage": "none"},
-                shared=True,
-            ),
-            PromptField(
-                ("save", "total"),
-                f"Total (d20{bonus:+})",
-                roll=RollSpec(1, 20, bonus),
-                rolled_by="target",
-                pass_or_fail=True,
-            ),
+            PromptField(("save", "success"), "If saved", "choice", success, choices=_SUCCESS_CHOICES, shared=True),
+            PromptField(("save", "total"), label, roll=roll, rolled_by="target", pass_or_fail=True),
         )
-        return Plan("damage", {"saving": str(saving)}, f"{saving} save", fields=(*blanks, *split), is_area=True)
+        return Plan("damage", {"saving": str(ability)}, f"{ability} save", fields=(*fields, *to_ap), is_area=True)
     if incoming.is_attack:
         weapon = incoming.attack or incoming.weapon
-        thrown = RollSpec(1, 20, weapon.to_hit if isinstance(weapon, PointsAttack) else 0)
-        roll = PromptField(
-            ("roll",), f"Attack total (d20{thrown.bonus:+})", roll=thrown, shared=True, pass_or_fail=True
-        )
-        return Plan("attack", question=f"roll against AC {target.effective('ac')}", fields=(roll, *split))
-    skipped = f"no save, and no roll against AC {target.effective('ac')}" if incoming.from_combatant else ""
-    if not split or split[0].idle:
+        roll = RollSpec(1, 20, weapon.to_hit if isinstance(weapon, PointsAttack) else 0)
+        field = PromptField(("roll",), f"Attack total (d20{roll.bonus:+})", roll=roll, shared=True, pass_or_fail=True)
+        return Plan("attack", question=f"roll against AC {ac}", fields=(field, *to_ap))
+    skipped = f"no save, and no roll against AC {ac}" if incoming.from_combatant else ""
+    if all(field.idle for field in to_ap):
         return Plan(skipped=skipped)
-    damage = "the damage" if incoming.hit is None else to_share(target, incoming.hit)
-    return Plan(question=f"how much of {damage} goes to AP?", fields=split, skipped=skipped)
+    damage = "the damage" if incoming.hit is None else damage_to_split(target, incoming.hit)
+    return Plan(question=f"how much of {damage} goes to AP?", fields=to_ap, skipped=skipped)
 
 
-def _success_so_far(incoming: IncomingHit) -> str:
+def _chosen_success(incoming: IncomingHit) -> str:
     save = incoming.inputs.get("save")
     return str(save.get("success", "half")) if isinstance(save, dict) else "half"
 
 
-def _split(target: PointsTarget, incoming: IncomingHit) -> tuple[PromptField, ...]:
+def _to_ap_field(target: PointsTarget, incoming: IncomingHit) -> tuple[PromptField, ...]:
+    """Return the "To AP" field, or nothing if there is no AP. It is idle while no damage gets through."""
     if not target.pools.ap:
         return ()
-    hit = incoming.hit
-    is_avoided = isinstance(roll := incoming.inputs.get("roll"), int) and roll < target.effective("ac")
+    hit, roll = incoming.hit, incoming.inputs.get("roll")
+    is_avoided = isinstance(roll, int) and roll < target.effective("ac")
     match incoming.inputs.get("save"):
-        case {"total": int(rolled), "dc": int(dc), "success": success} if rolled >= dc:
+        case {"total": int(total), "dc": int(dc), "success": success} if total >= dc:
             is_avoided, hit = success == "none", hit and halved(hit)
-    no_choice = is_avoided or (hit is not None and not to_share(target, hit))
+    no_choice = is_avoided or (hit is not None and not damage_to_split(target, hit))
     return (PromptField(("to_ap",), "To AP", empty="all it can", minimum=0, is_theirs=True, idle=no_choice),)

@@ -1,89 +1,91 @@
-"""The rules of Armor Points: which function answers each action."""
+"""The Armor Points ruleset: its actions, and how its pools are made, edited and reported."""
 
 from typing import Any
 
+from gritkeeper.domain.damage.arithmetic import refitted, refitted_health
 from gritkeeper.domain.ruleset.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick, TurnStart
 from gritkeeper.domain.ruleset.base import Ruleset
-from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.armor_points import damage, prompts, upkeep
+from gritkeeper.domain.ruleset.gauges import EditableValue
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
+from gritkeeper.domain.values import MAX_NUMBER, Inputs, Value, copy_with
+from gritkeeper.rulesets.armor_points import damage, models, prompts, upkeep
 from gritkeeper.rulesets.armor_points.conversion import PointsConversion
 from gritkeeper.rulesets.armor_points.display import PointsDisplay
 from gritkeeper.rulesets.armor_points.hints import PointsForecastHints, PointsFormHints
-from gritkeeper.rulesets.armor_points.models import (
-    AttackRoll,
-    DeathSave,
-    PointsDamage,
-    PointsProfile,
-    PointsTarget,
-    Pools,
-    Repair,
-    Rest,
-    Sizing,
-    Smith,
-    Stats,
-    TickToAp,
-    Wound,
-)
+from gritkeeper.rulesets.armor_points.models import AP, HP, WOUNDS, PointsTarget, Pools, Stats
 
 
 class ArmorPoints(Ruleset[Value, Stats, Pools]):
     id = "armor-points"
     name = "Armor Points"
-    profile_model = PointsProfile
+    profile_model = models.PointsProfile
     pools_model = Pools
     display_class = PointsDisplay
     forms_class = PointsFormHints
     forecast_class = PointsForecastHints
     conversion_class = PointsConversion
     actions = {
-        "damage": ActionKind(PointsDamage, "Damage"),
-        "attack": ActionKind(AttackRoll, "Attack"),
+        "damage": ActionKind(models.PointsDamage, "Damage"),
+        "attack": ActionKind(models.AttackRoll, "Attack"),
         "heal": ActionKind(Heal, "Heal"),
-        "tick_to_ap": ActionKind(TickToAp, "Tick moved to AP"),
-        "wound": ActionKind(Wound, "Wounds", in_menu=True),
-        "death_save": ActionKind(DeathSave, "Death save", in_menu=True),
-        "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
-        "repair": ActionKind(Repair, "Repair", in_menu=True, is_upkeep=True),
-        "smith": ActionKind(Smith, "Pay a smith", in_menu=True, is_upkeep=True),
-        "equip": ActionKind(Sizing, "New armor", in_menu=True),
+        "tick_to_ap": ActionKind(models.TickToAp, "Tick moved to AP"),
+        "wound": ActionKind(models.Wound, "Wounds", in_menu=True),
+        "death_save": ActionKind(models.DeathSave, "Death save", in_menu=True),
+        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_upkeep=True),
+        "repair": ActionKind(models.Repair, "Repair", in_menu=True, is_upkeep=True),
+        "smith": ActionKind(models.Smith, "Pay a smith", in_menu=True, is_upkeep=True),
+        "equip": ActionKind(models.NewArmor, "New armor", in_menu=True),
     }
 
-    pools_after_edit = staticmethod(upkeep.refit)
-    editable_values = staticmethod(upkeep.dials)
-    plan = staticmethod(prompts.plan)
-
     def initial_pools(self, stats: Stats) -> Pools:
-        return Pools(hp=stats.hp, ap=stats.all_ap)
+        return Pools(hp=stats.hp, ap=stats.total_ap)
+
+    def pools_after_edit(self, target: PointsTarget, stats: Stats) -> Pools:
+        old, pools = target.stats, target.pools
+        hp, ap = refitted_health(pools.hp, old.hp, stats.hp), refitted(pools.ap, old.total_ap, stats.total_ap)
+        return copy_with(pools, hp=hp, ap=ap)
+
+    def editable_values(self, target: PointsTarget) -> tuple[EditableValue, ...]:
+        stats, pools = target.stats, target.pools
+        return (
+            EditableValue(HP, pools.hp, stats.hp, "health"),
+            EditableValue(AP, pools.ap, stats.total_ap, "armor"),
+            EditableValue(WOUNDS, pools.wounds, max(MAX_NUMBER, pools.wounds), "health"),
+        )
 
     def resolve(self, target: PointsTarget, action: Value, attacker: Target[Any, Any] | None = None) -> Outcome[Pools]:
         match action:
-            case AttackRoll():
+            case models.AttackRoll():
                 return damage.attack(target, action)
-            case PointsDamage():
+            case models.PointsDamage():
                 return damage.hit(target, action)
             case Tick():
                 return damage.tick(target, action.hit)
-            case TickToAp():
+            case models.TickToAp():
                 return damage.tick_to_ap(target, action)
             case TurnStart():
                 return Outcome(target.pools, offer=upkeep.death_save_offer(target.pools))
             case Heal():
                 return upkeep.heal(target, action.amount)
-            case Wound():
-                return upkeep.wound(target, action.amount)
-            case DeathSave():
+            case models.Wound():
+                return upkeep.add_wounds(target, action.amount)
+            case models.DeathSave():
                 return upkeep.death_save(target, action)
-            case Repair():
+            case models.Repair():
                 return upkeep.repair(target, action)
-            case Rest():
+            case models.Rest():
                 return upkeep.rest(target, action.hours)
-            case Smith():
-                return upkeep.smith(target)
-            case Sizing():
+            case models.Smith():
+                return upkeep.pay_smith(target)
+            case models.NewArmor():
                 return upkeep.equip(target, action)
-            case SetByHand():
-                return upkeep.set_by_hand(target, action.values)
+            case SetByHand(values=values):
+                pools = upkeep.with_hp(target.pools, values[HP])
+                return Outcome(copy_with(pools, ap=values[AP], wounds=values[WOUNDS]))
         return super().resolve(target, action, attacker)
+
+    def plan(self, target: PointsTarget, incoming: IncomingHit) -> Plan:
+        return prompts.plan(target, incoming)
 
     def is_down(self, target: PointsTarget) -> bool:
         return target.pools.hp == 0

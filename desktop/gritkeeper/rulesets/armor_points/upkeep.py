@@ -1,15 +1,24 @@
-"""Between hits: healing, wounds and death saves, rests, repairs, new armor, and the GM's hand."""
+"""What changes the pools between hits: healing, wounds, death saves, rests, repairs and new armor."""
 
-from gritkeeper.domain.damage.arithmetic import moved, refitted, refitted_health, remark, restore
+from gritkeeper.domain.damage.arithmetic import moved, remark, restore
 from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.ruleset.actions import Outcome, ReplaceStats
-from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.values import MAX_NUMBER, Refusal, copy_with
-from gritkeeper.rulesets.armor_points.models import SIZES, DeathSave, PointsTarget, Pools, Repair, Sizing, Stats
+from gritkeeper.rulesets.armor_points.models import (
+    AP,
+    HP,
+    SIZES,
+    WOUNDS,
+    DeathSave,
+    NewArmor,
+    PointsTarget,
+    Pools,
+    Repair,
+)
 
-# By size: the AP added, and the percent added to the cost.
-_SIZING = dict(zip(SIZES, [(0, -25), (0, -15), (0, 0), (4, 15), (8, 25), (12, 100), (24, 500)], strict=True))
+# By size: the AP that is added to a piece of armor, and the percentage that is added to its cost.
+_SIZE_TABLE = dict(zip(SIZES, [(0, -25), (0, -15), (0, 0), (4, 15), (8, 25), (12, 100), (24, 500)], strict=True))
 _SMITH_HOURS = 2
 
 
@@ -20,23 +29,24 @@ def death_save_offer(pools: Pools) -> Offer | None:
 
 
 def with_hp(pools: Pools, hp: int) -> Pools:
+    """Return the pools at this HP. Above 0, nobody is stable or dead, and past death saves are forgotten."""
     return copy_with(pools, hp=hp, fate="unsettled", death_rolls=()) if hp else copy_with(pools, hp=0)
 
 
 def heal(target: PointsTarget, amount: int) -> Outcome[Pools]:
     if target.pools.fate == "dead":
         step = ReceiptStep(
-            rule="Dead", points=amount, text="healing does nothing", brief="dead: no effect", ruling=True
+            rule="Dead", text="healing does nothing", brief="dead: no effect", points=amount, ruling=True
         )
         return Outcome(target.pools, (step,))
-    hp, receipt = restore("HP", target.pools.hp, amount, target.stats.hp)
+    hp, receipt = restore(HP, target.pools.hp, amount, target.stats.hp)
     return Outcome(with_hp(target.pools, hp), receipt)
 
 
-def wound(target: PointsTarget, amount: int) -> Outcome[Pools]:
+def add_wounds(target: PointsTarget, amount: int) -> Outcome[Pools]:
     before = target.pools
     after = copy_with(before, wounds=max(0, before.wounds + amount))
-    step = moved("Wounds", "health", before.wounds, after.wounds, None)
+    step = moved(WOUNDS, "health", before.wounds, after.wounds, None)
     return Outcome(after, (step,), offer=None if before.death_saves_due else death_save_offer(after))
 
 
@@ -57,19 +67,19 @@ def death_save(target: PointsTarget, action: DeathSave) -> Outcome[Pools]:
     return Outcome(copy_with(pools, fate=action.fate), tuple(steps))
 
 
-def hourly(modifier: int) -> int:
+def hourly_rate(modifier: int) -> int:
     return max(0, 1 + modifier)
 
 
-def _rate(rule: str, modifier: int, unit: str, hours: int) -> ReceiptStep:
-    return remark(rule, f"{counted(hours, 'hour')} at {hourly(modifier)} {unit} an hour", ruling=modifier < -1)
+def _rate_step(rule: str, modifier: int, unit: str, hours: int) -> ReceiptStep:
+    return remark(rule, f"{counted(hours, 'hour')} at {hourly_rate(modifier)} {unit} an hour", ruling=modifier < -1)
 
 
 def rest(target: PointsTarget, hours: int) -> Outcome[Pools]:
     if target.pools.death_saves_due:
         raise Refusal("Nobody can rest while their death saves are due.")
-    healed = heal(target, hourly(target.stats.con) * hours)
-    return Outcome(healed.pools, (_rate("Rest", target.stats.con, "HP", hours), *healed.receipt))
+    healed = heal(target, hourly_rate(target.stats.con) * hours)
+    return Outcome(healed.pools, (_rate_step("Rest", target.stats.con, HP, hours), *healed.receipt))
 
 
 def repair(target: PointsTarget, action: Repair) -> Outcome[Pools]:
@@ -77,59 +87,39 @@ def repair(target: PointsTarget, action: Repair) -> Outcome[Pools]:
     if action.fine_motor is None and target.pools.fate == "dead":
         raise Refusal("The dead mend nothing. Give the Fine Motor of whoever does.", "fine_motor")
     skill = stats.fine_motor if action.fine_motor is None else action.fine_motor
-    ap, receipt = restore("AP", target.pools.ap, hourly(skill) * hours, stats.all_ap, "armor")
-    return Outcome(copy_with(target.pools, ap=ap), (_rate("Repair", skill, "AP", hours), *receipt))
+    ap, receipt = restore(AP, target.pools.ap, hourly_rate(skill) * hours, stats.total_ap, "armor")
+    return Outcome(copy_with(target.pools, ap=ap), (_rate_step("Repair", skill, AP, hours), *receipt))
 
 
-def quote(target: PointsTarget) -> str:
-    return f"about {counted(target.stats.all_ap - target.pools.ap, 'coin')} and {_SMITH_HOURS} hours"
+def smith_quote(target: PointsTarget) -> str:
+    return f"about {counted(target.stats.total_ap - target.pools.ap, 'coin')} and {_SMITH_HOURS} hours"
 
 
-def smith(target: PointsTarget) -> Outcome[Pools]:
-    full, left = target.stats.all_ap, target.pools.ap
+def pay_smith(target: PointsTarget) -> Outcome[Pools]:
+    full, left = target.stats.total_ap, target.pools.ap
     if left == full:
         raise Refusal("There is no AP to mend.")
-    return Outcome(
-        copy_with(target.pools, ap=full), (remark("Smith", quote(target)), moved("AP", "armor", left, full, None))
-    )
+    steps = (remark("Smith", smith_quote(target)), moved(AP, "armor", left, full, None))
+    return Outcome(copy_with(target.pools, ap=full), steps)
 
 
-def equip(target: PointsTarget, sizing: Sizing) -> Outcome[Pools]:
-    stats, (more_ap, percent) = target.stats, _SIZING[sizing.size]
-    ap, cost = sizing.ap + more_ap, sizing.cost * (100 + percent) // 100
-    made = f"{sizing.size.capitalize()} {sizing.piece}: {ap} AP, {counted(cost, 'coin')}"
-    fitting = SIZES[SIZES.index(stats.size) :][:2]
-    if sizing.size not in fitting:
-        wears = " or ".join(size.capitalize() for size in fitting)
-        raise Refusal(f"{made}. It does not fit: a {stats.size.capitalize()} creature wears {wears}.")
+def equip(target: PointsTarget, action: NewArmor) -> Outcome[Pools]:
+    stats = target.stats
+    extra_ap, percent = _SIZE_TABLE[action.size]
+    ap, cost = action.ap + extra_ap, action.cost * (100 + percent) // 100
+    description = f"{action.size.capitalize()} {action.piece}: {ap} AP, {counted(cost, 'coin')}"
+    fitting = SIZES[SIZES.index(stats.size) :][:2]  # its own size, and the next one up
+    if action.size not in fitting:
+        sizes = " or ".join(size.capitalize() for size in fitting)
+        raise Refusal(f"{description}. It does not fit: a {stats.size.capitalize()} creature wears {sizes}.")
     if ap > MAX_NUMBER:
-        raise Refusal(f"{made}. AP must be at most {MAX_NUMBER:,}.")
-    field, kept = ("ap", stats.shield_ap) if sizing.piece == "armor" else ("shield_ap", stats.ap)
+        raise Refusal(f"{description}. AP must be at most {MAX_NUMBER:,}.")
+    field, other_piece_ap = ("ap", stats.shield_ap) if action.piece == "armor" else ("shield_ap", stats.ap)
     # The piece that is thrown away takes the damage with it.
-    after = min(target.pools.ap, kept) + ap
+    after = min(target.pools.ap, other_piece_ap) + ap
     steps = (
-        ReceiptStep(rule="Size", text=f"AP {more_ap:+}, cost {percent:+}%".replace("-", "−")),
-        remark("It fits", made),
-        moved("AP", "armor", target.pools.ap, after, None),
+        ReceiptStep(rule="Size", text=f"AP {extra_ap:+}, cost {percent:+}%".replace("-", "−")),
+        remark("It fits", description),
+        moved(AP, "armor", target.pools.ap, after, None),
     )
     return Outcome(copy_with(target.pools, ap=after), steps, effects=(ReplaceStats(copy_with(stats, **{field: ap})),))
-
-
-def refit(target: PointsTarget, stats: Stats) -> Pools:
-    old, pools = target.stats, target.pools
-    return copy_with(
-        pools, hp=refitted_health(pools.hp, old.hp, stats.hp), ap=refitted(pools.ap, old.all_ap, stats.all_ap)
-    )
-
-
-def dials(target: PointsTarget) -> tuple[EditableValue, ...]:
-    stats, pools = target.stats, target.pools
-    return (
-        EditableValue("HP", pools.hp, stats.hp, "health"),
-        EditableValue("AP", pools.ap, stats.all_ap, "armor"),
-        EditableValue("Wounds", pools.wounds, max(MAX_NUMBER, pools.wounds), "health"),
-    )
-
-
-def set_by_hand(target: PointsTarget, values: dict[str, int]) -> Outcome[Pools]:
-    return Outcome(copy_with(with_hp(target.pools, values["HP"]), ap=values["AP"], wounds=values["Wounds"]))

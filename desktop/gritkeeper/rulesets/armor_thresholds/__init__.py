@@ -1,1 +1,1 @@
-"""A roll, less Evasion, lands in a band that costs 0 to 3 HP."""
+"""Armor Thresholds: an attack's total, less Evasion, falls in one of four bands, which cost 0 to 3 HP."""

@@ -1,11 +1,11 @@
-"""To and from the neutral creature. A hit costs 1 to 3 HP here, so health is brought down by its square root."""
+"""Converts the stats to and from `Creature`. A hit costs at most 3 HP, so HP is health's square root."""
 
 import re
 from math import isqrt
 
 from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft, NeutralAttack
-from gritkeeper.rulesets.armor_thresholds.models import Stats
+from gritkeeper.rulesets.armor_thresholds.models import DEFAULT_HP, Stats
 
 _AC_OVER_EVASION = 6
 # Dice with no damage type, then a + and the last dice of the same part: `3d4+1d8 fire`.
@@ -19,7 +19,7 @@ class ThresholdsConversion(Conversion[Stats]):
         health = creature.health
         if "light" in stats.fields or "heavy" in stats.fields:  # written for this game
             stats.give("hp", health)
-            stats.guess("hp", usual := Stats.model_fields["hp"].default, f"HP {usual}, as is usual")
+            stats.guess("hp", DEFAULT_HP, f"HP {DEFAULT_HP}, as is usual")
         elif health is not None:
             root = isqrt(health - 1) + 1
             stats.guess("hp", root, f"HP {root}: the square root of health {health}, rounded up")
@@ -30,21 +30,21 @@ class ThresholdsConversion(Conversion[Stats]):
         if (ac := creature.armor_class) is not None:
             evasion = max(0, ac - _AC_OVER_EVASION)
             stats.guess("evasion", evasion, f"Evasion {evasion}: AC {ac} less {_AC_OVER_EVASION}")
-        for leaning in DAMAGE_TRAITS:
-            stats.give(leaning, creature.damage_traits.get(leaning))
+        for trait in DAMAGE_TRAITS:
+            stats.give(trait, creature.damage_traits.get(trait))
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
         is_written_for_this_game = bool(creature.own.keys() & {"hp", "light", "heavy"})
-        both = _ASPECT_THEN_DAMAGE.fullmatch(source.damage)
-        if both and is_written_for_this_game and "aspect" not in attack.fields:
-            attack.fields |= both.groupdict()
-        elif source.damage != "0":  # Aspect Dice would add harm
+        match = _ASPECT_THEN_DAMAGE.fullmatch(source.damage)
+        if match and is_written_for_this_game and "aspect" not in attack.fields:
+            attack.fields |= match.groupdict()
+        elif source.damage != "0":  # Aspect Dice would make a harmless attack deal damage
             attack.guess("aspect", "2d6", "its attacks roll 2d6 Aspect Dice")
 
     def to_creature(self, stats: Stats) -> Creature:
-        leanings = {leaning: list(getattr(stats, leaning)) for leaning in DAMAGE_TRAITS}
+        traits = {trait: list(getattr(stats, trait)) for trait in DAMAGE_TRAITS}
         guesses = [
             f"health {stats.hp**2}: HP {stats.hp}, squared",
             f"AC: Evasion {stats.evasion} and {_AC_OVER_EVASION}",
         ]
-        return Creature("", stats.hp**2, stats.evasion + _AC_OVER_EVASION, damage_traits=leanings, guesses=guesses)
+        return Creature("", stats.hp**2, stats.evasion + _AC_OVER_EVASION, damage_traits=traits, guesses=guesses)

@@ -1,17 +1,17 @@
-"""Armor Thresholds in gauges and words."""
+"""How an Armor Thresholds combatant is shown: its gauges, hints and printed sections."""
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import Bands, Boxes, Figure, Gauge
-from gritkeeper.rulesets.armor_thresholds import damage
-from gritkeeper.rulesets.armor_thresholds.models import House, Pools, Stats, ThresholdsTarget
+from gritkeeper.rulesets.armor_thresholds import models
+from gritkeeper.rulesets.armor_thresholds.models import EVASION, HP, THRESHOLDS, House, Pools, Stats, ThresholdsTarget
 
 
 class ThresholdsDisplay(Display[House, Stats, Pools]):
-    columns = {"guard": "Evasion", "armor": damage.BANDS, "health": "HP"}
+    columns = {"guard": EVASION, "armor": THRESHOLDS, "health": HP}
     column_shares = (2, 5, 4)
-    secret_gauges = ("Evasion",)
+    secret_gauges = (EVASION,)
     down_label = "Downed"
 
     def down_state(self, target: ThresholdsTarget) -> str:
@@ -21,11 +21,10 @@ class ThresholdsDisplay(Display[House, Stats, Pools]):
         return ("Stable",) if target.pools.fate == "stable" else ()
 
     def gauges(self, target: ThresholdsTarget) -> tuple[Gauge, ...]:
-        stats = target.stats
         return (
-            Figure.of("guard", "Evasion", stats.evasion),
-            Bands("armor", damage.BANDS, 0, 0, stats.band_starts()),
-            Boxes("health", "HP", target.pools.hp, stats.hp),
+            Figure.of("guard", EVASION, target.effective("evasion")),
+            Bands("armor", THRESHOLDS, 0, 0, models.band_starts(target)),
+            Boxes("health", HP, target.pools.hp, target.stats.hp),
         )
 
     def next_hit_hint(self, target: ThresholdsTarget) -> Phrase:
@@ -35,7 +34,7 @@ class ThresholdsDisplay(Display[House, Stats, Pools]):
             return (Span("Stable.", "strong"), Span(" Any healing brings them back up."))
         if not target.pools.hp:
             return (Span("Downed.", "strong"), Span(" Nothing kills on its own: you may mark them stable or dead."))
-        one, two, three = (str(target.stats.evasion + start) for start in target.stats.band_starts())
+        one, two, three = (str(target.effective("evasion") + start) for start in models.band_starts(target))
         light = (Span(one, "armor"), Span(" costs 1 HP, ")) if one != two else ()
         rest = (Span(two, "armor"), Span(" costs 2 HP, and "), Span(three, "armor"), Span(" costs 3."))
         return (Span("An attack roll of "), *light, *rest)
@@ -44,17 +43,13 @@ class ThresholdsDisplay(Display[House, Stats, Pools]):
         return "immune" if condition.tick and condition.tick.type in target.stats.immune else ""
 
     def details(self, target: ThresholdsTarget) -> tuple[Section, ...]:
-        return self.statblock_sections(target)[1:]
+        _bands, damage_types = self.statblock_sections(target)
+        return (damage_types,)
 
     def statblock_sections(self, target: ThresholdsTarget) -> tuple[Section, ...]:
         stats = target.stats
-        light, heavy, crushing = stats.band_starts()
+        light, heavy, crushing = models.band_starts(target)
         bands = f"Light {light}: 1 HP · Heavy {heavy}: 2 HP · from {crushing}: 3 HP"
-        lists = {"Resists": stats.resist, "Vulnerable to": stats.vulnerable, "Immune to": stats.immune}
-        return (
-            Section("Damage", [Fact("", bands)]),
-            Section(
-                "Damage types",
-                [Fact(name, ", ".join(types), affects_hits=True) for name, types in lists.items() if types],
-            ),
-        )
+        traits = {"Resists": stats.resist, "Vulnerable to": stats.vulnerable, "Immune to": stats.immune}
+        facts = [Fact(name, ", ".join(types), affects_hits=True) for name, types in traits.items() if types]
+        return Section("Damage", [Fact("", bands)]), Section("Damage types", facts)

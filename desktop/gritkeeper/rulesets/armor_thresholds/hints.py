@@ -1,4 +1,4 @@
-"""The game's defaults and advice for forms, and its hints for forecasts."""
+"""Armor Thresholds' hints for forms."""
 
 from gritkeeper.domain.ruleset.form_hints import FormHints
 from gritkeeper.rulesets.armor_thresholds.models import House, Pools, Stats

@@ -10,11 +10,14 @@ from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import Flag, FormField, Label, NonNegative, Positive, Signed, Value
 
-Fate = Literal["unsettled", "stable", "dead"]
+Fate = Literal["unsettled", "stable", "dead"]  # the GM's ruling on a combatant at 0 HP
+
+EVASION, THRESHOLDS, HP = "Evasion", "Thresholds", "HP"  # the ids of the gauges, which are stored
+DEFAULT_HP = 5
 
 
 class Stats(Value):
-    hp: Annotated[Positive, FormField("HP", blank="5", layer="health")] = 5
+    hp: Annotated[Positive, FormField("HP", blank=str(DEFAULT_HP), layer="health")] = DEFAULT_HP
     evasion: Annotated[NonNegative, FormField("Evasion", "Comes off every attack roll", "0", "guard")] = 0
     light: Annotated[Positive, FormField("Light", "Damage from here costs 1 HP", layer="armor")]
     heavy: Annotated[Positive, FormField("Heavy", "Damage from here costs 2 HP; more than twice it, 3", layer="armor")]
@@ -31,17 +34,12 @@ class Stats(Value):
             raise ValueError(f"cannot be below Light ({info.data['light']})")
         return heavy
 
-    def band_starts(self, lower_by: int = 0) -> tuple[int, int, int]:
-        """The least damage that costs 1, 2 and 3 HP."""
-        heavy = max(1, self.heavy - lower_by)
-        return max(1, self.light - lower_by), heavy, 2 * heavy + 1
-
-    def leaning(self, type_: str | None) -> int:
-        """−1 resistant, 1 vulnerable. Both together cancel."""
+    def vulnerability(self, type_: str | None) -> int:
+        """Return 1 if the combatant is vulnerable to the type, −1 if it resists it, and 0 for both or neither."""
         return (type_ in self.vulnerable) - (type_ in self.resist)
 
 
-def _joined(aspect: str, damage: str) -> str:
+def _with_aspect_dice(aspect: str, damage: str) -> str:
     """Return the Aspect Dice and the damage as one formula. Healing has no Evasion to beat, so it rolls none."""
     return damage if damage.startswith("+") else f"{aspect.removeprefix('+')}+{damage}"
 
@@ -58,12 +56,12 @@ class ThresholdsAttack(Attack):
         if aspect and any(part.type for part in parse(aspect)):
             raise ValueError("take no type: it goes with the damage")
         if aspect and "damage" in info.data:
-            parse(_joined(aspect, info.data["damage"]))
+            parse(_with_aspect_dice(aspect, info.data["damage"]))
         return aspect
 
     @property
     def formula(self) -> str:
-        return _joined(self.aspect, self.damage) if self.aspect else self.damage
+        return _with_aspect_dice(self.aspect, self.damage) if self.aspect else self.damage
 
 
 class ThresholdsProfile(Profile):
@@ -73,20 +71,25 @@ class ThresholdsProfile(Profile):
 
 class Pools(Value):
     hp: int
-    # The GM's mark on one who is at 0 HP. Stored pools are compared as JSON, and older ones lack the key.
+    # The default is left out of the JSON, because stored pools are compared as JSON and older ones lack the key.
     fate: Fate = Field("unsettled", exclude_if=lambda fate: fate == "unsettled")
 
 
 ThresholdsTarget = Target[Stats, Pools]
 
 
+def band_starts(target: ThresholdsTarget, lower_by: int = 0) -> tuple[int, int, int]:
+    """Return the lowest damage that costs 1, 2 and 3 HP. No modifier puts Heavy below Light."""
+    light = max(1, target.effective("light") - lower_by)
+    heavy = max(light, target.effective("heavy") - lower_by)
+    return light, heavy, 2 * heavy + 1
+
+
 class House(Value):
     resistance: Annotated[
         Literal["damage", "hp"],
         FormField(
-            "Resistance and vulnerability",
-            choices=("Halve or double the damage", "Move the HP lost by 1"),
-            width=3,
+            "Resistance and vulnerability", choices=("Halve or double the damage", "Move the HP lost by 1"), width=3
         ),
     ] = "damage"
 
@@ -103,9 +106,9 @@ class ThresholdsDamage(Damage):
 
 
 class AttackRoll(ThresholdsDamage):
-    """Its hit is the total rolled."""
+    """An attack whose `hit` is the total rolled, before Evasion comes off."""
 
-    half: Flag = False
+    half: Flag = False  # halve what is left after Evasion
 
 
 class Rest(Value):
@@ -113,7 +116,7 @@ class Rest(Value):
 
 
 class Check(Value):
-    """A check at 0 HP, the GM's mark of stable or dead, or both. Neither follows from the other."""
+    """A check at 0 HP, the GM's ruling of stable or dead, or both. Neither follows from the other."""
 
     total: Annotated[Signed | None, FormField("Total", blank="not noted", width=2)] = None
     kind: Annotated[Literal["fortitude", "resolve"], FormField("Check", choices=("Fortitude", "Resolve"), width=2)] = (

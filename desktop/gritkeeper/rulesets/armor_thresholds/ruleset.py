@@ -1,4 +1,4 @@
-"""The rules of Armor Thresholds: which function answers each action."""
+"""The Armor Thresholds ruleset: its actions, and how its pools are made, edited and reported."""
 
 from typing import Any
 
@@ -8,39 +8,28 @@ from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import Inputs, Value
-from gritkeeper.rulesets.armor_thresholds import damage, upkeep
+from gritkeeper.rulesets.armor_thresholds import damage, models, upkeep
 from gritkeeper.rulesets.armor_thresholds.conversion import ThresholdsConversion
 from gritkeeper.rulesets.armor_thresholds.display import ThresholdsDisplay
 from gritkeeper.rulesets.armor_thresholds.hints import ThresholdsFormHints
-from gritkeeper.rulesets.armor_thresholds.models import (
-    AttackRoll,
-    Check,
-    House,
-    Pools,
-    Rest,
-    Stats,
-    ThresholdsAttack,
-    ThresholdsDamage,
-    ThresholdsProfile,
-    ThresholdsTarget,
-)
+from gritkeeper.rulesets.armor_thresholds.models import HP, House, Pools, Stats, ThresholdsAttack, ThresholdsTarget
 
 
 class ArmorThresholds(Ruleset[House, Stats, Pools]):
     id = "armor-thresholds"
     name = "Armor Thresholds"
-    profile_model = ThresholdsProfile
+    profile_model = models.ThresholdsProfile
     pools_model = Pools
     house_model = House
     display_class = ThresholdsDisplay
     forms_class = ThresholdsFormHints
     conversion_class = ThresholdsConversion
     actions = {
-        "damage": ActionKind(ThresholdsDamage, "Damage"),
-        "attack": ActionKind(AttackRoll, "Attack", is_total=True),
+        "damage": ActionKind(models.ThresholdsDamage, "Damage"),
+        "attack": ActionKind(models.AttackRoll, "Attack", is_total=True),
         "heal": ActionKind(Heal, "Heal"),
-        "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
-        "check": ActionKind(Check, "Check at 0 HP", in_menu=True, needs_one_of=("passed", "fate")),
+        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_upkeep=True),
+        "check": ActionKind(models.Check, "Check at 0 HP", in_menu=True, needs_one_of=("passed", "fate")),
     }
 
     def initial_pools(self, stats: Stats) -> Pools:
@@ -53,18 +42,18 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         self, target: ThresholdsTarget, action: Value, attacker: Target[Any, Any] | None = None
     ) -> Outcome[Pools]:
         match action:
-            case AttackRoll():
+            case models.AttackRoll():
                 return damage.attack(self.house, target, action)
-            case ThresholdsDamage():
+            case models.ThresholdsDamage():
                 return damage.hit(self.house, target, action)
             case Tick():
                 return damage.tick(target, action.hit)
-            case Heal() | Rest():
+            case Heal() | models.Rest():
                 return upkeep.heal(target, action.amount)
-            case Check():
+            case models.Check():
                 return upkeep.check(target.pools, action)
             case SetByHand():
-                return Outcome(upkeep.with_hp(target.pools, action.values["HP"]))
+                return Outcome(upkeep.with_hp(target.pools, action.values[HP]))
         return super().resolve(target, action, attacker)
 
     def plan(self, target: ThresholdsTarget, incoming: IncomingHit) -> Plan:
@@ -76,7 +65,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         # Another game's attack has damage, and no roll for Evasion to come off.
         is_rolled = isinstance(attack, ThresholdsAttack) and not incoming.direct
         action = "attack" if is_rolled else "damage"
-        if attack.damage == "0" or not attack.condition:  # a net's Aspect Dice need only beat Evasion
+        if attack.damage == "0" or not attack.condition:  # with no damage, such as a net, it need only beat Evasion
             return Plan(action)
         return Plan(action, {"condition": attack.condition}, inflicts=False)
 
@@ -90,4 +79,4 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         return {"hp": target.pools.hp, "fate": target.pools.fate}
 
     def editable_values(self, target: ThresholdsTarget) -> tuple[EditableValue, ...]:
-        return (EditableValue("HP", target.pools.hp, target.stats.hp, "health"),)
+        return (EditableValue(HP, target.pools.hp, target.stats.hp, "health"),)

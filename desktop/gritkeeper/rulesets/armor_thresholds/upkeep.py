@@ -1,10 +1,10 @@
-"""Between hits: healing, and what becomes of one who is at 0 HP."""
+"""What changes the pools between hits: healing, and the check at 0 HP."""
 
 from gritkeeper.domain.damage.arithmetic import remark, restore
 from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import Refusal, copy_with
-from gritkeeper.rulesets.armor_thresholds.models import Check, Pools, ThresholdsTarget
+from gritkeeper.rulesets.armor_thresholds.models import HP, Check, Pools, ThresholdsTarget
 
 
 def with_hp(pools: Pools, hp: int) -> Pools:
@@ -15,10 +15,10 @@ def with_hp(pools: Pools, hp: int) -> Pools:
 def heal(target: ThresholdsTarget, amount: int) -> Outcome[Pools]:
     if target.pools.fate == "dead":
         step = ReceiptStep(
-            rule="Dead", points=amount, text="healing does nothing", brief="dead: no effect", ruling=True
+            rule="Dead", text="healing does nothing", brief="dead: no effect", points=amount, ruling=True
         )
         return Outcome(target.pools, (step,))
-    hp, receipt = restore("HP", target.pools.hp, amount, target.stats.hp)
+    hp, receipt = restore(HP, target.pools.hp, amount, target.stats.hp)
     return Outcome(with_hp(target.pools, hp), receipt)
 
 

@@ -1,4 +1,4 @@
-"""From the neutral creature. HITS are its health."""
+"""Makes Grit stats from an imported creature, whose health becomes HITS."""
 
 import re
 
@@ -19,13 +19,13 @@ class GritConversion(Conversion[Stats]):
             stats.admit(f"Grit {min(AUTO_GRIT_CAP, hits // 4)}: a quarter of HITS, {AUTO_GRIT_CAP} at most")
 
     def split_attack(self, text: str) -> tuple[str, Inputs]:
-        """`Bite 1d4 vs AF, TL 2`"""
-        own: Inputs = {}
+        """Take the defence and the TL, in either order, off the end of a text such as `Bite 1d4 vs AF, TL 2`."""
+        fields: Inputs = {}
         for _ in range(2):
-            if found := _ROLL.search(text):
-                own |= {"tl": int(found["tl"])} if found["tl"] else {"defence": found["defence"].upper()}
-                text = text[: found.start()]
-        return text, own
+            if match := _ROLL.search(text):
+                fields |= {"tl": int(match["tl"])} if match["tl"] else {"defence": match["defence"].upper()}
+                text = text[: match.start()]
+        return text, fields
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
         if not creature.side.is_party:

@@ -1,173 +1,176 @@
-"""A hit's way through Grit, DR and HITS."""
+"""How a hit goes through Grit, DR and HITS."""
 
 from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, lose
 from gritkeeper.domain.damage.hit import Hit, Part, lessened, total
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import copy_with
-from gritkeeper.rulesets.grit.models import (
-    Band,
-    GritDamage,
-    GritTarget,
-    House,
-    Pools,
-    Stats,
-    base_in_force,
-    next_ceiling,
-)
+from gritkeeper.rulesets.grit import models
+from gritkeeper.rulesets.grit.models import DR, GRIT, HITS, Band, GritDamage, GritTarget, House, Pools, Stats
+
+_BAND_TEXTS = {"none": "takes nothing", "meets_dr": "meets DR", "past_dr": "goes past DR"}
 
 
-def hit(house: House, target: GritTarget, damage: GritDamage) -> Outcome[Pools]:
-    passage = _Passage(target, damage.hit)
+def hit(house: House, target: GritTarget, action: GritDamage) -> Outcome[Pools]:
+    resolver = _HitResolver(target, action.hit)
     if not target.stats.is_player:
-        passage.through_all_layers()
-        passage.erode_grit(damage.explosions)
-    elif damage.outcome:
-        band: Band = getattr(house, damage.outcome)
-        title = " ".join(filter(None, (damage.defence, damage.outcome.capitalize())))
-        passage.through_band(title, band, erodes=damage.defence in band.erodes_after)
+        resolver.apply_all_layers()
+        resolver.erode_grit(action.explosions)
+    elif action.outcome:
+        band: Band = getattr(house, action.outcome)
+        title = " ".join(filter(None, (action.defence, action.outcome.capitalize())))
+        resolver.apply_band(title, band, erodes=action.defence in band.erodes_after)
     else:
-        passage.through_dr(erodes=False)
-        passage.into_hits()
-    return passage.outcome()
+        resolver.apply_dr(erodes=False)
+        resolver.reduce_hits()
+    return resolver.outcome()
 
 
 def tick(target: GritTarget, parts: Hit) -> Outcome[Pools]:
-    passage = _Passage(target, parts)
+    resolver = _HitResolver(target, parts)
     if target.stats.is_player:
-        passage.steps.append(ReceiptStep(rule="Tick", points=0, text="goes past a player's DR", ruling=True))
-        passage.into_hits()
+        resolver.steps.append(ReceiptStep(rule="Tick", points=0, text="goes past a player's DR", ruling=True))
+        resolver.reduce_hits()
     else:
-        passage.steps.append(ReceiptStep(rule="Tick", text="an ordinary hit, after the reset", ruling=True))
-        passage.through_all_layers()
-    return passage.outcome()
+        resolver.steps.append(ReceiptStep(rule="Tick", text="an ordinary hit, after the reset", ruling=True))
+        resolver.apply_all_layers()
+    return resolver.outcome()
 
 
-def reach_phase(stats: Stats, pools: Pools) -> Outcome[Pools]:
+def advance_phase(stats: Stats, pools: Pools) -> Outcome[Pools]:
+    """Return the pools in the last phase that their HITS have reached. Healing never undoes a phase."""
     if not stats.phases:
         return Outcome(pools)
-    phases = stats.phases_in_turn
+    phases = stats.ordered_phases
     reached = sum(pools.hits * 100 < phase.below_percent * stats.hits for phase in phases)
     if reached <= pools.phase:
         return Outcome(pools)
     phase = phases[reached - 1]
     text = f"below {phase.below_percent}%: base Grit {phase.grit} from the next reset"
-    pools = copy_with(pools, phase=reached, base_until_reset=base_in_force(stats, pools))
+    pools = copy_with(pools, phase=reached, base_until_reset=models.present_base_grit(stats, pools))
     return Outcome(pools, (ReceiptStep(rule="Phase", layer="guard", text=text, brief=text, ruling=True),))
 
 
-class _Passage:
-    """The pools, what is left of the hit, and the receipt so far."""
+class _HitResolver:
+    """Takes one hit through the layers. Each layer updates `pools`, takes from `remaining` and adds to `steps`."""
 
     def __init__(self, target: GritTarget, parts: Hit) -> None:
         self.target, self.stats, self.pools = target, target.stats, target.pools
-        self.left = tuple(part for part in parts if part.amount)
+        self.remaining = tuple(part for part in parts if part.amount)
         self.landed = True
-        self.steps = [] if self.left else [FOR_NOTHING]
+        self.steps = [] if self.remaining else [FOR_NOTHING]
 
     def outcome(self) -> Outcome[Pools]:
         return Outcome(self.pools, tuple(self.steps), self.landed)
 
-    def through_all_layers(self) -> None:
-        if self.left:
-            self.through_grit()
-            self.through_dr(erodes=True)
-            self.into_hits()
+    def apply_all_layers(self) -> None:
+        if self.remaining:
+            self.fill_grit()
+            self.apply_dr(erodes=True)
+            self.reduce_hits()
 
-    def through_band(self, title: str, band: Band, erodes: bool) -> None:
-        text = {"none": "takes nothing", "meets_dr": "meets DR", "past_dr": "goes past DR"}[band.damage]
-        stopped = total(self.left) if band.damage == "none" else 0
+    def apply_band(self, title: str, band: Band, erodes: bool) -> None:
+        text = _BAND_TEXTS[band.damage]
+        stopped = total(self.remaining) if band.damage == "none" else 0
         brief = title if band.damage == "meets_dr" else f"{title} {text}"
         self.steps.append(ReceiptStep(rule=title, points=stopped, text=text, brief=brief, ruling=True))
         if band.damage == "none":
-            self.left, self.landed = (), False
+            self.remaining, self.landed = (), False
             return
         if band.damage == "meets_dr":
-            self.through_dr(erodes)
-        self.into_hits()
+            self.apply_dr(erodes)
+        self.reduce_hits()
 
-    def through_grit(self) -> None:
+    def fill_grit(self) -> None:
         before, ceiling = self.pools.filled, self.pools.ceiling
-        after = min(ceiling, before + total(self.left))
-        breaks = before < after == ceiling
+        after = min(ceiling, before + total(self.remaining))
+        points, call_out = after - before, ""
         if before == ceiling:
             text, brief = "already broken" if ceiling else "none to fill", ""
-        elif breaks:
-            text, brief = f"fills to {ceiling}", f"Grit {after - before}"
+        elif after == ceiling:
+            text, brief, call_out = f"fills to {ceiling}", f"Grit {points}", BREAKTHROUGH
         else:
             text, brief = f"fills to {after} of {ceiling}", f"Grit {after} of {ceiling}"
-        if after > before:
-            self.left, self.pools = lessened(self.left, after - before), copy_with(self.pools, filled=after)
+        if points > 0:
+            self.remaining, self.pools = lessened(self.remaining, points), copy_with(self.pools, filled=after)
         self.steps.append(
             ReceiptStep(
-                rule="Grit",
-                layer="guard",
-                points=after - before,
-                before=before,
-                after=after,
+                rule=GRIT,
                 text=text,
                 brief=brief,
-                call_out=BREAKTHROUGH if breaks else "",
+                points=points,
+                layer="guard",
+                before=before,
+                after=after,
+                call_out=call_out,
             )
         )
 
-    def through_dr(self, erodes: bool) -> None:
-        values = self.pools.dr
-        absorbed: dict[int, int] = {}
+    def apply_dr(self, erodes: bool) -> None:
+        """Let each part meet its best DR pool. Parts that meet the same pool share it, and it erodes only by 1."""
+        before = self.pools.dr
+        absorbed: dict[int, int] = {}  # points, by the index of the pool
         passed = []
-        for part in self.left:
-            pool = self._pool_for(part)
+        for part in self.remaining:
+            index = self._best_dr_pool(part)
             stopped = 0
-            if pool is not None:
-                stopped = min(part.amount, self.target.effective("dr", values[pool]) - absorbed.get(pool, 0))
-                absorbed[pool] = absorbed.get(pool, 0) + stopped
+            if index is not None:
+                stopped = min(part.amount, self.target.effective("dr", before[index]) - absorbed.get(index, 0))
+                absorbed[index] = absorbed.get(index, 0) + stopped
             passed.append(copy_with(part, amount=part.amount - stopped) if stopped else part)
         if not absorbed:
-            why = "not reached" if not self.left else "none against this type" if values else "has none"
-            self.steps.append(ReceiptStep(rule="DR", layer="armor", points=0, text=why))
-        worn = tuple(max(0, value - 1) if erodes and absorbed.get(pool) else value for pool, value in enumerate(values))
-        self.steps += [self._dr_step(pool, points, worn[pool]) for pool, points in absorbed.items()]
-        self.left, self.pools = tuple(passed), self.pools if worn == values else copy_with(self.pools, dr=worn)
+            text = "none against this type" if before else "has none"
+            self.steps.append(
+                ReceiptStep(rule=DR, text=text if self.remaining else "not reached", layer="armor", points=0)
+            )
+        after = tuple(max(0, dr - 1) if erodes and absorbed.get(index) else dr for index, dr in enumerate(before))
+        self.steps += [self._dr_step(index, points, after[index]) for index, points in absorbed.items()]
+        self.remaining = tuple(passed)
+        if after != before:
+            self.pools = copy_with(self.pools, dr=after)
 
-    def _pool_for(self, part: Part) -> int | None:
-        """The highest that fits; a typed pool wins a tie, then the first listed."""
+    def _best_dr_pool(self, part: Part) -> int | None:
+        """Return the index of the highest pool that applies. A typed pool wins a tie, and then the first listed."""
         pools = self.stats.dr
-        if len(pools) == 1:
+        if len(pools) == 1:  # the common case, kept quick for the forecast
             return 0 if pools[0].type in (None, part.type) else None
-        fitting = [at for at, pool in enumerate(pools) if pool.type in (None, part.type)]
-        return max(fitting, key=lambda at: (self.pools.dr[at], pools[at].type is not None), default=None)
+        matching = [index for index, pool in enumerate(pools) if pool.type in (None, part.type)]
+        return max(matching, key=lambda index: (self.pools.dr[index], pools[index].type is not None), default=None)
 
-    def _dr_step(self, pool: int, points: int, after: int) -> ReceiptStep:
-        label, before = self.stats.dr_labels[pool], self.pools.dr[pool]
+    def _dr_step(self, index: int, points: int, after: int) -> ReceiptStep:
+        id_, before = self.stats.dr_labels[index], self.pools.dr[index]
         if not points:
             text, brief = "nothing left to absorb with", ""
         elif after < before:
-            text, brief = f"absorbed, erodes {before} → {after}", f"{label} absorbs {points} ({before} → {after})"
+            text, brief = f"absorbed, erodes {before} → {after}", f"{id_} absorbs {points} ({before} → {after})"
         else:
-            text, brief = "absorbed, does not erode", f"{label} absorbs {points}"
-        ruling = self.stats.is_player or len(self.stats.dr) > 1 or self.stats.dr[pool].type is not None
+            text, brief = "absorbed, does not erode", f"{id_} absorbs {points}"
+        ruling = self.stats.is_player or len(self.stats.dr) > 1 or self.stats.dr[index].type is not None
         return ReceiptStep(
-            rule=label, layer="armor", points=points, before=before, after=after, text=text, brief=brief, ruling=ruling
+            rule=id_, text=text, brief=brief, points=points, layer="armor", before=before, after=after, ruling=ruling
         )
 
-    def into_hits(self) -> None:
-        after, lost = lose("HITS", self.pools.hits, total(self.left))
-        self.steps += lost
-        phased = reach_phase(self.stats, self.pools if after == self.pools.hits else copy_with(self.pools, hits=after))
-        self.left, self.pools = (), phased.pools
-        self.steps += phased.receipt if after else ()
+    def reduce_hits(self) -> None:
+        hits, steps = lose(HITS, self.pools.hits, total(self.remaining))
+        self.steps += steps
+        if hits != self.pools.hits:
+            self.pools = copy_with(self.pools, hits=hits)
+        phase_change = advance_phase(self.stats, self.pools)
+        self.remaining, self.pools = (), phase_change.pools
+        if hits:
+            self.steps += phase_change.receipt
 
     def erode_grit(self, explosions: int) -> None:
         if not explosions:
             return
-        if self.stats.base_grit <= 1:
+        if self.stats.is_mook:
             self.steps.append(
-                ReceiptStep(rule="Crit", layer="guard", text="Grit 0 or 1 does not erode", brief="no erosion")
+                ReceiptStep(rule="Crit", text="Grit 0 or 1 does not erode", brief="no erosion", layer="guard")
             )
             return
-        before = next_ceiling(self.stats, self.pools)
+        before = models.next_ceiling(self.stats, self.pools)
         self.pools = copy_with(self.pools, erosion=self.pools.erosion + explosions)
-        after = next_ceiling(self.stats, self.pools)
+        after = models.next_ceiling(self.stats, self.pools)
         text = f"Grit {before} → {after} from the next reset"
         brief = f"crit erodes Grit {before} → {after}"
         self.steps.append(ReceiptStep(rule="Crit", layer="guard", before=before, after=after, text=text, brief=brief))

@@ -1,4 +1,4 @@
-"""Grit in gauges and words."""
+"""How a Grit combatant is shown: its gauges, hints and printed sections."""
 
 from dataclasses import replace
 
@@ -6,64 +6,52 @@ from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import Bar, Eroding, Gauge, Pips
-from gritkeeper.rulesets.grit.models import (
-    GritAttack,
-    GritTarget,
-    House,
-    Pools,
-    Stats,
-    base_in_force,
-    base_now,
-    next_ceiling,
-)
+from gritkeeper.rulesets.grit import models
+from gritkeeper.rulesets.grit.models import DR, GRIT, HITS, GritAttack, GritTarget, House, Pools, Stats
 
 
 class GritDisplay(Display[House, Stats, Pools]):
-    columns = {"guard": "Grit", "armor": "DR", "health": "HITS"}
+    columns = {"guard": GRIT, "armor": DR, "health": HITS}
     column_shares = (43, 31, 35)
 
     def gauges(self, target: GritTarget) -> tuple[Gauge, ...]:
         stats, pools = target.stats, target.pools
-        found: list[Gauge] = []
+        gauges: list[Gauge] = []
         if not stats.is_player:
-            found.append(
-                Pips("guard", "Grit", pools.filled, pools.ceiling, next_ceiling(stats, pools), base_now(stats, pools))
-            )
-        found += [
-            Eroding("armor", label, value, pool.value, pool.type or "")
-            for label, pool, value in zip(stats.dr_labels, stats.dr, pools.dr, strict=True)
-        ]
-        return (*found, Bar("health", "HITS", pools.hits, stats.hits))
+            next_ceiling, uneroded = models.next_ceiling(stats, pools), models.next_base_grit(stats, pools)
+            gauges.append(Pips("guard", GRIT, pools.filled, pools.ceiling, next_ceiling, uneroded))
+        for id_, pool, value in zip(stats.dr_labels, stats.dr, pools.dr, strict=True):
+            gauges.append(Eroding("armor", id_, value, pool.value, pool.type or ""))
+        return (*gauges, Bar("health", HITS, pools.hits, stats.hits))
 
     def public_gauges(self, target: GritTarget) -> tuple[Gauge, ...]:
         """The players see what erosion will do to the meter, but not what a new phase will."""
-        base = base_in_force(target.stats, target.pools)
+        base = models.present_base_grit(target.stats, target.pools)
+        next_full = max(0, base - target.pools.erosion)
         return tuple(
-            replace(gauge, next_full=max(0, base - target.pools.erosion), uneroded=base)
-            if isinstance(gauge, Pips)
-            else gauge
+            replace(gauge, next_full=next_full, uneroded=base) if isinstance(gauge, Pips) else gauge
             for gauge in self.gauges(target)
         )
 
     def extra_stats(self, stats: Stats) -> tuple[str, ...]:
         if stats.is_player:
             return (f"AF {stats.af}", f"DF {stats.df}", f"EF {stats.ef}")
-        return tuple(f"below {phase.below_percent}% HITS: base Grit {phase.grit}" for phase in stats.phases_in_turn)
+        return tuple(f"below {phase.below_percent}% HITS: base Grit {phase.grit}" for phase in stats.ordered_phases)
 
     def next_hit_hint(self, target: GritTarget) -> Phrase:
         stats, pools = target.stats, target.pools
         if not pools.hits:
             return (Span("Down.", "strong"), Span(" Any healing brings them back up."))
-        room = pools.ceiling - pools.filled
-        plain_dr = max((value for pool, value in zip(stats.dr, pools.dr, strict=True) if not pool.type), default=0)
-        untyped = " untyped" * any(pool.type for pool in stats.dr)
-        drop = (Span(f"{room + plain_dr + pools.hits}{untyped}", "strong"), Span(" in one hit drops them."))
-        if room:
-            return (Span(f"{room} more", "guard"), Span(" breaks Grit. "), *drop)
+        grit_left = pools.ceiling - pools.filled
+        untyped_dr = max((value for pool, value in zip(stats.dr, pools.dr, strict=True) if not pool.type), default=0)
+        untyped = " untyped" if any(pool.type for pool in stats.dr) else ""
+        to_drop = (Span(f"{grit_left + untyped_dr + pools.hits}{untyped}", "strong"), Span(" in one hit drops them."))
+        if grit_left:
+            return (Span(f"{grit_left} more", "guard"), Span(" breaks Grit. "), *to_drop)
         if stats.is_player:
-            return drop
+            return to_drop
         state = Span("Grit is broken", "alert") if pools.ceiling else Span("No Grit", "strong")
-        return (state, Span(": any hit erodes DR. " if any(pools.dr) else ". "), *drop)
+        return (state, Span(": any hit erodes DR. " if any(pools.dr) else ". "), *to_drop)
 
     def player_reminder(self, target: GritTarget) -> str:
         pools = target.pools
@@ -75,14 +63,10 @@ class GritDisplay(Display[House, Stats, Pools]):
         stats = target.stats
         if stats.is_player:
             return (Section("Defences", [Fact("", " · ".join(self.extra_stats(stats)))]),)
-        rows = [Fact(f"Below {phase.below_percent}% HITS", f"base Grit {phase.grit}") for phase in stats.phases_in_turn]
+        rows = [Fact(f"Below {phase.below_percent}% HITS", f"base Grit {phase.grit}") for phase in stats.ordered_phases]
         return (Section("Phases", rows),) if rows else ()
 
     def attack_note(self, profile: Profile, attack: GritAttack) -> str:
         if profile.stats.is_player:
             return "crits erode Grit" if attack.erodes else ""
-        return roll_against(attack)
-
-
-def roll_against(attack: GritAttack) -> str:
-    return attack.defence if attack.tl is None else f"{attack.defence} against TL {attack.tl}"
+        return attack.defence if attack.tl is None else f"{attack.defence} against TL {attack.tl}"

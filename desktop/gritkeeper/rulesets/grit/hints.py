@@ -1,4 +1,4 @@
-"""The game's defaults and advice for forms, and its hints for forecasts."""
+"""Grit's defaults and advice for forms, and its hints for forecasts."""
 
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
@@ -16,7 +16,7 @@ class GritFormHints(FormHints[House, Stats, Pools]):
             notes.append(
                 f"Grit above {AUTO_GRIT_CAP} is allowed, but toughness belongs in DR and HITS. Add no further layers."
             )
-        if stats.base_grit <= 1:
+        if stats.is_mook:
             notes.append("Grit 0 or 1 is a mook: crits do not erode it. Add no further layers.")
         return tuple(notes)
 
@@ -35,5 +35,5 @@ class GritForecastHints(ForecastHints[Stats, Pools]):
     guessed_odds_field = "odds"
 
     def tuning_ranges(self, stats: Stats) -> dict[str, range]:
-        """A mook stays a mook, and any other creature stays within the game's cap."""
-        return {"grit": range(2) if stats.base_grit <= 1 else range(2, AUTO_GRIT_CAP + 1)}
+        """Keep a mook a mook, and any other creature within the game's cap."""
+        return {"grit": range(2) if stats.is_mook else range(2, AUTO_GRIT_CAP + 1)}

@@ -10,13 +10,13 @@ from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import FormField, NonNegative, Percent, Positive, Signed, Value, is_none
 
-AUTO_GRIT_CAP = 8
+GRIT, DR, HITS = "Grit", "DR", "HITS"  # the ids of the gauges, which are stored
+AUTO_GRIT_CAP = 8  # the most Grit that a creature gets from its HITS
 
-Defence = Literal["AF", "DF", "EF"]
-BandName = Literal["deflect", "solid", "clean", "punishing"]
+Defence = Literal["AF", "DF", "EF"]  # the three rolls that a player can defend with
+BandName = Literal["deflect", "solid", "clean", "punishing"]  # the results of that roll, the best first
 
-_CREATURE = ("stats.kind", "creature")
-_PLAYER = ("stats.kind", "player")
+_CREATURE, _PLAYER = ("stats.kind", "creature"), ("stats.kind", "player")  # for `only_if`
 
 
 class DrPool(Value):
@@ -25,23 +25,27 @@ class DrPool(Value):
 
 
 class Phase(Value):
+    """A boss's base Grit changes once its HITS fall below a percentage."""
+
     below_percent: Annotated[Percent, FormField("Below % of HITS")]
     grit: Annotated[NonNegative, FormField("Grit becomes")]
 
 
 @lru_cache(256)
-def _labels(*types: str | None) -> tuple[str, ...]:
-    plain = [f"{type_} DR" if type_ else "DR" for type_ in types]
-    return tuple(label if label not in plain[:at] else f"{label} ({at + 1})" for at, label in enumerate(plain))
+def _dr_ids(*types: str | None) -> tuple[str, ...]:
+    ids = [f"{type_} {DR}" if type_ else DR for type_ in types]
+    return tuple(f"{id_} ({index + 1})" if id_ in ids[:index] else id_ for index, id_ in enumerate(ids))
 
 
 class Stats(Value):
+    """A statblock's numbers, which no hit changes. Forms ask for the fields in this order."""
+
     hits: Annotated[Positive, FormField("HITS", layer="health")]
     grit: Annotated[
         NonNegative | None,
         FormField("Grit", "Left empty: a quarter of HITS, 8 at most", "auto", "guard", only_if=_CREATURE),
     ] = None
-    af: Annotated[Signed, FormField("AF", blank="0", only_if=_PLAYER)] = 0
+    af: Annotated[Signed, FormField("AF", blank="0", only_if=_PLAYER)] = 0  # one score for each Defence
     df: Annotated[Signed, FormField("DF", blank="0", only_if=_PLAYER)] = 0
     ef: Annotated[Signed, FormField("EF", blank="0", only_if=_PLAYER)] = 0
     kind: Annotated[
@@ -70,12 +74,17 @@ class Stats(Value):
         return min(AUTO_GRIT_CAP, self.hits // 4) if self.grit is None else self.grit
 
     @property
-    def dr_labels(self) -> tuple[str, ...]:
-        return _labels(*[pool.type for pool in self.dr])
+    def is_mook(self) -> bool:
+        return self.base_grit <= 1
 
     @property
-    def phases_in_turn(self) -> list[Phase]:
-        """In the order that falling HITS reaches them. Of two at one percent, the first listed holds."""
+    def dr_labels(self) -> tuple[str, ...]:
+        """The gauge id of each DR pool, such as "DR", "fire DR" or, for a repeat in third place, "DR (3)"."""
+        return _dr_ids(*[pool.type for pool in self.dr])
+
+    @property
+    def ordered_phases(self) -> list[Phase]:
+        """The phases in the order that falling HITS reach them. Of two at one percentage, the first listed wins."""
         return [] if self.is_player else sorted(self.phases, key=lambda phase: phase.below_percent)[::-1]
 
 
@@ -99,32 +108,37 @@ class GritProfile(Profile):
 
 
 class Pools(Value):
+    """All that a hit can change. The Grit meter resets as the creature's turn starts."""
+
     hits: int
-    dr: tuple[int, ...]
-    filled: int = 0
-    ceiling: int = 0
-    erosion: int = 0
+    dr: tuple[int, ...]  # what is left of each pool of `Stats.dr`
+    filled: int = 0  # the damage in the Grit meter
+    ceiling: int = 0  # the damage that breaks the meter, until the next reset
+    erosion: int = 0  # what crits take off the ceiling at every reset
     phase: int = 0  # how many of its phases it has reached
-    base_until_reset: int | None = Field(None, exclude_if=is_none)  # the base Grit in force, while a new phase waits
+    base_until_reset: int | None = Field(None, exclude_if=is_none)  # the old base Grit, while a new phase waits
 
 
 GritTarget = Target[Stats, Pools]
 
 
-def base_now(stats: Stats, pools: Pools) -> int:
-    return stats.phases_in_turn[pools.phase - 1].grit if pools.phase else stats.base_grit
+def next_base_grit(stats: Stats, pools: Pools) -> int:
+    """Return the base Grit from the next reset on: that of the last phase reached, or else the statblock's."""
+    return stats.ordered_phases[pools.phase - 1].grit if pools.phase else stats.base_grit
 
 
-def base_in_force(stats: Stats, pools: Pools) -> int:
+def present_base_grit(stats: Stats, pools: Pools) -> int:
     """Return the base Grit of the present meter. A phase that has just been reached changes only the next one."""
-    return base_now(stats, pools) if pools.base_until_reset is None else pools.base_until_reset
+    return next_base_grit(stats, pools) if pools.base_until_reset is None else pools.base_until_reset
 
 
 def next_ceiling(stats: Stats, pools: Pools) -> int:
-    return max(0, base_now(stats, pools) - pools.erosion)
+    return max(0, next_base_grit(stats, pools) - pools.erosion)
 
 
 class Band(Value):
+    """What a hit does to a player whose defence roll lands in this band."""
+
     damage: Annotated[
         Literal["none", "meets_dr", "past_dr"],
         FormField("damage", choices=("Takes nothing", "Meets DR", "Goes past DR"), width=3),
@@ -133,7 +147,7 @@ class Band(Value):
 
 
 class BandOdds(Value):
-    """The game does not publish them."""
+    """How often a defence roll lands in each band. The game does not publish this, so it is the GM's guess."""
 
     deflect: Annotated[Percent, FormField("Deflect", width=3)] = 25
     solid: Annotated[Percent, FormField("Solid", width=3)] = 40
@@ -142,7 +156,7 @@ class BandOdds(Value):
 
     @field_validator("punishing")
     @classmethod
-    def _not_all_nothing(cls, punishing: int, info: ValidationInfo) -> int:
+    def _not_all_zero(cls, punishing: int, info: ValidationInfo) -> int:
         if not punishing and not any(info.data.values()):
             raise ValueError("cannot be 0 when the others are")
         return punishing

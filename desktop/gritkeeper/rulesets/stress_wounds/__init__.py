@@ -1,1 +1,4 @@
-"""Successes give a tier. What passes DR comes off Stress, or is a Wound."""
+"""Stress & Wounds: a pool of dice is rolled for successes, which are compared with a target number (TN).
+
+Only players and allies roll, whether they attack or defend. Damage that passes DR comes off Stress, or is a Wound.
+"""

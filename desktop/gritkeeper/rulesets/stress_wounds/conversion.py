@@ -1,4 +1,4 @@
-"""To and from the neutral creature. Vitality is also a pool of dice, so it grows with the square root of health."""
+"""Converts the stats to and from `Creature`. Vitality is also dice, so it grows with the square root of health."""
 
 import re
 
@@ -27,10 +27,10 @@ class StressConversion(Conversion[Stats]):
             stats.guess("defense_tn", tn, f"Defense TN {tn}: 1, and 1 more for each 3 that AC {ac} is over 10")
 
     def split_attack(self, text: str) -> tuple[str, Inputs]:
-        """`Bite 3 TN 2`, where a bare number is damage."""
-        if not (found := _TN.search(text)):
+        """Take the TN off the end. `Bite 3 TN 2` leaves `Bite: 3`, so that the 3 is damage and not part of a name."""
+        if not (match := _TN.search(text)):
             return text, {}
-        return re.sub(r"(?<=[^\W\d]) (?=\d+$)", ": ", text[: found.start()]), {"tn": int(found[1])}
+        return re.sub(r"(?<=[^\W\d]) (?=\d+$)", ": ", text[: match.start()]), {"tn": int(match[1])}
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
         formula = parse(source.damage)
@@ -40,12 +40,10 @@ class StressConversion(Conversion[Stats]):
             attack.admit("flat damage: the dice's average")
         if creature.side.is_enemy:
             bonus = source.to_hit if source.dc is None else source.dc - 8
-            rule = (
-                "TN 2 for an attack with no bonus given"
-                if bonus is None
-                else "attack TN: 1 and a third of the bonus to hit"
-            )
-            attack.guess("tn", 2 if bonus is None else max(1, 1 + bonus // 3), rule)
+            if bonus is None:
+                attack.guess("tn", 2, "TN 2 for an attack with no bonus given")
+            else:
+                attack.guess("tn", max(1, 1 + bonus // 3), "attack TN: 1 and a third of the bonus to hit")
 
     def to_creature(self, stats: Stats) -> Creature:
         health = (2 * stats.vitality) ** 2

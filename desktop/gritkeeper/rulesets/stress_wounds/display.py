@@ -1,34 +1,25 @@
-"""Stress & Wounds in gauges and words."""
+"""How a Stress & Wounds combatant is shown: its gauges, hints, buttons and printed sections."""
 
 from dataclasses import replace
-from typing import get_args
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.display import Display, Fact, QuickAction, Section
 from gritkeeper.domain.ruleset.gauges import Bar, Boxes, Figure, Gauge
-from gritkeeper.rulesets.stress_wounds import harm, turn, upkeep
+from gritkeeper.rulesets.stress_wounds import harm, models, turn
+from gritkeeper.rulesets.stress_wounds.condition_ids import WITHERED
 from gritkeeper.rulesets.stress_wounds.dice_pool import defence_pool
-from gritkeeper.rulesets.stress_wounds.models import (
-    STATS,
-    Approach,
-    House,
-    Pools,
-    Stats,
-    StressAttack,
-    StressTarget,
-    most_stress,
-)
-from gritkeeper.rulesets.stress_wounds.turn import STRAIN_COST, reaction
+from gritkeeper.rulesets.stress_wounds.models import House, Pools, Stats, StressAttack, StressTarget, max_stress
+from gritkeeper.rulesets.stress_wounds.turn import STRAIN_COST
+from gritkeeper.rulesets.stress_wounds.upkeep import RESTS_TO_END_WITHERED
 
 
 class StressDisplay(Display[House, Stats, Pools]):
     columns = {"guard": "TN · Strain", "armor": "DR", "health": "Stress · Wounds"}
     column_shares = (4, 2, 5)
-    secret_gauges = ("Strain",)
-    condition_note = staticmethod(upkeep.rests_had)
-    turn_actions = staticmethod(turn.deeds)
+    secret_gauges = (models.STRAIN,)
 
     def extra_stats(self, stats: Stats) -> tuple[str, ...]:
         words = (
@@ -42,28 +33,26 @@ class StressDisplay(Display[House, Stats, Pools]):
     def health_fraction(self, target: StressTarget) -> float:
         """Stress counts for a third, since only Wounds take anyone down."""
         stats, pools = target.stats, target.pools
-        return (pools.stress / max(1, most_stress(target)) + 2 * (1 - pools.wounds / stats.capacity)) / 3
+        return (pools.stress / max(1, max_stress(target)) + 2 * (1 - pools.wounds / stats.max_wounds)) / 3
 
     def states(self, target: StressTarget) -> tuple[str, ...]:
-        return ("Critical",) if target.pools.wounds == target.stats.capacity and not target.pools.down else ()
+        return ("Critical",) if target.pools.wounds == target.stats.max_wounds and not target.pools.down else ()
 
     def next_hit_hint(self, target: StressTarget) -> Phrase:
         stats, pools = target.stats, target.pools
         if pools.down:
             return (Span("Down.", "strong"), Span(" Treating a Wound brings them back up."))
-        least = stats.dr + min(stats.wound_threshold, pools.stress) + 1
-        room = stats.capacity - pools.wounds
-        rest = (
-            Span(f"{counted(room, 'more Wound')} and they are critical.")
-            if room
-            else Span("It takes them down.", "alert")
-        )
-        return (Span(str(least), "strong"), Span(" in one hit is a Wound. "), rest)
+        to_wound = stats.dr + min(stats.wound_threshold, pools.stress) + 1
+        if wounds_left := stats.max_wounds - pools.wounds:
+            consequence = Span(f"{counted(wounds_left, 'more Wound')} and they are critical.")
+        else:
+            consequence = Span("It takes them down.", "alert")
+        return (Span(str(to_wound), "strong"), Span(" in one hit is a Wound. "), consequence)
 
     def statblock_sections(self, target: StressTarget) -> tuple[Section, ...]:
         stats = target.stats
         facts = [
-            Fact("", " · ".join(f"{stat.capitalize()}\u00a0{getattr(stats, stat)}" for stat in STATS)),
+            Fact("", " · ".join(f"{stat.capitalize()}\u00a0{getattr(stats, stat)}" for stat in models.STATS)),
             Fact("Skills", ", ".join(f"{skill.name} {skill.dice}" for skill in stats.skills)),
             Fact("Wound Threshold", str(stats.wound_threshold)),
             Fact("Armor dice", "" if stats.armor is None else str(stats.armor)),
@@ -71,48 +60,58 @@ class StressDisplay(Display[House, Stats, Pools]):
         return (Section(" · ".join(("Stats", *self.extra_stats(stats))), [fact for fact in facts if fact.text]),)
 
     def attack_note(self, profile: Profile, attack: StressAttack) -> str:
-        pool = " + ".join(filter(None, (attack.stat.capitalize(), attack.skill)))
-        roll = pool if profile.side.is_friendly else f"TN {attack.tn}" if attack.tn else ""
-        riders = (
-            f"{name} on {tier}"
-            for name, tier in ((attack.on_success, "Success"), (attack.on_critical, "Critical"))
-            if name
-        )
-        return " · ".join(filter(None, (roll, *riders)))
+        roll = f"TN {attack.tn}" if attack.tn else ""
+        if profile.side.is_friendly:
+            roll = " + ".join(filter(None, (attack.stat.capitalize(), attack.skill)))
+        riders = {"Success": attack.on_success, "Critical": attack.on_critical}
+        return " · ".join(filter(None, (roll, *(f"{name} on {tier}" for tier, name in riders.items() if name))))
+
+    def condition_note(self, target: StressTarget, condition: Condition) -> str:
+        return f"{target.pools.rests} of {RESTS_TO_END_WITHERED} rests had" if condition.counts_as(WITHERED) else ""
+
+    def turn_actions(self, target: StressTarget) -> tuple[QuickAction, ...]:
+        if target.pools.down:
+            return ()
+        buttons = []
+        for what in turn.BLOCKING_CONDITIONS:
+            left, reason = turn.available(target, what)
+            suffix = f" ×{left}" if left > 1 else ""
+            label = what.capitalize() + (suffix if left else f": {reason}")
+            buttons.append(QuickAction(label, "spend", {"what": what}, left > 0, "Click once it is spent"))
+        if target.stats.strain:
+            label, can_afford = f"Extra Maneuver, {STRAIN_COST} Strain", target.pools.strain >= STRAIN_COST
+            buttons.append(QuickAction(label, "strain", {"use": "maneuver"}, can_afford))
+        return tuple(buttons)
 
     def details(self, target: StressTarget) -> tuple[Section, ...]:
         stats, pools = target.stats, target.pools
-        approaches = [
-            each for each in get_args(Approach) if target.side.is_friendly and (each != "block" or stats.shield)
-        ]
-        facts = [
-            Fact(approach.capitalize(), str(defence_pool(self.house, target, approach))) for approach in approaches
-        ]
+        approaches = stats.approaches if target.side.is_friendly else []
+        facts = [Fact(name.capitalize(), str(defence_pool(self.house, target, name))) for name in approaches]
         if pools.edge:
             facts.append(Fact("Next attack", "+1 die, from a critical Dodge"))
-        if not pools.down:
-            facts.append(reaction(target))
+        if not pools.down:  # a Reaction is spent on the turns of others, so the inspector has its button too
+            left, reason = turn.available(target, "reaction")
+            spend = QuickAction("Spend", "spend", {"what": "reaction"}, left > 0)
+            facts.append(Fact("Reaction", "ready" if left else reason, spend, only_in_fight=True))
         if stats.strain:
             seize = QuickAction("Seize", "strain", {"use": "seize"}, pools.strain >= STRAIN_COST and not pools.seized)
-            facts.append(
-                Fact(
-                    "Initiative", "already seized" if pools.seized else f"{STRAIN_COST} Strain to act next", seize, True
-                )
-            )
-        return (Section("Rolls", facts), Section("Stats", self.statblock_sections(target)[0].facts))
+            text = "already seized" if pools.seized else f"{STRAIN_COST} Strain to act next"
+            facts.append(Fact("Initiative", text, seize, only_in_fight=True))
+        [stats_section] = self.statblock_sections(target)
+        return Section("Rolls", facts), Section("Stats", stats_section.facts)
 
     def gauges(self, target: StressTarget) -> tuple[Gauge, ...]:
         stats, pools = target.stats, target.pools
         return (
-            *([Figure.of("guard", "TN", self.house.defense_tn(stats))] if target.side.is_enemy else []),
-            *([Boxes("guard", "Strain", pools.strain, stats.strain)] if stats.strain else []),
-            Figure.of("armor", "DR", stats.dr),
-            Bar("health", "Stress", pools.stress, most_stress(target), stats.wound_threshold, "Wound Threshold"),
-            Boxes("health", "Wounds", pools.wounds, stats.capacity, harm=True),
+            *([Figure.of("guard", models.TN, self.house.defense_tn(target))] if target.side.is_enemy else []),
+            *([Boxes("guard", models.STRAIN, pools.strain, stats.strain)] if stats.strain else []),
+            Figure.of("armor", models.DR, stats.dr),
+            Bar("health", models.STRESS, pools.stress, max_stress(target), stats.wound_threshold, "Wound Threshold"),
+            Boxes("health", models.WOUNDS, pools.wounds, stats.max_wounds, harm=True),
         )
 
     def warnings(self, target: StressTarget) -> tuple[str, ...]:
-        return tuple(filter(None, (_ticks_will_wound(self.house, target), *self.states(target))))
+        return tuple(filter(None, (_tick_warning(self.house, target), *self.states(target))))
 
     def house_rule_texts(self) -> dict[str, str]:
         tiers = {"partial": "a Partial or better", "success": "a Success or better", "critical": "a Critical"}
@@ -121,7 +120,7 @@ class StressDisplay(Display[House, Stats, Pools]):
         return {"threats": " ".join(f"Threat {row.threat} is TN {row.tn}." for row in threats), "tags": " ".join(tags)}
 
 
-def _ticks_will_wound(house: House, target: StressTarget) -> str:
+def _tick_warning(house: House, target: StressTarget) -> str:
     pools = target.pools
     for condition in target.conditions:
         if condition.tick and not pools.down:

@@ -1,12 +1,13 @@
-"""The game's defaults and advice for forms, and its hints for forecasts."""
+"""Stress & Wounds' defaults and advice for forms, and its hints for forecasts."""
+
+from collections.abc import Hashable
 
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
 from gritkeeper.domain.ruleset.form_hints import FormHints
 from gritkeeper.domain.values import Inputs, copy_with
-from gritkeeper.rulesets.stress_wounds import dice_pool
-from gritkeeper.rulesets.stress_wounds.condition_ids import FRIGHTENED
+from gritkeeper.rulesets.stress_wounds.condition_ids import AFFECTING_DICE, FRIGHTENED
 from gritkeeper.rulesets.stress_wounds.models import GUESSED_TAGS, GUESSED_THREATS, House, Pools, Stats, StressTarget
 
 
@@ -22,24 +23,20 @@ class StressFormHints(FormHints[House, Stats, Pools]):
         return f"The game publishes no tables, so these are our guesses: {'; '.join(rows)}." if rows else ""
 
     def stat_advice(self, stats: Stats) -> tuple[str, ...]:
-        notes = [f"Stress {stats.stress}, Wound Threshold {stats.wound_threshold}, {counted(stats.capacity, 'Wound')}."]
-        if stats.threat is not None and stats.defense_tn is None:
-            if (row := self.house.threat_row(stats.threat)) is None:
-                notes.append(
-                    f"Threat {stats.threat} is below every level in the Rules screen's table, so the Defense TN is 1."
-                )
-            elif row in GUESSED_THREATS:
-                guess = "That is our guess: the Rules screen can change it."
-                notes.append(f"Threat {stats.threat} gives Defense TN {row.tn}. {guess}")
-            else:
-                notes.append(f"Threat {stats.threat} gives Defense TN {row.tn}.")
-        return tuple(notes)
+        wounds = counted(stats.max_wounds, "Wound")
+        derived = f"Stress {stats.full_stress}, Wound Threshold {stats.wound_threshold}, {wounds}."
+        if stats.threat is None or stats.defense_tn is not None:
+            return (derived,)
+        row, threat = self.house.threat_row(stats.threat), f"Threat {stats.threat}"
+        if row is None:
+            return derived, f"{threat} is below every level in the Rules screen's table, so the Defense TN is 1."
+        caveat = " That is our guess: the Rules screen can change it." if row in GUESSED_THREATS else ""
+        return derived, f"{threat} gives Defense TN {row.tn}.{caveat}"
 
     def default_inputs(self, target: StressTarget, action: str) -> Inputs:
         stats, pools = target.stats, target.pools
-        return (
-            {"stress": stats.stress - pools.stress, "strain": stats.strain - pools.strain} if action == "rest" else {}
-        )
+        lost: Inputs = {"stress": stats.full_stress - pools.stress, "strain": stats.strain - pools.strain}
+        return lost if action == "rest" else {}
 
 
 class StressForecastHints(ForecastHints[Stats, Pools]):
@@ -47,7 +44,13 @@ class StressForecastHints(ForecastHints[Stats, Pools]):
         "Nobody spends Strain, counter-attacks or acts to end a condition. "
         "Defenders use their best pool, with the skill that they used last."
     )
-    roll_state_key = staticmethod(dice_pool.footing)
+
+    def roll_state_key(self, target: StressTarget) -> Hashable:
+        """Return all of a combatant's state that `dice_pool.py` reads."""
+        conditions = tuple(id_ for id_ in AFFECTING_DICE if target.find_condition(id_))
+        fear, pools = target.find_condition(FRIGHTENED), target.pools
+        feared = fear.by if fear else None
+        return pools.wounds, pools.edge, pools.defence_skills, conditions, feared, target.stat_modifiers
 
     def condition_key(self, condition: Condition) -> Condition:
         return copy_with(condition, source="", by=condition.by if condition.counts_as(FRIGHTENED) else None)

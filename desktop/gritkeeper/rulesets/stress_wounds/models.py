@@ -9,22 +9,24 @@ from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
 from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Signed, Value
-from gritkeeper.rulesets.stress_wounds.condition_ids import WITHERED
+from gritkeeper.rulesets.stress_wounds.condition_ids import STUNNED, WITHERED
 
 Stat = Literal["might", "agility", "vitality", "presence", "willpower"]
-Tier = Literal["failure", "partial", "success", "critical"]
-Approach = Literal["dodge", "parry", "block", "tank"]
+Tier = Literal["failure", "partial", "success", "critical"]  # the result of a roll, the worst first
+Approach = Literal["dodge", "parry", "block", "tank"]  # the way in which a player defends
 
+TN, STRAIN, DR, STRESS, WOUNDS = "TN", "Strain", "DR", "Stress", "Wounds"  # the ids of the gauges, which are stored
 STATS: tuple[Stat, ...] = get_args(Stat)
 TIERS: tuple[Tier, ...] = get_args(Tier)
+APPROACHES: tuple[Approach, ...] = get_args(Approach)
 _STAT_NAMES = tuple(stat.capitalize() for stat in STATS)
-_ENEMY = ("side", "enemy")
+_ENEMY = ("side", "enemy")  # for `only_if`
 
-OWN_TAGS = ("blunt", "penetrating", "fire")  # those that the game's text names
+GAME_TAGS = ("blunt", "penetrating", "fire")  # the damage tags that the game's text names
 NO_SKILL = "none"
-MAX_DICE_IN_A_STAT = 400  # two of them and a bonus stay within one roll's limit
+MAX_STAT_DICE = 400  # two of them and a bonus stay within one roll's limit
 
-Dice = Annotated[int, Field(strict=True, ge=0, le=MAX_DICE_IN_A_STAT)]
+Dice = Annotated[int, Field(strict=True, ge=0, le=MAX_STAT_DICE)]
 
 
 class Skill(Value):
@@ -58,7 +60,7 @@ class Stats(Value):
             "Die", "The size of their own dice. Rules has the usual size", "Usual", choices=("d6", "d8", "d10", "d12")
         ),
     ] = None
-    tier: Annotated[Label, FormField("Tier", "A label only", width=1)] = ""
+    tier: Annotated[Label, FormField("Tier", "A label only", width=1)] = ""  # a rank, and not a roll's Tier
     shield: Annotated[Flag, FormField("Shield", "Needed to Block", width=1)] = False
     skills: Annotated[tuple[Skill, ...], Field(max_length=100), FormField("Skills", item="skill", width=3)] = ()
 
@@ -71,7 +73,12 @@ class Stats(Value):
         return next((skill for skill in self.skills if skill.name.lower() == name.lower()), None)
 
     @property
-    def stress(self) -> int:
+    def approaches(self) -> list[Approach]:
+        """The approaches that the combatant can defend with."""
+        return [approach for approach in APPROACHES if approach != "block" or self.shield]
+
+    @property
+    def full_stress(self) -> int:
         return 5 * self.vitality
 
     @property
@@ -79,7 +86,7 @@ class Stats(Value):
         return 3 * self.vitality
 
     @property
-    def capacity(self) -> int:
+    def max_wounds(self) -> int:
         return self.vitality + 1
 
 
@@ -99,14 +106,14 @@ class StressProfile(Profile):
 
 
 class Pools(Value):
-    stress: int
-    strain: int
+    stress: int  # what is left, so damage lowers it
+    strain: int  # what is left to spend
     wounds: int = 0
     down: bool = False
-    edge: bool = False  # a critical Dodge's extra die, until the next attack
-    seized: bool = False  # the initiative, in this encounter
-    rests: int = 0  # since it was Withered
-    # What it has left since its turn started, before any condition takes it away.
+    edge: bool = False  # a critical Dodge has earned an extra die for the next attack
+    seized: bool = False  # it has Seized Initiative in this encounter
+    rests: int = 0  # how many it has had since it was Withered
+    # These three are what it has not spent since its turn started. A condition may still block them.
     actions: int = 1
     maneuvers: int = 1
     reactions: int = 1
@@ -117,9 +124,10 @@ class Pools(Value):
 StressTarget = Target[Stats, Pools]
 
 
-def most_stress(target: StressTarget) -> int:
+def max_stress(target: StressTarget) -> int:
     withered = target.find_condition(WITHERED)
-    return max(0, target.stats.stress - (withered.amount or 0 if withered else 0))
+    reduction = withered.amount if withered else 0
+    return max(0, target.stats.full_stress - (reduction or 0))
 
 
 class Threat(Value):
@@ -141,13 +149,13 @@ class _Tagged(Value):
 
 
 class TagRider(Rider, _Tagged):
-    pass
+    """A rider for every hit that has this tag. `_Tagged` is a base class so that forms ask for the tag first."""
 
 
 # The game publishes neither of these tables, so every row is a guess of ours.
 GUESSED_THREATS = tuple(Threat(threat=level, tn=level) for level in range(1, 6))
 GUESSED_TAGS = (
-    TagRider(tag="blunt", tier="critical", condition="Stunned"),
+    TagRider(tag="blunt", tier="critical", condition=STUNNED),
     TagRider(tag="penetrating", tier="success", condition="Bleeding"),
     TagRider(tag="fire", tier="success", condition="Burning"),
 )
@@ -171,7 +179,7 @@ class House(Value):
     tags: Annotated[
         tuple[TagRider, ...], Field(max_length=100), FormField("Conditions that come with a tag", item="tag", width=4)
     ] = ()
-    # These two are false only in the rules that format 1 logs were played under.
+    # These two are false only for replaying format 1 logs.
     nearest_threat: Flag = True  # a Threat that the table lacks takes the TN of the nearest level below it
     attack_before_tag: Flag = True  # an attack's own Bleeding 2 is not replaced by its tag's Bleeding
 
@@ -188,11 +196,12 @@ class House(Value):
         rows = (row for row in self.threats if row.threat == threat or (self.nearest_threat and row.threat < threat))
         return max(rows, key=lambda row: row.threat, default=None)
 
-    def defense_tn(self, stats: Stats) -> int:
-        if stats.defense_tn:
-            return stats.defense_tn
-        row = self.threat_row(stats.threat)
-        return row.tn if row else 1
+    def defense_tn(self, target: StressTarget) -> int:
+        """Return the successes that an attack on an enemy needs: its own TN, or else its Threat's, or else 1."""
+        if target.stats.defense_tn:
+            return target.effective("defense_tn")
+        row = self.threat_row(target.stats.threat)
+        return target.effective("defense_tn", row.tn if row else 1)
 
     def tier(self, successes: int, tn: int) -> Tier:
         if successes >= tn:
@@ -201,9 +210,11 @@ class House(Value):
 
 
 class Contest(Damage):
+    """The inputs that a player's attack roll and defence roll share."""
+
     successes: Annotated[NonNegative, FormField("Successes")]
     riders: tuple[Rider, ...] = ()  # the attack's own
-    apply: dict[str, Flag] = {}  # false for a rider that the GM unticked
+    apply: dict[str, Flag] = {}  # by condition; false if the GM has unticked it
     tag: Annotated[
         DamageType | None,
         FormField("Tag", "It takes the place of the hit's first tag", "as written", suggest="damage types"),

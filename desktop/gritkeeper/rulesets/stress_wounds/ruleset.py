@@ -1,7 +1,9 @@
-"""The rules of Stress & Wounds: which function answers each action."""
+"""The Stress & Wounds ruleset: its actions, and how its pools are made, edited and reported."""
 
+from dataclasses import replace
 from typing import Any
 
+from gritkeeper.domain.damage.arithmetic import refitted
 from gritkeeper.domain.damage.hit import MAGICAL
 from gritkeeper.domain.ruleset.actions import (
     ActionKind,
@@ -17,97 +19,112 @@ from gritkeeper.domain.ruleset.actions import (
     TurnStart,
 )
 from gritkeeper.domain.ruleset.base import Ruleset
+from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
-from gritkeeper.domain.values import Inputs, Value, copy_with
-from gritkeeper.rulesets.stress_wounds import contests, harm, prompts, turn, upkeep
+from gritkeeper.domain.values import Inputs, Refusal, Value, copy_with
+from gritkeeper.rulesets.stress_wounds import contests, harm, models, prompts, turn, upkeep
+from gritkeeper.rulesets.stress_wounds.condition_ids import WITHERED
 from gritkeeper.rulesets.stress_wounds.conversion import StressConversion
 from gritkeeper.rulesets.stress_wounds.display import StressDisplay
 from gritkeeper.rulesets.stress_wounds.hints import StressForecastHints, StressFormHints
-from gritkeeper.rulesets.stress_wounds.models import (
-    GUESSED_TAGS,
-    OWN_TAGS,
-    AttackRoll,
-    Defend,
-    House,
-    Pools,
-    Rest,
-    Spend,
-    Stats,
-    Strain,
-    StressProfile,
-    StressTarget,
-    Treat,
-    Wound,
-)
+from gritkeeper.rulesets.stress_wounds.models import STRAIN, STRESS, WOUNDS, House, Pools, Stats, StressTarget
+
+# The ids of the editable values that are no gauges. Stored commands hold them.
+_DOWN, _SEIZED = "Down", "Has Seized Initiative"
 
 
 class StressWounds(Ruleset[House, Stats, Pools]):
     id = "stress-wounds"
     name = "Stress & Wounds"
-    own_damage_types = (*OWN_TAGS, MAGICAL)
-    profile_model = StressProfile
+    own_damage_types = (*models.GAME_TAGS, MAGICAL)
+    profile_model = models.StressProfile
     pools_model = Pools
     house_model = House
-    starting_house = {"tags": [row.model_dump() for row in GUESSED_TAGS]}
+    starting_house = {"tags": [row.model_dump() for row in models.GUESSED_TAGS]}
     display_class = StressDisplay
     forms_class = StressFormHints
     forecast_class = StressForecastHints
     conversion_class = StressConversion
     actions = {
         "damage": ActionKind(Damage, "Damage"),
-        "attack": ActionKind(AttackRoll, "Attack"),
-        "defend": ActionKind(Defend, "Defend", names_attacker=True),
+        "attack": ActionKind(models.AttackRoll, "Attack"),
+        "defend": ActionKind(models.Defend, "Defend", names_attacker=True),
         "heal": ActionKind(Heal, "Heal"),
-        "spend": ActionKind(Spend, "Spent"),
-        "strain": ActionKind(Strain, "Spend Strain", in_menu=True),
-        "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
-        "treat": ActionKind(Treat, "Treat Wounds", in_menu=True, is_upkeep=True),
-        "wound": ActionKind(Wound, "Add Wounds", in_menu=True),
+        "spend": ActionKind(models.Spend, "Spent"),
+        "strain": ActionKind(models.Strain, "Spend Strain", in_menu=True),
+        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_upkeep=True),
+        "treat": ActionKind(models.Treat, "Treat Wounds", in_menu=True, is_upkeep=True),
+        "wound": ActionKind(models.Wound, "Add Wounds", in_menu=True),
     }
 
-    pools_after_edit = staticmethod(upkeep.refit)
-    editable_values = staticmethod(upkeep.dials)
-    can_attack = staticmethod(turn.can_attack)
-
     def initial_pools(self, stats: Stats) -> Pools:
-        return Pools(stress=stats.stress, strain=stats.strain)
+        return Pools(stress=stats.full_stress, strain=stats.strain)
+
+    def pools_after_edit(self, target: StressTarget, stats: Stats) -> Pools:
+        pools = target.pools
+        return copy_with(
+            pools,
+            stress=refitted(pools.stress, models.max_stress(target), models.max_stress(replace(target, stats=stats))),
+            strain=refitted(pools.strain, target.stats.strain, stats.strain),
+            wounds=stats.max_wounds if pools.down else min(pools.wounds, stats.max_wounds),
+        )
+
+    def editable_values(self, target: StressTarget) -> tuple[EditableValue, ...]:
+        stats, pools = target.stats, target.pools
+        return (
+            EditableValue(STRESS, pools.stress, models.max_stress(target), "health", "What remains"),
+            EditableValue(WOUNDS, pools.wounds, stats.max_wounds, "health"),
+            EditableValue(STRAIN, pools.strain, stats.strain, "guard", "What remains"),
+            EditableValue.checkbox(_DOWN, pools.down),
+            EditableValue.checkbox(_SEIZED, pools.seized),
+        )
+
+    def _set_by_hand(self, target: StressTarget, values: dict[str, int]) -> Outcome[Pools]:
+        has_all_wounds = values[WOUNDS] == target.stats.max_wounds
+        if values[_DOWN] and not (has_all_wounds or target.pools.down):
+            raise Refusal(f"Only one with all {target.stats.max_wounds} Wounds can be down.", WOUNDS)
+        pools = copy_with(target.pools, stress=values[STRESS], strain=values[STRAIN], wounds=values[WOUNDS])
+        return Outcome(copy_with(pools, down=bool(values[_DOWN]) and has_all_wounds, seized=bool(values[_SEIZED])))
 
     def resolve(self, target: StressTarget, action: Value, attacker: Target[Any, Any] | None = None) -> Outcome[Pools]:
         match action:
-            case AttackRoll():
+            case models.AttackRoll():
                 return contests.attack(self.house, target, action)
-            case Defend():
+            case models.Defend():
                 return contests.defend(self.house, target, action, attacker)
             case Damage():
                 return harm.hit(self.house, target, action.hit)
             case Tick():
                 return harm.tick(self.house, target, action.hit)
-            case Wound():
-                return harm.wound(target.stats, target.pools, action.amount)
-            case Treat():
-                return harm.wound(target.stats, target.pools, -action.wounds)
+            case models.Wound():
+                return harm.add_wounds(target.stats, target.pools, action.amount)
+            case models.Treat():
+                return harm.add_wounds(target.stats, target.pools, -action.wounds)
             case TurnStart():
                 return turn.start(target.pools)
             case EncounterEnd():
                 return turn.start(copy_with(target.pools, edge=False, seized=False))
             case Attacked():
                 return Outcome(copy_with(target.pools, edge=False, actions=0))
-            case Spend():
+            case models.Spend():
                 return turn.spend(target, action.what)
-            case Strain():
-                return turn.strain(target.pools, action)
+            case models.Strain():
+                return turn.spend_strain(target.pools, action)
             case Heal():
                 return upkeep.heal(target, action.amount)
-            case Rest():
+            case models.Rest():
                 return upkeep.rest(target, action)
-            case ConditionApplied():
-                return upkeep.afflicted(target, action)
+            case ConditionApplied() if action.condition.counts_as(WITHERED):
+                return upkeep.apply_withered(target, action)
             case SetByHand():
-                return upkeep.set_by_hand(target, action.values)
+                return self._set_by_hand(target, action.values)
         return super().resolve(target, action, attacker)
 
     def is_down(self, target: StressTarget) -> bool:
         return target.pools.down
+
+    def can_attack(self, target: StressTarget) -> bool:
+        return not (target.pools.down or any(map(target.find_condition, turn.BLOCKING_CONDITIONS["action"])))
 
     def report(self, target: StressTarget) -> Inputs:
         return {"stress": target.pools.stress, "strain": target.pools.strain, "wounds": target.pools.wounds}
@@ -115,6 +132,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     def plan(self, target: StressTarget, incoming: IncomingHit) -> Plan:
         plan = prompts.plan(self.house, target, incoming)
         roller = incoming.attacker if target.side.is_enemy else target
-        if not plan.fields or (roller and isinstance(roller.stats, Stats) and roller.stats.die):
+        has_own_die = roller and isinstance(roller.stats, Stats) and roller.stats.die
+        if has_own_die or not plan.fields:
             return plan
         return plan._replace(guess=f"the size of the pool dice (d{self.house.die}, in Rules)")

@@ -1,10 +1,10 @@
-"""To and from the neutral creature."""
+"""Converts Typed Damage stats to and from `Creature`."""
 
 from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft, NeutralAttack
 from gritkeeper.rulesets.typed_damage.models import Stats, TypedAttack
 
-_NAMES = {"resist": "resistance", "vulnerable": "vulnerability", "immune": "immunity"}
+_TRAIT_NAMES = {"resist": "resistance", "vulnerable": "vulnerability", "immune": "immunity"}
 _PERCENT = {"resist": 50, "vulnerable": 100}
 _AC_OVER_DEFENCE = 11  # an attack needs 11, so the same d20 hits
 
@@ -19,26 +19,28 @@ class TypedConversion(Conversion[Stats]):
             defence = ac - _AC_OVER_DEFENCE
             stats.guess("defence", defence, f"Defence stat {defence}: AC {ac} less {_AC_OVER_DEFENCE}")
         abilities = []
-        for leaning, types in creature.damage_traits.items():
+        for trait, types in creature.damage_traits.items():
             for type_ in types:
-                name, percent = f"{type_.capitalize()} {_NAMES[leaning]}", _PERCENT.get(leaning)
-                abilities.append({"name": name, "source": "race", "effect": leaning, "type": type_, "percent": percent})
+                name, percent = f"{type_.capitalize()} {_TRAIT_NAMES[trait]}", _PERCENT.get(trait)
+                abilities.append({"name": name, "source": "race", "effect": trait, "type": type_, "percent": percent})
                 if percent:
-                    stats.admit(f"“{DAMAGE_TRAITS[leaning].lower()}” is {percent}%")
-        if isinstance(own := stats.fields.setdefault("abilities", []), list):
-            own += abilities
+                    stats.admit(f"“{DAMAGE_TRAITS[trait].lower()}” is {percent}%")
+        if isinstance(existing := stats.fields.setdefault("abilities", []), list):
+            existing += abilities
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
         attack.give("stat", source.to_hit)
 
     def to_creature(self, stats: Stats) -> Creature:
-        leanings: dict[str, list[str]] = {}
+        traits: dict[str, list[str]] = {}
         for ability in stats.abilities:
-            types = leanings.setdefault("immune" if ability.effect == "absorb" else ability.effect, [])
-            types += [ability.type] * (ability.type not in types)
+            types = traits.setdefault("immune" if ability.effect == "absorb" else ability.effect, [])
+            if ability.type not in types:
+                types.append(ability.type)
         guesses = [f"AC: Defence stat {stats.defence} and {_AC_OVER_DEFENCE}"]
-        guesses += ["abilities lose their percents, and absorption is immunity"] * bool(leanings)
-        return Creature("", stats.hp, max(0, stats.defence + _AC_OVER_DEFENCE), damage_traits=leanings, guesses=guesses)
+        if traits:
+            guesses.append("abilities lose their percents, and absorption is immunity")
+        return Creature("", stats.hp, max(0, stats.defence + _AC_OVER_DEFENCE), damage_traits=traits, guesses=guesses)
 
     def to_neutral_attack(self, attack: TypedAttack) -> NeutralAttack:
         return NeutralAttack(attack.name, attack.damage, attack.stat)

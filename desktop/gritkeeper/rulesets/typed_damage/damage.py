@@ -1,4 +1,4 @@
-"""A hit, part by part: ablative armor, deflection, interactions, the minimum, then HP."""
+"""How each part of a hit goes through ablative armor, deflection and abilities, and how the sum comes off HP."""
 
 from dataclasses import replace
 
@@ -8,22 +8,26 @@ from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.typed_damage.equipment import deflection, is_in_use
-from gritkeeper.rulesets.typed_damage.interactions import Interaction, in_force, interaction
-from gritkeeper.rulesets.typed_damage.models import AttackRoll, House, Pools, TypedTarget
+from gritkeeper.rulesets.typed_damage.interactions import Interaction, active_abilities, interaction_with
+from gritkeeper.rulesets.typed_damage.models import DEFLECTION, HP, AttackRoll, House, Pools, TypedTarget
 
-TO_HIT = 11
+TO_HIT = 11  # the result that an attack needs
 
 
 def attack(house: House, target: TypedTarget, roll: AttackRoll) -> Outcome[Pools]:
     defence = target.effective("defence") if roll.defence is None else roll.defence
     result = roll.d20 + roll.stat - defence + roll.modifier
-    natural = roll.d20 in (1, 20)
-    hits = roll.d20 == 20 if natural else result >= TO_HIT
+    is_natural = roll.d20 in (1, 20)
+    hits = roll.d20 == 20 if is_natural else result >= TO_HIT
     verdict = "hits" if hits else "misses"
     terms = "".join(f" {'−' if term < 0 else '+'} {abs(term)}" for term in (roll.stat, -defence, roll.modifier) if term)
-    summed = f"{roll.d20}{terms} = {result}, which" if terms else f"a roll of {result}"
-    brief = f"{f'a natural {roll.d20}' if natural else summed} {verdict}"
-    text = brief if natural else f"{roll.d20}{terms}{f' = {result}' * bool(terms)} against {TO_HIT}: {verdict}"
+    if is_natural:
+        text = brief = f"a natural {roll.d20} {verdict}"
+    elif terms:
+        sum_text = f"{roll.d20}{terms} = {result}"
+        text, brief = f"{sum_text} against {TO_HIT}: {verdict}", f"{sum_text}, which {verdict}"
+    else:
+        text, brief = f"{result} against {TO_HIT}: {verdict}", f"a roll of {result} {verdict}"
     step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else total(roll.hit), text=text, brief=brief)
     outcome = hit(house, target, roll.hit) if hits else Outcome(target.pools, landed=False)
     return replace(outcome, receipt=(step, *outcome.receipt))
@@ -31,102 +35,104 @@ def attack(house: House, target: TypedTarget, roll: AttackRoll) -> Outcome[Pools
 
 def hit(house: House, target: TypedTarget, parts: Hit, is_tick: bool = False) -> Outcome[Pools]:
     if not target.pools.hp:
-        return unchanged_by(target, total(parts))
+        return no_effect_on_dead(target, total(parts))
     if not total(parts):
         return Outcome(target.pools, (FOR_NOTHING,))
-    passage = _Passage(house, target, is_tick, several=sum(part.amount > 0 for part in parts) > 1)
+    resolver = _HitResolver(house, target, is_tick, has_several_parts=sum(part.amount > 0 for part in parts) > 1)
     for part in parts:
         if part.amount:
-            passage.take(part)
-    return passage.outcome()
+            resolver.add_part(part)
+    return resolver.outcome()
 
 
-def unchanged_by(target: TypedTarget, points: int) -> Outcome[Pools]:
+def no_effect_on_dead(target: TypedTarget, points: int) -> Outcome[Pools]:
     return Outcome(
-        target.pools, (ReceiptStep(rule="Dead", points=points, text="nothing changes", brief="dead: no effect"),)
+        target.pools, (ReceiptStep(rule="Dead", text="nothing changes", brief="dead: no effect", points=points),)
     )
 
 
-class _Passage:
-    def __init__(self, house: House, target: TypedTarget, is_tick: bool, several: bool) -> None:
-        self.house, self.target, self.is_tick, self.several = house, target, is_tick, several
-        self.abilities = in_force(target)
+class _HitResolver:
+    """Adds up the damage and the healing of a hit's parts. `outcome` then applies both to HP."""
+
+    def __init__(self, house: House, target: TypedTarget, is_tick: bool, has_several_parts: bool) -> None:
+        self.house, self.target, self.is_tick = house, target, is_tick
+        self.has_several_parts = has_several_parts  # if so, each step of the receipt names its part's type
+        self.abilities = active_abilities(target)
         self.ablative = list(target.pools.ablative)
         self.skips_armor = is_tick and not house.ticks_meet_armor
         self.deflection = 0 if self.skips_armor else deflection(house, target)
-        self.harm = self.healing = 0
-        self.owes_minimum = False
-        self.steps = (
-            [ReceiptStep(rule="Tick", text="skips ablative and deflection", ruling=True)] if self.skips_armor else []
-        )
+        self.damage = self.healing = 0
+        self.deals_at_least_1 = False
+        self.steps: list[ReceiptStep] = []
+        if self.skips_armor:
+            self.steps.append(ReceiptStep(rule="Tick", text="skips ablative and deflection", ruling=True))
 
-    def take(self, part: Part) -> None:
-        left = part.amount if self.skips_armor else self._soak(part)
-        meets = interaction(self.house, self.abilities, part.type)
-        self.owes_minimum |= not meets.harmless and (left > 0 or not self.house.ablative_stops_all)
+    def add_part(self, part: Part) -> None:
+        left = part.amount if self.skips_armor else self._apply_ablative(part)
+        interaction = interaction_with(self.house, self.abilities, part.type)
+        self.deals_at_least_1 |= not interaction.harmless and (left > 0 or not self.house.ablative_stops_all)
         if not left:
             return
-        # In hundredths, so that nothing is rounded until the end. The receipt shows whole points on the way.
-        exact = left * (100 - self.deflection)
-        shown = exact // 100
+        # Nothing is rounded until the end, although the receipt shows whole points on the way.
+        hundredths = left * (100 - self.deflection)
         if self.deflection:
-            text = f"{self.deflection}% of {Part(amount=left, type=part.type)} leaves {exact / 100:.10g}"
-            brief = f"deflects {Part(amount=left - shown, type=part.type if self.several else None)}" * (left > shown)
+            deflected = Part(amount=left - hundredths // 100, type=part.type if self.has_several_parts else None)
+            text = f"{self.deflection}% of {Part(amount=left, type=part.type)} leaves {hundredths / 100:.10g}"
+            brief = f"deflects {deflected}" if deflected.amount else ""
             self.steps.append(
-                ReceiptStep(rule="Deflection", layer="armor", points=left - shown, text=text, brief=brief)
+                ReceiptStep(rule=DEFLECTION, text=text, brief=brief, points=deflected.amount, layer="armor")
             )
-        self.harm += self._interact(meets, part.type or "", exact)
+        self._apply_interaction(interaction, part.type or "", hundredths)
 
-    def _soak(self, part: Part) -> int:
+    def _apply_ablative(self, part: Part) -> int:
+        """Spend the equipped pools in order, and return what is left of the part."""
         left, stats = part.amount, self.target.stats
-        for at, label in enumerate(stats.ablative_labels):
-            if not is_in_use(self.house, self.target, stats.ablative[at].name):
-                continue
-            before = self.ablative[at]
-            if soaked := min(left, before):
-                left, self.ablative[at] = left - soaked, before - soaked
-                step = moved(label, "guard", before, before - soaked, soaked)
-                self.steps.append(
-                    replace(step, text=f"soaks {part.type or 'untyped'}, {step.text}") if self.several else step
-                )
+        for index, id_ in enumerate(stats.ablative_ids):
+            before = self.ablative[index]
+            soaked = min(left, before)
+            if soaked and is_in_use(self.house, self.target, stats.ablative[index].name):
+                left, self.ablative[index] = left - soaked, before - soaked
+                step = moved(id_, "guard", before, before - soaked, soaked)
+                if self.has_several_parts:
+                    step = replace(step, text=f"soaks {part.type or 'untyped'}, {step.text}")
+                self.steps.append(step)
         return left
 
-    def _interact(self, meets: Interaction, type_: str, exact: int) -> int:
-        """Gives the harm."""
-        shown = exact // 100
-        if meets.absorbs is not None:
-            healing = exact * meets.absorbs // 10_000
-            harm = 0 if meets.immune else exact * (100 - meets.absorbs) // 10_000
+    def _apply_interaction(self, interaction: Interaction, type_: str, hundredths: int) -> None:
+        if not interaction.abilities:
+            self.damage += hundredths // 100
+            return
+        if interaction.absorbs is not None:
+            healing = hundredths * interaction.absorbs // 10_000
+            damage = 0 if interaction.immune else hundredths * (100 - interaction.absorbs) // 10_000
             self.healing += healing
-            rule, names, brief = "Absorbs", meets.names("absorb", "immune"), f"absorbs {healing} {type_}"
-        elif meets.immune:
-            harm = 0
-            rule, names, brief = "Immune", meets.names("immune"), f"{'muted, ' * self.is_tick}immune to {type_}"
-        elif meets.abilities:
-            harm = exact * (100 + meets.net) // 10_000
-            rule, names = "Vulnerable" if meets.net > 0 else "Resistant", meets.names("resist", "vulnerable")
-            brief = f"{type_} {meets.net:+}%".replace("-", "−") * bool(meets.net)
+            rule, names, brief = "Absorbs", interaction.names("absorb", "immune"), f"absorbs {healing} {type_}"
+        elif interaction.immune:
+            damage, rule, names = 0, "Immune", interaction.names("immune")
+            brief = f"muted, immune to {type_}" if self.is_tick else f"immune to {type_}"
         else:
-            return shown
-        self.steps.append(
-            ReceiptStep(rule=rule, points=shown - harm, text=f"{type_}: {meets}, by {names}", brief=brief)
-        )
-        return harm
+            damage = hundredths * (100 + interaction.net) // 10_000
+            rule = "Vulnerable" if interaction.net > 0 else "Resistant"
+            names = interaction.names("resist", "vulnerable")
+            brief = f"{type_} {interaction.net:+}%".replace("-", "−") if interaction.net else ""
+        self.damage += damage
+        text = f"{type_}: {interaction}, by {names}"
+        self.steps.append(ReceiptStep(rule=rule, points=hundredths // 100 - damage, text=text, brief=brief))
 
     def outcome(self) -> Outcome[Pools]:
         stats, before = self.target.stats, self.target.pools.hp
-        if self.owes_minimum and not self.harm:
-            self.harm = 1
+        if self.deals_at_least_1 and not self.damage:
+            self.damage = 1
             self.steps.append(
-                ReceiptStep(rule="Minimum", points=-1, text="every hit deals 1", brief="the minimum of 1")
+                ReceiptStep(rule="Minimum", text="every hit deals 1", brief="the minimum of 1", points=-1)
             )
         healed = min(stats.hp, before + self.healing)
         if self.healing:
-            step = moved("HP", "health", before, healed, None)
-            self.steps.append(replace(step, text=f"heals {self.healing} first, {step.text}", ruling=self.harm > 0))
-        hp, lost = lose("HP", healed, self.harm, "dead")
-        if 0 < hp <= stats.faints_at < before:
-            lost = (replace(lost[0], call_out="unconscious"),)
-        if self.harm or not self.healing:
-            self.steps += lost
+            step = moved(HP, "health", before, healed, None)
+            self.steps.append(replace(step, text=f"heals {self.healing} first, {step.text}", ruling=self.damage > 0))
+        hp, hp_steps = lose(HP, healed, self.damage, "dead")
+        if 0 < hp <= stats.unconscious_at < before:
+            hp_steps = tuple(replace(step, call_out="unconscious") for step in hp_steps)
+        if self.damage or not self.healing:
+            self.steps += hp_steps
         return Outcome(copy_with(self.target.pools, hp=hp, ablative=tuple(self.ablative)), tuple(self.steps))

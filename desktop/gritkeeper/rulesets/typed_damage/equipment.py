@@ -1,24 +1,24 @@
-"""What is in use, and what is set aside. The attacks, pools, deflection and abilities of one name are one item."""
+"""Which items are equipped. The attacks, ablative pools, deflectors and abilities that share a name are one item."""
 
 from gritkeeper.domain.profile import Attack
 from gritkeeper.rulesets.typed_damage.models import House, Stats, TypedAttack, TypedTarget
 
 
-def is_aside(target: TypedTarget, name: str) -> bool:
+def is_set_aside(target: TypedTarget, name: str) -> bool:
     return name.lower() in target.pools.set_aside
 
 
-def item_of(attack: Attack) -> str:
+def item_name(attack: Attack) -> str:
     return attack.item if isinstance(attack, TypedAttack) and attack.item else attack.name
 
 
-def part_names(house: House, stats: Stats, attacks: tuple[Attack, ...]) -> dict[str, str]:
-    """Return every name that can be set aside, as first written, by that name in lower case."""
+def removable_names(house: House, stats: Stats, attacks: tuple[Attack, ...]) -> dict[str, str]:
+    """Return every name that can be set aside, as it is first written, keyed by its lower case."""
     written = [ability.name for ability in stats.abilities]
     if house.whole_items:
         written += [pool.name for pool in stats.ablative]
         written += [source.name for source in stats.deflectors]
-        written += map(item_of, attacks)
+        written += map(item_name, attacks)
     names: dict[str, str] = {}
     for name in filter(None, written):
         names.setdefault(name.lower(), name)
@@ -27,10 +27,10 @@ def part_names(house: House, stats: Stats, attacks: tuple[Attack, ...]) -> dict[
 
 def is_in_use(house: House, target: TypedTarget, item: str) -> bool:
     """Return whether the attacks, pools and deflection of this item count."""
-    return not (house.whole_items and is_aside(target, item))
+    return not (house.whole_items and is_set_aside(target, item))
 
 
 def deflection(house: House, target: TypedTarget) -> int:
     """Return the percent that is deflected now, under the cap."""
-    worn = sum(source.percent for source in target.stats.deflectors if is_in_use(house, target, source.name))
-    return min(house.cap, target.effective("deflection", target.stats.deflection + worn))
+    equipped = sum(source.percent for source in target.stats.deflectors if is_in_use(house, target, source.name))
+    return min(house.cap, target.effective("deflection", target.stats.deflection + equipped))

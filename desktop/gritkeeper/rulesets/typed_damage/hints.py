@@ -1,21 +1,21 @@
-"""The game's defaults and advice for forms, and its hints for forecasts."""
+"""Typed Damage's advice for the statblock's form."""
 
 from gritkeeper.domain.ruleset.form_hints import FormHints
-from gritkeeper.rulesets.typed_damage.interactions import interactions
+from gritkeeper.rulesets.typed_damage.interactions import interactions_by_type
 from gritkeeper.rulesets.typed_damage.models import House, Pools, Stats
 
 
 class TypedFormHints(FormHints[House, Stats, Pools]):
     def stat_advice(self, stats: Stats) -> tuple[str, ...]:
         notes = [f"CON {stats.con} suggests {5 * stats.con} HP."] if stats.con and 5 * stats.con != stats.hp else []
-        if stats.all_deflection > self.house.cap:
+        if stats.total_deflection > self.house.cap:
             notes.append(f"Deflection is capped at {self.house.cap}%.")
-        for type_, meets in interactions(self.house, stats.abilities).items():
+        for type_, interaction in interactions_by_type(self.house, stats.abilities).items():
             # At full HP the healing is lost, so only the harming share counts.
-            if meets.absorbs is not None and not meets.immune and meets.absorbs < -meets.net:
+            if interaction.absorbs is not None and not interaction.immune and interaction.absorbs < -interaction.net:
                 notes.append(
-                    f"Absorption overrides resistance: {100 - meets.absorbs}% of {type_} will harm, "
-                    f"where {100 + meets.net}% would without it."
+                    f"Absorption overrides resistance: {100 - interaction.absorbs}% of {type_} will harm, "
+                    f"where {100 + interaction.net}% would without it."
                 )
         notes += [
             f"{ability.name} has no percent, so it does nothing."

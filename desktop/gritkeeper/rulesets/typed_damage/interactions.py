@@ -1,20 +1,22 @@
-"""The abilities in force, and what they come to for each damage type."""
+"""How a combatant's resistances, vulnerabilities, immunities and absorptions add up for each damage type."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from gritkeeper.domain.ruleset.modifiers import DamageModifier
-from gritkeeper.rulesets.typed_damage.equipment import is_aside
+from gritkeeper.rulesets.typed_damage.equipment import is_set_aside
 from gritkeeper.rulesets.typed_damage.models import House, TypedTarget
 
 
 class Interaction(NamedTuple):
+    """The combined effect of the abilities that apply to one damage type. Every number is a percentage."""
+
     abilities: tuple[DamageModifier, ...]
     immune: bool
-    absorbs: int | None  # percent
-    resists: int  # capped
+    absorbs: int | None  # the share of the damage that heals instead
+    resists: int  # after the cap
     vulnerable: int
-    capped: bool
+    is_capped: bool
 
     @property
     def net(self) -> int:
@@ -29,37 +31,40 @@ class Interaction(NamedTuple):
 
     def __str__(self) -> str:
         if self.absorbs is not None:
-            rest = "" if self.absorbs == 100 else ", the rest does nothing" if self.immune else ", the rest harms"
-            return f"{self.absorbs}% heals{rest}"
+            rest = "does nothing" if self.immune else "harms"
+            return "100% heals" if self.absorbs == 100 else f"{self.absorbs}% heals, the rest {rest}"
         if self.immune:
             return "immune"
         net = f"{abs(self.net)}% {'more' if self.net > 0 else 'less'}" if self.net else "no change"
-        offset = [f"vulnerable {self.vulnerable} − resist {self.resists}"] * bool(self.resists and self.vulnerable)
-        why = ", ".join([*offset, *["resistance is at the cap"] * self.capped])
-        return f"{net} ({why})" if why else net
+        notes = [f"vulnerable {self.vulnerable} − resist {self.resists}"] if self.resists and self.vulnerable else []
+        if self.is_capped:
+            notes.append("resistance is at the cap")
+        return f"{net} ({', '.join(notes)})" if notes else net
 
 
-def in_force(target: TypedTarget) -> list[DamageModifier]:
-    own = (ability for ability in target.stats.abilities if not is_aside(target, ability.name))
-    return [*own, *(each for each in target.modifiers if isinstance(each, DamageModifier))]
+def active_abilities(target: TypedTarget) -> list[DamageModifier]:
+    """Return the statblock's abilities that are not set aside, and those that the combatant has been granted."""
+    own = (ability for ability in target.stats.abilities if not is_set_aside(target, ability.name))
+    return [*own, *(modifier for modifier in target.modifiers if isinstance(modifier, DamageModifier))]
 
 
-def interaction(house: House, abilities: Sequence[DamageModifier], type_: str | None) -> Interaction:
-    mine = tuple(ability for ability in abilities if ability.type == type_)
+def interaction_with(house: House, abilities: Sequence[DamageModifier], type_: str | None) -> Interaction:
+    matching = tuple(ability for ability in abilities if ability.type == type_)
 
     def strengths(effect: str) -> list[int]:
-        return [ability.strength for ability in mine if ability.effect == effect]
+        return [ability.strength for ability in matching if ability.effect == effect]
 
     resists = sum(strengths("resist"))
     return Interaction(
-        mine,
+        matching,
         immune=bool(strengths("immune")),
         absorbs=max(strengths("absorb"), default=None),
         resists=min(house.cap, resists),
         vulnerable=sum(strengths("vulnerable")),
-        capped=resists > house.cap,
+        is_capped=resists > house.cap,
     )
 
 
-def interactions(house: House, abilities: Sequence[DamageModifier]) -> dict[str, Interaction]:
-    return {type_: interaction(house, abilities, type_) for type_ in dict.fromkeys(each.type for each in abilities)}
+def interactions_by_type(house: House, abilities: Sequence[DamageModifier]) -> dict[str, Interaction]:
+    types = dict.fromkeys(ability.type for ability in abilities)
+    return {type_: interaction_with(house, abilities, type_) for type_ in types}

@@ -10,8 +10,12 @@ from gritkeeper.domain.ruleset.actions import Damage, Target
 from gritkeeper.domain.ruleset.modifiers import ITEM_NAME_HELP, DamageModifier
 from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Percent, Positive, Signed, Value
 
+DEFLECTION, HP = "Deflection", "HP"  # the ids of the gauges, which are stored
+
 
 class Ablative(Value):
+    """A pool of armor that soaks damage point for point, until it is spent."""
+
     value: Annotated[NonNegative, FormField("Points", width=1)] = 0
     name: Annotated[Label, FormField("Name", ITEM_NAME_HELP, width=2)] = ""
     recharges: Annotated[Literal[True, False], FormField("When spent", choices=("Recharges", "Used up"), width=2)] = (
@@ -25,6 +29,8 @@ class Ablative(Value):
 
 
 class Deflector(Value):
+    """A source of deflection that can be unequipped. Deflection takes a percentage off each hit."""
+
     percent: Annotated[NonNegative, FormField("Percent", width=1)]
     name: Annotated[Label, FormField("Name", ITEM_NAME_HELP, width=2)] = ""
 
@@ -46,23 +52,22 @@ class Stats(Value):
 
     @model_validator(mode="before")
     @classmethod
-    def _hp_by_con(cls, given: Any) -> Any:
+    def _default_hp_from_con(cls, given: Any) -> Any:
         has_con = isinstance(given, dict) and type(given.get("con")) is int and given["con"] > 0
         return {"hp": 5 * given["con"]} | given if has_con else given
 
     @property
-    def all_deflection(self) -> int:
+    def total_deflection(self) -> int:
         return self.deflection + sum(source.percent for source in self.deflectors)
 
     @property
-    def ablative_labels(self) -> list[str]:
-        """Unique among the gauges and dials, whatever the pools are called."""
-        plain = [pool.name or "Ablative" for pool in self.ablative]
-        taken = ["HP", "Deflection", *plain]
-        return [label if taken.index(label) == at + 2 else f"{label} #{at + 1}" for at, label in enumerate(plain)]
+    def ablative_ids(self) -> list[str]:
+        """The gauge id of each ablative pool. A name that is taken gets the pool's number, as in "Ward #2"."""
+        names = [pool.name or "Ablative" for pool in self.ablative]
+        return [f"{name} #{i + 1}" if name in (HP, DEFLECTION, *names[:i]) else name for i, name in enumerate(names)]
 
     @property
-    def faints_at(self) -> int:
+    def unconscious_at(self) -> int:
         return self.hp * 5 // 100
 
 
@@ -82,7 +87,7 @@ class TypedProfile(Profile):
 
 class Pools(Value):
     hp: int
-    ablative: tuple[int, ...]
+    ablative: tuple[int, ...]  # what is left of each pool of `Stats.ablative`
     set_aside: tuple[str, ...] = ()  # the items that are unequipped and the abilities that are revoked, in lower case
 
 
@@ -90,7 +95,7 @@ TypedTarget = Target[Stats, Pools]
 
 
 def is_unconscious(target: TypedTarget) -> bool:
-    return 0 < target.pools.hp <= target.stats.faints_at
+    return 0 < target.pools.hp <= target.stats.unconscious_at
 
 
 class House(Value):
@@ -99,7 +104,7 @@ class House(Value):
         False
     )
     ticks_meet_armor: Annotated[Flag, FormField("Ticks meet ablative armor and deflection, as other hits do")] = False
-    # It is false only in the rules that format 1 logs were played under, where only abilities were set aside.
+    # An item's attacks and armor are unequipped with its abilities. This is false only for replaying format 1 logs.
     whole_items: Flag = True
 
 
@@ -118,7 +123,7 @@ class TypedHeal(Value):
 
     @field_validator("percent")
     @classmethod
-    def _one_of_the_two(cls, percent: int | None, info: ValidationInfo) -> int | None:
+    def _percent_or_amount(cls, percent: int | None, info: ValidationInfo) -> int | None:
         if "amount" in info.data and (percent is None) == (info.data["amount"] is None):
             raise ValueError("is needed, or else an amount, but not both")
         return percent
@@ -131,7 +136,7 @@ class Rest(Value):
 
 
 class Recharge(Value):
-    pass
+    """Every ablative pool that recharges is filled."""
 
 
 class Grant(Value):
@@ -141,7 +146,7 @@ class Grant(Value):
 
 
 class Revoke(Value):
-    name: Name
+    name: Name  # of the item to unequip, or the ability to take away
 
 
 class Equip(Value):

@@ -1,39 +1,26 @@
-"""The rules of Typed Damage: which function answers each action."""
+"""The Typed Damage ruleset: its actions, and how its pools are made, edited and reported."""
 
 from typing import Any
 
+from gritkeeper.domain.damage.arithmetic import refitted_health
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.actions import ActionKind, ConditionApplied, Damage, Outcome, SetByHand, Target, Tick
 from gritkeeper.domain.ruleset.base import Ruleset
+from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
 from gritkeeper.domain.values import Inputs, Value, copy_with
-from gritkeeper.rulesets.typed_damage import damage, equipment, upkeep
+from gritkeeper.rulesets.typed_damage import damage, equipment, models, upkeep
 from gritkeeper.rulesets.typed_damage.conversion import TypedConversion
 from gritkeeper.rulesets.typed_damage.display import TypedDisplay
 from gritkeeper.rulesets.typed_damage.hints import TypedFormHints
-from gritkeeper.rulesets.typed_damage.models import (
-    AttackRoll,
-    Equip,
-    Grant,
-    House,
-    Pools,
-    Recharge,
-    Rest,
-    Revoke,
-    Stats,
-    TypedAttack,
-    TypedHeal,
-    TypedProfile,
-    TypedTarget,
-    is_unconscious,
-)
+from gritkeeper.rulesets.typed_damage.models import HP, House, Pools, Stats, TypedAttack, TypedTarget, is_unconscious
 
 
 class TypedDamage(Ruleset[House, Stats, Pools]):
     id = "typed-damage"
     name = "Typed Damage"
     ticks_at = "round"
-    profile_model = TypedProfile
+    profile_model = models.TypedProfile
     pools_model = Pools
     house_model = House
     display_class = TypedDisplay
@@ -41,16 +28,14 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     conversion_class = TypedConversion
     actions = {
         "damage": ActionKind(Damage, "Damage"),
-        "attack": ActionKind(AttackRoll, "Attack"),
-        "grant": ActionKind(Grant, "Grant an ability", in_menu=True),
-        "heal": ActionKind(TypedHeal, "Heal", in_menu=True, is_upkeep=True),
-        "rest": ActionKind(Rest, "Rest", in_menu=True, is_upkeep=True),
-        "recharge": ActionKind(Recharge, "Recharge", in_menu=True, is_upkeep=True),
-        "revoke": ActionKind(Revoke, "Ability set aside"),
-        "equip": ActionKind(Equip, "Ability regained"),
+        "attack": ActionKind(models.AttackRoll, "Attack"),
+        "grant": ActionKind(models.Grant, "Grant an ability", in_menu=True),
+        "heal": ActionKind(models.TypedHeal, "Heal", in_menu=True, is_upkeep=True),
+        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_upkeep=True),
+        "recharge": ActionKind(models.Recharge, "Recharge", in_menu=True, is_upkeep=True),
+        "revoke": ActionKind(models.Revoke, "Ability set aside"),
+        "equip": ActionKind(models.Equip, "Ability regained"),
     }
-
-    editable_values = staticmethod(upkeep.dials)
 
     def initial_pools(self, stats: Stats) -> Pools:
         return Pools(hp=stats.hp, ablative=tuple(pool.value for pool in stats.ablative))
@@ -59,62 +44,73 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
         return copy_with(self.initial_pools(target.stats), set_aside=target.pools.set_aside)
 
     def pools_after_edit(self, target: TypedTarget, stats: Stats) -> Pools:
-        return upkeep.refit(self.house, target, stats)
+        old, pools = target.stats, target.pools
+        lost = {id_: old.ablative[index].value - pools.ablative[index] for index, id_ in enumerate(old.ablative_ids)}
+        new_pools = zip(stats.ablative_ids, stats.ablative, strict=True)
+        names = equipment.removable_names(self.house, stats, target.attacks)
+        return Pools(
+            hp=refitted_health(pools.hp, old.hp, stats.hp),
+            ablative=tuple(max(0, pool.value - lost.get(id_, 0)) for id_, pool in new_pools),
+            set_aside=tuple(key for key in pools.set_aside if key in names),
+        )
+
+    def editable_values(self, target: TypedTarget) -> tuple[EditableValue, ...]:
+        stats, pools = target.stats, target.pools
+        values = [EditableValue(HP, pools.hp, stats.hp, "health")]
+        for id_, pool, value in zip(stats.ablative_ids, stats.ablative, pools.ablative, strict=True):
+            values.append(EditableValue(id_, value, pool.value, "guard"))
+        return tuple(values)
 
     def resolve(self, target: TypedTarget, action: Value, attacker: Target[Any, Any] | None = None) -> Outcome[Pools]:
         match action:
-            case AttackRoll():
+            case models.AttackRoll():
                 return damage.attack(self.house, target, action)
             case Damage() | Tick():
                 return damage.hit(self.house, target, action.hit, is_tick=isinstance(action, Tick))
-            case TypedHeal():
+            case models.TypedHeal():
                 return upkeep.heal(target, action.amount, action.percent)
-            case Rest():
+            case models.Rest():
                 return upkeep.heal(target, None, upkeep.REST_PERCENT[action.kind])
-            case Recharge():
+            case models.Recharge():
                 return upkeep.recharge(target)
             case ConditionApplied(is_new=True):
-                return upkeep.admit(self.house, target, action.condition)
-            case Grant():
+                return upkeep.block_if_harmless(self.house, target, action.condition)
+            case models.Grant():
                 return upkeep.grant(target, action)
-            case Revoke():
+            case models.Revoke():
                 return upkeep.revoke(self.house, target, action.name)
-            case Equip():
+            case models.Equip():
                 return upkeep.equip(target, action.name)
-            case SetByHand():
-                return upkeep.set_by_hand(target, action.values)
+            case SetByHand(values=values):
+                ablative = tuple(values[id_] for id_ in target.stats.ablative_ids)
+                return Outcome(copy_with(target.pools, hp=values[HP], ablative=ablative))
         return super().resolve(target, action, attacker)
 
     def plan(self, target: TypedTarget, incoming: IncomingHit) -> Plan:
         if not incoming.is_attack:
             return Plan(skipped="no roll to hit" if incoming.from_combatant else "")
         weapon = incoming.attack or incoming.weapon
-        own = weapon.stat if isinstance(weapon, TypedAttack) else 0
-        blanks = (
+        own_stat, defence = weapon.stat if isinstance(weapon, TypedAttack) else 0, target.effective("defence")
+        fields = (
             PromptField(("d20",), "d20", minimum=1, maximum=20, roll=RollSpec(1, 20), shared=True, pass_or_fail=True),
-            PromptField(("stat",), "Own stat", start=own, empty="0", shared=True),
-            PromptField(
-                ("defence",),
-                "Their stat",
-                start=target.effective("defence"),
-                empty=str(target.effective("defence")),
-                is_implied=True,
-            ),
+            PromptField(("stat",), "Own stat", start=own_stat, empty="0", shared=True),
+            PromptField(("defence",), "Their stat", start=defence, empty=str(defence), is_implied=True),
             PromptField(("modifier",), "Modifiers", empty="0"),
         )
-        needed = min(20, max(2, damage.TO_HIT - own + target.effective("defence")))
-        return Plan("attack", question=f"needs {needed} on the d20, before modifiers", fields=blanks)
+        needed = min(20, max(2, damage.TO_HIT - own_stat + defence))  # a 20 always hits, and a 1 always misses
+        return Plan("attack", question=f"needs {needed} on the d20, before modifiers", fields=fields)
 
     def is_down(self, target: TypedTarget) -> bool:
         return target.pools.hp == 0
 
-    is_dead = is_down
+    def is_dead(self, target: TypedTarget) -> bool:
+        return self.is_down(target)
 
     def is_standing(self, target: TypedTarget) -> bool:
         return not (self.is_down(target) or is_unconscious(target))
 
     def can_use(self, target: TypedTarget, attack: Attack) -> bool:
-        return equipment.is_in_use(self.house, target, equipment.item_of(attack))
+        return equipment.is_in_use(self.house, target, equipment.item_name(attack))
 
     def report(self, target: TypedTarget) -> Inputs:
         return {"hp": target.pools.hp, "ablative": list(target.pools.ablative), "unconscious": is_unconscious(target)}
