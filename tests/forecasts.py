@@ -1,6 +1,8 @@
-"""Fights to forecast, and the same fights played out through the ordinary commands."""
+"""Helpers that make fights to forecast, and that play the same fights through the ordinary commands."""
 
+from collections.abc import Iterable
 from functools import reduce
+from typing import TypeVar
 
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.dice.rolling import roll, throw
@@ -14,76 +16,89 @@ from gritkeeper.domain.fight.state import EncounterInfo
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.turns import acting
 from gritkeeper.domain.ruleset.prompts import IncomingHit
-from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
 from gritkeeper.rulesets import rulesets_under
 from tests.table import profile
 
-
-def attack(damage, **more):
-    return [{"name": "Blow", "damage": damage, **more}]
+ResultT = TypeVar("ResultT")
 
 
-def question(*profiles, then=(), house=(), **asked):
-    """They have the ids 1, 2 and so on, and act in that order."""
+def attack(damage, **fields):
+    """Return a statblock's `attacks`, with one attack that is named Blow."""
+    return [{"name": "Blow", "damage": damage, **fields}]
+
+
+def question(*profiles, then=(), house=(), always_hit=(), **options) -> ForecastRequest:
+    """Return a request for a fight that has begun. The combatants have the ids 1, 2 and so on, and act in that order.
+
+    The commands in `then` have been played.
+    """
     rules = completed({"house": dict(house)})
-    setup = [AddCombatants(profile=each, newcomers=(Newcomer(who=who),)) for who, each in enumerate(profiles, 1)]
-    return ForecastRequest(
-        set_up(EncounterInfo(name="Test"), [*setup, SetTurnOrder(begin=True), *then], rulesets_under(rules)),
-        rules,
-        **asked,
-    )
+    setup = [AddCombatants(profile=profile, newcomers=(Newcomer(who=who),)) for who, profile in enumerate(profiles, 1)]
+    fight = set_up(EncounterInfo(name="Test"), [*setup, SetTurnOrder(begin=True), *then], rulesets_under(rules))
+    return ForecastRequest(fight, rules, sure=frozenset(always_hit), **options)
 
 
-def example():
+def example() -> ForecastRequest:
     party = (profile(name, side="party", attacks=attack("2d6")) for name in "ABCD")
     return question(*party, profile("Warden", hits=30, grit=8, dr=5))
 
 
-def last(steps):
-    *_, found = filter(None, steps)
-    return found
+def last(results: Iterable[ResultT | None]) -> ResultT:
+    """Run a forecast to its end, and return its last result."""
+    return [result for result in results if result is not None][-1]
 
 
-def rolled_strike(tx, asked, by, who, dice):
-    """As the window would make it, with the app rolling everything."""
-    fight, weapon, inputs = tx.fight, asked.attack_of(by), {}
-    thrown, ruleset = roll(parse(weapon.formula), dice), tx.ruleset_of(who)
+def rolled_attack(tx: FightTransaction, request: ForecastRequest, by, who, rng):
+    """Return the command for one attack, as the window would make it with the app rolling every die."""
+    weapon, attacker, target, inputs = request.attack_of(by), tx.fight.target(by), tx.fight.target(who), {}
+    damage = roll(parse(weapon.formula), rng)
 
-    def plan():
-        incoming = IncomingHit(thrown.hit, inputs, weapon, fight.target(by), direct=by in asked.sure)
-        return ruleset.plan(fight.target(who), incoming)
+    def make_plan():
+        incoming = IncomingHit(damage.hit, inputs, weapon, attacker, direct=by in request.sure)
+        return tx.ruleset_of(who).plan(target, incoming)
 
-    if answers := list(plan().answers.values()):
-        inputs |= dice.choices(answers, [each.is_default or each.chance for each in answers])[0].inputs
-    made = plan()
-    inputs |= made.inputs | ({made.explosions: thrown.explosions} if made.explosions else {})
-    for blank in made.fields:
-        if (value := throw(blank.roll, dice)[0] if blank.roll else blank.start) is not None:
-            reduce(lambda inner, key: inner.setdefault(key, {}), blank.path[:-1], inputs)[blank.path[-1]] = value
-    aim = DamageTarget(who=who, action=made.action, inputs=inputs, inflicts=weapon.condition * made.inflicts)
-    return DealDamage(targets=(aim,), hit=thrown.hit, by=by, weapon=weapon.name)
+    plan = make_plan()
+    if answers := list(plan.answers.values()):
+        [chosen] = rng.choices(answers, [answer.is_default or answer.chance for answer in answers])
+        inputs |= chosen.inputs
+        plan = make_plan()
+    inputs |= plan.inputs | ({plan.explosions: damage.explosions} if plan.explosions else {})
+    for field in plan.fields:
+        value = throw(field.roll, rng)[0] if field.roll else field.start
+        if value is not None:
+            *outer_keys, key = field.path
+            reduce(lambda inner, outer_key: inner.setdefault(outer_key, {}), outer_keys, inputs)[key] = value
+    inflicts = weapon.condition if plan.inflicts else ""
+    damage_target = DamageTarget(who=who, action=plan.action, inputs=inputs, inflicts=inflicts)
+    return DealDamage(targets=(damage_target,), hit=damage.hit, by=by, weapon=weapon.name)
 
 
-def played_out(asked, rulesets, dice, most_rounds=100, kind=FightTransaction):
-    """The Play at its end, and whether the party won: None if nobody did."""
-    tx = kind(asked.under_way(rulesets), rulesets)
-    fight, first = tx.fight, tx.fight.turn.round
+def play_fight(request: ForecastRequest, rulesets, rng):
+    """Play the fight through the ordinary commands, with the request's tactics.
 
-    def standing(enemies):
-        return [
-            who
-            for who in fight.lineup
-            if (fight.profiles[who].side == "enemy") == enemies and status.is_standing(rulesets, fight, who)
-        ]
+    Return the transaction at its end, and whether the party won. That is None if nobody did.
+    """
+    tx = FightTransaction(request.started_fight(rulesets), rulesets)
+    fight, first_round = tx.fight, tx.fight.turn.round
+    enemies = [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
+    party = [who for who in fight.lineup if who not in enemies]
 
-    while fight.turn.round < first + most_rounds:
-        for by in [None, *(who for who in acting(tx) if who in fight.profiles)]:
-            if by and asked.attack_of(by) and tx.ruleset_of(by).can_attack(fight.target(by)):
-                is_enemy = fight.profiles[by].side == "enemy"
-                if foes := list(filter(fight.has_arrived, standing(not is_enemy))):
-                    spreads = (asked.enemies if is_enemy else asked.party) == "spread"
-                    rolled_strike(tx, asked, by, dice.choice(foes) if spreads else foes[0], dice).apply(tx)
-            if not (standing(True) and standing(False)):
-                return tx, bool(standing(False))
+    def is_standing(who):
+        return status.is_standing(rulesets, fight, who)
+
+    def is_over():
+        return not (any(map(is_standing, party)) and any(map(is_standing, enemies)))
+
+    while fight.turn.round < first_round + MAX_ROUNDS:
+        if is_over():
+            return tx, any(map(is_standing, party))
+        for by in acting(tx):
+            if by in fight.profiles and request.attack_of(by) and tx.ruleset_of(by).can_attack(fight.target(by)):
+                all_foes, tactic = (party, request.enemy_tactic) if by in enemies else (enemies, request.party_tactic)
+                if foes := [who for who in all_foes if fight.has_arrived(who) and is_standing(who)]:
+                    rolled_attack(tx, request, by, rng.choice(foes) if tactic == "spread" else foes[0], rng).apply(tx)
+                if is_over():
+                    return tx, any(map(is_standing, party))
         NextTurn().apply(tx)
     return tx, None

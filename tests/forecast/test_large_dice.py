@@ -13,8 +13,8 @@ from tests.forecasts import attack, last, question
 from tests.table import profile, profile_of
 
 
-def in_tray(asked):
-    return chance(asked.fight, asked.rulesets(), 1, asked.attack_of(1), 2)[0]
+def tray_text(request):
+    return chance(request.fight, request.rulesets(), 1, request.attack_of(1), 2)[0]
 
 
 def against_grit(damage, hits):
@@ -27,22 +27,22 @@ def with_pool(dice, damage):
 
 
 def test_a_thousand_dice_have_a_chance_in_the_tray():
-    assert [in_tray(against_grit("1000d1", hits)) for hits in (1000, 1001)] == ["drop 100%", "hurt 100%"]
+    assert [tray_text(against_grit("1000d1", hits)) for hits in (1000, 1001)] == ["drop 100%", "hurt 100%"]
 
 
 def test_a_thousand_dice_are_forecast():
-    asked = against_grit("999d2", 1499)  # it rolls 999 to 1998, evenly about 1498.5
+    request = against_grit("999d2", 1499)  # it rolls 999 to 1998, evenly about 1498.5
     assert sum(roll.chance for roll in odds(parse("999d2")) if roll.amounts[0][0] >= 1499) == pytest.approx(0.5)
-    found = last(duel(asked, 2))  # too many states for exact odds, so it simulates
-    assert (found.fights, found.down_in_round) == (20_000, pytest.approx([0.5, 0.5], abs=0.015))
-    assert last(simulate(asked, 200)).wins.value == 1
+    result = last(duel(request, 2))  # too many states for exact odds, so it simulates
+    assert (result.fights, result.down_in_round) == (20_000, pytest.approx([0.5, 0.5], abs=0.015))
+    assert last(simulate(request, 200)).wins.value == 1
 
 
 def test_the_largest_pools_have_exact_odds():
     successes = throw_odds(RollSpec(1000, 6, success=5))
-    assert sum(share * count for share, count in successes) == pytest.approx(1000 / 3)
+    assert sum(probability * count for probability, count in successes) == pytest.approx(1000 / 3)
     assert last(simulate(with_pool(400, "4"), 10)).fights == 10
-    assert in_tray(with_pool(400, "1d100")) == ""
+    assert tray_text(with_pool(400, "1d100")) == ""
 
 
 @pytest.mark.parametrize("damage", ["21d2!", "12d3!kh6", "12d2!kl11", "1d250!", "500d1 + 500d2", "1d1000 - 999d1"])
@@ -51,19 +51,19 @@ def test_the_chances_of_dice_at_the_limits_add_up(damage):
 
 
 @pytest.mark.parametrize(
-    "asked",
+    "forecast_request",
     [
         *(against_grit(damage, 9) for damage in ("1000d2!", "1000d1kh3", "9d6!kh8 + 9d6!kh8", "1d999 a + 1d999 b")),
         with_pool(300, "1d1000"),
     ],
 )
-def test_dice_with_too_many_results_are_refused_by_name(asked):
-    assert in_tray(asked) == ""
-    for steps in (simulate(asked, 10), duel(asked, 2)):
+def test_dice_with_too_many_results_are_refused_by_name(forecast_request):
+    assert tray_text(forecast_request) == ""
+    for forecast in (simulate(forecast_request, 10), duel(forecast_request, 2)):
         with pytest.raises(Refusal, match="A's Blow cannot be forecast: its dice have too many results"):
-            last(steps)
+            last(forecast)
 
 
 def test_an_attack_total_above_the_largest_number_still_hits():
     attacker = profile_of("armor-points", "A", "party", attack("1d6", to_hit=1_000_000), hp=5)
-    assert in_tray(question(attacker, profile_of("armor-points", "T", hp=9, ac=30))) == "hurt 100%"
+    assert tray_text(question(attacker, profile_of("armor-points", "T", hp=9, ac=30))) == "hurt 100%"

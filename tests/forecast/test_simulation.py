@@ -1,3 +1,4 @@
+from collections import Counter
 from contextlib import closing, suppress
 from dataclasses import replace
 from math import sqrt
@@ -17,7 +18,7 @@ from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.domain.fight import status
-from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.profile import Attack, Side
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast.engine import model
 from gritkeeper.forecast.exact import duel
@@ -28,53 +29,56 @@ from gritkeeper.forecast.simulation import simulate
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.reader import read_scenario
 from gritkeeper.scenario.runner import play_step, staged
-from tests.forecasts import attack, example, last, played_out, question
+from tests.forecasts import attack, example, last, play_fight, question
 from tests.strategies import draw_command, profiles
 from tests.table import profile, profile_of
 
-PLAYED = 250
+PLAYED_FIGHTS, SIMULATED_FIGHTS = 250, 10_000
 
 
-def agrees_with_play(asked):
-    """Each figure is within the interval of the played fights. There are dozens, so that is of 3.5 standard errors."""
-    outlook, dice, rulesets = last(simulate(asked, 10_000)), Random(1), asked.rulesets()
-    ends = [played_out(asked, rulesets, dice) for _ in range(PLAYED)]
-    pairs = {"wins": (outlook.wins, [bool(won) for _, won in ends])}
-    pairs["rounds"] = outlook.rounds, [tx.fight.turn.round for tx, won in ends if won is not None]
-    for who, fate in outlook.fates.items():
-        pairs[f"{fate.name} down"] = (
-            outlook.share(fate.downs),
-            [not status.is_standing(rulesets, tx.fight, who) for tx, _ in ends],
-        )
-        gauges = [
-            {each.label: each.value for each in tx.ruleset_of(who).display.gauges(tx.fight.target(who))}
-            for tx, _ in ends
-        ]
-        pairs |= {
-            f"{fate.name} {label}": (sums.mean, [each[label] for each in gauges]) for label, sums in fate.left.items()
-        }
-    errors = {
-        what: max(pstdev(seen), (ours.high - ours.low) * 25) / sqrt(PLAYED) for what, (ours, seen) in pairs.items()
+def gauge_values(tx, who):
+    return {gauge.id: gauge.value for gauge in tx.ruleset_of(who).display.gauges(tx.fight.target(who))}
+
+
+def assert_agrees_with_play(request: ForecastRequest):
+    """Check each simulated figure against fights played through the commands, and return the simulation's result.
+
+    There are dozens of figures, so each may be off by 3.5 standard errors of the played fights.
+    """
+    result, rng, rulesets = last(simulate(request, SIMULATED_FIGHTS)), Random(1), request.rulesets()
+    played = [play_fight(request, rulesets, rng) for _ in range(PLAYED_FIGHTS)]
+    figures = {
+        "wins": (result.wins, [bool(won) for _, won in played]),
+        "rounds": (result.rounds, [tx.fight.turn.round for tx, won in played if won is not None]),
     }
-    assert {
-        what: (ours.value, fmean(seen))
-        for what, (ours, seen) in pairs.items()
-        if abs(ours.value - fmean(seen)) > 3.5 * errors[what] + 1e-9
-    } == {}
-    return outlook
+    for who, combatant in result.fates.items():
+        ends_down = [not status.is_standing(rulesets, tx.fight, who) for tx, _ in played]
+        figures[f"{combatant.name} down"] = result.share(combatant.downs), ends_down
+        final_values = [gauge_values(tx, who) for tx, _ in played]
+        for id_, left in combatant.left.items():
+            figures[f"{combatant.name} {id_}"] = left.mean, [values[id_] for values in final_values]
+    disagreements = {}
+    for name, (estimate, observed) in figures.items():
+        simulated_deviation = (estimate.high - estimate.low) / 4 * sqrt(SIMULATED_FIGHTS)
+        standard_error = max(pstdev(observed), simulated_deviation) / sqrt(PLAYED_FIGHTS)
+        if abs(estimate.value - fmean(observed)) > 3.5 * standard_error + 1e-9:
+            disagreements[name] = estimate.value, fmean(observed)
+    assert disagreements == {}
+    return result
 
 
 @pytest.mark.parametrize("ruleset", built_in_rulesets())
-def test_it_agrees_with_each_demo_fight_played_on_through_the_commands(ruleset):
+def test_a_simulation_agrees_with_each_demo_fight_played_on_through_the_commands(ruleset):
     DICE.seed(1)
     with closing(staged(scenario := read_scenario(resource("rulesets", ruleset, "demo.json")))) as campaign:
         for step in scenario.steps:
             play_step(campaign.encounter, step)
-        outlook = agrees_with_play(ForecastRequest(campaign.encounter.fight, campaign.rules))
-    assert (len(outlook.ended_in) > 2, outlook.first_round > 1) == (True, True)
+        result = assert_agrees_with_play(ForecastRequest(campaign.encounter.fight, campaign.rules))
+    assert len(result.ended_in) > 2
+    assert result.first_round > 1
 
 
-def test_it_agrees_on_crits_phases_burning_a_group_and_reinforcements():
+def test_a_simulation_agrees_on_crits_phases_burning_a_group_and_reinforcements():
     party = [
         profile("A", 14, 2, "party", attack("1d6!+3 plasma", erodes=True)),
         profile("B", 12, 1, "party", attack("1d6+1 fire", condition="Burning")),
@@ -89,12 +93,14 @@ def test_it_agrees_on_crits_phases_burning_a_group_and_reinforcements():
     )
     mooks = [profile(f"Mook {number}", 3, attacks=attack("1d4", defence="DF")) for number in (1, 2)]
     then = [SetPlacement(targets=(4, 5), grouped=True, arrives=3)]
-    outlook = agrees_with_play(question(*party, boss, *mooks, then=then, party="spread", enemies="focus"))
-    assert 0.2 < outlook.wins.value < 0.95
-    assert summary.of_outlook(outlook).endswith("This rests on a guess at the odds of the players' bands.")
+    result = assert_agrees_with_play(
+        question(*party, boss, *mooks, then=then, party_tactic="spread", enemy_tactic="focus")
+    )
+    assert 0.2 < result.wins.value < 0.95
+    assert summary.of_outlook(result).endswith("This rests on a guess at the odds of the players' bands.")
 
 
-def test_it_agrees_where_a_defence_turns_on_the_attacker():
+def test_a_simulation_agrees_where_a_defence_inflicts_a_condition_on_the_attacker():
     tank = profile_of("stress-wounds", "Tank", "party", attack("2"), vitality=2, might=3, armor=4, presence=3)
     guard = profile_of(
         "stress-wounds", "Guard", "party", attack("2", on_success="Stunned"), vitality=1, might=4, shield=True
@@ -102,73 +108,71 @@ def test_it_agrees_where_a_defence_turns_on_the_attacker():
     ghoul = profile_of(
         "stress-wounds", "Ghoul", attacks=attack("4", tn=2, condition="Bleeding"), vitality=3, defense_tn=2
     )
-    agrees_with_play(question(tank, ghoul, guard))
+    assert_agrees_with_play(question(tank, ghoul, guard))
 
 
-def test_it_agrees_on_own_dice_magical_hits_and_an_enemy_whose_conditions_cost_it_dice():
+def test_a_simulation_agrees_on_own_dice_magical_hits_and_an_enemy_whose_conditions_cost_it_dice():
     skills = [{"name": "Acrobatics", "dice": 2}]
     blinds = attack("2", on_success="Blinded", on_critical="Prone")
     duelist = profile_of("stress-wounds", "Duelist", "party", blinds, vitality=1, might=2, die=10, skills=skills)
     tank = profile_of("stress-wounds", "Tank", "party", attack("2 blunt"), vitality=2, might=2, armor=5)
     curse = attack("5 magical fire", tn=3, condition="Poisoned")
     wraith = profile_of("stress-wounds", "Wraith", attacks=curse, vitality=3, defense_tn=1)
-    assert 0.1 < agrees_with_play(question(duelist, wraith, tank)).wins.value < 0.99
+    assert 0.1 < assert_agrees_with_play(question(duelist, wraith, tank)).wins.value < 0.99
 
 
 @settings(max_examples=60)
 @given(st.data())
-def test_with_no_dice_it_is_the_very_fight_whatever_has_gone_before(data):
+def test_with_no_dice_a_simulation_equals_the_played_fight_after_any_commands(data):
     ids = data.draw(st.lists(st.sampled_from(list(built_in_rulesets())), min_size=4, max_size=4))
-    sides = ("party", "enemy") * 2
     setup = [
         AddCombatants(profile=copy_with(data.draw(profiles(id_)), side=side), newcomers=(Newcomer(who=who),))
-        for who, (id_, side) in enumerate(zip(ids, sides, strict=True), 1)
+        for who, (id_, side) in enumerate(zip(ids, (Side.PARTY, Side.ENEMY) * 2, strict=True), 1)
     ]
     with closing(unsaved_campaign("Any", setup=[*setup, SetTurnOrder(begin=True)])) as campaign:
         for _ in range(10):
             with suppress(Refusal):
                 campaign.encounter.execute(draw_command(data, campaign, ids))
         fight = campaign.encounter.fight.copy()
-    for who, each in fight.profiles.items():
+    for who, unarmed in fight.profiles.items():
         inflicts = data.draw(st.sampled_from(["", "Bleeding 1", "Stunned"]))
-        fight.profiles[who] = copy_with(
-            each, attacks=(Attack(name="Blow", damage=f"{data.draw(st.integers(1, 12))} fire", condition=inflicts),)
-        )
-    assume(len({each.side == "enemy" for each in fight.profiles.values()}) == 2)
-    asked = ForecastRequest(fight, campaign.rules, "focus", "focus", sure=frozenset(fight.profiles))
-    outlook, (tx, won) = last(simulate(asked, 3)), played_out(asked, asked.rulesets(), Random())
+        weapon = Attack(name="Blow", damage=f"{data.draw(st.integers(1, 12))} fire", condition=inflicts)
+        fight.profiles[who] = copy_with(unarmed, attacks=(weapon,))
+    assume(len({combatant.side.is_enemy for combatant in fight.profiles.values()}) == 2)
+    request = ForecastRequest(fight, campaign.rules, "focus", "focus", sure=frozenset(fight.profiles))
+    result = last(simulate(request, 3))
+    tx, won = play_fight(request, request.rulesets(), Random())
     assume(won is not None and any(status.is_standing(tx.rulesets, tx.fight, who) for who in fight.profiles))
-    assert outlook.wins.value == won
-    for who in (who for who in fight.profiles if not tx.is_down(who)):
-        left = {each.label: each.value for each in tx.ruleset_of(who).display.gauges(tx.fight.target(who))}
-        # One step of play may go on past the tick that ended it, to deal another.
-        if not any(line.event == "hit" and line.attacker is None for line in tx.lines[-6:]):
-            assert {label: sums.mean.value for label, sums in outlook.fates[who].left.items()}.items() <= left.items()
-            assert list(outlook.ended_in) == [tx.fight.turn.round]
+    assert result.wins.value == won
+    # One NextTurn can go on past the tick that ends the fight, and deal another. A simulation stops at the first.
+    if any(line.event == "hit" and line.attacker is None for line in tx.lines[-6:]):
+        return
+    for who in fight.profiles:
+        if not tx.is_down(who):
+            simulated = {id_: left.mean.value for id_, left in result.fates[who].left.items()}
+            assert simulated.items() <= gauge_values(tx, who).items()
+            assert list(result.ended_in) == [tx.fight.turn.round]
 
 
-def even_fight(**asked):
+def even_fight(**options):
     return question(
-        profile("A", 12, 1, "party", attack("2d6")), profile("T", 12, 1, attacks=attack("2d6"), grit=2), **asked
+        profile("A", 12, 1, "party", attack("2d6")), profile("T", 12, 1, attacks=attack("2d6"), grit=2), **options
     )
 
 
-def test_it_is_seeded_shows_2000_fights_first_and_narrows():
+def test_a_simulation_is_seeded_shows_2000_fights_first_and_narrows():
     first, *_, final = filter(None, simulate(even_fight(), 30_000))
-    assert (first.fights, final.fights, final.wins.high - final.wins.low < (first.wins.high - first.wins.low) / 3) == (
-        2_000,
-        30_000,
-        True,
-    )
+    assert (first.fights, final.fights) == (2_000, 30_000)
+    assert final.wins.high - final.wins.low < (first.wins.high - first.wins.low) / 3
     assert first == last(simulate(even_fight(), 2_000)) != last(simulate(even_fight(seed=1), 2_000))
 
 
 def test_tables_past_their_cap_give_the_same_fights(monkeypatch):
-    roomy, kept = last(simulate(even_fight(), 4_000)), {}
+    uncapped, cache = last(simulate(even_fight(), 4_000)), {}
     monkeypatch.setattr(model, "_MAX_CELLS", 400)
     monkeypatch.setattr(model, "_MAX_STATES", 20)
-    assert last(simulate(even_fight(), 4_000, kept)) == roomy
-    assert max(table._cells.size for table in kept.values()) <= 200
+    assert last(simulate(even_fight(), 4_000, cache)) == uncapped
+    assert max(table._cells.size for table in cache.values()) <= 200
 
 
 def test_the_gms_guess_moves_the_result():
@@ -184,49 +188,50 @@ def test_a_fight_that_cannot_end_is_reported_after_one_short_batch():
     steps = list(
         simulate(question(knight, profile("Warden", grit=5, attacks=attack("1d6")), profile("Crate")), 100_000)
     )
-    outlook = last(steps)
-    assert (outlook.stuck, len(steps) < 100) == (2_000, True)
-    assert summary.of_outlook(outlook).startswith("This fight cannot end")
-    assert outlook.remarks == [
+    result = last(steps)
+    assert result.stalemates == 2_000
+    assert len(steps) < 100
+    assert summary.of_outlook(result).startswith("This fight cannot end")
+    assert result.remarks == [
         "Crate has no attack.",
         "This party cannot break the Grit 5 of Warden on any roll.",
         "The defences of Knight stop every hit of Warden's Blow.",
     ]
 
 
-def test_a_ward_that_is_running_out_is_no_standstill():
+def test_a_ward_that_is_running_out_is_no_stalemate():
     ward = RunAction(
         action="grant",
         targets=(2,),
         inputs={"ability": {"name": "Ward", "effect": "immune", "type": "fire"}, "rounds": 20},
     )
-    asked = question(
+    request = question(
         profile("A", side="party", attacks=attack("10 fire")),
         profile_of("typed-damage", "T", hp=10),
         then=[ward],
-        sure={1},
+        always_hit={1},
     )
-    outlook, exact = last(simulate(asked, 12_000)), last(duel(asked, 2))
-    assert (+outlook.won_in, exact.down_in_round, exact.remarks) == ({22: 12_000}, [0] * 21 + [1], [])
+    result, exact = last(simulate(request, 12_000)), last(duel(request, 2))
+    assert result.won_in == Counter({22: 12_000})
+    assert (exact.down_in_round, exact.remarks) == ([0] * 21 + [1], [])
 
 
 def test_no_warning_contradicts_the_odds_and_a_decided_fight_is_called_that():
-    party, blow = (
-        profile("A", side="party", attacks=attack("5")),
-        DealDamage(targets=(DamageTarget(who=2),), hit=(Part(amount=6),)),
-    )
-    assert last(duel(question(party, profile("T", grit=8), then=[blow]), 2)).remarks == []
+    party = profile("A", side="party", attacks=attack("5"))
+    hit = DealDamage(targets=(DamageTarget(who=2),), hit=(Part(amount=6),))
+    assert last(duel(question(party, profile("T", grit=8), then=[hit]), 2)).remarks == []
     bleeder = profile("A", side="party", attacks=attack("1", condition="Bleeding 5"))
     assert last(duel(question(bleeder, profile_of("armor-points", "T", hp=9, dr=5)), 2)).remarks == []
-    over = question(party, profile("T", hits=2, grit=0), then=[blow])
+    over = question(party, profile("T", hits=2, grit=0), then=[hit])
     assert summary.of_duel(last(duel(over, 2))) == "T is down already."
     assert summary.of_outlook(last(simulate(over, 9))) == "This fight is decided: every enemy is down."
 
 
 def test_a_rare_hit_is_not_taken_for_none():
-    asked = question(profile("A", side="party", attacks=attack("3d6")), profile("T", hits=1, grit=17))
-    outlook = last(simulate(asked, 2_000))
-    assert (outlook.stuck, outlook.wins.low < 1 - (215 / 216) ** 100 < outlook.wins.high) == (0, True)
+    request = question(profile("A", side="party", attacks=attack("3d6")), profile("T", hits=1, grit=17))
+    result = last(simulate(request, 2_000))
+    assert result.stalemates == 0
+    assert result.wins.low < 1 - (215 / 216) ** 100 < result.wins.high
 
 
 def test_what_cannot_be_forecast_is_refused_or_named():
@@ -235,32 +240,39 @@ def test_what_cannot_be_forecast_is_refused_or_named():
     with pytest.raises(Refusal, match="A's Blow cannot be forecast: its dice have too many results"):
         last(simulate(question(profile("A", side="party", attacks=attack("1000d1000")), profile("T")), 1))
     ghoul = profile_of("stress-wounds", "Ghoul", attacks=attack("4"), vitality=3)
-    outlook = last(simulate(question(ghoul, profile_of("stress-wounds", "Ana", "party", vitality=2)), 10))
-    assert outlook.remarks[-1] == "Ghoul's Blow is taken always to hit, since nothing gives its TN."
+    result = last(simulate(question(ghoul, profile_of("stress-wounds", "Ana", "party", vitality=2)), 10))
+    assert result.remarks[-1] == "Ghoul's Blow is taken always to hit, since nothing gives its TN."
 
 
 def test_a_fight_with_no_initiative_yet_alternates():
-    asked = example()
-    prepared = replace(
-        asked,
-        fight=replace(
-            asked.fight,
-            turn=copy_with(asked.fight.turn, round=0, active=None),
-            seats={who: copy_with(seat, last_round=0) for who, seat in asked.fight.participants.items()},
-        ),
-    )
-    assert prepared.under_way(asked.rulesets()).lineup == [1, 5, 2, 3, 4]
+    request = example()
+    fight = request.fight.copy()
+    fight.turn = copy_with(fight.turn, round=0, active_slot=None)
+    for who, participant in fight.participants.items():
+        fight.participants[who] = copy_with(participant, last_round=0)
+    assert replace(request, fight=fight).started_fight(request.rulesets()).lineup == [1, 5, 2, 3, 4]
 
 
-def test_intervals_and_plain_words():
-    assert Estimate.of_share(81, 263) == pytest.approx((0.3080, 0.2553, 0.3662), abs=1e-4)
-    assert [summary.times_in(share) for share in (0.02, 0.25, 0.34, 0.52, 0.76, 0.94, 0.99)] == [
-        *("1 time in 50", "1 time in 4", "1 time in 3", "1 time in 2", "3 times in 4", "9 times in 10", "nearly always")
-    ]
-    assert [summary.percent(share) for share in (0, 0.001, 0.914, 0.999, 1)] == [
-        "0%",
-        "under 1%",
-        "91%",
-        "over 99%",
-        "100%",
-    ]
+def test_the_interval_of_a_chance_is_wilsons():
+    assert Estimate.of_chance(81, 263) == pytest.approx((0.3080, 0.2553, 0.3662), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("chance", "text"),
+    [
+        (0.02, "1 time in 50"),
+        (0.25, "1 time in 4"),
+        (0.34, "1 time in 3"),
+        (0.52, "1 time in 2"),
+        (0.76, "3 times in 4"),
+        (0.94, "9 times in 10"),
+        (0.99, "nearly always"),
+    ],
+)
+def test_a_chance_reads_as_a_simple_frequency(chance, text):
+    assert summary.as_frequency(chance) == text
+
+
+def test_only_what_is_certain_reads_as_0_or_100_percent():
+    texts = [summary.percent(chance) for chance in (0, 0.001, 0.914, 0.999, 1)]
+    assert texts == ["0%", "under 1%", "91%", "over 99%", "100%"]

@@ -7,11 +7,11 @@ from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.ruleset.prompts import IncomingHit, RollSpec
-from gritkeeper.forecast.engine.attack_outcomes import blows
+from gritkeeper.forecast.engine.attack_outcomes import enumerate_outcomes
 from gritkeeper.printing.reference import reference
 from tests.table import profile_of, told
 
-GAME = "stress-wounds"
+RULESET_ID = "stress-wounds"
 SKILLS = [{"name": "Acrobatics", "dice": 2}, {"name": "Swords", "dice": 3}]
 VEX = {"vitality": 3, "might": 2, "agility": 3, "presence": 4, "dr": 1, "armor": 2, "shield": True, "skills": SKILLS}
 CLUB = {"name": "Club", "damage": "6 blunt", "tn": 2}
@@ -20,8 +20,8 @@ SWORD = {"name": "Sword", "damage": "4 blunt", "skill": "Swords"}
 
 @pytest.fixture
 def fight(table):
-    table.enter(GAME, "Ogre", attacks=[CLUB], vitality=9, defense_tn=2)
-    table.enter(GAME, "Vex", "Juno", side="party", attacks=[SWORD], **VEX)
+    table.enter(RULESET_ID, "Ogre", attacks=[CLUB], vitality=9, defense_tn=2)
+    table.enter(RULESET_ID, "Vex", "Juno", side="party", attacks=[SWORD], **VEX)
     table.begin()
     return table
 
@@ -34,8 +34,8 @@ def plan(table, target="Vex", by="Ogre", damage=None, direct=False, **inputs):
     return table.ruleset(target).plan(table.target(target), incoming)
 
 
-def blank(plan, *path):
-    return next(each for each in plan.fields if each.path == path)
+def prompt_field(plan, *path):
+    return next(field for field in plan.fields if field.path == path)
 
 
 def defend(table, approach, successes=2, damage=6, **inputs):
@@ -47,25 +47,29 @@ def defend(table, approach, successes=2, damage=6, **inputs):
     [("6 magical", 3), ("6 fire magical", 3), ("6 magical + 0 blunt", 3), ("6 blunt", 5), ("5 magical + 1 blunt", 5)],
 )
 def test_tank_has_no_armor_dice_against_a_hit_that_is_all_magical(fight, damage, dice):
-    assert blank(plan(fight, damage=damage, approach="tank"), "successes").roll.dice == dice
+    assert prompt_field(plan(fight, damage=damage, approach="tank"), "successes").roll.dice == dice
 
 
 def test_an_attack_that_is_not_rolled_yet_is_magical_by_its_formula(fight):
-    fight.enter(GAME, "Hag", attacks=[{"name": "Hex", "damage": "1d6 magical", "tn": 2}], vitality=1)
+    fight.enter(RULESET_ID, "Hag", attacks=[{"name": "Hex", "damage": "1d6 magical", "tn": 2}], vitality=1)
     assert plan(fight, by="Hag").answers["Tank"].note == "3 dice: Vitality 3; no Armor dice against magical damage"
 
 
 def test_a_defence_takes_any_skill_and_the_dice_that_the_gm_gives(fight):
-    assert list(blank(plan(fight, approach="dodge"), "skill").choices) == ["No skill", "Acrobatics 2", "Swords 3"]
+    assert list(prompt_field(plan(fight, approach="dodge"), "skill").choices) == [
+        "No skill",
+        "Acrobatics 2",
+        "Swords 3",
+    ]
     assert plan(fight, approach="dodge", skill="Acrobatics").note == "5 dice: Agility 3 + Acrobatics 2"
     assert plan(fight, approach="block", skill="Swords", extra_dice=-1).note == "4 dice: Might 2 + Swords 3 − GM 1"
     assert plan(fight, "Ogre", "Vex", extra_dice=2).note == "7 dice: Might 2 + Swords 3 + GM 2"
-    assert blank(plan(fight, approach="tank"), "skill").idle
+    assert prompt_field(plan(fight, approach="tank"), "skill").idle
 
 
 def test_the_last_skill_of_each_approach_is_remembered_and_undo_forgets_it(fight):
     def skills():
-        return [blank(plan(fight, approach=each), "skill").start for each in ("dodge", "parry", "block")]
+        return [prompt_field(plan(fight, approach=name), "skill").start for name in ("dodge", "parry", "block")]
 
     assert "Skill: Acrobatics" in told(defend(fight, "dodge", skill="Acrobatics"))
     defend(fight, "parry", successes=0, skill="Swords")
@@ -80,14 +84,14 @@ def test_the_last_skill_of_each_approach_is_remembered_and_undo_forgets_it(fight
 
 
 def test_the_skill_is_remembered_in_the_next_fight(table):
-    table.stock(profile_of(GAME, "Vex", side="party", **VEX))
+    table.stock(profile_of(RULESET_ID, "Vex", side="party", **VEX))
     table.turn_to_new("First")
-    table.enter(GAME, "Ogre", vitality=9)
+    table.enter(RULESET_ID, "Ogre", vitality=9)
     table.begin()
     defend(table, "dodge", skill="Acrobatics")
     carry_over.end(table.encounter)
     table.turn_to_new("Second")
-    table.enter(GAME, "Ogre", attacks=[CLUB], vitality=9)
+    table.enter(RULESET_ID, "Ogre", attacks=[CLUB], vitality=9)
     assert plan(table).answers["Dodge"].note == "5 dice: Agility 3 + Acrobatics 2"
 
 
@@ -120,13 +124,13 @@ def test_a_critical_tank_and_an_enemys_wounds_earn_dice(fight):
     assert plan(fight, "Juno", approach="dodge").note == "5 dice: Agility 3 + attacker's Wounds 2"
 
 
-def test_a_grappled_enemy_casts_as_well_as_ever(fight):
+def test_being_grappled_costs_an_enemy_no_dice_on_a_magical_attack(fight):
     fight.afflict("Ogre", "Grappled")
     assert plan(fight, damage="4 magical", approach="dodge").note == "3 dice: Agility 3"
 
 
 @pytest.mark.parametrize(
-    ("die", "conditions", "throw", "note"),
+    ("die", "conditions", "dice_and_sides", "note"),
     [
         (None, ["Poisoned"], (2, 6), "2 dice: Agility 3 − Poisoned 1"),
         (10, [], (3, 10), "3 dice (d10): Agility 3"),
@@ -134,17 +138,17 @@ def test_a_grappled_enemy_casts_as_well_as_ever(fight):
         (8, ["Poisoned", "Slowed"], (2, 6), "2 dice: Agility 3 − Slowed 1; Poisoned: d8 → d6"),
     ],
 )
-def test_a_characters_die_steps_down(fight, die, conditions, throw, note):
-    fight.enter(GAME, "Ash", side="party", vitality=2, agility=3, die=die)
+def test_a_characters_die_steps_down(fight, die, conditions, dice_and_sides, note):
+    fight.enter(RULESET_ID, "Ash", side="party", vitality=2, agility=3, die=die)
     for name in conditions:
         fight.afflict("Ash", name)
-    asked = plan(fight, "Ash", approach="dodge")
-    assert (blank(asked, "successes").roll, asked.note) == (RollSpec(*throw, success=5), note)
+    prompt = plan(fight, "Ash", approach="dodge")
+    assert (prompt_field(prompt, "successes").roll, prompt.note) == (RollSpec(*dice_and_sides, success=5), note)
 
 
 def test_the_forecast_tells_apart_the_states_whose_pools_differ(fight):
     ruleset, [club] = fight.ruleset("Vex"), fight.fight.profiles[fight.who("Ogre")].attacks
-    seen = {}
+    dice_by_key = {}
     for change in (
         lambda: None,
         lambda: fight.afflict("Ogre", "Prone"),
@@ -155,20 +159,19 @@ def test_the_forecast_tells_apart_the_states_whose_pools_differ(fight):
     ):
         change()
         vex, ogre = fight.target("Vex"), fight.target("Ogre")
-        seen[ruleset.forecast.roll_state_key(vex), ruleset.forecast.roll_state_key(ogre)] = (
-            len(blows(ruleset, vex, club, ogre).chances) - 1
-        )
-    assert list(seen.values()) == [5, 6, 6, 7, 8, 7]  # the dice in Vex's best pool
+        key = ruleset.forecast.roll_state_key(vex), ruleset.forecast.roll_state_key(ogre)
+        dice_by_key[key] = len(enumerate_outcomes(ruleset, vex, club, ogre).chances) - 1  # n dice give 0 to n successes
+    assert list(dice_by_key.values()) == [5, 6, 6, 7, 8, 7]  # the dice in Vex's best pool
 
 
 def test_a_bare_number_from_an_enemy_asks_a_player_for_the_defence(fight):
     assert list(plan(fight, damage="7").answers) == ["Dodge", "Parry", "Block", "Tank"]
-    assert blank(plan(fight, damage="7", approach="dodge"), "tn").start == 2
-    fight.enter(GAME, "Troll", attacks=[CLUB, CLUB | {"name": "Bite", "tn": 3}], vitality=2)
-    assert blank(plan(fight, by="Troll", damage="7", approach="dodge"), "tn").start is None
+    assert prompt_field(plan(fight, damage="7", approach="dodge"), "tn").start == 2
+    fight.enter(RULESET_ID, "Troll", attacks=[CLUB, CLUB | {"name": "Bite", "tn": 3}], vitality=2)
+    assert prompt_field(plan(fight, by="Troll", damage="7", approach="dodge"), "tn").start is None
     for plain in ({"by": None}, {"by": "Juno"}, {"direct": True}, {"target": "Ogre", "by": "Vex"}):
-        asked = plan(fight, damage="7", **plain)
-        assert (asked.action, asked.needs_nothing) == ("damage", True)
+        prompt = plan(fight, damage="7", **plain)
+        assert (prompt.action, prompt.needs_nothing) == ("damage", True)
 
 
 def test_one_who_is_down_is_not_asked_to_defend(fight):
@@ -194,45 +197,45 @@ def test_the_same_weapon_with_another_tag_brings_that_tags_condition(fight, dama
 
 def test_the_prompt_offers_the_condition_of_the_chosen_tag(fight):
     def offered(**inputs):
-        asked = plan(fight, "Ogre", "Vex", successes=2, **inputs)
-        return [each.label for each in asked.fields if each.kind == "tick" and not each.idle]
+        prompt = plan(fight, "Ogre", "Vex", successes=2, **inputs)
+        return [field.label for field in prompt.fields if field.kind == "tick" and not field.idle]
 
-    assert list(blank(plan(fight, "Ogre", "Vex"), "tag").choices) == ["blunt", "penetrating", "fire"]
+    assert list(prompt_field(plan(fight, "Ogre", "Vex"), "tag").choices) == ["blunt", "penetrating", "fire"]
     assert (offered(), offered(tag="penetrating")) == ([], ["Bleeding"])
 
 
 @pytest.mark.parametrize(("present_rules", "tick"), [(True, 2), (False, 1)])
 def test_an_attacks_own_amount_is_not_replaced_by_its_tags(fight, present_rules, tick):
-    fight.house(GAME, attack_before_tag=present_rules)
+    fight.house(RULESET_ID, attack_before_tag=present_rules)
     riders = [{"tier": "success", "condition": "Bleeding 2"}]
     fight.hit("Ogre", "4 penetrating", action="attack", successes=2, riders=riders)
-    assert [each.tick.amount for each in fight.target("Ogre").conditions] == [tick]
+    assert [condition.tick.amount for condition in fight.target("Ogre").conditions] == [tick]
 
 
 @pytest.mark.parametrize(("threat", "tn"), [(2, 2), (4, 4), (9, 5)])
 def test_a_new_campaign_has_a_threat_table_that_is_marked_as_a_guess(table, threat, tn):
-    table.enter(GAME, "Husk", vitality=2, threat=threat)
+    table.enter(RULESET_ID, "Husk", vitality=2, threat=threat)
     ruleset, husk = table.ruleset("Husk"), table.target("Husk")
     assert str(ruleset.display.gauges(husk)[0]) == f"TN {tn}"
     assert "our guess" in ruleset.forms.stat_advice(husk.stats)[1]
 
 
 def test_the_printed_rules_call_the_tables_guesses_and_not_changes(table):
-    sections = reference(table.campaign.rulesets[GAME], table.campaign.rules)
-    said = " ".join(fact.text for section in sections for fact in section.facts)
-    assert "our guesses: the TN of Threat 1, 2, 3, 4, 5; the condition for blunt, penetrating, fire." in said
-    assert "(changed)" not in said
+    sections = reference(table.campaign.rulesets[RULESET_ID], table.campaign.rules)
+    text = " ".join(fact.text for section in sections for fact in section.facts)
+    assert "our guesses: the TN of Threat 1, 2, 3, 4, 5; the condition for blunt, penetrating, fire." in text
+    assert "(changed)" not in text
 
 
 def test_a_row_that_the_gm_has_changed_is_no_longer_called_a_guess(table):
-    table.house(GAME, threats=[{"threat": 1, "tn": 1}, {"threat": 2, "tn": 3}], tags=[])
-    assert table.campaign.rulesets[GAME].forms.house_rules_note().endswith("our guesses: the TN of Threat 1.")
+    table.house(RULESET_ID, threats=[{"threat": 1, "tn": 1}, {"threat": 2, "tn": 3}], tags=[])
+    assert table.campaign.rulesets[RULESET_ID].forms.house_rules_note().endswith("our guesses: the TN of Threat 1.")
 
 
 def test_a_new_campaign_lists_the_games_own_tags_first():
-    assert completed({"ruleset": GAME}).damage_types[:4] == ("blunt", "penetrating", "fire", "magical")
+    assert completed({"ruleset": RULESET_ID}).damage_types[:4] == ("blunt", "penetrating", "fire", "magical")
 
 
 def test_a_scenario_has_the_threat_table_but_its_tags_bring_only_the_conditions_that_it_lists():
-    house = completed({"house": {}}).house[GAME]
+    house = completed({"house": {}}).house[RULESET_ID]
     assert (house["threats"][1], house["tags"]) == ({"threat": 2, "tn": 2}, [])

@@ -1,1 +1,6 @@
-"""How a fight will go: exact odds against one target, and simulations of the whole. The rules are the rulesets' own."""
+"""Predicts how a fight will go. A forecast has no rules of its own: it calls the rulesets, as the window does.
+
+`exact.py` gives the odds of the party against one target, `simulation.py` plays many whole fights, and `tuning.py`
+repeats that with other stats. Each takes a `ForecastRequest`, runs on `engine/`, and is put into words by `report/`.
+Each is a generator that yields None at every point where the worker process may cancel it.
+"""

@@ -1,4 +1,11 @@
-"""The party against one target, which does not strike back: a distribution over its states, carried round by round."""
+"""Exact odds for the party against one target, which does not attack back.
+
+The target is a probability distribution: an array of its possible states, and an array of their chances. An attack
+pairs every state with every outcome of the attack, and entries that reach the same state are merged. Nobody hits the
+attackers, so each of them is in only one state at a time.
+
+If that is too much work, the same code runs as a simulation: each entry is then one fight, and draws one outcome.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -8,141 +15,151 @@ from numpy.typing import NDArray
 
 from gritkeeper.domain.ruleset.gauges import Pips
 from gritkeeper.forecast.engine.model import ForecastModel
-from gritkeeper.forecast.engine.solo_combatant import Passing
-from gritkeeper.forecast.engine.transitions import BROKE, STATE_SHIFT, Numbers, OverBudget
-from gritkeeper.forecast.report.warnings import futile, listed, unarmed
+from gritkeeper.forecast.engine.solo_combatant import TurnEvent
+from gritkeeper.forecast.engine.transitions import IntArray, OverBudgetError, breakthroughs, next_states
+from gritkeeper.forecast.report.warnings import futile_attack_warnings, list_names, no_attack_warnings
 from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.results import Duel
 
-BUDGET, FIGHTS_INSTEAD = 40_000, 20_000
-_MAX_PAIRS = 4_000_000  # of a state and a roll, in one attack
-_NEGLIGIBLE, _QUIET_ROUNDS = 1e-12, 5
+_MAX_RESOLVE_CALLS = 40_000
+_MAX_PAIRS = 4_000_000  # of a state and an outcome, in one attack
+_FALLBACK_FIGHTS = 20_000
+_NEGLIGIBLE_CHANCE = 1e-12
+_STALEMATE_ROUNDS = 5  # with no new damage
 
 
-def duel(question: ForecastRequest, target: int, budget: int = BUDGET) -> Iterator[Duel | None]:
-    """Yields None after each round, so that it can be stopped, and then the answer."""
-    ready = ForecastModel(question)
+def duel(request: ForecastRequest, target: int, budget: int = _MAX_RESOLVE_CALLS) -> Iterator[Duel | None]:
+    """Yield None after each round, and then the result. It simulates if `budget` calls to `resolve` are too few."""
+    model = ForecastModel(request)
     try:
-        ready.tables[target].budget = budget
-        yield from _Siege(ready, target, None).run()
-    except OverBudget:
-        ready.tables[target].budget = None
-        yield from _Siege(ready, target, np.random.default_rng(question.seed)).run()
+        model.tables[target].budget = budget
+        yield from _TargetDistribution(model, target, rng=None).run()
+    except OverBudgetError:
+        model.tables[target].budget = None
+        yield from _TargetDistribution(model, target, np.random.default_rng(request.seed)).run()
 
 
-class _Siege:
-    """With dice, each of its states is one simulated fight's."""
+class _TargetDistribution:
+    """The target's possible states, with their chances. It is exact if `rng` is None, and simulated otherwise."""
 
-    def __init__(self, ready: ForecastModel, target: int, dice: np.random.Generator | None) -> None:
-        self._field, self._target, self._table, self._dice = ready, target, ready.tables[target], dice
-        members = (who for who, each in ready.fight.profiles.items() if each.side.is_party and who != target)
-        self._attackers = {who: np.array([ready.start(who)]) for who in members}
-        count = FIGHTS_INSTEAD if dice else 1
-        self._states: Numbers = np.full(count, ready.start(target))
-        self._broke: Numbers = np.zeros(count, np.intp)  # in this round
-        self._chances: NDArray[np.float64] = np.full(count, 1 / count)
+    def __init__(self, model: ForecastModel, target: int, rng: np.random.Generator | None) -> None:
+        self._model, self._target, self._table, self._rng = model, target, model.tables[target], rng
+        party = (who for who, profile in model.fight.profiles.items() if profile.side.is_party and who != target)
+        self._attacker_states = {who: np.array([model.start_state(who)]) for who in party}  # one state in each array
+        entries = _FALLBACK_FIGHTS if rng else 1
+        self._states: IntArray = np.full(entries, model.start_state(target))
+        self._chances: NDArray[np.float64] = np.full(entries, 1 / entries)
+        self._had_breakthrough: IntArray = np.zeros(entries, np.intp)  # in this round, as 1 or 0
+        self._dropped_values: NDArray[np.float64] | float = 0.0  # what dropped entries add to each gauge's mean
 
     def run(self) -> Iterator[Duel | None]:
-        ready, table, labels = self._field, self._table, self._field.labels(self._target)
-        gauges = table.gauges(ready.start(self._target))
-        found = Duel(ready.name(self._target), ready.fight.turn.round, FIGHTS_INSTEAD if self._dice else None)
-        found.is_down_already = bool(table.down[self._states[0]])
-        found.full = {gauge.id: gauge.full for gauge in gauges if gauge.id in labels}
-        found.layers = {gauge.id: gauge.layer for gauge in gauges if gauge.id in labels}
-        found.left_after_round = {label: [] for label in labels}
-        breakthroughs, of_the_fallen, quiet, last = [], np.zeros(len(labels)), 0, None
-        for round_, moments in islice(ready.rounds(), MAX_ROUNDS):
-            for who, passing in moments:
-                self._happen(who, passing, round_)
-            breakthroughs.append(float(self._chances @ self._broke))
-            down, left = table.down[self._states], self._chances[:, None] * table.readings(self._states, labels)
-            found.down_in_round.append(float(self._chances[down].sum()))
-            for label, mean in zip(labels, left.sum(0) + of_the_fallen, strict=True):
-                found.left_after_round[label].append(float(mean))
-            of_the_fallen += left[down].sum(0)
-            self._states, self._chances = self._states[~down], self._chances[~down]
-            self._broke = np.zeros(len(self._states), np.intp)
-            if self._chances.sum() < _NEGLIGIBLE:
+        model, table, result = self._model, self._table, self._empty_result()
+        quiet_rounds, last_damage = 0, None
+        for round_, steps in islice(model.rounds(), MAX_ROUNDS):
+            for who, event in steps:
+                self._take_step(who, event, round_)
+            self._finish_round(result)
+            if self._chances.sum() < _NEGLIGIBLE_CHANCE:
                 break
-            harms, back = np.unique(table.harm(self._states), return_inverse=True)
-            now = harms.tolist(), np.bincount(back, self._chances).round(13).tolist()
-            quiet, last = (quiet + 1) * (now == last and round_ >= ready.settled), now
-            if quiet >= _QUIET_ROUNDS and (not self._dice or len(self._states) * quiet >= FIGHTS_INSTEAD):
-                found.cannot_end = True
+            damage = self._damage_distribution()
+            quiet_rounds = quiet_rounds + 1 if damage == last_damage and round_ >= model.steady_round else 0
+            last_damage = damage
+            is_enough_evidence = not self._rng or len(self._states) * quiet_rounds >= _FALLBACK_FIGHTS
+            if quiet_rounds >= _STALEMATE_ROUNDS and is_enough_evidence:
+                result.cannot_end = True
                 break
-            if self._dice and table.is_overgrown:
-                self._shrink()
+            if self._rng and table.is_too_large:
+                self._shrink_table()
             yield None
         table.budget = None
-        found.breakthrough_in_round = (
-            breakthroughs if any(isinstance(each, Pips) and (each.full or each.next_full) for each in gauges) else None
-        )
-        found.guesses, found.remarks = list(ready.guesses), [*self._left_out(), *ready.remarks]
-        yield found
+        result.guesses, result.remarks = list(model.guesses), [*self._warnings(), *model.warnings]
+        yield result
 
-    def _left_out(self) -> Iterator[str]:
-        ready = self._field
-        starts = {who: ready.start(who) for who in self._attackers}
-        if all(ready.tables[who].down[start] for who, start in starts.items()):
-            yield "No member of the party is standing to attack it."
-        yield from unarmed(ready, list(self._attackers))
-        if allies := [who for who in ready.party if who not in (*self._attackers, self._target)]:
-            yield f"Allies are left out: {listed(ready, allies)}."
-        yield from futile(ready, list(self._attackers), [self._target])
+    def _empty_result(self) -> Duel:
+        model, start = self._model, self._model.start_state(self._target)
+        result = Duel(model.name(self._target), model.fight.turn.round, _FALLBACK_FIGHTS if self._rng else None)
+        result.is_down_already = model.starts_down(self._target)
+        for gauge in self._table.depletable_gauges(start):
+            result.full[gauge.id], result.layers[gauge.id] = gauge.full, gauge.layer
+            result.left_after_round[gauge.id] = []
+        if any(isinstance(gauge, Pips) and (gauge.full or gauge.next_full) for gauge in self._table.gauges(start)):
+            result.breakthrough_in_round = []
+        return result
 
-    def _shrink(self) -> None:
-        alike = [who for who in self._attackers if self._field.tables[who] is self._table]
-        self._states, *theirs = self._table.shrink([self._states, *(self._attackers[who] for who in alike)])
-        self._attackers.update(zip(alike, theirs, strict=True))
-
-    def _happen(self, who: int, passing: Passing | None, round_: int) -> None:
-        tables = self._field.tables
-        if who == self._target and passing:
-            up = np.flatnonzero(~self._table.down[self._states])
-            self._take(up, self._table.after(self._states[up], passing), self._chances[up])
-        elif who in self._attackers:
-            if not passing:
-                if not (tables[who].able[self._attackers[who][0]] and self._field.has_arrived(self._target, round_)):
-                    return
-                self._attack(who)
-            self._attackers[who] = (
-                tables[who].after(self._attackers[who], passing or Passing("has attacked")) >> STATE_SHIFT
-            )
-
-    def _attack(self, who: int) -> None:
-        table, footing = self._table, int(self._field.tables[who].footing[self._attackers[who][0]])
-        up, origins, cells, chances = ~table.down[self._states], [], [], []
-        theirs = table.footing[self._states]
-        for their_footing in np.unique(theirs[up]).tolist():
-            odds, at = (
-                self._field.odds(who, footing, self._target, their_footing),
-                np.flatnonzero(up & (theirs == their_footing)),
-            )
-            if self._dice:
-                columns, shares = odds.draw(self._dice, len(at)), self._chances[at]
-            elif len(at) * len(odds.columns) > _MAX_PAIRS:
-                raise OverBudget
-            else:
-                columns, shares = np.tile(odds.columns, len(at)), np.outer(self._chances[at], odds.chances).ravel()
-                at = at.repeat(len(odds.columns))
-            origins.append(at)
-            cells.append(table.cells(self._states[at], columns))
-            chances.append(shares)
-        if origins:
-            self._take(np.concatenate(origins), np.concatenate(cells), np.concatenate(chances))
-
-    def _take(self, origins: Numbers, cells: Numbers, chances: NDArray[np.float64]) -> None:
-        """Those who were standing have moved on to these cells. Those who were down stay as they fell."""
+    def _finish_round(self, result: Duel) -> None:
+        """Add this round's figures to the result, and drop the entries in which the target is down."""
         down = self._table.down[self._states]
-        keys = np.concatenate(
-            [
-                cells >> STATE_SHIFT << 1 | cells & BROKE | self._broke[origins],
-                self._states[down] << 1 | self._broke[down],
-            ]
-        )
-        self._chances = np.concatenate([chances, self._chances[down]])
-        if not self._dice:
-            sums = np.bincount(keys, self._chances).astype(float)
-            keys = np.flatnonzero(sums)
-            self._chances = sums[keys]
-        self._states, self._broke = keys >> 1, keys & 1
+        weighted_values = self._chances[:, None] * self._table.gauge_values(self._states, list(result.full))
+        result.down_in_round.append(float(self._chances[down].sum()))
+        if result.breakthrough_in_round is not None:
+            result.breakthrough_in_round.append(float(self._chances @ self._had_breakthrough))
+        for gauge_id, mean in zip(result.full, weighted_values.sum(0) + self._dropped_values, strict=True):
+            result.left_after_round[gauge_id].append(float(mean))
+        self._dropped_values += weighted_values[down].sum(0)
+        self._states, self._chances = self._states[~down], self._chances[~down]
+        self._had_breakthrough = np.zeros(len(self._states), np.intp)
+
+    def _damage_distribution(self) -> tuple[list[int], list[float]]:
+        """Return a value that stays the same from round to round while no lasting damage is done."""
+        hashes, inverse = np.unique(self._table.damage_hashes(self._states), return_inverse=True)
+        return hashes.tolist(), np.bincount(inverse, self._chances).round(13).tolist()
+
+    def _warnings(self) -> Iterator[str]:
+        model, attackers = self._model, list(self._attacker_states)
+        if all(map(model.starts_down, attackers)):
+            yield "No member of the party is standing to attack it."
+        yield from no_attack_warnings(model, attackers)
+        if allies := [who for who in model.party if who not in (*attackers, self._target)]:
+            yield f"Allies are left out: {list_names(model, allies)}."
+        yield from futile_attack_warnings(model, attackers, [self._target])
+
+    def _shrink_table(self) -> None:
+        sharing = [who for who in self._attacker_states if self._model.tables[who] is self._table]
+        self._states, *renumbered = self._table.shrink([self._states, *(self._attacker_states[who] for who in sharing)])
+        self._attacker_states.update(zip(sharing, renumbered, strict=True))
+
+    def _take_step(self, who: int, event: TurnEvent | None, round_: int) -> None:
+        if who == self._target and event:
+            standing = np.flatnonzero(~self._table.down[self._states])
+            self._advance(standing, self._table.look_up_event(self._states[standing], event), self._chances[standing])
+        elif who in self._attacker_states:
+            table, states = self._model.tables[who], self._attacker_states[who]
+            if event is None:
+                if not (table.can_attack[states.item()] and self._model.has_arrived(self._target, round_)):
+                    return
+                self._attack(who, int(table.roll_class[states.item()]))
+                event = TurnEvent("has attacked")
+            self._attacker_states[who] = next_states(table.look_up_event(states, event))
+
+    def _attack(self, who: int, attacker_class: int) -> None:
+        standing, target_classes = ~self._table.down[self._states], self._table.roll_class[self._states]
+        all_entries, all_cells, all_chances = [], [], []
+        for target_class in np.unique(target_classes[standing]).tolist():
+            attack = self._model.distribution(who, attacker_class, self._target, target_class)
+            entries = np.flatnonzero(standing & (target_classes == target_class))
+            if self._rng:
+                columns, chances = attack.sample(self._rng, len(entries)), self._chances[entries]
+            elif len(entries) * len(attack.columns) > _MAX_PAIRS:
+                raise OverBudgetError
+            else:  # every entry with every outcome
+                columns = np.tile(attack.columns, len(entries))
+                chances = np.outer(self._chances[entries], attack.chances).ravel()
+                entries = entries.repeat(len(attack.columns))
+            all_entries.append(entries)
+            all_cells.append(self._table.look_up(self._states[entries], columns))
+            all_chances.append(chances)
+        if all_entries:
+            self._advance(np.concatenate(all_entries), np.concatenate(all_cells), np.concatenate(all_chances))
+
+    def _advance(self, entries: IntArray, cells: IntArray, chances: NDArray[np.float64]) -> None:
+        """Replace the standing entries: `entries[i]` leads to `cells[i]`, with `chances[i]`. Those down stay."""
+        down = self._table.down[self._states]
+        states = np.concatenate([next_states(cells), self._states[down]])
+        had_breakthrough = breakthroughs(cells) | self._had_breakthrough[entries]
+        had_breakthrough = np.concatenate([had_breakthrough, self._had_breakthrough[down]])
+        chances = np.concatenate([chances, self._chances[down]])
+        if not self._rng:  # merge equal entries, by packing the two parts of each into one key
+            chance_by_key = np.bincount(states << 1 | had_breakthrough, chances).astype(float)
+            keys = np.flatnonzero(chance_by_key)
+            states, had_breakthrough, chances = keys >> 1, keys & 1, chance_by_key[keys]
+        self._states, self._had_breakthrough, self._chances = states, had_breakthrough, chances

@@ -1,4 +1,4 @@
-"""One attack's exact chance against one target as it stands. It is small enough for the window's own process."""
+"""The exact chances of one attack on one target, for the tray. This is quick enough for the window's own process."""
 
 from dataclasses import replace
 
@@ -7,43 +7,60 @@ from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.gauges import Pips
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.engine.attack_outcomes import blows
-from gritkeeper.forecast.report.summary import percent
+from gritkeeper.forecast.engine.attack_outcomes import AnyTarget, AttackOutcomes, enumerate_outcomes
+from gritkeeper.forecast.report.summary import CERTAIN, percent
 
-_MAX_RESULTS, _MAX_BLOWS = 150, 400
+_MAX_DAMAGE_RESULTS, _MAX_OUTCOMES = 150, 400
 
 
 def chance(fight: Fight, rulesets: RulesetRegistry, by: int, attack: Attack, who: int) -> tuple[str, str]:
-    """In brief and in full. Both are empty if there is nothing to say, or too many dice to say it at once."""
+    """Return a brief text, such as "break 42% · drop 8%", and a full one.
+
+    Both are empty if there is nothing to say, or if there are too many dice to work it out at once.
+    """
     ruleset, target, attacker = rulesets[fight.profiles[who].ruleset], fight.target(who), fight.target(by)
-    if attack.heals or not ruleset.is_standing(target) or results_of(parse(attack.formula)) > _MAX_RESULTS:
+    if attack.heals or not ruleset.is_standing(target) or results_of(parse(attack.formula)) > _MAX_DAMAGE_RESULTS:
         return "", ""
     try:
-        found = blows(ruleset, target, attack, attacker, most=_MAX_BLOWS)
+        outcomes = enumerate_outcomes(ruleset, target, attack, attacker, limit=_MAX_OUTCOMES)
     except Refusal:
         return "", ""
-    if found.lacks:
+    if outcomes.missing_input:
         return "", ""
-    breaks = drops = hurts = 0.0
+    to_break, to_drop, to_hurt = _sum_chances(ruleset, target, attacker, outcomes)
+    gauges = ruleset.display.gauges(target)
+    meter = next((gauge for gauge in gauges if isinstance(gauge, Pips) and not gauge.broken), None)
+    phrases = []
+    if meter and not (to_break >= CERTAIN and to_drop):
+        phrases.append(f"break {percent(to_break)}")
+    if to_drop:
+        phrases.append(f"drop {percent(to_drop)}")
+    elif not meter:
+        phrases.append(f"hurt {percent(to_hurt)}")
+    brief = " · ".join(phrases).replace("under ", "<").replace("over ", ">")
+    first = f"{percent(to_break)} to break its {meter.label}" if meter else f"{percent(to_hurt)} to cost it health"
+    full = f"On {fight.profiles[who].name}: {first}, and {percent(to_drop)} to drop it"
+    return (f"~{brief}", f"{full}, on a guess at {outcomes.guess}") if outcomes.guess else (brief, full)
+
+
+def _sum_chances(
+    ruleset: AnyRuleset, target: AnyTarget, attacker: AnyTarget, outcomes: AttackOutcomes
+) -> tuple[float, float, float]:
+    """Return the chances of a breakthrough, of dropping the target, and of costing it health."""
+    to_break = to_drop = to_hurt = 0.0
     health = ruleset.display.health_fraction(target)
-    for blow, share in found.chances.items():
-        outcome = ruleset.resolve(target, blow.value(ruleset), attacker)
-        after = replace(target, pools=outcome.pools)
-        if any(step.call_out == BREAKTHROUGH for step in outcome.receipt):
-            breaks += share
-        if not ruleset.is_standing(after):
-            drops += share
-        if not ruleset.is_standing(after) or ruleset.display.health_fraction(after) < health:
-            hurts += share
-    meter = next(
-        (gauge for gauge in ruleset.display.gauges(target) if isinstance(gauge, Pips) and not gauge.broken), None
-    )
-    brief = [f"break {percent(breaks)}"] if meter and (breaks < 1 - 1e-9 or not drops) else []
-    brief += [f"drop {percent(drops)}"] if drops else [] if meter else [f"hurt {percent(hurts)}"]
-    full = f"{percent(breaks)} to break its {meter.label}" if meter else f"{percent(hurts)} to cost it health"
-    guess = f", on a guess at {found.guess}" * bool(found.guess)
-    in_brief = "~" * bool(guess) + " · ".join(brief).replace("under ", "<").replace("over ", ">")
-    return in_brief, f"On {fight.profiles[who].name}: {full}, and {percent(drops)} to drop it{guess}"
+    for outcome, probability in outcomes.chances.items():
+        resolved = ruleset.resolve(target, outcome.to_action(ruleset), attacker)
+        after = replace(target, pools=resolved.pools)
+        is_dropped = not ruleset.is_standing(after)
+        if any(step.call_out == BREAKTHROUGH for step in resolved.receipt):
+            to_break += probability
+        if is_dropped:
+            to_drop += probability
+        if is_dropped or ruleset.display.health_fraction(after) < health:
+            to_hurt += probability
+    return to_break, to_drop, to_hurt

@@ -1,4 +1,4 @@
-"""What a forecast is asked. All of it pickles, for the worker process."""
+"""The input of a forecast. It is pickled, to be sent to the worker process."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,19 +14,20 @@ from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.rulesets import rulesets_under
 
-Tactic = Literal["focus", "spread"]
-FIRST_LOOK, MAX_ROUNDS = 2_000, 100
+Tactic = Literal["focus", "spread"]  # attack the first standing foe in the turn order, or one at random
+FIRST_LOOK = 2_000  # fights; enough for a first answer, and for each trial of tuning
+MAX_ROUNDS = 100
 
 
 @dataclass(frozen=True)
 class ForecastRequest:
     fight: Fight
     rules: Rules
-    party: Tactic = "focus"
-    enemies: Tactic = "spread"
+    party_tactic: Tactic = "focus"
+    enemy_tactic: Tactic = "spread"
     seed: int = 0
-    attacks: Mapping[int, int] = field(default_factory=dict)  # which each uses, where it is not the first
-    sure: frozenset[int] = frozenset()  # those whose attacks always hit
+    attacks: Mapping[int, int] = field(default_factory=dict)  # by combatant, the index of the attack that the GM chose
+    sure: frozenset[int] = frozenset()  # the combatants whose attacks need no roll to hit, and allow no defence
 
     def rulesets(self) -> RulesetRegistry:
         return rulesets_under(self.rules)
@@ -38,20 +39,23 @@ class ForecastRequest:
 
     @cached_property
     def usable_attacks(self) -> dict[int, dict[int, Attack]]:
-        """Each combatant's attacks by their places in its statblock, without those that heal or are set aside."""
-        rulesets, found = self.rulesets(), {}
+        """Each combatant's attacks by their indexes in its statblock, without those that heal or are set aside."""
+        rulesets, by_combatant = self.rulesets(), {}
         for who, profile in self.fight.profiles.items():
-            usable = usable_attacks(rulesets, self.fight, who)
-            found[who] = {at: each for at, each in enumerate(profile.attacks) if each in usable and not each.heals}
-        return found
+            usable = [attack for attack in usable_attacks(rulesets, self.fight, who) if not attack.heals]
+            by_combatant[who] = {index: attack for index, attack in enumerate(profile.attacks) if attack in usable}
+        return by_combatant
 
     @property
     def alternates(self) -> bool:
-        """Nobody has an initiative yet, so the sides are taken to alternate."""
-        return not self.fight.begun and all(seat.initiative is None for seat in self.fight.participants.values())
+        """Whether the sides are taken to alternate, which they are while nobody has an initiative."""
+        participants = self.fight.participants.values()
+        return not self.fight.begun and all(participant.initiative is None for participant in participants)
 
-    def under_way(self, rulesets: RulesetRegistry) -> Fight:
+    def started_fight(self, rulesets: RulesetRegistry) -> Fight:
+        """Return the fight or, if it has not begun, a copy that has."""
         if self.fight.begun:
             return self.fight
-        SetTurnOrder(alternate=self.alternates, begin=True).apply(tx := FightTransaction(self.fight, rulesets))
+        tx = FightTransaction(self.fight, rulesets)
+        SetTurnOrder(alternate=self.alternates, begin=True).apply(tx)
         return tx.fight

@@ -1,4 +1,4 @@
-"""What a forecast answers. Intervals are of 95%. None of it needs numpy, so the window can take it as it is."""
+"""The results of forecasts. They hold nothing of numpy's, so that the window need not import it."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -7,28 +7,29 @@ from typing import NamedTuple
 
 from gritkeeper.domain.profile import Side
 
-_Z = 1.959964
+_Z = 1.959964  # standard errors on each side of a 95% interval
 
 
 class Estimate(NamedTuple):
+    """A figure, with its 95% confidence interval."""
+
     value: float
     low: float
     high: float
 
     @classmethod
-    def of_share(cls, count: int, among: int) -> "Estimate":
-        """Wilson's interval, which holds near 0 and 1 too."""
-        share, spread = count / among, _Z**2 / among
-        middle, half = share + spread / 2, _Z * sqrt(share * (1 - share) / among + spread / (4 * among))
-        return cls(
-            share,
-            max(0.0, min(share, (middle - half) / (1 + spread))),
-            min(1.0, max(share, (middle + half) / (1 + spread))),
-        )
+    def of_chance(cls, count: int, out_of: int) -> "Estimate":
+        """Estimate the chance of what happened `count` times. This is Wilson's interval, which holds near 0 and 1."""
+        chance, spread = count / out_of, _Z**2 / out_of
+        middle, margin = chance + spread / 2, _Z * sqrt(chance * (1 - chance) / out_of + spread / (4 * out_of))
+        low, high = (middle - margin) / (1 + spread), (middle + margin) / (1 + spread)
+        return cls(chance, max(0.0, min(chance, low)), min(1.0, max(chance, high)))
 
 
 @dataclass
-class Sums:
+class RunningMean:
+    """The sums from which a mean and its interval are worked out."""
+
     count: int = 0
     total: float = 0
     squares: float = 0
@@ -39,37 +40,38 @@ class Sums:
     @property
     def mean(self) -> Estimate:
         mean = self.total / max(1, self.count)
-        half = _Z * sqrt(max(0.0, self.squares - mean * self.total) / max(1, self.count - 1) / max(1, self.count))
-        return Estimate(mean, mean - half, mean + half)
+        margin = _Z * sqrt(max(0.0, self.squares - mean * self.total) / max(1, self.count - 1) / max(1, self.count))
+        return Estimate(mean, mean - margin, mean + margin)
 
 
 @dataclass
 class Fate:
-    """One combatant's."""
+    """How one combatant ends the simulated fights."""
 
     name: str
     side: Side
-    full: dict[str, int]
+    full: dict[str, int]  # the maximum of each gauge that a fight uses up, by its id
     is_down_already: bool
-    downs: int = 0
-    left: dict[str, Sums] = field(default_factory=dict)
+    downs: int = 0  # the number of fights that it ends down
+    left: dict[str, RunningMean] = field(default_factory=dict)  # what is left of each of those gauges
 
 
 @dataclass
 class SimulationResult:
-    """Rounds are numbered as at the table, so those of a running fight go on from the present one."""
+    """The tally of many fights. Rounds are numbered as at the table, so they go on from a running fight's round."""
 
     first_round: int
     fates: dict[int, Fate]
     fights: int = 0
-    won_in: Counter[int] = field(default_factory=Counter)
+    won_in: Counter[int] = field(default_factory=Counter)  # the number of fights that the party won, by round
     lost_in: Counter[int] = field(default_factory=Counter)
-    stuck: int = 0  # fights in which nobody could hurt anybody any more
-    guesses: list[str] = field(default_factory=list)
+    stalemates: int = 0  # fights in which nobody could hurt anybody any more
+    guesses: list[str] = field(default_factory=list)  # the GM's guesses that the figures rest on
     remarks: list[str] = field(default_factory=list)
 
     def share(self, count: int) -> Estimate:
-        return Estimate.of_share(count, self.fights)
+        """Estimate the chance of something that happened in this many of the fights."""
+        return Estimate.of_chance(count, self.fights)
 
     @property
     def wins(self) -> Estimate:
@@ -85,43 +87,49 @@ class SimulationResult:
 
     @property
     def is_decided(self) -> bool:
-        """One side was down before it started."""
-        return len({fate.side.is_enemy for fate in self.fates.values() if not fate.is_down_already}) < 2
+        """Whether one side was already down when the forecast began."""
+        return len({combatant.side.is_enemy for combatant in self.fates.values() if not combatant.is_down_already}) < 2
 
     @property
     def cannot_end(self) -> bool:
-        return self.stuck == self.fights
+        return self.stalemates == self.fights
 
     @property
     def rounds(self) -> Estimate:
-        """The mean, of those that ended."""
-        ended = self.ended_in.items()
-        return Sums(self.ended_in.total(), sum(n * at for at, n in ended), sum(n * at * at for at, n in ended)).mean
+        """The mean last round of the fights that ended."""
+        last_round = RunningMean()
+        for round_, count in self.ended_in.items():
+            last_round.add(count, count * round_, count * round_**2)
+        return last_round.mean
 
     @property
     def winning_round(self) -> float:
-        """The mean, of those that the party won."""
-        return sum(at * count for at, count in self.won_in.items()) / max(1, self.won_in.total())
+        """The mean last round of the fights that the party won."""
+        return sum(round_ * count for round_, count in self.won_in.items()) / max(1, self.won_in.total())
 
     @property
     def usual_round(self) -> int:
-        """The median."""
-        ended, passed = self.ended_in, 0
-        return next((at for at in sorted(ended) if (passed := passed + ended[at]) * 2 >= ended.total()), 0)
+        """The median last round of the fights that ended, or 0 if none did."""
+        ended_in, ended_so_far = self.ended_in, 0
+        for round_ in sorted(ended_in):
+            ended_so_far += ended_in[round_]
+            if ended_so_far * 2 >= ended_in.total():
+                return round_
+        return 0
 
 
 @dataclass
 class Duel:
-    """Each list has a figure for each round, from the present one."""
+    """The odds of the party against one target. Each list of figures has one for each round, from `first_round`."""
 
     target: str
     first_round: int
-    fights: int | None  # how many were simulated; None if it is exact
+    fights: int | None  # how many were simulated; None if the odds are exact
     down_in_round: list[float] = field(default_factory=list)
-    breakthrough_in_round: list[float] | None = None  # None if it has no meter to break
-    left_after_round: dict[str, list[float]] = field(default_factory=dict)  # the mean of each gauge
-    full: dict[str, int] = field(default_factory=dict)
-    layers: dict[str, str] = field(default_factory=dict)
+    breakthrough_in_round: list[float] | None = None  # None if the target has no meter to break
+    left_after_round: dict[str, list[float]] = field(default_factory=dict)  # the mean of each gauge, by its id
+    full: dict[str, int] = field(default_factory=dict)  # the maximum of each of those gauges
+    layers: dict[str, str] = field(default_factory=dict)  # and its layer
     cannot_end: bool = False
     is_down_already: bool = False
     guesses: list[str] = field(default_factory=list)

@@ -1,4 +1,9 @@
-"""Many whole fights at once. A combatant is an array of its states, one for each fight that is still going on."""
+"""Simulates many whole fights at once, in batches.
+
+In a batch, each combatant is an array of its states, with one element for each fight. Every fight follows the same
+schedule, so one step, such as one combatant's attack, is a few numpy operations for all of them. Fights that are over
+are counted and dropped at the end of each round. Within a batch, `fights` is always an array of indexes.
+"""
 
 from collections.abc import Iterator
 from copy import deepcopy
@@ -8,183 +13,203 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.engine.model import ForecastModel, Kept
-from gritkeeper.forecast.engine.solo_combatant import Passing, Recoil
-from gritkeeper.forecast.engine.transitions import RECOIL_BITS, STATE_SHIFT, Numbers, dwindling
-from gritkeeper.forecast.report.warnings import futile, unarmed
+from gritkeeper.forecast.engine.model import ForecastModel, TableCache
+from gritkeeper.forecast.engine.solo_combatant import RetaliationEvent, TurnEvent
+from gritkeeper.forecast.engine.transitions import IntArray, next_states, retaliation_indexes
+from gritkeeper.forecast.report.warnings import futile_attack_warnings, no_attack_warnings
 from gritkeeper.forecast.request import FIRST_LOOK, MAX_ROUNDS, ForecastRequest
-from gritkeeper.forecast.results import Fate, SimulationResult, Sums
+from gritkeeper.forecast.results import Fate, RunningMean, SimulationResult
 
-_STATES_AT_ONCE = 200_000  # fights times combatants: more would no longer fit the processor's cache
-# Nobody can hurt anybody if nobody has in this many rounds, over all the fights that are left.
-_LOOK_EVERY, _QUIET_ROUNDS = 5, 20_000
-_NEEDS_CONDITIONS = ("turn ends", "round ends", "round starts")
+_MAX_BATCH_STATES = 200_000  # fights times combatants: more would no longer fit the processor's cache
+_ROUNDS_BETWEEN_CHECKS = 5  # for a stalemate
+_STALEMATE_ROUNDS = 20_000  # with no new damage, summed over all the fights that are left
+_ONLY_AFFECT_CONDITIONS = ("turn ends", "round ends", "round starts")
+_HAS_ATTACKED = TurnEvent("has attacked")
 
 
-def simulate(question: ForecastRequest, fights: int, kept: Kept | None = None) -> Iterator[SimulationResult | None]:
-    """Yields the outlook so far after each batch of fights, and None in between, so that it can be stopped."""
-    sides = {profile.side.is_enemy for profile in question.fight.profiles.values()}
-    if len(sides) < 2:
+def simulate(
+    request: ForecastRequest, fights: int, table_cache: TableCache | None = None
+) -> Iterator[SimulationResult | None]:
+    """Simulate this many fights. Yield the result so far after each batch, and None after each attack."""
+    if len({profile.side.is_enemy for profile in request.fight.profiles.values()}) < 2:
         raise Refusal("A forecast needs somebody on each side.")
-    ready, dice = ForecastModel(question, kept), np.random.default_rng(question.seed)
-    outlook = SimulationResult(ready.fight.turn.round, {who: _fate(ready, who) for who in ready.fight.lineup})
-    cautions = [*unarmed(ready, ready.fight.lineup), *futile(ready, ready.party, ready.enemies)]
-    cautions += futile(ready, ready.enemies, ready.party)
-    batch = FIRST_LOOK
-    while outlook.fights < fights and not (outlook.fights and outlook.cannot_end):
-        yield from _Batch(ready, dice, min(batch, fights - outlook.fights), outlook).run()
-        outlook.guesses, outlook.remarks = list(ready.guesses), [*cautions, *ready.remarks]
-        yield deepcopy(outlook)
-        batch = max(FIRST_LOOK, min(4 * batch, _STATES_AT_ONCE // len(ready.tables)))
+    model, rng = ForecastModel(request, table_cache), np.random.default_rng(request.seed)
+    result = SimulationResult(model.fight.turn.round, {who: _empty_result(model, who) for who in model.fight.lineup})
+    warnings = list(no_attack_warnings(model, model.fight.lineup))
+    warnings += futile_attack_warnings(model, model.party, model.enemies)
+    warnings += futile_attack_warnings(model, model.enemies, model.party)
+    batch_size = FIRST_LOOK
+    while result.fights < fights and not (result.fights and result.cannot_end):
+        yield from _Batch(model, rng, min(batch_size, fights - result.fights), result).run()
+        result.guesses, result.remarks = list(model.guesses), [*warnings, *model.warnings]
+        yield deepcopy(result)
+        batch_size = max(FIRST_LOOK, min(4 * batch_size, _MAX_BATCH_STATES // len(model.tables)))
 
 
-def _fate(ready: ForecastModel, who: int) -> Fate:
-    start = ready.start(who)
-    full = {label: gauge.full for label, gauge in dwindling(ready.tables[who].gauges(start)).items()}
-    return Fate(
-        ready.name(who),
-        ready.fight.profiles[who].side,
-        full,
-        bool(ready.tables[who].down[start]),
-        0,
-        {label: Sums() for label in full},
-    )
+def _empty_result(model: ForecastModel, who: int) -> Fate:
+    full = {gauge.id: gauge.full for gauge in model.tables[who].depletable_gauges(model.start_state(who))}
+    left = {id_: RunningMean() for id_ in full}
+    return Fate(model.name(who), model.fight.profiles[who].side, full, model.starts_down(who), left=left)
 
 
 class _Batch:
-    def __init__(self, ready: ForecastModel, dice: np.random.Generator, count: int, outlook: SimulationResult) -> None:
-        self._field, self._dice, self._outlook, self._tables = ready, dice, outlook, ready.tables
-        self._states = {who: np.full(count, ready.start(who)) for who in ready.tables}
-        self._up = {who: ~self._tables[who].down[states] for who, states in self._states.items()}
-        self._going = np.ones(count, bool)
-        self._is_enemy = {who: who in ready.enemies for who in ready.tables}
-        self._standing = [self._count(side) for side in (ready.party, ready.enemies)]
-        self._settle()
-        outlook.fights += count
+    """Plays a batch of fights to their ends, and adds them to `result`. Each array has an element for each fight."""
+
+    def __init__(self, model: ForecastModel, rng: np.random.Generator, size: int, result: SimulationResult) -> None:
+        self._model, self._rng, self._result, self._tables = model, rng, result, model.tables
+        self._states = {who: np.full(size, model.start_state(who)) for who in model.tables}
+        self._is_standing = {who: ~self._tables[who].down[states] for who, states in self._states.items()}
+        self._party_standing = self._count_standing(model.party)
+        self._enemies_standing = self._count_standing(model.enemies)
+        self._is_running = (self._party_standing > 0) & (self._enemies_standing > 0)
+        self._enemies = set(model.enemies)
+        result.fights += size
 
     def run(self) -> Iterator[None]:
-        harms, quiet = np.zeros(0, np.intp), 0
-        for played, (round_, moments) in enumerate(islice(self._field.rounds(), MAX_ROUNDS), 1):
-            for who, passing in moments:
-                if passing:
-                    self._pass(who, passing)
+        last_damage, quiet_rounds = np.zeros(0, np.intp), 0
+        for rounds_played, (round_, steps) in enumerate(islice(self._model.rounds(), MAX_ROUNDS), 1):
+            for who, event in steps:
+                if event:
+                    self._apply_event(who, event)
                 else:
                     self._attack(who, round_)
                     yield None
-            self._retire(round_)
-            if not len(self._going):
+            self._drop_finished_fights(round_)
+            fights_left = len(self._is_running)
+            if not fights_left:
                 return
-            if not played % _LOOK_EVERY:
-                before, harms = harms, self._harms()
-                is_quiet = np.array_equal(before, harms) and round_ >= self._field.settled + _LOOK_EVERY
-                quiet = (quiet + _LOOK_EVERY) * is_quiet
-                if quiet * len(harms) >= _QUIET_ROUNDS or quiet >= MAX_ROUNDS // 2:
-                    self._outlook.stuck += len(harms)
+            if rounds_played % _ROUNDS_BETWEEN_CHECKS == 0:
+                damage = self._damage_hashes()
+                was_steady = round_ - _ROUNDS_BETWEEN_CHECKS >= self._model.steady_round
+                is_quiet = was_steady and np.array_equal(damage, last_damage)
+                quiet_rounds = quiet_rounds + _ROUNDS_BETWEEN_CHECKS if is_quiet else 0
+                last_damage = damage
+                if quiet_rounds * fights_left >= _STALEMATE_ROUNDS or quiet_rounds >= MAX_ROUNDS // 2:
+                    self._result.stalemates += fights_left
                     break
             self._shrink_tables()
-        self._record(self._going)
+        self._record_combatants(np.flatnonzero(self._is_running))
 
-    def _harms(self) -> Numbers:
-        mixed = np.zeros(len(self._going), np.intp)
+    def _damage_hashes(self) -> IntArray:
+        """Return a hash, for each fight, of the lasting damage to all its combatants."""
+        combined = np.zeros(len(self._is_running), np.intp)
         for who, states in self._states.items():
-            mixed = mixed * 31 + self._tables[who].harm(states)
-        return mixed
+            combined = combined * 31 + self._tables[who].damage_hashes(states)
+        return combined
 
-    def _count(self, several: list[int]) -> NDArray[np.int16]:
-        return np.asarray(np.sum([self._up[who] for who in several], 0, np.int16))
+    def _count_standing(self, combatants: list[int]) -> NDArray[np.int16]:
+        return np.asarray(np.sum([self._is_standing[who] for who in combatants], 0, np.int16))
 
-    def _settle(self) -> None:
-        self._going &= (self._standing[0] > 0) & (self._standing[1] > 0)
+    def _standing_on_side_of(self, who: int) -> NDArray[np.int16]:
+        return self._enemies_standing if who in self._enemies else self._party_standing
 
-    def _put(self, who: int, at: Numbers, cells: Numbers) -> None:
-        self._states[who][at] = states = cells >> STATE_SHIFT
-        if len(fallen := at.compress(self._tables[who].down.take(states))):
-            fallen = fallen[self._up[who][fallen]]
-            self._up[who][fallen] = False
-            (standing := self._standing[self._is_enemy[who]])[fallen] -= 1
-            self._going[fallen[standing[fallen] == 0]] = False
+    def _advance(self, who: int, fights: IntArray, cells: IntArray) -> None:
+        """Move the combatant to the cells' states, and stop each fight in which it is the last of its side to fall."""
+        self._states[who][fights] = states = next_states(cells)
+        fallen_in = fights.compress(self._tables[who].down.take(states))
+        if len(fallen_in):
+            fallen_in = fallen_in[self._is_standing[who][fallen_in]]
+            self._is_standing[who][fallen_in] = False
+            standing = self._standing_on_side_of(who)
+            standing[fallen_in] -= 1
+            self._is_running[fallen_in[standing[fallen_in] == 0]] = False
 
-    def _pass(self, who: int, passing: Passing) -> None:
+    def _apply_event(self, who: int, event: TurnEvent) -> None:
         table = self._tables[who]
-        if (table.has_conditions or passing.what not in _NEEDS_CONDITIONS) and not table.is_idle(passing):
-            at = np.flatnonzero(self._going & self._up[who])
-            if table.has_conditions and table.unconscious.any():
-                self._pass_while_unconscious(who, passing)
-            self._put(who, at, table.after(self._states[who].take(at), passing))
+        if (event.kind in _ONLY_AFFECT_CONDITIONS and not table.has_conditions) or table.changes_nothing(event):
+            return
+        fights = np.flatnonzero(self._is_running & self._is_standing[who])
+        if table.has_conditions and table.unconscious.any():
+            self._apply_event_if_unconscious(who, event)
+        self._advance(who, fights, table.look_up_event(self._states[who].take(fights), event))
 
-    def _pass_while_unconscious(self, who: int, passing: Passing) -> None:
-        """A tick can kill one who is unconscious, and one that is absorbed can bring them back up."""
+    def _apply_event_if_unconscious(self, who: int, event: TurnEvent) -> None:
+        """A tick can kill an unconscious combatant, and a tick that it absorbs can wake it."""
         table, states = self._tables[who], self._states[who]
-        at = np.flatnonzero(self._going & table.unconscious.take(states))
-        states[at] = table.after(states.take(at), passing) >> STATE_SHIFT
-        woken = at[~table.down[states[at]]]
-        self._up[who][woken] = True
-        self._standing[self._is_enemy[who]][woken] += 1
+        fights = np.flatnonzero(self._is_running & table.unconscious.take(states))
+        states[fights] = next_states(table.look_up_event(states.take(fights), event))
+        woken_in = fights[~table.down[states[fights]]]
+        self._is_standing[who][woken_in] = True
+        self._standing_on_side_of(who)[woken_in] += 1
 
     def _attack(self, who: int, round_: int) -> None:
-        ready, table = self._field, self._tables[who]
-        foes = [
-            each for each in (ready.party if self._is_enemy[who] else ready.enemies) if ready.has_arrived(each, round_)
-        ]
-        able = self._going & table.able.take(self._states[who])
-        for target, at in self._aims(who, foes, able):
-            self._strike(who, target, at)
-            if not table.is_idle(attacked := Passing("has attacked")):
-                self._put(who, at, table.after(self._states[who].take(at), attacked))
+        table = self._tables[who]
+        for target, fights in self._choose_targets(who, round_):
+            self._hit(who, target, fights)
+            if not table.changes_nothing(_HAS_ATTACKED):
+                self._advance(who, fights, table.look_up_event(self._states[who].take(fights), _HAS_ATTACKED))
 
-    def _aims(self, who: int, foes: list[int], able: NDArray[np.bool_]) -> list[tuple[int, Numbers]]:
-        """Each foe that is attacked, and in which fights."""
-        question, aims = self._field.question, []
-        to_pass = np.zeros(len(able), np.int16)  # how many of those standing come before its target
-        if (question.enemies if self._is_enemy[who] else question.party) == "spread" and len(foes) > 1:
-            are_all_here = len(foes) == len(self._field.party if self._is_enemy[who] else self._field.enemies)
-            standing = self._standing[not self._is_enemy[who]] if are_all_here else self._count(foes)
-            to_pass = (self._dice.random(len(able), np.float32) * standing).astype(np.int16)
-        for foe in foes:
-            if len(at := np.flatnonzero(able & self._up[foe] & (to_pass == 0))):
-                aims.append((foe, at))
-            to_pass -= self._up[foe]
-        return aims
-
-    def _strike(self, who: int, target: int, at: Numbers) -> None:
-        ours, theirs, states = self._tables[who], self._tables[target], self._states[target].take(at)
-        if len(ours.examples) == len(theirs.examples) == 1:
-            columns = self._field.odds(who, 0, target, 0).draw(self._dice, len(at))
+    def _choose_targets(self, who: int, round_: int) -> list[tuple[int, IntArray]]:
+        """Return each foe that the combatant attacks, with the fights in which it does."""
+        model, request = self._model, self._model.request
+        if who in self._enemies:
+            all_foes, foes_standing, tactic = model.party, self._party_standing, request.enemy_tactic
         else:
-            columns, kinds = np.empty(len(at), np.intp), len(theirs.examples)
-            pairs = ours.footing[self._states[who].take(at)] * kinds + theirs.footing[states]
-            order = pairs.argsort(kind="stable")
-            for alike in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1):
-                footing, their_footing = divmod(int(pairs[alike[0]]), kinds)
-                columns[alike] = self._field.odds(who, footing, target, their_footing).draw(self._dice, len(alike))
-        self._put(target, at, cells := theirs.cells(states, columns))
-        for number, names in list(enumerate(theirs.recoils))[1:]:
-            hit_back = at[(cells & RECOIL_BITS) >> 1 == number]
-            for name in names:
-                self._put(who, hit_back, ours.after(self._states[who][hit_back], Recoil(name, target)))
+            all_foes, foes_standing, tactic = model.enemies, self._enemies_standing, request.party_tactic
+        foes = [foe for foe in all_foes if model.has_arrived(foe, round_)]
+        can_attack = self._is_running & self._tables[who].can_attack.take(self._states[who])
+        foes_to_skip = np.zeros(len(can_attack), np.int16)  # how many standing foes come before the target
+        if tactic == "spread" and len(foes) > 1:
+            if len(foes) < len(all_foes):
+                foes_standing = self._count_standing(foes)
+            foes_to_skip = (self._rng.random(len(can_attack), np.float32) * foes_standing).astype(np.int16)
+        targets = []
+        for foe in foes:
+            fights = np.flatnonzero(can_attack & self._is_standing[foe] & (foes_to_skip == 0))
+            if len(fights):
+                targets.append((foe, fights))
+            foes_to_skip -= self._is_standing[foe]
+        return targets
 
-    def _retire(self, round_: int) -> None:
-        over, going = ~self._going, np.flatnonzero(self._going)
-        if len(going) == len(over):
+    def _hit(self, attacker: int, target: int, fights: IntArray) -> None:
+        table, states = self._tables[target], self._states[target].take(fights)
+        cells = table.look_up(states, self._roll_attack(attacker, target, fights, states))
+        self._advance(target, fights, cells)
+        for index in range(1, len(table.retaliations)):  # index 0 stands for no retaliation
+            affected = fights[retaliation_indexes(cells) == index]
+            for condition in table.retaliations[index]:
+                event, attacker_states = RetaliationEvent(condition, target), self._states[attacker][affected]
+                self._advance(attacker, affected, self._tables[attacker].look_up_event(attacker_states, event))
+
+    def _roll_attack(self, attacker: int, target: int, fights: IntArray, target_states: IntArray) -> IntArray:
+        """Return a column of the target's table for each fight. Fights with the same roll classes roll together."""
+        attacker_table, target_table = self._tables[attacker], self._tables[target]
+        class_count = len(target_table.roll_class_examples)
+        if class_count == len(attacker_table.roll_class_examples) == 1:
+            return self._model.distribution(attacker, 0, target, 0).sample(self._rng, len(fights))
+        attacker_classes = attacker_table.roll_class[self._states[attacker].take(fights)]
+        pairs = attacker_classes * class_count + target_table.roll_class[target_states]
+        order, columns = pairs.argsort(kind="stable"), np.empty(len(fights), np.intp)
+        for same_pair in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1):
+            attacker_class, target_class = divmod(int(pairs[same_pair[0]]), class_count)
+            distribution = self._model.distribution(attacker, attacker_class, target, target_class)
+            columns[same_pair] = distribution.sample(self._rng, len(same_pair))
+        return columns
+
+    def _drop_finished_fights(self, round_: int) -> None:
+        if self._is_running.all():
             return
-        lost = int((over & (self._standing[0] == 0)).sum())
-        self._outlook.lost_in[round_] += lost
-        self._outlook.won_in[round_] += len(over) - len(going) - lost
-        self._record(over)
-        self._states = {who: states.take(going) for who, states in self._states.items()}
-        self._up = {who: up.take(going) for who, up in self._up.items()}
-        self._standing, self._going = [side[going] for side in self._standing], self._going[going]
+        finished, running = np.flatnonzero(~self._is_running), np.flatnonzero(self._is_running)
+        lost = int((self._party_standing[finished] == 0).sum())
+        self._result.lost_in[round_] += lost
+        self._result.won_in[round_] += len(finished) - lost
+        self._record_combatants(finished)
+        self._states = {who: states.take(running) for who, states in self._states.items()}
+        self._is_standing = {who: is_standing.take(running) for who, is_standing in self._is_standing.items()}
+        self._party_standing, self._enemies_standing = self._party_standing[running], self._enemies_standing[running]
+        self._is_running = self._is_running[running]
 
-    def _record(self, fights: NDArray[np.bool_]) -> None:
-        at = np.flatnonzero(fights)
-        for who, fate in self._outlook.fates.items():
-            table, counts = self._tables[who], np.bincount(self._states[who].take(at))
-            counts = counts[states := np.flatnonzero(counts)]
-            fate.downs += int(counts @ table.down[states])
-            for sums, values in zip(fate.left.values(), table.readings(states, list(fate.left)).T, strict=True):
-                sums.add(len(at), float(counts @ values), float(counts @ values**2))
+    def _record_combatants(self, fights: IntArray) -> None:
+        """Add the state in which each combatant ends these fights to the result."""
+        for who, combatant in self._result.fates.items():
+            table, count_by_state = self._tables[who], np.bincount(self._states[who].take(fights))
+            states = np.flatnonzero(count_by_state)
+            counts, values_by_gauge = count_by_state[states], table.gauge_values(states, list(combatant.left)).T
+            combatant.downs += int(counts @ table.down[states])
+            for left, values in zip(combatant.left.values(), values_by_gauge, strict=True):
+                left.add(len(fights), float(counts @ values), float(counts @ values**2))
 
     def _shrink_tables(self) -> None:
-        for table in {table for table in self._tables.values() if table.is_overgrown}:
-            alike = [who for who, its in self._tables.items() if its is table]
-            self._states.update(zip(alike, table.shrink([self._states[who] for who in alike]), strict=True))
+        for table in {table for table in self._tables.values() if table.is_too_large}:
+            sharing = [who for who in self._tables if self._tables[who] is table]
+            self._states.update(zip(sharing, table.shrink([self._states[who] for who in sharing]), strict=True))

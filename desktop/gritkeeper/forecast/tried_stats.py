@@ -1,65 +1,67 @@
-"""Stats that the GM is only trying. They are laid over the fight for a forecast, and are stored nowhere."""
+"""Stats that the GM is only trying. A forecast applies them to a copy of the fight, and nothing stores them."""
 
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.tunable_stats import TunableStat, following, kinds, knobs, tuned, tuning
+from gritkeeper.forecast.tunable_stats import StatValues, following, kinds, knobs, tuned, tuning
 
 
 class TriedStats:
-    """Each knob holds the encounter's own value, and `values` has the one that is tried instead."""
+    """The values that are being tried in place of the encounter's own, with their own undo and redo."""
 
     def __init__(self) -> None:
-        self.values: dict[TunableStat, int] = {}
-        self._earlier: list[dict[TunableStat, int]] = []
-        self._later: list[dict[TunableStat, int]] = []
+        self.values: StatValues = {}
+        self._undo_stack: list[StatValues] = []
+        self._redo_stack: list[StatValues] = []
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._earlier)
+        return bool(self._undo_stack)
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._later)
+        return bool(self._redo_stack)
 
-    def turn(self, question: ForecastRequest, turns: dict[TunableStat, int]) -> None:
-        """Try these values too. Raises ValidationError, and changes nothing, if the game does not allow them."""
-        values = self.values | turns
-        tuning(question.fight, values)
-        for knob, value in turns.items():
-            others = {other: its for other, its in values.items() if other != knob}
-            if tuned(question, others) and following(question, others).get(knob, knob.value) == value:
+    def turn(self, request: ForecastRequest, new_values: StatValues) -> None:
+        """Try these values too. Raise ValidationError, and change nothing, if the game does not allow them."""
+        values = self.values | new_values
+        tuning(request.fight, values)  # only to validate
+        for stat, value in new_values.items():
+            # Forget a value that the stat would have anyway.
+            others = {other: values[other] for other in values if other != stat}
+            if tuned(request, others) and following(request, others).get(stat, stat.value) == value:
                 values = others
-        self._step_to(values)
+        self._push(values)
 
     def discard(self) -> None:
-        self._step_to({})
+        self._push({})
 
     def undo(self) -> None:
-        self._later.append(self.values)
-        self.values = self._earlier.pop()
+        self._redo_stack.append(self.values)
+        self.values = self._undo_stack.pop()
 
     def redo(self) -> None:
-        self._earlier.append(self.values)
-        self.values = self._later.pop()
+        self._undo_stack.append(self.values)
+        self.values = self._redo_stack.pop()
 
     def forget_steps(self) -> None:
         """Keep the values as one step, so that undo reaches the encounter's own history next."""
-        self._earlier, self._later = [{}] if self.values else [], []
+        self._undo_stack = [{}] if self.values else []
+        self._redo_stack = []
 
-    def follow(self, question: ForecastRequest) -> None:
+    def follow(self, request: ForecastRequest) -> None:
         """Drop each value whose stat has left the encounter, or has been changed there, since it was tried."""
         if not self.values:
             return
-        tried = {(who, knob.path, knob.value): value for knob, value in self.values.items() for who in knob.those}
+        tried = {(who, stat.path, stat.value): value for stat, value in self.values.items() for who in stat.those}
         values = {
-            knob: tried[who, knob.path, knob.value]
-            for those in kinds(question.fight)
-            for knob in knobs(question, those)
-            for who in those
-            if (who, knob.path, knob.value) in tried
+            stat: tried[who, stat.path, stat.value]
+            for members in kinds(request.fight)
+            for stat in knobs(request, members)
+            for who in members
+            if (who, stat.path, stat.value) in tried
         }
-        self.values = values if tuned(question, values) else {}
+        self.values = values if tuned(request, values) else {}
 
-    def _step_to(self, values: dict[TunableStat, int]) -> None:
+    def _push(self, values: StatValues) -> None:
         if values != self.values:
-            self._earlier.append(self.values)
-            self.values, self._later = values, []
+            self._undo_stack.append(self.values)
+            self.values, self._redo_stack = values, []

@@ -1,10 +1,10 @@
-"""The numbers of a statblock that tuning can turn. A knob turns for all who share the statblock."""
+"""Finds the numbers in a statblock that tuning can change, and applies new values for them to a fight."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
@@ -19,144 +19,147 @@ from gritkeeper.domain.values import Layer, form_field_of, unwrap_type
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
 
-Path = tuple[str | int, ...]
-HOW_MANY: Path = ()
+ProfilePath = tuple[str | int, ...]  # keys and indexes into a profile's JSON, such as ("stats", "dr", 0, "value")
+_HEAD_COUNT: ProfilePath = ()  # the number of combatants is tunable too, but is in no profile
 
 
 class TunableStat(NamedTuple):
+    """A number that tuning can change. It changes for all the combatants that share the statblock."""
+
     those: tuple[int, ...]
-    whose: str
+    group_name: str
     label: str
-    path: Path  # in the profile. That of an attack's damage turns the number that is added to its dice.
-    value: int
+    path: ProfilePath  # the path of an attack's damage stands for the bonus that is added to its dice
+    value: int  # before any tuning
     layer: Layer | None = None
 
     def allows(self, fight: Fight, value: int) -> bool:
         with suppress(ValidationError):
-            return bool(_changed(fight.profiles[self.those[0]], [(self.path, value)]))
+            return bool(_changed_profile(fight.profiles[self.those[0]], [(self.path, value)]))
         return False
 
     def __str__(self) -> str:
-        return f"{self.whose}: {self.label}"
+        return f"{self.group_name}: {self.label}"
+
+
+StatValues = dict[TunableStat, int]  # new values
 
 
 class Trial(NamedTuple):
-    turns: dict[TunableStat, int]
+    """A simulation of the fight with some stats changed."""
+
+    turns: StatValues
     outlook: SimulationResult | None  # None if the game does not allow those values
 
 
 def kinds(fight: Fight) -> list[tuple[int, ...]]:
-    """Those who share a statblock, the enemies first."""
-    found: dict[object, list[int]] = {}
+    """Return the combatants in groups that share a statblock, the enemies first."""
+    groups: dict[object, list[int]] = {}
     for who in sorted(fight.lineup, key=lambda who: fight.profiles[who].side.is_friendly):
         profile = fight.profiles[who]
-        found.setdefault((stem(profile.name), profile.side, profile.stats, profile.attacks), []).append(who)
-    return [tuple(those) for those in found.values()]
+        groups.setdefault((stem(profile.name), profile.side, profile.stats, profile.attacks), []).append(who)
+    return [tuple(members) for members in groups.values()]
 
 
-def knobs(question: ForecastRequest, those: tuple[int, ...]) -> list[TunableStat]:
-    fight = question.fight
-    profile, whose = fight.profiles[those[0]], name_of_group([fight.profiles[who].name for who in those])
-    ruleset = question.rulesets()[profile.ruleset]
-    # One that is left empty stands at what its gauge shows.
-    shown = {
-        gauge.id: gauge.full
-        for gauge in ruleset.display.gauges(replace(fight.target(those[0]), pools=ruleset.initial_pools(profile.stats)))
-    }
-    found = [
-        TunableStat(
-            those,
-            whose,
-            label,
-            path,
-            shown.get(label, shown.get(label.rpartition(" ")[2], 0)) if value is None else value,
-            layer,
-        )
-        for label, path, value, layer in _stats(profile)
-    ]
-    if attack := question.attack_of(those[0]):
-        path: Path = ("attacks", profile.attacks.index(attack), "damage")
-        found.append(TunableStat(those, whose, f"{attack.name}, added damage", path, bonus_of(attack.damage)))
-    return found
+def knobs(request: ForecastRequest, members: tuple[int, ...]) -> list[TunableStat]:
+    """Return the tunable stats of combatants that share a statblock: their defences, and then their attack's bonus."""
+    fight, first = request.fight, members[0]
+    profile, group_name = fight.profiles[first], name_of_group([fight.profiles[who].name for who in members])
+    ruleset = request.rulesets()[profile.ruleset]
+    gauges = ruleset.display.gauges(replace(fight.target(first), pools=ruleset.initial_pools(profile.stats)))
+    stats = []
+    for label, path, value, layer in _defences(profile):
+        if value is None:  # the ruleset works it out, and shows it as the first gauge of its layer
+            value = next((gauge.full for gauge in gauges if gauge.layer == layer), 0)
+        stats.append(TunableStat(members, group_name, label, path, value, layer))
+    if attack := request.attack_of(first):
+        path = ("attacks", profile.attacks.index(attack), "damage")
+        stats.append(TunableStat(members, group_name, f"{attack.name}, added damage", path, bonus_of(attack.damage)))
+    return stats
 
 
-def how_many(fight: Fight, those: tuple[int, ...]) -> TunableStat:
-    """It only turns down, by taking the last ones out. Whoever is active stays, or the turn would pass."""
-    those = tuple(sorted(those, key=lambda who: who != fight.active))
-    return TunableStat(those, stem(fight.profiles[those[0]].name), "how many", HOW_MANY, len(those))
+def head_count(fight: Fight, members: tuple[int, ...]) -> TunableStat:
+    """Return the group's size as a stat. It can only be lowered, which removes the last members."""
+    # The active combatant goes first, since to remove it would pass the turn.
+    members = tuple(sorted(members, key=lambda who: who != fight.active))
+    return TunableStat(members, stem(fight.profiles[members[0]].name), "how many", _HEAD_COUNT, len(members))
 
 
-def _stats(profile: Profile) -> Iterator[tuple[str, Path, int | None, Layer]]:
+def _defences(profile: Profile) -> Iterator[tuple[str, ProfilePath, int | None, Layer]]:
+    """Yield the label, path, value and layer of each stat that has a layer. A list of pools gives one for each pool."""
     for name, field in type(profile.stats).model_fields.items():
-        ask, kind, value = form_field_of(field), unwrap_type(field.annotation), getattr(profile.stats, name)
-        if not (ask and ask.layer and ask.tuned and _holds(profile, ask.only_if)):
+        form_field, type_, value = form_field_of(field), unwrap_type(field.annotation), getattr(profile.stats, name)
+        if not (form_field and form_field.layer and form_field.tuned and _applies(profile, form_field.only_if)):
             continue
-        if kind is int:
-            yield ask.label, ("stats", name), value, ask.layer
-        elif (
-            get_origin(kind) is tuple
-            and issubclass(row := get_args(kind)[0], BaseModel)
-            and "value" in row.model_fields
-        ):
-            for at, each in enumerate(value or [row()]):
-                which = getattr(each, "type", None) or getattr(each, "name", None) or (at + 1 if at else "")
-                yield (
-                    f"{ask.label} ({which})" if which else ask.label,
-                    ("stats", name, at, "value"),
-                    each.value,
-                    ask.layer,
-                )
+        if type_ is int:
+            yield form_field.label, ("stats", name), value, form_field.layer
+        elif pool_model := _pool_model(type_):
+            for index, pool in enumerate(value or [pool_model()]):  # with no pools, tuning may add the first
+                number = index + 1 if index else ""
+                pool_name = getattr(pool, "type", None) or getattr(pool, "name", None) or number
+                label = f"{form_field.label} ({pool_name})" if pool_name else form_field.label
+                yield label, ("stats", name, index, "value"), pool.value, form_field.layer
 
 
-def _holds(profile: Profile, only_if: tuple[str, object] | None) -> bool:
-    found: Any = profile
-    for step in only_if[0].split(".") if only_if else ():
-        found = getattr(found, step)
-    return only_if is None or bool(found == only_if[1])
+def _pool_model(type_: Any) -> type[BaseModel] | None:
+    """Return the model of the items, if the type is a tuple of models that have a `value`."""
+    item: Any = get_args(type_)[0] if get_origin(type_) is tuple else object
+    return item if issubclass(item, BaseModel) and "value" in item.model_fields else None
 
 
-def tuning(fight: Fight, *turns: dict[TunableStat, int]) -> ApplyTuning:
-    """Return the command that makes these turns, the later over the earlier, or raise ValidationError."""
-    changes = defaultdict[int, list[tuple[Path, int]]](list)
+def _applies(profile: Profile, only_if: tuple[str, object] | None) -> bool:
+    if only_if is None:
+        return True
+    dotted_path, wanted = only_if
+    return bool(attrgetter(dotted_path)(profile) == wanted)
+
+
+def tuning(fight: Fight, *value_sets: StatValues) -> ApplyTuning:
+    """Return the command that sets these values, or raise ValidationError. A later value overrides an earlier one."""
+    changes = defaultdict[int, list[tuple[ProfilePath, int]]](list)
     removed: list[int] = []
-    for knob, value in chain.from_iterable(each.items() for each in turns):
-        if knob.path == HOW_MANY:
-            removed += knob.those[value:]
-        else:
-            for who in knob.those:
-                changes[who].append((knob.path, value))
-    edits = (EditCombatant(who=who, profile=_changed(fight.profiles[who], its)) for who, its in changes.items())
+    for values in value_sets:
+        for stat, value in values.items():
+            if stat.path == _HEAD_COUNT:
+                removed += stat.those[value:]
+            else:
+                for who in stat.those:
+                    changes[who].append((stat.path, value))
+    edits = (EditCombatant(who=who, profile=_changed_profile(fight.profiles[who], changes[who])) for who in changes)
     return ApplyTuning(edits=tuple(edits), removed=tuple(removed))
 
 
-def _changed(profile: Profile, changes: list[tuple[Path, int]]) -> Profile:
-    """The values are checked together, since one may be legal only with another, as Light is with Heavy."""
-    data = profile.model_dump(mode="json")
-    for (*outer, key), value in changes:
-        inner: Any = data
-        for step in outer:
-            if inner[step] == []:
-                inner[step].append({})
-            inner = inner[step]
+def _changed_profile(profile: Profile, changes: list[tuple[ProfilePath, int]]) -> Profile:
+    """Make all the changes and only then validate, since a higher Light may be legal only with a higher Heavy."""
+    fields = profile.model_dump(mode="json")
+    for (*outer_keys, key), value in changes:
+        inner: Any = fields
+        for outer_key in outer_keys:
+            if inner[outer_key] == []:
+                inner[outer_key].append({})
+            inner = inner[outer_key]
         inner[key] = with_bonus(inner[key], value) if key == "damage" else value
-    return type(profile).model_validate(data)
+    return type(profile).model_validate(fields)
 
 
-def tuned(question: ForecastRequest, turns: dict[TunableStat, int]) -> ForecastRequest | None:
-    """None if the game does not allow those values."""
+def tuned(request: ForecastRequest, values: StatValues) -> ForecastRequest | None:
+    """Return the request with these values set, or None if the game does not allow them."""
     with suppress(ValidationError):
-        tune, tx = tuning(question.fight, turns), FightTransaction(question.fight, question.rulesets())
-        if tune.edits or tune.removed:
-            tune.apply(tx)
-        return replace(question, fight=tx.fight)
+        command, tx = tuning(request.fight, values), FightTransaction(request.fight, request.rulesets())
+        if command.edits or command.removed:
+            command.apply(tx)
+        return replace(request, fight=tx.fight)
     return None
 
 
-def following(question: ForecastRequest, turns: dict[TunableStat, int]) -> dict[TunableStat, int]:
-    """What turns with them, such as a stat that is left to be worked out from health."""
-    after = tuned(question, {knob: value for knob, value in turns.items() if knob.path != HOW_MANY})
-    edited = dict.fromkeys(knob.those for knob in turns if knob.path != HOW_MANY)
-    pairs = (
-        pair for those in edited if after for pair in zip(knobs(question, those), knobs(after, those), strict=True)
-    )
-    return {old: new.value for old, new in pairs if old not in turns and new.value != old.value}
+def following(request: ForecastRequest, values: StatValues) -> StatValues:
+    """Return the other stats that change with these values, such as a Grit that is worked out from HITS."""
+    edits = {stat: value for stat, value in values.items() if stat.path != _HEAD_COUNT}
+    if not (after := tuned(request, edits)):
+        return {}
+    return {
+        old: new.value
+        for members in dict.fromkeys(stat.those for stat in edits)
+        for old, new in zip(knobs(request, members), knobs(after, members), strict=True)
+        if old not in values and new.value != old.value
+    }

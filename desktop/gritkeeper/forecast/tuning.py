@@ -1,109 +1,132 @@
-"""Forecasts over a range of stats, and the stats that make a fight last as long as is wanted."""
+"""Simulates a fight with other stats: over a grid of values, or in search of those that give it a wanted length."""
 
 from collections.abc import Generator, Iterator, Sequence
 from itertools import product
 
 from gritkeeper.domain.fight import status
-from gritkeeper.forecast.engine.model import Kept
+from gritkeeper.forecast.engine.model import TableCache
 from gritkeeper.forecast.request import FIRST_LOOK, MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.forecast.tunable_stats import Trial, TunableStat, how_many, kinds, knobs, tuned
+from gritkeeper.forecast.tunable_stats import StatValues, Trial, TunableStat, head_count, kinds, knobs, tuned
 
-Ladder = list[dict[TunableStat, int]]  # from the weakest to the toughest
+Candidates = list[StatValues]  # one way to change the enemies, by degrees, from the weakest to the toughest
 
-_MAX_STATS, _MAX_RUNGS, _NEAR_ENOUGH = 4, 50, 0.5
-_MAX_TIMES, _LEAST_SHARE = 10, 5  # health is turned between ten times itself and a fifth
-
-
-def _tried(question: ForecastRequest, turns: dict[TunableStat, int], kept: Kept) -> Generator[None, None, Trial]:
-    outlook = None
-    for step in simulate(asked, FIRST_LOOK, kept) if (asked := tuned(question, turns)) else ():
-        outlook = step or outlook
-        yield None
-    return Trial(turns, outlook)
+_ACCEPTABLE_ERROR = 0.5  # in rounds
+_MAX_SINGLE_STATS = 4  # of the toughest enemy, each of which is searched alone
+_MAX_REDUCTION_STEPS = 50
+_MAX_VALIDATED = 100  # a longer list of candidates is not checked for illegal values before it is searched
+_MAX_HEALTH_FACTOR, _MAX_HEALTH_DIVISOR = 10, 5  # health is kept between ten times itself and a fifth
 
 
-def sweep(question: ForecastRequest, ranges: dict[TunableStat, Sequence[int]]) -> Iterator[Trial | None]:
-    """All have the same seed, so that neighbours differ by their stats more than by their luck."""
-    kept: Kept = {}
+def sweep(request: ForecastRequest, ranges: dict[TunableStat, Sequence[int]]) -> Iterator[Trial | None]:
+    """Yield a trial for every combination of the values. All have one seed, so that luck does not set them apart."""
+    cache = TableCache()
     for values in product(*ranges.values()):
-        yield (yield from _tried(question, dict(zip(ranges, values, strict=True)), kept))
+        trial = yield from _run_trial(request, dict(zip(ranges, values, strict=True)), cache)
+        yield trial
 
 
-def propose(question: ForecastRequest, rounds: int) -> Iterator[Trial | None]:
-    """Those that come near and cut no health to a fraction. Failing that, the nearest."""
-    trials, kept = [], Kept()
-    for ladder in _ladders(question):
-        trials.append(trial := (yield from _nearest(question, ladder, rounds, kept)))
-        if _will_do(trial, rounds):
+def propose(request: ForecastRequest, rounds: int) -> Iterator[Trial | None]:
+    """Yield each change that has the party win in about this round. If none is acceptable, yield the nearest."""
+    trials, cache = [], TableCache()
+    for candidates in _candidate_lists(request):
+        trial = yield from _search(request, candidates, rounds, cache)
+        trials.append(trial)
+        if _is_acceptable(trial, rounds):
             yield trial
-    if trials and not any(_will_do(trial, rounds) for trial in trials):
-        yield min(trials, key=lambda trial: _miss(trial, rounds))
+    if trials and not any(_is_acceptable(trial, rounds) for trial in trials):
+        yield min(trials, key=lambda trial: _error(trial, rounds))
 
 
-def _will_do(trial: Trial, rounds: int) -> bool:
-    is_gutted = any(knob.layer == "health" and value * _LEAST_SHARE < knob.value for knob, value in trial.turns.items())
-    return _miss(trial, rounds) <= _NEAR_ENOUGH and not is_gutted
+def _run_trial(request: ForecastRequest, values: StatValues, cache: TableCache) -> Generator[None, None, Trial]:
+    result = None
+    if changed_request := tuned(request, values):
+        for progress in simulate(changed_request, FIRST_LOOK, cache):
+            result = progress or result
+            yield None
+    return Trial(values, result)
 
 
-def _ladders(question: ForecastRequest) -> list[Ladder]:
-    """Fewer of the crowds; that, and the rest's health; everyone's health; and each stat of the toughest."""
-    rulesets, fight = question.rulesets(), question.fight
-    enemies = [those for those in kinds(fight) if fight.profiles[those[0]].side.is_enemy]
-    standing = {
-        those: up
-        for those in enemies
-        if (up := tuple(who for who in those if status.is_standing(rulesets, fight, who)))
-    }
+def _candidate_lists(request: ForecastRequest) -> list[Candidates]:
+    """Return the ways to change the enemies, in the order that they are proposed."""
+    rulesets, fight = request.rulesets(), request.fight
+    standing = {}  # by group
+    for members in kinds(fight):
+        standing_members = tuple(who for who in members if status.is_standing(rulesets, fight, who))
+        if standing_members and fight.profiles[members[0]].side.is_enemy:
+            standing[members] = standing_members
     if not standing:
         return []
-    stats = {those: [knob for knob in knobs(question, those) if knob.layer] for those in standing}
-    healths = [next(knob for knob in its if knob.layer == "health") for its in stats.values()]
-    toughest = max(healths, key=lambda knob: knob.value * len(standing[knob.those]))
-    crowds = [how_many(fight, up) for up in standing.values() if len(up) > 1]
-    lone = [knob for knob in healths if len(standing[knob.those]) == 1]
+    defences = {members: [stat for stat in knobs(request, members) if stat.layer] for members in standing}
+    healths = [next(stat for stat in stats if stat.layer == "health") for stats in defences.values()]
+    toughest = max(healths, key=lambda stat: stat.value * len(standing[stat.those]))
+    head_counts = [head_count(fight, members) for members in standing.values() if len(members) > 1]
+    healths_of_singles = [stat for stat in healths if len(standing[stat.those]) == 1]
+
+    lists = []
+    if head_counts:  # smaller groups
+        lists.append(_reduced_together(head_counts))
+    if head_counts and healths_of_singles:  # smaller groups, and less health for the other enemies
+        lists.append(_reduced_together(head_counts + healths_of_singles))
+    if len(healths) > 1:  # more or less health for everyone
+        lists.append(_scaled_together(healths, toughest.value, _default_range(toughest)))
     profile = fight.profiles[toughest.those[0]]
-    advised = rulesets[profile.ruleset].forecast.tuning_ranges(profile.stats)
-    own = sorted(stats[toughest.those], key=lambda knob: knob.layer != "health")
-    return [
-        *[_down_to_one(crowds)] * bool(crowds),
-        *[_down_to_one(crowds + lone)] * bool(crowds and lone),
-        *[_in_step(healths, toughest.value, _reach(toughest))] * (len(healths) > 1),
-        *([{knob: value} for value in advised.get(str(knob.path[1]), _reach(knob))] for knob in own[:_MAX_STATS]),
-    ]
+    advised_ranges = rulesets[profile.ruleset].forecast.tuning_ranges(profile.stats)
+    health_first = sorted(defences[toughest.those], key=lambda stat: stat.layer != "health")
+    for stat in health_first[:_MAX_SINGLE_STATS]:  # one stat of the toughest enemy
+        _, field_name, *_ = stat.path
+        lists.append([{stat: value} for value in advised_ranges.get(str(field_name), _default_range(stat))])
+    return lists
 
 
-def _in_step(several: list[TunableStat], top: int, steps: range) -> Ladder:
-    return [{knob: max(1, round(knob.value * step / top)) for knob in several} for step in steps]
+def _scaled_together(stats: list[TunableStat], denominator: int, numerators: range) -> Candidates:
+    return [{stat: max(1, round(stat.value * numerator / denominator)) for stat in stats} for numerator in numerators]
 
 
-def _down_to_one(several: list[TunableStat]) -> Ladder:
-    top = min(_MAX_RUNGS, max((knob.value for knob in several), default=0))
-    return _in_step(several, top, range(1, top + 1))
+def _reduced_together(stats: list[TunableStat]) -> Candidates:
+    steps = min(_MAX_REDUCTION_STEPS, max(stat.value for stat in stats))
+    return _scaled_together(stats, steps, range(1, steps + 1))
 
 
-def _reach(knob: TunableStat) -> range:
-    return range(1, _MAX_TIMES * knob.value + 1) if knob.layer == "health" else range(max(12, 3 * knob.value) + 1)
+def _default_range(stat: TunableStat) -> range:
+    if stat.layer == "health":
+        return range(1, _MAX_HEALTH_FACTOR * stat.value + 1)
+    return range(max(12, 3 * stat.value) + 1)
+
+
+def _search(
+    request: ForecastRequest, candidates: Candidates, rounds: int, cache: TableCache
+) -> Generator[None, None, Trial]:
+    """Return the trial whose length is nearest to `rounds`. This is a binary search: tougher is taken to be longer."""
+    if len(candidates) < _MAX_VALIDATED:
+        candidates = [values for values in candidates if tuned(request, values)]
+    low, high = 0, len(candidates) - 1
+    no_weaker = (i for i, values in enumerate(candidates) if all(values[stat] >= stat.value for stat in values))
+    index = next(no_weaker, high)  # start from the stats as they are
+    best = Trial({}, None)
+    while low <= high and _error(best, rounds) > _ACCEPTABLE_ERROR / 5:
+        trial = yield from _run_trial(request, candidates[index], cache)
+        best = min(best, trial, key=lambda trial: _error(trial, rounds))
+        if _length(trial) < rounds:
+            low = index + 1
+        else:
+            high = index - 1
+        index = min((low + high) // 2, 2 * low + 1)  # at most double, since long fights are slow to simulate
+    return best
 
 
 def _length(trial: Trial) -> float:
-    """How long the party takes to win. A fight that it mostly loses is too tough, however short."""
-    assert trial.outlook is not None
+    """Return the round in which the party wins. A fight that it mostly loses counts as very long, however short."""
+    if trial.outlook is None:
+        return float("inf")
     wins = trial.outlook.wins.value
     return trial.outlook.winning_round if wins >= 0.5 else 2 * MAX_ROUNDS - wins
 
 
-def _miss(trial: Trial, rounds: int) -> float:
-    return abs(_length(trial) - rounds) if trial.outlook else float("inf")
+def _error(trial: Trial, rounds: int) -> float:
+    return abs(_length(trial) - rounds)
 
 
-def _nearest(question: ForecastRequest, ladder: Ladder, rounds: int, kept: Kept) -> Generator[None, None, Trial]:
-    """By halving, from the present value outwards: tougher is taken to mean longer."""
-    allowed = [turns for turns in ladder if tuned(question, turns)] if len(ladder) < 100 else ladder
-    low, high, tried = 0, len(allowed) - 1, [Trial({}, None)]
-    present = next((at for at, turns in enumerate(allowed) if all(k.value <= v for k, v in turns.items())), high)
-    while low <= high and _miss(tried[-1], rounds) > _NEAR_ENOUGH / 5:
-        at = present if len(tried) == 1 else min((low + high) // 2, 2 * low + 1)
-        tried.append((yield from _tried(question, allowed[at], kept)))
-        low, high = (at + 1, high) if tried[-1].outlook and _length(tried[-1]) < rounds else (low, at - 1)
-    return min(tried, key=lambda trial: _miss(trial, rounds))
+def _is_acceptable(trial: Trial, rounds: int) -> bool:
+    healths = ((stat.value, value) for stat, value in trial.turns.items() if stat.layer == "health")
+    return _error(trial, rounds) <= _ACCEPTABLE_ERROR and all(new * _MAX_HEALTH_DIVISOR >= old for old, new in healths)

@@ -1,1 +1,7 @@
-"""The state machine that both exact odds and simulations run on."""
+"""The state machine that exact odds and simulations both run on.
+
+A combatant's *state* is its pools and conditions. An *event*, such as a hit for 7 or the start of a turn, leads from
+one state to another. The rules are pure, so each such *transition* is worked out once, and looked up from then on.
+
+Read the modules in this order: `attack_outcomes`, `solo_combatant`, `transitions`, `model`.
+"""

@@ -1,10 +1,14 @@
-"""Every way that one attack can fall on one target, with its chance. It asks the ruleset's plan, as the window does."""
+"""Lists every outcome of one attack on one target, with its chance.
+
+It asks the target's ruleset for its plan, as the window does, and answers in the GM's place. It branches at each
+choice, then at each roll that the plan asks for, and last at the damage dice. Each leaf is one `AttackOutcome`.
+To keep the leaves few, results that only decide hit or miss are merged, and a miss does not branch on damage.
+"""
 
 import json
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
-from functools import reduce
 from typing import Any, NamedTuple
 
 from pydantic import JsonValue
@@ -19,148 +23,157 @@ from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, Value
 
 AnyTarget = Target[Any, Any]
-_HUGE: Amounts = ((MAX_NUMBER, None),)
+_LARGEST_HIT: Amounts = ((MAX_NUMBER, None),)
 
 
 class AttackOutcome(NamedTuple):
-    """An action with all its rolls made. It is hashable, so that it can name a column of a table."""
+    """An attack with all its rolls made. It is hashable, so that it can name a column of a transition table."""
 
     action: str
-    inputs: str  # as JSON
+    inputs_json: str
     amounts: Amounts
     inflicts: str = ""
 
-    def value(self, ruleset: AnyRuleset) -> Value:
-        inputs = json.loads(self.inputs) | {"hit": as_hit(self.amounts)}
+    def to_action(self, ruleset: AnyRuleset) -> Value:
+        inputs = json.loads(self.inputs_json) | {"hit": as_hit(self.amounts)}
         return ruleset.actions[self.action].model.model_validate(inputs)
 
 
 class AttackOutcomes(NamedTuple):
     chances: dict[AttackOutcome, float]
-    guess: str = ""  # that the chances rest on
-    lacks: str = ""  # what the statblocks do not say, so that it is taken to hit
-    empty_pool: str = ""  # the attacker's pool of dice in words, if it has none to roll
-    is_narrowed: bool = False  # the guess gives no chance to something that could happen
+    guess: str = ""  # the GM's guess that the chances rest on, in words
+    guess_excludes_answer: bool = False  # the guess gives no chance to something that could happen
+    empty_pool: str = ""  # the attacker's pool of dice in words, if it has no dice to roll
+    missing_input: str = ""  # the label of an input that no statblock gives, so that the attack is taken to hit
 
 
-class _Way(NamedTuple):
+class _Branch(NamedTuple):
+    """One way to answer a plan, so far."""
+
     chance: float
     plan: Plan
     inputs: Inputs
 
 
-class _Unknown(Exception):
-    pass
+class _MissingInputError(Exception):
+    """The plan needs an input that has neither a default nor dice. The message is its label."""
 
 
-def blows(
+def enumerate_outcomes(
     ruleset: AnyRuleset,
     target: AnyTarget,
     attack: Attack,
     attacker: AnyTarget,
-    is_sure: bool = False,
-    known: dict[str, AttackOutcomes] | None = None,
-    most: int = 5 * MAX_RESULTS,
+    always_hits: bool = False,
+    cache: dict[str, AttackOutcomes] | None = None,
+    limit: int = 5 * MAX_RESULTS,
 ) -> AttackOutcomes:
-    """One that `is_sure` is plain damage, with no roll to hit or defend. Raises Refusal past `most` ways to fall.
+    """Return the attack's outcomes, or raise Refusal if there are more than `limit`.
 
-    `known` keeps those of this attack on this target: many of their states ask for the same rolls.
+    Pass one `cache` for each attacker and target, since many of their states call for the same rolls.
     """
-    asker, known = _Asker(ruleset, target, attack, attacker), {} if known is None else known
-    chosen = [asker.direct()] if is_sure else list(asker.chosen(1, {}))
-    rolls = [(inputs, [(each.path, each.roll, each.start) for each in plan.fields]) for _, plan, inputs in chosen]
+    cache = {} if cache is None else cache
+    enumerator = _Enumerator(ruleset, target, attack, attacker)
+    branches = [enumerator.direct_hit()] if always_hits else list(enumerator.branch_on_choices(1, {}))
+    rolls = [(inputs, [(field.path, field.roll, field.start) for field in plan.fields]) for _, plan, inputs in branches]
     key = repr((rolls, target.stat_modifiers))
-    if key not in known:
+    if key not in cache:
         try:
-            chances = asker.chances([way for each in chosen for way in asker.filled(each)], most)
-            known[key] = AttackOutcomes(
-                chances, asker.guess, empty_pool=asker.empty_pool, is_narrowed=asker.is_narrowed
+            branches = [leaf for branch in branches for leaf in enumerator.branch_on_fields(branch)]
+        except _MissingInputError as missing:
+            chances = enumerator.branch_on_damage([enumerator.direct_hit()], limit)
+            cache[key] = AttackOutcomes(chances, missing_input=str(missing))
+        else:
+            chances = enumerator.branch_on_damage(branches, limit)
+            cache[key] = AttackOutcomes(
+                chances, enumerator.guess, enumerator.guess_excludes_answer, enumerator.empty_pool
             )
-        except _Unknown as unknown:
-            known[key] = AttackOutcomes(asker.chances([asker.direct()], most), lacks=str(unknown))
-    return known[key]
+    return cache[key]
 
 
-class _Asker:
+class _Enumerator:
     def __init__(self, ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget) -> None:
         self._ruleset, self._target, self._attack, self._attacker = ruleset, target, attack, attacker
-        modifying = tuple(each for each in target.conditions if isinstance(each.modifier, StatModifier))
-        self._unhurt = replace(target, pools=ruleset.initial_pools(target.stats), conditions=modifying)
-        self.guess = self.empty_pool = ""
-        self.is_narrowed = False
+        modifying = tuple(condition for condition in target.conditions if isinstance(condition.modifier, StatModifier))
+        self._unhurt_target = replace(target, pools=ruleset.initial_pools(target.stats), conditions=modifying)
+        self.guess = self.empty_pool = ""  # these three are noted on the way, for `AttackOutcomes`
+        self.guess_excludes_answer = False
 
-    def direct(self) -> _Way:
-        """Return the way of a hit with no roll to hit or to defend. The target's game still rules on its condition."""
+    def direct_hit(self) -> _Branch:
+        """Return the branch of a hit with no roll to hit or to defend. The ruleset still rules on its condition."""
         plan = self._ruleset.plan(self._target, IncomingHit(None, {}, self._attack, self._attacker, direct=True))
-        return _Way(1, plan._replace(fields=()), plan.inputs)
+        return _Branch(1, plan._replace(fields=()), plan.inputs)
 
-    def chosen(self, chance: float, inputs: Inputs) -> Iterator[_Way]:
-        """A choice is the usual one, or else each by its chance."""
+    def branch_on_choices(self, chance: float, inputs: Inputs) -> Iterator[_Branch]:
+        """Take the default answer to each choice, or where there is none, every answer that has a chance."""
         plan = self._ruleset.plan(self._target, IncomingHit(None, inputs, self._attack, self._attacker))
         self.guess = plan.guess or self.guess
         if not plan.answers:
-            yield _Way(chance, plan, plan.inputs | inputs)
-        usual = [each._replace(chance=1) for each in plan.answers.values() if each.is_default]
-        answers = usual or [each for each in plan.answers.values() if each.chance]
-        self.is_narrowed |= bool(plan.guess) and not usual and len(answers) < len(plan.answers)
+            yield _Branch(chance, plan, plan.inputs | inputs)
+        defaults = [answer._replace(chance=1) for answer in plan.answers.values() if answer.is_default]
+        answers = defaults or [answer for answer in plan.answers.values() if answer.chance]
+        if plan.guess and not defaults and len(answers) < len(plan.answers):
+            self.guess_excludes_answer = True
+        total_weight = sum(answer.chance for answer in answers)
         for answer in answers:
-            yield from self.chosen(
-                chance * answer.chance / sum(each.chance for each in answers), inputs | answer.inputs
-            )
+            yield from self.branch_on_choices(chance * answer.chance / total_weight, inputs | answer.inputs)
 
-    def filled(self, way: _Way) -> list[_Way]:
-        """A roll is every result, and any other blank is what the prompt starts with."""
-        ways, plan = [way], way.plan
-        for blank in sorted(plan.fields, key=lambda blank: blank.roll is not None):
-            ways = [
-                _Way(each.chance * share, plan, given)
-                for each in ways
-                for share, given in self._fill(plan, blank, each.inputs)
+    def branch_on_fields(self, root: _Branch) -> list[_Branch]:
+        """Give each field that has no dice its default, and then branch on every result of each one that has."""
+        branches, plan = [root], root.plan
+        for field in sorted(plan.fields, key=lambda field: field.roll is not None):
+            branches = [
+                _Branch(branch.chance * chance, plan, inputs)
+                for branch in branches
+                for chance, inputs in self._ways_to_fill(plan, field, branch.inputs)
             ]
-        return ways
+        return branches
 
-    def chances(self, ways: list[_Way], most: int) -> dict[AttackOutcome, float]:
-        found: dict[AttackOutcome, float] = {}
-        for chance, plan, inputs in ways:
+    def branch_on_damage(self, branches: list[_Branch], limit: int) -> dict[AttackOutcome, float]:
+        chances: dict[AttackOutcome, float] = {}
+        for chance, plan, inputs in branches:
             rolls = odds(parse(self._attack.formula), bool(plan.explosions))
-            if inputs and self._misses(plan, inputs):
-                rolls = (rolls[0]._replace(chance=1),)
-            if len(found) + len(rolls) > most:
+            if inputs and self._misses_whatever_the_damage(plan, inputs):
+                rolls = (rolls[0]._replace(chance=1),)  # any one roll stands for them all
+            if len(chances) + len(rolls) > limit:
                 raise Refusal(TOO_MANY)
+            inflicts = self._attack.condition if plan.inflicts else ""
             for roll in rolls:
-                given = json.dumps(
-                    inputs | ({plan.explosions: roll.explosions} if roll.explosions else {}), sort_keys=True
-                )
-                blow = AttackOutcome(plan.action, given, roll.amounts, self._attack.condition * plan.inflicts)
-                found[blow] = found.get(blow, 0) + chance * roll.chance
-        return found
+                all_inputs = inputs | {plan.explosions: roll.explosions} if roll.explosions else inputs
+                outcome = AttackOutcome(plan.action, json.dumps(all_inputs, sort_keys=True), roll.amounts, inflicts)
+                chances[outcome] = chances.get(outcome, 0) + chance * roll.chance
+        return chances
 
-    def _fill(self, plan: Plan, blank: PromptField, inputs: Inputs) -> list[tuple[float, Inputs]]:
-        if blank.roll is None:
-            if blank.start is None and not (blank.empty or blank.idle):
-                raise _Unknown(blank.label)
-            return [(1, inputs if blank.start is None else _with(inputs, blank, blank.start))]
-        if blank.rolled_by == "attacker" and not blank.roll.dice:
+    def _ways_to_fill(self, plan: Plan, field: PromptField, inputs: Inputs) -> list[tuple[float, Inputs]]:
+        """Return the inputs with each value that the field can take, after the chance of that value."""
+        if field.roll is None:
+            if field.start is None and not (field.empty or field.idle):
+                raise _MissingInputError(field.label)
+            return [(1, inputs if field.start is None else _with_value(inputs, field, field.start))]
+        if field.rolled_by == "attacker" and not field.roll.dice:
             self.empty_pool = plan.note or "0 dice"
-        alike: dict[object, tuple[float, Inputs]] = {}
-        for chance, result in throw_odds(blank.roll):
-            given = _with(inputs, blank, min(blank.maximum, max(blank.minimum, result)))
-            kind = self._probe(plan, given).landed if blank.pass_or_fail else result
-            alike[kind] = alike.get(kind, (0, given))[0] + chance, given
-        return list(alike.values())
+        merged: dict[object, tuple[float, Inputs]] = {}
+        for chance, result in throw_odds(field.roll):
+            filled = _with_value(inputs, field, min(field.maximum, max(field.minimum, result)))
+            key = self._try_largest_hit(plan, filled).landed if field.pass_or_fail else result
+            chance_so_far, _ = merged.get(key, (0, filled))
+            merged[key] = chance_so_far + chance, filled
+        return list(merged.values())
 
-    def _misses(self, plan: Plan, inputs: Inputs) -> bool:
-        """Whatever the damage."""
-        outcome = self._probe(plan, inputs)
-        return not outcome.landed and outcome.pools == self._unhurt.pools
+    def _misses_whatever_the_damage(self, plan: Plan, inputs: Inputs) -> bool:
+        outcome = self._try_largest_hit(plan, inputs)
+        return not outcome.landed and outcome.pools == self._unhurt_target.pools
 
-    def _probe(self, plan: Plan, inputs: Inputs) -> Outcome[Any]:
-        action = AttackOutcome(plan.action, json.dumps(inputs), _HUGE).value(self._ruleset)
-        return self._ruleset.resolve(self._unhurt, action, self._attacker)
+    def _try_largest_hit(self, plan: Plan, inputs: Inputs) -> Outcome[Any]:
+        action = AttackOutcome(plan.action, json.dumps(inputs), _LARGEST_HIT).to_action(self._ruleset)
+        return self._ruleset.resolve(self._unhurt_target, action, self._attacker)
 
 
-def _with(inputs: Inputs, blank: PromptField, value: JsonValue) -> Inputs:
-    given: dict[str, Any] = deepcopy(inputs)
-    *outer, key = blank.path
-    reduce(lambda inner, step: inner.setdefault(step, {}), outer, given)[key] = value
-    return given
+def _with_value(inputs: Inputs, field: PromptField, value: JsonValue) -> Inputs:
+    copy: dict[str, Any] = deepcopy(inputs)
+    *outer_keys, key = field.path
+    innermost = copy
+    for outer_key in outer_keys:
+        innermost = innermost.setdefault(outer_key, {})
+    innermost[key] = value
+    return copy

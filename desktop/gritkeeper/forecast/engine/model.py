@@ -1,163 +1,183 @@
-"""A fight made ready to forecast: each combatant's table, its attack's odds, and the order in which things happen."""
+"""A fight, made ready to forecast: a transition table for each combatant, the odds of each attack, and the schedule.
+
+A table knows only one combatant, which keeps its states few. All that involves several combatants is kept outside
+the tables: the turn order is here, and the choice of targets is in `exact.py` and `simulation.py`.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, blows
-from gritkeeper.forecast.engine.solo_combatant import ITSELF, Passing, SoloCombatant, Struck
-from gritkeeper.forecast.engine.transitions import Numbers, TransitionTable, dwindling
+from gritkeeper.forecast.engine.attack_outcomes import AnyTarget, AttackOutcomes, enumerate_outcomes
+from gritkeeper.forecast.engine.solo_combatant import HitEvent, SoloCombatant, TurnEvent
+from gritkeeper.forecast.engine.transitions import IntArray, TransitionTable
 from gritkeeper.forecast.request import ForecastRequest
 
 # For all the tables together: about 130 MB of cells, and 200 MB of states.
 _MAX_CELLS, _MAX_STATES = 32_000_000, 200_000
-_SLOTS = 1024
+_BUCKETS = 1024
 
-Moment = tuple[int, Passing | None]  # whom it happens to; with None, they attack
-
-Kept = dict[Hashable, TransitionTable]
+TableCache = dict[Hashable, TransitionTable]  # by ruleset, stats and side
 
 
-class Odds(NamedTuple):
-    columns: Numbers  # of the target's table
-    chances: NDArray[np.float64]
-    below: NDArray[np.float64]  # the running total of the chances, in slots
-    slots: Numbers  # the column that each slot falls wholly within, or -1
-    best: Numbers  # the columns of the highest damage
-    blows: AttackOutcomes  # in the order of the columns
+class Step(NamedTuple):
+    """One step of a round: an event happens to a combatant or, if there is no event, the combatant attacks."""
 
-    @classmethod
-    def of(cls, columns: list[int], blows: AttackOutcomes) -> "Odds":
-        chances = np.array(list(blows.chances.values()))
-        totals = np.array([sum(n for n, _ in blow.amounts) for blow in blows.chances])
-        below = chances.cumsum()[:-1] * _SLOTS
-        edges = below.searchsorted(np.arange(_SLOTS + 1), "right")
-        slots = np.where(edges[:-1] == edges[1:], np.take(columns, edges[:-1]), -1)
-        best = np.compress(totals == totals.max(), columns)
-        return cls(np.array(columns, np.intp), chances, below, slots, best, blows)
+    who: int
+    event: TurnEvent | None
 
-    def draw(self, dice: np.random.Generator, count: int) -> Numbers:
-        """A search for each would be a third of a simulation's time, so only those near an edge have one."""
-        thrown = dice.random(count) * _SLOTS
-        drawn = self.slots.take(thrown.astype(np.intp))
-        unsure = np.flatnonzero(drawn < 0)
-        drawn[unsure] = self.columns.take(self.below.searchsorted(thrown[unsure], "right"))
-        return drawn
+
+class AttackDistribution:
+    """An attack's outcomes as columns of the target's table, with their chances, ready to be sampled."""
+
+    def __init__(self, columns: list[int], outcomes: AttackOutcomes) -> None:
+        self.outcomes = outcomes  # in the order of the columns
+        self.columns: IntArray = np.array(columns, np.intp)
+        self.chances = np.array(list(outcomes.chances.values()))
+        damage = np.array([sum(amount for amount, _ in outcome.amounts) for outcome in outcomes.chances])
+        self.highest_damage_columns: IntArray = np.compress(damage == damage.max(), columns)
+        # A binary search for every sample would be a third of a simulation's time. So the range of the random number
+        # is cut into buckets. One that lies wholly within one outcome holds its column, and the others hold -1.
+        self._boundaries = self.chances.cumsum()[:-1] * _BUCKETS
+        at_edges = self._boundaries.searchsorted(np.arange(_BUCKETS + 1), "right")
+        self._buckets = np.where(at_edges[:-1] == at_edges[1:], np.take(columns, at_edges[:-1]), -1)
+
+    def sample(self, rng: np.random.Generator, count: int) -> IntArray:
+        """Return this many columns, drawn by their chances."""
+        points = rng.random(count) * _BUCKETS
+        columns: IntArray = self._buckets.take(points.astype(np.intp))
+        undecided = np.flatnonzero(columns < 0)
+        columns[undecided] = self.columns.take(self._boundaries.searchsorted(points[undecided], "right"))
+        return columns
 
 
 class ForecastModel:
-    def __init__(self, question: ForecastRequest, kept: Kept | None = None) -> None:
-        """`kept` has the tables of the last question under these rules, and is left with this one's."""
-        self.question, self.rulesets = question, question.rulesets()
-        self.fight = fight = question.under_way(self.rulesets)
+    def __init__(self, request: ForecastRequest, table_cache: TableCache | None = None) -> None:
+        """Pass one `table_cache` to a series of forecasts under the same rules, to reuse the last one's tables."""
+        self.request, self.rulesets = request, request.rulesets()
+        self.fight = fight = request.started_fight(self.rulesets)
         self.party = [who for who in fight.lineup if fight.profiles[who].side.is_friendly]
         self.enemies = [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
+        self.tables = self._make_tables({} if table_cache is None else table_cache)
+        # These two are ordered sets, which grow as the odds of attacks are worked out.
         self.guesses: dict[str, None] = {}
-        self.remarks: dict[str, None] = {}
-        kinds = {who: (each.ruleset, each.stats, each.side) for who, each in fight.profiles.items()}
-        firsts = {kind: who for who, kind in reversed(kinds.items())}
-        cells, states = _MAX_CELLS // len(firsts), _MAX_STATES // len(firsts)
-        kept = {} if kept is None else kept
-        tables = {
-            kind: kept.get(kind) or TransitionTable(SoloCombatant(fight.profiles[who], self.rulesets), cells, states)
-            for kind, who in firsts.items()
-        }
-        kept.clear()
-        kept.update(tables.items())
-        self.tables = {who: tables[kind] for who, kind in kinds.items()}
-        self._odds: dict[object, Odds] = {}
-        self._blows = defaultdict[tuple[int, int], dict[str, AttackOutcomes]](dict)
-        borne = (each for who in fight.lineup for each in fight.conditions[who].conditions)
-        lasts = (each.last_round or fight.turn.round + (each.turns_left or 0) for each in borne)
-        # By this round all have arrived, and what was running out at the start has.
-        self.settled = 1 + max(*lasts, *(seat.arrives for seat in fight.participants.values()), fight.turn.round)
-        # Whose durations count somebody else's turns. A forecast adds none.
-        self._watchers: dict[int, list[int]] = {}
+        self.warnings: dict[str, None] = {}
+        self._distributions: dict[tuple[int, int, int, int], AttackDistribution] = {}
+        self._distributions_by_outcomes: dict[int, AttackDistribution] = {}
+        self._outcome_caches = defaultdict[tuple[int, int], dict[str, AttackOutcomes]](dict)
+        # By a slot's id, the other combatants that have a duration in its turns. A forecast adds no such duration.
+        self._anchored_to: dict[int | None, list[int]] = {}
+        last_changes = [fight.turn.round, *(participant.arrives for participant in fight.participants.values())]
         for who in fight.lineup:
-            for anchor in {each.anchor for each in fight.conditions[who].conditions} - {None, who}:
-                self._watchers.setdefault(anchor or 0, []).append(who)
+            conditions = fight.conditions[who].conditions
+            for anchor in {condition.anchor for condition in conditions} - {None, who}:
+                self._anchored_to.setdefault(anchor, []).append(who)
+            for condition in conditions:
+                last_changes.append(condition.last_round or fight.turn.round + (condition.turns_left or 0))
+        self.steady_round = (
+            max(last_changes) + 1
+        )  # by then everyone has arrived, and the present durations have run out
+
+    def _make_tables(self, cache: TableCache) -> dict[int, TransitionTable]:
+        """Return each combatant's table. Those with equal stats share one. The cache is left with only these."""
+        profiles = self.fight.profiles
+        keys = {who: (profile.ruleset, profile.stats, profile.side) for who, profile in profiles.items()}
+        distinct = {key: profiles[who] for who, key in reversed(keys.items())}
+        max_cells, max_states = _MAX_CELLS // len(distinct), _MAX_STATES // len(distinct)
+        tables = {
+            key: cache.get(key) or TransitionTable(SoloCombatant(profile, self.rulesets), max_cells, max_states)
+            for key, profile in distinct.items()
+        }
+        cache.clear()
+        cache.update(tables.items())
+        return {who: tables[key] for who, key in keys.items()}
 
     def name(self, who: int) -> str:
         return self.fight.profiles[who].name
 
-    def start(self, who: int) -> int:
+    def start_state(self, who: int) -> int:
         table = self.tables[who]
-        return table.number(table.lone.state_of(self.fight.target(who)))
+        return table.number_of(table.solo.state_of(self.fight.target(who)))
 
-    def labels(self, who: int) -> list[str]:
-        """Of the gauges that the fight can use up."""
-        return list(dwindling(self.tables[who].gauges(self.start(who))))
+    def starts_down(self, who: int) -> bool:
+        state = self.start_state(who)
+        return bool(self.tables[who].down[state])
 
     def has_arrived(self, who: int, round_: int) -> bool:
         return self.fight.participants[who].arrives <= round_
 
-    def odds(self, attacker: int, footing: int, target: int, their_footing: int) -> Odds:
-        """Of its attack, by the footings of the two."""
-        ours, theirs, attack = self.tables[attacker], self.tables[target], self.question.attack_of(attacker)
-        key = attacker, footing, target, their_footing
-        if key in self._odds:
-            return self._odds[key]
-        assert attack is not None
-        ruleset, whose = theirs.lone.ruleset, f"{self.name(attacker)}'s {attack.name}"
-        pair = (
-            theirs.lone.target(theirs.examples[their_footing], target),
-            ours.lone.target(ours.examples[footing], attacker),
-        )
-        try:
-            found = blows(
-                ruleset, pair[0], attack, pair[1], attacker in self.question.sure, self._blows[attacker, target]
-            )
-        except Refusal as refusal:
-            raise Refusal(f"{whose} cannot be forecast: {refusal}.") from refusal
-        if id(found) in self._odds:
-            return self._odds.setdefault(key, self._odds[id(found)])
-        self.guesses |= dict.fromkeys(filter(None, [found.guess]))
-        if found.lacks:
-            self.remarks[f"{whose} is taken always to hit, since nothing gives its {found.lacks}."] = None
-        # Attackers share columns, but in a game whose dice depend on the state, which may also turn on who it is.
-        by = None if ruleset.forecast.roll_state_key(pair[0]) is None else self.fight.target(attacker)
-        columns = [theirs.column(Struck(blow, by)) for blow in found.chances]
-        self._odds[key] = self._odds[id(found)] = Odds.of(columns, found)
-        return self._odds[key]
+    def distribution(self, attacker: int, attacker_class: int, target: int, target_class: int) -> AttackDistribution:
+        """Return the odds of the attacker's attack on the target, while the two are in these roll classes."""
+        key = attacker, attacker_class, target, target_class
+        if key not in self._distributions:
+            self._distributions[key] = self._make_distribution(*key)
+        return self._distributions[key]
 
-    def rounds(self) -> Iterator[tuple[int, list[Moment]]]:
-        """Yield each round from the present moment on, without end. Whoever is active has yet to attack."""
+    def _make_distribution(self, by: int, attacker_class: int, who: int, target_class: int) -> AttackDistribution:
+        attack, table = self.request.attack_of(by), self.tables[who]
+        assert attack is not None
+        ruleset, attack_name = table.solo.ruleset, f"{self.name(by)}'s {attack.name}"
+        attacker, target = self._example(by, attacker_class), self._example(who, target_class)
+        always_hits, cache = by in self.request.sure, self._outcome_caches[by, who]
+        try:
+            outcomes = enumerate_outcomes(ruleset, target, attack, attacker, always_hits, cache)
+        except Refusal as refusal:
+            raise Refusal(f"{attack_name} cannot be forecast: {refusal}.") from refusal
+        if id(outcomes) in self._distributions_by_outcomes:  # another pair of roll classes calls for the same rolls
+            return self._distributions_by_outcomes[id(outcomes)]
+        if outcomes.guess:
+            self.guesses[outcomes.guess] = None
+        if missing := outcomes.missing_input:
+            self.warnings[f"{attack_name} is taken always to hit, since nothing gives its {missing}."] = None
+        # Attackers share columns, except where the dice depend on the state, since the result may then depend on
+        # who attacks too. `resolve` is always given the attacker as it was at the start.
+        named_attacker = None if ruleset.forecast.roll_state_key(target) is None else self.fight.target(by)
+        columns = [table.column_of(HitEvent(outcome, named_attacker)) for outcome in outcomes.chances]
+        return self._distributions_by_outcomes.setdefault(id(outcomes), AttackDistribution(columns, outcomes))
+
+    def _example(self, who: int, roll_class: int) -> AnyTarget:
+        table = self.tables[who]
+        return table.solo.as_target(table.roll_class_examples[roll_class], who)
+
+    def rounds(self) -> Iterator[tuple[int, list[Step]]]:
+        """Yield each round's number and steps, from now on and without end. Whoever is active has yet to attack."""
         fight, slots = self.fight, slots_of(self.fight)
         acting = turns.acting(FightTransaction(fight, self.rulesets))
         for round_, scheduled in schedule(slots, fight.turn):
-            if is_present := round_ == fight.turn.round:
-                moments = list(self._rest_of_turn([slot for slot in slots if slot.id in acting]))
+            is_present_round = round_ == fight.turn.round
+            if is_present_round:
+                steps = list(self._rest_of_turn([slot for slot in slots if slot.id in acting]))
             else:
-                moments = [(who, Passing("round starts")) for group in scheduled for who in _owners(group)]
+                steps = [Step(who, TurnEvent("round starts")) for group in scheduled for who in _owners(group)]
             for group in scheduled:
-                starting = [slot for slot in group if not (is_present and slot.id in fight.turn.delayed)]
-                moments += [*self._turn_starts(starting), *self._rest_of_turn(group)]
-            yield round_, [*moments, *self._round_ends(round_)]
+                starting = [slot for slot in group if not (is_present_round and slot.id in fight.turn.delayed)]
+                steps += [*self._start_of_turn(starting), *self._rest_of_turn(group)]
+            yield round_, [*steps, *self._end_of_round(round_)]
 
-    def _turn_starts(self, slots: list[TurnSlot]) -> Iterator[Moment]:
+    def _start_of_turn(self, slots: list[TurnSlot]) -> Iterator[Step]:
         for slot in slots:
-            yield from ((other, Passing("turn starts", slot.id)) for other in self._watchers.get(slot.id, ()))
+            yield from (Step(other, TurnEvent("turn starts", slot.id)) for other in self._anchored_to.get(slot.id, ()))
             if slot.owner is not None:
-                yield slot.owner, Passing("turn starts", ITSELF)
+                yield Step(slot.owner, TurnEvent("turn starts"))
 
-    def _rest_of_turn(self, slots: list[TurnSlot]) -> Iterator[Moment]:
-        yield from ((who, None) for who in _owners(slots) if self.question.attack_of(who))
-        yield from ((who, Passing("turn ends", ITSELF)) for who in _owners(slots))
+    def _rest_of_turn(self, slots: list[TurnSlot]) -> Iterator[Step]:
+        yield from (Step(who, None) for who in _owners(slots) if self.request.attack_of(who))
+        yield from (Step(who, TurnEvent("turn ends")) for who in _owners(slots))
         for slot in slots:
-            yield from ((other, Passing("turn ends", slot.id)) for other in self._watchers.get(slot.id, ()))
+            yield from (Step(other, TurnEvent("turn ends", slot.id)) for other in self._anchored_to.get(slot.id, ()))
 
-    def _round_ends(self, round_: int) -> Iterator[Moment]:
+    def _end_of_round(self, round_: int) -> Iterator[Step]:
+        """Yield a step for each combatant that has a condition which ends with this round."""
         for who in self.fight.lineup:
-            lasts = [each.last_round for each in self.fight.conditions[who].conditions if each.last_round is not None]
-            if any(max(last, self.fight.turn.round) == round_ for last in lasts):
-                yield who, Passing("round ends", round_)
+            last_rounds = (condition.last_round for condition in self.fight.conditions[who].conditions)
+            if any(last is not None and max(last, self.fight.turn.round) == round_ for last in last_rounds):
+                yield Step(who, TurnEvent("round ends", round_))
 
 
 def _owners(slots: list[TurnSlot]) -> list[int]:

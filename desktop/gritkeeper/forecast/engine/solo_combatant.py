@@ -1,4 +1,8 @@
-"""One combatant on its own, put through the domain's own steps with no log kept."""
+"""Works out one transition: the state that an event leaves a combatant in.
+
+The combatant is put alone in a fight with no log, and the domain's own functions are run on that fight. So ticks,
+durations and conditions work exactly as they do at the table.
+"""
 
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
@@ -16,110 +20,118 @@ from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Value, copy_with
 from gritkeeper.forecast.engine.attack_outcomes import AnyTarget, AttackOutcome
 
-ITSELF = -1  # its id, whoever it stands for, so that all of one statblock share their tables
-
-State = tuple[Value, tuple[Condition, ...]]  # pools and conditions
-
-_BARE = ConditionList()
+SOLO_ID = -1  # stands for the combatant's own id, so that all who share a statblock can share a table
+_NO_CONDITIONS = ConditionList()
 
 
-class Passing(NamedTuple):
-    """A moment of the turn order. `of` is whose turn it is, or which round."""
-
-    what: Literal["turn starts", "turn ends", "round ends", "round starts", "has attacked"]
-    of: int = ITSELF
+class TurnEvent(NamedTuple):
+    kind: Literal["turn starts", "turn ends", "round starts", "round ends", "has attacked"]
+    number: int = SOLO_ID  # the id of the slot whose turn it is, or the round that ends
 
 
-class Struck(NamedTuple):
-    blow: AttackOutcome
-    by: AnyTarget | None  # only where the outcome depends on who it is
+class HitEvent(NamedTuple):
+    outcome: AttackOutcome
+    attacker: AnyTarget | None  # None where it cannot matter who attacks
 
 
-class Recoil(NamedTuple):
-    """A condition that comes back on an attacker."""
+class RetaliationEvent(NamedTuple):
+    """A defence inflicts a condition on the attacker, as a critical Block knocks it Prone."""
 
-    name: str
-    by: int
-
-
-Move = Passing | Struck | Recoil
+    condition: str
+    defender: int
 
 
-Moved = tuple[State, bool, tuple[str, ...]]  # and whether there was a breakthrough, and the recoils
+Event = TurnEvent | HitEvent | RetaliationEvent
+# These two are plain tuples, because a forecast makes tens of thousands of them.
+State = tuple[Value, tuple[Condition, ...]]  # pools, conditions
+Transition = tuple[State, bool, tuple[str, ...]]  # next state, whether it was a breakthrough, conditions on attacker
 
 
 class SoloCombatant(FightTransaction):
     def __init__(self, profile: Profile, rulesets: RulesetRegistry) -> None:
-        fight = Fight(
-            EncounterInfo(name=""),
-            Order(slot_ids=(ITSELF,)),
-            profiles={ITSELF: profile},
-            participants={ITSELF: Participant()},
-        )
+        info, order = EncounterInfo(name=""), Order(slot_ids=(SOLO_ID,))
+        fight = Fight(info, order, profiles={SOLO_ID: profile}, participants={SOLO_ID: Participant()})
         super().__init__(fight, rulesets)
         self.ruleset, self._profile = rulesets[profile.ruleset], profile
-        self._broke, self.resolves = False, 0
+        self.resolve_calls = 0
+        self._had_breakthrough = False
 
     def state_of(self, target: AnyTarget) -> State:
-        own = (copy_with(each, anchor=ITSELF) if each.anchor == target.who else each for each in target.conditions)
-        return target.pools, self._heeded(tuple(own))
+        conditions = tuple(
+            copy_with(condition, anchor=SOLO_ID) if condition.anchor == target.who else condition
+            for condition in target.conditions
+        )
+        return target.pools, self._condition_keys(conditions)
 
-    def target(self, state: State, who: int = ITSELF) -> AnyTarget:
-        return Target(self._profile.stats, state[0], state[1], self._profile.side, who)
+    def as_target(self, state: State, who: int = SOLO_ID) -> AnyTarget:
+        pools, conditions = state
+        return Target(self._profile.stats, pools, conditions, self._profile.side, who)
 
-    def mover(self, move: Move) -> Callable[[State], Moved]:
-        if isinstance(move, Struck):
-            return self._striker(move)
-        if isinstance(move, Recoil):
-            return lambda state: self._play(state, lambda: inflict(self, ITSELF, move.name, move.by))
-        steps = {
-            "turn starts": lambda: self._start(move.of),
-            "turn ends": lambda: turns.end_turn_of(self, (move.of,)),
-            "round ends": lambda: turns.end_round(self, move.of),
-            "round starts": lambda: turns.deal_ticks(self, ITSELF, "round"),
-            "has attacked": lambda: self.resolve(ITSELF, Attacked()),
+    def transition_function(self, event: Event) -> Callable[[State], Transition]:
+        """Return a function that applies the event to any state."""
+        if isinstance(event, HitEvent):
+            return self._hit_function(event)
+        if isinstance(event, RetaliationEvent):
+            return lambda state: self._run(state, lambda: inflict(self, SOLO_ID, event.condition, event.defender))
+        handlers = {
+            "turn starts": lambda: self._start_turn(event.number),
+            "turn ends": lambda: turns.end_turn_of(self, (event.number,)),
+            "round starts": lambda: turns.deal_ticks(self, SOLO_ID, "round"),
+            "round ends": lambda: turns.end_round(self, event.number),
+            "has attacked": lambda: self.resolve(SOLO_ID, Attacked()),
         }
-        return lambda state: self._play(state, steps[move.what])
+        return lambda state: self._run(state, handlers[event.kind])
 
-    def _striker(self, move: Struck) -> Callable[[State], Moved]:
-        action, inflicts, by = move.blow.value(self.ruleset), move.blow.inflicts, move.by.who if move.by else None
-        other, resolve = move.by, self.ruleset.resolve
+    def _hit_function(self, event: HitEvent) -> Callable[[State], Transition]:
+        """Most hits change only the pools, so for speed the fight is used only for a hit that has effects."""
+        action, inflicts = event.outcome.to_action(self.ruleset), event.outcome.inflicts
+        attacker, resolve = event.attacker, self.ruleset.resolve
+        attacker_id = attacker.who if attacker else None
 
-        def follow_up(outcome: Outcome[Any]) -> None:
-            enact(self, ITSELF, [each for each in outcome.effects if not _is_recoil(each)], by)
+        def apply_effects(outcome: Outcome[Any]) -> None:
+            enact(self, SOLO_ID, [effect for effect in outcome.effects if not _retaliation(effect)], attacker_id)
             if inflicts and outcome.landed:
-                inflict(self, ITSELF, inflicts, by)
+                inflict(self, SOLO_ID, inflicts, attacker_id)
 
-        def strike(state: State) -> Moved:
-            self.resolves += 1
-            outcome = resolve(self.target(state), action, other)
-            after, broke = (outcome.pools, state[1]), _breaks(outcome)
+        def apply_hit(state: State) -> Transition:
+            self.resolve_calls += 1
+            target = self.as_target(state)
+            outcome = resolve(target, action, attacker)
+            after, is_breakthrough = (outcome.pools, target.conditions), _is_breakthrough(outcome)
             if not (outcome.effects or (inflicts and outcome.landed)):
-                return after, broke, ()
-            recoils = tuple(each.name for each in outcome.effects if isinstance(each, Inflict) and each.on_attacker)
-            return self._play(after, lambda: follow_up(outcome))[0], broke, recoils
+                return after, is_breakthrough, ()
+            after, _, _ = self._run(after, lambda: apply_effects(outcome))
+            return after, is_breakthrough, tuple(filter(None, map(_retaliation, outcome.effects)))
 
-        return strike
+        return apply_hit
 
-    def _start(self, of: int) -> None:
-        turns.count_down_durations(self, of)
-        if of == ITSELF:
-            self.resolve(ITSELF, TurnStart())
-            turns.deal_ticks(self, ITSELF, "turn")
+    def _start_turn(self, slot_id: int) -> None:
+        turns.count_down_durations(self, slot_id)
+        if slot_id == SOLO_ID:
+            self.resolve(SOLO_ID, TurnStart())
+            turns.deal_ticks(self, SOLO_ID, "turn")
 
-    def _play(self, state: State, steps: Callable[[], object]) -> Moved:
-        fight, self._broke = self.fight, False
-        fight.pools[ITSELF], fight.conditions[ITSELF] = state[0], (borne := copy_with(_BARE, conditions=state[1]))
-        steps()
-        now = fight.conditions[ITSELF]
-        return (fight.pools[ITSELF], state[1] if now is borne else self._heeded(now.conditions)), self._broke, ()
+    def _run(self, state: State, change_fight: Callable[[], object]) -> Transition:
+        """Load the state into the fight, make the change, and read the next state back."""
+        pools, conditions = state
+        fight, loaded = self.fight, copy_with(_NO_CONDITIONS, conditions=conditions)
+        fight.pools[SOLO_ID], fight.conditions[SOLO_ID] = pools, loaded
+        self._had_breakthrough = False
+        change_fight()
+        if fight.conditions[SOLO_ID] is not loaded:
+            conditions = self._condition_keys(fight.conditions[SOLO_ID].conditions)
+        return (fight.pools[SOLO_ID], conditions), self._had_breakthrough, ()
 
-    def _heeded(self, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
+    def _condition_keys(self, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
+        """Return only what affects play, so that states which play alike are equal."""
         return tuple(filter(None, map(self.ruleset.forecast.condition_key, conditions)))
 
+    # The rest override FightTransaction.
+
     def resolve(self, who: int, action: Value, other: int | None = None) -> Outcome[Any]:
-        self.resolves += 1
-        self._broke |= _breaks(outcome := super().resolve(who, action))
+        self.resolve_calls += 1
+        outcome = super().resolve(who, action)
+        self._had_breakthrough |= _is_breakthrough(outcome)
         return outcome
 
     def name(self, who: int) -> str:
@@ -129,9 +141,10 @@ class SoloCombatant(FightTransaction):
         pass
 
 
-def _breaks(outcome: Outcome[Any]) -> bool:
+def _is_breakthrough(outcome: Outcome[Any]) -> bool:
     return BREAKTHROUGH in [step.call_out for step in outcome.receipt]
 
 
-def _is_recoil(effect: object) -> bool:
-    return isinstance(effect, Inflict) and effect.on_attacker
+def _retaliation(effect: object) -> str:
+    """Return the name of the condition that the effect inflicts on the attacker, if it does."""
+    return effect.name if isinstance(effect, Inflict) and effect.on_attacker else ""

@@ -1,4 +1,11 @@
-"""One statblock's states, numbered, and where each move leads from each. A cell is filled when it is first needed."""
+"""The transition table of one statblock: a row for each state, and a column for each event.
+
+States and events are numbered as they are first met, and a cell is filled when it is first needed. Outside this
+module a state is only its number, so one numpy lookup takes a whole array of states through their events.
+
+A cell packs a transition into one integer. Bit 0 is set for a breakthrough. Bits 1 to 4 are an index into the
+table's `retaliations`. The bits above those are the number of the next state. An empty cell is -1.
+"""
 
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -7,165 +14,196 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.ruleset.gauges import Bar, Boxes, Eroding, Gauge, Pips
-from gritkeeper.forecast.engine.solo_combatant import Move, Moved, SoloCombatant, State
+from gritkeeper.forecast.engine.solo_combatant import Event, SoloCombatant, State, Transition
 
-Numbers = NDArray[np.intp]
+IntArray = NDArray[np.intp]
 
-# A cell is the next state's number, then which recoil there is, then whether there was a breakthrough.
-BROKE, RECOIL_BITS, STATE_SHIFT = 1, 0b11110, 5
-
-
-class OverBudget(Exception):
-    pass
+_RETALIATION_SHIFT, _STATE_SHIFT = 1, 5
 
 
-def dwindling(gauges: tuple[Gauge, ...]) -> dict[str, Gauge]:
-    """Those that a fight uses up."""
-    return {gauge.id: gauge for gauge in gauges if isinstance(gauge, Eroding | Bar | Boxes) and gauge.full}
+def next_states(cells: IntArray) -> IntArray:
+    return cells >> _STATE_SHIFT
+
+
+def breakthroughs(cells: IntArray) -> IntArray:
+    return cells & 1
+
+
+def retaliation_indexes(cells: IntArray) -> IntArray:
+    return (cells >> _RETALIATION_SHIFT) & 0b1111
+
+
+class OverBudgetError(Exception):
+    """Exact odds would take too much work."""
 
 
 class TransitionTable:
-    def __init__(self, lone: SoloCombatant, most_cells: int, most_states: int) -> None:
-        self.lone, self._most_cells, self._most_states = lone, most_cells, most_states
-        self.budget: int | None = None  # of calls to `resolve`
-        self.recoils: list[tuple[str, ...]] = [()]
-        self.footings: dict[Hashable, int] = {}
-        self.examples: list[State] = []  # one of each footing
-        self._moves: dict[Move, int] = {}
-        self._movers: list[Move | Callable[[State], Moved]] = []
-        self._clear()
+    """Holds one statblock's transitions, and in arrays that are indexed by state, the facts that a forecast needs.
 
-    def _clear(self) -> None:
+    States are in one *roll class* if they call for the same dice, as attacker and as target. An attack's odds are
+    worked out once for each pair of roll classes. Most games have only one.
+
+    The arrays are replaced as states are added, so get a state's number before you fetch the array to index with it.
+    """
+
+    def __init__(self, solo: SoloCombatant, max_cells: int, max_states: int) -> None:
+        self.solo, self._max_cells, self._max_states = solo, max_cells, max_states
+        self.budget: int | None = None  # of calls to `resolve`; past it, OverBudgetError is raised
+        self.retaliations: list[tuple[str, ...]] = [()]  # each set of conditions that has been put on an attacker
+        self.roll_class_examples: list[State] = []  # by roll class
+        self._roll_class_by_key: dict[Hashable, int] = {}
+        self._columns: dict[Event, int] = {}
+        self._events: list[Event | Callable[[State], Transition]] = []  # by column; on first use, its function
+        self._forget_states()
+
+    def _forget_states(self) -> None:
         self.states: list[State] = []
-        self.has_conditions = False
+        self.has_conditions = False  # whether any state has one
+        self.down = np.zeros(0, bool)  # this includes the unconscious
+        self.unconscious = np.zeros(0, bool)
+        self.can_attack = np.zeros(0, bool)
+        self.roll_class = np.zeros(0, np.intp)
         self._numbers: dict[Hashable, int] = {}
-        self._idle: dict[Move, int] = {}  # for how many states each move is known to change nothing; -1 if it does
+        self._unchanged_states: dict[Event, int] = {}  # how many it is known to leave alone; -1 once it changes one
         self._cells = np.full((0, 0), -1, np.int32)
         self._gauges: dict[int, tuple[Gauge, ...]] = {}
-        # One who is unconscious counts as down here, but still takes ticks.
-        self.down, self.unconscious = np.zeros(0, bool), np.zeros(0, bool)
-        self.able, self.footing = np.zeros(0, bool), np.zeros(0, np.intp)
 
-    def number(self, state: State) -> int:
-        number = self._number(state)
-        self._describe_new()
+    def number_of(self, state: State) -> int:
+        number = self._add_state(state)
+        self._extend_arrays()
         return number
 
-    def _number(self, state: State) -> int:
-        if (number := self._numbers.setdefault((*vars(state[0]).values(), state[1]), len(self.states))) == len(
-            self.states
-        ):
+    def _add_state(self, state: State) -> int:
+        """Return the state's number. Call `_extend_arrays` after adding states."""
+        pools, conditions = state
+        key = (*vars(pools).values(), conditions)  # this hashes much faster than a pydantic model
+        number = self._numbers.setdefault(key, len(self.states))
+        if number == len(self.states):
             self.states.append(state)
         return number
 
-    def _describe_new(self) -> None:
-        if not (fresh := self.states[len(self.down) :]):
+    def _extend_arrays(self) -> None:
+        if not (new_states := self.states[len(self.down) :]):
             return
-        ruleset, targets = self.lone.ruleset, [self.lone.target(state) for state in fresh]
-        footings = [
-            self.footings.setdefault(ruleset.forecast.roll_state_key(each), len(self.footings)) for each in targets
-        ]
-        for state, footing in zip(fresh, footings, strict=True):
-            self.examples += [state] * (footing == len(self.examples))
-        self.has_conditions |= any(conditions for _, conditions in fresh)
-        down = [not ruleset.is_standing(each) for each in targets]
-        unconscious = [is_down and not ruleset.is_down(each) for is_down, each in zip(down, targets, strict=True)]
+        ruleset, targets = self.solo.ruleset, [self.solo.as_target(state) for state in new_states]
+        by_key = self._roll_class_by_key
+        roll_classes = [by_key.setdefault(ruleset.forecast.roll_state_key(target), len(by_key)) for target in targets]
+        for state, roll_class in zip(new_states, roll_classes, strict=True):
+            if roll_class == len(self.roll_class_examples):
+                self.roll_class_examples.append(state)
+        self.has_conditions |= any(conditions for _, conditions in new_states)
+        down = [not ruleset.is_standing(target) for target in targets]
+        unconscious = [is_down and not ruleset.is_down(target) for is_down, target in zip(down, targets, strict=True)]
         self.down, self.unconscious = np.append(self.down, down), np.append(self.unconscious, unconscious)
-        self.able = np.append(self.able, [ruleset.can_attack(each) for each in targets])
-        self.footing = np.append(self.footing, footings)
+        self.can_attack = np.append(self.can_attack, [ruleset.can_attack(target) for target in targets])
+        self.roll_class = np.append(self.roll_class, roll_classes)
 
-    def column(self, move: Move) -> int:
-        if (column := self._moves.setdefault(move, len(self._movers))) == len(self._movers):
-            self._movers.append(move)
+    def column_of(self, event: Event) -> int:
+        column = self._columns.setdefault(event, len(self._events))
+        if column == len(self._events):
+            self._events.append(event)
         return column
 
-    def cells(self, states: Numbers, columns: Numbers | int) -> Numbers:
-        width, height = len(self._movers), len(self.states)
+    def look_up(self, states: IntArray, columns: IntArray | int) -> IntArray:
+        """Return the cell of each state in its column, filling those that are empty."""
+        height, width = len(self.states), len(self._events)
         if not self._make_room(height, width):
-            return self._filled(states * width + columns, width, None)
-        flat, width = self._cells.ravel(), self._cells.shape[1]
-        places = states * width + columns
-        found = flat.take(places).astype(np.intp)
-        if found.min(initial=0) < 0:
-            missing = np.flatnonzero(found < 0)
-            found[missing] = self._filled(places[missing], width, flat)
-        return found
+            return self._compute_cells(states * width + columns, width, store=None)
+        flat_cells, width = self._cells.ravel(), self._cells.shape[1]
+        positions = states * width + columns
+        cells = flat_cells.take(positions).astype(np.intp)
+        if cells.min(initial=0) < 0:
+            empty = np.flatnonzero(cells < 0)
+            cells[empty] = self._compute_cells(positions[empty], width, store=flat_cells)
+        return cells
 
-    def after(self, states: Numbers, move: Move) -> Numbers:
-        return self.cells(states, self.column(move))
+    def look_up_event(self, states: IntArray, event: Event) -> IntArray:
+        return self.look_up(states, self.column_of(event))
 
-    def is_idle(self, move: Move) -> bool:
-        """It changes none of the states that there are, so no fight need be put through it."""
-        if 0 <= (known := self._idle.get(move, 0)) < len(self.states):
-            fresh = np.arange(known, len(self.states))
-            self._idle[move] = len(self.states) if np.array_equal(self.after(fresh, move) >> STATE_SHIFT, fresh) else -1
-        return self._idle[move] >= 0
+    def changes_nothing(self, event: Event) -> bool:
+        """Return whether the event leaves every known state as it is, so that a simulation can skip it."""
+        checked = self._unchanged_states.get(event, 0)
+        if 0 <= checked < len(self.states):
+            unchecked = np.arange(checked, len(self.states))
+            is_unchanged = np.array_equal(next_states(self.look_up_event(unchecked, event)), unchecked)
+            self._unchanged_states[event] = len(self.states) if is_unchanged else -1
+        return self._unchanged_states[event] >= 0
 
     def _make_room(self, height: int, width: int) -> bool:
-        """False if it is past its cap. It then remembers nothing until it has been shrunk."""
+        """Grow the table to at least this size. Return False if that is past its cap: nothing is stored then."""
         old = self._cells
-        if height <= old.shape[0] and width <= old.shape[1]:
+        old_height, old_width = old.shape
+        if height <= old_height and width <= old_width:
             return True
-        if height * width > self._most_cells:
+        if height * width > self._max_cells:
             return False
-        width = old.shape[1] if width <= old.shape[1] else min(width + width // 4 + 4, self._most_cells // height)
-        height = min(max(old.shape[0], 2 * height), self._most_cells // width)
+        # Leave room to spare, so that the table is seldom copied.
+        width = old_width if width <= old_width else min(width + width // 4 + 4, self._max_cells // height)
+        height = min(max(old_height, 2 * height), self._max_cells // width)
         if height < len(self.states):
             return False
         self._cells = np.full((height, width), -1, np.int32)
-        self._cells[: old.shape[0], : old.shape[1]] = old[:height]
+        self._cells[:old_height, :old_width] = old[:height]
         return True
 
-    def _filled(self, places: Numbers, width: int, kept_in: NDArray[np.int32] | None) -> Numbers:
-        distinct, back = np.unique(places, return_inverse=True)
-        if self.budget is not None and self.lone.resolves + len(distinct) > self.budget:
-            raise OverBudget
-        cells, states, movers = [], self.states, self._movers
-        for place in distinct.tolist():
-            state, column = divmod(place, width)
-            if not callable(mover := movers[column]):
-                mover = movers[column] = self.lone.mover(mover)
-            after, broke, recoils = mover(states[state])
-            if recoils and recoils not in self.recoils:
-                self.recoils.append(recoils)
-            cells.append(
-                self._number(after) << STATE_SHIFT | (self.recoils.index(recoils) << 1 if recoils else 0) | broke
-            )
-        self._describe_new()
-        filled = np.array(cells, np.intp)
-        if kept_in is not None:
-            kept_in[distinct] = filled
-        return filled[back]
+    def _compute_cells(self, positions: IntArray, width: int, store: NDArray[np.int32] | None) -> IntArray:
+        """Run the rules once for each distinct position in the flattened table. Write the cells to `store` too."""
+        distinct, inverse = np.unique(positions, return_inverse=True)
+        if self.budget is not None and self.solo.resolve_calls + len(distinct) > self.budget:
+            raise OverBudgetError
+        cells, states, events = [], self.states, self._events
+        for position in distinct.tolist():
+            row, column = divmod(position, width)
+            apply_event = events[column]
+            if not callable(apply_event):
+                apply_event = events[column] = self.solo.transition_function(apply_event)
+            after, is_breakthrough, retaliation = apply_event(states[row])
+            cell = self._add_state(after) << _STATE_SHIFT | is_breakthrough
+            if retaliation:
+                if retaliation not in self.retaliations:
+                    self.retaliations.append(retaliation)
+                cell |= self.retaliations.index(retaliation) << _RETALIATION_SHIFT
+            cells.append(cell)
+        self._extend_arrays()
+        computed = np.array(cells, np.intp)
+        if store is not None:
+            store[distinct] = computed
+        return computed[inverse]
 
     @property
-    def is_overgrown(self) -> bool:
-        return len(self.states) > self._most_states or len(self.states) * len(self._movers) > self._most_cells
+    def is_too_large(self) -> bool:
+        return len(self.states) > self._max_states or len(self.states) * len(self._events) > self._max_cells
 
-    def shrink(self, in_use: list[Numbers]) -> list[Numbers]:
-        """Forgets all but these states, and gives their new numbers."""
-        old, kept = self.states, np.unique(np.concatenate(in_use))
-        self._clear()
+    def shrink(self, states_in_use: list[IntArray]) -> list[IntArray]:
+        """Forget every cell, and every state but these. Return the same arrays with the states' new numbers."""
+        old_states, kept = self.states, np.unique(np.concatenate(states_in_use))
+        self._forget_states()
         for number in kept.tolist():
-            self._number(old[number])
-        self._describe_new()
-        return [np.searchsorted(kept, states) for states in in_use]
+            self._add_state(old_states[number])
+        self._extend_arrays()
+        return [np.searchsorted(kept, states) for states in states_in_use]
 
     def gauges(self, state: int) -> tuple[Gauge, ...]:
         if state not in self._gauges:
-            self._gauges[state] = self.lone.ruleset.display.gauges(self.lone.target(self.states[state]))
+            self._gauges[state] = self.solo.ruleset.display.gauges(self.solo.as_target(self.states[state]))
         return self._gauges[state]
 
-    def readings(self, states: Numbers, labels: list[str]) -> NDArray[Any]:
-        """A row for each state."""
-        distinct, back = np.unique(states, return_inverse=True)
-        shown = [{gauge.id: gauge.value for gauge in self.gauges(state)} for state in distinct.tolist()]
-        return np.array([[each[label] for label in labels] for each in shown], float).reshape(-1, len(labels))[back]
+    def depletable_gauges(self, state: int) -> list[Gauge]:
+        """Return the gauges that a fight uses up, such as HP and armor."""
+        return [gauge for gauge in self.gauges(state) if isinstance(gauge, Eroding | Bar | Boxes) and gauge.full]
 
-    def harm(self, states: Numbers) -> Numbers:
-        """A number for each, which stays the same for as long as nothing lasting is done to it."""
-        distinct, back = np.unique(states, return_inverse=True)
-        lasting = (
+    def gauge_values(self, states: IntArray, gauge_ids: list[str]) -> NDArray[Any]:
+        """Return a matrix with a row for each state and a column for each gauge."""
+        distinct, inverse = np.unique(states, return_inverse=True)
+        values_by_id = ({gauge.id: gauge.value for gauge in self.gauges(state)} for state in distinct.tolist())
+        rows = [[values[id_] for id_ in gauge_ids] for values in values_by_id]
+        return np.array(rows, float).reshape(-1, len(gauge_ids))[inverse]
+
+    def damage_hashes(self, states: IntArray) -> IntArray:
+        """Return a hash of each state's lasting damage. What is in a meter that resets every turn does not count."""
+        distinct, inverse = np.unique(states, return_inverse=True)
+        hashes = (
             hash(tuple(gauge.next_full if isinstance(gauge, Pips) else gauge.value for gauge in self.gauges(state)))
             for state in distinct.tolist()
         )
-        return np.fromiter(lasting, np.intp)[back]
+        return np.fromiter(hashes, np.intp)[inverse]

@@ -1,1 +1,1 @@
-"""A forecast's results as sentences, warnings, tables and JSON."""
+"""Turns a forecast's results into sentences, warnings, tables and JSON."""

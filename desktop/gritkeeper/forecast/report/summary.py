@@ -1,89 +1,101 @@
-"""A forecast in one plain sentence."""
+"""Puts a forecast's results into a few plain sentences."""
+
+from operator import truediv
 
 from gritkeeper.domain.names import counted
 from gritkeeper.forecast.request import MAX_ROUNDS
 from gritkeeper.forecast.results import Duel, Estimate, SimulationResult
-from gritkeeper.forecast.tunable_stats import TunableStat
+from gritkeeper.forecast.tunable_stats import StatValues
 
-_RARE = 0.005
-_PLAIN = ((1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
-
-
-def percent(share: float) -> str:
-    """Only what is certain reads as 0 or 100."""
-    if 0 < share < _RARE or 1 - _RARE <= share < 1 - 1e-9:
-        return "under 1%" if share < _RARE else "over 99%"
-    return f"{share:.0%}"
+CERTAIN = 1 - 1e-9  # a sum of floats may fall just short of 1
+_RARE = 0.005  # a smaller chance would round to 0%
+_SIMPLE_FRACTIONS = ((1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
 
 
-def times_in(share: float) -> str:
-    if share > 0.95:
-        return "every time" if share == 1 else "nearly always"
-    times, among = (
-        (1, round(1 / share)) if share < 0.25 else min(_PLAIN, key=lambda each: abs(each[0] / each[1] - share))
-    )
-    return f"{counted(times, 'time')} in {among}"
+def percent(chance: float) -> str:
+    """Return the chance as a whole percentage. Only what is certain reads as 0% or 100%."""
+    if 0 < chance < _RARE:
+        return "under 1%"
+    return "over 99%" if 1 - _RARE <= chance < CERTAIN else f"{chance:.0%}"
+
+
+def as_frequency(chance: float) -> str:
+    """Return the chance in words such as "3 times in 4"."""
+    if chance > 0.95:
+        return "every time" if chance == 1 else "nearly always"
+    if chance < 0.25:
+        return f"1 time in {round(1 / chance)}"
+    times, out_of = min(_SIMPLE_FRACTIONS, key=lambda fraction: abs(truediv(*fraction) - chance))
+    return f"{counted(times, 'time')} in {out_of}"
 
 
 def resting_on(guesses: list[str]) -> str:
-    return f" This rests on a guess at {' and at '.join(guesses)}." * bool(guesses)
+    """Return a sentence that names the GM's guesses, with a space before it, or nothing if there are none."""
+    return f" This rests on a guess at {' and at '.join(guesses)}." if guesses else ""
 
 
-def _usually(round_: int, first: int) -> str:
-    return f"Usually {counted(round_, 'round')}." if first == 1 else f"Usually over in round {round_}."
+def of_outlook(result: SimulationResult, with_guesses: bool = True) -> str:
+    caveat = resting_on(result.guesses) if with_guesses else ""
+    if result.is_decided:
+        return f"This fight is decided: {'every enemy' if result.won_in.total() else 'the party'} is down."
+    if result.cannot_end:
+        return "This fight cannot end: nobody who is left can hurt anybody." + caveat
+    sentences = []
+    if result.unfinished * 2 < result.fights:
+        median = result.usual_round
+        length = counted(median, "round") if result.first_round == 1 else f"over in round {median}"
+        sentences.append(f"Usually {length}.")
+    sentences.append(f"The party wins {percent(result.wins.value)}.")
+    if result.unfinished >= _RARE * result.fights:
+        mostly_stalemates = result.stalemates * 2 > result.unfinished
+        ending = "come to a standstill" if mostly_stalemates else f"go on past {MAX_ROUNDS} rounds"
+        sentences.append(f"Of the fights, {percent(result.unfinished / result.fights)} {ending}.")
+    party = [member for member in result.fates.values() if member.side.is_friendly and not member.is_down_already]
+    if party:
+        frailest = max(party, key=lambda member: member.downs)
+        chance = frailest.downs / result.fights
+        if chance >= _RARE:
+            sentences.append(f"{frailest.name} goes down {as_frequency(chance)}.")
+        else:
+            sentences.append("Hardly anyone goes down.")
+    return " ".join(sentences) + caveat
 
 
-def of_outlook(outlook: SimulationResult, with_guesses: bool = True) -> str:
-    resting = resting_on(outlook.guesses) * with_guesses
-    if outlook.is_decided:
-        return f"This fight is decided: {'every enemy' if outlook.won_in.total() else 'the party'} is down."
-    if outlook.cannot_end:
-        return "This fight cannot end: nobody who is left can hurt anybody." + resting
-    said = [_usually(outlook.usual_round, outlook.first_round)] * (outlook.unfinished * 2 < outlook.fights)
-    said.append(f"The party wins {percent(outlook.wins.value)}.")
-    if outlook.unfinished >= _RARE * outlook.fights:
-        why = "come to a standstill" if outlook.stuck * 2 > outlook.unfinished else f"go on past {MAX_ROUNDS} rounds"
-        said.append(f"Of the fights, {percent(outlook.unfinished / outlook.fights)} {why}.")
-    if standing := [each for each in outlook.fates.values() if each.side.is_friendly and not each.is_down_already]:
-        frailest = max(standing, key=lambda each: each.downs)
-        share = frailest.downs / outlook.fights
-        said.append(f"{frailest.name} goes down {times_in(share)}." if share >= _RARE else "Hardly anyone goes down.")
-    return " ".join(said) + resting
+def of_duel(result: Duel) -> str:
+    target, chances, caveat = result.target, result.down_in_round, resting_on(result.guesses)
+    if result.is_down_already:
+        return f"{target} is down already."
+    if result.cannot_end and not any(chances):
+        return f"The party cannot drop {target}.{caveat}"
+    if result.still_standing > 0.5:
+        how_long = "for good" if result.cannot_end else f"for {MAX_ROUNDS} rounds"
+        return f"{target} stays standing {how_long}, {percent(result.still_standing)} of the time.{caveat}"
+    likeliest = chances.index(max(chances))
+    text = f"{target} most often goes down in round {result.first_round + likeliest} ({percent(chances[likeliest])})"
+    if sum(chances[:likeliest]) >= _RARE:
+        text += f", and by then {percent(sum(chances[: likeliest + 1]))} of the time"
+    if result.breakthrough_in_round:
+        text += f". A breakthrough in round {result.first_round}: {percent(result.breakthrough_in_round[0])}"
+    return f"{text}.{caveat}"
 
 
-def of_duel(duel: Duel) -> str:
-    downs = duel.down_in_round
-    if duel.is_down_already:
-        return f"{duel.target} is down already."
-    if duel.cannot_end and not any(downs):
-        return f"The party cannot drop {duel.target}.{resting_on(duel.guesses)}"
-    if duel.still_standing > 0.5:
-        lasting = "for good" if duel.cannot_end else f"for {MAX_ROUNDS} rounds"
-        said = f"{duel.target} stays standing {lasting}, {percent(duel.still_standing)} of the time."
-        return said + resting_on(duel.guesses)
-    likeliest = downs.index(max(downs))
-    said = f"{duel.target} most often goes down in round {duel.first_round + likeliest} ({percent(downs[likeliest])})"
-    said += (
-        f", and by then {percent(sum(downs[: likeliest + 1]))} of the time." if sum(downs[:likeliest]) >= _RARE else "."
-    )
-    if duel.breakthrough_in_round:
-        said += f" A breakthrough in round {duel.first_round}: {percent(duel.breakthrough_in_round[0])}."
-    return said + resting_on(duel.guesses)
-
-
-def of_turns(turns: dict[TunableStat, int], between: str = "; ") -> str:
-    each: dict[tuple[str, tuple[int, ...]], list[str]] = {}
-    for knob, value in turns.items():
-        each.setdefault((knob.whose, knob.those), []).append(f"{knob.label} {knob.value} → {value}")
-    return between.join(f"{whose}: {', '.join(changes)}" for (whose, _), changes in each.items()) or "As it is"
+def of_turns(values: StatValues, separator: str = "; ") -> str:
+    """Return the changes in words such as "Ogre: HITS 30 → 20, DR 5 → 3"."""
+    by_group: dict[tuple[str, tuple[int, ...]], list[str]] = {}
+    for stat, value in values.items():
+        by_group.setdefault((stat.group_name, stat.those), []).append(f"{stat.label} {stat.value} → {value}")
+    return separator.join(f"{name}: {', '.join(changes)}" for (name, _), changes in by_group.items()) or "As it is"
 
 
 def ranged(estimate: Estimate, is_share: bool = False) -> str:
+    """Return a mean as "4.2 ± 0.03", or a chance as "61.0% (58.8–63.1)"."""
     if is_share:
         return f"{estimate.value:.1%} ({100 * estimate.low:.1f}–{100 * estimate.high:.1f})"
-    half = estimate.high - estimate.value
-    return f"{estimate.value:.1f}" + f" ± {half:.2f}" * (half >= 0.005)
+    margin = estimate.high - estimate.value
+    return f"{estimate.value:.1f} ± {margin:.2f}" if margin >= 0.005 else f"{estimate.value:.1f}"
 
 
-def method_of(duel: Duel) -> str:
-    return f"Too many states to be exact, so from {duel.fights:,} simulated fights." if duel.fights else "Exact odds."
+def method_of(result: Duel) -> str:
+    if result.fights:
+        return f"Too many states to be exact, so from {result.fights:,} simulated fights."
+    return "Exact odds."

@@ -1,4 +1,4 @@
-"""A forecast as rows of numbers, for the screen and for a spreadsheet, and as JSON."""
+"""Lays a forecast's results out as rows of numbers, for the screen and for a spreadsheet, and as JSON."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from gritkeeper.forecast.results import Duel, Estimate, SimulationResult
 from gritkeeper.forecast.tunable_stats import Trial
 
 Cell = str | int | float
-_SEEN = 0.00005  # rounds after the last that is likelier than this are not listed
+_MIN_SHOWN_CHANCE = 0.00005
 
 
 class Figures(NamedTuple):
@@ -17,110 +17,105 @@ class Figures(NamedTuple):
     rows: Sequence[Sequence[Cell]]
 
 
-def _three(estimate: Estimate) -> list[Cell]:
-    return [round(each, 4) for each in estimate]
+def _estimate_cells(estimate: Estimate) -> list[Cell]:
+    return [round(number, 4) for number in estimate]
 
 
-def _with_interval(heading: str) -> list[str]:
+def _estimate_headings(heading: str) -> list[str]:
     return [heading, f"{heading}, low", f"{heading}, high"]
 
 
-def of_outlook(outlook: SimulationResult) -> Figures:
-    rows: list[list[Cell]] = [["The party", "chance to win", *_three(outlook.wins)]]
-    rows += [["The fight", "last round", *_three(outlook.rounds)]] * bool(outlook.ended_in)
-    for round_ in sorted(outlook.ended_in):
-        rows.append(["The party", f"wins in round {round_}", *_three(outlook.share(outlook.won_in[round_]))])
-        rows.append(["The party", f"loses in round {round_}", *_three(outlook.share(outlook.lost_in[round_]))])
-    for fate in outlook.fates.values():
-        rows.append([fate.name, "chance to go down", *_three(outlook.share(fate.downs))])
-        rows += [[fate.name, f"{label} at the end", *_three(sums.mean)] for label, sums in fate.left.items()]
+def of_outlook(result: SimulationResult) -> Figures:
+    estimates = [("The party", "chance to win", result.wins)]
+    if result.ended_in:
+        estimates.append(("The fight", "last round", result.rounds))
+    for round_ in sorted(result.ended_in):
+        estimates.append(("The party", f"wins in round {round_}", result.share(result.won_in[round_])))
+        estimates.append(("The party", f"loses in round {round_}", result.share(result.lost_in[round_])))
+    for combatant in result.fates.values():
+        estimates.append((combatant.name, "chance to go down", result.share(combatant.downs)))
+        estimates += [(combatant.name, f"{gauge} at the end", left.mean) for gauge, left in combatant.left.items()]
+    rows = [[name, what, *_estimate_cells(estimate)] for name, what, estimate in estimates]
     return Figures(("Who", "What", "Value", "Low (95%)", "High (95%)"), rows)
 
 
-def rounds_seen(duel: Duel) -> int:
-    return max(
-        (at + 1 for at, share in enumerate(duel.down_in_round) if share > _SEEN),
-        default=min(6, len(duel.down_in_round)),
-    )
+def rounds_seen(result: Duel) -> int:
+    """Return how many rounds to list: up to the last in which the target has a visible chance to go down, or else 6."""
+    counts = (count for count, chance in enumerate(result.down_in_round, 1) if chance > _MIN_SHOWN_CHANCE)
+    return max(counts, default=min(6, len(result.down_in_round)))
 
 
-def of_duel(duel: Duel) -> Figures:
-    columns = {"Goes down": duel.down_in_round}
-    columns["Down by then"] = [sum(duel.down_in_round[: at + 1]) for at in range(len(duel.down_in_round))]
-    columns |= {"Breakthrough": duel.breakthrough_in_round} if duel.breakthrough_in_round else {}
-    columns |= {f"{label} left": means for label, means in duel.left_after_round.items()}
+def of_duel(result: Duel) -> Figures:
+    columns = {"Goes down": result.down_in_round}
+    columns["Down by then"] = [sum(result.down_in_round[: index + 1]) for index in range(len(result.down_in_round))]
+    if result.breakthrough_in_round:
+        columns["Breakthrough"] = result.breakthrough_in_round
+    columns |= {f"{gauge} left": means for gauge, means in result.left_after_round.items()}
     rows = [
-        [duel.first_round + at, *(round(each[at], 6) for each in columns.values())] for at in range(rounds_seen(duel))
+        [result.first_round + index, *(round(column[index], 6) for column in columns.values())]
+        for index in range(rounds_seen(result))
     ]
     return Figures(("Round", *columns), rows)
 
 
 def of_sweep(trials: Sequence[Trial]) -> Figures:
-    headings = [
-        *map(str, trials[0].turns),
-        "Won in round",
-        *_with_interval("Last round"),
-        *_with_interval("Party wins"),
-    ]
-    rows = [
-        [
-            *turns.values(),
-            round(outlook.winning_round, 2) or "",
-            *(_three(outlook.rounds) if outlook.ended_in else [""] * 3),
-            *_three(outlook.wins),
-        ]
-        for turns, outlook in trials
-        if outlook
-    ]
-    return Figures(headings, rows)
+    result_headings = ["Won in round", *_estimate_headings("Last round"), *_estimate_headings("Party wins")]
+    rows: list[list[Cell]] = []
+    for values, result in trials:
+        if result:
+            last_round = _estimate_cells(result.rounds) if result.ended_in else ["", "", ""]
+            won_in = round(result.winning_round, 2) or ""
+            rows.append([*values.values(), won_in, *last_round, *_estimate_cells(result.wins)])
+    return Figures([*map(str, trials[0].turns), *result_headings], rows)
 
 
 def of_proposals(trials: Sequence[Trial]) -> Figures:
     rows: list[list[Cell]] = [
-        [summary.of_turns(turns), round(outlook.winning_round, 2), *_three(outlook.wins)]
-        for turns, outlook in trials
-        if outlook
+        [summary.of_turns(values), round(result.winning_round, 2), *_estimate_cells(result.wins)]
+        for values, result in trials
+        if result
     ]
-    return Figures(("Change", "Won in round", *_with_interval("Party wins")), rows)
+    return Figures(("Change", "Won in round", *_estimate_headings("Party wins")), rows)
 
 
-def duel_as_json(duel: Duel) -> Json:
+def duel_as_json(result: Duel) -> Json:
     return {
-        "down_in_round": duel.down_in_round,
-        "target": duel.target,
-        "first_round": duel.first_round,
-        "still_standing": duel.still_standing,
-        "breakthrough_in_round": duel.breakthrough_in_round,
-        "left_after_round": duel.left_after_round,
-        "exact": duel.fights is None,
-        "fights": duel.fights,
-        **_in_words(summary.of_duel(duel), duel),
+        "down_in_round": result.down_in_round,
+        "target": result.target,
+        "first_round": result.first_round,
+        "still_standing": result.still_standing,
+        "breakthrough_in_round": result.breakthrough_in_round,
+        "left_after_round": result.left_after_round,
+        "exact": result.fights is None,
+        "fights": result.fights,
+        **_shared_json(summary.of_duel(result), result),
     }
 
 
-def outlook_as_json(outlook: SimulationResult, seed: int) -> Json:
-    rounds = range(outlook.first_round, max(outlook.ended_in, default=0) + 1)
+def outlook_as_json(result: SimulationResult, seed: int) -> Json:
+    rounds = range(result.first_round, max(result.ended_in, default=0) + 1)
     combatants = {
-        fate.name: {
-            "side": fate.side,
-            "goes_down": outlook.share(fate.downs)._asdict(),
-            "left": {label: sums.mean._asdict() for label, sums in fate.left.items()},
+        combatant.name: {
+            "side": combatant.side,
+            "goes_down": result.share(combatant.downs)._asdict(),
+            "left": {id_: left.mean._asdict() for id_, left in combatant.left.items()},
         }
-        for fate in outlook.fates.values()
+        for combatant in result.fates.values()
     }
     return {
-        "party_wins": outlook.wins._asdict(),
-        "last_round": outlook.rounds._asdict() if rounds else None,
-        "first_round": outlook.first_round,
-        "won_in_round": [outlook.won_in[at] / outlook.fights for at in rounds],
-        "lost_in_round": [outlook.lost_in[at] / outlook.fights for at in rounds],
-        "unfinished": outlook.unfinished / outlook.fights,
+        "party_wins": result.wins._asdict(),
+        "last_round": result.rounds._asdict() if rounds else None,
+        "first_round": result.first_round,
+        "won_in_round": [result.won_in[round_] / result.fights for round_ in rounds],
+        "lost_in_round": [result.lost_in[round_] / result.fights for round_ in rounds],
+        "unfinished": result.unfinished / result.fights,
         "combatants": combatants,
-        "fights": outlook.fights,
+        "fights": result.fights,
         "seed": seed,
-        **_in_words(summary.of_outlook(outlook), outlook),
+        **_shared_json(summary.of_outlook(result), result),
     }
 
 
-def _in_words(sentence: str, found: Duel | SimulationResult) -> Json:
-    return {"cannot_end": found.cannot_end, "sentence": sentence, "guesses": found.guesses, "warnings": found.remarks}
+def _shared_json(sentence: str, result: Duel | SimulationResult) -> Json:
+    notes = {"sentence": sentence, "guesses": result.guesses, "warnings": result.remarks}
+    return {"cannot_end": result.cannot_end, **notes}

@@ -1,126 +1,122 @@
-"""What a GM should know before the odds: who has no attack, and whose attacks can do nothing."""
+"""Warnings to show with a forecast: who has no attack, and whose attacks can do nothing to a target."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
-from gritkeeper.dice.odds import odds as dice_odds
+from gritkeeper.dice.odds import odds
 from gritkeeper.domain.damage.notation import parse
 from gritkeeper.domain.names import stem
 from gritkeeper.domain.ruleset.gauges import Pips
-from gritkeeper.forecast.engine.model import ForecastModel, Odds
-from gritkeeper.forecast.engine.solo_combatant import Passing
-from gritkeeper.forecast.engine.transitions import BROKE, STATE_SHIFT, Numbers, TransitionTable
+from gritkeeper.forecast.engine.model import AttackDistribution, ForecastModel
+from gritkeeper.forecast.engine.solo_combatant import TurnEvent
+from gritkeeper.forecast.engine.transitions import TransitionTable, breakthroughs, next_states
 
-_MAX_KINDS = 12  # on each side, to be tried against each other
-_MAX_ROLLS = 500  # of one attack, to be tried besides its highest
-
-
-def listed(ready: ForecastModel, several: Sequence[int]) -> str:
-    stems = Counter(stem(ready.name(who)) for who in several)
-    names = (
-        f"{kind} × {stems[kind]}" if stems[kind := stem(ready.name(who))] > 1 else ready.name(who) for who in several
-    )
-    return ", ".join(dict.fromkeys(names))
+_MAX_COMBATANTS = 12  # different ones on each side, to be tried against each other
+_MAX_OUTCOMES = 500  # of one attack, to be tried besides its highest
 
 
-def unarmed(ready: ForecastModel, several: Sequence[int]) -> Iterator[str]:
-    idle = [who for who in several if not ready.question.attack_of(who) and _is_up(ready, who)]
-    healers = [who for who in idle if any(attack.heals for attack in ready.fight.profiles[who].attacks)]
-    if others := [who for who in idle if who not in healers]:
-        yield f"{listed(ready, others)} {'has' if len(others) == 1 else 'have'} no attack."
+def list_names(model: ForecastModel, combatants: Sequence[int]) -> str:
+    """Return a list such as "Goblin × 3, Ogre"."""
+    names = [model.name(who) for who in combatants]
+    counts = Counter(map(stem, names))
+    grouped = (f"{stem(name)} × {counts[stem(name)]}" if counts[stem(name)] > 1 else name for name in names)
+    return ", ".join(dict.fromkeys(grouped))
+
+
+def no_attack_warnings(model: ForecastModel, combatants: Sequence[int]) -> Iterator[str]:
+    unarmed = [who for who in combatants if not model.request.attack_of(who) and not model.starts_down(who)]
+    healers = [who for who in unarmed if any(attack.heals for attack in model.fight.profiles[who].attacks)]
+    if others := [who for who in unarmed if who not in healers]:
+        yield f"{list_names(model, others)} {'has' if len(others) == 1 else 'have'} no attack."
     if healers:
-        yield f"{listed(ready, healers)} can only heal, and healing is left out."
+        yield f"{list_names(model, healers)} can only heal, and healing is left out."
 
 
-def futile(ready: ForecastModel, attackers: Sequence[int], targets: Sequence[int]) -> list[str]:
+def futile_attack_warnings(model: ForecastModel, attackers: Sequence[int], targets: Sequence[int]) -> list[str]:
     """Return a sentence for each attack that can do nothing to a target as things stand, with the cause."""
-    armed = [who for who in attackers if ready.question.attack_of(who) and _is_up(ready, who)]
-    weapons = {(ready.question.attack_of(who), ready.tables[who], _footing(ready, who)): who for who in reversed(armed)}
-    kinds = {ready.tables[who]: who for who in reversed(targets) if _is_up(ready, who)}
-    found: list[str] = []
-    for target in sorted(kinds.values(), key=targets.index)[:_MAX_KINDS] if armed else ():
-        table, start = ready.tables[target], ready.start(target)
-        meter = next((gauge for gauge in table.gauges(start) if isinstance(gauge, Pips) and gauge.next_full), None)
-        if meter and not _can_break(ready, armed, target):
-            side = "The enemies" if target in ready.party else "This party"
-            found.append(
-                f"{side} cannot break the {meter.label} {meter.next_full} of {ready.name(target)} on any roll."
-            )
-        for who in sorted(weapons.values(), key=armed.index)[:_MAX_KINDS]:
-            if not _can_affect(ready, who, target):
-                found.append(_cause(ready, who, target))
-    return [sentence for sentence in dict.fromkeys(found) if sentence]
+    attack_of, tables = model.request.attack_of, model.tables
+    armed = [who for who in attackers if attack_of(who) and not model.starts_down(who)]
+    if not armed:
+        return []
+    # Of combatants that are alike, only the first is tried.
+    first_attackers = {(attack_of(who), tables[who], _start_roll_class(model, who)): who for who in reversed(armed)}
+    first_targets = {tables[who]: who for who in reversed(targets) if not model.starts_down(who)}
+    warnings = []
+    for target in sorted(first_targets.values(), key=targets.index)[:_MAX_COMBATANTS]:
+        gauges = tables[target].gauges(model.start_state(target))
+        meter = next((gauge for gauge in gauges if isinstance(gauge, Pips) and gauge.next_full), None)
+        if meter and not _can_break_through(model, armed, target):
+            side, name = "The enemies" if target in model.party else "This party", model.name(target)
+            warnings.append(f"{side} cannot break the {meter.label} {meter.next_full} of {name} on any roll.")
+        for who in sorted(first_attackers.values(), key=armed.index)[:_MAX_COMBATANTS]:
+            if not _can_affect(model, who, target):
+                warnings.append(_why_futile(model, who, target))
+    return [warning for warning in dict.fromkeys(warnings) if warning]
 
 
-def _can_affect(ready: ForecastModel, who: int, target: int) -> bool:
+def _can_affect(model: ForecastModel, who: int, target: int) -> bool:
     """The highest damage usually settles it, but a lower roll can do more where one part of the hit is absorbed."""
-    table, start = ready.tables[target], ready.start(target)
-    odds = _odds(ready, who, target, start)
-    for columns in (odds.best, odds.columns[:_MAX_ROLLS]):
-        after = table.cells(np.full(len(columns), start), columns) >> STATE_SHIFT
-        if any(_differs(table, state, start) for state in set(after.tolist())):
+    table, start = model.tables[target], model.start_state(target)
+    attack = _distribution(model, who, target, start)
+    for columns in (attack.highest_damage_columns, attack.columns[:_MAX_OUTCOMES]):
+        after = next_states(table.look_up(np.full(len(columns), start), columns))
+        if any(_appearance(table, state) != _appearance(table, start) for state in set(after.tolist())):
             return True
     return False
 
 
-def _cause(ready: ForecastModel, who: int, target: int) -> str:
+def _appearance(table: TransitionTable, state: int) -> tuple[object, ...]:
+    """Return what the GM can see of a state."""
+    _, conditions = table.states[state]
+    return table.gauges(state), conditions, table.down[state]
+
+
+def _why_futile(model: ForecastModel, who: int, target_id: int) -> str:
     """Return why the attack does nothing to the target, or nothing if the cause is about to pass."""
-    attack, odds = ready.question.attack_of(who), _odds(ready, who, target, ready.start(target))
+    attack, attacker, target = model.request.attack_of(who), model.fight.target(who), model.fight.target(target_id)
     assert attack is not None
-    whose, blows = f"{ready.name(who)}'s {attack.name}", odds.blows
-    if blows.empty_pool:
-        return f"{whose} cannot hit, since {ready.name(who)} rolls {blows.empty_pool}."
-    if not any(amount for roll in dice_odds(parse(attack.formula)) for amount, _ in roll.amounts):
-        return f"{whose} deals no damage."
-    ruleset, pair = ready.tables[target].lone.ruleset, (ready.fight.target(target), ready.fight.target(who))
-    best = set(odds.best.tolist())
-    strongest = (blow for blow, column in zip(blows.chances, odds.columns.tolist(), strict=True) if column in best)
-    if any(each.modifier for each in pair[0].conditions):  # a ward, which runs out
+    distribution = _distribution(model, who, target_id, model.start_state(target_id))
+    attack_name, target_name = f"{model.name(who)}'s {attack.name}", model.name(target_id)
+    outcomes, ruleset = distribution.outcomes, model.tables[target_id].solo.ruleset
+    if outcomes.empty_pool:
+        return f"{attack_name} cannot hit, since {model.name(who)} rolls {outcomes.empty_pool}."
+    if not any(amount for roll in odds(parse(attack.formula)) for amount, _ in roll.amounts):
+        return f"{attack_name} deals no damage."
+    if target.modifiers:  # such as a granted immunity, which runs out
         return ""
-    if blows.is_narrowed:
-        return f"{whose} never hurts {ready.name(target)}, on your guess at {blows.guess}."
-    if not any(ruleset.resolve(pair[0], blow.value(ruleset), pair[1]).landed for blow in strongest):
-        return f"{whose} cannot hit {ready.name(target)} on any roll."
-    return f"The defences of {ready.name(target)} stop every hit of {whose}."
+    if outcomes.guess_excludes_answer:
+        return f"{attack_name} never hurts {target_name}, on your guess at {outcomes.guess}."
+    highest = compress(outcomes.chances, np.isin(distribution.columns, distribution.highest_damage_columns))
+    if not any(ruleset.resolve(target, outcome.to_action(ruleset), attacker).landed for outcome in highest):
+        return f"{attack_name} cannot hit {target_name} on any roll."
+    return f"The defences of {target_name} stop every hit of {attack_name}."
 
 
-def _differs(table: TransitionTable, state: int, other: int) -> bool:
-    def seen(state: int) -> tuple[object, ...]:
-        return table.gauges(state), table.states[state][1], table.down[state]
-
-    return seen(state) != seen(other)
-
-
-def _is_up(ready: ForecastModel, who: int) -> bool:
-    start = ready.start(who)
-    return not ready.tables[who].down[start]
-
-
-def _footing(ready: ForecastModel, who: int) -> int:
-    start = ready.start(who)
-    return int(ready.tables[who].footing[start])
-
-
-def _odds(ready: ForecastModel, who: int, target: int, state: int) -> Odds:
-    footing = _footing(ready, who)
-    return ready.odds(who, footing, target, int(ready.tables[target].footing[state]))
-
-
-def _at_best(ready: ForecastModel, who: int, target: int, state: int) -> Numbers:
-    """The cells of its highest damage, with each way that the other rolls can go."""
-    best = _odds(ready, who, target, state).best
-    return ready.tables[target].cells(np.full(len(best), state), best)
-
-
-def _can_break(ready: ForecastModel, attackers: Sequence[int], target: int) -> bool:
-    """As it stands, or between two of its turns: twice over, since a tick from the first time helps the second."""
-    table, state = ready.tables[target], ready.start(target)
+def _can_break_through(model: ForecastModel, attackers: Sequence[int], target: int) -> bool:
+    """Return whether the attackers' highest rolls break the target's meter, now or between two of its turns."""
+    table, state = model.tables[target], model.start_state(target)
+    # None starts the target's turn. There are two whole rounds, since a tick that the first inflicts helps the second.
     for who in (*attackers, None, *attackers, None, *attackers):
-        cells = _at_best(ready, who, target, state) if who else table.after(np.array([state]), Passing("turn starts"))
-        meters = (gauge for gauge in table.gauges(state) if isinstance(gauge, Pips))
-        if (cells & BROKE).any() or (who and not any(gauge.full for gauge in meters)):
+        if who is None:
+            cells = table.look_up_event(np.array([state]), TurnEvent("turn starts"))
+        else:
+            columns = _distribution(model, who, target, state).highest_damage_columns
+            cells = table.look_up(np.full(len(columns), state), columns)
+        has_meter = any(isinstance(gauge, Pips) and gauge.full for gauge in table.gauges(state))
+        if breakthroughs(cells).any() or (who is not None and not has_meter):
             return True
-        state = int(cells[-1]) >> STATE_SHIFT
+        state = int(next_states(cells)[-1])
     return False
+
+
+def _start_roll_class(model: ForecastModel, who: int) -> int:
+    state = model.start_state(who)
+    return int(model.tables[who].roll_class[state])
+
+
+def _distribution(model: ForecastModel, who: int, target: int, target_state: int) -> AttackDistribution:
+    attacker_class = _start_roll_class(model, who)
+    return model.distribution(who, attacker_class, target, int(model.tables[target].roll_class[target_state]))
