@@ -1,4 +1,4 @@
-"""A sixth ruleset that the app has never heard of: shade dims a hit, and each 3 that is left snuffs a candle."""
+"""A small but whole ruleset that is not built in. Shade comes off a hit, and each 3 points left put out a candle."""
 
 from typing import Annotated
 
@@ -11,6 +11,8 @@ from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import Boxes, EditableValue, Figure
 from gritkeeper.domain.values import FormField, Label, NonNegative, Positive, Value
+
+SHADE, CANDLES = "Shade", "Candles"  # the ids of the gauges
 
 
 class Stats(Value):
@@ -36,8 +38,8 @@ class CandlesDisplay(Display):
     columns = {"guard": "Ward", "armor": "Shade", "health": "Candles"}
 
     def gauges(self, target):
-        shade = Figure.of("armor", "Shade", target.effective("shade"))
-        return shade, Boxes("health", "Candles", target.pools.lit, target.stats.candles)
+        shade = Figure.of("armor", SHADE, target.effective("shade"))
+        return shade, Boxes("health", CANDLES, target.pools.lit, target.stats.candles)
 
     def statblock_sections(self, target):
         return (Section("Motto", [Fact("", target.stats.motto)]),)
@@ -64,13 +66,13 @@ class Candles(Ruleset):
             dimmed = min(target.effective("shade"), total(action.hit))
             left = total(action.hit) - dimmed
             after = max(0, lit - left // self.house.per_candle)
-            shade = ReceiptStep(rule="Shade", layer="armor", points=dimmed, text="dims it")
-            return Outcome(Pools(lit=after), (shade, moved("Candles", "health", lit, after, left)))
+            shade = ReceiptStep(rule=SHADE, layer="armor", points=dimmed, text="dims it")
+            return Outcome(Pools(lit=after), (shade, moved(CANDLES, "health", lit, after, left)))
         if isinstance(action, Heal):
-            lit, receipt = restore("Candles", lit, action.amount, target.stats.candles)
+            lit, receipt = restore(CANDLES, lit, action.amount, target.stats.candles)
             return Outcome(Pools(lit=lit), receipt)
         if isinstance(action, SetByHand):
-            return Outcome(Pools(lit=action.values["Candles"]))
+            return Outcome(Pools(lit=action.values[CANDLES]))
         return super().resolve(target, action, attacker)
 
     def is_down(self, target):
@@ -80,4 +82,4 @@ class Candles(Ruleset):
         return {"lit": target.pools.lit}
 
     def editable_values(self, target):
-        return (EditableValue("Candles", target.pools.lit, target.stats.candles, "health"),)
+        return (EditableValue(CANDLES, target.pools.lit, target.stats.candles, "health"),)

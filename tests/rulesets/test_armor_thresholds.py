@@ -24,7 +24,7 @@ def ogre(table):
         ("hp", "2 slashing + 2 fire", {}, 2),
     ],
 )
-def test_hp_lost(ogre, house, damage, inputs, lost):
+def test_a_hit_costs_the_hp_of_its_band(ogre, house, damage, inputs, lost):
     ogre.house("armor-thresholds", resistance=house)
     ogre.hit("Ogre", damage, **inputs)
     assert ogre.pools("Ogre").hp == 30 - lost
@@ -49,7 +49,7 @@ def test_only_the_fall_to_0_offers_a_check(table):
 
 
 @pytest.mark.parametrize("aspect", ["2d6 fire", "1000d6"])
-def test_aspect_dice_must_join_the_damage_die(aspect):
+def test_aspect_dice_are_refused_with_a_type_or_too_many_dice(aspect):
     with pytest.raises(ValidationError, match="aspect"):
         profile_of(
             "armor-thresholds", "Imp", attacks=[{"name": "Jab", "damage": "1d4", "aspect": aspect}], light=1, heavy=1

@@ -1,4 +1,4 @@
-"""What the worked cases in tests/scenario/cases leave out."""
+"""The rules of Grit that the worked cases in tests/scenario/cases leave out."""
 
 import pickle
 
@@ -14,17 +14,17 @@ from tests.table import profile
 GRIT = built_in_rulesets()["grit"]
 
 
-def receipt(update):
+def receipt_lines(update):
     return [str(step) for step in update.lines[0].receipt]
 
 
-def outlook(table, name):
+def hint(table, name):
     return "".join(span.text for span in GRIT.display.next_hit_hint(table.fight.target(table.who(name))))
 
 
 def test_the_receipt_gives_each_layers_share(table):
     table.add("Warden", hits=6, grit=10, dr=5)
-    assert receipt(table.hit("Warden", 20)) == [
+    assert receipt_lines(table.hit("Warden", 20)) == [
         "Grit (10 points): fills to 10, breakthrough",
         "DR (5 points): absorbed, erodes 5 → 4",
         "HITS (5 points): 6 → 1",
@@ -33,11 +33,11 @@ def test_the_receipt_gives_each_layers_share(table):
 
 def test_a_hit_that_exactly_fills_the_meter_breaks_through_and_erodes_nothing(table):
     table.add("Warden", grit=4, dr=2)
-    assert receipt(table.hit("Warden", 4))[:2] == [
+    assert receipt_lines(table.hit("Warden", 4))[:2] == [
         "Grit (4 points): fills to 4, breakthrough",
         "DR (0 points): not reached",
     ]
-    assert receipt(table.hit("Warden", 1))[:2] == [
+    assert receipt_lines(table.hit("Warden", 1))[:2] == [
         "Grit (0 points): already broken",
         "DR (1 point): absorbed, erodes 2 → 1",
     ]
@@ -50,17 +50,17 @@ def test_grit_0_announces_no_breakthrough(table):
 
 def test_a_hit_for_0_and_a_deflected_hit_read_differently(table):
     table.add("Vex", side="party")
-    assert receipt(table.hit("Vex", 0))[0] == "Hit (0 points): deals nothing"
-    assert receipt(table.hit("Vex", 5, defence="AF", outcome="deflect")) == [
+    assert receipt_lines(table.hit("Vex", 0))[0] == "Hit (0 points): deals nothing"
+    assert receipt_lines(table.hit("Vex", 5, defence="AF", outcome="deflect")) == [
         "AF Deflect (5 points): takes nothing (our ruling)"
     ]
 
 
 @pytest.mark.parametrize(("outcome", "conditions"), [("deflect", []), ("solid", ["Prone"])])
-def test_a_condition_rides_only_on_a_hit_that_lands(table, outcome, conditions):
+def test_a_condition_comes_only_with_a_hit_that_lands(table, outcome, conditions):
     table.add("Vex", side="party")
-    aim = DamageTarget(who=table.who("Vex"), inputs={"outcome": outcome}, inflicts="Prone")
-    table.do(DealDamage(targets=(aim,), hit=(Part(amount=1),)))
+    target = DamageTarget(who=table.who("Vex"), inputs={"outcome": outcome}, inflicts="Prone")
+    table.do(DealDamage(targets=(target,), hit=(Part(amount=1),)))
     assert table.conditions("Vex") == conditions
 
 
@@ -87,12 +87,12 @@ def test_the_lowest_phase_reached_holds_however_the_phases_are_listed(table):
     assert (table.pools("Queen").hits, table.pools("Queen").ceiling) == (40, 1)
 
 
-def test_the_outlook_is_the_least_that_does_it(table):
+def test_the_hint_gives_the_lowest_damage_that_breaks_grit_or_drops(table):
     table.add("Queen", hits=31, grit=6, dr=3)
     table.hit("Queen", 4)
-    assert outlook(table, "Queen") == "2 more breaks Grit. 36 in one hit drops them."
+    assert hint(table, "Queen") == "2 more breaks Grit. 36 in one hit drops them."
     table.hit("Queen", 35)
-    assert outlook(table, "Queen") == "Grit is broken: any hit erodes DR. 3 in one hit drops them."
+    assert hint(table, "Queen") == "Grit is broken: any hit erodes DR. 3 in one hit drops them."
 
 
 def test_an_edit_keeps_what_was_lost(table):
@@ -106,12 +106,12 @@ def test_an_edit_keeps_what_was_lost(table):
 
 
 @pytest.mark.parametrize(
-    ("dials", "cause"), [({"HITS": 11}, "HITS must be from 0 to 10"), ({"Grit filled": 5}, "above the ceiling of 4")]
+    ("values", "cause"), [({"HITS": 11}, "HITS must be from 0 to 10"), ({"Grit filled": 5}, "above the ceiling of 4")]
 )
-def test_a_hand_set_value_stays_in_range(table, dials, cause):
+def test_a_hand_set_value_stays_in_range(table, values, cause):
     table.add("Ogre", grit=4)
     with pytest.raises(Refusal, match=cause):
-        table.do(SetValues(who=table.who("Ogre"), values=dials))
+        table.do(SetValues(who=table.who("Ogre"), values=values))
 
 
 def test_high_and_low_grit_get_advice_and_no_refusal():

@@ -16,103 +16,112 @@ from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 
 RANKS = {"mook", "regular", "elite", "boss"}
 
-pytestmark = pytest.mark.parametrize("ruleset", list(built_in_rulesets()))
+pytestmark = pytest.mark.parametrize("ruleset_id", list(built_in_rulesets()))
 
 
-def bundled(ruleset, name):
-    return json.loads(resource("rulesets", ruleset, name).read_bytes())
+def read_bundled(ruleset_id, name):
+    return json.loads(resource("rulesets", ruleset_id, name).read_bytes())
 
 
-def starters(ruleset):
+def starters(ruleset_id):
     return [
-        Statblock.from_json(each, built_in_rulesets()).profile
-        for each in bundled(ruleset, "bestiary.json")["statblocks"]
+        Statblock.from_json(statblock, built_in_rulesets()).profile
+        for statblock in read_bundled(ruleset_id, "bestiary.json")["statblocks"]
     ]
 
 
-def attacks(ruleset):
-    return [attack for profile in starters(ruleset) for attack in profile.attacks]
+def attacks(ruleset_id):
+    return [attack for profile in starters(ruleset_id) for attack in profile.attacks]
 
 
-def new_campaign(ruleset):
-    rules = completed({"ruleset": ruleset})
-    return rules, rulesets_under(rules)[ruleset]
+def new_campaign(ruleset_id):
+    rules = completed({"ruleset": ruleset_id})
+    return rules, rulesets_under(rules)[ruleset_id]
 
 
-def never_set(model, values):
+def fields_never_set(model, values):
     fields = model.model_fields.items()
     return [name for name, field in fields if all(getattr(value, name) == field.default for value in values)]
 
 
-def words_from(vocabulary, value):
-    """All that it holds, at any depth, in the fields for which a form suggests that vocabulary."""
+def suggested_words(vocabulary, value):
+    """Yield what the value holds, at any depth, in the fields whose forms suggest from this vocabulary."""
     for name, field in type(value).model_fields.items():
-        held, ask = getattr(value, name), form_field_of(field)
+        held, form_field = getattr(value, name), form_field_of(field)
         for item in held if isinstance(held, tuple) else (held,):
             if isinstance(item, Value):
-                yield from words_from(vocabulary, item)
-            elif item and ask and ask.suggest == vocabulary:
+                yield from suggested_words(vocabulary, item)
+            elif item and form_field and form_field.suggest == vocabulary:
                 yield item
 
 
-def test_the_file_loads(ruleset):
-    document = bundled(ruleset, "bestiary.json")
+def test_the_file_loads(ruleset_id):
+    document = read_bundled(ruleset_id, "bestiary.json")
     assert (document["format"], document["version"]) == (FORMAT, VERSION)
-    assert {profile.ruleset for profile in starters(ruleset)} == {ruleset}
+    assert {profile.ruleset for profile in starters(ruleset_id)} == {ruleset_id}
 
 
-def test_there_are_creatures_an_ally_and_a_party_of_four(ruleset):
-    sides = [profile.side for profile in starters(ruleset)]
+def test_there_are_creatures_an_ally_and_a_party_of_four(ruleset_id):
+    sides = [profile.side for profile in starters(ruleset_id)]
     assert sides.count("enemy") + sides.count("ally") >= 8
     assert "ally" in sides
     assert sides.count("party") == 4
 
 
-def test_creatures_run_from_mook_to_boss(ruleset):
-    ranks = [RANKS.intersection(profile.tags) for profile in starters(ruleset) if profile.side != "party"]
+def test_creatures_run_from_mook_to_boss(ruleset_id):
+    ranks = [RANKS.intersection(profile.tags) for profile in starters(ruleset_id) if profile.side != "party"]
     assert all(len(rank) == 1 for rank in ranks)
     assert set().union(*ranks) == RANKS
 
 
-def test_names_are_unique(ruleset):
-    names = [profile.name.lower() for profile in starters(ruleset)]
+def test_names_are_unique(ruleset_id):
+    names = [profile.name.lower() for profile in starters(ruleset_id)]
     assert len(set(names)) == len(names)
 
 
-def test_every_stat_is_set_by_somebody(ruleset):
-    assert never_set(built_in_rulesets()[ruleset].stats_model, [profile.stats for profile in starters(ruleset)]) == []
+def test_every_stat_is_set_by_somebody(ruleset_id):
+    assert (
+        fields_never_set(
+            built_in_rulesets()[ruleset_id].stats_model, [profile.stats for profile in starters(ruleset_id)]
+        )
+        == []
+    )
 
 
-def test_every_field_of_an_attack_is_set_by_somebody(ruleset):
-    model, _ = get_args(built_in_rulesets()[ruleset].profile_model.model_fields["attacks"].annotation)
-    assert never_set(model, attacks(ruleset)) == []
+def test_every_field_of_an_attack_is_set_by_somebody(ruleset_id):
+    model, _ = get_args(built_in_rulesets()[ruleset_id].profile_model.model_fields["attacks"].annotation)
+    assert fields_never_set(model, attacks(ruleset_id)) == []
 
 
-def test_a_new_campaign_knows_every_damage_type(ruleset):
-    rules, game = new_campaign(ruleset)
-    dealt = {part.type for attack in attacks(ruleset) for part in parse(attack.formula)}
-    met = {type_ for profile in starters(ruleset) for type_ in words_from("damage types", profile)}
-    tags = {game.catalogue.parse(text)[2] for attack in attacks(ruleset) for text in words_from("conditions", attack)}
-    assert dealt | met | tags <= {None, *rules.damage_types, *game.damage_types}
+def test_a_new_campaign_knows_every_damage_type(ruleset_id):
+    rules, ruleset = new_campaign(ruleset_id)
+    dealt = {part.type for attack in attacks(ruleset_id) for part in parse(attack.formula)}
+    named = {type_ for profile in starters(ruleset_id) for type_ in suggested_words("damage types", profile)}
+    tags = {
+        ruleset.catalogue.parse(text)[2]
+        for attack in attacks(ruleset_id)
+        for text in suggested_words("conditions", attack)
+    }
+    assert dealt | named | tags <= {None, *rules.damage_types, *ruleset.damage_types}
 
 
-def test_a_new_campaign_knows_every_condition(ruleset):
-    _, game = new_campaign(ruleset)
-    named = [text for attack in attacks(ruleset) for text in words_from("conditions", attack)]
+def test_a_new_campaign_knows_every_condition(ruleset_id):
+    _, ruleset = new_campaign(ruleset_id)
+    named = [text for attack in attacks(ruleset_id) for text in suggested_words("conditions", attack)]
     assert named
     for text in named:
-        kind, amount, tag = game.catalogue.parse(text)
-        assert kind in game.catalogue, text
+        kind, amount, tag = ruleset.catalogue.parse(text)
+        assert kind in ruleset.catalogue, text
         assert not kind.missing_input(amount, tag), text
 
 
-def test_the_cast_of_the_demo_is_among_them(ruleset):
-    by_name = {profile.name: profile for profile in starters(ruleset)}
-    for combatant in bundled(ruleset, "demo.json")["combatants"]:
+def test_every_combatant_of_the_demo_is_a_starter(ruleset_id):
+    by_name = {profile.name: profile for profile in starters(ruleset_id)}
+    for combatant in read_bundled(ruleset_id, "demo.json")["combatants"]:
         fields = {key: value for key, value in combatant.items() if key not in ("initiative", "group", "hidden")}
-        cast = Statblock.from_json(fields, built_in_rulesets()).profile
-        starter = by_name[re.sub(r" \d+$", "", cast.name)]
-        if cast.side == "party":
-            assert starter == cast
+        in_demo = Statblock.from_json(fields, built_in_rulesets()).profile
+        starter = by_name[re.sub(r" \d+$", "", in_demo.name)]
+        if in_demo.side == "party":
+            assert starter == in_demo
         else:
-            assert (starter.side, starter.stats, starter.attacks) == (cast.side, cast.stats, cast.attacks)
+            assert (starter.side, starter.stats, starter.attacks) == (in_demo.side, in_demo.stats, in_demo.attacks)

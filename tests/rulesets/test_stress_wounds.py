@@ -11,7 +11,7 @@ RIDERS = [{"tier": "success", "condition": "Slowed"}, {"tier": "critical", "cond
 
 
 @pytest.fixture
-def duel(table):
+def fight(table):
     table.house("stress-wounds", tags=[])
     table.enter("stress-wounds", "Brute", vitality=9, willpower=3, defense_tn=2)
     stats = {"vitality": 3, "might": 4, "agility": 2, "presence": 3, "dr": 1, "strain": 5, "shield": True}
@@ -21,8 +21,8 @@ def duel(table):
     return table
 
 
-def swing(table, at="Brute", stat="might"):
-    return str(attack_pool(House(), table.target("Ila"), stat, "melee", table.who(at)))
+def attack_pool_text(table, target="Brute", stat="might"):
+    return str(attack_pool(House(), table.target("Ila"), stat, "melee", table.who(target)))
 
 
 @pytest.mark.parametrize(
@@ -38,21 +38,23 @@ def swing(table, at="Brute", stat="might"):
         ("Slowed", "5 dice: Might 4 + Melee 2 − Slowed 1"),
     ],
 )
-def test_an_attack_pool_is_itemised(duel, condition, pool):
-    duel.afflict("Ila", condition, by="Brute")
-    assert swing(duel) == pool
+def test_an_attack_pool_is_itemised(fight, condition, pool):
+    fight.afflict("Ila", condition, by="Brute")
+    assert attack_pool_text(fight) == pool
 
 
-def test_penalties_keep_to_their_rolls(duel):
+def test_a_penalty_applies_only_to_the_rolls_that_it_names(fight):
     for condition in ("Frightened", "Grappled", "Slowed"):
-        duel.afflict("Ila", condition, by="Brute")
-    assert swing(duel, at="Other", stat="presence") == "5 dice: Presence 3 + Melee 2"
+        fight.afflict("Ila", condition, by="Brute")
+    assert attack_pool_text(fight, target="Other", stat="presence") == "5 dice: Presence 3 + Melee 2"
 
 
-def test_defence_pools(duel):
-    duel.act("Ila", "wound", amount=1)
-    duel.afflict("Ila", "Blinded")
-    assert [str(defence_pool(House(), duel.target("Ila"), each)) for each in ("dodge", "parry", "block", "tank")] == [
+def test_each_approach_has_its_own_pool(fight):
+    fight.act("Ila", "wound", amount=1)
+    fight.afflict("Ila", "Blinded")
+    assert [
+        str(defence_pool(House(), fight.target("Ila"), approach)) for approach in ("dodge", "parry", "block", "tank")
+    ] == [
         "2 dice: Agility 2 + Dodge 1 − Wounds 1",
         "3 dice: Might 4 − Wounds 1",
         "3 dice: Might 4 − Wounds 1",
@@ -64,15 +66,15 @@ def defend(table, approach, successes):
     return table.hit("Ila", 4, by="Brute", action="defend", approach=approach, successes=successes, tn=2)
 
 
-def test_the_advantages(duel):
-    defend(duel, "dodge", 4)
-    assert "+ critical Dodge 1" in swing(duel)
-    duel.hit("Brute", 1, by="Ila", action="attack", successes=0)
-    assert "Dodge" not in swing(duel)
-    assert defend(duel, "parry", 4).lines[0].offer.against == duel.who("Brute")
-    assert "Presence 3 does not beat Willpower 3" in told(defend(duel, "tank", 4))
-    defend(duel, "block", 4)
-    assert (duel.conditions("Brute"), duel.pools("Ila").stress) == (["Prone"], 15)
+def test_each_critical_defence_earns_its_advantage(fight):
+    defend(fight, "dodge", 4)
+    assert "+ critical Dodge 1" in attack_pool_text(fight)
+    fight.hit("Brute", 1, by="Ila", action="attack", successes=0)
+    assert "Dodge" not in attack_pool_text(fight)
+    assert defend(fight, "parry", 4).lines[0].offer.against == fight.who("Brute")
+    assert "Presence 3 does not beat Willpower 3" in told(defend(fight, "tank", 4))
+    defend(fight, "block", 4)
+    assert (fight.conditions("Brute"), fight.pools("Ila").stress) == (["Prone"], 15)
 
 
 @pytest.mark.parametrize(
@@ -88,20 +90,20 @@ def test_the_advantages(duel):
         (2, "fire", {}, ["Slowed"]),
     ],
 )
-def test_conditions_come_by_tier(duel, successes, weakened, apply, gained):
-    duel.afflict("Brute", "Weakened", tag=weakened)
-    duel.hit("Brute", "1 blunt", action="attack", successes=successes, riders=RIDERS, apply=apply)
-    assert duel.conditions("Brute")[1:] == gained
+def test_conditions_come_by_tier(fight, successes, weakened, apply, gained):
+    fight.afflict("Brute", "Weakened", tag=weakened)
+    fight.hit("Brute", "1 blunt", action="attack", successes=successes, riders=RIDERS, apply=apply)
+    assert fight.conditions("Brute")[1:] == gained
 
 
 @pytest.mark.parametrize(("successes", "idle"), [(0, True), (1, False)])
-def test_weakened_does_not_offer_a_condition_on_a_miss(duel, successes, idle):
-    duel.afflict("Brute", "Weakened", tag="blunt")
+def test_weakened_does_not_offer_a_condition_on_a_miss(fight, successes, idle):
+    fight.afflict("Brute", "Weakened", tag="blunt")
     club = {"name": "Club", "damage": "1 blunt", "condition": "Slowed"}
     [attack] = profile_of("stress-wounds", "Ila", attacks=[club], vitality=1).attacks
-    brute = duel.target("Brute")
-    plan = duel.ruleset("Brute").plan(brute, IncomingHit(None, {"successes": successes}, attack, duel.target("Ila")))
-    assert [blank.idle for blank in plan.fields if blank.path == ("apply", "Slowed")] == [idle]
+    brute = fight.target("Brute")
+    plan = fight.ruleset("Brute").plan(brute, IncomingHit(None, {"successes": successes}, attack, fight.target("Ila")))
+    assert [field.idle for field in plan.fields if field.path == ("apply", "Slowed")] == [idle]
 
 
 def test_the_margin_adds_to_the_first_part_even_one_of_0(table):
@@ -120,47 +122,50 @@ def test_a_tag_brings_the_campaigns_condition_and_a_threat_its_tn(table):
     assert table.conditions("Husk") == ["Burning"]
 
 
-def test_seize_initiative_once_an_encounter(duel):
-    duel.act("Ila", "strain", use="seize")
-    assert duel.next_turns(3) == ["Ila", "Other", "Brute"]
+def test_initiative_can_be_seized_once_an_encounter(fight):
+    fight.act("Ila", "strain", use="seize")
+    assert fight.next_turns(3) == ["Ila", "Other", "Brute"]
     with pytest.raises(Refusal, match="already Seized"):
-        duel.act("Ila", "strain", use="seize")
+        fight.act("Ila", "strain", use="seize")
     with pytest.raises(Refusal, match="costs 4 Strain, and they have 3"):
-        duel.act("Ila", "strain", use="technique", cost=4)
+        fight.act("Ila", "strain", use="technique", cost=4)
 
 
 @pytest.mark.parametrize(
     ("condition", "left"), [("Staggered", "Maneuver Reaction"), ("Stunned", "Reaction"), ("Shocked", "Action Maneuver")]
 )
-def test_conditions_take_from_the_turn(duel, condition, left):
-    duel.afflict("Brute", condition)
+def test_conditions_block_parts_of_the_turn(fight, condition, left):
+    fight.afflict("Brute", condition)
     assert [
-        deed.label for deed in duel.ruleset("Brute").display.turn_actions(duel.target("Brute")) if deed.allowed
+        button.label for button in fight.ruleset("Brute").display.turn_actions(fight.target("Brute")) if button.allowed
     ] == left.split()
 
 
 @pytest.mark.parametrize(("long", "rests"), [(False, 3), (True, 1)])
-def test_withered_ends_with_the_third_rest_or_a_longer_one(duel, long, rests):
-    duel.afflict("Ila", "Withered", amount=4)
-    stress = [duel.act("Ila", "rest", stress=99, long=long) and duel.pools("Ila").stress for _ in range(rests)]
-    assert (stress, duel.conditions("Ila")) == ([11] * (rests - 1) + [15], [])
+def test_withered_ends_with_the_third_rest_or_a_longer_one(fight, long, rests):
+    fight.afflict("Ila", "Withered", amount=4)
+    stress = []
+    for _ in range(rests):
+        fight.act("Ila", "rest", stress=99, long=long)
+        stress.append(fight.pools("Ila").stress)
+    assert (stress, fight.conditions("Ila")) == ([11] * (rests - 1) + [15], [])
 
 
-def test_the_table_is_warned_of_a_tick_that_will_wound(duel):
+def test_the_gm_is_warned_of_a_tick_that_will_wound(fight):
     def warnings():
-        return duel.ruleset("Other").display.warnings(duel.target("Other"))
+        return fight.ruleset("Other").display.warnings(fight.target("Other"))
 
-    duel.afflict("Other", "Burning")
-    duel.hit("Other", 3)
+    fight.afflict("Other", "Burning")
+    fight.hit("Other", 3)
     assert warnings() == ()
-    duel.hit("Other", 1)
+    fight.hit("Other", 1)
     assert warnings() == ("Tick will Wound",)
-    duel.act("Other", "wound", amount=2)
+    fight.act("Other", "wound", amount=2)
     assert warnings() == ("Tick will drop them", "Critical")
 
 
-def test_all_15_conditions_and_the_lesser_poisoned_are_in_the_catalogue(duel):
-    catalogue = duel.campaign.rulesets["stress-wounds"].catalogue
+def test_all_15_conditions_and_the_lesser_poisoned_are_in_the_catalogue(fight):
+    catalogue = fight.campaign.rulesets["stress-wounds"].catalogue
     assert len(catalogue.kinds) == 16
     assert all(kind.tick or kind.effect for kind in catalogue)
 
@@ -176,7 +181,7 @@ def test_a_rest_ends_poison_and_counts_towards_the_end_of_withered(table):
     assert table.ruleset("Isa").display.condition_note(isa, isa.find_condition("Withered")) == "1 of 3 rests had"
 
 
-def test_a_skill_that_the_attacker_lacks_is_named_with_the_pool(duel):
-    assert str(attack_pool(House(), duel.target("Ila"), "might", "Archry", 0)).endswith(
+def test_a_skill_that_the_attacker_lacks_is_named_with_the_pool(fight):
+    assert str(attack_pool(House(), fight.target("Ila"), "might", "Archry", 0)).endswith(
         "they have no skill named Archry"
     )

@@ -18,10 +18,10 @@ def ability(effect, percent=None, name=None):
         (20, {"defence": 99}, True),
     ],
 )
-def test_the_attack_roll(table, d20, inputs, hits):
+def test_an_attack_hits_on_11_or_a_natural_20(table, d20, inputs, hits):
     table.enter("typed-damage", "Golem", hp=50, defence=3)
     table.hit("Golem", 5, action="attack", d20=d20, **inputs)
-    assert table.pools("Golem").hp == 50 - 5 * hits
+    assert table.pools("Golem").hp == (45 if hits else 50)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_the_attack_roll(table, d20, inputs, hits):
         ([ability("resist", 200), ability("vulnerable", 75)], "20 fire", -10),
     ],
 )
-def test_interactions_after_half_is_deflected(table, abilities, damage, change):
+def test_abilities_apply_to_what_deflection_leaves(table, abilities, damage, change):
     table.enter("typed-damage", "Imp", hp=100, deflection=20, deflectors=[{"percent": 30}], abilities=abilities)
     table.hit("Imp", 100)
     table.hit("Imp", damage)
@@ -57,11 +57,11 @@ def test_the_house_cap_also_caps_deflection(table, cap):
     assert table.pools("Golem").hp == cap
 
 
-@pytest.mark.parametrize(("amount", "borne"), [(None, ["Poisoned"]), (0, ["Poisoned"]), (1, [])])
-def test_poisoned_is_blocked_only_when_it_would_tick(table, amount, borne):
+@pytest.mark.parametrize(("amount", "conditions"), [(None, ["Poisoned"]), (0, ["Poisoned"]), (1, [])])
+def test_poisoned_is_blocked_only_when_it_would_tick(table, amount, conditions):
     table.enter("typed-damage", "Golem", hp=9, abilities=[ability("immune") | {"type": "poison"}])
     table.afflict("Golem", "Poisoned", amount=amount)
-    assert table.conditions("Golem") == borne
+    assert table.conditions("Golem") == conditions
 
 
 def test_only_pools_that_recharge_come_back(table):

@@ -1,4 +1,4 @@
-"""An item of Typed Damage is unequipped whole, and comes back whole."""
+"""In Typed Damage, an item's attacks, armor and abilities are all unequipped and equipped together."""
 
 import pytest
 
@@ -75,7 +75,7 @@ def test_an_item_stays_unequipped_through_an_edit_and_into_the_next_fight(table)
     assert attacks(table) == ["Flame sword"]
 
 
-def test_an_item_of_several_parts_is_missed_once(kira):
+def test_an_item_of_several_parts_is_listed_once_as_missing(kira):
     kira.act("Kira", "revoke", name="Dragon mail")
     assert kira.ruleset("Kira").display.hidden_losses(kira.target("Kira")) == ("without Dragon mail",)
 
