@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QPushButton
 
 from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.ui.actions.command_palette import entries
+from gritkeeper.ui.app.command_palette import entries
 from gritkeeper.ui.app.menus import TABLE
 from gritkeeper.ui.widgets.tabs import SCREENS
 

@@ -7,8 +7,8 @@ from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import EditCombatant, RemoveCombatants
-from gritkeeper.ui.encounters.dispute_dialog import DisputeDialog
-from gritkeeper.ui.encounters.end_dialog import EndDialog
+from gritkeeper.ui.fight.dispute_dialog import DisputeDialog
+from gritkeeper.ui.fight.end_dialog import EndDialog
 from tests.table import faults_of, profile, profile_of
 
 

@@ -14,10 +14,10 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import resolved
 from gritkeeper.ui.actions.registry import Actions
-from gritkeeper.ui.app.campaign_files import CampaignFiles
 from gritkeeper.ui.app.main_window import MainWindow
 from gritkeeper.ui.app.status_corner import StatusCorner
 from gritkeeper.ui.board.board import Board
+from gritkeeper.ui.campaigns.files import CampaignFiles
 from gritkeeper.ui.fight.screen import FightScreen
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.screen import Screen
@@ -125,7 +125,7 @@ class AppController:
             tell(self.window, f"{error}{kept}")
 
     def list_campaigns(self, selected: Path | None = None) -> QWidget:
-        from gritkeeper.ui.dialogs.campaigns import CampaignsDialog
+        from gritkeeper.ui.campaigns.list_dialog import CampaignsDialog
 
         dialog = CampaignsDialog(self, selected)
         dialog.open()

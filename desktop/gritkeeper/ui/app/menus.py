@@ -122,13 +122,13 @@ def _copy_image(desk: "AppController") -> None:
 
 
 def _manual(desk: "AppController") -> None:
-    from gritkeeper.ui.dialogs.manual import show_help
+    from gritkeeper.ui.help.manual import show_help
 
     show_help(desk.window, desk.in_view.name)
 
 
 def _about(desk: "AppController") -> None:
-    from gritkeeper.ui.dialogs.about import AboutDialog
+    from gritkeeper.ui.help.about import AboutDialog
 
     AboutDialog(desk.window, desk.files.folder).open()
 
@@ -140,19 +140,19 @@ def _keys(desk: "AppController") -> None:
 
 
 def _palette(desk: "AppController") -> None:
-    from gritkeeper.ui.actions.command_palette import Palette
+    from gritkeeper.ui.app.command_palette import Palette
 
     Palette(desk).show()
 
 
 def _appearance(desk: "AppController") -> None:
-    from gritkeeper.ui.dialogs.preferences import AppearanceDialog
+    from gritkeeper.ui.settings.dialogs import AppearanceDialog
 
     AppearanceDialog(desk).open()
 
 
 def _players(desk: "AppController") -> None:
-    from gritkeeper.ui.dialogs.preferences import PlayersDialog
+    from gritkeeper.ui.settings.dialogs import PlayersDialog
 
     PlayersDialog(desk).open()
 

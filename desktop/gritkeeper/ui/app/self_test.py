@@ -31,9 +31,9 @@ from gritkeeper.ui.app.application import Application
 from gritkeeper.ui.app.controller import AppController
 from gritkeeper.ui.app.main_window import MainWindow
 from gritkeeper.ui.app.single_instance import SingleInstance
-from gritkeeper.ui.dialogs.about import AboutDialog
-from gritkeeper.ui.dialogs.manual import ManualDialog
 from gritkeeper.ui.exchange.import_dialog import ImportDialog
+from gritkeeper.ui.help.about import AboutDialog
+from gritkeeper.ui.help.manual import ManualDialog
 from gritkeeper.ui.printing.print_dialog import LAYOUTS, PrintDialog
 from gritkeeper.ui.printing.subjects import subjects_of
 from gritkeeper.ui.widgets.portraits import portrait_from

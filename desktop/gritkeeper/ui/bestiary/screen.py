@@ -19,12 +19,12 @@ from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, Value
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.rows import CampaignEdit, StatblockSummary
 from gritkeeper.ui.bestiary.editor import StatblockEditor
-from gritkeeper.ui.bestiary.search_field import SearchField, card_lines
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets.basic import Choice, action_button, empty, hbox, invitation, label, pane, vbox
+from gritkeeper.ui.widgets.statblock_search import SearchField, card_lines
 from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList
 

@@ -11,8 +11,8 @@ from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
 from gritkeeper.domain.values import FormField, Name, Notes, Value
 from gritkeeper.domain.views.player_view import Disclosure
-from gritkeeper.ui.encounters.dispute_dialog import DisputeDialog
-from gritkeeper.ui.encounters.end_dialog import EndDialog
+from gritkeeper.ui.fight.dispute_dialog import DisputeDialog
+from gritkeeper.ui.fight.end_dialog import EndDialog
 from gritkeeper.ui.forms.dialog import ask, ask_name
 from gritkeeper.ui.tasks.progress import work
 from gritkeeper.ui.widgets.file_dialogs import choose_file

@@ -15,11 +15,10 @@ from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.names import counted
 from gritkeeper.pending.new_combatants import NewCombatants
-from gritkeeper.ui.bestiary.picker import Picker
+from gritkeeper.ui.board.picker import Picker
+from gritkeeper.ui.encounters.glance import Glance
 from gritkeeper.ui.encounters.launcher import EncounterNotes, write_notes
 from gritkeeper.ui.encounters.lineup import Lineup
-from gritkeeper.ui.encounters.summary import Summary
-from gritkeeper.ui.forecast.glance import Glance
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot
@@ -36,6 +35,7 @@ from gritkeeper.ui.widgets.basic import (
     shrinkable,
     vbox,
 )
+from gritkeeper.ui.widgets.fight_summary import Summary
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.two_line_list import Lines, TwoLineList
 

@@ -21,7 +21,7 @@ from gritkeeper.ui.widgets.basic import action_button, container, hbox, invitati
 
 if TYPE_CHECKING:
     from gritkeeper.ui.actions.registry import Actions
-    from gritkeeper.ui.bestiary.picker import Picker
+    from gritkeeper.ui.board.picker import Picker
     from gritkeeper.ui.corrections.history_browser import HistoryBrowser
     from gritkeeper.ui.corrections.snapshot_pane import SnapshotPane
 
@@ -101,7 +101,7 @@ class FightScreen(Board):
 
     @cached_property
     def picker(self) -> "Picker":
-        from gritkeeper.ui.bestiary.picker import Picker
+        from gritkeeper.ui.board.picker import Picker
 
         picker = Picker(self.campaign, lambda: self.encounter, self.action["add"], self._put_picker_away)
         picker.setFixedWidth(self.side_width)
@@ -144,7 +144,7 @@ class FightScreen(Board):
         """Those of an old fight that was opened again are asked about at its End, so that it can still be redone."""
         disputed = carry_over.disputed(self.encounter) if self.isVisible() else {}
         if disputed and disputed.keys() - carry_over.handed_back_before(self.encounter):
-            from gritkeeper.ui.encounters.dispute_dialog import DisputeDialog
+            from gritkeeper.ui.fight.dispute_dialog import DisputeDialog
 
             if not any(dialog.isVisible() for dialog in self.findChildren(DisputeDialog)):
                 DisputeDialog(self, self.encounter).open()
@@ -180,7 +180,7 @@ class FightScreen(Board):
             self.table.select(targets)
 
     def store(self, as_it_is: bool) -> None:
-        from gritkeeper.ui.encounters.keep_dialog import ask_and_store
+        from gritkeeper.ui.fight.keep_dialog import ask_and_store
 
         ask_and_store(self, self.subject, as_it_is)
 

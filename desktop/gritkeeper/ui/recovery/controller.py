@@ -22,7 +22,7 @@ from gritkeeper.ui.widgets.basic import tell
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app.campaign_files import CampaignFiles
+    from gritkeeper.ui.campaigns.files import CampaignFiles
 
 Ways = dict[str, Callable[[], object]]
 _MAX_LISTED = 12

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.values import Value
-from gritkeeper.ui.dialogs.manual import show_help
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
+from gritkeeper.ui.help.manual import show_help
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.rules.catalogue import Catalogue
 from gritkeeper.ui.widgets.basic import button, hbox, label, say, vbox

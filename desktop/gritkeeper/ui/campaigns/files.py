@@ -119,7 +119,7 @@ class CampaignFiles:
             tell(self._window, "\n\n".join(unsaved))
 
     def ask_new(self, then: Callable[[], None]) -> None:
-        from gritkeeper.ui.dialogs.new_campaign import ask_new_campaign
+        from gritkeeper.ui.campaigns.new_dialog import ask_new_campaign
 
         def keep(unsaved: Campaign) -> None:
             self._adopt(save_new_in(self.own_home().campaigns, unsaved, unsaved.name))

@@ -7,9 +7,9 @@ from gritkeeper.campaign.write_back import carry_over, overwrite_check
 from gritkeeper.domain.fight.public_names import shows_own_name
 from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.values import Refusal
-from gritkeeper.ui.encounters.summary import Summary
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.widgets.basic import Item, caption, label, literal, say, vbox
+from gritkeeper.ui.widgets.fight_summary import Summary
 from gritkeeper.ui.widgets.theme import font
 
 _MAX_OFFERED = 12

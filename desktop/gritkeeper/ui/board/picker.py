@@ -24,7 +24,6 @@ from gritkeeper.exchange.importer.typed_line import described
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.rows import StatblockSummary
-from gritkeeper.ui.bestiary.search_field import SearchField, card_lines
 from gritkeeper.ui.board.table.drag_drop import drag
 from gritkeeper.ui.widgets.basic import (
     action_button,
@@ -38,6 +37,7 @@ from gritkeeper.ui.widgets.basic import (
     tooltip,
     vbox,
 )
+from gritkeeper.ui.widgets.statblock_search import SearchField, card_lines
 from gritkeeper.ui.widgets.theme import STRONG, font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList
 

@@ -1,0 +1,1 @@
+"""Creating, opening, listing and copying campaign files."""

@@ -1,1 +1,0 @@
-"""Dialogs about the application as a whole."""
