@@ -14,21 +14,21 @@ from tests.table import Table
 
 
 class Gm(Table):
-    def __init__(self, home=None, size=(1440, 900)):
-        self.window = MainWindow(home)
+    def __init__(self, user_dirs=None, size=(1440, 900)):
+        self.window = MainWindow(user_dirs)
         self.window.setWindowState(Qt.WindowState.WindowNoState)
         self.window.resize(*size)
-        self.desk = AppController(self.window, home)
+        self.app = AppController(self.window, user_dirs)
         self.window.show()
         self._parcel = None
 
     @property
     def campaign(self):
-        return self.desk.campaign
+        return self.app.campaign
 
     @property
     def screen(self):
-        return self.desk.screen
+        return self.app.screens.fight
 
     @property
     def tray(self):
@@ -39,15 +39,15 @@ class Gm(Table):
         return next((each for each in reversed(self.window.findChildren(QDialog)) if each.isVisible()), None)
 
     def leave(self):
-        self.desk.close()
+        self.app.close()
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def restart(self):
         path = self.campaign.path
-        self.desk.close()
-        self.desk.show(open_campaign(path))
+        self.app.close()
+        self.app.show_campaign(open_campaign(path))
         self.settle()
 
     def settle(self):
@@ -167,7 +167,7 @@ class Gm(Table):
     def preview(self):
         """The import's, once it has read everything."""
         self.settle()
-        while self.dialog.worker.is_busy:
+        while self.dialog.read_task.is_busy:
             QTest.qWait(10)
         return self.dialog
 
@@ -179,8 +179,8 @@ class Gm(Table):
 
     def menu(self, id_):
         self.settle()
-        assert self.desk.actions.by_id[id_].isEnabled()
-        self.desk.actions.by_id[id_].trigger()
+        assert self.app.actions.by_id[id_].isEnabled()
+        self.app.actions.by_id[id_].trigger()
         self.settle()
 
     def rows(self, listing):
@@ -193,7 +193,7 @@ class Gm(Table):
     @property
     def notice(self):
         self.settle()
-        return self.desk.in_view.notice.text() * self.desk.in_view.notice.isVisible()
+        return self.app.current_screen.notice.text() * self.app.current_screen.notice.isVisible()
 
     def previews(self):
         return {row.name: [str(gauge) for gauge in row.gauges] for row in self.screen.model.previews.values()}

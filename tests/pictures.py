@@ -21,7 +21,7 @@ POINTER = [(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)]
 def settled(gm):
     """Until the odds are in, and any notice or call-out has gone."""
     QTest.qWait(400)
-    while gm.desk.oracle.is_busy or gm.desk.in_view.notice.isVisible() or gm.screen.table.call_outs:
+    while gm.app.forecast_task.is_busy or gm.app.current_screen.notice.isVisible() or gm.screen.table.call_outs:
         QTest.qWait(100)
     return gm.window.grab()
 
@@ -74,9 +74,9 @@ def forecast(gm):
 
 def player_display(gm):
     gm.press("F5")
-    gm.desk.showing.display.resize(1280, 720)
+    gm.app.player_display.display.resize(1280, 720)
     settled(gm)
-    return gm.desk.showing.display.grab()
+    return gm.app.player_display.display.grab()
 
 
 def paper(gm):
@@ -91,7 +91,7 @@ PICTURES = (fight, corrections, encounters, bestiary, forecast, player_display, 
 def take(folder):
     for picture in PICTURES:
         gm = Gm(size=(1280, 760))
-        gm.desk.show(demo_campaign())
+        gm.app.show_campaign(demo_campaign())
         gm.settle()
         assert picture(gm).save(str(folder / f"{picture.__name__.replace('_', '-')}.png"))
         gm.leave()

@@ -1,23 +1,26 @@
-"""A worker process, and what it runs. It must not load Qt."""
+"""A worker process, and the loop that it runs. This module must not import Qt, since the worker imports it.
 
-from collections.abc import Callable, Iterator
+The window sends `(number, job)`. The worker replies `(number, result)` for each result that the job yields, and then
+`(number, None)`. Any new message cancels the running job. A message whose job is None is only acknowledged.
+"""
+
+import os
 from contextlib import suppress
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
-from typing import Any
 
 from gritkeeper.error_log import ErrorLog
 
 
 class WorkerProcess:
-    """It runs the loop on its end of the pipe."""
+    """The window's handle on a worker, which starts at once."""
 
-    def __init__(self, loop: Callable[..., None], *arguments: object) -> None:
+    def __init__(self) -> None:
         context = get_context("spawn")  # a fork of a process with Qt's threads is not safe
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_run, args=(ErrorLog.active, loop, theirs, *arguments), daemon=True)
+        self.pipe, workers_end = context.Pipe()
+        self.process = context.Process(target=_main, args=(workers_end, ErrorLog.active), daemon=True)
         self.process.start()
-        theirs.close()
+        workers_end.close()
 
     def kill(self) -> None:
         self.process.kill()
@@ -26,38 +29,31 @@ class WorkerProcess:
         self.pipe.close()
 
 
-def _run(log: ErrorLog | None, loop: Callable[..., None], pipe: Connection, *arguments: object) -> None:
-    """Run the loop in the worker, whose crashes and exceptions go to the window's error log."""
-    if log:
-        log.trace_crashes()
+def _main(pipe: Connection, error_log: ErrorLog | None) -> None:
+    """Run jobs in the worker, and write its crashes and exceptions to the window's error log."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy's idle threads would take the window's core
+    if error_log:
+        error_log.trace_crashes()
     with pipe:  # it closes last, since the window kills a worker whose pipe has closed
         try:
-            loop(pipe, *arguments)
+            with suppress(ConnectionError):  # the window has gone
+                _run_jobs(pipe)
         except Exception as error:
-            if log:
-                log.record(error)
+            if error_log:
+                error_log.record(error)
             raise
 
 
-def serve(pipe: Connection) -> None:
-    """Does one job after another. Each has a number, which goes back with all that it yields, and last with None.
-
-    A job that yields None is only letting itself be stopped, which any new message does.
-    """
-    with suppress(EOFError, OSError):
-        while True:
-            number, job, argument = pipe.recv()
-            for item in job(argument) if job else ():
+def _run_jobs(pipe: Connection) -> None:
+    while True:
+        try:
+            number, job = pipe.recv()
+        except (EOFError, OSError):  # the window has gone
+            return
+        if job:
+            for result in job():
                 if pipe.poll():
                     break
-                if item is not None:
-                    pipe.send((number, item))
-            pipe.send((number, None))
-
-
-def relay(pipe: Connection, job: Callable[[Any], Iterator[object]], argument: object) -> None:
-    """Sends all that the job yields, and then None."""
-    with suppress(ConnectionError):  # nobody is waiting any more
-        for item in job(argument):
-            pipe.send(item)
-        pipe.send(None)
+                if result is not None:
+                    pipe.send((number, result))
+        pipe.send((number, None))

@@ -47,7 +47,7 @@ def drops(folder, combatants, count):
         SetTurnOrder(begin=True),
     ]
     gm = Gm()
-    gm.desk.show(save_new_in(folder, unsaved_campaign("Drops", setup=setup), "Drops"))
+    gm.app.show_campaign(save_new_in(folder, unsaved_campaign("Drops", setup=setup), "Drops"))
     gc.freeze()  # as the app does once it has started
     bare = sqlite3.connect(folder / f"floor{combatants}", isolation_level=None)
     bare.executescript("PRAGMA synchronous=EXTRA; CREATE TABLE entry (data)")

@@ -14,6 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
+from gritkeeper.ui.exchange.actions import import_export
 from tests.benchmarks.measuring import Painted, show, timed
 from tests.gm import Gm
 
@@ -45,16 +46,16 @@ def bare_import(path):
 def imported(folder, rows):
     """From the drop to the bestiary on the screen, with the longest that the window went without an event."""
     gm, path, beats = Gm(), sheet(folder / f"{rows}.csv", rows), []
-    gm.desk.show(save_new_in(folder, unsaved_campaign("Import"), "Import"))
+    gm.app.show_campaign(save_new_in(folder, unsaved_campaign("Import"), "Import"))
     gm.press("Ctrl+3")
-    gm.desk.errands.paste()  # loads the dialog's modules, as any earlier import would have
+    import_export(gm.app).paste()  # loads the dialog's modules, as any earlier import would have
     gc.freeze()
     heart = QTimer(interval=1, timeout=lambda: beats.append(time.perf_counter()))
     heart.start()
 
     def work():
         beats.append(time.perf_counter())
-        gm.desk.errands.import_files([path])
+        import_export(gm.app).import_files([path])
         gm.preview().confirm.click()
         gm.window.repaint()
         beats.append(time.perf_counter())
@@ -66,7 +67,7 @@ def imported(folder, rows):
 
 
 def keystrokes(gm):
-    screen, ours, floors = gm.desk.bestiary, [], []
+    screen, ours, floors = gm.app.screens["bestiary"], [], []
     painted = Painted(screen.cards.viewport())
 
     def press(letter):

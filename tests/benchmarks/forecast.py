@@ -29,7 +29,7 @@ def cold(work):
 
 
 def by_icepool(asked):
-    ruleset, stats = asked.rulesets()["grit"].ruleset, asked.fight.profiles[5].stats
+    ruleset, stats = asked.rulesets()["grit"], asked.fight.profiles[5].stats
 
     def after(state, action):
         pools = Pools(hits=state[0], dr=(state[1],), filled=state[2], ceiling=8)

@@ -68,7 +68,7 @@ def starts(folder, empty, large, runs):
 
 def opened(folder, path):
     gm = Gm(UserDirs(folder / "data", folder / "settings.ini"))
-    gm.desk.show(open_campaign(path))
+    gm.app.show_campaign(open_campaign(path))
     gm.settle()
     log = Painted(gm.screen.log.view.viewport())
 
@@ -84,14 +84,14 @@ def opened(folder, path):
 def hits(folder, empty, large):
     (big, hit_big), (small, hit_small) = opened(folder, large), opened(folder, empty)
     gc.freeze()
-    small.desk.keeper.do_round()
-    small.desk.keeper.chore.future.result()
-    big.desk.keeper.do_round()
-    chore, began, during = big.desk.keeper.chore, time.perf_counter(), []
-    while not chore.future.done():
+    small.app.backup_scheduler.do_round()
+    small.app.backup_scheduler.task.future.result()
+    big.app.backup_scheduler.do_round()
+    task, began, during = big.app.backup_scheduler.task, time.perf_counter(), []
+    while not task.future.done():
         during.append(timed(lambda: hit_big(len(during))))
         time.sleep(0.05)
-    chore.future.result()
+    task.future.result()
     print(
         f"A verified backup of {large.stat().st_size / 2**20:.0f} MiB took {time.perf_counter() - began:.1f} s, "
         f"with {len(during)} hits meanwhile"

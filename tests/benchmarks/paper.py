@@ -17,7 +17,7 @@ from tests.gm import Gm
 
 def measure(folder, count=300):
     gm, beats = Gm(), []
-    gm.desk.show(save_new_in(folder, unsaved_campaign("Paper"), "Paper"))
+    gm.app.show_campaign(save_new_in(folder, unsaved_campaign("Paper"), "Paper"))
     foes = cycle([each for ruleset in built_in_rulesets() for each in starters(ruleset) if not each.in_party])
     stock = [
         replace(each, profile=each.profile.named(f"{each.profile.name} {at}"))

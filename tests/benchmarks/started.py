@@ -41,8 +41,8 @@ def app(path):
     gc.disable()  # as the real command does
     from gritkeeper.ui.app.launch import start
 
-    desk = start(path, demo=False)
-    return desk, desk.screen.table.viewport()
+    app = start(path, demo=False)
+    return app, app.screens.fight.table.viewport()
 
 
 def report_when_painted(widget):

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.ui.widgets.tabs import SCREENS
+from gritkeeper.ui.actions.menu_action import SCREENS
 from tests.table import environment
 
 

@@ -30,47 +30,47 @@ class Presses(QObject):
         return False
 
 
-def look(desk):
-    screen, model = desk.screen, desk.screen.model
+def look(app):
+    screen, model = app.screens.fight, app.screens.fight.model
     viewport = screen.table.viewport()
     places = {model.row(who).name: viewport.mapToGlobal(screen.table.row_rect(who).center()) for who in model.lineup}
     places["chip"] = screen.tray.chip.mapToGlobal(screen.tray.chip.rect().center())
     places |= {chip.caption: chip.mapToGlobal(chip.rect().center()) for chip in screen.tray.attacks.chips}
-    prompt, turn, front = screen.dealer.prompt, desk.campaign.encounter.fight.turn, QApplication.activeWindow()
+    prompt, fight, front = screen.dealer.prompt, app.campaign.encounter.fight, QApplication.activeWindow()
     return {
-        "turn": [turn.round, turn.active and model.row(turn.active).name],
+        "turn": [fight.turn.round, fight.active and model.row(fight.active).name],
         "front": front.windowTitle() if front else "",
         "presses": Presses.count,
         "clicks": Presses.clicks,
         "selected": screen.inspector.name.text(),
-        "done": desk.campaign.encounter.done,
+        "done": app.campaign.encounter.done,
         "prompt": prompt.title.text() if prompt else "",
         "offered": screen.turn_bar.offers[0].offer.label if screen.turn_bar.offers else "",
         "chips": {model.row(who).name: [text for text, _ in model.row(who).chips] for who in model.lineup},
-        "focused": desk.window.isActiveWindow(),
+        "focused": app.window.isActiveWindow(),
         "places": {name: point.toTuple() for name, point in places.items()},
         "order": [model.row(who).name for who in model.lineup],
         "rows": {model.row(who).name: list(map(str, model.row(who).gauges)) for who in model.lineup},
         "chip": screen.tray.chip.caption if screen.tray.chip.isVisible() else "",
         "receipt": screen.dealer.card.text() if screen.dealer.card.isVisible() else "",
-        "undo": desk.actions.by_id["undo"].text(),
+        "undo": app.actions.by_id["undo"].text(),
     }
 
 
 def start_watched(*arguments, start=launch.start):
-    desk, report = start(*arguments), Path(sys.argv[1])
+    app, report = start(*arguments), Path(sys.argv[1])
 
     Presses(QApplication.instance())
 
     def write():
         # For whoever wants to look: the window after each step, beside the report.
-        if not (picture := report.with_name(f"step {desk.campaign.encounter.done}.png")).exists():
-            desk.window.grab().save(str(picture))
-        report.with_suffix(".part").write_text(json.dumps(look(desk)))
+        if not (picture := report.with_name(f"step {app.campaign.encounter.done}.png")).exists():
+            app.window.grab().save(str(picture))
+        report.with_suffix(".part").write_text(json.dumps(look(app)))
         report.with_suffix(".part").replace(report)
 
-    QTimer(desk.window, interval=30, timeout=write).start()
-    return desk
+    QTimer(app.window, interval=30, timeout=write).start()
+    return app
 
 
 if __name__ == "__main__":

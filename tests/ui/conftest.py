@@ -10,7 +10,7 @@ from tests.gm import Gm
 def gm(dressed, qtbot, tmp_path):
     """The window on an empty fight in a real file. qtbot makes an exception in a slot fail the test."""
     gm = Gm()
-    gm.desk.show(save_new_in(tmp_path, unsaved_campaign("Test"), "Test"))
+    gm.app.show_campaign(save_new_in(tmp_path, unsaved_campaign("Test"), "Test"))
     gm.settle()
     yield gm
     gm.leave()
@@ -19,7 +19,7 @@ def gm(dressed, qtbot, tmp_path):
 @pytest.fixture
 def demo(gm):
     """Round 3 of the demo: it is Orla's turn, and the Hive Queen is selected."""
-    gm.desk.show(demo_campaign())
+    gm.app.show_campaign(demo_campaign())
     gm.settle()
     return gm
 
@@ -33,7 +33,7 @@ def start(dressed, qtbot, tmp_path):
         if running:
             running.pop().leave()
         gm = Gm(UserDirs(tmp_path / "campaigns", tmp_path / "settings.ini"))
-        gm.desk.files.open_at_start(file)
+        gm.app.open_at_start(file)
         gm.settle()
         running.append(gm)
         return gm

@@ -10,7 +10,7 @@ from tests.table import profile
 def test_a_new_campaign_asks_for_its_party_first_and_takes_them_one_after_another(start):
     gm = start()
     gm.press("Ctrl+Shift+N", "Return")
-    assert gm.desk.in_view is gm.desk.party
+    assert gm.app.current_screen is gm.app.screens["party"]
     gm.press("Ins")
     gm.fill(name="Mara", stats_hits=9, notes="Hers alone")
     gm.press("Ctrl+Return", "Ctrl+Return")
@@ -19,8 +19,8 @@ def test_a_new_campaign_asks_for_its_party_first_and_takes_them_one_after_anothe
     gm.fill(stats_hits=7)
     gm.press("Return")
     assert (gm.dialog, gm.notice, gm.statblock("Dex").profile.notes) == (None, "Dex · joins the party", "")
-    assert gm.row_names(gm.desk.party) == ["Mara, Party", "Dex, Party"]
-    assert [gm.desk.party.table.isColumnHidden(column) for column in (GUARD, ARMOR)] == [True, True]
+    assert gm.row_names(gm.app.screens["party"]) == ["Mara, Party", "Dex, Party"]
+    assert [gm.app.screens["party"].table.isColumnHidden(column) for column in (GUARD, ARMOR)] == [True, True]
 
 
 def test_an_encounter_that_was_built_elsewhere_begins_with_an_enemy_selected(gm):
@@ -103,7 +103,10 @@ def test_a_fight_that_is_over_previews_no_hit_and_leads_to_the_next(demo):
     demo.drop()
     assert (demo.notice.startswith("This fight is over"), demo.tray.isEnabled()) == (True, False)
     demo.press("N")
-    assert (demo.desk.in_view.name, demo.desk.encounters.encounter.fight.turn.ended) == ("encounters", False)
+    assert (demo.app.current_screen.name, demo.app.screens["encounters"].encounter.fight.turn.ended) == (
+        "encounters",
+        False,
+    )
 
 
 def test_with_no_next_encounter_one_is_asked_for_and_then_its_enemies(gm):
@@ -122,7 +125,7 @@ def test_a_hidden_group_is_offered_and_shown_once(gm):
         gm.hit("Ogre", 1, by=f"Rat {number}")
     assert len(gm.screen.turn_bar.offers) == 1
     gm.press("O")
-    assert (gm.screen.turn_bar.offers, any(seat.hidden for seat in gm.fight.seats.values())) == ([], False)
+    assert (gm.screen.turn_bar.offers, any(each.hidden for each in gm.fight.participants.values())) == ([], False)
 
 
 def test_the_form_stays_for_another_after_a_word_is_queried(gm):
@@ -157,7 +160,7 @@ def test_repairs_start_at_what_the_party_has_lost_and_a_word_is_not_passed_over(
     gm.select("Ana")
     assert not gm.screen.inspector.tools.isVisible()
     gm.menu("show_party")
-    gm.tool("Repair and heal…", gm.desk.party)
+    gm.tool("Repair and heal…", gm.app.screens["party"])
     assert "4 → 9" in gm.dialog.card.text()
     gm.fill(hits="all")
     assert "whole number" in gm.shown_text(gm.dialog)

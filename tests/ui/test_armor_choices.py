@@ -164,7 +164,7 @@ def test_a_hit_that_is_corrected_to_reach_light_brings_its_condition(gm):
 def test_a_check_cannot_be_corrected_to_have_no_result(downed):
     downed.fill(passed=False)
     downed.press("Return")
-    downed.screen.back.go_to(downed.encounter.done)
+    downed.screen.history_browser.go_to(downed.encounter.done)
     downed.press("E")
     downed.dialog.slip.editor("passed").write(None)
     downed.press("Return")

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject
 
 from gritkeeper.ui.app import single_instance
 from gritkeeper.ui.app.single_instance import SingleInstance
-from gritkeeper.ui.settings.preferences import Preferences, _Kept
+from gritkeeper.ui.settings.preferences import Preferences, _Preference
 from gritkeeper.ui.settings.user_dirs import UserDirs
 
-NAMES = [name for name, value in vars(Preferences).items() if isinstance(value, _Kept)]
+NAMES = [name for name, value in vars(Preferences).items() if isinstance(value, _Preference)]
 NOT_TEXT = ["@ByteArray(\\xff\\0)", "@Invalid()", "@Rect(1 2 3 4)", "@Variant(\\0\\0\\0\\x7f)", "a, b", "a\\0b"]
 
 
@@ -36,9 +36,9 @@ def test_a_bad_value_of_any_key_takes_its_default_and_the_app_starts(start, tmp_
             assert found == default, name
     assert (home.recent(), home.archived()) == ([], [])
     gm = start()
-    gm.desk.restore_layout()
+    gm.app.restore_layout()
     gm.press("Ctrl+3")
-    assert (gm.dialog, gm.campaign.is_demo, gm.desk.in_view.name) == (None, True, "bestiary")
+    assert (gm.dialog, gm.campaign.is_demo, gm.app.current_screen.name) == (None, True, "bestiary")
 
 
 @pytest.mark.no_qt_log
@@ -61,7 +61,7 @@ def test_a_real_file_cut_or_garbled_anywhere_is_read_and_can_be_written_again(st
 
 def test_a_key_that_cannot_be_read_leaves_the_usual_one_and_the_others_rebound(start, tmp_path):
     home_with(tmp_path, b"[General]\nkeys=undo=Ctrl+Nonsense, redo=Ctrl+U, print=, next_turn\n")
-    actions = start().desk.actions.by_id
+    actions = start().app.actions.by_id
     keys = [actions[id_].shortcut().toString() for id_ in ("undo", "redo", "print", "next_turn")]
     assert keys == ["Ctrl+Z", "Ctrl+U", "", "N"]
 
@@ -74,17 +74,17 @@ def test_a_lock_that_nobody_holds_is_not_waited_for(qapp, tmp_path, monkeypatch,
     else:
         (tmp_path / "running.lock").write_bytes(content)
     parent = QObject()
-    bell = SingleInstance(tmp_path, parent)
-    assert not bell.forward_to_running(None)
-    bell.leave()
+    instance = SingleInstance(tmp_path, parent)
+    assert not instance.forward_to_running(None)
+    instance.release()
 
 
 def test_a_lock_that_is_held_is_left_to_its_holder(qapp, tmp_path, monkeypatch):
-    monkeypatch.setattr(single_instance, "_PATIENCE", 0)
+    monkeypatch.setattr(single_instance, "_TIMEOUT_SECONDS", 0)
     parent = QObject()
     first, second = SingleInstance(tmp_path, parent), SingleInstance(tmp_path, parent)
     first.forward_to_running(None)
     second.forward_to_running(None)
-    second.leave()
+    second.release()
     assert (tmp_path / "running.lock").exists()
-    first.leave()
+    first.release()

@@ -56,7 +56,7 @@ def test_direct_makes_one_hit_plain_damage(camp):
 
 def test_a_forgotten_hit_is_inserted_as_an_attack_total(camp):
     camp.next_turns(1)
-    camp.screen.back.go_to(camp.encounter.done - 1)
+    camp.screen.history_browser.go_to(camp.encounter.done - 1)
     camp.press("Ins")
     enter(camp, "12")
     assert camp.pools("Goblin").hp == 4
@@ -117,7 +117,7 @@ def test_the_preview_says_that_a_friends_number_meets_no_defence(demo):
 def test_a_forgotten_hit_on_a_player_needs_its_band(gm):
     hunt(gm, BITE)
     gm.next_turns(1)
-    gm.screen.back.go_to(gm.encounter.done - 1)
+    gm.screen.history_browser.go_to(gm.encounter.done - 1)
     gm.press("Ins")
     enter(gm, "7")
     assert "Brick: roll AF against TL 2." in gm.shown_text(gm.dialog)
@@ -233,7 +233,7 @@ def test_with_attack_on_even_the_environments_number_asks_for_the_band(gm):
 
 def test_a_forgotten_hit_from_the_environment_is_plain_damage(camp):
     camp.next_turns(1)
-    camp.screen.back.go_to(camp.encounter.done - 1)
+    camp.screen.history_browser.go_to(camp.encounter.done - 1)
     camp.press("Ins")
     camp.dialog.slip.editor("by").write(NOBODY)
     enter(camp, "4")

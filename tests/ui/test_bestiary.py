@@ -2,19 +2,19 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.ui.widgets.tabs import SCREENS
+from gritkeeper.ui.actions.menu_action import SCREENS
 from tests.table import pdf_pages, profile
 
 
 def names(gm):
-    return [card.name for card in gm.desk.bestiary.cards.rows.items]
+    return [card.name for card in gm.app.screens["bestiary"].cards.rows.items]
 
 
 def edit(gm, typed):
     gm.press("Ctrl+3")
     gm.type(typed)
     gm.press("Return")
-    return gm.desk.bestiary.editor
+    return gm.app.screens["bestiary"].editor
 
 
 def test_the_statblock_and_the_advice_follow_the_typing_and_leaving_saves_it(demo, qtbot):
@@ -35,7 +35,7 @@ def test_undo_acts_on_the_history_of_the_screen_in_view(demo):
     demo.press("Ctrl+1", "Ctrl+Z")
     assert (demo.notice, demo.statblock("Drone").profile.stats.hits) == ("Undone: 7 kinetic to Hive Queen", 6)
     demo.press("Ctrl+3", "Ctrl+Z")
-    assert (demo.notice, demo.desk.bestiary.editor.form.read()["stats"]["hits"]) == ("Undone: edit Drone", 4)
+    assert (demo.notice, demo.app.screens["bestiary"].editor.form.read()["stats"]["hits"]) == ("Undone: edit Drone", 4)
 
 
 def test_a_wrong_field_says_so_and_the_rest_is_saved(demo):
@@ -48,20 +48,20 @@ def test_a_wrong_field_says_so_and_the_rest_is_saved(demo):
 
 
 def test_new_duplicate_sort_delete_and_undo(gm, qtmodeltester):
-    qtmodeltester.check(gm.desk.bestiary.cards.rows)
+    qtmodeltester.check(gm.app.screens["bestiary"].cards.rows)
     gm.stock(profile("Wolf", hits=11))
     gm.press("Ctrl+3")
     gm.type("Asp")
     gm.press("Ctrl+N", "Ctrl+D")
     gm.type("Adder")
     gm.press("Ctrl+F", "Del")
-    gm.desk.bestiary.leave()
+    gm.app.screens["bestiary"].leave()
     assert names(gm) == ["Adder", "Asp", "Wolf"]
-    gm.desk.bestiary.order.setCurrentText("Toughest")
+    gm.app.screens["bestiary"].order.setCurrentText("Toughest")
     assert names(gm)[0] == "Wolf"
-    gm.desk.bestiary.cards.setFocus()
+    gm.app.screens["bestiary"].cards.setFocus()
     gm.press("Ctrl+A", "Del")
-    assert (gm.bestiary, "The bestiary is empty" in gm.shown_text(gm.desk.bestiary)) == ([], True)
+    assert (gm.bestiary, "The bestiary is empty" in gm.shown_text(gm.app.screens["bestiary"])) == ([], True)
     gm.press("Ctrl+Z")
     assert gm.bestiary == ["Adder", "Asp", "Wolf"]
 
@@ -91,7 +91,7 @@ def test_odd_names_are_shown_and_printed_as_typed(gm, tmp_path):
     odd = ['<b>Ogre</b> & "Co"', "=1+1", "Ærøskøbing"]
     gm.stock(*map(profile, odd))
     assert edit(gm, "<b>").paper.toPlainText().split("\n")[1].startswith(odd[0])
-    gm.desk.bestiary.field.clear()
+    gm.app.screens["bestiary"].field.clear()
     gm.press("Ctrl+P")
     gm.dialog.which.setCurrentIndex(1)
     gm.dialog.save_pdf(tmp_path / "all.pdf")
@@ -100,12 +100,12 @@ def test_odd_names_are_shown_and_printed_as_typed(gm, tmp_path):
 
 def test_every_screen_fits_the_smallest_window(demo):
     for name in SCREENS:
-        demo.desk.turn_to(name)
+        demo.app.show_screen(name)
         demo.window.resize(demo.window.minimumSize())
         demo.settle()
         assert (
-            demo.desk.in_view.layout().minimumSize().boundedTo(demo.desk.in_view.size())
-            == demo.desk.in_view.layout().minimumSize()
+            demo.app.current_screen.layout().minimumSize().boundedTo(demo.app.current_screen.size())
+            == demo.app.current_screen.layout().minimumSize()
         ), name
 
 

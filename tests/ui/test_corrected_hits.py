@@ -41,7 +41,9 @@ def last_aim(gm):
 
 def correct_statblock(gm, name, stats=None, first_attack=None):
     entries = gm.encounter.log.entries(1)
-    gm.screen.back.go_to(next(at for at, entry in entries.items() if entry.lines and entry.lines[0].name == name))
+    gm.screen.history_browser.go_to(
+        next(at for at, entry in entries.items() if entry.lines and entry.lines[0].name == name)
+    )
     gm.press("E")
     form = gm.dialog.slip.form
     form.write({"stats": stats or {}})

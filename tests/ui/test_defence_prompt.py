@@ -70,9 +70,9 @@ def test_a_number_typed_on_an_enemys_turn_asks_for_the_defence(duel):
 
 def test_the_rules_screen_says_which_rows_are_still_our_guesses(gm):
     gm.press("Ctrl+6")
-    gm.desk.screens["rules"].contents.setCurrentRow(list(built_in_rulesets()).index(GAME) + 1)
+    gm.app.screens["rules"].contents.setCurrentRow(list(built_in_rulesets()).index(GAME) + 1)
     gm.settle()
-    page = gm.desk.screens["rules"].page
+    page = gm.app.screens["rules"].page
     assert "our guesses: the TN of Threat 1, 2, 3, 4, 5; the condition for blunt" in gm.shown_text(page)
     page.live.form.write({"threats": [{"threat": 1, "tn": 2}], "tags": []})
     page.live.flush()

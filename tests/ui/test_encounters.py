@@ -8,11 +8,11 @@ from tests.table import profile, profile_of
 
 
 def listed(gm):
-    return [row[0].replace("\n", ": ") for row in gm.rows(gm.desk.encounters.encounters)]
+    return [row[0].replace("\n", ": ") for row in gm.rows(gm.app.screens["encounters"].encounters)]
 
 
 def click_cell(gm, row, column):
-    lineup = gm.desk.encounters.lineup
+    lineup = gm.app.screens["encounters"].lineup
     cell = lineup.visualRect(lineup.model().index(row, column))
     gm.click(lineup.viewport(), QPoint(cell.left() + 17, cell.center().y()))
 
@@ -24,7 +24,7 @@ def type_in_cell(gm, row, column, text):
 
 
 def test_an_encounter_is_built_beside_the_running_one_and_then_run(demo):
-    running, screen = demo.fight, demo.desk.encounters
+    running, screen = demo.fight, demo.app.screens["encounters"]
     demo.press("Ctrl+2", "Ctrl+N")
     demo.type("Ducts")
     demo.press("Return")
@@ -57,8 +57,8 @@ def test_undo_acts_on_the_selected_encounter_or_on_a_delete_or_reset_just_done(d
         demo.menu(action)
         assert before[0].partition(": on")[0] not in [each.partition(": on")[0] for each in listed(demo)]
         demo.press("Ctrl+Z")
-        assert (demo.desk.encounters.title.text(), len(listed(demo))) == ("The Brood Chamber (Grit)", 5)
-    demo.desk.encounters.encounters.choose([1])
+        assert (demo.app.screens["encounters"].title.text(), len(listed(demo))) == ("The Brood Chamber (Grit)", 5)
+    demo.app.screens["encounters"].encounters.choose([1])
     demo.press("Shift+F2")
     demo.type("Ford")
     demo.press("Return")
@@ -83,8 +83,8 @@ def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo
     ]
     demo.press("N")
     assert listed(demo)[-1].startswith("The Brood Chamber (Grit): Finished · 3 rounds")
-    demo.desk.encounters.show_encounter(demo.encounter.id)
-    demo.tool("In full…", demo.desk.encounters)
+    demo.app.screens["encounters"].show_encounter(demo.encounter.id)
+    demo.tool("In full…", demo.app.screens["encounters"])
     demo.name_the_file(tmp_path / "log")
     assert "Orla → Hive Queen" in (tmp_path / "log.md").read_text("utf-8")
     demo.press("Ctrl+1", "Ctrl+Z")
@@ -109,7 +109,7 @@ def test_a_cell_or_a_note_left_by_a_click_on_another_encounter_goes_to_its_own(g
     gm.turn_to_new()
     gm.recruit("Rat", 3)
     gm.press("Ctrl+2")
-    screen = gm.desk.encounters
+    screen = gm.app.screens["encounters"]
 
     def click_encounter(row):
         gm.click(
@@ -180,13 +180,13 @@ def test_a_member_can_leave_the_party_while_the_picker_is_in_view(gm):
     gm.restart()
     gm.press("Ctrl+2")
     gm.campaign.statblocks.write("delete Bo", {gm.key("Bo"): None})
-    assert "Bo" not in [card.name for card in gm.desk.encounters.picker.cards.rows.items]
+    assert "Bo" not in [card.name for card in gm.app.screens["encounters"].picker.cards.rows.items]
 
 
 def test_ctrl_and_a_click_leave_the_encounter_selected(gm):
     gm.press("Ctrl+2")
-    listed = gm.desk.encounters.encounters
+    listed = gm.app.screens["encounters"].encounters
     at = listed.visualRect(listed.rows.index(0, 0)).center()
     QTest.mouseClick(listed.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, at)
     gm.add("Goblin")
-    assert (len(listed.chosen()), len(gm.rows(gm.desk.encounters.lineup))) == (1, 1)
+    assert (len(listed.chosen()), len(gm.rows(gm.app.screens["encounters"].lineup))) == (1, 1)

@@ -1,6 +1,7 @@
 from contextlib import closing
 
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QMenu
 
 from gritkeeper import __version__
 from gritkeeper.campaign.files.open import open_campaign
@@ -9,15 +10,16 @@ from gritkeeper.campaign.files.open import open_campaign
 def test_the_first_start_is_a_labelled_demo_that_leads_to_a_campaign_that_reopens(start, tmp_path):
     gm = start()
     assert (gm.dialog, gm.round, gm.window.windowTitle()) == (None, 3, "Derelict Nine (demo) – Gritkeeper")
-    gm.click(gm.desk.corner.start_own)
+    gm.click(gm.app.status_corner.new_campaign)
     gm.type("Star Trail")
     gm.press("Return")
     gm.add("Goblin")
     gm = start()
     assert (gm.campaign.path, gm.names) == (tmp_path / "campaigns" / "Star Trail.gritkeeper", ["Goblin"])
-    gm.desk.actions.recent.aboutToShow.emit()
-    assert [item.text() for item in gm.desk.actions.recent.actions()] == ["Star Trail", "Demo"]
-    gm.desk.actions.recent.actions()[1].trigger()
+    recent = gm.app.actions.menus["file"].findChild(QMenu)
+    recent.aboutToShow.emit()
+    assert [item.text() for item in recent.actions()] == ["Star Trail", "Demo"]
+    recent.actions()[1].trigger()
     assert gm.campaign.is_demo
 
 

@@ -22,9 +22,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.widgets.basic import OneLine
 from gritkeeper.ui.widgets.colours import HEX
-from gritkeeper.ui.widgets.tabs import SCREENS
 from gritkeeper.ui.widgets.theme import apply_theme
 from tests.pictures import PICTURES
 from tests.table import environment
@@ -83,9 +83,9 @@ def test_the_theme_changes_at_once_follows_the_system_and_is_remembered(start, m
 
 def test_text_size_scales_the_window_from_the_next_start_as_far_as_the_screen_has_room(tmp_path):
     script = (
-        "from gritkeeper.ui.app.launch import start; import os; desk = start(None, False); "
-        "print(desk.window.devicePixelRatioF(), os.environ.get('QT_SCALE_FACTOR')); "
-        "desk.window.preferences.text_size = 150; desk.close()"
+        "from gritkeeper.ui.app.launch import start; import os; app = start(None, False); "
+        "print(app.window.devicePixelRatioF(), os.environ.get('QT_SCALE_FACTOR')); "
+        "app.window.preferences.text_size = 150; app.close()"
     )
 
     def scale(width, height):
@@ -101,13 +101,13 @@ def test_text_size_scales_the_window_from_the_next_start_as_far_as_the_screen_ha
 
 def test_the_layout_is_remembered(start):
     gm = start()
-    gm.desk.restore_layout()
+    gm.app.restore_layout()
     gm.press("L", "Shift+C", "Ctrl+3")
     folded = gm.screen.log.folded
-    gm.desk.bestiary.order.setCurrentIndex(1)
+    gm.app.screens["bestiary"].order.setCurrentIndex(1)
     gm = start()
-    gm.desk.restore_layout()
-    assert (gm.desk.in_view.name, gm.desk.bestiary.order.currentIndex()) == ("bestiary", 1)
+    gm.app.restore_layout()
+    assert (gm.app.current_screen.name, gm.app.screens["bestiary"].order.currentIndex()) == ("bestiary", 1)
     gm.press("Ctrl+1")
     assert (gm.screen.log.folded, gm.tray.conditions.isVisible()) == (folded, True)
 
@@ -122,12 +122,12 @@ def pages(gm):
         yield f"form {id_}", gm.dialog
         gm.press("Escape")
     for name in SCREENS[1:]:
-        gm.desk.turn_to(name)
+        gm.app.show_screen(name)
         yield name, gm.window
-    for row in range(1, gm.desk.in_view.contents.count()):
-        gm.desk.in_view.contents.setCurrentRow(row)
+    for row in range(1, gm.app.current_screen.contents.count()):
+        gm.app.current_screen.contents.setCurrentRow(row)
         yield f"rules {row}", gm.window
-    gm.desk.turn_to("fight")
+    gm.app.show_screen("fight")
     for id_ in DIALOGS.split():
         gm.menu(id_)
         yield id_, gm.dialog
@@ -181,11 +181,11 @@ def test_a_screen_reader_is_given_each_painted_gauge(demo):
 
 @pytest.mark.parametrize("screen", SCREENS[:-1])
 def test_every_list_has_a_context_menu(demo, screen):
-    demo.desk.turn_to(screen)
+    demo.app.show_screen(screen)
     demo.settle()
     views = [
         each
-        for each in demo.desk.in_view.findChildren(QAbstractItemView)
+        for each in demo.app.current_screen.findChildren(QAbstractItemView)
         if each.isVisible() and not isinstance(each, QHeaderView)
     ]
     for view in (each for each in views if each.model().rowCount()):
@@ -211,9 +211,9 @@ def test_every_list_has_a_context_menu(demo, screen):
     ],
 )
 def test_an_empty_screen_says_what_to_do_and_f1_opens_its_page(gm, screen, empty, page):
-    gm.desk.turn_to(screen)
+    gm.app.show_screen(screen)
     gm.settle()
-    assert empty in gm.shown_text(gm.desk.in_view)
+    assert empty in gm.shown_text(gm.app.current_screen)
     gm.press("F1")
     assert gm.dialog.contents.currentItem().text() == page
 

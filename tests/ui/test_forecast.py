@@ -11,7 +11,7 @@ from tests.forecasts import attack
 
 def wait(gm, until=lambda: False):
     gm.settle()
-    while gm.desk.oracle.is_busy and not until():
+    while gm.app.forecast_task.is_busy and not until():
         QTest.qWait(5)
 
 
@@ -24,12 +24,12 @@ def warden(gm):
 
 
 def box(gm, label):
-    return next(box for knob, box in gm.desk.forecast.side.stats.boxes.items() if knob.label == label)
+    return next(box for knob, box in gm.app.screens["forecast"].side.stats.boxes.items() if knob.label == label)
 
 
 def test_it_shows_2000_fights_first_refines_and_can_be_stopped(warden):
     warden.press("Ctrl+5")
-    page = warden.desk.forecast.whole
+    page = warden.app.screens["forecast"].whole
     page.changed.connect(page.stopper.click)
     wait(warden)
     assert (page.outlook.fights, page.is_busy, page.method.text()[:12]) == (2_000, False, "2,000 fights")
@@ -38,14 +38,14 @@ def test_it_shows_2000_fights_first_refines_and_can_be_stopped(warden):
         page.sentence.text(),
     )
     page.changed.disconnect(page.stopper.click)
-    warden.click(warden.desk.forecast.tabs[0])
+    warden.click(warden.app.screens["forecast"].tabs[0])
     wait(warden)
     assert (page.outlook.fights, warden.rows(page.fates)[4][0]) == (50_000, "=Warden <b>")
 
 
 def test_it_follows_a_stat_as_it_is_turned_and_undo_takes_that_back(warden, qtbot, tmp_path):
     warden.press("Ctrl+5")
-    screen = warden.desk.forecast
+    screen = warden.app.screens["forecast"]
     warden.click(screen.tabs[1])
     wait(warden)
     assert (screen.target.sentence.text()[:49], screen.target.method.text()) == (
@@ -71,7 +71,7 @@ def test_it_follows_a_stat_as_it_is_turned_and_undo_takes_that_back(warden, qtbo
 def test_a_stat_typed_slowly_leaves_no_mark_and_is_not_lost_by_turning_the_page(demo):
     before = demo.fight
     demo.press("Ctrl+5")
-    screen = demo.desk.forecast
+    screen = demo.app.screens["forecast"]
     box(demo, "HITS").setValue(4)
     screen.side.flush()
     box(demo, "HITS").setValue(45)
@@ -88,17 +88,17 @@ def test_a_stat_that_the_game_refuses_goes_back(gm):
     gm.enter("armor-thresholds", "Troll", light=4, heavy=7)
     gm.press("Ctrl+5")
     box(gm, "Light").setValue(9)
-    gm.desk.forecast.side.flush()
+    gm.app.screens["forecast"].side.flush()
     assert (gm.notice, box(gm, "Light").value()) == ("Heavy cannot be below Light (9).", 4)
 
 
 def test_the_gms_guess_is_kept_with_the_rules_and_changes_the_forecast(warden):
     warden.press("Ctrl+5")
-    live = warden.desk.forecast.side.guesses["grit"]
+    live = warden.app.screens["forecast"].side.guesses["grit"]
     live.form.write({"deflect": 100, "solid": 0, "clean": 0, "punishing": 0})
     live.flush()
     wait(warden)
-    assert "Hardly anyone goes down" in warden.desk.forecast.whole.sentence.text()
+    assert "Hardly anyone goes down" in warden.app.screens["forecast"].whole.sentence.text()
     warden.press("Ctrl+Z")
     assert (warden.campaign.rulesets["grit"].house.odds.solid, live.form.editor("solid").read()) == (40, 40)
 
@@ -107,7 +107,7 @@ def test_make_it_last_is_applied_with_one_click(warden):
     warden.press("Ctrl+5")
     warden.menu("make_it_last")
     wait(warden)
-    screen = warden.desk.forecast
+    screen = warden.app.screens["forecast"]
     [hits] = screen.length.proposals[0].turns.values()
     warden.tool("Apply", screen.length)
     wait(warden, lambda: screen.whole.outlook and screen.whole.sentence.property("tint") == "text")
@@ -117,7 +117,7 @@ def test_make_it_last_is_applied_with_one_click(warden):
 def test_a_sweep_is_a_heat_map_whose_cells_can_be_used_and_exported(warden, tmp_path):
     warden.press("Ctrl+5")
     warden.menu("sweep")
-    page = warden.desk.forecast.sweep
+    page = warden.app.screens["forecast"].sweep
     assert [axis.knob.label for axis in page.axes] == ["Grit", "DR"]
     for axis, (first, last) in zip(page.axes, ((2, 3), (0, 1)), strict=True):
         axis.first.setValue(first)
@@ -144,11 +144,11 @@ def test_a_sweep_is_a_heat_map_whose_cells_can_be_used_and_exported(warden, tmp_
 
 def test_a_chart_follows_the_theme(warden):
     warden.press("Ctrl+5")
-    wait(warden, lambda: warden.desk.forecast.whole.outlook)
+    wait(warden, lambda: warden.app.screens["forecast"].whole.outlook)
     try:
         apply_theme("light")
         warden.settle()
-        picture = warden.desk.forecast.whole.chart.grab().toImage()
+        picture = warden.app.screens["forecast"].whole.chart.grab().toImage()
         assert COLOUR["health_fill"].rgb() in {picture.pixel(x, picture.height() - 90) for x in range(picture.width())}
     finally:
         apply_theme("dark")
@@ -162,22 +162,22 @@ def test_the_builder_shows_the_sentence_and_leads_to_that_encounters_forecast(wa
     duel = warden.encounter.id
     warden.encounter.turn_to(running)
     warden.press("Ctrl+2")
-    warden.desk.encounters.show_encounter(duel)
+    warden.app.screens["encounters"].show_encounter(duel)
     said = "Usually 2 rounds. The party wins 100%. Hardly anyone goes down. Crate has no attack."
-    qtbot.waitUntil(lambda: warden.desk.encounters.glance.sentence.text() == said, timeout=60_000)
-    warden.tool("Forecast…", warden.desk.encounters)
+    qtbot.waitUntil(lambda: warden.app.screens["encounters"].glance.sentence.text() == said, timeout=60_000)
+    warden.tool("Forecast…", warden.app.screens["encounters"])
     wait(warden)
-    assert (warden.desk.forecast.whole.sentence.text() in said, warden.encounter.id) == (True, running)
+    assert (warden.app.screens["forecast"].whole.sentence.text() in said, warden.encounter.id) == (True, running)
 
 
 def test_a_worker_that_dies_is_reported_and_replaced(warden):
     warden.press("Ctrl+5")
-    warden.desk.oracle.child.process.kill()
+    warden.app.forecast_task.worker.process.kill()
     wait(warden)
-    assert "stopped short" in warden.desk.forecast.whole.sentence.text()
-    warden.click(warden.desk.forecast.tabs[1])
+    assert "stopped short" in warden.app.screens["forecast"].whole.sentence.text()
+    warden.click(warden.app.screens["forecast"].tabs[1])
     wait(warden)
-    assert warden.desk.forecast.target.method.text() == "Exact odds."
+    assert warden.app.screens["forecast"].target.method.text() == "Exact odds."
 
 
 def test_an_attack_in_the_tray_shows_its_chance_on_the_selected(warden, qtbot):
@@ -196,7 +196,7 @@ def test_large_dice_have_a_chance_in_the_tray_or_are_refused_by_name(gm, qtbot):
     gm.select("Crate")
     qtbot.waitUntil(lambda: gm.tray.attacks.chips[0].small_print == "drop 100%")
     gm.press("Ctrl+5")
-    screen = gm.desk.forecast
+    screen = gm.app.screens["forecast"]
     screen.side.who.setCurrentText("Ana")
     screen.side.attack.setCurrentIndex(1)
     wait(gm)

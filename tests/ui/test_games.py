@@ -34,7 +34,7 @@ def test_a_toy_ruleset_goes_through_form_table_drag_file_and_print(candles, gm, 
     assert gm.screen.dealer.card.text().splitlines()[1:] == ["Shade 2 dims it", "Candles 6 5 → 3"]
     gm.window.grab()
     gm.drop()
-    gm.desk.show(open_campaign(gm.campaign.path))
+    gm.app.show_campaign(open_campaign(gm.campaign.path))
     assert cells(gm, "Imp") == ["", "Shade 2", "Candles 3 of 5"]
     gm.press("Ctrl+P")
     gm.dialog.save_pdf(tmp_path / "imp.pdf")
@@ -43,7 +43,7 @@ def test_a_toy_ruleset_goes_through_form_table_drag_file_and_print(candles, gm, 
         gm.dialog.layouts.setCurrentRow(layout)
         assert gm.dialog.status.text() == "1 page"
     gm.press("Escape", "Ctrl+6", "End")
-    assert "Points to snuff one" in gm.shown_text(gm.desk.screens["rules"])
+    assert "Points to snuff one" in gm.shown_text(gm.app.screens["rules"])
 
 
 def test_nothing_in_the_ui_names_a_ruleset():
@@ -267,5 +267,5 @@ def test_the_preview_says_what_of_an_attack_another_game_does_not_play(gm):
 def test_nobody_spends_a_reaction_between_fights(gm):
     gm.stock(profile_of("stress-wounds", "Ila", side="party", vitality=3, strain=4))
     gm.press("Ctrl+4")
-    facts = [fact.name for section in gm.desk.party.inspector.details.sections for fact in section.facts]
+    facts = [fact.name for section in gm.app.screens["party"].inspector.details.sections for fact in section.facts]
     assert ("Dodge" in facts, "Reaction" in facts, "Initiative" in facts) == (True, False, False)

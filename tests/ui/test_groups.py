@@ -144,7 +144,7 @@ def test_hiding_an_alias_and_changing_sides(demo):
     assert (row.subtitle, row.terse) == ("Hidden · “It” · Ally · Ambusher", "Hidden · “It”")
     assert demo.fight.profiles[demo.who("Vent Stalker")].side == "ally"
     demo.do(SetPlacement(targets=(demo.who("Vent Stalker"),), hidden=False))
-    assert demo.desk.actions.by_id["hide"].text() == "Hide from the players"
+    assert demo.app.actions.by_id["hide"].text() == "Hide from the players"
 
 
 def test_a_fight_of_500_takes_no_more(gm):

@@ -84,7 +84,7 @@ def test_the_table_the_chip_and_paper_agree_that_healing_rolls_no_aspect_dice(gm
 def test_a_correction_keeps_the_medic(gm):
     ward(gm, "Medic", side="ally")
     gm.attack("Medic", "Ana")
-    gm.screen.back.go_to(gm.encounter.done)
+    gm.screen.history_browser.go_to(gm.encounter.done)
     gm.press("E", "5", "Return")
     assert gm.pools("Ana").hits == 15
     assert any(line.startswith("Medic → Ana · Medkit, heal") for line in gm.log())

@@ -65,7 +65,7 @@ def test_importing_again_offers_the_choice_and_a_replaced_one_is_followed(gm, tm
 def test_cancel_stops_the_reading_and_changes_nothing(gm, tmp_path):
     (tmp_path / "many.csv").write_text("Name,HITS\n" + "Rat,3\n" * 90_000)
     gm.drop_files(tmp_path / "many.csv")
-    assert gm.dialog.worker.is_busy
+    assert gm.dialog.read_task.is_busy
     gm.press("Esc")
     assert (gm.dialog, gm.bestiary, active_children()) == (None, [], [])
 
@@ -117,13 +117,13 @@ def test_a_statblock_is_copied_to_another_campaign_and_ruleset_through_the_previ
 def test_a_sheet_of_characters_joins_an_empty_party_and_the_arrows_look_through_it(gm, tmp_path):
     (tmp_path / "us.csv").write_text("Name,HITS,AF\nMara,9,2\nDex,7,1\n")
     gm.menu("show_party")
-    gm.tool("Import characters…", gm.desk.party)
+    gm.tool("Import characters…", gm.app.screens["party"])
     gm.name_the_file(tmp_path / "us.csv")
     preview = gm.preview()
     gm.press("Down")
     assert [each.name for each in preview.arrivals.chosen()] == ["Dex"]
     gm.press("Return")
-    assert (gm.row_names(gm.desk.party), gm.statblock("Mara").profile.stats.is_player) == (
+    assert (gm.row_names(gm.app.screens["party"]), gm.statblock("Mara").profile.stats.is_player) == (
         ["Mara, Party", "Dex, Party"],
         True,
     )

@@ -2,9 +2,8 @@ import pytest
 from PySide6.QtWidgets import QPushButton
 
 from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.ui.app.command_palette import entries
-from gritkeeper.ui.app.menus import TABLE
-from gritkeeper.ui.widgets.tabs import SCREENS
+from gritkeeper.ui.actions.menu_action import SCREENS
+from gritkeeper.ui.app.command_palette import palette_entries
 
 
 def run(gm, typed):
@@ -29,23 +28,23 @@ def test_the_palette_runs_commands_and_buttons_selects_and_travels(demo):
     assert demo.dialog.windowTitle().startswith("Repair and heal")
     demo.press("Escape")
     run(demo, "new statb")
-    assert (demo.desk.in_view.name, "New creature" in demo.bestiary) == ("bestiary", True)
+    assert (demo.app.current_screen.name, "New creature" in demo.bestiary) == ("bestiary", True)
     run(demo, "toll gate")  # from within a text field
-    assert (demo.desk.in_view.name, demo.fight.info.name) == ("fight", "The Toll Gate (Armor Points)")
+    assert (demo.app.current_screen.name, demo.fight.info.name) == ("fight", "The Toll Gate (Armor Points)")
 
 
 def test_the_palette_does_nothing_when_nothing_fits(demo):
     done = demo.encounter.done
     run(demo, "zzzz")
-    assert (demo.dialog.nothing.isVisible(), demo.encounter.done) == (True, done)
+    assert (demo.dialog.no_match.isVisible(), demo.encounter.done) == (True, done)
 
 
 @pytest.mark.parametrize("screen", SCREENS)
 def test_the_palette_has_every_action_that_can_be_done(demo, screen):
-    demo.desk.turn_to(screen)
+    demo.app.show_screen(screen)
     demo.settle()
-    offered = {entry.name for entry in entries(demo.desk)}
-    can = {each.text() for id_, each in demo.desk.actions.by_id.items() if each.isEnabled() and id_ != "palette"}
+    offered = {entry.name for entry in palette_entries(demo.app)}
+    can = {each.text() for id_, each in demo.app.actions.by_id.items() if each.isEnabled() and id_ != "palette"}
     assert can <= offered
     assert "" not in offered
 
@@ -60,7 +59,7 @@ def test_any_condition_is_applied_for_one_turn_in_four_presses(demo, ruleset):
     game = demo.encounter.ruleset_of(who)
     assert {name for name, _ in listed} == {kind.name for kind in game.catalogue}
     for name, code in listed:
-        if not game.catalogue.kind_named(name).lacks(None, None):
+        if not game.catalogue.kind_named(name).missing_input(None, None):
             demo.press(*(presses := ["C", *code, "Shift+Return"]))
             assert len(presses) == 4
             assert (name, 1) in [(each.name, each.turns_left) for each in demo.fight.conditions[who].conditions]
@@ -71,7 +70,7 @@ def test_the_list_has_every_action(demo):
     demo.press("?")
     rows = demo.rows(demo.dialog.listing)
     assert ["Next turn", "Fight", "N"] in rows
-    assert {row[0] for row in rows} >= {action.label.rstrip("…") for action in TABLE}
+    assert {row[0] for row in rows} >= {action.label.rstrip("…") for action in demo.app.actions.declared}
 
 
 def test_a_rebound_key_works_is_shown_and_survives_a_restart(start):
@@ -121,6 +120,6 @@ def test_a_condition_is_removed_and_a_receipt_read_by_keys(demo):
     run(demo, "rem burn")
     assert demo.conditions("Hive Queen") == ["Slowed"]
     demo.press("7", "Return", "N", "Shift+L", "Down", "Down")
-    assert "breakthrough" in demo.screen.back.pane.receipt.text()
+    assert "breakthrough" in demo.screen.history_browser.pane.receipt.text()
     demo.press("Escape")
     assert demo.screen.table.hasFocus()

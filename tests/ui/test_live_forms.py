@@ -20,10 +20,10 @@ def wolves(gm, monkeypatch):
 
 
 def edit(gm, name):
-    gm.desk.turn_to("bestiary")
-    gm.desk.bestiary.point_out([gm.key(name)])
+    gm.app.show_screen("bestiary")
+    gm.app.screens["bestiary"].point_out([gm.key(name)])
     gm.settle()
-    return gm.desk.bestiary.editor
+    return gm.app.screens["bestiary"].editor
 
 
 def lines(form, path, label):
@@ -50,7 +50,7 @@ def take(gm, way):
 
 
 def status(gm):
-    return gm.shown_text(gm.desk.corner), gm.desk.corner.trouble.isVisible()
+    return gm.shown_text(gm.app.status_corner), gm.app.status_corner.save_warning.isVisible()
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_only_wrong_fields_are_held_back_and_leaving_says_which(wolves):
     assert lines(form, ["attacks"], "Damage")[0].text() == "1d6+"
     lines(form, ["attacks"], "Damage")[0].setText("1d6+1")
     form.write({"stats": {"grit": 3}})
-    wolves.desk.turn_to("fight")
+    wolves.app.show_screen("fight")
     assert (attacks(wolves)[0], status(wolves), wolves.notice) == (("Maul", "1d6+1"), ("Test · saved", False), "")
 
 
@@ -118,14 +118,14 @@ def test_an_edit_that_makes_another_field_wrong_is_held_back_alone(gm):
 
 def test_a_table_of_house_rules_saves_its_sound_rows_and_keeps_the_wrong_one_in_view(gm):
     gm.house("stress-wounds", threats=[{"threat": 1, "tn": 1}, {"threat": 2, "tn": 2}, {"threat": 3, "tn": 3}])
-    gm.desk.turn_to("rules")
-    contents = gm.desk.in_view.contents
+    gm.app.show_screen("rules")
+    contents = gm.app.current_screen.contents
     row = next(at for at in range(contents.count()) if contents.item(at).text() == "Stress & Wounds")
     contents.setCurrentRow(row)
     gm.settle()
 
     def cells():
-        rows = gm.desk.in_view.page.live.form.editor("threats").widget
+        rows = gm.app.current_screen.page.live.form.editor("threats").widget
         return [each for each in rows.in_tab_order() if isinstance(each, QLineEdit)]
 
     cells()[2].setText("1")
@@ -140,8 +140,8 @@ def test_a_table_of_house_rules_saves_its_sound_rows_and_keeps_the_wrong_one_in_
 
 def test_notes_that_are_too_long_stay_with_their_own_encounter(gm):
     first, second = gm.encounter.id, gm.campaign.new_encounter("Second")
-    gm.desk.turn_to("encounters")
-    screen = gm.desk.encounters
+    gm.app.show_screen("encounters")
+    screen = gm.app.screens["encounters"]
     screen.notes.form.write({"notes": "x" * 20_001})
     screen.show_encounter(second)
     assert screen.notes.form.read() == {}
@@ -161,7 +161,7 @@ def test_typing_on_a_full_disk_is_saved_once_there_is_space(wolves, qtbot):
     edit(wolves, "Asp")
     assert wolves.notice.startswith("What you typed in Wolf is not saved.")
     assert edit(wolves, "Wolf").form.read()["notes"] == LONG
-    wolves.desk.turn_to("fight")
+    wolves.app.show_screen("fight")
     assert (wolves.dialog, status(wolves)) == (None, ("Test", True))
     assert wolves.notice.startswith("What you typed in Wolf is not saved.")
     free_space(wolves)
@@ -171,8 +171,8 @@ def test_typing_on_a_full_disk_is_saved_once_there_is_space(wolves, qtbot):
 
 def test_an_encounters_notes_typed_on_a_full_disk_go_to_that_encounter(wolves, qtbot):
     second = wolves.campaign.new_encounter("Second")
-    wolves.desk.turn_to("encounters")
-    screen = wolves.desk.encounters
+    wolves.app.show_screen("encounters")
+    screen = wolves.app.screens["encounters"]
     screen.show_encounter(second)
     fill_the_disk(wolves)
     screen.notes.form.write({"notes": LONG})
@@ -208,7 +208,7 @@ def test_quitting_asks_while_the_disk_is_full_and_saves_once_it_is_not(stuck):
 def test_opening_another_campaign_asks_first(stuck, tmp_path):
     other = save_new_in(tmp_path, unsaved_campaign("Other"), "Other")
     other.close()
-    stuck.desk.files.open(other.path)
+    stuck.app.files.open(other.path)
     assert stuck.campaign.name == "Test"
     take(stuck, "Discard it, and go on")
     assert (stuck.campaign.name, status(stuck)) == ("Other", ("Other · saved", False))

@@ -18,17 +18,17 @@ from gritkeeper.ui.app.launch import start
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-desk = start(Path(sys.argv[1]), False)
+app = start(Path(sys.argv[1]), False)
 
 def wait():
     QTest.qWait(1)
-    while desk.oracle.is_busy:
+    while app.forecast_task.is_busy:
         QTest.qWait(5)
     QTest.qWait(1)
 
 def print_messages():
     wait()
-    for box in desk.window.findChildren(QMessageBox):
+    for box in app.window.findChildren(QMessageBox):
         print(box.text().splitlines()[0])
 """
 
@@ -39,7 +39,7 @@ def run(tmp_path):
     campaign = shutil.copyfile(ROOT / "tests/storage/campaigns/forecast-crash.gritkeeper", tmp_path / "c.gritkeeper")
 
     def run(steps):
-        command = [sys.executable, "-c", f"{START}\n{textwrap.dedent(steps)}\ndesk.close()", campaign]
+        command = [sys.executable, "-c", f"{START}\n{textwrap.dedent(steps)}\napp.close()", campaign]
         return subprocess.run(command, env=environment(), cwd=tmp_path, capture_output=True, text=True, timeout=300)
 
     return run
@@ -52,8 +52,8 @@ def logged():
 
 def test_a_forecast_can_go_from_the_start_and_back_to_now(run):
     done = run("""
-        desk.turn_to("forecast")
-        screen = desk.forecast
+        app.show_screen("forecast")
+        screen = app.screens["forecast"]
         # The progress bar repaints the window when it moves. This makes sure that the table is due to be painted then.
         screen.whole.progress.valueChanged.connect(lambda: screen.whole.fates.grab())
         for choice in ("From the start", "From where the fight stands"):
@@ -73,7 +73,7 @@ def test_an_error_of_c_code_in_any_override_is_logged_and_does_not_crash(run):
         import math
         from PySide6.QtWidgets import QWidget
         from gritkeeper.ui.forecast.charts import pg
-        from gritkeeper.ui.widgets.text_table import Items, Listing
+        from gritkeeper.ui.widgets.text_table import Items, TextTable
         from gritkeeper.ui.widgets.basic import soon
 
         class Painted(QWidget):
@@ -87,7 +87,7 @@ def test_an_error_of_c_code_in_any_override_is_logged_and_does_not_crash(run):
         class Mixed(Mixin, QWidget):
             pass
 
-        listing = Listing(Items(["Root"], lambda item: [str(math.sqrt(item))]), "Roots")
+        listing = TextTable(Items(["Root"], lambda item: [str(math.sqrt(item))]), "Roots")
         listing.rows.fill([-1])
         plot = pg.PlotWidget()
         plot.addItem(text := pg.TextItem("text"))
@@ -139,16 +139,13 @@ def test_a_crash_leaves_a_trace_and_the_next_start_says_so_once(run):
 def test_a_worker_that_crashes_or_raises_leaves_a_trace_and_the_next_start_says_nothing(run):
     done = run("""
         import faulthandler
-        from gritkeeper.forecast.jobs import Job
-        from gritkeeper.ui.tasks.process_task import Worker
+        from functools import partial
+        from gritkeeper.forecast import jobs
 
-        desk.oracle.ask(Job("simulation", "simulate", (None, 1)), lambda refused: print(refused.why))
-        wait()
-        worker = Worker(desk.window)
-        worker.start(faulthandler._sigsegv, False)
-        while worker.is_busy:
-            QTest.qWait(5)
+        for job in (partial(jobs.simulate, None, 1), faulthandler._sigsegv):
+            app.forecast_task.start(job, print, lambda completed: print("completed:", completed))
+            wait()
     """)
-    assert (done.returncode, "stopped short" in done.stdout) == (0, True)
+    assert (done.returncode, done.stdout.splitlines()) == (0, ["completed: False"] * 2)
     assert ("AttributeError" in logged(), "Segmentation fault" in logged()) == (True, True)
     assert run("print_messages()").stdout == ""

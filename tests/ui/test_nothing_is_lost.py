@@ -35,9 +35,9 @@ def overwritten(gm, tmp_path):
 
 
 def test_save_a_copy_and_the_closing_backup_hold_our_version_of_an_overwritten_file(overwritten, tmp_path):
-    overwritten.desk.files.ask_copy(overwritten.campaign)
+    overwritten.app.files.ask_copy()
     overwritten.name_the_file(tmp_path / "Mine.gritkeeper")
-    overwritten.desk.close()
+    overwritten.app.close()
     found = (tmp_path / "Mine.gritkeeper", backups(overwritten)[0].path, overwritten.campaign.path)
     assert list(map(hits_in, found)) == [60, 60, 100]
 
@@ -60,7 +60,7 @@ def test_a_file_that_is_taken_away_twice_is_backed_up_twice(gm, tmp_path):
     away.rename(gm.campaign.path)
     gm.hit("Warden", 1)
     gm.campaign.path.unlink()
-    gm.desk.close()
+    gm.app.close()
     assert [hits_in(each.path) for each in backups(gm)] == [9, 10]
 
 
@@ -69,15 +69,15 @@ def test_a_file_that_is_taken_away_twice_is_backed_up_twice(gm, tmp_path):
 )
 def test_a_campaign_that_is_moved_and_then_damaged_offers_its_backup(start, tmp_path, name, size):
     gm = start()
-    gm.desk.files.open(shutil.copy(gm.campaign.path, path := tmp_path / "Mine.gritkeeper"))
+    gm.app.files.open(shutil.copy(gm.campaign.path, path := tmp_path / "Mine.gritkeeper"))
     do_round(gm)
     gm.press("7", "Return")
     fight = gm.fight
-    gm.desk.files.open_demo()
+    gm.app.files.open_demo()
     (tmp_path / "moved").mkdir()
     moved = path.rename(tmp_path / "moved" / f"{name}.gritkeeper")
     moved.write_bytes(moved.read_bytes()[:size])
-    gm.desk.files.open(moved)
+    gm.app.files.open(moved)
     take(gm, "Restore that backup")
     assert gm.fight == fight
 
@@ -112,8 +112,8 @@ def test_a_few_undone_steps_go_with_no_backup_and_no_notice(gm):
 
 
 def test_play_goes_on_and_the_notice_is_true_if_the_undone_steps_cannot_be_backed_up(gm):
-    gm.desk.files.folder.mkdir(parents=True)
-    (gm.desk.files.folder / "Backups").write_text("in the way")
+    gm.app.files.data_folder.mkdir(parents=True)
+    (gm.app.files.data_folder / "Backups").write_text("in the way")
     undo_hits(gm, 4)
     gm.press("N")
     assert (gm.round, gm.notice.endswith("no backup could be made of them.")) == (2, True)
@@ -154,6 +154,6 @@ def test_a_long_upgrade_shows_its_progress_and_can_be_cancelled(gm, tmp_path, mo
     timer = QTimer(gm.window, interval=10)
     timer.timeout.connect(look)
     timer.start()
-    is_open = gm.desk.files.open(path)
+    is_open = gm.app.files.open(path)
     timer.stop()
     assert (seen[:1], is_open, path.read_bytes() == content) == (["Upgrading the campaign…"], not cancels, cancels)

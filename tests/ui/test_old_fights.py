@@ -274,7 +274,7 @@ def test_an_undo_or_a_redo_names_those_whom_it_changes_in_the_party(gm):
     make_whole(gm)
     gm.press("Ctrl+3")
     gm.menu("undo")
-    assert gm.desk.bestiary.notice.text().endswith("This changes Vex in the party.")
+    assert gm.app.screens["bestiary"].notice.text().endswith("This changes Vex in the party.")
 
 
 def test_a_curse_given_in_a_prepared_fight_goes_with_todays_hurts(gm):

@@ -11,9 +11,8 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.writers.document import write_json
-from gritkeeper.ui.app.menus import TABLE
+from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.printing import print_dialog
-from gritkeeper.ui.widgets.tabs import SCREENS
 from tests.table import pdf_pages, profile
 
 
@@ -27,7 +26,7 @@ def test_the_corner_stays_in_view_when_the_system_takes_the_menus(demo):
     demo.window.menuBar().hide()
     demo.window.resize(demo.window.minimumSize())
     demo.settle()
-    corner = demo.desk.corner
+    corner = demo.app.status_corner
     shown = [each.text() for each in corner.findChildren(QPushButton) if each.isVisible()]
     assert shown == ["Start my campaign", "Player display"]
     assert corner.mapTo(demo.window, corner.rect().topRight()).x() == demo.window.width() - 1
@@ -37,19 +36,21 @@ def test_the_corner_stays_in_view_when_the_system_takes_the_menus(demo):
 def test_ctrl_and_the_number_row_changes_screens_on_azerty(demo):
     def press(place):
         press_with_ctrl_on_azerty(demo.settle(), place)
-        return demo.desk.in_view.name
+        return demo.app.current_screen.name
 
     assert [press(place) for place in (1, 2, 3, 4, 5, 0)] == [*SCREENS[1:], "fight"]
-    demo.desk.actions.rebind(next(each for each in TABLE if each.id == "show_rules"), [QKeySequence("Ctrl+2")])
+    demo.app.actions.rebind(
+        next(each for each in demo.app.actions.declared if each.id == "show_rules"), [QKeySequence("Ctrl+2")]
+    )
     assert press(1) == "rules"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="these are the key codes of X11 and Wayland")
 @pytest.mark.parametrize("screen", SCREENS)
 def test_no_kind_of_widget_keeps_azertys_ctrl_and_number_row_for_itself(demo, screen):
-    demo.desk.turn_to(screen)
+    demo.app.show_screen(screen)
     demo.settle()
-    shown = (each for each in demo.desk.in_view.findChildren(QWidget) if each.isVisible() and each.isEnabled())
+    shown = (each for each in demo.app.current_screen.findChildren(QWidget) if each.isVisible() and each.isEnabled())
     kinds = {type(each): each for each in shown if each.focusPolicy() != Qt.FocusPolicy.NoFocus}
     heard, deaf = [], set()
     demo.window.ctrl_digit_pressed.disconnect()
@@ -65,17 +66,17 @@ def test_no_kind_of_widget_keeps_azertys_ctrl_and_number_row_for_itself(demo, sc
 
 def test_a_macs_delete_key_removes_from_the_lineup(gm):
     gm.add("Goblin")
-    gm.desk.turn_to("encounters")
-    gm.desk.encounters.lineup.setFocus()
+    gm.app.show_screen("encounters")
+    gm.app.screens["encounters"].lineup.setFocus()
     gm.press("Backspace")
     assert gm.names == []
 
 
 def test_a_macs_delete_key_in_the_editor_does_not_delete_the_statblock(gm):
     gm.stock(profile("Wolf"))
-    gm.desk.turn_to("bestiary")
-    gm.desk.actions.by_id["delete_statblock"].setShortcut(QKeySequence("Backspace"))  # as a Mac's menu takes it
-    gm.desk.bestiary.editor.form.editor("side").widget.setFocus()
+    gm.app.show_screen("bestiary")
+    gm.app.actions.by_id["delete_statblock"].setShortcut(QKeySequence("Backspace"))  # as a Mac's menu takes it
+    gm.app.screens["bestiary"].editor.form.editor("side").widget.setFocus()
     gm.press("Backspace")
     assert gm.bestiary == ["Wolf"]
 

@@ -15,7 +15,7 @@ def test_a_character_is_added_hurt_between_fights_and_comes_into_the_next_so(gm)
     gm.press("Return", "Ctrl+1")
     assert (gm.target("Vex").stats.kind, gm.pools("Vex").hits, gm.conditions("Vex")) == ("player", 5, ["Cursed"])
     gm.press("Ctrl+4", "H")
-    assert (gm.row_names(gm.desk.party), gm.names) == (["Vex, Absent · Party"], [])
+    assert (gm.row_names(gm.app.screens["party"]), gm.names) == (["Vex, Absent · Party"], [])
     gm.press("Ctrl+Z", "Ctrl+Z")
     assert (gm.names, gm.conditions("Vex")) == (["Vex"], [])
 
@@ -44,14 +44,14 @@ def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
     party.execute(DealDamage(targets=tuple(DamageTarget(who=who) for who in keys), hit=(Part(amount=7),)))
     hurt = dict(party.fight.pools)
     gm.press("Ctrl+4", "H")
-    gm.tool(tool, gm.desk.party.upkeep)
+    gm.tool(tool, gm.app.screens["party"].upkeep)
     gm.fill(**inputs)
     gm.press("Return")
     assert party.fight.pools[keys[0]] == hurt[keys[0]]
     assert sum(party.fight.pools[who] != hurt[who] for who in keys) >= 2
     gm.press("Ctrl+Z")
     assert party.fight.pools == hurt
-    gm.tool("Make whole", gm.desk.party.upkeep)
+    gm.tool("Make whole", gm.app.screens["party"].upkeep)
     assert [each.state for each in gm.campaign.statblocks.each(keys[1:])] == [None] * 3
 
 
@@ -65,7 +65,7 @@ def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
         party.execute(RunAction(action="wound", targets=(dead,)))
         party.execute(RunAction(action="death_save", targets=(dead,), inputs={"fate": "dead"}))
     gm.press("Ctrl+4")
-    gm.tool("Make whole", gm.desk.party.upkeep)
+    gm.tool("Make whole", gm.app.screens["party"].upkeep)
     assert (party.is_down(dead), gm.names) == (True, [party.fight.profiles[who].name for who in living])
     party.execute(FullRestore(targets=(dead,)))
     assert len(gm.names) == 4

@@ -40,7 +40,7 @@ def preview(gm):
 def test_a_click_on_the_log_shows_the_table_then_and_nothing_can_change_it(hive):
     now = hive.fight
     click_line(hive, "7 kinetic")
-    pane = hive.screen.back.pane
+    pane = hive.screen.history_browser.pane
     assert (pane.when.text(), hive.rows(pane.table)[2][4]) == ("The past: round 1", "HITS 37 of 40")
     assert ("read-only" in pane.after.text(), hive.screen.table.isVisible(), hive.tray.isVisible()) == (
         True,
@@ -65,7 +65,7 @@ def test_a_point_on_the_chart_leads_to_its_entry_and_on_to_the_next(hive):
     chart = hive.screen.inspector.chart
     chart.repaint()
     hive.click(chart, chart.points[0][0].toPoint())
-    pane = hive.screen.back.pane
+    pane = hive.screen.history_browser.pane
     assert (pane.name.text(), pane.past.entry.label) == ("Queen", "7 kinetic to Queen")
     pane.chart.repaint()
     hive.click(pane.chart, pane.chart.points[1][0].toPoint())
@@ -160,7 +160,7 @@ def test_what_was_forgotten_is_inserted(hive, kind, typed, said):
 
 def test_a_long_replay_leaves_the_window_free_and_cannot_be_applied_unseen(hive):
     hive.next_turns(200)
-    hive.screen.back.go_to(5)
+    hive.screen.history_browser.go_to(5)
     hive.press("E")
     hive.type("8 fire")
     assert not hive.dialog.confirm.isEnabled()
@@ -171,7 +171,7 @@ def test_a_long_replay_leaves_the_window_free_and_cannot_be_applied_unseen(hive)
 
 
 def test_an_untouched_slip_gives_back_every_command_of_the_demo(gm):
-    gm.desk.show(campaign := demo_campaign())
+    gm.app.show_campaign(campaign := demo_campaign())
     for encounter in map(campaign.look_at, campaign.outlines()):
         for number, entry in encounter.log.entries(1).items():
             if slip := editor_for(Snapshot(encounter, number), entry.command):

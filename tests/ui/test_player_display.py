@@ -13,12 +13,12 @@ from tests.table import environment
 
 def opened(gm):
     gm.press("F5")
-    return gm.desk.showing.display
+    return gm.app.player_display.display
 
 
 def pixels(gm):
     gm.settle()
-    return gm.desk.showing.display.grab().toImage()
+    return gm.app.player_display.display.grab().toImage()
 
 
 def test_a_hidden_turn_is_pixel_for_pixel_the_one_before(gm):
@@ -48,7 +48,7 @@ def test_an_alias_hides_the_real_name_everywhere_after_a_restart_too(start):
     gm.press("Return")
     opened(gm)
     for _ in range(2):
-        display = gm.desk.showing.display
+        display = gm.app.player_display.display
         gm.press("3", "Return")
         widgets = (display, *display.findChildren(QWidget))
         texts = [
@@ -59,7 +59,7 @@ def test_an_alias_hides_the_real_name_everywhere_after_a_restart_too(start):
         held = repr((texts, display.view, display.moment))
         assert (display.isVisible(), "The shape" in held, "Queen" in held) == (True, True, False)
         gm = start()
-        gm.desk.restore_layout()
+        gm.app.restore_layout()
 
 
 def test_a_drag_typing_and_notes_do_not_show(demo):
@@ -135,14 +135,14 @@ import sys
 from PySide6.QtWidgets import QApplication
 from gritkeeper.ui.app.launch import start
 
-desk = start(None, demo=False)
+app = start(None, demo=False)
 for id_ in sys.argv[1:]:
-    desk.actions.by_id[id_].trigger()
+    app.actions.by_id[id_].trigger()
 QApplication.processEvents()
-display = desk.showing.display
+display = app.player_display.display
 print(display.isVisible(), display.isFullScreen(), display.screen().name())
-desk.window.close()
-desk.close()
+app.window.close()
+app.close()
 """
 
 

@@ -4,7 +4,7 @@ from PySide6.QtGui import QGuiApplication, QPageRanges
 from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QProgressDialog
 
-from gritkeeper.ui.widgets.tabs import SCREENS
+from gritkeeper.ui.actions.menu_action import SCREENS
 from tests.table import pdf_pages, profile
 
 
@@ -30,7 +30,7 @@ def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
 
 @pytest.mark.parametrize("screen", SCREENS)
 def test_every_layout_prints_from_every_screen(demo, screen, tmp_path):
-    demo.desk.turn_to(screen)
+    demo.app.show_screen(screen)
     demo.press("Ctrl+P", "Home")
     for text in ("ATTACKS", "ATTACKS", "□□", "house rules", "Who is here"):
         demo.dialog.save_pdf(tmp_path / "out.pdf")

@@ -365,4 +365,4 @@ def test_the_explosions_start_at_the_trays_mark_and_what_the_field_shows_is_deal
 def test_the_player_display_opens_while_a_prompt_waits(drill):
     prompt = drill.prompt
     drill.press("F5")
-    assert (drill.desk.showing.display.isVisible(), drill.prompt) == (True, prompt)
+    assert (drill.app.player_display.display.isVisible(), drill.prompt) == (True, prompt)

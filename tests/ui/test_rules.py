@@ -5,9 +5,9 @@ import pytest
 
 def turn_to(gm, row):
     gm.press("Ctrl+6")
-    gm.desk.screens["rules"].contents.setCurrentRow(row)
+    gm.app.screens["rules"].contents.setCurrentRow(row)
     gm.settle()
-    return gm.desk.screens["rules"].page
+    return gm.app.screens["rules"].page
 
 
 def test_a_house_rule_saves_itself_and_undo_acts_on_the_screen_in_view(gm, qtbot):
@@ -16,13 +16,13 @@ def test_a_house_rule_saves_itself_and_undo_acts_on_the_screen_in_view(gm, qtbot
     qtbot.waitUntil(lambda: gm.campaign.rules.house["typed-damage"]["cap"] == 50)
     gm.press("N", "7", "Del", "Ctrl+1")
     assert (gm.dialog, gm.screen.model.index(0, 3).data()) == (None, "Deflection 50%")
-    assert gm.desk.actions.by_id["undo"].text() == "Undo add Knight"
+    assert gm.app.actions.by_id["undo"].text() == "Undo add Knight"
     turn_to(gm, 0)
-    assert gm.desk.actions.by_id["undo"].text() == "Undo the house rules of Typed Damage"
+    assert gm.app.actions.by_id["undo"].text() == "Undo the house rules of Typed Damage"
     gm.press("Ctrl+Z")
-    assert (gm.names, gm.desk.screens["rules"].page.live.form.read()["cap"]) == (["Knight"], 75)
+    assert (gm.names, gm.app.screens["rules"].page.live.form.read()["cap"]) == (["Knight"], 75)
     gm.press("Ctrl+Y")
-    assert gm.desk.screens["rules"].page.live.form.read()["cap"] == 50
+    assert gm.app.screens["rules"].page.live.form.read()["cap"] == 50
 
 
 def test_leaving_saves_what_was_just_typed_and_a_bad_value_is_refused_at_its_field(gm):
@@ -33,7 +33,7 @@ def test_leaving_saves_what_was_just_typed_and_a_bad_value_is_refused_at_its_fie
     assert gm.campaign.rules.house["stress-wounds"]["threats"] == [{"threat": 1, "tn": 2}]
     live.form.write({"threats": [{"threat": 1, "tn": 2}], "tags": [{"tag": "fire"}]})
     gm.press("Ctrl+1", "Ctrl+6")
-    assert "Condition is needed." in gm.shown_text(gm.desk.screens["rules"])
+    assert "Condition is needed." in gm.shown_text(gm.app.screens["rules"])
     assert gm.campaign.rules.house["stress-wounds"]["threats"] == [{"threat": 1, "tn": 2}]
 
 

@@ -15,14 +15,14 @@ not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows doe
 
 
 def backups(gm):
-    return Backups.of(gm.campaign.path, gm.desk.files.folder).listed()
+    return Backups.of(gm.campaign.path, gm.app.files.data_folder).listed()
 
 
 def do_round(gm):
-    gm.desk.keeper.do_round()
-    if chore := gm.desk.keeper.chore:
-        chore.future.exception()
-        gm.desk.keeper.do_round()
+    gm.app.backup_scheduler.do_round()
+    if task := gm.app.backup_scheduler.task:
+        task.future.exception()
+        gm.app.backup_scheduler.do_round()
     gm.settle()
 
 
@@ -77,12 +77,12 @@ def test_restore_lists_by_date_and_content_and_leaves_the_present_file(start, qt
 
 def test_a_truncated_file_offers_its_last_good_backup_and_is_left_as_it_is(start):
     gm = start()
-    gm.desk.files.open(shutil.copy(gm.campaign.path, path := gm.campaign.path.with_name("Mine.gritkeeper")))
+    gm.app.files.open(shutil.copy(gm.campaign.path, path := gm.campaign.path.with_name("Mine.gritkeeper")))
     gm.press("7", "Return")
     do_round(gm)
     [good], fight = backups(gm), gm.fight
     good.path.with_name(f"0099{good.path.name[4:]}").write_bytes(good.path.read_bytes()[:9000])
-    gm.desk.files.open_demo()
+    gm.app.files.open_demo()
     path.write_bytes(stump := path.read_bytes()[:30_000])
     gm = start(path)
     assert "Mine.gritkeeper: it is damaged.\n\nThe last good backup is from" in gm.dialog.text()
@@ -97,7 +97,7 @@ def test_a_deleted_file_is_noticed_unasked_and_put_back(gm):
     do_round(gm)
     gm.press("Return")
     assert "saved" not in gm.shown_text(gm.window)
-    gm.click(gm.desk.corner.trouble)
+    gm.click(gm.app.status_corner.save_warning)
     assert "was moved or deleted while open" in gm.dialog.text()
     take(gm, "Carry on in a copy…")
     gm.dialog.accept()
@@ -110,7 +110,7 @@ def test_a_deleted_file_is_noticed_unasked_and_put_back(gm):
 def test_the_warning_goes_with_the_first_step_saved_once_the_file_is_back(gm, tmp_path, step):
     gm.add("Warden")
     gm.stock(profile("Vex", side="party"))
-    path, warning = gm.campaign.path, gm.desk.corner.trouble
+    path, warning = gm.campaign.path, gm.app.status_corner.save_warning
     for _ in range(2):
         do_round(gm)
         path.rename(tmp_path / "away")
@@ -124,7 +124,7 @@ def test_the_warning_goes_with_the_first_step_saved_once_the_file_is_back(gm, tm
             gm.stock(profile("Rat"))
         else:
             gm.press("Ctrl+4", "1", "Return")
-        assert (warning.isVisible(), "· saved" in gm.shown_text(gm.desk.corner)) == (False, True)
+        assert (warning.isVisible(), "· saved" in gm.shown_text(gm.app.status_corner)) == (False, True)
 
 
 @not_on_windows
@@ -144,7 +144,7 @@ def test_our_version_of_a_replaced_file_is_backed_up_before_theirs_is_opened(gm,
 def test_a_read_only_file_says_so_at_once_and_play_goes_on_in_a_copy(gm, tmp_path):
     gm.add("Warden", grit=0)
     gm.campaign.path.chmod(0o444)
-    gm.desk.files.open(gm.campaign.path)
+    gm.app.files.open(gm.campaign.path)
     gm.settle()
     assert ("is read-only" in gm.dialog.text(), "Test · read-only" in gm.shown_text(gm.window)) == (True, True)
     take(gm, "Carry on in a copy…")
@@ -155,8 +155,8 @@ def test_a_read_only_file_says_so_at_once_and_play_goes_on_in_a_copy(gm, tmp_pat
 
 def test_a_backup_that_cannot_be_made_is_told_once_and_play_goes_on(gm):
     gm.add("Warden")
-    gm.desk.files.folder.mkdir(parents=True)
-    (gm.desk.files.folder / "Backups").write_text("in the way")
+    gm.app.files.data_folder.mkdir(parents=True)
+    (gm.app.files.data_folder / "Backups").write_text("in the way")
     do_round(gm)
     assert gm.dialog.text().startswith("No backup was made, though the campaign itself is saved.")
     gm.press("Return")
@@ -169,7 +169,7 @@ def test_damaged_records_are_flagged_and_every_screen_opens(start):
     path, queen = gm.campaign.path, gm.who("Hive Queen")
     gm.menu("check")
     assert gm.dialog.text() == f"{path} is sound."
-    gm.desk.close()
+    gm.app.close()
     run_sql(
         path,
         f"UPDATE record SET data = '{{}}' WHERE kind = 'pools' AND who = {queen} AND encounter = 1;"
@@ -179,16 +179,16 @@ def test_damaged_records_are_flagged_and_every_screen_opens(start):
     gm = start()
     assert "Hive Queen in The Brood Chamber (Grit) is damaged: hits is needed." in gm.dialog.text()
     gm.press("Return", "N", "3", "Return", "F5", "F5", "Ctrl+2", "Ctrl+4", "Ctrl+6", "Ctrl+3")
-    gm.desk.bestiary.point_out([gm.key("Drone")])
-    gm.desk.bestiary.open_selected()
-    assert "This statblock is damaged" in gm.shown_text(gm.desk.bestiary)
-    gm.click(gm.desk.corner.flaws)
+    gm.app.screens["bestiary"].point_out([gm.key("Drone")])
+    gm.app.screens["bestiary"].open_selected()
+    assert "This statblock is damaged" in gm.shown_text(gm.app.screens["bestiary"])
+    gm.click(gm.app.status_corner.damage_warning)
     assert gm.dialog.text().count("is damaged:") == 4
 
 
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_exception_is_logged_and_shown_once_and_the_fight_goes_on(demo, tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "excepthook", ExceptionHook(demo.window, tmp_path, demo.desk.report))
+    monkeypatch.setattr(sys, "excepthook", ExceptionHook(demo.window, tmp_path, demo.app.report_storage_error))
     for shown in (True, False, False):
         soon(demo.window, lambda: {}[object()])
         QTest.qWait(20)
@@ -210,27 +210,27 @@ def test_a_version_whose_file_has_gone_is_backed_up_at_once_or_else_kept_beside_
     assert [each.occasion for each in backups(gm)] == ["rescue"]
     take(gm, "Carry on in a copy…")
     gm.dialog.accept()
-    gm.desk.keeper.backups = Backups(backups(gm)[0].path / "no folder can be in a file")
+    gm.app.backup_scheduler.backups = Backups(backups(gm)[0].path / "no folder can be in a file")
     path.unlink()
-    gm.desk.files.open_demo()
+    gm.app.files.open_demo()
     assert gm.dialog.text().endswith("Test (rescued).gritkeeper.")
 
 
 def test_opening_the_open_file_again_saves_what_is_being_typed_first(gm):
     gm.press("Ctrl+2")
-    gm.desk.encounters.notes.form.editor("notes").write("A trap")
-    gm.desk.files.open(gm.campaign.path)
+    gm.app.screens["encounters"].notes.form.editor("notes").write("A trap")
+    gm.app.files.open(gm.campaign.path)
     gm.add("Warden")
     assert gm.fight.info.notes == "A trap"
 
 
 def test_the_end_of_the_evening_is_backed_up_and_a_missing_file_is_asked_for_at_each_start(start, tmp_path):
     gm = start()
-    gm.desk.files.open(shutil.copy(gm.campaign.path, path := tmp_path / "Mine.gritkeeper"))
+    gm.app.files.open(shutil.copy(gm.campaign.path, path := tmp_path / "Mine.gritkeeper"))
     do_round(gm)
     gm.press("7", "Return")
     fight = gm.fight
-    gm.desk.close()
+    gm.app.close()
     path.unlink()
     start()
     take(gm := start(), "Restore that backup")

@@ -2,9 +2,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLabel
 
-from gritkeeper.ui.app.menus import TABLE
-from gritkeeper.ui.board.table.model import GUARD, NAME, TOP
-from gritkeeper.ui.widgets.tabs import SCREENS
+from gritkeeper.ui.actions.menu_action import SCREENS
+from gritkeeper.ui.board.table.model import GUARD, NAME
+from gritkeeper.ui.widgets.item_models import TOP
 
 
 def test_the_models_keep_qts_contract_through_a_fight(demo, qtmodeltester):
@@ -71,7 +71,7 @@ def test_users_text_stays_text(gm):
     showing = [each for each in gm.window.findChildren(QLabel) if name in each.text()]
     assert len(showing) >= 3
     assert all(each.textFormat() == Qt.TextFormat.PlainText for each in showing)
-    undo = gm.desk.actions.by_id["undo"]
+    undo = gm.app.actions.by_id["undo"]
     assert undo.text() == 'Undo 1 to <b>Ogre</b> && "Co"'
     cells = (gm.screen.model.index(0, NAME), gm.screen.log.model.index(0))
     tips = [undo.toolTip(), gm.tray.attacks.chips[0].toolTip(), *(c.data(Qt.ItemDataRole.ToolTipRole) for c in cells)]
@@ -83,8 +83,8 @@ def test_users_text_stays_text(gm):
 
 def test_no_two_actions_of_a_screen_share_a_key(gm):
     for screen in SCREENS:
-        here = [action for action in TABLE if screen in action.where and action.keys]
-        keys = {key.toString() for action in here for key in gm.desk.actions.by_id[action.id].shortcuts()}
+        here = [action for action in gm.app.actions.declared if screen in action.screens and action.keys]
+        keys = {key.toString() for action in here for key in gm.app.actions.by_id[action.id].shortcuts()}
         assert len(keys - {""}) == sum(len(action.keys.split("; ")) for action in here)
 
 

@@ -15,7 +15,7 @@ from tests.table import profile
 def badges(gm, name):
     gm.settle()
     return next(
-        [badge.text for badge in seen.badges] for seen in gm.desk.showing.display.view.seen if seen.name == name
+        [badge.text for badge in seen.badges] for seen in gm.app.player_display.display.view.seen if seen.name == name
     )
 
 
@@ -88,15 +88,15 @@ def test_the_display_stays_on_the_live_fight_while_the_gm_looks_at_a_finished_on
     gm.add("Bat")
     gm.begin()
     gm.settle()
-    before = gm.desk.showing.display.grab().toImage()
+    before = gm.app.player_display.display.grab().toImage()
     gm.encounter.turn_to(finished)
     gm.settle()
-    assert gm.desk.showing.display.grab().toImage() == before
+    assert gm.app.player_display.display.grab().toImage() == before
 
 
 def names_shown(gm):
     gm.settle()
-    return [seen.name for seen in gm.desk.showing.display.view.seen]
+    return [seen.name for seen in gm.app.player_display.display.view.seen]
 
 
 def test_a_disguised_or_hidden_companion_stays_secret_after_the_end(gm):
@@ -158,11 +158,11 @@ def test_the_add_panel_takes_an_alias(gm):
     assert (names_shown(gm), gm.screen.picker.alias.text()) == (["Vex", "Old Man", "The count"], "")
 
 
-@pytest.mark.parametrize(("key", "screen"), [("B", "screen"), ("Ctrl+2", "encounters")])
+@pytest.mark.parametrize(("key", "screen"), [("B", "fight"), ("Ctrl+2", "encounters")])
 def test_the_add_panels_choices_go_into_its_full_form(gm, key, screen):
     started(gm)
     gm.press(key)
-    picker = getattr(gm.desk, screen).picker
+    picker = gm.app.screens[screen].picker
     gm.click(picker.hidden, QPoint(8, picker.hidden.height() // 2))
     picker.arrives.setText("3")
     gm.tool("New…", picker)

@@ -23,7 +23,7 @@ def hurt_the_ogre(gm):
 
 
 def start_from(gm, choice):
-    moment = gm.desk.forecast.moment
+    moment = gm.app.screens["forecast"].moment
     moment.click()
     next(item for item in moment.choices.actions() if item.text() == choice).trigger()
     moment.choices.close()
@@ -31,12 +31,12 @@ def start_from(gm, choice):
 
 def turn(gm, label, value):
     box(gm, label).setValue(value)
-    gm.desk.forecast.side.flush()
+    gm.app.screens["forecast"].side.flush()
 
 
 def rounds(gm):
     wait(gm)
-    return gm.desk.forecast.whole.outlook.usual_round
+    return gm.app.screens["forecast"].whole.outlook.usual_round
 
 
 @pytest.mark.parametrize(
@@ -50,11 +50,11 @@ def test_a_turned_stat_changes_nothing_until_apply_which_is_one_step(ogre, start
     if start != "prepared":
         start_from(ogre, start)
     turn(ogre, "HITS", 80)
-    ogre.desk.forecast.side.who.setCurrentText("Ana")
+    ogre.app.screens["forecast"].side.who.setCurrentText("Ana")
     turn(ogre, "Blow, added damage", 11)
     assert (ogre.fight, ogre.encounter.done) == (before, steps)
     assert rounds(ogre) == expected
-    bar = ogre.desk.forecast.tried_bar
+    bar = ogre.app.screens["forecast"].tried_bar
     assert bar.changes.text() == "Only trying Ogre: HITS 20 → 80; Ana: Blow, added damage 5 → 11"
     assert [box(ogre, label).property("tried") or False for label in ("Blow, added damage", "HITS")] == [True, False]
     ogre.click(bar.apply_button)
@@ -68,7 +68,7 @@ def test_undo_and_discard_take_back_what_is_tried_and_leave_the_fight_alone(ogre
     hurt_the_ogre(ogre)
     before = ogre.fight
     ogre.press("Ctrl+5")
-    bar = ogre.desk.forecast.tried_bar
+    bar = ogre.app.screens["forecast"].tried_bar
     turn(ogre, "HITS", 40)
     ogre.press("Ctrl+Z")
     assert (box(ogre, "HITS").value(), bar.isVisible(), ogre.fight) == (20, False, before)
@@ -84,7 +84,7 @@ def test_undo_and_discard_take_back_what_is_tried_and_leave_the_fight_alone(ogre
 def test_a_tried_stat_outlasts_play_but_not_a_change_to_that_stat(ogre):
     ogre.add("Rat 1", "Rat 2", hits=4, grit=0)
     ogre.press("Ctrl+5")
-    screen = ogre.desk.forecast
+    screen = ogre.app.screens["forecast"]
     turn(ogre, "HITS", 40)
     screen.side.who.setCurrentIndex(1)
     turn(ogre, "HITS", 9)
@@ -102,7 +102,7 @@ def test_a_tried_stat_outlasts_play_but_not_a_change_to_that_stat(ogre):
 def test_a_stat_that_follows_a_tried_one_is_listed_and_can_be_held(gm):
     gm.add("Ogre", hits=20, grit=None)
     gm.press("Ctrl+5")
-    bar = gm.desk.forecast.tried_bar
+    bar = gm.app.screens["forecast"].tried_bar
     turn(gm, "HITS", 28)
     assert (bar.changes.text(), box(gm, "Grit").value()) == ("Only trying Ogre: HITS 20 → 28, Grit 5 → 7", 7)
     turn(gm, "Grit", 5)
@@ -115,14 +115,14 @@ def test_two_stats_that_are_legal_only_together_can_be_tried(gm):
     gm.press("Ctrl+5")
     turn(gm, "Heavy", 12)
     turn(gm, "Light", 9)
-    gm.click(gm.desk.forecast.tried_bar.apply_button)
+    gm.click(gm.app.screens["forecast"].tried_bar.apply_button)
     assert (gm.target("Troll").stats.light, gm.target("Troll").stats.heavy) == (9, 12)
 
 
 def test_a_proposal_is_applied_with_the_stats_that_it_was_worked_out_for(ogre):
     steps = ogre.encounter.done
     ogre.press("Ctrl+5")
-    screen = ogre.desk.forecast
+    screen = ogre.app.screens["forecast"]
     screen.side.who.setCurrentText("Ana")
     turn(ogre, "Blow, added damage", 10)
     ogre.menu("make_it_last")
@@ -139,7 +139,7 @@ def test_an_ended_fight_can_be_tried_but_not_changed(ogre):
     assert ogre.fight.turn.ended
     ogre.press("Ctrl+5")
     turn(ogre, "HITS", 40)
-    assert (rounds(ogre), ogre.desk.forecast.tried_bar.apply_button.isEnabled()) == (8, False)
+    assert (rounds(ogre), ogre.app.screens["forecast"].tried_bar.apply_button.isEnabled()) == (8, False)
 
 
 def test_a_weapon_that_was_unequipped_in_the_fight_is_used_only_from_the_start(gm):
@@ -150,7 +150,7 @@ def test_a_weapon_that_was_unequipped_in_the_fight_is_used_only_from_the_start(g
     gm.begin()
     gm.act("Kira", "revoke", name="Flame sword")
     gm.press("Ctrl+5")
-    side = gm.desk.forecast.side
+    side = gm.app.screens["forecast"].side
     side.who.setCurrentText("Kira")
     assert (side.attack.currentText(), rounds(gm) > 9) == ("Fist 1", True)
     start_from(gm, "From the start")
@@ -165,7 +165,7 @@ def test_only_attacks_that_the_forecast_can_make_are_offered(gm):
     )
     gm.add("Ogre", hits=20, grit=0)
     gm.press("Ctrl+5")
-    side = gm.desk.forecast.side
+    side = gm.app.screens["forecast"].side
     side.who.setCurrentText("Medic")
     assert [side.attack.itemText(at) for at in range(side.attack.count())] == ["Blow 2", "Gun 5"]
     side.attack.setCurrentIndex(1)

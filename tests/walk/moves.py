@@ -54,7 +54,7 @@ _WORDS = (
 _CONDITIONS = ("Burning", "Bleeding 3", "Prone", "Stunned", "Poisoned", "Cursed by Morvane")
 _PASTED = ("x" * 300, "word " * 4001, "two\nlines\t", "a\0b", "\N{RIGHT-TO-LEFT OVERRIDE}🎲", "٣", "²", "9" * 5000)
 # These leave the campaign or take long, so they are chosen less often.
-_RARE_MENUS = ("&File", "&Help")
+_RARE_MENUS = ("file", "help")
 
 
 def front(window):
@@ -69,8 +69,8 @@ def describe(widget):
 
 
 class Moves:
-    def __init__(self, desk, random, home, note):
-        self._desk, self._random, self._home, self._note = desk, random, home, note
+    def __init__(self, app, random, home, note):
+        self._app, self._random, self._home, self._note = app, random, home, note
         self._files_saved = 0
         self.drops = 0
 
@@ -122,18 +122,19 @@ class Moves:
     def hit(self, top):
         """Type damage or a condition into the tray, at the selected combatant or at one by name."""
         text = self._random.choice(_CONDITIONS if self._random.random() < 0.15 else _DAMAGE)
-        names = [each.name for each in self._desk.board.scene.fight.profiles.values()]
+        screen = self._app.current_screen
+        names = [profile.name for profile in screen.scene.fight.profiles.values()]
         if names and self._random.random() < 0.5:
             text += f"@{self._random.choice(names)[:3].lower()}"
         self._note(f"type the hit {text!r}")
-        self._desk.actions.by_id["type"].trigger()
+        self._app.actions.by_id["type"].trigger()
         self._type(top, text, "Return")
 
     def action(self, top):
         """Use an enabled command of the menus, by its key if it has one."""
         weights = {
-            action: 0.15 if title in _RARE_MENUS else 6 if action is self._desk.actions.by_id["next_turn"] else 1
-            for title, menu in self._desk.actions.menus.items()
+            action: 0.15 if menu_id in _RARE_MENUS else 6 if action is self._app.actions.by_id["next_turn"] else 1
+            for menu_id, menu in self._app.actions.menus.items()
             for action in menu.actions()
             if action.isEnabled() and not action.isSeparator() and not action.menu()
         }
@@ -145,7 +146,7 @@ class Moves:
             self.key(top, action.shortcut().toString())
 
     def menu_bar(self, top):
-        bar = self._desk.window.menuBar()
+        bar = self._app.window.menuBar()
         menu = self._random.choice(bar.actions())
         self._note(f"open the menu {menu.text()!r}")
         QTest.mouseClick(top.windowHandle(), LEFT, PLAIN, bar.mapTo(top, bar.actionGeometry(menu).center()))
@@ -174,7 +175,7 @@ class Moves:
 
     def carry(self, data):
         """Stand in for the desktop's part of a drag, which the offscreen platform lacks."""
-        top = front(self._desk.window)
+        top = front(self._app.window)
         target = self._pick(top, lambda each: each.acceptDrops() and (_is_rows(each) or self._random.random() < 0.1))
         modifier, is_dropped = self._random.choice((PLAIN, PLAIN, SHIFT)), self._random.random() < 0.9
 
@@ -229,7 +230,7 @@ class Moves:
 
     def _type(self, top, text, ending):
         """Stop if another window comes to the front, as it does when a letter is a shortcut."""
-        window = self._desk.window
+        window = self._app.window
         was = front(window)
         is_painted = self._random.random() < 0.2  # a key that is sent to the window has it painted, which is slow
         for character in text:

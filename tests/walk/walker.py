@@ -51,12 +51,12 @@ class Walker(QObject):
             self._path = shutil.copyfile(campaign, self._home / "Walk.gritkeeper")
         else:
             self._path = make_campaign(self._home, game, self._random)
-        self._desk = start(self._path, demo=False)
-        self._window = self._desk.window
+        self._app = start(self._path, demo=False)
+        self._window = self._app.window
         self._window.showNormal()
         self._window.resize(1280, 720)
         make_imports(self._home, game)
-        self._moves = Moves(self._desk, self._random, self._home, self._note)
+        self._moves = Moves(self._app, self._random, self._home, self._note)
         self._done = self._next_visit = self._dialog_steps_left = self._dull_visits = 0
         self._wait_until, self._waits_for_forecast = 0.0, False
         self._screens, self._kinds, self._also, self._qt_warnings = Counter(), Counter(), Counter(), Counter()
@@ -70,7 +70,7 @@ class Walker(QObject):
         self._ticks.start()
         self._unblocker.start()
         status = QApplication.exec()
-        self._desk.close()
+        self._app.close()
         seconds, busy = monotonic() - began, sum(os.times()[:4])
         print(f"{self._done} steps in {seconds:.0f} s ({busy:.0f} s of processor time), with {self._moves.drops} drops")
         tallies = {"By screen": self._screens, "By move": self._kinds, "Of those": self._also}
@@ -114,7 +114,7 @@ class Walker(QObject):
 
     def _note(self, text):
         top = front(self._window)
-        place = self._desk.in_view.mode
+        place = self._app.current_screen.mode
         if top is not self._window:
             place += f", {type(top).__name__}"
         self._journal.write(f"{self._done:>6} [{place}] {text}\n")
@@ -126,7 +126,7 @@ class Walker(QObject):
 
     def _tick(self):
         faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True)
-        if monotonic() < self._wait_until and (not self._waits_for_forecast or self._desk.oracle.is_busy):
+        if monotonic() < self._wait_until and (not self._waits_for_forecast or self._app.forecast_task.is_busy):
             QThread.msleep(15)
             return
         if self._done == self._steps or (data_folder() / "errors.log").stat().st_size:
@@ -138,7 +138,7 @@ class Walker(QObject):
             self._visit()
             return
         self._done += 1
-        self._screens[self._desk.in_view.name] += 1
+        self._screens[self._app.current_screen.name] += 1
         self._step(top)
         self._maybe_wait()
 
@@ -147,7 +147,9 @@ class Walker(QObject):
             self._dialog_steps_left = self._random.choice(_DIALOG_STEPS)
         else:
             self._dialog_steps_left -= 1
-        moves = _SCREEN_MOVES.get(self._desk.in_view.name, _WINDOW_MOVES) if top is self._window else _DIALOG_MOVES
+        moves = (
+            _SCREEN_MOVES.get(self._app.current_screen.name, _WINDOW_MOVES) if top is self._window else _DIALOG_MOVES
+        )
         others = [each for each in QApplication.topLevelWidgets() if each.isVisible() and each is not self._window]
         others = sorted(others, key=lambda each: type(each).__name__)
         if top is not self._window:
@@ -155,9 +157,9 @@ class Walker(QObject):
         elif others and self._random.random() < 0.04:
             top, moves = self._random.choice(others), _DISPLAY_MOVES
             self._also[f"in {type(top).__name__}"] += 1
-        elif self._desk.in_view.name == "fight" and self._desk.campaign.encounter.fight.turn.ended:
+        elif self._app.current_screen.name == "fight" and self._app.campaign.encounter.fight.turn.ended:
             self._also["in an ended fight"] += 1
-        elif self._desk.in_view.mode == "past":
+        elif self._app.current_screen.mode == "past":
             self._also["looking back"] += 1
         if not QApplication.activePopupWidget() and QApplication.activeWindow() is not top:
             top.activateWindow()
@@ -184,7 +186,7 @@ class Walker(QObject):
 
     def _maybe_wait(self):
         """Now and then let the forecast finish, or pause for long enough that the app's timers fire."""
-        chance, is_forecast = self._random.random(), self._desk.in_view.name == "forecast"
+        chance, is_forecast = self._random.random(), self._app.current_screen.name == "forecast"
         self._waits_for_forecast = is_forecast and chance > 0.85
         if self._waits_for_forecast:
             self._wait_until = monotonic() + _LONGEST_WAIT_SECONDS
@@ -195,23 +197,23 @@ class Walker(QObject):
 
     def _visit(self):
         """Go back to the walk's campaign, to a fight worth playing, and to the screen that is furthest behind."""
-        desk = self._desk
-        is_away = desk.campaign.path != self._path
+        app = self._app
+        is_away = app.campaign.path != self._path
         self._dull_visits = self._dull_visits + 1 if is_away or not self._is_worth_playing() else 0
         if self._dull_visits > 1 and is_away:
             self._note("reopen the walk's campaign")
-            desk.files.open(self._path)
+            app.files.open(self._path)
         elif self._dull_visits > 1:
             self._note("start a new fight")
-            desk.turn_to("fight")
-            desk.screen.attempt(lambda: start_fight(desk.campaign, self._game, self._random))
+            app.show_screen("fight")
+            app.screens.fight.attempt(lambda: start_fight(app.campaign, self._game, self._random))
         if front(self._window) is self._window:
             name = min(_SHARES, key=lambda name: self._screens[name] / _SHARES[name])
             self._note(f"go to {name}")
-            desk.actions.by_id[f"show_{name}"].trigger()
+            app.actions.by_id[f"show_{name}"].trigger()
 
     def _is_worth_playing(self):
-        campaign = self._desk.campaign
+        campaign = self._app.campaign
         fight = campaign.encounter.fight
         standing = {
             each.side for who, each in fight.profiles.items() if status.is_standing(campaign.rulesets, fight, who)

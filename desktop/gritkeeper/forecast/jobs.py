@@ -1,27 +1,54 @@
-"""What the window asks of its worker. A job goes by name, so that the window need not import what does it."""
+"""The forecasts that the window runs in its worker process.
 
-import os
-from collections.abc import Iterator
-from importlib import import_module
-from typing import Any, NamedTuple
+Each imports its engine only when it is called. The window only passes them on, so it never pays for numpy here.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.results import Duel, SimulationResult
+from gritkeeper.forecast.tunable_stats import Trial, TunableStat
 
-
-class Job(NamedTuple):
-    module: str
-    function: str
-    arguments: tuple[Any, ...]
+ResultT = TypeVar("ResultT")
 
 
 class Refused(NamedTuple):
-    why: str
+    """Takes the place of a result when no forecast can be made."""
+
+    reason: str
 
 
-def do(job: Job) -> Iterator[object]:
-    """None stands for a moment at which it could be stopped."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would take the window's core
+WORKER_DIED = Refused("The forecast stopped short. It may be too large for this computer's memory.")
+
+
+def simulate(request: ForecastRequest, fights: int) -> Iterator[SimulationResult | Refused | None]:
+    from gritkeeper.forecast import simulation
+
+    return _catch_refusal(simulation.simulate(request, fights))
+
+
+def duel(request: ForecastRequest, target: int) -> Iterator[Duel | Refused | None]:
+    from gritkeeper.forecast import exact
+
+    return _catch_refusal(exact.duel(request, target))
+
+
+def sweep(request: ForecastRequest, ranges: Mapping[TunableStat, Sequence[int]]) -> Iterator[Trial | Refused | None]:
+    from gritkeeper.forecast import tuning
+
+    return _catch_refusal(tuning.sweep(request, dict(ranges)))
+
+
+def propose(request: ForecastRequest, rounds: int) -> Iterator[Trial | Refused | None]:
+    from gritkeeper.forecast import tuning
+
+    return _catch_refusal(tuning.propose(request, rounds))
+
+
+def _catch_refusal(results: Iterator[ResultT]) -> Iterator[ResultT | Refused]:
     try:
-        yield from getattr(import_module(f"gritkeeper.forecast.{job.module}"), job.function)(*job.arguments)
+        yield from results
     except Refusal as refusal:
         yield Refused(str(refusal))

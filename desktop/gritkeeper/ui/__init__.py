@@ -1,4 +1,4 @@
-"""The only home of widgets. Nothing here names a ruleset."""
+"""The window and all its widgets. Nothing here names a ruleset. `pyproject.toml` gives the order of the folders."""
 
 import builtins
 

@@ -1,4 +1,4 @@
-"""Has an exception in a Python override of a Qt method reported, where PySide would crash or lose it.
+"""Makes sure that an exception in a Python override of a Qt method is reported. PySide would crash or lose it.
 
 When an exception leaves an override such as `paintEvent` or `data`, and Qt was itself called from Python, PySide keeps
 it to raise later (`storePythonOverrideErrorOrPrint`). That goes wrong in two ways:
@@ -25,25 +25,27 @@ def guard_overrides() -> None:
 
 
 def _guard_class(cls: type, /, **options: Any) -> None:
+    """Wrap each override in the new class, and in any plain Python mixin of it."""
     super(Shiboken.Object, cls).__init_subclass__(**options)  # type: ignore[misc]
-    qt_bases = [vars(base) for base in cls.__mro__ if base.__module__.startswith("PySide6")]
+    qt_members = [vars(base) for base in cls.__mro__ if base.__module__.startswith("PySide6")]
     mixins = [base for base in cls.__mro__ if not issubclass(base, Shiboken.Object)]
     for owner in (cls, *mixins):
         for name, method in list(vars(owner).items()):
             if not isinstance(method, FunctionType) or name.startswith("_") or hasattr(method, "is_guarded"):
                 continue
-            if any(name in members for members in qt_bases):
+            if any(name in members for members in qt_members):
                 setattr(owner, name, _guarded(method))
 
 
 def _guarded(method: FunctionType) -> Callable[..., object]:
+    """Return a wrapper that catches and raises again, which turns a bare error of C code into a real exception."""
     # PySide gives a slot only as many of a signal's arguments as it takes, and cannot see through this wrapper.
-    most = None if method.__code__.co_flags & inspect.CO_VARARGS else method.__code__.co_argcount
+    max_arguments = None if method.__code__.co_flags & inspect.CO_VARARGS else method.__code__.co_argcount
 
     @wraps(method)
     def guarded(*arguments: object, **keywords: object) -> object:
         try:
-            return method(*arguments[:most], **keywords)
+            return method(*arguments[:max_arguments], **keywords)
         except BaseException as error:
             if application := QCoreApplication.instance():
                 QTimer.singleShot(0, application, partial(_report_if_lost, error, error.__traceback__))
@@ -54,6 +56,6 @@ def _guarded(method: FunctionType) -> Callable[..., object]:
 
 
 def _report_if_lost(error: BaseException, trace: TracebackType | None) -> None:
-    """The traceback of an exception grows if it reaches any Python code after it has left the override."""
+    """Report the error unless it has reached Python code since it left the override, which lengthens its traceback."""
     if error.__traceback__ is trace:
         sys.excepthook(type(error), error, trace)

@@ -1,41 +1,51 @@
-"""What the screens have in common: a history for undo to act on, and a way to say what happened."""
+"""The base class of the six screens, and the context that a screen is given."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, NamedTuple
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import History
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.names import listed
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.forms.autosave import Autosave
+from gritkeeper.ui.settings.preferences import Preferences
+from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import Item, action_button, hbox, label
-from gritkeeper.ui.widgets.tabs import tabs
 from gritkeeper.ui.widgets.theme import metrics
-
-if TYPE_CHECKING:
-    from gritkeeper.ui.actions.registry import Actions
 
 _NOTICE_MS, _MS_PER_CHARACTER, _MAX_NOTICE_LINES = 3500, 50, 3
 
 
-class Screen(QWidget):
-    changed = Signal()  # what the actions depend on
+class ScreenContext(NamedTuple):
+    """All that a screen may use of the application. It reaches another screen only by triggering an action."""
 
-    name: ClassVar[str]
-    action: Mapping[str, QAction]
+    campaign: Campaign
+    actions: Mapping[str, QAction]  # by id
+    menus: Mapping[str, QMenu]  # by id
+    preferences: Preferences
     autosave: Autosave
+    forecast_task: ProcessTask  # shared, so that one worker process serves every screen
+    report_storage_error: Callable[[StorageError, str], None]  # the text is added to the error's message
 
-    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
+
+class Screen(QWidget):
+    """One tab of the window. It has a history for Undo to act on, and can show the GM a notice."""
+
+    changed = Signal()  # the menu actions need to be refreshed
+
+    name: ClassVar[str]  # one of SCREENS
+
+    def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent)
-        self.campaign, self.action, self.menus = campaign, actions.by_id, actions.menus
-        self.preferences, self._report = actions.preferences, actions.report
-        self.autosave = actions.autosave
+        self.context, self.campaign = context, context.campaign
         self.notice = label()
         self.notice.setObjectName("notice")
         self.notice.setParent(self)
@@ -43,6 +53,31 @@ class Screen(QWidget):
         self.notice.hide()
         self._notice_timer = QTimer(self, singleShot=True)
         self._notice_timer.timeout.connect(self.notice.hide)
+
+    @property
+    def mode(self) -> str:
+        """Return the name that is looked for in `MenuAction.screens`."""
+        return self.name
+
+    @property
+    def scene(self) -> Scene:
+        """Return the encounter or party that printing and the combatant actions work on."""
+        return self.campaign.encounter
+
+    @property
+    def selected(self) -> list[int]:
+        """Return the ids of the selected combatants, or the keys of the selected statblocks."""
+        return []
+
+    @property
+    def has_selection(self) -> bool:
+        """Return whether anything is selected. A screen with a long list answers without building `selected`."""
+        return bool(self.selected)
+
+    @property
+    def listed_statblocks(self) -> list[int] | None:
+        """Return the keys of the statblocks in the screen's list, or None if it has no such list."""
+        return None
 
     @property
     def history(self) -> Encounter | History:
@@ -56,69 +91,87 @@ class Screen(QWidget):
     def redo_label(self) -> str | None:
         return self.history.redo_label
 
-    @property
-    def mode(self) -> str:
-        """What decides which actions apply."""
-        return self.name
-
     def enter(self) -> None:
-        """It has come into view."""
+        """Get ready for the GM, who has just come to this screen."""
 
     def leave(self) -> None:
-        """Saves whatever is being typed."""
+        """Save whatever is being typed. This is called before the GM leaves, and before anything reads the screen."""
 
-    def wind(self, back: bool) -> None:
-        def step() -> None:
-            party, history = self.campaign.party.fight, self.history
-            result = history.undo() if back else history.redo()
-            self.wound()
-            text = f"{'Undone' if back else 'Redone'}: {result.label}"
-            notes = [result.note] if result.note else []
-            changed = self.campaign.party.changed_since(party)
-            is_obvious = history is self.campaign.history and len(changed) == 1 and result.label.endswith(changed[0])
-            if changed and not is_obvious:
-                notes.insert(0, f"This changes {listed(changed)} in the party.")
-            self.notify(f"{text}. {' '.join(notes)}" if notes else text)
-
+    def undo(self) -> None:
         self.leave()
-        self.attempt(step)
+        self.attempt(lambda: self._step_history(is_undo=True))
 
-    def wound(self) -> None:
-        """An undo or a redo has been done."""
+    def redo(self) -> None:
+        self.leave()
+        self.attempt(lambda: self._step_history(is_undo=False))
+
+    def _step_history(self, is_undo: bool) -> None:
+        party_before, history = self.campaign.party.fight, self.history
+        result = history.undo() if is_undo else history.redo()
+        self.after_undo_redo()
+        text = f"{'Undone' if is_undo else 'Redone'}: {result.label}"
+        notes = [result.note] if result.note else []
+        members = self.campaign.party.changed_since(party_before)
+        label_names_them = history is self.campaign.history and len(members) == 1 and result.label.endswith(members[0])
+        if members and not label_names_them:
+            notes.insert(0, f"This changes {listed(members)} in the party.")
+        self.notify(f"{text}. {' '.join(notes)}" if notes else text)
+
+    def after_undo_redo(self) -> None:
+        """Show what the undo or redo has changed."""
 
     def attempt(self, change: Callable[[], object]) -> bool:
+        """Make a change to the campaign. If it is refused or cannot be saved, tell the GM and return False."""
         try:
             change()
         except Refusal as refusal:
             self.notify(str(refusal))
         except StorageError as error:
-            self._report(error, "\n\nNothing was changed.")
+            self.context.report_storage_error(error, "\n\nNothing was changed.")
         else:
             return True
         return False
 
     def notify(self, text: str) -> None:
-        """Show a passing notice. A long one wraps, and stays for longer."""
-        room = self.width() - 80
-        text = metrics().elidedText(text, Qt.TextElideMode.ElideRight, _MAX_NOTICE_LINES * room)
+        """Show a notice for a few seconds. A long one wraps, and stays for longer."""
+        max_width = self.width() - 80
+        text = metrics().elidedText(text, Qt.TextElideMode.ElideRight, _MAX_NOTICE_LINES * max_width)
         self.notice.setText(text)
         self.notice.setWordWrap(False)
         self.notice.adjustSize()
-        if self.notice.width() > room:
+        if self.notice.width() > max_width:
             self.notice.setWordWrap(True)
-            self.notice.resize(room, self.notice.heightForWidth(room))
-        foot = self.notice_foot()
-        self.notice.move(max(0, foot.x() - self.notice.width() // 2), foot.y() - self.notice.height() - 8)
+            self.notice.resize(max_width, self.notice.heightForWidth(max_width))
+        anchor = self.notice_anchor()
+        self.notice.move(max(0, anchor.x() - self.notice.width() // 2), anchor.y() - self.notice.height() - 8)
         self.notice.show()
         self.notice.raise_()
         self._notice_timer.start(_NOTICE_MS + _MS_PER_CHARACTER * max(0, len(text) - 40))
 
-    def notice_foot(self) -> QPoint:
+    def notice_anchor(self) -> QPoint:
+        """Return the point that a notice is centred above."""
         return QPoint(self.width() // 2, self.height() - 12)
 
-    def bar(self, *own: Item) -> QFrame:
-        bar = QFrame()
+    def make_top_bar(self, *items: Item) -> QFrame:
+        """Return a bar with the tabs, then the items, and Undo and Redo at the right."""
+        actions, bar = self.context.actions, QFrame()
         bar.setObjectName("top_bar")
-        history = action_button(self.action["undo"], "↺ Undo"), action_button(self.action["redo"], "↻")
-        bar.setLayout(hbox(tabs(self.action, self.name), *own, None, *history, gap=7, margins=(14, 8)))
+        undo, redo = action_button(actions["undo"], "↺ Undo"), action_button(actions["redo"], "↻")
+        bar.setLayout(hbox(screen_tabs(actions, self.name), *items, None, undo, redo, gap=7, margins=(14, 8)))
         return bar
+
+
+class EncounterScreen(Screen):
+    """A screen that shows one encounter, which need not be the one that is being played."""
+
+    encounter: Encounter
+
+    def show_encounter(self, id_: int) -> None:
+        raise NotImplementedError
+
+
+def screen_tabs(actions: Mapping[str, QAction], current: str) -> QLayout:
+    buttons = (action_button(actions[f"show_{name}"], look="here" if name == current else "tab") for name in SCREENS)
+    row = hbox(*buttons, gap=2)
+    row.setContentsMargins(0, 0, 8, 0)
+    return row

@@ -1,1 +1,1 @@
-"""Menu actions, their shortcuts, and the command palette."""
+"""How menu actions are declared, and how they become Qt actions with keys. Each feature declares its own."""

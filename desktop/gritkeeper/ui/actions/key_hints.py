@@ -1,4 +1,4 @@
-"""Words that name a key, kept true when it is rebound. In a template, `{log}` becomes ` (L)`."""
+"""Tooltips and button texts that name an action's key, and change when that key is rebound."""
 
 from typing import TypeVar
 
@@ -8,20 +8,21 @@ from gritkeeper.ui.widgets.basic import literal, tooltip
 
 WidgetT = TypeVar("WidgetT", bound=QWidget)
 
-TYPING = "0123456789+-"  # each starts an entry in the tray
-HINTS: dict[str, str] = {}  # by action
+TRAY_KEYS = "0123456789+-"  # each starts typing in the tray, so no action may have one
+KEY_HINTS: dict[str, str] = {}  # by action id, such as {"log": " (L)"}; the registry fills it
 
 
-def hinted(widget: WidgetT, tip: str = "", text: str = "") -> WidgetT:
+def with_key_hints(widget: WidgetT, tip: str = "", text: str = "") -> WidgetT:
+    """Set the widget's tooltip or text from a template, and return it. "Fold{log}" becomes "Fold (L)"."""
     widget.setProperty("hints", [tip, text])
     if tip:
-        widget.setToolTip(tooltip(tip.format_map(HINTS)))
+        widget.setToolTip(tooltip(tip.format_map(KEY_HINTS)))
     if text and isinstance(widget, QAbstractButton):
-        widget.setText(literal(text.format_map(HINTS)))
+        widget.setText(literal(text.format_map(KEY_HINTS)))
     return widget
 
 
-def hint_afresh() -> None:
+def refresh_key_hints() -> None:
     for widget in QApplication.allWidgets():
         if templates := widget.property("hints"):
-            hinted(widget, *templates)
+            with_key_hints(widget, *templates)

@@ -9,7 +9,7 @@ _MAC_KEY_CODES = (18, 19, 20, 21, 23, 22, 26, 28, 25, 29)
 _WINDOWS_SCAN_CODES, _XKB_KEY_CODES = range(2, 12), range(10, 20)
 
 
-def digit_of(event: QKeyEvent) -> int | None:
+def digit_on_key(event: QKeyEvent) -> int | None:
     """Return the digit that is printed on the pressed key, or None if it is not in the number row."""
     if sys.platform == "darwin":
         return dict(zip(_MAC_KEY_CODES, _DIGITS, strict=True)).get(event.nativeVirtualKey())

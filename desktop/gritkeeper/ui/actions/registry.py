@@ -1,112 +1,142 @@
-"""The menus' table as Qt's actions, kept in step with the screen in view."""
+"""Makes the Qt actions and menus, binds their keys, and keeps them enabled and labelled for the current screen."""
 
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QMenuBar
 
-from gritkeeper.ui.actions.key_hints import HINTS, hint_afresh
-from gritkeeper.ui.app.menus import MENUS, TABLE, Action
+from gritkeeper.ui.actions.key_hints import KEY_HINTS, refresh_key_hints
+from gritkeeper.ui.actions.menu_action import MenuAction
+from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.widgets.basic import literal, tooltip
 
-if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import AppController
-    from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+TargetT = TypeVar("TargetT")
 
-NATIVE = QKeySequence.SequenceFormat.NativeText
+NATIVE_TEXT = QKeySequence.SequenceFormat.NativeText
+SEPARATOR = "-"
 
 
-class Actions(QObject):
-    def __init__(self, desk: "AppController") -> None:
-        super().__init__(desk.window)
-        self._desk, self.preferences = desk, desk.window.preferences
-        self.report = desk.report
-        self.autosave = desk.autosave
-        self.by_id = {action.id: self._made(action) for action in TABLE}
-        self._shown = {action.id: (True, action.label) for action in TABLE}
-        self._bind()
-        self.menus: dict[str, QMenu] = {}
-        for title, actions in MENUS.items():
-            menu = self.menus[title] = desk.window.menuBar().addMenu(title)
-            for action in actions:
-                menu.addAction(self.by_id[action.id]) if action else menu.addSeparator()
-        self.recent = QMenu("Open recent", self.menus["&File"])
-        self.recent.aboutToShow.connect(lambda: desk.files.list_recent(self.recent))
-        self.menus["&File"].insertMenu(self.by_id["demo"], self.recent)
-        desk.window.ctrl_digit_pressed.connect(self._trigger_ctrl_digit)
+@dataclass
+class _Registration:
+    action: MenuAction[Any]
+    get_target: Callable[[], object]
+    # What the Qt action now shows. Comparing with these is much quicker than asking Qt after every hit.
+    label: str
+    is_enabled: bool = True
+
+
+class ActionRegistry(QObject):
+    """Call `register` for every list of actions, and then `build_menus`."""
+
+    def __init__(self, parent: QObject, preferences: Preferences) -> None:
+        super().__init__(parent)
+        self._preferences = preferences
+        self._registrations: dict[str, _Registration] = {}
+        self.by_id: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}  # by id
+        self.menu_titles: dict[MenuAction[Any], str] = {}  # of every action, in the order of the menus
 
     @property
-    def oracle(self) -> "ForecastWorker":
-        return self._desk.oracle
+    def declared(self) -> list[MenuAction[Any]]:
+        """Return every action, in the order of the menus."""
+        return list(self.menu_titles)
 
-    def _made(self, action: Action) -> QAction:
-        made = QAction(action.label, self)
-        made.setAutoRepeat(action.id.startswith(("select", "move", "undo", "redo")))
-        made.triggered.connect(lambda: action.handler(self._desk))
-        return made
+    def register(self, actions: Iterable[MenuAction[TargetT]], get_target: Callable[[], TargetT]) -> None:
+        """Add actions whose functions are to be given whatever `get_target` returns at the time."""
+        for action in actions:
+            assert action.id not in self._registrations, f"Two actions have the id {action.id}."
+            self._registrations[action.id] = _Registration(action, get_target, action.label)
 
-    def _trigger_ctrl_digit(self, digit: int) -> None:
+    def build_menus(self, menu_bar: QMenuBar, menus: Mapping[str, tuple[str, Sequence[str]]]) -> None:
+        """Make a menu for each id in `menus`, which gives its title and the ids of its actions."""
+        for menu_id, (title, action_ids) in menus.items():
+            menu = self.menus[menu_id] = menu_bar.addMenu(title)
+            for id_ in action_ids:
+                if id_ == SEPARATOR:
+                    menu.addSeparator()
+                else:
+                    menu.addAction(self._make_qt_action(self._registrations[id_]))
+                    self.menu_titles[self._registrations[id_].action] = title
+        left_out = self._registrations.keys() - self.by_id.keys()
+        assert not left_out, f"These actions are in no menu: {left_out}"
+        self._bind_keys()
+
+    def _make_qt_action(self, registration: _Registration) -> QAction:
+        action = registration.action
+        qt_action = self.by_id[action.id] = QAction(action.label, self)
+        qt_action.setAutoRepeat(action.repeats)
+        qt_action.triggered.connect(lambda: action.run(registration.get_target()))
+        return qt_action
+
+    def refresh(self, screen: str) -> None:
+        """Enable and label the actions for the named screen. This runs after every hit."""
+        passes = cache(lambda test, get_target: bool(test(get_target())))  # many actions share one test
+        for registration in self._registrations.values():
+            action, get_target = registration.action, registration.get_target
+            label, is_enabled = action.label, False
+            if screen in action.screens:
+                is_enabled = action.enabled is None or passes(action.enabled, get_target)
+                if action.current_label:
+                    label = action.current_label(get_target()).strip()
+            if label != registration.label or is_enabled != registration.is_enabled:
+                registration.label, registration.is_enabled = label, is_enabled
+                self.by_id[action.id].setEnabled(is_enabled)
+                self._show_label(action.id)
+
+    def _show_label(self, id_: str) -> None:
+        label = self._registrations[id_].label
+        self.by_id[id_].setText(literal(label))
+        self.by_id[id_].setToolTip(tooltip(label.rstrip("…") + KEY_HINTS[id_]))
+
+    def trigger_ctrl_digit(self, digit: int) -> None:
         key = QKeySequence(f"Ctrl+{digit}")
-        if action := next((each for each in self.by_id.values() if each.isEnabled() and key in each.shortcuts()), None):
-            action.trigger()
+        for qt_action in self.by_id.values():
+            if qt_action.isEnabled() and key in qt_action.shortcuts():
+                qt_action.trigger()
+                return
 
-    @property
-    def _rebound(self) -> dict[str, str]:
-        """The keys that the GM has chosen, by action. A line that cannot be read leaves its action the usual keys."""
-        lines = (line.partition("=") for line in self.preferences.keys)
-        return {id_: keys for id_, equals, keys in lines if equals and all(key.toString() for key in _keys(keys))}
+    def keys_text(self, action: MenuAction[Any]) -> str:
+        return " or ".join(key.toString(NATIVE_TEXT) for key in self.by_id[action.id].shortcuts())
 
-    def _bind(self) -> None:
-        rebound = self._rebound
-        for action in TABLE:
-            made = self.by_id[action.id]
-            made.setShortcuts(_keys(rebound.get(action.id, action.keys)))
-            HINTS[action.id] = f" ({key})" if (key := made.shortcut().toString(NATIVE)) else ""
-            _describe(made, self._shown[action.id][1], HINTS[action.id])
+    def conflicts(self, action: MenuAction[Any], key: QKeySequence) -> list[MenuAction[Any]]:
+        """Return the other actions that have this key and share a screen with this action."""
+        others = (other for other in self.declared if other is not action and set(other.screens) & set(action.screens))
+        return [other for other in others if key in self.by_id[other.id].shortcuts()]
 
-    def rivals(self, action: Action, key: QKeySequence) -> list[Action]:
-        """The others that have this key, on a screen that it is on."""
-        near = (other for other in TABLE if other is not action and set(other.where) & set(action.where))
-        return [other for other in near if key in self.by_id[other.id].shortcuts()]
-
-    def rebind(self, action: Action, keys: list[QKeySequence]) -> None:
-        """Its rivals give the keys up."""
-        rebound = self._rebound | {action.id: QKeySequence.listToString(keys)}
-        for rival in (rival for key in keys for rival in self.rivals(action, key)):
-            kept = [key for key in self.by_id[rival.id].shortcuts() if key not in keys]
-            rebound[rival.id] = QKeySequence.listToString(kept)
-        self._keep(rebound)
+    def rebind(self, action: MenuAction[Any], keys: list[QKeySequence]) -> None:
+        """Give the action these keys, and take them away from any action that conflicts with it."""
+        custom_keys = self._custom_keys() | {action.id: QKeySequence.listToString(keys)}
+        for other in (other for key in keys for other in self.conflicts(action, key)):
+            remaining = [key for key in self.by_id[other.id].shortcuts() if key not in keys]
+            custom_keys[other.id] = QKeySequence.listToString(remaining)
+        self._save_custom_keys(custom_keys)
 
     def reset_keys(self) -> None:
-        self._keep({})
+        self._save_custom_keys({})
 
-    def _keep(self, rebound: dict[str, str]) -> None:
-        self.preferences.keys = [f"{id_}={keys}" for id_, keys in rebound.items()]
-        self._bind()
-        hint_afresh()
+    def _custom_keys(self) -> dict[str, str]:
+        """Return the keys that the GM has chosen, by action id. A line that cannot be read is left out."""
+        lines = (line.partition("=") for line in self._preferences.keys)
+        return {id_: keys for id_, equals, keys in lines if equals and all(key.toString() for key in _parse_keys(keys))}
 
-    def keys_of(self, action: Action) -> str:
-        return " or ".join(key.toString(NATIVE) for key in self.by_id[action.id].shortcuts())
+    def _save_custom_keys(self, custom_keys: dict[str, str]) -> None:
+        self._preferences.keys = [f"{id_}={keys}" for id_, keys in custom_keys.items()]
+        self._bind_keys()
+        refresh_key_hints()
 
-    def refresh(self) -> None:
-        desk = self._desk
-        holds = cache(lambda test: bool(test(desk)))  # many share one
-        for action in TABLE:
-            is_here = desk.in_view.mode in action.where
-            enabled = is_here and holds(action.enabled)
-            shown = enabled, action.relabel(desk).strip() if action.relabel and is_here else action.label
-            if shown != self._shown[action.id]:
-                self._shown[action.id] = shown
-                self.by_id[action.id].setEnabled(enabled)
-                _describe(self.by_id[action.id], shown[1], HINTS[action.id])
-
-
-def _keys(listed: str) -> list[QKeySequence]:
-    return [key for key in QKeySequence.listFromString(listed) if not key.isEmpty()]
+    def _bind_keys(self) -> None:
+        custom_keys = self._custom_keys()
+        for action in self.declared:
+            qt_action = self.by_id[action.id]
+            qt_action.setShortcuts(_parse_keys(custom_keys.get(action.id, action.keys)))
+            first_key = qt_action.shortcut().toString(NATIVE_TEXT)
+            KEY_HINTS[action.id] = f" ({first_key})" if first_key else ""
+            self._show_label(action.id)
 
 
-def _describe(action: QAction, text: str, hint: str) -> None:
-    action.setText(literal(text))
-    action.setToolTip(tooltip(text.rstrip("…") + hint))
+def _parse_keys(text: str) -> list[QKeySequence]:
+    return [key for key in QKeySequence.listFromString(text) if not key.isEmpty()]

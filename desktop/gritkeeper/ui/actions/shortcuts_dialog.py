@@ -1,119 +1,111 @@
-"""The list of keys, in which they are rebound."""
+"""The dialog that lists every key, and the one that rebinds a key."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QWidget
 
-from gritkeeper.ui.actions.key_hints import TYPING
-from gritkeeper.ui.actions.registry import NATIVE, Actions
-from gritkeeper.ui.app.menus import ANYWHERE, BOARDS, MENUS, TABLE, Action
+from gritkeeper.ui.actions.key_hints import TRAY_KEYS
+from gritkeeper.ui.actions.menu_action import BOARDS, EVERYWHERE, MenuAction
+from gritkeeper.ui.actions.registry import NATIVE_TEXT, ActionRegistry
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.widgets.basic import button, hbox, label, say, soon, vbox
 from gritkeeper.ui.widgets.text_table import Items, Steering, TextTable
 from gritkeeper.ui.widgets.theme import font
 
-_FOR_MOVING = {"Return", "Enter", "Esc", "Tab", "Backtab", "Space", "Backspace", "Menu", "CapsLock"}
-_FOR_MOVING |= {"Up", "Down", "Left", "Right", "Home", "End", "PgUp", "PgDown"}
+_NAVIGATION_KEYS = {"Return", "Enter", "Esc", "Tab", "Backtab", "Space", "Backspace", "Menu", "CapsLock"}
+_NAVIGATION_KEYS |= {"Up", "Down", "Left", "Right", "Home", "End", "PgUp", "PgDown"}
+_COLUMN_COLOURS = ("text", "muted", "guard")
 
 
-class Key(NamedTuple):
-    does: str
-    where: str
+class _Row(NamedTuple):
+    name: str
+    screens: tuple[str, ...]
     keys: str
-    action: Action | None = None  # none if it is fixed
+    action: MenuAction[Any] | None = None  # None for a key that cannot be rebound
+
+    def cells(self) -> tuple[str, str, str]:
+        where = "Everywhere" if self.screens == EVERYWHERE else ", ".join(name.capitalize() for name in self.screens)
+        return self.name, where, self.keys
 
 
-def _where(screens: tuple[str, ...]) -> str:
-    return "Everywhere" if screens == ANYWHERE else ", ".join(name.capitalize() for name in screens)
+def _all_rows(actions: ActionRegistry, screen: str) -> list[_Row]:
+    """Return the rows, with first those that work on the named screen, and among them first those that have a key."""
+    rows = [_Row("Deal damage", BOARDS, "any digit"), _Row("Heal", BOARDS, "+")]
+    for action in actions.declared:
+        rows.append(_Row(action.label.rstrip("…"), action.screens, actions.keys_text(action), action))
+    return sorted(rows, key=lambda row: (screen not in row.screens, not row.keys, row.screens == EVERYWHERE))
 
 
-def all_keys(actions: Actions, first: str = "fight") -> list[Key]:
-    """Those of one screen come first, and then those that have a key."""
-    fixed = [Key("Deal damage", _where(BOARDS), "any digit"), Key("Heal", _where(BOARDS), "+")]
-    rows = [Key(each.label.rstrip("…"), _where(each.where), actions.keys_of(each), each) for each in TABLE]
-
-    def order(row: Key) -> tuple[bool, bool, bool]:
-        where = row.action.where if row.action else BOARDS
-        return first not in where, not row.keys, where == ANYWHERE
-
-    return sorted(fixed + rows, key=order)
-
-
-def _objection(key: QKeySequence) -> str:
-    bare = key.toString().replace("Shift+", "").replace("Num+", "")
-    if len(bare) == 1 and bare in TYPING:
-        return "starts typing damage"
-    if bare in _FOR_MOVING:
-        return "is needed for moving about and typing"
-    return "opens a menu" * any(key == QKeySequence.mnemonic(title) for title in MENUS)
-
-
-class KeysDialog(QDialog):
-    def __init__(self, parent: QWidget, actions: Actions, screen: str) -> None:
+class ShortcutsDialog(QDialog):
+    def __init__(self, parent: QWidget, actions: ActionRegistry, screen: str) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Keys")
         self.resize(720, min(720, parent.height() - 40))
-        self._actions, self._all = actions, all_keys(actions, screen)
-        rows = Items[Key](("To", "On", "Press"), lambda key: key[:3], lambda key, at: ("text", "muted", "guard")[at])
-        self.listing = TextTable(rows, "Keys", {1: 190, 2: 190}, 28)
+        self._actions, self._rows = actions, _all_rows(actions, screen)
+        model = Items[_Row](("To", "On", "Press"), _Row.cells, lambda row, column: _COLUMN_COLOURS[column])
+        self.listing = TextTable(model, "Keys", {1: 190, 2: 190}, 28)
         self.field = Steering(self.listing, "Find a command or a key")
-        self.change = button("Change its key…", self._ask, "primary")
-        self.remove = button("Remove its key", self._remove)
-        foot = hbox(button("Reset them all", self._reset), None, self.remove, self.change, button("Close", self.reject))
-        self.setLayout(vbox(self.field, self.listing, foot, gap=10, margins=(16, 14)))
+        self.change = button("Change its key…", self._ask_for_key, "primary")
+        self.remove = button("Remove its key", self._remove_key)
+        reset, close = button("Reset them all", self._reset_keys), button("Close", self.reject)
+        footer = hbox(reset, None, self.remove, self.change, close)
+        self.setLayout(vbox(self.field, self.listing, footer, gap=10, margins=(16, 14)))
         self.change.setDefault(True)
-        self.field.textChanged.connect(lambda: self._list(None))
-        self.listing.selectionModel().selectionChanged.connect(self._reselected)
+        self.field.textChanged.connect(lambda: self._refill(None))
+        self.listing.selectionModel().selectionChanged.connect(self._enable_buttons)
         self.listing.doubleClicked.connect(self.change.click)
-        self._list(None)
+        self._refill(None)
 
     @property
-    def _chosen(self) -> Action | None:
-        return next((key.action for key in self.listing.chosen()), None)
+    def _selected_action(self) -> MenuAction[Any] | None:
+        return next((row.action for row in self.listing.chosen()), None)
 
-    def _list(self, keep: Action | None) -> None:
-        wanted = self.field.text().strip().casefold()
-        now = (key._replace(keys=self._actions.keys_of(key.action)) if key.action else key for key in self._all)
-        found = [key for key in now if wanted in f"{key.does} {key.keys}".casefold()]
-        if not keep:
-            self.listing.rows.fill([])
-        found.sort(key=lambda key: bool(wanted) and wanted != key.keys.casefold())
-        self.listing.refill(found, lambda key: keep is not None and key.action is keep)
-        self._reselected()
+    def _refill(self, select: MenuAction[Any] | None) -> None:
+        """List the rows that match the search, with their present keys. A row whose key is the search comes first."""
+        query = self.field.text().strip().casefold()
+        rows = (row._replace(keys=self._actions.keys_text(row.action)) if row.action else row for row in self._rows)
+        matches = [row for row in rows if query in f"{row.name} {row.keys}".casefold()]
+        if query:
+            matches.sort(key=lambda row: row.keys.casefold() != query)
+        if not select:
+            self.listing.rows.fill([])  # so that the first row is selected
+        self.listing.refill(matches, lambda row: select is not None and row.action is select)
+        self._enable_buttons()
 
-    def _reselected(self) -> None:
-        self.change.setEnabled(self._chosen is not None)
-        self.remove.setEnabled(bool(self._chosen and self._actions.keys_of(self._chosen)))
+    def _enable_buttons(self) -> None:
+        action = self._selected_action
+        self.change.setEnabled(action is not None)
+        self.remove.setEnabled(bool(action and self._actions.keys_text(action)))
 
-    def _ask(self) -> None:
-        if action := self._chosen:
+    def _ask_for_key(self) -> None:
+        if action := self._selected_action:
             dialog = RebindDialog(self, self._actions, action)
-            dialog.accepted.connect(lambda: self._list(action))
+            dialog.accepted.connect(lambda: self._refill(action))
             dialog.open()
 
-    def _remove(self) -> None:
-        if action := self._chosen:
+    def _remove_key(self) -> None:
+        if action := self._selected_action:
             self._actions.rebind(action, [])
-            self._list(action)
+            self._refill(action)
 
-    def _reset(self) -> None:
+    def _reset_keys(self) -> None:
         self._actions.reset_keys()
-        self._list(self._chosen)
+        self._refill(self._selected_action)
 
 
 class RebindDialog(ChangeDialog):
-    """A free key is taken at once. One that is another's needs an Enter too."""
+    """Takes a free key as soon as it is pressed. A key that another action has must be confirmed with Enter."""
 
-    def __init__(self, parent: QWidget, actions: Actions, action: Action) -> None:
+    def __init__(self, parent: QWidget, actions: ActionRegistry, action: MenuAction[Any]) -> None:
         super().__init__(parent, action.label.rstrip("…"), "Take it", 420)
         self._actions, self._action = actions, action
         self.field = QKeySequenceEdit(maximumSequenceLength=1)
         self.field.setAccessibleName("The new key")
         self.field.installEventFilter(self)
-        self.field.keySequenceChanged.connect(self._pressed)
+        self.field.keySequenceChanged.connect(self._on_key_pressed)
         self.lay_out(vbox(label("Press the new key.", "muted", font(13)), self.field))
         self.confirm.setEnabled(False)
         self.field.setFocus()
@@ -124,19 +116,30 @@ class RebindDialog(ChangeDialog):
             return True
         return False
 
-    def _pressed(self, key: QKeySequence) -> None:
+    def _why_reserved(self, key: QKeySequence) -> str:
+        """Return why no action may have this key, or an empty string if one may."""
+        base_key = key.toString().replace("Shift+", "").replace("Num+", "")
+        if len(base_key) == 1 and base_key in TRAY_KEYS:
+            return "starts typing damage"
+        if base_key in _NAVIGATION_KEYS:
+            return "is needed for moving about and typing"
+        if any(key == QKeySequence.mnemonic(menu.title()) for menu in self._actions.menus.values()):
+            return "opens a menu"
+        return ""
+
+    def _on_key_pressed(self, key: QKeySequence) -> None:
         if key.isEmpty():
             return
-        objection, rivals = _objection(key), self._actions.rivals(self._action, key)
-        self.confirm.setEnabled(not objection)
-        if objection:
-            say(self.refusal, f"{key.toString(NATIVE)} {objection}. Press another.")
-        elif rivals:
-            names = " and ".join(f"“{rival.label.rstrip('…')}”" for rival in rivals)
-            say(self.refusal, f"{key.toString(NATIVE)} is the key of {names}, which would lose it.")
+        reason, conflicts = self._why_reserved(key), self._actions.conflicts(self._action, key)
+        self.confirm.setEnabled(not reason)
+        if reason:
+            say(self.refusal, f"{key.toString(NATIVE_TEXT)} {reason}. Press another.")
+        elif conflicts:
+            names = " and ".join(f"“{other.label.rstrip('…')}”" for other in conflicts)
+            say(self.refusal, f"{key.toString(NATIVE_TEXT)} is the key of {names}, which would lose it.")
             self.confirm.setFocus()
         else:
-            # Later: the field signals again as it loses focus, and a dialog closed twice locks the app.
+            # The field signals again as it loses focus, and a dialog that is closed twice locks the app.
             self.field.blockSignals(True)
             soon(self, self.accept)
 

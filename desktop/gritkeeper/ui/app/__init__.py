@@ -1,1 +1,1 @@
-"""Starts the application, and connects the window to the campaign and to every feature."""
+"""Starts the application and puts it together. This is the only folder that knows every feature."""

@@ -1,154 +1,157 @@
-"""The command palette: every action and every button of the screen in view, by name."""
+"""The command palette, which finds any action, button, combatant, encounter or condition by its name."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QDialog, QPushButton
 from rapidfuzz import fuzz
 
-from gritkeeper.ui.app.menus import MENUS, Action
+from gritkeeper.ui.actions.menu_action import MenuAction
+from gritkeeper.ui.app_context import AppContext
 from gritkeeper.ui.board.board import Board
+from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets.basic import ActionButton, label, vbox
 from gritkeeper.ui.widgets.text_table import Items, Steering, TextTable
 from gritkeeper.ui.widgets.theme import font
 
-if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import AppController
-
-_SHORTEST_TYPO, _NEAR_ENOUGH = 6, 82
+_MIN_FUZZY_LENGTH, _MIN_FUZZY_SCORE = 6, 82
+_COLUMN_COLOURS = ("text", "muted", "guard")
 
 
-class Entry(NamedTuple):
+class PaletteEntry(NamedTuple):
     name: str
     kind: str
     keys: str
     run: Callable[[], object]
-    also: str = ""  # other words that it is looked for by
+    keywords: str = ""  # other words that it is found by
+
+    def cells(self) -> tuple[str, str, str]:
+        return self.name, self.kind, self.keys
 
 
-def _plain(text: str) -> str:
-    """A button's or a menu's text, as it reads."""
+def palette_entries(app: AppContext) -> list[PaletteEntry]:
+    screen = app.current_screen
+    entries = list(_action_entries(app))
+    action_names = {entry.name.rstrip("…") for entry in entries}
+    entries += [entry for entry in _button_entries(screen) if entry.name.rstrip("…") not in action_names]
+    if isinstance(screen, Board):
+        return [*entries, *_combatant_entries(screen), *_encounter_entries(app), *_condition_entries(screen)]
+    return [*entries, *_encounter_entries(app)]
+
+
+def _without_mnemonic(text: str) -> str:
+    """Return a button's or a menu's text as it is shown. "F&ight && flee" becomes "Fight & flee"."""
     return "&".join(part.replace("&", "") for part in text.split("&&"))
 
 
-def _actions(desk: "AppController") -> Iterator[Entry]:
-    def travel(action: Action) -> None:
-        desk.turn_to(action.where[0])
-        desk.actions.by_id[action.id].trigger()
+def _action_entries(app: AppContext) -> Iterator[PaletteEntry]:
+    def run_on_its_screen(action: MenuAction[Any]) -> None:
+        app.show_screen(action.screens[0])
+        app.actions.by_id[action.id].trigger()
 
-    for title, actions in MENUS.items():
-        for action in filter(None, actions):
-            made = desk.actions.by_id[action.id]
-            if made.isEnabled() and action.id != "palette":
-                yield Entry(_plain(made.text()), _plain(title), desk.actions.keys_of(action), made.trigger, action.also)
-            elif action.travels and desk.in_view.name not in action.where:
-                yield Entry(action.label, _plain(title), "", partial(travel, action))
+    for action, title in app.actions.menu_titles.items():
+        qt_action, menu = app.actions.by_id[action.id], _without_mnemonic(title)
+        if qt_action.isEnabled() and action.id != "palette":
+            name, keys = _without_mnemonic(qt_action.text()), app.actions.keys_text(action)
+            yield PaletteEntry(name, menu, keys, qt_action.trigger, action.keywords)
+        elif action.opens_screen and app.current_screen.name not in action.screens:
+            yield PaletteEntry(action.label, menu, "", partial(run_on_its_screen, action))
 
 
-def _buttons(desk: "AppController") -> Iterator[Entry]:
-    for button in desk.in_view.findChildren(QPushButton):
+def _button_entries(screen: Screen) -> Iterator[PaletteEntry]:
+    for button in screen.findChildren(QPushButton):
         if button.isVisible() and button.isEnabled() and not isinstance(button, ActionButton):
-            yield Entry(button.accessibleName() or _plain(button.text()), "Button", "", button.click)
+            yield PaletteEntry(button.accessibleName() or _without_mnemonic(button.text()), "Button", "", button.click)
 
 
-def _places(desk: "AppController") -> Iterator[Entry]:
-    def open_encounter(id_: int) -> None:
-        desk.turn_to("fight")
-        desk.screen.show_encounter(id_)
-
-    if isinstance(board := desk.in_view, Board):
-        for who in board.scene.fight.lineup:
-            yield Entry(board.scene.fight.profiles[who].name, "Select", "", partial(board.point_out, who))
-    for id_, (name, turn) in desk.campaign.outlines().items():
-        if not turn.ended and id_ != desk.campaign.encounter.id:
-            yield Entry(name, "Open", "", partial(open_encounter, id_))
+def _combatant_entries(board: Board) -> Iterator[PaletteEntry]:
+    for who in board.scene.fight.lineup:
+        yield PaletteEntry(board.scene.fight.profiles[who].name, "Select", "", partial(board.point_out, who))
 
 
-def _conditions(desk: "AppController") -> Iterator[Entry]:
-    if isinstance(board := desk.in_view, Board) and (who := board.inspector.who) is not None:
-        listed, fight = board.inspector.conditions, board.scene.fight
-        for place, condition in enumerate(fight.conditions[who].conditions):
-            name = fight.profiles[who].name
-            yield Entry(
-                f"Change {condition.caption} on {name}…", "Condition", "", partial(listed.change_asked.emit, place)
-            )
-            yield Entry(
-                f"Remove {condition.caption} from {name}",
-                "Condition",
-                "",
-                partial(listed.removal_asked.emit, place),
-                "clear end",
-            )
-            if remedy := listed.rows.conditions[place].remedy:
-                text = f"{remedy}: end {condition.name} on {name}"
-                yield Entry(text, "Condition", "", partial(listed.remedy_asked.emit, place))
-        for name in board.tray.hand.catalogue:
-            yield Entry(f"Apply {name}…", "Condition", "", partial(board.tray.begin_typing, name))
+def _encounter_entries(app: AppContext) -> Iterator[PaletteEntry]:
+    for id_, (name, turn) in app.campaign.outlines().items():
+        if not turn.ended and id_ != app.campaign.encounter.id:
+            yield PaletteEntry(name, "Open", "", partial(app.show_encounter, id_))
 
 
-def entries(desk: "AppController") -> list[Entry]:
-    actions = list(_actions(desk))
-    named = {entry.name.rstrip("…") for entry in actions}
-    return [
-        *actions,
-        *(entry for entry in _buttons(desk) if entry.name.rstrip("…") not in named),
-        *_places(desk),
-        *_conditions(desk),
-    ]
+def _condition_entries(board: Board) -> Iterator[PaletteEntry]:
+    def entry(text: str, run: Callable[[Any], object], argument: object, keywords: str = "") -> PaletteEntry:
+        return PaletteEntry(text, "Condition", "", partial(run, argument), keywords)
+
+    who, condition_list, fight = board.inspector.who, board.inspector.conditions, board.scene.fight
+    if who is None:
+        return
+    name = fight.profiles[who].name
+    for index, condition in enumerate(fight.conditions[who].conditions):
+        yield entry(f"Change {condition.caption} on {name}…", condition_list.change_asked.emit, index)
+        yield entry(f"Remove {condition.caption} from {name}", condition_list.removal_asked.emit, index, "clear end")
+        if remedy := condition_list.rows.conditions[index].remedy:
+            yield entry(f"{remedy}: end {condition.name} on {name}", condition_list.remedy_asked.emit, index)
+    for condition_name in board.tray.hand.catalogue:
+        yield entry(f"Apply {condition_name}…", board.tray.begin_typing, condition_name)
 
 
-def _rank(typed: str, entry: Entry) -> float | None:
-    """The lower, the better it fits. Undo is not found by what it would undo."""
+def _rank(query: str, entry: PaletteEntry) -> float | None:
+    """Return how well the entry matches the query, where lower is better, or None if it does not match."""
     name = entry.name.casefold().rstrip("…")
-    name = name[:4] if name.startswith(("undo ", "redo ")) else name
-    if name.startswith(typed):
-        return 0 if name == typed else 2.5 if entry.kind == "Button" else 1
-    for rank, words in enumerate((name, f"{entry.kind.casefold()} {name} {entry.also}"), 2):
-        if all(any(word.startswith(start) for word in words.split()) for start in typed.split()):
-            return rank
-    nearness = fuzz.partial_ratio(typed, name) if _SHORTEST_TYPO <= len(typed) <= len(name) else 0
-    return 200 - nearness if nearness >= _NEAR_ENOUGH else None
+    if name.startswith(("undo ", "redo ")):  # these must not be found by the name of what they would undo
+        name = name.partition(" ")[0]
+    if name == query:
+        return 0
+    if name.startswith(query):
+        return 2.5 if entry.kind == "Button" else 1
+    if _starts_words_of(query, name):
+        return 2
+    if _starts_words_of(query, f"{entry.kind.casefold()} {name} {entry.keywords}"):
+        return 3
+    score = fuzz.partial_ratio(query, name) if _MIN_FUZZY_LENGTH <= len(query) <= len(name) else 0
+    return 200 - score if score >= _MIN_FUZZY_SCORE else None  # a score is at most 100, so typos come last
 
 
-class Palette(QDialog):
-    def __init__(self, desk: "AppController") -> None:
-        super().__init__(desk.window, Qt.WindowType.Dialog | Qt.WindowType.FramelessWindowHint)
+def _starts_words_of(query: str, text: str) -> bool:
+    """Return whether each word of the query starts some word of the text, as "rem burn" does for "remove burning"."""
+    return all(any(word.startswith(start) for word in text.split()) for start in query.split())
+
+
+class CommandPalette(QDialog):
+    def __init__(self, app: AppContext) -> None:
+        super().__init__(app.window, Qt.WindowType.Dialog | Qt.WindowType.FramelessWindowHint)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setObjectName("palette")
         self.setWindowTitle("Commands")
-        self._entries = entries(desk)
-        rows = Items[Entry](
-            ("Command", "Kind", "Key"), lambda each: each[:3], lambda _, at: ("text", "muted", "guard")[at]
-        )
-        self.listing = TextTable(rows, "Commands", {1: 130, 2: 175})
+        self._entries = palette_entries(app)
+        model = Items(("Command", "Kind", "Key"), PaletteEntry.cells, lambda entry, column: _COLUMN_COLOURS[column])
+        self.listing = TextTable(model, "Commands", {1: 130, 2: 175})
         self.listing.horizontalHeader().hide()
         self.listing.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.field = Steering(self.listing, "Type a command, a combatant or an encounter")
-        self.nothing = label("Nothing fits. Some commands need a selection, or another screen.", "muted", font(13))
-        self.setLayout(vbox(self.field, self.nothing, self.listing, margins=(10, 10)))
+        self.no_match = label("Nothing fits. Some commands need a selection, or another screen.", "muted", font(13))
+        self.setLayout(vbox(self.field, self.no_match, self.listing, margins=(10, 10)))
         self.resize(660, 420)
-        self.move(desk.window.mapToGlobal(QPoint((desk.window.width() - self.width()) // 2, 70)))
-        self.field.textChanged.connect(self._find)
-        self.field.returnPressed.connect(self._run)
-        self.listing.clicked.connect(self._run)
-        self._find()
+        self.move(app.window.mapToGlobal(QPoint((app.window.width() - self.width()) // 2, 70)))
+        self.field.textChanged.connect(self._search)
+        self.field.returnPressed.connect(self._run_selected)
+        self.listing.clicked.connect(self._run_selected)
+        self._search()
 
-    def _find(self) -> None:
-        typed = " ".join(self.field.text().casefold().split())
-        ranks = ((_rank(typed, entry), at) for at, entry in enumerate(self._entries))
-        self.listing.rows.fill(found := [self._entries[at] for _, at in sorted(r for r in ranks if r[0] is not None)])
-        self.listing.choose([0] * bool(found))
-        self.nothing.setVisible(not found)
+    def _search(self) -> None:
+        query = " ".join(self.field.text().casefold().split())
+        ranks = ((_rank(query, entry), index) for index, entry in enumerate(self._entries))
+        ranked = sorted((rank, index) for rank, index in ranks if rank is not None)
+        matches = [self._entries[index] for _, index in ranked]
+        self.listing.rows.fill(matches)
+        self.listing.choose([0] if matches else [])
+        self.no_match.setVisible(not matches)
 
-    def _run(self) -> None:
+    def _run_selected(self) -> None:
         for entry in self.listing.chosen():
             self.accept()
             entry.run()
 
     def event(self, event: QEvent) -> bool:
-        # A click anywhere else puts it away.
-        if event.type() == QEvent.Type.WindowDeactivate and self.isVisible():
+        if event.type() == QEvent.Type.WindowDeactivate and self.isVisible():  # a click anywhere else closes it
             self.reject()
         return super().event(event)

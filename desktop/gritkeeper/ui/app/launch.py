@@ -1,4 +1,4 @@
-"""Starts the app: the window first, and then the slow imports."""
+"""Starts the app. The window is shown first, and the slow imports come after it."""
 
 import gc
 import os
@@ -23,53 +23,56 @@ from gritkeeper.ui.widgets.theme import init_theme
 if TYPE_CHECKING:
     from gritkeeper.ui.app.controller import AppController
 
-_AFTER_PAINT_MS = 300
+_LISTEN_DELAY_MS = 300  # so that QtNetwork is imported after the first paint
 
 
 def run(file: Path | None, demo: bool) -> int:
+    """Run the app until its window closes, and return the exit status."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # every change is saved already
-    desk = start(file, demo)
+    controller = start(file, demo)
     status = QApplication.exec()
-    desk.close()
-    if desk.is_restarting:
+    controller.close()
+    if controller.is_restarting:
         module = [] if getattr(sys, "frozen", False) else ["-m", "gritkeeper"]
-        os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # or it would take itself for a worker of this one
-        QProcess.startDetached(sys.executable, [*module, str(desk.campaign.path or "--demo")])
+        os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # or the new process would act as a worker of this one
+        QProcess.startDetached(sys.executable, [*module, str(controller.campaign.path or "--demo")])
     return status
 
 
 def start(file: Path | None, demo: bool) -> "AppController":
-    """Exits, if the app is running already and has taken the file."""
-    app = Application.with_room(UserDirs.of_user().preferences.text_size)
-    own = UserDirs.of_user()
-    home, bell = None if demo else own, None if demo else SingleInstance(own.folder, app)
-    if bell and bell.forward_to_running(file):
+    """Show the window and open a campaign in it. If the app is running already, send the file to it and exit."""
+    app = Application.at_text_size(UserDirs.of_user().preferences.text_size)
+    user_dirs = UserDirs.of_user()  # again, since making the application may have destroyed the first's Qt objects
+    instance = None if demo else SingleInstance(user_dirs.settings_folder, app)
+    if instance and instance.forward_to_running(file):
         sys.exit(0)
-    early: list[Path] = []
-    app.file_asked.connect(early.append)
-    init_theme(app, own.preferences.theme)
+    requested_files: list[Path] = []
+    app.file_requested.connect(requested_files.append)
+    init_theme(app, user_dirs.preferences.theme)
     app.setWindowIcon(QIcon(str(resource("icons", "gritkeeper.svg"))))
-    window = MainWindow(home, own.preferences, app.text_size)
+    remember_in = None if demo else user_dirs  # a demo leaves no trace among the recent campaigns
+    window = MainWindow(remember_in, user_dirs.preferences, app.text_size)
     window.show()
     app.processEvents()
     from gritkeeper.ui.app.controller import AppController
 
-    desk = AppController(window, home)
-    sys.excepthook = mishaps = ExceptionHook(window, own.campaigns, desk.report)
-    mishaps.watch_for_crashes()
-    desk.files.open_at_start(early[-1] if early else file)
-    app.file_asked.connect(desk.come_forward)
-    if bell:
-        bell.file_requested.connect(desk.come_forward)
-        window.closed.connect(bell.leave)
-        QTimer.singleShot(_AFTER_PAINT_MS, bell.listen)
-        desk.restore_layout()
+    controller = AppController(window, remember_in)
+    sys.excepthook = hook = ExceptionHook(window, user_dirs.data_folder, controller.report_storage_error)
+    hook.watch_for_crashes()
+    controller.open_at_start(requested_files[-1] if requested_files else file)
+    app.file_requested.connect(controller.bring_to_front)
+    if instance:
+        instance.file_requested.connect(controller.bring_to_front)
+        window.closed.connect(instance.release)
+        QTimer.singleShot(_LISTEN_DELAY_MS, instance.listen)
+        controller.restore_layout()
     gc.freeze()  # what has been loaded stays, so no later collection need look at it
     gc.enable()
-    return desk
+    return controller
 
 
 def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
+    """Save a picture of the window on a campaign or on the demo, and return the exit status."""
     app = Application(["-platform", "offscreen"])
     init_theme(app)
     from gritkeeper.campaign.files.open import read_campaign
@@ -84,13 +87,13 @@ def screenshot(file: Path | None, picture: Path, size: tuple[int, int]) -> int:
     window = MainWindow(None)
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(*size)
-    desk = AppController(window, None)
-    desk.is_attended = False
-    desk.show(campaign)
+    controller = AppController(window, None)
+    controller.is_interactive = False
+    controller.show_campaign(campaign)
     window.show()
     app.processEvents()
     saved = window.grab().save(str(picture))
-    desk.close()
+    controller.close()
     if not saved:
         print(f"Could not write {picture}: it needs a .png name in a folder that can be written.", file=sys.stderr)
     return 0 if saved else 2

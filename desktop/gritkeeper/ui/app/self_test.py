@@ -1,4 +1,4 @@
-"""`gritkeeper --self-test`: whether this build has all its parts. It works in a temporary folder, and shows nothing."""
+"""`gritkeeper --self-test`, which checks that a build has all its parts. It uses a temporary folder, and no display."""
 
 import sys
 import traceback
@@ -27,150 +27,163 @@ from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.scenario.reader import read_scenario
 from gritkeeper.scenario.runner import staged
 from gritkeeper.storage.campaign_file import CampaignFile
+from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.app.application import Application
 from gritkeeper.ui.app.controller import AppController
 from gritkeeper.ui.app.main_window import MainWindow
 from gritkeeper.ui.app.single_instance import SingleInstance
 from gritkeeper.ui.exchange.import_dialog import ImportDialog
+from gritkeeper.ui.forecast.screen import ForecastScreen
 from gritkeeper.ui.help.about import AboutDialog
 from gritkeeper.ui.help.manual import ManualDialog
 from gritkeeper.ui.printing.print_dialog import LAYOUTS, PrintDialog
 from gritkeeper.ui.printing.subjects import subjects_of
 from gritkeeper.ui.widgets.portraits import portrait_from
-from gritkeeper.ui.widgets.tabs import SCREENS
 from gritkeeper.ui.widgets.theme import COLOUR, FAMILY, font, init_theme
 
 
-class Failed(Exception):
+class CheckFailed(Exception):
     pass
 
 
-def _must(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise Failed(otherwise)
+def _require(condition: object, message: str) -> None:
+    if not condition:
+        raise CheckFailed(message)
 
 
-def _hit(ruleset: str, desk: AppController, folder: Path) -> None:
-    with closing(staged(read_scenario(resource("rulesets", ruleset, "demo.json")))) as campaign:
+def _wait_while(is_busy: Callable[[], bool]) -> None:
+    deadline = monotonic() + 120
+    while is_busy() and monotonic() < deadline:
+        Application.processEvents()
+        QThread.msleep(10)
+
+
+def _has_colour(image: QImage, colour: str, step: int) -> bool:
+    """Return whether one of the theme's colours is in the image, looking at one pixel in every `step` each way."""
+    pixels = (image.pixel(x, y) for x in range(0, image.width(), step) for y in range(0, image.height(), step))
+    return COLOUR[colour].rgb() in pixels
+
+
+def _check_hit(ruleset_id: str, app: AppController, folder: Path) -> None:
+    with closing(staged(read_scenario(resource("rulesets", ruleset_id, "demo.json")))) as campaign:
         fight = campaign.encounter.fight
         who = next(who for who in fight.lineup if fight.profiles[who].side.is_enemy)
         update = campaign.encounter.execute(DealDamage(targets=(DamageTarget(who=who),), hit=(Part(amount=30),)))
-        _must(update.lines[0].receipt and campaign.encounter.fight.pools[who] != fight.pools[who], "30 did nothing")
+        _require(update.lines[0].receipt and campaign.encounter.fight.pools[who] != fight.pools[who], "30 did nothing")
 
 
-def _dice(desk: AppController, folder: Path) -> None:
+def _check_dice(app: AppController, folder: Path) -> None:
     rolls = {roll_total("2d6+3") for _ in range(200)}
-    _must(len(rolls) > 1 and rolls <= set(range(5, 16)), f"2d6+3 gave {rolls}")
+    _require(len(rolls) > 1 and rolls <= set(range(5, 16)), f"2d6+3 gave {rolls}")
 
 
-def _campaign(desk: AppController, folder: Path) -> None:
+def _check_campaign(app: AppController, folder: Path) -> None:
     with closing(save_new_in(folder, demo_campaign(), "Ærø")) as written:
         path, fight = written.path, written.encounter.fight
-    desk.show(open_campaign(path or folder))
-    _must(desk.campaign.encounter.fight == fight, "the fight came back changed")
+    app.show_campaign(open_campaign(path or folder))
+    _require(app.campaign.encounter.fight == fight, "the fight came back changed")
 
 
-def _backup(desk: AppController, folder: Path) -> None:
-    (backups := Backups.of(folder / "any", folder)).take(desk.campaign.connection, "opening")
-    with closing((file := CampaignFile.open(restore(backups.listed()[0], folder))).connection):
-        _must(not (found := faults(file)), " ".join(found))
-    encounter = desk.campaign.encounter
+def _check_backup(app: AppController, folder: Path) -> None:
+    backups = Backups.of(folder / "any", folder)
+    backups.take(app.campaign.connection, "opening")
+    file = CampaignFile.open(restore(backups.listed()[0], folder))
+    with closing(file.connection):
+        problems = faults(file)
+    _require(not problems, " ".join(problems))
+    encounter = app.campaign.encounter
     replay = Replay(encounter, Correction(1, encounter.log.entry(1).command)).run()
-    _must(replay.fight == encounter.fight, "the log plays out differently")
+    _require(replay.fight == encounter.fight, "the log plays out differently")
 
 
-def _window(desk: AppController, folder: Path) -> None:
-    _must(QFontInfo(font()).family() == FAMILY, "the typeface is missing")
-    _must(not QIcon(str(resource("icons", "gritkeeper.svg"))).pixmap(32).isNull(), "the icon cannot be drawn")
+def _check_window(app: AppController, folder: Path) -> None:
+    _require(QFontInfo(font()).family() == FAMILY, "the typeface is missing")
+    _require(not QIcon(str(resource("icons", "gritkeeper.svg"))).pixmap(32).isNull(), "the icon cannot be drawn")
     for name in reversed(SCREENS):
-        desk.turn_to(name)
+        app.show_screen(name)
         Application.processEvents()
-        picture = desk.window.grab().toImage()
-    desk.showing.toggle()
-    for shown in (picture, desk.showing.display.grab().toImage()):
-        colours = {shown.pixel(x, y) for x in range(0, shown.width(), 4) for y in range(0, shown.height(), 4)}
-        _must(COLOUR["guard_fill"].rgb() in colours, "no meter was painted")
-    desk.showing.toggle()
+        picture = app.window.grab().toImage()
+    app.player_display.toggle()
+    for image in (picture, app.player_display.display.grab().toImage()):
+        _require(_has_colour(image, "guard_fill", step=4), "no meter was painted")
+    app.player_display.toggle()
     picture.convertToFormat(QImage.Format.Format_RGB32).save(str(folder / "portrait.jpg"))
     portrait_from(folder / "portrait.jpg")
 
 
-def _pdf(desk: AppController, folder: Path) -> None:
-    dialog = PrintDialog(desk.window, subjects_of(desk), desk.window.preferences)
+def _check_pdf(app: AppController, folder: Path) -> None:
+    dialog = PrintDialog(app.window, subjects_of(app.current_screen), app.window.preferences)
     for row, layout in enumerate(LAYOUTS):
         dialog.layouts.setCurrentRow(row)
-        dialog.save_pdf(path := folder / f"{layout}.pdf")
-        _must(FAMILY.encode() in path.read_bytes(), f"{path.name} has no text")
+        path = folder / f"{layout}.pdf"
+        dialog.save_pdf(path)
+        _require(FAMILY.encode() in path.read_bytes(), f"{path.name} has no text")
 
 
-def _import(desk: AppController, folder: Path) -> None:
-    bestiary = desk.campaign.statblocks.bestiary
-    list(write_xlsx(desk.campaign, [min(bestiary)], folder / "sheet.xlsx"))
-    desk.campaign.statblocks.write("delete", {min(bestiary): None})
+def _check_import(app: AppController, folder: Path) -> None:
+    bestiary = app.campaign.statblocks.bestiary
+    list(write_xlsx(app.campaign, [min(bestiary)], folder / "sheet.xlsx"))
+    app.campaign.statblocks.write("delete", {min(bestiary): None})
     (folder / "sheet.csv").write_text("Name;HP\nGöblin;7\n", encoding="cp1252")
     (folder / "note.md").write_text("```statblock\nname: Wisp\nhp: 3\n```\n", encoding="utf-8")
-    before, deadline = len(bestiary), monotonic() + 120
-    dialog = ImportDialog(desk.window, desk.campaign, [*folder.glob("sheet.*"), folder / "note.md"], "Import", None)
-    while dialog.worker.is_busy and monotonic() < deadline:
-        Application.processEvents()
-        QThread.msleep(10)
-    said = dialog.status.text()
+    count_before = len(bestiary)
+    dialog = ImportDialog(app.window, app.campaign, [*folder.glob("sheet.*"), folder / "note.md"], "Import", None)
+    _wait_while(lambda: dialog.read_task.is_busy)
+    status = dialog.status.text()
     dialog.confirm.click()
-    _must(len(bestiary) == before + 3 and "Göblin" in {card.name for card in bestiary.values()}, said)
+    _require(len(bestiary) == count_before + 3 and "Göblin" in {card.name for card in bestiary.values()}, status)
 
 
-def _forecast(desk: AppController, folder: Path) -> None:
-    desk.turn_to("forecast")
-    page, deadline = desk.forecast.whole, monotonic() + 120
-    while page.is_busy and not page.outlook and monotonic() < deadline:
-        Application.processEvents()
-        QThread.msleep(10)
-    _must(page.outlook and "The party wins" in page.sentence.text(), page.sentence.text())
-    picture = page.chart.grab().toImage()
-    colours = {picture.pixel(x, y) for x in range(0, picture.width(), 2) for y in range(0, picture.height(), 2)}
-    _must(COLOUR["health_fill"].rgb() in colours, "no bar was painted")
-    desk.turn_to("fight")
+def _check_forecast(app: AppController, folder: Path) -> None:
+    app.show_screen("forecast")
+    assert isinstance(app.current_screen, ForecastScreen)
+    page = app.current_screen.whole
+    _wait_while(lambda: page.is_busy and not page.outlook)
+    _require(page.outlook and "The party wins" in page.sentence.text(), page.sentence.text())
+    _require(_has_colour(page.chart.grab().toImage(), "health_fill", step=2), "no bar was painted")
+    app.show_screen("fight")
 
 
-def _manual(desk: AppController, folder: Path) -> None:
-    manual = ManualDialog(desk.window, "fight")
+def _check_manual(app: AppController, folder: Path) -> None:
+    manual = ManualDialog(app.window, "fight")
     for row in range(manual.contents.count()):
         manual.contents.setCurrentRow(row)
-        _must(len(manual.page.toPlainText()) > 200, f"page {row + 1} is empty")
-    _must("LGPL" in AboutDialog(desk.window, folder).text.toPlainText(), "the licences are missing")
+        _require(len(manual.page.toPlainText()) > 200, f"page {row + 1} is empty")
+    _require("LGPL" in AboutDialog(app.window, folder).text.toPlainText(), "the licences are missing")
 
 
-def _doorbell(desk: AppController, folder: Path) -> None:
-    bell = SingleInstance(folder, desk.window)
-    _must(not bell.forward_to_running(None), "another answered")
-    bell.listen()
-    bell.leave()
+def _check_single_instance(app: AppController, folder: Path) -> None:
+    instance = SingleInstance(folder, app.window)
+    _require(not instance.forward_to_running(None), "another answered")
+    instance.listen()
+    instance.release()
 
 
 def self_test() -> int:
+    """Run the checks, each on what the earlier ones left open, and return the exit status."""
     checks: dict[str, Callable[[AppController, Path], None]] = {
-        **{f"{id_} resolves a hit": partial(_hit, id_) for id_ in built_in_rulesets()},
-        "dice are rolled": _dice,
-        "a campaign is written and reopened": _campaign,
-        "a backup is restored, checked and replayed": _backup,
-        "the window and the player display paint": _window,
-        "a PDF is printed": _pdf,
-        "a spreadsheet is imported, by a worker process": _import,
-        "a fight is forecast, by a worker process, and charted": _forecast,
-        "the manual opens": _manual,
-        "a second start can be heard": _doorbell,
+        **{f"{id_} resolves a hit": partial(_check_hit, id_) for id_ in built_in_rulesets()},
+        "dice are rolled": _check_dice,
+        "a campaign is written and reopened": _check_campaign,
+        "a backup is restored, checked and replayed": _check_backup,
+        "the window and the player display paint": _check_window,
+        "a PDF is printed": _check_pdf,
+        "a spreadsheet is imported, by a worker process": _check_import,
+        "a fight is forecast, by a worker process, and charted": _check_forecast,
+        "the manual opens": _check_manual,
+        "a second start can be heard": _check_single_instance,
     }
     init_theme(Application(["-platform", "offscreen"]), "dark")
     qInstallMessageHandler(lambda *_: None)  # with no screen, Qt remarks on every window
     errors: list[BaseException] = []
-    sys.excepthook = lambda kind, error, trace: errors.append(error)  # one in a slot would only be printed
-    desk, failed = AppController(MainWindow(None), None), 0
-    desk.is_attended = False
-    desk.window.show()
-    with TemporaryDirectory() as folder, closing(desk):
+    sys.excepthook = lambda kind, error, trace: errors.append(error)  # an error in a slot would only be printed
+    app, failed = AppController(MainWindow(None), None), 0
+    app.is_interactive = False
+    app.window.show()
+    with TemporaryDirectory() as folder, closing(app):
         for name, check in checks.items():
             try:
-                check(desk, Path(folder))
+                check(app, Path(folder))
             except Exception as error:
                 errors.append(error)
             print("FAIL" if errors else "ok  ", name, flush=True)

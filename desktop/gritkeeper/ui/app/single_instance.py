@@ -1,4 +1,4 @@
-"""One window for each user: a second start hands its file to the first, over a local socket, and ends."""
+"""Keeps to one window for each user. A second start sends its file to the first over a local socket, and exits."""
 
 import os
 import sys
@@ -14,36 +14,38 @@ from PySide6.QtCore import QLockFile, QObject, Signal
 from gritkeeper.storage.paths import is_file
 
 if TYPE_CHECKING:
-    from PySide6.QtNetwork import QLocalSocket
+    from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-_PATIENCE = 8  # seconds: the first may still be starting
-_END = b"\0"
+_TIMEOUT_SECONDS = 8  # the first instance may still be starting
+_TERMINATOR = b"\0"
 
 
 class SingleInstance(QObject):
-    file_requested = Signal(object)  # with a file, or None
+    """A lock file shows whether an instance is running, so that a start need not wait for QtNetwork to be imported."""
+
+    file_requested = Signal(object)  # with the second start's file, or None
 
     def __init__(self, folder: Path, parent: QObject) -> None:
         super().__init__(parent)
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-        self._name = f"gritkeeper-{crc32(os.fsencode(folder)):08x}"
+        self._server: QLocalServer | None = None
+        self._server_name = f"gritkeeper-{crc32(os.fsencode(folder)):08x}"
         self._lock_path = folder / "running.lock"
-        # The lock is quicker to try than the socket, whose library the start need not wait for.
         self._lock = QLockFile(str(self._lock_path))
-        self._lock.setStaleLockTime(0)  # so only that of a process that has gone is stale
+        self._lock.setStaleLockTime(0)  # a lock is stale only if its process has ended, however old it is
 
     def forward_to_running(self, file: Path | None) -> bool:
-        """By one that is running already. If that one is stuck, this one goes on beside it."""
-        deadline = monotonic() + _PATIENCE
+        """Send the file to the running instance. Return False if there is none, or if it does not answer in time."""
+        deadline = monotonic() + _TIMEOUT_SECONDS
         while self._is_locked_by_another() and monotonic() < deadline:
-            if self._ring(file):
+            if self._send(file):
                 return True
             sleep(0.1)
         return False
 
     def _is_locked_by_another(self) -> bool:
-        """Take the lock, unless a running process holds it."""
+        """Return whether a running process holds the lock. If none does, take it."""
         if self._lock.tryLock(0) or self._lock.error() != QLockFile.LockError.LockFailedError:
             return False
         # Qt cannot tell that a lock is stale if a power cut emptied it, or if the computer has been renamed since.
@@ -52,45 +54,48 @@ class SingleInstance(QObject):
             return not self._lock.tryLock(0)
         return is_file(self._lock_path)
 
-    def _ring(self, file: Path | None) -> bool:
+    def _send(self, file: Path | None) -> bool:
         from PySide6.QtNetwork import QLocalSocket
 
         socket = QLocalSocket()
-        socket.connectToServer(self._name)
+        socket.connectToServer(self._server_name)
         if not socket.waitForConnected(500):
             return False
         if sys.platform == "win32":
             from ctypes import windll
 
-            windll.user32.AllowSetForegroundWindow(-1)  # or the first may only blink in the taskbar
-        socket.write((os.fsencode(file.absolute()) if file else b"") + _END)
+            windll.user32.AllowSetForegroundWindow(-1)  # or the first instance may only blink in the taskbar
+        socket.write((os.fsencode(file.absolute()) if file else b"") + _TERMINATOR)
         socket.flush()
-        return socket.waitForReadyRead(_PATIENCE * 1000)
+        return socket.waitForReadyRead(_TIMEOUT_SECONDS * 1000)
 
     def listen(self) -> None:
+        """Accept files from later starts, if this instance holds the lock."""
         from PySide6.QtNetwork import QLocalServer
 
-        def welcome() -> None:
+        def accept_connections() -> None:
             while socket := server.nextPendingConnection():
-                socket.readyRead.connect(partial(self._hear, socket))
+                socket.readyRead.connect(partial(self._receive, socket))
                 socket.disconnected.connect(socket.deleteLater)
-                self._hear(socket)
+                self._receive(socket)
 
         if self._lock.isLocked():
             server = self._server = QLocalServer(self)
             server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
-            server.newConnection.connect(welcome)
-            QLocalServer.removeServer(self._name)  # left by one that was killed
-            server.listen(self._name)
+            server.newConnection.connect(accept_connections)
+            QLocalServer.removeServer(self._server_name)  # an instance that was killed leaves its socket behind
+            server.listen(self._server_name)
 
-    def _hear(self, socket: "QLocalSocket") -> None:
-        if (said := bytes(socket.peek(socket.bytesAvailable()).data())).endswith(_END):
+    def _receive(self, socket: "QLocalSocket") -> None:
+        message = bytes(socket.peek(socket.bytesAvailable()).data())
+        if message.endswith(_TERMINATOR):
             socket.readAll()
-            socket.write(_END)
+            socket.write(_TERMINATOR)
             socket.flush()
-            self.file_requested.emit(Path(os.fsdecode(said[:-1])) if said != _END else None)
+            path = message.removesuffix(_TERMINATOR)
+            self.file_requested.emit(Path(os.fsdecode(path)) if path else None)
 
-    def leave(self) -> None:
-        if server := getattr(self, "_server", None):
-            server.close()
+    def release(self) -> None:
+        if self._server:
+            self._server.close()
         self._lock.unlock()

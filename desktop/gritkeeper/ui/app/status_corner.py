@@ -1,4 +1,4 @@
-"""The window's top right corner: which campaign is open, and how its file fares."""
+"""The window's top right corner, which names the open campaign and says whether it is being saved."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -12,17 +12,19 @@ from gritkeeper.ui.widgets.theme import font, metrics
 
 
 class StatusCorner(QWidget):
-    def __init__(self, actions: Mapping[str, QAction], recall_trouble: Callable[[], None]) -> None:
+    def __init__(self, actions: Mapping[str, QAction], explain_save_warning: Callable[[], None]) -> None:
         super().__init__()
-        self._saved = label("", "muted", font(12))
-        self.start_own = action_button(actions["new_campaign"], "Start my campaign", "invitation")
-        self._demo = container(hbox(caption("This is a demo", "armor"), self.start_own))
-        display = action_button(actions["display"], "Player display", "small")
-        self.trouble = button("Not being saved", recall_trouble, "warning", "Click for the ways on")
-        self.flaws = action_button(actions["flaws"], "Damaged records", "warning")
-        self.setLayout(hbox(self.trouble, self.flaws, self._demo, display, self._saved, gap=12, margins=(10, 1)))
+        self._status = label("", "muted", font(12))
+        self.new_campaign = action_button(actions["new_campaign"], "Start my campaign", "invitation")
+        self._demo_banner = container(hbox(caption("This is a demo", "armor"), self.new_campaign))
+        player_display = action_button(actions["display"], "Player display", "small")
+        self.save_warning = button("Not being saved", explain_save_warning, "warning", "Click for the ways on")
+        self.damage_warning = action_button(actions["flaws"], "Damaged records", "warning")
+        parts = self.save_warning, self.damage_warning, self._demo_banner, player_display, self._status
+        self.setLayout(hbox(*parts, gap=12, margins=(10, 1)))
 
-    def describe(self, campaign: Campaign, is_read_only: bool, unsaved: Sequence[str]) -> None:
+    def show_status(self, campaign: Campaign, is_read_only: bool, cannot_save: bool, unsaved: Sequence[str]) -> None:
+        """`unsaved` has a sentence for each form that holds typing which is not yet saved."""
         if is_read_only:
             state = "read-only"
         elif campaign.path is None:
@@ -30,6 +32,8 @@ class StatusCorner(QWidget):
         else:
             state = "not all saved" if unsaved else "saved"
         name = metrics(12).elidedText(campaign.name, Qt.TextElideMode.ElideMiddle, 190)
-        self._saved.setText(f"{name} · {state}" if self.trouble.isHidden() else name)
-        self._saved.setToolTip(tooltip("\n".join((*unsaved, str(campaign.path or ""))).strip()))
-        self._demo.setVisible(campaign.is_demo)
+        self.save_warning.setVisible(cannot_save)
+        self._status.setText(name if cannot_save else f"{name} · {state}")
+        self._status.setToolTip(tooltip("\n".join((*unsaved, str(campaign.path or ""))).strip()))
+        self._demo_banner.setVisible(campaign.is_demo)
+        self.show()

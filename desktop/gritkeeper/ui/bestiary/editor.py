@@ -65,7 +65,7 @@ class StatblockEditor(QWidget):
     def set_portrait(self, path: Path) -> None:
         def read_and_store() -> None:
             reading = ThreadTask(lambda progress: portrait_from(path))
-            if reading.watch(self.window(), "Reading the picture…"):
+            if reading.wait_with_progress(self.window(), "Reading the picture…"):
                 self._portray(self._campaign.statblocks.keep_portrait(reading.future.result()))
 
         self._attempt(read_and_store)

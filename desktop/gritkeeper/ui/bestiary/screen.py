@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import create_model
 from PySide6.QtCore import Qt, QTimer
@@ -11,7 +11,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from gritkeeper.campaign.bestiary.search import ORDERS, Search
-from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.domain.ruleset.creature import Creature, Draft
 from gritkeeper.domain.statblock import Origin, Statblock
@@ -22,14 +21,12 @@ from gritkeeper.ui.bestiary.editor import StatblockEditor
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.forms.vocabulary import ruleset_field
-from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.screen import Screen, ScreenContext
+from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.basic import Choice, action_button, empty, hbox, invitation, label, pane, vbox
 from gritkeeper.ui.widgets.statblock_search import SearchField, card_lines
 from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList
-
-if TYPE_CHECKING:
-    from gritkeeper.ui.actions.registry import Actions
 
 _SETTLE_MS, _MAX_AT_ONCE = 160, 200
 
@@ -37,28 +34,27 @@ _SETTLE_MS, _MAX_AT_ONCE = 160, 200
 class BestiaryScreen(Screen):
     name = "bestiary"
 
-    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
-        super().__init__(parent, campaign, actions)
+    def __init__(self, parent: QWidget, context: ScreenContext) -> None:
+        super().__init__(parent, context)
+        campaign, actions = context.campaign, context.actions
         self._search, self._stale = Search(()), True
         self._last_changed: frozenset[int] = frozenset()
         self.editor: StatblockEditor | None = None
-        self.cards: TwoLineList[StatblockSummary] = TwoLineList(
-            "Bestiary", lambda card: card_lines(card, campaign.rules.ruleset)
-        )
+        self.cards: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda card: card_lines(card, campaign))
         self.cards.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.field = SearchField(self.cards, "Search names, tags, rulesets")
         self.order, self.count = Choice(), label("", "muted", font(12))
         self.order.addItems(list(ORDERS))
-        self.order.setCurrentText(self.preferences.bestiary_order)
-        self.order.currentTextChanged.connect(partial(setattr, self.preferences, "bestiary_order"))
+        self.order.setCurrentText(context.preferences.bestiary_order)
+        self.order.currentTextChanged.connect(partial(setattr, context.preferences, "bestiary_order"))
         self.order.setAccessibleName("Sort by")
         sorting = hbox(self.count, None, label("Sort", "muted", font(12)), self.order)
         self._list = pane(vbox(self.field, sorting, self.cards, margins=(12, 12)), "left")
         self._editors, self._invitation = PageSlot[StatblockEditor](), vbox()
         texts = {"new_statblock": "+ New", "duplicate_statblock": "Duplicate", "delete_statblock": "Delete"}
         texts |= {"import": "Import…", "export": "Export…", "print": "Print"}
-        bar = self.bar(*(action_button(self.action[id_], text) for id_, text in texts.items()))
+        bar = self.make_top_bar(*(action_button(actions[id_], text) for id_, text in texts.items()))
         self.setLayout(vbox(bar, hbox(self._list, vbox(self._editors.layout, self._invitation, gap=0), gap=0), gap=0))
         # A form is slow to make, so it waits until the typing or the arrows have paused.
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
@@ -70,16 +66,20 @@ class BestiaryScreen(Screen):
         self.cards.clicked.connect(self.open_selected)
         self.cards.activated.connect(self.rename)
         self.cards.customContextMenuRequested.connect(
-            lambda at: self.menus["&Bestiary"].popup(self.cards.mapToGlobal(at))
+            lambda at: context.menus["bestiary"].popup(self.cards.mapToGlobal(at))
         )
-        campaign.history.changed.subscribe(self._follow)
+        subscribe(self, campaign.history.changed, self._follow)
 
     @property
     def selected(self) -> list[int]:
         return [card.key for card in self.cards.chosen()]
 
     @property
-    def listed(self) -> list[int]:
+    def has_selection(self) -> bool:
+        return self.cards.selectionModel().hasSelection()
+
+    @property
+    def listed_statblocks(self) -> list[int]:
         return [card.key for card in self.cards.rows.items]
 
     def enter(self) -> None:
@@ -96,12 +96,12 @@ class BestiaryScreen(Screen):
         self.field.setFocus()
         self.field.selectAll()
 
-    def wound(self) -> None:
+    def after_undo_redo(self) -> None:
         if keys := self._last_changed & self.campaign.statblocks.bestiary.keys():
             self.point_out([min(keys)])
 
     def point_out(self, keys: Sequence[int]) -> None:
-        if not set(keys) <= set(self.listed):
+        if not set(keys) <= set(self.listed_statblocks):
             self.field.clear()
         wanted = set(keys)
         self.cards.refill(self.cards.rows.items, lambda card: card.key in wanted)
@@ -165,17 +165,14 @@ class BestiaryScreen(Screen):
         if key in self._editors.pages:
             self._show(self._editors.pages[key])
         elif self.campaign.statblocks.read([key]):
-            self._show(StatblockEditor(self.autosave, key, self.attempt, self.menus["&Bestiary"]))
+            self._show(StatblockEditor(self.context.autosave, key, self.attempt, self.context.menus["bestiary"]))
         else:
             advice = "It is kept in the file. A backup may have it whole."
             self._invite("This statblock is damaged", advice, ("flaws", "restore", "delete_statblock"))
 
     def _invite(self, title: str, advice: str, ways: Sequence[str]) -> None:
-        self._show(
-            invitation(
-                title, advice, *(action_button(self.action[id_], "Print…" if id_ == "print" else None) for id_ in ways)
-            )
-        )
+        buttons = (action_button(self.context.actions[id_], "Print…" if id_ == "print" else None) for id_ in ways)
+        self._show(invitation(title, advice, *buttons))
 
     def _show(self, page: QWidget) -> None:
         had_keys = self.editor is not None and self.editor.isAncestorOf(self.focusWidget() or self)
@@ -199,7 +196,7 @@ class BestiaryScreen(Screen):
         ruleset = self.campaign.rulesets[id_]
         stats = Draft({ruleset.health_stat: 5}, [])
         ruleset.conversion.from_creature(Creature(""), stats)
-        name = self.field.text().strip()[:MAX_NAME_LENGTH] if not self.listed else ""
+        name = self.field.text().strip()[:MAX_NAME_LENGTH] if not self.listed_statblocks else ""
         profile = ruleset.profile_model(ruleset=id_, name=name or "New creature", stats=stats.fields)
         self._add("a new statblock", [Statblock(profile)])
 
@@ -207,7 +204,7 @@ class BestiaryScreen(Screen):
         def then(answer: Any) -> None:
             self.new(answer.ruleset)
 
-        model = create_model("Game", __base__=Value, ruleset=ruleset_field("Game", 6))
+        model = create_model("Game", __base__=Value, ruleset=ruleset_field(self.campaign.rulesets, "Game", 6))
         ask(self, "New statblock", model, {"ruleset": self.campaign.rules.ruleset}, then, "Create")
 
     def duplicate(self) -> None:

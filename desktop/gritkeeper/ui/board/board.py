@@ -13,7 +13,7 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import ChangeCondition, ClearCondition, ClearOneCondition
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.pending.new_combatants import NewCombatants
-from gritkeeper.ui.actions.key_hints import TYPING
+from gritkeeper.ui.actions.key_hints import TRAY_KEYS
 from gritkeeper.ui.board.hit.controller import HitController
 from gritkeeper.ui.board.inspector.inspector import Inspector
 from gritkeeper.ui.board.ruleset_actions import RulesetActions
@@ -22,11 +22,11 @@ from gritkeeper.ui.board.table.model import CONDITIONS, INITIATIVE, NAME, Combat
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.board.turn_bar import TurnBar
-from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.screen import Screen, ScreenContext
+from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.basic import vbox
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.actions.registry import Actions
     from gritkeeper.ui.board.dialogs.launcher import CombatantDialogs
 
 _CRAMPED_WIDTH = 1400
@@ -38,16 +38,17 @@ class Board(Screen):
     table: CombatantTable
     tray: Tray
     turn_bar: TurnBar
-    own_actions: RulesetActions
+    ruleset_actions: RulesetActions
 
-    def __init__(self, parent: QWidget, scene: Scene, actions: "Actions") -> None:
-        super().__init__(parent, scene.campaign, actions)
-        self.scene = scene
+    def __init__(self, parent: QWidget, context: ScreenContext, scene: Scene) -> None:
+        super().__init__(parent, context)
+        self._scene = scene
         self.model = CombatantModel(scene, self)
         self.table = CombatantTable(self.model)
         self.tray = Tray(scene, self.table)
         self.turn_bar = TurnBar(scene, self)
-        self.inspector = Inspector(scene, self.action, partial(self.tray.attack_chip, with_note=True), self.tray.volley)
+        make_attack_chip = partial(self.tray.attack_chip, with_note=True)
+        self.inspector = Inspector(scene, context.actions, make_attack_chip, self.tray.volley)
         self._following = False
 
     def wire(self, invitation: QWidget) -> None:
@@ -55,9 +56,9 @@ class Board(Screen):
         self._invitation = invitation
         self.table.viewport().setLayout(vbox(invitation))
         self.dealer = HitController(self, self.scene, self.table)
-        self.own_actions = RulesetActions(self)
+        self.ruleset_actions = RulesetActions(self, self.table, self.tray, self.turn_bar, self.inspector, self.dealer)
         table, tray, dealer = self.table, self.tray, self.dealer
-        self.scene.changed.subscribe(self._follow)
+        subscribe(self, self.scene.changed, self._follow)
         zone = DropZone(table)
         zone.hovered.connect(dealer.hover)
         zone.left.connect(dealer.leave)
@@ -69,7 +70,7 @@ class Board(Screen):
         tray.marks.marked.connect(lambda: dealer.mark_again(tray.hand.marked))
         dealer.dealt.connect(self._spend)
         dealer.type_answered.connect(tray.hand.remember_type)
-        dealer.incomplete.connect(lambda pending, targets: self.editing.complete_condition(pending, targets))
+        dealer.incomplete.connect(lambda pending, targets: self.dialogs.complete_condition(pending, targets))
         self.turn_bar.changed.connect(self.changed)
         dealer.abandoned.connect(tray.put_down)
         dealer.waiting.connect(self.turn_bar.set_waiting)
@@ -82,14 +83,14 @@ class Board(Screen):
         table.selectionModel().currentRowChanged.connect(self._reselected)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(self._offer_menu)
-        self.inspector.conditions.change_asked.connect(lambda place: self.editing.change_condition(place))
+        self.inspector.conditions.change_asked.connect(lambda place: self.dialogs.change_condition(place))
         self.inspector.conditions.removal_asked.connect(self._clear_condition)
         self.inspector.conditions.remedy_asked.connect(self._remedy_condition)
         self.inspector.conditions.showing_asked.connect(self._show_condition)
         tray.shelf_toggle.clicked.connect(self._remember_chips)
-        if self.preferences.condition_chips:
+        if self.context.preferences.condition_chips:
             tray.shelf_toggle.click()
-        for key in TYPING:
+        for key in TRAY_KEYS:
             QShortcut(QKeySequence(key), self, partial(self.begin_typing, key))
         if dealer.volley:
             self.turn_bar.set_waiting(dealer.volley.waiting)
@@ -97,16 +98,27 @@ class Board(Screen):
         self._inspect()
 
     @cached_property
-    def editing(self) -> "CombatantDialogs":
+    def dialogs(self) -> "CombatantDialogs":
         from gritkeeper.ui.board.dialogs.launcher import CombatantDialogs
 
-        return CombatantDialogs(self)
+        return CombatantDialogs(self, self.table, self.tray, self.inspector, self.point_out)
+
+    @property
+    def scene(self) -> Scene:
+        return self._scene
+
+    @property
+    def selected(self) -> list[int]:
+        return list(self.table.selected())
+
+    @property
+    def has_selection(self) -> bool:
+        # The menus can be refreshed before the board has heard that its selected combatant has left.
+        return self.inspector.who in self._scene.fight.profiles
 
     @property
     def subject(self) -> int:
-        """Whom the inspector shows, and the Combatant menu acts on."""
-        assert self.inspector.who is not None
-        return self.inspector.who
+        return self.inspector.subject
 
     @property
     def side_width(self) -> int:
@@ -130,6 +142,9 @@ class Board(Screen):
             self.point_out(add.newcomers[0].who)
         return done
 
+    def add_combatant(self) -> None:
+        self.dialogs.add()
+
     def duplicate(self) -> None:
         self.recruit(NewCombatants.more_of(self.scene.fight, self.subject))
 
@@ -147,7 +162,7 @@ class Board(Screen):
         self.tray.refresh()
         self.dealer.mark_again(self.tray.hand.marked)
 
-    def notice_foot(self) -> QPoint:
+    def notice_anchor(self) -> QPoint:
         return self.table.mapTo(self, QPoint(self.table.width() // 2, self.table.height()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -177,7 +192,8 @@ class Board(Screen):
         self._inspect()
         self.dealer.follow(update)
         self.tray.refresh()
-        self.table.call_out(self._call_outs(update.lines if update.how == "done" else ()), self.preferences.animation)
+        call_outs = self._call_outs(update.lines if update.how == "done" else ())
+        self.table.call_out(call_outs, self.context.preferences.animation)
         self.changed.emit()
 
     def _call_outs(self, lines: Sequence[LogLine]) -> dict[int, str]:
@@ -215,7 +231,7 @@ class Board(Screen):
             self.tray.field.setFocus()
 
     def _remember_chips(self, shown: bool) -> None:
-        self.preferences.condition_chips = shown
+        self.context.preferences.condition_chips = shown
 
     def _clear_condition(self, place: int) -> None:
         self.do(ClearOneCondition.at(self.scene.fight, self.subject, place))
@@ -236,9 +252,8 @@ class Board(Screen):
     def _edit_cell(self, index: QModelIndex) -> None:
         named = "fold" if self.model.lineup[index.row()] < 0 else "edit"
         by_column = {INITIATIVE: "initiative", NAME: named, CONDITIONS: "condition"}
-        self.action[by_column.get(index.column(), "by_hand")].trigger()
+        self.context.actions[by_column.get(index.column(), "by_hand")].trigger()
 
     def _offer_menu(self, at: QPoint) -> None:
-        self.menus["&Combatant" if self.table.indexAt(at).isValid() else "F&ight"].popup(
-            self.table.viewport().mapToGlobal(at)
-        )
+        menu_id = "combatant" if self.table.indexAt(at).isValid() else "fight"
+        self.context.menus[menu_id].popup(self.table.viewport().mapToGlobal(at))

@@ -19,11 +19,11 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.damage.receipt import LogLine, Phrase, ReceiptStep, Span
 from gritkeeper.domain.values import copy_with
-from gritkeeper.ui.actions.key_hints import hinted
+from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.hit.receipt_card import in_brief
-from gritkeeper.ui.board.table.model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.widgets.basic import button, hbox, passing_menu, tooltip, vbox
+from gritkeeper.ui.widgets.item_models import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.widgets.painting import CellOption, write, write_phrase
 from gritkeeper.ui.widgets.theme import COLOUR, caption_font, faded
 
@@ -166,7 +166,7 @@ class LogPanel(QWidget):
         view.clicked.connect(self._choose)
         view.activated.connect(self._activate)
         view.selectionModel().currentRowChanged.connect(self._follow_the_keys)
-        self._fold = hinted(
+        self._fold = with_key_hints(
             button("", self.toggle, "link"),
             "Fold or unfold the log{log}. Click a line to see the table then, or to correct it.",
         )

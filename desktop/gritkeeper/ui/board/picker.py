@@ -25,6 +25,7 @@ from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.rows import StatblockSummary
 from gritkeeper.ui.board.table.drag_drop import drag
+from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.basic import (
     action_button,
     button,
@@ -75,9 +76,7 @@ class Picker(QFrame):
         self._search, self._stale, self._counted = Search(()), True, False
         self._is_a_crowd = False
         self._typed: Statblock | None = None
-        self.cards: TwoLineList[StatblockSummary] = TwoLineList(
-            "Bestiary", lambda card: card_lines(card, campaign.rules.ruleset)
-        )
+        self.cards: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda card: card_lines(card, campaign))
         self.cards.setDragEnabled(True)
         self.field = SearchField(self.cards, "")
         self.message = shrinkable(label("", "muted", font(12)))
@@ -104,7 +103,7 @@ class Picker(QFrame):
         self.cards.selectionModel().selectionChanged.connect(self._name_the_choice)
         self.cards.doubleClicked.connect(self._choose)
         self.cards.dragged.connect(self._drag)
-        campaign.history.changed.subscribe(self._follow)
+        subscribe(self, campaign.history.changed, self._follow)
 
     def begin(self) -> None:
         """Afresh: what was ticked for the last ones must not slip in with the next."""

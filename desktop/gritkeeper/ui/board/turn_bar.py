@@ -10,7 +10,7 @@ from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.damage.receipt import LogLine, Offer
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.ruleset.display import QuickAction
-from gritkeeper.ui.actions.key_hints import HINTS
+from gritkeeper.ui.actions.key_hints import KEY_HINTS
 from gritkeeper.ui.widgets.basic import button, empty, hbox, label
 from gritkeeper.ui.widgets.theme import STRONG, font
 
@@ -134,6 +134,6 @@ class TurnBar(QFrame):
 
     def _show_offer(self, text: str, take: str) -> None:
         self._row.addWidget(label(text, "guard", font(13, STRONG)))
-        self._row.addWidget(button(take + HINTS["offer"], self.take_offer, "small"))
+        self._row.addWidget(button(take + KEY_HINTS["offer"], self.take_offer, "small"))
         self._row.addWidget(button("Dismiss", self._dismiss, "small"))
         self._row.addStretch(1)

@@ -1,11 +1,11 @@
-"""Starting, opening and copying campaigns."""
+"""Creates, opens and copies campaign files, and gives each opened campaign to the application to show."""
 
 import os
 from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -23,85 +23,105 @@ if TYPE_CHECKING:
     from gritkeeper.ui.recovery.controller import RecoveryController
 
 
-class CampaignFiles:
-    kind = f"Gritkeeper campaigns (*{SUFFIX})"
+class CampaignHost(Protocol):
+    """Whatever shows the open campaign. `AppController` is one, and explains these methods."""
 
-    def __init__(
-        self,
-        window: QWidget,
-        home: UserDirs | None,
-        autosave: Autosave,
-        show: Callable[[Campaign], None],
-        may_leave: Callable[[Callable[[], object]], bool],
-        list_campaigns: Callable[[Path], QWidget],
-    ) -> None:
-        """`may_leave` saves what is being typed. If that fails it asks the GM, and later calls what it was given."""
-        self._window, self._home, self._autosave = window, home, autosave
-        self._show, self._may_leave, self._list_campaigns = show, may_leave, list_campaigns
+    campaign: Campaign
+    autosave: Autosave
+
+    def show_campaign(self, campaign: Campaign) -> None: ...
+
+    def may_leave(self, try_again: Callable[[], object]) -> bool: ...
+
+    def show_first_step(self) -> None: ...
+
+    def update_title(self) -> None: ...
+
+
+class CampaignFiles:
+    file_filter = f"Gritkeeper campaigns (*{SUFFIX})"
+
+    def __init__(self, window: QWidget, user_dirs: UserDirs | None, host: CampaignHost) -> None:
+        self.window, self._user_dirs, self.host = window, user_dirs, host
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.host.campaign
+
+    @property
+    def data_folder(self) -> Path:
+        return (self._user_dirs or UserDirs.of_user()).data_folder
+
+    def use_user_dirs(self) -> UserDirs:
+        """Return the user's folders. A run with `--demo` remembers nothing in them until this is first called."""
+        self._user_dirs = self._user_dirs or UserDirs.of_user()
+        return self._user_dirs
 
     @cached_property
-    def rescue(self) -> "RecoveryController":
+    def recovery(self) -> "RecoveryController":
         from gritkeeper.ui.recovery.controller import RecoveryController
 
-        return RecoveryController(self._window, self)
+        return RecoveryController(self.window, self)
 
     def load(self, path: Path, parent: QWidget | None = None) -> Campaign:
         """Open a campaign without showing it. An upgrade of its format shows its progress, and can be cancelled."""
 
-        def run(upgrade: Callable[[Callable[[float], None]], None]) -> None:
+        def run_upgrade(upgrade: Callable[[Callable[[float], None]], None]) -> None:
             from gritkeeper.ui.tasks.thread_task import ThreadTask
 
-            chore = ThreadTask(upgrade)
-            if not chore.watch(parent or self._window, "Upgrading the campaign…") and chore.future.exception():
+            task = ThreadTask(upgrade)
+            was_cancelled = not task.wait_with_progress(parent or self.window, "Upgrading the campaign…")
+            if was_cancelled and task.future.exception():  # it may have finished before it saw the cancellation
                 raise StorageError(f"{path} was not opened, since its upgrade was cancelled. It is as it was.")
 
-        return open_campaign(path, self.folder, run)
+        return open_campaign(path, self.data_folder, run_upgrade)
 
-    def open_at_start(self, asked_for: Path | None) -> None:
-        """The file asked for, else the last one, else the demo. One that fails says why, and the next is tried."""
-        last = self._home.recent()[:1] if self._home else []
-        wanted = [resolved(asked_for)] if asked_for else []
+    def open_first_usable(self, requested: Path | None) -> dict[Path, str]:
+        """Open the requested file, or else the last one, or else the demo.
+
+        Return the error for each file that the user has no permission to read. Other errors are shown at once.
+        """
+        last_opened = self._user_dirs.recent()[:1] if self._user_dirs else []
+        candidates = [resolved(requested), *last_opened] if requested else last_opened
         unreadable: dict[Path, str] = {}
-        for path in dict.fromkeys(wanted + last):
+        for path in dict.fromkeys(candidates):
             try:
-                self._adopt(self.load(path))
-                break
+                self._remember_and_show(self.load(path))
+                return unreadable
             except StorageError as error:
                 if is_missing(path) or os.access(path, os.R_OK):
-                    self.rescue.offer(str(error), error, path, None)
+                    self.recovery.offer(str(error), error, path, None)
                 else:
                     unreadable[path] = str(error)
-        else:
-            self.open_demo()
-            if self._home and last:
-                self._home.remember(last[0])  # the demo only stands in for it
-        if unreadable:
-            tell(self._list_campaigns(next(iter(unreadable))), "\n\n".join(unreadable.values()))
+        self.open_demo()
+        if self._user_dirs and last_opened:
+            self._user_dirs.remember(last_opened[0])  # so that the next start tries it again
+        return unreadable
 
     def open_demo(self) -> None:
         from gritkeeper.scenario.demo import demo_campaign
 
-        if not self._may_leave(self.open_demo):
+        if not self.host.may_leave(self.open_demo):
             return
-        if self._home:
-            kept = self._home.campaigns / f"Demo{SUFFIX}"
+        if self._user_dirs:
+            path = self._user_dirs.data_folder / f"Demo{SUFFIX}"
             try:
-                if not exists(kept):
+                if not exists(path):
                     with closing(demo_campaign()) as demo:
-                        save_as(kept, demo)
-                self._adopt(self.load(kept))
+                        save_as(path, demo)
+                self._remember_and_show(self.load(path))
                 return
             except StorageError as error:
-                tell(self._window, f"{error}\n\nThe demo opens without a file, and will not be saved.")
-        self._show(demo_campaign())
+                tell(self.window, f"{error}\n\nThe demo opens without a file, and will not be saved.")
+        self.host.show_campaign(demo_campaign())
 
     def open(self, path: Path) -> bool:
-        if not self._may_leave(partial(self.open, path)):  # first, since it may be the same file
+        if not self.host.may_leave(partial(self.open, path)):  # before loading, since it may be the open file
             return False
         try:
-            self._adopt(self.load(path))
+            self._remember_and_show(self.load(path))
         except StorageError as error:
-            self.rescue.offer(str(error), error, path, None)
+            self.recovery.offer(str(error), error, path, None)
             return False
         return True
 
@@ -110,70 +130,64 @@ class CampaignFiles:
         try:
             copy = self.load(path)
         except StorageError as error:
-            self.rescue.offer(str(error), error, path, None)
+            self.recovery.offer(str(error), error, path, None)
             return
-        self._autosave.save_into(copy)
-        unsaved = self._autosave.unsaved
-        self._adopt(copy)
+        self.host.autosave.save_into(copy)
+        unsaved = self.host.autosave.unsaved
+        self._remember_and_show(copy)
         if unsaved:
-            tell(self._window, "\n\n".join(unsaved))
+            tell(self.window, "\n\n".join(unsaved))
 
-    def ask_new(self, then: Callable[[], None]) -> None:
+    def ask_new(self) -> None:
         from gritkeeper.ui.campaigns.new_dialog import ask_new_campaign
 
-        def keep(unsaved: Campaign) -> None:
-            self._adopt(save_new_in(self.own_home().campaigns, unsaved, unsaved.name))
-            then()
+        def save_and_show(campaign: Campaign) -> None:
+            self._remember_and_show(save_new_in(self.use_user_dirs().data_folder, campaign, campaign.name))
+            self.host.show_first_step()
 
-        if self._may_leave(partial(self.ask_new, then)):
-            ask_new_campaign(self._window, keep)
-
-    def spines(self, with_archived: bool = False) -> list["CampaignSummary"]:
-        """The last played comes first."""
-        from gritkeeper.campaign.files.catalog import spine
-
-        home = self.own_home()
-        paths = [path for path in home.known(SUFFIX) if with_archived or path not in home.archived()]
-        return sorted(map(spine, paths), key=lambda each: -each.played)
+        if self.host.may_leave(self.ask_new):
+            ask_new_campaign(self.window, save_and_show)
 
     def ask_open(self) -> None:
-        def chosen(path: Path) -> None:
-            self.open(path)
+        folder = self.use_user_dirs().data_folder
+        start = folder if is_folder(folder) else Path.home()
+        choose_file(self.window, "Open a campaign", start, self.file_filter, self.open)
 
-        folder = self.own_home().campaigns
-        choose_file(self._window, "Open a campaign", folder if is_folder(folder) else Path.home(), self.kind, chosen)
-
-    def ask_copy(self, campaign: Campaign) -> None:
+    def ask_copy(self) -> None:
         from gritkeeper.ui.tasks.thread_task import ThreadTask
 
-        def chosen(path: Path) -> None:
+        def copy_to(path: Path) -> None:
             try:
-                ThreadTask(partial(campaign.connection.copy_to, path)).watch(self._window, "Copying…")
+                ThreadTask(partial(campaign.connection.copy_to, path)).wait_with_progress(self.window, "Copying…")
             except StorageError as error:
-                tell(self._window, str(error))
+                tell(self.window, str(error))
 
+        campaign = self.campaign
         stem = campaign.path.stem if campaign.path else "Demo"
-        choose_file(self._window, "Save a copy", Path.home() / f"{stem[:LONGEST_STEM]} copy{SUFFIX}", self.kind, chosen)
+        start = Path.home() / f"{stem[:LONGEST_STEM]} copy{SUFFIX}"
+        choose_file(self.window, "Save a copy", start, self.file_filter, copy_to)
 
-    def list_recent(self, menu: QMenu) -> None:
+    def summaries(self, with_archived: bool = False) -> list["CampaignSummary"]:
+        """Return a summary of each known campaign, with the last played first."""
+        from gritkeeper.campaign.files.catalog import spine
+
+        user_dirs = self.use_user_dirs()
+        paths = [path for path in user_dirs.known(SUFFIX) if with_archived or path not in user_dirs.archived()]
+        return sorted(map(spine, paths), key=lambda summary: -summary.played)
+
+    def fill_recent_menu(self, menu: QMenu) -> None:
         menu.clear()
-        for path in [each for each in self._home.recent() if each not in self._home.archived()] if self._home else []:
-            item = menu.addAction(literal(path.stem), lambda path=path: self.open(path))
-            item.setToolTip(tooltip(str(path)))
+        if self._user_dirs:
+            archived = self._user_dirs.archived()
+            for path in self._user_dirs.recent():
+                if path not in archived:
+                    item = menu.addAction(literal(path.stem), lambda path=path: self.open(path))
+                    item.setToolTip(tooltip(str(path)))
         menu.setToolTipsVisible(True)
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
-    @property
-    def folder(self) -> Path:
-        return (self._home or UserDirs.of_user()).campaigns
-
-    def own_home(self) -> UserDirs:
-        """A throwaway demo has none, until the GM turns to a campaign of their own."""
-        self._home = self._home or UserDirs.of_user()
-        return self._home
-
-    def _adopt(self, campaign: Campaign) -> None:
-        if self._home and campaign.path:
-            self._home.remember(campaign.path)
-        self._show(campaign)
+    def _remember_and_show(self, campaign: Campaign) -> None:
+        if self._user_dirs and campaign.path:
+            self._user_dirs.remember(campaign.path)
+        self.host.show_campaign(campaign)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDate, QLocale, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
@@ -13,13 +12,11 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QDialog
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.catalog import CampaignSummary, duplicate
 from gritkeeper.storage.paths import resolved
+from gritkeeper.ui.campaigns.files import CampaignFiles
 from gritkeeper.ui.forms.dialog import ask_name
 from gritkeeper.ui.widgets.basic import button, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
-
-if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import AppController
 
 
 def _day(seconds: int) -> str:
@@ -31,15 +28,15 @@ def _day(seconds: int) -> str:
 
 
 class CampaignsDialog(QDialog):
-    def __init__(self, desk: "AppController", selected: Path | None = None) -> None:
-        super().__init__(desk.window)
+    def __init__(self, files: CampaignFiles, selected: Path | None = None) -> None:
+        super().__init__(files.window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Campaigns")
         self.resize(820, 500)
-        self._desk, self._home = desk, desk.files.own_home()
-        self._archived = self._home.archived()
+        self._files, self._user_dirs = files, files.use_user_dirs()
+        self._archived = self._user_dirs.archived()
         rows = Items(
-            ("Campaign", "Game", "Last played", ""), self._cells, lambda spine, column: "muted" if column else "text"
+            ("Campaign", "Game", "Last played", ""), self._cells, lambda summary, column: "muted" if column else "text"
         )
         self.list = TextTable(rows, "Campaigns", {1: 170, 2: 130, 3: 110}, 38)
         self.where = shrinkable(label("", "muted", font(12)))
@@ -52,77 +49,77 @@ class CampaignsDialog(QDialog):
         ]
         rename, copy, open_ = self._of_one
         self._reveal = button("Show in folder", self._show_in_folder)
-        elsewhere = button("Open a file…", lambda: self._leave_for(desk.files.ask_open))
-        new = button("New campaign…", lambda: self._leave_for(desk.actions.by_id["new_campaign"].trigger))
+        elsewhere = button("Open a file…", lambda: self._leave_for(files.ask_open))
+        new = button("New campaign…", lambda: self._leave_for(files.ask_new))
         heading = hbox(label("Campaigns", face=font(18, BOLD)), None, self.with_archived, elsewhere, new, gap=10)
         foot = hbox(rename, copy, self.archive, self._reveal, None, button("Close", self.reject), open_)
         self.setLayout(vbox(heading, self.list, self.where, foot, gap=10, margins=(20, 16)))
         self.list.selectionModel().selectionChanged.connect(self._reselected)
         self.list.activated.connect(self._open)
         self.with_archived.toggled.connect(lambda: self._refresh(None))
-        self._refresh(selected or desk.campaign.path)
+        self._refresh(selected or files.campaign.path)
         self.list.setFocus()
 
     @property
     def _chosen(self) -> CampaignSummary:
         return self.list.chosen()[0]
 
-    def _is_open(self, spine: CampaignSummary) -> bool:
-        return self._desk.campaign.path is not None and spine.path == resolved(self._desk.campaign.path)
+    def _is_open(self, summary: CampaignSummary) -> bool:
+        return self._files.campaign.path is not None and summary.path == resolved(self._files.campaign.path)
 
-    def _cells(self, spine: CampaignSummary) -> list[str]:
-        state = "Open now" if self._is_open(spine) else "Archived" * (spine.path in self._archived)
-        return [spine.name, spine.game, "Cannot be read" if spine.fault else _day(spine.played), state]
+    def _cells(self, summary: CampaignSummary) -> list[str]:
+        state = "Open now" if self._is_open(summary) else "Archived" * (summary.path in self._archived)
+        return [summary.name, summary.game, "Cannot be read" if summary.fault else _day(summary.played), state]
 
     def _refresh(self, select: Path | None) -> None:
-        self._archived = self._home.archived()
-        spines = self._desk.files.spines(self.with_archived.isChecked())
-        self.list.refill(spines, lambda spine: select is not None and spine.path == resolved(select))
+        self._archived = self._user_dirs.archived()
+        summaries = self._files.summaries(self.with_archived.isChecked())
+        self.list.refill(summaries, lambda summary: select is not None and summary.path == resolved(select))
         self._reselected()
 
     def _reselected(self) -> None:
-        spine = next(iter(self.list.chosen()), None)
-        self.where.setText(spine.fault or str(spine.path) if spine else "No campaign yet.")
-        self.archive.setText("Unarchive" if spine and spine.path in self._archived else "Archive")
+        summary = next(iter(self.list.chosen()), None)
+        self.where.setText(summary.fault or str(summary.path) if summary else "No campaign yet.")
+        self.archive.setText("Unarchive" if summary and summary.path in self._archived else "Archive")
         for each in (self.archive, self._reveal, *self._of_one):
-            each.setEnabled(spine is not None and not (spine.fault and each in self._of_one[:2]))
+            each.setEnabled(summary is not None and not (summary.fault and each in self._of_one[:2]))
 
     def _leave_for(self, errand: Callable[[], object]) -> None:
         self.accept()
         errand()
 
     def _open(self) -> None:
-        spine = self._chosen
-        self._leave_for(lambda: self._is_open(spine) or self._desk.files.open(spine.path))
+        summary = self._chosen
+        self._leave_for(lambda: self._is_open(summary) or self._files.open(summary.path))
 
     @contextmanager
-    def _opened(self, spine: CampaignSummary) -> Iterator[Campaign]:
-        if self._is_open(spine):
-            yield self._desk.campaign
+    def _opened(self, summary: CampaignSummary) -> Iterator[Campaign]:
+        if self._is_open(summary):
+            yield self._files.campaign
         else:
-            with closing(self._desk.files.load(spine.path, QApplication.activeModalWidget())) as campaign:
+            with closing(self._files.load(summary.path, QApplication.activeModalWidget())) as campaign:
                 yield campaign
 
     def _rename(self) -> None:
         def then(name: str) -> None:
-            with self._opened(spine) as campaign:
+            with self._opened(summary) as campaign:
                 campaign.rename(name)
-            self._desk.retitle()
-            self._refresh(spine.path)
+            self._files.host.update_title()
+            self._refresh(summary.path)
 
-        ask_name(self, "Rename campaign", (spine := self._chosen).name, then, "Rename")
+        ask_name(self, "Rename campaign", (summary := self._chosen).name, then, "Rename")
 
     def _duplicate(self) -> None:
         def then(name: str) -> None:
-            with self._opened(spine) as campaign:
-                copy = duplicate(campaign, spine.path.parent, name)
-            self._home.know(copy)
+            with self._opened(summary) as campaign:
+                copy = duplicate(campaign, summary.path.parent, name)
+            self._user_dirs.add_known(copy)
             self._refresh(copy)
 
-        ask_name(self, "Duplicate campaign", f"{(spine := self._chosen).name} (copy)", then, "Duplicate")
+        ask_name(self, "Duplicate campaign", f"{(summary := self._chosen).name} (copy)", then, "Duplicate")
 
     def _archive(self) -> None:
-        self._home.archive(path := self._chosen.path, path not in self._archived)
+        self._user_dirs.set_archived(path := self._chosen.path, path not in self._archived)
         self._refresh(path)
 
     def _show_in_folder(self) -> None:

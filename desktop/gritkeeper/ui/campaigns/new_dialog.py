@@ -11,6 +11,7 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.default_rules import completed
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.domain.values import FormField, Name, Value
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 
@@ -27,7 +28,7 @@ def ask_new_campaign(parent: QWidget, keep: Callable[[Campaign], object]) -> Non
         "NewCampaign",
         __base__=Value,
         name=Annotated[Name, FormField("Campaign name", width=6)],
-        ruleset=ruleset_field("Game", 6),
+        ruleset=ruleset_field(built_in_rulesets(), "Game", 6),
         party=Annotated[Literal["own", "sample"], FormField("Party", choices=_PARTIES, width=6)],
         bestiary=Annotated[bool, FormField("Start with the game's starter bestiary")],
     )

@@ -2,37 +2,39 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
+from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.values import Refusal
+from gritkeeper.ui.board.board import Board
+from gritkeeper.ui.board.log_panel import LogPanel
 from gritkeeper.ui.corrections.correction_dialog import CorrectionDialog
 from gritkeeper.ui.corrections.snapshot_pane import SnapshotPane
 
-if TYPE_CHECKING:
-    from gritkeeper.ui.fight.screen import FightScreen
-
 
 class HistoryBrowser:
-    def __init__(self, screen: "FightScreen") -> None:
-        self._screen, self._encounter = screen, screen.encounter
+    def __init__(
+        self, screen: Board, encounter: Encounter, log: LogPanel, show_past: Callable[[SnapshotPane | None], None]
+    ) -> None:
+        """`show_past` puts a pane in the place of the board's table or, given None, brings the table back."""
+        self._screen, self._encounter, self._log, self._show_past = screen, encounter, log, show_past
         self.pane: SnapshotPane | None = None
 
     def go_to(self, number: int, who: int | None = None) -> None:
         if self._screen.attempt(partial(self._show, number)) and self.pane:
             self.pane.point_out(who)
-            self._screen.show_past(self.pane)
+            self._show_past(self.pane)
 
     def _show(self, number: int) -> None:
         if self.pane:
             self.pane.past.turn_to(number)
         else:
-            self.pane = pane = SnapshotPane(Snapshot(self._encounter, number), self._screen.action)
+            self.pane = pane = SnapshotPane(Snapshot(self._encounter, number), self._screen.context.actions)
             pane.entry_chosen.connect(lambda number: self.go_to(number, pane.table.current()))
 
     def beside(self, step: int) -> int | None:
-        return self._encounter.log.beside(self._screen.log.shown, step)
+        return self._encounter.log.beside(self._log.shown, step)
 
     def step(self, by: int) -> None:
         if number := self.beside(by):
@@ -41,7 +43,7 @@ class HistoryBrowser:
     def end(self) -> None:
         if pane := self.pane:
             self.pane = None
-            self._screen.show_past(None)
+            self._show_past(None)
             for widget in (pane, pane.side):
                 widget.hide()
                 widget.deleteLater()
@@ -65,7 +67,7 @@ class HistoryBrowser:
         if self._encounter.fight.turn.ended:
             self._screen.notify("This fight is over. Undo reopens it, and it can then be corrected.")
             return
-        hits = (number for number, line in self._screen.log.model.lines if line.event == "hit")
+        hits = (number for number, line in self._log.model.lines if line.event == "hit")
         if number := next(
             (each for each in hits if isinstance(self._encounter.log.entry(each).command, DealDamage)), None
         ):
@@ -76,7 +78,7 @@ class HistoryBrowser:
     def _open(self, how: Callable[[CorrectionDialog], None], number: int | None = None) -> None:
         def open_() -> None:
             self._screen.dealer.cancel()
-            dialog = CorrectionDialog(self._screen, Snapshot(self._encounter, number or self._screen.log.shown))
+            dialog = CorrectionDialog(self._screen, Snapshot(self._encounter, number or self._log.shown))
             dialog.corrected.connect(self._screen.notify)
             try:
                 how(dialog)

@@ -13,6 +13,7 @@ from gritkeeper.ui.board.inspector.erosion_chart import ErosionChart
 from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
 from gritkeeper.ui.board.table.model import CombatantModel
 from gritkeeper.ui.board.table.view import CombatantTable
+from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.basic import (
     OneLine,
     action_button,
@@ -59,7 +60,7 @@ class SnapshotPane(QFrame):
         self.setLayout(vbox(container(top, "past_bar"), self.table, container(foot, "past_bar"), gap=0, margins=(2, 2)))
         self.side = self._side()
         self.table.selectionModel().selectionChanged.connect(self._inspect)
-        past.changed.subscribe(self._follow)
+        subscribe(self, past.changed, self._follow)
 
     def _side(self) -> QWidget:
         self.name, self.conditions = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted"))

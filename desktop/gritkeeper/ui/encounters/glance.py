@@ -1,14 +1,17 @@
 """The encounter builder's one sentence."""
 
+from functools import partial
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.forecast.jobs import Job, Refused
+from gritkeeper.forecast import jobs
+from gritkeeper.forecast.jobs import WORKER_DIED, Refused
 from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.request import FIRST_LOOK, ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
-from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import container, hbox, label, restyle, shrinkable
 from gritkeeper.ui.widgets.theme import font
 
@@ -16,9 +19,9 @@ _PAUSE_MS = 300
 
 
 class Glance(QWidget):
-    def __init__(self, oracle: ForecastWorker, more: QPushButton) -> None:
+    def __init__(self, task: ProcessTask, more: QPushButton) -> None:
         super().__init__()
-        self._oracle = oracle
+        self._task = task
         self._question: ForecastRequest | None = None
         self.sentence = shrinkable(label(face=font(14)))
         self.setLayout(hbox(container(row := hbox(self.sentence, more, margins=(12, 7)), "proposal")))
@@ -41,14 +44,19 @@ class Glance(QWidget):
 
     def stop(self) -> None:
         self._pause.stop()
-        self._oracle.cancel()
+        self._task.cancel()
         self._question = None
 
     def _ask(self) -> None:
-        self._oracle.ask(Job("simulation", "simulate", (self._question, FIRST_LOOK)), self._take)
+        assert self._question is not None
+        self._task.start(partial(jobs.simulate, self._question, FIRST_LOOK), self._take, self._on_finished)
+
+    def _on_finished(self, completed: bool) -> None:
+        if not completed:
+            self._take(WORKER_DIED)
 
     def _take(self, found: SimulationResult | Refused) -> None:
         is_refused = isinstance(found, Refused)
-        said = [found.why] if isinstance(found, Refused) else [summary.of_outlook(found), *found.remarks[:1]]
+        said = [found.reason] if isinstance(found, Refused) else [summary.of_outlook(found), *found.remarks[:1]]
         self.sentence.setText(" ".join(said))
         restyle(self.sentence, "tint", "muted" if is_refused else "text")

@@ -19,8 +19,8 @@ from gritkeeper.domain.statblock import in_figures, state_of
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.table.drag_drop import ActionMimeData
-from gritkeeper.ui.board.table.model import TEXT_ROLES, Index
 from gritkeeper.ui.widgets.basic import DELETE_KEYS, invitation, passing_menu, soon, vbox
+from gritkeeper.ui.widgets.item_models import TEXT_ROLES, Index
 from gritkeeper.ui.widgets.text_table import Items, TextTable
 
 COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
@@ -22,7 +21,8 @@ from gritkeeper.ui.encounters.lineup import Lineup
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot
-from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.screen import EncounterScreen, ScreenContext
+from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.basic import (
     action_button,
     button,
@@ -38,9 +38,6 @@ from gritkeeper.ui.widgets.basic import (
 from gritkeeper.ui.widgets.fight_summary import Summary
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.two_line_list import Lines, TwoLineList
-
-if TYPE_CHECKING:
-    from gritkeeper.ui.actions.registry import Actions
 
 Listed = tuple[int, Outline]
 
@@ -62,13 +59,14 @@ def _order(listed: Listed) -> tuple[bool, bool, int]:
     return turn.ended, not (turn.round or turn.ended), -id_ if turn.ended else id_
 
 
-class EncountersScreen(Screen):
+class EncountersScreen(EncounterScreen):
     name = "encounters"
-    encounter: Encounter
 
-    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
-        super().__init__(parent, campaign, actions)
+    def __init__(self, parent: QWidget, context: ScreenContext) -> None:
+        super().__init__(parent, context)
+        campaign, actions = context.campaign, context.actions
         self.encounter, self._id = campaign.encounter, campaign.encounter.id
+        self._unsubscribe: Callable[[], None] = lambda: None  # from the encounter in view, if it is not the open one
         self._retiring = False  # the last thing done here was to delete or reset one, which is the campaign's history
         self._listing, self._before_retiring = False, 0
         self.encounters: TwoLineList[Listed] = TwoLineList("Encounters", self._lines)
@@ -76,20 +74,20 @@ class EncountersScreen(Screen):
         self._list = pane(vbox(self.encounters, margins=(10, 10)), "left")
         self.title, self.state = shrinkable(label(face=font(20, BOLD))), label("", "muted")
         self.lineup = Lineup(self.change)
-        self.picker = Picker(campaign, lambda: self.encounter, self.action["add"])
+        self.picker = Picker(campaign, lambda: self.encounter, actions["add"])
         self._notes = PageSlot[LiveForm[EncounterNotes]]()
         self._summary = vbox()
-        self._to_forecast = action_button(self.action["show_forecast"], "Forecast…", "small")
-        self.glance = Glance(actions.oracle, self._to_forecast)
+        self._to_forecast = action_button(actions["show_forecast"], "Forecast…", "small")
+        self.glance = Glance(context.forecast_task, self._to_forecast)
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
         remove = button("Remove", self.lineup.remove, "small", f"The selected row ({key_name('Del')})")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
         self._editing = container(tools := hbox(hint, remove))
         tools.setStretch(0, 1)
         exports = {"player_log_markdown": "For the players…", "log_markdown": "In full…", "log_csv": "In full, as CSV…"}
-        buttons = (action_button(self.action[id_], text) for id_, text in exports.items())
+        buttons = (action_button(actions[id_], text) for id_, text in exports.items())
         self._over = container(hbox(label("Export the log", "muted"), *buttons, None))
-        heading = hbox(vbox(self.title, self.state, gap=1), action_button(self.action["run"], look="primary"))
+        heading = hbox(vbox(self.title, self.state, gap=1), action_button(actions["run"], look="primary"))
         heading.setStretch(0, 1)
         middle = vbox(
             heading,
@@ -105,7 +103,7 @@ class EncountersScreen(Screen):
         middle.setStretchFactor(self.lineup, 1)
         texts = {"new_encounter": "+ New", "rename_encounter": "Rename", "duplicate_encounter": "Duplicate"}
         texts |= {"reset_encounter": "Reset", "delete_encounter": "Delete", "print": "Print"}
-        bar = self.bar(*(action_button(self.action[id_], text) for id_, text in texts.items()))
+        bar = self.make_top_bar(*(action_button(actions[id_], text) for id_, text in texts.items()))
         self.setLayout(vbox(bar, hbox(self._list, middle, self.picker, gap=0), gap=0))
         self._show_notes()
         self.picker.chosen.connect(self._recruit)
@@ -114,10 +112,14 @@ class EncountersScreen(Screen):
         self.encounters.selectionModel().selectionChanged.connect(self._reselected)
         self.encounters.activated.connect(self.run)
         self.encounters.customContextMenuRequested.connect(
-            lambda at: self.menus["E&ncounter"].popup(self.encounters.mapToGlobal(at))
+            lambda at: context.menus["encounter"].popup(self.encounters.mapToGlobal(at))
         )
-        campaign.encounter.changed.subscribe(self._follow)
-        campaign.history.changed.subscribe(lambda amended: self._refresh() if self.isVisible() else None)
+        subscribe(self, campaign.encounter.changed, self._follow)
+        subscribe(self, campaign.history.changed, lambda amended: self._refresh() if self.isVisible() else None)
+
+    @property
+    def scene(self) -> Encounter:
+        return self.encounter
 
     @property
     def history(self) -> Encounter | History:
@@ -144,7 +146,7 @@ class EncountersScreen(Screen):
         if not event.spontaneous():
             self.glance.stop()
 
-    def wound(self) -> None:
+    def after_undo_redo(self) -> None:
         self._retiring &= self.campaign.history.done > self._before_retiring
         self.changed.emit()
 
@@ -181,8 +183,9 @@ class EncountersScreen(Screen):
     def _look(self) -> None:
         def look() -> None:
             self.encounter = self.campaign.look_at(self._id)
+            self._unsubscribe()
             if self.encounter is not self.campaign.encounter:
-                self.encounter.changed.subscribe(self._follow)
+                self._unsubscribe = subscribe(self, self.encounter.changed, self._follow)
 
         self.attempt(look)
         self._show()
@@ -216,6 +219,11 @@ class EncountersScreen(Screen):
         self.leave()
         return self.attempt(lambda: (made := command(self.encounter)) and self.encounter.execute(made))
 
+    def add_combatant(self) -> None:
+        from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
+
+        CombatantDialog(self, self.encounter, None, lambda who: None, self.picker.choices()).open()
+
     def _recruit(self, recruits: NewCombatants) -> None:
         if self.change(recruits.command):
             self.picker.begin()
@@ -223,8 +231,8 @@ class EncountersScreen(Screen):
     def _show_notes(self) -> None:
         id_, heading = self.encounter.id, self.encounter.fight.info
         title, values = f"the notes of {heading.name}", {"notes": heading.notes}
-        kept = self._notes.pages.get(id_)
-        self.notes = kept or self.autosave.add(title, Form(EncounterNotes, values), partial(self._write_notes, id_))
+        kept, save = self._notes.pages.get(id_), partial(self._write_notes, id_)
+        self.notes = kept or self.context.autosave.add(title, Form(EncounterNotes, values), save)
         self.notes.title = title
         self.notes.show_values(values)
         self._notes.show(id_, self.notes, self.notes)
@@ -238,7 +246,7 @@ class EncountersScreen(Screen):
         self.leave()
         if self._id == self.campaign.encounter.id or self.attempt(partial(self.campaign.encounter.turn_to, self._id)):
             self.encounter = self.campaign.encounter
-            self.action["show_fight"].trigger()
+            self.context.actions["show_fight"].trigger()
 
     def delete(self) -> None:
         self._retire(self.campaign.delete_encounter, "Deleted {}. Undo brings it back.")

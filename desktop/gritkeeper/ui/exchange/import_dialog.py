@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -15,13 +16,12 @@ from gritkeeper.exchange.importer.commit import ImportCommit
 from gritkeeper.exchange.importer.messages import Batch, Heading, ImportedRow, Request
 from gritkeeper.exchange.importer.read_files import intake
 from gritkeeper.printing.portraits import scaled_portrait
-from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.exchange.column_mapping import ColumnMapping
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
-from gritkeeper.ui.tasks.process_task import Worker
-from gritkeeper.ui.tasks.progress import work
+from gritkeeper.ui.tasks.process_task import ProcessTask
+from gritkeeper.ui.tasks.progress import run_with_progress
 from gritkeeper.ui.widgets.basic import button, container, hbox, label, restyle, say, scrolling, shrinkable, vbox
 from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.theme import BOLD, font
@@ -31,7 +31,7 @@ _NAMESAKES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both
 
 
 class ImportDialog(QDialog):
-    keeper: BackupScheduler | None = None  # of the campaign that it imports into
+    backup_scheduler: BackupScheduler | None = None  # of the campaign that it imports into
     imported = Signal(object)  # the Amending
 
     def __init__(
@@ -51,20 +51,16 @@ class ImportDialog(QDialog):
         self._admission = ImportCommit(campaign, [])
         self._arrivals: list[ImportedRow] = []
         self._headings: dict[str, Heading] = {}
-        self.ruleset, self.namesakes = (
-            choice_of({each.name: id_ for id_, each in built_in_rulesets().items()}),
-            choice_of(_NAMESAKES),
-        )
+        self.ruleset = choice_of({ruleset.name: id_ for id_, ruleset in campaign.rulesets.items()})
+        self.namesakes = choice_of(_NAMESAKES)
         self.ruleset.widget.setAccessibleName("Ruleset")
         self.namesakes.widget.setAccessibleName("Those already in the campaign")
         self.ruleset.write(convert_to or campaign.rules.ruleset)
         self.convert = QCheckBox("Convert those of our other rulesets")
         self.convert.setChecked(convert_to is not None)
         self._lay_out(title)
-        self.worker = Worker(self)
-        self.worker.gave.connect(self._take)
-        self.worker.ended.connect(self._finish)
-        self.finished.connect(self.worker.stop)
+        self.read_task = ProcessTask(self)
+        self.finished.connect(self.read_task.close)
         self.ruleset.changed.connect(self._change_ruleset)
         for signal in (self.convert.toggled, self.mapping.changed):
             signal.connect(self._read)
@@ -115,7 +111,7 @@ class ImportDialog(QDialog):
         if arrival.filed is None:
             return Lines(" · ".join(filter(None, (arrival.name, arrival.where))), arrival.fault, "left out", "harm")
         card, guesses = arrival.filed.card, len(arrival.guesses)
-        game = built_in_rulesets()[card.ruleset].name * (card.ruleset != self.ruleset.read())
+        game = self._campaign.rulesets[card.ruleset].name * (card.ruleset != self.ruleset.read())
         under = " · ".join(filter(None, ("Party" * arrival.filed.in_party, game, card.summary)))
         if self._admission.is_namesake(arrival.filed):
             return Lines(card.name, under, "already here", "armor")
@@ -132,11 +128,12 @@ class ImportDialog(QDialog):
         self.progress.show()
         self._say("Reading…")
         choices = self.convert.isChecked(), dict(self.mapping.meanings), self._as_party, scaled_portrait
-        self.worker.start(intake, Request(self._sources, self.ruleset.read(), self._campaign.rules, *choices))
+        request = Request(self._sources, self.ruleset.read(), self._campaign.rules, *choices)
+        self.read_task.close()  # an earlier read may be deep in one large file
+        self.read_task.start(partial(intake, request), self._take, self._finish)
 
     def _take(self, batch: Batch) -> None:
         if batch.refusal:
-            self.worker.stop()
             self._give_up(batch.refusal)
             return
         self._arrivals += batch.arrivals
@@ -149,13 +146,14 @@ class ImportDialog(QDialog):
         self._finish(True)
         self._say(why, "harm")
 
-    def _finish(self, is_sound: bool) -> None:
-        if not is_sound:
+    def _finish(self, completed: bool) -> None:
+        self.read_task.close()
+        if not completed:
             self._give_up("Reading stopped short: the file is damaged, or too large for this computer's memory.")
             return
         self.progress.hide()
         self._admission = admission = ImportCommit(self._campaign, self._arrivals)
-        self.mapping.fill(self._headings, built_in_rulesets()[self.ruleset.read()])
+        self.mapping.fill(self._headings, self._campaign.rulesets[self.ruleset.read()])
         others = any(filed.card.ruleset != self.ruleset.read() for _, filed in admission.read)
         self.convert.setVisible(others or self.convert.isChecked())
         self._held.setText(f"{admission.namesakes:,} already here")
@@ -177,7 +175,7 @@ class ImportDialog(QDialog):
         self._say(" · ".join(filter(None, said)), "text" if self._admission.read else "harm")
         self.remarks.setText("\n".join(self._admission.remarks(self.namesakes.read())))
         self.confirm.setText(f"Import {counted(len(coming), 'statblock')}" if coming else "Import")
-        self.confirm.setEnabled(bool(coming) and not self.worker.is_busy)
+        self.confirm.setEnabled(bool(coming) and not self.read_task.is_busy)
 
     def _say(self, text: str, ink: str = "text") -> None:
         self.status.setText(text)
@@ -191,14 +189,14 @@ class ImportDialog(QDialog):
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.paper.setVisible(arrival.filed is not None)
         if arrival.filed:
-            self.paper.lay_out(Statblock.from_json(json.loads(arrival.filed.data), built_in_rulesets()))
+            self.paper.lay_out(Statblock.from_json(json.loads(arrival.filed.data), self._campaign.rulesets))
 
     def accept(self) -> None:
         try:
             amending = self._admission.amending(self.namesakes.read())
-            if self.keeper and not self.keeper.before_import(self):
+            if self.backup_scheduler and not self.backup_scheduler.before_import(self):
                 return
-            if work(self, "Importing…", self._campaign.history.amend_slowly(amending), len(amending.put)):
+            if run_with_progress(self, "Importing…", self._campaign.history.amend_slowly(amending), len(amending.put)):
                 self.imported.emit(amending)
                 super().accept()
         except (Refusal, StorageError) as error:

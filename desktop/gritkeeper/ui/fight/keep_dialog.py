@@ -1,7 +1,6 @@
 """Storing one combatant in the campaign. It asks before later changes are lost, and about lasting conditions."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -9,13 +8,11 @@ from gritkeeper.campaign.write_back import carry_over, overwrite_check
 from gritkeeper.domain.names import listed
 from gritkeeper.domain.statblock import Statblock, in_figures
 from gritkeeper.ui.forms.dialog import ChangeDialog
+from gritkeeper.ui.screen import EncounterScreen
 from gritkeeper.ui.widgets.basic import Item, caption, label, literal, vbox
 
-if TYPE_CHECKING:
-    from gritkeeper.ui.fight.screen import FightScreen
 
-
-def ask_and_store(screen: "FightScreen", who: int, as_it_is: bool) -> None:
+def ask_and_store(screen: EncounterScreen, who: int, as_it_is: bool) -> None:
     """Ask only if its statblock has changed since, or it is kept with a condition that would come back with it."""
 
     def begin() -> None:
@@ -29,7 +26,7 @@ def ask_and_store(screen: "FightScreen", who: int, as_it_is: bool) -> None:
     screen.attempt(begin)
 
 
-def _store(screen: "FightScreen", who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> None:
+def _store(screen: EncounterScreen, who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> None:
     replaces = carry_over.own_key(screen.encounter, who, as_it_is)
     origin = carry_over.store(screen.encounter, who, as_it_is, cleared)
     where = "party" if origin.in_party else "bestiary"
@@ -41,7 +38,7 @@ def _store(screen: "FightScreen", who: int, as_it_is: bool, cleared: Sequence[st
 
 class KeepDialog(ChangeDialog):
     def __init__(
-        self, screen: "FightScreen", who: int, as_it_is: bool, lasting: Sequence[str], loss: overwrite_check.Loss | None
+        self, screen: EncounterScreen, who: int, as_it_is: bool, lasting: list[str], loss: overwrite_check.Loss | None
     ) -> None:
         if loss:
             where = "party" if loss.today.in_party else "bestiary"

@@ -7,7 +7,6 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.write_back import carry_over
@@ -17,10 +16,10 @@ from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.log_panel import LogPanel
 from gritkeeper.ui.fight.top_bar import TopBar
+from gritkeeper.ui.screen import EncounterScreen, ScreenContext
 from gritkeeper.ui.widgets.basic import action_button, container, hbox, invitation, soon, vbox
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.actions.registry import Actions
     from gritkeeper.ui.board.picker import Picker
     from gritkeeper.ui.corrections.history_browser import HistoryBrowser
     from gritkeeper.ui.corrections.snapshot_pane import SnapshotPane
@@ -28,25 +27,24 @@ if TYPE_CHECKING:
 _CRAMPED_HEIGHT = 780
 
 
-class FightScreen(Board):
+class FightScreen(Board, EncounterScreen):
     name = "fight"
-    encounter: Encounter
     log: LogPanel
 
-    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
-        super().__init__(parent, campaign.encounter, actions)
-        self.encounter = campaign.encounter
-        self.top_bar = TopBar(self.encounter, self.action)
-        self.log = LogPanel(self.encounter, self.action, self.preferences)
+    def __init__(self, parent: QWidget, context: ScreenContext) -> None:
+        super().__init__(parent, context, context.campaign.encounter)
+        self.encounter, actions = context.campaign.encounter, context.actions
+        self.top_bar = TopBar(self.encounter, actions)
+        self.log = LogPanel(self.encounter, actions, context.preferences)
         self._present = container(vbox(self.table, self.turn_bar, self.tray, gap=0))
         self._main = vbox(self._present, self.log, gap=0)
         self._columns = hbox(self._main, self.inspector, gap=0)
         self.setLayout(vbox(self.top_bar, self._columns, gap=0))
         self._active = self.encounter.fight.active
         self.top_bar.encounter_chosen.connect(self.show_encounter)
-        self.log.entry_chosen.connect(lambda number, who: self.back.go_to(number, who))
-        self.inspector.chart.entry_chosen.connect(lambda number: self.back.go_to(number, self.subject))
-        ways = action_button(self.action["pick"], look="primary"), action_button(self.action["add"])
+        self.log.entry_chosen.connect(lambda number, who: self.history_browser.go_to(number, who))
+        self.inspector.chart.entry_chosen.connect(lambda number: self.history_browser.go_to(number, self.subject))
+        ways = action_button(actions["pick"], look="primary"), action_button(actions["add"])
         self.wire(invitation("Nobody is in this fight yet", "A name and one number are enough to start with.", *ways))
 
     @property
@@ -58,10 +56,10 @@ class FightScreen(Board):
         return "past" if self.log.shown else self.name
 
     @cached_property
-    def back(self) -> "HistoryBrowser":
+    def history_browser(self) -> "HistoryBrowser":
         from gritkeeper.ui.corrections.history_browser import HistoryBrowser
 
-        return HistoryBrowser(self)
+        return HistoryBrowser(self, self.encounter, self.log, self.show_past)
 
     def show_past(self, pane: "SnapshotPane | None") -> None:
         self.dealer.cancel()
@@ -79,12 +77,12 @@ class FightScreen(Board):
             self.table.setFocus()
         self.changed.emit()
 
-    def notice_foot(self) -> QPoint:
-        return self.log.mapTo(self, QPoint(self.log.width() // 2, -50)) if self.log.shown else super().notice_foot()
+    def notice_anchor(self) -> QPoint:
+        return self.log.mapTo(self, QPoint(self.log.width() // 2, -50)) if self.log.shown else super().notice_anchor()
 
     def to_now(self) -> None:
         if self.log.shown:
-            self.back.end()
+            self.history_browser.end()
 
     def begin_typing(self, key: str) -> None:
         self.to_now()
@@ -103,7 +101,7 @@ class FightScreen(Board):
     def picker(self) -> "Picker":
         from gritkeeper.ui.board.picker import Picker
 
-        picker = Picker(self.campaign, lambda: self.encounter, self.action["add"], self._put_picker_away)
+        picker = Picker(self.campaign, lambda: self.encounter, self.context.actions["add"], self._put_picker_away)
         picker.setFixedWidth(self.side_width)
         picker.chosen.connect(self.recruit)
         self._columns.addWidget(picker)
@@ -118,6 +116,9 @@ class FightScreen(Board):
         self.inspector.hide()
         self.picker.show()
         self.picker.begin()
+
+    def add_combatant(self) -> None:
+        self.dialogs.add(self.picker.choices() if self.is_picking else None)
 
     def recruit(self, recruits: NewCombatants) -> bool:
         if (done := super().recruit(recruits)) and self.inspector.isHidden():
@@ -153,12 +154,25 @@ class FightScreen(Board):
         fight = self.encounter.fight
         if fight.turn.ended:
             waiting = any(not turn.ended for _, turn in self.campaign.outlines().values())
-            self.action["show_encounters" if waiting else "new_encounter"].trigger()
+            self.context.actions["show_encounters" if waiting else "new_encounter"].trigger()
         elif fight.begun:
             self.do(NextTurn())
         else:
             self._put_picker_away()
-            self.editing.line_up()
+            self.dialogs.line_up()
+
+    def end_fight(self) -> None:
+        """Ask how the fight ends, after settling any party member who has also changed elsewhere."""
+        from gritkeeper.ui.fight.dispute_dialog import DisputeDialog
+        from gritkeeper.ui.fight.end_dialog import EndDialog
+
+        self.leave()
+        if carry_over.disputed(self.encounter):
+            dialog = DisputeDialog(self, self.encounter)
+            dialog.accepted.connect(self.end_fight)
+            dialog.open()
+        else:
+            EndDialog(self, self.encounter).open()
 
     def hide_or_show(self) -> None:
         self.do(

@@ -8,8 +8,8 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.ui.widgets.basic import Item, MenuButton, action_button, hbox, label, literal, soon
-from gritkeeper.ui.widgets.tabs import tabs
+from gritkeeper.ui.screen import screen_tabs
+from gritkeeper.ui.widgets.basic import MenuButton, action_button, hbox, label, literal, soon
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _NAME_WIDTHS = (220, 180, 150, 120)
@@ -31,7 +31,7 @@ class TopBar(QFrame):
         spare = {"print": "Print", "line_up": "Initiative", "delay": "Delay", "end": "End"}
         self._spare = [action_button(actions[id_], text) for id_, text in spare.items()]
         print_, line_up, delay, end = self._spare
-        left: list[Item] = [tabs(actions, "fight"), self.encounters, action_button(actions["pick"], "+ Add"), line_up]
+        left = screen_tabs(actions, "fight"), self.encounters, action_button(actions["pick"], "+ Add"), line_up
         right = [undo, redo, delay, action_button(actions["next_turn"], look="primary"), end, print_]
         self._row = hbox(*left, None, self.round, *right, gap=7, margins=(14, 8))
         self.setLayout(self._row)

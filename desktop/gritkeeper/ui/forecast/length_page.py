@@ -4,23 +4,23 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Signal
 
-from gritkeeper.forecast.jobs import Job
+from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import summary, tables
 from gritkeeper.forecast.request import FIRST_LOOK, ForecastRequest
 from gritkeeper.forecast.tunable_stats import Trial, following
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stats import number_box
-from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import button, container, empty, hbox, label, scrolling, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 
-class LengthPage(Page):
+class LengthPage(Page[Trial]):
     name = "Make it last"
     chosen = Signal(object)  # the knobs, and their values
 
-    def __init__(self, oracle: ForecastWorker) -> None:
-        super().__init__(oracle)
+    def __init__(self, task: ProcessTask) -> None:
+        super().__init__(task)
         self.sentence.setFont(font(14))
         self.rounds = number_box("Rounds", 1, 99)
         self.rounds.setValue(4)
@@ -40,7 +40,7 @@ class LengthPage(Page):
         self._after.setText("" if begun else "rounds")
         self.wipe()
         self.sentence.setText("")
-        self.work(Job("tuning", "propose", (question, self.rounds.value())))
+        self.work(partial(jobs.propose, question, self.rounds.value()))
 
     def wipe(self) -> None:
         super().wipe()

@@ -1,29 +1,30 @@
 """What the Forecast screen's pages share: a sentence, warnings, progress and cancel, and figures to export."""
 
-from typing import Any, ClassVar
+from typing import ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from gritkeeper.forecast.jobs import Job, Refused
+from gritkeeper.forecast.jobs import WORKER_DIED, Refused
 from gritkeeper.forecast.report.tables import Figures
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.tasks.process_task import Job, ProcessTask
 from gritkeeper.ui.widgets.basic import OneLine, button, hbox, label, restyle, say, shrinkable, tooltip
 from gritkeeper.ui.widgets.theme import STRONG, font
 
+ResultT = TypeVar("ResultT")
 _MAX_WARNINGS = 4
 
 
-class Page(QWidget):
+class Page(QWidget, Generic[ResultT]):
     changed = Signal()
 
     name: ClassVar[str]
     question: ForecastRequest
 
-    def __init__(self, oracle: ForecastWorker) -> None:
+    def __init__(self, task: ProcessTask) -> None:
         super().__init__()
-        self._oracle, self._is_stale = oracle, False
+        self._task, self._is_stale = task, False
         self.figures: Figures | None = None
         self.sentence, self.warnings = (
             shrinkable(label(face=font(19, STRONG))),
@@ -47,7 +48,7 @@ class Page(QWidget):
         """It has come into view, or the fight has changed."""
         raise NotImplementedError
 
-    def take(self, found: Any) -> None:
+    def take(self, found: ResultT) -> None:
         raise NotImplementedError
 
     def wipe(self) -> None:
@@ -58,7 +59,7 @@ class Page(QWidget):
     def finished(self) -> None:
         """The job came to its end."""
 
-    def work(self, job: Job, steps: int = 0) -> None:
+    def work(self, job: Job[ResultT | Refused], steps: int = 0) -> None:
         """What is shown stays, dimmed, until there is something newer."""
         self.progress.setRange(0, steps)
         self.progress.setValue(0)
@@ -69,11 +70,11 @@ class Page(QWidget):
         self._is_stale, self.figures = True, None
         self.changed.emit()
         self._show_busy(True)
-        self._oracle.ask(job, self._take, self._end)
+        self._task.start(job, self._take, self._end)
 
     def stop(self) -> None:
         if self.is_busy:
-            self._oracle.cancel()
+            self._task.cancel()
             self._show_busy(False)
             if self._is_stale:
                 self.refuse("Stopped before there was an answer.")
@@ -90,18 +91,20 @@ class Page(QWidget):
         say(self.warnings, "\n".join((*warnings[:_MAX_WARNINGS], *more)))
         self.warnings.setToolTip(tooltip("\n".join(warnings) * bool(more)))
 
-    def _take(self, found: object) -> None:
+    def _take(self, found: ResultT | Refused) -> None:
         self._is_stale = False
         if isinstance(found, Refused):
             self.stop()
-            self.refuse(found.why)
+            self.refuse(found.reason)
         else:
             restyle(self.sentence, "tint", "text")
             self.take(found)
             self.changed.emit()
 
-    def _end(self) -> None:
-        if self.is_busy:
+    def _end(self, completed: bool) -> None:
+        if not completed:
+            self._take(WORKER_DIED)
+        elif self.is_busy:
             self._show_busy(False)
             self.finished()
 

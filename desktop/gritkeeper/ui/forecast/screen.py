@@ -1,14 +1,14 @@
 """The Forecast screen: any encounter's odds, with any stats that the GM is trying laid over it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from pydantic import ValidationError
 from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget, QWidget
 
-from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.campaign.history import CampaignChanged, History
@@ -27,35 +27,30 @@ from gritkeeper.ui.forecast.sweep_page import SweepPage
 from gritkeeper.ui.forecast.target_page import TargetPage
 from gritkeeper.ui.forecast.tried_bar import TriedBar
 from gritkeeper.ui.forecast.whole_page import WholePage
-from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.screen import EncounterScreen, ScreenContext
+from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.basic import MenuButton, action_button, button, hbox, literal, pane, scrolling, vbox
 from gritkeeper.ui.widgets.file_dialogs import choose_file
-
-if TYPE_CHECKING:
-    from gritkeeper.ui.actions.registry import Actions
 
 _TRYING = "trying stats"
 
 
-class ForecastScreen(Screen):
+class ForecastScreen(EncounterScreen):
     name = "forecast"
-    encounter: Encounter
     length: LengthPage
     sweep: SweepPage
 
-    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
-        super().__init__(parent, campaign, actions)
+    def __init__(self, parent: QWidget, context: ScreenContext) -> None:
+        super().__init__(parent, context)
+        campaign, actions = context.campaign, context.actions
         self.encounter, self._id = campaign.encounter, campaign.encounter.id
+        self._unsubscribe: Callable[[], None] = lambda: None  # from the encounter in view, if it is not the open one
         self._is_in_view = self._has_guessed = self._from_the_start = False
         self.tried, self.tried_bar = TriedStats(), TriedBar(self._apply_tried, self._discard)
-        oracle = actions.oracle
-        self.whole, self.target, self.length, self.sweep = (
-            WholePage(oracle),
-            TargetPage(oracle),
-            LengthPage(oracle),
-            SweepPage(oracle),
-        )
-        self.pages: list[Page] = [self.whole, self.target, self.length, self.sweep]
+        task = context.forecast_task
+        self.whole, self.target = WholePage(task), TargetPage(task)
+        self.length, self.sweep = LengthPage(task), SweepPage(task)
+        self.pages: list[Page[Any]] = [self.whole, self.target, self.length, self.sweep]
         self.side = Side(campaign, self.attempt)
         self._stack, tabs = QStackedWidget(), QButtonGroup(self)
         self.tabs = [button(page.name, partial(self.turn_to, page)) for page in self.pages]
@@ -69,10 +64,10 @@ class ForecastScreen(Screen):
         self.moment = MenuButton(self._list_moments, "Where the forecast starts")
         left = pane(vbox(scrolling(vbox(self.side, None, margins=(14, 10)))), "left")
         left.setFixedWidth(290)
-        export = action_button(self.action["export_forecast"], "Export CSV…")
+        export = action_button(actions["export_forecast"], "Export CSV…")
         main = vbox(hbox(*self.tabs, None, export), self.tried_bar, self._stack, gap=12, margins=(18, 12))
         main.setStretchFactor(self._stack, 1)
-        self.setLayout(vbox(self.bar(self.encounters, self.moment), hbox(left, main, gap=0), gap=0))
+        self.setLayout(vbox(self.make_top_bar(self.encounters, self.moment), hbox(left, main, gap=0), gap=0))
         self.side.changed.connect(self._ask)
         self.side.chosen.connect(self._show_stats)
         self.side.editor.clicked.connect(
@@ -81,11 +76,11 @@ class ForecastScreen(Screen):
         self.side.stats.turned.connect(self._turn)
         self.length.chosen.connect(self._apply_proposal)
         self.sweep.chosen.connect(self._apply_proposal)
-        campaign.encounter.changed.subscribe(self._follow)
-        campaign.history.changed.subscribe(self._follow_the_campaign)
+        subscribe(self, campaign.encounter.changed, self._follow)
+        subscribe(self, campaign.history.changed, self._follow_the_campaign)
 
     @property
-    def page(self) -> Page:
+    def page(self) -> Page[Any]:
         return self.pages[self._stack.currentIndex()]
 
     @property
@@ -111,19 +106,26 @@ class ForecastScreen(Screen):
         self.page.stop()
         self._is_in_view = False
 
-    def wind(self, back: bool) -> None:
-        """Stats that are being tried are undone first, so that taking one back never changes the fight."""
+    def undo(self) -> None:
+        """Undo the stats that are being tried first, so that taking one back never changes the fight."""
         self.side.flush()
-        if back and self.tried.can_undo:
+        if self.tried.can_undo:
             self.tried.undo()
-        elif not back and self.tried.can_redo:
-            self.tried.redo()
+            self._ask()
+            self.notify(f"Undone: {_TRYING}")
         else:
-            super().wind(back)
+            super().undo()
             self.enter()
-            return
-        self._ask()
-        self.notify(f"{'Undone' if back else 'Redone'}: {_TRYING}")
+
+    def redo(self) -> None:
+        self.side.flush()
+        if self.tried.can_redo:
+            self.tried.redo()
+            self._ask()
+            self.notify(f"Redone: {_TRYING}")
+        else:
+            super().redo()
+            self.enter()
 
     def show_encounter(self, id_: int) -> None:
         if id_ != self._id:
@@ -135,7 +137,7 @@ class ForecastScreen(Screen):
         if self._is_in_view:
             self._look()
 
-    def turn_to(self, page: Page) -> None:
+    def turn_to(self, page: Page[Any]) -> None:
         self.page.stop()
         self._stack.setCurrentWidget(page)
         (tab := self.tabs[self.pages.index(page)]).setChecked(True)
@@ -213,8 +215,9 @@ class ForecastScreen(Screen):
         def look() -> None:
             self._id = self._id if self._id in self.campaign.outlines() else self.campaign.encounter.id
             self.encounter = self.campaign.look_at(self._id)
+            self._unsubscribe()
             if self.encounter is not self.campaign.encounter:
-                self.encounter.changed.subscribe(self._follow)
+                self._unsubscribe = subscribe(self, self.encounter.changed, self._follow)
 
         if self.attempt(look):
             self._ask()

@@ -1,12 +1,13 @@
 """One stat against the outcome, as a chart, or two, as a heat map."""
 
+from functools import partial
 from math import isnan, nan, prod
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.forecast.jobs import Job
+from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import summary, tables
 from gritkeeper.forecast.request import FIRST_LOOK, ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
@@ -14,7 +15,7 @@ from gritkeeper.forecast.tunable_stats import Trial, TunableStat, kinds, knobs
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stats import number_box
-from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import Choice, button, hbox, label, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
@@ -68,12 +69,12 @@ class Axis(QWidget):
         return range(low, high + 1, 1 if span < _MAX_VALUES else next(fitting, -(-span // (_MAX_VALUES - 1))))
 
 
-class SweepPage(Page):
+class SweepPage(Page[Trial]):
     name = "Sweep"
     chosen = Signal(object)  # the knobs, and their values
 
-    def __init__(self, oracle: ForecastWorker) -> None:
-        super().__init__(oracle)
+    def __init__(self, task: ProcessTask) -> None:
+        super().__init__(task)
         self.sentence.setFont(font(14, STRONG))
         self.axes = Axis("Across"), Axis("Up", "Nothing: draw a chart")
         self.measure = Choice()
@@ -113,7 +114,7 @@ class SweepPage(Page):
         self.wipe()
         self._ranges = {axis.knob: axis.values() for axis in self.axes if axis.knob}
         self.sentence.setText("")
-        self.work(Job("tuning", "sweep", (self.question, self._ranges)), prod(map(len, self._ranges.values())))
+        self.work(partial(jobs.sweep, self.question, self._ranges), prod(map(len, self._ranges.values())))
 
     def wipe(self) -> None:
         super().wipe()

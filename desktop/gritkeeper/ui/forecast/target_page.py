@@ -1,23 +1,25 @@
 """The party against one target, exactly."""
 
-from gritkeeper.forecast.jobs import Job
+from functools import partial
+
+from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import summary, tables
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import Duel
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import Choice, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import armor_colour, font
 
 _LEFT_OUT = "Each party member attacks it once a turn, and it does not strike back."
 
 
-class TargetPage(Page):
+class TargetPage(Page[Duel]):
     name = "One target"
 
-    def __init__(self, oracle: ForecastWorker) -> None:
-        super().__init__(oracle)
+    def __init__(self, task: ProcessTask) -> None:
+        super().__init__(task)
         self._enemies: list[int] = []
         self.choice = Choice()
         self.choice.setAccessibleName("Target")
@@ -56,7 +58,7 @@ class TargetPage(Page):
             self._ask()
 
     def _ask(self) -> None:
-        self.work(Job("exact", "duel", (self.question, self._enemies[self.choice.currentIndex()])))
+        self.work(partial(jobs.duel, self.question, self._enemies[self.choice.currentIndex()]))
 
     def take(self, found: Duel) -> None:
         self.figures, count = tables.of_duel(found), tables.rounds_seen(found)

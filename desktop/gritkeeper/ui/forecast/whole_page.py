@@ -1,14 +1,15 @@
 """The whole fight: who wins, when, and how each comes out of it."""
 
+from functools import partial
 from typing import NamedTuple
 
-from gritkeeper.forecast.jobs import Job
+from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import summary, tables
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import Estimate, Fate, SimulationResult
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.tasks.forecast_worker import ForecastWorker
+from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import font
@@ -28,11 +29,11 @@ class _Row(NamedTuple):
     goes_down: Estimate
 
 
-class WholePage(Page):
+class WholePage(Page[SimulationResult]):
     name = "The whole fight"
 
-    def __init__(self, oracle: ForecastWorker) -> None:
-        super().__init__(oracle)
+    def __init__(self, task: ProcessTask) -> None:
+        super().__init__(task)
         self.outlook: SimulationResult | None = None
         self.chart = Chart("When it ends")
         rows = Items[_Row](("Who", "Goes down", "Left at the end, on average"), _cells, _ink)
@@ -51,7 +52,7 @@ class WholePage(Page):
         own = dict.fromkeys(rulesets[profile.ruleset].forecast.assumptions for profile in fight.profiles.values())
         said = " ".join(filter(None, (_LEFT_OUT, *own)))
         self.left_out.setText(said + order + " The active turn's attack is still to come." * fight.begun)
-        self.work(Job("simulation", "simulate", (question, FIGHTS)), FIGHTS)
+        self.work(partial(jobs.simulate, question, FIGHTS), FIGHTS)
 
     def take(self, found: SimulationResult) -> None:
         self.outlook, self.figures = found, tables.of_outlook(found)

@@ -11,8 +11,8 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.names import stem
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import likely_type
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import FormField, Refusal
-from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.widgets.basic import button, hbox, label, literal, tell
 from gritkeeper.ui.widgets.theme import font
@@ -45,11 +45,11 @@ class Vocabulary:
         return ""
 
 
-def ruleset_field(label: str, width: int) -> Any:
+def ruleset_field(rulesets: RulesetRegistry, label: str, width: int) -> Any:
     """For a model that is made when it is needed: the names of the rulesets load them all."""
     literal: Any = Literal
-    names = tuple(ruleset.name for ruleset in built_in_rulesets().values())
-    return Annotated[literal[tuple(built_in_rulesets())], FormField(label, choices=names, width=width)]
+    names = tuple(ruleset.name for ruleset in rulesets.values())
+    return Annotated[literal[tuple(rulesets)], FormField(label, choices=names, width=width)]
 
 
 def choice_field(label: str, choices: Iterable[str]) -> Any:

@@ -1,12 +1,10 @@
 """The party between fights: the Fight screen's board, with ways to rest them all."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.damage import FullRestore
@@ -17,18 +15,17 @@ from gritkeeper.ui.board.dialogs.ruleset_action import ActionDialog
 from gritkeeper.ui.board.log_panel import in_a_line
 from gritkeeper.ui.board.table.model import INITIATIVE, LAYERS
 from gritkeeper.ui.board.tray.chips import Shelf
+from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.basic import action_button, button, hbox, invitation, label, say, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import font
-
-if TYPE_CHECKING:
-    from gritkeeper.ui.actions.registry import Actions
 
 
 class PartyScreen(Board):
     name = "party"
 
-    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
-        super().__init__(parent, campaign.party, actions)
+    def __init__(self, parent: QWidget, context: ScreenContext) -> None:
+        super().__init__(parent, context, context.campaign.party)
+        actions = context.actions
         self.table.setAccessibleName("The party")
         self.table.setColumnHidden(INITIATIVE, True)
         self.table.setDragEnabled(False)
@@ -37,15 +34,15 @@ class PartyScreen(Board):
         self._upkeep_bar.setObjectName("top_bar")
         everyone = hbox(label("Everyone present", "muted"), self.upkeep, gap=12)
         self._upkeep_bar.setLayout(vbox(everyone, self.fighting, margins=(14, 8)))
-        bar = self.bar(
-            action_button(self.action["add"], "+ Add a character"),
-            action_button(self.action["absent"]),
-            action_button(self.action["print"], "Print"),
+        bar = self.make_top_bar(
+            action_button(actions["add"], "+ Add a character"),
+            action_button(actions["absent"]),
+            action_button(actions["print"], "Print"),
         )
         board = vbox(self._upkeep_bar, self.table, self.turn_bar, self.tray, gap=0)
         self.setLayout(vbox(bar, hbox(board, self.inspector, gap=0), gap=0))
-        ways = [action_button(self.action["add"], "Add a character…", "primary")]
-        ways += [action_button(self.action[id_]) for id_ in ("import_party", "starters")]
+        ways = [action_button(actions["add"], "Add a character…", "primary")]
+        ways += [action_button(actions[id_]) for id_ in ("import_party", "starters")]
         self.wire(
             invitation(
                 "The party is empty", "They join every encounter, and carry their hurts from one to the next.", *ways

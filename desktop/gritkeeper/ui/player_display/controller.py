@@ -4,13 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage, QScreen
+from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.players.feed import PlayerFeed
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.views.player_view import Disclosure
-from gritkeeper.ui.app.main_window import MainWindow
 from gritkeeper.ui.player_display.display import PlayerDisplay
+from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.widgets.basic import literal, passing_menu
 
 WINDOW = "window"
@@ -21,16 +22,15 @@ def _monitors() -> dict[str, QScreen]:
 
 
 class PlayerDisplayController(QObject):
-    def __init__(self, window: MainWindow, campaign: Campaign, actions: list[QAction]) -> None:
+    def __init__(self, window: QWidget, preferences: Preferences, campaign: Campaign, actions: list[QAction]) -> None:
         """The keys of `actions` work in the display too."""
         super().__init__(window)
-        self._window, self._preferences = window, window.preferences
+        self._window, self._preferences = window, preferences
         self.display = display = PlayerDisplay()
         display.addActions(actions)
         display.dismissed.connect(self._close)
         display.place_asked.connect(self._fill_or_leave)
         display.customContextMenuRequested.connect(self._offer_menu)
-        window.closed.connect(self._put_away)
         self.destroyed.connect(display.deleteLater)
         self._preferences.changed.connect(self._follow_preference)
         app = QGuiApplication.instance()
@@ -77,12 +77,17 @@ class PlayerDisplayController(QObject):
 
     def _close(self) -> None:
         self._preferences.display_is_open = False
-        self._put_away()
+        self.put_away()
 
-    def _put_away(self) -> None:
+    def put_away(self) -> None:
         if self.display.isVisible() and not self.display.isFullScreen():
             self._preferences.display_geometry = bytes(self.display.saveGeometry().toHex().data()).decode()
         self.display.hide()
+
+    def open_settings(self) -> None:
+        from gritkeeper.ui.settings.dialogs import PlayersDialog
+
+        PlayersDialog(self._window, self._preferences, self.places(), self.place, self.move_to).open()
 
     def places(self) -> dict[str, str]:
         mine = self._window.screen()
@@ -123,7 +128,7 @@ class PlayerDisplayController(QObject):
     def _put_in_place(self) -> None:
         display, screen = self.display, _monitors().get(self.place)
         # Made anew: not every system will move a window that has filled a screen.
-        self._put_away()
+        self.put_away()
         display.destroy()
         # It takes the keys only where it covers the GM's own window, so that Esc brings theirs back.
         covers = screen is self._window.screen()

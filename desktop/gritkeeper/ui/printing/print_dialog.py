@@ -20,7 +20,7 @@ from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_folder, resolved
 from gritkeeper.ui.printing.subjects import Subjects
 from gritkeeper.ui.settings.preferences import Preferences
-from gritkeeper.ui.tasks.progress import work
+from gritkeeper.ui.tasks.progress import run_with_progress
 from gritkeeper.ui.widgets.basic import (
     Choice,
     button,
@@ -188,7 +188,7 @@ class PrintDialog(QDialog):
         try:
             if at_once:
                 deque(steps, maxlen=0)
-            finished = at_once or work(self, doing, steps, self.printout.blocks)
+            finished = at_once or run_with_progress(self, doing, steps, self.printout.blocks)
         except (PrintError, StorageError) as error:
             self.status.setText("Nothing was printed")
             tell(self, str(error))

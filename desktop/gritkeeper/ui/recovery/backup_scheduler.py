@@ -26,7 +26,7 @@ class BackupScheduler(QObject):
         super().__init__(parent)
         self._connection, self._report = campaign.connection, report
         self.backups = Backups.of(path, data_folder, campaign.id)
-        self.chore: ThreadTask[None] | None = None
+        self.task: ThreadTask[None] | None = None
         self._last: tuple[float, int] | None = None  # when a backup was last begun, and the file's time then
         self._rescue: ThreadTask[None] | None = None
         self._rescued_change = 0  # the file's time when that was begun
@@ -38,8 +38,8 @@ class BackupScheduler(QObject):
 
     def do_round(self) -> None:
         try:
-            if self.chore and self.chore.future.done():
-                finished, self.chore = self.chore, None
+            if self.task and self.task.future.done():
+                finished, self.task = self.task, None
                 finished.future.result()
             self._connection.must_be_undisturbed()
         except StorageError as error:
@@ -64,10 +64,10 @@ class BackupScheduler(QObject):
             self._report(error)
 
     def _begin(self, occasion: Occasion) -> ThreadTask[None]:
-        self._stop_chore()
+        self._stop_task()
         self._last = monotonic(), self._connection.last_changed
-        self.chore = ThreadTask(partial(self._take, occasion))
-        return self.chore
+        self.task = ThreadTask(partial(self._take, occasion))
+        return self.task
 
     def _take(self, occasion: Occasion, progress: Callable[[float], None]) -> None:
         try:
@@ -100,22 +100,22 @@ class BackupScheduler(QObject):
         return True
 
     def _take_while_waiting(self, occasion: Occasion, parent: QWidget, doing: str) -> bool:
-        chore, self.chore = self._begin(occasion), None
+        task, self.task = self._begin(occasion), None
         self._timer.stop()
         try:
-            return chore.watch(parent, doing)
+            return task.wait_with_progress(parent, doing)
         finally:
             self._timer.start()
 
-    def _stop_chore(self) -> None:
-        if self.chore:
-            self.chore.stop()
-            self.chore = None
+    def _stop_task(self) -> None:
+        if self.task:
+            self.task.cancel()
+            self.task = None
 
     def close(self) -> None:
         """Backs up the end of the evening. If the file was taken away, only this window has it."""
         self._timer.stop()
-        self._stop_chore()
+        self._stop_task()
         if self._is_disturbed():
             rescue = self._current_rescue()
             is_rescued = rescue is not None and rescue.future.exception() is None

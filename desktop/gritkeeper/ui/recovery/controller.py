@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
 
@@ -17,19 +17,34 @@ from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_folder, is_missing
 from gritkeeper.ui.recovery.restore_dialog import RestoreDialog, when
+from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.tasks.thread_task import ThreadTask
 from gritkeeper.ui.widgets.basic import tell
 from gritkeeper.ui.widgets.file_dialogs import choose_file
-
-if TYPE_CHECKING:
-    from gritkeeper.ui.campaigns.files import CampaignFiles
 
 Ways = dict[str, Callable[[], object]]
 _MAX_LISTED = 12
 
 
+class CampaignOpener(Protocol):
+    """What recovery needs of `CampaignFiles`, which depends on this module."""
+
+    file_filter: str
+
+    @property
+    def data_folder(self) -> Path: ...
+
+    def use_user_dirs(self) -> UserDirs: ...
+
+    def open(self, path: Path) -> bool: ...
+
+    def ask_open(self) -> None: ...
+
+    def carry_on_in(self, path: Path) -> None: ...
+
+
 class RecoveryController:
-    def __init__(self, window: QWidget, files: "CampaignFiles") -> None:
+    def __init__(self, window: QWidget, files: CampaignOpener) -> None:
         self._window, self._files = window, files
 
     def offer(self, text: str, error: StorageError, path: Path | None, campaign: Campaign | None) -> None:
@@ -59,19 +74,20 @@ class RecoveryController:
                 advice += f"The last good backup is from {when(last)}, and lacks anything later. "
                 advice += "It would become a new campaign, and this file would stay as it is."
                 return advice, {"Restore that backup": partial(self.restore, last), **listing}
-        return "", {**listing} if Backups.all_in(self._files.folder) else {}
+        return "", {**listing} if Backups.all_in(self._files.data_folder) else {}
 
     def _backups_of(self, path: Path) -> Backups:
-        backups = Backups.of(path, self._files.folder)
+        backups = Backups.of(path, self._files.data_folder)
         with suppress(StorageError):  # the others can be restored all the same
-            ThreadTask(backups.recover_mirrors).watch(self._window, "Looking for backups…")
+            ThreadTask(backups.recover_mirrors).wait_with_progress(self._window, "Looking for backups…")
         return backups
 
     def ask(self, path: Path | None) -> None:
-        RestoreDialog(self._window, self._files.folder, self._backups_of(path) if path else None, self.restore).open()
+        backups = self._backups_of(path) if path else None
+        RestoreDialog(self._window, self._files.data_folder, backups, self.restore).open()
 
     def restore(self, backup: Backup) -> None:
-        restoring = ThreadTask(partial(restore, backup, self._files.own_home().campaigns))
+        restoring = ThreadTask(partial(restore, backup, self._files.use_user_dirs().data_folder))
         self._open_what_comes(restoring, "Restoring…", self._files.open)
 
     def ask_carry_on(self, campaign: Campaign) -> None:
@@ -82,16 +98,16 @@ class RecoveryController:
         def chosen(path: Path) -> None:
             self._open_what_comes(ThreadTask(partial(copy, path)), "Copying…", self._files.carry_on_in)
 
-        was, folder = campaign.path, self._files.folder
+        was, folder = campaign.path, self._files.data_folder
         assert was is not None
         is_gone = is_missing(was) and is_folder(was.parent)
         start = was if is_gone else free_path(folder if is_folder(folder) else Path.home(), f"{was.stem} (carried on)")
-        choose_file(self._window, "Carry on in a copy", start, self._files.kind, chosen)
+        choose_file(self._window, "Carry on in a copy", start, self._files.file_filter, chosen)
 
-    def _open_what_comes(self, chore: ThreadTask[Path], doing: str, open_: Callable[[Path], object]) -> None:
+    def _open_what_comes(self, task: ThreadTask[Path], doing: str, open_: Callable[[Path], object]) -> None:
         try:
-            if chore.watch(self._window, doing):
-                open_(chore.future.result())
+            if task.wait_with_progress(self._window, doing):
+                open_(task.future.result())
         except StorageError as error:
             tell(self._window, str(error))
 
@@ -103,9 +119,9 @@ class RecoveryController:
         assert campaign.path is not None
         path = campaign.path
         try:
-            if not (chore := ThreadTask(run)).watch(self._window, "Checking…"):
+            if not (task := ThreadTask(run)).wait_with_progress(self._window, "Checking…"):
                 return
-            found = chore.future.result()
+            found = task.future.result()
         except StorageError as error:
             self.offer(str(error), error, path, campaign)
             return

@@ -36,9 +36,8 @@ class CampaignPage(QWidget):
         super().__init__()
         self._rulebook, self._attempt = autosave.campaign.rulebook, attempt
         initiative = Annotated[Notation, FormField("Enemies roll initiative with", width=3)]
-        model = create_model(
-            "General", __base__=Value, ruleset=ruleset_field("Default ruleset", 3), initiative=initiative
-        )
+        ruleset = ruleset_field(autosave.campaign.rulesets, "Default ruleset", 3)
+        model = create_model("General", __base__=Value, ruleset=ruleset, initiative=initiative)
         self.live = autosave.add("this campaign's rules", Form(model, self.stored()), _save)
         self.types, self.new_type = Shelf(), QLineEdit()
         self.new_type.setPlaceholderText("a type of your own")

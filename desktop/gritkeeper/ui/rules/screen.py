@@ -1,49 +1,45 @@
 """Puts the Rules screen's pages together, and keeps them in step with the campaign."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.domain.values import Refusal
-from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
-from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.screen import Screen, ScreenContext
+from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.basic import action_button, hbox, label, scrolling, tell, vbox
 from gritkeeper.ui.widgets.theme import font
-
-if TYPE_CHECKING:
-    from gritkeeper.ui.actions.registry import Actions
 
 
 class RulesScreen(Screen):
     name = "rules"
 
-    def __init__(self, parent: QWidget, campaign: Campaign, actions: "Actions") -> None:
-        super().__init__(parent, campaign, actions)
+    def __init__(self, parent: QWidget, context: ScreenContext) -> None:
+        super().__init__(parent, context)
+        campaign, actions = context.campaign, context.actions
         self._stale = False
         self._before = campaign.rules
         note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(13))
-        bar = self.bar(action_button(self.action["print"], "Print"), note)
+        bar = self.make_top_bar(action_button(actions["print"], "Print"), note)
         self.contents = QListWidget()
         self.contents.setObjectName("contents")
         self.contents.ensurePolished()  # or its rows are measured without their padding
         self.contents.setAccessibleName("Pages")
         self.contents.setFixedWidth(210)
-        self.contents.addItems(["This campaign", *(ruleset.name for ruleset in built_in_rulesets().values())])
+        self.contents.addItems(["This campaign", *(ruleset.name for ruleset in campaign.rulesets.values())])
         self.contents.setCurrentRow(0)
         self._slot = PageSlot[CampaignPage | RulesetPage](margins=(28, 20))
         self.setLayout(vbox(bar, hbox(self.contents, scrolling(self._slot.layout), gap=0), gap=0))
         self.page: CampaignPage | RulesetPage
         self._turn_page()
         self.contents.currentRowChanged.connect(self._turn_page)
-        campaign.history.changed.subscribe(self._follow)
+        subscribe(self, campaign.history.changed, self._follow)
 
     def _turn_page(self) -> None:
         self._stale, row = False, self.contents.currentRow()
@@ -59,8 +55,8 @@ class RulesScreen(Screen):
 
     def _new_page(self, row: int) -> CampaignPage | RulesetPage:
         if row == 0:
-            return CampaignPage(self.autosave, self._try)
-        return RulesetPage(self.autosave, list(built_in_rulesets())[row - 1], self._try)
+            return CampaignPage(self.context.autosave, self._try)
+        return RulesetPage(self.context.autosave, list(self.campaign.rulesets)[row - 1], self._try)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
@@ -78,12 +74,12 @@ class RulesScreen(Screen):
         self.page.live.flush()
         self._before = self.campaign.rules
 
-    def wound(self) -> None:
+    def after_undo_redo(self) -> None:
         """Shows the page that was changed."""
         before, after = self._before, self.campaign.rules
         changed = [
             (before.house[id_], before.conditions[id_]) != (after.house[id_], after.conditions[id_])
-            for id_ in built_in_rulesets()
+            for id_ in self.campaign.rulesets
         ]
         self.contents.setFocus()
         self.contents.setCurrentRow(changed.index(True) + 1 if any(changed) else 0)

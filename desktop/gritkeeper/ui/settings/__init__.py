@@ -1,1 +1,1 @@
-"""The GM's preferences, and the folders that hold their files."""
+"""The GM's preferences and their dialogs, and the folders that hold the GM's files."""

@@ -1,82 +1,87 @@
-"""How the window looks, and what the players see. A choice applies as it is made."""
+"""The dialogs for how the window looks and for what the players see. Each choice applies as soon as it is made."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
 
-from gritkeeper.ui.app.main_window import sizes_with_room
-from gritkeeper.ui.settings.preferences import DEFENCES, HEALTH, THEMES
+from gritkeeper.ui.settings.preferences import ENEMY_DEFENCES, ENEMY_HEALTH, THEMES, Preferences, text_sizes_that_fit
 from gritkeeper.ui.widgets.basic import Choice, Item, button, hbox, label, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
-if TYPE_CHECKING:
-    from gritkeeper.ui.app.controller import AppController
 
-
-class _Choices(QDialog):
-    def __init__(self, desk: "AppController", title: str) -> None:
-        super().__init__(desk.window)
+class _PreferencesDialog(QDialog):
+    def __init__(self, window: QWidget, preferences: Preferences, title: str) -> None:
+        super().__init__(window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self.setMinimumWidth(460)
-        self._preferences = desk.window.preferences
+        self._preferences = preferences
         self._form = QFormLayout(horizontalSpacing=16, verticalSpacing=10)
         self._form.setLabelAlignment(Qt.AlignmentFlag.AlignVCenter)
 
-    def _choice(self, name: str, options: Mapping[Any, str], now: object, chosen: Callable[[Any], object]) -> Choice:
+    def _add_choice(
+        self, name: str, options: Mapping[Any, str], current: object, on_chosen: Callable[[Any], object]
+    ) -> Choice:
         box, values = Choice(), list(options)
         box.setAccessibleName(name)
         box.addItems(list(options.values()))
-        box.setCurrentIndex(values.index(now) if now in values else 0)
-        box.currentIndexChanged.connect(lambda at: chosen(values[at]))
+        box.setCurrentIndex(values.index(current) if current in values else 0)
+        box.currentIndexChanged.connect(lambda index: on_chosen(values[index]))
         self._form.addRow(label(name, "muted"), box)
         return box
 
-    def _preference(self, name: str, options: Mapping[Any, str], key: str) -> Choice:
-        return self._choice(name, options, getattr(self._preferences, key), partial(setattr, self._preferences, key))
+    def _add_preference(self, name: str, options: Mapping[Any, str], attribute: str) -> Choice:
+        save = partial(setattr, self._preferences, attribute)
+        return self._add_choice(name, options, getattr(self._preferences, attribute), save)
 
-    def _lay_out(self, first: QWidget, *under: Item) -> None:
+    def _lay_out(self, focus: QWidget, *below_form: Item) -> None:
         title, done = label(self.windowTitle(), face=font(18, BOLD)), button("Done", self.accept, "primary")
-        self.setLayout(vbox(title, self._form, *under, hbox(None, done), gap=14, margins=(20, 16)))
+        self.setLayout(vbox(title, self._form, *below_form, hbox(None, done), gap=14, margins=(20, 16)))
         done.setDefault(True)
-        first.setFocus()
+        focus.setFocus()
 
 
-class AppearanceDialog(_Choices):
-    def __init__(self, desk: "AppController") -> None:
-        super().__init__(desk, "Appearance")
-        self._at_start = desk.window.text_size
-        self._fitting = sizes_with_room(desk.window.screen(), self._at_start)
-        sizes = sorted({*self._fitting, self._preferences.text_size})
-        self.theme = self._preference("Theme", THEMES, "theme")
-        self.text_size = self._preference("Text size", {size: f"{size}%" for size in sizes}, "text_size")
+class AppearanceDialog(_PreferencesDialog):
+    def __init__(
+        self, window: QWidget, preferences: Preferences, text_size: int, has_file: bool, restart: Callable[[], None]
+    ) -> None:
+        """`text_size` is the one that the app is running at, and `has_file` is whether the campaign has a file."""
+        super().__init__(window, preferences, "Appearance")
+        self._current_size, self._sizes_that_fit = text_size, text_sizes_that_fit(window.screen(), text_size)
+        sizes = sorted({*self._sizes_that_fit, preferences.text_size})
+        self.theme = self._add_preference("Theme", THEMES, "theme")
+        self.text_size = self._add_preference("Text size", {size: f"{size}%" for size in sizes}, "text_size")
         self.animation = QCheckBox("Animate call-outs, here and on the player display")
-        self.animation.setChecked(self._preferences.animation)
-        self.animation.toggled.connect(partial(setattr, self._preferences, "animation"))
-        kept = "You come back where you are." if desk.campaign.path else "This demo starts afresh."
-        self._note = label(f"A new size needs a restart. {kept}", "muted", font(13), wrap=True)
-        self.restart = button("Restart now", desk.restart)
-        self._lay_out(self.theme, restarting := hbox(self._note, self.restart), self.animation)
-        restarting.setStretch(0, 1)
-        self.text_size.currentIndexChanged.connect(self._resized)
-        self._resized()
+        self.animation.setChecked(preferences.animation)
+        self.animation.toggled.connect(partial(setattr, preferences, "animation"))
+        outcome = "You come back where you are." if has_file else "This demo starts afresh."
+        note = label(f"A new size needs a restart. {outcome}", "muted", font(13), wrap=True)
+        self.restart = button("Restart now", restart)
+        restart_row = hbox(note, self.restart)
+        restart_row.setStretch(0, 1)
+        self._lay_out(self.theme, restart_row, self.animation)
+        self.text_size.currentIndexChanged.connect(self._enable_restart)
+        self._enable_restart()
 
-    def _resized(self) -> None:
-        self.restart.setEnabled(min(self._preferences.text_size, self._fitting[-1]) != self._at_start)
+    def _enable_restart(self) -> None:
+        size_after_restart = min(self._preferences.text_size, max(self._sizes_that_fit))
+        self.restart.setEnabled(size_after_restart != self._current_size)
 
 
-class PlayersDialog(_Choices):
-    def __init__(self, desk: "AppController") -> None:
-        super().__init__(desk, "What the players see")
-        showing = desk.showing
-        self.health = self._preference("Enemies' health", HEALTH, "enemy_health")
-        self.defences = self._preference("Enemies' defences", DEFENCES, "enemy_defences")
-        self.monitor = self._choice("Show the display", showing.places(), showing.place, showing.move_to)
-        never = (
+class PlayersDialog(_PreferencesDialog):
+    def __init__(
+        self, window: QWidget, preferences: Preferences, places: dict[str, str], place: str, move: Callable[[str], None]
+    ) -> None:
+        """`places` names the places that the player display can `move` to, and `place` is where it is."""
+        super().__init__(window, preferences, "What the players see")
+        self.health = self._add_preference("Enemies' health", ENEMY_HEALTH, "enemy_health")
+        self.defences = self._add_preference("Enemies' defences", ENEMY_DEFENCES, "enemy_defences")
+        self.monitor = self._add_choice("Show the display", places, place, move)
+        note = (
             "This goes for the printed handout too. They never see notes, attacks, the log, anyone hidden or still to "
             "arrive, or the name or portrait of one who has an alias."
         )
-        self._lay_out(self.health, label(never, "muted", font(13), wrap=True))
+        self._lay_out(self.health, label(note, "muted", font(13), wrap=True))

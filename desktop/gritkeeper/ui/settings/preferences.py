@@ -4,7 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSize, Signal
+from PySide6.QtGui import QScreen
 
 from gritkeeper.ui.settings.settings_file import SettingsFile
 
@@ -12,22 +13,31 @@ T = TypeVar("T")
 
 THEMES = {"system": "Follow the system", "dark": "Dark", "light": "Light"}
 TEXT_SIZES = (90, 100, 110, 125, 150, 175, 200)
-HEALTH = {"words": "In words", "numbers": "In numbers", "nothing": "Not at all"}
-DEFENCES = {"usual": "What wears down, and DR", "all": "All of them", "nothing": "None"}
+ENEMY_HEALTH = {"words": "In words", "numbers": "In numbers", "nothing": "Not at all"}
+ENEMY_DEFENCES = {"usual": "What wears down, and DR", "all": "All of them", "nothing": "None"}
+MIN_WINDOW_SIZE = QSize(1100, 600)  # at a text size of 100
 
 
-class _Kept(Generic[T]):
-    """A stored value that is not among its choices counts as the usual one."""
+def text_sizes_that_fit(monitor: QScreen, current_text_size: int) -> list[int]:
+    """Return the text sizes at which the window fits on the monitor, which Qt measures at the current text size."""
+    available = monitor.availableSize() * (current_text_size / 100)
+    return [
+        size for size in TEXT_SIZES if size <= 100 or available.expandedTo(MIN_WINDOW_SIZE * (size / 100)) == available
+    ]
 
-    def __init__(self, usual: T, choices: Collection[T] = ()) -> None:
-        self._usual, self._choices = usual, choices
+
+class _Preference(Generic[T]):
+    """A descriptor that is stored under its attribute's name. A value not among `choices` reads as the default."""
+
+    def __init__(self, default: T, choices: Collection[T] = ()) -> None:
+        self._default, self._choices = default, choices
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
     def __get__(self, preferences: "Preferences", owner: type) -> T:
-        value = cast(T, preferences.read(self._name, self._usual))
-        return value if not self._choices or value in self._choices else self._usual
+        value = cast(T, preferences.read(self._name, self._default))
+        return value if not self._choices or value in self._choices else self._default
 
     def __set__(self, preferences: "Preferences", value: T) -> None:
         if value != self.__get__(preferences, Preferences):
@@ -35,39 +45,39 @@ class _Kept(Generic[T]):
 
 
 class Preferences(QObject):
-    """With no file, they last until the app closes."""
+    """Each attribute is saved as soon as it is set. With no file, the values last until the app closes."""
 
-    changed = Signal(str)
+    changed = Signal(str)  # with the preference's name
 
-    theme = _Kept("system", THEMES)
-    text_size = _Kept(100, TEXT_SIZES)
-    animation = _Kept(True)
-    keys = _Kept[list[str]]([])  # "id=keys", of those that were rebound
-    enemy_health = _Kept("words", HEALTH)
-    enemy_defences = _Kept("usual", DEFENCES)
-    display_is_open = _Kept(False)
-    monitor = _Kept("")
-    display_geometry = _Kept("")
-    screen = _Kept("fight")
-    log = _Kept("suited", ("suited", "folded", "unfolded"))
-    condition_chips = _Kept(False)
-    bestiary_order = _Kept("")
-    paper = _Kept("")
-    print_layout = _Kept("")
-    pdf_folder = _Kept("")
+    theme = _Preference("system", THEMES)
+    text_size = _Preference(100, TEXT_SIZES)
+    animation = _Preference(True)
+    keys = _Preference[list[str]]([])  # "id=keys", for each action that the GM has rebound
+    enemy_health = _Preference("words", ENEMY_HEALTH)
+    enemy_defences = _Preference("usual", ENEMY_DEFENCES)
+    display_is_open = _Preference(False)
+    monitor = _Preference("")
+    display_geometry = _Preference("")
+    screen = _Preference("fight")
+    log = _Preference("suited", ("suited", "folded", "unfolded"))  # "suited" folds it only in a low window
+    condition_chips = _Preference(False)
+    bestiary_order = _Preference("")
+    paper = _Preference("")
+    print_layout = _Preference("")
+    pdf_folder = _Preference("")
 
     def __init__(self, file: Path | None = None) -> None:
         super().__init__()
-        self._stored = SettingsFile(file) if file else None
+        self._file = SettingsFile(file) if file else None
         self._values: dict[str, Any] = {}
 
-    def read(self, name: str, usual: object) -> Any:
+    def read(self, name: str, default: object) -> Any:
         if name not in self._values:
-            self._values[name] = self._stored.read(name, usual) if self._stored else usual
+            self._values[name] = self._file.read(name, default) if self._file else default
         return self._values[name]
 
     def write(self, name: str, value: object) -> None:
         self._values[name] = value
-        if self._stored:
-            self._stored.write(name, value)
+        if self._file:
+            self._file.write(name, value)
         self.changed.emit(name)

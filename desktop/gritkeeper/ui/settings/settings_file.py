@@ -8,7 +8,7 @@ from PySide6.QtCore import QSettings
 
 T = TypeVar("T")
 
-_FLAGS = {"true": True, "false": False}
+_BOOLEANS = {"true": True, "false": False}
 
 
 class SettingsFile:
@@ -19,7 +19,7 @@ class SettingsFile:
         """Return the stored value if it is of the default's type, and otherwise the default."""
         # Given a type to convert to, PySide crashes on some values. Without one, it raises for those it cannot wrap.
         with suppress(RuntimeError, TypeError, ValueError, EOFError):
-            value = _converted(self._settings.value(key), type(default))
+            value = _convert(self._settings.value(key), type(default))
             if isinstance(value, type(default)) and type(value) is type(default):
                 return value
         return default
@@ -29,18 +29,20 @@ class SettingsFile:
         self._settings.sync()
 
 
-def _converted(stored: object, kind: type) -> object:
-    """Undo what the INI format does: flags and numbers come back as text, and so does a list of one."""
+def _convert(stored: object, kind: type) -> object:
+    """Undo what the INI format does: booleans and numbers come back as text, and so does a list of one."""
     if kind is list:
-        return [each for each in (stored if isinstance(stored, list) else [stored]) if _is_text(each)]
+        items = stored if isinstance(stored, list) else [stored]
+        return [item for item in items if _is_text(item)]
     if not isinstance(stored, str):
         return stored
     if kind is bool:
-        return _FLAGS.get(stored)
+        return _BOOLEANS.get(stored)
     if kind is int:
         return int(stored)
     return stored if _is_text(stored) else None
 
 
 def _is_text(value: object) -> bool:
-    return isinstance(value, str) and not any(each == "\0" or "\ud800" <= each <= "\udfff" for each in value)
+    """Return whether the value is a string with no NUL and no lone surrogate, which no path may hold."""
+    return isinstance(value, str) and not any(char == "\0" or "\ud800" <= char <= "\udfff" for char in value)

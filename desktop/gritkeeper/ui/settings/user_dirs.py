@@ -1,4 +1,4 @@
-"""The user's own folders: where campaigns go by default, and what the app remembers between runs."""
+"""The user's folders, and what the app remembers there between runs."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,41 +14,45 @@ _MAX_RECENT = 10
 
 
 class UserDirs:
-    def __init__(self, campaigns: Path, settings: Path) -> None:
-        self.campaigns, self.folder = campaigns, settings.parent
-        self.preferences = Preferences(settings)
-        self._settings = SettingsFile(settings)
+    def __init__(self, data_folder: Path, settings_path: Path) -> None:
+        self.data_folder = data_folder  # for new campaigns, backups and the error log
+        self.settings_folder = settings_path.parent
+        self.preferences = Preferences(settings_path)
+        self._settings = SettingsFile(settings_path)
 
     @classmethod
     def of_user(cls) -> "UserDirs":
         return cls(data_folder(), settings_folder() / "settings.ini")
 
-    def _paths(self, key: str) -> list[Path]:
+    def _read_paths(self, key: str) -> list[Path]:
         return [path for path in map(Path, self._settings.read(key, list[str]())) if path.is_absolute()]
 
-    def _keep(self, key: str, paths: Iterable[Path]) -> None:
+    def _write_paths(self, key: str, paths: Iterable[Path]) -> None:
         self._settings.write(key, list(dict.fromkeys(str(resolved(path)) for path in paths)))
 
     def recent(self) -> list[Path]:
-        """The last opened comes first."""
-        return self._paths("recent")[:_MAX_RECENT]
+        """Return the campaigns that were opened last, with the latest first."""
+        return self._read_paths("recent")[:_MAX_RECENT]
 
     def remember(self, opened: Path) -> None:
-        self._keep("recent", [opened, *self._paths("recent")])
+        """Put a campaign first among the recent ones."""
+        self._write_paths("recent", [opened, *self._read_paths("recent")])
 
-    def know(self, path: Path) -> None:
-        self._keep("recent", [*self._paths("recent"), path])
+    def add_known(self, path: Path) -> None:
+        """Add a campaign to the known ones, without making it the latest."""
+        self._write_paths("recent", [*self._read_paths("recent"), path])
 
     def known(self, suffix: str) -> list[Path]:
-        """Those in the campaigns' folder, and any other that has been opened and is still there."""
-        paths = self._paths("recent") + matching(self.campaigns, f"*{suffix}")
+        """Return the campaigns in the data folder, and any other that has been opened and still exists."""
+        paths = self._read_paths("recent") + matching(self.data_folder, f"*{suffix}")
         return list(dict.fromkeys(resolved(path) for path in paths if not (is_missing(path) or is_folder(path))))
 
     def archived(self) -> list[Path]:
-        return self._paths("archived")
+        return self._read_paths("archived")
 
-    def archive(self, path: Path, away: bool) -> None:
-        self._keep("archived", [*(other for other in self.archived() if other != path), *[path] * away])
+    def set_archived(self, path: Path, is_archived: bool) -> None:
+        others = [other for other in self.archived() if other != path]
+        self._write_paths("archived", [*others, path] if is_archived else others)
 
     def geometry(self) -> QByteArray:
         return self._settings.read("geometry", QByteArray())

@@ -1,4 +1,4 @@
-"""Long work on the window's own thread, in steps, with progress and cancel."""
+"""The progress dialog, with its Cancel button, for all work that the GM has to wait for."""
 
 from collections.abc import Generator, Iterator
 from time import monotonic
@@ -6,28 +6,30 @@ from time import monotonic
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-_BREATH = 0.03
+_UPDATE_SECONDS = 0.03
 
 
-def work(parent: QWidget, doing: str, steps: Iterator[int], count: int) -> bool:
-    """Each step says how many of `count` are done. True if all were."""
-    progress = QProgressDialog(doing, "Cancel", 0, count + 1, parent)
-    progress.setWindowTitle("Gritkeeper")
-    progress.setWindowModality(Qt.WindowModality.WindowModal)
-    progress.setMinimumDuration(120)
-    progress.setValue(0)
-    last = 0.0
+def run_with_progress(parent: QWidget, text: str, steps: Iterator[int], total: int) -> bool:
+    """Run the steps, each of which yields how many of `total` are done. Return False if the GM cancelled."""
+    dialog = QProgressDialog(text, "Cancel", 0, total + 1, parent)
+    dialog.setWindowTitle("Gritkeeper")
+    dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    dialog.setMinimumDuration(120)
+    dialog.setValue(0)
+    last_update = 0.0
     try:
         for done in steps:
-            if monotonic() - last > _BREATH:
-                # It lets events through only when the value changes.
-                progress.setValue(value if (value := min(done, count)) != progress.value() else max(0, value - 1))
-                last = monotonic()
-            if progress.wasCanceled():
+            if monotonic() - last_update > _UPDATE_SECONDS:
+                value = min(done, total)
+                if value == dialog.value():  # the dialog handles events only when its value changes
+                    value = max(0, value - 1)
+                dialog.setValue(value)
+                last_update = monotonic()
+            if dialog.wasCanceled():
                 return False
     finally:
         if isinstance(steps, Generator):
             steps.close()
-        progress.reset()
-        progress.deleteLater()
+        dialog.reset()
+        dialog.deleteLater()
     return True

@@ -1,4 +1,4 @@
-"""Work on a file in another thread. SQLite does most of it, which leaves Python free for the window."""
+"""Runs a job on a file in another thread. SQLite does most of such work, which leaves Python free for the window."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
@@ -7,37 +7,42 @@ from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.ui.tasks.progress import work
+from gritkeeper.ui.tasks.progress import run_with_progress
 
 ResultT = TypeVar("ResultT")
-_BREATH = 0.001
+_PAUSE_SECONDS, _POLL_SECONDS = 0.001, 0.02
 
 
 class ThreadTask(Generic[ResultT]):
+    """Starts the job at once. Its result or its exception is in `future`.
+
+    The job is given a function to report its progress to, from 0 to 1. That function raises after `cancel`.
+    """
+
     def __init__(self, job: Callable[[Callable[[float], None]], ResultT]) -> None:
-        """The job is given a function to tell its progress to, which raises once it has been stopped."""
-        self._share, self._stopped = 0.0, Event()
+        self._progress, self._cancelled = 0.0, Event()
         pool = ThreadPoolExecutor(1)
-        self.future = pool.submit(job, self._note)
+        self.future = pool.submit(job, self._report_progress)
         pool.shutdown(wait=False)
 
-    def _note(self, share: float) -> None:
-        self._share = share
-        if self._stopped.wait(_BREATH):  # the pause lets the window's thread have the connection
+    def _report_progress(self, progress: float) -> None:
+        self._progress = progress
+        if self._cancelled.wait(_PAUSE_SECONDS):  # the pause lets the window's thread have the database connection
             raise CancelledError
 
-    def stop(self) -> None:
-        self._stopped.set()
+    def cancel(self) -> None:
+        """Stop the job, and wait until it has stopped."""
+        self._cancelled.set()
         wait([self.future])
 
-    def watch(self, parent: QWidget, doing: str) -> bool:
-        """With progress and cancel. True if it came to its end; it raises what the job did."""
-        if not work(parent, doing, self._steps(), 100):
-            self.stop()
+    def wait_with_progress(self, parent: QWidget, text: str) -> bool:
+        """Show the progress dialog until the job ends. Return False if the GM cancelled, and raise if the job did."""
+        if not run_with_progress(parent, text, self._percentages(), 100):
+            self.cancel()
             return False
         self.future.result()
         return True
 
-    def _steps(self) -> Iterator[int]:
-        while wait([self.future], 0.02).not_done:
-            yield round(100 * self._share)
+    def _percentages(self) -> Iterator[int]:
+        while wait([self.future], _POLL_SECONDS).not_done:
+            yield round(100 * self._progress)

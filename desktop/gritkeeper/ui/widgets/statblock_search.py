@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication
 
-from gritkeeper.rulesets import built_in_rulesets
+from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.storage.rows import StatblockSummary
 from gritkeeper.ui.widgets.text_table import Steering
 from gritkeeper.ui.widgets.two_line_list import Lines
@@ -12,8 +12,8 @@ from gritkeeper.ui.widgets.two_line_list import Lines
 _Key = QKeySequence.StandardKey
 
 
-def card_lines(card: StatblockSummary, usual_ruleset: str) -> Lines:
-    aside = card.role if card.ruleset == usual_ruleset else built_in_rulesets()[card.ruleset].name
+def card_lines(card: StatblockSummary, campaign: Campaign) -> Lines:
+    aside = card.role if card.ruleset == campaign.rules.ruleset else campaign.rulesets[card.ruleset].name
     return Lines(card.name, " · ".join(filter(None, (card.summary, card.tags))), aside)
 
 

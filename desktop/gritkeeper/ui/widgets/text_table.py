@@ -7,8 +7,8 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QItemSel
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QLineEdit, QTableView
 
-from gritkeeper.ui.board.table.model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.widgets.basic import tooltip
+from gritkeeper.ui.widgets.item_models import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.widgets.theme import COLOUR, caption_font
 
 ItemT = TypeVar("ItemT")

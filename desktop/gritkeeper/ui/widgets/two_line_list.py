@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
-from gritkeeper.ui.board.table.model import Index
+from gritkeeper.ui.widgets.item_models import Index
 from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, box, pen, text_width, write
 from gritkeeper.ui.widgets.text_table import Items, ItemT, TextTable
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG

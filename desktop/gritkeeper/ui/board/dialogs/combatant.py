@@ -18,7 +18,6 @@ from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import FormField, Label, Signed, Value
 from gritkeeper.pending.new_combatants import NewCombatants
-from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
@@ -79,7 +78,7 @@ class CombatantDialog(FormDialog[Value]):
         )
         super().__init__(parent, title, self._form(start), self._submit, confirm, 880, [self.advice])
         if who is None:
-            self.ruleset = choice_of({ruleset.name: id_ for id_, ruleset in built_in_rulesets().items()})
+            self.ruleset = choice_of({ruleset.name: id_ for id_, ruleset in scene.rulesets.items()})
             self.ruleset.write(likely)
             self.ruleset.widget.setAccessibleName("Ruleset")
             self.ruleset.changed.connect(self._change_ruleset)

@@ -1,6 +1,7 @@
 """The dialogs about combatants, each ending in one command."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, create_model
 
@@ -12,17 +13,17 @@ from gritkeeper.domain.commands.turn_order import SetInitiative
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.fight.state import Round
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.values import MAX_NUMBER, FormField, Inputs, Label, Signed, Value
+from gritkeeper.domain.values import MAX_NUMBER, FormField, Label, Signed, Value
 from gritkeeper.pending.pending_action import PendingCondition
 from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
 from gritkeeper.ui.board.dialogs.condition import ask_condition, ask_condition_change
 from gritkeeper.ui.board.dialogs.initiative import InitiativeDialog
-from gritkeeper.ui.board.dialogs.ruleset_action import ActionDialog
+from gritkeeper.ui.board.inspector.inspector import Inspector
+from gritkeeper.ui.board.table.view import CombatantTable
+from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.forms.dialog import FormDialog, ask, ask_name
 from gritkeeper.ui.forms.form import Form
-
-if TYPE_CHECKING:
-    from gritkeeper.ui.board.board import Board
+from gritkeeper.ui.screen import Screen
 
 
 class Initiative(Value):
@@ -57,17 +58,20 @@ class DialsForm(Form[Any]):
 
 
 class CombatantDialogs:
-    def __init__(self, screen: "Board") -> None:
-        self._screen, self._scene = screen, screen.scene
+    def __init__(
+        self, screen: Screen, table: CombatantTable, tray: Tray, inspector: Inspector, point_out: Callable[[int], None]
+    ) -> None:
+        self._screen, self._scene, self._point_out = screen, screen.scene, point_out
+        self._table, self._tray, self._inspector = table, tray, inspector
 
     def add(self, preset: Json | None = None) -> None:
-        CombatantDialog(self._screen, self._scene, None, self._screen.point_out, preset).open()
+        CombatantDialog(self._screen, self._scene, None, self._point_out, preset).open()
 
     def edit(self) -> None:
-        CombatantDialog(self._screen, self._scene, self._screen.subject, self._screen.point_out).open()
+        CombatantDialog(self._screen, self._scene, self._inspector.subject, self._point_out).open()
 
     def rename(self) -> None:
-        who = self._screen.subject
+        who = self._inspector.subject
         profile = self._scene.fight.profiles[who]
 
         def then(name: str) -> None:
@@ -76,7 +80,7 @@ class CombatantDialogs:
         ask_name(self._screen, f"Rename {profile.name}", profile.name, then, "Rename")
 
     def set_initiative(self) -> None:
-        who, fight = self._screen.subject, self._scene.fight
+        who, fight = self._inspector.subject, self._scene.fight
 
         def then(answer: Initiative) -> None:
             self._scene.execute(SetInitiative(who=who, initiative=answer.initiative))
@@ -85,7 +89,7 @@ class CombatantDialogs:
         ask(self._screen, fight.profiles[who].name, Initiative, start, then, "Set")
 
     def place(self) -> None:
-        targets, fight = self._screen.table.selected(), self._scene.fight
+        targets, fight = self._table.selected(), self._scene.fight
         start = {"side": fight.profiles[targets[0]].side} | fight.participants[targets[0]].model_dump(
             include=set(_Placing.model_fields)
         )
@@ -100,7 +104,7 @@ class CombatantDialogs:
         InitiativeDialog(self._screen, self._scene).open()
 
     def set_by_hand(self) -> None:
-        who, scene = self._screen.subject, self._scene
+        who, scene = self._inspector.subject, self._scene
         form = DialsForm(scene, who)
 
         def then(answer: BaseModel) -> None:
@@ -110,24 +114,11 @@ class CombatantDialogs:
         title = f"Set {scene.fight.profiles[who].name} by hand"
         FormDialog(self._screen, title, form, then, "Set").open()
 
-    def act(self, action: str, who: int | None = None, start: Inputs | None = None) -> ActionDialog:
-        """On all the selected who play the subject's game, unless one is named."""
-        scene, screen = self._scene, self._screen
-        if who is None:
-            game = scene.ruleset_of(screen.subject)
-            targets = tuple(each for each in screen.table.selected() if scene.ruleset_of(each) is game)
-        else:
-            targets = (who,)
-        dialog = ActionDialog(screen, scene, action, targets, start)
-        dialog.open()
-        return dialog
-
     def add_condition(self) -> None:
-        screen = self._screen
-        ask_condition(screen, self._scene, screen.table.selected(), screen.tray.hand.attacker, {})
+        ask_condition(self._screen, self._scene, self._table.selected(), self._tray.hand.attacker, {})
 
     def complete_condition(self, pending: PendingCondition, targets: tuple[int, ...]) -> None:
         ask_condition(self._screen, self._scene, targets, pending.by, {"name": pending.name, "amount": pending.amount})
 
     def change_condition(self, place: int) -> None:
-        ask_condition_change(self._screen, self._scene, self._screen.subject, place)
+        ask_condition_change(self._screen, self._scene, self._inspector.subject, place)

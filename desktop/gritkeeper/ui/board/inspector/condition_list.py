@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.ui.board.table.model import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.board.table.rows import look_of
 from gritkeeper.ui.widgets.basic import DELETE_KEYS, literal, passing_menu, tooltip
+from gritkeeper.ui.widgets.item_models import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, Look, box, condition_chip, pen, text_width, write
 from gritkeeper.ui.widgets.theme import COLOUR
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton
 
 from gritkeeper.domain.ruleset.gauges import Gauge, Pips
-from gritkeeper.ui.actions.key_hints import hinted
+from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.widgets.painting import SMOOTH, box, pen, text_width, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG
 
@@ -18,7 +18,7 @@ class GaugeCards(QAbstractButton):
         self.gauges: tuple[Gauge, ...] = ()
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        hinted(self, "Set by hand{by_hand}")
+        with_key_hints(self, "Set by hand{by_hand}")
 
     def fill(self, gauges: tuple[Gauge, ...]) -> None:
         if gauges != self.gauges:

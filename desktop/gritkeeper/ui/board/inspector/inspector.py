@@ -14,7 +14,7 @@ from gritkeeper.domain.fight.weapons import usable_attacks
 from gritkeeper.domain.profile import Attack, Profile
 from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.ruleset.gauges import Eroding, Gauge
-from gritkeeper.ui.actions.key_hints import hinted
+from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.inspector.condition_list import ConditionList
 from gritkeeper.ui.board.inspector.details import Details
 from gritkeeper.ui.board.inspector.erosion_chart import ErosionChart
@@ -76,7 +76,7 @@ class Inspector(QWidget):
         self._by_hand = actions["by_hand"]
         title = hbox(self.name, action_button(actions["edit"], "Edit", "link"))
         title.setStretchFactor(self.name, 1)
-        add = hinted(button("", actions["condition"].trigger, "link"), text="Add{condition}")
+        add = with_key_hints(button("", actions["condition"].trigger, "link"), text="Add{condition}")
         add.setAccessibleName("Add condition…")
         self._page = container(
             vbox(
@@ -100,6 +100,12 @@ class Inspector(QWidget):
                 )
             )
         )
+
+    @property
+    def subject(self) -> int:
+        """Return the combatant who is shown, and whom the Combatant menu acts on. There must be one."""
+        assert self.who is not None
+        return self.who
 
     def inspect(self, row: Row | None) -> None:
         self._page.setVisible(row is not None)

@@ -5,8 +5,9 @@ from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate
 
 from gritkeeper.ui.board.table.gauge_painter import paint_gauges
-from gritkeeper.ui.board.table.model import CONDITIONS, LAYERS, NAME, CombatantModel, Index
+from gritkeeper.ui.board.table.model import CONDITIONS, LAYERS, NAME, CombatantModel
 from gritkeeper.ui.board.table.rows import Row
+from gritkeeper.ui.widgets.item_models import Index
 from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, box, chip_width, condition_chip, pen, text_width, write
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 

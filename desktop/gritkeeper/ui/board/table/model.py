@@ -4,25 +4,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.values import Layer
 from gritkeeper.pending.pending_action import PendingAction, PendingHit
 from gritkeeper.ui.board.table.rows import Row, group_row, row_of
 from gritkeeper.ui.widgets.basic import tooltip
+from gritkeeper.ui.widgets.item_models import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.widgets.theme import caption_font
-
-Index = QModelIndex | QPersistentModelIndex
-TOP = QModelIndex()
 
 INITIATIVE, NAME, GUARD, ARMOR, HEALTH, CONDITIONS = range(6)
 LAYERS: dict[int, Layer] = {GUARD: "guard", ARMOR: "armor", HEALTH: "health"}
 
 _LAYER_NAMES, _MIXED_SHARES = ["Guard", "Armor", "Health"], (10, 9, 10)
 
-TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
-TOOLTIP_ROLE = Qt.ItemDataRole.ToolTipRole
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
 _FLAGS |= Qt.ItemFlag.ItemNeverHasChildren
 

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTreeView
 
 from gritkeeper.domain.commands.turn_order import MoveInTurnOrder
 from gritkeeper.ui.board.table.delegate import ARROW, ROOMY, TIGHT, CombatantDelegate
-from gritkeeper.ui.board.table.model import CONDITIONS, NAME, CombatantModel, Index
+from gritkeeper.ui.board.table.model import CONDITIONS, NAME, CombatantModel
 from gritkeeper.ui.widgets.flash import Flash
+from gritkeeper.ui.widgets.item_models import Index
 from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, box, pen, text_width, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, faded
 

@@ -13,7 +13,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.damage import ENVIRONMENT
 from gritkeeper.domain.values import FormField, form_field_of, unwrap_type
 from gritkeeper.pending.action_builder import ActionBuilder
-from gritkeeper.ui.actions.key_hints import hinted
+from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.widgets.basic import MenuButton, button, empty, hbox, label, literal, restyle
 
 _MAX_ON_A_MENU, _MAX_BUTTONS = 12, 2
@@ -34,7 +34,7 @@ class MarksBar(QWidget):
     def __init__(self, scene: Scene, hand: ActionBuilder) -> None:
         super().__init__()
         self._scene, self._hand = scene, hand
-        self.attacker_menu = hinted(
+        self.attacker_menu = with_key_hints(
             _chooser("", self._attackers, partial(self.choose, "by")), "Who deals the next hit{from}"
         )
         self.type_menu = _chooser(
@@ -42,19 +42,19 @@ class MarksBar(QWidget):
             lambda: {type_: type_ or "untyped" for type_ in hand.types},
             partial(self.choose, "type"),
         )
-        self.half = hinted(
+        self.half = with_key_hints(
             button("Half", partial(self._toggle, "half")), "Halve the next hit. Or mark single rows{half}."
         )
         self.half.clicked.connect(self.marked)
         self.heal = button("Heal", partial(self._toggle, "heal"), tip="The next amount heals. So does typing + first.")
-        self.direct = hinted(
+        self.direct = with_key_hints(
             button("Direct", self.toggle_direct), "The next hit is plain damage, with no roll to hit or defend{direct}"
         )
-        self.attack = hinted(
+        self.attack = with_key_hints(
             button("Attack", self.toggle_attack),
             "Bare amounts are attacks, with their rolls, until you turn it off{attacking}",
         )
-        self.more = hinted(MenuButton(self.offer_all, ""), "Each game's own marks{marks}")
+        self.more = with_key_hints(MenuButton(self.offer_all, ""), "Each game's own marks{marks}")
         self.more.setText("Marks")
         self._rulesets: list[str] = []
         for toggle in (self.attack, self.direct, self.half, self.heal):

@@ -14,7 +14,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.pending.action_builder import ActionBuilder, Marks, UnknownType
 from gritkeeper.pending.entry_parser import ALL, Ambiguous, cargo_of, split, targets_of
 from gritkeeper.pending.pending_action import PendingAction, PendingHit, PendingVolley, aimed
-from gritkeeper.ui.actions.key_hints import hinted
+from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.chips import HEIGHT, Chip, ConditionChip, NumberChip, Shelf
 from gritkeeper.ui.board.tray.entry_field import EntryField
@@ -85,12 +85,14 @@ class Tray(QFrame):
             for text in map(str, range(1, _NUMBERS + 1))
         ]
         chip = Chip("", lambda: self.hand.volley(self.hand.volleyers(self.hand.selected)), self._volley_of_selected)
-        self.volley = hinted(chip, "Each of the selected attacks in turn{volley}")
+        self.volley = with_key_hints(chip, "Each of the selected attacks in turn{volley}")
         self.volley.setParent(self)  # until the inspector takes it: here it would push the attacks aside
         self.query = WordQuery(Vocabulary(self._scene))
         self.attacks = Shelf(more=self.offer_attacks)
         self.conditions = Shelf()
-        self.shelf_toggle = hinted(button("Conditions", self.stock_conditions), "Conditions to drag{conditions}")
+        self.shelf_toggle = with_key_hints(
+            button("Conditions", self.stock_conditions), "Conditions to drag{conditions}"
+        )
         self.shelf_toggle.setCheckable(True)
         self.message = label("", "harm", font(13), wrap=True)
         self.candidates = NamePicker(self._table.rows)
@@ -127,7 +129,7 @@ class Tray(QFrame):
             self._volley_of_selected()
 
         chip = Chip(_all_attack(group), partial(self.hand.volley, group), load)
-        return hinted(chip, "Each of the group attacks in turn{volley}")
+        return with_key_hints(chip, "Each of the group attacks in turn{volley}")
 
     @property
     def can_volley(self) -> bool:

@@ -1,0 +1,74 @@
+"""The screens of the open campaign. Each is imported and built when it is first needed."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from gritkeeper.ui.fight.screen import FightScreen
+from gritkeeper.ui.screen import EncounterScreen, Screen, ScreenContext
+
+
+class Screens:
+    """Puts the screens in the window, in place of those of any earlier campaign, and starts on the Fight screen."""
+
+    def __init__(self, window: QMainWindow, context: ScreenContext, refresh_actions: Callable[[], None]) -> None:
+        self._context, self._refresh_actions = context, refresh_actions
+        self._built: dict[str, Screen] = {}
+        # The stack goes into the window first, because a widget that is moved is styled again with all its children.
+        self.stack = QStackedWidget()
+        window.setCentralWidget(self.stack)
+        self.fight = FightScreen(self.stack, context)
+        self.current = self._add(self.fight)
+
+    def __getitem__(self, name: str) -> Screen:
+        return self._built.get(name) or self._add(_screen_class(name)(self.stack, self._context))
+
+    def _add(self, screen: Screen) -> Screen:
+        self._built[screen.name] = screen
+        screen.changed.connect(self._refresh_actions)
+        self.stack.addWidget(screen)
+        return screen
+
+    def show(self, name: str) -> None:
+        previous = self.current
+        previous.leave()
+        screen = self[name]
+        if name == "forecast" and screen is not previous:  # it opens on the encounter that the GM was looking at
+            assert isinstance(screen, EncounterScreen)
+            source = previous if isinstance(previous, EncounterScreen) else self.fight
+            screen.show_encounter(source.encounter.id)
+        self.current = screen
+        self.stack.setCurrentWidget(screen)
+        screen.enter()
+        self._refresh_actions()
+
+    def close(self) -> None:
+        """Hide and silence the screens, whose campaign is about to close."""
+        self.current.hide()
+        for screen in self._built.values():
+            screen.blockSignals(True)
+
+
+def _screen_class(name: str) -> type[Screen]:
+    match name:
+        case "encounters":
+            from gritkeeper.ui.encounters.screen import EncountersScreen
+
+            return EncountersScreen
+        case "bestiary":
+            from gritkeeper.ui.bestiary.screen import BestiaryScreen
+
+            return BestiaryScreen
+        case "party":
+            from gritkeeper.ui.party.screen import PartyScreen
+
+            return PartyScreen
+        case "forecast":
+            from gritkeeper.ui.forecast.screen import ForecastScreen
+
+            return ForecastScreen
+        case "rules":
+            from gritkeeper.ui.rules.screen import RulesScreen
+
+            return RulesScreen
+    raise KeyError(name)

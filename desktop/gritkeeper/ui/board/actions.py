@@ -1,0 +1,56 @@
+"""The menu actions that work on both boards: the Fight screen and the Party screen."""
+
+from gritkeeper.domain.commands.damage import FullRestore
+from gritkeeper.domain.commands.roster import RemoveCombatants
+from gritkeeper.ui.actions.menu_action import BOARDS, MenuAction
+from gritkeeper.ui.board.board import Board
+
+
+def has_combatants(board: Board) -> bool:
+    return bool(board.scene.fight.profiles)
+
+
+def has_selection(board: Board) -> bool:
+    return board.has_selection
+
+
+# fmt: off
+BOARD_ACTIONS: list[MenuAction[Board]] = [
+    MenuAction("select_next", "Select next", "J", BOARDS, lambda board: board.table.step(1),
+               enabled=has_combatants, repeats=True),
+    MenuAction("select_previous", "Select previous", "K", BOARDS, lambda board: board.table.step(-1),
+               enabled=has_combatants, repeats=True),
+    MenuAction("select_all", "Select all", "Ctrl+A", BOARDS, lambda board: board.table.selectAll(),
+               enabled=has_combatants, repeats=True),
+
+    # The tray
+    MenuAction("type", "Type damage", "/", BOARDS, lambda board: board.tray.begin_typing(""), enabled=has_combatants),
+    MenuAction("attacking", "Bare amounts are attacks", "R", BOARDS, lambda board: board.tray.marks.toggle_attack(),
+               enabled=lambda board: board.tray.hand.rolls_attacks),
+    MenuAction("direct", "Mark the next hit Direct", "Shift+D", BOARDS, lambda board: board.tray.marks.toggle_direct(),
+               enabled=has_combatants, keywords="plain damage no defence"),
+    MenuAction("marks", "Mark the next hit…", "X", BOARDS, lambda board: board.tray.offer_marks(),
+               enabled=has_combatants),
+    MenuAction("offer", "Take what the rules offer", "O", BOARDS, lambda board: board.turn_bar.take_offer(),
+               enabled=lambda board: board.turn_bar.offers or board.turn_bar.waiting),
+    MenuAction("from", "Choose the attacker…", "F", BOARDS, lambda board: board.tray.marks.attacker_menu.click(),
+               enabled=has_combatants),
+    MenuAction("conditions", "Show or hide condition chips", "Shift+C", BOARDS,
+               lambda board: board.tray.shelf_toggle.click()),
+
+    # The selected combatants
+    MenuAction("condition", "Add condition…", "C", BOARDS, lambda board: board.dialogs.add_condition(),
+               enabled=has_selection),
+    MenuAction("half", "Mark for half damage", "M", BOARDS, lambda board: board.mark_half(), enabled=has_selection),
+    MenuAction("own", "More actions, by its game…", "T", BOARDS, lambda board: board.ruleset_actions.pop_up(),
+               enabled=has_selection),
+    MenuAction("by_hand", "Set by hand…", "S", BOARDS, lambda board: board.dialogs.set_by_hand(),
+               enabled=has_selection),
+    MenuAction("make_whole", "Make whole", "", BOARDS,
+               lambda board: board.do(FullRestore(targets=board.table.selected())), enabled=has_selection),
+    MenuAction("edit", "Edit…", "E", BOARDS, lambda board: board.dialogs.edit(), enabled=has_selection),
+    MenuAction("rename", "Rename…", "F2", BOARDS, lambda board: board.dialogs.rename(), enabled=has_selection),
+    MenuAction("duplicate", "Duplicate", "Ctrl+D", BOARDS, lambda board: board.duplicate(), enabled=has_selection),
+    MenuAction("remove", "Remove", "Del", BOARDS,
+               lambda board: board.do(RemoveCombatants(targets=board.table.selected())), enabled=has_selection),
+]

@@ -1,0 +1,59 @@
+"""The menu actions on an encounter as a whole. Most of them work on the Fight screen too."""
+
+from typing import TYPE_CHECKING
+
+from gritkeeper.ui.actions.menu_action import BOARDS, ENCOUNTERS, FIGHT, MenuAction
+from gritkeeper.ui.screen import EncounterScreen
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.board.board import Board
+    from gritkeeper.ui.encounters.launcher import EncounterDialogs
+    from gritkeeper.ui.encounters.screen import EncountersScreen
+
+
+def _dialogs(screen: EncounterScreen) -> "EncounterDialogs":
+    from gritkeeper.ui.encounters.launcher import EncounterDialogs
+
+    return EncounterDialogs(screen)
+
+
+def _has_begun(screen: EncounterScreen) -> bool:
+    return screen.encounter.fight.begun
+
+
+def _run_label(screen: EncounterScreen) -> str:
+    if screen.encounter.fight.turn.ended:
+        return "See the table"
+    return "Resume it" if _has_begun(screen) else "Run it"
+
+
+# fmt: off
+ENCOUNTER_ACTIONS: list[MenuAction[EncounterScreen]] = [
+    MenuAction("new_encounter", "New encounter…", "Ctrl+N", FIGHT + ENCOUNTERS, lambda screen: _dialogs(screen).new(),
+               opens_screen=True),
+    MenuAction("rename_encounter", "Rename encounter…", "Shift+F2", FIGHT + ENCOUNTERS,
+               lambda screen: _dialogs(screen).rename()),
+    MenuAction("notes", "Notes…", "", FIGHT, lambda screen: _dialogs(screen).notes()),
+    MenuAction("duplicate_encounter", "Duplicate encounter…", "Ctrl+Shift+D", FIGHT + ENCOUNTERS,
+               lambda screen: _dialogs(screen).duplicate()),
+    MenuAction("player_log_markdown", "Export the players' log as Markdown…", "", FIGHT + ENCOUNTERS,
+               lambda screen: _dialogs(screen).export_player_log(".md"), enabled=_has_begun),
+    MenuAction("player_log_csv", "Export the players' log as CSV…", "", FIGHT + ENCOUNTERS,
+               lambda screen: _dialogs(screen).export_player_log(".csv"), enabled=_has_begun),
+    MenuAction("log_markdown", "Export the GM's log as Markdown…", "", FIGHT + ENCOUNTERS,
+               lambda screen: _dialogs(screen).export_log(".md")),
+    MenuAction("log_csv", "Export the GM's log as CSV…", "", FIGHT + ENCOUNTERS,
+               lambda screen: _dialogs(screen).export_log(".csv")),
+]
+
+ENCOUNTERS_SCREEN_ACTIONS: list[MenuAction["EncountersScreen"]] = [
+    MenuAction("run", "Run it", "Ctrl+R", ENCOUNTERS, lambda screen: screen.run(), current_label=_run_label),
+    MenuAction("reset_encounter", "Reset encounter", "", ENCOUNTERS, lambda screen: screen.reset(),
+               enabled=lambda screen: not screen.encounter.fight.prepared),
+    MenuAction("delete_encounter", "Delete encounter", "", ENCOUNTERS, lambda screen: screen.delete()),
+]
+
+ADD_COMBATANT: MenuAction["Board | EncountersScreen"] = MenuAction(
+    "add", "Add combatant…", "Ins; Shift+A", BOARDS + ENCOUNTERS, lambda screen: screen.add_combatant(),
+    enabled=lambda screen: not screen.scene.fight.turn.ended,
+)

@@ -1,0 +1,19 @@
+"""The Forecast screen's menu actions."""
+
+from typing import TYPE_CHECKING
+
+from gritkeeper.ui.actions.menu_action import FORECAST, MenuAction
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.forecast.screen import ForecastScreen
+
+
+# fmt: off
+FORECAST_ACTIONS: list[MenuAction["ForecastScreen"]] = [
+    MenuAction("make_it_last", "Make it last…", "", FORECAST, lambda screen: screen.turn_to(screen.length),
+               keywords="tune balance rounds", opens_screen=True),
+    MenuAction("sweep", "Sweep its stats…", "", FORECAST, lambda screen: screen.turn_to(screen.sweep),
+               keywords="tune heat map", opens_screen=True),
+    MenuAction("export_forecast", "Export the forecast as CSV…", "", FORECAST, lambda screen: screen.export(),
+               enabled=lambda screen: screen.page.figures),
+]

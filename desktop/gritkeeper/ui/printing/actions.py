@@ -1,0 +1,32 @@
+"""The menu actions that print, or copy a statblock as an image."""
+
+from gritkeeper.ui.actions.menu_action import BESTIARY, BOARDS, EVERYWHERE, MenuAction
+from gritkeeper.ui.screen import Screen
+
+
+def _open_print_dialog(screen: Screen) -> None:
+    from gritkeeper.ui.printing.print_dialog import PrintDialog
+    from gritkeeper.ui.printing.subjects import subjects_of
+
+    preferences = screen.context.preferences
+    layout = {"rules": "Rules reference", "encounters": "Encounter sheet"}.get(screen.name, "")
+    if screen.name == "bestiary" and preferences.print_layout != "Cards":
+        layout = "Statblocks"
+    PrintDialog(screen.window(), subjects_of(screen), preferences, layout).open()
+
+
+def _copy_as_image(screen: Screen) -> None:
+    from gritkeeper.ui.printing.subjects import copy_as_image
+
+    copy_as_image(screen)
+
+
+# fmt: off
+PRINTING_ACTIONS: list[MenuAction[Screen]] = [
+    MenuAction("print", "Print statblocks, cards, sheets, handouts…", "Ctrl+P", EVERYWHERE, _open_print_dialog,
+               keywords="pdf paper reference"),
+    MenuAction("copy_image", "Copy its statblock as an image", "Ctrl+Shift+C", BOARDS, _copy_as_image,
+               enabled=lambda screen: screen.has_selection),
+    MenuAction("copy_statblock_image", "Copy as an image", "Ctrl+Shift+C", BESTIARY, _copy_as_image,
+               enabled=lambda screen: screen.has_selection),
+]

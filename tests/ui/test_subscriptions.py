@@ -1,0 +1,52 @@
+import shiboken6
+from PySide6.QtCore import QObject
+
+from gritkeeper.campaign.events import Event
+from gritkeeper.campaign.scene import Update
+from gritkeeper.scenario.demo import demo_campaign
+from gritkeeper.ui.subscriptions import subscribe
+
+
+def test_a_subscription_ends_when_its_owner_is_destroyed(qapp):
+    event, heard, parent = Event(), [], QObject()
+    subscribe(QObject(parent), event, heard.append)
+    event.emit("before")
+    shiboken6.delete(parent)
+    event.emit("after")
+    assert heard == ["before"]
+
+
+def test_unsubscribing_ends_only_that_subscription_and_is_safe_to_repeat(qapp):
+    event, heard, owner = Event(), [], QObject()
+    unsubscribe = subscribe(owner, event, lambda: heard.append("first"))
+    subscribe(owner, event, lambda: heard.append("second"))
+    unsubscribe()
+    unsubscribe()
+    event.emit()
+    shiboken6.delete(owner)
+    unsubscribe()
+    event.emit()
+    assert heard == ["second"]
+
+
+def test_the_screens_of_a_closed_campaign_stop_listening_to_it(demo, qtbot):
+    demo.press("Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+6")
+    closed, old_screen = demo.campaign, demo.screen
+    demo.app.show_campaign(demo_campaign())
+    qtbot.waitUntil(lambda: not shiboken6.isValid(old_screen))
+    # A listener that was left would raise, since its widgets are gone.
+    closed.encounter.changed.emit(Update("revised"))
+    closed.notify("Nobody hears this.")
+    assert demo.notice == ""
+
+
+def test_the_encounters_screen_listens_only_to_the_encounter_in_view(demo, qtbot):
+    demo.press("Ctrl+2")
+    screen = demo.app.screens["encounters"]
+    screen.show_encounter(2)
+    earlier = screen.encounter
+    screen.show_encounter(3)
+    with qtbot.assertNotEmitted(screen.changed):
+        earlier.changed.emit(Update("revised"))
+    with qtbot.waitSignal(screen.changed, timeout=0):
+        screen.encounter.changed.emit(Update("revised"))
