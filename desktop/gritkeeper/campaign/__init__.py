@@ -1,1 +1,13 @@
-"""The one route for every change. No Qt."""
+"""An open campaign, and the one route for every change to it: execute, undo, redo and correct. It has no Qt.
+
+Each row imports only those below it:
+
+    files/         creating, opening and checking files; taking, thinning and restoring backups
+    players/       what the players are shown, and what is hidden from them
+    campaign.py    `Campaign`, which owns the open encounter and the party
+    encounter.py   `Encounter`, which changes a fight and saves each step
+    corrections/   replaying a log after a past entry has been changed
+    write_back/    what a fight writes back to the party and the bestiary
+    scene.py       `Scene`, and beside it `Party` and `BaseEncounter`, which only reads a fight
+    base_campaign.py, history.py, bestiary/, log/   what all scenes share
+"""

@@ -1,4 +1,4 @@
-"""A stored record that fails validation is the file's fault. It is kept and flagged, and the rest goes on."""
+"""Handles stored records that fail validation. Such a record is kept and flagged, and the rest still works."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,49 +8,48 @@ from pydantic import ValidationError
 
 from gritkeeper.campaign.events import Event
 from gritkeeper.domain.validation_messages import validation_messages
-from gritkeeper.storage.errors import Damaged
-
-# What reading JSON of the wrong shape raises. A ValidationError is a ValueError.
-MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError)
+from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS, Damaged
 
 
 class CorruptRecord(ValueError):
-    """Its message is for the GM."""
+    """A record fails one of our own checks. The message is shown to the GM."""
 
 
-def fault_in(error: Exception) -> str:
+def _describe(error: Exception) -> str:
     if isinstance(error, CorruptRecord):
         return str(error)
     if isinstance(error, ValidationError):
-        complaint = validation_messages(error)[0]
-        return str(complaint) if complaint.path else "it cannot be read"
+        message = validation_messages(error)[0]
+        return str(message) if message.path else "it cannot be read"
     return f"it refers to {error}, which is not there" if isinstance(error, KeyError) else "it cannot be read"
 
 
 @contextmanager
-def validating(path: Path | None) -> Iterator[None]:
-    """For what cannot go on without the record."""
+def raise_if_damaged(path: Path | None) -> Iterator[None]:
+    """Report a malformed record as a damaged file. This is for code that cannot go on without the record."""
     try:
         yield
-    except MISSHAPEN as error:
-        raise Damaged(f"Could not read {path}: a record is damaged ({fault_in(error)}).") from error
+    except MALFORMED_DATA_ERRORS as error:
+        raise Damaged(f"Could not read {path}: a record is damaged ({_describe(error)}).") from error
 
 
 class DamagedRecords:
-    """The damaged records that have been met so far."""
+    """Collects a message for each damaged record that has been read so far."""
 
     def __init__(self) -> None:
         self.found: list[str] = []
         self.flagged = Event[[]]()
 
     def flag(self, subject: str, error: Exception) -> None:
-        if (flaw := f"{subject} is damaged: {fault_in(error)}.") not in self.found:
-            self.found.append(flaw)
+        message = f"{subject} is damaged: {_describe(error)}."
+        if message not in self.found:
+            self.found.append(message)
             self.flagged.emit()
 
     @contextmanager
-    def noting(self, subject: str) -> Iterator[None]:
+    def flag_errors(self, subject: str) -> Iterator[None]:
+        """If the block meets a malformed record, flag it and carry on after the block."""
         try:
             yield
-        except MISSHAPEN as error:
+        except MALFORMED_DATA_ERRORS as error:
             self.flag(subject, error)

@@ -1,87 +1,57 @@
-"""One encounter and its history. A change is worked out, committed, and only then swapped in and announced."""
+"""Changes an encounter. Each step is worked out, then committed to the file, and only then swapped in and announced."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
+from gritkeeper.campaign.base_campaign import BaseCampaign
+from gritkeeper.campaign.base_encounter import BaseEncounter
 from gritkeeper.campaign.bestiary.statblocks import filed
-from gritkeeper.campaign.corruption import validating
-from gritkeeper.campaign.history import CampaignChanged, How
-from gritkeeper.campaign.log.entries import Entry, Following, Handed, Log
-from gritkeeper.campaign.scene import Scene, Update
-from gritkeeper.campaign.tolerant_load import load_fight_tolerantly, without
-from gritkeeper.campaign.write_back import carry_over, party_reads, undo_redo
+from gritkeeper.campaign.bestiary.write_back_undo import plan_for_entry
+from gritkeeper.campaign.corruption import raise_if_damaged
+from gritkeeper.campaign.history import CampaignChanged, StepKind
+from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
+from gritkeeper.campaign.scene import Update, combatants_in
+from gritkeeper.campaign.tolerant_load import load_fight_tolerantly
+from gritkeeper.campaign.write_back import carry_over, party_reads
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
-from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.records import Change, Json, Record, as_they_were, changes, restored
+from gritkeeper.domain.fight.records import Json, changes
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.rows import Handing, Rewinding, Writer
+from gritkeeper.storage.rows import StatblockEffects, UndoRedoPlan
 
-if TYPE_CHECKING:
-    from gritkeeper.campaign.campaign import Campaign
+if TYPE_CHECKING:  # so that a start does not import the code for corrections
     from gritkeeper.campaign.corrections.replay import Replay
-    from gritkeeper.storage.campaign_file import CampaignFile
-
-Labels = tuple[str | None, str | None]
 
 
-class Encounter(Scene):
-    """`stored` is what the file holds. Until it begins, `fight` is that with the present statblocks laid over it."""
-
-    stored: Fight
-    aside: frozenset[int]  # combatants whose records are damaged
+class Encounter(BaseEncounter):
     undo_label: str | None
     redo_label: str | None
-    volley: Json | None  # the attacks that the window still has to make, in its own terms
+    volley: Json | None  # the attacks that the window still has to make
 
-    def __init__(self, campaign: "Campaign", file: "CampaignFile", id_: int, rules_revision: int | None = None) -> None:
-        """It plays under the campaign's rules, unless another revision is given."""
+    def __init__(
+        self,
+        campaign: BaseCampaign,
+        id_: int,
+        on_changed: Callable[["Encounter", Update], None],
+        rules_revision: int | None = None,
+    ) -> None:
+        """`on_changed` is called before the listeners of `changed`. With no revision, the campaign's rules apply."""
         super().__init__(campaign)
-        self._file, self._revision = file, rules_revision
-        self._own_rulesets = None if rules_revision is None else campaign.history.revision(rules_revision)[1]
+        self._file, self._on_changed, self._own_revision = campaign.file, on_changed, rules_revision
+        self._is_announcing_write_backs = False
         self._load(id_)
 
     @property
     def rulesets(self) -> RulesetRegistry:
-        return self.campaign.rulesets if self._own_rulesets is None else self._own_rulesets
-
-    @property
-    def log(self) -> Log:
-        return Log(self._file, self.campaign.flaws, self.id, self.done)
-
-    def unsettled(self) -> set[int]:
-        """Return the keys of those whom this fight has handed back to the party, where no undo could take that back."""
-        return self._file.statblock_changes.unsettled(self.id, self.done)
-
-    def writers_since(self) -> dict[int, Writer]:
-        """Return, by key, who has written each party member's hurts since this fight last read them."""
-        return self._file.statblock_changes.writers_since(self.id, self.done)
-
-    def is_overtaken(self) -> bool:
-        """Return whether another fight has been played since this one handed somebody back to the party."""
-        return self._file.statblock_changes.is_overtaken(self.id)
-
-    def left_behind(self) -> dict[int, str]:
-        """Return the original names, by key, of the statblocks that an undone End made and could not take back."""
-        return self._file.statblock_changes.first_names(
-            self.unsettled() - {each.key for each in self.fight.origins.values()}
-        )
-
-    def last_written(self) -> set[int]:
-        """Return the keys of the statblocks that this fight has written, and nothing has written or read since."""
-        return self._file.statblock_changes.last_written_by(self.id)
-
-    def last_lines(self) -> Sequence[LogLine]:
-        return [line for _, lines in self.log.page(self.done, 1) for line in lines]
+        return self.campaign.history.rulesets_at(self._own_revision) if self._own_revision else self.campaign.rulesets
 
     def turn_to(self, id_: int) -> None:
-        self._load(id_, remember=not self._file.connection.is_read_only)
+        """Load another encounter into this object, which keeps its listeners."""
+        self._load(id_, remember_as_open=not self._file.connection.is_read_only)
         self._announce(Update("opened"))
 
     def save_volley(self, volley: Json | None) -> None:
@@ -90,183 +60,153 @@ class Encounter(Scene):
             self._file.set_volley(self.id, volley)
             self.volley = deepcopy(volley)
 
-    def follow(self, amended: CampaignChanged) -> None:
-        before, self.fight = self.fight, self.followed(self.stored)
-        self._may_be_behind = True
-        if amended.revised or self.fight != before:
+    def on_campaign_changed(self, change: CampaignChanged) -> None:
+        if self._is_announcing_write_backs:  # the change is this encounter's own
+            return
+        before, self.fight = self.fight, self.synced(self.stored)
+        self._party_may_have_changed = True
+        if change.revised or self.fight != before:
             self._announce(Update("revised"))
 
-    def execute(self, command: Command, stored: Mapping[int, Statblock] = {}) -> Update:
-        """`stored` are statblocks, by key, that go into the campaign in the same step."""
-        tx, label = self._play(command)
-        returning, staying = carry_over.party_write_backs(self, tx.fight, command)
-        stored = {**returning, **stored}
-        before = self.campaign.statblocks.read(stored)
-        # Even one that is unchanged: after a correction it may not be.
-        handed = [Handed(key, before.get(key), after) for key, after in stored.items()]
-        has_followed = self.fight is not self.stored and self.fight != self.stored
-        following = [Following(self.stored.order.last_id, self._statblocks_of(self.stored))] if has_followed else []
-        changed, revision = changes(self.stored, tx.fight), self._revision or self.campaign.history.rules_revision
-        entry = Entry(label, revision, command, tx.lines, changed, tx.turn_change, following, handed)
-        noted = party_reads.noted(self, tx.fight, self._may_be_behind)
-        handing = self._handing(handed, party_reads.taken_in(self.fight, tx.fight, command), tx.fight, noted)
+    def execute(self, command: Command, to_store: Mapping[int, Statblock] = {}) -> Update:
+        tx, label = self._apply(command)
+        leaving, not_written_back = carry_over.write_backs_for(self, tx.fight, command)
+        to_store = {**leaving, **to_store}
+        current = self.campaign.statblocks.read(to_store)
+        # An unchanged statblock is logged too, since a correction may change it.
+        write_backs = [WriteBack(key, current.get(key), statblock) for key, statblock in to_store.items()]
+        syncs = []
+        if self.fight is not self.stored and self.fight != self.stored:
+            syncs.append(StatblockSync(self.stored.order.last_id, self._linked_statblocks(self.stored)))
+        changed = changes(self.stored, tx.fight)
+        revision = self._own_revision or self.campaign.history.rules_revision
+        entry = LogEntry(label, revision, command, tx.lines, changed, tx.turn_change, syncs, write_backs)
+        also_read = party_reads.also_read(self, tx.fight, self._party_may_have_changed)
+        effects = self._effects(tx.fight, write_backs, party_reads.taken_in(self.fight, tx.fight, command), also_read)
         with self._dropping_redo():
-            self._file.append(self.id, self.done, [entry.as_row()], _new(changed), handing)
+            self._file.save_step(self.id, self.done, [entry.as_row()], [change.new for change in changed], effects)
         self.wear.add(self.done + 1, tx.lines)
-        self._stand_at(tx.fight, self.done + 1, (label, None), "done", label, _written(handing))
-        self._may_be_behind = False
-        if staying:
-            self.campaign.notify(
-                f"{' and '.join(staying)} had changed in the party, and the hurts from here stay behind."
-            )
-        return self._announce(Update("done", label, self.done, tx.lines, _touched(changed)))
+        self.undo_label, self.redo_label = label, None
+        self._swap_in(tx.fight, self.done + 1, "done", label, _put_keys(effects))
+        self._party_may_have_changed = False
+        if not_written_back:
+            names = " and ".join(not_written_back)
+            self.campaign.notify(f"{names} had changed in the party, and the hurts from here stay behind.")
+        return self._announce(Update("done", label, self.done, tx.lines, combatants_in(changed)))
 
     def correct(self, replay: "Replay") -> Update:
-        if replay.start is not self.stored:
+        """Save a finished replay as one undo step."""
+        if replay.original is not self.stored:
             raise Refusal("The fight has moved on since that was worked out.")
-        changed = changes(self.stored, replay.fight)
-        summary = Entry(replay.label, self.campaign.history.rules_revision, None, (), changed, handed=replay.handed)
+        changed, revision = changes(self.stored, replay.fight), self.campaign.history.rules_revision
+        summary = LogEntry(replay.label, revision, None, (), changed, write_backs=replay.write_backs)
         rows = [entry.as_row() for entry in (*replay.entries, summary)]
-        read = self.last_written() & party_reads.party_keys(replay.fight)
-        handing = self._handing(replay.handed, read, replay.fight, unread=party_reads.lost_in(self, replay))
+        taken_in = self.last_written_keys() & party_reads.party_keys(replay.fight)
+        unread = party_reads.lost_by_correction(self, replay.first_number, replay.entries, replay.fight)
+        effects = self._effects(replay.fight, replay.write_backs, taken_in, unread=unread)
+        records = [change.new for change in changed]
         with self._dropping_redo():
-            self._file.append(self.id, self.done, rows, _new(changed), handing, superseding=replay.first)
-        self.wear.drop(replay.first)
+            self._file.save_step(self.id, self.done, rows, records, effects, first_superseded=replay.first_number)
+        self.wear.drop_from(replay.first_number)
         for number, entry in enumerate(replay.entries, self.done + 1):
             self.wear.add(number, entry.lines)
-        self._stand_at(
-            replay.fight, self.done + len(rows), (replay.label, None), "done", replay.label, _written(handing)
-        )
-        return self._announce(Update("done", replay.label, self.done, (), frozenset(self.fight.profiles), True))
+        self.undo_label, self.redo_label = replay.label, None
+        self._swap_in(replay.fight, self.done + len(rows), "done", replay.label, _put_keys(effects))
+        everyone = frozenset(self.fight.profiles)
+        return self._announce(Update("done", replay.label, self.done, touched=everyone, is_correction=True))
 
     def undo(self) -> Update:
-        return self._wind(back=True)
+        return self._undo_or_redo(is_undo=True)
 
     def redo(self) -> Update:
-        return self._wind(back=False)
+        return self._undo_or_redo(is_undo=False)
 
-    def _wind(self, back: bool) -> Update:
-        """Puts stored records back. No rule runs again, and no die is rolled again."""
-        row = (self._file.entries.numbered if back else self._file.entries.undone)(self.id, self.done)
+    def _undo_or_redo(self, is_undo: bool) -> Update:
+        """Put stored records back. No rule runs again, and no die is rolled again."""
+        entries = self._file.entries
+        row = entries.get(self.id, self.done) if is_undo else entries.next_to_redo(self.id, self.done)
         if row is None:
-            raise Refusal(f"Nothing to {'undo' if back else 'redo'}.")
-        with validating(self.campaign.path):
-            entry = Entry.of_row(row)
-            records = [change.old if back else change.new for change in entry.changes]
-            fight = self.restored(self.stored, records)
-        rewound = Rewinding()
-        if entry.handed:
-            its_changes = self._file.statblock_changes.of_step(self.id, row.number)
-            rewound = undo_redo.of_entry(self.campaign, its_changes, entry.handed, back)
-        done, is_correction = row.follows if back else row.number, entry.command is None
-        labels = self._labels(self.id, done)
-        wear = Log(self._file, self.campaign.flaws, self.id, done).wear() if is_correction else self.wear
-        self._file.wind_to(self.id, done, records, rewound)
-        self.wear = wear
-        self.wear.drop(row.number) if back else self.wear.add(row.number, entry.lines)
-        how: How = "undone" if back else "redone"
-        self._stand_at(fight, done, labels, how, entry.label, [*_written(rewound), *rewound.dropped])
-        touched = frozenset(self.fight.profiles) if fight.prepared or is_correction else _touched(entry.changes)
-        return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction, rewound.note))
+            raise Refusal(f"Nothing to {'undo' if is_undo else 'redo'}.")
+        with raise_if_damaged(self.campaign.path):
+            entry = LogEntry.from_row(row, self.rulesets)
+            records = [change.old if is_undo else change.new for change in entry.changes]
+            fight = self.with_records(self.stored, records)
+        plan = UndoRedoPlan()
+        if entry.write_backs:
+            statblock_changes = self._file.statblock_changes.of_step(self.id, row.number)
+            plan = plan_for_entry(self.campaign.statblocks, statblock_changes, entry.write_backs, is_undo)
+        done = row.parent if is_undo else row.number
+        labels, is_correction = self._read_labels(self.id, done), entry.command is None
+        erosion = self._log_at(self.id, done).erosion_history() if is_correction else self.wear
+        self._file.move_to(self.id, done, records, plan)  # nothing in memory changes until this has succeeded
+        if is_undo:
+            erosion.drop_from(row.number)
+        else:
+            erosion.add(row.number, entry.lines)
+        self.wear, (self.undo_label, self.redo_label) = erosion, labels
+        how: StepKind = "undone" if is_undo else "redone"
+        self._swap_in(fight, done, how, entry.label, [*_put_keys(plan), *plan.dropped])
+        touched = frozenset(self.fight.profiles) if fight.prepared or is_correction else combatants_in(entry.changes)
+        return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction, plan.note))
 
     def _dropping_redo(self) -> AbstractContextManager[None]:
-        steps = self._file.entries.steps_undone(self.id, self.done) if self.redo_label else 0
+        steps = self._file.entries.count_undone_steps(self.id, self.done) if self.redo_label else 0
         return self.campaign.redo_guard.dropping(steps)
 
-    def _handing(
+    def _effects(
         self,
-        handed: Sequence[Handed],
-        read: Collection[int],
-        fight: Fight,
-        noted: Collection[int] = (),
+        after: Fight,
+        write_backs: Sequence[WriteBack],
+        taken_in: Collection[int],
+        also_read: Collection[int] = (),
         unread: Collection[int] = (),
-    ) -> Handing | None:
-        """`fight` is as the step leaves it."""
-        if not (handed or read or noted or unread):
+    ) -> StatblockEffects | None:
+        """Return what the step that leads to `after` does to the statblocks. `party_reads` explains the keys."""
+        if not (write_backs or taken_in or also_read or unread):
             return None
-        put = [filed(key, after, self.campaign.rulesets) for key, before, after in handed if after != before]
+        put = [filed(key, new, self.campaign.rulesets) for key, old, new in write_backs if new != old]
         self.campaign.statblocks.must_have_room(put)
-        keys = [each.key for each in handed]
-        staying = set() if fight.turn.ended else party_reads.party_keys(fight).intersection(keys)
-        # A prepared fight follows the party, and reads it for good only when it begins.
-        noted = () if fight.prepared else {*noted, *staying, *(() if self.fight.prepared else read)}
-        return Handing(keys, put, {*read, *staying}, staying, noted, unread)
+        stored_keys = [write_back.key for write_back in write_backs]
+        still_fighting = set() if after.turn.ended else party_reads.party_keys(after).intersection(stored_keys)
+        mark_read: set[int] = set()
+        if not after.prepared:  # a prepared fight stays in sync with the party, and needs no read markers
+            mark_read = {*also_read, *still_fighting, *(() if self.fight.prepared else taken_in)}
+        return StatblockEffects(stored_keys, put, {*taken_in, *still_fighting}, still_fighting, mark_read, unread)
 
-    def _stand_at(self, fight: Fight, done: int, labels: Labels, how: How, step: str, written: Sequence[int]) -> None:
-        """`written` are the keys of the statblocks that the step has changed."""
-        self.stored, self.done, self._may_be_behind = fight, done, True
-        self.undo_label, self.redo_label = labels
-        if written:
-            self.campaign.take_note(how, step, written, self)
-        self.fight = self.followed(fight)
+    def _swap_in(self, fight: Fight, done: int, how: StepKind, label: str, changed_keys: Sequence[int]) -> None:
+        """Take on the result of a saved step, and announce the statblocks that the step has changed."""
+        self.stored, self.done, self._party_may_have_changed = fight, done, True
+        if changed_keys:
+            self._is_announcing_write_backs = True
+            try:
+                self.campaign.history.announce_write_backs(how, label, changed_keys)
+            finally:
+                self._is_announcing_write_backs = False
+        self.fight = self.synced(fight)
 
     def _announce(self, update: Update) -> Update:
-        self.campaign.on_encounter_changed(self, update)
+        self._on_changed(self, update)
         return super()._announce(update)
 
-    def restored(self, fight: Fight, records: Iterable[Record]) -> Fight:
-        """A copy with these records put in, but for those of combatants who are set aside."""
-        sound = (record for record in records if record.who not in self.aside)
-        return without(restored(fight, sound, self.rulesets), self.aside)
-
-    def as_it_stood(self, after: int) -> Fight:
-        """After the entry of that number."""
-        with validating(self.campaign.path):
-            return self.restored(self.stored, as_they_were(self.log.changes_backwards(after)))
-
-    def before_it_began(self) -> Fight:
-        fight = self.stored
-        with validating(self.campaign.path):
-            for changed in self.log.changes_backwards():
-                if fight.prepared:
-                    break
-                fight = self.restored(fight, [change.old for change in changed])
-        return fight
-
-    def as_it_entered(self, who: int) -> Profile:
-        """When the fight began, or when it joined, or when it was last saved to its statblock or taken from it."""
-        fight, since = self.fight, party_reads.last_exchanges(self).get(who, 0)
-        with validating(self.campaign.path):
-            for changed in self.log.changes_backwards(since):
-                earlier = self.restored(fight, [change.old for change in changed])
-                if earlier.prepared or who not in earlier.profiles:
-                    break
-                fight = earlier
-        return fight.profiles[who]
-
-    def followed(self, fight: Fight) -> Fight:
-        if not fight.prepared or not (fight.origins or fight.info.with_party):
-            return fight
-        return sync_with_statblocks(fight, self.rulesets, self._statblocks_of(fight))
-
-    def _statblocks_of(self, fight: Fight) -> dict[int, Statblock]:
-        return self.campaign.statblocks.read({origin.key for origin in fight.origins.values()}, fight.info.with_party)
-
-    def _load(self, id_: int, remember: bool = False) -> None:
-        row, flaws = self._file.encounter(id_), self.campaign.flaws
-        done = row.done
-        with validating(self.campaign.path):
-            stored, aside = load_fight_tolerantly(self._file.records(id_), self.rulesets, flaws)
-        fight, wear, labels = self.followed(stored), Log(self._file, flaws, id_, done).wear(), self._labels(id_, done)
-        if remember:
-            self._file.set_open_encounter(id_)
-        self.id, self.stored, self.aside, self.fight, self.done, self.wear = id_, stored, aside, fight, done, wear
+    def _load(self, id_: int, remember_as_open: bool = False) -> None:
+        """Read everything first, so that a failure leaves this object as it was."""
+        row = self._file.encounter(id_)
+        with raise_if_damaged(self.campaign.path):
+            stored, damaged = load_fight_tolerantly(self._file.records(id_), self.rulesets, self.campaign.flaws)
+        fight, erosion = self.synced(stored), self._log_at(id_, row.done).erosion_history()
+        labels = self._read_labels(id_, row.done)
+        if remember_as_open:
+            self._file.update_meta(open_encounter=id_)
+        self.id, self.done, self.wear = id_, row.done, erosion
+        self.stored, self.fight, self.damaged_combatants = stored, fight, damaged
         self.undo_label, self.redo_label = labels
-        self._may_be_behind = True  # the party may have been written since this fight's last step
+        self._party_may_have_changed = True  # since this fight's last step
         self.volley = row.volley if isinstance(row.volley, dict) else None
 
-    def _labels(self, id_: int, done: int) -> Labels:
-        last, following = self._file.entries.numbered(id_, done), self._file.entries.undone(id_, done)
-        return last.label if last else None, following.label if following else None
+    def _read_labels(self, id_: int, done: int) -> tuple[str | None, str | None]:
+        to_undo, to_redo = self._file.entries.get(id_, done), self._file.entries.next_to_redo(id_, done)
+        return to_undo.label if to_undo else None, to_redo.label if to_redo else None
 
 
-def _written(step: Handing | Rewinding | None) -> list[int]:
-    return [each.card.key for each in step.put] if step else []
-
-
-def _new(changed: list[Change]) -> list[Record]:
-    return [change.new for change in changed]
-
-
-def _touched(changed: list[Change]) -> frozenset[int]:
-    return frozenset(change.who for change in changed if change.who)
+def _put_keys(step: StatblockEffects | UndoRedoPlan | None) -> list[int]:
+    return [record.card.key for record in step.put] if step else []

@@ -1,4 +1,4 @@
-"""The campaign's own history: its rules, its bestiary and party, and encounters deleted or reset."""
+"""The campaign's own undo history: edits to its rules and its statblocks, and encounters that are deleted or reset."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,27 +11,28 @@ from gritkeeper.campaign.tolerant_load import load_rules_tolerantly
 from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.rows import CampaignEdit, Rewinding, StepChange
+from gritkeeper.storage.rows import CampaignEdit, StatblockChange, UndoRedoPlan
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
+    from gritkeeper.storage.tables import CampaignMetaRow
 
-How = Literal["done", "undone", "redone"]
-_STAGE = 1000
+StepKind = Literal["done", "undone", "redone"]
+_BATCH_SIZE = 1000
 
 
 @dataclass(frozen=True)
 class CampaignChanged:
-    how: How
+    how: StepKind
     label: str
-    number: int
+    number: int  # of the edit
     keys: frozenset[int]  # of the statblocks that changed
-    revised: bool  # the rules did
-    note: str = ""  # tells the GM whom an undo or a redo left as they are
+    revised: bool  # the rules changed
+    note: str = ""  # tells the GM which statblocks an undo or a redo left alone
 
 
 class History:
-    done: int
+    done: int  # the number of the last edit that is not undone
     undo_label: str | None
     redo_label: str | None
     rules: Rules
@@ -40,82 +41,92 @@ class History:
     def __init__(
         self,
         file: "CampaignFile",
-        done: int,
-        last_key: int,
-        flaws: DamagedRecords,
-        rewinding: Callable[[Sequence[StepChange], bool], Rewinding],
+        meta: "CampaignMetaRow",
+        damaged_records: DamagedRecords,
         redo_guard: RedoGuard,
+        plan_undo_redo: Callable[[Sequence[StatblockChange], bool], UndoRedoPlan],
     ) -> None:
-        """`rewinding` works out what undoing, or else redoing, does to the statblocks that fights have written."""
-        self._rewinding, self._redo_guard = rewinding, redo_guard
-        self._file, self._flaws, self.last_key, self.rules_revision = file, flaws, last_key, 0
+        """`plan_undo_redo(changes, is_undo)` says what happens to the statblocks that fights have written back."""
+        self._file, self._damaged_records = file, damaged_records
+        self._plan_undo_redo, self._redo_guard = plan_undo_redo, redo_guard
+        self.last_key = meta.last_key  # the highest that any statblock has had
+        self.rules_revision = 0
+        self._other_rulesets: dict[int, RulesetRegistry] = {}  # by revision
         self.changed = Event[[CampaignChanged]]()
         self.caches_outdated = Event[[CampaignChanged]]()  # comes first, so that `changed` finds every cache fresh
-        self._stand_at(done)
+        self._load(meta.done)
 
-    def amend(self, amending: CampaignEdit) -> None:
-        with self._redo_guard.dropping(self._file.amendments.undone(self.done) if self.redo_label else 0):
-            self._file.amend(self.done, amending)
-        self._advance(amending)
+    def amend(self, edit: CampaignEdit) -> None:
+        undone_edits = self._file.history.count_undone_edits(self.done) if self.redo_label else 0
+        with self._redo_guard.dropping(undone_edits):
+            self._file.save_edit(self.done, edit)
+        self._on_saved(edit)
 
-    def amend_slowly(self, amending: CampaignEdit) -> Iterator[int]:
-        """Yields how many statblocks are written. If it is left unfinished, none of them stands."""
-        done, put = self.done, amending.put
-        for at in range(0, len(put), _STAGE):
-            self._file.amendments.stage(done, put[at : at + _STAGE], first=not at)
+    def amend_slowly(self, edit: CampaignEdit) -> Iterator[int]:
+        """Apply a long edit, yielding how many statblocks are written. If it is left unfinished, none takes effect."""
+        done = self.done
+        for start in range(0, len(edit.put), _BATCH_SIZE):
+            self._file.history.stage_statblocks(done, edit.put[start : start + _BATCH_SIZE], is_first_batch=start == 0)
             self.redo_label = None
-            yield at
+            yield start
             if self.done != done:
                 raise Refusal("The campaign was changed meanwhile. Try again.")
-        self._file.amend(done, amending._replace(put=()), staged=bool(put))
-        self._advance(amending)
+        self._file.save_edit(done, edit._replace(put=()), is_staged=bool(edit.put))
+        self._on_saved(edit)
 
-    def take_note(self, how: How, label: str, keys: Collection[int]) -> None:
-        """Announce statblocks that a step of an encounter has written. That is no step of this history."""
+    def announce_write_backs(self, how: StepKind, label: str, keys: Collection[int]) -> None:
+        """Announce the statblocks that a step of an encounter has written. That is no step of this history."""
         self.last_key = max(self.last_key, *keys)
         self._announce(CampaignChanged(how, label, self.done, frozenset(keys), revised=False))
 
     def undo(self) -> CampaignChanged:
         if self.undo_label is None:
             raise Refusal("Nothing to undo.")
-        return self._wind("undone", self.done - 1, self.undo_label)
+        return self._undo_or_redo("undone", self.done - 1, self.undo_label)
 
     def redo(self) -> CampaignChanged:
         if self.redo_label is None:
             raise Refusal("Nothing to redo.")
-        return self._wind("redone", self.done + 1, self.redo_label)
+        return self._undo_or_redo("redone", self.done + 1, self.redo_label)
 
-    def revision(self, id_: int) -> tuple[Rules, RulesetRegistry]:
-        return load_rules_tolerantly(self._file.amendments.rules(id_), self._flaws)
+    def rulesets_at(self, revision: int) -> RulesetRegistry:
+        """Return the rulesets under that revision of the rules."""
+        if revision == self.rules_revision:
+            return self.rulesets
+        if revision not in self._other_rulesets:
+            _, self._other_rulesets[revision] = self._read_rules(revision)
+        return self._other_rulesets[revision]
 
-    def _advance(self, written: CampaignEdit) -> None:
-        keys = {*(each.card.key for each in written.put), *written.dropped}
+    def _read_rules(self, revision: int) -> tuple[Rules, RulesetRegistry]:
+        return load_rules_tolerantly(self._file.history.rules(revision), self._damaged_records)
+
+    def _on_saved(self, edit: CampaignEdit) -> None:
+        keys = {*(record.card.key for record in edit.put), *edit.dropped}
         self.last_key = max([self.last_key, *keys])
-        self._move("done", self.done + 1, written.label, keys)
+        self._move_to(self.done + 1, "done", edit.label, keys)
 
-    def _wind(self, how: How, done: int, label: str) -> CampaignChanged:
-        number = max(done, self.done)
-        changes = self._file.statblock_changes.of_step(None, number)
-        rewinding = self._rewinding(changes, how == "undone")
-        keys = self._file.amendments.keys_of(number) | {change.key for change in changes}
-        self._file.amendments.wind_to(done, rewinding)
-        return self._move(how, done, label, keys, rewinding.note)
+    def _undo_or_redo(self, how: StepKind, done: int, label: str) -> CampaignChanged:
+        edit_number = max(done, self.done)
+        changes = self._file.statblock_changes.of_step(None, edit_number)
+        plan = self._plan_undo_redo(changes, how == "undone")
+        keys = self._file.history.keys_changed_by(edit_number) | {change.key for change in changes}
+        self._file.history.move_to(done, plan)
+        return self._move_to(done, how, label, keys, plan.note)
 
-    def _move(self, how: How, done: int, label: str, keys: Collection[int], note: str = "") -> CampaignChanged:
-        number, revision = max(done, self.done), self.rules_revision
-        self._stand_at(done)
-        return self._announce(
-            CampaignChanged(how, label, number, frozenset(keys), revision != self.rules_revision, note)
-        )
+    def _move_to(self, done: int, how: StepKind, label: str, keys: Collection[int], note: str = "") -> CampaignChanged:
+        edit_number, old_revision = max(done, self.done), self.rules_revision
+        self._load(done)
+        rules_changed = old_revision != self.rules_revision
+        return self._announce(CampaignChanged(how, label, edit_number, frozenset(keys), rules_changed, note))
 
-    def _announce(self, amended: CampaignChanged) -> CampaignChanged:
-        self.caches_outdated.emit(amended)
-        self.changed.emit(amended)
-        return amended
+    def _announce(self, change: CampaignChanged) -> CampaignChanged:
+        self.caches_outdated.emit(change)
+        self.changed.emit(change)
+        return change
 
-    def _stand_at(self, done: int) -> None:
-        last, following = self._file.amendments.around(done)
-        if last.rules_revision != self.rules_revision:
-            self.rules, self.rulesets = self.revision(last.rules_revision)
-            self.rules_revision = last.rules_revision
-        self.done, self.undo_label, self.redo_label = done, last.label or None, following.label if following else None
+    def _load(self, done: int) -> None:
+        last_edit, redo_label = self._file.history.edit(done), self._file.history.redo_label(done)
+        if last_edit.rules_revision != self.rules_revision:
+            self.rules, self.rulesets = self._read_rules(last_edit.rules_revision)
+            self.rules_revision = last_edit.rules_revision
+        self.done, self.undo_label, self.redo_label = done, last_edit.label or None, redo_label

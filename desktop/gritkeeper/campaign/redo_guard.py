@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from gritkeeper.domain.values import Refusal
 
-_FEW = 3
+_MAX_WITHOUT_BACKUP = 3
 
 
 class RedoGuard:
@@ -15,10 +15,10 @@ class RedoGuard:
 
     @contextmanager
     def dropping(self, steps: int) -> Iterator[None]:
-        """Wrap the saving of a step that drops so many undone steps."""
+        """Wrap the saving of a step that drops that many undone steps."""
         if self._is_backing_up:  # a long backup lets the window's timers run
             raise Refusal("A backup is being made. Try again in a moment.")
-        if steps <= _FEW or self.back_up is None:
+        if steps <= _MAX_WITHOUT_BACKUP or self.back_up is None:
             yield
             return
         self._is_backing_up = True

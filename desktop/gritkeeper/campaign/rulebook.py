@@ -1,4 +1,4 @@
-"""Changes to the campaign's rules. One applies from then on, and leaves every log as it was."""
+"""Changes the campaign's rules. A change applies from then on, and leaves every log as it was."""
 
 from collections.abc import Iterable
 
@@ -22,8 +22,9 @@ class Rulebook:
         if rules != self.rules:
             self._history.amend(CampaignEdit(label, rules=rules.model_dump(mode="json")))
 
-    def add_types(self, what: str, words: Iterable[str]) -> None:
-        types = tuple(dict.fromkeys((*self.rules.damage_types, *words)))
+    def add_types(self, description: str, names: Iterable[str]) -> None:
+        """Add damage types. The description, such as "the type fire", goes into the undo label."""
+        types = tuple(dict.fromkeys((*self.rules.damage_types, *names)))
         if len(types) > MAX_TYPES:
             raise Refusal(f"A campaign has {MAX_TYPES} damage types at most.")
-        self.revise(f"add {what}", damage_types=types)
+        self.revise(f"add {description}", damage_types=types)

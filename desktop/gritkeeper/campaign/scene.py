@@ -1,16 +1,18 @@
-"""Combatants that commands can be played on: an encounter, or the party between fights."""
+"""A scene is a set of combatants that commands can be applied to: an encounter, or the party between fights."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.events import Event
-from gritkeeper.campaign.history import How
-from gritkeeper.campaign.log.erosion import WearHistory
+from gritkeeper.campaign.history import StepKind
+from gritkeeper.campaign.log.erosion import ErosionHistory
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight import status
+from gritkeeper.domain.fight.records import Change
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.base import AnyRuleset
@@ -18,31 +20,34 @@ from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
 
-if TYPE_CHECKING:
-    from gritkeeper.campaign.campaign import Campaign
-
 OVER = "This fight is over. Undo reopens it, and the party rests on the Party screen."
 
 
 @dataclass(frozen=True)
 class Update:
-    how: How | Literal["opened", "revised"]
+    """Tells a scene's listeners what has just happened to it."""
+
+    how: StepKind | Literal["opened", "revised"]  # "revised" is no step: its rules or its statblocks have changed
     label: str = ""
-    entry: int = 0
+    entry: int = 0  # the number of the step
     lines: Sequence[LogLine] = ()
     touched: frozenset[int] = frozenset()  # combatants whose records changed
     is_correction: bool = False  # earlier entries have changed
-    note: str = ""  # tells the GM whom an undo or a redo left as they are
+    note: str = ""  # tells the GM which statblocks an undo or a redo left alone
+
+
+def combatants_in(changes: Iterable[Change]) -> frozenset[int]:
+    return frozenset(change.who for change in changes if change.who)
 
 
 class Scene(ABC):
-    place = "the fight"
+    place = "the fight"  # as messages call it
     id: int  # of the encounter; the party's is 0
     fight: Fight
-    wear: WearHistory
-    done: int  # the number of the last step of its history that stands
+    wear: ErosionHistory
+    done: int  # the number of the last step of its history that is not undone
 
-    def __init__(self, campaign: "Campaign") -> None:
+    def __init__(self, campaign: BaseCampaign) -> None:
         self.campaign = campaign
         self.changed = Event[[Update]]()
 
@@ -55,13 +60,13 @@ class Scene(ABC):
         return self.campaign.rulesets
 
     def rulesets_in_play(self) -> list[AnyRuleset]:
-        """With nobody here, the campaign's own."""
+        """Return the combatants' rulesets or, if there is no combatant, the campaign's main one."""
         present = {profile.ruleset for profile in self.fight.profiles.values()} or {self.rules.ruleset}
         return [self.rulesets[id_] for id_ in self.rulesets if id_ in present]
 
-    def known_types(self, *more: AnyRuleset) -> list[str]:
-        own = (type_ for game in (*self.rulesets_in_play(), *more) for type_ in game.damage_types)
-        return list(dict.fromkeys((*self.rules.damage_types, *own)))
+    def known_types(self, *extra: AnyRuleset) -> list[str]:
+        of_rulesets = (type_ for ruleset in (*self.rulesets_in_play(), *extra) for type_ in ruleset.damage_types)
+        return list(dict.fromkeys((*self.rules.damage_types, *of_rulesets)))
 
     def ruleset_of(self, who: int) -> AnyRuleset:
         return self.rulesets[self.fight.profiles[who].ruleset]
@@ -73,15 +78,16 @@ class Scene(ABC):
         return status.is_standing(self.rulesets, self.fight, who)
 
     def last_lines(self) -> Sequence[LogLine]:
-        """Return the log's lines for the last step that stands, if there is a log."""
+        """Return the log's lines for the last step that is not undone, if there is a log."""
         return ()
 
     def preview(self, command: Command) -> FightTransaction:
-        """What `execute` would do."""
-        return self._play(command)[0]
+        """Return what `execute` would do, without changing anything."""
+        tx, _ = self._apply(command)
+        return tx
 
-    def _play(self, command: Command) -> tuple[FightTransaction, str]:
-        """With the name of the step."""
+    def _apply(self, command: Command) -> tuple[FightTransaction, str]:
+        """Apply the command to a copy of the fight. Return the transaction, and the step's label."""
         if self.fight.turn.ended and not command.after_the_end:
             raise Refusal(OVER)
         tx = FightTransaction(self.fight, self.rulesets, place=self.place)

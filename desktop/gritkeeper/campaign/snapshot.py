@@ -1,7 +1,7 @@
-"""An encounter as it stood after one of its entries."""
+"""A read-only view of an encounter as it was after one of its log entries, under the rules of that time."""
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.log.entries import Entry
+from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
@@ -9,7 +9,7 @@ from gritkeeper.domain.values import Refusal
 
 
 class Snapshot(Scene):
-    entry: Entry
+    entry: LogEntry
 
     def __init__(self, encounter: Encounter, number: int) -> None:
         super().__init__(encounter.campaign)
@@ -18,15 +18,13 @@ class Snapshot(Scene):
 
     @property
     def rulesets(self) -> RulesetRegistry:
-        """As the rules then were."""
         return self._rulesets
 
     def turn_to(self, number: int) -> None:
-        encounter, history = self.encounter, self.campaign.history
-        entry, fight, wear = encounter.log.entry(number), encounter.as_it_stood(number), encounter.log.wear(number)
-        is_current = entry.rules_revision == history.rules_revision
-        self._rulesets = history.rulesets if is_current else history.revision(entry.rules_revision)[1]
-        self.id, self.done, self.entry, self.fight, self.wear = encounter.id, number, entry, fight, wear
+        log = self.encounter.log
+        entry, fight, erosion = log.entry(number), self.encounter.fight_after(number), log.erosion_history(number)
+        self._rulesets = self.campaign.history.rulesets_at(entry.rules_revision)
+        self.id, self.done, self.entry, self.fight, self.wear = self.encounter.id, number, entry, fight, erosion
         self._announce(Update("revised"))
 
     def execute(self, command: Command) -> Update:

@@ -1,97 +1,94 @@
-"""Reads as much of a fight, or of the rules, as is sound. Nothing here writes."""
+"""Loads the undamaged parts of a fight or of the rules, and flags the rest. Nothing here writes to the file."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 
-from gritkeeper.campaign.corruption import MISSHAPEN, DamagedRecords
+from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.default_rules import completed
-from gritkeeper.domain.fight.records import Json, Record, put_in
+from gritkeeper.domain.fight.records import FIGHT_RECORDS, Json, Record, put_in
 from gritkeeper.domain.fight.state import PER_COMBATANT, EncounterInfo, Fight, Participant
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import Rules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Inputs, copy_with
 from gritkeeper.rulesets import RulesetClasses
+from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 
 
 def load_fight_tolerantly(
-    records: Iterable[Record], rulesets: RulesetRegistry, flaws: DamagedRecords
+    records: Iterable[Record], rulesets: RulesetRegistry, damaged_records: DamagedRecords
 ) -> tuple[Fight, frozenset[int]]:
-    """And the combatants that are set aside. It raises if the fight's own records are damaged."""
+    """Return the fight, and the damaged combatants that are left out. Raise if the fight's own records are damaged."""
     by_who = defaultdict[int, list[Record]](list)
     for record in records:
         by_who[record.who].append(record)
-    fight, own = Fight(EncounterInfo(name="")), {record.kind: record for record in by_who.pop(0, [])}
-    put_in(fight, (own[kind] for kind in ("heading", "order", "turn")), rulesets)
-    aside = set()
+    fight, own_records = Fight(EncounterInfo(name="")), {record.kind: record for record in by_who.pop(0, [])}
+    put_in(fight, (own_records[kind] for kind in FIGHT_RECORDS), rulesets)
+    damaged = set()
     for who in sorted({*by_who, *fight.order.slot_ids}):
         try:
             put_in(fight, by_who[who], rulesets)
-            _vet(fight, who, rulesets, is_seat_alone=len(by_who[who]) == 1)
-        except MISSHAPEN as error:
-            flaws.flag(f"{_name(by_who[who])} in {fight.info.name}", error)
-            aside.add(who)
-    return without(fight, aside), frozenset(aside)
+            # Each of these raises if the records do not fit together.
+            _ = fight.participants[who], fight.order.slot_ids.index(who)
+            if len(by_who[who]) != 1:  # a removed combatant keeps one record while a duration counts its turns
+                rulesets[fight.profiles[who].ruleset].display.gauges(fight.target(who))
+        except MALFORMED_DATA_ERRORS as error:
+            damaged_records.flag(f"{_name_in(by_who[who])} in {fight.info.name}", error)
+            damaged.add(who)
+    return remove_damaged(fight, damaged), frozenset(damaged)
 
 
-def _vet(fight: Fight, who: int, rulesets: RulesetRegistry, is_seat_alone: bool) -> None:
-    """One that was removed keeps its seat while a duration counts its turns."""
-    _ = fight.participants[who], fight.order.slot_ids.index(who)
-    if not is_seat_alone:
-        rulesets[fight.profiles[who].ruleset].display.gauges(fight.target(who))
-
-
-def _name(records: list[Record]) -> str:
+def _name_in(records: list[Record]) -> str:
     profile = next((record.data for record in records if record.kind == "profiles"), None)
     return str(profile.get("name", "A combatant")) if isinstance(profile, dict) else "A combatant"
 
 
-def without(fight: Fight, aside: Collection[int]) -> Fight:
-    """Their seats stay empty, so that they have their places if they are mended."""
-    for who in aside:
-        seat = fight.participants.get(who, Participant(hidden=True))  # it may have been a secret
-        for kind in PER_COMBATANT:
-            getattr(fight, kind).pop(who, None)
+def remove_damaged(fight: Fight, damaged: Collection[int]) -> Fight:
+    """Take them out of the fight, in place. They keep their turn slots, in case their records are repaired."""
+    for who in damaged:
+        participant = fight.participants.get(who, Participant(hidden=True))  # it may have been a secret
+        for attribute in PER_COMBATANT:
+            getattr(fight, attribute).pop(who, None)
         if who in fight.order.slot_ids:
-            fight.participants[who] = seat
+            fight.participants[who] = participant
     if fight.turn.active_slot is not None and fight.turn.active_slot not in fight.profiles:
         fight.turn = copy_with(fight.turn, active_slot=None)
     return fight
 
 
-def load_rules_tolerantly(stored: Json, flaws: DamagedRecords) -> tuple[Rules, RulesetRegistry]:
-    """What is damaged in the rules gives way to what is usual."""
+def load_rules_tolerantly(stored: Json, damaged_records: DamagedRecords) -> tuple[Rules, RulesetRegistry]:
+    """Return the rules and their rulesets, with the default in place of each part that is damaged."""
     try:
         rules = completed(stored)
-    except MISSHAPEN as error:
-        flaws.flag("A part of the rules", error)
-        sound: Json = {}
-        for part in _parts(stored):
-            with DamagedRecords().noting(""):
-                completed(more := sound | {key: _joined(sound.get(key), value) for key, value in part.items()})
-                sound = more
-        rules = completed(sound)
-    return rules, _TolerantRegistry(rules, flaws)
+    except MALFORMED_DATA_ERRORS as error:
+        damaged_records.flag("A part of the rules", error)
+        rules = completed(_valid_parts(stored) if isinstance(stored, dict) else {})
+    return rules, _TolerantRegistry(rules, damaged_records)
 
 
-def _parts(stored: object) -> Iterator[Json]:
-    for key, value in stored.items() if isinstance(stored, dict) else ():
-        yield from ({key: {id_: value[id_]}} for id_ in value) if isinstance(value, dict) else [{key: value}]
-
-
-def _joined(had: object, more: object) -> object:
-    return had | more if isinstance(had, dict) and isinstance(more, dict) else more
+def _valid_parts(stored: Json) -> Json:
+    """Add the stored parts one by one, and keep those that validate. A dict is split into a part for each ruleset."""
+    valid: Json = {}
+    for key, value in stored.items():
+        parts = [{id_: inner} for id_, inner in value.items()] if isinstance(value, dict) else [value]
+        for part in parts:
+            candidate = valid | {key: valid[key] | part if key in valid else part}
+            with suppress(*MALFORMED_DATA_ERRORS):
+                completed(candidate)
+                valid = candidate
+    return valid
 
 
 class _TolerantRegistry(RulesetRegistry):
-    """A game whose stored house rules are damaged is flagged when it is first played, and gets its default ones."""
+    """Flags a ruleset whose house rules are damaged when it is first used, and gives it its default ones."""
 
-    def __init__(self, rules: Rules, flaws: DamagedRecords) -> None:
+    def __init__(self, rules: Rules, damaged_records: DamagedRecords) -> None:
         super().__init__(RulesetClasses(), rules)
-        self._flaws = flaws
+        self._damaged_records = damaged_records
 
     def _make(self, id_: str, house: Inputs) -> AnyRuleset:
         with_defaults = super()._make(id_, {})
-        with self._flaws.noting(f"A house rule of {with_defaults.name}"):
+        with self._damaged_records.flag_errors(f"A house rule of {with_defaults.name}"):
             return super()._make(id_, house)
         return with_defaults

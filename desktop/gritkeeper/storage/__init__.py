@@ -1,1 +1,1 @@
-"""The campaign file. Empty, so that `errors` can be imported without the cost of SQLModel."""
+"""The campaign's SQLite file. Start at `campaign_file.py`. Importing `errors`, `paths` or `rows` loads no SQLModel."""

@@ -1,103 +1,92 @@
-"""Reads and writes a campaign's cover and encounters. Each method that writes is one transaction."""
+"""Creates and opens a campaign file, and reads and writes its encounters. Each method that writes is a transaction."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import Connection as Transaction
 from sqlalchemy import bindparam
 from sqlmodel import SQLModel, col, delete, func, insert, select, update
 
-from gritkeeper.domain.fight.records import Json, Record
-from gritkeeper.storage.campaign_history import Amendments, drop_undone, seal
+from gritkeeper.domain.fight.records import FIGHT_RECORDS, Json, Record
+from gritkeeper.storage.campaign_history import HistoryStore, delete_undone_edits, insert_edit
 from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.entries import Entries, log
-from gritkeeper.storage.error_messages import explained
+from gritkeeper.storage.entries import EntryStore, append_entries
+from gritkeeper.storage.error_messages import translate_errors
 from gritkeeper.storage.errors import Damaged, StorageError
 from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.runner import latest_format, migrate
 from gritkeeper.storage.paths import is_missing
-from gritkeeper.storage.rows import CampaignEdit, Handing, Rewinding, StatblockRecord
-from gritkeeper.storage.sqlite_backup import Progress, Runner, must_have_room_for_journal, run_at_once
-from gritkeeper.storage.statblock_changes import StatblockChanges, hand_over, note_readings, rewind
-from gritkeeper.storage.tables import (
-    APPLICATION_ID,
-    CampaignMetaRow,
-    EncounterRow,
-    EntryRow,
-    RecordRow,
-    RulesRevisionRow,
-)
+from gritkeeper.storage.rows import CampaignEdit, StatblockEffects, StatblockRecord, UndoRedoPlan
+from gritkeeper.storage.sqlite_backup import Progress, Runner, check_journal_name_fits, run_directly
+from gritkeeper.storage.statblock_changes import StatblockChangeStore, apply_effects, apply_plan, mark_read
+from gritkeeper.storage.tables import CampaignMetaRow, EncounterRow, EntryRow, RecordRow, RulesRevisionRow
+
+_APPLICATION_ID = int.from_bytes(b"GRIT")  # in SQLite's header, it marks a database as a campaign
 
 # Every hit runs these, so they are built once.
 _PUT_RECORD = insert(RecordRow).prefix_with("OR REPLACE")
-_DROP_RECORD = delete(RecordRow).where(
+_DELETE_RECORD = delete(RecordRow).where(
     col(RecordRow.encounter) == bindparam("encounter"),
     col(RecordRow.kind) == bindparam("kind"),
     col(RecordRow.who) == bindparam("who"),
 )
 _SET_DONE = (
     update(EncounterRow)
-    .where(col(EncounterRow.id) == bindparam("fight"))
-    .values(done=bindparam("reached"), played=bindparam("now"))
+    .where(col(EncounterRow.id) == bindparam("encounter_id"))
+    .values(done=bindparam("new_done"), played=bindparam("now"))
 )
 
 
-class Summary(NamedTuple):
+class FileSummary(NamedTuple):
     name: str
-    done: int
+    done: int  # the number of the last campaign edit that is not undone
     open_encounter: int
-    last_step: str | None  # of the open encounter
+    last_step: str | None  # the label of the open encounter's last step
 
 
 class CampaignFile:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self.amendments, self.entries = Amendments(connection), Entries(connection)
-        self.statblock_changes = StatblockChanges(connection)
+        self.history = HistoryStore(connection)
+        self.entries = EntryStore(connection)
+        self.statblock_changes = StatblockChangeStore(connection)
 
     @classmethod
     def in_memory(
-        cls,
-        name: str,
-        demo: bool,
-        rules: Json,
-        first_encounter: Sequence[Record],
-        statblocks: Sequence[StatblockRecord],
+        cls, name: str, demo: bool, rules: Json, encounter: Sequence[Record], statblocks: Sequence[StatblockRecord]
     ) -> Self:
+        """Create a campaign with those rules and statblocks, and one encounter."""
         file = cls(Connection(None))
         with file.connection.writing() as db:
             SQLModel.metadata.create_all(db, checkfirst=False)
-            db.exec_driver_sql(f"PRAGMA application_id={APPLICATION_ID}")
+            db.exec_driver_sql(f"PRAGMA application_id={_APPLICATION_ID}")
             db.exec_driver_sql(f"PRAGMA user_version={latest_format()}")
-            encounter = _add_encounter(db, first_encounter)
-            db.execute(
-                insert(CampaignMetaRow).values(
-                    name=name, demo=demo, open_encounter=encounter, campaign_id=new_campaign_id()
-                )
-            )
-            seal(db, -1, CampaignEdit("", statblocks, rules=rules))
-            note_readings(db, encounter, 0, _members_if_begun(first_encounter))
-        file.connection.adopt()
+            encounter_id = _insert_encounter(db, encounter)
+            meta = {"name": name, "demo": demo, "open_encounter": encounter_id, "campaign_id": new_campaign_id()}
+            db.execute(insert(CampaignMetaRow).values(**meta))
+            insert_edit(db, done=-1, edit=CampaignEdit("", statblocks, rules=rules))  # edit 0 cannot be undone
+            mark_read(db, encounter_id, 0, _party_keys_if_begun(encounter))
+        file.connection.configure()
         return file
 
     @classmethod
     def open(
-        cls, path: Path, back_up: Callable[[Connection, Progress], object] | None = None, run: Runner = run_at_once
+        cls, path: Path, back_up: Callable[[Connection, Progress], object] | None = None, run: Runner = run_directly
     ) -> Self:
-        """A file of an earlier format is given to `back_up`, and then upgraded. `run` runs the two as one job.
+        """Open a campaign. One of an earlier format is given to `back_up` and then upgraded, as one job for `run`.
 
-        Without `back_up` it opens read-only, and such a file is upgraded only in memory.
+        Without `back_up` the file opens read-only, and is upgraded only in memory.
         """
 
         def upgrade(progress: Progress) -> None:
             progress(0.02)
             if back_up and not connection.is_read_only:
-                back_up(connection, lambda share: progress(0.02 + 0.68 * share))
+                back_up(connection, lambda fraction: progress(0.02 + 0.68 * fraction))
             with connection.writable_copy_if_read_only():
-                migrate(connection, lambda share: progress(0.7 + 0.3 * share))
+                migrate(connection, lambda fraction: progress(0.7 + 0.3 * fraction))
 
         connection = _connect(path, is_read_only=back_up is None)
         with ExitStack() as on_failure:
@@ -109,171 +98,152 @@ class CampaignFile:
 
     @classmethod
     @contextmanager
-    def glance(cls, path: Path) -> Iterator[Self]:
-        """Open it read-only, and with no upgrade. Only what every format stores alike can be read."""
+    def open_without_upgrade(cls, path: Path) -> Iterator[Self]:
+        """Open a campaign read-only. Only what every format stores alike can then be read."""
         with closing(_connect(path, is_read_only=True)) as connection:
             yield cls(connection)
 
-    def summary(self) -> Summary:
-        """This can be read in a file of any format."""
+    def summary(self) -> FileSummary:
+        """Return the few facts that can be read from a file of any format."""
+        open_encounter = col(CampaignMetaRow.open_encounter)
         last_step = select(EntryRow.label).where(
-            EntryRow.encounter == CampaignMetaRow.open_encounter, EntryRow.number == EncounterRow.done
+            EntryRow.encounter == open_encounter, EntryRow.number == EncounterRow.done
         )
-        query = select(
-            CampaignMetaRow.name, CampaignMetaRow.done, CampaignMetaRow.open_encounter, last_step.scalar_subquery()
-        )
+        query = select(CampaignMetaRow.name, CampaignMetaRow.done, open_encounter, last_step.scalar_subquery())
         with self.connection.reading() as session:
-            return Summary(
-                *session.exec(query.join(EncounterRow, col(EncounterRow.id) == CampaignMetaRow.open_encounter)).one()
-            )
+            return FileSummary(*session.exec(query.join(EncounterRow, open_encounter == EncounterRow.id)).one())
 
-    def cover(self) -> CampaignMetaRow:
-        with self.connection.reading() as session:
-            return session.get_one(CampaignMetaRow, 1)
-
-    def rename(self, name: str) -> None:
-        with self.connection.writing() as db:
-            db.execute(update(CampaignMetaRow).values(name=name, demo=False))
+    def meta(self) -> CampaignMetaRow:
+        return self.connection.fetch_one(select(CampaignMetaRow).where(CampaignMetaRow.id == 1))
 
     def last_played(self) -> int:
-        with self.connection.reading() as session:
-            return session.exec(select(func.max(EncounterRow.played))).one()
+        return self.connection.fetch_one(select(func.max(EncounterRow.played)))
 
-    def amend(self, done: int, amending: CampaignEdit, staged: bool = False) -> None:
-        """`staged` says that its first parts are written already."""
-        with self.connection.writing() as db:
-            if not staged:
-                drop_undone(db, done)
-            seal(db, done, amending)
-            if amending.fresh_encounter:
-                _add_encounter(db, amending.fresh_encounter, added=done + 1)
+    def encounter(self, id_: int) -> EncounterRow:
+        return self.connection.fetch_one(select(EncounterRow).where(EncounterRow.id == id_))
 
-    def outlines(self, done: int) -> dict[int, dict[str, Json]]:
-        """The heading, the order and the turn of each encounter that stands, by id."""
-        standing = select(EncounterRow.id).where(
+    def done_by_encounter(self) -> dict[int, int]:
+        """Return each encounter's `done`, by id. Deleted encounters are included."""
+        return dict(self.connection.fetch_rows(select(EncounterRow.id, EncounterRow.done)))
+
+    def records(self, encounter: int) -> list[Record]:
+        query = select(RecordRow.kind, RecordRow.who, RecordRow.data).where(RecordRow.encounter == encounter)
+        return list(map(Record._make, self.connection.fetch_rows(query)))
+
+    def fight_records(self, done: int) -> dict[int, dict[str, Json]]:
+        """Return the records that belong to no combatant, by encounter and kind. Deleted encounters are left out."""
+        current = select(EncounterRow.id).where(
             (col(EncounterRow.added) <= done) | (col(EncounterRow.done) > 0),
             func.coalesce(EncounterRow.retired, done + 1) > done,
         )
         query = select(RecordRow.encounter, RecordRow.kind, RecordRow.data).where(
-            col(RecordRow.encounter).in_(standing), col(RecordRow.kind).in_(("heading", "order", "turn"))
+            col(RecordRow.encounter).in_(current), col(RecordRow.kind).in_(list(FIGHT_RECORDS))
         )
-        found: dict[int, dict[str, Json]] = {}
-        with self.connection.reading() as session:
-            for id_, kind, data in session.exec(query.order_by(col(RecordRow.encounter))):
-                found.setdefault(id_, {})[kind] = cast(Json, data)
-        return found
+        records: dict[int, dict[str, Any]] = {}
+        for id_, kind, data in self.connection.fetch_rows(query.order_by(col(RecordRow.encounter))):
+            records.setdefault(id_, {})[kind] = data
+        return records
 
-    def add_encounter(self, records: Sequence[Record]) -> int:
+    def update_meta(self, **values: object) -> None:
         with self.connection.writing() as db:
-            encounter = _add_encounter(db, records)
-            note_readings(db, encounter, 0, _members_if_begun(records))
-            return encounter
-
-    def encounters(self) -> dict[int, int]:
-        """How many entries of each are done, by id. Those that were deleted are among them."""
-        with self.connection.reading() as session:
-            return dict(session.exec(select(EncounterRow.id, EncounterRow.done)).all())
-
-    def add_rules(self, rules: Json) -> int:
-        """A revision that the campaign itself does not take up."""
-        with self.connection.writing() as db:
-            return db.execute(insert(RulesRevisionRow).values(data=rules)).lastrowid
-
-    def set_open_encounter(self, encounter: int) -> None:
-        with self.connection.writing() as db:
-            db.execute(update(CampaignMetaRow).values(open_encounter=encounter))
-
-    def set_live_encounter(self, encounter: int | None) -> None:
-        with self.connection.writing() as db:
-            db.execute(update(CampaignMetaRow).values(live_encounter=encounter))
+            db.execute(update(CampaignMetaRow).values(**values))
 
     def set_volley(self, encounter: int, volley: Json | None) -> None:
         with self.connection.writing() as db:
             db.execute(update(EncounterRow).where(col(EncounterRow.id) == encounter).values(volley=volley))
 
-    def records(self, encounter: int) -> list[Record]:
-        query = select(RecordRow.kind, RecordRow.who, RecordRow.data)
-        with self.connection.reading() as session:
-            rows = session.exec(query.where(RecordRow.encounter == encounter))
-            return [Record(kind, who, cast(Json, data)) for kind, who, data in rows]
+    def add_encounter(self, records: Sequence[Record]) -> int:
+        with self.connection.writing() as db:
+            encounter = _insert_encounter(db, records)
+            mark_read(db, encounter, 0, _party_keys_if_begun(records))
+            return encounter
 
-    def encounter(self, id_: int) -> EncounterRow:
-        with self.connection.reading() as session:
-            return session.get_one(EncounterRow, id_)
+    def add_rules(self, rules: Json) -> int:
+        """Store a revision of the rules, and return its id. The campaign's own rules do not change."""
+        with self.connection.writing() as db:
+            return db.execute(insert(RulesRevisionRow).values(data=rules)).lastrowid
 
-    def append(
+    def save_edit(self, done: int, edit: CampaignEdit, is_staged: bool = False) -> None:
+        """Save the campaign edit that follows `done`. `is_staged` says that its statblocks are written already."""
+        with self.connection.writing() as db:
+            if not is_staged:
+                delete_undone_edits(db, done)
+            insert_edit(db, done, edit)
+            if edit.new_encounter:
+                _insert_encounter(db, edit.new_encounter, added=done + 1)
+
+    def save_step(
         self,
         encounter: int,
         done: int,
         entries: Sequence[Json],
         records: Sequence[Record],
-        handing: Handing | None,
-        superseding: int | None = None,
+        effects: StatblockEffects | None,
+        first_superseded: int | None = None,
     ) -> None:
-        """Logs a step and writes its records, with any change to the campaign. What could be redone is dropped."""
+        """Save the encounter's step that follows `done`. The steps that could be redone are dropped."""
         with self.connection.writing() as db:
-            log(db, encounter, done, entries, superseding)
-            _reach(db, encounter, done + len(entries), records)
-            if handing:
-                hand_over(db, encounter, done + len(entries), handing)
+            append_entries(db, encounter, done, entries, first_superseded)
+            _update_encounter(db, encounter, done + len(entries), records)
+            if effects:
+                apply_effects(db, encounter, done + len(entries), effects)
 
-    def wind_to(self, encounter: int, done: int, records: Sequence[Record], rewinding: Rewinding) -> None:
-        """An undo or a redo."""
+    def move_to(self, encounter: int, done: int, records: Sequence[Record], plan: UndoRedoPlan) -> None:
+        """Save an undo or a redo in an encounter."""
         with self.connection.writing() as db:
-            _reach(db, encounter, done, records)
-            rewind(db, rewinding)
+            _update_encounter(db, encounter, done, records)
+            apply_plan(db, plan)
 
 
 def _connect(path: Path, is_read_only: bool) -> Connection:
     if is_missing(path):
         raise StorageError(f"Could not open {path}: there is no such file.", "restore")
     if not is_read_only:
-        must_have_room_for_journal("open", path)
+        check_journal_name_fits("open", path)
     connection = Connection(path)
     try:
-        with explained("open", path):
-            _must_be_ours(connection, path)
+        with translate_errors("open", path):
+            _check_is_campaign(connection, path)
         connection.is_read_only |= is_read_only
-        connection.adopt()
+        connection.configure()
     except StorageError:
         connection.close()
         raise
     return connection
 
 
-def _must_be_ours(connection: Connection, path: Path) -> None:
-    if connection.pragma("application_id") != APPLICATION_ID:
-        cause = (
-            "it is not a Gritkeeper campaign" if path.stat().st_size else "it is empty, and not a Gritkeeper campaign"
-        )
-        raise StorageError(f"Could not open {path}: {cause}.", "restore")
-    if (found := connection.pragma("user_version")) > latest_format():
+def _check_is_campaign(connection: Connection, path: Path) -> None:
+    if connection.pragma("application_id") != _APPLICATION_ID:
+        cause = "it is not" if path.stat().st_size else "it is empty, and not"
+        raise StorageError(f"Could not open {path}: {cause} a Gritkeeper campaign.", "restore")
+    file_format = connection.pragma("user_version")
+    if file_format > latest_format():
         raise StorageError(
-            f"Could not open {path}: it was saved by a newer Gritkeeper, in format {found}. "
+            f"Could not open {path}: it was saved by a newer Gritkeeper, in format {file_format}. "
             "It is untouched: upgrade to open it."
         )
-    # SQLite takes the missing end of a last page for zeros.
-    if found < 1 or path.stat().st_size < connection.pragma("page_count") * connection.pragma("page_size"):
+    # The size is checked here because SQLite reads the missing end of a last page as zeros.
+    if file_format < 1 or path.stat().st_size < connection.pragma("page_count") * connection.pragma("page_size"):
         raise Damaged(f"Could not open {path}: it is damaged.")
 
 
-def _add_encounter(db: Transaction, records: Sequence[Record], added: int = 0) -> int:
+def _insert_encounter(db: Transaction, records: Sequence[Record], added: int = 0) -> int:
     encounter = db.execute(insert(EncounterRow).values(added=added)).lastrowid
-    _reach(db, encounter, 0, records)
+    _update_encounter(db, encounter, 0, records)
     return encounter
 
 
-def _members_if_begun(records: Sequence[Record]) -> list[int]:
+def _party_keys_if_begun(records: Sequence[Record]) -> list[int]:
     """Return the keys of the party members in a new encounter that starts in mid-fight, as the demo's does."""
     if not any(kind == "turn" and data and data.get("round") for kind, _, data in records):
         return []
     return [data["key"] for kind, _, data in records if kind == "origins" and data and data.get("in_party")]
 
 
-def _reach(db: Transaction, encounter: int, done: int, records: Sequence[Record]) -> None:
-    db.execute(_SET_DONE, {"fight": encounter, "reached": done, "now": int(time.time())})
+def _update_encounter(db: Transaction, encounter: int, done: int, records: Sequence[Record]) -> None:
+    db.execute(_SET_DONE, {"encounter_id": encounter, "new_done": done, "now": int(time.time())})
     rows = [{"encounter": encounter, **record._asdict()} for record in records]
-    if put := [row for row in rows if row["data"] is not None]:
-        db.execute(_PUT_RECORD, put)
-    if dropped := [row for row in rows if row["data"] is None]:
-        db.execute(_DROP_RECORD, dropped)
+    if changed := [row for row in rows if row["data"] is not None]:
+        db.execute(_PUT_RECORD, changed)
+    if deleted := [row for row in rows if row["data"] is None]:
+        db.execute(_DELETE_RECORD, deleted)

@@ -1,4 +1,7 @@
-"""The rows of the campaign's own history: its rules, its statblocks and their portraits."""
+"""Queries on the campaign's own history: its edits, its rules, its statblocks and their portraits.
+
+Throughout, `done` is the number of the last campaign edit that is not undone.
+"""
 
 import json
 from collections.abc import Collection, Mapping, Sequence
@@ -10,10 +13,10 @@ from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.storage.connection import Connection, json_or_text
-from gritkeeper.storage.rows import CampaignEdit, Rewinding, StatblockRecord, StatblockSummary
-from gritkeeper.storage.statblock_changes import follow_amendment, forget_undone, rewind
+from gritkeeper.storage.rows import CampaignEdit, StatblockRecord, StatblockSummary, UndoRedoPlan
+from gritkeeper.storage.statblock_changes import apply_plan, detach_undone_changes, track_edit
 from gritkeeper.storage.tables import (
-    CARD_COLUMNS,
+    SUMMARY_COLUMNS,
     CampaignHistoryRow,
     CampaignMetaRow,
     EncounterRow,
@@ -23,144 +26,126 @@ from gritkeeper.storage.tables import (
 )
 
 _KEY, _ADDED, _RETIRED = col(StatblockRow.key), col(StatblockRow.added), col(StatblockRow.retired)
-_CARD = [getattr(StatblockRow, name) for name in CARD_COLUMNS]
+_IN_PARTY, _EDIT_NUMBER = col(StatblockRow.in_party), col(CampaignHistoryRow.number)
+_SUMMARY = [getattr(StatblockRow, name) for name in SUMMARY_COLUMNS]
 
 
-def _standing(done: int) -> ColumnElement[bool]:
+def _is_current(done: int) -> ColumnElement[bool]:
     # The + keeps SQLite from choosing the index of `added`, which nearly every row passes.
     return (done >= _ADDED + 0) & (func.coalesce(_RETIRED, done + 1) > done)
 
 
-def _touched_by(number: int) -> ColumnElement[bool]:
-    return or_(number == _ADDED, number == _RETIRED)
-
-
-def _among(keys: Collection[int]) -> ColumnElement[bool]:
-    """Take any number of keys, where SQLite limits the parameters of one statement."""
+def _key_in(keys: Collection[int]) -> ColumnElement[bool]:
+    """Match any number of keys. They go in as one JSON array, since SQLite limits a statement's parameters."""
     return _KEY.in_(select_columns(func.json_each(json.dumps(list(keys))).table_valued("value")))
 
 
-class Amendments:
-    """`done` is how many amendments stand."""
-
+class HistoryStore:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def around(self, done: int) -> tuple[CampaignHistoryRow, CampaignHistoryRow | None]:
-        with self._connection.reading() as session:
-            return session.get_one(CampaignHistoryRow, done), session.get(CampaignHistoryRow, done + 1)
+    def edit(self, number: int) -> CampaignHistoryRow:
+        return self._connection.fetch_one(select(CampaignHistoryRow).where(number == _EDIT_NUMBER))
+
+    def redo_label(self, done: int) -> str | None:
+        return self._connection.fetch_first(select(CampaignHistoryRow.label).where(done + 1 == _EDIT_NUMBER))
+
+    def count_undone_edits(self, done: int) -> int:
+        return self._connection.fetch_one(select(func.count()).where(done < _EDIT_NUMBER))
+
+    def keys_changed_by(self, number: int) -> frozenset[int]:
+        return frozenset(self._connection.fetch_all(select(_KEY).where(or_(number == _ADDED, number == _RETIRED))))
 
     def rules(self, revision: int) -> Json:
-        with self._connection.reading() as session:
-            return session.get_one(RulesRevisionRow, revision).data
+        return self._connection.fetch_one(select(RulesRevisionRow).where(RulesRevisionRow.id == revision)).data
 
-    def keys_of(self, number: int) -> frozenset[int]:
-        with self._connection.reading() as session:
-            return frozenset(session.exec(select(_KEY).where(_touched_by(number))))
+    def rules_revisions(self) -> Sequence[int]:
+        return self._connection.fetch_all(select(RulesRevisionRow.id))
 
-    def cards(self, done: int, in_party: bool, keys: Collection[int] | None = None) -> list[StatblockSummary]:
-        query = select_columns(*_CARD).where(_standing(done))
+    def summaries(self, done: int, in_party: bool, keys: Collection[int] | None = None) -> list[StatblockSummary]:
+        query = select_columns(*_SUMMARY).where(_is_current(done))
         if keys is None:
             query = query.where(col(StatblockRow.in_party) == in_party)
-        else:
-            query = query.where(_among(keys), col(StatblockRow.in_party).is_not(not in_party))
-        with self._connection.reading() as session:
-            return list(map(StatblockSummary._make, session.connection().execute(query)))
+        else:  # IS NOT keeps SQLite from choosing the index that starts with `in_party`
+            query = query.where(_key_in(keys), _IN_PARTY.is_not(not in_party))
+        return list(map(StatblockSummary._make, self._connection.fetch_rows(query)))
 
     def statblocks(self, done: int, keys: Collection[int], and_party: bool = False) -> dict[int, Json]:
-        wanted = _KEY.in_(keys) | (col(StatblockRow.in_party) == 1) if and_party else _KEY.in_(keys)
-        query = select(_KEY, StatblockRow.data).where(wanted, _standing(done))
-        with self._connection.reading() as session:
-            return {key: json_or_text(data) for key, data in session.exec(query)}
+        is_wanted = _KEY.in_(keys) | (_IN_PARTY == 1) if and_party else _KEY.in_(keys)
+        query = select(_KEY, StatblockRow.data).where(is_wanted, _is_current(done))
+        return {key: json_or_text(data) for key, data in self._connection.fetch_rows(query)}
 
-    def versions(self, after: int, most: int) -> list[tuple[int, tuple[str, str, bool], Json]]:
-        """Of statblocks, standing or not: each row's id, what it is listed as, and its data."""
-        id_ = col(StatblockRow.id)
-        with self._connection.reading() as session:
-            rows = session.connection().execute(
-                select_columns(StatblockRow).where(id_ > after).order_by(id_).limit(most)
-            )
-            return [(row.id, (row.name, row.ruleset, row.in_party), json_or_text(row.data)) for row in rows]
+    def statblock_name(self, done: int, key: int) -> str | None:
+        return self._connection.fetch_first(select(StatblockRow.name).where(key == _KEY, _is_current(done)))
 
-    def names(self, done: int, keys: Collection[int]) -> dict[int, str]:
-        query = select(_KEY, StatblockRow.name).where(_KEY.in_(keys), _standing(done))
-        with self._connection.reading() as session:
-            return dict(session.exec(query).all())
+    def count_statblocks(self, done: int) -> int:
+        return self._connection.fetch_one(select(func.count()).where(_is_current(done)))
 
-    def count(self, done: int) -> int:
-        with self._connection.reading() as session:
-            return session.exec(select(func.count()).where(_standing(done))).one()
+    def statblock_versions(self, after_id: int, limit: int) -> list[tuple[StatblockRow, Json]]:
+        """Return a page of all versions of all statblocks, current or not, each with its decoded data."""
+        query = select(StatblockRow).where(StatblockRow.id > after_id).order_by(col(StatblockRow.id)).limit(limit)
+        return [(row, json_or_text(row.data)) for row in self._connection.fetch_all(query)]
 
-    def revisions(self) -> list[int]:
-        with self._connection.reading() as session:
-            return list(session.exec(select(RulesRevisionRow.id)))
-
-    def portraits(self) -> list[str]:
-        with self._connection.reading() as session:
-            return list(session.exec(select(PortraitRow.hash)))
+    def portrait_hashes(self) -> Sequence[str]:
+        return self._connection.fetch_all(select(PortraitRow.hash))
 
     def portrait(self, hash_: str) -> bytes | None:
-        with self._connection.reading() as session:
-            return session.exec(select(PortraitRow.data).where(PortraitRow.hash == hash_)).first()
+        return self._connection.fetch_first(select(PortraitRow.data).where(PortraitRow.hash == hash_))
 
-    def keep_portraits(self, portraits: Mapping[str, bytes]) -> None:
+    def add_portraits(self, portraits: Mapping[str, bytes]) -> None:
         with self._connection.writing() as db:
-            _keep_portraits(db, portraits)
+            _insert_portraits(db, portraits)
 
-    def undone(self, done: int) -> int:
-        """Return how many amendments could be redone."""
-        with self._connection.reading() as session:
-            return session.exec(select(func.count()).where(col(CampaignHistoryRow.number) > done)).one()
-
-    def wind_to(self, done: int, rewinding: Rewinding) -> None:
+    def move_to(self, done: int, plan: UndoRedoPlan) -> None:
+        """Save an undo or a redo."""
         with self._connection.writing() as db:
             db.execute(update(CampaignMetaRow).values(done=done))
-            rewind(db, rewinding)
+            apply_plan(db, plan)
 
-    def stage(self, done: int, put: Sequence[StatblockRecord], first: bool) -> None:
-        """Part of a long amendment. Nothing of it stands until it is sealed."""
+    def stage_statblocks(self, done: int, batch: Sequence[StatblockRecord], is_first_batch: bool) -> None:
+        """Write part of a long edit. None of it is current until `insert_edit` has run."""
         with self._connection.writing() as db:
-            if first:
-                drop_undone(db, done)
-            _put(db, done, put, ())
+            if is_first_batch:
+                delete_undone_edits(db, done)
+            _write_versions(db, done, batch, ())
 
 
-def drop_undone(db: Transaction, done: int) -> None:
-    db.execute(delete(CampaignHistoryRow).where(col(CampaignHistoryRow.number) > done))
-    forget_undone(db, None, done)
+def delete_undone_edits(db: Transaction, done: int) -> None:
+    db.execute(delete(CampaignHistoryRow).where(done < _EDIT_NUMBER))
+    detach_undone_changes(db, None, done)
     db.execute(delete(StatblockRow).where(done < _ADDED))
     db.execute(update(StatblockRow).where(done < _RETIRED).values(retired=None))
     db.execute(update(EncounterRow).where(col(EncounterRow.retired) > done).values(retired=None))
-    # What an undone reset made goes, unless it has been played since.
-    undone = update(EncounterRow).where(col(EncounterRow.added) > done)
-    db.execute(undone.where(col(EncounterRow.done) == 0).values(retired=0))
-    db.execute(undone.values(added=0))
+    # An encounter that an undone reset made is retired for good, unless it has been played since.
+    update_made_by_reset = update(EncounterRow).where(col(EncounterRow.added) > done)
+    db.execute(update_made_by_reset.where(col(EncounterRow.done) == 0).values(retired=0))
+    db.execute(update_made_by_reset.values(added=0))
 
 
-def seal(db: Transaction, done: int, amending: CampaignEdit) -> None:
-    _put(db, done, amending.put, amending.dropped)
-    _keep_portraits(db, amending.portraits)
-    if amending.rules is None:
-        revision = db.scalar(select(CampaignHistoryRow.rules_revision).where(CampaignHistoryRow.number == done))
+def insert_edit(db: Transaction, done: int, edit: CampaignEdit) -> None:
+    """Write the edit as step `done + 1`, and move the history to it."""
+    number = done + 1
+    _write_versions(db, done, edit.put, edit.dropped)
+    _insert_portraits(db, edit.portraits)
+    if edit.rules is None:
+        revision = db.scalar(select(CampaignHistoryRow.rules_revision).where(done == _EDIT_NUMBER))
     else:
-        revision = db.execute(insert(RulesRevisionRow).values(data=amending.rules)).lastrowid
-    if amending.retired_encounter:
-        db.execute(
-            update(EncounterRow).where(col(EncounterRow.id) == amending.retired_encounter).values(retired=done + 1)
-        )
-    db.execute(insert(CampaignHistoryRow).values(number=done + 1, label=amending.label, rules_revision=revision))
-    highest = select(func.coalesce(func.max(_KEY), 0)).scalar_subquery()
-    db.execute(update(CampaignMetaRow).values(done=done + 1, last_key=func.max(CampaignMetaRow.last_key, highest)))
-    follow_amendment(db, done + 1)
+        revision = db.execute(insert(RulesRevisionRow).values(data=edit.rules)).lastrowid
+    if edit.removed_encounter:
+        db.execute(update(EncounterRow).where(col(EncounterRow.id) == edit.removed_encounter).values(retired=number))
+    db.execute(insert(CampaignHistoryRow).values(number=number, label=edit.label, rules_revision=revision))
+    highest_key = select(func.coalesce(func.max(_KEY), 0)).scalar_subquery()
+    db.execute(update(CampaignMetaRow).values(done=number, last_key=func.max(CampaignMetaRow.last_key, highest_key)))
+    track_edit(db, number)
 
 
-def _put(db: Transaction, done: int, put: Sequence[StatblockRecord], dropped: Sequence[int]) -> None:
-    if keys := [*(each.card.key for each in put), *dropped]:
-        db.execute(update(StatblockRow).where(_among(keys), _standing(done)).values(retired=done + 1))
+def _write_versions(db: Transaction, done: int, put: Sequence[StatblockRecord], dropped: Sequence[int]) -> None:
+    if keys := [*(record.card.key for record in put), *dropped]:
+        db.execute(update(StatblockRow).where(_key_in(keys), _is_current(done)).values(retired=done + 1))
     if put:
-        db.execute(insert(StatblockRow), [each.as_row(added=done + 1) for each in put])
+        db.execute(insert(StatblockRow), [record.as_row(added=done + 1) for record in put])
 
 
-def _keep_portraits(db: Transaction, portraits: Mapping[str, bytes]) -> None:
+def _insert_portraits(db: Transaction, portraits: Mapping[str, bytes]) -> None:
     if rows := [{"hash": hash_, "data": data} for hash_, data in portraits.items()]:
         db.execute(insert(PortraitRow).prefix_with("OR IGNORE"), rows)

@@ -1,89 +1,85 @@
-"""The rows of the encounters' logs. `done` is the number of the last entry that is not undone."""
+"""Queries on the encounters' logs. Throughout, `done` is the number of the last entry that is not undone."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, bindparam
 from sqlalchemy import Connection as Transaction
+from sqlalchemy import Integer, Row, Select, bindparam
 from sqlalchemy import select as select_columns
-from sqlmodel import and_, col, delete, func, insert, select, update
+from sqlmodel import col, delete, func, insert, select, update
 
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.statblock_changes import forget_undone
+from gritkeeper.storage.statblock_changes import detach_undone_changes
 from gritkeeper.storage.tables import EntryRow
 
-_FIGHT, _NUMBER, _SUPERSEDED = col(EntryRow.encounter), col(EntryRow.number), col(EntryRow.superseded)
-_ITS = bindparam("fight") == _FIGHT
-# Every hit runs these two, so they are built once.
-_ADD = insert(EntryRow)
-_DROP_UNDONE = delete(EntryRow).where(_ITS, bindparam("done") < _NUMBER)
+_ENCOUNTER, _NUMBER, _SUPERSEDED = col(EntryRow.encounter), col(EntryRow.number), col(EntryRow.superseded)
+# Every hit runs these, so they are built once. They take the parameters "encounter_id" and "done".
+_IS_OF_ENCOUNTER, _DONE = bindparam("encounter_id") == _ENCOUNTER, bindparam("done", type_=Integer)
+_IS_IN_LOG = _IS_OF_ENCOUNTER & (_NUMBER <= _DONE) & (func.coalesce(_SUPERSEDED, _DONE + 1) > _DONE)
+_INSERT = insert(EntryRow)
+_DELETE_UNDONE = delete(EntryRow).where(_IS_OF_ENCOUNTER, _NUMBER > _DONE)
 
 
-def _of(encounter: int) -> ColumnElement[bool]:
-    return col(EntryRow.encounter) == encounter
+@cache
+def _log_query(columns: tuple[str, ...], is_backwards: bool, erosion_only: bool) -> Select[Any]:
+    query = select_columns(_NUMBER, *(getattr(EntryRow, name) for name in columns))
+    query = query.where(_IS_IN_LOG, _NUMBER.between(bindparam("lowest"), bindparam("highest")))
+    if erosion_only:
+        query = query.where(col(EntryRow.has_erosion))
+    return query.order_by(_NUMBER.desc() if is_backwards else _NUMBER).limit(bindparam("limit"))
 
 
-def _standing(encounter: int, done: int) -> ColumnElement[bool]:
-    return and_(_of(encounter), done >= _NUMBER, func.coalesce(_SUPERSEDED, done + 1) > done)
-
-
-class Entries:
+class EntryStore:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
-    def numbered(self, encounter: int, number: int) -> EntryRow | None:
-        with self._connection.reading() as session:
-            return session.get(EntryRow, (encounter, number))
+    def get(self, encounter: int, number: int) -> EntryRow | None:
+        return self._connection.fetch_first(select(EntryRow).where(encounter == _ENCOUNTER, number == _NUMBER))
 
-    def after(self, encounter: int, number: int, most: int) -> Sequence[Row[Any]]:
-        """Whether they stand or not."""
-        query = select_columns(EntryRow).where(_of(encounter), number < _NUMBER).order_by(_NUMBER).limit(most)
-        with self._connection.reading() as session:
-            return session.connection().execute(query).all()
+    def next_to_redo(self, encounter: int, done: int) -> EntryRow | None:
+        query = select(EntryRow).where(encounter == _ENCOUNTER, done < _NUMBER, EntryRow.parent == done)
+        return self._connection.fetch_first(query.order_by(_NUMBER.desc()).limit(1))
 
-    def undone(self, encounter: int, done: int) -> EntryRow | None:
-        """The one that a redo would do."""
-        query = select(EntryRow).where(_of(encounter), done < _NUMBER, EntryRow.follows == done)
-        with self._connection.reading() as session:
-            return session.exec(query.order_by(_NUMBER.desc()).limit(1)).first()
-
-    def steps_undone(self, encounter: int, done: int) -> int:
+    def count_undone_steps(self, encounter: int, done: int) -> int:
         """Return how many steps could be redone. The entries of one correction count as one."""
-        query = select(func.count(col(EntryRow.follows).distinct())).where(_of(encounter), done < _NUMBER)
-        with self._connection.reading() as session:
-            return session.exec(query).one()
+        query = select(func.count(col(EntryRow.parent).distinct())).where(encounter == _ENCOUNTER, done < _NUMBER)
+        return self._connection.fetch_one(query)
 
-    def standing(
-        self,
-        encounter: int,
-        done: int,
-        columns: Sequence[str],
-        numbers: range,
-        most: int | None = None,
-        only_wear: bool = False,
+    def all_after(self, encounter: int, number: int, limit: int) -> Sequence[EntryRow]:
+        """Return the entries after that number, including those that are undone or superseded."""
+        query = select(EntryRow).where(encounter == _ENCOUNTER, number < _NUMBER).order_by(_NUMBER).limit(limit)
+        return self._connection.fetch_all(query)
+
+    def in_log(
+        self, encounter: int, done: int, columns: Sequence[str], numbers: range, limit: int | None, erosion_only: bool
     ) -> Sequence[Row[Any]]:
-        """Their numbers and those columns, in the order of `numbers`, which may run backwards."""
+        """Return the number and those columns of each entry that is neither undone nor superseded.
+
+        They come in the order of `numbers`, which may run backwards.
+        """
         if not numbers:
             return ()
-        query = select_columns(_NUMBER, *(getattr(EntryRow, name) for name in columns))
-        query = query.where(
-            _standing(encounter, done), _NUMBER.between(min(ends := (numbers[0], numbers[-1])), max(ends))
-        )
-        query = query.where(col(EntryRow.wears)) if only_wear else query
-        with self._connection.reading() as session:
-            ordered = query.order_by(_NUMBER if numbers.step > 0 else _NUMBER.desc())
-            return session.connection().execute(ordered.limit(most)).all()
+        lowest, highest = sorted((numbers[0], numbers[-1]))
+        query = _log_query(tuple(columns), numbers.step < 0, erosion_only)
+        limit = -1 if limit is None else limit  # SQLite's way to say that there is none
+        bounds = {"lowest": lowest, "highest": highest, "limit": limit}
+        return self._connection.fetch_rows(query, encounter_id=encounter, done=done, **bounds)
 
 
-def log(db: Transaction, encounter: int, done: int, entries: Sequence[Json], superseding: int | None) -> None:
-    """As one undo step. `superseding` is the first entry that these take the place of, with all after it."""
-    its, last = {"fight": encounter, "done": done}, done + len(entries)
-    if db.execute(_DROP_UNDONE, its).rowcount:
-        db.execute(update(EntryRow).where(_of(encounter), done < _SUPERSEDED).values(superseded=None))
-        forget_undone(db, encounter, done)
-    place = {"encounter": encounter, "follows": done}
-    db.execute(_ADD, [{**entry, **place, "number": number} for number, entry in enumerate(entries, done + 1)])
-    if superseding is not None:
-        gone = _standing(encounter, done) & (superseding <= _NUMBER) | _of(encounter) & (last == _NUMBER)
-        db.execute(update(EntryRow).where(gone).values(superseded=last))
+def append_entries(
+    db: Transaction, encounter: int, done: int, entries: Sequence[Json], first_superseded: int | None
+) -> None:
+    """Add the entries as one undo step. A correction's entries replace those from `first_superseded` on."""
+    parameters = {"encounter_id": encounter, "done": done}
+    if db.execute(_DELETE_UNDONE, parameters).rowcount:
+        db.execute(update(EntryRow).where(_IS_OF_ENCOUNTER, _SUPERSEDED > _DONE).values(superseded=None), parameters)
+        detach_undone_changes(db, encounter, done)
+    shared = {"encounter": encounter, "parent": done}
+    db.execute(_INSERT, [{**entry, **shared, "number": number} for number, entry in enumerate(entries, done + 1)])
+    if first_superseded is not None:
+        summary_number = done + len(entries)
+        is_replaced = _IS_IN_LOG & (first_superseded <= _NUMBER)
+        is_summary = _IS_OF_ENCOUNTER & (summary_number == _NUMBER)
+        db.execute(update(EntryRow).where(is_replaced | is_summary).values(superseded=summary_number), parameters)

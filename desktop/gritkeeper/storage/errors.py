@@ -1,14 +1,16 @@
 from typing import Literal
 
-Way = Literal["copy", "reopen", "restore"]
+Remedy = Literal["copy", "reopen", "restore"]  # save a copy, open the file again, or restore a backup
+# What reading JSON of the wrong shape raises. Pydantic's ValidationError is a ValueError.
+MALFORMED_DATA_ERRORS = (ValueError, LookupError, TypeError, AttributeError)
 
 
 class StorageError(Exception):
-    """The file could not be read or written. The message names the cause, and the file is as it was."""
+    """The file could not be read or written. The message names the cause, and the file is unchanged."""
 
-    def __init__(self, message: str, *ways: Way) -> None:
+    def __init__(self, message: str, *remedies: Remedy) -> None:
         super().__init__(message)
-        self.ways = ways  # on from here, the likeliest first
+        self.ways = remedies  # what the window offers the GM, the likeliest to help first
 
 
 class Disturbed(StorageError):

@@ -1,7 +1,7 @@
 """A private copy of the open campaign, which no sync tool can overwrite.
 
-Each transaction that the campaign's file has committed is run again here. The mirror is never synced to disk, so it
-costs a step little. It outlives a crash of the program, and may not outlive a power cut.
+Each transaction that the campaign's file has committed is run again here. The mirror is never flushed to disk, so it
+adds little time to a step. It survives a crash of the program, but may not survive a power cut.
 """
 
 import os
@@ -13,11 +13,12 @@ from threading import Event, RLock, Thread
 from typing import Any, NamedTuple
 
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.storage.sqlite_backup import Progress, faults_of
+from gritkeeper.storage.sqlite_backup import Progress, integrity_errors
 
 # The lock is held until the mirror is closed, which tells a mirror in use from one that a crash left behind.
 _SETUP = "PRAGMA locking_mode=EXCLUSIVE; PRAGMA synchronous=OFF; PRAGMA trusted_schema=OFF; BEGIN EXCLUSIVE; COMMIT"
-_PAGES_A_STEP, _PAUSE = 512, 0.001
+_PAGES_PER_STEP = 512
+_PAUSE_SECONDS = 0.001
 
 
 class Statement(NamedTuple):
@@ -27,9 +28,9 @@ class Statement(NamedTuple):
 
 class Mirror:
     def __init__(self, path: Path | None) -> None:
-        """Make an empty one. With no path it is a temporary file of SQLite's, which even a crash deletes."""
-        self.is_complete = False  # it has all that the campaign's file has been given
-        self._filler: Thread | None = None
+        """Make an empty mirror. With no path it is a temporary file of SQLite's, which even a crash deletes."""
+        self.is_complete = False  # it has every transaction of the campaign's file
+        self._fill_thread: Thread | None = None
         self._closing = Event()
         with ExitStack() as cleanup:
             self._file = None
@@ -43,20 +44,20 @@ class Mirror:
             self._cleanup = cleanup.pop_all()
 
     def fill(self, source: sqlite3.Connection, pages: int, lock: "RLock", check: Callable[[], None]) -> None:
-        """Copy a source of so many pages: a small one at once, and a large one in a thread.
+        """Copy the source into the mirror: at once if it has few pages, and else in a thread.
 
         Whoever writes to the source must hold the lock. `check` raises if the source is no longer the campaign's own.
         """
-        if pages <= _PAGES_A_STEP:
+        if pages <= _PAGES_PER_STEP:
             self._fill(source, lock, check)
         else:
-            self._filler = Thread(target=self._fill, args=(source, lock, check), daemon=True)
-            self._filler.start()
+            self._fill_thread = Thread(target=self._fill, args=(source, lock, check), daemon=True)
+            self._fill_thread.start()
 
     def _fill(self, source: sqlite3.Connection, lock: "RLock", check: Callable[[], None]) -> None:
-        def after_step(status: int, left: int, pages: int) -> None:
+        def after_step(status: int, remaining: int, total: int) -> None:
             if status != sqlite3.SQLITE_DONE:
-                lock.release()  # SQLite brings what is written meanwhile into the copy
+                lock.release()  # Play can go on: SQLite brings what is written meanwhile into the copy.
                 try:
                     self._pause()
                 finally:
@@ -65,7 +66,7 @@ class Mirror:
 
         try:
             with lock:
-                source.backup(self.database, pages=_PAGES_A_STEP, progress=after_step, sleep=_PAUSE)
+                source.backup(self.database, pages=_PAGES_PER_STEP, progress=after_step, sleep=_PAUSE_SECONDS)
                 self.is_complete = True
         except (OSError, sqlite3.Error, StorageError):
             self._delete()
@@ -73,11 +74,11 @@ class Mirror:
     def _pause(self) -> None:
         if self._file:
             os.fsync(self._file.fileno())  # little by little, or a hit's own sync would wait for all of it
-        if self._closing.wait(_PAUSE):
+        if self._closing.wait(_PAUSE_SECONDS):
             raise InterruptedError
 
     def replay(self, statements: Sequence[Statement]) -> None:
-        """Run one transaction. If the mirror's disk is full or failing, it is given up."""
+        """Run one transaction. If the mirror's disk is full or failing, the mirror is no longer used."""
         try:
             with self.database:
                 self.database.execute("BEGIN")
@@ -88,8 +89,8 @@ class Mirror:
 
     def close(self) -> None:
         self._closing.set()
-        if self._filler:
-            self._filler.join()
+        if self._fill_thread:
+            self._fill_thread.join()
         self.is_complete = False
         self._delete()
 
@@ -98,12 +99,12 @@ class Mirror:
             self._cleanup.close()
 
 
-def is_sound_leftover(path: Path, progress: Progress) -> bool | None:
-    """Return whether a crash left that mirror whole, or None if it is still in use."""
+def is_recoverable(path: Path, progress: Progress) -> bool | None:
+    """Return whether the mirror that a crash left is complete and undamaged, or None if it is still in use."""
     try:
         with closing(sqlite3.connect(path, timeout=0)) as database:
             is_filled = database.execute("PRAGMA application_id").fetchone() != (0,)
-            return is_filled and not faults_of(database, lambda: progress(0))
+            return is_filled and not integrity_errors(database, lambda: progress(0))
     except sqlite3.OperationalError:
         return None
     except sqlite3.DatabaseError:

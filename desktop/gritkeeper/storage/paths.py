@@ -1,13 +1,13 @@
-"""Questions about a path that never raise.
+"""Path functions that never raise.
 
-Before Python 3.14, `Path.exists` and its kin raise for a folder that may not be read and for a name that is too long.
+Before Python 3.14, `Path.exists` and the like raise for an unreadable folder, and for a name that is too long.
 """
 
 import errno
 import os
 from pathlib import Path
 
-_LONGEST_NAME = 255
+_MAX_NAME_LENGTH = 255
 
 
 def exists(path: Path) -> bool:
@@ -32,11 +32,11 @@ def is_missing(path: Path) -> bool:
 
 
 def is_name_too_long(path: Path) -> bool:
-    """Most disks count a name in bytes, and some allow fewer than 255. Windows counts characters, and does not say."""
+    """Ask the file system, since its limit may be in bytes or below 255. Windows gives no such error, so count too."""
     try:
         path.stat()
     except OSError as error:
-        return error.errno == errno.ENAMETOOLONG or len(path.name) > _LONGEST_NAME
+        return error.errno == errno.ENAMETOOLONG or len(path.name) > _MAX_NAME_LENGTH
     return False
 
 
@@ -46,6 +46,10 @@ def matching(folder: Path, pattern: str) -> list[Path]:
         return sorted(folder.glob(pattern))
     except OSError:
         return []
+
+
+def append_suffix(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
 
 
 def resolved(path: Path) -> Path:

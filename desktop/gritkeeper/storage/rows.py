@@ -1,15 +1,19 @@
-"""What is handed to the file, and read back from it, about statblocks. Free of SQLModel."""
+"""The plain values that `campaign` and `storage` pass each other. Importing them does not load SQLModel.
+
+A statblock's *state* is the damage and the conditions that it carries between fights. `statblock_changes.py` explains
+write-backs, read markers and the stack of changes.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from gritkeeper.domain.fight.records import Json, Record
 
-Writer = Literal["nobody", "the GM", "another fight"]  # the GM writes through the campaign's own history
+Writer = Literal["nobody", "the GM", "another fight"]  # the GM writes through a campaign edit
 
 
 class StatblockSummary(NamedTuple):
-    """All that a list of statblocks shows."""
+    """Holds all that a list of statblocks shows of one."""
 
     key: int
     name: str
@@ -17,62 +21,64 @@ class StatblockSummary(NamedTuple):
     role: str
     tags: str
     health: int
-    summary: str
+    summary: str  # its main stats on one line
 
 
 class StatblockRecord(NamedTuple):
+    """Holds a statblock that is ready to be written to the file."""
+
     card: StatblockSummary
     in_party: bool
-    data: str
+    data: str  # JSON
 
     def under(self, key: int) -> "StatblockRecord":
-        return StatblockRecord(StatblockSummary(key, *self.card[1:]), self.in_party, self.data)
+        return StatblockRecord(self.card._replace(key=key), self.in_party, self.data)
 
     def as_row(self, added: int) -> Json:
         return {**self.card._asdict(), "in_party": self.in_party, "data": self.data, "added": added}
 
 
-class Handing(NamedTuple):
-    """What passes between the campaign's statblocks and a new step of an encounter."""
+class StatblockEffects(NamedTuple):
+    """Says what a new step of an encounter writes to the campaign's statblocks, and which of them it reads."""
 
-    keys: Collection[int]  # of those that it stores, changed or not
-    put: Sequence[StatblockRecord]  # those that it changes
-    read: Collection[int]  # of those that the fight now has as the campaign does
-    staying: Collection[int]  # of those that it stores and that go on fighting
-    noted: Collection[int]  # of the party members for whom it records how far their stacks have come
-    unread: Collection[int]  # of those whose last reading a correction has deleted
+    stored_keys: Collection[int]  # the statblocks that it writes back, changed or not
+    put: Sequence[StatblockRecord]  # the new versions of those that it changes
+    synced_keys: Collection[int]  # those that are now the same in the fight as in the campaign
+    still_fighting: Collection[int]  # the stored keys whose combatants stay in the fight
+    mark_read: Collection[int]  # the party members who get a read marker
+    mark_unread: Collection[int]  # those whose last read a correction has deleted
 
 
-class StepChange(NamedTuple):
-    """What a step did to one statblock that a fight has written."""
+class StatblockChange(NamedTuple):
+    """Describes what one step did to a statblock that a fight has written back."""
 
     id: int
     key: int
-    edit_only: bool  # it left the hurts alone
-    can_undo: bool  # it is applied, and is either only an edit or the last to have written the hurts
-    can_redo: bool  # it is taken back, and is either only an edit or nothing has written the hurts since
-    is_overtaken: bool  # another fight has begun, ended or read the statblock since
-    before: Json | None  # these two are given only for an amendment
+    edit_only: bool  # it left the state alone
+    can_undo: bool  # it is applied, and is either only an edit or the last to have written the state
+    can_redo: bool  # it is undone, and is either only an edit or nothing has written the state since
+    has_later_fight: bool  # another fight has begun, ended or read the statblock since
+    before: Json | None  # these two are given only for a campaign edit
     after: Json | None
 
 
-class Rewinding(NamedTuple):
-    """What an undo or a redo does to the statblocks that a fight has written."""
+class UndoRedoPlan(NamedTuple):
+    """Says what an undo or a redo does to the statblocks that fights have written back."""
 
     put: Sequence[StatblockRecord] = ()
-    dropped: Sequence[int] = ()
-    toggled: Sequence[int] = ()  # the ids of the changes that it takes back, or applies again
-    abandoned: Sequence[int] = ()  # the ids of the changes that are never to be applied again
-    note: str = ""  # tells the GM who stays as they are
+    dropped: Sequence[int] = ()  # keys
+    toggled: Sequence[int] = ()  # the ids of the changes that it undoes or redoes
+    abandoned: Sequence[int] = ()  # the ids of the changes that must never be redone
+    note: str = ""  # tells the GM which statblocks it leaves alone
 
 
 class CampaignEdit(NamedTuple):
-    """One step of the campaign's own history."""
+    """Describes one undo step of the campaign's own history."""
 
     label: str
-    put: Sequence[StatblockRecord] = ()
-    dropped: Sequence[int] = ()
-    portraits: Mapping[str, bytes] = {}
+    put: Sequence[StatblockRecord] = ()  # new statblocks, and new versions of existing ones
+    dropped: Sequence[int] = ()  # the keys of the statblocks to delete
+    portraits: Mapping[str, bytes] = {}  # by hash
     rules: Json | None = None
-    retired_encounter: int | None = None
-    fresh_encounter: Sequence[Record] = ()
+    removed_encounter: int | None = None
+    new_encounter: Sequence[Record] = ()

@@ -1,4 +1,4 @@
-"""Copying a database that is in use, and SQLite's own checks of one."""
+"""Copies a database that is in use, and runs SQLite's own integrity checks."""
 
 import os
 import sqlite3
@@ -7,62 +7,66 @@ from contextlib import closing
 from pathlib import Path
 
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.storage.paths import is_name_too_long
+from gritkeeper.storage.paths import append_suffix, is_name_too_long
 
-_PAGES_A_STEP, INSTRUCTIONS_A_STEP = 128, 200_000
+_PAGES_PER_STEP = 128
+INSTRUCTIONS_PER_TICK = 200_000  # how often SQLite calls a progress handler
 
-Progress = Callable[[float], None]  # is told the share that is done, and may raise to stop the work
+Progress = Callable[[float], None]  # is called with the fraction that is done, and may raise to stop the work
 Runner = Callable[[Callable[[Progress], None]], None]  # runs a long job to its end, perhaps showing its progress
 
 
-def run_at_once(job: Callable[[Progress], None]) -> None:
-    job(lambda share: None)
+def ignore_progress(fraction: float) -> None:
+    pass
 
 
-def beside(path: Path, suffix: str) -> Path:
-    return path.with_name(path.name + suffix)
+def run_directly(job: Callable[[Progress], None]) -> None:
+    job(ignore_progress)
 
 
-def must_have_room_for_journal(doing: str, path: Path) -> None:
+def check_journal_name_fits(verb: str, path: Path) -> None:
     """Refuse a name that SQLite could not save under. No other file beside a campaign has a longer name."""
-    if path.name and is_name_too_long(beside(path, "-journal")):
-        raise StorageError(f"Could not {doing} {path}: its name is too long. Give the file a shorter name.")
+    if path.name and is_name_too_long(append_suffix(path, "-journal")):
+        raise StorageError(f"Could not {verb} {path}: its name is too long. Give the file a shorter name.")
 
 
-def copy(database: sqlite3.Connection, path: Path, progress: Progress, verified: bool) -> list[str]:
-    """Returns the faults that verifying found. With any, what was at the path stays."""
-    must_have_room_for_journal("write", path)
-    draft = beside(path, ".part")
+def copy_database(database: sqlite3.Connection, path: Path, progress: Progress, verify: bool) -> list[str]:
+    """Return the errors that verifying the copy found. If there are any, what was at the path is left alone."""
+    check_journal_name_fits("write", path)
+    draft = append_suffix(path, ".part")
+    copying_share = 0.5 if verify else 1
     try:
-        with draft.open("wb") as file, closing(sqlite3.connect(draft)) as copied:
+        with draft.open("wb") as file, closing(sqlite3.connect(draft)) as copy:
 
-            def step(status: int, left: int, pages: int) -> None:
+            def after_step(status: int, remaining: int, total: int) -> None:
                 os.fsync(file.fileno())  # little by little, or a hit's own sync would wait for all of it
-                progress((1 - left / max(1, pages)) / (1 + verified))
+                progress((1 - remaining / max(1, total)) * copying_share)
 
-            copied.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
-            database.backup(copied, pages=_PAGES_A_STEP, progress=step, sleep=0.005)
-            if verified and (faults := faults_of(copied, lambda: progress(0.5))):
-                return faults
+            copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
+            database.backup(copy, pages=_PAGES_PER_STEP, progress=after_step, sleep=0.005)
+            if verify and (errors := integrity_errors(copy, lambda: progress(copying_share))):
+                return errors
         for kind in ("journal", "wal"):
-            if (left := beside(path, f"-{kind}")).exists():  # by a crash. SQLite would play it into the new file.
-                left.replace(beside(path, f".{kind}"))
+            leftover = append_suffix(path, f"-{kind}")
+            if leftover.exists():  # A crash left it, and SQLite would replay it into the new file.
+                leftover.replace(append_suffix(path, f".{kind}"))
         draft.replace(path)
         return []
     finally:
         draft.unlink(missing_ok=True)
 
 
-def faults_of(database: sqlite3.Connection, breathe: Callable[[], None]) -> list[str]:
-    database.set_progress_handler(breathe, INSTRUCTIONS_A_STEP)
+def integrity_errors(database: sqlite3.Connection, tick: Callable[[], None]) -> list[str]:
+    """Return what SQLite finds wrong. `tick` is called now and then, and may raise to stop the checks."""
+    database.set_progress_handler(tick, INSTRUCTIONS_PER_TICK)
     try:
-        found = [" ".join(text.split()) for (text,) in database.execute("PRAGMA integrity_check(10)") if text != "ok"]
-        strays = database.execute("PRAGMA foreign_key_check").fetchall()
+        errors = [" ".join(text.split()) for (text,) in database.execute("PRAGMA integrity_check(10)") if text != "ok"]
+        orphans = database.execute("PRAGMA foreign_key_check").fetchall()
     except sqlite3.DatabaseError as error:
-        breathe()  # if that is what stopped it, it raises again
+        tick()  # SQLite swallows what a handler raises. If `tick` stopped it, this raises that again.
         if not error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise
         return [str(error)]
     finally:
         database.set_progress_handler(None, 0)
-    return [*found, *dict.fromkeys(f"a row of {table} names a missing {other}" for table, _, other, _ in strays)]
+    return [*errors, *dict.fromkeys(f"a row of {table} names a missing {parent}" for table, _, parent, _ in orphans)]

@@ -1,11 +1,15 @@
-"""The tables of a campaign file. Any change here needs a migration, and a new file in `tests/storage/formats`."""
+"""The tables of a campaign file. Any change to them needs a migration, and a new file in `tests/storage/formats`."""
 
 from typing import Any
 
 from sqlmodel import JSON, Field, Index, SQLModel
 
-APPLICATION_ID = int.from_bytes(b"GRIT")
-CARD_COLUMNS = ("key", "name", "ruleset", "role", "tags", "health", "summary")
+SUMMARY_COLUMNS = ("key", "name", "ruleset", "role", "tags", "health", "summary")  # as in StatblockSummary
+
+
+def _renamed(attribute: str, column: str, **options: Any) -> Any:
+    """Return a field whose column has another name in the file than in Python."""
+    return Field(sa_column_kwargs={"key": attribute, "name": column}, **options)
 
 
 class _Table(SQLModel):
@@ -13,7 +17,7 @@ class _Table(SQLModel):
 
 
 class RulesRevisionRow(_Table, table=True):
-    """Never changed once written: log entries name the one that they ran under."""
+    """Holds one revision of the rules. It never changes, since log entries name the one that they ran under."""
 
     __tablename__ = "rules_revision"
     id: int = Field(default=None, primary_key=True)
@@ -21,24 +25,22 @@ class RulesRevisionRow(_Table, table=True):
 
 
 class CampaignHistoryRow(_Table, table=True):
-    """One undo step of the campaign's own history. Number 0 is its start."""
+    """Holds one campaign edit, which is an undo step of the campaign's own history. Number 0 is its start."""
 
     __tablename__ = "amendment"
-
     number: int = Field(primary_key=True)
     label: str
     rules_revision: int = Field(foreign_key="rules_revision.id")
 
 
 class StatblockRow(_Table, table=True):
-    """One version of one. It stands from the amendment that added it to the one that retired it.
+    """Holds one version of a statblock. It is current from the campaign edit `added` until the edit `retired`.
 
-    So an undo moves one number, however much was imported.
+    So an undo changes one number, however much was imported.
     """
 
     __tablename__ = "statblock"
-    # The list is read from the index alone.
-    __table_args__ = (Index("cards", "in_party", "added", "retired", *CARD_COLUMNS),)
+    __table_args__ = (Index("cards", "in_party", "added", "retired", *SUMMARY_COLUMNS),)  # covers the bestiary's list
     id: int = Field(default=None, primary_key=True)
     key: int = Field(index=True)  # the same in every version
     added: int = Field(index=True)
@@ -50,54 +52,51 @@ class StatblockRow(_Table, table=True):
     tags: str
     health: int
     summary: str
-    data: str  # JSON, which an import writes in another process
+    data: str  # JSON. It is text because an import encodes it in another process.
 
 
 class StatblockChangeRow(_Table, table=True):
-    """What one step of either history did to a statblock that a fight has written."""
+    """Holds one step's change to a statblock that a fight has written back. See `statblock_changes.py`."""
 
     __tablename__ = "statblock_change"
     __table_args__ = (Index("changes_by_step", "encounter", "step"),)
     id: int = Field(default=None, primary_key=True)
     key: int = Field(index=True)
-    encounter: int | None = Field(default=None, foreign_key="encounter.id")  # None for an amendment
-    step: int | None = None  # the number of the entry or the amendment, until it can no longer be redone
-    parent: int  # the change that was on top when this one was made, or 0
-    applied: bool  # no undo has taken it back
-    edit_only: bool = False  # it left the hurts alone, and is not in the stack: an edit, or a fight's reading
-    old_version: int | None = None  # these two are ids in `statblock`. An entry holds its own versions, in `handed`.
+    encounter: int | None = Field(default=None, foreign_key="encounter.id")  # None for a campaign edit
+    step: int | None = None  # the number of the log entry or the campaign edit, until it can no longer be redone
+    parent: int  # the change that was on top of the stack when this one was made, or 0
+    applied: bool  # it is not undone
+    edit_only: bool = False  # it is not in the stack: it is an edit that left the state alone, or a read marker
+    old_version: int | None = None  # these two are ids in `statblock`. A log entry has its own, in `write_backs`.
     new_version: int | None = None
-    settled: int | None = None  # the entry at which the encounter next read the statblock
+    reread_at: int | None = _renamed("reread_at", "settled", default=None)  # the entry that next read the statblock
 
 
 class PortraitRow(_Table, table=True):
     __tablename__ = "portrait"
-
     hash: str = Field(primary_key=True)
     data: bytes
 
 
 class EncounterRow(_Table, table=True):
     __tablename__ = "encounter"
-
     id: int = Field(default=None, primary_key=True)
     done: int = 0  # its entries numbered above this are undone
-    played: int = 0  # in seconds since 1970
-    added: int = 0  # the amendments, if a reset made it, or it was deleted
-    retired: int | None = None
+    played: int = 0  # when it last changed, in seconds since 1970
+    added: int = 0  # the campaign edit that made it, if one did
+    retired: int | None = None  # the campaign edit that deleted or reset it
     volley: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # the attacks still to be made; no undo step
 
 
 class CampaignMetaRow(_Table, table=True):
-    """The one row about the campaign itself."""
+    """Holds the one row about the campaign itself."""
 
     __tablename__ = "cover"
-
     id: int = Field(default=1, primary_key=True)
     name: str
     demo: bool
-    done: int = 0  # amendments numbered above this are undone
-    last_key: int = 0  # keys are never used again, so that no combatant follows a stranger
+    done: int = 0  # campaign edits numbered above this are undone
+    last_key: int = 0  # keys are never reused, so that no combatant is linked to the wrong statblock
     writer: int = 0  # a random number from the last program to write, which tells two versions of a file apart
     open_encounter: int = Field(foreign_key="encounter.id")
     campaign_id: str  # its backups are found by this, wherever the file is moved
@@ -105,6 +104,8 @@ class CampaignMetaRow(_Table, table=True):
 
 
 class RecordRow(_Table, table=True):
+    """Holds one part of an encounter's present state, such as one combatant's pools."""
+
     __tablename__ = "record"
     encounter: int = Field(foreign_key="encounter.id", primary_key=True)
     kind: str = Field(primary_key=True)
@@ -113,20 +114,19 @@ class RecordRow(_Table, table=True):
 
 
 class EntryRow(_Table, table=True):
-    """One command as it was played. A correction adds those that it replayed, and then one that sums them up."""
+    """Holds one `LogEntry`. A correction adds the entries that it replayed, and then one that sums them up."""
 
     __tablename__ = "entry"
-
     encounter: int = Field(foreign_key="encounter.id", primary_key=True)
     number: int = Field(primary_key=True)
-    follows: int  # the number that undoing it goes back to
-    superseded: int | None = None  # the correction that takes it out of the log. A correction's own is never in it.
+    parent: int = _renamed("parent", "follows")  # the number that undoing it goes back to
+    superseded: int | None = None  # the correction that takes it out of the log. A summary supersedes itself.
     label: str
-    wears: bool  # some armor moved; the erosion charts read only these entries
+    has_erosion: bool = _renamed("has_erosion", "wears")  # the erosion charts read only these entries
     rules_revision: int = Field(foreign_key="rules_revision.id")
     command: dict[str, Any] = Field(sa_type=JSON)
     lines: list[dict[str, Any]] = Field(sa_type=JSON)
     changes: list[Any] = Field(sa_type=JSON)
-    handover: list[Any] | None = Field(sa_type=JSON)  # whose turn it ended, the round, and whose it began
-    followed: list[Any] = Field(sa_type=JSON)  # the statblocks that a prepared fight took on just before it
-    handed: list[Any] = Field(sa_type=JSON)  # statblocks that it stored: key, before and after
+    turn_change: list[Any] | None = _renamed("turn_change", "handover", sa_type=JSON)
+    syncs: list[Any] = _renamed("syncs", "followed", sa_type=JSON)
+    write_backs: list[Any] = _renamed("write_backs", "handed", sa_type=JSON)

@@ -1,4 +1,4 @@
-"""Finding statblocks by a few letters of their name, role, tags or ruleset, misspelt or not."""
+"""Finds statblocks by a few letters of their name, role, tags or ruleset, even if those are misspelt."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -10,93 +10,97 @@ from unicodedata import normalize
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.rows import StatblockSummary
 
-_MAX_WORDS, _MAX_SPELLINGS, _FEW = 8, 24, 5
-_DIGITS = re.compile("[0-9]+")
+_MAX_WORDS, _MAX_SPELLINGS = 8, 24
+_ENOUGH_MATCHES = 5  # with fewer exact matches, misspellings are tried too
+_DIGITS, _ACCENTS = re.compile("[0-9]+"), re.compile("[\u0300-\u036f]")
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ð": "d", "đ": "d", "þ": "th", "ł": "l"})
 
 
-def _plain(text: str) -> str:
-    return (
-        text.lower()
-        if text.isascii()
-        else re.sub("[\u0300-\u036f]", "", normalize("NFKD", text.casefold())).translate(_LIGATURES)
-    )
+def _fold(text: str) -> str:
+    """Return the text in lower case, and without accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", normalize("NFKD", text.casefold())).translate(_LIGATURES)
 
 
-class _Entry(NamedTuple):
-    card: StatblockSummary
+class _Indexed(NamedTuple):
+    summary: StatblockSummary
     name: str
-    own: str  # all that is said of it but its ruleset, which is said of many
-    everything: str
-    place: str  # in the order of names, where Goblin 2 comes before Goblin 10
+    own_text: str  # its name, role and tags
+    all_text: str  # those and its ruleset
+    sort_key: str  # puts Goblin 2 before Goblin 10
 
 
-@cache
-def _of_ruleset(id_: str) -> str:
-    return f"{_plain(built_in_rulesets()[id_].name)} {id_}"
+def _index(summary: StatblockSummary, ruleset_text: str) -> _Indexed:
+    name, own_text = _fold(summary.name), _fold(f"{summary.name} {summary.role} {summary.tags}")
+    padded_name = _DIGITS.sub(lambda digits: digits[0].zfill(9), name)
+    return _Indexed(summary, name, own_text, f"{own_text} {ruleset_text}", f"{padded_name}\0{summary.key:09}")
 
 
-def _padded(digits: re.Match[str]) -> str:
-    return digits[0].zfill(9)
+def _rank(phrase: str, first_word: str, item: _Indexed) -> int:
+    """Return how well the item matches. Lower is better."""
+    if first_word not in item.name:
+        return 3 if first_word in item.own_text else 4
+    if item.name.startswith(phrase):
+        return 0 if item.name == phrase else 1
+    return 2
 
 
-def _entry(card: StatblockSummary) -> _Entry:
-    name, own = _plain(card.name), _plain(f"{card.name} {card.role} {card.tags}")
-    place = f"{_DIGITS.sub(_padded, name)}\0{card.key:09}"
-    return _Entry(card, name, own, f"{own} {_of_ruleset(card.ruleset)}", place)
-
-
-def _rank(phrase: str, first: str, entry: _Entry) -> int:
-    if first in entry.name:
-        return -2 if entry.name == phrase else -1 if entry.name.startswith(phrase) else 0
-    return 1 if first in entry.own else 2
-
-
-ORDERS: dict[str, Callable[[_Entry], Any]] = {
-    "Name": lambda entry: 0,
-    "Weakest": lambda entry: entry.card.health,
-    "Toughest": lambda entry: -entry.card.health,
-    "Ruleset": lambda entry: entry.card.ruleset,
-    "Newest": lambda entry: -entry.card.key,
+ORDERS: dict[str, Callable[[_Indexed], Any]] = {
+    "Name": lambda item: 0,  # they are in the order of their names already
+    "Weakest": lambda item: item.summary.health,
+    "Toughest": lambda item: -item.summary.health,
+    "Ruleset": lambda item: item.summary.ruleset,
+    "Newest": lambda item: -item.summary.key,
 }
 
 
 class Search:
-    _entries: list[_Entry]
+    _items: list[_Indexed]
 
-    def __init__(self, cards: Iterable[StatblockSummary], order: str = "Name", earlier: "Search | None" = None) -> None:
-        """What `earlier` has worked out is not worked out again."""
-        known = {entry.card: entry for entry in earlier._entries} if earlier else {}
-        self._entries = sorted((known.get(card) or _entry(card) for card in cards), key=attrgetter("place"))
-        self._entries.sort(key=ORDERS[order])
-        self._ranks = order == "Name"
+    def __init__(
+        self,
+        summaries: Iterable[StatblockSummary],
+        order: str = "Name",
+        earlier: "Search | None" = None,
+        rulesets: RulesetRegistry | None = None,
+    ) -> None:
+        """Index the summaries, reusing what `earlier` has indexed. `rulesets` are those of their campaign."""
+        registry = rulesets or built_in_rulesets()
+        ruleset_text = cache(lambda id_: f"{_fold(registry[id_].name)} {id_}")
+        known = {item.summary: item for item in earlier._items} if earlier else {}
+        items = (known.get(summary) or _index(summary, ruleset_text(summary.ruleset)) for summary in summaries)
+        self._items = sorted(items, key=attrgetter("sort_key"))
+        self._items.sort(key=ORDERS[order])
+        self._is_ranked = order == "Name"
 
     @cached_property
     def _vocabulary(self) -> list[str]:
-        return sorted(set(re.findall(r"[^\W\d]{3,}", " ".join({entry.everything for entry in self._entries}))))
+        return sorted(set(re.findall(r"[^\W\d]{3,}", " ".join({item.all_text for item in self._items}))))
 
     def _spellings(self, word: str) -> list[str]:
-        """The words that it is, or begins, but for a slip or two."""
-        slips, vocabulary = 1 + (len(word) > 6), self._vocabulary if len(word) > 3 else []
-        near = [
-            (distance, at)
-            for choices in (vocabulary, [each[: len(word)] for each in vocabulary])
-            for _, distance, at in extract(word, choices, scorer=OSA.distance, score_cutoff=slips, limit=_MAX_SPELLINGS)
-        ]
-        return [vocabulary[at] for distance, at in near if distance <= max(1, min(near)[0])]
+        """Return the known words that the typed word equals or begins, but for a typo or two."""
+        if len(word) <= 3:
+            return []
+        max_typos, vocabulary = 2 if len(word) > 6 else 1, self._vocabulary
+        similar = partial(extract, word, scorer=OSA.distance, score_cutoff=max_typos, limit=_MAX_SPELLINGS)
+        matches = similar(vocabulary) + similar([known[: len(word)] for known in vocabulary])
+        fewest_typos = min((typos for _, typos, _ in matches), default=0)
+        return [vocabulary[index] for _, typos, index in matches if typos <= max(1, fewest_typos)]
 
     def find(self, text: str) -> list[StatblockSummary]:
-        """Those that fit every word. In the order of names, those whose names fit best come first."""
-        found, words = self._entries, _plain(text).replace(",", " ").split()[:_MAX_WORDS]
+        """Return the statblocks that match every word. In the order "Name", the best matches come first."""
+        items, words = self._items, _fold(text).replace(",", " ").split()[:_MAX_WORDS]
         for word in words:
-            exact = [entry for entry in found if word in entry.everything]
-            if len(exact) < _FEW and (spellings := self._spellings(word)):
-                fits = re.compile("|".join(spellings)).search
-                exact += [entry for entry in found if word not in entry.everything and fits(entry.everything)]
-            found = exact
-        if words and self._ranks:
-            found = sorted(found, key=partial(_rank, " ".join(words), words[0]))
-        return [entry.card for entry in found]
+            matches = [item for item in items if word in item.all_text]
+            if len(matches) < _ENOUGH_MATCHES and (spellings := self._spellings(word)):
+                has_spelling = re.compile("|".join(spellings)).search
+                matches += [item for item in items if word not in item.all_text and has_spelling(item.all_text)]
+            items = matches
+        if words and self._is_ranked:
+            items = sorted(items, key=partial(_rank, " ".join(words), words[0]))
+        return [item.summary for item in items]

@@ -8,11 +8,11 @@ from gritkeeper.domain.statblock import Statblock
 from gritkeeper.rulesets import built_in_rulesets
 
 
-def starters_file(ruleset: str) -> Path:
-    return resource("rulesets", ruleset, "bestiary.json")
+def starters_file(ruleset_id: str) -> Path:
+    return resource("rulesets", ruleset_id, "bestiary.json")
 
 
-def starters(ruleset: str) -> list[Statblock]:
-    file = starters_file(ruleset)
-    listed = json.loads(file.read_bytes())["statblocks"] if file.exists() else []
-    return [Statblock.from_json(each, built_in_rulesets()) for each in listed]
+def starters(ruleset_id: str) -> list[Statblock]:
+    file = starters_file(ruleset_id)
+    statblocks = json.loads(file.read_bytes())["statblocks"] if file.exists() else []
+    return [Statblock.from_json(data, built_in_rulesets()) for data in statblocks]

@@ -1,40 +1,42 @@
-"""The campaign's statblocks, read from the file on demand."""
+"""The campaign's statblocks, which are those of the bestiary and of the party. They are read on demand."""
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from gritkeeper.campaign.corruption import MISSHAPEN, DamagedRecords, validating
+from gritkeeper.campaign.corruption import DamagedRecords, raise_if_damaged
 from gritkeeper.campaign.history import CampaignChanged, History
 from gritkeeper.domain.fight.records import Json
 from gritkeeper.domain.fight.state import MAX_COMBATANTS
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import MAX_STATBLOCKS, Statblock, in_figures
 from gritkeeper.domain.values import Refusal
+from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 from gritkeeper.storage.rows import CampaignEdit, StatblockRecord, StatblockSummary
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
 
-_PAGE = 200
+_PAGE_SIZE = 200
 
 
 def filed(key: int, statblock: Statblock, rulesets: RulesetRegistry) -> StatblockRecord:
     profile, ruleset = statblock.profile, rulesets[statblock.profile.ruleset]
-    health, summary = getattr(profile.stats, ruleset.health_stat), in_figures(ruleset, statblock.target(ruleset))
-    summary = "Kept · " * (statblock.state is not None and not statblock.in_party) + summary
-    card = StatblockSummary(key, profile.name, profile.ruleset, profile.role, ", ".join(profile.tags), health, summary)
-    return StatblockRecord(
-        card, statblock.in_party, json.dumps(statblock.as_json(), separators=(",", ":"), ensure_ascii=False)
-    )
+    health, stat_line = getattr(profile.stats, ruleset.health_stat), in_figures(ruleset, statblock.target(ruleset))
+    if statblock.state is not None and not statblock.in_party:
+        stat_line = f"Kept · {stat_line}"
+    tags = ", ".join(profile.tags)
+    summary = StatblockSummary(key, profile.name, profile.ruleset, profile.role, tags, health, stat_line)
+    data = json.dumps(statblock.as_json(), separators=(",", ":"), ensure_ascii=False)
+    return StatblockRecord(summary, statblock.in_party, data)
 
 
-def vetted(stored: Json, rulesets: RulesetRegistry) -> Statblock:
+def load_statblock(stored: Json, rulesets: RulesetRegistry) -> Statblock:
     statblock = Statblock.from_json(stored, rulesets)
     if statblock.state:
         ruleset = rulesets[statblock.profile.ruleset]
-        ruleset.display.gauges(statblock.target(ruleset))
+        ruleset.display.gauges(statblock.target(ruleset))  # raises if the state does not fit the stats
     return statblock
 
 
@@ -43,79 +45,89 @@ def hash_of(picture: bytes) -> str:
 
 
 class Statblocks:
-    def __init__(self, file: "CampaignFile", history: History, flaws: DamagedRecords) -> None:
-        self._flaws = flaws
-        self._rows, self._history, self._path = file.amendments, history, file.connection.path
+    def __init__(self, file: "CampaignFile", history: History, damaged_records: DamagedRecords) -> None:
+        self._store, self._history, self._path = file.history, history, file.connection.path
+        self.damaged_records = damaged_records
         self._bestiary: dict[int, StatblockSummary] | None = None
-        history.caches_outdated.subscribe(self._follow)
+        history.caches_outdated.subscribe(self._refresh_bestiary)
+
+    @property
+    def rulesets(self) -> RulesetRegistry:
+        return self._history.rulesets
 
     @property
     def bestiary(self) -> Mapping[int, StatblockSummary]:
         if self._bestiary is None:
-            self._bestiary = self._sound(self._rows.cards(self._history.done, in_party=False))
+            self._bestiary = self._by_key(self._store.summaries(self._history.done, in_party=False))
         return self._bestiary
 
     @property
     def party(self) -> Mapping[int, StatblockSummary]:
-        return self._sound(sorted(self._rows.cards(self._history.done, in_party=True)))
+        return self._by_key(sorted(self._store.summaries(self._history.done, in_party=True)))
 
-    def _sound(self, cards: list[StatblockSummary]) -> dict[int, StatblockSummary]:
-        known = set(self._history.rulesets)
-        for card in (card for card in cards if card.ruleset not in known):
-            self._flaws.flag(f"The statblock of {card.name}", KeyError(card.ruleset))
-        return {card.key: card for card in cards if card.ruleset in known}
+    def _by_key(self, summaries: list[StatblockSummary]) -> dict[int, StatblockSummary]:
+        """Index the summaries. One whose ruleset is unknown is flagged, and left out."""
+        known = set(self.rulesets)
+        for summary in summaries:
+            if summary.ruleset not in known:
+                self.damaged_records.flag(f"The statblock of {summary.name}", KeyError(summary.ruleset))
+        return {summary.key: summary for summary in summaries if summary.ruleset in known}
 
-    def _follow(self, amended: CampaignChanged) -> None:
-        if self._bestiary is not None and amended.keys:
-            for key in amended.keys:
+    def _refresh_bestiary(self, change: CampaignChanged) -> None:
+        if self._bestiary is not None and change.keys:
+            for key in change.keys:
                 self._bestiary.pop(key, None)
-            self._bestiary |= self._sound(self._rows.cards(self._history.done, False, amended.keys))
+            self._bestiary |= self._by_key(self._store.summaries(self._history.done, in_party=False, keys=change.keys))
 
     def read(self, keys: Collection[int], and_party: bool = False) -> dict[int, Statblock]:
-        """Those of them that there are. One that is damaged is flagged, and left out."""
-        done, sound = self._history.done, {}
-        for key, data in sorted(self._rows.statblocks(done, keys, and_party).items()) if keys or and_party else ():
+        """Return those statblocks that exist, by key. One that is damaged is flagged, and left out."""
+        if not (keys or and_party):
+            return {}
+        done, statblocks = self._history.done, {}
+        for key, data in sorted(self._store.statblocks(done, keys, and_party).items()):
             try:
-                sound[key] = vetted(data, self._history.rulesets)
-            except MISSHAPEN as error:
-                self._flaws.flag(f"The statblock of {self._rows.names(done, [key])[key]}", error)
-        return sound
+                statblocks[key] = load_statblock(data, self.rulesets)
+            except MALFORMED_DATA_ERRORS as error:
+                self.damaged_records.flag(f"The statblock of {self._store.statblock_name(done, key)}", error)
+        return statblocks
 
     def get(self, key: int) -> Statblock:
         if (statblock := self.read([key]).get(key)) is not None:
             return statblock
-        with validating(self._path):
-            for data in self._rows.statblocks(self._history.done, [key]).values():
-                vetted(data, self._history.rulesets)
+        with raise_if_damaged(self._path):  # tell a damaged statblock from a deleted one
+            for data in self._store.statblocks(self._history.done, [key]).values():
+                load_statblock(data, self.rulesets)
         raise Refusal("That statblock is no longer in the campaign.")
 
     def each(self, keys: Sequence[int]) -> Iterator[Statblock]:
-        for at in range(0, len(keys), _PAGE):
-            page = self.read(keys[at : at + _PAGE])
-            yield from (page[key] for key in keys[at : at + _PAGE] if key in page)
+        """Yield those statblocks in order, reading only a page of them at a time."""
+        for start in range(0, len(keys), _PAGE_SIZE):
+            page_keys = keys[start : start + _PAGE_SIZE]
+            page = self.read(page_keys)
+            yield from (page[key] for key in page_keys if key in page)
 
     def portrait(self, hash_: str) -> bytes | None:
-        return self._rows.portrait(hash_) if hash_ else None
+        return self._store.portrait(hash_) if hash_ else None
 
     def keep_portrait(self, picture: bytes) -> str:
-        self._rows.keep_portraits({hash_of(picture): picture})
+        self._store.add_portraits({hash_of(picture): picture})
         return hash_of(picture)
 
     def must_have_room(self, put: Sequence[StatblockRecord]) -> None:
-        fresh = [each for each in put if each.card.key > self._history.last_key]
-        members = len(self.party) if fresh else 0
-        if fresh and len(self.bestiary) + members + len(fresh) > MAX_STATBLOCKS:
-            raise Refusal(f"A campaign holds {MAX_STATBLOCKS:,} statblocks at most.")
-        if members + sum(each.in_party for each in fresh) > MAX_COMBATANTS:
-            raise Refusal(f"A party has {MAX_COMBATANTS} members at most.")
+        if new := [record for record in put if record.card.key > self._history.last_key]:
+            party_size = len(self.party)
+            if len(self.bestiary) + party_size + len(new) > MAX_STATBLOCKS:
+                raise Refusal(f"A campaign holds {MAX_STATBLOCKS:,} statblocks at most.")
+            if party_size + sum(record.in_party for record in new) > MAX_COMBATANTS:
+                raise Refusal(f"A party has {MAX_COMBATANTS} members at most.")
 
     def write(self, label: str, changed: Mapping[int, Statblock | None]) -> None:
-        """None deletes."""
-        put = [filed(key, each, self._history.rulesets) for key, each in changed.items() if each]
+        """Save these statblocks, by key, as one undo step. None deletes a statblock."""
+        put = [filed(key, statblock, self.rulesets) for key, statblock in changed.items() if statblock]
         self.must_have_room(put)
-        self._history.amend(CampaignEdit(label, put, [key for key, each in changed.items() if each is None]))
+        self._history.amend(CampaignEdit(label, put, [key for key, statblock in changed.items() if statblock is None]))
 
     def add(self, label: str, statblocks: Sequence[Statblock]) -> list[int]:
-        fresh = dict(enumerate(statblocks, self._history.last_key + 1))
-        self.write(label, fresh)
-        return list(fresh)
+        by_new_key = dict(enumerate(statblocks, self._history.last_key + 1))
+        self.write(label, by_new_key)
+        return list(by_new_key)

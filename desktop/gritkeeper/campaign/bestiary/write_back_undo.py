@@ -1,109 +1,112 @@
-"""What an undo or a redo does to a statblock that a fight has written.
+"""Plans what an undo or a redo does to a statblock that a fight has written back.
 
-A step gives hurts back, or brings them again, only if nothing has written them since and, for a fight's step, no
-other fight has begun or ended. Otherwise they stay as they are today, and the GM is told. An edit that left the hurts
-alone is undone or redone whole, around today's hurts, or else not at all. So redoing as many steps as were undone
-always gives the statblock back.
+A step's change to the state (damage and conditions) is undone or redone only if nothing has written the state since
+and, for a fight's step, no other fight has begun or ended. Otherwise the statblock is left alone, and the GM is told.
+An edit that left the state alone is undone or redone whole, keeping the current state, or else not at all. So redoing
+as many steps as were undone always gives the same statblock back.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from gritkeeper.campaign.bestiary.statblocks import filed, vetted
-from gritkeeper.campaign.corruption import MISSHAPEN
-from gritkeeper.campaign.log.entries import Handed
+from gritkeeper.campaign.bestiary.statblocks import Statblocks, filed, load_statblock
+from gritkeeper.campaign.log.entries import WriteBack
 from gritkeeper.domain.commands.roster import merged
 from gritkeeper.domain.names import listed
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.storage.rows import Rewinding, StepChange
-
-if TYPE_CHECKING:
-    from gritkeeper.campaign.campaign import Campaign
-
-_Step = tuple[int, StepChange | None, Statblock | None, Statblock | None]  # a key, its change, before and after
+from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
+from gritkeeper.storage.rows import StatblockChange, UndoRedoPlan
 
 
-def of_amendment(campaign: "Campaign", changes: Sequence[StepChange], back: bool) -> Rewinding:
-    steps: list[_Step] = []
+class _Write(NamedTuple):
+    key: int
+    change: StatblockChange | None  # None if it can no longer be undone or redone
+    before: Statblock | None
+    after: Statblock | None
+
+
+def plan_for_edit(statblocks: Statblocks, changes: Sequence[StatblockChange], is_undo: bool) -> UndoRedoPlan:
+    writes = []
     for change in changes:
-        with campaign.flaws.noting("An earlier version of a statblock"):
-            before, after = (
-                None if each is None else vetted(each, campaign.rulesets) for each in (change.before, change.after)
-            )
-            steps.append((change.key, change, before, after))
-    return _rewinding(campaign, steps, back)
+        with statblocks.damaged_records.flag_errors("An earlier version of a statblock"):
+            before = None if change.before is None else load_statblock(change.before, statblocks.rulesets)
+            after = None if change.after is None else load_statblock(change.after, statblocks.rulesets)
+            writes.append(_Write(change.key, change, before, after))
+    return _plan(statblocks, writes, is_undo)
 
 
-def of_entry(campaign: "Campaign", changes: Iterable[StepChange], handed: Sequence[Handed], back: bool) -> Rewinding:
+def plan_for_entry(
+    statblocks: Statblocks, changes: Iterable[StatblockChange], write_backs: Sequence[WriteBack], is_undo: bool
+) -> UndoRedoPlan:
     by_key = {change.key: change for change in changes}
-    steps: list[_Step] = [(key, by_key.get(key), before, after) for key, before, after in handed]
-    # An entry that was redone without its hurts must not bring them at a later redo.
-    abandoned = [change.id for change in by_key.values() if back and change.can_redo]
-    return _rewinding(campaign, steps, back)._replace(abandoned=abandoned)
+    writes = [_Write(key, by_key.get(key), before, after) for key, before, after in write_backs]
+    # An entry that was redone without its write-back must not bring that at a later redo.
+    abandoned = [change.id for change in by_key.values() if is_undo and change.can_redo]
+    return _plan(statblocks, writes, is_undo)._replace(abandoned=abandoned)
 
 
-def _rewinding(campaign: "Campaign", steps: Sequence[_Step], back: bool) -> Rewinding:
-    present, rulesets = campaign.statblocks.read([key for key, *_ in steps]), campaign.rulesets
-    results, toggled, staying, overtaken = dict[int, Statblock | None](), [], [], []
-    for key, change, before, after in steps:
-        was, to_be = (after, before) if back else (before, after)
-        now = present.get(key)
-        can_go, is_there = False, False
-        if change:
-            can_go, is_there = (change.can_undo, change.can_redo) if back else (change.can_redo, change.can_undo)
-        if change and can_go and change.is_overtaken:
-            if now and was != to_be:
-                overtaken.append(now.profile.name)
-        elif change and can_go and now == was:
-            results[key] = to_be
-            toggled.append(change.id)
-        elif change and can_go and (fitted := _applied_to(now, was, to_be, change.edit_only, rulesets)):
-            results[key] = fitted
-            toggled.append(change.id)
-        elif now and was != to_be and not is_there:
-            staying.append(now.profile.name)
-    changed = {key: each for key, each in results.items() if each != present.get(key)}
-    put = [filed(key, each, rulesets) for key, each in changed.items() if each]
-    return Rewinding(
-        put, [key for key, each in changed.items() if each is None], toggled, note=_note(staying, overtaken)
-    )
+def _plan(statblocks: Statblocks, writes: Sequence[_Write], is_undo: bool) -> UndoRedoPlan:
+    current_by_key, rulesets = statblocks.read([write.key for write in writes]), statblocks.rulesets
+    results: dict[int, Statblock | None] = {}
+    toggled, changed_since, fought_since = [], [], []
+    for key, change, before, after in writes:
+        expected, wanted = (after, before) if is_undo else (before, after)
+        current = current_by_key.get(key)
+        is_allowed = change and (change.can_undo if is_undo else change.can_redo)
+        is_done_already = change and (change.can_redo if is_undo else change.can_undo)
+        if change and is_allowed:
+            if change.has_later_fight:
+                if current and expected != wanted:
+                    fought_since.append(current.profile.name)
+                continue
+            result = wanted if current == expected else _merge(current, expected, wanted, change.edit_only, rulesets)
+            if result or current == expected:  # `wanted` may be None, which deletes the statblock
+                results[key] = result
+                toggled.append(change.id)
+                continue
+        if current and expected != wanted and not is_done_already:
+            changed_since.append(current.profile.name)
+    changed = {key: result for key, result in results.items() if result != current_by_key.get(key)}
+    put = [filed(key, result, rulesets) for key, result in changed.items() if result]
+    dropped = [key for key, result in changed.items() if result is None]
+    return UndoRedoPlan(put, dropped, toggled, note=_note(changed_since, fought_since))
 
 
-def _applied_to(
-    now: Statblock | None, was: Statblock | None, to_be: Statblock | None, edit_only: bool, rulesets: RulesetRegistry
+def _merge(
+    current: Statblock | None, old: Statblock | None, new: Statblock | None, edit_only: bool, rulesets: RulesetRegistry
 ) -> Statblock | None:
-    """Return `now` with the change from `was` to `to_be`, or None if that could not be reversed."""
-    if not (now and was and to_be) or len({each.profile.ruleset for each in (now, was, to_be)}) > 1:
+    """Return `current` with the change from `old` to `new` applied, or None if that could not be reversed later."""
+    if not (current and old and new and current.profile.ruleset == old.profile.ruleset == new.profile.ruleset):
         return None
-    if was.absent not in (to_be.absent, now.absent):
+    if old.absent not in (new.absent, current.absent):
         return None
-    ruleset = rulesets[now.profile.ruleset]
-    old, present, new = (each.profile.model_dump(mode="json") for each in (was, now, to_be))
+    ruleset = rulesets[current.profile.ruleset]
+    old_fields, fields, new_fields = (version.profile.model_dump(mode="json") for version in (old, current, new))
     try:
-        fields = merged(old, new, present)
-        if merged(new, old, fields) != present:  # a field that the step changes has been changed since
+        merged_fields = merged(old_fields, new_fields, fields)
+        if merged(new_fields, old_fields, merged_fields) != fields:  # a field that the step changes has changed since
             return None
-        edited = now.rewritten(ruleset, type(now.profile).model_validate(fields))
-    except MISSHAPEN:
+        result = current.rewritten(ruleset, type(current.profile).model_validate(merged_fields))
+    except MALFORMED_DATA_ERRORS:
         return None
-    if not edit_only:
-        edited = edited.left_as(ruleset, to_be.target(ruleset))
-        reversed_ = replace(edited, profile=now.profile).left_as(ruleset, was.target(ruleset))
+    if edit_only:
+        round_trip = result.rewritten(ruleset, current.profile)
     else:
-        reversed_ = edited.rewritten(ruleset, now.profile)
-    if reversed_.state != now.state:
+        result = result.left_as(ruleset, new.target(ruleset))
+        round_trip = replace(result, profile=current.profile).left_as(ruleset, old.target(ruleset))
+    if round_trip.state != current.state:
         return None
-    return replace(edited, absent=now.absent if was.absent == to_be.absent else to_be.absent)
+    return replace(result, absent=current.absent if old.absent == new.absent else new.absent)
 
 
-def _note(changed: Sequence[str], overtaken: Sequence[str]) -> str:
+def _note(changed_since: Sequence[str], fought_since: Sequence[str]) -> str:
     sentences = []
-    if changed:
-        verbs = "has changed since, and stays" if len(changed) == 1 else "have changed since, and stay"
-        sentences.append(f"{listed(changed)} {verbs} as they are today.")
-    if overtaken:
-        verb = "stays" if len(overtaken) == 1 else "stay"
-        sentences.append(f"Another fight has been played since, so {listed(overtaken)} {verb} as they are today.")
+    if changed_since:
+        verbs = "has changed since, and stays" if len(changed_since) == 1 else "have changed since, and stay"
+        sentences.append(f"{listed(changed_since)} {verbs} as they are today.")
+    if fought_since:
+        verb = "stays" if len(fought_since) == 1 else "stay"
+        sentences.append(f"Another fight has been played since, so {listed(fought_since)} {verb} as they are today.")
     return " ".join(sentences)

@@ -1,13 +1,12 @@
-"""Keeps a stored hit true to its target and its attacker when a correction changes either of them.
+"""Updates a stored hit when a correction changes the stats of its target or its attacker.
 
-Some of a hit's inputs only repeat a statblock, such as an attack's DC. Those follow the correction.
-One that differs from what the statblock gave is the GM's own, and stays.
+Some of a hit's inputs only repeat a statblock, such as an attack's DC. Those change with the correction.
+An input that differs from what the statblock gave is the GM's own, and stays.
 """
 
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
-from functools import reduce
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
@@ -20,91 +19,95 @@ from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Inputs, Value, copy_with
 
-Path = tuple[str, ...]
+InputPath = tuple[str, ...]  # the keys that lead to a nested input, such as ("save", "dc")
 
 
-class Planned(NamedTuple):
-    """What the statblocks give to a hit on one target."""
+class HitPlan(NamedTuple):
+    """Holds what the statblocks supply to a hit on one target."""
 
-    model: type[Value]
+    inputs_model: type[Value]
     plan: Plan
-    inflicts: str
+    inflicts: str  # the name of a condition, or ""
 
     @property
-    def blanks(self) -> dict[Path, PromptField]:
-        return {blank.path: blank for blank in self.plan.fields}
+    def fields(self) -> dict[InputPath, PromptField]:
+        return {field.path: field for field in self.plan.fields}
 
     @property
-    def values(self) -> dict[Path, Any]:
-        starts = {blank.path: blank.start for blank in self.plan.fields}
-        return starts | {(key,): value for key, value in self.plan.inputs.items()}
+    def values(self) -> dict[InputPath, Any]:
+        initial_values = {field.path: field.start for field in self.plan.fields}
+        return initial_values | {(key,): value for key, value in self.plan.inputs.items()}
 
 
-def planned(rulesets: RulesetRegistry, fight: Fight, strike: DealDamage, aim: DamageTarget) -> Planned | None:
-    """Return the plan that leads to the aim's kind of hit, if there is one."""
-    ruleset, target = rulesets[fight.profiles[aim.who].ruleset], fight.target(aim.who)
-    by = strike.by if strike.by in fight.profiles else None
-    attack = attack_named(fight, by, strike.weapon)
-    type_ = " ".join(strike.hit[0].words) if strike.hit else None
+def planned(rulesets: RulesetRegistry, fight: Fight, command: DealDamage, target: DamageTarget) -> HitPlan | None:
+    """Return the plan that leads to the same action as the target took, if there is one."""
+    ruleset, defender = rulesets[fight.profiles[target.who].ruleset], fight.target(target.who)
+    attacker = command.by if command.by in fight.profiles else None
+    attack = attack_named(fight, attacker, command.weapon)
+    damage_type = " ".join(command.hit[0].words) if command.hit else None
     incoming = IncomingHit(
-        hit=strike.hit or None,
-        inputs=aim.inputs,
+        hit=command.hit or None,
+        inputs=target.inputs,
         attack=attack,
-        attacker=None if by is None else fight.target(by),
-        as_attack=aim.action != "damage",
-        weapons=() if attack else likely_weapons(rulesets, fight, by, type_),
+        attacker=None if attacker is None else fight.target(attacker),
+        as_attack=target.action != "damage",
+        weapons=() if attack else likely_weapons(rulesets, fight, attacker, damage_type),
     )
-    unhurt = replace(target, pools=ruleset.initial_pools(target.stats))  # one who is down is asked for no defence
-    for whom, how in ((target, incoming), (unhurt, incoming), (target, incoming._replace(direct=True))):
-        plan = ruleset.plan(whom, how)
-        if plan.action == aim.action:
-            return Planned(
-                ruleset.actions[aim.action].model, plan, attack.condition if attack and plan.inflicts else ""
-            )
+    unhurt = replace(defender, pools=ruleset.initial_pools(defender.stats))  # one who is down is asked for no defence
+    for candidate, hit in ((defender, incoming), (unhurt, incoming), (defender, incoming._replace(direct=True))):
+        plan = ruleset.plan(candidate, hit)
+        if plan.action == target.action:
+            inflicts = attack.condition if attack and plan.inflicts else ""
+            return HitPlan(ruleset.actions[target.action].model, plan, inflicts)
     return None
 
 
-def replanned(aim: DamageTarget, old: Planned | None, new: Planned | None) -> DamageTarget:
-    """Return the aim with what it took from the old plan taken from the new one."""
-    if old is None or new is None or old.model is not new.model:
-        return aim
-    inputs, given = deepcopy(aim.inputs), _with_defaults(old.model, aim.inputs)
-    before, after, blanks = old.values, new.values, new.blanks
-    for path in before | after:
-        value, blank = after.get(path), blanks.get(path)
-        if value == before.get(path) or (_at(given, path) or None) != (before.get(path) or None):
+def replanned(target: DamageTarget, old: HitPlan | None, new: HitPlan | None) -> DamageTarget:
+    """Return the target with the new plan's value for each input that it took from the old plan."""
+    if old is None or new is None or old.inputs_model is not new.inputs_model:
+        return target
+    inputs, given = deepcopy(target.inputs), _with_defaults(old.inputs_model, target.inputs)
+    old_values, new_values, fields = old.values, new.values, new.fields
+    for path in old_values | new_values:
+        old_value, new_value, field = old_values.get(path), new_values.get(path), fields.get(path)
+        is_gms_own = (_get_input(given, path) or None) != (old_value or None)
+        if new_value == old_value or is_gms_own:
             continue
-        if value is None and blank:  # the table is now asked for it, and the old value is the only answer there is
+        if new_value is None and field:  # the GM would now be asked for it, and the old value is the only answer
             continue
-        _put(inputs, path, None if blank and blank.is_implied else value)
-    inflicts = new.inflicts if aim.inflicts == old.inflicts else aim.inflicts
-    return _with_new_bonuses(copy_with(aim, inputs=inputs, inflicts=inflicts), old, new)
+        _set_input(inputs, path, None if field and field.is_implied else new_value)
+    inflicts = new.inflicts if target.inflicts == old.inflicts else target.inflicts
+    return _with_new_bonuses(copy_with(target, inputs=inputs, inflicts=inflicts), old, new)
 
 
-def stale_rolls(old_aim: DamageTarget, old: Planned | None, aim: DamageTarget, new: Planned | None) -> list[str]:
+def stale_rolls(old_target: DamageTarget, old: HitPlan | None, target: DamageTarget, new: HitPlan | None) -> list[str]:
     """Return a sentence for each roll that has kept its result, though its dice or its bonus would now differ."""
     if old is None or new is None:
         return []
-    return [
-        f"would now be rolled with {blank.roll}, and not {was.roll}. Its result of {result} stands."
-        for path, blank in new.blanks.items()
-        if (was := old.blanks.get(path)) and was.roll and blank.roll and was.roll != blank.roll
-        if (result := _at(aim.inputs, path)) is not None and result == _at(old_aim.inputs, path)
-    ]
+    sentences = []
+    for path, field in new.fields.items():
+        old_field, result = old.fields.get(path), _get_input(target.inputs, path)
+        is_kept = result is not None and result == _get_input(old_target.inputs, path)
+        if is_kept and old_field and old_field.roll and field.roll and old_field.roll != field.roll:
+            change = f"would now be rolled with {field.roll}, and not {old_field.roll}"
+            sentences.append(f"{change}. Its result of {result} stands.")
+    return sentences
 
 
-def _with_new_bonuses(aim: DamageTarget, old: Planned, new: Planned) -> DamageTarget:
-    """A die that the app threw keeps its face, and takes the new bonus. A total from the table is left alone."""
-    inputs, rolled = deepcopy(aim.inputs), aim.rolled.split("; ")
-    for path, blank in new.blanks.items():
-        was, result = old.blanks.get(path), _at(inputs, path)
-        if not (was and was.roll and blank.roll and blank.roll.success is None and isinstance(result, int)):
+def _with_new_bonuses(target: DamageTarget, old: HitPlan, new: HitPlan) -> DamageTarget:
+    """Give the new bonus to each die that the app rolled. A total that the GM typed is left alone."""
+    inputs, app_rolls = deepcopy(target.inputs), target.rolled.split("; ")
+    for path, field in new.fields.items():
+        old_roll = old.fields[path].roll if path in old.fields else None
+        result = _get_input(inputs, path)
+        if not (old_roll and field.roll and field.roll.success is None and isinstance(result, int)):
             continue
-        face = result - was.roll.bonus
-        if (faces := faces_in_words(was.roll, [face])) in rolled:
-            rolled[rolled.index(faces)] = faces_in_words(blank.roll, [face])
-            _put(inputs, path, face + blank.roll.bonus)
-    return copy_with(aim, inputs=inputs, rolled="; ".join(rolled))
+        face = result - old_roll.bonus
+        description = faces_in_words(old_roll, [face])
+        if description in app_rolls:
+            app_rolls[app_rolls.index(description)] = faces_in_words(field.roll, [face])
+            _set_input(inputs, path, face + field.roll.bonus)
+    return copy_with(target, inputs=inputs, rolled="; ".join(app_rolls))
 
 
 def _with_defaults(model: type[Value], inputs: Inputs) -> Inputs:
@@ -114,16 +117,18 @@ def _with_defaults(model: type[Value], inputs: Inputs) -> Inputs:
     return inputs
 
 
-def _at(inputs: Any, path: Path) -> Any:
-    return reduce(lambda inner, key: inner.get(key) if isinstance(inner, dict) else None, path, inputs)
+def _get_input(inputs: Any, path: InputPath) -> Any:
+    for key in path:
+        inputs = inputs.get(key) if isinstance(inputs, dict) else None
+    return inputs
 
 
-def _put(inputs: Inputs, path: Path, value: Any) -> None:
-    """None removes the input. Nothing goes into a part that the hit does not have, such as a save."""
-    part = _at(inputs, path[:-1])
-    if not isinstance(part, dict):
+def _set_input(inputs: Inputs, path: InputPath, value: Any) -> None:
+    """Set the input, or remove it if the value is None. Do nothing if the hit lacks its parent, such as a save."""
+    parent = _get_input(inputs, path[:-1])
+    if not isinstance(parent, dict):
         return
     if value is None:
-        part.pop(path[-1], None)
+        parent.pop(path[-1], None)
     else:
-        part[path[-1]] = value
+        parent[path[-1]] = value

@@ -1,9 +1,9 @@
-"""What a replay owes the party: one who left the fight took their hurts home, and those may now be others."""
+"""Corrects the write-backs of party members who left in mid-fight, when a correction changes their state."""
 
 from collections.abc import Container, Iterator, Sequence
 
 from gritkeeper.campaign.bestiary.statblocks import Statblocks
-from gritkeeper.campaign.log.entries import Entry, Handed
+from gritkeeper.campaign.log.entries import LogEntry, WriteBack
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.roster import AddCombatants, RemoveCombatants
@@ -15,37 +15,38 @@ from gritkeeper.domain.values import copy_with
 
 class PendingWriteBacks:
     def __init__(self) -> None:
-        self._owed: dict[int, Handed] = {}  # from what the party was given, to what it should have been
+        # In each, `before` is what the party was given, and `after` is what it should have been given.
+        self._fixes: dict[int, WriteBack] = {}
 
-    def rejoining(self, command: Command) -> Command:
-        """One who comes back brings the corrected hurts."""
-        if isinstance(command, AddCombatants) and (origin := command.origin) and (owed := self._owed.get(origin.key)):
-            is_as_left = owed.before and owed.before.state == origin.state
-            return copy_with(command, origin=copy_with(origin, state=owed.after.state)) if is_as_left else command
+    def with_corrected_state(self, command: Command) -> Command:
+        """If the command brings back a member who left, return it with that member's corrected state."""
+        if isinstance(command, AddCombatants) and command.origin:
+            fix = self._fixes.get(command.origin.key)
+            if fix and fix.before and fix.before.state == command.origin.state:
+                return copy_with(command, origin=copy_with(command.origin, state=fix.after.state))
         return command
 
-    def handed(self, old: Entry, fight: Fight | None, rulesets: RulesetRegistry) -> Sequence[Handed]:
-        """What that entry hands over now. `fight` is as it stands just before it, or None if it is left out."""
+    def replay(self, old: LogEntry, fight: Fight | None, rulesets: RulesetRegistry) -> Sequence[WriteBack]:
+        """Return what the entry writes back now. `fight` is the fight just before it, or None if it is left out."""
         if not isinstance(old.command, RemoveCombatants):
-            return old.handed
-        handed = []
-        for key, before, after in old.handed:
-            if (owed := self._owed.get(key)) and owed.before == before:
-                before = owed.after
-            now = before or after
-            for who in (who for who in old.command.targets if fight and who in fight.origins):
-                assert fight is not None
-                if fight.origins[who].key == key:
-                    ruleset = rulesets[after.profile.ruleset]
-                    if now != after or state_of(ruleset, fight.target(who)) != after.state:
-                        leaving = carry_over.on_leaving(fight, rulesets, who)
-                        now = now.back_from(ruleset, leaving)
-                    handed.append(Handed(key, before, now))
-            self._owed[key] = Handed(key, after, now)
-        return handed
+            return old.write_backs
+        write_backs = []
+        for key, before, written in old.write_backs:
+            fix = self._fixes.get(key)
+            if fix and fix.before == before:
+                before = fix.after
+            corrected = before or written
+            for who in old.command.targets:
+                if fight and who in fight.origins and fight.origins[who].key == key:
+                    ruleset = rulesets[written.profile.ruleset]
+                    if corrected != written or state_of(ruleset, fight.target(who)) != written.state:
+                        corrected = corrected.back_from(ruleset, carry_over.on_leaving(fight, rulesets, who))
+                    write_backs.append(WriteBack(key, before, corrected))
+            self._fixes[key] = WriteBack(key, written, corrected)
+        return write_backs
 
-    def settled(self, statblocks: Statblocks, last_written: Container[int]) -> Iterator[tuple[Handed, bool]]:
-        """Each, and whether the party still has what it was given."""
-        owed = [each for each in self._owed.values() if each.before != each.after]
-        present = statblocks.read([each.key for each in owed])
-        return ((each, each.key in last_written and present.get(each.key) == each.before) for each in owed)
+    def fixes(self, statblocks: Statblocks, last_written: Container[int]) -> Iterator[tuple[WriteBack, bool]]:
+        """Yield each fix, and whether it can be applied. It can if the party still has what it was given."""
+        fixes = [fix for fix in self._fixes.values() if fix.before != fix.after]
+        current = statblocks.read([fix.key for fix in fixes])
+        return ((fix, fix.key in last_written and current.get(fix.key) == fix.before) for fix in fixes)

@@ -1,4 +1,4 @@
-"""Keeps an offer that was taken, such as moving a tick to AP, in step with the event that a correction changes."""
+"""Updates an offer that the GM took, such as moving a tick to AP, when a correction changes the event behind it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,52 +9,52 @@ from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.values import Inputs, Refusal, copy_with
 
 
-class _Offered(NamedTuple):
+class _Offer(NamedTuple):
     who: int | None
     action: str
     inputs: Inputs  # the facts of the event, such as the tick's damage
 
-    def is_taken_by(self, act: RunAction) -> bool:
-        is_same = (self.action, (self.who,)) == (act.action, act.targets)
-        return is_same and all(act.inputs.get(key) == value for key, value in self.inputs.items())
+    def is_like(self, other: "_Offer") -> bool:
+        return (self.who, self.action) == (other.who, other.action)
+
+    def is_taken_by(self, command: RunAction) -> bool:
+        is_same_action = command.action == self.action and command.targets == (self.who,)
+        return is_same_action and all(command.inputs.get(key) == value for key, value in self.inputs.items())
 
 
-def _offered(lines: Sequence[LogLine]) -> list[_Offered]:
-    return [_Offered(line.who, line.offer.action, line.offer.inputs) for line in lines if line.offer]
+def _offers_in(lines: Sequence[LogLine]) -> list[_Offer]:
+    return [_Offer(line.who, line.offer.action, line.offer.inputs) for line in lines if line.offer]
 
 
 class TakenOffers:
-    """Pairs each offer of the old log with the one that a replay makes in its place."""
+    """Pairs each offer of the old log with the one that a replay makes in its place, or with None."""
 
     def __init__(self) -> None:
-        self._pairs: list[tuple[_Offered, _Offered | None]] = []
+        self._pairs: list[tuple[_Offer, _Offer | None]] = []
 
-    def note(self, old: Sequence[LogLine], new: Sequence[LogLine]) -> None:
+    def pair_up(self, old_lines: Sequence[LogLine], new_lines: Sequence[LogLine]) -> None:
         """Record the offers of one entry, as it was and as it now is. A deleted entry has no new lines."""
-        before, after = [offer for offer in _offered(old) if offer.inputs], _offered(new)
-        repeated = {(offer.who, offer.action) for offer in before}
-        self._pairs = [pair for pair in self._pairs if (pair[0].who, pair[0].action) not in repeated]
-        for offer in list(before):
-            if offer in after:
-                before.remove(offer)
-                after.remove(offer)
+        old_offers, new_offers = [offer for offer in _offers_in(old_lines) if offer.inputs], _offers_in(new_lines)
+        # An offer replaces the earlier ones that are like it.
+        self._pairs = [(old, new) for old, new in self._pairs if not any(map(old.is_like, old_offers))]
+        for offer in list(old_offers):
+            if offer in new_offers:
+                old_offers.remove(offer)
+                new_offers.remove(offer)
                 self._pairs.append((offer, offer))
-        for offer in before:
-            changed = next((each for each in after if (each.who, each.action) == (offer.who, offer.action)), None)
+        for offer in old_offers:
+            changed = next(filter(offer.is_like, new_offers), None)
             if changed:
-                after.remove(changed)
+                new_offers.remove(changed)
             self._pairs.append((offer, changed))
 
     def updated(self, command: Command) -> Command:
         """Return the command with the facts of the offer as it now is. Raise Refusal if that is no longer made."""
-        if not isinstance(command, RunAction):
-            return command
-        pair = next((pair for pair in self._pairs if pair[0].is_taken_by(command)), None)
-        if pair is None:
-            return command
-        self._pairs.remove(pair)
-        old, new = pair
-        if new is None:
-            raise Refusal("What it answered no longer happens.")
-        chosen = {key: value for key, value in command.inputs.items() if key not in old.inputs}
-        return copy_with(command, inputs=chosen | new.inputs)
+        for old, new in self._pairs:
+            if isinstance(command, RunAction) and old.is_taken_by(command):
+                self._pairs.remove((old, new))
+                if new is None:
+                    raise Refusal("What it answered no longer happens.")
+                gms_own = {key: value for key, value in command.inputs.items() if key not in old.inputs}
+                return copy_with(command, inputs=gms_own | new.inputs)
+        return command

@@ -1,38 +1,38 @@
-"""Which folders hold a campaign's backups.
+"""Finds the folders that hold a campaign's backups.
 
-A campaign has a folder for each path at which it has been opened. A JSON file beside the folder gives the path, the
-campaign's id and its series. A campaign that has moved carries on the series that it left. A copy has the same id, but
+A campaign has a folder for each path at which it has been opened, and those folders form a *series*. A JSON file beside
+each folder names its `Owner`. A campaign that has moved continues the series that it left. A copy has the same id, but
 starts its own series, because the original is still in its place. The first release wrote folders with no such file.
 """
 
 import json
-import os
 from contextlib import suppress
 from hashlib import sha256
+from os import fsencode
+from os.path import normcase
 from pathlib import Path
 from typing import NamedTuple
 
-from gritkeeper.storage.identity import campaign_id_in
-from gritkeeper.storage.paths import is_missing, matching, resolved
-from gritkeeper.storage.sqlite_backup import beside
+from gritkeeper.storage.identity import read_campaign_id
+from gritkeeper.storage.paths import append_suffix, is_missing, matching, resolved
 
-_LONGEST_STEM = 55
+_MAX_STEM_LENGTH = 55
 
 
 class Owner(NamedTuple):
-    path: str
+    path: str  # of the campaign
     campaign_id: str
     series: str  # the name of the first folder of the series
 
     @property
-    def has_left(self) -> bool:
+    def has_moved_away(self) -> bool:
         path = Path(self.path)
-        return is_missing(path) or campaign_id_in(path) not in ("", self.campaign_id)
+        return is_missing(path) or read_campaign_id(path) not in ("", self.campaign_id)
 
 
 def owner_of(folder: Path) -> Owner | None:
     with suppress(OSError, ValueError, TypeError):
-        owner = Owner(**json.loads(beside(folder, ".json").read_bytes()))
+        owner = Owner(**json.loads(append_suffix(folder, ".json").read_bytes()))
         if all(isinstance(field, str) for field in owner):
             return owner
     return None
@@ -44,26 +44,27 @@ def owners(root: Path) -> dict[Path, Owner]:
 
 
 def write_owner(folder: Path, owner: Owner) -> None:
-    beside(folder, ".json").write_text(json.dumps(owner._asdict()), "ascii")
+    append_suffix(folder, ".json").write_text(json.dumps(owner._asdict()), "ascii")
 
 
-def folders_for(root: Path, campaign: Path, campaign_id: str) -> list[Path]:
-    """Return the folder of that campaign at that path. With no id, return those of all that were ever at the path."""
-    place = os.path.normcase(resolved(campaign))
-    usual = root / _folder_name(campaign, place)
+def folders_for(root: Path, campaign_path: Path, campaign_id: str) -> list[Path]:
+    """Return the folder for that campaign at that path. With no id, return those of all that were ever there."""
+    location = normcase(resolved(campaign_path))
+    default = root / _folder_name(campaign_path, location)
     if not campaign_id:
-        return [usual, *(folder for folder, owner in owners(root).items() if os.path.normcase(owner.path) == place)]
-    if (owner := owner_of(usual)) and owner.campaign_id != campaign_id:
-        return [root / _folder_name(campaign, place + campaign_id)]
-    return [usual]
+        return [default, *(folder for folder, owner in owners(root).items() if normcase(owner.path) == location)]
+    owner = owner_of(default)
+    if owner and owner.campaign_id != campaign_id:  # another campaign had this path before
+        return [root / _folder_name(campaign_path, location + campaign_id)]
+    return [default]
 
 
-def series_left_by(root: Path, campaign_id: str) -> list[Path]:
-    """Return a folder of each series with that id whose campaign is at none of its paths."""
-    its = {folder: owner for folder, owner in owners(root).items() if owner.campaign_id == campaign_id}
-    in_place = {owner.series for owner in its.values() if not owner.has_left}
-    return [folder for folder, owner in its.items() if owner.series not in in_place]
+def orphaned_folders(root: Path, campaign_id: str) -> list[Path]:
+    """Return the folders of each series with that id whose campaign is no longer at any of its paths."""
+    same_id = {folder: owner for folder, owner in owners(root).items() if owner.campaign_id == campaign_id}
+    series_in_use = {owner.series for owner in same_id.values() if not owner.has_moved_away}
+    return [folder for folder, owner in same_id.items() if owner.series not in series_in_use]
 
 
-def _folder_name(campaign: Path, key: str) -> str:
-    return f"{campaign.stem[:_LONGEST_STEM]} {sha256(os.fsencode(key)).hexdigest()[:8]}"
+def _folder_name(campaign_path: Path, key: str) -> str:
+    return f"{campaign_path.stem[:_MAX_STEM_LENGTH]} {sha256(fsencode(key)).hexdigest()[:8]}"

@@ -1,4 +1,4 @@
-"""Campaign files, as a list of them shows them."""
+"""Summarises and duplicates campaign files, for the list of campaigns."""
 
 from contextlib import closing
 from pathlib import Path
@@ -8,7 +8,6 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.files.open import free_path, open_campaign
 from gritkeeper.campaign.tolerant_load import load_rules_tolerantly
-from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import StorageError
 
@@ -16,19 +15,18 @@ from gritkeeper.storage.errors import StorageError
 class CampaignSummary(NamedTuple):
     path: Path
     name: str
-    game: str = ""
-    played: int = 0  # in seconds since 1970
-    fault: str = ""
+    game: str = ""  # the name of its main ruleset
+    played: int = 0  # when it was last played, in seconds since 1970
+    fault: str = ""  # why it cannot be read
 
 
 def spine(path: Path) -> CampaignSummary:
     try:
-        with CampaignFile.glance(path) as file:
-            cover = file.summary()
-            rules = load_rules_tolerantly(
-                file.amendments.rules(file.amendments.around(cover.done)[0].rules_revision), DamagedRecords()
-            )[0]
-            return CampaignSummary(path, cover.name, built_in_rulesets()[rules.ruleset].name, file.last_played())
+        with CampaignFile.open_without_upgrade(path) as file:
+            summary = file.summary()
+            revision = file.history.edit(summary.done).rules_revision
+            rules, rulesets = load_rules_tolerantly(file.history.rules(revision), DamagedRecords())
+            return CampaignSummary(path, summary.name, rulesets[rules.ruleset].name, file.last_played())
     except StorageError as error:
         return CampaignSummary(path, path.stem, fault=str(error))
 

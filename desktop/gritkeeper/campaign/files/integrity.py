@@ -1,95 +1,104 @@
-"""Whether a campaign file is sound: SQLite's checks, then ours. Nothing here writes."""
+"""Checks a campaign file for damage, with SQLite's checks and then our own. Nothing here writes."""
 
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
-from gritkeeper.campaign.bestiary.statblocks import hash_of, vetted
+from gritkeeper.campaign.bestiary.statblocks import hash_of, load_statblock
 from gritkeeper.campaign.corruption import CorruptRecord, DamagedRecords
-from gritkeeper.campaign.log.entries import Entry, Log
+from gritkeeper.campaign.log.entries import Log, LogEntry
 from gritkeeper.campaign.tolerant_load import load_fight_tolerantly, load_rules_tolerantly
 from gritkeeper.domain.fight.records import restored
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import Damaged
-from gritkeeper.storage.sqlite_backup import Progress
+from gritkeeper.storage.sqlite_backup import Progress, ignore_progress
 
-_PAGE = 200
+_PAGE_SIZE = 200
 
 
-def faults(file: CampaignFile, progress: Progress = lambda share: None) -> list[str]:
-    if found := file.connection.faults(lambda: progress(0)):
-        return [f"SQLite finds that {fault}." for fault in found]
-    flaws = DamagedRecords()
+class _EntryLink(NamedTuple):
+    number: int
+    parent: int
+    is_summary: bool  # it sums up a correction
+
+
+def faults(file: CampaignFile, progress: Progress = ignore_progress) -> list[str]:
+    """Return a sentence for each thing that is wrong with the file."""
+    if errors := file.connection.integrity_errors(lambda: progress(0)):
+        return [f"SQLite finds that {error}." for error in errors]
+    damaged = DamagedRecords()
     try:
-        for share in _shares(file, flaws):
-            progress(share)
+        for fraction in _check_records(file, damaged):
+            progress(fraction)
     except Damaged as error:
-        return [*flaws.found, str(error)]
-    return flaws.found + ["Some of its text is damaged."] * file.connection.has_met_bad_text
+        return [*damaged.found, str(error)]
+    return [*damaged.found, "Some of its text is damaged."] if file.connection.has_read_bad_text else damaged.found
 
 
-def _shares(file: CampaignFile, flaws: DamagedRecords) -> Iterator[float]:
-    cover, rows = file.cover(), file.amendments
-    for revision in rows.revisions():
-        rulesets = load_rules_tolerantly(rows.rules(revision), flaws)[1]
-        _read = list(rulesets.values())
-    for done in range(max(0, cover.done) + 1):
-        last = rows.around(done)[0]
-    rulesets, portraits = load_rules_tolerantly(rows.rules(last.rules_revision), flaws)[1], rows.portraits()
-    with flaws.noting("The list of what the campaign holds"):
-        keys = [card.key for in_party in (True, False) for card in rows.cards(cover.done, in_party)]
-        _must(len(set(keys)) == len(keys), "a statblock is in it twice")
-        _must(max(keys, default=0) <= cover.last_key, "a statblock's key was never given out")
-        _must(bool(file.outlines(cover.done)), "it has no encounter")
-    for hash_ in portraits:
-        with flaws.noting("A portrait"):
-            _must(hash_of(rows.portrait(hash_) or b"") == hash_, "it is not the picture that was stored")
+def _require(condition: bool, message: str) -> None:
+    if not condition:
+        raise CorruptRecord(message)
+
+
+def _check_records(file: CampaignFile, damaged: DamagedRecords) -> Iterator[float]:
+    """Read everything, and flag what is damaged. Yield the fraction that is done now and then."""
+    meta, history = file.meta(), file.history
+    for revision in history.rules_revisions():
+        _, rulesets = load_rules_tolerantly(history.rules(revision), damaged)
+        list(rulesets.values())  # making a ruleset checks its house rules
+    edits = [history.edit(number) for number in range(max(0, meta.done) + 1)]  # raises if one is missing
+    _, rulesets = load_rules_tolerantly(history.rules(edits[-1].rules_revision), damaged)
+    with damaged.flag_errors("The list of what the campaign holds"):
+        keys = [summary.key for in_party in (True, False) for summary in history.summaries(meta.done, in_party)]
+        _require(len(set(keys)) == len(keys), "a statblock is in it twice")
+        _require(max(keys, default=0) <= meta.last_key, "a statblock's key was never given out")
+        _require(bool(file.fight_records(meta.done)), "it has no encounter")
+    for hash_ in history.portrait_hashes():
+        with damaged.flag_errors("A portrait"):
+            _require(hash_of(history.portrait(hash_) or b"") == hash_, "it is not the picture that was stored")
         yield 0.05
-    after = 0
-    while versions := rows.versions(after, _PAGE):
-        after = versions[-1][0]
-        for _id, listed, data in versions:
-            with flaws.noting(f"The statblock of {listed[0]}"):
-                profile = vetted(data, rulesets).profile
-                _must((profile.name, profile.ruleset, profile.side.is_party) == listed, "it is listed as another")
+    last_id = 0
+    while versions := history.statblock_versions(last_id, _PAGE_SIZE):
+        for row, data in versions:
+            last_id = row.id
+            with damaged.flag_errors(f"The statblock of {row.name}"):
+                profile = load_statblock(data, rulesets).profile
+                listed_as = row.name, row.ruleset, row.in_party
+                _require((profile.name, profile.ruleset, profile.side.is_party) == listed_as, "it is listed as another")
         yield 0.1
-    encounters = file.encounters()
+    encounters = file.done_by_encounter()
     for count, (id_, done) in enumerate(encounters.items()):
-        with flaws.noting(f"Encounter {id_}"):
-            for _ in _encounter(file, flaws, rulesets, id_, done):
+        with damaged.flag_errors(f"Encounter {id_}"):
+            for _step in _check_encounter(file, damaged, rulesets, id_, done):
                 yield 0.2 + 0.8 * count / len(encounters)
 
 
-def _must(holds: bool, otherwise: str) -> None:
-    if not holds:
-        raise CorruptRecord(otherwise)
-
-
-def _encounter(
-    file: CampaignFile, flaws: DamagedRecords, rulesets: RulesetRegistry, id_: int, done: int
+def _check_encounter(
+    file: CampaignFile, damaged: DamagedRecords, rulesets: RulesetRegistry, id_: int, done: int
 ) -> Iterator[None]:
-    """Every entry must be readable, and the log must lead, change by change, to the records as they are."""
-    fight, aside = load_fight_tolerantly(file.records(id_), rulesets, flaws)
-    links = [(0, 0, True)]  # each entry's number, what it follows, and whether it sums up a correction
-    while rows := file.entries.after(id_, links[-1][0], _PAGE):
+    """Check that every entry can be read, and that the log leads, change by change, to the present records."""
+    fight, damaged_combatants = load_fight_tolerantly(file.records(id_), rulesets, damaged)
+    links: list[_EntryLink] = []
+    while rows := file.entries.all_after(id_, links[-1].number if links else 0, _PAGE_SIZE):
         for row in rows:
-            links.append((row.number, row.follows, not row.command))
-            with flaws.noting(f"Entry {row.number} of the log of {fight.info.name}"):
-                Entry.of_row(row)
+            links.append(_EntryLink(row.number, row.parent, is_summary=not row.command))
+            with damaged.flag_errors(f"Entry {row.number} of the log of {fight.info.name}"):
+                LogEntry.from_row(row, rulesets)
         yield
-    if aside:  # its log could only say so again
+    if damaged_combatants:  # the log could only report the same damage again
         return
-    with flaws.noting(f"The log of {fight.info.name}"):
-        _must([number for number, *_ in links] == list(range(len(links))), "an entry is missing")
-        ends = [0]
-        for follows, step in groupby(links[1:], key=lambda link: link[1]):
-            *replayed, (number, _, sums_up) = step
-            _must(follows == ends[-1] and (sums_up or not replayed), "an entry is out of its place")
-            ends.append(number)
-        _must(done in ends, "an entry is missing")
-        for count, changed in enumerate(Log(file, flaws, id_, done).changes_backwards(), 1):
-            is_so = restored(fight, [change.new for change in changed], rulesets) == fight
-            _must(is_so, "it does not lead to the fight as it is")
-            fight = restored(fight, [change.old for change in changed], rulesets)
-            if not count % _PAGE:
+    with damaged.flag_errors(f"The log of {fight.info.name}"):
+        _require([link.number for link in links] == list(range(1, len(links) + 1)), "an entry is missing")
+        step_ends = [0]
+        # The entries of one undo step share a parent. Only a correction has several, and its summary comes last.
+        for parent, (*replayed, last) in groupby(links, key=lambda link: link.parent):
+            _require(parent == step_ends[-1] and (last.is_summary or not replayed), "an entry is out of its place")
+            step_ends.append(last.number)
+        _require(done in step_ends, "an entry is missing")
+        for count, changes in enumerate(Log(file, damaged, rulesets, id_, done).changes_backwards(), 1):
+            is_consistent = restored(fight, [change.new for change in changes], rulesets) == fight
+            _require(is_consistent, "it does not lead to the fight as it is")
+            fight = restored(fight, [change.old for change in changes], rulesets)
+            if count % _PAGE_SIZE == 0:
                 yield

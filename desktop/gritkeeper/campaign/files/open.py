@@ -1,9 +1,9 @@
-"""Makes and opens campaigns. Importing this loads SQLModel, so the window is shown first."""
+"""Creates and opens campaigns. Importing this loads SQLModel, so the window is shown first."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from gritkeeper.campaign.bestiary.statblocks import filed
@@ -19,40 +19,42 @@ from gritkeeper.domain.statblock import Statblock
 from gritkeeper.rulesets import rulesets_under
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.error_messages import explained
+from gritkeeper.storage.error_messages import translate_errors
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import exists
-from gritkeeper.storage.sqlite_backup import Progress, Runner, run_at_once
+from gritkeeper.storage.sqlite_backup import Progress, Runner, run_directly
 
 SUFFIX = ".gritkeeper"
-LONGEST_STEM = 55  # of a name that we choose, in characters of up to four bytes
+_FORBIDDEN_ON_WINDOWS = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+LONGEST_STEM = 55  # in characters of up to four bytes, so that a file's name stays under 255 bytes
 
 
-def open_campaign(path: Path, backups_in: Path | None = None, run: Runner = run_at_once) -> Campaign:
-    """One of an earlier format is backed up in that folder, or the user's own, and then upgraded through `run`.
+def open_campaign(path: Path, backups_in: Path | None = None, run: Runner = run_directly) -> Campaign:
+    """Open a campaign for play. One of an earlier format is backed up and upgraded, as one job for `run`.
 
-    Its mirror is kept with its backups if that folder is given, and else in a temporary file.
+    `backups_in` is the data folder for its backups and its mirror. Without it, the mirror is a temporary file, and a
+    backup goes to the user's own data folder.
     """
 
     def back_up(old: Connection, progress: Progress) -> None:
         Backups.of(path, backups_in or data_folder()).take(old, "upgrade", progress)
 
-    campaign = _in(CampaignFile.open(path, back_up, run))
+    campaign = _load_or_close(CampaignFile.open(path, back_up, run))
     if not campaign.connection.is_read_only:
-        mirror = None
+        mirror_path = None
         if backups_in:
             with suppress(StorageError):  # the GM is told when the first backup fails
-                mirror = Backups.of(path, backups_in, campaign.id).new_mirror_path()
-        campaign.connection.start_mirror(mirror)
+                mirror_path = Backups.of(path, backups_in, campaign.id).new_mirror_path()
+        campaign.connection.start_mirror(mirror_path)
     return campaign
 
 
 def read_campaign(path: Path) -> Campaign:
-    """For looking at. One of an earlier format stays so."""
-    return _in(CampaignFile.open(path))
+    """Open a campaign read-only. A file of an earlier format is upgraded only in memory."""
+    return _load_or_close(CampaignFile.open(path))
 
 
-def _in(file: CampaignFile) -> Campaign:
+def _load_or_close(file: CampaignFile) -> Campaign:
     try:
         return Campaign(file)
     except StorageError:
@@ -68,7 +70,7 @@ def unsaved_campaign(
     statblocks: Sequence[Statblock] = (),
     demo: bool = False,
 ) -> Campaign:
-    """One that lives in memory. Its statblocks have the keys 1, 2 and so on."""
+    """Create a campaign in memory. Its statblocks have the keys 1, 2 and so on."""
     rules = rules or completed({})
     rulesets = rulesets_under(rules)
     fight = set_up(EncounterInfo(name=encounter, with_party=True), setup, rulesets)
@@ -77,24 +79,23 @@ def unsaved_campaign(
 
 
 def free_path(folder: Path, name: str, suffix: str = SUFFIX) -> Path:
-    """Of that name, or as near as it can be. A deleted campaign keeps its name while it has backups."""
-    # Leaves out what Windows forbids in a name, and stays under 255 bytes.
-    stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name)[:LONGEST_STEM].strip(" .") or "Unnamed"
-    candidates = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
+    """Return an unused path for that name, such as "Name 2". A deleted campaign keeps its path while it has backups."""
+    stem = _FORBIDDEN_ON_WINDOWS.sub(" ", name)[:LONGEST_STEM].strip(" .") or "Unnamed"
+    stems = chain([stem], (f"{stem} {number}" for number in count(2)))
+    candidates = (folder / f"{candidate}{suffix}" for candidate in stems)
     return next(path for path in candidates if not (exists(path) or Backups.of(path, folder).listed()))
 
 
 def save_as(path: Path, unsaved: Campaign) -> None:
-    """Writes it whole or not at all."""
-    with explained("write in", path.parent):
+    with translate_errors("write in", path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
     unsaved.save_copy(path)
 
 
 def save_new_in(folder: Path, unsaved: Campaign, name: str) -> Campaign:
-    """Moves it to a new file of that name, or as near as it can be. No file is overwritten."""
+    """Save the campaign under a free name, close it, and open the new file. No file is overwritten."""
     try:
-        with explained("write in", folder):
+        with translate_errors("write in", folder):
             path = free_path(folder, name)
         save_as(path, unsaved)
     finally:

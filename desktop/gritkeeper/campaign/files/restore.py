@@ -1,56 +1,55 @@
-"""What a backup holds, and making a campaign of it again."""
+"""Describes what a backup holds, and restores it as a new campaign."""
 
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from gritkeeper.campaign.corruption import MISSHAPEN
 from gritkeeper.campaign.files.backups import Backup
 from gritkeeper.campaign.files.open import free_path, open_campaign
 from gritkeeper.domain.fight.state import EncounterInfo, Turn
 from gritkeeper.domain.names import counted
 from gritkeeper.domain.values import MAX_NAME_LENGTH
 from gritkeeper.storage.campaign_file import CampaignFile
-from gritkeeper.storage.error_messages import explained
-from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.error_messages import translate_errors
+from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS, StorageError
+from gritkeeper.storage.sqlite_backup import Progress, ignore_progress
 
-if TYPE_CHECKING:
-    from gritkeeper.storage.sqlite_backup import Progress
+_MAX_NAME_IN_PATH = 28  # leaves room for the date in the file's name
 
 
 class Contents(NamedTuple):
-    counts: str
-    table: str  # the open fight, and its last step
-    fault: str = ""
+    counts: str  # such as "12 statblocks, 3 encounters"
+    table: str  # the open fight and its last step, such as "Ambush: round 2, after 4 to Warden"
+    fault: str = ""  # why it cannot be read
 
 
 def contents(backup: Backup) -> Contents:
-    """A backup of an earlier format is read as it is, with no upgrade."""
     try:
-        with CampaignFile.glance(backup.path) as file:
+        with CampaignFile.open_without_upgrade(backup.path) as file:
             summary = file.summary()
-            statblocks, outlines = file.amendments.count(summary.done), file.outlines(summary.done)
+            statblock_count, encounters = file.history.count_statblocks(summary.done), file.fight_records(summary.done)
     except StorageError as error:
         return Contents("Cannot be read", "", str(error))
-    counts = f"{counted(statblocks, 'statblock')}, {counted(len(outlines), 'encounter')}"
+    counts = f"{counted(statblock_count, 'statblock')}, {counted(len(encounters), 'encounter')}"
     try:
-        outline = outlines[summary.open_encounter]
-        name, turn = EncounterInfo.model_validate(outline["heading"]).name, Turn.model_validate(outline["turn"])
-    except MISSHAPEN:
+        records = encounters[summary.open_encounter]
+        name, turn = EncounterInfo.model_validate(records["heading"]).name, Turn.model_validate(records["turn"])
+    except MALFORMED_DATA_ERRORS:
         return Contents(counts, "")
-    stage = "over" if turn.ended else f"round {turn.round}" if turn.round else "not begun"
-    last = f", after {summary.last_step}" if summary.last_step else ""
-    return Contents(counts, f"{name}: {stage}{last}")
+    round_ = f"round {turn.round}" if turn.round else "not begun"
+    last_step = f", after {summary.last_step}" if summary.last_step else ""
+    return Contents(counts, f"{name}: {'over' if turn.ended else round_}{last_step}")
 
 
-def restore(backup: Backup, data_folder: Path, progress: "Progress" = lambda share: None) -> Path:
-    """As a new campaign beside the others. No file is overwritten, and the backup stays."""
-    with closing((file := CampaignFile.open(backup.path)).connection), explained("write in", data_folder):
-        taken = backup.taken.astimezone()
-        mark = f" (from {taken.day} {taken:%b %Y, %H.%M})"
-        name = file.cover().name.partition(" (from ")[0]
-        path = free_path(data_folder, name[:28] + mark)
+def restore(backup: Backup, data_folder: Path, progress: Progress = ignore_progress) -> Path:
+    """Copy the backup to a new campaign in that folder, and return its path. No file is overwritten."""
+    file = CampaignFile.open(backup.path)
+    with closing(file.connection), translate_errors("write in", data_folder):
+        time = backup.taken.astimezone()
+        date_suffix = f" (from {time.day} {time:%b %Y, %H.%M})"
+        name = file.meta().name.partition(" (from ")[0]
+        path = free_path(data_folder, name[:_MAX_NAME_IN_PATH] + date_suffix)
         file.connection.copy_to(path, progress, verified=True)
     with closing(open_campaign(path, data_folder)) as restored:
-        restored.rename(name[: MAX_NAME_LENGTH - len(mark)] + mark)
+        restored.rename(name[: MAX_NAME_LENGTH - len(date_suffix)] + date_suffix)
     return path

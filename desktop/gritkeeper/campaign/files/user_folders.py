@@ -4,12 +4,12 @@ from pathlib import Path
 
 import platformdirs
 
-_OURS = platformdirs.PlatformDirs("Gritkeeper", appauthor=False)
+_APP_DIRS = platformdirs.PlatformDirs("Gritkeeper", appauthor=False)
 
 
 def data_folder() -> Path:
-    return _OURS.user_data_path
+    return _APP_DIRS.user_data_path
 
 
 def settings_folder() -> Path:
-    return _OURS.user_config_path
+    return _APP_DIRS.user_config_path

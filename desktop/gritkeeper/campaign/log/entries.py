@@ -1,160 +1,150 @@
-"""An encounter's log as it stands, read from the file on demand, and the entries that go into it."""
+"""An encounter's log, which is read from the file on demand, and the entries that go into it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from gritkeeper.campaign.corruption import DamagedRecords, validating
-from gritkeeper.campaign.log.erosion import WearHistory, wear_in
+from gritkeeper.campaign.corruption import DamagedRecords, raise_if_damaged
+from gritkeeper.campaign.log.erosion import ErosionHistory, erosion_steps
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.codec import as_stored, from_stored
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import Change, Json
 from gritkeeper.domain.fight.transaction import TurnChange
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.rulesets import built_in_rulesets
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
 
-_PAGE = 200
-_DAMAGED = LogLine(round=0, summary="This entry is damaged, and cannot be shown")
-_COLUMNS = ("label", "rules_revision", "command", "lines", "changes", "handover", "followed", "handed")
+SomeCommand = TypeVar("SomeCommand", bound=Command)
+_PAGE_SIZE = 200
+_DAMAGED_LINE = LogLine(round=0, summary="This entry is damaged, and cannot be shown")
 
 
-class Following(NamedTuple):
-    """A prepared fight took on these statblocks, by key, when that was the last id given out."""
+class StatblockSync(NamedTuple):
+    """Records the statblocks, by key, that a prepared fight took on just before an entry."""
 
-    last_id: int
+    last_id: int  # the highest id that the fight had then given to a combatant
     statblocks: Mapping[int, Statblock]
 
 
-class Handed(NamedTuple):
-    """A statblock that a step stored."""
+class WriteBack(NamedTuple):
+    """Records a statblock that an entry stored in the campaign."""
 
     key: int
     before: Statblock | None
     after: Statblock
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
+    """Holds one command as it was played. The fields are named as the columns of `EntryRow` are."""
+
     label: str
     rules_revision: int
     command: Command | None  # None for the entry that sums up a correction
     lines: Sequence[LogLine]
     changes: list[Change]
-    handover: TurnChange | None = None
-    followed: Sequence[Following] = ()
-    handed: Sequence[Handed] = ()
+    turn_change: TurnChange | None = None
+    syncs: Sequence[StatblockSync] = ()
+    write_backs: Sequence[WriteBack] = ()
 
     @property
     def headline(self) -> str:
-        return self.lines[0].headline if self.lines and not self.handover else self.label[:1].upper() + self.label[1:]
+        if self.lines and not self.turn_change:
+            return self.lines[0].headline
+        return self.label[:1].upper() + self.label[1:]
 
     def as_row(self) -> Json:
-        return {
-            "label": self.label,
-            "wears": bool(wear_in(0, self.lines)),
-            "rules_revision": self.rules_revision,
+        return self._asdict() | {
+            "has_erosion": bool(erosion_steps(0, self.lines)),
             "command": as_stored(self.command) if self.command else {},
             "lines": [line.model_dump(mode="json", exclude_defaults=True) for line in self.lines],
-            "changes": self.changes,
-            "handover": self.handover,
-            "followed": [
-                (last_id, [(key, each.as_json()) for key, each in statblocks.items()])
-                for last_id, statblocks in self.followed
+            "syncs": [
+                (last_id, [(key, statblock.as_json()) for key, statblock in statblocks.items()])
+                for last_id, statblocks in self.syncs
             ],
-            "handed": [(key, before and before.as_json(), after.as_json()) for key, before, after in self.handed],
+            "write_backs": [(key, old and old.as_json(), new.as_json()) for key, old, new in self.write_backs],
         }
 
     @classmethod
-    def of_row(cls, row: Any) -> "Entry":
+    def from_row(cls, row: Any, rulesets: RulesetRegistry) -> "LogEntry":
+        load = partial(Statblock.from_json, rulesets=rulesets)
         return cls(
             row.label,
             row.rules_revision,
-            from_stored(row.command, built_in_rulesets()) if row.command else None,
-            _lines(row.lines),
-            _changes(row.changes),
-            row.handover and TurnChange(*row.handover),
-            [Following(last_id, {key: _statblock(each) for key, each in pairs}) for last_id, pairs in row.followed],
-            [Handed(key, before and _statblock(before), _statblock(after)) for key, before, after in row.handed],
+            from_stored(row.command, rulesets) if row.command else None,
+            [LogLine.model_validate(line) for line in row.lines],
+            [Change(*change) for change in row.changes],
+            row.turn_change and TurnChange(*row.turn_change),
+            [StatblockSync(last_id, {key: load(data) for key, data in pairs}) for last_id, pairs in row.syncs],
+            [WriteBack(key, before and load(before), load(after)) for key, before, after in row.write_backs],
         )
-
-
-def _lines(stored: Iterable[Json]) -> list[LogLine]:
-    return [LogLine.model_validate(line) for line in stored]
-
-
-def _changes(stored: Iterable[Any]) -> list[Change]:
-    return [Change(*change) for change in stored]
-
-
-def _statblock(stored: Json) -> Statblock:
-    return Statblock.from_json(stored, built_in_rulesets())
 
 
 @dataclass(frozen=True)
 class Log:
-    """Its numbers rise, with gaps where a correction has superseded entries."""
+    """Reads the entries up to `done`. Their numbers rise, with gaps where a correction has superseded entries."""
 
     file: "CampaignFile"
-    flaws: DamagedRecords
+    damaged_records: DamagedRecords
+    rulesets: RulesetRegistry
     encounter: int
     done: int
 
-    def entries(self, first: int, most: int | None = None) -> dict[int, Entry]:
-        """By number, from that one on."""
-        rows = self._rows(_COLUMNS, range(first, self.done + 1), most)
-        with validating(self.file.connection.path):
-            return {row.number: Entry.of_row(row) for row in rows}
+    def entries(self, first: int, most: int | None = None) -> dict[int, LogEntry]:
+        """Return the entries from `first` on, by number."""
+        rows = self._rows(LogEntry._fields, range(first, self.done + 1), most)
+        with raise_if_damaged(self.file.connection.path):
+            return {row.number: LogEntry.from_row(row, self.rulesets) for row in rows}
 
-    def entry(self, number: int) -> Entry:
+    def entry(self, number: int) -> LogEntry:
         return self.entries(number, 1)[number]
 
     def beside(self, number: int, step: int) -> int | None:
-        """The number of the entry before it, or with a step of 1, after it."""
-        rows = self._rows((), range(number + step, self.done + 1 if step > 0 else 0, step), 1)
+        """Return the number of the next entry for a `step` of 1, and of the previous one for -1."""
+        end = self.done + 1 if step > 0 else 0
+        rows = self._rows((), range(number + step, end, step), limit=1)
         return rows[0].number if rows else None
 
-    def page(self, last: int, most: int) -> list[tuple[int, list[LogLine]]]:
-        """The lines of that entry and of those before it, the latest first."""
-        return [(row.number, self._sound(row)) for row in self._rows(("lines",), range(last, 0, -1), most)]
+    def page(self, last: int, limit: int) -> list[tuple[int, list[LogLine]]]:
+        """Return the number and the lines of entry `last` and of those before it, the latest first."""
+        return [(row.number, self._readable_lines(row)) for row in self._rows(("lines",), range(last, 0, -1), limit)]
 
     def lines(self) -> Iterator[LogLine]:
-        return (line for row in self._each("lines", range(1, self.done + 1)) for line in self._sound(row))
+        return (line for row in self._stream("lines", range(1, self.done + 1)) for line in self._readable_lines(row))
 
-    def wear(self, last: int | None = None) -> WearHistory:
-        wear = WearHistory()
-        for row in self._rows(("lines",), range(1, (last or self.done) + 1), only_wear=True):
-            wear.add(row.number, self._sound(row))
-        return wear
+    def erosion_history(self, last: int | None = None) -> ErosionHistory:
+        history = ErosionHistory()
+        for row in self._rows(("lines",), range(1, (last or self.done) + 1), erosion_only=True):
+            history.add(row.number, self._readable_lines(row))
+        return history
 
-    def changes_backwards(self, to_after: int = 0) -> Iterator[list[Change]]:
-        return (_changes(row.changes) for row in self._each("changes", range(self.done, to_after, -1)))
+    def changes_backwards(self, stop: int = 0) -> Iterator[list[Change]]:
+        """Yield the changes of each entry after number `stop`, the latest first."""
+        for row in self._stream("changes", range(self.done, stop, -1)):
+            yield [Change(*change) for change in row.changes]
 
-    def commands(self, *kinds: str) -> Iterator[tuple[int, Command]]:
-        """Yield the commands that have these stored names, each with its entry's number."""
-        for row in self._each("command", range(1, self.done + 1)):
-            with validating(self.file.connection.path):
-                command = (
-                    from_stored(row.command, built_in_rulesets())
-                    if any(kind in row.command for kind in kinds)
-                    else None
-                )
-            if command:
+    def commands(self, kind: type[SomeCommand]) -> Iterator[tuple[int, SomeCommand]]:
+        """Yield the commands of that class, each with its entry's number. No other command is decoded."""
+        for row in self._stream("command", range(1, self.done + 1)):
+            with raise_if_damaged(self.file.connection.path):
+                command = from_stored(row.command, self.rulesets) if kind.stored_name in row.command else None
+            if isinstance(command, kind):
                 yield row.number, command
 
-    def _each(self, column: str, numbers: range) -> Iterator[Any]:
-        while rows := self._rows((column,), numbers, _PAGE):
+    def _stream(self, column: str, numbers: range) -> Iterator[Any]:
+        while rows := self._rows((column,), numbers, _PAGE_SIZE):
             yield from rows
             numbers = numbers[numbers.index(rows[-1].number) + 1 :]
 
     def _rows(
-        self, columns: Sequence[str], numbers: range, most: int | None = None, only_wear: bool = False
+        self, columns: Sequence[str], numbers: range, limit: int | None = None, erosion_only: bool = False
     ) -> Sequence[Any]:
-        return self.file.entries.standing(self.encounter, self.done, columns, numbers, most, only_wear)
+        return self.file.entries.in_log(self.encounter, self.done, columns, numbers, limit, erosion_only)
 
-    def _sound(self, row: Any) -> list[LogLine]:
-        with self.flaws.noting("An entry of a log"):
-            return _lines(row.lines)
-        return [_DAMAGED]
+    def _readable_lines(self, row: Any) -> list[LogLine]:
+        with self.damaged_records.flag_errors("An entry of a log"):
+            return [LogLine.model_validate(line) for line in row.lines]
+        return [_DAMAGED_LINE]

@@ -1,4 +1,4 @@
-"""Each combatant's armor over the fight: a view of the log."""
+"""How each combatant's armor has changed over the fight. It is worked out from the log."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,28 +8,26 @@ from gritkeeper.domain.damage.receipt import LogLine
 
 
 class Wear(NamedTuple):
-    entry: int
+    entry: int  # the number of the log entry
     round: int
     cause: str
-    gauge: str
+    gauge: str  # its id
     before: int
     after: int
 
 
-def wear_in(entry: int, lines: Iterable[LogLine]) -> list[tuple[int, Wear]]:
+def erosion_steps(entry: int, lines: Iterable[LogLine]) -> list[tuple[int, Wear]]:
+    """Return each change to armor in the lines of that entry, with the combatant whose armor it is."""
     return [
         (line.who, Wear(entry, line.round, line.by or line.summary, step.rule, step.before, step.after))
         for line in lines
         for step in line.receipt
-        if line.who is not None
-        and step.layer == "armor"
-        and step.before is not None
-        and step.after is not None
-        and step.before != step.after
+        if line.who is not None and step.layer == "armor"
+        if step.before is not None and step.after is not None and step.before != step.after
     ]
 
 
-class WearHistory:
+class ErosionHistory:
     def __init__(self) -> None:
         self._by_combatant: defaultdict[int, list[Wear]] = defaultdict(list)
 
@@ -37,10 +35,10 @@ class WearHistory:
         return tuple(self._by_combatant.get(who, ()))
 
     def add(self, entry: int, lines: Iterable[LogLine]) -> None:
-        for who, wear in wear_in(entry, lines):
-            self._by_combatant[who].append(wear)
+        for who, step in erosion_steps(entry, lines):
+            self._by_combatant[who].append(step)
 
-    def drop(self, entry: int) -> None:
-        for history in self._by_combatant.values():
-            while history and history[-1].entry >= entry:
-                history.pop()
+    def drop_from(self, entry: int) -> None:
+        for steps in self._by_combatant.values():
+            while steps and steps[-1].entry >= entry:
+                steps.pop()

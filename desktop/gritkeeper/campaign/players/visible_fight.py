@@ -1,10 +1,10 @@
-"""A fight as the players have witnessed it: as far as they can tell, a hidden combatant's turn has not begun."""
+"""Hides secret turns from the players. As far as they can tell, a hidden combatant's turn has not begun."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.log.entries import Entry
+from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
@@ -17,14 +17,14 @@ from gritkeeper.domain.values import Refusal
 
 
 def is_secret_turn(fight: Fight, rulesets: RulesetRegistry) -> bool:
-    """A fallen enemy in sight is no cover for the hidden rest of its group, since its own turn would pass."""
+    """Return whether the turn would give a hidden combatant away, since nobody in sight who shares it can act."""
     acting = list(filter(fight.is_acting, fight.profiles))
-    seen = list(filter(fight.is_in_sight, acting))
-    return seen != acting and all(status.loses_turn(rulesets, fight, who) for who in seen)
+    in_sight = list(filter(fight.is_in_sight, acting))
+    return in_sight != acting and all(status.loses_turn(rulesets, fight, who) for who in in_sight)
 
 
-class Witness:
-    """Follows a log, entry by entry, from a fight in which the turn is no secret.
+class VisibleFightTracker:
+    """Steps through a log, and keeps `fight` as the players know it. It must start on a turn that is no secret.
 
     While a hidden combatant acts, `fight` stays on the turn before, and the later commands are played again on it. So a
     hit shows at once, and the round, ticks and conditions that run out wait until someone in sight has the turn.
@@ -33,27 +33,26 @@ class Witness:
     def __init__(self, encounter: Encounter, fight: Fight) -> None:
         self._encounter = encounter
         self.fight = self._actual = fight
-        self._held_back: list[LogLine] = []
+        self._withheld_lines: list[LogLine] = []
 
-    def observe(self, entry: Entry) -> Sequence[LogLine]:
-        """Return the lines of what the players have now seen happen."""
+    def advance(self, entry: LogEntry) -> Sequence[LogLine]:
+        """Take in the next entry, and return the lines of what the players have now seen happen."""
         rulesets = self._encounter.rulesets
-        self._actual = self._encounter.restored(self._actual, [change.new for change in entry.changes])
+        self._actual = self._encounter.with_records(self._actual, [change.new for change in entry.changes])
         if not is_secret_turn(self._actual, rulesets):
-            self.fight, lines, self._held_back = self._actual, [*self._held_back, *entry.lines], []
+            lines = [*self._withheld_lines, *entry.lines]
+            self.fight, self._withheld_lines = self._actual, []
             return lines
-        for following in entry.followed:
-            self.fight = sync_with_statblocks(self.fight, rulesets, following.statblocks)
-        if entry.handover:
-            self._held_back += entry.lines
-        if entry.command is None or (entry.handover and not isinstance(entry.command, RemoveCombatants)):
+        for sync in entry.syncs:
+            self.fight = sync_with_statblocks(self.fight, rulesets, sync.statblocks)
+        if entry.turn_change:
+            self._withheld_lines += entry.lines
+        if entry.command is None or (entry.turn_change and not isinstance(entry.command, RemoveCombatants)):
             return ()
         return self._play_again(entry.command, entry.rules_revision)
 
     def _play_again(self, command: Command, rules_revision: int) -> Sequence[LogLine]:
-        history = self._encounter.campaign.history
-        is_current = rules_revision == history.rules_revision
-        tx = FightTransaction(self.fight, history.rulesets if is_current else history.revision(rules_revision)[1])
+        tx = FightTransaction(self.fight, self._encounter.campaign.history.rulesets_at(rules_revision))
         if isinstance(command, RemoveCombatants) and tx.fight.turn.active_slot in command.targets:
             tx.update_turn(active_slot=None)  # or removing it would pass the turn
         with suppress(Refusal):  # it does not fit the turn before, and so waits with the rest
@@ -63,19 +62,23 @@ class Witness:
         return ()
 
 
-def witnessed(encounter: Encounter) -> tuple[Fight, Sequence[LogLine]]:
+def visible_fight(encounter: Encounter) -> tuple[Fight, Sequence[LogLine]]:
     """Return the fight as the players know it, and the lines of what its last entry let them see.
 
     It is read from the log, and so is the same after an undo or a restart.
     """
-    log, start, count = encounter.log, encounter.stored, 0
-    with encounter.campaign.flaws.noting("An entry of a log"):
-        for changed in log.changes_backwards() if encounter.fight.begun else ():
-            start, count = encounter.restored(start, [change.old for change in changed]), count + 1
+    if not encounter.fight.begun:
+        return encounter.fight, ()
+    log, start, entries_back = encounter.log, encounter.stored, 0
+    with encounter.campaign.flaws.flag_errors("An entry of a log"):
+        for changes in log.changes_backwards():
+            start = encounter.reverted(start, changes)
+            entries_back += 1
             if not is_secret_turn(start, encounter.rulesets):
                 break
-        if count:
-            witness, first = Witness(encounter, start), log.page(encounter.done, count)[-1][0]
-            lines = [witness.observe(entry) for entry in log.entries(first).values()]
-            return witness.fight, lines[-1]
+        if entries_back:
+            first_number, _ = log.page(encounter.done, entries_back)[-1]
+            tracker = VisibleFightTracker(encounter, start)
+            lines_by_entry = [tracker.advance(entry) for entry in log.entries(first_number).values()]
+            return tracker.fight, lines_by_entry[-1]
     return encounter.fight, ()

@@ -2,56 +2,56 @@
 
 from typing import NamedTuple
 
-from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.write_back import carry_over, party_reads
+from gritkeeper.campaign.base_encounter import BaseEncounter
+from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Statblock
 
-_CALLED = {"initiative_bonus": "initiative bonus", "rolls_own": "choice of who rolls"}
+_FIELD_LABELS = {"initiative_bonus": "initiative bonus", "rolls_own": "choice of who rolls"}
 
 
 class Loss(NamedTuple):
-    today: Statblock
+    today: Statblock  # as the campaign has it now
     replacement: Statblock
-    parts: list[str]  # such as "stats" or "notes"
+    parts: list[str]  # the labels of what would be lost, such as "stats" or "notes"
 
 
-def loss(encounter: Encounter, who: int, as_it_is: bool) -> Loss | None:
-    """Return None if storing it replaces nothing, or only what the fight already knows."""
-    key, new = carry_over.replacement(encounter, who, as_it_is)
+def loss(encounter: BaseEncounter, who: int, as_it_is: bool) -> Loss | None:
+    """Return None if storing the combatant replaces nothing, or only what the fight already knows."""
+    key, new = carry_over.plan_store(encounter, who, as_it_is)
     if key is None:
         return None
-    today, origin = encounter.campaign.statblocks.get(key), encounter.fight.origins.get(who)
-    known = _as_last_read(encounter, who, key).named(origin.name) if origin and origin.key == key else new.profile
+    current, origin = encounter.campaign.statblocks.get(key), encounter.fight.origins.get(who)
+    known = _profile_last_read(encounter, who, key).named(origin.name) if origin and origin.key == key else new.profile
     parts = [
-        _CALLED.get(field, field)
-        for field, value in today.profile
+        _FIELD_LABELS.get(field, field)
+        for field, value in current.profile
         if field != "side" and value not in (getattr(known, field, None), getattr(new.profile, field, None))
     ]
-    if today.state != new.state and _hurts_were_written(encounter, who, key, today):
+    if current.state != new.state and _was_state_written_elsewhere(encounter, who, key, current):
         parts.append("hurts")
-    return Loss(today, new, parts) if parts else None
+    return Loss(current, new, parts) if parts else None
 
 
-def _hurts_were_written(encounter: Encounter, who: int, key: int, today: Statblock) -> bool:
-    fight, origin = encounter.fight, encounter.fight.origins.get(who)
-    if origin is None or origin.key != key or origin.state != today.state:
+def _was_state_written_elsewhere(encounter: BaseEncounter, who: int, key: int, current: Statblock) -> bool:
+    origin = encounter.fight.origins.get(who)
+    if origin is None or origin.key != key or origin.state != current.state:
         return True
-    if fight.prepared:
+    if encounter.fight.prepared:
         return False
-    return key in encounter.unsettled() or encounter.writers_since().get(key, "nobody") != "nobody"
+    return key in encounter.outstanding_write_backs() or encounter.writers_since_read().get(key, "nobody") != "nobody"
 
 
-def _as_last_read(encounter: Encounter, who: int, key: int) -> Profile:
+def _profile_last_read(encounter: BaseEncounter, who: int, key: int) -> Profile:
     """Return the statblock's profile as this fight last knew it, without the edits made while it was prepared."""
-    fight, since = encounter.fight, party_reads.last_exchanges(encounter).get(who, 0)
+    fight, since = encounter.fight, encounter.last_exchange(who)
     if fight.prepared and fight.origins[who].is_synced:
         return fight.profiles[who]
     for entry in reversed(encounter.log.entries(since + 1).values()):
-        earlier = encounter.restored(fight, [change.old for change in entry.changes])
+        earlier = encounter.reverted(fight, entry.changes)
         if earlier.prepared and (who not in earlier.origins or earlier.origins[who].is_synced):
-            followed = [each.statblocks[key].profile for each in entry.followed if key in each.statblocks]
-            return followed[-1] if followed else earlier.profiles.get(who, fight.profiles[who])
+            synced = [sync.statblocks[key].profile for sync in entry.syncs if key in sync.statblocks]
+            return synced[-1] if synced else earlier.profiles.get(who, fight.profiles[who])
         if who not in earlier.profiles:
             break
         fight = earlier

@@ -11,63 +11,64 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection as Transaction
 
-Kind = Literal["profile", "state", "pools", "condition", "seat", "command", "line", "rules"]
-Found = Iterator[tuple[Kind, Any]]
-_PAGE = 500
-MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError)
+from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
+
+Kind = Literal["profile", "state", "pools", "condition", "participant", "command", "line", "rules"]
+Values = Iterator[tuple[Kind, Any]]
+_PAGE_SIZE = 500
 
 
 def rewrite(db: Transaction, kind: Kind, change: Callable[[Any], None], containing: str = "") -> None:
     """Call `change` on every stored value of that kind, and save what it changes in place.
 
     Only rows whose JSON has the text `containing` are read, which keeps the upgrade of a large campaign quick.
-    A damaged row is left as it is, to be flagged when it is met.
+    A damaged row is left as it is, to be flagged when it is read.
     """
     for table, column, kinds, walk in _COLUMNS:
         if kind not in kinds:
             continue
-        for row, text, record_kind in _rows(db, table, column, containing):
-            with suppress(*MISSHAPEN):
+        for rowid, text, record_kind in _read_rows(db, table, column, containing):
+            with suppress(*MALFORMED_DATA_ERRORS):
                 data = json.loads(text)
-                before = _dumped(data)
-                for found, value in walk((record_kind, data) if table == "record" else data):
-                    if found == kind:
+                before = compact_json(data)
+                for value_kind, value in walk((record_kind, data) if table == "record" else data):
+                    if value_kind == kind:
                         change(value)
-                if (after := _dumped(data)) != before:
-                    db.exec_driver_sql(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", (after, row))
+                after = compact_json(data)
+                if after != before:
+                    db.exec_driver_sql(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", (after, rowid))
 
 
-def _dumped(data: Any) -> str:
+def compact_json(data: Any) -> str:
     return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
 
 
-def _rows(db: Transaction, table: str, column: str, containing: str) -> Iterator[Any]:
+def _read_rows(db: Transaction, table: str, column: str, containing: str) -> Iterator[Any]:
     record_kind = "kind" if table == "record" else "NULL"
     query = (
         f"SELECT rowid, {column}, {record_kind} FROM {table} "
-        f"WHERE rowid > ? AND instr({column}, ?) ORDER BY rowid LIMIT {_PAGE}"
+        f"WHERE rowid > ? AND instr({column}, ?) ORDER BY rowid LIMIT {_PAGE_SIZE}"
     )
-    last = 0
-    while page := db.exec_driver_sql(query, (last, containing)).all():
+    last_rowid = 0
+    while page := db.exec_driver_sql(query, (last_rowid, containing)).all():
         yield from page
-        last = page[-1][0]
+        last_rowid, *_ = page[-1]
 
 
-def _state(state: Any) -> Found:
+def _walk_state(state: Any) -> Values:
     if state:
         yield "state", state
         yield "pools", state["pools"]
         yield from (("condition", condition) for condition in state.get("conditions", ()))
 
 
-def _statblock(statblock: Any) -> Found:
-    """A statblock is a profile with its state beside the profile's own fields."""
-    if statblock:
+def _walk_statblock(statblock: Any) -> Values:
+    if statblock:  # it is stored as a profile with an extra key, "state"
         yield "profile", statblock
-        yield from _state(statblock.get("state"))
+        yield from _walk_state(statblock.get("state"))
 
 
-def _record(record: Any) -> Found:
+def _walk_record(record: Any) -> Values:
     match record:
         case [_, None]:
             pass
@@ -75,55 +76,56 @@ def _record(record: Any) -> Found:
             yield "profile", profile
         case ["pools", pools]:
             yield "pools", pools
-        case ["seats", seat]:
-            yield "seat", seat
-        case ["borne", borne]:
-            yield from (("condition", condition) for condition in borne["conditions"])
+        case ["seats", participant]:
+            yield "participant", participant
+        case ["borne", conditions]:
+            yield from (("condition", condition) for condition in conditions["conditions"])
         case ["origins", origin]:
-            yield from _state(origin["state"])
+            yield from _walk_state(origin["state"])
 
 
-def _command(command: Any) -> Found:
+def _walk_command(command: Any) -> Values:
     for fields in list(command.values()):  # a correction's summary has none
         yield "command", command
         for holder in (fields, *fields.get("edits", ())):
             if "profile" in holder:
                 yield "profile", holder["profile"]
         if origin := fields.get("origin"):
-            yield from _state(origin["state"])
-        for settlement in fields.get("settlements", ()):
-            yield from _state(settlement["theirs"])
-            yield from _state(settlement["fitted"])
-            if settlement.get("profile"):
-                yield "profile", settlement["profile"]
+            yield from _walk_state(origin["state"])
+        for resolution in fields.get("settlements", ()):
+            yield from _walk_state(resolution["theirs"])
+            yield from _walk_state(resolution["fitted"])
+            if resolution.get("profile"):
+                yield "profile", resolution["profile"]
 
 
-def _changes(changes: Any) -> Found:
+def _walk_changes(changes: Any) -> Values:
     for kind, _who, before, after in changes:
-        yield from _record((kind, before))
-        yield from _record((kind, after))
+        yield from _walk_record((kind, before))
+        yield from _walk_record((kind, after))
 
 
-def _followed(followed: Any) -> Found:
-    for _last_id, statblocks in followed:
+def _walk_syncs(syncs: Any) -> Values:
+    for _last_id, statblocks in syncs:
         for _key, statblock in statblocks:
-            yield from _statblock(statblock)
+            yield from _walk_statblock(statblock)
 
 
-def _handed(handed: Any) -> Found:
-    for _key, before, after, *_ in handed:
-        yield from _statblock(before)
-        yield from _statblock(after)
+def _walk_write_backs(write_backs: Any) -> Values:
+    for _key, before, after, *_ in write_backs:
+        yield from _walk_statblock(before)
+        yield from _walk_statblock(after)
 
 
 _IN_STATBLOCKS = ("profile", "state", "pools", "condition")
-_COLUMNS: tuple[tuple[str, str, tuple[str, ...], Callable[[Any], Found]], ...] = (
+# Each is a table, a column, the kinds of value that the column can hold, and the function that finds them.
+_COLUMNS: tuple[tuple[str, str, tuple[str, ...], Callable[[Any], Values]], ...] = (
     ("rules_revision", "data", ("rules",), lambda rules: iter([("rules", rules)])),
-    ("statblock", "data", _IN_STATBLOCKS, _statblock),
-    ("record", "data", (*_IN_STATBLOCKS, "seat"), _record),
-    ("entry", "command", (*_IN_STATBLOCKS, "command"), _command),
-    ("entry", "changes", (*_IN_STATBLOCKS, "seat"), _changes),
-    ("entry", "followed", _IN_STATBLOCKS, _followed),
-    ("entry", "handed", _IN_STATBLOCKS, _handed),
+    ("statblock", "data", _IN_STATBLOCKS, _walk_statblock),
+    ("record", "data", (*_IN_STATBLOCKS, "participant"), _walk_record),
+    ("entry", "command", (*_IN_STATBLOCKS, "command"), _walk_command),
+    ("entry", "changes", (*_IN_STATBLOCKS, "participant"), _walk_changes),
+    ("entry", "followed", _IN_STATBLOCKS, _walk_syncs),
+    ("entry", "handed", _IN_STATBLOCKS, _walk_write_backs),
     ("entry", "lines", ("line",), lambda lines: (("line", line) for line in lines)),
 )

@@ -1,4 +1,4 @@
-"""Brings a file of an earlier format up to this one."""
+"""Upgrades a file of an earlier format to the latest."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -12,22 +12,22 @@ from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.sqlite_backup import Progress
 
 
-def _imported_when_run(module: str) -> Callable[[Transaction], None]:
+def _lazy_upgrade(module: str) -> Callable[[Transaction], None]:
     """Return that module's `upgrade`, without making every start pay for its import."""
     return lambda db: resolve_name(f"{__package__}.{module}:upgrade")(db)
 
 
 # The first takes format 1 to 2, and so on. None may rename `cover` or its `writer`, which are read before any runs.
-MIGRATIONS: list[Callable[[Transaction], None]] = [_imported_when_run("to_v2")]
+MIGRATIONS: list[Callable[[Transaction], None]] = [_lazy_upgrade("to_v2")]
 
 
 def latest_format() -> int:
     return len(MIGRATIONS) + 1
 
 
-def migrate(connection: Connection, progress: Progress = lambda share: None) -> None:
+def migrate(connection: Connection, progress: Progress) -> None:
     """Run all the migrations that the file needs in one transaction, so that a failure leaves it as it was."""
-    found, ticks = connection.pragma("user_version"), count()
+    file_format, ticks = connection.pragma("user_version"), count()
 
     def tick() -> None:
         progress(1 - 0.98 ** next(ticks))  # the length of a migration is not known beforehand
@@ -35,7 +35,7 @@ def migrate(connection: Connection, progress: Progress = lambda share: None) -> 
     try:
         with connection.without_foreign_keys(), connection.writing() as db, connection.interruptible(tick):
             broken_before = _broken_references(db)
-            for migration in MIGRATIONS[found - 1 :]:
+            for migration in MIGRATIONS[file_format - 1 :]:
                 migration(db)
             if broken := _broken_references(db) - broken_before:
                 raise ValueError(f"rows of {', '.join(broken)} would refer to rows that are not there")
@@ -43,7 +43,7 @@ def migrate(connection: Connection, progress: Progress = lambda share: None) -> 
             db.exec_driver_sql(f"PRAGMA user_version={latest_format()}")
     except Exception as error:  # a migration meets data that its author never saw
         raise StorageError(
-            f"Could not bring {connection.path} up from format {found}. It is as it was, and still opens in the "
+            f"Could not bring {connection.path} up from format {file_format}. It is as it was, and still opens in the "
             f"Gritkeeper that saved it. The cause: {error}"
         ) from error
 

@@ -1,13 +1,46 @@
 """Takes a campaign from format 1 to format 2."""
 
+from typing import Any
+
 from sqlalchemy import Connection as Transaction
 
-from gritkeeper.storage.migrations.v2_commands import upgrade_commands
+from gritkeeper.storage.identity import new_campaign_id
+from gritkeeper.storage.migrations.json_walk import rewrite
 from gritkeeper.storage.migrations.v2_rules import upgrade_rules
-from gritkeeper.storage.migrations.v2_tables import upgrade_tables
+from gritkeeper.storage.migrations.v2_statblock_changes import move_write_backs_out_of_history
+
+_SCHEMA_CHANGES = (
+    "ALTER TABLE encounter ADD COLUMN volley JSON",
+    "ALTER TABLE cover ADD COLUMN live_encounter INTEGER REFERENCES encounter (id)",
+    "ALTER TABLE cover ADD COLUMN campaign_id VARCHAR NOT NULL DEFAULT ''",
+    """CREATE TABLE statblock_change (
+        id INTEGER NOT NULL PRIMARY KEY,
+        "key" INTEGER NOT NULL,
+        encounter INTEGER REFERENCES encounter (id),
+        step INTEGER,
+        parent INTEGER NOT NULL,
+        applied BOOLEAN NOT NULL,
+        edit_only BOOLEAN NOT NULL,
+        old_version INTEGER,
+        new_version INTEGER,
+        settled INTEGER
+    )""",
+    'CREATE INDEX ix_statblock_change_key ON statblock_change ("key")',
+    "CREATE INDEX changes_by_step ON statblock_change (encounter, step)",
+)
 
 
 def upgrade(db: Transaction) -> None:
-    upgrade_tables(db)
+    for statement in _SCHEMA_CHANGES:
+        db.exec_driver_sql(statement)
+    db.exec_driver_sql("UPDATE cover SET campaign_id = ?", (new_campaign_id(),))
+    move_write_backs_out_of_history(db)
     upgrade_rules(db)
-    upgrade_commands(db)
+    rewrite(db, "command", _default_check_to_passed, containing='"check"')
+
+
+def _default_check_to_passed(command: Any) -> None:
+    """Spell out format 1's default: Armor Thresholds' check at 0 HP passed unless it said otherwise."""
+    fields = command.get("Act")
+    if fields and fields["action"] == "check":
+        fields.setdefault("inputs", {}).setdefault("passed", True)

@@ -1,0 +1,48 @@
+"""The part of an open campaign that its scenes need: the file, the rules, the statblocks and their undo history."""
+
+from typing import TYPE_CHECKING
+
+from gritkeeper.campaign.bestiary.statblocks import Statblocks
+from gritkeeper.campaign.bestiary.write_back_undo import plan_for_edit
+from gritkeeper.campaign.corruption import DamagedRecords
+from gritkeeper.campaign.events import Event
+from gritkeeper.campaign.history import History
+from gritkeeper.campaign.redo_guard import RedoGuard
+from gritkeeper.campaign.rulebook import Rulebook
+from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
+
+if TYPE_CHECKING:  # so that importing this module does not load SQLModel
+    from gritkeeper.storage.campaign_file import CampaignFile
+    from gritkeeper.storage.tables import CampaignMetaRow
+
+
+class BaseCampaign:
+    """Knows nothing of scenes. `Campaign` adds the encounters and the party."""
+
+    def __init__(self, file: "CampaignFile", meta: "CampaignMetaRow") -> None:
+        self.file, self.connection, self.path = file, file.connection, file.connection.path
+        self.id, self.name, self.is_demo = str(meta.campaign_id), meta.name, meta.demo
+        self.flaws = DamagedRecords()
+        self.notified = Event[[str]]()
+        self.redo_guard = RedoGuard(self.notify)
+        self.history: History = History(
+            file, meta, self.flaws, self.redo_guard, lambda changes, undo: plan_for_edit(self.statblocks, changes, undo)
+        )
+        self.rulebook = Rulebook(self.history)
+        self.statblocks: Statblocks = Statblocks(file, self.history, self.flaws)
+
+    @property
+    def rules(self) -> Rules:
+        return self.history.rules
+
+    @property
+    def rulesets(self) -> RulesetRegistry:
+        return self.history.rulesets
+
+    def notify(self, text: str) -> None:
+        """Tell the GM of a consequence that they did not ask for."""
+        self.notified.emit(text)
+
+    def close(self) -> None:
+        self.connection.close()

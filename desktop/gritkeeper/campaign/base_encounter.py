@@ -1,0 +1,101 @@
+"""The reading half of an encounter: its log, its past states, and what it has exchanged with the party."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+
+from gritkeeper.campaign.corruption import raise_if_damaged
+from gritkeeper.campaign.log.entries import Log
+from gritkeeper.campaign.scene import Scene, Update
+from gritkeeper.campaign.tolerant_load import remove_damaged
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.encounter import LinkStatblock, ResolvePartyConflict
+from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
+from gritkeeper.domain.damage.receipt import LogLine
+from gritkeeper.domain.fight.records import Change, Record, as_they_were, restored
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.statblock import Statblock
+from gritkeeper.storage.rows import Writer
+
+
+class BaseEncounter(Scene):
+    """Gives `write_back` and `corrections` what they need. `Encounter` builds on those, and makes the changes."""
+
+    stored: Fight  # what the file holds. Until the fight begins, `fight` is this with the current statblocks applied.
+    damaged_combatants: frozenset[int]  # they are left out of `stored` and `fight`
+
+    @abstractmethod
+    def execute(self, command: Command, to_store: Mapping[int, Statblock] = {}) -> Update:
+        """Apply and save the command. `to_store` has statblocks, by key, that go into the campaign in the same step."""
+
+    @property
+    def log(self) -> Log:
+        return self._log_at(self.id, self.done)
+
+    def _log_at(self, id_: int, done: int) -> Log:
+        return Log(self.campaign.file, self.campaign.flaws, self.rulesets, id_, done)
+
+    def last_lines(self) -> Sequence[LogLine]:
+        return [line for _, lines in self.log.page(self.done, 1) for line in lines]
+
+    def with_records(self, fight: Fight, records: Iterable[Record]) -> Fight:
+        """Return a copy of the fight with these records put in, except those of damaged combatants."""
+        undamaged = (record for record in records if record.who not in self.damaged_combatants)
+        return remove_damaged(restored(fight, undamaged, self.rulesets), self.damaged_combatants)
+
+    def reverted(self, fight: Fight, changes: Iterable[Change]) -> Fight:
+        """Return a copy of the fight as it was before these changes."""
+        return self.with_records(fight, [change.old for change in changes])
+
+    def fight_after(self, entry_number: int) -> Fight:
+        with raise_if_damaged(self.campaign.path):
+            return self.with_records(self.stored, as_they_were(self.log.changes_backwards(entry_number)))
+
+    def before_it_began(self) -> Fight:
+        fight = self.stored
+        with raise_if_damaged(self.campaign.path):
+            for changes in self.log.changes_backwards():
+                if fight.prepared:
+                    break
+                fight = self.reverted(fight, changes)
+        return fight
+
+    def as_it_entered(self, who: int) -> Profile:
+        """Return the profile as of the latest of: the fight's start, the combatant's joining, and its last exchange."""
+        fight, since = self.fight, self.last_exchange(who)
+        with raise_if_damaged(self.campaign.path):
+            for changes in self.log.changes_backwards(since):
+                earlier = self.reverted(fight, changes)
+                if earlier.prepared or who not in earlier.profiles:
+                    break
+                fight = earlier
+        return fight.profiles[who]
+
+    def last_exchange(self, who: int) -> int:
+        """Return the number of the last entry that saved the combatant to its statblock or reloaded it, or 0."""
+        numbers = [number for number, link in self.log.commands(LinkStatblock) if link.who == who]
+        for number, command in self.log.commands(ResolvePartyConflict):
+            if any(resolution.who == who and resolution.profile for resolution in command.resolutions):
+                numbers.append(number)
+        return max(numbers, default=0)
+
+    def synced(self, fight: Fight) -> Fight:
+        """Return a prepared fight with the campaign's current statblocks applied. Return any other fight unchanged."""
+        if not fight.prepared or not (fight.origins or fight.info.with_party):
+            return fight
+        return sync_with_statblocks(fight, self.rulesets, self._linked_statblocks(fight))
+
+    def _linked_statblocks(self, fight: Fight) -> dict[int, Statblock]:
+        return self.campaign.statblocks.read({origin.key for origin in fight.origins.values()}, fight.info.with_party)
+
+    def outstanding_write_backs(self) -> set[int]:
+        """Return the keys that this fight has written back, and has neither restored nor read again since."""
+        return self.campaign.file.statblock_changes.outstanding_write_backs(self.id, self.done)
+
+    def writers_since_read(self) -> dict[int, Writer]:
+        """Return, by key, who has written each party member's state since this fight last read it."""
+        return self.campaign.file.statblock_changes.writers_since_read(self.id, self.done)
+
+    def last_written_keys(self) -> set[int]:
+        """Return the keys of the statblocks that this fight has written, and nothing has written or read since."""
+        return self.campaign.file.statblock_changes.last_written_by(self.id)
