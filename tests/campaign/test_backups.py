@@ -1,15 +1,18 @@
+"""Taking, listing, thinning and restoring backups."""
+
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 import pytest
 
-from gritkeeper.campaign.files.backups import Backup, Backups, spared
+from gritkeeper.campaign.files.backups import Backup, Backups, backups_to_keep
 from gritkeeper.campaign.files.open import free_path, open_campaign
 from gritkeeper.campaign.files.restore import contents, restore
 from gritkeeper.campaign.files.user_folders import data_folder
+from gritkeeper.cli.main import main
 from gritkeeper.storage.errors import Damaged
-from tests.table import faults_of, gritkeeper, profile
+from tests.table import faults_of, profile
 
 
 @pytest.fixture
@@ -21,15 +24,16 @@ def backups(table, tmp_path):
 def test_a_backup_is_listed_by_its_content_and_restored_beside_the_present_file(table, backups, tmp_path):
     table.stock(profile("Rat"))
     table.hit("Warden", 4)
-    then = table.fight
+    fight_at_backup = table.fight
     backups.take(table.campaign.connection, "play")
     table.hit("Warden", 5)
-    [backup], present = backups.listed(), table.campaign.path.read_bytes()
+    [backup] = backups.listed()
+    content = table.campaign.path.read_bytes()
     assert contents(backup) == ("1 statblock, 1 encounter", "First encounter: not begun, after 4 to Warden", "")
     paths = {restore(backup, tmp_path), restore(backup, tmp_path), table.campaign.path}
-    assert (len(paths), table.campaign.path.read_bytes(), backups.listed()) == (3, present, [backup])
+    assert (len(paths), table.campaign.path.read_bytes(), backups.listed()) == (3, content, [backup])
     with closing(open_campaign(max(paths - {table.campaign.path}))) as restored:
-        assert (restored.encounter.fight, restored.name[:11]) == (then, "Test (from ")
+        assert (restored.encounter.fight, restored.name[:11]) == (fight_at_backup, "Test (from ")
 
 
 def test_a_file_that_has_not_changed_is_not_backed_up_again(table, backups):
@@ -43,29 +47,29 @@ def test_a_file_that_has_not_changed_is_not_backed_up_again(table, backups):
     assert 10 <= len(backups.listed()) <= 11  # the day may have changed meanwhile
 
 
-def test_hits_go_on_during_a_backup_and_it_is_whole(table, backups):
+def test_hits_made_during_a_backup_are_in_it(table, backups):
     table.campaign.statblocks.keep_portrait(bytes(3_000_000))
     steps = []
 
-    def meanwhile(share):
-        if share < 0.5:
+    def hit_while_copying(fraction):
+        if fraction < 0.5:
             steps.append(table.hit("Warden", 1))
 
-    backups.take(table.campaign.connection, "play", meanwhile)
+    backups.take(table.campaign.connection, "play", hit_while_copying)
     [backup] = backups.listed()
     with closing(open_campaign(backup.path)) as copy:
         assert (len(steps) > 3, copy.encounter.fight, faults_of(backup.path)) == (True, table.fight, [])
 
 
-def test_one_that_is_stopped_leaves_nothing(table, backups):
+def test_a_backup_that_is_stopped_leaves_no_file(table, backups):
     with pytest.raises(ZeroDivisionError):
-        backups.take(table.campaign.connection, "play", lambda share: 1 / 0)
+        backups.take(table.campaign.connection, "play", lambda fraction: 1 / 0)
     assert list(backups.folder.iterdir()) == []
 
 
 def test_a_damaged_file_does_not_become_a_backup(table, backups):
     backups.take(table.campaign.connection, "opening")
-    good = backups.listed()
+    before = backups.listed()
     table.campaign.statblocks.keep_portrait(bytes(50_000))
     table.campaign.close()
     with table.campaign.path.open("r+b") as file:
@@ -74,7 +78,7 @@ def test_a_damaged_file_does_not_become_a_backup(table, backups):
     table.campaign = open_campaign(table.campaign.path)
     with pytest.raises(Damaged, match="is damaged"):
         backups.take(table.campaign.connection, "opening")
-    assert [each.path for each in good] == list(backups.folder.iterdir())
+    assert [backup.path for backup in before] == list(backups.folder.iterdir())
 
 
 def test_two_years_of_daily_play_are_thinned_over_days_weeks_and_months():
@@ -83,21 +87,24 @@ def test_two_years_of_daily_play_are_thinned_over_days_weeks_and_months():
         for quarter in range(3):
             taken = first + timedelta(days=day, minutes=15 * quarter)
             kept.insert(0, Backup(3 * day + quarter, taken, "upgrade" if (day, quarter) == (3, 0) else "play", None))
-            kept = sorted(spared(kept), reverse=True)
-    ages = [(kept[0].taken - each.taken).days for each in kept]
-    assert (len(kept) < 32, kept[-1].occasion, set(range(7)) <= set(ages), ages.count(0)) == (True, "upgrade", True, 3)
+            kept = sorted(backups_to_keep(kept), reverse=True)
+    ages = [(kept[0].taken - backup.taken).days for backup in kept]
+    assert len(kept) < 32
+    assert (kept[-1].occasion, ages.count(0)) == ("upgrade", 3)
+    assert set(range(7)) <= set(ages)
     assert max(older - newer for newer, older in pairwise(ages[:-1]) if older < 29) <= 7
-    assert (max(older - newer for newer, older in pairwise(ages[:-1])), 300 < ages[-2] < 366) == (31, True)
+    assert max(older - newer for newer, older in pairwise(ages[:-1])) == 31
+    assert 300 < ages[-2] < 366
 
 
-def test_an_import_from_the_command_line_is_preceded_by_one(table, tmp_path):
+def test_an_import_from_the_command_line_makes_a_backup_first(table, tmp_path):
     (tmp_path / "rats.csv").write_text("Name,HP\nRat,3\n")
-    assert gritkeeper("import", tmp_path / "rats.csv", "--campaign", table.campaign.path).returncode == 0
+    assert main(["import", str(tmp_path / "rats.csv"), "--campaign", str(table.campaign.path)]) == 0
     [backup] = Backups.of(table.campaign.path, data_folder()).listed()
     assert (backup.occasion, contents(backup).counts) == ("import", "0 statblocks, 1 encounter")
 
 
-def test_a_new_campaign_does_not_take_a_deleted_ones_name_and_thin_its_backups_out(table, tmp_path):
+def test_a_new_campaign_does_not_take_the_name_of_a_deleted_one_that_has_backups(table, tmp_path):
     Backups.of(table.campaign.path, tmp_path).take(table.campaign.connection, "opening")
     table.campaign.close()
     table.campaign.path.unlink()
@@ -110,7 +117,7 @@ def test_a_backup_made_by_a_wrong_clock_keeps_its_place_and_none_can_be_played_i
     first.path.rename(first.path.with_name(f"0001 2999{first.path.name[9:]}"))
     table.hit("Warden", 1)
     backups.take(table.campaign.connection, "play")
-    assert [(each.occasion, each.taken.year == 2999) for each in backups.listed()] == [
+    assert [(backup.occasion, backup.taken.year == 2999) for backup in backups.listed()] == [
         ("play", False),
         ("opening", True),
     ]

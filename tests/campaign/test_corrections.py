@@ -1,3 +1,5 @@
+"""Correcting, deleting and inserting past log entries."""
+
 import pytest
 
 from gritkeeper.campaign.snapshot import Snapshot
@@ -14,6 +16,7 @@ from tests.table import faults_of, profile
 
 @pytest.fixture
 def hive(table):
+    """Begin a fight of Orla, a Drone and a Queen. Afterwards, check that the file is undamaged."""
     table.add("Orla", side="party")
     table.add("Drone", hits=4, grit=0)
     table.add("Queen", hits=40, grit=0, dr=[{"value": 4, "type": "kinetic"}])
@@ -22,37 +25,37 @@ def hive(table):
     assert faults_of(table.campaign.path) == []
 
 
-def log(table):
+def headlines(table):
     return [line.headline for line in table.encounter.log.lines()]
 
 
-def test_that_was_fire_damage_three_turns_late(hive):
+def test_a_damage_type_corrected_three_turns_late_changes_later_hits_and_can_be_undone(hive):
     wrong = hive.hit("Queen", "7 kinetic", by="Orla")
     hive.next_turns(3)
     hive.hit("Queen", "2d6+9 kinetic", by="Orla")
-    before, lines, lost = hive.fight, log(hive), 37 - hive.pools("Queen").hits
-    said = hive.correct(wrong, hive.strike("Queen", "7 fire", by="Orla"))
+    before, lines, lost = hive.fight, headlines(hive), 37 - hive.pools("Queen").hits
+    preview = hive.correct(wrong, hive.strike("Queen", "7 fire", by="Orla"))
     # The later roll stands, and now meets DR 4 in place of 3.
-    assert said == [f"Queen: HITS {37 - lost} → {33 - lost + 1}, kinetic DR 2 → 3"]
-    assert log(hive) == [
+    assert preview == [f"Queen: HITS {37 - lost} → {33 - lost + 1}, kinetic DR 2 → 3"]
+    assert headlines(hive) == [
         line.replace("7 kinetic", "7 fire (corrected)") if line.endswith("· 7 kinetic") else line for line in lines
     ]
-    assert [(wear.before, wear.after) for wear in hive.encounter.wear.of(hive.who("Queen"))] == [(4, 3)]
+    assert [(step.before, step.after) for step in hive.encounter.wear.of(hive.who("Queen"))] == [(4, 3)]
     after = hive.fight
     hive.reopen()
     assert hive.encounter.undo().label == "correct 7 kinetic to Queen"
-    assert (hive.fight, log(hive), len(hive.encounter.wear.of(hive.who("Queen")))) == (before, lines, 2)
+    assert (hive.fight, headlines(hive), len(hive.encounter.wear.of(hive.who("Queen")))) == (before, lines, 2)
     hive.encounter.redo()
     assert (hive.fight, len(hive.encounter.wear.of(hive.who("Queen")))) == (after, 1)
 
 
-def test_a_step_after_undoing_a_correction_leaves_the_old_entries_standing(hive):
+def test_a_step_after_undoing_a_correction_keeps_the_old_entries_in_the_log(hive):
     wrong = hive.hit("Queen", 5)
     hive.correct(wrong)
     hive.encounter.undo()
     for _ in range(3):
         hive.hit("Queen", 1)
-    assert [line[-1] for line in log(hive)[-4:]] == ["5", "1", "1", "1"]
+    assert [line[-1] for line in headlines(hive)[-4:]] == ["5", "1", "1", "1"]
 
 
 def test_each_later_command_keeps_the_rules_that_it_had(table):
@@ -65,7 +68,7 @@ def test_each_later_command_keeps_the_rules_that_it_had(table):
     assert Snapshot(table.encounter, table.encounter.done - 2).rulesets["typed-damage"].house.cap == 75
 
 
-def test_armor_first_is_replayed_as_armor_first(table):
+def test_a_hit_that_went_to_armor_first_does_so_again_in_a_replay(table):
     table.enter("armor-points", "Ana", hp=20, ap=10)
     wrong = table.hit("Ana", 8)
     table.hit("Ana", 6)
@@ -89,8 +92,8 @@ def test_a_turn_that_was_played_stays_played_and_is_named_once(hive):
     wrong = hive.hit("Drone", 1)
     hive.next_turns()
     hive.hit("Orla", 2, by="Drone")
-    said = hive.correct(wrong, hive.strike("Drone", 9))
-    assert said[1:] == ["Drone is now down", "Round 1: Drone is down, but this turn was played, and that stands."]
+    preview = hive.correct(wrong, hive.strike("Drone", 9))
+    assert preview[1:] == ["Drone is now down", "Round 1: Drone is down, but this turn was played, and that stands."]
     assert (hive.active, hive.pools("Orla").hits) == ("Drone", 8)
     assert hive.correct(first) == ["Queen: HITS 39 → 40"]
 
@@ -116,7 +119,7 @@ def test_changing_the_order_afterwards_moves_no_turn_that_was_played(hive):
     assert (hive.round, hive.active) == (1, "Drone")
 
 
-def test_a_delay_stands_though_those_it_waited_for_are_now_down(hive):
+def test_a_delay_is_kept_though_those_it_waited_for_are_now_down(hive):
     last = hive.hit("Queen", 1)
     hive.next_turns()
     hive.do(Delay())
@@ -130,11 +133,11 @@ def test_a_delay_stands_though_those_it_waited_for_are_now_down(hive):
 def test_an_inserted_condition_ticks_on_the_turns_since(hive):
     last = hive.hit("Queen", 1)
     hive.next_turns(5)
-    said = hive.correct(last, ApplyCondition(targets=(hive.who("Queen"),), name="Burning", amount=3), inserted=True)
-    assert said == ["Queen: HITS 39 → 33, now Burning 3"]
+    preview = hive.correct(last, ApplyCondition(targets=(hive.who("Queen"),), name="Burning", amount=3), inserted=True)
+    assert preview == ["Queen: HITS 39 → 33, now Burning 3"]
 
 
-def test_a_value_set_by_hand_is_named_and_can_go_too(hive):
+def test_a_value_set_by_hand_gets_a_warning_and_its_entry_can_be_dropped(hive):
     wrong = hive.hit("Queen", 5)
     hive.do(SetValues(who=hive.who("Drone"), values={"HITS": 2}))
     by_hand = hive.do(SetValues(who=hive.who("Queen"), values={"HITS": 30}))
@@ -170,7 +173,7 @@ def test_a_correction_that_does_not_fit_itself_is_refused(hive):
         hive.replay(last)
 
 
-def test_before_the_fight_began_it_replays_on_the_party_as_they_then_were(table):
+def test_an_entry_from_before_the_fight_began_is_replayed_on_the_party_as_it_then_was(table):
     first = table.do(AddCombatants(profile=profile("Rat"), newcomers=(Newcomer(who=1),)))
     table.stock(profile("Vex", hits=12, side="party"))
     table.hit("Vex", 5)
@@ -180,82 +183,82 @@ def test_before_the_fight_began_it_replays_on_the_party_as_they_then_were(table)
     assert (table.names, table.pools("Vex").hits, faults_of(table.campaign.path)) == (["Vex"], 7, [])
 
 
-def test_one_who_has_left_takes_the_corrected_hurts_home(table):
+def test_a_member_who_has_left_is_corrected_in_the_party_unless_changed_since(table):
     table.stock(profile("Vex", hits=12, side="party"))
     table.add("Rat")
     table.begin()
-    wrong, right = table.hit("Vex", 5), table.strike("Vex", 2)
+    wrong, right_hit = table.hit("Vex", 5), table.strike("Vex", 2)
     table.remove("Vex")
-    assert table.correct(wrong, right) == ["Vex had left the fight, and is corrected in the party too."]
+    assert table.correct(wrong, right_hit) == ["Vex had left the fight, and is corrected in the party too."]
     assert table.statblock("Vex").state.pools["hits"] == 10
     table.encounter.undo()
     assert table.statblock("Vex").state.pools["hits"] == 7
     table.rewrite("Vex", profile("Vex", hits=20, side="party"))
-    assert table.correct(wrong, right) == ["Vex has changed since leaving the fight, and stays so in the party."]
+    assert table.correct(wrong, right_hit) == ["Vex has changed since leaving the fight, and stays so in the party."]
 
 
-def test_the_table_as_it_stood(hive):
+def test_a_snapshot_shows_the_fight_after_an_entry_and_refuses_commands(hive):
     first = hive.hit("Queen", "9 kinetic")
-    then = hive.fight
+    fight_then = hive.fight
     hive.next_turns(2)
     hive.remove("Drone")
     hive.correct(hive.hit("Queen", "9 kinetic"), hive.strike("Queen", "8 kinetic"))
     past = Snapshot(hive.encounter, first.entry)
-    assert (past.fight, len(past.wear.of(hive.who("Queen")))) == (then, 1)
+    assert (past.fight, len(past.wear.of(hive.who("Queen")))) == (fight_then, 1)
     with pytest.raises(Refusal):
         past.execute(NextTurn())
 
 
 def test_every_kind_of_command_can_be_read_back():
-    def kinds(base):
-        return {each for kind in base.__subclasses__() for each in (kind, *kinds(kind))}
+    def subclasses(base):
+        return {subclass for kind in base.__subclasses__() for subclass in (kind, *subclasses(kind))}
 
-    assert {kind for kind in kinds(Command) if not kind.__name__.startswith("_")} == set(KINDS.values())
+    assert {kind for kind in subclasses(Command) if not kind.__name__.startswith("_")} == set(KINDS.values())
 
 
 @pytest.fixture
-def vex(table):
+def with_vex(table):
     table.stock(profile("Vex", hits=20, side="party"))
     table.add("Rat")
     table.begin()
     return table
 
 
-def test_one_who_left_unhurt_is_corrected_too(vex):
-    wrong, right = vex.hit("Rat", 1), vex.strike("Vex", 5)
-    vex.remove("Vex")
-    assert vex.correct(wrong, right)[-1] == "Vex had left the fight, and is corrected in the party too."
-    assert vex.statblock("Vex").state.pools["hits"] == 15
+def test_a_member_who_left_unhurt_is_corrected_too(with_vex):
+    wrong, right_hit = with_vex.hit("Rat", 1), with_vex.strike("Vex", 5)
+    with_vex.remove("Vex")
+    assert with_vex.correct(wrong, right_hit)[-1] == "Vex had left the fight, and is corrected in the party too."
+    assert with_vex.statblock("Vex").state.pools["hits"] == 15
 
 
 @pytest.mark.parametrize("leaves_again", [False, True])
-def test_one_who_came_back_brings_the_corrected_hurts(vex, leaves_again):
-    wrong, right = vex.hit("Vex", 5), vex.strike("Vex", 9)
-    vex.remove("Vex")
-    vex.recruit("Vex")
-    vex.hit("Vex", 1)
+def test_a_member_who_came_back_brings_the_corrected_damage(with_vex, leaves_again):
+    wrong, right_hit = with_vex.hit("Vex", 5), with_vex.strike("Vex", 9)
+    with_vex.remove("Vex")
+    with_vex.recruit("Vex")
+    with_vex.hit("Vex", 1)
     if leaves_again:
-        vex.remove("Vex")
-    vex.correct(wrong, right)
-    carry_over.end(vex.encounter)
-    assert vex.statblock("Vex").state.pools["hits"] == 10
+        with_vex.remove("Vex")
+    with_vex.correct(wrong, right_hit)
+    carry_over.end(with_vex.encounter)
+    assert with_vex.statblock("Vex").state.pools["hits"] == 10
 
 
 @pytest.mark.parametrize(
-    ("was", "now", "active", "named"),
+    ("old_damage", "new_damage", "active", "warning"),
     [
         (9, 1, "Ogre", "Gob 2 could go on, but the turn had passed"),
         (1, 9, "Gob 2", "Gob 2 is down, but this turn went on"),
     ],
 )
-def test_removing_the_active_one_of_a_group_passes_the_turn_as_it_did(table, was, now, active, named):
+def test_removing_the_active_one_of_a_group_passes_the_turn_as_it_did(table, old_damage, new_damage, active, warning):
     table.add("Gob 1", "Gob 2", "Ogre", hits=4, grit=0)
     table.place("Gob 1", "Gob 2", grouped=True)
     table.begin()
-    wrong = table.hit("Gob 2", was)
+    wrong = table.hit("Gob 2", old_damage)
     table.remove("Gob 1")
-    assert (table.correct(wrong, table.strike("Gob 2", now))[-1], table.active) == (
-        f"Round 1: {named}, and that stands.",
+    assert (table.correct(wrong, table.strike("Gob 2", new_damage))[-1], table.active) == (
+        f"Round 1: {warning}, and that stands.",
         active,
     )
 
@@ -268,7 +271,7 @@ def test_a_later_rename_does_not_undo_a_corrected_statblock(table):
     assert (table.pools("Gruk").hits, table.target("Gruk").stats.hits) == (27, 30)
 
 
-def test_the_preview_names_who_goes_next_and_a_condition_that_making_whole_cancels(hive):
+def test_the_preview_names_who_goes_next_and_a_condition_that_a_full_restore_cancels(hive):
     last = hive.hit("Queen", 0)
     assert hive.replay(hive.do(ActNow(who=hive.who("Queen")))).differences == [
         "Still to act in this round: Drone, Queen"

@@ -1,3 +1,5 @@
+"""Undo and redo, in an encounter and in the campaign's own history."""
+
 import pytest
 
 from gritkeeper.domain.commands.damage import RunAction, SetValues
@@ -5,7 +7,7 @@ from gritkeeper.domain.values import Refusal
 
 
 def erosion(table, name):
-    return [(wear.round, wear.cause, wear.before, wear.after) for wear in table.encounter.wear.of(table.who(name))]
+    return [(step.round, step.cause, step.before, step.after) for step in table.encounter.wear.of(table.who(name))]
 
 
 def test_undo_restores_an_overkill_and_takes_its_erosion_out_of_the_history(table):
@@ -77,17 +79,17 @@ def test_the_rules_have_their_own_history_which_survives_a_restart(table):
         table.campaign.rulebook.revise(f"roll {dice}", initiative=dice)
     table.campaign.history.undo()
     table.reopen()
-    book = table.campaign.history
-    assert (book.rules.initiative, book.undo_label, book.redo_label) == ("2d6", "roll 2d6", "roll 3d6")
+    history = table.campaign.history
+    assert (history.rules.initiative, history.undo_label, history.redo_label) == ("2d6", "roll 2d6", "roll 3d6")
     assert table.encounter.undo_label == "add Warden"
-    book.undo()
+    history.undo()
     table.campaign.rulebook.revise("roll 1d8", initiative="1d8")
-    assert book.redo_label is None
-    book.undo()
+    assert history.redo_label is None
+    history.undo()
     with pytest.raises(Refusal, match="Nothing to undo"):
-        book.undo()
-    book.redo()
-    assert book.rules.initiative == "1d8"
+        history.undo()
+    history.redo()
+    assert history.rules.initiative == "1d8"
 
 
 def test_a_changed_rule_applies_from_then_on_and_leaves_the_log_as_it_was(table):

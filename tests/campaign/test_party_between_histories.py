@@ -21,12 +21,12 @@ def hits(table, name="Juno"):
     return statblock.state.pools["hits"] if statblock.state else statblock.profile.stats.hits
 
 
-def set_in_fight(table, left):
-    return table.do(SetValues(who=table.who("Juno"), values={"HITS": left}))
+def set_in_fight(table, hits_left):
+    return table.do(SetValues(who=table.who("Juno"), values={"HITS": hits_left}))
 
 
-def set_in_party(table, left):
-    table.campaign.party.execute(SetValues(who=table.key("Juno"), values={"HITS": left}))
+def set_in_party(table, hits_left):
+    table.campaign.party.execute(SetValues(who=table.key("Juno"), values={"HITS": hits_left}))
 
 
 def party_of(campaign):
@@ -34,8 +34,8 @@ def party_of(campaign):
 
 
 @pytest.fixture
-def fought(table):
-    """Fight A is running, with Juno at 2 of 8. The campaign's last steps added her, and then edited the Rat."""
+def running(table):
+    """Begin a fight, and set Juno to 2 of 8 HITS. The campaign's last edits added her, and then edited the Rat."""
     table.stock(profile("Rat"))
     table.stock(profile("Juno", hits=8, side="party"))
     table.rewrite("Rat", profile("Rat", hits=3))
@@ -46,59 +46,62 @@ def fought(table):
 
 
 @pytest.fixture
-def ended(fought):
-    carry_over.end(fought.encounter)
-    return fought
+def ended(running):
+    carry_over.end(running.encounter)
+    return running
 
 
-def play_another(table, left=None):
+def play_another_fight(table, hits_left=None):
     first = table.encounter.id
     table.turn_to_new("B")
     table.begin()
-    if left:
-        set_in_fight(table, left)
+    if hits_left:
+        set_in_fight(table, hits_left)
     carry_over.end(table.encounter)
     table.encounter.turn_to(first)
 
 
 @pytest.mark.parametrize(
-    ("in_party", "in_b", "today"),
+    ("in_party", "in_next_fight", "expected"),
     [([8], None, 8), ([8], 5, 5), ([8], 2, 2), ([8, 2], None, 2), ([], None, 2)],
-    ids=["whole", "hurt otherwise", "hurt alike", "set alike", "unharmed since"],
+    ids=["healed", "hurt otherwise", "hurt alike", "set alike", "unharmed since"],
 )
-def test_undo_and_redo_of_an_old_fight_leave_the_party_as_it_is_today(ended, in_party, in_b, today):
-    for left in in_party:
-        set_in_party(ended, left)
-    play_another(ended, in_b)
-    seen = []
-    for wind in ["undo"] * 3 + ["redo"] * 3:
-        getattr(ended.encounter, wind)()
+def test_undo_and_redo_of_an_old_fight_leave_the_party_as_it_is_today(ended, in_party, in_next_fight, expected):
+    for hits_left in in_party:
+        set_in_party(ended, hits_left)
+    play_another_fight(ended, in_next_fight)
+    hits_after_each_step = []
+    for method in ("undo", "undo", "undo", "redo", "redo", "redo"):
+        getattr(ended.encounter, method)()
         ended.reopen()
-        seen.append(hits(ended))
-    assert (seen, ended.fight.turn.ended) == ([today] * 6, True)
+        hits_after_each_step.append(hits(ended))
+    assert (hits_after_each_step, ended.fight.turn.ended) == ([expected] * 6, True)
 
 
-@pytest.mark.parametrize(("keep_the_partys", "left"), [(True, 8), (False, 2)])
-def test_ending_an_old_fight_again_asks_though_she_is_as_she_came_in(ended, keep_the_partys, left):
+@pytest.mark.parametrize(("choose_party_version", "hits_left"), [(True, 8), (False, 2)])
+def test_ending_an_old_fight_again_is_a_conflict_though_the_member_is_as_she_came_in(
+    ended, choose_party_version, hits_left
+):
     ended.campaign.party.execute(FullRestore(targets=(ended.key("Juno"),)))
     ended.encounter.undo()
     ended.add("Ogre")  # so that the End can no longer be redone
     for _ in range(2):
         with pytest.raises(Refusal, match="Juno has changed elsewhere"):
             carry_over.end(ended.encounter)
-        carry_over.settle(ended.encounter, [ended.who("Juno")] if keep_the_partys else [])
+        carry_over.settle(ended.encounter, [ended.who("Juno")] if choose_party_version else [])
         ended.encounter.undo()
     ended.encounter.redo()
     carry_over.end(ended.encounter)
-    assert hits(ended) == left
+    assert hits(ended) == hits_left
 
 
-def test_removing_her_from_an_old_fight_leaves_the_party_and_says_so(ended):
+def test_removing_a_member_from_an_old_fight_leaves_the_party_alone_and_says_so(ended):
     set_in_party(ended, 8)
     ended.encounter.undo()
-    ended.campaign.notified.subscribe((said := []).append)
+    notices = []
+    ended.campaign.notified.subscribe(notices.append)
     ended.remove("Juno")
-    assert (hits(ended), said) == (8, ["Juno had changed in the party, and the hurts from here stay behind."])
+    assert (hits(ended), notices) == (8, ["Juno had changed in the party, and the hurts from here stay behind."])
 
 
 def test_an_old_fight_played_again_from_its_start_ends_as_any_other(ended):
@@ -111,7 +114,7 @@ def test_an_old_fight_played_again_from_its_start_ends_as_any_other(ended):
     assert hits(ended) == 4
 
 
-def test_the_campaigns_undo_passes_the_end_by_and_leaves_its_hurts(ended):
+def test_the_campaigns_undo_does_not_undo_a_fights_write_back(ended):
     history = ended.campaign.history
     assert (history.undo().note, hits(ended, "Rat"), hits(ended)) == ("", 10, 2)
     assert history.undo().note == "Juno has changed since, and stays as they are today."
@@ -126,62 +129,62 @@ def test_the_campaigns_undo_passes_the_end_by_and_leaves_its_hurts(ended):
     assert ended.campaign.statblocks.party == {}
 
 
-def test_an_end_leaves_what_could_be_redone_in_the_bestiary(fought):
-    fought.campaign.history.undo()
-    carry_over.end(fought.encounter)
-    fought.reopen()
-    fought.campaign.history.redo()
-    assert (hits(fought, "Rat"), hits(fought)) == (3, 2)
+def test_an_end_leaves_what_could_be_redone_in_the_bestiary(running):
+    running.campaign.history.undo()
+    carry_over.end(running.encounter)
+    running.reopen()
+    running.campaign.history.redo()
+    assert (hits(running, "Rat"), hits(running)) == (3, 2)
 
 
-def test_a_step_in_the_party_is_not_redone_over_a_later_end(fought):
-    set_in_party(fought, 7)
-    fought.campaign.history.undo()
-    carry_over.end(fought.encounter)
-    assert (fought.campaign.history.redo().note[:16], hits(fought)) == ("Juno has changed", 2)
-    fought.campaign.history.undo()
-    fought.encounter.undo()
-    fought.campaign.history.redo()
-    assert hits(fought) == 7
+def test_a_step_in_the_party_is_not_redone_over_a_later_end(running):
+    set_in_party(running, 7)
+    running.campaign.history.undo()
+    carry_over.end(running.encounter)
+    assert (running.campaign.history.redo().note[:16], hits(running)) == ("Juno has changed", 2)
+    running.campaign.history.undo()
+    running.encounter.undo()
+    running.campaign.history.redo()
+    assert hits(running) == 7
 
 
-def test_an_edit_from_before_the_end_is_undone_and_the_hurts_stay(fought):
-    fought.rewrite("Juno", profile("Juno", hits=8, side="party", notes="Owes money"))
-    fought.campaign.party.execute(SetPlacement(targets=(fought.key("Juno"),), absent=True))
-    carry_over.end(fought.encounter)
-    notes = [fought.campaign.history.undo().note for _ in range(2)]
-    juno = fought.statblock("Juno")
-    assert (juno.profile.notes, juno.absent, hits(fought), notes) == ("", False, 2, ["", ""])
+def test_an_edit_from_before_the_end_is_undone_and_the_damage_stays(running):
+    running.rewrite("Juno", profile("Juno", hits=8, side="party", notes="Owes money"))
+    running.campaign.party.execute(SetPlacement(targets=(running.key("Juno"),), absent=True))
+    carry_over.end(running.encounter)
+    notes = [running.campaign.history.undo().note for _ in range(2)]
+    juno = running.statblock("Juno")
+    assert (juno.profile.notes, juno.absent, hits(running), notes) == ("", False, 2, ["", ""])
 
 
-def test_an_edit_is_not_undone_where_that_would_change_what_she_has_lost(table):
+def test_an_edit_is_not_undone_if_that_would_change_how_much_the_member_has_lost(table):
     table.stock(profile("Juno", hits=4, side="party"))
     table.rewrite("Juno", profile("Juno", hits=8, side="party"))
     table.begin()
     set_in_fight(table, 2)
     carry_over.end(table.encounter)
-    today = table.statblock("Juno")
-    assert (bool(table.campaign.history.undo().note), table.statblock("Juno")) == (True, today)
+    expected = table.statblock("Juno")
+    assert (bool(table.campaign.history.undo().note), table.statblock("Juno")) == (True, expected)
     table.campaign.history.redo()
-    assert table.statblock("Juno") == today
+    assert table.statblock("Juno") == expected
 
 
 @pytest.mark.parametrize("maximums", [(8, 12, 4, 8), (4, 8, 4, 8), (8, 9, 10)])
-def test_undoing_and_redoing_all_her_edits_gives_her_back_though_some_no_longer_fit(table, maximums):
+def test_undoing_and_redoing_all_edits_restores_the_member_though_some_no_longer_fit(table, maximums):
     table.stock(profile("Juno", hits=maximums[0], side="party"))
-    for number, most in enumerate(maximums[1:]):
-        table.rewrite("Juno", profile("Juno", hits=most, side="party", notes=f"Edit {number}"))
+    for number, maximum in enumerate(maximums[1:]):
+        table.rewrite("Juno", profile("Juno", hits=maximum, side="party", notes=f"Edit {number}"))
     table.begin()
     set_in_fight(table, 2)
     carry_over.end(table.encounter)
-    today = table.statblock("Juno")
-    for wind in (table.campaign.history.undo, table.campaign.history.redo):
+    expected = table.statblock("Juno")
+    for method in (table.campaign.history.undo, table.campaign.history.redo):
         for _ in maximums:
-            wind()
-    assert table.statblock("Juno") == today
+            method()
+    assert table.statblock("Juno") == expected
 
 
-def test_an_end_that_was_redone_without_its_hurts_does_not_bring_them_later(ended):
+def test_an_end_that_was_redone_without_its_write_back_does_not_bring_it_later(ended):
     ended.encounter.undo()
     set_in_party(ended, 7)
     ended.encounter.redo()
@@ -191,7 +194,7 @@ def test_an_end_that_was_redone_without_its_hurts_does_not_bring_them_later(ende
     assert hits(ended) == 8
 
 
-def test_undoing_the_end_takes_its_hurts_back_and_keeps_a_later_edit(ended):
+def test_undoing_the_end_undoes_its_write_back_and_keeps_a_later_edit(ended):
     ended.rewrite("Juno", profile("Juno", hits=8, side="party", notes="Owes money"))
     ended.encounter.undo()
     assert (hits(ended), ended.statblock("Juno").profile.notes) == (8, "Owes money")
@@ -200,36 +203,36 @@ def test_undoing_the_end_takes_its_hurts_back_and_keeps_a_later_edit(ended):
     assert (hits(ended), ended.statblock("Juno").profile.notes) == (2, "")
 
 
-def test_a_removal_is_undone_and_redone_without_touching_a_party_that_has_moved_on(fought):
-    fought.remove("Juno")
-    set_in_party(fought, 8)
-    fought.encounter.undo()
-    assert list(carry_over.disputed(fought.encounter)) == [fought.who("Juno")]
-    fought.encounter.redo()
-    fought.recruit("Juno")
-    set_in_fight(fought, 6)
-    assert (hits(fought), carry_over.disputed(fought.encounter)) == (8, {})
+def test_a_removal_is_undone_and_redone_without_touching_a_party_that_has_moved_on(running):
+    running.remove("Juno")
+    set_in_party(running, 8)
+    running.encounter.undo()
+    assert list(carry_over.disputed(running.encounter)) == [running.who("Juno")]
+    running.encounter.redo()
+    running.recruit("Juno")
+    set_in_fight(running, 6)
+    assert (hits(running), carry_over.disputed(running.encounter)) == (8, {})
 
 
-def test_a_correction_leaves_one_who_has_been_hurt_alike_since(fought):
-    hit = set_in_fight(fought, 3)
-    fought.remove("Juno")
-    set_in_party(fought, 8)
-    set_in_party(fought, 3)
-    said = fought.correct(hit, SetValues(who=1, values={"HITS": 5}))
-    assert (hits(fought), said[-1]) == (3, "Juno has changed since leaving the fight, and stays so in the party.")
+def test_a_correction_leaves_alone_a_member_who_has_been_rewritten_with_equal_values(running):
+    hit = set_in_fight(running, 3)
+    running.remove("Juno")
+    set_in_party(running, 8)
+    set_in_party(running, 3)
+    notices = running.correct(hit, SetValues(who=1, values={"HITS": 5}))
+    assert (hits(running), notices[-1]) == (3, "Juno has changed since leaving the fight, and stays so in the party.")
 
 
-def test_what_a_fight_saved_goes_only_with_the_fights_own_undo(fought):
-    fought.add("Ogre")
-    carry_over.store(fought.encounter, fought.who("Ogre"), as_it_is=False)
-    fought.campaign.history.undo()
-    assert (fought.bestiary, hits(fought, "Rat")) == (["Ogre", "Rat"], 10)
-    fought.encounter.undo()
-    assert fought.bestiary == ["Rat"]
-    fought.encounter.redo()
-    fought.rewrite("Ogre", profile("Ogre", hits=30))
-    assert (fought.encounter.undo().note[:16], hits(fought, "Ogre")) == ("Ogre has changed", 30)
+def test_what_a_fight_saved_goes_only_with_the_fights_own_undo(running):
+    running.add("Ogre")
+    carry_over.store(running.encounter, running.who("Ogre"), as_it_is=False)
+    running.campaign.history.undo()
+    assert (running.bestiary, hits(running, "Rat")) == (["Ogre", "Rat"], 10)
+    running.encounter.undo()
+    assert running.bestiary == ["Rat"]
+    running.encounter.redo()
+    running.rewrite("Ogre", profile("Ogre", hits=30))
+    assert (running.encounter.undo().note[:16], hits(running, "Ogre")) == ("Ogre has changed", 30)
 
 
 @pytest.mark.parametrize("retire", ["reset_encounter", "delete_encounter"])
@@ -243,17 +246,17 @@ def test_a_reset_or_a_delete_and_its_undo_leave_the_party(ended, retire):
     assert hits(ended) == 8
 
 
-def test_an_import_left_unfinished_does_not_come_back_with_an_end(fought):
-    other = filed(fought.key("Juno"), Statblock(profile("Juno", hits=50, side="party")), fought.campaign.rulesets)
-    next(fought.campaign.history.amend_slowly(CampaignEdit("import", [other])))
-    carry_over.end(fought.encounter)
-    fought.stock(profile("Bat"))
-    assert (hits(fought), fought.statblock("Juno").profile.stats.hits) == (2, 8)
+def test_an_import_left_unfinished_does_not_come_back_with_an_end(running):
+    other = filed(running.key("Juno"), Statblock(profile("Juno", hits=50, side="party")), running.campaign.rulesets)
+    next(running.campaign.history.amend_slowly(CampaignEdit("import", [other])))
+    carry_over.end(running.encounter)
+    running.stock(profile("Bat"))
+    assert (hits(running), running.statblock("Juno").profile.stats.hits) == (2, 8)
 
 
 @pytest.fixture
 def three_weeks(tmp_path):
-    """A format 1 campaign. Its last step of history is the hurts that the Dock ambush brought."""
+    """Open a format 1 campaign. The last edit in its history is the write-back from the Dock ambush."""
     path = shutil.copy(ROOT / "tests/storage/campaigns/grit-three-weeks.gritkeeper", tmp_path / "Old.gritkeeper")
     path.chmod(0o644)
     with closing(open_campaign(path)) as campaign:
@@ -261,43 +264,44 @@ def three_weeks(tmp_path):
     assert faults_of(path) == []
 
 
-def test_in_a_format_1_campaign_the_hurts_go_back_only_with_their_end(three_weeks):
-    history, today = three_weeks.history, party_of(three_weeks)
-    hurts = {key: each.state for key, each in today.items()}
-    assert (history.undo_label, any(hurts.values())) == ("make 5 combatants whole", True)
+def test_in_a_format_1_campaign_a_write_back_is_undone_only_with_its_end(three_weeks):
+    history, expected = three_weeks.history, party_of(three_weeks)
+    states = {key: member.state for key, member in expected.items()}
+    assert (history.undo_label, any(states.values())) == ("make 5 combatants whole", True)
     assert query(three_weeks.path, "SELECT label FROM amendment WHERE label LIKE '% from %'") == []
     bestiary = three_weeks.statblocks.read(list(three_weeks.statblocks.bestiary))
     while history.undo_label:
         history.undo()
-        assert {key: each.state for key, each in party_of(three_weeks).items() if hurts[key]} == {
-            key: state for key, state in hurts.items() if state
+        assert {key: member.state for key, member in party_of(three_weeks).items() if states[key]} == {
+            key: state for key, state in states.items() if state
         }
     while history.redo_label:
         history.redo()
-    assert (party_of(three_weeks), three_weeks.statblocks.read(list(bestiary))) == (today, bestiary)
+    assert (party_of(three_weeks), three_weeks.statblocks.read(list(bestiary))) == (expected, bestiary)
     dock, chase = three_weeks.look_at(1), three_weeks.look_at(2)
     assert dock.undo().note.startswith("Another fight has been played since, so ")
-    assert party_of(three_weeks) == today
+    assert party_of(three_weeks) == expected
     dock.redo()
     while chase.undo_label:
         chase.undo()
     dock.undo()
     assert hits(Table(three_weeks)) == 8
     dock.redo()
-    assert party_of(three_weeks) == today
+    assert party_of(three_weeks) == expected
 
 
 def test_in_a_format_1_campaign_an_old_fight_leaves_the_party_as_it_is_today(three_weeks):
     three_weeks.party.execute(FullRestore(targets=tuple(three_weeks.party.present)))
-    today = party_of(three_weeks)
+    expected = party_of(three_weeks)
     for encounter in map(three_weeks.look_at, three_weeks.outlines()):
         while encounter.undo_label:
             encounter.undo()
-            assert party_of(three_weeks) == today
+            assert party_of(three_weeks) == expected
         while encounter.redo_label:
             encounter.redo()
-        assert party_of(three_weeks) == today
-    (dock := three_weeks.look_at(1)).undo()
+        assert party_of(three_weeks) == expected
+    dock = three_weeks.look_at(1)
+    dock.undo()
     with pytest.raises(Refusal, match="has changed elsewhere"):
         carry_over.end(dock)
 
@@ -305,8 +309,8 @@ def test_in_a_format_1_campaign_an_old_fight_leaves_the_party_as_it_is_today(thr
 def test_in_a_format_1_campaign_a_paused_fight_asks_only_once_the_party_has_moved_on(three_weeks):
     table, chase = Table(three_weeks), three_weeks.encounter
     assert (chase.fight.running, carry_over.disputed(chase)) == (True, {})
-    came_in = table.statblock("Juno")
+    original = table.statblock("Juno")
     set_in_fight(table, 1)
-    play_another(table, 5)
-    three_weeks.statblocks.write("as she came in", {table.key("Juno"): came_in})
+    play_another_fight(table, 5)
+    three_weeks.statblocks.write("as she came in", {table.key("Juno"): original})
     assert table.who("Juno") in carry_over.disputed(chase).keys() - carry_over.in_progress(chase)

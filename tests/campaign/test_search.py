@@ -3,7 +3,7 @@ import pytest
 from gritkeeper.campaign.bestiary.search import Search
 from gritkeeper.storage.rows import StatblockSummary
 
-CARDS = [
+SUMMARIES = [
     StatblockSummary(1, "Hobgoblin", "grit", "", "", 11, ""),
     StatblockSummary(2, "Goblin 10", "grit", "", "cave", 7, ""),
     StatblockSummary(3, "Goblin 2", "armor-points", "", "", 8, ""),
@@ -32,12 +32,12 @@ CARDS = [
         ("dragon", []),
     ],
 )
-def test_what_is_found_and_in_which_order(typed, keys):
-    assert [card.key for card in Search(CARDS).find(typed)] == keys
+def test_a_search_finds_the_right_statblocks_with_the_best_matches_first(typed, keys):
+    assert [summary.key for summary in Search(SUMMARIES).find(typed)] == keys
 
 
 @pytest.mark.parametrize(
     ("order", "keys"), [("Weakest", [4, 2, 3, 1]), ("Toughest", [1, 3, 2, 4]), ("Newest", [4, 3, 2, 1])]
 )
 def test_a_chosen_order_holds_while_searching(order, keys):
-    assert [card.key for card in Search(CARDS, order).find("gob")] == keys
+    assert [summary.key for summary in Search(SUMMARIES, order).find("gob")] == keys

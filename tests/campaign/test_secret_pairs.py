@@ -1,4 +1,4 @@
-"""Two fights that differ only in secrets give the players equal views, call-outs, handouts and logs."""
+"""Two fights that differ only in secrets give the players equal views, banners, handouts and logs."""
 
 from contextlib import closing, suppress
 
@@ -16,6 +16,7 @@ from gritkeeper.domain.commands.roster import AddCombatants, Newcomer, RemoveCom
 from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
 from gritkeeper.domain.damage.hit import Part
 from gritkeeper.domain.fight.state import Placement
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.domain.views.player_view import Disclosure
@@ -24,12 +25,12 @@ from tests.strategies import profiles
 from tests.table import Table, profile, profile_of
 
 NAMES = ("Goblin", "Imp")
-words = st.sampled_from(["Morvane", "Xu", "K-9", "Ra'zi", "魔王", "Morvanes Fluch", "Goblin"])
-index = st.integers(0, 20)
+secret_words = st.sampled_from(["Morvane", "Xu", "K-9", "Ra'zi", "魔王", "Morvanes Fluch", "Goblin"])
+indexes = st.integers(0, 20)
 initiatives = st.integers(1, 20)
 any_profile = st.sampled_from(list(built_in_rulesets())).flatmap(profiles)
 
-joining = st.tuples(
+join_steps = st.tuples(
     st.just("join"),
     any_profile,
     st.sampled_from(NAMES),
@@ -38,67 +39,72 @@ joining = st.tuples(
     st.sampled_from([{}, {}, {"alias": "Old Man"}, {"hidden": True}, {"arrives": 2}]),
 )
 public_steps = st.one_of(
-    joining,
+    join_steps,
     st.tuples(st.just("next_turn")),
     st.tuples(st.just("next_turn")),
-    st.tuples(st.just("hit"), index, index, st.integers(0, 12)),
-    st.tuples(st.just("afflict"), index, st.sampled_from(["Burning", "Bleeding", "Slowed"]), st.integers(1, 2)),
-    st.tuples(st.just("reveal"), index),
-    st.tuples(st.just("remove"), index),
+    st.tuples(st.just("hit"), indexes, indexes, st.integers(0, 12)),
+    st.tuples(st.just("afflict"), indexes, st.sampled_from(["Burning", "Bleeding", "Slowed"]), st.integers(1, 2)),
+    st.tuples(st.just("reveal"), indexes),
+    st.tuples(st.just("remove"), indexes),
 )
 secret_steps = st.one_of(
-    st.tuples(st.just("lurk"), any_profile, st.sampled_from(NAMES), initiatives, st.booleans()),
-    st.tuples(st.just("curse"), index, words),
-    st.tuples(st.just("curse_from_the_catalogue"), index),
-    st.tuples(st.just("ward"), index, words),
-    st.tuples(st.just("hit_a_lurker"), index, st.integers(1, 30)),
-    st.tuples(st.just("dismiss_a_lurker"), index),
-    st.tuples(st.just("write"), words),
+    st.tuples(st.just("add_hidden"), any_profile, st.sampled_from(NAMES), initiatives, st.booleans()),
+    st.tuples(st.just("curse"), indexes, secret_words),
+    st.tuples(st.just("curse_from_the_catalogue"), indexes),
+    st.tuples(st.just("ward"), indexes, secret_words),
+    st.tuples(st.just("hit_hidden"), indexes, st.integers(1, 30)),
+    st.tuples(st.just("remove_hidden"), indexes),
+    st.tuples(st.just("write"), secret_words),
 )
 
 
-class Version(Table):
-    """One of the two fights. Public steps name combatants by the order in which they joined, as the ids differ."""
+def pick(combatants, index):
+    if not combatants:
+        raise Refusal("There is nobody.")
+    return combatants[index % len(combatants)]
 
-    def __init__(self, disclosure, word):
-        super().__init__(unsaved_campaign(word, encounter=word))
-        self.disclosure, self.word, self.public, self.lurkers = disclosure, word, [], []
-        self.feed, self.moments = PlayerFeed(self.campaign, self.project), []
-        self.public.append(self.seat(profile("Ana", side="party", hits=1000), 10))
-        ward = profile_of("typed-damage", "Bo", "party", hp=900, ablative=[{"value": 3, "name": word}])
-        self.public.append(self.seat(ward, 5))
 
-    def project(self, update):
+class FightWithSecrets(Table):
+    """Plays one of the two fights. A step is the name of a method, and then its arguments.
+
+    Public steps name combatants by the order in which they joined, as the ids differ between the fights.
+    """
+
+    def __init__(self, disclosure, secret):
+        super().__init__(unsaved_campaign(secret, encounter=secret))
+        self.disclosure, self.secret, self.public, self.hidden = disclosure, secret, [], []
+        self.feed, self.moments = PlayerFeed(self.campaign, self.show_frame), []
+        self.public.append(self.add_one(profile("Ana", side="party", hits=1000), 10))
+        ward = profile_of("typed-damage", "Bo", "party", hp=900, ablative=[{"value": 3, "name": secret}])
+        self.public.append(self.add_one(ward, 5))
+
+    def show_frame(self, update):
         self.view, moment, _ = self.feed.frame(self.disclosure, update)
         if moment:
             self.moments.append(moment)
 
-    def seat(self, profile, initiative, **placing):
+    def add_one(self, profile, initiative, **placement):
         newcomer = Newcomer(who=self.fight.order.last_id + 1, initiative=initiative)
-        self.do(AddCombatants(profile=profile, newcomers=(newcomer,), placement=Placement(**placing)))
+        self.do(AddCombatants(profile=profile, newcomers=(newcomer,), placement=Placement(**placement)))
         return newcomer.who
 
-    def take(self, step):
+    def play(self, step):
+        method, *arguments = step
         with suppress(Refusal):
-            getattr(self, step[0])(*step[1:])
+            getattr(self, method)(*arguments)
         while is_secret_turn(self.fight, self.campaign.rulesets):
             self.next_turn()
-
-    def one_of(self, several, at):
-        if not several:
-            raise Refusal("There is nobody.")
-        return several[at % len(several)]
 
     def start(self):
         self.do(SetTurnOrder(begin=True))
 
-    def join(self, profile, name, side, initiative, placing):
-        secrets = {"role": self.word, "notes": self.word, "name": name, "side": side}
-        if "alias" in placing:
-            secrets |= {"name": f"Lord {self.word}", "portrait": self.word}
-        if side == "party" and not placing.get("alias"):
+    def join(self, profile, name, side, initiative, placement):
+        secrets = {"role": self.secret, "notes": self.secret, "name": name, "side": Side(side)}
+        if "alias" in placement:
+            secrets |= {"name": f"Lord {self.secret}", "portrait": self.secret}
+        if side == "party" and not placement.get("alias"):
             secrets["name"] = f"Hero {'I' * len(self.public)}"
-        self.public.append(self.seat(copy_with(profile, **secrets), initiative, **placing))
+        self.public.append(self.add_one(copy_with(profile, **secrets), initiative, **placement))
 
     def next_turn(self):
         before = self.view
@@ -107,53 +113,51 @@ class Version(Table):
             assert self.view == before
 
     def hit(self, target, by, amount):
-        aim = DamageTarget(who=self.one_of(self.public, target))
+        damage_target = DamageTarget(who=pick(self.public, target))
         self.do(
-            DealDamage(targets=(aim,), hit=(Part(amount=amount),), by=self.one_of(self.public, by), weapon=self.word)
+            DealDamage(
+                targets=(damage_target,), hit=(Part(amount=amount),), by=pick(self.public, by), weapon=self.secret
+            )
         )
 
     def afflict(self, target, name, turns):
         self.do(
-            ApplyCondition(
-                targets=(self.one_of(self.public, target),), name=name, amount=2, duration=Duration(turns=turns)
-            )
+            ApplyCondition(targets=(pick(self.public, target),), name=name, amount=2, duration=Duration(turns=turns))
         )
 
     def reveal(self, target):
-        self.do(SetPlacement(targets=(self.one_of(self.public, target),), hidden=False))
+        self.do(SetPlacement(targets=(pick(self.public, target),), hidden=False))
 
     def remove(self, target):
-        who = self.one_of(self.public[2:], target)
+        who = pick(self.public[2:], target)
         self.do(RemoveCombatants(targets=(who,)))
 
     def end(self):
         self.do(EndFight())
 
-    def lurk(self, profile, name, initiative, is_late):
-        placing = {"arrives": 99} if is_late else {"hidden": True}
-        self.lurkers.append(self.seat(copy_with(profile, name=name, side="enemy"), initiative, **placing))
+    def add_hidden(self, profile, name, initiative, is_late):
+        placement = {"arrives": 99} if is_late else {"hidden": True}
+        self.hidden.append(self.add_one(copy_with(profile, name=name, side=Side.ENEMY), initiative, **placement))
 
-    def curse(self, target, word):
-        self.do(ApplyCondition(targets=(self.one_of(self.public, target),), name=f"Cursed by {word}"))
+    def curse(self, target, secret):
+        self.do(ApplyCondition(targets=(pick(self.public, target),), name=f"Cursed by {secret}"))
 
     def curse_from_the_catalogue(self, target):
-        self.do(ApplyCondition(targets=(self.one_of(self.public, target),), name="Prone", shown=False))
+        self.do(ApplyCondition(targets=(pick(self.public, target),), name="Prone", shown=False))
 
-    def ward(self, target, word):
-        ability = {"name": word, "effect": "resist", "type": "cold", "percent": 50}
-        self.do(RunAction(action="grant", targets=(self.one_of(self.public, target),), inputs={"ability": ability}))
+    def ward(self, target, secret):
+        ability = {"name": secret, "effect": "resist", "type": "cold", "percent": 50}
+        self.do(RunAction(action="grant", targets=(pick(self.public, target),), inputs={"ability": ability}))
 
-    def hit_a_lurker(self, target, amount):
-        self.do(
-            DealDamage(targets=(DamageTarget(who=self.one_of(self.lurkers, target)),), hit=(Part(amount=amount),), by=1)
-        )
+    def hit_hidden(self, target, amount):
+        self.do(DealDamage(targets=(DamageTarget(who=pick(self.hidden, target)),), hit=(Part(amount=amount),), by=1))
 
-    def dismiss_a_lurker(self, target):
-        self.do(RemoveCombatants(targets=(self.one_of(self.lurkers, target),)))
+    def remove_hidden(self, target):
+        self.do(RemoveCombatants(targets=(pick(self.hidden, target),)))
 
-    def write(self, word):
-        self.do(WriteNotes(notes=word))
-        self.do(RenameFight(name=word))
+    def write(self, secret):
+        self.do(WriteNotes(notes=secret))
+        self.do(RenameFight(name=secret))
 
     def shown(self):
         return self.view, self.moments, handout_view(self.encounter, self.disclosure)
@@ -169,15 +173,18 @@ disclosures = st.builds(
 
 @settings(max_examples=40)
 @given(
-    st.data(), disclosures, st.lists(joining, min_size=1, max_size=4), st.lists(public_steps, min_size=6, max_size=14)
+    st.data(),
+    disclosures,
+    st.lists(join_steps, min_size=1, max_size=4),
+    st.lists(public_steps, min_size=6, max_size=14),
 )
 def test_two_fights_that_differ_only_in_secrets_look_the_same(data, disclosure, joins, steps):
-    one, other = Version(disclosure, "Morvane"), Version(disclosure, "魔王")
+    one, other = FightWithSecrets(disclosure, "Morvane"), FightWithSecrets(disclosure, "魔王")
     with closing(one.campaign), closing(other.campaign):
         for step in (*joins, ("start",), *steps, ("end",)):
-            for version in (one, other):
-                for secret in data.draw(st.lists(secret_steps, max_size=2)):
-                    version.take(secret)
-                version.take(step)
+            for fight in (one, other):
+                for secret_step in data.draw(st.lists(secret_steps, max_size=2)):
+                    fight.play(secret_step)
+                fight.play(step)
             assert one.shown() == other.shown()
         assert one.log() == other.log() != []

@@ -1,4 +1,4 @@
-"""What the GM typed stays the GM's, and the display keeps to the live fight."""
+"""What the GM typed is hidden from the players, and the display shows only the live fight."""
 
 import pytest
 
@@ -18,16 +18,16 @@ def display(table):
     return PlayerFeed(table.campaign, lambda update: None).frame(Disclosure(), Update("opened")).view
 
 
-def shown(table):
+def on_display(table):
     return list(map(str, display(table).seen))
 
 
-def handout(table):
+def on_handout(table):
     return list(map(str, handout_view(table.encounter, Disclosure()).seen))
 
 
-def known(table):
-    return [seen.name for seen in handout_view(table.encounter, Disclosure()).seen]
+def handout_names(table):
+    return [combatant.name for combatant in handout_view(table.encounter, Disclosure()).seen]
 
 
 @pytest.mark.parametrize("name", ["Morvane", "Xu", "K-9", "Ra'zi", "魔王"])
@@ -38,12 +38,13 @@ def test_a_condition_that_the_gm_typed_is_secret_in_this_fight_and_the_next(tabl
     table.begin()
     table.afflict("Vex", f"Cursed by {name}")
     table.afflict("Vex", f"{name}s Fluch")
-    assert shown(table) == handout(table) == ["Vex: HITS 10 of 10", "Old Man: Grit 0 of 0, broken; Unhurt"]
+    assert on_display(table) == on_handout(table) == ["Vex: HITS 10 of 10", "Old Man: Grit 0 of 0, broken; Unhurt"]
     table.remove(name)
-    assert shown(table) == ["Vex: HITS 10 of 10"]
+    assert on_display(table) == ["Vex: HITS 10 of 10"]
     carry_over.end(table.encounter)
     table.turn_to_new()
-    assert (len(table.conditions("Vex")), shown(table), handout(table)) == (2, *[["Vex: HITS 10 of 10"]] * 2)
+    assert len(table.conditions("Vex")) == 2
+    assert on_display(table) == on_handout(table) == ["Vex: HITS 10 of 10"]
 
 
 def test_the_gm_can_show_their_own_condition_and_hide_one_of_the_catalogue(table):
@@ -51,31 +52,31 @@ def test_the_gm_can_show_their_own_condition_and_hide_one_of_the_catalogue(table
     vex = table.who("Vex")
     table.do(ApplyCondition(targets=(vex,), name="Blessed", shown=True))
     table.afflict("Vex", "Poisoned")
-    assert handout(table) == ["Vex: HITS 10 of 10; Blessed; Poisoned"]
+    assert on_handout(table) == ["Vex: HITS 10 of 10; Blessed; Poisoned"]
     table.do(ChangeCondition.at(table.fight, vex, 1, shown=False))
     table.afflict("Vex", "Poisoned")
-    assert handout(table) == ["Vex: HITS 10 of 10; Blessed"]
+    assert on_handout(table) == ["Vex: HITS 10 of 10; Blessed"]
 
 
-def test_a_kind_made_secret_in_the_catalogue_goes_at_once_with_its_warning(table):
+def test_a_condition_made_secret_in_the_catalogue_is_hidden_at_once_with_its_warning(table):
     table.enter("stress-wounds", "Ana", side="party", vitality=1)
     table.hit("Ana", 3)
     table.hit("Ana", 2)
     table.afflict("Ana", "Bleeding")
-    assert handout(table)[0].endswith("Tick will Wound; Bleeding 1")
+    assert on_handout(table)[0].endswith("Tick will Wound; Bleeding 1")
     catalogues = table.campaign.rules.conditions
-    secret = [copy_with(kind, shown=False) for kind in catalogues["stress-wounds"]]
+    secret = [copy_with(condition, shown=False) for condition in catalogues["stress-wounds"]]
     table.campaign.rulebook.revise("secret", conditions=catalogues | {"stress-wounds": secret})
-    assert not any(word in handout(table)[0] for word in ("Tick", "Bleeding"))
+    assert not any(word in on_handout(table)[0] for word in ("Tick", "Bleeding"))
 
 
 def test_a_pools_name_and_a_timed_ability_are_secret_until_shown(table):
     pools = [{"name": "Strahd's ward", "value": 5}, {"name": "Shield", "value": 2, "shown": True}]
     table.enter("typed-damage", "Count", hp=9, ablative=pools)
     table.act("Count", "grant", ability={"name": "Burning", "effect": "immune", "type": "cold"})
-    assert handout(table) == ["Count: Ablative 5 of 5; Shield 2 of 2; Unhurt"]
+    assert on_handout(table) == ["Count: Ablative 5 of 5; Shield 2 of 2; Unhurt"]
     table.do(ChangeCondition.at(table.fight, table.who("Count"), 0, shown=True))
-    assert handout(table)[0].endswith("Unhurt; Burning")
+    assert on_handout(table)[0].endswith("Unhurt; Burning")
 
 
 def test_an_alias_hides_the_portrait(table):
@@ -102,7 +103,7 @@ def test_a_coming_phase_is_secret_and_erosion_is_not(table):
     assert (meter.full, meter.erosion_text) == (7, "8 → 7")
 
 
-def test_a_hidden_opener_shows_its_own_hit_and_not_the_new_rounds_ticks(table):
+def test_when_a_hidden_combatant_opens_a_round_its_hit_shows_and_the_ticks_do_not(table):
     table.enter("typed-damage", "Stalker", hp=9)
     table.enter("typed-damage", "Ana", side="party", hp=40)
     table.place("Stalker", hidden=True)
@@ -111,30 +112,30 @@ def test_a_hidden_opener_shows_its_own_hit_and_not_the_new_rounds_ticks(table):
     table.afflict("Ana", "Bleeding", amount=3)
     table.next_turns()
     table.hit("Ana", 1, by="Stalker")
-    assert (display(table).round, shown(table)) == (1, ["Ana: Deflection 0%; HP 39 of 40; Bleeding 3"])
+    assert (display(table).round, on_display(table)) == (1, ["Ana: Deflection 0%; HP 39 of 40; Bleeding 3"])
     table.next_turns()
-    assert (display(table).round, shown(table)) == (2, ["Ana: Deflection 0%; HP 36 of 40; Bleeding 3"])
+    assert (display(table).round, on_display(table)) == (2, ["Ana: Deflection 0%; HP 36 of 40; Bleeding 3"])
 
 
-def test_one_never_seen_takes_its_number_when_first_seen_on_both_screens(table):
+def test_a_hidden_combatant_takes_its_number_on_both_screens_when_it_is_first_seen(table):
     table.add("Goblin", "Goblin", "Goblin")
     second = table.who("Goblin 2")
     assert "Goblin 2 is now Goblin 3, Goblin 3 is now Goblin 2" in told(table.place("Goblin 2", hidden=True))
-    assert known(table) == ["Goblin 1", "Goblin 2"]
+    assert handout_names(table) == ["Goblin 1", "Goblin 2"]
     table.begin()
     table.add("Goblin")
-    assert (known(table), table.who("Goblin 4")) == (["Goblin 1", "Goblin 2", "Goblin 3"], second)
+    assert (handout_names(table), table.who("Goblin 4")) == (["Goblin 1", "Goblin 2", "Goblin 3"], second)
     table.place("Goblin 4", hidden=False)
-    assert known(table) == table.names == ["Goblin 1", "Goblin 4", "Goblin 2", "Goblin 3"]
+    assert handout_names(table) == table.names == ["Goblin 1", "Goblin 4", "Goblin 2", "Goblin 3"]
 
 
-def test_one_who_has_been_seen_keeps_its_number(table):
+def test_a_combatant_who_has_been_seen_keeps_its_number(table):
     table.add("Goblin", "Goblin", "Goblin")
     table.begin()
     table.place("Goblin 2", hidden=True)
     table.add("Goblin")
     table.place("Goblin 2", hidden=False)
-    assert known(table) == table.names == ["Goblin 1", "Goblin 2", "Goblin 3", "Goblin 4"]
+    assert handout_names(table) == table.names == ["Goblin 1", "Goblin 2", "Goblin 3", "Goblin 4"]
 
 
 def test_a_reinforcement_takes_its_number_as_it_arrives(table):
@@ -143,7 +144,7 @@ def test_a_reinforcement_takes_its_number_as_it_arrives(table):
     table.place("Goblin 2", arrives=2)
     table.begin()
     table.next_turns(2)
-    assert (table.round, known(table)) == (2, ["Goblin 1", "Goblin 2"])
+    assert (table.round, handout_names(table)) == (2, ["Goblin 1", "Goblin 2"])
 
 
 def test_a_number_that_the_gm_typed_is_never_changed(table):
@@ -153,7 +154,7 @@ def test_a_number_that_the_gm_typed_is_never_changed(table):
     table.do(EditCombatant(who=table.who("Spy"), profile=profile("Agent 99")))
     table.place("Agent 1", hidden=True)
     table.begin()
-    assert (table.names, known(table)) == (["Agent 1", "Agent 99"], ["Agent 99"])
+    assert (table.names, handout_names(table)) == (["Agent 1", "Agent 99"], ["Agent 99"])
 
 
 def test_those_who_share_an_alias_keep_their_numbers_and_a_double_joins_the_real_ones(table):
@@ -163,7 +164,7 @@ def test_those_who_share_an_alias_keep_their_numbers_and_a_double_joins_the_real
     table.begin()
     table.remove("Priest")
     table.add("Guard")
-    assert known(table) == ["Figure 2", "Figure 3", "Guard 1", "Guard 2", "Guard 3", "Guard 4"]
+    assert handout_names(table) == ["Figure 2", "Figure 3", "Guard 1", "Guard 2", "Guard 3", "Guard 4"]
 
 
 def test_the_display_keeps_to_the_live_fight_and_between_fights_shows_the_party_as_they_are(table):
@@ -173,26 +174,27 @@ def test_the_display_keeps_to_the_live_fight_and_between_fights_shows_the_party_
     table.hit("Vex", 4)
     carry_over.end(table.encounter)
     finished = table.encounter.id
-    assert (display(table).over, shown(table)) == (True, ["Vex: HITS 6 of 10"])
+    assert (display(table).over, on_display(table)) == (True, ["Vex: HITS 6 of 10"])
     table.campaign.party.execute(FullRestore(targets=(table.key("Vex"),)))
-    assert shown(table) == ["Vex: HITS 10 of 10"]
+    assert on_display(table) == ["Vex: HITS 10 of 10"]
 
-    def run(foe):
-        table.turn_to_new(foe)
-        table.add(foe)
+    def begin_fight_against(enemy):
+        table.turn_to_new(enemy)
+        table.add(enemy)
         table.begin()
         return table.encounter.id
 
-    paused, _ = run("Rat"), run("Bat")
+    paused = begin_fight_against("Rat")
+    begin_fight_against("Bat")
     for elsewhere in (finished, table.campaign.new_encounter("Prepared")):
         table.encounter.turn_to(elsewhere)
         table.reopen()
-        assert [seen.name for seen in display(table).seen] == ["Vex", "Bat"]
+        assert [combatant.name for combatant in display(table).seen] == ["Vex", "Bat"]
     table.encounter.turn_to(paused)
-    assert [seen.name for seen in display(table).seen] == ["Vex", "Rat"]
+    assert [combatant.name for combatant in display(table).seen] == ["Vex", "Rat"]
     table.encounter.turn_to(finished)
     table.campaign.delete_encounter(paused)
-    assert (display(table).round, shown(table)) == (0, ["Vex: HITS 10 of 10"])
+    assert (display(table).round, on_display(table)) == (0, ["Vex: HITS 10 of 10"])
 
 
 def test_the_players_log_tells_the_fight_and_no_secret(table, tmp_path):
@@ -230,7 +232,7 @@ def test_the_players_log_tells_the_fight_and_no_secret(table, tmp_path):
 
 
 @pytest.mark.parametrize("hidden", [False, True])
-def test_the_last_of_a_round_is_gone_in_that_round_whoever_opens_the_next(table, hidden):
+def test_removing_the_last_combatant_of_a_round_is_logged_in_that_round_whoever_opens_the_next(table, hidden):
     table.add("Stalker", "Rat", "Imp")
     table.place("Stalker", hidden=hidden)
     table.begin()

@@ -13,15 +13,15 @@ from tests.table import profile, profile_of
 
 
 @pytest.fixture
-def knight(table):
-    """Ila, of the party, has begun a fight."""
+def begun(table):
+    """Return a table whose fight has begun, with Ila from the party in it."""
     table.stock(profile_of("armor-points", "Ila", side="party", hp=20, ap=10))
     table.begin()
     return table
 
 
-def hurt(table, **dials):
-    table.do(SetValues(who=table.who("Ila"), values=dials))
+def set_ilas_values(table, **values):
+    table.do(SetValues(who=table.who("Ila"), values=values))
 
 
 def test_goblins_keep_their_numbers_and_a_renamed_one_keeps_its_statblock(table):
@@ -36,7 +36,7 @@ def test_goblins_keep_their_numbers_and_a_renamed_one_keeps_its_statblock(table)
     assert [table.pools(name).hits for name in table.names] == [7, 7, 7, 10]
 
 
-def test_a_prepared_encounter_follows_the_bestiary_and_the_party_until_it_starts(table):
+def test_a_prepared_encounter_stays_in_sync_with_the_bestiary_and_the_party_until_it_starts(table):
     table.stock(profile("Goblin"), profile("Vex", side="party"))
     table.recruit("Goblin", 2)
     table.rewrite("Goblin", profile("Hobgoblin", hits=14))
@@ -68,54 +68,54 @@ def test_two_running_fights_reopen_exactly_each_with_its_history(table):
     assert (table.fight, table.round, table.encounter.undo_label) == (paused, 3, "4 to Warden")
 
 
-def test_wounds_armor_and_lasting_conditions_start_the_next_fight_and_timed_ones_do_not(knight):
-    knight.act("Ila", "wound", amount=2)
-    hurt(knight, AP=3)
-    knight.afflict("Ila", "Cursed")
-    knight.afflict("Ila", "Dazed", turns=5)
-    carry_over.end(knight.encounter)
-    knight.turn_to_new()
-    knight.reopen()
-    assert (knight.pools("Ila").wounds, knight.pools("Ila").ap, knight.conditions("Ila")) == (2, 3, ["Cursed"])
+def test_wounds_armor_and_lasting_conditions_start_the_next_fight_and_timed_ones_do_not(begun):
+    begun.act("Ila", "wound", amount=2)
+    set_ilas_values(begun, AP=3)
+    begun.afflict("Ila", "Cursed")
+    begun.afflict("Ila", "Dazed", turns=5)
+    carry_over.end(begun.encounter)
+    begun.turn_to_new()
+    begun.reopen()
+    assert (begun.pools("Ila").wounds, begun.pools("Ila").ap, begun.conditions("Ila")) == (2, 3, ["Cursed"])
 
 
-@pytest.mark.parametrize(("take_theirs", "left"), [(True, (20, 1)), (False, (12, 0))])
-def test_one_who_changed_elsewhere_must_be_settled_before_the_end(knight, take_theirs, left):
-    hurt(knight, HP=12)
-    knight.campaign.party.execute(RunAction(action="wound", targets=(knight.key("Ila"),), inputs={"amount": 1}))
-    assert list(carry_over.disputed(knight.encounter)) == [knight.who("Ila")]
+@pytest.mark.parametrize(("choose_party_version", "hp_and_wounds"), [(True, (20, 1)), (False, (12, 0))])
+def test_a_conflict_with_the_party_must_be_resolved_before_the_end(begun, choose_party_version, hp_and_wounds):
+    set_ilas_values(begun, HP=12)
+    begun.campaign.party.execute(RunAction(action="wound", targets=(begun.key("Ila"),), inputs={"amount": 1}))
+    assert list(carry_over.disputed(begun.encounter)) == [begun.who("Ila")]
     with pytest.raises(Refusal, match="Ila has changed elsewhere"):
-        carry_over.end(knight.encounter)
-    carry_over.settle(knight.encounter, [knight.who("Ila")] * take_theirs)
-    carry_over.end(knight.encounter)
-    pools = knight.statblock("Ila").state.pools
-    assert (pools["hp"], pools["wounds"]) == left
+        carry_over.end(begun.encounter)
+    carry_over.settle(begun.encounter, [begun.who("Ila")] if choose_party_version else [])
+    carry_over.end(begun.encounter)
+    pools = begun.statblock("Ila").state.pools
+    assert (pools["hp"], pools["wounds"]) == hp_and_wounds
 
 
-def test_undo_reopens_an_ended_fight_and_names_who_has_changed_since(knight):
-    hurt(knight, HP=12)
-    knight.afflict("Ila", "Dazed", turns=5)
-    running = knight.fight
-    carry_over.end(knight.encounter)
+def test_undo_reopens_an_ended_fight_and_names_who_has_changed_since(begun):
+    set_ilas_values(begun, HP=12)
+    begun.afflict("Ila", "Dazed", turns=5)
+    running = begun.fight
+    carry_over.end(begun.encounter)
     with pytest.raises(Refusal, match="This fight is over"):
-        knight.hit("Ila", 1)
-    knight.encounter.undo()
-    assert (knight.fight, knight.statblock("Ila").state) == (running, None)
-    knight.encounter.redo()
-    knight.campaign.party.execute(RunAction(action="heal", targets=(knight.key("Ila"),), inputs={"amount": 2}))
-    assert knight.encounter.undo().note == "Ila has changed since, and stays as they are today."
-    assert (knight.fight, knight.statblock("Ila").state.pools["hp"]) == (running, 14)
+        begun.hit("Ila", 1)
+    begun.encounter.undo()
+    assert (begun.fight, begun.statblock("Ila").state) == (running, None)
+    begun.encounter.redo()
+    begun.campaign.party.execute(RunAction(action="heal", targets=(begun.key("Ila"),), inputs={"amount": 2}))
+    assert begun.encounter.undo().note == "Ila has changed since, and stays as they are today."
+    assert (begun.fight, begun.statblock("Ila").state.pools["hp"]) == (running, 14)
 
 
-def test_one_who_leaves_in_mid_fight_takes_their_hurts_home(knight):
-    hurt(knight, HP=12)
-    knight.remove("Ila")
-    assert knight.statblock("Ila").state.pools["hp"] == 12
-    knight.campaign.party.execute(FullRestore(targets=(knight.key("Ila"),)))
-    assert knight.statblock("Ila").state is None
+def test_a_member_who_leaves_in_mid_fight_is_written_back_to_the_party(begun):
+    set_ilas_values(begun, HP=12)
+    begun.remove("Ila")
+    assert begun.statblock("Ila").state.pools["hp"] == 12
+    begun.campaign.party.execute(FullRestore(targets=(begun.key("Ila"),)))
+    assert begun.statblock("Ila").state is None
 
 
-def test_an_enemy_who_is_kept_comes_back_so_and_its_kind_stays_whole(table):
+def test_a_kept_enemy_comes_back_damaged_and_its_original_statblock_stays_unhurt(table):
     table.stock(profile("Queen", hits=40, dr=6))
     table.recruit("Queen")
     table.begin()
@@ -129,7 +129,7 @@ def test_an_enemy_who_is_kept_comes_back_so_and_its_kind_stays_whole(table):
     assert table.pools("Queen").dr == (6,)
 
 
-def test_duplicate_reset_and_delete_and_the_campaigns_undo_of_them(table):
+def test_an_encounter_can_be_duplicated_reset_and_deleted_and_a_reset_can_be_undone(table):
     table.stock(profile("Goblin", grit=0))
     table.recruit("Goblin", 2, grouped=True, hidden=True)
     table.begin()
@@ -165,19 +165,19 @@ def test_the_summary_credits_each_attacker(table):
     table.hit("Warden", 3, by="Orla")
     table.hit("Warden", 9, by="Orla")
     table.encounter.undo()
-    assert tallied(table) == [
+    assert summary_rows(table) == [
         ("Attacker", "Landed", "Damage", "Breakthroughs", "DR stripped", "HITS removed"),
         ("Vex", "1", "20", "1", "1", "5"),
         ("Orla", "1", "3", "0", "1", "0"),
     ]
 
 
-def tallied(table):
+def summary_rows(table):
     return tally_table(table.encounter.log.lines(), table.encounter.rulesets_in_play())
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "stats", "inputs", "done"),
+    ("ruleset", "stats", "inputs", "columns"),
     [
         (
             "armor-points",
@@ -191,10 +191,13 @@ def tallied(table):
         ("typed-damage", {"hp": 20, "abilities": [{"name": "A", "effect": "absorb", "type": "fire"}]}, {}, {}),
     ],
 )
-def test_the_summary_has_each_games_own_columns_and_counts_what_got_past_a_save(table, ruleset, stats, inputs, done):
+def test_the_summary_has_each_games_own_columns_and_counts_what_got_past_a_save(table, ruleset, stats, inputs, columns):
     table.enter(ruleset, "It", **stats)
     table.hit("It", "10 fire", **inputs)
-    assert dict(zip(*tallied(table), strict=True)) == {"Attacker": "Environment", "Landed": "1", "Damage": "10"} | done
+    assert (
+        dict(zip(*summary_rows(table), strict=True))
+        == {"Attacker": "Environment", "Landed": "1", "Damage": "10"} | columns
+    )
 
 
 def test_a_group_takes_one_turn_and_a_reinforcement_waits_for_its_round(table):
@@ -222,17 +225,17 @@ def test_several_of_one_kept_enemy_are_each_kept_and_an_ally_for_a_day_stays_an_
     assert table.bestiary == ["Hound", "Hound 1", "Hound 2"]
 
 
-def test_the_end_of_a_fight_is_no_step_of_the_campaigns_history(knight):
-    hurt(knight, HP=12)
-    carry_over.end(knight.encounter)
-    assert knight.campaign.history.undo_label == "stock"
+def test_the_end_of_a_fight_is_no_step_of_the_campaigns_history(begun):
+    set_ilas_values(begun, HP=12)
+    carry_over.end(begun.encounter)
+    assert begun.campaign.history.undo_label == "stock"
 
 
-def test_healing_by_absorption_is_not_tallied_as_harm(table):
+def test_the_summary_does_not_count_healing_by_absorption_as_damage(table):
     table.enter("typed-damage", "Imp", hp=20, abilities=[{"name": "A", "effect": "absorb", "type": "fire"}])
     table.hit("Imp", 10)
     table.hit("Imp", "6 fire")
-    assert tallied(table) == [("Attacker", "Landed", "Damage", "HP removed"), ("Environment", "2", "16", "10")]
+    assert summary_rows(table) == [("Attacker", "Landed", "Damage", "HP removed"), ("Environment", "2", "16", "10")]
 
 
 def test_changes_kept_from_a_fight_join_those_made_in_the_party_meanwhile(table):
@@ -240,7 +243,8 @@ def test_changes_kept_from_a_fight_join_those_made_in_the_party_meanwhile(table)
     table.begin()
     table.act("Kara", "equip", ap=20)
     table.rewrite("Kara", profile_of("armor-points", "Kara", side="party", hp=30, ap=14))
-    table.do(EditCombatant(who=(kara := table.who("Kara")), profile=table.fight.profiles[kara].named("The knight")))
+    kara = table.who("Kara")
+    table.do(EditCombatant(who=kara, profile=table.fight.profiles[kara].named("The knight")))
     carry_over.end(table.encounter, [kara])
     kept = table.statblock("Kara")
     assert (kept.profile.stats.hp, kept.profile.stats.ap, kept.state) == (30, 20, None)

@@ -1,3 +1,5 @@
+"""Saving to a campaign file, and copying it."""
+
 import shutil
 from contextlib import closing
 
@@ -20,11 +22,11 @@ def test_a_save_that_fails_half_way_changes_nothing(table):
     table.add("Warden", grit=0)
     run_sql(table.campaign.path, "CREATE TRIGGER no BEFORE INSERT ON record BEGIN SELECT RAISE(ABORT, 'no room'); END")
     table.reopen()
-    heard = []
-    table.encounter.changed.subscribe(heard.append)
+    updates = []
+    table.encounter.changed.subscribe(updates.append)
     with pytest.raises(StorageError, match="no room"):
         table.hit("Warden", 4)
-    assert (table.pools("Warden").hits, table.encounter.undo_label, heard) == (10, "add Warden", [])
+    assert (table.pools("Warden").hits, table.encounter.undo_label, updates) == (10, "add Warden", [])
     table.reopen()
     assert (table.pools("Warden").hits, table.encounter.done, table.encounter.redo_label) == (10, 1, None)
 

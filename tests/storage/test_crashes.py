@@ -1,81 +1,90 @@
 """Kills a writing process at random moments. `KILLS=500` in the environment makes a longer trial of it."""
 
 import json
+import multiprocessing
 import os
-import subprocess
+import sys
 import time
 from contextlib import closing
 from random import Random
 
 from gritkeeper.campaign.files.open import open_campaign
+from gritkeeper.cli.main import main
 from gritkeeper.scenario.reader import read_scenario
 from gritkeeper.scenario.runner import play_step, staged
-from tests.table import GRITKEEPER, environment, faults_of
+from tests.table import environment, faults_of
 
-KILLS, KILLS_A_FILE, STEPS = int(os.environ.get("KILLS", 20)), 10, 400
+KILLS = int(os.environ.get("KILLS", 20))
+KILLS_PER_FILE = 10
+STEPS = 400
 
 
-def scenario(dice):
+def random_scenario(random):
     names = [f"Beast {number}" for number in range(30)]
     stats = {"hits": 9999, "grit": 4, "dr": [{"value": 60}]}
-    steps = [
-        dice.choice(
-            [
-                {
-                    "do": "damage",
-                    "target": dice.sample(names, dice.choice([1, 1, 30])),
-                    "damage": str(dice.randint(1, 90)),
-                },
-                {"do": "condition", "target": dice.choice(names), "name": "Burning"},
-                {"do": "next_turn"},
-            ]
-        )
-        for _ in range(STEPS)
-    ]
-    for at in range(5, STEPS, 7):
-        steps[at : at + 2] = {"do": "undo"}, {"do": dice.choice(["undo", "redo"])}
+    steps = []
+    for _ in range(STEPS):
+        targets = random.sample(names, random.choice([1, 1, 30]))
+        damage = {"do": "damage", "target": targets, "damage": str(random.randint(1, 90))}
+        condition = {"do": "condition", "target": random.choice(names), "name": "Burning"}
+        steps.append(random.choice([damage, condition, {"do": "next_turn"}]))
+    for index in range(5, STEPS, 7):
+        steps[index : index + 2] = {"do": "undo"}, {"do": random.choice(["undo", "redo"])}
     return {"combatants": [{"name": name, "ruleset": "grit", "stats": stats} for name in names], "steps": steps}
 
 
-def test_a_killed_writer_leaves_a_sound_file_with_every_acknowledged_step(tmp_path):
-    dice, file = Random(7), tmp_path / "fight.json"
-    file.write_text(json.dumps(scenario(dice)))
-    with closing(staged(read := read_scenario(file))) as model:
-        encounter = model.encounter
-        after = [(0, encounter.fight)]
-        after += [play_step(encounter, step) and (encounter.done, encounter.fight) for step in read.steps]
-    interrupted = journals = 0
+def state_of(encounter):
+    return encounter.done, encounter.fight.turn, encounter.fight.pools, encounter.fight.conditions
+
+
+def run_resolve(scenario_path, campaign_path, output_path):
+    with output_path.open("w", encoding="utf-8") as sys.stdout:
+        main(["resolve", str(scenario_path), "--campaign", str(campaign_path)])
+
+
+def process_context():
+    """Where the system allows it, fork each writer from a server that has done the slow imports."""
+    if "forkserver" not in multiprocessing.get_all_start_methods():
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([__name__])
+    return context
+
+
+def kill_a_writer(scenario_path, campaign_path, output_path, delay):
+    """Kill `gritkeeper resolve` that many seconds after its first step. Return how many steps it had printed."""
+    output_path.write_bytes(b"")
+    writer = process_context().Process(target=run_resolve, args=(scenario_path, campaign_path, output_path))
+    writer.start()
+    while writer.is_alive() and not output_path.stat().st_size:
+        time.sleep(0.005)
+    time.sleep(delay)
+    writer.kill()
+    writer.join()
+    return (b"\n" + output_path.read_bytes()).count(b"\nStep ")
+
+
+def test_a_killed_writer_leaves_an_undamaged_file_with_every_step_that_it_printed(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", environment()["PYTHONPATH"])  # for the fork server
+    random, scenario_path = Random(7), tmp_path / "fight.json"
+    scenario_path.write_text(json.dumps(random_scenario(random)))
+    scenario = read_scenario(scenario_path)
+    results, left_journals = [], 0
     for kill in range(KILLS):
-        path = tmp_path / f"{kill // KILLS_A_FILE}.gritkeeper"
-        command = [*GRITKEEPER, "resolve", file, "--campaign", path]
-        with subprocess.Popen(command, env=environment(), stdout=subprocess.PIPE) as writer:
-            printed = b""
-            # Reading keeps the pipe from filling, which would have it killed while it waits.
-            until = None
-            while (until is None or time.monotonic() < until) and (more := writer.stdout.read1()):
-                printed += more
-                until = until or time.monotonic() + dice.uniform(0, 0.25)
-            time.sleep(dice.uniform(0, 0.015))
-            writer.kill()
-            printed += writer.stdout.read()
-        acknowledged = (b"\n" + printed).count(b"\nStep ")
-        interrupted += 0 < acknowledged < len(read.steps)
-        journals += path.with_name(f"{path.name}-journal").exists()
+        path = tmp_path / f"{kill // KILLS_PER_FILE}.gritkeeper"
+        printed = kill_a_writer(scenario_path, path, tmp_path / "output", delay=random.uniform(0, 0.265))
+        left_journals += path.with_name(f"{path.name}-journal").exists()
         assert faults_of(path) == []
         with closing(open_campaign(path)) as campaign:
-            found = campaign.encounter.done, campaign.encounter.fight
-            assert len(campaign.outlines()) == kill % KILLS_A_FILE + 1
-        # One more may have been saved, and not yet printed.
-        assert [each for each in after[acknowledged : acknowledged + 2] if same(each, found)]
-    print(f"{KILLS} kills: {interrupted} in mid-fight, {journals} in mid-transaction")
+            results.append((printed, state_of(campaign.encounter)))
+            assert len(campaign.outlines()) == kill % KILLS_PER_FILE + 1
+    with closing(staged(scenario)) as model:
+        state_after = [state_of(model.encounter)]
+        for step in scenario.steps[: max(printed for printed, _ in results) + 1]:
+            play_step(model.encounter, step)
+            state_after.append(state_of(model.encounter))
+    for printed, state in results:
+        assert state in state_after[printed : printed + 2]  # one more step may have been saved, and not yet printed
+    interrupted = sum(0 < printed < len(scenario.steps) for printed, _ in results)
+    print(f"{KILLS} kills: {interrupted} in mid-fight, {left_journals} in mid-transaction")
     assert interrupted > KILLS // 2
-
-
-def same(expected, found):
-    (done, fight), (found_done, found_fight) = expected, found
-    return (done, fight.turn, fight.pools, fight.conditions) == (
-        found_done,
-        found_fight.turn,
-        found_fight.pools,
-        found_fight.conditions,
-    )

@@ -19,22 +19,30 @@ FIRST_HIT = 7
 
 
 @pytest.fixture
-def old(tmp_path):
+def old_table(tmp_path):
     path = Path(shutil.copy(Path(__file__).parent / "old_defaults/three-games.gritkeeper", tmp_path))
     with closing(open_campaign(path, tmp_path)) as campaign:
         yield Table(campaign)
 
 
 def receipts(table):
-    return [(line.name, line.what, line.receipt) for line in table.encounter.log.lines()]
+    return [(line.name, line.summary, line.receipt) for line in table.encounter.log.lines()]
 
 
-def test_correcting_an_earlier_entry_leaves_the_later_ones_as_they_were_played(old):
-    before = receipts(old)
-    replay = Replay(old.encounter, Correction(FIRST_HIT, old.strike("Brick", 5))).run()
+def without_brick(rows):
+    return [(name, summary, receipt) for name, summary, receipt in rows if name != "Brick"]
+
+
+def test_correcting_an_earlier_entry_leaves_the_later_ones_as_they_were_played(old_table):
+    before = receipts(old_table)
+    replay = Replay(old_table.encounter, Correction(FIRST_HIT, old_table.strike("Brick", 5))).run()
     assert (replay.differences, replay.cautions) == (["Brick: HITS 16 → 14"], [])
-    old.encounter.correct(replay)
-    assert [each for each in receipts(old) if each[0] != "Brick"] == [each for each in before if each[0] != "Brick"]
-    assert (old.conditions("Kara"), old.pools("Kara").hp, old.pools("Goblin").hp) == (["Burning"], 3, 0)
-    checks = [receipt[0].text for _, what, receipt in receipts(old) if what == "check at 0 HP"]
-    assert (checks, faults_of(old.campaign.path)) == (["Fortitude passed", "Fortitude 14 passed"], [])
+    old_table.encounter.correct(replay)
+    assert without_brick(receipts(old_table)) == without_brick(before)
+    assert (old_table.conditions("Kara"), old_table.pools("Kara").hp, old_table.pools("Goblin").hp) == (
+        ["Burning"],
+        3,
+        0,
+    )
+    checks = [receipt[0].text for _, summary, receipt in receipts(old_table) if summary == "check at 0 HP"]
+    assert (checks, faults_of(old_table.campaign.path)) == (["Fortitude passed", "Fortitude 14 passed"], [])

@@ -32,13 +32,13 @@ JSON_COLUMNS = {
 
 
 @pytest.fixture(params=FORMAT_1, ids=lambda path: path.stem)
-def old(request, tmp_path):
+def old_path(request, tmp_path):
     return Path(shutil.copy(request.param, tmp_path / "old.gritkeeper"))
 
 
 @pytest.fixture
-def campaign(old, tmp_path):
-    with closing(open_campaign(old, tmp_path)) as campaign:
+def campaign(old_path, tmp_path):
+    with closing(open_campaign(old_path, tmp_path)) as campaign:
         yield campaign
 
 
@@ -48,17 +48,17 @@ def encounters(campaign):
         yield campaign.encounter
 
 
-def test_the_upgrade_changes_no_log_record_or_statblock(old, tmp_path):
-    kept = (
+def test_the_upgrade_changes_no_log_record_or_statblock(old_path, tmp_path):
+    unchanged_queries = (
         "SELECT encounter, number, label, command, lines, changes, handover, followed FROM entry",
         "SELECT * FROM record",
         "SELECT DISTINCT key, name FROM statblock",
         "SELECT * FROM portrait",
     )
-    before = [sorted(query(old, sql), key=str) for sql in kept]
-    with closing(open_campaign(old, tmp_path)) as campaign:
-        assert (campaign.flaws.found, faults_of(old), query(old, "PRAGMA user_version")) == ([], [], [(2,)])
-    assert [sorted(query(old, sql), key=str) for sql in kept] == before
+    before = [sorted(query(old_path, sql), key=str) for sql in unchanged_queries]
+    with closing(open_campaign(old_path, tmp_path)) as campaign:
+        assert (campaign.flaws.found, faults_of(old_path), query(old_path, "PRAGMA user_version")) == ([], [], [(2,)])
+    assert [sorted(query(old_path, sql), key=str) for sql in unchanged_queries] == before
 
 
 def test_every_fight_can_be_undone_to_its_start_and_redone(campaign):
@@ -83,9 +83,9 @@ def test_every_log_replays_as_it_was_played_and_can_be_corrected(campaign):
         for number, entry in list(entries.items())[:1]:
             replay = Replay(encounter, Correction(number, entry.command)).run()
             assert (replay.differences, replay.cautions) == ([], [])
-            lines = [copy_with(line, corrected=False) for each in replay.entries for line in each.lines]
+            lines = [copy_with(line, corrected=False) for new in replay.entries for line in new.lines]
             assert lines == [copy_with(line, corrected=False) for line in encounter.log.lines()]
-        for number in [at for at, entry in entries.items() if isinstance(entry.command, DealDamage)][:1]:
+        for number in [number for number, entry in entries.items() if isinstance(entry.command, DealDamage)][:1]:
             fight = encounter.stored
             encounter.correct(Replay(encounter, Correction(number, None)).run())
             assert number not in encounter.log.entries(1)
@@ -97,33 +97,37 @@ def test_every_log_replays_as_it_was_played_and_can_be_corrected(campaign):
 
 def test_the_campaign_takes_the_new_rulings_and_its_old_entries_keep_the_old(campaign, table):
     assert not campaign.rules.format_1_rulings
-    for game, usual in table.campaign.rules.conditions.items():
-        assert campaign.rules.conditions[game][: len(usual)] == usual
+    for ruleset, default_conditions in table.campaign.rules.conditions.items():
+        assert campaign.rules.conditions[ruleset][: len(default_conditions)] == default_conditions
     for (revision,) in query(campaign.path, "SELECT DISTINCT rules_revision FROM entry"):
-        rules = campaign.history.revision(revision)[0]
-        assert rules.format_1_rulings
+        assert campaign.history.rulesets_at(revision).format_1_rulings
 
 
-def test_what_the_gm_wrote_in_a_catalogue_stays(old, tmp_path):
-    run_sql(old, """UPDATE rules_revision SET data = replace(data, '"Medicine or rest"', '"an antidote"')""")
-    with closing(open_campaign(old, tmp_path)) as campaign:
+def test_what_the_gm_wrote_in_a_catalogue_stays(old_path, tmp_path):
+    run_sql(old_path, """UPDATE rules_revision SET data = replace(data, '"Medicine or rest"', '"an antidote"')""")
+    with closing(open_campaign(old_path, tmp_path)) as campaign:
         poisoned = campaign.rulesets["armor-points"].catalogue.kind_named("Poisoned")
     assert (poisoned.ends, poisoned.ends_on_rest) == ("an antidote", False)
 
 
-def test_damaged_rules_do_not_stop_the_upgrade(old, tmp_path):
-    run_sql(old, "UPDATE rules_revision SET data = '{'")
-    with closing(open_campaign(old, tmp_path)) as campaign:
+def test_damaged_rules_do_not_stop_the_upgrade(old_path, tmp_path):
+    run_sql(old_path, "UPDATE rules_revision SET data = '{'")
+    with closing(open_campaign(old_path, tmp_path)) as campaign:
         assert campaign.flaws.found == ["A part of the rules is damaged: it cannot be read."]
 
 
 def objects_in(path):
     """Return every JSON object in the file, found with no knowledge of where each kind is."""
     found = []
+
+    def collect(value):
+        found.append(value)
+        return value
+
     for table, columns in JSON_COLUMNS.items():
         for row in query(path, f"SELECT {', '.join(columns)} FROM {table}"):
             for text in row:
-                json.loads(text, object_hook=lambda each: found.append(each) or each)
+                json.loads(text, object_hook=collect)
     return found
 
 
@@ -134,7 +138,7 @@ def objects_in(path):
         ("state", {"pools", "conditions"}),
         ("pools", {"hits", "filled"}),
         ("condition", {"name", "turns_left"}),
-        ("seat", {"last_round", "weapon"}),
+        ("participant", {"last_round", "weapon"}),
         ("command", {"Strike"}),
         ("line", {"round", "what"}),
         ("rules", {"house"}),
@@ -144,31 +148,31 @@ def test_the_walk_reaches_every_value_of_a_kind(tmp_path, kind, keys):
     path = Path(shutil.copy(HERE / "formats/1.gritkeeper", tmp_path / "old.gritkeeper"))
     with closing(open_campaign(path, tmp_path)) as campaign, campaign.connection.writing() as db:
         rewrite(db, kind, lambda value: value.update(reached=True))
-    of_the_kind = [each for each in objects_in(path) if keys <= each.keys()]
+    of_the_kind = [value for value in objects_in(path) if keys <= value.keys()]
     assert of_the_kind
-    assert [each for each in of_the_kind if "reached" not in each] == []
+    assert [value for value in of_the_kind if "reached" not in value] == []
 
 
-def rebuild_the_encounters(db, which="1"):
+def rebuild_the_encounters(db, condition="1"):
     schema = db.exec_driver_sql("SELECT sql FROM sqlite_master WHERE name = 'encounter'").scalar()
     db.exec_driver_sql(schema.replace("encounter", "rebuilt", 1))
-    db.exec_driver_sql(f"INSERT INTO rebuilt SELECT * FROM encounter WHERE {which}")
+    db.exec_driver_sql(f"INSERT INTO rebuilt SELECT * FROM encounter WHERE {condition}")
     db.exec_driver_sql("DROP TABLE encounter")
     db.exec_driver_sql("ALTER TABLE rebuilt RENAME TO encounter")
 
 
-def test_a_migration_can_rebuild_a_table_that_others_refer_to(old, tmp_path, monkeypatch):
+def test_a_migration_can_rebuild_a_table_that_others_refer_to(old_path, tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "MIGRATIONS", [*runner.MIGRATIONS, rebuild_the_encounters])
-    with closing(open_campaign(old, tmp_path)) as campaign:
-        assert (faults_of(old), campaign.connection.pragma("foreign_keys")) == ([], 1)
+    with closing(open_campaign(old_path, tmp_path)) as campaign:
+        assert (faults_of(old_path), campaign.connection.pragma("foreign_keys")) == ([], 1)
 
 
-def test_a_migration_that_breaks_a_reference_is_rolled_back(old, tmp_path, monkeypatch):
-    content = old.read_bytes()
+def test_a_migration_that_breaks_a_reference_is_rolled_back(old_path, tmp_path, monkeypatch):
+    content = old_path.read_bytes()
     monkeypatch.setattr(runner, "MIGRATIONS", [*runner.MIGRATIONS, lambda db: rebuild_the_encounters(db, "id > 1")])
     with pytest.raises(StorageError, match="would refer to rows that are not there"):
-        open_campaign(old, tmp_path)
-    assert old.read_bytes() == content
+        open_campaign(old_path, tmp_path)
+    assert old_path.read_bytes() == content
 
 
 KILLED_IN_AN_UPGRADE = """
@@ -187,7 +191,8 @@ open_campaign(Path(sys.argv[1]))
 
 
 def test_an_upgrade_that_is_killed_leaves_the_old_file_and_is_done_at_the_next_opening(tmp_path):
-    content = (path := shutil.copyfile(FORMAT_1[0], tmp_path / "old.gritkeeper")).read_bytes()
+    path = shutil.copyfile(FORMAT_1[0], tmp_path / "old.gritkeeper")
+    content = path.read_bytes()
     subprocess.run([sys.executable, "-c", KILLED_IN_AN_UPGRADE, path], env=environment(), check=True)
     assert path.read_bytes() != content
     assert (spine(path).fault, path.read_bytes()) == ("", content)
@@ -195,12 +200,13 @@ def test_an_upgrade_that_is_killed_leaves_the_old_file_and_is_done_at_the_next_o
     assert (faults_of(path), query(path, "PRAGMA user_version")) == ([], [(2,)])
 
 
-def test_the_lists_of_campaigns_and_backups_run_no_migration(old, tmp_path, monkeypatch):
+def test_the_lists_of_campaigns_and_backups_run_no_migration(old_path, tmp_path, monkeypatch):
     def listed():
-        return spine(old), contents(Backup(1, None, "upgrade", old))
+        return spine(old_path), contents(Backup(1, None, "upgrade", old_path))
 
     with monkeypatch.context() as patch:
         patch.setattr(runner, "MIGRATIONS", [lambda db: 1 / 0])
-        before = listed()
-    open_campaign(old, tmp_path).close()
-    assert (before, before[0].fault, before[1].fault) == (listed(), "", "")
+        summary, backup_contents = listed()
+    open_campaign(old_path, tmp_path).close()
+    assert (summary, backup_contents) == listed()
+    assert (summary.fault, backup_contents.fault) == ("", "")

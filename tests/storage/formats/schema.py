@@ -7,7 +7,7 @@ import json
 from contextlib import closing
 
 from gritkeeper.campaign.files.open import unsaved_campaign
-from gritkeeper.campaign.log.entries import Following, Handed
+from gritkeeper.campaign.log.entries import StatblockSync, WriteBack
 from gritkeeper.domain.commands.codec import KINDS
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import COMBATANT_RECORDS, FIGHT_RECORDS, Change
@@ -37,7 +37,7 @@ def stored_models():
 
 def schema_lines():
     lines = list(_table_lines())
-    lists = {"changes": Change, "handover": TurnChange, "followed": Following, "handed": Handed}
+    lists = {"changes": Change, "handover": TurnChange, "followed": StatblockSync, "handed": WriteBack}
     lines += [f"entry {column}: {len(layout._fields)} values" for column, layout in lists.items()]
     lines += [f"record {name}: by ruleset" for name, kind in COMBATANT_RECORDS.items() if not kind.model]
     for place, model in stored_models().items():
