@@ -4,47 +4,47 @@ from collections.abc import Iterable
 from functools import reduce
 from typing import TypeVar
 
-from gritkeeper.campaign.default_rules import completed
-from gritkeeper.dice.rolling import roll, throw
-from gritkeeper.domain.commands.base import set_up
+from gritkeeper.campaign.default_rules import rules_with_defaults
+from gritkeeper.dice.rolling import roll, roll_from_spec
+from gritkeeper.domain.commands.base import build_fight
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
-from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import EncounterInfo
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.fight.turns import acting
+from gritkeeper.domain.fight.turns import acting_slots
 from gritkeeper.domain.ruleset.prompts import IncomingHit
 from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
 from gritkeeper.rulesets import rulesets_under
-from tests.table import profile
+from tests.table import grit_profile
 
 ResultT = TypeVar("ResultT")
 
 
-def attack(damage, **fields):
+def one_attack(damage, **fields):
     """Return a statblock's `attacks`, with one attack that is named Blow."""
     return [{"name": "Blow", "damage": damage, **fields}]
 
 
-def question(*profiles, then=(), house=(), always_hit=(), **options) -> ForecastRequest:
+def make_request(*profiles, then=(), house=(), always_hit=(), **options) -> ForecastRequest:
     """Return a request for a fight that has begun. The combatants have the ids 1, 2 and so on, and act in that order.
 
     The commands in `then` have been played.
     """
-    rules = completed({"house": dict(house)})
+    rules = rules_with_defaults({"house": dict(house)})
     setup = [AddCombatants(profile=profile, newcomers=(Newcomer(who=who),)) for who, profile in enumerate(profiles, 1)]
-    fight = set_up(EncounterInfo(name="Test"), [*setup, SetTurnOrder(begin=True), *then], rulesets_under(rules))
-    return ForecastRequest(fight, rules, sure=frozenset(always_hit), **options)
+    fight = build_fight(EncounterInfo(name="Test"), [*setup, SetTurnOrder(begin=True), *then], rulesets_under(rules))
+    return ForecastRequest(fight, rules, always_hit=frozenset(always_hit), **options)
 
 
-def example() -> ForecastRequest:
-    party = (profile(name, side="party", attacks=attack("2d6")) for name in "ABCD")
-    return question(*party, profile("Warden", hits=30, grit=8, dr=5))
+def four_against_warden() -> ForecastRequest:
+    party = (grit_profile(name, side="party", attacks=one_attack("2d6")) for name in "ABCD")
+    return make_request(*party, grit_profile("Warden", hits=30, grit=8, dr=5))
 
 
-def last(results: Iterable[ResultT | None]) -> ResultT:
+def final_result(results: Iterable[ResultT | None]) -> ResultT:
     """Run a forecast to its end, and return its last result."""
     return [result for result in results if result is not None][-1]
 
@@ -52,24 +52,24 @@ def last(results: Iterable[ResultT | None]) -> ResultT:
 def rolled_attack(tx: FightTransaction, request: ForecastRequest, by, who, rng):
     """Return the command for one attack, as the window would make it with the app rolling every die."""
     weapon, attacker, target, inputs = request.attack_of(by), tx.fight.target(by), tx.fight.target(who), {}
-    damage = roll(parse(weapon.formula), rng)
+    damage = roll(parse_formula(weapon.formula), rng)
 
     def make_plan():
-        incoming = IncomingHit(damage.hit, inputs, weapon, attacker, direct=by in request.sure)
+        incoming = IncomingHit(damage.hit, inputs, weapon, attacker, direct=by in request.always_hit)
         return tx.ruleset_of(who).plan(target, incoming)
 
     plan = make_plan()
     if answers := list(plan.answers.values()):
-        [chosen] = rng.choices(answers, [answer.is_default or answer.chance for answer in answers])
+        [chosen] = rng.choices(answers, [answer.is_default or answer.weight for answer in answers])
         inputs |= chosen.inputs
         plan = make_plan()
-    inputs |= plan.inputs | ({plan.explosions: damage.explosions} if plan.explosions else {})
+    inputs |= plan.inputs | ({plan.explosions_input: damage.explosions} if plan.explosions_input else {})
     for field in plan.fields:
-        value = throw(field.roll, rng)[0] if field.roll else field.start
+        value = roll_from_spec(field.roll, rng)[0] if field.roll else field.initial
         if value is not None:
             *outer_keys, key = field.path
             reduce(lambda inner, outer_key: inner.setdefault(outer_key, {}), outer_keys, inputs)[key] = value
-    inflicts = weapon.condition if plan.inflicts else ""
+    inflicts = weapon.condition if plan.applies_condition else ""
     damage_target = DamageTarget(who=who, action=plan.action, inputs=inputs, inflicts=inflicts)
     return DealDamage(targets=(damage_target,), hit=damage.hit, by=by, weapon=weapon.name)
 
@@ -93,7 +93,7 @@ def play_fight(request: ForecastRequest, rulesets, rng):
     while fight.turn.round < first_round + MAX_ROUNDS:
         if is_over():
             return tx, any(map(is_standing, party))
-        for by in acting(tx):
+        for by in acting_slots(tx):
             if by in fight.profiles and request.attack_of(by) and tx.ruleset_of(by).can_attack(fight.target(by)):
                 all_foes, tactic = (party, request.enemy_tactic) if by in enemies else (enemies, request.party_tactic)
                 if foes := [who for who in all_foes if fight.has_arrived(who) and is_standing(who)]:

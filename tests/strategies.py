@@ -14,13 +14,13 @@ from gritkeeper.domain.commands.encounter import RenameFight
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newcomer, RemoveCombatants
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, NextTurn, SetInitiative, SetTurnOrder
-from gritkeeper.domain.damage.hit import Part, merged
+from gritkeeper.domain.damage.hit import DamagePart, merge_parts
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets import built_in_rulesets
 
 
-def every(**fields):
+def dict_of(**fields):
     """Return a strategy for a dict with all of these keys. It makes fewer draws than `st.fixed_dictionaries`."""
     return st.tuples(*fields.values()).map(lambda values: dict(zip(fields, values, strict=True)))
 
@@ -31,37 +31,37 @@ def partial_dict(required=None, **optional):
 
 
 @lru_cache(maxsize=None, typed=True)
-def one_of(*values):
+def sampled(*values):
     return st.sampled_from(values)
 
 
 few, small, signed, health = st.integers(0, 4), st.integers(0, 12), st.integers(-3, 4), st.integers(1, 40)
 flags, small_or_none = st.booleans(), st.none() | small
-damage_types = one_of("fire", "cold", "magical")
+damage_types = sampled("fire", "cold", "magical")
 type_or_none, type_lists = st.none() | damage_types, st.lists(damage_types, max_size=2)
-conditions = one_of("Burning", "Bleeding", "Poisoned", "Stunned", "Withered", "Marked")
+conditions = sampled("Burning", "Bleeding", "Poisoned", "Stunned", "Withered", "Marked")
 condition_or_blank = st.just("") | conditions
-plain_parts = every(amount=st.integers(0, 25), type=type_or_none)
-tagged_parts = every(amount=st.integers(0, 25), type=st.just("fire"), tags=one_of(("magical",), ("blunt",)))
-hits = st.lists((plain_parts | tagged_parts).map(Part.model_validate), min_size=1, max_size=3).map(merged)
-sizes, ability_names = one_of("small", "medium", "large"), one_of("Ward", "Curse")
-abilities = every(
+plain_parts = dict_of(amount=st.integers(0, 25), type=type_or_none)
+tagged_parts = dict_of(amount=st.integers(0, 25), type=st.just("fire"), tags=sampled(("magical",), ("blunt",)))
+hits = st.lists((plain_parts | tagged_parts).map(DamagePart.model_validate), min_size=1, max_size=3).map(merge_parts)
+sizes, ability_names = sampled("small", "medium", "large"), sampled("Ward", "Curse")
+abilities = dict_of(
     name=ability_names,
-    effect=one_of("resist", "vulnerable", "immune", "absorb"),
+    effect=sampled("resist", "vulnerable", "immune", "absorb"),
     type=damage_types,
     percent=st.none() | st.integers(0, 100),
 )
-riders = st.lists(every(tier=one_of("partial", "success", "critical"), condition=conditions), max_size=2)
+riders = st.lists(dict_of(tier=sampled("partial", "success", "critical"), condition=conditions), max_size=2)
 
 STATS = {
-    "grit": every(
+    "grit": dict_of(
         hits=health,
         grit=st.none() | small,
-        kind=one_of("creature", "player"),
-        dr=st.lists(every(value=st.integers(0, 6), type=type_or_none), max_size=3),
-        phases=st.lists(every(below_percent=st.integers(1, 100), grit=small), max_size=2),
+        kind=sampled("creature", "player"),
+        dr=st.lists(dict_of(value=st.integers(0, 6), type=type_or_none), max_size=3),
+        phases=st.lists(dict_of(below_percent=st.integers(1, 100), grit=small), max_size=2),
     ),
-    "armor-thresholds": every(
+    "armor-thresholds": dict_of(
         hp=st.integers(1, 8),
         evasion=small,
         light=st.integers(1, 4),
@@ -70,39 +70,39 @@ STATS = {
         vulnerable=type_lists,
         immune=type_lists,
     ),
-    "armor-points": every(
+    "armor-points": dict_of(
         hp=health, ac=small, ap=small, shield_ap=few, dr=few, con=signed, resist=type_lists, size=sizes
     ),
-    "stress-wounds": every(
+    "stress-wounds": dict_of(
         vitality=st.integers(1, 4),
         presence=few,
         willpower=few,
         dr=few,
         strain=few,
         shield=flags,
-        die=one_of(None, 8),
+        die=sampled(None, 8),
         skills=st.sampled_from([[], [{"name": "Swords", "dice": 2}]]),
     ),
-    "typed-damage": every(
+    "typed-damage": dict_of(
         hp=health,
         deflection=st.integers(0, 100),
-        ablative=st.lists(every(value=small, recharges=flags, name=one_of("", "HP")), max_size=2),
+        ablative=st.lists(dict_of(value=small, recharges=flags, name=sampled("", "HP")), max_size=2),
         abilities=st.lists(abilities, max_size=3),
     ),
-    "candles": every(candles=st.integers(1, 8), shade=few),
+    "candles": dict_of(candles=st.integers(1, 8), shade=few),
 }
-HOUSES = every(
+HOUSES = dict_of(
     **{
-        "armor-thresholds": every(resistance=one_of("damage", "hp")),
-        "stress-wounds": every(partial=one_of("any", "one-short"), wounds=one_of("one", "scaled")),
-        "typed-damage": every(cap=one_of(0, 75, 100), ablative_stops_all=flags, ticks_meet_armor=flags),
+        "armor-thresholds": dict_of(resistance=sampled("damage", "hp")),
+        "stress-wounds": dict_of(partial=sampled("any", "one-short"), wounds=sampled("one", "scaled")),
+        "typed-damage": dict_of(cap=sampled(0, 75, 100), ablative_stops_all=flags, ticks_meet_armor=flags),
     }
 )
 # By ruleset and verb, the inputs of each action that is a hit. OTHER_INPUTS has the other actions.
 HIT_INPUTS = {
     "grit": {
         "damage": partial_dict(
-            explosions=few, defence=one_of("AF", "DF", "EF"), outcome=one_of("deflect", "solid", "clean", "punishing")
+            explosions=few, defence=sampled("AF", "DF", "EF"), outcome=sampled("deflect", "solid", "clean", "punishing")
         )
     },
     "armor-thresholds": {
@@ -110,60 +110,60 @@ HIT_INPUTS = {
         "attack": partial_dict(lower_by=few, condition=conditions),
     },
     "armor-points": {
-        "damage": partial_dict(to_ap=small, save=every(total=small, dc=small, success=one_of("half", "none"))),
+        "damage": partial_dict(to_ap=small, save=dict_of(total=small, dc=small, success=sampled("half", "none"))),
         "attack": partial_dict({"roll": small}, to_ap=small),
     },
     "stress-wounds": {
         "damage": partial_dict(),
         "attack": partial_dict(
-            {"successes": few}, riders=riders, effect=one_of("disarm", "condition"), effect_condition=conditions
+            {"successes": few}, riders=riders, effect=sampled("disarm", "condition"), effect_condition=conditions
         ),
-        "defend": every(
+        "defend": dict_of(
             successes=few,
             tn=st.integers(1, 3),
-            approach=one_of("dodge", "parry", "block", "tank"),
+            approach=sampled("dodge", "parry", "block", "tank"),
             riders=riders,
-            skill=one_of("", "none", "Swords"),
+            skill=sampled("", "none", "Swords"),
             tag=type_or_none,
             extra_dice=signed,
         ),
     },
-    "typed-damage": {"damage": partial_dict(), "attack": every(d20=st.integers(1, 20), stat=signed)},
+    "typed-damage": {"damage": partial_dict(), "attack": dict_of(d20=st.integers(1, 20), stat=signed)},
     "candles": {"damage": partial_dict()},
 }
-heal = every(amount=small)
+heal = dict_of(amount=small)
 OTHER_INPUTS = {
     "grit": {"heal": heal, "repair": partial_dict(amount=few, hits=few)},
     "armor-thresholds": {
         "heal": heal,
         "rest": heal,
-        "check": partial_dict(total=small, passed=flags, fate=one_of("stable", "dead")),
+        "check": partial_dict(total=small, passed=flags, fate=sampled("stable", "dead")),
     },
     "armor-points": {
         "heal": heal,
-        "wound": every(amount=signed),
-        "death_save": partial_dict(roll=small, fate=one_of("stable", "dead")),
-        "rest": every(hours=few),
-        "repair": every(hours=few),
+        "wound": dict_of(amount=signed),
+        "death_save": partial_dict(roll=small, fate=sampled("stable", "dead")),
+        "rest": dict_of(hours=few),
+        "repair": dict_of(hours=few),
         "smith": partial_dict(),
         "tick_to_ap": partial_dict({"damage": st.integers(1, 6)}, lost=few, to_ap=few),
-        "equip": every(piece=one_of("armor", "shield"), size=sizes, ap=small),
+        "equip": dict_of(piece=sampled("armor", "shield"), size=sizes, ap=small),
     },
     "stress-wounds": {
         "heal": heal,
-        "spend": every(what=one_of("action", "maneuver", "reaction")),
-        "strain": every(use=one_of("maneuver", "seize", "technique"), cost=few),
-        "rest": every(stress=small, strain=few, long=flags),
+        "spend": dict_of(what=sampled("action", "maneuver", "reaction")),
+        "strain": dict_of(use=sampled("maneuver", "seize", "technique"), cost=few),
+        "rest": dict_of(stress=small, strain=few, long=flags),
         "treat": partial_dict(),
-        "wound": every(amount=signed),
+        "wound": dict_of(amount=signed),
     },
     "typed-damage": {
-        "heal": heal | every(percent=st.integers(0, 100)),
-        "rest": every(kind=one_of("short", "long")),
+        "heal": heal | dict_of(percent=st.integers(0, 100)),
+        "rest": dict_of(kind=sampled("short", "long")),
         "recharge": partial_dict(),
         "grant": partial_dict({"ability": abilities}, rounds=few, cleanse=flags),
-        "revoke": every(name=ability_names),
-        "equip": every(name=ability_names),
+        "revoke": dict_of(name=ability_names),
+        "equip": dict_of(name=ability_names),
     },
     "candles": {"heal": heal},
 }
@@ -174,8 +174,8 @@ def profiles(ruleset_id):
     def as_profile(fields):
         return built_in_rulesets()[ruleset_id].profile_model.model_validate({"ruleset": ruleset_id, **fields})
 
-    names, sides = one_of("Goblin", "Ogre", "Vex"), one_of("enemy", "party", "ally")
-    return every(name=names, side=sides, stats=STATS[ruleset_id]).map(as_profile)
+    names, sides = sampled("Goblin", "Ogre", "Vex"), sampled("enemy", "party", "ally")
+    return dict_of(name=names, side=sides, stats=STATS[ruleset_id]).map(as_profile)
 
 
 class CommandDrawer:
@@ -257,12 +257,12 @@ class CommandDrawer:
         return range(self.pick(range(count + 1)))
 
     def pick(self, values):
-        return values[self.draw(one_of(*range(len(values))))]
+        return values[self.draw(sampled(*range(len(values))))]
 
 
 @cache
 @st.composite
-def strikes(draw, who, ruleset_id, present):
+def damage_commands(draw, who, ruleset_id, present):
     """Draw a `DealDamage` on this one combatant."""
     return CommandDrawer(draw, who, ruleset_id, present).damage()
 
@@ -277,12 +277,12 @@ def draw_command(data, campaign, ruleset_ids):
 def _draw_command(draw, encounter, ruleset_ids):
     fight = encounter.fight
     present = tuple(sorted(fight.profiles))
-    if not present or draw(one_of(*range(10))) == 9:
+    if not present or draw(sampled(*range(10))) == 9:
         newcomer = Newcomer(who=fight.order.last_id + 1, initiative=draw(small_or_none))
-        return AddCombatants(profile=draw(profiles(draw(one_of(*ruleset_ids)))), newcomers=(newcomer,))
+        return AddCombatants(profile=draw(profiles(draw(sampled(*ruleset_ids)))), newcomers=(newcomer,))
 
     def drawer_for_anyone():
-        who = draw(one_of(*present))
+        who = draw(sampled(*present))
         ruleset = encounter.ruleset_of(who)
         value_ids = [value.id for value in ruleset.editable_values(fight.target(who))]
         return CommandDrawer(draw, who, ruleset.id, present, value_ids)

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
-from gritkeeper.campaign.files.integrity import faults
+from gritkeeper.campaign.files.integrity import find_damage
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.commands.conditions import ApplyCondition
@@ -16,7 +16,7 @@ from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunActio
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer, RemoveCombatants
 from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
-from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.fight.state import Placement
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.statblock import Origin, Statblock
@@ -24,19 +24,19 @@ from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.campaign_file import CampaignFile
 
 ROOT = Path(__file__).parent.parent
-GRITKEEPER = [sys.executable, "-m", "gritkeeper"]
+GRITKEEPER_COMMAND = [sys.executable, "-m", "gritkeeper"]
 
 
-def environment(**changed):
+def child_environment(**changed):
     """Return the environment variables for a child process. A value of None unsets a variable."""
     variables = {**os.environ, "PYTHONPATH": os.pathsep.join([str(ROOT / "desktop"), str(ROOT)]), **changed}
     return {name: value for name, value in variables.items() if value is not None}
 
 
-def gritkeeper(*arguments, **changed):
+def run_gritkeeper(*arguments, **changed):
     """Run the command line in a child process, with these environment variables changed."""
-    command = [*GRITKEEPER, *map(str, arguments)]
-    return subprocess.run(command, env=environment(**changed), capture_output=True, encoding="utf-8", timeout=120)
+    command = [*GRITKEEPER_COMMAND, *map(str, arguments)]
+    return subprocess.run(command, env=child_environment(**changed), capture_output=True, encoding="utf-8", timeout=120)
 
 
 def run_sql(path, script):
@@ -44,15 +44,15 @@ def run_sql(path, script):
         database.executescript(script)
 
 
-def query(path, sql):
+def query_sql(path, sql):
     with closing(sqlite3.connect(path)) as database:
         return database.execute(sql).fetchall()
 
 
-def faults_of(path):
+def integrity_faults_of(path):
     file = CampaignFile.open(path)
     with closing(file.connection):
-        return faults(file)
+        return find_damage(file)
 
 
 def pdf_pages(path):
@@ -61,12 +61,12 @@ def pdf_pages(path):
     return [" ".join(page.split()) for page in text.split("\f")[:-1]]
 
 
-def told(update):
+def log_text(update):
     """Return the update's log lines and their receipts, as `gritkeeper resolve` prints them."""
-    return "\n".join(text.strip() for line in update.lines for text in line.in_full())
+    return "\n".join(text.strip() for line in update.lines for text in line.text_lines())
 
 
-def profile(name, hits=10, dr=(), side="enemy", attacks=(), notes="", rolls_own=True, **stats):
+def grit_profile(name, hits=10, dr=(), side="enemy", attacks=(), notes="", rolls_own=True, **stats):
     """Return a profile for Grit. `dr` is a number, or a list of numbers and of DR pools as dicts."""
     if isinstance(dr, int):
         dr = [dr]
@@ -76,7 +76,7 @@ def profile(name, hits=10, dr=(), side="enemy", attacks=(), notes="", rolls_own=
     return built_in_rulesets()["grit"].profile_model.model_validate({"ruleset": "grit", "stats": stats, **fields})
 
 
-def profile_of(ruleset, name, side="enemy", attacks=(), **stats):
+def make_profile(ruleset, name, side="enemy", attacks=(), **stats):
     fields = {"ruleset": ruleset, "name": name, "side": side, "attacks": attacks, "stats": stats}
     return built_in_rulesets()[ruleset].profile_model.model_validate(fields)
 
@@ -102,15 +102,15 @@ class Table:
         """Add a Grit combatant for each name. The fields are those of `grit_profile`."""
         for name in names:
             newcomer = Newcomer(who=self.fight.order.last_id + 1, initiative=initiative)
-            self.do(AddCombatants(profile=profile(name, **fields), newcomers=(newcomer,)))
+            self.do(AddCombatants(profile=grit_profile(name, **fields), newcomers=(newcomer,)))
 
-    def enter(self, ruleset, *names, **fields):
+    def add_in_game(self, ruleset, *names, **fields):
         """Add a combatant of the ruleset with this id for each name."""
         for name in names:
             newcomer = Newcomer(who=self.fight.order.last_id + 1)
-            self.do(AddCombatants(profile=profile_of(ruleset, name, **fields), newcomers=(newcomer,)))
+            self.do(AddCombatants(profile=make_profile(ruleset, name, **fields), newcomers=(newcomer,)))
 
-    def stock(self, *profiles):
+    def add_statblocks(self, *profiles):
         """Save the profiles as statblocks. Each one's side decides whether it joins the party or the bestiary."""
         return self.campaign.statblocks.add("stock", [Statblock(profile) for profile in profiles])
 
@@ -122,19 +122,19 @@ class Table:
     def statblock(self, name):
         return self.campaign.statblocks.get(self.key(name))
 
-    def rewrite(self, name, profile):
+    def edit_statblock(self, name, profile):
         ruleset = self.campaign.rulesets[profile.ruleset]
-        self.campaign.statblocks.write("edit", {self.key(name): self.statblock(name).rewritten(ruleset, profile)})
+        self.campaign.statblocks.write("edit", {self.key(name): self.statblock(name).with_profile(ruleset, profile)})
 
-    def recruit(self, name, count=1, grouped=False, **fields):
+    def add_from_statblock(self, name, count=1, grouped=False, **fields):
         statblock, first = self.statblock(name), self.fight.order.last_id + 1
         newcomers = tuple(Newcomer(who=who) for who in range(first, first + count))
         placement = Placement(group=first if grouped else None, **fields)
         origin = Origin.of(self.key(name), statblock)
         self.do(AddCombatants(profile=statblock.profile, newcomers=newcomers, placement=placement, origin=origin))
 
-    def turn_to_new(self, name="Next"):
-        self.encounter.turn_to(self.campaign.new_encounter(name))
+    def open_new_encounter(self, name="Next"):
+        self.encounter.switch_to(self.campaign.new_encounter(name))
 
     @property
     def bestiary(self):
@@ -144,7 +144,7 @@ class Table:
         """Run one of the ruleset's actions, such as "heal", on the combatant."""
         return self.do(RunAction(action=action, targets=(self.who(name),), inputs=inputs))
 
-    def house(self, ruleset, **rules):
+    def set_house_rules(self, ruleset, **rules):
         house = self.campaign.rules.house
         self.campaign.rulebook.revise("house rules", house={**house, ruleset: house[ruleset] | rules})
 
@@ -162,13 +162,13 @@ class Table:
 
     def hit(self, *arguments, **inputs):
         """Deal damage. The arguments are those of `damage_command`."""
-        return self.do(self.strike(*arguments, **inputs))
+        return self.do(self.damage_command(*arguments, **inputs))
 
-    def strike(self, name, damage, by=None, action="damage", half=False, **inputs):
+    def damage_command(self, name, damage, by=None, action="damage", half=False, **inputs):
         target = DamageTarget(who=self.who(name), half=half, action=action, inputs=inputs)
-        return DealDamage(targets=(target,), hit=roll(parse(str(damage))).hit, by=by and self.who(by))
+        return DealDamage(targets=(target,), hit=roll(parse_formula(str(damage))).hit, by=by and self.who(by))
 
-    def afflict(self, name, condition, amount=None, anchor=None, by=None, tag=None, **lasts):
+    def apply_condition(self, name, condition, amount=None, anchor=None, by=None, tag=None, **lasts):
         """Apply a condition. `lasts` holds the fields of a `Duration`, such as `turns=2`."""
         duration = Duration(anchor=anchor and self.who(anchor), **lasts) if lasts else None
         by = by and self.who(by)
@@ -176,7 +176,7 @@ class Table:
             ApplyCondition(targets=(self.who(name),), name=condition, amount=amount, duration=duration, by=by, tag=tag)
         )
 
-    def place(self, *names, **fields):
+    def set_placement(self, *names, **fields):
         return self.do(SetPlacement(targets=tuple(map(self.who, names)), **fields))
 
     def remove(self, *names):

@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from gritkeeper.domain.damage.arithmetic import moved, refitted_health, restore
-from gritkeeper.domain.damage.hit import total
+from gritkeeper.domain.damage.arithmetic import gauge_step, resized_health, restore_pool
+from gritkeeper.domain.damage.hit import hit_total
 from gritkeeper.domain.damage.receipt import ReceiptStep
-from gritkeeper.domain.profile import ASK_ATTACKS, Attack, Profile
-from gritkeeper.domain.ruleset.actions import ActionKind, Damage, Heal, Outcome, SetByHand, Tick
+from gritkeeper.domain.profile import ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction, HealAction, Outcome, SetByHand, Tick
 from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
-from gritkeeper.domain.ruleset.gauges import Boxes, EditableValue, Figure
+from gritkeeper.domain.ruleset.gauges import BoxesGauge, EditableValue, NumberGauge
 from gritkeeper.domain.values import FormField, Label, NonNegative, Positive, Value
 
 SHADE, CANDLES = "Shade", "Candles"  # the ids of the gauges
@@ -17,13 +17,13 @@ SHADE, CANDLES = "Shade", "Candles"  # the ids of the gauges
 
 class Stats(Value):
     candles: Annotated[Positive, FormField("Candles", layer="health")]
-    shade: Annotated[NonNegative, FormField("Shade", blank="0", layer="armor")] = 0
+    shade: Annotated[NonNegative, FormField("Shade", placeholder="0", layer="armor")] = 0
     motto: Annotated[Label, FormField("Motto")] = ""
 
 
 class CandleProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[Attack, ...], ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[Attack, ...], ATTACKS_FORM_FIELD] = ()
 
 
 class Pools(Value):
@@ -38,8 +38,8 @@ class CandlesDisplay(Display):
     columns = {"guard": "Ward", "armor": "Shade", "health": "Candles"}
 
     def gauges(self, target):
-        shade = Figure.of("armor", SHADE, target.effective("shade"))
-        return shade, Boxes("health", CANDLES, target.pools.lit, target.stats.candles)
+        shade = NumberGauge.of("armor", SHADE, target.effective("shade"))
+        return shade, BoxesGauge("health", CANDLES, target.pools.lit, target.stats.candles)
 
     def statblock_sections(self, target):
         return (Section("Motto", [Fact("", target.stats.motto)]),)
@@ -52,24 +52,24 @@ class Candles(Ruleset):
     profile_model = CandleProfile
     pools_model = Pools
     house_model = House
-    actions = {"damage": ActionKind(Damage, "Damage"), "heal": ActionKind(Heal, "Heal")}
+    actions = {"damage": ActionKind(DamageAction, "Damage"), "heal": ActionKind(HealAction, "Heal")}
 
     def initial_pools(self, stats):
         return Pools(lit=stats.candles)
 
     def pools_after_edit(self, target, stats):
-        return Pools(lit=refitted_health(target.pools.lit, target.stats.candles, stats.candles))
+        return Pools(lit=resized_health(target.pools.lit, target.stats.candles, stats.candles))
 
     def resolve(self, target, action, attacker=None):
         lit = target.pools.lit
-        if isinstance(action, Damage | Tick):
-            dimmed = min(target.effective("shade"), total(action.hit))
-            left = total(action.hit) - dimmed
+        if isinstance(action, DamageAction | Tick):
+            dimmed = min(target.effective("shade"), hit_total(action.hit))
+            left = hit_total(action.hit) - dimmed
             after = max(0, lit - left // self.house.per_candle)
             shade = ReceiptStep(rule=SHADE, layer="armor", points=dimmed, text="dims it")
-            return Outcome(Pools(lit=after), (shade, moved(CANDLES, "health", lit, after, left)))
-        if isinstance(action, Heal):
-            lit, receipt = restore(CANDLES, lit, action.amount, target.stats.candles)
+            return Outcome(Pools(lit=after), (shade, gauge_step(CANDLES, "health", lit, after, left)))
+        if isinstance(action, HealAction):
+            lit, receipt = restore_pool(CANDLES, lit, action.amount, target.stats.candles)
             return Outcome(Pools(lit=lit), receipt)
         if isinstance(action, SetByHand):
             return Outcome(Pools(lit=action.values[CANDLES]))

@@ -10,5 +10,5 @@ def resource(*parts: str) -> Path:
     return (packaged if packaged.is_dir() else package.parents[1] / "resources").joinpath(*parts)
 
 
-def fonts() -> list[str]:
+def font_files() -> list[str]:
     return sorted(map(str, resource("fonts").glob("*.otf")))

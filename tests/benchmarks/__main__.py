@@ -20,7 +20,7 @@ from tests.benchmarks import bestiary, forecast, frozen, large, paper
 from tests.benchmarks.measuring import Painted, one_start, show, timed
 from tests.display import x_display
 from tests.gm import Gm
-from tests.table import profile
+from tests.table import grit_profile
 
 
 def starts(folder, runs):
@@ -41,7 +41,7 @@ def starts(folder, runs):
 
 def drops(folder, combatants, count):
     """Every drop passes Grit, erodes DR and takes HITS, on the row that the inspector shows."""
-    beast = profile("Beast", hits=9999, grit=8, dr=60, attacks=[{"name": "Bite", "damage": "1d6"}])
+    beast = grit_profile("Beast", hits=9999, grit=8, dr=60, attacks=[{"name": "Bite", "damage": "1d6"}])
     setup = [
         AddCombatants(profile=beast, newcomers=tuple(Newcomer(who=who + 1) for who in range(combatants))),
         SetTurnOrder(begin=True),

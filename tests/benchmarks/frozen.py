@@ -12,7 +12,7 @@ from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.widgets.colours import HEX
 from tests.benchmarks.measuring import show
 from tests.display import running, until
-from tests.table import ROOT, environment
+from tests.table import ROOT, child_environment
 
 PROGRAM = ROOT / "build" / "gritkeeper" / "gritkeeper"
 AMBER = QColor(HEX["guard_fill"][0]).rgb().to_bytes(4, sys.byteorder)[:3]
@@ -25,7 +25,7 @@ def is_amber():
 
 
 def one_start(home, *command):
-    env = environment(XDG_DATA_HOME=str(home), XDG_CONFIG_HOME=str(home), PYTHONDONTWRITEBYTECODE=None)
+    env = child_environment(XDG_DATA_HOME=str(home), XDG_CONFIG_HOME=str(home), PYTHONDONTWRITEBYTECODE=None)
     until(lambda: not is_amber())
     began = time.perf_counter()
     with running(command, env=env) as process:

@@ -13,15 +13,15 @@ from gritkeeper.campaign.files.open import open_campaign, save_as, unsaved_campa
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
-from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from tests.benchmarks.measuring import Painted, one_start, show, timed
 from tests.gm import Gm
-from tests.table import profile
+from tests.table import grit_profile
 
-BEAST = profile(
+BEAST = grit_profile(
     "Beast", hits=999_999, grit=8, dr=9999, attacks=[{"name": "Bite", "damage": "1d6"}], notes="Lurks. " * 40
 )
 
@@ -36,7 +36,7 @@ def setup(combatants=10):
 def strike(number, targets=1, amount=20_000):
     """It passes Grit, erodes DR and takes HITS."""
     aims = tuple(DamageTarget(who=(number + at) % 10 + 1) for at in range(targets))
-    return DealDamage(targets=aims, hit=(Part(amount=amount - 9990, type="fire"),), by=1, weapon="Bite")
+    return DealDamage(targets=aims, hit=(DamagePart(amount=amount - 9990, type="fire"),), by=1, weapon="Bite")
 
 
 def commands(count):
@@ -45,7 +45,7 @@ def commands(count):
 
 def made(path, statblocks, encounters, entries, combatants=10):
     """Each encounter is a copy of the first, made in SQL: playing them all would take minutes."""
-    stock = [Statblock(BEAST.named(f"Beast {number}")) for number in range(statblocks)]
+    stock = [Statblock(BEAST.with_name(f"Beast {number}")) for number in range(statblocks)]
     with closing(unsaved_campaign("Large", setup=setup(combatants), statblocks=stock)) as campaign:
         for command in commands(entries):
             campaign.encounter.execute(command)
@@ -111,7 +111,7 @@ def correction(path):
         replay = Replay(
             encounter, Correction(min(encounter.log.entries(1, 1)), strike(0, amount=20_000 + len(ours)))
         ).run()
-        assert (replay.length, len(replay.differences) > 0) == (1001, True)
+        assert (replay.entry_count, len(replay.differences) > 0) == (1001, True)
         encounter.correct(replay)
 
     def play():
@@ -122,7 +122,7 @@ def correction(path):
 
     with closing(open_campaign(path)) as campaign:
         encounter, played = campaign.encounter, commands(1001)
-        encounter.turn_to(campaign.new_encounter("Long", setup(), with_party=False))
+        encounter.switch_to(campaign.new_encounter("Long", setup(), with_party=False))
         first, ours, floor = encounter.fight, [None], []
         for command in played:
             encounter.execute(command)

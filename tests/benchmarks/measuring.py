@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QPaintEvent
 
-from tests.table import environment
+from tests.table import child_environment
 
 
 def show(what, ours, floor, unit, target=""):
@@ -19,7 +19,7 @@ def timed(work):
 
 
 def one_start(home, *arguments):
-    env = environment(XDG_DATA_HOME=str(home), XDG_CONFIG_HOME=str(home), PYTHONDONTWRITEBYTECODE=None)
+    env = child_environment(XDG_DATA_HOME=str(home), XDG_CONFIG_HOME=str(home), PYTHONDONTWRITEBYTECODE=None)
     command = [sys.executable, "-m", "tests.benchmarks.started", *arguments]
     began = time.perf_counter()
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE) as process:

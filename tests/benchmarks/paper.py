@@ -7,9 +7,9 @@ from itertools import cycle, islice, pairwise
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPdfWriter, QTextDocument
 
-from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
-from gritkeeper.printing.statblock import of_stored, statblock_html
+from gritkeeper.printing.statblock import statblock_html, stored_sheet
 from gritkeeper.rulesets import built_in_rulesets
 from tests.benchmarks.measuring import show, timed
 from tests.gm import Gm
@@ -18,13 +18,13 @@ from tests.gm import Gm
 def measure(folder, count=300):
     gm, beats = Gm(), []
     gm.app.show_campaign(save_new_in(folder, unsaved_campaign("Paper"), "Paper"))
-    foes = cycle([each for ruleset in built_in_rulesets() for each in starters(ruleset) if not each.in_party])
+    foes = cycle([each for ruleset in built_in_rulesets() for each in starter_statblocks(ruleset) if not each.in_party])
     stock = [
-        replace(each, profile=each.profile.named(f"{each.profile.name} {at}"))
+        replace(each, profile=each.profile.with_name(f"{each.profile.name} {at}"))
         for at, each in enumerate(islice(foes, count))
     ]
     gm.campaign.statblocks.add("stock", stock)
-    html = "".join(statblock_html(gm.campaign, of_stored(gm.campaign, each), 12) for each in stock)
+    html = "".join(statblock_html(gm.campaign, stored_sheet(gm.campaign, each), 12) for each in stock)
 
     def floor():
         """The same rich text, ready made, as one document that Qt prints."""

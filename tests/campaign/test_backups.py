@@ -8,11 +8,11 @@ import pytest
 
 from gritkeeper.campaign.files.backups import Backup, Backups, backups_to_keep
 from gritkeeper.campaign.files.open import free_path, open_campaign
-from gritkeeper.campaign.files.restore import contents, restore
+from gritkeeper.campaign.files.restore import read_contents, restore
 from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.cli.main import main
-from gritkeeper.storage.errors import Damaged
-from tests.table import faults_of, profile
+from gritkeeper.storage.errors import DamagedFileError
+from tests.table import grit_profile, integrity_faults_of
 
 
 @pytest.fixture
@@ -22,14 +22,14 @@ def backups(table, tmp_path):
 
 
 def test_a_backup_is_listed_by_its_content_and_restored_beside_the_present_file(table, backups, tmp_path):
-    table.stock(profile("Rat"))
+    table.add_statblocks(grit_profile("Rat"))
     table.hit("Warden", 4)
     fight_at_backup = table.fight
     backups.take(table.campaign.connection, "play")
     table.hit("Warden", 5)
     [backup] = backups.listed()
     content = table.campaign.path.read_bytes()
-    assert contents(backup) == ("1 statblock, 1 encounter", "First encounter: not begun, after 4 to Warden", "")
+    assert read_contents(backup) == ("1 statblock, 1 encounter", "First encounter: not begun, after 4 to Warden", "")
     paths = {restore(backup, tmp_path), restore(backup, tmp_path), table.campaign.path}
     assert (len(paths), table.campaign.path.read_bytes(), backups.listed()) == (3, content, [backup])
     with closing(open_campaign(max(paths - {table.campaign.path}))) as restored:
@@ -48,7 +48,7 @@ def test_a_file_that_has_not_changed_is_not_backed_up_again(table, backups):
 
 
 def test_hits_made_during_a_backup_are_in_it(table, backups):
-    table.campaign.statblocks.keep_portrait(bytes(3_000_000))
+    table.campaign.statblocks.add_portrait(bytes(3_000_000))
     steps = []
 
     def hit_while_copying(fraction):
@@ -58,7 +58,7 @@ def test_hits_made_during_a_backup_are_in_it(table, backups):
     backups.take(table.campaign.connection, "play", hit_while_copying)
     [backup] = backups.listed()
     with closing(open_campaign(backup.path)) as copy:
-        assert (len(steps) > 3, copy.encounter.fight, faults_of(backup.path)) == (True, table.fight, [])
+        assert (len(steps) > 3, copy.encounter.fight, integrity_faults_of(backup.path)) == (True, table.fight, [])
 
 
 def test_a_backup_that_is_stopped_leaves_no_file(table, backups):
@@ -70,13 +70,13 @@ def test_a_backup_that_is_stopped_leaves_no_file(table, backups):
 def test_a_damaged_file_does_not_become_a_backup(table, backups):
     backups.take(table.campaign.connection, "opening")
     before = backups.listed()
-    table.campaign.statblocks.keep_portrait(bytes(50_000))
+    table.campaign.statblocks.add_portrait(bytes(50_000))
     table.campaign.close()
     with table.campaign.path.open("r+b") as file:
         file.seek(-5 * 4096, 2)
         file.write(b"\xa5" * 4096)
     table.campaign = open_campaign(table.campaign.path)
-    with pytest.raises(Damaged, match="is damaged"):
+    with pytest.raises(DamagedFileError, match="is damaged"):
         backups.take(table.campaign.connection, "opening")
     assert [backup.path for backup in before] == list(backups.folder.iterdir())
 
@@ -88,7 +88,7 @@ def test_two_years_of_daily_play_are_thinned_over_days_weeks_and_months():
             taken = first + timedelta(days=day, minutes=15 * quarter)
             kept.insert(0, Backup(3 * day + quarter, taken, "upgrade" if (day, quarter) == (3, 0) else "play", None))
             kept = sorted(backups_to_keep(kept), reverse=True)
-    ages = [(kept[0].taken - backup.taken).days for backup in kept]
+    ages = [(kept[0].taken_at - backup.taken_at).days for backup in kept]
     assert len(kept) < 32
     assert (kept[-1].occasion, ages.count(0)) == ("upgrade", 3)
     assert set(range(7)) <= set(ages)
@@ -100,8 +100,8 @@ def test_two_years_of_daily_play_are_thinned_over_days_weeks_and_months():
 def test_an_import_from_the_command_line_makes_a_backup_first(table, tmp_path):
     (tmp_path / "rats.csv").write_text("Name,HP\nRat,3\n")
     assert main(["import", str(tmp_path / "rats.csv"), "--campaign", str(table.campaign.path)]) == 0
-    [backup] = Backups.of(table.campaign.path, data_folder()).listed()
-    assert (backup.occasion, contents(backup).counts) == ("import", "0 statblocks, 1 encounter")
+    [backup] = Backups.of(table.campaign.path, data_folder()).latest_first()
+    assert (backup.occasion, read_contents(backup).counts) == ("import", "0 statblocks, 1 encounter")
 
 
 def test_a_new_campaign_does_not_take_the_name_of_a_deleted_one_that_has_backups(table, tmp_path):

@@ -5,13 +5,13 @@ import pytest
 from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.codec import KINDS
+from gritkeeper.domain.commands.codec import COMMAND_CLASSES
 from gritkeeper.domain.commands.conditions import ApplyCondition, ClearOneCondition
 from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newcomer
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, NextTurn, SetInitiative
 from gritkeeper.domain.values import Refusal
-from tests.table import faults_of, profile
+from tests.table import grit_profile, integrity_faults_of
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def hive(table):
     table.add("Queen", hits=40, grit=0, dr=[{"value": 4, "type": "kinetic"}])
     table.begin()
     yield table
-    assert faults_of(table.campaign.path) == []
+    assert integrity_faults_of(table.campaign.path) == []
 
 
 def headlines(table):
@@ -34,7 +34,7 @@ def test_a_damage_type_corrected_three_turns_late_changes_later_hits_and_can_be_
     hive.next_turns(3)
     hive.hit("Queen", "2d6+9 kinetic", by="Orla")
     before, lines, lost = hive.fight, headlines(hive), 37 - hive.pools("Queen").hits
-    preview = hive.correct(wrong, hive.strike("Queen", "7 fire", by="Orla"))
+    preview = hive.correct(wrong, hive.damage_command("Queen", "7 fire", by="Orla"))
     # The later roll stands, and now meets DR 4 in place of 3.
     assert preview == [f"Queen: HITS {37 - lost} → {33 - lost + 1}, kinetic DR 2 → 3"]
     assert headlines(hive) == [
@@ -59,27 +59,27 @@ def test_a_step_after_undoing_a_correction_keeps_the_old_entries_in_the_log(hive
 
 
 def test_each_later_command_keeps_the_rules_that_it_had(table):
-    table.enter("typed-damage", "Knight", hp=100, deflection=90)
+    table.add_in_game("typed-damage", "Knight", hp=100, deflection=90)
     wrong = table.hit("Knight", 20)
-    table.house("typed-damage", cap=50)
+    table.set_house_rules("typed-damage", cap=50)
     table.hit("Knight", 20)
-    table.house("typed-damage", cap=0)
-    assert table.correct(wrong, table.strike("Knight", 40)) == ["Knight: HP 85 → 80"]
+    table.set_house_rules("typed-damage", cap=0)
+    assert table.correct(wrong, table.damage_command("Knight", 40)) == ["Knight: HP 85 → 80"]
     assert Snapshot(table.encounter, table.encounter.done - 2).rulesets["typed-damage"].house.cap == 75
 
 
 def test_a_hit_that_went_to_armor_first_does_so_again_in_a_replay(table):
-    table.enter("armor-points", "Ana", hp=20, ap=10)
+    table.add_in_game("armor-points", "Ana", hp=20, ap=10)
     wrong = table.hit("Ana", 8)
     table.hit("Ana", 6)
-    table.correct(wrong, table.strike("Ana", 8, to_ap=0))
+    table.correct(wrong, table.damage_command("Ana", 8, to_ap=0))
     assert (table.pools("Ana").hp, table.pools("Ana").ap) == (12, 4)
 
 
 def test_a_turn_that_was_skipped_stays_skipped_and_is_named(hive):
     wrong = hive.hit("Drone", 4)
     assert hive.next_turns(2) == ["Queen", "Orla"]
-    assert hive.correct(wrong, hive.strike("Drone", 1)) == [
+    assert hive.correct(wrong, hive.damage_command("Drone", 1)) == [
         "Drone: HITS 0 → 3",
         "Drone is no longer down",
         "Round 1: Drone could act, but the turn passes on, and that stands.",
@@ -92,7 +92,7 @@ def test_a_turn_that_was_played_stays_played_and_is_named_once(hive):
     wrong = hive.hit("Drone", 1)
     hive.next_turns()
     hive.hit("Orla", 2, by="Drone")
-    preview = hive.correct(wrong, hive.strike("Drone", 9))
+    preview = hive.correct(wrong, hive.damage_command("Drone", 9))
     assert preview[1:] == ["Drone is now down", "Round 1: Drone is down, but this turn was played, and that stands."]
     assert (hive.active, hive.pools("Orla").hits) == ("Drone", 8)
     assert hive.correct(first) == ["Queen: HITS 39 → 40"]
@@ -123,7 +123,7 @@ def test_a_delay_is_kept_though_those_it_waited_for_are_now_down(hive):
     last = hive.hit("Queen", 1)
     hive.next_turns()
     hive.do(Delay())
-    assert hive.correct(last, hive.strike("Queen", 99))[1:] == [
+    assert hive.correct(last, hive.damage_command("Queen", 99))[1:] == [
         "Queen is now down",
         "Round 1: Queen is down, but this turn was played, and that stands.",
     ]
@@ -141,18 +141,18 @@ def test_a_value_set_by_hand_gets_a_warning_and_its_entry_can_be_dropped(hive):
     wrong = hive.hit("Queen", 5)
     hive.do(SetValues(who=hive.who("Drone"), values={"HITS": 2}))
     by_hand = hive.do(SetValues(who=hive.who("Queen"), values={"HITS": 30}))
-    replay = hive.replay(wrong, hive.strike("Queen", 7))
+    replay = hive.replay(wrong, hive.damage_command("Queen", 7))
     assert replay.differences == []
     assert replay.cautions == [
         ("Round 1: HITS of Queen was set by hand, which cancels the correction there.", by_hand.entry)
     ]
-    assert hive.correct(wrong, hive.strike("Queen", 7), dropped=[by_hand.entry]) == ["Queen: HITS 30 → 33"]
+    assert hive.correct(wrong, hive.damage_command("Queen", 7), dropped=[by_hand.entry]) == ["Queen: HITS 30 → 33"]
 
 
 def test_what_no_longer_fits_is_named_and_never_lands_on_something_else(hive):
-    wrong = hive.afflict("Queen", "Prone")
-    hive.afflict("Queen", "Stunned", rounds=5)
-    hive.do(ClearOneCondition.at(hive.fight, hive.who("Queen"), 0))
+    wrong = hive.apply_condition("Queen", "Prone")
+    hive.apply_condition("Queen", "Stunned", rounds=5)
+    hive.do(ClearOneCondition.for_index(hive.fight, hive.who("Queen"), 0))
     assert hive.correct(wrong) == [
         "Round 1: “Queen · Prone cleared” no longer fits, and is left out. Queen no longer has that condition."
     ]
@@ -168,32 +168,32 @@ def test_a_correction_that_does_not_fit_itself_is_refused(hive):
     hive.hit("Queen", 1)
     with pytest.raises(Refusal, match="moved on"):
         hive.encounter.correct(stale)
-    carry_over.end(hive.encounter)
+    carry_over.end_fight(hive.encounter)
     with pytest.raises(Refusal, match="is over"):
         hive.replay(last)
 
 
 def test_an_entry_from_before_the_fight_began_is_replayed_on_the_party_as_it_then_was(table):
-    first = table.do(AddCombatants(profile=profile("Rat"), newcomers=(Newcomer(who=1),)))
-    table.stock(profile("Vex", hits=12, side="party"))
+    first = table.do(AddCombatants(profile=grit_profile("Rat"), newcomers=(Newcomer(who=1),)))
+    table.add_statblocks(grit_profile("Vex", hits=12, side="party"))
     table.hit("Vex", 5)
     table.begin()
-    table.rewrite("Vex", profile("Vex", hits=50, side="party"))
+    table.edit_statblock("Vex", grit_profile("Vex", hits=50, side="party"))
     assert table.correct(first) == ["Rat is not in the fight", "It is the turn of Vex, in round 1"]
-    assert (table.names, table.pools("Vex").hits, faults_of(table.campaign.path)) == (["Vex"], 7, [])
+    assert (table.names, table.pools("Vex").hits, integrity_faults_of(table.campaign.path)) == (["Vex"], 7, [])
 
 
 def test_a_member_who_has_left_is_corrected_in_the_party_unless_changed_since(table):
-    table.stock(profile("Vex", hits=12, side="party"))
+    table.add_statblocks(grit_profile("Vex", hits=12, side="party"))
     table.add("Rat")
     table.begin()
-    wrong, right_hit = table.hit("Vex", 5), table.strike("Vex", 2)
+    wrong, right_hit = table.hit("Vex", 5), table.damage_command("Vex", 2)
     table.remove("Vex")
     assert table.correct(wrong, right_hit) == ["Vex had left the fight, and is corrected in the party too."]
     assert table.statblock("Vex").state.pools["hits"] == 10
     table.encounter.undo()
     assert table.statblock("Vex").state.pools["hits"] == 7
-    table.rewrite("Vex", profile("Vex", hits=20, side="party"))
+    table.edit_statblock("Vex", grit_profile("Vex", hits=20, side="party"))
     assert table.correct(wrong, right_hit) == ["Vex has changed since leaving the fight, and stays so in the party."]
 
 
@@ -202,9 +202,9 @@ def test_a_snapshot_shows_the_fight_after_an_entry_and_refuses_commands(hive):
     fight_then = hive.fight
     hive.next_turns(2)
     hive.remove("Drone")
-    hive.correct(hive.hit("Queen", "9 kinetic"), hive.strike("Queen", "8 kinetic"))
+    hive.correct(hive.hit("Queen", "9 kinetic"), hive.damage_command("Queen", "8 kinetic"))
     past = Snapshot(hive.encounter, first.entry)
-    assert (past.fight, len(past.wear.of(hive.who("Queen")))) == (fight_then, 1)
+    assert (past.fight, len(past.erosion.of(hive.who("Queen")))) == (fight_then, 1)
     with pytest.raises(Refusal):
         past.execute(NextTurn())
 
@@ -213,19 +213,19 @@ def test_every_kind_of_command_can_be_read_back():
     def subclasses(base):
         return {subclass for kind in base.__subclasses__() for subclass in (kind, *subclasses(kind))}
 
-    assert {kind for kind in subclasses(Command) if not kind.__name__.startswith("_")} == set(KINDS.values())
+    assert {kind for kind in subclasses(Command) if not kind.__name__.startswith("_")} == set(COMMAND_CLASSES.values())
 
 
 @pytest.fixture
 def with_vex(table):
-    table.stock(profile("Vex", hits=20, side="party"))
+    table.add_statblocks(grit_profile("Vex", hits=20, side="party"))
     table.add("Rat")
     table.begin()
     return table
 
 
 def test_a_member_who_left_unhurt_is_corrected_too(with_vex):
-    wrong, right_hit = with_vex.hit("Rat", 1), with_vex.strike("Vex", 5)
+    wrong, right_hit = with_vex.hit("Rat", 1), with_vex.damage_command("Vex", 5)
     with_vex.remove("Vex")
     assert with_vex.correct(wrong, right_hit)[-1] == "Vex had left the fight, and is corrected in the party too."
     assert with_vex.statblock("Vex").state.pools["hits"] == 15
@@ -233,14 +233,14 @@ def test_a_member_who_left_unhurt_is_corrected_too(with_vex):
 
 @pytest.mark.parametrize("leaves_again", [False, True])
 def test_a_member_who_came_back_brings_the_corrected_damage(with_vex, leaves_again):
-    wrong, right_hit = with_vex.hit("Vex", 5), with_vex.strike("Vex", 9)
+    wrong, right_hit = with_vex.hit("Vex", 5), with_vex.damage_command("Vex", 9)
     with_vex.remove("Vex")
-    with_vex.recruit("Vex")
+    with_vex.add_from_statblock("Vex")
     with_vex.hit("Vex", 1)
     if leaves_again:
         with_vex.remove("Vex")
     with_vex.correct(wrong, right_hit)
-    carry_over.end(with_vex.encounter)
+    carry_over.end_fight(with_vex.encounter)
     assert with_vex.statblock("Vex").state.pools["hits"] == 10
 
 
@@ -253,21 +253,21 @@ def test_a_member_who_came_back_brings_the_corrected_damage(with_vex, leaves_aga
 )
 def test_removing_the_active_one_of_a_group_passes_the_turn_as_it_did(table, old_damage, new_damage, active, warning):
     table.add("Gob 1", "Gob 2", "Ogre", hits=4, grit=0)
-    table.place("Gob 1", "Gob 2", grouped=True)
+    table.set_placement("Gob 1", "Gob 2", grouped=True)
     table.begin()
     wrong = table.hit("Gob 2", old_damage)
     table.remove("Gob 1")
-    assert (table.correct(wrong, table.strike("Gob 2", new_damage))[-1], table.active) == (
+    assert (table.correct(wrong, table.damage_command("Gob 2", new_damage))[-1], table.active) == (
         f"Round 1: {warning}, and that stands.",
         active,
     )
 
 
 def test_a_later_rename_does_not_undo_a_corrected_statblock(table):
-    wrong = table.do(AddCombatants(profile=profile("Ogre", grit=0), newcomers=(Newcomer(who=1),)))
+    wrong = table.do(AddCombatants(profile=grit_profile("Ogre", grit=0), newcomers=(Newcomer(who=1),)))
     table.hit("Ogre", 3)
-    table.do(EditCombatant(who=1, profile=profile("Gruk", grit=0)))
-    table.correct(wrong, AddCombatants(profile=profile("Ogre", hits=30, grit=0), newcomers=(Newcomer(who=1),)))
+    table.do(EditCombatant(who=1, profile=grit_profile("Gruk", grit=0)))
+    table.correct(wrong, AddCombatants(profile=grit_profile("Ogre", hits=30, grit=0), newcomers=(Newcomer(who=1),)))
     assert (table.pools("Gruk").hits, table.target("Gruk").stats.hits) == (27, 30)
 
 

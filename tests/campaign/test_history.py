@@ -23,7 +23,7 @@ def test_each_step_of_erosion_names_its_round_and_cause(table):
     table.add("Queen", hits=40, grit=0, dr=6)
     table.begin()
     table.hit("Queen", 1, by="Orla")
-    table.afflict("Queen", "Burning")
+    table.apply_condition("Queen", "Burning")
     table.next_turns(2)
     table.do(RunAction(action="repair", targets=(table.who("Queen"),), inputs={"amount": 1}))
     table.do(SetValues(who=table.who("Queen"), values={"DR": 2}))
@@ -93,9 +93,9 @@ def test_the_rules_have_their_own_history_which_survives_a_restart(table):
 
 
 def test_a_changed_rule_applies_from_then_on_and_leaves_the_log_as_it_was(table):
-    table.enter("typed-damage", "Knight", hp=100, deflection=90)
+    table.add_in_game("typed-damage", "Knight", hp=100, deflection=90)
     first = table.hit("Knight", 20).lines
-    table.house("typed-damage", cap=50)
+    table.set_house_rules("typed-damage", cap=50)
     table.encounter.undo()
     table.encounter.redo()
     table.hit("Knight", 20)

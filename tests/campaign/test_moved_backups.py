@@ -9,7 +9,7 @@ import pytest
 
 from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.open import open_campaign, save_as, unsaved_campaign
-from gritkeeper.campaign.files.restore import contents
+from gritkeeper.campaign.files.restore import read_contents
 from tests.table import ROOT, Table, run_sql
 
 
@@ -34,7 +34,9 @@ def create_at(path):
 
 def backed_up_names(path, data_folder):
     """Return the name of the combatant that each backup's last step added, the latest first."""
-    return [contents(backup).table.rpartition(" ")[2] for backup in Backups.of(path, data_folder).listed()]
+    return [
+        read_contents(backup).open_fight.rpartition(" ")[2] for backup in Backups.of(path, data_folder).latest_first()
+    ]
 
 
 @pytest.fixture
@@ -85,7 +87,7 @@ def test_a_copy_has_its_own_backups_even_after_the_original_has_moved_or_gone(pa
 
 def test_a_copy_played_while_the_original_is_unplugged_thins_none_of_its_backups(path, data_folder):
     play(path, data_folder, "Bo")
-    before, copy = Backups.of(path, data_folder).listed(), path.rename(path.with_name("Copy.gritkeeper"))
+    before, copy = Backups.of(path, data_folder).latest_first(), path.rename(path.with_name("Copy.gritkeeper"))
     play(copy, data_folder, *(f"Rat{number}" for number in range(13)))
     assert [backup.path.exists() for backup in before] == [True, True]
 
@@ -108,11 +110,11 @@ def test_the_first_releases_backups_are_found_and_then_follow_the_campaign(tmp_p
     folder = data_folder / "Backups" / f"Old {sha256(os.fsencode(os.path.normcase(path.resolve()))).hexdigest()[:8]}"
     folder.mkdir(parents=True)
     first = shutil.copy(path, folder / "0001 2026-01-02 20.00.00 UTC closing.gritkeeper")
-    assert [backup.path for backup in Backups.of(path, data_folder).listed()] == [first]
+    assert [backup.path for backup in Backups.of(path, data_folder).latest_first()] == [first]
     assert [other.folder for other in Backups.of(tmp_path / "elsewhere" / path.name, data_folder).likely_others()] == [
         folder
     ]
     play(path, data_folder)
     moved = path.rename(path.with_name("New.gritkeeper"))
     run_sql(moved, "VACUUM")
-    assert [backup.occasion for backup in Backups.of(moved, data_folder).listed()] == ["upgrade", "closing"]
+    assert [backup.occasion for backup in Backups.of(moved, data_folder).latest_first()] == ["upgrade", "closing"]

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from gritkeeper.campaign.bestiary.statblocks import filed
+from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.damage import FullRestore, SetValues
@@ -13,7 +13,7 @@ from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.rows import CampaignEdit
-from tests.table import ROOT, Table, faults_of, profile, query
+from tests.table import ROOT, Table, grit_profile, integrity_faults_of, query_sql
 
 
 def hits(table, name="Juno"):
@@ -36,28 +36,28 @@ def party_of(campaign):
 @pytest.fixture
 def running(table):
     """Begin a fight, and set Juno to 2 of 8 HITS. The campaign's last edits added her, and then edited the Rat."""
-    table.stock(profile("Rat"))
-    table.stock(profile("Juno", hits=8, side="party"))
-    table.rewrite("Rat", profile("Rat", hits=3))
+    table.add_statblocks(grit_profile("Rat"))
+    table.add_statblocks(grit_profile("Juno", hits=8, side="party"))
+    table.edit_statblock("Rat", grit_profile("Rat", hits=3))
     table.begin()
     set_in_fight(table, 2)
     yield table
-    assert faults_of(table.campaign.path) == []
+    assert integrity_faults_of(table.campaign.path) == []
 
 
 @pytest.fixture
 def ended(running):
-    carry_over.end(running.encounter)
+    carry_over.end_fight(running.encounter)
     return running
 
 
 def play_another_fight(table, hits_left=None):
     first = table.encounter.id
-    table.turn_to_new("B")
+    table.open_new_encounter("B")
     table.begin()
     if hits_left:
         set_in_fight(table, hits_left)
-    carry_over.end(table.encounter)
+    carry_over.end_fight(table.encounter)
     table.encounter.turn_to(first)
 
 
@@ -87,11 +87,11 @@ def test_ending_an_old_fight_again_is_a_conflict_though_the_member_is_as_she_cam
     ended.add("Ogre")  # so that the End can no longer be redone
     for _ in range(2):
         with pytest.raises(Refusal, match="Juno has changed elsewhere"):
-            carry_over.end(ended.encounter)
-        carry_over.settle(ended.encounter, [ended.who("Juno")] if choose_party_version else [])
+            carry_over.end_fight(ended.encounter)
+        carry_over.resolve_conflicts(ended.encounter, [ended.who("Juno")] if choose_party_version else [])
         ended.encounter.undo()
     ended.encounter.redo()
-    carry_over.end(ended.encounter)
+    carry_over.end_fight(ended.encounter)
     assert hits(ended) == hits_left
 
 
@@ -110,7 +110,7 @@ def test_an_old_fight_played_again_from_its_start_ends_as_any_other(ended):
         ended.encounter.undo()
     ended.begin()
     set_in_fight(ended, 4)
-    carry_over.end(ended.encounter)
+    carry_over.end_fight(ended.encounter)
     assert hits(ended) == 4
 
 
@@ -131,7 +131,7 @@ def test_the_campaigns_undo_does_not_undo_a_fights_write_back(ended):
 
 def test_an_end_leaves_what_could_be_redone_in_the_bestiary(running):
     running.campaign.history.undo()
-    carry_over.end(running.encounter)
+    carry_over.end_fight(running.encounter)
     running.reopen()
     running.campaign.history.redo()
     assert (hits(running, "Rat"), hits(running)) == (3, 2)
@@ -140,7 +140,7 @@ def test_an_end_leaves_what_could_be_redone_in_the_bestiary(running):
 def test_a_step_in_the_party_is_not_redone_over_a_later_end(running):
     set_in_party(running, 7)
     running.campaign.history.undo()
-    carry_over.end(running.encounter)
+    carry_over.end_fight(running.encounter)
     assert (running.campaign.history.redo().note[:16], hits(running)) == ("Juno has changed", 2)
     running.campaign.history.undo()
     running.encounter.undo()
@@ -149,20 +149,20 @@ def test_a_step_in_the_party_is_not_redone_over_a_later_end(running):
 
 
 def test_an_edit_from_before_the_end_is_undone_and_the_damage_stays(running):
-    running.rewrite("Juno", profile("Juno", hits=8, side="party", notes="Owes money"))
+    running.edit_statblock("Juno", grit_profile("Juno", hits=8, side="party", notes="Owes money"))
     running.campaign.party.execute(SetPlacement(targets=(running.key("Juno"),), absent=True))
-    carry_over.end(running.encounter)
+    carry_over.end_fight(running.encounter)
     notes = [running.campaign.history.undo().note for _ in range(2)]
     juno = running.statblock("Juno")
     assert (juno.profile.notes, juno.absent, hits(running), notes) == ("", False, 2, ["", ""])
 
 
 def test_an_edit_is_not_undone_if_that_would_change_how_much_the_member_has_lost(table):
-    table.stock(profile("Juno", hits=4, side="party"))
-    table.rewrite("Juno", profile("Juno", hits=8, side="party"))
+    table.add_statblocks(grit_profile("Juno", hits=4, side="party"))
+    table.edit_statblock("Juno", grit_profile("Juno", hits=8, side="party"))
     table.begin()
     set_in_fight(table, 2)
-    carry_over.end(table.encounter)
+    carry_over.end_fight(table.encounter)
     expected = table.statblock("Juno")
     assert (bool(table.campaign.history.undo().note), table.statblock("Juno")) == (True, expected)
     table.campaign.history.redo()
@@ -171,12 +171,12 @@ def test_an_edit_is_not_undone_if_that_would_change_how_much_the_member_has_lost
 
 @pytest.mark.parametrize("maximums", [(8, 12, 4, 8), (4, 8, 4, 8), (8, 9, 10)])
 def test_undoing_and_redoing_all_edits_restores_the_member_though_some_no_longer_fit(table, maximums):
-    table.stock(profile("Juno", hits=maximums[0], side="party"))
+    table.add_statblocks(grit_profile("Juno", hits=maximums[0], side="party"))
     for number, maximum in enumerate(maximums[1:]):
-        table.rewrite("Juno", profile("Juno", hits=maximum, side="party", notes=f"Edit {number}"))
+        table.edit_statblock("Juno", grit_profile("Juno", hits=maximum, side="party", notes=f"Edit {number}"))
     table.begin()
     set_in_fight(table, 2)
-    carry_over.end(table.encounter)
+    carry_over.end_fight(table.encounter)
     expected = table.statblock("Juno")
     for method in (table.campaign.history.undo, table.campaign.history.redo):
         for _ in maximums:
@@ -195,7 +195,7 @@ def test_an_end_that_was_redone_without_its_write_back_does_not_bring_it_later(e
 
 
 def test_undoing_the_end_undoes_its_write_back_and_keeps_a_later_edit(ended):
-    ended.rewrite("Juno", profile("Juno", hits=8, side="party", notes="Owes money"))
+    ended.edit_statblock("Juno", grit_profile("Juno", hits=8, side="party", notes="Owes money"))
     ended.encounter.undo()
     assert (hits(ended), ended.statblock("Juno").profile.notes) == (8, "Owes money")
     ended.campaign.history.undo()
@@ -207,11 +207,11 @@ def test_a_removal_is_undone_and_redone_without_touching_a_party_that_has_moved_
     running.remove("Juno")
     set_in_party(running, 8)
     running.encounter.undo()
-    assert list(carry_over.disputed(running.encounter)) == [running.who("Juno")]
+    assert list(carry_over.find_conflicts(running.encounter)) == [running.who("Juno")]
     running.encounter.redo()
-    running.recruit("Juno")
+    running.add_from_statblock("Juno")
     set_in_fight(running, 6)
-    assert (hits(running), carry_over.disputed(running.encounter)) == (8, {})
+    assert (hits(running), carry_over.find_conflicts(running.encounter)) == (8, {})
 
 
 def test_a_correction_leaves_alone_a_member_who_has_been_rewritten_with_equal_values(running):
@@ -225,13 +225,13 @@ def test_a_correction_leaves_alone_a_member_who_has_been_rewritten_with_equal_va
 
 def test_what_a_fight_saved_goes_only_with_the_fights_own_undo(running):
     running.add("Ogre")
-    carry_over.store(running.encounter, running.who("Ogre"), as_it_is=False)
+    carry_over.store_combatant(running.encounter, running.who("Ogre"), with_state=False)
     running.campaign.history.undo()
     assert (running.bestiary, hits(running, "Rat")) == (["Ogre", "Rat"], 10)
     running.encounter.undo()
     assert running.bestiary == ["Rat"]
     running.encounter.redo()
-    running.rewrite("Ogre", profile("Ogre", hits=30))
+    running.edit_statblock("Ogre", grit_profile("Ogre", hits=30))
     assert (running.encounter.undo().note[:16], hits(running, "Ogre")) == ("Ogre has changed", 30)
 
 
@@ -242,15 +242,17 @@ def test_a_reset_or_a_delete_and_its_undo_leave_the_party(ended, retire):
     assert hits(ended) == 2
     ended.campaign.history.undo()
     assert hits(ended) == 2
-    ended.campaign.look_at(first).undo()
+    ended.campaign.get_encounter(first).undo()
     assert hits(ended) == 8
 
 
 def test_an_import_left_unfinished_does_not_come_back_with_an_end(running):
-    other = filed(running.key("Juno"), Statblock(profile("Juno", hits=50, side="party")), running.campaign.rulesets)
-    next(running.campaign.history.amend_slowly(CampaignEdit("import", [other])))
-    carry_over.end(running.encounter)
-    running.stock(profile("Bat"))
+    other = to_record(
+        running.key("Juno"), Statblock(grit_profile("Juno", hits=50, side="party")), running.campaign.rulesets
+    )
+    next(running.campaign.history.apply_edit_in_batches(CampaignEdit("import", [other])))
+    carry_over.end_fight(running.encounter)
+    running.add_statblocks(grit_profile("Bat"))
     assert (hits(running), running.statblock("Juno").profile.stats.hits) == (2, 8)
 
 
@@ -261,14 +263,14 @@ def three_weeks(tmp_path):
     path.chmod(0o644)
     with closing(open_campaign(path)) as campaign:
         yield campaign
-    assert faults_of(path) == []
+    assert integrity_faults_of(path) == []
 
 
 def test_in_a_format_1_campaign_a_write_back_is_undone_only_with_its_end(three_weeks):
     history, expected = three_weeks.history, party_of(three_weeks)
     states = {key: member.state for key, member in expected.items()}
     assert (history.undo_label, any(states.values())) == ("make 5 combatants whole", True)
-    assert query(three_weeks.path, "SELECT label FROM amendment WHERE label LIKE '% from %'") == []
+    assert query_sql(three_weeks.path, "SELECT label FROM amendment WHERE label LIKE '% from %'") == []
     bestiary = three_weeks.statblocks.read(list(three_weeks.statblocks.bestiary))
     while history.undo_label:
         history.undo()
@@ -278,7 +280,7 @@ def test_in_a_format_1_campaign_a_write_back_is_undone_only_with_its_end(three_w
     while history.redo_label:
         history.redo()
     assert (party_of(three_weeks), three_weeks.statblocks.read(list(bestiary))) == (expected, bestiary)
-    dock, chase = three_weeks.look_at(1), three_weeks.look_at(2)
+    dock, chase = three_weeks.get_encounter(1), three_weeks.get_encounter(2)
     assert dock.undo().note.startswith("Another fight has been played since, so ")
     assert party_of(three_weeks) == expected
     dock.redo()
@@ -293,24 +295,24 @@ def test_in_a_format_1_campaign_a_write_back_is_undone_only_with_its_end(three_w
 def test_in_a_format_1_campaign_an_old_fight_leaves_the_party_as_it_is_today(three_weeks):
     three_weeks.party.execute(FullRestore(targets=tuple(three_weeks.party.present)))
     expected = party_of(three_weeks)
-    for encounter in map(three_weeks.look_at, three_weeks.outlines()):
+    for encounter in map(three_weeks.get_encounter, three_weeks.encounter_summaries()):
         while encounter.undo_label:
             encounter.undo()
             assert party_of(three_weeks) == expected
         while encounter.redo_label:
             encounter.redo()
         assert party_of(three_weeks) == expected
-    dock = three_weeks.look_at(1)
+    dock = three_weeks.get_encounter(1)
     dock.undo()
     with pytest.raises(Refusal, match="has changed elsewhere"):
-        carry_over.end(dock)
+        carry_over.end_fight(dock)
 
 
 def test_in_a_format_1_campaign_a_paused_fight_asks_only_once_the_party_has_moved_on(three_weeks):
     table, chase = Table(three_weeks), three_weeks.encounter
-    assert (chase.fight.running, carry_over.disputed(chase)) == (True, {})
+    assert (chase.fight.is_running, carry_over.find_conflicts(chase)) == (True, {})
     original = table.statblock("Juno")
     set_in_fight(table, 1)
     play_another_fight(table, 5)
     three_weeks.statblocks.write("as she came in", {table.key("Juno"): original})
-    assert table.who("Juno") in carry_over.disputed(chase).keys() - carry_over.in_progress(chase)
+    assert table.who("Juno") in carry_over.find_conflicts(chase).keys() - carry_over.changed_only_by_gm(chase)

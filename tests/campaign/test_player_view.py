@@ -13,15 +13,15 @@ def perspective(table, **disclosure):
 
 
 def descriptions(table, **disclosure):
-    return list(map(str, perspective(table, **disclosure).view().seen))
+    return list(map(str, perspective(table, **disclosure).view().combatants))
 
 
 def round_acting_and_next(table):
     view = perspective(table).view()
     return (
         view.round,
-        [combatant.name for combatant in view.seen if combatant.acting],
-        [combatant.name for combatant in view.seen if combatant.is_next],
+        [combatant.name for combatant in view.combatants if combatant.acting],
+        [combatant.name for combatant in view.combatants if combatant.is_next],
     )
 
 
@@ -47,12 +47,12 @@ def test_the_gm_chooses_what_is_shown_of_enemies_and_the_party_is_shown_in_full(
 def test_an_enemys_health_is_shown_in_words(table, lost, words):
     table.add("Ogre", hits=40, grit=0)
     table.hit("Ogre", lost)
-    assert perspective(table).view().seen[0].state == words
+    assert perspective(table).view().combatants[0].state == words
 
 
 def test_two_healths_with_the_same_word_give_the_same_view(table):
-    table.enter("stress-wounds", "Husk", vitality=4)
-    table.enter("armor-points", "Drake", hp=40, ac=17)
+    table.add_in_game("stress-wounds", "Husk", vitality=4)
+    table.add_in_game("armor-points", "Drake", hp=40, ac=17)
     views = set()
     for _ in range(3):
         table.hit("Husk", 1)
@@ -65,10 +65,10 @@ def test_two_healths_with_the_same_word_give_the_same_view(table):
 @pytest.mark.parametrize("order", [("Ana", "Stalker", "Bo"), ("Bo", "Ana", "Stalker"), ("Stalker", "Bo", "Ana")])
 def test_a_hidden_turn_holds_back_the_round_ticks_and_endings_but_not_hits(table, order):
     for name in order:
-        table.enter("typed-damage", name, side="enemy" if name == "Stalker" else "party", hp=40)
-    table.place("Stalker", hidden=True)
-    table.afflict("Ana", "Slowed", turns=1)
-    table.afflict("Bo", "Burning", amount=2)
+        table.add_in_game("typed-damage", name, side="enemy" if name == "Stalker" else "party", hp=40)
+    table.set_placement("Stalker", hidden=True)
+    table.apply_condition("Ana", "Slowed", turns=1)
+    table.apply_condition("Bo", "Burning", amount=2)
     table.begin()
     table.next_turns(order.index("Ana"))
     before = perspective(table).view()
@@ -85,7 +85,7 @@ def test_a_hidden_turn_holds_back_the_round_ticks_and_endings_but_not_hits(table
 
 def test_who_is_next_follows_delay_and_act_now_and_passes_over_the_fallen_and_the_unseen(table):
     table.add("A", "B", "C", "D", "E", hits=1, grit=0)
-    table.place("B", arrives=2)
+    table.set_placement("B", arrives=2)
     table.begin()
     table.hit("C", 1)
     assert round_acting_and_next(table) == (1, ["A"], ["D"])
@@ -100,16 +100,16 @@ def test_a_combatant_who_hides_in_its_own_turn_leaves_nobody_acting(table):
     table.add("Ana", "Rogue", "Bo")
     table.begin()
     table.next_turns()
-    table.place("Rogue", hidden=True)
+    table.set_placement("Rogue", hidden=True)
     assert round_acting_and_next(table) == (1, [], ["Bo"])
 
 
 def test_a_number_does_not_tell_of_a_hidden_namesake_and_a_group_counts_only_those_in_sight(table):
     table.add("Goblin", "Goblin", "Rat", "Rat", "Rat", "Imp", "Imp")
-    table.place("Rat 1", "Rat 2", "Rat 3", grouped=True)
-    table.place("Goblin 2", "Rat 1", hidden=True)
-    table.place("Imp 1", "Imp 2", alias="Raven")
-    assert [combatant.name for combatant in perspective(table).view().seen] == [
+    table.set_placement("Rat 1", "Rat 2", "Rat 3", grouped=True)
+    table.set_placement("Goblin 2", "Rat 1", hidden=True)
+    table.set_placement("Imp 1", "Imp 2", alias="Raven")
+    assert [combatant.name for combatant in perspective(table).view().combatants] == [
         "Goblin",
         "Rat × 2",
         "Raven 1",
@@ -120,25 +120,25 @@ def test_a_number_does_not_tell_of_a_hidden_namesake_and_a_group_counts_only_tho
 def test_a_banner_names_no_hidden_combatant(table):
     table.add("Queen", "Stalker", hits=20, grit=3, dr=2)
     table.add("Orla", side="party")
-    table.place("Stalker", hidden=True)
-    table.place("Queen", alias="It")
+    table.set_placement("Stalker", hidden=True)
+    table.set_placement("Queen", alias="It")
 
     def moment_of_hit(*hit, **by):
         lines = table.hit(*hit, **by).lines
-        moment = perspective(table).moment(lines)
+        moment = perspective(table).best_moment(lines)
         table.encounter.undo()
         return moment
 
     assert moment_of_hit("Queen", 3, by="Orla") == ("breakthrough", "Orla → It", "Any hit now erodes DR")
-    assert moment_of_hit("Queen", 3, by="Stalker").said == "It"
-    assert moment_of_hit("Queen", 99, by="Orla").word == "down"
+    assert moment_of_hit("Queen", 3, by="Stalker").subject == "It"
+    assert moment_of_hit("Queen", 99, by="Orla").call_out == "down"
     assert moment_of_hit("Stalker", 3, by="Orla") is None
 
 
 def test_removing_whoever_acted_before_a_hidden_turn_leaves_nobody_acting(table):
     table.add("Ana", "Orc", "Stalker", "Rat", "Rat")
-    table.place("Stalker", hidden=True)
-    table.place("Rat 1", "Rat 2", grouped=True)
+    table.set_placement("Stalker", hidden=True)
+    table.set_placement("Rat 1", "Rat 2", grouped=True)
     table.begin()
     table.next_turns()
     table.remove("Orc")
@@ -147,17 +147,17 @@ def test_removing_whoever_acted_before_a_hidden_turn_leaves_nobody_acting(table)
 
 def test_hiding_whoever_acted_before_a_hidden_turn_does_not_turn_the_clock_back(table):
     table.add("Dragon", "Stalker", "Ana")
-    table.place("Stalker", hidden=True)
+    table.set_placement("Stalker", hidden=True)
     table.begin()
     table.next_turns()
-    table.place("Dragon", hidden=True)
+    table.set_placement("Dragon", hidden=True)
     assert round_acting_and_next(table) == (1, [], ["Ana"])
 
 
 def test_a_fallen_member_does_not_give_away_its_hidden_groups_turn(table):
     table.add("Ana", "Orc", "Stalker", "Bo")
-    table.place("Orc", "Stalker", grouped=True)
-    table.place("Stalker", hidden=True)
+    table.set_placement("Orc", "Stalker", grouped=True)
+    table.set_placement("Stalker", hidden=True)
     table.begin()
     table.hit("Orc", 99)
     before = perspective(table).view()
@@ -166,6 +166,6 @@ def test_a_fallen_member_does_not_give_away_its_hidden_groups_turn(table):
 
 def test_a_group_shows_the_meter_that_is_being_filled(table):
     table.add("Rat", "Rat", grit=5)
-    table.place("Rat 1", "Rat 2", grouped=True)
+    table.set_placement("Rat 1", "Rat 2", grouped=True)
     table.hit("Rat 2", 4)
     assert descriptions(table) == ["Rat × 2: Grit 4 of 5; 2 standing"]

@@ -34,8 +34,8 @@ from gritkeeper.domain.profile import Side
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets import built_in_rulesets
-from tests.strategies import draw_command, profiles, strikes
-from tests.table import Table, faults_of
+from tests.strategies import damage_commands, draw_command, profiles
+from tests.table import Table, integrity_faults_of
 
 MEMBERS = {1: "Juno", 2: "Kit"}  # by key
 member_keys = st.sampled_from(list(MEMBERS))
@@ -89,7 +89,7 @@ def version_of(encounter):
 
 def draw_hit(data, fight):
     who = data.draw(st.sampled_from(fight.lineup))
-    return data.draw(strikes(who, fight.profiles[who].ruleset, tuple(sorted(fight.profiles))))
+    return data.draw(damage_commands(who, fight.profiles[who].ruleset, tuple(sorted(fight.profiles))))
 
 
 class RandomHistories(RuleBasedStateMachine):
@@ -250,7 +250,7 @@ class RandomHistories(RuleBasedStateMachine):
     def hit_a_member(self, data, key):
         fight = self.table.fight
         for who in self.combatants_of(key):
-            self.execute(data.draw(strikes(who, fight.profiles[who].ruleset, (who,))))
+            self.execute(data.draw(damage_commands(who, fight.profiles[who].ruleset, (who,))))
 
     @rule(key=member_keys)
     def leave_or_join(self, key):
@@ -268,12 +268,12 @@ class RandomHistories(RuleBasedStateMachine):
         written_since = {
             key for key, write in self.last_write.items() if write.time > last_step_time and write not in own_writes
         }
-        if conflicts := list(carry_over.disputed(encounter)):
-            carry_over.settle(encounter, conflicts if choose_party_version else [])
+        if conflicts := list(carry_over.find_conflicts(encounter)):
+            carry_over.resolve_conflicts(encounter, conflicts if choose_party_version else [])
             self.record_last_entry()
-        carry_over.end(encounter)
+        carry_over.end_fight(encounter)
         self.record_last_entry()
-        for who, member in carry_over.members(encounter, encounter.fight.lineup).items():
+        for who, member in carry_over.party_members(encounter, encounter.fight.lineup).items():
             key = encounter.fight.origins[who].key
             must_be_unchanged = choose_party_version if who in conflicts else key in written_since
             if must_be_unchanged:
@@ -285,7 +285,7 @@ class RandomHistories(RuleBasedStateMachine):
     def is_as_the_fight_left_it(self, who, member, before):
         ruleset, target = self.table.encounter.ruleset_of(who), self.table.fight.target(who)
         had_conflict = any(isinstance(entry.command, ResolvePartyConflict) for entry in self.entries)
-        return member == before.back_from(ruleset, target) or (had_conflict and member == before)
+        return member == before.after_fight(ruleset, target) or (had_conflict and member == before)
 
     @precondition(lambda self: not self.table.fight.turn.ended)
     @rule(data=st.data(), key=member_keys, levels_up=st.booleans())
@@ -294,7 +294,7 @@ class RandomHistories(RuleBasedStateMachine):
         self.hit_a_member(data, key)
         for who in self.combatants_of(key):
             with suppress(Refusal):
-                self.table.afflict(self.table.fight.profiles[who].name, "Curse")
+                self.table.apply_condition(self.table.fight.profiles[who].name, "Curse")
                 self.record_last_entry()
         self.go_to_the_other_fight()
         if not self.table.fight.turn.ended:
@@ -321,17 +321,17 @@ class RandomHistories(RuleBasedStateMachine):
         """The first time, begin the second fight with the party as it then is."""
         encounter = self.table.encounter
         if len(self.fight_timelines) == 2:
-            encounter.turn_to(next(id_ for id_ in self.fight_timelines if id_ != encounter.id))
+            encounter.switch_to(next(id_ for id_ in self.fight_timelines if id_ != encounter.id))
         else:
             present = {key: member for key, member in self.party.items() if key != self.absent_key}
             setup = [*self.add_enemies, *add_members(present, 3), SetTurnOrder(begin=True)]
-            encounter.turn_to(self.table.campaign.new_encounter("Second", setup))
+            encounter.switch_to(self.table.campaign.new_encounter("Second", setup))
             self.record_new_fight()
 
     @rule(data=st.data(), key=member_keys, heals=st.booleans())
     def change_a_member_in_the_party(self, data, key, heals):
         before = self.party_states()
-        hits = strikes(key, self.party[key].profile.ruleset, (key,))
+        hits = damage_commands(key, self.party[key].profile.ruleset, (key,))
         with suppress(Refusal):
             self.table.campaign.party.execute(FullRestore(targets=(key,)) if heals else data.draw(hits))
             changed = {key: state for key, state in self.party_states().items() if state != before[key]}
@@ -348,7 +348,7 @@ class RandomHistories(RuleBasedStateMachine):
     def change_the_rules(self, cap, resistance):
         for ruleset, house in (("typed-damage", {"cap": cap}), ("armor-thresholds", {"resistance": resistance})):
             before = self.table.campaign.rules
-            self.table.house(ruleset, **house)
+            self.table.set_house_rules(ruleset, **house)
             if self.table.campaign.rules != before:
                 self.record_step(self.campaign_timeline, {})
 
@@ -440,7 +440,7 @@ class RandomHistories(RuleBasedStateMachine):
         campaign = self.table.campaign
         histories = [(campaign.history, self.campaign_timeline)]
         for id_, timeline in self.fight_timelines.items():
-            encounter = campaign.look_at(id_)
+            encounter = campaign.get_encounter(id_)
             histories.append((encounter, timeline))
             assert version_of(encounter) == timeline.version
         for history, timeline in histories:
@@ -458,7 +458,7 @@ class RandomHistories(RuleBasedStateMachine):
         assert lines == self.unmarked_log_lines()
         erosion = [pair for number, entry in entries.items() for pair in erosion_steps(number, entry.lines)]
         for who in fight.profiles:
-            assert self.table.encounter.wear.of(who) == tuple(step for owner, step in erosion if owner == who)
+            assert self.table.encounter.erosion.of(who) == tuple(step for owner, step in erosion if owner == who)
 
     def teardown(self):
         if hasattr(self, "table"):
@@ -467,7 +467,7 @@ class RandomHistories(RuleBasedStateMachine):
             campaign.close()
             with closing(sqlite3.connect(copy_path)) as copy, closing(sqlite3.connect(campaign.path)) as file:
                 assert list(copy.iterdump()) == list(file.iterdump())
-            assert faults_of(campaign.path) == []
+            assert integrity_faults_of(campaign.path) == []
             self.folder.cleanup()
 
 

@@ -14,7 +14,7 @@ from gritkeeper.domain.commands.encounter import EndFight, RenameFight, WriteNot
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer, RemoveCombatants
 from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
-from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.fight.state import Placement
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.conditions import Duration
@@ -22,7 +22,7 @@ from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.rulesets import built_in_rulesets
 from tests.strategies import profiles
-from tests.table import Table, profile, profile_of
+from tests.table import Table, grit_profile, make_profile
 
 NAMES = ("Goblin", "Imp")
 secret_words = st.sampled_from(["Morvane", "Xu", "K-9", "Ra'zi", "魔王", "Morvanes Fluch", "Goblin"])
@@ -74,8 +74,8 @@ class FightWithSecrets(Table):
         super().__init__(unsaved_campaign(secret, encounter=secret))
         self.disclosure, self.secret, self.public, self.hidden = disclosure, secret, [], []
         self.feed, self.moments = PlayerFeed(self.campaign, self.show_frame), []
-        self.public.append(self.add_one(profile("Ana", side="party", hits=1000), 10))
-        ward = profile_of("typed-damage", "Bo", "party", hp=900, ablative=[{"value": 3, "name": secret}])
+        self.public.append(self.add_one(grit_profile("Ana", side="party", hits=1000), 10))
+        ward = make_profile("typed-damage", "Bo", "party", hp=900, ablative=[{"value": 3, "name": secret}])
         self.public.append(self.add_one(ward, 5))
 
     def show_frame(self, update):
@@ -116,7 +116,7 @@ class FightWithSecrets(Table):
         damage_target = DamageTarget(who=pick(self.public, target))
         self.do(
             DealDamage(
-                targets=(damage_target,), hit=(Part(amount=amount),), by=pick(self.public, by), weapon=self.secret
+                targets=(damage_target,), hit=(DamagePart(amount=amount),), by=pick(self.public, by), weapon=self.secret
             )
         )
 
@@ -150,7 +150,9 @@ class FightWithSecrets(Table):
         self.do(RunAction(action="grant", targets=(pick(self.public, target),), inputs={"ability": ability}))
 
     def hit_hidden(self, target, amount):
-        self.do(DealDamage(targets=(DamageTarget(who=pick(self.hidden, target)),), hit=(Part(amount=amount),), by=1))
+        self.do(
+            DealDamage(targets=(DamageTarget(who=pick(self.hidden, target)),), hit=(DamagePart(amount=amount),), by=1)
+        )
 
     def remove_hidden(self, target):
         self.do(RemoveCombatants(targets=(pick(self.hidden, target),)))

@@ -3,7 +3,7 @@ from subprocess import CompletedProcess
 import pytest
 
 from gritkeeper.cli.main import main
-from gritkeeper.dice.rolling import DICE
+from gritkeeper.dice.rolling import DEFAULT_RNG
 
 
 @pytest.fixture
@@ -18,6 +18,6 @@ def run_in_process(capsys):
         output = capsys.readouterr()
         return CompletedProcess(arguments, status, output.out, output.err)
 
-    dice_state = DICE.getstate()  # `forecast` seeds the dice that the whole process shares
+    dice_state = DEFAULT_RNG.getstate()  # `forecast` seeds the dice that the whole process shares
     yield run
-    DICE.setstate(dice_state)
+    DEFAULT_RNG.setstate(dice_state)

@@ -6,19 +6,19 @@ import pytest
 from PySide6.QtGui import QImage
 
 from gritkeeper import __version__
-from tests.table import gritkeeper
+from tests.table import run_gritkeeper
 
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "QT_QPA_PLATFORM": None}
 
 
 def test_it_prints_its_version_and_its_help():
-    assert gritkeeper("--version").stdout == f"Gritkeeper {__version__}\n"
-    help_text = gritkeeper("--help").stdout
+    assert run_gritkeeper("--version").stdout == f"Gritkeeper {__version__}\n"
+    help_text = run_gritkeeper("--help").stdout
     assert all(word in help_text for word in ("resolve", "--demo", "--screenshot"))
 
 
 def test_a_screenshot_needs_no_display_and_touches_no_user_data(tmp_path, own_home):
-    result = gritkeeper("--demo", "--screenshot", tmp_path / "out.png", "--size", "1280x720", **NO_DISPLAY)
+    result = run_gritkeeper("--demo", "--screenshot", tmp_path / "out.png", "--size", "1280x720", **NO_DISPLAY)
     assert (result.returncode, result.stderr) == (0, "")
     picture = QImage(str(tmp_path / "out.png"))
     assert (picture.width(), picture.height()) == (1280, 720)
@@ -28,11 +28,11 @@ def test_a_screenshot_needs_no_display_and_touches_no_user_data(tmp_path, own_ho
 
 
 def test_a_screenshot_that_cannot_be_written_says_so(tmp_path):
-    result = gritkeeper("--demo", "--screenshot", tmp_path / "nowhere" / "out.png")
+    result = run_gritkeeper("--demo", "--screenshot", tmp_path / "nowhere" / "out.png")
     assert (result.returncode, result.stderr[:15]) == (2, "Could not write")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there can a display be missing")
 def test_with_no_display_it_says_so_in_one_line():
-    result = gritkeeper(**NO_DISPLAY)
+    result = run_gritkeeper(**NO_DISPLAY)
     assert (result.returncode, result.stderr) == (1, "Gritkeeper cannot open its window: there is no display.\n")

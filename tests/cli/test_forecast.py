@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.table import gritkeeper
+from tests.table import run_gritkeeper
 
 WARDEN = {"name": "Warden", "ruleset": "grit", "stats": {"grit": 8, "dr": [{"value": 5}], "hits": 30}}
 
@@ -65,7 +65,7 @@ def test_without_a_target_it_simulates_and_the_seed_decides_the_result(forecast)
     combatants = [*map(fighter, "AB"), WARDEN | {"attacks": [{"name": "Fist", "damage": "1d6", "tl": 2}]}]
     options = ("--json", "--fights", "500", "--seed")
     result = forecast(combatants, *options, "1")
-    assert forecast(combatants, *options, "1", run=gritkeeper) == result  # even in another process
+    assert forecast(combatants, *options, "1", run=run_gritkeeper) == result  # even in another process
     assert forecast(combatants, *options, "2")["party_wins"] != result["party_wins"]
     assert result["fights"] == 500
     assert result["party_wins"]["low"] < sum(result["won_in_round"]) < result["party_wins"]["high"]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from gritkeeper.cli import print_command
-from tests.table import GRITKEEPER, environment, gritkeeper, pdf_pages, profile
+from tests.table import GRITKEEPER_COMMAND, child_environment, grit_profile, pdf_pages, run_gritkeeper
 
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "QT_QPA_PLATFORM": None}
 
@@ -16,7 +16,7 @@ NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "QT_QPA_PLATFORM": None}
 @pytest.fixture
 def print_arguments(table, tmp_path):
     """Fill a campaign, and return the arguments that print it to out.pdf."""
-    table.stock(profile("Ogre"), profile("Imp"), profile("Vex", side="party"))
+    table.add_statblocks(grit_profile("Ogre"), grit_profile("Imp"), grit_profile("Vex", side="party"))
     table.add("Passer-by")
     return ["print", "--campaign", table.campaign.path, "--pdf", tmp_path / "out.pdf"]
 
@@ -28,7 +28,7 @@ def run(run_in_process, print_arguments, dressed, monkeypatch):
 
 
 def test_it_needs_no_display(print_arguments, tmp_path):
-    result = gritkeeper(*print_arguments, **NO_DISPLAY)
+    result = run_gritkeeper(*print_arguments, **NO_DISPLAY)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", f"Wrote 1 page to {tmp_path / 'out.pdf'}.\n")
     assert {"Vex", "Imp", "Ogre"} <= set(pdf_pages(tmp_path / "out.pdf")[0].split())
 
@@ -78,8 +78,8 @@ def test_a_full_disk_leaves_the_old_pdf_as_it_was(print_arguments, tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
 
     (tmp_path / "out.pdf").write_text("good")
-    command = [*GRITKEEPER, *print_arguments]
-    env = environment(PYTHONDONTWRITEBYTECODE="1")
+    command = [*GRITKEEPER_COMMAND, *print_arguments]
+    env = child_environment(PYTHONDONTWRITEBYTECODE="1")
     result = subprocess.run(command, env=env, preexec_fn=small_disk, capture_output=True, text=True)
     assert (result.returncode, "Could not write" in result.stderr) == (2, True)
     assert [(path.name, path.read_text()) for path in tmp_path.glob("out*")] == [("out.pdf", "good")]

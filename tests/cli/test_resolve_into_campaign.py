@@ -5,7 +5,7 @@ from contextlib import closing
 
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.campaign.scene import Update
-from tests.table import ROOT, gritkeeper
+from tests.table import ROOT, run_gritkeeper
 
 CASES = ROOT / "tests" / "scenario" / "cases"
 
@@ -25,10 +25,10 @@ def test_a_scenario_becomes_a_campaign_that_passes_the_check_and_can_be_undone(r
 def test_a_scenario_is_played_by_its_own_house_rules_and_the_campaign_keeps_its_own(table):
     table.add("Warden")
     rules = table.campaign.rules
-    played = gritkeeper("resolve", CASES / "stress-wounds-house-rules.json", "--campaign", table.campaign.path)
+    played = run_gritkeeper("resolve", CASES / "stress-wounds-house-rules.json", "--campaign", table.campaign.path)
     assert (played.returncode, played.stderr) == (0, "")
     table.reopen()
-    assert (table.campaign.rules, len(table.campaign.outlines()), table.encounter.id) == (rules, 2, 2)
+    assert (table.campaign.rules, len(table.campaign.encounter_summaries()), table.encounter.id) == (rules, 2, 2)
     entry = table.encounter.log.entry(1)
     assert table.correct(Update("done", entry=1), entry.command) == []
 

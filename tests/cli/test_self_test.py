@@ -6,11 +6,11 @@ import subprocess
 import sys
 
 from gritkeeper.bundled import resource
-from tests.table import GRITKEEPER, ROOT, environment, gritkeeper
+from tests.table import GRITKEEPER_COMMAND, ROOT, child_environment, run_gritkeeper
 
 
 def test_it_passes_with_no_display_and_touches_no_user_data(own_home):
-    result = gritkeeper("--self-test", DISPLAY=None, QT_QPA_PLATFORM=None)
+    result = run_gritkeeper("--self-test", DISPLAY=None, QT_QPA_PLATFORM=None)
     assert (result.returncode, result.stderr, result.stdout.splitlines()[-1]) == (0, "", "All 14 passed.")
     assert not [path for path in own_home.rglob("*") if "gritkeeper" in path.name.lower()]
 
@@ -21,7 +21,11 @@ def test_it_names_what_a_build_has_left_out(tmp_path):
         resource(), tmp_path / "gritkeeper" / "resources", ignore=shutil.ignore_patterns("row.html", "paper.md")
     )
     result = subprocess.run(
-        [*GRITKEEPER, "--self-test"], env=environment(PYTHONPATH=None), cwd=tmp_path, capture_output=True, text=True
+        [*GRITKEEPER_COMMAND, "--self-test"],
+        env=child_environment(PYTHONPATH=None),
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
     )
     assert (result.returncode, re.findall("FAIL (.*)", result.stdout)) == (1, ["a PDF is printed", "the manual opens"])
 
@@ -48,6 +52,6 @@ print(controller.campaign.name)
 controller.close()
 """
     result = subprocess.run(
-        [sys.executable, "-c", script, table.campaign.path], env=environment(), capture_output=True, text=True
+        [sys.executable, "-c", script, table.campaign.path], env=child_environment(), capture_output=True, text=True
     )
     assert result.stdout.splitlines() == ["Derelict Nine", "Test"]

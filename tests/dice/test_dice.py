@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.damage.hit import in_words
-from gritkeeper.domain.damage.notation import NotationError, parse
+from gritkeeper.domain.damage.hit import describe_hit
+from gritkeeper.domain.damage.notation import NotationError, parse_formula
 
 
 class LoadedDice(random.Random):
@@ -49,8 +49,8 @@ class LoadedDice(random.Random):
     ],
 )
 def test_a_formula_gives_its_hit_its_faces_and_its_explosions(text, faces, hit, shown, explosions):
-    rolled = roll(parse(text), LoadedDice(faces))
-    assert (in_words(rolled.hit), rolled.faces, rolled.explosions) == (hit, shown, explosions)
+    rolled = roll(parse_formula(text), LoadedDice(faces))
+    assert (describe_hit(rolled.hit), rolled.faces, rolled.explosions) == (hit, shown, explosions)
 
 
 @pytest.mark.parametrize(
@@ -89,14 +89,14 @@ def test_a_formula_gives_its_hit_its_faces_and_its_explosions(text, faces, hit, 
 )
 def test_the_error_for_a_bad_formula_names_the_cause(text, cause):
     with pytest.raises(NotationError, match=cause):
-        parse(text)
+        parse_formula(text)
 
 
 @settings(max_examples=1000)
 @given(st.text("0123456789dDekhl!%+-., firé²٣İ", max_size=14))
 def test_any_text_is_rolled_or_refused(text):
     try:
-        formula = parse(text)
+        formula = parse_formula(text)
     except NotationError:
         return
     assert all(part.amount >= 0 for part in roll(formula, random.Random(0)).hit)

@@ -5,7 +5,7 @@ import pytest
 from gritkeeper.domain.commands.conditions import ClearCondition
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets import built_in_rulesets
-from tests.table import told
+from tests.table import log_text
 
 STATS_AND_REST_INPUTS = {
     "armor-points": ({"hp": 9}, {"hours": 1}),
@@ -23,10 +23,10 @@ def edit_condition_kind(table, ruleset, old_name, **changed):
 @pytest.mark.parametrize("ruleset", STATS_AND_REST_INPUTS)
 def test_a_rest_ends_only_the_conditions_that_are_set_to_end_on_a_rest(table, ruleset):
     stats, inputs = STATS_AND_REST_INPUTS[ruleset]
-    table.enter(ruleset, "Ana", side="party", **stats)
+    table.add_in_game(ruleset, "Ana", side="party", **stats)
     for name in ("Poisoned", "Prone", "Sickened"):
-        table.afflict("Ana", name)
-    assert "Ana · Poisoned ends" in told(table.act("Ana", "rest", **inputs))
+        table.apply_condition("Ana", name)
+    assert "Ana · Poisoned ends" in log_text(table.act("Ana", "rest", **inputs))
     assert table.conditions("Ana") == ["Prone"]
     table.encounter.undo()
     assert table.conditions("Ana") == ["Poisoned", "Prone", "Sickened"]
@@ -44,24 +44,24 @@ def test_every_way_to_end_a_condition_that_a_catalogue_names_exists_in_the_app(t
 
 
 def test_a_remedy_ends_every_stack_and_is_named_in_the_log(table):
-    table.enter("typed-damage", "Ana", hp=40)
+    table.add_in_game("typed-damage", "Ana", hp=40)
     for _ in range(2):
-        table.afflict("Ana", "Burning", amount=2)
+        table.apply_condition("Ana", "Burning", amount=2)
     update = table.do(ClearCondition(who=table.who("Ana"), name="Burning", remedy="Put out"))
-    assert told(update) == "Ana · Put out: Burning ends"
+    assert log_text(update) == "Ana · Put out: Burning ends"
     assert table.conditions("Ana") == []
 
 
 def test_a_renamed_condition_keeps_its_rule_and_is_what_the_game_inflicts(table):
     edit_condition_kind(table, "stress-wounds", "Prone", name="Floored", rule="Prone")
-    table.enter("stress-wounds", "Ana", side="party", vitality=3)
+    table.add_in_game("stress-wounds", "Ana", side="party", vitality=3)
     table.hit("Ana", 2, action="defend", approach="tank", tn=2, successes=0)
     assert table.conditions("Ana") == ["Floored"]
     assert table.target("Ana").find_condition("Prone").name == "Floored"
 
 
 def test_a_dead_party_member_is_skipped_but_a_downed_one_keeps_its_turn(table):
-    table.enter("armor-points", "Ana", "Bo", "Cy", side="party", hp=5)
+    table.add_in_game("armor-points", "Ana", "Bo", "Cy", side="party", hp=5)
     table.begin()
     for name in ("Bo", "Cy"):
         table.hit(name, 9)
@@ -72,8 +72,8 @@ def test_a_dead_party_member_is_skipped_but_a_downed_one_keeps_its_turn(table):
 
 
 def test_an_unconscious_enemy_is_skipped_and_not_standing_until_it_is_healed(table):
-    table.enter("typed-damage", "Ana", side="party", hp=100)
-    table.enter("typed-damage", "Ogre", hp=100)
+    table.add_in_game("typed-damage", "Ana", side="party", hp=100)
+    table.add_in_game("typed-damage", "Ogre", hp=100)
     table.begin()
     table.hit("Ana", 96)
     table.hit("Ogre", 96)
@@ -84,7 +84,7 @@ def test_an_unconscious_enemy_is_skipped_and_not_standing_until_it_is_healed(tab
 
 def test_an_attack_that_inflicts_a_ticking_condition_with_no_amount_gives_it_1(table):
     table.add("Hound")
-    table.enter("typed-damage", "Ana", hp=40)
-    command = table.strike("Ana", 1, by="Hound")
+    table.add_in_game("typed-damage", "Ana", hp=40)
+    command = table.damage_command("Ana", 1, by="Hound")
     table.do(copy_with(command, targets=(copy_with(command.targets[0], inflicts="Burning"),)))
     assert [condition.caption for condition in table.target("Ana").conditions] == ["Burning 1"]

@@ -5,7 +5,7 @@ import pytest
 from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newcomer
 from gritkeeper.domain.names import best_matches
 from gritkeeper.domain.values import Refusal
-from tests.table import profile
+from tests.table import grit_profile
 
 
 def test_namesakes_are_numbered_and_a_gap_is_not_filled(table):
@@ -35,11 +35,11 @@ def test_numbering_never_makes_a_name_that_the_file_would_refuse(table, added, n
 def test_a_name_in_use_is_refused(table):
     table.add("A", "B")
     with pytest.raises(Refusal, match="already has a combatant named A"):
-        table.do(EditCombatant(who=table.who("B"), profile=profile("A")))
+        table.do(EditCombatant(who=table.who("B"), profile=grit_profile("A")))
 
 
 def test_a_fight_holds_500_combatants_at_most(table):
-    table.do(AddCombatants(profile=profile("Rat"), newcomers=tuple(Newcomer(who=who) for who in range(1, 501))))
+    table.do(AddCombatants(profile=grit_profile("Rat"), newcomers=tuple(Newcomer(who=who) for who in range(1, 501))))
     with pytest.raises(Refusal, match="500 combatants at most"):
         table.add("One more")
 

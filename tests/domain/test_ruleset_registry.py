@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
@@ -14,7 +14,7 @@ from tests.toy import Candles, CandlesDisplay
 
 
 def test_two_campaigns_have_their_own_house_rules_and_their_own_games():
-    capped = rulesets_under(completed({"house": {"typed-damage": {"cap": 40}}}))
+    capped = rulesets_under(rules_with_defaults({"house": {"typed-damage": {"cap": 40}}}))
     assert (capped["typed-damage"].house.cap, built_in_rulesets()["typed-damage"].house.cap) == (40, 75)
     assert list(RulesetRegistry({"candles": Candles})) == ["candles"]
     assert "candles" not in capped
@@ -26,7 +26,7 @@ def test_a_ruleset_may_work_out_its_name_from_the_campaigns_rules(candles):
             super().__init__(house, catalogue)
             self.name = f"Candles of {self.house.per_candle}"
 
-    rules = completed({"house": {"candles": {"per_candle": 7}}})
+    rules = rules_with_defaults({"house": {"candles": {"per_candle": 7}}})
     assert RulesetRegistry({"candles": Named}, rules)["candles"].name == "Candles of 7"
 
 
@@ -42,7 +42,7 @@ def test_a_new_label_breaks_no_rule_that_goes_by_id(candles, table, monkeypatch)
     relabel(CandlesDisplay, "gauges")
     relabel(Candles, "editable_values")
     monkeypatch.setattr(CandlesDisplay, "secret_gauges", ("Shade",))
-    table.enter("candles", "Wisp", candles=5, shade=1)
+    table.add_in_game("candles", "Wisp", candles=5, shade=1)
     table.do(SetValues(who=1, values={"Candles": 2}))
     with pytest.raises(Refusal, match="CANDLES must be from 0 to 5"):
         table.do(SetValues(who=1, values={"Candles": 6}))

@@ -11,7 +11,7 @@ def mid_round(table):
     """Return a table with A, B and C in round 1. It is B's turn, and B has taken its Burning tick and a hit of 1."""
     for name, initiative in (("A", 15), ("B", 10), ("C", 5)):
         table.add(name, initiative=initiative, grit=6, hits=20)
-    table.afflict("B", "Burning")
+    table.apply_condition("B", "Burning")
     table.begin()
     table.next_turns()
     table.hit("B", 1)
@@ -21,7 +21,7 @@ def mid_round(table):
 
 def test_nothing_ticks_before_the_fight_begins(table):
     table.add("A", grit=6)
-    table.afflict("A", "Burning")
+    table.apply_condition("A", "Burning")
     with pytest.raises(Refusal, match="not begun"):
         table.do(NextTurn())
     assert table.pools("A").filled == 0
@@ -44,7 +44,7 @@ def test_a_delayed_creature_acts_later_with_no_second_reset_or_tick(mid_round):
 
 
 def test_a_delayed_turn_ends_only_when_it_is_taken(mid_round):
-    mid_round.afflict("C", "Stunned")
+    mid_round.apply_condition("C", "Stunned")
     mid_round.next_turns()
     mid_round.add("D", initiative=1)
     mid_round.do(Delay())
@@ -119,24 +119,24 @@ def test_downed_enemies_are_still_skipped_when_an_ally_is_down_too(mid_round):
 
 def test_a_groups_turn_goes_to_one_who_is_standing(table):
     table.add("Ana", "Bo", side="ally")
-    table.place("Ana", "Bo", grouped=True)
+    table.set_placement("Ana", "Bo", grouped=True)
     table.hit("Ana", 99)
     table.begin()
     assert table.active == "Bo"
 
 
 def test_a_rounds_ticks_are_dealt_in_turn_order(table):
-    table.enter("typed-damage", "A", "B", hp=50)
+    table.add_in_game("typed-damage", "A", "B", hp=50)
     table.do(SetTurnOrder(initiatives={table.who("A"): 1, table.who("B"): 9}, begin=True))
     for name in "AB":
-        table.afflict(name, "Burning", 1)
+        table.apply_condition(name, "Burning", 1)
     table.next_turns()
     assert [line.name for line in table.do(NextTurn()).lines if line.event == "hit"] == ["B", "A"]
 
 
 def test_an_enemy_that_its_tick_downs_is_skipped_and_takes_no_more_ticks(mid_round):
-    mid_round.afflict("C", "Burning", 99)
-    mid_round.afflict("C", "Bleeding")
+    mid_round.apply_condition("C", "Burning", 99)
+    mid_round.apply_condition("C", "Bleeding")
     lines = mid_round.do(NextTurn()).lines
     assert [line.by for line in lines if line.event == "hit"] == ["Burning"]
     assert mid_round.active == "A"
@@ -147,7 +147,7 @@ def test_a_tie_is_stable_can_be_dragged_and_survives_a_restart(table):
     table.add("C", initiative=3)
     table.do(SetTurnOrder(initiatives={table.who("C"): 4}, begin=True))
     assert table.names == ["A", "B", "C"]
-    table.afflict("C", "Marked", anchor="A", turns=1)
+    table.apply_condition("C", "Marked", anchor="A", turns=1)
     table.do(MoveInTurnOrder(targets=(table.who("B"),), before=table.who("A")))
     table.reopen()
     assert table.names == ["B", "A", "C"]
@@ -163,7 +163,7 @@ def test_a_dragged_initiative_fits_between_its_neighbours(mid_round):
 
 
 def test_undoing_a_turn_brings_back_the_meter_ticks_and_expired_conditions(mid_round):
-    mid_round.afflict("A", "Stunned")
+    mid_round.apply_condition("A", "Stunned")
     mid_round.next_turns(2)
     before = mid_round.fight
     mid_round.next_turns()
@@ -192,7 +192,7 @@ def test_act_now_is_for_this_round_only_and_nobody_gains_a_turn(mid_round):
     ],
 )
 def test_a_condition_ends_when_its_duration_runs_out(mid_round, duration, turns_it_outlasts):
-    mid_round.afflict("C", "Marked", **duration)
+    mid_round.apply_condition("C", "Marked", **duration)
     mid_round.next_turns(turns_it_outlasts)
     assert mid_round.conditions("C") == ["Marked"]
     mid_round.next_turns()
@@ -201,14 +201,14 @@ def test_a_condition_ends_when_its_duration_runs_out(mid_round, duration, turns_
 
 def test_a_duration_of_0_rounds_given_before_the_fight_does_not_last_for_ever(table):
     table.add("A")
-    table.afflict("A", "Marked", rounds=0)
+    table.apply_condition("A", "Marked", rounds=0)
     table.begin()
     table.next_turns()
     assert table.conditions("A") == []
 
 
 def test_a_duration_still_counts_the_turns_of_a_removed_combatant(mid_round):
-    mid_round.afflict("C", "Marked", anchor="A", turns=2)
+    mid_round.apply_condition("C", "Marked", anchor="A", turns=2)
     mid_round.remove("A")
     assert mid_round.next_turns(3) == ["C", "B", "C"]
     assert mid_round.conditions("C") == ["Marked"]
@@ -217,6 +217,6 @@ def test_a_duration_still_counts_the_turns_of_a_removed_combatant(mid_round):
 
 
 def test_applying_a_condition_again_replaces_it_and_puts_it_last(mid_round):
-    mid_round.afflict("B", "Bleeding")
-    mid_round.afflict("B", "burning", 5)
+    mid_round.apply_condition("B", "Bleeding")
+    mid_round.apply_condition("B", "burning", 5)
     assert [condition.caption for condition in mid_round.target("B").conditions] == ["Bleeding 1", "Burning 5"]

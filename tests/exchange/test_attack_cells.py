@@ -6,12 +6,12 @@ import pytest
 
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.exchange.importer.typed_line import described
-from gritkeeper.exchange.writers.document import write_json
+from gritkeeper.exchange.importer.typed_line import parse_typed_line
+from gritkeeper.exchange.writers.json_file import write_json
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
 from gritkeeper.rulesets import built_in_rulesets
-from tests.table import profile
+from tests.table import grit_profile
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_a_cell_that_begins_with_plus_heals_in_every_game(importer, ruleset, she
 
 @pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_a_typed_line_keeps_healing_and_tags(ruleset):
-    medic = described("Medic, 3, Medkit +1d6+2, Knife 4 slashing silver", built_in_rulesets()[ruleset])
+    medic = parse_typed_line("Medic, 3, Medkit +1d6+2, Knife 4 slashing silver", built_in_rulesets()[ruleset])
     attacks = [(attack.name, attack.damage, attack.heals) for attack in medic.statblock.profile.attacks]
     assert attacks == [("Medkit", "+1d6+2", True), ("Knife", "4 slashing silver", False)]
 
@@ -58,7 +58,7 @@ def test_a_d20_sources_bonus_is_never_healing(importer):
 
 def export_a_medic(write, path):
     attacks = [{"name": "Medkit", "damage": "+1d6+2"}, {"name": "Knife", "damage": "2d6 slashing silver"}]
-    with closing(unsaved_campaign("Old", statblocks=[Statblock(profile("Medic", attacks=attacks))])) as campaign:
+    with closing(unsaved_campaign("Old", statblocks=[Statblock(grit_profile("Medic", attacks=attacks))])) as campaign:
         list(write(campaign, [1], path))
     return path
 

@@ -11,22 +11,22 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QTextDocument
 from python_calamine import CalamineWorkbook
 
-from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.importer.commit import ImportCommit
-from gritkeeper.exchange.importer.messages import Request
-from gritkeeper.exchange.importer.read_files import intake
-from gritkeeper.exchange.writers.document import write_json
+from gritkeeper.exchange.importer.messages import ImportRequest
+from gritkeeper.exchange.importer.read_files import read_sources
+from gritkeeper.exchange.writers.json_file import write_json
 from gritkeeper.exchange.writers.log import write_log_csv, write_log_markdown
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
-from tests.strategies import STATS, every, one_of
-from tests.table import profile
+from tests.strategies import STATS, dict_of, sampled
+from tests.table import grit_profile
 
 AWKWARD_NAMES = [
     '<b>Ogre</b> & "Co"',
@@ -47,7 +47,7 @@ def all_keys(campaign):
 
 
 def all_statblocks(campaign):
-    return list(campaign.statblocks.each(all_keys(campaign)))
+    return list(campaign.statblocks.iterate(all_keys(campaign)))
 
 
 def export(campaign, name, folder, write=None):
@@ -56,9 +56,11 @@ def export(campaign, name, folder, write=None):
 
 
 def import_into(campaign, path, ruleset="grit", convert=False):
-    rows = [row for batch in intake(Request([path], ruleset, campaign.rules, convert)) for row in batch.arrivals]
-    assert [row.fault for row in rows if row.fault] == []
-    campaign.history.amend(ImportCommit(campaign, rows).amending("skip"))
+    rows = [
+        row for batch in read_sources(ImportRequest([path], ruleset, campaign.rules, convert)) for row in batch.rows
+    ]
+    assert [row.error for row in rows if row.error] == []
+    campaign.history.apply_edit(ImportCommit(campaign, rows).build_edit("skip"))
 
 
 @pytest.fixture(scope="module")
@@ -83,20 +85,20 @@ def round_trip(tmp_path_factory):
 
 
 def statblock_lists(text):
-    names = (one_of(*AWKWARD_NAMES) | text).map(lambda name: " ".join(name.split())).filter(bool)
+    names = (sampled(*AWKWARD_NAMES) | text).map(lambda name: " ".join(name.split())).filter(bool)
 
     def statblocks_of(ruleset):
-        fields = every(
+        fields = dict_of(
             name=names,
-            side=one_of("enemy", "party", "ally"),
+            side=sampled("enemy", "party", "ally"),
             role=st.just("") | names,
             stats=STATS[ruleset],
             initiative_bonus=st.integers(-3, 3),
             tags=st.lists(names.filter(lambda tag: "," not in tag), max_size=2),
             attacks=st.lists(
-                every(name=names, damage=one_of("3", "2d6+1 fire + 2"), condition=st.just("") | names), max_size=2
+                dict_of(name=names, damage=sampled("3", "2d6+1 fire + 2"), condition=st.just("") | names), max_size=2
             ),
-            traits=st.lists(every(name=names, text=text), max_size=2),
+            traits=st.lists(dict_of(name=names, text=text), max_size=2),
             rolls_own=st.booleans(),
             notes=text,
         )
@@ -111,7 +113,7 @@ def test_json_loses_nothing(round_trip, statblocks):
 
 
 # A cell is read without its outer spaces, and with its accents composed.
-cell_text = st.text(st.characters(exclude_categories=("Cc", "Cs", "Cn")) | one_of(*'\n",;'), max_size=30)
+cell_text = st.text(st.characters(exclude_categories=("Cc", "Cs", "Cn")) | sampled(*'\n",;'), max_size=30)
 
 
 @pytest.mark.parametrize("name", ["all.csv", "all.xlsx"])
@@ -122,19 +124,19 @@ def test_a_spreadsheet_imports_again(round_trip, name, statblocks):
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_every_starter_and_every_damaged_demo_combatant_imports_again(round_trip, name):
-    statblocks = [starter for ruleset in built_in_rulesets() for starter in starters(ruleset)]
+    statblocks = [starter for ruleset in built_in_rulesets() for starter in starter_statblocks(ruleset)]
     with closing(demo_campaign()) as demo:
-        for encounter in map(demo.look_at, demo.outlines()):
+        for encounter in map(demo.get_encounter, demo.encounter_summaries()):
             for who, combatant in encounter.fight.profiles.items():
-                damaged = Statblock(combatant).left_as(encounter.ruleset_of(who), encounter.fight.target(who))
+                damaged = Statblock(combatant).with_state_of(encounter.ruleset_of(who), encounter.fight.target(who))
                 statblocks.append(replace(damaged, absent=damaged.in_party))
     assert sum(statblock.state is not None for statblock in statblocks) > 15
     assert round_trip(statblocks, name) == statblocks
 
 
 def test_a_portrait_travels_in_json_and_through_a_conversion(table, tmp_path):
-    picture = table.campaign.statblocks.keep_portrait(b"\x89PNG a picture")
-    table.stock(profile("Queen", hits=36, dr=6).model_copy(update={"portrait": picture}))
+    picture = table.campaign.statblocks.add_portrait(b"\x89PNG a picture")
+    table.add_statblocks(grit_profile("Queen", hits=36, dr=6).model_copy(update={"portrait": picture}))
     with closing(unsaved_campaign("New")) as new:
         import_into(new, export(table.campaign, "all.json", tmp_path), "stress-wounds", convert=True)
         [queen] = all_statblocks(new)
@@ -144,7 +146,7 @@ def test_a_portrait_travels_in_json_and_through_a_conversion(table, tmp_path):
 
 
 def test_text_stays_text_in_every_format(table, tmp_path, qapp):
-    table.stock(*(profile(name, notes=name) for name in AWKWARD_NAMES))
+    table.add_statblocks(*(grit_profile(name, notes=name) for name in AWKWARD_NAMES))
     with export(table.campaign, "all.csv", tmp_path).open(encoding="utf-8-sig") as file:
         assert not [cell for row in csv.reader(file) for cell in row if cell.startswith(("=", "+", "-", "@"))]
     rows = CalamineWorkbook.from_path(export(table.campaign, "all.xlsx", tmp_path)).get_sheet_by_index(0).to_python()
@@ -159,7 +161,7 @@ def test_text_stays_text_in_every_format(table, tmp_path, qapp):
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_an_export_that_is_cancelled_or_fails_leaves_what_was_there(table, tmp_path, name):
-    keys = table.stock(profile("Rat"), profile("Cat"))
+    keys = table.add_statblocks(grit_profile("Rat"), grit_profile("Cat"))
     folder = tmp_path / "out"
     folder.mkdir()
     (folder / name).write_text("last week's")

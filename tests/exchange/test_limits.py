@@ -11,7 +11,7 @@ from gritkeeper.campaign.bestiary import statblocks
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.domain.statblock import Statblock
 from tests.exchange.sample_tool_files import statblock_note
-from tests.table import profile
+from tests.table import grit_profile
 
 RAT = {"name": "Rat", "ruleset": "grit", "stats": {"hits": 10}}
 
@@ -41,7 +41,7 @@ def zip_that_claims_a_gigabyte():
 @pytest.fixture(scope="module")
 def campaign_bytes(tmp_path_factory):
     """Return the content of a campaign file that holds one statblock."""
-    unsaved = unsaved_campaign("Old", statblocks=[Statblock(profile("Cat"))])
+    unsaved = unsaved_campaign("Old", statblocks=[Statblock(grit_profile("Cat"))])
     with closing(save_new_in(tmp_path_factory.mktemp("limits"), unsaved, "Old")) as campaign:
         path = campaign.path
     return path.read_bytes()

@@ -2,13 +2,13 @@
 
 import pytest
 
-from gritkeeper.exchange.importer.typed_line import described
+from gritkeeper.exchange.importer.typed_line import parse_typed_line
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.rulesets import built_in_rulesets
 
 
 def profile_from(ruleset, text):
-    return described(text, built_in_rulesets()[ruleset]).statblock.profile
+    return parse_typed_line(text, built_in_rulesets()[ruleset]).statblock.profile
 
 
 @pytest.mark.parametrize("words", ["vulnerable fire", "Vulnerable to fire", "vulnerable: fire"])

@@ -5,28 +5,28 @@ from random import Random
 
 import pytest
 
-from gritkeeper.dice.odds import odds
+from gritkeeper.dice.odds import formula_odds
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.commands.turn_order import NextTurn
-from gritkeeper.domain.damage.hit import Part
-from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.damage.hit import DamagePart
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight.records import records_of
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.forecast.exact import duel
-from gritkeeper.forecast.hit_chance import chance
+from gritkeeper.forecast.exact import against_one_target
+from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import summary
-from tests.forecasts import attack, example, last, question
-from tests.table import profile, profile_of
+from tests.forecasts import final_result, four_against_warden, make_request, one_attack
+from tests.table import grit_profile, make_profile
 
 
 def test_four_attackers_with_2d6_against_grit_8_dr_5_hits_30():
-    result = last(duel(example(), 5))
+    result = final_result(against_one_target(four_against_warden(), 5))
     assert [round(number, 6) for number in result.down_in_round[:5]] == [0, 0.339238, 0.642468, 0.018263, 0.000031]
     assert (result.fights, sum(result.down_in_round)) == (None, pytest.approx(1))
-    assert summary.of_duel(result).startswith(
+    assert summary.describe_one_target(result).startswith(
         "Warden most often goes down in round 3 (64%), and by then 98% of the time."
     )
 
@@ -43,7 +43,7 @@ def successes_of(dice):
 def every_roll(action, damages, type_=None, **inputs):
     """Return an action, a hit and inputs for every combination of these values. All are equally likely."""
     return [
-        (action, (Part(amount=amount, type=type_),), dict(zip(inputs, values, strict=True)))
+        (action, (DamagePart(amount=amount, type=type_),), dict(zip(inputs, values, strict=True)))
         for amount, *values in product(damages, *inputs.values())
     ]
 
@@ -52,10 +52,10 @@ def every_roll(action, damages, type_=None, **inputs):
 SMALL_CASES = {
     "grit": (
         [
-            profile("A", side="party", attacks=attack("1d4+2 fire", condition="Burning")),
-            profile("B", side="party", attacks=attack("1d6")),
+            grit_profile("A", side="party", attacks=one_attack("1d4+2 fire", condition="Burning")),
+            grit_profile("B", side="party", attacks=one_attack("1d6")),
         ],
-        profile(
+        grit_profile(
             "T",
             hits=9,
             grit=4,
@@ -65,16 +65,16 @@ SMALL_CASES = {
         [every_roll("damage", range(3, 7), "fire"), every_roll("damage", faces(6))],
     ),
     "armor-thresholds": (
-        [profile_of("armor-thresholds", "A", "party", attack("1d4 fire", aspect="1d6"), light=1, heavy=2)],
-        profile_of("armor-thresholds", "T", hp=4, evasion=3, light=3, heavy=6, vulnerable=["fire"]),
+        [make_profile("armor-thresholds", "A", "party", one_attack("1d4 fire", aspect="1d6"), light=1, heavy=2)],
+        make_profile("armor-thresholds", "T", hp=4, evasion=3, light=3, heavy=6, vulnerable=["fire"]),
         [every_roll("attack", map(sum, product(faces(4), faces(6))), "fire")],
     ),
     "armor-points": (
         [
-            profile_of("armor-points", "A", "party", attack("1d4+2", to_hit=3, condition="Bleeding"), hp=5),
-            profile_of("armor-points", "B", "party", attack("6 fire", save="DEX", dc=12), hp=5),
+            make_profile("armor-points", "A", "party", one_attack("1d4+2", to_hit=3, condition="Bleeding"), hp=5),
+            make_profile("armor-points", "B", "party", one_attack("6 fire", save="DEX", dc=12), hp=5),
         ],
-        profile_of("armor-points", "T", hp=7, ac=13, ap=3, dr=1, dex_save=2),
+        make_profile("armor-points", "T", hp=7, ac=13, ap=3, dr=1, dex_save=2),
         [
             every_roll("attack", range(3, 7), roll=range(4, 24)),
             every_roll("damage", [6], "fire", save=[{"total": n + 2, "dc": 12} for n in faces(20)]),
@@ -82,16 +82,16 @@ SMALL_CASES = {
     ),
     "stress-wounds": (
         [
-            profile_of("stress-wounds", name, "party", attack("3", on_critical="Bleeding"), vitality=2, might=3)
+            make_profile("stress-wounds", name, "party", one_attack("3", on_critical="Bleeding"), vitality=2, might=3)
             for name in "AB"
         ],
-        profile_of("stress-wounds", "T", vitality=1, dr=1, defense_tn=1),
+        make_profile("stress-wounds", "T", vitality=1, dr=1, defense_tn=1),
         [every_roll("attack", [3], successes=successes_of(3), riders=[[{"tier": "critical", "condition": "Bleeding"}]])]
         * 2,
     ),
     "typed-damage": (
-        [profile_of("typed-damage", "A", "party", attack("1d4+4 fire", stat=2, condition="Burning 2"), hp=9)],
-        profile_of("typed-damage", "T", hp=9, defence=1, deflection=20, ablative=[{"value": 3}]),
+        [make_profile("typed-damage", "A", "party", one_attack("1d4+4 fire", stat=2, condition="Burning 2"), hp=9)],
+        make_profile("typed-damage", "T", hp=9, defence=1, deflection=20, ablative=[{"value": 3}]),
         [every_roll("attack", range(5, 9), "fire", d20=faces(20), stat=[2])],
     ),
 }
@@ -143,8 +143,8 @@ def by_brute_force(request, target, rolls, rounds):
 @pytest.mark.parametrize("ruleset", SMALL_CASES)
 def test_exact_odds_agree_with_brute_force(ruleset):
     party, target, rolls = SMALL_CASES[ruleset]
-    request = question(*party, target)
-    result = last(duel(request, len(party) + 1))
+    request = make_request(*party, target)
+    result = final_result(against_one_target(request, len(party) + 1))
     downs, breakthroughs = by_brute_force(request, len(party) + 1, rolls, rounds=3)
     assert 0.2 < sum(downs) <= 1.0000001
     assert result.down_in_round[:3] == pytest.approx(downs, abs=1e-12)
@@ -164,30 +164,41 @@ def test_the_odds_of_dice_are_those_of_rolling_every_face(text, sides):
     def rolled(shown):
         rng, shown = Random(), iter(shown)
         rng.randint = lambda *_: next(shown)
-        return tuple((part.amount, part.type) for part in roll(parse(text), rng).hit)
+        return tuple((part.amount, part.type) for part in roll(parse_formula(text), rng).hit)
 
     counts = Counter(map(rolled, product(*map(faces, sides))))
-    assert {outcome.amounts: outcome.chance for outcome in odds(parse(text))} == pytest.approx(
+    assert {outcome.amounts: outcome.chance for outcome in formula_odds(parse_formula(text))} == pytest.approx(
         {hit: n / prod(sides) for hit, n in counts.items()}
     )
 
 
 def test_explosions_are_counted_with_their_total():
-    result = {(outcome.amounts[0][0], outcome.explosions): outcome.chance for outcome in odds(parse("2d6!"), True)}
+    result = {
+        (outcome.amounts[0][0], outcome.explosions): outcome.chance
+        for outcome in formula_odds(parse_formula("2d6!"), True)
+    }
     assert (result[7, 0], result[8, 1], result[14, 2]) == pytest.approx((4 / 36, 2 / 216, 3 / 1296))
 
 
 def test_past_their_budget_exact_odds_become_a_simulation_and_say_so():
-    exact, result = last(duel(example(), 5)), last(duel(example(), 5, budget=300))
-    assert (result.fights, summary.method_of(result)[:30]) == (20_000, "Too many states to be exact, s")
+    exact, result = (
+        final_result(against_one_target(four_against_warden(), 5)),
+        final_result(against_one_target(four_against_warden(), 5, budget=300)),
+    )
+    assert (result.fights, summary.describe_method(result)[:30]) == (20_000, "Too many states to be exact, s")
     assert result.down_in_round[:4] == pytest.approx(exact.down_in_round[:4], abs=0.01)
     assert result.left_after_round["DR"][:2] == pytest.approx(exact.left_after_round["DR"][:2], abs=0.02)
 
 
 def test_exact_odds_start_where_the_fight_stands_and_an_attacker_can_burn_out():
-    party = profile("A", hits=4, side="party", attacks=attack("5")), profile("B", side="party", attacks=attack("1"))
+    party = (
+        grit_profile("A", hits=4, side="party", attacks=one_attack("5")),
+        grit_profile("B", side="party", attacks=one_attack("1")),
+    )
     then = [ApplyCondition(targets=(1,), name="Burning"), NextTurn(), NextTurn(), NextTurn(), NextTurn()]
-    result = last(duel(question(*party, profile("T", hits=6, grit=0, dr=2), then=then), 3))
+    result = final_result(
+        against_one_target(make_request(*party, grit_profile("T", hits=6, grit=0, dr=2), then=then), 3)
+    )
     # A is down from round 3. B takes two hits to wear the DR away, and six more.
     assert (result.first_round, result.down_in_round, result.left_after_round["DR"][:3]) == (
         2,
@@ -197,21 +208,21 @@ def test_exact_odds_start_where_the_fight_stands_and_an_attacker_can_burn_out():
 
 
 def test_a_party_that_cannot_break_the_grit_is_told_so_and_who_has_no_attack():
-    party = profile("A", side="party", attacks=attack("1d6")), profile("Medic", side="party")
-    result = last(duel(question(*party, profile("Warden", grit=7)), 3))
+    party = grit_profile("A", side="party", attacks=one_attack("1d6")), grit_profile("Medic", side="party")
+    result = final_result(against_one_target(make_request(*party, grit_profile("Warden", grit=7)), 3))
     assert (result.cannot_end, sum(result.down_in_round)) == (True, 0)
-    assert summary.of_duel(result).startswith("The party cannot drop Warden.")
-    assert result.remarks == ["Medic has no attack.", "This party cannot break the Grit 7 of Warden on any roll."]
+    assert summary.describe_one_target(result).startswith("The party cannot drop Warden.")
+    assert result.warnings == ["Medic has no attack.", "This party cannot break the Grit 7 of Warden on any roll."]
 
 
 def test_one_attacks_chance_to_break_or_to_drop():
     def texts(target):
-        request = question(profile("A", side="party", attacks=attack("2d6")), target)
-        return chance(request.fight, request.rulesets(), 1, request.attack_of(1), 2)
+        request = make_request(grit_profile("A", side="party", attacks=one_attack("2d6")), target)
+        return describe_hit_chances(request.fight, request.rulesets(), 1, request.attack_of(1), 2)
 
-    assert texts(profile("T", hits=3, grit=8)) == (
+    assert texts(grit_profile("T", hits=3, grit=8)) == (
         "break 42% · drop 8%",
         "On T: 42% to break its Grit, and 8% to drop it",
     )
-    assert texts(profile("T", hits=7, grit=0))[0] == "drop 58%"
-    assert texts(profile_of("armor-points", "T", hp=7, ac=11))[0] == "drop 29%"
+    assert texts(grit_profile("T", hits=7, grit=0))[0] == "drop 58%"
+    assert texts(make_profile("armor-points", "T", hp=7, ac=11))[0] == "drop 29%"

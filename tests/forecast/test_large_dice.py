@@ -2,28 +2,30 @@
 
 import pytest
 
-from gritkeeper.dice.odds import odds, throw_odds
-from gritkeeper.domain.damage.notation import parse
+from gritkeeper.dice.odds import formula_odds, roll_spec_odds
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.exact import duel
-from gritkeeper.forecast.hit_chance import chance
+from gritkeeper.forecast.exact import against_one_target
+from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.simulation import simulate
-from tests.forecasts import attack, last, question
-from tests.table import profile, profile_of
+from tests.forecasts import final_result, make_request, one_attack
+from tests.table import grit_profile, make_profile
 
 
 def tray_text(request):
-    return chance(request.fight, request.rulesets(), 1, request.attack_of(1), 2)[0]
+    return describe_hit_chances(request.fight, request.rulesets(), 1, request.attack_of(1), 2)[0]
 
 
 def against_grit(damage, hits):
-    return question(profile("A", side="party", attacks=attack(damage, erodes=True)), profile("T", hits=hits, grit=0))
+    return make_request(
+        grit_profile("A", side="party", attacks=one_attack(damage, erodes=True)), grit_profile("T", hits=hits, grit=0)
+    )
 
 
 def with_pool(dice, damage):
-    attacker = profile_of("stress-wounds", "A", "party", attack(damage), vitality=1, might=dice)
-    return question(attacker, profile_of("stress-wounds", "T", vitality=400))
+    attacker = make_profile("stress-wounds", "A", "party", one_attack(damage), vitality=1, might=dice)
+    return make_request(attacker, make_profile("stress-wounds", "T", vitality=400))
 
 
 def test_a_thousand_dice_have_a_chance_in_the_tray():
@@ -32,22 +34,24 @@ def test_a_thousand_dice_have_a_chance_in_the_tray():
 
 def test_a_thousand_dice_are_forecast():
     request = against_grit("999d2", 1499)  # it rolls 999 to 1998, evenly about 1498.5
-    assert sum(roll.chance for roll in odds(parse("999d2")) if roll.amounts[0][0] >= 1499) == pytest.approx(0.5)
-    result = last(duel(request, 2))  # too many states for exact odds, so it simulates
+    assert sum(
+        roll.chance for roll in formula_odds(parse_formula("999d2")) if roll.amounts[0][0] >= 1499
+    ) == pytest.approx(0.5)
+    result = final_result(against_one_target(request, 2))  # too many states for exact odds, so it simulates
     assert (result.fights, result.down_in_round) == (20_000, pytest.approx([0.5, 0.5], abs=0.015))
-    assert last(simulate(request, 200)).wins.value == 1
+    assert final_result(simulate(request, 200)).wins.value == 1
 
 
 def test_the_largest_pools_have_exact_odds():
-    successes = throw_odds(RollSpec(1000, 6, success=5))
+    successes = roll_spec_odds(RollSpec(1000, 6, success_on=5))
     assert sum(probability * count for probability, count in successes) == pytest.approx(1000 / 3)
-    assert last(simulate(with_pool(400, "4"), 10)).fights == 10
+    assert final_result(simulate(with_pool(400, "4"), 10)).fights == 10
     assert tray_text(with_pool(400, "1d100")) == ""
 
 
 @pytest.mark.parametrize("damage", ["21d2!", "12d3!kh6", "12d2!kl11", "1d250!", "500d1 + 500d2", "1d1000 - 999d1"])
 def test_the_chances_of_dice_at_the_limits_add_up(damage):
-    assert sum(roll.chance for roll in odds(parse(damage), True)) == pytest.approx(1)
+    assert sum(roll.chance for roll in formula_odds(parse_formula(damage), True)) == pytest.approx(1)
 
 
 @pytest.mark.parametrize(
@@ -59,11 +63,11 @@ def test_the_chances_of_dice_at_the_limits_add_up(damage):
 )
 def test_dice_with_too_many_results_are_refused_by_name(forecast_request):
     assert tray_text(forecast_request) == ""
-    for forecast in (simulate(forecast_request, 10), duel(forecast_request, 2)):
+    for forecast in (simulate(forecast_request, 10), against_one_target(forecast_request, 2)):
         with pytest.raises(Refusal, match="A's Blow cannot be forecast: its dice have too many results"):
-            last(forecast)
+            final_result(forecast)
 
 
 def test_an_attack_total_above_the_largest_number_still_hits():
-    attacker = profile_of("armor-points", "A", "party", attack("1d6", to_hit=1_000_000), hp=5)
-    assert tray_text(question(attacker, profile_of("armor-points", "T", hp=9, ac=30))) == "hurt 100%"
+    attacker = make_profile("armor-points", "A", "party", one_attack("1d6", to_hit=1_000_000), hp=5)
+    assert tray_text(make_request(attacker, make_profile("armor-points", "T", hp=9, ac=30))) == "hurt 100%"

@@ -11,27 +11,27 @@ from hypothesis import strategies as st
 
 from gritkeeper.bundled import resource
 from gritkeeper.campaign.files.open import unsaved_campaign
-from gritkeeper.dice.rolling import DICE
+from gritkeeper.dice.rolling import DEFAULT_RNG
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
-from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.profile import Attack, Side
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast.engine import model
-from gritkeeper.forecast.exact import duel
+from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import Estimate
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.reader import read_scenario
-from gritkeeper.scenario.runner import play_step, staged
-from tests.forecasts import attack, example, last, play_fight, question
+from gritkeeper.scenario.runner import play_step, set_up_in_memory
+from tests.forecasts import final_result, four_against_warden, make_request, one_attack, play_fight
 from tests.strategies import draw_command, profiles
-from tests.table import profile, profile_of
+from tests.table import grit_profile, make_profile
 
 PLAYED_FIGHTS, SIMULATED_FIGHTS = 250, 10_000
 
@@ -45,15 +45,15 @@ def assert_agrees_with_play(request: ForecastRequest):
 
     There are dozens of figures, so each may be off by 3.5 standard errors of the played fights.
     """
-    result, rng, rulesets = last(simulate(request, SIMULATED_FIGHTS)), Random(1), request.rulesets()
+    result, rng, rulesets = final_result(simulate(request, SIMULATED_FIGHTS)), Random(1), request.rulesets()
     played = [play_fight(request, rulesets, rng) for _ in range(PLAYED_FIGHTS)]
     figures = {
         "wins": (result.wins, [bool(won) for _, won in played]),
         "rounds": (result.rounds, [tx.fight.turn.round for tx, won in played if won is not None]),
     }
-    for who, combatant in result.fates.items():
+    for who, combatant in result.combatants.items():
         ends_down = [not status.is_standing(rulesets, tx.fight, who) for tx, _ in played]
-        figures[f"{combatant.name} down"] = result.share(combatant.downs), ends_down
+        figures[f"{combatant.name} down"] = result.chance_of(combatant.times_down), ends_down
         final_values = [gauge_values(tx, who) for tx, _ in played]
         for id_, left in combatant.left.items():
             figures[f"{combatant.name} {id_}"] = left.mean, [values[id_] for values in final_values]
@@ -69,8 +69,8 @@ def assert_agrees_with_play(request: ForecastRequest):
 
 @pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_a_simulation_agrees_with_each_demo_fight_played_on_through_the_commands(ruleset):
-    DICE.seed(1)
-    with closing(staged(scenario := read_scenario(resource("rulesets", ruleset, "demo.json")))) as campaign:
+    DEFAULT_RNG.seed(1)
+    with closing(set_up_in_memory(scenario := read_scenario(resource("rulesets", ruleset, "demo.json")))) as campaign:
         for step in scenario.steps:
             play_step(campaign.encounter, step)
         result = assert_agrees_with_play(ForecastRequest(campaign.encounter.fight, campaign.rules))
@@ -80,45 +80,45 @@ def test_a_simulation_agrees_with_each_demo_fight_played_on_through_the_commands
 
 def test_a_simulation_agrees_on_crits_phases_burning_a_group_and_reinforcements():
     party = [
-        profile("A", 14, 2, "party", attack("1d6!+3 plasma", erodes=True)),
-        profile("B", 12, 1, "party", attack("1d6+1 fire", condition="Burning")),
+        grit_profile("A", 14, 2, "party", one_attack("1d6!+3 plasma", erodes=True)),
+        grit_profile("B", 12, 1, "party", one_attack("1d6+1 fire", condition="Burning")),
     ]
-    boss = profile(
+    boss = grit_profile(
         "Boss",
         22,
         [{"value": 2}, {"value": 3, "type": "plasma"}],
-        attacks=attack("1d6"),
+        attacks=one_attack("1d6"),
         grit=6,
         phases=[{"below_percent": 50, "grit": 2}],
     )
-    mooks = [profile(f"Mook {number}", 3, attacks=attack("1d4", defence="DF")) for number in (1, 2)]
+    mooks = [grit_profile(f"Mook {number}", 3, attacks=one_attack("1d4", defence="DF")) for number in (1, 2)]
     then = [SetPlacement(targets=(4, 5), grouped=True, arrives=3)]
     result = assert_agrees_with_play(
-        question(*party, boss, *mooks, then=then, party_tactic="spread", enemy_tactic="focus")
+        make_request(*party, boss, *mooks, then=then, party_tactic="spread", enemy_tactic="focus")
     )
     assert 0.2 < result.wins.value < 0.95
-    assert summary.of_outlook(result).endswith("This rests on a guess at the odds of the players' bands.")
+    assert summary.describe_simulation(result).endswith("This rests on a guess at the odds of the players' bands.")
 
 
 def test_a_simulation_agrees_where_a_defence_inflicts_a_condition_on_the_attacker():
-    tank = profile_of("stress-wounds", "Tank", "party", attack("2"), vitality=2, might=3, armor=4, presence=3)
-    guard = profile_of(
-        "stress-wounds", "Guard", "party", attack("2", on_success="Stunned"), vitality=1, might=4, shield=True
+    tank = make_profile("stress-wounds", "Tank", "party", one_attack("2"), vitality=2, might=3, armor=4, presence=3)
+    guard = make_profile(
+        "stress-wounds", "Guard", "party", one_attack("2", on_success="Stunned"), vitality=1, might=4, shield=True
     )
-    ghoul = profile_of(
-        "stress-wounds", "Ghoul", attacks=attack("4", tn=2, condition="Bleeding"), vitality=3, defense_tn=2
+    ghoul = make_profile(
+        "stress-wounds", "Ghoul", attacks=one_attack("4", tn=2, condition="Bleeding"), vitality=3, defense_tn=2
     )
-    assert_agrees_with_play(question(tank, ghoul, guard))
+    assert_agrees_with_play(make_request(tank, ghoul, guard))
 
 
 def test_a_simulation_agrees_on_own_dice_magical_hits_and_an_enemy_whose_conditions_cost_it_dice():
     skills = [{"name": "Acrobatics", "dice": 2}]
-    blinds = attack("2", on_success="Blinded", on_critical="Prone")
-    duelist = profile_of("stress-wounds", "Duelist", "party", blinds, vitality=1, might=2, die=10, skills=skills)
-    tank = profile_of("stress-wounds", "Tank", "party", attack("2 blunt"), vitality=2, might=2, armor=5)
-    curse = attack("5 magical fire", tn=3, condition="Poisoned")
-    wraith = profile_of("stress-wounds", "Wraith", attacks=curse, vitality=3, defense_tn=1)
-    assert 0.1 < assert_agrees_with_play(question(duelist, wraith, tank)).wins.value < 0.99
+    blinds = one_attack("2", on_success="Blinded", on_critical="Prone")
+    duelist = make_profile("stress-wounds", "Duelist", "party", blinds, vitality=1, might=2, die=10, skills=skills)
+    tank = make_profile("stress-wounds", "Tank", "party", one_attack("2 blunt"), vitality=2, might=2, armor=5)
+    curse = one_attack("5 magical fire", tn=3, condition="Poisoned")
+    wraith = make_profile("stress-wounds", "Wraith", attacks=curse, vitality=3, defense_tn=1)
+    assert 0.1 < assert_agrees_with_play(make_request(duelist, wraith, tank)).wins.value < 0.99
 
 
 @settings(max_examples=60)
@@ -139,8 +139,8 @@ def test_with_no_dice_a_simulation_equals_the_played_fight_after_any_commands(da
         weapon = Attack(name="Blow", damage=f"{data.draw(st.integers(1, 12))} fire", condition=inflicts)
         fight.profiles[who] = copy_with(unarmed, attacks=(weapon,))
     assume(len({combatant.side.is_enemy for combatant in fight.profiles.values()}) == 2)
-    request = ForecastRequest(fight, campaign.rules, "focus", "focus", sure=frozenset(fight.profiles))
-    result = last(simulate(request, 3))
+    request = ForecastRequest(fight, campaign.rules, "focus", "focus", always_hit=frozenset(fight.profiles))
+    result = final_result(simulate(request, 3))
     tx, won = play_fight(request, request.rulesets(), Random())
     assume(won is not None and any(status.is_standing(tx.rulesets, tx.fight, who) for who in fight.profiles))
     assert result.wins.value == won
@@ -149,14 +149,16 @@ def test_with_no_dice_a_simulation_equals_the_played_fight_after_any_commands(da
         return
     for who in fight.profiles:
         if not tx.is_down(who):
-            simulated = {id_: left.mean.value for id_, left in result.fates[who].left.items()}
+            simulated = {id_: left.mean.value for id_, left in result.combatants[who].left.items()}
             assert simulated.items() <= gauge_values(tx, who).items()
             assert list(result.ended_in) == [tx.fight.turn.round]
 
 
 def even_fight(**options):
-    return question(
-        profile("A", 12, 1, "party", attack("2d6")), profile("T", 12, 1, attacks=attack("2d6"), grit=2), **options
+    return make_request(
+        grit_profile("A", 12, 1, "party", one_attack("2d6")),
+        grit_profile("T", 12, 1, attacks=one_attack("2d6"), grit=2),
+        **options,
     )
 
 
@@ -164,35 +166,38 @@ def test_a_simulation_is_seeded_shows_2000_fights_first_and_narrows():
     first, *_, final = filter(None, simulate(even_fight(), 30_000))
     assert (first.fights, final.fights) == (2_000, 30_000)
     assert final.wins.high - final.wins.low < (first.wins.high - first.wins.low) / 3
-    assert first == last(simulate(even_fight(), 2_000)) != last(simulate(even_fight(seed=1), 2_000))
+    assert first == final_result(simulate(even_fight(), 2_000)) != final_result(simulate(even_fight(seed=1), 2_000))
 
 
 def test_tables_past_their_cap_give_the_same_fights(monkeypatch):
-    uncapped, cache = last(simulate(even_fight(), 4_000)), {}
+    uncapped, cache = final_result(simulate(even_fight(), 4_000)), {}
     monkeypatch.setattr(model, "_MAX_CELLS", 400)
     monkeypatch.setattr(model, "_MAX_STATES", 20)
-    assert last(simulate(even_fight(), 4_000, cache)) == uncapped
+    assert final_result(simulate(even_fight(), 4_000, cache)) == uncapped
     assert max(table._cells.size for table in cache.values()) <= 200
 
 
 def test_the_gms_guess_moves_the_result():
     def wins(**odds):
         nothing = dict.fromkeys(("deflect", "solid", "clean", "punishing"), 0)
-        return last(simulate(even_fight(house={"grit": {"odds": nothing | odds}}), 2_000)).wins.value
+        return final_result(simulate(even_fight(house={"grit": {"odds": nothing | odds}}), 2_000)).wins.value
 
     assert wins(deflect=100) == 1 > wins(solid=50) > wins(punishing=100)
 
 
 def test_a_fight_that_cannot_end_is_reported_after_one_short_batch():
-    knight = profile_of("armor-points", "Knight", "party", attack("1d4"), hp=9, dr=6)
+    knight = make_profile("armor-points", "Knight", "party", one_attack("1d4"), hp=9, dr=6)
     steps = list(
-        simulate(question(knight, profile("Warden", grit=5, attacks=attack("1d6")), profile("Crate")), 100_000)
+        simulate(
+            make_request(knight, grit_profile("Warden", grit=5, attacks=one_attack("1d6")), grit_profile("Crate")),
+            100_000,
+        )
     )
-    result = last(steps)
+    result = final_result(steps)
     assert result.stalemates == 2_000
     assert len(steps) < 100
-    assert summary.of_outlook(result).startswith("This fight cannot end")
-    assert result.remarks == [
+    assert summary.describe_simulation(result).startswith("This fight cannot end")
+    assert result.warnings == [
         "Crate has no attack.",
         "This party cannot break the Grit 5 of Warden on any roll.",
         "The defences of Knight stop every hit of Warden's Blow.",
@@ -205,47 +210,60 @@ def test_a_ward_that_is_running_out_is_no_stalemate():
         targets=(2,),
         inputs={"ability": {"name": "Ward", "effect": "immune", "type": "fire"}, "rounds": 20},
     )
-    request = question(
-        profile("A", side="party", attacks=attack("10 fire")),
-        profile_of("typed-damage", "T", hp=10),
+    request = make_request(
+        grit_profile("A", side="party", attacks=one_attack("10 fire")),
+        make_profile("typed-damage", "T", hp=10),
         then=[ward],
         always_hit={1},
     )
-    result, exact = last(simulate(request, 12_000)), last(duel(request, 2))
+    result, exact = final_result(simulate(request, 12_000)), final_result(against_one_target(request, 2))
     assert result.won_in == Counter({22: 12_000})
-    assert (exact.down_in_round, exact.remarks) == ([0] * 21 + [1], [])
+    assert (exact.down_in_round, exact.warnings) == ([0] * 21 + [1], [])
 
 
 def test_no_warning_contradicts_the_odds_and_a_decided_fight_is_called_that():
-    party = profile("A", side="party", attacks=attack("5"))
-    hit = DealDamage(targets=(DamageTarget(who=2),), hit=(Part(amount=6),))
-    assert last(duel(question(party, profile("T", grit=8), then=[hit]), 2)).remarks == []
-    bleeder = profile("A", side="party", attacks=attack("1", condition="Bleeding 5"))
-    assert last(duel(question(bleeder, profile_of("armor-points", "T", hp=9, dr=5)), 2)).remarks == []
-    over = question(party, profile("T", hits=2, grit=0), then=[hit])
-    assert summary.of_duel(last(duel(over, 2))) == "T is down already."
-    assert summary.of_outlook(last(simulate(over, 9))) == "This fight is decided: every enemy is down."
+    party = grit_profile("A", side="party", attacks=one_attack("5"))
+    hit = DealDamage(targets=(DamageTarget(who=2),), hit=(DamagePart(amount=6),))
+    assert (
+        final_result(against_one_target(make_request(party, grit_profile("T", grit=8), then=[hit]), 2)).warnings == []
+    )
+    bleeder = grit_profile("A", side="party", attacks=one_attack("1", condition="Bleeding 5"))
+    assert (
+        final_result(
+            against_one_target(make_request(bleeder, make_profile("armor-points", "T", hp=9, dr=5)), 2)
+        ).warnings
+        == []
+    )
+    over = make_request(party, grit_profile("T", hits=2, grit=0), then=[hit])
+    assert summary.describe_one_target(final_result(against_one_target(over, 2))) == "T is down already."
+    assert summary.describe_simulation(final_result(simulate(over, 9))) == "This fight is decided: every enemy is down."
 
 
 def test_a_rare_hit_is_not_taken_for_none():
-    request = question(profile("A", side="party", attacks=attack("3d6")), profile("T", hits=1, grit=17))
-    result = last(simulate(request, 2_000))
+    request = make_request(
+        grit_profile("A", side="party", attacks=one_attack("3d6")), grit_profile("T", hits=1, grit=17)
+    )
+    result = final_result(simulate(request, 2_000))
     assert result.stalemates == 0
     assert result.wins.low < 1 - (215 / 216) ** 100 < result.wins.high
 
 
 def test_what_cannot_be_forecast_is_refused_or_named():
     with pytest.raises(Refusal, match="somebody on each side"):
-        last(simulate(question(profile("A")), 1))
+        final_result(simulate(make_request(grit_profile("A")), 1))
     with pytest.raises(Refusal, match="A's Blow cannot be forecast: its dice have too many results"):
-        last(simulate(question(profile("A", side="party", attacks=attack("1000d1000")), profile("T")), 1))
-    ghoul = profile_of("stress-wounds", "Ghoul", attacks=attack("4"), vitality=3)
-    result = last(simulate(question(ghoul, profile_of("stress-wounds", "Ana", "party", vitality=2)), 10))
-    assert result.remarks[-1] == "Ghoul's Blow is taken always to hit, since nothing gives its TN."
+        final_result(
+            simulate(
+                make_request(grit_profile("A", side="party", attacks=one_attack("1000d1000")), grit_profile("T")), 1
+            )
+        )
+    ghoul = make_profile("stress-wounds", "Ghoul", attacks=one_attack("4"), vitality=3)
+    result = final_result(simulate(make_request(ghoul, make_profile("stress-wounds", "Ana", "party", vitality=2)), 10))
+    assert result.warnings[-1] == "Ghoul's Blow is taken always to hit, since nothing gives its TN."
 
 
 def test_a_fight_with_no_initiative_yet_alternates():
-    request = example()
+    request = four_against_warden()
     fight = request.fight.copy()
     fight.turn = copy_with(fight.turn, round=0, active_slot=None)
     for who, participant in fight.participants.items():

@@ -1,50 +1,62 @@
 import pytest
 
-from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.domain.commands.turn_order import NextTurn
-from gritkeeper.domain.damage.notation import with_bonus
+from gritkeeper.domain.damage.notation import with_flat_bonus
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.forecast.tunable_stats import following, head_count, kinds, knobs, tuned
+from gritkeeper.forecast.tunable_stats import (
+    derived_changes,
+    head_count,
+    statblock_groups,
+    tunable_stats_of,
+    tuned_request,
+)
 from gritkeeper.forecast.tuning import propose, sweep
 from gritkeeper.rulesets import built_in_rulesets
-from tests.forecasts import attack, example, last, question
-from tests.table import profile, profile_of
+from tests.forecasts import final_result, four_against_warden, make_request, one_attack
+from tests.table import grit_profile, make_profile
 
 
 def stats_by_label(request, who):
-    return {stat.label: stat for stat in knobs(request, (who,))}
+    return {stat.label: stat for stat in tunable_stats_of(request, (who,))}
 
 
 def test_each_cell_of_a_sweep_is_that_fight_forecast_on_its_own():
-    request = example()
+    request = four_against_warden()
     stats = stats_by_label(request, 5)
     trials = list(filter(None, sweep(request, {stats["Grit"]: (2, 8), stats["DR"]: (0, 7)})))
-    party = (profile(name, side="party", attacks=attack("2d6")) for name in "ABCD")
-    assert [list(trial.turns.values()) for trial in trials] == [[2, 0], [2, 7], [8, 0], [8, 7]]
-    assert trials[1].outlook == last(simulate(question(*party, profile("Warden", hits=30, grit=2, dr=7)), 2_000))
+    party = (grit_profile(name, side="party", attacks=one_attack("2d6")) for name in "ABCD")
+    assert [list(trial.values.values()) for trial in trials] == [[2, 0], [2, 7], [8, 0], [8, 7]]
+    assert trials[1].result == final_result(
+        simulate(make_request(*party, grit_profile("Warden", hits=30, grit=2, dr=7)), 2_000)
+    )
 
 
 def test_values_that_the_game_does_not_allow_leave_their_cell_empty():
-    request = question(
-        profile("A", side="party", attacks=attack("9")), profile_of("armor-thresholds", "T", light=3, heavy=6)
+    request = make_request(
+        grit_profile("A", side="party", attacks=one_attack("9")),
+        make_profile("armor-thresholds", "T", light=3, heavy=6),
     )
     trials = filter(None, sweep(request, {stats_by_label(request, 2)["Light"]: (6, 7)}))
-    assert [trial.outlook is not None for trial in trials] == [True, False]
+    assert [trial.result is not None for trial in trials] == [True, False]
 
 
 @pytest.mark.parametrize("rounds", [2, 4])
 def test_proposals_last_as_long_as_asked_and_keep_to_the_games_advice(rounds):
-    request = example()
+    request = four_against_warden()
     trials = list(filter(None, propose(request, rounds)))
-    assert {stat.label for trial in trials for stat in trial.turns} >= {"HITS", "DR"}
+    assert {stat.label for trial in trials for stat in trial.values} >= {"HITS", "DR"}
     for values, _ in trials:
         assert all(2 <= value <= 8 for stat, value in values.items() if stat.label == "Grit")
-        assert last(simulate(tuned(request, values), 4_000)).rounds.value == pytest.approx(rounds, abs=0.55)
+        assert final_result(simulate(tuned_request(request, values), 4_000)).rounds.value == pytest.approx(
+            rounds, abs=0.55
+        )
 
 
 def test_a_fight_that_is_short_because_the_party_dies_is_not_proposed():
-    request = question(
-        profile("A", 12, side="party", attacks=attack("2d6")), profile("T", 200, attacks=attack("1d6"), grit=0)
+    request = make_request(
+        grit_profile("A", 12, side="party", attacks=one_attack("2d6")),
+        grit_profile("T", 200, attacks=one_attack("1d6"), grit=0),
     )
     [(values, result)] = filter(None, propose(request, 3))
     [hits] = values.values()
@@ -54,13 +66,13 @@ def test_a_fight_that_is_short_because_the_party_dies_is_not_proposed():
 
 @pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_every_tunable_stat_of_every_starter_takes_the_value_that_it_is_given(ruleset):
-    request = question(*(starter.profile for starter in starters(ruleset)))
-    for members in kinds(request.fight):
-        stats = knobs(request, members)
+    request = make_request(*(starter.profile for starter in starter_statblocks(ruleset)))
+    for members in statblock_groups(request.fight):
+        stats = tunable_stats_of(request, members)
         assert "health" in {stat.layer for stat in stats}
         for index, stat in enumerate(stats):
-            if changed := tuned(request, {stat: stat.value + 1}):
-                assert knobs(changed, members)[index].value == stat.value + 1
+            if changed := tuned_request(request, {stat: stat.value + 1}):
+                assert tunable_stats_of(changed, members)[index].value == stat.value + 1
 
 
 @pytest.mark.parametrize(
@@ -73,28 +85,30 @@ def test_every_tunable_stat_of_every_starter_takes_the_value_that_it_is_given(ru
     ],
 )
 def test_a_new_bonus_replaces_the_one_in_the_first_part(text, bonus, changed):
-    assert with_bonus(text, bonus) == changed
+    assert with_flat_bonus(text, bonus) == changed
 
 
 def test_a_smaller_group_is_proposed_first_and_a_boss_keeps_a_fifth_of_its_health():
-    party = (profile(name, side="party", attacks=attack("2d6")) for name in "ABCD")
-    rats = (profile(f"Rat {number}", hits=2, attacks=attack("1")) for number in range(1, 13))
-    request = question(*party, *rats, profile("Boss", hits=40, grit=4))
+    party = (grit_profile(name, side="party", attacks=one_attack("2d6")) for name in "ABCD")
+    rats = (grit_profile(f"Rat {number}", hits=2, attacks=one_attack("1")) for number in range(1, 13))
+    request = make_request(*party, *rats, grit_profile("Boss", hits=40, grit=4))
     trials = list(filter(None, propose(request, 4)))
-    [(stat, count)] = trials[0].turns.items()
+    [(stat, count)] = trials[0].values.items()
     assert str(stat) == "Rat: how many"
     assert 1 < count < 12
-    assert len(tuned(request, trials[0].turns).fight.profiles) == 5 + count
-    assert all(value >= 8 for trial in trials for stat, value in trial.turns.items() if str(stat) == "Boss: HITS")
+    assert len(tuned_request(request, trials[0].values).fight.profiles) == 5 + count
+    assert all(value >= 8 for trial in trials for stat, value in trial.values.items() if str(stat) == "Boss: HITS")
 
 
 def test_making_a_group_smaller_leaves_the_one_whose_turn_it_is():
-    request = question(*(profile(f"Rat {number}") for number in (1, 2, 3)), then=[NextTurn(), NextTurn()])
-    fight = tuned(request, {head_count(request.fight, (1, 2, 3)): 1}).fight
+    request = make_request(*(grit_profile(f"Rat {number}") for number in (1, 2, 3)), then=[NextTurn(), NextTurn()])
+    fight = tuned_request(request, {head_count(request.fight, (1, 2, 3)): 1}).fight
     assert (fight.lineup, fight.turn.round, fight.active) == ([3], 1, 3)
 
 
 @pytest.mark.parametrize(("grit", "expected"), [(None, {"Boss: Grit": 5}), (8, {})])
 def test_a_stat_that_is_worked_out_from_health_changes_with_it(grit, expected):
-    request = question(profile("Boss", hits=40, grit=grit))
-    assert {str(stat): value for stat, value in following(request, {knobs(request, (1,))[0]: 20}).items()} == expected
+    request = make_request(grit_profile("Boss", hits=40, grit=grit))
+    assert {
+        str(stat): value for stat, value in derived_changes(request, {tunable_stats_of(request, (1,))[0]: 20}).items()
+    } == expected

@@ -5,30 +5,30 @@ import pytest
 from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.commands.roster import EditCombatant
-from gritkeeper.domain.damage.hit import Part
-from gritkeeper.forecast.exact import duel
-from gritkeeper.forecast.hit_chance import chance
+from gritkeeper.domain.damage.hit import DamagePart
+from gritkeeper.forecast.exact import against_one_target
+from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.simulation import simulate
-from tests.forecasts import attack, last, question
-from tests.table import profile, profile_of
+from tests.forecasts import final_result, make_request, one_attack
+from tests.table import grit_profile, make_profile
 
 
 def tray_texts(attacker, target, **options):
-    request = question(attacker, target, **options)
-    return chance(request.fight, request.rulesets(), 1, attacker.attacks[0], 2)
+    request = make_request(attacker, target, **options)
+    return describe_hit_chances(request.fight, request.rulesets(), 1, attacker.attacks[0], 2)
 
 
 def warnings_of(*profiles, **options):
-    return last(simulate(question(*profiles, **options), 10)).remarks
+    return final_result(simulate(make_request(*profiles, **options), 10)).warnings
 
 
 def grit_attacker(damage, **more):
-    return profile("A", side="party", attacks=attack(damage, **more))
+    return grit_profile("A", side="party", attacks=one_attack(damage, **more))
 
 
 def stress_profile(name, side="party", damage="4", **stats):
-    return profile_of("stress-wounds", name, side, attack(damage, tn=2), **{"vitality": 2} | stats)
+    return make_profile("stress-wounds", name, side, one_attack(damage, tn=2), **{"vitality": 2} | stats)
 
 
 def add_wounds(who, count):
@@ -36,7 +36,7 @@ def add_wounds(who, count):
 
 
 def test_a_hit_that_only_erodes_armor_does_not_count_as_hurting():
-    assert tray_texts(grit_attacker("1d8"), profile("T", hits=30, grit=0, dr=4)) == (
+    assert tray_texts(grit_attacker("1d8"), grit_profile("T", hits=30, grit=0, dr=4)) == (
         "hurt 50%",
         "On T: 50% to cost it health, and 0% to drop it",
     )
@@ -45,8 +45,8 @@ def test_a_hit_that_only_erodes_armor_does_not_count_as_hurting():
 @pytest.mark.parametrize(
     "target",
     [
-        profile_of("armor-points", "T", hp=30, ap=4, ac=1),
-        profile_of("typed-damage", "T", hp=30, ablative=[{"name": "Ward", "value": 4}]),
+        make_profile("armor-points", "T", hp=30, ap=4, ac=1),
+        make_profile("typed-damage", "T", hp=30, ablative=[{"name": "Ward", "value": 4}]),
     ],
 )
 def test_a_hit_that_only_spends_armor_does_not_count_as_hurting(target):
@@ -55,12 +55,12 @@ def test_a_hit_that_only_spends_armor_does_not_count_as_hurting(target):
 
 
 def test_an_attack_that_heals_is_no_damage():
-    heal, target = {"name": "Patch", "damage": "+1d6+20"}, profile("T", hits=10, grit=0)
-    medic = profile("Medic", side="party", attacks=[heal])
+    heal, target = {"name": "Patch", "damage": "+1d6+20"}, grit_profile("T", hits=10, grit=0)
+    medic = grit_profile("Medic", side="party", attacks=[heal])
     assert tray_texts(medic, target) == ("", "")
     assert "Medic can only heal, and healing is left out." in warnings_of(medic, target)
-    armed = profile("Medic", side="party", attacks=[heal, *attack("5")])
-    assert last(duel(question(armed, target), 2)).down_in_round == [0, 1]
+    armed = grit_profile("Medic", side="party", attacks=[heal, *one_attack("5")])
+    assert final_result(against_one_target(make_request(armed, target), 2)).down_in_round == [0, 1]
 
 
 def test_a_tag_reaches_the_rules():
@@ -94,12 +94,12 @@ def test_an_attacker_with_no_dice_is_named_once_and_one_with_the_same_weapon_is_
 
 def test_an_attack_that_always_misses_or_deals_nothing_is_not_blamed_on_defences():
     assert (
-        warnings_of(grit_attacker("1d6"), profile_of("armor-points", "T", hp=9, ac=30))[-1]
+        warnings_of(grit_attacker("1d6"), make_profile("armor-points", "T", hp=9, ac=30))[-1]
         == "A's Blow cannot hit T on any roll."
     )
-    assert warnings_of(grit_attacker("1d4-4"), profile("T", grit=0))[-1] == "A's Blow deals no damage."
+    assert warnings_of(grit_attacker("1d4-4"), grit_profile("T", grit=0))[-1] == "A's Blow deals no damage."
     deflects = {"grit": {"odds": {"deflect": 100, "solid": 0, "clean": 0, "punishing": 0}}}
-    assert warnings_of(grit_attacker("5"), profile("T", grit=0, attacks=attack("9")), house=deflects) == [
+    assert warnings_of(grit_attacker("5"), grit_profile("T", grit=0, attacks=one_attack("9")), house=deflects) == [
         "T's Blow never hurts A, on your guess at the odds of the players' bands."
     ]
 
@@ -112,20 +112,25 @@ def test_a_hit_that_takes_someone_down_from_their_last_wound_is_not_called_stopp
 
 
 def typed_profile(name, side="enemy", attacks=(), **stats):
-    return profile_of("typed-damage", name, side, attacks, **stats)
+    return make_profile("typed-damage", name, side, attacks, **stats)
 
 
 def test_an_enemy_that_is_knocked_unconscious_is_down_and_ends_the_fight():
-    attacker, target = typed_profile("A", "party", attack("96"), hp=10), typed_profile("T", hp=100)
-    request = question(attacker, target, always_hit={1})
-    assert (last(simulate(request, 10)).won_in, last(duel(request, 2)).down_in_round) == ({1: 10}, [1])
+    attacker, target = typed_profile("A", "party", one_attack("96"), hp=10), typed_profile("T", hp=100)
+    request = make_request(attacker, target, always_hit={1})
+    assert (final_result(simulate(request, 10)).won_in, final_result(against_one_target(request, 2)).down_in_round) == (
+        {1: 10},
+        [1],
+    )
     assert tray_texts(attacker, target)[0] == "drop 50%"
 
 
 def test_a_party_that_is_unconscious_has_lost():
-    hit = DealDamage(targets=(DamageTarget(who=1),), hit=(Part(amount=96),))
-    result = last(simulate(question(typed_profile("A", "party", hp=100), typed_profile("T", hp=9), then=[hit]), 10))
-    assert summary.of_outlook(result) == "This fight is decided: the party is down."
+    hit = DealDamage(targets=(DamageTarget(who=1),), hit=(DamagePart(amount=96),))
+    result = final_result(
+        simulate(make_request(typed_profile("A", "party", hp=100), typed_profile("T", hp=9), then=[hit]), 10)
+    )
+    assert summary.describe_simulation(result) == "This fight is decided: the party is down."
 
 
 @pytest.mark.parametrize(
@@ -135,20 +140,22 @@ def test_one_who_is_unconscious_still_takes_ticks(abilities, expected):
     """The fight lasts four rounds, in which Burning 2 takes A from 4 HP to 0, or to 10 if A absorbs it."""
     profiles = (
         typed_profile("A", "party", hp=100),
-        typed_profile("B", "party", attack("5"), hp=9),
+        typed_profile("B", "party", one_attack("5"), hp=9),
         typed_profile("T", hp=19),
     )
     then = [
         ApplyCondition(targets=(1,), name="Burning", amount=2),
         EditCombatant(who=1, profile=typed_profile("A", "party", hp=100, abilities=abilities)),
-        DealDamage(targets=(DamageTarget(who=1),), hit=(Part(amount=96),)),
+        DealDamage(targets=(DamageTarget(who=1),), hit=(DamagePart(amount=96),)),
     ]
-    combatant = last(simulate(question(*profiles, then=then, always_hit={2}), 10)).fates[1]
-    assert (combatant.left["HP"].mean.value, combatant.downs) == expected
+    combatant = final_result(simulate(make_request(*profiles, then=then, always_hit={2}), 10)).combatants[1]
+    assert (combatant.left["HP"].mean.value, combatant.times_down) == expected
 
 
 def test_a_hit_under_light_inflicts_no_condition():
-    attacker = profile_of("armor-thresholds", "A", "party", attack("10 fire", condition="Burning"), light=1, heavy=2)
+    attacker = make_profile(
+        "armor-thresholds", "A", "party", one_attack("10 fire", condition="Burning"), light=1, heavy=2
+    )
     for light, wins in ((2, 0), (1, 1)):
-        target = profile_of("armor-thresholds", "T", evasion=9, light=light, heavy=4)
-        assert last(simulate(question(attacker, target), 10)).wins.value == wins
+        target = make_profile("armor-thresholds", "T", evasion=9, light=light, heavy=4)
+        assert final_result(simulate(make_request(attacker, target), 10)).wins.value == wins

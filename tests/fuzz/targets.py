@@ -14,24 +14,24 @@ from zlib import crc32
 
 import xlsxwriter
 
-from gritkeeper.campaign.bestiary.starters import starters
-from gritkeeper.campaign.bestiary.statblocks import filed
+from gritkeeper.campaign.bestiary.starters import starter_statblocks
+from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.damage.hit import Part
-from gritkeeper.domain.damage.notation import NotationError, average, parse, without_types
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.damage.hit import DamagePart
+from gritkeeper.domain.damage.notation import NotationError, average_amount, parse_formula, without_types
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.statblock import Statblock, State, describe_state
+from gritkeeper.domain.statblock import SavedState, Statblock, describe_state
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.importer.commit import ImportCommit
-from gritkeeper.exchange.importer.messages import Request
-from gritkeeper.exchange.importer.read_files import intake
-from gritkeeper.exchange.importer.typed_line import described
+from gritkeeper.exchange.importer.messages import ImportRequest
+from gritkeeper.exchange.importer.read_files import read_sources
+from gritkeeper.exchange.importer.typed_line import parse_typed_line
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.writers.spreadsheet import write_csv
 from gritkeeper.pending.action_builder import ActionBuilder
-from gritkeeper.pending.entry_parser import cargo_of, split, targets_of
+from gritkeeper.pending.entry_parser import parse_action, parse_targets, split_entry
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
 from tests.exchange.sample_sheets import SAVED_SHEETS
@@ -51,12 +51,12 @@ def _damage_check(folder):
         text = data.decode(errors="replace")
         without_types(text)
         try:
-            formula = parse(text)
+            formula = parse_formula(text)
         except NotationError:
             return
-        assert parse(text.strip()) == formula
+        assert parse_formula(text.strip()) == formula
         assert all(part.amount >= 0 for part in roll(formula, random.Random(0)).hit)
-        assert all(average(part) >= 0 for part in formula)
+        assert all(average_amount(part) >= 0 for part in formula)
 
     return check
 
@@ -66,11 +66,11 @@ def _tray_check(folder):
     builder = ActionBuilder(encounter)
 
     def check(data):
-        action_text, target_text = split(builder, data.decode(errors="replace"))
+        action_text, target_text = split_entry(builder, data.decode(errors="replace"))
         with suppress(Refusal):
-            cargo_of(builder, action_text)
+            parse_action(builder, action_text)
         with suppress(Refusal):
-            targets_of(encounter.fight, target_text or "", {})
+            parse_targets(encounter.fight, target_text or "", {})
 
     return check
 
@@ -81,8 +81,8 @@ def _line_check(folder):
     def check(data):
         for ruleset in rulesets.values():
             with suppress(Unreadable):
-                if converted := described(data.decode(errors="replace"), ruleset):
-                    _check_record(filed(0, converted.statblock, rulesets), rulesets)
+                if converted := parse_typed_line(data.decode(errors="replace"), ruleset):
+                    _check_record(to_record(0, converted.statblock, rulesets), rulesets)
 
     return check
 
@@ -90,7 +90,7 @@ def _line_check(folder):
 def _check_record(record, rulesets):
     data = json.loads(record.data.encode())
     statblock = Statblock.from_json(data, rulesets)
-    assert statblock.as_json() == data
+    assert statblock.to_json() == data
     ruleset = rulesets[statblock.profile.ruleset]
     target = statblock.target(ruleset)
     describe_state(ruleset, target)
@@ -98,7 +98,7 @@ def _check_record(record, rulesets):
     for condition in target.conditions:
         ruleset.display.condition_note(target, condition)
     for attack in statblock.profile.attacks:
-        parse(attack.formula)
+        parse_formula(attack.formula)
 
 
 def _import_check(name, folder):
@@ -109,23 +109,25 @@ def _import_check(name, folder):
         path.write_bytes(data)
         # The options depend only on the input, so that what failed fails again.
         ruleset, convert = options[crc32(data) % len(options)]
-        request = Request([path], ruleset, campaign.rules, convert)
-        batches = pickle.loads(pickle.dumps(list(intake(request))))
+        request = ImportRequest([path], ruleset, campaign.rules, convert)
+        batches = pickle.loads(pickle.dumps(list(read_sources(request))))
         rows = [row for batch in batches for row in batch.arrivals]
         assert rows or batches[-1].refusal
-        assert all(bool(row.filed) != bool(row.fault) for row in rows)
+        assert all(bool(row.record) != bool(row.fault) for row in rows)
         # The importer blames any ValueError on a long number, so check that there was one.
         assert re.search(rb"\d{4000}", data) or not any("thousands of digits" in row.fault for row in rows)
         commit = ImportCommit(campaign, rows)
         "".join(commit.report("both")).encode()
-        for _, record in commit.read:
+        for _, record in commit.readable_rows:
             _check_record(record, campaign.rulesets)
         with suppress(Refusal):  # too large a party
-            if commit.read and crc32(data) % 7 == 0:  # only now and then, since saving is slow
-                edit = commit.amending("both")
-                campaign.history.amend(edit)
-                assert len(campaign.statblocks.read([record.card.key for record in edit.put])) == len(commit.read)
-                Rules.model_validate(campaign.rules.model_dump(mode="json"))
+            if commit.readable_rows and crc32(data) % 7 == 0:  # only now and then, since saving is slow
+                edit = commit.build_edit("both")
+                campaign.history.apply_edit(edit)
+                assert len(campaign.statblocks.read([record.summary.key for record in edit.put])) == len(
+                    commit.readable_rows
+                )
+                CampaignRules.model_validate(campaign.rules.model_dump(mode="json"))
                 campaign.history.undo()
 
     return check
@@ -135,18 +137,18 @@ def _native_statblocks():
     """Yield three starters of each ruleset. The last of the three has a saved state."""
     rulesets = unsaved_campaign("Seeds").rulesets
     conditions = (
-        Condition(name="Burning", tick=Part(amount=2, type="fire"), amount=1, modifier_json="", last_round=2),
+        Condition(name="Burning", tick=DamagePart(amount=2, type="fire"), amount=1, modifier_json="", last_round=2),
     )
     for id_ in built_in_rulesets():
-        *undamaged, last = starters(id_)[-3:]
+        *undamaged, last = starter_statblocks(id_)[-3:]
         pools = last.target(rulesets[id_]).pools.model_dump(mode="json")
-        yield from (*undamaged, Statblock(last.profile, State(pools=pools, conditions=conditions)))
+        yield from (*undamaged, Statblock(last.profile, SavedState(pools=pools, conditions=conditions)))
 
 
 def _native_json_seeds(folder):
     for statblock in _native_statblocks():
         state = statblock.state and statblock.state.model_dump(mode="json")
-        yield json.dumps([statblock.as_json() | {"state": state, "portrait": "aGk="}]).encode()
+        yield json.dumps([statblock.to_json() | {"state": state, "portrait": "aGk="}]).encode()
 
 
 def _csv_seeds(folder):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.display import running, until, x_display
-from tests.table import environment
+from tests.table import child_environment
 
 
 class App:
@@ -49,4 +49,4 @@ def app(tmp_path):
     if sys.platform != "linux":
         pytest.skip("needs Xvfb and xdotool")
     with x_display() as display:
-        yield App(tmp_path / "seen.json", environment(DISPLAY=display, QT_QPA_PLATFORM="xcb"))
+        yield App(tmp_path / "seen.json", child_environment(DISPLAY=display, QT_QPA_PLATFORM="xcb"))

@@ -1,7 +1,7 @@
 """From a new encounter to a printed sheet, with a real keyboard and no mouse."""
 
 from tests.display import until
-from tests.table import pdf_pages, profile
+from tests.table import grit_profile, pdf_pages
 
 MAIN = "Test – Gritkeeper"
 
@@ -15,7 +15,7 @@ def test_three_rounds_from_building_to_printing(app, table, tmp_path):
         return app.shows(lambda seen: seen["front"].startswith(front) and seen["done"] == done + changes)
 
     enter = ["Return"]
-    table.stock(profile("Ana", side="party", hits=9))
+    table.add_statblocks(grit_profile("Ana", side="party", hits=9))
     table.campaign.rulebook.revise("no luck", initiative="10")
     table.campaign.close()
     with app.started(table.campaign.path):

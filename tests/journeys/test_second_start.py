@@ -1,6 +1,6 @@
 import subprocess
 
-from tests.table import GRITKEEPER
+from tests.table import GRITKEEPER_COMMAND
 
 
 def test_a_second_start_opens_its_campaign_in_the_first_once_no_dialog_is_open(app, table, tmp_path):
@@ -10,7 +10,7 @@ def test_a_second_start_opens_its_campaign_in_the_first_once_no_dialog_is_open(a
     table.campaign.close()
 
     def start_again(*arguments):
-        assert subprocess.run([*GRITKEEPER, *arguments], env=app.env, cwd=tmp_path, timeout=60).returncode == 0
+        assert subprocess.run([*GRITKEEPER_COMMAND, *arguments], env=app.env, cwd=tmp_path, timeout=60).returncode == 0
 
     for _ in range(2):  # the first is killed, and leaves its lock and its socket behind
         with app.started(table.campaign.path):

@@ -57,7 +57,7 @@ def test_grit(app, table):
 
 
 def test_armor_thresholds(app, table):
-    table.enter(
+    table.add_in_game(
         "armor-thresholds",
         "Sefa",
         side="party",
@@ -67,7 +67,7 @@ def test_armor_thresholds(app, table):
         heavy=5,
         attacks=attack("Bow", "1d6", aspect="2d8"),
     )
-    table.enter(
+    table.add_in_game(
         "armor-thresholds",
         "Troll",
         evasion=6,
@@ -88,8 +88,8 @@ def test_armor_thresholds(app, table):
 
 
 def test_armor_points(app, table):
-    table.enter("armor-points", "Pell", side="party", hp=16, ac=13, ap=8, attacks=attack("Bolt", "1d8", to_hit=5))
-    table.enter("armor-points", "Drake", hp=30, ac=15, dr=2, attacks=attack("Breath", "12", save="DEX", dc=13))
+    table.add_in_game("armor-points", "Pell", side="party", hp=16, ac=13, ap=8, attacks=attack("Bolt", "1d8", to_hit=5))
+    table.add_in_game("armor-points", "Drake", hp=30, ac=15, dr=2, attacks=attack("Breath", "12", save="DEX", dc=13))
     with two_rounds(app, table) as fight:
         assert (
             fight.drag("Bolt 1d8", "Drake", "Pell → Drake: roll against AC 15", "17⏎7⏎")["rows"]["Drake"][-1]
@@ -110,7 +110,7 @@ def test_armor_points(app, table):
 
 
 def test_stress_and_wounds(app, table):
-    table.enter(
+    table.add_in_game(
         "stress-wounds",
         "Ila",
         side="party",
@@ -119,7 +119,7 @@ def test_stress_and_wounds(app, table):
         strain=4,
         attacks=attack("Maul", "4", on_success="Slowed"),
     )
-    table.enter("stress-wounds", "Brute", vitality=4, dr=1, defense_tn=2, attacks=attack("Club", "10", tn=3))
+    table.add_in_game("stress-wounds", "Brute", vitality=4, dr=1, defense_tn=2, attacks=attack("Club", "10", tn=3))
     with two_rounds(app, table) as fight:
         seen = fight.drag("Maul 4", "Brute", "Ila → Brute: roll against TN 2", "3⏎")
         assert (seen["rows"]["Brute"][2][:9], seen["chips"]["Brute"]) == ("Stress 16", ["Slowed · 1 turn"])
@@ -134,10 +134,10 @@ def test_stress_and_wounds(app, table):
 
 def test_typed_damage(app, table):
     scales = {"name": "Scales", "effect": "resist", "type": "fire", "percent": 50}
-    table.enter(
+    table.add_in_game(
         "typed-damage", "Kira", side="party", hp=40, ablative=[{"value": 5}], attacks=attack("Blade", "2d6", stat=3)
     )
-    table.enter("typed-damage", "Wyrm", hp=60, deflection=25, abilities=[scales], attacks=attack("Bite", "12"))
+    table.add_in_game("typed-damage", "Wyrm", hp=60, deflection=25, abilities=[scales], attacks=attack("Bite", "12"))
     with two_rounds(app, table) as fight:
         assert (
             fight.drag("Blade 2d6", "Wyrm", "Kira → Wyrm: needs 8 on the d20, before modifiers", "8⏎8⏎")["rows"][

@@ -1,6 +1,6 @@
 import pytest
 
-from gritkeeper.printing.pages import size_of, write_pdf
+from gritkeeper.printing.pages import page_size, write_pdf
 from tests.table import pdf_pages
 
 
@@ -9,7 +9,7 @@ def print_pages(dressed, tmp_path):
     """Print to a real PDF, which is left at out.pdf, and return the text of each page."""
 
     def print_pages(printout, paper="A4"):
-        list(write_pdf(tmp_path / "out.pdf", paper, printout.title, printout.pages(size_of(paper))))
+        list(write_pdf(tmp_path / "out.pdf", paper, printout.title, printout.pages(page_size(paper))))
         return pdf_pages(tmp_path / "out.pdf")
 
     return print_pages

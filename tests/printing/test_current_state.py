@@ -6,8 +6,8 @@ from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.printing import printouts
-from tests.rulesets.test_typed_damage_items import GAME, KIRA
-from tests.table import profile_of
+from tests.rulesets.test_typed_damage_items import KIRA, RULESET_ID
+from tests.table import make_profile
 
 CURSE = {"name": "Hex", "effect": "vulnerable", "type": "acid", "percent": 100}
 LAYOUTS = {
@@ -19,7 +19,7 @@ LAYOUTS = {
 
 
 def all_combatants(table):
-    return printouts.combatants(table.encounter, table.fight.lineup)
+    return printouts.select_combatants(table.encounter, table.fight.lineup)
 
 
 def unequip_and_curse_kira(table):
@@ -30,7 +30,7 @@ def unequip_and_curse_kira(table):
 
 @pytest.mark.parametrize("layout", ["sheet", "statblocks", "cards"])
 def test_resistances_and_attacks_are_the_present_ones(table, print_pages, layout):
-    table.enter(GAME, "Kira", side="party", **KIRA)
+    table.add_in_game(RULESET_ID, "Kira", side="party", **KIRA)
     unequip_and_curse_kira(table)
     [page] = print_pages(LAYOUTS[layout](table))
     assert [text for text in ("acid 100% more", "Fist 1d2", "without Dragon mail") if text not in page] == []
@@ -38,7 +38,7 @@ def test_resistances_and_attacks_are_the_present_ones(table, print_pages, layout
 
 
 def test_a_blank_sheet_leaves_out_an_ability_granted_in_the_fight(table, print_pages):
-    table.enter(GAME, "Kira", side="party", **KIRA)
+    table.add_in_game(RULESET_ID, "Kira", side="party", **KIRA)
     table.act("Kira", "grant", ability=CURSE)
     [page] = print_pages(printouts.encounter_sheet(table.encounter, blank=True))
     assert [text for text in ("fire 50% less", "1d8") if text not in page] == []
@@ -46,7 +46,7 @@ def test_a_blank_sheet_leaves_out_an_ability_granted_in_the_fight(table, print_p
 
 
 def test_what_is_unequipped_stays_so_on_a_blank_sheet(table, print_pages):
-    table.enter(GAME, "Kira", side="party", **KIRA)
+    table.add_in_game(RULESET_ID, "Kira", side="party", **KIRA)
     unequip_and_curse_kira(table)
     table.hit("Kira", 5)
     [page] = print_pages(printouts.encounter_sheet(table.encounter, blank=True))
@@ -55,7 +55,7 @@ def test_what_is_unequipped_stays_so_on_a_blank_sheet(table, print_pages):
 
 
 def test_attacks_are_listed_again_whenever_a_row_differs_from_the_last_of_its_kind(table, print_pages):
-    table.enter(GAME, "Imp 1", "Imp 2", "Imp 3", "Imp 4", hp=5, attacks=[{"name": "Claw", "damage": "2"}])
+    table.add_in_game(RULESET_ID, "Imp 1", "Imp 2", "Imp 3", "Imp 4", hp=5, attacks=[{"name": "Claw", "damage": "2"}])
     table.act("Imp 2", "grant", ability=CURSE)
     [page] = print_pages(LAYOUTS["sheet"](table))
     rows = page.split("Imp ")[1:]
@@ -69,12 +69,12 @@ def test_attacks_are_listed_again_whenever_a_row_differs_from_the_last_of_its_ki
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_no_warning_is_printed_and_a_state_is(table, print_pages, layout):
-    table.enter("stress-wounds", "Ila", side="party", vitality=1)
-    table.enter("stress-wounds", "Corvin", side="party", vitality=1)
-    table.enter(GAME, "Oswin", side="party", hp=100)
+    table.add_in_game("stress-wounds", "Ila", side="party", vitality=1)
+    table.add_in_game("stress-wounds", "Corvin", side="party", vitality=1)
+    table.add_in_game(RULESET_ID, "Oswin", side="party", hp=100)
     for amount in (3, 2):
         table.hit("Ila", amount)
-    table.afflict("Ila", "Bleeding")
+    table.apply_condition("Ila", "Bleeding")
     table.act("Corvin", "wound", amount=2)
     table.hit("Oswin", 97)
     assert table.ruleset("Ila").display.warnings(table.target("Ila")) == ("Tick will Wound",)
@@ -85,11 +85,11 @@ def test_no_warning_is_printed_and_a_state_is(table, print_pages, layout):
 
 
 def test_a_party_members_exported_note_shows_their_current_state(table, tmp_path):
-    table.stock(profile_of(GAME, "Kira", side="party", **KIRA))
-    table.turn_to_new()
+    table.add_statblocks(make_profile(RULESET_ID, "Kira", side="party", **KIRA))
+    table.open_new_encounter()
     table.begin()
     unequip_and_curse_kira(table)
-    carry_over.end(table.encounter)
+    carry_over.end_fight(table.encounter)
     list(write_notes(table.campaign, [table.key("Kira")], tmp_path / "notes"))
     note = (tmp_path / "notes/Kira.md").read_text("utf-8")
     assert ("without Dragon mail" in note, "50% (now 10%)" in note, "% less" in note) == (True, True, False)

@@ -11,12 +11,12 @@ from gritkeeper.rulesets import built_in_rulesets
 
 def test_a_sheet_has_a_box_for_each_point_blank_or_as_it_stands(table, print_pages):
     table.add("Queen", hits=12, grit=4, dr=2, initiative=17)
-    table.enter("stress-wounds", "Ila", side="party", vitality=1)
+    table.add_in_game("stress-wounds", "Ila", side="party", vitality=1)
     table.add("Titan", hits=900, grit=0)
     table.begin()
     table.hit("Queen", 9)
     table.hit("Ila", 4)
-    table.afflict("Queen", "Prone")
+    table.apply_condition("Queen", "Prone")
     [page] = print_pages(printouts.encounter_sheet(table.encounter, blank=False))
     for text in (
         "17 ▶ Queen",
@@ -44,8 +44,8 @@ def test_a_reference_is_one_page_with_every_condition(table, print_pages, rulese
 
 
 def test_a_reference_has_this_campaigns_house_rules(table, print_pages):
-    table.house("grit", clean={"damage": "past_dr", "erodes_after": ["AF", "DF"]})
-    table.house("typed-damage", cap=90)
+    table.set_house_rules("grit", clean={"damage": "past_dr", "erodes_after": ["AF", "DF"]})
+    table.set_house_rules("typed-damage", cap=90)
     grit, typed = print_pages(printouts.rules_reference(table.campaign, ["grit", "typed-damage"]))
     assert "Clean Goes past DR, DR erodes after AF or DF (changed)" in grit
     assert "90 (changed)" in typed
@@ -54,7 +54,7 @@ def test_a_reference_has_this_campaigns_house_rules(table, print_pages):
 def test_what_would_change_the_next_hit_is_on_paper(table, print_pages):
     table.add("Boss", grit=8)
     table.hit("Boss", 1, explosions=2)
-    table.enter("armor-thresholds", "Troll", evasion=6, light=4, heavy=7, vulnerable=["fire"])
+    table.add_in_game("armor-thresholds", "Troll", evasion=6, light=4, heavy=7, vulnerable=["fire"])
     [page] = print_pages(printouts.encounter_sheet(table.encounter, blank=False))
     assert ("Grit 1/8 → 6" in page, "Vulnerable to fire" in page) == (True, True)
     assert (
@@ -67,7 +67,7 @@ def test_a_reference_gives_the_threat_and_tag_tables_in_sentences(table, print_p
     [page] = print_pages(printouts.rules_reference(table.campaign, ["stress-wounds"]))
     assert "Threat 1 is TN 1. Threat 2 is TN 2." in page
     assert "Blunt inflicts Stunned on a Critical. Penetrating inflicts Bleeding on a Success or better." in page
-    table.house("stress-wounds", threats=[], tags=[{"tag": "cold", "tier": "partial", "condition": "Slowed"}])
+    table.set_house_rules("stress-wounds", threats=[], tags=[{"tag": "cold", "tier": "partial", "condition": "Slowed"}])
     [page] = print_pages(printouts.rules_reference(table.campaign, ["stress-wounds"]))
     assert "Threat table None (changed)" in page
     assert "Cold inflicts Slowed on a Partial or better. (changed)" in page
@@ -77,10 +77,10 @@ def test_a_handout_holds_no_secrets(table, print_pages):
     table.add("Ana", side="party", hits=9, notes="Cursed")
     table.add("Strahd", hits=137, grit=6, dr=3, notes="Sunlight", attacks=[{"name": "Fangs", "damage": "1"}])
     table.add("Stalker", "Latecomer")
-    table.place("Strahd", alias="The count")
-    table.place("Stalker", hidden=True)
-    table.place("Latecomer", arrives=3)
-    table.afflict("Ana", "Charmed by Strahd")
+    table.set_placement("Strahd", alias="The count")
+    table.set_placement("Stalker", hidden=True)
+    table.set_placement("Latecomer", arrives=3)
+    table.apply_condition("Ana", "Charmed by Strahd")
     table.do(RenameFight(name="Betrayal"))
     table.do(WriteNotes(notes="Trapdoor"))
     handout = printouts.handout(table.encounter, Disclosure())

@@ -7,17 +7,17 @@ import sys
 import pytest
 from PySide6.QtCore import QRectF
 
-from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.printing import printouts
-from gritkeeper.printing.pages import PAPERS, PrintError, size_of, write_pdf
-from gritkeeper.printing.statblock import of_stored
+from gritkeeper.printing.pages import PAPERS, PrintError, page_size, write_pdf
+from gritkeeper.printing.statblock import stored_sheet
 from gritkeeper.rulesets import built_in_rulesets
 
 both_layouts = pytest.mark.parametrize("layout", [printouts.statblocks, printouts.cards])
 
 
 def printout_of_all(table, layout=printouts.statblocks):
-    return layout(table.campaign, printouts.combatants(table.encounter, table.fight.lineup))
+    return layout(table.campaign, printouts.select_combatants(table.encounter, table.fight.lineup))
 
 
 def words_on_pages(path):
@@ -50,7 +50,7 @@ def test_a_statblock_holds_every_field(table, print_pages):
     dr, phases = [6, {"value": 4, "type": "fire"}], [{"below_percent": 50, "grit": 5}]
     table.add("Queen", hits=40, grit=8, dr=dr, phases=phases, attacks=[attack], notes="Guards the (egg) racks.")
     table.hit("Queen", 17)
-    table.afflict("Queen", "Burning")
+    table.apply_condition("Queen", "Burning")
     [page] = print_pages(printout_of_all(table))
     for text in (
         "Queen",
@@ -69,13 +69,13 @@ def test_a_statblock_holds_every_field(table, print_pages):
 @both_layouts
 @pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_every_field_of_every_starter_is_in_the_text(table, print_pages, ruleset, layout):
-    keys = table.campaign.statblocks.add("stock", starters(ruleset))
-    text = "".join(print_pages(layout(table.campaign, printouts.stored(table.campaign, keys))))
+    keys = table.campaign.statblocks.add("stock", starter_statblocks(ruleset))
+    text = "".join(print_pages(layout(table.campaign, printouts.select_stored(table.campaign, keys))))
     text = re.sub(r"\s", "", text)
-    for statblock in table.campaign.statblocks.each(keys):
-        sheet = of_stored(table.campaign, statblock)
+    for statblock in table.campaign.statblocks.iterate(keys):
+        sheet = stored_sheet(table.campaign, statblock)
         facts = [f"{fact.name} {fact.text}" for section in sheet.sections for fact in section.facts]
-        for field in (sheet.profile.name, *(reading.label + reading.full for reading in sheet.readings), *facts):
+        for field in (sheet.profile.name, *(reading.label + reading.full for reading in sheet.gauges), *facts):
             # A field that runs on to another card has the first card's footer in the middle of it.
             assert re.sub(r"\s", "", field) in text or all(word in text for word in field.split())
 
@@ -103,7 +103,7 @@ def test_twelve_creatures_lose_nothing_and_one_that_fits_a_page_is_not_split(
         if layout is printouts.statblocks:
             assert (len({attack_pages[0] for attack_pages in pages_by_attack}) > 1) == (number == 7)
     assert "".join(pages).count("W") == 150
-    size = size_of(paper) * (72 / 96)  # in points
+    size = page_size(paper) * (72 / 96)  # in points
     printable = QRectF(0, 0, size.width(), size.height()).adjusted(18, 18, -18, -18)
     for words in words_on_pages(tmp_path / "out.pdf"):
         assert words
@@ -124,7 +124,7 @@ def test_statblocks_are_in_two_columns_and_cards_nine_to_a_page(table, print_pag
     assert (column_counts(), "Grub A × 2" in page) == ([2], True)
     assert [page.count("Grub") for page in print_pages(printout_of_all(table, printouts.cards))] == [9, 1]
     assert column_counts() == [3, 1]
-    marks = next(printout_of_all(table, printouts.cards).pages(size_of("A4"))).lines
+    marks = next(printout_of_all(table, printouts.cards).pages(page_size("A4"))).lines
     cuts = sorted({line.x1() * 25.4 / 96 for line in marks if not line.dx()})
     assert [round(cut, 1) for cut in cuts] == pytest.approx([10.5, 73.5, 136.5, 199.5], abs=0.2)
 
@@ -142,12 +142,12 @@ def test_users_text_is_printed_as_typed(table, print_pages, text, layout):
 def test_a_pdf_that_is_abandoned_or_fails_replaces_nothing(table, tmp_path):
     table.add("Ogre")
     (tmp_path / "good.pdf").write_text("good")
-    writing = write_pdf(tmp_path / "good.pdf", "A4", "", printout_of_all(table).pages(size_of("A4")))
+    writing = write_pdf(tmp_path / "good.pdf", "A4", "", printout_of_all(table).pages(page_size("A4")))
     next(writing)
     writing.close()
     assert [(path.name, path.read_text()) for path in tmp_path.glob("good*")] == [("good.pdf", "good")]
     with pytest.raises(PrintError, match=r"Could not write .*nowhere"):
-        list(write_pdf(tmp_path / "nowhere" / "out.pdf", "A4", "", printout_of_all(table).pages(size_of("A4"))))
+        list(write_pdf(tmp_path / "nowhere" / "out.pdf", "A4", "", printout_of_all(table).pages(page_size("A4"))))
 
 
 @both_layouts

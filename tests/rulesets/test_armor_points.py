@@ -1,12 +1,12 @@
 import pytest
 
 from gritkeeper.domain.values import Refusal
-from tests.table import told
+from tests.table import log_text
 
 
 @pytest.fixture
 def knight(table):
-    table.enter("armor-points", "Knight", side="party", hp=20, ac=15, ap=10, shield_ap=4, con=-3, fine_motor=2)
+    table.add_in_game("armor-points", "Knight", side="party", hp=20, ac=15, ap=10, shield_ap=4, con=-3, fine_motor=2)
     return table
 
 
@@ -23,8 +23,8 @@ def knight(table):
     ],
 )
 def test_armor_has_the_ap_and_cost_of_its_size(table, size, ap, cost):
-    table.enter("armor-points", "Beast", hp=5, size=size)
-    assert f"{ap} AP, {cost} coins" in told(table.act("Beast", "equip", size=size, ap=10, cost=99))
+    table.add_in_game("armor-points", "Beast", hp=5, size=size)
+    assert f"{ap} AP, {cost} coins" in log_text(table.act("Beast", "equip", size=size, ap=10, cost=99))
     assert (table.target("Beast").stats.ap, table.pools("Beast").ap) == (ap, ap)
 
 
@@ -45,7 +45,7 @@ def test_hourly_rates_are_never_below_0_and_a_smith_mends_the_rest(knight):
     knight.act("Knight", "rest", hours=8)
     knight.act("Knight", "repair", hours=2)
     assert (knight.pools("Knight").hp, knight.pools("Knight").ap) == (17, 6)
-    assert "about 8 coins and 2 hours" in told(knight.act("Knight", "smith"))
+    assert "about 8 coins and 2 hours" in log_text(knight.act("Knight", "smith"))
     with pytest.raises(Refusal, match="no AP to mend"):
         knight.act("Knight", "smith")
 
@@ -68,13 +68,13 @@ def test_death_saves_need_a_wound_and_end_when_stable_dead_or_healed(knight):
 
 
 def test_a_miss_a_hit_for_0_and_a_negated_hit_read_differently(knight):
-    assert "14 misses AC 15" in told(knight.hit("Knight", 5, action="attack", roll=14))
-    assert "Hit (0 points): deals nothing" in told(knight.hit("Knight", 0, action="attack", roll=15))
-    assert "saves: negated" in told(knight.hit("Knight", 5, save={"total": 9, "dc": 9, "success": "none"}))
+    assert "14 misses AC 15" in log_text(knight.hit("Knight", 5, action="attack", roll=14))
+    assert "Hit (0 points): deals nothing" in log_text(knight.hit("Knight", 0, action="attack", roll=15))
+    assert "saves: negated" in log_text(knight.hit("Knight", 5, save={"total": 9, "dc": 9, "success": "none"}))
 
 
 def test_the_dead_are_labelled_dead_and_only_someone_else_repairs_their_armor(table):
-    table.enter("armor-points", "Nia", hp=1, ap=9, fine_motor=5)
+    table.add_in_game("armor-points", "Nia", hp=1, ap=9, fine_motor=5)
     table.hit("Nia", 99)
     table.act("Nia", "death_save", fate="dead")
     assert table.ruleset("Nia").display.down_state(table.target("Nia")) == "Dead"
@@ -85,5 +85,7 @@ def test_the_dead_are_labelled_dead_and_only_someone_else_repairs_their_armor(ta
 
 
 def test_an_attack_that_only_inflicts_a_condition_needs_no_damage(table):
-    table.enter("armor-points", "Spider", hp=9, attacks=[{"name": "Web", "condition": "Restrained", "save": "STR"}])
+    table.add_in_game(
+        "armor-points", "Spider", hp=9, attacks=[{"name": "Web", "condition": "Restrained", "save": "STR"}]
+    )
     assert table.fight.profiles[table.who("Spider")].attacks[0].damage == "0"

@@ -10,19 +10,19 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import open_campaign, unsaved_campaign
-from gritkeeper.domain.commands.base import set_up
+from gritkeeper.domain.commands.base import build_fight
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
-from gritkeeper.domain.damage.hit import total
+from gritkeeper.domain.damage.hit import hit_total
 from gritkeeper.domain.fight.state import EncounterInfo
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.values import Refusal
-from gritkeeper.printing.statblock import of_combatant, statblock_html
+from gritkeeper.printing.statblock import combatant_sheet, statblock_html
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 from gritkeeper.ui.board.table.rows import row_of
-from tests.strategies import HIT_INPUTS, HOUSES, OTHER_INPUTS, draw_command, one_of, profiles, strikes
+from tests.strategies import HIT_INPUTS, HOUSES, OTHER_INPUTS, damage_commands, draw_command, profiles, sampled
 
 ALL_IDS = (*built_in_rulesets(), "candles")
 
@@ -46,7 +46,7 @@ def draw_setup(data, ruleset_ids):
     """Return the commands that set up and begin a fight, and its rules."""
     lineup = enumerate(data.draw(lineups(ruleset_ids)), 1)
     setup = [AddCombatants(profile=profile, newcomers=(Newcomer(who=who),)) for who, profile in lineup]
-    return [*setup, SetTurnOrder(begin=True)], completed({"house": data.draw(HOUSES)})
+    return [*setup, SetTurnOrder(begin=True)], rules_with_defaults({"house": data.draw(HOUSES)})
 
 
 def draw_campaign(data, ruleset_ids):
@@ -61,11 +61,11 @@ def draw_hits(data, ruleset_ids, count, may_be_refused=True):
     """
     setup, rules = draw_setup(data, ruleset_ids)
     rulesets = rulesets_under(rules)
-    fight = set_up(EncounterInfo(name="Any"), setup, rulesets)
+    fight = build_fight(EncounterInfo(name="Any"), setup, rulesets)
     present = tuple(fight.profiles)
     for _ in range(count):
-        who, tx = data.draw(one_of(*present)), FightTransaction(fight, rulesets)
-        command = data.draw(strikes(who, fight.profiles[who].ruleset, present))
+        who, tx = data.draw(sampled(*present)), FightTransaction(fight, rulesets)
+        command = data.draw(damage_commands(who, fight.profiles[who].ruleset, present))
         try:
             command.apply(tx)
         except Refusal:
@@ -95,7 +95,7 @@ def test_the_strategies_cover_every_action(id_):
 @given(data=st.data())
 def test_a_receipt_accounts_for_the_whole_hit_and_for_every_gauge_that_moves(ruleset_ids, data):
     for command, who, before, tx in draw_hits(data, ruleset_ids, 8):
-        assert sum(step.points or 0 for step in tx.lines[0].receipt) == total(command.hit)
+        assert sum(step.points or 0 for step in tx.lines[0].receipt) == hit_total(command.hit)
         values = gauge_values(tx.ruleset_of(who), before.target(who))
         for step in (step for line in tx.lines if line.who == who for step in line.receipt):
             if step.rule in values and step.before is not None:
@@ -113,7 +113,7 @@ def test_in_grit_each_layers_points_are_what_it_took(data):
         assert min(points.values()) >= 0
         assert points.get("Grit", 0) == after.filled - before.filled
         assert points.get("HITS", 0) == before.hits - after.hits
-        for id_, dr_before, dr_after in zip(fight.profiles[who].stats.dr_labels, before.dr, after.dr, strict=True):
+        for id_, dr_before, dr_after in zip(fight.profiles[who].stats.dr_ids, before.dr, after.dr, strict=True):
             assert points.get(id_, 0) <= dr_before
             assert dr_before - dr_after in ((0, 1) if points.get(id_) else (0,))
 
@@ -160,7 +160,7 @@ def test_each_command_equals_its_preview_and_leaves_a_valid_state_that_can_be_sh
         for who in encounter.fight.lineup:
             target = encounter.fight.target(who)
             assert {pickle.loads(pickle.dumps(target))} == {target}
-            assert encounter.fight.profiles[who].name in statblock_html(campaign, of_combatant(encounter, who), 12)
+            assert encounter.fight.profiles[who].name in statblock_html(campaign, combatant_sheet(encounter, who), 12)
 
 
 def try_to_preview(campaign, command):

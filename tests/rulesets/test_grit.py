@@ -6,10 +6,10 @@ import pytest
 
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction, SetValues
 from gritkeeper.domain.commands.roster import EditCombatant
-from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import built_in_rulesets
-from tests.table import profile
+from tests.table import grit_profile
 
 GRIT = built_in_rulesets()["grit"]
 
@@ -60,7 +60,7 @@ def test_a_hit_for_0_and_a_deflected_hit_read_differently(table):
 def test_a_condition_comes_only_with_a_hit_that_lands(table, outcome, conditions):
     table.add("Vex", side="party")
     target = DamageTarget(who=table.who("Vex"), inputs={"outcome": outcome}, inflicts="Prone")
-    table.do(DealDamage(targets=(target,), hit=(Part(amount=1),)))
+    table.do(DealDamage(targets=(target,), hit=(DamagePart(amount=1),)))
     assert table.conditions("Vex") == conditions
 
 
@@ -99,7 +99,9 @@ def test_an_edit_keeps_what_was_lost(table):
     table.add("Ogre", hits=20, grit=4, dr=3)
     table.hit("Ogre", 12)
     table.do(
-        EditCombatant(who=table.who("Ogre"), profile=profile("Ogre", 30, [{"value": 2, "type": "fire"}, 5], grit=2))
+        EditCombatant(
+            who=table.who("Ogre"), profile=grit_profile("Ogre", 30, [{"value": 2, "type": "fire"}, 5], grit=2)
+        )
     )
     pools = table.pools("Ogre")
     assert (pools.hits, pools.dr, pools.filled, pools.ceiling) == (25, (2, 4), 2, 2)
@@ -115,13 +117,13 @@ def test_a_hand_set_value_stays_in_range(table, values, cause):
 
 
 def test_high_and_low_grit_get_advice_and_no_refusal():
-    assert "toughness belongs in DR and HITS" in GRIT.forms.stat_advice(profile("Queen", grit=20).stats)[0]
-    assert "mook" in GRIT.forms.stat_advice(profile("Rat", grit=1).stats)[0]
-    assert GRIT.forms.stat_advice(profile("Ogre", grit=8).stats) == ()
+    assert "toughness belongs in DR and HITS" in GRIT.forms.stat_advice(grit_profile("Queen", grit=20).stats)[0]
+    assert "mook" in GRIT.forms.stat_advice(grit_profile("Rat", grit=1).stats)[0]
+    assert GRIT.forms.stat_advice(grit_profile("Ogre", grit=8).stats) == ()
 
 
 def test_a_target_hashes_and_pickles(table):
     table.add("Ogre", dr=2)
-    table.afflict("Ogre", "Burning")
+    table.apply_condition("Ogre", "Burning")
     target = table.fight.target(table.who("Ogre"))
     assert {target: "found"}[pickle.loads(pickle.dumps(target))] == "found"

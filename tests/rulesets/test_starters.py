@@ -7,11 +7,11 @@ from typing import get_args
 import pytest
 
 from gritkeeper.bundled import resource
-from gritkeeper.campaign.default_rules import completed
-from gritkeeper.domain.damage.notation import parse
+from gritkeeper.campaign.default_rules import rules_with_defaults
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Value, form_field_of
-from gritkeeper.exchange.readers.documents import FORMAT, VERSION
+from gritkeeper.exchange.readers.json_file import FORMAT, VERSION
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 
 RANKS = {"mook", "regular", "elite", "boss"}
@@ -35,7 +35,7 @@ def attacks(ruleset_id):
 
 
 def new_campaign(ruleset_id):
-    rules = completed({"ruleset": ruleset_id})
+    rules = rules_with_defaults({"ruleset": ruleset_id})
     return rules, rulesets_under(rules)[ruleset_id]
 
 
@@ -95,7 +95,7 @@ def test_every_field_of_an_attack_is_set_by_somebody(ruleset_id):
 
 def test_a_new_campaign_knows_every_damage_type(ruleset_id):
     rules, ruleset = new_campaign(ruleset_id)
-    dealt = {part.type for attack in attacks(ruleset_id) for part in parse(attack.formula)}
+    dealt = {part.type for attack in attacks(ruleset_id) for part in parse_formula(attack.formula)}
     named = {type_ for profile in starters(ruleset_id) for type_ in suggested_words("damage types", profile)}
     tags = {
         ruleset.catalogue.parse(text)[2]

@@ -4,7 +4,7 @@ from gritkeeper.domain.ruleset.prompts import IncomingHit
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets.stress_wounds.dice_pool import attack_pool, defence_pool
 from gritkeeper.rulesets.stress_wounds.models import House
-from tests.table import profile_of, told
+from tests.table import log_text, make_profile
 
 SKILLS = [{"name": "Melee", "dice": 2}, {"name": "Dodge", "dice": 1}]
 RIDERS = [{"tier": "success", "condition": "Slowed"}, {"tier": "critical", "condition": "Stunned"}]
@@ -12,11 +12,11 @@ RIDERS = [{"tier": "success", "condition": "Slowed"}, {"tier": "critical", "cond
 
 @pytest.fixture
 def fight(table):
-    table.house("stress-wounds", tags=[])
-    table.enter("stress-wounds", "Brute", vitality=9, willpower=3, defense_tn=2)
+    table.set_house_rules("stress-wounds", tags=[])
+    table.add_in_game("stress-wounds", "Brute", vitality=9, willpower=3, defense_tn=2)
     stats = {"vitality": 3, "might": 4, "agility": 2, "presence": 3, "dr": 1, "strain": 5, "shield": True}
-    table.enter("stress-wounds", "Other", vitality=1)
-    table.enter("stress-wounds", "Ila", side="party", skills=SKILLS, **stats)
+    table.add_in_game("stress-wounds", "Other", vitality=1)
+    table.add_in_game("stress-wounds", "Ila", side="party", skills=SKILLS, **stats)
     table.begin()
     return table
 
@@ -39,19 +39,19 @@ def attack_pool_text(table, target="Brute", stat="might"):
     ],
 )
 def test_an_attack_pool_is_itemised(fight, condition, pool):
-    fight.afflict("Ila", condition, by="Brute")
+    fight.apply_condition("Ila", condition, by="Brute")
     assert attack_pool_text(fight) == pool
 
 
 def test_a_penalty_applies_only_to_the_rolls_that_it_names(fight):
     for condition in ("Frightened", "Grappled", "Slowed"):
-        fight.afflict("Ila", condition, by="Brute")
+        fight.apply_condition("Ila", condition, by="Brute")
     assert attack_pool_text(fight, target="Other", stat="presence") == "5 dice: Presence 3 + Melee 2"
 
 
 def test_each_approach_has_its_own_pool(fight):
     fight.act("Ila", "wound", amount=1)
-    fight.afflict("Ila", "Blinded")
+    fight.apply_condition("Ila", "Blinded")
     assert [
         str(defence_pool(House(), fight.target("Ila"), approach)) for approach in ("dodge", "parry", "block", "tank")
     ] == [
@@ -72,7 +72,7 @@ def test_each_critical_defence_earns_its_advantage(fight):
     fight.hit("Brute", 1, by="Ila", action="attack", successes=0)
     assert "Dodge" not in attack_pool_text(fight)
     assert defend(fight, "parry", 4).lines[0].offer.against == fight.who("Brute")
-    assert "Presence 3 does not beat Willpower 3" in told(defend(fight, "tank", 4))
+    assert "Presence 3 does not beat Willpower 3" in log_text(defend(fight, "tank", 4))
     defend(fight, "block", 4)
     assert (fight.conditions("Brute"), fight.pools("Ila").stress) == (["Prone"], 15)
 
@@ -91,32 +91,32 @@ def test_each_critical_defence_earns_its_advantage(fight):
     ],
 )
 def test_conditions_come_by_tier(fight, successes, weakened, apply, gained):
-    fight.afflict("Brute", "Weakened", tag=weakened)
+    fight.apply_condition("Brute", "Weakened", tag=weakened)
     fight.hit("Brute", "1 blunt", action="attack", successes=successes, riders=RIDERS, apply=apply)
     assert fight.conditions("Brute")[1:] == gained
 
 
 @pytest.mark.parametrize(("successes", "idle"), [(0, True), (1, False)])
 def test_weakened_does_not_offer_a_condition_on_a_miss(fight, successes, idle):
-    fight.afflict("Brute", "Weakened", tag="blunt")
+    fight.apply_condition("Brute", "Weakened", tag="blunt")
     club = {"name": "Club", "damage": "1 blunt", "condition": "Slowed"}
-    [attack] = profile_of("stress-wounds", "Ila", attacks=[club], vitality=1).attacks
+    [attack] = make_profile("stress-wounds", "Ila", attacks=[club], vitality=1).attacks
     brute = fight.target("Brute")
     plan = fight.ruleset("Brute").plan(brute, IncomingHit(None, {"successes": successes}, attack, fight.target("Ila")))
-    assert [field.idle for field in plan.fields if field.path == ("apply", "Slowed")] == [idle]
+    assert [field.is_inactive for field in plan.fields if field.path == ("apply", "Slowed")] == [idle]
 
 
 def test_the_margin_adds_to_the_first_part_even_one_of_0(table):
-    table.enter("stress-wounds", "Husk", vitality=2, dr=9, defense_tn=2)
+    table.add_in_game("stress-wounds", "Husk", vitality=2, dr=9, defense_tn=2)
     table.hit("Husk", "0 magical + 1", action="attack", successes=3)
     assert table.pools("Husk").stress == 10 - 1
 
 
 def test_a_tag_brings_the_campaigns_condition_and_a_threat_its_tn(table):
     tags = [{"tag": "fire", "tier": "success", "condition": "Burning"}]
-    table.house("stress-wounds", tags=tags, threats=[{"threat": 2, "tn": 4}])
-    table.enter("stress-wounds", "Husk", vitality=9, threat=2)
-    assert "against TN 4 is a Partial" in told(table.hit("Husk", "1 fire", action="attack", successes=3))
+    table.set_house_rules("stress-wounds", tags=tags, threats=[{"threat": 2, "tn": 4}])
+    table.add_in_game("stress-wounds", "Husk", vitality=9, threat=2)
+    assert "against TN 4 is a Partial" in log_text(table.hit("Husk", "1 fire", action="attack", successes=3))
     assert table.conditions("Husk") == []
     table.hit("Husk", "1 fire", action="attack", successes=4)
     assert table.conditions("Husk") == ["Burning"]
@@ -135,7 +135,7 @@ def test_initiative_can_be_seized_once_an_encounter(fight):
     ("condition", "left"), [("Staggered", "Maneuver Reaction"), ("Stunned", "Reaction"), ("Shocked", "Action Maneuver")]
 )
 def test_conditions_block_parts_of_the_turn(fight, condition, left):
-    fight.afflict("Brute", condition)
+    fight.apply_condition("Brute", condition)
     assert [
         button.label for button in fight.ruleset("Brute").display.turn_actions(fight.target("Brute")) if button.allowed
     ] == left.split()
@@ -143,7 +143,7 @@ def test_conditions_block_parts_of_the_turn(fight, condition, left):
 
 @pytest.mark.parametrize(("long", "rests"), [(False, 3), (True, 1)])
 def test_withered_ends_with_the_third_rest_or_a_longer_one(fight, long, rests):
-    fight.afflict("Ila", "Withered", amount=4)
+    fight.apply_condition("Ila", "Withered", amount=4)
     stress = []
     for _ in range(rests):
         fight.act("Ila", "rest", stress=99, long=long)
@@ -155,7 +155,7 @@ def test_the_gm_is_warned_of_a_tick_that_will_wound(fight):
     def warnings():
         return fight.ruleset("Other").display.warnings(fight.target("Other"))
 
-    fight.afflict("Other", "Burning")
+    fight.apply_condition("Other", "Burning")
     fight.hit("Other", 3)
     assert warnings() == ()
     fight.hit("Other", 1)
@@ -171,10 +171,10 @@ def test_all_15_conditions_and_the_lesser_poisoned_are_in_the_catalogue(fight):
 
 
 def test_a_rest_ends_poison_and_counts_towards_the_end_of_withered(table):
-    table.enter("stress-wounds", "Isa", vitality=3)
+    table.add_in_game("stress-wounds", "Isa", vitality=3)
     for name in ("Poisoned", "Sickened", "Bleeding"):
-        table.afflict("Isa", name)
-    table.afflict("Isa", "Withered", 2)
+        table.apply_condition("Isa", name)
+    table.apply_condition("Isa", "Withered", 2)
     table.act("Isa", "rest", stress=0)
     isa = table.target("Isa")
     assert table.conditions("Isa") == ["Bleeding", "Withered"]

@@ -7,9 +7,9 @@ from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.fight.weapons import usable_attacks
 from gritkeeper.domain.values import copy_with
 from gritkeeper.forecast.request import ForecastRequest
-from tests.table import profile_of, told
+from tests.table import log_text, make_profile
 
-GAME = "typed-damage"
+RULESET_ID = "typed-damage"
 KIRA = {
     "hp": 100,
     "deflection": 10,
@@ -25,8 +25,8 @@ KIRA = {
 
 @pytest.fixture
 def kira(table):
-    table.enter(GAME, "Kira", side="party", **KIRA)
-    table.enter(GAME, "Imp", hp=9)
+    table.add_in_game(RULESET_ID, "Kira", side="party", **KIRA)
+    table.add_in_game(RULESET_ID, "Imp", hp=9)
     table.begin()
     return table
 
@@ -57,21 +57,21 @@ def test_an_unequipped_weapon_does_not_attack_in_a_fight_or_a_forecast(kira):
 
 def test_an_item_needs_no_ability_and_an_attack_can_name_its_item(table):
     bash = {"name": "Bash", "damage": "1d4", "item": "Shield"}
-    table.enter(GAME, "Kira", attacks=[bash], hp=50, deflectors=[{"name": "Shield", "percent": 50}])
-    assert "Loses: Shield" in told(table.act("Kira", "revoke", name="Shield"))
+    table.add_in_game(RULESET_ID, "Kira", attacks=[bash], hp=50, deflectors=[{"name": "Shield", "percent": 50}])
+    assert "Loses: Shield" in log_text(table.act("Kira", "revoke", name="Shield"))
     table.hit("Kira", 10)
     assert (attacks(table), table.pools("Kira").hp) == ([], 40)
 
 
 def test_an_item_stays_unequipped_through_an_edit_and_into_the_next_fight(table):
-    table.stock(profile_of(GAME, "Kira", side="party", **KIRA))
-    table.turn_to_new("First")
+    table.add_statblocks(make_profile(RULESET_ID, "Kira", side="party", **KIRA))
+    table.open_new_encounter("First")
     table.begin()
     table.act("Kira", "revoke", name="Fist")
     profile = table.fight.profiles[table.who("Kira")]
     table.do(EditCombatant(who=table.who("Kira"), profile=copy_with(profile, stats=copy_with(profile.stats, hp=90))))
-    carry_over.end(table.encounter)
-    table.turn_to_new("Second")
+    carry_over.end_fight(table.encounter)
+    table.open_new_encounter("Second")
     assert attacks(table) == ["Flame sword"]
 
 
@@ -82,7 +82,7 @@ def test_an_item_of_several_parts_is_listed_once_as_missing(kira):
 
 @pytest.mark.parametrize(("meets_armor", "hp", "ablative"), [(False, 80, (10, 2)), (True, 96, (0, 0))])
 def test_a_house_rule_lets_ticks_meet_armor(kira, meets_armor, hp, ablative):
-    kira.house(GAME, ticks_meet_armor=meets_armor)
-    kira.afflict("Kira", "Bleeding", amount=20)
+    kira.set_house_rules(RULESET_ID, ticks_meet_armor=meets_armor)
+    kira.apply_condition("Kira", "Bleeding", amount=20)
     kira.next_turns(2)
     assert (kira.pools("Kira").hp, kira.pools("Kira").ablative) == (hp, ablative)

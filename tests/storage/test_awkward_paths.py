@@ -14,11 +14,11 @@ from gritkeeper.campaign.files.open import open_campaign, read_campaign, save_ne
 from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.cli.main import main
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.exchange.writers.document import write_json
+from gritkeeper.exchange.writers.json_file import write_json
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.settings.user_dirs import UserDirs
-from tests.table import environment, faults_of, gritkeeper, profile
+from tests.table import child_environment, grit_profile, integrity_faults_of, run_gritkeeper
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are the limits and permissions of Linux")
 
@@ -47,7 +47,7 @@ for command in json.loads(sys.argv[1]):
 
 
 def campaign_in(folder):
-    unsaved = unsaved_campaign("Mine", statblocks=[Statblock(profile("Wolf"))])
+    unsaved = unsaved_campaign("Mine", statblocks=[Statblock(grit_profile("Wolf"))])
     with closing(save_new_in(folder, unsaved, "Mine")) as campaign:
         return campaign.path
 
@@ -69,7 +69,7 @@ def run_denied():
             command = ("setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all", "--", *command)
         folder.chmod(0)
         try:
-            return subprocess.run(command, env=environment(), capture_output=True, text=True, timeout=300)
+            return subprocess.run(command, env=child_environment(), capture_output=True, text=True, timeout=300)
         finally:
             folder.chmod(0o700)
 
@@ -116,7 +116,7 @@ def test_a_campaign_with_too_long_a_name_can_be_read_and_says_why_it_cannot_be_p
     assert main(["check", str(path)]) == 0
     with closing(read_campaign(path)) as campaign:
         campaign.save_copy(tmp_path / "short.gritkeeper")
-    assert faults_of(tmp_path / "short.gritkeeper") == []
+    assert integrity_faults_of(tmp_path / "short.gritkeeper") == []
 
 
 @pytest.mark.parametrize("size", [248, 255, 300])
@@ -135,12 +135,12 @@ def test_the_longest_name_that_fits_is_written_played_and_backed_up(table, tmp_p
     with closing(open_campaign(path)) as campaign:
         campaign.rename("Played")
         Backups.of(path, tmp_path).take(campaign.connection, "closing")
-    assert [faults_of(backup.path) for backup in Backups.of(path, tmp_path).listed()] == [[]]
+    assert [integrity_faults_of(backup.path) for backup in Backups.of(path, tmp_path).latest_first()] == [[]]
 
 
 @pytest.mark.parametrize("write", [write_json, write_csv, write_xlsx])
 def test_an_export_may_have_the_longest_name_of_all(table, tmp_path, write):
-    table.stock(profile("Wolf"))
+    table.add_statblocks(grit_profile("Wolf"))
     path = tmp_path / name_of_size(255, ".out")
     list(write(table.campaign, [table.key("Wolf")], path))
     assert path.stat().st_size > 0
@@ -149,7 +149,7 @@ def test_an_export_may_have_the_longest_name_of_all(table, tmp_path, write):
 def test_a_pdf_whose_name_leaves_no_room_for_a_draft_is_kept_and_the_cause_is_named(tmp_path):
     pdf = tmp_path / name_of_size(255, ".pdf")
     pdf.write_text("good")
-    process = gritkeeper("print", "--campaign", campaign_in(tmp_path), "--pdf", pdf)
+    process = run_gritkeeper("print", "--campaign", campaign_in(tmp_path), "--pdf", pdf)
     assert (process.returncode, pdf.read_text()) == (2, "good")
     assert "name is too long" in process.stderr
 
@@ -162,4 +162,7 @@ def test_a_path_that_is_too_long_for_sqlite_says_so(tmp_path):
 
 
 def test_a_name_may_hold_characters_that_are_special_in_a_uri(tmp_path):
-    assert faults_of(campaign_in(tmp_path).rename(tmp_path / os.fsdecode(b"50%41 ?mode=x#:\xff.gritkeeper"))) == []
+    assert (
+        integrity_faults_of(campaign_in(tmp_path).rename(tmp_path / os.fsdecode(b"50%41 ?mode=x#:\xff.gritkeeper")))
+        == []
+    )

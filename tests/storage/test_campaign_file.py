@@ -8,7 +8,7 @@ import pytest
 from gritkeeper.campaign.files.open import open_campaign, save_new_in, unsaved_campaign
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.storage.errors import StorageError
-from tests.table import profile, run_sql
+from tests.table import grit_profile, run_sql
 
 
 def test_a_plain_copy_of_the_open_file_holds_every_change(table, tmp_path):
@@ -52,7 +52,9 @@ def test_a_new_campaign_of_any_name_overwrites_nothing(tmp_path):
 
 
 def test_a_hit_adds_under_2_kb_in_a_fight_of_200(table):
-    table.do(AddCombatants(profile=profile("Rat", 99, 5), newcomers=tuple(Newcomer(who=who) for who in range(1, 201))))
+    table.do(
+        AddCombatants(profile=grit_profile("Rat", 99, 5), newcomers=tuple(Newcomer(who=who) for who in range(1, 201)))
+    )
     before = table.campaign.path.stat().st_size
     for number in range(1, 61):
         table.hit(f"Rat {number}", "2d6+20 fire", by="Rat 200")
@@ -67,7 +69,7 @@ def test_a_volley_survives_a_restart_with_its_own_encounter_and_is_no_undo_step(
     assert table.campaign.path.read_bytes() == content
     table.reopen()
     assert (table.encounter.volley, table.encounter.undo_label) == ({"left": [2, 3]}, "add Warden")
-    assert table.campaign.look_at(table.campaign.new_encounter("Other")).volley is None
+    assert table.campaign.get_encounter(table.campaign.new_encounter("Other")).volley is None
     table.encounter.save_volley(None)
     table.reopen()
     assert table.encounter.volley is None

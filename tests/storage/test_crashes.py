@@ -11,8 +11,8 @@ from random import Random
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.cli.main import main
 from gritkeeper.scenario.reader import read_scenario
-from gritkeeper.scenario.runner import play_step, staged
-from tests.table import environment, faults_of
+from gritkeeper.scenario.runner import play_step, set_up_in_memory
+from tests.table import child_environment, integrity_faults_of
 
 KILLS = int(os.environ.get("KILLS", 20))
 KILLS_PER_FILE = 10
@@ -65,7 +65,7 @@ def kill_a_writer(scenario_path, campaign_path, output_path, delay):
 
 
 def test_a_killed_writer_leaves_an_undamaged_file_with_every_step_that_it_printed(tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", environment()["PYTHONPATH"])  # for the fork server
+    monkeypatch.setenv("PYTHONPATH", child_environment()["PYTHONPATH"])  # for the fork server
     random, scenario_path = Random(7), tmp_path / "fight.json"
     scenario_path.write_text(json.dumps(random_scenario(random)))
     scenario = read_scenario(scenario_path)
@@ -74,11 +74,11 @@ def test_a_killed_writer_leaves_an_undamaged_file_with_every_step_that_it_printe
         path = tmp_path / f"{kill // KILLS_PER_FILE}.gritkeeper"
         printed = kill_a_writer(scenario_path, path, tmp_path / "output", delay=random.uniform(0, 0.265))
         left_journals += path.with_name(f"{path.name}-journal").exists()
-        assert faults_of(path) == []
+        assert integrity_faults_of(path) == []
         with closing(open_campaign(path)) as campaign:
             results.append((printed, state_of(campaign.encounter)))
-            assert len(campaign.outlines()) == kill % KILLS_PER_FILE + 1
-    with closing(staged(scenario)) as model:
+            assert len(campaign.encounter_summaries()) == kill % KILLS_PER_FILE + 1
+    with closing(set_up_in_memory(scenario)) as model:
         state_after = [state_of(model.encounter)]
         for step in scenario.steps[: max(printed for printed, _ in results) + 1]:
             play_step(model.encounter, step)

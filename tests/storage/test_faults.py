@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from gritkeeper.campaign.files.backups import Backups
-from gritkeeper.campaign.files.catalog import spine
+from gritkeeper.campaign.files.catalog import read_summary
 from gritkeeper.campaign.files.open import open_campaign, read_campaign
 from gritkeeper.cli.main import main
 from gritkeeper.domain.commands.encounter import WriteNotes
@@ -21,7 +21,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.connection import sqlite_uri
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.migrations import runner
-from tests.table import Table, faults_of, profile, run_sql
+from tests.table import Table, grit_profile, integrity_faults_of, run_sql
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
 
@@ -29,7 +29,12 @@ not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows doe
 @pytest.fixture
 def played(table):
     """Return a table whose fight has begun, and has had one hit."""
-    table.stock(profile("Vex", dr=1, side="party"), profile("Orla", side="party"), profile("Rat"), profile("Bat"))
+    table.add_statblocks(
+        grit_profile("Vex", dr=1, side="party"),
+        grit_profile("Orla", side="party"),
+        grit_profile("Rat"),
+        grit_profile("Bat"),
+    )
     table.add("Warden", "Guard", grit=0, dr=1)
     table.begin()
     table.hit("Warden", 4)
@@ -40,7 +45,7 @@ def expect_error(change, cause):
     """Check that the call raises a StorageError that names the cause, and return the remedies that it offers."""
     with pytest.raises(StorageError, match=cause) as raised:
         change()
-    return raised.value.ways
+    return raised.value.remedies
 
 
 def reopen_after_sql(table, script):
@@ -53,7 +58,7 @@ def reopen_after_sql(table, script):
 def can_save_good_copy(table, path):
     table.campaign.save_copy(path)
     with closing(open_campaign(path)) as copy:
-        return copy.encounter.fight == table.fight and faults_of(path) == []
+        return copy.encounter.fight == table.fight and integrity_faults_of(path) == []
 
 
 def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(played, tmp_path):
@@ -61,7 +66,7 @@ def test_a_full_disk_refuses_the_step_and_play_goes_on_once_there_is_room(played
     connection.pragma(f"max_page_count={connection.pragma('page_count')}")
     notes = WriteNotes(notes="x" * 20_000)
     assert expect_error(lambda: played.do(notes), "the disk is full. Free some space") == ("copy",)
-    assert (played.fight, faults_of(played.campaign.path)) == (before, [])
+    assert (played.fight, integrity_faults_of(played.campaign.path)) == (before, [])
     assert can_save_good_copy(played, tmp_path / "elsewhere")
     connection.pragma("max_page_count=99999")
     played.do(notes)
@@ -173,7 +178,7 @@ def test_whichever_page_is_destroyed_it_is_noticed_and_named(played):
         path.write_bytes(content[:page] + b"\xa5" * 4096 + content[page + 4096 :])
         try:
             open_campaign(path).close()
-            message = faults_of(path)[0]
+            message = integrity_faults_of(path)[0]
         except StorageError as error:
             message = str(error)
         assert re.search("damaged|SQLite finds" if page else "not a Gritkeeper campaign", message)
@@ -189,7 +194,7 @@ def test_a_migration_follows_a_backup_and_merely_reading_migrates_nothing(played
     path, content = played.campaign.path, played.campaign.path.read_bytes()
     monkeypatch.setattr(runner, "MIGRATIONS", [*runner.MIGRATIONS, add_a_column])
     with closing(read_campaign(path)) as read:
-        assert (read.name, spine(path).name, faults_of(path), path.read_bytes()) == (
+        assert (read.name, read_summary(path).name, integrity_faults_of(path), path.read_bytes()) == (
             "Migrated",
             "Test",
             [],
@@ -198,9 +203,9 @@ def test_a_migration_follows_a_backup_and_merely_reading_migrates_nothing(played
     with closing(open_campaign(path, tmp_path)) as campaign:
         assert (campaign.name, campaign.connection.pragma("user_version")) == ("Migrated", runner.latest_format())
         Table(campaign).hit("Warden", 1)
-    [backup] = Backups.of(path, tmp_path).listed()
+    [backup] = Backups.of(path, tmp_path).latest_first()
     monkeypatch.undo()
-    assert (backup.occasion, spine(backup.path).name) == ("upgrade", "Test")
+    assert (backup.occasion, read_summary(backup.path).name) == ("upgrade", "Test")
 
 
 def test_a_failing_migration_is_rolled_back_with_those_before_it(played, tmp_path, monkeypatch):
@@ -224,7 +229,7 @@ def test_a_failing_migration_is_rolled_back_with_those_before_it(played, tmp_pat
 @pytest.mark.parametrize("name", ["Vex", "Warden"], ids=["active", "waiting"])
 def test_a_damaged_combatant_is_kept_and_flagged_and_the_fight_goes_on(played, change, fault, name):
     others = [other for other in played.names if other != name]
-    [message] = reopen_after_sql(played, f"{change} AND who = {played.who(name)}").flaws.found
+    [message] = reopen_after_sql(played, f"{change} AND who = {played.who(name)}").damaged_records.messages
     assert (message.partition(": ")[0], fault in message) == (f"{name} in First encounter is damaged", True)
     assert set(played.next_turns(4)) == set(played.names) == set(others)
     last = played.hit("Guard", 3)
@@ -232,13 +237,13 @@ def test_a_damaged_combatant_is_kept_and_flagged_and_the_fight_goes_on(played, c
         played.replay(last)
     played.reopen()
     assert (played.names, played.pools("Guard").hits) == (others, 8)
-    assert [text for text in faults_of(played.campaign.path) if text.startswith(name)]
+    assert [text for text in integrity_faults_of(played.campaign.path) if text.startswith(name)]
 
 
 def test_a_damaged_participant_record_is_rewritten_by_play_and_its_combatant_comes_back_hidden(played):
     [message] = reopen_after_sql(
         played, f"UPDATE record SET data = '7' WHERE kind = 'seats' AND who = {played.who('Warden')}"
-    ).flaws.found
+    ).damaged_records.messages
     assert (message, played.next_turns(2)) == (
         "Warden in First encounter is damaged: it cannot be read.",
         ["Orla", "Guard"],
@@ -248,9 +253,12 @@ def test_a_damaged_participant_record_is_rewritten_by_play_and_its_combatant_com
 
 
 def test_a_damaged_statblock_is_kept_and_flagged_and_the_rest_are_read(played, capsys):
-    played.turn_to_new()
+    played.open_new_encounter()
     campaign = reopen_after_sql(played, "UPDATE statblock SET data = '{\"name\"' WHERE name IN ('Vex', 'Rat')")
-    assert (played.names, campaign.flaws.found) == (["Orla"], ["The statblock of Vex is damaged: it cannot be read."])
+    assert (played.names, campaign.damaged_records.messages) == (
+        ["Orla"],
+        ["The statblock of Vex is damaged: it cannot be read."],
+    )
     assert (played.statblock("Bat").profile.name, played.bestiary) == ("Bat", ["Bat", "Rat"])
     expect_error(lambda: played.statblock("Rat"), "damaged")
     main(["export", "--campaign", str(campaign.path)])
@@ -265,17 +273,17 @@ def test_an_encounter_whose_own_record_is_damaged_gives_way_to_another(played):
     campaign = reopen_after_sql(
         played, "UPDATE record SET data = '{\"round\": \"x\"}' WHERE kind = 'turn' AND encounter = 1"
     )
-    assert (list(campaign.outlines()), played.encounter.id) == ([other], other)
-    assert campaign.flaws.found[0].startswith("The encounter First encounter is damaged: round")
+    assert (list(campaign.encounter_summaries()), played.encounter.id) == ([other], other)
+    assert campaign.damaged_records.messages[0].startswith("The encounter First encounter is damaged: round")
 
 
 def test_damaged_rules_get_their_defaults_and_the_undamaged_ones_stay(played):
     played.campaign.rulebook.revise("dice", initiative="2d6")
-    played.house("typed-damage", cap=10)
+    played.set_house_rules("typed-damage", cap=10)
     change = "json_set(data, '$.damage_types', 5, '$.house.grit.solid', 'no', '$.conditions.grit', 0)"
     campaign = reopen_after_sql(played, f"UPDATE rules_revision SET data = {change}")
     assert (campaign.rules.initiative, campaign.rulesets["typed-damage"].house.cap) == ("2d6", 10)
-    assert [message.partition(" is damaged")[0] for message in campaign.flaws.found] == [
+    assert [message.partition(" is damaged")[0] for message in campaign.damaged_records.messages] == [
         "A part of the rules",
         "A house rule of Grit",
     ]
@@ -299,10 +307,10 @@ def test_damaged_rules_get_their_defaults_and_the_undamaged_ones_stay(played):
     ],
 )
 def test_check_finds_what_opening_lets_pass(played, change, fault):
-    assert faults_of(played.campaign.path) == []
+    assert integrity_faults_of(played.campaign.path) == []
     reopen_after_sql(played, change)
     assert list(played.encounter.log.lines())
-    assert fault in faults_of(played.campaign.path)[0]
+    assert fault in integrity_faults_of(played.campaign.path)[0]
 
 
 def copy_in_mid_transaction(path, destination):
@@ -330,7 +338,7 @@ def test_a_version_that_arrives_with_its_journal_is_not_mixed_with_ours(played, 
     assert can_save_good_copy(played, tmp_path / "ours")
     expect_error(lambda: unmirrored.save_copy(tmp_path / "ours"), "not yet whole")
     unmirrored.close()
-    assert (faults_of(played.campaign.path), can_save_good_copy(played, tmp_path / "ours")) == ([], True)
+    assert (integrity_faults_of(played.campaign.path), can_save_good_copy(played, tmp_path / "ours")) == ([], True)
 
 
 def test_reading_a_file_whose_only_encounter_is_damaged_writes_nothing(played):
@@ -339,7 +347,11 @@ def test_reading_a_file_whose_only_encounter_is_damaged_writes_nothing(played):
     run_sql(path, "UPDATE record SET data = '[]' WHERE kind = 'turn'")
     content = path.read_bytes()
     with closing(read_campaign(path)) as campaign:
-        assert (len(campaign.statblocks.bestiary), len(campaign.flaws.found), path.read_bytes()) == (2, 1, content)
+        assert (len(campaign.statblocks.bestiary), len(campaign.damaged_records.messages), path.read_bytes()) == (
+            2,
+            1,
+            content,
+        )
 
 
 def test_a_windows_share_gets_a_uri_that_sqlite_accepts():
@@ -356,7 +368,7 @@ def test_whichever_disk_call_fails_a_storage_error_is_raised(played, tmp_path, m
             backups = Backups.of(path, tmp_path / "data")
             backups.take(campaign.connection, "rescue")
             backups.recover_mirrors()
-            spine(path)
+            read_summary(path)
 
     def fail_once(*arguments, **options):
         if next(calls) == failing_call:
@@ -378,4 +390,4 @@ def test_whichever_disk_call_fails_a_storage_error_is_raised(played, tmp_path, m
     monkeypatch.undo()
     assert messages
     assert all(message.endswith("Input/output error.") for message in messages)
-    assert faults_of(path) == []
+    assert integrity_faults_of(path) == []

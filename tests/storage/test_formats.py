@@ -7,10 +7,10 @@ import pytest
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.files.open import open_campaign
-from gritkeeper.domain.commands.codec import KINDS
+from gritkeeper.domain.commands.codec import COMMAND_CLASSES
 from gritkeeper.storage.migrations.runner import latest_format
 from tests.storage.formats import held_by
-from tests.table import ROOT, faults_of, query
+from tests.table import ROOT, integrity_faults_of, query_sql
 
 FORMATS = Path(__file__).with_name("formats")
 SCHEMA = "SELECT m.name, c.name, c.type, c.pk FROM sqlite_master m LEFT JOIN pragma_table_info(m.name) c ORDER BY 1, 2"
@@ -47,13 +47,13 @@ def saved(request, tmp_path):
 def test_it_opens_whole_and_with_the_tables_of_a_new_one(saved, table):
     campaign, held = saved
     assert as_far_as(held_by(campaign), held) == held
-    assert (campaign.flaws.found, faults_of(campaign.path)) == ([], [])
-    assert query(campaign.path, SCHEMA) == query(table.campaign.path, SCHEMA)
+    assert (campaign.damaged_records.messages, integrity_faults_of(campaign.path)) == ([], [])
+    assert query_sql(campaign.path, SCHEMA) == query_sql(table.campaign.path, SCHEMA)
 
 
 def test_each_history_can_be_replayed_undone_and_redone(saved):
     campaign, _ = saved
-    for encounter in map(campaign.look_at, campaign.outlines()):
+    for encounter in map(campaign.get_encounter, campaign.encounter_summaries()):
         fight, done = encounter.fight, encounter.done
         for number, entry in encounter.log.entries(1, most=1).items():
             replay = Replay(encounter, Correction(number, entry.command)).run()
@@ -70,6 +70,6 @@ def test_the_latest_has_every_kind_of_command_and_the_manual_has_every_column():
         FORMATS / f"{latest_format()}.gritkeeper",
         (ROOT / "resources/manual/file-format.md").read_text("utf-8"),
     )
-    assert {name for (name,) in query(path, "SELECT key FROM entry, json_each(command)")} == set(KINDS)
-    words = {word for table, column, *_ in query(path, SCHEMA) if column for word in (table, column)}
-    assert {word for word in (*words, *KINDS) if f"`{word}`" not in manual} == set()
+    assert {name for (name,) in query_sql(path, "SELECT key FROM entry, json_each(command)")} == set(COMMAND_CLASSES)
+    words = {word for table, column, *_ in query_sql(path, SCHEMA) if column for word in (table, column)}
+    assert {word for word in (*words, *COMMAND_CLASSES) if f"`{word}`" not in manual} == set()

@@ -13,7 +13,7 @@ import pytest
 from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.storage.errors import StorageError
-from tests.table import Table, environment, faults_of, profile
+from tests.table import Table, child_environment, grit_profile, integrity_faults_of
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
 
@@ -48,7 +48,7 @@ def hit(table, times):
 
 
 def hits_in(path):
-    assert faults_of(path) == []
+    assert integrity_faults_of(path) == []
     with closing(open_campaign(path)) as campaign:
         return Table(campaign).pools("Warden").hits
 
@@ -59,7 +59,7 @@ def hits_in_a_copy(table, tmp_path):
 
 
 def reopen_large(table, tmp_path):
-    table.campaign.statblocks.keep_portrait(bytes(30_000_000))
+    table.campaign.statblocks.add_portrait(bytes(30_000_000))
     table.campaign.close()
     table.campaign = open_campaign(table.campaign.path, tmp_path)
 
@@ -74,16 +74,16 @@ def test_a_copy_has_every_step_and_the_other_version_is_left_alone(table, old_co
     for change in (lambda: hit(table, 1), table.encounter.undo):
         with pytest.raises(StorageError) as raised:
             change()
-        assert "copy" in raised.value.ways
+        assert "copy" in raised.value.remedies
     assert (hits_in_a_copy(table, tmp_path), path.exists() and path.read_bytes()) == (60, theirs)
 
 
 def test_a_file_overwritten_in_the_middle_of_a_backup_does_not_get_into_it(table, old_copy, tmp_path):
-    table.campaign.statblocks.keep_portrait(bytes(3_000_000))
+    table.campaign.statblocks.add_portrait(bytes(3_000_000))
     hit(table, 3)
     backups = Backups.of(table.campaign.path, tmp_path)
     backups.take(table.campaign.connection, "play", lambda fraction: shutil.copyfile(old_copy, table.campaign.path))
-    assert hits_in(backups.listed()[0].path) == 97
+    assert hits_in(backups.latest_first()[0].path) == 97
 
 
 def test_steps_made_while_a_large_campaign_is_being_mirrored_are_in_the_mirror(table, old_copy, tmp_path):
@@ -109,7 +109,7 @@ def test_a_step_that_fails_is_not_in_the_mirror(table, old_copy, tmp_path):
     connection = table.campaign.connection
     connection.pragma(f"max_page_count={connection.pragma('page_count')}")
     with pytest.raises(StorageError, match="full"):
-        table.stock(profile("Rat", notes="x" * 20_000))
+        table.add_statblocks(grit_profile("Rat", notes="x" * 20_000))
     connection.pragma("max_page_count=99999")
     hit(table, 1)
     table.campaign.save_copy(tmp_path / "copy")
@@ -150,12 +150,12 @@ os._exit(0)
 def test_the_mirror_that_a_crash_leaves_becomes_a_backup_and_one_in_use_does_not(table, old_copy, tmp_path):
     table.campaign.close()
     path = table.campaign.path
-    subprocess.run([sys.executable, "-c", CRASH, path, tmp_path], env=environment(), check=True)
+    subprocess.run([sys.executable, "-c", CRASH, path, tmp_path], env=child_environment(), check=True)
     shutil.copyfile(old_copy, path)
     table.campaign = open_campaign(path, tmp_path)
     backups = Backups.of(path, tmp_path)
     (backups.folder / "torn.mirror").write_bytes(old_copy.read_bytes()[:9000])
     backups.recover_mirrors()
-    assert [(backup.occasion, hits_in(backup.path)) for backup in backups.listed()] == [("crash", 95)]
+    assert [(backup.occasion, hits_in(backup.path)) for backup in backups.latest_first()] == [("crash", 95)]
     hit(table, 1)
     assert (table.campaign.connection.is_mirrored, len(list(backups.folder.glob("*.mirror")))) == (True, 1)

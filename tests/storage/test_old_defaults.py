@@ -13,7 +13,7 @@ import pytest
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.files.open import open_campaign
-from tests.table import Table, faults_of
+from tests.table import Table, integrity_faults_of
 
 FIRST_HIT = 7
 
@@ -35,7 +35,7 @@ def without_brick(rows):
 
 def test_correcting_an_earlier_entry_leaves_the_later_ones_as_they_were_played(old_table):
     before = receipts(old_table)
-    replay = Replay(old_table.encounter, Correction(FIRST_HIT, old_table.strike("Brick", 5))).run()
+    replay = Replay(old_table.encounter, Correction(FIRST_HIT, old_table.damage_command("Brick", 5))).run()
     assert (replay.differences, replay.cautions) == (["Brick: HITS 16 → 14"], [])
     old_table.encounter.correct(replay)
     assert without_brick(receipts(old_table)) == without_brick(before)
@@ -45,4 +45,4 @@ def test_correcting_an_earlier_entry_leaves_the_later_ones_as_they_were_played(o
         0,
     )
     checks = [receipt[0].text for _, summary, receipt in receipts(old_table) if summary == "check at 0 HP"]
-    assert (checks, faults_of(old_table.campaign.path)) == (["Fortitude passed", "Fortitude 14 passed"], [])
+    assert (checks, integrity_faults_of(old_table.campaign.path)) == (["Fortitude passed", "Fortitude 14 passed"], [])

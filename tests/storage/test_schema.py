@@ -9,16 +9,16 @@ from pydantic import create_model
 
 import gritkeeper.domain
 import gritkeeper.rulesets
-from gritkeeper.domain.commands.codec import KINDS
+from gritkeeper.domain.commands.codec import COMMAND_CLASSES
 from gritkeeper.domain.fight.state import Participant
-from gritkeeper.domain.ruleset.actions import Attacked, ConditionApplied, EncounterEnd, SetByHand, Tick, TurnStart
+from gritkeeper.domain.ruleset.actions import AttackMade, ConditionApplied, EncounterEnd, SetByHand, Tick, TurnStart
 from gritkeeper.domain.values import Value
 from gritkeeper.storage.migrations.runner import latest_format
 from tests.storage.formats import RELEASED
 from tests.storage.formats.schema import model_lines, schema_lines, stored_models
 
 FORMATS = Path(__file__).with_name("formats")
-NEVER_STORED = {ConditionApplied, Attacked, EncounterEnd, SetByHand, Tick, TurnStart}
+NEVER_STORED = {ConditionApplied, AttackMade, EncounterEnd, SetByHand, Tick, TurnStart}
 
 
 def committed(version):
@@ -47,8 +47,8 @@ def test_a_new_field_with_a_default_changes_the_schema_and_a_new_class_name_does
 
 
 def test_each_command_states_its_own_stored_name():
-    assert "" not in KINDS
-    assert create_model("_Renamed", __base__=KINDS["Strike"]).stored_name == ""
+    assert "" not in COMMAND_CLASSES
+    assert create_model("_Renamed", __base__=COMMAND_CLASSES["Strike"]).stored_name == ""
 
 
 def test_the_schema_covers_every_model_of_the_domain_and_the_rulesets():

@@ -11,15 +11,15 @@ import pytest
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.files.backups import Backup
-from gritkeeper.campaign.files.catalog import spine
+from gritkeeper.campaign.files.catalog import read_summary
 from gritkeeper.campaign.files.open import open_campaign
-from gritkeeper.campaign.files.restore import contents
+from gritkeeper.campaign.files.restore import read_contents
 from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.values import copy_with
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.migrations import runner
 from gritkeeper.storage.migrations.json_walk import rewrite
-from tests.table import environment, faults_of, query, run_sql
+from tests.table import child_environment, integrity_faults_of, query_sql, run_sql
 
 HERE = Path(__file__).parent
 FORMAT_1 = [HERE / "formats/1.gritkeeper", *sorted(HERE.glob("campaigns/*.gritkeeper"))]
@@ -43,7 +43,7 @@ def campaign(old_path, tmp_path):
 
 
 def encounters(campaign):
-    for id_ in reversed(campaign.outlines()):
+    for id_ in reversed(campaign.encounter_summaries()):
         campaign.encounter.turn_to(id_)
         yield campaign.encounter
 
@@ -55,10 +55,14 @@ def test_the_upgrade_changes_no_log_record_or_statblock(old_path, tmp_path):
         "SELECT DISTINCT key, name FROM statblock",
         "SELECT * FROM portrait",
     )
-    before = [sorted(query(old_path, sql), key=str) for sql in unchanged_queries]
+    before = [sorted(query_sql(old_path, sql), key=str) for sql in unchanged_queries]
     with closing(open_campaign(old_path, tmp_path)) as campaign:
-        assert (campaign.flaws.found, faults_of(old_path), query(old_path, "PRAGMA user_version")) == ([], [], [(2,)])
-    assert [sorted(query(old_path, sql), key=str) for sql in unchanged_queries] == before
+        assert (
+            campaign.damaged_records.messages,
+            integrity_faults_of(old_path),
+            query_sql(old_path, "PRAGMA user_version"),
+        ) == ([], [], [(2,)])
+    assert [sorted(query_sql(old_path, sql), key=str) for sql in unchanged_queries] == before
 
 
 def test_every_fight_can_be_undone_to_its_start_and_redone(campaign):
@@ -71,7 +75,7 @@ def test_every_fight_can_be_undone_to_its_start_and_redone(campaign):
         while encounter.done < done:
             encounter.redo()
         assert (encounter.stored, list(encounter.log.lines())) == (fight, log)
-    assert (campaign.statblocks.read((), and_party=True), faults_of(campaign.path)) == (party, [])
+    assert (campaign.statblocks.read((), and_party=True), integrity_faults_of(campaign.path)) == (party, [])
 
 
 def test_every_log_replays_as_it_was_played_and_can_be_corrected(campaign):
@@ -92,14 +96,14 @@ def test_every_log_replays_as_it_was_played_and_can_be_corrected(campaign):
             encounter.undo()
             assert encounter.stored == fight
             corrected += 1
-    assert (corrected > 0, faults_of(campaign.path)) == (True, [])
+    assert (corrected > 0, integrity_faults_of(campaign.path)) == (True, [])
 
 
 def test_the_campaign_takes_the_new_rulings_and_its_old_entries_keep_the_old(campaign, table):
     assert not campaign.rules.format_1_rulings
     for ruleset, default_conditions in table.campaign.rules.conditions.items():
         assert campaign.rules.conditions[ruleset][: len(default_conditions)] == default_conditions
-    for (revision,) in query(campaign.path, "SELECT DISTINCT rules_revision FROM entry"):
+    for (revision,) in query_sql(campaign.path, "SELECT DISTINCT rules_revision FROM entry"):
         assert campaign.history.rulesets_at(revision).format_1_rulings
 
 
@@ -113,7 +117,7 @@ def test_what_the_gm_wrote_in_a_catalogue_stays(old_path, tmp_path):
 def test_damaged_rules_do_not_stop_the_upgrade(old_path, tmp_path):
     run_sql(old_path, "UPDATE rules_revision SET data = '{'")
     with closing(open_campaign(old_path, tmp_path)) as campaign:
-        assert campaign.flaws.found == ["A part of the rules is damaged: it cannot be read."]
+        assert campaign.damaged_records.messages == ["A part of the rules is damaged: it cannot be read."]
 
 
 def objects_in(path):
@@ -125,7 +129,7 @@ def objects_in(path):
         return value
 
     for table, columns in JSON_COLUMNS.items():
-        for row in query(path, f"SELECT {', '.join(columns)} FROM {table}"):
+        for row in query_sql(path, f"SELECT {', '.join(columns)} FROM {table}"):
             for text in row:
                 json.loads(text, object_hook=collect)
     return found
@@ -164,7 +168,7 @@ def rebuild_the_encounters(db, condition="1"):
 def test_a_migration_can_rebuild_a_table_that_others_refer_to(old_path, tmp_path, monkeypatch):
     monkeypatch.setattr(runner, "MIGRATIONS", [*runner.MIGRATIONS, rebuild_the_encounters])
     with closing(open_campaign(old_path, tmp_path)) as campaign:
-        assert (faults_of(old_path), campaign.connection.pragma("foreign_keys")) == ([], 1)
+        assert (integrity_faults_of(old_path), campaign.connection.pragma("foreign_keys")) == ([], 1)
 
 
 def test_a_migration_that_breaks_a_reference_is_rolled_back(old_path, tmp_path, monkeypatch):
@@ -193,20 +197,20 @@ open_campaign(Path(sys.argv[1]))
 def test_an_upgrade_that_is_killed_leaves_the_old_file_and_is_done_at_the_next_opening(tmp_path):
     path = shutil.copyfile(FORMAT_1[0], tmp_path / "old.gritkeeper")
     content = path.read_bytes()
-    subprocess.run([sys.executable, "-c", KILLED_IN_AN_UPGRADE, path], env=environment(), check=True)
+    subprocess.run([sys.executable, "-c", KILLED_IN_AN_UPGRADE, path], env=child_environment(), check=True)
     assert path.read_bytes() != content
-    assert (spine(path).fault, path.read_bytes()) == ("", content)
+    assert (read_summary(path).error, path.read_bytes()) == ("", content)
     open_campaign(path).close()
-    assert (faults_of(path), query(path, "PRAGMA user_version")) == ([], [(2,)])
+    assert (integrity_faults_of(path), query_sql(path, "PRAGMA user_version")) == ([], [(2,)])
 
 
 def test_the_lists_of_campaigns_and_backups_run_no_migration(old_path, tmp_path, monkeypatch):
     def listed():
-        return spine(old_path), contents(Backup(1, None, "upgrade", old_path))
+        return read_summary(old_path), read_contents(Backup(1, None, "upgrade", old_path))
 
     with monkeypatch.context() as patch:
         patch.setattr(runner, "MIGRATIONS", [lambda db: 1 / 0])
         summary, backup_contents = listed()
     open_campaign(old_path, tmp_path).close()
     assert (summary, backup_contents) == listed()
-    assert (summary.fault, backup_contents.fault) == ("", "")
+    assert (summary.error, backup_contents.error) == ("", "")

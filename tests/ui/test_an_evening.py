@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from gritkeeper.ui.board.table.model import ARMOR, GUARD
-from tests.table import profile
+from tests.table import grit_profile
 
 
 def test_a_new_campaign_asks_for_its_party_first_and_takes_them_one_after_another(start):
@@ -24,8 +24,8 @@ def test_a_new_campaign_asks_for_its_party_first_and_takes_them_one_after_anothe
 
 
 def test_an_encounter_that_was_built_elsewhere_begins_with_an_enemy_selected(gm):
-    gm.stock(profile("Ana", side="party"), profile("Ogre"))
-    gm.recruit("Ogre")
+    gm.add_statblocks(grit_profile("Ana", side="party"), grit_profile("Ogre"))
+    gm.add_from_statblock("Ogre")
     gm.select("Ana")
     gm.press("N", "R", "Return", "Return")
     assert (gm.screen.inspector.name.text(), 1 <= gm.fight.participants[gm.who("Ana")].initiative <= 20) == (
@@ -110,7 +110,7 @@ def test_a_fight_that_is_over_previews_no_hit_and_leads_to_the_next(demo):
 
 
 def test_with_no_next_encounter_one_is_asked_for_and_then_its_enemies(gm):
-    gm.stock(profile("Ana", side="party"))
+    gm.add_statblocks(grit_profile("Ana", side="party"))
     gm.press("Shift+E", "Return", "N", "Return")
     gm.type("Rat, 3")
     gm.press("Return")
@@ -118,8 +118,8 @@ def test_with_no_next_encounter_one_is_asked_for_and_then_its_enemies(gm):
 
 
 def test_a_hidden_group_is_offered_and_shown_once(gm):
-    gm.stock(profile("Rat", attacks=[{"name": "Bite", "damage": "1"}]))
-    gm.recruit("Rat", 5, grouped=True, hidden=True)
+    gm.add_statblocks(grit_profile("Rat", attacks=[{"name": "Bite", "damage": "1"}]))
+    gm.add_from_statblock("Rat", 5, grouped=True, hidden=True)
     gm.add("Ogre", side="ally", hits=99)
     for number in (2, 5):
         gm.hit("Ogre", 1, by=f"Rat {number}")
@@ -138,7 +138,7 @@ def test_the_form_stays_for_another_after_a_word_is_queried(gm):
 
 @pytest.mark.parametrize("stats", [{"light": 1, "heavy": 2}, {"light": 1, "heavy": 2, "evasion": 5}])
 def test_an_attack_with_nothing_to_roll_inflicts_its_condition(gm, stats):
-    gm.enter("armor-thresholds", "Elf", "Imp", attacks=[{"name": "Net", "condition": "Prone"}], **stats)
+    gm.add_in_game("armor-thresholds", "Elf", "Imp", attacks=[{"name": "Net", "condition": "Prone"}], **stats)
     gm.attack("Elf", "Imp")
     assert gm.conditions("Imp") == ["Prone"]
 
@@ -154,7 +154,7 @@ def test_the_active_group_attacks_unless_others_were_selected_in_its_turn(demo):
 
 
 def test_repairs_start_at_what_the_party_has_lost_and_a_word_is_not_passed_over(gm):
-    gm.stock(profile("Ana", side="party", hits=9))
+    gm.add_statblocks(grit_profile("Ana", side="party", hits=9))
     gm.hit("Ana", 5)
     gm.press("Shift+E", "Return")
     gm.select("Ana")

@@ -21,15 +21,15 @@ def hp_and_ap(gm, *names):
     ],
 )
 def test_a_hit_inflicts_its_condition_only_if_it_costs_hp_or_deals_no_damage(gm, attack, stats, conditions):
-    gm.enter("armor-thresholds", "Imp", light=1, heavy=1, attacks=[attack])
-    gm.enter("armor-thresholds", "Kara", side="party", heavy=9, **stats)
+    gm.add_in_game("armor-thresholds", "Imp", light=1, heavy=1, attacks=[attack])
+    gm.add_in_game("armor-thresholds", "Kara", side="party", heavy=9, **stats)
     gm.attack("Imp", "Kara")
     assert gm.conditions("Kara") == conditions
 
 
 @pytest.fixture
 def downed(gm):
-    gm.enter("armor-thresholds", "Kara", side="party", hp=1, light=1, heavy=9)
+    gm.add_in_game("armor-thresholds", "Kara", side="party", hp=1, light=1, heavy=9)
     gm.hit("Kara", 1)
     gm.press("O")
     return gm
@@ -55,10 +55,10 @@ def test_one_who_is_downed_is_marked_stable_or_dead(downed, fate, is_dead, hp):
 
 
 def burning(gm, amount, hp=20, ap=8):
-    gm.enter("armor-points", "Drake", hp=9)
-    gm.enter("armor-points", "Ana", side="party", hp=hp, ap=ap)
+    gm.add_in_game("armor-points", "Drake", hp=9)
+    gm.add_in_game("armor-points", "Ana", side="party", hp=hp, ap=ap)
     gm.begin()
-    gm.afflict("Ana", "Burning", amount)
+    gm.apply_condition("Ana", "Burning", amount)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_a_tick_can_be_moved_to_ap_as_if_it_had_been_shared(gm, hp, ap, typed, l
 
 def test_each_tick_has_its_own_offer(gm):
     burning(gm, 2)
-    gm.afflict("Ana", "Bleeding", 2)
+    gm.apply_condition("Ana", "Bleeding", 2)
     gm.press("N", "O", "Return")
     assert hp_and_ap(gm, "Ana") == [(18, 6)]
     gm.press("O", "Return")
@@ -98,9 +98,9 @@ def test_a_tick_on_one_with_no_ap_offers_nothing(gm):
 
 def breathe(gm, **attack):
     breath = {"name": "Breath", "damage": "6", "save": "DEX", "dc": 13} | attack
-    gm.enter("armor-points", "Drake", hp=30, attacks=[breath])
-    gm.enter("armor-points", "Ana", "Bo", side="party", hp=20, ap=8)
-    gm.enter("armor-points", "Imp", hp=20, ap=8, dex_save=-50)
+    gm.add_in_game("armor-points", "Drake", hp=30, attacks=[breath])
+    gm.add_in_game("armor-points", "Ana", "Bo", side="party", hp=20, ap=8)
+    gm.add_in_game("armor-points", "Imp", hp=20, ap=8, dex_save=-50)
     gm.begin()
     gm.type("/bre@ana,bo,imp")
     gm.press("Return")
@@ -131,11 +131,11 @@ def test_the_choice_is_offered_when_the_app_rolls_the_saves_and_apply_deals_at_o
 
 
 def test_a_net_with_aspect_dice_need_only_beat_evasion(gm):
-    gm.enter(
+    gm.add_in_game(
         "armor-thresholds", "Imp", light=1, heavy=1, attacks=[{"name": "Net", "aspect": "3d1", "condition": "Prone"}]
     )
-    gm.enter("armor-thresholds", "Kara", side="party", evasion=2, light=5, heavy=9)
-    gm.enter("armor-thresholds", "Wren", side="party", evasion=3, light=5, heavy=9)
+    gm.add_in_game("armor-thresholds", "Kara", side="party", evasion=2, light=5, heavy=9)
+    gm.add_in_game("armor-thresholds", "Wren", side="party", evasion=3, light=5, heavy=9)
     gm.attack("Imp", "Kara")
     gm.attack("Imp", "Wren")
     assert (gm.conditions("Kara"), gm.conditions("Wren")) == (["Prone"], [])
@@ -143,8 +143,8 @@ def test_a_net_with_aspect_dice_need_only_beat_evasion(gm):
 
 @pytest.mark.parametrize(("first", "then", "conditions"), [("Kara", "Drone", ["Burning"]), ("Drone", "Kara", [])])
 def test_a_hit_that_is_moved_to_another_games_target_inflicts_by_that_games_rule(gm, first, then, conditions):
-    gm.enter("armor-thresholds", "Imp", light=1, heavy=1, attacks=[TORCH])
-    gm.enter("armor-thresholds", "Kara", side="party", light=5, heavy=9)
+    gm.add_in_game("armor-thresholds", "Imp", light=1, heavy=1, attacks=[TORCH])
+    gm.add_in_game("armor-thresholds", "Kara", side="party", light=5, heavy=9)
     gm.add("Drone")
     gm.attack("Imp", first)
     gm.press("Z")
@@ -154,8 +154,8 @@ def test_a_hit_that_is_moved_to_another_games_target_inflicts_by_that_games_rule
 
 
 def test_a_hit_that_is_corrected_to_reach_light_brings_its_condition(gm):
-    gm.enter("armor-thresholds", "Imp", light=1, heavy=1, attacks=[TORCH])
-    gm.enter("armor-thresholds", "Kara", side="party", light=5, heavy=9)
+    gm.add_in_game("armor-thresholds", "Imp", light=1, heavy=1, attacks=[TORCH])
+    gm.add_in_game("armor-thresholds", "Kara", side="party", light=5, heavy=9)
     gm.attack("Imp", "Kara")
     gm.press("Z", "5", "Return")
     assert (gm.pools("Kara").hp, gm.conditions("Kara")) == (4, ["Burning"])
@@ -183,22 +183,22 @@ def test_the_offer_is_back_after_an_undo_and_after_a_restart(gm):
 
 @pytest.mark.parametrize(("amount", "left"), [(2, (11, 6)), (7, (11, 1)), (None, (11, 8))])
 def test_a_tick_that_was_moved_follows_the_correction_of_its_condition(gm, amount, left):
-    gm.enter("armor-points", "Drake", hp=9)
-    gm.enter("armor-points", "Ana", side="party", hp=20, ap=8)
+    gm.add_in_game("armor-points", "Drake", hp=9)
+    gm.add_in_game("armor-points", "Ana", side="party", hp=20, ap=8)
     gm.begin()
     gm.hit("Ana", 9, to_ap=0)
-    lit = gm.afflict("Ana", "Burning", 5)
+    lit = gm.apply_condition("Ana", "Burning", 5)
     gm.press("N", "O", "Return")
     said = gm.correct(lit, amount and ApplyCondition(targets=(gm.who("Ana"),), name="Burning", amount=amount))
     assert (hp_and_ap(gm, "Ana"), any("no longer fits" in each for each in said)) == ([left], amount is None)
 
 
 def test_of_two_ticks_that_were_moved_only_the_deleted_one_is_left_out(gm):
-    gm.enter("armor-points", "Drake", hp=9)
-    gm.enter("armor-points", "Ana", side="party", hp=20, ap=8)
+    gm.add_in_game("armor-points", "Drake", hp=9)
+    gm.add_in_game("armor-points", "Ana", side="party", hp=20, ap=8)
     gm.begin()
-    lit = gm.afflict("Ana", "Burning", 5)
-    gm.afflict("Ana", "Bleeding", 2)
+    lit = gm.apply_condition("Ana", "Burning", 5)
+    gm.apply_condition("Ana", "Bleeding", 2)
     gm.press("N", "O", "Return", "O", "1", "Return")
     gm.correct(lit)
     assert hp_and_ap(gm, "Ana") == [(19, 7)]

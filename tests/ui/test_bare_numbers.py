@@ -24,8 +24,8 @@ def answers(gm):
 def camp(gm):
     """The example of Armor Thresholds, on Kara's turn."""
     axe = {"name": "Axe", "damage": "1d8", "aspect": "3d4"}
-    gm.enter("armor-thresholds", "Kara", side="party", light=2, heavy=4, attacks=[axe])
-    gm.enter("armor-thresholds", "Goblin", evasion=9, light=2, heavy=4)
+    gm.add_in_game("armor-thresholds", "Kara", side="party", light=2, heavy=4, attacks=[axe])
+    gm.add_in_game("armor-thresholds", "Goblin", evasion=9, light=2, heavy=4)
     gm.begin()
     return gm
 
@@ -95,7 +95,7 @@ def test_attacks_that_differ_only_in_their_defence_ask_which(gm):
 
 
 def test_another_games_attack_asks_for_the_band_too(gm):
-    gm.enter("armor-points", "Drake", hp=9, attacks=[{"name": "Claw", "damage": "7"}])
+    gm.add_in_game("armor-points", "Drake", hp=9, attacks=[{"name": "Claw", "damage": "7"}])
     gm.add("Brick", side="party", dr=3)
     gm.attack("Drake", "Brick")
     assert gm.prompt.title.text() == "Brick: roll AF"
@@ -128,8 +128,8 @@ def test_a_forgotten_hit_on_a_player_needs_its_band(gm):
 
 @pytest.mark.parametrize("game", ["armor-points", "typed-damage"])
 def test_where_the_table_has_rolled_to_hit_a_number_lands_at_once(gm, game):
-    gm.enter(game, "Orc", hp=20, attacks=[RIFLE, FLAMER])
-    gm.enter(game, "Ana", side="party", hp=20)
+    gm.add_in_game(game, "Orc", hp=20, attacks=[RIFLE, FLAMER])
+    gm.add_in_game(game, "Ana", side="party", hp=20)
     gm.begin()
     enter(gm, "7@ana")
     assert (gm.prompt, gm.pools("Ana").hp) == (None, 13)
@@ -183,24 +183,26 @@ def test_tab_picks_the_first_weapons_type(gm):
     ],
 )
 def test_the_type_is_asked_in_every_game(gm, game, stats):
-    gm.enter(game, "Ana", side="party", attacks=[RIFLE, FLAMER], **stats)
-    gm.enter(game, "Ogre", **stats)
+    gm.add_in_game(game, "Ana", side="party", attacks=[RIFLE, FLAMER], **stats)
+    gm.add_in_game(game, "Ogre", **stats)
     gm.begin()
     enter(gm, "9@ogre")
     assert gm.prompt.title.text() == "Ogre: which damage type?"
 
 
 def test_weapons_that_are_resisted_alike_are_not_dealt_as_untyped(gm):
-    gm.enter("armor-points", "Ana", side="party", hp=9, attacks=[RIFLE, FLAMER])
-    gm.enter("armor-points", "Ogre", hp=20, resist=["kinetic", "plasma"])
+    gm.add_in_game("armor-points", "Ana", side="party", hp=9, attacks=[RIFLE, FLAMER])
+    gm.add_in_game("armor-points", "Ogre", hp=20, resist=["kinetic", "plasma"])
     gm.begin()
     enter(gm, "8@ogre")
     assert (gm.prompt, gm.pools("Ogre").hp) == (None, 16)
 
 
 def test_a_number_keeps_its_weapons_tags_and_each_typed_tag_is_checked(gm):
-    gm.enter("stress-wounds", "Ila", side="party", vitality=3, attacks=[{"name": "Wand", "damage": "4 fire magical"}])
-    gm.enter("stress-wounds", "Husk", vitality=4, dr=3)
+    gm.add_in_game(
+        "stress-wounds", "Ila", side="party", vitality=3, attacks=[{"name": "Wand", "damage": "4 fire magical"}]
+    )
+    gm.add_in_game("stress-wounds", "Husk", vitality=4, dr=3)
     gm.begin()
     enter(gm, "6@husk")
     assert gm.pools("Husk").stress == 14
@@ -217,7 +219,7 @@ def test_a_number_keeps_its_weapons_tags_and_each_typed_tag_is_checked(gm):
     ],
 )
 def test_the_preview_names_the_roll_that_is_left_to_the_table(gm, game, stats, note):
-    gm.enter(game, "Orc", "Ana", **stats)
+    gm.add_in_game(game, "Orc", "Ana", **stats)
     gm.begin()
     gm.type("7@ana")
     assert f"Plain damage {note}" in gm.screen.dealer.card.text()
@@ -225,7 +227,7 @@ def test_the_preview_names_the_roll_that_is_left_to_the_table(gm, game, stats, n
 
 def test_with_attack_on_even_the_environments_number_asks_for_the_band(gm):
     gm.add("Brick", side="party", dr=3)
-    gm.enter("armor-points", "Drake", hp=9)
+    gm.add_in_game("armor-points", "Drake", hp=9)
     gm.press("R")
     enter(gm, "7@brick")
     assert gm.prompt.title.text() == "Brick: roll AF"
@@ -278,8 +280,8 @@ def test_the_field_for_a_players_total_takes_a_sum(camp):
 
 
 def test_the_fields_for_initiative_a_roll_to_hit_and_a_death_save_take_a_sum(gm):
-    gm.enter("armor-points", "Ana", side="party", hp=1, attacks=[{"name": "Axe", "damage": "3"}])
-    gm.enter("armor-points", "Orc", hp=9, ac=12)
+    gm.add_in_game("armor-points", "Ana", side="party", hp=1, attacks=[{"name": "Axe", "damage": "3"}])
+    gm.add_in_game("armor-points", "Orc", hp=9, ac=12)
     gm.press("N")
     enter(gm, "70+5")
     gm.press("Return")
@@ -294,8 +296,8 @@ def test_the_fields_for_initiative_a_roll_to_hit_and_a_death_save_take_a_sum(gm)
 
 
 def test_an_enemys_number_asks_a_stress_and_wounds_player_to_defend_unless_it_is_direct(gm):
-    gm.enter("stress-wounds", "Husk", vitality=4, attacks=[{"name": "Claw", "damage": "4", "tn": 2}])
-    gm.enter("stress-wounds", "Ila", side="party", vitality=3)
+    gm.add_in_game("stress-wounds", "Husk", vitality=4, attacks=[{"name": "Claw", "damage": "4", "tn": 2}])
+    gm.add_in_game("stress-wounds", "Ila", side="party", vitality=3)
     gm.begin()
     enter(gm, "6@ila")
     assert (gm.prompt.title.text(), gm.pools("Ila").stress) == ("Ila: defend against TN 2", 15)
@@ -309,8 +311,8 @@ def test_an_enemys_number_asks_a_stress_and_wounds_player_to_defend_unless_it_is
     [("armor-points", "to_hit", "Attack total (d20+6)"), ("typed-damage", "stat", "needs 5 on the d20")],
 )
 def test_with_attack_on_a_number_has_its_weapons_bonus_to_hit(gm, game, bonus, shown):
-    gm.enter(game, "Orc", hp=20, attacks=[RIFLE | {bonus: 6}])
-    gm.enter(game, "Ana", side="party", hp=20)
+    gm.add_in_game(game, "Orc", hp=20, attacks=[RIFLE | {bonus: 6}])
+    gm.add_in_game(game, "Ana", side="party", hp=20)
     gm.begin()
     gm.press("R")
     enter(gm, "7@ana")

@@ -3,7 +3,7 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.ui.actions.menu_action import SCREENS
-from tests.table import pdf_pages, profile
+from tests.table import grit_profile, pdf_pages
 
 
 def names(gm):
@@ -49,7 +49,7 @@ def test_a_wrong_field_says_so_and_the_rest_is_saved(demo):
 
 def test_new_duplicate_sort_delete_and_undo(gm, qtmodeltester):
     qtmodeltester.check(gm.app.screens["bestiary"].cards.rows)
-    gm.stock(profile("Wolf", hits=11))
+    gm.add_statblocks(grit_profile("Wolf", hits=11))
     gm.press("Ctrl+3")
     gm.type("Asp")
     gm.press("Ctrl+N", "Ctrl+D")
@@ -71,7 +71,7 @@ def test_a_portrait_is_stored_in_the_file_and_shows_in_the_fight(gm, tmp_path):
     picture.fill("red")
     picture.save(str(tmp_path / "wolf.png"))
     (tmp_path / "text.png").write_text("no picture")
-    gm.stock(profile("Wolf"))
+    gm.add_statblocks(grit_profile("Wolf"))
     editor = edit(gm, "wolf")
     editor.set_portrait(tmp_path / "text.png")
     assert gm.notice.startswith("Could not read text.png as a picture")
@@ -89,7 +89,7 @@ def test_a_portrait_is_stored_in_the_file_and_shows_in_the_fight(gm, tmp_path):
 
 def test_odd_names_are_shown_and_printed_as_typed(gm, tmp_path):
     odd = ['<b>Ogre</b> & "Co"', "=1+1", "Ærøskøbing"]
-    gm.stock(*map(profile, odd))
+    gm.add_statblocks(*map(grit_profile, odd))
     assert edit(gm, "<b>").paper.toPlainText().split("\n")[1].startswith(odd[0])
     gm.app.screens["bestiary"].field.clear()
     gm.press("Ctrl+P")

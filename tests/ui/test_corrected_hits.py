@@ -3,7 +3,7 @@
 import pytest
 
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
-from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.damage.hit import DamagePart
 
 
 def attack(name, damage, **rest):
@@ -54,10 +54,10 @@ def correct_statblock(gm, name, stats=None, first_attack=None):
 
 @pytest.fixture
 def typed(gm):
-    gm.enter("typed-damage", "Ana", side="party", hp=100, **attack("Sword", "8", stat=2))
-    gm.enter("typed-damage", "Bo", side="party", hp=100, **attack("Sword", "8", stat=-3))
-    gm.enter("typed-damage", "Rat", hp=40, defence=1)
-    gm.enter("typed-damage", "Knight", hp=40, defence=6)
+    gm.add_in_game("typed-damage", "Ana", side="party", hp=100, **attack("Sword", "8", stat=2))
+    gm.add_in_game("typed-damage", "Bo", side="party", hp=100, **attack("Sword", "8", stat=-3))
+    gm.add_in_game("typed-damage", "Rat", hp=40, defence=1)
+    gm.add_in_game("typed-damage", "Knight", hp=40, defence=6)
     gm.begin()
     return gm
 
@@ -69,7 +69,9 @@ def hit_rat(request, typed):
         assert "defence" not in last_aim(typed).inputs
     else:
         aim = DamageTarget(who=typed.who("Rat"), action="attack", inputs={"d20": 10, "stat": 2, "defence": 1})
-        typed.encounter.execute(DealDamage(targets=(aim,), hit=(Part(amount=8),), by=typed.who("Ana"), weapon="Sword"))
+        typed.encounter.execute(
+            DealDamage(targets=(aim,), hit=(DamagePart(amount=8),), by=typed.who("Ana"), weapon="Sword")
+        )
     assert typed.pools("Rat").hp == 32
     return typed
 
@@ -120,10 +122,12 @@ def test_a_defence_that_the_gm_typed_stays(typed):
 
 @pytest.fixture
 def points(gm):
-    gm.enter("armor-points", "Ana", side="party", hp=20, **attack("Sword", "1d8", to_hit=4))
-    gm.enter("armor-points", "Mage", side="party", hp=20, **attack("Fire", "2d6", save="DEX", dc=25, success="none"))
-    gm.enter("armor-points", "Orc", hp=20, ac=15)
-    gm.enter("armor-points", "Rat", hp=20, ac=10, dex_save=30)
+    gm.add_in_game("armor-points", "Ana", side="party", hp=20, **attack("Sword", "1d8", to_hit=4))
+    gm.add_in_game(
+        "armor-points", "Mage", side="party", hp=20, **attack("Fire", "2d6", save="DEX", dc=25, success="none")
+    )
+    gm.add_in_game("armor-points", "Orc", hp=20, ac=15)
+    gm.add_in_game("armor-points", "Rat", hp=20, ac=10, dex_save=30)
     gm.begin()
     return gm
 
@@ -171,9 +175,9 @@ def test_a_miss_stays_an_attack_from_one_who_lacks_the_weapon(points):
 
 
 def test_a_defence_meets_the_new_attackers_tn_and_conditions(gm):
-    gm.enter("stress-wounds", "Ogre", vitality=4, **attack("Club", "6", tn=4, condition="Prone"))
-    gm.enter("stress-wounds", "Imp", vitality=4, **attack("Club", "6", tn=3))
-    gm.enter("stress-wounds", "Vex", side="party", vitality=3, agility=3)
+    gm.add_in_game("stress-wounds", "Ogre", vitality=4, **attack("Club", "6", tn=4, condition="Prone"))
+    gm.add_in_game("stress-wounds", "Imp", vitality=4, **attack("Club", "6", tn=3))
+    gm.add_in_game("stress-wounds", "Vex", side="party", vitality=3, agility=3)
     gm.begin()
     gm.attack("Ogre", "Vex")
     gm.press("1")
@@ -187,9 +191,11 @@ def test_a_defence_meets_the_new_attackers_tn_and_conditions(gm):
 
 @pytest.fixture
 def thresholds(gm):
-    gm.enter("armor-thresholds", "Kara", side="party", light=2, heavy=4, **attack("Torch", "12", condition="Prone"))
-    gm.enter("armor-thresholds", "Bo", side="party", light=2, heavy=4)
-    gm.enter("armor-thresholds", "Goblin", evasion=9, light=2, heavy=4, hp=9)
+    gm.add_in_game(
+        "armor-thresholds", "Kara", side="party", light=2, heavy=4, **attack("Torch", "12", condition="Prone")
+    )
+    gm.add_in_game("armor-thresholds", "Bo", side="party", light=2, heavy=4)
+    gm.add_in_game("armor-thresholds", "Goblin", evasion=9, light=2, heavy=4, hp=9)
     gm.begin()
     return gm
 
@@ -231,9 +237,9 @@ def test_a_weapons_condition_does_not_go_to_an_attacker_who_lacks_it(thresholds)
     [("grit", {"hits": 20}, "roll AF"), ("stress-wounds", {"vitality": 4}, "defend")],
 )
 def test_a_player_must_defend_once_it_is_from_an_enemy(gm, game, stats, asked):
-    gm.enter(game, "Hound", **stats)
-    gm.enter(game, "Wolf", **stats)
-    gm.enter(game, "Vex", side="party", **stats, **({"kind": "player"} if game == "grit" else {}))
+    gm.add_in_game(game, "Hound", **stats)
+    gm.add_in_game(game, "Wolf", **stats)
+    gm.add_in_game(game, "Vex", side="party", **stats, **({"kind": "player"} if game == "grit" else {}))
     gm.begin()
     from_the_environment(gm, "7@vex")
     gm.press("Z")
@@ -263,8 +269,8 @@ def test_a_miss_that_is_moved_asks_for_its_damage(points):
     ],
 )
 def test_a_miss_whose_roll_is_raised_asks_for_its_damage(gm, game, stats, roll, low, high):
-    gm.enter(game, "Ana", side="party", **attack("Sword", "1d8"), **stats)
-    gm.enter(game, "Orc", **stats)
+    gm.add_in_game(game, "Ana", side="party", **attack("Sword", "1d8"), **stats)
+    gm.add_in_game(game, "Orc", **stats)
     gm.begin()
     whole = gm.pools("Orc")
     say(gm, "/sword @orc", low)
@@ -293,7 +299,7 @@ def test_an_earlier_correction_that_makes_a_miss_hit_cautions(points):
 
 def test_an_attack_total_of_nothing_is_not_taken_for_unrolled_damage(thresholds):
     aim = DamageTarget(who=thresholds.who("Goblin"), action="attack")
-    thresholds.encounter.execute(DealDamage(targets=(aim,), hit=(Part(amount=0),), by=thresholds.who("Bo")))
+    thresholds.encounter.execute(DealDamage(targets=(aim,), hit=(DamagePart(amount=0),), by=thresholds.who("Bo")))
     correct_statblock(thresholds, "Goblin", {"evasion": 2})
     assert "WHAT WILL DIFFER" in preview(thresholds).upper()
     assert "never rolled" not in preview(thresholds)

@@ -11,10 +11,10 @@ SKILLS = [{"name": "Acrobatics", "dice": 2}, {"name": "Swords", "dice": 3}]
 
 @pytest.fixture
 def duel(gm):
-    gm.enter(GAME, "Ogre", attacks=[{"name": "Club", "damage": "6 blunt", "tn": 2}], vitality=9, defense_tn=2)
+    gm.add_in_game(GAME, "Ogre", attacks=[{"name": "Club", "damage": "6 blunt", "tn": 2}], vitality=9, defense_tn=2)
     sword = {"name": "Sword", "damage": "4 blunt", "skill": "Swords"}
-    gm.enter(GAME, "Vex", side="party", attacks=[sword], vitality=3, might=2, agility=3, armor=2, skills=SKILLS)
-    gm.enter(GAME, "Squire", side="ally", vitality=3, agility=1, skills=SKILLS)
+    gm.add_in_game(GAME, "Vex", side="party", attacks=[sword], vitality=3, might=2, agility=3, armor=2, skills=SKILLS)
+    gm.add_in_game(GAME, "Squire", side="ally", vitality=3, agility=1, skills=SKILLS)
     gm.begin()
     return gm
 

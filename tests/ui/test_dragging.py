@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 
-from gritkeeper.domain.damage.hit import total
+from gritkeeper.domain.damage.hit import hit_total
 
 GUARDS = ("Guard 1", "Guard 2", "Guard 3")
 
@@ -108,7 +108,7 @@ def test_typed_dice_are_rolled_once_for_the_chip_the_preview_and_the_drop(gm):
     gm.add("Giant", "Other", hits=99_999, grit=0)
     gm.type("20d1000+3")
     shown = gm.tray.chip.caption
-    rolled = total(gm.pick_up(gm.tray.chip).roll.hit)
+    rolled = hit_total(gm.pick_up(gm.tray.chip).roll.hit)
     for name in ("Giant", "Other", "Giant"):
         gm.hover(name)
         assert gm.previews()[name][-1] == f"HITS {99_999 - rolled} of 99999"

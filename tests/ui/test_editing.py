@@ -18,7 +18,7 @@ def test_the_form_takes_lists_and_counts_and_rolls_latecomers_in(demo):
     demo.fill(name="Grub", stats_hits=8, stats_dr=[{}, {"value": 2, "type": "Fire"}], attacks=[attack], count=2)
     demo.press("Return")
     grub = demo.fight.profiles[demo.who("Grub 2")]
-    assert (grub.stats.dr_labels, grub.attacks[0].tl) == (("fire DR",), 2)
+    assert (grub.stats.dr_ids, grub.attacks[0].tl) == (("fire DR",), 2)
     assert 1 <= demo.fight.participants[demo.who("Grub 2")].initiative <= 20
 
 
@@ -100,7 +100,7 @@ def test_initiative_is_type_enter_type_and_enemies_are_rolled(gm):
     gm.press("Return")
     assert "Initiative must be a whole number." in gm.shown_text(gm.dialog)
     gm.press("Backspace", "0", "Return", "2", "5", "Return")
-    assert not gm.fight.begun
+    assert not gm.fight.has_begun
     gm.press("Return")
     assert (gm.names, gm.active, gm.round) == (["Bo", "Goblin", "Ana"], "Bo", 1)
 

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from gritkeeper.ui.board.table.drag_drop import ActionMimeData
 from gritkeeper.ui.encounters.lineup import ALIAS, COUNT, GROUP, HIDDEN, ROUND
-from tests.table import profile, profile_of
+from tests.table import grit_profile, make_profile
 
 
 def listed(gm):
@@ -104,10 +104,10 @@ def test_the_gm_is_asked_which_to_keep_on_coming_back_to_a_paused_fight(demo):
 
 
 def test_a_cell_or_a_note_left_by_a_click_on_another_encounter_goes_to_its_own(gm):
-    gm.stock(profile("Rat"))
-    gm.recruit("Rat", 3)
-    gm.turn_to_new()
-    gm.recruit("Rat", 3)
+    gm.add_statblocks(grit_profile("Rat"))
+    gm.add_from_statblock("Rat", 3)
+    gm.open_new_encounter()
+    gm.add_from_statblock("Rat", 3)
     gm.press("Ctrl+2")
     screen = gm.app.screens["encounters"]
 
@@ -126,7 +126,7 @@ def test_a_cell_or_a_note_left_by_a_click_on_another_encounter_goes_to_its_own(g
     gm.click(screen.notes.form.editor("notes").widget)
     gm.type("Dark.")
     click_encounter(1)
-    first = gm.campaign.look_at(1).fight
+    first = gm.campaign.get_encounter(1).fight
     assert (len(first.lineup), first.info.notes, gm.fight.info.notes) == (3, "Dark.", "")
     assert screen.encounters.chosen()[0][1].name == screen.title.text() == "Next"
     type_in_cell(gm, 0, COUNT, "0")
@@ -135,9 +135,9 @@ def test_a_cell_or_a_note_left_by_a_click_on_another_encounter_goes_to_its_own(g
 
 
 def test_undo_here_stops_at_what_was_deleted_here_and_a_lower_count_takes_the_fallen(gm):
-    gm.stock(profile("Rat", hits=1, grit=0))
-    gm.turn_to_new()
-    gm.recruit("Rat", 3, grouped=True)
+    gm.add_statblocks(grit_profile("Rat", hits=1, grit=0))
+    gm.open_new_encounter()
+    gm.add_from_statblock("Rat", 3, grouped=True)
     gm.hit("Rat 1", 5)
     gm.press("Ctrl+2")
     type_in_cell(gm, 0, COUNT, "2")
@@ -149,7 +149,7 @@ def test_undo_here_stops_at_what_was_deleted_here_and_a_lower_count_takes_the_fa
 
 @pytest.mark.parametrize(("kept", "left"), [(False, "AP 8 of 14"), (True, "AP 14 of 20")])
 def test_ending_says_what_truly_carries_over_and_offers_to_keep_new_armor(gm, kept, left):
-    gm.stock(profile_of("armor-points", "Kara", side="party", hp=20, ap=14))
+    gm.add_statblocks(make_profile("armor-points", "Kara", side="party", hp=20, ap=14))
     gm.begin()
     gm.act("Kara", "equip", ap=20)
     gm.hit("Kara", 6)
@@ -158,25 +158,25 @@ def test_ending_says_what_truly_carries_over_and_offers_to_keep_new_armor(gm, ke
         gm.dialog.keeps[gm.who("Kara")].click()
     assert f"Kara: {left}" in gm.shown_text(gm.dialog)
     gm.press("Return")
-    gm.turn_to_new()
+    gm.open_new_encounter()
     assert (gm.names, str(gm.screen.model.row(gm.who("Kara")).gauges[1])) == (["Kara"], left)
 
 
 def test_a_lasting_condition_can_be_ended_with_the_fight(gm):
-    gm.stock(profile("Ana", side="party"))
+    gm.add_statblocks(grit_profile("Ana", side="party"))
     gm.begin()
-    gm.afflict("Ana", "Grappled")
-    gm.afflict("Ana", "Cursed")
+    gm.apply_condition("Ana", "Grappled")
+    gm.apply_condition("Ana", "Cursed")
     gm.press("Shift+E")
     gm.dialog.clears["Grappled"].click()
     assert "Ana: Cursed" in gm.shown_text(gm.dialog)
     gm.press("Return")
-    gm.turn_to_new()
+    gm.open_new_encounter()
     assert gm.conditions("Ana") == ["Cursed"]
 
 
 def test_a_member_can_leave_the_party_while_the_picker_is_in_view(gm):
-    gm.stock(profile("Ana", side="party"), profile("Bo", side="party"))
+    gm.add_statblocks(grit_profile("Ana", side="party"), grit_profile("Bo", side="party"))
     gm.restart()
     gm.press("Ctrl+2")
     gm.campaign.statblocks.write("delete Bo", {gm.key("Bo"): None})

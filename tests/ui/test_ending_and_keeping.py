@@ -3,7 +3,7 @@
 import pytest
 
 from gritkeeper.domain.commands.damage import FullRestore, SetValues
-from tests.table import profile, profile_of
+from tests.table import grit_profile, make_profile
 
 
 def hits_in_party(gm):
@@ -14,8 +14,8 @@ def hits_in_party(gm):
 @pytest.fixture
 def ended(gm):
     """The fight is over, and has left Juno at 2 of 8."""
-    gm.stock(profile("Juno", hits=8, side="party"))
-    gm.stock(profile("Rat"))
+    gm.add_statblocks(grit_profile("Juno", hits=8, side="party"))
+    gm.add_statblocks(grit_profile("Rat"))
     gm.begin()
     gm.do(SetValues(who=gm.who("Juno"), values={"HITS": 2}))
     gm.press("Shift+E", "Return")
@@ -48,8 +48,8 @@ def test_undo_in_the_bestiary_leaves_the_hurts_of_a_finished_fight(ended):
 def burning(gm):
     gm.add("Ogre")
     gm.begin()
-    gm.afflict("Ogre", "Burning")
-    gm.afflict("Ogre", "Cursed")
+    gm.apply_condition("Ogre", "Burning")
+    gm.apply_condition("Ogre", "Cursed")
     gm.select("Ogre")
     return gm
 
@@ -79,7 +79,7 @@ def test_keeping_an_enemy_in_mid_fight_asks_too_and_leaves_it_burning_here(burni
 
 
 def test_saving_a_dead_member_takes_them_out_of_a_prepared_fight_and_says_so(gm):
-    gm.stock(profile_of("typed-damage", "Juno", "party", hp=8))
+    gm.add_statblocks(make_profile("typed-damage", "Juno", "party", hp=8))
     gm.select("Juno")
     gm.press("9", "Return", "Ctrl+B")
     assert (gm.names, gm.notice) == ([], "This replaces the party's Juno.")

@@ -27,7 +27,7 @@ from gritkeeper.ui.widgets.basic import OneLine
 from gritkeeper.ui.widgets.colours import HEX
 from gritkeeper.ui.widgets.theme import apply_theme
 from tests.pictures import PICTURES
-from tests.table import environment
+from tests.table import child_environment
 
 HUES = "guard armor armor_2 armor_3 health alert harm"
 ON = {
@@ -90,7 +90,7 @@ def test_text_size_scales_the_window_from_the_next_start_as_far_as_the_screen_ha
 
     def scale(width, height):
         (tmp_path / "screens.json").write_text(json.dumps({"screens": [{"width": width, "height": height}]}))
-        env = environment(QT_QPA_PLATFORM="offscreen:configfile=screens.json")
+        env = child_environment(QT_QPA_PLATFORM="offscreen:configfile=screens.json")
         return subprocess.run(
             [sys.executable, "-c", script], env=env, cwd=tmp_path, capture_output=True, text=True
         ).stdout
@@ -115,7 +115,7 @@ def test_the_layout_is_remembered(start):
 def pages(gm):
     """Every screen in every game, and the dialogs, at 1280 by 720."""
     gm.window.resize(1280, 720)
-    for id_ in gm.campaign.outlines():
+    for id_ in gm.campaign.encounter_summaries():
         gm.encounter.turn_to(id_)
         yield f"fight {id_}", gm.window
         gm.press("E")

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
 from gritkeeper.ui.widgets.theme import COLOUR, apply_theme
-from tests.forecasts import attack
+from tests.forecasts import one_attack
 
 
 def wait(gm, until=lambda: False):
@@ -17,8 +17,8 @@ def wait(gm, until=lambda: False):
 
 @pytest.fixture
 def warden(gm):
-    gm.add(*"ABCD", side="party", attacks=attack("2d6"))
-    gm.add("=Warden <b>", hits=30, grit=8, dr=5, attacks=attack("2d6"))
+    gm.add(*"ABCD", side="party", attacks=one_attack("2d6"))
+    gm.add("=Warden <b>", hits=30, grit=8, dr=5, attacks=one_attack("2d6"))
     gm.begin()
     return gm
 
@@ -85,7 +85,7 @@ def test_a_stat_typed_slowly_leaves_no_mark_and_is_not_lost_by_turning_the_page(
 
 
 def test_a_stat_that_the_game_refuses_goes_back(gm):
-    gm.enter("armor-thresholds", "Troll", light=4, heavy=7)
+    gm.add_in_game("armor-thresholds", "Troll", light=4, heavy=7)
     gm.press("Ctrl+5")
     box(gm, "Light").setValue(9)
     gm.app.screens["forecast"].side.flush()
@@ -156,8 +156,8 @@ def test_a_chart_follows_the_theme(warden):
 
 def test_the_builder_shows_the_sentence_and_leads_to_that_encounters_forecast(warden, qtbot):
     running = warden.encounter.id
-    warden.turn_to_new("Duel")
-    warden.add("Ana", side="party", attacks=attack("5"))
+    warden.open_new_encounter("Duel")
+    warden.add("Ana", side="party", attacks=one_attack("5"))
     warden.add("Crate", hits=10, grit=0)
     duel = warden.encounter.id
     warden.encounter.turn_to(running)
@@ -190,7 +190,7 @@ def test_an_attack_in_the_tray_shows_its_chance_on_the_selected(warden, qtbot):
 
 
 def test_large_dice_have_a_chance_in_the_tray_or_are_refused_by_name(gm, qtbot):
-    gm.add("Ana", side="party", attacks=[*attack("1000d1"), {"name": "Storm", "damage": "1000d1000"}])
+    gm.add("Ana", side="party", attacks=[*one_attack("1000d1"), {"name": "Storm", "damage": "1000d1000"}])
     gm.add("Crate", hits=10, grit=0)
     gm.begin()
     gm.select("Crate")
@@ -204,7 +204,7 @@ def test_large_dice_have_a_chance_in_the_tray_or_are_refused_by_name(gm, qtbot):
 
 
 def test_an_attack_that_erodes_counts_its_own_explosions(gm):
-    gm.add("Orla", side="party", rolls_own=False, attacks=attack("40d2!", erodes=True))
+    gm.add("Orla", side="party", rolls_own=False, attacks=one_attack("40d2!", erodes=True))
     gm.add("Queen", hits=999, grit=8)
     gm.attack("Orla", "Queen")
     assert gm.pools("Queen").erosion > 5

@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 
 import gritkeeper.ui
 from gritkeeper.campaign.files.open import open_campaign
-from gritkeeper.domain.names import stem
+from gritkeeper.domain.names import base_name
 from gritkeeper.rulesets import built_in_rulesets
-from tests.table import pdf_pages, profile_of
+from tests.table import make_profile, pdf_pages
 
 
 def add(gm, ruleset, **fields):
@@ -57,9 +57,9 @@ def test_nothing_in_the_ui_names_a_ruleset():
 
 
 def test_the_columns_carry_one_games_words_and_give_way_in_a_mixed_fight(gm):
-    gm.enter("armor-points", "Knight", hp=20, ac=15, ap=10, dr=3)
+    gm.add_in_game("armor-points", "Knight", hp=20, ac=15, ap=10, dr=3)
     assert gm.screen.model.headers[2:5] == ["AC", "AP", "HP"]
-    gm.enter("stress-wounds", "Husk", vitality=2)
+    gm.add_in_game("stress-wounds", "Husk", vitality=2)
     assert gm.screen.model.headers[2:5] == ["Guard", "Armor", "Health"]
     assert cells(gm, "Knight") == ["AC 15", "DR 3; AP 10 of 10", "HP 20 of 20"]
     assert cells(gm, "Husk") == ["TN 1", "DR 0", "Stress 10 of 10, Wound Threshold 6; Wounds 0 of 3"]
@@ -106,11 +106,13 @@ def test_every_action_of_every_demo_fight_opens_and_every_statblock_prints(demo,
     demo.press("Ctrl+A", "Ctrl+P")
     demo.dialog.save_pdf(tmp_path / "all.pdf")
     text = " ".join(pdf_pages(tmp_path / "all.pdf"))
-    assert all(stem(each.name) in text and each.attacks[0].formula in text for each in demo.fight.profiles.values())
+    assert all(
+        base_name(each.name) in text and each.attacks[0].formula in text for each in demo.fight.profiles.values()
+    )
 
 
 def test_the_fall_to_0_hp_offers_a_check_without_taking_the_keys(gm):
-    gm.enter("armor-thresholds", "Imp", "Elf", hp=1, light=1, heavy=9)
+    gm.add_in_game("armor-thresholds", "Imp", "Elf", hp=1, light=1, heavy=9)
     gm.select("Imp")
     gm.press("1", "Return", "J", "1", "Return")
     assert "Imp is downed" in gm.shown_text(gm.screen.turn_bar)
@@ -123,7 +125,7 @@ def test_the_fall_to_0_hp_offers_a_check_without_taking_the_keys(gm):
 
 
 def test_an_offer_outlasts_its_cancelled_form_but_not_a_heal(gm):
-    gm.enter("armor-points", "Pell", side="party", hp=5, ap=1)
+    gm.add_in_game("armor-points", "Pell", side="party", hp=5, ap=1)
     gm.act("Pell", "wound")
     gm.hit("Pell", 9)
     assert gm.screen.table.call_outs == {gm.who("Pell"): "incapacitated"}
@@ -137,7 +139,7 @@ def test_an_offer_outlasts_its_cancelled_form_but_not_a_heal(gm):
 
 
 def test_a_condition_that_needs_an_amount_gets_one_by_every_route(gm):
-    gm.enter("typed-damage", "Imp", hp=50)
+    gm.add_in_game("typed-damage", "Imp", hp=50)
     gm.select("Imp")
     gm.press("E")
     gm.fill(attacks=[{"name": "Cut", "damage": "1", "condition": "Bleding"}])
@@ -169,7 +171,7 @@ def test_the_ruleset_is_picked_by_keys(gm):
 
 
 def test_the_sizing_calculator_answers_as_it_is_typed_and_equips_what_fits(gm):
-    gm.enter("armor-points", "Knight", hp=20)
+    gm.add_in_game("armor-points", "Knight", hp=20)
     gm.select("Knight")
     gm.tool("New armor")
     gm.fill(ap=10, cost=200, size="huge")
@@ -184,7 +186,7 @@ def test_the_turn_bar_spends_and_refills(gm):
     def has():
         return [deed.label for deed in gm.screen.turn_bar.deeds[:3]]
 
-    gm.enter("stress-wounds", "Ila", side="party", vitality=3, strain=3)
+    gm.add_in_game("stress-wounds", "Ila", side="party", vitality=3, strain=3)
     gm.begin()
     gm.tool("Action", gm.screen.turn_bar)
     gm.tool("Extra Maneuver, 2 Strain", gm.screen.turn_bar)
@@ -194,7 +196,7 @@ def test_the_turn_bar_spends_and_refills(gm):
 
 
 def test_a_condition_that_needs_a_tag_asks_for_it(gm):
-    gm.enter("stress-wounds", "Husk", vitality=3)
+    gm.add_in_game("stress-wounds", "Husk", vitality=3)
     gm.select("Husk")
     gm.press("/", "w", "e", "Return", "Return")
     assert "Weakened needs its tag." in gm.shown_text(gm.dialog)
@@ -204,7 +206,7 @@ def test_a_condition_that_needs_a_tag_asks_for_it(gm):
 
 def test_abilities_are_granted_unequipped_and_netted_in_the_inspector(gm):
     cloak = {"name": "Cloak", "source": "item", "effect": "resist", "type": "fire", "percent": 90}
-    gm.enter("typed-damage", "Kira", hp=50, abilities=[cloak])
+    gm.add_in_game("typed-damage", "Kira", hp=50, abilities=[cloak])
     gm.select("Kira")
     for amount in "23":
         gm.press("/", "b", "u", "Return", amount, "Return")
@@ -239,7 +241,7 @@ def test_the_condition_form_says_what_is_usual(demo):
 
 
 def test_a_smiths_price_is_shown_for_each_of_the_party(gm):
-    gm.enter("armor-points", "Kara", "Oz", hp=20, ap=9)
+    gm.add_in_game("armor-points", "Kara", "Oz", hp=20, ap=9)
     gm.hit("Kara", 2)
     gm.hit("Oz", 6)
     gm.press("Ctrl+A")
@@ -256,8 +258,8 @@ def test_a_complaint_under_a_long_list_is_scrolled_into_sight(gm):
 
 
 def test_the_preview_says_what_of_an_attack_another_game_does_not_play(gm):
-    gm.enter("armor-points", "Drake", hp=9, attacks=[{"name": "Breath", "damage": "6", "save": "DEX", "dc": 13}])
-    gm.enter("armor-thresholds", "Elf", light=1, heavy=9)
+    gm.add_in_game("armor-points", "Drake", hp=9, attacks=[{"name": "Breath", "damage": "6", "save": "DEX", "dc": 13}])
+    gm.add_in_game("armor-thresholds", "Elf", light=1, heavy=9)
     gm.select("Drake")
     gm.pick_up(gm.screen.inspector.attacks.chips[0])
     gm.hover("Elf")
@@ -265,7 +267,7 @@ def test_the_preview_says_what_of_an_attack_another_game_does_not_play(gm):
 
 
 def test_nobody_spends_a_reaction_between_fights(gm):
-    gm.stock(profile_of("stress-wounds", "Ila", side="party", vitality=3, strain=4))
+    gm.add_statblocks(make_profile("stress-wounds", "Ila", side="party", vitality=3, strain=4))
     gm.press("Ctrl+4")
     facts = [fact.name for section in gm.app.screens["party"].inspector.details.sections for fact in section.facts]
     assert ("Dodge" in facts, "Reaction" in facts, "Initiative" in facts) == (True, False, False)

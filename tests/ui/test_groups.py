@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.ui.board.table.drag_drop import ActionMimeData
 from gritkeeper.ui.board.table.model import NAME
-from tests.table import profile, profile_of
+from tests.table import grit_profile, make_profile
 
 
 def mooks(gm, count=30):
-    gm.stock(profile("Mook", hits=4, grit=0))
+    gm.add_statblocks(grit_profile("Mook", hits=4, grit=0))
     gm.add("Vex", side="party")
     gm.press("B")
     gm.type(f"{count} moo")
@@ -59,9 +59,11 @@ def test_typing_at_a_group(gm):
 
 
 def test_an_area_effect_takes_in_the_whole_group_in_one_grid(gm):
-    gm.stock(profile_of("armor-points", "Rat", hp=30))
-    gm.enter("armor-points", "Drake", hp=50, attacks=[{"name": "Breath", "damage": "10", "save": "DEX", "dc": 40}])
-    gm.recruit("Rat", 6, grouped=True)
+    gm.add_statblocks(make_profile("armor-points", "Rat", hp=30))
+    gm.add_in_game(
+        "armor-points", "Drake", hp=50, attacks=[{"name": "Breath", "damage": "10", "save": "DEX", "dc": 40}]
+    )
+    gm.add_from_statblock("Rat", 6, grouped=True)
     gm.attack("Drake", "Rat 1")
     assert len(gm.previews()) == 6
     gm.press("Return")
@@ -166,8 +168,8 @@ def test_the_first_one_standing_attacks_for_its_group_and_esc_clears_the_marks(g
 
 
 def test_an_unconscious_member_is_not_standing_and_only_a_hit_on_all_reaches_it(gm):
-    gm.stock(profile_of("typed-damage", "Imp", hp=40))
-    gm.recruit("Imp", 3, grouped=True)
+    gm.add_statblocks(make_profile("typed-damage", "Imp", hp=40))
+    gm.add_from_statblock("Imp", 3, grouped=True)
     gm.hit("Imp 1", 38)
     assert gm.row_names() == ["Imp × 3, 2 standing"]
     gm.drag(gm.number(3), "Imp 1")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import pdf_pages, profile_of
+from tests.table import make_profile, pdf_pages
 
 MEDKIT = {"name": "Medkit", "damage": "+1d1+2"}
 
@@ -70,8 +70,8 @@ def test_a_volley_leaves_out_those_who_can_only_heal(gm, selected, typed, lost):
 
 def test_the_table_the_chip_and_paper_agree_that_healing_rolls_no_aspect_dice(gm, tmp_path):
     salve = {"name": "Salve", "damage": "+1", "aspect": "2d6", "condition": "Slowed"}
-    gm.enter("armor-thresholds", "Priest", side="ally", light=2, heavy=4, attacks=[salve])
-    gm.enter("armor-thresholds", "Kara", side="party", light=2, heavy=4, hp=20)
+    gm.add_in_game("armor-thresholds", "Priest", side="ally", light=2, heavy=4, attacks=[salve])
+    gm.add_in_game("armor-thresholds", "Kara", side="party", light=2, heavy=4, hp=20)
     gm.begin()
     gm.hit("Kara", 20)
     gm.attack("Priest", "Kara")
@@ -93,4 +93,4 @@ def test_a_correction_keeps_the_medic(gm):
 @pytest.mark.parametrize(("damage", "formula"), [("+1d6", "+1d6"), ("1d6", "2d4+1d6")])
 def test_only_the_damage_says_whether_aspect_dice_are_rolled(damage, formula):
     attacks = [{"name": "Touch", "damage": damage, "aspect": "+2d4"}]
-    assert profile_of("armor-thresholds", "Sefa", attacks=attacks, light=1, heavy=1).attacks[0].formula == formula
+    assert make_profile("armor-thresholds", "Sefa", attacks=attacks, light=1, heavy=1).attacks[0].formula == formula

@@ -4,11 +4,11 @@ from multiprocessing import active_children
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.campaign.bestiary.statblocks import filed
+from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.storage.rows import CampaignEdit
-from tests.table import profile
+from tests.table import grit_profile
 
 
 def test_from_an_empty_campaign_and_a_spreadsheet_to_a_running_fight(gm, tmp_path):
@@ -50,8 +50,8 @@ def test_pasted_rows_with_headings_that_we_do_not_know_are_mapped_by_hand(gm):
 
 
 def test_importing_again_offers_the_choice_and_a_replaced_one_is_followed(gm, tmp_path):
-    gm.stock(profile("Rat", hits=3))
-    gm.recruit("Rat")
+    gm.add_statblocks(grit_profile("Rat", hits=3))
+    gm.add_from_statblock("Rat")
     (tmp_path / "new.csv").write_text("Name,HITS\nRat,9\n")
     gm.press("Ctrl+I")
     gm.name_the_file(tmp_path / "new.csv")
@@ -71,11 +71,13 @@ def test_cancel_stops_the_reading_and_changes_nothing(gm, tmp_path):
 
 
 def test_a_long_write_that_is_left_unfinished_leaves_nothing_even_after_a_restart(table):
-    put = [filed(1, Statblock(profile("Rat")), table.campaign.rulesets).under(key) for key in range(1, 2500)]
-    steps = table.campaign.history.amend_slowly(CampaignEdit("import", put))
+    put = [
+        to_record(1, Statblock(grit_profile("Rat")), table.campaign.rulesets).with_key(key) for key in range(1, 2500)
+    ]
+    steps = table.campaign.history.apply_edit_in_batches(CampaignEdit("import", put))
     next(steps), next(steps)
     table.reopen()
-    table.stock(profile("Cat"))
+    table.add_statblocks(grit_profile("Cat"))
     table.reopen()
     assert table.bestiary == ["Cat"]
 
@@ -84,7 +86,7 @@ def test_a_long_write_that_is_left_unfinished_leaves_nothing_even_after_a_restar
     ("format_", "written"), [("CSV", "out.csv"), ("Markdown notes, for Obsidian", "out/Test statblocks/Rat.md")]
 )
 def test_export_from_the_menu(gm, tmp_path, format_, written):
-    gm.stock(profile("Rat"))
+    gm.add_statblocks(grit_profile("Rat"))
     (tmp_path / "out").mkdir()
     gm.press("Ctrl+E")
     gm.fill(format=format_)

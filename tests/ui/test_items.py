@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPushButton
 
-from tests.rulesets.test_typed_damage_items import GAME, KIRA
+from tests.rulesets.test_typed_damage_items import KIRA, RULESET_ID
 
 
 def click(gm, name):
@@ -12,7 +12,7 @@ def click(gm, name):
 
 
 def test_an_item_has_one_button_and_its_attack_leaves_the_tray_and_the_inspector(gm):
-    gm.enter(GAME, "Kira", side="party", **KIRA)
+    gm.add_in_game(RULESET_ID, "Kira", side="party", **KIRA)
     gm.begin()
     gm.select("Kira")
     inspector = gm.screen.inspector

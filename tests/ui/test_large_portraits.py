@@ -9,10 +9,10 @@ from PySide6.QtGui import QImage, QImageReader
 
 from gritkeeper.campaign.files.open import read_campaign
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.writers.document import pieces
-from gritkeeper.printing.templates import portrait
+from gritkeeper.exchange.writers.json_file import json_pieces
+from gritkeeper.printing.templates import inline_image
 from gritkeeper.ui.widgets import portraits
-from tests.table import gritkeeper, profile
+from tests.table import grit_profile, run_gritkeeper
 
 
 def picture(width, height, kind):
@@ -28,8 +28,8 @@ def size_of(data):
 
 
 def exported_with(table, tmp_path, **pictures):
-    table.stock(*map(profile, pictures))
-    document = json.loads("".join(pieces(table.campaign, [table.key(name) for name in pictures])))
+    table.add_statblocks(*map(grit_profile, pictures))
+    document = json.loads("".join(json_pieces(table.campaign, [table.key(name) for name in pictures])))
     for each in document["statblocks"]:
         each |= {"name": f"New {each['name']}", "portrait": b64encode(pictures[each["name"]]).decode()}
     (tmp_path / "beasts.json").write_text(json.dumps(document))
@@ -62,7 +62,9 @@ def test_the_window_scales_imported_portraits_and_keeps_small_ones_as_they_are(g
 
 def test_the_command_scales_them_too_and_reports_one_that_it_cannot_read(qapp, table, tmp_path):
     file = exported_with(table, tmp_path, Ogre=picture(3000, 2000, "jpg"), Rat=b"no picture")
-    result = gritkeeper("import", file, "--campaign", tmp_path / "new.gritkeeper", QT_QPA_PLATFORM=None, DISPLAY=None)
+    result = run_gritkeeper(
+        "import", file, "--campaign", tmp_path / "new.gritkeeper", QT_QPA_PLATFORM=None, DISPLAY=None
+    )
     assert (result.returncode, "New Rat: No portrait, since it cannot be read" in result.stderr) == (0, True)
     campaign = read_campaign(tmp_path / "new.gritkeeper")
     assert size_of(campaign.statblocks.portrait(campaign.statblocks.get(1).profile.portrait)) == (512, 341)
@@ -71,5 +73,5 @@ def test_the_command_scales_them_too_and_reports_one_that_it_cannot_read(qapp, t
 
 def test_one_that_is_already_stored_at_full_size_is_scaled_for_the_screen_and_for_paper(qapp):
     stored = picture(3000, 2000, "jpg")
-    assert len(portrait(stored, 50).source) < len(stored) / 4
+    assert len(inline_image(stored, 50).source) < len(stored) / 4
     assert portraits.portrait_image(stored).size().toTuple() == (512, 341)

@@ -4,7 +4,7 @@ from gritkeeper.domain.values import MAX_NUMBER
 
 
 def test_set_by_hand_accepts_a_pool_over_a_million(gm):
-    gm.enter("armor-points", "Titan", hp=9, ap=MAX_NUMBER, shield_ap=MAX_NUMBER)
+    gm.add_in_game("armor-points", "Titan", hp=9, ap=MAX_NUMBER, shield_ap=MAX_NUMBER)
     gm.select("Titan")
     gm.press("S")
     gm.fill(HP=4)
@@ -15,7 +15,7 @@ def test_set_by_hand_accepts_a_pool_over_a_million(gm):
 
 
 def test_a_rest_starts_with_an_amount_that_it_accepts(gm):
-    gm.enter("stress-wounds", "Titan", vitality=MAX_NUMBER)
+    gm.add_in_game("stress-wounds", "Titan", vitality=MAX_NUMBER)
     gm.hit("Titan", f"{MAX_NUMBER}+{MAX_NUMBER}")
     gm.select("Titan")
     gm.tool("Rest")
@@ -33,8 +33,8 @@ def test_a_hit_of_over_a_million_can_be_corrected(gm):
 
 
 def test_a_prompt_accepts_the_roll_that_it_made(gm):
-    gm.enter("armor-points", "Titan", hp=9, attacks=[{"name": "Fist", "damage": "3", "to_hit": MAX_NUMBER}])
-    gm.enter("armor-points", "Ant", hp=9)
+    gm.add_in_game("armor-points", "Titan", hp=9, attacks=[{"name": "Fist", "damage": "3", "to_hit": MAX_NUMBER}])
+    gm.add_in_game("armor-points", "Ant", hp=9)
     gm.attack("Titan", "Ant")
     gm.press("Return")
     assert gm.pools("Ant").hp == 6

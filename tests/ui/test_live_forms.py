@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from gritkeeper.campaign.files.open import read_campaign, save_new_in, unsaved_campaign
 from gritkeeper.ui.forms import live_form
-from tests.table import profile, profile_of
+from tests.table import grit_profile, make_profile
 
 LONG = "All work and no play. " * 800
 
@@ -15,7 +15,7 @@ LONG = "All work and no play. " * 800
 def wolves(gm, monkeypatch):
     monkeypatch.setattr(live_form, "_RETRY_MS", 20, raising=False)
     own = [{"name": name, "damage": damage} for name, damage in (("Bite", "1d6"), ("Claw", "1d4"), ("Tail", "2"))]
-    gm.stock(profile("Wolf", attacks=own), profile("Asp"))
+    gm.add_statblocks(grit_profile("Wolf", attacks=own), grit_profile("Asp"))
     return gm
 
 
@@ -105,7 +105,7 @@ def test_a_wrong_row_keeps_its_own_saved_value_when_rows_come_and_go(wolves):
 
 
 def test_an_edit_that_makes_another_field_wrong_is_held_back_alone(gm):
-    gm.stock(profile_of("armor-thresholds", "Goblin", hp=3, evasion=9, light=2, heavy=4))
+    gm.add_statblocks(make_profile("armor-thresholds", "Goblin", hp=3, evasion=9, light=2, heavy=4))
     editor = edit(gm, "Goblin")
     editor.form.write({"stats": {"light": 9, "hp": 6}, "role": "Scout"})
     editor.live.flush()
@@ -117,7 +117,9 @@ def test_an_edit_that_makes_another_field_wrong_is_held_back_alone(gm):
 
 
 def test_a_table_of_house_rules_saves_its_sound_rows_and_keeps_the_wrong_one_in_view(gm):
-    gm.house("stress-wounds", threats=[{"threat": 1, "tn": 1}, {"threat": 2, "tn": 2}, {"threat": 3, "tn": 3}])
+    gm.set_house_rules(
+        "stress-wounds", threats=[{"threat": 1, "tn": 1}, {"threat": 2, "tn": 2}, {"threat": 3, "tn": 3}]
+    )
     gm.app.show_screen("rules")
     contents = gm.app.current_screen.contents
     row = next(at for at in range(contents.count()) if contents.item(at).text() == "Stress & Wounds")
@@ -178,7 +180,7 @@ def test_an_encounters_notes_typed_on_a_full_disk_go_to_that_encounter(wolves, q
     screen.notes.form.write({"notes": LONG})
     screen.show_encounter(wolves.encounter.id)
     free_space(wolves)
-    qtbot.waitUntil(lambda: wolves.campaign.look_at(second).fight.info.notes == LONG, timeout=60_000)
+    qtbot.waitUntil(lambda: wolves.campaign.get_encounter(second).fight.info.notes == LONG, timeout=60_000)
     assert wolves.fight.info.notes == ""
 
 

@@ -8,7 +8,7 @@ import textwrap
 import pytest
 
 from gritkeeper.campaign.files.user_folders import data_folder
-from tests.table import ROOT, environment
+from tests.table import ROOT, child_environment
 
 START = """
 import sys
@@ -40,7 +40,9 @@ def run(tmp_path):
 
     def run(steps):
         command = [sys.executable, "-c", f"{START}\n{textwrap.dedent(steps)}\napp.close()", campaign]
-        return subprocess.run(command, env=environment(), cwd=tmp_path, capture_output=True, text=True, timeout=300)
+        return subprocess.run(
+            command, env=child_environment(), cwd=tmp_path, capture_output=True, text=True, timeout=300
+        )
 
     return run
 

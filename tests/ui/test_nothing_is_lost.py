@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QProgressDialog, QPushButton
 
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.storage.migrations import runner
-from tests.table import ROOT, Table, profile, query
+from tests.table import ROOT, Table, grit_profile, query_sql
 from tests.ui.test_safety import backups, do_round, take
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
@@ -120,18 +120,18 @@ def test_play_goes_on_and_the_notice_is_true_if_the_undone_steps_cannot_be_backe
 
 
 def test_undone_steps_of_the_bestiary_outlast_an_end_and_are_backed_up_before_an_edit(gm):
-    gm.stock(profile("Juno", side="party"))
+    gm.add_statblocks(grit_profile("Juno", side="party"))
     for number in range(5):
-        gm.stock(profile(f"Rat {number}"))
+        gm.add_statblocks(grit_profile(f"Rat {number}"))
     gm.begin()
     gm.hit("Juno", 9)
     for _ in range(5):
         gm.campaign.history.undo()
     gm.press("Shift+E", "Return")
     assert (gm.fight.turn.ended, gm.campaign.history.redo_label) == (True, "stock")
-    gm.stock(profile("Bat"))
+    gm.add_statblocks(grit_profile("Bat"))
     assert gm.notice.startswith("The 5 undone steps are kept in a backup")
-    assert query(backups(gm)[0].path, "SELECT count(*) FROM statblock WHERE name LIKE 'Rat%'") == [(5,)]
+    assert query_sql(backups(gm)[0].path, "SELECT count(*) FROM statblock WHERE name LIKE 'Rat%'") == [(5,)]
 
 
 @pytest.mark.parametrize("cancels", [False, True])

@@ -9,16 +9,18 @@ from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import EditCombatant, RemoveCombatants
 from gritkeeper.ui.fight.dispute_dialog import DisputeDialog
 from gritkeeper.ui.fight.end_dialog import EndDialog
-from tests.table import faults_of, profile, profile_of
+from tests.table import grit_profile, integrity_faults_of, make_profile
 
 
 @pytest.fixture
 def gm(gm):
     """The open encounter, whose id is 1, is prepared. It has Juno with 8 HITS, and Vex with 10."""
-    gm.stock(profile("Juno", 8, side="party"), profile("Vex", 10, side="party"), profile("Goblin", 5))
-    gm.recruit("Goblin")
+    gm.add_statblocks(
+        grit_profile("Juno", 8, side="party"), grit_profile("Vex", 10, side="party"), grit_profile("Goblin", 5)
+    )
+    gm.add_from_statblock("Goblin")
     yield gm
-    assert faults_of(gm.campaign.path) == []
+    assert integrity_faults_of(gm.campaign.path) == []
 
 
 def party(gm):
@@ -52,8 +54,8 @@ def play(gm, **left):
 
 
 def begin_another(gm, **left):
-    gm.turn_to_new("Later")
-    gm.recruit("Goblin")
+    gm.open_new_encounter("Later")
+    gm.add_from_statblock("Goblin")
     gm.begin()
     set_hits(gm, **left)
 
@@ -90,7 +92,7 @@ def levelled(gm):
     """Juno had 8 HITS in the first fight. She now has 3 of 20, and DR 1 of 3."""
     play(gm, Juno=6)
     make_whole(gm)
-    gm.rewrite("Juno", profile("Juno", 20, dr=3, side="party"))
+    gm.edit_statblock("Juno", grit_profile("Juno", 20, dr=3, side="party"))
     begin_another(gm)
     gm.do(SetValues(who=gm.who("Juno"), values={"HITS": 3, "DR": 1}))
     end(gm)
@@ -119,9 +121,9 @@ def test_one_taken_from_the_party_fights_on_with_todays_stats(levelled):
 
 def test_ending_an_old_fight_again_ends_no_timed_condition_of_today(gm):
     play(gm, Juno=6)
-    gm.turn_to_new()
-    gm.afflict("Juno", "Dazed", turns=3)
-    dazed = gm.statblock("Juno").left_as(gm.ruleset("Juno"), gm.target("Juno"))
+    gm.open_new_encounter()
+    gm.apply_condition("Juno", "Dazed", turns=3)
+    dazed = gm.statblock("Juno").with_state_of(gm.ruleset("Juno"), gm.target("Juno"))
     gm.campaign.statblocks.write("daze", {gm.key("Juno"): dazed})
     gm.campaign.party.execute(SetValues(who=gm.key("Juno"), values={"HITS": 7}))
     reopen_the_first(gm)
@@ -131,7 +133,7 @@ def test_ending_an_old_fight_again_ends_no_timed_condition_of_today(gm):
 
 def test_an_edit_that_is_not_kept_leaves_hurts_that_the_fight_never_touched(levelled):
     begin_another(levelled)
-    levelled.do(EditCombatant(who=levelled.who("Juno"), profile=profile("Juno", 8, side="party")))
+    levelled.do(EditCombatant(who=levelled.who("Juno"), profile=grit_profile("Juno", 8, side="party")))
     today = party(levelled)
     end(levelled)
     assert party(levelled) == today
@@ -143,7 +145,7 @@ def equip(gm, ap):
 
 @pytest.fixture
 def armored(gm):
-    gm.stock(profile_of("armor-points", "Kara", side="party", hp=20, ap=4))
+    gm.add_statblocks(make_profile("armor-points", "Kara", side="party", hp=20, ap=4))
     gm.begin()
     equip(gm, 8)
     return gm
@@ -169,7 +171,7 @@ def test_armor_from_an_earlier_fight_does_not_replace_todays(armored, was_ended)
 
 @pytest.mark.parametrize(("tick", "ap"), [(False, 16), (True, 8)])
 def test_armor_from_a_running_fight_replaces_a_later_edit_only_if_ticked(armored, tick, ap):
-    armored.rewrite("Kara", profile_of("armor-points", "Kara", side="party", hp=20, ap=16))
+    armored.edit_statblock("Kara", make_profile("armor-points", "Kara", side="party", hp=20, ap=16))
     armored.press("Shift+E")
     box = armored.dialog.keeps[armored.who("Kara")]
     assert (box.isChecked(), box.text().endswith("(replaces later changes in the party)")) == (False, True)
@@ -229,7 +231,7 @@ def test_a_paused_fight_that_agrees_with_the_party_goes_on_with_no_question(gm):
 
 def test_undoing_an_old_end_leaves_one_who_was_absent_from_the_later_fight(gm):
     gm.begin()
-    gm.afflict("Vex", "Curse")
+    gm.apply_condition("Vex", "Curse")
     set_hits(gm, Vex=3)
     end(gm)
     gm.campaign.party.execute(SetPlacement(targets=(gm.key("Vex"),), absent=True))
@@ -278,9 +280,9 @@ def test_an_undo_or_a_redo_names_those_whom_it_changes_in_the_party(gm):
 
 
 def test_a_curse_given_in_a_prepared_fight_goes_with_todays_hurts(gm):
-    curse = gm.afflict("Vex", "Curse")
+    curse = gm.apply_condition("Vex", "Curse")
     begin_another(gm, Vex=3)
-    gm.afflict("Vex", "Limp")
+    gm.apply_condition("Vex", "Limp")
     end(gm)
     go_to(gm)
     assert (gm.dialog, gm.pools("Vex").hits, gm.conditions("Vex")) == (None, 3, ["Limp", "Curse"])
@@ -294,7 +296,7 @@ def test_a_curse_given_in_a_prepared_fight_goes_with_todays_hurts(gm):
 
 
 def test_hurts_given_in_a_prepared_fight_give_way_to_todays_and_the_curse_stays(gm):
-    gm.afflict("Vex", "Curse")
+    gm.apply_condition("Vex", "Curse")
     set_hits(gm, Vex=9)
     play_another(gm, Vex=3)
     go_to(gm)
@@ -312,7 +314,7 @@ def save(gm, name):
 def test_saving_from_an_old_fight_asks_and_says_what_would_be_lost(gm):
     play(gm, Juno=2)
     make_whole(gm)
-    gm.rewrite("Juno", profile("Juno", 14, side="party", notes="Level 3"))
+    gm.edit_statblock("Juno", grit_profile("Juno", 14, side="party", notes="Level 3"))
     today = party(gm)
     save(gm, "Juno")
     assert "You would lose what has changed there since: stats, notes and hurts." in said(gm)
@@ -325,7 +327,7 @@ def test_saving_from_an_old_fight_asks_and_says_what_would_be_lost(gm):
 
 def test_saving_over_a_creature_that_was_edited_since_asks_too(gm):
     gm.begin()
-    gm.rewrite("Goblin", profile("Goblin", 5, notes="Cowardly"))
+    gm.edit_statblock("Goblin", grit_profile("Goblin", 5, notes="Cowardly"))
     save(gm, "Goblin")
     assert "You would lose what has changed there since: notes." in said(gm)
 
@@ -334,12 +336,12 @@ def test_saving_over_a_creature_that_was_edited_since_asks_too(gm):
 @pytest.mark.parametrize("begins", ["first", "after the edit", "never"])
 def test_saving_edits_over_a_statblock_that_has_not_changed_asks_nothing(gm, name, begins):
     side = gm.statblock(name).profile.side
-    gm.rewrite(name, profile(name, 9, side=side))
+    gm.edit_statblock(name, grit_profile(name, 9, side=side))
     if begins == "first":
         gm.begin()
     for hits in (12, 13):
-        gm.do(EditCombatant(who=gm.who(name), profile=profile(name, hits, side=side)))
-        if begins == "after the edit" and not gm.fight.begun:
+        gm.do(EditCombatant(who=gm.who(name), profile=grit_profile(name, hits, side=side)))
+        if begins == "after the edit" and not gm.fight.has_begun:
             gm.begin()
         save(gm, name)
         assert (gm.dialog, gm.statblock(name).profile.stats.hits) == (None, hits)
@@ -351,7 +353,7 @@ def test_a_guest_joins_the_party_only_once(gm, since):
     play(gm, Pip=7)
     play_another(gm, Pip=3)
     if since == "renamed":
-        gm.rewrite("Pip", profile("Sir Pip", side="party"))
+        gm.edit_statblock("Pip", grit_profile("Sir Pip", side="party"))
     elif since == "left":
         gm.campaign.party.execute(RemoveCombatants(targets=(gm.key("Pip"),)))
     today = party(gm)

@@ -10,10 +10,10 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.writers.document import write_json
+from gritkeeper.exchange.writers.json_file import write_json
 from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.printing import print_dialog
-from tests.table import pdf_pages, profile
+from tests.table import grit_profile, pdf_pages
 
 
 def press_with_ctrl_on_azerty(widget, place):
@@ -73,7 +73,7 @@ def test_a_macs_delete_key_removes_from_the_lineup(gm):
 
 
 def test_a_macs_delete_key_in_the_editor_does_not_delete_the_statblock(gm):
-    gm.stock(profile("Wolf"))
+    gm.add_statblocks(grit_profile("Wolf"))
     gm.app.show_screen("bestiary")
     gm.app.actions.by_id["delete_statblock"].setShortcut(QKeySequence("Backspace"))  # as a Mac's menu takes it
     gm.app.screens["bestiary"].editor.form.editor("side").widget.setFocus()
@@ -94,7 +94,7 @@ def test_windows_print_to_file_port_goes_to_the_driver(demo, tmp_path, monkeypat
 
 
 def test_the_pdf_for_a_macs_preview_is_whole_by_the_next_pass_of_the_event_loop(gm, tmp_path, monkeypatch):
-    gm.stock(*(profile(f"Beast {number}", notes="Word " * 100) for number in range(200)))
+    gm.add_statblocks(*(grit_profile(f"Beast {number}", notes="Word " * 100) for number in range(200)))
     gm.press("Ctrl+P")
     gm.dialog.which.setCurrentIndex(gm.dialog.which.count() - 1)
     path, seen, printer = tmp_path / "preview.pdf", [], QPrinter()
@@ -118,7 +118,7 @@ def test_an_export_to_a_folder_that_windows_denies_fails_at_once(table, tmp_path
         assert len(tries) < 5
         raise PermissionError(13, "Access is denied")
 
-    table.stock(profile("Wolf"))
+    table.add_statblocks(grit_profile("Wolf"))
     writing = write_json(table.campaign, [table.key("Wolf")], tmp_path / "out.json")
     with monkeypatch.context() as windows:
         windows.setattr("tempfile._os", type("os", (), {**vars(os), "name": "nt", "mkdir": deny}))

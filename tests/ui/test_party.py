@@ -1,10 +1,10 @@
 import pytest
 
-from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, FullRestore, RunAction
-from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.rulesets import built_in_rulesets
-from tests.table import profile
+from tests.table import grit_profile
 
 
 def test_a_character_is_added_hurt_between_fights_and_comes_into_the_next_so(gm):
@@ -24,7 +24,7 @@ def test_a_character_added_in_a_fight_joins_the_party(gm):
     gm.press("Ins")
     gm.fill(name="Vex", side="party", stats_hits=9)
     gm.press("Return")
-    gm.turn_to_new()
+    gm.open_new_encounter()
     assert gm.names == ["Vex"]
 
 
@@ -39,9 +39,9 @@ def test_a_character_added_in_a_fight_joins_the_party(gm):
     ],
 )
 def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
-    keys = gm.stock(*(each.profile for each in starters(ruleset) if each.in_party))
+    keys = gm.add_statblocks(*(each.profile for each in starter_statblocks(ruleset) if each.in_party))
     party = gm.campaign.party
-    party.execute(DealDamage(targets=tuple(DamageTarget(who=who) for who in keys), hit=(Part(amount=7),)))
+    party.execute(DealDamage(targets=tuple(DamageTarget(who=who) for who in keys), hit=(DamagePart(amount=7),)))
     hurt = dict(party.fight.pools)
     gm.press("Ctrl+4", "H")
     gm.tool(tool, gm.app.screens["party"].upkeep)
@@ -52,14 +52,14 @@ def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
     gm.press("Ctrl+Z")
     assert party.fight.pools == hurt
     gm.tool("Make whole", gm.app.screens["party"].upkeep)
-    assert [each.state for each in gm.campaign.statblocks.each(keys[1:])] == [None] * 3
+    assert [each.state for each in gm.campaign.statblocks.iterate(keys[1:])] == [None] * 3
 
 
 @pytest.mark.parametrize("ruleset", ["typed-damage", "armor-points"])
 def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
-    dead, *living = gm.stock(*(each.profile for each in starters(ruleset) if each.in_party))
+    dead, *living = gm.add_statblocks(*(each.profile for each in starter_statblocks(ruleset) if each.in_party))
     party = gm.campaign.party
-    party.execute(DealDamage(targets=(DamageTarget(who=dead),), hit=(Part(amount=9999),)))
+    party.execute(DealDamage(targets=(DamageTarget(who=dead),), hit=(DamagePart(amount=9999),)))
     if ruleset == "armor-points":
         assert len(gm.names) == 4  # only incapacitated
         party.execute(RunAction(action="wound", targets=(dead,)))
@@ -72,11 +72,13 @@ def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
 
 
 def test_every_game_has_something_for_the_party_to_do_between_fights():
-    assert all(any(kind.is_upkeep for kind in ruleset.actions.values()) for ruleset in built_in_rulesets().values())
+    assert all(
+        any(kind.is_party_action for kind in ruleset.actions.values()) for ruleset in built_in_rulesets().values()
+    )
 
 
 def test_the_selected_member_can_be_deleted_when_another_screen_hears_of_it_first(gm):
-    gm.stock(profile("Ana", side="party"))
+    gm.add_statblocks(grit_profile("Ana", side="party"))
     gm.restart()
     gm.press("Ctrl+6", "Ctrl+4", "Ctrl+A", "Del")
     assert gm.campaign.party.fight.profiles == {}

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.domain.commands.damage import SetValues
-from gritkeeper.domain.ruleset.actions import Damage
+from gritkeeper.domain.ruleset.actions import DamageAction
 from gritkeeper.domain.values import form_field_of
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
@@ -15,7 +15,7 @@ from gritkeeper.ui.corrections.editor_factory import editor_for
 
 @pytest.fixture
 def hive(gm):
-    gm.campaign.rulebook.add_types("fire", ["fire"])
+    gm.campaign.rulebook.add_damage_types("fire", ["fire"])
     gm.add("Orla", side="party", dr=2)
     gm.add("Drone", hits=4, grit=0)
     gm.add("Queen", hits=40, grit=0, dr=[{"value": 4, "type": "kinetic"}])
@@ -108,7 +108,7 @@ def test_the_target_and_the_attacker_change_and_the_new_target_is_asked_its_band
 
 
 def test_a_save_and_a_split_are_changed_and_a_target_is_added(gm):
-    gm.enter("armor-points", "Ana", "Bo", hp=20, ap=10)
+    gm.add_in_game("armor-points", "Ana", "Bo", hp=20, ap=10)
     gm.hit("Ana", 12, save={"total": 9, "dc": 13})
     gm.press("Z")
     gm.dialog.slip.editor("save", "total").write(15)
@@ -121,7 +121,7 @@ def test_a_save_and_a_split_are_changed_and_a_target_is_added(gm):
 
 
 def test_successes_are_changed(gm):
-    gm.enter("stress-wounds", "Ghoul", vitality=4, defense_tn=2)
+    gm.add_in_game("stress-wounds", "Ghoul", vitality=4, defense_tn=2)
     gm.hit("Ghoul", 6, action="attack", successes=0)
     gm.press("Z")
     gm.dialog.slip.editor("successes").write(2)
@@ -172,11 +172,11 @@ def test_a_long_replay_leaves_the_window_free_and_cannot_be_applied_unseen(hive)
 
 def test_an_untouched_slip_gives_back_every_command_of_the_demo(gm):
     gm.app.show_campaign(campaign := demo_campaign())
-    for encounter in map(campaign.look_at, campaign.outlines()):
+    for encounter in map(campaign.get_encounter, campaign.encounter_summaries()):
         for number, entry in encounter.log.entries(1).items():
             if slip := editor_for(Snapshot(encounter, number), entry.command):
                 replay = Replay(encounter, Correction(number, slip.command())).run()
-                assert (replay.fight, replay.told[0].headline) == (
+                assert (replay.fight, replay.corrected_lines[0].headline) == (
                     encounter.fight,
                     f"{entry.lines[0].headline} (corrected)",
                 )
@@ -184,7 +184,7 @@ def test_an_untouched_slip_gives_back_every_command_of_the_demo(gm):
 
 @pytest.mark.parametrize("id_", built_in_rulesets())
 def test_every_input_of_a_hit_can_be_corrected(id_):
-    models = [kind.model for kind in built_in_rulesets()[id_].actions.values() if issubclass(kind.model, Damage)]
+    models = [kind.model for kind in built_in_rulesets()[id_].actions.values() if issubclass(kind.model, DamageAction)]
     unasked = {name for model in models for name, field in model.model_fields.items() if not form_field_of(field)}
     assert unasked <= {"hit", "half", "riders", "apply"}
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.commands.encounter import WriteNotes
 from gritkeeper.ui.player_display.display import grid
-from tests.table import environment
+from tests.table import child_environment
 
 
 def opened(gm):
@@ -27,8 +27,8 @@ def test_a_hidden_turn_is_pixel_for_pixel_the_one_before(gm):
     gm.add("Bo", side="party")
     gm.select("Stalker")
     gm.press("H")
-    gm.afflict("Ana", "Slowed", turns=1)
-    gm.afflict("Stalker", "Burning")
+    gm.apply_condition("Ana", "Slowed", turns=1)
+    gm.apply_condition("Stalker", "Burning")
     gm.begin()
     opened(gm)
     on_anas_turn = pixels(gm)
@@ -109,14 +109,14 @@ def test_it_shows_only_the_party_until_the_fight_begins(gm):
     gm.add("Dragon")
     assert pixels(gm) == before
     gm.begin()
-    assert [seen.name for seen in display.view.seen] == ["Ana", "Dragon"]
+    assert [seen.name for seen in display.view.combatants] == ["Ana", "Dragon"]
 
 
 def test_it_follows_the_table_through_every_game_and_a_crowd(demo):
     display = opened(demo)
-    for id_ in demo.campaign.outlines():
+    for id_ in demo.campaign.encounter_summaries():
         demo.encounter.turn_to(id_)
-        assert [seen.name for seen in display.view.seen if seen.acting] == [demo.active]
+        assert [seen.name for seen in display.view.combatants if seen.acting] == [demo.active]
         assert pixels(demo)
     demo.add(*["Grub"] * 40, grit=500, dr=[1] * 20)
     assert pixels(demo)
@@ -152,7 +152,7 @@ def test_it_fills_the_other_monitor_and_remembers_the_chosen_one(tmp_path):
             {"name": name, "x": 1920 * at, "y": 0, "width": 1920, "height": 1080} for at, name in enumerate(monitors)
         ]
         (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
-        env = environment(QT_QPA_PLATFORM="offscreen:configfile=screens.json")
+        env = child_environment(QT_QPA_PLATFORM="offscreen:configfile=screens.json")
         done = subprocess.run(
             [sys.executable, "-c", TWO_MONITORS, *actions], env=env, cwd=tmp_path, capture_output=True, text=True
         )

@@ -5,7 +5,7 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QProgressDialog
 
 from gritkeeper.ui.actions.menu_action import SCREENS
-from tests.table import pdf_pages, profile
+from tests.table import grit_profile, pdf_pages
 
 
 def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
@@ -57,7 +57,7 @@ def test_a_folder_or_a_printer_that_fails_says_so(demo, tmp_path, qtlog):
 
 
 def test_a_long_pdf_shows_progress_and_cancelling_keeps_the_old_file(gm, tmp_path):
-    gm.stock(*(profile(f"Beast {number}", notes="Word " * 100) for number in range(900)))
+    gm.add_statblocks(*(grit_profile(f"Beast {number}", notes="Word " * 100) for number in range(900)))
     gm.press("Ctrl+P")
     dialog, (out) = gm.dialog, tmp_path / "out.pdf"
     out.write_text("good")

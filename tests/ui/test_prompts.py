@@ -13,8 +13,10 @@ def hp_and_ap(gm, *names):
 
 @pytest.fixture
 def gate(gm):
-    gm.enter("armor-points", "Drake", hp=30, ac=15, attacks=[AXE, BREATH])
-    gm.enter("armor-points", "Ana", "Bo", "Cy", side="party", hp=20, ac=12, ap=8, attacks=[AXE | {"damage": "1d8"}])
+    gm.add_in_game("armor-points", "Drake", hp=30, ac=15, attacks=[AXE, BREATH])
+    gm.add_in_game(
+        "armor-points", "Ana", "Bo", "Cy", side="party", hp=20, ac=12, ap=8, attacks=[AXE | {"damage": "1d8"}]
+    )
     gm.begin()
     return gm
 
@@ -66,8 +68,8 @@ def test_a_player_who_misses_is_not_asked_for_damage_and_one_who_hits_is(gate):
 
 
 def test_an_area_effect_on_six_is_one_grid_and_one_undo_step(gate):
-    gate.enter("armor-points", "Quick", hp=20, dex_save=50)
-    gate.enter("armor-points", "Slow", "Slower", hp=20, ap=2, dex_save=-50)
+    gate.add_in_game("armor-points", "Quick", hp=20, dex_save=50)
+    gate.add_in_game("armor-points", "Slow", "Slower", hp=20, ap=2, dex_save=-50)
     six = ("Ana", "Bo", "Cy", "Quick", "Slow", "Slower")
     before = gate.fight
     gate.select("Drake")
@@ -102,10 +104,12 @@ def test_a_typed_hazard_asks_for_its_dc_and_r_rolls_a_players_save(gate):
 def chapel(gm):
     maul = {"name": "Maul", "damage": "3 blunt", "skill": "Melee", "on_success": "Slowed", "on_critical": "Stunned"}
     skills = [{"name": "Melee", "dice": 2}, {"name": "Parry", "dice": 2}]
-    gm.enter(
+    gm.add_in_game(
         "stress-wounds", "Ila", side="party", vitality=4, might=3, agility=2, strain=4, skills=skills, attacks=[maul]
     )
-    gm.enter("stress-wounds", "Husk", "Ghoul", "Wight", vitality=3, attacks=[{"name": "Claw", "damage": "5", "tn": 2}])
+    gm.add_in_game(
+        "stress-wounds", "Husk", "Ghoul", "Wight", vitality=3, attacks=[{"name": "Claw", "damage": "5", "tn": 2}]
+    )
     gm.begin()
     return gm
 
@@ -166,7 +170,7 @@ def test_a_bare_attack_has_the_pool_of_the_usual_weapon(chapel):
 
 
 def test_arrows_keep_to_the_saves_and_opening_the_grid_again_does_not_roll_again(gate):
-    gate.enter("armor-points", *(f"Imp {number}" for number in range(1, 7)), hp=5, ap=1)
+    gate.add_in_game("armor-points", *(f"Imp {number}" for number in range(1, 7)), hp=5, ap=1)
     grids = []
     for _ in range(2):
         gate.press("Ctrl+A", "/", "b", "r", "Return", "Down", "Down", "7", "Up", "8")
@@ -201,7 +205,7 @@ def test_the_tier_offers_its_conditions_to_untick_and_a_critical_its_effect(chap
 
 
 def test_the_app_rolls_a_pool_on_the_houses_die(chapel):
-    chapel.house("stress-wounds", die=10)
+    chapel.set_house_rules("stress-wounds", die=10)
     chapel.attack("Ila", "Husk")
     chapel.click(chapel.prompt.roller)
     field = chapel.prompt.fields[0]
@@ -210,19 +214,19 @@ def test_the_app_rolls_a_pool_on_the_houses_die(chapel):
 
 
 def test_attack_makes_bare_amounts_rolls_until_it_is_turned_off_and_the_gauge_marks_the_band(gm):
-    gm.enter("armor-thresholds", "Ogre", hp=9, evasion=9, light=3, heavy=6)
+    gm.add_in_game("armor-thresholds", "Ogre", hp=9, evasion=9, light=3, heavy=6)
     gm.select("Ogre")
     gm.press("R")
     gm.choose(gm.tray.marks.inputs["lower_by"], "2")
     gm.type("13")
     bands = gm.screen.model.previews[gm.who("Ogre")].gauges[1]
-    assert (bands.starts, bands.landed) == ((1, 4, 9), 4)
+    assert (bands.starts, bands.previewed_hit) == ((1, 4, 9), 4)
     gm.press("Return", "1", "3", "Return", "R", "1", "3", "Return")
     assert gm.pools("Ogre").hp == 9 - 2 - 1 - 3
 
 
 def test_a_players_one_total_holds_the_aspect_dice_and_must_be_given(gm):
-    gm.enter(
+    gm.add_in_game(
         "armor-thresholds",
         "Sefa",
         side="party",
@@ -230,7 +234,7 @@ def test_a_players_one_total_holds_the_aspect_dice_and_must_be_given(gm):
         heavy=1,
         attacks=[{"name": "Bow", "damage": "1d6", "aspect": "2d8"}],
     )
-    gm.enter("armor-thresholds", "Goblin", evasion=9, light=2, heavy=4)
+    gm.add_in_game("armor-thresholds", "Goblin", evasion=9, light=2, heavy=4)
     gm.attack("Sefa", "Goblin")
     gm.press("Return")
     assert gm.prompt.title.text() == "Sefa rolls Bow: 2d8+1d6"
@@ -240,9 +244,9 @@ def test_a_players_one_total_holds_the_aspect_dice_and_must_be_given(gm):
 
 def test_one_attack_on_every_ruleset_at_once_resolves_by_each_targets_own(gate):
     gate.add("Hound", hits=10, grit=2)
-    gate.enter("armor-thresholds", "Ogre", evasion=20, light=2, heavy=5)
-    gate.enter("stress-wounds", "Husk", vitality=4)
-    gate.enter("typed-damage", "Golem", hp=20, deflection=50)
+    gate.add_in_game("armor-thresholds", "Ogre", evasion=20, light=2, heavy=5)
+    gate.add_in_game("stress-wounds", "Husk", vitality=4)
+    gate.add_in_game("typed-damage", "Golem", hp=20, deflection=50)
     gate.select("Hound", "Ogre", "Husk", "Golem")
     gate.press("/", "a", "x", "Return")
     next(field for field in gate.prompt.fields if field.blank.label == "d20").widget.setText("15")
@@ -256,8 +260,8 @@ def test_one_attack_on_every_ruleset_at_once_resolves_by_each_targets_own(gate):
 
 
 def test_enter_stops_at_the_split_for_a_player_who_is_hit(gm):
-    gm.enter("armor-points", "Drake", hp=30, attacks=[AXE | {"to_hit": 20}])
-    gm.enter("armor-points", "Ana", side="party", hp=20, ac=12, ap=8)
+    gm.add_in_game("armor-points", "Drake", hp=30, attacks=[AXE | {"to_hit": 20}])
+    gm.add_in_game("armor-points", "Ana", side="party", hp=20, ac=12, ap=8)
     gm.attack("Drake", "Ana")
     gm.press("Return", "3", "Return")
     assert hp_and_ap(gm, "Ana") == [(14, 5)]
@@ -295,7 +299,7 @@ def test_a_mark_that_is_set_while_the_prompt_is_open_counts(drill):
 
 
 def test_more_successes_than_dice_and_an_attacker_who_cannot_act_are_remarked_on_and_allowed(chapel):
-    chapel.afflict("Ila", "Stunned")
+    chapel.apply_condition("Ila", "Stunned")
     chapel.attack("Ila", "Husk")
     chapel.press("9")
     said = chapel.shown_text(chapel.prompt)
@@ -335,7 +339,7 @@ def test_a_row_that_is_marked_for_half_while_its_prompt_is_open_takes_half(gate)
 
 def test_a_prompt_leaves_the_marks_in_reach(gm):
     names = [f"Guard {letter}" for letter in "ABCDEFGHIJ"]
-    gm.enter("armor-points", *names, hp=20, ac=12, ap=8)
+    gm.add_in_game("armor-points", *names, hp=20, ac=12, ap=8)
     gm.window.resize(1280, 720)
     for name in names:
         gm.select(name)

@@ -16,9 +16,9 @@ def last_inputs(gm):
 
 @pytest.fixture
 def mage(gm):
-    gm.campaign.rulebook.add_types("fire", ["fire"])
-    gm.enter("armor-points", "Mage", side="party", hp=20, attacks=[FIRE])
-    gm.enter("armor-points", "Orc", "Rat", hp=40, ac=15)
+    gm.campaign.rulebook.add_damage_types("fire", ["fire"])
+    gm.add_in_game("armor-points", "Mage", side="party", hp=20, attacks=[FIRE])
+    gm.add_in_game("armor-points", "Orc", "Rat", hp=40, ac=15)
     gm.begin()
     return gm
 
@@ -38,8 +38,8 @@ def test_saves_typed_down_a_grid_keep_the_dc(mage):
 
 
 def test_typed_successes_keep_the_tn(gm):
-    gm.enter("stress-wounds", "Ogre", vitality=4, attacks=[{"name": "Club", "damage": "6", "tn": 3}])
-    gm.enter("stress-wounds", "Squire", side="ally", vitality=3, agility=2)
+    gm.add_in_game("stress-wounds", "Ogre", vitality=4, attacks=[{"name": "Club", "damage": "6", "tn": 3}])
+    gm.add_in_game("stress-wounds", "Squire", side="ally", vitality=3, agility=2)
     gm.begin()
     say(gm, "6@squire")
     gm.press("1")
@@ -57,8 +57,8 @@ def test_typed_successes_keep_the_tn(gm):
     ],
 )
 def test_a_typed_attack_roll_replaces_the_apps(gm, game, stats, roll):
-    gm.enter(game, "Squire", side="ally", attacks=[{"name": "Club", "damage": "6"}], **stats)
-    gm.enter(game, "Orc", **stats)
+    gm.add_in_game(game, "Squire", side="ally", attacks=[{"name": "Club", "damage": "6"}], **stats)
+    gm.add_in_game(game, "Orc", **stats)
     gm.begin()
     say(gm, "/club @orc")
     say(gm, "7")

@@ -11,7 +11,7 @@ def turn_to(gm, row):
 
 
 def test_a_house_rule_saves_itself_and_undo_acts_on_the_screen_in_view(gm, qtbot):
-    gm.enter("typed-damage", "Knight", hp=100, deflection=90)
+    gm.add_in_game("typed-damage", "Knight", hp=100, deflection=90)
     turn_to(gm, 5).live.form.write({"cap": 50})
     qtbot.waitUntil(lambda: gm.campaign.rules.house["typed-damage"]["cap"] == 50)
     gm.press("N", "7", "Del", "Ctrl+1")
@@ -76,14 +76,14 @@ def test_the_catalogue_is_edited_and_its_conditions_tick(gm, qtmodeltester):
     assert "The catalogue already has burning." in gm.shown_text(gm.dialog)
     gm.fill(name="Melting")
     gm.press("Return", "Ctrl+1", "J", "/", "m", "e", "Return", "N")
-    assert ("Bleeding" in gm.tray.hand.catalogue, gm.pools("Hound").hits) == (False, 7)
+    assert ("Bleeding" in gm.tray.hand.condition_kinds, gm.pools("Hound").hits) == (False, 7)
     gm.click(turn_to(gm, 1).catalogue.restore)
-    assert ("Bleeding" in gm.tray.hand.catalogue, "Melting" in gm.tray.hand.catalogue) == (True, False)
+    assert ("Bleeding" in gm.tray.hand.condition_kinds, "Melting" in gm.tray.hand.condition_kinds) == (True, False)
 
 
 @pytest.fixture
 def imp(gm):
-    gm.enter("armor-points", "Imp", hp=20, resist=["fire"])
+    gm.add_in_game("armor-points", "Imp", hp=20, resist=["fire"])
     gm.select("Imp")
     return gm
 

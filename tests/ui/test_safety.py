@@ -5,17 +5,17 @@ import pytest
 from PySide6.QtTest import QTest
 
 from gritkeeper.campaign.files.backups import Backups
-from gritkeeper.campaign.files.restore import contents
+from gritkeeper.campaign.files.restore import read_contents
 from gritkeeper.ui.recovery import backup_scheduler
 from gritkeeper.ui.recovery.exception_hook import ExceptionHook
 from gritkeeper.ui.widgets.basic import soon
-from tests.table import profile, run_sql
+from tests.table import grit_profile, run_sql
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
 
 
 def backups(gm):
-    return Backups.of(gm.campaign.path, gm.app.files.data_folder).listed()
+    return Backups.of(gm.campaign.path, gm.app.files.data_folder).latest_first()
 
 
 def do_round(gm):
@@ -54,7 +54,7 @@ def test_an_import_is_preceded_by_one(start, tmp_path):
     (tmp_path / "rats.csv").write_text("Name,HP\nSewer rat,3\n")
     gm.drop_files(tmp_path / "rats.csv")
     gm.preview().confirm.click()
-    latest, opening = map(contents, backups(gm))
+    latest, opening = map(read_contents, backups(gm))
     assert ("Sewer rat" in gm.bestiary, backups(gm)[0].occasion, latest.counts) == (True, "import", opening.counts)
 
 
@@ -109,7 +109,7 @@ def test_a_deleted_file_is_noticed_unasked_and_put_back(gm):
 @pytest.mark.parametrize("step", ["hit", "statblock", "party"])
 def test_the_warning_goes_with_the_first_step_saved_once_the_file_is_back(gm, tmp_path, step):
     gm.add("Warden")
-    gm.stock(profile("Vex", side="party"))
+    gm.add_statblocks(grit_profile("Vex", side="party"))
     path, warning = gm.campaign.path, gm.app.status_corner.save_warning
     for _ in range(2):
         do_round(gm)
@@ -121,7 +121,7 @@ def test_the_warning_goes_with_the_first_step_saved_once_the_file_is_back(gm, tm
         if step == "hit":
             gm.hit("Warden", 1)
         elif step == "statblock":
-            gm.stock(profile("Rat"))
+            gm.add_statblocks(grit_profile("Rat"))
         else:
             gm.press("Ctrl+4", "1", "Return")
         assert (warning.isVisible(), "· saved" in gm.shown_text(gm.app.status_corner)) == (False, True)
@@ -138,7 +138,7 @@ def test_our_version_of_a_replaced_file_is_backed_up_before_theirs_is_opened(gm,
     assert "was replaced while open" in gm.dialog.text()
     take(gm, "Open it again")
     assert (gm.pools("Warden").hits, backups(gm)[0].occasion) == (10, "rescue")
-    assert contents(backups(gm)[0]).table.endswith("after 9 to Warden")
+    assert read_contents(backups(gm)[0]).open_fight.endswith("after 9 to Warden")
 
 
 def test_a_read_only_file_says_so_at_once_and_play_goes_on_in_a_copy(gm, tmp_path):

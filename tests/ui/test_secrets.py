@@ -9,20 +9,22 @@ from gritkeeper.campaign.players.feed import handout_view, player_log
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.values import copy_with
 from gritkeeper.domain.views.player_view import Disclosure
-from tests.table import profile
+from tests.table import grit_profile
 
 
 def badges(gm, name):
     gm.settle()
     return next(
-        [badge.text for badge in seen.badges] for seen in gm.app.player_display.display.view.seen if seen.name == name
+        [badge.text for badge in seen.badges]
+        for seen in gm.app.player_display.display.view.combatants
+        if seen.name == name
     )
 
 
 def started(gm):
     gm.add("Vex", side="party")
     gm.add("Morvane")
-    gm.place("Morvane", alias="Old Man")
+    gm.set_placement("Morvane", alias="Old Man")
     gm.begin()
     gm.press("F5")
     gm.select("Vex")
@@ -39,7 +41,7 @@ def choose_from_menu(gm, conditions, text):
 
 def test_a_typed_condition_is_marked_secret_until_the_gm_shows_it(gm):
     conditions = started(gm)
-    gm.afflict("Vex", "Cursed by Morvane")
+    gm.apply_condition("Vex", "Cursed by Morvane")
     assert ("Secret" in conditions.rows.index(0).data(), badges(gm, "Vex")) == (True, [])
     choose_from_menu(gm, conditions, "Show to the players")
     assert ("Secret" in conditions.rows.index(0).data(), badges(gm, "Vex")) == (False, ["Cursed by Morvane"])
@@ -63,7 +65,7 @@ def test_the_forms_tick_follows_the_name_until_the_gm_sets_it(gm):
 
 def test_one_click_ends_a_condition_in_its_own_words(gm):
     conditions = started(gm)
-    gm.afflict("Vex", "Prone")
+    gm.apply_condition("Vex", "Prone")
     row = conditions.visualRect(conditions.rows.index(0))
     gm.click(conditions.viewport(), conditions.rows.conditions[0].remedy_rect(row).center())
     assert (gm.conditions("Vex"), "Stand up" in gm.log()[0]) == ([], True)
@@ -72,7 +74,7 @@ def test_one_click_ends_a_condition_in_its_own_words(gm):
 def test_the_players_log_is_exported_under_a_name_that_tells_nothing(gm, tmp_path):
     started(gm)
     gm.hit("Vex", 3, by="Morvane")
-    carry_over.end(gm.encounter)
+    carry_over.end_fight(gm.encounter)
     gm.menu("player_log_markdown")
     assert gm.dialog.selectedFiles()[0].endswith("Fight log.md")
     gm.name_the_file(tmp_path / "log.md")
@@ -82,9 +84,9 @@ def test_the_players_log_is_exported_under_a_name_that_tells_nothing(gm, tmp_pat
 
 def test_the_display_stays_on_the_live_fight_while_the_gm_looks_at_a_finished_one(gm):
     started(gm)
-    carry_over.end(gm.encounter)
+    carry_over.end_fight(gm.encounter)
     finished = gm.encounter.id
-    gm.turn_to_new()
+    gm.open_new_encounter()
     gm.add("Bat")
     gm.begin()
     gm.settle()
@@ -96,36 +98,36 @@ def test_the_display_stays_on_the_live_fight_while_the_gm_looks_at_a_finished_on
 
 def names_shown(gm):
     gm.settle()
-    return [seen.name for seen in gm.app.player_display.display.view.seen]
+    return [seen.name for seen in gm.app.player_display.display.view.combatants]
 
 
 def test_a_disguised_or_hidden_companion_stays_secret_after_the_end(gm):
-    gm.stock(profile("Vex", side="party"))
+    gm.add_statblocks(grit_profile("Vex", side="party"))
     gm.add("Morvane", "Assassin", side="party")
-    gm.place("Morvane", alias="Old Man")
-    gm.place("Assassin", hidden=True)
+    gm.set_placement("Morvane", alias="Old Man")
+    gm.set_placement("Assassin", hidden=True)
     gm.begin()
     gm.press("F5", "Shift+E", "Return")
     assert (gm.fight.turn.ended, names_shown(gm)) == (True, ["Vex"])
 
 
 def test_a_members_disguise_holds_before_the_fight_and_after_it(gm):
-    gm.stock(profile("Vex", side="party"), profile("Juno", side="party"))
+    gm.add_statblocks(grit_profile("Vex", side="party"), grit_profile("Juno", side="party"))
     gm.press("F5")
-    gm.place("Vex", alias="The Stranger")
-    gm.place("Juno", hidden=True)
+    gm.set_placement("Vex", alias="The Stranger")
+    gm.set_placement("Juno", hidden=True)
     assert names_shown(gm) == ["The Stranger"]
     gm.begin()
-    carry_over.end(gm.encounter)
-    gm.turn_to_new()
+    carry_over.end_fight(gm.encounter)
+    gm.open_new_encounter()
     handout = handout_view(gm.campaign.party, Disclosure())
-    assert names_shown(gm) == [seen.name for seen in handout.seen] == ["The Stranger"]
+    assert names_shown(gm) == [seen.name for seen in handout.combatants] == ["The Stranger"]
     gm.begin()
     assert names_shown(gm) == ["Vex", "Juno"]
 
 
 def test_an_unticked_box_hides_a_condition_on_every_target_whatever_its_game(gm):
-    gm.enter("typed-damage", "Ana", side="party", hp=9)
+    gm.add_in_game("typed-damage", "Ana", side="party", hp=9)
     started(gm)
     gm.select("Vex", "Ana")
     gm.menu("condition")
@@ -141,15 +143,15 @@ def test_no_change_to_the_catalogue_shows_a_secret_that_is_already_borne(gm):
     gm.campaign.rulebook.revise(
         "hide", conditions=usual | {"grit": [copy_with(kind, shown=False) for kind in usual["grit"]]}
     )
-    gm.afflict("Vex", "Bleeding")
-    gm.afflict("Vex", "Mark of Morvane")
+    gm.apply_condition("Vex", "Bleeding")
+    gm.apply_condition("Vex", "Mark of Morvane")
     gm.campaign.rulebook.revise("add", conditions=usual | {"grit": [*usual["grit"], {"name": "Mark of Morvane"}]})
     log = [str(line) for lines in player_log(gm.encounter, Disclosure()) for line in lines]
     assert (badges(gm, "Vex"), [line for line in log if "now" in line]) == ([], [])
 
 
 def test_the_add_panel_takes_an_alias(gm):
-    gm.stock(profile("Strahd"))
+    gm.add_statblocks(grit_profile("Strahd"))
     started(gm)
     gm.press("B")
     gm.type("strahd")

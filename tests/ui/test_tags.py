@@ -6,8 +6,8 @@ import pytest
 @pytest.fixture
 def lair(gm):
     gm.campaign.rulebook.revise("types", damage_types=("slashing", "fire", "cold"))
-    gm.enter("armor-points", "Ogre", hp=50, resist=["fire"])
-    gm.enter("armor-points", "Goblin", hp=50)
+    gm.add_in_game("armor-points", "Ogre", hp=50, resist=["fire"])
+    gm.add_in_game("armor-points", "Goblin", hp=50)
     gm.select("Ogre")
     return gm
 

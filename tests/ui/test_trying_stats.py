@@ -4,13 +4,13 @@ import pytest
 
 from gritkeeper.domain.commands.roster import EditCombatant, RemoveCombatants
 from gritkeeper.domain.values import copy_with
-from tests.forecasts import attack
+from tests.forecasts import one_attack
 from tests.ui.test_forecast import box, wait
 
 
 @pytest.fixture
 def ogre(gm):
-    gm.add("Ana", side="party", attacks=attack("5"))
+    gm.add("Ana", side="party", attacks=one_attack("5"))
     gm.add("Ogre", hits=20, grit=0)
     return gm
 
@@ -36,7 +36,7 @@ def turn(gm, label, value):
 
 def rounds(gm):
     wait(gm)
-    return gm.app.screens["forecast"].whole.outlook.usual_round
+    return gm.app.screens["forecast"].whole.outlook.median_round
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_a_stat_that_follows_a_tried_one_is_listed_and_can_be_held(gm):
 
 
 def test_two_stats_that_are_legal_only_together_can_be_tried(gm):
-    gm.enter("armor-thresholds", "Troll", light=4, heavy=7)
+    gm.add_in_game("armor-thresholds", "Troll", light=4, heavy=7)
     gm.press("Ctrl+5")
     turn(gm, "Heavy", 12)
     turn(gm, "Light", 9)
@@ -145,8 +145,8 @@ def test_an_ended_fight_can_be_tried_but_not_changed(ogre):
 def test_a_weapon_that_was_unequipped_in_the_fight_is_used_only_from_the_start(gm):
     sword = {"name": "Flame sword", "source": "item", "effect": "resist", "type": "cold", "percent": 25}
     attacks = [{"name": "Flame sword", "damage": "9"}, {"name": "Fist", "damage": "1"}]
-    gm.enter("typed-damage", "Kira", side="party", hp=9, abilities=[sword], attacks=attacks)
-    gm.enter("typed-damage", "Imp", hp=9)
+    gm.add_in_game("typed-damage", "Kira", side="party", hp=9, abilities=[sword], attacks=attacks)
+    gm.add_in_game("typed-damage", "Imp", hp=9)
     gm.begin()
     gm.act("Kira", "revoke", name="Flame sword")
     gm.press("Ctrl+5")
@@ -161,7 +161,7 @@ def test_only_attacks_that_the_forecast_can_make_are_offered(gm):
     gm.add(
         "Medic",
         side="party",
-        attacks=[{"name": "Patch", "damage": "+1d6+2"}, *attack("2"), {"name": "Gun", "damage": "5"}],
+        attacks=[{"name": "Patch", "damage": "+1d6+2"}, *one_attack("2"), {"name": "Gun", "damage": "5"}],
     )
     gm.add("Ogre", hits=20, grit=0)
     gm.press("Ctrl+5")

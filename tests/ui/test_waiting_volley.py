@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import profile
+from tests.table import grit_profile
 
 
 def waiting(gm):
@@ -36,7 +36,7 @@ def test_it_goes_on_after_a_restart_with_the_same_rolls_and_marks(pack):
 
 def test_it_waits_in_its_own_encounter(pack):
     first = pack.encounter.id
-    pack.turn_to_new()
+    pack.open_new_encounter()
     assert waiting(pack) == ""
     pack.encounter.turn_to(first)
     assert waiting(pack) == "2 attacks on Brick still to come."
@@ -44,7 +44,7 @@ def test_it_waits_in_its_own_encounter(pack):
 
 def test_an_attack_that_was_undone_and_replaced_by_another_step_is_still_to_come(pack):
     pack.press("Escape", "Ctrl+Z")
-    pack.afflict("Brick", "Prone")
+    pack.apply_condition("Brick", "Prone")
     pack.restart()
     assert waiting(pack) == "3 attacks on Brick still to come."
 
@@ -113,8 +113,8 @@ def test_nothing_waits_when_the_rest_are_down(pack):
 
 
 def test_an_attack_whose_weapon_was_unequipped_is_passed_over(gm):
-    gm.enter("typed-damage", "Ash", "Fang", hp=9, attacks=[{"name": "Axe", "damage": "3"}])
-    gm.enter("typed-damage", "Brick", side="party", hp=90)
+    gm.add_in_game("typed-damage", "Ash", "Fang", hp=9, attacks=[{"name": "Axe", "damage": "3"}])
+    gm.add_in_game("typed-damage", "Brick", side="party", hp=90)
     gm.begin()
     gm.select("Ash", "Fang")
     gm.press("V", "b", "r", "Return", "Escape")
@@ -128,8 +128,8 @@ def test_an_attack_whose_weapon_was_unequipped_is_passed_over(gm):
 def drones(gm):
     """Three are selected, and each of their shots is enough for one of a group of three drones."""
     gm.add("Vex", "Bo", "Cy", side="party", attacks=[{"name": "Rifle", "damage": "6"}])
-    gm.stock(profile("Drone", hits=5, grit=0))
-    gm.recruit("Drone", 3, True)
+    gm.add_statblocks(grit_profile("Drone", hits=5, grit=0))
+    gm.add_from_statblock("Drone", 3, True)
     gm.begin()
     gm.select("Vex", "Bo", "Cy")
     return gm

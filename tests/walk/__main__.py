@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gritkeeper.rulesets import built_in_rulesets
-from tests.table import environment
+from tests.table import child_environment
 
 _FOLDERS = (
     *("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"),
@@ -29,7 +29,9 @@ def run_walk(game, options):
         changed = dict.fromkeys(_FOLDERS, folder) | {"CUPS_SERVER": str(home / "none"), "QT_QPA_PLATFORM": "offscreen"}
         # With -m, each worker process would import the walker, and so Qt.
         command = [sys.executable, "-c", f"from tests.walk.walker import walk; walk{arguments!r}"]
-        done = subprocess.run(command, env=environment(**changed), cwd=home, capture_output=True, errors="replace")
+        done = subprocess.run(
+            command, env=child_environment(**changed), cwd=home, capture_output=True, errors="replace"
+        )
         logged = "".join(path.read_text("utf-8", "replace") for path in home.rglob("errors.log*"))
         taken = "".join(path.read_text("utf-8") for path in home.glob("steps.txt")).splitlines()
     if done.returncode == 0 and not logged:
@@ -50,7 +52,7 @@ def main():
     parser.add_argument("--last", type=int, default=30, help="how many of the last steps a failure prints")
     options = parser.parse_args()
     with ThreadPoolExecutor(options.jobs) as pool:
-        rulesets = options.game or built_in_rulesets()
+        rulesets = options.ruleset_name or built_in_rulesets()
         walks = [pool.submit(run_walk, game, options) for game in rulesets]
         for walk in as_completed(walks):
             print(walk.result()[1], flush=True)

@@ -4,15 +4,17 @@ import shutil
 
 from PySide6.QtGui import QColor, QImage
 
-from gritkeeper.campaign.bestiary.starters import starters, starters_file
-from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.bestiary.starters import starter_statblocks, starters_file
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from tests.table import Table
 
 
 def make_campaign(home, game, random):
     """Return the path of a new campaign with the game's starters and a fight under way."""
-    unsaved = unsaved_campaign("Walk", rules=completed({"ruleset": game}), statblocks=starters(game))
+    unsaved = unsaved_campaign(
+        "Walk", rules=rules_with_defaults({"ruleset": game}), statblocks=starter_statblocks(game)
+    )
     campaign = save_new_in(home, unsaved, "Walk")
     start_fight(campaign, game, random)
     campaign.close()
@@ -25,13 +27,13 @@ def start_fight(campaign, game, random):
     names = {
         card.name for cards in (campaign.statblocks.bestiary, campaign.statblocks.party) for card in cards.values()
     }
-    if missing := [each for each in starters(game) if each.profile.name not in names]:
+    if missing := [each for each in starter_statblocks(game) if each.profile.name not in names]:
         campaign.statblocks.add("the starters", missing)
-    table.turn_to_new(f"Fight {random.randrange(1000)}")
-    enemies = [each.profile.name for each in starters(game) if not each.in_party]
+    table.open_new_encounter(f"Fight {random.randrange(1000)}")
+    enemies = [each.profile.name for each in starter_statblocks(game) if not each.in_party]
     for name in random.sample(enemies, 2):
         count = random.choice((1, 1, 3))
-        table.recruit(name, count, grouped=count > 1 and random.random() < 0.5)
+        table.add_from_statblock(name, count, grouped=count > 1 and random.random() < 0.5)
     if random.random() < 0.8:
         table.begin()
 

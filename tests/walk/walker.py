@@ -17,7 +17,7 @@ from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
 
 from gritkeeper.campaign.files.user_folders import data_folder
-from gritkeeper.dice.rolling import DICE
+from gritkeeper.dice.rolling import DEFAULT_RNG
 from gritkeeper.domain.fight import status
 from gritkeeper.ui.app.launch import start
 from gritkeeper.ui.forecast import whole_page
@@ -44,7 +44,7 @@ class Walker(QObject):
     def __init__(self, game, steps, seed, campaign):
         super().__init__()
         self._game, self._steps, self._random, self._home = game, steps, Random(seed), Path.cwd()
-        DICE.seed(seed)
+        DEFAULT_RNG.seed(seed)
         whole_page.FIGHTS = _FORECAST_FIGHTS
         self._journal = (self._home / "steps.txt").open("w", encoding="utf-8", errors="backslashreplace", buffering=1)
         if campaign:

@@ -9,7 +9,7 @@ from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.history import History
 from gritkeeper.campaign.redo_guard import RedoGuard
 from gritkeeper.campaign.rulebook import Rulebook
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 if TYPE_CHECKING:  # so that importing this module does not load SQLModel
@@ -23,17 +23,21 @@ class BaseCampaign:
     def __init__(self, file: "CampaignFile", meta: "CampaignMetaRow") -> None:
         self.file, self.connection, self.path = file, file.connection, file.connection.path
         self.id, self.name, self.is_demo = str(meta.campaign_id), meta.name, meta.demo
-        self.flaws = DamagedRecords()
+        self.damaged_records = DamagedRecords()
         self.notified = Event[[str]]()
         self.redo_guard = RedoGuard(self.notify)
         self.history: History = History(
-            file, meta, self.flaws, self.redo_guard, lambda changes, undo: plan_for_edit(self.statblocks, changes, undo)
+            file,
+            meta,
+            self.damaged_records,
+            self.redo_guard,
+            lambda changes, undo: plan_for_edit(self.statblocks, changes, undo),
         )
         self.rulebook = Rulebook(self.history)
-        self.statblocks: Statblocks = Statblocks(file, self.history, self.flaws)
+        self.statblocks: Statblocks = Statblocks(file, self.history, self.damaged_records)
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> CampaignRules:
         return self.history.rules
 
     @property

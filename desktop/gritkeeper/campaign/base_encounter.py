@@ -11,7 +11,7 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.encounter import LinkStatblock, ResolvePartyConflict
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.records import Change, Record, as_they_were, restored
+from gritkeeper.domain.fight.records import FightRecord, RecordChange, records_before, with_records
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Statblock
@@ -33,40 +33,40 @@ class BaseEncounter(Scene):
         return self._log_at(self.id, self.done)
 
     def _log_at(self, id_: int, done: int) -> Log:
-        return Log(self.campaign.file, self.campaign.flaws, self.rulesets, id_, done)
+        return Log(self.campaign.file, self.campaign.damaged_records, self.rulesets, id_, done)
 
     def last_lines(self) -> Sequence[LogLine]:
         return [line for _, lines in self.log.page(self.done, 1) for line in lines]
 
-    def with_records(self, fight: Fight, records: Iterable[Record]) -> Fight:
+    def with_records(self, fight: Fight, records: Iterable[FightRecord]) -> Fight:
         """Return a copy of the fight with these records put in, except those of damaged combatants."""
         undamaged = (record for record in records if record.who not in self.damaged_combatants)
-        return remove_damaged(restored(fight, undamaged, self.rulesets), self.damaged_combatants)
+        return remove_damaged(with_records(fight, undamaged, self.rulesets), self.damaged_combatants)
 
-    def reverted(self, fight: Fight, changes: Iterable[Change]) -> Fight:
+    def reverted(self, fight: Fight, changes: Iterable[RecordChange]) -> Fight:
         """Return a copy of the fight as it was before these changes."""
-        return self.with_records(fight, [change.old for change in changes])
+        return self.with_records(fight, [change.old_record for change in changes])
 
     def fight_after(self, entry_number: int) -> Fight:
         with raise_if_damaged(self.campaign.path):
-            return self.with_records(self.stored, as_they_were(self.log.changes_backwards(entry_number)))
+            return self.with_records(self.stored, records_before(self.log.changes_backwards(entry_number)))
 
-    def before_it_began(self) -> Fight:
+    def fight_before_start(self) -> Fight:
         fight = self.stored
         with raise_if_damaged(self.campaign.path):
             for changes in self.log.changes_backwards():
-                if fight.prepared:
+                if fight.is_prepared:
                     break
                 fight = self.reverted(fight, changes)
         return fight
 
-    def as_it_entered(self, who: int) -> Profile:
+    def original_profile(self, who: int) -> Profile:
         """Return the profile as of the latest of: the fight's start, the combatant's joining, and its last exchange."""
         fight, since = self.fight, self.last_exchange(who)
         with raise_if_damaged(self.campaign.path):
             for changes in self.log.changes_backwards(since):
                 earlier = self.reverted(fight, changes)
-                if earlier.prepared or who not in earlier.profiles:
+                if earlier.is_prepared or who not in earlier.profiles:
                     break
                 fight = earlier
         return fight.profiles[who]
@@ -81,7 +81,7 @@ class BaseEncounter(Scene):
 
     def synced(self, fight: Fight) -> Fight:
         """Return a prepared fight with the campaign's current statblocks applied. Return any other fight unchanged."""
-        if not fight.prepared or not (fight.origins or fight.info.with_party):
+        if not fight.is_prepared or not (fight.origins or fight.info.with_party):
             return fight
         return sync_with_statblocks(fight, self.rulesets, self._linked_statblocks(fight))
 

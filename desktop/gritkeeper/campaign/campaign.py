@@ -13,13 +13,13 @@ from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.party import Party
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.commands.base import Command, set_up
-from gritkeeper.domain.commands.statblock_sync import afresh
-from gritkeeper.domain.fight.records import Record, records_of
-from gritkeeper.domain.fight.state import EncounterInfo, Order, Turn
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.commands.base import Command, build_fight
+from gritkeeper.domain.commands.statblock_sync import with_turns_reset
+from gritkeeper.domain.fight.records import FightRecord, records_of
+from gritkeeper.domain.fight.state import EncounterInfo, TurnOrder, TurnState
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.values import copy_with
-from gritkeeper.storage.errors import Damaged, StorageError
+from gritkeeper.storage.errors import DamagedFileError, StorageError
 from gritkeeper.storage.rows import CampaignEdit
 
 if TYPE_CHECKING:
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 FIRST_ENCOUNTER = "First encounter"
 
 
-class Outline(NamedTuple):
+class EncounterSummary(NamedTuple):
     name: str
-    turn: Turn
+    turn: TurnState
 
 
 class Campaign(BaseCampaign):
@@ -39,7 +39,7 @@ class Campaign(BaseCampaign):
         super().__init__(file, meta)
         self.encounter = self._load_or_fall_back(meta.open_encounter)  # the one on the Fight screen
         # The id of the one that the players are shown: the last running fight to have been on the Fight screen.
-        self.live_encounter = self.encounter.id if self.encounter.fight.running else meta.live_encounter
+        self.live_encounter = self.encounter.id if self.encounter.fight.is_running else meta.live_encounter
         self._saved_live_encounter = meta.live_encounter
         # The fight that was live until an undo or a redo set another running. It is live again once that one stops.
         self._interrupted = meta.live_encounter if meta.live_encounter != self.live_encounter else None
@@ -50,34 +50,34 @@ class Campaign(BaseCampaign):
     def party(self) -> Party:
         return Party(self)
 
-    def outlines(self) -> dict[int, Outline]:
+    def encounter_summaries(self) -> dict[int, EncounterSummary]:
         """Return the encounters' summaries, by id. An encounter whose own records are damaged is flagged instead."""
         summaries = {}
         for id_, records in self.file.fight_records(self.history.done).items():
-            with self.flaws.flag_errors(f"Encounter {id_}"):
+            with self.damaged_records.flag_errors(f"Encounter {id_}"):
                 name = EncounterInfo.model_validate(records["heading"]).name
-                with self.flaws.flag_errors(f"The encounter {name}"):
-                    Order.model_validate(records["order"])
-                    summaries[id_] = Outline(name, Turn.model_validate(records["turn"]))
+                with self.damaged_records.flag_errors(f"The encounter {name}"):
+                    TurnOrder.model_validate(records["order"])
+                    summaries[id_] = EncounterSummary(name, TurnState.model_validate(records["turn"]))
         return summaries
 
     def is_running(self, id_: int) -> bool:
         """Return whether that encounter exists, has begun and has not ended."""
-        summary = self.outlines().get(id_)
+        summary = self.encounter_summaries().get(id_)
         return bool(summary and summary.turn.round and not summary.turn.ended)
 
-    def look_at(self, id_: int) -> Encounter:
+    def get_encounter(self, id_: int) -> Encounter:
         """Return that encounter. Any but the open one is read afresh, and is valid until the campaign next changes."""
         return self.encounter if id_ == self.encounter.id else self._load(id_)
 
     def new_encounter(self, name: str, setup: Sequence[Command] = (), with_party: bool = True) -> int:
-        fight = set_up(EncounterInfo(name=name, with_party=with_party), setup, self.rulesets)
+        fight = build_fight(EncounterInfo(name=name, with_party=with_party), setup, self.rulesets)
         return self.file.add_encounter(records_of(fight))
 
-    def under_own_rules(self, name: str, setup: Sequence[Command], rules: Rules) -> Encounter:
+    def new_encounter_with_rules(self, name: str, setup: Sequence[Command], rules: CampaignRules) -> Encounter:
         """Add an encounter that is played by these rules, while the campaign keeps its own."""
         revision = self.file.add_rules(rules.model_dump(mode="json"))
-        fight = set_up(EncounterInfo(name=name), setup, self.history.rulesets_at(revision))
+        fight = build_fight(EncounterInfo(name=name), setup, self.history.rulesets_at(revision))
         return self._load(self.file.add_encounter(records_of(fight)), revision)
 
     def duplicate_encounter(self, id_: int, name: str) -> int:
@@ -85,16 +85,18 @@ class Campaign(BaseCampaign):
 
     def reset_encounter(self, id_: int) -> int:
         """Replace the encounter with an unplayed copy, and return the copy's id. Undo brings the played one back."""
-        name = self.outlines()[id_].name
+        name = self.encounter_summaries()[id_].name
         copy = self._unplayed_copy(id_, name)
-        self.history.amend(CampaignEdit(f"reset {name}", removed_encounter=id_, new_encounter=copy))
-        return max(self.outlines())
+        self.history.apply_edit(CampaignEdit(f"reset {name}", removed_encounter=id_, new_encounter=copy))
+        return max(self.encounter_summaries())
 
     def delete_encounter(self, id_: int) -> None:
-        summaries, empty = self.outlines(), []
+        summaries, empty = self.encounter_summaries(), []
         if len(summaries) == 1:  # a campaign always has an encounter
-            empty = records_of(set_up(EncounterInfo(name=FIRST_ENCOUNTER, with_party=True), (), self.rulesets))
-        self.history.amend(CampaignEdit(f"delete {summaries[id_].name}", removed_encounter=id_, new_encounter=empty))
+            empty = records_of(build_fight(EncounterInfo(name=FIRST_ENCOUNTER, with_party=True), (), self.rulesets))
+        self.history.apply_edit(
+            CampaignEdit(f"delete {summaries[id_].name}", removed_encounter=id_, new_encounter=empty)
+        )
 
     def rename(self, name: str) -> None:
         self.file.update_meta(name=name, demo=False)
@@ -110,8 +112,8 @@ class Campaign(BaseCampaign):
         """Load that encounter. If it is damaged, load the newest other one, or else make one."""
         try:
             return self._load(id_)
-        except Damaged:
-            undamaged = self.outlines()
+        except DamagedFileError:
+            undamaged = self.encounter_summaries()
             if id_ in undamaged:  # so the damage is in the database itself, and not in a record
                 raise
             if undamaged:
@@ -119,25 +121,25 @@ class Campaign(BaseCampaign):
             with self.connection.writable_copy_if_read_only():
                 return self._load(self.new_encounter(FIRST_ENCOUNTER))
 
-    def _unplayed_copy(self, id_: int, name: str) -> list[Record]:
-        encounter = self.look_at(id_)
-        fight = afresh(encounter.before_it_began(), self.rulesets)
+    def _unplayed_copy(self, id_: int, name: str) -> list[FightRecord]:
+        encounter = self.get_encounter(id_)
+        fight = with_turns_reset(encounter.fight_before_start(), self.rulesets)
         return records_of(replace(fight, info=copy_with(fight.info, name=name, notes=encounter.fight.info.notes)))
 
     def _on_history_changed(self, change: CampaignChanged) -> None:
-        may_remove_encounter = not (change.keys or change.revised)
-        if may_remove_encounter and self.encounter.id not in self.outlines():
-            self.encounter.turn_to(max(self.outlines()))
+        may_remove_encounter = not (change.keys or change.rules_changed)
+        if may_remove_encounter and self.encounter.id not in self.encounter_summaries():
+            self.encounter.switch_to(max(self.encounter_summaries()))
         else:
             self.encounter.on_campaign_changed(change)
 
     def _on_encounter_changed(self, encounter: Encounter, update: Update) -> None:
         """Keep `live_encounter` up to date, and pass the update on."""
-        if encounter is self.encounter and encounter.fight.running and encounter.id != self.live_encounter:
+        if encounter is self.encounter and encounter.fight.is_running and encounter.id != self.live_encounter:
             was_live = self._interrupted or self.live_encounter
             self._interrupted = was_live if update.how in ("undone", "redone") and was_live != encounter.id else None
             self.live_encounter = encounter.id
-        elif self._interrupted and encounter.id == self.live_encounter and not encounter.fight.running:
+        elif self._interrupted and encounter.id == self.live_encounter and not encounter.fight.is_running:
             if self.is_running(self._interrupted):
                 self.live_encounter = self._interrupted
             self._interrupted = None

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from gritkeeper.campaign.events import Event
 from gritkeeper.domain.validation_messages import validation_messages
-from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS, Damaged
+from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS, DamagedFileError
 
 
 class CorruptRecord(ValueError):
@@ -30,20 +30,20 @@ def raise_if_damaged(path: Path | None) -> Iterator[None]:
     try:
         yield
     except MALFORMED_DATA_ERRORS as error:
-        raise Damaged(f"Could not read {path}: a record is damaged ({_describe(error)}).") from error
+        raise DamagedFileError(f"Could not read {path}: a record is damaged ({_describe(error)}).") from error
 
 
 class DamagedRecords:
     """Collects a message for each damaged record that has been read so far."""
 
     def __init__(self) -> None:
-        self.found: list[str] = []
+        self.messages: list[str] = []
         self.flagged = Event[[]]()
 
     def flag(self, subject: str, error: Exception) -> None:
         message = f"{subject} is damaged: {_describe(error)}."
-        if message not in self.found:
-            self.found.append(message)
+        if message not in self.messages:
+            self.messages.append(message)
             self.flagged.emit()
 
     @contextmanager

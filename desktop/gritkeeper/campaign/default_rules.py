@@ -3,12 +3,12 @@
 import json
 
 from gritkeeper.bundled import resource
-from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS, Rules
+from gritkeeper.domain.fight.records import JsonObject
+from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS, CampaignRules
 from gritkeeper.rulesets import built_in_rulesets
 
 
-def completed(given: Json) -> Rules:
+def rules_with_defaults(given: JsonObject) -> CampaignRules:
     """Return the given rules, with defaults for whatever they lack. A ruleset may be newer than the file, say."""
     rulesets = built_in_rulesets()
     rules = {"ruleset": next(iter(rulesets)), "initiative": "1d20", **given}
@@ -22,8 +22,8 @@ def completed(given: Json) -> Rules:
     house, is_new = given.get("house", {}), "house" not in given
     rules["house"] = house | {id_: _default_house(id_, is_new) for id_ in rulesets if id_ not in house}
     conditions = given.get("conditions", {})
-    rules["conditions"] = conditions | {id_: usual_catalogue(id_) for id_ in rulesets if id_ not in conditions}
-    return Rules.model_validate(rules)
+    rules["conditions"] = conditions | {id_: default_conditions(id_) for id_ in rulesets if id_ not in conditions}
+    return CampaignRules.model_validate(rules)
 
 
 def _default_house(ruleset_id: str, is_new_campaign: bool) -> object:
@@ -31,7 +31,7 @@ def _default_house(ruleset_id: str, is_new_campaign: bool) -> object:
     return ruleset.house_model.model_validate(ruleset.starting_house if is_new_campaign else {}).model_dump(mode="json")
 
 
-def usual_catalogue(ruleset_id: str) -> list[Json]:
+def default_conditions(ruleset_id: str) -> list[JsonObject]:
     """Return the conditions that the ruleset ships, or the common ones if it has none of its own."""
     own = resource("rulesets", ruleset_id, "conditions.json")
     return list(json.loads((own if own.exists() else resource("conditions.json")).read_bytes()))

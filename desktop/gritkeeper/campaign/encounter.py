@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.base_encounter import BaseEncounter
-from gritkeeper.campaign.bestiary.statblocks import filed
+from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.bestiary.write_back_undo import plan_for_entry
 from gritkeeper.campaign.corruption import raise_if_damaged
 from gritkeeper.campaign.history import CampaignChanged, StepKind
@@ -16,7 +16,7 @@ from gritkeeper.campaign.scene import Update, combatants_in
 from gritkeeper.campaign.tolerant_load import load_fight_tolerantly
 from gritkeeper.campaign.write_back import carry_over, party_reads
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.fight.records import Json, changes
+from gritkeeper.domain.fight.records import JsonObject, changes_between
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
@@ -30,7 +30,7 @@ if TYPE_CHECKING:  # so that a start does not import the code for corrections
 class Encounter(BaseEncounter):
     undo_label: str | None
     redo_label: str | None
-    volley: Json | None  # the attacks that the window still has to make
+    volley: JsonObject | None  # the attacks that the window still has to make
 
     def __init__(
         self,
@@ -49,12 +49,12 @@ class Encounter(BaseEncounter):
     def rulesets(self) -> RulesetRegistry:
         return self.campaign.history.rulesets_at(self._own_revision) if self._own_revision else self.campaign.rulesets
 
-    def turn_to(self, id_: int) -> None:
+    def switch_to(self, id_: int) -> None:
         """Load another encounter into this object, which keeps its listeners."""
         self._load(id_, remember_as_open=not self._file.connection.is_read_only)
         self._announce(Update("opened"))
 
-    def save_volley(self, volley: Json | None) -> None:
+    def save_volley(self, volley: JsonObject | None) -> None:
         """Keep the value across restarts. It is no undo step, and nothing is written if it is unchanged."""
         if volley != self.volley:
             self._file.set_volley(self.id, volley)
@@ -65,7 +65,7 @@ class Encounter(BaseEncounter):
             return
         before, self.fight = self.fight, self.synced(self.stored)
         self._party_may_have_changed = True
-        if change.revised or self.fight != before:
+        if change.rules_changed or self.fight != before:
             self._announce(Update("revised"))
 
     def execute(self, command: Command, to_store: Mapping[int, Statblock] = {}) -> Update:
@@ -78,14 +78,16 @@ class Encounter(BaseEncounter):
         syncs = []
         if self.fight is not self.stored and self.fight != self.stored:
             syncs.append(StatblockSync(self.stored.order.last_id, self._linked_statblocks(self.stored)))
-        changed = changes(self.stored, tx.fight)
+        changed = changes_between(self.stored, tx.fight)
         revision = self._own_revision or self.campaign.history.rules_revision
         entry = LogEntry(label, revision, command, tx.lines, changed, tx.turn_change, syncs, write_backs)
         also_read = party_reads.also_read(self, tx.fight, self._party_may_have_changed)
         effects = self._effects(tx.fight, write_backs, party_reads.taken_in(self.fight, tx.fight, command), also_read)
         with self._dropping_redo():
-            self._file.save_step(self.id, self.done, [entry.as_row()], [change.new for change in changed], effects)
-        self.wear.add(self.done + 1, tx.lines)
+            self._file.save_step(
+                self.id, self.done, [entry.as_row()], [change.new_record for change in changed], effects
+            )
+        self.erosion.add(self.done + 1, tx.lines)
         self.undo_label, self.redo_label = label, None
         self._swap_in(tx.fight, self.done + 1, "done", label, _put_keys(effects))
         self._party_may_have_changed = False
@@ -98,18 +100,18 @@ class Encounter(BaseEncounter):
         """Save a finished replay as one undo step."""
         if replay.original is not self.stored:
             raise Refusal("The fight has moved on since that was worked out.")
-        changed, revision = changes(self.stored, replay.fight), self.campaign.history.rules_revision
+        changed, revision = changes_between(self.stored, replay.fight), self.campaign.history.rules_revision
         summary = LogEntry(replay.label, revision, None, (), changed, write_backs=replay.write_backs)
         rows = [entry.as_row() for entry in (*replay.entries, summary)]
         taken_in = self.last_written_keys() & party_reads.party_keys(replay.fight)
         unread = party_reads.lost_by_correction(self, replay.first_number, replay.entries, replay.fight)
         effects = self._effects(replay.fight, replay.write_backs, taken_in, unread=unread)
-        records = [change.new for change in changed]
+        records = [change.new_record for change in changed]
         with self._dropping_redo():
             self._file.save_step(self.id, self.done, rows, records, effects, first_superseded=replay.first_number)
-        self.wear.drop_from(replay.first_number)
+        self.erosion.drop_from(replay.first_number)
         for number, entry in enumerate(replay.entries, self.done + 1):
-            self.wear.add(number, entry.lines)
+            self.erosion.add(number, entry.lines)
         self.undo_label, self.redo_label = replay.label, None
         self._swap_in(replay.fight, self.done + len(rows), "done", replay.label, _put_keys(effects))
         everyone = frozenset(self.fight.profiles)
@@ -129,7 +131,7 @@ class Encounter(BaseEncounter):
             raise Refusal(f"Nothing to {'undo' if is_undo else 'redo'}.")
         with raise_if_damaged(self.campaign.path):
             entry = LogEntry.from_row(row, self.rulesets)
-            records = [change.old if is_undo else change.new for change in entry.changes]
+            records = [change.old_record if is_undo else change.new_record for change in entry.changes]
             fight = self.with_records(self.stored, records)
         plan = UndoRedoPlan()
         if entry.write_backs:
@@ -137,16 +139,16 @@ class Encounter(BaseEncounter):
             plan = plan_for_entry(self.campaign.statblocks, statblock_changes, entry.write_backs, is_undo)
         done = row.parent if is_undo else row.number
         labels, is_correction = self._read_labels(self.id, done), entry.command is None
-        erosion = self._log_at(self.id, done).erosion_history() if is_correction else self.wear
+        erosion = self._log_at(self.id, done).erosion_history() if is_correction else self.erosion
         self._file.move_to(self.id, done, records, plan)  # nothing in memory changes until this has succeeded
         if is_undo:
             erosion.drop_from(row.number)
         else:
             erosion.add(row.number, entry.lines)
-        self.wear, (self.undo_label, self.redo_label) = erosion, labels
+        self.erosion, (self.undo_label, self.redo_label) = erosion, labels
         how: StepKind = "undone" if is_undo else "redone"
         self._swap_in(fight, done, how, entry.label, [*_put_keys(plan), *plan.dropped])
-        touched = frozenset(self.fight.profiles) if fight.prepared or is_correction else combatants_in(entry.changes)
+        touched = frozenset(self.fight.profiles) if fight.is_prepared or is_correction else combatants_in(entry.changes)
         return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction, plan.note))
 
     def _dropping_redo(self) -> AbstractContextManager[None]:
@@ -164,13 +166,13 @@ class Encounter(BaseEncounter):
         """Return what the step that leads to `after` does to the statblocks. `party_reads` explains the keys."""
         if not (write_backs or taken_in or also_read or unread):
             return None
-        put = [filed(key, new, self.campaign.rulesets) for key, old, new in write_backs if new != old]
-        self.campaign.statblocks.must_have_room(put)
+        put = [to_record(key, new, self.campaign.rulesets) for key, old, new in write_backs if new != old]
+        self.campaign.statblocks.check_has_room(put)
         stored_keys = [write_back.key for write_back in write_backs]
         still_fighting = set() if after.turn.ended else party_reads.party_keys(after).intersection(stored_keys)
         mark_read: set[int] = set()
-        if not after.prepared:  # a prepared fight stays in sync with the party, and needs no read markers
-            mark_read = {*also_read, *still_fighting, *(() if self.fight.prepared else taken_in)}
+        if not after.is_prepared:  # a prepared fight stays in sync with the party, and needs no read markers
+            mark_read = {*also_read, *still_fighting, *(() if self.fight.is_prepared else taken_in)}
         return StatblockEffects(stored_keys, put, {*taken_in, *still_fighting}, still_fighting, mark_read, unread)
 
     def _swap_in(self, fight: Fight, done: int, how: StepKind, label: str, changed_keys: Sequence[int]) -> None:
@@ -192,12 +194,14 @@ class Encounter(BaseEncounter):
         """Read everything first, so that a failure leaves this object as it was."""
         row = self._file.encounter(id_)
         with raise_if_damaged(self.campaign.path):
-            stored, damaged = load_fight_tolerantly(self._file.records(id_), self.rulesets, self.campaign.flaws)
+            stored, damaged = load_fight_tolerantly(
+                self._file.records(id_), self.rulesets, self.campaign.damaged_records
+            )
         fight, erosion = self.synced(stored), self._log_at(id_, row.done).erosion_history()
         labels = self._read_labels(id_, row.done)
         if remember_as_open:
             self._file.update_meta(open_encounter=id_)
-        self.id, self.done, self.wear = id_, row.done, erosion
+        self.id, self.done, self.erosion = id_, row.done, erosion
         self.stored, self.fight, self.damaged_combatants = stored, fight, damaged
         self.undo_label, self.redo_label = labels
         self._party_may_have_changed = True  # since this fight's last step
@@ -209,4 +213,4 @@ class Encounter(BaseEncounter):
 
 
 def _put_keys(step: StatblockEffects | UndoRedoPlan | None) -> list[int]:
-    return [record.card.key for record in step.put] if step else []
+    return [record.summary.key for record in step.put] if step else []

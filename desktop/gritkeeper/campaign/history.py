@@ -8,7 +8,7 @@ from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.redo_guard import RedoGuard
 from gritkeeper.campaign.tolerant_load import load_rules_tolerantly
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.rows import CampaignEdit, StatblockChange, UndoRedoPlan
@@ -27,7 +27,7 @@ class CampaignChanged:
     label: str
     number: int  # of the edit
     keys: frozenset[int]  # of the statblocks that changed
-    revised: bool  # the rules changed
+    rules_changed: bool  # the rules changed
     note: str = ""  # tells the GM which statblocks an undo or a redo left alone
 
 
@@ -35,7 +35,7 @@ class History:
     done: int  # the number of the last edit that is not undone
     undo_label: str | None
     redo_label: str | None
-    rules: Rules
+    rules: CampaignRules
     rulesets: RulesetRegistry
 
     def __init__(
@@ -56,13 +56,13 @@ class History:
         self.caches_outdated = Event[[CampaignChanged]]()  # comes first, so that `changed` finds every cache fresh
         self._load(meta.done)
 
-    def amend(self, edit: CampaignEdit) -> None:
+    def apply_edit(self, edit: CampaignEdit) -> None:
         undone_edits = self._file.history.count_undone_edits(self.done) if self.redo_label else 0
         with self._redo_guard.dropping(undone_edits):
             self._file.save_edit(self.done, edit)
         self._on_saved(edit)
 
-    def amend_slowly(self, edit: CampaignEdit) -> Iterator[int]:
+    def apply_edit_in_batches(self, edit: CampaignEdit) -> Iterator[int]:
         """Apply a long edit, yielding how many statblocks are written. If it is left unfinished, none takes effect."""
         done = self.done
         for start in range(0, len(edit.put), _BATCH_SIZE):
@@ -77,7 +77,7 @@ class History:
     def announce_write_backs(self, how: StepKind, label: str, keys: Collection[int]) -> None:
         """Announce the statblocks that a step of an encounter has written. That is no step of this history."""
         self.last_key = max(self.last_key, *keys)
-        self._announce(CampaignChanged(how, label, self.done, frozenset(keys), revised=False))
+        self._announce(CampaignChanged(how, label, self.done, frozenset(keys), rules_changed=False))
 
     def undo(self) -> CampaignChanged:
         if self.undo_label is None:
@@ -97,11 +97,11 @@ class History:
             _, self._other_rulesets[revision] = self._read_rules(revision)
         return self._other_rulesets[revision]
 
-    def _read_rules(self, revision: int) -> tuple[Rules, RulesetRegistry]:
+    def _read_rules(self, revision: int) -> tuple[CampaignRules, RulesetRegistry]:
         return load_rules_tolerantly(self._file.history.rules(revision), self._damaged_records)
 
     def _on_saved(self, edit: CampaignEdit) -> None:
-        keys = {*(record.card.key for record in edit.put), *edit.dropped}
+        keys = {*(record.summary.key for record in edit.put), *edit.dropped}
         self.last_key = max([self.last_key, *keys])
         self._move_to(self.done + 1, "done", edit.label, keys)
 

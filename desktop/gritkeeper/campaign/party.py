@@ -8,10 +8,10 @@ from gritkeeper.campaign.log.erosion import ErosionHistory
 from gritkeeper.campaign.scene import Scene, Update, combatants_in
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.records import changes
-from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Participant
+from gritkeeper.domain.fight.records import changes_between
+from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Participant, TurnOrder
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.statblock import Statblock, state_of, target_from_state
+from gritkeeper.domain.statblock import Statblock, state_from_target, target_from_state
 
 
 class Party(Scene):
@@ -21,7 +21,7 @@ class Party(Scene):
 
     def __init__(self, campaign: BaseCampaign) -> None:
         super().__init__(campaign)
-        self.wear = ErosionHistory()
+        self.erosion = ErosionHistory()
         self._lines: Sequence[LogLine] = ()  # of the command that is being saved
         self._load()
         campaign.history.caches_outdated.subscribe(lambda change: self._load())
@@ -29,7 +29,7 @@ class Party(Scene):
 
     def execute(self, command: Command) -> Update:
         tx, label = self._apply(command)
-        touched = combatants_in(changes(self.fight, tx.fight))
+        touched = combatants_in(changes_between(self.fight, tx.fight))
         self._lines = tx.lines
         try:
             self.campaign.statblocks.write(label, {who: _statblock_of(tx, who) for who in sorted(touched)})
@@ -42,11 +42,11 @@ class Party(Scene):
         if before is self.fight:
             return []
         profiles = before.profiles | self.fight.profiles
-        return [profiles[who].name for who in sorted(combatants_in(changes(before, self.fight)))]
+        return [profiles[who].name for who in sorted(combatants_in(changes_between(before, self.fight)))]
 
     def _load(self) -> None:
         members, history = self.campaign.statblocks.read((), and_party=True), self.campaign.history
-        fight = Fight(EncounterInfo(name="The party"), Order(slot_ids=tuple(members), last_id=history.last_key))
+        fight = Fight(EncounterInfo(name="The party"), TurnOrder(slot_ids=tuple(members), last_id=history.last_key))
         for who, member in members.items():
             target = target_from_state(self.rulesets[member.profile.ruleset], member.profile, member.state, who)
             fight.profiles[who], fight.pools[who] = member.profile, target.pools
@@ -57,11 +57,11 @@ class Party(Scene):
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         update = Update(change.how, change.label, change.number, self._lines, change.keys)
-        self._announce(Update("revised") if change.revised else update)
+        self._announce(Update("revised") if change.rules_changed else update)
 
 
 def _statblock_of(tx: FightTransaction, who: int) -> Statblock | None:
     if who not in tx.fight.profiles:
         return None
-    state = state_of(tx.ruleset_of(who), tx.fight.target(who))
+    state = state_from_target(tx.ruleset_of(who), tx.fight.target(who))
     return Statblock(tx.fight.profiles[who], state, tx.fight.participants[who].absent)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from gritkeeper.campaign.history import History
 from gritkeeper.domain.damage.hit import MAX_TYPES
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.rows import CampaignEdit
 
@@ -14,15 +14,15 @@ class Rulebook:
         self._history = history
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> CampaignRules:
         return self._history.rules
 
     def revise(self, label: str, **changed: object) -> None:
-        rules = Rules.model_validate({**dict(self.rules), **changed})
+        rules = CampaignRules.model_validate({**dict(self.rules), **changed})
         if rules != self.rules:
-            self._history.amend(CampaignEdit(label, rules=rules.model_dump(mode="json")))
+            self._history.apply_edit(CampaignEdit(label, rules=rules.model_dump(mode="json")))
 
-    def add_types(self, description: str, names: Iterable[str]) -> None:
+    def add_damage_types(self, description: str, names: Iterable[str]) -> None:
         """Add damage types. The description, such as "the type fire", goes into the undo label."""
         types = tuple(dict.fromkeys((*self.rules.damage_types, *names)))
         if len(types) > MAX_TYPES:

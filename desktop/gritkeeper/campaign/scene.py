@@ -12,15 +12,15 @@ from gritkeeper.campaign.log.erosion import ErosionHistory
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight import status
-from gritkeeper.domain.fight.records import Change
+from gritkeeper.domain.fight.records import RecordChange
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
 
-OVER = "This fight is over. Undo reopens it, and the party rests on the Party screen."
+FIGHT_OVER_MESSAGE = "This fight is over. Undo reopens it, and the party rests on the Party screen."
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Update:
     note: str = ""  # tells the GM which statblocks an undo or a redo left alone
 
 
-def combatants_in(changes: Iterable[Change]) -> frozenset[int]:
+def combatants_in(changes: Iterable[RecordChange]) -> frozenset[int]:
     return frozenset(change.who for change in changes if change.who)
 
 
@@ -44,7 +44,7 @@ class Scene(ABC):
     place = "the fight"  # as messages call it
     id: int  # of the encounter; the party's is 0
     fight: Fight
-    wear: ErosionHistory
+    erosion: ErosionHistory
     done: int  # the number of the last step of its history that is not undone
 
     def __init__(self, campaign: BaseCampaign) -> None:
@@ -52,7 +52,7 @@ class Scene(ABC):
         self.changed = Event[[Update]]()
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> CampaignRules:
         return self.campaign.rules
 
     @property
@@ -64,7 +64,7 @@ class Scene(ABC):
         present = {profile.ruleset for profile in self.fight.profiles.values()} or {self.rules.ruleset}
         return [self.rulesets[id_] for id_ in self.rulesets if id_ in present]
 
-    def known_types(self, *extra: AnyRuleset) -> list[str]:
+    def damage_types(self, *extra: AnyRuleset) -> list[str]:
         of_rulesets = (type_ for ruleset in (*self.rulesets_in_play(), *extra) for type_ in ruleset.damage_types)
         return list(dict.fromkeys((*self.rules.damage_types, *of_rulesets)))
 
@@ -88,9 +88,9 @@ class Scene(ABC):
 
     def _apply(self, command: Command) -> tuple[FightTransaction, str]:
         """Apply the command to a copy of the fight. Return the transaction, and the step's label."""
-        if self.fight.turn.ended and not command.after_the_end:
-            raise Refusal(OVER)
-        tx = FightTransaction(self.fight, self.rulesets, place=self.place)
+        if self.fight.turn.ended and not command.allowed_after_end:
+            raise Refusal(FIGHT_OVER_MESSAGE)
+        tx = FightTransaction(self.fight, self.rulesets, scene_name=self.place)
         return tx, command.apply(tx)
 
     @abstractmethod

@@ -14,17 +14,17 @@ class Snapshot(Scene):
     def __init__(self, encounter: Encounter, number: int) -> None:
         super().__init__(encounter.campaign)
         self.encounter = encounter
-        self.turn_to(number)
+        self.switch_to(number)
 
     @property
     def rulesets(self) -> RulesetRegistry:
         return self._rulesets
 
-    def turn_to(self, number: int) -> None:
+    def switch_to(self, number: int) -> None:
         log = self.encounter.log
         entry, fight, erosion = log.entry(number), self.encounter.fight_after(number), log.erosion_history(number)
         self._rulesets = self.campaign.history.rulesets_at(entry.rules_revision)
-        self.id, self.done, self.entry, self.fight, self.wear = self.encounter.id, number, entry, fight, erosion
+        self.id, self.done, self.entry, self.fight, self.erosion = self.encounter.id, number, entry, fight, erosion
         self._announce(Update("revised"))
 
     def execute(self, command: Command) -> Update:

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from gritkeeper.campaign.corruption import DamagedRecords
-from gritkeeper.campaign.default_rules import completed
-from gritkeeper.domain.fight.records import FIGHT_RECORDS, Json, Record, put_in
-from gritkeeper.domain.fight.state import PER_COMBATANT, EncounterInfo, Fight, Participant
+from gritkeeper.campaign.default_rules import rules_with_defaults
+from gritkeeper.domain.fight.records import FIGHT_RECORDS, FightRecord, JsonObject, load_records
+from gritkeeper.domain.fight.state import COMBATANT_ATTRIBUTES, EncounterInfo, Fight, Participant
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Inputs, copy_with
 from gritkeeper.rulesets import RulesetClasses
@@ -17,18 +17,18 @@ from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 
 
 def load_fight_tolerantly(
-    records: Iterable[Record], rulesets: RulesetRegistry, damaged_records: DamagedRecords
+    records: Iterable[FightRecord], rulesets: RulesetRegistry, damaged_records: DamagedRecords
 ) -> tuple[Fight, frozenset[int]]:
     """Return the fight, and the damaged combatants that are left out. Raise if the fight's own records are damaged."""
-    by_who = defaultdict[int, list[Record]](list)
+    by_who = defaultdict[int, list[FightRecord]](list)
     for record in records:
         by_who[record.who].append(record)
     fight, own_records = Fight(EncounterInfo(name="")), {record.kind: record for record in by_who.pop(0, [])}
-    put_in(fight, (own_records[kind] for kind in FIGHT_RECORDS), rulesets)
+    load_records(fight, (own_records[kind] for kind in FIGHT_RECORDS), rulesets)
     damaged = set()
     for who in sorted({*by_who, *fight.order.slot_ids}):
         try:
-            put_in(fight, by_who[who], rulesets)
+            load_records(fight, by_who[who], rulesets)
             # Each of these raises if the records do not fit together.
             _ = fight.participants[who], fight.order.slot_ids.index(who)
             if len(by_who[who]) != 1:  # a removed combatant keeps one record while a duration counts its turns
@@ -39,7 +39,7 @@ def load_fight_tolerantly(
     return remove_damaged(fight, damaged), frozenset(damaged)
 
 
-def _name_in(records: list[Record]) -> str:
+def _name_in(records: list[FightRecord]) -> str:
     profile = next((record.data for record in records if record.kind == "profiles"), None)
     return str(profile.get("name", "A combatant")) if isinstance(profile, dict) else "A combatant"
 
@@ -48,7 +48,7 @@ def remove_damaged(fight: Fight, damaged: Collection[int]) -> Fight:
     """Take them out of the fight, in place. They keep their turn slots, in case their records are repaired."""
     for who in damaged:
         participant = fight.participants.get(who, Participant(hidden=True))  # it may have been a secret
-        for attribute in PER_COMBATANT:
+        for attribute in COMBATANT_ATTRIBUTES:
             getattr(fight, attribute).pop(who, None)
         if who in fight.order.slot_ids:
             fight.participants[who] = participant
@@ -57,25 +57,25 @@ def remove_damaged(fight: Fight, damaged: Collection[int]) -> Fight:
     return fight
 
 
-def load_rules_tolerantly(stored: Json, damaged_records: DamagedRecords) -> tuple[Rules, RulesetRegistry]:
+def load_rules_tolerantly(stored: JsonObject, damaged_records: DamagedRecords) -> tuple[CampaignRules, RulesetRegistry]:
     """Return the rules and their rulesets, with the default in place of each part that is damaged."""
     try:
-        rules = completed(stored)
+        rules = rules_with_defaults(stored)
     except MALFORMED_DATA_ERRORS as error:
         damaged_records.flag("A part of the rules", error)
-        rules = completed(_valid_parts(stored) if isinstance(stored, dict) else {})
+        rules = rules_with_defaults(_valid_parts(stored) if isinstance(stored, dict) else {})
     return rules, _TolerantRegistry(rules, damaged_records)
 
 
-def _valid_parts(stored: Json) -> Json:
+def _valid_parts(stored: JsonObject) -> JsonObject:
     """Add the stored parts one by one, and keep those that validate. A dict is split into a part for each ruleset."""
-    valid: Json = {}
+    valid: JsonObject = {}
     for key, value in stored.items():
         parts = [{id_: inner} for id_, inner in value.items()] if isinstance(value, dict) else [value]
         for part in parts:
             candidate = valid | {key: valid[key] | part if key in valid else part}
             with suppress(*MALFORMED_DATA_ERRORS):
-                completed(candidate)
+                rules_with_defaults(candidate)
                 valid = candidate
     return valid
 
@@ -83,7 +83,7 @@ def _valid_parts(stored: Json) -> Json:
 class _TolerantRegistry(RulesetRegistry):
     """Flags a ruleset whose house rules are damaged when it is first used, and gives it its default ones."""
 
-    def __init__(self, rules: Rules, damaged_records: DamagedRecords) -> None:
+    def __init__(self, rules: CampaignRules, damaged_records: DamagedRecords) -> None:
         super().__init__(RulesetClasses(), rules)
         self._damaged_records = damaged_records
 

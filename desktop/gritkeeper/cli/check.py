@@ -4,17 +4,17 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-from gritkeeper.campaign.files.integrity import faults
+from gritkeeper.campaign.files.integrity import find_damage
 from gritkeeper.storage.campaign_file import CampaignFile
-from gritkeeper.storage.errors import Damaged, StorageError
+from gritkeeper.storage.errors import DamagedFileError, StorageError
 
 
 def check(path: Path) -> int:
     try:
         file = CampaignFile.open(path)
         with closing(file.connection):
-            problems = faults(file)
-    except Damaged as error:
+            problems = find_damage(file)
+    except DamagedFileError as error:
         problems = [str(error)]
     except StorageError as error:
         print(error, file=sys.stderr)

@@ -6,15 +6,15 @@ from contextlib import closing
 from pathlib import Path
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.open import open_campaign, read_campaign, save_as, unsaved_campaign
 from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.exchange.importer.commit import DuplicatePolicy, ImportCommit
-from gritkeeper.exchange.importer.messages import ImportedRow, Request
-from gritkeeper.exchange.importer.read_files import intake
-from gritkeeper.exchange.writers.document import pieces
+from gritkeeper.exchange.importer.messages import ImportedRow, ImportRequest
+from gritkeeper.exchange.importer.read_files import read_sources
+from gritkeeper.exchange.writers.json_file import json_pieces
 from gritkeeper.printing.portraits import scaled_portrait
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_missing
@@ -24,7 +24,9 @@ def _open_or_create(path: Path, ruleset: str | None) -> Campaign:
     """Open the campaign, or make one in memory, so that an import that fails leaves no file behind."""
     if not is_missing(path):
         return open_campaign(path)
-    return unsaved_campaign(path.stem[:MAX_NAME_LENGTH], rules=completed({"ruleset": ruleset} if ruleset else {}))
+    return unsaved_campaign(
+        path.stem[:MAX_NAME_LENGTH], rules=rules_with_defaults({"ruleset": ruleset} if ruleset else {})
+    )
 
 
 def _back_up(campaign: Campaign, path: Path) -> None:
@@ -38,17 +40,17 @@ def import_files(files: Sequence[Path], path: Path, ruleset: str | None, policy:
     try:
         with closing(_open_or_create(path, ruleset)) as campaign:
             rules, rows = campaign.rules, list[ImportedRow]()
-            request = Request(files, ruleset or rules.ruleset, rules, convert, scale_portrait=scaled_portrait)
-            for batch in intake(request):
+            request = ImportRequest(files, ruleset or rules.ruleset, rules, convert, scale_portrait=scaled_portrait)
+            for batch in read_sources(request):
                 if batch.refusal:
                     raise Refusal(batch.refusal)
-                rows += batch.arrivals
+                rows += batch.rows
             commit = ImportCommit(campaign, rows)
-            report, imports_any = commit.report(policy), bool(commit.coming(policy))
+            report, imports_any = commit.report(policy), bool(commit.rows_to_import(policy))
             if imports_any:
                 if campaign.path:
                     _back_up(campaign, path)
-                campaign.history.amend(commit.amending(policy))
+                campaign.history.apply_edit(commit.build_edit(policy))
                 if campaign.path is None:
                     save_as(path, campaign)
     except (Refusal, StorageError) as error:
@@ -61,10 +63,10 @@ def export(path: Path) -> int:
     try:
         with closing(read_campaign(path)) as campaign:
             keys = sorted((*campaign.statblocks.bestiary, *campaign.statblocks.party))
-            document = list(pieces(campaign, keys))  # all of it first, so that an error leaves no partial output
+            document = list(json_pieces(campaign, keys))  # all of it first, so that an error leaves no partial output
     except StorageError as error:
         print(error, file=sys.stderr)
         return 2
     sys.stdout.writelines(document)
-    sys.stderr.writelines(f"{problem}\n" for problem in campaign.flaws.found)
+    sys.stderr.writelines(f"{problem}\n" for problem in campaign.damaged_records.messages)
     return 0

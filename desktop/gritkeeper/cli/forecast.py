@@ -5,16 +5,16 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
-from gritkeeper.dice.rolling import DICE
+from gritkeeper.dice.rolling import DEFAULT_RNG
 from gritkeeper.domain.commands.roster import AddCombatants
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.exact import duel
+from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.report import summary, tables
 from gritkeeper.forecast.request import ForecastRequest, Tactic
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.scenario.reader import Scenario, ScenarioError, read_scenario
-from gritkeeper.scenario.runner import staged
+from gritkeeper.scenario.runner import set_up_in_memory
 
 
 def forecast(
@@ -24,11 +24,15 @@ def forecast(
         request = _build_request(path, seed, tactics)
         if target is None:  # both jobs yield None as they work, and a simulation also yields its results so far
             *_, result = filter(None, simulate(request, fights))
-            report, table = tables.outlook_as_json(result, seed), tables.of_outlook(result)
+            report, table = tables.simulation_json(result, seed), tables.simulation_table(result)
             method = f"From {result.fights:,} simulated fights."
         else:
-            [odds] = filter(None, duel(request, _find_combatant(request, target)))
-            report, table, method = tables.duel_as_json(odds), tables.of_duel(odds), summary.method_of(odds)
+            [odds] = filter(None, against_one_target(request, _find_combatant(request, target)))
+            report, table, method = (
+                tables.one_target_json(odds),
+                tables.one_target_table(odds),
+                summary.describe_method(odds),
+            )
     except (ScenarioError, Refusal) as error:
         print(" ".join(f"{path}: {error}".splitlines()), file=sys.stderr)
         return 2
@@ -40,14 +44,14 @@ def forecast(
 
 
 def _build_request(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> ForecastRequest:
-    DICE.seed(seed)  # for any dice in the scenario's steps
+    DEFAULT_RNG.seed(seed)  # for any dice in the scenario's steps
     scenario = read_scenario(path)
-    with closing(staged(scenario)) as campaign:
+    with closing(set_up_in_memory(scenario)) as campaign:
         for step in scenario.steps:
             with suppress(Refusal):
                 step.run(campaign.encounter)
         fight = campaign.encounter.fight
-    return ForecastRequest(fight, scenario.rules, *tactics, seed, sure=_who_always_hits(scenario))
+    return ForecastRequest(fight, scenario.rules, *tactics, seed, always_hit=_who_always_hits(scenario))
 
 
 def _who_always_hits(scenario: Scenario) -> frozenset[int]:
@@ -69,7 +73,7 @@ def _find_combatant(request: ForecastRequest, name: str) -> int:
     return who_by_name[name]
 
 
-def _table_lines(table: tables.Figures) -> list[str]:
+def _table_lines(table: tables.ResultTable) -> list[str]:
     rows = [
         [f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row]
         for row in (table.headings, *table.rows)

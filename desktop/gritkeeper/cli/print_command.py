@@ -7,12 +7,12 @@ from contextlib import closing
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import SUFFIX, read_campaign
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.values import Refusal
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.printing import printouts
 from gritkeeper.printing.headless import start_qt
-from gritkeeper.printing.pages import PrintError, size_of, usual_paper, write_pdf
+from gritkeeper.printing.pages import PrintError, default_paper, page_size, write_pdf
 from gritkeeper.storage.errors import StorageError
 
 
@@ -20,10 +20,10 @@ def _find_encounter(campaign: Campaign, name: str | None) -> Encounter:
     """Return the newest encounter with this name, or the open one if no name is given."""
     if name is None:
         return campaign.encounter
-    ids = [id_ for id_, outline in campaign.outlines().items() if outline.name.casefold() == name.casefold()]
+    ids = [id_ for id_, outline in campaign.encounter_summaries().items() if outline.name.casefold() == name.casefold()]
     if not ids:
         raise Refusal(f"{campaign.name} has no encounter named {name}.")
-    return campaign.look_at(max(ids))
+    return campaign.get_encounter(max(ids))
 
 
 def _filter_by_name(names: dict[int, str], wanted: list[str], owner: str) -> list[int]:
@@ -34,14 +34,14 @@ def _filter_by_name(names: dict[int, str], wanted: list[str], owner: str) -> lis
     return [id_ for id_, name in names.items() if not wanted or name.casefold() in folded]
 
 
-def _selection(campaign: Campaign, options: Namespace) -> printouts.Cast:
+def _selection(campaign: Campaign, options: Namespace) -> printouts.Selection:
     summaries = {**campaign.statblocks.party, **campaign.statblocks.bestiary}
     if options.encounter is None and summaries:
-        names = {key: summaries[key].name for key in printouts.everything(campaign)}
-        return printouts.stored(campaign, _filter_by_name(names, options.only, campaign.name))
+        names = {key: summaries[key].name for key in printouts.all_statblock_keys(campaign)}
+        return printouts.select_stored(campaign, _filter_by_name(names, options.only, campaign.name))
     encounter = _find_encounter(campaign, options.encounter)
     names = {who: encounter.fight.profiles[who].name for who in encounter.fight.lineup}
-    return printouts.combatants(encounter, _filter_by_name(names, options.only, encounter.fight.info.name))
+    return printouts.select_combatants(encounter, _filter_by_name(names, options.only, encounter.fight.info.name))
 
 
 def _printout(campaign: Campaign, options: Namespace) -> printouts.Printout:
@@ -59,17 +59,17 @@ def _printout(campaign: Campaign, options: Namespace) -> printouts.Printout:
 
 def print_to_pdf(options: Namespace) -> int:
     start_qt()
-    paper, pdf = (options.paper or usual_paper()).capitalize(), options.pdf
+    paper, pdf = (options.paper or default_paper()).capitalize(), options.pdf
     try:
         with closing(read_campaign(options.campaign)) as campaign:
             if pdf.suffix.lower() == SUFFIX or (pdf.exists() and pdf.samefile(options.campaign)):
                 raise Refusal(f"{pdf} is a campaign's name. Give the PDF another.")
             printout = _printout(campaign, options)
-            if not printout.blocks:
+            if not printout.block_count:
                 raise Refusal("There is nobody to print.")
-            page_count = sum(1 for _ in write_pdf(pdf, paper, printout.title, printout.pages(size_of(paper))))
+            page_count = sum(1 for _ in write_pdf(pdf, paper, printout.title, printout.pages(page_size(paper))))
     except (OSError, PrintError, Refusal, StorageError) as error:
         print(error, file=sys.stderr)
         return 2
-    print(f"Wrote {counted(page_count, 'page')} to {pdf}.", file=sys.stderr)
+    print(f"Wrote {pluralize(page_count, 'page')} to {pdf}.", file=sys.stderr)
     return 0

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.scenario.reader import Scenario, ScenarioError, read_scenario
-from gritkeeper.scenario.runner import play_step, set_up_in_file, staged, unmet_expectations
+from gritkeeper.scenario.runner import play_step, set_up_in_file, set_up_in_memory, unmet_expectations
 from gritkeeper.storage.errors import StorageError
 
 
 def resolve(path: Path, as_json: bool, campaign_path: Path | None) -> int:
     try:
         scenario = read_scenario(path)
-        encounter = set_up_in_file(campaign_path, scenario) if campaign_path else staged(scenario).encounter
+        encounter = set_up_in_file(campaign_path, scenario) if campaign_path else set_up_in_memory(scenario).encounter
         with closing(encounter.campaign):
             return _play(path, scenario, encounter, as_json)
     except ScenarioError as error:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from icepool import Die, d  # type: ignore[import-untyped]
 
-from gritkeeper.domain.damage.hit import Hit, Part, merged
-from gritkeeper.domain.damage.notation import Dice, Formula, Sum
+from gritkeeper.domain.damage.hit import DamagePart, Hit, merge_parts
+from gritkeeper.domain.damage.notation import Dice, Formula, PartFormula
 from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.domain.values import Refusal
 
 MAX_RESULTS = 20_000
-TOO_MANY = "its dice have too many results"
+TOO_MANY_RESULTS = "its dice have too many results"
 _MAX_TOTALS_OF_A_PART = 1_000
 _MAX_DICE_TO_KEEP_FROM = 12
 _MAX_PAIRS = 2_000_000  # of outcomes, in one addition
@@ -32,26 +32,26 @@ class RollResult(NamedTuple):
     explosions: int
 
 
-def as_hit(amounts: Amounts) -> Hit:
+def hit_from_amounts(amounts: Amounts) -> Hit:
     parts = []
     for amount, words in amounts:
         type_, *tags = words.split() if words else [None]
-        parts.append(Part.model_validate({"amount": amount, "type": type_, "tags": tags}))
+        parts.append(DamagePart.model_validate({"amount": amount, "type": type_, "tags": tags}))
     return tuple(parts)
 
 
 @lru_cache(64)
-def odds(formula: Formula, with_explosions: bool = False) -> tuple[RollResult, ...]:
+def formula_odds(formula: Formula, with_explosions: bool = False) -> tuple[RollResult, ...]:
     """Return every result of the formula with its chance. Raise Refusal, without delay, if there are too many."""
-    if max(map(_estimate_totals, formula)) > _MAX_TOTALS_OF_A_PART or results_of(formula) > MAX_RESULTS:
-        raise Refusal(TOO_MANY)
+    if max(map(_estimate_totals, formula)) > _MAX_TOTALS_OF_A_PART or estimate_result_count(formula) > MAX_RESULTS:
+        raise Refusal(TOO_MANY_RESULTS)
     # Parts of one type merge when they are rolled, so each is labelled with the type and tags that it merges into.
     empty_parts = [part.as_part(0) for part in formula]
-    label_by_key = {part.merge_key: " ".join(part.words) or None for part in merged(empty_parts)}
+    label_by_key = {part.merge_key: " ".join(part.type_and_tags) or None for part in merge_parts(empty_parts)}
     labels = [label_by_key[part.merge_key] for part in empty_parts]
     outcomes_by_part = [_part_odds(part, with_explosions) for part in formula]
     if prod(map(len, outcomes_by_part)) > MAX_RESULTS:
-        raise Refusal(TOO_MANY)
+        raise Refusal(TOO_MANY_RESULTS)
     chances = defaultdict[tuple[Amounts, int], float](float)
     for outcomes in product(*outcomes_by_part):
         chance, amounts, explosions = 1.0, dict.fromkeys(labels, 0), 0
@@ -63,17 +63,17 @@ def odds(formula: Formula, with_explosions: bool = False) -> tuple[RollResult, .
     return tuple(RollResult(chance, *result) for result, chance in chances.items())
 
 
-def results_of(formula: Formula) -> int:
+def estimate_result_count(formula: Formula) -> int:
     return prod(map(_estimate_totals, formula))
 
 
 @lru_cache(256)
-def throw_odds(spec: RollSpec) -> tuple[tuple[float, int], ...]:
+def roll_spec_odds(spec: RollSpec) -> tuple[tuple[float, int], ...]:
     """Return a (chance, result) pair for each result, the lowest result first."""
-    if spec.success is None:
+    if spec.success_on is None:
         totals = _sum_odds([_chances_of(d(spec.sides))] * spec.dice)
         return tuple((chance, total + spec.bonus) for total, chance in sorted(totals.items()))
-    good = min(spec.sides, max(0, spec.sides - spec.success + 1))  # how many of a die's faces are successes
+    good = min(spec.sides, max(0, spec.sides - spec.success_on + 1))  # how many of a die's faces are successes
     bad, ways = spec.sides - good, spec.sides**spec.dice
     counts = range(spec.dice + 1)
     chances = (comb(spec.dice, count) * good**count * bad ** (spec.dice - count) / ways for count in counts)
@@ -84,14 +84,14 @@ def _max_explosions(dice: Dice) -> int:
     return ceil(log(_NEGLIGIBLE_CHANCE, 1 / dice.sides)) - 1 if dice.explode else 0
 
 
-def _estimate_totals(part: Sum) -> int:
+def _estimate_totals(part: PartFormula) -> int:
     """Return about how many different totals the part can roll. One that is too slow to work out counts as too many."""
     if any(dice.keep and dice.count > _MAX_DICE_TO_KEEP_FROM for dice in part.dice):
         return _MAX_TOTALS_OF_A_PART + 1
     return 1 + sum(dice.count * (dice.sides * (1 + _max_explosions(dice)) - 1) for dice in part.dice)
 
 
-def _part_odds(part: Sum, with_explosions: bool) -> list[tuple[float, int, int]]:
+def _part_odds(part: PartFormula, with_explosions: bool) -> list[tuple[float, int, int]]:
     """Return the chance, the amount and the explosions of each outcome."""
     addends: list[_Chances] = []
     for term in part.terms:
@@ -126,7 +126,7 @@ def _sum_odds(addends: list[_Chances]) -> _Chances:
     total: _Chances = {0: 1}
     for addend in addends:
         if len(total) * len(addend) > _MAX_PAIRS:
-            raise Refusal(TOO_MANY)
+            raise Refusal(TOO_MANY_RESULTS)
         before, total = total, defaultdict(float)
         for outcome, chance in addend.items():
             for other, other_chance in before.items():

@@ -3,14 +3,14 @@
 import random
 from dataclasses import dataclass
 
-from gritkeeper.domain.damage.hit import Hit, Part, merged, total
-from gritkeeper.domain.damage.notation import Dice, Formula, parse
+from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total, merge_parts
+from gritkeeper.domain.damage.notation import Dice, Formula, parse_formula
 from gritkeeper.domain.ruleset.prompts import RollSpec
 
 # The log keeps the faces, and a thousand of them would tell nobody anything.
 _MAX_FACES_SHOWN = 24
 
-DICE = random.Random()
+DEFAULT_RNG = random.Random()
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class Roll:
     explosions: int  # how many times a die showed its top face and was rolled again
 
 
-def roll(formula: Formula, rng: random.Random = DICE) -> Roll:
-    parts: list[Part] = []
+def roll(formula: Formula, rng: random.Random = DEFAULT_RNG) -> Roll:
+    parts: list[DamagePart] = []
     shown: list[str] = []
     explosions = 0
     for part in formula:
@@ -35,23 +35,23 @@ def roll(formula: Formula, rng: random.Random = DICE) -> Roll:
                 shown += [*(f"{sign} {face}!" for face in exploded), f"{sign} {last}"]
         parts.append(part.as_part(max(0, amount)))
     faces = _join_faces(shown).removeprefix("+ ") if any(part.has_dice for part in formula) else ""
-    return Roll(merged(parts), faces, explosions)
+    return Roll(merge_parts(parts), faces, explosions)
 
 
-def throw(spec: RollSpec, rng: random.Random = DICE) -> tuple[int, str]:
+def roll_from_spec(spec: RollSpec, rng: random.Random = DEFAULT_RNG) -> tuple[int, str]:
     """Return the result, and the faces as text for the log."""
     faces = [rng.randint(1, spec.sides) for _ in range(spec.dice)]
-    result = sum(faces) + spec.bonus if spec.success is None else sum(face >= spec.success for face in faces)
-    return result, faces_in_words(spec, faces)
+    result = sum(faces) + spec.bonus if spec.success_on is None else sum(face >= spec.success_on for face in faces)
+    return result, describe_faces(spec, faces)
 
 
-def faces_in_words(spec: RollSpec, faces: list[int]) -> str:
+def describe_faces(spec: RollSpec, faces: list[int]) -> str:
     text = f"{spec}: {_join_faces(list(map(str, faces))) or 'no dice'}"
     return f"{text} {spec.bonus:+}" if spec.bonus else text
 
 
 def roll_total(text: str) -> int:
-    return total(roll(parse(text)).hit)
+    return hit_total(roll(parse_formula(text)).hit)
 
 
 def _join_faces(faces: list[str]) -> str:

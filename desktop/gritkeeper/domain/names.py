@@ -7,7 +7,7 @@ _MAX_JOINED = 8
 _MAX_BASE_LENGTH = 90  # leaves room for a number within the limit on a name
 
 
-def stem(name: str) -> str:
+def base_name(name: str) -> str:
     """Return the name without the number at its end: "Goblin 2" gives "Goblin"."""
     return re.sub(r" [0-9]{1,6}$", "", name)
 
@@ -17,9 +17,9 @@ def numbered_names(name: str, count: int, taken: Collection[str]) -> tuple[list[
 
     Adding two of "Goblin" beside a "Goblin" gives (["Goblin 2", "Goblin 3"], "Goblin 1").
     """
-    base = stem(name) if name in taken else name
+    base = base_name(name) if name in taken else name
     prefix = base[:_MAX_BASE_LENGTH].rstrip()
-    numbers = [int(other[len(prefix) :]) for other in taken if other != prefix and stem(other) == prefix]
+    numbers = [int(other[len(prefix) :]) for other in taken if other != prefix and base_name(other) == prefix]
     renames_first = name == base and name in taken and not numbers
     if count == 1 and not numbers and not renames_first:
         return [name], None
@@ -54,7 +54,7 @@ def _abbreviates(text: str, words: list[str]) -> bool:
 def name_of_group(names: Sequence[str]) -> str:
     if len(names) == 1:
         return names[0]
-    bases = list(dict.fromkeys(map(stem, names)))
+    bases = list(dict.fromkeys(map(base_name, names)))
     return f"{bases[0]} × {len(names)}" if len(bases) == 1 else f"{bases[0]} and {len(names) - 1} more"
 
 
@@ -71,11 +71,11 @@ def short_codes(names: Sequence[str]) -> dict[str, str]:
     return codes
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def listed(names: Sequence[str]) -> str:
+def join_names(names: Sequence[str]) -> str:
     """Return the names as "A, B and C". A long list ends in "and 5 more"."""
     if len(names) > _MAX_JOINED:
         names = [*names[: _MAX_JOINED - 1], f"{len(names) - _MAX_JOINED + 1} more"]

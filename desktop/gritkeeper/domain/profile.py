@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, model_validator
 
-from gritkeeper.domain.damage.notation import Notation
+from gritkeeper.domain.damage.notation import FormulaText
 from gritkeeper.domain.values import FormField, Label, Name, Notes, Signed, Value
 
 
@@ -34,10 +34,10 @@ class Side(StrEnum):
         return (self.is_enemy and other.is_friendly) or (self.is_friendly and other.is_enemy)
 
 
-ASK_ATTACKS = FormField("Attacks", item="attack")
-GUESSED = "Guessed on import: "
-MAX_LISTED, MAX_TAGS = 100, 30
-MAX_ATTACKS = Field(max_length=MAX_LISTED)
+ATTACKS_FORM_FIELD = FormField("Attacks", row_name="attack")
+GUESSED_NOTE_PREFIX = "Guessed on import: "
+MAX_LIST_LENGTH, MAX_TAGS = 100, 30
+ATTACKS_CONSTRAINT = Field(max_length=MAX_LIST_LENGTH)
 _DAMAGE_HELP = "A number or dice, and a type. Start with + to heal"
 _CONDITION_HELP = "A condition that comes with the hit: Prone, or Bleeding 3"
 _TAGS_HELP = "To search by, with commas between"
@@ -48,7 +48,7 @@ class Attack(Value):
     """One attack of a statblock. A ruleset may subclass this to add fields, such as a bonus to hit."""
 
     name: Annotated[Name, FormField("Name", width=2)]
-    damage: Annotated[Notation, FormField("Damage", _DAMAGE_HELP, "2d6+3 fire", width=2, is_damage=True)]
+    damage: Annotated[FormulaText, FormField("Damage", _DAMAGE_HELP, "2d6+3 fire", width=2, is_damage=True)]
     condition: Annotated[Label, FormField("Inflicts", _CONDITION_HELP, "nothing", suggest="conditions")] = ""
 
     @model_validator(mode="before")
@@ -94,20 +94,20 @@ class Profile(Value):
     role: Annotated[Label, FormField("Role", "A word or two, shown under the name", "Boss, medic…", width=2)] = ""
     stats: Any
     initiative_bonus: Annotated[Signed, FormField("Init. bonus", "Added when the app rolls initiative", "0")] = 0
-    tags: Annotated[Tags, FormField("Tags", _TAGS_HELP, "undead, chapter 2", width=3, late=True)] = ()
+    tags: Annotated[Tags, FormField("Tags", _TAGS_HELP, "undead, chapter 2", width=3, after_lists=True)] = ()
     attacks: tuple[Any, ...] = ()
-    traits: Annotated[tuple[Trait, ...], Field(max_length=MAX_LISTED), FormField("Traits", item="trait")] = ()
-    rolls_own: Annotated[bool, FormField(_ROLLS_OWN_LABEL, only_if=("side", "party"), late=True)] = True
+    traits: Annotated[tuple[Trait, ...], Field(max_length=MAX_LIST_LENGTH), FormField("Traits", row_name="trait")] = ()
+    rolls_own: Annotated[bool, FormField(_ROLLS_OWN_LABEL, only_if=("side", "party"), after_lists=True)] = True
     notes: Annotated[Notes, FormField("Notes", lines=3)] = ""
     portrait: str = ""  # the hash of a picture in the campaign's file
 
     @property
-    def rolls_at_table(self) -> bool:
+    def player_rolls_dice(self) -> bool:
         return self.side.is_party and self.rolls_own
 
     @property
-    def standing(self) -> str:
+    def role_or_side(self) -> str:
         return self.role or self.side.capitalize()
 
-    def named(self, name: str) -> "Profile":
+    def with_name(self, name: str) -> "Profile":
         return self.model_copy(update={"name": name})

@@ -15,22 +15,22 @@ from gritkeeper.domain.values import Flag, Inputs, Value, copy_with, stored_as
 MAX_STATBLOCKS = 100_000
 
 
-class State(Value):
+class SavedState(Value):
     """The pools and conditions that a statblock keeps between fights. One that is unhurt has None instead."""
 
     pools: Inputs
     conditions: tuple[Condition, ...] = ()  # these refer to no combatant's id, and count rounds from 0
 
 
-def state_of(ruleset: AnyRuleset, target: AnyTarget) -> State | None:
+def state_from_target(ruleset: AnyRuleset, target: AnyTarget) -> SavedState | None:
     if not target.conditions and target.pools == ruleset.initial_pools(target.stats):
         return None
     conditions = tuple(condition.without_ids() for condition in target.conditions)
-    return State(pools=target.pools.model_dump(mode="json"), conditions=conditions)
+    return SavedState(pools=target.pools.model_dump(mode="json"), conditions=conditions)
 
 
 def target_from_state(
-    ruleset: AnyRuleset, profile: Profile, state: State | None, who: int = 0, round_: int = 0
+    ruleset: AnyRuleset, profile: Profile, state: SavedState | None, who: int = 0, round_: int = 0
 ) -> AnyTarget:
     """Return the combatant as it would join a fight, with the id `who`, in the given round."""
     if state is None:
@@ -72,19 +72,19 @@ def describe_state(ruleset: AnyRuleset, target: AnyTarget) -> str:
     return " · ".join(texts)
 
 
-def in_figures(ruleset: AnyRuleset, target: AnyTarget) -> str:
+def describe_gauges(ruleset: AnyRuleset, target: AnyTarget) -> str:
     """Return the combatant's gauges on one line, such as "AC 12 · HP 3 of 9". Stats of 0 are left out."""
     return " · ".join(
-        f"{gauge.label} {gauge.written}" if gauge == unhurt else str(gauge)
+        f"{gauge.label} {gauge.statblock_text}" if gauge == unhurt else str(gauge)
         for gauge, unhurt in gauges_now_and_unhurt(ruleset, target)
-        if gauge.written.rstrip("%") != "0"
+        if gauge.statblock_text.rstrip("%") != "0"
     )
 
 
-class _Beside(Value):
+class _StatblockExtras(Value):
     """The keys that a statblock's JSON has extrass those of its profile."""
 
-    state: State | None = None
+    state: SavedState | None = None
     absent: Flag = False
 
 
@@ -93,7 +93,7 @@ class Statblock:
     """A saved creature or character. Those on the party's side make up the party, and the rest the bestiary."""
 
     profile: Profile
-    state: State | None = None
+    state: SavedState | None = None
     absent: bool = False  # a party member who is left out of new encounters
 
     @property
@@ -107,29 +107,31 @@ class Statblock:
         """Return whether this is a party member who joins the party's encounters."""
         return self.in_party and not (self.absent or ruleset.is_dead(self.target(ruleset)))
 
-    def left_as(self, ruleset: AnyRuleset, target: AnyTarget) -> "Statblock":
+    def with_state_of(self, ruleset: AnyRuleset, target: AnyTarget) -> "Statblock":
         """Return a copy with the target's losses and conditions. It keeps its own stats."""
-        return replace(self, state=state_of(ruleset, with_stats(ruleset, target, self.profile.stats)))
+        return replace(self, state=state_from_target(ruleset, with_stats(ruleset, target, self.profile.stats)))
 
-    def back_from(self, ruleset: AnyRuleset, target: AnyTarget) -> "Statblock":
+    def after_fight(self, ruleset: AnyRuleset, target: AnyTarget) -> "Statblock":
         """Return a copy as a fight leaves it. Pools that the fight did not change stay exact, even if stats differ."""
         before = self.target(ruleset)
         if with_stats(ruleset, before, target.stats).pools == target.pools:
             target = replace(before, conditions=target.conditions)
-        return self.left_as(ruleset, target)
+        return self.with_state_of(ruleset, target)
 
-    def rewritten(self, ruleset: AnyRuleset, profile: Profile) -> "Statblock":
+    def with_profile(self, ruleset: AnyRuleset, profile: Profile) -> "Statblock":
         """Return a copy with a new profile. What it has lost stays lost."""
-        return replace(self, profile=profile).left_as(ruleset, self.target(ruleset))
+        return replace(self, profile=profile).with_state_of(ruleset, self.target(ruleset))
 
-    def as_json(self) -> dict[str, Any]:
-        extras = _Beside(state=self.state, absent=self.absent).model_dump(mode="json", exclude_defaults=True)
+    def to_json(self) -> dict[str, Any]:
+        extras = _StatblockExtras(state=self.state, absent=self.absent).model_dump(mode="json", exclude_defaults=True)
         return self.profile.model_dump(mode="json", exclude_none=True) | extras
 
     @classmethod
     def from_json(cls, data: dict[str, Any], rulesets: RulesetRegistry) -> "Statblock":
         fields = dict(data)
-        extras = _Beside.model_validate({key: fields.pop(key) for key in _Beside.model_fields if key in fields})
+        extras = _StatblockExtras.model_validate(
+            {key: fields.pop(key) for key in _StatblockExtras.model_fields if key in fields}
+        )
         return cls(rulesets[fields["ruleset"]].profile_model.model_validate(fields), extras.state, extras.absent)
 
 
@@ -138,7 +140,7 @@ class Origin(Value):
 
     key: int  # the statblock's
     name: str
-    state: State | None = None
+    state: SavedState | None = None
     in_party: bool = False
     is_synced: Annotated[bool, stored_as("follows")] = (
         True  # it takes edits of the statblock, until it is edited itself

@@ -82,21 +82,21 @@ class FormField:
 
     label: str
     help: str = ""
-    blank: str = ""  # shown while the field is empty: what that means, or an example
+    placeholder: str = ""  # shown while the field is empty: what that means, or an example
     layer: Layer | None = None  # the layer that the stat belongs to, which gives the field its colour
     choices: tuple[str, ...] = ()  # labels for a Literal's values, in their order
-    item: str = ""  # for a list: what one of its rows is called
+    row_name: str = ""  # for a list: what one of its rows is called
     only_if: tuple[str, object] | None = None  # show it only while the field at this dotted path has this value
     width: int = 0  # in columns of the form; with 0, the field's type decides
     lines: int = 1
-    late: bool = False  # other one-line fields come before the form's lists
-    names_parts: bool = False  # for a nested model: put this label before each of its fields' labels
+    after_lists: bool = False  # other one-line fields come before the form's lists
+    prefixes_labels: bool = False  # for a nested model: put this label before each of its fields' labels
     suggest: Literal["damage types", "conditions"] | None = None  # the words to complete from
     is_damage: bool = False  # it holds a formula such as "2d6 fire", whose damage types are checked
     dice: str = ""  # a formula that the app offers to roll for the field
     in_tray: bool = False  # the tray shows it as a mark, which the GM sets before a hit
     counts_explosions: bool = False  # the tray offers to fill it with the number of dice that exploded
-    tuned: bool = True  # whether the forecast may tune it; that also needs a layer
+    is_tunable: bool = True  # whether the forecast may tune it; that also needs a layer
 
 
 def unwrap_type(annotation: Any) -> Any:

@@ -13,13 +13,13 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from gritkeeper.domain.ruleset.gauges import Pips
+from gritkeeper.domain.ruleset.gauges import PipsGauge
 from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.solo_combatant import TurnEvent
 from gritkeeper.forecast.engine.transitions import IntArray, OverBudgetError, breakthroughs, next_states
 from gritkeeper.forecast.report.warnings import futile_attack_warnings, list_names, no_attack_warnings
 from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
-from gritkeeper.forecast.results import Duel
+from gritkeeper.forecast.results import OneTargetResult
 
 _MAX_RESOLVE_CALLS = 40_000
 _MAX_PAIRS = 4_000_000  # of a state and an outcome, in one attack
@@ -28,7 +28,9 @@ _NEGLIGIBLE_CHANCE = 1e-12
 _STALEMATE_ROUNDS = 5  # with no new damage
 
 
-def duel(request: ForecastRequest, target: int, budget: int = _MAX_RESOLVE_CALLS) -> Iterator[Duel | None]:
+def against_one_target(
+    request: ForecastRequest, target: int, budget: int = _MAX_RESOLVE_CALLS
+) -> Iterator[OneTargetResult | None]:
     """Yield None after each round, and then the result. It simulates if `budget` calls to `resolve` are too few."""
     model = ForecastModel(request)
     try:
@@ -52,7 +54,7 @@ class _TargetDistribution:
         self._had_breakthrough: IntArray = np.zeros(entries, np.intp)  # in this round, as 1 or 0
         self._dropped_values: NDArray[np.float64] | float = 0.0  # what dropped entries add to each gauge's mean
 
-    def run(self) -> Iterator[Duel | None]:
+    def run(self) -> Iterator[OneTargetResult | None]:
         model, table, result = self._model, self._table, self._empty_result()
         quiet_rounds, last_damage = 0, None
         for round_, steps in islice(model.rounds(), MAX_ROUNDS):
@@ -72,21 +74,23 @@ class _TargetDistribution:
                 self._shrink_table()
             yield None
         table.budget = None
-        result.guesses, result.remarks = list(model.guesses), [*self._warnings(), *model.warnings]
+        result.guesses, result.warnings = list(model.guesses), [*self._warnings(), *model.warnings]
         yield result
 
-    def _empty_result(self) -> Duel:
+    def _empty_result(self) -> OneTargetResult:
         model, start = self._model, self._model.start_state(self._target)
-        result = Duel(model.name(self._target), model.fight.turn.round, _FALLBACK_FIGHTS if self._rng else None)
+        result = OneTargetResult(
+            model.name(self._target), model.fight.turn.round, _FALLBACK_FIGHTS if self._rng else None
+        )
         result.is_down_already = model.starts_down(self._target)
         for gauge in self._table.depletable_gauges(start):
             result.full[gauge.id], result.layers[gauge.id] = gauge.full, gauge.layer
             result.left_after_round[gauge.id] = []
-        if any(isinstance(gauge, Pips) and (gauge.full or gauge.next_full) for gauge in self._table.gauges(start)):
+        if any(isinstance(gauge, PipsGauge) and (gauge.full or gauge.next_full) for gauge in self._table.gauges(start)):
             result.breakthrough_in_round = []
         return result
 
-    def _finish_round(self, result: Duel) -> None:
+    def _finish_round(self, result: OneTargetResult) -> None:
         """Add this round's figures to the result, and drop the entries in which the target is down."""
         down = self._table.down[self._states]
         weighted_values = self._chances[:, None] * self._table.gauge_values(self._states, list(result.full))

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from gritkeeper.dice.odds import results_of
-from gritkeeper.domain.damage.notation import parse
+from gritkeeper.dice.odds import estimate_result_count
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.gauges import Pips
+from gritkeeper.domain.ruleset.gauges import PipsGauge
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine.attack_outcomes import AnyTarget, AttackOutcomes, enumerate_outcomes
@@ -17,13 +17,17 @@ from gritkeeper.forecast.report.summary import CERTAIN, percent
 _MAX_DAMAGE_RESULTS, _MAX_OUTCOMES = 150, 400
 
 
-def chance(fight: Fight, rulesets: RulesetRegistry, by: int, attack: Attack, who: int) -> tuple[str, str]:
+def describe_hit_chances(fight: Fight, rulesets: RulesetRegistry, by: int, attack: Attack, who: int) -> tuple[str, str]:
     """Return a brief text, such as "break 42% · drop 8%", and a full one.
 
     Both are empty if there is nothing to say, or if there are too many dice to work it out at once.
     """
     ruleset, target, attacker = rulesets[fight.profiles[who].ruleset], fight.target(who), fight.target(by)
-    if attack.heals or not ruleset.is_standing(target) or results_of(parse(attack.formula)) > _MAX_DAMAGE_RESULTS:
+    if (
+        attack.heals
+        or not ruleset.is_standing(target)
+        or estimate_result_count(parse_formula(attack.formula)) > _MAX_DAMAGE_RESULTS
+    ):
         return "", ""
     try:
         outcomes = enumerate_outcomes(ruleset, target, attack, attacker, limit=_MAX_OUTCOMES)
@@ -33,7 +37,7 @@ def chance(fight: Fight, rulesets: RulesetRegistry, by: int, attack: Attack, who
         return "", ""
     to_break, to_drop, to_hurt = _sum_chances(ruleset, target, attacker, outcomes)
     gauges = ruleset.display.gauges(target)
-    meter = next((gauge for gauge in gauges if isinstance(gauge, Pips) and not gauge.broken), None)
+    meter = next((gauge for gauge in gauges if isinstance(gauge, PipsGauge) and not gauge.broken), None)
     phrases = []
     if meter and not (to_break >= CERTAIN and to_drop):
         phrases.append(f"break {percent(to_break)}")

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.results import Duel, SimulationResult
+from gritkeeper.forecast.results import OneTargetResult, SimulationResult
 from gritkeeper.forecast.tunable_stats import Trial, TunableStat
 
 ResultT = TypeVar("ResultT")
@@ -29,10 +29,10 @@ def simulate(request: ForecastRequest, fights: int) -> Iterator[SimulationResult
     return _catch_refusal(simulation.simulate(request, fights))
 
 
-def duel(request: ForecastRequest, target: int) -> Iterator[Duel | Refused | None]:
+def against_one_target(request: ForecastRequest, target: int) -> Iterator[OneTargetResult | Refused | None]:
     from gritkeeper.forecast import exact
 
-    return _catch_refusal(exact.duel(request, target))
+    return _catch_refusal(exact.against_one_target(request, target))
 
 
 def sweep(request: ForecastRequest, ranges: Mapping[TunableStat, Sequence[int]]) -> Iterator[Trial | Refused | None]:

@@ -10,24 +10,26 @@ from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.weapons import usable_attacks
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.rulesets import rulesets_under
 
 Tactic = Literal["focus", "spread"]  # attack the first standing foe in the turn order, or one at random
-FIRST_LOOK = 2_000  # fights; enough for a first answer, and for each trial of tuning
+FIRST_BATCH_SIZE = 2_000  # fights; enough for a first answer, and for each trial of tuning
 MAX_ROUNDS = 100
 
 
 @dataclass(frozen=True)
 class ForecastRequest:
     fight: Fight
-    rules: Rules
+    rules: CampaignRules
     party_tactic: Tactic = "focus"
     enemy_tactic: Tactic = "spread"
     seed: int = 0
-    attacks: Mapping[int, int] = field(default_factory=dict)  # by combatant, the index of the attack that the GM chose
-    sure: frozenset[int] = frozenset()  # the combatants whose attacks need no roll to hit, and allow no defence
+    chosen_attacks: Mapping[int, int] = field(
+        default_factory=dict
+    )  # by combatant, the index of the attack that the GM chose
+    always_hit: frozenset[int] = frozenset()  # the combatants whose attacks need no roll to hit, and allow no defence
 
     def rulesets(self) -> RulesetRegistry:
         return rulesets_under(self.rules)
@@ -35,7 +37,7 @@ class ForecastRequest:
     def attack_of(self, who: int) -> Attack | None:
         """Return the attack that the GM chose for the combatant, if it can be made, or else its first that can."""
         usable = self.usable_attacks[who]
-        return usable.get(self.attacks.get(who, 0)) or next(iter(usable.values()), None)
+        return usable.get(self.chosen_attacks.get(who, 0)) or next(iter(usable.values()), None)
 
     @cached_property
     def usable_attacks(self) -> dict[int, dict[int, Attack]]:
@@ -47,15 +49,15 @@ class ForecastRequest:
         return by_combatant
 
     @property
-    def alternates(self) -> bool:
+    def sides_alternate(self) -> bool:
         """Whether the sides are taken to alternate, which they are while nobody has an initiative."""
         participants = self.fight.participants.values()
-        return not self.fight.begun and all(participant.initiative is None for participant in participants)
+        return not self.fight.has_begun and all(participant.initiative is None for participant in participants)
 
     def started_fight(self, rulesets: RulesetRegistry) -> Fight:
         """Return the fight or, if it has not begun, a copy that has."""
-        if self.fight.begun:
+        if self.fight.has_begun:
             return self.fight
         tx = FightTransaction(self.fight, rulesets)
-        SetTurnOrder(alternate=self.alternates, begin=True).apply(tx)
+        SetTurnOrder(alternate=self.sides_alternate, begin=True).apply(tx)
         return tx.fight

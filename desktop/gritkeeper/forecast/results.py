@@ -45,14 +45,14 @@ class RunningMean:
 
 
 @dataclass
-class Fate:
+class CombatantResult:
     """How one combatant ends the simulated fights."""
 
     name: str
     side: Side
     full: dict[str, int]  # the maximum of each gauge that a fight uses up, by its id
     is_down_already: bool
-    downs: int = 0  # the number of fights that it ends down
+    times_down: int = 0  # the number of fights that it ends down
     left: dict[str, RunningMean] = field(default_factory=dict)  # what is left of each of those gauges
 
 
@@ -61,21 +61,21 @@ class SimulationResult:
     """The tally of many fights. Rounds are numbered as at the table, so they go on from a running fight's round."""
 
     first_round: int
-    fates: dict[int, Fate]
+    combatants: dict[int, CombatantResult]
     fights: int = 0
     won_in: Counter[int] = field(default_factory=Counter)  # the number of fights that the party won, by round
     lost_in: Counter[int] = field(default_factory=Counter)
     stalemates: int = 0  # fights in which nobody could hurt anybody any more
     guesses: list[str] = field(default_factory=list)  # the GM's guesses that the figures rest on
-    remarks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
-    def share(self, count: int) -> Estimate:
+    def chance_of(self, count: int) -> Estimate:
         """Estimate the chance of something that happened in this many of the fights."""
         return Estimate.of_chance(count, self.fights)
 
     @property
     def wins(self) -> Estimate:
-        return self.share(self.won_in.total())
+        return self.chance_of(self.won_in.total())
 
     @property
     def ended_in(self) -> Counter[int]:
@@ -88,7 +88,10 @@ class SimulationResult:
     @property
     def is_decided(self) -> bool:
         """Whether one side was already down when the forecast began."""
-        return len({combatant.side.is_enemy for combatant in self.fates.values() if not combatant.is_down_already}) < 2
+        return (
+            len({combatant.side.is_enemy for combatant in self.combatants.values() if not combatant.is_down_already})
+            < 2
+        )
 
     @property
     def cannot_end(self) -> bool:
@@ -108,7 +111,7 @@ class SimulationResult:
         return sum(round_ * count for round_, count in self.won_in.items()) / max(1, self.won_in.total())
 
     @property
-    def usual_round(self) -> int:
+    def median_round(self) -> int:
         """The median last round of the fights that ended, or 0 if none did."""
         ended_in, ended_so_far = self.ended_in, 0
         for round_ in sorted(ended_in):
@@ -119,7 +122,7 @@ class SimulationResult:
 
 
 @dataclass
-class Duel:
+class OneTargetResult:
     """The odds of the party against one target. Each list of figures has one for each round, from `first_round`."""
 
     target: str
@@ -133,7 +136,7 @@ class Duel:
     cannot_end: bool = False
     is_down_already: bool = False
     guesses: list[str] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def still_standing(self) -> float:

@@ -17,8 +17,8 @@ from gritkeeper.forecast.engine.model import ForecastModel, TableCache
 from gritkeeper.forecast.engine.solo_combatant import RetaliationEvent, TurnEvent
 from gritkeeper.forecast.engine.transitions import IntArray, next_states, retaliation_indexes
 from gritkeeper.forecast.report.warnings import futile_attack_warnings, no_attack_warnings
-from gritkeeper.forecast.request import FIRST_LOOK, MAX_ROUNDS, ForecastRequest
-from gritkeeper.forecast.results import Fate, RunningMean, SimulationResult
+from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS, ForecastRequest
+from gritkeeper.forecast.results import CombatantResult, RunningMean, SimulationResult
 
 _MAX_BATCH_STATES = 200_000  # fights times combatants: more would no longer fit the processor's cache
 _ROUNDS_BETWEEN_CHECKS = 5  # for a stalemate
@@ -38,18 +38,18 @@ def simulate(
     warnings = list(no_attack_warnings(model, model.fight.lineup))
     warnings += futile_attack_warnings(model, model.party, model.enemies)
     warnings += futile_attack_warnings(model, model.enemies, model.party)
-    batch_size = FIRST_LOOK
+    batch_size = FIRST_BATCH_SIZE
     while result.fights < fights and not (result.fights and result.cannot_end):
         yield from _Batch(model, rng, min(batch_size, fights - result.fights), result).run()
-        result.guesses, result.remarks = list(model.guesses), [*warnings, *model.warnings]
+        result.guesses, result.warnings = list(model.guesses), [*warnings, *model.warnings]
         yield deepcopy(result)
-        batch_size = max(FIRST_LOOK, min(4 * batch_size, _MAX_BATCH_STATES // len(model.tables)))
+        batch_size = max(FIRST_BATCH_SIZE, min(4 * batch_size, _MAX_BATCH_STATES // len(model.tables)))
 
 
-def _empty_result(model: ForecastModel, who: int) -> Fate:
+def _empty_result(model: ForecastModel, who: int) -> CombatantResult:
     full = {gauge.id: gauge.full for gauge in model.tables[who].depletable_gauges(model.start_state(who))}
     left = {id_: RunningMean() for id_ in full}
-    return Fate(model.name(who), model.fight.profiles[who].side, full, model.starts_down(who), left=left)
+    return CombatantResult(model.name(who), model.fight.profiles[who].side, full, model.starts_down(who), left=left)
 
 
 class _Batch:
@@ -201,11 +201,11 @@ class _Batch:
 
     def _record_combatants(self, fights: IntArray) -> None:
         """Add the state in which each combatant ends these fights to the result."""
-        for who, combatant in self._result.fates.items():
+        for who, combatant in self._result.combatants.items():
             table, count_by_state = self._tables[who], np.bincount(self._states[who].take(fights))
             states = np.flatnonzero(count_by_state)
             counts, values_by_gauge = count_by_state[states], table.gauge_values(states, list(combatant.left)).T
-            combatant.downs += int(counts @ table.down[states])
+            combatant.times_down += int(counts @ table.down[states])
             for left, values in zip(combatant.left.values(), values_by_gauge, strict=True):
                 left.add(len(fights), float(counts @ values), float(counts @ values**2))
 

@@ -1,7 +1,14 @@
 """Stats that the GM is only trying. A forecast applies them to a copy of the fight, and nothing stores them."""
 
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.tunable_stats import StatValues, following, kinds, knobs, tuned, tuning
+from gritkeeper.forecast.tunable_stats import (
+    StatValues,
+    derived_changes,
+    statblock_groups,
+    tunable_stats_of,
+    tuned_request,
+    tuning_command,
+)
 
 
 class TriedStats:
@@ -20,14 +27,14 @@ class TriedStats:
     def can_redo(self) -> bool:
         return bool(self._redo_stack)
 
-    def turn(self, request: ForecastRequest, new_values: StatValues) -> None:
+    def try_values(self, request: ForecastRequest, new_values: StatValues) -> None:
         """Try these values too. Raise ValidationError, and change nothing, if the game does not allow them."""
         values = self.values | new_values
-        tuning(request.fight, values)  # only to validate
+        tuning_command(request.fight, values)  # only to validate
         for stat, value in new_values.items():
             # Forget a value that the stat would have anyway.
             others = {other: values[other] for other in values if other != stat}
-            if tuned(request, others) and following(request, others).get(stat, stat.value) == value:
+            if tuned_request(request, others) and derived_changes(request, others).get(stat, stat.value) == value:
                 values = others
         self._push(values)
 
@@ -42,24 +49,24 @@ class TriedStats:
         self._undo_stack.append(self.values)
         self.values = self._redo_stack.pop()
 
-    def forget_steps(self) -> None:
+    def collapse_history(self) -> None:
         """Keep the values as one step, so that undo reaches the encounter's own history next."""
         self._undo_stack = [{}] if self.values else []
         self._redo_stack = []
 
-    def follow(self, request: ForecastRequest) -> None:
+    def drop_stale(self, request: ForecastRequest) -> None:
         """Drop each value whose stat has left the encounter, or has been changed there, since it was tried."""
         if not self.values:
             return
-        tried = {(who, stat.path, stat.value): value for stat, value in self.values.items() for who in stat.those}
+        tried = {(who, stat.path, stat.value): value for stat, value in self.values.items() for who in stat.members}
         values = {
             stat: tried[who, stat.path, stat.value]
-            for members in kinds(request.fight)
-            for stat in knobs(request, members)
+            for members in statblock_groups(request.fight)
+            for stat in tunable_stats_of(request, members)
             for who in members
             if (who, stat.path, stat.value) in tried
         }
-        self.values = values if tuned(request, values) else {}
+        self.values = values if tuned_request(request, values) else {}
 
     def _push(self, values: StatValues) -> None:
         if values != self.values:

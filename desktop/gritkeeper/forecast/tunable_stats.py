@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 
 from gritkeeper.domain.commands.roster import ApplyTuning, EditCombatant
-from gritkeeper.domain.damage.notation import bonus_of, with_bonus
+from gritkeeper.domain.damage.notation import flat_bonus_of, with_flat_bonus
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.names import name_of_group, stem
+from gritkeeper.domain.names import base_name, name_of_group
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.values import Layer, form_field_of, unwrap_type
 from gritkeeper.forecast.request import ForecastRequest
@@ -26,7 +26,7 @@ _HEAD_COUNT: ProfilePath = ()  # the number of combatants is tunable too, but is
 class TunableStat(NamedTuple):
     """A number that tuning can change. It changes for all the combatants that share the statblock."""
 
-    those: tuple[int, ...]
+    members: tuple[int, ...]
     group_name: str
     label: str
     path: ProfilePath  # the path of an attack's damage stands for the bonus that is added to its dice
@@ -35,7 +35,7 @@ class TunableStat(NamedTuple):
 
     def allows(self, fight: Fight, value: int) -> bool:
         with suppress(ValidationError):
-            return bool(_changed_profile(fight.profiles[self.those[0]], [(self.path, value)]))
+            return bool(_changed_profile(fight.profiles[self.members[0]], [(self.path, value)]))
         return False
 
     def __str__(self) -> str:
@@ -48,20 +48,20 @@ StatValues = dict[TunableStat, int]  # new values
 class Trial(NamedTuple):
     """A simulation of the fight with some stats changed."""
 
-    turns: StatValues
-    outlook: SimulationResult | None  # None if the game does not allow those values
+    values: StatValues
+    result: SimulationResult | None  # None if the game does not allow those values
 
 
-def kinds(fight: Fight) -> list[tuple[int, ...]]:
+def statblock_groups(fight: Fight) -> list[tuple[int, ...]]:
     """Return the combatants in groups that share a statblock, the enemies first."""
     groups: dict[object, list[int]] = {}
     for who in sorted(fight.lineup, key=lambda who: fight.profiles[who].side.is_friendly):
         profile = fight.profiles[who]
-        groups.setdefault((stem(profile.name), profile.side, profile.stats, profile.attacks), []).append(who)
+        groups.setdefault((base_name(profile.name), profile.side, profile.stats, profile.attacks), []).append(who)
     return [tuple(members) for members in groups.values()]
 
 
-def knobs(request: ForecastRequest, members: tuple[int, ...]) -> list[TunableStat]:
+def tunable_stats_of(request: ForecastRequest, members: tuple[int, ...]) -> list[TunableStat]:
     """Return the tunable stats of combatants that share a statblock: their defences, and then their attack's bonus."""
     fight, first = request.fight, members[0]
     profile, group_name = fight.profiles[first], name_of_group([fight.profiles[who].name for who in members])
@@ -74,7 +74,9 @@ def knobs(request: ForecastRequest, members: tuple[int, ...]) -> list[TunableSta
         stats.append(TunableStat(members, group_name, label, path, value, layer))
     if attack := request.attack_of(first):
         path = ("attacks", profile.attacks.index(attack), "damage")
-        stats.append(TunableStat(members, group_name, f"{attack.name}, added damage", path, bonus_of(attack.damage)))
+        stats.append(
+            TunableStat(members, group_name, f"{attack.name}, added damage", path, flat_bonus_of(attack.damage))
+        )
     return stats
 
 
@@ -82,14 +84,14 @@ def head_count(fight: Fight, members: tuple[int, ...]) -> TunableStat:
     """Return the group's size as a stat. It can only be lowered, which removes the last members."""
     # The active combatant goes first, since to remove it would pass the turn.
     members = tuple(sorted(members, key=lambda who: who != fight.active))
-    return TunableStat(members, stem(fight.profiles[members[0]].name), "how many", _HEAD_COUNT, len(members))
+    return TunableStat(members, base_name(fight.profiles[members[0]].name), "how many", _HEAD_COUNT, len(members))
 
 
 def _defences(profile: Profile) -> Iterator[tuple[str, ProfilePath, int | None, Layer]]:
     """Yield the label, path, value and layer of each stat that has a layer. A list of pools gives one for each pool."""
     for name, field in type(profile.stats).model_fields.items():
         form_field, type_, value = form_field_of(field), unwrap_type(field.annotation), getattr(profile.stats, name)
-        if not (form_field and form_field.layer and form_field.tuned and _applies(profile, form_field.only_if)):
+        if not (form_field and form_field.layer and form_field.is_tunable and _applies(profile, form_field.only_if)):
             continue
         if type_ is int:
             yield form_field.label, ("stats", name), value, form_field.layer
@@ -114,16 +116,16 @@ def _applies(profile: Profile, only_if: tuple[str, object] | None) -> bool:
     return bool(attrgetter(dotted_path)(profile) == wanted)
 
 
-def tuning(fight: Fight, *value_sets: StatValues) -> ApplyTuning:
+def tuning_command(fight: Fight, *value_sets: StatValues) -> ApplyTuning:
     """Return the command that sets these values, or raise ValidationError. A later value overrides an earlier one."""
     changes = defaultdict[int, list[tuple[ProfilePath, int]]](list)
     removed: list[int] = []
     for values in value_sets:
         for stat, value in values.items():
             if stat.path == _HEAD_COUNT:
-                removed += stat.those[value:]
+                removed += stat.members[value:]
             else:
-                for who in stat.those:
+                for who in stat.members:
                     changes[who].append((stat.path, value))
     edits = (EditCombatant(who=who, profile=_changed_profile(fight.profiles[who], changes[who])) for who in changes)
     return ApplyTuning(edits=tuple(edits), removed=tuple(removed))
@@ -138,28 +140,28 @@ def _changed_profile(profile: Profile, changes: list[tuple[ProfilePath, int]]) -
             if inner[outer_key] == []:
                 inner[outer_key].append({})
             inner = inner[outer_key]
-        inner[key] = with_bonus(inner[key], value) if key == "damage" else value
+        inner[key] = with_flat_bonus(inner[key], value) if key == "damage" else value
     return type(profile).model_validate(fields)
 
 
-def tuned(request: ForecastRequest, values: StatValues) -> ForecastRequest | None:
+def tuned_request(request: ForecastRequest, values: StatValues) -> ForecastRequest | None:
     """Return the request with these values set, or None if the game does not allow them."""
     with suppress(ValidationError):
-        command, tx = tuning(request.fight, values), FightTransaction(request.fight, request.rulesets())
+        command, tx = tuning_command(request.fight, values), FightTransaction(request.fight, request.rulesets())
         if command.edits or command.removed:
             command.apply(tx)
         return replace(request, fight=tx.fight)
     return None
 
 
-def following(request: ForecastRequest, values: StatValues) -> StatValues:
+def derived_changes(request: ForecastRequest, values: StatValues) -> StatValues:
     """Return the other stats that change with these values, such as a Grit that is worked out from HITS."""
     edits = {stat: value for stat, value in values.items() if stat.path != _HEAD_COUNT}
-    if not (after := tuned(request, edits)):
+    if not (after := tuned_request(request, edits)):
         return {}
     return {
         old: new.value
-        for members in dict.fromkeys(stat.those for stat in edits)
-        for old, new in zip(knobs(request, members), knobs(after, members), strict=True)
+        for members in dict.fromkeys(stat.members for stat in edits)
+        for old, new in zip(tunable_stats_of(request, members), tunable_stats_of(after, members), strict=True)
         if old not in values and new.value != old.value
     }

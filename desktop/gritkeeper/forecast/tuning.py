@@ -5,9 +5,17 @@ from itertools import product
 
 from gritkeeper.domain.fight import status
 from gritkeeper.forecast.engine.model import TableCache
-from gritkeeper.forecast.request import FIRST_LOOK, MAX_ROUNDS, ForecastRequest
+from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.forecast.tunable_stats import StatValues, Trial, TunableStat, head_count, kinds, knobs, tuned
+from gritkeeper.forecast.tunable_stats import (
+    StatValues,
+    Trial,
+    TunableStat,
+    head_count,
+    statblock_groups,
+    tunable_stats_of,
+    tuned_request,
+)
 
 Candidates = list[StatValues]  # one way to change the enemies, by degrees, from the weakest to the toughest
 
@@ -40,8 +48,8 @@ def propose(request: ForecastRequest, rounds: int) -> Iterator[Trial | None]:
 
 def _run_trial(request: ForecastRequest, values: StatValues, cache: TableCache) -> Generator[None, None, Trial]:
     result = None
-    if changed_request := tuned(request, values):
-        for progress in simulate(changed_request, FIRST_LOOK, cache):
+    if changed_request := tuned_request(request, values):
+        for progress in simulate(changed_request, FIRST_BATCH_SIZE, cache):
             result = progress or result
             yield None
     return Trial(values, result)
@@ -51,17 +59,17 @@ def _candidate_lists(request: ForecastRequest) -> list[Candidates]:
     """Return the ways to change the enemies, in the order that they are proposed."""
     rulesets, fight = request.rulesets(), request.fight
     standing = {}  # by group
-    for members in kinds(fight):
+    for members in statblock_groups(fight):
         standing_members = tuple(who for who in members if status.is_standing(rulesets, fight, who))
         if standing_members and fight.profiles[members[0]].side.is_enemy:
             standing[members] = standing_members
     if not standing:
         return []
-    defences = {members: [stat for stat in knobs(request, members) if stat.layer] for members in standing}
+    defences = {members: [stat for stat in tunable_stats_of(request, members) if stat.layer] for members in standing}
     healths = [next(stat for stat in stats if stat.layer == "health") for stats in defences.values()]
-    toughest = max(healths, key=lambda stat: stat.value * len(standing[stat.those]))
+    toughest = max(healths, key=lambda stat: stat.value * len(standing[stat.members]))
     head_counts = [head_count(fight, members) for members in standing.values() if len(members) > 1]
-    healths_of_singles = [stat for stat in healths if len(standing[stat.those]) == 1]
+    healths_of_singles = [stat for stat in healths if len(standing[stat.members]) == 1]
 
     lists = []
     if head_counts:  # smaller groups
@@ -70,9 +78,9 @@ def _candidate_lists(request: ForecastRequest) -> list[Candidates]:
         lists.append(_reduced_together(head_counts + healths_of_singles))
     if len(healths) > 1:  # more or less health for everyone
         lists.append(_scaled_together(healths, toughest.value, _default_range(toughest)))
-    profile = fight.profiles[toughest.those[0]]
+    profile = fight.profiles[toughest.members[0]]
     advised_ranges = rulesets[profile.ruleset].forecast.tuning_ranges(profile.stats)
-    health_first = sorted(defences[toughest.those], key=lambda stat: stat.layer != "health")
+    health_first = sorted(defences[toughest.members], key=lambda stat: stat.layer != "health")
     for stat in health_first[:_MAX_SINGLE_STATS]:  # one stat of the toughest enemy
         _, field_name, *_ = stat.path
         lists.append([{stat: value} for value in advised_ranges.get(str(field_name), _default_range(stat))])
@@ -99,7 +107,7 @@ def _search(
 ) -> Generator[None, None, Trial]:
     """Return the trial whose length is nearest to `rounds`. This is a binary search: tougher is taken to be longer."""
     if len(candidates) < _MAX_VALIDATED:
-        candidates = [values for values in candidates if tuned(request, values)]
+        candidates = [values for values in candidates if tuned_request(request, values)]
     low, high = 0, len(candidates) - 1
     no_weaker = (i for i, values in enumerate(candidates) if all(values[stat] >= stat.value for stat in values))
     index = next(no_weaker, high)  # start from the stats as they are
@@ -117,10 +125,10 @@ def _search(
 
 def _length(trial: Trial) -> float:
     """Return the round in which the party wins. A fight that it mostly loses counts as very long, however short."""
-    if trial.outlook is None:
+    if trial.result is None:
         return float("inf")
-    wins = trial.outlook.wins.value
-    return trial.outlook.winning_round if wins >= 0.5 else 2 * MAX_ROUNDS - wins
+    wins = trial.result.wins.value
+    return trial.result.winning_round if wins >= 0.5 else 2 * MAX_ROUNDS - wins
 
 
 def _error(trial: Trial, rounds: int) -> float:
@@ -128,5 +136,5 @@ def _error(trial: Trial, rounds: int) -> float:
 
 
 def _is_acceptable(trial: Trial, rounds: int) -> bool:
-    healths = ((stat.value, value) for stat, value in trial.turns.items() if stat.layer == "health")
+    healths = ((stat.value, value) for stat, value in trial.values.items() if stat.layer == "health")
     return _error(trial, rounds) <= _ACCEPTABLE_ERROR and all(new * _MAX_HEALTH_DIVISOR >= old for old, new in healths)

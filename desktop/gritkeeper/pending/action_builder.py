@@ -5,19 +5,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.dice.rolling import DICE, roll
-from gritkeeper.domain.damage.hit import MAGICAL, folded
-from gritkeeper.domain.damage.notation import Formula, NotationError, parse
+from gritkeeper.dice.rolling import DEFAULT_RNG, roll
+from gritkeeper.domain.damage.hit import MAGICAL, fold_case
+from gritkeeper.domain.damage.notation import Formula, NotationError, parse_formula
 from gritkeeper.domain.fight import weapons
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import doubtful_words
+from gritkeeper.domain.ruleset.campaign_rules import unrecognized_words
 from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import Inputs, Refusal, form_field_of
 from gritkeeper.pending.pending_action import PendingCondition, PendingHit, PendingVolley
 
 
-class UnknownType(Refusal):
+class UnknownDamageType(Refusal):
     def __init__(self, word: str) -> None:
         super().__init__(f"“{word}” is no damage type here.")
         self.word = word
@@ -27,14 +27,14 @@ class UnknownType(Refusal):
 class Marks:
     """The tray's settings for the next hit. They are cleared once it lands."""
 
-    chosen: dict[str, int | str | None] = field(default_factory=dict)  # the GM's own choice of "by" or "type"
+    overrides: dict[str, int | str | None] = field(default_factory=dict)  # the GM's own choice of "by" or "type"
     inputs: Inputs = field(default_factory=dict)  # values for the fields of the ruleset's "damage" action
     half: bool = False
     heal: bool = False
     direct: bool = False  # plain damage, with no roll to hit or to defend
-    armed: Attack | None = None  # the attack whose chip put its name in the tray's field
+    picked_attack: Attack | None = None  # the attack whose chip put its name in the tray's field
     # Typed dice are rolled from this seed, so that typing a type or a target after them does not change the roll.
-    seed: int = field(default_factory=lambda: DICE.getrandbits(64))
+    seed: int = field(default_factory=lambda: DEFAULT_RNG.getrandbits(64))
 
 
 class ActionBuilder:
@@ -43,8 +43,8 @@ class ActionBuilder:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self.marks = Marks()
-        self.halved: frozenset[int] = frozenset()  # the combatants whose rows are marked to take half
-        self.attacking = False  # unlike a mark, this stays on after a hit
+        self.halved_targets: frozenset[int] = frozenset()  # the combatants whose rows are marked to take half
+        self.amounts_are_attacks = False  # unlike a mark, this stays on after a hit
         self.answered_types: dict[int, str | None] = {}  # the damage type that the GM last picked, by attacker
         self.selected: tuple[int, ...] = ()
         self._turn_of_selection = scene.fight.turn
@@ -56,10 +56,10 @@ class ActionBuilder:
     def attacker(self) -> int | None:
         """The attacker that the GM chose, or else the active group's first standing member. None is the environment."""
         fight = self._scene.fight
-        who = self.marks.chosen.get("by", fight.active)
+        who = self.marks.overrides.get("by", fight.active)
         if not (isinstance(who, int) and who in fight.profiles):
             return None
-        if "by" in self.marks.chosen:
+        if "by" in self.marks.overrides:
             return who
         members = (member for member in fight.group_of(who) if member in fight.profiles)
         return next(filter(self._scene.is_standing, members), who)
@@ -74,14 +74,14 @@ class ActionBuilder:
         return self._scene.rulesets_in_play()
 
     @property
-    def catalogue(self) -> dict[str, ConditionKind]:
+    def condition_kinds(self) -> dict[str, ConditionKind]:
         return {kind.name: kind for ruleset in self.rulesets for kind in ruleset.catalogue}
 
     @property
     def possible_types(self) -> tuple[str | None, ...]:
         """The types that an amount typed with no type may deal. The attacker's weapons may leave more than one."""
-        if "type" in self.marks.chosen:
-            return (None if self.marks.chosen["type"] is None else str(self.marks.chosen["type"]),)
+        if "type" in self.marks.overrides:
+            return (None if self.marks.overrides["type"] is None else str(self.marks.overrides["type"]),)
         by = self.attacker
         likely = weapons.likely_weapons(self._scene.rulesets, self._scene.fight, by)
         types = tuple(dict.fromkeys(map(weapons.damage_type_of, likely)))
@@ -90,18 +90,20 @@ class ActionBuilder:
         return types or (None,)
 
     @property
-    def type(self) -> str | None:
+    def damage_type(self) -> str | None:
         """The only one of `possible_types`. It is None both for untyped damage and while the type is in doubt."""
         types = self.possible_types
         return types[0] if len(types) == 1 else None
 
     @property
-    def types(self) -> list[str | None]:
+    def selectable_types(self) -> list[str | None]:
         """All the types that the GM can choose, the likeliest first."""
         by = self.attacker
         attacks = () if by is None else weapons.damaging_attacks(self._scene.rulesets, self._scene.fight, by)
-        attack_types = (" ".join(part.words) or None for attack in attacks for part in parse(attack.damage))
-        return list(dict.fromkeys([*attack_types, None, *self._scene.known_types()]))
+        attack_types = (
+            " ".join(part.type_and_tags) or None for attack in attacks for part in parse_formula(attack.damage)
+        )
+        return list(dict.fromkeys([*attack_types, None, *self._scene.damage_types()]))
 
     def remember_type(self, pending: PendingHit) -> None:
         """Give the attacker's later amounts the type that the GM picked for this one."""
@@ -109,7 +111,7 @@ class ActionBuilder:
             self.answered_types[pending.by] = pending.type
 
     @property
-    def rolls_attacks(self) -> bool:
+    def has_attack_rolls(self) -> bool:
         return any("attack" in ruleset.actions for ruleset in self.rulesets)
 
     def _able_to_attack(self, ids: Iterable[int]) -> list[int]:
@@ -125,21 +127,21 @@ class ActionBuilder:
                     return attack
         return weapons.default_attack(rulesets, fight, who)
 
-    def volleyers(self, ids: Iterable[int]) -> list[int]:
+    def volley_attackers(self, ids: Iterable[int]) -> list[int]:
         """Return those of the combatants that can attack, if there are at least two. Otherwise return none."""
         able = self._able_to_attack(ids)
         return able if len(able) > 1 else []
 
     @property
-    def acting_together(self) -> list[int]:
+    def active_volley_attackers(self) -> list[int]:
         fight = self._scene.fight
-        return self.volleyers(fight.group_of(fight.active)) if fight.active else []
+        return self.volley_attackers(fight.group_of(fight.active)) if fight.active else []
 
-    def amount(self, text: str, rng: random.Random = DICE) -> PendingHit:
+    def build_amount(self, text: str, rng: random.Random = DEFAULT_RNG) -> PendingHit:
         """Roll a formula such as "2d6 fire". It heals if it starts with +, or if Heal is marked."""
         text = text.strip()
         try:
-            formula = parse(text)
+            formula = parse_formula(text)
         except NotationError as error:
             raise Refusal(f"{error} To heal, start with +." if text.startswith("-") else str(error)) from None
         if self.marks.heal or text.startswith("+"):
@@ -147,36 +149,38 @@ class ActionBuilder:
                 raise Refusal(f"Healing has no damage type: leave out “{formula[0].type}”.")
             return PendingHit(roll(formula, rng), self.attacker, heals=True)
         self._refuse_unknown_types(formula)
-        as_attack, is_bare = self.attacking and self.rolls_attacks, formula[0].type is None
+        as_attack, is_bare = self.amounts_are_attacks and self.has_attack_rolls, formula[0].type is None
         rolled = roll(formula, rng)
         pending = PendingHit(rolled, self.attacker, as_attack=as_attack, is_bare=is_bare, seed=rng.getrandbits(64))
         if is_bare:
             types = self.possible_types
-            pending = pending.of_type(types[0]) if len(types) == 1 else replace(pending, possible_types=types)
-        return self.marked(pending)
+            pending = pending.with_type(types[0]) if len(types) == 1 else replace(pending, possible_types=types)
+        return self.with_marks(pending)
 
     def _refuse_unknown_types(self, formula: Formula) -> None:
-        known = self._scene.known_types()
-        if unknown := doubtful_words(formula, known):
-            raise UnknownType(unknown[0])
+        known = self._scene.damage_types()
+        if unknown := unrecognized_words(formula, known):
+            raise UnknownDamageType(unknown[0])
         # A name that lacks its @ would pass for a tag, and the hit would land on whoever is selected.
-        names = [word for profile in self._scene.fight.profiles.values() for word in folded(profile.name).split()]
+        names = [word for profile in self._scene.fight.profiles.values() for word in fold_case(profile.name).split()]
         for tag in (tag for part in formula for tag in part.tags if tag not in (*known, MAGICAL)):
             if any(name.startswith(tag) for name in names):
-                raise UnknownType(tag)
+                raise UnknownDamageType(tag)
 
-    def attack(self, by: int, attack: Attack, rng: random.Random = DICE) -> PendingHit:
+    def build_attack(self, by: int, attack: Attack, rng: random.Random = DEFAULT_RNG) -> PendingHit:
         """Roll the attack, unless its player does. It heals if it starts with +, or if Heal is marked."""
         pending = PendingHit(None, by, attack, heals=attack.heals or self.marks.heal)
-        formula = parse(pending.formula)
+        formula = parse_formula(pending.formula)
         rolled = roll(formula, rng)
-        player_rolls = self._scene.fight.profiles[by].rolls_at_table and any(part.has_dice for part in formula)
-        return self.marked(replace(pending, roll=None if player_rolls else rolled, seed=rng.getrandbits(64)))
+        player_rolls = self._scene.fight.profiles[by].player_rolls_dice and any(part.has_dice for part in formula)
+        return self.with_marks(replace(pending, roll=None if player_rolls else rolled, seed=rng.getrandbits(64)))
 
-    def volley(self, attackers: Sequence[int] = (), rng: random.Random = DICE) -> PendingVolley | PendingHit:
+    def build_volley(
+        self, attackers: Sequence[int] = (), rng: random.Random = DEFAULT_RNG
+    ) -> PendingVolley | PendingHit:
         """Roll an attack for each attacker. If only one of them can attack, the result is a single hit."""
         attacks = {who: self._volley_attack(who) for who in self._able_to_attack(attackers or self._default_volley())}
-        hits = [self.attack(who, attack, rng) for who, attack in attacks.items() if attack]
+        hits = [self.build_attack(who, attack, rng) for who, attack in attacks.items() if attack]
         if not hits:
             raise Refusal("Select two or more who have attacks, and name their target after @.")
         return PendingVolley(tuple(hits)) if len(hits) > 1 else hits[0]
@@ -186,12 +190,12 @@ class ActionBuilder:
         selected = self._able_to_attack(self.selected) if len(self.selected) > 1 else []
         if selected and self._turn_of_selection == self._scene.fight.turn:
             return selected
-        return self.acting_together or selected or ([self.attacker] if self.attacker else [])
+        return self.active_volley_attackers or selected or ([self.attacker] if self.attacker else [])
 
-    def condition(self, name: str, amount: int | None = None, tag: str | None = None) -> PendingCondition:
+    def build_condition(self, name: str, amount: int | None = None, tag: str | None = None) -> PendingCondition:
         return PendingCondition(name, amount, self.attacker, tag)
 
-    def marked(self, pending: PendingHit) -> PendingHit:
+    def with_marks(self, pending: PendingHit) -> PendingHit:
         """Return the hit with the marks as they are now. Healing takes no marks."""
         if pending.heals:
             return pending
@@ -199,11 +203,11 @@ class ActionBuilder:
         form_fields = {name: form_field_of(info) for model in models for name, info in model.model_fields.items()}
         marked_fields = ((form_fields.get(name), value) for name, value in marks.inputs.items())
         labels = [f"{form_field.label} {value}" for form_field, value in marked_fields if form_field]
-        if marks.half or self.halved:
+        if marks.half or self.halved_targets:
             labels.append("half" if marks.half else "half on the marked")
         if marks.direct:
             labels.append("direct")
         if marks.direct != pending.direct:  # its plan now has other questions, so the answers no longer apply
-            pending = replace(pending, direct=marks.direct, answers={}, thrown={})
-        halved = None if marks.half else self.halved
+            pending = replace(pending, direct=marks.direct, answers={}, answer_faces={})
+        halved = None if marks.half else self.halved_targets
         return replace(pending, marks=dict(marks.inputs), halved=halved, mark_words=tuple(labels))

@@ -11,11 +11,11 @@ from gritkeeper.domain.values import MAX_NUMBER, Refusal
 from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.pending.pending_action import PendingAction
 
-ALL = "all"  # typed in place of an amount, it makes a volley
+VOLLEY_KEYWORD = "all"  # typed in place of an amount, it makes a volley
 _STARTS_LIKE_AN_AMOUNT = re.compile(r"[\W\d]|d(\d|%|$)|$", re.IGNORECASE)  # "7", "+3", "d6", "d" or nothing
 
 
-class Ambiguous(Refusal):
+class AmbiguousName(Refusal):
     """Several combatants fit the typed name."""
 
     def __init__(self, typed: str, candidates: list[int]) -> None:
@@ -23,24 +23,24 @@ class Ambiguous(Refusal):
         self.typed, self.candidates = typed, candidates
 
 
-def split(builder: ActionBuilder, text: str) -> tuple[str, str | None]:
+def split_entry(builder: ActionBuilder, text: str) -> tuple[str, str | None]:
     """Return the text before the @, and the text after it or None. An @ in a picked attack's name does not count."""
-    picked = builder.marks.armed
+    picked = builder.marks.picked_attack
     name_length = len(picked.name) if picked and text.startswith(picked.name) else 0
     action, at_sign, targets = text[name_length:].partition("@")
     return (text[:name_length] + action).strip(), targets if at_sign else None
 
 
-def cargo_of(builder: ActionBuilder, text: str) -> PendingAction:
+def parse_action(builder: ActionBuilder, text: str) -> PendingAction:
     """Return the action for an amount, for "all", or for a few letters of an attack or a condition."""
-    rng, picked, by = random.Random(builder.marks.seed), builder.marks.armed, builder.attacker
+    rng, picked, by = random.Random(builder.marks.seed), builder.marks.picked_attack, builder.attacker
     if picked and by is not None and text == picked.name and picked in builder.attacks:
-        return builder.attack(by, picked, rng)
-    if text.lower() == ALL:
-        return builder.volley(rng=rng)
+        return builder.build_attack(by, picked, rng)
+    if text.lower() == VOLLEY_KEYWORD:
+        return builder.build_volley(rng=rng)
     if _STARTS_LIKE_AN_AMOUNT.match(text):
-        return builder.amount(text, rng)
-    options: list[Attack | ConditionKind] = [*builder.attacks, *builder.catalogue.values()]
+        return builder.build_amount(text, rng)
+    options: list[Attack | ConditionKind] = [*builder.attacks, *builder.condition_kinds.values()]
     names = {index: option.name for index, option in enumerate(options)}
     kinds = {index: option for index, option in enumerate(options) if isinstance(option, ConditionKind)}
     found, amount = best_matches(text, names), None
@@ -49,21 +49,21 @@ def cargo_of(builder: ActionBuilder, text: str) -> PendingAction:
         found = best_matches(with_amount["name"], {index: kind.name for index, kind in kinds.items()})
         amount = int(with_amount["amount"])
     name, _, tag = text.lower().rpartition(" ")  # "weakened blunt"
-    if not found and tag in builder.types:
+    if not found and tag in builder.selectable_types:
         found = best_matches(name, {index: kind.name for index, kind in kinds.items() if kind.needs == "tag"})
         if len(found) == 1:
-            return builder.condition(names[found[0]], tag=tag)
+            return builder.build_condition(names[found[0]], tag=tag)
     if not found:
         raise Refusal(f"“{text}” is no amount, attack or condition. Put the amount first, as in 7 fire.")
     if len(found) > 1:
         raise Refusal(f"“{text}” fits {', '.join(names[index] for index in found)}. Type on.")
     option = options[found[0]]
     if isinstance(option, Attack) and by is not None:
-        return builder.attack(by, option, rng)
-    return builder.condition(option.name, amount)
+        return builder.build_attack(by, option, rng)
+    return builder.build_condition(option.name, amount)
 
 
-def targets_of(fight: Fight, text: str, picked: dict[str, int]) -> tuple[int, ...]:
+def parse_targets(fight: Fight, text: str, picked: dict[str, int]) -> tuple[int, ...]:
     """Return the row key for each name in the text. `picked` has the GM's choice for a name that fits several."""
     names = {who: fight.profiles[who].name for who in fight.lineup}
     typed_names = [text] if best_matches(text, names) else text.split(",")  # a name may itself hold a comma
@@ -72,11 +72,11 @@ def targets_of(fight: Fight, text: str, picked: dict[str, int]) -> tuple[int, ..
         found = best_matches(typed, names)
         if not found:
             raise Refusal(f"Nobody in this fight fits “{typed}”.")
-        for group in fight.in_groups(found):  # a name that fits all of a group means the group's row
+        for group in fight.split_by_group(found):  # a name that fits all of a group means the group's row
             if len(group) > 1 and group == [who for who in fight.group_of(group[0]) if who in names]:
                 key = fight.group_key(group[0])
                 found = list(dict.fromkeys(key if who in group else who for who in found))
         if len(found) > 1 and picked.get(typed) not in found:
-            raise Ambiguous(typed, found)
+            raise AmbiguousName(typed, found)
         targets.append(found[0] if len(found) == 1 else picked[typed])
     return tuple(dict.fromkeys(targets))

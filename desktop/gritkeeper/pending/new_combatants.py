@@ -13,7 +13,7 @@ from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import MAX_NUMBER, copy_with
 
 
-def rolled_initiative(formula: str, profile: Profile) -> int:
+def roll_initiative(formula: str, profile: Profile) -> int:
     return min(MAX_NUMBER, roll_total(formula) + profile.initiative_bonus)
 
 
@@ -29,7 +29,7 @@ class NewCombatants:
     initiative: int | None = None  # if None, it is rolled when they join a fight that has begun with initiatives
 
     @classmethod
-    def more_of(cls, fight: Fight, who: int, count: int = 1) -> "NewCombatants":
+    def copies_of(cls, fight: Fight, who: int, count: int = 1) -> "NewCombatants":
         """Return more of a combatant that is in the fight, with its placement, its group and its initiative."""
         participant, origin = fight.participants[who], fight.origins.get(who)
         if origin and origin.in_party:  # a copy is not that party member
@@ -41,13 +41,13 @@ class NewCombatants:
     def caption(self) -> str:
         return f"{self.profile.name} × {self.count}" if self.count > 1 else self.profile.name
 
-    def command(self, scene: Scene) -> AddCombatants:
+    def to_command(self, scene: Scene) -> AddCombatants:
         fight, profile = scene.fight, self.profile
         ids = range(fight.order.last_id + 1, fight.order.last_id + 1 + self.count)
-        uses_initiative = fight.begun and any(other.initiative is not None for other in fight.participants.values())
+        uses_initiative = fight.has_begun and any(other.initiative is not None for other in fight.participants.values())
         initiatives = dict.fromkeys(ids, self.initiative)
-        if self.initiative is None and uses_initiative and not profile.rolls_at_table:
-            initiatives = {who: rolled_initiative(scene.rules.initiative, profile) for who in ids}
+        if self.initiative is None and uses_initiative and not profile.player_rolls_dice:
+            initiatives = {who: roll_initiative(scene.rules.initiative, profile) for who in ids}
         return AddCombatants(
             profile=profile,
             newcomers=tuple(Newcomer(who=who, initiative=initiatives[who]) for who in ids),

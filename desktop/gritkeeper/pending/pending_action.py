@@ -8,7 +8,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll
 from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
-from gritkeeper.domain.damage.hit import halved, in_words, total
+from gritkeeper.domain.damage.hit import describe_hit, halved_hit, hit_total
 from gritkeeper.domain.fight.weapons import likely_weapons
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
@@ -31,9 +31,9 @@ class PendingHit:
     is_bare: bool = False  # it was typed with no damage type
     possible_types: tuple[str | None, ...] = ()  # set while the GM still has to say which damage type it has
     seed: int = 0  # for the rolls that its prompt makes, so that reopening the prompt gives the same ones
-    place: str = ""  # such as "2 of 5"; empty unless it is part of a volley
+    volley_position: str = ""  # such as "2 of 5"; empty unless it is part of a volley
     answers: Mapping[int, Inputs] = field(default_factory=dict)  # what the GM has entered in prompts, by target
-    thrown: Mapping[int, str] = field(default_factory=dict)  # the dice that the app rolled for those
+    answer_faces: Mapping[int, str] = field(default_factory=dict)  # the dice that the app rolled for those
 
     @property
     def colour(self) -> str:
@@ -48,7 +48,7 @@ class PendingHit:
     @property
     def type(self) -> str | None:
         """The type and tags of its first part."""
-        return (" ".join(self.roll.hit[0].words) or None) if self.roll else None
+        return (" ".join(self.roll.hit[0].type_and_tags) or None) if self.roll else None
 
     @property
     def caption(self) -> str:
@@ -56,40 +56,40 @@ class PendingHit:
         if self.roll is None:
             texts.append("healing to come" if self.heals else "total to come")
         else:
-            texts.append(f"Heal {total(self.roll.hit)}" if self.heals else in_words(self.roll.hit))
+            texts.append(f"Heal {hit_total(self.roll.hit)}" if self.heals else describe_hit(self.roll.hit))
         if self.as_attack and not self.direct:
             texts.append("attack")
         return " · ".join([*texts, *self.mark_words])
 
-    def of_type(self, type_: str | None) -> "PendingHit":
+    def with_type(self, type_: str | None) -> "PendingHit":
         """Return the hit with this damage type, which may be followed by tags. The hit must have only one part."""
         assert self.roll is not None
         first, *tags = type_.split() if type_ else [None]
         hit = (copy_with(self.roll.hit[0], type=first, tags=tuple(tags)),)
         return replace(self, roll=replace(self.roll, hit=hit), possible_types=())
 
-    def in_full(self, scene: Scene) -> str:
+    def full_caption(self, scene: Scene) -> str:
         text = f"{self.attack.name} · {self.formula}" if self.attack and not self.roll else self.caption
-        if self.place:
-            text += f"  ({self.place})"
+        if self.volley_position:
+            text += f"  ({self.volley_position})"
         if self.by is None:
             return text
         name = scene.fight.profiles[self.by].name
         can_attack = scene.ruleset_of(self.by).can_attack(scene.fight.target(self.by))
         return f"{name}: {text}" if can_attack else f"{name}, who cannot act: {text}"
 
-    def answered(self, who: int, inputs: Inputs) -> "PendingHit":
+    def with_answer(self, who: int, inputs: Inputs) -> "PendingHit":
         return replace(self, answers={**self.answers, who: self.answers.get(who, {}) | inputs})
 
     def _is_halved_for(self, who: int) -> bool:
         return self.halved is None or who in self.halved
 
-    def plan(self, scene: Scene, who: int) -> Plan:
+    def plan_for(self, scene: Scene, who: int) -> Plan:
         if self.heals:
             return Plan("heal")
         fight, hit = scene.fight, self.roll.hit if self.roll else None
         incoming = IncomingHit(
-            hit=halved(hit) if hit and self._is_halved_for(who) else hit,
+            hit=halved_hit(hit) if hit and self._is_halved_for(who) else hit,
             inputs=self.marks | self.answers.get(who, {}),
             attack=self.attack,
             attacker=None if self.by is None else fight.target(self.by),
@@ -100,27 +100,27 @@ class PendingHit:
         return scene.ruleset_of(who).plan(fight.target(who), incoming)
 
     def _damage_target(self, scene: Scene, who: int) -> DamageTarget:
-        plan = self.plan(scene, who)
+        plan = self.plan_for(scene, who)
         action_fields = scene.ruleset_of(who).actions[plan.action].model.model_fields
         marks = {key: value for key, value in self.marks.items() if key in action_fields}
-        if plan.explosions and self.roll and self.roll.explosions:
-            marks.setdefault(plan.explosions, self.roll.explosions)
+        if plan.explosions_input and self.roll and self.roll.explosions:
+            marks.setdefault(plan.explosions_input, self.roll.explosions)
         return DamageTarget(
             who=who,
             half=self._is_halved_for(who),
             action=plan.action,
             inputs=marks | plan.inputs | self.answers.get(who, {}),
-            inflicts=self.attack.condition if self.attack and plan.inflicts else "",
-            rolled=self.thrown.get(who, ""),
+            inflicts=self.attack.condition if self.attack and plan.applies_condition else "",
+            rolled=self.answer_faces.get(who, ""),
         )
 
-    def command(self, scene: Scene, targets: Sequence[int]) -> DealDamage | RunAction:
+    def to_command(self, scene: Scene, targets: Sequence[int]) -> DealDamage | RunAction:
         assert self.roll is not None
         if self.heals:
             return RunAction(
                 action="heal",
                 targets=tuple(targets),
-                inputs={"amount": min(total(self.roll.hit), MAX_NUMBER)},
+                inputs={"amount": min(hit_total(self.roll.hit), MAX_NUMBER)},
                 rolled=self.roll.faces,
                 by=self.by if self.attack else None,
                 weapon=self.attack.name if self.attack else "",
@@ -141,12 +141,12 @@ class PendingVolley:
 
     colour: ClassVar[str] = "guard"
 
-    blows: tuple[PendingHit, ...]
+    hits: tuple[PendingHit, ...]
     group_row: int | None = None  # the row key of the target group, if each attack picks a member when it is dealt
 
     @property
     def caption(self) -> str:
-        return f"{len(self.blows)} attacks in turn"
+        return f"{len(self.hits)} attacks in turn"
 
 
 @dataclass(frozen=True)
@@ -167,14 +167,14 @@ class PendingCondition:
         needs = {scene.ruleset_of(who).catalogue.kind_named(self.name).needs for who in targets}
         return ("tag" not in needs or bool(self.tag)) and ("amount" not in needs or self.amount is not None)
 
-    def command(self, scene: Scene, targets: Sequence[int]) -> ApplyCondition:
+    def to_command(self, scene: Scene, targets: Sequence[int]) -> ApplyCondition:
         return ApplyCondition(targets=tuple(targets), name=self.name, amount=self.amount, by=self.by, tag=self.tag)
 
 
 PendingAction = PendingHit | PendingVolley | PendingCondition
 
 
-def aimed(pending: PendingAction, row_keys: Sequence[int], whole_group: bool) -> PendingAction:
+def for_target_rows(pending: PendingAction, row_keys: Sequence[int], whole_group: bool) -> PendingAction:
     """Return the action for these target rows. A volley on one group's row attacks its first standing member."""
     if not isinstance(pending, PendingVolley):
         return pending

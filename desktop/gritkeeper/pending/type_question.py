@@ -10,7 +10,7 @@ from gritkeeper.domain.ruleset.prompts import Answer
 from gritkeeper.domain.values import copy_with
 from gritkeeper.pending.pending_action import PendingHit
 
-QUESTION = "which damage type?"
+TYPE_QUESTION = "which damage type?"
 
 
 def with_type_settled(scene: Scene, pending: PendingHit, targets: Sequence[int]) -> PendingHit:
@@ -20,7 +20,7 @@ def with_type_settled(scene: Scene, pending: PendingHit, targets: Sequence[int])
     """
     if not pending.possible_types:
         return pending
-    first, *others = (pending.of_type(type_) for type_ in pending.possible_types)
+    first, *others = (pending.with_type(type_) for type_ in pending.possible_types)
     results = [_result_key(scene, first, who) for who in targets]
 
     def has_same_results(other: PendingHit) -> bool:
@@ -28,7 +28,7 @@ def with_type_settled(scene: Scene, pending: PendingHit, targets: Sequence[int])
 
     if not all(map(has_same_results, others)):
         return pending
-    untyped = pending.of_type(None)
+    untyped = pending.with_type(None)
     return untyped if has_same_results(untyped) else first
 
 
@@ -38,7 +38,7 @@ def type_answers(scene: Scene, pending: PendingHit) -> dict[str, tuple[Answer, P
     answers = {}
     for type_ in pending.possible_types:
         note = ", ".join(weapon.name for weapon in weapons if damage_type_of(weapon) == type_)
-        answers[type_ or "untyped"] = Answer({}, note), pending.of_type(type_)
+        answers[type_ or "untyped"] = Answer({}, note), pending.with_type(type_)
     return answers
 
 
@@ -46,10 +46,10 @@ def tags_that_would_count(scene: Scene, pending: PendingHit, targets: Sequence[i
     """Return the tags that would change what a target takes if they were written first, as the type."""
     if pending.roll is None:
         return []
-    hit, known, found = pending.roll.hit, scene.known_types(), []
+    hit, known, found = pending.roll.hit, scene.damage_types(), []
     for index, part in enumerate(hit):
         for tag in (tag for tag in part.tags if tag in known):
-            retyped = copy_with(part, type=tag, tags=tuple(word for word in part.words if word != tag))
+            retyped = copy_with(part, type=tag, tags=tuple(word for word in part.type_and_tags if word != tag))
             other = replace(pending, roll=replace(pending.roll, hit=(*hit[:index], retyped, *hit[index + 1 :])))
             if any(_points_by_rule(scene, other, who) != _points_by_rule(scene, pending, who) for who in targets):
                 found.append(tag)
@@ -58,12 +58,12 @@ def tags_that_would_count(scene: Scene, pending: PendingHit, targets: Sequence[i
 
 def _result_key(scene: Scene, pending: PendingHit, who: int) -> object:
     """Return a value that is equal for two hits if they ask the same of this target and leave it in the same state."""
-    plan = pending.plan(scene, who)
+    plan = pending.plan_for(scene, who)
     if plan.answers:
         allowed = (answer for answer in plan.answers.values() if answer.allowed)
-        return plan.question, [_result_key(scene, pending.answered(who, answer.inputs), who) for answer in allowed]
-    if plan.needs_nothing:
-        after = scene.preview(pending.command(scene, [who])).fight
+        return plan.question, [_result_key(scene, pending.with_answer(who, answer.inputs), who) for answer in allowed]
+    if plan.is_ready:
+        after = scene.preview(pending.to_command(scene, [who])).fight
         return after.pools[who], after.conditions[who]
     return plan.question, plan.note, plan.fields, _points_by_rule(scene, pending, who)
 

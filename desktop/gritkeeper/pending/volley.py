@@ -12,7 +12,7 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.fight.saved_volley import SavedAttack, SavedVolley
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.weapons import attack_named, can_attack
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.values import copy_with
 from gritkeeper.pending.pending_action import PendingHit, PendingVolley
 
@@ -62,7 +62,7 @@ def _still_applies(saved: SavedVolley, fight: Fight) -> bool:
     return is_same_turn and not fight.turn.ended and all(_members(fight, key) for key in saved.targets)
 
 
-class VolleyUnderWay:
+class ActiveVolley:
     """A volley that has started. Each method that changes it saves it, and so may raise StorageError."""
 
     def __init__(self, scene: Scene, saved: SavedVolley, hits: tuple[PendingHit, ...] = ()) -> None:
@@ -71,16 +71,16 @@ class VolleyUnderWay:
         self._is_executing = False
 
     @classmethod
-    def start(cls, scene: Scene, volley: PendingVolley, targets: tuple[int, ...]) -> "VolleyUnderWay":
-        turn, attacks = scene.fight.turn, tuple(map(_to_saved, volley.blows))
+    def start(cls, scene: Scene, volley: PendingVolley, targets: tuple[int, ...]) -> "ActiveVolley":
+        turn, attacks = scene.fight.turn, tuple(map(_to_saved, volley.hits))
         keys = targets if volley.group_row is None else (volley.group_row,)
         saved = SavedVolley(round=turn.round, active=turn.active_slot, targets=keys, attacks=attacks)
-        started = cls(scene, saved, volley.blows)
+        started = cls(scene, saved, volley.hits)
         started.save()
         return started
 
     @classmethod
-    def resume(cls, scene: Scene) -> "VolleyUnderWay | None":
+    def resume(cls, scene: Scene) -> "ActiveVolley | None":
         """Return the volley that was saved with the encounter, if there is one that can continue."""
         if not (isinstance(scene, Encounter) and scene.volley):
             return None
@@ -97,7 +97,7 @@ class VolleyUnderWay:
         return tuple(next(filter(self._scene.is_standing, members), members[0]) for members in rows)
 
     @property
-    def targets_have_fallen(self) -> bool:
+    def targets_are_down(self) -> bool:
         if self._saved.targets[0] < 0:  # a group
             return not any(map(self._scene.is_standing, self.targets))
         return all(map(self._scene.is_down, self.targets))
@@ -119,24 +119,24 @@ class VolleyUnderWay:
             else:
                 is_possible = scene.ruleset_of(by).can_use(scene.fight.target(by), pending.attack)
             if is_possible:
-                yield index + 1, replace(pending, place=f"{index + 1} of {len(attacks)}")
+                yield index + 1, replace(pending, volley_position=f"{index + 1} of {len(attacks)}")
 
     @property
-    def next_blow(self) -> PendingHit | None:
+    def next_hit(self) -> PendingHit | None:
         return next((pending for _, pending in self._remaining()), None)
 
     @property
-    def waiting(self) -> str:
-        count = 0 if self.has_lapsed else len(list(self._remaining()))
+    def status_text(self) -> str:
+        count = 0 if self.has_expired else len(list(self._remaining()))
         if not count:
             return ""
-        return f"{counted(count, 'attack')} on {self._scene.fight.names(self.targets)} still to come."
+        return f"{pluralize(count, 'attack')} on {self._scene.fight.label_for(self.targets)} still to come."
 
     @property
-    def has_lapsed(self) -> bool:
+    def has_expired(self) -> bool:
         return not _still_applies(self._saved, self._scene.fight)
 
-    def land(self, command: Command) -> Update:
+    def execute_next(self, command: Command) -> Update:
         """Execute the next attack. Its entry's number is saved first, so that it is not dealt again after a crash."""
         number, _ = next(self._remaining())
         dealt, next_entry = self._dealt_entries, self._scene.done + 1
@@ -147,7 +147,7 @@ class VolleyUnderWay:
         finally:
             self._is_executing = False
 
-    def follow(self, update: Update) -> None:
+    def on_scene_changed(self, update: Update) -> None:
         """Forget the attacks that were undone, once another command has taken their place in the log."""
         if update.how == "done" and not self._is_executing:
             kept = tuple(entry for entry in self._saved.entries if entry < update.entry)
@@ -157,7 +157,7 @@ class VolleyUnderWay:
     def save(self) -> None:
         self._write(self._saved)
 
-    def drop(self) -> None:
+    def discard(self) -> None:
         self._write(None)
 
     def _save_entries(self, entries: tuple[int, ...]) -> None:

@@ -9,9 +9,9 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.display import Fact
-from gritkeeper.domain.ruleset.gauges import Bands, Bar, Boxes, Figure, Gauge, Pips
+from gritkeeper.domain.ruleset.gauges import BandsGauge, BarGauge, BoxesGauge, Gauge, NumberGauge, PipsGauge
 from gritkeeper.domain.views.player_view import VisibleCombatant
-from gritkeeper.domain.views.statblock_sheet import attack_facts, state_words
+from gritkeeper.domain.views.statblock_sheet import attack_facts, status_notes
 from gritkeeper.printing.templates import InlineImage, render
 
 _MAX_BOXES, _MAX_ATTACKS, _ROUND_BOXES = 60, 6, 10
@@ -42,14 +42,14 @@ def _in_fives(boxes: str) -> str:
 
 
 def _track(gauge: Gauge) -> Track:
-    counts_up = isinstance(gauge, Pips) or (isinstance(gauge, Boxes) and gauge.harm)
+    counts_up = isinstance(gauge, PipsGauge) or (isinstance(gauge, BoxesGauge) and gauge.counts_harm)
     ticked = min(gauge.full, gauge.value if counts_up else gauge.full - gauge.value)
     reading = f"{gauge.value}/{gauge.full}" if ticked else str(gauge.full)
-    if isinstance(gauge, Pips) and gauge.next_full != gauge.full:
+    if isinstance(gauge, PipsGauge) and gauge.next_full != gauge.full:
         reading += f" → {gauge.next_full}"
     if gauge.full > _MAX_BOXES:
         return Track(gauge.label, reading, "→ ____ " * 5)
-    filled, empty = ("●", "○") if isinstance(gauge, Pips) else ("■", "□")
+    filled, empty = ("●", "○") if isinstance(gauge, PipsGauge) else ("■", "□")
     return Track(gauge.label, reading, _in_fives(filled * ticked + empty * (gauge.full - ticked)))
 
 
@@ -57,11 +57,13 @@ def _split_gauges(gauges: Iterable[Gauge]) -> tuple[str, list[Track]]:
     """Return one line of text for the values that hits do not change, and a track for each of the others."""
     fixed, tracks = [], []
     for gauge in gauges:
-        if isinstance(gauge, Bands) or (isinstance(gauge, Figure) and (gauge.value or gauge.layer == "guard")):
+        if isinstance(gauge, BandsGauge) or (
+            isinstance(gauge, NumberGauge) and (gauge.value or gauge.layer == "guard")
+        ):
             fixed.append(str(gauge))
         elif gauge.full:
             tracks.append(_track(gauge))
-        if isinstance(gauge, Bar) and gauge.notch is not None:
+        if isinstance(gauge, BarGauge) and gauge.notch is not None:
             fixed.append(f"{gauge.notch_label} {gauge.notch}")
     return " · ".join(text.replace(" ", "\N{NO-BREAK SPACE}") for text in fixed), tracks
 
@@ -91,8 +93,8 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
         last_facts[kind] = facts
         arrives_later = participant.arrives > 1 and (blank or not fight.has_arrived(who))
         notes = (
-            ruleset.display.down_state(target) if ruleset.is_down(target) else profile.standing,
-            *state_words(ruleset, target),
+            ruleset.display.down_state(target) if ruleset.is_down(target) else profile.role_or_side,
+            *status_notes(ruleset, target),
             "hidden" if participant.hidden else "",
             f"known as {participant.alias}" if participant.alias else "",
             f"arrives in round {participant.arrives}" if arrives_later else "",
@@ -101,15 +103,15 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
         order = "___" if blank or participant.initiative is None else str(participant.initiative)
         name = f"▶ {profile.name}" if fight.is_acting(who) and not blank else profile.name
         fixed_values, tracks = _split_gauges(ruleset.display.gauges(target))
-        conditions = [condition.chip(fight.turn.round) for condition in target.conditions]
+        conditions = [condition.chip_text(fight.turn.round) for condition in target.conditions]
         subtitle = " · ".join(filter(None, notes))
         yield render("row", row=Row(order, name, subtitle, fixed_values, tracks, conditions, new_facts))
 
 
 def handout_row(order: str, combatant: VisibleCombatant, portrait: InlineImage | None) -> str:
     name = f"▶ {combatant.name}" if combatant.acting else combatant.name
-    states = [badge.text for badge in combatant.badges if badge.warns and not badge.predicts]
+    states = [badge.text for badge in combatant.badges if badge.is_warning and not badge.is_prediction]
     subtitle = " · ".join(filter(None, (combatant.side.capitalize(), combatant.state, *states, combatant.reminder)))
     fixed_values, tracks = _split_gauges(combatant.gauges)
-    conditions = [badge.text for badge in combatant.badges if not badge.warns]
+    conditions = [badge.text for badge in combatant.badges if not badge.is_warning]
     return render("row", row=Row(order, name, subtitle, fixed_values, tracks, conditions, portrait=portrait))

@@ -50,11 +50,11 @@ class Page:
     has_footer: bool = True
 
 
-def usual_paper() -> str:
+def default_paper() -> str:
     return "Letter" if QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem else "A4"
 
 
-def size_of(paper: str) -> QSizeF:
+def page_size(paper: str) -> QSizeF:
     return QPageSize(PAPERS[paper]).size(QPageSize.Unit.Inch) * DPI
 
 
@@ -151,7 +151,7 @@ def write_pdf(path: Path, paper: str, title: str, pages: Iterable[Page]) -> Iter
     raise PrintError(f"Could not write {path}: {file.errorString()}.")
 
 
-def picture(html: str, font_size: int) -> QImage:
+def html_to_image(html: str, font_size: int) -> QImage:
     """Return the HTML as an image, at twice the size so that it stays sharp wherever it is pasted."""
     document, margin = typeset(html, 420, font_size), 14
     image = QImage(((document.size() + QSizeF(2 * margin, 2 * margin)) * 2).toSize(), QImage.Format.Format_RGB32)

@@ -7,20 +7,20 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QSizeF
 
-from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.players.feed import handout_view
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.names import name_of_group, stem
-from gritkeeper.domain.profile import GUESSED
+from gritkeeper.domain.names import base_name, name_of_group
+from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX
 from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.views.player_view import Disclosure, PlayerView
-from gritkeeper.domain.views.statblock_sheet import Sheet
+from gritkeeper.domain.views.statblock_sheet import StatblockSheet
 from gritkeeper.printing.combatant_rows import LEGEND, handout_row, round_boxes, sheet_rows
 from gritkeeper.printing.layout import Card, as_cards, in_columns
 from gritkeeper.printing.pages import Page
-from gritkeeper.printing.reference import reference, rules_in_brief
-from gritkeeper.printing.statblock import of_combatant, of_stored, statblock_html
-from gritkeeper.printing.templates import portrait, render
+from gritkeeper.printing.reference import reference_sections, rules_in_brief
+from gritkeeper.printing.statblock import combatant_sheet, statblock_html, stored_sheet
+from gritkeeper.printing.templates import inline_image, render
 
 _STATBLOCK_FONT_SIZE, _SHEET_FONT_SIZE, _REFERENCE_FONT_SIZES = 12, 11, (14, 13, 12, 11, 10)
 _MAX_FACTS_PER_BLOCK = 20
@@ -28,64 +28,71 @@ _MAX_FACTS_PER_BLOCK = 20
 
 class Printout(NamedTuple):
     title: str
-    blocks: int  # how many statblocks, rows or rulesets it has, as the total for a progress bar
+    block_count: int  # how many statblocks, rows or rulesets it has, as the total for a progress bar
     pages: Callable[[QSizeF], Iterator[Page]]  # takes the size of the paper
 
 
-class Cast(NamedTuple):
+class Selection(NamedTuple):
     """The statblocks that are chosen for printing. Each is loaded only as it is printed."""
 
     title: str
-    size: int
-    sheets: Callable[[], Iterable[Sheet]]
+    sheet_count: int
+    sheets: Callable[[], Iterable[StatblockSheet]]
 
 
-def combatants(scene: Scene, chosen: Sequence[int]) -> Cast:
+def select_combatants(scene: Scene, chosen: Sequence[int]) -> Selection:
     """Select these combatants. Those who are alike but for their names, as Rat 1 and Rat 2 may be, share a sheet."""
     fight, groups = scene.fight, dict[object, list[int]]()
     for who in chosen:
         profile = fight.profiles[who]
-        groups.setdefault((profile.named(stem(profile.name)), fight.pools[who], fight.conditions[who]), []).append(who)
+        groups.setdefault(
+            (profile.with_name(base_name(profile.name)), fight.pools[who], fight.conditions[who]), []
+        ).append(who)
 
-    def sheets() -> Iterator[Sheet]:
+    def sheets() -> Iterator[StatblockSheet]:
         for members in groups.values():
-            sheet, name = of_combatant(scene, members[0]), name_of_group([fight.profiles[who].name for who in members])
-            yield sheet._replace(profile=sheet.profile.named(name))
+            sheet, name = (
+                combatant_sheet(scene, members[0]),
+                name_of_group([fight.profiles[who].name for who in members]),
+            )
+            yield sheet._replace(profile=sheet.profile.with_name(name))
 
-    return Cast(f"{scene.campaign.name} · {fight.info.name}", len(groups), sheets)
+    return Selection(f"{scene.campaign.name} · {fight.info.name}", len(groups), sheets)
 
 
-def stored(campaign: Campaign, keys: Sequence[int]) -> Cast:
-    return Cast(campaign.name, len(keys), lambda: map(partial(of_stored, campaign), campaign.statblocks.each(keys)))
+def select_stored(campaign: BaseCampaign, keys: Sequence[int]) -> Selection:
+    return Selection(
+        campaign.name, len(keys), lambda: map(partial(stored_sheet, campaign), campaign.statblocks.iterate(keys))
+    )
 
 
-def everything(campaign: Campaign) -> list[int]:
+def all_statblock_keys(campaign: BaseCampaign) -> list[int]:
     """Return the keys of the party and then of the bestiary, each sorted by name."""
     lists = (campaign.statblocks.party.values(), campaign.statblocks.bestiary.values())
     return [summary.key for summaries in lists for summary in sorted(summaries, key=lambda item: item.name.casefold())]
 
 
-def statblocks(campaign: Campaign, selection: Cast) -> Printout:
+def statblocks(campaign: BaseCampaign, selection: Selection) -> Printout:
     def pages(size: QSizeF) -> Iterator[Page]:
         blocks = (statblock_html(campaign, sheet, _STATBLOCK_FONT_SIZE) for sheet in selection.sheets())
         return in_columns(size, blocks, columns=2, font_size=_STATBLOCK_FONT_SIZE, gap=22)
 
-    return Printout(selection.title, selection.size, pages)
+    return Printout(selection.title, selection.sheet_count, pages)
 
 
-def _without_import_guesses(sheet: Sheet) -> Sheet:
-    notes = "\n".join(line for line in sheet.profile.notes.split("\n") if not line.startswith(GUESSED))
+def _without_import_guesses(sheet: StatblockSheet) -> StatblockSheet:
+    notes = "\n".join(line for line in sheet.profile.notes.split("\n") if not line.startswith(GUESSED_NOTE_PREFIX))
     notes_section = Section("Notes", [Fact("", notes)] if notes else [])
     sections = (notes_section if section.title == "Notes" else section for section in sheet.sections)
     return sheet._replace(sections=[section for section in sections if section.facts])
 
 
-def cards(campaign: Campaign, selection: Cast) -> Printout:
-    def card(sheet: Sheet) -> Card:
+def cards(campaign: BaseCampaign, selection: Selection) -> Printout:
+    def card(sheet: StatblockSheet) -> Card:
         html = partial(statblock_html, campaign, _without_import_guesses(sheet), line_width=42)
         return Card(sheet.profile.name, html)
 
-    return Printout(selection.title, selection.size, lambda size: as_cards(size, map(card, selection.sheets())))
+    return Printout(selection.title, selection.sheet_count, lambda size: as_cards(size, map(card, selection.sheets())))
 
 
 def _section_blocks(sections: Iterable[Section], font_size: int) -> Iterator[str]:
@@ -121,17 +128,19 @@ def _handout(view: PlayerView, load_portrait: Callable[[str], bytes | None]) -> 
 
     def pages(size: QSizeF) -> Iterator[Page]:
         rows = (
-            handout_row(f"{number}." if view.round else "___", visible, portrait(load_portrait(visible.portrait), 44))
-            for number, visible in enumerate(view.seen, 1)
+            handout_row(
+                f"{number}." if view.round else "___", visible, inline_image(load_portrait(visible.portrait), 44)
+            )
+            for number, visible in enumerate(view.combatants, 1)
         )
-        ruleset_ids = dict.fromkeys(visible.ruleset for visible in view.seen)
+        ruleset_ids = dict.fromkeys(visible.ruleset for visible in view.combatants)
         rules = [section for id_ in ruleset_ids for section in rules_in_brief(id_)[:1]]
         return _row_pages(size, "Who is here", view.round, rows, rules)
 
-    return Printout("For the players", len(view.seen), pages)
+    return Printout("For the players", len(view.combatants), pages)
 
 
-def rules_reference(campaign: Campaign, ruleset_ids: Sequence[str]) -> Printout:
+def rules_reference(campaign: BaseCampaign, ruleset_ids: Sequence[str]) -> Printout:
     """Print each ruleset in the largest font that fits one page. Only a very long list of conditions needs more."""
 
     def pages(size: QSizeF) -> Iterator[Page]:
@@ -140,7 +149,7 @@ def rules_reference(campaign: Campaign, ruleset_ids: Sequence[str]) -> Printout:
             ruleset = campaign.rulesets[id_]
             heading = render("heading", title=ruleset.name, subtitle=f"As played in {campaign.name}")
             for font_size in _REFERENCE_FONT_SIZES:
-                blocks = _section_blocks(reference(ruleset, campaign.rules), font_size)
+                blocks = _section_blocks(reference_sections(ruleset, campaign.rules), font_size)
                 laid_out = list(in_columns(size, blocks, 2, font_size, gap=3, heading=heading, first_page=page_number))
                 if len(laid_out) == 1:
                     break

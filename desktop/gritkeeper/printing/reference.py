@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from gritkeeper.bundled import resource
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.values import form_field_of, unwrap_type
@@ -53,13 +53,13 @@ def _condition_fact(kind: ConditionKind) -> Fact:
     if kind.stacks:
         sentences.append("Stacks")
     if kind.turns:
-        sentences.append(f"Lasts {counted(kind.turns, 'turn')}")
+        sentences.append(f"Lasts {pluralize(kind.turns, 'turn')}")
     else:
         sentences.append(f"Ends with {kind.ends}" if kind.ends else "Until cleared")
     return Fact(kind.name, " ".join(f"{sentence.rstrip('.')}." for sentence in sentences if sentence))
 
 
-def reference(ruleset: AnyRuleset, rules: Rules) -> list[Section]:
+def reference_sections(ruleset: AnyRuleset, rules: CampaignRules) -> list[Section]:
     default_house = ruleset.house_model.model_validate(ruleset.starting_house)
     custom_texts, house = ruleset.display.house_rule_texts(), []
     for name, label, text in _describe_fields(ruleset.house):

@@ -18,7 +18,7 @@ class InlineImage(NamedTuple):
     height: int
 
 
-def portrait(stored: bytes | None, max_side: int) -> InlineImage | None:
+def inline_image(stored: bytes | None, max_side: int) -> InlineImage | None:
     image_bytes, buffer = portrait_to_show(stored) if stored else b"", QBuffer()
     buffer.setData(QByteArray(image_bytes))
     if not image_bytes or (size := QImageReader(buffer).size()).isEmpty():

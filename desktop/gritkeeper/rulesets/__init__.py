@@ -5,7 +5,7 @@ from functools import cache
 from pkgutil import resolve_name
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 CLASS_PATHS = {
@@ -34,7 +34,7 @@ class RulesetClasses(Mapping[str, type[AnyRuleset]]):
         return len(CLASS_PATHS)
 
 
-def rulesets_under(rules: Rules) -> RulesetRegistry:
+def rulesets_under(rules: CampaignRules) -> RulesetRegistry:
     """Return the rulesets with the house rules and conditions of one revision of a campaign's rules."""
     return RulesetRegistry(RulesetClasses(), rules)
 

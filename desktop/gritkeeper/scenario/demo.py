@@ -1,9 +1,9 @@
 """Builds the demo campaign, which has a fight in progress for each ruleset that ships a `demo.json`."""
 
 from gritkeeper.bundled import resource
-from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.domain.commands.roster import AddCombatants
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
@@ -18,12 +18,12 @@ def demo_campaign() -> Campaign:
     scenarios = {id_: read_scenario(file) for id_, file in files.items() if file.exists()}
     types = (type_ for id_ in scenarios for type_ in TYPE_PRESETS[built_in_rulesets()[id_].damage_type_preset])
     house = {id_: scenario.rules.house[id_] for id_, scenario in scenarios.items()}
-    rules = completed({"house": house, "damage_types": tuple(dict.fromkeys(types))})
+    rules = rules_with_defaults({"house": house, "damage_types": tuple(dict.fromkeys(types))})
     first = next(iter(scenarios.values()))
     statblocks = [  # the party is the first fight's, and the other fights have characters of their own
         starter
         for id_, scenario in scenarios.items()
-        for starter in starters(id_)
+        for starter in starter_statblocks(id_)
         if not starter.in_party or (scenario is first and starter.profile.name in first.cast)
     ]
     party = {member.profile.name: Origin.of(key, member) for key, member in enumerate(statblocks, 1) if member.in_party}
@@ -35,8 +35,8 @@ def demo_campaign() -> Campaign:
     encounter, first_id = campaign.encounter, campaign.encounter.id
     for scenario in scenarios.values():
         if scenario is not first:
-            encounter.turn_to(campaign.new_encounter(scenario.name, scenario.setup, with_party=False))
+            encounter.switch_to(campaign.new_encounter(scenario.name, scenario.setup, with_party=False))
         for step in scenario.steps:
             step.run(encounter)
-    encounter.turn_to(first_id)
+    encounter.switch_to(first_id)
     return campaign

@@ -9,14 +9,14 @@ from typing import Any
 
 from pydantic import ConfigDict, Field, StrictStr, ValidationError
 
-from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, Placement
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import Flag, Inputs, Name, Signed, Value
 from gritkeeper.rulesets import built_in_rulesets
@@ -33,7 +33,7 @@ class ScenarioError(Exception):
 class _FileModel(Value):
     note: StrictStr = ""
     name: Name = "Scenario"
-    house_rules: dict[str, Json] = {}
+    house_rules: dict[str, JsonObject] = {}
     combatants: list[Any] = Field(max_length=MAX_COMBATANTS)
     steps: list[Any]
 
@@ -64,7 +64,7 @@ class ScenarioStep:
 @dataclass(frozen=True)
 class Scenario:
     name: str
-    rules: Rules
+    rules: CampaignRules
     cast: Cast
     setup: list[Command]  # these add the combatants and begin the fight
     steps: list[ScenarioStep]
@@ -99,7 +99,7 @@ def read_scenario(path: Path) -> Scenario:
     for number, data in enumerate(file.steps, 1):
         with _errors_at(f"step {number}"):
             steps.append(_read_step(data, cast))
-    return Scenario(file.name, completed({"house": house_rules}), cast, setup, steps)
+    return Scenario(file.name, rules_with_defaults({"house": house_rules}), cast, setup, steps)
 
 
 def _load_json(path: Path) -> object:
@@ -119,8 +119,8 @@ def _load_json(path: Path) -> object:
         raise ScenarioError(f"not valid JSON: {error}") from None
 
 
-def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> Json:
-    fields: Json = {}
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> JsonObject:
+    fields: JsonObject = {}
     for key, value in pairs:
         if key in fields:
             raise ScenarioError(f"the field {key} is given twice in one object")
@@ -138,7 +138,7 @@ def _read_combatant(who: int, data: object, cast: Cast, group_leaders: dict[str,
     """Return the command that adds the combatant. Enter it in `cast`, and in `group_leaders` if it starts a group."""
     combatant = _CombatantModel.model_validate(data)
     ruleset = _ruleset(combatant.ruleset)
-    fields: Json = {"stats": {}, **(combatant.model_extra or {}), "ruleset": ruleset.id}
+    fields: JsonObject = {"stats": {}, **(combatant.model_extra or {}), "ruleset": ruleset.id}
     profile = ruleset.profile_model.model_validate(fields)
     if profile.name != fields["name"]:
         raise InvalidField("name has stray spaces")

@@ -6,17 +6,17 @@ from contextlib import closing
 from pathlib import Path
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import open_campaign, save_as, unsaved_campaign
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.scenario.reader import RESULT_KEYS, Scenario, ScenarioStep
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_missing
 
 
-def staged(scenario: Scenario) -> Campaign:
+def set_up_in_memory(scenario: Scenario) -> Campaign:
     return unsaved_campaign(scenario.name, scenario.name, scenario.setup, scenario.rules)
 
 
@@ -24,28 +24,28 @@ def set_up_in_file(path: Path, scenario: Scenario) -> Encounter:
     """Make the scenario the open encounter of a campaign, new or existing. An existing one keeps its own rules."""
     if is_missing(path):
         first_ruleset = next((member.ruleset.id for member in scenario.cast.values()), scenario.rules.ruleset)
-        rules = completed({"ruleset": first_ruleset, "house": scenario.rules.house})
+        rules = rules_with_defaults({"ruleset": first_ruleset, "house": scenario.rules.house})
         with closing(unsaved_campaign(path.stem[:MAX_NAME_LENGTH], scenario.name, scenario.setup, rules)) as unsaved:
             save_as(path, unsaved)
         return open_campaign(path).encounter
     campaign = open_campaign(path)
     try:
-        encounter = campaign.under_own_rules(scenario.name, scenario.setup, scenario.rules)
-        campaign.encounter.turn_to(encounter.id)
+        encounter = campaign.new_encounter_with_rules(scenario.name, scenario.setup, scenario.rules)
+        campaign.encounter.switch_to(encounter.id)
     except StorageError:
         campaign.close()
         raise
     return encounter
 
 
-def play_step(encounter: Encounter, step: ScenarioStep) -> Json:
+def play_step(encounter: Encounter, step: ScenarioStep) -> JsonObject:
     """Run the step, and return its result as `gritkeeper resolve --json` prints it."""
     try:
         update = step.run(encounter)
     except Refusal as refusal:
         refused, receipt = True, [f"Refused: {refusal}"]
     else:
-        lines = [text for line in update.lines for text in line.in_full()]
+        lines = [text for line in update.lines for text in line.text_lines()]
         refused, receipt = False, lines if update.how == "done" else [f"{update.how.capitalize()}: {update.label}"]
     fight = encounter.fight
     return {
@@ -57,18 +57,18 @@ def play_step(encounter: Encounter, step: ScenarioStep) -> Json:
     }
 
 
-def _combatant_state(encounter: Encounter, who: int) -> Json:
+def _combatant_state(encounter: Encounter, who: int) -> JsonObject:
     ruleset, target = encounter.ruleset_of(who), encounter.fight.target(who)
     conditions = sorted(condition.name.lower() for condition in target.conditions if not condition.modifier)
     return {**ruleset.report(target), "down": ruleset.is_down(target), "conditions": conditions}
 
 
-def unmet_expectations(expect: Json, result: Json) -> Iterator[str]:
+def unmet_expectations(expect: JsonObject, result: JsonObject) -> Iterator[str]:
     for key, expected in expect.items():
         yield from _differences(key, expected, result if key in RESULT_KEYS else result["combatants"], path=key)
 
 
-def _differences(key: str, expected: object, actual: Json, path: str) -> Iterator[str]:
+def _differences(key: str, expected: object, actual: JsonObject, path: str) -> Iterator[str]:
     """Yield how `actual[key]` differs from what is expected. Keys that are not expected are not compared."""
     if key not in actual:
         yield f"{path} is not there"

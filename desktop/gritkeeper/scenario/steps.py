@@ -14,9 +14,9 @@ from gritkeeper.domain.commands.conditions import ApplyCondition, ClearCondition
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, NextTurn
-from gritkeeper.domain.damage.hit import DamageType, Part
-from gritkeeper.domain.damage.notation import Notation, parse
-from gritkeeper.domain.ruleset.actions import ActionKind, Damage
+from gritkeeper.domain.damage.hit import DamagePart, DamageType
+from gritkeeper.domain.damage.notation import FormulaText, parse_formula
+from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import Flag, Inputs, Label, Name, NonNegative, Positive, Signed, Value
@@ -131,7 +131,7 @@ class DamageStep(StepModel):
     model_config = ConfigDict(extra="allow")  # the targets' rulesets check the other fields
 
     target: Annotated[CombatantNames, Field(min_length=1)]
-    damage: Notation
+    damage: FormulaText
     half: CombatantNames = ()
     attacker: CombatantName | None = None
     weapon: Label = ""
@@ -143,7 +143,7 @@ class DamageStep(StepModel):
         targets = tuple(self._damage_target(name, cast[name], extra_fields) for name in self.target)
         if unknown := set(extra_fields).difference(*(target.inputs for target in targets)):
             raise InvalidField(f"{min(unknown)} is not a known field for this target's ruleset")
-        rolled = roll(parse(self.damage))
+        rolled = roll(parse_formula(self.damage))
 
         def run(encounter: Encounter) -> Update:
             by = _attacker(encounter, cast, self.attacker)
@@ -169,10 +169,10 @@ def _action_kind(member: CastMember, verb: str) -> ActionKind:
 class _DamageAsNotation(Value):
     model_config = ConfigDict(extra="allow")
 
-    damage: Notation
+    damage: FormulaText
 
     def to_roll(self) -> Roll:
-        return roll(parse(self.damage))
+        return roll(parse_formula(self.damage))
 
 
 class _DamageAsTotal(Value):
@@ -182,7 +182,7 @@ class _DamageAsTotal(Value):
     type: DamageType | None = None
 
     def to_roll(self) -> Roll:
-        return Roll((Part(amount=max(0, self.total), type=self.type),), "", 0)
+        return Roll((DamagePart(amount=max(0, self.total), type=self.type),), "", 0)
 
 
 class RulesetHitStep(SingleTargetStep):
@@ -195,7 +195,7 @@ class RulesetHitStep(SingleTargetStep):
 
     def prepare(self, cast: Cast) -> RunStep:
         kind = _action_kind(cast[self.target], self.do)
-        damage = (_DamageAsTotal if kind.is_total else _DamageAsNotation).model_validate(self.model_extra)
+        damage = (_DamageAsTotal if kind.hit_is_roll_total else _DamageAsNotation).model_validate(self.model_extra)
         inputs, rolled = damage.model_extra or {}, damage.to_roll()
         if "hit" in inputs:
             raise InvalidField("hit is not a known field")
@@ -203,7 +203,7 @@ class RulesetHitStep(SingleTargetStep):
         targets = (DamageTarget(who=cast[self.target].who, action=self.do, inputs=inputs),)
 
         def run(encounter: Encounter) -> Update:
-            by = None if kind.names_attacker and not self.attacker else _attacker(encounter, cast, self.attacker)
+            by = None if kind.affects_attacker and not self.attacker else _attacker(encounter, cast, self.attacker)
             command = DealDamage(targets=targets, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces)
             return encounter.execute(command)
 
@@ -237,5 +237,5 @@ def step_model(verb: str) -> type[StepModel]:
         return _COMMON_STEPS[verb]
     for ruleset in built_in_rulesets().values():
         if verb in ruleset.actions:
-            return RulesetHitStep if issubclass(ruleset.actions[verb].model, Damage) else RulesetActionStep
+            return RulesetHitStep if issubclass(ruleset.actions[verb].model, DamageAction) else RulesetActionStep
     raise InvalidField(f"do is “{verb}”, which is not a known step")

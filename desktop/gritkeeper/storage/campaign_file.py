@@ -10,12 +10,12 @@ from sqlalchemy import Connection as Transaction
 from sqlalchemy import bindparam
 from sqlmodel import SQLModel, col, delete, func, insert, select, update
 
-from gritkeeper.domain.fight.records import FIGHT_RECORDS, Json, Record
+from gritkeeper.domain.fight.records import FIGHT_RECORDS, FightRecord, JsonObject
 from gritkeeper.storage.campaign_history import HistoryStore, delete_undone_edits, insert_edit
 from gritkeeper.storage.connection import Connection
 from gritkeeper.storage.entries import EntryStore, append_entries
 from gritkeeper.storage.error_messages import translate_errors
-from gritkeeper.storage.errors import Damaged, StorageError
+from gritkeeper.storage.errors import DamagedFileError, StorageError
 from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.runner import latest_format, migrate
 from gritkeeper.storage.paths import is_missing
@@ -56,7 +56,12 @@ class CampaignFile:
 
     @classmethod
     def in_memory(
-        cls, name: str, demo: bool, rules: Json, encounter: Sequence[Record], statblocks: Sequence[StatblockRecord]
+        cls,
+        name: str,
+        demo: bool,
+        rules: JsonObject,
+        encounter: Sequence[FightRecord],
+        statblocks: Sequence[StatblockRecord],
     ) -> Self:
         """Create a campaign with those rules and statblocks, and one encounter."""
         file = cls(Connection(None))
@@ -126,11 +131,11 @@ class CampaignFile:
         """Return each encounter's `done`, by id. Deleted encounters are included."""
         return dict(self.connection.fetch_rows(select(EncounterRow.id, EncounterRow.done)))
 
-    def records(self, encounter: int) -> list[Record]:
+    def records(self, encounter: int) -> list[FightRecord]:
         query = select(RecordRow.kind, RecordRow.who, RecordRow.data).where(RecordRow.encounter == encounter)
-        return list(map(Record._make, self.connection.fetch_rows(query)))
+        return list(map(FightRecord._make, self.connection.fetch_rows(query)))
 
-    def fight_records(self, done: int) -> dict[int, dict[str, Json]]:
+    def fight_records(self, done: int) -> dict[int, dict[str, JsonObject]]:
         """Return the records that belong to no combatant, by encounter and kind. Deleted encounters are left out."""
         current = select(EncounterRow.id).where(
             (col(EncounterRow.added) <= done) | (col(EncounterRow.done) > 0),
@@ -148,17 +153,17 @@ class CampaignFile:
         with self.connection.writing() as db:
             db.execute(update(CampaignMetaRow).values(**values))
 
-    def set_volley(self, encounter: int, volley: Json | None) -> None:
+    def set_volley(self, encounter: int, volley: JsonObject | None) -> None:
         with self.connection.writing() as db:
             db.execute(update(EncounterRow).where(col(EncounterRow.id) == encounter).values(volley=volley))
 
-    def add_encounter(self, records: Sequence[Record]) -> int:
+    def add_encounter(self, records: Sequence[FightRecord]) -> int:
         with self.connection.writing() as db:
             encounter = _insert_encounter(db, records)
             mark_read(db, encounter, 0, _party_keys_if_begun(records))
             return encounter
 
-    def add_rules(self, rules: Json) -> int:
+    def add_rules(self, rules: JsonObject) -> int:
         """Store a revision of the rules, and return its id. The campaign's own rules do not change."""
         with self.connection.writing() as db:
             return db.execute(insert(RulesRevisionRow).values(data=rules)).lastrowid
@@ -176,8 +181,8 @@ class CampaignFile:
         self,
         encounter: int,
         done: int,
-        entries: Sequence[Json],
-        records: Sequence[Record],
+        entries: Sequence[JsonObject],
+        records: Sequence[FightRecord],
         effects: StatblockEffects | None,
         first_superseded: int | None = None,
     ) -> None:
@@ -188,7 +193,7 @@ class CampaignFile:
             if effects:
                 apply_effects(db, encounter, done + len(entries), effects)
 
-    def move_to(self, encounter: int, done: int, records: Sequence[Record], plan: UndoRedoPlan) -> None:
+    def move_to(self, encounter: int, done: int, records: Sequence[FightRecord], plan: UndoRedoPlan) -> None:
         """Save an undo or a redo in an encounter."""
         with self.connection.writing() as db:
             _update_encounter(db, encounter, done, records)
@@ -224,23 +229,23 @@ def _check_is_campaign(connection: Connection, path: Path) -> None:
         )
     # The size is checked here because SQLite reads the missing end of a last page as zeros.
     if file_format < 1 or path.stat().st_size < connection.pragma("page_count") * connection.pragma("page_size"):
-        raise Damaged(f"Could not open {path}: it is damaged.")
+        raise DamagedFileError(f"Could not open {path}: it is damaged.")
 
 
-def _insert_encounter(db: Transaction, records: Sequence[Record], added: int = 0) -> int:
+def _insert_encounter(db: Transaction, records: Sequence[FightRecord], added: int = 0) -> int:
     encounter = db.execute(insert(EncounterRow).values(added=added)).lastrowid
     _update_encounter(db, encounter, 0, records)
     return encounter
 
 
-def _party_keys_if_begun(records: Sequence[Record]) -> list[int]:
+def _party_keys_if_begun(records: Sequence[FightRecord]) -> list[int]:
     """Return the keys of the party members in a new encounter that starts in mid-fight, as the demo's does."""
     if not any(kind == "turn" and data and data.get("round") for kind, _, data in records):
         return []
     return [data["key"] for kind, _, data in records if kind == "origins" and data and data.get("in_party")]
 
 
-def _update_encounter(db: Transaction, encounter: int, done: int, records: Sequence[Record]) -> None:
+def _update_encounter(db: Transaction, encounter: int, done: int, records: Sequence[FightRecord]) -> None:
     db.execute(_SET_DONE, {"encounter_id": encounter, "new_done": done, "now": int(time.time())})
     rows = [{"encounter": encounter, **record._asdict()} for record in records]
     if changed := [row for row in rows if row["data"] is not None]:

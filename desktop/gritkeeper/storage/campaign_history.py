@@ -11,7 +11,7 @@ from sqlalchemy import Connection as Transaction
 from sqlalchemy import select as select_columns
 from sqlmodel import col, delete, func, insert, or_, select, update
 
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.storage.connection import Connection, json_or_text
 from gritkeeper.storage.rows import CampaignEdit, StatblockRecord, StatblockSummary, UndoRedoPlan
 from gritkeeper.storage.statblock_changes import apply_plan, detach_undone_changes, track_edit
@@ -56,7 +56,7 @@ class HistoryStore:
     def keys_changed_by(self, number: int) -> frozenset[int]:
         return frozenset(self._connection.fetch_all(select(_KEY).where(or_(number == _ADDED, number == _RETIRED))))
 
-    def rules(self, revision: int) -> Json:
+    def rules(self, revision: int) -> JsonObject:
         return self._connection.fetch_one(select(RulesRevisionRow).where(RulesRevisionRow.id == revision)).data
 
     def rules_revisions(self) -> Sequence[int]:
@@ -70,7 +70,7 @@ class HistoryStore:
             query = query.where(_key_in(keys), _IN_PARTY.is_not(not in_party))
         return list(map(StatblockSummary._make, self._connection.fetch_rows(query)))
 
-    def statblocks(self, done: int, keys: Collection[int], and_party: bool = False) -> dict[int, Json]:
+    def statblocks(self, done: int, keys: Collection[int], and_party: bool = False) -> dict[int, JsonObject]:
         is_wanted = _KEY.in_(keys) | (_IN_PARTY == 1) if and_party else _KEY.in_(keys)
         query = select(_KEY, StatblockRow.data).where(is_wanted, _is_current(done))
         return {key: json_or_text(data) for key, data in self._connection.fetch_rows(query)}
@@ -81,7 +81,7 @@ class HistoryStore:
     def count_statblocks(self, done: int) -> int:
         return self._connection.fetch_one(select(func.count()).where(_is_current(done)))
 
-    def statblock_versions(self, after_id: int, limit: int) -> list[tuple[StatblockRow, Json]]:
+    def statblock_versions(self, after_id: int, limit: int) -> list[tuple[StatblockRow, JsonObject]]:
         """Return a page of all versions of all statblocks, current or not, each with its decoded data."""
         query = select(StatblockRow).where(StatblockRow.id > after_id).order_by(col(StatblockRow.id)).limit(limit)
         return [(row, json_or_text(row.data)) for row in self._connection.fetch_all(query)]
@@ -140,7 +140,7 @@ def insert_edit(db: Transaction, done: int, edit: CampaignEdit) -> None:
 
 
 def _write_versions(db: Transaction, done: int, put: Sequence[StatblockRecord], dropped: Sequence[int]) -> None:
-    if keys := [*(record.card.key for record in put), *dropped]:
+    if keys := [*(record.summary.key for record in put), *dropped]:
         db.execute(update(StatblockRow).where(_key_in(keys), _is_current(done)).values(retired=done + 1))
     if put:
         db.execute(insert(StatblockRow), [record.as_row(added=done + 1) for record in put])

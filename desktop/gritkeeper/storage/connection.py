@@ -22,7 +22,7 @@ from sqlmodel import Session
 from sqlmodel.sql.expression import SelectOfScalar
 
 from gritkeeper.storage.error_messages import translate_errors
-from gritkeeper.storage.errors import Damaged, Disturbed, StorageError
+from gritkeeper.storage.errors import DamagedFileError, FileChangedError, StorageError
 from gritkeeper.storage.mirror import Mirror, Statement
 from gritkeeper.storage.paths import append_suffix, exists
 from gritkeeper.storage.sqlite_backup import (
@@ -199,7 +199,7 @@ class Connection:
     def writing(self) -> Iterator[Transaction]:
         """Run one transaction. It has no ORM session, which would add a millisecond to every hit."""
         with self._lock:
-            self.must_be_undisturbed()
+            self.check_file_unchanged()
             if self.is_read_only:
                 raise StorageError(f"Could not save {self.path}: it is read-only.", "copy", "reopen")
             statements = self._statements = [] if self.is_mirrored else None
@@ -234,7 +234,7 @@ class Connection:
         """Return whether every saved step can still be read, whatever has happened to the file."""
         return self.is_mirrored or not self._is_overwritten
 
-    def must_be_undisturbed(self, is_thorough: bool = False) -> None:
+    def check_file_unchanged(self, is_thorough: bool = False) -> None:
         """Raise if the file has been moved, deleted, replaced or overwritten, as sync tools do to open files.
 
         Unless `is_thorough`, a file whose modification time is the same is assumed not to be overwritten.
@@ -243,9 +243,11 @@ class Connection:
             return
         with translate_errors("save", self.path):
             if not self.path.exists():
-                raise Disturbed(f"{self.path} was moved or deleted while open. This window still has it all.", "copy")
+                raise FileChangedError(
+                    f"{self.path} was moved or deleted while open. This window still has it all.", "copy"
+                )
             if not os.path.samestat(self.path.stat(), self._opened_stat):
-                raise Disturbed(f"{self.path} was replaced while open, {_SYNC_TOOL_HINT}", "copy", "reopen")
+                raise FileChangedError(f"{self.path} was replaced while open, {_SYNC_TOOL_HINT}", "copy", "reopen")
             self._check_not_overwritten(is_thorough)
 
     def _check_not_overwritten(self, is_thorough: bool = False) -> None:
@@ -281,10 +283,12 @@ class Connection:
             self._is_overwritten = True
             cause = f"{self.path} was changed by another program or window,"
             if self.is_mirrored:
-                raise Disturbed(f"{cause} {_SYNC_TOOL_HINT}", "copy", "reopen")
-            raise Disturbed(f"{cause} perhaps by a sync tool. Open it again to see it as it is.", "reopen", "restore")
+                raise FileChangedError(f"{cause} {_SYNC_TOOL_HINT}", "copy", "reopen")
+            raise FileChangedError(
+                f"{cause} perhaps by a sync tool. Open it again to see it as it is.", "reopen", "restore"
+            )
 
-    def copy_to(self, path: Path, progress: Progress = ignore_progress, verified: bool = False) -> None:
+    def copy_to(self, path: Path, progress: Progress = ignore_progress, verify: bool = False) -> None:
         """Write a copy, or fail and leave the path alone. This may run in a thread while the campaign changes."""
 
         def checked_progress(fraction: float) -> None:
@@ -295,13 +299,13 @@ class Connection:
             if self._opened_stat and exists(path) and os.path.samestat(path.stat(), self._opened_stat):
                 raise StorageError(f"{path} is the open campaign itself. Choose another name for the copy.")
             if self._mirror and self.is_mirrored:
-                errors = copy_database(self._mirror.database, path, progress, verified)
+                errors = copy_database(self._mirror.database, path, progress, verify)
             else:
                 self._check_no_foreign_journal()
                 self.pragma("page_count")  # if the campaign is unreadable, the error then names it and not the copy
-                errors = copy_database(self._sqlite, path, checked_progress, verified)
+                errors = copy_database(self._sqlite, path, checked_progress, verify)
         if errors:
-            raise Damaged(f"{self.path} is damaged. SQLite finds that {errors[0]}.")
+            raise DamagedFileError(f"{self.path} is damaged. SQLite finds that {errors[0]}.")
 
     @contextmanager
     def interruptible(self, tick: Callable[[], None]) -> Iterator[None]:

@@ -9,7 +9,7 @@ from sqlalchemy import Integer, Row, Select, bindparam
 from sqlalchemy import select as select_columns
 from sqlmodel import col, delete, func, insert, select, update
 
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.storage.connection import Connection
 from gritkeeper.storage.statblock_changes import detach_undone_changes
 from gritkeeper.storage.tables import EntryRow
@@ -69,7 +69,7 @@ class EntryStore:
 
 
 def append_entries(
-    db: Transaction, encounter: int, done: int, entries: Sequence[Json], first_superseded: int | None
+    db: Transaction, encounter: int, done: int, entries: Sequence[JsonObject], first_superseded: int | None
 ) -> None:
     """Add the entries as one undo step. A correction's entries replace those from `first_superseded` on."""
     parameters = {"encounter_id": encounter, "done": done}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError, NoResultFound
 
-from gritkeeper.storage.errors import Damaged, Remedy, StorageError
+from gritkeeper.storage.errors import DamagedFileError, Remedy, StorageError
 
 _MAX_PATH_BYTES = 504  # SQLite allows no more, except on Windows
 _CAUSES: dict[str, tuple[str, tuple[Remedy, ...]]] = {
@@ -35,7 +35,7 @@ def translate_errors(verb: str, path: Path | None) -> Iterator[None]:
         code = getattr(cause, "sqlite_errorname", "")
         # A missing row and text that is not UTF-8 have no SQLite code, and both mean damage.
         if code.startswith("SQLITE_CORRUPT") or not (code or isinstance(cause, OSError | sqlite3.ProgrammingError)):
-            raise Damaged(f"{prefix}: it is damaged.") from error
+            raise DamagedFileError(f"{prefix}: it is damaged.") from error
         if getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
             code = "SQLITE_FULL"
         if code == "SQLITE_CANTOPEN" and path and len(os.fsencode(path.absolute())) > _MAX_PATH_BYTES:

@@ -10,13 +10,13 @@ class StorageError(Exception):
 
     def __init__(self, message: str, *remedies: Remedy) -> None:
         super().__init__(message)
-        self.ways = remedies  # what the window offers the GM, the likeliest to help first
+        self.remedies = remedies  # what the window offers the GM, the likeliest to help first
 
 
-class Disturbed(StorageError):
+class FileChangedError(StorageError):
     """The open campaign's file has been moved, deleted, replaced or overwritten."""
 
 
-class Damaged(StorageError):
+class DamagedFileError(StorageError):
     def __init__(self, message: str) -> None:
         super().__init__(message, "restore")

@@ -40,7 +40,7 @@ def is_name_too_long(path: Path) -> bool:
     return False
 
 
-def matching(folder: Path, pattern: str) -> list[Path]:
+def safe_glob(folder: Path, pattern: str) -> list[Path]:
     """Return what matches in the folder, sorted. A folder that may not be read has nothing."""
     try:
         return sorted(folder.glob(pattern))

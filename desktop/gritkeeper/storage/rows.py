@@ -7,7 +7,7 @@ write-backs, read markers and the stack of changes.
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from gritkeeper.domain.fight.records import Json, Record
+from gritkeeper.domain.fight.records import FightRecord, JsonObject
 
 Writer = Literal["nobody", "the GM", "another fight"]  # the GM writes through a campaign edit
 
@@ -27,15 +27,15 @@ class StatblockSummary(NamedTuple):
 class StatblockRecord(NamedTuple):
     """Holds a statblock that is ready to be written to the file."""
 
-    card: StatblockSummary
+    summary: StatblockSummary
     in_party: bool
     data: str  # JSON
 
-    def under(self, key: int) -> "StatblockRecord":
-        return StatblockRecord(self.card._replace(key=key), self.in_party, self.data)
+    def with_key(self, key: int) -> "StatblockRecord":
+        return StatblockRecord(self.summary._replace(key=key), self.in_party, self.data)
 
-    def as_row(self, added: int) -> Json:
-        return {**self.card._asdict(), "in_party": self.in_party, "data": self.data, "added": added}
+    def as_row(self, added: int) -> JsonObject:
+        return {**self.summary._asdict(), "in_party": self.in_party, "data": self.data, "added": added}
 
 
 class StatblockEffects(NamedTuple):
@@ -58,8 +58,8 @@ class StatblockChange(NamedTuple):
     can_undo: bool  # it is applied, and is either only an edit or the last to have written the state
     can_redo: bool  # it is undone, and is either only an edit or nothing has written the state since
     has_later_fight: bool  # another fight has begun, ended or read the statblock since
-    before: Json | None  # these two are given only for a campaign edit
-    after: Json | None
+    before: JsonObject | None  # these two are given only for a campaign edit
+    after: JsonObject | None
 
 
 class UndoRedoPlan(NamedTuple):
@@ -79,6 +79,6 @@ class CampaignEdit(NamedTuple):
     put: Sequence[StatblockRecord] = ()  # new statblocks, and new versions of existing ones
     dropped: Sequence[int] = ()  # the keys of the statblocks to delete
     portraits: Mapping[str, bytes] = {}  # by hash
-    rules: Json | None = None
+    rules: JsonObject | None = None
     removed_encounter: int | None = None
-    new_encounter: Sequence[Record] = ()
+    new_encounter: Sequence[FightRecord] = ()

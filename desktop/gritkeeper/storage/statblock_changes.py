@@ -215,7 +215,7 @@ def _track(db: Transaction, keys: Iterable[int]) -> None:
 
 
 def _replace_current_versions(db: Transaction, put: Collection[StatblockRecord], dropped: Collection[int]) -> None:
-    if keys := [*(record.card.key for record in put), *dropped]:
+    if keys := [*(record.summary.key for record in put), *dropped]:
         db.execute(update(StatblockRow).where(col(StatblockRow.key).in_(keys)).values(added=0, retired=0))
         db.execute(update(CampaignMetaRow).values(last_key=func.max(CampaignMetaRow.last_key, max(keys))))
     if put:

@@ -11,7 +11,7 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import History
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.names import listed
+from gritkeeper.domain.names import join_names
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.actions.menu_action import SCREENS
@@ -114,7 +114,7 @@ class Screen(QWidget):
         members = self.campaign.party.changed_since(party_before)
         label_names_them = history is self.campaign.history and len(members) == 1 and result.label.endswith(members[0])
         if members and not label_names_them:
-            notes.insert(0, f"This changes {listed(members)} in the party.")
+            notes.insert(0, f"This changes {join_names(members)} in the party.")
         self.notify(f"{text}. {' '.join(notes)}" if notes else text)
 
     def after_undo_redo(self) -> None:

@@ -7,12 +7,12 @@ RELEASED = (1,)  # the files of these formats are never made again
 
 def held_by(campaign):
     statblocks = campaign.statblocks.read([*campaign.statblocks.bestiary], and_party=True)
-    encounters = [campaign.look_at(id_) for id_ in campaign.outlines()]
+    encounters = [campaign.get_encounter(id_) for id_ in campaign.encounter_summaries()]
     return {
         "name": campaign.name,
         "rules": campaign.rules.model_dump(mode="json"),
         "undo": campaign.history.undo_label,
-        "statblocks": [each.as_json() for each in statblocks.values()],
+        "statblocks": [each.to_json() for each in statblocks.values()],
         "portraits": [
             campaign.statblocks.portrait(hash_).hex()
             for each in statblocks.values()
@@ -21,7 +21,7 @@ def held_by(campaign):
         "encounters": [
             {
                 "records": {f"{kind} {who}": data for kind, who, data in records_of(encounter.fight)},
-                "log": [text for line in encounter.log.lines() for text in line.in_full()],
+                "log": [text for line in encounter.log.lines() for text in line.text_lines()],
                 "redo": encounter.redo_label,
             }
             for encounter in encounters

@@ -8,13 +8,13 @@ from contextlib import closing
 
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.campaign.log.entries import StatblockSync, WriteBack
-from gritkeeper.domain.commands.codec import KINDS
+from gritkeeper.domain.commands.codec import COMMAND_CLASSES
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.records import COMBATANT_RECORDS, FIGHT_RECORDS, Change
+from gritkeeper.domain.fight.records import COMBATANT_RECORDS, FIGHT_RECORDS, RecordChange
 from gritkeeper.domain.fight.saved_volley import SavedVolley
 from gritkeeper.domain.fight.transaction import TurnChange
-from gritkeeper.domain.ruleset.campaign_rules import Rules
-from gritkeeper.domain.statblock import _Beside
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
+from gritkeeper.domain.statblock import _StatblockExtras
 from gritkeeper.rulesets import built_in_rulesets
 
 _PROSE = ("title", "description")
@@ -22,9 +22,9 @@ _PROSE = ("title", "description")
 
 def stored_models():
     """Return the models that are written to a file, by the place where each is found."""
-    models = {"rules": Rules, "line": LogLine, "statblock": _Beside, "volley": SavedVolley}
+    models = {"rules": CampaignRules, "line": LogLine, "statblock": _StatblockExtras, "volley": SavedVolley}
     models |= {f"record {name}": kind.model for name, kind in (FIGHT_RECORDS | COMBATANT_RECORDS).items() if kind.model}
-    models |= {f"command {name}": command for name, command in KINDS.items()}
+    models |= {f"command {name}": command for name, command in COMMAND_CLASSES.items()}
     for id_, ruleset in built_in_rulesets().items():
         models |= {
             f"{id_} profile": ruleset.profile_model,
@@ -37,7 +37,7 @@ def stored_models():
 
 def schema_lines():
     lines = list(_table_lines())
-    lists = {"changes": Change, "handover": TurnChange, "followed": StatblockSync, "handed": WriteBack}
+    lists = {"changes": RecordChange, "handover": TurnChange, "followed": StatblockSync, "handed": WriteBack}
     lines += [f"entry {column}: {len(layout._fields)} values" for column, layout in lists.items()]
     lines += [f"record {name}: by ruleset" for name, kind in COMBATANT_RECORDS.items() if not kind.model]
     for place, model in stored_models().items():

@@ -11,7 +11,6 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.rows import StatblockSummary
 
 _MAX_WORDS, _MAX_SPELLINGS = 8, 24
@@ -65,13 +64,12 @@ class Search:
     def __init__(
         self,
         summaries: Iterable[StatblockSummary],
+        rulesets: RulesetRegistry,
         order: str = "Name",
         earlier: "Search | None" = None,
-        rulesets: RulesetRegistry | None = None,
     ) -> None:
-        """Index the summaries, reusing what `earlier` has indexed. `rulesets` are those of their campaign."""
-        registry = rulesets or built_in_rulesets()
-        ruleset_text = cache(lambda id_: f"{_fold(registry[id_].name)} {id_}")
+        """Index the summaries, reusing what `earlier` has indexed."""
+        ruleset_text = cache(lambda id_: f"{_fold(rulesets[id_].name)} {id_}")
         known = {item.summary: item for item in earlier._items} if earlier else {}
         items = (known.get(summary) or _index(summary, ruleset_text(summary.ruleset)) for summary in summaries)
         self._items = sorted(items, key=attrgetter("sort_key"))

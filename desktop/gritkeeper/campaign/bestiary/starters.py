@@ -12,7 +12,7 @@ def starters_file(ruleset_id: str) -> Path:
     return resource("rulesets", ruleset_id, "bestiary.json")
 
 
-def starters(ruleset_id: str) -> list[Statblock]:
+def starter_statblocks(ruleset_id: str) -> list[Statblock]:
     file = starters_file(ruleset_id)
     statblocks = json.loads(file.read_bytes())["statblocks"] if file.exists() else []
     return [Statblock.from_json(data, built_in_rulesets()) for data in statblocks]

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.corruption import DamagedRecords, raise_if_damaged
 from gritkeeper.campaign.history import CampaignChanged, History
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.statblock import MAX_STATBLOCKS, Statblock, in_figures
+from gritkeeper.domain.statblock import MAX_STATBLOCKS, Statblock, describe_gauges
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 from gritkeeper.storage.rows import CampaignEdit, StatblockRecord, StatblockSummary
@@ -21,18 +21,18 @@ if TYPE_CHECKING:
 _PAGE_SIZE = 200
 
 
-def filed(key: int, statblock: Statblock, rulesets: RulesetRegistry) -> StatblockRecord:
+def to_record(key: int, statblock: Statblock, rulesets: RulesetRegistry) -> StatblockRecord:
     profile, ruleset = statblock.profile, rulesets[statblock.profile.ruleset]
-    health, stat_line = getattr(profile.stats, ruleset.health_stat), in_figures(ruleset, statblock.target(ruleset))
+    health, stat_line = getattr(profile.stats, ruleset.health_stat), describe_gauges(ruleset, statblock.target(ruleset))
     if statblock.state is not None and not statblock.in_party:
         stat_line = f"Kept · {stat_line}"
     tags = ", ".join(profile.tags)
     summary = StatblockSummary(key, profile.name, profile.ruleset, profile.role, tags, health, stat_line)
-    data = json.dumps(statblock.as_json(), separators=(",", ":"), ensure_ascii=False)
+    data = json.dumps(statblock.to_json(), separators=(",", ":"), ensure_ascii=False)
     return StatblockRecord(summary, statblock.in_party, data)
 
 
-def load_statblock(stored: Json, rulesets: RulesetRegistry) -> Statblock:
+def load_statblock(stored: JsonObject, rulesets: RulesetRegistry) -> Statblock:
     statblock = Statblock.from_json(stored, rulesets)
     if statblock.state:
         ruleset = rulesets[statblock.profile.ruleset]
@@ -40,7 +40,7 @@ def load_statblock(stored: Json, rulesets: RulesetRegistry) -> Statblock:
     return statblock
 
 
-def hash_of(picture: bytes) -> str:
+def portrait_hash(picture: bytes) -> str:
     return sha256(picture).hexdigest()
 
 
@@ -99,7 +99,7 @@ class Statblocks:
                 load_statblock(data, self.rulesets)
         raise Refusal("That statblock is no longer in the campaign.")
 
-    def each(self, keys: Sequence[int]) -> Iterator[Statblock]:
+    def iterate(self, keys: Sequence[int]) -> Iterator[Statblock]:
         """Yield those statblocks in order, reading only a page of them at a time."""
         for start in range(0, len(keys), _PAGE_SIZE):
             page_keys = keys[start : start + _PAGE_SIZE]
@@ -109,12 +109,12 @@ class Statblocks:
     def portrait(self, hash_: str) -> bytes | None:
         return self._store.portrait(hash_) if hash_ else None
 
-    def keep_portrait(self, picture: bytes) -> str:
-        self._store.add_portraits({hash_of(picture): picture})
-        return hash_of(picture)
+    def add_portrait(self, picture: bytes) -> str:
+        self._store.add_portraits({portrait_hash(picture): picture})
+        return portrait_hash(picture)
 
-    def must_have_room(self, put: Sequence[StatblockRecord]) -> None:
-        if new := [record for record in put if record.card.key > self._history.last_key]:
+    def check_has_room(self, put: Sequence[StatblockRecord]) -> None:
+        if new := [record for record in put if record.summary.key > self._history.last_key]:
             party_size = len(self.party)
             if len(self.bestiary) + party_size + len(new) > MAX_STATBLOCKS:
                 raise Refusal(f"A campaign holds {MAX_STATBLOCKS:,} statblocks at most.")
@@ -123,9 +123,11 @@ class Statblocks:
 
     def write(self, label: str, changed: Mapping[int, Statblock | None]) -> None:
         """Save these statblocks, by key, as one undo step. None deletes a statblock."""
-        put = [filed(key, statblock, self.rulesets) for key, statblock in changed.items() if statblock]
-        self.must_have_room(put)
-        self._history.amend(CampaignEdit(label, put, [key for key, statblock in changed.items() if statblock is None]))
+        put = [to_record(key, statblock, self.rulesets) for key, statblock in changed.items() if statblock]
+        self.check_has_room(put)
+        self._history.apply_edit(
+            CampaignEdit(label, put, [key for key, statblock in changed.items() if statblock is None])
+        )
 
     def add(self, label: str, statblocks: Sequence[Statblock]) -> list[int]:
         by_new_key = dict(enumerate(statblocks, self._history.last_key + 1))

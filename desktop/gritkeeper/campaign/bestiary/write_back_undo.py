@@ -10,10 +10,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gritkeeper.campaign.bestiary.statblocks import Statblocks, filed, load_statblock
+from gritkeeper.campaign.bestiary.statblocks import Statblocks, load_statblock, to_record
 from gritkeeper.campaign.log.entries import WriteBack
-from gritkeeper.domain.commands.roster import merged
-from gritkeeper.domain.names import listed
+from gritkeeper.domain.commands.roster import three_way_merge
+from gritkeeper.domain.names import join_names
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
@@ -69,7 +69,7 @@ def _plan(statblocks: Statblocks, writes: Sequence[_Write], is_undo: bool) -> Un
         if current and expected != wanted and not is_done_already:
             changed_since.append(current.profile.name)
     changed = {key: result for key, result in results.items() if result != current_by_key.get(key)}
-    put = [filed(key, result, rulesets) for key, result in changed.items() if result]
+    put = [to_record(key, result, rulesets) for key, result in changed.items() if result]
     dropped = [key for key, result in changed.items() if result is None]
     return UndoRedoPlan(put, dropped, toggled, note=_note(changed_since, fought_since))
 
@@ -85,17 +85,19 @@ def _merge(
     ruleset = rulesets[current.profile.ruleset]
     old_fields, fields, new_fields = (version.profile.model_dump(mode="json") for version in (old, current, new))
     try:
-        merged_fields = merged(old_fields, new_fields, fields)
-        if merged(new_fields, old_fields, merged_fields) != fields:  # a field that the step changes has changed since
+        merged_fields = three_way_merge(old_fields, new_fields, fields)
+        if (
+            three_way_merge(new_fields, old_fields, merged_fields) != fields
+        ):  # a field that the step changes has changed since
             return None
-        result = current.rewritten(ruleset, type(current.profile).model_validate(merged_fields))
+        result = current.with_profile(ruleset, type(current.profile).model_validate(merged_fields))
     except MALFORMED_DATA_ERRORS:
         return None
     if edit_only:
-        round_trip = result.rewritten(ruleset, current.profile)
+        round_trip = result.with_profile(ruleset, current.profile)
     else:
-        result = result.left_as(ruleset, new.target(ruleset))
-        round_trip = replace(result, profile=current.profile).left_as(ruleset, old.target(ruleset))
+        result = result.with_state_of(ruleset, new.target(ruleset))
+        round_trip = replace(result, profile=current.profile).with_state_of(ruleset, old.target(ruleset))
     if round_trip.state != current.state:
         return None
     return replace(result, absent=current.absent if old.absent == new.absent else new.absent)
@@ -105,8 +107,10 @@ def _note(changed_since: Sequence[str], fought_since: Sequence[str]) -> str:
     sentences = []
     if changed_since:
         verbs = "has changed since, and stays" if len(changed_since) == 1 else "have changed since, and stay"
-        sentences.append(f"{listed(changed_since)} {verbs} as they are today.")
+        sentences.append(f"{join_names(changed_since)} {verbs} as they are today.")
     if fought_since:
         verb = "stays" if len(fought_since) == 1 else "stay"
-        sentences.append(f"Another fight has been played since, so {listed(fought_since)} {verb} as they are today.")
+        sentences.append(
+            f"Another fight has been played since, so {join_names(fought_since)} {verb} as they are today."
+        )
     return " ".join(sentences)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from gritkeeper.dice.rolling import faces_in_words
+from gritkeeper.dice.rolling import describe_faces
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.weapons import attack_named, likely_weapons
@@ -35,16 +35,16 @@ class HitPlan(NamedTuple):
 
     @property
     def values(self) -> dict[InputPath, Any]:
-        initial_values = {field.path: field.start for field in self.plan.fields}
+        initial_values = {field.path: field.initial for field in self.plan.fields}
         return initial_values | {(key,): value for key, value in self.plan.inputs.items()}
 
 
-def planned(rulesets: RulesetRegistry, fight: Fight, command: DealDamage, target: DamageTarget) -> HitPlan | None:
+def plan_hit(rulesets: RulesetRegistry, fight: Fight, command: DealDamage, target: DamageTarget) -> HitPlan | None:
     """Return the plan that leads to the same action as the target took, if there is one."""
     ruleset, defender = rulesets[fight.profiles[target.who].ruleset], fight.target(target.who)
     attacker = command.by if command.by in fight.profiles else None
     attack = attack_named(fight, attacker, command.weapon)
-    damage_type = " ".join(command.hit[0].words) if command.hit else None
+    damage_type = " ".join(command.hit[0].type_and_tags) if command.hit else None
     incoming = IncomingHit(
         hit=command.hit or None,
         inputs=target.inputs,
@@ -57,12 +57,12 @@ def planned(rulesets: RulesetRegistry, fight: Fight, command: DealDamage, target
     for candidate, hit in ((defender, incoming), (unhurt, incoming), (defender, incoming._replace(direct=True))):
         plan = ruleset.plan(candidate, hit)
         if plan.action == target.action:
-            inflicts = attack.condition if attack and plan.inflicts else ""
+            inflicts = attack.condition if attack and plan.applies_condition else ""
             return HitPlan(ruleset.actions[target.action].model, plan, inflicts)
     return None
 
 
-def replanned(target: DamageTarget, old: HitPlan | None, new: HitPlan | None) -> DamageTarget:
+def with_new_plan(target: DamageTarget, old: HitPlan | None, new: HitPlan | None) -> DamageTarget:
     """Return the target with the new plan's value for each input that it took from the old plan."""
     if old is None or new is None or old.inputs_model is not new.inputs_model:
         return target
@@ -75,7 +75,7 @@ def replanned(target: DamageTarget, old: HitPlan | None, new: HitPlan | None) ->
             continue
         if new_value is None and field:  # the GM would now be asked for it, and the old value is the only answer
             continue
-        _set_input(inputs, path, None if field and field.is_implied else new_value)
+        _set_input(inputs, path, None if field and field.omit_if_unchanged else new_value)
     inflicts = new.inflicts if target.inflicts == old.inflicts else target.inflicts
     return _with_new_bonuses(copy_with(target, inputs=inputs, inflicts=inflicts), old, new)
 
@@ -100,12 +100,12 @@ def _with_new_bonuses(target: DamageTarget, old: HitPlan, new: HitPlan) -> Damag
     for path, field in new.fields.items():
         old_roll = old.fields[path].roll if path in old.fields else None
         result = _get_input(inputs, path)
-        if not (old_roll and field.roll and field.roll.success is None and isinstance(result, int)):
+        if not (old_roll and field.roll and field.roll.success_on is None and isinstance(result, int)):
             continue
         face = result - old_roll.bonus
-        description = faces_in_words(old_roll, [face])
+        description = describe_faces(old_roll, [face])
         if description in app_rolls:
-            app_rolls[app_rolls.index(description)] = faces_in_words(field.roll, [face])
+            app_rolls[app_rolls.index(description)] = describe_faces(field.roll, [face])
             _set_input(inputs, path, face + field.roll.bonus)
     return copy_with(target, inputs=inputs, rolled="; ".join(app_rolls))
 

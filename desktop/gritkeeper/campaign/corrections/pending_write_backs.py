@@ -9,7 +9,7 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.roster import AddCombatants, RemoveCombatants
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.statblock import state_of
+from gritkeeper.domain.statblock import state_from_target
 from gritkeeper.domain.values import copy_with
 
 
@@ -39,8 +39,8 @@ class PendingWriteBacks:
             for who in old.command.targets:
                 if fight and who in fight.origins and fight.origins[who].key == key:
                     ruleset = rulesets[written.profile.ruleset]
-                    if corrected != written or state_of(ruleset, fight.target(who)) != written.state:
-                        corrected = corrected.back_from(ruleset, carry_over.on_leaving(fight, rulesets, who))
+                    if corrected != written or state_from_target(ruleset, fight.target(who)) != written.state:
+                        corrected = corrected.after_fight(ruleset, carry_over.target_on_leaving(fight, rulesets, who))
                     write_backs.append(WriteBack(key, before, corrected))
             self._fixes[key] = WriteBack(key, written, corrected)
         return write_backs

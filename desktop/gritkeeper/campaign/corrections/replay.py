@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from gritkeeper.campaign.base_encounter import BaseEncounter
-from gritkeeper.campaign.corrections.derived_inputs import planned, replanned, stale_rolls
+from gritkeeper.campaign.corrections.derived_inputs import plan_hit, stale_rolls, with_new_plan
 from gritkeeper.campaign.corrections.pending_write_backs import PendingWriteBacks
 from gritkeeper.campaign.corrections.taken_offers import TakenOffers
 from gritkeeper.campaign.corrections.unrolled_damage import may_be_unrolled, needs_damage
@@ -19,15 +19,15 @@ from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.commands.encounter import LinkStatblock
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.records import as_they_were, changes
+from gritkeeper.domain.fight.records import changes_between, records_before
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction, RecordedTurns, TurnChange
 from gritkeeper.domain.fight.weapons import attack_named
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.statblock import state_of
+from gritkeeper.domain.statblock import state_from_target
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import Refusal, copy_with
-from gritkeeper.domain.views.fight_diff import differences
+from gritkeeper.domain.views.fight_diff import describe_differences
 
 
 class Correction(NamedTuple):
@@ -39,7 +39,7 @@ class Correction(NamedTuple):
 
 class Caution(NamedTuple):
     text: str
-    cancelling: int | None = None  # the number of the entry that sets by hand what the correction changes
+    cancelling_entry: int | None = None  # the number of the entry that sets by hand what the correction changes
 
 
 class Replay:
@@ -61,11 +61,11 @@ class Replay:
             self.first_number += 1
         self.label = f"delete {self._chosen_entry.label}"
         self.entries: list[LogEntry] = []
-        self.told: Sequence[LogLine] = ()  # of the command that was changed or inserted
+        self.corrected_lines: Sequence[LogLine] = ()  # of the command that was changed or inserted
         self.cautions: list[Caution] = []
         self.write_backs: list[WriteBack] = []
         with raise_if_damaged(encounter.campaign.path):
-            old_records = as_they_were(entry.changes for entry in reversed(self._old_entries.values()))
+            old_records = records_before(entry.changes for entry in reversed(self._old_entries.values()))
             self.fight = encounter.with_records(self.original, old_records)  # as the last new entry leaves it
         self._syncs: list[StatblockSync] = []  # these wait for the next new entry
         self._synced_fight = self.fight  # with those applied
@@ -75,12 +75,12 @@ class Replay:
         self._pending_write_backs, self._offers = PendingWriteBacks(), TakenOffers()
 
     @property
-    def length(self) -> int:
+    def entry_count(self) -> int:
         return len(self._old_entries)
 
     @property
     def differences(self) -> list[str]:
-        return differences(self._encounter.fight, self._encounter.synced(self.fight), self._encounter.rulesets)
+        return describe_differences(self._encounter.fight, self._encounter.synced(self.fight), self._encounter.rulesets)
 
     def run(self) -> "Replay":
         for _ in self.steps():
@@ -108,14 +108,14 @@ class Replay:
         return self._encounter.campaign.history.rulesets_at(old.rules_revision)
 
     def _prepare_for(self, number: int, old: LogEntry) -> None:
-        if self._synced_fight.prepared:
+        if self._synced_fight.is_prepared:
             for sync in old.syncs:
                 fight = self._synced_fight
                 # Those who come in must take the ids that later commands know them by.
                 fight = replace(fight, order=copy_with(fight.order, last_id=max(fight.order.last_id, sync.last_id)))
                 self._synced_fight = sync_with_statblocks(fight, self._rulesets_of(old), sync.statblocks)
                 self._syncs.append(sync)
-        if profiles := [change.new for change in old.changes if change.kind == "profiles"]:
+        if profiles := [change.new_record for change in old.changes if change.kind == "profiles"]:
             with raise_if_damaged(self._encounter.campaign.path):
                 self._uncorrected = self._encounter.with_records(self._uncorrected, profiles)
         if old.turn_change and self._later_turns[_turn(old.turn_change)] == number:
@@ -136,7 +136,7 @@ class Replay:
             self._check_saved_copy(command, old)
         write_backs = self._pending_write_backs.replay(old, self._synced_fight, rulesets)
         self._offers.pair_up(old.lines, tx.lines)
-        changed = changes(self.fight, tx.fight)
+        changed = changes_between(self.fight, tx.fight)
         new = LogEntry(label, old.rules_revision, command, tx.lines, changed, tx.turn_change, self._syncs, write_backs)
         self.entries.append(new)
         self.fight, self._synced_fight, self._syncs = tx.fight, tx.fight, []
@@ -144,7 +144,7 @@ class Replay:
 
     def _play_correction(self, command: Command, old: LogEntry, verb: str) -> None:
         new = self._play(command, old, is_corrected=True)
-        self.told, self.label = new.lines, f"{verb} {old.label or new.label}"
+        self.corrected_lines, self.label = new.lines, f"{verb} {old.label or new.label}"
 
     def _play_again(self, number: int, old: LogEntry) -> None:
         assert old.command is not None
@@ -162,7 +162,7 @@ class Replay:
         for line in new.lines:
             if line.overruled and (line.round, line.who) not in overruled_before:
                 self._warn([line], f"{line.name} {line.summary}, and that stands.")
-        if old.command.by_hand and (values := _cancelled_values(old, new)):
+        if old.command.overwrites_values and (values := _cancelled_values(old, new)):
             verb = "were" if len(values) > 1 or values[0].startswith("the") else "was"  # "the conditions of" is plural
             text = f"{' and '.join(values)} {verb} set by hand, which cancels the correction there."
             self._warn(new.lines, text, cancelling=number)
@@ -185,8 +185,8 @@ class Replay:
             self._check_unrolled_damage(command, command, old_fight, old)
             return command  # its attack was renamed or removed, which says nothing of what that attack did
         for target in command.targets:
-            old_plan, plan = planned(rulesets, old_fight, command, target), planned(rulesets, fight, command, target)
-            targets.append(replanned(target, old_plan, plan))
+            old_plan, plan = plan_hit(rulesets, old_fight, command, target), plan_hit(rulesets, fight, command, target)
+            targets.append(with_new_plan(target, old_plan, plan))
             for text in stale_rolls(target, old_plan, targets[-1], plan):
                 self._warn(old.lines, f"“{old.headline}” {text}")
         corrected = copy_with(command, targets=tuple(targets))
@@ -203,8 +203,8 @@ class Replay:
         for old_target, target in zip(old_command.targets, command.targets, strict=True):
             has_moved = (old_command.by, old_target.who) != (command.by, target.who)
             if has_moved and old_target.who in fight.profiles and target.who in fight.profiles:
-                old_plan = planned(rulesets, fight, old_command, old_target)
-                for text in stale_rolls(old_target, old_plan, target, planned(rulesets, fight, command, target)):
+                old_plan = plan_hit(rulesets, fight, old_command, old_target)
+                for text in stale_rolls(old_target, old_plan, target, plan_hit(rulesets, fight, command, target)):
                     self._warn(old.lines, f"It {text}")
 
     def _check_unrolled_damage(self, miss: DealDamage, corrected: DealDamage, old_fight: Fight, old: LogEntry) -> None:
@@ -221,7 +221,10 @@ class Replay:
         fight, rulesets = self._synced_fight, self._rulesets_of(old)
         if link.origin.state or link.origin.in_party:
             ruleset = rulesets[fight.profiles[link.who].ruleset]
-            if state_of(ruleset, carry_over.on_leaving(fight, rulesets, link.who, link.cleared)) != link.origin.state:
+            if (
+                state_from_target(ruleset, carry_over.target_on_leaving(fight, rulesets, link.who, link.cleared))
+                != link.origin.state
+            ):
                 self._warn(old.lines, f"{link.origin.name} was saved as it then stood. That copy stays as it is.")
 
     def _warn(self, lines: Sequence[LogLine], text: str, cancelling: int | None = None) -> None:

@@ -1,8 +1,8 @@
 """Detects a miss that a correction turns into a hit. A player who missed was never asked to roll its damage."""
 
 from gritkeeper.domain.commands.damage import DealDamage
-from gritkeeper.domain.damage.hit import total
-from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.damage.hit import hit_total
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.weapons import attack_named
@@ -15,7 +15,7 @@ def may_be_unrolled(fight: Fight, command: DealDamage) -> bool:
     if all(part.amount for part in command.hit):
         return False
     attack = attack_named(fight, command.by, command.weapon)
-    return attack is None or any(part.has_dice for part in parse(attack.formula))
+    return attack is None or any(part.has_dice for part in parse_formula(attack.formula))
 
 
 def needs_damage(rulesets: RulesetRegistry, fight: Fight, command: DealDamage) -> bool:
@@ -24,4 +24,4 @@ def needs_damage(rulesets: RulesetRegistry, fight: Fight, command: DealDamage) -
     tx = FightTransaction(fight, rulesets)
     targets = tuple(copy_with(target, half=False) for target in command.targets)
     copy_with(command, hit=huge, targets=targets).apply(tx)
-    return any(line.landed or line.receipt[0].points != total(huge) for line in tx.lines if line.event == "hit")
+    return any(line.landed or line.receipt[0].points != hit_total(huge) for line in tx.lines if line.event == "hit")

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gritkeeper.storage.identity import read_campaign_id
-from gritkeeper.storage.paths import append_suffix, is_missing, matching, resolved
+from gritkeeper.storage.paths import append_suffix, is_missing, resolved, safe_glob
 
 _MAX_STEM_LENGTH = 55
 
@@ -39,7 +39,7 @@ def owner_of(folder: Path) -> Owner | None:
 
 
 def owners(root: Path) -> dict[Path, Owner]:
-    folders = (path.with_suffix("") for path in matching(root, "*.json"))
+    folders = (path.with_suffix("") for path in safe_glob(root, "*.json"))
     return {folder: owner for folder in folders if (owner := owner_of(folder))}
 
 

@@ -14,7 +14,7 @@ from gritkeeper.campaign.files.backup_folders import Owner, folders_for, orphane
 from gritkeeper.storage.error_messages import translate_errors
 from gritkeeper.storage.identity import have_similar_start, read_campaign_id
 from gritkeeper.storage.mirror import is_recoverable
-from gritkeeper.storage.paths import append_suffix, is_folder, matching, resolved
+from gritkeeper.storage.paths import append_suffix, is_folder, resolved, safe_glob
 from gritkeeper.storage.sqlite_backup import Progress, ignore_progress
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ _PERIODS: tuple[tuple[Callable[[datetime], object], int], ...] = (
 
 class Backup(NamedTuple):
     number: int  # backups sort by this, since a clock may be wrong
-    taken: datetime
+    taken_at: datetime
     occasion: str
     path: Path
 
@@ -46,7 +46,7 @@ def backups_to_keep(latest_first: Sequence[Backup]) -> set[Backup]:
     for period_of, count in _PERIODS:
         last_in_period: dict[object, Backup] = {}
         for backup in latest_first:
-            last_in_period.setdefault(period_of(backup.taken.astimezone()), backup)
+            last_in_period.setdefault(period_of(backup.taken_at.astimezone()), backup)
         kept.update(list(last_in_period.values())[:count])
     return kept
 
@@ -79,7 +79,9 @@ class Backups:
     @classmethod
     def all_in(cls, data_folder: Path) -> list["Backups"]:
         """Return the backups of every campaign. Each campaign comes once, under the name that it last had."""
-        listings = (cls(folder).listed() for folder in matching(data_folder / _ROOT_NAME, "*") if is_folder(folder))
+        listings = (
+            cls(folder).latest_first() for folder in safe_glob(data_folder / _ROOT_NAME, "*") if is_folder(folder)
+        )
         return [cls(folder) for folder in sorted({backups[0].path.parent for backups in listings if backups})]
 
     @property
@@ -107,14 +109,14 @@ class Backups:
         """
         own_folders, root, path = self.folders, self.folder.parent, self.campaign_path
         others = [other for other in self.all_in(root.parent) if other.folder not in own_folders]
-        others.sort(key=lambda other: other.listed()[0].taken, reverse=True)
+        others.sort(key=lambda other: other.latest_first()[0].taken_at, reverse=True)
         if self.campaign_id:
             ids = {folder: owner.campaign_id for folder, owner in owners(root).items()}
             return [other for other in others if ids.get(other.folder) == self.campaign_id]
-        similar = [other for other in others if path and have_similar_start(path, other.listed()[0].path)]
+        similar = [other for other in others if path and have_similar_start(path, other.latest_first()[0].path)]
         return list(dict.fromkeys((*similar, *(other for other in others if other.name == self.name))))
 
-    def listed(self) -> list[Backup]:
+    def latest_first(self) -> list[Backup]:
         """Return the backups, the latest first."""
         return sorted((backup for folder in self.folders for backup in _backups_in(folder)), reverse=True)
 
@@ -125,7 +127,7 @@ class Backups:
             return
         with translate_errors("make a backup in", self.folder):
             path, modified = self._next_path(occasion, datetime.now(UTC)), source.last_changed
-            source.copy_to(path, progress, verified=True)
+            source.copy_to(path, progress, verify=True)
             os.utime(path, ns=(modified, modified))  # for `_is_up_to_date`
             path.chmod(stat.S_IREAD)  # so that nobody plays in it
             # Only this folder is thinned: a campaign on a disk that is unplugged only seems to have moved.
@@ -137,7 +139,7 @@ class Backups:
 
     def recover_mirrors(self, progress: Progress = ignore_progress) -> None:
         """Make a backup of each mirror that a crash has left."""
-        for mirror in [path for folder in self.folders for path in matching(folder, "*.mirror")]:
+        for mirror in [path for folder in self.folders for path in safe_glob(folder, "*.mirror")]:
             with suppress(OSError):  # it is tried again at the next opening
                 modified = datetime.fromtimestamp(mirror.stat().st_mtime, UTC)
                 can_recover = is_recoverable(mirror, progress)
@@ -160,18 +162,18 @@ class Backups:
         """Return whether the latest backup has the campaign's size and modification time."""
         assert source.path is not None
         with suppress(OSError):
-            if backups := self.listed():
+            if backups := self.latest_first():
                 latest = backups[0].path.stat()
                 return (latest.st_mtime_ns, latest.st_size) == (source.last_changed, source.path.stat().st_size)
         return False
 
     def _next_path(self, occasion: Occasion, time: datetime) -> Path:
-        number = 1 + max((backup.number for backup in self.listed()), default=0)
+        number = 1 + max((backup.number for backup in self.latest_first()), default=0)
         return self.folder / f"{number:04} {time:{_TIME_FORMAT}} UTC {occasion}{_SUFFIX}"
 
 
 def _backups_in(folder: Path) -> Iterator[Backup]:
-    for path in matching(folder, f"* UTC *{_SUFFIX}"):
+    for path in safe_glob(folder, f"* UTC *{_SUFFIX}"):
         number, _, rest = path.stem.partition(" ")
         time, _, occasion = rest.partition(" UTC ")
         with suppress(ValueError):
@@ -180,4 +182,4 @@ def _backups_in(folder: Path) -> Iterator[Backup]:
 
 def _last_used(folders: Iterable[Path]) -> Path:
     """Return the folder whose series has the latest backup, or else the first."""
-    return max(folders, key=lambda folder: [backup.taken for backup in Backups(folder).listed()[:1]])
+    return max(folders, key=lambda folder: [backup.taken_at for backup in Backups(folder).latest_first()[:1]])

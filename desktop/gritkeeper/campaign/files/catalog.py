@@ -15,12 +15,12 @@ from gritkeeper.storage.errors import StorageError
 class CampaignSummary(NamedTuple):
     path: Path
     name: str
-    game: str = ""  # the name of its main ruleset
-    played: int = 0  # when it was last played, in seconds since 1970
-    fault: str = ""  # why it cannot be read
+    ruleset_name: str = ""  # the name of its main ruleset
+    last_played: int = 0  # when it was last played, in seconds since 1970
+    error: str = ""  # why it cannot be read
 
 
-def spine(path: Path) -> CampaignSummary:
+def read_summary(path: Path) -> CampaignSummary:
     try:
         with CampaignFile.open_without_upgrade(path) as file:
             summary = file.summary()
@@ -28,7 +28,7 @@ def spine(path: Path) -> CampaignSummary:
             rules, rulesets = load_rules_tolerantly(file.history.rules(revision), DamagedRecords())
             return CampaignSummary(path, summary.name, rulesets[rules.ruleset].name, file.last_played())
     except StorageError as error:
-        return CampaignSummary(path, path.stem, fault=str(error))
+        return CampaignSummary(path, path.stem, error=str(error))
 
 
 def duplicate(campaign: Campaign, folder: Path, name: str) -> Path:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from gritkeeper.campaign.bestiary.statblocks import hash_of, load_statblock
+from gritkeeper.campaign.bestiary.statblocks import load_statblock, portrait_hash
 from gritkeeper.campaign.corruption import CorruptRecord, DamagedRecords
 from gritkeeper.campaign.log.entries import Log, LogEntry
 from gritkeeper.campaign.tolerant_load import load_fight_tolerantly, load_rules_tolerantly
-from gritkeeper.domain.fight.records import restored
+from gritkeeper.domain.fight.records import with_records
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.storage.campaign_file import CampaignFile
-from gritkeeper.storage.errors import Damaged
+from gritkeeper.storage.errors import DamagedFileError
 from gritkeeper.storage.sqlite_backup import Progress, ignore_progress
 
 _PAGE_SIZE = 200
@@ -23,7 +23,7 @@ class _EntryLink(NamedTuple):
     is_summary: bool  # it sums up a correction
 
 
-def faults(file: CampaignFile, progress: Progress = ignore_progress) -> list[str]:
+def find_damage(file: CampaignFile, progress: Progress = ignore_progress) -> list[str]:
     """Return a sentence for each thing that is wrong with the file."""
     if errors := file.connection.integrity_errors(lambda: progress(0)):
         return [f"SQLite finds that {error}." for error in errors]
@@ -31,9 +31,11 @@ def faults(file: CampaignFile, progress: Progress = ignore_progress) -> list[str
     try:
         for fraction in _check_records(file, damaged):
             progress(fraction)
-    except Damaged as error:
-        return [*damaged.found, str(error)]
-    return [*damaged.found, "Some of its text is damaged."] if file.connection.has_read_bad_text else damaged.found
+    except DamagedFileError as error:
+        return [*damaged.messages, str(error)]
+    return (
+        [*damaged.messages, "Some of its text is damaged."] if file.connection.has_read_bad_text else damaged.messages
+    )
 
 
 def _require(condition: bool, message: str) -> None:
@@ -56,7 +58,7 @@ def _check_records(file: CampaignFile, damaged: DamagedRecords) -> Iterator[floa
         _require(bool(file.fight_records(meta.done)), "it has no encounter")
     for hash_ in history.portrait_hashes():
         with damaged.flag_errors("A portrait"):
-            _require(hash_of(history.portrait(hash_) or b"") == hash_, "it is not the picture that was stored")
+            _require(portrait_hash(history.portrait(hash_) or b"") == hash_, "it is not the picture that was stored")
         yield 0.05
     last_id = 0
     while versions := history.statblock_versions(last_id, _PAGE_SIZE):
@@ -97,8 +99,8 @@ def _check_encounter(
             step_ends.append(last.number)
         _require(done in step_ends, "an entry is missing")
         for count, changes in enumerate(Log(file, damaged, rulesets, id_, done).changes_backwards(), 1):
-            is_consistent = restored(fight, [change.new for change in changes], rulesets) == fight
+            is_consistent = with_records(fight, [change.new_record for change in changes], rulesets) == fight
             _require(is_consistent, "it does not lead to the fight as it is")
-            fight = restored(fight, [change.old for change in changes], rulesets)
+            fight = with_records(fight, [change.old_record for change in changes], rulesets)
             if count % _PAGE_SIZE == 0:
                 yield

@@ -6,15 +6,15 @@ from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
-from gritkeeper.campaign.bestiary.statblocks import filed
+from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.campaign import FIRST_ENCOUNTER, Campaign
-from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.user_folders import data_folder
-from gritkeeper.domain.commands.base import Command, set_up
+from gritkeeper.domain.commands.base import Command, build_fight
 from gritkeeper.domain.fight.records import records_of
 from gritkeeper.domain.fight.state import EncounterInfo
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.rulesets import rulesets_under
 from gritkeeper.storage.campaign_file import CampaignFile
@@ -26,7 +26,7 @@ from gritkeeper.storage.sqlite_backup import Progress, Runner, run_directly
 
 SUFFIX = ".gritkeeper"
 _FORBIDDEN_ON_WINDOWS = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
-LONGEST_STEM = 55  # in characters of up to four bytes, so that a file's name stays under 255 bytes
+MAX_STEM_LENGTH = 55  # in characters of up to four bytes, so that a file's name stays under 255 bytes
 
 
 def open_campaign(path: Path, backups_in: Path | None = None, run: Runner = run_directly) -> Campaign:
@@ -66,24 +66,24 @@ def unsaved_campaign(
     name: str,
     encounter: str = FIRST_ENCOUNTER,
     setup: Sequence[Command] = (),
-    rules: Rules | None = None,
+    rules: CampaignRules | None = None,
     statblocks: Sequence[Statblock] = (),
     demo: bool = False,
 ) -> Campaign:
     """Create a campaign in memory. Its statblocks have the keys 1, 2 and so on."""
-    rules = rules or completed({})
+    rules = rules or rules_with_defaults({})
     rulesets = rulesets_under(rules)
-    fight = set_up(EncounterInfo(name=encounter, with_party=True), setup, rulesets)
-    put = [filed(key, statblock, rulesets) for key, statblock in enumerate(statblocks, 1)]
+    fight = build_fight(EncounterInfo(name=encounter, with_party=True), setup, rulesets)
+    put = [to_record(key, statblock, rulesets) for key, statblock in enumerate(statblocks, 1)]
     return Campaign(CampaignFile.in_memory(name, demo, rules.model_dump(mode="json"), records_of(fight), put))
 
 
 def free_path(folder: Path, name: str, suffix: str = SUFFIX) -> Path:
     """Return an unused path for that name, such as "Name 2". A deleted campaign keeps its path while it has backups."""
-    stem = _FORBIDDEN_ON_WINDOWS.sub(" ", name)[:LONGEST_STEM].strip(" .") or "Unnamed"
+    stem = _FORBIDDEN_ON_WINDOWS.sub(" ", name)[:MAX_STEM_LENGTH].strip(" .") or "Unnamed"
     stems = chain([stem], (f"{stem} {number}" for number in count(2)))
     candidates = (folder / f"{candidate}{suffix}" for candidate in stems)
-    return next(path for path in candidates if not (exists(path) or Backups.of(path, folder).listed()))
+    return next(path for path in candidates if not (exists(path) or Backups.of(path, folder).latest_first()))
 
 
 def save_as(path: Path, unsaved: Campaign) -> None:

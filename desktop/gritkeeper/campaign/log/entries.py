@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from gritkeeper.campaign.corruption import DamagedRecords, raise_if_damaged
 from gritkeeper.campaign.log.erosion import ErosionHistory, erosion_steps
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.codec import as_stored, from_stored
+from gritkeeper.domain.commands.codec import decode_command, encode_command
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.records import Change, Json
+from gritkeeper.domain.fight.records import JsonObject, RecordChange
 from gritkeeper.domain.fight.transaction import TurnChange
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
@@ -45,7 +45,7 @@ class LogEntry(NamedTuple):
     rules_revision: int
     command: Command | None  # None for the entry that sums up a correction
     lines: Sequence[LogLine]
-    changes: list[Change]
+    changes: list[RecordChange]
     turn_change: TurnChange | None = None
     syncs: Sequence[StatblockSync] = ()
     write_backs: Sequence[WriteBack] = ()
@@ -56,16 +56,16 @@ class LogEntry(NamedTuple):
             return self.lines[0].headline
         return self.label[:1].upper() + self.label[1:]
 
-    def as_row(self) -> Json:
+    def as_row(self) -> JsonObject:
         return self._asdict() | {
             "has_erosion": bool(erosion_steps(0, self.lines)),
-            "command": as_stored(self.command) if self.command else {},
+            "command": encode_command(self.command) if self.command else {},
             "lines": [line.model_dump(mode="json", exclude_defaults=True) for line in self.lines],
             "syncs": [
-                (last_id, [(key, statblock.as_json()) for key, statblock in statblocks.items()])
+                (last_id, [(key, statblock.to_json()) for key, statblock in statblocks.items()])
                 for last_id, statblocks in self.syncs
             ],
-            "write_backs": [(key, old and old.as_json(), new.as_json()) for key, old, new in self.write_backs],
+            "write_backs": [(key, old and old.to_json(), new.to_json()) for key, old, new in self.write_backs],
         }
 
     @classmethod
@@ -74,9 +74,9 @@ class LogEntry(NamedTuple):
         return cls(
             row.label,
             row.rules_revision,
-            from_stored(row.command, rulesets) if row.command else None,
+            decode_command(row.command, rulesets) if row.command else None,
             [LogLine.model_validate(line) for line in row.lines],
-            [Change(*change) for change in row.changes],
+            [RecordChange(*change) for change in row.changes],
             row.turn_change and TurnChange(*row.turn_change),
             [StatblockSync(last_id, {key: load(data) for key, data in pairs}) for last_id, pairs in row.syncs],
             [WriteBack(key, before and load(before), load(after)) for key, before, after in row.write_backs],
@@ -93,16 +93,16 @@ class Log:
     encounter: int
     done: int
 
-    def entries(self, first: int, most: int | None = None) -> dict[int, LogEntry]:
+    def entries(self, first: int, limit: int | None = None) -> dict[int, LogEntry]:
         """Return the entries from `first` on, by number."""
-        rows = self._rows(LogEntry._fields, range(first, self.done + 1), most)
+        rows = self._rows(LogEntry._fields, range(first, self.done + 1), limit)
         with raise_if_damaged(self.file.connection.path):
             return {row.number: LogEntry.from_row(row, self.rulesets) for row in rows}
 
     def entry(self, number: int) -> LogEntry:
         return self.entries(number, 1)[number]
 
-    def beside(self, number: int, step: int) -> int | None:
+    def adjacent_number(self, number: int, step: int) -> int | None:
         """Return the number of the next entry for a `step` of 1, and of the previous one for -1."""
         end = self.done + 1 if step > 0 else 0
         rows = self._rows((), range(number + step, end, step), limit=1)
@@ -121,16 +121,16 @@ class Log:
             history.add(row.number, self._readable_lines(row))
         return history
 
-    def changes_backwards(self, stop: int = 0) -> Iterator[list[Change]]:
+    def changes_backwards(self, stop: int = 0) -> Iterator[list[RecordChange]]:
         """Yield the changes of each entry after number `stop`, the latest first."""
         for row in self._stream("changes", range(self.done, stop, -1)):
-            yield [Change(*change) for change in row.changes]
+            yield [RecordChange(*change) for change in row.changes]
 
     def commands(self, kind: type[SomeCommand]) -> Iterator[tuple[int, SomeCommand]]:
         """Yield the commands of that class, each with its entry's number. No other command is decoded."""
         for row in self._stream("command", range(1, self.done + 1)):
             with raise_if_damaged(self.file.connection.path):
-                command = from_stored(row.command, self.rulesets) if kind.stored_name in row.command else None
+                command = decode_command(row.command, self.rulesets) if kind.stored_name in row.command else None
             if isinstance(command, kind):
                 yield row.number, command
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gritkeeper.domain.damage.receipt import LogLine
 
 
-class Wear(NamedTuple):
+class ErosionStep(NamedTuple):
     entry: int  # the number of the log entry
     round: int
     cause: str
@@ -16,10 +16,10 @@ class Wear(NamedTuple):
     after: int
 
 
-def erosion_steps(entry: int, lines: Iterable[LogLine]) -> list[tuple[int, Wear]]:
+def erosion_steps(entry: int, lines: Iterable[LogLine]) -> list[tuple[int, ErosionStep]]:
     """Return each change to armor in the lines of that entry, with the combatant whose armor it is."""
     return [
-        (line.who, Wear(entry, line.round, line.by or line.summary, step.rule, step.before, step.after))
+        (line.who, ErosionStep(entry, line.round, line.by or line.summary, step.rule, step.before, step.after))
         for line in lines
         for step in line.receipt
         if line.who is not None and step.layer == "armor"
@@ -29,9 +29,9 @@ def erosion_steps(entry: int, lines: Iterable[LogLine]) -> list[tuple[int, Wear]
 
 class ErosionHistory:
     def __init__(self) -> None:
-        self._by_combatant: defaultdict[int, list[Wear]] = defaultdict(list)
+        self._by_combatant: defaultdict[int, list[ErosionStep]] = defaultdict(list)
 
-    def of(self, who: int) -> tuple[Wear, ...]:
+    def of(self, who: int) -> tuple[ErosionStep, ...]:
         return tuple(self._by_combatant.get(who, ()))
 
     def add(self, entry: int, lines: Iterable[LogLine]) -> None:

@@ -19,7 +19,7 @@ from gritkeeper.domain.values import Refusal
 def is_secret_turn(fight: Fight, rulesets: RulesetRegistry) -> bool:
     """Return whether the turn would give a hidden combatant away, since nobody in sight who shares it can act."""
     acting = list(filter(fight.is_acting, fight.profiles))
-    in_sight = list(filter(fight.is_in_sight, acting))
+    in_sight = list(filter(fight.is_visible_to_players, acting))
     return in_sight != acting and all(status.loses_turn(rulesets, fight, who) for who in in_sight)
 
 
@@ -38,7 +38,7 @@ class VisibleFightTracker:
     def advance(self, entry: LogEntry) -> Sequence[LogLine]:
         """Take in the next entry, and return the lines of what the players have now seen happen."""
         rulesets = self._encounter.rulesets
-        self._actual = self._encounter.with_records(self._actual, [change.new for change in entry.changes])
+        self._actual = self._encounter.with_records(self._actual, [change.new_record for change in entry.changes])
         if not is_secret_turn(self._actual, rulesets):
             lines = [*self._withheld_lines, *entry.lines]
             self.fight, self._withheld_lines = self._actual, []
@@ -67,10 +67,10 @@ def visible_fight(encounter: Encounter) -> tuple[Fight, Sequence[LogLine]]:
 
     It is read from the log, and so is the same after an undo or a restart.
     """
-    if not encounter.fight.begun:
+    if not encounter.fight.has_begun:
         return encounter.fight, ()
     log, start, entries_back = encounter.log, encounter.stored, 0
-    with encounter.campaign.flaws.flag_errors("An entry of a log"):
+    with encounter.campaign.damaged_records.flag_errors("An entry of a log"):
         for changes in log.changes_backwards():
             start = encounter.reverted(start, changes)
             entries_back += 1

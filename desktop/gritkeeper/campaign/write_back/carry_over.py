@@ -17,20 +17,20 @@ from gritkeeper.domain.commands.encounter import (
     EndFight,
     LinkStatblock,
     ResolvePartyConflict,
-    wind_down,
+    end_fight_for,
 )
-from gritkeeper.domain.commands.roster import AddCombatants, merged
-from gritkeeper.domain.commands.statblock_sync import as_prepared
+from gritkeeper.domain.commands.roster import AddCombatants, three_way_merge
+from gritkeeper.domain.commands.statblock_sync import with_prepared_conditions
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.names import stem
+from gritkeeper.domain.names import base_name
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.statblock import Origin, Statblock, state_of, with_stats
+from gritkeeper.domain.statblock import Origin, Statblock, state_from_target, with_stats
 from gritkeeper.domain.values import Refusal, copy_with
 
 
-def members(encounter: BaseEncounter, combatants: Iterable[int]) -> dict[int, Statblock]:
+def party_members(encounter: BaseEncounter, combatants: Iterable[int]) -> dict[int, Statblock]:
     """Return the statblock of each of these combatants who is in the party, by combatant."""
     origins, profiles = encounter.fight.origins, encounter.fight.profiles
     keys = {who: origins[who].key for who in combatants if who in origins and origins[who].in_party}
@@ -39,25 +39,25 @@ def members(encounter: BaseEncounter, combatants: Iterable[int]) -> dict[int, St
     return {who: member for who, member in in_party.items() if member.profile.ruleset == profiles[who].ruleset}
 
 
-def handed_back_before(encounter: BaseEncounter) -> set[int]:
+def already_written_back(encounter: BaseEncounter) -> set[int]:
     """Return who is back in this fight through an undo or a correction, while the party has kept their write-back."""
-    keys = set() if encounter.fight.prepared else encounter.outstanding_write_backs()
+    keys = set() if encounter.fight.is_prepared else encounter.outstanding_write_backs()
     return {who for who, origin in encounter.fight.origins.items() if origin.key in keys}
 
 
-def disputed(encounter: BaseEncounter) -> dict[int, Statblock]:
+def find_conflicts(encounter: BaseEncounter) -> dict[int, Statblock]:
     """Return the party members who have changed elsewhere since they came into this fight.
 
     One who has been written since counts even if they happen to be as they came in, unless this fight would leave
     them as they are.
     """
     fight = encounter.fight
-    present = {} if fight.turn.ended else members(encounter, fight.lineup)
+    present = {} if fight.turn.ended else party_members(encounter, fight.lineup)
     written = set[int]()
-    if present and fight.begun:
+    if present and fight.has_begun:
         writers = encounter.writers_since_read()
         written = {who for who in present if writers.get(fight.origins[who].key, "nobody") != "nobody"}
-        written |= handed_back_before(encounter)
+        written |= already_written_back(encounter)
     return {
         who: member
         for who, member in present.items()
@@ -67,37 +67,39 @@ def disputed(encounter: BaseEncounter) -> dict[int, Statblock]:
 
 def _would_change(encounter: BaseEncounter, who: int, member: Statblock) -> bool:
     try:
-        return any(member != coming_home(encounter, who, member, with_edits, ()) for with_edits in (False, True))
+        return any(member != member_after_fight(encounter, who, member, with_edits, ()) for with_edits in (False, True))
     except Refusal:
         return True
 
 
-def in_progress(encounter: BaseEncounter) -> set[int]:
+def changed_only_by_gm(encounter: BaseEncounter) -> set[int]:
     """Return the members whom only the GM has changed while this fight ran, so that it is still their latest fight."""
     fight, writers = encounter.fight, encounter.writers_since_read()
     changed_by_gm = {who for who, origin in fight.origins.items() if writers.get(origin.key) == "the GM"}
-    return changed_by_gm - handed_back_before(encounter) if fight.running else set()
+    return changed_by_gm - already_written_back(encounter) if fight.is_running else set()
 
 
-def as_taken(encounter: BaseEncounter, who: int, member: Statblock) -> Target[Any, Any]:
+def with_party_version(encounter: BaseEncounter, who: int, member: Statblock) -> Target[Any, Any]:
     """Return the combatant as it would be in this fight if the party's version were chosen."""
     fight, ruleset = encounter.fight, encounter.ruleset_of(who)
-    if fight.prepared:
-        return with_stats(ruleset, as_prepared(ruleset, fight, who, member), fight.profiles[who].stats)
+    if fight.is_prepared:
+        return with_stats(ruleset, with_prepared_conditions(ruleset, fight, who, member), fight.profiles[who].stats)
     return member.target(ruleset)
 
 
-def settle(encounter: BaseEncounter, taken: Iterable[int]) -> None:
+def resolve_conflicts(encounter: BaseEncounter, taken: Iterable[int]) -> None:
     """Resolve every conflict. Those in `taken` become the party's version, stats and all. The rest keep the fight's.
 
     A prepared fight keeps the edits and the conditions that it was given.
     """
     taken, resolutions = set(taken), []
-    for who, member in disputed(encounter).items():
-        state = state_of(encounter.ruleset_of(who), as_taken(encounter, who, member))
-        profile = member.profile if who in taken and not encounter.fight.prepared else None
+    for who, member in find_conflicts(encounter).items():
+        state = state_from_target(encounter.ruleset_of(who), with_party_version(encounter, who, member))
+        profile = member.profile if who in taken and not encounter.fight.is_prepared else None
         resolutions.append(
-            ConflictResolution(who=who, theirs=member.state, taken=who in taken, fitted=state, profile=profile)
+            ConflictResolution(
+                who=who, statblock_state=member.state, use_statblock=who in taken, fitted_state=state, profile=profile
+            )
         )
     encounter.execute(ResolvePartyConflict(resolutions=tuple(resolutions)))
 
@@ -113,16 +115,18 @@ def _unchanged_since_resolved(encounter: BaseEncounter) -> set[int]:
     return unchanged
 
 
-def on_leaving(fight: Fight, rulesets: RulesetRegistry, who: int, cleared: Sequence[str] = ()) -> Target[Any, Any]:
+def target_on_leaving(
+    fight: Fight, rulesets: RulesetRegistry, who: int, cleared: Sequence[str] = ()
+) -> Target[Any, Any]:
     """Return the combatant as it would leave the fight, without the conditions that `cleared` names."""
     tx = FightTransaction(fight, rulesets)
-    wind_down(tx, who, cleared)
+    end_fight_for(tx, who, cleared)
     return tx.fight.target(who)
 
 
-def lasting(encounter: BaseEncounter, combatants: Iterable[int]) -> list[str]:
+def lasting_conditions(encounter: BaseEncounter, combatants: Iterable[int]) -> list[str]:
     """Return the names of the conditions that these combatants would take out of the fight."""
-    targets = (on_leaving(encounter.fight, encounter.rulesets, who) for who in combatants)
+    targets = (target_on_leaving(encounter.fight, encounter.rulesets, who) for who in combatants)
     return list(dict.fromkeys(condition.name for target in targets for condition in target.conditions))
 
 
@@ -133,13 +137,13 @@ def write_backs_for(encounter: BaseEncounter, after: Fight, command: Command) ->
     """
     fight = encounter.fight
     ends_fight = after.turn.ended and not fight.turn.ended
-    removes_someone = fight.begun and len(after.profiles) < len(fight.profiles)
+    removes_someone = fight.has_begun and len(after.profiles) < len(fight.profiles)
     if not (ends_fight or removes_someone):
         return {}, []
-    leaving = members(encounter, fight.lineup if ends_fight else fight.profiles.keys() - after.profiles)
+    leaving = party_members(encounter, fight.lineup if ends_fight else fight.profiles.keys() - after.profiles)
     if not leaving:
         return {}, []
-    conflicts, unchanged = disputed(encounter), _unchanged_since_resolved(encounter)
+    conflicts, unchanged = find_conflicts(encounter), _unchanged_since_resolved(encounter)
     cleared = command.cleared if isinstance(command, EndFight) else ()
     statblocks, not_written_back = {}, []
     for who, member in leaving.items():
@@ -160,11 +164,11 @@ def _with_final_state(
     if is_unchanged and member.state == fight.origins[who].state:
         target = member.target(ruleset)
         kept = tuple(condition for condition in target.conditions if condition.name not in cleared)
-        return member if kept == target.conditions else member.left_as(ruleset, replace(target, conditions=kept))
-    return member.back_from(ruleset, on_leaving(fight, encounter.rulesets, who, cleared))
+        return member if kept == target.conditions else member.with_state_of(ruleset, replace(target, conditions=kept))
+    return member.after_fight(ruleset, target_on_leaving(fight, encounter.rulesets, who, cleared))
 
 
-def coming_home(
+def member_after_fight(
     encounter: BaseEncounter, who: int, member: Statblock, with_edits: bool, cleared: Sequence[str]
 ) -> Statblock:
     """Return the member's statblock as this fight would leave it.
@@ -173,31 +177,34 @@ def coming_home(
     """
     fight, profile = encounter.fight, member.profile
     if with_edits:
-        fields = merged(*_three_profiles(encounter, who, member))
+        fields = three_way_merge(*_three_profiles(encounter, who, member))
         try:
             profile = type(profile).model_validate(fields | {"name": profile.name, "side": profile.side})
         except ValidationError:
             raise Refusal(f"The changes to {profile.name} here do not go with those made in the party.") from None
     if profile == member.profile:
         return _with_final_state(encounter, who, member, cleared, who in _unchanged_since_resolved(encounter))
-    target = on_leaving(fight, encounter.rulesets, who, cleared if fight.profiles[who].side.is_party else ())
-    return replace(member, profile=profile).left_as(encounter.ruleset_of(who), target)
+    target = target_on_leaving(fight, encounter.rulesets, who, cleared if fight.profiles[who].side.is_party else ())
+    return replace(member, profile=profile).with_state_of(encounter.ruleset_of(who), target)
 
 
-def changes_clash(encounter: BaseEncounter, who: int, member: Statblock) -> bool:
+def edits_clash(encounter: BaseEncounter, who: int, member: Statblock) -> bool:
     """Return whether this fight and the party have changed the same stat in different ways."""
     original, in_fight, in_party = _three_profiles(encounter, who, member)
-    fight_wins, party_wins = merged(original, in_fight, in_party), merged(original, in_party, in_fight)
+    fight_wins, party_wins = (
+        three_way_merge(original, in_fight, in_party),
+        three_way_merge(original, in_party, in_fight),
+    )
     return any(fight_wins[field] != party_wins[field] for field in fight_wins.keys() - {"name", "side"})
 
 
 def _three_profiles(encounter: BaseEncounter, who: int, member: Statblock) -> list[dict[str, Any]]:
     """Return the inputs of a three-way merge, as JSON: the original profile, the fight's and the party's."""
-    profiles = encounter.as_it_entered(who), encounter.fight.profiles[who], member.profile
+    profiles = encounter.original_profile(who), encounter.fight.profiles[who], member.profile
     return [profile.model_dump(mode="json") for profile in profiles]
 
 
-def own_key(encounter: BaseEncounter, who: int, as_it_is: bool) -> int | None:
+def key_to_replace(encounter: BaseEncounter, who: int, with_state: bool) -> int | None:
     """Return the key of the statblock that storing the combatant would replace, if there is one.
 
     `with_state` keeps its damage and conditions. A goblin that is kept so never replaces the plain Goblin.
@@ -208,11 +215,11 @@ def own_key(encounter: BaseEncounter, who: int, as_it_is: bool) -> int | None:
         if statblock.in_party:
             is_same = origin.in_party
         else:
-            has_its_name = statblock.profile.name in (profile.name, stem(profile.name))
-            is_same = has_its_name and as_it_is == (statblock.state is not None)
+            has_its_name = statblock.profile.name in (profile.name, base_name(profile.name))
+            is_same = has_its_name and with_state == (statblock.state is not None)
         if is_same:
             return origin.key
-    return _key_stored_meanwhile(encounter, who) if as_it_is or profile.side.is_party else None
+    return _key_stored_meanwhile(encounter, who) if with_state or profile.side.is_party else None
 
 
 def _key_stored_meanwhile(encounter: BaseEncounter, who: int) -> int | None:
@@ -237,41 +244,41 @@ def is_new_to_the_party(encounter: BaseEncounter, who: int) -> bool:
     origin = encounter.fight.origins.get(who)
     if (origin and origin.in_party) or encounter.fight.profiles[who].name in _orphaned_names(encounter).values():
         return False
-    is_unknown = own_key(encounter, who, as_it_is=True) is None
+    is_unknown = key_to_replace(encounter, who, with_state=True) is None
     return is_unknown and not encounter.campaign.file.statblock_changes.has_later_fight(encounter.id)
 
 
-def _to_statblock(encounter: BaseEncounter, who: int, as_it_is: bool, cleared: Sequence[str]) -> Statblock:
+def _to_statblock(encounter: BaseEncounter, who: int, with_state: bool, cleared: Sequence[str]) -> Statblock:
     profile, origin = encounter.fight.profiles[who], encounter.fight.origins.get(who)
-    if as_it_is or profile.side.is_party:
-        target = on_leaving(encounter.fight, encounter.rulesets, who, cleared)
-        return Statblock(profile, state_of(encounter.ruleset_of(who), target))
-    base_name = stem(profile.name)  # "Goblin" for "Goblin 2"
-    has_namesakes = sum(stem(other.name) == base_name for other in encounter.fight.profiles.values()) > 1
-    return Statblock(profile.named(base_name) if has_namesakes or (origin and origin.name == base_name) else profile)
+    if with_state or profile.side.is_party:
+        target = target_on_leaving(encounter.fight, encounter.rulesets, who, cleared)
+        return Statblock(profile, state_from_target(encounter.ruleset_of(who), target))
+    name = base_name(profile.name)  # "Goblin" for "Goblin 2"
+    has_namesakes = sum(base_name(other.name) == name for other in encounter.fight.profiles.values()) > 1
+    return Statblock(profile.with_name(name) if has_namesakes or (origin and origin.name == name) else profile)
 
 
 def plan_store(
-    encounter: BaseEncounter, who: int, as_it_is: bool, cleared: Sequence[str] = ()
+    encounter: BaseEncounter, who: int, with_state: bool, cleared: Sequence[str] = ()
 ) -> tuple[int | None, Statblock]:
     """Return the key of the statblock that storing the combatant would replace, if any, and what would be stored."""
-    key, statblock = own_key(encounter, who, as_it_is), _to_statblock(encounter, who, as_it_is, cleared)
+    key, statblock = key_to_replace(encounter, who, with_state), _to_statblock(encounter, who, with_state, cleared)
     if key:  # a change of side lasts only for this fight
         old = encounter.campaign.statblocks.get(key)
         statblock = replace(statblock, profile=copy_with(statblock.profile, side=old.profile.side), absent=old.absent)
     return key, statblock
 
 
-def store(encounter: BaseEncounter, who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> Origin:
+def store_combatant(encounter: BaseEncounter, who: int, with_state: bool, cleared: Sequence[str] = ()) -> Origin:
     """Save the combatant as a statblock, without the conditions that `cleared` names. Return its link to that."""
-    replaced_key, statblock = plan_store(encounter, who, as_it_is, cleared)
+    replaced_key, statblock = plan_store(encounter, who, with_state, cleared)
     key = replaced_key or encounter.campaign.history.last_key + 1
     origin = Origin.of(key, statblock)
     encounter.execute(LinkStatblock(who=who, origin=origin, cleared=tuple(cleared)), {key: statblock})
     return origin
 
 
-def enlist(encounter: BaseEncounter, command: AddCombatants) -> None:
+def add_to_fight_and_party(encounter: BaseEncounter, command: AddCombatants) -> None:
     """Add one newcomer to the fight and to the party, as one step."""
     if any(member.name == command.profile.name for member in encounter.campaign.statblocks.party.values()):
         raise Refusal(f"The party already has a member named {command.profile.name}.", "name")
@@ -279,7 +286,7 @@ def enlist(encounter: BaseEncounter, command: AddCombatants) -> None:
     encounter.execute(copy_with(command, origin=Origin.of(key, statblock)), {key: statblock})
 
 
-def end(
+def end_fight(
     encounter: BaseEncounter, kept: Sequence[int] = (), cleared: Sequence[str] = (), cleared_on_kept: Sequence[str] = ()
 ) -> None:
     """End the fight, and store the `kept` combatants with their edits and their state.
@@ -287,12 +294,14 @@ def end(
     `cleared` names the conditions that end on the party, and `cleared_on_kept` those on the others who are kept.
     """
     to_store: dict[int, Statblock] = {}
-    kept_members = members(encounter, kept)
+    kept_members = party_members(encounter, kept)
     for new_key, who in enumerate(kept, encounter.campaign.history.last_key + 1):
         if who in kept_members:
-            to_store[encounter.fight.origins[who].key] = coming_home(encounter, who, kept_members[who], True, cleared)
+            to_store[encounter.fight.origins[who].key] = member_after_fight(
+                encounter, who, kept_members[who], True, cleared
+            )
         else:
             ending = cleared if encounter.fight.profiles[who].side.is_party else cleared_on_kept
-            key, statblock = plan_store(encounter, who, as_it_is=True, cleared=ending)
+            key, statblock = plan_store(encounter, who, with_state=True, cleared=ending)
             to_store[new_key if key is None or key in to_store else key] = statblock
     encounter.execute(EndFight(cleared=tuple(cleared)), to_store)

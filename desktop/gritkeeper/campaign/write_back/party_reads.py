@@ -16,7 +16,7 @@ def party_keys(fight: Fight) -> set[int]:
 
 def taken_in(before: Fight, after: Fight, command: Command) -> set[int]:
     """Return the keys of the members whom this step takes from the party, or compares with it."""
-    if before.prepared:
+    if before.is_prepared:
         return party_keys(before) | party_keys(after)
     if isinstance(command, ResolvePartyConflict):
         return {after.origins[resolution.who].key for resolution in command.resolutions}
@@ -31,18 +31,18 @@ def also_read(encounter: BaseEncounter, after: Fight, party_may_have_changed: bo
     A paused fight that goes on reads those who have been written meanwhile, if it has them just as the party does.
     """
     fight, statblocks = encounter.fight, encounter.campaign.statblocks
-    if fight.prepared and not after.prepared:
+    if fight.is_prepared and not after.is_prepared:
         return statblocks.party.keys() - _conflicting_keys(encounter)
     if after.turn.ended and not fight.turn.ended:
         return set(statblocks.party)
-    if not (party_may_have_changed and fight.running and party_keys(fight)):
+    if not (party_may_have_changed and fight.is_running and party_keys(fight)):
         return set()
     written = {key for key, writer in encounter.writers_since_read().items() if writer != "nobody"} & party_keys(fight)
     return written - encounter.outstanding_write_backs() - _conflicting_keys(encounter) if written else set()
 
 
 def _conflicting_keys(encounter: BaseEncounter) -> set[int]:
-    return {encounter.fight.origins[who].key for who in carry_over.disputed(encounter)}
+    return {encounter.fight.origins[who].key for who in carry_over.find_conflicts(encounter)}
 
 
 def lost_by_correction(

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, Self
 
-from gritkeeper.domain.fight.records import Change
+from gritkeeper.domain.fight.records import RecordChange
 from gritkeeper.domain.fight.state import EncounterInfo, Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
@@ -18,8 +18,8 @@ class Command(Value):
     """
 
     stored_name: ClassVar[str]
-    after_the_end: ClassVar[bool] = False  # it may be applied to a finished fight
-    by_hand: ClassVar[bool] = False  # it ignores the old values, and so may cancel an earlier correction
+    allowed_after_end: ClassVar[bool] = False  # it may be applied to a finished fight
+    overwrites_values: ClassVar[bool] = False  # it ignores the old values, and so may cancel an earlier correction
 
     def __init_subclass__(cls, stored_as: str = "") -> None:
         super().__init_subclass__()
@@ -29,12 +29,12 @@ class Command(Value):
     def apply(self, tx: FightTransaction) -> str:
         """Change `tx.fight`, log the change, and return the undo label. Raise Refusal if the rules forbid it."""
 
-    def rebased(self, old_changes: Sequence[Change], fight: Fight) -> Self:
+    def rebased(self, old_changes: Sequence[RecordChange], fight: Fight) -> Self:
         """Return the command to replay on a fight that a correction has changed. `old_changes` is what it first did."""
         return self
 
 
-def set_up(info: EncounterInfo, commands: Iterable[Command], rulesets: RulesetRegistry) -> Fight:
+def build_fight(info: EncounterInfo, commands: Iterable[Command], rulesets: RulesetRegistry) -> Fight:
     """Return a new fight with the commands applied. They are not logged, and cannot be undone."""
     tx = FightTransaction(Fight(info), rulesets)
     for command in commands:

@@ -7,7 +7,7 @@ from gritkeeper.domain.commands.encounter import EndFight, LinkStatblock, Rename
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, ApplyTuning, EditCombatant, RemoveCombatants
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, NextTurn, SetInitiative, SetTurnOrder
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 _COMMANDS: tuple[type[Command], ...] = (
@@ -17,13 +17,13 @@ _COMMANDS: tuple[type[Command], ...] = (
     *(AddCombatants, EditCombatant, ApplyTuning, RemoveCombatants, SetPlacement),
     *(RenameFight, WriteNotes, LinkStatblock, ResolvePartyConflict, EndFight),
 )
-KINDS = {command.stored_name: command for command in _COMMANDS}
+COMMAND_CLASSES = {command.stored_name: command for command in _COMMANDS}
 
 
-def as_stored(command: Command) -> Json:
+def encode_command(command: Command) -> JsonObject:
     return {command.stored_name: command.model_dump(mode="json")}
 
 
-def from_stored(stored: Json, rulesets: RulesetRegistry) -> Command:
+def decode_command(stored: JsonObject, rulesets: RulesetRegistry) -> Command:
     [(name, fields)] = stored.items()
-    return KINDS[name].model_validate(fields, context=rulesets)
+    return COMMAND_CLASSES[name].model_validate(fields, context=rulesets)

@@ -25,8 +25,8 @@ def apply_condition(
     kind = catalogue.kind_named(name)
     if shown is None and any(other.is_named(kind.name) and other.shown is False for other in tx.conditions(who)):
         shown = False  # applying a secret again does not give it away
-    source = "" if by in (None, who) else tx.name(by)
-    condition = copy_with(kind.instance(amount), source=source, by=by if source else None, tag=tag, shown=shown)
+    source = "" if by in (None, who) else tx.name_of(by)
+    condition = copy_with(kind.make_condition(amount), source=source, by=by if source else None, tag=tag, shown=shown)
     if not (catalogue.is_shown(condition) or tx.rulesets.format_1_rulings):
         condition = copy_with(condition, shown=False)  # so that no later change to the catalogue gives it away
     condition = _with_duration(tx, who, condition, duration or Duration(turns=kind.turns))
@@ -34,10 +34,10 @@ def apply_condition(
     if outcome.landed:
         kept = (other for other in tx.conditions(who) if kind.stacks or not other.is_named(kind.name))
         tx.set_conditions(who, [*kept, condition])
-    tx.log_outcome(who, condition.chip(tx.fight.turn.round), outcome, by=source)
+    tx.log_outcome(who, condition.chip_text(tx.fight.turn.round), outcome, by=source)
 
 
-def inflict(tx: FightTransaction, who: int, text: str, by: int | None) -> None:
+def inflict_condition(tx: FightTransaction, who: int, text: str, by: int | None) -> None:
     """Apply the condition that an attack names, such as "Bleeding 3". An amount that is needed but missing is 1."""
     kind, amount, tag = tx.ruleset_of(who).catalogue.parse(text)
     if kind.missing_input(amount, tag) == "amount" and not tx.rulesets.format_1_rulings:
@@ -86,14 +86,14 @@ class _OnOneCondition(Command):
     stack: int = 0  # its index among the conditions of that name
 
     @classmethod
-    def at(cls, fight: Fight, who: int, index: int, **fields: object) -> Self:
+    def for_index(cls, fight: Fight, who: int, index: int, **fields: object) -> Self:
         """Return the command for the condition that now has this index among all of the combatant's."""
         names = [condition.name for condition in fight.conditions[who].conditions]
         stack = names[:index].count(names[index])
         return cls.model_validate({"who": who, "name": names[index], "stack": stack, **fields})
 
     def _find_index(self, tx: FightTransaction) -> int:
-        combatant = tx.name(self.who)
+        combatant = tx.name_of(self.who)
         indexes = [index for index, condition in enumerate(tx.conditions(self.who)) if condition.name == self.name]
         if not 0 <= self.stack < len(indexes):
             raise Refusal(f"{combatant} no longer has that condition.")
@@ -112,10 +112,10 @@ class ChangeCondition(_OnOneCondition, stored_as="ChangeCondition"):
         changed = conditions[index].with_amount(self.amount)
         if not changed.tick and not changed.modifier:  # an amount makes some kinds tick
             kind = tx.ruleset_of(self.who).catalogue.kind_named(changed.name)
-            changed = copy_with(changed, tick=kind.instance(self.amount).tick)
+            changed = copy_with(changed, tick=kind.make_condition(self.amount).tick)
         if self.duration:
             changed = _with_duration(tx, self.who, changed, self.duration)
-        summary = f"now {changed.chip(tx.fight.turn.round)}"
+        summary = f"now {changed.chip_text(tx.fight.turn.round)}"
         if self.shown is not None:
             changed = copy_with(changed, shown=self.shown)
             summary += ", shown to the players" if self.shown else ", secret"
@@ -123,7 +123,7 @@ class ChangeCondition(_OnOneCondition, stored_as="ChangeCondition"):
         receipt = tx.resolve(self.who, ConditionApplied(condition=changed, is_new=False)).receipt
         tx.set_conditions(self.who, conditions)
         tx.log(self.who, summary, receipt)
-        return f"change {changed.name} on {tx.name(self.who)}"
+        return f"change {changed.name} on {tx.name_of(self.who)}"
 
 
 class ClearOneCondition(_OnOneCondition, stored_as="ClearOne"):
@@ -133,7 +133,7 @@ class ClearOneCondition(_OnOneCondition, stored_as="ClearOne"):
         index, conditions = self._find_index(tx), tx.conditions(self.who)
         tx.set_conditions(self.who, conditions[:index] + conditions[index + 1 :])
         tx.log(self.who, f"{self.name} cleared")
-        return f"clear {self.name} from {tx.name(self.who)}"
+        return f"clear {self.name} from {tx.name_of(self.who)}"
 
 
 class ClearCondition(Command, stored_as="Clear"):
@@ -144,7 +144,7 @@ class ClearCondition(Command, stored_as="Clear"):
     remedy: Label = ""  # what ended it, such as "Stand up"
 
     def apply(self, tx: FightTransaction) -> str:
-        combatant = tx.name(self.who)
+        combatant = tx.name_of(self.who)
         conditions = tx.conditions(self.who)
         kept = [condition for condition in conditions if not condition.is_named(self.name)]
         tx.set_conditions(self.who, kept)

@@ -4,14 +4,14 @@ from dataclasses import replace
 from typing import Annotated, ClassVar
 
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.conditions import end_conditions_on_rest, inflict
-from gritkeeper.domain.commands.effects import enact
-from gritkeeper.domain.damage.arithmetic import halve, moved, remark
-from gritkeeper.domain.damage.hit import Hit, in_words, total
+from gritkeeper.domain.commands.conditions import end_conditions_on_rest, inflict_condition
+from gritkeeper.domain.commands.effects import apply_effects
+from gritkeeper.domain.damage.arithmetic import gauge_step, halve_with_receipt, note_step
+from gritkeeper.domain.damage.hit import Hit, describe_hit, hit_total
 from gritkeeper.domain.damage.receipt import Receipt
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import join_nonempty
-from gritkeeper.domain.ruleset.actions import ActionKind, Attacked, SetByHand
+from gritkeeper.domain.ruleset.actions import ActionKind, AttackMade, SetByHand
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.statblock import target_from_state
 from gritkeeper.domain.values import Inputs, Refusal, Value, stored_as
@@ -33,7 +33,7 @@ class DamageTarget(Value):
 def _action_kind(tx: FightTransaction, who: int, action: str) -> ActionKind:
     kind = tx.ruleset_of(who).actions.get(action)
     if kind is None:
-        raise Refusal(f"The ruleset of {tx.name(who)} has no {action}.")
+        raise Refusal(f"The ruleset of {tx.name_of(who)} has no {action}.")
     return kind
 
 
@@ -48,32 +48,32 @@ class DealDamage(Command, stored_as="Strike"):
 
     def apply(self, tx: FightTransaction) -> str:
         names = tx.label_for([target.who for target in self.targets])
-        attacker_name = ENVIRONMENT if self.by is None else tx.name(self.by)
+        attacker_name = ENVIRONMENT if self.by is None else tx.name_of(self.by)
         if self.by is not None and self.weapon:
             tx.update_participant(self.by, last_weapon=self.weapon)
         if self.by is not None and (self.weapon or any(target.action != "damage" for target in self.targets)):
-            tx.resolve(self.by, Attacked())
+            tx.resolve(self.by, AttackMade())
         for target in self.targets:
             self._deal_to(tx, target, attacker_name)
-        return f"{in_words(self.hit)} to {names}"
+        return f"{describe_hit(self.hit)} to {names}"
 
     def _deal_to(self, tx: FightTransaction, target: DamageTarget, attacker_name: str) -> None:
         kind = _action_kind(tx, target.who, target.action)
         inputs: dict[str, object] = {**target.inputs, "hit": self.hit}
         halving_steps: Receipt = ()
-        if target.half and kind.is_total:
+        if target.half and kind.hit_is_roll_total:
             inputs["half"] = True
         elif target.half:
-            inputs["hit"], halving_steps = halve(self.hit)
+            inputs["hit"], halving_steps = halve_with_receipt(self.hit)
         outcome = tx.resolve(target.who, kind.model.model_validate(inputs), self.by)
         outcome = replace(outcome, receipt=(*halving_steps, *outcome.receipt))
-        is_unrolled_miss = not outcome.landed and total(self.hit) == 0
-        summary = join_nonempty(", ", self.weapon, "" if is_unrolled_miss else in_words(self.hit)) or "attack"
+        is_unrolled_miss = not outcome.landed and hit_total(self.hit) == 0
+        summary = join_nonempty(", ", self.weapon, "" if is_unrolled_miss else describe_hit(self.hit)) or "attack"
         rolled = join_nonempty("; ", target.rolled, self.rolled)
         tx.log_outcome(target.who, summary, outcome, "hit", by=attacker_name, attacker=self.by, rolled=rolled)
-        enact(tx, target.who, outcome.effects, self.by)
+        apply_effects(tx, target.who, outcome.effects, self.by)
         if target.inflicts and outcome.landed:
-            inflict(tx, target.who, target.inflicts, self.by)
+            inflict_condition(tx, target.who, target.inflicts, self.by)
 
 
 class RunAction(Command, stored_as="Act"):
@@ -89,7 +89,7 @@ class RunAction(Command, stored_as="Act"):
 
     def apply(self, tx: FightTransaction) -> str:
         tx.require(self.targets)
-        source = "" if self.by is None else tx.name(self.by)
+        source = "" if self.by is None else tx.name_of(self.by)
         refusals: dict[int, Refusal] = {}
         for who in self.targets:
             kind = _action_kind(tx, who, self.action)
@@ -99,15 +99,15 @@ class RunAction(Command, stored_as="Act"):
                 outcome = tx.resolve(who, kind.model.model_validate(self.inputs))
             except Refusal as refusal:
                 refusals[who] = refusal
-                tx.log(who, label, (remark("Passed over", str(refusal)),))
+                tx.log(who, label, (note_step("Passed over", str(refusal)),))
                 continue
             if was_down and not tx.is_down(who) and not any(step.call_out for step in outcome.receipt):
-                outcome = replace(outcome, receipt=(*outcome.receipt, remark("Up", "up again")))
+                outcome = replace(outcome, receipt=(*outcome.receipt, note_step("Up", "up again")))
             summary = join_nonempty(", ", self.weapon, label)
             tx.log_outcome(who, summary, outcome, by=source, attacker=self.by, rolled=self.rolled)
-            enact(tx, who, outcome.effects)
+            apply_effects(tx, who, outcome.effects)
             if self.inflicts:
-                inflict(tx, who, self.inflicts, self.by)
+                inflict_condition(tx, who, self.inflicts, self.by)
             if self.action == "rest":
                 end_conditions_on_rest(tx, who)
         done = [who for who in self.targets if who not in refusals]
@@ -120,13 +120,13 @@ class RunAction(Command, stored_as="Act"):
 class SetValues(Command, stored_as="SetDials"):
     """Set some of a combatant's editable values, such as its current HP, to numbers that the GM typed."""
 
-    by_hand: ClassVar[bool] = True
+    overwrites_values: ClassVar[bool] = True
 
     who: int
     values: Annotated[dict[str, int], stored_as("dials")]  # those that the GM changed, by id
 
     def apply(self, tx: FightTransaction) -> str:
-        name = tx.name(self.who)
+        name = tx.name_of(self.who)
         before = editable_values_of(tx, self.who)
         for id_, value in self.values.items():
             if id_ not in before:
@@ -142,7 +142,7 @@ class SetValues(Command, stored_as="SetDials"):
 class FullRestore(Command, stored_as="MakeWhole"):
     """Give the targets their initial pools, and clear all their conditions."""
 
-    by_hand: ClassVar[bool] = True
+    overwrites_values: ClassVar[bool] = True
 
     targets: tuple[int, ...]
 
@@ -162,7 +162,7 @@ def editable_values_of(tx: FightTransaction, who: int) -> dict[str, EditableValu
 def value_changes(tx: FightTransaction, who: int, before: dict[str, EditableValue]) -> Receipt:
     """Return a receipt step for each of the combatant's editable values that has changed since `before`."""
     return tuple(
-        moved(id_, now.layer, before[id_].value, now.value, None)
+        gauge_step(id_, now.layer, before[id_].value, now.value, None)
         for id_, now in editable_values_of(tx, who).items()
         if id_ in before and before[id_].value != now.value
     )

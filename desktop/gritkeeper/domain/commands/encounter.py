@@ -6,15 +6,15 @@ from typing import Annotated, ClassVar
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import editable_values_of, value_changes
 from gritkeeper.domain.commands.roster import AnyProfile
-from gritkeeper.domain.fight.state import Turn
+from gritkeeper.domain.fight.state import TurnState
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.actions import EncounterEnd
-from gritkeeper.domain.statblock import Origin, State, target_from_state
+from gritkeeper.domain.statblock import Origin, SavedState, target_from_state
 from gritkeeper.domain.values import Name, Notes, Value, copy_with, stored_as
 
 
 class RenameFight(Command, stored_as="RenameFight"):
-    after_the_end: ClassVar[bool] = True
+    allowed_after_end: ClassVar[bool] = True
 
     name: Name
 
@@ -25,7 +25,7 @@ class RenameFight(Command, stored_as="RenameFight"):
 
 
 class WriteNotes(Command, stored_as="WriteNotes"):
-    after_the_end: ClassVar[bool] = True
+    allowed_after_end: ClassVar[bool] = True
 
     notes: Notes
 
@@ -37,7 +37,7 @@ class WriteNotes(Command, stored_as="WriteNotes"):
 class LinkStatblock(Command, stored_as="Link"):
     """Record that a combatant has been saved as a statblock. The campaign writes the statblock itself."""
 
-    after_the_end: ClassVar[bool] = True
+    allowed_after_end: ClassVar[bool] = True
 
     who: int
     origin: Origin
@@ -47,21 +47,21 @@ class LinkStatblock(Command, stored_as="Link"):
         where = "the party" if self.origin.in_party else "the bestiary"
         tx.log(self.who, f"is kept as it is, in {where}" if self.origin.state else f"is saved to {where}")
         tx.fight.origins[self.who] = self.origin
-        return f"save {tx.name(self.who)} to {where}"
+        return f"save {tx.name_of(self.who)} to {where}"
 
 
 class ConflictResolution(Value):
     who: int
-    theirs: Annotated[State | None, stored_as("theirs")]  # the statblock's state now
-    taken: Annotated[bool, stored_as("taken")]  # if false, the fight's state is kept
-    fitted: Annotated[State | None, stored_as("fitted")]  # the statblock's, fitted to the stats here
+    statblock_state: Annotated[SavedState | None, stored_as("theirs")]  # the statblock's state now
+    use_statblock: Annotated[bool, stored_as("taken")]  # if false, the fight's state is kept
+    fitted_state: Annotated[SavedState | None, stored_as("fitted")]  # the statblock's, fitted to the stats here
     profile: AnyProfile | None = None  # the statblock's profile, if that is used too
 
 
 class ResolvePartyConflict(Command, stored_as="Settle"):
     """Apply the GM's choice for each party member that has changed both in this fight and in its statblock."""
 
-    by_hand: ClassVar[bool] = True
+    overwrites_values: ClassVar[bool] = True
 
     resolutions: Annotated[tuple[ConflictResolution, ...], stored_as("settlements")]
 
@@ -69,20 +69,20 @@ class ResolvePartyConflict(Command, stored_as="Settle"):
         fight, names = tx.fight, tx.label_for([choice.who for choice in self.resolutions])
         for choice in self.resolutions:
             who, before = choice.who, editable_values_of(tx, choice.who)
-            fight.origins[who] = copy_with(fight.origins[who], state=choice.theirs)
+            fight.origins[who] = copy_with(fight.origins[who], state=choice.statblock_state)
             if choice.profile:
                 current = fight.profiles[who]
                 fight.profiles[who] = copy_with(choice.profile, name=current.name, side=current.side)
                 fight.origins[who] = copy_with(fight.origins[who], is_synced=True)
-            if choice.taken:
+            if choice.use_statblock:
                 ruleset, profile = tx.ruleset_of(who), fight.profiles[who]
-                tx.set_state(target_from_state(ruleset, profile, choice.fitted, who, fight.turn.round))
-            summary = "comes back as they now are" if choice.taken else "stays as in this fight"
+                tx.set_state(target_from_state(ruleset, profile, choice.fitted_state, who, fight.turn.round))
+            summary = "comes back as they now are" if choice.use_statblock else "stays as in this fight"
             tx.log(who, summary, value_changes(tx, who, before))
         return f"choose how {names} came back"
 
 
-def wind_down(tx: FightTransaction, who: int, cleared: Collection[str] = ()) -> None:
+def end_fight_for(tx: FightTransaction, who: int, cleared: Collection[str] = ()) -> None:
     """End whatever lasts only as long as the fight, and the conditions that are named in `cleared`."""
     tx.resolve(who, EncounterEnd())
     ended = [condition for condition in tx.conditions(who) if condition.is_timed or condition.name in cleared]
@@ -96,7 +96,7 @@ class EndFight(Command, stored_as="End"):
 
     def apply(self, tx: FightTransaction) -> str:
         for who in tx.fight.lineup:
-            wind_down(tx, who, self.cleared if tx.fight.profiles[who].side.is_party else ())
-        tx.fight.turn = Turn(round=tx.fight.turn.round, ended=True)
+            end_fight_for(tx, who, self.cleared if tx.fight.profiles[who].side.is_party else ())
+        tx.fight.turn = TurnState(round=tx.fight.turn.round, ended=True)
         tx.log(None, "The fight ends")
         return "end the fight"

@@ -3,7 +3,7 @@
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.turn_order import miss_round_if_passed
 from gritkeeper.domain.fight.public_names import renumber_for_players, shows_own_name
-from gritkeeper.domain.fight.state import Round
+from gritkeeper.domain.fight.state import ArrivalRound
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Label, Refusal, copy_with
@@ -18,7 +18,7 @@ class SetPlacement(Command, stored_as="Place"):
     side: Side | None = None
     hidden: bool | None = None
     alias: Label | None = None
-    arrives: Round | None = None
+    arrives: ArrivalRound | None = None
     grouped: bool | None = None
     absent: bool | None = None
 
@@ -50,12 +50,12 @@ class SetPlacement(Command, stored_as="Place"):
         return f"{names}: {self._summary}"
 
     def _renumber(self, tx: FightTransaction, known_by_name: set[int]) -> None:
-        if tx.fight.begun and not tx.rulesets.format_1_rulings:
+        if tx.fight.has_begun and not tx.rulesets.format_1_rulings:
             for who in known_by_name:
                 if not shows_own_name(tx.fight, who):
                     tx.update_participant(who, was_seen=True)
         if old_names := renumber_for_players(tx, newly_seen=set(self.targets) - known_by_name):
-            renames = [f"{old_name} is now {tx.name(who)}" for who, old_name in old_names.items()]
+            renames = [f"{old_name} is now {tx.name_of(who)}" for who, old_name in old_names.items()]
             if len(renames) > _MAX_RENAMES_LOGGED:
                 renames = [*renames[:_MAX_RENAMES_LOGGED], f"and {len(renames) - _MAX_RENAMES_LOGGED} more"]
             tx.log(None, f"Numbered as the players meet them: {', '.join(renames)}")
@@ -65,7 +65,7 @@ class SetPlacement(Command, stored_as="Place"):
         if self.arrives and self.arrives > turn.round:
             for who in (turn.active_slot, *turn.goes_next, *turn.delayed):
                 if who is not None and who in self.targets:
-                    raise Refusal(f"{tx.name(who)} is taking a turn, and so has arrived.", "arrives")
+                    raise Refusal(f"{tx.name_of(who)} is taking a turn, and so has arrived.", "arrives")
 
     @property
     def _summary(self) -> str:

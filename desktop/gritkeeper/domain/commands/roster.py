@@ -11,7 +11,7 @@ from gritkeeper.domain.commands.damage import editable_values_of, value_changes
 from gritkeeper.domain.commands.turn_order import miss_round_if_passed, place_by_initiative
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.public_names import record_typed_name, renumber_for_players
-from gritkeeper.domain.fight.records import Change
+from gritkeeper.domain.fight.records import RecordChange
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, Fight, Participant, Placement
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import numbered_names
@@ -57,7 +57,7 @@ class AddCombatants(Command, stored_as="Add"):
             self._include_party_member(tx, self.origin.key)
         for newcomer, name in zip(self.newcomers, self._assign_names(tx), strict=True):
             _require_unused_name(tx, name)
-            self._add_one(tx, newcomer, self.profile.named(name))
+            self._add_one(tx, newcomer, self.profile.with_name(name))
             if name == self.profile.name:
                 record_typed_name(tx, newcomer.who)
         ids = [newcomer.who for newcomer in self.newcomers]
@@ -81,7 +81,7 @@ class AddCombatants(Command, stored_as="Add"):
         names, renamed_namesake = numbered_names(self.profile.name, len(self.newcomers), taken)
         if renamed_namesake:
             who = taken[self.profile.name]
-            profiles[who] = profiles[who].named(renamed_namesake)
+            profiles[who] = profiles[who].with_name(renamed_namesake)
         return names
 
     def _add_one(self, tx: FightTransaction, newcomer: Newcomer, profile: Profile) -> None:
@@ -112,7 +112,7 @@ class EditCombatant(Command, stored_as="Edit"):
 
     def apply(self, tx: FightTransaction) -> str:
         fight, who, new = tx.fight, self.who, self.profile
-        old_name = tx.name(who)
+        old_name = tx.name_of(who)
         old = fight.profiles[who]
         _require_unused_name(tx, new.name, except_for=who)
         if new.ruleset != old.ruleset:
@@ -130,23 +130,23 @@ class EditCombatant(Command, stored_as="Edit"):
             f"was {old_name}" if renamed else "edited",
             value_changes(tx, who, values),
         )
-        return f"rename {old_name}" if renamed and new == old.named(new.name) else f"edit {old_name}"
+        return f"rename {old_name}" if renamed and new == old.with_name(new.name) else f"edit {old_name}"
 
-    def rebased(self, old_changes: Sequence[Change], fight: Fight) -> Self:
+    def rebased(self, old_changes: Sequence[RecordChange], fight: Fight) -> Self:
         """Return an edit that sets only the fields that the GM changed, so that it keeps a corrected field."""
         base = next((old.before for old in old_changes if old.kind == "profiles" and old.who == self.who), None)
         current = fight.profiles.get(self.who)
         if base and current and current.ruleset == self.profile.ruleset:
             with suppress(ValidationError):  # the edit and the correction are not valid together
-                fields = merged(base, self.profile.model_dump(mode="json"), current.model_dump(mode="json"))
+                fields = three_way_merge(base, self.profile.model_dump(mode="json"), current.model_dump(mode="json"))
                 return copy_with(self, profile=type(current).model_validate(fields))
         return self
 
 
-def merged(base: Any, edited: Any, current: Any) -> Any:
+def three_way_merge(base: Any, edited: Any, current: Any) -> Any:
     """Return the JSON value `current`, with each field in which `edited` differs from `base` taken from `edited`."""
     if isinstance(base, dict) and isinstance(edited, dict) and isinstance(current, dict):
-        return {key: merged(base.get(key, current[key]), edited[key], current[key]) for key in current}
+        return {key: three_way_merge(base.get(key, current[key]), edited[key], current[key]) for key in current}
     return current if edited == base else edited
 
 
@@ -164,7 +164,7 @@ class ApplyTuning(Command, stored_as="Tune"):
             RemoveCombatants(targets=self.removed).apply(tx)
         return f"tune {names}"
 
-    def rebased(self, old_changes: Sequence[Change], fight: Fight) -> Self:
+    def rebased(self, old_changes: Sequence[RecordChange], fight: Fight) -> Self:
         return copy_with(self, edits=tuple(edit.rebased(old_changes, fight) for edit in self.edits))
 
 

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer, remove_from_fight
-from gritkeeper.domain.fight.state import Fight, Turn
+from gritkeeper.domain.fight.state import Fight, TurnState
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.names import stem
+from gritkeeper.domain.names import base_name
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.statblock import Origin, Statblock, state_of, target_from_state, with_stats
+from gritkeeper.domain.statblock import Origin, Statblock, state_from_target, target_from_state, with_stats
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, copy_with
 
 
@@ -35,21 +35,21 @@ def sync_with_statblocks(fight: Fight, rulesets: RulesetRegistry, statblocks: Ma
     return tx.fight
 
 
-def afresh(fight: Fight, rulesets: RulesetRegistry) -> Fight:
+def with_turns_reset(fight: Fight, rulesets: RulesetRegistry) -> Fight:
     """Return the fight with no turn taken. The next sync gives each party member its statblock's state."""
     tx = FightTransaction(fight, rulesets)
-    tx.fight.turn = Turn()
+    tx.fight.turn = TurnState()
     for who in fight.order.slot_ids:
         tx.update_participant(who, last_round=0, last_weapon="")
     for who, origin in fight.origins.items():
         if origin.in_party:
-            tx.fight.origins[who] = copy_with(origin, state=state_of(tx.ruleset_of(who), fight.target(who)))
+            tx.fight.origins[who] = copy_with(origin, state=state_from_target(tx.ruleset_of(who), fight.target(who)))
     return tx.fight
 
 
-def restarted(at_start: Fight, now: Fight, rulesets: RulesetRegistry) -> Fight:
+def restarted_fight(at_start: Fight, now: Fight, rulesets: RulesetRegistry) -> Fight:
     """Return a fight that has not begun, with the combatants, stats and order of `now` and the damage of `at_start`."""
-    tx = FightTransaction(afresh(now, rulesets), rulesets)
+    tx = FightTransaction(with_turns_reset(now, rulesets), rulesets)
     for who in now.lineup:
         ruleset, profile = tx.ruleset_of(who), now.profiles[who]
         target = at_start.target(who) if who in at_start.profiles else target_from_state(ruleset, profile, None, who)
@@ -57,7 +57,7 @@ def restarted(at_start: Fight, now: Fight, rulesets: RulesetRegistry) -> Fight:
     return tx.fight
 
 
-def as_prepared(ruleset: AnyRuleset, fight: Fight, who: int, statblock: Statblock) -> AnyTarget:
+def with_prepared_conditions(ruleset: AnyRuleset, fight: Fight, who: int, statblock: Statblock) -> AnyTarget:
     """Return the statblock's present state, with the conditions that the GM added or ended in preparing this fight."""
     state, in_fight = fight.origins[who].state, fight.conditions[who].conditions
     on_joining = state.conditions if state else ()
@@ -73,7 +73,7 @@ def as_prepared(ruleset: AnyRuleset, fight: Fight, who: int, statblock: Statbloc
 def _merged_state(ruleset: AnyRuleset, fight: Fight, who: int, statblock: Statblock) -> AnyTarget | None:
     """Return the combatant with its changes from both the fight and the statblock, or None if both changed pools."""
     in_fight, on_joining = fight.target(who), fight.origins[who].state
-    latest = as_prepared(ruleset, fight, who, statblock)
+    latest = with_prepared_conditions(ruleset, fight, who, statblock)
     if in_fight.pools == target_from_state(ruleset, fight.profiles[who], on_joining).pools:
         return latest
     if latest.pools == target_from_state(ruleset, statblock.profile, on_joining).pools:
@@ -85,7 +85,7 @@ def _sync_combatant(tx: FightTransaction, who: int, statblock: Statblock) -> Non
     fight, ruleset = tx.fight, tx.ruleset_of(who)
     origin, profile, target = fight.origins[who], fight.profiles[who], fight.target(who)
     updated = None  # if it stays None after a change on both sides, the GM is asked to choose later
-    if state_of(ruleset, target) == origin.state:
+    if state_from_target(ruleset, target) == origin.state:
         updated = target_from_state(ruleset, statblock.profile, statblock.state, who)
     elif statblock.state != origin.state and not tx.rulesets.format_1_rulings:
         updated = _merged_state(ruleset, fight, who, statblock)
@@ -102,6 +102,6 @@ def _synced_name(fight: Fight, who: int, statblock: Statblock) -> str:
     """Return the statblock's name with the combatant's number. A name that the GM gave the combatant stays."""
     name, old_statblock_name = fight.profiles[who].name, fight.origins[who].name
     new_name = statblock.profile.name + name[len(old_statblock_name) :]
-    if new_name == name or old_statblock_name not in (name, stem(name)) or len(new_name) > MAX_NAME_LENGTH:
+    if new_name == name or old_statblock_name not in (name, base_name(name)) or len(new_name) > MAX_NAME_LENGTH:
         return name
     return name if any(profile.name == new_name for profile in fight.profiles.values()) else new_name

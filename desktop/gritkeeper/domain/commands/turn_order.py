@@ -40,7 +40,7 @@ def _set_group_initiative(tx: FightTransaction, who: int, initiative: int | None
 
 
 def _require_begun(tx: FightTransaction) -> None:
-    if not tx.fight.begun:
+    if not tx.fight.has_begun:
         raise Refusal("The fight has not begun.")
 
 
@@ -49,7 +49,7 @@ class SetInitiative(Command, stored_as="SetInitiative"):
     initiative: Signed | None
 
     def apply(self, tx: FightTransaction) -> str:
-        name = tx.name(self.who)
+        name = tx.name_of(self.who)
         if tx.fight.participants[self.who].initiative != self.initiative:
             _set_group_initiative(tx, self.who, self.initiative)
             place_by_initiative(tx, self.who)
@@ -76,7 +76,7 @@ class SetTurnOrder(Command, stored_as="LineUp"):
         if not self.begin:
             tx.log(None, "The turn order is set")
             return "set the turn order"
-        if fight.begun:
+        if fight.has_begun:
             raise Refusal("The fight has already begun.")
         renumber_for_players(tx, fight_is_beginning=True)
         tx.log(None, "The fight begins")
@@ -88,7 +88,7 @@ class SetTurnOrder(Command, stored_as="LineUp"):
         friends = [who for who in fight.lineup if fight.profiles[who].side.is_friendly]
         foes = [who for who in fight.order.slot_ids if who not in friends]
         sides = (foes, friends) if self.enemies_first else (friends, foes)
-        group_pairs = zip_longest(*map(fight.in_groups, sides), fillvalue=list[int]())
+        group_pairs = zip_longest(*map(fight.split_by_group, sides), fillvalue=list[int]())
         tx.set_order(who for first, second in group_pairs for who in first + second)
         for who in fight.order.slot_ids:
             tx.update_participant(who, initiative=None)
@@ -111,7 +111,7 @@ class MoveInTurnOrder(Command, stored_as="Move"):
         if self.before is not None:
             tx.require([self.before])
         position = len(order) if self.before is None else order.index(tx.fight.group_of(self.before)[0])
-        groups = {who: tx.fight.group_of(who) for who, *_ in tx.fight.in_groups(self.targets)}
+        groups = {who: tx.fight.group_of(who) for who, *_ in tx.fight.split_by_group(self.targets)}
         moving = set(chain.from_iterable(groups.values()))
         above = [who for who in order[:position] if who not in moving]
         below = [who for who in order[position:] if who not in moving]
@@ -139,10 +139,10 @@ class NextTurn(Command, stored_as="NextTurn"):
         _require_begun(tx)
         recorded = tx.recorded_turns.turn_change if tx.recorded_turns else None
         if recorded and has_begun(tx, recorded):
-            raise Refusal(f"The turn of {tx.name(recorded.to_slot)} has begun already.")
+            raise Refusal(f"The turn of {tx.name_of(recorded.to_slot)} has begun already.")
         turns.end_turn(tx)
         turns.start_next_turn(tx)
-        return f"next turn ({tx.name(tx.fight.turn.active_slot or 0)})"
+        return f"next turn ({tx.name_of(tx.fight.turn.active_slot or 0)})"
 
 
 class Delay(Command, stored_as="Delay"):
@@ -152,16 +152,16 @@ class Delay(Command, stored_as="Delay"):
         _require_begun(tx)
         turn = tx.fight.turn
         recorded = tx.recorded_turns.turn_change if tx.recorded_turns else None
-        if recorded and recorded.from_slot not in turns.acting(tx):
+        if recorded and recorded.from_slot not in turns.acting_slots(tx):
             raise Refusal("It is no longer their turn.")
         # A replay keeps the delay, even if the combatants that it waited for are now down.
         awaited = [who for who in waiting_slots(tx.fight) if tx.recorded_turns or not turns.cannot_act(tx, who)]
         if turn.active_slot is None or not awaited:
             raise Refusal("Nobody is left to wait for in this round.")
         tx.log(turn.active_slot, "delays" + tx.group_suffix(turn.active_slot))
-        tx.update_turn(delayed=(*turn.delayed, *turns.acting(tx)))
+        tx.update_turn(delayed=(*turn.delayed, *turns.acting_slots(tx)))
         turns.start_next_turn(tx)
-        return f"delay {tx.name(turn.active_slot)}"
+        return f"delay {tx.name_of(turn.active_slot)}"
 
 
 class ActNow(Command, stored_as="ActNow"):
@@ -170,7 +170,7 @@ class ActNow(Command, stored_as="ActNow"):
     who: int
 
     def apply(self, tx: FightTransaction) -> str:
-        name = tx.name(self.who)
+        name = tx.name_of(self.who)
         _require_begun(tx)
         if not tx.fight.has_arrived(self.who):
             raise Refusal(f"{name} has not arrived yet.")

@@ -12,28 +12,28 @@ from gritkeeper.domain.values import Label, Value, copy_with
 
 MAX_TYPES, MAX_PART_TAGS = 200, 5
 MAGICAL = "magical"
-TYPE_WORD = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"  # letters, which -, _ or ' may join
+TYPE_WORD_PATTERN = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"  # letters, which -, _ or ' may join
 
 
-def folded(word: str) -> str:
+def fold_case(word: str) -> str:
     return word.lower().replace("\u0307", "")  # lowering İ adds this combining dot, which is not a letter
 
 
-def respelled(text: str, old: str, new: str) -> str:
-    return re.sub(TYPE_WORD, lambda word: new if folded(word[0]) == old else word[0], normalize("NFC", text))
+def replace_word(text: str, old: str, new: str) -> str:
+    return re.sub(TYPE_WORD_PATTERN, lambda word: new if fold_case(word[0]) == old else word[0], normalize("NFC", text))
 
 
 def _validate_type_word(word: str) -> str:
-    if not re.fullmatch(TYPE_WORD, word):
+    if not re.fullmatch(TYPE_WORD_PATTERN, word):
         raise ValueError("must be one word, such as fire")
-    return folded(word)
+    return fold_case(word)
 
 
 DamageType = Annotated[Label, AfterValidator(_validate_type_word)]
 DamageTypes = Annotated[tuple[DamageType, ...], Field(max_length=MAX_TYPES)]
 
 
-class Part(Value):
+class DamagePart(Value):
     """One part of a hit. "4 fire magical" has the amount 4, the type "fire" and the tag "magical"."""
 
     amount: int
@@ -42,7 +42,7 @@ class Part(Value):
     tags: tuple[DamageType, ...] = Field((), exclude_if=not_)
 
     @property
-    def words(self) -> tuple[str, ...]:
+    def type_and_tags(self) -> tuple[str, ...]:
         return (self.type, *self.tags) if self.type else self.tags
 
     @property
@@ -55,15 +55,15 @@ class Part(Value):
         return self.type, self.is_magical
 
     def __str__(self) -> str:
-        return " ".join((str(self.amount), *self.words))
+        return " ".join((str(self.amount), *self.type_and_tags))
 
 
-Hit = tuple[Part, ...]
+Hit = tuple[DamagePart, ...]
 
 
-def merged(parts: Iterable[Part]) -> Hit:
+def merge_parts(parts: Iterable[DamagePart]) -> Hit:
     """Add up the parts of each type, keeping all their tags: 2 cold + 1 fire + 3 cold gives 5 cold + 1 fire."""
-    by_key: dict[tuple[str | None, bool], Part] = {}
+    by_key: dict[tuple[str | None, bool], DamagePart] = {}
     for part in parts:
         key = part.merge_key
         if first := by_key.get(key):
@@ -74,11 +74,11 @@ def merged(parts: Iterable[Part]) -> Hit:
     return tuple(by_key.values())
 
 
-def halved(hit: Hit) -> Hit:
+def halved_hit(hit: Hit) -> Hit:
     return tuple(copy_with(part, amount=part.amount // 2) for part in hit)
 
 
-def lessened(hit: Hit, points: int) -> Hit:
+def subtract_points(hit: Hit, points: int) -> Hit:
     """Return the hit with the points taken off its parts, first part first. A part that reaches 0 is dropped."""
     remaining = []
     for part in hit:
@@ -89,9 +89,9 @@ def lessened(hit: Hit, points: int) -> Hit:
     return tuple(remaining)
 
 
-def total(hit: Hit) -> int:
+def hit_total(hit: Hit) -> int:
     return hit[0].amount if len(hit) == 1 else sum(part.amount for part in hit)  # a forecast's hot path
 
 
-def in_words(hit: Hit) -> str:
+def describe_hit(hit: Hit) -> str:
     return " + ".join(map(str, hit)) or "0"

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from gritkeeper.domain.damage.hit import MAX_PART_TAGS, TYPE_WORD, Part, folded
+from gritkeeper.domain.damage.hit import MAX_PART_TAGS, TYPE_WORD_PATTERN, DamagePart, fold_case
 from gritkeeper.domain.values import MAX_NUMBER
 
 MAX_DICE = 1000
@@ -26,7 +26,7 @@ _TOKEN = re.compile(
       | (?P<number>\d+)
       | (?P<sign>[-+−–,])
       | (?P<other>{_LETTER}+\d+|(?!{_LETTER})\S)
-      | (?P<word>{TYPE_WORD})
+      | (?P<word>{TYPE_WORD_PATTERN})
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -57,7 +57,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Sum:
+class PartFormula:
     """The terms that add up to one part of a hit, with that part's type and tags: `2d6+3 fire`."""
 
     terms: tuple[Term, ...]
@@ -65,11 +65,11 @@ class Sum:
     tags: tuple[str, ...] = ()
 
     @property
-    def words(self) -> tuple[str, ...]:
+    def type_and_tags(self) -> tuple[str, ...]:
         return (self.type, *self.tags) if self.type else self.tags
 
-    def as_part(self, amount: int) -> Part:
-        return Part(amount=amount, type=self.type, tags=self.tags)
+    def as_part(self, amount: int) -> DamagePart:
+        return DamagePart(amount=amount, type=self.type, tags=self.tags)
 
     @property
     def dice(self) -> list[Dice]:
@@ -80,14 +80,14 @@ class Sum:
         return bool(self.dice)
 
 
-Formula = tuple[Sum, ...]
+Formula = tuple[PartFormula, ...]
 
 
 @lru_cache(256)
-def parse(text: str) -> Formula:
+def parse_formula(text: str) -> Formula:
     if len(text) > _MAX_FORMULA_LENGTH:
         raise NotationError(f"That is too long: {_MAX_FORMULA_LENGTH} characters at most.")
-    parts: list[Sum] = []
+    parts: list[PartFormula] = []
     terms: list[Term] = []
     sign = ""
     for token in _TOKEN.finditer(unicodedata.normalize("NFC", text)):
@@ -95,7 +95,7 @@ def parse(text: str) -> Formula:
         if token["sign"] and not sign:
             sign = written
         elif token["word"] and terms and not sign:
-            parts.append(Sum(tuple(terms), _parse_word(written)))
+            parts.append(PartFormula(tuple(terms), _parse_word(written)))
             terms = []
         elif token["word"] and parts and not sign:
             parts[-1] = _with_tag(parts[-1], _parse_word(written))
@@ -105,7 +105,7 @@ def parse(text: str) -> Formula:
     if sign:
         raise NotationError(f"A number must follow “{sign}”.")
     if terms:
-        parts.append(Sum(tuple(terms)))
+        parts.append(PartFormula(tuple(terms)))
     if not parts:
         raise NotationError("Type an amount, such as 7 or 2d6+3 fire.")
     if sum(dice.count for part in parts for dice in part.dice) > MAX_DICE:
@@ -116,11 +116,11 @@ def parse(text: str) -> Formula:
 def _parse_word(written: str) -> str:
     if len(written) > _MAX_TYPE_LENGTH:
         raise NotationError(f"That damage type is too long: {_MAX_TYPE_LENGTH} letters at most.")
-    return folded(written)
+    return fold_case(written)
 
 
-def _with_tag(part: Sum, tag: str) -> Sum:
-    if tag in part.words:
+def _with_tag(part: PartFormula, tag: str) -> PartFormula:
+    if tag in part.type_and_tags:
         return part
     if len(part.tags) == MAX_PART_TAGS:
         raise NotationError(f"Too many words after one amount: a type and {MAX_PART_TAGS} tags at most.")
@@ -164,7 +164,7 @@ def _parse_dice(token: re.Match[str]) -> Dice:
     return Dice(count, sides, bool(token["explode"]), -keep if token["high_or_low"] in ("l", "L") else keep)
 
 
-def average(part: Sum) -> int:
+def average_amount(part: PartFormula) -> int:
     """Return the average, rounded down as statblocks print it. Kept dice and exploding dice count as plain ones."""
     doubled = 0  # twice the average is a whole number
     for term in part.terms:
@@ -175,14 +175,14 @@ def average(part: Sum) -> int:
     return min(MAX_NUMBER, max(0, doubled // 2))
 
 
-def bonus_of(text: str) -> int:
+def flat_bonus_of(text: str) -> int:
     """Return what the formula's first part adds to its dice: 3 for `2d6+3 fire + 4`."""
-    return sum(term.sign * term.value for term in parse(text)[0].terms if isinstance(term.value, int))
+    return sum(term.sign * term.value for term in parse_formula(text)[0].terms if isinstance(term.value, int))
 
 
-def with_bonus(text: str, bonus: int) -> str:
+def with_flat_bonus(text: str, bonus: int) -> str:
     """Return the formula with another flat bonus in its first part."""
-    first, *others = parse(text)
+    first, *others = parse_formula(text)
     terms = [term for term in first.terms if isinstance(term.value, Dice)]
     if not terms:
         terms = [Term(1, max(0, bonus))]
@@ -193,14 +193,14 @@ def with_bonus(text: str, bonus: int) -> str:
     return f"+{written}" if text.startswith("+") else written  # a leading + says that it heals
 
 
-def _format_part(part: Sum) -> str:
+def _format_part(part: PartFormula) -> str:
     text = "".join(f"{'+' if term.sign > 0 else '-'}{term.value}" for term in part.terms).removeprefix("+")
-    return " ".join((text, *part.words))
+    return " ".join((text, *part.type_and_tags))
 
 
-def words_in(formula: Formula) -> tuple[str, ...]:
+def types_and_tags_in(formula: Formula) -> tuple[str, ...]:
     """Return each damage type and tag of the formula once, in the order written."""
-    return tuple(dict.fromkeys(word for part in formula for word in part.words))
+    return tuple(dict.fromkeys(word for part in formula for word in part.type_and_tags))
 
 
 def without_types(text: str) -> str:
@@ -209,10 +209,10 @@ def without_types(text: str) -> str:
 
 def _validate_formula(text: str) -> str:
     try:
-        parse(text)
+        parse_formula(text)
     except NotationError as error:
         raise ValueError(f"cannot be read. {error}") from None
     return text.strip()
 
 
-Notation = Annotated[str, AfterValidator(_validate_formula)]
+FormulaText = Annotated[str, AfterValidator(_validate_formula)]

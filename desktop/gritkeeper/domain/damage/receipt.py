@@ -26,14 +26,14 @@ class ReceiptStep:
     band_starts: Annotated[tuple[int, ...], stored_as("among")] = ()  # where a gauge's bands start for this hit
 
     @property
-    def share(self) -> str:
+    def points_text(self) -> str:
         if self.points is None:
             return ""
         return f"+{-self.points}" if self.points < 0 else str(self.points)
 
     def __str__(self) -> str:
         unit = "point" if self.points in (1, -1) else "points"
-        heading = self.rule if self.points is None else f"{self.rule} ({self.share} {unit})"
+        heading = self.rule if self.points is None else f"{self.rule} ({self.points_text} {unit})"
         text = f"{self.text}, {self.call_out}" if self.call_out else self.text
         return f"{heading}: {text} (our ruling)" if self.ruling else f"{heading}: {text}"
 
@@ -76,7 +76,7 @@ class LogLine(Value):
             text += f" (rolled {self.rolled})"
         return f"{text} (corrected)" if self.corrected else text
 
-    def in_full(self) -> list[str]:
+    def text_lines(self) -> list[str]:
         """Return the headline, then an indented line for each step of the receipt and for any offer."""
         offer_lines = [f"  {self.name} {self.offer.text}"] if self.offer else []
         return [self.headline, *(f"  {step}" for step in self.receipt), *offer_lines]

@@ -11,14 +11,14 @@ from itertools import count
 
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.names import stem
+from gritkeeper.domain.names import base_name
 
 
 def public_names(fight: Fight) -> dict[int, str]:
     """Return the name that the players know for each visible combatant, in turn order."""
     by_base_name = defaultdict[str, list[int]](list)
-    for who in filter(fight.is_in_sight, sorted(fight.profiles)):
-        by_base_name[fight.participants[who].alias or stem(fight.profiles[who].name)].append(who)
+    for who in filter(fight.is_visible_to_players, sorted(fight.profiles)):
+        by_base_name[fight.participants[who].alias or base_name(fight.profiles[who].name)].append(who)
     names = {}
     for base, namesakes in by_base_name.items():
         numbers = [_public_number(fight, who) for who in namesakes]
@@ -33,7 +33,7 @@ def public_names(fight: Fight) -> dict[int, str]:
 
 
 def shows_own_name(fight: Fight, who: int) -> bool:
-    return fight.is_in_sight(who) and not fight.participants[who].alias
+    return fight.is_visible_to_players(who) and not fight.participants[who].alias
 
 
 def record_typed_name(tx: FightTransaction, who: int) -> None:
@@ -52,8 +52,8 @@ def renumber_for_players(
     old_names = {who: profile.name for who, profile in fight.profiles.items()}
     namesakes, aliased = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
     for who in sorted(fight.profiles):
-        namesakes[stem(old_names[who])].append(who)
-        if (alias := fight.participants[who].alias) and (fight.begun or fight_is_beginning):
+        namesakes[base_name(old_names[who])].append(who)
+        if (alias := fight.participants[who].alias) and (fight.has_begun or fight_is_beginning):
             aliased[alias].append(who)
     for base in namesakes.keys() | aliased.keys():
         _renumber(tx, base, namesakes[base], aliased[base], newly_seen)
@@ -67,9 +67,9 @@ def _renumber(
     fight, number_of = tx.fight, partial(_own_number, tx.fight)
     movable = sorted((who for who in namesakes if _can_be_renumbered(fight, who)), key=number_of)
     shown = [who for who in movable if shows_own_name(fight, who)]
-    unseen = sorted((who for who in movable if who not in shown), key=lambda who: not fight.is_in_sight(who))
+    unseen = sorted((who for who in movable if who not in shown), key=lambda who: not fight.is_visible_to_players(who))
     arriving = [who for who in shown if who in newly_seen]
-    if not fight.begun:  # the players have seen nobody yet, so the visible ones can close the gaps that hiding left
+    if not fight.has_begun:  # the players have seen nobody yet, so the visible ones can close the gaps that hiding left
         visible_first = [*(who for who in shown if who not in arriving), *unseen]
         _assign_numbers(fight, base, visible_first, iter(sorted(map(number_of, visible_first))))
 
@@ -80,7 +80,7 @@ def _renumber(
     free_numbers = (number for number in count(highest_known + 1) if number not in fixed_numbers)
     _assign_numbers(fight, base, arriving, free_numbers)
     for who in aliased:
-        if fight.is_in_sight(who) and not fight.participants[who].alias_number:
+        if fight.is_visible_to_players(who) and not fight.participants[who].alias_number:
             tx.update_participant(who, alias_number=next(free_numbers))
     highest_shown = max([highest_known, *map(number_of, arriving)])
     if any(number_of(who) <= highest_shown for who in unseen):
@@ -90,13 +90,13 @@ def _renumber(
 def _assign_numbers(fight: Fight, base: str, ids: list[int], numbers: Iterator[int]) -> None:
     for who in ids:
         if (number := next(numbers)) != _own_number(fight, who):
-            fight.profiles[who] = fight.profiles[who].named(f"{base} {number}")
+            fight.profiles[who] = fight.profiles[who].with_name(f"{base} {number}")
 
 
 def _own_number(fight: Fight, who: int) -> int:
     """Return the number that ends the combatant's name, or 0 if there is none."""
     name = fight.profiles[who].name
-    return int(name.removeprefix(stem(name)) or 0)
+    return int(name.removeprefix(base_name(name)) or 0)
 
 
 def _is_number_fixed(fight: Fight, who: int) -> bool:
@@ -120,9 +120,9 @@ def _shows_number_alone(fight: Fight, who: int) -> bool:
 
     "Goblin 1" would give away that there are others. So would "Goblin 2" in a format 1 fight where 1 is unseen.
     """
-    number, base = _public_number(fight, who), stem(fight.profiles[who].name)
+    number, base = _public_number(fight, who), base_name(fight.profiles[who].name)
     if number == 1 or fight.participants[who].alias:
         return number > 1
     similar = (other for other, profile in fight.profiles.items() if profile.name.startswith(base))  # cheaper to test
-    namesakes = (other for other in similar if stem(fight.profiles[other].name) == base)
+    namesakes = (other for other in similar if base_name(fight.profiles[other].name) == base)
     return not any(_can_be_renumbered(fight, other) and _own_number(fight, other) < number for other in namesakes)

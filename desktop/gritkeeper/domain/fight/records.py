@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from operator import is_not
 from typing import Any, NamedTuple
 
-from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Participant, Turn
+from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Participant, TurnOrder, TurnState
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value
 
-Json = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
 class RecordKind(NamedTuple):
@@ -20,8 +20,8 @@ class RecordKind(NamedTuple):
 # The keys are stored in campaign files, and never change.
 FIGHT_RECORDS = {
     "heading": RecordKind("info", EncounterInfo),
-    "order": RecordKind("order", Order),
-    "turn": RecordKind("turn", Turn),
+    "order": RecordKind("order", TurnOrder),
+    "turn": RecordKind("turn", TurnState),
 }
 COMBATANT_RECORDS = {
     "profiles": RecordKind("profiles"),
@@ -32,58 +32,58 @@ COMBATANT_RECORDS = {
 }
 
 
-class Record(NamedTuple):
+class FightRecord(NamedTuple):
     """One stored piece of a fight, such as one combatant's pools."""
 
     kind: str  # a key of FIGHT_RECORDS or COMBATANT_RECORDS
     who: int  # 0 for a record of the whole fight
-    data: Json | None  # None if the record does not exist
+    data: JsonObject | None  # None if the record does not exist
 
 
-class Change(NamedTuple):
+class RecordChange(NamedTuple):
     kind: str
     who: int
-    before: Json | None
-    after: Json | None
+    before: JsonObject | None
+    after: JsonObject | None
 
     @property
-    def old(self) -> Record:
-        return Record(self.kind, self.who, self.before)
+    def old_record(self) -> FightRecord:
+        return FightRecord(self.kind, self.who, self.before)
 
     @property
-    def new(self) -> Record:
-        return Record(self.kind, self.who, self.after)
+    def new_record(self) -> FightRecord:
+        return FightRecord(self.kind, self.who, self.after)
 
 
-def _to_json(value: Value | None) -> Json | None:
+def _to_json(value: Value | None) -> JsonObject | None:
     return None if value is None else value.model_dump(mode="json")
 
 
-def changes(before: Fight, after: Fight) -> list[Change]:
+def changes_between(before: Fight, after: Fight) -> list[RecordChange]:
     # A record that a command left alone is still the same object, so only the others are dumped and compared.
     pairs = [(kind, 0, getattr(before, name), getattr(after, name)) for kind, (name, _) in FIGHT_RECORDS.items()]
     for kind, (name, _) in COMBATANT_RECORDS.items():
         old, new = getattr(before, name), getattr(after, name)
         if list(old) != list(new) or any(map(is_not, old.values(), new.values())):
             pairs += [(kind, who, old.get(who), new.get(who)) for who in old | new if old.get(who) is not new.get(who)]
-    dumped = (Change(kind, who, _to_json(old), _to_json(new)) for kind, who, old, new in pairs if old is not new)
+    dumped = (RecordChange(kind, who, _to_json(old), _to_json(new)) for kind, who, old, new in pairs if old is not new)
     return [change for change in dumped if change.before != change.after]
 
 
-def records_of(fight: Fight) -> list[Record]:
-    records = [Record(kind, 0, _to_json(getattr(fight, name))) for kind, (name, _) in FIGHT_RECORDS.items()]
+def records_of(fight: Fight) -> list[FightRecord]:
+    records = [FightRecord(kind, 0, _to_json(getattr(fight, name))) for kind, (name, _) in FIGHT_RECORDS.items()]
     for kind, (name, _) in COMBATANT_RECORDS.items():
-        records += [Record(kind, who, _to_json(value)) for who, value in getattr(fight, name).items()]
+        records += [FightRecord(kind, who, _to_json(value)) for who, value in getattr(fight, name).items()]
     return records
 
 
-def restored(fight: Fight, records: Iterable[Record], rulesets: RulesetRegistry) -> Fight:
+def with_records(fight: Fight, records: Iterable[FightRecord], rulesets: RulesetRegistry) -> Fight:
     fight = fight.copy()
-    put_in(fight, records, rulesets)
+    load_records(fight, records, rulesets)
     return fight
 
 
-def put_in(fight: Fight, records: Iterable[Record], rulesets: RulesetRegistry) -> None:
+def load_records(fight: Fight, records: Iterable[FightRecord], rulesets: RulesetRegistry) -> None:
     """Validate the records and set them in the fight. Profiles go first, since they name the pools' ruleset."""
     for kind, who, data in sorted(records, key=lambda record: record.kind != "profiles"):
         attribute, model = FIGHT_RECORDS.get(kind) or COMBATANT_RECORDS[kind]
@@ -99,7 +99,7 @@ def put_in(fight: Fight, records: Iterable[Record], rulesets: RulesetRegistry) -
             fight.pools[who] = rulesets[fight.profiles[who].ruleset].pools_model.model_validate(data)
 
 
-def as_they_were(newest_first: Iterable[list[Change]]) -> list[Record]:
+def records_before(newest_first: Iterable[list[RecordChange]]) -> list[FightRecord]:
     """Return each record that these log entries changed, as it was before the earliest of them."""
-    earliest = {(change.kind, change.who): change.old for entry in newest_first for change in entry}
+    earliest = {(change.kind, change.who): change.old_record for entry in newest_first for change in entry}
     return list(earliest.values())

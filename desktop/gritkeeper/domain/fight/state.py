@@ -14,9 +14,9 @@ from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value, stored_as
 
 MAX_COMBATANTS = 500
-PER_COMBATANT = ("profiles", "pools", "conditions", "participants", "origins")  # of Fight
+COMBATANT_ATTRIBUTES = ("profiles", "pools", "conditions", "participants", "origins")  # of Fight
 
-Round = Annotated[int, Field(strict=True, ge=0, le=99)]
+ArrivalRound = Annotated[int, Field(strict=True, ge=0, le=99)]
 
 
 class EncounterInfo(Value):
@@ -26,13 +26,13 @@ class EncounterInfo(Value):
     excluded_keys: Annotated[tuple[int, ...], stored_as("without")] = ()  # statblocks of members that the GM removed
 
 
-class Order(Value):
+class TurnOrder(Value):
     # A removed combatant's slot stays for as long as some condition counts its turns.
     slot_ids: Annotated[tuple[int, ...], stored_as("seats")] = ()
     last_id: int = 0  # the highest id of a combatant or a group; ids are never reused, since the log refers to them
 
 
-class Turn(Value):
+class TurnState(Value):
     round: int = 0  # 0 until the fight begins
     active_slot: Annotated[int | None, stored_as("active")] = None
     goes_next: Annotated[tuple[int, ...], stored_as("cutting_in")] = ()  # slots that jump the queue in this round
@@ -45,7 +45,7 @@ class Placement(Value):
 
     hidden: bool = False  # the players are told nothing of it
     alias: str = ""  # the name that the players see in place of its own
-    arrives: Round = 0  # before this round it has no turn, and the players do not see it
+    arrives: ArrivalRound = 0  # before this round it has no turn, and the players do not see it
     group: int | None = None  # combatants with the same group id share one row and one turn
     absent: bool = False  # on the Party screen only: the member is left out of new encounters
 
@@ -73,8 +73,8 @@ class Fight:
     """
 
     info: EncounterInfo
-    order: Order = field(default_factory=Order)
-    turn: Turn = field(default_factory=Turn)
+    order: TurnOrder = field(default_factory=TurnOrder)
+    turn: TurnState = field(default_factory=TurnState)
     profiles: dict[int, Profile] = field(default_factory=dict)
     pools: dict[int, Value] = field(default_factory=dict)
     conditions: dict[int, ConditionList] = field(default_factory=dict)
@@ -82,7 +82,7 @@ class Fight:
     origins: dict[int, Origin] = field(default_factory=dict)  # only for combatants that have a statblock
 
     def copy(self) -> "Fight":
-        copies: list[Any] = [getattr(self, name).copy() for name in PER_COMBATANT]
+        copies: list[Any] = [getattr(self, name).copy() for name in COMBATANT_ATTRIBUTES]
         return Fight(self.info, self.order, self.turn, *copies)
 
     @property
@@ -100,16 +100,16 @@ class Fight:
         return slot_id if slot_id in self.profiles else None
 
     @property
-    def begun(self) -> bool:
+    def has_begun(self) -> bool:
         return self.turn.round > 0
 
     @property
-    def running(self) -> bool:
-        return self.begun and not self.turn.ended
+    def is_running(self) -> bool:
+        return self.has_begun and not self.turn.ended
 
     @property
-    def prepared(self) -> bool:
-        return not (self.begun or self.turn.ended)
+    def is_prepared(self) -> bool:
+        return not (self.has_begun or self.turn.ended)
 
     def group_of(self, who: int) -> list[int]:
         """Return the ids of the slots that share the combatant's turn, including its own."""
@@ -122,7 +122,7 @@ class Fight:
         """Return minus the id of the member's group, or 0. A row's key is either this or a combatant's id."""
         return -(self.participants[member].group or 0)
 
-    def in_groups(self, ids: Iterable[int]) -> list[list[int]]:
+    def split_by_group(self, ids: Iterable[int]) -> list[list[int]]:
         """Return the ids as one list for each group, at its first member's place. One with no group is alone."""
         groups: dict[int, list[int]] = {}
         for who in ids:
@@ -132,7 +132,7 @@ class Fight:
     def has_arrived(self, who: int) -> bool:
         return self.participants[who].arrives <= max(1, self.turn.round)
 
-    def names(self, ids: Sequence[int]) -> str:
+    def label_for(self, ids: Sequence[int]) -> str:
         """Return "Ana", "Ana and Bo" or "3 combatants", for a title or an undo label."""
         if len(ids) > 2:
             return f"{len(ids)} combatants"
@@ -144,7 +144,7 @@ class Fight:
 
     def has_acted(self, who: int) -> bool:
         """Return whether the combatant's turn in this round is under way or over."""
-        return self.begun and self.participants[who].last_round >= self.turn.round and who not in self.turn.delayed
+        return self.has_begun and self.participants[who].last_round >= self.turn.round and who not in self.turn.delayed
 
     def is_acting(self, who: int) -> bool:
         active, group = self.turn.active_slot, self.participants[who].group
@@ -152,5 +152,5 @@ class Fight:
             return who == active
         return active in self.participants and self.participants[active].group == group and self.has_acted(who)
 
-    def is_in_sight(self, who: int) -> bool:
+    def is_visible_to_players(self, who: int) -> bool:
         return who in self.profiles and self.has_arrived(who) and not self.participants[who].hidden

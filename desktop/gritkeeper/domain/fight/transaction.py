@@ -32,15 +32,19 @@ class FightTransaction:
     """A copy of a fight, and the log lines written so far. A scene saves the result, and a preview discards it."""
 
     def __init__(
-        self, fight: Fight, rulesets: RulesetRegistry, recorded: RecordedTurns | None = None, place: str = "the fight"
+        self,
+        fight: Fight,
+        rulesets: RulesetRegistry,
+        recorded: RecordedTurns | None = None,
+        scene_name: str = "the fight",
     ) -> None:
         self.fight, self.rulesets = fight.copy(), rulesets
         self.recorded_turns = recorded  # None except in a replay
-        self.scene_name = place  # for the log: "joins the fight" or "joins the party"
+        self.scene_name = scene_name  # for the log: "joins the fight" or "joins the party"
         self.turn_change: TurnChange | None = None
         self.lines: list[LogLine] = []
 
-    def name(self, who: int) -> str:
+    def name_of(self, who: int) -> str:
         """Return the combatant's name. Raise Refusal if it is not in the fight."""
         if who not in self.fight.profiles:
             raise Refusal("That combatant is no longer in the fight.")
@@ -51,11 +55,11 @@ class FightTransaction:
         if not ids:
             raise Refusal("Select a combatant first.")
         for who in ids:
-            self.name(who)
+            self.name_of(who)
 
     def label_for(self, ids: Sequence[int]) -> str:
         self.require(ids)
-        return self.fight.names(ids)
+        return self.fight.label_for(ids)
 
     def ruleset_of(self, who: int) -> AnyRuleset:
         return self.rulesets[self.fight.profiles[who].ruleset]
@@ -63,9 +67,9 @@ class FightTransaction:
     def is_down(self, who: int) -> bool:
         return status.is_down(self.rulesets, self.fight, who)
 
-    def resolve(self, who: int, action: Value, other: int | None = None) -> Outcome[Any]:
+    def resolve(self, who: int, action: Value, by: int | None = None) -> Outcome[Any]:
         """Resolve the action and keep the new pools. The caller logs the outcome and applies its effects."""
-        attacker = None if other is None else self.fight.target(other)
+        attacker = None if by is None else self.fight.target(by)
         outcome = self.ruleset_of(who).resolve(self.fight.target(who), action, attacker)
         self.fight.pools[who] = outcome.pools
         return outcome
@@ -91,7 +95,7 @@ class FightTransaction:
 
     def set_order(self, slot_ids: Iterable[int]) -> None:
         """Set the turn order, keeping each group together at its first member's place."""
-        gathered = tuple(who for group in self.fight.in_groups(slot_ids) for who in group)
+        gathered = tuple(who for group in self.fight.split_by_group(slot_ids) for who in group)
         self.fight.order = copy_with(self.fight.order, slot_ids=gathered)
 
     def new_id(self) -> int:
@@ -100,7 +104,7 @@ class FightTransaction:
 
     def log(self, who: int | None, text: str, receipt: Receipt = (), event: LogEvent = "other", **more: Any) -> None:
         """Add a line to the log. `more` holds other fields of `LogLine`."""
-        name = "" if who is None else self.name(who)
+        name = "" if who is None else self.name_of(who)
         round_ = self.fight.turn.round
         self.lines.append(LogLine(round=round_, summary=text, event=event, who=who, name=name, receipt=receipt, **more))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from gritkeeper.domain.fight.state import Fight, Turn
+from gritkeeper.domain.fight.state import Fight, TurnState
 
 
 class TurnSlot(NamedTuple):
@@ -34,7 +34,7 @@ def slots_of(fight: Fight) -> list[TurnSlot]:
     return slots
 
 
-def schedule(slots: Sequence[TurnSlot], turn: Turn) -> Iterator[ScheduledRound]:
+def schedule(slots: Sequence[TurnSlot], turn: TurnState) -> Iterator[ScheduledRound]:
     """Yield the turns that are still to come in the present round, and then every later round, without end."""
     yield ScheduledRound(turn.round, _grouped(_still_to_come(slots, turn)))
     for number in count(turn.round + 1):
@@ -51,7 +51,7 @@ def waiting_combatants(fight: Fight) -> list[int]:
     return [slot.owner for slot in _still_to_come(slots_of(fight), fight.turn) if slot.owner is not None]
 
 
-def _still_to_come(slots: Sequence[TurnSlot], turn: Turn) -> list[TurnSlot]:
+def _still_to_come(slots: Sequence[TurnSlot], turn: TurnState) -> list[TurnSlot]:
     """Put those that were told to go next first, and those that have delayed last."""
     by_id = {slot.id: slot for slot in slots}
     due = [slot.id for slot in slots if slot.last_round < turn.round and slot.first_round <= turn.round]

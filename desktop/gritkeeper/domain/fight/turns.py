@@ -52,7 +52,7 @@ def replace_removed_active(tx: FightTransaction) -> None:
 
     A replay does whichever of the two was done at the table.
     """
-    others = [who for who in acting(tx) if who in tx.fight.profiles]
+    others = [who for who in acting_slots(tx) if who in tx.fight.profiles]
     successor = next((who for who in others if not cannot_act(tx, who)), None)
     if successor and turn_to_reach(tx):
         tx.log(successor, "could go on, but the turn had passed", event="skip", overruled=True)
@@ -73,7 +73,7 @@ def cannot_act(tx: FightTransaction, who: int) -> bool:
     return who not in fight.profiles or not fight.has_arrived(who) or status.loses_turn(tx.rulesets, fight, who)
 
 
-def acting(tx: FightTransaction) -> list[int]:
+def acting_slots(tx: FightTransaction) -> list[int]:
     """Return the active slot, and those of its group whose turn began with it."""
     fight, active = tx.fight, tx.fight.turn.active_slot
     return [] if active is None else [id_ for id_ in fight.group_of(active) if fight.has_acted(id_)]
@@ -110,7 +110,7 @@ def _start_next_round(tx: FightTransaction) -> None:
     arriving = [who for who in fight.lineup if previous and fight.participants[who].arrives == previous + 1]
     if arriving:
         renumber_for_players(tx, newly_seen=set(arriving))
-    for who, *others in fight.in_groups(arriving):
+    for who, *others in fight.split_by_group(arriving):
         step = ReceiptStep(rule="Reinforcement", text=f"round {previous + 1}", call_out="arrives")
         tx.log(who, f"reinforcement, with {len(others)} more" if others else "reinforcement", (step,))
     for who in filter(fight.has_arrived, fight.lineup):

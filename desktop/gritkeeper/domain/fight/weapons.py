@@ -1,6 +1,6 @@
 """Which attacks a combatant can make, and which of them an amount typed with no damage type may have come from."""
 
-from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
@@ -8,7 +8,7 @@ from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 def damage_type_of(attack: Attack) -> str | None:
     """Return the type of the attack's first part, followed by its tags: `fire magical`."""
-    return " ".join(parse(attack.damage)[0].words) or None
+    return " ".join(parse_formula(attack.damage)[0].type_and_tags) or None
 
 
 def can_attack(rulesets: RulesetRegistry, fight: Fight, who: int) -> bool:

@@ -15,13 +15,13 @@ StatsT = TypeVar("StatsT", bound=Value)
 PoolsT = TypeVar("PoolsT", bound=Value)
 
 
-class Damage(Value):
+class DamageAction(Value):
     """The combatant takes a hit. A ruleset subclasses this to add its own inputs, such as a saving throw."""
 
     hit: Hit
 
 
-class Heal(Value):
+class HealAction(Value):
     amount: Annotated[NonNegative, FormField("Amount", layer="health", width=2)]
 
 
@@ -39,7 +39,7 @@ class EncounterEnd(Value):
     """The fight is ending, and with it whatever lasts only for one fight."""
 
 
-class Attacked(Value):
+class AttackMade(Value):
     """The combatant has just made an attack of its own."""
 
 
@@ -50,7 +50,7 @@ class ConditionApplied(Value):
     is_new: bool = True
 
 
-Notification = TurnStart | EncounterEnd | Attacked | ConditionApplied  # the actions that a ruleset may ignore
+Notification = TurnStart | EncounterEnd | AttackMade | ConditionApplied  # the actions that a ruleset may ignore
 
 
 class SetByHand(Value):
@@ -63,12 +63,12 @@ class ActionKind(NamedTuple):
     model: type[Value]
     label: str
     in_menu: bool = False
-    is_upkeep: bool = False  # the Party screen offers it for the whole party, as it does a rest
-    is_total: bool = False  # the ruleset derives the damage from it, so its model needs a `half` field
-    names_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
+    is_party_action: bool = False  # the Party screen offers it for the whole party, as it does a rest
+    hit_is_roll_total: bool = False  # the ruleset derives the damage from it, so its model needs a `half` field
+    affects_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
     needs_one_of: tuple[str, ...] = ()  # inputs with no default, of which the GM must give at least one
 
-    def check_answered(self, action: Value) -> None:
+    def check_required_inputs(self, action: Value) -> None:
         """Raise Refusal if the action has none of the inputs in `needs_one_of`."""
         if self.needs_one_of and all(getattr(action, name) is None for name in self.needs_one_of):
             form_fields = filter(None, (form_field_of(self.model.model_fields[name]) for name in self.needs_one_of))
@@ -114,7 +114,7 @@ class Target(Generic[StatsT, PoolsT]):
 AnyTarget = Target[Any, Any]
 
 
-class Inflict(NamedTuple):
+class InflictCondition(NamedTuple):
     name: str  # as an attack names it: "Prone" or "Bleeding 3"
     on_attacker: bool = False
 
@@ -126,7 +126,7 @@ class AddCondition(NamedTuple):
 
 class RemoveConditions(NamedTuple):
     conditions: tuple[Condition, ...]
-    how: str  # follows each condition's name in the log: "ends"
+    log_text: str  # follows each condition's name in the log: "ends"
 
 
 class ReplaceStats(NamedTuple):
@@ -137,7 +137,7 @@ class GoNext(NamedTuple):
     """The combatant takes the next turn."""
 
 
-Effect = Inflict | AddCondition | RemoveConditions | ReplaceStats | GoNext
+Effect = InflictCondition | AddCondition | RemoveConditions | ReplaceStats | GoNext
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from gritkeeper.domain.damage.hit import MAGICAL, DamageTypes
-from gritkeeper.domain.damage.notation import Formula, Notation, words_in
+from gritkeeper.domain.damage.notation import Formula, FormulaText, types_and_tags_in
 from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import Inputs, Value
 
@@ -18,11 +18,11 @@ TYPE_PRESETS = {
 # fmt: on
 
 
-class Rules(Value):
+class CampaignRules(Value):
     """One revision of a campaign's rules, as its file stores it."""
 
     ruleset: str  # the id of the default ruleset for new combatants
-    initiative: Notation
+    initiative: FormulaText
     damage_types: DamageTypes
     house: dict[str, Inputs]  # by ruleset id
     conditions: dict[str, tuple[ConditionKind, ...]]  # by ruleset id
@@ -30,15 +30,15 @@ class Rules(Value):
     format_1_rulings: bool = False
 
 
-def doubtful_words(formula: Formula, known: Collection[str]) -> list[str]:
+def unrecognized_words(formula: Formula, known: Collection[str]) -> list[str]:
     """Return the words to ask the GM about: unknown damage types, and tags that look like misspelled known words."""
     known = [*known, MAGICAL]
     types = {part.type for part in formula}
-    unknown = (word for word in words_in(formula) if word not in known)
-    return [word for word in unknown if word in types or likely_type(word, known)]
+    unknown = (word for word in types_and_tags_in(formula) if word not in known)
+    return [word for word in unknown if word in types or closest_type(word, known)]
 
 
-def likely_type(word: str, known: Iterable[str]) -> str | None:
+def closest_type(word: str, known: Iterable[str]) -> str | None:
     """Return the known damage type that the word most likely abbreviates or misspells, if there is one."""
     known = list(known)
     candidates = [type_ for type_ in known if type_.startswith(word)] or get_close_matches(word, known, 1)

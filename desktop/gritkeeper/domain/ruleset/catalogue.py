@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gritkeeper.domain.damage.hit import TYPE_WORD, folded
+from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN, fold_case
 from gritkeeper.domain.ruleset.conditions import Condition, ConditionKind
 
 
@@ -35,6 +35,6 @@ class ConditionCatalogue:
         if name and as_written not in self.kinds and (kind := self.kind_named(name)) in self.kinds:
             if re.fullmatch("[0-9]{1,6}", last_word):
                 return kind, int(last_word), None
-            if kind.needs == "tag" and re.fullmatch(TYPE_WORD, last_word):
-                return kind, None, folded(last_word)
+            if kind.needs == "tag" and re.fullmatch(TYPE_WORD_PATTERN, last_word):
+                return kind, None, fold_case(last_word)
         return as_written, None, None

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from gritkeeper.domain.damage.hit import DamageType, Part
-from gritkeeper.domain.names import counted, join_nonempty
+from gritkeeper.domain.damage.hit import DamagePart, DamageType
+from gritkeeper.domain.names import join_nonempty, pluralize
 from gritkeeper.domain.ruleset.modifiers import Modifier, modifier_from_json, modifier_to_json
 from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Value, is_none, stored_as
 
@@ -35,7 +35,7 @@ class ConditionKind(Value):
     """The definition of a condition in a campaign's catalogue, which the GM can edit."""
 
     name: Annotated[Name, FormField("Name", width=4)]
-    turns: Annotated[Positive | None, FormField("Lasts, in turns", blank="until cleared", width=2)] = None
+    turns: Annotated[Positive | None, FormField("Lasts, in turns", placeholder="until cleared", width=2)] = None
     effect: Annotated[Label, FormField("Reminder", "What it does, shown in the inspector", width=6)] = ""
     ends: Annotated[Label, FormField("Ends with", "What clears it", width=4)] = ""
     remedy: Annotated[Label, FormField("Button to end it", "Shown beside it in the inspector", "none", width=2)] = ""
@@ -45,7 +45,7 @@ class ConditionKind(Value):
     stacks: Annotated[Flag, FormField("It stacks: applying it again adds another")] = False
     ends_on_rest: Annotated[Flag, FormField("A rest ends it", "In a game that has rests")] = False
     shown: Annotated[Flag, FormField("Players see it")] = True
-    rule: Annotated[Label, FormField("Counts as", _RULE_HELP, "its name", late=True)] = ""
+    rule: Annotated[Label, FormField("Counts as", _RULE_HELP, "its name", after_lists=True)] = ""
 
     def missing_input(self, amount: int | None, tag: str | None) -> str:
         """Return "amount" or "tag" if the condition needs that input and was not given it. Otherwise return ""."""
@@ -54,9 +54,9 @@ class ConditionKind(Value):
             return "amount"
         return "tag" if self.needs == "tag" and tag is None else ""
 
-    def instance(self, amount: int | None) -> "Condition":
+    def make_condition(self, amount: int | None) -> "Condition":
         ticks = self.tick is not None or bool(self.type and amount)
-        tick = Part(amount=self.tick or 0, type=self.type) if ticks else None
+        tick = DamagePart(amount=self.tick or 0, type=self.type) if ticks else None
         return Condition(name=self.name, tick=tick, rule=self.rule).with_amount(amount)
 
 
@@ -64,7 +64,7 @@ class Condition(Value):
     """A condition that one combatant has now. A temporary ability or a buff is a condition with a modifier."""
 
     name: str
-    tick: Part | None = None  # the damage that it deals each turn or round
+    tick: DamagePart | None = None  # the damage that it deals each turn or round
     amount: int | None = None  # the strength of a condition that does not tick
     tag: DamageType | None = None  # the "blunt" of "Weakened blunt"
     modifier_json: Annotated[str, stored_as("payload")] = ""  # read it through `modifier`
@@ -108,7 +108,7 @@ class Condition(Value):
         if amount is None or self.modifier_json:
             return self
         if self.tick:
-            return self.model_copy(update={"tick": Part(amount=amount, type=self.tick.type)})
+            return self.model_copy(update={"tick": DamagePart(amount=amount, type=self.tick.type)})
         return self.model_copy(update={"amount": amount})
 
     def without_ids(self) -> "Condition":
@@ -122,10 +122,10 @@ class Condition(Value):
 
     def time_left(self, round_: int) -> str:
         if self.turns_left is not None:
-            return counted(self.turns_left, "turn") if self.turns_left else "this turn"
+            return pluralize(self.turns_left, "turn") if self.turns_left else "this turn"
         if self.last_round is not None:
-            return counted(self.last_round - round_, "round") if self.last_round > round_ else "this round"
+            return pluralize(self.last_round - round_, "round") if self.last_round > round_ else "this round"
         return ""
 
-    def chip(self, round_: int) -> str:
+    def chip_text(self, round_: int) -> str:
         return join_nonempty(" · ", self.caption, self.time_left(round_))

@@ -20,7 +20,7 @@ class Conversion(Generic[StatsT]):
 
     def from_creature(self, creature: Creature, stats: Draft) -> None:
         """Fill in the stats of an imported creature. Record as a guess whatever is not the source's own figure."""
-        stats.give(self.health_stat, creature.health)
+        stats.set_default(self.health_stat, creature.health)
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
         """Fill in the fields that this ruleset adds to an attack. The draft has its name and damage already."""

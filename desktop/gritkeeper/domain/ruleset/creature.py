@@ -18,8 +18,8 @@ class NeutralAttack:
     to_hit: int | None = None
     save: str | None = None  # the ability that the target saves with, one of ABILITIES
     dc: int | None = None
-    halves: bool = True  # if false, a successful save avoids all the damage
-    own: dict[str, Any] = field(default_factory=dict)  # fields given in the ruleset's own terms
+    half_on_save: bool = True  # if false, a successful save avoids all the damage
+    ruleset_fields: dict[str, Any] = field(default_factory=dict)  # fields given in the ruleset's own terms
 
     @property
     def heals(self) -> bool:
@@ -42,17 +42,17 @@ class Creature:
     attacks: list[NeutralAttack] = field(default_factory=list)
     traits: list[tuple[str, str]] = field(default_factory=list)  # each is a name and a text
     notes: list[str] = field(default_factory=list)
-    own: dict[str, Any] = field(default_factory=dict)  # stats given in the ruleset's own terms
+    ruleset_fields: dict[str, Any] = field(default_factory=dict)  # stats given in the ruleset's own terms
     guesses: list[str] = field(default_factory=list)  # notes on what the importer had to guess
     unmapped_fields: dict[str, str] = field(default_factory=dict)  # text for the notes, by the source's label
 
-    def modifier(self, ability: str) -> int | None:
+    def ability_modifier(self, ability: str) -> int | None:
         return (self.scores[ability] - 10) // 2 if ability in self.scores else None
 
-    def add_unmapped_field(self, label: str, text: str, between: str = ", ") -> None:
+    def add_unmapped_field(self, label: str, text: str, separator: str = ", ") -> None:
         so_far = self.unmapped_fields.get(label, "")
         if len(so_far) <= MAX_NOTES_LENGTH:  # the notes cannot hold more, so joining more would only cost time
-            self.unmapped_fields[label] = join_nonempty(between, so_far, text)
+            self.unmapped_fields[label] = join_nonempty(separator, so_far, text)
 
 
 @dataclass
@@ -62,15 +62,15 @@ class Draft:
     fields: dict[str, Any]
     guesses: list[str]  # these go into the statblock's notes, so that the GM can check them
 
-    def give(self, name: str, value: object) -> None:
+    def set_default(self, name: str, value: object) -> None:
         if value is not None:
             self.fields.setdefault(name, value)
 
-    def guess(self, name: str, value: object, explanation: str) -> None:
+    def set_guess(self, name: str, value: object, explanation: str) -> None:
         if name not in self.fields:
             self.fields[name] = value
-            self.admit(explanation)
+            self.note_guess(explanation)
 
-    def admit(self, explanation: str) -> None:
+    def note_guess(self, explanation: str) -> None:
         if explanation not in self.guesses:
             self.guesses.append(explanation)

@@ -20,21 +20,21 @@ class Gauge:
         return self.display_name or self.id
 
     @property
-    def reading(self) -> tuple[str, str]:
+    def value_and_suffix(self) -> tuple[str, str]:
         """The large text and the small text after it: ("3", "of 9")."""
         return str(self.value), f"of {self.full}"
 
     @property
-    def written(self) -> str:
+    def statblock_text(self) -> str:
         """The stat as a statblock prints it, which for a pool is its maximum."""
         return str(self.full)
 
     def __str__(self) -> str:
-        return " ".join((self.label, *self.reading)).strip()
+        return " ".join((self.label, *self.value_and_suffix)).strip()
 
 
 @dataclass(frozen=True)
-class Pips(Gauge):
+class PipsGauge(Gauge):
     """A row of pips that hits fill. It is broken once all are filled."""
 
     next_full: int  # what `full` will be after the next reset
@@ -51,7 +51,7 @@ class Pips(Gauge):
         return f"{start} → {self.next_full}" if start != self.next_full else ""
 
     @property
-    def reading(self) -> tuple[str, str]:
+    def value_and_suffix(self) -> tuple[str, str]:
         suffix = f"of {self.full}" if self.next_full == self.full else f"of {self.full} → {self.next_full}"
         return str(self.value), suffix
 
@@ -60,14 +60,14 @@ class Pips(Gauge):
 
 
 @dataclass(frozen=True)
-class Eroding(Gauge):
+class ErodingGauge(Gauge):
     """A value that hits erode, such as armor. It is drawn with its history."""
 
-    tag: str = ""  # tells it apart from the others in its column
+    short_label: str = ""  # tells it apart from the others in its column
 
 
 @dataclass(frozen=True)
-class Bar(Gauge):
+class BarGauge(Gauge):
     """A pool that is drawn as a bar."""
 
     notch: int | None = None  # a threshold to mark on the bar
@@ -78,48 +78,48 @@ class Bar(Gauge):
 
 
 @dataclass(frozen=True)
-class Boxes(Gauge):
+class BoxesGauge(Gauge):
     """A small pool that is drawn as a box for each point."""
 
-    harm: bool = False  # more filled boxes are worse, as with wounds
+    counts_harm: bool = False  # more filled boxes are worse, as with wounds
 
     @property
-    def written(self) -> str:
-        return f"up to {self.full}" if self.harm else str(self.full)
+    def statblock_text(self) -> str:
+        return f"up to {self.full}" if self.counts_harm else str(self.full)
 
 
 @dataclass(frozen=True)
-class Figure(Gauge):
+class NumberGauge(Gauge):
     """A number with no maximum to show."""
 
     unit: str = ""
 
     @classmethod
-    def of(cls, layer: Layer, id_: str, value: int, unit: str = "") -> "Figure":
+    def of(cls, layer: Layer, id_: str, value: int, unit: str = "") -> "NumberGauge":
         return cls(layer, id_, value, value, unit)
 
     @property
-    def reading(self) -> tuple[str, str]:
-        return self.written, ""
+    def value_and_suffix(self) -> tuple[str, str]:
+        return self.statblock_text, ""
 
     @property
-    def written(self) -> str:
+    def statblock_text(self) -> str:
         return f"{self.value}{self.unit}"
 
 
 @dataclass(frozen=True)
-class Bands(Gauge):
+class BandsGauge(Gauge):
     """Ranges of damage. A hit in the first, which starts at 0, costs nothing. Each later range costs a point more."""
 
     starts: tuple[int, ...]  # where each range after the first starts
-    landed: int | None = None  # the size of the hit that is being previewed, to mark on the ranges
+    previewed_hit: int | None = None  # the size of the hit that is being previewed, to mark on the ranges
 
     @property
-    def reading(self) -> tuple[str, str]:
-        return self.written, ""
+    def value_and_suffix(self) -> tuple[str, str]:
+        return self.statblock_text, ""
 
     @property
-    def written(self) -> str:
+    def statblock_text(self) -> str:
         return " / ".join(map(str, self.starts))
 
 

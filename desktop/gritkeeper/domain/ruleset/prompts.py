@@ -47,7 +47,7 @@ class RollSpec(NamedTuple):
     dice: int
     sides: int
     bonus: int = 0
-    success: int | None = None  # if this is set, the result is how many dice show it or more
+    success_on: int | None = None  # if this is set, the result is how many dice show it or more
 
     def __str__(self) -> str:
         return f"{self.dice}d{self.sides}{self.bonus:+}" if self.bonus else f"{self.dice}d{self.sides}"
@@ -59,17 +59,17 @@ class PromptField(NamedTuple):
     path: tuple[str, ...]  # where the value goes in the action's inputs: ("save", "total")
     label: str
     kind: Literal["number", "choice", "tick", "condition"] = "number"  # here "tick" means a checkbox
-    start: JsonValue = None
-    empty: str = ""  # what leaving it empty means; a field without this is required
+    initial: JsonValue = None
+    if_empty: str = ""  # what leaving it empty means; a field without this is required
     minimum: int = -MAX_NUMBER
     maximum: int = MAX_NUMBER
     choices: Mapping[str, JsonValue] = {}  # by label
     roll: RollSpec | None = None  # the dice, if the app can roll for it
     rolled_by: Literal["attacker", "target"] = "attacker"
-    is_theirs: bool = False  # the prompt stops at it, so that the target's player has the chance to choose
-    is_implied: bool = False  # the ruleset assumes the initial value, so the command need not store that
+    chosen_by_target: bool = False  # the prompt stops at it, so that the target's player has the chance to choose
+    omit_if_unchanged: bool = False  # the ruleset assumes the initial value, so the command need not store that
     shared: bool = False  # it is asked once for all targets
-    idle: bool = False  # it does not apply, given the other answers so far
+    is_inactive: bool = False  # it does not apply, given the other answers so far
     pass_or_fail: bool = False  # its roll decides only whether the hit lands, so a forecast tries only two results
 
 
@@ -80,7 +80,7 @@ class Answer(NamedTuple):
     note: str = ""  # shown in place of a preview while the result cannot be known
     allowed: bool = True
     is_default: bool = False  # Enter chooses it
-    chance: int = 0  # its odds relative to the other answers', where dice that the app does not roll decide
+    weight: int = 0  # its odds relative to the other answers', where dice that the app does not roll decide
 
 
 class Plan(NamedTuple):
@@ -95,13 +95,13 @@ class Plan(NamedTuple):
     answers: Mapping[str, Answer] = {}  # by label
     fields: tuple[PromptField, ...] = ()  # as the GM fills these in, they may change only in which are inactive
     note: str = ""  # for the GM to read aloud
-    inflicts: bool = True  # false where the ruleset applies the attack's condition itself
+    applies_condition: bool = True  # false where the ruleset applies the attack's condition itself
     is_area: bool = False  # aimed at a group, it hits every member
-    explosions: str = ""  # the name of the input that gets the number of the attack's dice that exploded
-    skipped: str = ""  # a note for the preview on a defence that the hit bypasses: "no roll to hit"
-    guess: str = ""  # names any house rule that the odds rest on and that is only a guess
+    explosions_input: str = ""  # the name of the input that gets the number of the attack's dice that exploded
+    skipped_defence: str = ""  # a note for the preview on a defence that the hit bypasses: "no roll to hit"
+    guessed_rule: str = ""  # names any house rule that the odds rest on and that is only a guess
 
     @property
-    def needs_nothing(self) -> bool:
+    def is_ready(self) -> bool:
         """Whether the hit can be resolved now. The GM may still be offered optional fields."""
-        return not self.answers and all(field.empty or field.idle for field in self.fields)
+        return not self.answers and all(field.if_empty or field.is_inactive for field in self.fields)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.catalogue import ConditionCatalogue
 from gritkeeper.domain.values import Inputs
 
@@ -14,7 +14,7 @@ class RulesetRegistry(Mapping[str, AnyRuleset]):
     Each is made when it is first needed, so a campaign pays only for the games that it plays.
     """
 
-    def __init__(self, classes: Mapping[str, type[AnyRuleset]], rules: Rules | None = None) -> None:
+    def __init__(self, classes: Mapping[str, type[AnyRuleset]], rules: CampaignRules | None = None) -> None:
         self._classes = classes
         self._house, self._conditions = (rules.house, rules.conditions) if rules else ({}, {})
         self._made: dict[str, AnyRuleset] = {}

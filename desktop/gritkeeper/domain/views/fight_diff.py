@@ -10,7 +10,7 @@ from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 
-def differences(old: Fight, new: Fight, rulesets: RulesetRegistry) -> list[str]:
+def describe_differences(old: Fight, new: Fight, rulesets: RulesetRegistry) -> list[str]:
     lines = [f"{old.profiles[who].name} is not in the fight" for who in old.lineup if who not in new.profiles]
     for who in new.lineup:
         name, ruleset = new.profiles[who].name, rulesets[new.profiles[who].ruleset]
@@ -41,7 +41,7 @@ def _diff_stats(old: Fight, new: Fight, who: int, ruleset: AnyRuleset) -> Iterat
     display, before, after = ruleset.display, old.target(who), new.target(who)
     if old.profiles[who].name != new.profiles[who].name:
         yield f"was called {old.profiles[who].name}"
-    if old.profiles[who].named(new.profiles[who].name) != new.profiles[who]:
+    if old.profiles[who].with_name(new.profiles[who].name) != new.profiles[who]:
         yield "its statblock differs"
     if (before.stats, before.pools) != (after.stats, after.pools):
         old_values = {value.id: value for value in reversed(ruleset.editable_values(before))}
@@ -56,8 +56,8 @@ def _diff_stats(old: Fight, new: Fight, who: int, ruleset: AnyRuleset) -> Iterat
 
 
 def _diff_conditions(old: Fight, new: Fight, who: int) -> Iterator[str]:
-    was = Counter(condition.chip(old.turn.round) for condition in old.conditions[who].conditions)
-    now = Counter(condition.chip(new.turn.round) for condition in new.conditions[who].conditions)
+    was = Counter(condition.chip_text(old.turn.round) for condition in old.conditions[who].conditions)
+    now = Counter(condition.chip_text(new.turn.round) for condition in new.conditions[who].conditions)
     yield from (f"no longer {chip}" for chip in was - now)
     yield from (f"now {chip}" for chip in now - was)
 

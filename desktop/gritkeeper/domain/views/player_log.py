@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.names import join_nonempty, name_of_group, stem
+from gritkeeper.domain.names import base_name, join_nonempty, name_of_group
 from gritkeeper.domain.views.player_view import PlayerPerspective, VisibleCombatant
 
 
@@ -13,26 +13,26 @@ class PlayerLine(NamedTuple):
     round: int
     by: str
     name: str
-    what: str
+    summary: str
 
     def __str__(self) -> str:
-        return join_nonempty(" · ", join_nonempty(" → ", self.by, self.name), self.what)
+        return join_nonempty(" · ", join_nonempty(" → ", self.by, self.name), self.summary)
 
 
 def player_lines(before: PlayerPerspective, after: PlayerPerspective, lines: Sequence[LogLine]) -> Iterator[PlayerLine]:
     """Yield what the players saw of one log entry, given the GM's lines for it. Before the fight there is nothing."""
     old, new = before.fight, after.fight
-    if not new.begun:
+    if not new.has_begun:
         return
     round_ = new.turn.round
-    old_names = before.names if old.begun else {}
+    old_names = before.names if old.has_begun else {}
     gone = (name for who, name in old_names.items() if who not in after.names)
     # These lines get the old round, since a new one that a hidden combatant opens is still a secret.
     yield from (PlayerLine(old.turn.round, "", name, "is gone") for name in gone)
     for who, name in after.names.items():
         if who not in old_names:
             yield PlayerLine(round_, "", name, join_nonempty("; ", "is here", after.combatant(who).description))
-        elif stem(old_names[who]) != stem(name):
+        elif base_name(old_names[who]) != base_name(name):
             yield PlayerLine(round_, "", old_names[who], f"is now known as {name}")
     acting = after.acting()
     if acting and (old.turn.round != round_ or set(acting).isdisjoint(before.acting())):

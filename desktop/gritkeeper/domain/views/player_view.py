@@ -40,9 +40,9 @@ class Badge(NamedTuple):
 
     caption: str
     time_left: str = ""
-    ticks: bool = False
-    warns: bool = False
-    predicts: bool = False  # it warns of what is about to happen, so paper leaves it out
+    deals_damage: bool = False
+    is_warning: bool = False
+    is_prediction: bool = False  # it warns of what is about to happen, so paper leaves it out
 
     @property
     def text(self) -> str:
@@ -62,7 +62,7 @@ class VisibleCombatant:
     badges: tuple[Badge, ...]
     portrait: str
     down: bool
-    dire: bool  # true only if `state` says so too
+    is_badly_hurt: bool  # true only if `state` says so too
     acting: bool = False
     is_next: bool = False
 
@@ -78,27 +78,27 @@ class VisibleCombatant:
 @dataclass(frozen=True)
 class PlayerView:
     round: int = 0
-    over: bool = False
-    seen: tuple[VisibleCombatant, ...] = ()
+    has_ended: bool = False
+    combatants: tuple[VisibleCombatant, ...] = ()
 
 
 class Moment(NamedTuple):
     """An event that the player display announces in a banner."""
 
-    word: str  # such as "breakthrough"
-    said: str  # "Goblin", or "Ana → Goblin"
+    call_out: str  # such as "breakthrough"
+    subject: str  # "Goblin", or "Ana → Goblin"
     reminder: str = ""
 
     @property
-    def is_great(self) -> bool:
-        return self.word == BREAKTHROUGH
+    def is_breakthrough(self) -> bool:
+        return self.call_out == BREAKTHROUGH
 
 
 class PlayerPerspective:
     """A fight as the players may know it. Only the combatants in `names` are ever described."""
 
     def __init__(self, fight: Fight, rulesets: RulesetRegistry, disclosure: Disclosure) -> None:
-        if fight.prepared:  # show the numbers that the names will have once it begins
+        if fight.is_prepared:  # show the numbers that the names will have once it begins
             tx = FightTransaction(fight, rulesets)
             renumber_for_players(tx, fight_is_beginning=True)
             fight = tx.fight
@@ -110,21 +110,23 @@ class PlayerPerspective:
         up_next = self._next_to_act(acting)
         combatants = tuple(
             replace(self._describe_group(group), acting=group == acting, is_next=up_next in group)
-            for group in self.fight.in_groups(self.names)
+            for group in self.fight.split_by_group(self.names)
         )
         return PlayerView(self.fight.turn.round, self.fight.turn.ended, combatants)
 
     def acting(self) -> list[int]:
         """Return the visible members of the group whose turn it is."""
-        return next((group for group in self.fight.in_groups(self.names) if any(map(self.fight.is_acting, group))), [])
+        return next(
+            (group for group in self.fight.split_by_group(self.names) if any(map(self.fight.is_acting, group))), []
+        )
 
     def combatant(self, who: int) -> VisibleCombatant:
         return self._describe(who, self._without_secret_conditions(who))
 
-    def moment(self, lines: Sequence[LogLine]) -> Moment | None:
+    def best_moment(self, lines: Sequence[LogLine]) -> Moment | None:
         """Return the last breakthrough in these lines that the players may see, or else the last such call-out."""
         moments = [self._moment(line, call_out) for line in lines for call_out in self.call_outs(line)]
-        return max(reversed(moments), key=lambda moment: moment.is_great, default=None)
+        return max(reversed(moments), key=lambda moment: moment.is_breakthrough, default=None)
 
     def call_outs(self, line: LogLine) -> list[str]:
         if line.who is None or line.who not in self.names:
@@ -146,7 +148,7 @@ class PlayerPerspective:
 
     def _next_to_act(self, acting: Sequence[int]) -> int | None:
         fight = self.fight
-        if not fight.running:
+        if not fight.is_running:
             return None
         due = (who for who in (*waiting_combatants(fight), *fight.lineup) if who in self.names and who not in acting)
         return next((who for who in due if not status.loses_turn(self._rulesets, fight, who)), None)
@@ -160,7 +162,7 @@ class PlayerPerspective:
         representative = self.combatant(next(filter(self._looks_hurt, candidates), candidates[0]))
         name = name_of_group([self.names[who] for who in members])
         state = f"{len(standing)} standing" if standing else "All down"
-        return replace(representative, name=name, dire=False, state=state, down=not standing)
+        return replace(representative, name=name, is_badly_hurt=False, state=state, down=not standing)
 
     def _looks_hurt(self, who: int) -> bool:
         target = self._without_secret_conditions(who)
@@ -191,7 +193,7 @@ class PlayerPerspective:
         elif health == "words":
             state = next(text for text, minimum in _MIN_HEALTH_FRACTION.items() if fraction >= minimum)
         warnings = display.warnings(target) if health == "numbers" else ()
-        badges = [Badge(text, warns=True, predicts=text not in display.states(target)) for text in warnings]
+        badges = [Badge(text, is_warning=True, is_prediction=text not in display.states(target)) for text in warnings]
         for condition in target.conditions:
             badges.append(Badge(condition.caption, condition.time_left(fight.turn.round), bool(condition.tick)))
         return VisibleCombatant(
@@ -204,5 +206,5 @@ class PlayerPerspective:
             badges=tuple(badges),
             portrait="" if fight.participants[who].alias else profile.portrait,
             down=is_down,
-            dire=health == "words" and fraction < _MIN_HEALTH_FRACTION["Hurt"],
+            is_badly_hurt=health == "words" and fraction < _MIN_HEALTH_FRACTION["Hurt"],
         )

@@ -31,7 +31,7 @@ def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:
     return totals
 
 
-def tally_table(lines: Iterable[LogLine], rulesets: Sequence[AnyRuleset]) -> list[tuple[str, ...]]:
+def attacker_summary(lines: Iterable[LogLine], rulesets: Sequence[AnyRuleset]) -> list[tuple[str, ...]]:
     """Return the headings, then a row for each attacker, most damage first. A condition counts as an attacker."""
     layer_names = rulesets[0].display.columns if len(rulesets) == 1 else _MIXED_RULESET_LAYER_NAMES
     names: dict[int | str, str] = {}  # by the attacker's id, or by its name if it is not a combatant

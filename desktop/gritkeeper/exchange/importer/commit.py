@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Literal
 
-from gritkeeper.campaign.bestiary.statblocks import hash_of
+from gritkeeper.campaign.bestiary.statblocks import portrait_hash
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.damage.hit import MAX_TYPES
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with
 from gritkeeper.exchange.importer.messages import ImportedRow
 from gritkeeper.storage.rows import CampaignEdit, StatblockRecord
@@ -22,7 +22,7 @@ _SPECIFICS = re.compile(r"-?\d+|“.*”")  # the 8 and the “7/8” in `HP 8, 
 
 
 def _identity(record: StatblockRecord) -> _Identity:
-    return record.card.name.casefold(), record.card.ruleset, record.in_party
+    return record.summary.name.casefold(), record.summary.ruleset, record.in_party
 
 
 class ImportCommit:
@@ -34,26 +34,26 @@ class ImportCommit:
         for in_party, summaries in ((False, campaign.statblocks.bestiary), (True, campaign.statblocks.party)):
             for key, summary in sorted(summaries.items()):
                 self._existing_keys.setdefault((summary.name.casefold(), summary.ruleset, in_party), []).append(key)
-        self.read = [(row, row.filed) for row in rows if row.filed]
-        self._new = [(row, record) for row, record in self.read if not self.is_namesake(record)]
-        self.namesakes = len(self.read) - len(self._new)
+        self.readable_rows = [(row, row.record) for row in rows if row.record]
+        self._new = [(row, record) for row, record in self.readable_rows if not self.is_duplicate(record)]
+        self.duplicate_count = len(self.readable_rows) - len(self._new)
 
-    def is_namesake(self, record: StatblockRecord) -> bool:
+    def is_duplicate(self, record: StatblockRecord) -> bool:
         return _identity(record) in self._existing_keys
 
-    def coming(self, policy: DuplicatePolicy) -> list[tuple[ImportedRow, StatblockRecord]]:
-        return self._new if policy == "skip" else self.read
+    def rows_to_import(self, policy: DuplicatePolicy) -> list[tuple[ImportedRow, StatblockRecord]]:
+        return self._new if policy == "skip" else self.readable_rows
 
     def _new_damage_types(self, policy: DuplicatePolicy) -> list[str]:
-        rows, campaign_types = self.coming(policy), self._campaign.rules.damage_types
-        rulesets = [self._campaign.rulesets[id_] for id_ in {record.card.ruleset for _, record in rows}]
+        rows, campaign_types = self.rows_to_import(policy), self._campaign.rules.damage_types
+        rulesets = [self._campaign.rulesets[id_] for id_ in {record.summary.ruleset for _, record in rows}]
         known = {*campaign_types, *(type_ for ruleset in rulesets for type_ in ruleset.own_damage_types)}
         new = dict.fromkeys(type_ for row, _ in rows for type_ in row.damage_types if type_ not in known)
         return list(new)[: MAX_TYPES - len(campaign_types)]
 
-    def amending(self, policy: DuplicatePolicy) -> CampaignEdit:
+    def build_edit(self, policy: DuplicatePolicy) -> CampaignEdit:
         """Return the edit that does the import. Nothing changes until it is given to the campaign's history."""
-        campaign, rows = self._campaign, self.coming(policy)
+        campaign, rows = self._campaign, self.rows_to_import(policy)
         new_keys = count(campaign.history.last_key + 1)
         old_keys = {identity: iter(keys) for identity, keys in self._existing_keys.items() if policy == "replace"}
         copy_numbers: defaultdict[_Identity, Iterator[int]] = defaultdict(lambda: count(2))
@@ -63,20 +63,20 @@ class ImportCommit:
             if policy == "both" and identity in self._existing_keys:
                 record = self._numbered_copy(record, copy_numbers[identity])
             old_key = next(old_keys[identity], None) if identity in old_keys else None  # each is replaced only once
-            records.append(record.under(old_key or next(new_keys)))
-        campaign.statblocks.must_have_room(records)
+            records.append(record.with_key(old_key or next(new_keys)))
+        campaign.statblocks.check_has_room(records)
         new_types = self._new_damage_types(policy)
         rules = copy_with(campaign.rules, damage_types=(*campaign.rules.damage_types, *new_types))
         return CampaignEdit(
-            f"import {records[0].card.name}" if len(records) == 1 else f"import {len(records):,} statblocks",
+            f"import {records[0].summary.name}" if len(records) == 1 else f"import {len(records):,} statblocks",
             records,
-            portraits={hash_of(row.portrait): row.portrait for row, _ in rows if row.portrait},
+            portraits={portrait_hash(row.portrait): row.portrait for row, _ in rows if row.portrait},
             rules=rules.model_dump(mode="json") if new_types else None,
         )
 
     def _numbered_copy(self, record: StatblockRecord, numbers: Iterator[int]) -> StatblockRecord:
         """Return the record under a name such as `Rat (2)`, with the first of the numbers that is free."""
-        summary, in_party = record.card, record.in_party
+        summary, in_party = record.summary, record.in_party
         names = (f"{summary.name[: MAX_NAME_LENGTH - 9].rstrip()} ({number})" for number in numbers)
         name = next(name for name in names if (name.casefold(), summary.ruleset, in_party) not in self._existing_keys)
         data = json.dumps(json.loads(record.data) | {"name": name})
@@ -84,18 +84,18 @@ class ImportCommit:
 
     def remarks(self, policy: DuplicatePolicy) -> list[str]:
         """Return the lines of the report that list the fields kept in the notes, and the new damage types."""
-        noted = Counter(label for row, _ in self.coming(policy) for label in row.noted_fields)
+        noted = Counter(label for row, _ in self.rows_to_import(policy) for label in row.noted_fields)
         fields = ", ".join(f"{label} ({times:,})" for label, times in noted.most_common(_MAX_FIELDS_LISTED))
         lists = {"Kept in the notes": fields, "New damage types": ", ".join(self._new_damage_types(policy))}
         return [f"{title}: {items}." for title, items in lists.items() if items]
 
     def report(self, policy: DuplicatePolicy) -> list[str]:
         """Return the report's lines. They are in the past tense, but call this before the edit is applied."""
-        rows, lines = self.coming(policy), []
+        rows, lines = self.rows_to_import(policy), []
         for row in self._rows:
-            if row.fault:
-                source = f"{row.where} ({row.name})" if row.name else row.where
-                lines.append(f"Left out: {source}: {row.fault}")
+            if row.error:
+                source = f"{row.location} ({row.name})" if row.name else row.location
+                lines.append(f"Left out: {source}: {row.error}")
         similar_guesses = defaultdict(list)
         for row, _ in rows:
             for guess in row.guesses:
@@ -103,9 +103,12 @@ class ImportCommit:
         for first, *more in similar_guesses.values():
             lines.append(f"Guessed: {first} (and likewise for {len(more):,} more)." if more else f"Guessed: {first}.")
         lines += self.remarks(policy)
-        if self.namesakes:
+        if self.duplicate_count:
             outcome = {"skip": "skipped", "replace": "replaced", "both": "kept, beside the new"}[policy]
-            lines.append(f"Already in the campaign, and {outcome}: {counted(self.namesakes, 'statblock')}.")
+            lines.append(f"Already in the campaign, and {outcome}: {pluralize(self.duplicate_count, 'statblock')}.")
         party_count = sum(record.in_party for _, record in rows)
         into_party = f", {party_count} of them into the party" if party_count else ""
-        return [*lines, f"Imported {counted(len(rows), 'statblock')}{into_party}." if rows else "Nothing was imported."]
+        return [
+            *lines,
+            f"Imported {pluralize(len(rows), 'statblock')}{into_party}." if rows else "Nothing was imported.",
+        ]

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, get_args, get_origin
 
 from pydantic import ValidationError
 
-from gritkeeper.domain.damage.notation import NotationError, parse
-from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.profile import GUESSED, MAX_LISTED, MAX_TAGS, Attack, Profile
+from gritkeeper.domain.damage.notation import NotationError, parse_formula
+from gritkeeper.domain.fight.records import JsonObject
+from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX, MAX_LIST_LENGTH, MAX_TAGS, Attack, Profile
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
@@ -50,7 +50,7 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         raise Unreadable("It has no name.")
     if creature.health is not None and creature.health < 1:
         raise Unreadable(f"{health_label(ruleset)} is {creature.health}, and must be at least 1.")
-    stats = Draft(dict(creature.own), list(creature.guesses))
+    stats = Draft(dict(creature.ruleset_fields), list(creature.guesses))
     ruleset.conversion.from_creature(creature, stats)
     if ruleset.health_stat not in stats.fields:
         raise Unreadable(f"{health_label(ruleset)} is missing.")
@@ -64,22 +64,24 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         {"name": _clean_and_cut(title) or "Trait", "text": _clean_and_cut(text, MAX_NOTES_LENGTH)}
         for title, text in creature.traits
     ]
-    unmapped |= {"More tags": as_text(tags[MAX_TAGS:]), "More traits": as_text(traits[MAX_LISTED:])}
+    unmapped |= {"More tags": as_text(tags[MAX_TAGS:]), "More traits": as_text(traits[MAX_LIST_LENGTH:])}
     noted = {label: f"{label}: {text}" for label, text in unmapped.items() if text}
-    guessed = f"{GUESSED}{'; '.join(stats.guesses)}." if stats.guesses else ""
+    guessed = f"{GUESSED_NOTE_PREFIX}{'; '.join(stats.guesses)}." if stats.guesses else ""
     notes = "\n".join(filter(None, (*creature.notes, *noted.values(), guessed)))
     if len(notes) > MAX_NOTES_LENGTH or any(len(text) > MAX_NOTES_LENGTH for _, text in creature.traits):
-        stats.admit(f"text past {MAX_NOTES_LENGTH:,} characters is cut off")
+        stats.note_guess(f"text past {MAX_NOTES_LENGTH:,} characters is cut off")
     data = {
         "ruleset": ruleset.id,
         "name": name,
         "side": creature.side,
         "role": _clean_and_cut(creature.role),
         "stats": stats.fields,
-        "initiative_bonus": (creature.modifier("DEX") or 0) if creature.initiative is None else creature.initiative,
+        "initiative_bonus": (creature.ability_modifier("DEX") or 0)
+        if creature.initiative is None
+        else creature.initiative,
         "tags": tags[:MAX_TAGS],
         "attacks": attacks,
-        "traits": traits[:MAX_LISTED],
+        "traits": traits[:MAX_LIST_LENGTH],
         "notes": _clean_and_cut(notes, MAX_NOTES_LENGTH),
     }
     try:
@@ -98,19 +100,19 @@ def _unsupported_fields(creature: Creature, ruleset: AnyRuleset) -> dict[str, st
     return fields
 
 
-def _convert_attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str]) -> tuple[list[Json], list[str]]:
+def _convert_attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str]) -> tuple[list[JsonObject], list[str]]:
     """Return the attacks, and the text of any that are unreadable or past the limit. This adds to `guesses`."""
-    attacks: list[Json] = []
+    attacks: list[JsonObject] = []
     rejected = []
     for attack in creature.attacks:
         try:
-            parse(attack.damage)
-            fits = len(attacks) < MAX_LISTED
+            parse_formula(attack.damage)
+            fits = len(attacks) < MAX_LIST_LENGTH
         except NotationError:
             fits = False
         if fits:
             name = _clean_and_cut(attack.name) or "Attack"
-            draft = Draft({"name": name, "damage": attack.damage, **attack.own}, guesses)
+            draft = Draft({"name": name, "damage": attack.damage, **attack.ruleset_fields}, guesses)
             if not attack.heals:  # healing has no roll to hit, in any game
                 ruleset.conversion.from_neutral_attack(creature, attack, draft)
             attacks.append(draft.fields)
@@ -164,7 +166,9 @@ def _to_creature(profile: Profile, ruleset: AnyRuleset) -> Creature:
     for attack in profile.attacks:
         if own := as_text(attack.model_dump(mode="json", exclude=set(Attack.model_fields), exclude_defaults=True)):
             original.append(f"{attack.name}: {own}")
-        attacks.append(replace(ruleset.conversion.to_neutral_attack(attack), own={"condition": attack.condition}))
+        attacks.append(
+            replace(ruleset.conversion.to_neutral_attack(attack), ruleset_fields={"condition": attack.condition})
+        )
     return replace(
         ruleset.conversion.to_creature(profile.stats),
         name=profile.name,

@@ -6,7 +6,7 @@ from typing import get_args, get_origin
 
 from pydantic import BaseModel
 
-from gritkeeper.domain.damage.notation import parse, words_in
+from gritkeeper.domain.damage.notation import parse_formula, types_and_tags_in
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import form_field_of, unwrap_type
 
@@ -32,6 +32,8 @@ def _types_in(value: BaseModel | tuple[BaseModel | str, ...] | str | None) -> It
         yield value
 
 
-def damage_types(statblock: Statblock) -> tuple[str, ...]:
-    in_attacks = (word for attack in statblock.profile.attacks for word in words_in(parse(attack.damage)))
+def damage_types_in(statblock: Statblock) -> tuple[str, ...]:
+    in_attacks = (
+        word for attack in statblock.profile.attacks for word in types_and_tags_in(parse_formula(attack.damage))
+    )
     return tuple(dict.fromkeys((*in_attacks, *_types_in(statblock.profile.stats))))

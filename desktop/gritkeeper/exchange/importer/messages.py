@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gritkeeper.domain.ruleset.campaign_rules import Rules
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.storage.rows import StatblockRecord
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".md", ".markdown")
+IMPORT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".md", ".markdown")
 
 
-class Request(NamedTuple):
+class ImportRequest(NamedTuple):
     sources: Sequence[Path | str]  # files, folders, or pasted text
     ruleset: str  # the id of the ruleset to convert to
-    rules: Rules  # of the campaign that is imported into
+    rules: CampaignRules  # of the campaign that is imported into
     convert: bool = False  # also convert statblocks that are in another of Gritkeeper's rulesets
-    meanings: Mapping[str, str] = {}  # that the GM has chosen for columns, by heading
+    column_meanings: Mapping[str, str] = {}  # that the GM has chosen for columns, by heading
     as_party: bool = False  # put everyone in the party, except for statblocks that Gritkeeper exported
     scale_portrait: Callable[[bytes], bytes] = bytes  # passed in because it needs Qt, which this package may not import
 
@@ -23,25 +23,25 @@ class Request(NamedTuple):
 class ImportedRow(NamedTuple):
     """One record of a file: either the statblock that was made from it, or the reason why there is none."""
 
-    where: str  # such as "monsters.csv, row 5"
+    location: str  # such as "monsters.csv, row 5"
     name: str
-    filed: StatblockRecord | None = None
+    record: StatblockRecord | None = None
     guesses: tuple[str, ...] = ()
     noted_fields: tuple[str, ...] = ()  # the labels of the fields that had no place but the notes
     damage_types: tuple[str, ...] = ()
     portrait: bytes = b""
-    fault: str = ""
+    error: str = ""
 
 
-class Heading(NamedTuple):
+class ColumnPreview(NamedTuple):
     """What a spreadsheet's column was taken to mean, and one of its cells, so that the GM can check it."""
 
     meaning: str
     sample: str
 
 
-class Batch(NamedTuple):
+class ImportBatch(NamedTuple):
     progress: float  # of the whole import, from 0 to 1
-    arrivals: Sequence[ImportedRow] = ()
-    headings: Mapping[str, Heading] = {}
+    rows: Sequence[ImportedRow] = ()
+    headings: Mapping[str, ColumnPreview] = {}
     refusal: str = ""  # why the whole import is refused

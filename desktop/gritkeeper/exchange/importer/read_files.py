@@ -6,15 +6,15 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from gritkeeper.campaign.bestiary.statblocks import filed, hash_of
+from gritkeeper.campaign.bestiary.statblocks import portrait_hash, to_record
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.exchange.importer.convert import convert_creature, convert_native
-from gritkeeper.exchange.importer.damage_types import damage_types
-from gritkeeper.exchange.importer.messages import Batch, Heading, ImportedRow, Request
+from gritkeeper.exchange.importer.damage_types import damage_types_in
+from gritkeeper.exchange.importer.messages import ColumnPreview, ImportBatch, ImportedRow, ImportRequest
 from gritkeeper.exchange.parsing.columns import identify_columns
 from gritkeeper.exchange.parsing.read_result import (
     MAX_BYTES,
@@ -27,7 +27,7 @@ from gritkeeper.exchange.parsing.read_result import (
     failed_result,
 )
 from gritkeeper.exchange.readers import grids, markdown, rows, workbook_checks
-from gritkeeper.exchange.readers.documents import read_json
+from gritkeeper.exchange.readers.json_file import read_json
 from gritkeeper.rulesets import rulesets_under
 from gritkeeper.storage.paths import is_file, is_folder
 
@@ -35,7 +35,7 @@ _BATCH_SIZE = 200
 _WORKBOOK_SIGNATURES = (workbook_checks.ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")  # the second is the old XLS format's
 
 
-def intake(request: Request) -> Iterator[Batch]:
+def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
     rulesets, record_count = rulesets_under(request.rules), 0
     folders = [source for source in request.sources if isinstance(source, Path) and is_folder(source)]
     named = [source for source in request.sources if source not in folders]
@@ -46,16 +46,16 @@ def intake(request: Request) -> Iterator[Batch]:
             results = [failed_result("", "", "It holds no statblocks.")]
         record_count += len(results)
         if record_count > MAX_STATBLOCKS:
-            yield Batch(1, refusal=TOO_MANY)
+            yield ImportBatch(1, refusal=TOO_MANY)
             return
         name = source.name if isinstance(source, Path) else "Pasted"
         size = max(1, len(results))  # a source with no records still yields a batch, for its progress
         for start in range(0, size, _BATCH_SIZE):
             end = min(size, start + _BATCH_SIZE)
             imported = [_convert_record(name, result, request, rulesets) for result in results[start:end]]
-            yield Batch((index + end / size) / len(sources), imported, headings if start == 0 else {})
+            yield ImportBatch((index + end / size) / len(sources), imported, headings if start == 0 else {})
     if not record_count:
-        yield Batch(1, refusal="There are no statblocks in that.")
+        yield ImportBatch(1, refusal="There are no statblocks in that.")
 
 
 def _files_in(folder: Path) -> Sequence[Path]:
@@ -101,23 +101,25 @@ def _parse_source(source: Path | str, ruleset: AnyRuleset) -> tuple[list[ReadRes
 
 
 def _read_source(
-    source: Path | str, request: Request, rulesets: RulesetRegistry
-) -> tuple[list[ReadResult], dict[str, Heading]]:
-    ruleset, headings = rulesets[request.ruleset], dict[str, Heading]()
+    source: Path | str, request: ImportRequest, rulesets: RulesetRegistry
+) -> tuple[list[ReadResult], dict[str, ColumnPreview]]:
+    ruleset, headings = rulesets[request.ruleset], dict[str, ColumnPreview]()
     try:
         results, tables = _parse_source(source, ruleset)
     except Unreadable as error:
         return [failed_result("", "", str(error))], {}
     for grid in tables:
         sheet = grid.sheet if len(tables) > 1 else ""  # the report names the sheet only if there are several
-        results += rows.read_grid(grid._replace(sheet=sheet), ruleset, rulesets, request.meanings)
-        for index, column in enumerate(identify_columns(grid.headings, ruleset, request.meanings)):
+        results += rows.read_grid(grid._replace(sheet=sheet), ruleset, rulesets, request.column_meanings)
+        for index, column in enumerate(identify_columns(grid.headings, ruleset, request.column_meanings)):
             sample = next((row.cell(index) for row in grid.rows[:50] if row.cell(index)), "")
-            headings.setdefault(grid.headings[index], Heading(column.meaning, sample))
+            headings.setdefault(grid.headings[index], ColumnPreview(column.meaning, sample))
     return results, headings
 
 
-def _convert_record(source_name: str, result: ReadResult, request: Request, rulesets: RulesetRegistry) -> ImportedRow:
+def _convert_record(
+    source_name: str, result: ReadResult, request: ImportRequest, rulesets: RulesetRegistry
+) -> ImportedRow:
     location = ", ".join(filter(None, (source_name, result.location)))
     name = " ".join(result.name.split())[:100]
     try:
@@ -128,15 +130,15 @@ def _convert_record(source_name: str, result: ReadResult, request: Request, rule
             creature = replace(record, side=Side.PARTY) if request.as_party else record
             converted = convert_creature(creature, rulesets[request.ruleset])
     except Unreadable as error:
-        return ImportedRow(location, name, fault=str(error))
+        return ImportedRow(location, name, error=str(error))
     except (RecursionError, ValueError) as error:  # Python's own limits, on depth and on the digits of an int
-        return ImportedRow(location, name, fault=TOO_DEEP if isinstance(error, RecursionError) else TOO_MANY_DIGITS)
+        return ImportedRow(location, name, error=TOO_DEEP if isinstance(error, RecursionError) else TOO_MANY_DIGITS)
     statblock, guesses, portrait = converted.statblock, tuple(converted.guesses), b""
     if converted.portrait:
         try:
             portrait = request.scale_portrait(converted.portrait)
-            statblock = replace(statblock, profile=copy_with(statblock.profile, portrait=hash_of(portrait)))
+            statblock = replace(statblock, profile=copy_with(statblock.profile, portrait=portrait_hash(portrait)))
         except Refusal as refusal:
             guesses += (f"No portrait, since it cannot be read: {refusal}",)
-    stored, noted = filed(0, statblock, rulesets), tuple(converted.noted_fields)  # the commit gives it a key
-    return ImportedRow(location, statblock.profile.name, stored, guesses, noted, damage_types(statblock), portrait)
+    stored, noted = to_record(0, statblock, rulesets), tuple(converted.noted_fields)  # the commit gives it a key
+    return ImportedRow(location, statblock.profile.name, stored, guesses, noted, damage_types_in(statblock), portrait)

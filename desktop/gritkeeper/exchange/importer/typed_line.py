@@ -47,7 +47,7 @@ class _Part(NamedTuple):
         return f"{self.heading} {self.attack_number}" if self.attack_number else self.heading
 
 
-def described(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) -> Converted | None:
+def parse_typed_line(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) -> Converted | None:
     """Return the creature, or None if the text is only a name. `types` are the campaign's damage types.
 
     Its health is in the ruleset's own terms, and is not converted.
@@ -144,9 +144,11 @@ def _read_as_row(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Crea
         raise Unreadable(f"{quoted(text)} is not understood here.")
     if creature.health is None:
         return creature
-    if ruleset.health_stat in creature.own:
+    if ruleset.health_stat in creature.ruleset_fields:
         raise Unreadable(f"{quoted(_text_of(parts, 'health'))} gives {health_label(ruleset)} a second time.")
-    return replace(creature, own=creature.own | {ruleset.health_stat: creature.health}, health=None)
+    return replace(
+        creature, ruleset_fields=creature.ruleset_fields | {ruleset.health_stat: creature.health}, health=None
+    )
 
 
 def _text_of(parts: Sequence[_Part], meaning: str) -> str:
@@ -157,11 +159,11 @@ def _unused_d20_values(creature: Creature, parts: Sequence[_Part], ruleset: AnyR
     """Yield the text of each ability, AC or bonus to hit without which the conversion would give the same result."""
 
     def stats_of(source: Creature) -> Draft:
-        ruleset.conversion.from_creature(source, draft := Draft(deepcopy(source.own), []))
+        ruleset.conversion.from_creature(source, draft := Draft(deepcopy(source.ruleset_fields), []))
         return draft
 
     def fields_of(source: NeutralAttack) -> Draft:
-        draft = Draft({"damage": source.damage, **source.own}, [])
+        draft = Draft({"damage": source.damage, **source.ruleset_fields}, [])
         ruleset.conversion.from_neutral_attack(creature, source, draft)
         return draft
 
@@ -179,11 +181,11 @@ def _unused_d20_values(creature: Creature, parts: Sequence[_Part], ruleset: AnyR
 
 def _unused_fields(creature: Creature, parts: Sequence[_Part], profile: Profile) -> Iterator[str]:
     """Yield each of the ruleset's own fields that does not apply: an ally's Threat, say, or a roll for healing."""
-    for name in creature.own:
+    for name in creature.ruleset_fields:
         if not _field_applies(profile.stats, name, profile):
             yield _text_of(parts, f"stats.{name}")
     for typed_attack, attack in zip(creature.attacks, profile.attacks, strict=True):
-        for name, value in typed_attack.own.items():
+        for name, value in typed_attack.ruleset_fields.items():
             if not _field_applies(attack, name, profile) or (attack.heals and name not in Attack.model_fields):
                 yield f"{field_label(name, type(attack).model_fields[name])} {value}"
 

@@ -46,7 +46,9 @@ def is_unset(text: str, field: FieldInfo) -> bool:
         return not text
     if get_origin(type_) is Literal and text.lower() in get_args(type_):
         return False
-    return is_blank(text) or (form_field is not None and text.isalpha() and text.lower() == form_field.blank.lower())
+    return is_blank(text) or (
+        form_field is not None and text.isalpha() and text.lower() == form_field.placeholder.lower()
+    )
 
 
 def parse_cell(text: str, annotation: Any, label: str) -> Any:

@@ -86,7 +86,7 @@ def _meanings(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[str, str]
     return meanings
 
 
-def choices(ruleset: AnyRuleset) -> dict[str, str]:
+def meaning_choices(ruleset: AnyRuleset) -> dict[str, str]:
     """Return the meanings that the GM can choose for a column, with their labels."""
     reachable = {meaning for meaning, _ in _meanings_by_key(ruleset, is_native=False).values()}
     labels = {meaning: label for meaning, (label, _) in _meanings(ruleset, False).items() if meaning in reachable}

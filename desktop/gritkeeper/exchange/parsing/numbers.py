@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from unicodedata import normalize
 
-from gritkeeper.domain.damage.notation import NotationError, average, parse
+from gritkeeper.domain.damage.notation import NotationError, average_amount, parse_formula
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 
@@ -37,7 +37,7 @@ def parse_number(text: str, label: str) -> Number:
         return Number(int(match["max"]), has_extra_text=True, guess=f"{label} {int(match['max'])}, from {quoted(text)}")
     if _DICE.fullmatch(plain):
         try:
-            mean = average(parse(plain)[0])
+            mean = average_amount(parse_formula(plain)[0])
         except NotationError as error:
             raise Unreadable(f"{label} is {quoted(text)}. {error}") from None
         return Number(mean, guess=f"{label} {mean}: the average of {plain}")

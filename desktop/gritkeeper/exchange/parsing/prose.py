@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gritkeeper.domain.damage.hit import TYPE_WORD, folded
+from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN, fold_case
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, NeutralAttack
 from gritkeeper.exchange.parsing.text import is_blank
 
@@ -40,7 +40,7 @@ def find_damage(text: str) -> str:
         return ""
     sentence = re.split(r"\. [A-Z]|saving throw", text[first.start() :], maxsplit=1)[0]  # to a full stop or a save
     parts = [
-        f"{(match['dice'] or match['bare']).replace(' ', '')} {folded(match['type'] or '')}".strip()
+        f"{(match['dice'] or match['bare']).replace(' ', '')} {fold_case(match['type'] or '')}".strip()
         for match in _DAMAGE.finditer(sentence)
         if match.start() == 0 or (match["plus"] and not match["conditional"])
     ]
@@ -56,7 +56,7 @@ def find_attack(name: str, text: str) -> NeutralAttack | None:
     if (save := _SAVE.search(text)) and (damage := find_damage(text[save.end() :]) or find_damage(text)):
         dc_before, ability_after, ability_before, dc_after = save.groups()
         ability, dc = (ability_before or ability_after).upper(), int(dc_before or dc_after)
-        return NeutralAttack(name, damage, save=ability, dc=dc, halves="half" in text.lower())
+        return NeutralAttack(name, damage, save=ability, dc=dc, half_on_save="half" in text.lower())
     return None
 
 
@@ -96,9 +96,9 @@ def _split_clause(clause: str) -> tuple[list[str], str]:
 
 def _types_in(item: str) -> list[str]:
     """Return the types in `fire and cold damage` or `fire/cold`, or an empty list if the text says anything more."""
-    words = [word.strip() for word in re.split(r"\band\b|/|&", folded(item).removesuffix(" damage")) if word.strip()]
+    words = [word.strip() for word in re.split(r"\band\b|/|&", fold_case(item).removesuffix(" damage")) if word.strip()]
     all_are_types = all(
-        re.fullmatch(TYPE_WORD, word) and not re.search("magical|^(all|any|yes)$", word) and 2 < len(word) <= 40
+        re.fullmatch(TYPE_WORD_PATTERN, word) and not re.search("magical|^(all|any|yes)$", word) and 2 < len(word) <= 40
         for word in words
     )
     return words if all_are_types else []

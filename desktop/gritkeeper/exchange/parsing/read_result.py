@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.creature import Creature
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
 
@@ -21,7 +21,7 @@ class Unreadable(Exception):
 class NativeStatblock(NamedTuple):
     """A record that names one of Gritkeeper's rulesets, and so needs no conversion. It is not validated yet."""
 
-    data: Json
+    data: JsonObject
     unmapped_fields: dict[str, str]  # text for the notes, by label
 
 

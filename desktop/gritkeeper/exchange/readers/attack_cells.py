@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from gritkeeper.domain.damage.notation import NotationError, parse
-from gritkeeper.domain.profile import MAX_LISTED
+from gritkeeper.domain.damage.notation import NotationError, parse_formula
+from gritkeeper.domain.profile import MAX_LIST_LENGTH
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, NeutralAttack
 from gritkeeper.exchange.parsing.loose_record import read_bonus
@@ -39,7 +39,7 @@ def _split_lists(cells: AttackCells) -> list[AttackCells]:
         lists = {meaning: re.split(separator, text) for meaning, text in cells.items() if meaning != "own"}
         count = len(lists.get("attack") or lists.get("damage") or [])
         is_prose = "to hit" in cells.get("attack", "") or (separator == "," and not {"attack", "damage"} <= set(lists))
-        if 1 < count <= MAX_LISTED and not is_prose and ("damage" not in lists or len(lists["damage"]) == count):
+        if 1 < count <= MAX_LIST_LENGTH and not is_prose and ("damage" not in lists or len(lists["damage"]) == count):
             lists = {meaning: items for meaning, items in lists.items() if len(items) == count}  # others are shared
             return [cells | {meaning: lists[meaning][index].strip() for meaning in lists} for index in range(count)]
     return [cells]
@@ -64,7 +64,7 @@ def _add_attack(creature: Creature, cells: AttackCells) -> None:
     if attack.heals:  # this is a guess, since some sheets write extra damage with a +
         creature.guesses.append(f"{quoted(attack.damage)} heals, since it begins with +")
     if attack.damage:
-        attack.own = cells.get("own", {})
+        attack.ruleset_fields = cells.get("own", {})
         attack.to_hit = read_bonus(creature, "To hit", to_hit) if to_hit else attack.to_hit
         creature.attacks.append(attack)
     elif re.search(r"\d", all_text):
@@ -81,7 +81,7 @@ def _damage_notation(text: str, type_: str) -> tuple[str, bool]:
     has_own_type = re.search(r"[^\W\d]{2}$", first.lower().removesuffix(" magical"))  # it ends in a word: `1d6 fire`
     for candidate in (first if has_own_type else f"{first} {type_}".strip(), first, find_damage(text)):
         try:
-            parts = parse(candidate)
+            parts = parse_formula(candidate)
         except NotationError:
             continue
         # In "1d6 fire on a hit" and "1d6 fire DC 12", the words after the type are prose and not tags.

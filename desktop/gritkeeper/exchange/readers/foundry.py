@@ -4,7 +4,7 @@ import re
 from itertools import filterfalse
 from typing import Any
 
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, NeutralAttack
 from gritkeeper.exchange.parsing.loose_record import as_list, as_text, read_number
@@ -43,18 +43,18 @@ def _int(data: Any, dotted_path: str) -> int:
     return int(text) if _INTEGER.fullmatch(text := _text(data, dotted_path)) else 0
 
 
-def is_actor(data: Json) -> bool:
+def is_actor(data: JsonObject) -> bool:
     return isinstance(_get(data, "system.attributes"), dict)
 
 
-def read(data: Json) -> Creature:
+def read(data: JsonObject) -> Creature:
     return _ActorReader(data).creature
 
 
 class _ActorReader:
     """Foundry keeps the rules data of an actor or item under "system". An item's attacks and saves are "activities"."""
 
-    def __init__(self, data: Json) -> None:
+    def __init__(self, data: JsonObject) -> None:
         self._system = system = data["system"]
         self._items = as_list(data.get("items"))
         self._item_names = {_text(item, "_id"): _text(item, "name") for item in self._items}
@@ -76,7 +76,7 @@ class _ActorReader:
         creature.notes = [plain_text(_text(system, "details.biography.value"))]
 
     def _modifier(self, ability: str) -> int:
-        return self.creature.modifier(ability.upper()) or 0
+        return self.creature.ability_modifier(ability.upper()) or 0
 
     def _simplify(self, formula: str, modifier: int = 0) -> str:
         """Fill in the references and add up the numbers: `1d8[fire] + @mod + @prof` may give `1d8+5`."""
@@ -212,7 +212,7 @@ class _ActorReader:
         elif kind == "save" and (ability := _text(activity, "save.ability")[:3].upper()) in ABILITIES:
             calculated_dc = 8 + self._proficiency + modifier if _text(activity, "save.dc.calculation") else 0
             attack.save, attack.dc = ability, calculated_dc or self._total(_text(activity, "save.dc.formula")) or None
-            attack.halves = _text(activity, "damage.onSave") != "none"
+            attack.half_on_save = _text(activity, "damage.onSave") != "none"
         attack.damage = " + ".join(filter(None, parts)).lstrip("+ ")  # a leading + would heal
         return attack
 
@@ -228,7 +228,7 @@ class _ActorReader:
         return f"{self._simplify(formula, modifier)} {type_}".strip() if formula else ""
 
 
-def _legacy_activity(system: Any) -> Json:
+def _legacy_activity(system: Any) -> JsonObject:
     """Return the activity that stands for an item of dnd5e version 3 or earlier, which had no activities."""
     action_type, scaling = _text(system, "actionType"), _text(system, "save.scaling")
     calculation = scaling if scaling.upper() in ABILITIES else ""

@@ -1,6 +1,6 @@
 """Reads creatures from the Improved Initiative app: from its library, or from a user's export."""
 
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, read_number
@@ -15,11 +15,11 @@ def is_creature_key(key: str) -> bool:
     return key.removeprefix("ImprovedInitiative.").startswith(("Creatures.", "PersistentCharacters."))
 
 
-def is_creature(data: Json) -> bool:
+def is_creature(data: JsonObject) -> bool:
     return "StatBlock" in data or (isinstance(hp := LooseRecord(data).take("HP"), dict) and "Value" in hp)
 
 
-def read(data: Json) -> Creature:
+def read(data: JsonObject) -> Creature:
     character = LooseRecord(data if "StatBlock" in data else None)  # a persistent character wraps its statblock
     record = LooseRecord(character.take("StatBlock") or data)
     record.drop("Id Version ImageURL LastUpdateMs")
@@ -68,7 +68,7 @@ def _read_abilities(creature: Creature, record: LooseRecord) -> None:
             creature.saves[name[:3].upper()] = bonus
     # Improved Initiative adds this to the Dexterity modifier.
     if bonus := read_number(creature, "Initiative", record.take("InitiativeModifier")):
-        creature.initiative = bonus + (creature.modifier("DEX") or 0)
+        creature.initiative = bonus + (creature.ability_modifier("DEX") or 0)
 
 
 def _name_and_text(entry: object) -> tuple[str, str]:

@@ -83,7 +83,7 @@ class _RowReader:
         meaning, number = column
         group, _, name = meaning.partition(".")
         if group == "stats":
-            self._set_field(self._creature.own, self._ruleset.stats_model, name, heading, text)
+            self._set_field(self._creature.ruleset_fields, self._ruleset.stats_model, name, heading, text)
         elif group == "attacks":
             fields = self._attacks[number].setdefault("own", {})
             self._set_field(fields, attack_model(self._ruleset), name, heading, text)
@@ -167,7 +167,7 @@ class _RowReader:
             "name": creature.name,
             "side": creature.side,
             "role": creature.role,
-            "stats": creature.own,
+            "stats": creature.ruleset_fields,
             "initiative_bonus": creature.initiative or 0,
             "tags": list(filter(None, creature.tags)),
             "attacks": [

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature, NeutralAttack
 from gritkeeper.exchange.parsing.json_text import replace_lone_surrogates
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, as_text, read_bonus, read_number
@@ -33,7 +33,7 @@ _IGNORED_FIELDS = (
 )
 
 
-def read(data: Json) -> Creature:
+def read(data: JsonObject) -> Creature:
     record = LooseRecord(_apply_list_edits(dict(_unpack_json_field(name, value) for name, value in data.items())))
     record.drop(_IGNORED_FIELDS)
     creature = Creature(record.take_text("name"), size=record.take_text("size"))
@@ -72,7 +72,7 @@ def _unpack_json_field(name: Any, value: Any) -> tuple[Any, Any]:
     return name, value
 
 
-def _apply_list_edits(data: Json) -> Json:
+def _apply_list_edits(data: JsonObject) -> JsonObject:
     """Merge Fantasy Statblocks' `actions+` into `actions`, and rename its `actions-` so that it becomes a note."""
     for name in [name for name in data if str(name).endswith(("+", "-"))]:
         if name.endswith("+"):
@@ -153,5 +153,5 @@ def _attack_from_fields(creature: Creature, name: str, action: LooseRecord) -> N
     save = LooseRecord(action.take("dc"))
     if (ability := LooseRecord(save.take("dc_type")).take_text("name").upper()) in ABILITIES:
         attack.save, attack.dc = ability, read_number(creature, "DC", save.take("dc_value"))
-        attack.halves = save.take_text("success_type") != "none"
+        attack.half_on_save = save.take_text("success_type") != "none"
     return attack

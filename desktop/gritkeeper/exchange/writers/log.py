@@ -5,12 +5,12 @@ from pathlib import Path
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.players.feed import player_log
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.views.player_view import Disclosure
-from gritkeeper.domain.views.summary import tally_table
+from gritkeeper.domain.views.summary import attacker_summary
 from gritkeeper.exchange.writers.atomic import atomic_write
 from gritkeeper.exchange.writers.markdown import escape_markdown, markdown_table
-from gritkeeper.exchange.writers.spreadsheet import Cell, csv_rows
+from gritkeeper.exchange.writers.spreadsheet import Cell, write_csv_rows
 
 _PLAYER_HEADINGS = ("Round", "From", "To", "What")
 _GM_HEADINGS = (*_PLAYER_HEADINGS, "Rolled", "Rule", "Points", "Before", "After", "Reason")
@@ -29,7 +29,7 @@ def write_log_csv(encounter: Encounter, path: Path) -> Iterator[int]:
                 numbers = ("" if number is None else number for number in (step.points, step.before, step.after))
                 yield [*event, step.rule, *numbers, ", ".join(filter(None, (step.text, step.call_out)))]
 
-    return csv_rows(rows(), path)
+    return write_csv_rows(rows(), path)
 
 
 def write_log_markdown(encounter: Encounter, path: Path) -> Iterator[int]:
@@ -39,13 +39,13 @@ def write_log_markdown(encounter: Encounter, path: Path) -> Iterator[int]:
         if line.round != round_:
             round_ = line.round
             body += ["", f"## Round {round_}" if round_ else "## Before it began", ""]
-        headline, *steps = map(escape_markdown, line.in_full())
+        headline, *steps = map(escape_markdown, line.text_lines())
         body += [f"- {headline}", *(f"    - {step}" for step in steps)]
         yield len(log_lines)
-    summary = [f"# {escape_markdown(fight.info.name)}", "", f"{counted(fight.turn.round, 'round')}.", ""]
+    summary = [f"# {escape_markdown(fight.info.name)}", "", f"{pluralize(fight.turn.round, 'round')}.", ""]
     if fight.info.notes:
         summary += [escape_markdown(fight.info.notes), ""]
-    summary += markdown_table(tally_table(log_lines, encounter.rulesets_in_play()))
+    summary += markdown_table(attacker_summary(log_lines, encounter.rulesets_in_play()))
     with atomic_write(path) as temporary:
         temporary.write_text("\n".join((*summary, *body, "")), "utf-8")
 
@@ -55,7 +55,7 @@ def write_player_log_csv(encounter: Encounter, disclosure: Disclosure, path: Pat
     for done, log_lines in enumerate(player_log(encounter, disclosure)):
         rows += map(list, log_lines)
         yield done
-    list(csv_rows(rows, path))  # writing is quick, so its progress is not passed on
+    list(write_csv_rows(rows, path))  # writing is quick, so its progress is not passed on
 
 
 def write_player_log_markdown(encounter: Encounter, disclosure: Disclosure, path: Path) -> Iterator[int]:

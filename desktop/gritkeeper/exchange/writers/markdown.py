@@ -8,7 +8,7 @@ from pathlib import Path
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.values import Refusal
-from gritkeeper.domain.views.statblock_sheet import Sheet, sheet
+from gritkeeper.domain.views.statblock_sheet import StatblockSheet, make_sheet
 from gritkeeper.exchange.writers.atomic import atomic_write
 from gritkeeper.storage.paths import exists
 
@@ -26,12 +26,12 @@ def markdown_table(rows: Sequence[Sequence[object]]) -> list[str]:
     return [header, "|---" * len(rows[0]) + "|", *body]
 
 
-def _note_text(statblock_sheet: Sheet, portrait_file: str) -> str:
-    profile, ruleset_name, readings = statblock_sheet.profile, statblock_sheet.game, statblock_sheet.readings
+def _note_text(statblock_sheet: StatblockSheet, portrait_file: str) -> str:
+    profile, ruleset_name, readings = statblock_sheet.profile, statblock_sheet.ruleset_name, statblock_sheet.gauges
     tags = ["-".join(tag.split()) for tag in profile.tags]  # Obsidian's tags hold no spaces
     front_matter = {"aliases": [profile.name], "ruleset": ruleset_name, "tags": tags}  # JSON is valid YAML
     lines = ["---", *(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in front_matter.items()), "---"]
-    subtitle = f"{escape_markdown(profile.standing)} · {escape_markdown(ruleset_name)}"
+    subtitle = f"{escape_markdown(profile.role_or_side)} · {escape_markdown(ruleset_name)}"
     lines += [f"# {escape_markdown(profile.name)}", f"*{subtitle}*", ""]
     if portrait_file:
         lines += [f"![Portrait](<{portrait_file}>)", ""]
@@ -51,12 +51,12 @@ def write_notes(campaign: Campaign, keys: Sequence[int], folder: Path) -> Iterat
         raise Refusal(f"{folder} is there already.")
     with atomic_write(folder) as temporary:
         temporary.mkdir()
-        for done, statblock in enumerate(campaign.statblocks.each(keys), 1):
+        for done, statblock in enumerate(campaign.statblocks.iterate(keys), 1):
             profile, ruleset = statblock.profile, campaign.rulesets[statblock.profile.ruleset]
             path = free_path(temporary, re.sub(r"[#^\[\]]", " ", profile.name), ".md")  # # ^ [ ] break Obsidian's links
             portrait_file = ""
             if picture := campaign.statblocks.portrait(profile.portrait):
                 portrait_file = path.stem + (".png" if picture.startswith(b"\x89PNG") else ".jpg")
                 (temporary / portrait_file).write_bytes(picture)
-            path.write_text(_note_text(sheet(ruleset, profile, statblock.target(ruleset)), portrait_file), "utf-8")
+            path.write_text(_note_text(make_sheet(ruleset, profile, statblock.target(ruleset)), portrait_file), "utf-8")
             yield done

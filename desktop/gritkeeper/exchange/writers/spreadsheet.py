@@ -55,7 +55,7 @@ def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_S
 def _build_table(campaign: Campaign, keys: Sequence[int]) -> Generator[int, None, Iterator[Sequence[Cell]]]:
     """Return the header and the rows. Meanwhile yield progress, of which this is the first half."""
     sort_keys, rows = dict[str, _SortKey](), list[dict[str, Cell]]()
-    for statblock in campaign.statblocks.each(keys):
+    for statblock in campaign.statblocks.iterate(keys):
         rows.append({})
         for sort_key, heading, cell in _cells(statblock, campaign.rulesets):
             if cell != "":
@@ -66,7 +66,7 @@ def _build_table(campaign: Campaign, keys: Sequence[int]) -> Generator[int, None
     return chain([headings], ([row.get(heading, "") for heading in headings] for row in rows))
 
 
-def csv_rows(rows: Iterable[Sequence[Cell | float]], path: Path) -> Iterator[int]:
+def write_csv_rows(rows: Iterable[Sequence[Cell | float]], path: Path) -> Iterator[int]:
     # Without the byte-order mark, Excel reads UTF-8 as Windows-1252.
     with atomic_write(path) as temporary, temporary.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
@@ -77,7 +77,7 @@ def csv_rows(rows: Iterable[Sequence[Cell | float]], path: Path) -> Iterator[int
 
 def write_csv(campaign: Campaign, keys: Sequence[int], path: Path) -> Iterator[int]:
     rows = yield from _build_table(campaign, keys)
-    yield from ((len(keys) + done) // 2 for done in csv_rows(rows, path))
+    yield from ((len(keys) + done) // 2 for done in write_csv_rows(rows, path))
 
 
 def write_xlsx(campaign: Campaign, keys: Sequence[int], path: Path) -> Iterator[int]:

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
-from gritkeeper.dice.odds import MAX_RESULTS, TOO_MANY, Amounts, as_hit, odds, throw_odds
-from gritkeeper.domain.damage.notation import parse
+from gritkeeper.dice.odds import MAX_RESULTS, TOO_MANY_RESULTS, Amounts, formula_odds, hit_from_amounts, roll_spec_odds
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.actions import Outcome, Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
@@ -35,7 +35,7 @@ class AttackOutcome(NamedTuple):
     inflicts: str = ""
 
     def to_action(self, ruleset: AnyRuleset) -> Value:
-        inputs = json.loads(self.inputs_json) | {"hit": as_hit(self.amounts)}
+        inputs = json.loads(self.inputs_json) | {"hit": hit_from_amounts(self.amounts)}
         return ruleset.actions[self.action].model.model_validate(inputs)
 
 
@@ -75,7 +75,9 @@ def enumerate_outcomes(
     cache = {} if cache is None else cache
     enumerator = _Enumerator(ruleset, target, attack, attacker)
     branches = [enumerator.direct_hit()] if always_hits else list(enumerator.branch_on_choices(1, {}))
-    rolls = [(inputs, [(field.path, field.roll, field.start) for field in plan.fields]) for _, plan, inputs in branches]
+    rolls = [
+        (inputs, [(field.path, field.roll, field.initial) for field in plan.fields]) for _, plan, inputs in branches
+    ]
     key = repr((rolls, target.stat_modifiers))
     if key not in cache:
         try:
@@ -107,16 +109,16 @@ class _Enumerator:
     def branch_on_choices(self, chance: float, inputs: Inputs) -> Iterator[_Branch]:
         """Take the default answer to each choice, or where there is none, every answer that has a chance."""
         plan = self._ruleset.plan(self._target, IncomingHit(None, inputs, self._attack, self._attacker))
-        self.guess = plan.guess or self.guess
+        self.guess = plan.guessed_rule or self.guess
         if not plan.answers:
             yield _Branch(chance, plan, plan.inputs | inputs)
-        defaults = [answer._replace(chance=1) for answer in plan.answers.values() if answer.is_default]
-        answers = defaults or [answer for answer in plan.answers.values() if answer.chance]
-        if plan.guess and not defaults and len(answers) < len(plan.answers):
+        defaults = [answer._replace(weight=1) for answer in plan.answers.values() if answer.is_default]
+        answers = defaults or [answer for answer in plan.answers.values() if answer.weight]
+        if plan.guessed_rule and not defaults and len(answers) < len(plan.answers):
             self.guess_excludes_answer = True
-        total_weight = sum(answer.chance for answer in answers)
+        total_weight = sum(answer.weight for answer in answers)
         for answer in answers:
-            yield from self.branch_on_choices(chance * answer.chance / total_weight, inputs | answer.inputs)
+            yield from self.branch_on_choices(chance * answer.weight / total_weight, inputs | answer.inputs)
 
     def branch_on_fields(self, root: _Branch) -> list[_Branch]:
         """Give each field that has no dice its default, and then branch on every result of each one that has."""
@@ -132,14 +134,14 @@ class _Enumerator:
     def branch_on_damage(self, branches: list[_Branch], limit: int) -> dict[AttackOutcome, float]:
         chances: dict[AttackOutcome, float] = {}
         for chance, plan, inputs in branches:
-            rolls = odds(parse(self._attack.formula), bool(plan.explosions))
+            rolls = formula_odds(parse_formula(self._attack.formula), bool(plan.explosions_input))
             if inputs and self._misses_whatever_the_damage(plan, inputs):
                 rolls = (rolls[0]._replace(chance=1),)  # any one roll stands for them all
             if len(chances) + len(rolls) > limit:
-                raise Refusal(TOO_MANY)
-            inflicts = self._attack.condition if plan.inflicts else ""
+                raise Refusal(TOO_MANY_RESULTS)
+            inflicts = self._attack.condition if plan.applies_condition else ""
             for roll in rolls:
-                all_inputs = inputs | {plan.explosions: roll.explosions} if roll.explosions else inputs
+                all_inputs = inputs | {plan.explosions_input: roll.explosions} if roll.explosions else inputs
                 outcome = AttackOutcome(plan.action, json.dumps(all_inputs, sort_keys=True), roll.amounts, inflicts)
                 chances[outcome] = chances.get(outcome, 0) + chance * roll.chance
         return chances
@@ -147,13 +149,13 @@ class _Enumerator:
     def _ways_to_fill(self, plan: Plan, field: PromptField, inputs: Inputs) -> list[tuple[float, Inputs]]:
         """Return the inputs with each value that the field can take, after the chance of that value."""
         if field.roll is None:
-            if field.start is None and not (field.empty or field.idle):
+            if field.initial is None and not (field.if_empty or field.is_inactive):
                 raise _MissingInputError(field.label)
-            return [(1, inputs if field.start is None else _with_value(inputs, field, field.start))]
+            return [(1, inputs if field.initial is None else _with_value(inputs, field, field.initial))]
         if field.rolled_by == "attacker" and not field.roll.dice:
             self.empty_pool = plan.note or "0 dice"
         merged: dict[object, tuple[float, Inputs]] = {}
-        for chance, result in throw_odds(field.roll):
+        for chance, result in roll_spec_odds(field.roll):
             filled = _with_value(inputs, field, min(field.maximum, max(field.minimum, result)))
             key = self._try_largest_hit(plan, filled).landed if field.pass_or_fail else result
             chance_so_far, _ = merged.get(key, (0, filled))

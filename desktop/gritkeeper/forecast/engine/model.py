@@ -124,7 +124,7 @@ class ForecastModel:
         assert attack is not None
         ruleset, attack_name = table.solo.ruleset, f"{self.name(by)}'s {attack.name}"
         attacker, target = self._example(by, attacker_class), self._example(who, target_class)
-        always_hits, cache = by in self.request.sure, self._outcome_caches[by, who]
+        always_hits, cache = by in self.request.always_hit, self._outcome_caches[by, who]
         try:
             outcomes = enumerate_outcomes(ruleset, target, attack, attacker, always_hits, cache)
         except Refusal as refusal:
@@ -148,7 +148,7 @@ class ForecastModel:
     def rounds(self) -> Iterator[tuple[int, list[Step]]]:
         """Yield each round's number and steps, from now on and without end. Whoever is active has yet to attack."""
         fight, slots = self.fight, slots_of(self.fight)
-        acting = turns.acting(FightTransaction(fight, self.rulesets))
+        acting = turns.acting_slots(FightTransaction(fight, self.rulesets))
         for round_, scheduled in schedule(slots, fight.turn):
             is_present_round = round_ == fight.turn.round
             if is_present_round:

@@ -7,14 +7,13 @@ durations and conditions work exactly as they do at the table.
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from gritkeeper.domain.commands.conditions import inflict
-from gritkeeper.domain.commands.effects import enact
+from gritkeeper.domain.commands.conditions import inflict_condition
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight import turns
-from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Order, Participant
+from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Participant, TurnOrder
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset.actions import Attacked, Inflict, Outcome, Target, TurnStart
+from gritkeeper.domain.ruleset.actions import AttackMade, InflictCondition, Outcome, Target, TurnStart
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Value, copy_with
@@ -49,7 +48,7 @@ Transition = tuple[State, bool, tuple[str, ...]]  # next state, whether it was a
 
 class SoloCombatant(FightTransaction):
     def __init__(self, profile: Profile, rulesets: RulesetRegistry) -> None:
-        info, order = EncounterInfo(name=""), Order(slot_ids=(SOLO_ID,))
+        info, order = EncounterInfo(name=""), TurnOrder(slot_ids=(SOLO_ID,))
         fight = Fight(info, order, profiles={SOLO_ID: profile}, participants={SOLO_ID: Participant()})
         super().__init__(fight, rulesets)
         self.ruleset, self._profile = rulesets[profile.ruleset], profile
@@ -72,13 +71,15 @@ class SoloCombatant(FightTransaction):
         if isinstance(event, HitEvent):
             return self._hit_function(event)
         if isinstance(event, RetaliationEvent):
-            return lambda state: self._run(state, lambda: inflict(self, SOLO_ID, event.condition, event.defender))
+            return lambda state: self._run(
+                state, lambda: inflict_condition(self, SOLO_ID, event.condition, event.defender)
+            )
         handlers = {
             "turn starts": lambda: self._start_turn(event.number),
             "turn ends": lambda: turns.end_turn_of(self, (event.number,)),
             "round starts": lambda: turns.deal_ticks(self, SOLO_ID, "round"),
             "round ends": lambda: turns.end_round(self, event.number),
-            "has attacked": lambda: self.resolve(SOLO_ID, Attacked()),
+            "has attacked": lambda: self.resolve(SOLO_ID, AttackMade()),
         }
         return lambda state: self._run(state, handlers[event.kind])
 
@@ -88,10 +89,12 @@ class SoloCombatant(FightTransaction):
         attacker, resolve = event.attacker, self.ruleset.resolve
         attacker_id = attacker.who if attacker else None
 
-        def apply_effects(outcome: Outcome[Any]) -> None:
-            enact(self, SOLO_ID, [effect for effect in outcome.effects if not _retaliation(effect)], attacker_id)
+        def apply_conditions(outcome: Outcome[Any]) -> None:
+            apply_effects(
+                self, SOLO_ID, [effect for effect in outcome.effects if not _retaliation(effect)], attacker_id
+            )
             if inflicts and outcome.landed:
-                inflict(self, SOLO_ID, inflicts, attacker_id)
+                inflict_condition(self, SOLO_ID, inflicts, attacker_id)
 
         def apply_hit(state: State) -> Transition:
             self.resolve_calls += 1
@@ -100,7 +103,7 @@ class SoloCombatant(FightTransaction):
             after, is_breakthrough = (outcome.pools, target.conditions), _is_breakthrough(outcome)
             if not (outcome.effects or (inflicts and outcome.landed)):
                 return after, is_breakthrough, ()
-            after, _, _ = self._run(after, lambda: apply_effects(outcome))
+            after, _, _ = self._run(after, lambda: apply_conditions(outcome))
             return after, is_breakthrough, tuple(filter(None, map(_retaliation, outcome.effects)))
 
         return apply_hit
@@ -128,13 +131,13 @@ class SoloCombatant(FightTransaction):
 
     # The rest override FightTransaction.
 
-    def resolve(self, who: int, action: Value, other: int | None = None) -> Outcome[Any]:
+    def resolve(self, who: int, action: Value, by: int | None = None) -> Outcome[Any]:
         self.resolve_calls += 1
         outcome = super().resolve(who, action)
         self._had_breakthrough |= _is_breakthrough(outcome)
         return outcome
 
-    def name(self, who: int) -> str:
+    def name_of(self, who: int) -> str:
         return "someone"
 
     def log(self, *_: Any, **__: Any) -> None:
@@ -147,4 +150,4 @@ def _is_breakthrough(outcome: Outcome[Any]) -> bool:
 
 def _retaliation(effect: object) -> str:
     """Return the name of the condition that the effect inflicts on the attacker, if it does."""
-    return effect.name if isinstance(effect, Inflict) and effect.on_attacker else ""
+    return effect.name if isinstance(effect, InflictCondition) and effect.on_attacker else ""

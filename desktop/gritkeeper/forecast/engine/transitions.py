@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gritkeeper.domain.ruleset.gauges import Bar, Boxes, Eroding, Gauge, Pips
+from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, ErodingGauge, Gauge, PipsGauge
 from gritkeeper.forecast.engine.solo_combatant import Event, SoloCombatant, State, Transition
 
 IntArray = NDArray[np.intp]
@@ -190,7 +190,11 @@ class TransitionTable:
 
     def depletable_gauges(self, state: int) -> list[Gauge]:
         """Return the gauges that a fight uses up, such as HP and armor."""
-        return [gauge for gauge in self.gauges(state) if isinstance(gauge, Eroding | Bar | Boxes) and gauge.full]
+        return [
+            gauge
+            for gauge in self.gauges(state)
+            if isinstance(gauge, ErodingGauge | BarGauge | BoxesGauge) and gauge.full
+        ]
 
     def gauge_values(self, states: IntArray, gauge_ids: list[str]) -> NDArray[Any]:
         """Return a matrix with a row for each state and a column for each gauge."""
@@ -203,7 +207,9 @@ class TransitionTable:
         """Return a hash of each state's lasting damage. What is in a meter that resets every turn does not count."""
         distinct, inverse = np.unique(states, return_inverse=True)
         hashes = (
-            hash(tuple(gauge.next_full if isinstance(gauge, Pips) else gauge.value for gauge in self.gauges(state)))
+            hash(
+                tuple(gauge.next_full if isinstance(gauge, PipsGauge) else gauge.value for gauge in self.gauges(state))
+            )
             for state in distinct.tolist()
         )
         return np.fromiter(hashes, np.intp)[inverse]

@@ -2,9 +2,9 @@
 
 from operator import truediv
 
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.forecast.request import MAX_ROUNDS
-from gritkeeper.forecast.results import Duel, Estimate, SimulationResult
+from gritkeeper.forecast.results import Estimate, OneTargetResult, SimulationResult
 from gritkeeper.forecast.tunable_stats import StatValues
 
 CERTAIN = 1 - 1e-9  # a sum of floats may fall just short of 1
@@ -26,34 +26,34 @@ def as_frequency(chance: float) -> str:
     if chance < 0.25:
         return f"1 time in {round(1 / chance)}"
     times, out_of = min(_SIMPLE_FRACTIONS, key=lambda fraction: abs(truediv(*fraction) - chance))
-    return f"{counted(times, 'time')} in {out_of}"
+    return f"{pluralize(times, 'time')} in {out_of}"
 
 
-def resting_on(guesses: list[str]) -> str:
+def guess_caveat(guesses: list[str]) -> str:
     """Return a sentence that names the GM's guesses, with a space before it, or nothing if there are none."""
     return f" This rests on a guess at {' and at '.join(guesses)}." if guesses else ""
 
 
-def of_outlook(result: SimulationResult, with_guesses: bool = True) -> str:
-    caveat = resting_on(result.guesses) if with_guesses else ""
+def describe_simulation(result: SimulationResult, with_guesses: bool = True) -> str:
+    caveat = guess_caveat(result.guesses) if with_guesses else ""
     if result.is_decided:
         return f"This fight is decided: {'every enemy' if result.won_in.total() else 'the party'} is down."
     if result.cannot_end:
         return "This fight cannot end: nobody who is left can hurt anybody." + caveat
     sentences = []
     if result.unfinished * 2 < result.fights:
-        median = result.usual_round
-        length = counted(median, "round") if result.first_round == 1 else f"over in round {median}"
+        median = result.median_round
+        length = pluralize(median, "round") if result.first_round == 1 else f"over in round {median}"
         sentences.append(f"Usually {length}.")
     sentences.append(f"The party wins {percent(result.wins.value)}.")
     if result.unfinished >= _RARE * result.fights:
         mostly_stalemates = result.stalemates * 2 > result.unfinished
         ending = "come to a standstill" if mostly_stalemates else f"go on past {MAX_ROUNDS} rounds"
         sentences.append(f"Of the fights, {percent(result.unfinished / result.fights)} {ending}.")
-    party = [member for member in result.fates.values() if member.side.is_friendly and not member.is_down_already]
+    party = [member for member in result.combatants.values() if member.side.is_friendly and not member.is_down_already]
     if party:
-        frailest = max(party, key=lambda member: member.downs)
-        chance = frailest.downs / result.fights
+        frailest = max(party, key=lambda member: member.times_down)
+        chance = frailest.times_down / result.fights
         if chance >= _RARE:
             sentences.append(f"{frailest.name} goes down {as_frequency(chance)}.")
         else:
@@ -61,8 +61,8 @@ def of_outlook(result: SimulationResult, with_guesses: bool = True) -> str:
     return " ".join(sentences) + caveat
 
 
-def of_duel(result: Duel) -> str:
-    target, chances, caveat = result.target, result.down_in_round, resting_on(result.guesses)
+def describe_one_target(result: OneTargetResult) -> str:
+    target, chances, caveat = result.target, result.down_in_round, guess_caveat(result.guesses)
     if result.is_down_already:
         return f"{target} is down already."
     if result.cannot_end and not any(chances):
@@ -79,23 +79,23 @@ def of_duel(result: Duel) -> str:
     return f"{text}.{caveat}"
 
 
-def of_turns(values: StatValues, separator: str = "; ") -> str:
+def describe_changes(values: StatValues, separator: str = "; ") -> str:
     """Return the changes in words such as "Ogre: HITS 30 → 20, DR 5 → 3"."""
     by_group: dict[tuple[str, tuple[int, ...]], list[str]] = {}
     for stat, value in values.items():
-        by_group.setdefault((stat.group_name, stat.those), []).append(f"{stat.label} {stat.value} → {value}")
+        by_group.setdefault((stat.group_name, stat.members), []).append(f"{stat.label} {stat.value} → {value}")
     return separator.join(f"{name}: {', '.join(changes)}" for (name, _), changes in by_group.items()) or "As it is"
 
 
-def ranged(estimate: Estimate, is_share: bool = False) -> str:
+def with_interval(estimate: Estimate, is_chance: bool = False) -> str:
     """Return a mean as "4.2 ± 0.03", or a chance as "61.0% (58.8–63.1)"."""
-    if is_share:
+    if is_chance:
         return f"{estimate.value:.1%} ({100 * estimate.low:.1f}–{100 * estimate.high:.1f})"
     margin = estimate.high - estimate.value
     return f"{estimate.value:.1f} ± {margin:.2f}" if margin >= 0.005 else f"{estimate.value:.1f}"
 
 
-def method_of(result: Duel) -> str:
+def describe_method(result: OneTargetResult) -> str:
     if result.fights:
         return f"Too many states to be exact, so from {result.fights:,} simulated fights."
     return "Exact odds."

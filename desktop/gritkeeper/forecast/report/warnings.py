@@ -6,10 +6,10 @@ from itertools import compress
 
 import numpy as np
 
-from gritkeeper.dice.odds import odds
-from gritkeeper.domain.damage.notation import parse
-from gritkeeper.domain.names import stem
-from gritkeeper.domain.ruleset.gauges import Pips
+from gritkeeper.dice.odds import formula_odds
+from gritkeeper.domain.damage.notation import parse_formula
+from gritkeeper.domain.names import base_name
+from gritkeeper.domain.ruleset.gauges import PipsGauge
 from gritkeeper.forecast.engine.model import AttackDistribution, ForecastModel
 from gritkeeper.forecast.engine.solo_combatant import TurnEvent
 from gritkeeper.forecast.engine.transitions import TransitionTable, breakthroughs, next_states
@@ -21,8 +21,10 @@ _MAX_OUTCOMES = 500  # of one attack, to be tried besides its highest
 def list_names(model: ForecastModel, combatants: Sequence[int]) -> str:
     """Return a list such as "Goblin × 3, Ogre"."""
     names = [model.name(who) for who in combatants]
-    counts = Counter(map(stem, names))
-    grouped = (f"{stem(name)} × {counts[stem(name)]}" if counts[stem(name)] > 1 else name for name in names)
+    counts = Counter(map(base_name, names))
+    grouped = (
+        f"{base_name(name)} × {counts[base_name(name)]}" if counts[base_name(name)] > 1 else name for name in names
+    )
     return ", ".join(dict.fromkeys(grouped))
 
 
@@ -47,7 +49,7 @@ def futile_attack_warnings(model: ForecastModel, attackers: Sequence[int], targe
     warnings = []
     for target in sorted(first_targets.values(), key=targets.index)[:_MAX_COMBATANTS]:
         gauges = tables[target].gauges(model.start_state(target))
-        meter = next((gauge for gauge in gauges if isinstance(gauge, Pips) and gauge.next_full), None)
+        meter = next((gauge for gauge in gauges if isinstance(gauge, PipsGauge) and gauge.next_full), None)
         if meter and not _can_break_through(model, armed, target):
             side, name = "The enemies" if target in model.party else "This party", model.name(target)
             warnings.append(f"{side} cannot break the {meter.label} {meter.next_full} of {name} on any roll.")
@@ -83,7 +85,7 @@ def _why_futile(model: ForecastModel, who: int, target_id: int) -> str:
     outcomes, ruleset = distribution.outcomes, model.tables[target_id].solo.ruleset
     if outcomes.empty_pool:
         return f"{attack_name} cannot hit, since {model.name(who)} rolls {outcomes.empty_pool}."
-    if not any(amount for roll in odds(parse(attack.formula)) for amount, _ in roll.amounts):
+    if not any(amount for roll in formula_odds(parse_formula(attack.formula)) for amount, _ in roll.amounts):
         return f"{attack_name} deals no damage."
     if target.modifiers:  # such as a granted immunity, which runs out
         return ""
@@ -105,7 +107,7 @@ def _can_break_through(model: ForecastModel, attackers: Sequence[int], target: i
         else:
             columns = _distribution(model, who, target, state).highest_damage_columns
             cells = table.look_up(np.full(len(columns), state), columns)
-        has_meter = any(isinstance(gauge, Pips) and gauge.full for gauge in table.gauges(state))
+        has_meter = any(isinstance(gauge, PipsGauge) and gauge.full for gauge in table.gauges(state))
         if breakthroughs(cells).any() or (who is not None and not has_meter):
             return True
         state = int(next_states(cells)[-1])

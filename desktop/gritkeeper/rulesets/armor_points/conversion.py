@@ -9,24 +9,26 @@ class PointsConversion(Conversion[Stats]):
     supported_fields = ("armor_class", "size", "resist")
 
     def from_creature(self, creature: Creature, stats: Draft) -> None:
-        stats.give("hp", creature.health)
-        stats.give("ac", creature.armor_class)
-        stats.guess("ac", 10, "AC 10, with none given")
-        stats.give("resist", creature.damage_traits.get("resist"))
-        stats.give("con", creature.modifier("CON"))
+        stats.set_default("hp", creature.health)
+        stats.set_default("ac", creature.armor_class)
+        stats.set_guess("ac", 10, "AC 10, with none given")
+        stats.set_default("resist", creature.damage_traits.get("resist"))
+        stats.set_default("con", creature.ability_modifier("CON"))
         for ability in ABILITIES:
-            stats.give(f"{ability.lower()}_save", creature.saves.get(ability, creature.modifier(ability)))
+            stats.set_default(
+                f"{ability.lower()}_save", creature.saves.get(ability, creature.ability_modifier(ability))
+            )
         if creature.size.lower() in SIZES:
-            stats.give("size", creature.size.lower())
+            stats.set_default("size", creature.size.lower())
         elif creature.size:
-            stats.guess("size", "medium", f"size Medium, for “{creature.size}”")
+            stats.set_guess("size", "medium", f"size Medium, for “{creature.size}”")
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
-        attack.give("to_hit", source.to_hit)
+        attack.set_default("to_hit", source.to_hit)
         if source.save:
-            attack.give("save", source.save)
-            attack.give("dc", source.dc)
-            attack.give("success", "half" if source.halves else "none")
+            attack.set_default("save", source.save)
+            attack.set_default("dc", source.dc)
+            attack.set_default("success", "half" if source.half_on_save else "none")
 
     def to_creature(self, stats: Stats) -> Creature:
         saves = {ability: stats.save_bonus(ability) for ability in ABILITIES if stats.save_bonus(ability)}

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, lose, moved
-from gritkeeper.domain.damage.hit import Hit, halved, total
+from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step, lose_health
+from gritkeeper.domain.damage.hit import Hit, halved_hit, hit_total
 from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import Inputs, Refusal, copy_with
@@ -16,7 +16,7 @@ def attack(target: PointsTarget, action: models.AttackRoll) -> Outcome[Pools]:
     ac = target.effective("ac")
     hits = action.roll >= ac
     text = f"{action.roll} {'hits' if hits else 'misses'} AC {ac}"
-    step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else total(action.hit), text=text, brief=text)
+    step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else hit_total(action.hit), text=text, brief=text)
     if not hits:
         return Outcome(target.pools, (step,), landed=False)
     return _with_first_step(step, _apply_damage(target, action.hit, action.to_ap))
@@ -30,13 +30,13 @@ def hit(target: PointsTarget, action: models.PointsDamage) -> Outcome[Pools]:
     if not saved:
         left, result = action.hit, "fails"
     elif save.success == "half":
-        left, result = halved(action.hit), "saves for half"
+        left, result = halved_hit(action.hit), "saves for half"
     else:
         left, result = (), "saves: negated"
     step = ReceiptStep(
         rule=f"{action.saving} save" if action.saving else "Save",
         layer="guard",
-        points=total(action.hit) - total(left),
+        points=hit_total(action.hit) - hit_total(left),
         text=f"{save.total} against DC {save.dc} {result}",
         brief=f"{save.total} {result}",
         ruling=save.total == save.dc,
@@ -72,8 +72,8 @@ def tick_to_ap(target: PointsTarget, action: models.TickToAp) -> Outcome[Pools]:
     hp = min(target.stats.hp, pools.hp + max(0, taken - overkill))
     after = copy_with(with_hp(pools, hp), ap=pools.ap - taken)
     steps = (
-        moved(AP, "armor", pools.ap, after.ap, None, "" if after.ap else "armor spent"),
-        moved(HP, "health", pools.hp, hp, None),
+        gauge_step(AP, "armor", pools.ap, after.ap, None, "" if after.ap else "armor spent"),
+        gauge_step(HP, "health", pools.hp, hp, None),
     )
     return Outcome(after, steps, offer=death_save_offer(after))
 
@@ -94,13 +94,13 @@ def _apply_resistance(stats: Stats, parts: Hit) -> tuple[int, Receipt]:
         if part.amount and part.type in stats.resist:
             text = f"{part.type} halved to {part.amount // 2}"
             steps.append(ReceiptStep(rule="Resistant", points=part.amount - part.amount // 2, text=text, brief=text))
-    return total(parts) - sum(step.points or 0 for step in steps), tuple(steps)
+    return hit_total(parts) - sum(step.points or 0 for step in steps), tuple(steps)
 
 
 def _apply_damage(target: PointsTarget, parts: Hit, to_ap: int | None) -> Outcome[Pools]:
     stats, pools = target.stats, target.pools
-    if not total(parts):
-        return Outcome(pools, (FOR_NOTHING,))
+    if not hit_total(parts):
+        return Outcome(pools, (ZERO_HIT_STEP,))
     damage, steps = _apply_resistance(stats, parts)
     if dr := target.effective("dr"):
         stopped = min(damage, dr)
@@ -110,13 +110,13 @@ def _apply_damage(target: PointsTarget, parts: Hit, to_ap: int | None) -> Outcom
     taken = min(damage, pools.ap, damage if to_ap is None else to_ap)
     if stats.total_ap:
         call_out = "armor spent" if taken and taken == pools.ap else ""
-        step = moved(AP, "armor", pools.ap, pools.ap - taken, taken, call_out)
+        step = gauge_step(AP, "armor", pools.ap, pools.ap - taken, taken, call_out)
         how = "armor first" if to_ap is None else "as they chose"
         steps += (replace(step, text=f"{step.text}, {how}") if damage and pools.ap else step,)
     return _reduce_hp(copy_with(pools, ap=pools.ap - taken), damage - taken, steps)
 
 
 def _reduce_hp(pools: Pools, damage: int, steps: Receipt) -> Outcome[Pools]:
-    hp, lost = lose(HP, pools.hp, damage, "incapacitated")
+    hp, lost = lose_health(HP, pools.hp, damage, "incapacitated")
     after = copy_with(pools, hp=hp)
     return Outcome(after, (*steps, *lost), offer=death_save_offer(after) if pools.hp else None)

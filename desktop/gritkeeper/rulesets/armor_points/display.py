@@ -1,11 +1,11 @@
 """How an Armor Points combatant is shown: its gauges, hints and printed sections."""
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.creature import ABILITIES
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
-from gritkeeper.domain.ruleset.gauges import Bar, Figure, Gauge
+from gritkeeper.domain.ruleset.gauges import BarGauge, Gauge, NumberGauge
 from gritkeeper.domain.values import Value
 from gritkeeper.rulesets.armor_points.models import AC, AP, DR, HP, PointsAttack, PointsTarget, Pools, Stats
 from gritkeeper.rulesets.armor_points.upkeep import hourly_rate, smith_quote
@@ -20,10 +20,10 @@ class PointsDisplay(Display[Value, Stats, Pools]):
     def gauges(self, target: PointsTarget) -> tuple[Gauge, ...]:
         stats, pools = target.stats, target.pools
         return (
-            Figure.of("guard", AC, stats.ac),
-            *([Figure.of("armor", DR, stats.dr)] if stats.dr else []),
-            Bar("armor", AP, pools.ap, stats.total_ap),
-            Bar("health", HP, pools.hp, stats.hp),
+            NumberGauge.of("guard", AC, stats.ac),
+            *([NumberGauge.of("armor", DR, stats.dr)] if stats.dr else []),
+            BarGauge("armor", AP, pools.ap, stats.total_ap),
+            BarGauge("health", HP, pools.hp, stats.hp),
         )
 
     def next_hit_hint(self, target: PointsTarget) -> Phrase:
@@ -40,7 +40,7 @@ class PointsDisplay(Display[Value, Stats, Pools]):
 
     def states(self, target: PointsTarget) -> tuple[str, ...]:
         pools = target.pools
-        wounds = (counted(pools.wounds, "wound"),) if pools.wounds else ()
+        wounds = (pluralize(pools.wounds, "wound"),) if pools.wounds else ()
         if pools.death_saves_due:
             return ("Death saves", *wounds)
         return ("Stable", *wounds) if pools.fate == "stable" else wounds

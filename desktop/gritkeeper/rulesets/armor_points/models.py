@@ -3,8 +3,8 @@
 from typing import Annotated, Literal, get_args
 
 from gritkeeper.domain.damage.hit import DamageTypes
-from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
-from gritkeeper.domain.ruleset.actions import Damage, Target
+from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.ruleset.actions import DamageAction, Target
 from gritkeeper.domain.values import FormField, NonNegative, Positive, Signed, Value
 
 Ability = Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"]
@@ -19,17 +19,17 @@ _SIZE_NAMES = tuple(size.capitalize() for size in SIZES)
 
 class Stats(Value):
     hp: Annotated[Positive, FormField("HP", layer="health")]
-    ac: Annotated[NonNegative, FormField("AC", blank="0", layer="guard")] = 0
-    ap: Annotated[NonNegative, FormField("Armor AP", blank="0", layer="armor")] = 0
+    ac: Annotated[NonNegative, FormField("AC", placeholder="0", layer="guard")] = 0
+    ap: Annotated[NonNegative, FormField("Armor AP", placeholder="0", layer="armor")] = 0
     shield_ap: Annotated[NonNegative, FormField("Shield AP", "Joins the armor's in one pool", "0", "armor")] = 0
     dr: Annotated[NonNegative, FormField("DR", "Comes off every hit, and never erodes", "0", "armor")] = 0
     size: Annotated[Size, FormField("Size", choices=_SIZE_NAMES)] = "medium"
-    str_save: Annotated[Signed, FormField("STR save", blank="0")] = 0
-    dex_save: Annotated[Signed, FormField("DEX save", blank="0")] = 0
-    con_save: Annotated[Signed, FormField("CON save", blank="0")] = 0
-    int_save: Annotated[Signed, FormField("INT save", blank="0")] = 0
-    wis_save: Annotated[Signed, FormField("WIS save", blank="0")] = 0
-    cha_save: Annotated[Signed, FormField("CHA save", blank="0")] = 0
+    str_save: Annotated[Signed, FormField("STR save", placeholder="0")] = 0
+    dex_save: Annotated[Signed, FormField("DEX save", placeholder="0")] = 0
+    con_save: Annotated[Signed, FormField("CON save", placeholder="0")] = 0
+    int_save: Annotated[Signed, FormField("INT save", placeholder="0")] = 0
+    wis_save: Annotated[Signed, FormField("WIS save", placeholder="0")] = 0
+    cha_save: Annotated[Signed, FormField("CHA save", placeholder="0")] = 0
     con: Annotated[Signed, FormField("CON mod.", "A rest heals 1 + this, each hour", "0")] = 0
     fine_motor: Annotated[Signed, FormField("Fine Motor", "Repairs mend 1 + this, each hour", "0")] = 0
     resist: Annotated[
@@ -54,7 +54,7 @@ class PointsAttack(Attack):
 
 class PointsProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[PointsAttack, ...], MAX_ATTACKS, ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[PointsAttack, ...], ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD] = ()
 
 
 class Pools(Value):
@@ -73,13 +73,13 @@ PointsTarget = Target[Stats, Pools]
 
 
 class Save(Value):
-    total: Annotated[Signed, FormField("Save total", blank="no save")]
+    total: Annotated[Signed, FormField("Save total", placeholder="no save")]
     dc: Annotated[NonNegative, FormField("DC")]
     success: Annotated[Success, FormField("If saved", choices=("Half", "No damage"))] = "half"
 
 
-class SplitDamage(Damage):
-    to_ap: Annotated[NonNegative | None, FormField("To AP", blank="all it can", layer="armor", width=2)] = None
+class SplitDamage(DamageAction):
+    to_ap: Annotated[NonNegative | None, FormField("To AP", placeholder="all it can", layer="armor", width=2)] = None
 
 
 class PointsDamage(SplitDamage):
@@ -99,7 +99,7 @@ class TickToAp(Value):
 
     damage: Positive  # of the tick, after resistance
     lost: NonNegative | None = None  # the HP that it took, if that was less because they ran out
-    to_ap: Annotated[NonNegative | None, FormField("To AP", blank="all it can", layer="armor", width=3)] = None
+    to_ap: Annotated[NonNegative | None, FormField("To AP", placeholder="all it can", layer="armor", width=3)] = None
 
 
 class Wound(Value):
@@ -107,7 +107,7 @@ class Wound(Value):
 
 
 class DeathSave(Value):
-    roll: Annotated[Signed | None, FormField("Roll", blank="none", dice="1d20", width=2)] = None
+    roll: Annotated[Signed | None, FormField("Roll", placeholder="none", dice="1d20", width=2)] = None
     fate: Annotated[Fate, FormField("They are now", choices=("Still in danger", "Stable", "Dead"), width=4)] = (
         "unsettled"
     )
@@ -119,7 +119,7 @@ class Rest(Value):
 
 class Repair(Value):
     hours: Annotated[NonNegative, FormField("Hours, with materials or a toolkit", width=3)]
-    fine_motor: Annotated[Signed | None, FormField("The mender's Fine Motor", blank="their own", width=3)] = None
+    fine_motor: Annotated[Signed | None, FormField("The mender's Fine Motor", placeholder="their own", width=3)] = None
 
 
 class Smith(Value):
@@ -132,4 +132,4 @@ class NewArmor(Value):
     ap: Annotated[
         NonNegative, FormField("AP, as listed", "Armor and shields are listed at Medium", layer="armor", width=3)
     ]
-    cost: Annotated[NonNegative, FormField("Coins, as listed", blank="0", width=3)] = 0
+    cost: Annotated[NonNegative, FormField("Coins, as listed", placeholder="0", width=3)] = 0

@@ -1,6 +1,6 @@
 """What the GM is asked before a hit lands: the attack roll or each target's save, and how much goes to AP."""
 
-from gritkeeper.domain.damage.hit import halved
+from gritkeeper.domain.damage.hit import halved_hit
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
 from gritkeeper.rulesets.armor_points.damage import damage_to_split
 from gritkeeper.rulesets.armor_points.models import PointsAttack, PointsTarget
@@ -16,7 +16,7 @@ def plan(target: PointsTarget, incoming: IncomingHit) -> Plan:
         roll = RollSpec(1, 20, target.effective(f"{str(ability).lower()}_save"))
         label = f"Total (d20{roll.bonus:+})"
         fields = (
-            PromptField(("save", "dc"), "DC", start=dc, minimum=0, shared=True),
+            PromptField(("save", "dc"), "DC", initial=dc, minimum=0, shared=True),
             PromptField(("save", "success"), "If saved", "choice", success, choices=_SUCCESS_CHOICES, shared=True),
             PromptField(("save", "total"), label, roll=roll, rolled_by="target", pass_or_fail=True),
         )
@@ -27,10 +27,10 @@ def plan(target: PointsTarget, incoming: IncomingHit) -> Plan:
         field = PromptField(("roll",), f"Attack total (d20{roll.bonus:+})", roll=roll, shared=True, pass_or_fail=True)
         return Plan("attack", question=f"roll against AC {ac}", fields=(field, *to_ap))
     skipped = f"no save, and no roll against AC {ac}" if incoming.from_combatant else ""
-    if all(field.idle for field in to_ap):
-        return Plan(skipped=skipped)
+    if all(field.is_inactive for field in to_ap):
+        return Plan(skipped_defence=skipped)
     damage = "the damage" if incoming.hit is None else damage_to_split(target, incoming.hit)
-    return Plan(question=f"how much of {damage} goes to AP?", fields=to_ap, skipped=skipped)
+    return Plan(question=f"how much of {damage} goes to AP?", fields=to_ap, skipped_defence=skipped)
 
 
 def _chosen_success(incoming: IncomingHit) -> str:
@@ -46,6 +46,10 @@ def _to_ap_field(target: PointsTarget, incoming: IncomingHit) -> tuple[PromptFie
     is_avoided = isinstance(roll, int) and roll < target.effective("ac")
     match incoming.inputs.get("save"):
         case {"total": int(total), "dc": int(dc), "success": success} if total >= dc:
-            is_avoided, hit = success == "none", hit and halved(hit)
+            is_avoided, hit = success == "none", hit and halved_hit(hit)
     no_choice = is_avoided or (hit is not None and not damage_to_split(target, hit))
-    return (PromptField(("to_ap",), "To AP", empty="all it can", minimum=0, is_theirs=True, idle=no_choice),)
+    return (
+        PromptField(
+            ("to_ap",), "To AP", if_empty="all it can", minimum=0, chosen_by_target=True, is_inactive=no_choice
+        ),
+    )

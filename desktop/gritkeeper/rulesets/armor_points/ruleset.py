@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from gritkeeper.domain.damage.arithmetic import refitted, refitted_health
-from gritkeeper.domain.ruleset.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick, TurnStart
+from gritkeeper.domain.damage.arithmetic import resized_health, resized_pool
+from gritkeeper.domain.ruleset.actions import ActionKind, HealAction, Outcome, SetByHand, Target, Tick, TurnStart
 from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
@@ -27,13 +27,13 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     actions = {
         "damage": ActionKind(models.PointsDamage, "Damage"),
         "attack": ActionKind(models.AttackRoll, "Attack"),
-        "heal": ActionKind(Heal, "Heal"),
+        "heal": ActionKind(HealAction, "Heal"),
         "tick_to_ap": ActionKind(models.TickToAp, "Tick moved to AP"),
         "wound": ActionKind(models.Wound, "Wounds", in_menu=True),
         "death_save": ActionKind(models.DeathSave, "Death save", in_menu=True),
-        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_upkeep=True),
-        "repair": ActionKind(models.Repair, "Repair", in_menu=True, is_upkeep=True),
-        "smith": ActionKind(models.Smith, "Pay a smith", in_menu=True, is_upkeep=True),
+        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_party_action=True),
+        "repair": ActionKind(models.Repair, "Repair", in_menu=True, is_party_action=True),
+        "smith": ActionKind(models.Smith, "Pay a smith", in_menu=True, is_party_action=True),
         "equip": ActionKind(models.NewArmor, "New armor", in_menu=True),
     }
 
@@ -42,7 +42,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
 
     def pools_after_edit(self, target: PointsTarget, stats: Stats) -> Pools:
         old, pools = target.stats, target.pools
-        hp, ap = refitted_health(pools.hp, old.hp, stats.hp), refitted(pools.ap, old.total_ap, stats.total_ap)
+        hp, ap = resized_health(pools.hp, old.hp, stats.hp), resized_pool(pools.ap, old.total_ap, stats.total_ap)
         return copy_with(pools, hp=hp, ap=ap)
 
     def editable_values(self, target: PointsTarget) -> tuple[EditableValue, ...]:
@@ -65,7 +65,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
                 return damage.tick_to_ap(target, action)
             case TurnStart():
                 return Outcome(target.pools, offer=upkeep.death_save_offer(target.pools))
-            case Heal():
+            case HealAction():
                 return upkeep.heal(target, action.amount)
             case models.Wound():
                 return upkeep.add_wounds(target, action.amount)

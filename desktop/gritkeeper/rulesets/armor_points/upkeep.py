@@ -1,8 +1,8 @@
 """What changes the pools between hits: healing, wounds, death saves, rests, repairs and new armor."""
 
-from gritkeeper.domain.damage.arithmetic import moved, remark, restore
+from gritkeeper.domain.damage.arithmetic import gauge_step, note_step, restore_pool
 from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.actions import Outcome, ReplaceStats
 from gritkeeper.domain.values import MAX_NUMBER, Refusal, copy_with
 from gritkeeper.rulesets.armor_points.models import (
@@ -39,14 +39,14 @@ def heal(target: PointsTarget, amount: int) -> Outcome[Pools]:
             rule="Dead", text="healing does nothing", brief="dead: no effect", points=amount, ruling=True
         )
         return Outcome(target.pools, (step,))
-    hp, receipt = restore(HP, target.pools.hp, amount, target.stats.hp)
+    hp, receipt = restore_pool(HP, target.pools.hp, amount, target.stats.hp)
     return Outcome(with_hp(target.pools, hp), receipt)
 
 
 def add_wounds(target: PointsTarget, amount: int) -> Outcome[Pools]:
     before = target.pools
     after = copy_with(before, wounds=max(0, before.wounds + amount))
-    step = moved(WOUNDS, "health", before.wounds, after.wounds, None)
+    step = gauge_step(WOUNDS, "health", before.wounds, after.wounds, None)
     return Outcome(after, (step,), offer=None if before.death_saves_due else death_save_offer(after))
 
 
@@ -59,9 +59,9 @@ def death_save(target: PointsTarget, action: DeathSave) -> Outcome[Pools]:
         if not copy_with(pools, fate="unsettled").death_saves_due:
             raise Refusal("No death save is due without a wound.", "roll")
         pools = copy_with(pools, death_rolls=(*pools.death_rolls, action.roll))
-        steps.append(remark("Death save", f"rolled {action.roll}"))
+        steps.append(note_step("Death save", f"rolled {action.roll}"))
     if action.fate == "unsettled":
-        steps.append(remark("Fate", "still in danger"))
+        steps.append(note_step("Fate", "still in danger"))
     else:
         steps.append(ReceiptStep(rule="Fate", text="the GM's call", call_out=action.fate))
     return Outcome(copy_with(pools, fate=action.fate), tuple(steps))
@@ -72,7 +72,9 @@ def hourly_rate(modifier: int) -> int:
 
 
 def _rate_step(rule: str, modifier: int, unit: str, hours: int) -> ReceiptStep:
-    return remark(rule, f"{counted(hours, 'hour')} at {hourly_rate(modifier)} {unit} an hour", ruling=modifier < -1)
+    return note_step(
+        rule, f"{pluralize(hours, 'hour')} at {hourly_rate(modifier)} {unit} an hour", ruling=modifier < -1
+    )
 
 
 def rest(target: PointsTarget, hours: int) -> Outcome[Pools]:
@@ -87,19 +89,19 @@ def repair(target: PointsTarget, action: Repair) -> Outcome[Pools]:
     if action.fine_motor is None and target.pools.fate == "dead":
         raise Refusal("The dead mend nothing. Give the Fine Motor of whoever does.", "fine_motor")
     skill = stats.fine_motor if action.fine_motor is None else action.fine_motor
-    ap, receipt = restore(AP, target.pools.ap, hourly_rate(skill) * hours, stats.total_ap, "armor")
+    ap, receipt = restore_pool(AP, target.pools.ap, hourly_rate(skill) * hours, stats.total_ap, "armor")
     return Outcome(copy_with(target.pools, ap=ap), (_rate_step("Repair", skill, AP, hours), *receipt))
 
 
 def smith_quote(target: PointsTarget) -> str:
-    return f"about {counted(target.stats.total_ap - target.pools.ap, 'coin')} and {_SMITH_HOURS} hours"
+    return f"about {pluralize(target.stats.total_ap - target.pools.ap, 'coin')} and {_SMITH_HOURS} hours"
 
 
 def pay_smith(target: PointsTarget) -> Outcome[Pools]:
     full, left = target.stats.total_ap, target.pools.ap
     if left == full:
         raise Refusal("There is no AP to mend.")
-    steps = (remark("Smith", smith_quote(target)), moved(AP, "armor", left, full, None))
+    steps = (note_step("Smith", smith_quote(target)), gauge_step(AP, "armor", left, full, None))
     return Outcome(copy_with(target.pools, ap=full), steps)
 
 
@@ -107,7 +109,7 @@ def equip(target: PointsTarget, action: NewArmor) -> Outcome[Pools]:
     stats = target.stats
     extra_ap, percent = _SIZE_TABLE[action.size]
     ap, cost = action.ap + extra_ap, action.cost * (100 + percent) // 100
-    description = f"{action.size.capitalize()} {action.piece}: {ap} AP, {counted(cost, 'coin')}"
+    description = f"{action.size.capitalize()} {action.piece}: {ap} AP, {pluralize(cost, 'coin')}"
     fitting = SIZES[SIZES.index(stats.size) :][:2]  # its own size, and the next one up
     if action.size not in fitting:
         sizes = " or ".join(size.capitalize() for size in fitting)
@@ -119,7 +121,7 @@ def equip(target: PointsTarget, action: NewArmor) -> Outcome[Pools]:
     after = min(target.pools.ap, other_piece_ap) + ap
     steps = (
         ReceiptStep(rule="Size", text=f"AP {extra_ap:+}, cost {percent:+}%".replace("-", "−")),
-        remark("It fits", description),
-        moved(AP, "armor", target.pools.ap, after, None),
+        note_step("It fits", description),
+        gauge_step(AP, "armor", target.pools.ap, after, None),
     )
     return Outcome(copy_with(target.pools, ap=after), steps, effects=(ReplaceStats(copy_with(stats, **{field: ap})),))

@@ -18,28 +18,28 @@ class ThresholdsConversion(Conversion[Stats]):
     def from_creature(self, creature: Creature, stats: Draft) -> None:
         health = creature.health
         if "light" in stats.fields or "heavy" in stats.fields:  # written for this game
-            stats.give("hp", health)
-            stats.guess("hp", DEFAULT_HP, f"HP {DEFAULT_HP}, as is usual")
+            stats.set_default("hp", health)
+            stats.set_guess("hp", DEFAULT_HP, f"HP {DEFAULT_HP}, as is usual")
         elif health is not None:
             root = isqrt(health - 1) + 1
-            stats.guess("hp", root, f"HP {root}: the square root of health {health}, rounded up")
+            stats.set_guess("hp", root, f"HP {root}: the square root of health {health}, rounded up")
         if isinstance(hp := stats.fields.get("hp"), int) and "heavy" not in stats.fields:
-            stats.guess("light", 1 + hp // 3, f"Light {1 + hp // 3}: a third of HP, plus 1")
+            stats.set_guess("light", 1 + hp // 3, f"Light {1 + hp // 3}: a third of HP, plus 1")
         if isinstance(light := stats.fields.get("light"), int):
-            stats.guess("heavy", 2 * light, f"Heavy {2 * light}: twice Light")
+            stats.set_guess("heavy", 2 * light, f"Heavy {2 * light}: twice Light")
         if (ac := creature.armor_class) is not None:
             evasion = max(0, ac - _AC_OVER_EVASION)
-            stats.guess("evasion", evasion, f"Evasion {evasion}: AC {ac} less {_AC_OVER_EVASION}")
+            stats.set_guess("evasion", evasion, f"Evasion {evasion}: AC {ac} less {_AC_OVER_EVASION}")
         for trait in DAMAGE_TRAITS:
-            stats.give(trait, creature.damage_traits.get(trait))
+            stats.set_default(trait, creature.damage_traits.get(trait))
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
-        is_written_for_this_game = bool(creature.own.keys() & {"hp", "light", "heavy"})
+        is_written_for_this_game = bool(creature.ruleset_fields.keys() & {"hp", "light", "heavy"})
         match = _ASPECT_THEN_DAMAGE.fullmatch(source.damage)
         if match and is_written_for_this_game and "aspect" not in attack.fields:
             attack.fields |= match.groupdict()
         elif source.damage != "0":  # Aspect Dice would make a harmless attack deal damage
-            attack.guess("aspect", "2d6", "its attacks roll 2d6 Aspect Dice")
+            attack.set_guess("aspect", "2d6", "its attacks roll 2d6 Aspect Dice")
 
     def to_creature(self, stats: Stats) -> Creature:
         traits = {trait: list(getattr(stats, trait)) for trait in DAMAGE_TRAITS}

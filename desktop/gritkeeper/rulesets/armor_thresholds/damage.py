@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, halve, lose, moved
-from gritkeeper.domain.damage.hit import Hit, Part, lessened, total
+from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step, halve_with_receipt, lose_health
+from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total, subtract_points
 from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
-from gritkeeper.domain.ruleset.actions import Inflict, Outcome
+from gritkeeper.domain.ruleset.actions import InflictCondition, Outcome
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.armor_thresholds import models
 from gritkeeper.rulesets.armor_thresholds.models import House, Pools, Stats, ThresholdsDamage, ThresholdsTarget
@@ -16,24 +16,24 @@ _NO_CONDITION = ReceiptStep(rule="Condition", text="none, since the hit costs no
 
 
 def attack(house: House, target: ThresholdsTarget, roll: models.AttackRoll) -> Outcome[Pools]:
-    evasion, rolled = target.effective("evasion"), total(roll.hit)
-    left = lessened(roll.hit, evasion)
+    evasion, rolled = target.effective("evasion"), hit_total(roll.hit)
+    left = subtract_points(roll.hit, evasion)
     if not left:
         text = f"{rolled} does not beat {evasion}: evaded"
         step = ReceiptStep(
             rule=models.EVASION, layer="guard", points=rolled, text=text, brief=f"evaded (Evasion {evasion})"
         )
         return Outcome(target.pools, (step,), landed=False)
-    text = f"leaves {total(left)} damage"
+    text = f"leaves {hit_total(left)} damage"
     step = ReceiptStep(rule=models.EVASION, layer="guard", points=evasion, text=text, brief=f"Evasion {evasion} {text}")
-    left, halving = halve(left) if roll.half else (left, ())
+    left, halving = halve_with_receipt(left) if roll.half else (left, ())
     outcome = _apply_damage(house, target, left, roll)
     return replace(outcome, receipt=(step, *halving, *outcome.receipt))
 
 
 def hit(house: House, target: ThresholdsTarget, action: ThresholdsDamage) -> Outcome[Pools]:
     outcome = _apply_damage(house, target, action.hit, action)
-    if not (target.effective("evasion") and total(action.hit)):
+    if not (target.effective("evasion") and hit_total(action.hit)):
         return outcome
     # The receipt names Evasion, in case the GM has typed an attack's total as plain damage.
     skipped = ReceiptStep(rule=models.EVASION, layer="guard", points=0, text="skipped, since this is no attack roll")
@@ -45,19 +45,19 @@ def _apply_damage(house: House, target: ThresholdsTarget, parts: Hit, action: Th
     if not action.condition:
         return outcome
     if cost:
-        return replace(outcome, effects=(Inflict(action.condition),))
+        return replace(outcome, effects=(InflictCondition(action.condition),))
     return replace(outcome, receipt=(*outcome.receipt, _NO_CONDITION))
 
 
 def _apply_bands(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -> tuple[int, Outcome[Pools]]:
     """Return the HP that the damage costs, and the outcome of losing them."""
     stats, before = target.stats, target.pools.hp
-    if not total(parts):
-        return 0, Outcome(target.pools, (FOR_NOTHING,))
+    if not hit_total(parts):
+        return 0, Outcome(target.pools, (ZERO_HIT_STEP,))
     parts, immunities = _without_immune(stats, parts)
     if not parts:
         return 0, Outcome(target.pools, immunities)
-    steps, damage = list(immunities), total(parts)
+    steps, damage = list(immunities), hit_total(parts)
     if house.resistance == "damage":
         scalings = [step for part in parts if (step := _scaling_step(stats, part))]
         steps += scalings
@@ -82,13 +82,13 @@ def _apply_bands(house: House, target: ThresholdsTarget, parts: Hit, lower_by: i
         steps.append(ReceiptStep(rule="3 HP", text="the most that a hit costs", call_out="crushing blow", ruling=True))
     after = max(0, before - cost)
     # This step has no points, because the bands' step has already accounted for the damage.
-    steps.append(moved(models.HP, "health", before, after, None, "downed" if before and not after else ""))
+    steps.append(gauge_step(models.HP, "health", before, after, None, "downed" if before and not after else ""))
     return cost, _outcome_at_hp(target, after, tuple(steps))
 
 
 def tick(target: ThresholdsTarget, parts: Hit) -> Outcome[Pools]:
     parts, immunities = _without_immune(target.stats, parts)
-    after, lost = lose(models.HP, target.pools.hp, total(parts), "downed")
+    after, lost = lose_health(models.HP, target.pools.hp, hit_total(parts), "downed")
     outright = ReceiptStep(rule="Tick", text="its amount is HP, lost outright", ruling=True)
     return _outcome_at_hp(target, after, (outright, *immunities, *lost))
 
@@ -108,7 +108,7 @@ def _without_immune(stats: Stats, parts: Hit) -> tuple[Hit, Receipt]:
     return tuple(part for part in parts if part.amount and part.type not in stats.immune), steps
 
 
-def _scaling_step(stats: Stats, part: Part) -> ReceiptStep | None:
+def _scaling_step(stats: Stats, part: DamagePart) -> ReceiptStep | None:
     """Return the step that halves or doubles this part, or None if its type means nothing to the target."""
     resists, is_vulnerable = part.type in stats.resist, part.type in stats.vulnerable
     if resists and is_vulnerable:

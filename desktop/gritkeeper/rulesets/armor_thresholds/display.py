@@ -3,7 +3,7 @@
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
-from gritkeeper.domain.ruleset.gauges import Bands, Boxes, Figure, Gauge
+from gritkeeper.domain.ruleset.gauges import BandsGauge, BoxesGauge, Gauge, NumberGauge
 from gritkeeper.rulesets.armor_thresholds import models
 from gritkeeper.rulesets.armor_thresholds.models import EVASION, HP, THRESHOLDS, House, Pools, Stats, ThresholdsTarget
 
@@ -22,9 +22,9 @@ class ThresholdsDisplay(Display[House, Stats, Pools]):
 
     def gauges(self, target: ThresholdsTarget) -> tuple[Gauge, ...]:
         return (
-            Figure.of("guard", EVASION, target.effective("evasion")),
-            Bands("armor", THRESHOLDS, 0, 0, models.band_starts(target)),
-            Boxes("health", HP, target.pools.hp, target.stats.hp),
+            NumberGauge.of("guard", EVASION, target.effective("evasion")),
+            BandsGauge("armor", THRESHOLDS, 0, 0, models.band_starts(target)),
+            BoxesGauge("health", HP, target.pools.hp, target.stats.hp),
         )
 
     def next_hit_hint(self, target: ThresholdsTarget) -> Phrase:

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from gritkeeper.domain.damage.hit import DamageTypes
-from gritkeeper.domain.damage.notation import Notation, parse
-from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
-from gritkeeper.domain.ruleset.actions import Damage, Target
+from gritkeeper.domain.damage.notation import FormulaText, parse_formula
+from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.ruleset.actions import DamageAction, Target
 from gritkeeper.domain.values import Flag, FormField, Label, NonNegative, Positive, Signed, Value
 
 Fate = Literal["unsettled", "stable", "dead"]  # the GM's ruling on a combatant at 0 HP
@@ -17,15 +17,15 @@ DEFAULT_HP = 5
 
 
 class Stats(Value):
-    hp: Annotated[Positive, FormField("HP", blank=str(DEFAULT_HP), layer="health")] = DEFAULT_HP
+    hp: Annotated[Positive, FormField("HP", placeholder=str(DEFAULT_HP), layer="health")] = DEFAULT_HP
     evasion: Annotated[NonNegative, FormField("Evasion", "Comes off every attack roll", "0", "guard")] = 0
     light: Annotated[Positive, FormField("Light", "Damage from here costs 1 HP", layer="armor")]
     heavy: Annotated[Positive, FormField("Heavy", "Damage from here costs 2 HP; more than twice it, 3", layer="armor")]
     resist: Annotated[
         DamageTypes, FormField("Resists", "Types, with commas between", "nothing", suggest="damage types")
     ] = ()
-    vulnerable: Annotated[DamageTypes, FormField("Vulnerable to", blank="nothing", suggest="damage types")] = ()
-    immune: Annotated[DamageTypes, FormField("Immune to", blank="nothing", suggest="damage types")] = ()
+    vulnerable: Annotated[DamageTypes, FormField("Vulnerable to", placeholder="nothing", suggest="damage types")] = ()
+    immune: Annotated[DamageTypes, FormField("Immune to", placeholder="nothing", suggest="damage types")] = ()
 
     @field_validator("heavy")
     @classmethod
@@ -46,17 +46,17 @@ def _with_aspect_dice(aspect: str, damage: str) -> str:
 
 class ThresholdsAttack(Attack):
     aspect: Annotated[
-        Notation | None,
+        FormulaText | None,
         FormField("Aspect Dice", "Rolled with the damage die, as one total. Healing does not roll them", "such as 2d6"),
     ] = None
 
     @field_validator("aspect")
     @classmethod
     def _joins_the_damage(cls, aspect: str | None, info: ValidationInfo) -> str | None:
-        if aspect and any(part.type for part in parse(aspect)):
+        if aspect and any(part.type for part in parse_formula(aspect)):
             raise ValueError("take no type: it goes with the damage")
         if aspect and "damage" in info.data:
-            parse(_with_aspect_dice(aspect, info.data["damage"]))
+            parse_formula(_with_aspect_dice(aspect, info.data["damage"]))
         return aspect
 
     @property
@@ -66,7 +66,7 @@ class ThresholdsAttack(Attack):
 
 class ThresholdsProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[ThresholdsAttack, ...], MAX_ATTACKS, ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[ThresholdsAttack, ...], ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD] = ()
 
 
 class Pools(Value):
@@ -94,7 +94,7 @@ class House(Value):
     ] = "damage"
 
 
-class ThresholdsDamage(Damage):
+class ThresholdsDamage(DamageAction):
     lower_by: Annotated[
         NonNegative,
         FormField("Called shot", "Lower both thresholds by this: a called shot, a hazard or a weak spot", in_tray=True),
@@ -118,14 +118,14 @@ class Rest(Value):
 class Check(Value):
     """A check at 0 HP, the GM's ruling of stable or dead, or both. Neither follows from the other."""
 
-    total: Annotated[Signed | None, FormField("Total", blank="not noted", width=2)] = None
+    total: Annotated[Signed | None, FormField("Total", placeholder="not noted", width=2)] = None
     kind: Annotated[Literal["fortitude", "resolve"], FormField("Check", choices=("Fortitude", "Resolve"), width=2)] = (
         "fortitude"
     )
     passed: Annotated[
-        Literal[True, False] | None, FormField("Result", blank="Not given", choices=("Passed", "Failed"), width=2)
+        Literal[True, False] | None, FormField("Result", placeholder="Not given", choices=("Passed", "Failed"), width=2)
     ] = None
     fate: Annotated[
         Fate | None,
-        FormField("They are now", blank="As they were", choices=("Still in danger", "Stable", "Dead"), width=3),
+        FormField("They are now", placeholder="As they were", choices=("Still in danger", "Stable", "Dead"), width=3),
     ] = None

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from gritkeeper.domain.damage.arithmetic import refitted_health
-from gritkeeper.domain.ruleset.actions import ActionKind, Heal, Outcome, SetByHand, Target, Tick
+from gritkeeper.domain.damage.arithmetic import resized_health
+from gritkeeper.domain.ruleset.actions import ActionKind, HealAction, Outcome, SetByHand, Target, Tick
 from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
@@ -26,9 +26,9 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
     conversion_class = ThresholdsConversion
     actions = {
         "damage": ActionKind(models.ThresholdsDamage, "Damage"),
-        "attack": ActionKind(models.AttackRoll, "Attack", is_total=True),
-        "heal": ActionKind(Heal, "Heal"),
-        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_upkeep=True),
+        "attack": ActionKind(models.AttackRoll, "Attack", hit_is_roll_total=True),
+        "heal": ActionKind(HealAction, "Heal"),
+        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_party_action=True),
         "check": ActionKind(models.Check, "Check at 0 HP", in_menu=True, needs_one_of=("passed", "fate")),
     }
 
@@ -36,7 +36,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         return Pools(hp=stats.hp)
 
     def pools_after_edit(self, target: ThresholdsTarget, stats: Stats) -> Pools:
-        return upkeep.with_hp(target.pools, refitted_health(target.pools.hp, target.stats.hp, stats.hp))
+        return upkeep.with_hp(target.pools, resized_health(target.pools.hp, target.stats.hp, stats.hp))
 
     def resolve(
         self, target: ThresholdsTarget, action: Value, attacker: Target[Any, Any] | None = None
@@ -48,7 +48,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
                 return damage.hit(self.house, target, action)
             case Tick():
                 return damage.tick(target, action.hit)
-            case Heal() | models.Rest():
+            case HealAction() | models.Rest():
                 return upkeep.heal(target, action.amount)
             case models.Check():
                 return upkeep.check(target.pools, action)
@@ -67,7 +67,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         action = "attack" if is_rolled else "damage"
         if attack.damage == "0" or not attack.condition:  # with no damage, such as a net, it need only beat Evasion
             return Plan(action)
-        return Plan(action, {"condition": attack.condition}, inflicts=False)
+        return Plan(action, {"condition": attack.condition}, applies_condition=False)
 
     def is_down(self, target: ThresholdsTarget) -> bool:
         return target.pools.hp == 0

@@ -1,6 +1,6 @@
 """What changes the pools between hits: healing, and the check at 0 HP."""
 
-from gritkeeper.domain.damage.arithmetic import remark, restore
+from gritkeeper.domain.damage.arithmetic import note_step, restore_pool
 from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import Refusal, copy_with
@@ -18,7 +18,7 @@ def heal(target: ThresholdsTarget, amount: int) -> Outcome[Pools]:
             rule="Dead", text="healing does nothing", brief="dead: no effect", points=amount, ruling=True
         )
         return Outcome(target.pools, (step,))
-    hp, receipt = restore(HP, target.pools.hp, amount, target.stats.hp)
+    hp, receipt = restore_pool(HP, target.pools.hp, amount, target.stats.hp)
     return Outcome(with_hp(target.pools, hp), receipt)
 
 
@@ -29,9 +29,9 @@ def check(pools: Pools, action: Check) -> Outcome[Pools]:
     if action.passed is not None or action.total is not None or action.fate is None:
         rolled = "" if action.total is None else f" {action.total}"
         result = {True: " passed", False: " failed", None: ", no result given"}[action.passed]
-        steps.append(remark("Check", f"{action.kind.capitalize()}{rolled}{result}"))
+        steps.append(note_step("Check", f"{action.kind.capitalize()}{rolled}{result}"))
     if action.fate == "unsettled":
-        steps.append(remark("Fate", "still in danger"))
+        steps.append(note_step("Fate", "still in danger"))
     elif action.fate:
         steps.append(ReceiptStep(rule="Fate", text="the GM's call", call_out=action.fate))
     return Outcome(copy_with(pools, fate=action.fate or pools.fate), tuple(steps))

@@ -12,11 +12,11 @@ _ROLL = re.compile(r"[ ,(]{1,3}(?:(?:vs\.?|against) )?(?:(?P<defence>[ADE]F)|TL 
 
 class GritConversion(Conversion[Stats]):
     def from_creature(self, creature: Creature, stats: Draft) -> None:
-        stats.give("hits", creature.health)
-        stats.give("kind", "player" if creature.side.is_party else "creature")
+        stats.set_default("hits", creature.health)
+        stats.set_default("kind", "player" if creature.side.is_party else "creature")
         hits = stats.fields.get("hits")
         if stats.fields["kind"] == "creature" and "grit" not in stats.fields and isinstance(hits, int):
-            stats.admit(f"Grit {min(AUTO_GRIT_CAP, hits // 4)}: a quarter of HITS, {AUTO_GRIT_CAP} at most")
+            stats.note_guess(f"Grit {min(AUTO_GRIT_CAP, hits // 4)}: a quarter of HITS, {AUTO_GRIT_CAP} at most")
 
     def split_attack(self, text: str) -> tuple[str, Inputs]:
         """Take the defence and the TL, in either order, off the end of a text such as `Bite 1d4 vs AF, TL 2`."""
@@ -29,4 +29,4 @@ class GritConversion(Conversion[Stats]):
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
         if not creature.side.is_party:
-            attack.guess("defence", "AF", "players roll AF against its attacks")
+            attack.set_guess("defence", "AF", "players roll AF against its attacks")

@@ -1,7 +1,7 @@
 """How a hit goes through Grit, DR and HITS."""
 
-from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, lose
-from gritkeeper.domain.damage.hit import Hit, Part, lessened, total
+from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, lose_health
+from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total, subtract_points
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import copy_with
@@ -58,7 +58,7 @@ class _HitResolver:
         self.target, self.stats, self.pools = target, target.stats, target.pools
         self.remaining = tuple(part for part in parts if part.amount)
         self.landed = True
-        self.steps = [] if self.remaining else [FOR_NOTHING]
+        self.steps = [] if self.remaining else [ZERO_HIT_STEP]
 
     def outcome(self) -> Outcome[Pools]:
         return Outcome(self.pools, tuple(self.steps), self.landed)
@@ -71,7 +71,7 @@ class _HitResolver:
 
     def apply_band(self, title: str, band: Band, erodes: bool) -> None:
         text = _BAND_TEXTS[band.damage]
-        stopped = total(self.remaining) if band.damage == "none" else 0
+        stopped = hit_total(self.remaining) if band.damage == "none" else 0
         brief = title if band.damage == "meets_dr" else f"{title} {text}"
         self.steps.append(ReceiptStep(rule=title, points=stopped, text=text, brief=brief, ruling=True))
         if band.damage == "none":
@@ -83,7 +83,7 @@ class _HitResolver:
 
     def fill_grit(self) -> None:
         before, ceiling = self.pools.filled, self.pools.ceiling
-        after = min(ceiling, before + total(self.remaining))
+        after = min(ceiling, before + hit_total(self.remaining))
         points, call_out = after - before, ""
         if before == ceiling:
             text, brief = "already broken" if ceiling else "none to fill", ""
@@ -92,7 +92,7 @@ class _HitResolver:
         else:
             text, brief = f"fills to {after} of {ceiling}", f"Grit {after} of {ceiling}"
         if points > 0:
-            self.remaining, self.pools = lessened(self.remaining, points), copy_with(self.pools, filled=after)
+            self.remaining, self.pools = subtract_points(self.remaining, points), copy_with(self.pools, filled=after)
         self.steps.append(
             ReceiptStep(
                 rule=GRIT,
@@ -129,7 +129,7 @@ class _HitResolver:
         if after != before:
             self.pools = copy_with(self.pools, dr=after)
 
-    def _best_dr_pool(self, part: Part) -> int | None:
+    def _best_dr_pool(self, part: DamagePart) -> int | None:
         """Return the index of the highest pool that applies. A typed pool wins a tie, and then the first listed."""
         pools = self.stats.dr
         if len(pools) == 1:  # the common case, kept quick for the forecast
@@ -138,7 +138,7 @@ class _HitResolver:
         return max(matching, key=lambda index: (self.pools.dr[index], pools[index].type is not None), default=None)
 
     def _dr_step(self, index: int, points: int, after: int) -> ReceiptStep:
-        id_, before = self.stats.dr_labels[index], self.pools.dr[index]
+        id_, before = self.stats.dr_ids[index], self.pools.dr[index]
         if not points:
             text, brief = "nothing left to absorb with", ""
         elif after < before:
@@ -151,7 +151,7 @@ class _HitResolver:
         )
 
     def reduce_hits(self) -> None:
-        hits, steps = lose(HITS, self.pools.hits, total(self.remaining))
+        hits, steps = lose_health(HITS, self.pools.hits, hit_total(self.remaining))
         self.steps += steps
         if hits != self.pools.hits:
             self.pools = copy_with(self.pools, hits=hits)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
-from gritkeeper.domain.ruleset.gauges import Bar, Eroding, Gauge, Pips
+from gritkeeper.domain.ruleset.gauges import BarGauge, ErodingGauge, Gauge, PipsGauge
 from gritkeeper.rulesets.grit import models
 from gritkeeper.rulesets.grit.models import DR, GRIT, HITS, GritAttack, GritTarget, House, Pools, Stats
 
@@ -19,17 +19,17 @@ class GritDisplay(Display[House, Stats, Pools]):
         gauges: list[Gauge] = []
         if not stats.is_player:
             next_ceiling, uneroded = models.next_ceiling(stats, pools), models.next_base_grit(stats, pools)
-            gauges.append(Pips("guard", GRIT, pools.filled, pools.ceiling, next_ceiling, uneroded))
-        for id_, pool, value in zip(stats.dr_labels, stats.dr, pools.dr, strict=True):
-            gauges.append(Eroding("armor", id_, value, pool.value, pool.type or ""))
-        return (*gauges, Bar("health", HITS, pools.hits, stats.hits))
+            gauges.append(PipsGauge("guard", GRIT, pools.filled, pools.ceiling, next_ceiling, uneroded))
+        for id_, pool, value in zip(stats.dr_ids, stats.dr, pools.dr, strict=True):
+            gauges.append(ErodingGauge("armor", id_, value, pool.value, pool.type or ""))
+        return (*gauges, BarGauge("health", HITS, pools.hits, stats.hits))
 
     def public_gauges(self, target: GritTarget) -> tuple[Gauge, ...]:
         """The players see what erosion will do to the meter, but not what a new phase will."""
         base = models.present_base_grit(target.stats, target.pools)
         next_full = max(0, base - target.pools.erosion)
         return tuple(
-            replace(gauge, next_full=next_full, uneroded=base) if isinstance(gauge, Pips) else gauge
+            replace(gauge, next_full=next_full, uneroded=base) if isinstance(gauge, PipsGauge) else gauge
             for gauge in self.gauges(target)
         )
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from gritkeeper.domain.damage.hit import DamageType
-from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
-from gritkeeper.domain.ruleset.actions import Damage, Target
+from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.ruleset.actions import DamageAction, Target
 from gritkeeper.domain.values import FormField, NonNegative, Percent, Positive, Signed, Value, is_none
 
 GRIT, DR, HITS = "Grit", "DR", "HITS"  # the ids of the gauges, which are stored
@@ -21,7 +21,7 @@ _CREATURE, _PLAYER = ("stats.kind", "creature"), ("stats.kind", "player")  # for
 
 class DrPool(Value):
     value: Annotated[NonNegative, FormField("Value")] = 0
-    type: Annotated[DamageType | None, FormField("Against", blank="any damage", suggest="damage types")] = None
+    type: Annotated[DamageType | None, FormField("Against", placeholder="any damage", suggest="damage types")] = None
 
 
 class Phase(Value):
@@ -45,9 +45,9 @@ class Stats(Value):
         NonNegative | None,
         FormField("Grit", "Left empty: a quarter of HITS, 8 at most", "auto", "guard", only_if=_CREATURE),
     ] = None
-    af: Annotated[Signed, FormField("AF", blank="0", only_if=_PLAYER)] = 0  # one score for each Defence
-    df: Annotated[Signed, FormField("DF", blank="0", only_if=_PLAYER)] = 0
-    ef: Annotated[Signed, FormField("EF", blank="0", only_if=_PLAYER)] = 0
+    af: Annotated[Signed, FormField("AF", placeholder="0", only_if=_PLAYER)] = 0  # one score for each Defence
+    df: Annotated[Signed, FormField("DF", placeholder="0", only_if=_PLAYER)] = 0
+    ef: Annotated[Signed, FormField("EF", placeholder="0", only_if=_PLAYER)] = 0
     kind: Annotated[
         Literal["creature", "player"],
         FormField(
@@ -55,12 +55,12 @@ class Stats(Value):
         ),
     ] = "creature"
     dr: Annotated[
-        tuple[DrPool, ...], Field(max_length=20), FormField("DR", layer="armor", item="DR pool", width=3)
+        tuple[DrPool, ...], Field(max_length=20), FormField("DR", layer="armor", row_name="DR pool", width=3)
     ] = ()
     phases: Annotated[
         tuple[Phase, ...],
         Field(max_length=20),
-        FormField("Phases", layer="guard", item="phase", only_if=_CREATURE, width=3),
+        FormField("Phases", layer="guard", row_name="phase", only_if=_CREATURE, width=3),
     ] = ()
 
     @property
@@ -78,7 +78,7 @@ class Stats(Value):
         return self.base_grit <= 1
 
     @property
-    def dr_labels(self) -> tuple[str, ...]:
+    def dr_ids(self) -> tuple[str, ...]:
         """The gauge id of each DR pool, such as "DR", "fire DR" or, for a repeat in third place, "DR (3)"."""
         return _dr_ids(*[pool.type for pool in self.dr])
 
@@ -104,7 +104,7 @@ class GritAttack(Attack):
 
 class GritProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[GritAttack, ...], MAX_ATTACKS, ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[GritAttack, ...], ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD] = ()
 
 
 class Pools(Value):
@@ -163,20 +163,20 @@ class BandOdds(Value):
 
 
 class House(Value):
-    deflect: Annotated[Band, FormField("Deflect", names_parts=True)] = Band.model_construct(damage="none")
-    solid: Annotated[Band, FormField("Solid", names_parts=True)] = Band.model_construct(
+    deflect: Annotated[Band, FormField("Deflect", prefixes_labels=True)] = Band.model_construct(damage="none")
+    solid: Annotated[Band, FormField("Solid", prefixes_labels=True)] = Band.model_construct(
         damage="meets_dr", erodes_after=("AF",)
     )
-    clean: Annotated[Band, FormField("Clean", names_parts=True)] = Band.model_construct(
+    clean: Annotated[Band, FormField("Clean", prefixes_labels=True)] = Band.model_construct(
         damage="meets_dr", erodes_after=("AF",)
     )
-    punishing: Annotated[Band, FormField("Punishing", names_parts=True)] = Band.model_construct(damage="past_dr")
+    punishing: Annotated[Band, FormField("Punishing", prefixes_labels=True)] = Band.model_construct(damage="past_dr")
     odds: Annotated[
-        BandOdds, FormField("Forecast %", "How often a player's defence lands in each band", names_parts=True)
+        BandOdds, FormField("Forecast %", "How often a player's defence lands in each band", prefixes_labels=True)
     ] = BandOdds.model_construct()
 
 
-class GritDamage(Damage):
+class GritDamage(DamageAction):
     explosions: Annotated[
         NonNegative,
         FormField(
@@ -190,10 +190,11 @@ class GritDamage(Damage):
         Defence | None, FormField("Defence", "Have a player roll this defence against the hit", "None", in_tray=True)
     ] = None
     outcome: Annotated[
-        BandName | None, FormField("Band", blank="No roll", choices=("Deflect", "Solid", "Clean", "Punishing"), width=2)
+        BandName | None,
+        FormField("Band", placeholder="No roll", choices=("Deflect", "Solid", "Clean", "Punishing"), width=2),
     ] = None
 
 
 class Repair(Value):
-    amount: Annotated[NonNegative | None, FormField("DR, each pool", blank="all", layer="armor", width=3)] = None
-    hits: Annotated[NonNegative, FormField("HITS", blank="none", layer="health", width=3)] = 0
+    amount: Annotated[NonNegative | None, FormField("DR, each pool", placeholder="all", layer="armor", width=3)] = None
+    hits: Annotated[NonNegative, FormField("HITS", placeholder="none", layer="health", width=3)] = 0

@@ -9,20 +9,22 @@ _DEFAULT_DEFENCE: Defence = "AF"
 def plan(house: House, target: GritTarget, incoming: IncomingHit) -> Plan:
     attack, chosen_defence = incoming.attack, incoming.inputs.get("defence")
     if not target.stats.is_player:
-        return Plan(explosions="explosions" if isinstance(attack, GritAttack) and attack.erodes else "")
+        return Plan(explosions_input="explosions" if isinstance(attack, GritAttack) and attack.erodes else "")
     if chosen_defence and incoming.inputs.get("outcome"):
         return Plan()
     if not (chosen_defence or incoming.from_enemy or incoming.is_attack):
-        return Plan(skipped="no defence is rolled")
+        return Plan(skipped_defence="no defence is rolled")
     rolls = _roll_texts(incoming)
     if not chosen_defence and len(rolls) > 1:
         answers = {text: Answer({"defence": name}, _attack_names(incoming, name)) for name, text in rolls.items()}
         return Plan(question="which defence?", answers=answers)
     defence = str(chosen_defence or next(iter(rolls), _DEFAULT_DEFENCE))
     bands = {
-        band.capitalize(): Answer({"defence": defence, "outcome": band}, chance=chance) for band, chance in house.odds
+        band.capitalize(): Answer({"defence": defence, "outcome": band}, weight=chance) for band, chance in house.odds
     }
-    return Plan(question=f"roll {rolls.get(defence, defence)}", answers=bands, guess="the odds of the players' bands")
+    return Plan(
+        question=f"roll {rolls.get(defence, defence)}", answers=bands, guessed_rule="the odds of the players' bands"
+    )
 
 
 def _possible_attacks(incoming: IncomingHit) -> list[GritAttack]:

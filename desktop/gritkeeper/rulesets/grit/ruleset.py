@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from gritkeeper.domain.damage.arithmetic import refitted_health
+from gritkeeper.domain.damage.arithmetic import resized_health
 from gritkeeper.domain.ruleset.actions import (
     ActionKind,
     EncounterEnd,
-    Heal,
+    HealAction,
     Outcome,
     SetByHand,
     Target,
@@ -40,8 +40,8 @@ class Grit(Ruleset[House, Stats, Pools]):
     conversion_class = GritConversion
     actions = {
         "damage": ActionKind(models.GritDamage, "Damage"),
-        "heal": ActionKind(Heal, "Heal"),
-        "repair": ActionKind(models.Repair, "Repair and heal", in_menu=True, is_upkeep=True),
+        "heal": ActionKind(HealAction, "Heal"),
+        "repair": ActionKind(models.Repair, "Repair and heal", in_menu=True, is_party_action=True),
     }
 
     def initial_pools(self, stats: Stats) -> Pools:
@@ -49,13 +49,11 @@ class Grit(Ruleset[House, Stats, Pools]):
 
     def pools_after_edit(self, target: GritTarget, stats: Stats) -> Pools:
         old, pools = target.stats, target.pools
-        lost = {id_: pool.value - value for id_, pool, value in zip(old.dr_labels, old.dr, pools.dr, strict=True)}
+        lost = {id_: pool.value - value for id_, pool, value in zip(old.dr_ids, old.dr, pools.dr, strict=True)}
         pools = copy_with(
             pools,
-            hits=refitted_health(pools.hits, old.hits, stats.hits),
-            dr=tuple(
-                max(0, pool.value - lost.get(id_, 0)) for id_, pool in zip(stats.dr_labels, stats.dr, strict=True)
-            ),
+            hits=resized_health(pools.hits, old.hits, stats.hits),
+            dr=tuple(max(0, pool.value - lost.get(id_, 0)) for id_, pool in zip(stats.dr_ids, stats.dr, strict=True)),
             erosion=0 if stats.is_mook else pools.erosion,
             phase=pools.phase if stats.ordered_phases == old.ordered_phases else 0,
         )
@@ -67,7 +65,7 @@ class Grit(Ruleset[House, Stats, Pools]):
     def editable_values(self, target: GritTarget) -> tuple[EditableValue, ...]:
         stats, pools = target.stats, target.pools
         values = [EditableValue(HITS, pools.hits, stats.hits, "health")]
-        for id_, pool, value in zip(stats.dr_labels, stats.dr, pools.dr, strict=True):
+        for id_, pool, value in zip(stats.dr_ids, stats.dr, pools.dr, strict=True):
             values.append(EditableValue(id_, value, pool.value, "armor"))
         if not stats.is_player:
             max_erosion = max(MAX_NUMBER, pools.erosion)
@@ -83,7 +81,7 @@ class Grit(Ruleset[House, Stats, Pools]):
     def _set_by_hand(self, target: GritTarget, values: dict[str, int]) -> Outcome[Pools]:
         pools = Pools(
             hits=values[HITS],
-            dr=tuple(values[id_] for id_ in target.stats.dr_labels),
+            dr=tuple(values[id_] for id_ in target.stats.dr_ids),
             filled=values.get(_FILLED, 0),
             ceiling=values.get(_CEILING, 0),
             erosion=values.get(_EROSION, 0),
@@ -105,7 +103,7 @@ class Grit(Ruleset[House, Stats, Pools]):
                 return upkeep.reset_grit(target)
             case EncounterEnd():
                 return Outcome(copy_with(self.initial_pools(target.stats), hits=target.pools.hits, dr=target.pools.dr))
-            case Heal():
+            case HealAction():
                 return upkeep.heal(target, action.amount)
             case models.Repair():
                 return upkeep.repair(target, action)

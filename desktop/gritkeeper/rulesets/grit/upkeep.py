@@ -1,6 +1,6 @@
 """What changes the pools between hits: the Grit meter's reset, healing and repairs."""
 
-from gritkeeper.domain.damage.arithmetic import restore
+from gritkeeper.domain.damage.arithmetic import restore_pool
 from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import copy_with
@@ -20,15 +20,15 @@ def reset_grit(target: GritTarget) -> Outcome[Pools]:
 
 
 def heal(target: GritTarget, amount: int) -> Outcome[Pools]:
-    hits, receipt = restore(HITS, target.pools.hits, amount, target.stats.hits)
+    hits, receipt = restore_pool(HITS, target.pools.hits, amount, target.stats.hits)
     return Outcome(copy_with(target.pools, hits=hits), receipt)
 
 
 def repair(target: GritTarget, action: Repair) -> Outcome[Pools]:
     dr, steps = [], []
-    for id_, pool, value in zip(target.stats.dr_labels, target.stats.dr, target.pools.dr, strict=True):
+    for id_, pool, value in zip(target.stats.dr_ids, target.stats.dr, target.pools.dr, strict=True):
         amount = pool.value - value if action.amount is None else action.amount
-        repaired, (step, *_surplus) = restore(id_, value, amount, pool.value, "armor")
+        repaired, (step, *_surplus) = restore_pool(id_, value, amount, pool.value, "armor")
         dr.append(repaired)
         steps.append(step)
     healed = heal(target, action.hits) if action.hits else Outcome(target.pools)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from gritkeeper.domain.damage.arithmetic import remark
-from gritkeeper.domain.damage.hit import MAGICAL, Hit, Part, lessened, total
+from gritkeeper.domain.damage.arithmetic import note_step
+from gritkeeper.domain.damage.hit import MAGICAL, DamagePart, Hit, hit_total, subtract_points
 from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
-from gritkeeper.domain.ruleset.actions import Effect, Inflict, Outcome, Target
+from gritkeeper.domain.ruleset.actions import Effect, InflictCondition, Outcome, Target
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets.stress_wounds import harm, models
 from gritkeeper.rulesets.stress_wounds.condition_ids import FRIGHTENED, GRAPPLED, PRONE, STAGGERED, WEAKENED
@@ -22,12 +22,12 @@ ENEMY_TIER: dict[Tier, Tier] = {"failure": "success", "partial": "partial", "suc
 
 def leading_tag(hit: Hit) -> str | None:
     """Return the hit's first tag, which the GM can change in the prompt. "magical" is never that tag."""
-    return next((word for part in hit for word in part.words if word != MAGICAL), None)
+    return next((word for part in hit for word in part.type_and_tags if word != MAGICAL), None)
 
 
 def tags_of(hit: Hit, chosen: str | None = None) -> list[str]:
     """Return the hit's types and tags. `chosen` takes the place of the leading tag."""
-    words = [word for part in hit for word in part.words]
+    words = [word for part in hit for word in part.type_and_tags]
     if chosen is None:
         return words
     replaced = leading_tag(hit)
@@ -56,13 +56,13 @@ def _without_amount(condition: str) -> str:
 
 def _rider_effects(house: House, target: StressTarget, roll: Contest, tier: Tier) -> tuple[Effect, ...]:
     due = conditions_due(house, target, tags_of(roll.hit, roll.tag), roll.riders, tier)
-    return tuple(Inflict(name) for name in due if roll.apply.get(name, True))
+    return tuple(InflictCondition(name) for name in due if roll.apply.get(name, True))
 
 
 def _tier_step(rule: str, roll: Contest, tn: int, tier: Tier, left: Hit, result: str) -> ReceiptStep:
     text = f"{roll.successes} against TN {tn} is a {tier.capitalize()}: {result}"
     brief = f"{rule + ' ' if isinstance(roll, Defend) else ''}{tier.capitalize()}, {result}"
-    return ReceiptStep(rule=rule, layer="guard", points=total(roll.hit) - total(left), text=text, brief=brief)
+    return ReceiptStep(rule=rule, layer="guard", points=hit_total(roll.hit) - hit_total(left), text=text, brief=brief)
 
 
 def _choice_steps(roll: Contest, skill: str = "") -> Receipt:
@@ -71,7 +71,7 @@ def _choice_steps(roll: Contest, skill: str = "") -> Receipt:
     if roll.extra_dice:
         steps.append(ReceiptStep(rule="Dice", text=f"{roll.extra_dice:+} from the GM".replace("-", "−")))
     if roll.tag:
-        steps.append(remark("Tag", f"as {roll.tag}"))
+        steps.append(note_step("Tag", f"as {roll.tag}"))
     return tuple(steps)
 
 
@@ -82,17 +82,17 @@ def attack(house: House, target: StressTarget, roll: models.AttackRoll) -> Outco
         step = _tier_step("Attack", roll, tn, tier, (), "a miss")
         return Outcome(target.pools, (step, *_choice_steps(roll)), landed=False)
     margin = max(0, roll.successes - tn)
-    first, *others = roll.hit or (Part(amount=0),)
+    first, *others = roll.hit or (DamagePart(amount=0),)
     parts = (copy_with(first, amount=first.amount + margin), *others)
     step = _tier_step("Attack", roll, tn, tier, parts, f"margin +{margin}" if margin else "base damage")
     damaged, effects = harm.hit(house, target, parts), _rider_effects(house, target, roll, tier)
     receipt = (step, *_choice_steps(roll), *damaged.receipt)
     if tier == "critical":
         if roll.effect == "condition" and roll.effect_condition:
-            chosen = Inflict(roll.effect_condition)
+            chosen = InflictCondition(roll.effect_condition)
             effects = (*(effect for effect in effects if effect != chosen), chosen)
         elif roll.effect:
-            receipt += (remark("Critical", roll.effect),)
+            receipt += (note_step("Critical", roll.effect),)
         else:
             receipt += (ReceiptStep(rule="Critical", text="the GM picks an effect"),)
     return Outcome(damaged.pools, receipt, effects=effects)
@@ -108,14 +108,16 @@ def defend(house: House, target: StressTarget, roll: Defend, attacker: Target[An
         step = _tier_step(rule, roll, roll.tn, tier, (), "negated")
         gained = _advantage(target, roll, attacker) if tier == "critical" else Outcome(target.pools)
         return replace(gained, receipt=(step, *choices, *gained.receipt), landed=False)
-    left = lessened(roll.hit, roll.successes) if tier == "partial" else roll.hit
-    step = _tier_step(rule, roll, roll.tn, tier, left, f"leaves {total(left)}" if tier == "partial" else "full damage")
+    left = subtract_points(roll.hit, roll.successes) if tier == "partial" else roll.hit
+    step = _tier_step(
+        rule, roll, roll.tn, tier, left, f"leaves {hit_total(left)}" if tier == "partial" else "full damage"
+    )
     damaged, effects = harm.hit(house, target, left), _rider_effects(house, target, roll, ENEMY_TIER[tier])
     receipt = (step, *choices, *damaged.receipt)
     if tier == "failure" and roll.approach in _CONDITION_ON_FAILURE:
-        effects = tuple(dict.fromkeys((*effects, Inflict(_CONDITION_ON_FAILURE[roll.approach]))))
+        effects = tuple(dict.fromkeys((*effects, InflictCondition(_CONDITION_ON_FAILURE[roll.approach]))))
     elif tier == "failure":
-        receipt += (remark("Consequence", "badly placed"),)
+        receipt += (note_step("Consequence", "badly placed"),)
     return Outcome(damaged.pools, receipt, effects=effects)
 
 
@@ -137,7 +139,7 @@ def _advantage(target: StressTarget, roll: Defend, attacker: Target[Any, Any] | 
     """Return what a critical defence earns, which depends on the approach."""
 
     def gained(text: str) -> Outcome[Pools]:
-        return Outcome(target.pools, (remark("Advantage", text),))
+        return Outcome(target.pools, (note_step("Advantage", text),))
 
     if roll.approach == "dodge":
         return replace(gained("+1 die on their next attack"), pools=copy_with(target.pools, edge=True))
@@ -148,10 +150,10 @@ def _advantage(target: StressTarget, roll: Defend, attacker: Target[Any, Any] | 
     if attacker is None:
         return gained("no attacker to turn it on")
     if roll.approach == "block":
-        return replace(gained("the attacker is Prone"), effects=(Inflict(PRONE, on_attacker=True),))
+        return replace(gained("the attacker is Prone"), effects=(InflictCondition(PRONE, on_attacker=True),))
     presence = target.stats.presence
     willpower = attacker.stats.willpower if isinstance(attacker.stats, models.Stats) else 0
     if presence <= willpower:
         return gained(f"Presence {presence} does not beat Willpower {willpower}")
-    frightened = Inflict(FRIGHTENED, on_attacker=True)
+    frightened = InflictCondition(FRIGHTENED, on_attacker=True)
     return replace(gained(f"Presence {presence} beats Willpower {willpower}"), effects=(frightened,))

@@ -28,7 +28,7 @@ class DicePool(NamedTuple):
 
     @property
     def roll_spec(self) -> RollSpec:
-        return RollSpec(min(MAX_DICE, self.dice), self.sides, success=_SUCCESS)
+        return RollSpec(min(MAX_DICE, self.dice), self.sides, success_on=_SUCCESS)
 
     @property
     def expected_successes(self) -> float:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.display import Display, Fact, QuickAction, Section
-from gritkeeper.domain.ruleset.gauges import Bar, Boxes, Figure, Gauge
+from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, Gauge, NumberGauge
 from gritkeeper.rulesets.stress_wounds import harm, models, turn
 from gritkeeper.rulesets.stress_wounds.condition_ids import WITHERED
 from gritkeeper.rulesets.stress_wounds.dice_pool import defence_pool
@@ -44,7 +44,7 @@ class StressDisplay(Display[House, Stats, Pools]):
             return (Span("Down.", "strong"), Span(" Treating a Wound brings them back up."))
         to_wound = stats.dr + min(stats.wound_threshold, pools.stress) + 1
         if wounds_left := stats.max_wounds - pools.wounds:
-            consequence = Span(f"{counted(wounds_left, 'more Wound')} and they are critical.")
+            consequence = Span(f"{pluralize(wounds_left, 'more Wound')} and they are critical.")
         else:
             consequence = Span("It takes them down.", "alert")
         return (Span(str(to_wound), "strong"), Span(" in one hit is a Wound. "), consequence)
@@ -103,11 +103,13 @@ class StressDisplay(Display[House, Stats, Pools]):
     def gauges(self, target: StressTarget) -> tuple[Gauge, ...]:
         stats, pools = target.stats, target.pools
         return (
-            *([Figure.of("guard", models.TN, self.house.defense_tn(target))] if target.side.is_enemy else []),
-            *([Boxes("guard", models.STRAIN, pools.strain, stats.strain)] if stats.strain else []),
-            Figure.of("armor", models.DR, stats.dr),
-            Bar("health", models.STRESS, pools.stress, max_stress(target), stats.wound_threshold, "Wound Threshold"),
-            Boxes("health", models.WOUNDS, pools.wounds, stats.max_wounds, harm=True),
+            *([NumberGauge.of("guard", models.TN, self.house.defense_tn(target))] if target.side.is_enemy else []),
+            *([BoxesGauge("guard", models.STRAIN, pools.strain, stats.strain)] if stats.strain else []),
+            NumberGauge.of("armor", models.DR, stats.dr),
+            BarGauge(
+                "health", models.STRESS, pools.stress, max_stress(target), stats.wound_threshold, "Wound Threshold"
+            ),
+            BoxesGauge("health", models.WOUNDS, pools.wounds, stats.max_wounds, counts_harm=True),
         )
 
     def warnings(self, target: StressTarget) -> tuple[str, ...]:

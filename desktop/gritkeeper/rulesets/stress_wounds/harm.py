@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, moved
-from gritkeeper.domain.damage.hit import Hit, total
+from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step
+from gritkeeper.domain.damage.hit import Hit, hit_total
 from gritkeeper.domain.damage.receipt import Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import copy_with
@@ -11,12 +11,12 @@ from gritkeeper.rulesets.stress_wounds.models import DR, STRESS, WOUNDS, House, 
 
 
 def hit(house: House, target: StressTarget, parts: Hit) -> Outcome[Pools]:
-    if not total(parts):
-        return Outcome(target.pools, (FOR_NOTHING,))
+    if not hit_total(parts):
+        return Outcome(target.pools, (ZERO_HIT_STEP,))
     magical = sum(part.amount for part in parts if part.is_magical)
     dr = target.effective("dr")
-    stopped = min(dr, total(parts) - magical)
-    left = total(parts) - stopped
+    stopped = min(dr, hit_total(parts) - magical)
+    left = hit_total(parts) - stopped
     steps: Receipt = ()
     if dr:
         text = f"leaves {left}, {magical} magical skips it" if magical else f"leaves {left}"
@@ -26,7 +26,7 @@ def hit(house: House, target: StressTarget, parts: Hit) -> Outcome[Pools]:
 
 
 def tick(house: House, target: StressTarget, parts: Hit) -> Outcome[Pools]:
-    return _apply_damage(house, target, total(parts), (ReceiptStep(rule="Tick", text="skips DR", ruling=True),))
+    return _apply_damage(house, target, hit_total(parts), (ReceiptStep(rule="Tick", text="skips DR", ruling=True),))
 
 
 def _apply_damage(house: House, target: StressTarget, damage: int, steps: Receipt) -> Outcome[Pools]:
@@ -36,7 +36,7 @@ def _apply_damage(house: House, target: StressTarget, damage: int, steps: Receip
     else:
         taken = min(damage, pools.stress)
         excess, reason = damage - taken, "carries over past 0 Stress"
-        steps += (moved(STRESS, "health", pools.stress, pools.stress - taken, taken),)
+        steps += (gauge_step(STRESS, "health", pools.stress, pools.stress - taken, taken),)
         pools = copy_with(pools, stress=pools.stress - taken)
     if not excess:
         return Outcome(pools, steps)
@@ -54,6 +54,6 @@ def add_wounds(stats: Stats, pools: Pools, count: int) -> Outcome[Pools]:
         call_out = "down" if down else "back up"
     elif wounds > pools.wounds:
         call_out = "critical" if wounds == stats.max_wounds else "wounded"
-    step = moved(WOUNDS, "health", pools.wounds, wounds, None, call_out)
+    step = gauge_step(WOUNDS, "health", pools.wounds, wounds, None, call_out)
     step = replace(step, ruling=stats.max_wounds in (wounds, pools.wounds))
     return Outcome(copy_with(pools, wounds=wounds, down=down), (step,))

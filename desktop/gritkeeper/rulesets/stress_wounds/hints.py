@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
 from gritkeeper.domain.ruleset.form_hints import FormHints
@@ -23,7 +23,7 @@ class StressFormHints(FormHints[House, Stats, Pools]):
         return f"The game publishes no tables, so these are our guesses: {'; '.join(rows)}." if rows else ""
 
     def stat_advice(self, stats: Stats) -> tuple[str, ...]:
-        wounds = counted(stats.max_wounds, "Wound")
+        wounds = pluralize(stats.max_wounds, "Wound")
         derived = f"Stress {stats.full_stress}, Wound Threshold {stats.wound_threshold}, {wounds}."
         if stats.threat is None or stats.defense_tn is not None:
             return (derived,)

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field, field_validator
 
 from gritkeeper.domain.damage.hit import DamageType
-from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
-from gritkeeper.domain.ruleset.actions import Damage, Target
+from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.ruleset.actions import DamageAction, Target
 from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Signed, Value
 from gritkeeper.rulesets.stress_wounds.condition_ids import STUNNED, WITHERED
 
@@ -40,16 +40,18 @@ class Stats(Value):
     vitality: Annotated[
         Positive, FormField("Vitality", "Stress is 5 times this, the Wound Threshold 3", layer="health")
     ]
-    might: Annotated[Dice, FormField("Might", blank="0")] = 0
-    agility: Annotated[Dice, FormField("Agility", blank="0")] = 0
-    presence: Annotated[Dice, FormField("Presence", blank="0")] = 0
-    willpower: Annotated[Dice, FormField("Willpower", blank="0")] = 0
-    strain: Annotated[NonNegative, FormField("Strain", blank="0", layer="guard", tuned=False)] = 0
-    dr: Annotated[NonNegative, FormField("DR", blank="0", layer="armor")] = 0
-    armor: Annotated[Dice | None, FormField("Armor dice", "Rolled to Tank", "as DR", "armor", tuned=False)] = None
+    might: Annotated[Dice, FormField("Might", placeholder="0")] = 0
+    agility: Annotated[Dice, FormField("Agility", placeholder="0")] = 0
+    presence: Annotated[Dice, FormField("Presence", placeholder="0")] = 0
+    willpower: Annotated[Dice, FormField("Willpower", placeholder="0")] = 0
+    strain: Annotated[NonNegative, FormField("Strain", placeholder="0", layer="guard", is_tunable=False)] = 0
+    dr: Annotated[NonNegative, FormField("DR", placeholder="0", layer="armor")] = 0
+    armor: Annotated[Dice | None, FormField("Armor dice", "Rolled to Tank", "as DR", "armor", is_tunable=False)] = None
     threat: Annotated[
         NonNegative | None,
-        FormField("Threat", "Sets the Defense TN, by the table in Rules", "none", "guard", only_if=_ENEMY, tuned=False),
+        FormField(
+            "Threat", "Sets the Defense TN, by the table in Rules", "none", "guard", only_if=_ENEMY, is_tunable=False
+        ),
     ] = None
     defense_tn: Annotated[
         Positive | None, FormField("Defense TN", "Overrides the Threat's", "by Threat", "guard", only_if=_ENEMY)
@@ -62,7 +64,7 @@ class Stats(Value):
     ] = None
     tier: Annotated[Label, FormField("Tier", "A label only", width=1)] = ""  # a rank, and not a roll's Tier
     shield: Annotated[Flag, FormField("Shield", "Needed to Block", width=1)] = False
-    skills: Annotated[tuple[Skill, ...], Field(max_length=100), FormField("Skills", item="skill", width=3)] = ()
+    skills: Annotated[tuple[Skill, ...], Field(max_length=100), FormField("Skills", row_name="skill", width=3)] = ()
 
     @field_validator("tier", mode="before")
     @classmethod
@@ -94,15 +96,15 @@ class StressAttack(Attack):
     stat: Annotated[Stat, FormField("Stat", "Players and allies roll this, plus the skill", choices=_STAT_NAMES)] = (
         "might"
     )
-    skill: Annotated[Label, FormField("Skill", blank="none")] = ""
+    skill: Annotated[Label, FormField("Skill", placeholder="none")] = ""
     tn: Annotated[Positive | None, FormField("TN", "What the defence is rolled against", only_if=_ENEMY)] = None
-    on_success: Annotated[Label, FormField("On Success", blank="nothing", suggest="conditions")] = ""
-    on_critical: Annotated[Label, FormField("On Critical", blank="nothing", suggest="conditions")] = ""
+    on_success: Annotated[Label, FormField("On Success", placeholder="nothing", suggest="conditions")] = ""
+    on_critical: Annotated[Label, FormField("On Critical", placeholder="nothing", suggest="conditions")] = ""
 
 
 class StressProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[StressAttack, ...], MAX_ATTACKS, ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[StressAttack, ...], ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD] = ()
 
 
 class Pools(Value):
@@ -173,11 +175,13 @@ class House(Value):
         Literal["one", "scaled"],
         FormField("Wounds from one hit", choices=("One", "One for each Wound Threshold"), width=2),
     ] = "one"
-    threats: Annotated[tuple[Threat, ...], Field(max_length=100), FormField("Threat table", item="level", width=2)] = (
-        GUESSED_THREATS
-    )
+    threats: Annotated[
+        tuple[Threat, ...], Field(max_length=100), FormField("Threat table", row_name="level", width=2)
+    ] = GUESSED_THREATS
     tags: Annotated[
-        tuple[TagRider, ...], Field(max_length=100), FormField("Conditions that come with a tag", item="tag", width=4)
+        tuple[TagRider, ...],
+        Field(max_length=100),
+        FormField("Conditions that come with a tag", row_name="tag", width=4),
     ] = ()
     # These two are false only for replaying format 1 logs.
     nearest_threat: Flag = True  # a Threat that the table lacks takes the TN of the nearest level below it
@@ -209,7 +213,7 @@ class House(Value):
         return "partial" if successes and (self.partial == "any" or successes == tn - 1) else "failure"
 
 
-class Contest(Damage):
+class Contest(DamageAction):
     """The inputs that a player's attack roll and defence roll share."""
 
     successes: Annotated[NonNegative, FormField("Successes")]
@@ -226,7 +230,10 @@ class AttackRoll(Contest):
     effect: Annotated[
         Literal["knock back", "disarm", "advantage", "condition"] | None,
         FormField(
-            "On a critical", blank="No effect", choices=("Knock back", "Disarm", "An advantage", "A condition"), width=2
+            "On a critical",
+            placeholder="No effect",
+            choices=("Knock back", "Disarm", "An advantage", "A condition"),
+            width=2,
         ),
     ] = None
     effect_condition: Annotated[Label, FormField("Which", only_if=("effect", "condition"), suggest="conditions")] = ""

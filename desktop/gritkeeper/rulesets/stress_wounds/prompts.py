@@ -1,7 +1,7 @@
 """What the GM is asked before an attack lands: the approach, the skill, the successes, the tag and the conditions."""
 
 from gritkeeper.domain.damage.hit import Hit
-from gritkeeper.domain.damage.notation import parse
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.ruleset.prompts import Answer, IncomingHit, Plan, PromptField
 from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.stress_wounds import dice_pool, models
@@ -18,7 +18,7 @@ _EFFECTS = {
     "A condition": "condition",
 }
 _EXTRA_DICE = PromptField(
-    ("extra_dice",), "Dice + or −", empty="0", minimum=-models.MAX_STAT_DICE, maximum=models.MAX_STAT_DICE
+    ("extra_dice",), "Dice + or −", if_empty="0", minimum=-models.MAX_STAT_DICE, maximum=models.MAX_STAT_DICE
 )
 
 
@@ -26,9 +26,9 @@ def plan(house: House, target: StressTarget, incoming: IncomingHit) -> Plan:
     if target.side.is_enemy:
         if incoming.is_attack:
             return _attack_plan(house, target, incoming)
-        return Plan(skipped="no roll against its Defense TN" if incoming.from_combatant else "")
+        return Plan(skipped_defence="no roll against its Defense TN" if incoming.from_combatant else "")
     if target.pools.down or not (incoming.is_attack or incoming.from_enemy):
-        return Plan(skipped="no defence is rolled")
+        return Plan(skipped_defence="no defence is rolled")
     for approach in models.APPROACHES:
         if approach == incoming.inputs.get("approach"):
             return _defence_plan(house, target, incoming, approach)
@@ -48,11 +48,15 @@ def _attack_plan(house: House, target: StressTarget, incoming: IncomingHit) -> P
         PromptField(("successes",), "Successes", minimum=0, roll=pool.roll_spec if pool else None),
         *([_EXTRA_DICE] if pool else []),
         *_rider_fields(house, target, incoming, tier),
-        PromptField(("effect",), "Critical", "choice", choices=_EFFECTS, empty="none", idle=tier != "critical"),
-        PromptField(("effect_condition",), "Which", "condition", idle=not needs_condition),
+        PromptField(
+            ("effect",), "Critical", "choice", choices=_EFFECTS, if_empty="none", is_inactive=tier != "critical"
+        ),
+        PromptField(("effect_condition",), "Which", "condition", is_inactive=not needs_condition),
     )
     note = str(pool) if pool else ""
-    return Plan("attack", _rider_inputs(incoming), f"roll against TN {tn}", fields=fields, note=note, inflicts=False)
+    return Plan(
+        "attack", _rider_inputs(incoming), f"roll against TN {tn}", fields=fields, note=note, applies_condition=False
+    )
 
 
 def _choice_of_approach(house: House, target: StressTarget, incoming: IncomingHit) -> Plan:
@@ -71,19 +75,19 @@ def _defence_plan(house: House, target: StressTarget, incoming: IncomingHit, app
     fixed_tn = known_tn if incoming.attack else None
     successes, tn = incoming.inputs.get("successes"), fixed_tn or incoming.inputs.get("tn", known_tn)
     tier = ENEMY_TIER[house.tier(successes, tn)] if isinstance(successes, int) and isinstance(tn, int) else "failure"
-    fields = [] if fixed_tn else [PromptField(("tn",), "TN", start=known_tn, minimum=1, shared=True)]
+    fields = [] if fixed_tn else [PromptField(("tn",), "TN", initial=known_tn, minimum=1, shared=True)]
     fields.append(PromptField(("successes",), "Successes", minimum=0, roll=pool.roll_spec, rolled_by="target"))
     fields += [_skill_field(target, approach), _EXTRA_DICE, *_rider_fields(house, target, incoming, tier)]
     inputs = _rider_inputs(incoming) | ({"tn": fixed_tn} if fixed_tn else {})
     question = f"{approach.capitalize()} against TN {fixed_tn}" if fixed_tn else approach.capitalize()
-    return Plan("defend", inputs, question, fields=tuple(fields), note=str(pool), inflicts=False)
+    return Plan("defend", inputs, question, fields=tuple(fields), note=str(pool), applies_condition=False)
 
 
 def _skill_field(target: StressTarget, approach: Approach) -> PromptField:
     skills = {f"{skill.name} {skill.dice}": skill.name for skill in target.stats.skills}
     choices, idle = {"No skill": models.NO_SKILL} | skills, approach == "tank" or not skills
     default = dice_pool.default_skill(target, approach) or models.NO_SKILL
-    return PromptField(("skill",), "Skill", "choice", default, empty="usual", choices=choices, idle=idle)
+    return PromptField(("skill",), "Skill", "choice", default, if_empty="usual", choices=choices, is_inactive=idle)
 
 
 def _known_tn(incoming: IncomingHit) -> int | None:
@@ -115,7 +119,7 @@ def _stat_and_skill(incoming: IncomingHit) -> tuple[models.Stat, str]:
 def _hit_parts(incoming: IncomingHit) -> Hit:
     """Return the hit, or while it is not rolled yet, a stand-in that has its types and tags."""
     if incoming.hit is None and incoming.attack:
-        return tuple(part.as_part(1) for part in parse(incoming.attack.formula))
+        return tuple(part.as_part(1) for part in parse_formula(incoming.attack.formula))
     return incoming.hit or ()
 
 
@@ -146,6 +150,6 @@ def _rider_fields(house: House, target: StressTarget, incoming: IncomingHit, tie
     due = conditions_due(house, target, tags_of(parts, chosen if isinstance(chosen, str) else None), own, tier)
     names = dict.fromkeys(rider.condition for rider in (*own, *house.tags))
     return [
-        PromptField(("tag",), "Tag", "choice", empty="as written", choices=tags, shared=True),
-        *(PromptField(("apply", name), name, "tick", True, idle=name not in due) for name in names),
+        PromptField(("tag",), "Tag", "choice", if_empty="as written", choices=tags, shared=True),
+        *(PromptField(("apply", name), name, "tick", True, is_inactive=name not in due) for name in names),
     ]

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
-from gritkeeper.domain.damage.arithmetic import refitted
+from gritkeeper.domain.damage.arithmetic import resized_pool
 from gritkeeper.domain.damage.hit import MAGICAL
 from gritkeeper.domain.ruleset.actions import (
     ActionKind,
-    Attacked,
+    AttackMade,
     ConditionApplied,
-    Damage,
+    DamageAction,
     EncounterEnd,
-    Heal,
+    HealAction,
     Outcome,
     SetByHand,
     Target,
@@ -46,14 +46,14 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     forecast_class = StressForecastHints
     conversion_class = StressConversion
     actions = {
-        "damage": ActionKind(Damage, "Damage"),
+        "damage": ActionKind(DamageAction, "Damage"),
         "attack": ActionKind(models.AttackRoll, "Attack"),
-        "defend": ActionKind(models.Defend, "Defend", names_attacker=True),
-        "heal": ActionKind(Heal, "Heal"),
+        "defend": ActionKind(models.Defend, "Defend", affects_attacker=True),
+        "heal": ActionKind(HealAction, "Heal"),
         "spend": ActionKind(models.Spend, "Spent"),
         "strain": ActionKind(models.Strain, "Spend Strain", in_menu=True),
-        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_upkeep=True),
-        "treat": ActionKind(models.Treat, "Treat Wounds", in_menu=True, is_upkeep=True),
+        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_party_action=True),
+        "treat": ActionKind(models.Treat, "Treat Wounds", in_menu=True, is_party_action=True),
         "wound": ActionKind(models.Wound, "Add Wounds", in_menu=True),
     }
 
@@ -64,8 +64,10 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         pools = target.pools
         return copy_with(
             pools,
-            stress=refitted(pools.stress, models.max_stress(target), models.max_stress(replace(target, stats=stats))),
-            strain=refitted(pools.strain, target.stats.strain, stats.strain),
+            stress=resized_pool(
+                pools.stress, models.max_stress(target), models.max_stress(replace(target, stats=stats))
+            ),
+            strain=resized_pool(pools.strain, target.stats.strain, stats.strain),
             wounds=stats.max_wounds if pools.down else min(pools.wounds, stats.max_wounds),
         )
 
@@ -92,7 +94,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
                 return contests.attack(self.house, target, action)
             case models.Defend():
                 return contests.defend(self.house, target, action, attacker)
-            case Damage():
+            case DamageAction():
                 return harm.hit(self.house, target, action.hit)
             case Tick():
                 return harm.tick(self.house, target, action.hit)
@@ -104,13 +106,13 @@ class StressWounds(Ruleset[House, Stats, Pools]):
                 return turn.start(target.pools)
             case EncounterEnd():
                 return turn.start(copy_with(target.pools, edge=False, seized=False))
-            case Attacked():
+            case AttackMade():
                 return Outcome(copy_with(target.pools, edge=False, actions=0))
             case models.Spend():
                 return turn.spend(target, action.what)
             case models.Strain():
                 return turn.spend_strain(target.pools, action)
-            case Heal():
+            case HealAction():
                 return upkeep.heal(target, action.amount)
             case models.Rest():
                 return upkeep.rest(target, action)
@@ -135,4 +137,4 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         has_own_die = roller and isinstance(roller.stats, Stats) and roller.stats.die
         if has_own_die or not plan.fields:
             return plan
-        return plan._replace(guess=f"the size of the pool dice (d{self.house.die}, in Rules)")
+        return plan._replace(guessed_rule=f"the size of the pool dice (d{self.house.die}, in Rules)")

@@ -1,6 +1,6 @@
 """What a combatant has to spend in a turn: its Action, Maneuver and Reaction, and Strain."""
 
-from gritkeeper.domain.damage.arithmetic import moved, remark
+from gritkeeper.domain.damage.arithmetic import gauge_step, note_step
 from gritkeeper.domain.ruleset.actions import GoNext, Outcome
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets.stress_wounds.condition_ids import SHOCKED, STAGGERED, STUNNED
@@ -26,7 +26,7 @@ def spend(target: StressTarget, what: str) -> Outcome[Pools]:
     left, reason = available(target, what)
     if not left:
         raise Refusal(f"They have no {what.capitalize()}: {reason}.")
-    return Outcome(copy_with(target.pools, **{f"{what}s": left - 1}), (remark("Turn", what.capitalize()),))
+    return Outcome(copy_with(target.pools, **{f"{what}s": left - 1}), (note_step("Turn", what.capitalize()),))
 
 
 def spend_strain(pools: Pools, action: Strain) -> Outcome[Pools]:
@@ -43,5 +43,5 @@ def spend_strain(pools: Pools, action: Strain) -> Outcome[Pools]:
         maneuvers=pools.maneuvers + 1 if action.use == "maneuver" else pools.maneuvers,
         seized=pools.seized or seizes,
     )
-    receipt = (remark("For", bought), moved(STRAIN, "guard", pools.strain, after.strain, None))
+    receipt = (note_step("For", bought), gauge_step(STRAIN, "guard", pools.strain, after.strain, None))
     return Outcome(after, receipt, effects=(GoNext(),) if seizes else ())

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.damage.arithmetic import moved, remark, restore
+from gritkeeper.domain.damage.arithmetic import gauge_step, note_step, restore_pool
 from gritkeeper.domain.ruleset.actions import ConditionApplied, Outcome, RemoveConditions
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.stress_wounds.condition_ids import WITHERED
@@ -12,7 +12,7 @@ RESTS_TO_END_WITHERED = 3
 
 
 def heal(target: StressTarget, amount: int) -> Outcome[Pools]:
-    stress, receipt = restore(STRESS, target.pools.stress, amount, max_stress(target))
+    stress, receipt = restore_pool(STRESS, target.pools.stress, amount, max_stress(target))
     return Outcome(copy_with(target.pools, stress=stress), receipt)
 
 
@@ -23,10 +23,10 @@ def rest(target: StressTarget, action: Rest) -> Outcome[Pools]:
     healed = heal(replace(target, conditions=()) if ended else target, action.stress)
     receipt, strain = healed.receipt, target.pools.strain
     if action.strain:
-        strain, strain_steps = restore(STRAIN, strain, action.strain, target.stats.strain, "guard")
+        strain, strain_steps = restore_pool(STRAIN, strain, action.strain, target.stats.strain, "guard")
         receipt += strain_steps
     if withered and not ended:
-        receipt += (remark("Withered", f"still Withered, after rest {rests} of {RESTS_TO_END_WITHERED}"),)
+        receipt += (note_step("Withered", f"still Withered, after rest {rests} of {RESTS_TO_END_WITHERED}"),)
     pools = copy_with(healed.pools, strain=strain, rests=0 if ended else rests)
     return Outcome(pools, receipt, effects=(RemoveConditions(ended, "ends"),))
 
@@ -35,5 +35,5 @@ def apply_withered(target: StressTarget, action: ConditionApplied) -> Outcome[Po
     """Lower Stress to the maximum that Withered leaves."""
     pools = target.pools
     stress = min(pools.stress, max_stress(replace(target, conditions=(action.condition,))))
-    step = replace(moved(STRESS, "health", pools.stress, stress, None), ruling=True)
+    step = replace(gauge_step(STRESS, "health", pools.stress, stress, None), ruling=True)
     return Outcome(copy_with(pools, stress=stress, rests=0 if action.is_new else pools.rests), (step,))

@@ -13,23 +13,23 @@ class TypedConversion(Conversion[Stats]):
     supported_fields = ("armor_class", "resist", "vulnerable", "immune")
 
     def from_creature(self, creature: Creature, stats: Draft) -> None:
-        stats.give("hp", creature.health)
-        stats.give("con", creature.scores.get("CON"))
+        stats.set_default("hp", creature.health)
+        stats.set_default("con", creature.scores.get("CON"))
         if (ac := creature.armor_class) is not None:
             defence = ac - _AC_OVER_DEFENCE
-            stats.guess("defence", defence, f"Defence stat {defence}: AC {ac} less {_AC_OVER_DEFENCE}")
+            stats.set_guess("defence", defence, f"Defence stat {defence}: AC {ac} less {_AC_OVER_DEFENCE}")
         abilities = []
         for trait, types in creature.damage_traits.items():
             for type_ in types:
                 name, percent = f"{type_.capitalize()} {_TRAIT_NAMES[trait]}", _PERCENT.get(trait)
                 abilities.append({"name": name, "source": "race", "effect": trait, "type": type_, "percent": percent})
                 if percent:
-                    stats.admit(f"“{DAMAGE_TRAITS[trait].lower()}” is {percent}%")
+                    stats.note_guess(f"“{DAMAGE_TRAITS[trait].lower()}” is {percent}%")
         if isinstance(existing := stats.fields.setdefault("abilities", []), list):
             existing += abilities
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
-        attack.give("stat", source.to_hit)
+        attack.set_default("stat", source.to_hit)
 
     def to_creature(self, stats: Stats) -> Creature:
         traits: dict[str, list[str]] = {}

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from gritkeeper.domain.damage.arithmetic import FOR_NOTHING, lose, moved
-from gritkeeper.domain.damage.hit import Hit, Part, total
+from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step, lose_health
+from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total
 from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import copy_with
@@ -28,16 +28,16 @@ def attack(house: House, target: TypedTarget, roll: AttackRoll) -> Outcome[Pools
         text, brief = f"{sum_text} against {TO_HIT}: {verdict}", f"{sum_text}, which {verdict}"
     else:
         text, brief = f"{result} against {TO_HIT}: {verdict}", f"a roll of {result} {verdict}"
-    step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else total(roll.hit), text=text, brief=brief)
+    step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else hit_total(roll.hit), text=text, brief=brief)
     outcome = hit(house, target, roll.hit) if hits else Outcome(target.pools, landed=False)
     return replace(outcome, receipt=(step, *outcome.receipt))
 
 
 def hit(house: House, target: TypedTarget, parts: Hit, is_tick: bool = False) -> Outcome[Pools]:
     if not target.pools.hp:
-        return no_effect_on_dead(target, total(parts))
-    if not total(parts):
-        return Outcome(target.pools, (FOR_NOTHING,))
+        return no_effect_on_dead(target, hit_total(parts))
+    if not hit_total(parts):
+        return Outcome(target.pools, (ZERO_HIT_STEP,))
     resolver = _HitResolver(house, target, is_tick, has_several_parts=sum(part.amount > 0 for part in parts) > 1)
     for part in parts:
         if part.amount:
@@ -67,7 +67,7 @@ class _HitResolver:
         if self.skips_armor:
             self.steps.append(ReceiptStep(rule="Tick", text="skips ablative and deflection", ruling=True))
 
-    def add_part(self, part: Part) -> None:
+    def add_part(self, part: DamagePart) -> None:
         left = part.amount if self.skips_armor else self._apply_ablative(part)
         interaction = interaction_with(self.house, self.abilities, part.type)
         self.deals_at_least_1 |= not interaction.harmless and (left > 0 or not self.house.ablative_stops_all)
@@ -76,15 +76,15 @@ class _HitResolver:
         # Nothing is rounded until the end, although the receipt shows whole points on the way.
         hundredths = left * (100 - self.deflection)
         if self.deflection:
-            deflected = Part(amount=left - hundredths // 100, type=part.type if self.has_several_parts else None)
-            text = f"{self.deflection}% of {Part(amount=left, type=part.type)} leaves {hundredths / 100:.10g}"
+            deflected = DamagePart(amount=left - hundredths // 100, type=part.type if self.has_several_parts else None)
+            text = f"{self.deflection}% of {DamagePart(amount=left, type=part.type)} leaves {hundredths / 100:.10g}"
             brief = f"deflects {deflected}" if deflected.amount else ""
             self.steps.append(
                 ReceiptStep(rule=DEFLECTION, text=text, brief=brief, points=deflected.amount, layer="armor")
             )
         self._apply_interaction(interaction, part.type or "", hundredths)
 
-    def _apply_ablative(self, part: Part) -> int:
+    def _apply_ablative(self, part: DamagePart) -> int:
         """Spend the equipped pools in order, and return what is left of the part."""
         left, stats = part.amount, self.target.stats
         for index, id_ in enumerate(stats.ablative_ids):
@@ -92,7 +92,7 @@ class _HitResolver:
             soaked = min(left, before)
             if soaked and is_in_use(self.house, self.target, stats.ablative[index].name):
                 left, self.ablative[index] = left - soaked, before - soaked
-                step = moved(id_, "guard", before, before - soaked, soaked)
+                step = gauge_step(id_, "guard", before, before - soaked, soaked)
                 if self.has_several_parts:
                     step = replace(step, text=f"soaks {part.type or 'untyped'}, {step.text}")
                 self.steps.append(step)
@@ -128,9 +128,9 @@ class _HitResolver:
             )
         healed = min(stats.hp, before + self.healing)
         if self.healing:
-            step = moved(HP, "health", before, healed, None)
+            step = gauge_step(HP, "health", before, healed, None)
             self.steps.append(replace(step, text=f"heals {self.healing} first, {step.text}", ruling=self.damage > 0))
-        hp, hp_steps = lose(HP, healed, self.damage, "dead")
+        hp, hp_steps = lose_health(HP, healed, self.damage, "dead")
         if 0 < hp <= stats.unconscious_at < before:
             hp_steps = tuple(replace(step, call_out="unconscious") for step in hp_steps)
         if self.damage or not self.healing:

@@ -6,7 +6,7 @@ from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.display import Display, Fact, QuickAction, Section
-from gritkeeper.domain.ruleset.gauges import Bar, Figure, Gauge
+from gritkeeper.domain.ruleset.gauges import BarGauge, Gauge, NumberGauge
 from gritkeeper.domain.ruleset.modifiers import DamageModifier
 from gritkeeper.domain.values import Inputs, copy_with
 from gritkeeper.rulesets.typed_damage import equipment, models
@@ -37,9 +37,9 @@ class TypedDisplay(Display[House, Stats, Pools]):
         ablative = []
         for id_, pool, value in zip(stats.ablative_ids, stats.ablative, pools.ablative, strict=True):
             is_equipped = is_in_use(self.house, target, pool.name)
-            ablative.append(Bar("guard", id_, value, pool.value) if is_equipped else Bar("guard", id_, 0, 0))
-        deflected = Figure.of("armor", DEFLECTION, equipment.deflection(self.house, target), "%")
-        return (*ablative, deflected, Bar("health", HP, pools.hp, stats.hp))
+            ablative.append(BarGauge("guard", id_, value, pool.value) if is_equipped else BarGauge("guard", id_, 0, 0))
+        deflected = NumberGauge.of("armor", DEFLECTION, equipment.deflection(self.house, target), "%")
+        return (*ablative, deflected, BarGauge("health", HP, pools.hp, stats.hp))
 
     def public_gauges(self, target: TypedTarget) -> tuple[Gauge, ...]:
         """An ablative pool's name is secret until the GM shows it."""

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from gritkeeper.domain.profile import ASK_ATTACKS, MAX_ATTACKS, Attack, Profile
-from gritkeeper.domain.ruleset.actions import Damage, Target
+from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.ruleset.actions import DamageAction, Target
 from gritkeeper.domain.ruleset.modifiers import ITEM_NAME_HELP, DamageModifier
 from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Percent, Positive, Signed, Value
 
@@ -43,12 +43,16 @@ class Stats(Value):
         NonNegative, FormField("Deflection %", "To unequip an item's, name it under More deflection", "0", "armor")
     ] = 0
     ablative: Annotated[
-        tuple[Ablative, ...], Field(max_length=20), FormField("Ablative armor", layer="guard", item="pool", width=4)
+        tuple[Ablative, ...], Field(max_length=20), FormField("Ablative armor", layer="guard", row_name="pool", width=4)
     ] = ()
     deflectors: Annotated[
-        tuple[Deflector, ...], Field(max_length=20), FormField("More deflection", layer="armor", item="source", width=2)
+        tuple[Deflector, ...],
+        Field(max_length=20),
+        FormField("More deflection", layer="armor", row_name="source", width=2),
     ] = ()
-    abilities: Annotated[tuple[DamageModifier, ...], Field(max_length=100), FormField("Abilities", item="ability")] = ()
+    abilities: Annotated[
+        tuple[DamageModifier, ...], Field(max_length=100), FormField("Abilities", row_name="ability")
+    ] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -82,7 +86,7 @@ class TypedAttack(Attack):
 
 class TypedProfile(Profile):
     stats: Annotated[Stats, FormField("Stats")]
-    attacks: Annotated[tuple[TypedAttack, ...], MAX_ATTACKS, ASK_ATTACKS] = ()
+    attacks: Annotated[tuple[TypedAttack, ...], ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD] = ()
 
 
 class Pools(Value):
@@ -108,11 +112,11 @@ class House(Value):
     whole_items: Flag = True
 
 
-class AttackRoll(Damage):
+class AttackRoll(DamageAction):
     d20: Annotated[int, Field(strict=True, ge=1, le=20), FormField("d20")]
-    stat: Annotated[Signed, FormField("Own stat", blank="0")] = 0
-    defence: Annotated[Signed | None, FormField("Their stat", blank="usual")] = None
-    modifier: Annotated[Signed, FormField("Modifiers", blank="0")] = 0
+    stat: Annotated[Signed, FormField("Own stat", placeholder="0")] = 0
+    defence: Annotated[Signed | None, FormField("Their stat", placeholder="usual")] = None
+    modifier: Annotated[Signed, FormField("Modifiers", placeholder="0")] = 0
 
 
 class TypedHeal(Value):

@@ -2,9 +2,17 @@
 
 from typing import Any
 
-from gritkeeper.domain.damage.arithmetic import refitted_health
+from gritkeeper.domain.damage.arithmetic import resized_health
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.ruleset.actions import ActionKind, ConditionApplied, Damage, Outcome, SetByHand, Target, Tick
+from gritkeeper.domain.ruleset.actions import (
+    ActionKind,
+    ConditionApplied,
+    DamageAction,
+    Outcome,
+    SetByHand,
+    Target,
+    Tick,
+)
 from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
@@ -27,12 +35,12 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     forms_class = TypedFormHints
     conversion_class = TypedConversion
     actions = {
-        "damage": ActionKind(Damage, "Damage"),
+        "damage": ActionKind(DamageAction, "Damage"),
         "attack": ActionKind(models.AttackRoll, "Attack"),
         "grant": ActionKind(models.Grant, "Grant an ability", in_menu=True),
-        "heal": ActionKind(models.TypedHeal, "Heal", in_menu=True, is_upkeep=True),
-        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_upkeep=True),
-        "recharge": ActionKind(models.Recharge, "Recharge", in_menu=True, is_upkeep=True),
+        "heal": ActionKind(models.TypedHeal, "Heal", in_menu=True, is_party_action=True),
+        "rest": ActionKind(models.Rest, "Rest", in_menu=True, is_party_action=True),
+        "recharge": ActionKind(models.Recharge, "Recharge", in_menu=True, is_party_action=True),
         "revoke": ActionKind(models.Revoke, "Ability set aside"),
         "equip": ActionKind(models.Equip, "Ability regained"),
     }
@@ -49,7 +57,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
         new_pools = zip(stats.ablative_ids, stats.ablative, strict=True)
         names = equipment.removable_names(self.house, stats, target.attacks)
         return Pools(
-            hp=refitted_health(pools.hp, old.hp, stats.hp),
+            hp=resized_health(pools.hp, old.hp, stats.hp),
             ablative=tuple(max(0, pool.value - lost.get(id_, 0)) for id_, pool in new_pools),
             set_aside=tuple(key for key in pools.set_aside if key in names),
         )
@@ -65,7 +73,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
         match action:
             case models.AttackRoll():
                 return damage.attack(self.house, target, action)
-            case Damage() | Tick():
+            case DamageAction() | Tick():
                 return damage.hit(self.house, target, action.hit, is_tick=isinstance(action, Tick))
             case models.TypedHeal():
                 return upkeep.heal(target, action.amount, action.percent)
@@ -88,14 +96,14 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
 
     def plan(self, target: TypedTarget, incoming: IncomingHit) -> Plan:
         if not incoming.is_attack:
-            return Plan(skipped="no roll to hit" if incoming.from_combatant else "")
+            return Plan(skipped_defence="no roll to hit" if incoming.from_combatant else "")
         weapon = incoming.attack or incoming.weapon
         own_stat, defence = weapon.stat if isinstance(weapon, TypedAttack) else 0, target.effective("defence")
         fields = (
             PromptField(("d20",), "d20", minimum=1, maximum=20, roll=RollSpec(1, 20), shared=True, pass_or_fail=True),
-            PromptField(("stat",), "Own stat", start=own_stat, empty="0", shared=True),
-            PromptField(("defence",), "Their stat", start=defence, empty=str(defence), is_implied=True),
-            PromptField(("modifier",), "Modifiers", empty="0"),
+            PromptField(("stat",), "Own stat", initial=own_stat, if_empty="0", shared=True),
+            PromptField(("defence",), "Their stat", initial=defence, if_empty=str(defence), omit_if_unchanged=True),
+            PromptField(("modifier",), "Modifiers", if_empty="0"),
         )
         needed = min(20, max(2, damage.TO_HIT - own_stat + defence))  # a 20 always hits, and a 1 always misses
         return Plan("attack", question=f"needs {needed} on the d20, before modifiers", fields=fields)

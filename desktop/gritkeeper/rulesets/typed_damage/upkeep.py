@@ -1,8 +1,8 @@
 """What changes a combatant between hits: healing, rests, recharging, and gaining or losing abilities."""
 
-from gritkeeper.domain.damage.arithmetic import moved, remark, restore
+from gritkeeper.domain.damage.arithmetic import gauge_step, note_step, restore_pool
 from gritkeeper.domain.damage.receipt import ReceiptStep
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.actions import AddCondition, Outcome, RemoveConditions
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import copy_with
@@ -20,9 +20,9 @@ def heal(target: TypedTarget, amount: int | None, percent: int | None) -> Outcom
     points = (amount or 0) if percent is None else max_hp * percent // 100
     if not target.pools.hp:
         return no_effect_on_dead(target, points)
-    hp, receipt = restore(HP, target.pools.hp, points, max_hp)
+    hp, receipt = restore_pool(HP, target.pools.hp, points, max_hp)
     if percent is not None:
-        receipt = (remark("Healing", f"{percent}% of {max_hp} is {points}"), *receipt)
+        receipt = (note_step("Healing", f"{percent}% of {max_hp} is {points}"), *receipt)
     return Outcome(copy_with(target.pools, hp=hp), receipt)
 
 
@@ -31,10 +31,10 @@ def recharge(target: TypedTarget) -> Outcome[Pools]:
     for id_, pool, value in zip(stats.ablative_ids, stats.ablative, target.pools.ablative, strict=True):
         values.append(pool.value if pool.recharges else value)
         if pool.recharges:
-            steps.append(moved(id_, "guard", value, pool.value, None))
+            steps.append(gauge_step(id_, "guard", value, pool.value, None))
         else:
             steps.append(ReceiptStep(rule=id_, text="does not recharge"))
-    receipt = tuple(steps) or (remark("Ablative", "has no ablative armor"),)
+    receipt = tuple(steps) or (note_step("Ablative", "has no ablative armor"),)
     return Outcome(copy_with(target.pools, ablative=tuple(values)), receipt)
 
 
@@ -44,7 +44,7 @@ def block_if_harmless(house: House, target: TypedTarget, condition: Condition) -
         interaction = interaction_with(house, active_abilities(target), condition.tick.type)
         if interaction.harmless:
             reason = f"{'immune to' if interaction.immune else 'absorbs all'} {condition.tick.type}"
-            return Outcome(target.pools, (remark("Blocked", f"not applied: {reason}"),), landed=False)
+            return Outcome(target.pools, (note_step("Blocked", f"not applied: {reason}"),), landed=False)
     return Outcome(target.pools)
 
 
@@ -53,8 +53,8 @@ def grant(target: TypedTarget, action: Grant) -> Outcome[Pools]:
     ticking = (condition for condition in target.conditions if condition.tick and condition.tick.type == ability.type)
     cleanse = RemoveConditions(tuple(ticking) if action.cleanse else (), "is cleansed")
     effects = (cleanse, AddCondition(Condition.with_modifier(ability.name, ability), action.rounds))
-    duration = "" if action.rounds is None else f", for {counted(action.rounds, 'round')} after this"
-    return Outcome(target.pools, (remark("Gains", f"{ability.name}: {ability}{duration}"),), effects=effects)
+    duration = "" if action.rounds is None else f", for {pluralize(action.rounds, 'round')} after this"
+    return Outcome(target.pools, (note_step("Gains", f"{ability.name}: {ability}{duration}"),), effects=effects)
 
 
 def revoke(house: House, target: TypedTarget, name: str) -> Outcome[Pools]:
@@ -65,12 +65,12 @@ def revoke(house: House, target: TypedTarget, name: str) -> Outcome[Pools]:
     has_it = key not in pools.set_aside and key in removable_names(house, target.stats, target.attacks)
     if has_it:
         pools = copy_with(pools, set_aside=(*pools.set_aside, key))
-    step = remark("Loses", name) if has_it or granted else remark("Nothing", f"had no {name}")
+    step = note_step("Loses", name) if has_it or granted else note_step("Nothing", f"had no {name}")
     return Outcome(pools, (step,), effects=(RemoveConditions(granted, "ends"),))
 
 
 def equip(target: TypedTarget, name: str) -> Outcome[Pools]:
     if not is_set_aside(target, name):
-        return Outcome(target.pools, (remark("Nothing", f"{name} was not set aside"),))
+        return Outcome(target.pools, (note_step("Nothing", f"{name} was not set aside"),))
     set_aside = tuple(key for key in target.pools.set_aside if key != name.lower())
-    return Outcome(copy_with(target.pools, set_aside=set_aside), (remark("Regains", name),))
+    return Outcome(copy_with(target.pools, set_aside=set_aside), (note_step("Regains", name),))

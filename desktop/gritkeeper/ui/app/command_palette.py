@@ -72,7 +72,7 @@ def _combatant_entries(board: Board) -> Iterator[PaletteEntry]:
 
 
 def _encounter_entries(app: AppContext) -> Iterator[PaletteEntry]:
-    for id_, (name, turn) in app.campaign.outlines().items():
+    for id_, (name, turn) in app.campaign.encounter_summaries().items():
         if not turn.ended and id_ != app.campaign.encounter.id:
             yield PaletteEntry(name, "Open", "", partial(app.show_encounter, id_))
 
@@ -90,7 +90,7 @@ def _condition_entries(board: Board) -> Iterator[PaletteEntry]:
         yield entry(f"Remove {condition.caption} from {name}", condition_list.removal_asked.emit, index, "clear end")
         if remedy := condition_list.rows.conditions[index].remedy:
             yield entry(f"{remedy}: end {condition.name} on {name}", condition_list.remedy_asked.emit, index)
-    for condition_name in board.tray.hand.catalogue:
+    for condition_name in board.tray.hand.condition_kinds:
         yield entry(f"Apply {condition_name}…", board.tray.begin_typing, condition_name)
 
 

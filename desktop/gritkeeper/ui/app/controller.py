@@ -81,7 +81,7 @@ class AppController:
         if self._player_display:
             self._player_display.follow(campaign)
         stack = self.screens.stack  # it is destroyed when the next campaign is shown
-        subscribe(stack, campaign.flaws.flagged, lambda: soon(stack, self._warn_of_damaged_records))
+        subscribe(stack, campaign.damaged_records.flagged, lambda: soon(stack, self._warn_of_damaged_records))
         subscribe(stack, campaign.notified, self._notify_soon)
         subscribe(stack, campaign.encounter_changed, lambda _encounter, _update: self._recheck_file())
         subscribe(stack, campaign.history.changed, lambda _change: self._recheck_file())
@@ -260,7 +260,7 @@ class AppController:
     def _file_error(self) -> StorageError | None:
         """Return the error that stops all saving, if the file has been moved or replaced."""
         try:
-            self.campaign.connection.must_be_undisturbed()
+            self.campaign.connection.check_file_unchanged()
         except StorageError as error:
             return error
         return None
@@ -282,7 +282,7 @@ class AppController:
 
     def _warn_of_damaged_records(self) -> None:
         """List them when the first is found. After that, the button in the corner lists them."""
-        damaged, button = self.campaign.flaws.found, self.status_corner.damage_warning
+        damaged, button = self.campaign.damaged_records.messages, self.status_corner.damage_warning
         if damaged and button.isHidden():
             self._refresh_actions()
             self.files.recovery.list_flaws(damaged, self.campaign)

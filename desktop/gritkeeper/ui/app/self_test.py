@@ -15,17 +15,17 @@ from PySide6.QtGui import QFontInfo, QIcon, QImage
 from gritkeeper.bundled import resource
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.files.backups import Backups
-from gritkeeper.campaign.files.integrity import faults
+from gritkeeper.campaign.files.integrity import find_damage
 from gritkeeper.campaign.files.open import open_campaign, save_new_in
 from gritkeeper.campaign.files.restore import restore
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
-from gritkeeper.domain.damage.hit import Part
+from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.exchange.writers.spreadsheet import write_xlsx
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.scenario.reader import read_scenario
-from gritkeeper.scenario.runner import staged
+from gritkeeper.scenario.runner import set_up_in_memory
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.app.application import Application
@@ -65,10 +65,10 @@ def _has_colour(image: QImage, colour: str, step: int) -> bool:
 
 
 def _check_hit(ruleset_id: str, app: AppController, folder: Path) -> None:
-    with closing(staged(read_scenario(resource("rulesets", ruleset_id, "demo.json")))) as campaign:
+    with closing(set_up_in_memory(read_scenario(resource("rulesets", ruleset_id, "demo.json")))) as campaign:
         fight = campaign.encounter.fight
         who = next(who for who in fight.lineup if fight.profiles[who].side.is_enemy)
-        update = campaign.encounter.execute(DealDamage(targets=(DamageTarget(who=who),), hit=(Part(amount=30),)))
+        update = campaign.encounter.execute(DealDamage(targets=(DamageTarget(who=who),), hit=(DamagePart(amount=30),)))
         _require(update.lines[0].receipt and campaign.encounter.fight.pools[who] != fight.pools[who], "30 did nothing")
 
 
@@ -87,9 +87,9 @@ def _check_campaign(app: AppController, folder: Path) -> None:
 def _check_backup(app: AppController, folder: Path) -> None:
     backups = Backups.of(folder / "any", folder)
     backups.take(app.campaign.connection, "opening")
-    file = CampaignFile.open(restore(backups.listed()[0], folder))
+    file = CampaignFile.open(restore(backups.latest_first()[0], folder))
     with closing(file.connection):
-        problems = faults(file)
+        problems = find_damage(file)
     _require(not problems, " ".join(problems))
     encounter = app.campaign.encounter
     replay = Replay(encounter, Correction(1, encounter.log.entry(1).command)).run()

@@ -66,7 +66,7 @@ class StatblockEditor(QWidget):
         def read_and_store() -> None:
             reading = ThreadTask(lambda progress: portrait_from(path))
             if reading.wait_with_progress(self.window(), "Reading the picture…"):
-                self._portray(self._campaign.statblocks.keep_portrait(reading.future.result()))
+                self._portray(self._campaign.statblocks.add_portrait(reading.future.result()))
 
         self._attempt(read_and_store)
 
@@ -79,7 +79,7 @@ class StatblockEditor(QWidget):
         self._write(self._campaign, "portrait of {}", replace(self.statblock, profile=profile))
 
     def _with(self, profile: Profile) -> Statblock:
-        return self.statblock.rewritten(self._ruleset, copy_with(profile, portrait=self.statblock.profile.portrait))
+        return self.statblock.with_profile(self._ruleset, copy_with(profile, portrait=self.statblock.profile.portrait))
 
     def _save(self, campaign: Campaign, profile: Profile) -> None:
         self.live.title = profile.name

@@ -37,7 +37,7 @@ class BestiaryScreen(Screen):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         campaign, actions = context.campaign, context.actions
-        self._search, self._stale = Search(()), True
+        self._search, self._stale = Search((), self.campaign.rulesets), True
         self._last_changed: frozenset[int] = frozenset()
         self.editor: StatblockEditor | None = None
         self.cards: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda card: card_lines(card, campaign))
@@ -127,7 +127,8 @@ class BestiaryScreen(Screen):
     def _restock(self, keep: Sequence[int]) -> None:
         """Those being edited stay listed, though they no longer fit the search."""
         bestiary, kept = self.campaign.statblocks.bestiary, set(keep)
-        self._search, self._stale = Search(bestiary.values(), self.order.currentText(), self._search), False
+        self._search = Search(bestiary.values(), self.campaign.rulesets, self.order.currentText(), self._search)
+        self._stale = False
         found = self._search.find(self.field.text())
         strayed = (kept & bestiary.keys()) - {card.key for card in found}
         self.cards.refill([*map(bestiary.__getitem__, strayed), *found], lambda card: card.key in kept)
@@ -213,8 +214,8 @@ class BestiaryScreen(Screen):
             self.notify(f"Duplicate {_MAX_AT_ONCE} at a time, or use Copy to.")
             return
         copies = [
-            replace(each, profile=each.profile.named(f"{each.profile.name[: MAX_NAME_LENGTH - 7].rstrip()} (copy)"))
-            for each in self.campaign.statblocks.each(keys)
+            replace(each, profile=each.profile.with_name(f"{each.profile.name[: MAX_NAME_LENGTH - 7].rstrip()} (copy)"))
+            for each in self.campaign.statblocks.iterate(keys)
         ]
         self._add(f"duplicate {self._names(keys)}", copies)
 
@@ -226,7 +227,7 @@ class BestiaryScreen(Screen):
     def delete(self) -> None:
         self.leave()
         names = self._names(keys := self.selected)
-        if self.attempt(partial(self.campaign.history.amend, CampaignEdit(f"delete {names}", dropped=keys))):
+        if self.attempt(partial(self.campaign.history.apply_edit, CampaignEdit(f"delete {names}", dropped=keys))):
             self.open_selected()
             self.notify(f"Deleted {names}. Undo brings {'it' if len(keys) == 1 else 'them'} back.")
 
@@ -235,7 +236,9 @@ class BestiaryScreen(Screen):
             if len(keys) > _MAX_AT_ONCE:
                 raise Refusal(f"Add {_MAX_AT_ONCE} at a time at most.")
             for key, statblock in self.campaign.statblocks.read(keys).items():
-                encounter.execute(NewCombatants(statblock.profile, origin=Origin.of(key, statblock)).command(encounter))
+                encounter.execute(
+                    NewCombatants(statblock.profile, origin=Origin.of(key, statblock)).to_command(encounter)
+                )
 
         self.leave()
         keys, encounter = self.selected, self.campaign.encounter

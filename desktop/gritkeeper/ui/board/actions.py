@@ -26,7 +26,7 @@ BOARD_ACTIONS: list[MenuAction[Board]] = [
     # The tray
     MenuAction("type", "Type damage", "/", BOARDS, lambda board: board.tray.begin_typing(""), enabled=has_combatants),
     MenuAction("attacking", "Bare amounts are attacks", "R", BOARDS, lambda board: board.tray.marks.toggle_attack(),
-               enabled=lambda board: board.tray.hand.rolls_attacks),
+               enabled=lambda board: board.tray.hand.has_attack_rolls),
     MenuAction("direct", "Mark the next hit Direct", "Shift+D", BOARDS, lambda board: board.tray.marks.toggle_direct(),
                enabled=has_combatants, keywords="plain damage no defence"),
     MenuAction("marks", "Mark the next hit…", "X", BOARDS, lambda board: board.tray.offer_marks(),

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.scene import OVER, Scene, Update
+from gritkeeper.campaign.scene import FIGHT_OVER_MESSAGE, Scene, Update
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import ChangeCondition, ClearCondition, ClearOneCondition
 from gritkeeper.domain.damage.receipt import LogLine
@@ -67,7 +67,7 @@ class Board(Screen):
         tray.aimed.connect(dealer.hover)
         tray.withdrawn.connect(dealer.leave)
         tray.entered.connect(partial(dealer.deal, typed=True))
-        tray.marks.marked.connect(lambda: dealer.mark_again(tray.hand.marked))
+        tray.marks.marked.connect(lambda: dealer.mark_again(tray.hand.with_marks))
         dealer.dealt.connect(self._spend)
         dealer.type_answered.connect(tray.hand.remember_type)
         dealer.incomplete.connect(lambda pending, targets: self.dialogs.complete_condition(pending, targets))
@@ -93,7 +93,7 @@ class Board(Screen):
         for key in TRAY_KEYS:
             QShortcut(QKeySequence(key), self, partial(self.begin_typing, key))
         if dealer.volley:
-            self.turn_bar.set_waiting(dealer.volley.waiting)
+            self.turn_bar.set_waiting(dealer.volley.status_text)
         self.select_first()
         self._inspect()
 
@@ -131,13 +131,13 @@ class Board(Screen):
         self.dealer.cancel()
 
     def begin_typing(self, key: str) -> None:
-        self.notify(OVER) if self.scene.fight.turn.ended else self.tray.begin_typing(key)
+        self.notify(FIGHT_OVER_MESSAGE) if self.scene.fight.turn.ended else self.tray.begin_typing(key)
 
     def do(self, command: Command) -> bool:
         return self.attempt(partial(self.scene.execute, command))
 
     def recruit(self, recruits: NewCombatants) -> bool:
-        add = recruits.command(self.scene)
+        add = recruits.to_command(self.scene)
         if done := self.do(add):
             self.point_out(add.newcomers[0].who)
         return done
@@ -146,7 +146,7 @@ class Board(Screen):
         self.dialogs.add()
 
     def duplicate(self) -> None:
-        self.recruit(NewCombatants.more_of(self.scene.fight, self.subject))
+        self.recruit(NewCombatants.copies_of(self.scene.fight, self.subject))
 
     def point_out(self, who: int) -> None:
         if who in self.model.places:
@@ -160,7 +160,7 @@ class Board(Screen):
         selected, halved = frozenset(self.table.selected()), self.model.halved
         self.model.set_halved(halved - selected if selected <= halved else halved | selected)
         self.tray.refresh()
-        self.dealer.mark_again(self.tray.hand.marked)
+        self.dealer.mark_again(self.tray.hand.with_marks)
 
     def notice_anchor(self) -> QPoint:
         return self.table.mapTo(self, QPoint(self.table.width() // 2, self.table.height()))
@@ -181,7 +181,7 @@ class Board(Screen):
         if update.how == "opened" or self.table.current_key() is None:
             self.select_first()
         if update.how == "opened":
-            self.tray.hand.attacking = False
+            self.tray.hand.amounts_are_attacks = False
             self._spend(typed=True)
         if update.how in ("opened", "undone"):
             self.tray.hand.answered_types.clear()
@@ -234,7 +234,7 @@ class Board(Screen):
         self.context.preferences.condition_chips = shown
 
     def _clear_condition(self, place: int) -> None:
-        self.do(ClearOneCondition.at(self.scene.fight, self.subject, place))
+        self.do(ClearOneCondition.for_index(self.scene.fight, self.subject, place))
 
     def _remedy_condition(self, place: int) -> None:
         name = self.scene.fight.conditions[self.subject].conditions[place].name
@@ -247,7 +247,7 @@ class Board(Screen):
         )
 
     def _show_condition(self, place: int, shown: bool) -> None:
-        self.do(ChangeCondition.at(self.scene.fight, self.subject, place, shown=shown))
+        self.do(ChangeCondition.for_index(self.scene.fight, self.subject, place, shown=shown))
 
     def _edit_cell(self, index: QModelIndex) -> None:
         named = "fold" if self.model.lineup[index.row()] < 0 else "edit"

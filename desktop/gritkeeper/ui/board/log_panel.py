@@ -99,7 +99,7 @@ class LogModel(QAbstractListModel):
         if index.isValid() and role in TEXT_ROLES:
             return "".join(span.text for span in in_a_line(self.lines[index.row()][1]))
         if index.isValid() and role == TOOLTIP_ROLE:
-            return tooltip("\n".join(self.lines[index.row()][1].in_full())).replace("pre-wrap", "pre")
+            return tooltip("\n".join(self.lines[index.row()][1].text_lines())).replace("pre-wrap", "pre")
         return None
 
 
@@ -234,7 +234,7 @@ class LogPanel(QWidget):
         if (row := self.view.indexAt(self.view.viewport().mapFromGlobal(event.globalPos())).row()) >= 0:
             self._choose(self.model.index(row))
             menu.addActions([self._actions[id_] for id_ in ("correct", "delete_entry", "insert_entry")])
-            receipt = "\n".join(self.model.lines[row][1].in_full())
+            receipt = "\n".join(self.model.lines[row][1].text_lines())
             menu.addAction("Copy this receipt", lambda: QGuiApplication.clipboard().setText(receipt))
             menu.addSeparator()
         menu.addActions(

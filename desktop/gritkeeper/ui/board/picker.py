@@ -8,19 +8,19 @@ from PySide6.QtGui import QAction, QContextMenuEvent, QIntValidator, QKeyEvent, 
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from gritkeeper.campaign.bestiary.search import Search
-from gritkeeper.campaign.bestiary.statblocks import filed
+from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import CampaignChanged
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, Placement
-from gritkeeper.domain.names import stem
+from gritkeeper.domain.names import base_name
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.ruleset.campaign_rules import likely_type
+from gritkeeper.domain.ruleset.campaign_rules import closest_type
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with, form_field_of
-from gritkeeper.exchange.importer.damage_types import damage_types
-from gritkeeper.exchange.importer.typed_line import described
+from gritkeeper.exchange.importer.damage_types import damage_types_in
+from gritkeeper.exchange.importer.typed_line import parse_typed_line
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.rows import StatblockSummary
@@ -73,7 +73,7 @@ class Picker(QFrame):
         super().__init__()
         self.setObjectName("right_pane")
         self._campaign, self._encounter, self._close = campaign, encounter, close
-        self._search, self._stale, self._counted = Search(()), True, False
+        self._search, self._stale, self._counted = Search((), campaign.rulesets), True, False
         self._is_a_crowd = False
         self._typed: Statblock | None = None
         self.cards: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda card: card_lines(card, campaign))
@@ -129,7 +129,8 @@ class Picker(QFrame):
 
     def refresh(self) -> None:
         if self._stale:
-            self._search, self._stale = Search(self._campaign.statblocks.bestiary.values(), earlier=self._search), False
+            bestiary = self._campaign.statblocks.bestiary.values()
+            self._search, self._stale = Search(bestiary, self._campaign.rulesets, earlier=self._search), False
         counted = _COUNT.fullmatch(text := self.field.text())
         if counted or self._counted:
             self.count.setText(counted[1] or counted[4] if counted else "")
@@ -137,13 +138,13 @@ class Picker(QFrame):
         text = (counted["after"] or counted["before"] or "") if counted else text
         cards, said, ink = self._typed_in(text)
         if not (cards or said):
-            cards = Search(self._missing_members()).find(text) + self._search.find(text)
+            cards = Search(self._missing_members(), self._campaign.rulesets).find(text) + self._search.find(text)
             name = text.strip(" ,")[:30] or "Cultist"
             health = self._campaign.rulesets[self._campaign.rules.ruleset].forms.example_health
             said = f"Nothing to pick. To make one up, type {name}, {health}."
             said = "Enter adds it, or drag it across." if cards else said
             if not cards and any(
-                stem(each.name).lower() == name.lower() for each in self._encounter().fight.profiles.values()
+                base_name(each.name).lower() == name.lower() for each in self._encounter().fight.profiles.values()
             ):
                 said = f"For another {name} like the one in the fight, select it and use Duplicate."
         self.message.setText(said)
@@ -156,27 +157,27 @@ class Picker(QFrame):
         """One who is absent or dead cannot be in a fight before it begins, but can turn up late."""
         fight, party = self._encounter().fight, self._campaign.party
         here = {origin.key for origin in fight.origins.values()}
-        missing = [key for key in (party.present if fight.prepared else party.fight.lineup) if key not in here]
+        missing = [key for key in (party.present if fight.is_prepared else party.fight.lineup) if key not in here]
         cards = self._campaign.statblocks.party if missing else {}
         return [cards[key]._replace(role="Party") for key in missing]
 
     def _typed_in(self, text: str) -> tuple[list[StatblockSummary], str, str]:
         profiles, rulesets = self._encounter().fight.profiles, self._campaign.rulesets
         game = rulesets[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset]
-        known = self._encounter().known_types(game)
+        known = self._encounter().damage_types(game)
         try:
-            adopted = described(text, game, known)
+            adopted = parse_typed_line(text, game, known)
         except Unreadable as error:
             return [], str(error), "harm"
         if adopted is None:
             return [], "", "muted"
-        for word in (word for word in damage_types(adopted.statblock) if word not in known):
-            way = f"Did you mean {likely}?" if (likely := likely_type(word, known)) else "Add it on the Rules screen."
+        for word in (word for word in damage_types_in(adopted.statblock) if word not in known):
+            way = f"Did you mean {likely}?" if (likely := closest_type(word, known)) else "Add it on the Rules screen."
             return [], f"“{word}” is no damage type here. {way}", "harm"
         self._typed, guessed = adopted.statblock, "; ".join(adopted.guesses)
         attacks = "".join(f" {each.name}: {each.formula}." for each in self._typed.profile.attacks)
         said = f"New, for this fight only.{attacks}" + f" Guessed: {guessed}." * bool(guessed)
-        return [filed(_TYPED, self._typed, rulesets).card], said, "guard"
+        return [to_record(_TYPED, self._typed, rulesets).summary], said, "guard"
 
     def _recounted(self) -> None:
         if self._is_a_crowd != (is_a_crowd := _number(self.count) >= _A_CROWD):
@@ -192,7 +193,7 @@ class Picker(QFrame):
     def _placing(self) -> Placement:
         return Placement(hidden=self.hidden.isChecked(), alias=self.alias.text().strip(), arrives=_number(self.arrives))
 
-    def choices(self) -> Json:
+    def choices(self) -> JsonObject:
         """Return what has been set here, as the starting values of the full form for a newcomer."""
         placing = self._placing().model_dump(exclude_defaults=True)
         crowd = {"count": min(MAX_COMBATANTS, max(1, _number(self.count))), "grouped": self.grouped.isChecked()}

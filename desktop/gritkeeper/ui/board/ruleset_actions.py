@@ -50,7 +50,9 @@ class RulesetActions(QObject):
             if kind.in_menu:
                 menu.addAction(f"{literal(kind.label)}…", partial(self._ask_for_selected, id_))
         menu.addSeparator()
-        facts = (fact for section in ruleset.display.details_for(target, scene.fight.begun) for fact in section.facts)
+        facts = (
+            fact for section in ruleset.display.details_for(target, scene.fight.has_begun) for fact in section.facts
+        )
         deeds = [(deed.label, deed) for deed in ruleset.display.turn_actions(target) if who == scene.fight.active]
         known = [deed.inputs for _, deed in deeds]
         deeds += [(f"{f.action.label} {f.name}", f.action) for f in facts if f.action and f.action.inputs not in known]
@@ -94,10 +96,10 @@ class RulesetActions(QObject):
             tray.marks.choose("by", line.who)
             attacks = [attack for attack in tray.hand.attacks if not attack.heals]
             if len(attacks) == 1 and offer.against:
-                self._hits.deal(tray.hand.attack(line.who, attacks[0]), (offer.against,), typed=True)
+                self._hits.deal(tray.hand.build_attack(line.who, attacks[0]), (offer.against,), typed=True)
             elif attacks:
                 tray.offer_attacks()
             else:
-                tray.hand.attacking = True
+                tray.hand.amounts_are_attacks = True
                 tray.refresh()
                 tray.begin_typing("")

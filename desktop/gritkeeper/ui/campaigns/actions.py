@@ -35,6 +35,6 @@ CAMPAIGN_ACTIONS: list[MenuAction[CampaignFiles]] = [
     MenuAction("check", "Check the campaign's file", "", EVERYWHERE, lambda files: files.recovery.check(files.campaign),
                enabled=_has_file),
     MenuAction("flaws", "Damaged records…", "", EVERYWHERE,
-               lambda files: files.recovery.list_flaws(files.campaign.flaws.found, files.campaign),
-               enabled=lambda files: files.campaign.flaws.found),
+               lambda files: files.recovery.list_flaws(files.campaign.damaged_records.messages, files.campaign),
+               enabled=lambda files: files.campaign.damaged_records.messages),
 ]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.files.open import LONGEST_STEM, SUFFIX, open_campaign, save_as, save_new_in
+from gritkeeper.campaign.files.open import MAX_STEM_LENGTH, SUFFIX, open_campaign, save_as, save_new_in
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import exists, is_folder, is_missing, resolved
 from gritkeeper.ui.forms.autosave import Autosave
@@ -164,16 +164,16 @@ class CampaignFiles:
 
         campaign = self.campaign
         stem = campaign.path.stem if campaign.path else "Demo"
-        start = Path.home() / f"{stem[:LONGEST_STEM]} copy{SUFFIX}"
+        start = Path.home() / f"{stem[:MAX_STEM_LENGTH]} copy{SUFFIX}"
         choose_file(self.window, "Save a copy", start, self.file_filter, copy_to)
 
     def summaries(self, with_archived: bool = False) -> list["CampaignSummary"]:
         """Return a summary of each known campaign, with the last played first."""
-        from gritkeeper.campaign.files.catalog import spine
+        from gritkeeper.campaign.files.catalog import read_summary
 
         user_dirs = self.use_user_dirs()
         paths = [path for path in user_dirs.known(SUFFIX) if with_archived or path not in user_dirs.archived()]
-        return sorted(map(spine, paths), key=lambda summary: -summary.played)
+        return sorted(map(read_summary, paths), key=lambda summary: -summary.last_played)
 
     def fill_recent_menu(self, menu: QMenu) -> None:
         menu.clear()

@@ -69,7 +69,12 @@ class CampaignsDialog(QDialog):
 
     def _cells(self, summary: CampaignSummary) -> list[str]:
         state = "Open now" if self._is_open(summary) else "Archived" * (summary.path in self._archived)
-        return [summary.name, summary.game, "Cannot be read" if summary.fault else _day(summary.played), state]
+        return [
+            summary.name,
+            summary.ruleset_name,
+            "Cannot be read" if summary.error else _day(summary.last_played),
+            state,
+        ]
 
     def _refresh(self, select: Path | None) -> None:
         self._archived = self._user_dirs.archived()
@@ -79,10 +84,10 @@ class CampaignsDialog(QDialog):
 
     def _reselected(self) -> None:
         summary = next(iter(self.list.chosen()), None)
-        self.where.setText(summary.fault or str(summary.path) if summary else "No campaign yet.")
+        self.where.setText(summary.error or str(summary.path) if summary else "No campaign yet.")
         self.archive.setText("Unarchive" if summary and summary.path in self._archived else "Archive")
         for each in (self.archive, self._reveal, *self._of_one):
-            each.setEnabled(summary is not None and not (summary.fault and each in self._of_one[:2]))
+            each.setEnabled(summary is not None and not (summary.error and each in self._of_one[:2]))
 
     def _leave_for(self, errand: Callable[[], object]) -> None:
         self.accept()

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from pydantic import create_model
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.bestiary.starters import starters
+from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.default_rules import completed
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.domain.values import FormField, Name, Value
 from gritkeeper.rulesets import built_in_rulesets
@@ -21,8 +21,10 @@ _PARTIES = ("My own: I will type or import them", "The game's sample party of fo
 def ask_new_campaign(parent: QWidget, keep: Callable[[Campaign], object]) -> None:
     def create(answer: Any) -> None:
         wanted = {True: answer.party == "sample", False: answer.bestiary}
-        statblocks = [each for each in starters(answer.ruleset) if wanted[each.in_party]]
-        keep(unsaved_campaign(answer.name, rules=completed({"ruleset": answer.ruleset}), statblocks=statblocks))
+        statblocks = [each for each in starter_statblocks(answer.ruleset) if wanted[each.in_party]]
+        keep(
+            unsaved_campaign(answer.name, rules=rules_with_defaults({"ruleset": answer.ruleset}), statblocks=statblocks)
+        )
 
     model = create_model(
         "NewCampaign",

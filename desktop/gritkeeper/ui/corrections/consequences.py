@@ -65,7 +65,7 @@ class Consequences(QWidget):
         try:
             if self._under_way is None:
                 replay = Replay(self._encounter, self._correction._replace(dropped=frozenset(self._dropped)))
-                self._under_way, self._length = (replay, replay.steps()), replay.length
+                self._under_way, self._length = (replay, replay.steps()), replay.entry_count
             (replay, steps), until = self._under_way, monotonic() + _SLICE
             paused_at = next((done for done in steps if self._length > _LONG and monotonic() > until), None)
         except (Refusal, StorageError) as error:
@@ -82,21 +82,21 @@ class Consequences(QWidget):
     def _show(self, replay: Replay) -> None:
         self.replay = replay
         empty(self._lines)
-        for line in replay.told[:_MAX_TOLD]:
+        for line in replay.corrected_lines[:_MAX_TOLD]:
             self._add(RichLabel(in_a_line(copy_with(line, corrected=False))))
         self._add(caption("What will differ now"))
         said = "\n".join(replay.differences).replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
         self._add(label(said or "Nothing on the table: only the log.", face=font(14, STRONG)))
         if replay.cautions or self._dropped:
             self._add(caption("Before you do", "guard"))
-        self._cancelling |= {each.cancelling: each.text for each in replay.cautions if each.cancelling}
-        live = {each.cancelling for each in replay.cautions} | self._dropped
+        self._cancelling |= {each.cancelling_entry: each.text for each in replay.cautions if each.cancelling_entry}
+        live = {each.cancelling_entry for each in replay.cautions} | self._dropped
         for number, text in sorted(item for item in self._cancelling.items() if item[0] in live)[:_MAX_CAUTIONS]:
             self._add(label(text, "muted" if number in self._dropped else "guard"))
             self._add(box := QCheckBox("Delete that entry too"))
             box.setChecked(number in self._dropped)
             box.toggled.connect(partial(self._drop, number))
-        others = [each.text for each in replay.cautions if not each.cancelling]
+        others = [each.text for each in replay.cautions if not each.cancelling_entry]
         more = [f"And {len(others) - _MAX_CAUTIONS:,} more."] * (len(others) > _MAX_CAUTIONS)
         for text in (*others[:_MAX_CAUTIONS], *more):
             self._add(label(text, "guard"))

@@ -160,4 +160,4 @@ class CorrectionDialog(ChangeDialog):
 
 
 def _when(past: Snapshot) -> str:
-    return f"Round {past.fight.turn.round}: " if past.fight.begun else "Before the fight: "
+    return f"Round {past.fight.turn.round}: " if past.fight.has_begun else "Before the fight: "

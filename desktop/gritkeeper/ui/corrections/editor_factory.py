@@ -81,7 +81,7 @@ def _condition_change(scene: Scene, command: ChangeCondition) -> CommandEditor:
 
 def _act(scene: Scene, command: RunAction) -> CommandEditor:
     def make(answer: Any, targets: tuple[int, ...]) -> RunAction:
-        kind.check_answered(answer)
+        kind.check_required_inputs(answer)
         inputs = answer.model_dump(mode="json", exclude_defaults=True)
         rolled = command.rolled * (inputs == command.inputs)
         return copy_with(command, targets=targets, inputs=inputs, rolled=rolled)

@@ -28,13 +28,13 @@ class HistoryBrowser:
 
     def _show(self, number: int) -> None:
         if self.pane:
-            self.pane.past.turn_to(number)
+            self.pane.past.switch_to(number)
         else:
             self.pane = pane = SnapshotPane(Snapshot(self._encounter, number), self._screen.context.actions)
             pane.entry_chosen.connect(lambda number: self.go_to(number, pane.table.current()))
 
     def beside(self, step: int) -> int | None:
-        return self._encounter.log.beside(self._log.shown, step)
+        return self._encounter.log.adjacent_number(self._log.shown, step)
 
     def step(self, by: int) -> None:
         if number := self.beside(by):

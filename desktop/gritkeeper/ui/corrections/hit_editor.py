@@ -10,16 +10,16 @@ from typing import Annotated, Any
 from pydantic import ValidatorFunctionWrapHandler, WrapValidator, create_model
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from gritkeeper.campaign.corrections.derived_inputs import planned, replanned
+from gritkeeper.campaign.corrections.derived_inputs import plan_hit, with_new_plan
 from gritkeeper.campaign.corrections.unrolled_damage import may_be_unrolled, needs_damage
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll, roll
 from gritkeeper.domain.commands.damage import ENVIRONMENT, DamageTarget, DealDamage
-from gritkeeper.domain.damage.hit import TYPE_WORD, Hit, Part, in_words, total
-from gritkeeper.domain.damage.notation import Notation, NotationError, parse
+from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN, DamagePart, Hit, describe_hit, hit_total
+from gritkeeper.domain.damage.notation import FormulaText, NotationError, parse_formula
 from gritkeeper.domain.fight.weapons import attack_named
-from gritkeeper.domain.ruleset.actions import Damage
-from gritkeeper.domain.ruleset.campaign_rules import doubtful_words, likely_type
+from gritkeeper.domain.ruleset.actions import DamageAction
+from gritkeeper.domain.ruleset.campaign_rules import closest_type, unrecognized_words
 from gritkeeper.domain.ruleset.prompts import Plan
 from gritkeeper.domain.values import FormField, Inputs, Refusal, Value, copy_with
 from gritkeeper.pending.action_builder import ActionBuilder
@@ -84,7 +84,7 @@ class Aimed(Target):
         is_as_rolled = not self.form or self.form.as_it_stands() == self._as_rolled
         self._put_form_away()
         self._forget_presets()
-        plan = blow.plan(self._scene, self.who)
+        plan = blow.plan_for(self._scene, self.who)
         self._presets = {} if dealt and (self._strike.by, dealt.who) == parties else _common_inputs(plan)
         if dealt and self._plays_alike(self._strike.by, dealt.who):
             is_chosen = self._actions and self._plays_alike(*self._shown_for)
@@ -94,11 +94,11 @@ class Aimed(Target):
         else:
             self._follow_stats(plan.action)
             wanted, self._presets = plan.action, self._presets | plan.inputs
-            self._condition = blow.attack.condition if blow.attack and plan.inflicts else ""
+            self._condition = blow.attack.condition if blow.attack and plan.applies_condition else ""
         self._shown_for = parties
         self.inflicts.setText(literal(self._condition, 110))
         self.inflicts.setVisible(bool(self._condition))
-        self._actions = [id_ for id_, kind in kinds.items() if issubclass(kind.model, Damage)]
+        self._actions = [id_ for id_, kind in kinds.items() if issubclass(kind.model, DamageAction)]
         self.action.blockSignals(True)
         self.action.clear()
         self.action.addItems([kinds[id_].label for id_ in self._actions])
@@ -120,7 +120,7 @@ class Aimed(Target):
         scene = self._scene
         if scene.ruleset_of(who) is not scene.ruleset_of(self.who):
             return False
-        return self._blow(by).plan(scene, who).action == self._blow(self._by()).plan(scene, self.who).action
+        return self._blow(by).plan_for(scene, who).action == self._blow(self._by()).plan_for(scene, self.who).action
 
     def _follow_stats(self, action: str) -> None:
         """Replace what the inputs took from the last target and attacker with what the chosen ones give."""
@@ -129,7 +129,7 @@ class Aimed(Target):
         last, self._given_for[game] = self._given_for.get(game, parties), parties
         if last != parties:
             old, new = (
-                planned(
+                plan_hit(
                     scene.rulesets,
                     scene.fight,
                     copy_with(self._strike, by=by),
@@ -137,7 +137,7 @@ class Aimed(Target):
                 )
                 for by, who in (last, parties)
             )
-            self.given = replanned(self.given, old, new)
+            self.given = with_new_plan(self.given, old, new)
 
     def _forget_presets(self) -> None:
         """Drop the inputs that were filled in for the last target and attacker, and that the GM has left alone."""
@@ -191,20 +191,20 @@ def _retyped(typed: object, hit: Hit) -> object:
         return typed
     if typed.startswith("+"):
         raise ValueError("cannot heal: delete this entry, and insert healing")
-    if hit and re.fullmatch(rf"{TYPE_WORD}( {TYPE_WORD})*", typed):
+    if hit and re.fullmatch(rf"{TYPE_WORD_PATTERN}( {TYPE_WORD_PATTERN})*", typed):
         return f"{hit[0].amount} {typed}".removesuffix(f" {_UNTYPED}")
     if typed.endswith(f" {_UNTYPED}"):
         return typed.removesuffix(_UNTYPED)
     with suppress(NotationError):
-        if hit and (kept := " ".join(hit[0].words)) and [part.type for part in parse(typed)] == [None]:
+        if hit and (kept := " ".join(hit[0].type_and_tags)) and [part.type for part in parse_formula(typed)] == [None]:
             return f"{typed} {kept}"
     return typed
 
 
 def _check_types(scene: Scene, damage: str, old: Hit) -> None:
-    known = [*scene.known_types(), *(word for part in old for word in part.words)]
-    if doubtful := doubtful_words(parse(damage), known):
-        likely = likely_type(doubtful[0], known)
+    known = [*scene.damage_types(), *(word for part in old for word in part.type_and_tags)]
+    if doubtful := unrecognized_words(parse_formula(damage), known):
+        likely = closest_type(doubtful[0], known)
         advice = f"Did you mean {likely}?" if likely else "The Rules screen can add it."
         raise Refusal(f"“{doubtful[0]}” is no damage type here. {advice}")
 
@@ -212,10 +212,10 @@ def _check_types(scene: Scene, damage: str, old: Hit) -> None:
 def _with_weapons_type(scene: Scene, strike: DealDamage) -> DealDamage:
     """Give a bare number the type that the tray would, or refuse it where the tray would ask."""
     hand = ActionBuilder(scene)
-    hand.marks.chosen["by"] = strike.by
+    hand.marks.overrides["by"] = strike.by
     blow = PendingHit(Roll(strike.hit, "", 0), strike.by, possible_types=hand.possible_types)
     if len(blow.possible_types) == 1:
-        blow = blow.of_type(hand.type)
+        blow = blow.with_type(hand.damage_type)
     blow = with_type_settled(scene, blow, [aim.who for aim in strike.targets])
     if blow.possible_types:
         types = " or ".join(type_ or _UNTYPED for type_ in blow.possible_types)
@@ -227,14 +227,14 @@ def _with_weapons_type(scene: Scene, strike: DealDamage) -> DealDamage:
 def _as_blow(scene: Scene, strike: DealDamage) -> PendingHit:
     by = strike.by if strike.by in scene.fight.profiles else None
     attack = attack_named(scene.fight, by, strike.weapon)
-    return PendingHit(Roll(strike.hit or (Part(amount=1),), "", 0), by, attack)
+    return PendingHit(Roll(strike.hit or (DamagePart(amount=1),), "", 0), by, attack)
 
 
 def _open_questions(scene: Scene, strike: DealDamage) -> list[str]:
     """Return, for each target whose defence has no result, what the tray would still ask."""
     blow, questions = _as_blow(scene, strike), []
     for aim in strike.targets:
-        plan = blow.answered(aim.who, aim.inputs).plan(scene, aim.who)
+        plan = blow.with_answer(aim.who, aim.inputs).plan_for(scene, aim.who)
         if plan.answers and plan.action == aim.action:
             questions.append(f"{scene.fight.profiles[aim.who].name}: {plan.question.rstrip('?')}")
     return questions
@@ -262,9 +262,9 @@ def _retarget(slip: CommandEditor) -> None:
 def hit_slip(scene: Scene, strike: DealDamage) -> CommandEditor:
     """With no hit, it starts empty, and a bare number means what it means in the tray."""
     is_new, fight = not strike.hit, scene.fight
-    written = "" if is_new else in_words(strike.hit)
+    written = "" if is_new else describe_hit(strike.hit)
     was_direct = not is_new and bool(_open_questions(scene, strike))  # it landed with no defence, and may stay so
-    rolled = cache(lambda text: roll(parse(text)))  # dice typed here are thrown once
+    rolled = cache(lambda text: roll(parse_formula(text)))  # dice typed here are thrown once
 
     def read(typed: object, as_notation: ValidatorFunctionWrapHandler) -> object:
         # What was dealt stands as it is, even an amount that is larger than can be typed.
@@ -277,7 +277,7 @@ def hit_slip(scene: Scene, strike: DealDamage) -> CommandEditor:
         if answer.damage != written:
             _check_types(scene, answer.damage, strike.hit)
             hit = rolled(answer.damage).hit
-            faces = rolled(answer.damage).faces or faces * (total(hit) == total(strike.hit))
+            faces = rolled(answer.damage).faces or faces * (hit_total(hit) == hit_total(strike.hit))
         has_weapon = by == strike.by or attack_named(fight, by, strike.weapon)
         aims = tuple(target.aim() for target in targets)
         made = DealDamage(targets=aims, hit=hit, by=by, weapon=strike.weapon * bool(has_weapon), rolled=faces)
@@ -298,7 +298,7 @@ def hit_slip(scene: Scene, strike: DealDamage) -> CommandEditor:
 
     fields: dict[str, Any] = {
         "damage": Annotated[
-            Notation,
+            FormulaText,
             WrapValidator(read),
             FormField("Damage", "A number alone keeps the type, and a type alone keeps the number", "7 fire", width=3),
         ],

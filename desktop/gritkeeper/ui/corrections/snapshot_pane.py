@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.snapshot import Snapshot
-from gritkeeper.domain.ruleset.gauges import Eroding, Gauge
+from gritkeeper.domain.ruleset.gauges import ErodingGauge, Gauge
 from gritkeeper.ui.board.inspector.erosion_chart import ErosionChart
 from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
 from gritkeeper.ui.board.table.model import CombatantModel
@@ -81,9 +81,9 @@ class SnapshotPane(QFrame):
     def point_out(self, who: int | None) -> None:
         """Else whomever the entry is about."""
         past, fight = self.past, self.past.fight
-        self.when.setText(f"The past: round {fight.turn.round}" if fight.begun else "The past: before the fight")
+        self.when.setText(f"The past: round {fight.turn.round}" if fight.has_begun else "The past: before the fight")
         self.after.setText(f"read-only, as it stood after {past.entry.headline}")
-        told = [text for line in past.entry.lines for text in line.in_full()] or [past.entry.headline]
+        told = [text for line in past.entry.lines for text in line.text_lines()] or [past.entry.headline]
         self.receipt.setText("\n".join(told[:_MAX_RECEIPT] + ["…"] * (len(told) > _MAX_RECEIPT)))
         about = (who, *(line.who for line in reversed(past.entry.lines) if line.event == "turn"))
         about += (*(line.who for line in past.entry.lines), self.table.current(), *fight.lineup[:1])
@@ -102,6 +102,6 @@ class SnapshotPane(QFrame):
         self.cards.fill(row.gauges)
         self.conditions.setText(", ".join(text for text, _look in row.chips) or "No conditions")
         # The whole fight's chart, so that any of its points can be gone to.
-        pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, Eroding) and gauge.full]
-        self.chart.fill(pools, present.wear.of(who), present.fight.turn.round, self.past.done)
+        pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge) and gauge.full]
+        self.chart.fill(pools, present.erosion.of(who), present.fight.turn.round, self.past.done)
         self.chart.setVisible(bool(pools))

@@ -18,7 +18,7 @@ def _dialogs(screen: EncounterScreen) -> "EncounterDialogs":
 
 
 def _has_begun(screen: EncounterScreen) -> bool:
-    return screen.encounter.fight.begun
+    return screen.encounter.fight.has_begun
 
 
 def _run_label(screen: EncounterScreen) -> str:
@@ -49,7 +49,7 @@ ENCOUNTER_ACTIONS: list[MenuAction[EncounterScreen]] = [
 ENCOUNTERS_SCREEN_ACTIONS: list[MenuAction["EncountersScreen"]] = [
     MenuAction("run", "Run it", "Ctrl+R", ENCOUNTERS, lambda screen: screen.run(), current_label=_run_label),
     MenuAction("reset_encounter", "Reset encounter", "", ENCOUNTERS, lambda screen: screen.reset(),
-               enabled=lambda screen: not screen.encounter.fight.prepared),
+               enabled=lambda screen: not screen.encounter.fight.is_prepared),
     MenuAction("delete_encounter", "Delete encounter", "", ENCOUNTERS, lambda screen: screen.delete()),
 ]
 

@@ -9,7 +9,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.jobs import WORKER_DIED, Refused
 from gritkeeper.forecast.report import summary
-from gritkeeper.forecast.request import FIRST_LOOK, ForecastRequest
+from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import container, hbox, label, restyle, shrinkable
@@ -49,7 +49,7 @@ class Glance(QWidget):
 
     def _ask(self) -> None:
         assert self._question is not None
-        self._task.start(partial(jobs.simulate, self._question, FIRST_LOOK), self._take, self._on_finished)
+        self._task.start(partial(jobs.simulate, self._question, FIRST_BATCH_SIZE), self._take, self._on_finished)
 
     def _on_finished(self, completed: bool) -> None:
         if not completed:
@@ -57,6 +57,8 @@ class Glance(QWidget):
 
     def _take(self, found: SimulationResult | Refused) -> None:
         is_refused = isinstance(found, Refused)
-        said = [found.reason] if isinstance(found, Refused) else [summary.of_outlook(found), *found.remarks[:1]]
+        said = (
+            [found.reason] if isinstance(found, Refused) else [summary.describe_simulation(found), *found.warnings[:1]]
+        )
         self.sentence.setText(" ".join(said))
         restyle(self.sentence, "tint", "muted" if is_refused else "text")

@@ -39,12 +39,19 @@ class EncounterDialogs:
         def then(answer: _New) -> None:
             self._screen.show_encounter(campaign.new_encounter(answer.name, with_party=answer.party))
 
-        campaign = self._encounter.campaign
-        ask(self._screen, "New encounter", _New, {"name": f"Encounter {len(campaign.outlines()) + 1}"}, then, "Create")
+        campaign = self._screen.campaign
+        ask(
+            self._screen,
+            "New encounter",
+            _New,
+            {"name": f"Encounter {len(campaign.encounter_summaries()) + 1}"},
+            then,
+            "Create",
+        )
 
     def duplicate(self) -> None:
         def then(name: str) -> None:
-            self._screen.show_encounter(self._encounter.campaign.duplicate_encounter(self._encounter.id, name))
+            self._screen.show_encounter(self._screen.campaign.duplicate_encounter(self._encounter.id, name))
 
         title = "Duplicate, as it was before it began"
         ask_name(self._screen, title, f"{self._heading.name} (copy)", then, "Duplicate")

@@ -13,9 +13,9 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, Participant, Placement
-from gritkeeper.domain.names import stem
+from gritkeeper.domain.names import base_name
 from gritkeeper.domain.profile import Profile, Side
-from gritkeeper.domain.statblock import in_figures, state_of
+from gritkeeper.domain.statblock import describe_gauges, state_from_target
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.table.drag_drop import ActionMimeData
@@ -45,7 +45,7 @@ class Batch(NamedTuple):
 
     @property
     def name(self) -> str:
-        return stem(self.profile.name) if len(self.members) > 1 else self.profile.name
+        return base_name(self.profile.name) if len(self.members) > 1 else self.profile.name
 
     def is_ticked(self, column: int) -> bool:
         return {GROUP: self.seat.group is not None, HIDDEN: self.seat.hidden, ALLY: self.profile.side is Side.ALLY}[
@@ -57,8 +57,10 @@ def batches(encounter: Encounter) -> list[Batch]:
     fight, alike = encounter.fight, dict[object, list[int]]()
     for who in sorted(fight.lineup):
         profile, placing = fight.profiles[who], fight.participants[who].model_dump(include=set(Placement.model_fields))
-        hurt = None if fight.participants[who].group else state_of(encounter.ruleset_of(who), fight.target(who))
-        kind = (profile.named(stem(profile.name)), repr(hurt), *placing.values())
+        hurt = (
+            None if fight.participants[who].group else state_from_target(encounter.ruleset_of(who), fight.target(who))
+        )
+        kind = (profile.with_name(base_name(profile.name)), repr(hurt), *placing.values())
         alike.setdefault(who if profile.side.is_party else kind, []).append(who)
     found = []
     for members in alike.values():
@@ -70,7 +72,7 @@ def batches(encounter: Encounter) -> list[Batch]:
                 tuple(members),
                 fight.profiles[first],
                 fight.participants[first],
-                in_figures(ruleset, fight.target(first)),
+                describe_gauges(ruleset, fight.target(first)),
             )
         )
     return sorted(found, key=lambda batch: batch.profile.side.is_party)
@@ -112,7 +114,7 @@ def _command(batch: Batch, column: int, value: Any, encounter: Encounter) -> Com
         more = _whole(value, MAX_COMBATANTS, "How many") - len(members)
         if more < 0:
             return RemoveCombatants(targets=members[more:])
-        return NewCombatants.more_of(encounter.fight, members[-1], more).command(encounter) if more else None
+        return NewCombatants.copies_of(encounter.fight, members[-1], more).to_command(encounter) if more else None
     if column == ROUND:
         arrives = _whole(value.strip() or "0", 99, "The round")
         return (

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.campaign import Campaign, Outline
+from gritkeeper.campaign.campaign import Campaign, EncounterSummary
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import History
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.picker import Picker
 from gritkeeper.ui.encounters.glance import Glance
@@ -39,13 +39,13 @@ from gritkeeper.ui.widgets.fight_summary import Summary
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.two_line_list import Lines, TwoLineList
 
-Listed = tuple[int, Outline]
+Listed = tuple[int, EncounterSummary]
 
 
-def _state(outline: Outline) -> str:
+def _state(outline: EncounterSummary) -> str:
     turn = outline.turn
     return (
-        f"Finished · {counted(turn.round, 'round')}"
+        f"Finished · {pluralize(turn.round, 'round')}"
         if turn.ended
         else f"Running · round {turn.round}"
         if turn.round
@@ -133,7 +133,7 @@ class EncountersScreen(EncounterScreen):
         if self.encounter is self.campaign.encounter:
             self._id = self.encounter.id
             if self.encounter.fight.turn.ended:  # the next is most likely wanted
-                first, (_, turn) = min(self.campaign.outlines().items(), key=_order)
+                first, (_, turn) = min(self.campaign.encounter_summaries().items(), key=_order)
                 self._id = self._id if turn.ended else first
         self._retiring = False
         self._refresh()
@@ -167,7 +167,7 @@ class EncountersScreen(EncounterScreen):
         self._look()
 
     def _relist(self) -> None:
-        had, outlines = {id_ for id_, _ in self.encounters.rows.items}, self.campaign.outlines()
+        had, outlines = {id_ for id_, _ in self.encounters.rows.items}, self.campaign.encounter_summaries()
         for deleted in self._notes.pages.keys() - outlines.keys():
             self._notes.drop(deleted)
         if self._retiring:  # an undo or a redo shows what it brought back
@@ -182,7 +182,7 @@ class EncountersScreen(EncounterScreen):
 
     def _look(self) -> None:
         def look() -> None:
-            self.encounter = self.campaign.look_at(self._id)
+            self.encounter = self.campaign.get_encounter(self._id)
             self._unsubscribe()
             if self.encounter is not self.campaign.encounter:
                 self._unsubscribe = subscribe(self, self.encounter.changed, self._follow)
@@ -201,7 +201,7 @@ class EncountersScreen(EncounterScreen):
         self.title.setText(fight.info.name)
         foes = sum(profile.side.is_enemy for profile in fight.profiles.values())
         sides = f" · {foes} against {len(fight.profiles) - foes}" * bool(fight.profiles)
-        self.state.setText("Finished" if fight.turn.ended else _state(Outline("", fight.turn)) + sides)
+        self.state.setText("Finished" if fight.turn.ended else _state(EncounterSummary("", fight.turn)) + sides)
         self.lineup.show_those_of(self.encounter)
         self._show_notes()
         empty(self._summary)
@@ -225,7 +225,7 @@ class EncountersScreen(EncounterScreen):
         CombatantDialog(self, self.encounter, None, lambda who: None, self.picker.choices()).open()
 
     def _recruit(self, recruits: NewCombatants) -> None:
-        if self.change(recruits.command):
+        if self.change(recruits.to_command):
             self.picker.begin()
 
     def _show_notes(self) -> None:
@@ -240,11 +240,11 @@ class EncountersScreen(EncounterScreen):
 
     def _write_notes(self, id_: int, campaign: Campaign, answer: EncounterNotes) -> None:
         is_in_view = self.isVisible() and campaign is self.campaign and id_ == self.encounter.id
-        write_notes(self.encounter if is_in_view else campaign.look_at(id_), answer)
+        write_notes(self.encounter if is_in_view else campaign.get_encounter(id_), answer)
 
     def run(self) -> None:
         self.leave()
-        if self._id == self.campaign.encounter.id or self.attempt(partial(self.campaign.encounter.turn_to, self._id)):
+        if self._id == self.campaign.encounter.id or self.attempt(partial(self.campaign.encounter.switch_to, self._id)):
             self.encounter = self.campaign.encounter
             self.context.actions["show_fight"].trigger()
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.exchange.importer.messages import Heading
-from gritkeeper.exchange.parsing.columns import choices
+from gritkeeper.exchange.importer.messages import ColumnPreview
+from gritkeeper.exchange.parsing.columns import meaning_choices
 from gritkeeper.ui.widgets.basic import Choice, caption, container, empty, hbox, label, scrolling, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
@@ -31,7 +31,7 @@ class ColumnMapping(QWidget):
         self.setLayout(vbox(caption("Columns"), scrolling(vbox(self._column, None))))
         self.setFixedWidth(210)
 
-    def fill(self, headings: Mapping[str, Heading], ruleset: AnyRuleset) -> None:
+    def fill(self, headings: Mapping[str, ColumnPreview], ruleset: AnyRuleset) -> None:
         self.setVisible(bool(headings))
         shown = dict(list(headings.items())[:_MAX_SHOWN])
         if self._shown != (list(shown), ruleset):
@@ -46,7 +46,7 @@ class ColumnMapping(QWidget):
         box.setAccessibleName(f"The column {heading}")
         box.setMaxVisibleItems(20)
         box.setFixedWidth(196)
-        for meaning, text in choices(ruleset).items():
+        for meaning, text in meaning_choices(ruleset).items():
             box.addItem(text, meaning)
         box.activated.connect(partial(self._choose, heading))
         names = hbox(

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.bestiary.starters import starters_file
 from gritkeeper.campaign.files.open import free_path
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.values import Value
-from gritkeeper.exchange.importer.messages import SUFFIXES
-from gritkeeper.exchange.writers.document import pieces, write_json
+from gritkeeper.exchange.importer.messages import IMPORT_SUFFIXES
+from gritkeeper.exchange.writers.json_file import json_pieces, write_json
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
 from gritkeeper.storage.rows import CampaignEdit
@@ -26,7 +26,7 @@ from gritkeeper.ui.tasks.progress import run_with_progress
 from gritkeeper.ui.widgets.basic import tell
 from gritkeeper.ui.widgets.file_dialogs import choose_file, choose_files, choose_folder
 
-_KINDS = f"Statblocks ({' '.join(f'*{suffix}' for suffix in SUFFIXES)});;All files (*)"
+_KINDS = f"Statblocks ({' '.join(f'*{suffix}' for suffix in IMPORT_SUFFIXES)});;All files (*)"
 _FORMATS = {
     "JSON, which loses nothing": (".json", write_json),
     "Excel workbook": (".xlsx", write_xlsx),
@@ -66,7 +66,7 @@ class ImportExportController:
         ask(self._app.window, "Starter bestiary and party", model, {"ruleset": campaign.rules.ruleset}, then, "Preview")
 
     def import_files(self, paths: Sequence[Path]) -> None:
-        self._preview(paths, f"Import {paths[0].name if len(paths) == 1 else counted(len(paths), 'file')}")
+        self._preview(paths, f"Import {paths[0].name if len(paths) == 1 else pluralize(len(paths), 'file')}")
 
     def _preview(
         self, sources: Sequence[Path | str], title: str, convert_to: str | None = None, as_party: bool = False
@@ -79,7 +79,7 @@ class ImportExportController:
 
     def _show(self, amending: CampaignEdit) -> None:
         """On a screen whose undo takes it back."""
-        app, creatures = self._app, [each.card.key for each in amending.put if not each.in_party]
+        app, creatures = self._app, [each.summary.key for each in amending.put if not each.in_party]
         members = len(amending.put) - len(creatures)
         if members and (not creatures or app.current_screen.name == "party"):
             app.show_screen("party")
@@ -116,7 +116,7 @@ class ImportExportController:
             def save(path: Path) -> None:
                 path = path if suffix else free_path(path, name, "")
                 if run_with_progress(app.window, "Exporting…", write(app.campaign, keys, path), len(keys)):
-                    app.current_screen.notify(f"Exported {counted(len(keys), 'statblock')} to {path}")
+                    app.current_screen.notify(f"Exported {pluralize(len(keys), 'statblock')} to {path}")
 
             def chosen(path: Path) -> None:
                 app.current_screen.attempt(partial(save, path))
@@ -138,7 +138,7 @@ class ImportExportController:
         app = self._app
         app.current_screen.leave()
         keys = app.current_screen.selected
-        others = [each for each in app.files.summaries() if not each.fault and each.path != app.campaign.path]
+        others = [each for each in app.files.summaries() if not each.error and each.path != app.campaign.path]
         places: Mapping[str, Path | None] = {"This campaign": None} | {
             f"{at}. {each.name}": each.path for at, each in enumerate(others, 1)
         }
@@ -147,18 +147,18 @@ class ImportExportController:
             text: list[str] = []
 
             def gather() -> Iterator[int]:
-                for piece in pieces(app.campaign, keys):
+                for piece in json_pieces(app.campaign, keys):
                     text.append(piece)
                     yield len(text)
 
             if run_with_progress(app.window, "Copying…", gather(), len(keys)):
                 convert_to = answer.ruleset if answer.ruleset != first else None
-                self._copy_into(places[answer.campaign], "".join(text), counted(len(keys), "statblock"), convert_to)
+                self._copy_into(places[answer.campaign], "".join(text), pluralize(len(keys), "statblock"), convert_to)
 
         first = app.campaign.statblocks.get(keys[0]).profile.ruleset
         ruleset = ruleset_field(app.campaign.rulesets, "Ruleset", 6)
         model = create_model("Copy", __base__=Value, campaign=choice_field("Campaign", places), ruleset=ruleset)
-        ask(app.window, f"Copy {counted(len(keys), 'statblock')} to", model, {"ruleset": first}, then, "Preview")
+        ask(app.window, f"Copy {pluralize(len(keys), 'statblock')} to", model, {"ruleset": first}, then, "Preview")
 
     def _copy_into(self, path: Path | None, text: str, what: str, convert_to: str | None) -> None:
         if path is None:

@@ -9,12 +9,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QProgressBar, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.importer.commit import ImportCommit
-from gritkeeper.exchange.importer.messages import Batch, Heading, ImportedRow, Request
-from gritkeeper.exchange.importer.read_files import intake
+from gritkeeper.exchange.importer.messages import ColumnPreview, ImportBatch, ImportedRow, ImportRequest
+from gritkeeper.exchange.importer.read_files import read_sources
 from gritkeeper.printing.portraits import scaled_portrait
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.exchange.column_mapping import ColumnMapping
@@ -50,7 +50,7 @@ class ImportDialog(QDialog):
         self._campaign, self._sources, self._as_party = campaign, sources, as_party
         self._admission = ImportCommit(campaign, [])
         self._arrivals: list[ImportedRow] = []
-        self._headings: dict[str, Heading] = {}
+        self._headings: dict[str, ColumnPreview] = {}
         self.ruleset = choice_of({ruleset.name: id_ for id_, ruleset in campaign.rulesets.items()})
         self.namesakes = choice_of(_NAMESAKES)
         self.ruleset.widget.setAccessibleName("Ruleset")
@@ -108,12 +108,12 @@ class ImportDialog(QDialog):
             part.hide()
 
     def _lines(self, arrival: ImportedRow) -> Lines:
-        if arrival.filed is None:
-            return Lines(" · ".join(filter(None, (arrival.name, arrival.where))), arrival.fault, "left out", "harm")
-        card, guesses = arrival.filed.card, len(arrival.guesses)
+        if arrival.record is None:
+            return Lines(" · ".join(filter(None, (arrival.name, arrival.location))), arrival.error, "left out", "harm")
+        card, guesses = arrival.record.summary, len(arrival.guesses)
         game = self._campaign.rulesets[card.ruleset].name * (card.ruleset != self.ruleset.read())
-        under = " · ".join(filter(None, ("Party" * arrival.filed.in_party, game, card.summary)))
-        if self._admission.is_namesake(arrival.filed):
+        under = " · ".join(filter(None, ("Party" * arrival.record.in_party, game, card.summary)))
+        if self._admission.is_duplicate(arrival.record):
             return Lines(card.name, under, "already here", "armor")
         return Lines(card.name, under, f"{guesses} guess{'es' * (guesses > 1)}" * bool(guesses), "guard")
 
@@ -128,15 +128,15 @@ class ImportDialog(QDialog):
         self.progress.show()
         self._say("Reading…")
         choices = self.convert.isChecked(), dict(self.mapping.meanings), self._as_party, scaled_portrait
-        request = Request(self._sources, self.ruleset.read(), self._campaign.rules, *choices)
+        request = ImportRequest(self._sources, self.ruleset.read(), self._campaign.rules, *choices)
         self.read_task.close()  # an earlier read may be deep in one large file
-        self.read_task.start(partial(intake, request), self._take, self._finish)
+        self.read_task.start(partial(read_sources, request), self._take, self._finish)
 
-    def _take(self, batch: Batch) -> None:
+    def _take(self, batch: ImportBatch) -> None:
         if batch.refusal:
             self._give_up(batch.refusal)
             return
-        self._arrivals += batch.arrivals
+        self._arrivals += batch.rows
         self._headings |= batch.headings
         self.progress.setValue(round(1000 * batch.progress))
         self._say(f"Reading… {len(self._arrivals):,}")
@@ -154,27 +154,32 @@ class ImportDialog(QDialog):
         self.progress.hide()
         self._admission = admission = ImportCommit(self._campaign, self._arrivals)
         self.mapping.fill(self._headings, self._campaign.rulesets[self.ruleset.read()])
-        others = any(filed.card.ruleset != self.ruleset.read() for _, filed in admission.read)
+        others = any(filed.summary.ruleset != self.ruleset.read() for _, filed in admission.readable_rows)
         self.convert.setVisible(others or self.convert.isChecked())
-        self._held.setText(f"{admission.namesakes:,} already here")
-        self._namesakes.setVisible(admission.namesakes > 0)
-        self.arrivals.refill(sorted(self._arrivals, key=lambda arrival: not arrival.fault), lambda arrival: False)
+        self._held.setText(f"{admission.duplicate_count:,} already here")
+        self._namesakes.setVisible(admission.duplicate_count > 0)
+        self.arrivals.refill(sorted(self._arrivals, key=lambda arrival: not arrival.error), lambda arrival: False)
         self._show_one()
         self._sum_up()
         if self.confirm.isEnabled() and not self.mapping.isAncestorOf(self.focusWidget() or self):
             self.arrivals.setFocus()  # the arrows look through them, and Enter imports
 
     def _sum_up(self) -> None:
-        coming = [arrival for arrival, _ in self._admission.coming(self.namesakes.read())]
-        guessed, left_out = sum(bool(each.guesses) for each in coming), len(self._arrivals) - len(self._admission.read)
+        coming = [arrival for arrival, _ in self._admission.rows_to_import(self.namesakes.read())]
+        guessed, left_out = (
+            sum(bool(each.guesses) for each in coming),
+            len(self._arrivals) - len(self._admission.readable_rows),
+        )
         said = (
-            f"{len(self._admission.read):,} read" if self._admission.read else "Nothing can be imported",
+            f"{len(self._admission.readable_rows):,} read"
+            if self._admission.readable_rows
+            else "Nothing can be imported",
             f"{guessed:,} with guesses" * bool(guessed),
             f"{left_out:,} left out" * bool(left_out),
         )
-        self._say(" · ".join(filter(None, said)), "text" if self._admission.read else "harm")
+        self._say(" · ".join(filter(None, said)), "text" if self._admission.readable_rows else "harm")
         self.remarks.setText("\n".join(self._admission.remarks(self.namesakes.read())))
-        self.confirm.setText(f"Import {counted(len(coming), 'statblock')}" if coming else "Import")
+        self.confirm.setText(f"Import {pluralize(len(coming), 'statblock')}" if coming else "Import")
         self.confirm.setEnabled(bool(coming) and not self.read_task.is_busy)
 
     def _say(self, text: str, ink: str = "text") -> None:
@@ -184,19 +189,21 @@ class ImportDialog(QDialog):
     def _show_one(self) -> None:
         arrival = next(iter(self.arrivals.chosen()), ImportedRow("", ""))
         guessed = "".join(f"\n• {guess}" for guess in arrival.guesses)
-        say(self.about, f"{arrival.where}: {arrival.fault}" if arrival.fault else guessed and f"Guessed:{guessed}")
-        restyle(self.about, "tint", "harm" if arrival.fault else "guard")
+        say(self.about, f"{arrival.location}: {arrival.error}" if arrival.error else guessed and f"Guessed:{guessed}")
+        restyle(self.about, "tint", "harm" if arrival.error else "guard")
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.paper.setVisible(arrival.filed is not None)
-        if arrival.filed:
-            self.paper.lay_out(Statblock.from_json(json.loads(arrival.filed.data), self._campaign.rulesets))
+        self.paper.setVisible(arrival.record is not None)
+        if arrival.record:
+            self.paper.lay_out(Statblock.from_json(json.loads(arrival.record.data), self._campaign.rulesets))
 
     def accept(self) -> None:
         try:
-            amending = self._admission.amending(self.namesakes.read())
+            amending = self._admission.build_edit(self.namesakes.read())
             if self.backup_scheduler and not self.backup_scheduler.before_import(self):
                 return
-            if run_with_progress(self, "Importing…", self._campaign.history.amend_slowly(amending), len(amending.put)):
+            if run_with_progress(
+                self, "Importing…", self._campaign.history.apply_edit_in_batches(amending), len(amending.put)
+            ):
                 self.imported.emit(amending)
                 super().accept()
         except (Refusal, StorageError) as error:

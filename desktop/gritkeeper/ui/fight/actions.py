@@ -17,7 +17,7 @@ def _is_playable(screen: FightScreen) -> bool:
 def _next_turn_label(screen: FightScreen) -> str:
     if screen.encounter.fight.turn.ended:
         return "Next encounter"
-    return "Next turn" if screen.encounter.fight.begun else "Begin…"
+    return "Next turn" if screen.encounter.fight.has_begun else "Begin…"
 
 
 def _hide_label(screen: FightScreen) -> str:
@@ -62,9 +62,9 @@ FIGHT_ACTIONS: list[MenuAction[FightScreen]] = [
                current_label=lambda screen: "Ungroup" if screen.would_ungroup else "Group"),
     MenuAction("fold", "Open or close the group", "Shift+G", FIGHT, lambda screen: screen.table.fold(),
                enabled=lambda screen: screen.inspector.who in screen.model.group_keys),
-    MenuAction("store", "Save to the bestiary", "Ctrl+B", FIGHT, lambda screen: screen.store(as_it_is=False),
+    MenuAction("store", "Save to the bestiary", "Ctrl+B", FIGHT, lambda screen: screen.store(with_state=False),
                enabled=has_selection, current_label=_store_label),
-    MenuAction("keep", "Keep as it is, for later", "", FIGHT, lambda screen: screen.store(as_it_is=True),
+    MenuAction("keep", "Keep as it is, for later", "", FIGHT, lambda screen: screen.store(with_state=True),
                enabled=has_selection),
 
     # The log, and corrections to it

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.statblock import describe_state, in_figures
+from gritkeeper.domain.statblock import describe_gauges, describe_state
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.widgets.basic import Item, container, label, literal, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
@@ -15,10 +15,10 @@ class DisputeDialog(ChangeDialog):
         super().__init__(parent, "Which do you keep?", "Keep these", 620)
         self._encounter, fight = encounter, encounter.fight
         self.elsewhere: dict[int, QRadioButton] = {}
-        choices, in_progress = [], carry_over.in_progress(encounter)
-        for who, member in carry_over.disputed(encounter).items():
+        choices, in_progress = [], carry_over.changed_only_by_gm(encounter)
+        for who, member in carry_over.find_conflicts(encounter).items():
             ruleset = encounter.ruleset_of(who)
-            versions = fight.target(who), carry_over.as_taken(encounter, who, member)
+            versions = fight.target(who), carry_over.with_party_version(encounter, who, member)
             here, there = (describe_state(ruleset, target) or "unhurt" for target in versions)
             stays = QRadioButton(literal(f"As in this fight: {here}", 540))
             self.elsewhere[who] = QRadioButton(literal(f"As in the party now: {there}", 540))
@@ -31,7 +31,7 @@ class DisputeDialog(ChangeDialog):
                 lines.append(choice)
                 if versions[0].stats != versions[1].stats:
                     lines.append(
-                        vbox(label(in_figures(ruleset, target), "muted", font(13), wrap=True), margins=(24, 0))
+                        vbox(label(describe_gauges(ruleset, target), "muted", font(13), wrap=True), margins=(24, 0))
                     )
             choices.append(container(vbox(*lines, gap=5)))
         why = label(f"They have changed elsewhere since they came into {fight.info.name}.", "muted", wrap=True)
@@ -39,5 +39,7 @@ class DisputeDialog(ChangeDialog):
         self.confirm.setFocus()
 
     def submit(self) -> bool:
-        carry_over.settle(self._encounter, [who for who, choice in self.elsewhere.items() if choice.isChecked()])
+        carry_over.resolve_conflicts(
+            self._encounter, [who for who, choice in self.elsewhere.items() if choice.isChecked()]
+        )
         return True

@@ -24,7 +24,7 @@ class EndDialog(ChangeDialog):
         self._encounter = encounter
         self.keeps: dict[int, QCheckBox] = {}
         self._lines: dict[int, QLabel] = {}
-        members = self._members = carry_over.members(encounter, fight.lineup)
+        members = self._members = carry_over.party_members(encounter, fight.lineup)
         party = [who for who in fight.lineup if fight.profiles[who].side.is_party and who not in members]
         carried: list[Item] = [item for who in members for item in self._carried(who)]
         carried += [self._guest(who) for who in party]
@@ -34,7 +34,7 @@ class EndDialog(ChangeDialog):
         kept: list[Item] = [self._keep(who, self._replaces(who)) for who in self._keepable]
         self.clears_on_kept = {
             name: QCheckBox(literal(f"End {name}, on those who are kept"))
-            for name in carry_over.lasting(encounter, self._keepable)
+            for name in carry_over.lasting_conditions(encounter, self._keepable)
         }
         timed = (each for borne in fight.conditions.values() for each in borne.conditions if each.is_timed)
         ending = ", ".join(dict.fromkeys(condition.name for condition in timed))
@@ -62,29 +62,31 @@ class EndDialog(ChangeDialog):
         """What its game's own actions changed, such as new armor, is kept unless unticked. An edit is not."""
         fight = self._encounter.fight
         profile, line = fight.profiles[who], self._lines.setdefault(who, label(wrap=True))
-        if profile.named("-") == self._encounter.as_it_entered(who).named("-"):
+        if profile.with_name("-") == self._encounter.original_profile(who).with_name("-"):
             return [line]
-        clashes = carry_over.changes_clash(self._encounter, who, self._members[who])
+        clashes = carry_over.edits_clash(self._encounter, who, self._members[who])
         note = "  (replaces later changes in the party)" if clashes else ""
         box = self.keeps[who] = QCheckBox(literal(f"Keep the stats that {profile.name} got in this fight", 440) + note)
         box.setChecked(fight.origins[who].is_synced and not clashes)
         return [line, box]
 
     def _replaces(self, who: int) -> str:
-        return "  (replaces later changes)" if overwrite_check.loss(self._encounter, who, as_it_is=True) else ""
+        return "  (replaces later changes)" if overwrite_check.find_loss(self._encounter, who, with_state=True) else ""
 
     def _cleared(self) -> list[str]:
         return [name for name, box in self.clears.items() if box.isChecked()]
 
     def _tell(self) -> None:
         say(self.refusal, "")
-        borne = carry_over.lasting(self._encounter, (who for who in self._keepable if self.keeps[who].isChecked()))
+        borne = carry_over.lasting_conditions(
+            self._encounter, (who for who in self._keepable if self.keeps[who].isChecked())
+        )
         for name, box in self.clears_on_kept.items():
             box.setVisible(name in borne)
         for who, member in self._members.items():
             ruleset, is_kept = self._encounter.ruleset_of(who), who in self.keeps and self.keeps[who].isChecked()
             try:
-                home = carry_over.coming_home(self._encounter, who, member, is_kept, self._cleared())
+                home = carry_over.member_after_fight(self._encounter, who, member, is_kept, self._cleared())
             except Refusal as refusal:
                 say(self.refusal, str(refusal))
             else:
@@ -94,7 +96,8 @@ class EndDialog(ChangeDialog):
 
     def _left(self, who: int) -> str:
         return describe_state(
-            self._encounter.ruleset_of(who), carry_over.on_leaving(self._encounter.fight, self._encounter.rulesets, who)
+            self._encounter.ruleset_of(who),
+            carry_over.target_on_leaving(self._encounter.fight, self._encounter.rulesets, who),
         )
 
     def _lives_on(self, who: int) -> bool:
@@ -106,7 +109,7 @@ class EndDialog(ChangeDialog):
     def _guest(self, who: int) -> QCheckBox:
         """One who is in the party already, or has left it since, stays so unless the GM ticks them."""
         encounter = self._encounter
-        if carry_over.own_key(encounter, who, as_it_is=True):
+        if carry_over.key_to_replace(encounter, who, with_state=True):
             return self._keep(who, "  (replace the one in the party)")
         if shows_own_name(encounter.fight, who):
             return self._keep(who, "  (add to the party)", ticked=carry_over.is_new_to_the_party(encounter, who))
@@ -120,5 +123,5 @@ class EndDialog(ChangeDialog):
     def submit(self) -> bool:
         kept = [who for who, box in self.keeps.items() if box.isChecked()]
         on_kept = [name for name, box in self.clears_on_kept.items() if box.isChecked()]
-        carry_over.end(self._encounter, kept, self._cleared(), on_kept)
+        carry_over.end_fight(self._encounter, kept, self._cleared(), on_kept)
         return True

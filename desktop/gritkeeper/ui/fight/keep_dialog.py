@@ -5,30 +5,30 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QCheckBox
 
 from gritkeeper.campaign.write_back import carry_over, overwrite_check
-from gritkeeper.domain.names import listed
-from gritkeeper.domain.statblock import Statblock, in_figures
+from gritkeeper.domain.names import join_names
+from gritkeeper.domain.statblock import Statblock, describe_gauges
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.screen import EncounterScreen
 from gritkeeper.ui.widgets.basic import Item, caption, label, literal, vbox
 
 
-def ask_and_store(screen: EncounterScreen, who: int, as_it_is: bool) -> None:
+def ask_and_store(screen: EncounterScreen, who: int, with_state: bool) -> None:
     """Ask only if its statblock has changed since, or it is kept with a condition that would come back with it."""
 
     def begin() -> None:
-        loss = overwrite_check.loss(screen.encounter, who, as_it_is)
-        lasting = carry_over.lasting(screen.encounter, [who]) if as_it_is else []
+        loss = overwrite_check.find_loss(screen.encounter, who, with_state)
+        lasting = carry_over.lasting_conditions(screen.encounter, [who]) if with_state else []
         if loss or lasting:
-            KeepDialog(screen, who, as_it_is, lasting, loss).open()
+            KeepDialog(screen, who, with_state, lasting, loss).open()
         else:
-            _store(screen, who, as_it_is)
+            _store(screen, who, with_state)
 
     screen.attempt(begin)
 
 
-def _store(screen: EncounterScreen, who: int, as_it_is: bool, cleared: Sequence[str] = ()) -> None:
-    replaces = carry_over.own_key(screen.encounter, who, as_it_is)
-    origin = carry_over.store(screen.encounter, who, as_it_is, cleared)
+def _store(screen: EncounterScreen, who: int, with_state: bool, cleared: Sequence[str] = ()) -> None:
+    replaces = carry_over.key_to_replace(screen.encounter, who, with_state)
+    origin = carry_over.store_combatant(screen.encounter, who, with_state, cleared)
     where = "party" if origin.in_party else "bestiary"
     if replaces:
         screen.notify(f"This replaces the {where}'s {origin.name}.")
@@ -38,20 +38,25 @@ def _store(screen: EncounterScreen, who: int, as_it_is: bool, cleared: Sequence[
 
 class KeepDialog(ChangeDialog):
     def __init__(
-        self, screen: EncounterScreen, who: int, as_it_is: bool, lasting: list[str], loss: overwrite_check.Loss | None
+        self,
+        screen: EncounterScreen,
+        who: int,
+        with_state: bool,
+        lasting: list[str],
+        loss: overwrite_check.OverwriteLoss | None,
     ) -> None:
         if loss:
-            where = "party" if loss.today.in_party else "bestiary"
-            super().__init__(screen, f"Replace the {where}'s {loss.today.profile.name}?", "Replace", 520)
+            where = "party" if loss.current.in_party else "bestiary"
+            super().__init__(screen, f"Replace the {where}'s {loss.current.profile.name}?", "Replace", 520)
         else:
             super().__init__(screen, f"Keep {screen.encounter.fight.profiles[who].name} for later", "Keep", 460)
-        self._screen, self._who, self._as_it_is = screen, who, as_it_is
+        self._screen, self._who, self._as_it_is = screen, who, with_state
         self.clears = {name: QCheckBox(literal(f"End {name}")) for name in lasting}
         body: list[Item] = []
         if loss:
             body += [
-                label(f"You would lose what has changed there since: {listed(loss.parts)}.", wrap=True),
-                self._version(f"In the {where} now", loss.today),
+                label(f"You would lose what has changed there since: {join_names(loss.parts)}.", wrap=True),
+                self._version(f"In the {where} now", loss.current),
                 self._version("From this fight", loss.replacement),
             ]
         if lasting:
@@ -65,7 +70,7 @@ class KeepDialog(ChangeDialog):
     def _version(self, title: str, statblock: Statblock) -> Item:
         ruleset = self._screen.encounter.rulesets[statblock.profile.ruleset]
         target = statblock.target(ruleset)
-        figures = " · ".join([in_figures(ruleset, target), *(each.caption for each in target.conditions)])
+        figures = " · ".join([describe_gauges(ruleset, target), *(each.caption for each in target.conditions)])
         return vbox(caption(title), label(figures, wrap=True), gap=2)
 
     def submit(self) -> bool:

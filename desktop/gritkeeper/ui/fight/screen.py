@@ -34,7 +34,7 @@ class FightScreen(Board, EncounterScreen):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context, context.campaign.encounter)
         self.encounter, actions = context.campaign.encounter, context.actions
-        self.top_bar = TopBar(self.encounter, actions)
+        self.top_bar = TopBar(self.campaign, actions)
         self.log = LogPanel(self.encounter, actions, context.preferences)
         self._present = container(vbox(self.table, self.turn_bar, self.tray, gap=0))
         self._main = vbox(self._present, self.log, gap=0)
@@ -132,9 +132,9 @@ class FightScreen(Board, EncounterScreen):
             self.inspector.show()
 
     def show_encounter(self, id_: int) -> None:
-        if self.attempt(partial(self.encounter.turn_to, id_)):
+        if self.attempt(partial(self.encounter.switch_to, id_)):
             fight = self.encounter.fight
-            if fight.prepared and fight.profiles and all(each.side.is_party for each in fight.profiles.values()):
+            if fight.is_prepared and fight.profiles and all(each.side.is_party for each in fight.profiles.values()):
                 self.pick()  # the party has nobody to fight yet
 
     def enter(self) -> None:
@@ -143,8 +143,8 @@ class FightScreen(Board, EncounterScreen):
 
     def _ask_if_disputed(self) -> None:
         """Those of an old fight that was opened again are asked about at its End, so that it can still be redone."""
-        disputed = carry_over.disputed(self.encounter) if self.isVisible() else {}
-        if disputed and disputed.keys() - carry_over.handed_back_before(self.encounter):
+        disputed = carry_over.find_conflicts(self.encounter) if self.isVisible() else {}
+        if disputed and disputed.keys() - carry_over.already_written_back(self.encounter):
             from gritkeeper.ui.fight.dispute_dialog import DisputeDialog
 
             if not any(dialog.isVisible() for dialog in self.findChildren(DisputeDialog)):
@@ -153,9 +153,9 @@ class FightScreen(Board, EncounterScreen):
     def next_turn(self) -> None:
         fight = self.encounter.fight
         if fight.turn.ended:
-            waiting = any(not turn.ended for _, turn in self.campaign.outlines().values())
+            waiting = any(not turn.ended for _, turn in self.campaign.encounter_summaries().values())
             self.context.actions["show_encounters" if waiting else "new_encounter"].trigger()
-        elif fight.begun:
+        elif fight.has_begun:
             self.do(NextTurn())
         else:
             self._put_picker_away()
@@ -167,7 +167,7 @@ class FightScreen(Board, EncounterScreen):
         from gritkeeper.ui.fight.end_dialog import EndDialog
 
         self.leave()
-        if carry_over.disputed(self.encounter):
+        if carry_over.find_conflicts(self.encounter):
             dialog = DisputeDialog(self, self.encounter)
             dialog.accepted.connect(self.end_fight)
             dialog.open()
@@ -193,10 +193,10 @@ class FightScreen(Board, EncounterScreen):
         elif self.do(SetPlacement(targets=targets, grouped=not self.would_ungroup)):
             self.table.select(targets)
 
-    def store(self, as_it_is: bool) -> None:
+    def store(self, with_state: bool) -> None:
         from gritkeeper.ui.fight.keep_dialog import ask_and_store
 
-        ask_and_store(self, self.subject, as_it_is)
+        ask_and_store(self, self.subject, with_state)
 
     def select_first(self) -> None:
         """The one last hit on the other side is most likely the next to be."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
-from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.ui.screen import screen_tabs
 from gritkeeper.ui.widgets.basic import MenuButton, action_button, hbox, label, literal, soon
 from gritkeeper.ui.widgets.theme import BOLD, font
@@ -18,10 +18,10 @@ _NAME_WIDTHS = (220, 180, 150, 120)
 class TopBar(QFrame):
     encounter_chosen = Signal(int)
 
-    def __init__(self, scene: Encounter, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, campaign: Campaign, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("top_bar")
-        self._scene, self._actions, self._name = scene, actions, ""
+        self._campaign, self._scene, self._actions, self._name = campaign, campaign.encounter, actions, ""
         self.encounters = MenuButton(self._list_encounters, "This campaign's encounters", "title")
         self.encounters.setMinimumWidth(120)
         self.round = label(face=font(19, BOLD))
@@ -41,7 +41,7 @@ class TopBar(QFrame):
     def refresh(self, looking_back: bool = False) -> None:
         fight = self._scene.fight
         name = fight.info.name
-        round_ = "Over" if fight.turn.ended else f"Round {fight.turn.round}" if fight.begun else "Not begun"
+        round_ = "Over" if fight.turn.ended else f"Round {fight.turn.round}" if fight.has_begun else "Not begun"
         round_ = f"Now: {round_.lower()}" if looking_back else round_
         if (name, round_) != (self._name, self.round.text()):
             self._name = name
@@ -65,7 +65,7 @@ class TopBar(QFrame):
 
     def _list_encounters(self, menu: QMenu) -> None:
         """Those that are over are on the Encounters screen."""
-        for id_, (name, turn) in self._scene.campaign.outlines().items():
+        for id_, (name, turn) in self._campaign.encounter_summaries().items():
             if id_ == self._scene.id or not turn.ended:
                 text = literal(name) + f"\tround {turn.round}" * (turn.round > 0 and not turn.ended)
                 item = menu.addAction(text, partial(self.encounter_chosen.emit, id_))

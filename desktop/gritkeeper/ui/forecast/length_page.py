@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import summary, tables
-from gritkeeper.forecast.request import FIRST_LOOK, ForecastRequest
-from gritkeeper.forecast.tunable_stats import Trial, following
+from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
+from gritkeeper.forecast.tunable_stats import Trial, derived_changes
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stats import number_box
 from gritkeeper.ui.tasks.process_task import ProcessTask
@@ -48,19 +48,19 @@ class LengthPage(Page[Trial]):
         empty(self._list)
 
     def take(self, found: Trial) -> None:
-        turns = {knob: value for knob, value in found.turns.items() if value != knob.value}
-        if found.outlook is None or (not turns and any(each.turns == {} for each in self.proposals)):
+        turns = {knob: value for knob, value in found.values.items() if value != knob.value}
+        if found.result is None or (not turns and any(each.values == {} for each in self.proposals)):
             return
-        self.proposals.append(Trial(turns, found.outlook))
-        self.figures = tables.of_proposals(self.proposals)
-        change = summary.of_turns(turns | following(self.question, turns), "\n")
-        said = summary.of_outlook(found.outlook, with_guesses=False)
-        said += f" A win comes in round {found.outlook.winning_round:.1f} on average." * bool(found.outlook.won_in)
+        self.proposals.append(Trial(turns, found.result))
+        self.figures = tables.proposals_table(self.proposals)
+        change = summary.describe_changes(turns | derived_changes(self.question, turns), "\n")
+        said = summary.describe_simulation(found.result, with_guesses=False)
+        said += f" A win comes in round {found.result.winning_round:.1f} on average." * bool(found.result.won_in)
         words = vbox(shrinkable(label(change, face=font(15, STRONG))), shrinkable(label(said, "muted")), gap=3)
         use = [button("Apply", partial(self.chosen.emit, turns), "primary")] if turns else []
         self._list.addWidget(container(row := hbox(words, *use, gap=14, margins=(14, 10)), "proposal"))
         row.setStretch(0, 1)
-        is_near = abs(found.outlook.winning_round - self.rounds.value()) <= 0.5 <= found.outlook.wins.value
+        is_near = abs(found.result.winning_round - self.rounds.value()) <= 0.5 <= found.result.wins.value
         self.sentence.setText(
             "" if is_near else "No one stat, within the game's advice, has the party win by then. This comes nearest:"
         )
@@ -68,5 +68,5 @@ class LengthPage(Page[Trial]):
     def finished(self) -> None:
         if not self.proposals:
             self.refuse("There is no enemy left to tune.")
-        elif outlook := self.proposals[0].outlook:
-            self.method.setText(f"Each is from {FIRST_LOOK:,} fights.{summary.resting_on(outlook.guesses)}")
+        elif outlook := self.proposals[0].result:
+            self.method.setText(f"Each is from {FIRST_BATCH_SIZE:,} fights.{summary.guess_caveat(outlook.guesses)}")

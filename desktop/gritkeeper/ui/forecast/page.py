@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gritkeeper.forecast.jobs import WORKER_DIED, Refused
-from gritkeeper.forecast.report.tables import Figures
+from gritkeeper.forecast.report.tables import ResultTable
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.ui.tasks.process_task import Job, ProcessTask
 from gritkeeper.ui.widgets.basic import OneLine, button, hbox, label, restyle, say, shrinkable, tooltip
@@ -25,7 +25,7 @@ class Page(QWidget, Generic[ResultT]):
     def __init__(self, task: ProcessTask) -> None:
         super().__init__()
         self._task, self._is_stale = task, False
-        self.figures: Figures | None = None
+        self.figures: ResultTable | None = None
         self.sentence, self.warnings = (
             shrinkable(label(face=font(19, STRONG))),
             shrinkable(label("", "guard", font(13))),

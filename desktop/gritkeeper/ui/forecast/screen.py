@@ -13,12 +13,12 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.campaign.history import CampaignChanged, History
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.commands.statblock_sync import restarted
+from gritkeeper.domain.commands.statblock_sync import restarted_fight
 from gritkeeper.domain.validation_messages import validation_messages
-from gritkeeper.exchange.writers.spreadsheet import csv_rows
+from gritkeeper.exchange.writers.spreadsheet import write_csv_rows
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.tried_stats import TriedStats
-from gritkeeper.forecast.tunable_stats import TunableStat, following, tuned, tuning
+from gritkeeper.forecast.tunable_stats import TunableStat, derived_changes, tuned_request, tuning_command
 from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
 from gritkeeper.ui.forecast.length_page import LengthPage
 from gritkeeper.ui.forecast.page import Page
@@ -98,7 +98,7 @@ class ForecastScreen(EncounterScreen):
     def enter(self) -> None:
         self._is_in_view, self._has_guessed = True, False
         self._look()
-        self.tried.forget_steps()
+        self.tried.collapse_history()
         self.tabs[self._stack.currentIndex()].setFocus()
 
     def leave(self) -> None:
@@ -157,7 +157,7 @@ class ForecastScreen(EncounterScreen):
         """Change the encounter in one step, and return whether that was done."""
         self.side.flush()
         try:
-            tune = tuning(self.encounter.fight, self.tried.values, proposal)
+            tune = tuning_command(self.encounter.fight, self.tried.values, proposal)
         except ValidationError as error:
             self._complain(error)
             return False
@@ -175,7 +175,7 @@ class ForecastScreen(EncounterScreen):
 
     def _turn(self, turns: dict[TunableStat, int]) -> None:
         try:
-            self.tried.turn(self._question(), turns)
+            self.tried.try_values(self._question(), turns)
         except ValidationError as error:
             self._complain(error)
             self._show_stats()
@@ -189,32 +189,34 @@ class ForecastScreen(EncounterScreen):
     def _show_stats(self) -> None:
         self.side.stats.flush()
         question, fight = self._at_its_start(self._question()), self.encounter.fight
-        self.tried.follow(question)
-        changes = self.tried.values | following(question, self.tried.values)
+        self.tried.drop_stale(question)
+        changes = self.tried.values | derived_changes(question, self.tried.values)
         self.side.fill(question, changes)
-        self.tried_bar.show_changes(changes, fight.begun, fight.turn.ended)
+        self.tried_bar.show_changes(changes, fight.has_begun, fight.turn.ended)
 
     def _question(self) -> ForecastRequest:
         encounter, side = self.encounter, self.side
         return ForecastRequest(
-            encounter.fight, encounter.rules, side.party.read(), side.enemies.read(), attacks=dict(side.attacks)
+            encounter.fight, encounter.rules, side.party.read(), side.enemies.read(), chosen_attacks=dict(side.attacks)
         )
 
     def _is_restarted(self) -> bool:
         fight = self.encounter.fight
-        return fight.turn.ended or (fight.begun and self._from_the_start)
+        return fight.turn.ended or (fight.has_begun and self._from_the_start)
 
     def _at_its_start(self, question: ForecastRequest) -> ForecastRequest:
         """Return the question at the moment that the forecast starts from. Other items may be equipped then."""
         if not self._is_restarted():
             return question
         encounter = self.encounter
-        return replace(question, fight=restarted(encounter.before_it_began(), question.fight, encounter.rulesets))
+        return replace(
+            question, fight=restarted_fight(encounter.fight_before_start(), question.fight, encounter.rulesets)
+        )
 
     def _look(self) -> None:
         def look() -> None:
-            self._id = self._id if self._id in self.campaign.outlines() else self.campaign.encounter.id
-            self.encounter = self.campaign.look_at(self._id)
+            self._id = self._id if self._id in self.campaign.encounter_summaries() else self.campaign.encounter.id
+            self.encounter = self.campaign.get_encounter(self._id)
             self._unsubscribe()
             if self.encounter is not self.campaign.encounter:
                 self._unsubscribe = subscribe(self, self.encounter.changed, self._follow)
@@ -235,19 +237,19 @@ class ForecastScreen(EncounterScreen):
     def _ask(self) -> None:
         self._show_stats()
         fight = self.encounter.fight
-        is_from_now = fight.begun and not self._is_restarted()
+        is_from_now = fight.has_begun and not self._is_restarted()
         self.encounters.setText(literal(fight.info.name, 220))
         self.moment.setText(f"From now, round {fight.turn.round}" if is_from_now else "From the start")
-        self.moment.setEnabled(fight.begun and not fight.turn.ended)
+        self.moment.setEnabled(fight.has_begun and not fight.turn.ended)
         self.side.editor.setEnabled(bool(self.side.those) and not fight.turn.ended)
-        question = tuned(self._question(), self.tried.values)
+        question = tuned_request(self._question(), self.tried.values)
         assert question is not None
         if self._is_in_view:
             self.page.put(self._at_its_start(question))
         self.changed.emit()
 
     def _list_encounters(self, menu: QMenu) -> None:
-        for id_, (name, turn) in self.campaign.outlines().items():
+        for id_, (name, turn) in self.campaign.encounter_summaries().items():
             if id_ == self._id or not turn.ended:
                 item = menu.addAction(literal(name), partial(self.show_encounter, id_))
                 item.setCheckable(True)
@@ -265,7 +267,7 @@ class ForecastScreen(EncounterScreen):
 
     def export(self) -> None:
         def write(path: Path) -> None:
-            if self.attempt(lambda: list(csv_rows(rows, path))):
+            if self.attempt(lambda: list(write_csv_rows(rows, path))):
                 self.notify(f"Exported to {path}")
 
         assert self.page.figures is not None

@@ -13,7 +13,7 @@ from gritkeeper.domain.names import name_of_group
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Value, form_field_of
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.tunable_stats import TunableStat, kinds, knobs, tuning
+from gritkeeper.forecast.tunable_stats import TunableStat, statblock_groups, tunable_stats_of, tuning_command
 from gritkeeper.ui.forecast.stats import Stats
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
@@ -71,7 +71,7 @@ class Side(QWidget):
             form.flush()
 
     def fill(self, question: ForecastRequest, tried: dict[TunableStat, int]) -> None:
-        fight, had, self._kinds = question.fight, self.those, kinds(question.fight)
+        fight, had, self._kinds = question.fight, self.those, statblock_groups(question.fight)
         with QSignalBlocker(self.who), QSignalBlocker(self.attack):
             self.who.clear()
             self.who.addItems([name_of_group([fight.profiles[who].name for who in those]) for those in self._kinds])
@@ -84,13 +84,13 @@ class Side(QWidget):
             if attacks:
                 self.attack.setCurrentIndex(max(0, self.attack.findData(self.attacks.get(self.those[0], 0))))
         self.attack.setVisible(bool(attacks))
-        self.stats.fill(knobs(question, self.those) if self.those else [], tried)
+        self.stats.fill(tunable_stats_of(question, self.those) if self.those else [], tried)
         self._ask_guesses(question)
 
     def _formula(self, fight: Fight, place: int, tried: dict[TunableStat, int]) -> str:
         """Return the dice of the chosen combatant's attack, with any added damage that is being tried."""
         who = self.those[0]
-        edited = {edit.who: edit.profile for edit in tuning(fight, tried).edits}
+        edited = {edit.who: edit.profile for edit in tuning_command(fight, tried).edits}
         attack: Attack = edited.get(who, fight.profiles[who]).attacks[place]
         return attack.formula
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import summary, tables
-from gritkeeper.forecast.request import FIRST_LOOK, ForecastRequest
+from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
-from gritkeeper.forecast.tunable_stats import Trial, TunableStat, kinds, knobs
+from gritkeeper.forecast.tunable_stats import Trial, TunableStat, statblock_groups, tunable_stats_of
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stats import number_box
@@ -43,7 +43,7 @@ class Axis(QWidget):
         """It keeps the stat that it had, and its range."""
         self._fight = fight
         had, self._knobs = self.knob, [*[None] * bool(self._none), *offered]
-        kept = next((each for each in offered if had and (each.those, each.path) == (had.those, had.path)), None)
+        kept = next((each for each in offered if had and (each.members, each.path) == (had.members, had.path)), None)
         is_kept = kept or (had is None and self.choice.count())
         with QSignalBlocker(self.choice):
             self.choice.clear()
@@ -95,16 +95,23 @@ class SweepPage(Page[Trial]):
         page.setStretchFactor(self.chart, 1)
 
     def put(self, question: ForecastRequest) -> None:
-        self.question, offered = question, [knob for those in kinds(question.fight) for knob in knobs(question, those)]
+        self.question, offered = (
+            question,
+            [knob for those in statblock_groups(question.fight) for knob in tunable_stats_of(question, those)],
+        )
         self.starter.setEnabled(bool(offered))
         if not offered:
             self.refuse("Nobody is in this fight yet.")
             return
         healths = [
-            knob for knob in offered if knob.layer == "health" and question.fight.profiles[knob.those[0]].side.is_enemy
+            knob
+            for knob in offered
+            if knob.layer == "health" and question.fight.profiles[knob.members[0]].side.is_enemy
         ]
         toughest = max(healths or offered, key=lambda knob: knob.value)
-        own = sorted((knob for knob in offered if knob.those == toughest.those), key=lambda knob: knob.layer != "guard")
+        own = sorted(
+            (knob for knob in offered if knob.members == toughest.members), key=lambda knob: knob.layer != "guard"
+        )
         usual = [*(knob for knob in own if knob.layer in ("guard", "armor")), toughest]
         self.axes[0].offer(question.fight, offered, usual[0])
         self.axes[1].offer(question.fight, offered, usual[1] if usual[1:] else None)
@@ -124,12 +131,12 @@ class SweepPage(Page[Trial]):
 
     def take(self, found: Trial) -> None:
         self._trials.append(found)
-        self.figures = tables.of_sweep(self._trials)
+        self.figures = tables.sweep_table(self._trials)
         self.progress.setValue(len(self._trials))
         guesses = {guess: None for _, outlook in self._trials if outlook for guess in outlook.guesses}
         self.method.setText(
-            f"{len(self._trials)} of {self.progress.maximum()}, at {FIRST_LOOK:,} fights each."
-            + summary.resting_on(list(guesses))
+            f"{len(self._trials)} of {self.progress.maximum()}, at {FIRST_BATCH_SIZE:,} fights each."
+            + summary.guess_caveat(list(guesses))
         )
         if not self._picked:
             self.sentence.setText("Click one to read its forecast, or to apply it.")
@@ -141,7 +148,7 @@ class SweepPage(Page[Trial]):
         return outlook.winning_round if outlook and outlook.won_in.total() else nan
 
     def _place(self, trial: Trial) -> tuple[int, int]:
-        x, y, *_ = (*(values.index(trial.turns[knob]) for knob, values in self._ranges.items()), 0)
+        x, y, *_ = (*(values.index(trial.values[knob]) for knob, values in self._ranges.items()), 0)
         return x, y
 
     def _draw(self) -> None:
@@ -151,7 +158,7 @@ class SweepPage(Page[Trial]):
             bool(self.measure.currentIndex()),
             [(str(knob), values) for knob, values in self._ranges.items()],
         )
-        values = [self._value(trial.outlook) for trial in self._trials]
+        values = [self._value(trial.result) for trial in self._trials]
         self.chart.title.setText(
             "The party's chance to win" if is_share else "The round that the party wins in, on average"
         )
@@ -162,24 +169,24 @@ class SweepPage(Page[Trial]):
         low, span = (0, 1) if is_share else (min(known), max(1, max(known) - min(known)))
         self.chart.title.setText("The round that the party wins in, on average, and its chance to win")
         cells = {
-            self._place(trial): (1 if isnan(value) else (value - low) / span, _both(trial.outlook))
+            self._place(trial): (1 if isnan(value) else (value - low) / span, _both(trial.result))
             for trial, value in zip(self._trials, values, strict=True)
-            if trial.outlook
+            if trial.result
         }
         self.chart.heat(axes[0], axes[1], cells)
 
     def pick(self, x: int, y: int) -> None:
         at = x, y * (len(self._ranges) > 1)
-        if (trial := next((each for each in self._trials if self._place(each) == at), None)) and trial.outlook:
+        if (trial := next((each for each in self._trials if self._place(each) == at), None)) and trial.result:
             self._picked = trial
-            turns = ", ".join(f"{knob.label} {value}" for knob, value in trial.turns.items())
-            self.sentence.setText(f"{turns}: {summary.of_outlook(trial.outlook, with_guesses=False)}")
-            self.warn(trial.outlook.remarks)
+            turns = ", ".join(f"{knob.label} {value}" for knob, value in trial.values.items())
+            self.sentence.setText(f"{turns}: {summary.describe_simulation(trial.result, with_guesses=False)}")
+            self.warn(trial.result.warnings)
             self.user.show()
 
     def _use(self) -> None:
         if self._picked:
-            self.chosen.emit(self._picked.turns)
+            self.chosen.emit(self._picked.values)
 
 
 def _both(outlook: SimulationResult) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import summary, tables
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.results import Duel
+from gritkeeper.forecast.results import OneTargetResult
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.tasks.process_task import ProcessTask
@@ -15,7 +15,7 @@ from gritkeeper.ui.widgets.theme import armor_colour, font
 _LEFT_OUT = "Each party member attacks it once a turn, and it does not strike back."
 
 
-class TargetPage(Page[Duel]):
+class TargetPage(Page[OneTargetResult]):
     name = "One target"
 
     def __init__(self, task: ProcessTask) -> None:
@@ -58,13 +58,13 @@ class TargetPage(Page[Duel]):
             self._ask()
 
     def _ask(self) -> None:
-        self.work(partial(jobs.duel, self.question, self._enemies[self.choice.currentIndex()]))
+        self.work(partial(jobs.against_one_target, self.question, self._enemies[self.choice.currentIndex()]))
 
-    def take(self, found: Duel) -> None:
-        self.figures, count = tables.of_duel(found), tables.rounds_seen(found)
-        self.sentence.setText(summary.of_duel(found))
-        self.method.setText(summary.method_of(found))
-        self.warn(found.remarks)
+    def take(self, found: OneTargetResult) -> None:
+        self.figures, count = tables.one_target_table(found), tables.rounds_to_show(found)
+        self.sentence.setText(summary.describe_one_target(found))
+        self.method.setText(summary.describe_method(found))
+        self.warn(found.warnings)
         places = range(found.first_round, found.first_round + count)
         self.downs.bars(places, "Round", {"Down": ("health", found.down_in_round[:count])})
         self.breaks.setVisible(bool(found.breakthrough_in_round))

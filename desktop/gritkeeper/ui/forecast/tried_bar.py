@@ -26,10 +26,10 @@ class TriedBar(QWidget):
 
     def show_changes(self, changes: dict[TunableStat, int], is_begun: bool, is_ended: bool) -> None:
         self.setVisible(bool(changes))
-        text = f"Only trying {summary.of_turns(changes)}"
+        text = f"Only trying {summary.describe_changes(changes)}"
         is_long = len(text) > _MAX_CHARACTERS
         self.changes.setText(f"{text[:_MAX_CHARACTERS]}…" if is_long else text)
-        self.changes.setToolTip(tooltip(summary.of_turns(changes, "\n")) if is_long else "")
+        self.changes.setToolTip(tooltip(summary.describe_changes(changes, "\n")) if is_long else "")
         self.apply_button.setEnabled(not is_ended)
         if is_ended:
             self.note.setText("This fight has ended, so its stats cannot be changed.")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import summary, tables
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.results import Estimate, Fate, SimulationResult
+from gritkeeper.forecast.results import CombatantResult, Estimate, SimulationResult
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.tasks.process_task import ProcessTask
@@ -25,7 +25,7 @@ _LEFT_OUT = (
 class _Row(NamedTuple):
     """A row holds all that it shows, because Qt may paint the old rows while the page is taking a new outlook."""
 
-    fate: Fate
+    fate: CombatantResult
     goes_down: Estimate
 
 
@@ -47,21 +47,21 @@ class WholePage(Page[SimulationResult]):
         page.setStretchFactor(middle, 1)
 
     def put(self, question: ForecastRequest) -> None:
-        order = " Nobody has an initiative yet, so the sides alternate, the party first." * question.alternates
+        order = " Nobody has an initiative yet, so the sides alternate, the party first." * question.sides_alternate
         rulesets, fight = question.rulesets(), question.fight
         own = dict.fromkeys(rulesets[profile.ruleset].forecast.assumptions for profile in fight.profiles.values())
         said = " ".join(filter(None, (_LEFT_OUT, *own)))
-        self.left_out.setText(said + order + " The active turn's attack is still to come." * fight.begun)
+        self.left_out.setText(said + order + " The active turn's attack is still to come." * fight.has_begun)
         self.work(partial(jobs.simulate, question, FIGHTS), FIGHTS)
 
     def take(self, found: SimulationResult) -> None:
-        self.outlook, self.figures = found, tables.of_outlook(found)
-        self.sentence.setText(summary.of_outlook(found))
-        self.warn(found.remarks)
+        self.outlook, self.figures = found, tables.simulation_table(found)
+        self.sentence.setText(summary.describe_simulation(found))
+        self.warn(found.warnings)
         self.progress.setValue(found.fights)
-        rounds = f" · last round {summary.ranged(found.rounds)}" * bool(found.ended_in)
+        rounds = f" · last round {summary.with_interval(found.rounds)}" * bool(found.ended_in)
         self.method.setText(
-            f"{found.fights:,} fights, with 95% intervals: the party wins {summary.ranged(found.wins, True)}{rounds}"
+            f"{found.fights:,} fights, with 95% intervals: the party wins {summary.with_interval(found.wins, True)}{rounds}"
         )
         seen = [at for at, count in found.ended_in.items() if count >= _SEEN * found.fights]
         places = range(found.first_round, max(seen, default=found.first_round) + 1)
@@ -69,8 +69,8 @@ class WholePage(Page[SimulationResult]):
         self.chart.bars(
             places, "Round", {name: (ink, [of[at] / found.fights for at in places]) for name, (ink, of) in ends.items()}
         )
-        fates = sorted(found.fates.values(), key=lambda fate: fate.side.is_enemy)
-        self.fates.refill([_Row(fate, found.share(fate.downs)) for fate in fates], lambda row: False)
+        fates = sorted(found.combatants.values(), key=lambda fate: fate.side.is_enemy)
+        self.fates.refill([_Row(fate, found.chance_of(fate.times_down)) for fate in fates], lambda row: False)
         self.fates.clearSelection()
 
     def wipe(self) -> None:
@@ -81,10 +81,10 @@ class WholePage(Page[SimulationResult]):
 
 def _cells(row: _Row) -> list[str]:
     left = (
-        f"{name} {summary.ranged(sums.mean)}".replace(" ", "\N{NO-BREAK SPACE}")
+        f"{name} {summary.with_interval(sums.mean)}".replace(" ", "\N{NO-BREAK SPACE}")
         for name, sums in reversed(row.fate.left.items())
     )
-    goes_down = "is down" if row.fate.is_down_already else summary.ranged(row.goes_down, True)
+    goes_down = "is down" if row.fate.is_down_already else summary.with_interval(row.goes_down, True)
     return [row.fate.name, goes_down, " · ".join(left)]
 
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
 
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, Refusal, Value
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT
@@ -132,7 +132,7 @@ class ChangeDialog(QDialog):
                 return True
         except (Refusal, StorageError) as error:
             if not (isinstance(error, Refusal) and self.place(error)):
-                say(self.refusal, str(error) + _WAYS_ON * bool(isinstance(error, StorageError) and error.ways))
+                say(self.refusal, str(error) + _WAYS_ON * bool(isinstance(error, StorageError) and error.remedies))
         self.fit()
         return False
 
@@ -196,7 +196,7 @@ def ask(
     parent: QWidget,
     title: str,
     model: type[ModelT],
-    start: Json,
+    start: JsonObject,
     then: Callable[[ModelT], object],
     confirm: str,
     vocabulary: Vocabulary | None = None,

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QCompleter, QLineEdit, QP
 
 from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
-from gritkeeper.domain.damage.hit import folded
-from gritkeeper.domain.damage.notation import NotationError, parse, words_in
-from gritkeeper.domain.ruleset.campaign_rules import doubtful_words
+from gritkeeper.domain.damage.hit import fold_case
+from gritkeeper.domain.damage.notation import NotationError, parse_formula, types_and_tags_in
+from gritkeeper.domain.ruleset.campaign_rules import unrecognized_words
 from gritkeeper.domain.values import FormField, unwrap_type
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets.basic import Choice, container, hbox, literal, tooltip
@@ -81,7 +81,7 @@ def editor_for(field: FieldInfo, ask: FormField, vocabulary: Vocabulary | None) 
     editor.widget.setAccessibleName(ask.label)
     editor.widget.setToolTip(tooltip(ask.help))
     # Where the placeholder says what empty means, the field starts empty.
-    if not field.is_required() and not ask.blank:
+    if not field.is_required() and not ask.placeholder:
         editor.write(field.default)
     return editor
 
@@ -92,8 +92,8 @@ def choice_of(options: Mapping[str, Any]) -> Editor:
 
 def _choice(values: tuple[Any, ...], ask: FormField) -> Editor:
     box = Choice()
-    box.addItems([*[ask.blank] * bool(ask.blank), *(ask.choices or map(str, values))])
-    values = (None, *values) if ask.blank else values
+    box.addItems([*[ask.placeholder] * bool(ask.placeholder), *(ask.choices or map(str, values))])
+    values = (None, *values) if ask.placeholder else values
     box.setMinimumWidth(100 if 88 < box.fontMetrics().horizontalAdvance(box.itemText(0)) + 36 <= 100 else 88)
     return Editor(
         box,
@@ -172,17 +172,17 @@ def type_words(line: QLineEdit) -> list[str]:
     holds, words = line.property("types"), list[str | None]()
     with suppress(NotationError):
         if holds == "damage":
-            words += words_in(parse(line.text()))
+            words += types_and_tags_in(parse_formula(line.text()))
         elif holds:
             words += _listed(line.text())
-    return [folded(word) for word in words if word]
+    return [fold_case(word) for word in words if word]
 
 
 def doubtful_words_in(line: QLineEdit, known: Collection[str]) -> list[str]:
     """Return the words of a field that the GM should be asked about."""
     words = type_words(line)
     if words and line.property("types") == "damage":
-        return doubtful_words(parse(line.text()), known)
+        return unrecognized_words(parse_formula(line.text()), known)
     return [word for word in words if word not in known]
 
 
@@ -200,7 +200,7 @@ def _line(ask: FormField, kind: Any, vocabulary: Vocabulary | None) -> Editor:
         line = RollingLine(lambda: line.setText(str(roll_total(ask.dice))), ask.dice)
     line.setProperty("condition", ask.suggest == "conditions")
     line.setProperty("types", "damage" if ask.is_damage else "listed" * names_types)
-    line.setPlaceholderText(ask.blank)
+    line.setPlaceholderText(ask.placeholder)
     line.setMinimumWidth(40)
     if get_origin(kind) is tuple:
         split = _listed if names_types else _between_commas

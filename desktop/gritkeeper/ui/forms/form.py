@@ -10,8 +10,8 @@ from pydantic import BaseModel, ValidationError
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
-from gritkeeper.domain.damage.hit import respelled
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.damage.hit import replace_word
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import FormField, form_field_of, unwrap_type
 from gritkeeper.ui.forms.editors import (
@@ -44,7 +44,9 @@ class _Field:
 
     def tier(self) -> int:
         """Short fields go first, then lists, then the late ones, then long text, and no row mixes them."""
-        return 3 if self.ask.lines > 1 else 2 if self.ask.late else int(isinstance(self.editor.widget, RowsEditor))
+        return (
+            3 if self.ask.lines > 1 else 2 if self.ask.after_lists else int(isinstance(self.editor.widget, RowsEditor))
+        )
 
 
 def _dig(values: Any, path: tuple[str, ...]) -> Any:
@@ -62,7 +64,11 @@ class Form(QWidget, Generic[ModelT]):
     word_settled = Signal()
 
     def __init__(
-        self, model: type[ModelT], start: Json, vocabulary: Vocabulary | None = None, unasked: Collection[str] = ()
+        self,
+        model: type[ModelT],
+        start: JsonObject,
+        vocabulary: Vocabulary | None = None,
+        unasked: Collection[str] = (),
     ) -> None:
         """Values in `start` that no field asks for are kept as they are."""
         super().__init__()
@@ -98,11 +104,11 @@ class Form(QWidget, Generic[ModelT]):
             if ask is None or (not path and name in self._left_out):
                 continue
             if is_model(kind):
-                yield from self._fields_of(kind, (*path, name), f"{ask.label}: " * ask.names_parts)
+                yield from self._fields_of(kind, (*path, name), f"{ask.label}: " * ask.prefixes_labels)
                 continue
             ask = replace(ask, label=prefix + ask.label)
-            if ask.item:
-                rows = RowsEditor(get_args(kind)[0], ask.item, self._vocabulary)
+            if ask.row_name:
+                rows = RowsEditor(get_args(kind)[0], ask.row_name, self._vocabulary)
                 editor = Editor(rows, rows.read, rows.write, rows.changed, COLUMNS)
             else:
                 editor = editor_for(info, ask, self._vocabulary)
@@ -119,12 +125,12 @@ class Form(QWidget, Generic[ModelT]):
     def editor(self, *path: str) -> Editor:
         return next(field.editor for field in self._fields if field.path == path)
 
-    def write(self, values: Json) -> None:
+    def write(self, values: JsonObject) -> None:
         for field in self._fields:
             if (value := _dig(values, field.path)) is not None:
                 field.editor.write(value)
 
-    def read(self, overrides: Overrides = AS_TYPED) -> Json:
+    def read(self, overrides: Overrides = AS_TYPED) -> JsonObject:
         values = dict(self._unasked)
         for field in self._shown:
             inner = reduce(lambda outer, key: outer.setdefault(key, {}), field.path[:-1], values)
@@ -195,7 +201,7 @@ class Form(QWidget, Generic[ModelT]):
                 ask = partial(self.query.ask_condition, name, likely)
             else:
                 # On its own, a condition has fields beside it for what it needs.
-                if name and field.ask.item and (fault := self._vocabulary.condition_fault(name)):
+                if name and field.ask.row_name and (fault := self._vocabulary.condition_fault(name)):
                     self._mark(field, line, fault)
                 continue
             self._mark(field, line, "")
@@ -210,7 +216,7 @@ class Form(QWidget, Generic[ModelT]):
             if line.property("condition") and line.text().strip() == word:
                 line.setText(spelling)
             elif word in type_words(line):
-                line.setText(respelled(line.text(), word, spelling))
+                line.setText(replace_word(line.text(), word, spelling))
         self._forgive()
         self.word_settled.emit()
 

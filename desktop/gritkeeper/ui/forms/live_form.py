@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT
@@ -54,11 +54,11 @@ class LiveForm(QWidget, Generic[ModelT]):
         if self._pause.isActive() or self.failure:
             self._try()
 
-    def has_saved(self, values: Json) -> bool:
+    def has_saved(self, values: JsonObject) -> bool:
         """Return whether these are the values that the form last saved, or else started with."""
         return values == self._saved
 
-    def show_values(self, values: Json) -> None:
+    def show_values(self, values: JsonObject) -> None:
         """Show values that were changed elsewhere, unless the GM has typed others that are still to be saved."""
         if not (self._pause.isActive() or self.failure or self.has_saved(values)):
             self.form.write(values)
@@ -71,7 +71,7 @@ class LiveForm(QWidget, Generic[ModelT]):
         self._is_abandoned = True
         self.state_changed.emit()
 
-    def _typed(self) -> Json | None:
+    def _typed(self) -> JsonObject | None:
         answer = self.form.as_it_stands()
         return None if answer is None else answer.model_dump(mode="json")
 

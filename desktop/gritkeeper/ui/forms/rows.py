@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QPushButton, QWidget
 
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import FormField, form_field_of
 from gritkeeper.ui.forms.editors import AS_TYPED, Cell, Editor, Overrides, editor_for, value_of
 from gritkeeper.ui.forms.vocabulary import Vocabulary
@@ -46,7 +46,7 @@ class RowsEditor(QWidget):
             self._grid.addWidget(heading, 0, column)
         self._add({})
 
-    def read(self, overrides: Overrides = AS_TYPED) -> list[Json]:
+    def read(self, overrides: Overrides = AS_TYPED) -> list[JsonObject]:
         return [
             {name: value for name in self._shown if (value := value_of(row[name], overrides)) is not None}
             for row in self._filled(overrides)
@@ -59,7 +59,7 @@ class RowsEditor(QWidget):
             for name in self._shown
         ]
 
-    def write(self, records: Sequence[Json]) -> None:
+    def write(self, records: Sequence[JsonObject]) -> None:
         for remover in list(self._rows):
             self._remove(remover)
         for record in records or [{}]:
@@ -94,7 +94,7 @@ class RowsEditor(QWidget):
             )
         ]
 
-    def _add(self, record: Json) -> dict[str, Editor]:
+    def _add(self, record: JsonObject) -> dict[str, Editor]:
         row = {
             name: editor_for(self._model.model_fields[name], ask, self._vocabulary) for name, ask in self._asks.items()
         }

@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.names import stem
+from gritkeeper.domain.names import base_name
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import likely_type
+from gritkeeper.domain.ruleset.campaign_rules import closest_type
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import FormField, Refusal
 from gritkeeper.storage.errors import StorageError
@@ -24,16 +24,16 @@ class Vocabulary:
         self.conditions = list(dict.fromkeys(kind.name for game in rulesets for kind in game.catalogue))
 
     def types(self) -> list[str]:
-        return self._scene.known_types(*self._rulesets)
+        return self._scene.damage_types(*self._rulesets)
 
     def add_type(self, word: str) -> None:
-        self._scene.campaign.rulebook.add_types(f"the type {word}", [word])
+        self._scene.campaign.rulebook.add_damage_types(f"the type {word}", [word])
 
     def likely_condition(self, text: str) -> str | None:
         """One that this is nearly. Any other name is a plain reminder, and is not queried."""
         if any(game.catalogue.parse(text)[0] in game.catalogue for game in self._rulesets):
             return None
-        name = stem(text)
+        name = base_name(text)
         return next(
             (near + text[len(name) :] for near in get_close_matches(name.title(), self.conditions, 1, 0.8)), None
         )
@@ -76,7 +76,7 @@ class WordQuery(QWidget):
 
     def ask(self, word: str) -> None:
         self._is_type = True
-        self._show(word, likely_type(word, self._vocabulary.types()) or "", "is no damage type here", "Add")
+        self._show(word, closest_type(word, self._vocabulary.types()) or "", "is no damage type here", "Add")
 
     def ask_condition(self, name: str, likely: str) -> None:
         self._is_type = False

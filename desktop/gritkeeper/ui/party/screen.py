@@ -55,8 +55,8 @@ class PartyScreen(Board):
     def enter(self) -> None:
         super().enter()
         encounter = self.campaign.encounter
-        running = encounter.fight.begun and not encounter.fight.turn.ended
-        busy = running and carry_over.members(encounter, encounter.fight.lineup)
+        running = encounter.fight.has_begun and not encounter.fight.turn.ended
+        busy = running and carry_over.party_members(encounter, encounter.fight.lineup)
         name = encounter.fight.info.name
         say(self.fighting, f"They are in {name}. What happens to them there shows here when it ends." if busy else "")
 
@@ -67,7 +67,7 @@ class PartyScreen(Board):
 
     def duplicate(self) -> None:
         profile = self.scene.fight.profiles[self.subject]
-        self.recruit(NewCombatants(profile.named(f"{profile.name[:90]} (copy)")))
+        self.recruit(NewCombatants(profile.with_name(f"{profile.name[:90]} (copy)")))
 
     def _present(self, ruleset: str | None = None) -> tuple[int, ...]:
         party = self.campaign.party
@@ -82,7 +82,7 @@ class PartyScreen(Board):
             button(f"{kind.label}{f' ({ruleset.name})' * (len(rulesets) > 1)}…", partial(self._act, ruleset.id, id_))
             for ruleset in rulesets
             for id_, kind in ruleset.actions.items()
-            if kind.is_upkeep
+            if kind.is_party_action
         ]
         tip = "Fills every pool, and clears every condition"
         self.upkeep.fill(

@@ -17,10 +17,17 @@ _LANDING = QEasingCurve(QEasingCurve.Type.OutBack)
 def paint_call_out(painter: QPainter, stage: QRect, head: int, moment: Moment, left: float) -> None:
     """`left` runs from 1 to 0."""
     painter.setOpacity(min(1, left * 8))
-    if not moment.is_great:
+    if not moment.is_breakthrough:
         painter.fillRect(0, 0, stage.width(), head - 8, COLOUR["alert_fill"])
         _centred(
-            painter, stage.width() // 2, head // 2 - 4, stage.width(), f"{moment.said}: {moment.word}", "ink", 68, BOLD
+            painter,
+            stage.width() // 2,
+            head // 2 - 4,
+            stage.width(),
+            f"{moment.subject}: {moment.call_out}",
+            "ink",
+            68,
+            BOLD,
         )
         return
     painter.fillRect(stage, faded("deep", 0.6))
@@ -29,8 +36,8 @@ def paint_call_out(painter: QPainter, stage: QRect, head: int, moment: Moment, l
     painter.scale(1, _LANDING.valueForProgress(min(1, (1 - left) * 11)))
     painter.fillRect(-stage.width(), -_BAND // 2, 2 * stage.width(), _BAND, COLOUR["guard_fill"])
     rise = 0 if moment.reminder else 44
-    _centred(painter, 0, rise - 94, stage.width(), f"{moment.word.upper()}!", "ink", 180, BOLD)
-    _centred(painter, 0, rise + 48, stage.width(), moment.said, "ink", 72, STRONG)
+    _centred(painter, 0, rise - 94, stage.width(), f"{moment.call_out.upper()}!", "ink", 180, BOLD)
+    _centred(painter, 0, rise + 48, stage.width(), moment.subject, "ink", 72, STRONG)
     if moment.reminder:
         width = text_width(moment.reminder, 56, STRONG) + 72
         box(painter, QRect(-width // 2, 110, width, 84), COLOUR["deep"], 42)

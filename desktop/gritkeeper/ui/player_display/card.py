@@ -3,7 +3,15 @@
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QImage, QPainter, QPainterPath
 
-from gritkeeper.domain.ruleset.gauges import Bands, Bar, Boxes, Eroding, Figure, Gauge, Pips
+from gritkeeper.domain.ruleset.gauges import (
+    BandsGauge,
+    BarGauge,
+    BoxesGauge,
+    ErodingGauge,
+    Gauge,
+    NumberGauge,
+    PipsGauge,
+)
 from gritkeeper.domain.views.player_view import VisibleCombatant
 from gritkeeper.ui.widgets.painting import LOOKS, box, pen, text_width, unfilled, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, fill_of
@@ -22,13 +30,13 @@ def write_fitted(
 
 
 def _is_anything(gauge: Gauge) -> bool:
-    return bool(gauge.full) or isinstance(gauge, Bands)
+    return bool(gauge.full) or isinstance(gauge, BandsGauge)
 
 
 def _meter_of(gauges: list[Gauge]) -> Gauge | None:
     """The one that the table watches: pips, else health, else whatever wears down."""
-    meters = [gauge for gauge in gauges if isinstance(gauge, Pips | Bar | Boxes)]
-    return min(meters, key=lambda gauge: (not isinstance(gauge, Pips), gauge.layer != "health"), default=None)
+    meters = [gauge for gauge in gauges if isinstance(gauge, PipsGauge | BarGauge | BoxesGauge)]
+    return min(meters, key=lambda gauge: (not isinstance(gauge, PipsGauge), gauge.layer != "health"), default=None)
 
 
 def paint_card(painter: QPainter, size: QSize, seen: VisibleCombatant, portrait: QImage | None) -> None:
@@ -52,17 +60,17 @@ def paint_card(painter: QPainter, size: QSize, seen: VisibleCombatant, portrait:
         painter.fillRect(name_left, top + 30, end - name_left, 3, COLOUR[ink])
     gauges = [gauge for gauge in seen.gauges if _is_anything(gauge) and not (seen.down and seen.side.is_enemy)]
     meter, line = _meter_of(gauges), QRect(left, top + 57, right - left, _METER)
-    state = "muted" if seen.down else "harm" if seen.dire else "health"
+    state = "muted" if seen.down else "harm" if seen.is_badly_hurt else "health"
     if seen.reminder:
         box(painter, line, COLOUR["alert_fill"], 7)
-        broken = "BROKEN · " * (isinstance(meter, Pips) and meter.broken)
+        broken = "BROKEN · " * (isinstance(meter, PipsGauge) and meter.broken)
         write_fitted(painter, left + 10, top + 74, right - 6, broken + seen.reminder, "ink", 28, BOLD)
     elif meter:
         _meter(painter, line, meter)
     else:
         write_fitted(painter, left, top + 74, right, seen.state, state, 34, STRONG)
     figures: list[tuple[str, str]] = [(_figure(gauge), gauge.layer) for gauge in gauges if gauge is not meter]
-    if seen.reminder and isinstance(meter, Pips) and meter.erosion_text:  # the reminder lies over its pips
+    if seen.reminder and isinstance(meter, PipsGauge) and meter.erosion_text:  # the reminder lies over its pips
         figures.insert(0, (f"{meter.label} {meter.erosion_text}", meter.layer))
     figures += [(seen.state, state)] * bool(meter and seen.state)
     _figures(painter, left, top + 114, right, figures)
@@ -80,9 +88,9 @@ def _portrait(painter: QPainter, frame: QRect, image: QImage) -> None:
 
 
 def _figure(gauge: Gauge) -> str:
-    if isinstance(gauge, Figure | Bands):
+    if isinstance(gauge, NumberGauge | BandsGauge):
         return str(gauge)
-    return f"{gauge.label} {gauge.value}" + f"/{gauge.full}" * (not isinstance(gauge, Eroding))
+    return f"{gauge.label} {gauge.value}" + f"/{gauge.full}" * (not isinstance(gauge, ErodingGauge))
 
 
 def _figures(painter: QPainter, x: int, middle: int, right: int, figures: list[tuple[str, str]]) -> None:
@@ -101,8 +109,8 @@ def _figures(painter: QPainter, x: int, middle: int, right: int, figures: list[t
 
 
 def _meter(painter: QPainter, line: QRect, gauge: Gauge) -> None:
-    broken, middle = isinstance(gauge, Pips) and gauge.broken, line.center().y() + 1
-    colour = "alert" if broken else "harm" if isinstance(gauge, Boxes) and gauge.harm else gauge.layer
+    broken, middle = isinstance(gauge, PipsGauge) and gauge.broken, line.center().y() + 1
+    colour = "alert" if broken else "harm" if isinstance(gauge, BoxesGauge) and gauge.counts_harm else gauge.layer
     count = "BROKEN" if broken else f"{gauge.value} of {gauge.full}"
     x = (
         write(
@@ -118,8 +126,8 @@ def _meter(painter: QPainter, line: QRect, gauge: Gauge) -> None:
         + 10
     )
     room = line.right() - x - text_width(count, 34, BOLD) - 13
-    pips = max(gauge.full, gauge.uneroded) if isinstance(gauge, Pips) else gauge.full
-    if isinstance(gauge, Bar) or room // pips < _NARROWEST_PIP:
+    pips = max(gauge.full, gauge.uneroded) if isinstance(gauge, PipsGauge) else gauge.full
+    if isinstance(gauge, BarGauge) or room // pips < _NARROWEST_PIP:
         width = max(0, min(room, 560))
         box(painter, QRectF(x, line.top(), width, _METER), unfilled(), 7)
         filled = max(6, width * gauge.value / gauge.full) if gauge.value else 0
@@ -129,7 +137,7 @@ def _meter(painter: QPainter, line: QRect, gauge: Gauge) -> None:
         width = pitch * pips - 5
         for at in range(pips):
             pip = QRect(x + at * pitch, line.top(), pitch - 5, _METER)
-            gone, going = at >= gauge.full, isinstance(gauge, Pips) and at >= gauge.next_full
+            gone, going = at >= gauge.full, isinstance(gauge, PipsGauge) and at >= gauge.next_full
             fill = None if gone else fill_of(colour) if at < gauge.value else unfilled()
             edge = pen("faint" if gone else "text", 2, dashed=True) if gone or going else pen("faint", 1.5)
             box(painter, pip, fill, 6, edge if gone or going or at >= gauge.value else None)
@@ -141,7 +149,7 @@ def _badges(painter: QPainter, x: int, middle: int, right: int, seen: VisibleCom
     if sum(text_width(badge.text, SMALLEST_TEXT, STRONG) + 28 for badge in badges) > right - x:
         badges = [badge._replace(time_left="") for badge in badges]
     for at, badge in enumerate(badges):
-        text, ticks, warns = badge.text, badge.ticks, badge.warns
+        text, ticks, warns = badge.text, badge.deals_damage, badge.is_warning
         width, limit = text_width(text, SMALLEST_TEXT, STRONG) + 22, right - 44 * (at + 1 < len(badges))
         if at and x + min(width, 110) > limit:
             write(painter, x, middle, right + 8, f"+{len(badges) - at}", "muted", SMALLEST_TEXT, STRONG)

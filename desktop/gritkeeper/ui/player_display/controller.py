@@ -52,7 +52,7 @@ class PlayerDisplayController(QObject):
             Disclosure(preferences.enemy_health, preferences.enemy_defences), update
         )
         held, read = self.display.portraits, self._campaign.statblocks.portrait
-        wanted = {seen.portrait for seen in view.seen if seen.portrait}
+        wanted = {seen.portrait for seen in view.combatants if seen.portrait}
         self.display.show_view(view, {key: held.get(key) or QImage.fromData(read(key) or b"") for key in wanted})
         if moment or stops_moment:
             self.display.call_out(moment, preferences.animation)

@@ -69,7 +69,7 @@ class PlayerDisplay(QWidget):
     def show_view(self, view: PlayerView, portraits: dict[str, QImage]) -> None:
         if view != self.view:
             self.view, self.portraits = view, portraits
-            self.setAccessibleDescription("\n".join(map(str, view.seen)))
+            self.setAccessibleDescription("\n".join(map(str, view.combatants)))
             self.update()
 
     def call_out(self, moment: Moment | None, animated: bool = False) -> None:
@@ -97,8 +97,8 @@ class PlayerDisplay(QWidget):
                 paint_call_out(painter, stage, _HEAD, self.moment, self.flash.left)
 
     def _paint_stage(self, painter: QPainter, stage: QRect) -> None:
-        shown = shortlist(self.view.seen)
-        self._paint_head(painter, stage, len(self.view.seen) - len(shown))
+        shown = shortlist(self.view.combatants)
+        self._paint_head(painter, stage, len(self.view.combatants) - len(shown))
         size, places = grid(len(shown), stage.adjusted(_EDGE, _HEAD, _GAP - _EDGE, _GAP - _EDGE)) if shown else (1, [])
         for seen, place in zip(shown, places, strict=True):
             painter.save()
@@ -109,9 +109,9 @@ class PlayerDisplay(QWidget):
 
     def _paint_head(self, painter: QPainter, stage: QRect, left_out: int) -> None:
         view, middle, right = self.view, _HEAD // 2, stage.right() - 2 * _EDGE
-        if view.over or not view.round:
-            text = "The fight is over" if view.over else "Get ready"
-            middle = middle if view.seen else stage.center().y()
+        if view.has_ended or not view.round:
+            text = "The fight is over" if view.has_ended else "Get ready"
+            middle = middle if view.combatants else stage.center().y()
             write(painter, (stage.width() - text_width(text, 68, BOLD)) // 2, middle, right, text, size=68, weight=BOLD)
             return
         x = write(painter, 2 * _EDGE, middle + 6, right, f"Round {view.round}", "muted", 48, STRONG) + 44
@@ -119,12 +119,12 @@ class PlayerDisplay(QWidget):
             right -= text_width(more := f"+{left_out} more", 34)
             write(painter, right, middle + 10, stage.right(), more, "muted", 34)
             right -= 44
-        if following := next((seen.name for seen in view.seen if seen.is_next), ""):
+        if following := next((seen.name for seen in view.combatants if seen.is_next), ""):
             start = right - min(text_width(following, 48, STRONG), (right - x) // 3)
             write_fitted(painter, start, middle + 6, right, following, "text", 48, STRONG)
             right = start - text_width("Next ", 48)
             write(painter, right, middle + 6, start, "Next ", "muted", 48)
-        if acting := next((seen.name for seen in view.seen if seen.acting), ""):
+        if acting := next((seen.name for seen in view.combatants if seen.acting), ""):
             write_fitted(painter, x, middle, right - 44, f"▶ {acting}", "guard", 72, BOLD)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -12,10 +12,10 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from gritkeeper.campaign.files.open import free_path
-from gritkeeper.domain.names import counted
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.printing import printouts
-from gritkeeper.printing.pages import PAPERS, Page, PrintError, page_layout, paint, size_of, usual_paper, write_pdf
+from gritkeeper.printing.pages import PAPERS, Page, PrintError, default_paper, page_layout, page_size, paint, write_pdf
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_folder, resolved
 from gritkeeper.ui.printing.subjects import Subjects
@@ -67,7 +67,7 @@ class PrintDialog(QDialog):
         self.which.setAccessibleName("Which")
         self.paper.setAccessibleName("Paper")
         self.paper.addItems(list(PAPERS))
-        self.paper.setCurrentText(preferences.paper if preferences.paper in PAPERS else usual_paper())
+        self.paper.setCurrentText(preferences.paper if preferences.paper in PAPERS else default_paper())
         self.about, self.status = shrinkable(label("", "muted", font(13))), shrinkable(label("", "muted"))
         # The preview's own, so that it shows the chosen paper whatever printers there are.
         self._sheet = QPrinter(QPrinter.PrinterMode.HighResolution)
@@ -126,22 +126,22 @@ class PrintDialog(QDialog):
             case "Player handout":
                 return printouts.handout(scene, Disclosure(preferences.enemy_health, preferences.enemy_defences))
         make = printouts.cards if self._layout == "Cards" else printouts.statblocks
-        return make(scene.campaign, casts.get(which) or printouts.combatants(scene, ()))
+        return make(scene.campaign, casts.get(which) or printouts.select_combatants(scene, ()))
 
     def _pages(self) -> Iterator[Page]:
-        return self.printout.pages(size_of(self.paper.currentText()))
+        return self.printout.pages(page_size(self.paper.currentText()))
 
     def _lay_out(self) -> None:
         """Only as far as the preview goes, so that it is quick however many there are."""
         self.printout = self._printout()
         pages = list(islice(self._pages(), _MAX_PREVIEWED + 1))
         self._shown = pages[:_MAX_PREVIEWED]
-        said = f"The first {_MAX_PREVIEWED} pages are shown." if pages != self._shown else counted(len(pages), "page")
+        said = f"The first {_MAX_PREVIEWED} pages are shown." if pages != self._shown else pluralize(len(pages), "page")
         self.status.setText(
-            said if self.printout.blocks else "There is nobody to print. Add a combatant, or a statblock."
+            said if self.printout.block_count else "There is nobody to print. Add a combatant, or a statblock."
         )
         for output in (self.pdf, self.printer):
-            output.setEnabled(self.printout.blocks > 0)
+            output.setEnabled(self.printout.block_count > 0)
         self._sheet.setPageLayout(page_layout(self.paper.currentText()))
         self.preview.updatePreview()
 
@@ -188,7 +188,7 @@ class PrintDialog(QDialog):
         try:
             if at_once:
                 deque(steps, maxlen=0)
-            finished = at_once or run_with_progress(self, doing, steps, self.printout.blocks)
+            finished = at_once or run_with_progress(self, doing, steps, self.printout.block_count)
         except (PrintError, StorageError) as error:
             self.status.setText("Nothing was printed")
             tell(self, str(error))

@@ -13,7 +13,7 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.backups import Backups, Occasion
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.errors import Damaged, Disturbed, StorageError
+from gritkeeper.storage.errors import DamagedFileError, FileChangedError, StorageError
 from gritkeeper.ui.tasks.thread_task import ThreadTask
 
 ROUND_MS, BETWEEN_BACKUPS = 2000, 15 * 60
@@ -41,14 +41,14 @@ class BackupScheduler(QObject):
             if self.task and self.task.future.done():
                 finished, self.task = self.task, None
                 finished.future.result()
-            self._connection.must_be_undisturbed()
+            self._connection.check_file_unchanged()
         except StorageError as error:
             self.tell_once(error)
-            if isinstance(error, Disturbed) and self._connection.has_own_version and not self._current_rescue():
+            if isinstance(error, FileChangedError) and self._connection.has_own_version and not self._current_rescue():
                 self._rescue, self._rescued_change = self._begin("rescue"), self._connection.last_changed
             return
         # The file is in its place, so it is news if it goes again.
-        self._told = {said: error for said, error in self._told.items() if not isinstance(error, Disturbed)}
+        self._told = {said: error for said, error in self._told.items() if not isinstance(error, FileChangedError)}
         if self._last is None:
             self._begin("opening")
         elif monotonic() - self._last[0] >= BETWEEN_BACKUPS and self._last[1] != self._connection.last_changed:
@@ -73,7 +73,7 @@ class BackupScheduler(QObject):
         try:
             self.backups.recover_mirrors(progress)
             self.backups.take(self._connection, occasion, progress)
-        except Damaged:
+        except DamagedFileError:
             raise
         except StorageError as error:
             if occasion == "rescue":
@@ -90,7 +90,7 @@ class BackupScheduler(QObject):
 
     def before_dropping_redo(self, parent: QWidget) -> bool:
         """Return whether a backup was made. If the GM cancels it, the step is refused."""
-        self._connection.must_be_undisturbed()  # or the step itself would fail
+        self._connection.check_file_unchanged()  # or the step itself would fail
         try:
             if not self._take_while_waiting("redo", parent, "Backing up the undone steps…"):
                 raise Refusal("The backup was cancelled, so nothing was changed.")
@@ -132,7 +132,7 @@ class BackupScheduler(QObject):
 
     def _is_disturbed(self) -> bool:
         try:
-            self._connection.must_be_undisturbed(is_thorough=True)
+            self._connection.check_file_unchanged(is_thorough=True)
         except StorageError:  # on a disk that has gone, too
             return True
         return False

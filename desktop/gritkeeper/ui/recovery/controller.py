@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.backups import Backup, Backups
-from gritkeeper.campaign.files.integrity import faults
+from gritkeeper.campaign.files.integrity import find_damage
 from gritkeeper.campaign.files.open import free_path
-from gritkeeper.campaign.files.restore import contents, restore
+from gritkeeper.campaign.files.restore import read_contents, restore
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_folder, is_missing
@@ -50,7 +50,7 @@ class RecoveryController:
     def offer(self, text: str, error: StorageError, path: Path | None, campaign: Campaign | None) -> None:
         """`campaign` is given if the file is the open one."""
         ways: Ways = {}
-        for way in error.ways if path else ():
+        for way in error.remedies if path else ():
             assert path is not None
             if way == "copy" and campaign:
                 ways["Carry on in a copy…"] = partial(self.ask_carry_on, campaign)
@@ -67,7 +67,7 @@ class RecoveryController:
         """Return what to say of that file's backups, and the buttons."""
         own, listing = self._backups_of(path), {"All backups…": partial(self.ask, path)}
         for backups in (own, *own.likely_others()):
-            if last := next((each for each in backups.listed() if not contents(each).fault), None):
+            if last := next((each for each in backups.latest_first() if not read_contents(each).error), None):
                 advice = "\n\n"
                 if backups != own:
                     advice += f"This file has no backup of its own, but {backups.name} may be the same campaign. "
@@ -114,7 +114,7 @@ class RecoveryController:
     def check(self, campaign: Campaign) -> None:
         def run(progress: Callable[[float], None]) -> list[str]:
             with closing((file := CampaignFile.open(path)).connection):
-                return faults(file, progress)
+                return find_damage(file, progress)
 
         assert campaign.path is not None
         path = campaign.path

@@ -7,7 +7,7 @@ from PySide6.QtCore import QDateTime, QLocale, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QWidget
 
 from gritkeeper.campaign.files.backups import Backup, Backups
-from gritkeeper.campaign.files.restore import Contents, contents
+from gritkeeper.campaign.files.restore import BackupContents, read_contents
 from gritkeeper.ui.widgets.basic import Choice, button, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
@@ -26,7 +26,7 @@ _PROMISE = "A backup is restored as a new campaign. Your present file stays as i
 
 
 def when(backup: Backup) -> str:
-    taken, locale = QDateTime.fromSecsSinceEpoch(int(backup.taken.timestamp())), QLocale()
+    taken, locale = QDateTime.fromSecsSinceEpoch(int(backup.taken_at.timestamp())), QLocale()
     return (
         f"{locale.toString(taken, 'ddd d MMM yyyy')}, {locale.toString(taken.time(), QLocale.FormatType.ShortFormat)}"
     )
@@ -44,7 +44,7 @@ class RestoreDialog(QDialog):
         if own:
             its_folders = own.folders
             self._shelves = [own, *(each for each in self._shelves if each.folder not in its_folders)]
-        self._contents: dict[Backup, Contents] = {}
+        self._contents: dict[Backup, BackupContents] = {}
         self.campaigns = Choice()
         self.campaigns.setAccessibleName("Campaign file")
         self.campaigns.setMinimumWidth(260)
@@ -68,23 +68,23 @@ class RestoreDialog(QDialog):
 
     def _title(self, backups: Backups) -> str:
         """Tell namesakes apart by their latest backup."""
-        if sum(each.name == backups.name for each in self._shelves) > 1 and (listed := backups.listed()):
+        if sum(each.name == backups.name for each in self._shelves) > 1 and (listed := backups.latest_first()):
             return f"{backups.name} ({when(listed[0])})"
         return backups.name
 
     def _cells(self, backup: Backup) -> list[str]:
-        held = self._contents.get(backup, Contents("…", ""))
-        return [when(backup), _OCCASIONS.get(backup.occasion, backup.occasion), held.counts, held.table]
+        held = self._contents.get(backup, BackupContents("…", ""))
+        return [when(backup), _OCCASIONS.get(backup.occasion, backup.occasion), held.counts, held.open_fight]
 
     def _refill(self) -> None:
-        listed = self._shelves[self.campaigns.currentIndex()].listed() if self._shelves else []
+        listed = self._shelves[self.campaigns.currentIndex()].latest_first() if self._shelves else []
         self.list.refill(listed, lambda backup: backup == listed[0])
         self._reselected()
         self.reader.start()
 
     def _read_one(self) -> None:
         if backup := next((each for each in self.list.rows.items if each not in self._contents), None):
-            self._contents[backup] = contents(backup)
+            self._contents[backup] = read_contents(backup)
             self.list.viewport().update()
             self._reselected()
         else:
@@ -92,7 +92,7 @@ class RestoreDialog(QDialog):
 
     def _reselected(self) -> None:
         chosen = self.list.chosen()
-        fault = next((self._contents[each].fault for each in chosen if each in self._contents), "")
+        fault = next((self._contents[each].error for each in chosen if each in self._contents), "")
         self.note.setText(fault or (_PROMISE if chosen else "There is no backup of this campaign yet."))
         self.confirm.setEnabled(bool(chosen) and not fault)
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.damage.hit import DamageType
-from gritkeeper.domain.damage.notation import Notation
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.damage.notation import FormulaText
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import FormField, Value
@@ -35,7 +35,7 @@ class CampaignPage(QWidget):
     def __init__(self, autosave: Autosave, attempt: Attempt) -> None:
         super().__init__()
         self._rulebook, self._attempt = autosave.campaign.rulebook, attempt
-        initiative = Annotated[Notation, FormField("Enemies roll initiative with", width=3)]
+        initiative = Annotated[FormulaText, FormField("Enemies roll initiative with", width=3)]
         ruleset = ruleset_field(autosave.campaign.rulesets, "Default ruleset", 3)
         model = create_model("General", __base__=Value, ruleset=ruleset, initiative=initiative)
         self.live = autosave.add("this campaign's rules", Form(model, self.stored()), _save)
@@ -71,7 +71,7 @@ class CampaignPage(QWidget):
         for name, preset in self.presets.items():
             preset.setEnabled(not set(TYPE_PRESETS[name]) <= set(types))
 
-    def stored(self) -> Json:
+    def stored(self) -> JsonObject:
         return {"ruleset": self._rulebook.rules.ruleset, "initiative": self._rulebook.rules.initiative}
 
     def _add_typed(self) -> None:
@@ -81,12 +81,14 @@ class CampaignPage(QWidget):
             say(self.message, f"A damage type {validation_messages(error)[0].text}.")
         else:
             say(self.message, f"The campaign already has {word}." * (word in self._rulebook.rules.damage_types))
-            if not self.message.text() and self._attempt(partial(self._rulebook.add_types, f"the type {word}", [word])):
+            if not self.message.text() and self._attempt(
+                partial(self._rulebook.add_damage_types, f"the type {word}", [word])
+            ):
                 self.new_type.clear()
         restyle(self.new_type, "wrong", bool(self.message.text()))
 
     def _add_preset(self, name: str) -> None:
-        self._attempt(partial(self._rulebook.add_types, f"the {name.lower()} types", TYPE_PRESETS[name]))
+        self._attempt(partial(self._rulebook.add_damage_types, f"the {name.lower()} types", TYPE_PRESETS[name]))
 
     def _remove(self, type_: str) -> None:
         kept = tuple(each for each in self._rulebook.rules.damage_types if each != type_)

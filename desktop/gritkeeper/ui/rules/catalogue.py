@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.default_rules import usual_catalogue
-from gritkeeper.domain.damage.hit import Part
-from gritkeeper.domain.names import counted
+from gritkeeper.campaign.default_rules import default_conditions
+from gritkeeper.domain.damage.hit import DamagePart
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.ui.forms.dialog import ask
@@ -22,10 +22,10 @@ _HEADERS, _WIDTHS = ("Name", "Tick", "Reminder", "Ends"), (120, 225, 360)
 
 
 def _cells(kind: ConditionKind) -> tuple[str, ...]:
-    tick = str(Part(amount=kind.tick, type=kind.type)) if kind.tick else ""
+    tick = str(DamagePart(amount=kind.tick, type=kind.type)) if kind.tick else ""
     if not tick and (kind.type or kind.tick is not None):
         tick = f"{kind.type or 'untyped'}, as entered"
-    ends = f"after {counted(kind.turns, 'turn')}" if kind.turns else kind.ends or "when cleared"
+    ends = f"after {pluralize(kind.turns, 'turn')}" if kind.turns else kind.ends or "when cleared"
     name = kind.name if kind.shown else f"{kind.name} (secret)"
     return name, ", ".join(filter(None, (tick, "stacks" * kind.stacks))), kind.effect, ends
 
@@ -41,7 +41,7 @@ class Catalogue(QWidget):
         self.add = button("Add…", partial(self._ask, None))
         self.edit = button("Edit…", lambda: self._ask(view.currentIndex().row()))
         self.remove = button("Remove", partial(attempt, self._remove))
-        usual = partial(self._save, "the usual conditions", usual_catalogue(ruleset))
+        usual = partial(self._save, "the usual conditions", default_conditions(ruleset))
         self.restore = button("Restore the usual", partial(attempt, usual))
         title = label("Conditions", face=font(16, STRONG))
         self.setLayout(vbox(hbox(title, None, self.add, self.edit, self.remove, self.restore), view))
@@ -72,7 +72,7 @@ class Catalogue(QWidget):
             if any(other.name.lower() == kind.name.lower() for other in (*kinds[:at], *kinds[at + 1 :])):
                 raise Refusal(f"The catalogue already has {kind.name}.", "name")
             if row is not None and kind.name != kinds[row].name and kind.rule == kinds[row].rule == "":
-                usual = (each["name"] for each in usual_catalogue(self._ruleset))
+                usual = (each["name"] for each in default_conditions(self._ruleset))
                 kind = copy_with(kind, rule=next((name for name in usual if name == kinds[row].name), ""))
             self._save(f"{'add' if row is None else 'change'} {kind.name}", [*kinds[:at], kind, *kinds[at + 1 :]])
             self.view.setCurrentIndex(self.model.index(at, 0))

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import Value
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
@@ -42,7 +42,7 @@ class RulesetPage(QWidget):
         self.setLayout(page)
         self._show_note()
 
-    def stored(self) -> Json:
+    def stored(self) -> JsonObject:
         house: Value = self._campaign.rulesets[self._id].house
         return house.model_dump(mode="json")
 

@@ -63,7 +63,7 @@ class RulesScreen(Screen):
             self._turn_page()
 
     def _follow(self, amended: CampaignChanged) -> None:
-        if amended.revised:
+        if amended.rules_changed:
             self.page.refresh()
             self._stale |= not self.isVisible()  # the Fight screen changes some rules too
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray
 
 from gritkeeper.campaign.files.user_folders import data_folder, settings_folder
-from gritkeeper.storage.paths import is_folder, is_missing, matching, resolved
+from gritkeeper.storage.paths import is_folder, is_missing, resolved, safe_glob
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.settings.settings_file import SettingsFile
 
@@ -44,7 +44,7 @@ class UserDirs:
 
     def known(self, suffix: str) -> list[Path]:
         """Return the campaigns in the data folder, and any other that has been opened and still exists."""
-        paths = self._read_paths("recent") + matching(self.data_folder, f"*{suffix}")
+        paths = self._read_paths("recent") + safe_glob(self.data_folder, f"*{suffix}")
         return list(dict.fromkeys(resolved(path) for path in paths if not (is_missing(path) or is_folder(path))))
 
     def archived(self) -> list[Path]:

@@ -4,8 +4,8 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.domain.names import counted
-from gritkeeper.domain.views.summary import tally_table
+from gritkeeper.domain.names import pluralize
+from gritkeeper.domain.views.summary import attacker_summary
 from gritkeeper.ui.widgets.basic import label, vbox
 from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, caption_font, font, metrics
@@ -20,8 +20,8 @@ class Summary(QWidget):
         foes = [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
         standing = sum(map(encounter.is_standing, foes))
         left = f"{standing or 'no'} {'enemy' if standing == 1 else 'enemies'} left standing"
-        self.headline = label(f"{counted(fight.turn.round, 'round')} · {left}", face=font(15, STRONG))
-        headings, *found = tally_table(encounter.log.lines(), encounter.rulesets_in_play())
+        self.headline = label(f"{pluralize(fight.turn.round, 'round')} · {left}", face=font(15, STRONG))
+        headings, *found = attacker_summary(encounter.log.lines(), encounter.rulesets_in_play())
         rows: Items[tuple[str, ...]] = Items(headings, list)
         rows.fill(found)
         ruler = QFontMetrics(caption_font())

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QTextEdit
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.printing.statblock import of_stored, statblock_html
+from gritkeeper.printing.statblock import statblock_html, stored_sheet
 from gritkeeper.ui.widgets.theme import font
 
 
@@ -26,7 +26,7 @@ class StatblockPreview(QTextEdit):
     def lay_out(self, statblock: Statblock) -> None:
         scrolled = self.verticalScrollBar().value()
         room = 40 if self.width() > 330 or not self.isVisible() else 30
-        self.setHtml(statblock_html(self._campaign, of_stored(self._campaign, statblock), 13, room))
+        self.setHtml(statblock_html(self._campaign, stored_sheet(self._campaign, statblock), 13, room))
         self.verticalScrollBar().setValue(scrolled)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetrics, QPalette
 from PySide6.QtWidgets import QApplication
 
-from gritkeeper.bundled import fonts, resource
+from gritkeeper.bundled import font_files, resource
 from gritkeeper.ui.widgets.colours import HEX
 
 MakerT = TypeVar("MakerT", bound=Callable[..., object])
@@ -65,7 +65,7 @@ def armor_colour(pool: int) -> str:
 
 
 def init_theme(app: QApplication, theme: str = "system") -> None:
-    for file in fonts():
+    for file in font_files():
         QFontDatabase.addApplicationFont(file)
     app.setStyle("Fusion")
     app.setFont(font())

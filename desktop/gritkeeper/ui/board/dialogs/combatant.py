@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.campaign.write_back.carry_over import enlist
+from gritkeeper.campaign.write_back.carry_over import add_to_fight_and_party
 from gritkeeper.domain.commands.roster import EditCombatant
-from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.fight.state import MAX_COMBATANTS, Placement, Round
+from gritkeeper.domain.fight.records import JsonObject
+from gritkeeper.domain.fight.state import MAX_COMBATANTS, ArrivalRound, Placement
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import FormField, Label, Signed, Value
@@ -33,7 +33,9 @@ class _Arrival(Value):
     ] = None
     grouped: Annotated[bool, FormField("As a group", "One row and one turn, each with its own pools", width=1)] = False
     alias: Annotated[Label, FormField("Alias", "What the players know it as", "its own name", width=2)] = ""
-    arrives: Annotated[Round | None, FormField("In round", "It has no turn before that round", "now", width=1)] = None
+    arrives: Annotated[
+        ArrivalRound | None, FormField("In round", "It has no turn before that round", "now", width=1)
+    ] = None
     hidden: Annotated[bool, FormField("Hidden", "The players are not to know of it", width=1)] = False
 
 
@@ -43,7 +45,7 @@ class _Enlisting(Value):
     ] = True
 
 
-def _by_side(ruleset: AnyRuleset, side: Side) -> Json:
+def _by_side(ruleset: AnyRuleset, side: Side) -> JsonObject:
     """Only the usual stats that depend on the side: the rest may have been typed over."""
     other = ruleset.forms.default_stats(Side.ENEMY if side.is_party else Side.PARTY)
     return {key: value for key, value in ruleset.forms.default_stats(side).items() if other.get(key) != value}
@@ -60,7 +62,12 @@ class CombatantDialog(FormDialog[Value]):
     """Edits the combatant `who`, or with None adds a newcomer, whose fields start with any values in `preset`."""
 
     def __init__(
-        self, parent: QWidget, scene: Scene, who: int | None, added: Callable[[int], object], preset: Json | None = None
+        self,
+        parent: QWidget,
+        scene: Scene,
+        who: int | None,
+        added: Callable[[int], object],
+        preset: JsonObject | None = None,
     ) -> None:
         self._scene, self._who, self._added = scene, who, added
         profiles, in_fight = scene.fight.profiles, isinstance(scene, Encounter)
@@ -115,7 +122,7 @@ class CombatantDialog(FormDialog[Value]):
             self._advise()
             self.mark_as_untouched()
 
-    def _form(self, start: Json) -> Form[Value]:
+    def _form(self, start: JsonObject) -> Form[Value]:
         game = self._scene.rulesets[start["ruleset"]]
         ruleset = self._ruleset = game
         bases = (_Enlisting, _Arrival, ruleset.profile_model) if self._in_a_hurry else (ruleset.profile_model,)
@@ -157,9 +164,11 @@ class CombatantDialog(FormDialog[Value]):
             return
         arrival = answer if self._in_a_hurry else _Arrival()
         placing = Placement(hidden=arrival.hidden, alias=arrival.alias, arrives=arrival.arrives or 0)
-        add = NewCombatants(profile, arrival.count, None, placing, arrival.grouped, arrival.initiative).command(scene)
+        add = NewCombatants(profile, arrival.count, None, placing, arrival.grouped, arrival.initiative).to_command(
+            scene
+        )
         if isinstance(scene, Encounter) and profile.side.is_party and answer.enlist and arrival.count == 1:
-            enlist(scene, add)
+            add_to_fight_and_party(scene, add)
         else:
             scene.execute(add)
         self._added(add.newcomers[0].who)

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QLineEdit,
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition
 from gritkeeper.domain.damage.hit import DamageType
-from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.names import counted, short_codes
+from gritkeeper.domain.fight.records import JsonObject
+from gritkeeper.domain.names import pluralize, short_codes
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, NonNegative, Positive, Refusal, Value
@@ -36,7 +36,7 @@ def anyone(scene: Scene, otherwise: str, asked: FormField) -> Any:
     return Annotated[literal[tuple(names)], replace(asked, choices=tuple(names.values()))]
 
 
-def _model(scene: Scene, unchosen: str, first: Json, last: Json) -> type[Value]:
+def _model(scene: Scene, unchosen: str, first: JsonObject, last: JsonObject) -> type[Value]:
     """Made afresh, because the anchors on offer are the fight's combatants."""
     lasts = FormField("Lasts", choices=(unchosen, "Turns", "Rounds", "Until cleared"), width=4)
     anchor = FormField("Counting the turns of", only_if=_BY_TURNS, width=6)
@@ -75,7 +75,7 @@ def duration_of(answer: Any) -> Duration | None:
     }.get(answer.lasts)
 
 
-def as_fields(scene: Scene, duration: Duration | None) -> Json:
+def as_fields(scene: Scene, duration: Duration | None) -> JsonObject:
     if duration is None:
         return {}
     if duration.turns:
@@ -129,7 +129,7 @@ class _ConditionDialog(FormDialog[Any]):
 
 class ConditionForm(Form[Any]):
     def __init__(
-        self, scene: Scene, targets: tuple[int, ...], by: int | None, start: Json, others: tuple[int, ...] = ()
+        self, scene: Scene, targets: tuple[int, ...], by: int | None, start: JsonObject, others: tuple[int, ...] = ()
     ) -> None:
         """`others` are those to whom a correction may move the condition."""
         self._scene, self._targets = scene, targets
@@ -137,10 +137,10 @@ class ConditionForm(Form[Any]):
         kinds = [kind for game in rulesets for kind in game.catalogue]
         self.codes = short_codes(list(dict.fromkeys(kind.name for kind in kinds)))
         self.tagged = dict.fromkeys(kind.name for kind in kinds if kind.needs == "tag")
-        ask_name = FormField("Condition", blank="Burning, Stunned, or your own", suggest="conditions", width=4)
+        ask_name = FormField("Condition", placeholder="Burning, Stunned, or your own", suggest="conditions", width=4)
         last: dict[str, Any] = {"source": (anyone(scene, "Nobody", FormField("From", width=6)), by or NOBODY)}
         if self.tagged:
-            ask_tag = FormField("Tag", blank=f"for {', '.join(self.tagged)}", suggest="damage types", width=6)
+            ask_tag = FormField("Tag", placeholder=f"for {', '.join(self.tagged)}", suggest="damage types", width=6)
             last["tag"] = (Annotated[DamageType | None, ask_tag], None)
         model = _model(scene, "As usual", {"name": Annotated[Name, ask_name]}, last)
         known = {key: value for key, value in start.items() if key in model.model_fields}
@@ -159,17 +159,19 @@ class ConditionForm(Form[Any]):
         kind = game.catalogue.kind_named(self.codes.get(typed.casefold(), typed[:MAX_NAME_LENGTH] or "None"))
         lasts, amount = cast(QComboBox, self.editor("lasts").widget), cast(QLineEdit, self.editor("amount").widget)
         usual = (
-            counted(kind.turns, "turn") if kind.turns else f"ends with {kind.ends}" if kind.ends else "until cleared"
+            pluralize(kind.turns, "turn") if kind.turns else f"ends with {kind.ends}" if kind.ends else "until cleared"
         )
         lasts.setItemText(0, f"As usual: {usual}" if typed else "As usual")
-        amount.setPlaceholderText("needed" if kind.missing_input(None, "") else str(kind.instance(None).tick or "none"))
+        amount.setPlaceholderText(
+            "needed" if kind.missing_input(None, "") else str(kind.make_condition(None).tick or "none")
+        )
         if not self._is_shown_chosen:
             self._shown_box.setChecked(all(self._usually_shown(kind.name, self._targets)))
 
     def _usually_shown(self, written: str, targets: tuple[int, ...]) -> set[bool]:
         """Return whether the players would see it, by the catalogue of each target's game."""
         rulesets = map(self._scene.ruleset_of, targets)
-        return {game.catalogue.is_shown(game.catalogue.parse(written)[0].instance(None)) for game in rulesets}
+        return {game.catalogue.is_shown(game.catalogue.parse(written)[0].make_condition(None)) for game in rulesets}
 
     def command(self, answer: Any, targets: tuple[int, ...]) -> ApplyCondition:
         rulesets = [self._scene.ruleset_of(who) for who in targets]
@@ -186,16 +188,16 @@ class ConditionForm(Form[Any]):
         )
 
 
-def change_form(scene: Scene, start: Json) -> Form[Any]:
+def change_form(scene: Scene, start: JsonObject) -> Form[Any]:
     return Form(_model(scene, "Unchanged", {}, {}), start)
 
 
-def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: int | None, start: Json) -> None:
+def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: int | None, start: JsonObject) -> None:
     def then(answer: Any) -> None:
         scene.execute(form.command(answer, targets))
 
     form = ConditionForm(scene, targets, by, start)
-    _ConditionDialog(parent, f"Condition on {scene.fight.names(targets)}", form, then, form.codes).open()
+    _ConditionDialog(parent, f"Condition on {scene.fight.label_for(targets)}", form, then, form.codes).open()
     if start:
         form.editor("tag" if start["name"] in form.tagged else "amount").widget.setFocus()
 
@@ -204,7 +206,7 @@ def ask_condition_change(parent: QWidget, scene: Scene, who: int, place: int) ->
     fight = scene.fight
     condition = fight.conditions[who].conditions[place]
     was_shown = scene.ruleset_of(who).catalogue.is_shown(condition)
-    start: Json = {"amount": condition.tick.amount if condition.tick else condition.amount, "shown": was_shown}
+    start: JsonObject = {"amount": condition.tick.amount if condition.tick else condition.amount, "shown": was_shown}
     if condition.turns_left and condition.anchor in fight.profiles:
         anchor = None if condition.anchor == who else condition.anchor
         start |= as_fields(scene, Duration(turns=condition.turns_left, anchor=anchor, at_start=condition.at_start))
@@ -214,7 +216,9 @@ def ask_condition_change(parent: QWidget, scene: Scene, who: int, place: int) ->
     def then(answer: Any) -> None:
         shown = None if answer.shown == was_shown else answer.shown
         scene.execute(
-            ChangeCondition.at(fight, who, place, amount=answer.amount, duration=duration_of(answer), shown=shown)
+            ChangeCondition.for_index(
+                fight, who, place, amount=answer.amount, duration=duration_of(answer), shown=shown
+            )
         )
 
     FormDialog(

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
-from gritkeeper.domain.damage.notation import NotationError, parse
+from gritkeeper.domain.damage.notation import NotationError, parse_formula
 from gritkeeper.domain.values import MAX_NUMBER
-from gritkeeper.pending.new_combatants import rolled_initiative
+from gritkeeper.pending.new_combatants import roll_initiative
 from gritkeeper.ui.board.table.rows import group_name
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.editors import RollingLine, typed_number
@@ -21,14 +21,14 @@ from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 class InitiativeDialog(ChangeDialog):
     def __init__(self, parent: QWidget, scene: Scene) -> None:
         fight = scene.fight
-        super().__init__(parent, "Initiative", "Set the order" if fight.begun else "Begin", 440)
+        super().__init__(parent, "Initiative", "Set the order" if fight.has_begun else "Begin", 440)
         self._scene = scene
         self.fields: dict[int, QLineEdit] = {}
         self.message = label("", "harm", font(13), wrap=True)
         self._list = vbox(gap=4)
         # Those who call their own come first, so that the GM goes straight down the list.
         for group in sorted(
-            fight.in_groups(fight.lineup), key=lambda group: not fight.profiles[group[0]].rolls_at_table
+            fight.split_by_group(fight.lineup), key=lambda group: not fight.profiles[group[0]].player_rolls_dice
         ):
             self._add_row(group[0], group_name(fight, group))
         self.formula = QLineEdit(scene.rules.initiative)
@@ -60,7 +60,7 @@ class InitiativeDialog(ChangeDialog):
 
     def _formula_is_sound(self) -> bool:
         try:
-            parse(self.formula.text())
+            parse_formula(self.formula.text())
         except NotationError as error:
             say(self.refusal, str(error))
             self.formula.setFocus()
@@ -73,12 +73,12 @@ class InitiativeDialog(ChangeDialog):
         if self._formula_is_sound():
             for who, field in self.fields.items():
                 profile = self._scene.fight.profiles[who]
-                if not profile.rolls_at_table and (everyone or not (field.text() or self._scene.fight.begun)):
+                if not profile.player_rolls_dice and (everyone or not (field.text() or self._scene.fight.has_begun)):
                     self._roll_for(who)
 
     def _roll_for(self, who: int) -> None:
         if self._formula_is_sound():
-            self.fields[who].setText(str(rolled_initiative(self.formula.text(), self._scene.fight.profiles[who])))
+            self.fields[who].setText(str(roll_initiative(self.formula.text(), self._scene.fight.profiles[who])))
 
     def _focus_next_empty(self, start: int) -> None:
         following = next((field for field in list(self.fields.values())[start:] if not field.text()), None)
@@ -111,7 +111,7 @@ class InitiativeDialog(ChangeDialog):
         return sound
 
     def submit(self) -> bool:
-        scene, begin = self._scene, not self._scene.fight.begun
+        scene, begin = self._scene, not self._scene.fight.has_begun
         if self.alternate.isChecked():
             scene.execute(SetTurnOrder(alternate=True, enemies_first=self.enemies_first.isChecked(), begin=begin))
             return True

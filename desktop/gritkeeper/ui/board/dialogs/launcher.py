@@ -10,8 +10,8 @@ from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.commands.turn_order import SetInitiative
-from gritkeeper.domain.fight.records import Json
-from gritkeeper.domain.fight.state import Round
+from gritkeeper.domain.fight.records import JsonObject
+from gritkeeper.domain.fight.state import ArrivalRound
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import MAX_NUMBER, FormField, Label, Signed, Value
 from gritkeeper.pending.pending_action import PendingCondition
@@ -27,13 +27,13 @@ from gritkeeper.ui.screen import Screen
 
 
 class Initiative(Value):
-    initiative: Annotated[Signed | None, FormField("Initiative", blank="none", width=6)] = None
+    initiative: Annotated[Signed | None, FormField("Initiative", placeholder="none", width=6)] = None
 
 
 class _Placing(Value):
     alias: Annotated[Label, FormField("Alias", "What the players know it as", "its own name", width=6)] = ""
     side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally"), width=3)]
-    arrives: Annotated[Round, FormField("Arrives in round", blank="here from the start", width=3)] = 0
+    arrives: Annotated[ArrivalRound, FormField("Arrives in round", placeholder="here from the start", width=3)] = 0
     hidden: Annotated[bool, FormField("Hidden from the players")]
 
 
@@ -64,7 +64,7 @@ class CombatantDialogs:
         self._screen, self._scene, self._point_out = screen, screen.scene, point_out
         self._table, self._tray, self._inspector = table, tray, inspector
 
-    def add(self, preset: Json | None = None) -> None:
+    def add(self, preset: JsonObject | None = None) -> None:
         CombatantDialog(self._screen, self._scene, None, self._point_out, preset).open()
 
     def edit(self) -> None:
@@ -75,7 +75,7 @@ class CombatantDialogs:
         profile = self._scene.fight.profiles[who]
 
         def then(name: str) -> None:
-            self._scene.execute(EditCombatant(who=who, profile=profile.named(name)))
+            self._scene.execute(EditCombatant(who=who, profile=profile.with_name(name)))
 
         ask_name(self._screen, f"Rename {profile.name}", profile.name, then, "Rename")
 
@@ -98,7 +98,9 @@ class CombatantDialogs:
             if changed := {key: value for key, value in answer if value != start[key]}:
                 self._scene.execute(SetPlacement(targets=targets, **changed))
 
-        ask(self._screen, fight.names(targets), _Placing, start | {"arrives": start["arrives"] or None}, then, "Set")
+        ask(
+            self._screen, fight.label_for(targets), _Placing, start | {"arrives": start["arrives"] or None}, then, "Set"
+        )
 
     def line_up(self) -> None:
         InitiativeDialog(self._screen, self._scene).open()

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.damage import RunAction
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import MAX_NUMBER, Refusal, Value
 from gritkeeper.ui.board.hit.receipt_card import ReceiptCard, items_for, one_for_each
 from gritkeeper.ui.forms.dialog import FormDialog
@@ -15,12 +15,12 @@ from gritkeeper.ui.widgets.basic import say
 
 class ActionDialog(FormDialog[Value]):
     def __init__(
-        self, parent: QWidget, scene: Scene, action: str, targets: tuple[int, ...], start: Json | None = None
+        self, parent: QWidget, scene: Scene, action: str, targets: tuple[int, ...], start: JsonObject | None = None
     ) -> None:
         self._scene, self._action, self._targets = scene, action, targets
         game = scene.ruleset_of(targets[0])
         kind = self._kind = game.actions[action]
-        usual: Json = {}
+        usual: JsonObject = {}
         for inputs in (game.forms.default_inputs(scene.fight.target(who), action) for who in targets):
             # Enough for whoever needs most.
             usual |= {
@@ -30,7 +30,7 @@ class ActionDialog(FormDialog[Value]):
             }
         form = Form(kind.model, usual | (start or {}), Vocabulary(scene, game))
         self.card = ReceiptCard(None)
-        title = f"{kind.label}: {scene.fight.names(targets)}"
+        title = f"{kind.label}: {scene.fight.label_for(targets)}"
         super().__init__(parent, title, form, self._execute, "Apply", 560, [self.card])
         if not kind.model.model_fields:
             self.body.hide()
@@ -38,7 +38,7 @@ class ActionDialog(FormDialog[Value]):
         self._preview()
 
     def _command(self, answer: Value) -> RunAction:
-        self._kind.check_answered(answer)
+        self._kind.check_required_inputs(answer)
         return RunAction(action=self._action, targets=self._targets, inputs=answer.model_dump(mode="json"))
 
     def _execute(self, answer: Value) -> None:

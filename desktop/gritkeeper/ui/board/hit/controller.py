@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from gritkeeper.campaign.scene import OVER, Scene, Update
+from gritkeeper.campaign.scene import FIGHT_OVER_MESSAGE, Scene, Update
 from gritkeeper.domain.damage.receipt import LogLine, Phrase, Span
 from gritkeeper.domain.ruleset.prompts import Answer, Plan
 from gritkeeper.domain.values import copy_with
 from gritkeeper.pending.pending_action import PendingAction, PendingCondition, PendingHit, PendingVolley
-from gritkeeper.pending.type_question import QUESTION, tags_that_would_count, type_answers, with_type_settled
-from gritkeeper.pending.volley import VolleyUnderWay
+from gritkeeper.pending.type_question import TYPE_QUESTION, tags_that_would_count, type_answers, with_type_settled
+from gritkeeper.pending.volley import ActiveVolley
 from gritkeeper.ui.board.hit.choice_prompt import ChoicePrompt, Prompt
 from gritkeeper.ui.board.hit.placement import float_near
 from gritkeeper.ui.board.hit.receipt_card import Item, ReceiptCard, in_brief, items_for
@@ -41,14 +41,14 @@ class HitController(QObject):
         self.prompt: Prompt | None = None
         self._shown: tuple[PendingAction, Targets] | None = None
         self._asking: tuple[PendingHit, Targets] | None = None
-        self.volley: VolleyUnderWay | None = VolleyUnderWay.resume(scene)
-        self._lapsed: VolleyUnderWay | None = None  # with the last step, which may have been a slip
+        self.volley: ActiveVolley | None = ActiveVolley.resume(scene)
+        self._lapsed: ActiveVolley | None = None  # with the last step, which may have been a slip
         self._typed = self._type_was_asked = False
 
     def hover(self, pending: PendingAction, targets: Targets, x: int | None = None) -> None:
         if self._shown != (pending, targets):
             self._close_prompt()
-            self.waiting.emit(self.volley.waiting if self.volley else "")
+            self.waiting.emit(self.volley.status_text if self.volley else "")
             self._shown = (pending, targets)
             self._preview(pending, targets)
         if x is None:
@@ -67,20 +67,20 @@ class HitController(QObject):
         self.leave()
         if was_asking and self._typed:
             self.abandoned.emit()
-        self.waiting.emit(self.volley.waiting if self.volley else "")
+        self.waiting.emit(self.volley.status_text if self.volley else "")
 
     def follow(self, update: Update) -> None:
         lapsed, self._lapsed = self._lapsed, None
         if update.how == "opened":
-            self.volley = VolleyUnderWay.resume(self._scene)
-        elif lapsed and update.how in ("undone", "redone") and not lapsed.has_lapsed:
+            self.volley = ActiveVolley.resume(self._scene)
+        elif lapsed and update.how in ("undone", "redone") and not lapsed.has_expired:
             self.volley = lapsed
             self._screen.attempt(lapsed.save)
-        elif self.volley and self.volley.has_lapsed:
+        elif self.volley and self.volley.has_expired:
             self._lapsed = self.volley
             self.drop_volley()
         elif self.volley:
-            self._screen.attempt(partial(self.volley.follow, update))
+            self._screen.attempt(partial(self.volley.on_scene_changed, update))
         self.cancel()
 
     def deal(self, pending: PendingAction, targets: Targets, typed: bool = False) -> None:
@@ -88,7 +88,7 @@ class HitController(QObject):
         targets = tuple(sorted(targets, key=self._scene.fight.order.slot_ids.index))
         if self._scene.fight.turn.ended:
             self.leave()
-            self._screen.notify(OVER)
+            self._screen.notify(FIGHT_OVER_MESSAGE)
         elif isinstance(pending, PendingVolley):
             if self._screen.attempt(partial(self._start_volley, pending, targets)):
                 self.go_on()
@@ -114,18 +114,18 @@ class HitController(QObject):
 
     def go_on(self) -> None:
         """With the volley."""
-        if self.volley and (blow := self.volley.next_blow):
+        if self.volley and (blow := self.volley.next_hit):
             self.waiting.emit("")
             self._ask(blow, self.volley.targets)
 
     def drop_volley(self) -> None:
         volley, self.volley = self.volley, None
         if volley:
-            self._screen.attempt(volley.drop)
+            self._screen.attempt(volley.discard)
         self.cancel()
 
     def _start_volley(self, volley: PendingVolley, targets: Targets) -> None:
-        self.volley = VolleyUnderWay.start(self._scene, volley, targets)
+        self.volley = ActiveVolley.start(self._scene, volley, targets)
 
     def _land(self, pending: PendingHit | PendingCondition, targets: Targets) -> None:
         """The fight's news of it, or else its refusal, takes the preview and any prompt away."""
@@ -135,14 +135,14 @@ class HitController(QObject):
 
     def _execute(self, pending: PendingHit | PendingCondition, targets: Targets) -> None:
         self._close_prompt()
-        command = pending.command(self._scene, targets)
-        volley = self.volley if isinstance(pending, PendingHit) and pending.place else None
-        update = volley.land(command) if volley else self._scene.execute(command)
+        command = pending.to_command(self._scene, targets)
+        volley = self.volley if isinstance(pending, PendingHit) and pending.volley_position else None
+        update = volley.execute_next(command) if volley else self._scene.execute(command)
         if self._type_was_asked and isinstance(pending, PendingHit) and pending.is_bare:
             self.type_answered.emit(pending)
         self.dealt.emit(self._typed)
         # A volley waits for an offer to be taken first, and does not go on by itself against the fallen.
-        if volley and not (any(line.offer for line in update.lines) or volley.targets_have_fallen):
+        if volley and not (any(line.offer for line in update.lines) or volley.targets_are_down):
             soon(self, self.go_on)  # from the event loop, so that a long one does not nest
 
     def _ask(self, blow: PendingHit, targets: Targets, always: bool = False) -> None:
@@ -151,7 +151,7 @@ class HitController(QObject):
         if blow.possible_types:
             self._ask_type(blow, targets)
             return
-        plans = {who: blow.plan(self._scene, who) for who in targets}
+        plans = {who: blow.plan_for(self._scene, who) for who in targets}
         chooser = next((who for who, plan in plans.items() if plan.answers), None)
         if not (always or chooser or blow.roll is None or any(plan.fields for plan in plans.values())):
             self._land(blow, targets)
@@ -159,7 +159,9 @@ class HitController(QObject):
         self._begin_asking(blow, targets)
         if chooser:
             plan = plans[chooser]
-            answers = {name: (answer, blow.answered(chooser, answer.inputs)) for name, answer in plan.answers.items()}
+            answers = {
+                name: (answer, blow.with_answer(chooser, answer.inputs)) for name, answer in plan.answers.items()
+            }
             self._open(self._choice(blow, (chooser,), plan.question, answers, targets), targets)
         else:
             from gritkeeper.ui.board.hit.roll_prompt import RollPrompt
@@ -172,7 +174,7 @@ class HitController(QObject):
     def _ask_type(self, blow: PendingHit, targets: Targets) -> None:
         self._begin_asking(blow, targets)
         self._type_was_asked = True
-        self._open(self._choice(blow, targets, QUESTION, type_answers(self._scene, blow), targets), targets)
+        self._open(self._choice(blow, targets, TYPE_QUESTION, type_answers(self._scene, blow), targets), targets)
 
     def _begin_asking(self, blow: PendingHit, targets: Targets) -> None:
         self.leave()
@@ -201,15 +203,15 @@ class HitController(QObject):
         results: dict[str, tuple[Answer, Phrase]] = {}
         for name, (answer, answered) in answers.items():
             results[name] = answer, (Span(answer.note),)
-            if len(asked) == 1 and blow.roll and answer.allowed and answered.plan(scene, asked[0]).needs_nothing:
-                line = scene.preview(answered.command(scene, asked)).lines[0]
+            if len(asked) == 1 and blow.roll and answer.allowed and answered.plan_for(scene, asked[0]).is_ready:
+                line = scene.preview(answered.to_command(scene, asked)).lines[0]
                 results[name] = (
                     answer,
                     in_brief(copy_with(line, receipt=tuple(step for step in line.receipt if step.layer))),
                 )
-        title = f"{scene.fight.names(asked)}: {question}"
+        title = f"{scene.fight.label_for(asked)}: {question}"
         return ChoicePrompt(
-            self._screen, title, blow.in_full(scene), results, lambda name: self._ask(answers[name][1], targets)
+            self._screen, title, blow.full_caption(scene), results, lambda name: self._ask(answers[name][1], targets)
         )
 
     def _preview(self, pending: PendingAction, targets: Targets) -> None:
@@ -218,13 +220,14 @@ class HitController(QObject):
             len(targets) > 1
         )
         if scene.fight.turn.ended:
-            self.card.fill(title, [Item("", "muted", "", (Span(OVER, "muted"),))])
+            self.card.fill(title, [Item("", "muted", "", (Span(FIGHT_OVER_MESSAGE, "muted"),))])
             return
         if isinstance(pending, PendingVolley):
             model.set_previews({who: model.row(who) for who in targets})
-            blows = pending.blows[:_MAX_OF_A_VOLLEY]
+            blows = pending.hits[:_MAX_OF_A_VOLLEY]
             self.card.fill(
-                title, [Item(str(at), "muted", "", (Span(blow.in_full(scene)),)) for at, blow in enumerate(blows, 1)]
+                title,
+                [Item(str(at), "muted", "", (Span(blow.full_caption(scene)),)) for at, blow in enumerate(blows, 1)],
             )
             return
         unknown: dict[int, Item] = {}
@@ -232,13 +235,13 @@ class HitController(QObject):
         if isinstance(pending, PendingHit):
             pending = with_type_settled(scene, pending, targets)
             for who in targets:
-                plan = Plan(question=QUESTION) if pending.possible_types else pending.plan(scene, who)
-                if pending.possible_types or not plan.needs_nothing:
+                plan = Plan(question=TYPE_QUESTION) if pending.possible_types else pending.plan_for(scene, who)
+                if pending.possible_types or not plan.is_ready:
                     unknown[who] = Item(model.row(who).name, "text", "", (Span(plan.question),))
                 elif pending.roll is None:
                     unknown[who] = Item(model.row(who).name, "text", "", (Span(_CALLED),))
-                if plan.skipped:
-                    notes[plan.skipped] = "Plain damage"
+                if plan.skipped_defence:
+                    notes[plan.skipped_defence] = "Plain damage"
             for tag in tags_that_would_count(scene, pending, targets[:_MAX_CHECKED_FOR_TAGS]):
                 notes[f"{tag} would count only as the type, which is the first word"] = "Tag"
         remarks = (Item(heading, "muted", "", (Span(note, "muted"),)) for note, heading in notes.items())
@@ -259,7 +262,7 @@ class HitController(QObject):
         scene, model = self._scene, self._table.rows
         previews, lines = {who: model.row(who) for who in targets}, []
         if known:
-            tx = scene.preview(pending.command(scene, known))
+            tx = scene.preview(pending.to_command(scene, known))
             lines = tx.lines
             receipts = {line.who: line.receipt for line in reversed(lines)}
             previews |= {who: row_of(tx.fight, tx.rulesets, who, receipt=receipts[who]) for who in known}

@@ -44,7 +44,7 @@ def in_sum(lines: Sequence[LogLine]) -> Phrase:
 def _item(step: ReceiptStep) -> Item:
     phrase = [Span(step.text + ": " * bool(step.call_out), "muted" if step.points == 0 else "plain")]
     phrase += [Span(step.call_out, "alert"), Span("  our ruling" * step.ruling, "muted")]
-    return Item(step.rule, step.layer or "muted", step.share, tuple(phrase))
+    return Item(step.rule, step.layer or "muted", step.points_text, tuple(phrase))
 
 
 def items_for(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict[int, Item]) -> list[Item]:

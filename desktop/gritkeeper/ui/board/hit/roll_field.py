@@ -27,8 +27,8 @@ class RollField(QWidget):
         self.widget = self._editor.widget
         self.widget.setAccessibleName(blank.label)
         self.widget.installEventFilter(self)
-        if blank.start is not None:
-            self._editor.write(blank.start)
+        if blank.initial is not None:
+            self._editor.write(blank.initial)
         self._editor.changed.connect(self._edited)
         self.caption = label(blank.label, "muted", font(13))
         self.setLayout(hbox(*[self.caption] * self._editor.captioned, self.widget, gap=6))
@@ -39,12 +39,12 @@ class RollField(QWidget):
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
         if blank.kind != "number":
             return choice_of(blank.choices or {name: name for name in conditions or [""]})
-        is_pool = blank.roll and blank.roll.success  # its dice can change while the prompt is open
+        is_pool = blank.roll and blank.roll.success_on  # its dice can change while the prompt is open
         line = (
             RollingLine(self.roll, "the pool" if is_pool else str(blank.roll or "it")) if self.roller else QLineEdit()
         )
-        line.setFixedWidth(84 if self.roller or len(blank.empty) > 4 else 54)
-        line.setPlaceholderText(blank.empty)
+        line.setFixedWidth(84 if self.roller or len(blank.if_empty) > 4 else 54)
+        line.setPlaceholderText(blank.if_empty)
         return Editor(
             line, lambda: typed_number(line.text()), lambda value: line.setText(str(value)), line.textChanged, 0
         )
@@ -64,7 +64,7 @@ class RollField(QWidget):
     def doubt(self) -> str:
         """It stands, since the table may know of dice that the app does not."""
         throw, value = self.blank.roll, self.value
-        is_over = throw and throw.success and isinstance(value, int) and value > throw.dice
+        is_over = throw and throw.success_on and isinstance(value, int) and value > throw.dice
         return f"That is more than the {throw.dice} in the pool." if throw and is_over else ""
 
     @property
@@ -74,7 +74,7 @@ class RollField(QWidget):
 
     @property
     def is_wanting(self) -> bool:
-        return bool(self.fault) or (self.value is None and not self.blank.empty)
+        return bool(self.fault) or (self.value is None and not self.blank.if_empty)
 
     def write(self, value: int) -> None:
         self._editor.write(value)

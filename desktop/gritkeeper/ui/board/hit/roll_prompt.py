@@ -10,9 +10,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QScrollArea, QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.dice.rolling import Roll, roll, throw
-from gritkeeper.domain.damage.hit import merged, total
-from gritkeeper.domain.damage.notation import Formula, Sum, parse
+from gritkeeper.dice.rolling import Roll, roll, roll_from_spec
+from gritkeeper.domain.damage.hit import hit_total, merge_parts
+from gritkeeper.domain.damage.notation import Formula, PartFormula, parse_formula
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.ruleset.prompts import Plan, PromptField
 from gritkeeper.domain.values import MAX_NUMBER, Inputs
@@ -25,13 +25,13 @@ from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
 _RESULT_WIDTH, _TALLEST_GRID = 330, 330
-_EXPLOSIONS = PromptField((), "On a crit, explosions", empty="0", minimum=0)
+_EXPLOSIONS = PromptField((), "On a crit, explosions", if_empty="0", minimum=0)
 
 
 def _nested(fields: Iterable[RollField]) -> Inputs:
     inputs: dict[str, Any] = {}
     for field in fields:
-        if field.value is not None and not (field.blank.is_implied and field.value == field.blank.start):
+        if field.value is not None and not (field.blank.omit_if_unchanged and field.value == field.blank.initial):
             *outer, key = field.blank.path
             reduce(lambda inner, step: inner.setdefault(step, {}), outer, inputs)[key] = field.value
     return inputs
@@ -49,13 +49,15 @@ class RollPrompt(Prompt):
         then: Callable[[PendingHit], None],
     ) -> None:
         self._scene, self._blow, self._plans, self._then = scene, blow, plans, then
-        self._formula: Formula = parse(blow.formula) if blow.attack and blow.roll is None else ()
+        self._formula: Formula = parse_formula(blow.formula) if blow.attack and blow.roll is None else ()
         self._dice = Random(blow.seed)
         self._shared: dict[object, RollField] = {}
         self._of = {who: [self._field(who, blank) for blank in plan.fields] for who, plan in plans.items()}
-        self._exploded: dict[Sum, int] = {}  # in the parts that the app rolled
-        self._mark = next((plan.explosions for plan in plans.values() if plan.explosions and self._formula), "")
-        self._explosions = [RollField(_EXPLOSIONS._replace(start=blow.marks.get(self._mark)))] if self._mark else []
+        self._exploded: dict[PartFormula, int] = {}  # in the parts that the app rolled
+        self._mark = next(
+            (plan.explosions_input for plan in plans.values() if plan.explosions_input and self._formula), ""
+        )
+        self._explosions = [RollField(_EXPLOSIONS._replace(initial=blow.marks.get(self._mark)))] if self._mark else []
         self._totals = {at: self._total_field(part) for at, part in enumerate(self._formula) if part.has_dice}
         self.results = {who: RichLabel() for who in plans}
         self._notes: dict[int, QLabel] = {}
@@ -87,25 +89,25 @@ class RollPrompt(Prompt):
         if blank.shared and key in self._shared:
             return self._shared[key]
         conditions = [kind.name for kind in scene.ruleset_of(who).catalogue if not kind.missing_input(None, None)]
-        field = RollField(blank, conditions, partial(throw, blank.roll, self._dice) if blank.roll else None)
+        field = RollField(blank, conditions, partial(roll_from_spec, blank.roll, self._dice) if blank.roll else None)
         thrower = who if blank.rolled_by == "target" else self._blow.by
-        if thrower is None or not scene.fight.profiles[thrower].rolls_at_table:
+        if thrower is None or not scene.fight.profiles[thrower].player_rolls_dice:
             field.roll()
         return self._shared.setdefault(key, field) if blank.shared else field
 
-    def _total_field(self, part: Sum) -> RollField:
+    def _total_field(self, part: PartFormula) -> RollField:
         asks_more = any(plan.fields for plan in self._plans.values())
-        words = f"{'Damage' if asks_more else 'Total'}, {' '.join(part.words) or 'untyped'}"
+        words = f"{'Damage' if asks_more else 'Total'}, {' '.join(part.type_and_tags) or 'untyped'}"
         if self._blow.heals:
             words = "Healing"
         return RollField(PromptField((), words, minimum=0), roller=partial(self._roll_part, part))
 
-    def _roll_part(self, part: Sum) -> tuple[int, str]:
+    def _roll_part(self, part: PartFormula) -> tuple[int, str]:
         rolled = roll((part,))
         self._exploded[part] = rolled.explosions
         for field in self._explosions:
             field.write(sum(self._exploded.values()))
-        return min(MAX_NUMBER, total(rolled.hit)), rolled.faces
+        return min(MAX_NUMBER, hit_total(rolled.hit)), rolled.faces
 
     def _title(self) -> str:
         fight, blow = self._scene.fight, self._blow
@@ -115,18 +117,18 @@ class RollPrompt(Prompt):
             is_rolling = blow.by and not theirs and (blow.attack or blow.as_attack)
             whose = f"{fight.profiles[blow.by].name} → " if blow.by and is_rolling else ""
             asked = next(iter(questions)) if len(questions) == 1 else "the rolls" if questions else blow.caption
-            return f"{whose}{fight.names(list(self._plans))}: {asked}"
+            return f"{whose}{fight.label_for(list(self._plans))}: {asked}"
         return f"{fight.profiles[blow.by].name} rolls {blow.attack.name}: {blow.formula}"
 
     def _heading(self) -> list[Item]:
         if not any(plan.question for plan in self._plans.values()):
             return []
-        return [label(self._blow.in_full(self._scene)[:90], "guard", font(13))]
+        return [label(self._blow.full_caption(self._scene)[:90], "guard", font(13))]
 
     def _one_line(self) -> list[Item]:
         [(who, plan)] = self._plans.items()
         # As at the table: the roll to hit, then the damage, then what follows from them.
-        rolls = [field for field in self._of[who] if field.blank.kind == "number" and not field.blank.empty]
+        rolls = [field for field in self._of[who] if field.blank.kind == "number" and not field.blank.if_empty]
         rest = [field for field in self._of[who] if field not in rolls]
         self.fields = [*rolls, *self._totals.values(), *self._explosions, *rest]
         self.results[who].setMinimumWidth(_RESULT_WIDTH + 60)
@@ -179,12 +181,12 @@ class RollPrompt(Prompt):
             return self._blow
         parts = []
         for at, part in enumerate(self._formula):
-            called = self._totals[at].value if at in self._totals else total(roll((part,)).hit)
+            called = self._totals[at].value if at in self._totals else hit_total(roll((part,)).hit)
             parts.append(part.as_part(called if isinstance(called, int) else missing))
         faces = "; ".join(field.faces for field in self._totals.values() if field.faces)
         explosions = sum(field.value for field in self._explosions if isinstance(field.value, int))
         marks = {key: value for key, value in self._blow.marks.items() if key != self._mark}  # its field speaks for it
-        return replace(self._blow, roll=Roll(merged(parts), faces, explosions), marks=marks)
+        return replace(self._blow, roll=Roll(merge_parts(parts), faces, explosions), marks=marks)
 
     def read(self) -> PendingHit:
         """Shows the results so far, and notes which fields are still wanting."""
@@ -193,11 +195,11 @@ class RollPrompt(Prompt):
         blow, in_use, known, missed = self._with_totals(MAX_NUMBER), {*self._totals.values(), *self._explosions}, [], []
         for who, fields in self._of.items():
             plan = self._current_plan(blow, who)
-            paths = {blank.path for blank in plan.fields if not blank.idle}
+            paths = {blank.path for blank in plan.fields if not blank.is_inactive}
             fields = [field for field in fields if field.blank.path in paths]
             in_use.update(fields)
             faces = "; ".join(field.faces for field in fields if field.faces)
-            blow = replace(blow.answered(who, _nested(fields)), thrown={**blow.thrown, who: faces})
+            blow = replace(blow.with_answer(who, _nested(fields)), answer_faces={**blow.answer_faces, who: faces})
             result: Phrase = (Span(plan.question, "muted"),) if self._grid else ()
             if not any(field.is_wanting for field in fields):
                 result, misses = self._result(blow, who, bool(untotalled))
@@ -213,22 +215,22 @@ class RollPrompt(Prompt):
     def _current_plan(self, blow: PendingHit, who: int) -> Plan:
         """Return the plan under the answers so far, and bring the note and the fields' dice up to date with it."""
         fields = self._of[who]
-        plan = blow.answered(who, _nested(fields)).plan(self._scene, who)
+        plan = blow.with_answer(who, _nested(fields)).plan_for(self._scene, who)
         if who in self._notes:
             self._notes[who].setText(plan.note)
         blanks = {blank.path: blank for blank in plan.fields}
         for field in fields:
             blank = blanks.get(field.blank.path)
             if blank and blank.roll and blank.roll != field.blank.roll:
-                field.change_dice(blank, partial(throw, blank.roll, self._dice))
-                plan = blow.answered(who, _nested(fields)).plan(self._scene, who)
+                field.change_dice(blank, partial(roll_from_spec, blank.roll, self._dice))
+                plan = blow.with_answer(who, _nested(fields)).plan_for(self._scene, who)
         return plan
 
     def _result(self, blow: PendingHit, who: int, untotalled: bool) -> tuple[Phrase, bool]:
         """In words, and whether it comes to nothing whatever the damage."""
         assert blow.roll is not None
-        lines, thrown = self._scene.preview(blow.command(self._scene, [who])).lines, blow.thrown.get(who)
-        misses = bool(self._of[who]) and not lines[0].landed and lines[0].receipt[0].points == total(blow.roll.hit)
+        lines, thrown = self._scene.preview(blow.to_command(self._scene, [who])).lines, blow.answer_faces.get(who)
+        misses = bool(self._of[who]) and not lines[0].landed and lines[0].receipt[0].points == hit_total(blow.roll.hit)
         if untotalled and not misses:
             return (Span("It lands. Now the damage." if self._of[who] else "", "muted"),), False
         faces = [Span(f"  (rolled {thrown})", "muted")] if thrown and not self._grid else []
@@ -265,8 +267,12 @@ class RollPrompt(Prompt):
         for who, fields in self._of.items():
             profile = self._scene.fight.profiles[who]
             for field in fields if profile.side.is_party else ():
-                if field.blank.is_theirs and field.value is None and not (field.isHidden() or field in self._offered):
-                    say(self.hint, f"{profile.name[:30]} chooses “{field.blank.label}”. Enter: {field.blank.empty}.")
+                if (
+                    field.blank.chosen_by_target
+                    and field.value is None
+                    and not (field.isHidden() or field in self._offered)
+                ):
+                    say(self.hint, f"{profile.name[:30]} chooses “{field.blank.label}”. Enter: {field.blank.if_empty}.")
                     self.reshaped.emit()
                     self._go_to(field)
                     return True

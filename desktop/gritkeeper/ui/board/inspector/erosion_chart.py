@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from gritkeeper.campaign.log.erosion import Wear
+from gritkeeper.campaign.log.erosion import ErosionStep
 from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.ui.widgets.basic import tooltip
 from gritkeeper.ui.widgets.painting import NO_PEN, SMOOTH, pen, text_width, write
@@ -15,7 +15,7 @@ from gritkeeper.ui.widgets.theme import COLOUR, armor_colour, faded
 _EVERY_ROUND_UP_TO, _REACH = 6, 14
 
 
-def _in_words(step: Wear) -> str:
+def _in_words(step: ErosionStep) -> str:
     when = f"Round {step.round}" if step.round else "Before the fight"
     return f"{when} · {step.cause}: {step.gauge} {step.before} → {step.after}"
 
@@ -28,12 +28,12 @@ class ErosionChart(QWidget):
         self.setFixedHeight(140)
         self.setAccessibleName("Erosion chart")
         self.pools: list[Gauge] = []
-        self.steps: list[Wear] = []
+        self.steps: list[ErosionStep] = []
         self._round = self._shown = 0
-        self.points: list[tuple[QPointF, Wear]] = []  # as last painted
+        self.points: list[tuple[QPointF, ErosionStep]] = []  # as last painted
         self.setMouseTracking(True)
 
-    def fill(self, pools: list[Gauge], wear: tuple[Wear, ...], round_: int, shown: int = 0) -> None:
+    def fill(self, pools: list[Gauge], wear: tuple[ErosionStep, ...], round_: int, shown: int = 0) -> None:
         """`shown` is the entry whose points are ringed."""
         steps = [step for step in wear if any(pool.id == step.gauge for pool in pools)]
         if (pools, steps, round_, shown) != (self.pools, self.steps, self._round, self._shown):
@@ -49,7 +49,7 @@ class ErosionChart(QWidget):
             return True
         return super().event(event)
 
-    def _step_at(self, at: QPointF) -> Wear | None:
+    def _step_at(self, at: QPointF) -> ErosionStep | None:
         near = (((point - at).manhattanLength(), step) for point, step in self.points)
         distance, step = min(near, default=(0, None))
         return step if distance <= _REACH else None

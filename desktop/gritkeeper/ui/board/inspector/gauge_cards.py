@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton
 
-from gritkeeper.domain.ruleset.gauges import Gauge, Pips
+from gritkeeper.domain.ruleset.gauges import Gauge, PipsGauge
 from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.widgets.painting import SMOOTH, box, pen, text_width, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG
@@ -39,8 +39,8 @@ class GaugeCards(QAbstractButton):
                 card = QRect(column * pitch, row * (_HEIGHT + _GAP), pitch - _GAP, _HEIGHT)
                 box(painter, card, COLOUR["ground"], 7, pen("armor") if self.hasFocus() else None)
                 x, right = card.left() + 10, card.right() - 3
-                worn = gauge.erosion_text if isinstance(gauge, Pips) else ""
-                figure, small = (worn, "") if worn else gauge.reading
+                worn = gauge.erosion_text if isinstance(gauge, PipsGauge) else ""
+                figure, small = (worn, "") if worn else gauge.value_and_suffix
                 name = gauge.label.upper() if text_width(gauge.label.upper(), 11, STRONG) <= right - x else gauge.label
                 write(painter, x, card.top() + 16, right, name, gauge.layer, 11, STRONG)
                 size = 20 if text_width(figure, 20, BOLD) + text_width(small, 12, STRONG) + 5 <= right - x else 14

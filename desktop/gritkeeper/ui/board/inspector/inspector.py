@@ -13,7 +13,7 @@ from gritkeeper.domain.damage.notation import without_types
 from gritkeeper.domain.fight.weapons import usable_attacks
 from gritkeeper.domain.profile import Attack, Profile
 from gritkeeper.domain.ruleset.display import Fact, Section
-from gritkeeper.domain.ruleset.gauges import Eroding, Gauge
+from gritkeeper.domain.ruleset.gauges import ErodingGauge, Gauge
 from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.inspector.condition_list import ConditionList
 from gritkeeper.ui.board.inspector.details import Details
@@ -132,8 +132,8 @@ class Inspector(QWidget):
         self.outlook.fill(outlook)
         self.outlook.setVisible(bool(outlook))
         traits = Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits])
-        self.details.fill((*ruleset.display.details_for(target, scene.fight.begun), traits))
-        pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, Eroding) and gauge.full]
+        self.details.fill((*ruleset.display.details_for(target, scene.fight.has_begun), traits))
+        pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge) and gauge.full]
         self.chart.fill(pools, row.wear, scene.fight.turn.round)
         self._chart_part.setVisible(bool(pools) and isinstance(scene, Encounter))
         self.conditions.rows.fill(scene, who)
@@ -146,7 +146,9 @@ class Inspector(QWidget):
         self.portrait.setAccessibleName(f"Portrait of {profile.name}")
         if picture:
             self.portrait.setPixmap(thumbnail(picture, 52, self.devicePixelRatioF()))
-        self.subtitle.setText(" · ".join((profile.standing, ruleset.name, *ruleset.display.extra_stats(profile.stats))))
+        self.subtitle.setText(
+            " · ".join((profile.role_or_side, ruleset.name, *ruleset.display.extra_stats(profile.stats)))
+        )
         self._chart_title.setText(f"{ruleset.display.columns['armor']} erosion")
         if ruleset is not self._ruleset:
             self._ruleset = ruleset

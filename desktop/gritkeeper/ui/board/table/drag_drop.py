@@ -7,7 +7,7 @@ from PySide6.QtGui import QDrag, QDropEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.pending.new_combatants import NewCombatants
-from gritkeeper.pending.pending_action import PendingAction, aimed
+from gritkeeper.pending.pending_action import PendingAction, for_target_rows
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.widgets.painting import text_width, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR
@@ -105,7 +105,7 @@ class DropZone(QObject):
         elif isinstance(self._load, NewCombatants):
             self.recruited.emit(self._load)
         elif targets := self._targets(self._load):
-            self.dropped.emit(aimed(self._load, self._keys(), self._whole), targets)
+            self.dropped.emit(for_target_rows(self._load, self._keys(), self._whole), targets)
         else:
             self.left.emit()
             return

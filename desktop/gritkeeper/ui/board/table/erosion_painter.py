@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
-from gritkeeper.domain.ruleset.gauges import Eroding, Gauge
+from gritkeeper.domain.ruleset.gauges import ErodingGauge, Gauge
 from gritkeeper.ui.board.table.rows import Row
 from gritkeeper.ui.widgets.painting import NO_PEN, pen, write
 from gritkeeper.ui.widgets.theme import STRONG, armor_colour, faded
@@ -36,7 +36,7 @@ def _figure(
 ) -> int:
     changes = after.value != now.value
     x = write(painter, x, middle, right, f"{now.value}{f' → {after.value}' * changes}", colour, size, STRONG)
-    name = now.tag if isinstance(now, Eroding) and heading in now.label else now.label
+    name = now.short_label if isinstance(now, ErodingGauge) and heading in now.label else now.label
     notes = [f"of {now.full}" * (now.value != now.full and not changes), name]
     return write(painter, x + 6, middle + 1, right, " ".join(filter(None, notes)), "muted", 12)
 

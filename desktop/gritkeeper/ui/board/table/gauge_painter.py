@@ -3,7 +3,15 @@
 from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter
 
-from gritkeeper.domain.ruleset.gauges import Bands, Bar, Boxes, Eroding, Figure, Gauge, Pips
+from gritkeeper.domain.ruleset.gauges import (
+    BandsGauge,
+    BarGauge,
+    BoxesGauge,
+    ErodingGauge,
+    Gauge,
+    NumberGauge,
+    PipsGauge,
+)
 from gritkeeper.domain.values import Layer
 from gritkeeper.ui.board.table.erosion_painter import paint_eroding
 from gritkeeper.ui.board.table.rows import Row
@@ -20,11 +28,11 @@ def paint_gauges(painter: QPainter, cell: QRect, row: Row, after: Row, layer: La
     middle = cell.center().y()
     if not pairs:
         write(painter, cell.left(), middle, cell.right(), "–", "muted")
-    elif isinstance(pairs[0][0], Eroding):
+    elif isinstance(pairs[0][0], ErodingGauge):
         paint_eroding(painter, cell, row, pairs, heading)
     else:
-        figures = [now for now, _ in pairs if isinstance(now, Figure)]
-        meters = [pair for pair in pairs if not isinstance(pair[0], Figure)]
+        figures = [now for now, _ in pairs if isinstance(now, NumberGauge)]
+        meters = [pair for pair in pairs if not isinstance(pair[0], NumberGauge)]
         # Two lines at most; a gauge that the hit would change is never among those cut off.
         kept = sorted(meters, key=lambda pair: pair[0] == pair[1])[: 2 - bool(figures)]
         lines = [QRect(cell.left(), middle - _ONE_LINE // 2 + 1, cell.width(), _ONE_LINE)]
@@ -48,17 +56,21 @@ def paint_gauges(painter: QPainter, cell: QRect, row: Row, after: Row, layer: La
 
 
 def _shows(now: Gauge, after: Gauge) -> bool:
-    if isinstance(now, Pips):
+    if isinstance(now, PipsGauge):
         return bool(now.full or now.next_full or now.uneroded)
-    return bool(now.full or after.full) or isinstance(now, Bands) or (isinstance(now, Figure) and now.layer == "guard")
+    return (
+        bool(now.full or after.full)
+        or isinstance(now, BandsGauge)
+        or (isinstance(now, NumberGauge) and now.layer == "guard")
+    )
 
 
 def _meter(painter: QPainter, line: QRect, now: Gauge, after: Gauge, name: str) -> None:
-    if isinstance(now, Pips) and isinstance(after, Pips):
+    if isinstance(now, PipsGauge) and isinstance(after, PipsGauge):
         _pips(painter, line, now, after, name)
-    elif isinstance(after, Bands):
+    elif isinstance(after, BandsGauge):
         _bands(painter, line, after)
-    elif isinstance(now, Boxes) and (line.width() - _PIP_TEXT - 10 * bool(name)) // now.full > _NARROWEST_PIP:
+    elif isinstance(now, BoxesGauge) and (line.width() - _PIP_TEXT - 10 * bool(name)) // now.full > _NARROWEST_PIP:
         _boxes(painter, line, now, after, name)
     else:
         _bar(painter, line, now, after, name)
@@ -75,7 +87,7 @@ def _count(now: Gauge, after: Gauge, name: str) -> str:
     )
 
 
-def _figures(painter: QPainter, line: QRect, figures: list[Figure], heading: str) -> None:
+def _figures(painter: QPainter, line: QRect, figures: list[NumberGauge], heading: str) -> None:
     x, middle, right = line.left(), line.center().y(), line.right() + 10
     for figure in figures:
         if figure.label != heading:
@@ -86,7 +98,7 @@ def _figures(painter: QPainter, line: QRect, figures: list[Figure], heading: str
                 x,
                 middle,
                 right,
-                figure.written,
+                figure.statblock_text,
                 figure.layer,
                 16 if line.height() == _ONE_LINE else 13,
                 STRONG,
@@ -95,7 +107,7 @@ def _figures(painter: QPainter, line: QRect, figures: list[Figure], heading: str
         )
 
 
-def _pips(painter: QPainter, cell: QRect, now: Pips, after: Pips, name: str) -> None:
+def _pips(painter: QPainter, cell: QRect, now: PipsGauge, after: PipsGauge, name: str) -> None:
     middle, left, height = cell.center().y(), cell.left(), cell.height()
     count, room = max(now.full, now.uneroded, now.next_full), cell.width() - _PIP_TEXT
     pitch = min(_WIDEST_PIP, room // count)
@@ -127,10 +139,10 @@ def _share(track: QRectF, value: int, full: int) -> QRectF:
     return QRectF(track.left(), track.top(), max(3, track.width() * value / full) if value else 0, track.height())
 
 
-def _boxes(painter: QPainter, line: QRect, now: Boxes, after: Gauge, name: str) -> None:
+def _boxes(painter: QPainter, line: QRect, now: BoxesGauge, after: Gauge, name: str) -> None:
     pitch = min(line.height() + 1, (line.width() - _PIP_TEXT - 10 * bool(name)) // now.full)
-    colour = "harm" if now.harm else now.layer
-    worse = (after.value > now.value) == now.harm
+    colour = "harm" if now.counts_harm else now.layer
+    worse = (after.value > now.value) == now.counts_harm
     for at in range(now.full):
         sure, changing = at < min(now.value, after.value), at < max(now.value, after.value)
         fill = fill_of(colour) if sure else hatching("harm" if worse else "health") if changing else unfilled()
@@ -145,11 +157,11 @@ def _boxes(painter: QPainter, line: QRect, now: Boxes, after: Gauge, name: str) 
     )
 
 
-def _bands(painter: QPainter, line: QRect, bands: Bands) -> None:
+def _bands(painter: QPainter, line: QRect, bands: BandsGauge) -> None:
     """Each band has its range, and a dot for each point that it costs."""
     starts = (0, *bands.starts)
     pitch, middle = min(line.width(), 240) // len(starts), line.center().y()
-    struck = None if bands.landed is None else sum(bands.landed >= start for start in bands.starts)
+    struck = None if bands.previewed_hit is None else sum(bands.previewed_hit >= start for start in bands.starts)
     for cost, (start, end) in enumerate(zip(starts, (*bands.starts, None), strict=True)):
         band = QRect(line.left() + cost * pitch, line.top() - 2, pitch - 2, line.height())
         box(painter, band, fill_of("guard") if cost == struck else faded("armor", 0.08 + 0.12 * cost), 3)
@@ -157,7 +169,7 @@ def _bands(painter: QPainter, line: QRect, bands: Bands) -> None:
         if text_width(text, 12) > band.width() - 2:
             text = f"{start}+"
         size, weight, ink = (14, BOLD, "ink") if cost == struck else (12, STRONG, "text")
-        text = str(bands.landed) if cost == struck else text
+        text = str(bands.previewed_hit) if cost == struck else text
         x = max(band.left(), band.center().x() + 1 - text_width(text, size, weight) // 2)
         write(painter, x, middle - 1, band.right() + 2, text, ink, size, weight)
         painter.setPen(NO_PEN)
@@ -186,7 +198,7 @@ def _bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, name: str) ->
     end = write(painter, start + 8, middle, right, text, size=size, weight=STRONG)
     if after.value == now.value:
         end = write(painter, end + 6, middle, right - 3, name, size=11)
-    if isinstance(now, Bar) and now.notch is not None and now.notch < full:
+    if isinstance(now, BarGauge) and now.notch is not None and now.notch < full:
         x = round(_share(track, now.notch, full).right())
         for top, height in ((0, line.height()),) if x > end + 2 else ((0, 3), (line.height() - 3, 3)):
             painter.fillRect(x - 1, line.top() + top, 2, height, COLOUR["text"])

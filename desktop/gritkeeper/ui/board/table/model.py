@@ -37,7 +37,7 @@ class CombatantModel(QAbstractTableModel):
 
     def _line_up(self) -> None:
         scene, fight = self._scene, self._scene.fight
-        self.turns, self._turn = fight.in_groups(fight.lineup), fight.turn
+        self.turns, self._turn = fight.split_by_group(fight.lineup), fight.turn
         self.groups: dict[int, list[int]] = {}
         self.lineup: list[int] = []
         self.places: dict[int, int] = {}  # of keys, and of those in a closed group
@@ -62,7 +62,7 @@ class CombatantModel(QAbstractTableModel):
     def follow(self, update: Update) -> None:
         fight = self._scene.fight
         is_afresh = update.how in ("opened", "revised") or update.is_correction
-        if is_afresh or fight.in_groups(fight.lineup) != self.turns or self._regrouped():
+        if is_afresh or fight.split_by_group(fight.lineup) != self.turns or self._regrouped():
             self.beginResetModel()
             if update.how == "opened":
                 self.halved, self.opened = frozenset(), set()
@@ -101,7 +101,7 @@ class CombatantModel(QAbstractTableModel):
         """
         if len(keys) == 1 and not whole:
             first = self.standing(keys[0])[0]
-            if keys[0] > 0 or not (isinstance(pending, PendingHit) and pending.plan(self._scene, first).is_area):
+            if keys[0] > 0 or not (isinstance(pending, PendingHit) and pending.plan_for(self._scene, first).is_area):
                 return (first,)
         return tuple(dict.fromkeys(who for key in keys for who in self._not_down(key)))
 
@@ -124,7 +124,7 @@ class CombatantModel(QAbstractTableModel):
     def row(self, who: int) -> Row:
         if who not in self._rows:
             scene = self._scene
-            self._rows[who] = row_of(scene.fight, scene.rulesets, who, scene.wear.of(who))
+            self._rows[who] = row_of(scene.fight, scene.rulesets, who, scene.erosion.of(who))
         return self._rows[who]
 
     def set_previews(self, previews: dict[int, Row]) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gritkeeper.campaign.log.erosion import Wear
+from gritkeeper.campaign.log.erosion import ErosionStep
 from gritkeeper.domain.damage.receipt import Receipt
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import name_of_group
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.gauges import Bands, Gauge, Pips
+from gritkeeper.domain.ruleset.gauges import BandsGauge, Gauge, PipsGauge
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Layer
 from gritkeeper.ui.widgets.painting import Look
@@ -22,7 +22,7 @@ class Row:
     terse: str  # for where the subtitle does not fit
     initiative: str
     gauges: tuple[Gauge, ...]
-    wear: tuple[Wear, ...]
+    wear: tuple[ErosionStep, ...]
     chips: tuple[tuple[str, Look], ...]  # warnings, then conditions
     active: bool
     acted: bool
@@ -44,7 +44,11 @@ def look_of(condition: Condition) -> Look:
 
 def _as_struck(gauge: Gauge, receipt: Receipt) -> Gauge:
     step = next((step for step in receipt if step.band_starts and step.rule == gauge.id), None)
-    return replace(gauge, starts=step.band_starts, landed=step.points) if step and isinstance(gauge, Bands) else gauge
+    return (
+        replace(gauge, starts=step.band_starts, previewed_hit=step.points)
+        if step and isinstance(gauge, BandsGauge)
+        else gauge
+    )
 
 
 def _notes(fight: Fight, who: int, standing: str) -> list[str]:
@@ -64,7 +68,7 @@ def _notes(fight: Fight, who: int, standing: str) -> list[str]:
 
 
 def row_of(
-    fight: Fight, rulesets: RulesetRegistry, who: int, wear: tuple[Wear, ...] = (), receipt: Receipt = ()
+    fight: Fight, rulesets: RulesetRegistry, who: int, wear: tuple[ErosionStep, ...] = (), receipt: Receipt = ()
 ) -> Row:
     """`receipt` is that of the hit in hand."""
     profile, target, turn = fight.profiles[who], fight.target(who), fight.turn
@@ -72,17 +76,17 @@ def row_of(
     gauges, down = ruleset.display.gauges(target), ruleset.is_down(target)
     seat = fight.participants[who]
     is_sided = profile.role and profile.side.is_friendly
-    standing = f"{profile.side.capitalize()} · {profile.role}" if is_sided else profile.standing
+    standing = f"{profile.side.capitalize()} · {profile.role}" if is_sided else profile.role_or_side
     notes = _notes(fight, who, ruleset.display.down_state(target) if down else standing)
     notes += [
         f"{gauge.label} {gauge.erosion_text}"
         for gauge in gauges
-        if isinstance(gauge, Pips) and gauge.erosion_text and not down
+        if isinstance(gauge, PipsGauge) and gauge.erosion_text and not down
     ]
     chips: list[tuple[str, Look]] = [(warning, "warning") for warning in ruleset.display.warnings(target)]
     for condition in target.conditions:
         note = ruleset.display.condition_note(target, condition) if condition.tick else ""
-        chips.append((" · ".join(filter(None, (condition.chip(turn.round), note))), look_of(condition)))
+        chips.append((" · ".join(filter(None, (condition.chip_text(turn.round), note))), look_of(condition)))
     initiative, active = seat.initiative, fight.is_acting(who)
     return Row(
         who=who,

@@ -21,7 +21,9 @@ class HitChanceLabels(QObject):
     def against(self, target: int | None) -> None:
         """A hit with a mark on it has no odds."""
         scene, hand, marks = self._scene, self._hand, self._hand.marks
-        self._target = None if marks.half or marks.heal or marks.direct or marks.inputs or hand.halved else target
+        self._target = (
+            None if marks.half or marks.heal or marks.direct or marks.inputs or hand.halved_targets else target
+        )
         if (asked := (id(scene.fight), scene.done, id(scene.rulesets), hand.attacker, self._target)) != self._asked:
             self._asked = asked
             self.due.start()
@@ -36,8 +38,8 @@ class HitChanceLabels(QObject):
         are_foes = by and who and fight.profiles[by].side.opposes(fight.profiles[who].side)
         for chip, attack in zip(self._chips(), self._hand.attacks, strict=False):
             if by and who and are_foes and not chip.isHidden():
-                from gritkeeper.forecast.hit_chance import chance
+                from gritkeeper.forecast.hit_chance import describe_hit_chances
 
-                chip.set_small_print(*chance(fight, self._scene.rulesets, by, attack, who))
+                chip.set_small_print(*describe_hit_chances(fight, self._scene.rulesets, by, attack, who))
             else:
                 chip.set_small_print("", "")

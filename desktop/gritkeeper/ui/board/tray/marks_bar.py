@@ -39,7 +39,7 @@ class MarksBar(QWidget):
         )
         self.type_menu = _chooser(
             "The type of a bare number. Tab changes it while you type. With “type?”, you are asked if it matters.",
-            lambda: {type_: type_ or "untyped" for type_ in hand.types},
+            lambda: {type_: type_ or "untyped" for type_ in hand.selectable_types},
             partial(self.choose, "type"),
         )
         self.half = with_key_hints(
@@ -66,7 +66,7 @@ class MarksBar(QWidget):
         self.setLayout(hbox(label("From", "muted"), self.attacker_menu, *marks, gap=6))
 
     def choose(self, what: str, value: int | str | None) -> None:
-        self._hand.marks.chosen[what] = value
+        self._hand.marks.overrides[what] = value
         self.changed.emit()
 
     def set_input(self, key: str, value: Any) -> None:
@@ -86,13 +86,13 @@ class MarksBar(QWidget):
         attacker = ENVIRONMENT if hand.attacker is None else self._scene.fight.profiles[hand.attacker].name
         self.attacker_menu.setText(literal(attacker, 104))
         self.attacker_menu.setAccessibleName(f"From: {attacker}")
-        type_ = "type?" if len(hand.possible_types) > 1 else hand.type or "untyped"
+        type_ = "type?" if len(hand.possible_types) > 1 else hand.damage_type or "untyped"
         self.type_menu.setAccessibleName(f"Damage type: {type_}")
-        restyle(self.attacker_menu, "set", "by" in hand.marks.chosen)
+        restyle(self.attacker_menu, "set", "by" in hand.marks.overrides)
         self.type_menu.setText(literal(type_, 100))
-        restyle(self.type_menu, "set", "type" in hand.marks.chosen)
+        restyle(self.type_menu, "set", "type" in hand.marks.overrides)
         restyle(self.more, "set", bool(hand.marks.inputs))
-        self.attack.setChecked(hand.attacking)
+        self.attack.setChecked(hand.amounts_are_attacks)
         for key in self.inputs:
             field, ask = self._fields[key]
             value = hand.marks.inputs.get(key, field.default)
@@ -113,8 +113,8 @@ class MarksBar(QWidget):
             if (ask := form_field_of(field)) and ask.in_tray
         }
         empty(self._input_row)
-        self.attack.setVisible(self._hand.rolls_attacks)
-        crowded = len(self._fields) + self._hand.rolls_attacks > _MAX_BUTTONS
+        self.attack.setVisible(self._hand.has_attack_rolls)
+        crowded = len(self._fields) + self._hand.has_attack_rolls > _MAX_BUTTONS
         self.more.setVisible(crowded)
         for key, (_, ask) in () if crowded else self._fields.items():
             self.inputs[key] = MenuButton(partial(self._offer_values, key), ask.help)
@@ -137,7 +137,7 @@ class MarksBar(QWidget):
             menu.addAction("This game has no marks of its own").setEnabled(False)
 
     def toggle_attack(self) -> None:
-        self._hand.attacking = not self._hand.attacking
+        self._hand.amounts_are_attacks = not self._hand.amounts_are_attacks
         self.changed.emit()
 
     def toggle_direct(self) -> None:

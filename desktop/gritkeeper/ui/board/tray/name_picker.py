@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton
 
-from gritkeeper.pending.entry_parser import Ambiguous
+from gritkeeper.pending.entry_parser import AmbiguousName
 from gritkeeper.ui.board.table.model import CombatantModel
 from gritkeeper.ui.board.tray.chips import Shelf
 from gritkeeper.ui.widgets.basic import button, literal
@@ -23,7 +23,7 @@ class NamePicker(Shelf):
         self.listed: list[int] = []
         self.hide()
 
-    def offer(self, doubt: Ambiguous | None, is_typing: bool) -> None:
+    def offer(self, doubt: AmbiguousName | None, is_typing: bool) -> None:
         """Once one is picked there is no doubt, but the list stays up while the arrows move through it."""
         self._typed = doubt.typed if doubt else self._typed
         listed = (doubt.candidates if doubt else self.listed * bool(self.picked)) * is_typing

@@ -7,13 +7,13 @@ from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.damage.hit import respelled
+from gritkeeper.domain.damage.hit import replace_word
 from gritkeeper.domain.damage.notation import without_types
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
-from gritkeeper.pending.action_builder import ActionBuilder, Marks, UnknownType
-from gritkeeper.pending.entry_parser import ALL, Ambiguous, cargo_of, split, targets_of
-from gritkeeper.pending.pending_action import PendingAction, PendingHit, PendingVolley, aimed
+from gritkeeper.pending.action_builder import ActionBuilder, Marks, UnknownDamageType
+from gritkeeper.pending.entry_parser import VOLLEY_KEYWORD, AmbiguousName, parse_action, parse_targets, split_entry
+from gritkeeper.pending.pending_action import PendingAction, PendingHit, PendingVolley, for_target_rows
 from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.chips import HEIGHT, Chip, ConditionChip, NumberChip, Shelf
@@ -81,10 +81,12 @@ class Tray(QFrame):
         self.use_explosions = button("", self._mark_explosions, "link", "Count these explosions for the next hit")
         self.marks = MarksBar(self._scene, self.hand)
         self.numbers = [
-            NumberChip(text, partial(self.hand.amount, text), partial(self.begin_typing, text), "Drag onto a row")
+            NumberChip(text, partial(self.hand.build_amount, text), partial(self.begin_typing, text), "Drag onto a row")
             for text in map(str, range(1, _NUMBERS + 1))
         ]
-        chip = Chip("", lambda: self.hand.volley(self.hand.volleyers(self.hand.selected)), self._volley_of_selected)
+        chip = Chip(
+            "", lambda: self.hand.build_volley(self.hand.volley_attackers(self.hand.selected)), self._volley_of_selected
+        )
         self.volley = with_key_hints(chip, "Each of the selected attacks in turn{volley}")
         self.volley.setParent(self)  # until the inspector takes it: here it would push the attacks aside
         self.query = WordQuery(Vocabulary(self._scene))
@@ -113,7 +115,7 @@ class Tray(QFrame):
         note = "heals" if attack.heals else self._scene.ruleset_of(by).display.attack_note(profile, attack)
         tip = " · ".join(filter(None, (attack.name, attack.formula, note, attack.condition)))
         caption = attack.name if attack.is_harmless else caption
-        chip = Chip(caption, partial(self.hand.attack, by, attack), partial(self.arm, by, attack), tip)
+        chip = Chip(caption, partial(self.hand.build_attack, by, attack), partial(self.arm, by, attack), tip)
         chip.captions = (caption, attack.name)
         if attack.heals:
             chip.colour = "health"
@@ -128,19 +130,21 @@ class Tray(QFrame):
             self._table.select(group)
             self._volley_of_selected()
 
-        chip = Chip(_all_attack(group), partial(self.hand.volley, group), load)
+        chip = Chip(_all_attack(group), partial(self.hand.build_volley, group), load)
         return with_key_hints(chip, "Each of the group attacks in turn{volley}")
 
     @property
     def can_volley(self) -> bool:
-        return bool(self.hand.attacks or self.hand.volleyers(self._table.selected()) or self.hand.acting_together)
+        return bool(
+            self.hand.attacks or self.hand.volley_attackers(self._table.selected()) or self.hand.active_volley_attackers
+        )
 
     def begin_typing(self, text: str) -> None:
         self.field.setFocus()
         self.field.setText(text)
 
     def begin_volley(self) -> None:
-        self.begin_typing(f"{ALL} @")
+        self.begin_typing(f"{VOLLEY_KEYWORD} @")
 
     def _volley_of_selected(self) -> None:
         self.hand.select(self._table.selected())
@@ -157,8 +161,8 @@ class Tray(QFrame):
 
     def arm(self, by: int, attack: Attack) -> None:
         if by != self.hand.attacker:
-            self.hand.marks.chosen["by"] = by
-        self.hand.marks.armed = attack
+            self.hand.marks.overrides["by"] = by
+        self.hand.marks.picked_attack = attack
         self.begin_typing(attack.name)
         self.refresh()
 
@@ -190,7 +194,7 @@ class Tray(QFrame):
     def refresh(self) -> None:
         self.marks.refresh()
         self.setEnabled(not self._scene.fight.turn.ended)
-        by, attacks, group = self.hand.attacker, self.hand.attacks, self.hand.acting_together
+        by, attacks, group = self.hand.attacker, self.hand.attacks, self.hand.active_volley_attackers
         if self._stocked != (by, attacks, group):
             self._stocked = (by, attacks, group)
             chips = [self.attack_chip(by or 0, each, f"{each.name} {without_types(each.formula)}") for each in attacks]
@@ -208,24 +212,26 @@ class Tray(QFrame):
 
     def read(self, insist: bool = False, whole: bool = False) -> None:
         """Reads the field afresh. A half-typed entry is no error yet, so it is only called one on Enter."""
-        what, whom = split(self.hand, self.field.text())
+        what, whom = split_entry(self.hand, self.field.text())
         self._cargo, self._targets, self._trouble, self._in_a_group = None, (), None, False
-        self.hand.halved = self._table.rows.halved
+        self.hand.halved_targets = self._table.rows.halved
         if self.hand.selected != (selected := self._table.selected()):
             self.hand.select(selected)
         self.odds.against(self._table.current())
-        self.volley.setVisible(bool(volleyers := self.hand.volleyers(self.hand.selected)))
+        self.volley.setVisible(bool(volleyers := self.hand.volley_attackers(self.hand.selected)))
         if volleyers:
             self.volley.set_caption(_all_attack(volleyers))
         try:
             if what or whom is not None:
-                self._cargo = cargo_of(self.hand, what)
-                if what.lower() == ALL and not whom:
+                self._cargo = parse_action(self.hand, what)
+                if what.lower() == VOLLEY_KEYWORD and not whom:
                     raise Refusal("Name their target after @.")
                 keys = (
-                    self._table.keys() if whom is None else targets_of(self._scene.fight, whom, self.candidates.picked)
+                    self._table.keys()
+                    if whom is None
+                    else parse_targets(self._scene.fight, whom, self.candidates.picked)
                 )
-                self._cargo = aimed(self._cargo, keys, whole)
+                self._cargo = for_target_rows(self._cargo, keys, whole)
                 self._targets = self._table.rows.aimed_at(keys, self._cargo, whole)
                 self._in_a_group = len(self._targets) == 1 and keys[0] < 0
             if self._cargo and not self._targets and insist:
@@ -267,12 +273,12 @@ class Tray(QFrame):
 
     def _show_trouble(self, insist: bool) -> None:
         trouble = self._trouble
-        self.candidates.offer(trouble if isinstance(trouble, Ambiguous) else None, self.field.is_typing)
+        self.candidates.offer(trouble if isinstance(trouble, AmbiguousName) else None, self.field.is_typing)
         listed = self.candidates.listed
-        wrong = bool(trouble and insist and not (listed or isinstance(trouble, Ambiguous)))
+        wrong = bool(trouble and insist and not (listed or isinstance(trouble, AmbiguousName)))
         restyle(self.field, "wrong", wrong)
         self._lower.setCurrentIndex(int(wrong or bool(listed)))
-        if wrong and isinstance(trouble, UnknownType):
+        if wrong and isinstance(trouble, UnknownDamageType):
             self.query.ask(trouble.word)
             self._lower.setCurrentWidget(self.query)
             self.field.takes_tab = True
@@ -295,8 +301,8 @@ class Tray(QFrame):
         if self._lower.currentWidget() is self.query:
             self.query.add.setFocus()
             return
-        types = self.hand.types
-        now = types.index(self.hand.type) if self.hand.type in types else 0
+        types = self.hand.selectable_types
+        now = types.index(self.hand.damage_type) if self.hand.damage_type in types else 0
         if len(self.hand.possible_types) > 1:  # none is chosen yet, so Tab starts at the first
             now = -1 if by > 0 else 0
         self.marks.choose("type", types[(now + by) % len(types)])
@@ -304,7 +310,7 @@ class Tray(QFrame):
     def _respell(self, word: str, spelling: str) -> None:
         """The hit is then previewed, and waits for Enter."""
         what, at, whom = self.field.text().partition("@")
-        self.begin_typing(respelled(what, word, spelling) + at + whom)
+        self.begin_typing(replace_word(what, word, spelling) + at + whom)
         self.read()
 
     def _enter(self, whole: bool = False) -> None:
@@ -331,8 +337,8 @@ class Tray(QFrame):
 
     def stock_conditions(self) -> None:
         chips = []
-        for name, kind in self.hand.catalogue.items() if self.shelf_toggle.isChecked() else ():
-            chip = ConditionChip(name, partial(self.hand.condition, name), partial(self.begin_typing, name))
+        for name, kind in self.hand.condition_kinds.items() if self.shelf_toggle.isChecked() else ():
+            chip = ConditionChip(name, partial(self.hand.build_condition, name), partial(self.begin_typing, name))
             chip.look = "reminder" if kind.tick is None else "tick"
             chips.append(chip)
         self.conditions.fill(chips)

@@ -6,22 +6,22 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.exchange.readers.documents import FORMAT, VERSION
+from gritkeeper.exchange.readers.json_file import FORMAT, VERSION
 from gritkeeper.exchange.writers.atomic import atomic_write
 
 
-def pieces(campaign: Campaign, keys: Sequence[int]) -> Iterator[str]:
+def json_pieces(campaign: Campaign, keys: Sequence[int]) -> Iterator[str]:
     """Yield the document in pieces: its opening, a line for each statblock, and its end."""
     yield f'{{"format": "{FORMAT}", "version": {VERSION}, "statblocks": ['
-    for index, statblock in enumerate(campaign.statblocks.each(keys)):
+    for index, statblock in enumerate(campaign.statblocks.iterate(keys)):
         portrait = b64encode(campaign.statblocks.portrait(statblock.profile.portrait) or b"").decode()
-        data = {"name": statblock.profile.name, **statblock.as_json(), "portrait": portrait}
+        data = {"name": statblock.profile.name, **statblock.to_json(), "portrait": portrait}
         yield (",\n " if index else "\n ") + json.dumps(data, ensure_ascii=False)
     yield "\n]}\n"
 
 
 def write_json(campaign: Campaign, keys: Sequence[int], path: Path) -> Iterator[int]:
     with atomic_write(path) as temporary, temporary.open("w", encoding="utf-8") as file:
-        for done, piece in enumerate(pieces(campaign, keys)):
+        for done, piece in enumerate(json_pieces(campaign, keys)):
             file.write(piece)
             yield done

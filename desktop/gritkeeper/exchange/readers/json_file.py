@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from gritkeeper.domain.fight.records import Json
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.exchange.parsing.json_text import load_json
 from gritkeeper.exchange.parsing.loose_record import LooseRecord
@@ -36,7 +36,7 @@ def _records(data: Any) -> list[Any]:
     return [data] if document.take("name", "fields", "StatBlock", *srd.HEALTH_FIELDS) else []
 
 
-def _read_record(location: str, data: Json) -> ReadResult:
+def _read_record(location: str, data: JsonObject) -> ReadResult:
     name = data.get("name") or data.get("Name")
     name = name if isinstance(name, str) else ""
     if "ruleset" in data:
