@@ -101,7 +101,10 @@ def test_removing_a_member_from_an_old_fight_leaves_the_party_alone_and_says_so(
     notices = []
     ended.campaign.notified.subscribe(notices.append)
     ended.remove("Juno")
-    assert (hits(ended), notices) == (8, ["Juno had changed in the party, and the hurts from here stay behind."])
+    assert (hits(ended), notices) == (
+        8,
+        ["Juno had changed in the party, so the damage from this fight does not carry over."],
+    )
 
 
 def test_an_old_fight_played_again_from_its_start_ends_as_any_other(ended):

@@ -189,6 +189,11 @@ def test_a_cell_that_does_not_fit_its_stat_goes_to_the_notes(importer, ruleset, 
     assert (rat["stats"][stat], f": {cell}" in rat["notes"]) == (value, True)
 
 
+@pytest.mark.parametrize("heading", ["Kind", "Plays as"])
+def test_grits_kind_is_read_under_either_heading_that_an_export_may_have(importer, heading):
+    assert importer.run(f"Name,HITS,{heading}\nIla,9,player\n").statblock("Ila")["stats"]["kind"] == "player"
+
+
 def test_a_workbooks_modifiers_percentages_errors_and_merged_cells_are_understood(importer):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file) as book:

@@ -84,7 +84,7 @@ def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo
     demo.press("N")
     assert listed(demo)[-1].startswith("The Brood Chamber (Grit): Finished · 3 rounds")
     demo.app.screens["encounters"].show_encounter(demo.encounter.id)
-    demo.tool("In full…", demo.app.screens["encounters"])
+    demo.tool("For the GM…", demo.app.screens["encounters"])
     demo.name_the_file(tmp_path / "log")
     assert "Orla → Hive Queen" in (tmp_path / "log.md").read_text("utf-8")
     demo.press("Ctrl+1", "Ctrl+Z")

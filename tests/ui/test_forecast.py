@@ -174,7 +174,7 @@ def test_a_worker_that_dies_is_reported_and_replaced(warden):
     warden.press("Ctrl+5")
     warden.app.forecast_task.worker.process.kill()
     wait(warden)
-    assert "stopped short" in warden.app.screens["forecast"].whole.sentence.text()
+    assert "stopped early" in warden.app.screens["forecast"].whole.sentence.text()
     warden.click(warden.app.screens["forecast"].tabs[1])
     wait(warden)
     assert warden.app.screens["forecast"].target.method.text() == "Exact odds."

@@ -235,7 +235,7 @@ def test_a_query_at_the_foot_of_a_long_form_is_scrolled_into_sight(gm):
 def test_the_condition_form_says_what_is_usual(demo):
     demo.press("C")
     demo.fill(name="Stunned")
-    assert demo.dialog.form.editor("lasts").widget.currentText() == "As usual: 1 turn"
+    assert demo.dialog.form.editor("lasts").widget.currentText() == "Default: 1 turn"
     demo.fill(name="Burning")
     assert demo.dialog.form.editor("amount").widget.placeholderText() == "2 fire"
 

@@ -113,9 +113,9 @@ def test_a_line_that_cannot_be_read_says_why_and_adds_nobody(demo):
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        ("1d6 fier", "“fier” is no damage type here. Did you mean fire?"),
-        ("DR 2 fier", "“fier” is no damage type here. Did you mean fire?"),
-        ("1d6 jam", "“jam” is no damage type here. Add it on the Rules screen."),
+        ("1d6 fier", "“fier” is not a known damage type. Did you mean fire?"),
+        ("DR 2 fier", "“fier” is not a known damage type. Did you mean fire?"),
+        ("1d6 jam", "“jam” is not a known damage type. Add it on the Rules screen."),
     ],
 )
 def test_a_mistyped_type_in_a_line_is_queried(demo, words, said):

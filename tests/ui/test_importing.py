@@ -22,7 +22,7 @@ def test_from_an_empty_campaign_and_a_spreadsheet_to_a_running_fight(gm, tmp_pat
     ]
     assert preview.remarks.text() == "Kept in the notes: Morale (1).\nNew damage types: venom."
     gm.press("Return")
-    assert (gm.bestiary, gm.notice) == (["Rat", "Wolf"], "Imported 2 into the bestiary. Undo takes them out.")
+    assert (gm.bestiary, gm.notice) == (["Rat", "Wolf"], "Imported 2 into the bestiary. Undo removes them.")
     gm.press("Ctrl+Z")
     assert (gm.bestiary, "venom" in gm.campaign.rules.damage_types) == ([], False)
     gm.press("Ctrl+Y", "Ctrl+1", "B")

@@ -83,7 +83,7 @@ def test_a_rebound_key_works_is_shown_and_survives_a_restart(start):
     gm.press("Q")
     assert gm.dialog.windowTitle() == "Condition on Hive Queen"
     gm.press("Escape", "?")
-    gm.tool("Reset them all", gm.dialog)
+    gm.tool("Reset all keys", gm.dialog)
     gm.press("Escape", "C")
     assert gm.dialog.windowTitle() == "Condition on Hive Queen"
 

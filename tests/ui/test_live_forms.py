@@ -77,7 +77,7 @@ def test_only_wrong_fields_are_held_back_and_leaving_says_which(wolves):
     stats = wolves.statblock("Wolf").profile.stats
     assert (stats.hits, stats.grit) == (77, grit)
     assert attacks(wolves) == [("Maul", "1d6"), ("Claw", "3d8"), ("Tail", "2")]
-    assert wolves.notice == "Not saved in Wolf, until put right: Grit, Damage of attack 1."
+    assert wolves.notice == "Not saved in Wolf, until corrected: Grit, Damage of attack 1."
     assert status(wolves) == ("Test · not all saved", False)
 
     form = edit(wolves, "Wolf").form
@@ -147,7 +147,7 @@ def test_notes_that_are_too_long_stay_with_their_own_encounter(gm):
     screen.notes.form.write({"notes": "x" * 20_001})
     screen.show_encounter(second)
     assert screen.notes.form.read() == {}
-    assert gm.notice.endswith("until put right: Notes.")
+    assert gm.notice.endswith("until corrected: Notes.")
     screen.show_encounter(first)
     assert len(screen.notes.form.read()["notes"]) == 20_001
 
@@ -212,7 +212,7 @@ def test_opening_another_campaign_asks_first(stuck, tmp_path):
     other.close()
     stuck.app.files.open(other.path)
     assert stuck.campaign.name == "Test"
-    take(stuck, "Discard it, and go on")
+    take(stuck, "Discard it and continue")
     assert (stuck.campaign.name, status(stuck)) == ("Other", ("Other · saved", False))
 
 
@@ -226,6 +226,6 @@ def test_carrying_on_in_a_copy_takes_the_typing_along(stuck, tmp_path):
 def test_quitting_with_a_wrong_field_says_which(wolves):
     edit(wolves, "Wolf").form.write({"role": "x" * 300})
     assert not wolves.window.close()
-    assert wolves.dialog.text() == "Not saved in Wolf, until put right: Role."
-    take(wolves, "Discard it, and go on")
+    assert wolves.dialog.text() == "Not saved in Wolf, until corrected: Role."
+    take(wolves, "Discard it and continue")
     assert not wolves.window.isVisible()

@@ -58,7 +58,7 @@ def test_a_forecast_can_go_from_the_start_and_back_to_now(run):
         screen = app.screens["forecast"]
         # The progress bar repaints the window when it moves. This makes sure that the table is due to be painted then.
         screen.whole.progress.valueChanged.connect(lambda: screen.whole.fates.grab())
-        for choice in ("From the start", "From where the fight stands"):
+        for choice in ("From the start", "From the current turn"):
             wait()
             screen.moment.click()
             next(item for item in screen.moment.choices.actions() if item.text() == choice).trigger()

@@ -46,7 +46,7 @@ def test_an_overwritten_file_is_noticed_backed_up_and_played_on_in_a_copy(overwr
     do_round(overwritten)
     assert "This window has your version" in overwritten.dialog.text()
     assert (backups(overwritten)[0].occasion, hits_in(backups(overwritten)[0].path)) == ("rescue", 60)
-    take(overwritten, "Carry on in a copy…")
+    take(overwritten, "Continue in a copy…")
     overwritten.name_the_file(tmp_path / "Mine.gritkeeper")
     overwritten.hit("Warden", 1)
     assert hits_in(tmp_path / "Mine.gritkeeper") == 59

@@ -197,7 +197,7 @@ def test_a_paused_fight_asks_though_the_party_is_as_whole_as_it_came_in(paused):
     paused.press("Esc")
     paused.select("Juno")
     paused.menu("remove")
-    assert paused.notice == "Juno had changed in the party, and the hurts from here stay behind."
+    assert paused.notice == "Juno had changed in the party, so the damage from this fight does not carry over."
     end(paused)
     assert [each.state for each in party(paused).values()] == [None, None]
 

@@ -51,7 +51,7 @@ def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
     assert sum(party.fight.pools[who] != hurt[who] for who in keys) >= 2
     gm.press("Ctrl+Z")
     assert party.fight.pools == hurt
-    gm.tool("Make whole", gm.app.screens["party"].upkeep)
+    gm.tool("Restore fully", gm.app.screens["party"].upkeep)
     assert [each.state for each in gm.campaign.statblocks.iterate(keys[1:])] == [None] * 3
 
 
@@ -65,7 +65,7 @@ def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
         party.execute(RunAction(action="wound", targets=(dead,)))
         party.execute(RunAction(action="death_save", targets=(dead,), inputs={"fate": "dead"}))
     gm.press("Ctrl+4")
-    gm.tool("Make whole", gm.app.screens["party"].upkeep)
+    gm.tool("Restore fully", gm.app.screens["party"].upkeep)
     assert (party.is_down(dead), gm.names) == (True, [party.fight.profiles[who].name for who in living])
     party.execute(FullRestore(targets=(dead,)))
     assert len(gm.names) == 4

@@ -217,4 +217,4 @@ def test_a_double_click_on_the_folded_log_corrects_the_line_that_was_there(hive)
 def test_correcting_a_next_turn_never_offers_enter_as_a_way_to_delete_it(hive):
     click_line(hive, "Drone · turn starts")
     hive.press("E")
-    assert (hive.dialog, hive.notice) == (None, "That entry has no inputs to change, though it can be deleted.")
+    assert (hive.dialog, hive.notice) == (None, "That entry has nothing to change, but you can delete it.")

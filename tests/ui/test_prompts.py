@@ -62,7 +62,7 @@ def test_a_player_who_misses_is_not_asked_for_damage_and_one_who_hits_is(gate):
     gate.attack("Ana", "Drake")
     gate.type("15")
     gate.press("Return", "Return")
-    assert gate.sentences(gate.prompt) == ["It lands. Now the damage."]
+    assert gate.sentences(gate.prompt) == ["It hits. Now enter the damage."]
     gate.press("6", "Return")
     assert gate.pools("Drake").hp == 24
 

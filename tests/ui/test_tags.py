@@ -39,7 +39,7 @@ def test_the_preview_names_a_tag_that_would_have_met_a_resistance(lair, typed, i
 def test_an_unknown_type_a_likely_slip_and_a_name_without_its_at_sign_are_queried(lair, typed, word):
     lair.type(typed)
     lair.press("Return")
-    assert (f"“{word}” is no damage type here." in lair.shown_text(lair.tray), lair.pools("Ogre").hp) == (True, 50)
+    assert (f"“{word}” is not a known damage type." in lair.shown_text(lair.tray), lair.pools("Ogre").hp) == (True, 50)
 
 
 @pytest.mark.parametrize(("typed", "shown"), [("9", "9 slashing silver"), ("fire holy", "6 fire holy")])

@@ -39,9 +39,7 @@ def rounds(gm):
     return gm.app.screens["forecast"].whole.outlook.median_round
 
 
-@pytest.mark.parametrize(
-    ("start", "expected"), [("prepared", 8), ("From where the fight stands", 7), ("From the start", 8)]
-)
+@pytest.mark.parametrize(("start", "expected"), [("prepared", 8), ("From the current turn", 7), ("From the start", 8)])
 def test_a_turned_stat_changes_nothing_until_apply_which_is_one_step(ogre, start, expected):
     if start != "prepared":
         hurt_the_ogre(ogre)

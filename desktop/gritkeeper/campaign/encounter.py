@@ -93,7 +93,9 @@ class Encounter(BaseEncounter):
         self._party_may_have_changed = False
         if not_written_back:
             names = " and ".join(not_written_back)
-            self.campaign.notify(f"{names} had changed in the party, and the hurts from here stay behind.")
+            self.campaign.notify(
+                f"{names} had changed in the party, so the damage from this fight does not carry over."
+            )
         return self._announce(Update("done", label, self.done, tx.lines, combatants_in(changed)))
 
     def correct(self, replay: "Replay") -> Update:

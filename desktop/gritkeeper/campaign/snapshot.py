@@ -28,4 +28,4 @@ class Snapshot(Scene):
         self._announce(Update("revised"))
 
     def execute(self, command: Command) -> Update:
-        raise Refusal("This is the table as it stood. Go back to now, or correct the entry.")
+        raise Refusal("You are looking at the past. Go back to now, or correct the entry.")

@@ -96,6 +96,7 @@ class FormField:
     dice: str = ""  # a formula that the app offers to roll for the field
     in_tray: bool = False  # the tray shows it as a mark, which the GM sets before a hit
     counts_explosions: bool = False  # the tray offers to fill it with the number of dice that exploded
+    other_headings: tuple[str, ...] = ()  # what a spreadsheet may call its column, besides the label and the name
     is_tunable: bool = True  # whether the forecast may tune it; that also needs a layer
 
 

@@ -20,7 +20,7 @@ class Refused(NamedTuple):
     reason: str
 
 
-WORKER_DIED = Refused("The forecast stopped short. It may be too large for this computer's memory.")
+WORKER_DIED = Refused("The forecast stopped early. It may be too large for this computer's memory.")
 
 
 def simulate(request: ForecastRequest, fights: int) -> Iterator[SimulationResult | Refused | None]:

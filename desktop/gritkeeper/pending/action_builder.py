@@ -19,7 +19,7 @@ from gritkeeper.pending.pending_action import PendingCondition, PendingHit, Pend
 
 class UnknownDamageType(Refusal):
     def __init__(self, word: str) -> None:
-        super().__init__(f"“{word}” is no damage type here.")
+        super().__init__(f"“{word}” is not a known damage type.")
         self.word = word
 
 

@@ -54,9 +54,9 @@ def parse_action(builder: ActionBuilder, text: str) -> PendingAction:
         if len(found) == 1:
             return builder.build_condition(names[found[0]], tag=tag)
     if not found:
-        raise Refusal(f"“{text}” is no amount, attack or condition. Put the amount first, as in 7 fire.")
+        raise Refusal(f"“{text}” is not an amount, an attack or a condition. Put the amount first, as in 7 fire.")
     if len(found) > 1:
-        raise Refusal(f"“{text}” fits {', '.join(names[index] for index in found)}. Type on.")
+        raise Refusal(f"“{text}” fits {', '.join(names[index] for index in found)}. Type more letters.")
     option = options[found[0]]
     if isinstance(option, Attack) and by is not None:
         return builder.build_attack(by, option, rng)

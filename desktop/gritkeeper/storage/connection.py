@@ -264,7 +264,7 @@ class Connection:
     def _check_no_foreign_journal(self) -> None:
         """Raise if the journal is another file's. SQLite finds it by path, and would replay it and corrupt both."""
         if self.path and exists(append_suffix(self.path, "-journal")) and self._has_left_path:
-            raise StorageError(f"{self.path} was replaced while open, by a version that is not yet whole.", "reopen")
+            raise StorageError(f"{self.path} was replaced while open, by a version that is not complete yet.", "reopen")
 
     def _read_writer_id(self) -> int:
         return next((writer for (writer,) in self._sqlite.execute("SELECT writer FROM cover").fetchall()), 0)

@@ -69,7 +69,7 @@ class Search:
         earlier: "Search | None" = None,
     ) -> None:
         """Index the summaries, reusing what `earlier` has indexed."""
-        ruleset_text = cache(lambda id_: f"{_fold(rulesets[id_].name)} {id_}")
+        ruleset_text = cache(lambda id_: f"{_fold(rulesets[id_].full_name)} {id_}")
         known = {item.summary: item for item in earlier._items} if earlier else {}
         items = (known.get(summary) or _index(summary, ruleset_text(summary.ruleset)) for summary in summaries)
         self._items = sorted(items, key=attrgetter("sort_key"))

@@ -90,7 +90,7 @@ def stale_rolls(old_target: DamageTarget, old: HitPlan | None, target: DamageTar
         is_kept = result is not None and result == _get_input(old_target.inputs, path)
         if is_kept and old_field and old_field.roll and field.roll and old_field.roll != field.roll:
             change = f"would now be rolled with {field.roll}, and not {old_field.roll}"
-            sentences.append(f"{change}. Its result of {result} stands.")
+            sentences.append(f"{change}. Its result of {result} is kept.")
     return sentences
 
 

@@ -161,7 +161,7 @@ class Replay:
         overruled_before = [(line.round, line.who) for line in old.lines if line.overruled]
         for line in new.lines:
             if line.overruled and (line.round, line.who) not in overruled_before:
-                self._warn([line], f"{line.name} {line.summary}, and that stands.")
+                self._warn([line], f"{line.name} {line.summary}, and that does not change.")
         if old.command.overwrites_values and (values := _cancelled_values(old, new)):
             verb = "were" if len(values) > 1 or values[0].startswith("the") else "was"  # "the conditions of" is plural
             text = f"{' and '.join(values)} {verb} set by hand, which cancels the correction there."

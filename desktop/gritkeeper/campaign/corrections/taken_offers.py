@@ -54,7 +54,7 @@ class TakenOffers:
             if isinstance(command, RunAction) and old.is_taken_by(command):
                 self._pairs.remove((old, new))
                 if new is None:
-                    raise Refusal("What it answered no longer happens.")
+                    raise Refusal("The event that it responded to no longer happens.")
                 gms_own = {key: value for key, value in command.inputs.items() if key not in old.inputs}
                 return copy_with(command, inputs=gms_own | new.inputs)
         return command

@@ -151,8 +151,8 @@ class FullRestore(Command, stored_as="MakeWhole"):
         for who in self.targets:
             before = editable_values_of(tx, who)
             tx.set_state(target_from_state(tx.ruleset_of(who), tx.fight.profiles[who], None, who))
-            tx.log(who, "is made whole", value_changes(tx, who, before))
-        return f"make {names} whole"
+            tx.log(who, "is fully restored", value_changes(tx, who, before))
+        return f"restore {names} fully"
 
 
 def editable_values_of(tx: FightTransaction, who: int) -> dict[str, EditableValue]:

@@ -125,11 +125,7 @@ class EditCombatant(Command, stored_as="Edit"):
         fight.profiles[who] = new
         if renamed := new.name != old_name:
             record_typed_name(tx, who)
-        tx.log(
-            who,
-            f"was {old_name}" if renamed else "edited",
-            value_changes(tx, who, values),
-        )
+        tx.log(who, f"was {old_name}" if renamed else "edited", value_changes(tx, who, values))
         return f"rename {old_name}" if renamed and new == old.with_name(new.name) else f"edit {old_name}"
 
     def rebased(self, old_changes: Sequence[RecordChange], fight: Fight) -> Self:

@@ -26,7 +26,8 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     """
 
     id: str
-    name: str
+    name: str  # exported files hold it
+    known_as: str = ""  # the title of the published game, where `name` is our own
     profile_model: type[Profile]
     pools_model: type[Value]  # all that a hit can change
     house_model: type[Value] = Value
@@ -103,6 +104,11 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     @abstractmethod
     def report(self, target: Target[StatsT, PoolsT]) -> Inputs:
         """Return the combatant's state as `gritkeeper resolve --json` prints it."""
+
+    @property
+    def full_name(self) -> str:
+        """The name to show wherever the GM chooses a game."""
+        return f"{self.name} ({self.known_as})" if self.known_as else self.name
 
     @property
     def stats_model(self) -> type[Value]:

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS
-from gritkeeper.domain.values import unwrap_type
+from gritkeeper.domain.values import form_field_of, unwrap_type
 from gritkeeper.exchange.parsing.cells import field_label
 from gritkeeper.exchange.parsing.prose import ABILITY_NAMES
 from gritkeeper.exchange.parsing.text import lookup_key
@@ -76,7 +76,8 @@ def _meanings(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[str, str]
     for group, model in (("stats", ruleset.stats_model), ("attacks", attack_model(ruleset))):
         for name, field in model.model_fields.items():
             label = field_label(name, field)
-            keys = f"{lookup_key(label)} {lookup_key(name)}"
+            other_headings = form_field.other_headings if (form_field := form_field_of(field)) else ()
+            keys = " ".join(map(lookup_key, (label, name, *other_headings)))
             if group == "attacks":
                 label, keys = f"Attack: {label}", f"{keys} attack{lookup_key(name)}"
             if is_native and name == ruleset.health_stat:

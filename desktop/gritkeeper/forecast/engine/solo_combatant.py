@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 from gritkeeper.domain.commands.conditions import inflict_condition
+from gritkeeper.domain.commands.effects import apply_effects
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Participant, TurnOrder

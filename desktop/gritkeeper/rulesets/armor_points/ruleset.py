@@ -18,6 +18,7 @@ from gritkeeper.rulesets.armor_points.models import AP, HP, WOUNDS, PointsTarget
 class ArmorPoints(Ruleset[Value, Stats, Pools]):
     id = "armor-points"
     name = "Armor Points"
+    known_as = "Altered Realms"
     profile_model = models.PointsProfile
     pools_model = Pools
     display_class = PointsDisplay

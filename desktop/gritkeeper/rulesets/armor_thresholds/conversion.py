@@ -19,7 +19,7 @@ class ThresholdsConversion(Conversion[Stats]):
         health = creature.health
         if "light" in stats.fields or "heavy" in stats.fields:  # written for this game
             stats.set_default("hp", health)
-            stats.set_guess("hp", DEFAULT_HP, f"HP {DEFAULT_HP}, as is usual")
+            stats.set_guess("hp", DEFAULT_HP, f"HP {DEFAULT_HP}, the default")
         elif health is not None:
             root = isqrt(health - 1) + 1
             stats.set_guess("hp", root, f"HP {root}: the square root of health {health}, rounded up")

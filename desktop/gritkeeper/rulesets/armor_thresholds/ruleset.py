@@ -18,6 +18,7 @@ from gritkeeper.rulesets.armor_thresholds.models import HP, House, Pools, Stats,
 class ArmorThresholds(Ruleset[House, Stats, Pools]):
     id = "armor-thresholds"
     name = "Armor Thresholds"
+    known_as = "Ron Helwig's RPG"
     profile_model = models.ThresholdsProfile
     pools_model = Pools
     house_model = House

@@ -51,7 +51,11 @@ class Stats(Value):
     kind: Annotated[
         Literal["creature", "player"],
         FormField(
-            "Plays as", "Player characters roll to defend, and have no Grit", choices=("Creature", "Player"), width=1
+            "Kind",
+            "Player characters roll to defend, and have no Grit",
+            choices=("Creature", "Player"),
+            width=1,
+            other_headings=("Plays as",),
         ),
     ] = "creature"
     dr: Annotated[

@@ -59,7 +59,10 @@ class Stats(Value):
     die: Annotated[
         Literal[6, 8, 10, 12] | None,
         FormField(
-            "Die", "The size of their own dice. Rules has the usual size", "Usual", choices=("d6", "d8", "d10", "d12")
+            "Die",
+            "The size of their own dice. The Rules screen has the default size",
+            "Default",
+            choices=("d6", "d8", "d10", "d12"),
         ),
     ] = None
     tier: Annotated[Label, FormField("Tier", "A label only", width=1)] = ""  # a rank, and not a roll's Tier

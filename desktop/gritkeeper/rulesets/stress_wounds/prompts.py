@@ -87,7 +87,7 @@ def _skill_field(target: StressTarget, approach: Approach) -> PromptField:
     skills = {f"{skill.name} {skill.dice}": skill.name for skill in target.stats.skills}
     choices, idle = {"No skill": models.NO_SKILL} | skills, approach == "tank" or not skills
     default = dice_pool.default_skill(target, approach) or models.NO_SKILL
-    return PromptField(("skill",), "Skill", "choice", default, if_empty="usual", choices=choices, is_inactive=idle)
+    return PromptField(("skill",), "Skill", "choice", default, if_empty="default", choices=choices, is_inactive=idle)
 
 
 def _known_tn(incoming: IncomingHit) -> int | None:

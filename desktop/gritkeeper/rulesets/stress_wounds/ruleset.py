@@ -36,6 +36,7 @@ _DOWN, _SEIZED = "Down", "Has Seized Initiative"
 class StressWounds(Ruleset[House, Stats, Pools]):
     id = "stress-wounds"
     name = "Stress & Wounds"
+    known_as = "Threshold"
     own_damage_types = (*models.GAME_TAGS, MAGICAL)
     profile_model = models.StressProfile
     pools_model = Pools

@@ -115,7 +115,7 @@ class House(Value):
 class AttackRoll(DamageAction):
     d20: Annotated[int, Field(strict=True, ge=1, le=20), FormField("d20")]
     stat: Annotated[Signed, FormField("Own stat", placeholder="0")] = 0
-    defence: Annotated[Signed | None, FormField("Their stat", placeholder="usual")] = None
+    defence: Annotated[Signed | None, FormField("Their stat", placeholder="default")] = None
     modifier: Annotated[Signed, FormField("Modifiers", placeholder="0")] = 0
 
 

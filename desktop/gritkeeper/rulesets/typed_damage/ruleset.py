@@ -27,6 +27,7 @@ from gritkeeper.rulesets.typed_damage.models import HP, House, Pools, Stats, Typ
 class TypedDamage(Ruleset[House, Stats, Pools]):
     id = "typed-damage"
     name = "Typed Damage"
+    known_as = "TDGS"
     ticks_at = "round"
     profile_model = models.TypedProfile
     pools_model = Pools

@@ -50,7 +50,7 @@ class ShortcutsDialog(QDialog):
         self.field = Steering(self.listing, "Find a command or a key")
         self.change = button("Change its key…", self._ask_for_key, "primary")
         self.remove = button("Remove its key", self._remove_key)
-        reset, close = button("Reset them all", self._reset_keys), button("Close", self.reject)
+        reset, close = button("Reset all keys", self._reset_keys), button("Close", self.reject)
         footer = hbox(reset, None, self.remove, self.change, close)
         self.setLayout(vbox(self.field, self.listing, footer, gap=10, margins=(16, 14)))
         self.change.setDefault(True)
@@ -100,7 +100,7 @@ class RebindDialog(ChangeDialog):
     """Takes a free key as soon as it is pressed. A key that another action has must be confirmed with Enter."""
 
     def __init__(self, parent: QWidget, actions: ActionRegistry, action: MenuAction[Any]) -> None:
-        super().__init__(parent, action.label.rstrip("…"), "Take it", 420)
+        super().__init__(parent, action.label.rstrip("…"), "Use this key", 420)
         self._actions, self._action = actions, action
         self.field = QKeySequenceEdit(maximumSequenceLength=1)
         self.field.setAccessibleName("The new key")

@@ -128,7 +128,7 @@ class CommandPalette(QDialog):
         self.listing.horizontalHeader().hide()
         self.listing.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.field = Steering(self.listing, "Type a command, a combatant or an encounter")
-        self.no_match = label("Nothing fits. Some commands need a selection, or another screen.", "muted", font(13))
+        self.no_match = label("No match. Some commands need a selection, or another screen.", "muted", font(13))
         self.setLayout(vbox(self.field, self.no_match, self.listing, margins=(10, 10)))
         self.resize(660, 420)
         self.move(app.window.mapToGlobal(QPoint((app.window.width() - self.width()) // 2, 70)))

@@ -123,9 +123,9 @@ class AppController:
         self.autosave.flush()
         if self.autosave.may_discard or not self.autosave.unsaved:
             return True
-        buttons: dict[str, Callable[[], object]] = {"Discard it, and go on": discard}
+        buttons: dict[str, Callable[[], object]] = {"Discard it and continue": discard}
         if self.campaign.path and isinstance(self.autosave.failure, StorageError):
-            buttons["Carry on in a copy…"] = partial(self.files.recovery.ask_carry_on, self.campaign)
+            buttons["Continue in a copy…"] = partial(self.files.recovery.ask_carry_on, self.campaign)
         tell(self.window, "\n\n".join(self.autosave.unsaved), buttons)
         return False
 

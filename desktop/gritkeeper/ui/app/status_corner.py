@@ -18,7 +18,7 @@ class StatusCorner(QWidget):
         self.new_campaign = action_button(actions["new_campaign"], "Start my campaign", "invitation")
         self._demo_banner = container(hbox(caption("This is a demo", "armor"), self.new_campaign))
         player_display = action_button(actions["display"], "Player display", "small")
-        self.save_warning = button("Not being saved", explain_save_warning, "warning", "Click for the ways on")
+        self.save_warning = button("Not being saved", explain_save_warning, "warning", "Click to see what you can do")
         self.damage_warning = action_button(actions["flaws"], "Damaged records", "warning")
         parts = self.save_warning, self.damage_warning, self._demo_banner, player_display, self._status
         self.setLayout(hbox(*parts, gap=12, margins=(10, 1)))

@@ -17,7 +17,7 @@ BESTIARY_ACTIONS: list[MenuAction["BestiaryScreen"]] = [
     MenuAction("search", "Search the bestiary", "Ctrl+F", BESTIARY, lambda screen: screen.search(), opens_screen=True),
     MenuAction("new_statblock", "New statblock", "Ctrl+N", BESTIARY,
                lambda screen: screen.new(screen.campaign.rules.ruleset), opens_screen=True),
-    MenuAction("new_elsewhere", "New in another game…", "", BESTIARY, lambda screen: screen.new_in_another_game()),
+    MenuAction("new_elsewhere", "New statblock for another game…", "", BESTIARY, lambda screen: screen.new_in_another_game()),
     MenuAction("send", "Add to the open fight", "Ctrl+B", BESTIARY, lambda screen: screen.send_to_fight(),
                enabled=_has_selection),
     MenuAction("rename_statblock", "Rename statblock", "F2", BESTIARY, lambda screen: screen.rename(),

@@ -43,7 +43,7 @@ class StatblockEditor(QWidget):
         self.live = autosave.add(profile.name, self.form, self._save)
         self.paper = StatblockPreview(campaign, menu)
         self.advice, self.kept = shrinkable(label("", "muted", font(13))), shrinkable(label("", "guard", font(13)))
-        self.mend = button("Make whole", partial(attempt, self._make_whole))
+        self.mend = button("Restore fully", partial(attempt, self._make_whole))
         self.portrait = button(
             "Portrait…", lambda: choose_file(self, "Portrait", Path.home(), _PICTURES, self.set_portrait)
         )
@@ -71,7 +71,7 @@ class StatblockEditor(QWidget):
         self._attempt(read_and_store)
 
     def _make_whole(self) -> None:
-        self._write(self._campaign, "make {} whole", replace(self.statblock, state=None))
+        self._write(self._campaign, "restore {} fully", replace(self.statblock, state=None))
 
     def _portray(self, hash_: str) -> None:
         self.live.flush()
@@ -102,7 +102,7 @@ class StatblockEditor(QWidget):
         self.paper.lay_out(statblock)
         say(self.advice, advice_on(self._ruleset, self.form))
         left = statblock.state and describe_state(self._ruleset, statblock.target(self._ruleset))
-        say(self.kept, f"It comes back as it was left: {left}" if left else "")
+        say(self.kept, f"It starts its next fight with: {left}" if left else "")
         self.mend.setVisible(statblock.state is not None)
         self.no_portrait.setVisible(bool(statblock.profile.portrait))
 

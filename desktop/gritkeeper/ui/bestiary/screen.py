@@ -157,7 +157,7 @@ class BestiaryScreen(Screen):
             ways = ("copy_statblocks", "export", "print", "delete_statblock")
             self._invite(f"{len(keys):,} statblocks are selected", "", ways)
         elif self.campaign.statblocks.bestiary:
-            self._invite("Nothing fits that", "Try fewer letters, or make it.", ("new_statblock",))
+            self._invite("No match", "Try fewer letters, or create it.", ("new_statblock",))
         else:
             advice = "Drop a spreadsheet, a JSON export or a folder of notes on this window."
             self._invite("The bestiary is empty", advice, ("import", "starters", "new_statblock"))
@@ -168,7 +168,7 @@ class BestiaryScreen(Screen):
         elif self.campaign.statblocks.read([key]):
             self._show(StatblockEditor(self.context.autosave, key, self.attempt, self.context.menus["bestiary"]))
         else:
-            advice = "It is kept in the file. A backup may have it whole."
+            advice = "It is kept in the file. A backup may have an undamaged copy."
             self._invite("This statblock is damaged", advice, ("flaws", "restore", "delete_statblock"))
 
     def _invite(self, title: str, advice: str, ways: Sequence[str]) -> None:

@@ -6,14 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QContextMenuEvent, QGuiApplication, QMouseEvent, QPainter
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QFrame,
-    QStyle,
-    QStyledItemDelegate,
-    QTableView,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QStyle, QStyledItemDelegate, QTableView, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
@@ -168,7 +161,7 @@ class LogPanel(QWidget):
         view.selectionModel().currentRowChanged.connect(self._follow_the_keys)
         self._fold = with_key_hints(
             button("", self.toggle, "link"),
-            "Fold or unfold the log{log}. Click a line to see the table then, or to correct it.",
+            "Show or hide the log{log}. Click a line to see the fight at that moment, or to correct it.",
         )
         self._fold.setFont(caption_font())
         self._fold.setFixedSize(62, _LINE)

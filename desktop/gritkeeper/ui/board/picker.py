@@ -141,7 +141,7 @@ class Picker(QFrame):
             cards = Search(self._missing_members(), self._campaign.rulesets).find(text) + self._search.find(text)
             name = text.strip(" ,")[:30] or "Cultist"
             health = self._campaign.rulesets[self._campaign.rules.ruleset].forms.example_health
-            said = f"Nothing to pick. To make one up, type {name}, {health}."
+            said = f"No match. To create one, type {name}, {health}."
             said = "Enter adds it, or drag it across." if cards else said
             if not cards and any(
                 base_name(each.name).lower() == name.lower() for each in self._encounter().fight.profiles.values()
@@ -173,7 +173,7 @@ class Picker(QFrame):
             return [], "", "muted"
         for word in (word for word in damage_types_in(adopted.statblock) if word not in known):
             way = f"Did you mean {likely}?" if (likely := closest_type(word, known)) else "Add it on the Rules screen."
-            return [], f"“{word}” is no damage type here. {way}", "harm"
+            return [], f"“{word}” is not a known damage type. {way}", "harm"
         self._typed, guessed = adopted.statblock, "; ".join(adopted.guesses)
         attacks = "".join(f" {each.name}: {each.formula}." for each in self._typed.profile.attacks)
         said = f"New, for this fight only.{attacks}" + f" Guessed: {guessed}." * bool(guessed)

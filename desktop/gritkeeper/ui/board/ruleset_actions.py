@@ -59,7 +59,7 @@ class RulesetActions(QObject):
         for text, deed in deeds:
             menu.addAction(literal(text), partial(self._do, who, deed)).setEnabled(deed.allowed)
         if menu.isEmpty():
-            menu.addAction("Its game has none").setEnabled(False)
+            menu.addAction("This game has no more actions").setEnabled(False)
 
     def _ask_for_selected(self, action: str) -> None:
         """Open the action's dialog on those of the selected combatants who have the inspected one's ruleset."""

@@ -119,7 +119,7 @@ class TurnBar(QFrame):
             more = f"  (and {len(self.offers) - 1} more)" * (len(self.offers) > 1)
             self._show_offer(f"{self.offers[0].name[:30]} {offer.text}{more}", offer.label)
         elif self.waiting:
-            self._show_offer(self.waiting[:90], "Go on")
+            self._show_offer(self.waiting[:90], "Continue")
         elif who is not None and self.deeds:
             self._show_deeds(who, name, self.deeds)
         self.setVisible(bool(self.offers or self.waiting or self.deeds))

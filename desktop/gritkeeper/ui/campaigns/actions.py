@@ -28,7 +28,7 @@ CAMPAIGN_ACTIONS: list[MenuAction[CampaignFiles]] = [
     MenuAction("demo", "Open the demo", "", EVERYWHERE, lambda files: files.open_demo(),
                enabled=lambda files: not files.campaign.is_demo),
     MenuAction("save_copy", "Save a copy…", "Ctrl+Shift+S", EVERYWHERE, lambda files: files.ask_copy()),
-    MenuAction("carry_on", "Carry on in a copy…", "", EVERYWHERE,
+    MenuAction("carry_on", "Continue in a copy…", "", EVERYWHERE,
                lambda files: files.recovery.ask_carry_on(files.campaign), enabled=_has_file, keywords="save as"),
     MenuAction("restore", "Restore a backup…", "", EVERYWHERE, lambda files: files.recovery.ask(files.campaign.path),
                keywords="recover"),

@@ -129,4 +129,4 @@ class CampaignsDialog(QDialog):
 
     def _show_in_folder(self) -> None:
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder := self._chosen.path.parent)):
-            self.where.setText(f"No file manager answered. It is in {folder}")
+            self.where.setText(f"The folder could not be opened. The campaign is in {folder}")

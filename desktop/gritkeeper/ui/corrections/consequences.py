@@ -84,11 +84,11 @@ class Consequences(QWidget):
         empty(self._lines)
         for line in replay.corrected_lines[:_MAX_TOLD]:
             self._add(RichLabel(in_a_line(copy_with(line, corrected=False))))
-        self._add(caption("What will differ now"))
+        self._add(caption("What will change"))
         said = "\n".join(replay.differences).replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
-        self._add(label(said or "Nothing on the table: only the log.", face=font(14, STRONG)))
+        self._add(label(said or "Only the log changes.", face=font(14, STRONG)))
         if replay.cautions or self._dropped:
-            self._add(caption("Before you do", "guard"))
+            self._add(caption("Warnings", "guard"))
         self._cancelling |= {each.cancelling_entry: each.text for each in replay.cautions if each.cancelling_entry}
         live = {each.cancelling_entry for each in replay.cautions} | self._dropped
         for number, text in sorted(item for item in self._cancelling.items() if item[0] in live)[:_MAX_CAUTIONS]:

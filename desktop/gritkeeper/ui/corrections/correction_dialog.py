@@ -59,7 +59,7 @@ class CorrectionDialog(ChangeDialog):
             tick = " A tick is corrected at the entry that applied its condition." * any(
                 line.event == "hit" for line in self._past.entry.lines
             )
-            raise Refusal(f"That entry has no inputs to change, though it can be deleted.{tick}")
+            raise Refusal(f"That entry has nothing to change, but you can delete it.{tick}")
         self._retitle("Correct an entry", "Correct it")
         self.buttons.addButton(self._deleter, QDialogButtonBox.ButtonRole.ResetRole)
         self._put(slip)
@@ -138,7 +138,7 @@ class CorrectionDialog(ChangeDialog):
         if isinstance(command, Refusal):
             self.consequences.say(str(command), "harm")
         elif self.slip and command in (None, self._as_it_was):
-            self.consequences.say(f"{'Change' if command else 'Fill in'} what is on the left, to see what will differ.")
+            self.consequences.say(f"{'Change' if command else 'Fill in'} what is on the left, to see what will change.")
         else:
             self.consequences.work_out(Correction(self._past.done, command, self._is_inserting))
 
@@ -155,7 +155,7 @@ class CorrectionDialog(ChangeDialog):
             said = self.consequences.replay.differences
             done = "Inserted." if self._is_inserting else "Corrected." if self.slip else "Deleted."
             self._past.encounter.correct(self.consequences.replay)
-            self.corrected.emit(f"{done} {'; '.join(said) or 'Nothing differs on the table'}.")
+            self.corrected.emit(f"{done} {'; '.join(said) or 'The fight would not change'}.")
         return bool(self.consequences.replay or (self.slip and command == self._as_it_was))
 
 

@@ -206,7 +206,7 @@ def _check_types(scene: Scene, damage: str, old: Hit) -> None:
     if doubtful := unrecognized_words(parse_formula(damage), known):
         likely = closest_type(doubtful[0], known)
         advice = f"Did you mean {likely}?" if likely else "The Rules screen can add it."
-        raise Refusal(f"“{doubtful[0]}” is no damage type here. {advice}")
+        raise Refusal(f"“{doubtful[0]}” is not a known damage type. {advice}")
 
 
 def _with_weapons_type(scene: Scene, strike: DealDamage) -> DealDamage:

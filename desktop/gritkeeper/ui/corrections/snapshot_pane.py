@@ -41,7 +41,7 @@ class SnapshotPane(QFrame):
         self.past = past
         self.model = CombatantModel(past, self)
         self.table = CombatantTable(self.model)
-        self.table.setAccessibleName("Combatants, as they stood")
+        self.table.setAccessibleName("Combatants, as they were then")
         self.table.setDragEnabled(False)
         self.when, self.after = label("", face=font(15, BOLD)), OneLine("text", 13)
         steps = (
@@ -82,7 +82,7 @@ class SnapshotPane(QFrame):
         """Else whomever the entry is about."""
         past, fight = self.past, self.past.fight
         self.when.setText(f"The past: round {fight.turn.round}" if fight.has_begun else "The past: before the fight")
-        self.after.setText(f"read-only, as it stood after {past.entry.headline}")
+        self.after.setText(f"read-only, as it was after {past.entry.headline}")
         told = [text for line in past.entry.lines for text in line.text_lines()] or [past.entry.headline]
         self.receipt.setText("\n".join(told[:_MAX_RECEIPT] + ["…"] * (len(told) > _MAX_RECEIPT)))
         about = (who, *(line.who for line in reversed(past.entry.lines) if line.event == "turn"))

@@ -23,7 +23,7 @@ def _has_begun(screen: EncounterScreen) -> bool:
 
 def _run_label(screen: EncounterScreen) -> str:
     if screen.encounter.fight.turn.ended:
-        return "See the table"
+        return "Show the fight"
     return "Resume it" if _has_begun(screen) else "Run it"
 
 

@@ -85,16 +85,7 @@ def _arrival(batch: Batch) -> str:
 def _cells(batch: Batch) -> list[str]:
     if batch.profile.side.is_party:
         return ["", batch.name, f"Party · {batch.figures}", "", "", "", _arrival(batch), ""]
-    return [
-        str(len(batch.members)),
-        batch.name,
-        batch.figures,
-        "",
-        "",
-        "",
-        _arrival(batch),
-        batch.seat.alias or "–",
-    ]
+    return [str(len(batch.members)), batch.name, batch.figures, "", "", "", _arrival(batch), batch.seat.alias or "–"]
 
 
 def _ink(batch: Batch, column: int) -> str:

@@ -84,7 +84,11 @@ class EncountersScreen(EncounterScreen):
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
         self._editing = container(tools := hbox(hint, remove))
         tools.setStretch(0, 1)
-        exports = {"player_log_markdown": "For the players…", "log_markdown": "In full…", "log_csv": "In full, as CSV…"}
+        exports = {
+            "player_log_markdown": "For the players…",
+            "log_markdown": "For the GM…",
+            "log_csv": "For the GM, as CSV…",
+        }
         buttons = (action_button(actions[id_], text) for id_, text in exports.items())
         self._over = container(hbox(label("Export the log", "muted"), *buttons, None))
         heading = hbox(vbox(self.title, self.state, gap=1), action_button(actions["run"], look="primary"))
@@ -127,7 +131,7 @@ class EncountersScreen(EncounterScreen):
 
     def _lines(self, listed: Listed) -> Lines:
         id_, outline = listed
-        return Lines(outline.name, _state(outline), "on the table" * (id_ == self.campaign.encounter.id), "guard")
+        return Lines(outline.name, _state(outline), "open now" * (id_ == self.campaign.encounter.id), "guard")
 
     def enter(self) -> None:
         if self.encounter is self.campaign.encounter:
@@ -252,7 +256,7 @@ class EncountersScreen(EncounterScreen):
         self._retire(self.campaign.delete_encounter, "Deleted {}. Undo brings it back.")
 
     def reset(self) -> None:
-        self._retire(self.campaign.reset_encounter, "{} is as it was before it began. Undo brings the played one back.")
+        self._retire(self.campaign.reset_encounter, "{} is reset to before it began. Undo restores the played fight.")
 
     def _retire(self, retire: Callable[[int], object], said: str) -> None:
         self.leave()

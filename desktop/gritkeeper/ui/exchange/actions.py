@@ -23,7 +23,7 @@ EXCHANGE_ACTIONS: list[MenuAction["AppContext"]] = [
     MenuAction("import_folder", "Import a folder of notes…", "", EVERYWHERE,
                lambda app: import_export(app).ask_folder()),
     MenuAction("paste", "Import copied rows…", "Ctrl+V", EVERYWHERE, lambda app: import_export(app).paste()),
-    MenuAction("starters", "Import our starters…", "", EVERYWHERE, lambda app: import_export(app).starters()),
+    MenuAction("starters", "Import the starter statblocks…", "", EVERYWHERE, lambda app: import_export(app).starters()),
     MenuAction("export", "Export statblocks…", "Ctrl+E", EVERYWHERE, lambda app: import_export(app).export()),
     MenuAction("copy_statblocks", "Copy to a campaign or ruleset…", "", BESTIARY + PARTY,
                lambda app: import_export(app).copy(), enabled=lambda app: app.current_screen.has_selection),

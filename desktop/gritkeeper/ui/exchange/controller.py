@@ -62,7 +62,7 @@ class ImportExportController:
             self._preview([starters_file(answer.ruleset)], "Import the starter bestiary and party")
 
         campaign = self._app.campaign
-        model = create_model("Starters", __base__=Value, ruleset=ruleset_field(campaign.rulesets, "Of the game", 6))
+        model = create_model("Starters", __base__=Value, ruleset=ruleset_field(campaign.rulesets, "Game", 6))
         ask(self._app.window, "Starter bestiary and party", model, {"ruleset": campaign.rules.ruleset}, then, "Preview")
 
     def import_files(self, paths: Sequence[Path]) -> None:
@@ -88,7 +88,7 @@ class ImportExportController:
         said = [f"{len(creatures):,} into the bestiary"] * bool(creatures) + [f"{members} into the party"] * bool(
             members
         )
-        app.current_screen.notify(f"Imported {' and '.join(said)}. Undo takes them out.")
+        app.current_screen.notify(f"Imported {' and '.join(said)}. Undo removes them.")
 
     def _choices(self) -> dict[str, list[int]]:
         app = self._app
@@ -96,9 +96,11 @@ class ImportExportController:
         choices = {"The bestiary and the party": sorted(bestiary + party), "The bestiary": bestiary, "The party": party}
         selected, listed = app.current_screen.selected, app.current_screen.listed_statblocks
         if listed is not None:
-            first = {"The selected": selected} if len(selected) > 1 else {}
+            first = {"The selected statblocks": selected} if len(selected) > 1 else {}
             choices = (
-                first | choices | {"The selected": selected, "Those found": listed * (len(listed) < len(bestiary))}
+                first
+                | choices
+                | {"The selected statblocks": selected, "The search results": listed * (len(listed) < len(bestiary))}
             )
         return {f"{name} ({len(keys):,})": keys for name, keys in choices.items() if keys}
 

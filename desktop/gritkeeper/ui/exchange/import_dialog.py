@@ -51,12 +51,12 @@ class ImportDialog(QDialog):
         self._admission = ImportCommit(campaign, [])
         self._arrivals: list[ImportedRow] = []
         self._headings: dict[str, ColumnPreview] = {}
-        self.ruleset = choice_of({ruleset.name: id_ for id_, ruleset in campaign.rulesets.items()})
+        self.ruleset = choice_of({ruleset.full_name: id_ for id_, ruleset in campaign.rulesets.items()})
         self.namesakes = choice_of(_NAMESAKES)
         self.ruleset.widget.setAccessibleName("Ruleset")
-        self.namesakes.widget.setAccessibleName("Those already in the campaign")
+        self.namesakes.widget.setAccessibleName("Names already in the campaign")
         self.ruleset.write(convert_to or campaign.rules.ruleset)
-        self.convert = QCheckBox("Convert those of our other rulesets")
+        self.convert = QCheckBox("Convert statblocks from other rulesets")
         self.convert.setChecked(convert_to is not None)
         self._lay_out(title)
         self.read_task = ProcessTask(self)
@@ -149,7 +149,7 @@ class ImportDialog(QDialog):
     def _finish(self, completed: bool) -> None:
         self.read_task.close()
         if not completed:
-            self._give_up("Reading stopped short: the file is damaged, or too large for this computer's memory.")
+            self._give_up("Reading stopped early: the file is damaged, or too large for this computer's memory.")
             return
         self.progress.hide()
         self._admission = admission = ImportCommit(self._campaign, self._arrivals)

@@ -33,7 +33,7 @@ class EndDialog(ChangeDialog):
         self._keepable = hurt[:_MAX_OFFERED]
         kept: list[Item] = [self._keep(who, self._replaces(who)) for who in self._keepable]
         self.clears_on_kept = {
-            name: QCheckBox(literal(f"End {name}, on those who are kept"))
+            name: QCheckBox(literal(f"End {name}, on the saved enemies"))
             for name in carry_over.lasting_conditions(encounter, self._keepable)
         }
         timed = (each for borne in fight.conditions.values() for each in borne.conditions if each.is_timed)
@@ -44,7 +44,7 @@ class EndDialog(ChangeDialog):
         self.clears = {name: QCheckBox(literal(f"End {name}, on the party")) for name in dict.fromkeys(lasting)}
         parts: dict[str, list[Item]] = {
             "Carries over": carried,
-            "Keep in the bestiary, to come back as they are": [*kept, *self.clears_on_kept.values()],
+            "Save in the bestiary with their damage, for later": [*kept, *self.clears_on_kept.values()],
             "Ends with the fight": [*([label(ending, wrap=True)] if ending else []), *self.clears.values()],
         }
         body = (vbox(caption(title), *items, gap=5) for title, items in parts.items() if items)

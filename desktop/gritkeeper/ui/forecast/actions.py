@@ -10,9 +10,9 @@ if TYPE_CHECKING:
 
 # fmt: off
 FORECAST_ACTIONS: list[MenuAction["ForecastScreen"]] = [
-    MenuAction("make_it_last", "Make it last…", "", FORECAST, lambda screen: screen.turn_to(screen.length),
+    MenuAction("make_it_last", "Set the fight's length…", "", FORECAST, lambda screen: screen.turn_to(screen.length),
                keywords="tune balance rounds", opens_screen=True),
-    MenuAction("sweep", "Sweep its stats…", "", FORECAST, lambda screen: screen.turn_to(screen.sweep),
+    MenuAction("sweep", "Compare stat values…", "", FORECAST, lambda screen: screen.turn_to(screen.sweep),
                keywords="tune heat map", opens_screen=True),
     MenuAction("export_forecast", "Export the forecast as CSV…", "", FORECAST, lambda screen: screen.export(),
                enabled=lambda screen: screen.page.figures),

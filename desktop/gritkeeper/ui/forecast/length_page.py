@@ -1,4 +1,4 @@
-"""“Make it last about 4 rounds”: stats that would, each a click away."""
+"""“The fight should last about 4 rounds”: stats that would, each a click away."""
 
 from functools import partial
 
@@ -16,7 +16,7 @@ from gritkeeper.ui.widgets.theme import STRONG, font
 
 
 class LengthPage(Page[Trial]):
-    name = "Make it last"
+    name = "Fight length"
     chosen = Signal(object)  # the knobs, and their values
 
     def __init__(self, task: ProcessTask) -> None:
@@ -36,7 +36,7 @@ class LengthPage(Page[Trial]):
         if self.rounds.value() <= (now := question.fight.turn.round) + 1 and begun and not self.rounds.hasFocus():
             with QSignalBlocker(self.rounds):
                 self.rounds.setValue(now + 3)
-        self._before.setText("Make it end in about round" if begun else "Make it last about")
+        self._before.setText("The round in which the fight should end" if begun else "The fight should last about")
         self._after.setText("" if begun else "rounds")
         self.wipe()
         self.sentence.setText("")
@@ -62,11 +62,15 @@ class LengthPage(Page[Trial]):
         row.setStretch(0, 1)
         is_near = abs(found.result.winning_round - self.rounds.value()) <= 0.5 <= found.result.wins.value
         self.sentence.setText(
-            "" if is_near else "No one stat, within the game's advice, has the party win by then. This comes nearest:"
+            ""
+            if is_near
+            else "No single change within the game's advice lets the party win by then. This is the closest:"
         )
 
     def finished(self) -> None:
         if not self.proposals:
             self.refuse("There is no enemy left to tune.")
         elif outlook := self.proposals[0].result:
-            self.method.setText(f"Each is from {FIRST_BATCH_SIZE:,} fights.{summary.guess_caveat(outlook.guesses)}")
+            self.method.setText(
+                f"Each suggestion is based on {FIRST_BATCH_SIZE:,} simulated fights.{summary.guess_caveat(outlook.guesses)}"
+            )

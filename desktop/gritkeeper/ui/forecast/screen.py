@@ -256,7 +256,7 @@ class ForecastScreen(EncounterScreen):
                 item.setChecked(id_ == self._id)
 
     def _list_moments(self, menu: QMenu) -> None:
-        for text, from_the_start in (("From where the fight stands", False), ("From the start", True)):
+        for text, from_the_start in (("From the current turn", False), ("From the start", True)):
             item = menu.addAction(text, partial(self._start_from, from_the_start))
             item.setCheckable(True)
             item.setChecked(from_the_start == self._from_the_start)

@@ -21,7 +21,7 @@ from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.widgets.basic import Choice, button, caption, empty, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import font
 
-_TACTICS = {"Focus on the first standing": "focus", "Spread attacks at random": "spread"}
+_TACTICS = {"Focus on the first opponent who is not down": "focus", "Spread attacks at random": "spread"}
 
 
 def _choice(name: str) -> Choice:

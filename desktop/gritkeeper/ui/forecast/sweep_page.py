@@ -70,7 +70,7 @@ class Axis(QWidget):
 
 
 class SweepPage(Page[Trial]):
-    name = "Sweep"
+    name = "Compare"
     chosen = Signal(object)  # the knobs, and their values
 
     def __init__(self, task: ProcessTask) -> None:
@@ -81,7 +81,7 @@ class SweepPage(Page[Trial]):
         self.measure.setAccessibleName("What is shown")
         self.measure.addItems(["Rounds to win", "Chance to win"])
         self.measure.currentIndexChanged.connect(self._draw)
-        self.starter, self.user = button("Sweep", self.sweep, "primary"), button("Apply these stats", self._use)
+        self.starter, self.user = button("Compare", self.sweep, "primary"), button("Apply these stats", self._use)
         self.chart = Chart("")
         self.chart.picked.connect(self.pick)
         self._ranges: dict[TunableStat, range] = {}
@@ -115,7 +115,7 @@ class SweepPage(Page[Trial]):
         usual = [*(knob for knob in own if knob.layer in ("guard", "armor")), toughest]
         self.axes[0].offer(question.fight, offered, usual[0])
         self.axes[1].offer(question.fight, offered, usual[1] if usual[1:] else None)
-        self.refuse("Choose one stat or two, and sweep.")
+        self.refuse("Choose one or two stats, then press Compare.")
 
     def sweep(self) -> None:
         self.wipe()

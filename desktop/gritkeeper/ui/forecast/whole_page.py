@@ -17,7 +17,7 @@ from gritkeeper.ui.widgets.theme import font
 FIGHTS = 50_000
 _SEEN = 0.001
 _LEFT_OUT = (
-    "Each makes one attack a turn, on one target. Left out: healing, movement, range and cover, areas, traits, "
+    "Each combatant makes one attack a turn, on one target. Left out: healing, movement, range and cover, areas, traits, "
     "flight and surrender."
 )
 
@@ -37,7 +37,7 @@ class WholePage(Page[SimulationResult]):
         self.outlook: SimulationResult | None = None
         self.chart = Chart("When it ends")
         rows = Items[_Row](("Who", "Goes down", "Left at the end, on average"), _cells, _ink)
-        self.fates = TextTable(rows, "How each comes out of it", {0: 130, 1: 176}, 42)
+        self.fates = TextTable(rows, "The result for each combatant", {0: 130, 1: 176}, 42)
         self.fates.setWordWrap(True)
         self.left_out = shrinkable(label(_LEFT_OUT, "muted", font(12)))
         middle = hbox(self.chart, self.fates, gap=18)

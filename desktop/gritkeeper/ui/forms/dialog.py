@@ -17,7 +17,7 @@ from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets.basic import Item, button, empty, hbox, label, say, scrolling, soon, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
-_WAYS_ON = " The File menu can carry on in a copy, or restore a backup."
+_WAYS_ON = " The File menu can continue in a copy, or restore a backup."
 
 
 class ChangeDialog(QDialog):
@@ -39,7 +39,7 @@ class ChangeDialog(QDialog):
         self.buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         self.cancel = button("Cancel")
         self.question = label(
-            "Discard what you typed? Press Esc again to discard it, or carry on.", "guard", font(13), wrap=True
+            "Discard what you typed? Press Esc again to discard it, or keep typing.", "guard", font(13), wrap=True
         )
         self._texts_at_start = Counter[str]()
         self._texts_asked_about: Counter[str] | None = None

@@ -48,7 +48,7 @@ class LiveForm(QWidget, Generic[ModelT]):
             return ""
         if self.failure:
             return f"What you typed in {self.title} is not saved. {self.failure}"
-        return f"Not saved in {self.title}, until put right: {', '.join(self.wrong_fields)}."
+        return f"Not saved in {self.title}, until corrected: {', '.join(self.wrong_fields)}."
 
     def flush(self) -> None:
         if self._pause.isActive() or self.failure:

@@ -48,7 +48,7 @@ class Vocabulary:
 def ruleset_field(rulesets: RulesetRegistry, label: str, width: int) -> Any:
     """For a model that is made when it is needed: the names of the rulesets load them all."""
     literal: Any = Literal
-    names = tuple(ruleset.name for ruleset in rulesets.values())
+    names = tuple(ruleset.full_name for ruleset in rulesets.values())
     return Annotated[literal[tuple(rulesets)], FormField(label, choices=names, width=width)]
 
 
@@ -76,7 +76,7 @@ class WordQuery(QWidget):
 
     def ask(self, word: str) -> None:
         self._is_type = True
-        self._show(word, closest_type(word, self._vocabulary.types()) or "", "is no damage type here", "Add")
+        self._show(word, closest_type(word, self._vocabulary.types()) or "", "is not a known damage type", "Add")
 
     def ask_condition(self, name: str, likely: str) -> None:
         self._is_type = False

@@ -64,6 +64,7 @@ class ManualDialog(QDialog):
         self.contents.setAccessibleName("Contents")
         self.page.setAccessibleName("Page")
         self.contents.setFixedWidth(200)
+        self.contents.setWordWrap(True)
         self.page.document().setDocumentMargin(18)
         self.page.setOpenLinks(False)
         self.page.anchorClicked.connect(lambda link: self.contents.setCurrentRow(names.index(Path(link.path()).stem)))

@@ -45,7 +45,7 @@ class PartyScreen(Board):
         ways += [action_button(actions[id_]) for id_ in ("import_party", "starters")]
         self.wire(
             invitation(
-                "The party is empty", "They join every encounter, and carry their hurts from one to the next.", *ways
+                "The party is empty", "They join every encounter. Their damage carries over to the next one.", *ways
             )
         )
         self._offered: object = None
@@ -84,9 +84,9 @@ class PartyScreen(Board):
             for id_, kind in ruleset.actions.items()
             if kind.is_party_action
         ]
-        tip = "Fills every pool, and clears every condition"
+        tip = "Removes all damage and every condition"
         self.upkeep.fill(
-            [*buttons, button("Make whole", lambda: self.do(FullRestore(targets=self._present())), tip=tip)]
+            [*buttons, button("Restore fully", lambda: self.do(FullRestore(targets=self._present())), tip=tip)]
         )
         self._upkeep_bar.setVisible(bool(rulesets))
 

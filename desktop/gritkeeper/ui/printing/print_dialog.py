@@ -44,7 +44,7 @@ LAYOUTS = {
     "Player handout": "Who is in the encounter, with boxes, and with no secrets.",
 }
 _MAX_PREVIEWED = 8
-_STATES = ("As the fight stands", "Blank")
+_STATES = ("Current state", "Blank")
 
 
 class PrintDialog(QDialog):

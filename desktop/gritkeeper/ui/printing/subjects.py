@@ -28,7 +28,7 @@ def subjects_of(screen: Screen) -> Subjects:
         on_screen = {everyone: printouts.select_combatants(scene, scene.fight.lineup)}
     else:
         selected = printouts.select_stored(campaign, screen.selected)
-        on_screen = {"All that are listed": printouts.select_stored(campaign, listed)}
+        on_screen = {"The search results": printouts.select_stored(campaign, listed)}
     # On a board some row is always selected, so one alone says nothing of what is wanted.
     if selected.sheet_count > 1 or listed is not None:
         casts = {"Selected": selected} | on_screen
@@ -37,7 +37,7 @@ def subjects_of(screen: Screen) -> Subjects:
     casts["The party and the bestiary"] = printouts.select_stored(campaign, printouts.all_statblock_keys(campaign))
     in_play = [ruleset.id for ruleset in scene.rulesets_in_play()]
     rulesets = {"Each game in the encounter": in_play} if len(in_play) > 1 else {}
-    rulesets |= {campaign.rulesets[id_].name: [id_] for id_ in (*in_play, *campaign.rulesets)}
+    rulesets |= {campaign.rulesets[id_].full_name: [id_] for id_ in (*in_play, *campaign.rulesets)}
     return Subjects(
         {f"{name} ({cast.sheet_count:,})": cast for name, cast in casts.items() if cast.sheet_count}, scene, rulesets
     )

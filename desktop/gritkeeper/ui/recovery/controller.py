@@ -53,7 +53,7 @@ class RecoveryController:
         for way in error.remedies if path else ():
             assert path is not None
             if way == "copy" and campaign:
-                ways["Carry on in a copy…"] = partial(self.ask_carry_on, campaign)
+                ways["Continue in a copy…"] = partial(self.ask_carry_on, campaign)
             elif way == "reopen":
                 ways["Open it again"] = partial(self._files.open, path)
             elif way == "restore":
@@ -101,8 +101,8 @@ class RecoveryController:
         was, folder = campaign.path, self._files.data_folder
         assert was is not None
         is_gone = is_missing(was) and is_folder(was.parent)
-        start = was if is_gone else free_path(folder if is_folder(folder) else Path.home(), f"{was.stem} (carried on)")
-        choose_file(self._window, "Carry on in a copy", start, self._files.file_filter, chosen)
+        start = was if is_gone else free_path(folder if is_folder(folder) else Path.home(), f"{was.stem} (continued)")
+        choose_file(self._window, "Continue in a copy", start, self._files.file_filter, chosen)
 
     def _open_what_comes(self, task: ThreadTask[Path], doing: str, open_: Callable[[Path], object]) -> None:
         try:
@@ -128,10 +128,10 @@ class RecoveryController:
         if found:
             self.list_flaws(found, campaign)
         else:
-            tell(self._window, f"{path} is sound.", is_good_news=True)
+            tell(self._window, f"No damage was found in {path}.", is_good_news=True)
 
     def list_flaws(self, flaws: list[str], campaign: Campaign) -> None:
         more = [f"And {len(flaws) - _MAX_LISTED:,} more."] * (len(flaws) > _MAX_LISTED)
         text = "\n".join((*flaws[:_MAX_LISTED], *more))
-        text += "\n\nWhat is damaged is kept in the file, and left out of play. A backup may have it whole."
+        text += "\n\nWhat is damaged is kept in the file, and left out of play. A backup may have an undamaged copy."
         tell(self._window, text, {"See the backups…": partial(self.ask, campaign.path)})

@@ -36,7 +36,10 @@ class ExceptionHook:
             self._report(error)
         else:
             summary = f"{kind.__name__}: {error}"[:300]
-            tell(self._window, f"Something went wrong. Every step in the log is saved: play on.\n\n{summary}{where}")
+            tell(
+                self._window,
+                f"Something went wrong. Every step in the log is saved, so you can keep playing.\n\n{summary}{where}",
+            )
 
     def _where(self) -> str:
         return f"\n\nThe details, for a bug report, are in {self._log.path}"

@@ -49,11 +49,15 @@ class RestoreDialog(QDialog):
         self.campaigns.setAccessibleName("Campaign file")
         self.campaigns.setMinimumWidth(260)
         self.campaigns.addItems([self._title(each) for each in self._shelves])
-        rows = Items(("When", "Made", "It holds", "On the table"), self._cells, lambda _, at: "muted" if at else "text")
+        rows = Items(
+            ("When", "Made", "Contents", "Open encounter"), self._cells, lambda _, at: "muted" if at else "text"
+        )
         self.list = TextTable(rows, "Backups", {0: 205, 1: 150, 2: 225}, 36)
         self.note = shrinkable(label("", "muted", font(13)))
         self.confirm = button("Restore as a new campaign", self._choose, "primary")
-        heading = hbox(label("Restore a backup", face=font(18, BOLD)), None, label("Of", "muted"), self.campaigns)
+        heading = hbox(
+            label("Restore a backup", face=font(18, BOLD)), None, label("Backups of", "muted"), self.campaigns
+        )
         foot = hbox(self.note, button("Close", self.reject), self.confirm)
         foot.setStretchFactor(self.note, 1)
         self.setLayout(vbox(heading, self.list, foot, gap=10, margins=(20, 16)))

@@ -49,7 +49,7 @@ class CampaignPage(QWidget):
             name: button(f"+ {name}", partial(self._add_preset, name), tip=", ".join(types))
             for name, types in TYPE_PRESETS.items()
         }
-        why = "A type that is not here, or in a game's own rules, is queried when you type it. Click one to remove it."
+        why = "A type that is not here, or in a game's own rules, brings up a question when you type it. Click one to remove it."
         self.setLayout(
             vbox(
                 label("This campaign", face=font(22, BOLD)),

@@ -30,10 +30,10 @@ class RulesetPage(QWidget):
         self.live = autosave.add(title, form, save)
         self.catalogue = Catalogue(campaign, id_, attempt)
         manual = button("Its rules, and our rulings", lambda: show_help(self.window(), id_))
-        none = [] if ruleset.house_model.model_fields else [label("This game leaves nothing to choose.", "muted")]
+        none = [] if ruleset.house_model.model_fields else [label("This game has no house rules to set.", "muted")]
         self.note = label("", "muted", font(13), wrap=True)
         page = vbox(
-            hbox(label(ruleset.name, face=font(22, BOLD)), None, manual),
+            hbox(label(ruleset.full_name, face=font(22, BOLD)), None, manual),
             vbox(label("House rules", face=font(16, STRONG)), *none, self.note, self.live, gap=2),
             self.catalogue,
             gap=14,

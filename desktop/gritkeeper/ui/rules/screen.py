@@ -32,7 +32,8 @@ class RulesScreen(Screen):
         self.contents.ensurePolished()  # or its rows are measured without their padding
         self.contents.setAccessibleName("Pages")
         self.contents.setFixedWidth(210)
-        self.contents.addItems(["This campaign", *(ruleset.name for ruleset in campaign.rulesets.values())])
+        self.contents.setWordWrap(True)
+        self.contents.addItems(["This campaign", *(ruleset.full_name for ruleset in campaign.rulesets.values())])
         self.contents.setCurrentRow(0)
         self._slot = PageSlot[CampaignPage | RulesetPage](margins=(28, 20))
         self.setLayout(vbox(bar, hbox(self.contents, scrolling(self._slot.layout), gap=0), gap=0))

@@ -82,6 +82,6 @@ class PlayersDialog(_PreferencesDialog):
         self.monitor = self._add_choice("Show the display", places, place, move)
         note = (
             "This goes for the printed handout too. They never see notes, attacks, the log, anyone hidden or still to "
-            "arrive, or the name or portrait of one who has an alias."
+            "arrive, or the name or portrait of a combatant who has an alias."
         )
         self._lay_out(self.health, label(note, "muted", font(13), wrap=True))

@@ -14,7 +14,7 @@ T = TypeVar("T")
 THEMES = {"system": "Follow the system", "dark": "Dark", "light": "Light"}
 TEXT_SIZES = (90, 100, 110, 125, 150, 175, 200)
 ENEMY_HEALTH = {"words": "In words", "numbers": "In numbers", "nothing": "Not at all"}
-ENEMY_DEFENCES = {"usual": "What wears down, and DR", "all": "All of them", "nothing": "None"}
+ENEMY_DEFENCES = {"usual": "Defences that wear down, and DR", "all": "All of them", "nothing": "None"}
 MIN_WINDOW_SIZE = QSize(1100, 600)  # at a text size of 100
 
 

@@ -41,7 +41,7 @@ class _Arrival(Value):
 
 class _Enlisting(Value):
     enlist: Annotated[
-        bool, FormField("Keep them in the party, so that their hurts carry over", only_if=("side", "party"))
+        bool, FormField("Keep them in the party, so that their damage carries over", only_if=("side", "party"))
     ] = True
 
 
@@ -85,7 +85,7 @@ class CombatantDialog(FormDialog[Value]):
         )
         super().__init__(parent, title, self._form(start), self._submit, confirm, 880, [self.advice])
         if who is None:
-            self.ruleset = choice_of({ruleset.name: id_ for id_, ruleset in scene.rulesets.items()})
+            self.ruleset = choice_of({ruleset.full_name: id_ for id_, ruleset in scene.rulesets.items()})
             self.ruleset.write(likely)
             self.ruleset.widget.setAccessibleName("Ruleset")
             self.ruleset.changed.connect(self._change_ruleset)
@@ -93,7 +93,7 @@ class CombatantDialog(FormDialog[Value]):
             self.heading.addWidget(self.ruleset.widget)
             self._lead_the_tab_order()
             tip = f"Adds this one, and clears the form for the next ({key_name('Ctrl+Enter')})"
-            self.another = button("Add, and another", self._add_another, tip=tip)
+            self.another = button("Add and start another", self._add_another, tip=tip)
             self.buttons.addButton(self.another, QDialogButtonBox.ButtonRole.ActionRole)
             for key in ("Ctrl+Return", "Ctrl+Enter"):
                 QShortcut(QKeySequence(key), self, self._add_another)

@@ -44,7 +44,7 @@ def _model(scene: Scene, unchosen: str, first: JsonObject, last: JsonObject) -> 
         "amount": (
             Annotated[
                 NonNegative | None,
-                FormField("Amount", "The damage of each tick, or how much it takes away", "usual", width=2),
+                FormField("Amount", "The damage of each tick, or how much it takes away", "default", width=2),
             ],
             None,
         ),
@@ -54,7 +54,7 @@ def _model(scene: Scene, unchosen: str, first: JsonObject, last: JsonObject) -> 
             Annotated[NonNegative, FormField("Rounds", "After this one", only_if=("lasts", "rounds"), width=2)],
             1,
         ),
-        "anchor": (anyone(scene, "The bearer", anchor), NOBODY),
+        "anchor": (anyone(scene, "Whoever has it", anchor), NOBODY),
         "at_start": (
             Annotated[bool, FormField("Ends at the start of that turn, not at its end", only_if=_BY_TURNS)],
             False,
@@ -142,7 +142,7 @@ class ConditionForm(Form[Any]):
         if self.tagged:
             ask_tag = FormField("Tag", placeholder=f"for {', '.join(self.tagged)}", suggest="damage types", width=6)
             last["tag"] = (Annotated[DamageType | None, ask_tag], None)
-        model = _model(scene, "As usual", {"name": Annotated[Name, ask_name]}, last)
+        model = _model(scene, "Default", {"name": Annotated[Name, ask_name]}, last)
         known = {key: value for key, value in start.items() if key in model.model_fields}
         super().__init__(model, known, Vocabulary(scene, *rulesets))
         self._shown_box = cast(QCheckBox, self.editor("shown").widget)
@@ -161,7 +161,7 @@ class ConditionForm(Form[Any]):
         usual = (
             pluralize(kind.turns, "turn") if kind.turns else f"ends with {kind.ends}" if kind.ends else "until cleared"
         )
-        lasts.setItemText(0, f"As usual: {usual}" if typed else "As usual")
+        lasts.setItemText(0, f"Default: {usual}" if typed else "Default")
         amount.setPlaceholderText(
             "needed" if kind.missing_input(None, "") else str(kind.make_condition(None).tick or "none")
         )

@@ -24,7 +24,7 @@ from gritkeeper.ui.widgets.basic import soon
 Targets = tuple[int, ...]
 _MAX_OF_A_VOLLEY = 8
 _MAX_CHECKED_FOR_TAGS = 20  # of the targets, since it is done at each keystroke
-_CALLED = "takes the total that the player calls"
+_CALLED = "needs the total that the player rolled"
 
 
 class HitController(QObject):
@@ -255,7 +255,7 @@ class HitController(QObject):
         game, profile = self._scene.ruleset_of(pending.by), self._scene.fight.profiles[pending.by]
         note = game.display.attack_note(profile, pending.attack)
         is_lost = note and any(self._scene.ruleset_of(who) is not game for who in targets)
-        return [Item("Other game", "muted", "", (Span(f"does not play: {note}", "muted"),))] if is_lost else []
+        return [Item("Other game", "muted", "", (Span(f"ignores: {note}", "muted"),))] if is_lost else []
 
     def _hatch(self, pending: PendingHit | PendingCondition, targets: Targets, known: Targets) -> list[LogLine]:
         """Marks the targets' rows, and shows on those whose results are known what they would be."""

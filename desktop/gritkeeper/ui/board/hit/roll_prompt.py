@@ -232,7 +232,7 @@ class RollPrompt(Prompt):
         lines, thrown = self._scene.preview(blow.to_command(self._scene, [who])).lines, blow.answer_faces.get(who)
         misses = bool(self._of[who]) and not lines[0].landed and lines[0].receipt[0].points == hit_total(blow.roll.hit)
         if untotalled and not misses:
-            return (Span("It lands. Now the damage." if self._of[who] else "", "muted"),), False
+            return (Span("It hits. Now enter the damage." if self._of[who] else "", "muted"),), False
         faces = [Span(f"  (rolled {thrown})", "muted")] if thrown and not self._grid else []
         return (*in_sum(lines), *faces), misses
 

@@ -44,7 +44,9 @@ class ErosionChart(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             step = self._step_at(QPointF(event.pos()))
-            text = f"{_in_words(step)}\nClick to see the table then." if step else self.accessibleDescription()
+            text = (
+                f"{_in_words(step)}\nClick to see the fight at that moment." if step else self.accessibleDescription()
+            )
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)

@@ -38,7 +38,7 @@ class MarksBar(QWidget):
             _chooser("", self._attackers, partial(self.choose, "by")), "Who deals the next hit{from}"
         )
         self.type_menu = _chooser(
-            "The type of a bare number. Tab changes it while you type. With “type?”, you are asked if it matters.",
+            "The type of a plain number. Tab changes it while you type. With “type?”, you are asked if it matters.",
             lambda: {type_: type_ or "untyped" for type_ in hand.selectable_types},
             partial(self.choose, "type"),
         )
@@ -52,7 +52,7 @@ class MarksBar(QWidget):
         )
         self.attack = with_key_hints(
             button("Attack", self.toggle_attack),
-            "Bare amounts are attacks, with their rolls, until you turn it off{attacking}",
+            "Plain numbers are attacks, with their rolls, until you turn it off{attacking}",
         )
         self.more = with_key_hints(MenuButton(self.offer_all, ""), "Each game's own marks{marks}")
         self.more.setText("Marks")

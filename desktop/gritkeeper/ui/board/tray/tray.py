@@ -87,7 +87,7 @@ class Tray(QFrame):
         chip = Chip(
             "", lambda: self.hand.build_volley(self.hand.volley_attackers(self.hand.selected)), self._volley_of_selected
         )
-        self.volley = with_key_hints(chip, "Each of the selected attacks in turn{volley}")
+        self.volley = with_key_hints(chip, "The selected combatants attack one after another{volley}")
         self.volley.setParent(self)  # until the inspector takes it: here it would push the attacks aside
         self.query = WordQuery(Vocabulary(self._scene))
         self.attacks = Shelf(more=self.offer_attacks)
@@ -131,7 +131,7 @@ class Tray(QFrame):
             self._volley_of_selected()
 
         chip = Chip(_all_attack(group), partial(self.hand.build_volley, group), load)
-        return with_key_hints(chip, "Each of the group attacks in turn{volley}")
+        return with_key_hints(chip, "The group's members attack one after another{volley}")
 
     @property
     def can_volley(self) -> bool:
