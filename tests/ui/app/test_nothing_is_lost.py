@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QProgressDialog, QPushButton
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.storage.migrations import runner
 from tests.table import ROOT, Table, grit_profile, query_sql
-from tests.ui.test_safety import backups, do_round, take
+from tests.ui.app.test_safety import backups, do_round, take
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
 

@@ -5,7 +5,7 @@ import pytest
 from gritkeeper.domain.commands.roster import EditCombatant, RemoveCombatants
 from gritkeeper.domain.values import copy_with
 from tests.forecasts import one_attack
-from tests.ui.test_forecast import box, wait
+from tests.ui.screens.test_forecast import box, wait
 
 
 @pytest.fixture

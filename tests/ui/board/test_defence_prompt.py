@@ -3,7 +3,7 @@
 import pytest
 
 from gritkeeper.rulesets import built_in_rulesets
-from tests.ui.test_past import preview
+from tests.ui.screens.test_past import preview
 
 GAME = "stress-wounds"
 SKILLS = [{"name": "Acrobatics", "dice": 2}, {"name": "Swords", "dice": 3}]
