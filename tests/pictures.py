@@ -13,7 +13,7 @@ from gritkeeper.bundled import resource
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.board.table.drag_drop import picture_of
 from gritkeeper.ui.widgets.theme import init_theme
-from tests.gm import Gm
+from tests.driver import Gm
 
 POINTER = [(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)]
 

@@ -19,7 +19,7 @@ from gritkeeper.ui.widgets.theme import init_theme
 from tests.benchmarks import bestiary, forecast, frozen, large, paper
 from tests.benchmarks.measuring import Painted, one_start, show, timed
 from tests.display import x_display
-from tests.gm import Gm
+from tests.driver import Gm
 from tests.table import grit_profile
 
 

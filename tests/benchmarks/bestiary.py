@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.ui.exchange.actions import import_export
 from tests.benchmarks.measuring import Painted, show, timed
-from tests.gm import Gm
+from tests.driver import Gm
 
 SYLLABLES = ["gor", "mak", "ul", "eth", "dra", "kin", "sha", "vo", "rin", "tal", "bru", "nex", "ith", "o", "zar", "pel"]
 KINDS = ["goblin", "hound", "wraith", "drake", "cultist", "golem", "spider", "knight"]

@@ -18,7 +18,7 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from tests.benchmarks.measuring import Painted, one_start, show, timed
-from tests.gm import Gm
+from tests.driver import Gm
 from tests.table import grit_profile
 
 BEAST = grit_profile(

@@ -12,7 +12,7 @@ from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.printing.statblock import statblock_html, stored_sheet
 from gritkeeper.rulesets import built_in_rulesets
 from tests.benchmarks.measuring import show, timed
-from tests.gm import Gm
+from tests.driver import Gm
 
 
 def measure(folder, count=300):

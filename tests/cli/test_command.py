@@ -17,14 +17,14 @@ def test_it_prints_its_version_and_its_help():
     assert all(word in help_text for word in ("resolve", "--demo", "--screenshot"))
 
 
-def test_a_screenshot_needs_no_display_and_touches_no_user_data(tmp_path, own_home):
+def test_a_screenshot_needs_no_display_and_touches_no_user_data(tmp_path, temporary_home):
     result = run_gritkeeper("--demo", "--screenshot", tmp_path / "out.png", "--size", "1280x720", **NO_DISPLAY)
     assert (result.returncode, result.stderr) == (0, "")
     picture = QImage(str(tmp_path / "out.png"))
     assert (picture.width(), picture.height()) == (1280, 720)
     guard_amber = "#f2b138"
     assert guard_amber in {picture.pixelColor(x, y).name() for x in range(200, 400, 3) for y in range(100, 500, 9)}
-    assert not [path for path in own_home.rglob("*") if "gritkeeper" in path.name.lower()]
+    assert not [path for path in temporary_home.rglob("*") if "gritkeeper" in path.name.lower()]
 
 
 def test_a_screenshot_that_cannot_be_written_says_so(tmp_path):

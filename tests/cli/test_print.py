@@ -22,8 +22,8 @@ def print_arguments(table, tmp_path):
 
 
 @pytest.fixture
-def run(run_in_process, print_arguments, dressed, monkeypatch):
-    monkeypatch.setattr(print_command, "start_qt", lambda: dressed)  # a process can have only one Qt application
+def run(run_in_process, print_arguments, themed_app, monkeypatch):
+    monkeypatch.setattr(print_command, "start_qt", lambda: themed_app)  # a process can have only one Qt application
     return partial(run_in_process, *print_arguments)
 
 

@@ -9,10 +9,10 @@ from gritkeeper.bundled import resource
 from tests.table import GRITKEEPER_COMMAND, ROOT, child_environment, run_gritkeeper
 
 
-def test_it_passes_with_no_display_and_touches_no_user_data(own_home):
+def test_it_passes_with_no_display_and_touches_no_user_data(temporary_home):
     result = run_gritkeeper("--self-test", DISPLAY=None, QT_QPA_PLATFORM=None)
     assert (result.returncode, result.stderr, result.stdout.splitlines()[-1]) == (0, "", "All 14 passed.")
-    assert not [path for path in own_home.rglob("*") if "gritkeeper" in path.name.lower()]
+    assert not [path for path in temporary_home.rglob("*") if "gritkeeper" in path.name.lower()]
 
 
 def test_it_names_what_a_build_has_left_out(tmp_path):

@@ -5,7 +5,7 @@ from tests.table import pdf_pages
 
 
 @pytest.fixture
-def print_pages(dressed, tmp_path):
+def print_pages(themed_app, tmp_path):
     """Print to a real PDF, which is left at out.pdf, and return the text of each page."""
 
     def print_pages(printout, paper="A4"):

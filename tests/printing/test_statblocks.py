@@ -138,7 +138,7 @@ def test_users_text_is_printed_as_typed(table, print_pages, text, layout):
     assert print_pages(printout_of_all(table, layout))[0].count(text) == 3
 
 
-@pytest.mark.usefixtures("dressed")
+@pytest.mark.usefixtures("themed_app")
 def test_a_pdf_that_is_abandoned_or_fails_replaces_nothing(table, tmp_path):
     table.add("Ogre")
     (tmp_path / "good.pdf").write_text("good")

@@ -1,16 +1,17 @@
 import pytest
 
-from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.settings.user_dirs import UserDirs
-from tests.gm import Gm
+from tests.driver import Gm
 
 
 @pytest.fixture
-def gm(dressed, qtbot, tmp_path):
+def gm(themed_app, qtbot, request):
     """The window on an empty fight in a real file. qtbot makes an exception in a slot fail the test."""
     gm = Gm()
-    gm.app.show_campaign(save_new_in(tmp_path, unsaved_campaign("Test"), "Test"))
+    gm.app.show_campaign(
+        demo_campaign() if "demo" in request.fixturenames else request.getfixturevalue("empty_campaign")
+    )
     gm.settle()
     yield gm
     gm.leave()
@@ -18,15 +19,13 @@ def gm(dressed, qtbot, tmp_path):
 
 @pytest.fixture
 def demo(gm):
-    """Round 3 of the demo: it is Orla's turn, and the Hive Queen is selected."""
-    gm.app.show_campaign(demo_campaign())
-    gm.settle()
+    """The same window on round 3 of the demo: it is Orla's turn, and the Hive Queen is selected."""
     return gm
 
 
 @pytest.fixture
-def start(dressed, qtbot, tmp_path):
-    """Starts the app anew on one user's folders."""
+def start(themed_app, qtbot, tmp_path):
+    """A function that starts the app, or restarts it, always with the same user's folders."""
     running = []
 
     def start(file=None):
