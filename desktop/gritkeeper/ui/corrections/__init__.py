@@ -1,1 +1,1 @@
-"""Looking back at a fight, and correcting it."""
+"""Viewing a fight as it was at an earlier log entry, and correcting its log."""

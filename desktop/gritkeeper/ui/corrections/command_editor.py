@@ -1,4 +1,4 @@
-"""The inputs of one command, to be changed."""
+"""The widget that edits one command: a form for its inputs, and a row for each of its targets."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,9 +14,7 @@ from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.widgets.basic import Choice, button, caption, hbox, vbox
 
 
-class Target(QWidget):
-    """One of those whom it is done to."""
-
+class TargetRow(QWidget):
     changed = Signal()
 
     def __init__(self, scene: Scene, who: int) -> None:
@@ -25,97 +23,95 @@ class Target(QWidget):
         self.choice = Choice()
         self.choice.setAccessibleName("Target")
         self.choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.choice.addItems([scene.fight.profiles[each].name for each in self._lineup])
+        self.choice.addItems([scene.fight.profiles[other].name for other in self._lineup])
         self.choice.setCurrentIndex(self._lineup.index(who))
         self.choice.currentIndexChanged.connect(self.retarget)
-        self.remover = button("Remove", look="link")
-        self.row = hbox(self.choice, self.remover)
-        self.row.setStretchFactor(self.choice, 1)
-        self.page = vbox(self.row, gap=0)
-        self.setLayout(self.page)
+        self.remove_button = button("Remove", look="link")
+        self._top_line = hbox(self.choice, self.remove_button)
+        self._top_line.setStretchFactor(self.choice, 1)
+        self._page = vbox(self._top_line, gap=0)
+        self.setLayout(self._page)
 
     @property
     def who(self) -> int:
         return self._lineup[self.choice.currentIndex()]
 
-    def stops(self) -> list[QWidget]:
-        """For Tab."""
-        return [self.choice, self.remover]
+    def in_tab_order(self) -> list[QWidget]:
+        return [self.choice, self.remove_button]
 
     def retarget(self) -> None:
         self.changed.emit()
 
 
-class CommandEditor(QWidget):
-    """A form, and the targets if it has any. `make` is given the form's answer, and may refuse."""
+_Build = Callable[[Any, Sequence[Any]], Command]  # is given the form's values and the rows; may raise a Refusal
+_NewRow = Callable[[Sequence[Any]], TargetRow]  # returns the row to add, given the rows so far
 
+
+class CommandEditor(QWidget):
     changed = Signal()
 
     def __init__(
-        self,
-        form: Form[Any] | None,
-        make: Callable[[Any, Sequence[Any]], Command],
-        targets: Sequence[Target] = (),
-        another: Callable[[Sequence[Any]], Target] | None = None,
+        self, form: Form[Any] | None, build: _Build, targets: Sequence[TargetRow] = (), new_row: _NewRow | None = None
     ) -> None:
         super().__init__()
-        self.form, self._make, self._another = form, make, another
-        self.targets: list[Target] = []
+        self.form, self._build_command = form, build
+        self.targets: list[TargetRow] = []
         self._rows = vbox(gap=6)
-        self.adder = button("Add a target", self._add_another, "link")
-        whom = [hbox(caption("On"), None, *[self.adder] * bool(another)), self._rows] if targets else []
-        self.setLayout(vbox(*([form] if form else []), *whom, gap=4))
+        self.adder = button("Add a target", partial(self._add_new_row, new_row), "link") if new_row else None
+        page = vbox(gap=4)
+        self.setLayout(page)
         if form:
+            page.addWidget(form)
             form.changed.connect(self.changed)
-            form.word_settled.connect(self.changed)
+            form.spelling_chosen.connect(self.changed)
+        if targets:
+            page.addLayout(hbox(caption("On"), None, self.adder) if self.adder else hbox(caption("On"), None))
+            page.addLayout(self._rows)
         for target in targets:
-            self._add(target)
+            self._add_row(target)
 
     def editor(self, *path: str) -> Editor:
-        """Of the first form that has one."""
-        return next(form.editor(*path) for form in self.forms() if form.has(*path))
+        """Return the editor at this path, from the first form that has one. A target's row may have a form too."""
+        return next(form.editor(*path) for form in self.findChildren(Form) if form.has(*path))
 
-    def forms(self) -> list[Form[Any]]:
-        return list(self.findChildren(Form))
+    def in_tab_order(self) -> list[QWidget]:
+        widgets = self.form.in_tab_order() if self.form else []
+        widgets += [widget for target in self.targets for widget in target.in_tab_order()]
+        return [*widgets, self.adder] if self.adder else widgets
 
-    def stops(self) -> list[QWidget]:
-        own = self.form.in_tab_order() if self.form else []
-        adder = [self.adder] * self.isAncestorOf(self.adder)
-        return [*own, *(stop for target in self.targets for stop in target.stops()), *adder]
-
-    def command(self, complaining: bool = False) -> Command | None:
-        """None while a field is wrong."""
-        if not all(form.validated() if complaining else form.as_it_stands() for form in self.forms()):
+    def command(self, show_errors: bool = False) -> Command | None:
+        """Return the command as edited, or None if a field is invalid."""
+        if not all(form.validated() if show_errors else form.as_it_stands() for form in self.findChildren(Form)):
             return None
-        return self._make(self.form and self.form.as_it_stands(), self.targets)
+        return self._build_command(self.form and self.form.as_it_stands(), self.targets)
 
-    def _add_another(self) -> None:
-        assert self._another is not None
-        self._add(target := self._another(self.targets))
+    def _add_new_row(self, new_row: _NewRow) -> None:
+        target = new_row(self.targets)
+        self._add_row(target)
         target.choice.setFocus()
 
-    def _add(self, target: Target) -> None:
+    def _add_row(self, target: TargetRow) -> None:
         self.targets.append(target)
         self._rows.addWidget(target)
         target.show()
         target.changed.connect(self.changed)
-        target.remover.clicked.connect(partial(self._remove, target))
-        self._recount()
+        target.remove_button.clicked.connect(partial(self._remove_row, target))
+        self._on_targets_changed()
 
-    def _remove(self, target: Target) -> None:
+    def _remove_row(self, target: TargetRow) -> None:
         self.targets.remove(target)
         target.setParent(None)
         target.deleteLater()
-        self._recount()
+        self._on_targets_changed()
 
-    def _recount(self) -> None:
+    def _on_targets_changed(self) -> None:
         for target in self.targets:
-            target.remover.setVisible(len(self.targets) > 1)
+            target.remove_button.setVisible(len(self.targets) > 1)
         self.changed.emit()
 
 
-def untaken(scene: Scene, targets: Sequence[Target]) -> int:
-    """The next in the order after the last of them, who is not yet among them."""
-    lineup, taken = scene.fight.lineup, [target.who for target in targets]
-    after = lineup.index(taken[-1])
-    return next((who for who in lineup[after:] + lineup if who not in taken), taken[-1])
+def next_target(scene: Scene, targets: Sequence[TargetRow]) -> int:
+    """Return the next combatant in the lineup after the last target who is not yet a target, or else the last target."""
+    lineup, chosen = scene.fight.lineup, [target.who for target in targets]
+    start = lineup.index(chosen[-1])
+    return next((who for who in lineup[start:] + lineup if who not in chosen), chosen[-1])

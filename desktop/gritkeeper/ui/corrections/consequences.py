@@ -1,7 +1,8 @@
-"""What a correction would do, worked out in short steps so that a long fight never holds the window up."""
+"""Shows what a correction would change. A long replay runs in short slices, so that the window stays responsive."""
 
 from collections.abc import Iterator
 from functools import partial
+from math import inf
 from time import monotonic
 
 from PySide6.QtCore import QTimer, Signal
@@ -16,8 +17,9 @@ from gritkeeper.ui.widgets.basic import caption, empty, label, shrinkable, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font
 
-_SLICE, _MAX_TOLD, _MAX_CAUTIONS = 0.04, 6, 40
-_LONG, _PAUSE_MS = 150, 250  # with that many entries to replay, it waits for the typing to pause
+_MAX_LOG_LINES, _MAX_CAUTIONS = 6, 40
+_LONG_REPLAY = 150  # a replay of more entries than this waits for the typing to pause, and runs in slices
+_PAUSE_MS, _SLICE_SECONDS = 250, 0.04
 
 
 class Consequences(QWidget):
@@ -26,86 +28,89 @@ class Consequences(QWidget):
     def __init__(self, encounter: Encounter) -> None:
         super().__init__()
         self._encounter = encounter
-        self.replay: Replay | None = None  # once it is whole, and shown
+        self.replay: Replay | None = None  # set once it has finished and is shown
         self._correction: Correction | None = None
-        self._under_way: tuple[Replay, Iterator[int]] | None = None
-        self._length = 0
-        self._cancelling: dict[int, str] = {}
-        self._dropped: set[int] = set()
+        self._running: tuple[Replay, Iterator[int]] | None = None
+        self._entry_count = 0
+        self._cancelling_warnings: dict[int, str] = {}  # by the number of a later entry that cancels the correction
+        self._dropped: set[int] = set()  # the numbers of the later entries that the GM has chosen to delete too
         self._lines, self._progress = vbox(gap=6), QProgressBar()
         self._progress.setAccessibleName("Replaying")
         self.setLayout(vbox(self._progress, self._lines, None))
         self._progress.hide()
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._go_on)
+        self._timer.timeout.connect(self._run_slice)
 
-    def work_out(self, correction: Correction) -> None:
-        self._correction, self._under_way, self.replay = correction, None, None
-        if self._length > _LONG:
+    def preview(self, correction: Correction) -> None:
+        self._correction, self._running, self.replay = correction, None, None
+        if self._entry_count > _LONG_REPLAY:
             self._timer.start(_PAUSE_MS)
             self.changed.emit()
         else:
-            self._go_on()
+            self._run_slice()
 
-    def say(self, text: str, ink: str = "muted") -> None:
-        """In place of any."""
+    def show_message(self, text: str, colour: str = "muted") -> None:
+        """Stop any replay, and show this text in place of the consequences."""
         self._timer.stop()
         self._progress.hide()
-        self._under_way = self.replay = None
+        self._running = self.replay = None
         empty(self._lines)
-        self._add(label(text, ink))
+        self._add(label(text, colour))
         self.changed.emit()
 
     @property
     def is_busy(self) -> bool:
         return self._timer.isActive()
 
-    def _go_on(self) -> None:
+    def _run_slice(self) -> None:
         assert self._correction is not None
         try:
-            if self._under_way is None:
+            if self._running is None:
                 replay = Replay(self._encounter, self._correction._replace(dropped=frozenset(self._dropped)))
-                self._under_way, self._length = (replay, replay.steps()), replay.entry_count
-            (replay, steps), until = self._under_way, monotonic() + _SLICE
-            paused_at = next((done for done in steps if self._length > _LONG and monotonic() > until), None)
+                self._running, self._entry_count = (replay, replay.steps()), replay.entry_count
+            replay, steps = self._running
+            deadline = monotonic() + _SLICE_SECONDS if self._entry_count > _LONG_REPLAY else inf
+            paused_at = next((done for done in steps if monotonic() > deadline), None)
         except (Refusal, StorageError) as error:
-            self.say(str(error), "harm")
+            self.show_message(str(error), "harm")
             return
         self._progress.setVisible(paused_at is not None)
         if paused_at is None:
-            self._show(replay)
+            self._show_result(replay)
         else:
-            self._progress.setValue(100 * paused_at // self._length)
+            self._progress.setValue(100 * paused_at // self._entry_count)
             self._timer.start(0)
         self.changed.emit()
 
-    def _show(self, replay: Replay) -> None:
+    def _show_result(self, replay: Replay) -> None:
         self.replay = replay
         empty(self._lines)
-        for line in replay.corrected_lines[:_MAX_TOLD]:
+        for line in replay.corrected_lines[:_MAX_LOG_LINES]:
             self._add(RichLabel(in_a_line(copy_with(line, corrected=False))))
         self._add(caption("What will change"))
-        said = "\n".join(replay.differences).replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
-        self._add(label(said or "Only the log changes.", face=font(14, STRONG)))
+        differences = "\n".join(replay.differences).replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
+        self._add(label(differences or "Only the log changes.", face=font(14, STRONG)))
         if replay.cautions or self._dropped:
             self._add(caption("Warnings", "guard"))
-        self._cancelling |= {each.cancelling_entry: each.text for each in replay.cautions if each.cancelling_entry}
-        live = {each.cancelling_entry for each in replay.cautions} | self._dropped
-        for number, text in sorted(item for item in self._cancelling.items() if item[0] in live)[:_MAX_CAUTIONS]:
-            self._add(label(text, "muted" if number in self._dropped else "guard"))
-            self._add(box := QCheckBox("Delete that entry too"))
+        cancelling = {number: text for text, number in replay.cautions if number}
+        self._cancelling_warnings |= cancelling  # a dropped entry gives no warning, but must stay listed
+        for number in sorted(cancelling.keys() | self._dropped)[:_MAX_CAUTIONS]:
+            self._add(label(self._cancelling_warnings[number], "muted" if number in self._dropped else "guard"))
+            box = QCheckBox("Delete that entry too")
+            self._add(box)
             box.setChecked(number in self._dropped)
-            box.toggled.connect(partial(self._drop, number))
-        others = [each.text for each in replay.cautions if not each.cancelling_entry]
-        more = [f"And {len(others) - _MAX_CAUTIONS:,} more."] * (len(others) > _MAX_CAUTIONS)
-        for text in (*others[:_MAX_CAUTIONS], *more):
+            box.toggled.connect(partial(self._toggle_dropped, number))
+        others = [caution.text for caution in replay.cautions if not caution.cancelling_entry]
+        if len(others) > _MAX_CAUTIONS:
+            others[_MAX_CAUTIONS:] = [f"And {len(others) - _MAX_CAUTIONS:,} more."]
+        for text in others:
             self._add(label(text, "guard"))
 
     def _add(self, widget: QWidget) -> None:
         self._lines.addWidget(shrinkable(widget) if isinstance(widget, QLabel) else widget)
         widget.show()
 
-    def _drop(self, number: int, dropped: bool) -> None:
+    def _toggle_dropped(self, number: int, _checked: bool) -> None:
         assert self._correction is not None
         self._dropped ^= {number}
-        self.work_out(self._correction)
+        self.preview(self._correction)

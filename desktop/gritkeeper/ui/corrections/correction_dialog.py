@@ -1,10 +1,9 @@
-"""Changes, deletes or inserts an entry, with what that would do shown beside it."""
+"""The dialog that changes, deletes or inserts a log entry, and previews the consequences."""
 
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from gritkeeper.campaign.corrections.replay import Correction
 from gritkeeper.campaign.snapshot import Snapshot
@@ -18,146 +17,143 @@ from gritkeeper.ui.corrections.consequences import Consequences
 from gritkeeper.ui.corrections.editor_factory import editor_for
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.editors import choice_of
+from gritkeeper.ui.forms.form import focus_and_select, set_tab_order
 from gritkeeper.ui.widgets.basic import button, empty, hbox, label, literal, scrolling, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import font
 
-_KINDS = {"A hit": "hit", "Healing": "heal", "A condition": "condition", "Next turn": "turn"}
-_NEXT_TURN = "The next turn begins here. If it was begun later, that later Next turn is left out."
+_INSERTABLE = {"A hit": "hit", "Healing": "heal", "A condition": "condition", "Next turn": "turn"}
+_NEXT_TURN_NOTE = "The next turn begins here. If it was begun later, that later Next turn is left out."
 
 
 class CorrectionDialog(ChangeDialog):
-    """For the entry that `past` stands after. It is opened by `edit`, `delete` or `insert`."""
+    """Corrects the entry after which the snapshot was taken. Open it with `edit`, `delete` or `insert`."""
 
-    corrected = Signal(str)
+    corrected = Signal(str)  # with a summary for the GM
 
-    def __init__(self, parent: QWidget, past: Snapshot) -> None:
+    def __init__(self, parent: QWidget, snapshot: Snapshot) -> None:
         super().__init__(parent, "Delete an entry", "Delete it", 900)
-        self._past, self._is_inserting = past, False
+        self._snapshot, self._is_inserting = snapshot, False
         self.slip: CommandEditor | None = None
-        self._as_it_was: object = None
-        self.consequences = Consequences(past.encounter)
-        self._subject = shrinkable(label(_when(past) + past.entry.headline[:200], "muted", font(13)))
-        self._slot = vbox()
-        self._inputs = vbox(self._subject, self._slot, None, gap=6)
-        self._aside = scrolling(vbox(self.consequences, margins=(14, 12)), "consequences")
-        self._aside.setMinimumHeight(250)
-        columns = hbox(self._inputs, self._aside, gap=18)
+        self._unedited: Command | Refusal | None = None  # what the editor gave before any edit
+        self.consequences = Consequences(snapshot.encounter)
+        when = f"Round {snapshot.fight.turn.round}: " if snapshot.fight.has_begun else "Before the fight: "
+        self._entry_label = shrinkable(label(when + snapshot.entry.headline[:200], "muted", font(13)))
+        self._editor_layout = vbox()
+        self._inputs = vbox(self._entry_label, self._editor_layout, None, gap=6)
+        preview_area = scrolling(vbox(self.consequences, margins=(14, 12)), "consequences")
+        preview_area.setMinimumHeight(250)
+        columns = hbox(self._inputs, preview_area, gap=18)
         columns.setStretch(0, 11)
         columns.setStretch(1, 9)
         self.lay_out(columns)
         self._page.setStretch(0, 100)
-        self._deleter = button("Delete it instead", self._delete_instead)
-        self.consequences.changed.connect(self._follow)
+        self._delete_button = button("Delete it instead", self._delete_instead)
+        self.consequences.changed.connect(lambda: self.confirm.setEnabled(not self.consequences.is_busy))
 
     def delete(self) -> None:
         self._inputs.insertWidget(1, shrinkable(label("The entries after it are played again, with their rolls.")))
-        self._put(None)
+        self._set_editor(None)
         self.open()
 
     def edit(self) -> None:
-        if (slip := editor_for(self._past, self._past.entry.command)) is None:
-            tick = " A tick is corrected at the entry that applied its condition." * any(
-                line.event == "hit" for line in self._past.entry.lines
-            )
-            raise Refusal(f"That entry has nothing to change, but you can delete it.{tick}")
+        editor = editor_for(self._snapshot, self._snapshot.entry.command)
+        if editor is None:
+            has_tick = any(line.event == "hit" for line in self._snapshot.entry.lines)
+            advice = " A tick is corrected at the entry that applied its condition." if has_tick else ""
+            raise Refusal(f"That entry has nothing to change, but you can delete it.{advice}")
         self._retitle("Correct an entry", "Correct it")
-        self.buttons.addButton(self._deleter, QDialogButtonBox.ButtonRole.ResetRole)
-        self._put(slip)
+        self.buttons.addButton(self._delete_button, QDialogButtonBox.ButtonRole.ResetRole)
+        self._set_editor(editor)
         self.open()
 
-    def insert(self, who: int | None, selected: int | None) -> None:
-        """The likely targets: whom the past shows, and whom the present does."""
+    def insert(self, who: int | None, selected_now: int | None) -> None:
+        """Open the dialog to insert an entry. Its target starts as `who`, who is selected in the snapshot."""
         self._is_inserting = True
-        fight = self._past.fight
-        if who and (by := fight.active) == who:  # nobody hits themselves
-            foes = (each for each in fight.lineup if fight.profiles[each].side.opposes(fight.profiles[who].side))
-            who = selected if selected in fight.profiles and selected != by else next(foes, who)
+        fight = self._snapshot.fight
+        if who and who == fight.active:  # the attacker is an unlikely target, so prefer someone else
+            foes = (other for other in fight.lineup if fight.profiles[other].side.opposes(fight.profiles[who].side))
+            who = selected_now if selected_now in fight.profiles and selected_now != who else next(foes, who)
         self._retitle("Insert what was forgotten", "Insert it")
-        self._subject.setText(f"After this. {self._subject.text()}")
-        self.kind = choice_of(_KINDS if who else {"Next turn": "turn"})
+        self._entry_label.setText(f"After this. {self._entry_label.text()}")
+        self.kind = choice_of(_INSERTABLE if who else {"Next turn": "turn"})
         self.kind.widget.setAccessibleName("What was forgotten")
         self.heading.addWidget(self.kind.widget)
         self.kind.widget.setMinimumWidth(150)
-        self.kind.changed.connect(partial(self._insert_one, who or 0))
-        self._insert_one(who or 0)
+        self.kind.changed.connect(partial(self._show_chosen_kind, who or 0))
+        self._show_chosen_kind(who or 0)
         self.open()
 
-    def _insert_one(self, who: int, *_: object) -> None:
-        past, by = self._past, self._past.fight.active
+    def _show_chosen_kind(self, who: int, *_: object) -> None:
+        snapshot, by = self._snapshot, self._snapshot.fight.active
         match self.kind.read():
             case "hit":
-                self._put(editor_for(past, DealDamage(targets=(DamageTarget(who=who),), hit=(), by=by)))
+                self._set_editor(editor_for(snapshot, DealDamage(targets=(DamageTarget(who=who),), hit=(), by=by)))
             case "heal":
-                self._put(editor_for(past, RunAction(action="heal", targets=(who,))))
+                self._set_editor(editor_for(snapshot, RunAction(action="heal", targets=(who,))))
             case "condition":
-                self._put(editor_for(past, ApplyCondition.model_construct(targets=(who,), name="", by=by)))
+                unnamed = ApplyCondition.model_construct(targets=(who,), name="", by=by)  # skips validation
+                self._set_editor(editor_for(snapshot, unnamed))
             case _:
-                self._put(CommandEditor(None, lambda *_: NextTurn()))
-                self._slot.addWidget(shrinkable(label(_NEXT_TURN)))
+                self._set_editor(CommandEditor(None, lambda *_: NextTurn()))
+                self._editor_layout.addWidget(shrinkable(label(_NEXT_TURN_NOTE)))
 
     def _delete_instead(self) -> None:
         self._retitle("Delete an entry", "Delete it")
-        self._deleter.hide()
-        self._put(None)
+        self._delete_button.hide()
+        self._set_editor(None)
         self.confirm.setFocus()
 
-    def _retitle(self, title: str, confirm: str) -> None:
+    def _retitle(self, title: str, confirm_text: str) -> None:
         self.setWindowTitle(title)
         self._title.setText(title)
-        self.confirm.setText(literal(confirm))
+        self.confirm.setText(literal(confirm_text))
 
-    def _put(self, slip: CommandEditor | None) -> None:
-        empty(self._slot)
-        self.slip = slip
-        if slip:
-            self._slot.addWidget(slip)
-            slip.show()
-            slip.changed.connect(self._read)
-            slip.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
-            slip.changed.connect(self._order_tabs)
-            (first := self._order_tabs()).setFocus()
-            if isinstance(first, QLineEdit):
-                first.selectAll()
-            self._as_it_was = None if self._is_inserting else self._command(slip)
-        self._read()
+    def _set_editor(self, editor: CommandEditor | None) -> None:
+        """Show the editor for the entry's new command. None means that the entry is to be deleted."""
+        empty(self._editor_layout)
+        self.slip = editor
+        if editor:
+            self._editor_layout.addWidget(editor)
+            editor.show()
+            editor.changed.connect(self._update_preview)
+            editor.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
+            editor.changed.connect(lambda: set_tab_order(self._in_tab_order()))
+            set_tab_order(self._in_tab_order())
+            focus_and_select(self._in_tab_order()[0])
+            self._unedited = None if self._is_inserting else self._edited_command()
+        self._update_preview()
 
-    def _order_tabs(self) -> QWidget:
-        stops = [*(self.slip.stops() if self.slip else ()), self.confirm]
-        for first, second in pairwise(stops):
-            QWidget.setTabOrder(first, second)
-        return stops[0]
+    def _in_tab_order(self) -> list[QWidget]:
+        return [*self.slip.in_tab_order(), self.confirm] if self.slip else [self.confirm]
 
-    def _command(self, slip: CommandEditor) -> Command | Refusal | None:
+    def _edited_command(self) -> Command | Refusal | None:
         try:
-            return slip.command()
+            return self.slip.command() if self.slip else None
         except Refusal as refusal:
             return refusal
 
-    def _read(self) -> None:
-        command = self._command(self.slip) if self.slip else None
+    def _update_preview(self) -> None:
+        command = self._edited_command()
         if isinstance(command, Refusal):
-            self.consequences.say(str(command), "harm")
-        elif self.slip and command in (None, self._as_it_was):
-            self.consequences.say(f"{'Change' if command else 'Fill in'} what is on the left, to see what will change.")
+            self.consequences.show_message(str(command), "harm")
+        elif self.slip and command in (None, self._unedited):
+            verb = "Change" if command else "Fill in"
+            self.consequences.show_message(f"{verb} what is on the left, to see what will change.")
         else:
-            self.consequences.work_out(Correction(self._past.done, command, self._is_inserting))
+            self.consequences.preview(Correction(self._snapshot.done, command, self._is_inserting))
 
-    def _follow(self) -> None:
-        self.confirm.setEnabled(not self.consequences.is_busy)
-
-    def place(self, refusal: Refusal) -> bool:
-        return bool(self.slip and self.slip.form and self.slip.form.object_to(refusal.field, str(refusal)))
+    def show_beside_field(self, refusal: Refusal) -> bool:
+        return bool(self.slip and self.slip.form and self.slip.form.show_refusal(refusal))
 
     def submit(self) -> bool:
-        if self.slip and not (command := self.slip.command(complaining=True)):
+        command = self.slip.command(show_errors=True) if self.slip else None
+        if self.slip and command is None:
             return False
-        if self.consequences.replay:
-            said = self.consequences.replay.differences
-            done = "Inserted." if self._is_inserting else "Corrected." if self.slip else "Deleted."
-            self._past.encounter.correct(self.consequences.replay)
-            self.corrected.emit(f"{done} {'; '.join(said) or 'The fight would not change'}.")
-        return bool(self.consequences.replay or (self.slip and command == self._as_it_was))
-
-
-def _when(past: Snapshot) -> str:
-    return f"Round {past.fight.turn.round}: " if past.fight.has_begun else "Before the fight: "
+        replay = self.consequences.replay
+        if replay is None:
+            return command is not None and command == self._unedited  # with nothing edited, the dialog just closes
+        differences = "; ".join(replay.differences) or "The fight would not change"
+        outcome = "Inserted" if self._is_inserting else "Corrected"
+        self._snapshot.encounter.correct(replay)
+        self.corrected.emit(f"{outcome if self.slip else 'Deleted'}. {differences}.")
+        return True

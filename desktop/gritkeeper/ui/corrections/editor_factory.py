@@ -1,4 +1,4 @@
-"""Which inputs each kind of command has."""
+"""Builds the CommandEditor for each kind of command."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,91 +12,92 @@ from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant
 from gritkeeper.domain.commands.turn_order import ActNow, SetInitiative
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.values import copy_with
-from gritkeeper.ui.board.dialogs.condition import ConditionForm, as_fields, change_form, duration_of
-from gritkeeper.ui.board.dialogs.launcher import DialsForm, Initiative
-from gritkeeper.ui.corrections.command_editor import CommandEditor, Target, untaken
-from gritkeeper.ui.corrections.hit_editor import hit_slip
+from gritkeeper.ui.board.dialogs.condition import ConditionForm, change_form, duration_from, duration_values
+from gritkeeper.ui.board.dialogs.launcher import InitiativeInput, SetValuesForm
+from gritkeeper.ui.corrections.command_editor import CommandEditor, TargetRow, next_target
+from gritkeeper.ui.corrections.hit_editor import hit_editor
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 
 
 def editor_for(scene: Scene, command: Command | None) -> CommandEditor | None:
-    """None for one that can only be deleted. `scene` is the table just after it."""
+    """Return an editor for the command, or None if it can only be deleted. `scene` is the state just after it."""
     match command:
         case DealDamage():
-            return hit_slip(scene, command)
+            return hit_editor(scene, command)
         case ApplyCondition():
-            return _condition(scene, command)
+            return _condition_editor(scene, command)
         case RunAction():
-            return _act(scene, command)
+            return _action_editor(scene, command)
         case ChangeCondition():
-            return _condition_change(scene, command)
+            return _condition_change_editor(scene, command)
         case SetValues():
-            dials = DialsForm(scene, command.who)
-            return CommandEditor(
-                dials, lambda answer, _: copy_with(command, values=command.values | dials.turned(answer))
-            )
+            form = SetValuesForm(scene, command.who)
+            return CommandEditor(form, lambda new, _: copy_with(command, values=command.values | form.changes(new)))
         case SetInitiative():
-            form = Form(Initiative, {"initiative": command.initiative})
-            return CommandEditor(
-                form, lambda answer, on: copy_with(command, who=on[0].who, **dict(answer)), [Target(scene, command.who)]
-            )
+            return _with_one_target(scene, Form(InitiativeInput, {"initiative": command.initiative}), command)
         case ActNow():
-            return CommandEditor(None, lambda _, on: copy_with(command, who=on[0].who), [Target(scene, command.who)])
+            return _with_one_target(scene, None, command)
         case FullRestore() | SetPlacement():
-            return _on_several(scene, None, command.targets, lambda _, targets: copy_with(command, targets=targets))
+            return _with_targets(scene, None, command.targets, lambda _, targets: copy_with(command, targets=targets))
         case AddCombatants() | EditCombatant():
-            return _statblock(scene, command)
+            return _profile_editor(scene, command)
     return None
 
 
-def _on_several(
-    scene: Scene, form: Form[Any] | None, targets: Sequence[int], make: Callable[[Any, tuple[int, ...]], Command]
+def _with_one_target(scene: Scene, form: Form[Any] | None, command: SetInitiative | ActNow) -> CommandEditor:
+    def build(values: Any, rows: Sequence[TargetRow]) -> Command:
+        return copy_with(command, who=rows[0].who, **dict(values or {}))
+
+    return CommandEditor(form, build, [TargetRow(scene, command.who)])
+
+
+def _with_targets(
+    scene: Scene, form: Form[Any] | None, targets: Sequence[int], build: Callable[[Any, tuple[int, ...]], Command]
 ) -> CommandEditor:
-    return CommandEditor(
-        form,
-        lambda answer, on: make(answer, tuple(dict.fromkeys(target.who for target in on))),
-        [Target(scene, who) for who in targets],
-        lambda on: Target(scene, untaken(scene, on)),
-    )
+    def build_from_rows(values: Any, rows: Sequence[TargetRow]) -> Command:
+        return build(values, tuple(dict.fromkeys(row.who for row in rows)))
+
+    rows = [TargetRow(scene, who) for who in targets]
+    return CommandEditor(form, build_from_rows, rows, lambda chosen: TargetRow(scene, next_target(scene, chosen)))
 
 
-def _condition(scene: Scene, command: ApplyCondition) -> CommandEditor:
-    start = {"name": command.name, "amount": command.amount, "tag": command.tag, "shown": command.shown}
-    start |= as_fields(scene, command.duration)
-    form = ConditionForm(scene, command.targets, command.by, start, others=tuple(scene.fight.lineup))
-    return _on_several(scene, form, command.targets, form.command)
+def _condition_editor(scene: Scene, command: ApplyCondition) -> CommandEditor:
+    initial = {"name": command.name, "amount": command.amount, "tag": command.tag, "shown": command.shown}
+    initial |= duration_values(scene, command.duration)
+    form = ConditionForm(scene, command.targets, command.by, initial, others=tuple(scene.fight.lineup))
+    return _with_targets(scene, form, command.targets, form.to_command)
 
 
-def _condition_change(scene: Scene, command: ChangeCondition) -> CommandEditor:
-    def make(answer: Any, _: object) -> Command:
-        shown = command.shown if answer.shown == was_shown else answer.shown
-        return copy_with(command, amount=answer.amount, duration=duration_of(answer), shown=shown)
+def _condition_change_editor(scene: Scene, command: ChangeCondition) -> CommandEditor:
+    def build(values: Any, _: object) -> Command:
+        shown = command.shown if values.shown == was_shown else values.shown
+        return copy_with(command, amount=values.amount, duration=duration_from(values), shown=shown)
 
-    stacks = [each for each in scene.fight.conditions[command.who].conditions if each.name == command.name]
+    stacks = [stack for stack in scene.fight.conditions[command.who].conditions if stack.name == command.name]
     was_shown = scene.ruleset_of(command.who).catalogue.is_shown(stacks[command.stack])
-    start = {"amount": command.amount, "shown": was_shown} | as_fields(scene, command.duration)
-    return CommandEditor(change_form(scene, start), make)
+    initial = {"amount": command.amount, "shown": was_shown} | duration_values(scene, command.duration)
+    return CommandEditor(change_form(scene, initial), build)
 
 
-def _act(scene: Scene, command: RunAction) -> CommandEditor:
-    def make(answer: Any, targets: tuple[int, ...]) -> RunAction:
-        kind.check_required_inputs(answer)
-        inputs = answer.model_dump(mode="json", exclude_defaults=True)
-        rolled = command.rolled * (inputs == command.inputs)
+def _action_editor(scene: Scene, command: RunAction) -> CommandEditor:
+    def build(values: Any, targets: tuple[int, ...]) -> RunAction:
+        kind.check_required_inputs(values)
+        inputs = values.model_dump(mode="json", exclude_defaults=True)
+        rolled = command.rolled if inputs == command.inputs else ""
         return copy_with(command, targets=targets, inputs=inputs, rolled=rolled)
 
-    game = scene.ruleset_of(command.targets[0])
-    kind = game.actions[command.action]
-    return _on_several(scene, Form(kind.model, command.inputs, Vocabulary(scene, game)), command.targets, make)
+    ruleset = scene.ruleset_of(command.targets[0])
+    kind = ruleset.actions[command.action]
+    return _with_targets(scene, Form(kind.model, command.inputs, Vocabulary(scene, ruleset)), command.targets, build)
 
 
-def _statblock(scene: Scene, command: AddCombatants | EditCombatant) -> CommandEditor:
-    def make(answer: Profile, _: object) -> Command:
-        if isinstance(command, AddCombatants) and command.origin and answer != profile:
-            return copy_with(command, profile=answer, origin=copy_with(command.origin, is_synced=False))
-        return copy_with(command, profile=answer)
+def _profile_editor(scene: Scene, command: AddCombatants | EditCombatant) -> CommandEditor:
+    def build(values: Profile, _: object) -> Command:
+        if isinstance(command, AddCombatants) and command.origin and values != profile:
+            return copy_with(command, profile=values, origin=copy_with(command.origin, is_synced=False))
+        return copy_with(command, profile=values)
 
     profile = command.profile
     vocabulary = Vocabulary(scene, scene.rulesets[profile.ruleset])
-    return CommandEditor(Form(type(profile), profile.model_dump(mode="json"), vocabulary), make)
+    return CommandEditor(Form(type(profile), profile.model_dump(mode="json"), vocabulary), build)

@@ -1,4 +1,4 @@
-"""Takes the Fight screen to the past and back, and opens the corrections."""
+"""Shows the Fight screen as it was at an earlier log entry, and opens the dialog that corrects an entry."""
 
 from collections.abc import Callable
 from functools import partial
@@ -23,7 +23,7 @@ class HistoryBrowser:
 
     def go_to(self, number: int, who: int | None = None) -> None:
         if self._screen.attempt(partial(self._show, number)) and self.pane:
-            self.pane.point_out(who)
+            self.pane.show_entry(who)
             self._show_past(self.pane)
 
     def _show(self, number: int) -> None:
@@ -34,10 +34,11 @@ class HistoryBrowser:
             pane.entry_chosen.connect(lambda number: self.go_to(number, pane.table.current()))
 
     def beside(self, step: int) -> int | None:
+        """Return the number of the entry after the shown one (step 1) or before it (step -1), if there is one."""
         return self._encounter.log.adjacent_number(self._log.shown, step)
 
-    def step(self, by: int) -> None:
-        if number := self.beside(by):
+    def step(self, step: int) -> None:
+        if number := self.beside(step):
             self.go_to(number)
 
     def end(self) -> None:
@@ -55,35 +56,28 @@ class HistoryBrowser:
         self._open(CorrectionDialog.delete)
 
     def insert(self) -> None:
-        self._open(
-            partial(
-                CorrectionDialog.insert,
-                who=self.pane.table.current() if self.pane else None,
-                selected=self._screen.table.current(),
-            )
-        )
+        who = self.pane.table.current() if self.pane else None
+        self._open(partial(CorrectionDialog.insert, who=who, selected_now=self._screen.table.current()))
 
     def edit_last_hit(self) -> None:
         if self._encounter.fight.turn.ended:
             self._screen.notify("This fight is over. Undo reopens it, and it can then be corrected.")
             return
-        hits = (number for number, line in self._log.model.lines if line.event == "hit")
-        if number := next(
-            (each for each in hits if isinstance(self._encounter.log.entry(each).command, DealDamage)), None
-        ):
-            self._open(CorrectionDialog.edit, number)
-        else:
-            self._screen.notify("There is no recent hit. Click any line of the log to correct it.")
+        for number, line in self._log.model.lines:  # newest first
+            if line.event == "hit" and isinstance(self._encounter.log.entry(number).command, DealDamage):
+                self._open(CorrectionDialog.edit, number)
+                return
+        self._screen.notify("There is no recent hit. Click any line of the log to correct it.")
 
-    def _open(self, how: Callable[[CorrectionDialog], None], number: int | None = None) -> None:
-        def open_() -> None:
+    def _open(self, open_method: Callable[[CorrectionDialog], None], number: int | None = None) -> None:
+        def open_dialog() -> None:
             self._screen.dealer.cancel()
             dialog = CorrectionDialog(self._screen, Snapshot(self._encounter, number or self._log.shown))
             dialog.corrected.connect(self._screen.notify)
             try:
-                how(dialog)
+                open_method(dialog)
             except Refusal:
                 dialog.deleteLater()
                 raise
 
-        self._screen.attempt(open_)
+        self._screen.attempt(open_dialog)

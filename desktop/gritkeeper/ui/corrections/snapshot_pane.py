@@ -1,4 +1,4 @@
-"""The table as it stood after one entry of the log. Nothing here changes the fight."""
+"""A read-only view of the combatants as they were after one log entry."""
 
 from collections.abc import Mapping
 
@@ -27,11 +27,11 @@ from gritkeeper.ui.widgets.basic import (
 )
 from gritkeeper.ui.widgets.theme import BOLD, font
 
-_MAX_RECEIPT = 60
+_MAX_RECEIPT_LINES = 60
 
 
 class SnapshotPane(QFrame):
-    """It takes the table's place, and `side` takes the inspector's."""
+    """The pane replaces the board's table, and its `side` widget replaces the inspector."""
 
     entry_chosen = Signal(int)
 
@@ -44,25 +44,19 @@ class SnapshotPane(QFrame):
         self.table.setAccessibleName("Combatants, as they were then")
         self.table.setDragEnabled(False)
         self.when, self.after = label("", face=font(15, BOLD)), OneLine("text", 13)
-        steps = (
-            action_button(actions[id_], text, "small") for id_, text in (("earlier", "Earlier"), ("later", "Later"))
-        )
-        top = hbox(
-            self.when,
-            self.after,
-            *steps,
-            action_button(actions["now"], "Back to now (Esc)", "primary"),
-            margins=(14, 6),
-        )
+        earlier = action_button(actions["earlier"], "Earlier", "small")
+        later = action_button(actions["later"], "Later", "small")
+        back_to_now = action_button(actions["now"], "Back to now (Esc)", "primary")
+        top = hbox(self.when, self.after, earlier, later, back_to_now, margins=(14, 6))
         top.setStretchFactor(self.after, 1)
-        ways = (action_button(actions[id_]) for id_ in ("correct", "delete_entry", "insert_entry"))
-        foot = hbox(*ways, None, margins=(14, 6))
+        correction_buttons = [action_button(actions[id_]) for id_ in ("correct", "delete_entry", "insert_entry")]
+        foot = hbox(*correction_buttons, None, margins=(14, 6))
         self.setLayout(vbox(container(top, "past_bar"), self.table, container(foot, "past_bar"), gap=0, margins=(2, 2)))
-        self.side = self._side()
-        self.table.selectionModel().selectionChanged.connect(self._inspect)
-        subscribe(self, past.changed, self._follow)
+        self.side = self._build_side_panel()
+        self.table.selectionModel().selectionChanged.connect(self._show_selected)
+        subscribe(self, past.changed, self._on_snapshot_changed)
 
-    def _side(self) -> QWidget:
+    def _build_side_panel(self) -> QWidget:
         self.name, self.conditions = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted"))
         self.cards, self.chart = GaugeCards(), ErosionChart()
         self.cards.setEnabled(False)
@@ -70,38 +64,40 @@ class SnapshotPane(QFrame):
         self.chart.entry_chosen.connect(self.entry_chosen)
         self.receipt = shrinkable(label(face=font(13)))
         self.receipt.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._who = container(vbox(self.name, self.cards, self.conditions, self.chart))
-        page = vbox(self._who, caption("This entry's receipt"), self.receipt, None, gap=11, margins=(16, 13))
+        self._details = container(vbox(self.name, self.cards, self.conditions, self.chart))
+        page = vbox(self._details, caption("This entry's receipt"), self.receipt, None, gap=11, margins=(16, 13))
         return scrolling(page, "inspector")
 
-    def _follow(self, update: Update) -> None:
+    def _on_snapshot_changed(self, update: Update) -> None:
         self.model.follow(update)
-        self.point_out(None)
+        self.show_entry(None)
 
-    def point_out(self, who: int | None) -> None:
-        """Else whomever the entry is about."""
-        past, fight = self.past, self.past.fight
+    def show_entry(self, who: int | None) -> None:
+        """Describe the snapshot's entry and select `who`. With None, select the combatant that the entry is about."""
+        entry, fight = self.past.entry, self.past.fight
         self.when.setText(f"The past: round {fight.turn.round}" if fight.has_begun else "The past: before the fight")
-        self.after.setText(f"read-only, as it was after {past.entry.headline}")
-        told = [text for line in past.entry.lines for text in line.text_lines()] or [past.entry.headline]
-        self.receipt.setText("\n".join(told[:_MAX_RECEIPT] + ["…"] * (len(told) > _MAX_RECEIPT)))
-        about = (who, *(line.who for line in reversed(past.entry.lines) if line.event == "turn"))
-        about += (*(line.who for line in past.entry.lines), self.table.current(), *fight.lineup[:1])
-        if shown := next((each for each in about if each in fight.profiles), None):
-            self.table.select([shown])
-            self.table.reveal(shown)
-        self._inspect()
+        self.after.setText(f"read-only, as it was after {entry.headline}")
+        receipt = [text for line in entry.lines for text in line.text_lines()] or [entry.headline]
+        if len(receipt) > _MAX_RECEIPT_LINES:
+            receipt[_MAX_RECEIPT_LINES:] = ["…"]
+        self.receipt.setText("\n".join(receipt))
+        turns_begun = [line.who for line in reversed(entry.lines) if line.event == "turn"]
+        candidates = [who, *turns_begun, *(line.who for line in entry.lines), self.table.current(), *fight.lineup[:1]]
+        if chosen := next((candidate for candidate in candidates if candidate in fight.profiles), None):
+            self.table.select([chosen])
+            self.table.reveal(chosen)
+        self._show_selected()
 
-    def _inspect(self) -> None:
-        who, present = self.table.current(), self.past.encounter
-        self._who.setVisible(who is not None)
+    def _show_selected(self) -> None:
+        who, encounter = self.table.current(), self.past.encounter
+        self._details.setVisible(who is not None)
         if who is None:
             return
         row = self.model.row(who)
         self.name.setText(row.name)
         self.cards.fill(row.gauges)
         self.conditions.setText(", ".join(text for text, _look in row.chips) or "No conditions")
-        # The whole fight's chart, so that any of its points can be gone to.
+        # The chart covers the whole fight, so that the GM can also click a point after this entry.
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge) and gauge.full]
-        self.chart.fill(pools, present.erosion.of(who), present.fight.turn.round, self.past.done)
+        self.chart.fill(pools, encounter.erosion.of(who), encounter.fight.turn.round, self.past.done)
         self.chart.setVisible(bool(pools))

@@ -1,1 +1,1 @@
-"""Forms built from pydantic models, by the `Ask` on each field."""
+"""Forms that are built from pydantic models, using the `FormField` annotation on each field."""

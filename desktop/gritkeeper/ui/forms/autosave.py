@@ -1,4 +1,4 @@
-"""Keeps track of the window's live forms, so that nothing typed is dropped without the GM's word."""
+"""Keeps track of the window's live forms, so that nothing typed is discarded unless the GM agrees."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -16,31 +16,32 @@ if TYPE_CHECKING:
 
 class Autosave(QObject):
     changed = Signal()
-    failed = Signal(object)  # with the error, once for each run of failures
+    failed = Signal(object)  # with the error, when saving starts to fail
     left_unsaved = Signal(str)  # with the summary of a form that has gone out of view
 
-    campaign: Campaign
+    campaign: Campaign  # the open one, which the app sets
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._forms: list[LiveForm[Any]] = []
-        self._was_failing = self.may_discard = False
+        self._was_failing = False
+        self.may_discard = False  # whether the GM has agreed to lose what is unsaved; any edit resets it
 
     def add(self, title: str, form: "Form[ModelT]", save: "Callable[[Campaign, ModelT], object]") -> "LiveForm[ModelT]":
-        """Make a form live. `save` is given the open campaign, or the copy that the GM carries on in."""
-        from gritkeeper.ui.forms.live_form import LiveForm  # not at start-up
+        """Wrap a form so that it saves itself. `save` is given whichever campaign is open at the time."""
+        from gritkeeper.ui.forms.live_form import LiveForm  # imported late, to save start-up time
 
-        live = LiveForm(form, lambda answer: save(self.campaign, answer), title)
+        live = LiveForm(form, lambda values: save(self.campaign, values), title)
         self._forms.append(live)
-        live.state_changed.connect(self._follow)
+        live.state_changed.connect(self._on_state_changed)
         live.left_unsaved.connect(lambda: self.left_unsaved.emit(live.summary))
         live.destroyed.connect(lambda: self._forms.remove(live))
-        form.changed.connect(self._withdraw_consent)
+        form.changed.connect(self._forbid_discarding)
         return live
 
     @property
     def unsaved(self) -> list[str]:
-        """A sentence for each form that holds something unsaved."""
+        """Return a sentence for each form that holds something unsaved."""
         return [live.summary for live in self._forms if live.is_unsaved]
 
     @property
@@ -52,7 +53,7 @@ class Autosave(QObject):
             live.flush()
 
     def save_into(self, copy: Campaign) -> None:
-        """Write what the open campaign could not take into a copy of it, which is about to replace it."""
+        """Save the unsaved edits into a copy of the open campaign, which is about to replace it."""
         self.campaign = copy
         self.flush()
 
@@ -60,10 +61,10 @@ class Autosave(QObject):
         for live in self._forms:
             live.abandon()
 
-    def _withdraw_consent(self) -> None:
+    def _forbid_discarding(self) -> None:
         self.may_discard = False
 
-    def _follow(self) -> None:
+    def _on_state_changed(self) -> None:
         failure, was_failing = self.failure, self._was_failing
         self._was_failing = failure is not None
         self.changed.emit()

@@ -1,46 +1,45 @@
-"""Dialogs that stay open, with what was typed, until their change has been made."""
+"""Dialogs that stay open, keeping what was typed, until their change has been made."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 from typing import Annotated, Generic
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, Refusal, Value
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.forms.form import Form, ModelT
+from gritkeeper.ui.forms.form import Form, ModelT, focus_and_select, set_tab_order
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets.basic import Item, button, empty, hbox, label, say, scrolling, soon, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
-_WAYS_ON = " The File menu can continue in a copy, or restore a backup."
+_STORAGE_ADVICE = "The File menu can continue in a copy, or restore a backup."
+_DISCARD_QUESTION = "Discard what you typed? Press Esc again to discard it, or keep typing."
 
 
 class ChangeDialog(QDialog):
-    """A title, a body that scrolls if it must, and two buttons. A subclass says what `submit` does.
+    """A title, a body that scrolls if it must, and two buttons. A subclass calls `lay_out`, and defines `submit`.
 
     Once something has been typed in it, Esc and the window's close button ask before they discard it.
     """
 
-    def __init__(self, parent: QWidget, title: str, confirm: str, width: int) -> None:
+    def __init__(self, parent: QWidget, title: str, confirm_text: str, width: int) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self._title, self._width = label(title, face=font(18, BOLD), wrap=True), width
+        self._width = width
+        self._title = label(title, face=font(18, BOLD), wrap=True)
         self.heading = hbox(self._title)
         self.heading.setStretchFactor(self._title, 1)
         self.refusal = label("", "harm", font(13), wrap=True)
-        self.confirm = button(confirm, look="primary")
+        self.confirm = button(confirm_text, look="primary")
         self.buttons = QDialogButtonBox()
         self.buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         self.cancel = button("Cancel")
-        self.question = label(
-            "Discard what you typed? Press Esc again to discard it, or keep typing.", "guard", font(13), wrap=True
-        )
+        self.question = label(_DISCARD_QUESTION, "guard", font(13), wrap=True)
         self._texts_at_start = Counter[str]()
         self._texts_asked_about: Counter[str] | None = None
         self.buttons.addButton(self.cancel, QDialogButtonBox.ButtonRole.RejectRole)
@@ -50,20 +49,25 @@ class ChangeDialog(QDialog):
     def lay_out(self, *body: Item, under: Sequence[Item] = ()) -> None:
         self._page = vbox(*body, None, gap=0)
         self.body = scrolling(self._page)
-        self._frame = vbox(
-            self.heading, self.body, *under, self.refusal, self.question, self.buttons, gap=10, margins=(20, 16)
-        )
+        parts = (self.heading, self.body, *under, self.refusal, self.question, self.buttons)
+        self._frame = vbox(*parts, gap=10, margins=(20, 16))
         self.setLayout(self._frame)
         self.refusal.hide()
         self.question.hide()
         self.confirm.setDefault(True)
         self.resize(self._width, 100)
 
+    def add_second_confirm(self, text: str, confirm: Callable[[], object], modifier: str, tip: str = "") -> None:
+        """Add another button that confirms the dialog. Its shortcut is Enter with the modifier, such as "Ctrl"."""
+        self.buttons.addButton(button(text, confirm, tip=tip), QDialogButtonBox.ButtonRole.ActionRole)
+        for key in ("Return", "Enter"):
+            QShortcut(QKeySequence(f"{modifier}+{key}"), self, confirm)
+
     def fit(self) -> None:
-        """Grows to show the whole body, as far as the screen allows."""
+        """Grow to show the whole body, as far as the screen allows."""
         self._page.activate()
-        wanted = max(self._page.heightForWidth(self.width() - 40), self._page.minimumSize().height())
-        self.body.setMinimumHeight(min(wanted, self.screen().availableSize().height() - 230))
+        full_height = max(self._page.heightForWidth(self.width() - 40), self._page.minimumSize().height())
+        self.body.setMinimumHeight(min(full_height, self.screen().availableSize().height() - 230))
         self._frame.activate()
 
     def open(self) -> None:
@@ -77,67 +81,70 @@ class ChangeDialog(QDialog):
             self.mark_as_untouched()
 
     def mark_as_untouched(self) -> None:
-        """Take the text that the dialog now holds for its own, and not the GM's."""
+        """Treat the text now in the fields as not typed by the GM, so that it is discarded without a question."""
         self._texts_at_start = self._texts()
 
-    def _fields(self) -> list[QLineEdit | QPlainTextEdit]:
+    def _text_fields(self) -> list[QLineEdit | QPlainTextEdit]:
         fields: list[QLineEdit | QPlainTextEdit] = [*self.findChildren(QLineEdit), *self.findChildren(QPlainTextEdit)]
         return [field for field in fields if field.isVisibleTo(self)]
 
     def _texts(self) -> Counter[str]:
-        texts = (field.text() if isinstance(field, QLineEdit) else field.toPlainText() for field in self._fields())
+        texts = (box.text() if isinstance(box, QLineEdit) else box.toPlainText() for box in self._text_fields())
         return Counter(text for text in texts if text.strip())
 
-    def _may_discard(self) -> bool:
-        """Return whether nothing was typed, or the GM has been asked about it already. Otherwise, ask."""
+    def _confirm_discard(self) -> bool:
+        """Return True if nothing was typed or the GM has already been asked. Otherwise ask, and return False."""
         texts = self._texts()
         if texts <= self._texts_at_start or (self.question.isVisible() and texts == self._texts_asked_about):
             return True
         self._texts_asked_about = texts
-        for field in self._fields():
-            field.textChanged.connect(self._withdraw_question)
+        for field in self._text_fields():
+            field.textChanged.connect(self._hide_question)
         self.question.show()
         self.cancel.setText("Discard")
         self.fit()
         return False
 
-    def _withdraw_question(self) -> None:
+    def _hide_question(self) -> None:
         self.question.hide()
         self.cancel.setText("Cancel")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Cancel):
             super().keyPressEvent(event)
-        elif not event.isAutoRepeat() and self._may_discard():
+        elif not event.isAutoRepeat() and self._confirm_discard():
             self.reject()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_discard():
-            event.ignore()
-        else:
+        if self._confirm_discard():
             super().closeEvent(event)
+        else:
+            event.ignore()
 
     def submit(self) -> bool:
+        """Make the change, and return whether the dialog may close. A Refusal or StorageError is shown to the GM."""
         raise NotImplementedError
 
-    def place(self, refusal: Refusal) -> bool:
-        """Shows a refusal beside its field, if it can."""
+    def show_beside_field(self, refusal: Refusal) -> bool:
+        """Show a refusal beside the field that it is about. Return False if there is no such field."""
         return False
 
-    def tried(self) -> bool:
-        """Whether the change was made. If not, it says why."""
+    def try_submit(self) -> bool:
+        """Return whether the change was made. If it was not, show why."""
         say(self.refusal, "")
         try:
             if self.submit():
                 return True
-        except (Refusal, StorageError) as error:
-            if not (isinstance(error, Refusal) and self.place(error)):
-                say(self.refusal, str(error) + _WAYS_ON * bool(isinstance(error, StorageError) and error.remedies))
+        except StorageError as error:
+            say(self.refusal, f"{error} {_STORAGE_ADVICE}" if error.remedies else str(error))
+        except Refusal as refusal:
+            if not self.show_beside_field(refusal):
+                say(self.refusal, str(refusal))
         self.fit()
         return False
 
     def accept(self) -> None:
-        if self.tried():
+        if self.try_submit():
             super().accept()
 
 
@@ -147,66 +154,62 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         parent: QWidget,
         title: str,
         form: Form[ModelT],
-        then: Callable[[ModelT], object],
-        confirm: str,
+        on_submit: Callable[[ModelT], object],
+        confirm_text: str,
         width: int = 440,
         under: Sequence[Item] = (),
     ) -> None:
-        super().__init__(parent, title, confirm, width)
-        self._then, self._slot = then, vbox()
-        self.lay_out(self._slot, under=under)
-        self.put(form)
+        super().__init__(parent, title, confirm_text, width)
+        self._on_submit, self._form_layout = on_submit, vbox()
+        self.lay_out(self._form_layout, under=under)
+        self.set_form(form)
 
-    def put(self, form: Form[ModelT]) -> None:
-        """In place of the one that it had."""
-        empty(self._slot)
+    def set_form(self, form: Form[ModelT]) -> None:
+        empty(self._form_layout)
         self.form = form
-        self._slot.addWidget(form)
+        self._form_layout.addWidget(form)
         form.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
-        form.word_settled.connect(lambda: self.try_again())
-        order = [*form.in_tab_order(), self.confirm]
-        for first, second in pairwise(order):
-            QWidget.setTabOrder(first, second)
-        order[0].setFocus()
-        if isinstance(order[0], QLineEdit):
-            order[0].selectAll()
+        form.spelling_chosen.connect(lambda: self.resubmit())
+        widgets = [*form.in_tab_order(), self.confirm]
+        set_tab_order(widgets)
+        focus_and_select(widgets[0])
 
-    def try_again(self) -> None:
-        """A queried word has been settled."""
+    def resubmit(self) -> None:
+        """Submit again, now that the GM has answered the question about an unknown word."""
         self.accept()
 
     def submit(self) -> bool:
-        answer = self.form.validated()
-        if answer is None:
+        values = self.form.validated()
+        if values is None:
             self.fit()
-            soon(self, self._show_the_complaint)  # once it has been laid out
+            soon(self, self._scroll_to_error)  # once its message has been laid out
             return False
-        self._then(answer)
+        self._on_submit(values)
         return True
 
-    def _show_the_complaint(self) -> None:
+    def _scroll_to_error(self) -> None:
         for widget in filter(None, (self.focusWidget(), self.form.first_message)):
             self.body.ensureWidgetVisible(widget)
 
-    def place(self, refusal: Refusal) -> bool:
-        return self.form.object_to(refusal.field, str(refusal))
+    def show_beside_field(self, refusal: Refusal) -> bool:
+        return self.form.show_refusal(refusal)
 
 
 def ask(
     parent: QWidget,
     title: str,
     model: type[ModelT],
-    start: JsonObject,
-    then: Callable[[ModelT], object],
-    confirm: str,
+    initial: JsonObject,
+    on_submit: Callable[[ModelT], object],
+    confirm_text: str,
     vocabulary: Vocabulary | None = None,
 ) -> None:
-    FormDialog(parent, title, Form(model, start, vocabulary), then, confirm).open()
+    FormDialog(parent, title, Form(model, initial, vocabulary), on_submit, confirm_text).open()
 
 
-class _Named(Value):
+class _NameInput(Value):
     name: Annotated[Name, FormField("Name", width=6)]
 
 
-def ask_name(parent: QWidget, title: str, start: str, then: Callable[[str], object], confirm: str) -> None:
-    ask(parent, title, _Named, {"name": start[:MAX_NAME_LENGTH]}, lambda answer: then(answer.name), confirm)
+def ask_name(parent: QWidget, title: str, name: str, on_submit: Callable[[str], object], confirm_text: str) -> None:
+    ask(parent, title, _NameInput, {"name": name[:MAX_NAME_LENGTH]}, lambda typed: on_submit(typed.name), confirm_text)

@@ -1,10 +1,9 @@
-"""Lays a model's fields out in six columns, reads them back, and shows complaints beside them."""
+"""Lays out a model's fields in six columns, reads their values back, and shows errors beside them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial, reduce
 from itertools import pairwise
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, Generic, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from PySide6.QtCore import Qt, Signal
@@ -13,76 +12,66 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 from gritkeeper.domain.damage.hit import replace_word
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
-from gritkeeper.domain.values import FormField, form_field_of, unwrap_type
-from gritkeeper.ui.forms.editors import (
-    AS_TYPED,
-    Cell,
-    Editor,
-    Overrides,
-    doubtful_words_in,
-    editor_for,
-    is_model,
-    type_words,
-    value_of,
-)
-from gritkeeper.ui.forms.rows import RowsEditor
-from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
+from gritkeeper.domain.values import FormField, Refusal, form_field_of, unwrap_type
+from gritkeeper.ui.forms.editors import NO_OVERRIDES, Cell, Editor, Overrides, editor_for
+from gritkeeper.ui.forms.rows import RowsEditor, value_of
+from gritkeeper.ui.forms.vocabulary import CONTENT, Vocabulary, WordQuery, damage_types_in, unknown_types_in
 from gritkeeper.ui.widgets.basic import caption, container, label, restyle, say, vbox
 from gritkeeper.ui.widgets.theme import font
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
-COLUMNS = 6
+_COLUMNS = 6
 
 
 @dataclass
 class _Field:
     path: tuple[str, ...]
-    ask: FormField
+    form_field: FormField
     editor: Editor
-    box: QWidget  # the editor under its caption
-    message: QLabel | None = None  # under its row, while it is shown
+    box: QWidget  # holds the caption and the editor
+    message: QLabel | None = None  # the label for errors, shared by the fields of one row
 
-    def tier(self) -> int:
-        """Short fields go first, then lists, then the late ones, then long text, and no row mixes them."""
-        return (
-            3 if self.ask.lines > 1 else 2 if self.ask.after_lists else int(isinstance(self.editor.widget, RowsEditor))
-        )
-
-
-def _dig(values: Any, path: tuple[str, ...]) -> Any:
-    return reduce(lambda inner, key: inner.get(key) if isinstance(inner, dict) else None, path, values)
+    def section(self) -> int:
+        """Return the field's place in this order: short fields, lists, fields marked `after_lists`, long text."""
+        if self.form_field.lines > 1:
+            return 3
+        if self.form_field.after_lists:
+            return 2
+        return 1 if isinstance(self.editor.widget, RowsEditor) else 0
 
 
-def _value_of(editor: Editor, overrides: Overrides) -> Any:
-    if isinstance(editor.widget, RowsEditor) and editor.widget not in overrides:
-        return editor.widget.read(overrides)
-    return value_of(editor, overrides)
+def set_tab_order(widgets: Iterable[QWidget]) -> None:
+    for first, second in pairwise(widgets):
+        QWidget.setTabOrder(first, second)
+
+
+def focus_and_select(widget: QWidget) -> None:
+    widget.setFocus()
+    if isinstance(widget, QLineEdit):
+        widget.selectAll()
 
 
 class Form(QWidget, Generic[ModelT]):
     changed = Signal()
-    word_settled = Signal()
+    spelling_chosen = Signal()  # the GM has answered the question about an unknown word
 
     def __init__(
-        self,
-        model: type[ModelT],
-        start: JsonObject,
-        vocabulary: Vocabulary | None = None,
-        unasked: Collection[str] = (),
+        self, model: type[ModelT], initial: JsonObject, vocabulary: Vocabulary | None = None, omit: Collection[str] = ()
     ) -> None:
-        """Values in `start` that no field asks for are kept as they are."""
+        """`omit` names fields not to show. Values in `initial` that have no editor are passed through unchanged."""
         super().__init__()
-        self.model, self._vocabulary = model, vocabulary
-        self._left_out = unasked
-        self._fields = sorted(self._fields_of(model, ()), key=_Field.tier)
-        self._unasked = {key: value for key, value in start.items() if key not in {f.path[0] for f in self._fields}}
+        self.model, self._vocabulary, self._omitted = model, vocabulary, omit
+        self._fields = sorted(self._build_fields(model, ()), key=_Field.section)
+        editable = {field.path[0] for field in self._fields}
+        self._fixed_values = {key: value for key, value in initial.items() if key not in editable}
         self._shown: list[_Field] = []
-        self._messages: list[QLabel] = []
-        self._wrong: list[QWidget] = []
-        self._queried: QWidget | None = None
-        self._kept: set[str] = set()  # names that the GM has stood by
+        self._messages: list[QLabel] = []  # one under each row
+        self._invalid: list[QWidget] = []
+        self._prompted_line: QLineEdit | None = None  # the field whose word the prompt is asking about
+        self._accepted_spellings: set[str] = set()
         self._grid = QGridLayout()
-        self.setLayout(page := vbox(self._grid, gap=4))
+        page = vbox(self._grid, gap=4)
+        self.setLayout(page)
         self.query = WordQuery(vocabulary) if vocabulary else None
         if self.query:
             page.addWidget(self.query)
@@ -91,33 +80,35 @@ class Form(QWidget, Generic[ModelT]):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(12)
         self._grid.setVerticalSpacing(0)
-        for column in range(COLUMNS):
+        for column in range(_COLUMNS):
             self._grid.setColumnStretch(column, 1)
-        self.write(start)
-        self._arrange()
+        self.write(initial)
+        self._update_shown_fields()
         for field in self._fields:
-            field.editor.changed.connect(self._edited)
+            field.editor.changed.connect(self._on_edited)
 
-    def _fields_of(self, model: type[BaseModel], path: tuple[str, ...], prefix: str = "") -> Iterator[_Field]:
+    def _build_fields(self, model: type[BaseModel], path: tuple[str, ...], prefix: str = "") -> Iterator[_Field]:
         for name, info in model.model_fields.items():
-            ask, kind = form_field_of(info), unwrap_type(info.annotation)
-            if ask is None or (not path and name in self._left_out):
+            form_field, type_ = form_field_of(info), unwrap_type(info.annotation)
+            if form_field is None or (not path and name in self._omitted):
                 continue
-            if is_model(kind):
-                yield from self._fields_of(kind, (*path, name), f"{ask.label}: " * ask.prefixes_labels)
+            if get_origin(type_) is None and issubclass(type_, BaseModel):
+                inner_prefix = f"{form_field.label}: " if form_field.prefixes_labels else ""
+                yield from self._build_fields(type_, (*path, name), inner_prefix)
                 continue
-            ask = replace(ask, label=prefix + ask.label)
-            if ask.row_name:
-                rows = RowsEditor(get_args(kind)[0], ask.row_name, self._vocabulary)
-                editor = Editor(rows, rows.read, rows.write, rows.changed, COLUMNS)
+            form_field = replace(form_field, label=prefix + form_field.label)
+            if form_field.row_name:
+                rows = RowsEditor(get_args(type_)[0], form_field.row_name, self._vocabulary)
+                editor = Editor(rows, rows.read, rows.write, rows.changed, _COLUMNS)
             else:
-                editor = editor_for(info, ask, self._vocabulary)
-            # A box to tick that shares a row lines up with the fields beside it.
-            text = ask.label if editor.captioned else " " * bool(ask.width)
-            heading = [caption(text, ask.layer or "muted")] if text else []
+                editor = editor_for(info, form_field, self._vocabulary)
+            # A check box that shares a row gets a blank caption, to line it up with the fields beside it.
+            blank_caption = " " if form_field.width else ""
+            text = form_field.label if editor.captioned else blank_caption
+            heading = [caption(text, form_field.layer or "muted")] if text else []
             box = container(vbox(*heading, editor.widget, gap=4 if editor.captioned else 11, margins=(0, 6)))
             box.setParent(self)
-            yield _Field((*path, name), ask, editor, box)
+            yield _Field((*path, name), form_field, editor, box)
 
     def has(self, *path: str) -> bool:
         return any(field.path == path for field in self._fields)
@@ -126,173 +117,187 @@ class Form(QWidget, Generic[ModelT]):
         return next(field.editor for field in self._fields if field.path == path)
 
     def write(self, values: JsonObject) -> None:
+        """Fill in the editors. One whose value is missing or None is left as it is."""
         for field in self._fields:
-            if (value := _dig(values, field.path)) is not None:
+            value: Any = values
+            for key in field.path:
+                value = value.get(key) if isinstance(value, dict) else None
+            if value is not None:
                 field.editor.write(value)
 
-    def read(self, overrides: Overrides = AS_TYPED) -> JsonObject:
-        values = dict(self._unasked)
+    def read(self, overrides: Overrides = NO_OVERRIDES) -> JsonObject:
+        values = dict(self._fixed_values)
         for field in self._shown:
-            inner = reduce(lambda outer, key: outer.setdefault(key, {}), field.path[:-1], values)
-            if (value := _value_of(field.editor, overrides)) is not None:
-                inner[field.path[-1]] = value
+            parent = values
+            for key in field.path[:-1]:
+                parent = parent.setdefault(key, {})
+            if (value := value_of(field.editor, overrides)) is not None:
+                parent[field.path[-1]] = value
         for name, info in self.model.model_fields.items():
-            # A part that may be left out is, while nothing that it needs is filled in.
-            is_optional = info.default is None and isinstance(values.get(name), dict) and name not in self._unasked
-            if is_optional and not any(
-                unwrap_type(info.annotation).model_fields[key].is_required() for key in values[name]
-            ):
-                del values[name]
+            # An optional nested model is left out until one of its required fields is filled in.
+            if info.default is None and isinstance(values.get(name), dict) and name not in self._fixed_values:
+                nested_fields = unwrap_type(info.annotation).model_fields
+                if not any(nested_fields[key].is_required() for key in values[name]):
+                    del values[name]
         return values
 
     def as_it_stands(self) -> ModelT | None:
-        """None, and no complaint, while something is wrong."""
+        """Return the values as a model, or None if they are invalid. No error is shown."""
         try:
             return self.model.model_validate(self.read())
         except ValidationError:
             return None
 
     def validated(self, take_focus: bool = True) -> ModelT | None:
-        """None, with complaints shown, if something is wrong. What was typed stays."""
-        self._forgive()
+        """Return the values as a model. If any is invalid or is an unknown word, show that and return None."""
+        self._clear_errors()
         try:
-            answer = self.model.model_validate(self.read())
+            values = self.model.model_validate(self.read())
         except ValidationError as error:
-            for complaint in validation_messages(error):
-                self._complain(complaint)
-        self._vet_words()
-        if not self._wrong:
-            return answer
+            for message in validation_messages(error):
+                self._show_error(message)
+        self._check_words()
+        if not self._invalid:
+            return values
         if take_focus:
-            (self.query if self.query and self._queried is self._wrong[0] else self._wrong[0]).setFocus()
+            first = self._invalid[0]
+            (self.query if self.query and first is self._prompted_line else first).setFocus()
         return None
 
-    def cells(self, overrides: Overrides = AS_TYPED) -> list[Cell]:
+    def cells(self, overrides: Overrides = NO_OVERRIDES) -> list[Cell]:
         """Return the editors that `read` takes its values from."""
         cells = []
         for field in self._shown:
             widget = field.editor.widget
-            cells.append(Cell(field.editor, field.path, field.ask.label, isinstance(widget, RowsEditor)))
+            cells.append(Cell(field.editor, field.path, field.form_field.label, isinstance(widget, RowsEditor)))
             if isinstance(widget, RowsEditor) and widget not in overrides:
                 cells += widget.cells(field.path, overrides)
         return cells
 
-    def cell_values(self, overrides: Overrides = AS_TYPED) -> dict[QWidget, Any]:
-        return {cell.editor.widget: _value_of(cell.editor, overrides) for cell in self.cells(overrides)}
+    def cell_values(self, overrides: Overrides = NO_OVERRIDES) -> dict[QWidget, Any]:
+        return {cell.editor.widget: value_of(cell.editor, overrides) for cell in self.cells(overrides)}
 
-    def wrong_cells(self) -> list[Cell]:
+    def invalid_cells(self) -> list[Cell]:
         """Return the cells that the last call of `validated` marked."""
-        return [cell for cell in self.cells() if cell.editor.widget in self._wrong]
+        return [cell for cell in self.cells() if cell.editor.widget in self._invalid]
 
-    def _lines(self) -> list[QLineEdit]:
-        return [each for each in self.in_tab_order() if isinstance(each, QLineEdit) and each.isVisibleTo(self)]
+    def _line_edits(self) -> list[QLineEdit]:
+        return [line for line in self.in_tab_order() if isinstance(line, QLineEdit) and line.isVisibleTo(self)]
 
-    def _vet_words(self) -> None:
-        """Marks each word that the campaign does not know, and queries the first."""
+    def _check_words(self) -> None:
+        """Mark each field that has an unknown damage type or a misspelled condition, and ask about the first."""
         if not (self.query and self._vocabulary):
             return
         known = self._vocabulary.types()
-        for line in (line for line in self._lines() if line not in self._wrong):
-            field = next(field for field in self._shown if field.box.isAncestorOf(line))
-            name = line.text().strip() if line.property("condition") else ""
-            if unknown := doubtful_words_in(line, known):
-                ask = partial(self.query.ask, unknown[0])
-            elif name and name not in self._kept and (likely := self._vocabulary.likely_condition(name)):
-                ask = partial(self.query.ask_condition, name, likely)
-            else:
-                # On its own, a condition has fields beside it for what it needs.
-                if name and field.ask.row_name and (fault := self._vocabulary.condition_fault(name)):
-                    self._mark(field, line, fault)
+        for line in self._line_edits():
+            if line in self._invalid:
                 continue
-            self._mark(field, line, "")
-            if self._queried is None:
-                self._queried = line
-                ask()
-                self.query.show()
+            field = next(field for field in self._shown if field.box.isAncestorOf(line))
+            unknown_types = unknown_types_in(line, known)
+            condition = line.text().strip() if line.property(CONTENT) == "conditions" else ""
+            may_be_typo = condition and condition not in self._accepted_spellings
+            suggestion = self._vocabulary.likely_condition(condition) if may_be_typo else None
+            if unknown_types or suggestion:
+                self._mark_invalid(field, line, "")
+                if self._prompted_line is None:
+                    self._prompted_line = line
+                    if suggestion:
+                        self.query.ask_about_condition(condition, suggestion)
+                    else:
+                        self.query.ask(unknown_types[0])
+                    self.query.show()
+            elif condition and field.form_field.row_name:  # outside a list, the amount and tag have their own fields
+                message = self._vocabulary.missing_input_message(condition)
+                if message:
+                    self._mark_invalid(field, line, message)
 
     def _respell(self, word: str, spelling: str) -> None:
-        self._kept.add(spelling)
-        for line in self._lines():
-            if line.property("condition") and line.text().strip() == word:
+        self._accepted_spellings.add(spelling)
+        for line in self._line_edits():
+            if line.property(CONTENT) == "conditions" and line.text().strip() == word:
                 line.setText(spelling)
-            elif word in type_words(line):
+            elif word in damage_types_in(line):
                 line.setText(replace_word(line.text(), word, spelling))
-        self._forgive()
-        self.word_settled.emit()
+        self._clear_errors()
+        self.spelling_chosen.emit()
 
     @property
     def first_message(self) -> QLabel | None:
         return next((message for message in self._messages if message.text()), None)
 
-    def object_to(self, name: str, message: str) -> bool:
-        """Shows a refusal at the field of that name, if this form has one."""
-        field = next((field for field in self._shown if field.path == (name,)), None)
+    def show_refusal(self, refusal: Refusal) -> bool:
+        """Show a refusal beside the field that it names. Return False if that field is not shown."""
+        field = next((field for field in self._shown if field.path == (refusal.field,)), None)
         if field:
-            self._mark(field, field.editor.widget, message)
+            self._mark_invalid(field, field.editor.widget, str(refusal))
             field.editor.widget.setFocus()
         return field is not None
 
     def in_tab_order(self) -> list[QWidget]:
-        widgets = (field.editor.widget for field in self._shown)
-        return [each for w in widgets for each in (w.in_tab_order() if isinstance(w, RowsEditor) else [w])]
+        widgets = []
+        for widget in (field.editor.widget for field in self._shown):
+            widgets += widget.in_tab_order() if isinstance(widget, RowsEditor) else [widget]
+        return widgets
 
-    def _complain(self, complaint: ValidationMessage) -> None:
-        field = next((f for f in self._shown if complaint.path[: len(f.path)] == f.path), self._shown[-1])
-        widget, name = field.editor.widget, field.ask.label
-        if isinstance(widget, RowsEditor) and (cell := widget.cell(complaint.path[len(field.path) :])):
-            widget, name = cell[0], f"{name}: {cell[1]}"
-        self._mark(field, widget, f"{name} {complaint.text.rstrip('.')}.")
+    def _show_error(self, error: ValidationMessage) -> None:
+        field = next((field for field in self._shown if error.path[: len(field.path)] == field.path), self._shown[-1])
+        widget, name = field.editor.widget, field.form_field.label
+        if isinstance(widget, RowsEditor) and (found := widget.widget_and_label(error.path[len(field.path) :])):
+            widget, column_label = found
+            name = f"{name}: {column_label}"
+        self._mark_invalid(field, widget, f"{name} {error.text.rstrip('.')}.")
 
-    def _mark(self, field: _Field, widget: QWidget, message: str) -> None:
+    def _mark_invalid(self, field: _Field, widget: QWidget, message: str) -> None:
         restyle(widget, "wrong", True)
-        self._wrong.append(widget)
+        self._invalid.append(widget)
         if field.message and message not in field.message.text():
             say(field.message, f"{field.message.text()} {message}".strip())
 
-    def _forgive(self) -> None:
+    def _clear_errors(self) -> None:
         if self.query:
             self.query.hide()
-        self._queried = None
+        self._prompted_line = None
         for message in self._messages:
             say(message, "")
-        while self._wrong:
-            restyle(self._wrong.pop(), "wrong", False)
+        while self._invalid:
+            restyle(self._invalid.pop(), "wrong", False)
 
-    def _edited(self) -> None:
-        self._forgive()
-        self._arrange()
+    def _on_edited(self) -> None:
+        self._clear_errors()
+        self._update_shown_fields()
         self.changed.emit()
 
-    def _applies(self, ask: FormField) -> bool:
-        if ask.only_if is None:
+    def _should_show(self, form_field: FormField) -> bool:
+        if form_field.only_if is None:
             return True
-        path, wanted = ask.only_if
-        return bool(wanted == (self._unasked[path] if path in self._unasked else self.editor(*path.split(".")).read()))
+        path, wanted = form_field.only_if
+        value = self._fixed_values[path] if path in self._fixed_values else self.editor(*path.split(".")).read()
+        return bool(value == wanted)
 
-    def _arrange(self) -> None:
-        shown = [field for field in self._fields if self._applies(field.ask)]
+    def _update_shown_fields(self) -> None:
+        shown = [field for field in self._fields if self._should_show(field.form_field)]
         if shown != self._shown:
             self._shown = shown
-            self._flow()
+            self._fill_grid()
         for field in shown:
             if isinstance(field.editor.widget, RowsEditor):
-                field.editor.widget.show_columns(self._applies)
-        for first, second in pairwise(self.in_tab_order()):
-            QWidget.setTabOrder(first, second)
+                field.editor.widget.show_columns(self._should_show)
+        set_tab_order(self.in_tab_order())
 
-    def _flow(self) -> None:
+    def _fill_grid(self) -> None:
+        """Place the shown fields in rows, each with a line for errors under it. Each section starts a new row."""
         for field in self._fields:
             self._grid.removeWidget(field.box)
             field.box.setVisible(field in self._shown)
-        row = column = tier = 0
+        row = column = section = 0
         for field in self._shown:
-            width = field.ask.width or field.editor.width
-            if column + width > COLUMNS or (column and field.tier() != tier):
+            width = field.form_field.width or field.editor.width
+            if column + width > _COLUMNS or (column and field.section() != section):
                 row, column = row + 1, 0
-            tier = field.tier()
+            section = field.section()
             if row == len(self._messages):
                 self._messages.append(label("", "harm", font(13), wrap=True))
-                self._grid.addWidget(self._messages[row], 2 * row + 1, 0, 1, COLUMNS)
+                self._grid.addWidget(self._messages[row], 2 * row + 1, 0, 1, _COLUMNS)
                 self._messages[row].hide()
             self._grid.addWidget(field.box, 2 * row, column, 1, width, Qt.AlignmentFlag.AlignTop)
             field.message, column = self._messages[row], column + width

@@ -1,4 +1,4 @@
-"""A form that saves its sound fields once the typing has paused. The others say what is wrong."""
+"""A form that saves its valid fields whenever the typing pauses, and shows errors beside the others."""
 
 from collections.abc import Callable
 from typing import Generic
@@ -18,7 +18,7 @@ _PAUSE_MS, _RETRY_MS = 700, 3000
 
 
 class LiveForm(QWidget, Generic[ModelT]):
-    """If `save` raises a StorageError, what was typed stays, and it is tried again until it works."""
+    """If `save` raises a StorageError, what was typed stays in the form, and saving is retried until it works."""
 
     state_changed = Signal()
     left_unsaved = Signal()  # it went out of view with something unsaved
@@ -27,15 +27,16 @@ class LiveForm(QWidget, Generic[ModelT]):
         super().__init__()
         self.form, self._save, self.title = form, save, title
         self.failure: StorageError | Refusal | None = None
-        self.wrong_fields: list[str] = []  # the labels of those whose edits are held back
-        self._saved_cells, self._saved = form.cell_values(), self._typed()
+        self.wrong_fields: list[str] = []  # the labels of the fields whose edits are held back
+        self._saved_cells, values = form.cell_values(), form.as_it_stands()
+        self._saved = None if values is None else values.model_dump(mode="json")
         self._is_abandoned = False
         self.setLayout(vbox(form))
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MS)
-        for signal in (self._pause.timeout, self._retry.timeout, form.word_settled):
-            signal.connect(self._try)
-        form.changed.connect(lambda: self._pause.start())
+        self._pause_timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._retry_timer = QTimer(self, singleShot=True, interval=_RETRY_MS)
+        for signal in (self._pause_timer.timeout, self._retry_timer.timeout, form.spelling_chosen):
+            signal.connect(self._try_to_save)
+        form.changed.connect(lambda: self._pause_timer.start())
 
     @property
     def is_unsaved(self) -> bool:
@@ -43,7 +44,7 @@ class LiveForm(QWidget, Generic[ModelT]):
 
     @property
     def summary(self) -> str:
-        """A sentence that says what is not saved, or nothing if all is."""
+        """Return a sentence that says what is not saved, or "" if everything is."""
         if not self.is_unsaved:
             return ""
         if self.failure:
@@ -51,8 +52,8 @@ class LiveForm(QWidget, Generic[ModelT]):
         return f"Not saved in {self.title}, until corrected: {', '.join(self.wrong_fields)}."
 
     def flush(self) -> None:
-        if self._pause.isActive() or self.failure:
-            self._try()
+        if self._pause_timer.isActive() or self.failure:
+            self._try_to_save()
 
     def has_saved(self, values: JsonObject) -> bool:
         """Return whether these are the values that the form last saved, or else started with."""
@@ -60,9 +61,9 @@ class LiveForm(QWidget, Generic[ModelT]):
 
     def show_values(self, values: JsonObject) -> None:
         """Show values that were changed elsewhere, unless the GM has typed others that are still to be saved."""
-        if not (self._pause.isActive() or self.failure or self.has_saved(values)):
+        if not (self._pause_timer.isActive() or self.failure or self.has_saved(values)):
             self.form.write(values)
-            self._pause.stop()
+            self._pause_timer.stop()
             self._saved_cells, self._saved, self.wrong_fields = self.form.cell_values(), values, []
             self.state_changed.emit()
 
@@ -71,28 +72,25 @@ class LiveForm(QWidget, Generic[ModelT]):
         self._is_abandoned = True
         self.state_changed.emit()
 
-    def _typed(self) -> JsonObject | None:
-        answer = self.form.as_it_stands()
-        return None if answer is None else answer.model_dump(mode="json")
-
-    def _try(self) -> None:
-        self._pause.stop()
-        self._retry.stop()
+    def _try_to_save(self) -> None:
+        self._pause_timer.stop()
+        self._retry_timer.stop()
         if self._is_abandoned:
             return
         form = self.form
-        held = edits_to_hold_back(form, self._saved_cells) if form.validated(take_focus=False) is None else {}
-        self.wrong_fields = [] if held == {} else [cell.label for cell in form.wrong_cells()]
-        if held is not None:
-            answer, before = form.model.model_validate(form.read(held)), self._saved
-            self._saved = answer.model_dump(mode="json")  # first, because saving may call `show_values`
+        is_valid = form.validated(take_focus=False) is not None
+        held_back = {} if is_valid else edits_to_hold_back(form, self._saved_cells)
+        self.wrong_fields = [] if held_back == {} else [cell.label for cell in form.invalid_cells()]
+        if held_back is not None:  # None means that no part of the form can be saved
+            values, before = form.model.model_validate(form.read(held_back)), self._saved
+            self._saved = values.model_dump(mode="json")  # first, because saving may call `show_values`
             try:
-                self._save(answer)
+                self._save(values)
             except (StorageError, Refusal) as error:
                 self._saved, self.failure = before, error
-                self._retry.start()
+                self._retry_timer.start()
             else:
-                self._saved_cells |= form.cell_values(held)
+                self._saved_cells |= form.cell_values(held_back)
                 self.failure = None
         self.state_changed.emit()
 

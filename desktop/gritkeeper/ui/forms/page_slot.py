@@ -1,4 +1,4 @@
-"""The place on a screen for one page with a live form."""
+"""The part of a screen that shows one page at a time, where each page has a live form."""
 
 from typing import Any, Generic, TypeVar
 
@@ -15,19 +15,19 @@ class PageSlot(Generic[PageT]):
 
     def __init__(self, margins: tuple[int, int] = (0, 0)) -> None:
         self.layout = vbox(margins=margins)
-        self.pages: dict[int, PageT] = {}  # the one in view and the hidden ones, by what they edit
+        self.pages: dict[int, PageT] = {}  # the shown page and the hidden ones, by the id of what they edit
         self._forms: dict[int, LiveForm[Any]] = {}
 
-    def show(self, key: int, page: PageT, live: LiveForm[Any]) -> None:
+    def show(self, key: int, page: PageT, live_form: LiveForm[Any]) -> None:
         """Show a new page, or one of `pages` again."""
-        self.clear(but=key)
+        self.clear(keep=key)
         if key not in self.pages:
-            self.pages[key], self._forms[key] = page, live
+            self.pages[key], self._forms[key] = page, live_form
             self.layout.addWidget(page)
         page.show()
 
-    def clear(self, but: int | None = None) -> None:
-        for key in [key for key in self.pages if key != but]:
+    def clear(self, keep: int | None = None) -> None:
+        for key in [key for key in self.pages if key != keep]:
             if key in self.pages:  # saving one may have dropped another
                 self._forms[key].flush()
             if key in self.pages and self._forms[key].is_unsaved:

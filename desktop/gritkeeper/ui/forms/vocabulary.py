@@ -1,27 +1,35 @@
-"""The campaign's own words, which fields suggest, and what is asked when a typed word is not among them."""
+"""The damage types and conditions that a form suggests, and the question that it asks about an unknown word."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.damage.hit import fold_case
+from gritkeeper.domain.damage.notation import NotationError, parse_formula, types_and_tags_in
 from gritkeeper.domain.names import base_name
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import closest_type
+from gritkeeper.domain.ruleset.campaign_rules import closest_type, unrecognized_words
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import FormField, Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.widgets.basic import button, hbox, label, literal, tell
 from gritkeeper.ui.widgets.theme import font
 
+# The name of a Qt property that says which words a line edit holds: "damage", "damage types", "conditions" or None.
+CONTENT = "content"
+
 
 class Vocabulary:
     def __init__(self, scene: Scene, *rulesets: AnyRuleset) -> None:
         self._scene, self._rulesets = scene, rulesets
-        self.conditions = list(dict.fromkeys(kind.name for game in rulesets for kind in game.catalogue))
+        self.conditions = list(dict.fromkeys(kind.name for ruleset in rulesets for kind in ruleset.catalogue))
 
     def types(self) -> list[str]:
         return self._scene.damage_types(*self._rulesets)
@@ -30,37 +38,66 @@ class Vocabulary:
         self._scene.campaign.rulebook.add_damage_types(f"the type {word}", [word])
 
     def likely_condition(self, text: str) -> str | None:
-        """One that this is nearly. Any other name is a plain reminder, and is not queried."""
-        if any(game.catalogue.parse(text)[0] in game.catalogue for game in self._rulesets):
-            return None
+        """Return the text respelled if it is close to a known condition, such as "Burning 3" for "Burnig 3"."""
+        for ruleset in self._rulesets:
+            kind, _amount, _tag = ruleset.catalogue.parse(text)
+            if kind in ruleset.catalogue:
+                return None
         name = base_name(text)
-        return next(
-            (near + text[len(name) :] for near in get_close_matches(name.title(), self.conditions, 1, 0.8)), None
-        )
+        matches = get_close_matches(name.title(), self.conditions, n=1, cutoff=0.8)
+        return matches[0] + text[len(name) :] if matches else None
 
-    def condition_fault(self, text: str) -> str:
-        for kind, amount, tag in (game.catalogue.parse(text) for game in self._rulesets):
-            if lacking := kind.missing_input(amount, tag):
-                return f"{kind.name} needs its {lacking}, as in {kind.name} {'3' if lacking == 'amount' else 'fire'}."
+    def missing_input_message(self, text: str) -> str:
+        """Return a message if the condition in the text lacks an amount or a tag that it needs. Otherwise return ""."""
+        for kind, amount, tag in (ruleset.catalogue.parse(text) for ruleset in self._rulesets):
+            if missing := kind.missing_input(amount, tag):
+                return f"{kind.name} needs its {missing}, as in {kind.name} {'3' if missing == 'amount' else 'fire'}."
         return ""
 
 
+def split_words(text: str) -> list[str]:
+    return re.findall(r"[^,;\s]+", text)
+
+
+def damage_types_in(line: QLineEdit) -> list[str]:
+    """Return the damage types and tags typed in a field. A formula that cannot be parsed has none."""
+    words: list[str | None] = []
+    if line.property(CONTENT) == "damage":
+        with suppress(NotationError):
+            words += types_and_tags_in(parse_formula(line.text()))
+    elif line.property(CONTENT) == "damage types":
+        words += split_words(line.text())
+    return [fold_case(word) for word in words if word]
+
+
+def unknown_types_in(line: QLineEdit, known: Collection[str]) -> list[str]:
+    words = damage_types_in(line)
+    if words and line.property(CONTENT) == "damage":
+        return unrecognized_words(parse_formula(line.text()), known)
+    return [word for word in words if word not in known]
+
+
+def choice_annotation(labels_by_value: Mapping[Any, str], form_field: FormField) -> Any:
+    """Return the annotation for a model's field whose choices are known only at run time."""
+    untyped_literal: Any = Literal  # mypy allows only constants in a Literal
+    form_field = replace(form_field, choices=tuple(labels_by_value.values()))
+    return Annotated[untyped_literal[tuple(labels_by_value)], form_field]
+
+
 def ruleset_field(rulesets: RulesetRegistry, label: str, width: int) -> Any:
-    """For a model that is made when it is needed: the names of the rulesets load them all."""
-    literal: Any = Literal
-    names = tuple(ruleset.full_name for ruleset in rulesets.values())
-    return Annotated[literal[tuple(rulesets)], FormField(label, choices=names, width=width)]
+    """Return the annotation for a choice of ruleset. This loads every ruleset, so do not call it at import time."""
+    names = {id_: ruleset.full_name for id_, ruleset in rulesets.items()}
+    return choice_annotation(names, FormField(label, width=width))
 
 
 def choice_field(label: str, choices: Iterable[str]) -> Any:
-    literal: Any = Literal
-    return Annotated[literal[tuple(choices)], FormField(label, width=6)]
+    return choice_annotation({choice: choice for choice in choices}, FormField(label, width=6))
 
 
 class WordQuery(QWidget):
-    """A typo must not slip past a resistance."""
+    """Asks whether to correct or keep an unknown word. Unnoticed, a mistyped damage type would bypass a resistance."""
 
-    settled = Signal(str, str)  # the word as it was typed, and as it should be
+    settled = Signal(str, str)  # with the word as it was typed, and the spelling that the GM chose
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
@@ -68,29 +105,31 @@ class WordQuery(QWidget):
         self._word, self.likely, self._is_type = "", "", True
         self.message = label("", "guard", font(13), wrap=True)
         self.take = button("", lambda: self.settled.emit(self._word, self.likely))
-        self.add = button("", self._add)
-        for each in (self.take, self.add):
-            each.setAutoDefault(True)
-        self.setLayout(row := hbox(self.message, self.take, self.add))
+        self.add = button("", self._keep_word)
+        self.take.setAutoDefault(True)
+        self.add.setAutoDefault(True)
+        row = hbox(self.message, self.take, self.add)
         row.setStretchFactor(self.message, 1)
+        self.setLayout(row)
 
     def ask(self, word: str) -> None:
         self._is_type = True
-        self._show(word, closest_type(word, self._vocabulary.types()) or "", "is not a known damage type", "Add")
+        self._fill(word, closest_type(word, self._vocabulary.types()) or "", "is not a known damage type", "Add")
 
-    def ask_condition(self, name: str, likely: str) -> None:
+    def ask_about_condition(self, name: str, suggestion: str) -> None:
         self._is_type = False
-        self._show(name, likely, "is not in the catalogue", "Keep")
+        self._fill(name, suggestion, "is not in the catalogue", "Keep")
 
-    def _show(self, word: str, likely: str, fault: str, keep: str) -> None:
-        self._word, self.likely = word, likely
-        self.message.setText(f"“{word}” {fault}." + f" Did you mean {likely}?" * bool(likely))
-        self.take.setText(literal(f"Use {self.likely}", 120))
-        self.take.setVisible(bool(self.likely))
-        self.add.setText(literal(f"{keep} “{word}”", 150))
-        self.setFocusProxy(self.take if self.likely else self.add)
+    def _fill(self, word: str, suggestion: str, problem: str, keep_text: str) -> None:
+        self._word, self.likely = word, suggestion
+        question = f" Did you mean {suggestion}?" if suggestion else ""
+        self.message.setText(f"“{word}” {problem}.{question}")
+        self.take.setText(literal(f"Use {suggestion}", 120))
+        self.take.setVisible(bool(suggestion))
+        self.add.setText(literal(f"{keep_text} “{word}”", 150))
+        self.setFocusProxy(self.take if suggestion else self.add)
 
-    def _add(self) -> None:
+    def _keep_word(self) -> None:
         try:
             if self._is_type:
                 self._vocabulary.add_type(self._word)

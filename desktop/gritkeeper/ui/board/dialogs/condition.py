@@ -1,14 +1,12 @@
-"""Applying a condition with a duration of the GM's choosing, or changing one."""
+"""The forms and dialogs that apply a condition, or change one that a combatant has."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal, cast
 
 from pydantic import create_model
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition
@@ -21,61 +19,51 @@ from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, NonNegati
 from gritkeeper.ui.board.tray.chips import Shelf
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.forms.vocabulary import Vocabulary
+from gritkeeper.ui.forms.vocabulary import Vocabulary, choice_annotation
 from gritkeeper.ui.widgets.basic import button, literal
 
-_BY_TURNS = ("lasts", "turns")
-_MAX_OFFERED = 24
+_MAX_BUTTONS = 24
 NOBODY = 0  # no combatant has this id
 
 
-def anyone(scene: Scene, otherwise: str, asked: FormField) -> Any:
-    fight = scene.fight
-    names = {NOBODY: otherwise, **{who: fight.profiles[who].name for who in fight.lineup}}
-    literal: Any = Literal
-    return Annotated[literal[tuple(names)], replace(asked, choices=tuple(names.values()))]
+def combatant_field(scene: Scene, nobody_label: str, form_field: FormField) -> Any:
+    """Return the annotation for a choice of combatant, whose first choice is NOBODY."""
+    names = {who: scene.fight.profiles[who].name for who in scene.fight.lineup}
+    return choice_annotation({NOBODY: nobody_label} | names, form_field)
 
 
-def _model(scene: Scene, unchosen: str, first: JsonObject, last: JsonObject) -> type[Value]:
-    """Made afresh, because the anchors on offer are the fight's combatants."""
-    lasts = FormField("Lasts", choices=(unchosen, "Turns", "Rounds", "Until cleared"), width=4)
-    anchor = FormField("Counting the turns of", only_if=_BY_TURNS, width=6)
-    fields: dict[str, Any] = {
-        "amount": (
-            Annotated[
-                NonNegative | None,
-                FormField("Amount", "The damage of each tick, or how much it takes away", "default", width=2),
-            ],
-            None,
-        ),
+def _condition_model(scene: Scene, unchosen_label: str, first: JsonObject, last: JsonObject) -> type[Value]:
+    """Return a model of a condition's amount and duration, with the `first` and `last` fields around them."""
+    in_turns = ("lasts", "turns")
+    amount = FormField("Amount", "The damage of each tick, or how much it takes away", "default", width=2)
+    lasts = FormField("Lasts", choices=(unchosen_label, "Turns", "Rounds", "Until cleared"), width=4)
+    rounds = FormField("Rounds", "After this one", only_if=("lasts", "rounds"), width=2)
+    anchor = FormField("Counting the turns of", only_if=in_turns, width=6)
+    at_start = FormField("Ends at the start of that turn, not at its end", only_if=in_turns)
+    shown = FormField("Players see it", "On the player display, the handout and their log")
+    fields: dict[str, Any] = {  # each is an annotation and a default
+        **first,
+        "amount": (Annotated[NonNegative | None, amount], None),
         "lasts": (Annotated[Literal["unchosen", "turns", "rounds", "cleared"], lasts], "unchosen"),
-        "turns": (Annotated[Positive, FormField("Turns", only_if=_BY_TURNS, width=2)], 1),
-        "rounds": (
-            Annotated[NonNegative, FormField("Rounds", "After this one", only_if=("lasts", "rounds"), width=2)],
-            1,
-        ),
-        "anchor": (anyone(scene, "Whoever has it", anchor), NOBODY),
-        "at_start": (
-            Annotated[bool, FormField("Ends at the start of that turn, not at its end", only_if=_BY_TURNS)],
-            False,
-        ),
+        "turns": (Annotated[Positive, FormField("Turns", only_if=in_turns, width=2)], 1),
+        "rounds": (Annotated[NonNegative, rounds], 1),
+        "anchor": (combatant_field(scene, "Whoever has it", anchor), NOBODY),
+        "at_start": (Annotated[bool, at_start], False),
+        **last,
+        "shown": (Annotated[bool, shown], False),
     }
-    shown: Any = (
-        Annotated[bool, FormField("Players see it", "On the player display, the handout and their log")],
-        False,
-    )
-    return create_model("ConditionForm", __base__=Value, **first, **fields, **last, shown=shown)
+    return create_model("ConditionForm", __base__=Value, **fields)
 
 
-def duration_of(answer: Any) -> Duration | None:
+def duration_from(values: Any) -> Duration | None:
     return {
-        "turns": Duration(turns=answer.turns, anchor=answer.anchor or None, at_start=answer.at_start),
-        "rounds": Duration(rounds=answer.rounds),
+        "turns": Duration(turns=values.turns, anchor=values.anchor or None, at_start=values.at_start),
+        "rounds": Duration(rounds=values.rounds),
         "cleared": Duration(),
-    }.get(answer.lasts)
+    }.get(values.lasts)
 
 
-def as_fields(scene: Scene, duration: Duration | None) -> JsonObject:
+def duration_values(scene: Scene, duration: Duration | None) -> JsonObject:
     if duration is None:
         return {}
     if duration.turns:
@@ -84,143 +72,131 @@ def as_fields(scene: Scene, duration: Duration | None) -> JsonObject:
     return {"lasts": "cleared"} if duration.rounds is None else {"lasts": "rounds", "rounds": duration.rounds}
 
 
-class _ConditionDialog(FormDialog[Any]):
-    """Any of the catalogue is two letters, and Enter."""
-
-    def __init__(
-        self, parent: QWidget, title: str, form: Form[Any], then: Callable[[Any], None], codes: dict[str, str]
-    ) -> None:
-        self._codes, self._name = codes, form.editor("name")
-        self._shelf = Shelf()
-        super().__init__(parent, title, form, then, "Apply", 520, under=[self._shelf])
-        self._picks = {
-            name: self._pick(code, name)
-            for code, name in sorted(codes.items(), key=lambda pair: pair[1])[:_MAX_OFFERED]
-        }
-        self._shelf.resize(480, 1)
-        self._shelf.fill(self._picks.values())
-        one_turn = button("For one turn (Shift+Enter)", self._for_one_turn)
-        self.buttons.addButton(one_turn, QDialogButtonBox.ButtonRole.ActionRole)
-        for key in ("Shift+Return", "Shift+Enter"):
-            QShortcut(QKeySequence(key), self, self._for_one_turn)
-        self._name.changed.connect(self._light)
-
-    def _pick(self, code: str, name: str) -> QPushButton:
-        made = button("", partial(self._write, name), "small", f"Or type {code}")
-        made.setText(f"{literal(name, 130)} · {literal(code)}")
-        made.setCheckable(True)
-        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        return made
-
-    def _write(self, name: str) -> None:
-        self._name.write(name)
-        self._light()
-
-    def _light(self) -> None:
-        typed = (self._name.read() or "").casefold()
-        for name, pick in self._picks.items():
-            pick.setChecked(name.casefold() == typed or name == self._codes.get(typed))
-
-    def _for_one_turn(self) -> None:
-        self.form.editor("lasts").write("turns")
-        self.form.editor("turns").write(1)
-        self.accept()
-
-
 class ConditionForm(Form[Any]):
     def __init__(
-        self, scene: Scene, targets: tuple[int, ...], by: int | None, start: JsonObject, others: tuple[int, ...] = ()
+        self, scene: Scene, targets: tuple[int, ...], by: int | None, initial: JsonObject, others: tuple[int, ...] = ()
     ) -> None:
-        """`others` are those to whom a correction may move the condition."""
+        """`others` are the combatants to whom a correction may move the condition."""
         self._scene, self._targets = scene, targets
         rulesets = [scene.ruleset_of(who) for who in (*targets, *others)]
-        kinds = [kind for game in rulesets for kind in game.catalogue]
-        self.codes = short_codes(list(dict.fromkeys(kind.name for kind in kinds)))
-        self.tagged = dict.fromkeys(kind.name for kind in kinds if kind.needs == "tag")
-        ask_name = FormField("Condition", placeholder="Burning, Stunned, or your own", suggest="conditions", width=4)
-        last: dict[str, Any] = {"source": (anyone(scene, "Nobody", FormField("From", width=6)), by or NOBODY)}
-        if self.tagged:
-            ask_tag = FormField("Tag", placeholder=f"for {', '.join(self.tagged)}", suggest="damage types", width=6)
-            last["tag"] = (Annotated[DamageType | None, ask_tag], None)
-        model = _model(scene, "Default", {"name": Annotated[Name, ask_name]}, last)
-        known = {key: value for key, value in start.items() if key in model.model_fields}
-        super().__init__(model, known, Vocabulary(scene, *rulesets))
+        kinds = [kind for ruleset in rulesets for kind in ruleset.catalogue]
+        self.names_by_code = short_codes(list(dict.fromkeys(kind.name for kind in kinds)))
+        self.names_needing_tag = dict.fromkeys(kind.name for kind in kinds if kind.needs == "tag")
+        name = FormField("Condition", placeholder="Burning, Stunned, or your own", suggest="conditions", width=4)
+        last: dict[str, Any] = {"source": (combatant_field(scene, "Nobody", FormField("From", width=6)), by or NOBODY)}
+        if self.names_needing_tag:
+            placeholder = f"for {', '.join(self.names_needing_tag)}"
+            tag = FormField("Tag", placeholder=placeholder, suggest="damage types", width=6)
+            last["tag"] = (Annotated[DamageType | None, tag], None)
+        model = _condition_model(scene, "Default", {"name": Annotated[Name, name]}, last)
+        known_values = {key: value for key, value in initial.items() if key in model.model_fields}
+        super().__init__(model, known_values, Vocabulary(scene, *rulesets))
         self._shown_box = cast(QCheckBox, self.editor("shown").widget)
-        self._is_shown_chosen = start.get("shown") is not None  # until then the box follows the name
-        self._shown_box.clicked.connect(self._note_choice)
-        self.editor("name").changed.connect(lambda: self._say_the_usual(rulesets[0]))
-        self._say_the_usual(rulesets[0])
+        self._gm_chose_shown = initial.get("shown") is not None  # until then, the box shows the condition's default
+        self._shown_box.clicked.connect(self._on_shown_clicked)
+        self.editor("name").changed.connect(lambda: self._show_defaults(rulesets[0]))
+        self._show_defaults(rulesets[0])
 
-    def _note_choice(self) -> None:
-        self._is_shown_chosen = True
+    def _on_shown_clicked(self) -> None:
+        self._gm_chose_shown = True
 
-    def _say_the_usual(self, game: AnyRuleset) -> None:
+    def _show_defaults(self, ruleset: AnyRuleset) -> None:
+        """Show the default duration, amount and visibility of the condition whose name or code is typed."""
         typed = self.editor("name").read() or ""
-        kind = game.catalogue.kind_named(self.codes.get(typed.casefold(), typed[:MAX_NAME_LENGTH] or "None"))
-        lasts, amount = cast(QComboBox, self.editor("lasts").widget), cast(QLineEdit, self.editor("amount").widget)
-        usual = (
-            pluralize(kind.turns, "turn") if kind.turns else f"ends with {kind.ends}" if kind.ends else "until cleared"
-        )
-        lasts.setItemText(0, f"Default: {usual}" if typed else "Default")
-        amount.setPlaceholderText(
-            "needed" if kind.missing_input(None, "") else str(kind.make_condition(None).tick or "none")
-        )
-        if not self._is_shown_chosen:
-            self._shown_box.setChecked(all(self._usually_shown(kind.name, self._targets)))
+        kind = ruleset.catalogue.kind_named(self.names_by_code.get(typed.casefold(), typed[:MAX_NAME_LENGTH] or "None"))
+        ending = f"ends with {kind.ends}" if kind.ends else "until cleared"
+        duration = pluralize(kind.turns, "turn") if kind.turns else ending
+        cast(QComboBox, self.editor("lasts").widget).setItemText(0, f"Default: {duration}" if typed else "Default")
+        amount = "needed" if kind.missing_input(None, "") else str(kind.make_condition(None).tick or "none")
+        cast(QLineEdit, self.editor("amount").widget).setPlaceholderText(amount)
+        if not self._gm_chose_shown:
+            self._shown_box.setChecked(all(self._shown_by_default(kind.name, who) for who in self._targets))
 
-    def _usually_shown(self, written: str, targets: tuple[int, ...]) -> set[bool]:
-        """Return whether the players would see it, by the catalogue of each target's game."""
-        rulesets = map(self._scene.ruleset_of, targets)
-        return {game.catalogue.is_shown(game.catalogue.parse(written)[0].make_condition(None)) for game in rulesets}
+    def _shown_by_default(self, name: str, who: int) -> bool:
+        catalogue = self._scene.ruleset_of(who).catalogue
+        kind, _amount, _tag = catalogue.parse(name)
+        return catalogue.is_shown(kind.make_condition(None))
 
-    def command(self, answer: Any, targets: tuple[int, ...]) -> ApplyCondition:
-        rulesets = [self._scene.ruleset_of(who) for who in targets]
-        kind, amount, tag = rulesets[0].catalogue.parse(self.codes.get(answer.name.casefold(), answer.name))
-        amount, tag = amount if answer.amount is None else answer.amount, getattr(answer, "tag", None) or tag
-        for game in rulesets:
-            if lacking := game.catalogue.kind_named(kind.name).missing_input(amount, tag):
-                raise Refusal(f"{kind.name} needs its {lacking}.", lacking)
-        duration, source = duration_of(answer), answer.source or None
-        is_usual = self._usually_shown(kind.name, targets) == {answer.shown} and not self._is_shown_chosen
-        shown = None if is_usual else answer.shown
+    def to_command(self, values: Any, targets: tuple[int, ...]) -> ApplyCondition:
+        catalogues = [self._scene.ruleset_of(who).catalogue for who in targets]
+        # The name may include an amount or a tag, as in "Burning 3". Their own fields take priority.
+        kind, amount, tag = catalogues[0].parse(self.names_by_code.get(values.name.casefold(), values.name))
+        amount = amount if values.amount is None else values.amount
+        tag = getattr(values, "tag", None) or tag
+        for catalogue in catalogues:
+            if missing := catalogue.kind_named(kind.name).missing_input(amount, tag):
+                raise Refusal(f"{kind.name} needs its {missing}.", missing)
+        duration, source = duration_from(values), values.source or None
+        is_default = all(self._shown_by_default(kind.name, who) == values.shown for who in targets)
+        shown = None if is_default and not self._gm_chose_shown else values.shown
         return ApplyCondition(
             targets=targets, name=kind.name, amount=amount, duration=duration, by=source, tag=tag, shown=shown
         )
 
 
-def change_form(scene: Scene, start: JsonObject) -> Form[Any]:
-    return Form(_model(scene, "Unchanged", {}, {}), start)
+class _ConditionDialog(FormDialog[Any]):
+    """Under the form is a button for each known condition, which shows the two-letter code that can be typed for it."""
+
+    def __init__(self, parent: QWidget, title: str, form: ConditionForm, on_submit: Callable[[Any], object]) -> None:
+        self._names_by_code, self._name_editor = form.names_by_code, form.editor("name")
+        shelf = Shelf()
+        super().__init__(parent, title, form, on_submit, "Apply", 520, under=[shelf])
+        offered = sorted((name, code) for code, name in self._names_by_code.items())[:_MAX_BUTTONS]
+        self._name_buttons = {name: self._name_button(name, code) for name, code in offered}
+        shelf.resize(480, 1)
+        shelf.fill(self._name_buttons.values())
+        self.add_second_confirm("For one turn (Shift+Enter)", self._apply_for_one_turn, "Shift")
+        self._name_editor.changed.connect(self._highlight_typed_name)
+
+    def _name_button(self, name: str, code: str) -> QPushButton:
+        name_button = button("", partial(self._choose_name, name), "small", f"Or type {code}")
+        name_button.setText(f"{literal(name, 130)} · {literal(code)}")
+        name_button.setCheckable(True)
+        name_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        return name_button
+
+    def _choose_name(self, name: str) -> None:
+        self._name_editor.write(name)
+        self._highlight_typed_name()  # a second click changes no text, but has unchecked the button
+
+    def _highlight_typed_name(self) -> None:
+        typed = (self._name_editor.read() or "").casefold()
+        for name, name_button in self._name_buttons.items():
+            name_button.setChecked(name.casefold() == typed or name == self._names_by_code.get(typed))
+
+    def _apply_for_one_turn(self) -> None:
+        self.form.write({"lasts": "turns", "turns": 1})
+        self.accept()
 
 
-def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: int | None, start: JsonObject) -> None:
-    def then(answer: Any) -> None:
-        scene.execute(form.command(answer, targets))
-
-    form = ConditionForm(scene, targets, by, start)
-    _ConditionDialog(parent, f"Condition on {scene.fight.label_for(targets)}", form, then, form.codes).open()
-    if start:
-        form.editor("tag" if start["name"] in form.tagged else "amount").widget.setFocus()
+def change_form(scene: Scene, initial: JsonObject) -> Form[Any]:
+    return Form(_condition_model(scene, "Unchanged", {}, {}), initial)
 
 
-def ask_condition_change(parent: QWidget, scene: Scene, who: int, place: int) -> None:
+def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: int | None, initial: JsonObject) -> None:
+    form = ConditionForm(scene, targets, by, initial)
+    title = f"Condition on {scene.fight.label_for(targets)}"
+    _ConditionDialog(parent, title, form, lambda values: scene.execute(form.to_command(values, targets))).open()
+    if initial:
+        form.editor("tag" if initial["name"] in form.names_needing_tag else "amount").widget.setFocus()
+
+
+def ask_condition_change(parent: QWidget, scene: Scene, who: int, index: int) -> None:
     fight = scene.fight
-    condition = fight.conditions[who].conditions[place]
+    condition = fight.conditions[who].conditions[index]
     was_shown = scene.ruleset_of(who).catalogue.is_shown(condition)
-    start: JsonObject = {"amount": condition.tick.amount if condition.tick else condition.amount, "shown": was_shown}
+    time_left = None
     if condition.turns_left and condition.anchor in fight.profiles:
         anchor = None if condition.anchor == who else condition.anchor
-        start |= as_fields(scene, Duration(turns=condition.turns_left, anchor=anchor, at_start=condition.at_start))
+        time_left = Duration(turns=condition.turns_left, anchor=anchor, at_start=condition.at_start)
     elif condition.last_round is not None:
-        start |= as_fields(scene, Duration(rounds=max(0, condition.last_round - fight.turn.round)))
+        time_left = Duration(rounds=max(0, condition.last_round - fight.turn.round))
 
-    def then(answer: Any) -> None:
-        shown = None if answer.shown == was_shown else answer.shown
-        scene.execute(
-            ChangeCondition.for_index(
-                fight, who, place, amount=answer.amount, duration=duration_of(answer), shown=shown
-            )
-        )
+    def save(values: Any) -> None:
+        duration, shown = duration_from(values), None if values.shown == was_shown else values.shown
+        change = ChangeCondition.for_index(fight, who, index, amount=values.amount, duration=duration, shown=shown)
+        scene.execute(change)
 
-    FormDialog(
-        parent, f"{condition.name} on {fight.profiles[who].name}", change_form(scene, start), then, "Change"
-    ).open()
+    amount = condition.tick.amount if condition.tick else condition.amount
+    form = change_form(scene, {"amount": amount, "shown": was_shown} | duration_values(scene, time_left))
+    FormDialog(parent, f"{condition.name} on {fight.profiles[who].name}", form, save, "Change").open()

@@ -1,4 +1,4 @@
-"""The initiative list: type, Enter, type."""
+"""The dialog that sets everyone's initiative. Enter moves to the next empty field."""
 
 from functools import partial
 
@@ -25,22 +25,21 @@ class InitiativeDialog(ChangeDialog):
         self._scene = scene
         self.fields: dict[int, QLineEdit] = {}
         self.message = label("", "harm", font(13), wrap=True)
-        self._list = vbox(gap=4)
-        # Those who call their own come first, so that the GM goes straight down the list.
-        for group in sorted(
-            fight.split_by_group(fight.lineup), key=lambda group: not fight.profiles[group[0]].player_rolls_dice
-        ):
+        self._rows = vbox(gap=4)
+        # Players who roll their own dice come first, so that the GM can go straight down the list.
+        groups = fight.split_by_group(fight.lineup)
+        for group in sorted(groups, key=lambda group: not fight.profiles[group[0]].player_rolls_dice):
             self._add_row(group[0], group_name(fight, group))
         self.formula = QLineEdit(scene.rules.initiative)
         self.formula.setAccessibleName("Initiative dice")
         self.alternate = QCheckBox("No numbers: the sides alternate")
         self.enemies_first = QCheckBox("Enemies first")
         self.enemies_first.hide()
-        self.alternate.toggled.connect(self._alternating)
-        self.roller = button("Roll again", lambda: self._roll(everyone=True), tip="For all but the players")
+        self.alternate.toggled.connect(self._on_alternate_toggled)
+        self.roller = button("Roll again", lambda: self._roll(reroll=True), tip="For all but the players")
         dice = hbox(label("Enemies roll", "muted"), self.formula, self.roller)
-        self.lay_out(self._list, under=[dice, hbox(self.alternate, self.enemies_first, None, gap=16)])
-        self._roll(everyone=False)
+        self.lay_out(self._rows, under=[dice, hbox(self.alternate, self.enemies_first, None, gap=16)])
+        self._roll(reroll=False)
         self._focus_next_empty(0)
 
     def _add_row(self, who: int, name: str) -> None:
@@ -51,14 +50,14 @@ class InitiativeDialog(ChangeDialog):
         field.setAccessibleName(f"Initiative of {name}")
         name = metrics(14, STRONG).elidedText(name, Qt.TextElideMode.ElideRight, 230)
         side = label(profile.side.capitalize(), "muted", font(12))
-        self._list.addLayout(hbox(field, label(name, face=font(14, STRONG)), side, None, gap=10))
+        self._rows.addLayout(hbox(field, label(name, face=font(14, STRONG)), side, None, gap=10))
 
-    def _alternating(self, on: bool) -> None:
+    def _on_alternate_toggled(self, alternates: bool) -> None:
         for widget in (*self.fields.values(), self.formula, self.roller):
-            widget.setEnabled(not on)
-        self.enemies_first.setVisible(on)
+            widget.setEnabled(not alternates)
+        self.enemies_first.setVisible(alternates)
 
-    def _formula_is_sound(self) -> bool:
+    def _check_formula(self) -> bool:
         try:
             parse_formula(self.formula.text())
         except NotationError as error:
@@ -69,53 +68,52 @@ class InitiativeDialog(ChangeDialog):
         restyle(self.formula, "wrong", bool(self.refusal.text()))
         return not self.refusal.text()
 
-    def _roll(self, everyone: bool) -> None:
-        if self._formula_is_sound():
+    def _roll(self, reroll: bool) -> None:
+        """Roll for all but the players. Without `reroll`, fill in only empty fields, and only before the fight."""
+        fight = self._scene.fight
+        if self._check_formula() and (reroll or not fight.has_begun):
             for who, field in self.fields.items():
-                profile = self._scene.fight.profiles[who]
-                if not profile.player_rolls_dice and (everyone or not (field.text() or self._scene.fight.has_begun)):
+                if not fight.profiles[who].player_rolls_dice and (reroll or not field.text()):
                     self._roll_for(who)
 
     def _roll_for(self, who: int) -> None:
-        if self._formula_is_sound():
+        if self._check_formula():
             self.fields[who].setText(str(roll_initiative(self.formula.text(), self._scene.fight.profiles[who])))
 
     def _focus_next_empty(self, start: int) -> None:
-        following = next((field for field in list(self.fields.values())[start:] if not field.text()), None)
-        (following or self.confirm).setFocus()
-        if following:
-            self.body.ensureWidgetVisible(following)
+        empty_field = next((field for field in list(self.fields.values())[start:] if not field.text()), None)
+        (empty_field or self.confirm).setFocus()
+        if empty_field:
+            self.body.ensureWidgetVisible(empty_field)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        fields, focused = list(self.fields.values()), self.focusWidget()
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        focused = self.focusWidget()
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or not isinstance(focused, QLineEdit):
             super().keyPressEvent(event)
         elif focused is self.formula:
-            self._roll(everyone=True)
-        elif isinstance(focused, QLineEdit):
-            if self._is_sound(fields.index(focused), focused):
-                self._focus_next_empty(fields.index(focused) + 1)
-        else:
-            super().keyPressEvent(event)
+            self._roll(reroll=True)
+        elif self._check_field(focused):
+            self._focus_next_empty(list(self.fields.values()).index(focused) + 1)
 
-    def _is_sound(self, place: int, field: QLineEdit) -> bool:
+    def _check_field(self, field: QLineEdit) -> bool:
+        """Return whether the field is empty or has a valid number. If not, say why under its row."""
         number = typed_number(field.text())
-        sound = number is None or (isinstance(number, int) and abs(number) <= MAX_NUMBER)
-        restyle(field, "wrong", not sound)
-        self._list.removeWidget(self.message)
-        if not sound:
-            self._list.insertWidget(place + 1, self.message)
+        is_valid = number is None or (isinstance(number, int) and abs(number) <= MAX_NUMBER)
+        restyle(field, "wrong", not is_valid)
+        self._rows.removeWidget(self.message)
+        if not is_valid:
+            self._rows.insertWidget(list(self.fields.values()).index(field) + 1, self.message)
             field.setFocus()
-        cause = f"must be within {MAX_NUMBER:,} of 0" if isinstance(number, int) else "must be a whole number"
-        say(self.message, "" if sound else f"Initiative {cause}.")
-        return sound
+        problem = f"must be within {MAX_NUMBER:,} of 0" if isinstance(number, int) else "must be a whole number"
+        say(self.message, "" if is_valid else f"Initiative {problem}.")
+        return is_valid
 
     def submit(self) -> bool:
         scene, begin = self._scene, not self._scene.fight.has_begun
         if self.alternate.isChecked():
             scene.execute(SetTurnOrder(alternate=True, enemies_first=self.enemies_first.isChecked(), begin=begin))
             return True
-        if not (all(map(self._is_sound, range(len(self.fields)), self.fields.values())) and self._formula_is_sound()):
+        if not (all(map(self._check_field, self.fields.values())) and self._check_formula()):
             return False
         scene.campaign.rulebook.revise("the initiative dice", initiative=self.formula.text())
         typed = {who: typed_number(field.text()) for who, field in self.fields.items()}

@@ -1,4 +1,4 @@
-"""The dialogs about combatants, each ending in one command."""
+"""Opens the dialogs that add or change combatants. Each dialog executes one command."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -26,95 +26,92 @@ from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.screen import Screen
 
 
-class Initiative(Value):
+class InitiativeInput(Value):
     initiative: Annotated[Signed | None, FormField("Initiative", placeholder="none", width=6)] = None
 
 
-class _Placing(Value):
+class _PlacementInputs(Value):
     alias: Annotated[Label, FormField("Alias", "What the players know it as", "its own name", width=6)] = ""
     side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally"), width=3)]
-    arrives: Annotated[ArrivalRound, FormField("Arrives in round", placeholder="here from the start", width=3)] = 0
+    arrives: Annotated[ArrivalRound, FormField("Arrives in round", placeholder="here from the initial", width=3)] = 0
     hidden: Annotated[bool, FormField("Hidden from the players")]
 
 
-class DialsForm(Form[Any]):
-    def __init__(self, scene: Scene, who: int) -> None:
-        dials = scene.ruleset_of(who).editable_values(scene.fight.target(who))
-        fields: dict[str, Any] = {
-            dial.id: Annotated[bool, FormField(dial.label)]
-            if dial.is_checkbox
-            else Annotated[
-                int,
-                Field(strict=True, ge=0, le=max(MAX_NUMBER, dial.maximum, dial.value)),
-                FormField(dial.label, dial.help, layer=dial.layer, width=2),
-            ]
-            for dial in dials
-        }
-        self._start = {dial.id: dial.value for dial in dials}
-        super().__init__(create_model("Dials", **fields), self._start)
+class SetValuesForm(Form[Any]):
+    """Has a field for each of a combatant's current values that the GM can set by hand."""
 
-    def turned(self, answer: BaseModel) -> dict[str, int]:
-        return {id_: int(value) for id_, value in answer if value != self._start[id_]}
+    def __init__(self, scene: Scene, who: int) -> None:
+        editables = scene.ruleset_of(who).editable_values(scene.fight.target(who))
+        fields: dict[str, Any] = {}
+        for editable in editables:
+            if editable.is_checkbox:
+                fields[editable.id] = Annotated[bool, FormField(editable.label)]
+            else:
+                limits = Field(strict=True, ge=0, le=max(MAX_NUMBER, editable.maximum, editable.value))
+                form_field = FormField(editable.label, editable.help, layer=editable.layer, width=2)
+                fields[editable.id] = Annotated[int, limits, form_field]
+        self._initial = {editable.id: editable.value for editable in editables}
+        super().__init__(create_model("SetValuesForm", **fields), self._initial)
+
+    def changes(self, values: BaseModel) -> dict[str, int]:
+        return {id_: int(value) for id_, value in values if value != self._initial[id_]}
 
 
 class CombatantDialogs:
     def __init__(
-        self, screen: Screen, table: CombatantTable, tray: Tray, inspector: Inspector, point_out: Callable[[int], None]
+        self, screen: Screen, table: CombatantTable, tray: Tray, inspector: Inspector, on_added: Callable[[int], None]
     ) -> None:
-        self._screen, self._scene, self._point_out = screen, screen.scene, point_out
+        self._screen, self._scene, self._on_added = screen, screen.scene, on_added
         self._table, self._tray, self._inspector = table, tray, inspector
 
     def add(self, preset: JsonObject | None = None) -> None:
-        CombatantDialog(self._screen, self._scene, None, self._point_out, preset).open()
+        CombatantDialog(self._screen, self._scene, None, self._on_added, preset).open()
 
     def edit(self) -> None:
-        CombatantDialog(self._screen, self._scene, self._inspector.subject, self._point_out).open()
+        CombatantDialog(self._screen, self._scene, self._inspector.subject, self._on_added).open()
 
     def rename(self) -> None:
         who = self._inspector.subject
         profile = self._scene.fight.profiles[who]
 
-        def then(name: str) -> None:
+        def save(name: str) -> None:
             self._scene.execute(EditCombatant(who=who, profile=profile.with_name(name)))
 
-        ask_name(self._screen, f"Rename {profile.name}", profile.name, then, "Rename")
+        ask_name(self._screen, f"Rename {profile.name}", profile.name, save, "Rename")
 
     def set_initiative(self) -> None:
         who, fight = self._inspector.subject, self._scene.fight
 
-        def then(answer: Initiative) -> None:
-            self._scene.execute(SetInitiative(who=who, initiative=answer.initiative))
+        def save(values: InitiativeInput) -> None:
+            self._scene.execute(SetInitiative(who=who, initiative=values.initiative))
 
-        start = {"initiative": fight.participants[who].initiative}
-        ask(self._screen, fight.profiles[who].name, Initiative, start, then, "Set")
+        initial = {"initiative": fight.participants[who].initiative}
+        ask(self._screen, fight.profiles[who].name, InitiativeInput, initial, save, "Set")
 
     def place(self) -> None:
         targets, fight = self._table.selected(), self._scene.fight
-        start = {"side": fight.profiles[targets[0]].side} | fight.participants[targets[0]].model_dump(
-            include=set(_Placing.model_fields)
-        )
+        current = fight.participants[targets[0]].model_dump(include=set(_PlacementInputs.model_fields))
+        current["side"] = fight.profiles[targets[0]].side
 
-        def then(answer: _Placing) -> None:
-            if changed := {key: value for key, value in answer if value != start[key]}:
+        def save(values: _PlacementInputs) -> None:
+            if changed := {key: value for key, value in values if value != current[key]}:
                 self._scene.execute(SetPlacement(targets=targets, **changed))
 
-        ask(
-            self._screen, fight.label_for(targets), _Placing, start | {"arrives": start["arrives"] or None}, then, "Set"
-        )
+        initial = current | {"arrives": current["arrives"] or None}  # round 0 is shown as an empty field
+        ask(self._screen, fight.label_for(targets), _PlacementInputs, initial, save, "Set")
 
     def line_up(self) -> None:
         InitiativeDialog(self._screen, self._scene).open()
 
     def set_by_hand(self) -> None:
         who, scene = self._inspector.subject, self._scene
-        form = DialsForm(scene, who)
+        form = SetValuesForm(scene, who)
 
-        def then(answer: BaseModel) -> None:
-            if turned := form.turned(answer):
-                scene.execute(SetValues(who=who, values=turned))
+        def save(values: BaseModel) -> None:
+            if changed := form.changes(values):
+                scene.execute(SetValues(who=who, values=changed))
 
-        title = f"Set {scene.fight.profiles[who].name} by hand"
-        FormDialog(self._screen, title, form, then, "Set").open()
+        FormDialog(self._screen, f"Set {scene.fight.profiles[who].name} by hand", form, save, "Set").open()
 
     def add_condition(self) -> None:
         ask_condition(self._screen, self._scene, self._table.selected(), self._tray.hand.attacker, {})
@@ -122,5 +119,5 @@ class CombatantDialogs:
     def complete_condition(self, pending: PendingCondition, targets: tuple[int, ...]) -> None:
         ask_condition(self._screen, self._scene, targets, pending.by, {"name": pending.name, "amount": pending.amount})
 
-    def change_condition(self, place: int) -> None:
-        ask_condition_change(self._screen, self._scene, self._inspector.subject, place)
+    def change_condition(self, index: int) -> None:
+        ask_condition_change(self._screen, self._scene, self._inspector.subject, index)

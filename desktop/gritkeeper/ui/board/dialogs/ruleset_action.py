@@ -1,4 +1,4 @@
-"""One of a ruleset's own actions, with its receipt shown before it is done."""
+"""The dialog for one of a ruleset's own actions, such as a repair. It previews the receipt as the GM types."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -15,51 +15,49 @@ from gritkeeper.ui.widgets.basic import say
 
 class ActionDialog(FormDialog[Value]):
     def __init__(
-        self, parent: QWidget, scene: Scene, action: str, targets: tuple[int, ...], start: JsonObject | None = None
+        self, parent: QWidget, scene: Scene, action: str, targets: tuple[int, ...], preset: JsonObject | None = None
     ) -> None:
         self._scene, self._action, self._targets = scene, action, targets
-        game = scene.ruleset_of(targets[0])
-        kind = self._kind = game.actions[action]
-        usual: JsonObject = {}
-        for inputs in (game.forms.default_inputs(scene.fight.target(who), action) for who in targets):
-            # Enough for whoever needs most.
-            usual |= {
-                key: min(value, MAX_NUMBER) if isinstance(value, int) else value
-                for key, value in inputs.items()
-                if key not in usual or (isinstance(value, int) and value > usual[key])
-            }
-        form = Form(kind.model, usual | (start or {}), Vocabulary(scene, game))
+        ruleset = scene.ruleset_of(targets[0])
+        kind = self._kind = ruleset.actions[action]
+        defaults: JsonObject = {}
+        for who in targets:
+            for key, value in ruleset.forms.default_inputs(scene.fight.target(who), action).items():
+                if isinstance(value, int) and (key not in defaults or value > defaults[key]):
+                    defaults[key] = min(value, MAX_NUMBER)  # enough for the target that needs the most
+                defaults.setdefault(key, value)
+        form = Form(kind.model, defaults | (preset or {}), Vocabulary(scene, ruleset))
         self.card = ReceiptCard(None)
         title = f"{kind.label}: {scene.fight.label_for(targets)}"
         super().__init__(parent, title, form, self._execute, "Apply", 560, [self.card])
         if not kind.model.model_fields:
             self.body.hide()
-        form.changed.connect(self._edited)
+        form.changed.connect(self._on_edited)
         self._preview()
 
-    def _command(self, answer: Value) -> RunAction:
-        self._kind.check_required_inputs(answer)
-        return RunAction(action=self._action, targets=self._targets, inputs=answer.model_dump(mode="json"))
+    def _command(self, values: Value) -> RunAction:
+        self._kind.check_required_inputs(values)
+        return RunAction(action=self._action, targets=self._targets, inputs=values.model_dump(mode="json"))
 
-    def _execute(self, answer: Value) -> None:
-        self._scene.execute(self._command(answer))
+    def _execute(self, values: Value) -> None:
+        self._scene.execute(self._command(values))
 
-    def _edited(self) -> None:
+    def _on_edited(self) -> None:
         if self.form.as_it_stands() is None or self.form.first_message:
             self.form.validated(take_focus=False)  # to say why the receipt has gone
         self._preview()
 
     def _preview(self) -> None:
-        answer, lines, refusal = self.form.as_it_stands(), [], ""
+        values, lines, refusal = self.form.as_it_stands(), [], ""
         try:
-            lines = [] if answer is None else self._scene.preview(self._command(answer)).lines
+            lines = [] if values is None else self._scene.preview(self._command(values)).lines
         except Refusal as error:
             refusal = str(error)
         say(self.refusal, refusal)
         self.confirm.setEnabled(not refusal)
         self.card.setVisible(bool(lines))
         if lines:
-            several = len(self._targets) > 1
-            items = one_for_each(lines) if several else items_for(lines, self._targets, {})
-            self.card.fill("For each" if several else lines[0].name, items)
+            has_many_targets = len(self._targets) > 1
+            items = one_for_each(lines) if has_many_targets else items_for(lines, self._targets, {})
+            self.card.fill("For each" if has_many_targets else lines[0].name, items)
             self.card.setFixedHeight(self.card.sizeHint().height())
