@@ -1,1 +1,1 @@
-"""General widgets, painting helpers and the theme. They know no feature."""
+"""General widgets, painting helpers and the theme. Nothing here imports a screen or any other feature."""

@@ -1,9 +1,12 @@
-"""Stock widgets, made so that users' text stays text: Qt would guess at HTML, and eat ampersands."""
+"""Helpers that make standard widgets and layouts. They stop Qt from reading a user's text as HTML or as a mnemonic.
+
+A `colour` is a name from colours.py. A button's `look` and an object's `name` select rules in resources/theme.qss.
+"""
 
 import html
 import sys
 from collections.abc import Callable, Mapping
-from typing import Literal
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QFont, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen, QWheelEvent
@@ -28,17 +31,17 @@ DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)  # a Mac's delete key re
 
 
 def label(text: str = "", colour: str = "text", face: QFont | None = None, wrap: bool = False) -> QLabel:
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setText(text)
-    made.setWordWrap(wrap)
-    made.setFont(face or font())
-    made.setProperty("tint", colour)
-    return made
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setFont(face or font())
+    widget.setProperty("tint", colour)
+    return widget
 
 
 class OneLine(QLabel):
-    """It asks for no room, and is cut short to fit what it gets."""
+    """A one-line label that asks for no width, and is elided to fit the width that it gets."""
 
     def __init__(self, colour: str, size: int) -> None:
         super().__init__()
@@ -48,14 +51,15 @@ class OneLine(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setPen(COLOUR[self._colour])
-            shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown * (self.width() > 50))
+        if self.width() > 50:  # any narrower, it would show little but the ellipsis
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+            with QPainter(self) as painter:
+                painter.setPen(COLOUR[self._colour])
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class Choice(QComboBox):
-    """The wheel scrolls the page that it is on, and changes nothing."""
+    """A combo box that ignores the mouse wheel, so that scrolling the page does not change its value."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,10 +80,9 @@ def caption(text: str, colour: str = "muted") -> QLabel:
     return label(text, colour, caption_font())
 
 
-def say(line: QLabel, text: str) -> None:
-    """For a label that takes no room while it has nothing to say."""
-    line.setText(text)
-    line.setVisible(bool(text))
+def say(widget: QLabel, text: str) -> None:
+    widget.setText(text)
+    widget.setVisible(bool(text))
 
 
 def tooltip(text: str) -> str:
@@ -91,34 +94,35 @@ def key_name(key: str) -> str:
     return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def literal(text: str, widest: int = 420) -> str:
-    """For a button or a menu item."""
-    return metrics().elidedText(text, Qt.TextElideMode.ElideRight, widest).replace("&", "&&")
+def literal(text: str, max_width: int = 420) -> str:
+    """Return the text as a button or a menu item needs it: elided, and with each ampersand doubled."""
+    return metrics().elidedText(text, Qt.TextElideMode.ElideRight, max_width).replace("&", "&&")
 
 
 def button(text: str, clicked: Callable[[], object] | None = None, look: str = "", tip: str = "") -> QPushButton:
-    made = QPushButton(literal(text))
-    made.setProperty("look", look)
-    made.setToolTip(tooltip(tip))
-    made.setAutoDefault(False)
-    # A click must not take the keys away from the table or from a field.
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget = QPushButton(literal(text))
+    widget.setProperty("look", look)
+    widget.setToolTip(tooltip(tip))
+    widget.setAutoDefault(False)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click must not take the focus from the table or from a field
     if clicked:
-        made.clicked.connect(lambda: clicked())
-    return made
+        widget.clicked.connect(lambda: clicked())  # the lambda drops Qt's `checked` argument
+    return widget
 
 
 class ActionButton(QPushButton):
+    """Triggers an action, and mirrors its state. With no text of its own, it shows the action's text and key."""
+
     def __init__(self, action: QAction, text: str | None) -> None:
         super().__init__()
         self.followed, self._text = action, text
         self.clicked.connect(action.trigger)
-        action.changed.connect(self._follow)
-        self._follow()
+        action.changed.connect(self._mirror_action)
+        self._mirror_action()
 
-    def _follow(self) -> None:
+    def _mirror_action(self) -> None:
         key = self.followed.shortcut().toString()
-        hint = f"  ({key})" * (len(key) == 1 and self._text is None)
+        hint = f"  ({key})" if len(key) == 1 else ""
         self.setText(self.followed.text() + hint if self._text is None else literal(self._text))
         self.setEnabled(self.followed.isEnabled())
         self.setToolTip(self.followed.toolTip())
@@ -126,27 +130,27 @@ class ActionButton(QPushButton):
 
 
 def action_button(action: QAction, text: str | None = None, look: str = "") -> QPushButton:
-    made = ActionButton(action, text)
-    made.setProperty("look", look)
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return made
+    widget = ActionButton(action, text)
+    widget.setProperty("look", look)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
 
 
 class MenuButton(QPushButton):
     """Opens a menu that is filled afresh each time. Styles differ on where their own arrow goes, so it draws one."""
 
-    def __init__(self, fill: Callable[[QMenu], None], tip: str, look: str = "menu") -> None:
+    def __init__(self, fill_menu: Callable[[QMenu], None], tip: str, look: str = "menu") -> None:
         super().__init__()
-        self._fill = fill
+        self._fill_menu = fill_menu
         self.choices = QMenu(self)
         self.setProperty("look", look)
         self.setToolTip(tooltip(tip))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.clicked.connect(self._offer)
+        self.clicked.connect(self._open_menu)
 
-    def _offer(self) -> None:
+    def _open_menu(self) -> None:
         self.choices.clear()
-        self._fill(self.choices)
+        self._fill_menu(self.choices)
         self.choices.popup(self.mapToGlobal(QPoint(0, self.height() + 2)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -159,14 +163,13 @@ class MenuButton(QPushButton):
 
 
 def passing_menu(parent: QWidget) -> QMenu:
-    """One that is shown once."""
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
 
 
 def fix_height(widget: QWidget, height: int) -> None:
-    """For a widget that wraps. A change made while its page is being laid out goes unnoticed, so it is said again."""
+    """Set a widget's height. Qt misses a change that is widget during a layout, so the layout is redone afterwards."""
     if height != widget.maximumHeight():
         widget.setFixedHeight(height)
         if (page := widget.parentWidget()) and (layout := page.layout()):
@@ -174,19 +177,20 @@ def fix_height(widget: QWidget, height: int) -> None:
 
 
 def restyle(widget: QWidget, name: str, value: bool | str) -> None:
-    """Sets a property that the style sheet selects by."""
+    """Set a property that the style sheet selects by, and apply the sheet again."""
     if (widget.property(name) or False) != value:
         widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
 
 
-Item = QWidget | QLayout | None  # None stretches
+Item = QWidget | QLayout | None  # None adds a stretch
+_BoxT = TypeVar("_BoxT", QHBoxLayout, QVBoxLayout)
 
 
-def _fill(layout: QHBoxLayout | QVBoxLayout, items: tuple[Item, ...], gap: int, margins: tuple[int, int]) -> None:
+def _filled(layout: _BoxT, items: tuple[Item, ...], gap: int, margins: tuple[int, int]) -> _BoxT:
     layout.setSpacing(gap)
-    layout.setContentsMargins(*margins, *margins)
+    layout.setContentsMargins(*margins, *margins)  # they are (horizontal, vertical)
     for item in items:
         if item is None:
             layout.addStretch(1)
@@ -194,18 +198,15 @@ def _fill(layout: QHBoxLayout | QVBoxLayout, items: tuple[Item, ...], gap: int, 
             layout.addLayout(item)
         else:
             layout.addWidget(item)
+    return layout
 
 
 def hbox(*items: Item, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, items, gap, margins)
-    return layout
+    return _filled(QHBoxLayout(), items, gap, margins)
 
 
 def vbox(*items: Item, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, items, gap, margins)
-    return layout
+    return _filled(QVBoxLayout(), items, gap, margins)
 
 
 def container(layout: QLayout, name: str = "") -> QWidget:
@@ -232,35 +233,36 @@ def empty(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-def tell(parent: QWidget, text: str, ways: Mapping[str, Callable[[], object]] = {}, is_good_news: bool = False) -> None:
-    """With a button for each way on. The same news is not shown twice at once."""
+def tell(
+    parent: QWidget, text: str, fixes: Mapping[str, Callable[[], object]] = {}, is_good_news: bool = False
+) -> None:
+    """Open a message box, unless the same one is open. `fixes` maps the text of each extra button to what it does."""
     if any(box.isVisible() and box.text() == text for box in parent.window().findChildren(QMessageBox)):
         return
-    box = QMessageBox(
-        QMessageBox.Icon.Information if is_good_news else QMessageBox.Icon.Warning, "Gritkeeper", "", parent=parent
-    )
+    icon = QMessageBox.Icon.Information if is_good_news else QMessageBox.Icon.Warning
+    box = QMessageBox(icon, "Gritkeeper", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    for name, way in ways.items():
-        # Queued, so that the box has gone: a way on may take its parent away.
-        taken = box.addButton(literal(name), QMessageBox.ButtonRole.AcceptRole)
-        taken.clicked.connect(lambda _=False, way=way: soon(parent.window(), way))
-    # Never a way on: the box may come up while a hit is being typed, and take its Enter.
-    box.setDefaultButton(box.addButton("Not now" if ways else "OK", QMessageBox.ButtonRole.RejectRole))
+    for name, fix in fixes.items():
+        # The fix runs after the box has closed, because it may delete the box's parent.
+        fix_button = box.addButton(literal(name), QMessageBox.ButtonRole.AcceptRole)
+        fix_button.clicked.connect(lambda _checked=False, fix=fix: soon(parent.window(), fix))
+    # The default is never a fix: the box may open while the GM is typing a hit, and receive the Enter.
+    box.setDefaultButton(box.addButton("Not now" if fixes else "OK", QMessageBox.ButtonRole.RejectRole))
     box.open()
 
 
 def soon(context: QObject, call: Callable[[], object]) -> None:
-    """From the event loop, if the context still lives. PySide alone would swallow what it raises."""
+    """Make the call from the event loop, unless `context` is deleted first. Report errors, which PySide would hide."""
 
-    def reported() -> None:
+    def call_and_report() -> None:
         try:
             call()
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
 
-    QTimer.singleShot(0, context, reported)
+    QTimer.singleShot(0, context, call_and_report)
 
 
 def pane(layout: QLayout, side: Literal["left", "right"]) -> QFrame:
@@ -271,13 +273,13 @@ def pane(layout: QLayout, side: Literal["left", "right"]) -> QFrame:
 
 
 def invitation(title: str, advice: str, *buttons: QWidget) -> QWidget:
-    """What an empty screen says."""
+    """Return the centred title, advice and buttons that a screen shows while it has nothing to list."""
     lines = ([label(title, face=font(18, STRONG))], [label(advice, "muted")], buttons)
     return container(vbox(None, *(hbox(None, *line, None) for line in lines), None, gap=12))
 
 
-def shrinkable(text: QLabel) -> QLabel:
-    """A long word is cut, and does not widen the page."""
-    text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    text.setWordWrap(True)
-    return text
+def shrinkable(widget: QLabel) -> QLabel:
+    """Make the label wrap, and clip a long word instead of widening the page."""
+    widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    widget.setWordWrap(True)
+    return widget

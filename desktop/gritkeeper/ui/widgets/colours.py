@@ -1,23 +1,23 @@
-"""Each colour in the dark theme and in the light. Amber is always the guard layer, blue armor, green health."""
+"""Each named colour, as (dark theme, light theme). The guard layer is always amber, armor blue and health green."""
 
 # fmt: off
 HEX = {
-    "deep":        ("#0d0f13", "#ffffff"),
-    "ground":      ("#14161c", "#fbfbfc"),
+    "deep":        ("#0d0f13", "#ffffff"),  # behind fields and menus
+    "ground":      ("#14161c", "#fbfbfc"),  # the main background
     "panel":       ("#1b1e26", "#f1f2f5"),
-    "active":      ("#1f2128", "#f6f3ea"),
+    "active":      ("#1f2128", "#f6f3ea"),  # the row of whoever is acting
     "selected":    ("#222c3f", "#dfeafb"),
-    "target":      ("#272316", "#fdf1d2"),
+    "target":      ("#272316", "#fdf1d2"),  # a row that the pending action would reach
     "raised":      ("#2b303d", "#e2e5eb"),
-    "line":        ("#282d38", "#dcdfe6"),
-    "edge":        ("#3a4150", "#bcc3cf"),
+    "line":        ("#282d38", "#dcdfe6"),  # dividers
+    "edge":        ("#3a4150", "#bcc3cf"),  # the borders of controls
     "text":        ("#eceef2", "#171a21"),
     "muted":       ("#9ba3b2", "#515968"),
     "faint":       ("#7f8797", "#666e7d"),
-    "ink":         ("#14161c", "#14161c"),  # on a fill
+    "ink":         ("#14161c", "#14161c"),  # text on a "_fill" colour
     "guard":       ("#f2b138", "#835400"),
     "guard_fill":  ("#f2b138", "#eba624"),
-    "guard_lit":   ("#ffc65c", "#f7bb4a"),
+    "guard_lit":   ("#ffc65c", "#f7bb4a"),  # a primary button under the pointer
     "armor":       ("#79b5ff", "#1659b0"),
     "armor_fill":  ("#79b5ff", "#4a92ea"),
     "armor_2":     ("#c5a8ff", "#6a3dc2"),

@@ -1,4 +1,4 @@
-"""How a fight went: its rounds, and what each attacker did."""
+"""A widget that sums up a fight: how many rounds it took, and what each attacker did."""
 
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QAbstractItemView, QWidget
@@ -10,27 +10,27 @@ from gritkeeper.ui.widgets.basic import label, vbox
 from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, caption_font, font, metrics
 
-_ROW, _MAX_AT_ONCE, _WIDEST_NAME = 30, 9, 240
+_ROW_HEIGHT, _HEADER_HEIGHT, _MAX_VISIBLE_ROWS = 30, 38, 9
+_MIN_NAME_WIDTH, _MAX_NAME_WIDTH, _CELL_PADDING = 100, 240, 26
 
 
 class Summary(QWidget):
     def __init__(self, encounter: Encounter) -> None:
         super().__init__()
         fight = encounter.fight
-        foes = [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
-        standing = sum(map(encounter.is_standing, foes))
-        left = f"{standing or 'no'} {'enemy' if standing == 1 else 'enemies'} left standing"
-        self.headline = label(f"{pluralize(fight.turn.round, 'round')} · {left}", face=font(15, STRONG))
-        headings, *found = attacker_summary(encounter.log.lines(), encounter.rulesets_in_play())
-        rows: Items[tuple[str, ...]] = Items(headings, list)
-        rows.fill(found)
-        ruler = QFontMetrics(caption_font())
-        widths = {at: ruler.horizontalAdvance(heading) + 26 for at, heading in enumerate(headings) if at}
-        widths[0] = min(_WIDEST_NAME, max([100, *(metrics(14).horizontalAdvance(row[0]) + 26 for row in found)]))
-        self.breadth = sum(widths.values()) + 16  # with less, it scrolls
-        self.table = TextTable(rows, "What each attacker did", widths, _ROW)
+        standing = sum(encounter.is_standing(who) for who in fight.lineup if fight.profiles[who].side.is_enemy)
+        enemies = f"{standing or 'no'} {'enemy' if standing == 1 else 'enemies'} left standing"
+        self.headline = label(f"{pluralize(fight.turn.round, 'round')} · {enemies}", face=font(15, STRONG))
+        headers, *rows = attacker_summary(encounter.log.lines(), encounter.rulesets_in_play())
+        model: Items[tuple[str, ...]] = Items(headers, list)
+        model.fill(rows)
+        widths = [QFontMetrics(caption_font()).horizontalAdvance(header) + _CELL_PADDING for header in headers]
+        name_widths = (metrics().horizontalAdvance(name) + _CELL_PADDING for name, *_ in rows)
+        widths[0] = min(_MAX_NAME_WIDTH, max([_MIN_NAME_WIDTH, *name_widths]))
+        self.breadth = sum(widths) + 16  # any narrower, the table scrolls sideways
+        self.table = TextTable(model, "What each attacker did", dict(enumerate(widths)), _ROW_HEIGHT)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.table.setFixedHeight(_ROW * min(_MAX_AT_ONCE, len(found)) + 38)
+        self.table.setFixedHeight(_HEADER_HEIGHT + _ROW_HEIGHT * min(_MAX_VISIBLE_ROWS, len(rows)))
         self.setLayout(vbox(self.headline, self.table))
-        self.table.setVisible(bool(found))
+        self.table.setVisible(bool(rows))

@@ -1,4 +1,4 @@
-"""The system's file dialogs, opened without blocking."""
+"""Opens the system's file dialogs without blocking. `then` is called with the choice, and not after a cancel."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,36 +8,36 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gritkeeper.storage.paths import is_folder
 
-Mode = QFileDialog.FileMode
 
-
-def _dialog(parent: QWidget, title: str, start: Path, kind: str, then: Callable[[list[Path]], object]) -> QFileDialog:
-    dialog = QFileDialog(parent, title, str(start), kind)
+def _dialog(
+    parent: QWidget, title: str, start: Path, pattern: str, then: Callable[[list[Path]], object]
+) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(start), pattern)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.resize(860, 540)  # where the desktop has none of its own, Qt's would cut its columns short
-    dialog.accepted.connect(lambda: then([Path(each) for each in dialog.selectedFiles()]))
+    dialog.resize(860, 540)  # at its default size, Qt's fallback dialog cuts its columns short
+    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
     return dialog
 
 
-def choose_file(parent: QWidget, title: str, start: Path, kind: str, then: Callable[[Path], object]) -> None:
-    """A start with a suffix is a file to save; any other is a folder to open from."""
-    dialog = _dialog(parent, title, start, kind, lambda paths: then(paths[0]))
+def choose_file(parent: QWidget, title: str, start: Path, pattern: str, then: Callable[[Path], object]) -> None:
+    """Ask where to save if `start` is a file name with a suffix. Otherwise ask for a file to open, starting there."""
+    dialog = _dialog(parent, title, start, pattern, lambda paths: then(paths[0]))
     if start.suffix and not is_folder(start):
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(start.suffix)
     else:
-        dialog.setFileMode(Mode.ExistingFile)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.open()
 
 
-def choose_files(parent: QWidget, title: str, kind: str, then: Callable[[list[Path]], object]) -> None:
-    dialog = _dialog(parent, title, Path.home(), kind, then)
-    dialog.setFileMode(Mode.ExistingFiles)
+def choose_files(parent: QWidget, title: str, pattern: str, then: Callable[[list[Path]], object]) -> None:
+    dialog = _dialog(parent, title, Path.home(), pattern, then)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     dialog.open()
 
 
 def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
     dialog = _dialog(parent, title, Path.home(), "", lambda paths: then(paths[0]))
-    dialog.setFileMode(Mode.Directory)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
     dialog.open()

@@ -1,10 +1,8 @@
-"""The clock of something that shows for a moment."""
+"""Times something that is shown for a moment and fades away."""
 
 from typing import cast
 
 from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
-
-_STILL = 0.5
 
 
 class Flash(QObject):
@@ -16,18 +14,19 @@ class Flash(QObject):
         self._animation = QVariantAnimation(self, duration=milliseconds, startValue=1.0, endValue=0.0)
         self._animation.valueChanged.connect(self.moved)
         self._animation.finished.connect(self.over)
-        self._wait = QTimer(self, singleShot=True, interval=milliseconds)
-        self._wait.timeout.connect(self.over)
+        self._timer = QTimer(self, singleShot=True, interval=milliseconds)
+        self._timer.timeout.connect(self.over)
 
     @property
     def left(self) -> float:
-        """From 1 down to 0. Unanimated, it stands at its middle frame throughout."""
-        return _STILL if self._wait.isActive() else cast(float, self._animation.currentValue())
+        """The part of the time that is left, from 1 down to 0. Without animation it is 0.5 throughout."""
+        return 0.5 if self._timer.isActive() else cast(float, self._animation.currentValue())
 
     def start(self, animated: bool) -> None:
         self.stop()
-        self._animation.start() if animated else self._wait.start()
+        clock = self._animation if animated else self._timer
+        clock.start()
 
     def stop(self) -> None:
         self._animation.stop()
-        self._wait.stop()
+        self._timer.stop()

@@ -1,11 +1,14 @@
-"""Painting text and chips. Nothing here reads markup, so users' text stays text."""
+"""Helpers that paint text, boxes and chips. None of them reads markup, so a user's text is shown as typed.
+
+Text starts at `x`, is centred on the y `middle`, and is elided at the x `right`. A colour is a name from colours.py.
+"""
 
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, Literal
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap, QStaticText
+from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap, QPolygonF, QStaticText
 
 from gritkeeper.domain.damage.receipt import Span
 from gritkeeper.ui.widgets.theme import COLOUR, REGULAR, STRONG, faded, fill_of, font, metrics, per_theme
@@ -17,11 +20,12 @@ _ELIDE, _PLAIN = Qt.TextElideMode.ElideRight, Qt.TextFormat.PlainText
 
 CellOption = Any  # a QStyleOptionViewItem, whose fields the stubs of PySide6 6.9 leave out
 
-TONES = {"plain": ("text", REGULAR), "strong": ("text", STRONG), "muted": ("muted", REGULAR)}
-CHIP_HEIGHT = 22
+_TONE_STYLES = {"plain": ("text", REGULAR), "strong": ("text", STRONG), "muted": ("muted", REGULAR)}
+_CHIP_HEIGHT, _CHIP_PADDING = 22, 9
+_HALF_CAP_HEIGHT = 0.36  # as a part of the font's size
 
 Look = Literal["reminder", "tick", "boon", "warning"]
-LOOKS = {
+LOOKS = {  # (background, text)
     "reminder": ("chip", "chip_text"),
     "tick": ("tick_chip", "tick_text"),
     "boon": ("boon_chip", "health"),
@@ -29,8 +33,8 @@ LOOKS = {
 }
 
 
-def tone_of(span: Span) -> tuple[str, QFont.Weight]:
-    return TONES.get(span.tone) or (span.tone, STRONG)
+def _colour_and_weight(span: Span) -> tuple[str, QFont.Weight]:
+    return _TONE_STYLES.get(span.tone) or (span.tone, STRONG)  # any other tone is a colour's name
 
 
 @lru_cache(4096)
@@ -39,12 +43,12 @@ def text_width(text: str, size: int = 14, weight: QFont.Weight = REGULAR) -> int
 
 
 @lru_cache(2048)
-def _shaped(text: str, size: int, weight: QFont.Weight, cut_to: int | None) -> tuple[QStaticText, QFont, int]:
-    """Shaping is most of the cost of a repaint. Also gives the font, and how far above the middle the text starts."""
-    measure = metrics(size, weight)
-    shaped = QStaticText(text if cut_to is None else measure.elidedText(text, _ELIDE, cut_to))
-    shaped.setTextFormat(_PLAIN)
-    return shaped, font(size, weight), measure.ascent() - round(size * 0.36)
+def _static_text(text: str, size: int, weight: QFont.Weight, max_width: int | None) -> tuple[QStaticText, QFont, int]:
+    """Return the laid-out text, its font, and the distance from its top to its middle. Layout is slow, so cache it."""
+    font_metrics = metrics(size, weight)
+    static_text = QStaticText(text if max_width is None else font_metrics.elidedText(text, _ELIDE, max_width))
+    static_text.setTextFormat(_PLAIN)
+    return static_text, font(size, weight), font_metrics.ascent() - round(size * _HALF_CAP_HEIGHT)
 
 
 def write(
@@ -57,48 +61,58 @@ def write(
     size: int = 14,
     weight: QFont.Weight = REGULAR,
 ) -> int:
-    """One line, cut short at `right`. Returns where it ends."""
+    """Draw one line of text, and return the x at which it ends."""
     end = x + text_width(text, size, weight)
     if text and x < right:
-        shaped, face, rise = _shaped(text, size, weight, right - x if end > right else None)
-        painter.setFont(face)
+        static_text, text_font, top_to_middle = _static_text(text, size, weight, right - x if end > right else None)
+        painter.setFont(text_font)
         painter.setPen(COLOUR[colour])
-        painter.drawStaticText(x, middle - rise, shaped)
+        painter.drawStaticText(x, middle - top_to_middle, static_text)
     return min(end, right)
 
 
 def write_phrase(painter: QPainter, x: int, middle: int, right: int, phrase: Iterable[Span], size: int) -> int:
     for span in phrase:
-        colour, weight = tone_of(span)
+        colour, weight = _colour_and_weight(span)
         x = write(painter, x, middle, right, span.text, colour, size, weight)
     return x
 
 
 def phrase_width(phrase: Iterable[Span], size: int) -> int:
-    return sum(text_width(span.text, size, tone_of(span)[1]) for span in phrase)
+    return sum(text_width(span.text, size, _colour_and_weight(span)[1]) for span in phrase)
 
 
 def box(
-    painter: QPainter, rect: QRect | QRectF, fill: QColor | QBrush | None, radius: float, edge: QPen | None = None
+    painter: QPainter, rect: QRect | QRectF, fill: QColor | QBrush | None, radius: float, outline: QPen | None = None
 ) -> None:
-    painter.setPen(edge or NO_PEN)
+    painter.setPen(outline or NO_PEN)
     painter.setBrush(NO_BRUSH if fill is None else fill)
-    inset = edge.widthF() / 2 if edge else 0
+    inset = outline.widthF() / 2 if outline else 0
     painter.drawRoundedRect(QRectF(rect).adjusted(inset, inset, -inset, -inset), radius, radius)
+
+
+def draw_area_chart(
+    painter: QPainter, area: QRectF, points: list[QPointF], colour: str, opacity: float, dashed: bool = False
+) -> None:
+    painter.setPen(NO_PEN)
+    painter.setBrush(faded(colour, opacity))
+    painter.drawPolygon(QPolygonF([*points, area.bottomRight(), area.bottomLeft()]))
+    painter.setPen(pen(colour, 2, dashed))
+    painter.drawPolyline(QPolygonF(points))
 
 
 @per_theme
 def pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
-    made = QPen(COLOUR[colour], width)
-    made.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+    new_pen = QPen(COLOUR[colour], width)
+    new_pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
     if dashed:
-        made.setDashPattern([2.5, 2])
-    return made
+        new_pen.setDashPattern([2.5, 2])
+    return new_pen
 
 
 @per_theme
 def hatching(colour: str) -> QBrush:
-    """What the drag would do."""
+    """Return the striped brush for the part of a gauge that the pending action would change."""
     tile = QPixmap(8, 8)
     tile.fill(COLOUR["ground"])
     with QPainter(tile) as painter:
@@ -112,24 +126,18 @@ def hatching(colour: str) -> QBrush:
 
 @per_theme
 def unfilled() -> QColor:
-    """Shows on a plain, a selected and a targeted row alike."""
+    """Return the colour of a gauge's empty part. It is translucent, so that it shows on any row's background."""
     return faded("muted", 0.22)
 
 
 def chip_width(text: str) -> int:
-    return text_width(text, 12) + 18
+    return text_width(text, size=12) + 2 * _CHIP_PADDING
 
 
 def condition_chip(painter: QPainter, x: int, middle: int, right: int, text: str, look: Look, new: bool = False) -> int:
-    width = min(chip_width(text), right - x)
-    fill, ink = LOOKS[look]
-    rect = QRect(x, middle - CHIP_HEIGHT // 2, width, CHIP_HEIGHT)
-    box(
-        painter,
-        rect,
-        COLOUR[fill],
-        4 if look == "warning" else CHIP_HEIGHT / 2,
-        pen("guard", 1.5, dashed=True) if new else None,
-    )
-    write(painter, x + 9, middle, x + width - 8, text, ink, 12)
+    width, (background, colour) = min(chip_width(text), right - x), LOOKS[look]
+    rect = QRect(x, middle - _CHIP_HEIGHT // 2, width, _CHIP_HEIGHT)
+    radius = 4 if look == "warning" else _CHIP_HEIGHT / 2
+    box(painter, rect, COLOUR[background], radius, pen("guard", 1.5, dashed=True) if new else None)
+    write(painter, x + _CHIP_PADDING, middle, x + width - _CHIP_PADDING + 1, text, colour, size=12)
     return x + width

@@ -1,4 +1,4 @@
-"""Pictures, as a campaign stores them and as the window shows them."""
+"""Reads a picture file as a portrait to store, and makes thumbnails of stored portraits."""
 
 from pathlib import Path
 
@@ -22,12 +22,9 @@ def portrait_from(path: Path) -> bytes:
         raise Refusal(f"Could not read {path.name} as a picture: {cause}.") from None
 
 
-def portrait_image(stored: bytes | None) -> QImage:
-    return QImage.fromData(portrait_to_show(stored or b""))
-
-
-def thumbnail(picture: bytes, side: int, scale: float) -> QPixmap:
-    image = portrait_image(picture)
-    made = QPixmap() if image.isNull() else QPixmap.fromImage(image.scaled(QSize(side, side) * scale, _FIT, _SMOOTH))
-    made.setDevicePixelRatio(scale)
-    return made
+def thumbnail(picture: bytes, side: int, pixel_ratio: float) -> QPixmap:
+    image = QImage.fromData(portrait_to_show(picture))
+    size = QSize(side, side) * pixel_ratio
+    pixmap = QPixmap() if image.isNull() else QPixmap.fromImage(image.scaled(size, _FIT, _SMOOTH))
+    pixmap.setDevicePixelRatio(pixel_ratio)
+    return pixmap

@@ -1,4 +1,4 @@
-"""A phrase that wraps."""
+"""A label that wraps text in mixed colours and weights."""
 
 import re
 
@@ -10,16 +10,16 @@ from gritkeeper.ui.widgets.basic import fix_height
 from gritkeeper.ui.widgets.painting import SMOOTH, box, phrase_width, write_phrase
 from gritkeeper.ui.widgets.theme import COLOUR
 
-_WORD = re.compile(r" *[^ ]+(?: → \d+\S*)?| +")  # 3 → 2 stays on one line
+_WORD = re.compile(r" *[^ ]+(?: → \d+\S*)?| +")  # "3 → 2" counts as one word, so it stays on one line
 
 
 class RichLabel(QWidget):
-    """Some change with every hit, and a rich-text label would have its whole page laid out again each time."""
+    """Paints its own text. Some labels change with every hit, and a rich-text QLabel would redo its page's layout."""
 
     def __init__(self, phrase: Phrase = (), size: int = 13, boxed: bool = False) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self._size, self._pitch = size, size + 5
+        self._size, self._line_height = size, size + 5
         self._pad_x, self._pad_y = (12, 9) if boxed else (0, 0)
         self._phrase: Phrase = ()
         self._lines: list[list[Span]] = []
@@ -35,14 +35,14 @@ class RichLabel(QWidget):
         self._wrap()
 
     def _wrap(self) -> None:
-        self._lines, used = [[]], 0
+        self._lines, line_width = [[]], 0
         for word in (Span(text, span.tone) for span in self._phrase for text in _WORD.findall(span.text)):
-            if used and used + phrase_width([word], self._size) > self.width() - 2 * self._pad_x:
-                word, used = Span(word.text.lstrip(), word.tone), 0
+            if line_width and line_width + phrase_width([word], self._size) > self.width() - 2 * self._pad_x:
+                word, line_width = Span(word.text.lstrip(), word.tone), 0
                 self._lines.append([])
             self._lines[-1].append(word)
-            used += phrase_width([word], self._size)
-        fix_height(self, len(self._lines) * self._pitch + 2 * self._pad_y)
+            line_width += phrase_width([word], self._size)
+        fix_height(self, len(self._lines) * self._line_height + 2 * self._pad_y)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -50,6 +50,6 @@ class RichLabel(QWidget):
             painter.setRenderHint(SMOOTH)
             if self._pad_x:
                 box(painter, self.rect(), COLOUR["target"], 7)
-            for at, line in enumerate(self._lines):
-                middle = self._pad_y + at * self._pitch + self._pitch // 2
+            for number, line in enumerate(self._lines):
+                middle = self._pad_y + number * self._line_height + self._line_height // 2
                 write_phrase(painter, self._pad_x, middle, self.width(), line, self._size)

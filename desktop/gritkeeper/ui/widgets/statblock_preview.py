@@ -1,4 +1,4 @@
-"""A statblock as it would be printed."""
+"""Shows a statblock as it would be printed."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
@@ -17,17 +17,20 @@ class StatblockPreview(QTextEdit):
         self.setObjectName("paper")
         self.setAccessibleName("Statblock")
         self.setAcceptDrops(False)
-        # Rounding can make a row of gauges a pixel too wide, which the margin takes.
+        # Rounding can make a row of gauges a pixel too wide, and the margin has room for that.
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFont(font(13))
         self.document().setDocumentMargin(14)
 
     def lay_out(self, statblock: Statblock) -> None:
-        scrolled = self.verticalScrollBar().value()
+        scroll = self.verticalScrollBar().value()
         room = 40 if self.width() > 330 or not self.isVisible() else 30
         self.setHtml(statblock_html(self._campaign, stored_sheet(self._campaign, statblock), 13, room))
-        self.verticalScrollBar().setValue(scrolled)
+        self.verticalScrollBar().setValue(scroll)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._menu.popup(event.globalPos()) if self._menu else super().contextMenuEvent(event)
+        if self._menu:
+            self._menu.popup(event.globalPos())
+        else:
+            super().contextMenuEvent(event)

@@ -1,4 +1,4 @@
-"""The bestiary's search field, and how its results read."""
+"""The bestiary's search field, and the text of each search result."""
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -12,18 +12,18 @@ from gritkeeper.ui.widgets.two_line_list import Lines
 _Key = QKeySequence.StandardKey
 
 
-def card_lines(card: StatblockSummary, campaign: Campaign) -> Lines:
-    aside = card.role if card.ruleset == campaign.rules.ruleset else campaign.rulesets[card.ruleset].name
-    return Lines(card.name, " · ".join(filter(None, (card.summary, card.tags))), aside)
+def card_lines(result: StatblockSummary, campaign: Campaign) -> Lines:
+    note = result.role if result.ruleset == campaign.rules.ruleset else campaign.rulesets[result.ruleset].name
+    return Lines(result.name, " · ".join(filter(None, (result.summary, result.tags))), note)
 
 
 class SearchField(Steering):
-    def __init__(self, results: QAbstractItemView, hint: str) -> None:
-        super().__init__(results, hint)
+    def __init__(self, results: QAbstractItemView, placeholder: str) -> None:
+        super().__init__(results, placeholder)
         self.setAccessibleName("Search the bestiary")
 
     def event(self, event: QEvent) -> bool:
-        # Undo is the screen's, and pasted rows are an import.
+        # Leave these keys to the screen's actions: it has its own undo, and it imports pasted rows.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             pastes_rows = event.matches(_Key.Paste) and "\n" in QApplication.clipboard().text().strip()
             if pastes_rows or event.matches(_Key.Undo) or event.matches(_Key.Redo):

@@ -1,31 +1,41 @@
-"""A plain table of text, for lists of any length."""
+"""A table of plain text that stays quick with any number of rows, and a search field to go with it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtCore import QEvent, QItemSelectionModel, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QLineEdit, QTableView
 
 from gritkeeper.ui.widgets.basic import tooltip
-from gritkeeper.ui.widgets.item_models import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
-from gritkeeper.ui.widgets.theme import COLOUR, caption_font
+from gritkeeper.ui.widgets.item_models import (
+    DISPLAY_ROLE,
+    TEXT_ROLES,
+    TOOLTIP_ROLE,
+    TOP,
+    FlatTableModel,
+    Index,
+    select_rows,
+    selected_row_numbers,
+)
+from gritkeeper.ui.widgets.theme import COLOUR
 
 ItemT = TypeVar("ItemT")
-_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
-_MOVES = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
-_INK_ROLE = Qt.ItemDataRole.ForegroundRole
+_NAVIGATION_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_COLOUR_ROLE = Qt.ItemDataRole.ForegroundRole
 
 
-class Items(QAbstractTableModel, Generic[ItemT]):
+class Items(FlatTableModel, Generic[ItemT]):
+    """Has a row for each item. `cells` returns an item's texts, and `text_colour` the colour name for one column."""
+
     def __init__(
         self,
-        headings: Sequence[str],
+        headers: Sequence[str],
         cells: Callable[[ItemT], Sequence[str]],
-        ink: Callable[[ItemT, int], str] = lambda item, column: "text",
+        text_colour: Callable[[ItemT, int], str] = lambda item, column: "text",
     ) -> None:
         super().__init__()
-        self.headings, self._cells, self._ink = headings, cells, ink
+        self.headers, self._cells, self._text_colour = headers, cells, text_colour
         self.items: Sequence[ItemT] = ()
 
     def fill(self, items: Sequence[ItemT]) -> None:
@@ -36,20 +46,9 @@ class Items(QAbstractTableModel, Generic[ItemT]):
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.items)
 
-    def columnCount(self, parent: Index = TOP) -> int:
-        return 0 if parent.isValid() else len(self.headings)
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return _FLAGS if index.isValid() else Qt.ItemFlag.NoItemFlags
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT_ROLES[0]) -> Any:
-        if role == Qt.ItemDataRole.FontRole:
-            return caption_font()
-        return self.headings[section] if role in TEXT_ROLES and orientation == Qt.Orientation.Horizontal else None
-
-    def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
-        if role == _INK_ROLE and index.isValid():
-            return COLOUR[self._ink(self.items[index.row()], index.column())]
+    def data(self, index: Index, role: int = DISPLAY_ROLE) -> Any:
+        if role == _COLOUR_ROLE and index.isValid():
+            return COLOUR[self._text_colour(self.items[index.row()], index.column())]
         if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
             return None
         text = self._cells(self.items[index.row()])[index.column()]
@@ -57,7 +56,7 @@ class Items(QAbstractTableModel, Generic[ItemT]):
 
 
 class TextTable(QTableView, Generic[ItemT]):
-    """A table, because a list or a tree lays out every row. Columns without a width share what is left."""
+    """Columns with no entry in `widths` share the rest. Qt's list and tree views are slower: they lay out every row."""
 
     def __init__(self, rows: Items[ItemT], name: str, widths: Mapping[int, int] = {}, row_height: int = 32) -> None:
         super().__init__()
@@ -79,57 +78,47 @@ class TextTable(QTableView, Generic[ItemT]):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
         header.setSectionsClickable(False)
-        for column in range(len(rows.headings)):
-            header.setSectionResizeMode(
-                column, QHeaderView.ResizeMode.Fixed if column in widths else QHeaderView.ResizeMode.Stretch
-            )
+        for column in range(len(rows.headers)):
             if column in widths:
+                header.setSectionResizeMode(column, QHeaderView.ResizeMode.Fixed)
                 self.setColumnWidth(column, widths[column])
+            else:
+                header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
     def selectionCommand(self, index: Index, event: QEvent | None = None) -> QItemSelectionModel.SelectionFlag:
         """Keep one row selected in a list that allows only one. Qt lets Ctrl+click and Ctrl+Space deselect it."""
         command, flags = super().selectionCommand(index, event), QItemSelectionModel.SelectionFlag
-        if self.selectionMode() == QAbstractItemView.SelectionMode.SingleSelection and (
-            command & flags.Deselect or not index.isValid()
-        ):
-            return flags.NoUpdate
-        return command
+        is_single = self.selectionMode() == QAbstractItemView.SelectionMode.SingleSelection
+        return flags.NoUpdate if is_single and (command & flags.Deselect or not index.isValid()) else command
 
     def chosen(self) -> list[ItemT]:
-        ranges = self.selectionModel().selection().toList()
-        places = {place for span in ranges for place in range(span.top(), span.bottom() + 1)}
-        return [self.rows.items[place] for place in sorted(places)]
+        return [self.rows.items[row] for row in selected_row_numbers(self)]
 
-    def choose(self, places: Sequence[int]) -> None:
-        selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
-        for place in places:
-            selection.select(self.rows.index(place, 0), self.rows.index(place, len(self.rows.headings) - 1))
-        if places:
-            self.selectionModel().setCurrentIndex(self.rows.index(places[0], 0), flags.NoUpdate)
-        self.selectionModel().select(selection, flags.ClearAndSelect)
+    def choose(self, rows: Sequence[int]) -> None:
+        select_rows(self, self.rows, rows)
 
-    def refill(self, items: Sequence[ItemT], wanted: Callable[[ItemT], bool]) -> None:
-        """Selects those wanted or, if they have gone, whichever has taken their place."""
-        place, scrolled = max(0, self.currentIndex().row()), self.verticalScrollBar().value()
+    def refill(self, items: Sequence[ItemT], should_select: Callable[[ItemT], bool]) -> None:
+        """Replace the items, keeping the scroll position. If none should be selected, select the same row as before."""
+        current_row, scroll = max(0, self.currentIndex().row()), self.verticalScrollBar().value()
         self.rows.fill(items)
         self.updateGeometries()
-        self.verticalScrollBar().setValue(scrolled)
-        kept = [at for at, item in enumerate(items) if wanted(item)]
-        self.choose(kept or [min(place, len(items) - 1)] * bool(items))
+        self.verticalScrollBar().setValue(scroll)
+        rows = [row for row, item in enumerate(items) if should_select(item)]
+        self.choose([min(current_row, len(items) - 1)] if items and not rows else rows)
 
 
 class Steering(QLineEdit):
-    """A field to search in, from which the arrows move through the list under it."""
+    """A search field that passes the arrow and page keys on to its list of results."""
 
-    def __init__(self, results: QAbstractItemView, hint: str) -> None:
+    def __init__(self, results: QAbstractItemView, placeholder: str) -> None:
         super().__init__()
         self._results = results
-        self.setPlaceholderText(hint)
-        self.setAccessibleName(hint)
+        self.setPlaceholderText(placeholder)
+        self.setAccessibleName(placeholder)
         self.setMaxLength(300)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _MOVES:
+        if event.key() in _NAVIGATION_KEYS:
             QApplication.sendEvent(self._results, event)
         else:
             super().keyPressEvent(event)

@@ -1,4 +1,4 @@
-"""The theme in force, and type."""
+"""Applies the dark or the light theme, and provides its colours and fonts."""
 
 from collections.abc import Callable
 from functools import cache
@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication
 from gritkeeper.bundled import font_files, resource
 from gritkeeper.ui.widgets.colours import HEX
 
-MakerT = TypeVar("MakerT", bound=Callable[..., object])
+_FunctionT = TypeVar("_FunctionT", bound=Callable[..., object])
 
-COLOUR: dict[str, QColor] = {}
+COLOUR: dict[str, QColor] = {}  # the current theme's colours, by their names in colours.py
 _CACHES: list[Any] = []
 
 FAMILY = "Inter"
@@ -22,41 +22,41 @@ REGULAR, STRONG, BOLD = QFont.Weight.Normal, QFont.Weight.DemiBold, QFont.Weight
 
 
 @cache
-def font(pixels: int = 14, weight: QFont.Weight = REGULAR) -> QFont:
-    """Shared: copy it before changing it."""
-    made = QFont(FAMILY)
-    made.setPixelSize(pixels)
-    made.setWeight(weight)
-    return made
+def font(size: int = 14, weight: QFont.Weight = REGULAR) -> QFont:
+    """Return the app's font at this size. It is cached, so copy it before changing it."""
+    new_font = QFont(FAMILY)
+    new_font.setPixelSize(size)
+    new_font.setWeight(weight)
+    return new_font
 
 
 @cache
-def metrics(pixels: int = 14, weight: QFont.Weight = REGULAR) -> QFontMetrics:
-    return QFontMetrics(font(pixels, weight))
+def metrics(size: int = 14, weight: QFont.Weight = REGULAR) -> QFontMetrics:
+    return QFontMetrics(font(size, weight))
 
 
 @cache
 def caption_font() -> QFont:
-    made = QFont(font(11, STRONG))
-    made.setCapitalization(QFont.Capitalization.AllUppercase)
-    made.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, 0.7)
-    return made
+    new_font = QFont(font(11, STRONG))
+    new_font.setCapitalization(QFont.Capitalization.AllUppercase)
+    new_font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, 0.7)
+    return new_font
 
 
-def per_theme(make: MakerT) -> MakerT:
-    """Keeps what is made of colours until the theme changes."""
-    _CACHES.append(cached := cache(make))
-    return cast(MakerT, cached)
+def per_theme(function: _FunctionT) -> _FunctionT:
+    """Cache the results of a function that uses colours, until the theme changes."""
+    _CACHES.append(cached := cache(function))
+    return cast(_FunctionT, cached)
 
 
 def faded(colour: str, alpha: float) -> QColor:
-    made = QColor(COLOUR[colour])
-    made.setAlphaF(alpha)
-    return made
+    translucent = QColor(COLOUR[colour])
+    translucent.setAlphaF(alpha)
+    return translucent
 
 
 def fill_of(colour: str) -> QColor:
-    """A hue that is dark enough to read on a light ground is too dull to fill with."""
+    """Return the colour's brighter variant for filling shapes, if it has one. The text colour can be too dull."""
     return COLOUR.get(f"{colour}_fill") or COLOUR[colour]
 
 
@@ -73,33 +73,30 @@ def init_theme(app: QApplication, theme: str = "system") -> None:
 
 
 def apply_theme(theme: str) -> None:
-    """A system that states no preference gets the dark one."""
+    """Apply "dark", "light" or "system". A system that states no preference gets the dark theme."""
     app, scheme = cast(QApplication, QApplication.instance()), Qt.ColorScheme
     hints = app.styleHints()
-    # So that the title bar matches. Only some systems grant it.
+    # This makes the title bar match, on the systems that allow it.
     hints.setColorScheme({"dark": scheme.Dark, "light": scheme.Light}.get(theme, scheme.Unknown))
     is_light = theme == "light" or (theme == "system" and hints.colorScheme() == scheme.Light)
-    chosen = {name: pair[is_light] for name, pair in HEX.items()}
-    if COLOUR.get("ground") == QColor(chosen["ground"]):
+    hex_colours = {name: light if is_light else dark for name, (dark, light) in HEX.items()}
+    if COLOUR.get("ground") == QColor(hex_colours["ground"]):  # it is already applied
         return
-    COLOUR.update({name: QColor(value) for name, value in chosen.items()})
+    COLOUR.update({name: QColor(value) for name, value in hex_colours.items()})
     for cached in _CACHES:
         cached.cache_clear()
     app.setPalette(_palette())
     sheet = Template(resource("theme.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(chosen, icons=resource("icons").as_posix()))
+    app.setStyleSheet(sheet.substitute(hex_colours, icons=resource("icons").as_posix()))
 
 
 def _palette() -> QPalette:
     palette, role = QPalette(COLOUR["raised"], COLOUR["ground"]), QPalette.ColorRole
-    for roles, colour in (
-        ((role.Text, role.WindowText, role.ButtonText, role.HighlightedText), "text"),
-        ((role.Base,), "ground"),
-        ((role.AlternateBase,), "panel"),
-        ((role.PlaceholderText,), "faint"),
-        ((role.Highlight,), "edge"),
-        ((role.Link,), "armor"),
-    ):
-        for each in roles:
-            palette.setColor(each, COLOUR[colour])
+    for text_role in (role.Text, role.WindowText, role.ButtonText, role.HighlightedText):
+        palette.setColor(text_role, COLOUR["text"])
+    palette.setColor(role.Base, COLOUR["ground"])
+    palette.setColor(role.AlternateBase, COLOUR["panel"])
+    palette.setColor(role.PlaceholderText, COLOUR["faint"])
+    palette.setColor(role.Highlight, COLOUR["edge"])
+    palette.setColor(role.Link, COLOUR["armor"])
     return palette

@@ -1,13 +1,13 @@
-"""A list whose rows have a name, a line under it, and a word at the right."""
+"""A list whose rows have a name, a subtitle below it, and a short note at the right."""
 
 from collections.abc import Callable
 from typing import Generic, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate
+from PySide6.QtWidgets import QStyledItemDelegate
 
-from gritkeeper.ui.widgets.item_models import Index
+from gritkeeper.ui.widgets.item_models import FOCUSED, SELECTED, Index
 from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, box, pen, text_width, write
 from gritkeeper.ui.widgets.text_table import Items, ItemT, TextTable
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
@@ -16,8 +16,12 @@ from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 class Lines(NamedTuple):
     name: str
     under: str
-    aside: str = ""
-    ink: str = "muted"  # of the aside
+    note: str = ""
+    note_colour: str = "muted"
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, (self.name, self.under, self.note)))
 
 
 class _Delegate(QStyledItemDelegate):
@@ -26,30 +30,24 @@ class _Delegate(QStyledItemDelegate):
         self._lines = lines
 
     def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
-        name, under, aside, ink = self._lines(index.row())
+        name, subtitle, note, note_colour = self._lines(index.row())
         painter.fillRect(option.rect, COLOUR["panel"])
         rect = option.rect.adjusted(0, 1, 0, -1)
-        if option.state & QStyle.StateFlag.State_Selected:
+        if option.state & SELECTED:
             painter.setRenderHint(SMOOTH)
-            box(
-                painter,
-                rect,
-                COLOUR["selected"],
-                7,
-                pen("armor") if option.state & QStyle.StateFlag.State_HasFocus else None,
-            )
-        left, right, middle = rect.left() + 10, rect.right() - 8, rect.center().y()
-        width = min(text_width(aside, 12), rect.width() * 2 // 5)
-        write(painter, right - width, middle - 8, right, aside, ink, 12)
-        write(painter, left, middle - 8, right - width - 6, name, weight=STRONG)
-        write(painter, left, middle + 10, right, under, "muted", 12)
+            box(painter, rect, COLOUR["selected"], radius=7, outline=pen("armor") if option.state & FOCUSED else None)
+        left, right, name_y = rect.left() + 10, rect.right() - 8, rect.center().y() - 8
+        note_x = right - min(text_width(note, size=12), rect.width() * 2 // 5)
+        write(painter, note_x, name_y, right, note, note_colour, size=12)
+        write(painter, left, name_y, note_x - 6, name, weight=STRONG)
+        write(painter, left, name_y + 18, right, subtitle, "muted", size=12)
 
 
 class TwoLineList(TextTable[ItemT], Generic[ItemT]):
     dragged = Signal()
 
     def __init__(self, name: str, lines: Callable[[ItemT], Lines]) -> None:
-        super().__init__(Items([name], lambda item: ["\n".join(filter(None, lines(item)[:3]))]), name, row_height=48)
+        super().__init__(Items([name], lambda item: [lines(item).text]), name, row_height=48)
         self.setObjectName("cards")
         self.horizontalHeader().hide()
         self.setItemDelegate(_Delegate(lambda row: lines(self.rows.items[row]), self))

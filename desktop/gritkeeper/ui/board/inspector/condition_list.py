@@ -1,4 +1,4 @@
-"""The inspected combatant's conditions: what each does, and when it ends."""
+"""The inspector's list of a combatant's conditions: what each does, and when it ends."""
 
 from textwrap import wrap
 from typing import Any, NamedTuple
@@ -9,92 +9,84 @@ from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.ui.board.table.rows import look_of
+from gritkeeper.ui.board.table.rows import chip_look
 from gritkeeper.ui.widgets.basic import DELETE_KEYS, literal, passing_menu, tooltip
-from gritkeeper.ui.widgets.item_models import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
+from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, FOCUSED, TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, Look, box, condition_chip, pen, text_width, write
 from gritkeeper.ui.widgets.theme import COLOUR
 
-_HEIGHT, _DOES, _CROSS, _LETTERS_A_LINE = 48, 17, 26, 44
-_LIT = QStyle.StateFlag.State_MouseOver | QStyle.StateFlag.State_HasFocus
+_BASE_HEIGHT, _REMINDER_LINE_HEIGHT, _CHARACTERS_PER_LINE = 48, 17, 44
+_REMOVE_WIDTH, _REMEDY_HEIGHT, _REMEDY_PADDING = 26, 20, 10  # of the × and of the remedy's button
+_HOVERED_OR_FOCUSED = QStyle.StateFlag.State_MouseOver | FOCUSED
 
 
-class Shown(NamedTuple):
+class ConditionRow(NamedTuple):
     name: str
     look: Look
-    effect: str
-    does: str  # the catalogue's reminder
-    ending: str
-    remedy: str  # the text of a button that ends it
+    effect: str  # what it does to this combatant, or where it came from
+    does: str  # the catalogue's text on what it does in general
+    ending: str  # when it ends
+    remedy: str  # the text of a button that ends it, if it has one
     is_secret: bool
 
     @property
     def footer(self) -> str:
         return f"Secret · {self.ending}" if self.is_secret else self.ending
 
-    def remedy_rect(self, row: QRect) -> QRect:
-        if not self.remedy:
-            return QRect()
-        width = min(text_width(self.remedy, 12) + 20, row.width() // 2)
-        return QRect(row.right() - width - 2, row.bottom() - 21, width, 20)
-
     @property
-    def lines(self) -> list[str]:
-        return wrap(self.does, _LETTERS_A_LINE)
+    def reminder_lines(self) -> list[str]:
+        return wrap(self.does, _CHARACTERS_PER_LINE)
 
     @property
     def height(self) -> int:
-        return _HEIGHT + _DOES * len(self.lines)
+        return _BASE_HEIGHT + _REMINDER_LINE_HEIGHT * len(self.reminder_lines)
+
+    def remedy_rect(self, row_rect: QRect) -> QRect:
+        if not self.remedy:
+            return QRect()
+        width = min(text_width(self.remedy, size=12) + 2 * _REMEDY_PADDING, row_rect.width() // 2)
+        return QRect(row_rect.right() - width - 2, row_rect.bottom() - _REMEDY_HEIGHT - 1, width, _REMEDY_HEIGHT)
 
 
-def _ending(scene: Scene, who: int, condition: Condition) -> str:
-    fight = scene.fight
-    if condition.last_round is not None:
-        return (
-            "Ends with this round"
-            if condition.last_round <= fight.turn.round
-            else f"Ends after round {condition.last_round}"
-        )
-    if condition.turns_left is None:
+def _ending_text(scene: Scene, who: int, condition: Condition) -> str:
+    last_round, turns = condition.last_round, condition.turns_left
+    if last_round is not None:
+        return "Ends with this round" if last_round <= scene.fight.turn.round else f"Ends after round {last_round}"
+    if turns is None:
         ends = "" if condition.modifier else scene.ruleset_of(who).catalogue.kind_named(condition.name).ends
         return f"Ends with {ends}" if ends else "Until cleared"
-    anchor = fight.profiles.get(condition.anchor or who)
-    whose = "their" if condition.anchor == who else f"{anchor.name}'s" if anchor else "a departed combatant's"
-    if condition.turns_left == 0:
+    whose = "their"
+    if condition.anchor != who:
+        anchor = scene.fight.profiles.get(condition.anchor or who)
+        whose = f"{anchor.name}'s" if anchor else "a departed combatant's"
+    if turns == 0:
         return f"Ends after {whose} present turn"
+    next_turns = f"{whose} next turn" if turns == 1 else f"{whose} next {turns} turns"
     if condition.at_start:
-        return (
-            f"Ends as {whose} next turn starts"
-            if condition.turns_left == 1
-            else f"Ends as the last of {whose} next {condition.turns_left} turns starts"
-        )
-    return (
-        f"Ends after {whose} next turn"
-        if condition.turns_left == 1
-        else f"Ends after {whose} next {condition.turns_left} turns"
-    )
+        return f"Ends as {next_turns} starts" if turns == 1 else f"Ends as the last of {next_turns} starts"
+    return f"Ends after {next_turns}"
 
 
-def _shown(scene: Scene, who: int, condition: Condition) -> Shown:
-    game, ending = scene.ruleset_of(who), _ending(scene, who, condition)
-    note = game.display.condition_note(scene.fight.target(who), condition)
-    kind, is_secret = game.catalogue.kind_named(condition.name), not game.catalogue.is_shown(condition)
-    does, remedy = ("", "") if condition.modifier else (kind.effect, kind.remedy)
+def _condition_row(scene: Scene, who: int, condition: Condition) -> ConditionRow:
+    ruleset, ending = scene.ruleset_of(who), _ending_text(scene, who, condition)
+    note = ruleset.display.condition_note(scene.fight.target(who), condition)
+    kind, is_secret = ruleset.catalogue.kind_named(condition.name), not ruleset.catalogue.is_shown(condition)
+    reminder, remedy = ("", "") if condition.modifier else (kind.effect, kind.remedy)
     if condition.tick:
-        when = "at their turn's start" if game.ticks_at == "turn" else "as each round starts"
+        when = "at their turn's start" if ruleset.ticks_at == "turn" else "as each round starts"
         effect = f"{condition.tick}: {note}" if note else f"{condition.tick} {when}"
-        return Shown(condition.name, "tick", effect, does, ending, remedy, is_secret)
+        return ConditionRow(condition.name, "tick", effect, reminder, ending, remedy, is_secret)
     effect = note or (f"from {condition.source}" if condition.source else "")
-    return Shown(condition.caption, look_of(condition), effect, does, ending, remedy, is_secret)
+    return ConditionRow(condition.caption, chip_look(condition), effect, reminder, ending, remedy, is_secret)
 
 
 class ConditionModel(QAbstractListModel):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.conditions: list[Shown] = []
+        self.conditions: list[ConditionRow] = []
 
     def fill(self, scene: Scene, who: int) -> None:
-        conditions = [_shown(scene, who, condition) for condition in scene.fight.conditions[who].conditions]
+        conditions = [_condition_row(scene, who, condition) for condition in scene.fight.conditions[who].conditions]
         if conditions != self.conditions:
             self.beginResetModel()
             self.conditions = conditions
@@ -103,11 +95,11 @@ class ConditionModel(QAbstractListModel):
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.conditions)
 
-    def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
+    def data(self, index: Index, role: int = DISPLAY_ROLE) -> Any:
         if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
             return None
-        shown = self.conditions[index.row()]
-        text = ". ".join(filter(None, (shown.name, shown.effect, shown.does, shown.footer)))
+        row = self.conditions[index.row()]
+        text = ". ".join(filter(None, (row.name, row.effect, row.does, row.footer)))
         return tooltip(f"{text}.\nClick to change it; × removes it.") if role == TOOLTIP_ROLE else text
 
 
@@ -120,38 +112,33 @@ class _ConditionDelegate(QStyledItemDelegate):
         return QSize(100, self._model.conditions[index.row()].height)
 
     def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
-        shown, rect = self._model.conditions[index.row()], option.rect
+        row, rect = self._model.conditions[index.row()], option.rect
         painter.save()
         painter.setRenderHint(SMOOTH)
-        if option.state & _LIT:
-            box(
-                painter,
-                rect,
-                COLOUR["active"],
-                6,
-                pen("armor") if option.state & QStyle.StateFlag.State_HasFocus else None,
-            )
-        top, right = rect.top() + 14, rect.right() - _CROSS
-        end = condition_chip(painter, rect.left(), top, right, shown.name, shown.look)
-        write(painter, end + 9, top, right, shown.effect)
-        for at, line in enumerate(shown.lines):
-            write(painter, rect.left() + 1, top + 22 + _DOES * at, rect.right(), line, size=12)
-        remedy = shown.remedy_rect(rect)
-        write(
-            painter, rect.left() + 1, rect.bottom() - 11, rect.right() - remedy.width() - 6, shown.footer, "muted", 12
-        )
-        if shown.remedy:
-            box(painter, remedy, COLOUR["panel"], 6, pen("faint"))
-            write(painter, remedy.left() + 10, remedy.center().y() + 1, remedy.right() - 6, shown.remedy, size=12)
-        write(painter, right + 8, top, rect.right(), "×", "muted", 17)
+        if option.state & _HOVERED_OR_FOCUSED:
+            box(painter, rect, COLOUR["active"], radius=6, outline=pen("armor") if option.state & FOCUSED else None)
+        title_y, title_right = rect.top() + 14, rect.right() - _REMOVE_WIDTH
+        chip_end = condition_chip(painter, rect.left(), title_y, title_right, row.name, row.look)
+        write(painter, chip_end + 9, title_y, title_right, row.effect)
+        left, reminder_y, footer_y = rect.left() + 1, title_y + 22, rect.bottom() - 11
+        for number, line in enumerate(row.reminder_lines):
+            write(painter, left, reminder_y + _REMINDER_LINE_HEIGHT * number, rect.right(), line, size=12)
+        button = row.remedy_rect(rect)
+        write(painter, left, footer_y, rect.right() - button.width() - 6, row.footer, "muted", size=12)
+        if row.remedy:
+            box(painter, button, COLOUR["panel"], radius=6, outline=pen("faint"))
+            write(painter, button.left() + _REMEDY_PADDING, footer_y, button.right() - 6, row.remedy, size=12)
+        write(painter, title_right + 8, title_y, rect.right(), "×", "muted", size=17)
         painter.restore()
 
 
 class ConditionList(QListView):
+    """Each signal carries the index of the condition among the combatant's conditions."""
+
     change_asked = Signal(int)
     removal_asked = Signal(int)
     remedy_asked = Signal(int)
-    showing_asked = Signal(int, bool)  # whether the players are to see it
+    showing_asked = Signal(int, bool)  # also whether the players are to see it
 
     def __init__(self) -> None:
         super().__init__()
@@ -166,54 +153,53 @@ class ConditionList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.rows.modelReset.connect(self._fit)
-        self._fit()
+        self.rows.modelReset.connect(self._fit_to_rows)
+        self._fit_to_rows()
 
-    def _fit(self) -> None:
-        self.setFixedHeight(sum(shown.height for shown in self.rows.conditions))
+    def _fit_to_rows(self) -> None:
+        self.setFixedHeight(sum(row.height for row in self.rows.conditions))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if self.rows.conditions else Qt.FocusPolicy.NoFocus)
         if self.hasFocus():
             self.setCurrentIndex(self.rows.index(0))
 
     def event(self, event: QEvent) -> bool:
-        # Here Delete means the condition, and not the combatant.
+        # Take Delete from the window's shortcut, which would remove the combatant.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() in DELETE_KEYS:
             event.accept()
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        place = self.currentIndex().row()
-        if place >= 0 and event.key() in DELETE_KEYS:
-            self.removal_asked.emit(place)
-        elif place >= 0 and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self.change_asked.emit(place)
+        number = self.currentIndex().row()
+        if number >= 0 and event.key() in DELETE_KEYS:
+            self.removal_asked.emit(number)
+        elif number >= 0 and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.change_asked.emit(number)
         else:
             super().keyPressEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = event.position().toPoint()
-        index = self.indexAt(at)
-        if (place := index.row()) < 0 or event.button() != Qt.MouseButton.LeftButton:
+        point = event.position().toPoint()
+        index = self.indexAt(point)
+        if (number := index.row()) < 0 or event.button() != Qt.MouseButton.LeftButton:
             return
-        row = self.visualRect(index)
-        if self.rows.conditions[place].remedy_rect(row).contains(at):
-            self.remedy_asked.emit(place)
-        elif at.x() >= self.width() - _CROSS:
-            self.removal_asked.emit(place)
+        if self.rows.conditions[number].remedy_rect(self.visualRect(index)).contains(point):
+            self.remedy_asked.emit(number)
+        elif point.x() >= self.width() - _REMOVE_WIDTH:
+            self.removal_asked.emit(number)
         else:
-            self.change_asked.emit(place)
+            self.change_asked.emit(number)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """A hasty second click on × must not remove the next condition too."""
+        """Do nothing, so that a hasty second click on × does not remove the next condition too."""
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if (place := self.indexAt(event.pos()).row()) >= 0:
-            menu, shown = passing_menu(self), self.rows.conditions[place]
-            if shown.remedy:
-                menu.addAction(literal(shown.remedy), lambda: self.remedy_asked.emit(place))
-            showing = "Show to the players" if shown.is_secret else "Hide from the players"
-            menu.addAction(showing, lambda: self.showing_asked.emit(place, shown.is_secret))
-            menu.addAction("Change…", lambda: self.change_asked.emit(place))
-            menu.addAction("Remove", lambda: self.removal_asked.emit(place))
+        if (number := self.indexAt(event.pos()).row()) >= 0:
+            menu, row = passing_menu(self), self.rows.conditions[number]
+            if row.remedy:
+                menu.addAction(literal(row.remedy), lambda: self.remedy_asked.emit(number))
+            text = "Show to the players" if row.is_secret else "Hide from the players"
+            menu.addAction(text, lambda: self.showing_asked.emit(number, row.is_secret))
+            menu.addAction("Change…", lambda: self.change_asked.emit(number))
+            menu.addAction("Remove", lambda: self.removal_asked.emit(number))
             menu.popup(event.globalPos())

@@ -1,4 +1,4 @@
-"""The inspector's sections that a ruleset writes: dice pools, saves, interactions, abilities."""
+"""The inspector's sections whose text comes from the ruleset, such as dice pools, saves and abilities."""
 
 from functools import partial
 
@@ -12,29 +12,31 @@ from gritkeeper.ui.widgets.rich_label import RichLabel
 
 
 class Details(QWidget):
-    deed_asked = Signal(object)
+    deed_asked = Signal(object)  # the `action` of the fact whose button was clicked
 
     def __init__(self) -> None:
         super().__init__()
         self.sections: list[Section] = []
-        self._page = vbox(gap=11)
-        self.setLayout(self._page)
+        self._layout = vbox(gap=11)
+        self.setLayout(self._layout)
         self.hide()
 
     def fill(self, sections: tuple[Section, ...]) -> None:
-        filled = [section for section in sections if section.facts]
-        if filled != self.sections:
-            self.sections = filled
-            empty(self._page)
-            for section in filled:
-                self._page.addWidget(container(vbox(caption(section.title), *map(self._line, section.facts), gap=4)))
-            self.setVisible(bool(filled))
+        non_empty = [section for section in sections if section.facts]
+        if non_empty != self.sections:
+            self.sections = non_empty
+            empty(self._layout)
+            for section in non_empty:
+                self._layout.addWidget(
+                    container(vbox(caption(section.title), *map(self._fact_widget, section.facts), gap=4))
+                )
+            self.setVisible(bool(non_empty))
 
-    def _line(self, fact: Fact) -> QWidget:
-        sentence = RichLabel((Span(fact.name + "  " * bool(fact.name), "strong"), Span(fact.text, "muted")))
+    def _fact_widget(self, fact: Fact) -> QWidget:
+        sentence = RichLabel((Span(f"{fact.name}  " if fact.name else "", "strong"), Span(fact.text, "muted")))
         if fact.action is None:
             return sentence
-        doer = button(fact.action.label, partial(self.deed_asked.emit, fact.action), "link")
-        doer.setAccessibleName(f"{fact.action.label} {fact.name}")
-        doer.setEnabled(fact.action.allowed)
-        return container(hbox(sentence, doer))
+        link = button(fact.action.label, partial(self.deed_asked.emit, fact.action), "link")
+        link.setAccessibleName(f"{fact.action.label} {fact.name}")
+        link.setEnabled(fact.action.allowed)
+        return container(hbox(sentence, link))

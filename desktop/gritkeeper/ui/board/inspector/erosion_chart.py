@@ -1,27 +1,35 @@
-"""A combatant's armor through the fight: a line for each pool, a step for each change."""
+"""A chart of a combatant's armor through the fight, with a line for each pool and a step for each change."""
 
 from collections import Counter
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from gritkeeper.campaign.log.erosion import ErosionStep
 from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.ui.widgets.basic import tooltip
-from gritkeeper.ui.widgets.painting import NO_PEN, SMOOTH, pen, text_width, write
+from gritkeeper.ui.widgets.painting import NO_PEN, SMOOTH, draw_area_chart, pen, text_width, write
 from gritkeeper.ui.widgets.theme import COLOUR, armor_colour, faded
 
-_EVERY_ROUND_UP_TO, _REACH = 6, 14
+_MAX_ROUNDS_IN_FULL = 6  # a longer fight shows only the current round and those in which the armor changed
+_ROUND_PADDING = 1.5  # a round is as wide as its steps and this many more
+_TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, _MAX_LABEL_WIDTH, _TEXT_SIZE = 18, 20, 14, 84, 11
+
+_Label = tuple[QPointF, str, str]  # the point that it names, its text and its colour
 
 
-def _in_words(step: ErosionStep) -> str:
+def _describe(step: ErosionStep) -> str:
     when = f"Round {step.round}" if step.round else "Before the fight"
     return f"{when} · {step.cause}: {step.gauge} {step.before} → {step.after}"
 
 
+def _y_of(value: int, highest: int, plot: QRectF) -> int:
+    return round(plot.bottom() - plot.height() * value / highest)
+
+
 class ErosionChart(QWidget):
-    entry_chosen = Signal(int)
+    entry_chosen = Signal(int)  # the number of the log entry whose point was clicked
 
     def __init__(self) -> None:
         super().__init__()
@@ -29,35 +37,38 @@ class ErosionChart(QWidget):
         self.setAccessibleName("Erosion chart")
         self.pools: list[Gauge] = []
         self.steps: list[ErosionStep] = []
-        self._round = self._shown = 0
+        self._round = self._ringed_entry = 0
         self.points: list[tuple[QPointF, ErosionStep]] = []  # as last painted
         self.setMouseTracking(True)
 
-    def fill(self, pools: list[Gauge], wear: tuple[ErosionStep, ...], round_: int, shown: int = 0) -> None:
-        """`shown` is the entry whose points are ringed."""
-        steps = [step for step in wear if any(pool.id == step.gauge for pool in pools)]
-        if (pools, steps, round_, shown) != (self.pools, self.steps, self._round, self._shown):
-            self.pools, self.steps, self._round, self._shown = pools, steps, round_, shown
-            self.setAccessibleDescription("\n".join(map(_in_words, steps)) or "No erosion yet")
+    def fill(self, pools: list[Gauge], erosion: tuple[ErosionStep, ...], round_: int, ringed_entry: int = 0) -> None:
+        """Show the erosion of these pools. The points of the log entry numbered `ringed_entry` get a ring."""
+        steps = [step for step in erosion if any(pool.id == step.gauge for pool in pools)]
+        if (pools, steps, round_, ringed_entry) != (self.pools, self.steps, self._round, self._ringed_entry):
+            self.pools, self.steps, self._round, self._ringed_entry = pools, steps, round_, ringed_entry
+            self.setAccessibleDescription("\n".join(map(_describe, steps)) or "No erosion yet")
             self.update()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             step = self._step_at(QPointF(event.pos()))
-            text = (
-                f"{_in_words(step)}\nClick to see the fight at that moment." if step else self.accessibleDescription()
-            )
+            text = self.accessibleDescription()
+            if step:
+                text = f"{_describe(step)}\nClick to see the fight at that moment."
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)
 
-    def _step_at(self, at: QPointF) -> ErosionStep | None:
-        near = (((point - at).manhattanLength(), step) for point, step in self.points)
-        distance, step = min(near, default=(0, None))
-        return step if distance <= _REACH else None
+    def _step_at(self, position: QPointF) -> ErosionStep | None:
+        distances = (((point - position).manhattanLength(), step) for point, step in self.points)
+        distance, step = min(distances, default=(0, None))
+        return step if distance <= _CLICK_DISTANCE else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.setCursor(Qt.CursorShape.PointingHandCursor) if self._step_at(event.position()) else self.unsetCursor()
+        if self._step_at(event.position()):
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        else:
+            self.unsetCursor()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (step := self._step_at(event.position())):
@@ -67,74 +78,73 @@ class ErosionChart(QWidget):
         self.points = []
         if not self.pools:
             return
-        top = max(1, *(pool.full for pool in self.pools), *(max(step.before, step.after) for step in self.steps))
-        left = text_width(str(top), 11) + 12
-        plot = QRectF(left, 18, self.width() - left, self.height() - 38)
+        highest = max(1, *(pool.full for pool in self.pools), *(max(step.before, step.after) for step in self.steps))
+        left = text_width(str(highest), _TEXT_SIZE) + 12
+        plot = QRectF(left, _TOP_MARGIN, self.width() - left, self.height() - _TOP_MARGIN - _BOTTOM_MARGIN)
         with QPainter(self) as painter:
             painter.setRenderHint(SMOOTH)
-            xs = self._paint_rounds(painter, plot)
-            for value in {0, top, *([top // 2] if top > 3 else range(top))}:
-                write(painter, 2, round(plot.bottom() - plot.height() * value / top), left, str(value), "muted", 11)
-            labels = [
-                label
-                for at, pool in enumerate(self.pools)
-                for label in self._paint_pool(painter, plot, top, xs, at, pool)
-            ]
+            step_xs = self._paint_rounds(painter, plot)
+            axis_values = {0, highest // 2, highest} if highest > 3 else range(highest + 1)
+            for value in axis_values:
+                write(painter, 2, _y_of(value, highest, plot), left, str(value), "muted", _TEXT_SIZE)
+            labels = []
+            for index in range(len(self.pools)):
+                labels += self._paint_pool(painter, plot, highest, step_xs, index)
             self._paint_labels(painter, labels)
 
     def _paint_rounds(self, painter: QPainter, plot: QRectF) -> list[float]:
-        """A band for each round, wider for more steps. Returns each step's x."""
-        counts = Counter(step.round for step in self.steps)
-        # A long fight shows only the rounds in which something happened, and this one.
-        quiet = range(1, self._round + 1) if self._round <= _EVERY_ROUND_UP_TO else ()
-        rounds = sorted({*counts, *quiet, self._round})
-        unit = plot.width() / (len(self.steps) + 1.5 * len(rounds))
-        x, free, xs = plot.left(), 0, []
-        for at, round_ in enumerate(rounds):
-            width = unit * (counts[round_] + 1.5)
-            if at % 2:
+        """Paint a band for each round, wider if it has more steps. Return the x of each step."""
+        step_counts = Counter(step.round for step in self.steps)
+        rounds = {*step_counts, self._round}
+        if self._round <= _MAX_ROUNDS_IN_FULL:
+            rounds.update(range(1, self._round))
+        step_width = plot.width() / (len(self.steps) + _ROUND_PADDING * len(rounds))
+        x, first_free_x, step_xs = plot.left(), 0, []
+        for index, round_ in enumerate(sorted(rounds)):
+            count = step_counts[round_]
+            width = step_width * (count + _ROUND_PADDING)
+            if index % 2:
                 painter.fillRect(QRectF(x, 8, width, plot.bottom() - 8), faded("text", 0.045))
-            name = (f"Round {round_}" if width > 54 else f"R{round_}") if round_ else "Before"
-            start = round(x + (width - text_width(name, 11)) / 2)
-            if start >= free:
-                free = write(painter, start, self.height() - 9, self.width(), name, "muted", 11) + 3
-            xs += [x + width * (step + 1) / (counts[round_] + 1) for step in range(counts[round_])]
+            prefix = "Round " if width > 54 else "R"
+            name = f"{prefix}{round_}" if round_ else "Before"
+            name_x = round(x + (width - text_width(name, _TEXT_SIZE)) / 2)
+            if name_x >= first_free_x:
+                first_free_x = write(painter, name_x, self.height() - 9, self.width(), name, "muted", _TEXT_SIZE) + 3
+            step_xs += [x + width * (step + 1) / (count + 1) for step in range(count)]
             x += width
-        return xs
+        return step_xs
 
-    def _paint_pool(
-        self, painter: QPainter, plot: QRectF, top: int, xs: list[float], at: int, pool: Gauge
-    ) -> list[tuple[QPointF, str, str]]:
+    def _paint_pool(self, painter: QPainter, plot: QRectF, highest: int, xs: list[float], index: int) -> list[_Label]:
+        """Paint one pool's line, with a dot for each of its steps. `xs` has the x of the steps of every pool."""
+
         def point(x: float, value: int) -> QPointF:
-            return QPointF(round(x), round(plot.bottom() - plot.height() * value / top))
+            return QPointF(round(x), _y_of(value, highest, plot))
 
-        colour = armor_colour(at)
+        pool, colour = self.pools[index], armor_colour(index)
         steps = [(x, step) for x, step in zip(xs, self.steps, strict=True) if step.gauge == pool.id]
-        line = [point(plot.left(), steps[0][1].before if steps else pool.value)]
-        line += [point(x, value) for x, step in steps for value in (step.before, step.after)]
-        line.append(point(plot.right(), steps[-1][1].after if steps and self._shown else pool.value))
-        painter.setPen(NO_PEN)
-        painter.setBrush(faded(colour, 0.13))
-        painter.drawPolygon(QPolygonF([*line, plot.bottomRight(), plot.bottomLeft()]))
-        painter.setPen(pen(colour, 2, dashed=at % 2 == 1))
-        painter.drawPolyline(QPolygonF(line))
-        painter.setPen(NO_PEN)
+        corners = [point(x, value) for x, step in steps for value in (step.before, step.after)]
+        start_y = end_y = float(_y_of(pool.value, highest, plot))
+        if corners:  # while a past entry is ringed, `pool` has its past value, but the line still ends at the last step
+            start_y, end_y = corners[0].y(), corners[-1].y() if self._ringed_entry else end_y
+        line = [QPointF(round(plot.left()), start_y), *corners, QPointF(round(plot.right()), end_y)]
+        draw_area_chart(painter, plot, line, colour, opacity=0.13, dashed=index % 2 == 1)
         painter.setBrush(COLOUR[colour])
         for x, step in steps:
-            painter.setPen(pen("text", 2) if step.entry == self._shown else NO_PEN)
-            painter.drawEllipse(point(x, step.after), radius := 6 if step.entry == self._shown else 3.5, radius)
+            outline, radius = (pen("text", 2), 6) if step.entry == self._ringed_entry else (NO_PEN, 3.5)
+            painter.setPen(outline)
+            painter.drawEllipse(point(x, step.after), radius, radius)
             self.points.append((point(x, step.after), step))
         labels = [(point(x, step.after), step.cause, "text") for x, step in steps]
         return [*labels, (line[0], pool.label, colour)] if len(self.pools) > 1 else labels
 
-    def _paint_labels(self, painter: QPainter, labels: list[tuple[QPointF, str, str]]) -> None:
-        """Above and right of its point, else below and left. Where both are taken, the tooltip still has it."""
+    def _paint_labels(self, painter: QPainter, labels: list[_Label]) -> None:
+        """Put each label above and right of its point, or else below and left. With no room it is left out."""
+        above_round_names = self.rect().adjusted(0, 0, 0, -16)
         taken: list[QRect] = []
         for point, text, colour in reversed(labels):
-            width = min(84, text_width(text, 11) + 1)
-            x, y = round(point.x()), round(point.y())
-            for spot in (QRect(x + 6, y - 15, width, 12), QRect(x - width - 4, y + 3, width, 12)):
-                if self.rect().adjusted(0, 0, 0, -16).contains(spot) and not any(map(spot.intersects, taken)):
-                    taken.append(spot)
-                    write(painter, spot.left(), spot.center().y(), spot.right() + 1, text, colour, 11)
+            x, y, width = round(point.x()), round(point.y()), min(_MAX_LABEL_WIDTH, text_width(text, _TEXT_SIZE) + 1)
+            for rect in (QRect(x + 6, y - 15, width, 12), QRect(x - width - 4, y + 3, width, 12)):
+                if above_round_names.contains(rect) and not any(map(rect.intersects, taken)):
+                    taken.append(rect)
+                    write(painter, rect.left(), rect.center().y(), rect.right() + 1, text, colour, _TEXT_SIZE)
                     break

@@ -1,4 +1,6 @@
-"""The inspector's large figures. A click sets them by hand."""
+"""The inspector's grid of cards, one for each gauge. A click on it opens the "Set by hand" dialog."""
+
+from math import ceil
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -9,7 +11,7 @@ from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.widgets.painting import SMOOTH, box, pen, text_width, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG
 
-_ACROSS, _HEIGHT, _GAP = 3, 56, 7
+_MAX_COLUMNS, _CARD_HEIGHT, _GAP = 3, 56, 7
 
 
 class GaugeCards(QAbstractButton):
@@ -24,25 +26,26 @@ class GaugeCards(QAbstractButton):
         if gauges != self.gauges:
             self.gauges = gauges
             self.setAccessibleName("; ".join(map(str, gauges)))
-            self.setFixedHeight(-(-len(gauges) // self._across()) * (_HEIGHT + _GAP) - _GAP)
+            self.setFixedHeight(ceil(len(gauges) / self._column_count()) * (_CARD_HEIGHT + _GAP) - _GAP)
             self.update()
 
-    def _across(self) -> int:
-        return 2 if len(self.gauges) == 4 else min(_ACROSS, len(self.gauges))
+    def _column_count(self) -> int:
+        return 2 if len(self.gauges) == 4 else min(_MAX_COLUMNS, len(self.gauges))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(SMOOTH)
-            for at, gauge in enumerate(self.gauges):
-                row, column = divmod(at, self._across())
-                pitch = (self.width() + _GAP) // self._across()
-                card = QRect(column * pitch, row * (_HEIGHT + _GAP), pitch - _GAP, _HEIGHT)
-                box(painter, card, COLOUR["ground"], 7, pen("armor") if self.hasFocus() else None)
-                x, right = card.left() + 10, card.right() - 3
-                worn = gauge.erosion_text if isinstance(gauge, PipsGauge) else ""
-                figure, small = (worn, "") if worn else gauge.value_and_suffix
-                name = gauge.label.upper() if text_width(gauge.label.upper(), 11, STRONG) <= right - x else gauge.label
-                write(painter, x, card.top() + 16, right, name, gauge.layer, 11, STRONG)
-                size = 20 if text_width(figure, 20, BOLD) + text_width(small, 12, STRONG) + 5 <= right - x else 14
-                end = write(painter, x, card.top() + 36, right, figure, size=size, weight=BOLD)
-                write(painter, end + 5, card.top() + 36 + size // 7, right, small, "muted", 12, STRONG)
+            for index, gauge in enumerate(self.gauges):
+                row, column = divmod(index, self._column_count())
+                pitch = (self.width() + _GAP) // self._column_count()
+                card = QRect(column * pitch, row * (_CARD_HEIGHT + _GAP), pitch - _GAP, _CARD_HEIGHT)
+                box(painter, card, COLOUR["ground"], radius=7, outline=pen("armor") if self.hasFocus() else None)
+                left, right, label_y, value_y = card.left() + 10, card.right() - 3, card.top() + 16, card.top() + 36
+                erosion = gauge.erosion_text if isinstance(gauge, PipsGauge) else ""
+                value, suffix = (erosion, "") if erosion else gauge.value_and_suffix
+                capitals = gauge.label.upper()
+                label = capitals if text_width(capitals, 11, STRONG) <= right - left else gauge.label
+                write(painter, left, label_y, right, label, gauge.layer, size=11, weight=STRONG)
+                size = 20 if text_width(value, 20, BOLD) + text_width(suffix, 12, STRONG) + 5 <= right - left else 14
+                end = write(painter, left, value_y, right, value, size=size, weight=BOLD)
+                write(painter, end + 5, value_y + size // 7, right, suffix, "muted", size=12, weight=STRONG)

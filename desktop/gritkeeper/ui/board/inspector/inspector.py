@@ -1,4 +1,4 @@
-"""One combatant in full."""
+"""The panel beside the table that shows everything about one combatant."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -36,70 +36,64 @@ from gritkeeper.ui.widgets.portraits import thumbnail
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import BOLD, font
 
-_LONGEST_CAPTION = 30
+_MAX_CAPTION_LENGTH, _PORTRAIT_SIZE = 30, 52
 
 
-def _caption(attack: Attack) -> str:
-    whole = f"{attack.name} {attack.formula}"
-    return whole if len(whole) <= _LONGEST_CAPTION else f"{attack.name} {without_types(attack.formula)}"
+def _attack_caption(attack: Attack) -> str:
+    text = f"{attack.name} {attack.formula}"
+    return text if len(text) <= _MAX_CAPTION_LENGTH else f"{attack.name} {without_types(attack.formula)}"
 
 
 class Inspector(QWidget):
-    action_asked = Signal(str)
+    action_asked = Signal(str)  # the id of one of the ruleset's actions
 
     def __init__(
         self,
         scene: Scene,
         actions: Mapping[str, QAction],
-        attack_chip: Callable[[int, Attack, str], Chip],
-        volley: Chip,
+        make_attack_chip: Callable[[int, Attack, str], Chip],
+        volley_chip: Chip,
     ) -> None:
         super().__init__()
-        self._scene, self._attack_chip = scene, attack_chip
+        self._scene, self._make_attack_chip = scene, make_attack_chip
         self.who: int | None = None
+        # What the widgets were last filled from. They are filled again only when it changes.
         self._profile: Profile | None = None
         self._ruleset: object = None
-        self._offered: object = None  # whose attacks the chips are, and which
+        self._attack_chips_key: object = None
         self.name, self.subtitle = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted", font(13)))
         self.notes, self.fight_notes = shrinkable(label("", "muted")), shrinkable(label("", "muted"))
-        self._fight_notes_part = container(vbox(caption("This encounter"), self.fight_notes, gap=6))
-        self.portrait = label()
-        self.cards = GaugeCards()
+        self._fight_notes_section = container(vbox(caption("This encounter"), self.fight_notes, gap=6))
+        self.portrait, self.cards = label(), GaugeCards()
         self.cards.clicked.connect(actions["by_hand"].trigger)
         self.outlook = RichLabel(size=14, boxed=True)
         self.chart, self.conditions, self.attacks = ErosionChart(), ConditionList(), Shelf()
         self._chart_title = caption("")
-        self._chart_part = container(vbox(self._chart_title, self.chart, gap=2))
-        self._attacks_part = container(vbox(caption("Attacks"), self.attacks))
-        self._notes_part = container(vbox(caption("Notes"), self.notes, gap=6))
+        self._chart_section = container(vbox(self._chart_title, self.chart, gap=2))
+        self._attacks_section = container(vbox(caption("Attacks"), self.attacks))
+        self._notes_section = container(vbox(caption("Notes"), self.notes, gap=6))
         self.tools, self.details = Shelf(), Details()
-        self._by_hand = actions["by_hand"]
+        self._set_by_hand = actions["by_hand"]
         title = hbox(self.name, action_button(actions["edit"], "Edit", "link"))
         title.setStretchFactor(self.name, 1)
-        add = with_key_hints(button("", actions["condition"].trigger, "link"), text="Add{condition}")
-        add.setAccessibleName("Add condition…")
-        self._page = container(
-            vbox(
-                hbox(self.portrait, vbox(title, self.subtitle, gap=1), gap=10),
-                vbox(self.cards, self.tools, gap=3),
-                self.outlook,
-                self._chart_part,
-                vbox(hbox(caption("Conditions"), None, add), self.conditions, gap=2),
-                self._attacks_part,
-                volley,
-                self.details,
-                self._notes_part,
-                gap=11,
-            )
+        add_condition = with_key_hints(button("", actions["condition"].trigger, "link"), text="Add{condition}")
+        add_condition.setAccessibleName("Add condition…")
+        sections = vbox(
+            hbox(self.portrait, vbox(title, self.subtitle, gap=1), gap=10),
+            vbox(self.cards, self.tools, gap=3),
+            self.outlook,
+            self._chart_section,
+            vbox(hbox(caption("Conditions"), None, add_condition), self.conditions, gap=2),
+            self._attacks_section,
+            volley_chip,
+            self.details,
+            self._notes_section,
+            gap=11,
         )
-        self._nobody = label("Select a combatant to see it in full.", "muted", wrap=True)
-        self.setLayout(
-            vbox(
-                scrolling(
-                    vbox(self._page, self._nobody, self._fight_notes_part, None, gap=11, margins=(16, 13)), "inspector"
-                )
-            )
-        )
+        self._page = container(sections)
+        self._placeholder = label("Select a combatant to see it in full.", "muted", wrap=True)
+        content = vbox(self._page, self._placeholder, self._fight_notes_section, None, gap=11, margins=(16, 13))
+        self.setLayout(vbox(scrolling(content, "inspector")))
 
     @property
     def subject(self) -> int:
@@ -109,9 +103,9 @@ class Inspector(QWidget):
 
     def inspect(self, row: Row | None) -> None:
         self._page.setVisible(row is not None)
-        self._nobody.setVisible(row is None)
+        self._placeholder.setVisible(row is None)
         self.fight_notes.setText(self._scene.fight.info.notes)
-        self._fight_notes_part.setVisible(bool(self._scene.fight.info.notes))
+        self._fight_notes_section.setVisible(bool(self._scene.fight.info.notes))
         if row is None:
             self.who = None
             return
@@ -119,44 +113,42 @@ class Inspector(QWidget):
         profile, ruleset = scene.fight.profiles[who], scene.ruleset_of(who)
         if (who, profile) != (self.who, self._profile):
             self.who, self._profile = who, profile
-            self._introduce(who, profile)
+            self._show_profile(who, profile)
         attacks = usable_attacks(scene.rulesets, scene.fight, who)
-        if (who, profile, attacks) != self._offered:
-            self._offered = (who, profile, attacks)
-            self.attacks.fill(self._attack_chip(who, each, _caption(each)) for each in attacks)
-            self._attacks_part.setVisible(bool(attacks))
+        if (who, profile, attacks) != self._attack_chips_key:
+            self._attack_chips_key = (who, profile, attacks)
+            self.attacks.fill(self._make_attack_chip(who, attack, _attack_caption(attack)) for attack in attacks)
+            self._attacks_section.setVisible(bool(attacks))
         self.cards.fill(row.gauges)
         self.tools.setVisible(not scene.fight.turn.ended)
         target = scene.fight.target(who)
-        outlook = ruleset.display.next_hit_hint(target)
-        self.outlook.fill(outlook)
-        self.outlook.setVisible(bool(outlook))
+        hint = ruleset.display.next_hit_hint(target)
+        self.outlook.fill(hint)
+        self.outlook.setVisible(bool(hint))
         traits = Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits])
         self.details.fill((*ruleset.display.details_for(target, scene.fight.has_begun), traits))
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge) and gauge.full]
         self.chart.fill(pools, row.wear, scene.fight.turn.round)
-        self._chart_part.setVisible(bool(pools) and isinstance(scene, Encounter))
+        self._chart_section.setVisible(bool(pools) and isinstance(scene, Encounter))
         self.conditions.rows.fill(scene, who)
 
-    def _introduce(self, who: int, profile: Profile) -> None:
+    def _show_profile(self, who: int, profile: Profile) -> None:
         ruleset = self._scene.ruleset_of(who)
         self.name.setText(profile.name)
         picture = self._scene.campaign.statblocks.portrait(profile.portrait)
         self.portrait.setVisible(bool(picture))
         self.portrait.setAccessibleName(f"Portrait of {profile.name}")
         if picture:
-            self.portrait.setPixmap(thumbnail(picture, 52, self.devicePixelRatioF()))
-        self.subtitle.setText(
-            " · ".join((profile.role_or_side, ruleset.name, *ruleset.display.extra_stats(profile.stats)))
-        )
+            self.portrait.setPixmap(thumbnail(picture, _PORTRAIT_SIZE, self.devicePixelRatioF()))
+        extra_stats = ruleset.display.extra_stats(profile.stats)
+        self.subtitle.setText(" · ".join((profile.role_or_side, ruleset.name, *extra_stats)))
         self._chart_title.setText(f"{ruleset.display.columns['armor']} erosion")
         if ruleset is not self._ruleset:
             self._ruleset = ruleset
-            own = (
-                button(kind.label, partial(self.action_asked.emit, id_), "link")
-                for id_, kind in ruleset.actions.items()
-                if kind.in_menu
-            )
-            self.tools.fill([button("Set by hand", self._by_hand.trigger, "link"), *own])
+            buttons = [button("Set by hand", self._set_by_hand.trigger, "link")]
+            for id_, action in ruleset.actions.items():
+                if action.in_menu:
+                    buttons.append(button(action.label, partial(self.action_asked.emit, id_), "link"))
+            self.tools.fill(buttons)
         self.notes.setText(profile.notes)
-        self._notes_part.setVisible(bool(profile.notes))
+        self._notes_section.setVisible(bool(profile.notes))

@@ -1,25 +1,28 @@
-"""Paints the combatant table's cells."""
+"""Paints the cells of the combatant table. `middle` is always the y of the cell's centre."""
 
 from PySide6.QtCore import QObject, QPoint, QRect, QSize
 from PySide6.QtGui import QPainter, QTransform
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate
+from PySide6.QtWidgets import QStyledItemDelegate
 
-from gritkeeper.ui.board.table.gauge_painter import paint_gauges
+from gritkeeper.ui.board.table.gauge_painter import RIGHT_PADDING, paint_gauges
 from gritkeeper.ui.board.table.model import CONDITIONS, LAYERS, NAME, CombatantModel
 from gritkeeper.ui.board.table.rows import Row
-from gritkeeper.ui.widgets.item_models import Index
+from gritkeeper.ui.widgets.item_models import SELECTED, Index
 from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, box, chip_width, condition_chip, pen, text_width, write
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
-ROOMY, TIGHT, ARROW = 56, 38, 16
-_SELECTED = QStyle.StateFlag.State_Selected
+MIN_ROW_HEIGHT, MAX_ROW_HEIGHT, ARROW_WIDTH = 38, 56, 16
+_LEFT_PADDING, _HALF_MARK_WIDTH, _MIN_CHIP_WIDTH, _CHIP_GAP = 12, 42, 70, 5
+_MORE_WIDTH = 26  # kept free for the "+2" that counts the chips that do not fit
+_ITALIC_SLANT = 0.2
+_DOWN_ARROW, _RIGHT_ARROW = ((-4, -2), (0, 2), (4, -2)), ((-2, -4), (2, 0), (-2, 4))  # (x, y) from the arrow's centre
 
 
 class CombatantDelegate(QStyledItemDelegate):
     def __init__(self, model: CombatantModel, parent: QObject) -> None:
         super().__init__(parent)
         self._model = model
-        self.row_height = ROOMY
+        self.row_height = MAX_ROW_HEIGHT
 
     def sizeHint(self, option: CellOption, index: Index) -> QSize:
         return QSize(60, self.row_height)
@@ -27,62 +30,59 @@ class CombatantDelegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
         model, column, rect = self._model, index.column(), option.rect
         key = model.lineup[index.row()]
-        row, after = model.shown(key)
-        ground = "target" if after else "selected" if option.state & _SELECTED else "active" if row.active else "ground"
-        painter.fillRect(rect, COLOUR[ground])
+        row, preview = model.shown(key)
+        background = "active" if row.active else "ground"
+        if preview or option.state & SELECTED:
+            background = "target" if preview else "selected"
+        painter.fillRect(rect, COLOUR[background])
         painter.save()
         painter.setRenderHint(SMOOTH)
-        cell = rect.adjusted(12, 0, -10, 0)
+        cell = rect.adjusted(_LEFT_PADDING, 0, -RIGHT_PADDING, 0)
         if column in LAYERS:
-            layer = LAYERS[column]
             if row.gauges:
-                paint_gauges(painter, cell, row, after or row, layer, model.headers[column])
+                paint_gauges(painter, cell, row, preview or row, LAYERS[column], model.headers[column])
         elif column == NAME:
-            self._name(painter, cell, key, row)
+            self._paint_name(painter, cell, key, row)
         elif column == CONDITIONS:
-            _chips(painter, cell, row, after or row)
-        elif key not in model.group_keys:
+            _paint_chips(painter, cell, row, preview or row)
+        elif key not in model.group_keys:  # a member's initiative is shown on its group's row
             middle, colour = cell.center().y(), "guard" if row.active else "muted"
-            end = write(painter, cell.left() + 2, middle, rect.right(), row.initiative, colour, 15)
+            end = write(painter, cell.left() + 2, middle, rect.right(), row.initiative, colour, size=15)
             if row.acted:
-                write(painter, end + 4, middle, rect.right() + 8, "✓", "muted", 10)
+                write(painter, end + 4, middle, rect.right() + 8, "✓", "muted", size=10)
         painter.restore()
 
-    def _name(self, painter: QPainter, cell: QRect, key: int, row: Row) -> None:
-        middle, right = cell.center().y(), cell.right() + 8
-        if key < 0:
-            _arrow(painter, cell.left() + 4, middle, key in self._model.opened)
-        if key < 0 or key in self._model.group_keys:
-            cell = cell.adjusted(ARROW, 0, 0, 0)
+    def _paint_name(self, painter: QPainter, cell: QRect, key: int, row: Row) -> None:
+        left, middle, right, is_group = cell.left(), cell.center().y(), cell.right() + 8, key < 0
+        if is_group:
+            arrow = _DOWN_ARROW if key in self._model.expanded else _RIGHT_ARROW
+            painter.setPen(pen("muted", 1.8))
+            painter.drawPolyline([QPoint(left + 4 + x, middle + y) for x, y in arrow])
+        if is_group or key in self._model.group_keys:
+            left += ARROW_WIDTH
         if row.who in self._model.halved:
-            right -= 42
-            box(painter, QRect(right + 4, middle - 10, 38, 20), COLOUR["target"], 5, pen("guard"))
-            write(painter, right + 12, middle, right + 42, "half", "guard", 12, STRONG)
-        ink = "muted" if row.down or row.away else "text"
+            right -= _HALF_MARK_WIDTH
+            box(painter, QRect(right + 4, middle - 10, _HALF_MARK_WIDTH - 4, 20), COLOUR["target"], 5, pen("guard"))
+            write(painter, right + 12, middle, right + _HALF_MARK_WIDTH, "half", "guard", size=12, weight=STRONG)
+        name_y, subtitle_y, colour = middle - 8, middle + 9, "muted" if row.down or row.absent else "text"
         painter.save()
-        if row.hidden:  # in italics
-            painter.setTransform(QTransform(1, 0, -0.2, 1, 0.2 * (middle - 6), 0), combine=True)
-        end = write(painter, cell.left(), middle - 8, right, row.name, ink, 15, STRONG)
+        if row.hidden:  # shear the name into italics
+            painter.setTransform(QTransform(1, 0, -_ITALIC_SLANT, 1, _ITALIC_SLANT * (name_y + 2), 0), combine=True)
+        end = write(painter, left, name_y, right, row.name, colour, size=15, weight=STRONG)
         painter.restore()
-        if row.down:
-            painter.fillRect(cell.left(), middle - 8, end - cell.left(), 1, COLOUR[ink])
-        fits = text_width(row.subtitle, 12) <= right - cell.left()
-        write(painter, cell.left(), middle + 9, right, row.subtitle if fits else row.terse, "muted", 12)
+        if row.down:  # strike the name through
+            painter.fillRect(left, name_y, end - left, 1, COLOUR[colour])
+        fits = text_width(row.subtitle, size=12) <= right - left
+        write(painter, left, subtitle_y, right, row.subtitle if fits else row.terse, "muted", size=12)
 
 
-def _arrow(painter: QPainter, x: int, y: int, is_open: bool) -> None:
-    points = ((-4, -2), (0, 2), (4, -2)) if is_open else ((-2, -4), (2, 0), (-2, 4))
-    painter.setPen(pen("muted", 1.8))
-    painter.drawPolyline([QPoint(x + dx, y + dy) for dx, dy in points])
-
-
-def _chips(painter: QPainter, cell: QRect, row: Row, after: Row) -> None:
+def _paint_chips(painter: QPainter, cell: QRect, row: Row, after: Row) -> None:
     x, middle = cell.left(), cell.center().y()
-    # What the drag would add goes first, so that it is seen.
-    chips = sorted(after.chips, key=lambda chip: chip in row.chips)
-    for at, (text, look) in enumerate(chips):
-        right = cell.right() - (26 if at + 1 < len(chips) else 0)
-        if at and x + min(chip_width(text), 70) > right:
-            write(painter, x, middle, cell.right() + 10, f"+{len(chips) - at}", "muted", 12)
+    chips = sorted(after.chips, key=lambda chip: chip in row.chips)  # those that the pending action adds come first
+    for index, (text, look) in enumerate(chips):
+        remaining = len(chips) - index
+        right = cell.right() - (_MORE_WIDTH if remaining > 1 else 0)
+        if index > 0 and x + min(chip_width(text), _MIN_CHIP_WIDTH) > right:
+            write(painter, x, middle, cell.right() + RIGHT_PADDING, f"+{remaining}", "muted", size=12)
             break
-        x = condition_chip(painter, x, middle, right, text, look, new=(text, look) not in row.chips) + 5
+        x = condition_chip(painter, x, middle, right, text, look, new=(text, look) not in row.chips) + _CHIP_GAP

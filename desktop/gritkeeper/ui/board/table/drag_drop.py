@@ -1,8 +1,6 @@
-"""Drags within the Fight screen: starting one, and following it over the table."""
+"""Starts a drag, and follows it over the combatant table until it is dropped."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QDrag, QDropEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -12,146 +10,135 @@ from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.widgets.painting import text_width, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR
 
-_EDGE, _SCROLL_MS = 28, 20
+_SCROLL_MARGIN, _SCROLL_INTERVAL_MS = 28, 20  # a drag this near the top or the bottom scrolls the table
+_MAX_PIXMAP_WIDTH, _PIXMAP_HEIGHT, _PIXMAP_PADDING = 520, 30, 12
 
-Rows = tuple[int, ...]
-Load = PendingAction | Rows | NewCombatants
+Payload = PendingAction | NewCombatants | tuple[int, ...]  # a tuple holds the combatants to move in the turn order
 
 
 class ActionMimeData(QMimeData):
-    """Carries the object itself, so nothing dragged from another program or window can pass for one."""
+    """Holds the dragged object itself, so that nothing dragged from another program can be mistaken for it."""
 
-    def __init__(self, load: Load) -> None:
+    def __init__(self, payload: Payload) -> None:
         super().__init__()
-        self.load = load
+        self.load = payload
         self.setData("application/x-gritkeeper", b"")
 
 
-def picture_of(load: Load, caption: str, scale: float) -> tuple[QPixmap, QPoint]:
-    """With where the pointer is: above and to the right, so that the row's figures and the receipt stay clear."""
-    width = min(520, text_width(caption, 14, BOLD) + 24)
-    picture = QPixmap(round(width * scale), round(30 * scale))
-    picture.setDevicePixelRatio(scale)
-    picture.fill(COLOUR["armor" if isinstance(load, tuple) else load.colour])
-    with QPainter(picture) as painter:
-        write(painter, 12, 15, width - 10, caption, "ground", 14, BOLD)
-    return picture, QPoint(width + 4, -14)
+def picture_of(payload: Payload, caption: str, pixel_ratio: float) -> tuple[QPixmap, QPoint]:
+    """Return a drag's picture and hot spot. It hangs below and left of the pointer, clear of the row and receipt."""
+    width = min(_MAX_PIXMAP_WIDTH, text_width(caption, weight=BOLD) + 2 * _PIXMAP_PADDING)
+    pixmap = QPixmap(round(width * pixel_ratio), round(_PIXMAP_HEIGHT * pixel_ratio))
+    pixmap.setDevicePixelRatio(pixel_ratio)
+    pixmap.fill(COLOUR["armor" if isinstance(payload, tuple) else payload.colour])
+    with QPainter(pixmap) as painter:
+        write(painter, _PIXMAP_PADDING, _PIXMAP_HEIGHT // 2, width - 10, caption, "ground", weight=BOLD)
+    return pixmap, QPoint(width + 4, -14)
 
 
-def drag(source: QWidget, load: Load, caption: str) -> None:
-    picture, pointer = picture_of(load, caption, source.devicePixelRatioF())
-    parcel, moving = ActionMimeData(load), QDrag(source.window())
-    moving.setMimeData(parcel)
-    moving.setPixmap(picture)
-    moving.setHotSpot(pointer)
-    moving.exec(Qt.DropAction.CopyAction)
+def drag(source: QWidget, payload: Payload, caption: str) -> None:
+    pixmap, hot_spot = picture_of(payload, caption, source.devicePixelRatioF())
+    mime_data, operation = ActionMimeData(payload), QDrag(source.window())
+    operation.setMimeData(mime_data)
+    operation.setPixmap(pixmap)
+    operation.setHotSpot(hot_spot)
+    operation.exec(Qt.DropAction.CopyAction)
 
 
 class DropZone(QObject):
-    hovered = Signal(object, object, int)  # the cargo, its targets (the hovered one first), and the pointer's x
-    left = Signal()
-    dropped = Signal(object, object)
-    recruited = Signal(object)
+    """Turns the drag events over the table into signals. The board makes previews and commands from those."""
+
+    hovered = Signal(object, object, int)  # the pending action, its targets (the hovered one first), the pointer's x
+    left = Signal()  # the pending action is no longer over a target
+    dropped = Signal(object, object)  # the pending action, and its targets
+    recruited = Signal(object)  # the NewCombatants
 
     def __init__(self, table: CombatantTable) -> None:
         super().__init__(table)
         self._table = table
-        self._load: Load = ()
-        self._whole = False
-        self._at = QPoint()
-        self._scroller = QTimer(self, interval=_SCROLL_MS)
-        self._scroller.timeout.connect(self._scroll)
-        self._handlers: dict[QEvent.Type, Callable[[QDropEvent], None]] = {
-            QEvent.Type.DragEnter: self._enter,
-            QEvent.Type.DragMove: self._move,
-            QEvent.Type.Drop: self._drop,
-        }
+        self._payload: Payload = ()
+        self._pointer, self._whole_group = QPoint(), False
+        self._scroll_timer = QTimer(self, interval=_SCROLL_INTERVAL_MS)
+        self._scroll_timer.timeout.connect(self._scroll_near_edge)
         table.viewport().setAcceptDrops(True)
         table.viewport().installEventFilter(self)
-        table.dragged_rows.connect(self._drag_rows)
+        table.row_drag_started.connect(self._drag_selected_rows)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QDropEvent):
-            parcel = event.mimeData()
-            event.ignore()
-            if isinstance(parcel, ActionMimeData):
-                self._load, self._at = parcel.load, event.position().toPoint()
-                self._whole = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
-                self._handlers[event.type()](event)
-            return True
         if event.type() == QEvent.Type.DragLeave:
-            self._stop()
+            self._end_drag()
             self.left.emit()
             return True
-        return False
+        if not isinstance(event, QDropEvent):  # entering and moving are kinds of QDropEvent too
+            return False
+        event.ignore()
+        if isinstance(mime_data := event.mimeData(), ActionMimeData):
+            self._payload, self._pointer = mime_data.load, event.position().toPoint()
+            self._whole_group = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
+            if event.type() == QEvent.Type.DragEnter:
+                self._scroll_timer.start()
+            if event.type() == QEvent.Type.Drop:
+                self._drop(event)
+            else:
+                self._hover()
+                event.accept()
+        return True
 
-    def _drag_rows(self) -> None:
-        rows = self._table.selected()
-        drag(self._table, rows, ", ".join(self._table.rows.row(who).name for who in rows[:4]))
+    def _drag_selected_rows(self) -> None:
+        selected = self._table.selected()
+        drag(self._table, selected, ", ".join(self._table.rows.row(who).name for who in selected[:4]))
 
-    def _enter(self, event: QDropEvent) -> None:
-        self._scroller.start()
-        self._follow()
-        event.accept()
-
-    def _move(self, event: QDropEvent) -> None:
-        self._follow()
-        event.accept()
+    def _hover(self) -> None:
+        if isinstance(self._payload, tuple):
+            self._table.show_insertion_line(self._insertion_row())
+        elif isinstance(self._payload, NewCombatants):
+            return
+        elif targets := self._targets(self._payload):
+            self.hovered.emit(self._payload, targets, self._pointer.x())
+        else:
+            self.left.emit()
 
     def _drop(self, event: QDropEvent) -> None:
-        self._stop()
-        if isinstance(self._load, tuple):
-            self._table.move_to(self._load, self._insertion())
-        elif isinstance(self._load, NewCombatants):
-            self.recruited.emit(self._load)
-        elif targets := self._targets(self._load):
-            self.dropped.emit(for_target_rows(self._load, self._keys(), self._whole), targets)
+        self._end_drag()
+        if isinstance(self._payload, tuple):
+            self._table.move_before_row(self._payload, self._insertion_row())
+        elif isinstance(self._payload, NewCombatants):
+            self.recruited.emit(self._payload)
+        elif targets := self._targets(self._payload):
+            self.dropped.emit(for_target_rows(self._payload, self._target_keys(), self._whole_group), targets)
         else:
             self.left.emit()
             return
         event.accept()
 
-    def _stop(self) -> None:
-        self._scroller.stop()
-        self._mark_insertion(None)
+    def _end_drag(self) -> None:
+        self._scroll_timer.stop()
+        self._table.show_insertion_line(None)
 
-    def _follow(self) -> None:
-        if isinstance(self._load, tuple):
-            self._mark_insertion(self._insertion())
-        elif isinstance(self._load, NewCombatants):
-            return
-        elif targets := self._targets(self._load):
-            self.hovered.emit(self._load, targets, self._at.x())
-        else:
-            self.left.emit()
+    def _targets(self, pending: PendingAction) -> tuple[int, ...]:
+        return self._table.rows.aimed_at(self._target_keys(), pending, self._whole_group)
 
-    def _targets(self, pending: PendingAction) -> Rows:
-        return self._table.rows.aimed_at(self._keys(), pending, self._whole)
-
-    def _keys(self) -> Rows:
-        """The row under the pointer; with it the whole selection, if it is part of that."""
-        index = self._table.indexAt(self._at)
+    def _target_keys(self) -> tuple[int, ...]:
+        """Return the key of the row under the pointer. If that row is selected, the other selected keys follow."""
+        index = self._table.indexAt(self._pointer)
         if not index.isValid():
             return ()
         key, selected = self._table.rows.lineup[index.row()], self._table.keys()
         return (key, *(other for other in selected if other != key)) if key in selected else (key,)
 
-    def _insertion(self) -> int:
-        index = self._table.indexAt(self._at)
+    def _insertion_row(self) -> int:
+        index = self._table.indexAt(self._pointer)
         if not index.isValid():
             return len(self._table.rows.lineup)
-        return index.row() + (self._at.y() > self._table.visualRect(index).center().y())
+        is_in_lower_half = self._pointer.y() > self._table.visualRect(index).center().y()
+        return index.row() + 1 if is_in_lower_half else index.row()
 
-    def _mark_insertion(self, place: int | None) -> None:
-        if place != self._table.insertion:
-            self._table.insertion = place
-            self._table.viewport().update()
-
-    def _scroll(self) -> None:
-        area: QRect = self._table.viewport().rect()
-        push = min(0, self._at.y() - _EDGE) + max(0, self._at.y() - area.bottom() + _EDGE)
-        bar = self._table.verticalScrollBar()
-        was = bar.value()
-        bar.setValue(was + push // 2)
-        if bar.value() != was:
-            self._follow()
+    def _scroll_near_edge(self) -> None:
+        """Scroll the table if the pointer is in its top or bottom margin. The deeper it is, the faster."""
+        y, bottom = self._pointer.y(), self._table.viewport().rect().bottom()
+        depth = min(0, y - _SCROLL_MARGIN) + max(0, y - bottom + _SCROLL_MARGIN)  # negative at the top
+        scroll_bar = self._table.verticalScrollBar()
+        before = scroll_bar.value()
+        scroll_bar.setValue(before + depth // 2)
+        if scroll_bar.value() != before:
+            self._hover()

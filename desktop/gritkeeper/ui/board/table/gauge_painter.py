@@ -1,4 +1,8 @@
-"""Gauges in a table cell. `after` is the same gauge as the hit in hand would leave it."""
+"""Paints the gauges in one cell of the combatant table.
+
+Gauges come in pairs: `now` is the gauge as it is, and `after` is the same gauge as the pending hit would leave it.
+With no pending hit they are equal. Lengths are in pixels, and `middle` is the y of the centre of a line of text.
+"""
 
 from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter
@@ -13,196 +17,233 @@ from gritkeeper.domain.ruleset.gauges import (
     PipsGauge,
 )
 from gritkeeper.domain.values import Layer
-from gritkeeper.ui.board.table.erosion_painter import paint_eroding
 from gritkeeper.ui.board.table.rows import Row
-from gritkeeper.ui.widgets.painting import NO_PEN, box, hatching, pen, text_width, unfilled, write
-from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, faded, fill_of
+from gritkeeper.ui.widgets.painting import NO_PEN, box, draw_area_chart, hatching, pen, text_width, unfilled, write
+from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, armor_colour, faded, fill_of
 
-_ONE_LINE, _OF_TWO = 20, 16
-_WIDEST_PIP, _NARROWEST_PIP, _PIP_TEXT, _WIDEST_BAR = 18, 6, 66, 200
+RIGHT_PADDING = 10  # of a cell; text may run into it, and shapes may not
+_LINE_HEIGHT, _SHARED_LINE_HEIGHT = 20, 16  # in a cell with one line, and in a cell with two
+_COUNT_WIDTH = 66  # kept free after pips and boxes, for text such as "3 of 9"
+_MORE_WIDTH = 22  # kept free for the "+2" that counts the gauges that do not fit
+_MIN_PITCH, _MAX_PITCH = 6, 18  # from the left of one pip to the left of the next
+_MAX_BAR_WIDTH, _MAX_BANDS_WIDTH, _DOT_PITCH, _DOT_RADIUS = 200, 240, 7, 2.2
+_SPARKLINE_WIDTH, _SPARKLINE_VALUES = 54, 12
+
+_Pairs = list[tuple[Gauge, Gauge]]  # (now, after)
 
 
 def paint_gauges(painter: QPainter, cell: QRect, row: Row, after: Row, layer: Layer, heading: str) -> None:
-    """A gauge is named in the cell unless the column's heading names it."""
-    pairs = [pair for pair in zip(row.of_layer(layer), after.of_layer(layer), strict=True) if _shows(*pair)]
-    middle = cell.center().y()
+    """Paint the row's gauges of one layer. A gauge's label is left out if it is the column's heading."""
+    pairs = [pair for pair in zip(row.of_layer(layer), after.of_layer(layer), strict=True) if _is_worth_showing(*pair)]
     if not pairs:
-        write(painter, cell.left(), middle, cell.right(), "–", "muted")
-    elif isinstance(pairs[0][0], ErodingGauge):
-        paint_eroding(painter, cell, row, pairs, heading)
+        write(painter, cell.left(), cell.center().y(), cell.right(), "–", "muted")
+        return
+    first_gauge, _ = pairs[0]
+    if isinstance(first_gauge, ErodingGauge):
+        _paint_eroding(painter, cell, row, pairs, heading)
     else:
-        figures = [now for now, _ in pairs if isinstance(now, NumberGauge)]
-        meters = [pair for pair in pairs if not isinstance(pair[0], NumberGauge)]
-        # Two lines at most; a gauge that the hit would change is never among those cut off.
-        kept = sorted(meters, key=lambda pair: pair[0] == pair[1])[: 2 - bool(figures)]
-        lines = [QRect(cell.left(), middle - _ONE_LINE // 2 + 1, cell.width(), _ONE_LINE)]
-        if len(kept) + bool(figures) > 1:
-            lines = [QRect(cell.left(), top, cell.width(), _OF_TWO) for top in (middle - _OF_TWO, middle + 2)]
-        if len(kept) < len(meters):
-            lines[-1].adjust(0, 0, -22, 0)
-            write(
-                painter,
-                lines[-1].right() + 6,
-                middle + 10,
-                cell.right() + 10,
-                f"+{len(meters) - len(kept)}",
-                "muted",
-                11,
-            )
-        if figures:
-            _figures(painter, lines.pop(0), figures, heading)
-        for line, (now, then) in zip(lines, (pair for pair in meters if pair in kept), strict=True):
-            _meter(painter, line, now, then, now.label * (now.label != heading))
+        _paint_lines(painter, cell, pairs, heading)
 
 
-def _shows(now: Gauge, after: Gauge) -> bool:
+def _is_worth_showing(now: Gauge, after: Gauge) -> bool:
     if isinstance(now, PipsGauge):
         return bool(now.full or now.next_full or now.uneroded)
-    return (
-        bool(now.full or after.full)
-        or isinstance(now, BandsGauge)
-        or (isinstance(now, NumberGauge) and now.layer == "guard")
-    )
+    is_guard_number = isinstance(now, NumberGauge) and now.layer == "guard"
+    return bool(now.full or after.full) or is_guard_number or isinstance(now, BandsGauge)
 
 
-def _meter(painter: QPainter, line: QRect, now: Gauge, after: Gauge, name: str) -> None:
-    if isinstance(now, PipsGauge) and isinstance(after, PipsGauge):
-        _pips(painter, line, now, after, name)
-    elif isinstance(after, BandsGauge):
-        _bands(painter, line, after)
-    elif isinstance(now, BoxesGauge) and (line.width() - _PIP_TEXT - 10 * bool(name)) // now.full > _NARROWEST_PIP:
-        _boxes(painter, line, now, after, name)
-    else:
-        _bar(painter, line, now, after, name)
+def _value_text(now: Gauge, after: Gauge) -> str:
+    return str(now.value) if after.value == now.value else f"{now.value} → {after.value}"
 
 
-def _count(now: Gauge, after: Gauge, name: str) -> str:
-    value = f"{now.value}{f' → {after.value}' * (after.value != now.value)}"
-    return (
-        f"{name} {value}"
-        if name and after.value != now.value
-        else f"{name} {value}/{now.full}"
-        if name
-        else f"{value} of {now.full}"
-    )
+def _count_text(now: Gauge, after: Gauge, label: str) -> str:
+    value = _value_text(now, after)
+    if not label:
+        return f"{value} of {now.full}"
+    return f"{label} {value}/{now.full}" if after.value == now.value else f"{label} {value}"
 
 
-def _figures(painter: QPainter, line: QRect, figures: list[NumberGauge], heading: str) -> None:
-    x, middle, right = line.left(), line.center().y(), line.right() + 10
-    for figure in figures:
-        if figure.label != heading:
-            x = write(painter, x, middle + 1, right, f"{figure.label} ", "muted", 12)
-        x = (
-            write(
-                painter,
-                x,
-                middle,
-                right,
-                figure.statblock_text,
-                figure.layer,
-                16 if line.height() == _ONE_LINE else 13,
-                STRONG,
-            )
-            + 12
+def _filled_part(track: QRectF, value: int, full: int) -> QRectF:
+    width = max(3, track.width() * value / full) if value else 0  # any value above 0 shows, however large the pool
+    return QRectF(track.left(), track.top(), width, track.height())
+
+
+def _paint_eroding(painter: QPainter, cell: QRect, row: Row, pairs: _Pairs, heading: str) -> None:
+    """Paint a sparkline of each gauge's recent values, and beside them the values of two gauges at most."""
+    middle, right = cell.center().y(), cell.right() + RIGHT_PADDING
+    width = min(_SPARKLINE_WIDTH, cell.width() // 3)
+    area = QRectF(cell.left(), middle - _LINE_HEIGHT // 2, width, _LINE_HEIGHT)
+    histories = [row.gauge_history(now)[-_SPARKLINE_VALUES:] for now, _ in pairs]
+    highest = max(*(now.full for now, _ in pairs), *map(max, histories))
+    for pool, history in enumerate(histories):
+        step_width, points = area.width() / len(history), []
+        for step, value in enumerate(history):
+            y = round(area.bottom() - (area.height() - 1) * value / highest)
+            points += [QPointF(round(area.left() + edge * step_width), y) for edge in (step, step + 1)]
+        draw_area_chart(painter, area, points, armor_colour(pool), opacity=0.15)
+
+    def paint_value(pool: int, y: int, size: int) -> int:
+        now, after = pairs[pool]
+        x = write(
+            painter, cell.left() + width + 10, y, right, _value_text(now, after), armor_colour(pool), size, STRONG
         )
+        note = now.short_label if isinstance(now, ErodingGauge) and heading in now.label else now.label
+        if now.value != now.full and after.value == now.value:
+            note = f"of {now.full} {note}" if note else f"of {now.full}"
+        return write(painter, x + 6, y + 1, right, note, "muted", size=12)
+
+    if len(pairs) == 1:
+        paint_value(0, middle, size=16)
+        return
+    is_unchanged = [now.value == after.value for now, after in pairs]
+    changed_first = sorted(range(len(pairs)), key=lambda pool: is_unchanged[pool])
+    upper, lower = sorted(changed_first[:2])
+    paint_value(upper, middle - 8, size=13)
+    end = paint_value(lower, middle + 8, size=13)
+    if len(pairs) > 2:
+        write(painter, end + 5, middle + 8, right, f"+{len(pairs) - 2}", "muted", size=11)
 
 
-def _pips(painter: QPainter, cell: QRect, now: PipsGauge, after: PipsGauge, name: str) -> None:
-    middle, left, height = cell.center().y(), cell.left(), cell.height()
-    count, room = max(now.full, now.uneroded, now.next_full), cell.width() - _PIP_TEXT
-    pitch = min(_WIDEST_PIP, room // count)
-    colour = "alert" if now.broken else "guard"
-    if pitch < _NARROWEST_PIP:
+def _paint_lines(painter: QPainter, cell: QRect, pairs: _Pairs, heading: str) -> None:
+    """Paint two lines at most. Plain numbers share the first, and each other gauge (a "meter") has one to itself."""
+    middle, left, width = cell.center().y(), cell.left(), cell.width()
+    numbers = [now for now, _ in pairs if isinstance(now, NumberGauge)]
+    meters = [(now, after) for now, after in pairs if not isinstance(now, NumberGauge)]
+    max_meters = 1 if numbers else 2
+    visible = sorted(meters, key=lambda pair: pair[0] == pair[1])[:max_meters]  # prefers those that the hit changes
+    if len(visible) < max_meters:
+        lines = [QRect(left, middle - _LINE_HEIGHT // 2 + 1, width, _LINE_HEIGHT)]
+    else:
+        lines = [QRect(left, top, width, _SHARED_LINE_HEIGHT) for top in (middle - _SHARED_LINE_HEIGHT, middle + 2)]
+    if left_out := len(meters) - len(visible):
+        lines[-1].adjust(0, 0, -_MORE_WIDTH, 0)
+        x, right = lines[-1].right() + 6, cell.right() + RIGHT_PADDING
+        write(painter, x, middle + 10, right, f"+{left_out}", "muted", size=11)
+    if numbers:
+        _paint_numbers(painter, lines.pop(0), numbers, heading)
+    for line, (now, after) in zip(lines, (pair for pair in meters if pair in visible), strict=True):
+        label = "" if now.label == heading else now.label
+        room_for_boxes = line.width() - _COUNT_WIDTH - (10 if label else 0)
+        if isinstance(now, PipsGauge) and isinstance(after, PipsGauge):
+            _paint_pips(painter, line, now, after, label)
+        elif isinstance(after, BandsGauge):
+            _paint_bands(painter, line, after)
+        elif isinstance(now, BoxesGauge) and room_for_boxes // now.full > _MIN_PITCH:
+            _paint_boxes(painter, line, now, after, label, room_for_boxes)
+        else:
+            _paint_bar(painter, line, now, after, label)
+
+
+def _paint_numbers(painter: QPainter, line: QRect, numbers: list[NumberGauge], heading: str) -> None:
+    x, middle, right = line.left(), line.center().y(), line.right() + RIGHT_PADDING
+    size, gap = 16 if line.height() == _LINE_HEIGHT else 13, 12
+    for gauge in numbers:
+        if gauge.label != heading:
+            x = write(painter, x, middle + 1, right, f"{gauge.label} ", "muted", size=12)
+        x = write(painter, x, middle, right, gauge.statblock_text, gauge.layer, size, STRONG) + gap
+
+
+def _paint_pips(painter: QPainter, line: QRect, now: PipsGauge, after: PipsGauge, label: str) -> None:
+    middle, left, height = line.center().y(), line.left(), line.height()
+    count, room = max(now.full, now.uneroded, now.next_full), line.width() - _COUNT_WIDTH
+    pitch = min(_MAX_PITCH, room // count)
+    filled = fill_of("alert" if now.broken else "guard")
+    if pitch < _MIN_PITCH:  # there are too many to tell apart, so they make one bar
         track = QRectF(left, middle - height / 2, room - 4, height)
-        box(painter, _share(track, now.full, count), unfilled(), 3)
-        box(painter, _share(track, after.value, count), hatching("guard"), 3)
-        box(painter, _share(track, now.value, count), fill_of(colour), 3)
-        box(painter, track, None, 3, pen("faint", dashed=True))
+        for value, fill in ((now.full, unfilled()), (after.value, hatching("guard")), (now.value, filled)):
+            box(painter, _filled_part(track, value, count), fill, radius=3)
+        box(painter, track, None, radius=3, outline=pen("faint", dashed=True))
         end = left + room
     else:
-        for at in range(count):
-            fill = fill_of(colour) if at < now.value else hatching("guard") if at < after.value else unfilled()
-            # Eroded pips are dashed. One that erodes at the next reset still counts, so it keeps its fill.
-            gone, going = at >= now.full, at >= after.next_full
-            edge = pen("faint", dashed=True) if gone else pen("text", dashed=True) if going else None
-            pip = QRect(left + at * pitch, middle - height // 2, pitch - (3 if pitch > 9 else 2), height)
-            box(painter, pip, None if gone else fill, 3 if pitch > 9 else 1.5, edge)
+        gap, radius = (3, 3) if pitch > 9 else (2, 1.5)
+        for pip in range(count):
+            rect = QRect(left + pip * pitch, middle - height // 2, pitch - gap, height)
+            if pip >= now.full:  # it has eroded
+                box(painter, rect, None, radius, pen("faint", dashed=True))
+                continue
+            outline = pen("text", dashed=True) if pip >= after.next_full else None  # it erodes at the next reset
+            not_yet_filled = hatching("guard") if pip < after.value else unfilled()
+            box(painter, rect, filled if pip < now.value else not_yet_filled, radius, outline)
         end = left + count * pitch
     if now.broken:
-        write(painter, end + 5, middle, cell.right() + 10, "BROKEN", "alert", 12, STRONG)
+        write(painter, end + 5, middle, line.right() + RIGHT_PADDING, "BROKEN", "alert", size=12, weight=STRONG)
     else:
-        write(painter, end + 5, middle, cell.right() + 10, _count(now, now, name), size=12)
+        write(painter, end + 5, middle, line.right() + RIGHT_PADDING, _count_text(now, now, label), size=12)
 
 
-def _share(track: QRectF, value: int, full: int) -> QRectF:
-    # Any value above 0 shows, however large the pool.
-    return QRectF(track.left(), track.top(), max(3, track.width() * value / full) if value else 0, track.height())
+def _paint_boxes(painter: QPainter, line: QRect, now: BoxesGauge, after: Gauge, label: str, room: int) -> None:
+    pitch = min(line.height() + 1, room // now.full)
+    gets_worse = (after.value > now.value) == now.counts_harm
+    filled, changing = fill_of("harm" if now.counts_harm else now.layer), hatching("harm" if gets_worse else "health")
+    low, high = sorted((now.value, after.value))
+    for index in range(now.full):
+        fill = changing if index < high else unfilled()
+        rect = QRect(line.left() + index * pitch, line.top() + 1, pitch - 3, line.height() - 3)
+        box(painter, rect, filled if index < low else fill, radius=3)
+    x, right = line.left() + now.full * pitch + 4, line.right() + RIGHT_PADDING
+    write(painter, x, line.center().y(), right, _count_text(now, after, label), size=12)
 
 
-def _boxes(painter: QPainter, line: QRect, now: BoxesGauge, after: Gauge, name: str) -> None:
-    pitch = min(line.height() + 1, (line.width() - _PIP_TEXT - 10 * bool(name)) // now.full)
-    colour = "harm" if now.counts_harm else now.layer
-    worse = (after.value > now.value) == now.counts_harm
-    for at in range(now.full):
-        sure, changing = at < min(now.value, after.value), at < max(now.value, after.value)
-        fill = fill_of(colour) if sure else hatching("harm" if worse else "health") if changing else unfilled()
-        box(painter, QRect(line.left() + at * pitch, line.top() + 1, pitch - 3, line.height() - 3), fill, 3)
-    write(
-        painter,
-        line.left() + now.full * pitch + 4,
-        line.center().y(),
-        line.right() + 10,
-        _count(now, after, name),
-        size=12,
-    )
+def _range_text(start: int, next_start: int | None) -> str:
+    """Return a band's range, such as "3–5", "3" or "6+". An empty band has no text."""
+    if next_start is None:
+        return f"{start}+"
+    if next_start > start + 1:
+        return f"{start}–{next_start - 1}"
+    return "" if next_start == start else str(start)
 
 
-def _bands(painter: QPainter, line: QRect, bands: BandsGauge) -> None:
-    """Each band has its range, and a dot for each point that it costs."""
-    starts = (0, *bands.starts)
-    pitch, middle = min(line.width(), 240) // len(starts), line.center().y()
-    struck = None if bands.previewed_hit is None else sum(bands.previewed_hit >= start for start in bands.starts)
-    for cost, (start, end) in enumerate(zip(starts, (*bands.starts, None), strict=True)):
-        band = QRect(line.left() + cost * pitch, line.top() - 2, pitch - 2, line.height())
-        box(painter, band, fill_of("guard") if cost == struck else faded("armor", 0.08 + 0.12 * cost), 3)
-        text = f"{start}+" if end is None else "" if end == start else str(start) + f"–{end - 1}" * (end - 1 > start)
-        if text_width(text, 12) > band.width() - 2:
+def _paint_bands(painter: QPainter, line: QRect, gauge: BandsGauge) -> None:
+    """Paint each band with its range, or with the pending hit if it falls there. Dots below show what it costs."""
+    starts, hit = (0, *gauge.starts), gauge.previewed_hit
+    pitch, middle = min(line.width(), _MAX_BANDS_WIDTH) // len(starts), line.center().y()
+    cost_of_hit = None if hit is None else sum(hit >= start for start in gauge.starts)
+    for cost, (start, next_start) in enumerate(zip(starts, (*gauge.starts, None), strict=True)):
+        band, is_hit = QRect(line.left() + cost * pitch, line.top() - 2, pitch - 2, line.height()), cost == cost_of_hit
+        box(painter, band, fill_of("guard") if is_hit else faded("armor", 0.08 + 0.12 * cost), radius=3)
+        text, size, weight, colour = _range_text(start, next_start), 12, STRONG, "text"
+        if is_hit:
+            text, size, weight, colour = str(hit), 14, BOLD, "ink"
+        elif text_width(text, size) > band.width() - 2:
             text = f"{start}+"
-        size, weight, ink = (14, BOLD, "ink") if cost == struck else (12, STRONG, "text")
-        text = str(bands.previewed_hit) if cost == struck else text
-        x = max(band.left(), band.center().x() + 1 - text_width(text, size, weight) // 2)
-        write(painter, x, middle - 1, band.right() + 2, text, ink, size, weight)
-        painter.setPen(NO_PEN)
-        painter.setBrush(COLOUR["harm" if cost == struck else "muted"])
-        for dot in range(cost if text else 0):
-            painter.drawEllipse(
-                QPointF(band.center().x() + 1 + 7 * dot - 3.5 * (cost - 1), band.bottom() + 5), 2.2, 2.2
-            )
+        centre = band.center().x() + 1
+        x = max(band.left(), centre - text_width(text, size, weight) // 2)
+        write(painter, x, middle - 1, band.right() + 2, text, colour, size, weight)
+        if text:
+            painter.setPen(NO_PEN)
+            painter.setBrush(COLOUR["harm" if is_hit else "muted"])
+            first_dot = centre - _DOT_PITCH * (cost - 1) / 2
+            for dot in range(cost):
+                painter.drawEllipse(QPointF(first_dot + _DOT_PITCH * dot, band.bottom() + 5), _DOT_RADIUS, _DOT_RADIUS)
 
 
-def _bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, name: str) -> None:
-    middle, full, size = line.center().y(), max(now.full, after.full), 13 if line.height() == _ONE_LINE else 12
-    track = QRectF(line.left(), line.top(), min(line.width(), _WIDEST_BAR), line.height())
-    sure = _share(track, min(after.value, now.value), full)
-    box(painter, track, unfilled(), 4)
-    if after.value != now.value:
-        changing = hatching("harm" if after.value < now.value else "health")
-        box(painter, _share(track, max(after.value, now.value), full), changing, 4)
-    box(painter, sure, COLOUR[f"{now.layer}_bar"], 4)
-    text = f"{now.value}{f' → {after.value}' * (after.value != now.value)} / {after.full}"
-    start, right = line.left(), int(track.right())
-    if after.value != now.value and sure.width() < (width := text_width(text, size, STRONG) + 10) + 4:
-        # The figures would lie on the hatching. They move as far off it as they can, and are kept legible.
-        start = max(start, min(round(_share(track, max(after.value, now.value), full).right()), right - width - 5))
-        box(painter, QRect(start + 3, line.top() + 2, width, line.height() - 4), faded("deep", 0.9), 3)
-    end = write(painter, start + 8, middle, right, text, size=size, weight=STRONG)
-    if after.value == now.value:
-        end = write(painter, end + 6, middle, right - 3, name, size=11)
+def _paint_bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, label: str) -> None:
+    middle, top, height, full = line.center().y(), line.top(), line.height(), max(now.full, after.full)
+    text, size = f"{_value_text(now, after)} / {after.full}", 13 if height == _LINE_HEIGHT else 12
+    track = QRectF(line.left(), top, min(line.width(), _MAX_BAR_WIDTH), height)
+    solid = _filled_part(track, min(after.value, now.value), full)
+    left, right, is_changing = line.left(), int(track.right()), after.value != now.value
+    box(painter, track, unfilled(), radius=4)
+    if is_changing:
+        hatched = _filled_part(track, max(after.value, now.value), full)
+        box(painter, hatched, hatching("harm" if after.value < now.value else "health"), radius=4)
+    box(painter, solid, COLOUR[f"{now.layer}_bar"], radius=4)
+    backing_width = text_width(text, size, STRONG) + 10
+    if is_changing and solid.width() < backing_width + 4:
+        # The text would be hard to read on the hatching. It moves as far off it as it can, and gets a plain backing.
+        left = max(left, min(round(hatched.right()), right - backing_width - 5))
+        box(painter, QRect(left + 3, top + 2, backing_width, height - 4), faded("deep", 0.9), radius=3)
+    text_end = write(painter, left + 8, middle, right, text, size=size, weight=STRONG)
+    if not is_changing:
+        text_end = write(painter, text_end + 6, middle, right - 3, label, size=11)
     if isinstance(now, BarGauge) and now.notch is not None and now.notch < full:
-        x = round(_share(track, now.notch, full).right())
-        for top, height in ((0, line.height()),) if x > end + 2 else ((0, 3), (line.height() - 3, 3)):
-            painter.fillRect(x - 1, line.top() + top, 2, height, COLOUR["text"])
+        notch_x = round(_filled_part(track, now.notch, full).right())
+        if notch_x > text_end + 2:
+            painter.fillRect(notch_x - 1, top, 2, height, COLOUR["text"])
+        else:  # a full line would cross the text, so only its ends are drawn
+            painter.fillRect(notch_x - 1, top, 2, 3, COLOUR["text"])
+            painter.fillRect(notch_x - 1, top + height - 3, 2, 3, COLOUR["text"])
         initials = "".join(word[0] for word in now.notch_label.split())
-        left, mark = max(x, end) + 6, f"{initials} {now.notch}"
-        if after.value == now.value and left + text_width(mark, 11) < right:
-            write(painter, left, middle, right, mark, size=11)
+        x, notch_text = max(notch_x, text_end) + 6, f"{initials} {now.notch}"
+        if not is_changing and x + text_width(notch_text, size=11) < right:
+            write(painter, x, middle, right, notch_text, size=11)

@@ -1,169 +1,158 @@
-"""The combatants, in turn order."""
+"""The Qt model of the combatant table: a row for each combatant or group, in turn order."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QObject
 
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.values import Layer
 from gritkeeper.pending.pending_action import PendingAction, PendingHit
 from gritkeeper.ui.board.table.rows import Row, group_row, row_of
 from gritkeeper.ui.widgets.basic import tooltip
-from gritkeeper.ui.widgets.item_models import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
-from gritkeeper.ui.widgets.theme import caption_font
+from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, TEXT_ROLES, TOOLTIP_ROLE, TOP, FlatTableModel, Index
 
-INITIATIVE, NAME, GUARD, ARMOR, HEALTH, CONDITIONS = range(6)
+INITIATIVE, NAME, GUARD, ARMOR, HEALTH, CONDITIONS = range(6)  # the columns
 LAYERS: dict[int, Layer] = {GUARD: "guard", ARMOR: "armor", HEALTH: "health"}
 
-_LAYER_NAMES, _MIXED_SHARES = ["Guard", "Armor", "Health"], (10, 9, 10)
-
-_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsDragEnabled
-_FLAGS |= Qt.ItemFlag.ItemNeverHasChildren
+# The gauge columns' headers and relative widths in a fight that mixes rulesets.
+_MIXED_HEADERS, _MIXED_SHARES = ["Guard", "Armor", "Health"], (10, 9, 10)
 
 
-class CombatantModel(QAbstractTableModel):
-    """A row's key is its combatant's id or, for a group's own row, minus the group's."""
+class CombatantModel(FlatTableModel):
+    """Each row has a key: its combatant's id or, for a group's own row, minus the group's id."""
 
     def __init__(self, scene: Scene, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._scene = scene
-        self._rows: dict[int, Row] = {}  # made when first shown
-        self.previews: dict[int, Row] = {}  # the targets of a hit to come, as they would be
-        self.halved: frozenset[int] = frozenset()
-        self.opened: set[int] = set()  # the keys of groups whose members have rows
-        self._line_up()
+        self._row_cache: dict[int, Row] = {}
+        self.previews: dict[int, Row] = {}  # the targets of the pending action, as it would leave them
+        self.halved: frozenset[int] = frozenset()  # the combatants who are marked to take half damage
+        self.expanded: set[int] = set()  # the keys of the groups whose members have rows of their own
+        self._rebuild()
 
-    def _line_up(self) -> None:
-        scene, fight = self._scene, self._scene.fight
-        self.turns, self._turn = fight.split_by_group(fight.lineup), fight.turn
-        self.groups: dict[int, list[int]] = {}
-        self.lineup: list[int] = []
-        self.places: dict[int, int] = {}  # of keys, and of those in a closed group
-        for members in self.turns:
+    def _rebuild(self) -> None:
+        fight = self._scene.fight
+        self.turn_groups = fight.split_by_group(fight.lineup)  # each is a group's members, or one combatant
+        self._turn = fight.turn
+        self._group_members: dict[int, list[int]] = {}
+        self.lineup: list[int] = []  # the key of each row
+        self.places: dict[int, int] = {}  # by key; the members of a collapsed group have their group's row number
+        for members in self.turn_groups:
             if len(members) > 1:
                 key = fight.group_key(members[0])
-                self.groups[key] = members
+                self._group_members[key] = members
                 self.places |= dict.fromkeys((key, *members), len(self.lineup))
                 self.lineup.append(key)
-            if len(members) == 1 or self.lineup[-1] in self.opened:
-                self.places |= {who: place for place, who in enumerate(members, len(self.lineup))}
+            if len(members) == 1 or key in self.expanded:
+                self.places |= {who: number for number, who in enumerate(members, len(self.lineup))}
                 self.lineup += members
-        self.group_keys = {who: key for key, members in self.groups.items() for who in members}
+        self.group_keys = {who: key for key, members in self._group_members.items() for who in members}
         self.halved = self.halved.intersection(self.places)
-        [game, *others] = scene.rulesets_in_play()
-        # In a mixed fight each gauge carries its own name.
-        words = _LAYER_NAMES if others else [game.display.columns[layer] for layer in LAYERS.values()]
-        self.headers = ["Init", "Name", *words, "Conditions"]
-        self.shares = _MIXED_SHARES if others else game.display.column_shares
-        self._rows.clear()
+        [ruleset, *others] = self._scene.rulesets_in_play()
+        gauge_headers = _MIXED_HEADERS if others else [ruleset.display.columns[layer] for layer in LAYERS.values()]
+        self.headers = ["Init", "Name", *gauge_headers, "Conditions"]
+        self.gauge_column_shares = _MIXED_SHARES if others else ruleset.display.column_shares
+        self._row_cache.clear()
 
     def follow(self, update: Update) -> None:
         fight = self._scene.fight
-        is_afresh = update.how in ("opened", "revised") or update.is_correction
-        if is_afresh or fight.split_by_group(fight.lineup) != self.turns or self._regrouped():
+        if update.how in ("opened", "revised") or update.is_correction or self._has_order_or_grouping_changed():
             self.beginResetModel()
             if update.how == "opened":
-                self.halved, self.opened = frozenset(), set()
-            self._line_up()
+                self.halved, self.expanded = frozenset(), set()
+            self._rebuild()
             self.endResetModel()
             return
         stale = update.touched if fight.turn == self._turn else fight.lineup
         self._turn = fight.turn
         for who in stale:
-            self._rows.pop(who, None)
-        self._announce(stale)
+            self._row_cache.pop(who, None)
+        self._emit_changed(stale)
 
-    def _regrouped(self) -> bool:
-        return any(self._scene.fight.participants[members[0]].group != -key for key, members in self.groups.items())
+    def _has_order_or_grouping_changed(self) -> bool:
+        fight = self._scene.fight
+        if fight.split_by_group(fight.lineup) != self.turn_groups:
+            return True
+        return any(fight.group_key(members[0]) != key for key, members in self._group_members.items())
 
-    def set_open(self, key: int, is_open: bool) -> None:
-        if key in self.groups and is_open != (key in self.opened):
+    def set_expanded(self, key: int, is_expanded: bool) -> None:
+        if key in self._group_members and is_expanded != (key in self.expanded):
             self.beginResetModel()
-            self.opened ^= {key}
-            self._line_up()
+            self.expanded ^= {key}
+            self._rebuild()
             self.endResetModel()
 
     def members(self, key: int) -> list[int]:
-        return self.groups.get(key) or [key]
+        return self._group_members.get(key) or [key]
 
-    def standing(self, key: int) -> list[int]:
-        """All of them, if none is."""
+    def first_standing(self, key: int) -> int:
+        """Return the row's first combatant who is still standing, or just the first if none is."""
         members = self.members(key)
-        return [who for who in members if key > 0 or self._scene.is_standing(who)] or members
+        return key if key > 0 else next(filter(self._scene.is_standing, members), members[0])
 
-    def aimed_at(self, keys: Sequence[int], pending: PendingAction, whole: bool) -> tuple[int, ...]:
-        """Return the targets of a hit on these rows.
+    def aimed_at(self, keys: Sequence[int], pending: PendingAction, whole_group: bool) -> tuple[int, ...]:
+        """Return the combatants that the pending action reaches if it is dropped on these rows.
 
-        A group on its own takes it on its first standing member. An area, or a hit on the whole group, also reaches
-        the members who are unconscious.
+        On one group's row it reaches the first standing member. An area hit, or a drop on several rows or on the
+        whole group, reaches every member who is not down, including those who are unconscious.
         """
-        if len(keys) == 1 and not whole:
-            first = self.standing(keys[0])[0]
-            if keys[0] > 0 or not (isinstance(pending, PendingHit) and pending.plan_for(self._scene, first).is_area):
+        if len(keys) == 1 and not whole_group:
+            first, is_group = self.first_standing(keys[0]), keys[0] < 0
+            if not (is_group and isinstance(pending, PendingHit) and pending.plan_for(self._scene, first).is_area):
                 return (first,)
-        return tuple(dict.fromkeys(who for key in keys for who in self._not_down(key)))
+        return tuple(dict.fromkeys(who for key in keys for who in self._members_not_down(key)))
 
-    def _not_down(self, key: int) -> list[int]:
+    def _members_not_down(self, key: int) -> list[int]:
         members = self.members(key)
         return [who for who in members if key > 0 or not self._scene.is_down(who)] or members
 
     def shown(self, key: int) -> tuple[Row, Row | None]:
-        """The row as it is, and as the hit in hand would leave it."""
+        """Return the row as it is, and, if it is a target, as the pending action would leave it."""
         if key > 0:
             return self.row(key), self.previews.get(key)
-        members = self.groups[key]
+        members = self._group_members[key]
         standing = list(filter(self._scene.is_standing, members))
-        face = next((who for who in (*standing, *members) if who in self.previews), (standing or members)[0])
-        row = group_row(self._scene.fight, members, len(standing), self.row(face))
-        if key in self.opened:
+        targeted = (who for who in (*standing, *members) if who in self.previews)
+        shown_member = next(targeted, (standing or members)[0])
+        row = group_row(self._scene.fight, members, len(standing), self.row(shown_member))
+        if key in self.expanded:
             return replace(row, gauges=(), chips=()), None
-        return row, self.previews.get(face)
+        return row, self.previews.get(shown_member)
 
     def row(self, who: int) -> Row:
-        if who not in self._rows:
-            scene = self._scene
-            self._rows[who] = row_of(scene.fight, scene.rulesets, who, scene.erosion.of(who))
-        return self._rows[who]
+        if who not in self._row_cache:
+            self._row_cache[who] = row_of(self._scene.fight, self._scene.rulesets, who, self._scene.erosion.of(who))
+        return self._row_cache[who]
 
     def set_previews(self, previews: dict[int, Row]) -> None:
         stale, self.previews = {*self.previews, *previews}, previews
-        self._announce(stale)
+        self._emit_changed(stale)
 
     def set_halved(self, halved: frozenset[int]) -> None:
         stale, self.halved = self.halved ^ halved, halved
-        self._announce(stale)
+        self._emit_changed(stale)
 
-    def _announce(self, stale: Iterable[int]) -> None:
-        keys = (key for who in stale for key in (who, self.group_keys.get(who)))
-        if places := [self.places[key] for key in keys if key in self.places]:
-            self.dataChanged.emit(self.index(min(places), 0), self.index(max(places), CONDITIONS))
+    def _emit_changed(self, combatants: Iterable[int]) -> None:
+        keys = (key for who in combatants for key in (who, self.group_keys.get(who)))
+        if numbers := [self.places[key] for key in keys if key in self.places]:
+            self.dataChanged.emit(self.index(min(numbers), INITIATIVE), self.index(max(numbers), CONDITIONS))
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.lineup)
 
-    def columnCount(self, parent: Index = TOP) -> int:
-        return 0 if parent.isValid() else len(self.headers)
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return _FLAGS if index.isValid() else Qt.ItemFlag.NoItemFlags
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = TEXT_ROLES[0]) -> Any:
-        if role == Qt.ItemDataRole.FontRole:
-            return caption_font()
-        return self.headers[section] if role in TEXT_ROLES and orientation == Qt.Orientation.Horizontal else None
-
-    def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
+    def data(self, index: Index, role: int = DISPLAY_ROLE) -> Any:
+        """Return a cell as text, for tooltips and screen readers. The delegate paints from the `Row` instead."""
         if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
             return None
-        row, column = self.shown(self.lineup[index.row()])[0], index.column()
-        if column in LAYERS:
+        row, _preview = self.shown(self.lineup[index.row()])
+        if (column := index.column()) in LAYERS:
             text = "; ".join(map(str, row.of_layer(LAYERS[column])))
         elif column == CONDITIONS:
             text = "; ".join(text for text, _look in row.chips)
         elif column == NAME:
             text = f"{row.name}, {row.subtitle}"
         else:
-            text = row.initiative + ", has acted this round" * row.acted
+            text = f"{row.initiative}, has acted this round" if row.acted else row.initiative
         return tooltip(text) if role == TOOLTIP_ROLE else text

@@ -1,4 +1,4 @@
-"""All that is shown of one combatant, worked out once for each change."""
+"""Works out everything that one row of the combatant table shows. The model caches it between changes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,97 +19,93 @@ class Row:
     who: int
     name: str
     subtitle: str
-    terse: str  # for where the subtitle does not fit
+    terse: str  # the subtitle without the role, for a narrow cell
     initiative: str
     gauges: tuple[Gauge, ...]
     wear: tuple[ErosionStep, ...]
     chips: tuple[tuple[str, Look], ...]  # warnings, then conditions
-    active: bool
-    acted: bool
+    active: bool  # it is acting now
+    acted: bool  # it has had its turn this round
     down: bool
     hidden: bool = False
-    away: bool = False  # absent, or still to arrive
+    absent: bool = False  # it is marked absent, or has not arrived yet
 
     def of_layer(self, layer: Layer) -> list[Gauge]:
         return [gauge for gauge in self.gauges if gauge.layer == layer]
 
-    def history(self, gauge: Gauge) -> list[int]:
-        steps = [wear for wear in self.wear if wear.gauge == gauge.id]
+    def gauge_history(self, gauge: Gauge) -> list[int]:
+        steps = [step for step in self.wear if step.gauge == gauge.id]
         return [steps[0].before, *(step.after for step in steps)] if steps else [gauge.value]
 
 
-def look_of(condition: Condition) -> Look:
-    return "boon" if condition.modifier else "tick" if condition.tick else "reminder"
+def chip_look(condition: Condition) -> Look:
+    if condition.modifier:
+        return "boon"
+    return "tick" if condition.tick else "reminder"
 
 
-def _as_struck(gauge: Gauge, receipt: Receipt) -> Gauge:
-    step = next((step for step in receipt if step.band_starts and step.rule == gauge.id), None)
-    return (
-        replace(gauge, starts=step.band_starts, previewed_hit=step.points)
-        if step and isinstance(gauge, BandsGauge)
-        else gauge
-    )
+def _with_previewed_hit(gauge: Gauge, receipt: Receipt) -> Gauge:
+    for step in receipt:
+        if step.band_starts and step.rule == gauge.id and isinstance(gauge, BandsGauge):
+            return replace(gauge, starts=step.band_starts, previewed_hit=step.points)
+    return gauge
 
 
-def _notes(fight: Fight, who: int, standing: str) -> list[str]:
-    """What the GM must not forget comes first, since a narrow row cuts the rest."""
-    seat, turn = fight.participants[who], fight.turn
-    said = (
-        ("Absent", seat.absent),
-        (f"Arrives in round {seat.arrives}", not fight.has_arrived(who)),
-        ("Hidden", seat.hidden),
-        (f"“{seat.alias} {seat.alias_number}”" if seat.alias_number > 1 else f"“{seat.alias}”", seat.alias),
-        (standing, True),
+def _subtitle_parts(fight: Fight, who: int, status: str) -> list[str]:
+    """Return the parts of a subtitle. What the GM must not forget comes first, since a narrow cell cuts the rest."""
+    participant, turn = fight.participants[who], fight.turn
+    alias, number = participant.alias, participant.alias_number
+    candidates = (
+        ("Absent", participant.absent),
+        (f"Arrives in round {participant.arrives}", not fight.has_arrived(who)),
+        ("Hidden", participant.hidden),
+        (f"“{alias} {number}”" if number > 1 else f"“{alias}”", bool(alias)),
+        (status, True),
         ("acting now", fight.is_acting(who)),
         ("goes next", who in turn.goes_next),
         ("delaying", who in turn.delayed and who not in turn.goes_next),
     )
-    return [words for words, holds in said if holds]
+    return [text for text, applies in candidates if applies]
 
 
 def row_of(
-    fight: Fight, rulesets: RulesetRegistry, who: int, wear: tuple[ErosionStep, ...] = (), receipt: Receipt = ()
+    fight: Fight, rulesets: RulesetRegistry, who: int, erosion: tuple[ErosionStep, ...] = (), receipt: Receipt = ()
 ) -> Row:
-    """`receipt` is that of the hit in hand."""
-    profile, target, turn = fight.profiles[who], fight.target(who), fight.turn
+    """Return a combatant's row. For a preview, `fight` is the state after the pending hit and `receipt` is the hit's."""
+    profile, participant, target, turn = fight.profiles[who], fight.participants[who], fight.target(who), fight.turn
     ruleset = rulesets[profile.ruleset]
-    gauges, down = ruleset.display.gauges(target), ruleset.is_down(target)
-    seat = fight.participants[who]
-    is_sided = profile.role and profile.side.is_friendly
-    standing = f"{profile.side.capitalize()} · {profile.role}" if is_sided else profile.role_or_side
-    notes = _notes(fight, who, ruleset.display.down_state(target) if down else standing)
-    notes += [
-        f"{gauge.label} {gauge.erosion_text}"
-        for gauge in gauges
-        if isinstance(gauge, PipsGauge) and gauge.erosion_text and not down
-    ]
+    gauges, down, active = ruleset.display.gauges(target), ruleset.is_down(target), fight.is_acting(who)
+    shows_side_too = profile.role and profile.side.is_friendly
+    role = f"{profile.side.capitalize()} · {profile.role}" if shows_side_too else profile.role_or_side
+    parts = _subtitle_parts(fight, who, ruleset.display.down_state(target) if down else role)
+    for gauge in gauges:
+        if isinstance(gauge, PipsGauge) and gauge.erosion_text and not down:
+            parts.append(f"{gauge.label} {gauge.erosion_text}")
     chips: list[tuple[str, Look]] = [(warning, "warning") for warning in ruleset.display.warnings(target)]
     for condition in target.conditions:
         note = ruleset.display.condition_note(target, condition) if condition.tick else ""
-        chips.append((" · ".join(filter(None, (condition.chip_text(turn.round), note))), look_of(condition)))
-    initiative, active = seat.initiative, fight.is_acting(who)
+        chips.append((" · ".join(filter(None, (condition.chip_text(turn.round), note))), chip_look(condition)))
     return Row(
         who=who,
         name=profile.name,
-        subtitle=" · ".join(notes),
-        terse=" · ".join(note for note in notes if note != standing) or standing,
-        initiative="–" if initiative is None else str(initiative),
-        gauges=tuple(_as_struck(gauge, receipt) for gauge in gauges),
-        wear=wear,
+        subtitle=" · ".join(parts),
+        terse=" · ".join(part for part in parts if part != role) or role,
+        initiative="–" if participant.initiative is None else str(participant.initiative),
+        gauges=tuple(_with_previewed_hit(gauge, receipt) for gauge in gauges),
+        wear=erosion,
         chips=tuple(chips),
         active=active,
         acted=not active and not turn.ended and fight.has_acted(who),
         down=down,
-        hidden=seat.hidden,
-        away=seat.absent or not fight.has_arrived(who),
+        hidden=participant.hidden,
+        absent=participant.absent or not fight.has_arrived(who),
     )
 
 
-def group_row(fight: Fight, members: Sequence[int], standing: int, face: Row) -> Row:
-    """It wears the gauges of one of them: the one that a hit would land on."""
-    notes = _notes(fight, face.who, f"{standing} standing" if standing else "All down")
-    said = " · ".join(notes)
-    return replace(face, name=group_name(fight, members), subtitle=said, terse=said, down=not standing)
+def group_row(fight: Fight, members: Sequence[int], standing: int, member_row: Row) -> Row:
+    """Return a group's row, given how many are standing. It shows the gauges of the member that a hit would reach."""
+    subtitle = " · ".join(_subtitle_parts(fight, member_row.who, f"{standing} standing" if standing else "All down"))
+    return replace(member_row, name=group_name(fight, members), subtitle=subtitle, terse=subtitle, down=not standing)
 
 
 def group_name(fight: Fight, members: Sequence[int]) -> str:

@@ -1,37 +1,37 @@
-"""The combatant table: selection, row marks, and the flash of a breakthrough."""
+"""The view of the combatant table: selecting and reordering rows, and the highlights that are painted over them."""
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTreeView
 
 from gritkeeper.domain.commands.turn_order import MoveInTurnOrder
-from gritkeeper.ui.board.table.delegate import ARROW, ROOMY, TIGHT, CombatantDelegate
-from gritkeeper.ui.board.table.model import CONDITIONS, NAME, CombatantModel
+from gritkeeper.ui.board.table.delegate import ARROW_WIDTH, MAX_ROW_HEIGHT, MIN_ROW_HEIGHT, CombatantDelegate
+from gritkeeper.ui.board.table.model import NAME, CombatantModel
 from gritkeeper.ui.widgets.flash import Flash
-from gritkeeper.ui.widgets.item_models import Index
+from gritkeeper.ui.widgets.item_models import Index, select_rows, selected_row_numbers
 from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, box, pen, text_width, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, faded
 
-_LEADING_SHARES, _GAUGES_SHARE = (0.05, 0.195), 0.53
-_CALL_OUT_MS = 2200
+_INITIATIVE_SHARE, _NAME_SHARE, _GAUGES_SHARE = 0.05, 0.195, 0.53  # of the table's width; conditions get the rest
+_CALL_OUT_MS, _BANNER_HEIGHT, _BANNER_PADDING = 2200, 28, 14
 
 
 class CombatantTable(QTreeView):
     moved = Signal(MoveInTurnOrder)
-    dragged_rows = Signal()
+    row_drag_started = Signal()
 
     def __init__(self, model: CombatantModel) -> None:
         super().__init__()
         self.rows = model
-        self.call_outs: dict[int, str] = {}
-        self.insertion: int | None = None  # where dragged rows would go
-        self._kept: tuple[tuple[int, ...], int, int] = ((), 0, 0)
+        self.call_outs: dict[int, str] = {}  # by combatant, the word that is flashing on its row
+        self._insertion_row: int | None = None  # the dragged rows would go above this one
+        self._saved_position: tuple[tuple[int, ...], int, int] = ((), 0, 0)  # selected keys, current row, scroll
         self._delegate = CombatantDelegate(model, self)
-        model.modelAboutToBeReset.connect(self._keep_place)
+        model.modelAboutToBeReset.connect(self._save_position)
         self.setModel(model)
-        model.modelReset.connect(self._restore_place)
+        model.modelReset.connect(self._restore_position)
         self.setItemDelegate(self._delegate)
         self.setAccessibleName("Combatants, in turn order")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -48,62 +48,60 @@ class CombatantTable(QTreeView):
         self.flash.over.connect(lambda: self.call_out({}))
 
     def keys(self) -> tuple[int, ...]:
-        """Of the selected rows."""
-        # By ranges: selectedRows() would call into the model for every cell.
-        ranges = self.selectionModel().selection().toList()
-        places = {place for span in ranges for place in range(span.top(), span.bottom() + 1)}
-        return tuple(self.rows.lineup[place] for place in sorted(places))
+        return tuple(self.rows.lineup[number] for number in selected_row_numbers(self))
 
     def selected(self) -> tuple[int, ...]:
         return tuple(dict.fromkeys(who for key in self.keys() for who in self.rows.members(key)))
 
     def current_key(self) -> int | None:
-        """Of the selected row that was picked last."""
+        """Return the key of the selected row that was picked last, or None if no row is selected."""
         index, keys = self.currentIndex(), self.keys()
         picked = self.rows.lineup[index.row()] if index.isValid() else None
         return picked if picked in keys else next(iter(keys), None)
 
     def current(self) -> int | None:
         key = self.current_key()
-        return key and self.rows.standing(key)[0]
+        return None if key is None else self.rows.first_standing(key)
 
-    def select(self, several: Iterable[int]) -> None:
-        places = list(dict.fromkeys(self.rows.places[key] for key in several if key in self.rows.places))
-        selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
-        for place in places:
-            selection.select(self.rows.index(place, 0), self.rows.index(place, CONDITIONS))
-        if places:
-            self.selectionModel().setCurrentIndex(self.rows.index(places[0], NAME), flags.NoUpdate)
-        self.selectionModel().select(selection, flags.ClearAndSelect)
+    def select(self, keys: Iterable[int]) -> None:
+        numbers = dict.fromkeys(self.rows.places[key] for key in keys if key in self.rows.places)
+        select_rows(self, self.rows, list(numbers), current_column=NAME)
 
-    def step(self, by: int) -> None:
-        current, lineup = self.current_key(), self.rows.lineup
-        self.select([lineup[0] if current is None else lineup[(self.rows.places[current] + by) % len(lineup)]])
+    def step(self, offset: int) -> None:
+        """Select the row that is `offset` rows below the current one, wrapping round at the ends."""
+        current, keys = self.current_key(), self.rows.lineup
+        self.select([keys[0] if current is None else keys[(self.rows.places[current] + offset) % len(keys)]])
 
-    def fold(self, is_open: bool | None = None) -> None:
-        """The current row's group. With no argument, the other way."""
-        current = self.current_key() or 0
-        key = self.rows.group_keys.get(current, current)
-        self.rows.set_open(key, key not in self.rows.opened if is_open is None else is_open)
+    def fold(self, expand: bool | None = None) -> None:
+        """Expand or collapse the current row's group. With no argument, toggle it."""
+        if (current := self.current_key()) is not None:
+            key = self.rows.group_keys.get(current, current)
+            self.rows.set_expanded(key, key not in self.rows.expanded if expand is None else expand)
 
-    def nudge(self, by: int) -> None:
-        targets, turns = self.selected(), self.rows.turns
-        taken = [at for at, members in enumerate(turns) if set(members) & set(targets)]
-        self._move(targets, max(0, taken[0] - 1) if by < 0 else taken[-1] + 2)
+    def nudge(self, direction: int) -> None:
+        """Move the selected combatants one turn earlier (-1) or later (1)."""
+        targets = self.selected()
+        turns = [turn for turn, members in enumerate(self.rows.turn_groups) if set(members) & set(targets)]
+        self._move_before_turn(targets, max(0, turns[0] - 1) if direction < 0 else turns[-1] + 2)
         self.reveal(targets[0])
 
-    def move_to(self, targets: tuple[int, ...], place: int) -> None:
-        rows = self.rows
-        self._move(targets, sum(rows.places[rows.group_keys.get(who, who)] < place for who, *_ in rows.turns))
+    def move_before_row(self, targets: tuple[int, ...], row_number: int) -> None:
+        first_keys = (self.rows.group_keys.get(first, first) for first, *_ in self.rows.turn_groups)
+        turns_above = sum(self.rows.places[key] < row_number for key in first_keys)
+        self._move_before_turn(targets, turns_above)
 
-    def _move(self, targets: tuple[int, ...], before_turn: int) -> None:
-        turns = self.rows.turns
-        moving = [members for members in turns if set(members) & set(targets)]
-        above, below = (
-            [each for each in part if each not in moving] for part in (turns[:before_turn], turns[before_turn:])
-        )
-        if [*above, *moving, *below] != turns:
+    def _move_before_turn(self, targets: tuple[int, ...], turn: int) -> None:
+        order = self.rows.turn_groups
+        moving = [members for members in order if set(members) & set(targets)]
+        above = [members for members in order[:turn] if members not in moving]
+        below = [members for members in order[turn:] if members not in moving]
+        if [*above, *moving, *below] != order:
             self.moved.emit(MoveInTurnOrder(targets=targets, before=below[0][0] if below else None))
+
+    def show_insertion_line(self, row_number: int | None) -> None:
+        if row_number != self._insertion_row:
+            self._insertion_row = row_number
+            self.viewport().update()
 
     def reveal(self, who: int) -> None:
         self.scrollTo(self.rows.index(self.rows.places[who], NAME))
@@ -124,26 +122,27 @@ class CombatantTable(QTreeView):
         for who in self.call_outs.keys() & self.rows.places.keys():
             self.viewport().update(self.row_rect(who))
 
-    def _keep_place(self) -> None:
-        self._kept = (self.keys(), self.currentIndex().row(), self.verticalScrollBar().value())
+    def _save_position(self) -> None:
+        self._saved_position = (self.keys(), self.currentIndex().row(), self.verticalScrollBar().value())
 
-    def _restore_place(self) -> None:
-        selected, place, scrolled = self._kept
-        lineup = self.rows.lineup
+    def _restore_position(self) -> None:
+        """Select the same rows after a model reset or, if they have all gone, the row that took their place."""
+        selected, current_row, scroll = self._saved_position
         self._fit_columns()
         self._fit_rows()
         self.executeDelayedItemsLayout()
-        if selected and lineup:
-            self.select([who for who in selected if who in self.rows.places] or [lineup[min(place, len(lineup) - 1)]])
-        self.verticalScrollBar().setValue(scrolled)
+        if selected and (keys := self.rows.lineup):
+            self.select([key for key in selected if key in self.rows.places] or [keys[min(current_row, len(keys) - 1)]])
+        self.verticalScrollBar().setValue(scroll)
 
     def _fit_columns(self) -> None:
-        gauges = (_GAUGES_SHARE * share / sum(self.rows.shares) for share in self.rows.shares)
-        for column, share in enumerate((*_LEADING_SHARES, *gauges)):
+        shares = self.rows.gauge_column_shares
+        gauge_shares = (_GAUGES_SHARE * share / sum(shares) for share in shares)
+        for column, share in enumerate((_INITIATIVE_SHARE, _NAME_SHARE, *gauge_shares)):
             self.setColumnWidth(column, round(self.width() * share))
 
     def _fit_rows(self) -> None:
-        height = max(TIGHT, min(ROOMY, self.viewport().height() // max(1, len(self.rows.lineup))))
+        height = max(MIN_ROW_HEIGHT, min(MAX_ROW_HEIGHT, self.viewport().height() // max(1, len(self.rows.lineup))))
         if height != self._delegate.row_height:
             self._delegate.row_height = height
             self.scheduleDelayedItemsLayout()
@@ -153,14 +152,14 @@ class CombatantTable(QTreeView):
         self._fit_rows()
         super().resizeEvent(event)
 
-    def is_on_arrow(self, at: QPoint) -> bool:
-        index = self.indexAt(at)
+    def _is_on_arrow(self, point: QPoint) -> bool:
+        index = self.indexAt(point)
         is_group = index.isValid() and self.rows.lineup[index.row()] < 0
-        return is_group and 0 <= at.x() - self.columnViewportPosition(NAME) < ARROW + 14
+        return is_group and 0 <= point.x() - self.columnViewportPosition(NAME) < ARROW_WIDTH + 14
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton and self.is_on_arrow(event.position().toPoint()):
+        if event.button() == Qt.MouseButton.LeftButton and self._is_on_arrow(event.position().toPoint()):
             self.fold()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -170,42 +169,41 @@ class CombatantTable(QTreeView):
             super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
-        """Letters are commands here. A slip must not move the selection that the next hit lands on."""
+        """Do nothing. Letters are shortcuts here, and a mistyped one must not change the target of the next hit."""
 
     def startDrag(self, supportedActions: Qt.DropAction) -> None:
-        self.dragged_rows.emit()
+        self.row_drag_started.emit()
 
     def drawRow(self, painter: QPainter, option: CellOption, index: Index) -> None:
         super().drawRow(painter, option, index)
-        key = self.rows.lineup[index.row()]
-        row, after = self.rows.shown(key)
+        row, preview = self.rows.shown(self.rows.lineup[index.row()])
         rect = QRect(0, option.rect.top(), self.viewport().width(), option.rect.height())
         painter.fillRect(0, rect.bottom(), rect.width(), 1, COLOUR["line"])
         painter.save()
-        if after:
-            box(painter, rect, None, 0, pen("guard", 2))
+        if preview:
+            box(painter, rect, None, radius=0, outline=pen("guard", 2))
         elif self.selectionModel().isSelected(index):
             painter.fillRect(0, rect.top(), rect.width(), 1, faded("armor", 0.45))
             painter.fillRect(0, rect.bottom(), rect.width(), 1, faded("armor", 0.45))
-        if row.active:
+        if row.active:  # a stripe at the left
             painter.fillRect(0, rect.top(), 4, rect.height(), COLOUR["guard_fill"])
-        if word := next((word for who, word in self.call_outs.items() if self.rows.places.get(who) == index.row()), ""):
+        words = (word for who, word in self.call_outs.items() if self.rows.places.get(who) == index.row())
+        if word := next(words, ""):
             self._paint_call_out(painter, rect, word.upper())
         painter.restore()
 
     def _paint_call_out(self, painter: QPainter, rect: QRect, word: str) -> None:
-        left = self.flash.left
-        painter.fillRect(rect, faded("alert_fill", 0.42 * left**2))
+        painter.fillRect(rect, faded("alert_fill", 0.42 * self.flash.left**2))
         painter.setRenderHint(SMOOTH)
-        painter.setOpacity(min(1, left * 4))
-        width, middle = text_width(word, 15, BOLD) + 28, rect.center().y()
-        banner = QRect(rect.right() - width - 10, middle - 14, width, 28)
-        box(painter, banner, COLOUR["alert_fill"], 6)
-        write(painter, banner.left() + 14, middle, banner.right(), word, "ink", 15, BOLD)
+        painter.setOpacity(min(1, self.flash.left * 4))  # the banner fades only in the last quarter
+        width, middle = text_width(word, size=15, weight=BOLD) + 2 * _BANNER_PADDING, rect.center().y()
+        banner = QRect(rect.right() - width - 10, middle - _BANNER_HEIGHT // 2, width, _BANNER_HEIGHT)
+        box(painter, banner, COLOUR["alert_fill"], radius=6)
+        write(painter, banner.left() + _BANNER_PADDING, middle, banner.right(), word, "ink", size=15, weight=BOLD)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.insertion is not None:
-            y = self.insertion * self._delegate.row_height - self.verticalScrollBar().value()
+        if self._insertion_row is not None:
+            y = self._insertion_row * self._delegate.row_height - self.verticalScrollBar().value()
             with QPainter(self.viewport()) as painter:
                 painter.fillRect(0, max(0, y - 2), self.viewport().width(), 3, COLOUR["armor"])
