@@ -1,4 +1,4 @@
-"""The table, the tray and the inspector, in step with a scene: an encounter, or the party between fights."""
+"""The base class of the Fight and Party screens. It connects the table, the tray and the inspector to a scene."""
 
 from collections.abc import Sequence
 from functools import cached_property, partial
@@ -29,16 +29,11 @@ from gritkeeper.ui.widgets.basic import vbox
 if TYPE_CHECKING:
     from gritkeeper.ui.board.dialogs.launcher import CombatantDialogs
 
-_CRAMPED_WIDTH = 1400
+_NARROW_WIDTH = 1400
 
 
 class Board(Screen):
-    """A subclass lays the parts out, and then calls `wire`."""
-
-    table: CombatantTable
-    tray: Tray
-    turn_bar: TurnBar
-    ruleset_actions: RulesetActions
+    """A subclass lays out the parts, and then calls `wire`."""
 
     def __init__(self, parent: QWidget, context: ScreenContext, scene: Scene) -> None:
         super().__init__(parent, context)
@@ -47,59 +42,59 @@ class Board(Screen):
         self.table = CombatantTable(self.model)
         self.tray = Tray(scene, self.table)
         self.turn_bar = TurnBar(scene, self)
-        make_attack_chip = partial(self.tray.attack_chip, with_note=True)
+        make_attack_chip = partial(self.tray.make_attack_chip, with_note=True)
         self.inspector = Inspector(scene, context.actions, make_attack_chip, self.tray.volley)
-        self._following = False
+        self._is_updating_rows = False
 
-    def wire(self, invitation: QWidget) -> None:
-        """`invitation` shows while nobody is here."""
-        self._invitation = invitation
-        self.table.viewport().setLayout(vbox(invitation))
-        self.dealer = HitController(self, self.scene, self.table)
+    def wire(self, empty_message: QWidget) -> None:
+        """Connect the parts. `empty_message` covers the table while it has no combatants."""
+        self._empty_message = empty_message
+        self.table.viewport().setLayout(vbox(empty_message))
+        self.dealer = HitController(self, self.table)
         self.ruleset_actions = RulesetActions(self, self.table, self.tray, self.turn_bar, self.inspector, self.dealer)
-        table, tray, dealer = self.table, self.tray, self.dealer
-        subscribe(self, self.scene.changed, self._follow)
-        zone = DropZone(table)
-        zone.hovered.connect(dealer.hover)
-        zone.left.connect(dealer.leave)
-        zone.dropped.connect(dealer.deal)
-        zone.recruited.connect(self.recruit)
-        tray.aimed.connect(dealer.hover)
-        tray.withdrawn.connect(dealer.leave)
-        tray.entered.connect(partial(dealer.deal, typed=True))
-        tray.marks.marked.connect(lambda: dealer.mark_again(tray.hand.with_marks))
-        dealer.dealt.connect(self._spend)
-        dealer.type_answered.connect(tray.hand.remember_type)
-        dealer.incomplete.connect(lambda pending, targets: self.dialogs.complete_condition(pending, targets))
+        table, tray, controller, conditions = self.table, self.tray, self.dealer, self.inspector.conditions
+        subscribe(self, self.scene.changed, self._on_scene_changed)
+        # An action that is dropped on the table or entered in the tray becomes a command in `HitController.submit`.
+        drop_zone = DropZone(table)
+        drop_zone.hovered.connect(controller.preview)
+        drop_zone.left.connect(controller.clear)
+        drop_zone.dropped.connect(controller.submit)
+        drop_zone.recruited.connect(self.recruit)
+        tray.preview_changed.connect(controller.preview)
+        tray.preview_ended.connect(controller.clear)
+        tray.entered.connect(partial(controller.submit, typed=True))
+        tray.marks.prompt_mark_changed.connect(lambda: controller.update_marks(tray.hand.with_marks))
+        tray.field.focus_changed.connect(self._cancel_prompt_if_typing)
+        tray.shelf_toggle.clicked.connect(self._remember_condition_chips)
+        controller.applied.connect(tray.reset_after_hit)
+        controller.typed_hit_cancelled.connect(tray.cancel_entry)
+        controller.type_answered.connect(tray.hand.remember_type)
+        controller.condition_incomplete.connect(lambda pending, ids: self.dialogs.complete_condition(pending, ids))
+        controller.volley_status_changed.connect(self.turn_bar.set_volley_status)
+        self.turn_bar.volley_continued.connect(controller.continue_volley)
+        self.turn_bar.volley_dismissed.connect(controller.discard_volley)
         self.turn_bar.changed.connect(self.changed)
-        dealer.abandoned.connect(tray.put_down)
-        dealer.waiting.connect(self.turn_bar.set_waiting)
-        self.turn_bar.resumed.connect(dealer.go_on)
-        self.turn_bar.dropped.connect(dealer.drop_volley)
-        tray.field.focus_moved.connect(self._leave_prompt_to_type)
         table.moved.connect(self.do)
         table.doubleClicked.connect(self._edit_cell)
-        table.selectionModel().selectionChanged.connect(self._reselected)
-        table.selectionModel().currentRowChanged.connect(self._reselected)
+        table.selectionModel().selectionChanged.connect(self._on_selection_changed)
+        table.selectionModel().currentRowChanged.connect(self._on_selection_changed)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        table.customContextMenuRequested.connect(self._offer_menu)
-        self.inspector.conditions.change_asked.connect(lambda place: self.dialogs.change_condition(place))
-        self.inspector.conditions.removal_asked.connect(self._clear_condition)
-        self.inspector.conditions.remedy_asked.connect(self._remedy_condition)
-        self.inspector.conditions.showing_asked.connect(self._show_condition)
-        tray.shelf_toggle.clicked.connect(self._remember_chips)
+        table.customContextMenuRequested.connect(self._show_context_menu)
+        conditions.change_asked.connect(lambda index: self.dialogs.change_condition(index))
+        conditions.removal_asked.connect(self._clear_condition)
+        conditions.remedy_asked.connect(self._remedy_condition)
+        conditions.showing_asked.connect(self._set_condition_shown)
         if self.context.preferences.condition_chips:
             tray.shelf_toggle.click()
         for key in TRAY_KEYS:
             QShortcut(QKeySequence(key), self, partial(self.begin_typing, key))
-        if dealer.volley:
-            self.turn_bar.set_waiting(dealer.volley.status_text)
+        controller.emit_volley_status()
         self.select_first()
-        self._inspect()
+        self._inspect_current()
 
     @cached_property
     def dialogs(self) -> "CombatantDialogs":
-        from gritkeeper.ui.board.dialogs.launcher import CombatantDialogs
+        from gritkeeper.ui.board.dialogs.launcher import CombatantDialogs  # late, for a quicker start
 
         return CombatantDialogs(self, self.table, self.tray, self.inspector, self.point_out)
 
@@ -122,7 +117,7 @@ class Board(Screen):
 
     @property
     def side_width(self) -> int:
-        return 318 if self.width() < _CRAMPED_WIDTH else 370
+        return 318 if self.width() < _NARROW_WIDTH else 370
 
     def enter(self) -> None:
         self.table.setFocus()
@@ -131,16 +126,19 @@ class Board(Screen):
         self.dealer.cancel()
 
     def begin_typing(self, key: str) -> None:
-        self.notify(FIGHT_OVER_MESSAGE) if self.scene.fight.turn.ended else self.tray.begin_typing(key)
+        if self.scene.fight.turn.ended:
+            self.notify(FIGHT_OVER_MESSAGE)
+        else:
+            self.tray.begin_typing(key)
 
     def do(self, command: Command) -> bool:
         return self.attempt(partial(self.scene.execute, command))
 
     def recruit(self, recruits: NewCombatants) -> bool:
-        add = recruits.to_command(self.scene)
-        if done := self.do(add):
-            self.point_out(add.newcomers[0].who)
-        return done
+        command = recruits.to_command(self.scene)
+        if succeeded := self.do(command):
+            self.point_out(command.newcomers[0].who)
+        return succeeded
 
     def add_combatant(self) -> None:
         self.dialogs.add()
@@ -156,104 +154,91 @@ class Board(Screen):
     def select_first(self) -> None:
         self.table.select(self.model.lineup[:1])
 
-    def mark_half(self) -> None:
+    def toggle_half_marks(self) -> None:
         selected, halved = frozenset(self.table.selected()), self.model.halved
         self.model.set_halved(halved - selected if selected <= halved else halved | selected)
         self.tray.refresh()
-        self.dealer.mark_again(self.tray.hand.with_marks)
+        self.dealer.update_marks(self.tray.hand.with_marks)
 
     def notice_anchor(self) -> QPoint:
         return self.table.mapTo(self, QPoint(self.table.width() // 2, self.table.height()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.table.setFocus() if event.key() == Qt.Key.Key_Escape else super().keyPressEvent(event)
+        if event.key() == Qt.Key.Key_Escape:
+            self.table.setFocus()
+        else:
+            super().keyPressEvent(event)
 
     def followed(self, update: Update) -> None:
-        """The rows are in step with it again."""
+        """Update a subclass's own widgets. The table's rows have already been updated."""
 
-    def _follow(self, update: Update) -> None:
+    def _on_scene_changed(self, update: Update) -> None:
         self.notice.hide()
         self.model.set_previews({})
-        # The selection moves while the rows are out of step with the fight; it is read once they are not.
-        self._following = True
+        self._is_updating_rows = True  # the selection moves meanwhile, and must not be read until the rows are right
         self.model.follow(update)
         self.followed(update)
         if update.how == "opened" or self.table.current_key() is None:
             self.select_first()
         if update.how == "opened":
             self.tray.hand.amounts_are_attacks = False
-            self._spend(typed=True)
+            self.tray.reset_after_hit(typed=True)
         if update.how in ("opened", "undone"):
             self.tray.hand.answered_types.clear()
         if update.how in ("opened", "revised"):
-            self.tray.stock_conditions()
-        self.turn_bar.follow(update)
-        self._following = False
-        self._inspect()
-        self.dealer.follow(update)
+            self.tray.refresh_condition_chips()
+        self.turn_bar.on_scene_changed(update)
+        self._is_updating_rows = False
+        self._inspect_current()
+        self.dealer.on_scene_changed(update)
         self.tray.refresh()
         call_outs = self._call_outs(update.lines if update.how == "done" else ())
         self.table.call_out(call_outs, self.context.preferences.animation)
         self.changed.emit()
 
     def _call_outs(self, lines: Sequence[LogLine]) -> dict[int, str]:
-        """A combatant's first moment; but if it is now down, that is the news."""
-        words: dict[int, str] = {}
-        for line in lines:
-            for step in line.receipt:
-                if (
-                    step.call_out
-                    and line.who in self.model.places
-                    and (line.who not in words or self.model.row(line.who).down)
-                ):
-                    words[line.who] = step.call_out
-        return words
+        """Return each combatant's first call-out, or its last one if it is now down."""
+        call_outs: dict[int, str] = {}
+        for who, text in ((line.who, step.call_out) for line in lines for step in line.receipt):
+            if text and who in self.model.places and (who not in call_outs or self.model.row(who).down):
+                call_outs[who] = text
+        return call_outs
 
-    def _reselected(self) -> None:
-        if not self._following:
-            self._inspect()
-            self.tray.read()
+    def _on_selection_changed(self) -> None:
+        if not self._is_updating_rows:
+            self._inspect_current()
+            self.tray.parse_entry()
             self.changed.emit()
 
-    def _inspect(self) -> None:
+    def _inspect_current(self) -> None:
         who = self.table.current()
         self.inspector.inspect(None if who is None else self.model.row(who))
-        self._invitation.setVisible(not self.model.lineup)
+        self._empty_message.setVisible(not self.model.lineup)
 
-    def _spend(self, typed: bool) -> None:
-        if typed:
-            self.tray.field.clear()
-        self.tray.spend()
-
-    def _leave_prompt_to_type(self) -> None:
+    def _cancel_prompt_if_typing(self) -> None:
         if self.dealer.prompt and self.tray.field.is_typing:
             self.dealer.cancel()
             self.tray.field.setFocus()
 
-    def _remember_chips(self, shown: bool) -> None:
+    def _remember_condition_chips(self, shown: bool) -> None:
         self.context.preferences.condition_chips = shown
 
-    def _clear_condition(self, place: int) -> None:
-        self.do(ClearOneCondition.for_index(self.scene.fight, self.subject, place))
+    def _clear_condition(self, index: int) -> None:
+        self.do(ClearOneCondition.for_index(self.scene.fight, self.subject, index))
 
-    def _remedy_condition(self, place: int) -> None:
-        name = self.scene.fight.conditions[self.subject].conditions[place].name
-        self.do(
-            ClearCondition(
-                who=self.subject,
-                name=name,
-                remedy=self.scene.ruleset_of(self.subject).catalogue.kind_named(name).remedy,
-            )
-        )
+    def _remedy_condition(self, index: int) -> None:
+        name = self.scene.fight.conditions[self.subject].conditions[index].name
+        remedy = self.scene.ruleset_of(self.subject).catalogue.kind_named(name).remedy
+        self.do(ClearCondition(who=self.subject, name=name, remedy=remedy))
 
-    def _show_condition(self, place: int, shown: bool) -> None:
-        self.do(ChangeCondition.for_index(self.scene.fight, self.subject, place, shown=shown))
+    def _set_condition_shown(self, index: int, shown: bool) -> None:
+        self.do(ChangeCondition.for_index(self.scene.fight, self.subject, index, shown=shown))
 
     def _edit_cell(self, index: QModelIndex) -> None:
-        named = "fold" if self.model.lineup[index.row()] < 0 else "edit"
-        by_column = {INITIATIVE: "initiative", NAME: named, CONDITIONS: "condition"}
-        self.context.actions[by_column.get(index.column(), "by_hand")].trigger()
+        is_group = self.model.lineup[index.row()] < 0
+        action_ids = {INITIATIVE: "initiative", NAME: "fold" if is_group else "edit", CONDITIONS: "condition"}
+        self.context.actions[action_ids.get(index.column(), "by_hand")].trigger()
 
-    def _offer_menu(self, at: QPoint) -> None:
-        menu_id = "combatant" if self.table.indexAt(at).isValid() else "fight"
-        self.context.menus[menu_id].popup(self.table.viewport().mapToGlobal(at))
+    def _show_context_menu(self, position: QPoint) -> None:
+        menu_id = "combatant" if self.table.indexAt(position).isValid() else "fight"
+        self.context.menus[menu_id].popup(self.table.viewport().mapToGlobal(position))

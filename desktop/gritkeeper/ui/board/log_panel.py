@@ -1,4 +1,4 @@
-"""The fight's receipts, newest first, read from the file a page at a time."""
+"""The fight's log, newest line first. It is read from the campaign file a page at a time."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,89 +11,90 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QStyle, QStyledItemDele
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.damage.receipt import LogLine, Phrase, ReceiptStep, Span
-from gritkeeper.domain.values import copy_with
 from gritkeeper.ui.actions.key_hints import with_key_hints
-from gritkeeper.ui.board.hit.receipt_card import in_brief
+from gritkeeper.ui.board.hit.receipt_card import brief_result
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.widgets.basic import button, hbox, passing_menu, tooltip, vbox
 from gritkeeper.ui.widgets.item_models import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
 from gritkeeper.ui.widgets.painting import CellOption, write, write_phrase
 from gritkeeper.ui.widgets.theme import COLOUR, caption_font, faded
 
-_PAGE, _LINE, _LINES_SHOWN = 40, 24, 6
-_FOCUSED = QStyle.StateFlag.State_HasFocus
+_PAGE_SIZE, _LINE_HEIGHT, _VISIBLE_LINES = 40, 24, 6
 
 
 def _with_dc(step: ReceiptStep) -> ReceiptStep:
-    """A save's brief leaves out the DC, which its prompt shows beside it. The log has to name it."""
+    """Return a save with its full text as its brief. The brief leaves out the DC, which the log has to show."""
     return replace(step, brief=step.text) if " against DC " in step.text else step
 
 
 def in_a_line(line: LogLine) -> Phrase:
-    brief = in_brief(copy_with(line, receipt=tuple(map(_with_dc, line.receipt))))
-    quiet = line.event in ("turn", "skip") and not brief
-    what = " · " * bool(line.name) + line.summary + ": " * bool(brief)
-    lead = (Span(f"{line.by} → "),) if line.by else ()
-    mark = (Span("  (corrected)", "guard"),) if line.corrected else ()
-    named = Span(line.name, "muted" if quiet else "strong"), Span(what, "muted" if quiet else "plain")
-    return (*lead, *named, *brief, *mark)
+    """Return the line as the log shows it: "attacker → target · summary: result"."""
+    result = brief_result(line.event, map(_with_dc, line.receipt))
+    is_muted = line.event in ("turn", "skip") and not result
+    summary = f" · {line.summary}" if line.name else line.summary
+    attacker = (Span(f"{line.by} → "),) if line.by else ()
+    name = Span(line.name, "muted" if is_muted else "strong")
+    text = Span(f"{summary}: " if result else summary, "muted" if is_muted else "plain")
+    corrected = (Span("  (corrected)", "guard"),) if line.corrected else ()
+    return (*attacker, name, text, *result, *corrected)
 
 
 class LogModel(QAbstractListModel):
     def __init__(self, encounter: Encounter, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._encounter = encounter
-        self.lines: list[tuple[int, LogLine]] = []  # each with its entry's number
-        self._unread = encounter.done  # the entries up to this number
-        self.shown = 0  # the entry after which the table is shown, while that is not now
+        self.lines: list[tuple[int, LogLine]] = []  # each line with its entry's number
+        self._last_unread = encounter.done  # the entries up to this number have not been read from the file
+        self.viewed_entry = 0  # the table shows the fight as it was after this entry; 0 is the present
         self.fetchMore(TOP)
 
-    def follow(self, update: Update) -> None:
+    def on_scene_changed(self, update: Update) -> None:
         if update.how == "opened" or update.is_correction:
             self.beginResetModel()
-            self.lines, self._unread = [], self._encounter.done
+            self.lines, self._last_unread = [], self._encounter.done
             self.endResetModel()
         elif update.how != "undone":
             self._insert(0, [(update.entry, line) for line in reversed(update.lines)])
-        elif update.entry <= self._unread:
-            self._unread = update.entry - 1
+        elif update.entry <= self._last_unread:
+            self._last_unread = update.entry - 1
         elif update.lines:
             self.beginRemoveRows(TOP, 0, len(update.lines) - 1)
             del self.lines[: len(update.lines)]
             self.endRemoveRows()
-        while len(self.lines) < _LINES_SHOWN and self.canFetchMore(TOP):
+        while len(self.lines) < _VISIBLE_LINES and self.canFetchMore(TOP):
             self.fetchMore(TOP)
 
-    def _insert(self, at: int, lines: list[tuple[int, LogLine]]) -> None:
+    def _insert(self, row: int, lines: list[tuple[int, LogLine]]) -> None:
         if lines:
-            self.beginInsertRows(TOP, at, at + len(lines) - 1)
-            self.lines[at:at] = lines
+            self.beginInsertRows(TOP, row, row + len(lines) - 1)
+            self.lines[row:row] = lines
             self.endInsertRows()
 
     def canFetchMore(self, parent: Index) -> bool:
-        return self._unread > 0 and not parent.isValid()
+        return self._last_unread > 0 and not parent.isValid()
 
     def fetchMore(self, parent: Index) -> None:
         if self.canFetchMore(parent):
-            page = self._encounter.log.page(self._unread, _PAGE)
-            self._unread = page[-1][0] - 1 if len(page) == _PAGE else 0
-            self._insert(len(self.lines), [(number, line) for number, lines in page for line in reversed(lines)])
+            page = self._encounter.log.page(self._last_unread, _PAGE_SIZE)
+            self._last_unread = min(entry for entry, _ in page) - 1 if len(page) == _PAGE_SIZE else 0
+            self._insert(len(self.lines), [(entry, line) for entry, lines in page for line in reversed(lines)])
 
     def row_of(self, entry: int) -> int:
-        """Its first line's, or that of the one before it, if it has none."""
-        while self._unread >= entry:
+        """Return the row of the entry's first line. If it has no lines, return the row above where they would be."""
+        while self._last_unread >= entry:
             self.fetchMore(TOP)
         return max(0, sum(number >= entry for number, _ in self.lines) - 1)
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.lines)
 
-    def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
-        if index.isValid() and role in TEXT_ROLES:
-            return "".join(span.text for span in in_a_line(self.lines[index.row()][1]))
-        if index.isValid() and role == TOOLTIP_ROLE:
-            return tooltip("\n".join(self.lines[index.row()][1].text_lines())).replace("pre-wrap", "pre")
-        return None
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if not index.isValid() or role not in (*TEXT_ROLES, TOOLTIP_ROLE):
+            return None
+        _, line = self.lines[index.row()]
+        if role == TOOLTIP_ROLE:
+            return tooltip("\n".join(line.text_lines())).replace("pre-wrap", "pre")
+        return "".join(span.text for span in in_a_line(line))
 
 
 class _LogDelegate(QStyledItemDelegate):
@@ -102,47 +103,47 @@ class _LogDelegate(QStyledItemDelegate):
         self._model = model
 
     def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
-        (number, line), rect, shown = self._model.lines[index.row()], option.rect, self._model.shown
-        ground = "chip" if number == shown else "selected" if option.state & _FOCUSED else "ground"
-        painter.fillRect(rect, COLOUR[ground])
-        middle = rect.center().y()
+        entry, line = self._model.lines[index.row()]
+        rect, middle, viewed_entry = option.rect, option.rect.center().y(), self._model.viewed_entry
+        background = "selected" if option.state & QStyle.StateFlag.State_HasFocus else "ground"
+        painter.fillRect(rect, COLOUR["chip" if entry == viewed_entry else background])
         write(painter, rect.left(), middle, rect.left() + 36, f"R{line.round}" if line.round else "–", "muted", 13)
         write_phrase(painter, rect.left() + 36, middle, rect.right() - 8, in_a_line(line), 13)
-        if number > shown > 0:  # it has not happened yet
+        if entry > viewed_entry > 0:  # at the moment that is being viewed, this has not happened yet
             painter.fillRect(rect, faded("ground", 0.45))
 
 
-class _Lines(QTableView):
-    twice_clicked = Signal()
+class _LogView(QTableView):
+    """A double click acts on the line of its first click, which may have unfolded the log and moved that line."""
+
+    double_clicked = Signal()
     _is_pressed = False
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """It is meant for the line of the first click, which may have unfolded the log and moved it."""
-        self.twice_clicked.emit()
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._is_pressed = True
+        super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._is_pressed:
             super().mouseReleaseEvent(event)
         self._is_pressed = False
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._is_pressed = True
-        super().mousePressEvent(event)
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
 
 
 class LogPanel(QWidget):
-    """Folded, it shows the last line only. It folds itself on a small screen, until the GM says otherwise."""
+    """When folded, the log shows one line. It folds itself in a small window, until the GM has chosen for it."""
 
-    entry_chosen = Signal(int, object)  # and whom the line is about
+    entry_chosen = Signal(int, object)  # the entry's number, and the combatant that the line is about
 
     def __init__(self, encounter: Encounter, actions: Mapping[str, QAction], preferences: Preferences) -> None:
         super().__init__()
         self._actions, self._preferences = actions, preferences
         self.model = LogModel(encounter, self)
         self.folded = self._was_folded = False
-        # A table, because a list view lays out every row again for each new one.
-        self.view = view = _Lines()
-        view.twice_clicked.connect(actions["correct"].trigger)
+        self.view = view = _LogView()  # a table, because a list view lays out every row again for each new one
+        view.double_clicked.connect(actions["correct"].trigger)
         view.setModel(self.model)
         view.setItemDelegate(_LogDelegate(self.model, view))
         view.setAccessibleName("Log")
@@ -153,34 +154,34 @@ class LogPanel(QWidget):
         view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         view.horizontalHeader().setStretchLastSection(True)
         view.horizontalHeader().hide()
-        view.verticalHeader().setMinimumSectionSize(_LINE)
-        view.verticalHeader().setDefaultSectionSize(_LINE)
+        view.verticalHeader().setMinimumSectionSize(_LINE_HEIGHT)
+        view.verticalHeader().setDefaultSectionSize(_LINE_HEIGHT)
         view.verticalHeader().hide()
         view.clicked.connect(self._choose)
-        view.activated.connect(self._activate)
-        view.selectionModel().currentRowChanged.connect(self._follow_the_keys)
-        self._fold = with_key_hints(
-            button("", self.toggle, "link"),
-            "Show or hide the log{log}. Click a line to see the fight at that moment, or to correct it.",
-        )
-        self._fold.setFont(caption_font())
-        self._fold.setFixedSize(62, _LINE)
-        layout = hbox(vbox(self._fold, None), view, gap=4)
+        view.activated.connect(self._on_enter)
+        view.selectionModel().currentRowChanged.connect(self._on_current_row_changed)
+        tip = "Show or hide the log{log}. Click a line to see the fight at that moment, or to correct it."
+        self._fold_button = with_key_hints(button("", self.toggle, "link"), tip)
+        self._fold_button.setFont(caption_font())
+        self._fold_button.setFixedSize(62, _LINE_HEIGHT)
+        layout = hbox(vbox(self._fold_button, None), view, gap=4)
         layout.setContentsMargins(4, 4, 0, 4)
         self.setLayout(layout)
         self._set_folded(preferences.log == "folded")
 
     def follow(self, update: Update) -> None:
-        self.model.follow(update)
+        self.model.on_scene_changed(update)
         self.view.scrollToTop()
-        self.view.doItemsLayout()  # now, so that it is painted in the same frame as the row
-        if self.folded and update.how == "done" and update.lines and update.lines[0].event == "hit":
-            hit = next(at for at, line in enumerate(reversed(update.lines)) if line.event == "hit")
-            if any(step.points for step in update.lines[-1 - hit].receipt):
-                self.view.scrollTo(self.model.index(hit))  # and not the condition that came with it
-        more = sum(line.event != "turn" for line in update.lines) - 1 if update.how == "done" else 0
-        if self.folded:
-            self._fold.setText(f"+{min(99, more)} ↑" if more > 0 else "Log ↑")
+        self.view.doItemsLayout()  # now, so that the log is painted in the same frame as the table
+        if not self.folded:
+            return
+        new_lines = list(reversed(update.lines)) if update.how == "done" else []  # in the order of the rows
+        if new_lines and update.lines[0].event == "hit":
+            row, last_hit = next((row, line) for row, line in enumerate(new_lines) if line.event == "hit")
+            if any(step.points for step in last_hit.receipt):
+                self.view.scrollTo(self.model.index(row))  # show the hit, and not a condition that came with it
+        unseen = sum(line.event != "turn" for line in new_lines) - 1
+        self._fold_button.setText(f"+{min(99, unseen)} ↑" if unseen > 0 else "Log ↑")
 
     def toggle(self) -> None:
         self._preferences.log = "unfolded" if self.folded else "folded"
@@ -193,57 +194,62 @@ class LogPanel(QWidget):
 
     @property
     def shown(self) -> int:
-        return self.model.shown
+        return self.model.viewed_entry
 
     def mark(self, entry: int) -> None:
-        """The one after which the table is shown, or 0 for now. The log is unfolded meanwhile."""
-        if bool(entry) != bool(self.shown):
-            self._was_folded, folded = self.folded, not entry and self._was_folded
-            self._set_folded(folded)
-        self.model.shown, current = entry, self.view.currentIndex()
+        """Highlight the past entry that is being viewed, and unfold the log meanwhile. 0 returns to the present."""
+        if entry and not self.shown:
+            self._was_folded = self.folded
+            self._set_folded(False)
+        elif self.shown and not entry:
+            self._set_folded(self._was_folded)
+        self.model.viewed_entry, current = entry, self.view.currentIndex()
+        current_entry, _ = self.model.lines[current.row()] if current.isValid() else (0, None)
         if not entry:
             self.view.scrollToTop()
-        elif not (current.isValid() and self.model.lines[current.row()][0] == entry):
+        elif current_entry == entry:
+            self.view.scrollTo(current)
+        else:
             with QSignalBlocker(self):
                 self.view.setCurrentIndex(self.model.index(self.model.row_of(entry)))
-        else:
-            self.view.scrollTo(current)
         self.view.viewport().update()
 
     def suit(self, cramped: bool) -> None:
-        if self._preferences.log == "suited" and cramped != self.folded and not self.shown:
+        if self._preferences.log == "suited" and cramped != self.folded and not self.shown:  # "suited" is automatic
             self._set_folded(cramped)
 
     def _set_folded(self, folded: bool) -> None:
         self.folded = folded
         self.view.scrollToTop()
-        self._fold.setText("Log ↑" if folded else "Log ↓")
-        self.setFixedHeight(_LINE * (1 if folded else _LINES_SHOWN) + 8)
-        policy = Qt.ScrollBarPolicy
-        self.view.setVerticalScrollBarPolicy(policy.ScrollBarAlwaysOff if folded else policy.ScrollBarAsNeeded)
+        self._fold_button.setText("Log ↑" if folded else "Log ↓")
+        self.setFixedHeight(_LINE_HEIGHT * (1 if folded else _VISIBLE_LINES) + 8)
+        policy = Qt.ScrollBarPolicy.ScrollBarAlwaysOff if folded else Qt.ScrollBarPolicy.ScrollBarAsNeeded
+        self.view.setVerticalScrollBarPolicy(policy)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = passing_menu(self)
-        if (row := self.view.indexAt(self.view.viewport().mapFromGlobal(event.globalPos())).row()) >= 0:
-            self._choose(self.model.index(row))
+        menu, index = passing_menu(self), self.view.indexAt(self.view.viewport().mapFromGlobal(event.globalPos()))
+        if index.isValid():
+            _, line = self.model.lines[index.row()]
+            self._choose(index)
             menu.addActions([self._actions[id_] for id_ in ("correct", "delete_entry", "insert_entry")])
-            receipt = "\n".join(self.model.lines[row][1].text_lines())
+            receipt = "\n".join(line.text_lines())
             menu.addAction("Copy this receipt", lambda: QGuiApplication.clipboard().setText(receipt))
             menu.addSeparator()
-        menu.addActions(
-            [self._actions[id_] for id_ in ("undo", "player_log_markdown", "log_markdown", "log_csv", "log")]
-        )
+        for id_ in ("undo", "player_log_markdown", "log_markdown", "log_csv", "log"):
+            menu.addAction(self._actions[id_])
         menu.popup(event.globalPos())
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():
-            number, line = self.model.lines[index.row()]
-            self.entry_chosen.emit(number, line.who)
+            entry, line = self.model.lines[index.row()]
+            self.entry_chosen.emit(entry, line.who)
 
-    def _follow_the_keys(self, index: QModelIndex) -> None:
+    def _on_current_row_changed(self, index: QModelIndex) -> None:
         if self.shown:
             self._choose(index)
 
-    def _activate(self, index: QModelIndex) -> None:
-        """Enter: first the table as it stood, then the correction."""
-        self._actions["correct"].trigger() if self.shown else self._choose(index)
+    def _on_enter(self, index: QModelIndex) -> None:
+        if self.shown:
+            self._actions["correct"].trigger()
+        else:
+            self._choose(index)

@@ -1,4 +1,4 @@
-"""Finds who is to join a fight: from the bestiary, or typed in one line."""
+"""The pane that adds combatants to a fight. The GM searches the bestiary, or types a new creature in one line."""
 
 import re
 from collections.abc import Callable
@@ -42,71 +42,69 @@ from gritkeeper.ui.widgets.statblock_search import SearchField, card_lines
 from gritkeeper.ui.widgets.theme import STRONG, font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList
 
-_COUNT = re.compile(r"\s*(?:([0-9]{1,6})\s*[x×]?\s+(?P<after>.*)|(?P<before>.*?)\s+[x×]\s*([0-9]{1,6})\s*)")
-_TYPED = 0  # the key of a card that is no statblock yet
-_A_CROWD = 6
+_COUNT_FIRST = re.compile(r"\s*(?P<count>[0-9]{1,6})\s*[x×]?\s+(?P<rest>.*)")  # "4 goblin", "4x goblin"
+_COUNT_LAST = re.compile(r"\s*(?P<rest>.*?)\s+[x×]\s*(?P<count>[0-9]{1,6})\s*")  # "goblin x4"
+_TYPED_KEY = 0  # stands for the typed creature, which is not in the bestiary
+_MIN_COUNT_TO_GROUP = 6
 
 
-def _number_field(name: str, blank: str, most: int) -> QLineEdit:
-    field = QLineEdit()
+def _number_field(name: str, placeholder: str, maximum: int) -> QLineEdit:
+    field = QLineEdit(placeholderText=placeholder)
     field.setAccessibleName(name)
-    field.setPlaceholderText(blank)
-    field.setValidator(QIntValidator(0, most, field))
+    field.setValidator(QIntValidator(0, maximum, field))
     field.setFixedWidth(52)
     return field
 
 
-def _number(field: QLineEdit) -> int:
+def _number_in(field: QLineEdit) -> int:
     return int(field.text()) if field.text().isdecimal() else 0
 
 
 class Picker(QFrame):
-    chosen = Signal(object)  # Recruits
+    chosen = Signal(object)  # NewCombatants
 
     def __init__(
         self,
         campaign: Campaign,
-        encounter: Callable[[], Encounter],
-        in_full: QAction,
-        close: Callable[[], object] | None = None,
+        get_encounter: Callable[[], Encounter],
+        open_full_form: QAction,
+        on_close: Callable[[], object] | None = None,
     ) -> None:
         super().__init__()
         self.setObjectName("right_pane")
-        self._campaign, self._encounter, self._close = campaign, encounter, close
-        self._search, self._stale, self._counted = Search((), campaign.rulesets), True, False
-        self._is_a_crowd = False
-        self._typed: Statblock | None = None
-        self.cards: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda card: card_lines(card, campaign))
+        self._campaign, self._get_encounter, self._on_close = campaign, get_encounter, on_close
+        self._search, self._search_is_stale = Search((), campaign.rulesets), True
+        self._text_had_count = self._count_was_large = False
+        self._typed_statblock: Statblock | None = None
+        self.cards: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda row: card_lines(row, campaign))
         self.cards.setDragEnabled(True)
         self.field = SearchField(self.cards, "")
         self.message = shrinkable(label("", "muted", font(12)))
-        self.count, self.arrives = (
-            _number_field("How many", "1", MAX_COMBATANTS),
-            _number_field("Arrives in round", "now", 99),
-        )
+        self.count = _number_field("How many", "1", MAX_COMBATANTS)
+        self.arrives = _number_field("Arrives in round", "now", 99)
         self.grouped, self.hidden, self.ally = QCheckBox("Group"), QCheckBox("Hidden"), QCheckBox("Ally")
         self.grouped.setToolTip(tooltip("One row and one turn, each with its own pools"))
         self.alias = QLineEdit(placeholderText="Alias, if the players know it by one", maxLength=MAX_NAME_LENGTH)
         self.alias.setAccessibleName("Alias")
         self.add = button("Add", self._choose, "primary")
         title = hbox(label("Add to the fight", face=font(16, STRONG)), None)
-        if close:
-            title.addWidget(button("Close", close, "link", "Esc"))
+        if on_close:
+            title.addWidget(button("Close", on_close, "link", "Esc"))
         numbers = hbox(label("How many", "muted"), self.count, None, label("In round", "muted"), self.arrives)
-        ticks = hbox(self.grouped, self.hidden, self.ally, None, gap=14)
-        foot = hbox(self.add, action_button(in_full, "New…"))
-        foot.setStretchFactor(self.add, 1)
-        parts = (title, self.field, self.message, self.cards, numbers, ticks, self.alias, foot)
+        checkboxes = hbox(self.grouped, self.hidden, self.ally, None, gap=14)
+        buttons = hbox(self.add, action_button(open_full_form, "New…"))
+        buttons.setStretchFactor(self.add, 1)
+        parts = (title, self.field, self.message, self.cards, numbers, checkboxes, self.alias, buttons)
         self.setLayout(vbox(*parts, gap=9, margins=(14, 12)))
         self.field.textChanged.connect(self.refresh)
-        self.count.textChanged.connect(self._recounted)
-        self.cards.selectionModel().selectionChanged.connect(self._name_the_choice)
+        self.count.textChanged.connect(self._on_count_changed)
+        self.cards.selectionModel().selectionChanged.connect(self._update_add_button)
         self.cards.doubleClicked.connect(self._choose)
         self.cards.dragged.connect(self._drag)
-        subscribe(self, campaign.history.changed, self._follow)
+        subscribe(self, campaign.history.changed, self._on_campaign_changed)
 
     def begin(self) -> None:
-        """Afresh: what was ticked for the last ones must not slip in with the next."""
+        """Clear every field, so that the settings for the last combatants do not apply to the next."""
         for box in (self.grouped, self.hidden, self.ally):
             box.setChecked(False)
         for field in (self.count, self.arrives, self.alias, self.field):
@@ -117,112 +115,117 @@ class Picker(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         ruleset = self._campaign.rulesets[self._campaign.rules.ruleset]
         health = form_field_of(ruleset.stats_model.model_fields[ruleset.health_stat])
-        self.field.setPlaceholderText(
-            f"4 goblin, or Cultist, {ruleset.forms.example_health} {health.label if health else ''}"
-        )
+        example = f"{ruleset.forms.example_health} {health.label if health else ''}"
+        self.field.setPlaceholderText(f"4 goblin, or Cultist, {example}")
         self.refresh()
 
-    def _follow(self, amended: CampaignChanged) -> None:
-        self._stale |= bool(amended.keys)
+    def _on_campaign_changed(self, change: CampaignChanged) -> None:
+        self._search_is_stale |= bool(change.keys)
         if self.isVisible():
             self.refresh()
 
     def refresh(self) -> None:
-        if self._stale:
-            bestiary = self._campaign.statblocks.bestiary.values()
-            self._search, self._stale = Search(bestiary, self._campaign.rulesets, earlier=self._search), False
-        counted = _COUNT.fullmatch(text := self.field.text())
-        if counted or self._counted:
-            self.count.setText(counted[1] or counted[4] if counted else "")
-        self._counted = bool(counted)
-        text = (counted["after"] or counted["before"] or "") if counted else text
-        cards, said, ink = self._typed_in(text)
-        if not (cards or said):
-            cards = Search(self._missing_members(), self._campaign.rulesets).find(text) + self._search.find(text)
-            name = text.strip(" ,")[:30] or "Cultist"
-            health = self._campaign.rulesets[self._campaign.rules.ruleset].forms.example_health
-            said = f"No match. To create one, type {name}, {health}."
-            said = "Enter adds it, or drag it across." if cards else said
-            if not cards and any(
-                base_name(each.name).lower() == name.lower() for each in self._encounter().fight.profiles.values()
-            ):
-                said = f"For another {name} like the one in the fight, select it and use Duplicate."
-        self.message.setText(said)
-        restyle(self.message, "tint", ink)
-        self.cards.rows.fill(cards)
-        self.cards.choose([0] * bool(cards))
-        self._name_the_choice()
+        rulesets, text = self._campaign.rulesets, self.field.text()
+        if self._search_is_stale:
+            self._search = Search(self._campaign.statblocks.bestiary.values(), rulesets, earlier=self._search)
+            self._search_is_stale = False
+        if match := _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text):
+            self.count.setText(match["count"])
+            text = match["rest"]
+        elif self._text_had_count:
+            self.count.setText("")
+        self._text_had_count = bool(match)
+        results, message, colour = self._parse_new_creature(text)
+        if not message:
+            results = Search(self._missing_party_members(), rulesets).find(text) + self._search.find(text)
+            message = "Enter adds it, or drag it across." if results else self._no_match_message(text)
+        self.message.setText(message)
+        restyle(self.message, "tint", colour)
+        self.cards.rows.fill(results)
+        self.cards.choose([0] if results else [])
+        self._update_add_button()
 
-    def _missing_members(self) -> list[StatblockSummary]:
-        """One who is absent or dead cannot be in a fight before it begins, but can turn up late."""
-        fight, party = self._encounter().fight, self._campaign.party
-        here = {origin.key for origin in fight.origins.values()}
-        missing = [key for key in (party.present if fight.is_prepared else party.fight.lineup) if key not in here]
-        cards = self._campaign.statblocks.party if missing else {}
-        return [cards[key]._replace(role="Party") for key in missing]
+    def _no_match_message(self, text: str) -> str:
+        name, profiles = text.strip(" ,")[:30] or "Cultist", self._get_encounter().fight.profiles.values()
+        if any(base_name(profile.name).lower() == name.lower() for profile in profiles):
+            return f"For another {name} like the one in the fight, select it and use Duplicate."
+        health = self._campaign.rulesets[self._campaign.rules.ruleset].forms.example_health
+        return f"No match. To create one, type {name}, {health}."
 
-    def _typed_in(self, text: str) -> tuple[list[StatblockSummary], str, str]:
-        profiles, rulesets = self._encounter().fight.profiles, self._campaign.rulesets
-        game = rulesets[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset]
-        known = self._encounter().damage_types(game)
+    def _missing_party_members(self) -> list[StatblockSummary]:
+        """Return the members who can join. One who is absent or dead can join only after the fight has begun."""
+        fight, party = self._get_encounter().fight, self._campaign.party
+        in_fight = {origin.key for origin in fight.origins.values()}
+        missing = [key for key in (party.present if fight.is_prepared else party.fight.lineup) if key not in in_fight]
+        summaries = self._campaign.statblocks.party if missing else {}
+        return [summaries[key]._replace(role="Party") for key in missing]
+
+    def _parse_new_creature(self, text: str) -> tuple[list[StatblockSummary], str, str]:
+        """Return the rows to list, a message, and its colour. The message is empty if the text is only a name."""
+        encounter, rulesets = self._get_encounter(), self._campaign.rulesets
+        profiles = encounter.fight.profiles  # the newest combatant has the highest id, and its ruleset is used
+        ruleset = rulesets[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset]
+        known_types = encounter.damage_types(ruleset)
         try:
-            adopted = parse_typed_line(text, game, known)
+            parsed = parse_typed_line(text, ruleset, known_types)
         except Unreadable as error:
             return [], str(error), "harm"
-        if adopted is None:
+        if parsed is None:
             return [], "", "muted"
-        for word in (word for word in damage_types_in(adopted.statblock) if word not in known):
-            way = f"Did you mean {likely}?" if (likely := closest_type(word, known)) else "Add it on the Rules screen."
-            return [], f"“{word}” is not a known damage type. {way}", "harm"
-        self._typed, guessed = adopted.statblock, "; ".join(adopted.guesses)
-        attacks = "".join(f" {each.name}: {each.formula}." for each in self._typed.profile.attacks)
-        said = f"New, for this fight only.{attacks}" + f" Guessed: {guessed}." * bool(guessed)
-        return [to_record(_TYPED, self._typed, rulesets).summary], said, "guard"
+        if unknown := [word for word in damage_types_in(parsed.statblock) if word not in known_types]:
+            likely = closest_type(unknown[0], known_types)
+            advice = f"Did you mean {likely}?" if likely else "Add it on the Rules screen."
+            return [], f"“{unknown[0]}” is not a known damage type. {advice}", "harm"
+        self._typed_statblock = parsed.statblock
+        attacks = "".join(f" {attack.name}: {attack.formula}." for attack in parsed.statblock.profile.attacks)
+        guesses = f" Guessed: {'; '.join(parsed.guesses)}." if parsed.guesses else ""
+        summary = to_record(_TYPED_KEY, parsed.statblock, rulesets).summary
+        return [summary], f"New, for this fight only.{attacks}{guesses}", "guard"
 
-    def _recounted(self) -> None:
-        if self._is_a_crowd != (is_a_crowd := _number(self.count) >= _A_CROWD):
-            self._is_a_crowd = is_a_crowd
-            self.grouped.setChecked(is_a_crowd)
-        self._name_the_choice()
+    def _on_count_changed(self) -> None:
+        is_large = _number_in(self.count) >= _MIN_COUNT_TO_GROUP
+        if is_large != self._count_was_large:
+            self._count_was_large = is_large
+            self.grouped.setChecked(is_large)
+        self._update_add_button()
 
-    def _name_the_choice(self) -> None:
-        cards, count = self.cards.chosen(), _number(self.count)
-        self.add.setEnabled(bool(cards))
-        self.add.setText(literal(f"Add {f'{count} × ' * (count > 1)}{cards[0].name}", 170) if cards else "Add")
+    def _update_add_button(self) -> None:
+        selected, count = self.cards.chosen(), _number_in(self.count)
+        prefix = f"Add {count} ×" if count > 1 else "Add"
+        self.add.setEnabled(bool(selected))
+        self.add.setText(literal(f"{prefix} {selected[0].name}", 170) if selected else "Add")
 
-    def _placing(self) -> Placement:
-        return Placement(hidden=self.hidden.isChecked(), alias=self.alias.text().strip(), arrives=_number(self.arrives))
+    def _placement(self) -> Placement:
+        alias = self.alias.text().strip()
+        return Placement(hidden=self.hidden.isChecked(), alias=alias, arrives=_number_in(self.arrives))
 
     def choices(self) -> JsonObject:
         """Return what has been set here, as the starting values of the full form for a newcomer."""
-        placing = self._placing().model_dump(exclude_defaults=True)
-        crowd = {"count": min(MAX_COMBATANTS, max(1, _number(self.count))), "grouped": self.grouped.isChecked()}
-        return placing | crowd | ({"side": "ally"} if self.ally.isChecked() else {})
+        values = self._placement().model_dump(exclude_defaults=True)
+        values |= {"count": min(MAX_COMBATANTS, max(1, _number_in(self.count))), "grouped": self.grouped.isChecked()}
+        return values | {"side": "ally"} if self.ally.isChecked() else values
 
     def recruits(self) -> NewCombatants | None:
-        if not (cards := self.cards.chosen()) or (self.count.text() and not _number(self.count)):
+        selected, count = self.cards.chosen(), _number_in(self.count) if self.count.text() else 1
+        if not (selected and count):
             return None
-        key = cards[0].key
-        statblock = self._typed if key == _TYPED and self._typed else self._campaign.statblocks.read([key]).get(key)
+        key = selected[0].key
+        statblock = self._typed_statblock if key == _TYPED_KEY else self._campaign.statblocks.read([key]).get(key)
         if statblock is None:
             return None
-        return NewCombatants(
-            copy_with(statblock.profile, side=Side.ALLY)
-            if self.ally.isChecked() and not statblock.in_party
-            else statblock.profile,
-            min(MAX_COMBATANTS + 1, max(1, _number(self.count))),
-            None if key == _TYPED else Origin.of(key, statblock),
-            self._placing(),
-            self.grouped.isChecked(),
-        )
+        is_ally = self.ally.isChecked() and not statblock.in_party
+        profile = copy_with(statblock.profile, side=Side.ALLY) if is_ally else statblock.profile
+        origin = None if key == _TYPED_KEY else Origin.of(key, statblock)
+        count = min(count, MAX_COMBATANTS + 1)  # one too many is enough for the command to refuse
+        return NewCombatants(profile, count, origin, self._placement(), self.grouped.isChecked())
 
     def _choose(self) -> None:
-        if recruits := self.recruits():
-            self.chosen.emit(recruits)
+        if newcomers := self.recruits():
+            self.chosen.emit(newcomers)
 
     def _drag(self) -> None:
-        if recruits := self.recruits():
-            drag(self, recruits, recruits.caption)
+        if newcomers := self.recruits():
+            drag(self, newcomers, newcomers.caption)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.add.isEnabled():
@@ -233,7 +236,9 @@ class Picker(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._choose()
+        elif event.key() == Qt.Key.Key_Escape and self._on_close:
+            self._on_close()
         elif event.key() == Qt.Key.Key_Escape:
-            self._close() if self._close else self.begin()
+            self.begin()
         else:
             super().keyPressEvent(event)

@@ -1,6 +1,7 @@
-"""Small questions at a row, for a hit that needs one more thing before it can land."""
+"""The base class of the prompts that open beside a target's row, and the prompt that offers a choice of answers."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
@@ -14,8 +15,10 @@ from gritkeeper.ui.widgets.theme import STRONG, font
 
 
 class Prompt(QFrame):
+    """A question that holds the keyboard focus until it is answered or cancelled."""
+
     cancelled = Signal()
-    reshaped = Signal()
+    size_changed = Signal()
 
     def __init__(self, parent: QWidget, title: str, *body: Item) -> None:
         super().__init__(parent)
@@ -27,10 +30,10 @@ class Prompt(QFrame):
         self.setLayout(vbox(hbox(self.title, None, close), *body, gap=5, margins=(12, 10)))
 
     def event(self, event: QEvent) -> bool:
-        # Digits and letters are commands of the screen's, but not while a question is open.
+        # Digits and letters are shortcuts on this screen, but not while a prompt is open.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            is_function = Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F35
-            event.setAccepted(not (is_function or event.modifiers() & Qt.KeyboardModifier.ControlModifier))
+            is_function_key = Qt.Key.Key_F1 <= event.key() <= Qt.Key.Key_F35
+            event.setAccepted(not (is_function_key or event.modifiers() & Qt.KeyboardModifier.ControlModifier))
             return True
         return super().event(event)
 
@@ -40,64 +43,65 @@ class Prompt(QFrame):
         elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self.focusNextPrevChild(event.key() == Qt.Key.Key_Down)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
-            focused = self.focusWidget()
-            focused.click() if isinstance(focused, QPushButton) else self.enter()
+            if isinstance(focused := self.focusWidget(), QPushButton):
+                focused.click()
+            else:
+                self.on_enter()
 
-    def take_over(self, old: "Prompt", typing: QWidget | None, replaces: bool) -> None:
-        """What was typed in the old one, where the keys were, and whether the next would replace that field."""
+    def copy_entries(self, old: "Prompt", focused: QWidget | None, was_selected: bool) -> None:
+        """Carry over what was entered in the prompt that this one replaces, with its focus and its text selection."""
 
-    def enter(self) -> None:
-        """Enter was pressed, and not on a button."""
+    def on_enter(self) -> None:
+        """Handle Enter when no button has the focus."""
 
-    def stops(self) -> list[QWidget]:
-        return [*self.findChildren(_Answer)]
+    def tab_stops(self) -> list[QWidget]:
+        return [*self.findChildren(_AnswerButton)]
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """The keys stay in the prompt until it is answered or cancelled."""
-        stops = [each for each in self.stops() if each.isVisible() and each.isEnabled()]
-        at = stops.index(focused) if (focused := self.focusWidget()) in stops else -forward
-        stops[(at + (1 if forward else -1)) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
+        stops = [widget for widget in self.tab_stops() if widget.isVisible() and widget.isEnabled()]
+        if not forward:
+            stops.reverse()
+        index = stops.index(focused) if (focused := self.focusWidget()) in stops else -1
+        stops[(index + 1) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
         return True
 
 
-class _Answer(QPushButton):
-    def __init__(self, key: int, name: str, result: Phrase, name_width: int) -> None:
+class Choice(NamedTuple):
+    answer: Answer
+    result: Phrase  # what choosing it would do
+    choose: Callable[[], None]
+
+
+class _AnswerButton(QPushButton):
+    def __init__(self, number: int, name: str, choice: Choice, name_width: int) -> None:
         super().__init__()
-        self._key, self._name, self.result, self._indent = key, name, result, 46 + name_width
-        self.setAccessibleName(f"{key}: {name}: {''.join(span.text for span in result)}")
+        self._number, self._name, self.result, self._result_x = number, name, choice.result, 46 + name_width
+        self.setAccessibleName(f"{number}: {name}: {''.join(span.text for span in self.result)}")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMinimumSize(min(640, self._indent + phrase_width(result, 13) + 14), 32)
+        self.setMinimumSize(min(640, self._result_x + phrase_width(self.result, 13) + 14), 32)
+        self.setEnabled(choice.answer.allowed)
+        self.clicked.connect(lambda: choice.choose())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
             painter.setOpacity(1 if self.isEnabled() else 0.5)
             middle, right = self.height() // 2, self.width() - 8
-            write(painter, 12, middle, right, str(self._key), "guard", weight=STRONG)
+            write(painter, 12, middle, right, str(self._number), "guard", weight=STRONG)
             write(painter, 32, middle, right, self._name, weight=STRONG)
-            write_phrase(painter, self._indent, middle, right, self.result, 13)
+            write_phrase(painter, self._result_x, middle, right, self.result, 13)
 
 
 class ChoicePrompt(Prompt):
-    """Each answer shows what it would do. Where the dice at the table decide, none is ready for Enter."""
+    """A numbered button for each answer. Enter picks the default answer, if there is one."""
 
-    def __init__(
-        self,
-        parent: QWidget,
-        title: str,
-        hit: str,
-        results: Mapping[str, tuple[Answer, Phrase]],
-        then: Callable[[str], None],
-    ) -> None:
-        width = max(text_width(name, 14, STRONG) for name in results)
-        buttons = [_Answer(key, name, result, width) for key, (name, (_, result)) in enumerate(results.items(), 1)]
-        super().__init__(parent, title, label(hit[:90], "guard", font(13)), *buttons)
-        self.answers = buttons
-        for made, (name, (answer, _)) in zip(buttons, results.items(), strict=True):
-            made.clicked.connect(lambda _checked=False, name=name: then(name))
-            made.setEnabled(answer.allowed)
-            if answer.is_default:
-                self.setFocusProxy(made)
+    def __init__(self, parent: QWidget, title: str, hit_caption: str, choices: Mapping[str, Choice]) -> None:
+        width = max(text_width(name, 14, STRONG) for name in choices)
+        self.answers = [_AnswerButton(number, name, choices[name], width) for number, name in enumerate(choices, 1)]
+        super().__init__(parent, title, label(hit_caption[:90], "guard", font(13)), *self.answers)
+        for answer_button, choice in zip(self.answers, choices.values(), strict=True):
+            if choice.answer.is_default:
+                self.setFocusProxy(answer_button)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isdecimal() and 1 <= int(event.text()) <= len(self.answers) and not event.isAutoRepeat():

@@ -1,4 +1,9 @@
-"""Takes cargo from hover to hit: the preview, any questions, then the command."""
+"""Takes a pending action from its preview to its command.
+
+1. `preview` runs while the action is dragged over a row, or typed in the tray.
+2. `submit` runs on the drop, or on Enter. For a hit, `_ask_or_apply` then opens prompts until nothing is missing.
+3. `_execute` turns the action into a command, and has the scene execute it.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,132 +11,108 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QLineEdit
 
-from gritkeeper.campaign.scene import FIGHT_OVER_MESSAGE, Scene, Update
+from gritkeeper.campaign.scene import FIGHT_OVER_MESSAGE, Update
 from gritkeeper.domain.damage.receipt import LogLine, Phrase, Span
 from gritkeeper.domain.ruleset.prompts import Answer, Plan
-from gritkeeper.domain.values import copy_with
 from gritkeeper.pending.pending_action import PendingAction, PendingCondition, PendingHit, PendingVolley
 from gritkeeper.pending.type_question import TYPE_QUESTION, tags_that_would_count, type_answers, with_type_settled
 from gritkeeper.pending.volley import ActiveVolley
-from gritkeeper.ui.board.hit.choice_prompt import ChoicePrompt, Prompt
-from gritkeeper.ui.board.hit.placement import float_near
-from gritkeeper.ui.board.hit.receipt_card import Item, ReceiptCard, in_brief, items_for
+from gritkeeper.ui.board.hit.choice_prompt import Choice, ChoicePrompt, Prompt
+from gritkeeper.ui.board.hit.placement import show_near_rows
+from gritkeeper.ui.board.hit.receipt_card import CardRow, ReceiptCard, brief_result, items_for, note_row
 from gritkeeper.ui.board.table.rows import row_of
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets.basic import soon
 
 Targets = tuple[int, ...]
-_MAX_OF_A_VOLLEY = 8
-_MAX_CHECKED_FOR_TAGS = 20  # of the targets, since it is done at each keystroke
-_CALLED = "needs the total that the player rolled"
+_Options = dict[str, tuple[Answer, PendingHit]]  # by label: each answer, and the hit with that answer
+_MAX_VOLLEY_ROWS = 8
+_MAX_TARGETS_CHECKED_FOR_TAGS = 20  # the check runs at each keystroke
 
 
 class HitController(QObject):
-    dealt = Signal(bool)  # whether it had been typed
-    abandoned = Signal()  # what had been typed
-    type_answered = Signal(object)  # a blow that has landed, whose damage type the GM was asked for
-    waiting = Signal(str)  # the rest of a volley, in words
-    incomplete = Signal(object, object)  # a condition that needs its dialog, and its targets
+    applied = Signal(bool)  # whether the action was typed, rather than dragged
+    typed_hit_cancelled = Signal()
+    type_answered = Signal(object)  # a hit that has landed, whose damage type the GM was asked for
+    volley_status_changed = Signal(str)  # empty unless the rest of a volley waits for the GM
+    condition_incomplete = Signal(object, object)  # a condition that needs its dialog, and its targets
 
-    def __init__(self, screen: Screen, scene: Scene, table: CombatantTable) -> None:
+    def __init__(self, screen: Screen, table: CombatantTable) -> None:
         super().__init__(screen)
-        self._screen, self._scene, self._table = screen, scene, table
+        self._screen, self._scene, self._table = screen, screen.scene, table
         self.card = ReceiptCard(screen)
         self.prompt: Prompt | None = None
-        self._shown: tuple[PendingAction, Targets] | None = None
-        self._asking: tuple[PendingHit, Targets] | None = None
-        self.volley: ActiveVolley | None = ActiveVolley.resume(scene)
-        self._lapsed: ActiveVolley | None = None  # with the last step, which may have been a slip
-        self._typed = self._type_was_asked = False
+        self._previewed: tuple[PendingAction, Targets] | None = None
+        self._prompted: tuple[PendingHit, Targets] | None = None
+        self.volley = ActiveVolley.resume(self._scene)
+        self._expired_volley: ActiveVolley | None = None  # kept for one step, in case that step is undone
+        self._was_typed = self._type_was_asked = False
 
-    def hover(self, pending: PendingAction, targets: Targets, x: int | None = None) -> None:
-        if self._shown != (pending, targets):
+    def preview(self, pending: PendingAction, targets: Targets, pointer_x: int | None = None) -> None:
+        """Show what the action would do, in the targets' rows and on the card. A typed action has no `pointer_x`."""
+        if self._previewed != (pending, targets):
             self._close_prompt()
-            self.waiting.emit(self.volley.status_text if self.volley else "")
-            self._shown = (pending, targets)
-            self._preview(pending, targets)
-        if x is None:
+            self.emit_volley_status()
+            self._previewed = (pending, targets)
+            title = f"{pending.caption} → {self._table.rows.row(targets[0]).name}"
+            if len(targets) > 1:
+                title += f" and {len(targets) - 1} more"
+            self.card.fill(title, self._build_preview(pending, targets))
+        if pointer_x is None:
             self._table.reveal(targets[0])
-        float_near(self.card, self._table, targets, x)
+        show_near_rows(self.card, self._table, targets, pointer_x)
 
-    def leave(self) -> None:
-        self._shown = None
-        self._close_prompt()
-        self.card.hide()
-        self._table.rows.set_previews({})
-
-    def cancel(self) -> None:
-        """Like `leave`, but a prompt that was open is given up, and so is what was typed for it."""
-        was_asking = self.prompt is not None
-        self.leave()
-        if was_asking and self._typed:
-            self.abandoned.emit()
-        self.waiting.emit(self.volley.status_text if self.volley else "")
-
-    def follow(self, update: Update) -> None:
-        lapsed, self._lapsed = self._lapsed, None
-        if update.how == "opened":
-            self.volley = ActiveVolley.resume(self._scene)
-        elif lapsed and update.how in ("undone", "redone") and not lapsed.has_expired:
-            self.volley = lapsed
-            self._screen.attempt(lapsed.save)
-        elif self.volley and self.volley.has_expired:
-            self._lapsed = self.volley
-            self.drop_volley()
-        elif self.volley:
-            self._screen.attempt(partial(self.volley.on_scene_changed, update))
-        self.cancel()
-
-    def deal(self, pending: PendingAction, targets: Targets, typed: bool = False) -> None:
-        self._typed, self._type_was_asked = typed, False
+    def submit(self, pending: PendingAction, targets: Targets, typed: bool = False) -> None:
+        """Apply an action that the GM has dropped or entered, after asking for whatever it lacks."""
+        self._was_typed, self._type_was_asked = typed, False
         targets = tuple(sorted(targets, key=self._scene.fight.order.slot_ids.index))
         if self._scene.fight.turn.ended:
-            self.leave()
+            self.clear()
             self._screen.notify(FIGHT_OVER_MESSAGE)
         elif isinstance(pending, PendingVolley):
             if self._screen.attempt(partial(self._start_volley, pending, targets)):
-                self.go_on()
+                self.continue_volley()
             else:
                 self.cancel()
         elif isinstance(pending, PendingHit):
-            self._ask(pending, targets)
-        elif isinstance(pending, PendingCondition) and not pending.is_complete(self._scene, targets):
-            self.leave()
-            self.dealt.emit(typed)
-            self.incomplete.emit(pending, targets)
+            self._ask_or_apply(pending, targets)
+        elif pending.is_complete(self._scene, targets):
+            self._apply(pending, targets)
         else:
-            self._land(pending, targets)
+            self.clear()
+            self.applied.emit(typed)
+            self.condition_incomplete.emit(pending, targets)
 
-    def mark_again(self, marked: Callable[[PendingHit], PendingHit]) -> None:
-        """A player calls the total and the crit in one breath, so a mark counts while the prompt is open."""
-        if (old := self.prompt) and self._asking and (blow := marked(self._asking[0])) != self._asking[0]:
-            typing = self._screen.focusWidget()
-            replaces = isinstance(typing, QLineEdit) and typing.hasSelectedText()
-            self._ask(blow, self._asking[1], always=True)
-            if self.prompt:
-                self.prompt.take_over(old, typing, replaces)
+    def _ask_or_apply(self, pending: PendingHit, targets: Targets, force_prompt: bool = False) -> None:
+        """Ask for the damage type if it is in doubt, then each target's choice in turn, then all the rolls at once."""
+        pending = with_type_settled(self._scene, pending, targets)
+        if pending.possible_types:
+            self._prepare_for_prompt(pending, targets)
+            self._type_was_asked = True
+            self._ask_choice(pending, targets, TYPE_QUESTION, type_answers(self._scene, pending), about=targets)
+            return
+        plans = {who: pending.plan_for(self._scene, who) for who in targets}
+        if who := next((who for who, plan in plans.items() if plan.answers), None):
+            self._prepare_for_prompt(pending, targets)
+            answers = plans[who].answers
+            options = {name: (answer, pending.with_answer(who, answer.inputs)) for name, answer in answers.items()}
+            self._ask_choice(pending, targets, plans[who].question, options, about=(who,))
+        elif force_prompt or pending.roll is None or any(plan.fields for plan in plans.values()):
+            from gritkeeper.ui.board.hit.roll_prompt import RollPrompt  # late, for a quicker start
 
-    def go_on(self) -> None:
-        """With the volley."""
-        if self.volley and (blow := self.volley.next_hit):
-            self.waiting.emit("")
-            self._ask(blow, self.volley.targets)
+            self._prepare_for_prompt(pending, targets)
+            prompt = RollPrompt(self._screen, pending, plans, partial(self._apply, targets=targets))
+            prompt.results_changed.connect(lambda so_far, known: self._preview_in_table(so_far, targets, known))
+            self._open_prompt(prompt, targets)
+            prompt.refresh()
+        else:
+            self._apply(pending, targets)
 
-    def drop_volley(self) -> None:
-        volley, self.volley = self.volley, None
-        if volley:
-            self._screen.attempt(volley.discard)
-        self.cancel()
-
-    def _start_volley(self, volley: PendingVolley, targets: Targets) -> None:
-        self.volley = ActiveVolley.start(self._scene, volley, targets)
-
-    def _land(self, pending: PendingHit | PendingCondition, targets: Targets) -> None:
-        """The fight's news of it, or else its refusal, takes the preview and any prompt away."""
+    def _apply(self, pending: PendingHit | PendingCondition, targets: Targets) -> None:
         self._table.setFocus()
         if not self._screen.attempt(partial(self._execute, pending, targets)):
-            self.cancel()
+            self.cancel()  # after a success, `on_scene_changed` does this
 
     def _execute(self, pending: PendingHit | PendingCondition, targets: Targets) -> None:
         self._close_prompt()
@@ -140,134 +121,95 @@ class HitController(QObject):
         update = volley.execute_next(command) if volley else self._scene.execute(command)
         if self._type_was_asked and isinstance(pending, PendingHit) and pending.is_bare:
             self.type_answered.emit(pending)
-        self.dealt.emit(self._typed)
-        # A volley waits for an offer to be taken first, and does not go on by itself against the fallen.
+        self.applied.emit(self._was_typed)
+        # A volley pauses when the rules offer a follow-up, and when its targets are down.
         if volley and not (any(line.offer for line in update.lines) or volley.targets_are_down):
-            soon(self, self.go_on)  # from the event loop, so that a long one does not nest
+            soon(self, self.continue_volley)  # from the event loop, so that a long volley does not recurse
 
-    def _ask(self, blow: PendingHit, targets: Targets, always: bool = False) -> None:
-        """Ask for the damage type if it is in doubt, then each target's choice in turn, then all the rolls at once."""
-        blow = with_type_settled(self._scene, blow, targets)
-        if blow.possible_types:
-            self._ask_type(blow, targets)
+    def clear(self) -> None:
+        """Take away the preview and any prompt."""
+        self._previewed = None
+        self._close_prompt()
+        self.card.hide()
+        self._table.rows.set_previews({})
+
+    def cancel(self) -> None:
+        """Do as `clear` does. If a prompt was open for a typed hit, also have the tray discard what was typed."""
+        had_prompt = self.prompt is not None
+        self.clear()
+        if had_prompt and self._was_typed:
+            self.typed_hit_cancelled.emit()
+        self.emit_volley_status()
+
+    def on_scene_changed(self, update: Update) -> None:
+        expired, self._expired_volley = self._expired_volley, None
+        if update.how == "opened":
+            self.volley = ActiveVolley.resume(self._scene)
+        elif expired and update.how in ("undone", "redone") and not expired.has_expired:
+            self.volley = expired
+            self._screen.attempt(expired.save)
+        elif self.volley and self.volley.has_expired:
+            self._expired_volley = self.volley
+            self.discard_volley()
+        elif self.volley:
+            self._screen.attempt(partial(self.volley.on_scene_changed, update))
+        self.cancel()
+
+    def update_marks(self, with_marks: Callable[[PendingHit], PendingHit]) -> None:
+        """Reopen the prompt with the new marks. A player often calls the total and the crit together."""
+        if not (self.prompt and self._prompted):
             return
-        plans = {who: blow.plan_for(self._scene, who) for who in targets}
-        chooser = next((who for who, plan in plans.items() if plan.answers), None)
-        if not (always or chooser or blow.roll is None or any(plan.fields for plan in plans.values())):
-            self._land(blow, targets)
-            return
-        self._begin_asking(blow, targets)
-        if chooser:
-            plan = plans[chooser]
-            answers = {
-                name: (answer, blow.with_answer(chooser, answer.inputs)) for name, answer in plan.answers.items()
-            }
-            self._open(self._choice(blow, (chooser,), plan.question, answers, targets), targets)
-        else:
-            from gritkeeper.ui.board.hit.roll_prompt import RollPrompt
+        old_prompt, (pending, targets) = self.prompt, self._prompted
+        if (marked := with_marks(pending)) != pending:
+            focused = self._screen.focusWidget()
+            was_selected = isinstance(focused, QLineEdit) and focused.hasSelectedText()
+            self._ask_or_apply(marked, targets, force_prompt=True)
+            self.prompt.copy_entries(old_prompt, focused, was_selected)
 
-            prompt = RollPrompt(self._screen, self._scene, blow, plans, partial(self._land, targets=targets))
-            prompt.filled.connect(lambda so_far, known: self._hatch(so_far, targets, known))
-            self._open(prompt, targets)
-            prompt.read()
+    def _start_volley(self, volley: PendingVolley, targets: Targets) -> None:
+        self.volley = ActiveVolley.start(self._scene, volley, targets)
 
-    def _ask_type(self, blow: PendingHit, targets: Targets) -> None:
-        self._begin_asking(blow, targets)
-        self._type_was_asked = True
-        self._open(self._choice(blow, targets, TYPE_QUESTION, type_answers(self._scene, blow), targets), targets)
+    def continue_volley(self) -> None:
+        if self.volley and (pending := self.volley.next_hit):
+            self.volley_status_changed.emit("")
+            self._ask_or_apply(pending, self.volley.targets)
 
-    def _begin_asking(self, blow: PendingHit, targets: Targets) -> None:
-        self.leave()
-        self._asking = blow, targets
-        self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
+    def discard_volley(self) -> None:
+        volley, self.volley = self.volley, None
+        if volley:
+            self._screen.attempt(volley.discard)
+        self.cancel()
 
-    def _open(self, prompt: Prompt, targets: Targets) -> None:
+    def emit_volley_status(self) -> None:
+        self.volley_status_changed.emit(self.volley.status_text if self.volley else "")
+
+    def _prepare_for_prompt(self, pending: PendingHit, targets: Targets) -> None:
+        self.clear()
+        self._prompted = pending, targets
+        self._preview_in_table(pending, targets, known=())
+
+    def _ask_choice(
+        self, pending: PendingHit, targets: Targets, question: str, options: _Options, about: Targets
+    ) -> None:
+        """Ask a question `about` some of the targets. If it is about just one, each answer shows its result."""
+        scene, answers = self._scene, {}
+        for name, (answer, answered) in options.items():
+            result: Phrase = (Span(answer.note),)
+            if len(about) == 1 and pending.roll and answer.allowed and answered.plan_for(scene, about[0]).is_ready:
+                line = scene.preview(answered.to_command(scene, about)).lines[0]
+                result = brief_result(line.event, (step for step in line.receipt if step.layer))
+            answers[name] = Choice(answer, result, partial(self._ask_or_apply, answered, targets))
+        title = f"{scene.fight.label_for(about)}: {question}"
+        self._open_prompt(ChoicePrompt(self._screen, title, pending.full_caption(scene), answers), targets)
+
+    def _open_prompt(self, prompt: Prompt, targets: Targets) -> None:
         self.prompt = prompt
         prompt.cancelled.connect(self.cancel)
-        self._table.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # a look at another row must not take the answer's keys
-        prompt.reshaped.connect(lambda: float_near(prompt, self._table, targets))
+        self._table.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # so that a click on a row leaves the focus in the prompt
+        prompt.size_changed.connect(lambda: show_near_rows(prompt, self._table, targets))
         self._table.reveal(targets[0])
-        float_near(prompt, self._table, targets)
+        show_near_rows(prompt, self._table, targets)
         prompt.setFocus(Qt.FocusReason.TabFocusReason)
-
-    def _choice(
-        self,
-        blow: PendingHit,
-        asked: Targets,
-        question: str,
-        answers: dict[str, tuple[Answer, PendingHit]],
-        targets: Targets,
-    ) -> Prompt:
-        """Make a prompt for a question about the `asked`. If that is one target, each answer shows its result."""
-        scene = self._scene
-        results: dict[str, tuple[Answer, Phrase]] = {}
-        for name, (answer, answered) in answers.items():
-            results[name] = answer, (Span(answer.note),)
-            if len(asked) == 1 and blow.roll and answer.allowed and answered.plan_for(scene, asked[0]).is_ready:
-                line = scene.preview(answered.to_command(scene, asked)).lines[0]
-                results[name] = (
-                    answer,
-                    in_brief(copy_with(line, receipt=tuple(step for step in line.receipt if step.layer))),
-                )
-        title = f"{scene.fight.label_for(asked)}: {question}"
-        return ChoicePrompt(
-            self._screen, title, blow.full_caption(scene), results, lambda name: self._ask(answers[name][1], targets)
-        )
-
-    def _preview(self, pending: PendingAction, targets: Targets) -> None:
-        scene, model = self._scene, self._table.rows
-        title = f"{pending.caption} → {model.row(targets[0]).name}" + f" and {len(targets) - 1} more" * (
-            len(targets) > 1
-        )
-        if scene.fight.turn.ended:
-            self.card.fill(title, [Item("", "muted", "", (Span(FIGHT_OVER_MESSAGE, "muted"),))])
-            return
-        if isinstance(pending, PendingVolley):
-            model.set_previews({who: model.row(who) for who in targets})
-            blows = pending.hits[:_MAX_OF_A_VOLLEY]
-            self.card.fill(
-                title,
-                [Item(str(at), "muted", "", (Span(blow.full_caption(scene)),)) for at, blow in enumerate(blows, 1)],
-            )
-            return
-        unknown: dict[int, Item] = {}
-        notes: dict[str, str] = {}  # each with its heading
-        if isinstance(pending, PendingHit):
-            pending = with_type_settled(scene, pending, targets)
-            for who in targets:
-                plan = Plan(question=TYPE_QUESTION) if pending.possible_types else pending.plan_for(scene, who)
-                if pending.possible_types or not plan.is_ready:
-                    unknown[who] = Item(model.row(who).name, "text", "", (Span(plan.question),))
-                elif pending.roll is None:
-                    unknown[who] = Item(model.row(who).name, "text", "", (Span(_CALLED),))
-                if plan.skipped_defence:
-                    notes[plan.skipped_defence] = "Plain damage"
-            for tag in tags_that_would_count(scene, pending, targets[:_MAX_CHECKED_FOR_TAGS]):
-                notes[f"{tag} would count only as the type, which is the first word"] = "Tag"
-        remarks = (Item(heading, "muted", "", (Span(note, "muted"),)) for note, heading in notes.items())
-        lines = self._hatch(pending, targets, tuple(who for who in targets if who not in unknown))
-        self.card.fill(title, [*items_for(lines, targets, unknown), *remarks, *self._left_behind(pending, targets)])
-
-    def _left_behind(self, pending: PendingAction, targets: Targets) -> list[Item]:
-        """An attack's own game's fields, such as a save, mean nothing to a target of another."""
-        if not (isinstance(pending, PendingHit) and pending.attack and pending.by) or pending.heals:
-            return []
-        game, profile = self._scene.ruleset_of(pending.by), self._scene.fight.profiles[pending.by]
-        note = game.display.attack_note(profile, pending.attack)
-        is_lost = note and any(self._scene.ruleset_of(who) is not game for who in targets)
-        return [Item("Other game", "muted", "", (Span(f"ignores: {note}", "muted"),))] if is_lost else []
-
-    def _hatch(self, pending: PendingHit | PendingCondition, targets: Targets, known: Targets) -> list[LogLine]:
-        """Marks the targets' rows, and shows on those whose results are known what they would be."""
-        scene, model = self._scene, self._table.rows
-        previews, lines = {who: model.row(who) for who in targets}, []
-        if known:
-            tx = scene.preview(pending.to_command(scene, known))
-            lines = tx.lines
-            receipts = {line.who: line.receipt for line in reversed(lines)}
-            previews |= {who: row_of(tx.fight, tx.rulesets, who, receipt=receipts[who]) for who in known}
-        model.set_previews(previews)
-        return lines
 
     def _close_prompt(self) -> None:
         prompt, self.prompt = self.prompt, None
@@ -277,3 +219,53 @@ class HitController(QObject):
                 self._table.setFocus()
             prompt.hide()
             prompt.deleteLater()
+
+    def _build_preview(self, pending: PendingAction, targets: Targets) -> list[CardRow]:
+        """Preview the action in the table, and return the rows for the card."""
+        scene = self._scene
+        if scene.fight.turn.ended:
+            return [note_row("", FIGHT_OVER_MESSAGE)]
+        if isinstance(pending, PendingVolley):
+            self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
+            hits = enumerate(pending.hits[:_MAX_VOLLEY_ROWS], 1)
+            return [CardRow(str(number), (Span(hit.full_caption(scene)),)) for number, hit in hits]
+        if isinstance(pending, PendingCondition):
+            return items_for(self._preview_in_table(pending, targets, known=targets), targets, {})
+        pending = with_type_settled(scene, pending, targets)
+        unknown: dict[int, CardRow] = {}  # for the targets whose results depend on a prompt
+        notes: list[CardRow] = []
+        for who in targets:
+            plan = Plan(question=TYPE_QUESTION) if pending.possible_types else pending.plan_for(scene, who)
+            needs_answer = pending.possible_types or not plan.is_ready
+            if needs_answer or pending.roll is None:
+                text = plan.question if needs_answer else "needs the total that the player rolled"
+                unknown[who] = CardRow(self._table.rows.row(who).name, (Span(text),), "text")
+            if plan.skipped_defence:
+                notes.append(note_row("Plain damage", plan.skipped_defence))
+        for tag in tags_that_would_count(scene, pending, targets[:_MAX_TARGETS_CHECKED_FOR_TAGS]):
+            notes.append(note_row("Tag", f"{tag} would count only as the type, which is the first word"))
+        if ignored := self._note_ignored_by_targets(pending, targets):
+            notes.append(note_row("Other game", f"ignores: {ignored}"))
+        lines = self._preview_in_table(pending, targets, known=tuple(who for who in targets if who not in unknown))
+        return [*items_for(lines, targets, unknown), *dict.fromkeys(notes)]
+
+    def _note_ignored_by_targets(self, pending: PendingHit, targets: Targets) -> str:
+        """Return the attack's note, such as its save, if any target has another ruleset and so ignores it."""
+        if pending.heals or not (pending.attack and pending.by):
+            return ""
+        ruleset = self._scene.ruleset_of(pending.by)
+        note = ruleset.display.attack_note(self._scene.fight.profiles[pending.by], pending.attack)
+        return note if any(self._scene.ruleset_of(who) is not ruleset for who in targets) else ""
+
+    def _preview_in_table(
+        self, pending: PendingHit | PendingCondition, targets: Targets, known: Targets
+    ) -> list[LogLine]:
+        """Highlight the targets' rows, and show the results of the `known` ones there. Return their log lines."""
+        previews, lines = {who: self._table.rows.row(who) for who in targets}, []
+        if known:
+            tx = self._scene.preview(pending.to_command(self._scene, known))
+            lines = tx.lines
+            first_receipts = {line.who: line.receipt for line in reversed(lines)}
+            previews |= {who: row_of(tx.fight, tx.rulesets, who, receipt=first_receipts[who]) for who in known}
+        self._table.rows.set_previews(previews)
+        return lines

@@ -1,6 +1,6 @@
-"""The receipt that floats beside a row while a hit is in hand."""
+"""The card that previews a hit's receipt beside its target's row, and short forms of a receipt."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -8,67 +8,81 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.domain.damage.receipt import LogLine, Phrase, ReceiptStep, Span
-from gritkeeper.domain.values import copy_with
+from gritkeeper.domain.damage.receipt import LogEvent, LogLine, Phrase, ReceiptStep, Span
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.ui.widgets.painting import SMOOTH, box, pen, phrase_width, text_width, write, write_phrase
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
-_LINE, _PAD, _WIDEST, _MAX_OTHERS = 23, 14, 640, 6
+_ROW_HEIGHT, _PADDING, _MAX_WIDTH = 23, 14, 640
+_MAX_RECEIPT_TARGETS, _MAX_SUMMARY_TARGETS = 7, 8
 
 
-class Item(NamedTuple):
-    rule: str
-    colour: str
-    points: str
+class CardRow(NamedTuple):
+    heading: str  # a rule, or a combatant's name
     phrase: Phrase
+    heading_colour: str = "muted"
+    points: str = ""
 
 
-def in_brief(line: LogLine) -> Phrase:
+def note_row(heading: str, text: str) -> CardRow:
+    return CardRow(heading, (Span(text, "muted"),))
+
+
+def brief_result(event: LogEvent, steps: Iterable[ReceiptStep]) -> Phrase:
+    """Return the steps' briefs and call-outs in one line. A hit that has none reads "no effect"."""
     spans: list[Span] = []
-    for step in line.receipt:
+    for step in steps:
+        separator = ", " if spans else ""
         if step.brief:
-            spans.append(Span(", " * bool(spans) + step.brief))
+            spans.append(Span(separator + step.brief))
         if step.call_out:
-            spans.append(Span((" " if step.brief else ", " * bool(spans)) + step.call_out, "alert"))
-    return tuple(spans) or ((Span("no effect", "muted"),) if line.event == "hit" else ())
+            spans.append(Span((" " if step.brief else separator) + step.call_out, "alert"))
+    return (Span("no effect", "muted"),) if event == "hit" and not spans else tuple(spans)
 
 
-def in_sum(lines: Sequence[LogLine]) -> Phrase:
-    """A hit on one target, and the conditions that came of it."""
+def result_with_effects(lines: Sequence[LogLine]) -> Phrase:
+    """Return in one line the result of a hit on one target, and what followed from it, such as a condition."""
     first, *others = lines
-    after = (Span(f"; {f'{line.name}: ' * (line.who != first.who)}{line.summary}") for line in others if line.landed)
-    spans = [*(brief := in_brief(first)), *after]
-    return tuple(spans if brief or not spans else [Span(spans[0].text[2:]), *spans[1:]])
+    spans = list(brief_result(first.event, first.receipt))
+    for line in others:
+        if line.landed:
+            text = line.summary if line.who == first.who else f"{line.name}: {line.summary}"
+            spans.append(Span(f"; {text}" if spans else text))
+    return tuple(spans)
 
 
-def _item(step: ReceiptStep) -> Item:
-    phrase = [Span(step.text + ": " * bool(step.call_out), "muted" if step.points == 0 else "plain")]
-    phrase += [Span(step.call_out, "alert"), Span("  our ruling" * step.ruling, "muted")]
-    return Item(step.rule, step.layer or "muted", step.points_text, tuple(phrase))
+def _step_row(step: ReceiptStep) -> CardRow:
+    text = Span(f"{step.text}: " if step.call_out else step.text, "muted" if step.points == 0 else "plain")
+    phrase = (text, Span(step.call_out, "alert"), Span("  our ruling" if step.ruling else "", "muted"))
+    return CardRow(step.rule, phrase, step.layer or "muted", step.points_text)
 
 
-def items_for(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict[int, Item]) -> list[Item]:
-    """The first target's receipt in full, and a line for each other. `unknown` stands in where a prompt must come."""
-    items = [unknown[targets[0]]] if targets[0] in unknown else []
+def items_for(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict[int, CardRow]) -> list[CardRow]:
+    """Return the first target's full receipt, and a row for each other. `unknown` has rows for those with no result."""
+    rows = [unknown[targets[0]]] if targets[0] in unknown else []
     for line in (line for line in lines if line.who == targets[0]):
-        items += [Item("Rolled", "muted", "", (Span(line.rolled, "muted"),))] * bool(line.rolled)
-        items += map(_item, line.receipt) if line.receipt else [Item("And", "muted", "", (Span(line.summary),))]
-    for who in targets[1 : 1 + _MAX_OTHERS]:
-        line = next((line for line in lines if line.who == who), None) or LogLine(round=0, summary="")
-        # Only what moves, so that the end of the line is seen however narrow the card.
-        moves = tuple(step for step in line.receipt if step.before != step.after)
-        line = copy_with(line, receipt=moves or line.receipt)
-        items.append(unknown.get(who) or Item(line.name, "text", "", in_brief(line) or (Span(line.summary),)))
-    if (more := len(targets) - 1 - _MAX_OTHERS) > 0:
-        items.append(Item(f"and {more} more", "muted", "", ()))
-    return items
+        if line.rolled:
+            rows.append(note_row("Rolled", line.rolled))
+        rows += [_step_row(step) for step in line.receipt] or [CardRow("And", (Span(line.summary),))]
+    for who in targets[1:_MAX_RECEIPT_TARGETS]:
+        line = next((line for line in lines if line.who == who), LogLine(round=0, summary=""))
+        # Steps that change no gauge are left out, so that the end of the row shows on a narrow card.
+        steps = [step for step in line.receipt if step.before != step.after] or line.receipt
+        result = brief_result(line.event, steps) or (Span(line.summary),)
+        rows.append(unknown.get(who) or CardRow(line.name, result, "text"))
+    return rows + _overflow_rows(len(targets) - _MAX_RECEIPT_TARGETS)
 
 
-def one_for_each(lines: Sequence[LogLine]) -> list[Item]:
-    each = [list(theirs) for _, theirs in groupby(lines, lambda line: line.who)]
-    items = [Item(theirs[0].name, "text", "", in_sum(theirs) or (Span("no change", "muted"),)) for theirs in each]
-    more = len(items) - _MAX_OTHERS - 2
-    return items if more <= 0 else [*items[: _MAX_OTHERS + 2], Item(f"and {more} more", "muted", "", ())]
+def one_for_each(lines: Sequence[LogLine]) -> list[CardRow]:
+    """Return one row for each combatant in the lines."""
+    groups = [list(group) for _, group in groupby(lines, lambda line: line.who)]
+    no_change = (Span("no change", "muted"),)
+    rows = [CardRow(group[0].name, result_with_effects(group) or no_change, "text") for group in groups]
+    return rows[:_MAX_SUMMARY_TARGETS] + _overflow_rows(len(rows) - _MAX_SUMMARY_TARGETS)
+
+
+def _overflow_rows(count: int) -> list[CardRow]:
+    return [CardRow(f"and {count} more", ())] if count > 0 else []
 
 
 class ReceiptCard(QWidget):
@@ -76,36 +90,35 @@ class ReceiptCard(QWidget):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.title = ""
-        self.items: list[Item] = []
-        self._rule_width = self._points_width = 0
+        self._rows: list[CardRow] = []
+        self._heading_width = self._points_width = 0
         self.hide()
 
-    def fill(self, title: str, items: list[Item]) -> None:
-        self.title, self.items = title, items
-        self._rule_width = min(130, max(text_width(item.rule) for item in items)) + 14
-        self._points_width = max(text_width(item.points, 14, STRONG) for item in items)
-        self._points_width += 14 * bool(self._points_width)
+    def fill(self, title: str, rows: list[CardRow]) -> None:
+        self.title, self._rows = title, rows
+        self._heading_width = min(130, max(text_width(row.heading) for row in rows)) + _PADDING
+        points_width = max(text_width(row.points, 14, STRONG) for row in rows)
+        self._points_width = points_width + _PADDING if points_width else 0
         self.setAccessibleName(self.text())
         self.update()
 
     def text(self) -> str:
-        rows = (" ".join(filter(None, (i.rule, i.points, "".join(s.text for s in i.phrase)))) for i in self.items)
-        return "\n".join([self.title, *rows])
+        rows = ((row.heading, row.points, "".join(span.text for span in row.phrase)) for row in self._rows)
+        return "\n".join([self.title, *(join_nonempty(" ", *cells) for cells in rows)])
 
     def sizeHint(self) -> QSize:
-        body = self._rule_width + self._points_width + max((phrase_width(i.phrase, 14) for i in self.items), default=0)
-        width = max(body, text_width(self.title, 14, STRONG)) + 2 * _PAD + 2
-        return QSize(min(_WIDEST, width), (len(self.items) + 1) * _LINE + 18)
+        widest_phrase = max((phrase_width(row.phrase, 14) for row in self._rows), default=0)
+        width = max(self._heading_width + self._points_width + widest_phrase, text_width(self.title, 14, STRONG))
+        return QSize(min(_MAX_WIDTH, width + 2 * _PADDING + 2), (len(self._rows) + 1) * _ROW_HEIGHT + 18)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(SMOOTH)
             box(painter, self.rect(), COLOUR["deep"], 9, pen("guard"))
-            right, middle = self.width() - _PAD, 9 + _LINE // 2
-            write(painter, _PAD, middle, right, self.title, weight=STRONG)
-            for item in self.items:
-                middle += _LINE
-                x = _PAD + self._rule_width
-                write(painter, _PAD, middle, x - 10, item.rule, item.colour)
-                write(painter, x, middle, right, item.points, weight=STRONG)
-                write_phrase(painter, x + self._points_width, middle, right, item.phrase, 14)
+            points_x, right, middle = _PADDING + self._heading_width, self.width() - _PADDING, 9 + _ROW_HEIGHT // 2
+            write(painter, _PADDING, middle, right, self.title, weight=STRONG)
+            for row in self._rows:
+                middle += _ROW_HEIGHT
+                write(painter, _PADDING, middle, points_x - 10, row.heading, row.heading_colour)
+                write(painter, points_x, middle, right, row.points, weight=STRONG)
+                write_phrase(painter, points_x + self._points_width, middle, right, row.phrase, 14)

@@ -1,4 +1,4 @@
-"""One blank of a prompt: its label, its widget, and its dice."""
+"""One field of the roll prompt: a number that can be typed or rolled, a checkbox, or a choice."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,104 +12,95 @@ from gritkeeper.ui.forms.editors import Editor, RollingLine, choice_of, typed_nu
 from gritkeeper.ui.widgets.basic import hbox, label, literal
 from gritkeeper.ui.widgets.theme import font
 
-Roller = Callable[[], tuple[int, str]]  # the result, and the faces
+Roller = Callable[[], tuple[int, str]]  # returns the result, and the faces of the dice as text
 
 
 class RollField(QWidget):
     changed = Signal()
-    stepped = Signal(int)
+    arrow_pressed = Signal(int)  # 1 for Down, -1 for Up
 
-    def __init__(self, blank: PromptField, conditions: Sequence[str] = (), roller: Roller | None = None) -> None:
+    def __init__(self, spec: PromptField, conditions: Sequence[str] = (), roller: Roller | None = None) -> None:
         super().__init__()
-        self.blank, self.roller = blank, roller
-        self.faces = ""  # while it holds what the app rolled
-        self._editor = self._editor_for(blank, conditions)
-        self.widget = self._editor.widget
-        self.widget.setAccessibleName(blank.label)
+        self.blank, self.roll_dice = spec, roller
+        self.faces = ""  # empty unless the value is one that the app rolled
+        self._editor = self._make_editor(spec, conditions)
+        self.widget, self.write = self._editor.widget, self._editor.write
+        self.widget.setAccessibleName(spec.label)
         self.widget.installEventFilter(self)
-        if blank.initial is not None:
-            self._editor.write(blank.initial)
-        self._editor.changed.connect(self._edited)
-        self.caption = label(blank.label, "muted", font(13))
-        self.setLayout(hbox(*[self.caption] * self._editor.captioned, self.widget, gap=6))
+        if spec.initial is not None:
+            self.write(spec.initial)
+        self._editor.changed.connect(self._on_edited)
+        captions = [label(spec.label, "muted", font(13))] if self._editor.captioned else []
+        self.setLayout(hbox(*captions, self.widget, gap=6))
 
-    def _editor_for(self, blank: PromptField, conditions: Sequence[str]) -> Editor:
-        if blank.kind == "tick":
-            box = QCheckBox(literal(blank.label, 160))
+    def _make_editor(self, spec: PromptField, conditions: Sequence[str]) -> Editor:
+        if spec.kind == "tick":
+            box = QCheckBox(literal(spec.label, 160))
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
-        if blank.kind != "number":
-            return choice_of(blank.choices or {name: name for name in conditions or [""]})
-        is_pool = blank.roll and blank.roll.success_on  # its dice can change while the prompt is open
-        line = (
-            RollingLine(self.roll, "the pool" if is_pool else str(blank.roll or "it")) if self.roller else QLineEdit()
-        )
-        line.setFixedWidth(84 if self.roller or len(blank.if_empty) > 4 else 54)
-        line.setPlaceholderText(blank.if_empty)
-        return Editor(
-            line, lambda: typed_number(line.text()), lambda value: line.setText(str(value)), line.textChanged, 0
-        )
+        if spec.kind != "number":
+            return choice_of(spec.choices or {name: name for name in conditions or [""]})
+        # A pool's dice are not named, because they can change while the prompt is open.
+        dice = "the pool" if spec.roll and spec.roll.success_on else str(spec.roll or "it")
+        line = RollingLine(self.roll, dice) if self.roll_dice else QLineEdit()
+        line.setFixedWidth(84 if self.roll_dice or len(spec.if_empty) > 4 else 54)
+        line.setPlaceholderText(spec.if_empty)
+        return Editor(line, lambda: typed_number(line.text()), lambda n: line.setText(str(n)), line.textChanged, 0)
 
     @property
-    def fault(self) -> str:
-        blank, value = self.blank, self._editor.read()
-        if (
-            blank.kind != "number"
-            or value is None
-            or (isinstance(value, int) and blank.minimum <= value <= blank.maximum)
-        ):
+    def error(self) -> str:
+        spec, value = self.blank, self._editor.read()
+        if spec.kind != "number" or value is None or (isinstance(value, int) and spec.minimum <= value <= spec.maximum):
             return ""
-        return f"{blank.label}: a whole number from {blank.minimum:,} to {blank.maximum:,}."
+        return f"{spec.label}: a whole number from {spec.minimum:,} to {spec.maximum:,}."
 
     @property
-    def doubt(self) -> str:
-        """It stands, since the table may know of dice that the app does not."""
-        throw, value = self.blank.roll, self.value
-        is_over = throw and throw.success_on and isinstance(value, int) and value > throw.dice
-        return f"That is more than the {throw.dice} in the pool." if throw and is_over else ""
+    def warning(self) -> str:
+        """More successes than dice are accepted with a warning, since the players may have dice unknown to the app."""
+        pool, value = self.blank.roll, self.value
+        if pool and pool.success_on and isinstance(value, int) and value > pool.dice:
+            return f"That is more than the {pool.dice} in the pool."
+        return ""
 
     @property
     def value(self) -> JsonValue:
-        value: JsonValue = self._editor.read()
-        return None if self.fault else value
+        return None if self.error else self._editor.read()
 
     @property
-    def is_wanting(self) -> bool:
-        return bool(self.fault) or (self.value is None and not self.blank.if_empty)
+    def needs_value(self) -> bool:
+        return bool(self.error) or (self.value is None and not self.blank.if_empty)
 
-    def write(self, value: int) -> None:
-        self._editor.write(value)
-
-    def copy(self, other: "RollField") -> None:
+    def copy_from(self, other: "RollField") -> None:
         if other.value is not None:
-            self._editor.write(other.value)
-            self.faces = other.faces
-            self.changed.emit()
+            self._set_rolled(other.value, other.faces)
 
     def roll(self) -> None:
-        if self.roller:
-            value, faces = self.roller()
-            self._editor.write(min(self.blank.maximum, max(self.blank.minimum, value)))
-            self.faces = faces
-            self.changed.emit()
+        if self.roll_dice:
+            value, faces = self.roll_dice()
+            self._set_rolled(min(self.blank.maximum, max(self.blank.minimum, value)), faces)
 
-    def change_dice(self, blank: PromptField, roller: Roller) -> None:
-        """Take the dice that the other answers now give. A result that the app rolled is rolled again, silently."""
-        self.blank, self.roller = blank, roller
+    def _set_rolled(self, value: JsonValue, faces: str) -> None:
+        self.write(value)
+        self.faces = faces
+        self.changed.emit()
+
+    def change_dice(self, spec: PromptField, roller: Roller) -> None:
+        """Use the dice that the other answers now give. A value that the app rolled is rolled again, with no signal."""
+        self.blank, self.roll_dice = spec, roller
         if self.faces:
             with QSignalBlocker(self):
                 self.roll()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        # Undo here means the fight's last step, and not the digit.
-        overriding = event.type() == QEvent.Type.ShortcutOverride
-        return overriding and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
+        # Keep Undo from the text field, so that it undoes the fight's last step and not the last digit.
+        is_override = event.type() == QEvent.Type.ShortcutOverride
+        return is_override and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self.stepped.emit(1 if event.key() == Qt.Key.Key_Down else -1)
+            self.arrow_pressed.emit(1 if event.key() == Qt.Key.Key_Down else -1)
         else:
             super().keyPressEvent(event)
 
-    def _edited(self) -> None:
+    def _on_edited(self) -> None:
         self.faces = ""
         self.changed.emit()

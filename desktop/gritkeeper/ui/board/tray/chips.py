@@ -1,4 +1,4 @@
-"""Things to pick up: drag one onto a row, or click it to put it in the tray's field."""
+"""The chips, which the GM drags onto a row or clicks to put in the tray's field, and the widget that lays them out."""
 
 from collections.abc import Callable, Iterable
 
@@ -12,26 +12,31 @@ from gritkeeper.ui.widgets.basic import button, fix_height, tooltip
 from gritkeeper.ui.widgets.painting import SMOOTH, Look, box, chip_width, condition_chip, pen, text_width, write
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
-HEIGHT, GAP, _GRIP, _WIDEST = 34, 5, 10, 280
+HEIGHT = 34
+_GAP, _GRIP_WIDTH, _MAX_WIDTH, _MORE_BUTTON_ROOM = 5, 10, 280, 44
 
 
 class Chip(QAbstractButton):
+    """A button that can be dragged. `pick_up` makes the pending action when a drag starts."""
+
+    focus_policy = Qt.FocusPolicy.TabFocus
+
     def __init__(
-        self, text: str, pick_up: Callable[[], PendingAction], load: Callable[[], object], tip: str = ""
+        self, text: str, pick_up: Callable[[], PendingAction], on_click: Callable[[], object], tip: str = ""
     ) -> None:
         super().__init__()
         self.pick_up = pick_up
         self.colour, self.small_print, self._tip = "text", "", tip
-        self._note_width = self.least_width = 0
+        self._note_width = self.min_text_width = 0
         self._pressed_at = QPoint()
-        self.captions = (text, text)  # with room, and without
+        self.captions = (text, text)  # the full one, and a short one for when the chips do not all fit
         self.set_caption(text)
         self.setToolTip(tooltip(tip))
         self.setCursor(Qt.CursorShape.OpenHandCursor)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setFocusPolicy(self.focus_policy)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.clicked.connect(lambda: load())
+        self.clicked.connect(lambda: on_click())
 
     def set_caption(self, text: str) -> None:
         self.caption = text
@@ -40,24 +45,22 @@ class Chip(QAbstractButton):
             self.updateGeometry()
         self.update()
 
-    def set_small_print(self, brief: str, in_full: str) -> None:
-        """Under its caption. It takes no more room for it, so that no chip moves from under the mouse."""
-        if (brief, in_full) != (self.small_print, self.accessibleDescription()):
-            self.small_print = brief
-            self.setAccessibleDescription(in_full)
-            self.setToolTip(tooltip(f"{self._tip}\n{in_full}".strip()))
+    def set_small_print(self, text: str, description: str) -> None:
+        """Show text under the caption. The chip does not grow for it, so that no chip moves from under the mouse."""
+        if (text, description) != (self.small_print, self.accessibleDescription()):
+            self.small_print = text
+            self.setAccessibleDescription(description)
+            self.setToolTip(tooltip(f"{self._tip}\n{description}".strip()))
             self.update()
 
     def set_note(self, text: str) -> None:
-        """Small print that stays, and so has room made for it."""
+        """Show text under the caption that will not change, and make the chip wide enough for it."""
         self.small_print, self._note_width = text, text_width(text, 11)
         self.setAccessibleDescription(text)
 
     def sizeHint(self) -> QSize:
-        return QSize(
-            min(_WIDEST, max(self._note_width, self.least_width, text_width(self.caption, 14, STRONG)) + 22 + _GRIP),
-            HEIGHT,
-        )
+        width = max(self._note_width, self.min_text_width, text_width(self.caption, 14, STRONG))
+        return QSize(min(_MAX_WIDTH, width + 22 + _GRIP_WIDTH), HEIGHT)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(70, self.sizeHint().width()), self.sizeHint().height())
@@ -67,8 +70,8 @@ class Chip(QAbstractButton):
         super().mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        moved = (event.position().toPoint() - self._pressed_at).manhattanLength()
-        if self.isDown() and moved >= QApplication.startDragDistance():
+        distance = (event.position().toPoint() - self._pressed_at).manhattanLength()
+        if self.isDown() and distance >= QApplication.startDragDistance():
             self.setDown(False)
             pending = self.pick_up()
             drag(self, pending, pending.caption)
@@ -80,38 +83,26 @@ class Chip(QAbstractButton):
             self.draw(painter, self.rect())
 
     def draw(self, painter: QPainter, rect: QRect) -> None:
-        self.draw_face(painter, rect)
-        middle = rect.center().y() + 1
-        for dot in range(6):
+        self.draw_background(painter, rect)
+        left, middle = 11 + _GRIP_WIDTH, rect.center().y() + 1
+        for dot in range(6):  # the grip
             painter.fillRect(9 + 4 * (dot % 2), middle - 5 + 4 * (dot // 2), 2, 2, COLOUR[self.colour])
-        write(
-            painter,
-            11 + _GRIP,
-            middle - 7 * bool(self.small_print),
-            rect.right() - 7,
-            self.caption,
-            self.colour,
-            14,
-            STRONG,
-        )
+        caption_y = middle - 7 if self.small_print else middle
+        write(painter, left, caption_y, rect.right() - 7, self.caption, self.colour, 14, STRONG)
         if self.small_print:
-            colour = "muted" if self._note_width else "guard"
-            parts, room = self.small_print.split(" · "), rect.right() - 14 - _GRIP
-            while len(parts) > 1 and text_width(" · ".join(parts), 11) > room:  # a figure cut short would mislead
-                parts.pop()
-            write(painter, 11 + _GRIP, middle + 8, rect.right() - 3, " · ".join(parts), colour, 11)
+            parts, right = self.small_print.split(" · "), rect.right() - 3
+            while len(parts) > 1 and text_width(" · ".join(parts), 11) > right - left:
+                parts.pop()  # a number that was cut short would mislead
+            write(painter, left, middle + 8, right, " · ".join(parts), "muted" if self._note_width else "guard", 11)
 
-    def draw_face(self, painter: QPainter, rect: QRect) -> None:
-        edge = "armor" if self.hasFocus() else "edge" if self.colour == "text" else self.colour
-        box(painter, rect, COLOUR["selected" if self.underMouse() else "raised"], 7, pen(edge))
+    def draw_background(self, painter: QPainter, rect: QRect) -> None:
+        border = "edge" if self.colour == "text" else self.colour
+        fill = COLOUR["selected" if self.underMouse() else "raised"]
+        box(painter, rect, fill, 7, pen("armor" if self.hasFocus() else border))
 
 
 class NumberChip(Chip):
-    def __init__(
-        self, text: str, pick_up: Callable[[], PendingAction], load: Callable[[], object], tip: str = ""
-    ) -> None:
-        super().__init__(text, pick_up, load, tip)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # its digits are quicker than a dozen tabs
+    focus_policy = Qt.FocusPolicy.NoFocus  # typing the number is quicker than tabbing to it
 
     def sizeHint(self) -> QSize:
         return QSize(HEIGHT + 2, HEIGHT)
@@ -120,7 +111,7 @@ class NumberChip(Chip):
         return QSize(27, HEIGHT)
 
     def draw(self, painter: QPainter, rect: QRect) -> None:
-        self.draw_face(painter, rect)
+        self.draw_background(painter, rect)
         x = (rect.width() - text_width(self.caption, 14, STRONG)) // 2
         write(painter, x, rect.center().y() + 1, rect.right(), self.caption, self.colour, 14, STRONG)
 
@@ -129,23 +120,23 @@ class ConditionChip(Chip):
     look: Look = "reminder"
 
     def sizeHint(self) -> QSize:
-        return QSize(min(_WIDEST, chip_width(self.caption)), 24)
+        return QSize(min(_MAX_WIDTH, chip_width(self.caption)), 24)
 
     def draw(self, painter: QPainter, rect: QRect) -> None:
         condition_chip(painter, 0, 12, rect.width(), self.caption, self.look, new=self.hasFocus())
 
 
 class Shelf(QWidget):
-    """Lays chips out as words in a paragraph. Given `more`, it keeps to one line, and a button stands for the rest."""
+    """Wraps chips like words. Given `show_all`, it keeps to one line instead, with a "+3" button for the rest."""
 
-    def __init__(self, more: Callable[[], object] | None = None) -> None:
+    def __init__(self, show_all: Callable[[], object] | None = None) -> None:
         super().__init__()
         self.chips: list[QWidget] = []
-        self.more = button("", more, "link", "All of them") if more else None
-        if self.more:
-            self.more.setParent(self)
-            self.more.hide()
-            self.setMinimumSize(44, HEIGHT)
+        self._more_button = button("", show_all, "link", "All of them") if show_all else None
+        if self._more_button:
+            self._more_button.setParent(self)
+            self._more_button.hide()
+            self.setMinimumSize(_MORE_BUTTON_ROOM, HEIGHT)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def fill(self, chips: Iterable[QWidget]) -> None:
@@ -160,30 +151,33 @@ class Shelf(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
-    def _is_crowded(self) -> bool:
-        return sum(chip.sizeHint().width() + GAP for chip in self.chips) - GAP > self.width()
+    def _try_captions(self, short: bool) -> bool:
+        """Give the chips their full or their short captions, and return whether they then fit on one line."""
+        for chip in self.chips:
+            if isinstance(chip, Chip):
+                full_caption, short_caption = chip.captions
+                chip.set_caption(short_caption if short else full_caption)
+        return sum(chip.sizeHint().width() + _GAP for chip in self.chips) - _GAP <= self.width()
 
     def _arrange(self) -> None:
-        x = y = bottom = left_out = 0
-        crowded = False
-        for short in (0, 1) if self.more else ():
-            for chip in self.chips:
-                if isinstance(chip, Chip) and (not short or crowded):
-                    chip.set_caption(chip.captions[short])
-            crowded = self._is_crowded()
-        room = self.width() - (44 if self.more and crowded else 0)
+        x = y = bottom = hidden_count = 0
+        room, more_button = self.width(), self._more_button
+        if more_button and not (self._try_captions(short=False) or self._try_captions(short=True)):
+            room -= _MORE_BUTTON_ROOM
         for chip in self.chips:
             size = chip.sizeHint().boundedTo(QSize(room, HEIGHT))
             overflows = x > 0 and x + size.width() > room
-            left_out += bool(self.more and (overflows or left_out))
-            chip.setVisible(not left_out)
-            if not left_out:
-                x, y = (0, bottom + GAP) if overflows else (x, y)
+            if more_button and (overflows or hidden_count):
+                chip.hide()
+                hidden_count += 1
+            else:
+                x, y = (0, bottom + _GAP) if overflows else (x, y)
+                chip.show()
                 chip.setGeometry(QRect(QPoint(x, y), size))
-                x, bottom = x + size.width() + GAP, y + size.height()
-        if self.more:
-            self.more.setText(f"+{left_out}")
-            self.more.setGeometry(x, 0, 39, HEIGHT)
-            self.more.setVisible(left_out > 0)
+                x, bottom = x + size.width() + _GAP, y + size.height()
+        if more_button:
+            more_button.setText(f"+{hidden_count}")
+            more_button.setGeometry(x, 0, _MORE_BUTTON_ROOM - _GAP, HEIGHT)
+            more_button.setVisible(hidden_count > 0)
         else:
             fix_height(self, bottom)

@@ -1,44 +1,42 @@
-"""Writes under each of the attacker's attacks its chance against the selected foe."""
+"""Shows on each of the tray's attack chips its chance against the selected opponent."""
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QTimer
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.ui.board.tray.chips import Chip, Shelf
 
-_WAIT_MS = 200  # so that it adds nothing to a hit, or to the start
+_DELAY_MS = 200  # so that working out the chances slows neither a hit nor the start
 
 
-class HitChanceLabels(QObject):
-    def __init__(self, scene: Scene, hand: ActionBuilder, shelf: Shelf) -> None:
-        super().__init__(shelf)
-        self._scene, self._hand, self._shelf = scene, hand, shelf
+class HitChanceLabels(QTimer):
+    def __init__(self, scene: Scene, builder: ActionBuilder, attack_row: Shelf) -> None:
+        super().__init__(attack_row, singleShot=True, interval=_DELAY_MS)
+        self._scene, self._builder, self._attack_row = scene, builder, attack_row
         self._target: int | None = None
-        self._asked: object = None
-        self.due = QTimer(self, singleShot=True, interval=_WAIT_MS)
-        self.due.timeout.connect(self._show)
+        self._last_request: object = None
+        self.timeout.connect(self._show)
 
-    def against(self, target: int | None) -> None:
-        """A hit with a mark on it has no odds."""
-        scene, hand, marks = self._scene, self._hand, self._hand.marks
-        self._target = (
-            None if marks.half or marks.heal or marks.direct or marks.inputs or hand.halved_targets else target
-        )
-        if (asked := (id(scene.fight), scene.done, id(scene.rulesets), hand.attacker, self._target)) != self._asked:
-            self._asked = asked
-            self.due.start()
+    def set_target(self, target: int | None) -> None:
+        """Show the chances against the target shortly. None are shown while the next hit has any mark."""
+        scene, builder, marks = self._scene, self._builder, self._builder.marks
+        is_marked = marks.half or marks.heal or marks.direct or marks.inputs or builder.halved_targets
+        self._target = None if is_marked else target
+        request = (id(scene.fight), scene.done, id(scene.rulesets), builder.attacker, self._target)
+        if request != self._last_request:
+            self._last_request = request
+            self.start()
             for chip in self._chips():
-                chip.set_small_print(" " * bool(chip.small_print), "")
+                chip.set_small_print(" " if chip.small_print else "", "")  # a space keeps the caption from jumping
 
     def _chips(self) -> list[Chip]:
-        return [chip for chip in self._shelf.chips if isinstance(chip, Chip)]
+        return [chip for chip in self._attack_row.chips if isinstance(chip, Chip)]
 
     def _show(self) -> None:
-        fight, by, who = self._scene.fight, self._hand.attacker, self._target
-        are_foes = by and who and fight.profiles[by].side.opposes(fight.profiles[who].side)
-        for chip, attack in zip(self._chips(), self._hand.attacks, strict=False):
-            if by and who and are_foes and not chip.isHidden():
-                from gritkeeper.forecast.hit_chance import describe_hit_chances
+        fight, by, who = self._scene.fight, self._builder.attacker, self._target
+        for chip, attack in zip(self._chips(), self._builder.attacks, strict=False):
+            if by and who and fight.profiles[by].side.opposes(fight.profiles[who].side) and not chip.isHidden():
+                from gritkeeper.forecast.hit_chance import describe_hit_chances  # late, for a quicker start
 
                 chip.set_small_print(*describe_hit_chances(fight, self._scene.rulesets, by, attack, who))
             else:

@@ -1,13 +1,13 @@
-"""The tray's controls for the next hit: who deals it, its type, a ruleset's own marks, Direct, Half and Heal."""
+"""The tray's controls for the next hit: its attacker, its type, a ruleset's own marks, Direct, Half and Heal."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import pairwise
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.damage import ENVIRONMENT
@@ -16,138 +16,143 @@ from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.widgets.basic import MenuButton, button, empty, hbox, label, literal, restyle
 
-_MAX_ON_A_MENU, _MAX_BUTTONS = 12, 2
+_MAX_NUMBER_ON_MENU = 12
+_MAX_BUTTONS = 2  # with more than this, the rulesets' marks share one menu
 
 
-def _chooser(tip: str, options: Callable[[], Mapping[Any, str]], chosen: Callable[[Any], None]) -> MenuButton:
+def _menu_button(options: Callable[[], Mapping[Any, str]], choose: Callable[[Any], None], tip: str = "") -> MenuButton:
     def fill(menu: QMenu) -> None:
         for value, text in options().items():
-            menu.addAction(literal(text), partial(chosen, value))
+            menu.addAction(literal(text), partial(choose, value))
 
     return MenuButton(fill, tip)
 
 
+def _toggle_button(text: str, toggle: Callable[[], None], tip: str) -> QPushButton:
+    toggle_button = with_key_hints(button(text, toggle), tip)
+    toggle_button.setCheckable(True)
+    return toggle_button
+
+
 class MarksBar(QWidget):
     changed = Signal()
-    marked = Signal()  # by one that can still change a hit that has been dropped
+    prompt_mark_changed = Signal()  # a mark has changed that also applies to a hit whose prompt is open
 
-    def __init__(self, scene: Scene, hand: ActionBuilder) -> None:
+    def __init__(self, scene: Scene, builder: ActionBuilder) -> None:
         super().__init__()
-        self._scene, self._hand = scene, hand
-        self.attacker_menu = with_key_hints(
-            _chooser("", self._attackers, partial(self.choose, "by")), "Who deals the next hit{from}"
-        )
-        self.type_menu = _chooser(
+        self._scene, self._builder = scene, builder
+        self.attacker_menu = _menu_button(self._attackers, partial(self.override, "by"))
+        with_key_hints(self.attacker_menu, "Who deals the next hit{from}")
+        self.type_menu = _menu_button(
+            lambda: {type_: type_ or "untyped" for type_ in builder.selectable_types},
+            partial(self.override, "type"),
             "The type of a plain number. Tab changes it while you type. With “type?”, you are asked if it matters.",
-            lambda: {type_: type_ or "untyped" for type_ in hand.selectable_types},
-            partial(self.choose, "type"),
         )
-        self.half = with_key_hints(
-            button("Half", partial(self._toggle, "half")), "Halve the next hit. Or mark single rows{half}."
-        )
-        self.half.clicked.connect(self.marked)
+        tip = "Halve the next hit. Or mark single rows{half}."
+        self.half = _toggle_button("Half", partial(self._toggle, "half"), tip)
+        self.half.clicked.connect(self.prompt_mark_changed)
         self.heal = button("Heal", partial(self._toggle, "heal"), tip="The next amount heals. So does typing + first.")
-        self.direct = with_key_hints(
-            button("Direct", self.toggle_direct), "The next hit is plain damage, with no roll to hit or defend{direct}"
-        )
-        self.attack = with_key_hints(
-            button("Attack", self.toggle_attack),
-            "Plain numbers are attacks, with their rolls, until you turn it off{attacking}",
-        )
-        self.more = with_key_hints(MenuButton(self.offer_all, ""), "Each game's own marks{marks}")
-        self.more.setText("Marks")
-        self._rulesets: list[str] = []
-        for toggle in (self.attack, self.direct, self.half, self.heal):
-            toggle.setCheckable(True)
-        self.inputs: dict[str, MenuButton] = {}
+        self.heal.setCheckable(True)
+        tip = "The next hit is plain damage, with no roll to hit or defend{direct}"
+        self.direct = _toggle_button("Direct", self.toggle_direct, tip)
+        tip = "Plain numbers are attacks, with their rolls, until you turn it off{attacking}"
+        self.attack = _toggle_button("Attack", self.toggle_attack, tip)
+        self._marks_menu = with_key_hints(MenuButton(self.fill_marks_menu, ""), "Each game's own marks{marks}")
+        self._marks_menu.setText("Marks")
+        self._ruleset_ids: list[str] = []
+        # A ruleset's own marks are the inputs of its "damage" action that are `in_tray`. Both of these are by name.
         self._fields: dict[str, tuple[FieldInfo, FormField]] = {}
+        self.inputs: dict[str, MenuButton] = {}
         self._input_row = hbox(gap=6)
-        marks = (self._input_row, self.more, self.attack, self.direct, self.half, self.heal)
+        marks = (self._input_row, self._marks_menu, self.attack, self.direct, self.half, self.heal)
         self.setLayout(hbox(label("From", "muted"), self.attacker_menu, *marks, gap=6))
 
-    def choose(self, what: str, value: int | str | None) -> None:
-        self._hand.marks.overrides[what] = value
+    def override(self, key: Literal["by", "type"], value: int | str | None) -> None:
+        self._builder.marks.overrides[key] = value
         self.changed.emit()
 
-    def set_input(self, key: str, value: Any) -> None:
-        inputs = self._hand.marks.inputs
-        inputs.pop(key, None)
-        if value != self._fields[key][0].default:
-            inputs[key] = value
+    def set_input(self, name: str, value: Any) -> None:
+        info, _ = self._fields[name]
+        self._builder.marks.inputs.pop(name, None)
+        if value != info.default:
+            self._builder.marks.inputs[name] = value
         self.changed.emit()
-        self.marked.emit()
+        self.prompt_mark_changed.emit()
 
-    def explosion_mark(self) -> tuple[str, FormField] | None:
-        return next(((key, ask) for key, (_, ask) in self._fields.items() if ask.counts_explosions), None)
+    @property
+    def explosions_input(self) -> str | None:
+        """The name of the mark that counts exploded dice, if a ruleset in play has one."""
+        return next((name for name, (_, field) in self._fields.items() if field.counts_explosions), None)
 
     def refresh(self) -> None:
-        hand = self._hand
-        self._offer_inputs()
-        attacker = ENVIRONMENT if hand.attacker is None else self._scene.fight.profiles[hand.attacker].name
+        builder, marks = self._builder, self._builder.marks
+        self._update_input_buttons()
+        attacker = ENVIRONMENT if builder.attacker is None else self._scene.fight.profiles[builder.attacker].name
         self.attacker_menu.setText(literal(attacker, 104))
         self.attacker_menu.setAccessibleName(f"From: {attacker}")
-        type_ = "type?" if len(hand.possible_types) > 1 else hand.damage_type or "untyped"
-        self.type_menu.setAccessibleName(f"Damage type: {type_}")
-        restyle(self.attacker_menu, "set", "by" in hand.marks.overrides)
+        restyle(self.attacker_menu, "set", "by" in marks.overrides)
+        type_ = "type?" if len(builder.possible_types) > 1 else builder.damage_type or "untyped"
         self.type_menu.setText(literal(type_, 100))
-        restyle(self.type_menu, "set", "type" in hand.marks.overrides)
-        restyle(self.more, "set", bool(hand.marks.inputs))
-        self.attack.setChecked(hand.amounts_are_attacks)
-        for key in self.inputs:
-            field, ask = self._fields[key]
-            value = hand.marks.inputs.get(key, field.default)
-            self.inputs[key].setText(literal(ask.label if value is None else f"{ask.label} {value}"))
-            restyle(self.inputs[key], "set", key in hand.marks.inputs)
-        self.direct.setChecked(hand.marks.direct)
-        self.half.setChecked(hand.marks.half)
-        self.heal.setChecked(hand.marks.heal)
+        self.type_menu.setAccessibleName(f"Damage type: {type_}")
+        restyle(self.type_menu, "set", "type" in marks.overrides)
+        restyle(self._marks_menu, "set", bool(marks.inputs))
+        for name, input_button in self.inputs.items():
+            info, field = self._fields[name]
+            value = marks.inputs.get(name, info.default)
+            input_button.setText(literal(field.label if value is None else f"{field.label} {value}"))
+            restyle(input_button, "set", name in marks.inputs)
+        self.attack.setChecked(builder.amounts_are_attacks)
+        self.direct.setChecked(marks.direct)
+        self.half.setChecked(marks.half)
+        self.heal.setChecked(marks.heal)
 
-    def _offer_inputs(self) -> None:
-        if (rulesets := [game.id for game in self._hand.rulesets]) == self._rulesets:
+    def _update_input_buttons(self) -> None:
+        if (ruleset_ids := [ruleset.id for ruleset in self._builder.rulesets]) == self._ruleset_ids:
             return
-        self._rulesets, self.inputs = rulesets, {}
+        self._ruleset_ids, self.inputs = ruleset_ids, {}
         self._fields = {
-            key: (field, ask)
-            for game in self._hand.rulesets
-            for key, field in game.actions["damage"].model.model_fields.items()
-            if (ask := form_field_of(field)) and ask.in_tray
+            name: (info, field)
+            for ruleset in self._builder.rulesets
+            for name, info in ruleset.actions["damage"].model.model_fields.items()
+            if (field := form_field_of(info)) and field.in_tray
         }
         empty(self._input_row)
-        self.attack.setVisible(self._hand.has_attack_rolls)
-        crowded = len(self._fields) + self._hand.has_attack_rolls > _MAX_BUTTONS
-        self.more.setVisible(crowded)
-        for key, (_, ask) in () if crowded else self._fields.items():
-            self.inputs[key] = MenuButton(partial(self._offer_values, key), ask.help)
-            self._input_row.addWidget(self.inputs[key])
+        self.attack.setVisible(self._builder.has_attack_rolls)
+        is_crowded = len(self._fields) + self._builder.has_attack_rolls > _MAX_BUTTONS  # Attack counts as one
+        self._marks_menu.setVisible(is_crowded)
+        if not is_crowded:
+            for name, (_, field) in self._fields.items():
+                self.inputs[name] = MenuButton(partial(self._fill_values_menu, name), field.help)
+                self._input_row.addWidget(self.inputs[name])
         for first, second in pairwise((self.attacker_menu, *self.inputs.values())):
             QWidget.setTabOrder(first, second)
 
-    def _offer_values(self, key: str, menu: QMenu) -> None:
-        field, ask = self._fields[key]
-        menu.addAction(literal(ask.help, 620)).setEnabled(False)
-        for value in (field.default, *(get_args(unwrap_type(field.annotation)) or range(1, _MAX_ON_A_MENU + 1))):
-            item = menu.addAction("none" if value is None else str(value), partial(self.set_input, key, value))
+    def _fill_values_menu(self, name: str, menu: QMenu) -> None:
+        info, field = self._fields[name]
+        menu.addAction(literal(field.help, 620)).setEnabled(False)
+        for value in (info.default, *(get_args(unwrap_type(info.annotation)) or range(1, _MAX_NUMBER_ON_MENU + 1))):
+            item = menu.addAction("none" if value is None else str(value), partial(self.set_input, name, value))
             item.setCheckable(True)
-            item.setChecked(value == self._hand.marks.inputs.get(key, field.default))
+            item.setChecked(value == self._builder.marks.inputs.get(name, info.default))
 
-    def offer_all(self, menu: QMenu) -> None:
-        for key, (_, ask) in self._fields.items():
-            self._offer_values(key, menu.addMenu(literal(ask.label)) if len(self._fields) > 1 else menu)
+    def fill_marks_menu(self, menu: QMenu) -> None:
+        for name, (_, field) in self._fields.items():
+            self._fill_values_menu(name, menu.addMenu(literal(field.label)) if len(self._fields) > 1 else menu)
         if menu.isEmpty():
             menu.addAction("This game has no marks of its own").setEnabled(False)
 
     def toggle_attack(self) -> None:
-        self._hand.amounts_are_attacks = not self._hand.amounts_are_attacks
+        self._builder.amounts_are_attacks = not self._builder.amounts_are_attacks
         self.changed.emit()
 
     def toggle_direct(self) -> None:
         self._toggle("direct")
-        self.marked.emit()
+        self.prompt_mark_changed.emit()
 
     def _attackers(self) -> dict[int | None, str]:
         fight = self._scene.fight
         return {None: ENVIRONMENT, **{who: fight.profiles[who].name for who in fight.lineup}}
 
     def _toggle(self, mark: str) -> None:
-        setattr(self._hand.marks, mark, not getattr(self._hand.marks, mark))
+        setattr(self._builder.marks, mark, not getattr(self._builder.marks, mark))
         self.changed.emit()

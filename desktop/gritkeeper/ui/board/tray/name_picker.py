@@ -1,4 +1,4 @@
-"""Those whom a typed name fits, for the GM to pick one."""
+"""Lists the combatants that match a name typed after @, for the GM to pick one."""
 
 from functools import partial
 
@@ -10,44 +10,45 @@ from gritkeeper.ui.board.table.model import CombatantModel
 from gritkeeper.ui.board.tray.chips import Shelf
 from gritkeeper.ui.widgets.basic import button, literal
 
-_MAX_SHOWN = 8
+_PAGE_SIZE = 8
 
 
 class NamePicker(Shelf):
     clicked = Signal()
 
-    def __init__(self, rows: CombatantModel) -> None:
+    def __init__(self, model: CombatantModel) -> None:
         super().__init__()
-        self._rows, self._typed = rows, ""
-        self.picked: dict[str, int] = {}  # by what was typed
-        self.listed: list[int] = []
+        self._model, self._typed_name = model, ""
+        self.picked: dict[str, int] = {}  # the combatant's id, by the name as it was typed
+        self.matches: list[int] = []
         self.hide()
 
-    def offer(self, doubt: AmbiguousName | None, is_typing: bool) -> None:
-        """Once one is picked there is no doubt, but the list stays up while the arrows move through it."""
-        self._typed = doubt.typed if doubt else self._typed
-        listed = (doubt.candidates if doubt else self.listed * bool(self.picked)) * is_typing
-        if listed or self.listed:
-            self.listed = listed
-            self.setVisible(bool(listed))
-            first = (self._place or 0) // _MAX_SHOWN * _MAX_SHOWN
-            self.fill(map(self._button, listed[first : first + _MAX_SHOWN]))
+    def show_matches(self, ambiguity: AmbiguousName | None, is_typing: bool) -> None:
+        """Show the matches while the GM types. A pick ends the ambiguity, but they stay, for the arrow keys."""
+        matches = self.matches if self.picked else []
+        if ambiguity:
+            self._typed_name, matches = ambiguity.typed, ambiguity.candidates
+        if self.matches or (matches and is_typing):
+            self.matches = matches if is_typing else []
+            self.setVisible(bool(self.matches))
+            first = (self._picked_index() or 0) // _PAGE_SIZE * _PAGE_SIZE
+            self.fill(map(self._make_button, self.matches[first : first + _PAGE_SIZE]))
 
-    def step(self, by: int) -> None:
-        now = self._place
-        self.picked[self._typed] = self.listed[min(0, by) if now is None else (now + by) % len(self.listed)]
+    def step(self, step: int) -> None:
+        if (index := self._picked_index()) is None:
+            index = -1 if step > 0 else 0  # so that Down picks the first, and Up the last
+        self.picked[self._typed_name] = self.matches[(index + step) % len(self.matches)]
 
-    @property
-    def _place(self) -> int | None:
-        return next((self.listed.index(who) for who in self.picked.values() if who in self.listed), None)
+    def _picked_index(self) -> int | None:
+        return next((self.matches.index(who) for who in self.picked.values() if who in self.matches), None)
 
-    def _button(self, who: int) -> QPushButton:
-        made = button("", partial(self._click, who))
-        made.setText(literal(self._rows.shown(who)[0].name, 140))
-        made.setCheckable(True)
-        made.setChecked(who in self.picked.values())
-        return made
+    def _make_button(self, who: int) -> QPushButton:
+        name_button = button("", partial(self._pick, who))
+        name_button.setText(literal(self._model.shown(who)[0].name, 140))
+        name_button.setCheckable(True)
+        name_button.setChecked(who in self.picked.values())
+        return name_button
 
-    def _click(self, who: int) -> None:
-        self.picked[self._typed] = who
+    def _pick(self, who: int) -> None:
+        self.picked[self._typed_name] = who
         self.clicked.emit()
