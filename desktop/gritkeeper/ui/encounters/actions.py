@@ -7,12 +7,12 @@ from gritkeeper.ui.screen import EncounterScreen
 
 if TYPE_CHECKING:
     from gritkeeper.ui.board.board import Board
-    from gritkeeper.ui.encounters.launcher import EncounterDialogs
+    from gritkeeper.ui.encounters.dialogs import EncounterDialogs
     from gritkeeper.ui.encounters.screen import EncountersScreen
 
 
 def _dialogs(screen: EncounterScreen) -> "EncounterDialogs":
-    from gritkeeper.ui.encounters.launcher import EncounterDialogs
+    from gritkeeper.ui.encounters.dialogs import EncounterDialogs
 
     return EncounterDialogs(screen)
 

@@ -15,8 +15,8 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.names import pluralize
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.picker import Picker
-from gritkeeper.ui.encounters.glance import Glance
-from gritkeeper.ui.encounters.launcher import EncounterNotes, write_notes
+from gritkeeper.ui.encounters.forecast_preview import Glance
+from gritkeeper.ui.encounters.dialogs import EncounterNotes, write_notes
 from gritkeeper.ui.encounters.lineup import Lineup
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm

@@ -194,7 +194,7 @@ class FightScreen(Board, EncounterScreen):
             self.table.select(targets)
 
     def store(self, with_state: bool) -> None:
-        from gritkeeper.ui.fight.keep_dialog import ask_and_store
+        from gritkeeper.ui.fight.store_dialog import ask_and_store
 
         ask_and_store(self, self.subject, with_state)
 

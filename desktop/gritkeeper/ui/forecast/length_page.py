@@ -9,7 +9,7 @@ from gritkeeper.forecast.report import summary, tables
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.tunable_stats import Trial, derived_changes
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.forecast.stats import number_box
+from gritkeeper.ui.forecast.stat_grid import number_box
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import button, container, empty, hbox, label, scrolling, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font

@@ -22,7 +22,7 @@ from gritkeeper.forecast.tunable_stats import TunableStat, derived_changes, tune
 from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
 from gritkeeper.ui.forecast.length_page import LengthPage
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.forecast.side import Side
+from gritkeeper.ui.forecast.inputs_panel import Side
 from gritkeeper.ui.forecast.sweep_page import SweepPage
 from gritkeeper.ui.forecast.target_page import TargetPage
 from gritkeeper.ui.forecast.tried_bar import TriedBar

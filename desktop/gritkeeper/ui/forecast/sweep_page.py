@@ -14,7 +14,7 @@ from gritkeeper.forecast.results import SimulationResult
 from gritkeeper.forecast.tunable_stats import Trial, TunableStat, statblock_groups, tunable_stats_of
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.forecast.stats import number_box
+from gritkeeper.ui.forecast.stat_grid import number_box
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import Choice, button, hbox, label, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font

@@ -14,7 +14,7 @@ from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Value, form_field_of
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.tunable_stats import TunableStat, statblock_groups, tunable_stats_of, tuning_command
-from gritkeeper.ui.forecast.stats import Stats
+from gritkeeper.ui.forecast.stat_grid import Stats
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
