@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def _dialogs(screen: EncounterScreen) -> "EncounterDialogs":
-    from gritkeeper.ui.encounters.dialogs import EncounterDialogs
+    from gritkeeper.ui.encounters.dialogs import EncounterDialogs  # late, to save start-up time
 
     return EncounterDialogs(screen)
 
@@ -33,7 +33,7 @@ ENCOUNTER_ACTIONS: list[MenuAction[EncounterScreen]] = [
                opens_screen=True),
     MenuAction("rename_encounter", "Rename encounter…", "Shift+F2", FIGHT + ENCOUNTERS,
                lambda screen: _dialogs(screen).rename()),
-    MenuAction("notes", "Notes…", "", FIGHT, lambda screen: _dialogs(screen).notes()),
+    MenuAction("notes", "Notes…", "", FIGHT, lambda screen: _dialogs(screen).edit_notes()),
     MenuAction("duplicate_encounter", "Duplicate encounter…", "Ctrl+Shift+D", FIGHT + ENCOUNTERS,
                lambda screen: _dialogs(screen).duplicate()),
     MenuAction("player_log_markdown", "Export the players' log as Markdown…", "", FIGHT + ENCOUNTERS,

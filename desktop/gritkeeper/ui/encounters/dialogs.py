@@ -1,4 +1,4 @@
-"""What is asked about an encounter as a whole, from the Fight screen or the Encounters screen."""
+"""The dialogs that create, copy, rename or export an encounter, on the Fight screen or the Encounters screen."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -16,7 +16,7 @@ from gritkeeper.ui.tasks.progress import run_with_progress
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
 
-class _New(Value):
+class _NewEncounter(Value):
     name: Annotated[Name, FormField("Name", width=6)]
     party: Annotated[bool, FormField("The party is in it")] = True
 
@@ -33,44 +33,38 @@ def write_notes(encounter: Encounter, answer: EncounterNotes) -> None:
 class EncounterDialogs:
     def __init__(self, screen: EncounterScreen) -> None:
         screen.leave()
-        self._screen, self._encounter, self._heading = screen, screen.encounter, screen.encounter.fight.info
+        self._screen, self._encounter, self._info = screen, screen.encounter, screen.encounter.fight.info
 
     def new(self) -> None:
-        def then(answer: _New) -> None:
+        def create(answer: _NewEncounter) -> None:
             self._screen.show_encounter(campaign.new_encounter(answer.name, with_party=answer.party))
 
         campaign = self._screen.campaign
-        ask(
-            self._screen,
-            "New encounter",
-            _New,
-            {"name": f"Encounter {len(campaign.encounter_summaries()) + 1}"},
-            then,
-            "Create",
-        )
+        values = {"name": f"Encounter {len(campaign.encounter_summaries()) + 1}"}
+        ask(self._screen, "New encounter", _NewEncounter, values, create, "Create")
 
     def duplicate(self) -> None:
-        def then(name: str) -> None:
+        def create_copy(name: str) -> None:
             self._screen.show_encounter(self._screen.campaign.duplicate_encounter(self._encounter.id, name))
 
         title = "Duplicate, as it was before it began"
-        ask_name(self._screen, title, f"{self._heading.name} (copy)", then, "Duplicate")
+        ask_name(self._screen, title, f"{self._info.name} (copy)", create_copy, "Duplicate")
 
     def rename(self) -> None:
-        def then(name: str) -> None:
+        def save(name: str) -> None:
             self._encounter.execute(RenameFight(name=name))
 
-        ask_name(self._screen, "Rename encounter", self._heading.name, then, "Rename")
+        ask_name(self._screen, "Rename encounter", self._info.name, save, "Rename")
 
-    def notes(self) -> None:
-        start = {"notes": self._heading.notes}
-        ask(self._screen, self._heading.name, EncounterNotes, start, partial(write_notes, self._encounter), "Save")
+    def edit_notes(self) -> None:
+        values = {"notes": self._info.notes}
+        ask(self._screen, self._info.name, EncounterNotes, values, partial(write_notes, self._encounter), "Save")
 
     def export_log(self, suffix: str) -> None:
         from gritkeeper.exchange.writers.log import write_log_csv, write_log_markdown
 
         write = partial(write_log_csv if suffix == ".csv" else write_log_markdown, self._encounter)
-        self._export("Export your log, with its secrets", self._heading.name, suffix, write, 3 * self._encounter.done)
+        self._export("Export your log, with its secrets", self._info.name, suffix, write, 3 * self._encounter.done)
 
     def export_player_log(self, suffix: str) -> None:
         from gritkeeper.exchange.writers.log import write_player_log_csv, write_player_log_markdown
@@ -78,7 +72,7 @@ class EncounterDialogs:
         preferences = self._screen.context.preferences
         writer = write_player_log_csv if suffix == ".csv" else write_player_log_markdown
         write = partial(writer, self._encounter, Disclosure(preferences.enemy_health, preferences.enemy_defences))
-        # The file's name must not give the encounter's away.
+        # The file's name must not reveal the encounter's name.
         self._export("Export the players' log", "Fight log", suffix, write, self._encounter.done)
 
     def _export(self, title: str, name: str, suffix: str, write: Callable[[Path], Iterator[int]], steps: int) -> None:
@@ -86,6 +80,6 @@ class EncounterDialogs:
             if run_with_progress(screen, "Writing the log…", write(path), steps):
                 screen.notify(f"Saved {path}")
 
-        screen, kind = self._screen, "CSV" if suffix == ".csv" else "Markdown"
-        start = free_path(Path.home(), name, suffix)
-        choose_file(screen, title, start, f"{kind} (*{suffix})", lambda path: screen.attempt(partial(save, path)))
+        screen, file_filter = self._screen, "CSV (*.csv)" if suffix == ".csv" else "Markdown (*.md)"
+        default = free_path(Path.home(), name, suffix)
+        choose_file(screen, title, default, file_filter, lambda path: screen.attempt(partial(save, path)))

@@ -1,4 +1,4 @@
-"""The encounter builder's one sentence."""
+"""The forecast in one sentence, which the Encounters screen shows while an encounter is being built."""
 
 from functools import partial
 
@@ -18,47 +18,49 @@ from gritkeeper.ui.widgets.theme import font
 _PAUSE_MS = 300
 
 
-class Glance(QWidget):
-    def __init__(self, task: ProcessTask, more: QPushButton) -> None:
+class ForecastPreview(QWidget):
+    def __init__(self, task: ProcessTask, details_button: QPushButton) -> None:
         super().__init__()
         self._task = task
-        self._question: ForecastRequest | None = None
+        self._request: ForecastRequest | None = None
         self.sentence = shrinkable(label(face=font(14)))
-        self.setLayout(hbox(container(row := hbox(self.sentence, more, margins=(12, 7)), "proposal")))
+        row = hbox(self.sentence, details_button, margins=(12, 7))
         row.setStretch(0, 1)
+        self.setLayout(hbox(container(row, "proposal")))
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._ask)
+        self._pause.timeout.connect(self._start)
 
-    def follow(self, scene: Scene) -> None:
-        fight, question = scene.fight, ForecastRequest(scene.fight, scene.rules)
+    def show_scene(self, scene: Scene) -> None:
+        fight, request = scene.fight, ForecastRequest(scene.fight, scene.rules)
         has_two_sides = len({profile.side.is_enemy for profile in fight.profiles.values()}) == 2
         self.setVisible(has_two_sides and not fight.turn.ended)
         if self.isHidden():
             self.stop()
-        elif question != self._question:
+        elif request != self._request:
             self.stop()
-            self._question = question
-            self.sentence.setText("Working out the forecast…")
-            restyle(self.sentence, "tint", "muted")
+            self._request = request
+            self._show_text("Working out the forecast…", "muted")
             self._pause.start()
 
     def stop(self) -> None:
         self._pause.stop()
         self._task.cancel()
-        self._question = None
+        self._request = None
 
-    def _ask(self) -> None:
-        assert self._question is not None
-        self._task.start(partial(jobs.simulate, self._question, FIRST_BATCH_SIZE), self._take, self._on_finished)
+    def _start(self) -> None:
+        assert self._request is not None
+        self._task.start(partial(jobs.simulate, self._request, FIRST_BATCH_SIZE), self._on_result, self._on_finished)
 
     def _on_finished(self, completed: bool) -> None:
         if not completed:
-            self._take(WORKER_DIED)
+            self._on_result(WORKER_DIED)
 
-    def _take(self, found: SimulationResult | Refused) -> None:
-        is_refused = isinstance(found, Refused)
-        said = (
-            [found.reason] if isinstance(found, Refused) else [summary.describe_simulation(found), *found.warnings[:1]]
-        )
-        self.sentence.setText(" ".join(said))
-        restyle(self.sentence, "tint", "muted" if is_refused else "text")
+    def _on_result(self, result: SimulationResult | Refused) -> None:
+        if isinstance(result, Refused):
+            self._show_text(result.reason, "muted")
+        else:
+            self._show_text(" ".join([summary.describe_simulation(result), *result.warnings[:1]]), "text")
+
+    def _show_text(self, text: str, colour: str) -> None:
+        self.sentence.setText(text)
+        restyle(self.sentence, "tint", colour)

@@ -1,4 +1,4 @@
-"""Who is in an encounter, a row for each batch of the same, edited in place."""
+"""The Encounters screen's table of combatants. Identical ones share a row, and its cells are edited in place."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,113 +26,93 @@ from gritkeeper.ui.widgets.text_table import Items, TextTable
 COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
 _HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")
 _WIDTHS = {COUNT: 46, GROUP: 60, HIDDEN: 64, ALLY: 48, ROUND: 82, ALIAS: 100}
-_ON_THE_MENU = {
-    COUNT: "How many…",
-    GROUP: "Group",
-    HIDDEN: "Hidden",
-    ALLY: "Ally",
-    ROUND: "Arrives in round…",
-    ALIAS: "Alias…",
-}
-_TICKS, _TYPED = (GROUP, HIDDEN, ALLY), (COUNT, ROUND, ALIAS)
+_MENU_TEXTS = {COUNT: "How many…", ROUND: "Arrives in round…", ALIAS: "Alias…"}  # the others use their headings
+_CHECK_COLUMNS, _TEXT_COLUMNS = (GROUP, HIDDEN, ALLY), (COUNT, ROUND, ALIAS)
+
+CommandFactory = Callable[[Encounter], Command | None]  # it returns None if there is nothing to change
 
 
 class Batch(NamedTuple):
+    """Identical combatants, which share a row. The other fields describe the first of the members."""
+
     members: tuple[int, ...]
     profile: Profile
-    seat: Participant
-    figures: str
+    participant: Participant
+    gauges: str
 
-    @property
-    def name(self) -> str:
-        return base_name(self.profile.name) if len(self.members) > 1 else self.profile.name
-
-    def is_ticked(self, column: int) -> bool:
-        return {GROUP: self.seat.group is not None, HIDDEN: self.seat.hidden, ALLY: self.profile.side is Side.ALLY}[
-            column
-        ]
+    def is_checked(self, column: int) -> bool:
+        if column == GROUP:
+            return self.participant.group is not None
+        return self.participant.hidden if column == HIDDEN else self.profile.side is Side.ALLY
 
 
-def batches(encounter: Encounter) -> list[Batch]:
-    fight, alike = encounter.fight, dict[object, list[int]]()
+def _batches_of(encounter: Encounter) -> list[Batch]:
+    """Return the rows, with the party's last. Damage sets combatants apart, unless they are in one group."""
+    fight, identical = encounter.fight, dict[object, list[int]]()
     for who in sorted(fight.lineup):
-        profile, placing = fight.profiles[who], fight.participants[who].model_dump(include=set(Placement.model_fields))
-        hurt = (
-            None if fight.participants[who].group else state_from_target(encounter.ruleset_of(who), fight.target(who))
-        )
-        kind = (profile.with_name(base_name(profile.name)), repr(hurt), *placing.values())
-        alike.setdefault(who if profile.side.is_party else kind, []).append(who)
-    found = []
-    for members in alike.values():
-        ruleset = encounter.ruleset_of(members[0])
-        members.sort(key=encounter.is_standing, reverse=True)  # so that a lower count takes the fallen
+        profile, participant = fight.profiles[who], fight.participants[who]
+        placement = participant.model_dump(include=set(Placement.model_fields))
+        damage = None if participant.group else state_from_target(encounter.ruleset_of(who), fight.target(who))
+        key = (profile.with_name(base_name(profile.name)), repr(damage), *placement.values())
+        identical.setdefault(who if profile.side.is_party else key, []).append(who)
+    batches = []
+    for members in identical.values():
+        members.sort(key=encounter.is_standing, reverse=True)  # so that lowering the count removes the fallen first
         first = members[0]
-        found.append(
-            Batch(
-                tuple(members),
-                fight.profiles[first],
-                fight.participants[first],
-                describe_gauges(ruleset, fight.target(first)),
-            )
-        )
-    return sorted(found, key=lambda batch: batch.profile.side.is_party)
-
-
-def _arrival(batch: Batch) -> str:
-    return f"round {batch.seat.arrives}" if batch.seat.arrives > 1 else "at once"
+        gauges = describe_gauges(encounter.ruleset_of(first), fight.target(first))
+        batches.append(Batch(tuple(members), fight.profiles[first], fight.participants[first], gauges))
+    return sorted(batches, key=lambda batch: batch.profile.side.is_party)
 
 
 def _cells(batch: Batch) -> list[str]:
-    if batch.profile.side.is_party:
-        return ["", batch.name, f"Party · {batch.figures}", "", "", "", _arrival(batch), ""]
-    return [str(len(batch.members)), batch.name, batch.figures, "", "", "", _arrival(batch), batch.seat.alias or "–"]
+    members, profile, participant, gauges = batch
+    name = base_name(profile.name) if len(members) > 1 else profile.name
+    arrival = f"round {participant.arrives}" if participant.arrives > 1 else "at once"
+    if profile.side.is_party:
+        return ["", name, f"Party · {gauges}", "", "", "", arrival, ""]
+    return [str(len(members)), name, gauges, "", "", "", arrival, participant.alias or "–"]
 
 
-def _ink(batch: Batch, column: int) -> str:
-    unset = (column == ROUND and batch.seat.arrives < 2) or (column == ALIAS and not batch.seat.alias)
-    return "faint" if unset else "muted" if column == STATS or batch.profile.side.is_party else "text"
+def _colour(batch: Batch, column: int) -> str:
+    if (column == ROUND and batch.participant.arrives < 2) or (column == ALIAS and not batch.participant.alias):
+        return "faint"
+    return "muted" if column == STATS or batch.profile.side.is_party else "text"
 
 
-def _whole(text: str, most: int, what: str) -> int:
-    if not (text.strip().isdecimal() and len(text) < 9 and int(text) <= most):
-        raise Refusal(f"{what} must be a whole number, {most} at most.")
+def _parse_number(text: str, maximum: int, field_name: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 9 and int(text) <= maximum):
+        raise Refusal(f"{field_name} must be a whole number, {maximum} at most.")
     return int(text)
 
 
-def _command(batch: Batch, column: int, value: Any, encounter: Encounter) -> Command | None:
-    members = batch.members
+def _command_for_edit(batch: Batch, column: int, value: Any, encounter: Encounter) -> Command | None:
+    members, participant = batch.members, batch.participant
     if column == COUNT:
-        more = _whole(value, MAX_COMBATANTS, "How many") - len(members)
-        if more < 0:
-            return RemoveCombatants(targets=members[more:])
-        return NewCombatants.copies_of(encounter.fight, members[-1], more).to_command(encounter) if more else None
+        added = _parse_number(value, MAX_COMBATANTS, "How many") - len(members)
+        if added < 0:
+            return RemoveCombatants(targets=members[added:])
+        return NewCombatants.copies_of(encounter.fight, members[-1], added).to_command(encounter) if added else None
     if column == ROUND:
-        arrives = _whole(value.strip() or "0", 99, "The round")
-        return (
-            SetPlacement(targets=members, arrives=arrives * (arrives > 1))
-            if max(1, arrives) != max(1, batch.seat.arrives)
-            else None
-        )
+        arrives = _parse_number(value.strip() or "0", 99, "The round")
+        is_changed = max(1, arrives) != max(1, participant.arrives)  # 0 and 1 both mean "at once"
+        return SetPlacement(targets=members, arrives=arrives if arrives > 1 else 0) if is_changed else None
     if column == ALIAS:
-        return (
-            SetPlacement(targets=members, alias=value[:MAX_NAME_LENGTH]) if value.strip() != batch.seat.alias else None
-        )
-    on = not batch.is_ticked(column)
-    changes: dict[int, Any] = {
-        GROUP: {"grouped": on},
-        HIDDEN: {"hidden": on},
-        ALLY: {"side": "ally" if on else "enemy"},
-    }
-    return SetPlacement(targets=members, **changes[column])
+        is_changed = value.strip() != participant.alias
+        return SetPlacement(targets=members, alias=value[:MAX_NAME_LENGTH]) if is_changed else None
+    is_on = not batch.is_checked(column)
+    if column == ALLY:
+        return SetPlacement(targets=members, side="ally" if is_on else "enemy")
+    field: dict[str, Any] = {"grouped" if column == GROUP else "hidden": is_on}
+    return SetPlacement(targets=members, **field)
 
 
-class _Batches(Items[Batch]):
-    asked = Signal(object)  # a function from the encounter to a command
+class _BatchModel(Items[Batch]):
+    edited = Signal(object)  # a CommandFactory
 
-    is_over = False
+    has_fight_ended = False
 
-    def replace(self, items: list[Batch]) -> None:
-        """With as many as it had. Unlike a reset, this leaves the cell that is being opened alone."""
+    def update_in_place(self, items: list[Batch]) -> None:
+        """Replace the rows with as many others. Unlike a reset, this leaves a cell that is being opened alone."""
         self.items = items
         self.dataChanged.emit(self.index(0, 0), self.index(len(items) - 1, ALIAS))
 
@@ -140,34 +120,35 @@ class _Batches(Items[Batch]):
         flags, column = super().flags(index), index.column()
         if not index.isValid() or (self.items[index.row()].profile.side.is_party and column != ROUND):
             return flags
-        if column in _TICKS:
+        if column in _CHECK_COLUMNS:
             return flags | Qt.ItemFlag.ItemIsUserCheckable
-        return flags | Qt.ItemFlag.ItemIsEditable if column in _TYPED and not self.is_over else flags
+        return flags | Qt.ItemFlag.ItemIsEditable if column in _TEXT_COLUMNS and not self.has_fight_ended else flags
 
     def data(self, index: Index, role: int = TEXT_ROLES[0]) -> Any:
         if role == Qt.ItemDataRole.CheckStateRole and Qt.ItemFlag.ItemIsUserCheckable in self.flags(index):
-            return (
-                Qt.CheckState.Checked if self.items[index.row()].is_ticked(index.column()) else Qt.CheckState.Unchecked
-            )
+            is_checked = self.items[index.row()].is_checked(index.column())
+            return Qt.CheckState.Checked if is_checked else Qt.CheckState.Unchecked
         if role == Qt.ItemDataRole.EditRole and index.isValid():
-            seat = self.items[index.row()].seat
-            return {ALIAS: seat.alias, ROUND: str(seat.arrives or 1)}.get(index.column(), super().data(index))
+            participant = self.items[index.row()].participant
+            texts = {ALIAS: participant.alias, ROUND: str(participant.arrives or 1)}
+            return texts.get(index.column(), super().data(index))
         return super().data(index, role)
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        if index.isValid() and index.column() in (*_TICKS, *_TYPED):
-            self.asked.emit(partial(_command, self.items[index.row()], index.column(), value))
-        return False
+        if index.isValid() and index.column() in (*_CHECK_COLUMNS, *_TEXT_COLUMNS):
+            self.edited.emit(partial(_command_for_edit, self.items[index.row()], index.column(), value))
+        return False  # the rows change only once the encounter has
 
 
 class Lineup(TextTable[Batch]):
-    outgrown = Signal()  # its rows are no longer the encounter's
-    recruited = Signal(object)
+    refresh_needed = Signal()
+    combatants_dropped = Signal(object)  # NewCombatants
 
-    def __init__(self, change: Callable[[Callable[[Encounter], Command | None]], object]) -> None:
-        super().__init__(rows := _Batches(_HEADINGS, _cells, _ink), "Who is in it", _WIDTHS, 36)
-        self._change, self._batches, self._answering = change, rows, False
-        rows.asked.connect(self._answer)
+    def __init__(self, execute: Callable[[CommandFactory], object]) -> None:
+        model = _BatchModel(_HEADINGS, _cells, _colour)
+        super().__init__(model, "Who is in it", _WIDTHS, 36)
+        self._execute, self._model, self._is_saving_cell = execute, model, False
+        model.edited.connect(self._save_cell)
         self.setEditTriggers(QAbstractItemView.EditTrigger.AnyKeyPressed)
         self.clicked.connect(self._open_cell)
         self.activated.connect(self._open_cell)
@@ -175,15 +156,15 @@ class Lineup(TextTable[Batch]):
         # At a fractional scale, the outline of the last cell would leave a trace.
         self.selectionModel().currentChanged.connect(lambda: self.viewport().update())
         self.setAcceptDrops(True)
-        self._invitation = invitation("Nobody is in it yet", "Search the bestiary on the right, and press Enter.")
-        self.viewport().setLayout(vbox(self._invitation))
+        self._placeholder = invitation("Nobody is in it yet", "Search the bestiary on the right, and press Enter.")
+        self.viewport().setLayout(vbox(self._placeholder))
 
-    def _answer(self, command: Callable[[Encounter], Command | None]) -> None:
-        self._answering = True
+    def _save_cell(self, make_command: CommandFactory) -> None:
+        self._is_saving_cell = True
         try:
-            self._change(command)
+            self._execute(make_command)
         finally:
-            self._answering = False
+            self._is_saving_cell = False
 
     def _open_cell(self, index: Index) -> None:
         if Qt.ItemFlag.ItemIsEditable in index.flags() and self.state() != QAbstractItemView.State.EditingState:
@@ -191,62 +172,61 @@ class Lineup(TextTable[Batch]):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in DELETE_KEYS:
-            self.remove()
+            self.remove_selected()
         else:
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if not self.chosen() or self._batches.is_over:
+        if not self.chosen() or self._model.has_fight_ended:
             return
         menu, row = passing_menu(self), self.currentIndex().row()
-        for column, text in _ON_THE_MENU.items():
-            index = self.rows.index(row, column)
+        for column, heading in enumerate(_HEADINGS):
+            index, text = self.rows.index(row, column), _MENU_TEXTS.get(column, heading)
             if Qt.ItemFlag.ItemIsEditable in index.flags():
                 menu.addAction(text, partial(self.edit, index))
             elif Qt.ItemFlag.ItemIsUserCheckable in index.flags():
                 item = menu.addAction(text, partial(self.rows.setData, index, None))
                 item.setCheckable(True)
-                item.setChecked(self.chosen()[0].is_ticked(column))
-        menu.addAction("Remove", self.remove)
+                item.setChecked(self.chosen()[0].is_checked(column))
+        menu.addAction("Remove", self.remove_selected)
         menu.popup(event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setColumnHidden(STATS, self.width() < 720)
         super().resizeEvent(event)
 
-    def show_those_of(self, encounter: Encounter) -> None:
-        self._batches.is_over = encounter.fight.turn.ended
-        self._invitation.setVisible(not encounter.fight.profiles)
-        if not self._answering:
-            self._refill(encounter)
-        elif len(found := batches(encounter)) == len(self.rows.items):
-            self._batches.replace(found)
-        else:  # once the cell has closed
-            soon(self, self.outgrown.emit)
+    def show_encounter(self, encounter: Encounter) -> None:
+        self._model.has_fight_ended, batches = encounter.fight.turn.ended, _batches_of(encounter)
+        self._placeholder.setVisible(not encounter.fight.profiles)
+        if not self._is_saving_cell:
+            self._reset_rows(batches)
+        elif len(batches) == len(self.rows.items):
+            self._model.update_in_place(batches)
+        else:  # the rows can be reset only once the cell's editor has closed
+            soon(self, self.refresh_needed.emit)
 
-    def _refill(self, encounter: Encounter) -> None:
-        chosen, column = {who for batch in self.chosen() for who in batch.members}, self.currentIndex().column()
-        had, found = {who for batch in self.rows.items for who in batch.members}, batches(encounter)
-        newest = max(
-            (who for batch in found for who in batch.members if who not in had and not batch.profile.side.is_party),
-            default=0,
-        )
-        self.refill(found, lambda batch: newest in batch.members if newest else not chosen.isdisjoint(batch.members))
+    def _reset_rows(self, batches: list[Batch]) -> None:
+        """Select the row of the latest newcomer outside the party or, if there is none, keep the selection."""
+        selected, column = {who for batch in self.chosen() for who in batch.members}, self.currentIndex().column()
+        listed = {who for batch in self.rows.items for who in batch.members}
+        if newcomers := {who for batch in batches if not batch.profile.side.is_party for who in batch.members} - listed:
+            selected = {max(newcomers)}
+        self.refill(batches, lambda batch: not selected.isdisjoint(batch.members))
         self.setCurrentIndex(self.currentIndex().siblingAtColumn(max(0, column)))
 
-    def remove(self) -> None:
+    def remove_selected(self) -> None:
         for batch in self.chosen():
-            self._change(partial(_command, batch, COUNT, "0"))
+            self._execute(partial(_command_for_edit, batch, COUNT, "0"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(
-            isinstance(parcel := event.mimeData(), ActionMimeData) and isinstance(parcel.load, NewCombatants)
-        )
+        data = event.mimeData()
+        event.setAccepted(isinstance(data, ActionMimeData) and isinstance(data.load, NewCombatants))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if isinstance(parcel := event.mimeData(), ActionMimeData) and isinstance(parcel.load, NewCombatants):
-            self.recruited.emit(parcel.load)
+        data = event.mimeData()
+        if isinstance(data, ActionMimeData) and isinstance(data.load, NewCombatants):
+            self.combatants_dropped.emit(data.load)
             event.accept()

@@ -1,4 +1,4 @@
-"""The campaign's encounters. Any of them can be built here without disturbing the one on the Fight screen."""
+"""The Encounters screen, where any encounter can be built without disturbing the one on the Fight screen."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,20 +9,20 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign, EncounterSummary
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.history import History
+from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.fight.state import TurnState
 from gritkeeper.domain.names import pluralize
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.picker import Picker
-from gritkeeper.ui.encounters.forecast_preview import Glance
 from gritkeeper.ui.encounters.dialogs import EncounterNotes, write_notes
-from gritkeeper.ui.encounters.lineup import Lineup
+from gritkeeper.ui.encounters.forecast_preview import ForecastPreview
+from gritkeeper.ui.encounters.lineup import CommandFactory, Lineup
+from gritkeeper.ui.encounters.viewer import EncounterViewer
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot
-from gritkeeper.ui.screen import EncounterScreen, ScreenContext
-from gritkeeper.ui.subscriptions import subscribe
+from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.basic import (
     action_button,
     button,
@@ -39,109 +39,90 @@ from gritkeeper.ui.widgets.fight_summary import Summary
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.two_line_list import Lines, TwoLineList
 
-Listed = tuple[int, EncounterSummary]
+_ListItem = tuple[int, EncounterSummary]  # an encounter's id and its summary
+_EXPORT_BUTTONS = {
+    "player_log_markdown": "For the players…",
+    "log_markdown": "For the GM…",
+    "log_csv": "For the GM, as CSV…",
+}
 
 
-def _state(outline: EncounterSummary) -> str:
-    turn = outline.turn
-    return (
-        f"Finished · {pluralize(turn.round, 'round')}"
-        if turn.ended
-        else f"Running · round {turn.round}"
-        if turn.round
-        else "Prepared"
-    )
+def _describe_state(turn: TurnState) -> str:
+    if turn.ended:
+        return f"Finished · {pluralize(turn.round, 'round')}"
+    return f"Running · round {turn.round}" if turn.round else "Prepared"
 
 
-def _order(listed: Listed) -> tuple[bool, bool, int]:
-    """Running, then prepared, then finished with the latest first."""
-    id_, (_, turn) = listed
+def _sort_key(item: _ListItem) -> tuple[bool, bool, int]:
+    """Put the running encounters first, then the prepared ones, and then the finished ones from the latest back."""
+    id_, (_, turn) = item
     return turn.ended, not (turn.round or turn.ended), -id_ if turn.ended else id_
 
 
-class EncountersScreen(EncounterScreen):
+class EncountersScreen(EncounterViewer):
     name = "encounters"
 
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
-        campaign, actions = context.campaign, context.actions
-        self.encounter, self._id = campaign.encounter, campaign.encounter.id
-        self._unsubscribe: Callable[[], None] = lambda: None  # from the encounter in view, if it is not the open one
-        self._retiring = False  # the last thing done here was to delete or reset one, which is the campaign's history
-        self._listing, self._before_retiring = False, 0
-        self.encounters: TwoLineList[Listed] = TwoLineList("Encounters", self._lines)
+        actions = context.actions
+        self._is_filling_list = False
+        self._edit_before_removals = 0  # the campaign's `history.done` before the latest run of deletes and resets
+        self.encounters: TwoLineList[_ListItem] = TwoLineList("Encounters", self._list_item_lines)
         self.encounters.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._list = pane(vbox(self.encounters, margins=(10, 10)), "left")
+        self._list_pane = pane(vbox(self.encounters, margins=(10, 10)), "left")
         self.title, self.state = shrinkable(label(face=font(20, BOLD))), label("", "muted")
-        self.lineup = Lineup(self.change)
-        self.picker = Picker(campaign, lambda: self.encounter, actions["add"])
-        self._notes = PageSlot[LiveForm[EncounterNotes]]()
-        self._summary = vbox()
-        self._to_forecast = action_button(actions["show_forecast"], "Forecast…", "small")
-        self.glance = Glance(context.forecast_task, self._to_forecast)
+        self.lineup = Lineup(self._execute)
+        self.picker = Picker(self.campaign, lambda: self.encounter, actions["add"])
+        self._notes_slot, self._summary = PageSlot[LiveForm[EncounterNotes]](), vbox()
+        self._forecast_button = action_button(actions["show_forecast"], "Forecast…", "small")
+        self.glance = ForecastPreview(context.forecast_task, self._forecast_button)
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
-        remove = button("Remove", self.lineup.remove, "small", f"The selected row ({key_name('Del')})")
+        remove = button("Remove", self.lineup.remove_selected, "small", f"The selected row ({key_name('Del')})")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
-        self._editing = container(tools := hbox(hint, remove))
-        tools.setStretch(0, 1)
-        exports = {
-            "player_log_markdown": "For the players…",
-            "log_markdown": "For the GM…",
-            "log_csv": "For the GM, as CSV…",
-        }
-        buttons = (action_button(actions[id_], text) for id_, text in exports.items())
-        self._over = container(hbox(label("Export the log", "muted"), *buttons, None))
+        self._edit_row = container(edit_layout := hbox(hint, remove))
+        edit_layout.setStretch(0, 1)
+        exports = (action_button(actions[id_], text) for id_, text in _EXPORT_BUTTONS.items())
+        self._export_row = container(hbox(label("Export the log", "muted"), *exports, None))
         heading = hbox(vbox(self.title, self.state, gap=1), action_button(actions["run"], look="primary"))
         heading.setStretch(0, 1)
-        middle = vbox(
-            heading,
-            self._summary,
-            self._over,
-            self.lineup,
-            self._editing,
-            self.glance,
-            self._notes.layout,
-            gap=8,
-            margins=(18, 14),
-        )
+        parts = heading, self._summary, self._export_row, self.lineup, self._edit_row, self.glance
+        middle = vbox(*parts, self._notes_slot.layout, gap=8, margins=(18, 14))
         middle.setStretchFactor(self.lineup, 1)
         texts = {"new_encounter": "+ New", "rename_encounter": "Rename", "duplicate_encounter": "Duplicate"}
         texts |= {"reset_encounter": "Reset", "delete_encounter": "Delete", "print": "Print"}
         bar = self.make_top_bar(*(action_button(actions[id_], text) for id_, text in texts.items()))
-        self.setLayout(vbox(bar, hbox(self._list, middle, self.picker, gap=0), gap=0))
+        self.setLayout(vbox(bar, hbox(self._list_pane, middle, self.picker, gap=0), gap=0))
         self._show_notes()
-        self.picker.chosen.connect(self._recruit)
-        self.lineup.recruited.connect(self._recruit)
-        self.lineup.outgrown.connect(self._show)
-        self.encounters.selectionModel().selectionChanged.connect(self._reselected)
+        self.picker.chosen.connect(self._add_combatants)
+        self.lineup.combatants_dropped.connect(self._add_combatants)
+        self.lineup.refresh_needed.connect(self._show_details)
+        self.encounters.selectionModel().selectionChanged.connect(self._on_selection_changed)
         self.encounters.activated.connect(self.run)
         self.encounters.customContextMenuRequested.connect(
-            lambda at: context.menus["encounter"].popup(self.encounters.mapToGlobal(at))
+            lambda point: context.menus["encounter"].popup(self.encounters.mapToGlobal(point))
         )
-        subscribe(self, campaign.encounter.changed, self._follow)
-        subscribe(self, campaign.history.changed, lambda amended: self._refresh() if self.isVisible() else None)
 
     @property
     def scene(self) -> Encounter:
         return self.encounter
 
-    @property
-    def history(self) -> Encounter | History:
-        return self.campaign.history if self._retiring else self.encounter
-
-    def _lines(self, listed: Listed) -> Lines:
-        id_, outline = listed
-        return Lines(outline.name, _state(outline), "open now" * (id_ == self.campaign.encounter.id), "guard")
+    def _list_item_lines(self, item: _ListItem) -> Lines:
+        id_, (name, turn) = item
+        return Lines(name, _describe_state(turn), "open now" if id_ == self.campaign.encounter.id else "", "guard")
 
     def enter(self) -> None:
         if self.encounter is self.campaign.encounter:
             self._id = self.encounter.id
-            if self.encounter.fight.turn.ended:  # the next is most likely wanted
-                first, (_, turn) = min(self.campaign.encounter_summaries().items(), key=_order)
-                self._id = self._id if turn.ended else first
-        self._retiring = False
-        self._refresh()
-        self.encounters.setFocus() if self.encounter.fight.turn.ended else self.picker.begin()
+            if self.encounter.fight.turn.ended:  # the GM most likely wants the next one
+                first_id, (_, turn) = min(self.campaign.encounter_summaries().items(), key=_sort_key)
+                self._id = self._id if turn.ended else first_id
+        self._uses_campaign_history = False
+        self._fill_list()
+        self._reload()
+        if self.encounter.fight.turn.ended:
+            self.encounters.setFocus()
+        else:
+            self.picker.begin()
 
     def leave(self) -> None:
         self.notes.flush()
@@ -151,96 +132,100 @@ class EncountersScreen(EncounterScreen):
             self.glance.stop()
 
     def after_undo_redo(self) -> None:
-        self._retiring &= self.campaign.history.done > self._before_retiring
+        self._uses_campaign_history &= self.campaign.history.done > self._edit_before_removals
         self.changed.emit()
 
     def show_encounter(self, id_: int) -> None:
         self.leave()
-        self._id, self._retiring = id_, False
-        self._refresh()
+        self._id, self._uses_campaign_history = id_, False
+        self._fill_list()
+        self._reload()
         self.picker.begin()
 
-    def _reselected(self) -> None:
-        if not self._listing and (chosen := self.encounters.chosen()):
-            self._id, self._retiring = chosen[0][0], False
+    def _selected_id(self) -> int | None:
+        return next((id_ for id_, _ in self.encounters.chosen()), None)
+
+    def _on_selection_changed(self) -> None:
+        if not self._is_filling_list and (id_ := self._selected_id()):
+            self._id, self._uses_campaign_history = id_, False
             self.leave()
-            self._look()
+            self._reload()
 
-    def _refresh(self) -> None:
-        self._relist()
-        self._look()
-
-    def _relist(self) -> None:
-        had, outlines = {id_ for id_, _ in self.encounters.rows.items}, self.campaign.encounter_summaries()
-        for deleted in self._notes.pages.keys() - outlines.keys():
-            self._notes.drop(deleted)
-        if self._retiring:  # an undo or a redo shows what it brought back
-            self._id = max(outlines.keys() - had, default=self._id)
-        listed = sorted(outlines.items(), key=_order)
-        if listed != self.encounters.rows.items or self.encounters.chosen()[0][0] != self._id:
-            self._listing = True
-            self.encounters.refill(listed, lambda each: each[0] == self._id)
-            self._listing = False
-        self.encounters.viewport().update()
-        self._id = self.encounters.chosen()[0][0]
-
-    def _look(self) -> None:
-        def look() -> None:
-            self.encounter = self.campaign.get_encounter(self._id)
-            self._unsubscribe()
-            if self.encounter is not self.campaign.encounter:
-                self._unsubscribe = subscribe(self, self.encounter.changed, self._follow)
-
-        self.attempt(look)
-        self._show()
-
-    def _follow(self, update: Update) -> None:
+    def _on_encounter_changed(self, update: Update) -> None:
         if self.isVisible() and update.how != "opened":
-            self._retiring &= update.how == "revised"
-            self._relist()
-            self._show()
+            self._uses_campaign_history &= update.how == "revised"
+            self._fill_list()
+            self._show_details()
 
-    def _show(self) -> None:
+    def _on_campaign_changed(self, change: CampaignChanged) -> None:
+        if self.isVisible():
+            self._fill_list()
+            self._reload(change)
+
+    def _fill_list(self) -> None:
+        """List the encounters. If the one to show has gone, the one that takes its place is shown."""
+        listed_ids, summaries = dict(self.encounters.rows.items).keys(), self.campaign.encounter_summaries()
+        for deleted_id in self._notes_slot.pages.keys() - summaries.keys():
+            self._notes_slot.drop(deleted_id)
+        if self._uses_campaign_history:  # an undo or a redo shows what it brought back
+            self._id = max(summaries.keys() - listed_ids, default=self._id)
+        items = sorted(summaries.items(), key=_sort_key)
+        if items != self.encounters.rows.items or self._selected_id() != self._id:
+            self._is_filling_list = True
+            self.encounters.refill(items, lambda item: item == (self._id, summaries.get(self._id)))
+            self._is_filling_list = False
+        self.encounters.viewport().update()
+        self._id = self._selected_id() or self._id
+
+    def _reload(self, change: CampaignChanged | None = None) -> None:
+        self.attempt(partial(self._load_encounter, change))
+        self._show_details()
+
+    def _show_details(self) -> None:
         fight = self.encounter.fight
         self.title.setText(fight.info.name)
-        foes = sum(profile.side.is_enemy for profile in fight.profiles.values())
-        sides = f" · {foes} against {len(fight.profiles) - foes}" * bool(fight.profiles)
-        self.state.setText("Finished" if fight.turn.ended else _state(EncounterSummary("", fight.turn)) + sides)
-        self.lineup.show_those_of(self.encounter)
+        enemies = sum(profile.side.is_enemy for profile in fight.profiles.values())
+        sides = f" · {enemies} against {len(fight.profiles) - enemies}" if fight.profiles else ""
+        self.state.setText("Finished" if fight.turn.ended else _describe_state(fight.turn) + sides)
+        self.lineup.show_encounter(self.encounter)
         self._show_notes()
         empty(self._summary)
         if fight.turn.ended:
             self._summary.addWidget(Summary(self.encounter))
-        self._over.setVisible(fight.turn.ended)
+        self._export_row.setVisible(fight.turn.ended)
         self.picker.setVisible(not fight.turn.ended)
-        self._editing.setVisible(bool(fight.profiles) and not fight.turn.ended)
+        self._edit_row.setVisible(bool(fight.profiles) and not fight.turn.ended)
         self.picker.refresh()
         if self.isVisible():
-            self.glance.follow(self.encounter)
+            self.glance.show_scene(self.encounter)
         self.changed.emit()
 
-    def change(self, command: Callable[[Encounter], Command | None]) -> bool:
+    def _execute(self, make_command: CommandFactory) -> bool:
+        def execute() -> None:
+            if command := make_command(self.encounter):
+                self.encounter.execute(command)
+
         self.leave()
-        return self.attempt(lambda: (made := command(self.encounter)) and self.encounter.execute(made))
+        return self.attempt(execute)
 
     def add_combatant(self) -> None:
         from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
 
         CombatantDialog(self, self.encounter, None, lambda who: None, self.picker.choices()).open()
 
-    def _recruit(self, recruits: NewCombatants) -> None:
-        if self.change(recruits.to_command):
+    def _add_combatants(self, newcomers: NewCombatants) -> None:
+        if self._execute(newcomers.to_command):
             self.picker.begin()
 
     def _show_notes(self) -> None:
-        id_, heading = self.encounter.id, self.encounter.fight.info
-        title, values = f"the notes of {heading.name}", {"notes": heading.notes}
-        kept, save = self._notes.pages.get(id_), partial(self._write_notes, id_)
-        self.notes = kept or self.context.autosave.add(title, Form(EncounterNotes, values), save)
+        id_, info = self.encounter.id, self.encounter.fight.info
+        title, values = f"the notes of {info.name}", {"notes": info.notes}
+        existing_form, save = self._notes_slot.pages.get(id_), partial(self._write_notes, id_)
+        self.notes = existing_form or self.context.autosave.add(title, Form(EncounterNotes, values), save)
         self.notes.title = title
         self.notes.show_values(values)
-        self._notes.show(id_, self.notes, self.notes)
-        QWidget.setTabOrder(self._to_forecast, self.notes.form.in_tab_order()[0])
+        self._notes_slot.show(id_, self.notes, self.notes)
+        QWidget.setTabOrder(self._forecast_button, self.notes.form.in_tab_order()[0])
 
     def _write_notes(self, id_: int, campaign: Campaign, answer: EncounterNotes) -> None:
         is_in_view = self.isVisible() and campaign is self.campaign and id_ == self.encounter.id
@@ -253,18 +238,19 @@ class EncountersScreen(EncounterScreen):
             self.context.actions["show_fight"].trigger()
 
     def delete(self) -> None:
-        self._retire(self.campaign.delete_encounter, "Deleted {}. Undo brings it back.")
+        self._remove(self.campaign.delete_encounter, "Deleted {}. Undo brings it back.")
 
     def reset(self) -> None:
-        self._retire(self.campaign.reset_encounter, "{} is reset to before it began. Undo restores the played fight.")
+        self._remove(self.campaign.reset_encounter, "{} is reset to before it began. Undo restores the played fight.")
 
-    def _retire(self, retire: Callable[[int], object], said: str) -> None:
+    def _remove(self, delete_or_reset: Callable[[int], object], notice_template: str) -> None:
         self.leave()
-        self._before_retiring = self._before_retiring if self._retiring else self.campaign.history.done
-        name, self._retiring = self.encounter.fight.info.name, True
-        if self.attempt(partial(retire, self._id)):
-            self.notify(said.format(name))
+        if not self._uses_campaign_history:
+            self._edit_before_removals = self.campaign.history.done
+        name, self._uses_campaign_history = self.encounter.fight.info.name, True
+        if self.attempt(partial(delete_or_reset, self._id)):
+            self.notify(notice_template.format(name))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._list.setFixedWidth(max(220, min(300, self.width() // 5)))
+        self._list_pane.setFixedWidth(max(220, min(300, self.width() // 5)))
         self.picker.setFixedWidth(max(290, min(370, self.width() // 4)))

@@ -1,4 +1,4 @@
-"""Asks which to keep, of party members who changed elsewhere while this fight was paused."""
+"""The dialog that asks which version to keep of each party member who changed elsewhere while the fight was paused."""
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
@@ -14,32 +14,29 @@ class DisputeDialog(ChangeDialog):
     def __init__(self, parent: QWidget, encounter: Encounter) -> None:
         super().__init__(parent, "Which do you keep?", "Keep these", 620)
         self._encounter, fight = encounter, encounter.fight
-        self.elsewhere: dict[int, QRadioButton] = {}
-        choices, in_progress = [], carry_over.changed_only_by_gm(encounter)
+        self.elsewhere: dict[int, QRadioButton] = {}  # by combatant
+        choices, changed_only_by_gm = [], carry_over.changed_only_by_gm(encounter)
         for who, member in carry_over.find_conflicts(encounter).items():
             ruleset = encounter.ruleset_of(who)
-            versions = fight.target(who), carry_over.with_party_version(encounter, who, member)
-            here, there = (describe_state(ruleset, target) or "unhurt" for target in versions)
-            stays = QRadioButton(literal(f"As in this fight: {here}", 540))
+            in_fight, in_party = fight.target(who), carry_over.with_party_version(encounter, who, member)
+            here, there = (describe_state(ruleset, target) or "unhurt" for target in (in_fight, in_party))
+            fight_version = QRadioButton(literal(f"As in this fight: {here}", 540))
             self.elsewhere[who] = QRadioButton(literal(f"As in the party now: {there}", 540))
             # An old or a prepared fight must not overwrite today's party on a hasty Enter.
-            usual = stays if who in in_progress else self.elsewhere[who]
-            usual.setChecked(True)
-            name = label(fight.profiles[who].name, face=font(15, STRONG), wrap=True)
-            lines: list[Item] = [name]
-            for choice, target in zip((stays, self.elsewhere[who]), versions, strict=True):
+            default = fight_version if who in changed_only_by_gm else self.elsewhere[who]
+            default.setChecked(True)
+            lines: list[Item] = [label(fight.profiles[who].name, face=font(15, STRONG), wrap=True)]
+            for choice, target in ((fight_version, in_fight), (self.elsewhere[who], in_party)):
                 lines.append(choice)
-                if versions[0].stats != versions[1].stats:
-                    lines.append(
-                        vbox(label(describe_gauges(ruleset, target), "muted", font(13), wrap=True), margins=(24, 0))
-                    )
+                if in_fight.stats != in_party.stats:
+                    gauges = label(describe_gauges(ruleset, target), "muted", font(13), wrap=True)
+                    lines.append(vbox(gauges, margins=(24, 0)))
             choices.append(container(vbox(*lines, gap=5)))
-        why = label(f"They have changed elsewhere since they came into {fight.info.name}.", "muted", wrap=True)
-        self.lay_out(vbox(why, *choices, gap=14))
+        reason = label(f"They have changed elsewhere since they came into {fight.info.name}.", "muted", wrap=True)
+        self.lay_out(vbox(reason, *choices, gap=14))
         self.confirm.setFocus()
 
     def submit(self) -> bool:
-        carry_over.resolve_conflicts(
-            self._encounter, [who for who, choice in self.elsewhere.items() if choice.isChecked()]
-        )
+        from_party = [who for who, choice in self.elsewhere.items() if choice.isChecked()]
+        carry_over.resolve_conflicts(self._encounter, from_party)
         return True

@@ -1,6 +1,9 @@
-"""Ending a fight: how it went, what carries over, and who is kept for another day."""
+"""The dialog that ends a fight. It shows how the fight went, and asks what carries over and who is saved for later."""
 
-from PySide6.QtWidgets import QCheckBox, QLabel, QWidget
+from collections.abc import Mapping
+from typing import TypeVar
+
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.write_back import carry_over, overwrite_check
@@ -12,7 +15,12 @@ from gritkeeper.ui.widgets.basic import Item, caption, label, literal, say, vbox
 from gritkeeper.ui.widgets.fight_summary import Summary
 from gritkeeper.ui.widgets.theme import font
 
-_MAX_OFFERED = 12
+_MAX_SURVIVORS = 12  # that are offered for saving in the bestiary
+KeyT = TypeVar("KeyT")
+
+
+def _checked(boxes: Mapping[KeyT, QCheckBox]) -> list[KeyT]:
+    return [key for key, box in boxes.items() if box.isChecked()]
 
 
 class EndDialog(ChangeDialog):
@@ -22,106 +30,94 @@ class EndDialog(ChangeDialog):
         width = min(parent.window().width() - 40, max(760, self.summary.breadth + 56))
         super().__init__(parent, f"End {fight.info.name}", "End the fight", width)
         self._encounter = encounter
-        self.keeps: dict[int, QCheckBox] = {}
-        self._lines: dict[int, QLabel] = {}
-        members = self._members = carry_over.party_members(encounter, fight.lineup)
-        party = [who for who in fight.lineup if fight.profiles[who].side.is_party and who not in members]
-        carried: list[Item] = [item for who in members for item in self._carried(who)]
-        carried += [self._guest(who) for who in party]
-        hurt = [who for who in fight.lineup if who not in (*members, *party) and self._lives_on(who)]
-        hurt.sort(key=lambda who: fight.profiles[who].name[-1].isdigit())  # those with names of their own first
-        self._keepable = hurt[:_MAX_OFFERED]
-        kept: list[Item] = [self._keep(who, self._replaces(who)) for who in self._keepable]
-        self.clears_on_kept = {
-            name: QCheckBox(literal(f"End {name}, on the saved enemies"))
-            for name in carry_over.lasting_conditions(encounter, self._keepable)
+        self.keeps: dict[int, QCheckBox] = {}  # by combatant
+        self._members = carry_over.party_members(encounter, fight.lineup)
+        self._member_labels = {who: label(wrap=True) for who in self._members}
+        guests = [who for who in fight.lineup if fight.profiles[who].side.is_party and who not in self._members]
+        party = [*self._members, *guests]
+        party_items = [item for who in self._members for item in self._member_items(who)]
+        party_items += [self._guest_box(who) for who in guests]
+        hurt = [who for who in fight.lineup if who not in party and not encounter.is_down(who) and self._state_of(who)]
+        hurt.sort(key=lambda who: fight.profiles[who].name[-1].isdigit())  # "Goblin 2" comes after "Snag"
+        self._survivors = hurt[:_MAX_SURVIVORS]
+        survivor_boxes = [self._survivor_box(who) for who in self._survivors]
+        lasting = carry_over.lasting_conditions(encounter, self._survivors)
+        self.clears_on_kept = {name: QCheckBox(literal(f"End {name}, on the saved enemies")) for name in lasting}
+        conditions = (condition for state in fight.conditions.values() for condition in state.conditions)
+        timed = ", ".join(dict.fromkeys(condition.name for condition in conditions if condition.is_timed))
+        on_party = (condition for who in party for condition in fight.conditions[who].conditions)
+        untimed = dict.fromkeys(condition.name for condition in on_party if not condition.is_timed)
+        self.clears = {name: QCheckBox(literal(f"End {name}, on the party")) for name in untimed}
+        timed_labels = [label(timed, wrap=True)] if timed else []
+        sections: dict[str, list[Item]] = {
+            "Carries over": party_items,
+            "Save in the bestiary with their damage, for later": [*survivor_boxes, *self.clears_on_kept.values()],
+            "Ends with the fight": [*timed_labels, *self.clears.values()],
         }
-        timed = (each for borne in fight.conditions.values() for each in borne.conditions if each.is_timed)
-        ending = ", ".join(dict.fromkeys(condition.name for condition in timed))
-        lasting = (
-            each.name for who in (*members, *party) for each in fight.conditions[who].conditions if not each.is_timed
-        )
-        self.clears = {name: QCheckBox(literal(f"End {name}, on the party")) for name in dict.fromkeys(lasting)}
-        parts: dict[str, list[Item]] = {
-            "Carries over": carried,
-            "Save in the bestiary with their damage, for later": [*kept, *self.clears_on_kept.values()],
-            "Ends with the fight": [*([label(ending, wrap=True)] if ending else []), *self.clears.values()],
-        }
-        body = (vbox(caption(title), *items, gap=5) for title, items in parts.items() if items)
-        self.lay_out(
-            vbox(self.summary, *body, gap=16),
-            under=[label("The log is kept, and undo reopens the fight.", "muted", font(13))],
-        )
+        body = (vbox(caption(title), *items, gap=5) for title, items in sections.items() if items)
+        note = label("The log is kept, and undo reopens the fight.", "muted", font(13))
+        self.lay_out(vbox(self.summary, *body, gap=16), under=[note])
         for box in (*self.keeps.values(), *self.clears.values()):
-            box.toggled.connect(self._tell)
+            box.toggled.connect(self._show_outcome)
             box.toggled.connect(self.fit)
-        self._tell()
+        self._show_outcome()
         self.confirm.setFocus()
 
-    def _carried(self, who: int) -> list[Item]:
-        """What its game's own actions changed, such as new armor, is kept unless unticked. An edit is not."""
+    def _member_items(self, who: int) -> list[Item]:
+        """Return a party member's label, and a box that keeps its stats if they changed in the fight.
+
+        The box starts checked if the ruleset's own actions changed them, as with new armor, but not after an edit.
+        """
         fight = self._encounter.fight
-        profile, line = fight.profiles[who], self._lines.setdefault(who, label(wrap=True))
-        if profile.with_name("-") == self._encounter.original_profile(who).with_name("-"):
-            return [line]
+        profile = fight.profiles[who]
+        if profile.with_name("-") == self._encounter.original_profile(who).with_name("-"):  # a new name does not count
+            return [self._member_labels[who]]
         clashes = carry_over.edits_clash(self._encounter, who, self._members[who])
         note = "  (replaces later changes in the party)" if clashes else ""
         box = self.keeps[who] = QCheckBox(literal(f"Keep the stats that {profile.name} got in this fight", 440) + note)
         box.setChecked(fight.origins[who].is_synced and not clashes)
-        return [line, box]
+        return [self._member_labels[who], box]
 
-    def _replaces(self, who: int) -> str:
-        return "  (replaces later changes)" if overwrite_check.find_loss(self._encounter, who, with_state=True) else ""
+    def _guest_box(self, who: int) -> QCheckBox:
+        """Return the box for one who fought for the party without being a member. It starts checked for a newcomer."""
+        if carry_over.key_to_replace(self._encounter, who, with_state=True):
+            return self._save_box(who, "  (replace the one in the party)")
+        if shows_own_name(self._encounter.fight, who):
+            return self._save_box(who, "  (add to the party)", carry_over.is_new_to_the_party(self._encounter, who))
+        return self._save_box(who, "  (add to the party, where the players will see this name)")
 
-    def _cleared(self) -> list[str]:
-        return [name for name, box in self.clears.items() if box.isChecked()]
+    def _survivor_box(self, who: int) -> QCheckBox:
+        loss = overwrite_check.find_loss(self._encounter, who, with_state=True)
+        return self._save_box(who, "  (replaces later changes)" if loss else "")
 
-    def _tell(self) -> None:
+    def _save_box(self, who: int, note: str, is_checked: bool = False) -> QCheckBox:
+        text = f"{self._encounter.fight.profiles[who].name}: {self._state_of(who) or 'unhurt'}"
+        box = self.keeps[who] = QCheckBox(literal(text, 540) + note)
+        box.setChecked(is_checked)
+        return box
+
+    def _state_of(self, who: int) -> str:
+        """Describe the damage and conditions that the combatant leaves the fight with. It is empty if it has none."""
+        target = carry_over.target_on_leaving(self._encounter.fight, self._encounter.rulesets, who)
+        return describe_state(self._encounter.ruleset_of(who), target)
+
+    def _show_outcome(self) -> None:
         say(self.refusal, "")
-        borne = carry_over.lasting_conditions(
-            self._encounter, (who for who in self._keepable if self.keeps[who].isChecked())
-        )
+        encounter, kept = self._encounter, _checked(self.keeps)
+        lasting = carry_over.lasting_conditions(encounter, (who for who in self._survivors if who in kept))
         for name, box in self.clears_on_kept.items():
-            box.setVisible(name in borne)
+            box.setVisible(name in lasting)
         for who, member in self._members.items():
-            ruleset, is_kept = self._encounter.ruleset_of(who), who in self.keeps and self.keeps[who].isChecked()
             try:
-                home = carry_over.member_after_fight(self._encounter, who, member, is_kept, self._cleared())
+                after = carry_over.member_after_fight(encounter, who, member, who in kept, _checked(self.clears))
             except Refusal as refusal:
                 say(self.refusal, str(refusal))
             else:
-                self._lines[who].setText(
-                    f"{home.profile.name}: {describe_state(ruleset, home.target(ruleset)) or 'unhurt'}"
-                )
-
-    def _left(self, who: int) -> str:
-        return describe_state(
-            self._encounter.ruleset_of(who),
-            carry_over.target_on_leaving(self._encounter.fight, self._encounter.rulesets, who),
-        )
-
-    def _lives_on(self, who: int) -> bool:
-        return not self._encounter.is_down(who) and bool(self._left(who))
-
-    def _line(self, who: int) -> str:
-        return f"{self._encounter.fight.profiles[who].name}: {self._left(who) or 'unhurt'}"
-
-    def _guest(self, who: int) -> QCheckBox:
-        """One who is in the party already, or has left it since, stays so unless the GM ticks them."""
-        encounter = self._encounter
-        if carry_over.key_to_replace(encounter, who, with_state=True):
-            return self._keep(who, "  (replace the one in the party)")
-        if shows_own_name(encounter.fight, who):
-            return self._keep(who, "  (add to the party)", ticked=carry_over.is_new_to_the_party(encounter, who))
-        return self._keep(who, "  (add to the party, where the players will see this name)")
-
-    def _keep(self, who: int, note: str = "", ticked: bool = False) -> QCheckBox:
-        box = self.keeps[who] = QCheckBox(literal(self._line(who), 540) + note)
-        box.setChecked(ticked)
-        return box
+                ruleset = encounter.ruleset_of(who)
+                state = describe_state(ruleset, after.target(ruleset))
+                self._member_labels[who].setText(f"{after.profile.name}: {state or 'unhurt'}")
 
     def submit(self) -> bool:
-        kept = [who for who, box in self.keeps.items() if box.isChecked()]
-        on_kept = [name for name, box in self.clears_on_kept.items() if box.isChecked()]
-        carry_over.end_fight(self._encounter, kept, self._cleared(), on_kept)
+        kept, cleared = _checked(self.keeps), _checked(self.clears)
+        carry_over.end_fight(self._encounter, kept, cleared, _checked(self.clears_on_kept))
         return True

@@ -1,4 +1,4 @@
-"""The Fight screen: the board, with the turn order's controls, the log, and the bestiary at hand."""
+"""The Fight screen: the board, with the turn order's controls, the log, and a picker for the bestiary."""
 
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -36,16 +36,18 @@ class FightScreen(Board, EncounterScreen):
         self.encounter, actions = context.campaign.encounter, context.actions
         self.top_bar = TopBar(self.campaign, actions)
         self.log = LogPanel(self.encounter, actions, context.preferences)
-        self._present = container(vbox(self.table, self.turn_bar, self.tray, gap=0))
-        self._main = vbox(self._present, self.log, gap=0)
+        self._live_board = container(vbox(self.table, self.turn_bar, self.tray, gap=0))
+        self._main = vbox(self._live_board, self.log, gap=0)
         self._columns = hbox(self._main, self.inspector, gap=0)
         self.setLayout(vbox(self.top_bar, self._columns, gap=0))
         self._active = self.encounter.fight.active
         self.top_bar.encounter_chosen.connect(self.show_encounter)
         self.log.entry_chosen.connect(lambda number, who: self.history_browser.go_to(number, who))
         self.inspector.chart.entry_chosen.connect(lambda number: self.history_browser.go_to(number, self.subject))
-        ways = action_button(actions["pick"], look="primary"), action_button(actions["add"])
-        self.wire(invitation("Nobody is in this fight yet", "A name and one number are enough to start with.", *ways))
+        buttons = action_button(actions["pick"], look="primary"), action_button(actions["add"])
+        self.wire(
+            invitation("Nobody is in this fight yet", "A name and one number are enough to start with.", *buttons)
+        )
 
     @property
     def history(self) -> Encounter:
@@ -59,17 +61,18 @@ class FightScreen(Board, EncounterScreen):
     def history_browser(self) -> "HistoryBrowser":
         from gritkeeper.ui.corrections.history_browser import HistoryBrowser
 
-        return HistoryBrowser(self, self.encounter, self.log, self.show_past)
+        return HistoryBrowser(self, self.encounter, self.log, self._show_snapshot)
 
-    def show_past(self, pane: "SnapshotPane | None") -> None:
+    def _show_snapshot(self, pane: "SnapshotPane | None") -> None:
+        """Show a past state of the fight in place of the board or, given None, show the board again."""
         self.dealer.cancel()
         if pane and not self.log.shown:
-            self._put_picker_away()
+            self._close_picker()
             self._main.insertWidget(0, pane)
             self._columns.addWidget(pane.side)
             pane.side.setFixedWidth(self.side_width)
             self.log.view.setFocus()
-        self._present.setVisible(not pane)
+        self._live_board.setVisible(not pane)
         self.inspector.setVisible(not pane)
         self.log.mark(pane.past.done if pane else 0)
         self.top_bar.refresh(looking_back=bool(pane))
@@ -80,28 +83,28 @@ class FightScreen(Board, EncounterScreen):
     def notice_anchor(self) -> QPoint:
         return self.log.mapTo(self, QPoint(self.log.width() // 2, -50)) if self.log.shown else super().notice_anchor()
 
-    def to_now(self) -> None:
+    def return_to_present(self) -> None:
         if self.log.shown:
             self.history_browser.end()
 
     def begin_typing(self, key: str) -> None:
-        self.to_now()
+        self.return_to_present()
         super().begin_typing(key)
 
     def leave(self) -> None:
-        self.to_now()
+        self.return_to_present()
         super().leave()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.to_now()
+            self.return_to_present()
         super().keyPressEvent(event)
 
     @cached_property
     def picker(self) -> "Picker":
         from gritkeeper.ui.board.picker import Picker
 
-        picker = Picker(self.campaign, lambda: self.encounter, self.context.actions["add"], self._put_picker_away)
+        picker = Picker(self.campaign, lambda: self.encounter, self.context.actions["add"], self._close_picker)
         picker.setFixedWidth(self.side_width)
         picker.chosen.connect(self.recruit)
         self._columns.addWidget(picker)
@@ -121,11 +124,12 @@ class FightScreen(Board, EncounterScreen):
         self.dialogs.add(self.picker.choices() if self.is_picking else None)
 
     def recruit(self, recruits: NewCombatants) -> bool:
-        if (done := super().recruit(recruits)) and self.inspector.isHidden():
-            self.picker.begin()  # it keeps the keys, or a second name would be taken for commands
-        return done
+        was_added = super().recruit(recruits)
+        if was_added and self.inspector.isHidden():
+            self.picker.begin()  # it keeps the focus, or the letters of a second name would be taken for shortcuts
+        return was_added
 
-    def _put_picker_away(self) -> None:
+    def _close_picker(self) -> None:
         if self.is_picking:
             self.table.setFocus()
             self.picker.hide()
@@ -133,18 +137,18 @@ class FightScreen(Board, EncounterScreen):
 
     def show_encounter(self, id_: int) -> None:
         if self.attempt(partial(self.encounter.switch_to, id_)):
-            fight = self.encounter.fight
-            if fight.is_prepared and fight.profiles and all(each.side.is_party for each in fight.profiles.values()):
+            profiles = self.encounter.fight.profiles.values()
+            if self.encounter.fight.is_prepared and profiles and all(profile.side.is_party for profile in profiles):
                 self.pick()  # the party has nobody to fight yet
 
     def enter(self) -> None:
         super().enter()
-        soon(self, self._ask_if_disputed)
+        soon(self, self._ask_about_conflicts)
 
-    def _ask_if_disputed(self) -> None:
-        """Those of an old fight that was opened again are asked about at its End, so that it can still be redone."""
-        disputed = carry_over.find_conflicts(self.encounter) if self.isVisible() else {}
-        if disputed and disputed.keys() - carry_over.already_written_back(self.encounter):
+    def _ask_about_conflicts(self) -> None:
+        """Ask about party members who changed elsewhere. A reopened fight waits until its end, so Redo still works."""
+        conflicts = carry_over.find_conflicts(self.encounter) if self.isVisible() else {}
+        if conflicts and conflicts.keys() - carry_over.already_written_back(self.encounter):
             from gritkeeper.ui.fight.dispute_dialog import DisputeDialog
 
             if not any(dialog.isVisible() for dialog in self.findChildren(DisputeDialog)):
@@ -153,12 +157,12 @@ class FightScreen(Board, EncounterScreen):
     def next_turn(self) -> None:
         fight = self.encounter.fight
         if fight.turn.ended:
-            waiting = any(not turn.ended for _, turn in self.campaign.encounter_summaries().values())
-            self.context.actions["show_encounters" if waiting else "new_encounter"].trigger()
+            has_unfinished = any(not turn.ended for _, turn in self.campaign.encounter_summaries().values())
+            self.context.actions["show_encounters" if has_unfinished else "new_encounter"].trigger()
         elif fight.has_begun:
             self.do(NextTurn())
         else:
-            self._put_picker_away()
+            self._close_picker()
             self.dialogs.line_up()
 
     def end_fight(self) -> None:
@@ -174,19 +178,16 @@ class FightScreen(Board, EncounterScreen):
         else:
             EndDialog(self, self.encounter).open()
 
-    def hide_or_show(self) -> None:
-        self.do(
-            SetPlacement(
-                targets=self.table.selected(), hidden=not self.encounter.fight.participants[self.subject].hidden
-            )
-        )
+    def toggle_hidden(self) -> None:
+        is_hidden = self.encounter.fight.participants[self.subject].hidden
+        self.do(SetPlacement(targets=self.table.selected(), hidden=not is_hidden))
 
     @property
     def would_ungroup(self) -> bool:
         groups = {self.encounter.fight.participants[who].group for who in self.table.selected()}
         return len(groups) == 1 and None not in groups
 
-    def group(self) -> None:
+    def toggle_group(self) -> None:
         targets = self.table.selected()
         if len(targets) == 1 and not self.would_ungroup:
             self.notify("Select two or more, to give them one row and one turn.")
@@ -199,15 +200,15 @@ class FightScreen(Board, EncounterScreen):
         ask_and_store(self, self.subject, with_state)
 
     def select_first(self) -> None:
-        """The one last hit on the other side is most likely the next to be."""
+        """Select the likeliest next target: the standing enemy who was last hit, or else the first one."""
         fight = self.encounter.fight
-        foes = [who for who in fight.lineup if fight.profiles[who].side.is_enemy and self.encounter.is_standing(who)]
-        hit = (line.who for _, line in self.log.model.lines if line.event == "hit" and line.who in foes)
-        self.table.select([next(hit, None) or next(iter(foes + fight.lineup), 0)])
+        enemies = [who for who in fight.lineup if fight.profiles[who].side.is_enemy and self.encounter.is_standing(who)]
+        last_hit = (line.who for _, line in self.log.model.lines if line.event == "hit" and line.who in enemies)
+        self.table.select([next(last_hit, None) or next(iter(enemies + fight.lineup), 0)])
 
     def followed(self, update: Update) -> None:
-        with QSignalBlocker(self):  # the actions are told once the inspector is in step too
-            self.to_now()
+        with QSignalBlocker(self):  # the menu actions are refreshed later, once the inspector is up to date too
+            self.return_to_present()
         self.log.follow(update)
         self.top_bar.refresh()
         active = self.encounter.fight.active
@@ -217,11 +218,11 @@ class FightScreen(Board, EncounterScreen):
             self.select_first()
         self._active = active
         if update.how == "opened":
-            self._put_picker_away()
-            soon(self, self._ask_if_disputed)
+            self._close_picker()
+            soon(self, self._ask_about_conflicts)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.log.suit(cramped=self.height() < _CRAMPED_HEIGHT)
-        for at in range(1, self._columns.count()):
-            if (item := self._columns.itemAt(at)) and (side := item.widget()):
-                side.setFixedWidth(self.side_width)
+        for index in range(1, self._columns.count()):
+            if (item := self._columns.itemAt(index)) and (panel := item.widget()):
+                panel.setFixedWidth(self.side_width)

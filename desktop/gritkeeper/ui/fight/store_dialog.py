@@ -1,4 +1,4 @@
-"""Storing one combatant in the campaign. It asks before later changes are lost, and about lasting conditions."""
+"""Saves one combatant of a fight to the bestiary or the party."""
 
 from collections.abc import Sequence
 
@@ -13,30 +13,28 @@ from gritkeeper.ui.widgets.basic import Item, caption, label, literal, vbox
 
 
 def ask_and_store(screen: EncounterScreen, who: int, with_state: bool) -> None:
-    """Ask only if its statblock has changed since, or it is kept with a condition that would come back with it."""
+    """Store the combatant. Ask first if that would overwrite later changes, or would save a lasting condition."""
 
-    def begin() -> None:
+    def ask_or_store() -> None:
         loss = overwrite_check.find_loss(screen.encounter, who, with_state)
         lasting = carry_over.lasting_conditions(screen.encounter, [who]) if with_state else []
         if loss or lasting:
-            KeepDialog(screen, who, with_state, lasting, loss).open()
+            StoreDialog(screen, who, with_state, lasting, loss).open()
         else:
             _store(screen, who, with_state)
 
-    screen.attempt(begin)
+    screen.attempt(ask_or_store)
 
 
 def _store(screen: EncounterScreen, who: int, with_state: bool, cleared: Sequence[str] = ()) -> None:
     replaces = carry_over.key_to_replace(screen.encounter, who, with_state)
     origin = carry_over.store_combatant(screen.encounter, who, with_state, cleared)
     where = "party" if origin.in_party else "bestiary"
-    if replaces:
-        screen.notify(f"This replaces the {where}'s {origin.name}.")
-    else:
-        screen.notify(f"{origin.name} is now in the {where}.")
+    notice = f"This replaces the {where}'s {origin.name}." if replaces else f"{origin.name} is now in the {where}."
+    screen.notify(notice)
 
 
-class KeepDialog(ChangeDialog):
+class StoreDialog(ChangeDialog):
     def __init__(
         self,
         screen: EncounterScreen,
@@ -50,30 +48,30 @@ class KeepDialog(ChangeDialog):
             super().__init__(screen, f"Replace the {where}'s {loss.current.profile.name}?", "Replace", 520)
         else:
             super().__init__(screen, f"Keep {screen.encounter.fight.profiles[who].name} for later", "Keep", 460)
-        self._screen, self._who, self._as_it_is = screen, who, with_state
+        self._screen, self._who, self._with_state = screen, who, with_state
         self.clears = {name: QCheckBox(literal(f"End {name}")) for name in lasting}
         body: list[Item] = []
         if loss:
             body += [
                 label(f"You would lose what has changed there since: {join_names(loss.parts)}.", wrap=True),
-                self._version(f"In the {where} now", loss.current),
-                self._version("From this fight", loss.replacement),
+                self._describe_version(f"In the {where} now", loss.current),
+                self._describe_version("From this fight", loss.replacement),
             ]
         if lasting:
-            why = label("Tick each condition that it will no longer have when it comes back.", "muted", wrap=True)
-            body.append(vbox(why, *self.clears.values(), gap=8))
+            hint = label("Tick each condition that it will no longer have when it comes back.", "muted", wrap=True)
+            body.append(vbox(hint, *self.clears.values(), gap=8))
         self.lay_out(vbox(*body, gap=12))
-        usual = self.cancel if loss else self.confirm  # a hasty Enter must lose nothing
-        usual.setDefault(True)
-        usual.setFocus()
+        default = self.cancel if loss else self.confirm  # a hasty Enter must lose nothing
+        default.setDefault(True)
+        default.setFocus()
 
-    def _version(self, title: str, statblock: Statblock) -> Item:
+    def _describe_version(self, title: str, statblock: Statblock) -> Item:
         ruleset = self._screen.encounter.rulesets[statblock.profile.ruleset]
         target = statblock.target(ruleset)
-        figures = " · ".join([describe_gauges(ruleset, target), *(each.caption for each in target.conditions)])
-        return vbox(caption(title), label(figures, wrap=True), gap=2)
+        details = [describe_gauges(ruleset, target), *(condition.caption for condition in target.conditions)]
+        return vbox(caption(title), label(" · ".join(details), wrap=True), gap=2)
 
     def submit(self) -> bool:
         cleared = [name for name, box in self.clears.items() if box.isChecked()]
-        _store(self._screen, self._who, self._as_it_is, cleared)
+        _store(self._screen, self._who, self._with_state, cleared)
         return True

@@ -1,1 +1,1 @@
-"""The Forecast screen, and the forecasts that other screens show."""
+"""The Forecast screen, which shows the results of `gritkeeper.forecast`."""

@@ -1,26 +1,26 @@
-"""pyqtgraph's plots, still and in the theme's colours. Its titles and legends are HTML, so users' text is escaped."""
+"""Static pyqtgraph charts in the theme's colours. Their labels and legends are HTML, so users' text is escaped."""
 
 import html
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg  # type: ignore[import-untyped]
 import PySide6.QtCore  # noqa: F401 (pyqtgraph uses the Qt that is loaded)
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.ui.widgets.basic import caption, vbox
 from gritkeeper.ui.widgets.theme import COLOUR, faded, fill_of, font
 
-Series = Mapping[str, tuple[str, Sequence[float]]]  # by name: a colour, and a value for each place
+Series = Mapping[str, tuple[str, Sequence[float]]]  # by name: a colour, and a value for each x label
+HeatMapCells = Mapping[tuple[int, int], tuple[float, str]]  # by x and y index: an intensity from 0 to 1, and a text
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
-_MAX_LABELS = 14
+_MAX_LABELLED_BARS, _MAX_TICKS, _MAX_DOTS = 14, 28, 30
 
 
 class Chart(QWidget):
-    picked = Signal(int, int)  # the place along each axis that was clicked
+    clicked = Signal(int, int)  # the index along each axis
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -32,19 +32,19 @@ class Chart(QWidget):
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
         self.plot.setMinimumHeight(130)
-        self.plot.scene().sigMouseClicked.connect(self._click)
+        self.plot.scene().sigMouseClicked.connect(self._on_click)
         self._legend = self.plot.addLegend(offset=(-4, 1), labelTextSize="10pt", colCount=3)
-        self._legend.mouseDragEvent = lambda event: None
-        self._redraw: Any = None
+        self._legend.mouseDragEvent = lambda event: None  # or the legend could be dragged about
+        self._redraw: Callable[[], None] | None = None  # repeats the last drawing, for a change of theme
         self.setLayout(vbox(self.title, self.plot, gap=4))
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._redraw:
             self._redraw()
 
-    def _click(self, event: Any) -> None:
-        at = self.plot.getViewBox().mapSceneToView(event.scenePos())
-        self.picked.emit(round(at.x()), round(at.y()))
+    def _on_click(self, event: Any) -> None:
+        point = self.plot.getViewBox().mapSceneToView(event.scenePos())
+        self.clicked.emit(round(point.x()), round(point.y()))
 
     def clear(self) -> None:
         self._redraw = None
@@ -53,89 +53,82 @@ class Chart(QWidget):
             self.plot.getAxis(side).setTicks([[]])
             self.plot.getAxis(side).setLabel(None)
 
-    def _begin(self, places: Sequence[object], across: str, up: str = "") -> None:
+    def _reset_axes(self, x_labels: Sequence[object], x_title: str, y_title: str = "") -> None:
         self.plot.clear()
         self._legend.setLabelTextColor(COLOUR["text"])
-        for side, words in (("bottom", across), ("left", up)):
+        for side, title in (("bottom", x_title), ("left", y_title)):
             axis = self.plot.getAxis(side)
             axis.setPen(COLOUR["edge"])
             axis.setTextPen(COLOUR["muted"])
             axis.setTickFont(font(12))
             axis.setStyle(tickLength=0, tickTextOffset=6)
-            axis.setLabel(html.escape(words) or None, color=COLOUR["muted"].name())
-        self.plot.getAxis("bottom").setTicks([_thinned(places)])
-        self.plot.setXRange(-0.6, len(places) - 0.4, padding=0)
+            axis.setLabel(html.escape(title) or None, color=COLOUR["muted"].name())
+        self.plot.getAxis("bottom").setTicks([_ticks(x_labels)])
+        self.plot.setXRange(-0.6, len(x_labels) - 0.4, padding=0)
 
-    def _scale(self, top: float, is_share: bool) -> None:
+    def _scale_y_axis(self, top: float, as_percent: bool) -> None:
         top = top or 1
-        step = next(
-            unit * 10.0**power for power in range(-3, 9) for unit in (1, 2, 5) if top / (unit * 10.0**power) <= 5
-        )
-        marks = [step * at for at in range(int(top / step + 1e-9) + 1)]
-        self.plot.getAxis("left").setTicks(
-            [[(each, f"{100 * each:g}%" if is_share else f"{each:g}") for each in marks]]
-        )
+        round_steps = (unit * 10.0**power for power in range(-3, 9) for unit in (1, 2, 5))
+        step = next(step for step in round_steps if top / step <= 5)
+        levels = [step * index for index in range(int(top / step + 1e-9) + 1)]
+        self.plot.getAxis("left").setTicks([[(y, f"{100 * y:g}%" if as_percent else f"{y:g}") for y in levels]])
         self.plot.setYRange(-0.03 * top, top * 1.28, padding=0)
-        for mark in marks[1:]:
-            self.plot.addLine(y=mark, pen=faded("text", 0.08)).setZValue(-1)
+        for y in levels[1:]:
+            self.plot.addLine(y=y, pen=faded("text", 0.08)).setZValue(-1)
 
-    def _write(self, x: float, y: float, text: str, ink: QColor, anchor: tuple[float, float]) -> None:
-        self.plot.addItem(item := pg.TextItem(text, ink, anchor=anchor))
+    def _add_text(self, x: float, y: float, text: str, anchor: tuple[float, float]) -> None:
+        item = pg.TextItem(text, COLOUR["text"], anchor=anchor)
+        self.plot.addItem(item)
         item.setFont(font(12))
         item.setPos(x, y)
 
-    def bars(self, places: Sequence[object], across: str, series: Series) -> None:
-        """Of shares, stacked. Each after the first is hatched, so that colour alone tells nothing."""
-        self._redraw = lambda: self.bars(places, across, series)
-        self._begin(places, across)
-        tops = np.zeros(len(places))
-        for at, (name, (colour, values)) in enumerate(series.items()):
+    def draw_bars(self, x_labels: Sequence[object], x_title: str, series: Series) -> None:
+        """Draw chances as stacked bars. Every series but the first is hatched, so that colour is not the only cue."""
+        self._redraw = lambda: self.draw_bars(x_labels, x_title, series)
+        self._reset_axes(x_labels, x_title)
+        xs, tops = np.arange(len(x_labels)), np.zeros(len(x_labels))
+        for index, (name, (colour, values)) in enumerate(series.items()):
             brush = pg.mkBrush(fill_of(colour))
-            brush.setStyle(Qt.BrushStyle.BDiagPattern if at else Qt.BrushStyle.SolidPattern)
-            bars = pg.BarGraphItem(
-                x=np.arange(len(places)), y0=tops, height=values, width=0.72, brush=brush, pen=fill_of(colour)
-            )
+            brush.setStyle(Qt.BrushStyle.BDiagPattern if index else Qt.BrushStyle.SolidPattern)
+            bars = pg.BarGraphItem(x=xs, y0=tops, height=values, width=0.72, brush=brush, pen=fill_of(colour))
             self.plot.addItem(bars)
             if len(series) > 1:
                 self._legend.addItem(bars, html.escape(name))
             tops = tops + values
-        for at, top in enumerate(tops) if len(places) <= _MAX_LABELS else ():
-            if top >= 0.005:
-                self._write(at, top, f"{top:.0%}", COLOUR["text"], (0.5, 1))
-        self._scale(float(tops.max(initial=0)), is_share=True)
+        for x, top in enumerate(tops):
+            if len(x_labels) <= _MAX_LABELLED_BARS and top >= 0.005:
+                self._add_text(x, top, f"{top:.0%}", anchor=(0.5, 1))
+        self._scale_y_axis(float(tops.max(initial=0)), as_percent=True)
 
-    def lines(self, places: Sequence[object], across: str, series: Series, is_share: bool = False) -> None:
-        self._redraw = lambda: self.lines(places, across, series, is_share)
-        self._begin(places, across)
-        for at, (name, (colour, values)) in enumerate(series.items()):
-            pen, ink = pg.mkPen(COLOUR[colour], width=2, style=_DASHES[at % len(_DASHES)]), COLOUR[colour]
-            dots = {"symbol": "o", "symbolSize": 6, "symbolBrush": ink, "symbolPen": None} if len(places) <= 30 else {}
-            named = html.escape(name) if len(series) > 1 else None
-            if (known := np.isfinite(values)).any():
-                self.plot.plot(np.flatnonzero(known), np.compress(known, values), pen=pen, name=named, **dots)
+    def draw_lines(self, x_labels: Sequence[object], x_title: str, series: Series, as_percent: bool = False) -> None:
+        self._redraw = lambda: self.draw_lines(x_labels, x_title, series, as_percent)
+        self._reset_axes(x_labels, x_title)
+        for index, (name, (colour, values)) in enumerate(series.items()):
+            style = {"pen": pg.mkPen(COLOUR[colour], width=2, style=_DASHES[index % len(_DASHES)])}
+            if len(x_labels) <= _MAX_DOTS:
+                style |= {"symbol": "o", "symbolSize": 6, "symbolBrush": COLOUR[colour], "symbolPen": None}
+            legend = html.escape(name) if len(series) > 1 else None
+            if (is_known := np.isfinite(values)).any():
+                self.plot.plot(np.flatnonzero(is_known), np.compress(is_known, values), name=legend, **style)
         top = max((value for _, values in series.values() for value in values if np.isfinite(value)), default=1)
-        self._scale(1 if is_share else top, is_share)
+        self._scale_y_axis(1 if as_percent else top, as_percent)
 
-    def heat(
-        self,
-        across: tuple[str, Sequence[int]],
-        up: tuple[str, Sequence[int]],
-        cells: Mapping[tuple[int, int], tuple[float, str]],
-    ) -> None:
-        """Each cell has a warmth from 0 to 1, and its figure."""
-        self._redraw = lambda: self.heat(across, up, cells)
-        self._begin(across[1], across[0], up[0])
-        self.plot.getAxis("left").setTicks([_thinned(up[1])])
-        self.plot.setYRange(-0.6, len(up[1]) - 0.4, padding=0)
+    def draw_heat_map(self, titles: Sequence[str], labels: Sequence[Sequence[int]], cells: HeatMapCells) -> None:
+        """Draw a grid of cells. `titles` and `labels` each hold the x axis's and then the y axis's."""
+        self._redraw = lambda: self.draw_heat_map(titles, labels, cells)
+        x_labels, y_labels = labels
+        self._reset_axes(x_labels, *titles)
+        self.plot.getAxis("left").setTicks([_ticks(y_labels)])
+        self.plot.setYRange(-0.6, len(y_labels) - 0.4, padding=0)
         if cells:
-            xs, ys = (np.array(each) for each in zip(*cells, strict=True))
-            brushes = [pg.mkBrush(faded("guard_bar", 0.1 + 0.9 * warmth)) for warmth, _ in cells.values()]
-            self.plot.addItem(
-                pg.BarGraphItem(x=xs, y0=ys - 0.47, height=0.94, width=0.97, brushes=brushes, pen=pg.mkPen(None))
-            )
+            xs, ys = np.array(list(cells)).T
+            brushes = [pg.mkBrush(faded("guard_bar", 0.1 + 0.9 * intensity)) for intensity, _ in cells.values()]
+            tiles = pg.BarGraphItem(x=xs, y0=ys - 0.47, height=0.94, width=0.97, brushes=brushes, pen=pg.mkPen(None))
+            self.plot.addItem(tiles)
         for (x, y), (_, text) in cells.items():
-            self._write(x, y, text, COLOUR["text"], (0.5, 0.5))
+            self._add_text(x, y, text, anchor=(0.5, 0.5))
 
 
-def _thinned(places: Sequence[object]) -> list[tuple[int, str]]:
-    return [(at, str(place)) for at, place in enumerate(places)][:: 1 + (len(places) - 1) // (2 * _MAX_LABELS)]
+def _ticks(labels: Sequence[object]) -> list[tuple[int, str]]:
+    """Return the positions and texts of an axis's ticks, skipping some labels if there are too many."""
+    return list(enumerate(map(str, labels)))[:: 1 + (len(labels) - 1) // _MAX_TICKS]

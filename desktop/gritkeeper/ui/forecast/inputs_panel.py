@@ -1,4 +1,4 @@
-"""What a forecast takes as given: one combatant's stats and attack, the tactics, and the GM's guesses."""
+"""The Forecast screen's left panel: one combatant's stats and attack, the tactics, and the GM's guesses."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,13 +8,11 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import name_of_group
-from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Value, form_field_of
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.tunable_stats import TunableStat, statblock_groups, tunable_stats_of, tuning_command
-from gritkeeper.ui.forecast.stat_grid import Stats
+from gritkeeper.forecast.tunable_stats import StatValues, statblock_groups, tunable_stats_of, tuning_command
+from gritkeeper.ui.forecast.stat_grid import StatGrid
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
@@ -24,117 +22,106 @@ from gritkeeper.ui.widgets.theme import font
 _TACTICS = {"Focus on the first opponent who is not down": "focus", "Spread attacks at random": "spread"}
 
 
-def _choice(name: str) -> Choice:
-    made = Choice()
-    made.setAccessibleName(name)
-    made.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return made
+def narrow_choice(name: str) -> Choice:
+    """Return a combo box that long items do not widen."""
+    choice = Choice()
+    choice.setAccessibleName(name)
+    choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return choice
 
 
-class Side(QWidget):
-    changed = Signal()  # an attack or a tactic
-    chosen = Signal()  # another combatant
+class InputsPanel(QWidget):
+    changed = Signal()  # another attack or tactic was chosen
 
     def __init__(self, campaign: Campaign, attempt: Callable[[Callable[[], object]], bool]) -> None:
         super().__init__()
         self._campaign, self._attempt = campaign, attempt
-        self.attacks: dict[int, int] = {}
-        self._kinds: list[tuple[int, ...]] = []
-        self.who, self.attack, self.stats = _choice("Whose stats"), _choice("The attack that it uses"), Stats()
-        self.editor = button("Edit combatant…", look="link", tip="Saving there changes the encounter itself")
-        self.party, self.enemies = choice_of(_TACTICS), choice_of(_TACTICS)
-        self.enemies.write("spread")
-        self.guesses: dict[str, LiveForm[Any]] = {}
-        self._guesses = vbox(gap=2)
-        page = vbox(hbox(caption("Try stats"), None, self.editor), self.who, self.attack, self.stats, gap=6)
-        for name, tactic in (("The party", self.party), ("The enemies", self.enemies)):
+        self.chosen_attacks: dict[int, int] = {}  # by combatant, the attack's index in its profile
+        self._groups: list[tuple[int, ...]] = []  # the combatants that share each statblock
+        self.who, self.attack = narrow_choice("Whose stats"), narrow_choice("The attack that it uses")
+        self.stats = StatGrid()
+        self.edit_button = button("Edit combatant…", look="link", tip="Saving there changes the encounter itself")
+        self.party_tactic, self.enemy_tactic = choice_of(_TACTICS), choice_of(_TACTICS)
+        self.enemy_tactic.write("spread")
+        self.guesses: dict[str, LiveForm[Any]] = {}  # by ruleset id
+        self._guesses_layout = vbox(gap=2)
+        layout = vbox(hbox(caption("Try stats"), None, self.edit_button), self.who, self.attack, self.stats, gap=6)
+        for name, tactic in (("The party", self.party_tactic), ("The enemies", self.enemy_tactic)):
             tactic.widget.setAccessibleName(f"{name}: tactic")
             tactic.changed.connect(self.changed)
-            page.addSpacing(4)
-            page.addLayout(vbox(caption(name), tactic.widget, gap=4))
-        page.addLayout(self._guesses)
-        self.setLayout(page)
-        self.who.currentIndexChanged.connect(self.chosen)
-        self.attack.currentIndexChanged.connect(self._arm)
+            layout.addSpacing(4)
+            layout.addLayout(vbox(caption(name), tactic.widget, gap=4))
+        layout.addLayout(self._guesses_layout)
+        self.setLayout(layout)
+        self.attack.currentIndexChanged.connect(self._choose_attack)
 
     @property
-    def those(self) -> tuple[int, ...]:
-        return self._kinds[self.who.currentIndex()] if self._kinds else ()
+    def members(self) -> tuple[int, ...]:
+        """The combatants whose stats are shown."""
+        return self._groups[self.who.currentIndex()] if self._groups else ()
 
-    def forget(self) -> None:
-        """For another encounter."""
-        self.attacks, self._kinds = {}, []
+    def reset(self) -> None:
+        self.chosen_attacks, self._groups = {}, []
 
     def flush(self) -> None:
         self.stats.flush()
         for form in self.guesses.values():
             form.flush()
 
-    def fill(self, question: ForecastRequest, tried: dict[TunableStat, int]) -> None:
-        fight, had, self._kinds = question.fight, self.those, statblock_groups(question.fight)
+    def fill(self, request: ForecastRequest, tried: StatValues) -> None:
+        profiles, shown_before = request.fight.profiles, set(self.members)
+        self._groups = statblock_groups(request.fight)
         with QSignalBlocker(self.who), QSignalBlocker(self.attack):
             self.who.clear()
-            self.who.addItems([name_of_group([fight.profiles[who].name for who in those]) for those in self._kinds])
-            kept = (at for at, those in enumerate(self._kinds) if set(those) & set(had))
-            self.who.setCurrentIndex(next(kept, self._toughest(question)))
-            attacks = question.usable_attacks[self.those[0]] if self.those else {}
+            self.who.addItems([name_of_group([profiles[who].name for who in group]) for group in self._groups])
+            kept = (index for index, group in enumerate(self._groups) if shown_before.intersection(group))
+            self.who.setCurrentIndex(next(kept, self._index_of_toughest(request)))
             self.attack.clear()
-            for place, attack in attacks.items():
-                self.attack.addItem(f"{attack.name} {self._formula(fight, place, tried)}", place)
-            if attacks:
-                self.attack.setCurrentIndex(max(0, self.attack.findData(self.attacks.get(self.those[0], 0))))
-        self.attack.setVisible(bool(attacks))
-        self.stats.fill(tunable_stats_of(question, self.those) if self.those else [], tried)
-        self._ask_guesses(question)
+            if self.members:
+                self._list_attacks(request, self.members[0], tried)
+        self.attack.setVisible(self.attack.count() > 0)
+        self.stats.fill(tunable_stats_of(request, self.members) if self.members else [], tried)
+        self._show_guesses(request)
 
-    def _formula(self, fight: Fight, place: int, tried: dict[TunableStat, int]) -> str:
-        """Return the dice of the chosen combatant's attack, with any added damage that is being tried."""
-        who = self.those[0]
-        edited = {edit.who: edit.profile for edit in tuning_command(fight, tried).edits}
-        attack: Attack = edited.get(who, fight.profiles[who]).attacks[place]
-        return attack.formula
+    def _list_attacks(self, request: ForecastRequest, who: int, tried: StatValues) -> None:
+        """List the combatant's attacks. Their dice include any bonus that is being tried."""
+        tuned_profiles = {edit.who: edit.profile for edit in tuning_command(request.fight, tried).edits}
+        profile = tuned_profiles.get(who, request.fight.profiles[who])
+        for index, attack in request.usable_attacks[who].items():
+            self.attack.addItem(f"{attack.name} {profile.attacks[index].formula}", index)
+        self.attack.setCurrentIndex(max(0, self.attack.findData(self.chosen_attacks.get(who, 0))))
 
-    def _toughest(self, question: ForecastRequest) -> int:
-        rulesets = question.rulesets()
+    def _index_of_toughest(self, request: ForecastRequest) -> int:
+        rulesets, profiles = request.rulesets(), [request.fight.profiles[group[0]] for group in self._groups]
+        healths = [getattr(profile.stats, rulesets[profile.ruleset].health_stat) for profile in profiles]
+        ranks = [(profile.side.is_enemy, health) for profile, health in zip(profiles, healths, strict=True)]
+        return ranks.index(max(ranks)) if ranks else -1
 
-        def toughness(at: int) -> tuple[bool, int]:
-            profile = question.fight.profiles[self._kinds[at][0]]
-            return profile.side.is_enemy, getattr(profile.stats, rulesets[profile.ruleset].health_stat)
-
-        return max(range(len(self._kinds)), key=toughness, default=-1)
-
-    def _arm(self, at: int) -> None:
-        self.attacks |= dict.fromkeys(self.those, self.attack.itemData(at))
+    def _choose_attack(self, row: int) -> None:
+        self.chosen_attacks |= dict.fromkeys(self.members, self.attack.itemData(row))
         self.changed.emit()
 
-    def _ask_guesses(self, question: ForecastRequest) -> None:
-        rulesets, ids = (
-            self._campaign.rulesets,
-            dict.fromkeys(profile.ruleset for profile in question.fight.profiles.values()),
-        )
-        guessed = {
-            id_: getattr(ruleset.house, ruleset.forecast.guessed_odds_field)
-            for id_ in ids
-            if (ruleset := rulesets[id_]).forecast.guessed_odds_field
-        }
-        if guessed.keys() != self.guesses.keys():
-            empty(self._guesses)
-            self.guesses = {
-                id_: LiveForm(Form(type(value), {}), partial(self._guess, id_)) for id_, value in guessed.items()
-            }
-            for id_, form in self.guesses.items():
-                ruleset = rulesets[id_]
-                ask = form_field_of(ruleset.house_model.model_fields[ruleset.forecast.guessed_odds_field])
-                self._guesses.addWidget(
-                    shrinkable(label(f"Your saved guess. {ask.help if ask else ''}, in %:", "muted", font(13)))
-                )
-                self._guesses.addWidget(form)
-        for id_, form in self.guesses.items():
-            form.show_values(guessed[id_].model_dump(mode="json"))
+    def _show_guesses(self, request: ForecastRequest) -> None:
+        """Show a form for each ruleset whose forecast needs the GM to guess some odds. They are house rules."""
+        rulesets = self._campaign.rulesets
+        in_play = (rulesets[profile.ruleset] for profile in request.fight.profiles.values())
+        field_names = {ruleset.id: name for ruleset in in_play if (name := ruleset.forecast.guessed_odds_field)}
+        if field_names.keys() != self.guesses.keys():
+            empty(self._guesses_layout)
+            self.guesses = {}
+            for id_, name in field_names.items():
+                form = Form(type(getattr(rulesets[id_].house, name)), {})
+                self.guesses[id_] = LiveForm(form, partial(self._save_guess, id_))
+                field = form_field_of(rulesets[id_].house_model.model_fields[name])
+                prompt = f"Your saved guess. {field.help if field else ''}, in %:"
+                self._guesses_layout.addWidget(shrinkable(label(prompt, "muted", font(13))))
+                self._guesses_layout.addWidget(self.guesses[id_])
+        for id_, name in field_names.items():
+            self.guesses[id_].show_values(getattr(rulesets[id_].house, name).model_dump(mode="json"))
 
-    def _guess(self, id_: str, answer: Value) -> None:
-        house, ruleset = self._campaign.rules.house, self._campaign.rulesets[id_]
-        its = ruleset.house.model_dump(mode="json") | {
-            ruleset.forecast.guessed_odds_field: answer.model_dump(mode="json")
-        }
-        self._attempt(partial(self._campaign.rulebook.revise, "your guess for forecasts", house=house | {id_: its}))
+    def _save_guess(self, ruleset_id: str, guess: Value) -> None:
+        ruleset = self._campaign.rulesets[ruleset_id]
+        options = ruleset.house.model_dump(mode="json")
+        options[ruleset.forecast.guessed_odds_field] = guess.model_dump(mode="json")
+        house = self._campaign.rules.house | {ruleset_id: options}
+        self._attempt(partial(self._campaign.rulebook.revise, "your guess for forecasts", house=house))

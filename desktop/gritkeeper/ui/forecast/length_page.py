@@ -1,4 +1,4 @@
-"""“The fight should last about 4 rounds”: stats that would, each a click away."""
+"""The page that proposes changes to the enemies which make the fight last a chosen number of rounds."""
 
 from functools import partial
 
@@ -14,63 +14,64 @@ from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import button, container, empty, hbox, label, scrolling, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
+_NOTHING_NEAR = "No single change within the game's advice lets the party win by then. This is the closest:"
+
 
 class LengthPage(Page[Trial]):
     name = "Fight length"
-    chosen = Signal(object)  # the knobs, and their values
+    apply_requested = Signal(object)  # StatValues
 
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)
         self.sentence.setFont(font(14))
         self.rounds = number_box("Rounds", 1, 99)
         self.rounds.setValue(4)
-        self.rounds.valueChanged.connect(lambda: self.put(self.question))
-        self._before, self._after = (label(face=font(19, STRONG)) for _ in range(2))
+        self.rounds.valueChanged.connect(lambda: self.set_request(self.request))
+        self._prefix, self._suffix = label(face=font(19, STRONG)), label(face=font(19, STRONG))
         self.proposals: list[Trial] = []
         self._list = vbox(gap=10)
-        top = hbox(self._before, self.rounds, self._after, None)
-        self.setLayout(vbox(top, self.status, self.sentence, scrolling(vbox(self._list, None))))
+        top = hbox(self._prefix, self.rounds, self._suffix, None)
+        self.setLayout(vbox(top, self.status_row, self.sentence, scrolling(vbox(self._list, None))))
 
-    def put(self, question: ForecastRequest) -> None:
-        self.question, begun = question, question.fight.turn.round > 1
-        if self.rounds.value() <= (now := question.fight.turn.round) + 1 and begun and not self.rounds.hasFocus():
+    def set_request(self, request: ForecastRequest) -> None:
+        self.request, this_round = request, request.fight.turn.round
+        is_under_way = this_round > 1
+        if is_under_way and self.rounds.value() <= this_round + 1 and not self.rounds.hasFocus():
             with QSignalBlocker(self.rounds):
-                self.rounds.setValue(now + 3)
-        self._before.setText("The round in which the fight should end" if begun else "The fight should last about")
-        self._after.setText("" if begun else "rounds")
-        self.wipe()
-        self.sentence.setText("")
-        self.work(partial(jobs.propose, question, self.rounds.value()))
+                self.rounds.setValue(this_round + 3)
+        prefix = "The round in which the fight should end" if is_under_way else "The fight should last about"
+        self._prefix.setText(prefix)
+        self._suffix.setText("" if is_under_way else "rounds")
+        self.clear()
+        self.start_job(partial(jobs.propose, request, self.rounds.value()))
 
-    def wipe(self) -> None:
-        super().wipe()
+    def clear(self) -> None:
+        super().clear()
         self.proposals = []
         empty(self._list)
 
-    def take(self, found: Trial) -> None:
-        turns = {knob: value for knob, value in found.values.items() if value != knob.value}
-        if found.result is None or (not turns and any(each.values == {} for each in self.proposals)):
-            return
-        self.proposals.append(Trial(turns, found.result))
-        self.figures = tables.proposals_table(self.proposals)
-        change = summary.describe_changes(turns | derived_changes(self.question, turns), "\n")
-        said = summary.describe_simulation(found.result, with_guesses=False)
-        said += f" A win comes in round {found.result.winning_round:.1f} on average." * bool(found.result.won_in)
-        words = vbox(shrinkable(label(change, face=font(15, STRONG))), shrinkable(label(said, "muted")), gap=3)
-        use = [button("Apply", partial(self.chosen.emit, turns), "primary")] if turns else []
-        self._list.addWidget(container(row := hbox(words, *use, gap=14, margins=(14, 10)), "proposal"))
+    def show_result(self, trial: Trial) -> None:
+        result, changes = trial.result, {stat: value for stat, value in trial.values.items() if value != stat.value}
+        if result is None or (not changes and any(not proposal.values for proposal in self.proposals)):
+            return  # leaving everything as it is gets proposed only once
+        self.proposals.append(Trial(changes, result))
+        self.export_table = tables.proposals_table(self.proposals)
+        title = summary.describe_changes(changes | derived_changes(self.request, changes), "\n")
+        outcome = summary.describe_simulation(result, with_guesses=False)
+        if result.won_in:
+            outcome += f" A win comes in round {result.winning_round:.1f} on average."
+        texts = vbox(shrinkable(label(title, face=font(15, STRONG))), shrinkable(label(outcome, "muted")), gap=3)
+        row = hbox(texts, gap=14, margins=(14, 10))
         row.setStretch(0, 1)
-        is_near = abs(found.result.winning_round - self.rounds.value()) <= 0.5 <= found.result.wins.value
-        self.sentence.setText(
-            ""
-            if is_near
-            else "No single change within the game's advice lets the party win by then. This is the closest:"
-        )
+        if changes:
+            row.addWidget(button("Apply", partial(self.apply_requested.emit, changes), "primary"))
+        self._list.addWidget(container(row, "proposal"))
+        is_near = abs(result.winning_round - self.rounds.value()) <= 0.5 and result.wins.value >= 0.5
+        self.sentence.setText("" if is_near else _NOTHING_NEAR)
 
-    def finished(self) -> None:
+    def on_job_completed(self) -> None:
         if not self.proposals:
-            self.refuse("There is no enemy left to tune.")
-        elif outlook := self.proposals[0].result:
-            self.method.setText(
-                f"Each suggestion is based on {FIRST_BATCH_SIZE:,} simulated fights.{summary.guess_caveat(outlook.guesses)}"
-            )
+            self.show_message("There is no enemy left to tune.")
+        elif result := self.proposals[0].result:
+            caveat = summary.guess_caveat(result.guesses)
+            self.method.setText(f"Each suggestion is based on {FIRST_BATCH_SIZE:,} simulated fights.{caveat}")

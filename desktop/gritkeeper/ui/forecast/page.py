@@ -1,4 +1,4 @@
-"""What the Forecast screen's pages share: a sentence, warnings, progress and cancel, and figures to export."""
+"""The base class of the Forecast screen's pages. A page runs a job in the worker process, and shows its results."""
 
 from typing import ClassVar, Generic, TypeVar
 
@@ -20,94 +20,95 @@ class Page(QWidget, Generic[ResultT]):
     changed = Signal()
 
     name: ClassVar[str]
-    question: ForecastRequest
+    request: ForecastRequest
 
     def __init__(self, task: ProcessTask) -> None:
         super().__init__()
-        self._task, self._is_stale = task, False
-        self.figures: ResultTable | None = None
-        self.sentence, self.warnings = (
-            shrinkable(label(face=font(19, STRONG))),
-            shrinkable(label("", "guard", font(13))),
-        )
-        self.method, self.progress = OneLine("muted", 13), QProgressBar()
+        self._task, self._awaits_first_result = task, False
+        self.export_table: ResultTable | None = None
+        self.sentence = shrinkable(label(face=font(19, STRONG)))  # the result in words, or why there is none
+        self.warnings = shrinkable(label("", "guard", font(13)))
+        self.method = OneLine("muted", 13)  # says how the result was worked out
+        self.method.setMinimumHeight(26)
+        self.progress = QProgressBar()
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(140)
         self.stopper = button("Stop", self.stop, "small")
-        self.status = hbox(self.method, self.progress, self.stopper)
-        self.status.setStretchFactor(self.method, 1)
-        self.method.setMinimumHeight(26)
-        self._show_busy(False)
+        self.status_row = hbox(self.method, self.progress, self.stopper)
+        self.status_row.setStretchFactor(self.method, 1)
+        self._set_busy(False)
         self.warnings.hide()
 
     @property
     def is_busy(self) -> bool:
         return not self.stopper.isHidden()
 
-    def put(self, question: ForecastRequest) -> None:
-        """It has come into view, or the fight has changed."""
+    def set_request(self, request: ForecastRequest) -> None:
+        """Start over with this request. This is called when the page comes into view, and when the fight changes."""
         raise NotImplementedError
 
-    def take(self, found: ResultT) -> None:
+    def show_result(self, result: ResultT) -> None:
         raise NotImplementedError
 
-    def wipe(self) -> None:
-        """Nothing that it shows is true any more."""
-        self.figures = None
-        self.warn([])
+    def clear(self) -> None:
+        self.export_table = None
+        self.show_warnings([])
 
-    def finished(self) -> None:
-        """The job came to its end."""
+    def on_job_completed(self) -> None:
+        """React to a job that has run to its end without being stopped."""
 
-    def work(self, job: Job[ResultT | Refused], steps: int = 0) -> None:
-        """What is shown stays, dimmed, until there is something newer."""
+    def start_job(self, job: Job[ResultT | Refused], steps: int = 0) -> None:
+        """Run the job. The last result stays in view, dimmed, until there is a newer one."""
         self.progress.setRange(0, steps)
         self.progress.setValue(0)
         self.method.setText("Working it out…")
         restyle(self.sentence, "tint", "muted")
-        if self.figures is None:
+        if self.export_table is None:
             self.sentence.setText("")
-        self._is_stale, self.figures = True, None
+        self._awaits_first_result, self.export_table = True, None
         self.changed.emit()
-        self._show_busy(True)
-        self._task.start(job, self._take, self._end)
+        self._set_busy(True)
+        self._task.start(job, self._on_result, self._on_finished)
 
     def stop(self) -> None:
         if self.is_busy:
             self._task.cancel()
-            self._show_busy(False)
-            if self._is_stale:
-                self.refuse("Stopped before there was an answer.")
+            self._set_busy(False)
+            if self._awaits_first_result:
+                self.show_message("Stopped before there was an answer.")
 
-    def refuse(self, why: str) -> None:
-        self.wipe()
-        self.sentence.setText(why)
+    def show_message(self, text: str) -> None:
+        """Show the text in place of a result."""
+        self.clear()
+        self.sentence.setText(text)
         self.method.setText("")
         restyle(self.sentence, "tint", "muted")
         self.changed.emit()
 
-    def warn(self, warnings: list[str]) -> None:
-        more = [f"And {len(warnings) - _MAX_WARNINGS} more: point here to read them."] * (len(warnings) > _MAX_WARNINGS)
-        say(self.warnings, "\n".join((*warnings[:_MAX_WARNINGS], *more)))
-        self.warnings.setToolTip(tooltip("\n".join(warnings) * bool(more)))
+    def show_warnings(self, warnings: list[str]) -> None:
+        lines, extra = warnings[:_MAX_WARNINGS], len(warnings) - _MAX_WARNINGS
+        if extra > 0:
+            lines.append(f"And {extra} more: point here to read them.")
+        say(self.warnings, "\n".join(lines))
+        self.warnings.setToolTip(tooltip("\n".join(warnings)) if extra > 0 else "")
 
-    def _take(self, found: ResultT | Refused) -> None:
-        self._is_stale = False
-        if isinstance(found, Refused):
+    def _on_result(self, result: ResultT | Refused) -> None:
+        self._awaits_first_result = False
+        if isinstance(result, Refused):
             self.stop()
-            self.refuse(found.reason)
+            self.show_message(result.reason)
         else:
             restyle(self.sentence, "tint", "text")
-            self.take(found)
+            self.show_result(result)
             self.changed.emit()
 
-    def _end(self, completed: bool) -> None:
+    def _on_finished(self, completed: bool) -> None:
         if not completed:
-            self._take(WORKER_DIED)
+            self._on_result(WORKER_DIED)
         elif self.is_busy:
-            self._show_busy(False)
-            self.finished()
+            self._set_busy(False)
+            self.on_job_completed()
 
-    def _show_busy(self, is_busy: bool) -> None:
+    def _set_busy(self, is_busy: bool) -> None:
         self.progress.setVisible(is_busy)
         self.stopper.setVisible(is_busy)

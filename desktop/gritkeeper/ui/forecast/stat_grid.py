@@ -1,68 +1,67 @@
-"""One combatant's chief numbers, to try other values of. One that is being tried is marked, beside its real value."""
+"""Spin boxes for trying other values of one combatant's stats. A tried value has the real one shown beside it."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QSpinBox, QWidget
 
 from gritkeeper.domain.values import MAX_NUMBER
-from gritkeeper.forecast.tunable_stats import TunableStat
+from gritkeeper.forecast.tunable_stats import StatValues, TunableStat
 from gritkeeper.ui.widgets.basic import OneLine, empty, label, restyle
 from gritkeeper.ui.widgets.theme import font
 
 _PAUSE_MS = 350
+_MINIMUM_BY_LAYER = {"health": 1, None: -MAX_NUMBER}  # a stat with no layer is a bonus, which may be negative
 
 
-def number_box(name: str, least: int = -MAX_NUMBER, most: int = MAX_NUMBER) -> QSpinBox:
+def number_box(name: str, minimum: int = -MAX_NUMBER, maximum: int = MAX_NUMBER) -> QSpinBox:
     box = QSpinBox()
     for widget in (box, box.lineEdit()):
         widget.setAccessibleName(name)
-    box.setRange(least, most)
+    box.setRange(minimum, maximum)
     box.setFixedWidth(78)
     box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     return box
 
 
-class Stats(QWidget):
-    turned = Signal(object)  # the knobs, and their values
+class StatGrid(QWidget):
+    edited = Signal(object)  # the StatValues that the GM has changed, once the typing has paused
 
     def __init__(self) -> None:
         super().__init__()
         self.boxes: dict[TunableStat, QSpinBox] = {}
-        self._shown: dict[TunableStat, int] = {}
+        self._shown: StatValues = {}
         self._real_values: list[QLabel] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setColumnStretch(0, 1)
         self._grid.setVerticalSpacing(4)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._turn)
+        self._pause.timeout.connect(self._emit_edits)
 
-    def fill(self, knobs: list[TunableStat], tried: dict[TunableStat, int]) -> None:
-        """The same stats keep their boxes, and so the keys."""
-        if [knob._replace(value=0) for knob in knobs] != [knob._replace(value=0) for knob in self.boxes]:
+    def fill(self, stats: list[TunableStat], tried: StatValues) -> None:
+        """Show the stats. If only their values have changed, the boxes are kept, and so is the keyboard focus."""
+        if [stat._replace(value=0) for stat in stats] != [stat._replace(value=0) for stat in self.boxes]:
             empty(self._grid)
             self._real_values = []
-            self.boxes = {knob: self._box(knob, row) for row, knob in enumerate(knobs)}
-        self.boxes = dict(zip(knobs, self.boxes.values(), strict=True))
-        self._shown = {knob: tried.get(knob, knob.value) for knob in knobs}
-        for (knob, box), real_value in zip(self.boxes.items(), self._real_values, strict=True):
-            if box.value() != self._shown[knob]:
-                box.setValue(self._shown[knob])
-            real_value.setText(f"{knob.value} →" if knob in tried else "")
-            restyle(box, "tried", knob in tried)
+            self.boxes = {stat: self._add_row(stat, row) for row, stat in enumerate(stats)}
+        self.boxes = dict(zip(stats, self.boxes.values(), strict=True))
+        self._shown = {stat: tried.get(stat, stat.value) for stat in stats}
+        for (stat, box), real_value in zip(self.boxes.items(), self._real_values, strict=True):
+            if box.value() != self._shown[stat]:
+                box.setValue(self._shown[stat])
+            real_value.setText(f"{stat.value} →" if stat in tried else "")
+            restyle(box, "tried", stat in tried)
         self._pause.stop()
 
     def flush(self) -> None:
         for box in self.boxes.values():
             box.interpretText()
         if self._pause.isActive():
-            self._turn()
+            self._emit_edits()
 
-    def _box(self, knob: TunableStat, row: int) -> QSpinBox:
-        name, box = (
-            OneLine(knob.layer or "text", 14),
-            number_box(knob.label, int(knob.layer == "health") if knob.layer else -MAX_NUMBER),
-        )
-        name.setText(knob.label)
+    def _add_row(self, stat: TunableStat, row: int) -> QSpinBox:
+        name = OneLine(stat.layer or "text", 14)
+        name.setText(stat.label)
+        box = number_box(stat.label, _MINIMUM_BY_LAYER.get(stat.layer, 0))
         box.valueChanged.connect(lambda: self._pause.start())
         self._grid.addWidget(name, row, 0)
         self._real_values.append(label("", "guard", font(13)))
@@ -70,7 +69,7 @@ class Stats(QWidget):
         self._grid.addWidget(box, row, 2)
         return box
 
-    def _turn(self) -> None:
+    def _emit_edits(self) -> None:
         self._pause.stop()
-        if turns := {knob: box.value() for knob, box in self.boxes.items() if box.value() != self._shown[knob]}:
-            self.turned.emit(turns)
+        if edits := {stat: box.value() for stat, box in self.boxes.items() if box.value() != self._shown[stat]}:
+            self.edited.emit(edits)

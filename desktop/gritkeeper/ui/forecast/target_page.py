@@ -1,5 +1,6 @@
-"""The party against one target, exactly."""
+"""The page with the odds of the party against one enemy that does not fight back."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from gritkeeper.forecast import jobs
@@ -12,7 +13,7 @@ from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import Choice, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import armor_colour, font
 
-_LEFT_OUT = "Each party member attacks it once a turn, and it does not strike back."
+_ASSUMPTIONS = "Each party member attacks it once a turn, and it does not strike back."
 
 
 class TargetPage(Page[OneTargetResult]):
@@ -24,68 +25,64 @@ class TargetPage(Page[OneTargetResult]):
         self.choice = Choice()
         self.choice.setAccessibleName("Target")
         self.choice.setMinimumWidth(220)
-        self.choice.activated.connect(self._ask)
-        self.status.insertWidget(0, self.choice)
-        self.downs, self.breaks = Chart("It goes down"), Chart("A breakthrough")
-        self.armor, self.health = Chart("Armor left"), Chart("Health left")
-        rows = hbox(self.downs, self.breaks, gap=18), hbox(self.armor, self.health, gap=18)
-        left_out = shrinkable(label(_LEFT_OUT, "muted", font(12)))
-        self.setLayout(page := vbox(self.sentence, self.warnings, self.status, *rows, left_out))
-        for row in rows:
-            page.setStretchFactor(row, 1)
+        self.choice.activated.connect(self._start)
+        self.status_row.insertWidget(0, self.choice)
+        self._down_chart, self._breakthrough_chart = Chart("It goes down"), Chart("A breakthrough")
+        self._armor_chart, self._health_chart = Chart("Armor left"), Chart("Health left")
+        top = hbox(self._down_chart, self._breakthrough_chart, gap=18)
+        bottom = hbox(self._armor_chart, self._health_chart, gap=18)
+        assumptions = shrinkable(label(_ASSUMPTIONS, "muted", font(12)))
+        self.setLayout(layout := vbox(self.sentence, self.warnings, self.status_row, top, bottom, assumptions))
+        layout.setStretchFactor(top, 1)
+        layout.setStretchFactor(bottom, 1)
 
-    def put(self, question: ForecastRequest) -> None:
-        """It keeps its target while that stands, and else takes the toughest."""
-        fight, rulesets = question.fight, question.rulesets()
+    def set_request(self, request: ForecastRequest) -> None:
+        """Keep the chosen target while it is standing. Otherwise choose the standing enemy with the most health."""
+        fight, rulesets = request.fight, request.rulesets()
 
-        def toughness(who: int) -> tuple[bool, bool, int]:
-            ruleset = rulesets[fight.profiles[who].ruleset]
-            is_kept = fight.profiles[who].name == self.choice.currentText()
-            return (
-                ruleset.is_standing(fight.target(who)),
-                is_kept,
-                getattr(fight.profiles[who].stats, ruleset.health_stat),
-            )
+        def priority(who: int) -> tuple[bool, bool, int]:
+            profile = fight.profiles[who]
+            ruleset, is_chosen = rulesets[profile.ruleset], profile.name == self.choice.currentText()
+            return ruleset.is_standing(fight.target(who)), is_chosen, getattr(profile.stats, ruleset.health_stat)
 
-        self.question, self._enemies = question, [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
-        target = max(self._enemies, key=toughness, default=None)
+        self.request, self._enemies = request, [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
+        target = max(self._enemies, key=priority, default=None)
         self.choice.clear()
         self.choice.addItems([fight.profiles[who].name for who in self._enemies])
         if target is None:
-            self.refuse("This fight has no enemy.")
+            self.show_message("This fight has no enemy.")
         else:
             self.choice.setCurrentIndex(self._enemies.index(target))
-            self._ask()
+            self._start()
 
-    def _ask(self) -> None:
-        self.work(partial(jobs.against_one_target, self.question, self._enemies[self.choice.currentIndex()]))
+    def _start(self) -> None:
+        self.start_job(partial(jobs.against_one_target, self.request, self._enemies[self.choice.currentIndex()]))
 
-    def take(self, found: OneTargetResult) -> None:
-        self.figures, count = tables.one_target_table(found), tables.rounds_to_show(found)
-        self.sentence.setText(summary.describe_one_target(found))
-        self.method.setText(summary.describe_method(found))
-        self.warn(found.warnings)
-        places = range(found.first_round, found.first_round + count)
-        self.downs.bars(places, "Round", {"Down": ("health", found.down_in_round[:count])})
-        self.breaks.setVisible(bool(found.breakthrough_in_round))
-        if found.breakthrough_in_round:
-            self.breaks.bars(places, "Round", {"Breakthrough": ("guard", found.breakthrough_in_round[:count])})
-        for chart in (self.armor, self.health):
-            labels = [name for name, layer in found.layers.items() if (layer == "health") == (chart is self.health)]
-            labels = [
-                name
-                for name in labels
-                if found.layers[name] != "guard" or found.left_after_round[name][-1] < found.full[name] - 1e-6
-            ]
-            inks = ("health", "harm") if chart is self.health else map(armor_colour, range(len(labels)))
-            series = {
-                name: (ink, found.left_after_round[name][:count]) for name, ink in zip(labels, inks, strict=False)
-            }
-            chart.setVisible(bool(labels))
-            chart.title.setText(f"{' and '.join(labels)[:40]}, on average")
-            chart.lines(places, "After round", series)
+    def show_result(self, result: OneTargetResult) -> None:
+        self.export_table, count = tables.one_target_table(result), tables.rounds_to_show(result)
+        self.sentence.setText(summary.describe_one_target(result))
+        self.method.setText(summary.describe_method(result))
+        self.show_warnings(result.warnings)
+        rounds, left = range(result.first_round, result.first_round + count), result.left_after_round
+        self._down_chart.draw_bars(rounds, "Round", {"Down": ("health", result.down_in_round[:count])})
+        self._breakthrough_chart.setVisible(bool(result.breakthrough_in_round))
+        if chances := result.breakthrough_in_round:
+            self._breakthrough_chart.draw_bars(rounds, "Round", {"Breakthrough": ("guard", chances[:count])})
 
-    def wipe(self) -> None:
-        super().wipe()
-        for chart in (self.downs, self.breaks, self.armor, self.health):
+        def draw_gauges(chart: Chart, ids: list[str], colours: Iterable[str]) -> None:
+            series = {id_: (colour, left[id_][:count]) for id_, colour in zip(ids, colours, strict=False)}
+            chart.setVisible(bool(ids))
+            chart.title.setText(f"{' and '.join(ids)[:40]}, on average")
+            chart.draw_lines(rounds, "After round", series)
+
+        health = [id_ for id_, layer in result.layers.items() if layer == "health"]
+        armor = [id_ for id_ in result.layers if id_ not in health]
+        # A guard is drawn only if it erodes.
+        armor = [id_ for id_ in armor if result.layers[id_] != "guard" or left[id_][-1] < result.full[id_] - 1e-6]
+        draw_gauges(self._armor_chart, armor, map(armor_colour, range(len(armor))))
+        draw_gauges(self._health_chart, health, ("health", "harm"))
+
+    def clear(self) -> None:
+        super().clear()
+        for chart in self.findChildren(Chart):
             chart.clear()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.forecast.report import summary
-from gritkeeper.forecast.tunable_stats import TunableStat
+from gritkeeper.forecast.tunable_stats import StatValues
 from gritkeeper.ui.widgets.basic import button, container, hbox, label, shrinkable, tooltip, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
@@ -24,16 +24,16 @@ class TriedBar(QWidget):
         self.setLayout(hbox(container(row, "tried")))
         self.hide()
 
-    def show_changes(self, changes: dict[TunableStat, int], is_begun: bool, is_ended: bool) -> None:
+    def show_changes(self, changes: StatValues, has_begun: bool, has_ended: bool) -> None:
         self.setVisible(bool(changes))
         text = f"Only trying {summary.describe_changes(changes)}"
         is_long = len(text) > _MAX_CHARACTERS
         self.changes.setText(f"{text[:_MAX_CHARACTERS]}…" if is_long else text)
         self.changes.setToolTip(tooltip(summary.describe_changes(changes, "\n")) if is_long else "")
-        self.apply_button.setEnabled(not is_ended)
-        if is_ended:
+        self.apply_button.setEnabled(not has_ended)
+        if has_ended:
             self.note.setText("This fight has ended, so its stats cannot be changed.")
-        elif is_begun:
+        elif has_begun:
             self.note.setText("Nothing has changed yet. Apply changes the running fight.")
         else:
             self.note.setText("Nothing has changed yet. Apply changes this encounter, and not the bestiary.")

@@ -1,4 +1,4 @@
-"""The whole fight: who wins, when, and how each comes out of it."""
+"""The page that simulates the whole fight: who wins, in which round, and how each combatant ends it."""
 
 from functools import partial
 from typing import NamedTuple
@@ -15,78 +15,76 @@ from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import font
 
 FIGHTS = 50_000
-_SEEN = 0.001
-_LEFT_OUT = (
-    "Each combatant makes one attack a turn, on one target. Left out: healing, movement, range and cover, areas, traits, "
-    "flight and surrender."
+_MIN_CHARTED_CHANCE = 0.001  # the chart stops at the last round that ends this share of the fights
+_ASSUMPTIONS = (
+    "Each combatant makes one attack a turn, on one target. Left out: healing, movement, range and cover, areas, "
+    "traits, flight and surrender."
 )
 
 
 class _Row(NamedTuple):
-    """A row holds all that it shows, because Qt may paint the old rows while the page is taking a new outlook."""
+    """A row holds all that it shows, because Qt may paint the old rows while the page is taking a new result."""
 
-    fate: CombatantResult
+    combatant: CombatantResult
     goes_down: Estimate
 
 
-class WholePage(Page[SimulationResult]):
+class SimulationPage(Page[SimulationResult]):
     name = "The whole fight"
 
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)
         self.outlook: SimulationResult | None = None
         self.chart = Chart("When it ends")
-        rows = Items[_Row](("Who", "Goes down", "Left at the end, on average"), _cells, _ink)
+        rows = Items[_Row](("Who", "Goes down", "Left at the end, on average"), _cells, _colour)
         self.fates = TextTable(rows, "The result for each combatant", {0: 130, 1: 176}, 42)
         self.fates.setWordWrap(True)
-        self.left_out = shrinkable(label(_LEFT_OUT, "muted", font(12)))
+        self._assumptions = shrinkable(label(_ASSUMPTIONS, "muted", font(12)))
         middle = hbox(self.chart, self.fates, gap=18)
         middle.setStretch(0, 2)
         middle.setStretch(1, 3)
-        self.setLayout(page := vbox(self.sentence, self.warnings, self.status, middle, self.left_out))
-        page.setStretchFactor(middle, 1)
+        self.setLayout(layout := vbox(self.sentence, self.warnings, self.status_row, middle, self._assumptions))
+        layout.setStretchFactor(middle, 1)
 
-    def put(self, question: ForecastRequest) -> None:
-        order = " Nobody has an initiative yet, so the sides alternate, the party first." * question.sides_alternate
-        rulesets, fight = question.rulesets(), question.fight
-        own = dict.fromkeys(rulesets[profile.ruleset].forecast.assumptions for profile in fight.profiles.values())
-        said = " ".join(filter(None, (_LEFT_OUT, *own)))
-        self.left_out.setText(said + order + " The active turn's attack is still to come." * fight.has_begun)
-        self.work(partial(jobs.simulate, question, FIGHTS), FIGHTS)
+    def set_request(self, request: ForecastRequest) -> None:
+        rulesets, fight = request.rulesets(), request.fight
+        notes = [_ASSUMPTIONS, *(rulesets[profile.ruleset].forecast.assumptions for profile in fight.profiles.values())]
+        if request.sides_alternate:
+            notes.append("Nobody has an initiative yet, so the sides alternate, the party first.")
+        if fight.has_begun:
+            notes.append("The active turn's attack is still to come.")
+        self._assumptions.setText(" ".join(note for note in dict.fromkeys(notes) if note))
+        self.start_job(partial(jobs.simulate, request, FIGHTS), steps=FIGHTS)
 
-    def take(self, found: SimulationResult) -> None:
-        self.outlook, self.figures = found, tables.simulation_table(found)
-        self.sentence.setText(summary.describe_simulation(found))
-        self.warn(found.warnings)
-        self.progress.setValue(found.fights)
-        rounds = f" · last round {summary.with_interval(found.rounds)}" * bool(found.ended_in)
-        self.method.setText(
-            f"{found.fights:,} fights, with 95% intervals: the party wins {summary.with_interval(found.wins, True)}{rounds}"
-        )
-        seen = [at for at, count in found.ended_in.items() if count >= _SEEN * found.fights]
-        places = range(found.first_round, max(seen, default=found.first_round) + 1)
-        ends = {"The party wins": ("health", found.won_in), "It loses": ("harm", found.lost_in)}
-        self.chart.bars(
-            places, "Round", {name: (ink, [of[at] / found.fights for at in places]) for name, (ink, of) in ends.items()}
-        )
-        fates = sorted(found.combatants.values(), key=lambda fate: fate.side.is_enemy)
-        self.fates.refill([_Row(fate, found.chance_of(fate.times_down)) for fate in fates], lambda row: False)
+    def show_result(self, result: SimulationResult) -> None:
+        self.outlook, self.export_table, fights = result, tables.simulation_table(result), result.fights
+        self.sentence.setText(summary.describe_simulation(result))
+        self.show_warnings(result.warnings)
+        self.progress.setValue(fights)
+        wins = summary.with_interval(result.wins, True)
+        last_round = f" · last round {summary.with_interval(result.rounds)}" if result.ended_in else ""
+        self.method.setText(f"{fights:,} fights, with 95% intervals: the party wins {wins}{last_round}")
+        likely_ends = [round_ for round_, count in result.ended_in.items() if count >= _MIN_CHARTED_CHANCE * fights]
+        rounds = range(result.first_round, max(likely_ends, default=result.first_round) + 1)
+        won = [result.won_in[round_] / fights for round_ in rounds]
+        lost = [result.lost_in[round_] / fights for round_ in rounds]
+        self.chart.draw_bars(rounds, "Round", {"The party wins": ("health", won), "It loses": ("harm", lost)})
+        combatants = sorted(result.combatants.values(), key=lambda combatant: combatant.side.is_enemy)
+        rows = [_Row(combatant, result.chance_of(combatant.times_down)) for combatant in combatants]
+        self.fates.refill(rows, lambda row: False)
         self.fates.clearSelection()
 
-    def wipe(self) -> None:
-        super().wipe()
+    def clear(self) -> None:
+        super().clear()
         self.chart.clear()
         self.fates.rows.fill(())
 
 
 def _cells(row: _Row) -> list[str]:
-    left = (
-        f"{name} {summary.with_interval(sums.mean)}".replace(" ", "\N{NO-BREAK SPACE}")
-        for name, sums in reversed(row.fate.left.items())
-    )
-    goes_down = "is down" if row.fate.is_down_already else summary.with_interval(row.goes_down, True)
-    return [row.fate.name, goes_down, " · ".join(left)]
+    gauges = (f"{id_} {summary.with_interval(left.mean)}" for id_, left in reversed(row.combatant.left.items()))
+    goes_down = "is down" if row.combatant.is_down_already else summary.with_interval(row.goes_down, True)
+    return [row.combatant.name, goes_down, " · ".join(gauge.replace(" ", "\N{NO-BREAK SPACE}") for gauge in gauges)]
 
 
-def _ink(row: _Row, column: int) -> str:
-    return "muted" if row.fate.side.is_enemy else "text"
+def _colour(row: _Row, column: int) -> str:
+    return "muted" if row.combatant.side.is_enemy else "text"

@@ -16,6 +16,6 @@ def _absent_label(screen: "PartyScreen") -> str:
 
 # fmt: off
 PARTY_ACTIONS: list[MenuAction["PartyScreen"]] = [
-    MenuAction("absent", "Mark absent", "H", PARTY, lambda screen: screen.mark_absent(), enabled=has_selection,
+    MenuAction("absent", "Mark absent", "H", PARTY, lambda screen: screen.toggle_absent(), enabled=has_selection,
                current_label=_absent_label),
 ]

@@ -1,4 +1,4 @@
-"""The party between fights: the Fight screen's board, with ways to rest them all."""
+"""The Party screen: the board for the party between fights, with buttons that act on everyone, such as a rest."""
 
 from functools import partial
 
@@ -9,6 +9,7 @@ from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.damage import FullRestore
 from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.dialogs.ruleset_action import ActionDialog
@@ -29,87 +30,79 @@ class PartyScreen(Board):
         self.table.setAccessibleName("The party")
         self.table.setColumnHidden(INITIATIVE, True)
         self.table.setDragEnabled(False)
-        self.upkeep, self.fighting = Shelf(), shrinkable(label("", "guard", font(13)))
-        self._upkeep_bar = QFrame()
-        self._upkeep_bar.setObjectName("top_bar")
+        self.upkeep, self._in_fight_note = Shelf(), shrinkable(label("", "guard", font(13)))
+        self._actions_bar = QFrame()
+        self._actions_bar.setObjectName("top_bar")
         everyone = hbox(label("Everyone present", "muted"), self.upkeep, gap=12)
-        self._upkeep_bar.setLayout(vbox(everyone, self.fighting, margins=(14, 8)))
+        self._actions_bar.setLayout(vbox(everyone, self._in_fight_note, margins=(14, 8)))
         bar = self.make_top_bar(
             action_button(actions["add"], "+ Add a character"),
             action_button(actions["absent"]),
             action_button(actions["print"], "Print"),
         )
-        board = vbox(self._upkeep_bar, self.table, self.turn_bar, self.tray, gap=0)
+        board = vbox(self._actions_bar, self.table, self.turn_bar, self.tray, gap=0)
         self.setLayout(vbox(bar, hbox(board, self.inspector, gap=0), gap=0))
-        ways = [action_button(actions["add"], "Add a character…", "primary")]
-        ways += [action_button(actions[id_]) for id_ in ("import_party", "starters")]
-        self.wire(
-            invitation(
-                "The party is empty", "They join every encounter. Their damage carries over to the next one.", *ways
-            )
-        )
-        self._offered: object = None
-        self._offer_upkeep()
+        buttons = [action_button(actions["add"], "Add a character…", "primary")]
+        buttons += [action_button(actions[id_]) for id_ in ("import_party", "starters")]
+        advice = "They join every encounter. Their damage carries over to the next one."
+        self.wire(invitation("The party is empty", advice, *buttons))
+        self._listed_rulesets: list[AnyRuleset] | None = None
+        self._show_party_actions()
         self._hide_empty_columns()
 
     def enter(self) -> None:
         super().enter()
         encounter = self.campaign.encounter
-        running = encounter.fight.has_begun and not encounter.fight.turn.ended
-        busy = running and carry_over.party_members(encounter, encounter.fight.lineup)
-        name = encounter.fight.info.name
-        say(self.fighting, f"They are in {name}. What happens to them there shows here when it ends." if busy else "")
+        is_fighting = encounter.fight.is_running and carry_over.party_members(encounter, encounter.fight.lineup)
+        note = f"They are in {encounter.fight.info.name}. What happens to them there shows here when it ends."
+        say(self._in_fight_note, note if is_fighting else "")
 
-    def mark_absent(self) -> None:
-        self.do(
-            SetPlacement(targets=self.table.selected(), absent=not self.scene.fight.participants[self.subject].absent)
-        )
+    def toggle_absent(self) -> None:
+        is_absent = self.scene.fight.participants[self.subject].absent
+        self.do(SetPlacement(targets=self.table.selected(), absent=not is_absent))
 
     def duplicate(self) -> None:
         profile = self.scene.fight.profiles[self.subject]
         self.recruit(NewCombatants(profile.with_name(f"{profile.name[:90]} (copy)")))
 
-    def _present(self, ruleset: str | None = None) -> tuple[int, ...]:
+    def _present_members(self, ruleset_id: str | None = None) -> tuple[int, ...]:
         party = self.campaign.party
-        return tuple(who for who in party.present if ruleset in (None, party.fight.profiles[who].ruleset))
+        return tuple(who for who in party.present if ruleset_id in (None, party.fight.profiles[who].ruleset))
 
-    def _offer_upkeep(self) -> None:
-        rulesets = [game for game in self.scene.rulesets_in_play() if self._present(game.id)]
-        if rulesets == self._offered:
+    def _show_party_actions(self) -> None:
+        rulesets = [ruleset for ruleset in self.scene.rulesets_in_play() if self._present_members(ruleset.id)]
+        if rulesets == self._listed_rulesets:
             return
-        self._offered = rulesets
-        buttons = [
-            button(f"{kind.label}{f' ({ruleset.name})' * (len(rulesets) > 1)}…", partial(self._act, ruleset.id, id_))
-            for ruleset in rulesets
-            for id_, kind in ruleset.actions.items()
-            if kind.is_party_action
-        ]
+        self._listed_rulesets, buttons = rulesets, []
+        for ruleset in rulesets:
+            suffix = f" ({ruleset.name})…" if len(rulesets) > 1 else "…"
+            for id_, action in ruleset.actions.items():
+                if action.is_party_action:
+                    buttons.append(button(action.label + suffix, partial(self._open_action_dialog, ruleset.id, id_)))
         tip = "Removes all damage and every condition"
-        self.upkeep.fill(
-            [*buttons, button("Restore fully", lambda: self.do(FullRestore(targets=self._present())), tip=tip)]
-        )
-        self._upkeep_bar.setVisible(bool(rulesets))
+        restore = button("Restore fully", lambda: self.do(FullRestore(targets=self._present_members())), tip=tip)
+        self.upkeep.fill([*buttons, restore])
+        self._actions_bar.setVisible(bool(rulesets))
 
     def _hide_empty_columns(self) -> None:
         rows = [self.model.row(who) for who in self.model.lineup]
         for column, layer in LAYERS.items():
             self.table.setColumnHidden(column, not any(row.of_layer(layer) for row in rows))
 
-    def _act(self, ruleset: str, action: str) -> None:
-        ActionDialog(self, self.scene, action, self._present(ruleset)).open()
+    def _open_action_dialog(self, ruleset_id: str, action_id: str) -> None:
+        ActionDialog(self, self.scene, action_id, self._present_members(ruleset_id)).open()
 
     def followed(self, update: Update) -> None:
-        self._offer_upkeep()
+        self._show_party_actions()
         self._hide_empty_columns()
-        if moved := [
-            key
-            for key in update.touched
-            if update.lines and key not in self.model.places and self.campaign.statblocks.read([key])
-        ]:
-            self.notify(f"{self.campaign.statblocks.get(moved[0]).profile.name} is now in the bestiary.")
-        elif update.lines:  # there is no log here
-            said = "".join(span.text for span in in_a_line(update.lines[0]))
-            self.notify(said if len(update.lines) == 1 else f"Done: {update.label.replace(':', ' for', 1)}")
+        if not update.lines:
+            return
+        statblocks = self.campaign.statblocks
+        if moved := [key for key in update.touched if key not in self.model.places and statblocks.read([key])]:
+            self.notify(f"{statblocks.get(moved[0]).profile.name} is now in the bestiary.")
+        else:  # this screen has no log, so a notice says what happened
+            first_line = "".join(span.text for span in in_a_line(update.lines[0]))
+            self.notify(first_line if len(update.lines) == 1 else f"Done: {update.label.replace(':', ' for', 1)}")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.inspector.setFixedWidth(self.side_width)
