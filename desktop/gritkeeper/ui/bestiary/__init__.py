@@ -1,1 +1,1 @@
-"""The Bestiary screen, and the picker that other screens borrow."""
+"""The Bestiary screen, where the GM searches and edits the campaign's statblocks."""

@@ -1,4 +1,4 @@
-"""One statblock's form, beside the statblock as it would be printed. It saves as the GM types."""
+"""Edits one statblock in a form, beside a preview of how it prints. It saves as the GM types."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,7 +25,7 @@ from gritkeeper.ui.widgets.portraits import portrait_from
 from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.theme import font
 
-_PICTURES = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
+_PICTURE_FILTER = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
 
 
 class StatblockEditor(QWidget):
@@ -33,28 +33,27 @@ class StatblockEditor(QWidget):
         self, autosave: Autosave, key: int, attempt: Callable[[Callable[[], object]], bool], menu: QMenu
     ) -> None:
         super().__init__()
-        campaign = autosave.campaign
-        self._campaign, self.key, self._attempt = campaign, key, attempt
-        self.statblock = campaign.statblocks.get(key)
+        self._campaign, self.key, self._attempt = autosave.campaign, key, attempt
+        self.statblock = self._campaign.statblocks.get(key)
         profile = self.statblock.profile
-        game = campaign.rulesets[profile.ruleset]
-        self._ruleset = game
-        self.form = Form(type(profile), profile.model_dump(mode="json"), Vocabulary(campaign.encounter, game))
-        self.live = autosave.add(profile.name, self.form, self._save)
-        self.paper = StatblockPreview(campaign, menu)
-        self.advice, self.kept = shrinkable(label("", "muted", font(13))), shrinkable(label("", "guard", font(13)))
-        self.mend = button("Restore fully", partial(attempt, self._make_whole))
-        self.portrait = button(
-            "Portrait…", lambda: choose_file(self, "Portrait", Path.home(), _PICTURES, self.set_portrait)
-        )
-        self.no_portrait = button("Remove it", partial(attempt, partial(self._portray, "")), "link")
-        tools = hbox(self.portrait, self.no_portrait, None, self.mend)
-        self._side = pane(vbox(self.paper, self.kept, self.advice, tools, gap=10, margins=(14, 14)), "right")
-        self.setLayout(hbox(scrolling(vbox(self.live, None, margins=(18, 10))), self._side, gap=0))
-        self._soon = QTimer(self, singleShot=True, interval=40)
-        self._soon.timeout.connect(self._show)
-        self.form.changed.connect(lambda: self._soon.start())
-        self._show()
+        self._ruleset = self._campaign.rulesets[profile.ruleset]
+        vocabulary = Vocabulary(self._campaign.encounter, self._ruleset)
+        self.form = Form(type(profile), profile.model_dump(mode="json"), vocabulary)
+        self.live = autosave.add(profile.name, self.form, self._save_profile)
+        self.paper = StatblockPreview(self._campaign, menu)
+        self.advice = shrinkable(label("", "muted", font(13)))
+        self._saved_damage = shrinkable(label("", "guard", font(13)))
+        self._restore_button = button("Restore fully", partial(attempt, self._restore_fully))
+        self.portrait = button("Portrait…", self._ask_portrait)
+        self._remove_portrait = button("Remove it", lambda: attempt(lambda: self._save_portrait("")), "link")
+        buttons = hbox(self.portrait, self._remove_portrait, None, self._restore_button)
+        preview = vbox(self.paper, self._saved_damage, self.advice, buttons, gap=10, margins=(14, 14))
+        self._preview_pane = pane(preview, "right")
+        self.setLayout(hbox(scrolling(vbox(self.live, None, margins=(18, 10))), self._preview_pane, gap=0))
+        self._preview_timer = QTimer(self, singleShot=True, interval=40)
+        self._preview_timer.timeout.connect(self._refresh_preview)
+        self.form.changed.connect(lambda: self._preview_timer.start())
+        self._refresh_preview()
 
     def focus_name(self) -> None:
         name = self.form.editor("name").widget
@@ -62,56 +61,60 @@ class StatblockEditor(QWidget):
         if isinstance(name, QLineEdit):
             name.selectAll()
 
+    def _ask_portrait(self) -> None:
+        choose_file(self, "Portrait", Path.home(), _PICTURE_FILTER, self.set_portrait)
+
     def set_portrait(self, path: Path) -> None:
-        def read_and_store() -> None:
-            reading = ThreadTask(lambda progress: portrait_from(path))
-            if reading.wait_with_progress(self.window(), "Reading the picture…"):
-                self._portray(self._campaign.statblocks.add_portrait(reading.future.result()))
+        def read_and_save() -> None:
+            task = ThreadTask(lambda progress: portrait_from(path))
+            if task.wait_with_progress(self.window(), "Reading the picture…"):
+                self._save_portrait(self._campaign.statblocks.add_portrait(task.future.result()))
 
-        self._attempt(read_and_store)
+        self._attempt(read_and_save)
 
-    def _make_whole(self) -> None:
-        self._write(self._campaign, "restore {} fully", replace(self.statblock, state=None))
+    def _restore_fully(self) -> None:
+        self._save(self._campaign, "restore {} fully", replace(self.statblock, state=None))
 
-    def _portray(self, hash_: str) -> None:
+    def _save_portrait(self, portrait_hash: str) -> None:
         self.live.flush()
-        profile = copy_with(self.statblock.profile, portrait=hash_)
-        self._write(self._campaign, "portrait of {}", replace(self.statblock, profile=profile))
+        profile = copy_with(self.statblock.profile, portrait=portrait_hash)
+        self._save(self._campaign, "portrait of {}", replace(self.statblock, profile=profile))
 
-    def _with(self, profile: Profile) -> Statblock:
+    def _statblock_with(self, profile: Profile) -> Statblock:
+        """Return the statblock with the form's profile. The portrait is kept, since the form does not edit it."""
         return self.statblock.with_profile(self._ruleset, copy_with(profile, portrait=self.statblock.profile.portrait))
 
-    def _save(self, campaign: Campaign, profile: Profile) -> None:
+    def _save_profile(self, campaign: Campaign, profile: Profile) -> None:
         self.live.title = profile.name
-        self._write(campaign, "edit {}", self._with(profile))
+        self._save(campaign, "edit {}", self._statblock_with(profile))
 
-    def _write(self, campaign: Campaign, label: str, statblock: Statblock) -> None:
+    def _save(self, campaign: Campaign, undo_template: str, statblock: Statblock) -> None:
         if statblock != self.statblock:
-            # First, so that the screen does not take this for a change made elsewhere.
+            # This is set before the write, so that the screen does not mistake it for a change made elsewhere.
             before, self.statblock = self.statblock, statblock
             try:
-                campaign.statblocks.write(label.format(before.profile.name), {self.key: statblock})
+                campaign.statblocks.write(undo_template.format(before.profile.name), {self.key: statblock})
             except (Refusal, StorageError):
                 self.statblock = before
                 raise
-            self._show()
+            self._refresh_preview()
 
-    def _show(self) -> None:
+    def _refresh_preview(self) -> None:
         typed = self.form.as_it_stands()
-        statblock = self._with(typed) if typed else self.statblock
+        statblock = self._statblock_with(typed) if typed else self.statblock
         self.paper.lay_out(statblock)
         say(self.advice, advice_on(self._ruleset, self.form))
-        left = statblock.state and describe_state(self._ruleset, statblock.target(self._ruleset))
-        say(self.kept, f"It starts its next fight with: {left}" if left else "")
-        self.mend.setVisible(statblock.state is not None)
-        self.no_portrait.setVisible(bool(statblock.profile.portrait))
+        damage = describe_state(self._ruleset, statblock.target(self._ruleset)) if statblock.state else ""
+        say(self._saved_damage, f"It starts its next fight with: {damage}" if damage else "")
+        self._restore_button.setVisible(statblock.state is not None)
+        self._remove_portrait.setVisible(bool(statblock.profile.portrait))
 
     def event(self, event: QEvent) -> bool:
-        # Del is no way to delete the statblock from inside its own form.
+        # Inside the form, Del must not trigger the action that deletes the statblock.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() in DELETE_KEYS:
             event.accept()
             return True
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._side.setFixedWidth(max(270, min(460, self.width() // 3)))
+        self._preview_pane.setFixedWidth(max(270, min(460, self.width() // 3)))

@@ -1,4 +1,4 @@
-"""The bestiary's list, and the editor of whichever is selected."""
+"""The Bestiary screen: a searchable list of statblocks, beside an editor for the selected one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ from gritkeeper.campaign.bestiary.search import ORDERS, Search
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.domain.ruleset.creature import Creature, Draft
 from gritkeeper.domain.statblock import Origin, Statblock
-from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, Value
+from gritkeeper.domain.values import MAX_NAME_LENGTH, Value
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.rows import CampaignEdit, StatblockSummary
 from gritkeeper.ui.bestiary.editor import StatblockEditor
@@ -28,7 +28,7 @@ from gritkeeper.ui.widgets.statblock_search import SearchField, card_lines
 from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList
 
-_SETTLE_MS, _MAX_AT_ONCE = 160, 200
+_OPEN_DELAY_MS, _MAX_AT_ONCE = 160, 200
 
 
 class BestiaryScreen(Screen):
@@ -37,10 +37,10 @@ class BestiaryScreen(Screen):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         campaign, actions = context.campaign, context.actions
-        self._search, self._stale = Search((), self.campaign.rulesets), True
+        self._search, self._is_stale = Search((), self.campaign.rulesets), True
         self._last_changed: frozenset[int] = frozenset()
         self.editor: StatblockEditor | None = None
-        self.cards: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda card: card_lines(card, campaign))
+        self.cards = TwoLineList[StatblockSummary]("Bestiary", lambda summary: card_lines(summary, campaign))
         self.cards.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.field = SearchField(self.cards, "Search names, tags, rulesets")
@@ -50,29 +50,29 @@ class BestiaryScreen(Screen):
         self.order.currentTextChanged.connect(partial(setattr, context.preferences, "bestiary_order"))
         self.order.setAccessibleName("Sort by")
         sorting = hbox(self.count, None, label("Sort", "muted", font(12)), self.order)
-        self._list = pane(vbox(self.field, sorting, self.cards, margins=(12, 12)), "left")
-        self._editors, self._invitation = PageSlot[StatblockEditor](), vbox()
+        self._list_pane = pane(vbox(self.field, sorting, self.cards, margins=(12, 12)), "left")
+        self._editors, self._message_area = PageSlot[StatblockEditor](), vbox()
         texts = {"new_statblock": "+ New", "duplicate_statblock": "Duplicate", "delete_statblock": "Delete"}
         texts |= {"import": "Import…", "export": "Export…", "print": "Print"}
         bar = self.make_top_bar(*(action_button(actions[id_], text) for id_, text in texts.items()))
-        self.setLayout(vbox(bar, hbox(self._list, vbox(self._editors.layout, self._invitation, gap=0), gap=0), gap=0))
-        # A form is slow to make, so it waits until the typing or the arrows have paused.
-        self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settling.timeout.connect(self.open_selected)
-        self.field.textChanged.connect(self._find)
+        right_side = vbox(self._editors.layout, self._message_area, gap=0)
+        self.setLayout(vbox(bar, hbox(self._list_pane, right_side, gap=0), gap=0))
+        # An editor is slow to build, so it opens only when the typing or the arrow keys have paused.
+        self._open_timer = QTimer(self, singleShot=True, interval=_OPEN_DELAY_MS)
+        self._open_timer.timeout.connect(self.open_selected)
+        self.field.textChanged.connect(self._on_search_changed)
         self.field.returnPressed.connect(self.rename)
-        self.order.currentIndexChanged.connect(lambda: self._restock(self.selected))
-        self.cards.selectionModel().selectionChanged.connect(self._reselected)
+        self.order.currentIndexChanged.connect(lambda: self._reload_list())
+        self.cards.selectionModel().selectionChanged.connect(self._on_selection_changed)
         self.cards.clicked.connect(self.open_selected)
         self.cards.activated.connect(self.rename)
-        self.cards.customContextMenuRequested.connect(
-            lambda at: context.menus["bestiary"].popup(self.cards.mapToGlobal(at))
-        )
-        subscribe(self, campaign.history.changed, self._follow)
+        menu = context.menus["bestiary"]
+        self.cards.customContextMenuRequested.connect(lambda position: menu.popup(self.cards.mapToGlobal(position)))
+        subscribe(self, campaign.history.changed, self._on_campaign_changed)
 
     @property
     def selected(self) -> list[int]:
-        return [card.key for card in self.cards.chosen()]
+        return [summary.key for summary in self.cards.chosen()]
 
     @property
     def has_selection(self) -> bool:
@@ -80,11 +80,11 @@ class BestiaryScreen(Screen):
 
     @property
     def listed_statblocks(self) -> list[int]:
-        return [card.key for card in self.cards.rows.items]
+        return [summary.key for summary in self.cards.rows.items]
 
     def enter(self) -> None:
-        if self._stale:
-            self._restock(self.selected)
+        if self._is_stale:
+            self._reload_list()
         self.open_selected()
         self.search()
 
@@ -101,91 +101,94 @@ class BestiaryScreen(Screen):
             self.point_out([min(keys)])
 
     def point_out(self, keys: Sequence[int]) -> None:
-        if not set(keys) <= set(self.listed_statblocks):
-            self.field.clear()
         wanted = set(keys)
-        self.cards.refill(self.cards.rows.items, lambda card: card.key in wanted)
+        if not wanted <= set(self.listed_statblocks):
+            self.field.clear()
+        self.cards.refill(self.cards.rows.items, lambda summary: summary.key in wanted)
         self.cards.scrollTo(self.cards.currentIndex())
         self.open_selected()
 
-    def _follow(self, amended: CampaignChanged) -> None:
-        self._last_changed, self._stale = amended.keys, self._stale or bool(amended.keys)
-        for editor in [editor for key, editor in self._editors.pages.items() if key in amended.keys]:
-            now = self.campaign.statblocks.read([editor.key]).get(editor.key)
-            if now and now.in_party:
-                wrong = ", ".join(editor.live.wrong_fields)
-                self.notify(f"{now.profile.name} is now in the party." + (f" Not saved: {wrong}." if wrong else ""))
-            if now != editor.statblock or editor.statblock.in_party:
+    def _on_campaign_changed(self, change: CampaignChanged) -> None:
+        """Update the list, and close any editor whose statblock was changed elsewhere or has joined the party."""
+        self._last_changed = change.keys
+        self._is_stale |= bool(change.keys)
+        for editor in [editor for key, editor in self._editors.pages.items() if key in change.keys]:
+            stored = self.campaign.statblocks.read([editor.key]).get(editor.key)
+            if stored and stored.in_party:
+                unsaved = ", ".join(editor.live.wrong_fields)
+                warning = f" Not saved: {unsaved}." if unsaved else ""
+                self.notify(f"{stored.profile.name} is now in the party.{warning}")
+            if stored != editor.statblock or editor.statblock.in_party:
                 editor.live.abandon()
                 if editor is self.editor:
-                    self._show(QWidget())
+                    self._show_page(QWidget())
                 self._editors.drop(editor.key)
-        if self.isVisible() and self._stale:
-            self._restock(self.selected)
+        if self.isVisible() and self._is_stale:
+            self._reload_list()
         self.changed.emit()
 
-    def _restock(self, keep: Sequence[int]) -> None:
-        """Those being edited stay listed, though they no longer fit the search."""
-        bestiary, kept = self.campaign.statblocks.bestiary, set(keep)
+    def _reload_list(self) -> None:
+        """Index and search the bestiary again. The selected statblocks stay listed even if they no longer match."""
+        bestiary, selected = self.campaign.statblocks.bestiary, set(self.selected)
         self._search = Search(bestiary.values(), self.campaign.rulesets, self.order.currentText(), self._search)
-        self._stale = False
+        self._is_stale = False
         found = self._search.find(self.field.text())
-        strayed = (kept & bestiary.keys()) - {card.key for card in found}
-        self.cards.refill([*map(bestiary.__getitem__, strayed), *found], lambda card: card.key in kept)
-        self._reselected()
+        unmatched = (selected & bestiary.keys()) - {summary.key for summary in found}
+        self.cards.refill([*(bestiary[key] for key in unmatched), *found], lambda summary: summary.key in selected)
+        self._on_selection_changed()
 
-    def _find(self) -> None:
-        self.cards.rows.fill(found := self._search.find(self.field.text()))
-        self.cards.choose([0] * bool(found))
-        self._reselected()
+    def _on_search_changed(self) -> None:
+        found = self._search.find(self.field.text())
+        self.cards.rows.fill(found)
+        self.cards.choose([0] if found else [])
+        self._on_selection_changed()
 
-    def _reselected(self) -> None:
-        shown, held = len(self.cards.rows.items), len(self.campaign.statblocks.bestiary)
-        self.count.setText(f"{shown:,} of {held:,}")
-        self._settling.start()
+    def _on_selection_changed(self) -> None:
+        self.count.setText(f"{len(self.cards.rows.items):,} of {len(self.campaign.statblocks.bestiary):,}")
+        self._open_timer.start()
         self.changed.emit()
 
     def open_selected(self) -> None:
-        self._settling.stop()
-        keys = self.selected
-        if self.editor and keys == [self.editor.key]:
+        self._open_timer.stop()
+        if self.editor and self.selected == [self.editor.key]:
             return
         self.leave()
-        if len(keys := self.selected) == 1:
-            self.attempt(partial(self._edit, keys[0]))
+        keys = self.selected
+        if len(keys) == 1:
+            self.attempt(partial(self._open_editor, keys[0]))
         elif keys:
-            ways = ("copy_statblocks", "export", "print", "delete_statblock")
-            self._invite(f"{len(keys):,} statblocks are selected", "", ways)
+            action_ids = ("copy_statblocks", "export", "print", "delete_statblock")
+            self._show_message(f"{len(keys):,} statblocks are selected", "", action_ids)
         elif self.campaign.statblocks.bestiary:
-            self._invite("No match", "Try fewer letters, or create it.", ("new_statblock",))
+            self._show_message("No match", "Try fewer letters, or create it.", ("new_statblock",))
         else:
             advice = "Drop a spreadsheet, a JSON export or a folder of notes on this window."
-            self._invite("The bestiary is empty", advice, ("import", "starters", "new_statblock"))
+            self._show_message("The bestiary is empty", advice, ("import", "starters", "new_statblock"))
 
-    def _edit(self, key: int) -> None:
+    def _open_editor(self, key: int) -> None:
         if key in self._editors.pages:
-            self._show(self._editors.pages[key])
+            self._show_page(self._editors.pages[key])
         elif self.campaign.statblocks.read([key]):
-            self._show(StatblockEditor(self.context.autosave, key, self.attempt, self.context.menus["bestiary"]))
+            self._show_page(StatblockEditor(self.context.autosave, key, self.attempt, self.context.menus["bestiary"]))
         else:
             advice = "It is kept in the file. A backup may have an undamaged copy."
-            self._invite("This statblock is damaged", advice, ("flaws", "restore", "delete_statblock"))
+            self._show_message("This statblock is damaged", advice, ("flaws", "restore", "delete_statblock"))
 
-    def _invite(self, title: str, advice: str, ways: Sequence[str]) -> None:
-        buttons = (action_button(self.context.actions[id_], "Print…" if id_ == "print" else None) for id_ in ways)
-        self._show(invitation(title, advice, *buttons))
+    def _show_message(self, title: str, advice: str, action_ids: Sequence[str]) -> None:
+        buttons = (action_button(self.context.actions[id_], "Print…" if id_ == "print" else None) for id_ in action_ids)
+        self._show_page(invitation(title, advice, *buttons))
 
-    def _show(self, page: QWidget) -> None:
-        had_keys = self.editor is not None and self.editor.isAncestorOf(self.focusWidget() or self)
+    def _show_page(self, page: QWidget) -> None:
+        editor_had_focus = self.editor is not None and self.editor.isAncestorOf(self.focusWidget() or self)
         self.editor = page if isinstance(page, StatblockEditor) else None
-        if had_keys:
+        if editor_had_focus:
             self.cards.setFocus()
-        empty(self._invitation)
+        empty(self._message_area)
         if self.editor:
             self._editors.show(self.editor.key, self.editor, self.editor.live)
         else:
             self._editors.clear()
-            self._invitation.addWidget(page)
+            self._message_area.addWidget(page)
             page.show()
 
     def rename(self) -> None:
@@ -193,60 +196,61 @@ class BestiaryScreen(Screen):
         if self.editor:
             self.editor.focus_name()
 
-    def new(self, id_: str) -> None:
-        ruleset = self.campaign.rulesets[id_]
+    def new(self, ruleset_id: str) -> None:
+        """Add a statblock with default stats. If the search found nothing, its text becomes the name."""
+        ruleset = self.campaign.rulesets[ruleset_id]
         stats = Draft({ruleset.health_stat: 5}, [])
         ruleset.conversion.from_creature(Creature(""), stats)
-        name = self.field.text().strip()[:MAX_NAME_LENGTH] if not self.listed_statblocks else ""
-        profile = ruleset.profile_model(ruleset=id_, name=name or "New creature", stats=stats.fields)
+        name = "" if self.listed_statblocks else self.field.text().strip()[:MAX_NAME_LENGTH]
+        profile = ruleset.profile_model(ruleset=ruleset_id, name=name or "New creature", stats=stats.fields)
         self._add("a new statblock", [Statblock(profile)])
 
     def new_in_another_game(self) -> None:
-        def then(answer: Any) -> None:
-            self.new(answer.ruleset)
-
-        model = create_model("Game", __base__=Value, ruleset=ruleset_field(self.campaign.rulesets, "Game", 6))
-        ask(self, "New statblock", model, {"ruleset": self.campaign.rules.ruleset}, then, "Create")
+        model: Any = create_model("Game", __base__=Value, ruleset=ruleset_field(self.campaign.rulesets, "Game", 6))
+        defaults = {"ruleset": self.campaign.rules.ruleset}
+        ask(self, "New statblock", model, defaults, lambda answer: self.new(answer.ruleset), "Create")
 
     def duplicate(self) -> None:
         self.leave()
-        if len(keys := self.selected) > _MAX_AT_ONCE:
+        keys = self.selected
+        if len(keys) > _MAX_AT_ONCE:
             self.notify(f"Duplicate {_MAX_AT_ONCE} at a time, or use Copy to.")
             return
-        copies = [
-            replace(each, profile=each.profile.with_name(f"{each.profile.name[: MAX_NAME_LENGTH - 7].rstrip()} (copy)"))
-            for each in self.campaign.statblocks.iterate(keys)
-        ]
-        self._add(f"duplicate {self._names(keys)}", copies)
+        copies = []
+        for original in self.campaign.statblocks.iterate(keys):
+            name = original.profile.name[: MAX_NAME_LENGTH - len(" (copy)")].rstrip()
+            copies.append(replace(original, profile=original.profile.with_name(f"{name} (copy)")))
+        self._add(f"duplicate {self._describe(keys)}", copies)
 
-    def _add(self, label: str, statblocks: Sequence[Statblock]) -> None:
+    def _add(self, undo_label: str, statblocks: Sequence[Statblock]) -> None:
         self.leave()
-        if self.attempt(lambda: self.point_out(self.campaign.statblocks.add(label, statblocks))):
+        if self.attempt(lambda: self.point_out(self.campaign.statblocks.add(undo_label, statblocks))):
             self.rename()
 
     def delete(self) -> None:
         self.leave()
-        names = self._names(keys := self.selected)
-        if self.attempt(partial(self.campaign.history.apply_edit, CampaignEdit(f"delete {names}", dropped=keys))):
+        keys = self.selected
+        what = self._describe(keys)
+        if self.attempt(partial(self.campaign.history.apply_edit, CampaignEdit(f"delete {what}", dropped=keys))):
             self.open_selected()
-            self.notify(f"Deleted {names}. Undo brings {'it' if len(keys) == 1 else 'them'} back.")
+            self.notify(f"Deleted {what}. Undo brings {'it' if len(keys) == 1 else 'them'} back.")
 
     def send_to_fight(self) -> None:
-        def send() -> None:
-            if len(keys) > _MAX_AT_ONCE:
-                raise Refusal(f"Add {_MAX_AT_ONCE} at a time at most.")
-            for key, statblock in self.campaign.statblocks.read(keys).items():
-                encounter.execute(
-                    NewCombatants(statblock.profile, origin=Origin.of(key, statblock)).to_command(encounter)
-                )
-
         self.leave()
         keys, encounter = self.selected, self.campaign.encounter
-        if self.attempt(send):
-            self.notify(f"Added {self._names(keys)} to {encounter.fight.info.name}.")
 
-    def _names(self, keys: Sequence[int]) -> str:
+        def add_combatants() -> None:
+            for key, statblock in self.campaign.statblocks.read(keys).items():
+                combatants = NewCombatants(statblock.profile, origin=Origin.of(key, statblock))
+                encounter.execute(combatants.to_command(encounter))
+
+        if len(keys) > _MAX_AT_ONCE:
+            self.notify(f"Add {_MAX_AT_ONCE} at a time at most.")
+        elif self.attempt(add_combatants):
+            self.notify(f"Added {self._describe(keys)} to {encounter.fight.info.name}.")
+
+    def _describe(self, keys: Sequence[int]) -> str:
         return self.campaign.statblocks.bestiary[keys[0]].name if len(keys) == 1 else f"{len(keys):,} statblocks"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._list.setFixedWidth(max(250, min(340, self.width() * 2 // 9)))
+        self._list_pane.setFixedWidth(max(250, min(340, self.width() * 2 // 9)))

@@ -1,1 +1,1 @@
-"""Creating, opening, listing and copying campaign files."""
+"""Creates, opens, lists and copies campaign files."""

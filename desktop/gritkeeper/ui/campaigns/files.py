@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class CampaignHost(Protocol):
-    """Whatever shows the open campaign. `AppController` is one, and explains these methods."""
+    """The object that shows the open campaign. See `AppController` for what these methods do."""
 
     campaign: Campaign
     autosave: Autosave
@@ -125,7 +125,7 @@ class CampaignFiles:
             return False
         return True
 
-    def carry_on_in(self, path: Path) -> None:
+    def continue_in(self, path: Path) -> None:
         """Open a copy that has just been made of the open campaign. Typing that could not be saved goes into it."""
         try:
             copy = self.load(path)
@@ -156,13 +156,14 @@ class CampaignFiles:
     def ask_copy(self) -> None:
         from gritkeeper.ui.tasks.thread_task import ThreadTask
 
+        campaign = self.campaign
+
         def copy_to(path: Path) -> None:
             try:
                 ThreadTask(partial(campaign.connection.copy_to, path)).wait_with_progress(self.window, "Copying…")
             except StorageError as error:
                 tell(self.window, str(error))
 
-        campaign = self.campaign
         stem = campaign.path.stem if campaign.path else "Demo"
         start = Path.home() / f"{stem[:MAX_STEM_LENGTH]} copy{SUFFIX}"
         choose_file(self.window, "Save a copy", start, self.file_filter, copy_to)

@@ -1,7 +1,7 @@
-"""The list of campaigns."""
+"""The dialog that lists the GM's campaigns, to open, rename, duplicate or archive one."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, nullcontext
 from datetime import date
 from pathlib import Path
 
@@ -19,12 +19,10 @@ from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 
-def _day(seconds: int) -> str:
-    day = date.fromtimestamp(seconds)
-    ago = (date.today() - day).days
-    return {0: "Today", 1: "Yesterday"}.get(ago) or QLocale().toString(
-        QDate(day.year, day.month, day.day), "d MMM yyyy"
-    )
+def _format_day(timestamp: int) -> str:
+    day = date.fromtimestamp(timestamp)
+    full_date = QLocale().toString(QDate(day.year, day.month, day.day), "d MMM yyyy")
+    return {0: "Today", 1: "Yesterday"}.get((date.today() - day).days, full_date)
 
 
 class CampaignsDialog(QDialog):
@@ -34,99 +32,96 @@ class CampaignsDialog(QDialog):
         self.setWindowTitle("Campaigns")
         self.resize(820, 500)
         self._files, self._user_dirs = files, files.use_user_dirs()
-        self._archived = self._user_dirs.archived()
-        rows = Items(
-            ("Campaign", "Game", "Last played", ""), self._cells, lambda summary, column: "muted" if column else "text"
-        )
+        headings = ("Campaign", "Game", "Last played", "")
+        rows = Items(headings, self._cells, lambda summary, column: "muted" if column else "text")
         self.list = TextTable(rows, "Campaigns", {1: 170, 2: 130, 3: 110}, 38)
-        self.where = shrinkable(label("", "muted", font(12)))
+        self._details = shrinkable(label("", "muted", font(12)))
         self.with_archived = QCheckBox("Show archived")
-        self.archive = button("Archive", self._archive, tip="Takes it off this list. Its file stays where it is.")
-        self._of_one = [
-            button("Rename…", self._rename),
-            button("Duplicate…", self._duplicate),
-            button("Open", self._open, "primary"),
-        ]
-        rename, copy, open_ = self._of_one
-        self._reveal = button("Show in folder", self._show_in_folder)
-        elsewhere = button("Open a file…", lambda: self._leave_for(files.ask_open))
-        new = button("New campaign…", lambda: self._leave_for(files.ask_new))
-        heading = hbox(label("Campaigns", face=font(18, BOLD)), None, self.with_archived, elsewhere, new, gap=10)
-        foot = hbox(rename, copy, self.archive, self._reveal, None, button("Close", self.reject), open_)
-        self.setLayout(vbox(heading, self.list, self.where, foot, gap=10, margins=(20, 16)))
-        self.list.selectionModel().selectionChanged.connect(self._reselected)
+        rename, copy = button("Rename…", self._ask_rename), button("Duplicate…", self._ask_duplicate)
+        open_, reveal = button("Open", self._open, "primary"), button("Show in folder", self._show_in_folder)
+        tip = "Takes it off this list. Its file stays where it is."
+        self._archive = button("Archive", self._toggle_archived, tip=tip)
+        self._need_selection, self._need_readable_file = (self._archive, reveal, open_), (rename, copy)
+        browse = button("Open a file…", lambda: self._close_and_run(files.ask_open))
+        new = button("New campaign…", lambda: self._close_and_run(files.ask_new))
+        heading = hbox(label("Campaigns", face=font(18, BOLD)), None, self.with_archived, browse, new, gap=10)
+        footer = hbox(rename, copy, self._archive, reveal, None, button("Close", self.reject), open_)
+        self.setLayout(vbox(heading, self.list, self._details, footer, gap=10, margins=(20, 16)))
+        self.list.selectionModel().selectionChanged.connect(self._on_selection_changed)
         self.list.activated.connect(self._open)
         self.with_archived.toggled.connect(lambda: self._refresh(None))
         self._refresh(selected or files.campaign.path)
         self.list.setFocus()
 
     @property
-    def _chosen(self) -> CampaignSummary:
+    def _selected(self) -> CampaignSummary:
         return self.list.chosen()[0]
 
     def _is_open(self, summary: CampaignSummary) -> bool:
         return self._files.campaign.path is not None and summary.path == resolved(self._files.campaign.path)
 
     def _cells(self, summary: CampaignSummary) -> list[str]:
-        state = "Open now" if self._is_open(summary) else "Archived" * (summary.path in self._archived)
-        return [
-            summary.name,
-            summary.ruleset_name,
-            "Cannot be read" if summary.error else _day(summary.last_played),
-            state,
-        ]
+        last_played = "Cannot be read" if summary.error else _format_day(summary.last_played)
+        archived = "Archived" if summary.path in self._archived_paths else ""
+        return [summary.name, summary.ruleset_name, last_played, "Open now" if self._is_open(summary) else archived]
 
     def _refresh(self, select: Path | None) -> None:
-        self._archived = self._user_dirs.archived()
+        self._archived_paths = self._user_dirs.archived()
         summaries = self._files.summaries(self.with_archived.isChecked())
         self.list.refill(summaries, lambda summary: select is not None and summary.path == resolved(select))
-        self._reselected()
+        self._on_selection_changed()
 
-    def _reselected(self) -> None:
+    def _on_selection_changed(self) -> None:
         summary = next(iter(self.list.chosen()), None)
-        self.where.setText(summary.error or str(summary.path) if summary else "No campaign yet.")
-        self.archive.setText("Unarchive" if summary and summary.path in self._archived else "Archive")
-        for each in (self.archive, self._reveal, *self._of_one):
-            each.setEnabled(summary is not None and not (summary.error and each in self._of_one[:2]))
+        self._details.setText((summary.error or str(summary.path)) if summary else "No campaign yet.")
+        self._archive.setText("Unarchive" if summary and summary.path in self._archived_paths else "Archive")
+        for control in self._need_selection:
+            control.setEnabled(summary is not None)
+        for control in self._need_readable_file:
+            control.setEnabled(summary is not None and not summary.error)
 
-    def _leave_for(self, errand: Callable[[], object]) -> None:
+    def _close_and_run(self, action: Callable[[], object]) -> None:
         self.accept()
-        errand()
+        action()
 
     def _open(self) -> None:
-        summary = self._chosen
-        self._leave_for(lambda: self._is_open(summary) or self._files.open(summary.path))
+        summary = self._selected
+        self.accept()
+        if not self._is_open(summary):
+            self._files.open(summary.path)
 
-    @contextmanager
-    def _opened(self, summary: CampaignSummary) -> Iterator[Campaign]:
+    def _campaign_of(self, summary: CampaignSummary) -> AbstractContextManager[Campaign]:
+        """Return the campaign, for a `with` block. Unless it is the window's own, the block closes it."""
         if self._is_open(summary):
-            yield self._files.campaign
-        else:
-            with closing(self._files.load(summary.path, QApplication.activeModalWidget())) as campaign:
-                yield campaign
+            return nullcontext(self._files.campaign)
+        return closing(self._files.load(summary.path, QApplication.activeModalWidget()))
 
-    def _rename(self) -> None:
-        def then(name: str) -> None:
-            with self._opened(summary) as campaign:
+    def _ask_rename(self) -> None:
+        def rename(name: str) -> None:
+            with self._campaign_of(summary) as campaign:
                 campaign.rename(name)
             self._files.host.update_title()
             self._refresh(summary.path)
 
-        ask_name(self, "Rename campaign", (summary := self._chosen).name, then, "Rename")
+        summary = self._selected
+        ask_name(self, "Rename campaign", summary.name, rename, "Rename")
 
-    def _duplicate(self) -> None:
-        def then(name: str) -> None:
-            with self._opened(summary) as campaign:
+    def _ask_duplicate(self) -> None:
+        def make_copy(name: str) -> None:
+            with self._campaign_of(summary) as campaign:
                 copy = duplicate(campaign, summary.path.parent, name)
             self._user_dirs.add_known(copy)
             self._refresh(copy)
 
-        ask_name(self, "Duplicate campaign", f"{(summary := self._chosen).name} (copy)", then, "Duplicate")
+        summary = self._selected
+        ask_name(self, "Duplicate campaign", f"{summary.name} (copy)", make_copy, "Duplicate")
 
-    def _archive(self) -> None:
-        self._user_dirs.set_archived(path := self._chosen.path, path not in self._archived)
+    def _toggle_archived(self) -> None:
+        path = self._selected.path
+        self._user_dirs.set_archived(path, path not in self._archived_paths)
         self._refresh(path)
 
     def _show_in_folder(self) -> None:
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder := self._chosen.path.parent)):
-            self.where.setText(f"The folder could not be opened. The campaign is in {folder}")
+        folder = self._selected.path.parent
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
+            self._details.setText(f"The folder could not be opened. The campaign is in {folder}")

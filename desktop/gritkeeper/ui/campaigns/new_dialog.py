@@ -1,4 +1,4 @@
-"""Asks what a new campaign starts with."""
+"""Asks for a new campaign's name and game, and for the starter statblocks to put in it."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
@@ -15,23 +15,22 @@ from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.forms.dialog import ask
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 
-_PARTIES = ("My own: I will type or import them", "The game's sample party of four")
+_PARTY_CHOICES = ("My own: I will type or import them", "The game's sample party of four")
 
 
-def ask_new_campaign(parent: QWidget, keep: Callable[[Campaign], object]) -> None:
+def ask_new_campaign(parent: QWidget, on_created: Callable[[Campaign], object]) -> None:
     def create(answer: Any) -> None:
-        wanted = {True: answer.party == "sample", False: answer.bestiary}
-        statblocks = [each for each in starter_statblocks(answer.ruleset) if wanted[each.in_party]]
-        keep(
-            unsaved_campaign(answer.name, rules=rules_with_defaults({"ruleset": answer.ruleset}), statblocks=statblocks)
-        )
+        with_party, starters = answer.party == "sample", starter_statblocks(answer.ruleset)
+        statblocks = [starter for starter in starters if (with_party if starter.in_party else answer.bestiary)]
+        rules = rules_with_defaults({"ruleset": answer.ruleset})
+        on_created(unsaved_campaign(answer.name, rules=rules, statblocks=statblocks))
 
     model = create_model(
         "NewCampaign",
         __base__=Value,
         name=Annotated[Name, FormField("Campaign name", width=6)],
         ruleset=ruleset_field(built_in_rulesets(), "Game", 6),
-        party=Annotated[Literal["own", "sample"], FormField("Party", choices=_PARTIES, width=6)],
+        party=Annotated[Literal["own", "sample"], FormField("Party", choices=_PARTY_CHOICES, width=6)],
         bestiary=Annotated[bool, FormField("Start with the game's starter bestiary")],
     )
     ask(parent, "New campaign", model, {"name": "My campaign", "bestiary": True}, create, "Start")

@@ -1,1 +1,1 @@
-"""Statblocks coming in and going out."""
+"""The dialogs that import, export and copy statblocks."""

@@ -3,28 +3,29 @@
 from typing import TYPE_CHECKING
 
 from gritkeeper.ui.actions.menu_action import BESTIARY, EVERYWHERE, PARTY, MenuAction
+from gritkeeper.ui.app_context import AppContext
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.app_context import AppContext
     from gritkeeper.ui.exchange.controller import ImportExportController
 
 
-def import_export(app: "AppContext") -> "ImportExportController":
+def import_export(app: AppContext) -> "ImportExportController":
     from gritkeeper.ui.exchange.controller import ImportExportController
 
     return ImportExportController(app)
 
 
 # fmt: off
-EXCHANGE_ACTIONS: list[MenuAction["AppContext"]] = [
+EXCHANGE_ACTIONS: list[MenuAction[AppContext]] = [
     MenuAction("import", "Import files…", "Ctrl+I", EVERYWHERE, lambda app: import_export(app).ask_files()),
     MenuAction("import_party", "Import characters…", "", EVERYWHERE, lambda app: import_export(app).ask_party(),
                keywords="party"),
     MenuAction("import_folder", "Import a folder of notes…", "", EVERYWHERE,
                lambda app: import_export(app).ask_folder()),
     MenuAction("paste", "Import copied rows…", "Ctrl+V", EVERYWHERE, lambda app: import_export(app).paste()),
-    MenuAction("starters", "Import the starter statblocks…", "", EVERYWHERE, lambda app: import_export(app).starters()),
-    MenuAction("export", "Export statblocks…", "Ctrl+E", EVERYWHERE, lambda app: import_export(app).export()),
+    MenuAction("starters", "Import the starter statblocks…", "", EVERYWHERE,
+               lambda app: import_export(app).ask_starters()),
+    MenuAction("export", "Export statblocks…", "Ctrl+E", EVERYWHERE, lambda app: import_export(app).ask_export()),
     MenuAction("copy_statblocks", "Copy to a campaign or ruleset…", "", BESTIARY + PARTY,
-               lambda app: import_export(app).copy(), enabled=lambda app: app.current_screen.has_selection),
+               lambda app: import_export(app).ask_copy(), enabled=lambda app: app.current_screen.has_selection),
 ]

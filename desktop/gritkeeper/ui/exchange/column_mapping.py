@@ -1,4 +1,4 @@
-"""What each column of a table is taken for, for the GM to change."""
+"""The part of the import preview that shows what each column of a table means, and lets the GM change it."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -12,10 +12,10 @@ from gritkeeper.exchange.parsing.columns import meaning_choices
 from gritkeeper.ui.widgets.basic import Choice, caption, container, empty, hbox, label, scrolling, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
-_MAX_SHOWN = 60
+_MAX_COLUMNS = 60
 
 
-def _short(text: str, width: int) -> str:
+def _elide(text: str, width: int) -> str:
     return metrics(13, STRONG).elidedText(" ".join(text[:200].split()), Qt.TextElideMode.ElideRight, width)
 
 
@@ -24,37 +24,36 @@ class ColumnMapping(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.meanings: dict[str, str] = {}  # the GM's own
+        self.meanings: dict[str, str] = {}  # only those that the GM has chosen, by heading
         self.boxes: dict[str, QComboBox] = {}
-        self._shown: object = None
-        self._column = vbox(gap=8)
-        self.setLayout(vbox(caption("Columns"), scrolling(vbox(self._column, None))))
+        self._built_for: tuple[list[str], AnyRuleset] | None = None  # the headings and ruleset of `boxes`
+        self._rows = vbox(gap=8)
+        self.setLayout(vbox(caption("Columns"), scrolling(vbox(self._rows, None))))
         self.setFixedWidth(210)
 
-    def fill(self, headings: Mapping[str, ColumnPreview], ruleset: AnyRuleset) -> None:
-        self.setVisible(bool(headings))
-        shown = dict(list(headings.items())[:_MAX_SHOWN])
-        if self._shown != (list(shown), ruleset):
-            self._shown = list(shown), ruleset
-            empty(self._column)
-            self.boxes = {heading: self._row(heading, each.sample, ruleset) for heading, each in shown.items()}
+    def fill(self, columns: Mapping[str, ColumnPreview], ruleset: AnyRuleset) -> None:
+        self.setVisible(bool(columns))
+        shown = dict(list(columns.items())[:_MAX_COLUMNS])
+        if self._built_for != (list(shown), ruleset):
+            self._built_for = list(shown), ruleset
+            empty(self._rows)
+            self.boxes = {heading: self._add_row(heading, column.sample, ruleset) for heading, column in shown.items()}
         for heading, box in self.boxes.items():
             box.setCurrentIndex(box.findData(shown[heading].meaning))
 
-    def _row(self, heading: str, sample: str, ruleset: AnyRuleset) -> QComboBox:
+    def _add_row(self, heading: str, sample: str, ruleset: AnyRuleset) -> QComboBox:
         box = Choice()
         box.setAccessibleName(f"The column {heading}")
         box.setMaxVisibleItems(20)
         box.setFixedWidth(196)
         for meaning, text in meaning_choices(ruleset).items():
             box.addItem(text, meaning)
-        box.activated.connect(partial(self._choose, heading))
-        names = hbox(
-            label(_short(heading, 100), face=font(13, STRONG)), label(_short(sample, 86), "muted", font(12)), None
-        )
-        self._column.addWidget(container(vbox(names, box, gap=3)))
+        box.activated.connect(partial(self._on_chosen, heading))
+        title = label(_elide(heading, 100), face=font(13, STRONG))
+        example = label(_elide(sample, 86), "muted", font(12))
+        self._rows.addWidget(container(vbox(hbox(title, example, None), box, gap=3)))
         return box
 
-    def _choose(self, heading: str, at: int) -> None:
-        self.meanings[heading] = self.boxes[heading].itemData(at)
+    def _on_chosen(self, heading: str, index: int) -> None:
+        self.meanings[heading] = self.boxes[heading].itemData(index)
         self.changed.emit()

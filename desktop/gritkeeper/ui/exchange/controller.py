@@ -1,7 +1,6 @@
-"""The ways in to an import, an export, or a copy to another campaign or ruleset."""
+"""Asks what to import, export, or copy to another campaign or ruleset, and starts the work."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +25,8 @@ from gritkeeper.ui.tasks.progress import run_with_progress
 from gritkeeper.ui.widgets.basic import tell
 from gritkeeper.ui.widgets.file_dialogs import choose_file, choose_files, choose_folder
 
-_KINDS = f"Statblocks ({' '.join(f'*{suffix}' for suffix in IMPORT_SUFFIXES)});;All files (*)"
-_FORMATS = {
+_FILE_FILTER = f"Statblocks ({' '.join(f'*{suffix}' for suffix in IMPORT_SUFFIXES)});;All files (*)"
+_EXPORT_FORMATS = {  # each has a suffix and a writer. One with no suffix writes a folder.
     "JSON, which loses nothing": (".json", write_json),
     "Excel workbook": (".xlsx", write_xlsx),
     "CSV": (".csv", write_csv),
@@ -40,13 +39,13 @@ class ImportExportController:
         self._app = app
 
     def ask_files(self) -> None:
-        choose_files(self._app.window, "Import statblocks", _KINDS, self.import_files)
+        choose_files(self._app.window, "Import statblocks", _FILE_FILTER, self.import_files)
 
     def ask_party(self) -> None:
-        def then(paths: Sequence[Path]) -> None:
+        def preview(paths: Sequence[Path]) -> None:
             self._preview(paths, "Import into the party", as_party=True)
 
-        choose_files(self._app.window, "Import characters", _KINDS, then)
+        choose_files(self._app.window, "Import characters", _FILE_FILTER, preview)
 
     def ask_folder(self) -> None:
         choose_folder(self._app.window, "Import a folder of notes", lambda folder: self.import_files([folder]))
@@ -57,13 +56,13 @@ class ImportExportController:
         else:
             self._app.current_screen.notify("Copy some rows in a spreadsheet first, with their headings.")
 
-    def starters(self) -> None:
-        def then(answer: Any) -> None:
+    def ask_starters(self) -> None:
+        def preview(answer: Any) -> None:
             self._preview([starters_file(answer.ruleset)], "Import the starter bestiary and party")
 
-        campaign = self._app.campaign
+        window, campaign = self._app.window, self._app.campaign
         model = create_model("Starters", __base__=Value, ruleset=ruleset_field(campaign.rulesets, "Game", 6))
-        ask(self._app.window, "Starter bestiary and party", model, {"ruleset": campaign.rules.ruleset}, then, "Preview")
+        ask(window, "Starter bestiary and party", model, {"ruleset": campaign.rules.ruleset}, preview, "Preview")
 
     def import_files(self, paths: Sequence[Path]) -> None:
         self._preview(paths, f"Import {paths[0].name if len(paths) == 1 else pluralize(len(paths), 'file')}")
@@ -74,104 +73,101 @@ class ImportExportController:
         self._app.current_screen.leave()
         dialog = ImportDialog(self._app.window, self._app.campaign, sources, title, convert_to, as_party)
         dialog.backup_scheduler = self._app.backup_scheduler
-        dialog.imported.connect(lambda edit: self._show(edit))  # a bound method would not keep this object alive
+        dialog.imported.connect(lambda edit: self._show_imported(edit))  # unlike a bound method, it keeps `self` alive
         dialog.open()
 
-    def _show(self, amending: CampaignEdit) -> None:
-        """On a screen whose undo takes it back."""
-        app, creatures = self._app, [each.summary.key for each in amending.put if not each.in_party]
-        members = len(amending.put) - len(creatures)
-        if members and (not creatures or app.current_screen.name == "party"):
+    def _show_imported(self, edit: CampaignEdit) -> None:
+        """Go to the Party or Bestiary screen, where the new statblocks are listed and Undo removes them."""
+        app = self._app
+        bestiary_keys = [record.summary.key for record in edit.put if not record.in_party]
+        party_count = len(edit.put) - len(bestiary_keys)
+        if party_count and (not bestiary_keys or app.current_screen.name == "party"):
             app.show_screen("party")
         else:
-            app.show_statblocks(creatures[:1])
-        said = [f"{len(creatures):,} into the bestiary"] * bool(creatures) + [f"{members} into the party"] * bool(
-            members
-        )
-        app.current_screen.notify(f"Imported {' and '.join(said)}. Undo removes them.")
+            app.show_statblocks(bestiary_keys[:1])
+        counts = [f"{len(bestiary_keys):,} into the bestiary"] if bestiary_keys else []
+        if party_count:
+            counts.append(f"{party_count} into the party")
+        app.current_screen.notify(f"Imported {' and '.join(counts)}. Undo removes them.")
 
-    def _choices(self) -> dict[str, list[int]]:
-        app = self._app
-        bestiary, party = sorted(app.campaign.statblocks.bestiary), list(app.campaign.statblocks.party)
+    def _export_choices(self) -> dict[str, list[int]]:
+        """Return the keys of each set of statblocks that can be exported, by its label. The first is the default."""
+        statblocks, screen = self._app.campaign.statblocks, self._app.current_screen
+        bestiary, party, listed = sorted(statblocks.bestiary), list(statblocks.party), screen.listed_statblocks
         choices = {"The bestiary and the party": sorted(bestiary + party), "The bestiary": bestiary, "The party": party}
-        selected, listed = app.current_screen.selected, app.current_screen.listed_statblocks
         if listed is not None:
-            first = {"The selected statblocks": selected} if len(selected) > 1 else {}
-            choices = (
-                first
-                | choices
-                | {"The selected statblocks": selected, "The search results": listed * (len(listed) < len(bestiary))}
-            )
+            selected = {"The selected statblocks": screen.selected}
+            choices = selected | choices if len(screen.selected) > 1 else choices | selected
+            if len(listed) < len(bestiary):
+                choices["The search results"] = listed
         return {f"{name} ({len(keys):,})": keys for name, keys in choices.items() if keys}
 
-    def export(self) -> None:
-        app = self._app
-        app.current_screen.leave()
-        if not (choices := self._choices()):
-            app.current_screen.notify("There are no statblocks to export yet.")
+    def ask_export(self) -> None:
+        def ask_path(answer: Any) -> None:
+            self._ask_export_path(choices[answer.whom], answer.format)
+
+        self._app.current_screen.leave()
+        choices = self._export_choices()
+        if not choices:
+            self._app.current_screen.notify("There are no statblocks to export yet.")
             return
+        which, format_ = choice_field("Which", choices), choice_field("As", _EXPORT_FORMATS)
+        model = create_model("Export", __base__=Value, whom=which, format=format_)
+        ask(self._app.window, "Export statblocks", model, {}, ask_path, "Export…")
 
-        def then(answer: Any) -> None:
-            suffix, write = _FORMATS[answer.format]
-            keys, name = choices[answer.whom], f"{app.campaign.name} statblocks"
+    def _ask_export_path(self, keys: list[int], format_name: str) -> None:
+        app, name = self._app, f"{self._app.campaign.name} statblocks"
+        suffix, write = _EXPORT_FORMATS[format_name]
 
-            def save(path: Path) -> None:
-                path = path if suffix else free_path(path, name, "")
-                if run_with_progress(app.window, "Exporting…", write(app.campaign, keys, path), len(keys)):
-                    app.current_screen.notify(f"Exported {pluralize(len(keys), 'statblock')} to {path}")
+        def export(chosen: Path) -> None:
+            path = chosen if suffix else free_path(chosen, name, "")
+            if run_with_progress(app.window, "Exporting…", write(app.campaign, keys, path), len(keys)):
+                app.current_screen.notify(f"Exported {pluralize(len(keys), 'statblock')} to {path}")
 
-            def chosen(path: Path) -> None:
-                app.current_screen.attempt(partial(save, path))
+        def try_export(chosen: Path) -> None:
+            app.current_screen.attempt(lambda: export(chosen))
 
-            if suffix:
-                choose_file(
-                    app.window, "Export", free_path(Path.home(), name, suffix), f"{answer.format} (*{suffix})", chosen
-                )
-            else:
-                choose_folder(app.window, "Where the folder of notes goes", chosen)
+        if suffix:
+            start = free_path(Path.home(), name, suffix)
+            choose_file(app.window, "Export", start, f"{format_name} (*{suffix})", try_export)
+        else:
+            choose_folder(app.window, "Where the folder of notes goes", try_export)
 
-        model = create_model(
-            "Export", __base__=Value, whom=choice_field("Which", choices), format=choice_field("As", _FORMATS)
-        )
-        ask(app.window, "Export statblocks", model, {}, then, "Export…")
-
-    def copy(self) -> None:
-        """Through our own JSON, so that the import's preview shows what a conversion guesses."""
+    def ask_copy(self) -> None:
+        """Copy the selection as a JSON export and import, so that the preview shows what a conversion guesses."""
         app = self._app
         app.current_screen.leave()
         keys = app.current_screen.selected
-        others = [each for each in app.files.summaries() if not each.error and each.path != app.campaign.path]
-        places: Mapping[str, Path | None] = {"This campaign": None} | {
-            f"{at}. {each.name}": each.path for at, each in enumerate(others, 1)
-        }
+        what, source_ruleset = pluralize(len(keys), "statblock"), app.campaign.statblocks.get(keys[0]).profile.ruleset
+        others = [other for other in app.files.summaries() if not other.error and other.path != app.campaign.path]
+        paths: dict[str, Path | None] = {"This campaign": None}
+        paths |= {f"{number}. {other.name}": other.path for number, other in enumerate(others, 1)}
 
-        def then(answer: Any) -> None:
-            text: list[str] = []
+        def copy(answer: Any) -> None:
+            pieces: list[str] = []
 
-            def gather() -> Iterator[int]:
+            def collect_json() -> Iterator[int]:
                 for piece in json_pieces(app.campaign, keys):
-                    text.append(piece)
-                    yield len(text)
+                    pieces.append(piece)
+                    yield len(pieces)
 
-            if run_with_progress(app.window, "Copying…", gather(), len(keys)):
-                convert_to = answer.ruleset if answer.ruleset != first else None
-                self._copy_into(places[answer.campaign], "".join(text), pluralize(len(keys), "statblock"), convert_to)
+            if run_with_progress(app.window, "Copying…", collect_json(), len(keys)):
+                convert_to = None if answer.ruleset == source_ruleset else answer.ruleset
+                self._preview_copy(paths[answer.campaign], "".join(pieces), what, convert_to)
 
-        first = app.campaign.statblocks.get(keys[0]).profile.ruleset
         ruleset = ruleset_field(app.campaign.rulesets, "Ruleset", 6)
-        model = create_model("Copy", __base__=Value, campaign=choice_field("Campaign", places), ruleset=ruleset)
-        ask(app.window, f"Copy {pluralize(len(keys), 'statblock')} to", model, {"ruleset": first}, then, "Preview")
+        model = create_model("Copy", __base__=Value, campaign=choice_field("Campaign", paths), ruleset=ruleset)
+        ask(app.window, f"Copy {what} to", model, {"ruleset": source_ruleset}, copy, "Preview")
 
-    def _copy_into(self, path: Path | None, text: str, what: str, convert_to: str | None) -> None:
+    def _preview_copy(self, path: Path | None, json_text: str, what: str, convert_to: str | None) -> None:
         if path is None:
-            self._preview([text], f"Copy {what}", convert_to)
+            self._preview([json_text], f"Copy {what}", convert_to)
             return
-        other = self._app.files.load(path)
-        dialog = ImportDialog(self._app.window, other, [text], f"Copy {what} to {other.name}", convert_to)
-        dialog.accepted.connect(lambda: self._app.current_screen.notify(f"Copied to {other.name}."))
-        dialog.backup_scheduler = scheduler = BackupScheduler(
-            dialog, other, path, self._app.files.data_folder, lambda error: tell(dialog, str(error))
-        )
+        app, other = self._app, self._app.files.load(path)
+        dialog = ImportDialog(app.window, other, [json_text], f"Copy {what} to {other.name}", convert_to)
+        dialog.accepted.connect(lambda: app.current_screen.notify(f"Copied to {other.name}."))
+        scheduler = BackupScheduler(dialog, other, path, app.files.data_folder, lambda error: tell(dialog, str(error)))
+        dialog.backup_scheduler = scheduler
         dialog.finished.connect(lambda: scheduler.close())
         dialog.finished.connect(lambda: other.close())
         dialog.open()

@@ -27,12 +27,16 @@ from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.two_line_list import Lines, TwoLineList
 
-_NAMESAKES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both"}
+_DUPLICATE_POLICIES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both"}
+
+
+def _join_parts(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
 
 
 class ImportDialog(QDialog):
     backup_scheduler: BackupScheduler | None = None  # of the campaign that it imports into
-    imported = Signal(object)  # the Amending
+    imported = Signal(object)  # with the CampaignEdit
 
     def __init__(
         self,
@@ -48,11 +52,11 @@ class ImportDialog(QDialog):
         self.setWindowTitle("Import")
         self.resize(min(1120, parent.window().width() - 40), min(760, parent.window().height() - 30))
         self._campaign, self._sources, self._as_party = campaign, sources, as_party
-        self._admission = ImportCommit(campaign, [])
-        self._arrivals: list[ImportedRow] = []
-        self._headings: dict[str, ColumnPreview] = {}
+        self._commit = ImportCommit(campaign, [])
+        self._rows: list[ImportedRow] = []
+        self._columns: dict[str, ColumnPreview] = {}
         self.ruleset = choice_of({ruleset.full_name: id_ for id_, ruleset in campaign.rulesets.items()})
-        self.namesakes = choice_of(_NAMESAKES)
+        self.namesakes = choice_of(_DUPLICATE_POLICIES)
         self.ruleset.widget.setAccessibleName("Ruleset")
         self.namesakes.widget.setAccessibleName("Names already in the campaign")
         self.ruleset.write(convert_to or campaign.rules.ruleset)
@@ -61,150 +65,137 @@ class ImportDialog(QDialog):
         self._lay_out(title)
         self.read_task = ProcessTask(self)
         self.finished.connect(self.read_task.close)
-        self.ruleset.changed.connect(self._change_ruleset)
-        for signal in (self.convert.toggled, self.mapping.changed):
-            signal.connect(self._read)
-        self.namesakes.changed.connect(self._sum_up)
-        self.arrivals.selectionModel().selectionChanged.connect(self._show_one)
+        self.ruleset.changed.connect(self._on_ruleset_changed)
+        self.convert.toggled.connect(self._read)
+        self.mapping.changed.connect(self._read)
+        self.namesakes.changed.connect(self._show_summary)
+        self.arrivals.selectionModel().selectionChanged.connect(self._show_selected_row)
         self._read()
 
     def _lay_out(self, title: str) -> None:
-        self.mapping, self.paper, self.progress = (
-            ColumnMapping(),
-            StatblockPreview(self._campaign),
-            QProgressBar(maximum=1000),
-        )
-        self.arrivals: TwoLineList[ImportedRow] = TwoLineList("What was read", self._lines)
-        self.status, self._held = shrinkable(label()), label("", "muted")
-        self.remarks, self.about = shrinkable(label("", "muted", font(12))), shrinkable(label("", "guard", font(13)))
+        self.mapping, self.progress = ColumnMapping(), QProgressBar(maximum=1000)
+        self.arrivals = TwoLineList[ImportedRow]("What was read", self._list_lines)
+        self.about, self.paper = shrinkable(label("", "guard", font(13))), StatblockPreview(self._campaign)
+        self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.status, self.remarks = shrinkable(label()), shrinkable(label("", "muted", font(12)))
         self.confirm = button("Import", self.accept, "primary")
-        self._namesakes = container(hbox(self._held, self.namesakes.widget))
-        heading = hbox(
-            shrinkable(label(title, face=font(18, BOLD))), self.convert, label("Ruleset", "muted"), self.ruleset.widget
-        )
+        self._duplicate_count = label("", "muted")
+        self._duplicates_box = container(hbox(self._duplicate_count, self.namesakes.widget))
+        title_label = shrinkable(label(title, face=font(18, BOLD)))
+        heading = hbox(title_label, self.convert, label("Ruleset", "muted"), self.ruleset.widget)
         heading.setStretch(0, 1)
-        one = container(vbox(self.about, self.paper))
-        one.setFixedWidth(380)
+        details = container(vbox(self.about, self.paper))
+        details.setFixedWidth(380)
         remarks = scrolling(vbox(self.remarks, None))
         remarks.setFixedHeight(50)
         buttons = QDialogButtonBox()
         buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton(button("Cancel", self.reject), QDialogButtonBox.ButtonRole.RejectRole)
-        foot = hbox(self.status, self._namesakes, buttons, gap=10)
-        foot.setStretch(0, 1)
-        self.setLayout(
-            vbox(
-                heading,
-                hbox(self.mapping, self.arrivals, one, gap=14),
-                remarks,
-                self.progress,
-                foot,
-                gap=10,
-                margins=(18, 14),
-            )
-        )
+        footer = hbox(self.status, self._duplicates_box, buttons, gap=10)
+        footer.setStretch(0, 1)
+        body = hbox(self.mapping, self.arrivals, details, gap=14)
+        self.setLayout(vbox(heading, body, remarks, self.progress, footer, gap=10, margins=(18, 14)))
         self.confirm.setDefault(True)
-        for part in (self.mapping, self._namesakes, self.convert):
-            part.hide()
+        for widget in (self.mapping, self._duplicates_box, self.convert):
+            widget.hide()
 
-    def _lines(self, arrival: ImportedRow) -> Lines:
-        if arrival.record is None:
-            return Lines(" · ".join(filter(None, (arrival.name, arrival.location))), arrival.error, "left out", "harm")
-        card, guesses = arrival.record.summary, len(arrival.guesses)
-        game = self._campaign.rulesets[card.ruleset].name * (card.ruleset != self.ruleset.read())
-        under = " · ".join(filter(None, ("Party" * arrival.record.in_party, game, card.summary)))
-        if self._admission.is_duplicate(arrival.record):
-            return Lines(card.name, under, "already here", "armor")
-        return Lines(card.name, under, f"{guesses} guess{'es' * (guesses > 1)}" * bool(guesses), "guard")
+    def _list_lines(self, row: ImportedRow) -> Lines:
+        if row.record is None:
+            return Lines(_join_parts(row.name, row.location), row.error, "left out", "harm")
+        summary, guess_count = row.record.summary, len(row.guesses)
+        other_game = "" if summary.ruleset == self.ruleset.read() else self._campaign.rulesets[summary.ruleset].name
+        details = _join_parts("Party" if row.record.in_party else "", other_game, summary.summary)
+        if self._commit.is_duplicate(row.record):
+            return Lines(summary.name, details, "already here", "armor")
+        guesses = {0: "", 1: "1 guess"}.get(guess_count, f"{guess_count} guesses")
+        return Lines(summary.name, details, guesses, "guard")
 
-    def _change_ruleset(self) -> None:
-        self.mapping.meanings = {heading: each for heading, each in self.mapping.meanings.items() if "." not in each}
+    def _on_ruleset_changed(self) -> None:
+        # A meaning with a dot in it names a field of the previous ruleset.
+        chosen = self.mapping.meanings
+        self.mapping.meanings = {heading: meaning for heading, meaning in chosen.items() if "." not in meaning}
         self._read()
 
     def _read(self) -> None:
-        self._arrivals, self._headings = [], {}
+        self._rows, self._columns = [], {}
         self.confirm.setEnabled(False)
         self.progress.setValue(0)
         self.progress.show()
-        self._say("Reading…")
-        choices = self.convert.isChecked(), dict(self.mapping.meanings), self._as_party, scaled_portrait
-        request = ImportRequest(self._sources, self.ruleset.read(), self._campaign.rules, *choices)
-        self.read_task.close()  # an earlier read may be deep in one large file
-        self.read_task.start(partial(read_sources, request), self._take, self._finish)
+        self._set_status("Reading…")
+        options = self.convert.isChecked(), dict(self.mapping.meanings), self._as_party, scaled_portrait
+        request = ImportRequest(self._sources, self.ruleset.read(), self._campaign.rules, *options)
+        self.read_task.close()  # an earlier read may be in the middle of a large file, and slow to cancel
+        self.read_task.start(partial(read_sources, request), self._on_batch, self._on_read_finished)
 
-    def _take(self, batch: ImportBatch) -> None:
+    def _on_batch(self, batch: ImportBatch) -> None:
         if batch.refusal:
-            self._give_up(batch.refusal)
+            self._fail(batch.refusal)
             return
-        self._arrivals += batch.rows
-        self._headings |= batch.headings
+        self._rows += batch.rows
+        self._columns |= batch.headings
         self.progress.setValue(round(1000 * batch.progress))
-        self._say(f"Reading… {len(self._arrivals):,}")
+        self._set_status(f"Reading… {len(self._rows):,}")
 
-    def _give_up(self, why: str) -> None:
-        self._arrivals = []
-        self._finish(True)
-        self._say(why, "harm")
+    def _on_read_finished(self, completed: bool) -> None:
+        if completed:
+            self._show_results()
+        else:
+            self._fail("Reading stopped early: the file is damaged, or too large for this computer's memory.")
 
-    def _finish(self, completed: bool) -> None:
+    def _fail(self, reason: str) -> None:
+        self._rows = []
+        self._show_results()
+        self._set_status(reason, "harm")
+
+    def _show_results(self) -> None:
         self.read_task.close()
-        if not completed:
-            self._give_up("Reading stopped early: the file is damaged, or too large for this computer's memory.")
-            return
         self.progress.hide()
-        self._admission = admission = ImportCommit(self._campaign, self._arrivals)
-        self.mapping.fill(self._headings, self._campaign.rulesets[self.ruleset.read()])
-        others = any(filed.summary.ruleset != self.ruleset.read() for _, filed in admission.readable_rows)
-        self.convert.setVisible(others or self.convert.isChecked())
-        self._held.setText(f"{admission.duplicate_count:,} already here")
-        self._namesakes.setVisible(admission.duplicate_count > 0)
-        self.arrivals.refill(sorted(self._arrivals, key=lambda arrival: not arrival.error), lambda arrival: False)
-        self._show_one()
-        self._sum_up()
+        self._commit, ruleset_id = ImportCommit(self._campaign, self._rows), self.ruleset.read()
+        self.mapping.fill(self._columns, self._campaign.rulesets[ruleset_id])
+        has_other_rulesets = any(record.summary.ruleset != ruleset_id for _, record in self._commit.readable_rows)
+        self.convert.setVisible(has_other_rulesets or self.convert.isChecked())
+        self._duplicate_count.setText(f"{self._commit.duplicate_count:,} already here")
+        self._duplicates_box.setVisible(self._commit.duplicate_count > 0)
+        self.arrivals.refill(sorted(self._rows, key=lambda row: not row.error), lambda row: False)  # errors first
+        self._show_selected_row()
+        self._show_summary()
         if self.confirm.isEnabled() and not self.mapping.isAncestorOf(self.focusWidget() or self):
-            self.arrivals.setFocus()  # the arrows look through them, and Enter imports
+            self.arrivals.setFocus()  # so that the arrow keys browse the rows, and Enter imports
 
-    def _sum_up(self) -> None:
-        coming = [arrival for arrival, _ in self._admission.rows_to_import(self.namesakes.read())]
-        guessed, left_out = (
-            sum(bool(each.guesses) for each in coming),
-            len(self._arrivals) - len(self._admission.readable_rows),
+    def _show_summary(self) -> None:
+        to_import = [row for row, _ in self._commit.rows_to_import(self.namesakes.read())]
+        readable = len(self._commit.readable_rows)
+        guessed, left_out = sum(bool(row.guesses) for row in to_import), len(self._rows) - readable
+        text = _join_parts(
+            f"{readable:,} read" if readable else "Nothing can be imported",
+            f"{guessed:,} with guesses" if guessed else "",
+            f"{left_out:,} left out" if left_out else "",
         )
-        said = (
-            f"{len(self._admission.readable_rows):,} read"
-            if self._admission.readable_rows
-            else "Nothing can be imported",
-            f"{guessed:,} with guesses" * bool(guessed),
-            f"{left_out:,} left out" * bool(left_out),
-        )
-        self._say(" · ".join(filter(None, said)), "text" if self._admission.readable_rows else "harm")
-        self.remarks.setText("\n".join(self._admission.remarks(self.namesakes.read())))
-        self.confirm.setText(f"Import {pluralize(len(coming), 'statblock')}" if coming else "Import")
-        self.confirm.setEnabled(bool(coming) and not self.read_task.is_busy)
+        self._set_status(text, "text" if readable else "harm")
+        self.remarks.setText("\n".join(self._commit.remarks(self.namesakes.read())))
+        self.confirm.setText(f"Import {pluralize(len(to_import), 'statblock')}" if to_import else "Import")
+        self.confirm.setEnabled(bool(to_import) and not self.read_task.is_busy)
 
-    def _say(self, text: str, ink: str = "text") -> None:
+    def _set_status(self, text: str, colour: str = "text") -> None:
         self.status.setText(text)
-        restyle(self.status, "tint", ink)
+        restyle(self.status, "tint", colour)
 
-    def _show_one(self) -> None:
-        arrival = next(iter(self.arrivals.chosen()), ImportedRow("", ""))
-        guessed = "".join(f"\n• {guess}" for guess in arrival.guesses)
-        say(self.about, f"{arrival.location}: {arrival.error}" if arrival.error else guessed and f"Guessed:{guessed}")
-        restyle(self.about, "tint", "harm" if arrival.error else "guard")
-        self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.paper.setVisible(arrival.record is not None)
-        if arrival.record:
-            self.paper.lay_out(Statblock.from_json(json.loads(arrival.record.data), self._campaign.rulesets))
+    def _show_selected_row(self) -> None:
+        row = next(iter(self.arrivals.chosen()), ImportedRow("", ""))
+        guesses = "\n• ".join(("Guessed:", *row.guesses)) if row.guesses else ""
+        say(self.about, f"{row.location}: {row.error}" if row.error else guesses)
+        restyle(self.about, "tint", "harm" if row.error else "guard")
+        self.paper.setVisible(row.record is not None)
+        if row.record:
+            self.paper.lay_out(Statblock.from_json(json.loads(row.record.data), self._campaign.rulesets))
 
     def accept(self) -> None:
         try:
-            amending = self._admission.build_edit(self.namesakes.read())
+            edit = self._commit.build_edit(self.namesakes.read())
             if self.backup_scheduler and not self.backup_scheduler.before_import(self):
                 return
-            if run_with_progress(
-                self, "Importing…", self._campaign.history.apply_edit_in_batches(amending), len(amending.put)
-            ):
-                self.imported.emit(amending)
+            if run_with_progress(self, "Importing…", self._campaign.history.apply_edit_in_batches(edit), len(edit.put)):
+                self.imported.emit(edit)
                 super().accept()
         except (Refusal, StorageError) as error:
-            self._say(f"{error} Nothing was changed.", "harm")
+            self._set_status(f"{error} Nothing was changed.", "harm")

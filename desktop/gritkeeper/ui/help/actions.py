@@ -1,26 +1,22 @@
 """The Help menu's actions."""
 
-from typing import TYPE_CHECKING
-
 from gritkeeper.ui.actions.menu_action import EVERYWHERE, MenuAction
-
-if TYPE_CHECKING:
-    from gritkeeper.ui.app_context import AppContext
+from gritkeeper.ui.app_context import AppContext
 
 
-def _open_manual(app: "AppContext") -> None:
-    from gritkeeper.ui.help.manual import show_help
+def _open_manual(app: AppContext) -> None:
+    from gritkeeper.ui.help.manual import ManualDialog
 
-    show_help(app.window, app.current_screen.name)
+    ManualDialog(app.window, app.current_screen.name).show()
 
 
-def _open_about(app: "AppContext") -> None:
+def _open_about(app: AppContext) -> None:
     from gritkeeper.ui.help.about import AboutDialog
 
     AboutDialog(app.window, app.files.data_folder).open()
 
 
-HELP_ACTIONS: list[MenuAction["AppContext"]] = [
+HELP_ACTIONS: list[MenuAction[AppContext]] = [
     MenuAction("manual", "Manual", "F1", EVERYWHERE, _open_manual),
     MenuAction("about", "About Gritkeeper", "", EVERYWHERE, _open_about, keywords="version licences licenses"),
 ]

@@ -1,4 +1,4 @@
-"""The manual's pages."""
+"""The window that shows the manual, whose pages are Markdown files in the resources."""
 
 from pathlib import Path
 
@@ -11,33 +11,23 @@ from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.widgets.basic import hbox
 
 _PICTURE_WIDTH = 680
-_PAGES = (
-    "fight",
-    "corrections",
-    "encounters",
-    "bestiary",
-    "party",
-    "forecast",
-    "importing",
-    "rules",
-    "player-display",
-    "paper",
-    "window",
-    "campaigns",
-    "backups",
-    "command-line",
-    "file-format",
-    "changelog",
-)
+_GENERAL_PAGES = (
+    "corrections", "encounters", "bestiary", "party", "forecast", "importing", "rules", "player-display", "paper",
+    "window", "campaigns", "backups", "command-line", "file-format", "changelog",
+)  # fmt: skip
 
 
-def show_help(parent: QWidget, page: str) -> None:
-    ManualDialog(parent, page).show()
+def _read_pages() -> dict[str, str]:
+    """Return each page's Markdown by its name, in the order of the contents. A ruleset's page is named by its id."""
+    files = {"fight": resource("manual", "fight.md")}
+    files |= {id_: file for id_ in built_in_rulesets() if (file := resource("rulesets", id_, "manual.md")).exists()}
+    files |= {name: resource("manual", f"{name}.md") for name in _GENERAL_PAGES}
+    return {name: file.read_text(encoding="utf-8") for name, file in files.items()}
 
 
-class _Page(QTextBrowser):
+class _PageView(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
-        """The pages' only resources are their pictures."""
+        """Return a picture, scaled to fit the page. The pages use no other kind of resource."""
         picture, scale = QImage(str(resource("manual", QUrl(name).path()))), self.devicePixelRatioF()
         fitted = picture.scaledToWidth(round(_PICTURE_WIDTH * scale), Qt.TransformationMode.SmoothTransformation)
         fitted.setDevicePixelRatio(scale)
@@ -45,43 +35,34 @@ class _Page(QTextBrowser):
 
 
 class ManualDialog(QDialog):
-    def __init__(self, parent: QWidget, at: str) -> None:
-        """`at` is a page's name, or a ruleset's id."""
+    def __init__(self, parent: QWidget, page_name: str) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Gritkeeper manual")
         self.resize(980, min(760, parent.height() - 40))
-        files = [(name, resource("manual", f"{name}.md")) for name in _PAGES]
-        files[1:1] = [
-            (id_, file) for id_ in built_in_rulesets() if (file := resource("rulesets", id_, "manual.md")).exists()
-        ]
-        names = [name for name, _ in files]
-        pages = [file.read_text(encoding="utf-8") for _, file in files]
-        self.contents, self.page = QListWidget(), _Page()
-        self.contents.setObjectName("choices")
+        pages = _read_pages()
+        names = list(pages)
+        self.contents = QListWidget(objectName="choices", accessibleName="Contents", wordWrap=True)
         self.contents.ensurePolished()
-        self.contents.addItems([text.partition("\n")[0].removeprefix("# ") for text in pages])
-        self.contents.setAccessibleName("Contents")
-        self.page.setAccessibleName("Page")
+        self.contents.addItems([markdown.partition("\n")[0].removeprefix("# ") for markdown in pages.values()])
         self.contents.setFixedWidth(200)
-        self.contents.setWordWrap(True)
+        self.page = _PageView(accessibleName="Page", openLinks=False)
         self.page.document().setDocumentMargin(18)
-        self.page.setOpenLinks(False)
         self.page.anchorClicked.connect(lambda link: self.contents.setCurrentRow(names.index(Path(link.path()).stem)))
-        self.contents.currentRowChanged.connect(lambda row: self._turn_to(pages[row]))
-        self.contents.setCurrentRow(names.index(at) if at in names else 0)
+        self.contents.currentRowChanged.connect(lambda row: self._show_page(pages[names[row]]))
+        self.contents.setCurrentRow(names.index(page_name) if page_name in names else 0)
         self.setLayout(hbox(self.contents, self.page, margins=(12, 12)))
 
-    def _turn_to(self, markdown: str) -> None:
-        """Qt sets Markdown with no room between paragraphs when the font is sized in pixels."""
+    def _show_page(self, markdown: str) -> None:
+        """Show the Markdown with space between paragraphs. Qt leaves none when the font is sized in pixels."""
         self.page.setMarkdown(markdown)
         block = self.page.document().begin()
         while block.isValid():
-            cursor, room = QTextCursor(block), QTextBlockFormat()
-            if block.text() != "\N{OBJECT REPLACEMENT CHARACTER}":
-                room.setLineHeight(118, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+            cursor, spacing = QTextCursor(block), QTextBlockFormat()
+            if block.text() != "\N{OBJECT REPLACEMENT CHARACTER}":  # which stands for a picture
+                spacing.setLineHeight(118, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
             if not (cursor.currentTable() or block.blockFormat().nonBreakableLines()):
-                room.setTopMargin(22 if block.blockFormat().headingLevel() > 1 else 10)
-                room.setBottomMargin(10)
-            cursor.mergeBlockFormat(room)
+                spacing.setTopMargin(22 if block.blockFormat().headingLevel() > 1 else 10)
+                spacing.setBottomMargin(10)
+            cursor.mergeBlockFormat(spacing)
             block = block.next()

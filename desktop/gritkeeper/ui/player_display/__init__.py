@@ -1,1 +1,1 @@
-"""The second window, for a TV or a projector. Only `showing` meets the campaign."""
+"""The second window, for a TV or a projector. Only its controller reads the campaign, so no secret is painted."""

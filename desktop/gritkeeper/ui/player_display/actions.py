@@ -10,9 +10,9 @@ if TYPE_CHECKING:
 
 # fmt: off
 PLAYER_DISPLAY_ACTIONS: list[MenuAction["PlayerDisplayController"]] = [
-    MenuAction("display", "Open or close the player display", "F5", EVERYWHERE, lambda display: display.toggle(),
-               keywords="tv projector"),
+    MenuAction("display", "Open or close the player display", "F5", EVERYWHERE,
+               lambda controller: controller.toggle(), keywords="tv projector"),
     MenuAction("monitor", "Move the player display to another monitor", "Shift+F5", EVERYWHERE,
-               lambda display: display.move_on()),
-    MenuAction("players", "What the players see…", "", EVERYWHERE, lambda display: display.open_settings()),
+               lambda controller: controller.cycle_monitor()),
+    MenuAction("players", "What the players see…", "", EVERYWHERE, lambda controller: controller.open_settings()),
 ]

@@ -1,4 +1,4 @@
-"""One combatant on the player display: its name, one large meter, its other figures, and its conditions."""
+"""Paints a combatant's card on the player display: its name, one large meter, its other numbers, and its badges."""
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QImage, QPainter, QPainterPath
@@ -16,69 +16,49 @@ from gritkeeper.domain.views.player_view import VisibleCombatant
 from gritkeeper.ui.widgets.painting import LOOKS, box, pen, text_width, unfilled, write
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, fill_of
 
-CARD = QSize(456, 176)  # the least, at which twenty fill a 1080p screen
-SMALLEST_TEXT = 24
-_PAD, _METER, _WIDEST_PIP, _NARROWEST_PIP, _ROOMY = 16, 34, 52, 14, 640
+MIN_CARD_SIZE = QSize(456, 176)  # twenty of these fill a 1080p screen
+_MIN_FONT, _PADDING, _METER_HEIGHT = 24, 16, 34
+_MIN_PIP_PITCH, _MAX_PIP_PITCH = 14, 52
+_WIDE_CARD = 640  # a card of this width has room for a full-height portrait
 
 
 def write_fitted(
     painter: QPainter, x: int, middle: int, right: int, text: str, colour: str, size: int, weight: QFont.Weight
 ) -> int:
-    """Smaller by up to a third, before it is cut short."""
-    fitting = size * (right - x - 2) // max(1, text_width(text, size, weight))
-    return write(painter, x, middle, right, text, colour, max(SMALLEST_TEXT, size * 2 // 3, min(size, fitting)), weight)
+    """Write the text, shrinking it by up to a third before cutting it short. Return the x at which it ends."""
+    fitting_size = size * (right - x - 2) // max(1, text_width(text, size, weight))
+    size = max(_MIN_FONT, size * 2 // 3, min(size, fitting_size))
+    return write(painter, x, middle, right, text, colour, size, weight)
 
 
-def _is_anything(gauge: Gauge) -> bool:
-    return bool(gauge.full) or isinstance(gauge, BandsGauge)
-
-
-def _meter_of(gauges: list[Gauge]) -> Gauge | None:
-    """The one that the table watches: pips, else health, else whatever wears down."""
-    meters = [gauge for gauge in gauges if isinstance(gauge, PipsGauge | BarGauge | BoxesGauge)]
-    return min(meters, key=lambda gauge: (not isinstance(gauge, PipsGauge), gauge.layer != "health"), default=None)
-
-
-def paint_card(painter: QPainter, size: QSize, seen: VisibleCombatant, portrait: QImage | None) -> None:
-    card = QRect(0, 0, size.width(), size.height())
-    edge = pen("guard_fill", 5) if seen.acting else pen("muted", 2.5, dashed=True) if seen.is_next else pen("edge", 1.5)
-    box(painter, card, COLOUR["target" if seen.acting else "ground" if seen.down else "panel"], 14, edge)
-    top, left, right = (size.height() - CARD.height()) // 2, _PAD, size.width() - _PAD
-    name_left = left
+def paint_card(painter: QPainter, size: QSize, combatant: VisibleCombatant, portrait: QImage | None) -> None:
+    fill, border = "ground" if combatant.down else "panel", pen("edge", 1.5)
+    tag = "" if combatant.side.is_enemy else combatant.side.upper()
+    if combatant.acting:
+        fill, border, tag = "target", pen("guard_fill", 5), "NOW"
+    elif combatant.is_next:
+        border, tag = pen("muted", 2.5, dashed=True), "NEXT"
+    box(painter, QRect(0, 0, size.width(), size.height()), COLOUR[fill], 14, border)
+    top, right = (size.height() - MIN_CARD_SIZE.height()) // 2, size.width() - _PADDING
+    left = name_left = _PADDING
     if portrait and not portrait.isNull():
-        is_roomy = size.width() >= _ROOMY
-        frame = QRect(left, top + 14, 148, 148) if is_roomy else QRect(left, top + 8, 46, 46)
-        _portrait(painter, frame, portrait)
-        name_left = frame.right() + (18 if is_roomy else 10)
-        left = name_left if is_roomy else left
-    tag = "NOW" if seen.acting else "NEXT" if seen.is_next else "" if seen.side.is_enemy else seen.side.upper()
-    tag_left = right - text_width(tag, SMALLEST_TEXT, BOLD)
-    write(painter, tag_left, top + 31, right, tag, "guard" if seen.acting else "muted", SMALLEST_TEXT, BOLD)
-    ink = "muted" if seen.down else "text"
-    end = write_fitted(painter, name_left, top + 30, tag_left - 8, seen.name, ink, 36, BOLD)
-    if seen.down:
-        painter.fillRect(name_left, top + 30, end - name_left, 3, COLOUR[ink])
-    gauges = [gauge for gauge in seen.gauges if _is_anything(gauge) and not (seen.down and seen.side.is_enemy)]
-    meter, line = _meter_of(gauges), QRect(left, top + 57, right - left, _METER)
-    state = "muted" if seen.down else "harm" if seen.is_badly_hurt else "health"
-    if seen.reminder:
-        box(painter, line, COLOUR["alert_fill"], 7)
-        broken = "BROKEN · " * (isinstance(meter, PipsGauge) and meter.broken)
-        write_fitted(painter, left + 10, top + 74, right - 6, broken + seen.reminder, "ink", 28, BOLD)
-    elif meter:
-        _meter(painter, line, meter)
-    else:
-        write_fitted(painter, left, top + 74, right, seen.state, state, 34, STRONG)
-    figures: list[tuple[str, str]] = [(_figure(gauge), gauge.layer) for gauge in gauges if gauge is not meter]
-    if seen.reminder and isinstance(meter, PipsGauge) and meter.erosion_text:  # the reminder lies over its pips
-        figures.insert(0, (f"{meter.label} {meter.erosion_text}", meter.layer))
-    figures += [(seen.state, state)] * bool(meter and seen.state)
-    _figures(painter, left, top + 114, right, figures)
-    _badges(painter, left, top + 151, right, seen)
+        is_wide = size.width() >= _WIDE_CARD
+        frame = QRect(left, top + 14, 148, 148) if is_wide else QRect(left, top + 8, 46, 46)
+        _paint_portrait(painter, frame, portrait)
+        name_left = frame.right() + (18 if is_wide else 10)
+        left = name_left if is_wide else left
+    tag_left = right - text_width(tag, _MIN_FONT, BOLD)
+    write(painter, tag_left, top + 31, right, tag, "guard" if combatant.acting else "muted", _MIN_FONT, BOLD)
+    colour = "muted" if combatant.down else "text"
+    name_right = write_fitted(painter, name_left, top + 30, tag_left - 8, combatant.name, colour, 36, BOLD)
+    if combatant.down:  # strike the name through
+        painter.fillRect(name_left, top + 30, name_right - name_left, 3, COLOUR[colour])
+    _paint_gauges(painter, left, top + 57, right, combatant)
+    _paint_badges(painter, left, top + 151, right, combatant)
 
 
-def _portrait(painter: QPainter, frame: QRect, image: QImage) -> None:
-    """A tall picture is cropped to its top, where the face is."""
+def _paint_portrait(painter: QPainter, frame: QRect, image: QImage) -> None:
+    """Paint a square from the picture. A tall picture is cropped to its top, where the face is."""
     side, outline = min(image.width(), image.height()), QPainterPath()
     outline.addRoundedRect(frame, 10, 10)
     painter.save()
@@ -87,75 +67,98 @@ def _portrait(painter: QPainter, frame: QRect, image: QImage) -> None:
     painter.restore()
 
 
-def _figure(gauge: Gauge) -> str:
+def _paint_gauges(painter: QPainter, left: int, top: int, right: int, combatant: VisibleCombatant) -> None:
+    """Paint one gauge as a large meter, and the others as a line of text under it."""
+    gauges = [gauge for gauge in combatant.gauges if gauge.full or isinstance(gauge, BandsGauge)]
+    if combatant.down and combatant.side.is_enemy:
+        gauges = []
+    meter, rect = _main_gauge(gauges), QRect(left, top, right - left, _METER_HEIGHT)
+    health_colour = "harm" if combatant.is_badly_hurt else "health"
+    state_colour = "muted" if combatant.down else health_colour
+    texts: list[tuple[str, str]] = [(_gauge_text(gauge), gauge.layer) for gauge in gauges if gauge is not meter]
+    if combatant.reminder:  # it takes the place of the meter
+        box(painter, rect, COLOUR["alert_fill"], 7)
+        prefix = "BROKEN · " if isinstance(meter, PipsGauge) and meter.broken else ""
+        write_fitted(painter, left + 10, top + 17, right - 6, prefix + combatant.reminder, "ink", 28, BOLD)
+        if isinstance(meter, PipsGauge) and meter.erosion_text:
+            texts.insert(0, (f"{meter.label} {meter.erosion_text}", meter.layer))
+    elif meter:
+        _paint_meter(painter, rect, meter)
+    else:
+        write_fitted(painter, left, top + 17, right, combatant.state, state_colour, 34, STRONG)
+    if meter and combatant.state:
+        texts.append((combatant.state, state_colour))
+    _write_row(painter, left, top + 57, right, texts)
+
+
+def _main_gauge(gauges: list[Gauge]) -> Gauge | None:
+    """Return the gauge that the players watch most: pips, or else health, or else any bar or boxes."""
+    meters = [gauge for gauge in gauges if isinstance(gauge, PipsGauge | BarGauge | BoxesGauge)]
+    return min(meters, key=lambda gauge: (not isinstance(gauge, PipsGauge), gauge.layer != "health"), default=None)
+
+
+def _gauge_text(gauge: Gauge) -> str:
     if isinstance(gauge, NumberGauge | BandsGauge):
         return str(gauge)
-    return f"{gauge.label} {gauge.value}" + f"/{gauge.full}" * (not isinstance(gauge, ErodingGauge))
+    text = f"{gauge.label} {gauge.value}"
+    return text if isinstance(gauge, ErodingGauge) else f"{text}/{gauge.full}"
 
 
-def _figures(painter: QPainter, x: int, middle: int, right: int, figures: list[tuple[str, str]]) -> None:
-    size = next(
-        (s for s in (32, 28) if sum(text_width(text, s, STRONG) + 22 for text, _ in figures) - 22 <= right - x),
-        SMALLEST_TEXT,
-    )
-    gap, shown = 22 if size > SMALLEST_TEXT else 13, figures
-    # Health is last, and is the one that must not be left out.
-    for kept in range(len(figures) - 2, -1, -1):
-        if sum(text_width(text, size, STRONG) + gap for text, _ in shown) - gap <= right - x:
-            break
-        shown = [*figures[:kept], (f"+{len(figures) - 1 - kept}", "muted"), figures[-1]]
+def _write_row(painter: QPainter, x: int, middle: int, right: int, texts: list[tuple[str, str]]) -> None:
+    """Write (text, colour) pairs in a row. If they do not fit, "+2" replaces some, but never the last: health."""
+
+    def fits(row: list[tuple[str, str]], size: int, gap: int) -> bool:
+        return sum(text_width(text, size, STRONG) + gap for text, _ in row) - gap <= right - x
+
+    size, gap = next(((size, 22) for size in (32, 28) if fits(texts, size, 22)), (_MIN_FONT, 13))
+    shown = texts
+    for dropped in range(1, len(texts)):
+        if not fits(shown, size, gap):
+            shown = [*texts[: -1 - dropped], (f"+{dropped}", "muted"), texts[-1]]
     for text, colour in shown:
         x = write(painter, x, middle, right, text, colour, size, STRONG) + gap
 
 
-def _meter(painter: QPainter, line: QRect, gauge: Gauge) -> None:
-    broken, middle = isinstance(gauge, PipsGauge) and gauge.broken, line.center().y() + 1
-    colour = "alert" if broken else "harm" if isinstance(gauge, BoxesGauge) and gauge.counts_harm else gauge.layer
-    count = "BROKEN" if broken else f"{gauge.value} of {gauge.full}"
-    x = (
-        write(
-            painter,
-            line.left(),
-            middle + 2,
-            line.left() + line.width() // 3,
-            gauge.label,
-            colour,
-            SMALLEST_TEXT,
-            STRONG,
-        )
-        + 10
-    )
-    room = line.right() - x - text_width(count, 34, BOLD) - 13
-    pips = max(gauge.full, gauge.uneroded) if isinstance(gauge, PipsGauge) else gauge.full
-    if isinstance(gauge, BarGauge) or room // pips < _NARROWEST_PIP:
-        width = max(0, min(room, 560))
-        box(painter, QRectF(x, line.top(), width, _METER), unfilled(), 7)
+def _paint_meter(painter: QPainter, rect: QRect, gauge: Gauge) -> None:
+    is_broken, middle = isinstance(gauge, PipsGauge) and gauge.broken, rect.center().y() + 1
+    colour: str = "harm" if isinstance(gauge, BoxesGauge) and gauge.counts_harm else gauge.layer
+    colour, count = ("alert", "BROKEN") if is_broken else (colour, f"{gauge.value} of {gauge.full}")
+    label_right = rect.left() + rect.width() // 3
+    x = write(painter, rect.left(), middle + 2, label_right, gauge.label, colour, _MIN_FONT, STRONG) + 10
+    max_width = rect.right() - x - text_width(count, 34, BOLD) - 13
+    pip_count = max(gauge.full, gauge.uneroded) if isinstance(gauge, PipsGauge) else gauge.full
+    if isinstance(gauge, BarGauge) or max_width // pip_count < _MIN_PIP_PITCH:
+        width = max(0, min(max_width, 560))
+        box(painter, QRectF(x, rect.top(), width, _METER_HEIGHT), unfilled(), 7)
         filled = max(6, width * gauge.value / gauge.full) if gauge.value else 0
-        box(painter, QRectF(x, line.top(), filled, _METER), fill_of(colour), 7)
+        box(painter, QRectF(x, rect.top(), filled, _METER_HEIGHT), fill_of(colour), 7)
     else:
-        pitch = min(_WIDEST_PIP, room // pips)
-        width = pitch * pips - 5
-        for at in range(pips):
-            pip = QRect(x + at * pitch, line.top(), pitch - 5, _METER)
-            gone, going = at >= gauge.full, isinstance(gauge, PipsGauge) and at >= gauge.next_full
-            fill = None if gone else fill_of(colour) if at < gauge.value else unfilled()
-            edge = pen("faint" if gone else "text", 2, dashed=True) if gone or going else pen("faint", 1.5)
-            box(painter, pip, fill, 6, edge if gone or going or at >= gauge.value else None)
-    write(painter, x + width + 12, middle, line.right() + 8, count, "alert" if broken else "text", 34, BOLD)
+        pitch = min(_MAX_PIP_PITCH, max_width // pip_count)
+        width = pitch * pip_count - 5
+        for index in range(pip_count):
+            pip = QRect(x + index * pitch, rect.top(), pitch - 5, _METER_HEIGHT)
+            fill, border = (fill_of(colour), None) if index < gauge.value else (unfilled(), pen("faint", 1.5))
+            if index >= gauge.full:  # it has eroded
+                box(painter, pip, None, 6, pen("faint", 2, dashed=True))
+            else:
+                erodes_next = isinstance(gauge, PipsGauge) and index >= gauge.next_full
+                box(painter, pip, fill, 6, pen("text", 2, dashed=True) if erodes_next else border)
+    write(painter, x + width + 12, middle, rect.right() + 8, count, "alert" if is_broken else "text", 34, BOLD)
 
 
-def _badges(painter: QPainter, x: int, middle: int, right: int, seen: VisibleCombatant) -> None:
-    badges = list(seen.badges)
-    if sum(text_width(badge.text, SMALLEST_TEXT, STRONG) + 28 for badge in badges) > right - x:
+def _paint_badges(painter: QPainter, x: int, middle: int, right: int, combatant: VisibleCombatant) -> None:
+    badges = list(combatant.badges)
+    if sum(text_width(badge.text, _MIN_FONT, STRONG) + 28 for badge in badges) > right - x:
         badges = [badge._replace(time_left="") for badge in badges]
-    for at, badge in enumerate(badges):
-        text, ticks, warns = badge.text, badge.deals_damage, badge.is_warning
-        width, limit = text_width(text, SMALLEST_TEXT, STRONG) + 22, right - 44 * (at + 1 < len(badges))
-        if at and x + min(width, 110) > limit:
-            write(painter, x, middle, right + 8, f"+{len(badges) - at}", "muted", SMALLEST_TEXT, STRONG)
+    for index, badge in enumerate(badges):
+        width = text_width(badge.text, _MIN_FONT, STRONG) + 22
+        limit = right if index == len(badges) - 1 else right - 44  # leave room for a count such as "+2"
+        if index > 0 and x + min(width, 110) > limit:
+            write(painter, x, middle, right + 8, f"+{len(badges) - index}", "muted", _MIN_FONT, STRONG)
             return
-        fill, ink = LOOKS["warning" if warns else "tick" if ticks else "reminder"]
+        condition_look = "tick" if badge.deals_damage else "reminder"
+        fill, text_colour = LOOKS["warning" if badge.is_warning else condition_look]
         width = min(width, limit - x)
-        box(painter, QRect(x, middle - 16, width, 32), COLOUR[fill], 6 if warns else 16)
-        write(painter, x + 11, middle, x + width - 9, text, ink, SMALLEST_TEXT, STRONG)
+        box(painter, QRect(x, middle - 16, width, 32), COLOUR[fill], 6 if badge.is_warning else 16)
+        write(painter, x + 11, middle, x + width - 9, badge.text, text_colour, _MIN_FONT, STRONG)
         x += width + 6

@@ -1,4 +1,4 @@
-"""Opens the player display on its monitor, and hands it what the players may know."""
+"""Opens the player display on its monitor, and gives it only what the players may know."""
 
 from functools import partial
 
@@ -14,65 +14,63 @@ from gritkeeper.ui.player_display.display import PlayerDisplay
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.widgets.basic import literal, passing_menu
 
-WINDOW = "window"
+_WINDOWED = "window"  # the display's "place" is either this, or the name of the monitor that it fills
 
 
 def _monitors() -> dict[str, QScreen]:
-    return {screen.name() or f"monitor {at}": screen for at, screen in enumerate(QGuiApplication.screens(), 1)}
+    return {screen.name() or f"monitor {n}": screen for n, screen in enumerate(QGuiApplication.screens(), 1)}
 
 
 class PlayerDisplayController(QObject):
     def __init__(self, window: QWidget, preferences: Preferences, campaign: Campaign, actions: list[QAction]) -> None:
-        """The keys of `actions` work in the display too."""
+        """Create the display, hidden. The shortcuts of `actions` also work while it has the focus."""
         super().__init__(window)
         self._window, self._preferences = window, preferences
         self.display = display = PlayerDisplay()
         display.addActions(actions)
         display.dismissed.connect(self._close)
-        display.place_asked.connect(self._fill_or_leave)
-        display.customContextMenuRequested.connect(self._offer_menu)
+        display.full_screen_toggled.connect(self._toggle_full_screen)
+        display.customContextMenuRequested.connect(self._show_context_menu)
         self.destroyed.connect(display.deleteLater)
-        self._preferences.changed.connect(self._follow_preference)
+        self._preferences.changed.connect(self._on_preference_changed)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         # Left alone, a display whose TV is unplugged would cover the GM's screen.
-        app.screenRemoved.connect(self._follow_monitors, Qt.ConnectionType.QueuedConnection)
-        app.screenAdded.connect(self._follow_monitors, Qt.ConnectionType.QueuedConnection)
+        app.screenRemoved.connect(self._reposition_if_open, Qt.ConnectionType.QueuedConnection)
+        app.screenAdded.connect(self._reposition_if_open, Qt.ConnectionType.QueuedConnection)
         self.follow(campaign)
 
     def follow(self, campaign: Campaign) -> None:
-        self._campaign, self._feed = campaign, PlayerFeed(campaign, self._project)
-        self._project(Update("opened"))
+        self._campaign, self._feed = campaign, PlayerFeed(campaign, self._update_display)
+        self._update_display(Update("opened"))
 
-    def _project(self, update: Update) -> None:
+    def _update_display(self, update: Update) -> None:
         if not self.display.isVisible():
             return
-        preferences = self._preferences
-        view, moment, stops_moment = self._feed.frame(
-            Disclosure(preferences.enemy_health, preferences.enemy_defences), update
-        )
-        held, read = self.display.portraits, self._campaign.statblocks.portrait
-        wanted = {seen.portrait for seen in view.combatants if seen.portrait}
-        self.display.show_view(view, {key: held.get(key) or QImage.fromData(read(key) or b"") for key in wanted})
+        disclosure = Disclosure(self._preferences.enemy_health, self._preferences.enemy_defences)
+        view, moment, stops_moment = self._feed.frame(disclosure, update)
+        loaded, read = self.display.portraits, self._campaign.statblocks.portrait
+        hashes = {combatant.portrait for combatant in view.combatants if combatant.portrait}
+        self.display.show_view(view, {key: loaded.get(key) or QImage.fromData(read(key) or b"") for key in hashes})
         if moment or stops_moment:
-            self.display.call_out(moment, preferences.animation)
+            self.display.set_banner(moment, self._preferences.animation)
 
-    def _follow_preference(self, name: str) -> None:
+    def _on_preference_changed(self, name: str) -> None:
         if name.startswith("enemy"):
-            self._project(Update("revised"))
+            self._update_display(Update("revised"))
 
     def toggle(self) -> None:
         if self.display.isVisible():
             self._close()
         else:
             self._preferences.display_is_open = True
-            self._put_in_place()
-            self._project(Update("opened"))
+            self._show_in_place()
+            self._update_display(Update("opened"))
 
     def resume(self) -> None:
-        """At the start, when it must not cover the GM's own window."""
+        """Open the display as the app starts. It opens in a window if it would otherwise cover the GM's own."""
         if _monitors().get(self.place) is self._window.screen():
-            self._preferences.monitor = WINDOW
+            self._preferences.monitor = _WINDOWED
         self.toggle()
 
     def _close(self) -> None:
@@ -90,68 +88,68 @@ class PlayerDisplayController(QObject):
         PlayersDialog(self._window, self._preferences, self.places(), self.place, self.move_to).open()
 
     def places(self) -> dict[str, str]:
-        mine = self._window.screen()
-        return {WINDOW: "In a window"} | {
-            name: f"Full screen on {name}{' (this one)' * (screen is mine)}" for name, screen in _monitors().items()
-        }
+        """Return the label of each place that the display can be in."""
+        labels, others = {_WINDOWED: "In a window"}, self._other_monitors()
+        for name in _monitors():
+            labels[name] = f"Full screen on {name}" if name in others else f"Full screen on {name} (this one)"
+        return labels
+
+    def _other_monitors(self) -> list[str]:
+        return [name for name, screen in _monitors().items() if screen is not self._window.screen()]
 
     @property
     def place(self) -> str:
-        """Until the GM has chosen, any monitor but theirs."""
-        chosen, monitors = self._preferences.monitor, _monitors()
-        if chosen:
-            return chosen if chosen in monitors else WINDOW
-        return next((name for name, screen in monitors.items() if screen is not self._window.screen()), WINDOW)
+        """Return where the display goes. Until the GM has chosen, that is any monitor but their own."""
+        if chosen := self._preferences.monitor:
+            return chosen if chosen in _monitors() else _WINDOWED
+        return next(iter(self._other_monitors()), _WINDOWED)
 
     def move_to(self, place: str) -> None:
         self._preferences.monitor = place
-        if self.display.isVisible():
-            self._put_in_place()
+        self._reposition_if_open()
 
-    def move_on(self) -> None:
-        """The GM's own monitor is among the stops only if there is no other."""
-        others = [name for name, screen in _monitors().items() if screen is not self._window.screen()]
-        stops = [WINDOW, *(others or _monitors())]
+    def cycle_monitor(self) -> None:
+        """Open the display, or move it to its next place. The GM's own monitor is used only if there is no other."""
+        places = [_WINDOWED, *(self._other_monitors() or _monitors())]
         if self.display.isVisible():
-            self.move_to(stops[(stops.index(self.place) + 1) % len(stops)] if self.place in stops else WINDOW)
+            self.move_to(places[(places.index(self.place) + 1) % len(places)] if self.place in places else _WINDOWED)
         else:
             self.toggle()
 
-    def _fill_or_leave(self) -> None:
-        under = next(name for name, screen in _monitors().items() if screen is self.display.screen())
-        self.move_to(WINDOW if self.display.isFullScreen() else under)
+    def _toggle_full_screen(self) -> None:
+        current_monitor = next(name for name, screen in _monitors().items() if screen is self.display.screen())
+        self.move_to(_WINDOWED if self.display.isFullScreen() else current_monitor)
 
-    def _follow_monitors(self) -> None:
+    def _reposition_if_open(self) -> None:
         if self.display.isVisible():
-            self._put_in_place()
+            self._show_in_place()
 
-    def _put_in_place(self) -> None:
+    def _show_in_place(self) -> None:
         display, screen = self.display, _monitors().get(self.place)
-        # Made anew: not every system will move a window that has filled a screen.
+        # The native window is made again, since not every system will move one that has been full screen.
         self.put_away()
         display.destroy()
-        # It takes the keys only where it covers the GM's own window, so that Esc brings theirs back.
-        covers = screen is self._window.screen()
-        display.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, not covers)
-        display.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not covers)
+        # It takes the focus only if it covers the GM's window, so that Esc can bring that window back.
+        covers_gm = screen is self._window.screen()
+        display.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, not covers_gm)
+        display.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, not covers_gm)
         display.setWindowState(Qt.WindowState.WindowNoState)
         if screen:
             display.setScreen(screen)
             display.setGeometry(screen.geometry())
             display.setWindowState(Qt.WindowState.WindowFullScreen)
-        else:
-            if not display.restoreGeometry(QByteArray.fromHex(self._preferences.display_geometry.encode())):
-                room = self._window.screen().availableGeometry()
-                display.setGeometry(QRect(room.center() - QPoint(20, 20), room.size() * 0.5))
+        elif not display.restoreGeometry(QByteArray.fromHex(self._preferences.display_geometry.encode())):
+            available = self._window.screen().availableGeometry()
+            display.setGeometry(QRect(available.center() - QPoint(20, 20), available.size() * 0.5))
         display.show()
-        if covers:
+        if covers_gm:
             display.activateWindow()
 
-    def _offer_menu(self, at: QPoint) -> None:
+    def _show_context_menu(self, position: QPoint) -> None:
         menu = passing_menu(self.display)
         for place, text in self.places().items():
             item = menu.addAction(literal(text), partial(self.move_to, place))
             item.setCheckable(True)
             item.setChecked(place == self.place)
         menu.addAction("Close", self._close)
-        menu.popup(self.display.mapToGlobal(at))
+        menu.popup(self.display.mapToGlobal(position))

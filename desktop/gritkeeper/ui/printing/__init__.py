@@ -1,1 +1,1 @@
-"""Printing from the window."""
+"""The Print dialog. The pages themselves are laid out by `gritkeeper.printing`."""

@@ -1,12 +1,11 @@
-"""The choice of what to print, its preview, and its way to a printer or a PDF."""
+"""The Print dialog, which previews a layout and sends it to a printer or a PDF file."""
 
 import sys
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from pathlib import Path
 
-from PySide6.QtCore import QDir, Qt
+from PySide6.QtCore import QDir, QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
@@ -43,8 +42,7 @@ LAYOUTS = {
     "Rules reference": "A game on one page, with its conditions and your house rules.",
     "Player handout": "Who is in the encounter, with boxes, and with no secrets.",
 }
-_MAX_PREVIEWED = 8
-_STATES = ("Current state", "Blank")
+_MAX_PREVIEW_PAGES = 8
 
 
 class PrintDialog(QDialog):
@@ -54,11 +52,9 @@ class PrintDialog(QDialog):
         self.setWindowTitle("Print")
         self.resize(1040, min(900, parent.height() - 40))
         self._subjects, self._preferences = subjects, preferences
-        self._shown: list[Page] = []
-        self.layouts = QListWidget()
-        self.layouts.setObjectName("choices")
+        self._preview_pages: list[Page] = []
+        self.layouts = QListWidget(objectName="choices", accessibleName="Layout")
         self.layouts.ensurePolished()
-        self.layouts.setAccessibleName("Layout")
         self.layouts.addItems(list(LAYOUTS))
         self.layouts.setFixedHeight(len(LAYOUTS) * (self.layouts.sizeHintForRow(0) + 1) + 4)
         layout = layout or preferences.print_layout
@@ -69,96 +65,90 @@ class PrintDialog(QDialog):
         self.paper.addItems(list(PAPERS))
         self.paper.setCurrentText(preferences.paper if preferences.paper in PAPERS else default_paper())
         self.about, self.status = shrinkable(label("", "muted", font(13))), shrinkable(label("", "muted"))
-        # The preview's own, so that it shows the chosen paper whatever printers there are.
-        self._sheet = QPrinter(QPrinter.PrinterMode.HighResolution)
-        self._sheet.setOutputFormat(QPrinter.OutputFormat.PdfFormat)
-        self._sheet.setFullPage(True)
-        self.preview = QPrintPreviewWidget(self._sheet)
-        self.preview.paintRequested.connect(lambda printer: list(paint(printer, self.printout.title, self._shown)))
+        # The preview has a PDF printer of its own, so that it shows the chosen paper whatever printers are installed.
+        self._preview_printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        self._preview_printer.setOutputFormat(QPrinter.OutputFormat.PdfFormat)
+        self._preview_printer.setFullPage(True)
+        self.preview = QPrintPreviewWidget(self._preview_printer)
+        self.preview.paintRequested.connect(self._paint_preview)
         self.preview.fitToWidth()
-        for part in self.preview.findChildren(QWidget):
-            part.setAccessibleName("Preview")
-        self.pdf, self.printer = (
-            button("Save as PDF…", self.ask_pdf, tip=key_name("Ctrl+S")),
-            button("Print…", self._ask_printer, "primary"),
-        )
+        for child in self.preview.findChildren(QWidget):
+            child.setAccessibleName("Preview")
+        self.pdf = button("Save as PDF…", self.ask_pdf, tip=key_name("Ctrl+S"))
+        self.printer = button("Print…", self._ask_printer, "primary")
         QShortcut(QKeySequence.StandardKey.Save, self, self.pdf.click)
         choices = (self.layouts, self.about, self.which, caption("Paper"), self.paper)
-        ways = (self.status, self.printer, self.pdf, button("Close", self.reject))
-        side = container(vbox(label("Print", face=font(18, BOLD)), *choices, None, *ways))
+        footer = (self.status, self.printer, self.pdf, button("Close", self.reject))
+        side = container(vbox(label("Print", face=font(18, BOLD)), *choices, None, *footer))
         side.setFixedWidth(262)
         self.setLayout(hbox(side, self.preview, gap=16, margins=(16, 14)))
         self.printer.setDefault(True)
         self.layouts.setFocus()
-        self.layouts.currentRowChanged.connect(self._offer)
-        self.which.currentIndexChanged.connect(self._lay_out)
-        self.paper.currentIndexChanged.connect(self._lay_out)
-        self._offer()
+        self.layouts.currentRowChanged.connect(self._on_layout_changed)
+        self.which.currentIndexChanged.connect(self._update_preview)
+        self.paper.currentIndexChanged.connect(self._update_preview)
+        self._on_layout_changed()
 
     @property
     def _layout(self) -> str:
         return list(LAYOUTS)[self.layouts.currentRow()]
 
-    def _offer(self) -> None:
-        casts, _, rulesets = self._subjects
-        by_layout: dict[str, Iterable[str]] = {
-            "Encounter sheet": _STATES,
-            "Rules reference": rulesets,
+    def _on_layout_changed(self) -> None:
+        choices: dict[str, Iterable[str]] = {
+            "Encounter sheet": ("Current state", "Blank"),
+            "Rules reference": self._subjects.rulesets,
             "Player handout": (),
         }
-        chosen = self.which.currentText()
-        self.which.blockSignals(True)
-        self.which.clear()
-        self.which.addItems(list(by_layout.get(self._layout, casts)))
-        self.which.setCurrentText(chosen)
-        self.which.blockSignals(False)
+        previous_choice = self.which.currentText()
+        with QSignalBlocker(self.which):
+            self.which.clear()
+            self.which.addItems(list(choices.get(self._layout, self._subjects.selections)))
+            self.which.setCurrentText(previous_choice)
         self.which.setVisible(self.which.count() > 0)
         self.about.setText(LAYOUTS[self._layout])
-        self._lay_out()
+        self._update_preview()
 
-    def _printout(self) -> printouts.Printout:
-        (casts, scene, rulesets), which, preferences = self._subjects, self.which.currentText(), self._preferences
+    def _make_printout(self) -> printouts.Printout:
+        scene, choice, preferences = self._subjects.scene, self.which.currentText(), self._preferences
         match self._layout:
             case "Encounter sheet":
-                return printouts.encounter_sheet(scene, blank=which == "Blank")
+                return printouts.encounter_sheet(scene, blank=choice == "Blank")
             case "Rules reference":
-                return printouts.rules_reference(scene.campaign, rulesets[which])
+                return printouts.rules_reference(scene.campaign, self._subjects.rulesets[choice])
             case "Player handout":
                 return printouts.handout(scene, Disclosure(preferences.enemy_health, preferences.enemy_defences))
         make = printouts.cards if self._layout == "Cards" else printouts.statblocks
-        return make(scene.campaign, casts.get(which) or printouts.select_combatants(scene, ()))
+        return make(scene.campaign, self._subjects.selections.get(choice) or printouts.select_combatants(scene, ()))
 
     def _pages(self) -> Iterator[Page]:
         return self.printout.pages(page_size(self.paper.currentText()))
 
-    def _lay_out(self) -> None:
-        """Only as far as the preview goes, so that it is quick however many there are."""
-        self.printout = self._printout()
-        pages = list(islice(self._pages(), _MAX_PREVIEWED + 1))
-        self._shown = pages[:_MAX_PREVIEWED]
-        said = f"The first {_MAX_PREVIEWED} pages are shown." if pages != self._shown else pluralize(len(pages), "page")
-        self.status.setText(
-            said if self.printout.block_count else "There is nobody to print. Add a combatant, or a statblock."
-        )
-        for output in (self.pdf, self.printer):
-            output.setEnabled(self.printout.block_count > 0)
-        self._sheet.setPageLayout(page_layout(self.paper.currentText()))
+    def _update_preview(self) -> None:
+        """Lay out only the first few pages, so that the preview is quick however long the printout is."""
+        self.printout = self._make_printout()
+        pages, has_content = list(islice(self._pages(), _MAX_PREVIEW_PAGES + 1)), self.printout.block_count > 0
+        self._preview_pages = pages[:_MAX_PREVIEW_PAGES]
+        is_cut = len(pages) > _MAX_PREVIEW_PAGES
+        length = f"The first {_MAX_PREVIEW_PAGES} pages are shown." if is_cut else pluralize(len(pages), "page")
+        self.status.setText(length if has_content else "There is nobody to print. Add a combatant, or a statblock.")
+        self.pdf.setEnabled(has_content)
+        self.printer.setEnabled(has_content)
+        self._preview_printer.setPageLayout(page_layout(self.paper.currentText()))
         self.preview.updatePreview()
 
+    def _paint_preview(self, printer: QPrinter) -> None:
+        list(paint(printer, self.printout.title, self._preview_pages))  # it paints as it is iterated
+
     def ask_pdf(self) -> None:
-        folder = Path(self._preferences.pdf_folder)
-        start = free_path(
-            folder if folder.is_absolute() and is_folder(folder) else Path.home(),
-            f"{self._layout} – {self.printout.title}",
-            ".pdf",
-        )
+        last_folder = Path(self._preferences.pdf_folder)
+        folder = last_folder if last_folder.is_absolute() and is_folder(last_folder) else Path.home()
+        start = free_path(folder, f"{self._layout} – {self.printout.title}", ".pdf")
         choose_file(self, "Save as PDF", start, "PDF (*.pdf)", self.save_pdf)
 
     def save_pdf(self, path: Path, pages: Iterable[Page] | None = None) -> None:
-        writing = write_pdf(
-            path, self.paper.currentText(), self.printout.title, self._pages() if pages is None else pages
-        )
-        if self._work("Writing the PDF…", writing, f"Saved {path.name[:60]} in {path.parent.name[:30]}"):
+        pages = self._pages() if pages is None else pages
+        steps = write_pdf(path, self.paper.currentText(), self.printout.title, pages)
+        if self._run_output("Writing the PDF…", steps, f"Saved {path.name[:60]} in {path.parent.name[:30]}"):
             self._preferences.pdf_folder = str(path.parent)
 
     def _ask_printer(self) -> None:
@@ -176,24 +166,24 @@ class PrintDialog(QDialog):
         pages = (page for page in wanted if ranges.isEmpty() or ranges.contains(page.number))
         path = _pdf_path(printer)
         if path is None:
-            self._work("Printing…", _printing(printer, self.printout.title, pages), "Sent to the printer")
-        elif _is_for_preview(path):
-            writing = write_pdf(path, self.paper.currentText(), self.printout.title, pages)
-            self._work("Writing the PDF…", writing, "Sent to Preview", at_once=True)
-        else:  # Qt would write over the file as it went
+            self._run_output("Printing…", _print_pages(printer, self.printout.title, pages), "Sent to the printer")
+        elif _is_for_macos_preview(path):
+            steps = write_pdf(path, self.paper.currentText(), self.printout.title, pages)
+            self._run_output("Writing the PDF…", steps, "Sent to Preview", at_once=True)
+        else:  # Qt's own printing would damage an existing file if it failed or was cancelled
             self.save_pdf(path, pages)
 
-    def _work(self, doing: str, steps: Iterator[int], done: str, at_once: bool = False) -> bool:
+    def _run_output(self, busy_text: str, steps: Iterator[int], done_text: str, at_once: bool = False) -> bool:
         """Run the steps and say how it went. With `at_once`, no event is handled until the last step is done."""
         try:
             if at_once:
-                deque(steps, maxlen=0)
-            finished = at_once or run_with_progress(self, doing, steps, self.printout.block_count)
+                list(steps)
+            finished = at_once or run_with_progress(self, busy_text, steps, self.printout.block_count)
         except (PrintError, StorageError) as error:
             self.status.setText("Nothing was printed")
             tell(self, str(error))
             return False
-        self.status.setText(done if finished else "Cancelled")
+        self.status.setText(done_text if finished else "Cancelled")
         self._preferences.paper, self._preferences.print_layout = self.paper.currentText(), self._layout
         return finished
 
@@ -204,16 +194,16 @@ def _pdf_path(printer: QPrinter) -> Path | None:
     return path if printer.outputFormat() == QPrinter.OutputFormat.PdfFormat and path.is_absolute() else None
 
 
-def _is_for_preview(path: Path) -> bool:
-    """For "Open in Preview", Qt on macOS names a temporary file, and opens it on the next pass of the event loop."""
+def _is_for_macos_preview(path: Path) -> bool:
+    """Return whether this is the temporary file of "Open in Preview". Qt opens it when events are next handled."""
     return sys.platform == "darwin" and resolved(path).is_relative_to(resolved(Path(QDir.tempPath())))
 
 
-def _printing(printer: QPrinter, title: str, pages: Iterable[Page]) -> Iterator[int]:
+def _print_pages(printer: QPrinter, title: str, pages: Iterable[Page]) -> Iterator[int]:
     printer.setFullPage(True)
-    painting = paint(printer, title, pages)
+    steps = paint(printer, title, pages)
     try:
-        for done in painting:  # noqa: UP028 - `yield from` would end the job before it is aborted
+        for done in steps:  # noqa: UP028 - `yield from` would end the job before it is aborted
             yield done
     except GeneratorExit:
         printer.abort()

@@ -1,4 +1,4 @@
-"""What the screen in view has to print."""
+"""Works out what the current screen can print, and copies a statblock as an image."""
 
 from typing import NamedTuple
 
@@ -14,9 +14,9 @@ from gritkeeper.ui.screen import Screen
 
 
 class Subjects(NamedTuple):
-    casts: dict[str, Selection]  # the likeliest first
+    selections: dict[str, Selection]  # the choices of statblocks by their labels, with the likeliest first
     scene: Scene
-    rulesets: dict[str, list[str]]
+    rulesets: dict[str, list[str]]  # the choices for a rules reference: the rulesets' ids, by label
 
 
 def subjects_of(screen: Screen) -> Subjects:
@@ -29,27 +29,26 @@ def subjects_of(screen: Screen) -> Subjects:
     else:
         selected = printouts.select_stored(campaign, screen.selected)
         on_screen = {"The search results": printouts.select_stored(campaign, listed)}
-    # On a board some row is always selected, so one alone says nothing of what is wanted.
+    # A board always has one row selected, so a single row does not show that the GM wants to print it.
     if selected.sheet_count > 1 or listed is not None:
-        casts = {"Selected": selected} | on_screen
+        choices = {"Selected": selected} | on_screen
     else:
-        casts = on_screen | {"Selected": selected}
-    casts["The party and the bestiary"] = printouts.select_stored(campaign, printouts.all_statblock_keys(campaign))
+        choices = on_screen | {"Selected": selected}
+    choices["The party and the bestiary"] = printouts.select_stored(campaign, printouts.all_statblock_keys(campaign))
     in_play = [ruleset.id for ruleset in scene.rulesets_in_play()]
     rulesets = {"Each game in the encounter": in_play} if len(in_play) > 1 else {}
     rulesets |= {campaign.rulesets[id_].full_name: [id_] for id_ in (*in_play, *campaign.rulesets)}
-    return Subjects(
-        {f"{name} ({cast.sheet_count:,})": cast for name, cast in casts.items() if cast.sheet_count}, scene, rulesets
-    )
+    selections = {f"{name} ({choice.sheet_count:,})": choice for name, choice in choices.items() if choice.sheet_count}
+    return Subjects(selections, scene, rulesets)
 
 
 def copy_as_image(screen: Screen) -> None:
     """Copy the statblock of a board's inspected combatant, or the first of the selected statblocks."""
     screen.leave()
     if isinstance(screen, Board):
-        cast = printouts.select_combatants(screen.scene, [screen.subject])
+        selection = printouts.select_combatants(screen.scene, [screen.subject])
     else:
-        cast = printouts.select_stored(screen.campaign, screen.selected)
-    sheet = next(iter(cast.sheets()))
+        selection = printouts.select_stored(screen.campaign, screen.selected)
+    sheet = next(iter(selection.sheets()))
     QGuiApplication.clipboard().setImage(html_to_image(statblock_html(screen.campaign, sheet, 13), 13))
     screen.notify(f"Copied {sheet.profile.name} as an image.")

@@ -1,1 +1,1 @@
-"""Backups, and what the window does when a file or the program goes wrong."""
+"""Takes and restores backups, and tells the GM what they can do when a file or the program goes wrong."""

@@ -1,4 +1,7 @@
-"""Backs the open campaign up while it is played, and watches for its file being taken away."""
+"""Backs up the open campaign during play, and watches for another program moving or replacing its file.
+
+If that happens, the window may hold the only copy of its version, so that version is backed up as a "rescue".
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +19,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import DamagedFileError, FileChangedError, StorageError
 from gritkeeper.ui.tasks.thread_task import ThreadTask
 
-ROUND_MS, BETWEEN_BACKUPS = 2000, 15 * 60
+_POLL_MS, _SECONDS_BETWEEN_BACKUPS = 2000, 15 * 60
 
 
 class BackupScheduler(QObject):
@@ -24,15 +27,14 @@ class BackupScheduler(QObject):
         self, parent: QObject, campaign: Campaign, path: Path, data_folder: Path, report: Callable[[StorageError], None]
     ) -> None:
         super().__init__(parent)
-        self._connection, self._report = campaign.connection, report
+        self._connection, self._path, self._report = campaign.connection, path, report
         self.backups = Backups.of(path, data_folder, campaign.id)
         self.task: ThreadTask[None] | None = None
-        self._last: tuple[float, int] | None = None  # when a backup was last begun, and the file's time then
+        self._last_backup_time: float | None = None
+        self._file_time_at_backup = self._file_time_at_rescue = 0  # `last_changed` when the latest of each began
         self._rescue: ThreadTask[None] | None = None
-        self._rescued_change = 0  # the file's time when that was begun
-        self._path = path
-        self._told: dict[str, StorageError] = {}  # by message
-        self._timer = QTimer(self, interval=ROUND_MS)
+        self._reported: dict[str, StorageError] = {}  # by message
+        self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.do_round)
         self._timer.start()
 
@@ -43,33 +45,36 @@ class BackupScheduler(QObject):
                 finished.future.result()
             self._connection.check_file_unchanged()
         except StorageError as error:
-            self.tell_once(error)
+            self._report_once(error)
             if isinstance(error, FileChangedError) and self._connection.has_own_version and not self._current_rescue():
-                self._rescue, self._rescued_change = self._begin("rescue"), self._connection.last_changed
+                self._rescue, self._file_time_at_rescue = self._start_backup("rescue"), self._connection.last_changed
             return
-        # The file is in its place, so it is news if it goes again.
-        self._told = {said: error for said, error in self._told.items() if not isinstance(error, FileChangedError)}
-        if self._last is None:
-            self._begin("opening")
-        elif monotonic() - self._last[0] >= BETWEEN_BACKUPS and self._last[1] != self._connection.last_changed:
-            self._begin("play")
+        # The file is back in its place, so it must be reported again if it goes again.
+        self._reported = {
+            text: error for text, error in self._reported.items() if not isinstance(error, FileChangedError)
+        }
+        has_changed = self._file_time_at_backup != self._connection.last_changed
+        if self._last_backup_time is None:
+            self._start_backup("opening")
+        elif has_changed and monotonic() - self._last_backup_time >= _SECONDS_BETWEEN_BACKUPS:
+            self._start_backup("play")
 
     def _current_rescue(self) -> ThreadTask[None] | None:
-        """A file that was moved can be put back and played on, which outdates its rescue."""
-        return self._rescue if self._rescued_change == self._connection.last_changed else None
+        """Return the rescue, unless it is out of date because the file was put back and has changed since."""
+        return self._rescue if self._file_time_at_rescue == self._connection.last_changed else None
 
-    def tell_once(self, error: StorageError) -> None:
-        if str(error) not in self._told:
-            self._told[str(error)] = error
+    def _report_once(self, error: StorageError) -> None:
+        if str(error) not in self._reported:
+            self._reported[str(error)] = error
             self._report(error)
 
-    def _begin(self, occasion: Occasion) -> ThreadTask[None]:
+    def _start_backup(self, occasion: Occasion) -> ThreadTask[None]:
         self._stop_task()
-        self._last = monotonic(), self._connection.last_changed
-        self.task = ThreadTask(partial(self._take, occasion))
+        self._last_backup_time, self._file_time_at_backup = monotonic(), self._connection.last_changed
+        self.task = ThreadTask(partial(self._back_up, occasion))
         return self.task
 
-    def _take(self, occasion: Occasion, progress: Callable[[float], None]) -> None:
+    def _back_up(self, occasion: Occasion, progress: Callable[[float], None]) -> None:
         try:
             self.backups.recover_mirrors(progress)
             self.backups.take(self._connection, occasion, progress)
@@ -81,29 +86,30 @@ class BackupScheduler(QObject):
             raise StorageError(f"No backup was made, though the campaign itself is saved. {error}") from error
 
     def before_import(self, parent: QWidget) -> bool:
-        """False if the GM cancels. An import can be undone, so it goes on if no backup can be made."""
+        """Back up, and return False if the GM cancels. An import can be undone, so a failed backup does not stop it."""
         try:
-            return self._take_while_waiting("import", parent, "Backing up first…")
+            return self._back_up_with_progress("import", parent, "Backing up first…")
         except StorageError as error:
-            self.tell_once(error)
+            self._report_once(error)
             return True
 
     def before_dropping_redo(self, parent: QWidget) -> bool:
-        """Return whether a backup was made. If the GM cancels it, the step is refused."""
-        self._connection.check_file_unchanged()  # or the step itself would fail
+        """Back up before a change discards the undone steps, and return whether that worked. Cancelling refuses it."""
+        self._connection.check_file_unchanged()  # if this raises, the change itself would have failed
         try:
-            if not self._take_while_waiting("redo", parent, "Backing up the undone steps…"):
+            if not self._back_up_with_progress("redo", parent, "Backing up the undone steps…"):
                 raise Refusal("The backup was cancelled, so nothing was changed.")
         except StorageError as error:
-            self.tell_once(error)
+            self._report_once(error)
             return False
         return True
 
-    def _take_while_waiting(self, occasion: Occasion, parent: QWidget, doing: str) -> bool:
-        task, self.task = self._begin(occasion), None
+    def _back_up_with_progress(self, occasion: Occasion, parent: QWidget, text: str) -> bool:
+        task = self._start_backup(occasion)
+        self.task = None  # its errors go to the caller, and not to the next poll
         self._timer.stop()
         try:
-            return task.wait_with_progress(parent, doing)
+            return task.wait_with_progress(parent, text)
         finally:
             self._timer.start()
 
@@ -113,33 +119,34 @@ class BackupScheduler(QObject):
             self.task = None
 
     def close(self) -> None:
-        """Backs up the end of the evening. If the file was taken away, only this window has it."""
+        """Take the last backup of the session, or a rescue if the file has been moved or replaced."""
         self._timer.stop()
         self._stop_task()
-        if self._is_disturbed():
+        if self._file_was_changed_outside():
             rescue = self._current_rescue()
             is_rescued = rescue is not None and rescue.future.exception() is None
             if self._connection.has_own_version and not is_rescued:
                 try:
                     self.backups.take(self._connection, "rescue")
                 except StorageError:
-                    self._rescue_beside_it()
+                    self._rescue_beside_file()
         elif self._connection.has_written:
-            with suppress(StorageError):  # it is said at the next opening, which tries again
+            with suppress(StorageError):  # the next opening tries again, and reports any error
                 self.backups.recover_mirrors()  # first, since they are older
                 self.backups.take(self._connection, "closing")
         self.deleteLater()
 
-    def _is_disturbed(self) -> bool:
+    def _file_was_changed_outside(self) -> bool:
         try:
             self._connection.check_file_unchanged(is_thorough=True)
-        except StorageError:  # on a disk that has gone, too
+        except StorageError:  # which includes a disk that has been unplugged
             return True
         return False
 
-    def _rescue_beside_it(self) -> None:
+    def _rescue_beside_file(self) -> None:
         try:
-            self._connection.copy_to(path := free_path(self._path.parent, f"{self._path.stem} (rescued)"))
+            path = free_path(self._path.parent, f"{self._path.stem} (rescued)")
+            self._connection.copy_to(path)
             self._report(StorageError(f"No backup could be made, so the version that was open is now {path}."))
         except StorageError as error:
             self._report(StorageError(f"The version that was open could not be kept. {error}"))

@@ -1,4 +1,4 @@
-"""The ways on from a file that has gone wrong: a copy, opening it again, a backup. And checking one."""
+"""Checks a campaign's file, and offers remedies when it goes wrong: a copy, opening it again, or a backup."""
 
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -16,18 +16,18 @@ from gritkeeper.campaign.files.restore import read_contents, restore
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_folder, is_missing
-from gritkeeper.ui.recovery.restore_dialog import RestoreDialog, when
+from gritkeeper.ui.recovery.restore_dialog import RestoreDialog, format_backup_time
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.tasks.thread_task import ThreadTask
 from gritkeeper.ui.widgets.basic import tell
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
-Ways = dict[str, Callable[[], object]]
+Buttons = dict[str, Callable[[], object]]  # what each button of a message box does, by its text
 _MAX_LISTED = 12
 
 
 class CampaignOpener(Protocol):
-    """What recovery needs of `CampaignFiles`, which depends on this module."""
+    """The part of `CampaignFiles` that recovery needs. Importing that class would make a cycle."""
 
     file_filter: str
 
@@ -40,7 +40,7 @@ class CampaignOpener(Protocol):
 
     def ask_open(self) -> None: ...
 
-    def carry_on_in(self, path: Path) -> None: ...
+    def continue_in(self, path: Path) -> None: ...
 
 
 class RecoveryController:
@@ -48,90 +48,94 @@ class RecoveryController:
         self._window, self._files = window, files
 
     def offer(self, text: str, error: StorageError, path: Path | None, campaign: Campaign | None) -> None:
-        """`campaign` is given if the file is the open one."""
-        ways: Ways = {}
-        for way in error.remedies if path else ():
-            assert path is not None
-            if way == "copy" and campaign:
-                ways["Continue in a copy…"] = partial(self.ask_carry_on, campaign)
-            elif way == "reopen":
-                ways["Open it again"] = partial(self._files.open, path)
-            elif way == "restore":
-                advice, restoring = self._ways_to_restore(path)
-                text, ways = text + advice, ways | restoring
-        if path and not campaign and is_missing(path):
-            ways["Find it…"] = self._files.ask_open
-        tell(self._window, text, ways)
+        """Show the text, with a button for each of the error's remedies. Pass `campaign` if the file is open."""
+        buttons: Buttons = {}
+        if path:
+            for remedy in error.remedies:
+                if remedy == "copy" and campaign:
+                    buttons["Continue in a copy…"] = partial(self.ask_carry_on, campaign)
+                elif remedy == "reopen":
+                    buttons["Open it again"] = partial(self._files.open, path)
+                elif remedy == "restore":
+                    advice, restore_buttons = self._restore_options(path)
+                    text, buttons = text + advice, buttons | restore_buttons
+            if not campaign and is_missing(path):
+                buttons["Find it…"] = self._files.ask_open
+        tell(self._window, text, buttons)
 
-    def _ways_to_restore(self, path: Path) -> tuple[str, Ways]:
-        """Return what to say of that file's backups, and the buttons."""
-        own, listing = self._backups_of(path), {"All backups…": partial(self.ask, path)}
+    def _restore_options(self, path: Path) -> tuple[str, Buttons]:
+        """Return advice about the file's latest readable backup, and the buttons that restore it or list them all."""
+        own = self._backups_of(path)
+        list_button: Buttons = {"All backups…": partial(self.ask_restore, path)}
         for backups in (own, *own.likely_others()):
-            if last := next((each for each in backups.latest_first() if not read_contents(each).error), None):
+            latest = next((backup for backup in backups.latest_first() if not read_contents(backup).error), None)
+            if latest:
                 advice = "\n\n"
                 if backups != own:
                     advice += f"This file has no backup of its own, but {backups.name} may be the same campaign. "
-                advice += f"The last good backup is from {when(last)}, and lacks anything later. "
+                advice += f"The last good backup is from {format_backup_time(latest)}, and lacks anything later. "
                 advice += "It would become a new campaign, and this file would stay as it is."
-                return advice, {"Restore that backup": partial(self.restore, last), **listing}
-        return "", {**listing} if Backups.all_in(self._files.data_folder) else {}
+                return advice, {"Restore that backup": partial(self.restore, latest), **list_button}
+        return "", list_button if Backups.all_in(self._files.data_folder) else {}
 
     def _backups_of(self, path: Path) -> Backups:
         backups = Backups.of(path, self._files.data_folder)
-        with suppress(StorageError):  # the others can be restored all the same
+        with suppress(StorageError):  # the other backups can still be restored
             ThreadTask(backups.recover_mirrors).wait_with_progress(self._window, "Looking for backups…")
         return backups
 
-    def ask(self, path: Path | None) -> None:
+    def ask_restore(self, path: Path | None) -> None:
         backups = self._backups_of(path) if path else None
         RestoreDialog(self._window, self._files.data_folder, backups, self.restore).open()
 
     def restore(self, backup: Backup) -> None:
-        restoring = ThreadTask(partial(restore, backup, self._files.use_user_dirs().data_folder))
-        self._open_what_comes(restoring, "Restoring…", self._files.open)
+        task = ThreadTask(partial(restore, backup, self._files.use_user_dirs().data_folder))
+        self._wait_and_open(task, "Restoring…", self._files.open)
 
     def ask_carry_on(self, campaign: Campaign) -> None:
         def copy(path: Path, progress: Callable[[float], None]) -> Path:
             campaign.connection.copy_to(path, progress)
             return path
 
-        def chosen(path: Path) -> None:
-            self._open_what_comes(ThreadTask(partial(copy, path)), "Copying…", self._files.carry_on_in)
+        def copy_and_open(path: Path) -> None:
+            self._wait_and_open(ThreadTask(partial(copy, path)), "Copying…", self._files.continue_in)
 
-        was, folder = campaign.path, self._files.data_folder
-        assert was is not None
-        is_gone = is_missing(was) and is_folder(was.parent)
-        start = was if is_gone else free_path(folder if is_folder(folder) else Path.home(), f"{was.stem} (continued)")
-        choose_file(self._window, "Continue in a copy", start, self._files.file_filter, chosen)
+        assert campaign.path is not None
+        start, folder = campaign.path, self._files.data_folder
+        if not (is_missing(start) and is_folder(start.parent)):  # a file that has gone can take its old path again
+            start = free_path(folder if is_folder(folder) else Path.home(), f"{start.stem} (continued)")
+        choose_file(self._window, "Continue in a copy", start, self._files.file_filter, copy_and_open)
 
-    def _open_what_comes(self, task: ThreadTask[Path], doing: str, open_: Callable[[Path], object]) -> None:
+    def _wait_and_open(self, task: ThreadTask[Path], text: str, open_file: Callable[[Path], object]) -> None:
         try:
-            if task.wait_with_progress(self._window, doing):
-                open_(task.future.result())
+            if task.wait_with_progress(self._window, text):
+                open_file(task.future.result())
         except StorageError as error:
             tell(self._window, str(error))
 
     def check(self, campaign: Campaign) -> None:
-        def run(progress: Callable[[float], None]) -> list[str]:
-            with closing((file := CampaignFile.open(path)).connection):
+        def check_file(progress: Callable[[float], None]) -> list[str]:
+            file = CampaignFile.open(path)
+            with closing(file.connection):
                 return find_damage(file, progress)
 
         assert campaign.path is not None
         path = campaign.path
+        task = ThreadTask(check_file)
         try:
-            if not (task := ThreadTask(run)).wait_with_progress(self._window, "Checking…"):
+            if not task.wait_with_progress(self._window, "Checking…"):
                 return
-            found = task.future.result()
         except StorageError as error:
             self.offer(str(error), error, path, campaign)
             return
-        if found:
-            self.list_flaws(found, campaign)
+        if damage := task.future.result():
+            self.list_flaws(damage, campaign)
         else:
             tell(self._window, f"No damage was found in {path}.", is_good_news=True)
 
-    def list_flaws(self, flaws: list[str], campaign: Campaign) -> None:
-        more = [f"And {len(flaws) - _MAX_LISTED:,} more."] * (len(flaws) > _MAX_LISTED)
-        text = "\n".join((*flaws[:_MAX_LISTED], *more))
+    def list_flaws(self, messages: list[str], campaign: Campaign) -> None:
+        text = "\n".join(messages[:_MAX_LISTED])
+        if len(messages) > _MAX_LISTED:
+            text += f"\nAnd {len(messages) - _MAX_LISTED:,} more."
         text += "\n\nWhat is damaged is kept in the file, and left out of play. A backup may have an undamaged copy."
-        tell(self._window, text, {"See the backups…": partial(self.ask, campaign.path)})
+        tell(self._window, text, {"See the backups…": partial(self.ask_restore, campaign.path)})

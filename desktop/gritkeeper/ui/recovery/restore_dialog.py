@@ -1,4 +1,4 @@
-"""The backups, by date and content."""
+"""The dialog that lists a campaign's backups, with their dates and contents, for the GM to restore one."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -22,85 +22,85 @@ _OCCASIONS = {
     "crash": "At a crash",
     "redo": "With undone steps",
 }
-_PROMISE = "A backup is restored as a new campaign. Your present file stays as it is."
+_RESTORE_NOTE = "A backup is restored as a new campaign. Your present file stays as it is."
 
 
-def when(backup: Backup) -> str:
+def format_backup_time(backup: Backup) -> str:
     taken, locale = QDateTime.fromSecsSinceEpoch(int(backup.taken_at.timestamp())), QLocale()
-    return (
-        f"{locale.toString(taken, 'ddd d MMM yyyy')}, {locale.toString(taken.time(), QLocale.FormatType.ShortFormat)}"
-    )
+    time_of_day = locale.toString(taken.time(), QLocale.FormatType.ShortFormat)
+    return f"{locale.toString(taken, 'ddd d MMM yyyy')}, {time_of_day}"
 
 
 class RestoreDialog(QDialog):
-    def __init__(self, parent: QWidget, folder: Path, own: Backups | None, restore: Callable[[Backup], object]) -> None:
-        """It opens on the backups in `own`."""
+    def __init__(
+        self, parent: QWidget, data_folder: Path, first: Backups | None, restore: Callable[[Backup], object]
+    ) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Restore a backup")
         self.resize(min(1200, parent.width() - 60), 500)
         self._restore = restore
-        self._shelves = Backups.all_in(folder)
-        if own:
-            its_folders = own.folders
-            self._shelves = [own, *(each for each in self._shelves if each.folder not in its_folders)]
+        self._backup_sets = Backups.all_in(data_folder)  # one for each campaign file
+        if first:
+            its_folders = first.folders
+            self._backup_sets = [first, *(other for other in self._backup_sets if other.folder not in its_folders)]
         self._contents: dict[Backup, BackupContents] = {}
         self.campaigns = Choice()
         self.campaigns.setAccessibleName("Campaign file")
         self.campaigns.setMinimumWidth(260)
-        self.campaigns.addItems([self._title(each) for each in self._shelves])
-        rows = Items(
-            ("When", "Made", "Contents", "Open encounter"), self._cells, lambda _, at: "muted" if at else "text"
-        )
+        self.campaigns.addItems([self._title(backups) for backups in self._backup_sets])
+        headings = ("When", "Made", "Contents", "Open encounter")
+        rows = Items(headings, self._cells, lambda backup, column: "muted" if column else "text")
         self.list = TextTable(rows, "Backups", {0: 205, 1: 150, 2: 225}, 36)
         self.note = shrinkable(label("", "muted", font(13)))
-        self.confirm = button("Restore as a new campaign", self._choose, "primary")
-        heading = hbox(
-            label("Restore a backup", face=font(18, BOLD)), None, label("Backups of", "muted"), self.campaigns
-        )
-        foot = hbox(self.note, button("Close", self.reject), self.confirm)
-        foot.setStretchFactor(self.note, 1)
-        self.setLayout(vbox(heading, self.list, foot, gap=10, margins=(20, 16)))
-        # One at a time, since each is opened to see what it holds.
+        self.confirm = button("Restore as a new campaign", self._restore_selected, "primary")
+        title = label("Restore a backup", face=font(18, BOLD))
+        heading = hbox(title, None, label("Backups of", "muted"), self.campaigns)
+        footer = hbox(self.note, button("Close", self.reject), self.confirm)
+        footer.setStretchFactor(self.note, 1)
+        self.setLayout(vbox(heading, self.list, footer, gap=10, margins=(20, 16)))
+        # Each backup has to be opened to see its contents, so only one is read on each pass of the event loop.
         self.reader = QTimer(self, interval=0)
-        self.reader.timeout.connect(self._read_one)
-        self.campaigns.currentIndexChanged.connect(self._refill)
-        self.list.selectionModel().selectionChanged.connect(self._reselected)
-        self.list.activated.connect(self._choose)
-        self._refill()
+        self.reader.timeout.connect(self._read_next)
+        self.campaigns.currentIndexChanged.connect(self._list_backups)
+        self.list.selectionModel().selectionChanged.connect(self._on_selection_changed)
+        self.list.activated.connect(self._restore_selected)
+        self._list_backups()
         self.list.setFocus()
 
     def _title(self, backups: Backups) -> str:
-        """Tell namesakes apart by their latest backup."""
-        if sum(each.name == backups.name for each in self._shelves) > 1 and (listed := backups.latest_first()):
-            return f"{backups.name} ({when(listed[0])})"
+        """Return the campaign's name, with the time of its latest backup if another campaign has the same name."""
+        is_ambiguous = sum(other.name == backups.name for other in self._backup_sets) > 1
+        if is_ambiguous and (listed := backups.latest_first()):
+            return f"{backups.name} ({format_backup_time(listed[0])})"
         return backups.name
 
     def _cells(self, backup: Backup) -> list[str]:
-        held = self._contents.get(backup, BackupContents("…", ""))
-        return [when(backup), _OCCASIONS.get(backup.occasion, backup.occasion), held.counts, held.open_fight]
+        contents = self._contents.get(backup, BackupContents("…", ""))
+        occasion = _OCCASIONS.get(backup.occasion, backup.occasion)
+        return [format_backup_time(backup), occasion, contents.counts, contents.open_fight]
 
-    def _refill(self) -> None:
-        listed = self._shelves[self.campaigns.currentIndex()].latest_first() if self._shelves else []
+    def _list_backups(self) -> None:
+        listed = self._backup_sets[self.campaigns.currentIndex()].latest_first() if self._backup_sets else []
         self.list.refill(listed, lambda backup: backup == listed[0])
-        self._reselected()
+        self._on_selection_changed()
         self.reader.start()
 
-    def _read_one(self) -> None:
-        if backup := next((each for each in self.list.rows.items if each not in self._contents), None):
-            self._contents[backup] = read_contents(backup)
+    def _read_next(self) -> None:
+        if unread := next((backup for backup in self.list.rows.items if backup not in self._contents), None):
+            self._contents[unread] = read_contents(unread)
             self.list.viewport().update()
-            self._reselected()
+            self._on_selection_changed()
         else:
             self.reader.stop()
 
-    def _reselected(self) -> None:
-        chosen = self.list.chosen()
-        fault = next((self._contents[each].error for each in chosen if each in self._contents), "")
-        self.note.setText(fault or (_PROMISE if chosen else "There is no backup of this campaign yet."))
-        self.confirm.setEnabled(bool(chosen) and not fault)
+    def _on_selection_changed(self) -> None:
+        selected = self.list.chosen()
+        error = next((self._contents[backup].error for backup in selected if backup in self._contents), "")
+        self.note.setText(error or (_RESTORE_NOTE if selected else "There is no backup of this campaign yet."))
+        self.confirm.setEnabled(bool(selected) and not error)
 
-    def _choose(self) -> None:
+    def _restore_selected(self) -> None:
         if self.confirm.isEnabled():
             backup = self.list.chosen()[0]
             self.accept()

@@ -1,4 +1,4 @@
-"""A ruleset's conditions: the list, and adding, changing and removing them."""
+"""The table of a ruleset's conditions, in which the GM adds, edits and removes them."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -18,8 +18,6 @@ from gritkeeper.ui.widgets.basic import button, hbox, label, vbox
 from gritkeeper.ui.widgets.text_table import Items, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, font
 
-_HEADERS, _WIDTHS = ("Name", "Tick", "Reminder", "Ends"), (120, 225, 360)
-
 
 def _cells(kind: ConditionKind) -> tuple[str, ...]:
     tick = str(DamagePart(amount=kind.tick, type=kind.type)) if kind.tick else ""
@@ -27,63 +25,59 @@ def _cells(kind: ConditionKind) -> tuple[str, ...]:
         tick = f"{kind.type or 'untyped'}, as entered"
     ends = f"after {pluralize(kind.turns, 'turn')}" if kind.turns else kind.ends or "when cleared"
     name = kind.name if kind.shown else f"{kind.name} (secret)"
-    return name, ", ".join(filter(None, (tick, "stacks" * kind.stacks))), kind.effect, ends
+    stacks = "stacks" if kind.stacks else ""
+    return name, ", ".join(filter(None, (tick, stacks))), kind.effect, ends
 
 
 class Catalogue(QWidget):
-    def __init__(self, campaign: Campaign, ruleset: str, attempt: Attempt) -> None:
+    def __init__(self, campaign: Campaign, ruleset_id: str, attempt: Attempt) -> None:
         super().__init__()
-        self._campaign, self._ruleset = campaign, ruleset
-        self.model = Items(_HEADERS, _cells)
-        self.view = view = TextTable(self.model, "Conditions", dict(enumerate(_WIDTHS)))
+        self._campaign, self._ruleset_id = campaign, ruleset_id
+        self.model = Items(("Name", "Tick", "Reminder", "Ends"), _cells)
+        self.view = view = TextTable(self.model, "Conditions", {0: 120, 1: 225, 2: 360})
         view.setMinimumHeight(220)
-        view.activated.connect(lambda index: self._ask(index.row()))
-        self.add = button("Add…", partial(self._ask, None))
-        self.edit = button("Edit…", lambda: self._ask(view.currentIndex().row()))
+        view.activated.connect(lambda index: self._open_editor(index.row()))
+        self.add = button("Add…", partial(self._open_editor, None))
+        self.edit = button("Edit…", lambda: self._open_editor(view.currentIndex().row()))
         self.remove = button("Remove", partial(attempt, self._remove))
-        usual = partial(self._save, "the default conditions", default_conditions(ruleset))
-        self.restore = button("Restore the defaults", partial(attempt, usual))
+        restore_defaults = partial(self._save, "the default conditions", default_conditions(ruleset_id))
+        self.restore = button("Restore the defaults", partial(attempt, restore_defaults))
         title = label("Conditions", face=font(16, STRONG))
         self.setLayout(vbox(hbox(title, None, self.add, self.edit, self.remove, self.restore), view))
         self.refresh()
 
     def refresh(self) -> None:
-        kinds, row = self._campaign.rules.conditions[self._ruleset], self.view.currentIndex().row()
+        kinds, row = self._campaign.rules.conditions[self._ruleset_id], self.view.currentIndex().row()
         if kinds != self.model.items:
             self.model.fill(kinds)
             self.view.setCurrentIndex(self.model.index(min(max(0, row), len(kinds) - 1), 0))
-        for each in (self.edit, self.remove):
-            each.setEnabled(bool(kinds))
+        self.edit.setEnabled(bool(kinds))
+        self.remove.setEnabled(bool(kinds))
 
-    def _save(self, what: str, kinds: Sequence[object]) -> None:
-        self._campaign.rulebook.revise(what, conditions={**self._campaign.rules.conditions, self._ruleset: kinds})
+    def _save(self, undo_label: str, kinds: Sequence[object]) -> None:
+        conditions = {**self._campaign.rules.conditions, self._ruleset_id: kinds}
+        self._campaign.rulebook.revise(undo_label, conditions=conditions)
 
     def _remove(self) -> None:
         kinds = list(self.model.items)
-        gone = kinds.pop(self.view.currentIndex().row())
-        self._save(f"remove {gone.name}", kinds)
+        removed = kinds.pop(self.view.currentIndex().row())
+        self._save(f"remove {removed.name}", kinds)
 
-    def _ask(self, row: int | None) -> None:
-        """For a new one, if there is no row."""
+    def _open_editor(self, row: int | None) -> None:
+        """Edit the condition in this row, or a new condition if the row is None."""
         kinds = self.model.items
-        at = len(kinds) if row is None else row
+        index, old = (len(kinds), None) if row is None else (row, kinds[row])
+        before, after = kinds[:index], kinds[index + 1 :]
 
-        def then(kind: ConditionKind) -> None:
-            if any(other.name.lower() == kind.name.lower() for other in (*kinds[:at], *kinds[at + 1 :])):
+        def save(kind: ConditionKind) -> None:
+            if any(other.name.lower() == kind.name.lower() for other in (*before, *after)):
                 raise Refusal(f"The catalogue already has {kind.name}.", "name")
-            if row is not None and kind.name != kinds[row].name and kind.rule == kinds[row].rule == "":
-                usual = (each["name"] for each in default_conditions(self._ruleset))
-                kind = copy_with(kind, rule=next((name for name in usual if name == kinds[row].name), ""))
-            self._save(f"{'add' if row is None else 'change'} {kind.name}", [*kinds[:at], kind, *kinds[at + 1 :]])
-            self.view.setCurrentIndex(self.model.index(at, 0))
+            default_names = [default["name"] for default in default_conditions(self._ruleset_id)]
+            if old and old.name in default_names and kind.name != old.name and kind.rule == old.rule == "":
+                kind = copy_with(kind, rule=old.name)  # so that the game's rules still recognise it when renamed
+            self._save(f"{'change' if old else 'add'} {kind.name}", [*before, kind, *after])
+            self.view.setCurrentIndex(self.model.index(index, 0))
 
-        title, start = ("New condition", {}) if row is None else (kinds[row].name, kinds[row].model_dump(mode="json"))
-        ask(
-            self,
-            title,
-            ConditionKind,
-            start,
-            then,
-            "Save",
-            Vocabulary(self._campaign.encounter, self._campaign.rulesets[self._ruleset]),
-        )
+        title, values = (old.name, old.model_dump(mode="json")) if old else ("New condition", {})
+        vocabulary = Vocabulary(self._campaign.encounter, self._campaign.rulesets[self._ruleset_id])
+        ask(self, title, ConditionKind, values, save, "Save", vocabulary)

@@ -1,4 +1,4 @@
-"""One game's house rules and conditions."""
+"""The page for one game's house rules and conditions."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -8,7 +8,7 @@ from gritkeeper.domain.values import Value
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.help.manual import show_help
+from gritkeeper.ui.help.manual import ManualDialog
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.rules.catalogue import Catalogue
 from gritkeeper.ui.widgets.basic import button, hbox, label, say, vbox
@@ -16,39 +16,33 @@ from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 
 class RulesetPage(QWidget):
-    def __init__(self, autosave: Autosave, id_: str, attempt: Attempt) -> None:
+    def __init__(self, autosave: Autosave, ruleset_id: str, attempt: Attempt) -> None:
         super().__init__()
         campaign = autosave.campaign
-        self._campaign, self._id, game = campaign, id_, campaign.rulesets[id_]
-        ruleset = game
+        self._campaign, self._ruleset_id, ruleset = campaign, ruleset_id, campaign.rulesets[ruleset_id]
         title = f"the house rules of {ruleset.name}"
 
-        def save(into: Campaign, house: Value) -> None:
-            into.rulebook.revise(title, house={**into.rules.house, id_: house.model_dump(mode="json")})
+        def save(campaign: Campaign, house: Value) -> None:
+            campaign.rulebook.revise(title, house={**campaign.rules.house, ruleset_id: house.model_dump(mode="json")})
 
-        form = Form(ruleset.house_model, self.stored(), Vocabulary(campaign.encounter, game))
+        form = Form(ruleset.house_model, self.saved_values(), Vocabulary(campaign.encounter, ruleset))
         self.live = autosave.add(title, form, save)
-        self.catalogue = Catalogue(campaign, id_, attempt)
-        manual = button("Its rules, and our rulings", lambda: show_help(self.window(), id_))
-        none = [] if ruleset.house_model.model_fields else [label("This game has no house rules to set.", "muted")]
+        self.catalogue = Catalogue(campaign, ruleset_id, attempt)
+        manual = button("Its rules, and our rulings", lambda: ManualDialog(self.window(), ruleset_id).show())
         self.note = label("", "muted", font(13), wrap=True)
-        page = vbox(
-            hbox(label(ruleset.full_name, face=font(22, BOLD)), None, manual),
-            vbox(label("House rules", face=font(16, STRONG)), *none, self.note, self.live, gap=2),
-            self.catalogue,
-            gap=14,
-        )
+        house_rules = vbox(label("House rules", face=font(16, STRONG)), self.note, self.live, gap=2)
+        if not ruleset.house_model.model_fields:
+            house_rules.insertWidget(1, label("This game has no house rules to set.", "muted"))
+        heading = hbox(label(ruleset.full_name, face=font(22, BOLD)), None, manual)
+        page = vbox(heading, house_rules, self.catalogue, gap=14)
         page.setStretchFactor(self.catalogue, 1)
         self.setLayout(page)
-        self._show_note()
+        self.refresh()
 
-    def stored(self) -> JsonObject:
-        house: Value = self._campaign.rulesets[self._id].house
+    def saved_values(self) -> JsonObject:
+        house: Value = self._campaign.rulesets[self._ruleset_id].house
         return house.model_dump(mode="json")
 
     def refresh(self) -> None:
         self.catalogue.refresh()
-        self._show_note()
-
-    def _show_note(self) -> None:
-        say(self.note, self._campaign.rulesets[self._id].forms.house_rules_note())
+        say(self.note, self._campaign.rulesets[self._ruleset_id].forms.house_rules_note())

@@ -23,31 +23,29 @@ class RulesScreen(Screen):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         campaign, actions = context.campaign, context.actions
-        self._stale = False
-        self._before = campaign.rules
+        self._is_stale = False
+        self._rules_before_undo = campaign.rules  # set by `leave`, which runs before each undo and redo
         note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(13))
         bar = self.make_top_bar(action_button(actions["print"], "Print"), note)
-        self.contents = QListWidget()
-        self.contents.setObjectName("contents")
+        self.contents = QListWidget(objectName="contents", accessibleName="Pages", wordWrap=True)
         self.contents.ensurePolished()  # or its rows are measured without their padding
-        self.contents.setAccessibleName("Pages")
         self.contents.setFixedWidth(210)
-        self.contents.setWordWrap(True)
         self.contents.addItems(["This campaign", *(ruleset.full_name for ruleset in campaign.rulesets.values())])
         self.contents.setCurrentRow(0)
         self._slot = PageSlot[CampaignPage | RulesetPage](margins=(28, 20))
         self.setLayout(vbox(bar, hbox(self.contents, scrolling(self._slot.layout), gap=0), gap=0))
         self.page: CampaignPage | RulesetPage
-        self._turn_page()
-        self.contents.currentRowChanged.connect(self._turn_page)
-        subscribe(self, campaign.history.changed, self._follow)
+        self._show_page()
+        self.contents.currentRowChanged.connect(self._show_page)
+        subscribe(self, campaign.history.changed, self._on_campaign_changed)
 
-    def _turn_page(self) -> None:
-        self._stale, row = False, self.contents.currentRow()
-        kept = self._slot.pages.get(row)
-        if kept and kept.live.is_unsaved and kept.live.has_saved(kept.stored()):
-            self.page = kept
-            kept.refresh()
+    def _show_page(self) -> None:
+        """Build the selected page anew, unless it holds unsaved typing and its rules have not changed elsewhere."""
+        self._is_stale, row = False, self.contents.currentRow()
+        existing = self._slot.pages.get(row)
+        if existing and existing.live.is_unsaved and existing.live.has_saved(existing.saved_values()):
+            self.page = existing
+            existing.refresh()
         else:
             self._slot.drop(row)
             self.page = self._new_page(row)
@@ -56,37 +54,37 @@ class RulesScreen(Screen):
 
     def _new_page(self, row: int) -> CampaignPage | RulesetPage:
         if row == 0:
-            return CampaignPage(self.context.autosave, self._try)
-        return RulesetPage(self.context.autosave, list(self.campaign.rulesets)[row - 1], self._try)
+            return CampaignPage(self.context.autosave, self._attempt_or_warn)
+        return RulesetPage(self.context.autosave, list(self.campaign.rulesets)[row - 1], self._attempt_or_warn)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
-            self._turn_page()
+        if self._is_stale:
+            self._show_page()
 
-    def _follow(self, amended: CampaignChanged) -> None:
-        if amended.rules_changed:
+    def _on_campaign_changed(self, change: CampaignChanged) -> None:
+        if change.rules_changed:
             self.page.refresh()
-            self._stale |= not self.isVisible()  # the Fight screen changes some rules too
+            self._is_stale |= not self.isVisible()  # the Fight screen changes some rules too
 
     def enter(self) -> None:
         self.contents.setFocus()
 
     def leave(self) -> None:
         self.page.live.flush()
-        self._before = self.campaign.rules
+        self._rules_before_undo = self.campaign.rules
 
     def after_undo_redo(self) -> None:
-        """Shows the page that was changed."""
-        before, after = self._before, self.campaign.rules
+        """Show the page whose rules were changed."""
+        before, after = self._rules_before_undo, self.campaign.rules
         changed = [
             (before.house[id_], before.conditions[id_]) != (after.house[id_], after.conditions[id_])
             for id_ in self.campaign.rulesets
         ]
         self.contents.setFocus()
         self.contents.setCurrentRow(changed.index(True) + 1 if any(changed) else 0)
-        self._turn_page()
+        self._show_page()
 
-    def _try(self, change: Callable[[], object]) -> bool:
+    def _attempt_or_warn(self, change: Callable[[], object]) -> bool:
         try:
             change()
         except (Refusal, StorageError) as error:
