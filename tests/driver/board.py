@@ -1,87 +1,184 @@
-"""The part of the driver for the Fight screen: rows, the tray, drags, prompts and the log."""
+"""The part of the driver for the Fight screen: its rows, tray, inspector, drags, prompts and log."""
 
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication
 
 from gritkeeper.ui.board.table.drag_drop import ActionMimeData
+from gritkeeper.ui.board.table.model import NAME
 from tests.driver.window import WindowDriver
 
 
 class BoardDriver(WindowDriver):
+    # The parts of the screen
+
     @property
     def screen(self):
         return self.app.screens.fight
 
     @property
+    def combatant_table(self):
+        return self.screen.table
+
+    @property
     def tray(self):
         return self.screen.tray
 
-    def tool(self, text, within=None):
-        """Clicks a button of the inspector's, or of another part."""
-        buttons = (within or self.screen.inspector).findChildren(QPushButton)
-        self.settle()
-        self.click(next(each for each in buttons if each.text() == text and each.isVisible()))
-
-    def attack(self, attacker, target, number=0):
-        self.select(attacker)
-        self.drag(self.screen.inspector.attacks.chips[number], target)
+    @property
+    def inspector(self):
+        return self.screen.inspector
 
     @property
-    def prompt(self):
-        return self.screen.dealer.prompt
+    def turn_bar(self):
+        return self.screen.turn_bar
 
-    def chips(self, name):
-        return [text for text, _look in self.screen.model.row(self.who(name)).chips]
+    @property
+    def receipt_card(self):
+        """The card that previews what a hit would do."""
+        return self.screen.dealer.card
+
+    def tool(self, text, within=None):
+        self.click_button(text, within or self.inspector)
+
+    def log(self):
+        """Return the log's lines, newest first."""
+        model = self.screen.log.model
+        return [model.index(row).data() for row in range(model.rowCount())]
+
+    # Rows
 
     def select(self, *names):
-        for at, name in enumerate(names):
-            modifier = Qt.KeyboardModifier.ControlModifier if at else Qt.KeyboardModifier.NoModifier
-            QTest.mouseClick(self.screen.table.viewport(), Qt.MouseButton.LeftButton, modifier, self.point_of(name))
+        for index, name in enumerate(names):
+            modifier = Qt.KeyboardModifier.ControlModifier if index else Qt.KeyboardModifier.NoModifier
+            QTest.mouseClick(self.combatant_table.viewport(), Qt.MouseButton.LeftButton, modifier, self.point_of(name))
 
     def point_of(self, name):
         self.settle()
-        return self.screen.table.row_rect(self.who(name)).center()
+        return self.combatant_table.row_rect(self.who(name)).center()
+
+    def combatant_row(self, name):
+        return self.screen.model.row(self.who(name))
+
+    def row_names(self, board=None):
+        return [row[NAME] for row in self.rows((board or self.screen).table)]
+
+    def chips(self, name):
+        """Return the captions of the condition chips on the combatant's row."""
+        return [text for text, _look in self.combatant_row(name).chips]
+
+    def previews(self):
+        """Return the gauges of each row that is previewing a hit, as text, by the combatant's name."""
+        return {row.name: [str(gauge) for gauge in row.gauges] for row in self.screen.model.previews.values()}
+
+    def inspected_name(self):
+        return self.inspector.name.text()
+
+    # The tray, and the chips that can be dragged
+
+    def enter(self, text):
+        self.type(text)
+        self.press("Return")
 
     def number(self, amount):
-        return self.tray.numbers[amount - 1]
+        return self.widget(str(amount), self.tray)
 
-    def pick_up(self, load):
-        """A chip, or the ids of rows."""
-        self._parcel = ActionMimeData(load if isinstance(load, tuple) else load.pick_up())
-        self._send(QDragEnterEvent, QPoint(5, self.screen.table.viewport().height() // 2))
-        return self._parcel.load
+    def typed_chip(self):
+        """Return the chip for what has been typed into the tray."""
+        return self.tray.chip
 
-    def hover(self, where):
-        self._at = self.point_of(where) if isinstance(where, str) else where
-        self._send(QDragMoveEvent, self._at)
+    def volley_chip(self):
+        return self.tray.volley
+
+    def tray_attacks(self):
+        """Return the chips for the attacks of whoever deals the next hit."""
+        return self.tray.attacks.chips
+
+    def inspector_attacks(self):
+        """Return the chips for the attacks of the selected combatant."""
+        return self.inspector.attacks.chips
+
+    def toggle_mark(self, text):
+        """Click "Half", "Heal", "Direct" or "Attack"."""
+        self.click_button(text, self.tray)
+
+    def choose_mark(self, key, text):
+        """Choose a value for one of a ruleset's own marks, such as "EF" for "defence"."""
+        self.choose(self.tray.marks.inputs[key], text)
+
+    def choose_attacker(self, name):
+        self.choose(self.tray.marks.attacker_menu, name)
+
+    # Dragging
+
+    def pick_up(self, source):
+        """Start to drag a chip, or a tuple of combatants' ids. Return what the drag carries."""
+        self._drag_data = ActionMimeData(source if isinstance(source, tuple) else source.pick_up())
+        self._send_drag_event(QDragEnterEvent, QPoint(5, self.combatant_table.viewport().height() // 2))
+        return self._drag_data.load
+
+    def hover(self, target):
+        """Move the drag to a combatant's name, or to a point in the table."""
+        self._drag_point = self.point_of(target) if isinstance(target, str) else target
+        self._send_drag_event(QDragMoveEvent, self._drag_point)
 
     def drop(self, shift=False):
-        self._send(QDropEvent, self._at, shift)
+        self._send_drag_event(QDropEvent, self._drag_point, shift)
 
     def abandon(self):
-        QApplication.sendEvent(self.screen.table.viewport(), QDragLeaveEvent())
+        QApplication.sendEvent(self.combatant_table.viewport(), QDragLeaveEvent())
 
-    def drag(self, load, where, shift=False):
-        self.pick_up(load)
-        self.hover(where)
+    def drag(self, source, target, shift=False):
+        self.pick_up(source)
+        self.hover(target)
         self.drop(shift)
 
-    def _send(self, kind, at, shift=False):
-        self._deliver(self.screen.table.viewport(), kind, at, self._parcel, shift)
+    def attack(self, attacker, target, index=0):
+        """Select the attacker, and drag one of its attacks onto the target."""
+        self.select(attacker)
+        self.drag(self.inspector_attacks()[index], target)
 
     def drop_files(self, *paths):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-        self.drop_on(self.screen.table.viewport() if self.screen.isVisible() else self.window, data)
+        self.drop_on(self.combatant_table.viewport() if self.screen.isVisible() else self.window, data)
 
-    def row_names(self, board=None):
-        return [row[1] for row in self.rows((board or self.screen).table)]
+    def _send_drag_event(self, event_class, point, shift=False):
+        self._deliver(self.combatant_table.viewport(), event_class, point, self._drag_data, shift)
 
-    def previews(self):
-        return {row.name: [str(gauge) for gauge in row.gauges] for row in self.screen.model.previews.values()}
+    # The prompt that asks for a hit's rolls and choices
 
-    def log(self):
-        model = self.screen.log.model
-        return [model.index(row).data() for row in range(model.rowCount())]
+    @property
+    def prompt(self):
+        """The open prompt, or None."""
+        return self.screen.dealer.prompt
+
+    def prompt_title(self):
+        return self.prompt.title.text()
+
+    def prompt_answers(self):
+        return [answer.accessibleName() for answer in self.prompt.answers]
+
+    def prompt_field(self, label):
+        return next(field for field in self.prompt.fields if field.widget.accessibleName() == label)
+
+    def prompt_roll_fields(self):
+        """Return the prompt's fields that take the result of a roll."""
+        return [field for field in self.prompt.fields if field.blank.roll]
+
+    def let_the_app_roll(self):
+        self.click(self.prompt.roller)
+
+    # Corrections
+
+    def go_back_to_entry(self, number):
+        self.screen.history_browser.go_to(number)
+
+    def correction_field(self, name):
+        """Return the editor of a field in the open correction dialog."""
+        return self.dialog.slip.editor(name)
+
+    def move_last_hit_to(self, name):
+        self.press("Z")
+        self.widget("Target").setCurrentText(name)
+        self.press("Return")

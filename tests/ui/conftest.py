@@ -1,17 +1,35 @@
+from contextlib import closing
+
 import pytest
 
+from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.scenario.demo import demo_campaign
+from gritkeeper.storage.campaign_file import CampaignFile
+from gritkeeper.storage.connection import Connection
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from tests.driver import Gm
+
+
+@pytest.fixture(scope="session")
+def demo_database():
+    with closing(demo_campaign()) as campaign:
+        return campaign.connection._sqlite.serialize()
+
+
+@pytest.fixture
+def demo_copy(demo_database):
+    """The demo campaign, in memory. Copying it is much quicker than playing its five fights again."""
+    connection = Connection(None)
+    connection._sqlite.deserialize(demo_database)
+    connection.configure()
+    return Campaign(CampaignFile(connection))
 
 
 @pytest.fixture
 def gm(themed_app, qtbot, request):
     """The window on an empty fight in a real file. qtbot makes an exception in a slot fail the test."""
     gm = Gm()
-    gm.app.show_campaign(
-        demo_campaign() if "demo" in request.fixturenames else request.getfixturevalue("empty_campaign")
-    )
+    gm.app.show_campaign(request.getfixturevalue("demo_copy" if "demo" in request.fixturenames else "empty_campaign"))
     gm.settle()
     yield gm
     gm.leave()

@@ -1,3 +1,5 @@
+"""Adding and editing combatants, their initiative and their conditions on the Fight screen."""
+
 import pytest
 from PySide6.QtCore import QPoint
 
@@ -9,10 +11,10 @@ def test_a_name_and_a_number_make_a_combatant(gm):
     assert "9 HITS gives Grit 2." in gm.shown_text(gm.dialog)
     gm.press("Return")
     assert (gm.dialog, gm.names, gm.pools("Cultist").ceiling) == (None, ["Cultist"], 2)
-    assert gm.screen.inspector.name.text() == "Cultist"
+    assert gm.inspected_name() == "Cultist"
 
 
-def test_the_form_takes_lists_and_counts_and_rolls_latecomers_in(demo):
+def test_the_form_takes_lists_and_a_count_and_rolls_initiative_in_mid_fight(demo):
     demo.press("Ins")
     attack = {"name": "Spit", "damage": "1d4 acid", "tl": 2}
     demo.fill(name="Grub", stats_hits=8, stats_dr=[{}, {"value": 2, "type": "Fire"}], attacks=[attack], count=2)
@@ -25,7 +27,7 @@ def test_the_form_takes_lists_and_counts_and_rolls_latecomers_in(demo):
 def test_choosing_the_party_offers_a_players_fields(gm):
     gm.press("Ins")
     gm.fill(name="Ana", side="party", stats_hits=9, stats_af=3)
-    assert not gm.dialog.form.editor("stats", "grit").widget.isVisible()
+    assert not gm.field("stats", "grit").widget.isVisible()
     gm.press("Return")
     stats = gm.fight.profiles[gm.who("Ana")].stats
     assert (stats.kind, stats.af) == ("player", 3)
@@ -54,8 +56,8 @@ def test_a_bad_field_says_why_and_keeps_what_was_typed(gm, fields, message):
 
 
 @pytest.mark.parametrize("encounter", range(1, 6))
-def test_the_editor_gives_back_each_demo_combatant_unchanged(demo, encounter):
-    demo.encounter.turn_to(encounter)
+def test_accepting_the_editor_untouched_changes_no_demo_combatant(demo, encounter):
+    demo.encounter.switch_to(encounter)
     before = demo.encounter.done
     for name in demo.names:
         demo.select(name)
@@ -63,41 +65,39 @@ def test_the_editor_gives_back_each_demo_combatant_unchanged(demo, encounter):
         assert (demo.dialog, demo.encounter.done) == (None, before)
 
 
-def test_edit_rename_duplicate_and_remove(demo):
+def test_a_combatant_is_edited_renamed_duplicated_and_removed(demo):
     demo.press("E")
     demo.fill(stats_hits=50)
     demo.press("Return", "F2")
-    demo.type("Drone 1")
-    demo.press("Return")
+    demo.enter("Drone 1")
     assert "already has a combatant named Drone 1" in demo.shown_text(demo.dialog.form)
     demo.fill(name="Mother")
     demo.press("Return", "Ctrl+D")
     assert (demo.pools("Mother 1").hits, demo.pools("Mother 2").hits) == (43, 50)
     demo.press("Del")
     assert demo.names[3:5] == ["Mother 1", "Drone 1"]
-    assert demo.screen.inspector.name.text() == "Drone 1"
+    assert demo.inspected_name() == "Drone 1"
 
 
-def test_set_by_hand_then_repair_and_heal_together(demo):
-    demo.click(demo.screen.inspector.cards)
+def test_pools_are_set_by_hand_and_then_repaired_and_healed_in_one_step(demo):
+    demo.click(demo.inspector.cards)
     demo.fill(HITS=41)
     demo.press("Return")
     assert "HITS must be from 0 to 40." in demo.shown_text(demo.dialog.form)
     demo.fill(HITS=30, DR=1)
     demo.press("Return")
     assert demo.log()[0] == "Hive Queen · set by hand: HITS 33 → 30, DR 3 → 1"
-    demo.tool("Repair and heal")
+    demo.click_button("Repair and heal")
     demo.fill(amount=2, hits=5)
     demo.press("Return")
     assert (demo.pools("Hive Queen").hits, demo.pools("Hive Queen").dr) == (35, (3,))
 
 
-def test_initiative_is_type_enter_type_and_enemies_are_rolled(gm):
+def test_initiative_is_typed_for_each_player_and_rolled_for_enemies(gm):
     gm.add("Goblin")
     gm.add("Ana", "Bo", side="party")
     gm.press("N")
-    gm.type("x")
-    gm.press("Return")
+    gm.enter("x")
     assert "Initiative must be a whole number." in gm.shown_text(gm.dialog)
     gm.press("Backspace", "0", "Return", "2", "5", "Return")
     assert not gm.fight.has_begun
@@ -108,9 +108,9 @@ def test_initiative_is_type_enter_type_and_enemies_are_rolled(gm):
 def test_the_campaign_keeps_its_initiative_formula(gm):
     gm.add("Goblin")
     gm.press("N")
-    gm.dialog.formula.setText("1d1+40")
-    gm.click(gm.dialog.roller)
-    gm.click(gm.dialog.confirm)
+    gm.widget("Initiative dice").setText("1d1+40")
+    gm.click_button("Roll again")
+    gm.click_button("Begin")
     assert (gm.fight.participants[gm.who("Goblin")].initiative, gm.campaign.rules.initiative) == (41, "1d1+40")
 
 
@@ -118,12 +118,12 @@ def test_the_sides_alternate_when_ticked(gm):
     gm.add("X", "Y")
     gm.add("Ana", side="party")
     gm.press("N")
-    gm.dialog.alternate.setChecked(True)
-    gm.click(gm.dialog.confirm)
+    gm.button("No numbers: the sides alternate").setChecked(True)
+    gm.click_button("Begin")
     assert (gm.names, gm.active) == (["Ana", "X", "Y"], "Ana")
 
 
-def test_turn_keys(demo):
+def test_keys_go_back_a_turn_delay_set_initiative_and_move_a_row(demo):
     demo.press("Shift+N", "D")
     assert demo.active == "Hive Queen"
     demo.press("J", "I", "1", "6", "Return", "Alt+Down")
@@ -133,23 +133,24 @@ def test_turn_keys(demo):
 
 
 def test_the_condition_list_adds_changes_and_removes(demo):
-    conditions = demo.screen.inspector.conditions
+    conditions = demo.widget("Conditions", demo.inspector)
     demo.press("C", "S", "T", "U", "Return")
-    assert conditions.rows.index(2).data() == "Stunned. from Orla. Ends after their next turn"
-    demo.click(conditions.viewport(), QPoint(40, 10))
+    assert conditions.model().index(2).data() == "Stunned. from Orla. Ends after their next turn"
+    demo.click(conditions.viewport(), QPoint(40, 10))  # the first condition
     demo.fill(amount=5, lasts="turns", turns=2, anchor=demo.who("Vex"))
     demo.press("Return")
-    assert conditions.rows.index(0).data() == "Burning. 5 fire at their turn's start. Ends after Vex's next 2 turns"
-    demo.click(conditions.viewport(), QPoint(conditions.width() - 8, 60))
+    assert conditions.model().index(0).data() == "Burning. 5 fire at their turn's start. Ends after Vex's next 2 turns"
+    demo.click(conditions.viewport(), QPoint(conditions.width() - 8, 60))  # the second one's remove button
     assert demo.conditions("Hive Queen") == ["Burning", "Stunned"]
     conditions.setFocus()
     demo.press("Down", "Del")
     assert len(demo.conditions("Hive Queen")) == 1
 
 
-def test_a_new_encounter_brings_the_party_and_the_old_one_waits(demo):
+def test_a_new_encounter_brings_the_party_and_the_old_one_is_unchanged(demo):
     before = demo.fight
     demo.press("Ctrl+N", "Return")
-    assert (demo.names, demo.log(), demo.screen.top_bar.round.text()) == (["Vex", "Orla", "Tamsin"], [], "Not begun")
+    assert (demo.names, demo.log()) == (["Vex", "Orla", "Tamsin"], [])
+    assert "Not begun" in demo.shown_text(demo.screen.top_bar).splitlines()
     demo.choose(demo.screen.top_bar.encounters, "The Brood Chamber (Grit)")
     assert (demo.fight, demo.log()[0]) == (before, "Orla · turn starts")

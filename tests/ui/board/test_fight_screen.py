@@ -1,3 +1,5 @@
+"""The Fight screen as a whole: its models, inspector, log, layout, keys and manual."""
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLabel
@@ -8,8 +10,11 @@ from gritkeeper.ui.widgets.item_models import TOP
 
 
 def test_the_models_keep_qts_contract_through_a_fight(demo, qtmodeltester):
-    screen = demo.screen
-    for model in (screen.model, screen.log.model, screen.inspector.conditions.rows):
+    for model in (
+        demo.combatant_table.model(),
+        demo.widget("Log").model(),
+        demo.widget("Conditions", demo.inspector).model(),
+    ):
         qtmodeltester.check(model)
         demo.add("Latecomer")
         demo.hit("Hive Queen", 3)
@@ -19,30 +24,30 @@ def test_the_models_keep_qts_contract_through_a_fight(demo, qtmodeltester):
         demo.encounter.redo()
 
 
-def test_the_inspector_shows_the_queen(demo):
-    inspector = demo.screen.inspector
-    assert inspector.outlook.accessibleName().startswith("2 more breaks Grit.")
-    assert inspector.chart.accessibleDescription().splitlines() == [
+def test_the_inspector_shows_the_outlook_and_the_erosion_chart(demo):
+    chart = demo.widget("Erosion chart")
+    assert demo.inspector.outlook.accessibleName().startswith("2 more breaks Grit.")
+    assert chart.accessibleDescription().splitlines() == [
         "Round 1 · Orla: DR 6 → 5",
         "Round 2 · Vex: DR 5 → 4",
         "Round 2 · Orla: DR 4 → 3",
     ]
     demo.select("Vent Stalker")
-    assert [pool.label for pool in inspector.chart.pools] == ["DR", "plasma DR"]
+    assert [pool.label for pool in chart.pools] == ["DR", "plasma DR"]
 
 
 def test_erosion_shows_as_soon_as_it_is_due(gm):
     gm.add("Boss", grit=8)
     gm.hit("Boss", 1, explosions=2)
-    assert gm.screen.model.index(0, NAME).data() == "Boss, Enemy · Grit 8 → 6"
-    assert gm.screen.model.index(0, GUARD).data(Qt.ItemDataRole.AccessibleTextRole) == "Grit 1 of 8 → 6"
+    assert gm.row_names()[0] == "Boss, Enemy · Grit 8 → 6"
+    assert gm.combatant_table.model().index(0, GUARD).data(Qt.ItemDataRole.AccessibleTextRole) == "Grit 1 of 8 → 6"
 
 
-def test_twelve_rows_fit_at_1280_by_720_with_the_log_folded(demo):
+def test_twelve_rows_fit_at_1280_by_720_with_the_log_collapsed(demo):
     demo.add(*["Grub"] * 4)
     demo.window.resize(1280, 720)
     demo.settle()
-    table = demo.screen.table
+    table = demo.combatant_table
     assert demo.screen.log.folded
     assert all(table.viewport().rect().contains(table.row_rect(who)) for who in demo.fight.lineup)
     assert demo.screen.layout().minimumSize().width() <= demo.window.minimumWidth()
@@ -52,29 +57,31 @@ def test_the_log_reads_older_pages_on_demand_and_follows_undo_past_them(gm):
     gm.add("Wall", hits=9999, grit=0)
     for amount in range(1, 101):
         gm.hit("Wall", amount)
-    gm.encounter.turn_to(gm.encounter.id)
+    gm.encounter.switch_to(gm.encounter.id)
     assert len(gm.log()) == 40
     for _ in range(45):
         gm.encounter.undo()
-    while gm.screen.log.model.canFetchMore(TOP):
-        gm.screen.log.model.fetchMore(TOP)
+    log_model = gm.widget("Log").model()
+    while log_model.canFetchMore(TOP):
+        log_model.fetchMore(TOP)
     assert [line.split(" · ")[1].split(":")[0] for line in gm.log()] == [*map(str, range(55, 0, -1)), "joins the fight"]
 
 
-def test_users_text_stays_text(gm):
+def test_markup_in_a_name_is_shown_as_plain_text(gm):
     name = '<b>Ogre</b> & "Co"'
     gm.add(name, notes=name, attacks=[{"name": name, "damage": "1"}])
     gm.begin()
     gm.select(name)
     gm.hit(name, 1)
     gm.press("F2")
-    showing = [each for each in gm.window.findChildren(QLabel) if name in each.text()]
-    assert len(showing) >= 3
-    assert all(each.textFormat() == Qt.TextFormat.PlainText for each in showing)
+    labels = [label for label in gm.window.findChildren(QLabel) if name in label.text()]
+    assert len(labels) >= 3
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
     undo = gm.app.actions.by_id["undo"]
     assert undo.text() == 'Undo 1 to <b>Ogre</b> && "Co"'
-    cells = (gm.screen.model.index(0, NAME), gm.screen.log.model.index(0))
-    tips = [undo.toolTip(), gm.tray.attacks.chips[0].toolTip(), *(c.data(Qt.ItemDataRole.ToolTipRole) for c in cells)]
+    cells = (gm.combatant_table.model().index(0, NAME), gm.widget("Log", gm.window).model().index(0))
+    tips = [undo.toolTip(), gm.tray_attacks()[0].toolTip()]
+    tips += [cell.data(Qt.ItemDataRole.ToolTipRole) for cell in cells]
     for tip in tips:
         document = QTextDocument()
         document.setHtml(tip)
@@ -83,9 +90,9 @@ def test_users_text_stays_text(gm):
 
 def test_no_two_actions_of_a_screen_share_a_key(gm):
     for screen in SCREENS:
-        here = [action for action in gm.app.actions.declared if screen in action.screens and action.keys]
-        keys = {key.toString() for action in here for key in gm.app.actions.by_id[action.id].shortcuts()}
-        assert len(keys - {""}) == sum(len(action.keys.split("; ")) for action in here)
+        actions = [action for action in gm.app.actions.declared if screen in action.screens and action.keys]
+        keys = {key.toString() for action in actions for key in gm.app.actions.by_id[action.id].shortcuts()}
+        assert len(keys - {""}) == sum(len(action.keys.split("; ")) for action in actions)
 
 
 def test_the_manual_opens_with_every_page(gm):

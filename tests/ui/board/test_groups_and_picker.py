@@ -1,4 +1,4 @@
-"""Who is in the fight, on the Fight screen."""
+"""Groups of combatants, and adding combatants from the bestiary picker, on the Fight screen."""
 
 import pytest
 from PySide6.QtCore import QPoint
@@ -9,7 +9,7 @@ from gritkeeper.ui.board.table.model import NAME
 from tests.table import grit_profile, make_profile
 
 
-def mooks(gm, count=30):
+def add_mooks(gm, count=30):
     gm.add_statblocks(grit_profile("Mook", hits=4, grit=0))
     gm.add("Vex", side="party")
     gm.press("B")
@@ -17,13 +17,13 @@ def mooks(gm, count=30):
     gm.press("Return", "Esc")
 
 
-def hits(gm):
+def mook_hits(gm):
     return [gm.pools(name).hits for name in gm.names if name.startswith("Mook")]
 
 
 def test_thirty_mooks_are_one_row_and_one_turn_each_with_its_own_pools(gm, qtmodeltester):
     qtmodeltester.check(gm.screen.model)
-    mooks(gm)
+    add_mooks(gm)
     gm.press("N")
     assert len(gm.dialog.fields) == 2
     gm.type("99")
@@ -33,29 +33,28 @@ def test_thirty_mooks_are_one_row_and_one_turn_each_with_its_own_pools(gm, qtmod
     assert (gm.active, gm.round) == ("Vex", 2)
     gm.drag(gm.number(5), "Mook 1")
     gm.drag(gm.number(1), "Mook 1")
-    assert hits(gm)[:3] == [0, 3, 4]
+    assert mook_hits(gm)[:3] == [0, 3, 4]
     gm.drag(gm.number(2), "Mook 1", shift=True)
-    assert hits(gm) == [0, 1, *[2] * 28]
-    table = gm.screen.table
-    gm.click(table.viewport(), QPoint(table.columnViewportPosition(NAME) + 14, gm.point_of("Mook 1").y()))
+    assert mook_hits(gm) == [0, 1, *[2] * 28]
+    table = gm.combatant_table
+    expand_arrow = QPoint(table.columnViewportPosition(NAME) + 14, gm.point_of("Mook 1").y())
+    gm.click(table.viewport(), expand_arrow)
     assert len(gm.row_names()) == 32
     gm.drag(gm.number(2), "Mook 4")
-    assert hits(gm)[:5] == [0, 1, 2, 0, 2]
+    assert mook_hits(gm)[:5] == [0, 1, 2, 0, 2]
     gm.press("Left")
     assert gm.row_names()[1] == "Mook × 30, 28 standing"
 
 
-def test_typing_at_a_group(gm):
-    mooks(gm, 6)
+def test_typed_damage_hits_a_groups_first_member_all_of_them_or_a_named_one(gm):
+    add_mooks(gm, 6)
     gm.type("1")
     assert list(gm.previews()) == ["Mook 1"]
     gm.press("Return", "1", "Shift+Return")
     gm.select("Vex")
-    gm.type("2@moo")
-    gm.press("Return")
-    gm.type("1@m5")
-    gm.press("Return")
-    assert hits(gm) == [0, 3, 3, 3, 2, 3]
+    gm.enter("2@moo")
+    gm.enter("1@m5")
+    assert mook_hits(gm) == [0, 3, 3, 3, 2, 3]
 
 
 def test_an_area_effect_takes_in_the_whole_group_in_one_grid(gm):
@@ -67,12 +66,12 @@ def test_an_area_effect_takes_in_the_whole_group_in_one_grid(gm):
     gm.attack("Drake", "Rat 1")
     assert len(gm.previews()) == 6
     gm.press("Return")
-    assert [gm.pools(f"Rat {at}").hp for at in range(1, 7)] == [20] * 6
+    assert [gm.pools(f"Rat {number}").hp for number in range(1, 7)] == [20] * 6
     gm.press("Ctrl+Z")
     assert gm.pools("Rat 6").hp == 30
 
 
-def test_a_group_moves_as_one_and_is_made_and_broken_with_g(gm):
+def test_a_group_moves_as_one_and_is_formed_and_split_with_g(gm):
     gm.add("Ana", "Rat", "Bo", "Bat")
     gm.select("Rat", "Bat")
     gm.press("G")
@@ -87,15 +86,14 @@ def test_a_group_moves_as_one_and_is_made_and_broken_with_g(gm):
     assert len(gm.row_names()) == 4
 
 
-def test_cultist_9_hits_is_in_the_fight_in_one_line_and_can_be_saved(demo):
+def test_one_typed_line_adds_a_combatant_which_can_then_be_saved(demo):
     demo.press("B")
-    demo.type("Cultist, 9 HITS, DR 2, Knife 1d4 kinetic")
-    demo.press("Return")
+    demo.enter("Cultist, 9 HITS, DR 2, Knife 1d4 kinetic")
     cultist = demo.fight.profiles[demo.who("Cultist")]
     assert (cultist.stats.hits, cultist.stats.dr[0].value, cultist.attacks[0].name) == (9, 2, "Knife")
     demo.type("Nun, 7")  # N and 7 would pass the turn and deal damage
     demo.press("Escape")
-    assert (demo.active, demo.screen.inspector.isVisible(), "Cultist" in demo.bestiary) == ("Orla", True, False)
+    assert (demo.active, demo.inspector.isVisible(), "Cultist" in demo.bestiary) == ("Orla", True, False)
     assert demo.fight.participants[demo.who("Cultist")].initiative is not None
     demo.press("Ctrl+B")
     assert demo.statblock("Cultist").profile == cultist
@@ -104,45 +102,43 @@ def test_cultist_9_hits_is_in_the_fight_in_one_line_and_can_be_saved(demo):
 def test_a_line_that_cannot_be_read_says_why_and_adds_nobody(demo):
     before = demo.names
     demo.press("B")
-    demo.type("Cultist, 9 HITS, Morale 3")
-    demo.press("Return")
-    said = "“Morale 3” is no stat in Grit, and no attack such as Bite 1d6 or Bite 3 fire."
-    assert (demo.screen.picker.message.text(), demo.names) == (said, before)
+    demo.enter("Cultist, 9 HITS, Morale 3")
+    message = "“Morale 3” is no stat in Grit, and no attack such as Bite 1d6 or Bite 3 fire."
+    assert (demo.screen.picker.message.text(), demo.names) == (message, before)
 
 
 @pytest.mark.parametrize(
-    ("words", "said"),
+    ("words", "message"),
     [
         ("1d6 fier", "“fier” is not a known damage type. Did you mean fire?"),
         ("DR 2 fier", "“fier” is not a known damage type. Did you mean fire?"),
         ("1d6 jam", "“jam” is not a known damage type. Add it on the Rules screen."),
     ],
 )
-def test_a_mistyped_type_in_a_line_is_queried(demo, words, said):
+def test_a_mistyped_type_in_a_line_is_queried(demo, words, message):
     before = demo.names
     demo.press("B")
-    demo.type(f"2 Cultist, 9, {words}")
-    demo.press("Return")
-    assert demo.screen.picker.add.text() == "Add"
-    assert (demo.screen.picker.message.text(), demo.names) == (said, before)
+    demo.enter(f"2 Cultist, 9, {words}")
+    assert demo.button("Add", demo.screen.picker)
+    assert (demo.screen.picker.message.text(), demo.names) == (message, before)
 
 
-def test_a_statblock_is_dragged_into_the_fight_as_the_picker_is_set(demo):
+def test_a_statblock_is_dragged_into_the_fight_with_the_pickers_options(demo):
     demo.press("B")
     demo.type("biscuit")
     picker = demo.screen.picker
-    picker.hidden.click()
-    picker.arrives.setText("5")
-    demo.drop_on(demo.screen.table.viewport(), ActionMimeData(picker.recruits()))
-    assert demo.screen.model.row(demo.who("Biscuit")).subtitle.startswith("Arrives in round 5 · Hidden")
+    demo.button("Hidden", picker).click()
+    demo.widget("Arrives in round").setText("5")
+    demo.drop_on(demo.combatant_table.viewport(), ActionMimeData(picker.recruits()))
+    assert demo.combatant_row("Biscuit").subtitle.startswith("Arrives in round 5 · Hidden")
 
 
-def test_hiding_an_alias_and_changing_sides(demo):
+def test_a_row_shows_that_it_is_hidden_its_alias_and_its_new_side(demo):
     demo.select("Vent Stalker")
     demo.press("H", "H", "P")
     demo.fill(alias="It", side="ally")
     demo.press("Return")
-    row = demo.screen.model.row(demo.who("Vent Stalker"))
+    row = demo.combatant_row("Vent Stalker")
     assert (row.subtitle, row.terse) == ("Hidden · “It” · Ally · Ambusher", "Hidden · “It”")
     assert demo.fight.profiles[demo.who("Vent Stalker")].side == "ally"
     demo.do(SetPlacement(targets=(demo.who("Vent Stalker"),), hidden=False))
@@ -150,21 +146,21 @@ def test_hiding_an_alias_and_changing_sides(demo):
 
 
 def test_a_fight_of_500_takes_no_more(gm):
-    mooks(gm, 499)
+    add_mooks(gm, 499)
     gm.press("B", "Return")
     assert (len(gm.names), gm.notice) == (500, "A fight holds 500 combatants at most.")
 
 
 def test_the_first_one_standing_attacks_for_its_group_and_esc_clears_the_marks(gm):
-    mooks(gm, 6)
+    add_mooks(gm, 6)
     gm.begin()
     gm.next_turns()
     gm.hit("Mook 1", 9)
-    assert gm.tray.hand.attacker == gm.who("Mook 2")
+    assert gm.widget("From: Mook 2", gm.tray)
     gm.type("5")
-    gm.tool("Half", gm.tray)
+    gm.toggle_mark("Half")
     gm.press("Esc")
-    assert not gm.tray.hand.marks.half
+    assert not gm.button("Half").isChecked()
 
 
 def test_an_unconscious_member_is_not_standing_and_only_a_hit_on_all_reaches_it(gm):
@@ -182,4 +178,4 @@ def test_a_typed_line_knows_the_campaigns_own_damage_types(gm):
     gm.press("B")
     gm.type("Ooze, 9, Splash 3 ichor")
     gm.press("Return", "Escape")
-    assert [each.damage for each in gm.fight.profiles[gm.who("Ooze")].attacks] == ["3 ichor"]
+    assert [attack.damage for attack in gm.fight.profiles[gm.who("Ooze")].attacks] == ["3 ichor"]

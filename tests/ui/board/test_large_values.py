@@ -18,7 +18,7 @@ def test_a_rest_starts_with_an_amount_that_it_accepts(gm):
     gm.add_in_game("stress-wounds", "Titan", vitality=MAX_NUMBER)
     gm.hit("Titan", f"{MAX_NUMBER}+{MAX_NUMBER}")
     gm.select("Titan")
-    gm.tool("Rest")
+    gm.click_button("Rest")
     gm.press("Return")
     assert (gm.dialog, gm.pools("Titan").stress) == (None, 4 * MAX_NUMBER)
 
@@ -26,9 +26,7 @@ def test_a_rest_starts_with_an_amount_that_it_accepts(gm):
 def test_a_hit_of_over_a_million_can_be_corrected(gm):
     gm.add("Ant", "Bee")
     gm.hit("Ant", f"{MAX_NUMBER}+{MAX_NUMBER}")
-    gm.press("Z")
-    gm.dialog.slip.targets[0].choice.setCurrentText("Bee")
-    gm.press("Return")
+    gm.move_last_hit_to("Bee")
     assert (gm.pools("Ant").hits, gm.pools("Bee").hits) == (10, 0)
 
 

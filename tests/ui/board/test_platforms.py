@@ -16,31 +16,32 @@ from gritkeeper.ui.printing import print_dialog
 from tests.table import grit_profile, pdf_pages
 
 
-def press_with_ctrl_on_azerty(widget, place):
-    character = "&é\"'(-"[place]
+def press_with_ctrl_on_azerty(widget, key_index):
+    """Send Ctrl and a key of the number row, counted from 0. X11's scan codes for that row start at 10."""
+    character = "&é\"'(-"[key_index]
     key, ctrl = ord(character.upper()), Qt.KeyboardModifier.ControlModifier
-    QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, key, ctrl, 10 + place, 0, 0, character))
+    QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, key, ctrl, 10 + key_index, 0, 0, character))
 
 
-def test_the_corner_stays_in_view_when_the_system_takes_the_menus(demo):
+def test_the_status_corner_stays_in_view_when_the_system_takes_the_menus(demo):
     demo.window.menuBar().hide()
     demo.window.resize(demo.window.minimumSize())
     demo.settle()
     corner = demo.app.status_corner
-    shown = [each.text() for each in corner.findChildren(QPushButton) if each.isVisible()]
+    shown = [button.text() for button in corner.findChildren(QPushButton) if button.isVisible()]
     assert shown == ["Start my campaign", "Player display"]
     assert corner.mapTo(demo.window, corner.rect().topRight()).x() == demo.window.width() - 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="these are the key codes of X11 and Wayland")
 def test_ctrl_and_the_number_row_changes_screens_on_azerty(demo):
-    def press(place):
-        press_with_ctrl_on_azerty(demo.settle(), place)
+    def press(key_index):
+        press_with_ctrl_on_azerty(demo.settle(), key_index)
         return demo.app.current_screen.name
 
-    assert [press(place) for place in (1, 2, 3, 4, 5, 0)] == [*SCREENS[1:], "fight"]
+    assert [press(key_index) for key_index in (1, 2, 3, 4, 5, 0)] == [*SCREENS[1:], "fight"]
     demo.app.actions.rebind(
-        next(each for each in demo.app.actions.declared if each.id == "show_rules"), [QKeySequence("Ctrl+2")]
+        next(action for action in demo.app.actions.declared if action.id == "show_rules"), [QKeySequence("Ctrl+2")]
     )
     assert press(1) == "rules"
 
@@ -48,35 +49,33 @@ def test_ctrl_and_the_number_row_changes_screens_on_azerty(demo):
 @pytest.mark.skipif(sys.platform != "linux", reason="these are the key codes of X11 and Wayland")
 @pytest.mark.parametrize("screen", SCREENS)
 def test_no_kind_of_widget_keeps_azertys_ctrl_and_number_row_for_itself(demo, screen):
-    demo.app.show_screen(screen)
-    demo.settle()
-    shown = (each for each in demo.app.current_screen.findChildren(QWidget) if each.isVisible() and each.isEnabled())
-    kinds = {type(each): each for each in shown if each.focusPolicy() != Qt.FocusPolicy.NoFocus}
-    heard, deaf = [], set()
+    widgets = demo.show_screen(screen).findChildren(QWidget)
+    usable = (widget for widget in widgets if widget.isVisible() and widget.isEnabled())
+    kinds = {type(widget): widget for widget in usable if widget.focusPolicy() != Qt.FocusPolicy.NoFocus}
+    digits, kinds_that_keep_it = [], set()
     demo.window.ctrl_digit_pressed.disconnect()
-    demo.window.ctrl_digit_pressed.connect(heard.append)
+    demo.window.ctrl_digit_pressed.connect(digits.append)
     for kind, widget in kinds.items():
-        for place in range(6):
-            heard.clear()
-            press_with_ctrl_on_azerty(widget, place)
-            if heard != [place + 1]:
-                deaf.add(kind.__name__)
-    assert (len(kinds) > 1, deaf) == (True, set())
+        for key_index in range(6):
+            digits.clear()
+            press_with_ctrl_on_azerty(widget, key_index)
+            if digits != [key_index + 1]:
+                kinds_that_keep_it.add(kind.__name__)
+    assert (len(kinds) > 1, kinds_that_keep_it) == (True, set())
 
 
 def test_a_macs_delete_key_removes_from_the_lineup(gm):
     gm.add("Goblin")
-    gm.app.show_screen("encounters")
-    gm.app.screens["encounters"].lineup.setFocus()
+    gm.show_screen("encounters").lineup.setFocus()
     gm.press("Backspace")
     assert gm.names == []
 
 
 def test_a_macs_delete_key_in_the_editor_does_not_delete_the_statblock(gm):
     gm.add_statblocks(grit_profile("Wolf"))
-    gm.app.show_screen("bestiary")
+    bestiary_screen = gm.show_screen("bestiary")
     gm.app.actions.by_id["delete_statblock"].setShortcut(QKeySequence("Backspace"))  # as a Mac's menu takes it
-    gm.app.screens["bestiary"].editor.form.editor("side").widget.setFocus()
+    bestiary_screen.editor.form.editor("side").widget.setFocus()
     gm.press("Backspace")
     assert gm.bestiary == ["Wolf"]
 
@@ -84,7 +83,12 @@ def test_a_macs_delete_key_in_the_editor_does_not_delete_the_statblock(gm):
 def test_windows_print_to_file_port_goes_to_the_driver(demo, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sent = []
-    monkeypatch.setattr(print_dialog, "paint", lambda printer, title, pages: iter([sent.append(printer) or 1]))
+
+    def paint(printer, title, pages):
+        sent.append(printer)
+        return iter([1])
+
+    monkeypatch.setattr(print_dialog, "paint", paint)
     demo.press("Ctrl+P")
     printer = QPrinter()
     printer.setOutputFileName("FILE:")
@@ -93,10 +97,11 @@ def test_windows_print_to_file_port_goes_to_the_driver(demo, tmp_path, monkeypat
     assert "FILE:" not in [path.name for path in tmp_path.iterdir()]
 
 
-def test_the_pdf_for_a_macs_preview_is_whole_by_the_next_pass_of_the_event_loop(gm, tmp_path, monkeypatch):
+def test_the_pdf_for_a_macs_preview_is_complete_by_the_next_pass_of_the_event_loop(gm, tmp_path, monkeypatch):
     gm.add_statblocks(*(grit_profile(f"Beast {number}", notes="Word " * 100) for number in range(200)))
     gm.press("Ctrl+P")
-    gm.dialog.which.setCurrentIndex(gm.dialog.which.count() - 1)
+    which = gm.widget("Which")
+    which.setCurrentIndex(which.count() - 1)
     path, seen, printer = tmp_path / "preview.pdf", [], QPrinter()
     printer.setOutputFileName(str(path))
     QTimer.singleShot(0, lambda: seen.append(path.exists()))
@@ -110,7 +115,7 @@ def test_the_pdf_for_a_macs_preview_is_whole_by_the_next_pass_of_the_event_loop(
 
 
 def test_an_export_to_a_folder_that_windows_denies_fails_at_once(table, tmp_path, monkeypatch):
-    """There a denied folder passes for writable, and `tempfile` goes on trying other names in it."""
+    """On Windows a denied folder looks writable, so `tempfile` would keep trying other names in it."""
     tries = []
 
     def deny(path, *arguments, **options):

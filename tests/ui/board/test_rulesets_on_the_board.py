@@ -1,10 +1,10 @@
-"""Each game's own words, forms and actions in the window; and a game that the window has never heard of."""
+"""The window shows each ruleset's own words, forms and actions, even for a ruleset that it has never heard of."""
 
 import re
 from pathlib import Path
 
 import pytest
-from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 import gritkeeper.ui
 from gritkeeper.campaign.files.open import open_campaign
@@ -12,8 +12,10 @@ from gritkeeper.domain.names import base_name
 from gritkeeper.rulesets import built_in_rulesets
 from tests.table import make_profile, pdf_pages
 
+GAUGE_COLUMNS = slice(2, 5)
 
-def add(gm, ruleset, **fields):
+
+def add_imp_by_form(gm, ruleset, **fields):
     gm.press("Ins")
     gm.type("Imp")
     gm.dialog.ruleset.write(ruleset)
@@ -21,29 +23,33 @@ def add(gm, ruleset, **fields):
     gm.press("Return")
 
 
-def cells(gm, name):
-    model = gm.screen.model
-    return [model.index(model.places[gm.who(name)], column).data() for column in (2, 3, 4)]
+def gauge_cells(gm, name):
+    return gm.rows(gm.combatant_table)[gm.names.index(name)][GAUGE_COLUMNS]
+
+
+def gauge_headers(gm):
+    return gm.screen.model.headers[GAUGE_COLUMNS]
 
 
 def test_a_toy_ruleset_goes_through_form_table_drag_file_and_print(candles, gm, tmp_path):
-    add(gm, "candles", stats_candles=5, stats_shade=2, stats_motto="Burn bright")
-    assert gm.screen.model.headers[2:5] == ["Ward", "Shade", "Candles"]
+    add_imp_by_form(gm, "candles", stats_candles=5, stats_shade=2, stats_motto="Burn bright")
+    assert gauge_headers(gm) == ["Ward", "Shade", "Candles"]
     gm.pick_up(gm.number(8))
     gm.hover("Imp")
-    assert gm.screen.dealer.card.text().splitlines()[1:] == ["Shade 2 dims it", "Candles 6 5 → 3"]
+    assert gm.receipt_card.text().splitlines()[1:] == ["Shade 2 dims it", "Candles 6 5 → 3"]
     gm.window.grab()
     gm.drop()
     gm.app.show_campaign(open_campaign(gm.campaign.path))
-    assert cells(gm, "Imp") == ["", "Shade 2", "Candles 3 of 5"]
+    assert gauge_cells(gm, "Imp") == ["", "Shade 2", "Candles 3 of 5"]
     gm.press("Ctrl+P")
     gm.dialog.save_pdf(tmp_path / "imp.pdf")
     assert all(text in pdf_pages(tmp_path / "imp.pdf")[0] for text in ("Imp", "Candles", "now 3", "Burn bright"))
-    for layout in range(1, gm.dialog.layouts.count()):
-        gm.dialog.layouts.setCurrentRow(layout)
+    layouts = gm.widget("Layout")
+    for layout in range(1, layouts.count()):
+        layouts.setCurrentRow(layout)
         assert gm.dialog.status.text() == "1 page"
     gm.press("Escape", "Ctrl+6", "End")
-    assert "Points to snuff one" in gm.shown_text(gm.app.screens["rules"])
+    assert "Points to snuff one" in gm.shown_text(gm.app.current_screen)
 
 
 def test_nothing_in_the_ui_names_a_ruleset():
@@ -56,13 +62,13 @@ def test_nothing_in_the_ui_names_a_ruleset():
     assert [path.name for path in sources if named.search(path.read_text(encoding="utf-8"))] == []
 
 
-def test_the_columns_carry_one_games_words_and_give_way_in_a_mixed_fight(gm):
+def test_the_headers_use_one_games_words_and_general_ones_in_a_mixed_fight(gm):
     gm.add_in_game("armor-points", "Knight", hp=20, ac=15, ap=10, dr=3)
-    assert gm.screen.model.headers[2:5] == ["AC", "AP", "HP"]
+    assert gauge_headers(gm) == ["AC", "AP", "HP"]
     gm.add_in_game("stress-wounds", "Husk", vitality=2)
-    assert gm.screen.model.headers[2:5] == ["Guard", "Armor", "Health"]
-    assert cells(gm, "Knight") == ["AC 15", "DR 3; AP 10 of 10", "HP 20 of 20"]
-    assert cells(gm, "Husk") == ["TN 1", "DR 0", "Stress 10 of 10, Wound Threshold 6; Wounds 0 of 3"]
+    assert gauge_headers(gm) == ["Guard", "Armor", "Health"]
+    assert gauge_cells(gm, "Knight") == ["AC 15", "DR 3; AP 10 of 10", "HP 20 of 20"]
+    assert gauge_cells(gm, "Husk") == ["TN 1", "DR 0", "Stress 10 of 10, Wound Threshold 6; Wounds 0 of 3"]
 
 
 @pytest.mark.parametrize(
@@ -90,52 +96,52 @@ def test_the_columns_carry_one_games_words_and_give_way_in_a_mixed_fight(gm):
     ],
 )
 def test_invalid_stats_are_refused_at_the_field(gm, ruleset, fields, message):
-    add(gm, ruleset, **fields)
+    add_imp_by_form(gm, ruleset, **fields)
     assert message in gm.shown_text(gm.dialog.form)
     assert (gm.names, gm.dialog.focusWidget().property("wrong")) == ([], True)
 
 
 @pytest.mark.parametrize("encounter", range(1, 6))
 def test_every_action_of_every_demo_fight_opens_and_every_statblock_prints(demo, encounter, tmp_path):
-    demo.encounter.turn_to(encounter)
-    for kind in demo.ruleset(demo.names[0]).actions.values():
-        if kind.in_menu:
-            demo.tool(kind.label)
-            assert demo.dialog.windowTitle().startswith(kind.label)
+    demo.encounter.switch_to(encounter)
+    for action in demo.ruleset(demo.names[0]).actions.values():
+        if action.in_menu:
+            demo.click_button(action.label, demo.inspector)
+            assert demo.dialog.windowTitle().startswith(action.label)
             demo.press("Escape")
     demo.press("Ctrl+A", "Ctrl+P")
     demo.dialog.save_pdf(tmp_path / "all.pdf")
     text = " ".join(pdf_pages(tmp_path / "all.pdf"))
     assert all(
-        base_name(each.name) in text and each.attacks[0].formula in text for each in demo.fight.profiles.values()
+        base_name(profile.name) in text and profile.attacks[0].formula in text
+        for profile in demo.fight.profiles.values()
     )
 
 
-def test_the_fall_to_0_hp_offers_a_check_without_taking_the_keys(gm):
+def test_the_fall_to_0_hp_offers_a_check_without_taking_the_focus(gm):
     gm.add_in_game("armor-thresholds", "Imp", "Elf", hp=1, light=1, heavy=9)
     gm.select("Imp")
     gm.press("1", "Return", "J", "1", "Return")
-    assert "Imp is downed" in gm.shown_text(gm.screen.turn_bar)
+    assert "Imp is downed" in gm.shown_text(gm.turn_bar)
     gm.press("O", "1", "4")
     gm.fill(passed=True)
     gm.press("Return")
     assert gm.log()[0] == "Imp · check at 0 HP: Fortitude 14 passed"
-    gm.tool("Dismiss", gm.screen.turn_bar)
-    assert not gm.screen.turn_bar.isVisible()
+    gm.click_button("Dismiss", gm.turn_bar)
+    assert not gm.turn_bar.isVisible()
 
 
-def test_an_offer_outlasts_its_cancelled_form_but_not_a_heal(gm):
+def test_an_offer_stays_when_its_form_is_cancelled_and_ends_with_a_heal(gm):
     gm.add_in_game("armor-points", "Pell", side="party", hp=5, ap=1)
     gm.act("Pell", "wound")
     gm.hit("Pell", 9)
-    assert gm.screen.table.call_outs == {gm.who("Pell"): "incapacitated"}
+    assert gm.combatant_table.call_outs == {gm.who("Pell"): "incapacitated"}
     gm.press("O", "R")
     assert 1 <= gm.dialog.form.read()["roll"] <= 20
     gm.press("Escape", "Escape")  # the first asks whether to discard the roll
-    assert gm.screen.turn_bar.isVisible()
-    gm.type("+2@p")
-    gm.press("Return")
-    assert not gm.screen.turn_bar.isVisible()
+    assert gm.turn_bar.isVisible()
+    gm.enter("+2@p")
+    assert not gm.turn_bar.isVisible()
 
 
 def test_a_condition_that_needs_an_amount_gets_one_by_every_route(gm):
@@ -170,29 +176,30 @@ def test_the_ruleset_is_picked_by_keys(gm):
     assert (gm.ruleset("i").name, gm.pools("i").hp) == ("Armor Points", 9)
 
 
-def test_the_sizing_calculator_answers_as_it_is_typed_and_equips_what_fits(gm):
+def test_the_new_armor_form_previews_as_it_is_filled_and_equips_armor_that_fits(gm):
     gm.add_in_game("armor-points", "Knight", hp=20)
     gm.select("Knight")
-    gm.tool("New armor")
+    gm.click_button("New armor")
     gm.fill(ap=10, cost=200, size="huge")
     assert gm.dialog.refusal.text().startswith("Huge armor: 18 AP, 250 coins. It does not fit")
     gm.fill(size="large")
     assert "Large armor: 14 AP, 230 coins" in gm.dialog.card.text()
     gm.press("Return")
-    assert cells(gm, "Knight")[1] == "AP 14 of 14"
+    assert gauge_cells(gm, "Knight")[1] == "AP 14 of 14"
 
 
-def test_the_turn_bar_spends_and_refills(gm):
-    def has():
-        return [deed.label for deed in gm.screen.turn_bar.deeds[:3]]
+def test_the_turn_bar_spends_actions_and_the_next_turn_restores_them(gm):
+    def first_buttons():
+        gm.settle()
+        return [button.text() for button in gm.turn_bar.findChildren(QPushButton) if button.isVisible()][:3]
 
     gm.add_in_game("stress-wounds", "Ila", side="party", vitality=3, strain=3)
     gm.begin()
-    gm.tool("Action", gm.screen.turn_bar)
-    gm.tool("Extra Maneuver, 2 Strain", gm.screen.turn_bar)
-    assert (has(), gm.pools("Ila").strain) == (["Action: spent", "Maneuver ×2", "Reaction"], 1)
+    gm.click_button("Action", gm.turn_bar)
+    gm.click_button("Extra Maneuver, 2 Strain", gm.turn_bar)
+    assert (first_buttons(), gm.pools("Ila").strain) == (["Action: spent", "Maneuver ×2", "Reaction"], 1)
     gm.press("N")
-    assert has() == ["Action", "Maneuver", "Reaction"]
+    assert first_buttons() == ["Action", "Maneuver", "Reaction"]
 
 
 def test_a_condition_that_needs_a_tag_asks_for_it(gm):
@@ -204,7 +211,7 @@ def test_a_condition_that_needs_a_tag_asks_for_it(gm):
     assert gm.chips("Husk") == ["Weakened blunt · 1 turn"]
 
 
-def test_abilities_are_granted_unequipped_and_netted_in_the_inspector(gm):
+def test_abilities_are_granted_unequipped_and_summed_in_the_inspector(gm):
     cloak = {"name": "Cloak", "source": "item", "effect": "resist", "type": "fire", "percent": 90}
     gm.add_in_game("typed-damage", "Kira", hp=50, abilities=[cloak])
     gm.select("Kira")
@@ -215,29 +222,28 @@ def test_abilities_are_granted_unequipped_and_netted_in_the_inspector(gm):
         {"ability": {"name": "Hex", "effect": "vulnerable", "type": "fire", "percent": 100}, "rounds": 2}
     )
     gm.press("Return")
-    details = gm.screen.inspector.details
+    details = gm.inspector.details
     assert gm.sentences(details)[0] == "fire  25% more (vulnerable 100 − resist 75, resistance is at the cap)"
-    gm.tool("Unequip")
+    gm.click_button("Unequip")
     assert gm.sentences(details) == ["fire  100% more", "Cloak  unequipped"]
     gm.act("Kira", "grant", ability={"name": "Ward", "effect": "immune", "type": "fire"})
-    gm.screen.inspector.conditions.removal_asked.emit(0)
+    gm.inspector.conditions.removal_asked.emit(0)
     assert gm.chips("Kira") == ["Burning 3 · muted", "Hex · 2 rounds", "Ward"]
 
 
-def test_a_query_at_the_foot_of_a_long_form_is_scrolled_into_sight(gm):
+def test_a_question_about_a_typo_at_the_foot_of_a_long_form_is_scrolled_into_sight(gm):
     gm.press("Ins")
     gm.fill(name="Ogre", stats_hits=9, attacks=[{"name": "Club", "damage": "1 kinetc"}] * 14)
     gm.press("Return")
-    QTest.qWait(30)
-    assert not gm.dialog.form.query.take.visibleRegion().isEmpty()
+    gm.wait_until(lambda: not gm.button("Use kinetic").visibleRegion().isEmpty(), seconds=5)
 
 
-def test_the_condition_form_says_what_is_usual(demo):
+def test_the_condition_form_shows_the_defaults(demo):
     demo.press("C")
     demo.fill(name="Stunned")
-    assert demo.dialog.form.editor("lasts").widget.currentText() == "Default: 1 turn"
+    assert demo.field("lasts").widget.currentText() == "Default: 1 turn"
     demo.fill(name="Burning")
-    assert demo.dialog.form.editor("amount").widget.placeholderText() == "2 fire"
+    assert demo.field("amount").widget.placeholderText() == "2 fire"
 
 
 def test_a_smiths_price_is_shown_for_each_of_the_party(gm):
@@ -245,29 +251,28 @@ def test_a_smiths_price_is_shown_for_each_of_the_party(gm):
     gm.hit("Kara", 2)
     gm.hit("Oz", 6)
     gm.press("Ctrl+A")
-    gm.tool("Pay a smith")
+    gm.click_button("Pay a smith")
     assert re.findall(r"(\w+) about (\d) coins", gm.dialog.card.text()) == [("Kara", "2"), ("Oz", "6")]
 
 
-def test_a_complaint_under_a_long_list_is_scrolled_into_sight(gm):
+def test_an_error_under_a_long_list_is_scrolled_into_sight(gm):
     gm.press("Ins")
     gm.fill(name="Ogre", stats_hits=9, attacks=[{"name": "Club"}, *[{"name": "Club", "damage": "1"}] * 20])
     gm.press("Return")
-    QTest.qWait(30)
-    assert not gm.dialog.form.first_message.visibleRegion().isEmpty()
+    gm.wait_until(lambda: not gm.dialog.form.first_message.visibleRegion().isEmpty(), seconds=5)
 
 
-def test_the_preview_says_what_of_an_attack_another_game_does_not_play(gm):
+def test_the_preview_says_what_part_of_an_attack_another_game_ignores(gm):
     gm.add_in_game("armor-points", "Drake", hp=9, attacks=[{"name": "Breath", "damage": "6", "save": "DEX", "dc": 13}])
     gm.add_in_game("armor-thresholds", "Elf", light=1, heavy=9)
     gm.select("Drake")
-    gm.pick_up(gm.screen.inspector.attacks.chips[0])
+    gm.pick_up(gm.inspector_attacks()[0])
     gm.hover("Elf")
-    assert gm.screen.dealer.card.text().endswith("does not play: DEX save DC 13 for half")
+    assert gm.receipt_card.text().endswith("ignores: DEX save DC 13 for half")
 
 
 def test_nobody_spends_a_reaction_between_fights(gm):
     gm.add_statblocks(make_profile("stress-wounds", "Ila", side="party", vitality=3, strain=4))
     gm.press("Ctrl+4")
-    facts = [fact.name for section in gm.app.screens["party"].inspector.details.sections for fact in section.facts]
+    facts = [fact.name for section in gm.app.current_screen.inspector.details.sections for fact in section.facts]
     assert ("Dodge" in facts, "Reaction" in facts, "Initiative" in facts) == (True, False, False)

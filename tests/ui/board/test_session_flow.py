@@ -1,4 +1,4 @@
-"""The steps between the big ones: a GM is never left to wonder what comes next."""
+"""The small steps of an evening's play: after each one, the window offers the GM the next."""
 
 import pytest
 from PySide6.QtCore import QPoint
@@ -10,7 +10,8 @@ from tests.table import grit_profile
 def test_a_new_campaign_asks_for_its_party_first_and_takes_them_one_after_another(start):
     gm = start()
     gm.press("Ctrl+Shift+N", "Return")
-    assert gm.app.current_screen is gm.app.screens["party"]
+    party_screen = gm.app.current_screen
+    assert party_screen.name == "party"
     gm.press("Ins")
     gm.fill(name="Mara", stats_hits=9, notes="Hers alone")
     gm.press("Ctrl+Return", "Ctrl+Return")
@@ -19,8 +20,8 @@ def test_a_new_campaign_asks_for_its_party_first_and_takes_them_one_after_anothe
     gm.fill(stats_hits=7)
     gm.press("Return")
     assert (gm.dialog, gm.notice, gm.statblock("Dex").profile.notes) == (None, "Dex · joins the party", "")
-    assert gm.row_names(gm.app.screens["party"]) == ["Mara, Party", "Dex, Party"]
-    assert [gm.app.screens["party"].table.isColumnHidden(column) for column in (GUARD, ARMOR)] == [True, True]
+    assert gm.row_names(party_screen) == ["Mara, Party", "Dex, Party"]
+    assert [party_screen.table.isColumnHidden(column) for column in (GUARD, ARMOR)] == [True, True]
 
 
 def test_an_encounter_that_was_built_elsewhere_begins_with_an_enemy_selected(gm):
@@ -28,28 +29,26 @@ def test_an_encounter_that_was_built_elsewhere_begins_with_an_enemy_selected(gm)
     gm.add_from_statblock("Ogre")
     gm.select("Ana")
     gm.press("N", "R", "Return", "Return")
-    assert (gm.screen.inspector.name.text(), 1 <= gm.fight.participants[gm.who("Ana")].initiative <= 20) == (
-        "Ogre",
-        True,
-    )
+    assert gm.inspected_name() == "Ogre"
+    assert 1 <= gm.fight.participants[gm.who("Ana")].initiative <= 20
 
 
 def test_the_enemies_can_go_first_when_the_sides_alternate(gm):
     gm.add("Ana", side="party")
     gm.add("Ogre")
     gm.press("N")
-    gm.dialog.alternate.click()
-    gm.dialog.enemies_first.click()
+    gm.button("No numbers: the sides alternate").click()
+    gm.button("Enemies first").click()
     gm.dialog.accept()
     assert (gm.names, gm.active) == (["Ogre", "Ana"], "Ogre")
 
 
-def test_one_who_attacks_from_hiding_is_offered_to_the_players(demo):
+def test_an_attack_from_hiding_offers_to_show_the_attacker_to_the_players(demo):
     demo.attack("Vent Stalker", "Vex")
     demo.press("1")
-    assert "Vent Stalker has attacked from hiding." in demo.shown_text(demo.screen.turn_bar)
+    assert "Vent Stalker has attacked from hiding." in demo.shown_text(demo.turn_bar)
     demo.press("O")
-    assert (demo.fight.participants[demo.who("Vent Stalker")].hidden, demo.screen.turn_bar.isVisible()) == (
+    assert (demo.fight.participants[demo.who("Vent Stalker")].hidden, demo.turn_bar.isVisible()) == (
         False,
         False,
     )
@@ -58,13 +57,13 @@ def test_one_who_attacks_from_hiding_is_offered_to_the_players(demo):
 def test_a_group_attacks_together_on_its_turn_and_stops_when_its_target_falls(demo):
     demo.press("N", "N", "N")
     demo.hit("Tamsin", 3, defence="DF", outcome="punishing")
-    assert demo.tray.attacks.chips[-1].caption == "All 3 attack"
+    assert demo.tray_attacks()[-1].caption == "All 3 attack"
     demo.press("V", "t", "a", "Return", "4")
     assert (demo.pools("Tamsin").hits, demo.prompt) == (0, None)
-    assert "2 attacks on Tamsin still to come." in demo.shown_text(demo.screen.turn_bar)
+    assert "2 attacks on Tamsin still to come." in demo.shown_text(demo.turn_bar)
 
 
-def test_a_bare_number_has_the_type_of_an_only_weapon_that_is_yet_to_be_used(gm):
+def test_a_plain_number_has_the_type_of_the_only_weapon_before_it_is_first_used(gm):
     gm.add("Ana", side="party", attacks=[{"name": "Torch", "damage": "1d4 plasma"}])
     gm.add("Ogre")
     gm.begin()
@@ -75,65 +74,64 @@ def test_a_bare_number_has_the_type_of_an_only_weapon_that_is_yet_to_be_used(gm)
 def test_an_attack_heals_while_heal_is_marked(gm):
     gm.add("Doc", side="party", hits=20, attacks=[{"name": "Medkit", "damage": "5"}])
     gm.hit("Doc", 20)
-    gm.click(gm.tray.marks.heal)
+    gm.toggle_mark("Heal")
     gm.attack("Doc", "Doc")
     assert gm.log()[0] == "Doc → Doc · Medkit, heal: HITS 0 → 5, up again"
 
 
-def test_the_folded_log_shows_the_hit_and_not_the_condition_that_came_with_it(demo):
-    log = demo.screen.log
-    log.toggle()
-    demo.drag(demo.tray.attacks.chips[1], "Hive Queen")
+def test_the_collapsed_log_shows_the_hit_and_not_the_condition_that_came_with_it(demo):
+    demo.menu("log")
+    demo.drag(demo.tray_attacks()[1], "Hive Queen")
     demo.press("5", "Return")
     assert demo.log()[0] == "Orla → Hive Queen · Burning 2"
-    assert log.view.indexAt(QPoint(9, 9)).data().startswith("Orla → Hive Queen · Incendiary, 5 fire")
+    assert demo.widget("Log").indexAt(QPoint(9, 9)).data().startswith("Orla → Hive Queen · Incendiary, 5 fire")
 
 
-def test_the_encounters_name_gives_way_before_a_button_does(demo):
+def test_the_encounters_name_is_shortened_before_a_button_is_hidden(demo):
     demo.window.resize(1366, 768)
-    demo.tool("Print", demo.screen.top_bar)
+    demo.click_button("Print")
     assert demo.screen.top_bar.encounters.text().endswith("…")
 
 
 def test_a_fight_that_is_over_previews_no_hit_and_leads_to_the_next(demo):
     demo.press("Shift+E", "Return")
-    demo.pick_up(demo.screen.inspector.attacks.chips[0])
+    demo.pick_up(demo.inspector_attacks()[0])
     demo.hover("Slag Hound 1")
-    assert (demo.previews(), "This fight is over" in demo.screen.dealer.card.text()) == ({}, True)
+    assert (demo.previews(), "This fight is over" in demo.receipt_card.text()) == ({}, True)
     demo.drop()
     assert (demo.notice.startswith("This fight is over"), demo.tray.isEnabled()) == (True, False)
     demo.press("N")
-    assert (demo.app.current_screen.name, demo.app.screens["encounters"].encounter.fight.turn.ended) == (
-        "encounters",
-        False,
-    )
+    screen = demo.app.current_screen
+    assert (screen.name, screen.encounter.fight.turn.ended) == ("encounters", False)
 
 
-def test_with_no_next_encounter_one_is_asked_for_and_then_its_enemies(gm):
+def test_with_no_next_encounter_the_window_asks_for_one_and_then_for_its_enemies(gm):
     gm.add_statblocks(grit_profile("Ana", side="party"))
     gm.press("Shift+E", "Return", "N", "Return")
-    gm.type("Rat, 3")
-    gm.press("Return")
+    gm.enter("Rat, 3")
     assert (gm.fight.info.name, gm.names) == ("Encounter 2", ["Ana", "Rat"])
 
 
-def test_a_hidden_group_is_offered_and_shown_once(gm):
+def test_a_hidden_group_that_attacks_has_one_offer_which_shows_every_member(gm):
     gm.add_statblocks(grit_profile("Rat", attacks=[{"name": "Bite", "damage": "1"}]))
     gm.add_from_statblock("Rat", 5, grouped=True, hidden=True)
     gm.add("Ogre", side="ally", hits=99)
     for number in (2, 5):
         gm.hit("Ogre", 1, by=f"Rat {number}")
-    assert len(gm.screen.turn_bar.offers) == 1
+    assert len(gm.turn_bar.offers) == 1
     gm.press("O")
-    assert (gm.screen.turn_bar.offers, any(each.hidden for each in gm.fight.participants.values())) == ([], False)
+    assert (gm.turn_bar.offers, any(participant.hidden for participant in gm.fight.participants.values())) == (
+        [],
+        False,
+    )
 
 
-def test_the_form_stays_for_another_after_a_word_is_queried(gm):
+def test_add_and_start_another_keeps_the_form_open_after_a_typo_is_fixed(gm):
     gm.press("Ins")
     gm.fill(name="Ogre", stats_hits=9, attacks=[{"name": "Club", "damage": "1 kinetc"}])
     gm.press("Ctrl+Enter")
-    gm.dialog.form.query.take.click()
-    assert (gm.names, gm.dialog.form.editor("name").read()) == (["Ogre"], None)
+    gm.button("Use kinetic").click()
+    assert (gm.names, gm.field("name").read()) == (["Ogre"], None)
 
 
 @pytest.mark.parametrize("stats", [{"light": 1, "heavy": 2}, {"light": 1, "heavy": 2, "evasion": 5}])
@@ -146,21 +144,21 @@ def test_an_attack_with_nothing_to_roll_inflicts_its_condition(gm, stats):
 def test_the_active_group_attacks_unless_others_were_selected_in_its_turn(demo):
     demo.select("Slag Hound 1", "Hive Queen")
     demo.press("N", "N", "N", "V", "v", "e", "x")
-    assert "Drone 1" in demo.screen.dealer.card.text()
+    assert "Drone 1" in demo.receipt_card.text()
     demo.press("Escape")
-    demo.click(demo.tray.volley)
+    demo.click(demo.volley_chip())
     demo.type("vex")
-    assert "Slag Hound 1" in demo.screen.dealer.card.text()
+    assert "Slag Hound 1" in demo.receipt_card.text()
 
 
-def test_repairs_start_at_what_the_party_has_lost_and_a_word_is_not_passed_over(gm):
+def test_repairs_start_at_what_the_party_has_lost_and_must_be_numbers(gm):
     gm.add_statblocks(grit_profile("Ana", side="party", hits=9))
     gm.hit("Ana", 5)
     gm.press("Shift+E", "Return")
     gm.select("Ana")
-    assert not gm.screen.inspector.tools.isVisible()
+    assert not gm.inspector.tools.isVisible()
     gm.menu("show_party")
-    gm.tool("Repair and heal…", gm.app.screens["party"])
+    gm.click_button("Repair and heal…")
     assert "4 → 9" in gm.dialog.card.text()
     gm.fill(hits="all")
     assert "whole number" in gm.shown_text(gm.dialog)
@@ -168,7 +166,7 @@ def test_repairs_start_at_what_the_party_has_lost_and_a_word_is_not_passed_over(
     assert ("4 → 5" in gm.dialog.card.text(), "whole number" in gm.shown_text(gm.dialog)) == (True, False)
 
 
-def test_those_grouped_in_mid_fight_stand_as_they_are_numbered(gm):
+def test_combatants_grouped_in_mid_fight_are_listed_in_number_order(gm):
     for number, initiative in enumerate((3, 9, 5), 1):
         gm.add(f"Rat {number}", initiative=initiative)
     gm.begin()

@@ -1,19 +1,16 @@
+"""Typing damage, healing, attacks and conditions into the tray."""
+
 import pytest
 
 
-def enter(gm, text):
-    gm.type(text)
-    gm.press("Return")
-
-
-def test_a_digit_anywhere_previews_then_hits_the_selection_and_gives_the_keys_back(demo):
+def test_a_digit_anywhere_previews_then_hits_the_selection_and_returns_the_focus(demo):
     demo.screen.top_bar.encounters.setFocus()
     demo.type("7")
     assert demo.previews()["Hive Queen"][2] == "HITS 31 of 40"
     demo.press("Return")
     assert (demo.pools("Hive Queen").hits, demo.previews(), demo.tray.field.text()) == (31, {}, "")
-    assert demo.screen.table.hasFocus()
-    enter(demo, "+4")
+    assert demo.combatant_table.hasFocus()
+    demo.enter("+4")
     assert demo.pools("Hive Queen").hits == 35
 
 
@@ -29,15 +26,15 @@ def test_a_digit_anywhere_previews_then_hits_the_selection_and_gives_the_keys_ba
     ],
 )
 def test_what_is_typed_names_its_own_target(demo, text, label):
-    enter(demo, text)
+    demo.enter(text)
     assert demo.encounter.undo_label == label
 
 
 @pytest.mark.parametrize("by_mouse", [False, True])
-def test_a_name_that_fits_two_lists_them_and_waits(demo, by_mouse):
+def test_a_name_that_matches_two_lists_them_and_waits(demo, by_mouse):
     before = demo.fight
-    enter(demo, "7@slag")
-    assert [each.text() for each in demo.tray.candidates.chips] == ["Slag Hound 1", "Slag Hound 2"]
+    demo.enter("7@slag")
+    assert [chip.text() for chip in demo.tray.candidates.chips] == ["Slag Hound 1", "Slag Hound 2"]
     assert demo.fight == before
     if by_mouse:
         demo.click(demo.tray.candidates.chips[1])
@@ -46,24 +43,24 @@ def test_a_name_that_fits_two_lists_them_and_waits(demo, by_mouse):
         assert list(demo.previews()) == ["Slag Hound 2"]
         demo.press("Return")
     assert demo.encounter.undo_label == "7 kinetic to Slag Hound 2"
-    assert demo.number(1).isVisible()
+    assert demo.number(1).isVisible()  # the numbers are back in place of the names
 
 
-def test_a_bare_number_takes_the_last_weapons_type_and_tab_changes_it(demo):
+def test_a_plain_number_takes_the_last_weapons_type_and_tab_changes_it(demo):
     demo.type("14")
-    assert demo.tray.chip.caption == "14 kinetic"
+    assert demo.typed_chip().caption == "14 kinetic"
     demo.press("Tab")
-    assert demo.tray.chip.caption == "14 fire"
+    assert demo.typed_chip().caption == "14 fire"
     demo.press("Tab", "Return")
     assert demo.encounter.undo_label == "14 to Hive Queen"
     demo.press("A", "2", "Return", "3", "Return", "5")
-    assert demo.tray.chip.caption == "5 fire"
+    assert demo.typed_chip().caption == "5 fire"
 
 
-def test_typing_on_does_not_roll_again(demo):
+def test_typing_more_does_not_roll_again(demo):
     demo.type("50d1000")
-    amount = demo.tray.chip.caption.split()[0]
-    enter(demo, " fire @que")
+    amount = demo.typed_chip().caption.split()[0]
+    demo.enter(" fire @que")
     assert demo.encounter.undo_label == f"{amount} fire to Hive Queen"
 
 
@@ -89,31 +86,31 @@ def test_exploded_dice_can_be_counted_as_crit_erosion(demo):
 )
 def test_bad_input_names_the_cause_stays_and_changes_nothing(demo, text, cause):
     before = demo.fight
-    enter(demo, text)
+    demo.enter(text)
     assert cause in demo.shown_text(demo.tray)
     assert (demo.tray.field.text(), demo.tray.field.hasFocus(), demo.fight) == (text, True, before)
 
 
-def test_with_nobody_selected_it_says_so(demo):
-    demo.screen.table.clearSelection()
-    enter(demo, "7")
+def test_with_nobody_selected_the_tray_asks_for_a_row(demo):
+    demo.combatant_table.clearSelection()
+    demo.enter("7")
     assert "Select a row" in demo.shown_text(demo.tray)
     demo.press("Down", "Return")
     assert demo.encounter.undo_label == "7 kinetic to Vex"
 
 
-def test_escape_puts_it_down(demo):
+def test_escape_clears_the_tray_and_the_preview(demo):
     demo.type("7")
     demo.press("Esc")
-    assert (demo.previews(), demo.tray.field.text(), demo.screen.table.hasFocus()) == ({}, "", True)
+    assert (demo.previews(), demo.tray.field.text(), demo.combatant_table.hasFocus()) == ({}, "", True)
 
 
-def test_a_clicked_attack_is_its_owners_whatever_its_name(gm):
+def test_a_clicked_attack_is_dealt_by_its_owner_whatever_its_name(gm):
     gm.add("Ana", side="party")
     gm.add("Gunner", attacks=[{"name": "9mm @ close", "damage": "3 kinetic"}])
     gm.add("Crate")
     gm.begin()
     gm.select("Gunner")
-    gm.click(gm.screen.inspector.attacks.chips[0])
-    enter(gm, "@cr")
+    gm.click(gm.inspector_attacks()[0])
+    gm.enter("@cr")
     assert gm.log()[0].startswith("Gunner → Crate · 9mm @ close, 3 kinetic")
