@@ -1,4 +1,4 @@
-"""A private X display with a window manager."""
+"""Runs a private X display with a window manager, for the tests that drive the app as a separate process."""
 
 import os
 import subprocess
@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def running(command, **options):
+    """Run a command in the background, and end it when the block is left."""
     with subprocess.Popen(command, **options) as process:
         try:
             yield process
@@ -15,9 +16,10 @@ def running(command, **options):
             process.terminate()
 
 
-def until(found, seconds=60):
+def until(condition, seconds=60):
+    """Wait until `condition` returns something true, and return that."""
     deadline = time.monotonic() + seconds
-    while not (result := found()):
+    while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.05)
     return result
@@ -25,6 +27,7 @@ def until(found, seconds=60):
 
 @contextmanager
 def x_display():
+    """Start the display, and yield its name, such as ":1"."""
     quiet = {"stderr": subprocess.DEVNULL}
     server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"]
     with running(server, stdout=subprocess.PIPE, text=True, **quiet) as xvfb:

@@ -15,30 +15,35 @@ from gritkeeper.ui.board.table.drag_drop import picture_of
 from gritkeeper.ui.widgets.theme import init_theme
 from tests.driver import Gm
 
-POINTER = [(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)]
+POINTER_OUTLINE = [(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)]
 
 
-def settled(gm):
-    """Until the odds are in, and any notice or call-out has gone."""
-    QTest.qWait(400)
-    while gm.app.forecast_task.is_busy or gm.app.current_screen.notice.isVisible() or gm.screen.table.call_outs:
-        QTest.qWait(100)
-    return gm.window.grab()
+def grab_when_still(gm, widget=None):
+    """Return a picture of the widget or the window, once the odds are in and any notice or call-out has gone."""
+
+    def is_changing():
+        return gm.app.forecast_task.is_busy or gm.notice or gm.screen.table.call_outs
+
+    QTest.qWait(400)  # forecasts and previews start only after a pause
+    gm.wait_until(lambda: not is_changing())
+    return (widget or gm.window).grab()
 
 
 def fight(gm):
-    """A window's own picture lacks what the desktop draws over it: the dragged chip and the pointer."""
+    """Show a drag. The desktop would draw the dragged chip and the pointer, so they are painted in here."""
     gm.window.resize(1440, 900)
-    pending, at = gm.pick_up(gm.number(9)), gm.point_of("Hive Queen") + QPoint(100, 14)
-    gm.hover(at)
-    picture, (chip, held_at) = settled(gm), picture_of(pending, pending.caption, 1)
+    pending = gm.pick_up(gm.number(9))
+    point = gm.point_of("Hive Queen") + QPoint(100, 14)
+    gm.hover(point)
+    picture = grab_when_still(gm)
+    chip, hot_spot = picture_of(pending, pending.caption, 1)
     with QPainter(picture) as painter:
-        painter.translate(gm.screen.table.viewport().mapTo(gm.window, at))
-        painter.drawPixmap(-held_at, chip)
+        painter.translate(gm.screen.table.viewport().mapTo(gm.window, point))
+        painter.drawPixmap(-hot_spot, chip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QColor("black"))
         painter.setBrush(QColor("white"))
-        painter.drawPolygon([QPoint(*corner) for corner in POINTER])
+        painter.drawPolygon([QPoint(*corner) for corner in POINTER_OUTLINE])
     gm.abandon()
     return picture
 
@@ -46,8 +51,7 @@ def fight(gm):
 def corrections(gm):
     gm.press("Z")
     gm.type("9")
-    settled(gm)
-    return gm.dialog.grab()
+    return grab_when_still(gm, gm.dialog)
 
 
 def encounters(gm):
@@ -57,47 +61,46 @@ def encounters(gm):
     for line in ("grafted", "crucible", "2 blister"):
         gm.type(line)
         gm.press("Return")
-    return settled(gm)
+    return grab_when_still(gm)
 
 
 def bestiary(gm):
     gm.press("Ctrl+3")
     gm.type("hive")
-    return settled(gm)
+    return grab_when_still(gm)
 
 
 def forecast(gm):
     encounters(gm)
     gm.press("Ctrl+5")
-    return settled(gm)
+    return grab_when_still(gm)
 
 
 def player_display(gm):
     gm.press("F5")
-    gm.app.player_display.display.resize(1280, 720)
-    settled(gm)
-    return gm.app.player_display.display.grab()
+    gm.player_display.resize(1280, 720)
+    return grab_when_still(gm, gm.player_display)
 
 
 def paper(gm):
     gm.press("Ctrl+A", "Ctrl+P", "c")
-    settled(gm)
-    return gm.dialog.grab()
+    return grab_when_still(gm, gm.dialog)
 
 
+# Each function's name is the name of its picture's file.
 PICTURES = (fight, corrections, encounters, bestiary, forecast, player_display, paper)
 
 
-def take(folder):
-    for picture in PICTURES:
+def save_pictures(folder):
+    for take_picture in PICTURES:
         gm = Gm(size=(1280, 760))
         gm.app.show_campaign(demo_campaign())
         gm.settle()
-        assert picture(gm).save(str(folder / f"{picture.__name__.replace('_', '-')}.png"))
+        assert take_picture(gm).save(str(folder / f"{take_picture.__name__.replace('_', '-')}.png"))
         gm.leave()
 
 
 if __name__ == "__main__":
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     init_theme(QApplication([]))
-    take(Path(sys.argv[1]) if sys.argv[1:] else resource("manual", "pictures"))
+    save_pictures(Path(sys.argv[1]) if sys.argv[1:] else resource("manual", "pictures"))

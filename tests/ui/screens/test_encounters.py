@@ -1,45 +1,48 @@
+"""The Encounters screen, and what carries over from one encounter to the next."""
+
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from gritkeeper.ui.board.table.drag_drop import ActionMimeData
 from gritkeeper.ui.encounters.lineup import ALIAS, COUNT, GROUP, HIDDEN, ROUND
 from tests.table import grit_profile, make_profile
 
-
-def listed(gm):
-    return [row[0].replace("\n", ": ") for row in gm.rows(gm.app.screens["encounters"].encounters)]
+LINEUP = "Who is in it"
 
 
-def click_cell(gm, row, column):
-    lineup = gm.app.screens["encounters"].lineup
-    cell = lineup.visualRect(lineup.model().index(row, column))
-    gm.click(lineup.viewport(), QPoint(cell.left() + 17, cell.center().y()))
+def listed_encounters(gm):
+    """Return a line for each encounter, such as "Ford: Running · round 2"."""
+    return [text.replace("\n", ": ").removesuffix(": open now") for [text] in gm.rows_of("Encounters")]
+
+
+def heading(gm):
+    return gm.in_view.title.text()
 
 
 def type_in_cell(gm, row, column, text):
-    click_cell(gm, row, column)
+    gm.click_cell(LINEUP, row, column)
     gm.type(text)
     gm.press("Return")
 
 
 def test_an_encounter_is_built_beside_the_running_one_and_then_run(demo):
-    running, screen = demo.fight, demo.app.screens["encounters"]
+    running = demo.fight
     demo.press("Ctrl+2", "Ctrl+N")
     demo.type("Ducts")
     demo.press("Return")
     demo.type("3 drone")
     demo.press("Return")
     demo.type("stalker")
-    demo.drop_on(screen.lineup.viewport(), ActionMimeData(screen.picker.recruits()))
+    demo.drop_on(demo.control(LINEUP).viewport(), ActionMimeData(demo.in_view.picker.recruits()))
     type_in_cell(demo, 0, COUNT, "5")
-    click_cell(demo, 0, GROUP)
-    click_cell(demo, 1, HIDDEN)
+    demo.click_cell(LINEUP, 0, GROUP)
+    demo.click_cell(LINEUP, 1, HIDDEN)
     type_in_cell(demo, 1, ROUND, "2")
     type_in_cell(demo, 1, ALIAS, "A shape")
     type_in_cell(demo, 0, COUNT, "many")
     assert demo.notice == "How many must be a whole number, 500 at most."
-    demo.click(screen.notes.form.editor("notes").widget)
+    demo.click(demo.control("Notes"))
     demo.type("Dark.")
     assert demo.fight == running
     demo.press("Ctrl+R")
@@ -47,44 +50,45 @@ def test_an_encounter_is_built_beside_the_running_one_and_then_run(demo):
         "Drone × 5, 5 standing",
         "Vent Stalker, Arrives in round 2 · Hidden · “A shape” · Ambusher",
     ]
-    assert (demo.names[:3], demo.screen.inspector.fight_notes.text()) == (["Vex", "Orla", "Tamsin"], "Dark.")
+    assert (demo.names[:3], demo.line_starting("Dark")) == (["Vex", "Orla", "Tamsin"], "Dark.")
 
 
 def test_undo_acts_on_the_selected_encounter_or_on_a_delete_or_reset_just_done(demo):
     demo.press("Ctrl+2")
-    before = listed(demo)
+    before = listed_encounters(demo)
     for action in ("delete_encounter", "reset_encounter"):
         demo.menu(action)
-        assert before[0].partition(": on")[0] not in [each.partition(": on")[0] for each in listed(demo)]
+        assert before[0] not in listed_encounters(demo)
         demo.press("Ctrl+Z")
-        assert (demo.app.screens["encounters"].title.text(), len(listed(demo))) == ("The Brood Chamber (Grit)", 5)
-    demo.app.screens["encounters"].encounters.choose([1])
+        assert (heading(demo), len(listed_encounters(demo))) == ("The Brood Chamber (Grit)", 5)
+    demo.click_cell("Encounters", 1)
     demo.press("Shift+F2")
     demo.type("Ford")
     demo.press("Return")
-    assert listed(demo)[1].startswith("Ford: Running")
+    assert listed_encounters(demo)[1].startswith("Ford: Running")
     demo.press("Ctrl+Z")
-    assert (demo.notice, listed(demo)[1][:11]) == ("Undone: rename the encounter", "Goblin Ford")
+    assert (demo.notice, listed_encounters(demo)[1][:11]) == ("Undone: rename the encounter", "Goblin Ford")
 
 
 def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo, tmp_path):
     demo.press("Shift+E")
-    ending = demo.dialog
-    assert demo.rows(ending.summary.table)[0] == ["Vex", "4", "35", "2", "2", "2", "8"]
+    assert demo.rows_of("What each attacker did")[0] == ["Vex", "4", "35", "2", "2", "2", "8"]
     assert {"3 rounds · 6 enemies left standing", "Vex: DR 2 of 3 · HITS 7 of 9", "Slowed"} <= set(
-        demo.shown_text(ending).splitlines()
+        demo.text_in_view().splitlines()
     )
-    ending.keeps[demo.who("Hive Queen")].click()
+    demo.toggle("Hive Queen:")
     demo.press("Return")
-    assert (demo.screen.top_bar.round.text(), demo.conditions("Hive Queen")) == ("Over", ["Burning"])
-    assert [card.summary for card in demo.campaign.statblocks.bestiary.values() if card.name == "Hive Queen"] == [
+    assert (demo.line_starting("Over"), demo.conditions("Hive Queen")) == ("Over", ["Burning"])
+    assert [
+        statblock.summary for statblock in demo.campaign.statblocks.bestiary.values() if statblock.name == "Hive Queen"
+    ] == [
         "Grit 8 · DR 6 · HITS 40",
         "Kept · Grit 8 · DR 3 of 6 · HITS 33 of 40",
     ]
     demo.press("N")
-    assert listed(demo)[-1].startswith("The Brood Chamber (Grit): Finished · 3 rounds")
-    demo.app.screens["encounters"].show_encounter(demo.encounter.id)
-    demo.tool("For the GM…", demo.app.screens["encounters"])
+    assert listed_encounters(demo)[-1].startswith("The Brood Chamber (Grit): Finished · 3 rounds")
+    demo.click_cell("Encounters", len(listed_encounters(demo)) - 1)
+    demo.click_button("For the GM…")
     demo.name_the_file(tmp_path / "log")
     assert "Orla → Hive Queen" in (tmp_path / "log.md").read_text("utf-8")
     demo.press("Ctrl+1", "Ctrl+Z")
@@ -94,47 +98,38 @@ def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo
 
 def test_the_gm_is_asked_which_to_keep_on_coming_back_to_a_paused_fight(demo):
     demo.press("Ctrl+4", "5", "Return", "Ctrl+1")
-    asking = demo.dialog
-    assert asking.elsewhere[demo.who("Vex")].text() == "As in the party now: HITS 7 of 9"
-    asking.elsewhere[demo.who("Vex")].click()
+    demo.button("As in the party now: HITS 7 of 9").click()
     demo.press("Return")
     assert (demo.pools("Vex").hits, demo.pools("Vex").dr) == (7, (3,))
     demo.press("Ctrl+4", "Ctrl+1")
     assert demo.dialog is None
 
 
-def test_a_cell_or_a_note_left_by_a_click_on_another_encounter_goes_to_its_own(gm):
+def test_typing_that_a_click_on_another_encounter_interrupts_is_saved_in_the_right_one(gm):
     gm.add_statblocks(grit_profile("Rat"))
     gm.add_from_statblock("Rat", 3)
     gm.open_new_encounter()
     gm.add_from_statblock("Rat", 3)
     gm.press("Ctrl+2")
-    screen = gm.app.screens["encounters"]
-
-    def click_encounter(row):
-        gm.click(
-            screen.encounters.viewport(), screen.encounters.visualRect(screen.encounters.model().index(row, 0)).center()
-        )
-
-    click_cell(gm, 0, ROUND)
+    gm.click_cell(LINEUP, 0, ROUND)
     gm.press("2", "Tab")
     gm.type("The thing")
-    click_cell(gm, 0, COUNT)
+    gm.click_cell(LINEUP, 0, COUNT)
     gm.type("1")
-    click_encounter(0)
+    gm.click_cell("Encounters", 0)
     assert (gm.names, gm.fight.participants[1].alias, gm.fight.participants[1].arrives) == (["Rat 1"], "The thing", 2)
-    gm.click(screen.notes.form.editor("notes").widget)
+    gm.click(gm.control("Notes"))
     gm.type("Dark.")
-    click_encounter(1)
+    gm.click_cell("Encounters", 1)
     first = gm.campaign.get_encounter(1).fight
     assert (len(first.lineup), first.info.notes, gm.fight.info.notes) == (3, "Dark.", "")
-    assert screen.encounters.chosen()[0][1].name == screen.title.text() == "Next"
+    assert gm.selected_rows("Encounters")[0].splitlines()[0] == heading(gm) == "Next"
     type_in_cell(gm, 0, COUNT, "0")
     gm.settle()
-    assert (gm.names, gm.rows(screen.lineup)) == ([], [])
+    assert (gm.names, gm.rows_of(LINEUP)) == ([], [])
 
 
-def test_undo_here_stops_at_what_was_deleted_here_and_a_lower_count_takes_the_fallen(gm):
+def test_a_lower_count_removes_the_fallen_first_and_undo_reaches_that_after_a_deletion(gm):
     gm.add_statblocks(grit_profile("Rat", hits=1, grit=0))
     gm.open_new_encounter()
     gm.add_from_statblock("Rat", 3, grouped=True)
@@ -148,15 +143,15 @@ def test_undo_here_stops_at_what_was_deleted_here_and_a_lower_count_takes_the_fa
 
 
 @pytest.mark.parametrize(("kept", "left"), [(False, "AP 8 of 14"), (True, "AP 14 of 20")])
-def test_ending_says_what_truly_carries_over_and_offers_to_keep_new_armor(gm, kept, left):
+def test_ending_says_what_carries_over_and_offers_to_keep_new_armor(gm, kept, left):
     gm.add_statblocks(make_profile("armor-points", "Kara", side="party", hp=20, ap=14))
     gm.begin()
     gm.act("Kara", "equip", ap=20)
     gm.hit("Kara", 6)
     gm.press("Shift+E")
     if not kept:
-        gm.dialog.keeps[gm.who("Kara")].click()
-    assert f"Kara: {left}" in gm.shown_text(gm.dialog)
+        gm.toggle("Keep the stats that Kara got")
+    assert f"Kara: {left}" in gm.text_in_view()
     gm.press("Return")
     gm.open_new_encounter()
     assert (gm.names, str(gm.screen.model.row(gm.who("Kara")).gauges[1])) == (["Kara"], left)
@@ -168,8 +163,8 @@ def test_a_lasting_condition_can_be_ended_with_the_fight(gm):
     gm.apply_condition("Ana", "Grappled")
     gm.apply_condition("Ana", "Cursed")
     gm.press("Shift+E")
-    gm.dialog.clears["Grappled"].click()
-    assert "Ana: Cursed" in gm.shown_text(gm.dialog)
+    gm.toggle("End Grappled, on the party")
+    assert "Ana: Cursed" in gm.text_in_view()
     gm.press("Return")
     gm.open_new_encounter()
     assert gm.conditions("Ana") == ["Cursed"]
@@ -180,13 +175,13 @@ def test_a_member_can_leave_the_party_while_the_picker_is_in_view(gm):
     gm.restart()
     gm.press("Ctrl+2")
     gm.campaign.statblocks.write("delete Bo", {gm.key("Bo"): None})
-    assert "Bo" not in [card.name for card in gm.app.screens["encounters"].picker.cards.rows.items]
+    assert "Bo" not in [text.splitlines()[0] for [text] in gm.rows_of("Bestiary")]
 
 
 def test_ctrl_and_a_click_leave_the_encounter_selected(gm):
     gm.press("Ctrl+2")
-    listed = gm.app.screens["encounters"].encounters
-    at = listed.visualRect(listed.rows.index(0, 0)).center()
-    QTest.mouseClick(listed.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, at)
+    view = gm.control("Encounters")
+    point = view.visualRect(view.model().index(0, 0)).center()
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, point)
     gm.add("Goblin")
-    assert (len(listed.chosen()), len(gm.rows(gm.app.screens["encounters"].lineup))) == (1, 1)
+    assert (len(gm.selected_rows("Encounters")), len(gm.rows_of(LINEUP))) == (1, 1)

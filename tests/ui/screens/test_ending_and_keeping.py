@@ -1,4 +1,4 @@
-"""What the GM sees when an undo meets a party that has moved on, and when an enemy is kept."""
+"""Ending a fight, undoing that after the party has changed, and saving an enemy for later."""
 
 import pytest
 
@@ -22,7 +22,7 @@ def ended(gm):
     return gm
 
 
-def test_undoing_an_old_end_reopens_the_fight_and_says_who_stays(ended):
+def test_undoing_an_old_end_reopens_the_fight_and_says_who_has_changed_since(ended):
     ended.campaign.party.execute(FullRestore(targets=(ended.key("Juno"),)))
     ended.press("Ctrl+Z")
     assert ended.notice == "Undone: end the fight. Juno has changed since, and stays as they are today."
@@ -38,14 +38,14 @@ def test_ending_an_old_fight_again_with_enter_alone_keeps_todays_party(ended):
     assert (ended.fight.turn.ended, hits_in_party(ended)) == (True, 8)
 
 
-def test_undo_in_the_bestiary_leaves_the_hurts_of_a_finished_fight(ended):
+def test_undo_in_the_bestiary_leaves_the_damage_from_a_finished_fight(ended):
     ended.press("Ctrl+3")
     ended.menu("undo")
     assert (ended.bestiary, ended.fight.turn.ended, hits_in_party(ended)) == ([], True, 2)
 
 
 @pytest.fixture
-def burning(gm):
+def burning_ogre(gm):
     gm.add("Ogre")
     gm.begin()
     gm.apply_condition("Ogre", "Burning")
@@ -59,23 +59,21 @@ def kept_conditions(gm):
 
 
 @pytest.mark.parametrize(("put_out", "left"), [(True, ["Cursed"]), (False, ["Burning", "Cursed"])])
-def test_the_end_asks_about_the_conditions_of_an_enemy_who_is_kept(burning, put_out, left):
-    burning.press("Shift+E")
-    box = burning.dialog.clears_on_kept["Burning"]
-    assert not box.isVisible()
-    burning.dialog.keeps[burning.who("Ogre")].click()
-    assert box.isVisible()
-    box.setChecked(put_out)
-    burning.press("Return")
-    assert kept_conditions(burning) == left
+def test_the_end_asks_about_the_conditions_of_an_enemy_who_is_kept(burning_ogre, put_out, left):
+    burning_ogre.press("Shift+E")
+    assert burning_ogre.button_starting("End Burning") is None
+    burning_ogre.toggle("Ogre:")
+    burning_ogre.button("End Burning, on the saved enemies").setChecked(put_out)
+    burning_ogre.press("Return")
+    assert kept_conditions(burning_ogre) == left
 
 
-def test_keeping_an_enemy_in_mid_fight_asks_too_and_leaves_it_burning_here(burning):
-    burning.menu("keep")
-    burning.dialog.clears["Burning"].click()
-    burning.press("Return")
-    assert (kept_conditions(burning), burning.conditions("Ogre")) == (["Cursed"], ["Burning", "Cursed"])
-    assert burning.notice == "Ogre is now in the bestiary."
+def test_keeping_an_enemy_in_mid_fight_asks_too_and_leaves_it_burning_here(burning_ogre):
+    burning_ogre.menu("keep")
+    burning_ogre.toggle("End Burning")
+    burning_ogre.press("Return")
+    assert (kept_conditions(burning_ogre), burning_ogre.conditions("Ogre")) == (["Cursed"], ["Burning", "Cursed"])
+    assert burning_ogre.notice == "Ogre is now in the bestiary."
 
 
 def test_saving_a_dead_member_takes_them_out_of_a_prepared_fight_and_says_so(gm):

@@ -1,85 +1,97 @@
+"""The Forecast screen's pages, and the odds shown on other screens."""
+
 import csv
 import re
 
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QGraphicsView, QPushButton
 
 from gritkeeper.ui.widgets.theme import COLOUR, apply_theme
+from tests.driver.screens import shared_forecast_worker
 from tests.forecasts import one_attack
 
+WARDEN = "=Warden <b>"  # a spreadsheet could take this for a formula, and Qt for HTML
 
-def wait(gm, until=lambda: False):
-    gm.settle()
-    while gm.app.forecast_task.is_busy and not until():
-        QTest.qWait(5)
+
+@pytest.fixture(scope="module", autouse=True)
+def one_worker(qapp):
+    with shared_forecast_worker():
+        yield
 
 
 @pytest.fixture
 def warden(gm):
     gm.add(*"ABCD", side="party", attacks=one_attack("2d6"))
-    gm.add("=Warden <b>", hits=30, grit=8, dr=5, attacks=one_attack("2d6"))
+    gm.add(WARDEN, hits=30, grit=8, dr=5, attacks=one_attack("2d6"))
     gm.begin()
     return gm
 
 
-def box(gm, label):
-    return next(box for knob, box in gm.app.screens["forecast"].side.stats.boxes.items() if knob.label == label)
+def headline(gm):
+    return gm.whole_fight_page.sentence.text()
 
 
-def test_it_shows_2000_fights_first_refines_and_can_be_stopped(warden):
+def first_attacks_chance(gm):
+    return gm.tray.attacks.chips[0].small_print
+
+
+def export_figures(gm, path):
+    """Export the page in view, and return the lines of the file."""
+    gm.menu("export_forecast")
+    gm.name_the_file(path)
+    return path.read_text("utf-8-sig").splitlines()
+
+
+def test_the_forecast_shows_2000_fights_first_can_be_stopped_and_otherwise_goes_on_to_50000(warden):
+    page = warden.whole_fight_page
+    stop = next(button for button in page.findChildren(QPushButton) if button.text() == "Stop")
+
+    def stop_at_the_first_result():
+        if headline(warden):
+            stop.click()
+
+    page.changed.connect(stop_at_the_first_result)
     warden.press("Ctrl+5")
-    page = warden.app.screens["forecast"].whole
-    page.changed.connect(page.stopper.click)
-    wait(warden)
-    assert (page.outlook.fights, page.is_busy, page.method.text()[:12]) == (2_000, False, "2,000 fights")
+    warden.wait_for_forecast()
+    assert warden.line_starting("2,000 fights")
+    assert not stop.isVisible()
     assert re.fullmatch(
         r"Usually 3 rounds\. The party wins over 99%\. . goes down 1 time in \d+\. This rests on a guess .*",
-        page.sentence.text(),
+        headline(warden),
     )
-    page.changed.disconnect(page.stopper.click)
-    warden.click(warden.app.screens["forecast"].tabs[0])
-    wait(warden)
-    assert (page.outlook.fights, warden.rows(page.fates)[4][0]) == (50_000, "=Warden <b>")
+    page.changed.disconnect(stop_at_the_first_result)
+    warden.click_button("The whole fight")
+    warden.wait_for_forecast()
+    assert warden.line_starting("50,000 fights")
+    assert warden.rows_of("The result for each combatant")[4][0] == WARDEN
 
 
-def test_it_follows_a_stat_as_it_is_turned_and_undo_takes_that_back(warden, qtbot, tmp_path):
+def test_the_odds_against_one_target_follow_a_tried_stat_until_undo(warden, tmp_path):
     warden.press("Ctrl+5")
-    screen = warden.app.screens["forecast"]
-    warden.click(screen.tabs[1])
-    wait(warden)
-    assert (screen.target.sentence.text()[:49], screen.target.method.text()) == (
-        "=Warden <b> most often goes down in round 3 (64%)",
-        "Exact odds.",
-    )
-    warden.menu("export_forecast")
-    warden.name_the_file(tmp_path / "odds.csv")
-    assert (
-        list(csv.DictReader((tmp_path / "odds.csv").read_text("utf-8-sig").splitlines()))[1]["Goes down"] == "0.339238"
-    )
-    box(warden, "Grit").setValue(49)
-    qtbot.waitUntil(lambda: "cannot break the Grit 49" in screen.target.warnings.text(), timeout=60_000)
+    warden.click_button("One target")
+    warden.wait_for_forecast()
+    assert warden.line_starting(f"{WARDEN} most often goes down in round 3 (64%)")
+    assert warden.line_starting("Exact") == "Exact odds."
+    assert list(csv.DictReader(export_figures(warden, tmp_path / "odds.csv")))[1]["Goes down"] == "0.339238"
+    warden.control("Grit").setValue(49)
+    warden.wait_until(lambda: "cannot break the Grit 49" in warden.text_in_view())
     warden.press("Ctrl+Z")
-    wait(warden)
-    assert (
-        warden.target("=Warden <b>").stats.grit,
-        box(warden, "Grit").value(),
-        screen.target.warnings.isVisible(),
-    ) == (8, 8, False)
+    warden.wait_for_forecast()
+    assert (warden.target(WARDEN).stats.grit, warden.control("Grit").value()) == (8, 8)
+    assert not warden.in_view.page.warnings.isVisible()
 
 
-def test_a_stat_typed_slowly_leaves_no_mark_and_is_not_lost_by_turning_the_page(demo):
+def test_a_stat_typed_slowly_applies_only_its_last_value_even_after_a_change_of_page(demo):
     before = demo.fight
     demo.press("Ctrl+5")
-    screen = demo.app.screens["forecast"]
-    box(demo, "HITS").setValue(4)
-    screen.side.flush()
-    box(demo, "HITS").setValue(45)
-    demo.click(screen.tabs[1])
-    demo.click(screen.tried_bar.apply_button)
+    demo.try_stat("HITS", 4)
+    demo.control("HITS").setValue(45)
+    demo.click_button("One target")
+    demo.click_button("Apply")
     assert (demo.pools("Hive Queen").hits, demo.pools("Hive Queen").phase) == (38, 0)
-    screen.side.who.setCurrentText("Tamsin")
-    assert screen.target.choice.currentText() == "Hive Queen"
+    demo.pick_option("Whose stats", "Tamsin")
+    assert demo.control("Target").currentText() == "Hive Queen"
     demo.press("Ctrl+Z")
     assert demo.fight == before
 
@@ -87,120 +99,112 @@ def test_a_stat_typed_slowly_leaves_no_mark_and_is_not_lost_by_turning_the_page(
 def test_a_stat_that_the_game_refuses_goes_back(gm):
     gm.add_in_game("armor-thresholds", "Troll", light=4, heavy=7)
     gm.press("Ctrl+5")
-    box(gm, "Light").setValue(9)
-    gm.app.screens["forecast"].side.flush()
-    assert (gm.notice, box(gm, "Light").value()) == ("Heavy cannot be below Light (9).", 4)
+    gm.try_stat("Light", 9)
+    assert (gm.notice, gm.control("Light").value()) == ("Heavy cannot be below Light (9).", 4)
 
 
 def test_the_gms_guess_is_kept_with_the_rules_and_changes_the_forecast(warden):
     warden.press("Ctrl+5")
-    live = warden.app.screens["forecast"].side.guesses["grit"]
-    live.form.write({"deflect": 100, "solid": 0, "clean": 0, "punishing": 0})
-    live.flush()
-    wait(warden)
-    assert "Hardly anyone goes down" in warden.app.screens["forecast"].whole.sentence.text()
+    warden.form.write({"deflect": 100, "solid": 0, "clean": 0, "punishing": 0})
+    warden.autosave_now()
+    warden.wait_for_forecast()
+    assert "Hardly anyone goes down" in headline(warden)
     warden.press("Ctrl+Z")
-    assert (warden.campaign.rulesets["grit"].house.odds.solid, live.form.editor("solid").read()) == (40, 40)
+    assert (warden.campaign.rulesets["grit"].house.odds.solid, warden.editor("solid").read()) == (40, 40)
 
 
-def test_make_it_last_is_applied_with_one_click(warden):
+def test_a_suggestion_for_the_fights_length_is_applied_with_one_click(warden):
     warden.press("Ctrl+5")
     warden.menu("make_it_last")
-    wait(warden)
-    screen = warden.app.screens["forecast"]
-    [hits] = screen.length.proposals[0].turns.values()
-    warden.tool("Apply", screen.length)
-    wait(warden, lambda: screen.whole.outlook and screen.whole.sentence.property("tint") == "text")
-    assert (warden.pools("=Warden <b>").hits, screen.whole.sentence.text()[:17]) == (hits, "Usually 4 rounds.")
+    warden.wait_for_forecast()
+    suggestion = warden.line_starting(f"{WARDEN}: ")
+    warden.click_button("Apply")
+    warden.wait_until(lambda: "fights, with 95% intervals" in warden.text_in_view())
+    assert suggestion == f"{WARDEN}: HITS 30 → {warden.pools(WARDEN).hits}"
+    assert headline(warden).startswith("Usually 4 rounds.")
 
 
-def test_a_sweep_is_a_heat_map_whose_cells_can_be_used_and_exported(warden, tmp_path):
+def test_comparing_two_stats_gives_a_heat_map_whose_cells_can_be_applied_and_exported(warden, tmp_path):
     warden.press("Ctrl+5")
     warden.menu("sweep")
-    page = warden.app.screens["forecast"].sweep
-    assert [axis.knob.label for axis in page.axes] == ["Grit", "DR"]
-    for axis, (first, last) in zip(page.axes, ((2, 3), (0, 1)), strict=True):
-        axis.first.setValue(first)
-        axis.last.setValue(last)
-    warden.click(page.starter)
-    wait(warden)
-    warden.menu("export_forecast")
-    warden.name_the_file(tmp_path / "sweep.csv")
-    rows = list(csv.reader((tmp_path / "sweep.csv").read_text("utf-8-sig").splitlines()))
-    assert [row[:2] for row in rows] == [
-        ["'=Warden <b>: Grit", "'=Warden <b>: DR"],
+    assert [warden.control(axis).currentText() for axis in ("Across", "Up")] == [f"{WARDEN}: Grit", f"{WARDEN}: DR"]
+    for name, value in {"Across, from": 2, "Across, to": 3, "Up, from": 0, "Up, to": 1}.items():
+        warden.control(name).setValue(value)
+    warden.click_button("Compare", warden.in_view.page)  # the page's tab has the same text
+    warden.wait_for_forecast()
+    assert [row[:2] for row in csv.reader(export_figures(warden, tmp_path / "sweep.csv"))] == [
+        [f"'{WARDEN}: Grit", f"'{WARDEN}: DR"],
         ["2", "0"],
         ["2", "1"],
         ["3", "0"],
         ["3", "1"],
     ]
-    assert page.chart.plot.getAxis("bottom").label.toPlainText().strip() == "=Warden <b>: Grit"
-    plot = page.chart.plot
+    [plot] = warden.visible_widgets(QGraphicsView)
+    assert plot.getAxis("bottom").label.toPlainText().strip() == f"{WARDEN}: Grit"
     warden.click(plot.viewport(), plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(1, 0))))
-    warden.click(page.user)
-    stats = warden.target("=Warden <b>").stats
+    warden.click_button("Apply these stats")
+    stats = warden.target(WARDEN).stats
     assert (stats.grit, stats.dr[0].value) == (3, 0)
 
 
 def test_a_chart_follows_the_theme(warden):
     warden.press("Ctrl+5")
-    wait(warden, lambda: warden.app.screens["forecast"].whole.outlook)
+    warden.wait_until(lambda: headline(warden).startswith("Usually"))
+    warden.app.forecast_task.cancel()  # the first result is enough
     try:
         apply_theme("light")
         warden.settle()
-        picture = warden.app.screens["forecast"].whole.chart.grab().toImage()
+        picture = warden.whole_fight_page.chart.grab().toImage()
         assert COLOUR["health_fill"].rgb() in {picture.pixel(x, picture.height() - 90) for x in range(picture.width())}
     finally:
         apply_theme("dark")
 
 
-def test_the_builder_shows_the_sentence_and_leads_to_that_encounters_forecast(warden, qtbot):
+def test_the_encounters_screen_sums_up_the_forecast_and_leads_to_the_full_one(warden):
     running = warden.encounter.id
     warden.open_new_encounter("Duel")
     warden.add("Ana", side="party", attacks=one_attack("5"))
     warden.add("Crate", hits=10, grit=0)
-    duel = warden.encounter.id
-    warden.encounter.turn_to(running)
+    warden.encounter.switch_to(running)
     warden.press("Ctrl+2")
-    warden.app.screens["encounters"].show_encounter(duel)
-    said = "Usually 2 rounds. The party wins 100%. Hardly anyone goes down. Crate has no attack."
-    qtbot.waitUntil(lambda: warden.app.screens["encounters"].glance.sentence.text() == said, timeout=60_000)
-    warden.tool("Forecast…", warden.app.screens["encounters"])
-    wait(warden)
-    assert (warden.app.screens["forecast"].whole.sentence.text() in said, warden.encounter.id) == (True, running)
+    warden.click_cell("Encounters", 1)
+    summary = "Usually 2 rounds. The party wins 100%. Hardly anyone goes down."
+    warden.wait_until(lambda: warden.line_starting("Usually") == f"{summary} Crate has no attack.")
+    warden.click_button("Forecast…")
+    warden.wait_for_forecast()
+    assert (headline(warden), warden.encounter.id) == (summary, running)
 
 
 def test_a_worker_that_dies_is_reported_and_replaced(warden):
-    warden.press("Ctrl+5")
+    warden.app.show_screen("forecast")  # handles no events, so the forecast cannot finish first
     warden.app.forecast_task.worker.process.kill()
-    wait(warden)
-    assert "stopped early" in warden.app.screens["forecast"].whole.sentence.text()
-    warden.click(warden.app.screens["forecast"].tabs[1])
-    wait(warden)
-    assert warden.app.screens["forecast"].target.method.text() == "Exact odds."
+    warden.wait_for_forecast()
+    assert "stopped early" in headline(warden)
+    warden.click_button("One target")
+    warden.wait_for_forecast()
+    assert warden.line_starting("Exact") == "Exact odds."
 
 
-def test_an_attack_in_the_tray_shows_its_chance_on_the_selected(warden, qtbot):
-    warden.select("=Warden <b>")
-    qtbot.waitUntil(lambda: warden.tray.attacks.chips[0].small_print == "break 42%")
+def test_an_attack_in_the_tray_shows_its_chance_against_the_selected_combatant(warden):
+    warden.select(WARDEN)
+    warden.wait_until(lambda: first_attacks_chance(warden) == "break 42%")
     warden.press("3", "Return")
-    qtbot.waitUntil(lambda: warden.tray.attacks.chips[0].small_print == "break 83%")
+    warden.wait_until(lambda: first_attacks_chance(warden) == "break 83%")
     warden.select("B")
-    qtbot.waitUntil(lambda: warden.tray.attacks.chips[0].small_print == "")
+    warden.wait_until(lambda: first_attacks_chance(warden) == "")
 
 
-def test_large_dice_have_a_chance_in_the_tray_or_are_refused_by_name(gm, qtbot):
+def test_large_dice_have_a_chance_in_the_tray_or_are_refused_by_name(gm):
     gm.add("Ana", side="party", attacks=[*one_attack("1000d1"), {"name": "Storm", "damage": "1000d1000"}])
     gm.add("Crate", hits=10, grit=0)
     gm.begin()
     gm.select("Crate")
-    qtbot.waitUntil(lambda: gm.tray.attacks.chips[0].small_print == "drop 100%")
+    gm.wait_until(lambda: first_attacks_chance(gm) == "drop 100%", seconds=5)
     gm.press("Ctrl+5")
-    screen = gm.app.screens["forecast"]
-    screen.side.who.setCurrentText("Ana")
-    screen.side.attack.setCurrentIndex(1)
-    wait(gm)
-    assert screen.whole.sentence.text() == "Ana's Storm cannot be forecast: its dice have too many results."
+    gm.pick_option("Whose stats", "Ana")
+    gm.pick_option("The attack that it uses", "Storm 1000d1000")
+    gm.wait_for_forecast()
+    assert headline(gm) == "Ana's Storm cannot be forecast: its dice have too many results."
 
 
 def test_an_attack_that_erodes_counts_its_own_explosions(gm):

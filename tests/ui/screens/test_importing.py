@@ -1,8 +1,10 @@
+"""Importing, exporting and copying statblocks from the window."""
+
 from contextlib import closing
 from multiprocessing import active_children
 
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel, QProgressBar
 
 from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.files.open import open_campaign
@@ -11,16 +13,18 @@ from gritkeeper.storage.rows import CampaignEdit
 from tests.table import grit_profile
 
 
-def test_from_an_empty_campaign_and_a_spreadsheet_to_a_running_fight(gm, tmp_path):
+def test_a_dropped_spreadsheet_is_previewed_imported_and_used_in_a_fight(gm, tmp_path):
     (tmp_path / "old.csv").write_text("Name;HP;Morale;Damage\nRat;4;low;1d4 venom\nOgre;lots\nWolf;11\n")
     gm.drop_files(tmp_path / "old.csv")
-    preview = gm.preview()
-    assert [row[0].split("\n") for row in gm.rows(preview.arrivals)] == [
+    gm.preview()
+    assert [row[0].split("\n") for row in gm.rows_of("What was read")] == [
         ["Ogre · old.csv, row 3", "HP is “lots”, which is not a number.", "left out"],
         ["Rat", "Grit 1 · HITS 4", "2 guesses"],
         ["Wolf", "Grit 2 · HITS 11", "1 guess"],
     ]
-    assert preview.remarks.text() == "Kept in the notes: Morale (1).\nNew damage types: venom."
+    assert "Kept in the notes: Morale (1).\nNew damage types: venom." in [
+        label.text() for label in gm.visible_widgets(QLabel)
+    ]
     gm.press("Return")
     assert (gm.bestiary, gm.notice) == (["Rat", "Wolf"], "Imported 2 into the bestiary. Undo removes them.")
     gm.press("Ctrl+Z")
@@ -31,16 +35,17 @@ def test_from_an_empty_campaign_and_a_spreadsheet_to_a_running_fight(gm, tmp_pat
     assert (sorted(gm.names), gm.round) == (["Rat 1", "Rat 2"], 1)
 
 
-def test_pasted_rows_with_headings_that_we_do_not_know_are_mapped_by_hand(gm):
+def test_pasted_rows_with_unknown_headings_are_mapped_by_hand(gm):
     QApplication.clipboard().setText("Wer\tLeben\tPreis\nRatte\t4\t2\n")
     gm.press("Ctrl+3", "Ctrl+V")
-    preview = gm.preview()
-    assert not preview.confirm.isEnabled()
+    gm.preview()
+    assert not gm.button("Import").isEnabled()
     for heading, meaning in {"Wer": "name", "Leben": "health", "Preis": "skip"}.items():
-        box = preview.mapping.boxes[heading]
+        box = gm.control(f"The column {heading}")
         box.activated.emit(box.findData(meaning))
-    preview.ruleset.write("armor-points")
-    gm.click(gm.preview().confirm)
+    gm.pick_option("Ruleset", "Armor Points (Altered Realms)")
+    gm.preview()
+    gm.click_button("Import 1 statblock")
     ratte = gm.statblock("Ratte").profile
     assert (ratte.ruleset, ratte.stats.hp, ratte.notes) == (
         "armor-points",
@@ -49,33 +54,34 @@ def test_pasted_rows_with_headings_that_we_do_not_know_are_mapped_by_hand(gm):
     )
 
 
-def test_importing_again_offers_the_choice_and_a_replaced_one_is_followed(gm, tmp_path):
+def test_importing_again_can_replace_a_statblock_and_its_combatants_follow(gm, tmp_path):
     gm.add_statblocks(grit_profile("Rat", hits=3))
     gm.add_from_statblock("Rat")
     (tmp_path / "new.csv").write_text("Name,HITS\nRat,9\n")
     gm.press("Ctrl+I")
     gm.name_the_file(tmp_path / "new.csv")
-    preview = gm.preview()
-    assert (preview.namesakes.widget.isVisible(), preview.confirm.isEnabled()) == (True, False)
-    preview.namesakes.write("replace")
-    gm.click(preview.confirm)
+    gm.preview()
+    assert not gm.button("Import").isEnabled()
+    gm.pick_option("Names already in the campaign", "Replace them")
+    gm.click_button("Import 1 statblock")
     assert (gm.bestiary, gm.pools("Rat").hits) == (["Rat"], 9)
 
 
 def test_cancel_stops_the_reading_and_changes_nothing(gm, tmp_path):
     (tmp_path / "many.csv").write_text("Name,HITS\n" + "Rat,3\n" * 90_000)
     gm.drop_files(tmp_path / "many.csv")
-    assert gm.dialog.read_task.is_busy
+    assert gm.dialog.findChild(QProgressBar).isVisible()
     gm.press("Esc")
     assert (gm.dialog, gm.bestiary, active_children()) == (None, [], [])
 
 
 def test_a_long_write_that_is_left_unfinished_leaves_nothing_even_after_a_restart(table):
-    put = [
+    records = [
         to_record(1, Statblock(grit_profile("Rat")), table.campaign.rulesets).with_key(key) for key in range(1, 2500)
     ]
-    steps = table.campaign.history.apply_edit_in_batches(CampaignEdit("import", put))
-    next(steps), next(steps)
+    steps = table.campaign.history.apply_edit_in_batches(CampaignEdit("import", records))
+    next(steps)
+    next(steps)
     table.reopen()
     table.add_statblocks(grit_profile("Cat"))
     table.reopen()
@@ -85,7 +91,7 @@ def test_a_long_write_that_is_left_unfinished_leaves_nothing_even_after_a_restar
 @pytest.mark.parametrize(
     ("format_", "written"), [("CSV", "out.csv"), ("Markdown notes, for Obsidian", "out/Test statblocks/Rat.md")]
 )
-def test_export_from_the_menu(gm, tmp_path, format_, written):
+def test_the_bestiary_is_exported_from_the_menu(gm, tmp_path, format_, written):
     gm.add_statblocks(grit_profile("Rat"))
     (tmp_path / "out").mkdir()
     gm.press("Ctrl+E")
@@ -105,13 +111,13 @@ def test_a_statblock_is_copied_to_another_campaign_and_ruleset_through_the_previ
     gm.press("Ctrl+3")
     gm.type("hive queen")
     gm.menu("copy_statblocks")
-    gm.dialog.form.editor("campaign").widget.setCurrentIndex(1)
+    gm.field("campaign").widget.setCurrentIndex(1)
     gm.fill(ruleset="armor-thresholds")
     gm.press("Return")
-    assert "HP 7: the square root of health 40" in gm.preview().about.text()
+    assert "HP 7: the square root of health 40" in gm.shown_text(gm.preview())
     gm.press("Return")
     with closing(open_campaign(other)) as campaign:
-        assert [(card.name, card.ruleset) for card in campaign.statblocks.bestiary.values()] == [
+        assert [(summary.name, summary.ruleset) for summary in campaign.statblocks.bestiary.values()] == [
             ("Hive Queen", "armor-thresholds")
         ]
 
@@ -119,13 +125,13 @@ def test_a_statblock_is_copied_to_another_campaign_and_ruleset_through_the_previ
 def test_a_sheet_of_characters_joins_an_empty_party_and_the_arrows_look_through_it(gm, tmp_path):
     (tmp_path / "us.csv").write_text("Name,HITS,AF\nMara,9,2\nDex,7,1\n")
     gm.menu("show_party")
-    gm.tool("Import characters…", gm.app.screens["party"])
+    gm.click_button("Import characters…")
     gm.name_the_file(tmp_path / "us.csv")
-    preview = gm.preview()
+    gm.preview()
     gm.press("Down")
-    assert [each.name for each in preview.arrivals.chosen()] == ["Dex"]
+    assert [text.splitlines()[0] for text in gm.selected_rows("What was read")] == ["Dex"]
     gm.press("Return")
-    assert (gm.row_names(gm.app.screens["party"]), gm.statblock("Mara").profile.stats.is_player) == (
+    assert (gm.row_names(gm.in_view), gm.statblock("Mara").profile.stats.is_player) == (
         ["Mara, Party", "Dex, Party"],
         True,
     )

@@ -1,4 +1,4 @@
-"""Portraits are scaled down on every way in, and one that is too large to read says so."""
+"""Portraits are scaled down however they arrive, and one that is too large to read is refused."""
 
 import json
 from base64 import b64encode
@@ -15,11 +15,12 @@ from gritkeeper.ui.widgets import portraits
 from tests.table import grit_profile, run_gritkeeper
 
 
-def picture(width, height, kind):
-    image = QImage(width, height, QImage.Format.Format_RGB32 if width < 4000 else QImage.Format.Format_Grayscale8)
+def image_bytes(width, height, file_format):
+    pixel_format = QImage.Format.Format_RGB32 if width < 4000 else QImage.Format.Format_Grayscale8  # to save memory
+    image = QImage(width, height, pixel_format)
     image.fill("gray")
     buffer = QBuffer()
-    image.save(buffer, kind)
+    image.save(buffer, file_format)
     return bytes(buffer.data().data())
 
 
@@ -27,22 +28,23 @@ def size_of(data):
     return QImage.fromData(data).size().toTuple()
 
 
-def exported_with(table, tmp_path, **pictures):
+def export_with_portraits(table, tmp_path, **pictures):
+    """Return a JSON export with a statblock called "New <name>" for each picture, which is its portrait."""
     table.add_statblocks(*map(grit_profile, pictures))
     document = json.loads("".join(json_pieces(table.campaign, [table.key(name) for name in pictures])))
-    for each in document["statblocks"]:
-        each |= {"name": f"New {each['name']}", "portrait": b64encode(pictures[each["name"]]).decode()}
+    for statblock in document["statblocks"]:
+        statblock |= {"name": f"New {statblock['name']}", "portrait": b64encode(pictures[statblock["name"]]).decode()}
     (tmp_path / "beasts.json").write_text(json.dumps(document))
     return tmp_path / "beasts.json"
 
 
 def test_a_photograph_of_81_megapixels_is_scaled_as_it_is_read(qapp, tmp_path):
-    (tmp_path / "photo.jpg").write_bytes(picture(9000, 9000, "jpg"))
+    (tmp_path / "photo.jpg").write_bytes(image_bytes(9000, 9000, "jpg"))
     assert size_of(portraits.portrait_from(tmp_path / "photo.jpg")) == (512, 512)
 
 
-def test_another_picture_over_qts_limit_is_refused_by_its_size(qapp, tmp_path):
-    (tmp_path / "map.png").write_bytes(picture(1500, 1500, "png"))
+def test_a_png_over_qts_limit_is_refused_by_its_size(qapp, tmp_path):
+    (tmp_path / "map.png").write_bytes(image_bytes(1500, 1500, "png"))
     limit = QImageReader.allocationLimit()
     QImageReader.setAllocationLimit(8)
     try:
@@ -53,15 +55,18 @@ def test_another_picture_over_qts_limit_is_refused_by_its_size(qapp, tmp_path):
 
 
 def test_the_window_scales_imported_portraits_and_keeps_small_ones_as_they_are(gm, tmp_path):
-    small = picture(300, 200, "png")
-    gm.drop_files(exported_with(gm, tmp_path, Ogre=picture(3000, 2000, "jpg"), Rat=small))
-    gm.preview().confirm.click()
-    ogre, rat = (gm.campaign.statblocks.portrait(gm.statblock(f"New {n}").profile.portrait) for n in ("Ogre", "Rat"))
+    small = image_bytes(300, 200, "png")
+    gm.drop_files(export_with_portraits(gm, tmp_path, Ogre=image_bytes(3000, 2000, "jpg"), Rat=small))
+    gm.preview()
+    gm.click_button("Import 2 statblocks")
+    ogre, rat = (
+        gm.campaign.statblocks.portrait(gm.statblock(name).profile.portrait) for name in ("New Ogre", "New Rat")
+    )
     assert (size_of(ogre), rat) == ((512, 341), small)
 
 
-def test_the_command_scales_them_too_and_reports_one_that_it_cannot_read(qapp, table, tmp_path):
-    file = exported_with(table, tmp_path, Ogre=picture(3000, 2000, "jpg"), Rat=b"no picture")
+def test_the_import_command_scales_portraits_and_reports_one_that_it_cannot_read(qapp, table, tmp_path):
+    file = export_with_portraits(table, tmp_path, Ogre=image_bytes(3000, 2000, "jpg"), Rat=b"no picture")
     result = run_gritkeeper(
         "import", file, "--campaign", tmp_path / "new.gritkeeper", QT_QPA_PLATFORM=None, DISPLAY=None
     )
@@ -71,7 +76,7 @@ def test_the_command_scales_them_too_and_reports_one_that_it_cannot_read(qapp, t
     campaign.close()
 
 
-def test_one_that_is_already_stored_at_full_size_is_scaled_for_the_screen_and_for_paper(qapp):
-    stored = picture(3000, 2000, "jpg")
+def test_a_portrait_that_is_already_stored_at_full_size_is_scaled_for_the_screen_and_for_paper(qapp):
+    stored = image_bytes(3000, 2000, "jpg")
     assert len(inline_image(stored, 50).source) < len(stored) / 4
     assert portraits.portrait_image(stored).size().toTuple() == (512, 341)

@@ -1,3 +1,5 @@
+"""The Party screen: adding characters, and healing and repairs between fights."""
+
 import pytest
 
 from gritkeeper.campaign.bestiary.starters import starter_statblocks
@@ -7,7 +9,16 @@ from gritkeeper.rulesets import built_in_rulesets
 from tests.table import grit_profile
 
 
-def test_a_character_is_added_hurt_between_fights_and_comes_into_the_next_so(gm):
+def starter_party(ruleset):
+    return [statblock.profile for statblock in starter_statblocks(ruleset) if statblock.in_party]
+
+
+def click_for_everyone(gm, text):
+    """Click a button of the "Everyone present" bar. The inspector has buttons with the same texts."""
+    gm.click_button(text, gm.in_view.upkeep)
+
+
+def test_damage_and_conditions_given_between_fights_carry_into_the_next(gm):
     gm.press("Ctrl+4", "Ins")
     gm.fill(name="Vex", stats_hits=9)
     gm.press("Return", "4", "Return", "C")
@@ -15,7 +26,7 @@ def test_a_character_is_added_hurt_between_fights_and_comes_into_the_next_so(gm)
     gm.press("Return", "Ctrl+1")
     assert (gm.target("Vex").stats.kind, gm.pools("Vex").hits, gm.conditions("Vex")) == ("player", 5, ["Cursed"])
     gm.press("Ctrl+4", "H")
-    assert (gm.row_names(gm.app.screens["party"]), gm.names) == (["Vex, Absent · Party"], [])
+    assert (gm.row_names(gm.in_view), gm.names) == (["Vex, Absent · Party"], [])
     gm.press("Ctrl+Z", "Ctrl+Z")
     assert (gm.names, gm.conditions("Vex")) == (["Vex"], [])
 
@@ -29,7 +40,7 @@ def test_a_character_added_in_a_fight_joins_the_party(gm):
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "tool", "inputs"),
+    ("ruleset", "button_text", "inputs"),
     [
         ("grit", "Repair and heal…", {"hits": 99}),
         ("armor-thresholds", "Rest…", {"amount": 99}),
@@ -38,26 +49,26 @@ def test_a_character_added_in_a_fight_joins_the_party(gm):
         ("typed-damage", "Rest…", {"kind": "long"}),
     ],
 )
-def test_everyone_present_is_seen_to_in_one_step(gm, ruleset, tool, inputs):
-    keys = gm.add_statblocks(*(each.profile for each in starter_statblocks(ruleset) if each.in_party))
+def test_everyone_present_is_healed_or_repaired_in_one_step(gm, ruleset, button_text, inputs):
+    keys = gm.add_statblocks(*starter_party(ruleset))
     party = gm.campaign.party
     party.execute(DealDamage(targets=tuple(DamageTarget(who=who) for who in keys), hit=(DamagePart(amount=7),)))
     hurt = dict(party.fight.pools)
     gm.press("Ctrl+4", "H")
-    gm.tool(tool, gm.app.screens["party"].upkeep)
+    click_for_everyone(gm, button_text)
     gm.fill(**inputs)
     gm.press("Return")
     assert party.fight.pools[keys[0]] == hurt[keys[0]]
     assert sum(party.fight.pools[who] != hurt[who] for who in keys) >= 2
     gm.press("Ctrl+Z")
     assert party.fight.pools == hurt
-    gm.tool("Restore fully", gm.app.screens["party"].upkeep)
-    assert [each.state for each in gm.campaign.statblocks.iterate(keys[1:])] == [None] * 3
+    click_for_everyone(gm, "Restore fully")
+    assert [statblock.state for statblock in gm.campaign.statblocks.iterate(keys[1:])] == [None] * 3
 
 
 @pytest.mark.parametrize("ruleset", ["typed-damage", "armor-points"])
 def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
-    dead, *living = gm.add_statblocks(*(each.profile for each in starter_statblocks(ruleset) if each.in_party))
+    dead, *living = gm.add_statblocks(*starter_party(ruleset))
     party = gm.campaign.party
     party.execute(DealDamage(targets=(DamageTarget(who=dead),), hit=(DamagePart(amount=9999),)))
     if ruleset == "armor-points":
@@ -65,7 +76,7 @@ def test_the_dead_stay_behind_until_they_are_raised_by_name(gm, ruleset):
         party.execute(RunAction(action="wound", targets=(dead,)))
         party.execute(RunAction(action="death_save", targets=(dead,), inputs={"fate": "dead"}))
     gm.press("Ctrl+4")
-    gm.tool("Restore fully", gm.app.screens["party"].upkeep)
+    click_for_everyone(gm, "Restore fully")
     assert (party.is_down(dead), gm.names) == (True, [party.fight.profiles[who].name for who in living])
     party.execute(FullRestore(targets=(dead,)))
     assert len(gm.names) == 4
@@ -77,7 +88,7 @@ def test_every_game_has_something_for_the_party_to_do_between_fights():
     )
 
 
-def test_the_selected_member_can_be_deleted_when_another_screen_hears_of_it_first(gm):
+def test_the_selected_member_can_be_deleted_when_another_screen_is_notified_first(gm):
     gm.add_statblocks(grit_profile("Ana", side="party"))
     gm.restart()
     gm.press("Ctrl+6", "Ctrl+4", "Ctrl+A", "Del")

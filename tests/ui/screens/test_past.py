@@ -1,7 +1,10 @@
+"""Looking at an earlier moment of the fight, and correcting, deleting and inserting log entries."""
+
+from contextlib import closing
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.snapshot import Snapshot
@@ -26,58 +29,53 @@ def hive(gm):
     return gm
 
 
-def click_line(gm, words):
-    view, row = gm.screen.log.view, next(at for at, line in enumerate(gm.log()) if words in line)
-    view.scrollTo(index := view.model().index(row))
-    gm.click(view.viewport(), view.visualRect(index).center())
+def click_log_line(gm, words):
+    gm.click_cell("Log", next(row for row, line in enumerate(gm.log()) if words in line))
 
 
-def preview(gm):
-    gm.settle()
-    return gm.shown_text(gm.dialog.consequences).replace("\xa0", " ")
+def click_chart_point(gm, number):
+    chart = gm.control("Erosion chart")
+    chart.repaint()  # it works its points out as it paints
+    gm.click(chart, chart.points[number][0].toPoint())
 
 
-def test_a_click_on_the_log_shows_the_table_then_and_nothing_can_change_it(hive):
-    now = hive.fight
-    click_line(hive, "7 kinetic")
-    pane = hive.screen.history_browser.pane
-    assert (pane.when.text(), hive.rows(pane.table)[2][4]) == ("The past: round 1", "HITS 37 of 40")
-    assert ("read-only" in pane.after.text(), hive.screen.table.isVisible(), hive.tray.isVisible()) == (
-        True,
-        False,
-        False,
-    )
+def entry_in_view(gm):
+    return gm.line_starting("read-only").removeprefix("read-only, as it was after ")
+
+
+def test_a_click_on_the_log_shows_the_fight_at_that_moment_and_nothing_can_change_it(hive):
+    now, table = hive.fight, hive.control("Combatants, in turn order")
+    click_log_line(hive, "7 kinetic")
+    assert hive.line_starting("The past") == "The past: round 1"
+    assert hive.rows_of("Combatants, as they were then")[2][4] == "HITS 37 of 40"
+    assert ("read-only" in hive.text_in_view(), table.isVisible(), hive.tray.isVisible()) == (True, False, False)
     hive.press("N", "C", "S", "H", "]")
-    assert (hive.fight, hive.dialog, pane.after.text().endswith("Next turn (Drone)")) == (now, None, True)
+    assert (hive.fight, hive.dialog, entry_in_view(hive)) == (now, None, "Next turn (Drone)")
     hive.press("Escape")
-    assert (hive.screen.mode, hive.screen.table.hasFocus()) == ("fight", True)
+    assert (hive.screen.mode, table.hasFocus()) == ("fight", True)
 
 
 def test_typing_a_hit_comes_back_to_now(hive):
     hive.select("Queen")
-    click_line(hive, "7 kinetic")
+    click_log_line(hive, "7 kinetic")
     hive.press("5", "Return")
     assert (hive.screen.mode, hive.pools("Queen").hits) == ("fight", 26)
 
 
 def test_a_point_on_the_chart_leads_to_its_entry_and_on_to_the_next(hive):
     hive.select("Queen")
-    chart = hive.screen.inspector.chart
-    chart.repaint()
-    hive.click(chart, chart.points[0][0].toPoint())
-    pane = hive.screen.history_browser.pane
-    assert (pane.name.text(), pane.past.entry.label) == ("Queen", "7 kinetic to Queen")
-    pane.chart.repaint()
-    hive.click(pane.chart, pane.chart.points[1][0].toPoint())
-    assert pane.past.entry.label == "9 kinetic to Queen"
+    click_chart_point(hive, 0)
+    assert (hive.line_starting("Queen"), entry_in_view(hive)) == ("Queen", "Orla → Queen · 7 kinetic")
+    click_chart_point(hive, 1)
+    assert entry_in_view(hive) == "Orla → Queen · 9 kinetic"
 
 
 def test_the_type_is_corrected_after_a_preview_and_it_is_one_undo_step(hive):
     before = hive.fight
-    click_line(hive, "7 kinetic")
+    click_log_line(hive, "7 kinetic")
     hive.press("E")
     hive.type("fire")
-    assert ("Queen: HITS 31 → 28, kinetic DR 2 → 3" in preview(hive), hive.fight) == (True, before)
+    assert ("Queen: HITS 31 → 28, kinetic DR 2 → 3" in hive.correction_preview(), hive.fight) == (True, before)
     hive.press("Return")
     assert (hive.screen.mode, hive.notice) == ("fight", "Corrected. Queen: HITS 31 → 28, kinetic DR 2 → 3.")
     assert [line for line in hive.log() if "corrected" in line] == ["Orla → Queen · 7 fire: HITS 40 → 33  (corrected)"]
@@ -91,18 +89,17 @@ def test_a_mistyped_type_is_queried_and_nothing_is_applied(hive):
     hive.press("Z")
     hive.type("9 frie")
     hive.press("Return")
-    assert ("“frie” is no damage type" in hive.shown_text(hive.dialog), hive.fight) == (True, before)
+    assert ("“frie” is not a known damage type" in hive.text_in_view(), hive.fight) == (True, before)
 
 
-def test_the_target_and_the_attacker_change_and_the_new_target_is_asked_its_band(hive):
+def test_the_target_and_the_attacker_change_and_the_new_target_is_asked_for_its_defence(hive):
     hive.press("Z")
-    slip = hive.dialog.slip
-    assert not slip.targets[0].form.has("outcome")
-    slip.editor("by").write(hive.who("Queen"))
-    slip.targets[0].choice.setCurrentText("Orla")
-    slip.editor("defence").write("AF")
-    slip.editor("outcome").write("solid")
-    hive.dialog.confirm.click()
+    assert not any(form.has("outcome") for form in hive.forms())
+    hive.editor("by").write(hive.who("Queen"))
+    hive.pick_option("Target", "Orla")
+    hive.editor("defence").write("AF")
+    hive.editor("outcome").write("solid")
+    hive.click_button("Correct it")
     assert (hive.pools("Queen").hits, hive.pools("Orla").hits, hive.pools("Orla").dr) == (37, 3, (1,))
     assert hive.log()[0].startswith("Queen → Orla")
 
@@ -111,110 +108,113 @@ def test_a_save_and_a_split_are_changed_and_a_target_is_added(gm):
     gm.add_in_game("armor-points", "Ana", "Bo", hp=20, ap=10)
     gm.hit("Ana", 12, save={"total": 9, "dc": 13})
     gm.press("Z")
-    gm.dialog.slip.editor("save", "total").write(15)
-    gm.dialog.slip.editor("to_ap").write(2)
-    gm.tool("Add a target", gm.dialog)
-    for path in (("save", "total"), ("save", "dc")):
-        gm.dialog.slip.targets[1].form.editor(*path).write(None)
-    gm.dialog.confirm.click()
+    gm.editor("save", "total").write(15)
+    gm.editor("to_ap").write(2)
+    gm.click_button("Add a target")
+    new_targets_form = gm.forms()[-1]
+    for field in ("total", "dc"):
+        new_targets_form.editor("save", field).write(None)
+    gm.click_button("Correct it")
     assert [(gm.pools(name).hp, gm.pools(name).ap) for name in ("Ana", "Bo")] == [(16, 8), (18, 0)]
 
 
-def test_successes_are_changed(gm):
+def test_the_successes_of_an_attack_can_be_corrected(gm):
     gm.add_in_game("stress-wounds", "Ghoul", vitality=4, defense_tn=2)
     gm.hit("Ghoul", 6, action="attack", successes=0)
     gm.press("Z")
-    gm.dialog.slip.editor("successes").write(2)
-    assert "Ghoul: Stress 20 → 14" in preview(gm)
+    gm.editor("successes").write(2)
+    assert "Ghoul: Stress 20 → 14" in gm.correction_preview()
 
 
 def test_an_entry_is_deleted_and_the_value_set_by_hand_with_it(hive):
     hive.do(SetValues(who=hive.who("Queen"), values={"HITS": 30}))
-    click_line(hive, "9 kinetic")
+    click_log_line(hive, "9 kinetic")
     hive.press("Del")
-    assert "HITS of Queen was set by hand" in preview(hive)
-    hive.dialog.consequences.findChild(QCheckBox).click()
-    assert "Queen: HITS 30 → 37" in preview(hive)
-    hive.dialog.confirm.click()
+    assert "HITS of Queen was set by hand" in hive.correction_preview()
+    hive.toggle("Delete that entry too")
+    assert "Queen: HITS 30 → 37" in hive.correction_preview()
+    hive.click_button("Delete it")
     assert hive.pools("Queen").hits == 37
 
 
 @pytest.mark.parametrize(
-    ("kind", "typed", "said"),
+    ("kind", "typed", "expected"),
     [
-        ("hit", "4", "Queen: HITS 31 → 27"),
-        ("heal", "2", "Queen: HITS 31 → 33"),
-        ("condition", "Burning", "now Burning 2"),
-        ("turn", "", "The turn of Drone has begun already"),
+        ("A hit", "4", "Queen: HITS 31 → 27"),
+        ("Healing", "2", "Queen: HITS 31 → 33"),
+        ("A condition", "Burning", "now Burning 2"),
+        ("Next turn", "", "The turn of Drone has begun already"),
     ],
 )
-def test_what_was_forgotten_is_inserted(hive, kind, typed, said):
-    click_line(hive, "7 kinetic")
+def test_what_was_forgotten_is_inserted(hive, kind, typed, expected):
+    click_log_line(hive, "7 kinetic")
     hive.press("Ins")
-    hive.dialog.kind.write(kind)
+    hive.pick_option("What was forgotten", kind)
     hive.type(typed)
-    assert said in preview(hive)
+    assert expected in hive.correction_preview()
     hive.press("Return")
     assert (hive.dialog, hive.encounter.undo_label[:7]) == (None, "insert ")
 
 
 def test_a_long_replay_leaves_the_window_free_and_cannot_be_applied_unseen(hive):
     hive.next_turns(200)
-    hive.screen.history_browser.go_to(5)
+    hive.view_past(5)
     hive.press("E")
     hive.type("8 fire")
-    assert not hive.dialog.confirm.isEnabled()
+    confirm = hive.button("Correct it")
+    assert not confirm.isEnabled()
     QTest.keyClick(hive.settle(), Qt.Key.Key_Return)
-    while hive.dialog.consequences.is_busy:
-        QTest.qWait(10)
-    assert ("HITS 31 → 27" in preview(hive), hive.pools("Queen").hits) == (True, 31)
+    hive.wait_until(confirm.isEnabled)
+    assert ("HITS 31 → 27" in hive.correction_preview(), hive.pools("Queen").hits) == (True, 31)
 
 
-def test_an_untouched_slip_gives_back_every_command_of_the_demo(gm):
-    gm.app.show_campaign(campaign := demo_campaign())
-    for encounter in map(campaign.get_encounter, campaign.encounter_summaries()):
-        for number, entry in encounter.log.entries(1).items():
-            if slip := editor_for(Snapshot(encounter, number), entry.command):
-                replay = Replay(encounter, Correction(number, slip.command())).run()
-                assert (replay.fight, replay.corrected_lines[0].headline) == (
-                    encounter.fight,
-                    f"{entry.lines[0].headline} (corrected)",
-                )
+def test_an_untouched_editor_gives_back_every_command_of_the_demo(themed_app):
+    with closing(demo_campaign()) as campaign:
+        for encounter in map(campaign.get_encounter, campaign.encounter_summaries()):
+            for number, entry in encounter.log.entries(1).items():
+                if editor := editor_for(Snapshot(encounter, number), entry.command):
+                    replay = Replay(encounter, Correction(number, editor.command())).run()
+                    assert replay.fight == encounter.fight
+                    assert replay.corrected_lines[0].headline == f"{entry.lines[0].headline} (corrected)"
 
 
-@pytest.mark.parametrize("id_", built_in_rulesets())
-def test_every_input_of_a_hit_can_be_corrected(id_):
-    models = [kind.model for kind in built_in_rulesets()[id_].actions.values() if issubclass(kind.model, DamageAction)]
-    unasked = {name for model in models for name, field in model.model_fields.items() if not form_field_of(field)}
-    assert unasked <= {"hit", "half", "riders", "apply"}
+@pytest.mark.parametrize("ruleset", built_in_rulesets())
+def test_every_input_of_a_hit_can_be_corrected(ruleset):
+    models = [
+        kind.model for kind in built_in_rulesets()[ruleset].actions.values() if issubclass(kind.model, DamageAction)
+    ]
+    without_a_field = {
+        name for model in models for name, field in model.model_fields.items() if not form_field_of(field)
+    }
+    assert without_a_field <= {"hit", "half", "riders", "apply"}
 
 
 @pytest.mark.parametrize(
-    ("typed", "said"), [("12", "12 kinetic"), ("fire", "9 fire"), ("12 untyped", "12"), ("untyped", "9")]
+    ("typed", "expected"), [("12", "12 kinetic"), ("fire", "9 fire"), ("12 untyped", "12"), ("untyped", "9")]
 )
-def test_a_number_alone_keeps_the_type_and_a_type_alone_the_number(hive, typed, said):
+def test_a_number_alone_keeps_the_type_and_a_type_alone_the_number(hive, typed, expected):
     hive.press("Z")
     hive.type(typed)
     hive.press("Return")
-    assert hive.log()[0].startswith(f"Orla → Queen · {said}:")
+    assert hive.log()[0].startswith(f"Orla → Queen · {expected}:")
 
 
-def test_inserting_after_the_newest_entry_aims_at_a_foe(hive):
+def test_inserting_after_the_newest_entry_targets_an_opponent(hive):
     hive.next_turns(3)
     hive.select("Queen")
     hive.press("Shift+L", "Ins", "6", "Return")
     assert (hive.notice, hive.dialog) == ("Inserted. Queen: HITS 31 → 25.", None)
 
 
-def test_a_double_click_on_the_folded_log_corrects_the_line_that_was_there(hive):
+def test_a_double_click_on_the_collapsed_log_corrects_the_line_that_was_there(hive):
     hive.press("L")
-    view, at = hive.screen.log.view.viewport(), QPoint(200, 10)
-    hive.click(view, at)
-    QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=at + QPoint(0, 120))
-    assert hive.dialog.slip.editor("damage").read() == "9 kinetic"
+    view, point = hive.control("Log").viewport(), QPoint(200, 10)
+    hive.click(view, point)
+    QTest.mouseDClick(view, Qt.MouseButton.LeftButton, pos=point + QPoint(0, 120))
+    assert hive.editor("damage").read() == "9 kinetic"
 
 
 def test_correcting_a_next_turn_never_offers_enter_as_a_way_to_delete_it(hive):
-    click_line(hive, "Drone · turn starts")
+    click_log_line(hive, "Drone · turn starts")
     hive.press("E")
     assert (hive.dialog, hive.notice) == (None, "That entry has nothing to change, but you can delete it.")

@@ -1,9 +1,12 @@
+"""The player display: what it shows, what it hides, and which monitor it fills."""
+
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QRect, QTimer, QVariantAnimation
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.commands.encounter import WriteNotes
@@ -11,17 +14,22 @@ from gritkeeper.ui.player_display.display import grid
 from tests.table import child_environment
 
 
-def opened(gm):
+def open_display(gm):
     gm.press("F5")
-    return gm.app.player_display.display
+    return gm.player_display
 
 
-def pixels(gm):
-    gm.settle()
-    return gm.app.player_display.display.grab().toImage()
+def skip_to_the_end_of_the_call_out(display):
+    """Fast-forward the display's running animation or timer, which would take over four seconds."""
+    for animation in display.findChildren(QVariantAnimation):
+        if animation.state() == QVariantAnimation.State.Running:
+            animation.setCurrentTime(animation.duration())
+    for timer in display.findChildren(QTimer):
+        if timer.isActive():
+            timer.start(0)
 
 
-def test_a_hidden_turn_is_pixel_for_pixel_the_one_before(gm):
+def test_a_hidden_combatants_turn_looks_exactly_like_the_turn_before(gm):
     gm.add("Ana", side="party")
     gm.add("Stalker", grit=1)
     gm.add("Bo", side="party")
@@ -30,14 +38,14 @@ def test_a_hidden_turn_is_pixel_for_pixel_the_one_before(gm):
     gm.apply_condition("Ana", "Slowed", turns=1)
     gm.apply_condition("Stalker", "Burning")
     gm.begin()
-    opened(gm)
-    on_anas_turn = pixels(gm)
+    open_display(gm)
+    on_anas_turn = gm.player_display_image()
     gm.press("N")
-    assert (gm.active, pixels(gm)) == ("Stalker", on_anas_turn)
+    assert (gm.active, gm.player_display_image()) == ("Stalker", on_anas_turn)
     gm.press("N")
-    assert pixels(gm) != on_anas_turn
+    assert gm.player_display_image() != on_anas_turn
     gm.press("Ctrl+Z")
-    assert pixels(gm) == on_anas_turn
+    assert gm.player_display_image() == on_anas_turn
 
 
 def test_an_alias_hides_the_real_name_everywhere_after_a_restart_too(start):
@@ -46,80 +54,92 @@ def test_an_alias_hides_the_real_name_everywhere_after_a_restart_too(start):
     gm.press("P")
     gm.type("The shape")
     gm.press("Return")
-    opened(gm)
-    for _ in range(2):
-        display = gm.app.player_display.display
+    open_display(gm)
+    for is_restarted in (False, True):
+        if is_restarted:
+            gm = start()
+            gm.app.restore_layout()
+        display = gm.player_display
         gm.press("3", "Return")
         widgets = (display, *display.findChildren(QWidget))
         texts = [
             text
-            for each in widgets
-            for text in (each.windowTitle(), each.toolTip(), each.accessibleName(), each.accessibleDescription())
+            for widget in widgets
+            for text in (
+                widget.windowTitle(),
+                widget.toolTip(),
+                widget.accessibleName(),
+                widget.accessibleDescription(),
+            )
         ]
-        held = repr((texts, display.view, display.moment))
-        assert (display.isVisible(), "The shape" in held, "Queen" in held) == (True, True, False)
-        gm = start()
-        gm.app.restore_layout()
+        everything_it_has = repr((texts, display.view, display.moment))
+        assert (display.isVisible(), "The shape" in everything_it_has, "Queen" in everything_it_has) == (
+            True,
+            True,
+            False,
+        )
 
 
 def test_a_drag_typing_and_notes_do_not_show(demo):
-    opened(demo)
-    before = pixels(demo)
+    open_display(demo)
+    before = demo.player_display_image()
     demo.pick_up(demo.number(9))
     demo.hover("Hive Queen")
-    assert (bool(demo.previews()), pixels(demo)) == (True, before)
+    assert (bool(demo.previews()), demo.player_display_image()) == (True, before)
     demo.abandon()
     demo.type("9")
-    assert pixels(demo) == before
+    assert demo.player_display_image() == before
     demo.press("Escape", "J")
     demo.do(WriteNotes(notes="The floor gives way"))
     demo.press("Ctrl+3")
-    assert pixels(demo) == before
+    assert demo.player_display_image() == before
 
 
 def test_by_default_grit_and_dr_are_numbers_and_health_words_until_the_gm_chooses(demo):
-    display = opened(demo)
+    display = open_display(demo)
     assert "Hive Queen: Grit 4 of 6; DR 3 of 6; Hurt; Burning 2" in display.accessibleDescription()
-    seen = [pixels(demo)]
+    images = [demo.player_display_image()]
     demo.menu("players")
-    for said in ("DR 3 of 6; HITS 33 of 40; Burning", "DR 3 of 6; Burning"):
+    for expected in ("DR 3 of 6; HITS 33 of 40; Burning", "DR 3 of 6; Burning"):
         demo.press("Down")
-        assert said in display.accessibleDescription()
-        assert pixels(demo) not in seen
-        seen.append(pixels(demo))
+        assert expected in display.accessibleDescription()
+        assert demo.player_display_image() not in images
+        images.append(demo.player_display_image())
 
 
 @pytest.mark.parametrize("animation", [True, False])
 def test_a_breakthrough_is_called_out_and_leaves_its_reminder(demo, qtbot, animation):
     demo.window.preferences.animation = animation
-    display = opened(demo)
+    display = open_display(demo)
     demo.press("2", "Return")
     assert display.moment == ("breakthrough", "Orla → Hive Queen", "Any hit now erodes DR")
-    first = pixels(demo)
+    first = demo.player_display_image()
     qtbot.wait(150)
-    assert (pixels(demo) != first, demo.screen.table.flash.left != 0.5) == (animation, animation)
-    qtbot.waitUntil(lambda: display.moment is None, timeout=20000)
+    row_is_animated = demo.screen.table.flash.left != 0.5  # without animation, it stays at its middle frame
+    assert (demo.player_display_image() != first, row_is_animated) == (animation, animation)
+    skip_to_the_end_of_the_call_out(display)
+    demo.wait_until(lambda: display.moment is None)
     assert "Grit 6 of 6, broken; DR 3 of 6; Hurt; Any hit now erodes DR" in display.accessibleDescription()
 
 
-def test_it_shows_only_the_party_until_the_fight_begins(gm):
+def test_the_display_shows_only_the_party_until_the_fight_begins(gm):
     gm.add("Ana", side="party")
-    display = opened(gm)
-    before = pixels(gm)
+    open_display(gm)
+    before = gm.player_display_image()
     gm.add("Dragon")
-    assert pixels(gm) == before
+    assert gm.player_display_image() == before
     gm.begin()
-    assert [seen.name for seen in display.view.combatants] == ["Ana", "Dragon"]
+    assert list(gm.shown_to_players()) == ["Ana", "Dragon"]
 
 
-def test_it_follows_the_table_through_every_game_and_a_crowd(demo):
-    display = opened(demo)
+def test_the_display_follows_the_open_encounter_in_every_ruleset_and_paints_a_crowd(demo):
+    open_display(demo)
     for id_ in demo.campaign.encounter_summaries():
-        demo.encounter.turn_to(id_)
-        assert [seen.name for seen in display.view.combatants if seen.acting] == [demo.active]
-        assert pixels(demo)
+        demo.encounter.switch_to(id_)
+        assert [name for name, combatant in demo.shown_to_players().items() if combatant.acting] == [demo.active]
+        assert demo.player_display_image()
     demo.add(*["Grub"] * 40, grit=500, dr=[1] * 20)
-    assert pixels(demo)
+    assert demo.player_display_image()
 
 
 @pytest.mark.parametrize("count", range(1, 21))
@@ -130,13 +150,14 @@ def test_cards_never_fall_below_the_size_that_is_legible_across_a_room(count):
     assert all(room.contains(place) for place in places)
 
 
-TWO_MONITORS = """
+START_AND_REPORT = """
 import sys
+from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from gritkeeper.ui.app.launch import start
 
-app = start(None, demo=False)
-for id_ in sys.argv[1:]:
+app = start(Path(sys.argv[1]), demo=False)
+for id_ in sys.argv[2:]:
     app.actions.by_id[id_].trigger()
 QApplication.processEvents()
 display = app.player_display.display
@@ -146,15 +167,23 @@ app.close()
 """
 
 
-def test_it_fills_the_other_monitor_and_remembers_the_chosen_one(tmp_path):
+def test_the_display_fills_the_other_monitor_and_remembers_the_chosen_one(empty_campaign_file, tmp_path):
+    campaign = shutil.copy(empty_campaign_file, tmp_path)
+
     def run(monitors, *actions):
+        """Start the app with these monitors. Qt reads them only once, so each start needs a process."""
         screens = [
-            {"name": name, "x": 1920 * at, "y": 0, "width": 1920, "height": 1080} for at, name in enumerate(monitors)
+            {"name": name, "x": 1920 * index, "y": 0, "width": 1920, "height": 1080}
+            for index, name in enumerate(monitors)
         ]
         (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
         env = child_environment(QT_QPA_PLATFORM="offscreen:configfile=screens.json")
         done = subprocess.run(
-            [sys.executable, "-c", TWO_MONITORS, *actions], env=env, cwd=tmp_path, capture_output=True, text=True
+            [sys.executable, "-c", START_AND_REPORT, campaign, *actions],
+            env=env,
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
         )
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()

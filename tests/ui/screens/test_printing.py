@@ -1,7 +1,9 @@
+"""The Print dialog, and copying a statblock as an image."""
+
 import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QPageRanges
-from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtPrintSupport import QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QProgressDialog
 
 from gritkeeper.ui.actions.menu_action import SCREENS
@@ -12,7 +14,8 @@ def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
     demo.select("Hive Queen", "Drone 1")
     demo.press("Ctrl+P")
     dialog = demo.dialog
-    assert dialog.preview.pageCount() == 1
+    preview = dialog.findChild(QPrintPreviewWidget)
+    assert preview.pageCount() == 1
     demo.press("Ctrl+S")
     demo.name_the_file(tmp_path / "saved")
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
@@ -21,8 +24,8 @@ def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
     for name in ("saved.pdf", "printed.pdf"):
         [page] = pdf_pages(tmp_path / name)
         assert ("Hive Queen" in page, "Drone × 3 Mook" in page, "Tamsin" in page) == (True, True, False)
-    dialog.which.setCurrentIndex(2)
-    assert dialog.preview.pageCount() > 3
+    demo.control("Which").setCurrentIndex(2)
+    assert preview.pageCount() > 3
     printer.setPageRanges(QPageRanges.fromString("2-3"))
     dialog.send_to(printer)
     assert [page[-6:] for page in pdf_pages(tmp_path / "printed.pdf")] == ["Page 2", "Page 3"]
@@ -30,7 +33,7 @@ def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
 
 @pytest.mark.parametrize("screen", SCREENS)
 def test_every_layout_prints_from_every_screen(demo, screen, tmp_path):
-    demo.app.show_screen(screen)
+    demo.show_screen(screen)
     demo.press("Ctrl+P", "Home")
     for text in ("ATTACKS", "ATTACKS", "□□", "house rules", "Who is here"):
         demo.dialog.save_pdf(tmp_path / "out.pdf")
@@ -38,9 +41,10 @@ def test_every_layout_prints_from_every_screen(demo, screen, tmp_path):
         demo.press("Down")
 
 
-def test_with_nobody_to_print_it_says_so(gm):
+def test_with_nobody_to_print_the_dialog_says_so(gm):
     gm.press("Ctrl+P")
-    assert (gm.dialog.status.text()[:24], gm.dialog.pdf.isEnabled()) == ("There is nobody to print", False)
+    assert gm.line_starting("There is nobody to print")
+    assert not gm.button("Save as PDF…").isEnabled()
 
 
 def test_a_folder_or_a_printer_that_fails_says_so(demo, tmp_path, qtlog):
@@ -59,15 +63,19 @@ def test_a_folder_or_a_printer_that_fails_says_so(demo, tmp_path, qtlog):
 def test_a_long_pdf_shows_progress_and_cancelling_keeps_the_old_file(gm, tmp_path):
     gm.add_statblocks(*(grit_profile(f"Beast {number}", notes="Word " * 100) for number in range(900)))
     gm.press("Ctrl+P")
-    dialog, (out) = gm.dialog, tmp_path / "out.pdf"
+    dialog, out = gm.dialog, tmp_path / "out.pdf"
     out.write_text("good")
-    watch = QTimer(
-        interval=5, timeout=lambda: [each.cancel() for each in dialog.findChildren(QProgressDialog) if each.value() > 0]
-    )
-    watch.start()
+
+    def cancel_once_under_way():
+        for progress in dialog.findChildren(QProgressDialog):
+            if progress.value() > 0:
+                progress.cancel()
+
+    timer = QTimer(interval=5, timeout=cancel_once_under_way)
+    timer.start()
     dialog.save_pdf(out)
-    watch.stop()
-    assert (dialog.status.text(), out.read_text()) == ("Cancelled", "good")
+    timer.stop()
+    assert (gm.line_starting("Cancelled"), out.read_text()) == ("Cancelled", "good")
 
 
 @pytest.mark.parametrize(("screen", "name"), [("Ctrl+1", "Hive Queen"), ("Ctrl+3", "Ash Drake")])
@@ -76,5 +84,7 @@ def test_a_statblock_is_copied_as_an_image(demo, screen, name):
     demo.press(screen, "Ctrl+Shift+C")
     image = QGuiApplication.clipboard().image()
     QGuiApplication.clipboard().clear()
-    inks = {image.pixelColor(x, y).lightness() for x in range(0, image.width(), 7) for y in range(0, image.height(), 7)}
-    assert (demo.notice, min(inks) < 40, max(inks)) == (f"Copied {name} as an image.", True, 255)
+    lightnesses = {
+        image.pixelColor(x, y).lightness() for x in range(0, image.width(), 7) for y in range(0, image.height(), 7)
+    }
+    assert (demo.notice, min(lightnesses) < 40, max(lightnesses)) == (f"Copied {name} as an image.", True, 255)

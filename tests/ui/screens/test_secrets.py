@@ -13,46 +13,51 @@ from tests.table import grit_profile
 
 
 def badges(gm, name):
-    gm.settle()
-    return next(
-        [badge.text for badge in seen.badges]
-        for seen in gm.app.player_display.display.view.combatants
-        if seen.name == name
-    )
+    return [badge.text for badge in gm.shown_to_players()[name].badges]
 
 
-def started(gm):
+def names_shown(gm):
+    return list(gm.shown_to_players())
+
+
+def begin_with_a_disguised_enemy(gm):
+    """Begin Vex's fight with Morvane, whom the players know as Old Man. Open the display and select Vex."""
     gm.add("Vex", side="party")
     gm.add("Morvane")
     gm.set_placement("Morvane", alias="Old Man")
     gm.begin()
     gm.press("F5")
     gm.select("Vex")
-    return gm.screen.inspector.conditions
 
 
-def choose_from_menu(gm, conditions, text):
-    at = conditions.visualRect(conditions.rows.index(0)).center()
-    QApplication.sendEvent(conditions.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
+def first_condition(gm):
+    """Return the index of the first row in the inspector's list of conditions."""
+    return gm.control("Conditions").model().index(0)
+
+
+def choose_from_condition_menu(gm, text):
+    view = gm.control("Conditions")
+    point = view.visualRect(first_condition(gm)).center()
+    QApplication.sendEvent(view.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point))
     menu = QApplication.activePopupWidget()
     next(item for item in menu.actions() if item.text() == text).trigger()
     menu.close()
 
 
 def test_a_typed_condition_is_marked_secret_until_the_gm_shows_it(gm):
-    conditions = started(gm)
+    begin_with_a_disguised_enemy(gm)
     gm.apply_condition("Vex", "Cursed by Morvane")
-    assert ("Secret" in conditions.rows.index(0).data(), badges(gm, "Vex")) == (True, [])
-    choose_from_menu(gm, conditions, "Show to the players")
-    assert ("Secret" in conditions.rows.index(0).data(), badges(gm, "Vex")) == (False, ["Cursed by Morvane"])
+    assert ("Secret" in first_condition(gm).data(), badges(gm, "Vex")) == (True, [])
+    choose_from_condition_menu(gm, "Show to the players")
+    assert ("Secret" in first_condition(gm).data(), badges(gm, "Vex")) == (False, ["Cursed by Morvane"])
     gm.press("Ctrl+Z")
     assert badges(gm, "Vex") == []
 
 
-def test_the_forms_tick_follows_the_name_until_the_gm_sets_it(gm):
-    started(gm)
+def test_the_shown_check_box_follows_the_name_until_the_gm_sets_it(gm):
+    begin_with_a_disguised_enemy(gm)
     gm.menu("condition")
-    name, shown = (gm.dialog.form.editor(field).widget for field in ("name", "shown"))
+    name, shown = (gm.field(field).widget for field in ("name", "shown"))
     gm.type("Prone")
     assert shown.isChecked()
     name.selectAll()
@@ -63,16 +68,17 @@ def test_the_forms_tick_follows_the_name_until_the_gm_sets_it(gm):
     assert badges(gm, "Vex") == ["Marked by Xu"]
 
 
-def test_one_click_ends_a_condition_in_its_own_words(gm):
-    conditions = started(gm)
+def test_one_click_ends_a_condition_and_the_log_names_the_remedy(gm):
+    begin_with_a_disguised_enemy(gm)
     gm.apply_condition("Vex", "Prone")
-    row = conditions.visualRect(conditions.rows.index(0))
-    gm.click(conditions.viewport(), conditions.rows.conditions[0].remedy_rect(row).center())
+    view = gm.control("Conditions")
+    row = view.visualRect(first_condition(gm))
+    gm.click(view.viewport(), view.model().conditions[0].remedy_rect(row).center())
     assert (gm.conditions("Vex"), "Stand up" in gm.log()[0]) == ([], True)
 
 
 def test_the_players_log_is_exported_under_a_name_that_tells_nothing(gm, tmp_path):
-    started(gm)
+    begin_with_a_disguised_enemy(gm)
     gm.hit("Vex", 3, by="Morvane")
     carry_over.end_fight(gm.encounter)
     gm.menu("player_log_markdown")
@@ -83,22 +89,15 @@ def test_the_players_log_is_exported_under_a_name_that_tells_nothing(gm, tmp_pat
 
 
 def test_the_display_stays_on_the_live_fight_while_the_gm_looks_at_a_finished_one(gm):
-    started(gm)
+    begin_with_a_disguised_enemy(gm)
     carry_over.end_fight(gm.encounter)
     finished = gm.encounter.id
     gm.open_new_encounter()
     gm.add("Bat")
     gm.begin()
-    gm.settle()
-    before = gm.app.player_display.display.grab().toImage()
-    gm.encounter.turn_to(finished)
-    gm.settle()
-    assert gm.app.player_display.display.grab().toImage() == before
-
-
-def names_shown(gm):
-    gm.settle()
-    return [seen.name for seen in gm.app.player_display.display.view.combatants]
+    before = gm.player_display_image()
+    gm.encounter.switch_to(finished)
+    assert gm.player_display_image() == before
 
 
 def test_a_disguised_or_hidden_companion_stays_secret_after_the_end(gm):
@@ -121,54 +120,54 @@ def test_a_members_disguise_holds_before_the_fight_and_after_it(gm):
     carry_over.end_fight(gm.encounter)
     gm.open_new_encounter()
     handout = handout_view(gm.campaign.party, Disclosure())
-    assert names_shown(gm) == [seen.name for seen in handout.combatants] == ["The Stranger"]
+    assert names_shown(gm) == [combatant.name for combatant in handout.combatants] == ["The Stranger"]
     gm.begin()
     assert names_shown(gm) == ["Vex", "Juno"]
 
 
 def test_an_unticked_box_hides_a_condition_on_every_target_whatever_its_game(gm):
     gm.add_in_game("typed-damage", "Ana", side="party", hp=9)
-    started(gm)
+    begin_with_a_disguised_enemy(gm)
     gm.select("Vex", "Ana")
     gm.menu("condition")
     gm.type("Charmed")
-    assert not gm.dialog.form.editor("shown").widget.isChecked()
+    assert not gm.field("shown").widget.isChecked()
     gm.press("Return")
     assert (gm.conditions("Ana"), badges(gm, "Ana"), badges(gm, "Vex")) == (["Charmed"], [], [])
 
 
-def test_no_change_to_the_catalogue_shows_a_secret_that_is_already_borne(gm):
-    started(gm)
-    usual = gm.campaign.rules.conditions
+def test_no_change_to_the_catalogue_shows_a_secret_that_is_already_applied(gm):
+    begin_with_a_disguised_enemy(gm)
+    defaults = gm.campaign.rules.conditions
     gm.campaign.rulebook.revise(
-        "hide", conditions=usual | {"grit": [copy_with(kind, shown=False) for kind in usual["grit"]]}
+        "hide", conditions=defaults | {"grit": [copy_with(kind, shown=False) for kind in defaults["grit"]]}
     )
     gm.apply_condition("Vex", "Bleeding")
     gm.apply_condition("Vex", "Mark of Morvane")
-    gm.campaign.rulebook.revise("add", conditions=usual | {"grit": [*usual["grit"], {"name": "Mark of Morvane"}]})
+    gm.campaign.rulebook.revise("add", conditions=defaults | {"grit": [*defaults["grit"], {"name": "Mark of Morvane"}]})
     log = [str(line) for lines in player_log(gm.encounter, Disclosure()) for line in lines]
     assert (badges(gm, "Vex"), [line for line in log if "now" in line]) == ([], [])
 
 
 def test_the_add_panel_takes_an_alias(gm):
     gm.add_statblocks(grit_profile("Strahd"))
-    started(gm)
+    begin_with_a_disguised_enemy(gm)
     gm.press("B")
     gm.type("strahd")
-    gm.screen.picker.alias.setText("The count")
+    gm.control("Alias").setText("The count")
     gm.press("Return")
-    assert (names_shown(gm), gm.screen.picker.alias.text()) == (["Vex", "Old Man", "The count"], "")
+    assert (names_shown(gm), gm.control("Alias").text()) == (["Vex", "Old Man", "The count"], "")
 
 
-@pytest.mark.parametrize(("key", "screen"), [("B", "fight"), ("Ctrl+2", "encounters")])
-def test_the_add_panels_choices_go_into_its_full_form(gm, key, screen):
-    started(gm)
+@pytest.mark.parametrize("key", ["B", "Ctrl+2"], ids=["fight", "encounters"])
+def test_the_add_panels_choices_go_into_its_full_form(gm, key):
+    begin_with_a_disguised_enemy(gm)
     gm.press(key)
-    picker = gm.app.screens[screen].picker
-    gm.click(picker.hidden, QPoint(8, picker.hidden.height() // 2))
-    picker.arrives.setText("3")
-    gm.tool("New…", picker)
+    hidden = gm.button("Hidden")
+    gm.click(hidden, QPoint(8, hidden.height() // 2))
+    gm.control("Arrives in round").setText("3")
+    gm.click_button("New…")
     gm.fill(name="Assassin", stats_hits=5)
     gm.press("Return")
-    seat = gm.fight.participants[gm.who("Assassin")]
-    assert (seat.hidden, seat.arrives, names_shown(gm)) == (True, 3, ["Vex", "Old Man"])
+    participant = gm.fight.participants[gm.who("Assassin")]
+    assert (participant.hidden, participant.arrives, names_shown(gm)) == (True, 3, ["Vex", "Old Man"])
