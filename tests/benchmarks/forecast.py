@@ -145,5 +145,6 @@ def measure():
         )
     )
     print(
-        f"A fight that cannot end is reported in {cold(lambda: final_result(simulate(stuck, FIGHTS))):.0f} ms; target 1,000"
+        f"A fight that cannot end is reported in "
+        f"{cold(lambda: final_result(simulate(stuck, FIGHTS))):.0f} ms; target 1,000"
     )

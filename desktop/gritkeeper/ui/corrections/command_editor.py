@@ -111,7 +111,7 @@ class CommandEditor(QWidget):
 
 
 def next_target(scene: Scene, targets: Sequence[TargetRow]) -> int:
-    """Return the next combatant in the lineup after the last target who is not yet a target, or else the last target."""
+    """Return the first combatant after the last target who is not yet a target, or else the last target."""
     lineup, chosen = scene.fight.lineup, [target.who for target in targets]
     start = lineup.index(chosen[-1])
     return next((who for who in lineup[start:] + lineup if who not in chosen), chosen[-1])

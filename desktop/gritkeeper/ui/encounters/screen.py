@@ -15,10 +15,10 @@ from gritkeeper.domain.fight.state import TurnState
 from gritkeeper.domain.names import pluralize
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.picker import Picker
+from gritkeeper.ui.encounter_viewer import EncounterViewer
 from gritkeeper.ui.encounters.dialogs import EncounterNotes, write_notes
 from gritkeeper.ui.encounters.forecast_preview import ForecastPreview
 from gritkeeper.ui.encounters.lineup import CommandFactory, Lineup
-from gritkeeper.ui.encounters.viewer import EncounterViewer
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot

@@ -18,7 +18,7 @@ from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.tried_stats import TriedStats
 from gritkeeper.forecast.tunable_stats import StatValues, derived_changes, tuned_request, tuning_command
 from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
-from gritkeeper.ui.encounters.viewer import EncounterViewer
+from gritkeeper.ui.encounter_viewer import EncounterViewer
 from gritkeeper.ui.forecast.inputs_panel import InputsPanel
 from gritkeeper.ui.forecast.length_page import LengthPage
 from gritkeeper.ui.forecast.page import Page

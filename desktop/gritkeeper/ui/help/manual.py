@@ -4,11 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from gritkeeper.bundled import resource
 from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.ui.widgets.basic import hbox
+from gritkeeper.ui.widgets.basic import hbox, list_widget
 
 _PICTURE_WIDTH = 680
 _GENERAL_PAGES = (
@@ -42,11 +42,11 @@ class ManualDialog(QDialog):
         self.resize(980, min(760, parent.height() - 40))
         pages = _read_pages()
         names = list(pages)
-        self.contents = QListWidget(objectName="choices", accessibleName="Contents", wordWrap=True)
-        self.contents.ensurePolished()
-        self.contents.addItems([markdown.partition("\n")[0].removeprefix("# ") for markdown in pages.values()])
+        titles = [markdown.partition("\n")[0].removeprefix("# ") for markdown in pages.values()]
+        self.contents = list_widget("choices", "Contents", titles)
         self.contents.setFixedWidth(200)
-        self.page = _PageView(accessibleName="Page", openLinks=False)
+        self.page = _PageView(openLinks=False)
+        self.page.setAccessibleName("Page")
         self.page.document().setDocumentMargin(18)
         self.page.anchorClicked.connect(lambda link: self.contents.setCurrentRow(names.index(Path(link.path()).stem)))
         self.contents.currentRowChanged.connect(lambda row: self._show_page(pages[names[row]]))

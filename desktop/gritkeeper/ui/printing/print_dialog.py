@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QDir, QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
-from PySide6.QtWidgets import QDialog, QListWidget, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.names import pluralize
@@ -28,6 +28,7 @@ from gritkeeper.ui.widgets.basic import (
     hbox,
     key_name,
     label,
+    list_widget,
     shrinkable,
     tell,
     vbox,
@@ -53,9 +54,7 @@ class PrintDialog(QDialog):
         self.resize(1040, min(900, parent.height() - 40))
         self._subjects, self._preferences = subjects, preferences
         self._preview_pages: list[Page] = []
-        self.layouts = QListWidget(objectName="choices", accessibleName="Layout")
-        self.layouts.ensurePolished()
-        self.layouts.addItems(list(LAYOUTS))
+        self.layouts = list_widget("choices", "Layout", list(LAYOUTS))
         self.layouts.setFixedHeight(len(LAYOUTS) * (self.layouts.sizeHintForRow(0) + 1) + 4)
         layout = layout or preferences.print_layout
         self.layouts.setCurrentRow(list(LAYOUTS).index(layout) if layout in LAYOUTS else 0)

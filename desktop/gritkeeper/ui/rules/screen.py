@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.domain.values import Refusal
@@ -13,7 +13,7 @@ from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
-from gritkeeper.ui.widgets.basic import action_button, hbox, label, scrolling, tell, vbox
+from gritkeeper.ui.widgets.basic import action_button, hbox, label, list_widget, scrolling, tell, vbox
 from gritkeeper.ui.widgets.theme import font
 
 
@@ -27,10 +27,9 @@ class RulesScreen(Screen):
         self._rules_before_undo = campaign.rules  # set by `leave`, which runs before each undo and redo
         note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(13))
         bar = self.make_top_bar(action_button(actions["print"], "Print"), note)
-        self.contents = QListWidget(objectName="contents", accessibleName="Pages", wordWrap=True)
-        self.contents.ensurePolished()  # or its rows are measured without their padding
+        titles = ["This campaign", *(ruleset.full_name for ruleset in campaign.rulesets.values())]
+        self.contents = list_widget("contents", "Pages", titles)
         self.contents.setFixedWidth(210)
-        self.contents.addItems(["This campaign", *(ruleset.full_name for ruleset in campaign.rulesets.values())])
         self.contents.setCurrentRow(0)
         self._slot = PageSlot[CampaignPage | RulesetPage](margins=(28, 20))
         self.setLayout(vbox(bar, hbox(self.contents, scrolling(self._slot.layout), gap=0), gap=0))

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListWidget,
     QMenu,
     QMessageBox,
     QPushButton,
@@ -74,6 +75,16 @@ class Choice(QComboBox):
             event.ignore()
         else:
             super().keyPressEvent(event)
+
+
+def list_widget(name: str, accessible_name: str, items: list[str]) -> QListWidget:
+    widget = QListWidget()
+    widget.setObjectName(name)
+    widget.setAccessibleName(accessible_name)
+    widget.setWordWrap(True)
+    widget.ensurePolished()  # Without this, the rows are measured without their padding.
+    widget.addItems(items)
+    return widget
 
 
 def caption(text: str, colour: str = "muted") -> QLabel:
@@ -169,7 +180,7 @@ def passing_menu(parent: QWidget) -> QMenu:
 
 
 def fix_height(widget: QWidget, height: int) -> None:
-    """Set a widget's height. Qt misses a change that is widget during a layout, so the layout is redone afterwards."""
+    """Set a widget's height. Qt misses a change that is made during a layout, so the layout is redone afterwards."""
     if height != widget.maximumHeight():
         widget.setFixedHeight(height)
         if (page := widget.parentWidget()) and (layout := page.layout()):

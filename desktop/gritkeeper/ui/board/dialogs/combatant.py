@@ -126,7 +126,7 @@ class CombatantDialog(FormDialog[Value]):
         ruleset = self._ruleset = self._scene.rulesets[initial["ruleset"]]
         bases = (_JoinParty, _Arrival, ruleset.profile_model) if self._is_joining_fight else (ruleset.profile_model,)
         omit = ("tags", "traits") if self._is_joining_fight else ()  # to keep the form short during play
-        model = create_model("CombatantForm", __base__=bases)
+        model: Any = create_model("CombatantForm", __base__=bases)
         form: Form[Value] = Form(model, initial, Vocabulary(self._scene, ruleset), omit)
         form.changed.connect(lambda: self._update_advice())
         if self._who is None:

@@ -71,7 +71,7 @@ def _subtitle_parts(fight: Fight, who: int, status: str) -> list[str]:
 def row_of(
     fight: Fight, rulesets: RulesetRegistry, who: int, erosion: tuple[ErosionStep, ...] = (), receipt: Receipt = ()
 ) -> Row:
-    """Return a combatant's row. For a preview, `fight` is the state after the pending hit and `receipt` is the hit's."""
+    """Return a combatant's row. For a preview, `fight` is the state after the hit, and `receipt` is its receipt."""
     profile, participant, target, turn = fight.profiles[who], fight.participants[who], fight.target(who), fight.turn
     ruleset = rulesets[profile.ruleset]
     gauges, down, active = ruleset.display.gauges(target), ruleset.is_down(target), fight.is_acting(who)
