@@ -206,9 +206,8 @@ class BestiaryScreen(Screen):
         self._add("a new statblock", [Statblock(profile)])
 
     def new_in_another_game(self) -> None:
-        model: type[Any] = create_model(
-            "Game", __base__=Value, ruleset=ruleset_field(self.campaign.rulesets, "Game", 6)
-        )
+        ruleset = ruleset_field(self.campaign.rulesets, "Game", 6)
+        model: type[Any] = create_model("Game", __base__=Value, ruleset=ruleset)
         defaults = {"ruleset": self.campaign.rules.ruleset}
         ask(self, "New statblock", model, defaults, lambda answer: self.new(answer.ruleset), "Create")
 

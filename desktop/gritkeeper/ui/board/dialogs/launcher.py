@@ -33,7 +33,7 @@ class InitiativeInput(Value):
 class _PlacementInputs(Value):
     alias: Annotated[Label, FormField("Alias", "What the players know it as", "its own name", width=6)] = ""
     side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally"), width=3)]
-    arrives: Annotated[ArrivalRound, FormField("Arrives in round", placeholder="here from the initial", width=3)] = 0
+    arrives: Annotated[ArrivalRound, FormField("Arrives in round", placeholder="here from the start", width=3)] = 0
     hidden: Annotated[bool, FormField("Hidden from the players")]
 
 
