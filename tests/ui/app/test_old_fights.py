@@ -7,7 +7,7 @@ from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import EditCombatant, RemoveCombatants
-from gritkeeper.ui.fight.dispute_dialog import DisputeDialog
+from gritkeeper.ui.fight.conflict_dialog import DisputeDialog
 from gritkeeper.ui.fight.end_dialog import EndDialog
 from tests.table import grit_profile, integrity_faults_of, make_profile
 

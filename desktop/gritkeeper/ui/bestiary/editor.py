@@ -14,7 +14,7 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Statblock, describe_state
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.board.dialogs.combatant import advice_on
+from gritkeeper.ui.board.dialogs.add_or_edit import advice_on
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary

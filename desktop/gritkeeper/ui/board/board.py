@@ -27,7 +27,7 @@ from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.basic import vbox
 
 if TYPE_CHECKING:
-    from gritkeeper.ui.board.dialogs.launcher import CombatantDialogs
+    from gritkeeper.ui.board.dialogs.combatant_dialogs import CombatantDialogs
 
 _NARROW_WIDTH = 1400
 
@@ -94,7 +94,7 @@ class Board(Screen):
 
     @cached_property
     def dialogs(self) -> "CombatantDialogs":
-        from gritkeeper.ui.board.dialogs.launcher import CombatantDialogs  # late, for a quicker start
+        from gritkeeper.ui.board.dialogs.combatant_dialogs import CombatantDialogs  # late, for a quicker start
 
         return CombatantDialogs(self, self.table, self.tray, self.inspector, self.point_out)
 

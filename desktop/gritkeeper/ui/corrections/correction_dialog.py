@@ -13,8 +13,8 @@ from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunActio
 from gritkeeper.domain.commands.turn_order import NextTurn
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.corrections.command_editor import CommandEditor
-from gritkeeper.ui.corrections.consequences import Consequences
 from gritkeeper.ui.corrections.editor_factory import editor_for
+from gritkeeper.ui.corrections.preview import Consequences
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.editors import choice_of
 from gritkeeper.ui.forms.form import focus_and_select, set_tab_order

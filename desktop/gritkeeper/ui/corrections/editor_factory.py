@@ -12,8 +12,8 @@ from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant
 from gritkeeper.domain.commands.turn_order import ActNow, SetInitiative
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.values import copy_with
+from gritkeeper.ui.board.dialogs.combatant_dialogs import InitiativeInput, SetValuesForm
 from gritkeeper.ui.board.dialogs.condition import ConditionForm, change_form, duration_from, duration_values
-from gritkeeper.ui.board.dialogs.launcher import InitiativeInput, SetValuesForm
 from gritkeeper.ui.corrections.command_editor import CommandEditor, TargetRow, next_target
 from gritkeeper.ui.corrections.hit_editor import hit_editor
 from gritkeeper.ui.forms.form import Form

@@ -209,7 +209,7 @@ class EncountersScreen(EncounterViewer):
         return self.attempt(execute)
 
     def add_combatant(self) -> None:
-        from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
+        from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog
 
         CombatantDialog(self, self.encounter, None, lambda who: None, self.picker.choices()).open()
 

@@ -149,7 +149,7 @@ class FightScreen(Board, EncounterScreen):
         """Ask about party members who changed elsewhere. A reopened fight waits until its end, so Redo still works."""
         conflicts = carry_over.find_conflicts(self.encounter) if self.isVisible() else {}
         if conflicts and conflicts.keys() - carry_over.already_written_back(self.encounter):
-            from gritkeeper.ui.fight.dispute_dialog import DisputeDialog
+            from gritkeeper.ui.fight.conflict_dialog import DisputeDialog
 
             if not any(dialog.isVisible() for dialog in self.findChildren(DisputeDialog)):
                 DisputeDialog(self, self.encounter).open()
@@ -167,7 +167,7 @@ class FightScreen(Board, EncounterScreen):
 
     def end_fight(self) -> None:
         """Ask how the fight ends, after settling any party member who has also changed elsewhere."""
-        from gritkeeper.ui.fight.dispute_dialog import DisputeDialog
+        from gritkeeper.ui.fight.conflict_dialog import DisputeDialog
         from gritkeeper.ui.fight.end_dialog import EndDialog
 
         self.leave()

@@ -17,15 +17,15 @@ from gritkeeper.exchange.writers.spreadsheet import write_csv_rows
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.tried_stats import TriedStats
 from gritkeeper.forecast.tunable_stats import StatValues, derived_changes, tuned_request, tuning_command
-from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
+from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog
 from gritkeeper.ui.encounter_viewer import EncounterViewer
 from gritkeeper.ui.forecast.inputs_panel import InputsPanel
 from gritkeeper.ui.forecast.length_page import LengthPage
 from gritkeeper.ui.forecast.page import Page
+from gritkeeper.ui.forecast.simulation_page import SimulationPage
 from gritkeeper.ui.forecast.sweep_page import SweepPage
 from gritkeeper.ui.forecast.target_page import TargetPage
 from gritkeeper.ui.forecast.tried_bar import TriedBar
-from gritkeeper.ui.forecast.whole_page import SimulationPage
 from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.basic import MenuButton, action_button, button, hbox, literal, pane, scrolling, vbox
 from gritkeeper.ui.widgets.file_dialogs import choose_file

@@ -15,7 +15,7 @@ from gritkeeper.domain.fight.state import ArrivalRound
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import MAX_NUMBER, FormField, Label, Signed, Value
 from gritkeeper.pending.pending_action import PendingCondition
-from gritkeeper.ui.board.dialogs.combatant import CombatantDialog
+from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog
 from gritkeeper.ui.board.dialogs.condition import ask_condition, ask_condition_change
 from gritkeeper.ui.board.dialogs.initiative import InitiativeDialog
 from gritkeeper.ui.board.inspector.inspector import Inspector
