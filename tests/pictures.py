@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from gritkeeper.bundled import resource
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.board.table.drag_drop import picture_of
+from gritkeeper.ui.board.table.drag_drop import drag_picture
 from gritkeeper.ui.widgets.theme import init_theme
 from tests.driver import Gm
 
@@ -36,7 +36,7 @@ def fight(gm):
     point = gm.point_of("Hive Queen") + QPoint(100, 14)
     gm.hover(point)
     picture = grab_when_still(gm)
-    chip, hot_spot = picture_of(pending, pending.caption, 1)
+    chip, hot_spot = drag_picture(pending, pending.caption, 1)
     with QPainter(picture) as painter:
         painter.translate(gm.screen.table.viewport().mapTo(gm.window, point))
         painter.drawPixmap(-hot_spot, chip)

@@ -69,7 +69,7 @@ def drops(folder, combatants, count):
     for number in range(count):
         name = f"Beast {number % 10 + 1}"
         gm.select(name)
-        gm.pick_up(gm.tray.chip)
+        gm.pick_up(gm.tray.typed_chip)
         gm.hover(name)
         ours.append(timed(drop))
         floors.append(timed(floor))

@@ -74,7 +74,7 @@ def opened(folder, path):
 
     def hit(number):
         log.times = 0
-        gm.screen.do(strike(number))
+        gm.screen.execute(strike(number))
         while not log.times:
             QApplication.processEvents()
 
@@ -84,9 +84,9 @@ def opened(folder, path):
 def hits(folder, empty, large):
     (big, hit_big), (small, hit_small) = opened(folder, large), opened(folder, empty)
     gc.freeze()
-    small.app.backup_scheduler.do_round()
+    small.app.backup_scheduler.poll()
     small.app.backup_scheduler.task.future.result()
-    big.app.backup_scheduler.do_round()
+    big.app.backup_scheduler.poll()
     task, began, during = big.app.backup_scheduler.task, time.perf_counter(), []
     while not task.future.done():
         during.append(timed(lambda: hit_big(len(during))))

@@ -36,7 +36,7 @@ class BoardDriver(WindowDriver):
     @property
     def receipt_card(self):
         """The card that previews what a hit would do."""
-        return self.screen.dealer.card
+        return self.screen.hit_controller.card
 
     def tool(self, text, within=None):
         self.click_button(text, within or self.inspector)
@@ -85,10 +85,10 @@ class BoardDriver(WindowDriver):
 
     def typed_chip(self):
         """Return the chip for what has been typed into the tray."""
-        return self.tray.chip
+        return self.tray.typed_chip
 
     def volley_chip(self):
-        return self.tray.volley
+        return self.tray.volley_chip
 
     def tray_attacks(self):
         """Return the chips for the attacks of whoever deals the next hit."""
@@ -115,7 +115,7 @@ class BoardDriver(WindowDriver):
         """Start to drag a chip, or a tuple of combatants' ids. Return what the drag carries."""
         self._drag_data = ActionMimeData(source if isinstance(source, tuple) else source.pick_up())
         self._send_drag_event(QDragEnterEvent, QPoint(5, self.combatant_table.viewport().height() // 2))
-        return self._drag_data.load
+        return self._drag_data.payload
 
     def hover(self, target):
         """Move the drag to a combatant's name, or to a point in the table."""
@@ -151,7 +151,7 @@ class BoardDriver(WindowDriver):
     @property
     def prompt(self):
         """The open prompt, or None."""
-        return self.screen.dealer.prompt
+        return self.screen.hit_controller.prompt
 
     def prompt_title(self):
         return self.prompt.title.text()

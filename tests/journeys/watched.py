@@ -36,7 +36,7 @@ def look(app):
     places = {model.row(who).name: viewport.mapToGlobal(screen.table.row_rect(who).center()) for who in model.lineup}
     places["chip"] = screen.tray.chip.mapToGlobal(screen.tray.chip.rect().center())
     places |= {chip.caption: chip.mapToGlobal(chip.rect().center()) for chip in screen.tray.attacks.chips}
-    prompt, fight, front = screen.dealer.prompt, app.campaign.encounter.fight, QApplication.activeWindow()
+    prompt, fight, front = screen.hit_controller.prompt, app.campaign.encounter.fight, QApplication.activeWindow()
     return {
         "turn": [fight.turn.round, fight.active and model.row(fight.active).name],
         "front": front.windowTitle() if front else "",
@@ -52,7 +52,7 @@ def look(app):
         "order": [model.row(who).name for who in model.lineup],
         "rows": {model.row(who).name: list(map(str, model.row(who).gauges)) for who in model.lineup},
         "chip": screen.tray.chip.caption if screen.tray.chip.isVisible() else "",
-        "receipt": screen.dealer.card.text() if screen.dealer.card.isVisible() else "",
+        "receipt": screen.hit_controller.card.text() if screen.hit_controller.card.isVisible() else "",
         "undo": app.actions.by_id["undo"].text(),
     }
 

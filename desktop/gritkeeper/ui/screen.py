@@ -18,7 +18,7 @@ from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import Item, action_button, hbox, label
+from gritkeeper.ui.widgets.basic import LayoutItem, action_button, hbox, label
 from gritkeeper.ui.widgets.theme import metrics
 
 _NOTICE_MS, _MS_PER_CHARACTER, _MAX_NOTICE_LINES = 3500, 50, 3
@@ -152,7 +152,7 @@ class Screen(QWidget):
         """Return the point that a notice is centred above."""
         return QPoint(self.width() // 2, self.height() - 12)
 
-    def make_top_bar(self, *items: Item) -> QFrame:
+    def make_top_bar(self, *items: LayoutItem) -> QFrame:
         """Return a bar with the tabs, then the items, and Undo and Redo at the right."""
         actions, bar = self.context.actions, QFrame()
         bar.setObjectName("top_bar")

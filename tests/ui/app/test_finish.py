@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from gritkeeper.ui.actions.menu_action import SCREENS
-from gritkeeper.ui.widgets.basic import OneLine
+from gritkeeper.ui.widgets.basic import ElidedLabel
 from gritkeeper.ui.widgets.colours import HEX
 from gritkeeper.ui.widgets.theme import apply_theme
 from tests.pictures import PICTURES
@@ -147,7 +147,7 @@ def is_control(widget):
 
 
 def is_clipped(widget, top):
-    if not isinstance(widget, QPushButton | QLabel) or isinstance(widget, OneLine) or not widget.text():
+    if not isinstance(widget, QPushButton | QLabel) or isinstance(widget, ElidedLabel) or not widget.text():
         return False
     if isinstance(widget, QLabel) and widget.wordWrap():
         return widget.heightForWidth(widget.width()) > widget.height()

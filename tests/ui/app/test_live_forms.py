@@ -21,7 +21,7 @@ def wolves(gm, monkeypatch):
 
 def edit(gm, name):
     gm.app.show_screen("bestiary")
-    gm.app.screens["bestiary"].point_out([gm.key(name)])
+    gm.app.screens["bestiary"].select_and_show([gm.key(name)])
     gm.settle()
     return gm.app.screens["bestiary"].editor
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QProgressDialog, QPushButton
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.storage.migrations import runner
 from tests.table import ROOT, Table, grit_profile, query_sql
-from tests.ui.app.test_safety import backups, do_round, take
+from tests.ui.app.test_safety import backups, poll, take
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
 
@@ -26,7 +26,7 @@ def hits_in(path):
 def overwritten(gm, tmp_path):
     """The file has been overwritten in place by its own copy from 40 hits ago."""
     gm.add("Warden", hits=100, grit=0)
-    do_round(gm)
+    poll(gm)
     old = shutil.copy2(gm.campaign.path, tmp_path / "old")
     for _ in range(40):
         gm.hit("Warden", 1)
@@ -43,7 +43,7 @@ def test_save_a_copy_and_the_closing_backup_hold_our_version_of_an_overwritten_f
 
 
 def test_an_overwritten_file_is_noticed_backed_up_and_played_on_in_a_copy(overwritten, tmp_path):
-    do_round(overwritten)
+    poll(overwritten)
     assert "This window has your version" in overwritten.dialog.text()
     assert (backups(overwritten)[0].occasion, hits_in(backups(overwritten)[0].path)) == ("rescue", 60)
     take(overwritten, "Continue in a copy…")
@@ -56,7 +56,7 @@ def test_an_overwritten_file_is_noticed_backed_up_and_played_on_in_a_copy(overwr
 def test_a_file_that_is_taken_away_twice_is_backed_up_twice(gm, tmp_path):
     gm.add("Warden", grit=0)
     away = gm.campaign.path.rename(tmp_path / "away")
-    do_round(gm)
+    poll(gm)
     away.rename(gm.campaign.path)
     gm.hit("Warden", 1)
     gm.campaign.path.unlink()
@@ -70,7 +70,7 @@ def test_a_file_that_is_taken_away_twice_is_backed_up_twice(gm, tmp_path):
 def test_a_campaign_that_is_moved_and_then_damaged_offers_its_backup(start, tmp_path, name, size):
     gm = start()
     gm.app.files.open(shutil.copy(gm.campaign.path, path := tmp_path / "Mine.gritkeeper"))
-    do_round(gm)
+    poll(gm)
     gm.press("7", "Return")
     fight = gm.fight
     gm.app.files.open_demo()

@@ -7,7 +7,7 @@ from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import EditCombatant, RemoveCombatants
-from gritkeeper.ui.fight.conflict_dialog import DisputeDialog
+from gritkeeper.ui.fight.conflict_dialog import ConflictDialog
 from gritkeeper.ui.fight.end_dialog import EndDialog
 from tests.table import grit_profile, integrity_faults_of, make_profile
 
@@ -41,7 +41,7 @@ def set_hits(gm, **left):
 def end(gm):
     """End the fight with Enter alone."""
     gm.press("Shift+E")
-    if isinstance(gm.dialog, DisputeDialog):
+    if isinstance(gm.dialog, ConflictDialog):
         gm.press("Return")
     gm.press("Return")
     assert (gm.dialog, gm.fight.turn.ended) == (None, True)

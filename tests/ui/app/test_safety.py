@@ -8,7 +8,7 @@ from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.restore import read_contents
 from gritkeeper.ui.recovery import backup_scheduler
 from gritkeeper.ui.recovery.exception_hook import ExceptionHook
-from gritkeeper.ui.widgets.basic import soon
+from gritkeeper.ui.widgets.basic import call_soon
 from tests.table import grit_profile, run_sql
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")
@@ -18,11 +18,11 @@ def backups(gm):
     return Backups.of(gm.campaign.path, gm.app.files.data_folder).latest_first()
 
 
-def do_round(gm):
-    gm.app.backup_scheduler.do_round()
+def poll(gm):
+    gm.app.backup_scheduler.poll()
     if task := gm.app.backup_scheduler.task:
         task.future.exception()
-        gm.app.backup_scheduler.do_round()
+        gm.app.backup_scheduler.poll()
     gm.settle()
 
 
@@ -42,14 +42,14 @@ def test_backups_come_by_themselves_on_opening_and_after_a_quarter_hour_of_chang
         clock[0] = 60 * minute
         if hits:
             gm.press("1", "Return")
-        do_round(gm)
+        poll(gm)
         assert len(backups(gm)) == {20: 1, 21: 2, 30: 2}.get(minute, 3)
     assert [each.occasion for each in backups(gm)] == ["play", "play", "opening"]
 
 
 def test_an_import_is_preceded_by_one(start, tmp_path):
     gm = start()
-    do_round(gm)
+    poll(gm)
     gm.press("7", "Return")
     (tmp_path / "rats.csv").write_text("Name,HP\nSewer rat,3\n")
     gm.drop_files(tmp_path / "rats.csv")
@@ -60,7 +60,7 @@ def test_an_import_is_preceded_by_one(start, tmp_path):
 
 def test_restore_lists_by_date_and_content_and_leaves_the_present_file(start, qtbot):
     gm = start()
-    do_round(gm)
+    poll(gm)
     gm.press("7", "Return")
     present, content = gm.campaign.path, gm.campaign.path.read_bytes()
     gm.menu("restore")
@@ -79,7 +79,7 @@ def test_a_truncated_file_offers_its_last_good_backup_and_is_left_as_it_is(start
     gm = start()
     gm.app.files.open(shutil.copy(gm.campaign.path, path := gm.campaign.path.with_name("Mine.gritkeeper")))
     gm.press("7", "Return")
-    do_round(gm)
+    poll(gm)
     [good], fight = backups(gm), gm.fight
     good.path.with_name(f"0099{good.path.name[4:]}").write_bytes(good.path.read_bytes()[:9000])
     gm.app.files.open_demo()
@@ -94,7 +94,7 @@ def test_a_truncated_file_offers_its_last_good_backup_and_is_left_as_it_is(start
 def test_a_deleted_file_is_noticed_unasked_and_put_back(gm):
     gm.add("Warden")
     (path := gm.campaign.path).unlink()
-    do_round(gm)
+    poll(gm)
     gm.press("Return")
     assert "saved" not in gm.shown_text(gm.window)
     gm.click(gm.app.status_corner.save_warning)
@@ -112,9 +112,9 @@ def test_the_warning_goes_with_the_first_step_saved_once_the_file_is_back(gm, tm
     gm.add_statblocks(grit_profile("Vex", side="party"))
     path, warning = gm.campaign.path, gm.app.status_corner.save_warning
     for _ in range(2):
-        do_round(gm)
+        poll(gm)
         path.rename(tmp_path / "away")
-        do_round(gm)
+        poll(gm)
         gm.dialog.reject()
         assert warning.isVisible()
         (tmp_path / "away").rename(path)
@@ -157,10 +157,10 @@ def test_a_backup_that_cannot_be_made_is_told_once_and_play_goes_on(gm):
     gm.add("Warden")
     gm.app.files.data_folder.mkdir(parents=True)
     (gm.app.files.data_folder / "Backups").write_text("in the way")
-    do_round(gm)
+    poll(gm)
     assert gm.dialog.text().startswith("No backup was made, though the campaign itself is saved.")
     gm.press("Return")
-    do_round(gm)
+    poll(gm)
     assert gm.dialog is None
 
 
@@ -179,7 +179,7 @@ def test_damaged_records_are_flagged_and_every_screen_opens(start):
     gm = start()
     assert "Hive Queen in The Brood Chamber (Grit) is damaged: hits is needed." in gm.dialog.text()
     gm.press("Return", "N", "3", "Return", "F5", "F5", "Ctrl+2", "Ctrl+4", "Ctrl+6", "Ctrl+3")
-    gm.app.screens["bestiary"].point_out([gm.key("Drone")])
+    gm.app.screens["bestiary"].select_and_show([gm.key("Drone")])
     gm.app.screens["bestiary"].open_selected()
     assert "This statblock is damaged" in gm.shown_text(gm.app.screens["bestiary"])
     gm.click(gm.app.status_corner.damage_warning)
@@ -190,7 +190,7 @@ def test_damaged_records_are_flagged_and_every_screen_opens(start):
 def test_an_unexpected_exception_is_logged_and_shown_once_and_the_fight_goes_on(demo, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", ExceptionHook(demo.window, tmp_path, demo.app.report_storage_error))
     for shown in (True, False, False):
-        soon(demo.window, lambda: {}[object()])
+        call_soon(demo.window, lambda: {}[object()])
         QTest.qWait(20)
         assert (demo.dialog is not None) == shown
         if shown:
@@ -206,7 +206,7 @@ def test_an_unexpected_exception_is_logged_and_shown_once_and_the_fight_goes_on(
 def test_a_version_whose_file_has_gone_is_backed_up_at_once_or_else_kept_beside_it(gm):
     gm.add("Warden")
     (path := gm.campaign.path).unlink()
-    do_round(gm)
+    poll(gm)
     assert [each.occasion for each in backups(gm)] == ["rescue"]
     take(gm, "Continue in a copy…")
     gm.dialog.accept()
@@ -227,7 +227,7 @@ def test_opening_the_open_file_again_saves_what_is_being_typed_first(gm):
 def test_the_end_of_the_evening_is_backed_up_and_a_missing_file_is_asked_for_at_each_start(start, tmp_path):
     gm = start()
     gm.app.files.open(shutil.copy(gm.campaign.path, path := tmp_path / "Mine.gritkeeper"))
-    do_round(gm)
+    poll(gm)
     gm.press("7", "Return")
     fight = gm.fight
     gm.app.close()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel
 
 from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.board.table.model import GUARD, NAME
-from gritkeeper.ui.widgets.item_models import TOP
+from gritkeeper.ui.widgets.item_models import ROOT_INDEX
 
 
 def test_the_models_keep_qts_contract_through_a_fight(demo, qtmodeltester):
@@ -26,7 +26,7 @@ def test_the_models_keep_qts_contract_through_a_fight(demo, qtmodeltester):
 
 def test_the_inspector_shows_the_outlook_and_the_erosion_chart(demo):
     chart = demo.widget("Erosion chart")
-    assert demo.inspector.outlook.accessibleName().startswith("2 more breaks Grit.")
+    assert demo.inspector.next_hit_hint.accessibleName().startswith("2 more breaks Grit.")
     assert chart.accessibleDescription().splitlines() == [
         "Round 1 · Orla: DR 6 → 5",
         "Round 2 · Vex: DR 5 → 4",
@@ -62,8 +62,8 @@ def test_the_log_reads_older_pages_on_demand_and_follows_undo_past_them(gm):
     for _ in range(45):
         gm.encounter.undo()
     log_model = gm.widget("Log").model()
-    while log_model.canFetchMore(TOP):
-        log_model.fetchMore(TOP)
+    while log_model.canFetchMore(ROOT_INDEX):
+        log_model.fetchMore(ROOT_INDEX)
     assert [line.split(" · ")[1].split(":")[0] for line in gm.log()] == [*map(str, range(55, 0, -1)), "joins the fight"]
 
 

@@ -129,7 +129,7 @@ def test_a_statblock_is_dragged_into_the_fight_with_the_pickers_options(demo):
     picker = demo.screen.picker
     demo.button("Hidden", picker).click()
     demo.widget("Arrives in round").setText("5")
-    demo.drop_on(demo.combatant_table.viewport(), ActionMimeData(picker.recruits()))
+    demo.drop_on(demo.combatant_table.viewport(), ActionMimeData(picker.new_combatants()))
     assert demo.combatant_row("Biscuit").subtitle.startswith("Arrives in round 5 · Hidden")
 
 
@@ -139,7 +139,7 @@ def test_a_row_shows_that_it_is_hidden_its_alias_and_its_new_side(demo):
     demo.fill(alias="It", side="ally")
     demo.press("Return")
     row = demo.combatant_row("Vent Stalker")
-    assert (row.subtitle, row.terse) == ("Hidden · “It” · Ally · Ambusher", "Hidden · “It”")
+    assert (row.subtitle, row.short_subtitle) == ("Hidden · “It” · Ally · Ambusher", "Hidden · “It”")
     assert demo.fight.profiles[demo.who("Vent Stalker")].side == "ally"
     demo.do(SetPlacement(targets=(demo.who("Vent Stalker"),), hidden=False))
     assert demo.app.actions.by_id["hide"].text() == "Hide from the players"

@@ -141,7 +141,7 @@ def test_a_volley_waits_through_escape_an_undo_and_a_counter_attack(gm, stress_w
     assert (gm.pools("Husk").stress, gm.pools("Ila").stress) == (12, 20)
     assert "Ghoul: Claw · 5  (2 of 3)" in gm.shown_text(gm.prompt)
     gm.press("Escape", "N")
-    assert (gm.screen.dealer.volley, gm.turn_bar.waiting) == (None, "")
+    assert (gm.screen.hit_controller.volley, gm.turn_bar.volley_status) == (None, "")
 
 
 def test_selecting_another_row_leaves_the_focus_in_the_prompt(gm, stress_wounds_fight):

@@ -227,7 +227,7 @@ def test_abilities_are_granted_unequipped_and_summed_in_the_inspector(gm):
     gm.click_button("Unequip")
     assert gm.sentences(details) == ["fire  100% more", "Cloak  unequipped"]
     gm.act("Kira", "grant", ability={"name": "Ward", "effect": "immune", "type": "fire"})
-    gm.inspector.conditions.removal_asked.emit(0)
+    gm.inspector.conditions.removal_requested.emit(0)
     assert gm.chips("Kira") == ["Burning 3 · muted", "Hex · 2 rounds", "Ward"]
 
 

@@ -156,7 +156,7 @@ def test_repairs_start_at_what_the_party_has_lost_and_must_be_numbers(gm):
     gm.hit("Ana", 5)
     gm.press("Shift+E", "Return")
     gm.select("Ana")
-    assert not gm.inspector.tools.isVisible()
+    assert not gm.inspector.action_buttons.isVisible()
     gm.menu("show_party")
     gm.click_button("Repair and heal…")
     assert "4 → 9" in gm.dialog.card.text()

@@ -34,10 +34,10 @@ def test_what_is_typed_names_its_own_target(demo, text, label):
 def test_a_name_that_matches_two_lists_them_and_waits(demo, by_mouse):
     before = demo.fight
     demo.enter("7@slag")
-    assert [chip.text() for chip in demo.tray.candidates.chips] == ["Slag Hound 1", "Slag Hound 2"]
+    assert [chip.text() for chip in demo.tray.name_picker.chips] == ["Slag Hound 1", "Slag Hound 2"]
     assert demo.fight == before
     if by_mouse:
-        demo.click(demo.tray.candidates.chips[1])
+        demo.click(demo.tray.name_picker.chips[1])
     else:
         demo.press("Down", "Down")
         assert list(demo.previews()) == ["Slag Hound 2"]

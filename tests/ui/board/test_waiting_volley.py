@@ -7,7 +7,7 @@ from tests.table import grit_profile
 
 def waiting_text(gm):
     gm.settle()
-    return gm.turn_bar.waiting
+    return gm.turn_bar.volley_status
 
 
 @pytest.fixture

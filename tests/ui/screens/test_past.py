@@ -13,7 +13,7 @@ from gritkeeper.domain.ruleset.actions import DamageAction
 from gritkeeper.domain.values import form_field_of
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
-from gritkeeper.ui.corrections.editor_factory import editor_for
+from gritkeeper.ui.corrections.editor_factory import command_editor_for
 
 
 @pytest.fixture
@@ -172,7 +172,7 @@ def test_an_untouched_editor_gives_back_every_command_of_the_demo(themed_app):
     with closing(demo_campaign()) as campaign:
         for encounter in map(campaign.get_encounter, campaign.encounter_summaries()):
             for number, entry in encounter.log.entries(1).items():
-                if editor := editor_for(Snapshot(encounter, number), entry.command):
+                if editor := command_editor_for(Snapshot(encounter, number), entry.command):
                     replay = Replay(encounter, Correction(number, editor.command())).run()
                     assert replay.fight == encounter.fight
                     assert replay.corrected_lines[0].headline == f"{entry.lines[0].headline} (corrected)"

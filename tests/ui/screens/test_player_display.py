@@ -10,7 +10,7 @@ from PySide6.QtCore import QRect, QTimer, QVariantAnimation
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.commands.encounter import WriteNotes
-from gritkeeper.ui.player_display.display import grid
+from gritkeeper.ui.player_display.display import card_grid
 from tests.table import child_environment
 
 
@@ -115,7 +115,7 @@ def test_a_breakthrough_is_called_out_and_leaves_its_reminder(demo, qtbot, anima
     assert display.moment == ("breakthrough", "Orla → Hive Queen", "Any hit now erodes DR")
     first = demo.player_display_image()
     qtbot.wait(150)
-    row_is_animated = demo.screen.table.flash.left != 0.5  # without animation, it stays at its middle frame
+    row_is_animated = demo.screen.table.flash.remaining != 0.5  # without animation, it stays at its middle frame
     assert (demo.player_display_image() != first, row_is_animated) == (animation, animation)
     skip_to_the_end_of_the_call_out(display)
     demo.wait_until(lambda: display.moment is None)
@@ -145,7 +145,7 @@ def test_the_display_follows_the_open_encounter_in_every_ruleset_and_paints_a_cr
 @pytest.mark.parametrize("count", range(1, 21))
 def test_cards_never_fall_below_the_size_that_is_legible_across_a_room(count):
     room = QRect(18, 124, 1896, 950)
-    scale, places = grid(count, room)
+    scale, places = card_grid(count, room)
     assert scale >= (1.7 if count <= 3 else 1)
     assert all(room.contains(place) for place in places)
 

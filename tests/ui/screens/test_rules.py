@@ -16,7 +16,7 @@ def undo_text(gm):
 
 
 def offered_conditions(gm):
-    return gm.tray.hand.condition_kinds
+    return gm.tray.builder.condition_kinds
 
 
 def test_a_house_rule_saves_itself_and_undo_acts_on_the_screen_in_view(gm):

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from gritkeeper.ui.widgets.basic import literal, tooltip
+from gritkeeper.ui.widgets.basic import button_text, tooltip
 
 WidgetT = TypeVar("WidgetT", bound=QWidget)
 
@@ -18,7 +18,7 @@ def with_key_hints(widget: WidgetT, tip: str = "", text: str = "") -> WidgetT:
     if tip:
         widget.setToolTip(tooltip(tip.format_map(KEY_HINTS)))
     if text and isinstance(widget, QAbstractButton):
-        widget.setText(literal(text.format_map(KEY_HINTS)))
+        widget.setText(button_text(text.format_map(KEY_HINTS)))
     return widget
 
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 from gritkeeper.ui.actions.key_hints import KEY_HINTS, refresh_key_hints
 from gritkeeper.ui.actions.menu_action import MenuAction
 from gritkeeper.ui.settings.preferences import Preferences
-from gritkeeper.ui.widgets.basic import literal, tooltip
+from gritkeeper.ui.widgets.basic import button_text, tooltip
 
 TargetT = TypeVar("TargetT")
 
@@ -89,7 +89,7 @@ class ActionRegistry(QObject):
 
     def _show_label(self, id_: str) -> None:
         label = self._registrations[id_].label
-        self.by_id[id_].setText(literal(label))
+        self.by_id[id_].setText(button_text(label))
         self.by_id[id_].setToolTip(tooltip(label.rstrip("…") + KEY_HINTS[id_]))
 
     def trigger_ctrl_digit(self, digit: int) -> None:

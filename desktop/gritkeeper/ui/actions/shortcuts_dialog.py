@@ -10,8 +10,8 @@ from gritkeeper.ui.actions.key_hints import TRAY_KEYS
 from gritkeeper.ui.actions.menu_action import BOARDS, EVERYWHERE, MenuAction
 from gritkeeper.ui.actions.registry import NATIVE_TEXT, ActionRegistry
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets.basic import button, hbox, label, say, soon, vbox
-from gritkeeper.ui.widgets.text_table import Items, Steering, TextTable
+from gritkeeper.ui.widgets.basic import button, call_soon, hbox, label, set_text_or_hide, vbox
+from gritkeeper.ui.widgets.text_table import ItemTableModel, ListSearchField, TextTable
 from gritkeeper.ui.widgets.theme import font
 
 _NAVIGATION_KEYS = {"Return", "Enter", "Esc", "Tab", "Backtab", "Space", "Backspace", "Menu", "CapsLock"}
@@ -45,9 +45,9 @@ class ShortcutsDialog(QDialog):
         self.setWindowTitle("Keys")
         self.resize(720, min(720, parent.height() - 40))
         self._actions, self._rows = actions, _all_rows(actions, screen)
-        model = Items[_Row](("To", "On", "Press"), _Row.cells, lambda row, column: _COLUMN_COLOURS[column])
+        model = ItemTableModel[_Row](("To", "On", "Press"), _Row.cells, lambda row, column: _COLUMN_COLOURS[column])
         self.listing = TextTable(model, "Keys", {1: 190, 2: 190}, 28)
-        self.field = Steering(self.listing, "Find a command or a key")
+        self.field = ListSearchField(self.listing, "Find a command or a key")
         self.change = button("Change its key…", self._ask_for_key, "primary")
         self.remove = button("Remove its key", self._remove_key)
         reset, close = button("Reset all keys", self._reset_keys), button("Close", self.reject)
@@ -61,7 +61,7 @@ class ShortcutsDialog(QDialog):
 
     @property
     def _selected_action(self) -> MenuAction[Any] | None:
-        return next((row.action for row in self.listing.chosen()), None)
+        return next((row.action for row in self.listing.selected_items()), None)
 
     def _refill(self, select: MenuAction[Any] | None) -> None:
         """List the rows that match the search, with their present keys. A row whose key is the search comes first."""
@@ -133,15 +133,15 @@ class RebindDialog(ChangeDialog):
         reason, conflicts = self._why_reserved(key), self._actions.conflicts(self._action, key)
         self.confirm.setEnabled(not reason)
         if reason:
-            say(self.refusal, f"{key.toString(NATIVE_TEXT)} {reason}. Press another.")
+            set_text_or_hide(self.refusal, f"{key.toString(NATIVE_TEXT)} {reason}. Press another.")
         elif conflicts:
             names = " and ".join(f"“{other.label.rstrip('…')}”" for other in conflicts)
-            say(self.refusal, f"{key.toString(NATIVE_TEXT)} is the key of {names}, which would lose it.")
+            set_text_or_hide(self.refusal, f"{key.toString(NATIVE_TEXT)} is the key of {names}, which would lose it.")
             self.confirm.setFocus()
         else:
             # The field signals again as it loses focus, and a dialog that is closed twice locks the app.
             self.field.blockSignals(True)
-            soon(self, self.accept)
+            call_soon(self, self.accept)
 
     def submit(self) -> bool:
         self._actions.rebind(self._action, [self.field.keySequence()])

@@ -13,7 +13,7 @@ from gritkeeper.ui.app_context import AppContext
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets.basic import ActionButton, label, vbox
-from gritkeeper.ui.widgets.text_table import Items, Steering, TextTable
+from gritkeeper.ui.widgets.text_table import ItemTableModel, ListSearchField, TextTable
 from gritkeeper.ui.widgets.theme import font
 
 _MIN_FUZZY_LENGTH, _MIN_FUZZY_SCORE = 6, 82
@@ -68,7 +68,7 @@ def _button_entries(screen: Screen) -> Iterator[PaletteEntry]:
 
 def _combatant_entries(board: Board) -> Iterator[PaletteEntry]:
     for who in board.scene.fight.lineup:
-        yield PaletteEntry(board.scene.fight.profiles[who].name, "Select", "", partial(board.point_out, who))
+        yield PaletteEntry(board.scene.fight.profiles[who].name, "Select", "", partial(board.select_and_show, who))
 
 
 def _encounter_entries(app: AppContext) -> Iterator[PaletteEntry]:
@@ -86,11 +86,13 @@ def _condition_entries(board: Board) -> Iterator[PaletteEntry]:
         return
     name = fight.profiles[who].name
     for index, condition in enumerate(fight.conditions[who].conditions):
-        yield entry(f"Change {condition.caption} on {name}…", condition_list.change_asked.emit, index)
-        yield entry(f"Remove {condition.caption} from {name}", condition_list.removal_asked.emit, index, "clear end")
+        yield entry(f"Change {condition.caption} on {name}…", condition_list.change_requested.emit, index)
+        yield entry(
+            f"Remove {condition.caption} from {name}", condition_list.removal_requested.emit, index, "clear end"
+        )
         if remedy := condition_list.rows.conditions[index].remedy:
-            yield entry(f"{remedy}: end {condition.name} on {name}", condition_list.remedy_asked.emit, index)
-    for condition_name in board.tray.hand.condition_kinds:
+            yield entry(f"{remedy}: end {condition.name} on {name}", condition_list.remedy_requested.emit, index)
+    for condition_name in board.tray.builder.condition_kinds:
         yield entry(f"Apply {condition_name}…", board.tray.begin_typing, condition_name)
 
 
@@ -123,11 +125,13 @@ class CommandPalette(QDialog):
         self.setObjectName("palette")
         self.setWindowTitle("Commands")
         self._entries = palette_entries(app)
-        model = Items(("Command", "Kind", "Key"), PaletteEntry.cells, lambda entry, column: _COLUMN_COLOURS[column])
+        model = ItemTableModel(
+            ("Command", "Kind", "Key"), PaletteEntry.cells, lambda entry, column: _COLUMN_COLOURS[column]
+        )
         self.listing = TextTable(model, "Commands", {1: 130, 2: 175})
         self.listing.horizontalHeader().hide()
         self.listing.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.field = Steering(self.listing, "Type a command, a combatant or an encounter")
+        self.field = ListSearchField(self.listing, "Type a command, a combatant or an encounter")
         self.no_match = label("No match. Some commands need a selection, or another screen.", "muted", font(13))
         self.setLayout(vbox(self.field, self.no_match, self.listing, margins=(10, 10)))
         self.resize(660, 420)
@@ -143,11 +147,11 @@ class CommandPalette(QDialog):
         ranked = sorted((rank, index) for rank, index in ranks if rank is not None)
         matches = [self._entries[index] for _, index in ranked]
         self.listing.rows.fill(matches)
-        self.listing.choose([0] if matches else [])
+        self.listing.select([0] if matches else [])
         self.no_match.setVisible(not matches)
 
     def _run_selected(self) -> None:
-        for entry in self.listing.chosen():
+        for entry in self.listing.selected_items():
             self.accept()
             entry.run()
 

@@ -27,7 +27,7 @@ from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import soon, tell
+from gritkeeper.ui.widgets.basic import call_soon, show_message_box
 
 if TYPE_CHECKING:
     from gritkeeper.ui.bestiary.screen import BestiaryScreen
@@ -71,7 +71,7 @@ class AppController:
     def open_at_start(self, file: Path | None) -> None:
         if unreadable := self.files.open_first_usable(file):
             dialog = open_campaign_list(self.files, selected=next(iter(unreadable)))
-            tell(dialog, "\n\n".join(unreadable.values()))
+            show_message_box(dialog, "\n\n".join(unreadable.values()))
 
     def show_campaign(self, campaign: Campaign) -> None:
         self.close()
@@ -79,9 +79,9 @@ class AppController:
         self._has_campaign, self._has_file_error = True, False
         self._show_fight_screen()
         if self._player_display:
-            self._player_display.follow(campaign)
+            self._player_display.set_campaign(campaign)
         stack = self.screens.stack  # it is destroyed when the next campaign is shown
-        subscribe(stack, campaign.damaged_records.flagged, lambda: soon(stack, self._warn_of_damaged_records))
+        subscribe(stack, campaign.damaged_records.flagged, lambda: call_soon(stack, self._warn_of_damaged_records))
         subscribe(stack, campaign.notified, self._notify_soon)
         subscribe(stack, campaign.encounter_changed, lambda _encounter, _update: self._recheck_file())
         subscribe(stack, campaign.history.changed, lambda _change: self._recheck_file())
@@ -125,8 +125,8 @@ class AppController:
             return True
         buttons: dict[str, Callable[[], object]] = {"Discard it and continue": discard}
         if self.campaign.path and isinstance(self.autosave.failure, StorageError):
-            buttons["Continue in a copy…"] = partial(self.files.recovery.ask_carry_on, self.campaign)
-        tell(self.window, "\n\n".join(self.autosave.unsaved), buttons)
+            buttons["Continue in a copy…"] = partial(self.files.recovery.ask_continue_in_copy, self.campaign)
+        show_message_box(self.window, "\n\n".join(self.autosave.unsaved), buttons)
         return False
 
     def close(self) -> None:
@@ -184,12 +184,12 @@ class AppController:
 
     def show_statblocks(self, keys: list[int]) -> None:
         self.show_screen("bestiary")
-        cast("BestiaryScreen", self.current_screen).point_out(keys)
+        cast("BestiaryScreen", self.current_screen).select_and_show(keys)
 
     def show_first_step(self) -> None:
         """Take the GM of a new campaign to the party if it is empty, and otherwise to the choice of enemies."""
         if self.campaign.statblocks.party:
-            self.screens.fight.pick()
+            self.screens.fight.open_picker()
         else:
             self.show_screen("party")
 
@@ -209,7 +209,7 @@ class AppController:
 
             actions = [self.actions.by_id["display"], self.actions.by_id["monitor"]]
             self._player_display = PlayerDisplayController(self.window, self.window.preferences, self.campaign, actions)
-            self.window.closed.connect(self._player_display.put_away)
+            self.window.closed.connect(self._player_display.hide_display)
         return self._player_display
 
     def open_appearance_dialog(self) -> None:
@@ -223,7 +223,7 @@ class AppController:
 
     def _notify_soon(self, text: str) -> None:
         """Show a notice once the screen that is coming into view has been laid out."""
-        soon(self.screens.stack, lambda: self.current_screen.notify(text))
+        call_soon(self.screens.stack, lambda: self.current_screen.notify(text))
 
     # The state of the campaign's file
 
@@ -248,14 +248,14 @@ class AppController:
         if campaign and self._file_error():
             self._has_file_error = True
             self.update_title()
-        self.files.recovery.offer(f"{error}{postscript}", error, campaign.path if campaign else None, campaign)
+        self.files.recovery.offer_remedies(f"{error}{postscript}", error, campaign.path if campaign else None, campaign)
 
     def _report_autosave_failure(self, error: StorageError | Refusal) -> None:
         postscript = "\n\nWhat you typed is kept, and is saved as soon as it can be."
         if isinstance(error, StorageError):
             self.report_storage_error(error, postscript)
         else:
-            tell(self.window, f"{error}{postscript}")
+            show_message_box(self.window, f"{error}{postscript}")
 
     def _file_error(self) -> StorageError | None:
         """Return the error that stops all saving, if the file has been moved or replaced."""
@@ -285,7 +285,7 @@ class AppController:
         damaged, button = self.campaign.damaged_records.messages, self.status_corner.damage_warning
         if damaged and button.isHidden():
             self._refresh_actions()
-            self.files.recovery.list_flaws(damaged, self.campaign)
+            self.files.recovery.list_damage(damaged, self.campaign)
         button.setVisible(bool(damaged))
         self.update_title()
 

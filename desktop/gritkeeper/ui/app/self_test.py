@@ -37,7 +37,7 @@ from gritkeeper.ui.forecast.screen import ForecastScreen
 from gritkeeper.ui.help.about import AboutDialog
 from gritkeeper.ui.help.manual import ManualDialog
 from gritkeeper.ui.printing.print_dialog import LAYOUTS, PrintDialog
-from gritkeeper.ui.printing.subjects import subjects_of
+from gritkeeper.ui.printing.subjects import print_choices_of
 from gritkeeper.ui.widgets.portraits import portrait_from
 from gritkeeper.ui.widgets.theme import COLOUR, FAMILY, font, init_theme
 
@@ -112,7 +112,7 @@ def _check_window(app: AppController, folder: Path) -> None:
 
 
 def _check_pdf(app: AppController, folder: Path) -> None:
-    dialog = PrintDialog(app.window, subjects_of(app.current_screen), app.window.preferences)
+    dialog = PrintDialog(app.window, print_choices_of(app.current_screen), app.window.preferences)
     for row, layout in enumerate(LAYOUTS):
         dialog.layouts.setCurrentRow(row)
         path = folder / f"{layout}.pdf"
@@ -137,9 +137,9 @@ def _check_import(app: AppController, folder: Path) -> None:
 def _check_forecast(app: AppController, folder: Path) -> None:
     app.show_screen("forecast")
     assert isinstance(app.current_screen, ForecastScreen)
-    page = app.current_screen.whole
-    _wait_while(lambda: page.is_busy and not page.outlook)
-    _require(page.outlook and "The party wins" in page.sentence.text(), page.sentence.text())
+    page = app.current_screen.simulation_page
+    _wait_while(lambda: page.is_busy and not page.result)
+    _require(page.result and "The party wins" in page.sentence.text(), page.sentence.text())
     _require(_has_colour(page.chart.grab().toImage(), "health_fill", step=2), "no bar was painted")
     app.show_screen("fight")
 

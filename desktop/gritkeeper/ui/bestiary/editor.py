@@ -14,12 +14,22 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Statblock, describe_state
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.board.dialogs.add_or_edit import advice_on
+from gritkeeper.ui.board.dialogs.add_or_edit import stat_advice_text
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.tasks.thread_task import ThreadTask
-from gritkeeper.ui.widgets.basic import DELETE_KEYS, button, hbox, label, pane, say, scrolling, shrinkable, vbox
+from gritkeeper.ui.widgets.basic import (
+    DELETE_KEYS,
+    button,
+    hbox,
+    label,
+    pane,
+    scroll_area,
+    set_text_or_hide,
+    shrinkable,
+    vbox,
+)
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 from gritkeeper.ui.widgets.portraits import portrait_from
 from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
@@ -40,16 +50,16 @@ class StatblockEditor(QWidget):
         vocabulary = Vocabulary(self._campaign.encounter, self._ruleset)
         self.form = Form(type(profile), profile.model_dump(mode="json"), vocabulary)
         self.live = autosave.add(profile.name, self.form, self._save_profile)
-        self.paper = StatblockPreview(self._campaign, menu)
+        self.preview = StatblockPreview(self._campaign, menu)
         self.advice = shrinkable(label("", "muted", font(13)))
         self._saved_damage = shrinkable(label("", "guard", font(13)))
         self._restore_button = button("Restore fully", partial(attempt, self._restore_fully))
         self.portrait = button("Portrait…", self._ask_portrait)
         self._remove_portrait = button("Remove it", lambda: attempt(lambda: self._save_portrait("")), "link")
         buttons = hbox(self.portrait, self._remove_portrait, None, self._restore_button)
-        preview = vbox(self.paper, self._saved_damage, self.advice, buttons, gap=10, margins=(14, 14))
+        preview = vbox(self.preview, self._saved_damage, self.advice, buttons, gap=10, margins=(14, 14))
         self._preview_pane = pane(preview, "right")
-        self.setLayout(hbox(scrolling(vbox(self.live, None, margins=(18, 10))), self._preview_pane, gap=0))
+        self.setLayout(hbox(scroll_area(vbox(self.live, None, margins=(18, 10))), self._preview_pane, gap=0))
         self._preview_timer = QTimer(self, singleShot=True, interval=40)
         self._preview_timer.timeout.connect(self._refresh_preview)
         self.form.changed.connect(lambda: self._preview_timer.start())
@@ -100,12 +110,12 @@ class StatblockEditor(QWidget):
             self._refresh_preview()
 
     def _refresh_preview(self) -> None:
-        typed = self.form.as_it_stands()
+        typed = self.form.valid_values()
         statblock = self._statblock_with(typed) if typed else self.statblock
-        self.paper.lay_out(statblock)
-        say(self.advice, advice_on(self._ruleset, self.form))
+        self.preview.show_statblock(statblock)
+        set_text_or_hide(self.advice, stat_advice_text(self._ruleset, self.form))
         damage = describe_state(self._ruleset, statblock.target(self._ruleset)) if statblock.state else ""
-        say(self._saved_damage, f"It starts its next fight with: {damage}" if damage else "")
+        set_text_or_hide(self._saved_damage, f"It starts its next fight with: {damage}" if damage else "")
         self._restore_button.setVisible(statblock.state is not None)
         self._remove_portrait.setVisible(bool(statblock.profile.portrait))
 

@@ -18,12 +18,12 @@ from gritkeeper.domain.values import MAX_NAME_LENGTH, Value
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.rows import CampaignEdit, StatblockSummary
 from gritkeeper.ui.bestiary.editor import StatblockEditor
-from gritkeeper.ui.forms.dialog import ask
+from gritkeeper.ui.forms.dialog import open_form
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
-from gritkeeper.ui.widgets.basic import Choice, action_button, empty, hbox, invitation, label, pane, vbox
+from gritkeeper.ui.widgets.basic import ComboBox, action_button, clear_layout, empty_state, hbox, label, pane, vbox
 from gritkeeper.ui.widgets.statblock_search import SearchField, card_lines
 from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList
@@ -40,17 +40,17 @@ class BestiaryScreen(Screen):
         self._search, self._is_stale = Search((), self.campaign.rulesets), True
         self._last_changed: frozenset[int] = frozenset()
         self.editor: StatblockEditor | None = None
-        self.cards = TwoLineList[StatblockSummary]("Bestiary", lambda summary: card_lines(summary, campaign))
-        self.cards.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.cards.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.field = SearchField(self.cards, "Search names, tags, rulesets")
-        self.order, self.count = Choice(), label("", "muted", font(12))
+        self.results = TwoLineList[StatblockSummary]("Bestiary", lambda summary: card_lines(summary, campaign))
+        self.results.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self.results.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.field = SearchField(self.results, "Search names, tags, rulesets")
+        self.order, self.count = ComboBox(), label("", "muted", font(12))
         self.order.addItems(list(ORDERS))
         self.order.setCurrentText(context.preferences.bestiary_order)
         self.order.currentTextChanged.connect(partial(setattr, context.preferences, "bestiary_order"))
         self.order.setAccessibleName("Sort by")
         sorting = hbox(self.count, None, label("Sort", "muted", font(12)), self.order)
-        self._list_pane = pane(vbox(self.field, sorting, self.cards, margins=(12, 12)), "left")
+        self._list_pane = pane(vbox(self.field, sorting, self.results, margins=(12, 12)), "left")
         self._editors, self._message_area = PageSlot[StatblockEditor](), vbox()
         texts = {"new_statblock": "+ New", "duplicate_statblock": "Duplicate", "delete_statblock": "Delete"}
         texts |= {"import": "Import…", "export": "Export…", "print": "Print"}
@@ -63,24 +63,24 @@ class BestiaryScreen(Screen):
         self.field.textChanged.connect(self._on_search_changed)
         self.field.returnPressed.connect(self.rename)
         self.order.currentIndexChanged.connect(lambda: self._reload_list())
-        self.cards.selectionModel().selectionChanged.connect(self._on_selection_changed)
-        self.cards.clicked.connect(self.open_selected)
-        self.cards.activated.connect(self.rename)
+        self.results.selectionModel().selectionChanged.connect(self._on_selection_changed)
+        self.results.clicked.connect(self.open_selected)
+        self.results.activated.connect(self.rename)
         menu = context.menus["bestiary"]
-        self.cards.customContextMenuRequested.connect(lambda position: menu.popup(self.cards.mapToGlobal(position)))
+        self.results.customContextMenuRequested.connect(lambda position: menu.popup(self.results.mapToGlobal(position)))
         subscribe(self, campaign.history.changed, self._on_campaign_changed)
 
     @property
     def selected(self) -> list[int]:
-        return [summary.key for summary in self.cards.chosen()]
+        return [summary.key for summary in self.results.selected_items()]
 
     @property
     def has_selection(self) -> bool:
-        return self.cards.selectionModel().hasSelection()
+        return self.results.selectionModel().hasSelection()
 
     @property
     def listed_statblocks(self) -> list[int]:
-        return [summary.key for summary in self.cards.rows.items]
+        return [summary.key for summary in self.results.rows.items]
 
     def enter(self) -> None:
         if self._is_stale:
@@ -98,14 +98,14 @@ class BestiaryScreen(Screen):
 
     def after_undo_redo(self) -> None:
         if keys := self._last_changed & self.campaign.statblocks.bestiary.keys():
-            self.point_out([min(keys)])
+            self.select_and_show([min(keys)])
 
-    def point_out(self, keys: Sequence[int]) -> None:
+    def select_and_show(self, keys: Sequence[int]) -> None:
         wanted = set(keys)
         if not wanted <= set(self.listed_statblocks):
             self.field.clear()
-        self.cards.refill(self.cards.rows.items, lambda summary: summary.key in wanted)
-        self.cards.scrollTo(self.cards.currentIndex())
+        self.results.refill(self.results.rows.items, lambda summary: summary.key in wanted)
+        self.results.scrollTo(self.results.currentIndex())
         self.open_selected()
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
@@ -115,7 +115,7 @@ class BestiaryScreen(Screen):
         for editor in [editor for key, editor in self._editors.pages.items() if key in change.keys]:
             stored = self.campaign.statblocks.read([editor.key]).get(editor.key)
             if stored and stored.in_party:
-                unsaved = ", ".join(editor.live.wrong_fields)
+                unsaved = ", ".join(editor.live.invalid_fields)
                 warning = f" Not saved: {unsaved}." if unsaved else ""
                 self.notify(f"{stored.profile.name} is now in the party.{warning}")
             if stored != editor.statblock or editor.statblock.in_party:
@@ -134,17 +134,17 @@ class BestiaryScreen(Screen):
         self._is_stale = False
         found = self._search.find(self.field.text())
         unmatched = (selected & bestiary.keys()) - {summary.key for summary in found}
-        self.cards.refill([*(bestiary[key] for key in unmatched), *found], lambda summary: summary.key in selected)
+        self.results.refill([*(bestiary[key] for key in unmatched), *found], lambda summary: summary.key in selected)
         self._on_selection_changed()
 
     def _on_search_changed(self) -> None:
         found = self._search.find(self.field.text())
-        self.cards.rows.fill(found)
-        self.cards.choose([0] if found else [])
+        self.results.rows.fill(found)
+        self.results.select([0] if found else [])
         self._on_selection_changed()
 
     def _on_selection_changed(self) -> None:
-        self.count.setText(f"{len(self.cards.rows.items):,} of {len(self.campaign.statblocks.bestiary):,}")
+        self.count.setText(f"{len(self.results.rows.items):,} of {len(self.campaign.statblocks.bestiary):,}")
         self._open_timer.start()
         self.changed.emit()
 
@@ -176,14 +176,14 @@ class BestiaryScreen(Screen):
 
     def _show_message(self, title: str, advice: str, action_ids: Sequence[str]) -> None:
         buttons = (action_button(self.context.actions[id_], "Print…" if id_ == "print" else None) for id_ in action_ids)
-        self._show_page(invitation(title, advice, *buttons))
+        self._show_page(empty_state(title, advice, *buttons))
 
     def _show_page(self, page: QWidget) -> None:
         editor_had_focus = self.editor is not None and self.editor.isAncestorOf(self.focusWidget() or self)
         self.editor = page if isinstance(page, StatblockEditor) else None
         if editor_had_focus:
-            self.cards.setFocus()
-        empty(self._message_area)
+            self.results.setFocus()
+        clear_layout(self._message_area)
         if self.editor:
             self._editors.show(self.editor.key, self.editor, self.editor.live)
         else:
@@ -206,10 +206,11 @@ class BestiaryScreen(Screen):
         self._add("a new statblock", [Statblock(profile)])
 
     def new_in_another_game(self) -> None:
-        ruleset = ruleset_field(self.campaign.rulesets, "Game", 6)
-        model: type[Any] = create_model("Game", __base__=Value, ruleset=ruleset)
-        defaults = {"ruleset": self.campaign.rules.ruleset}
-        ask(self, "New statblock", model, defaults, lambda answer: self.new(answer.ruleset), "Create")
+        def create(answer: Any) -> None:
+            self.new(answer.ruleset)
+
+        model = create_model("Game", __base__=Value, ruleset=ruleset_field(self.campaign.rulesets, "Game", 6))
+        open_form(self, "New statblock", model, {"ruleset": self.campaign.rules.ruleset}, create, "Create")
 
     def duplicate(self) -> None:
         self.leave()
@@ -225,7 +226,7 @@ class BestiaryScreen(Screen):
 
     def _add(self, undo_label: str, statblocks: Sequence[Statblock]) -> None:
         self.leave()
-        if self.attempt(lambda: self.point_out(self.campaign.statblocks.add(undo_label, statblocks))):
+        if self.attempt(lambda: self.select_and_show(self.campaign.statblocks.add(undo_label, statblocks))):
             self.rename()
 
     def delete(self) -> None:

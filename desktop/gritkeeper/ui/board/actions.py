@@ -16,9 +16,9 @@ def has_selection(board: Board) -> bool:
 
 # fmt: off
 BOARD_ACTIONS: list[MenuAction[Board]] = [
-    MenuAction("select_next", "Select next", "J", BOARDS, lambda board: board.table.step(1),
+    MenuAction("select_next", "Select next", "J", BOARDS, lambda board: board.table.select_adjacent(1),
                enabled=has_combatants, repeats=True),
-    MenuAction("select_previous", "Select previous", "K", BOARDS, lambda board: board.table.step(-1),
+    MenuAction("select_previous", "Select previous", "K", BOARDS, lambda board: board.table.select_adjacent(-1),
                enabled=has_combatants, repeats=True),
     MenuAction("select_all", "Select all", "Ctrl+A", BOARDS, lambda board: board.table.selectAll(),
                enabled=has_combatants, repeats=True),
@@ -26,17 +26,17 @@ BOARD_ACTIONS: list[MenuAction[Board]] = [
     # The tray
     MenuAction("type", "Type damage", "/", BOARDS, lambda board: board.tray.begin_typing(""), enabled=has_combatants),
     MenuAction("attacking", "Plain numbers are attacks", "R", BOARDS, lambda board: board.tray.marks.toggle_attack(),
-               enabled=lambda board: board.tray.hand.has_attack_rolls),
+               enabled=lambda board: board.tray.builder.has_attack_rolls),
     MenuAction("direct", "Mark the next hit Direct", "Shift+D", BOARDS, lambda board: board.tray.marks.toggle_direct(),
                enabled=has_combatants, keywords="plain damage no defence"),
     MenuAction("marks", "Mark the next hit…", "X", BOARDS, lambda board: board.tray.show_marks_menu(),
                enabled=has_combatants),
     MenuAction("offer", "Use the suggested action", "O", BOARDS, lambda board: board.turn_bar.take_offer(),
-               enabled=lambda board: board.turn_bar.offers or board.turn_bar.waiting),
+               enabled=lambda board: board.turn_bar.offers or board.turn_bar.volley_status),
     MenuAction("from", "Choose the attacker…", "F", BOARDS, lambda board: board.tray.marks.attacker_menu.click(),
                enabled=has_combatants),
     MenuAction("conditions", "Show or hide condition chips", "Shift+C", BOARDS,
-               lambda board: board.tray.shelf_toggle.click()),
+               lambda board: board.tray.conditions_toggle.click()),
 
     # The selected combatants
     MenuAction("condition", "Add condition…", "C", BOARDS, lambda board: board.dialogs.add_condition(),
@@ -48,10 +48,10 @@ BOARD_ACTIONS: list[MenuAction[Board]] = [
     MenuAction("by_hand", "Set by hand…", "S", BOARDS, lambda board: board.dialogs.set_by_hand(),
                enabled=has_selection),
     MenuAction("make_whole", "Restore fully", "", BOARDS,
-               lambda board: board.do(FullRestore(targets=board.table.selected())), enabled=has_selection),
+               lambda board: board.execute(FullRestore(targets=board.table.selected())), enabled=has_selection),
     MenuAction("edit", "Edit…", "E", BOARDS, lambda board: board.dialogs.edit(), enabled=has_selection),
     MenuAction("rename", "Rename…", "F2", BOARDS, lambda board: board.dialogs.rename(), enabled=has_selection),
     MenuAction("duplicate", "Duplicate", "Ctrl+D", BOARDS, lambda board: board.duplicate(), enabled=has_selection),
     MenuAction("remove", "Remove", "Del", BOARDS,
-               lambda board: board.do(RemoveCombatants(targets=board.table.selected())), enabled=has_selection),
+               lambda board: board.execute(RemoveCombatants(targets=board.table.selected())), enabled=has_selection),
 ]

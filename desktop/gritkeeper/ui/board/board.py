@@ -33,7 +33,7 @@ _NARROW_WIDTH = 1400
 
 
 class Board(Screen):
-    """A subclass lays out the parts, and then calls `wire`."""
+    """A subclass lays out the parts, and then calls `connect_parts`."""
 
     def __init__(self, parent: QWidget, context: ScreenContext, scene: Scene) -> None:
         super().__init__(parent, context)
@@ -43,49 +43,51 @@ class Board(Screen):
         self.tray = Tray(scene, self.table)
         self.turn_bar = TurnBar(scene, self)
         make_attack_chip = partial(self.tray.make_attack_chip, with_note=True)
-        self.inspector = Inspector(scene, context.actions, make_attack_chip, self.tray.volley)
+        self.inspector = Inspector(scene, context.actions, make_attack_chip, self.tray.volley_chip)
         self._is_updating_rows = False
 
-    def wire(self, empty_message: QWidget) -> None:
+    def connect_parts(self, empty_message: QWidget) -> None:
         """Connect the parts. `empty_message` covers the table while it has no combatants."""
         self._empty_message = empty_message
         self.table.viewport().setLayout(vbox(empty_message))
-        self.dealer = HitController(self, self.table)
-        self.ruleset_actions = RulesetActions(self, self.table, self.tray, self.turn_bar, self.inspector, self.dealer)
-        table, tray, controller, conditions = self.table, self.tray, self.dealer, self.inspector.conditions
+        self.hit_controller = HitController(self, self.table)
+        self.ruleset_actions = RulesetActions(
+            self, self.table, self.tray, self.turn_bar, self.inspector, self.hit_controller
+        )
+        table, tray, controller, conditions = self.table, self.tray, self.hit_controller, self.inspector.conditions
         subscribe(self, self.scene.changed, self._on_scene_changed)
         # An action that is dropped on the table or entered in the tray becomes a command in `HitController.submit`.
         drop_zone = DropZone(table)
         drop_zone.hovered.connect(controller.preview)
         drop_zone.left.connect(controller.clear)
         drop_zone.dropped.connect(controller.submit)
-        drop_zone.recruited.connect(self.recruit)
+        drop_zone.combatants_dropped.connect(self.add_combatants)
         tray.preview_changed.connect(controller.preview)
         tray.preview_ended.connect(controller.clear)
         tray.entered.connect(partial(controller.submit, typed=True))
-        tray.marks.prompt_mark_changed.connect(lambda: controller.update_marks(tray.hand.with_marks))
+        tray.marks.prompt_mark_changed.connect(lambda: controller.update_marks(tray.builder.with_marks))
         tray.field.focus_changed.connect(self._cancel_prompt_if_typing)
-        tray.shelf_toggle.clicked.connect(self._remember_condition_chips)
+        tray.conditions_toggle.clicked.connect(self._remember_condition_chips)
         controller.applied.connect(tray.reset_after_hit)
         controller.typed_hit_cancelled.connect(tray.cancel_entry)
-        controller.type_answered.connect(tray.hand.remember_type)
+        controller.type_answered.connect(tray.builder.remember_type)
         controller.condition_incomplete.connect(lambda pending, ids: self.dialogs.complete_condition(pending, ids))
         controller.volley_status_changed.connect(self.turn_bar.set_volley_status)
         self.turn_bar.volley_continued.connect(controller.continue_volley)
         self.turn_bar.volley_dismissed.connect(controller.discard_volley)
         self.turn_bar.changed.connect(self.changed)
-        table.moved.connect(self.do)
+        table.moved.connect(self.execute)
         table.doubleClicked.connect(self._edit_cell)
         table.selectionModel().selectionChanged.connect(self._on_selection_changed)
         table.selectionModel().currentRowChanged.connect(self._on_selection_changed)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.customContextMenuRequested.connect(self._show_context_menu)
-        conditions.change_asked.connect(lambda index: self.dialogs.change_condition(index))
-        conditions.removal_asked.connect(self._clear_condition)
-        conditions.remedy_asked.connect(self._remedy_condition)
-        conditions.showing_asked.connect(self._set_condition_shown)
+        conditions.change_requested.connect(lambda index: self.dialogs.change_condition(index))
+        conditions.removal_requested.connect(self._clear_condition)
+        conditions.remedy_requested.connect(self._remedy_condition)
+        conditions.visibility_requested.connect(self._set_condition_shown)
         if self.context.preferences.condition_chips:
-            tray.shelf_toggle.click()
+            tray.conditions_toggle.click()
         for key in TRAY_KEYS:
             QShortcut(QKeySequence(key), self, partial(self.begin_typing, key))
         controller.emit_volley_status()
@@ -96,7 +98,7 @@ class Board(Screen):
     def dialogs(self) -> "CombatantDialogs":
         from gritkeeper.ui.board.dialogs.combatant_dialogs import CombatantDialogs  # late, for a quicker start
 
-        return CombatantDialogs(self, self.table, self.tray, self.inspector, self.point_out)
+        return CombatantDialogs(self, self.table, self.tray, self.inspector, self.select_and_show)
 
     @property
     def scene(self) -> Scene:
@@ -112,8 +114,8 @@ class Board(Screen):
         return self.inspector.who in self._scene.fight.profiles
 
     @property
-    def subject(self) -> int:
-        return self.inspector.subject
+    def inspected(self) -> int:
+        return self.inspector.inspected
 
     @property
     def side_width(self) -> int:
@@ -123,7 +125,7 @@ class Board(Screen):
         self.table.setFocus()
 
     def leave(self) -> None:
-        self.dealer.cancel()
+        self.hit_controller.cancel()
 
     def begin_typing(self, key: str) -> None:
         if self.scene.fight.turn.ended:
@@ -131,34 +133,34 @@ class Board(Screen):
         else:
             self.tray.begin_typing(key)
 
-    def do(self, command: Command) -> bool:
+    def execute(self, command: Command) -> bool:
         return self.attempt(partial(self.scene.execute, command))
 
-    def recruit(self, recruits: NewCombatants) -> bool:
-        command = recruits.to_command(self.scene)
-        if succeeded := self.do(command):
-            self.point_out(command.newcomers[0].who)
+    def add_combatants(self, new_combatants: NewCombatants) -> bool:
+        command = new_combatants.to_command(self.scene)
+        if succeeded := self.execute(command):
+            self.select_and_show(command.newcomers[0].who)
         return succeeded
 
     def add_combatant(self) -> None:
         self.dialogs.add()
 
     def duplicate(self) -> None:
-        self.recruit(NewCombatants.copies_of(self.scene.fight, self.subject))
+        self.add_combatants(NewCombatants.copies_of(self.scene.fight, self.inspected))
 
-    def point_out(self, who: int) -> None:
-        if who in self.model.places:
+    def select_and_show(self, who: int) -> None:
+        if who in self.model.row_numbers:
             self.table.select([who])
-            self.table.reveal(who)
+            self.table.scroll_to(who)
 
     def select_first(self) -> None:
-        self.table.select(self.model.lineup[:1])
+        self.table.select(self.model.row_keys[:1])
 
     def toggle_half_marks(self) -> None:
         selected, halved = frozenset(self.table.selected()), self.model.halved
         self.model.set_halved(halved - selected if selected <= halved else halved | selected)
         self.tray.refresh()
-        self.dealer.update_marks(self.tray.hand.with_marks)
+        self.hit_controller.update_marks(self.tray.builder.with_marks)
 
     def notice_anchor(self) -> QPoint:
         return self.table.mapTo(self, QPoint(self.table.width() // 2, self.table.height()))
@@ -169,28 +171,28 @@ class Board(Screen):
         else:
             super().keyPressEvent(event)
 
-    def followed(self, update: Update) -> None:
+    def update_own_widgets(self, update: Update) -> None:
         """Update a subclass's own widgets. The table's rows have already been updated."""
 
     def _on_scene_changed(self, update: Update) -> None:
         self.notice.hide()
         self.model.set_previews({})
         self._is_updating_rows = True  # the selection moves meanwhile, and must not be read until the rows are right
-        self.model.follow(update)
-        self.followed(update)
+        self.model.on_scene_changed(update)
+        self.update_own_widgets(update)
         if update.how == "opened" or self.table.current_key() is None:
             self.select_first()
         if update.how == "opened":
-            self.tray.hand.amounts_are_attacks = False
+            self.tray.builder.amounts_are_attacks = False
             self.tray.reset_after_hit(typed=True)
         if update.how in ("opened", "undone"):
-            self.tray.hand.answered_types.clear()
+            self.tray.builder.answered_types.clear()
         if update.how in ("opened", "revised"):
             self.tray.refresh_condition_chips()
         self.turn_bar.on_scene_changed(update)
         self._is_updating_rows = False
         self._inspect_current()
-        self.dealer.on_scene_changed(update)
+        self.hit_controller.on_scene_changed(update)
         self.tray.refresh()
         call_outs = self._call_outs(update.lines if update.how == "done" else ())
         self.table.call_out(call_outs, self.context.preferences.animation)
@@ -200,7 +202,7 @@ class Board(Screen):
         """Return each combatant's first call-out, or its last one if it is now down."""
         call_outs: dict[int, str] = {}
         for who, text in ((line.who, step.call_out) for line in lines for step in line.receipt):
-            if text and who in self.model.places and (who not in call_outs or self.model.row(who).down):
+            if text and who in self.model.row_numbers and (who not in call_outs or self.model.row(who).down):
                 call_outs[who] = text
         return call_outs
 
@@ -213,29 +215,29 @@ class Board(Screen):
     def _inspect_current(self) -> None:
         who = self.table.current()
         self.inspector.inspect(None if who is None else self.model.row(who))
-        self._empty_message.setVisible(not self.model.lineup)
+        self._empty_message.setVisible(not self.model.row_keys)
 
     def _cancel_prompt_if_typing(self) -> None:
-        if self.dealer.prompt and self.tray.field.is_typing:
-            self.dealer.cancel()
+        if self.hit_controller.prompt and self.tray.field.is_typing:
+            self.hit_controller.cancel()
             self.tray.field.setFocus()
 
     def _remember_condition_chips(self, shown: bool) -> None:
         self.context.preferences.condition_chips = shown
 
     def _clear_condition(self, index: int) -> None:
-        self.do(ClearOneCondition.for_index(self.scene.fight, self.subject, index))
+        self.execute(ClearOneCondition.for_index(self.scene.fight, self.inspected, index))
 
     def _remedy_condition(self, index: int) -> None:
-        name = self.scene.fight.conditions[self.subject].conditions[index].name
-        remedy = self.scene.ruleset_of(self.subject).catalogue.kind_named(name).remedy
-        self.do(ClearCondition(who=self.subject, name=name, remedy=remedy))
+        name = self.scene.fight.conditions[self.inspected].conditions[index].name
+        remedy = self.scene.ruleset_of(self.inspected).catalogue.kind_named(name).remedy
+        self.execute(ClearCondition(who=self.inspected, name=name, remedy=remedy))
 
     def _set_condition_shown(self, index: int, shown: bool) -> None:
-        self.do(ChangeCondition.for_index(self.scene.fight, self.subject, index, shown=shown))
+        self.execute(ChangeCondition.for_index(self.scene.fight, self.inspected, index, shown=shown))
 
     def _edit_cell(self, index: QModelIndex) -> None:
-        is_group = self.model.lineup[index.row()] < 0
+        is_group = self.model.row_keys[index.row()] < 0
         action_ids = {INITIATIVE: "initiative", NAME: "fold" if is_group else "edit", CONDITIONS: "condition"}
         self.context.actions[action_ids.get(index.column(), "by_hand")].trigger()
 

@@ -14,9 +14,9 @@ from gritkeeper.domain.damage.receipt import LogLine, Phrase, ReceiptStep, Span
 from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.hit.receipt_card import brief_result
 from gritkeeper.ui.settings.preferences import Preferences
-from gritkeeper.ui.widgets.basic import button, hbox, passing_menu, tooltip, vbox
-from gritkeeper.ui.widgets.item_models import TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
-from gritkeeper.ui.widgets.painting import CellOption, write, write_phrase
+from gritkeeper.ui.widgets.basic import button, hbox, temporary_menu, tooltip, vbox
+from gritkeeper.ui.widgets.item_models import ROOT_INDEX, TEXT_ROLES, TOOLTIP_ROLE, Index
+from gritkeeper.ui.widgets.painting import ViewItemOption, draw_phrase, draw_text
 from gritkeeper.ui.widgets.theme import COLOUR, caption_font, faded
 
 _PAGE_SIZE, _LINE_HEIGHT, _VISIBLE_LINES = 40, 24, 6
@@ -27,7 +27,7 @@ def _with_dc(step: ReceiptStep) -> ReceiptStep:
     return replace(step, brief=step.text) if " against DC " in step.text else step
 
 
-def in_a_line(line: LogLine) -> Phrase:
+def line_phrase(line: LogLine) -> Phrase:
     """Return the line as the log shows it: "attacker → target · summary: result"."""
     result = brief_result(line.event, map(_with_dc, line.receipt))
     is_muted = line.event in ("turn", "skip") and not result
@@ -46,7 +46,7 @@ class LogModel(QAbstractListModel):
         self.lines: list[tuple[int, LogLine]] = []  # each line with its entry's number
         self._last_unread = encounter.done  # the entries up to this number have not been read from the file
         self.viewed_entry = 0  # the table shows the fight as it was after this entry; 0 is the present
-        self.fetchMore(TOP)
+        self.fetchMore(ROOT_INDEX)
 
     def on_scene_changed(self, update: Update) -> None:
         if update.how == "opened" or update.is_correction:
@@ -58,15 +58,15 @@ class LogModel(QAbstractListModel):
         elif update.entry <= self._last_unread:
             self._last_unread = update.entry - 1
         elif update.lines:
-            self.beginRemoveRows(TOP, 0, len(update.lines) - 1)
+            self.beginRemoveRows(ROOT_INDEX, 0, len(update.lines) - 1)
             del self.lines[: len(update.lines)]
             self.endRemoveRows()
-        while len(self.lines) < _VISIBLE_LINES and self.canFetchMore(TOP):
-            self.fetchMore(TOP)
+        while len(self.lines) < _VISIBLE_LINES and self.canFetchMore(ROOT_INDEX):
+            self.fetchMore(ROOT_INDEX)
 
     def _insert(self, row: int, lines: list[tuple[int, LogLine]]) -> None:
         if lines:
-            self.beginInsertRows(TOP, row, row + len(lines) - 1)
+            self.beginInsertRows(ROOT_INDEX, row, row + len(lines) - 1)
             self.lines[row:row] = lines
             self.endInsertRows()
 
@@ -82,10 +82,10 @@ class LogModel(QAbstractListModel):
     def row_of(self, entry: int) -> int:
         """Return the row of the entry's first line. If it has no lines, return the row above where they would be."""
         while self._last_unread >= entry:
-            self.fetchMore(TOP)
+            self.fetchMore(ROOT_INDEX)
         return max(0, sum(number >= entry for number, _ in self.lines) - 1)
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT_INDEX) -> int:
         return 0 if parent.isValid() else len(self.lines)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -94,7 +94,7 @@ class LogModel(QAbstractListModel):
         _, line = self.lines[index.row()]
         if role == TOOLTIP_ROLE:
             return tooltip("\n".join(line.text_lines())).replace("pre-wrap", "pre")
-        return "".join(span.text for span in in_a_line(line))
+        return "".join(span.text for span in line_phrase(line))
 
 
 class _LogDelegate(QStyledItemDelegate):
@@ -102,13 +102,13 @@ class _LogDelegate(QStyledItemDelegate):
         super().__init__(parent)
         self._model = model
 
-    def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
+    def paint(self, painter: QPainter, option: ViewItemOption, index: Index) -> None:
         entry, line = self._model.lines[index.row()]
         rect, middle, viewed_entry = option.rect, option.rect.center().y(), self._model.viewed_entry
         background = "selected" if option.state & QStyle.StateFlag.State_HasFocus else "ground"
         painter.fillRect(rect, COLOUR["chip" if entry == viewed_entry else background])
-        write(painter, rect.left(), middle, rect.left() + 36, f"R{line.round}" if line.round else "–", "muted", 13)
-        write_phrase(painter, rect.left() + 36, middle, rect.right() - 8, in_a_line(line), 13)
+        draw_text(painter, rect.left(), middle, rect.left() + 36, f"R{line.round}" if line.round else "–", "muted", 13)
+        draw_phrase(painter, rect.left() + 36, middle, rect.right() - 8, line_phrase(line), 13)
         if entry > viewed_entry > 0:  # at the moment that is being viewed, this has not happened yet
             painter.fillRect(rect, faded("ground", 0.45))
 
@@ -169,7 +169,7 @@ class LogPanel(QWidget):
         self.setLayout(layout)
         self._set_folded(preferences.log == "folded")
 
-    def follow(self, update: Update) -> None:
+    def on_scene_changed(self, update: Update) -> None:
         self.model.on_scene_changed(update)
         self.view.scrollToTop()
         self.view.doItemsLayout()  # now, so that the log is painted in the same frame as the table
@@ -187,21 +187,21 @@ class LogPanel(QWidget):
         self._preferences.log = "unfolded" if self.folded else "folded"
         self._set_folded(not self.folded)
 
-    def read(self) -> None:
+    def view_latest_entry(self) -> None:
         self.view.setCurrentIndex(self.model.index(0))
         self.view.setFocus()
         self._choose(self.model.index(0))
 
     @property
-    def shown(self) -> int:
+    def viewed_entry(self) -> int:
         return self.model.viewed_entry
 
-    def mark(self, entry: int) -> None:
+    def set_viewed_entry(self, entry: int) -> None:
         """Highlight the past entry that is being viewed, and unfold the log meanwhile. 0 returns to the present."""
-        if entry and not self.shown:
+        if entry and not self.viewed_entry:
             self._was_folded = self.folded
             self._set_folded(False)
-        elif self.shown and not entry:
+        elif self.viewed_entry and not entry:
             self._set_folded(self._was_folded)
         self.model.viewed_entry, current = entry, self.view.currentIndex()
         current_entry, _ = self.model.lines[current.row()] if current.isValid() else (0, None)
@@ -214,8 +214,10 @@ class LogPanel(QWidget):
                 self.view.setCurrentIndex(self.model.index(self.model.row_of(entry)))
         self.view.viewport().update()
 
-    def suit(self, cramped: bool) -> None:
-        if self._preferences.log == "suited" and cramped != self.folded and not self.shown:  # "suited" is automatic
+    def fold_automatically(self, cramped: bool) -> None:
+        if (
+            self._preferences.log == "suited" and cramped != self.folded and not self.viewed_entry
+        ):  # "suited" is automatic
             self._set_folded(cramped)
 
     def _set_folded(self, folded: bool) -> None:
@@ -227,7 +229,7 @@ class LogPanel(QWidget):
         self.view.setVerticalScrollBarPolicy(policy)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu, index = passing_menu(self), self.view.indexAt(self.view.viewport().mapFromGlobal(event.globalPos()))
+        menu, index = temporary_menu(self), self.view.indexAt(self.view.viewport().mapFromGlobal(event.globalPos()))
         if index.isValid():
             _, line = self.model.lines[index.row()]
             self._choose(index)
@@ -245,11 +247,11 @@ class LogPanel(QWidget):
             self.entry_chosen.emit(entry, line.who)
 
     def _on_current_row_changed(self, index: QModelIndex) -> None:
-        if self.shown:
+        if self.viewed_entry:
             self._choose(index)
 
     def _on_enter(self, index: QModelIndex) -> None:
-        if self.shown:
+        if self.viewed_entry:
             self._actions["correct"].trigger()
         else:
             self._choose(index)

@@ -24,17 +24,17 @@ from gritkeeper.exchange.importer.typed_line import parse_typed_line
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.rows import StatblockSummary
-from gritkeeper.ui.board.table.drag_drop import drag
+from gritkeeper.ui.board.table.drag_drop import start_drag
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.basic import (
     action_button,
     button,
+    button_text,
     hbox,
     label,
-    literal,
-    passing_menu,
-    restyle,
+    set_style_property,
     shrinkable,
+    temporary_menu,
     tooltip,
     vbox,
 )
@@ -76,9 +76,9 @@ class Picker(QFrame):
         self._search, self._search_is_stale = Search((), campaign.rulesets), True
         self._text_had_count = self._count_was_large = False
         self._typed_statblock: Statblock | None = None
-        self.cards: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda row: card_lines(row, campaign))
-        self.cards.setDragEnabled(True)
-        self.field = SearchField(self.cards, "")
+        self.results: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda row: card_lines(row, campaign))
+        self.results.setDragEnabled(True)
+        self.field = SearchField(self.results, "")
         self.message = shrinkable(label("", "muted", font(12)))
         self.count = _number_field("How many", "1", MAX_COMBATANTS)
         self.arrives = _number_field("Arrives in round", "now", 99)
@@ -86,24 +86,24 @@ class Picker(QFrame):
         self.grouped.setToolTip(tooltip("One row and one turn, each with its own pools"))
         self.alias = QLineEdit(placeholderText="Alias, if the players know it by one", maxLength=MAX_NAME_LENGTH)
         self.alias.setAccessibleName("Alias")
-        self.add = button("Add", self._choose, "primary")
+        self.add_button = button("Add", self._choose, "primary")
         title = hbox(label("Add to the fight", face=font(16, STRONG)), None)
         if on_close:
             title.addWidget(button("Close", on_close, "link", "Esc"))
         numbers = hbox(label("How many", "muted"), self.count, None, label("In round", "muted"), self.arrives)
         checkboxes = hbox(self.grouped, self.hidden, self.ally, None, gap=14)
-        buttons = hbox(self.add, action_button(open_full_form, "New…"))
-        buttons.setStretchFactor(self.add, 1)
-        parts = (title, self.field, self.message, self.cards, numbers, checkboxes, self.alias, buttons)
+        buttons = hbox(self.add_button, action_button(open_full_form, "New…"))
+        buttons.setStretchFactor(self.add_button, 1)
+        parts = (title, self.field, self.message, self.results, numbers, checkboxes, self.alias, buttons)
         self.setLayout(vbox(*parts, gap=9, margins=(14, 12)))
         self.field.textChanged.connect(self.refresh)
         self.count.textChanged.connect(self._on_count_changed)
-        self.cards.selectionModel().selectionChanged.connect(self._update_add_button)
-        self.cards.doubleClicked.connect(self._choose)
-        self.cards.dragged.connect(self._drag)
+        self.results.selectionModel().selectionChanged.connect(self._update_add_button)
+        self.results.doubleClicked.connect(self._choose)
+        self.results.dragged.connect(self._drag)
         subscribe(self, campaign.history.changed, self._on_campaign_changed)
 
-    def begin(self) -> None:
+    def reset(self) -> None:
         """Clear every field, so that the settings for the last combatants do not apply to the next."""
         for box in (self.grouped, self.hidden, self.ally):
             box.setChecked(False)
@@ -140,9 +140,9 @@ class Picker(QFrame):
             results = Search(self._missing_party_members(), rulesets).find(text) + self._search.find(text)
             message = "Enter adds it, or drag it across." if results else self._no_match_message(text)
         self.message.setText(message)
-        restyle(self.message, "tint", colour)
-        self.cards.rows.fill(results)
-        self.cards.choose([0] if results else [])
+        set_style_property(self.message, "tint", colour)
+        self.results.rows.fill(results)
+        self.results.select([0] if results else [])
         self._update_add_button()
 
     def _no_match_message(self, text: str) -> str:
@@ -190,23 +190,23 @@ class Picker(QFrame):
         self._update_add_button()
 
     def _update_add_button(self) -> None:
-        selected, count = self.cards.chosen(), _number_in(self.count)
+        selected, count = self.results.selected_items(), _number_in(self.count)
         prefix = f"Add {count} ×" if count > 1 else "Add"
-        self.add.setEnabled(bool(selected))
-        self.add.setText(literal(f"{prefix} {selected[0].name}", 170) if selected else "Add")
+        self.add_button.setEnabled(bool(selected))
+        self.add_button.setText(button_text(f"{prefix} {selected[0].name}", 170) if selected else "Add")
 
     def _placement(self) -> Placement:
         alias = self.alias.text().strip()
         return Placement(hidden=self.hidden.isChecked(), alias=alias, arrives=_number_in(self.arrives))
 
-    def choices(self) -> JsonObject:
+    def form_preset(self) -> JsonObject:
         """Return what has been set here, as the starting values of the full form for a newcomer."""
         values = self._placement().model_dump(exclude_defaults=True)
         values |= {"count": min(MAX_COMBATANTS, max(1, _number_in(self.count))), "grouped": self.grouped.isChecked()}
         return values | {"side": "ally"} if self.ally.isChecked() else values
 
-    def recruits(self) -> NewCombatants | None:
-        selected, count = self.cards.chosen(), _number_in(self.count) if self.count.text() else 1
+    def new_combatants(self) -> NewCombatants | None:
+        selected, count = self.results.selected_items(), _number_in(self.count) if self.count.text() else 1
         if not (selected and count):
             return None
         key = selected[0].key
@@ -220,17 +220,17 @@ class Picker(QFrame):
         return NewCombatants(profile, count, origin, self._placement(), self.grouped.isChecked())
 
     def _choose(self) -> None:
-        if newcomers := self.recruits():
+        if newcomers := self.new_combatants():
             self.chosen.emit(newcomers)
 
     def _drag(self) -> None:
-        if newcomers := self.recruits():
-            drag(self, newcomers, newcomers.caption)
+        if newcomers := self.new_combatants():
+            start_drag(self, newcomers, newcomers.caption)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if self.add.isEnabled():
-            menu = passing_menu(self)
-            menu.addAction(self.add.text(), self._choose)
+        if self.add_button.isEnabled():
+            menu = temporary_menu(self)
+            menu.addAction(self.add_button.text(), self._choose)
             menu.popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -239,6 +239,6 @@ class Picker(QFrame):
         elif event.key() == Qt.Key.Key_Escape and self._on_close:
             self._on_close()
         elif event.key() == Qt.Key.Key_Escape:
-            self.begin()
+            self.reset()
         else:
             super().keyPressEvent(event)

@@ -17,7 +17,7 @@ from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.board.turn_bar import REVEAL_OFFER, TurnBar
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import literal, passing_menu
+from gritkeeper.ui.widgets.basic import button_text, temporary_menu
 
 
 class RulesetActions(QObject):
@@ -29,15 +29,17 @@ class RulesetActions(QObject):
         self._turn_bar, self._inspector, self._hit_controller = bar, inspector, hits
         bar.quick_action_clicked.connect(self._run_quick_action)
         bar.offer_taken.connect(self._take_offer)
-        inspector.action_asked.connect(self._open_for_selected)
-        inspector.details.deed_asked.connect(lambda action: self._run_quick_action(inspector.subject, action))
+        inspector.action_requested.connect(self._open_for_selected)
+        inspector.details.quick_action_clicked.connect(
+            lambda action: self._run_quick_action(inspector.inspected, action)
+        )
 
     def show_menu(self) -> None:
-        who, fight, menu = self._inspector.subject, self._scene.fight, passing_menu(self._table)
+        who, fight, menu = self._inspector.inspected, self._scene.fight, temporary_menu(self._table)
         ruleset, target = self._scene.ruleset_of(who), fight.target(who)
         for action_id, kind in ruleset.actions.items():
             if kind.in_menu:
-                menu.addAction(f"{literal(kind.label)}…", partial(self._open_for_selected, action_id))
+                menu.addAction(f"{button_text(kind.label)}…", partial(self._open_for_selected, action_id))
         menu.addSeparator()
         turn_actions = ruleset.display.turn_actions(target) if who == fight.active else ()
         items = [(action.label, action) for action in turn_actions]
@@ -46,14 +48,14 @@ class RulesetActions(QObject):
                 if fact.action and all(fact.action.inputs != action.inputs for action in turn_actions):
                     items.append((f"{fact.action.label} {fact.name}", fact.action))
         for text, action in items:
-            menu.addAction(literal(text), partial(self._run_quick_action, who, action)).setEnabled(action.allowed)
+            menu.addAction(button_text(text), partial(self._run_quick_action, who, action)).setEnabled(action.allowed)
         if menu.isEmpty():
             menu.addAction("This game has no more actions").setEnabled(False)
         menu.popup(self._table.viewport().mapToGlobal(self._table.row_rect(who).center()))
 
     def _open_for_selected(self, action_id: str) -> None:
         """Open the action's dialog on those of the selected combatants who have the inspected one's ruleset."""
-        ruleset = self._scene.ruleset_of(self._inspector.subject)
+        ruleset = self._scene.ruleset_of(self._inspector.inspected)
         targets = tuple(who for who in self._table.selected() if self._scene.ruleset_of(who) is ruleset)
         self._open_dialog(action_id, targets)
 
@@ -84,12 +86,14 @@ class RulesetActions(QObject):
         else:  # the offer is an attack
             self._table.select([offer.against] if offer.against else self._table.selected())
             tray.marks.override("by", line.who)
-            attacks = [attack for attack in tray.hand.attacks if not attack.heals]
+            attacks = [attack for attack in tray.builder.attacks if not attack.heals]
             if len(attacks) == 1 and offer.against:
-                self._hit_controller.submit(tray.hand.build_attack(line.who, attacks[0]), (offer.against,), typed=True)
+                self._hit_controller.submit(
+                    tray.builder.build_attack(line.who, attacks[0]), (offer.against,), typed=True
+                )
             elif attacks:
-                tray.offer_attacks()
+                tray.show_attacks_menu()
             else:
-                tray.hand.amounts_are_attacks = True
+                tray.builder.amounts_are_attacks = True
                 tray.refresh()
                 tray.begin_typing("")

@@ -10,7 +10,7 @@ from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.damage.receipt import LogLine, Offer
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.ui.actions.key_hints import KEY_HINTS
-from gritkeeper.ui.widgets.basic import button, empty, hbox, label
+from gritkeeper.ui.widgets.basic import button, clear_layout, hbox, label
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 REVEAL_OFFER = Offer(text="has attacked from hiding.", label="Show to the players", action="reveal")
@@ -55,7 +55,7 @@ class TurnBar(QFrame):
         self.setFixedHeight(28)
         self._scene = scene
         self.offers: list[LogLine] = []
-        self.waiting = ""  # empty unless a volley is paused
+        self.volley_status = ""  # empty unless a volley is paused
         self._turn: object = None
         self._contents: object = None  # the buttons are rebuilt only when this changes
         self._row = hbox(gap=6, margins=(14, 0))
@@ -79,8 +79,8 @@ class TurnBar(QFrame):
         self._refresh()
 
     def set_volley_status(self, text: str) -> None:
-        if text != self.waiting:
-            self.waiting = text
+        if text != self.volley_status:
+            self.volley_status = text
             self._refresh()
             self.changed.emit()
 
@@ -106,29 +106,29 @@ class TurnBar(QFrame):
 
     def _refresh(self) -> None:
         fight, who = self._scene.fight, self._scene.fight.active
-        self.deeds = () if who is None else self._scene.ruleset_of(who).display.turn_actions(fight.target(who))
-        name = fight.profiles[who].name if who and self.deeds else ""
-        contents = (name, self.deeds, self.offers[:1], len(self.offers), self.waiting)
+        self.turn_actions = () if who is None else self._scene.ruleset_of(who).display.turn_actions(fight.target(who))
+        name = fight.profiles[who].name if who and self.turn_actions else ""
+        contents = (name, self.turn_actions, self.offers[:1], len(self.offers), self.volley_status)
         if contents == self._contents:
             return
         self._contents = contents
-        empty(self._row)
+        clear_layout(self._row)
         if self.offers and (offer := self.offers[0].offer):
             more = f"  (and {len(self.offers) - 1} more)" if len(self.offers) > 1 else ""
             self._show_offer(f"{self.offers[0].name[:30]} {offer.text}{more}", offer.label)
-        elif self.waiting:
-            self._show_offer(self.waiting[:90], "Continue")
-        elif self.deeds:
+        elif self.volley_status:
+            self._show_offer(self.volley_status[:90], "Continue")
+        elif self.turn_actions:
             self._row.addWidget(label(f"{name[:30]} has", "muted", font(13)))
-            for action in self.deeds:
+            for action in self.turn_actions:
                 on_click = partial(self.quick_action_clicked.emit, who, action)
                 action_button = button(action.label, on_click, "small", action.help)
                 action_button.setEnabled(action.allowed)
                 self._row.addWidget(action_button)
         self._row.addStretch(1)
-        self.setVisible(bool(self.offers or self.waiting or self.deeds))
+        self.setVisible(bool(self.offers or self.volley_status or self.turn_actions))
 
-    def _show_offer(self, text: str, button_text: str) -> None:
+    def _show_offer(self, text: str, accept_text: str) -> None:
         self._row.addWidget(label(text, "guard", font(13, STRONG)))
-        self._row.addWidget(button(button_text + KEY_HINTS["offer"], self.take_offer, "small"))
+        self._row.addWidget(button(accept_text + KEY_HINTS["offer"], self.take_offer, "small"))
         self._row.addWidget(button("Dismiss", self._dismiss, "small"))

@@ -15,7 +15,7 @@ from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import exists, is_folder, is_missing, resolved
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.settings.user_dirs import UserDirs
-from gritkeeper.ui.widgets.basic import literal, tell, tooltip
+from gritkeeper.ui.widgets.basic import button_text, show_message_box, tooltip
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class CampaignFiles:
                 return unreadable
             except StorageError as error:
                 if is_missing(path) or os.access(path, os.R_OK):
-                    self.recovery.offer(str(error), error, path, None)
+                    self.recovery.offer_remedies(str(error), error, path, None)
                 else:
                     unreadable[path] = str(error)
         self.open_demo()
@@ -112,7 +112,7 @@ class CampaignFiles:
                 self._remember_and_show(self.load(path))
                 return
             except StorageError as error:
-                tell(self.window, f"{error}\n\nThe demo opens without a file, and will not be saved.")
+                show_message_box(self.window, f"{error}\n\nThe demo opens without a file, and will not be saved.")
         self.host.show_campaign(demo_campaign())
 
     def open(self, path: Path) -> bool:
@@ -121,7 +121,7 @@ class CampaignFiles:
         try:
             self._remember_and_show(self.load(path))
         except StorageError as error:
-            self.recovery.offer(str(error), error, path, None)
+            self.recovery.offer_remedies(str(error), error, path, None)
             return False
         return True
 
@@ -130,13 +130,13 @@ class CampaignFiles:
         try:
             copy = self.load(path)
         except StorageError as error:
-            self.recovery.offer(str(error), error, path, None)
+            self.recovery.offer_remedies(str(error), error, path, None)
             return
         self.host.autosave.save_into(copy)
         unsaved = self.host.autosave.unsaved
         self._remember_and_show(copy)
         if unsaved:
-            tell(self.window, "\n\n".join(unsaved))
+            show_message_box(self.window, "\n\n".join(unsaved))
 
     def ask_new(self) -> None:
         from gritkeeper.ui.campaigns.new_dialog import ask_new_campaign
@@ -162,7 +162,7 @@ class CampaignFiles:
             try:
                 ThreadTask(partial(campaign.connection.copy_to, path)).wait_with_progress(self.window, "Copying…")
             except StorageError as error:
-                tell(self.window, str(error))
+                show_message_box(self.window, str(error))
 
         stem = campaign.path.stem if campaign.path else "Demo"
         start = Path.home() / f"{stem[:MAX_STEM_LENGTH]} copy{SUFFIX}"
@@ -182,7 +182,7 @@ class CampaignFiles:
             archived = self._user_dirs.archived()
             for path in self._user_dirs.recent():
                 if path not in archived:
-                    item = menu.addAction(literal(path.stem), lambda path=path: self.open(path))
+                    item = menu.addAction(button_text(path.stem), lambda path=path: self.open(path))
                     item.setToolTip(tooltip(str(path)))
         menu.setToolTipsVisible(True)
         if menu.isEmpty():

@@ -15,7 +15,7 @@ from gritkeeper.storage.paths import resolved
 from gritkeeper.ui.campaigns.files import CampaignFiles
 from gritkeeper.ui.forms.dialog import ask_name
 from gritkeeper.ui.widgets.basic import button, hbox, label, shrinkable, vbox
-from gritkeeper.ui.widgets.text_table import Items, TextTable
+from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 
@@ -33,7 +33,7 @@ class CampaignsDialog(QDialog):
         self.resize(820, 500)
         self._files, self._user_dirs = files, files.use_user_dirs()
         headings = ("Campaign", "Game", "Last played", "")
-        rows = Items(headings, self._cells, lambda summary, column: "muted" if column else "text")
+        rows = ItemTableModel(headings, self._cells, lambda summary, column: "muted" if column else "text")
         self.list = TextTable(rows, "Campaigns", {1: 170, 2: 130, 3: 110}, 38)
         self._details = shrinkable(label("", "muted", font(12)))
         self.with_archived = QCheckBox("Show archived")
@@ -55,7 +55,7 @@ class CampaignsDialog(QDialog):
 
     @property
     def _selected(self) -> CampaignSummary:
-        return self.list.chosen()[0]
+        return self.list.selected_items()[0]
 
     def _is_open(self, summary: CampaignSummary) -> bool:
         return self._files.campaign.path is not None and summary.path == resolved(self._files.campaign.path)
@@ -72,7 +72,7 @@ class CampaignsDialog(QDialog):
         self._on_selection_changed()
 
     def _on_selection_changed(self) -> None:
-        summary = next(iter(self.list.chosen()), None)
+        summary = next(iter(self.list.selected_items()), None)
         self._details.setText((summary.error or str(summary.path)) if summary else "No campaign yet.")
         self._archive.setText("Unarchive" if summary and summary.path in self._archived_paths else "Archive")
         for control in self._need_selection:

@@ -12,7 +12,7 @@ from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.domain.values import FormField, Name, Value
 from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.ui.forms.dialog import ask
+from gritkeeper.ui.forms.dialog import open_form
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 
 _PARTY_CHOICES = ("My own: I will type or import them", "The game's sample party of four")
@@ -33,4 +33,4 @@ def ask_new_campaign(parent: QWidget, on_created: Callable[[Campaign], object]) 
         party=Annotated[Literal["own", "sample"], FormField("Party", choices=_PARTY_CHOICES, width=6)],
         bestiary=Annotated[bool, FormField("Start with the game's starter bestiary")],
     )
-    ask(parent, "New campaign", model, {"name": "My campaign", "bestiary": True}, create, "Start")
+    open_form(parent, "New campaign", model, {"name": "My campaign", "bestiary": True}, create, "Start")

@@ -11,7 +11,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.ui.forms.editors import Editor
 from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.widgets.basic import Choice, button, caption, hbox, vbox
+from gritkeeper.ui.widgets.basic import ComboBox, button, caption, hbox, vbox
 
 
 class TargetRow(QWidget):
@@ -20,9 +20,9 @@ class TargetRow(QWidget):
     def __init__(self, scene: Scene, who: int) -> None:
         super().__init__()
         self._scene, self._lineup = scene, scene.fight.lineup
-        self.choice = Choice()
+        self.choice = ComboBox()
         self.choice.setAccessibleName("Target")
-        self.choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.choice.addItems([scene.fight.profiles[other].name for other in self._lineup])
         self.choice.setCurrentIndex(self._lineup.index(who))
         self.choice.currentIndexChanged.connect(self.retarget)
@@ -57,7 +57,7 @@ class CommandEditor(QWidget):
         self.form, self._build_command = form, build
         self.targets: list[TargetRow] = []
         self._rows = vbox(gap=6)
-        self.adder = button("Add a target", partial(self._add_new_row, new_row), "link") if new_row else None
+        self.add_button = button("Add a target", partial(self._add_new_row, new_row), "link") if new_row else None
         page = vbox(gap=4)
         self.setLayout(page)
         if form:
@@ -65,7 +65,7 @@ class CommandEditor(QWidget):
             form.changed.connect(self.changed)
             form.spelling_chosen.connect(self.changed)
         if targets:
-            page.addLayout(hbox(caption("On"), None, self.adder) if self.adder else hbox(caption("On"), None))
+            page.addLayout(hbox(caption("On"), None, self.add_button) if self.add_button else hbox(caption("On"), None))
             page.addLayout(self._rows)
         for target in targets:
             self._add_row(target)
@@ -77,13 +77,13 @@ class CommandEditor(QWidget):
     def in_tab_order(self) -> list[QWidget]:
         widgets = self.form.in_tab_order() if self.form else []
         widgets += [widget for target in self.targets for widget in target.in_tab_order()]
-        return [*widgets, self.adder] if self.adder else widgets
+        return [*widgets, self.add_button] if self.add_button else widgets
 
     def command(self, show_errors: bool = False) -> Command | None:
         """Return the command as edited, or None if a field is invalid."""
-        if not all(form.validated() if show_errors else form.as_it_stands() for form in self.findChildren(Form)):
+        if not all(form.validated() if show_errors else form.valid_values() for form in self.findChildren(Form)):
             return None
-        return self._build_command(self.form and self.form.as_it_stands(), self.targets)
+        return self._build_command(self.form and self.form.valid_values(), self.targets)
 
     def _add_new_row(self, new_row: _NewRow) -> None:
         target = new_row(self.targets)

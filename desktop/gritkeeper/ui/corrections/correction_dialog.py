@@ -13,12 +13,12 @@ from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunActio
 from gritkeeper.domain.commands.turn_order import NextTurn
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.corrections.command_editor import CommandEditor
-from gritkeeper.ui.corrections.editor_factory import editor_for
-from gritkeeper.ui.corrections.preview import Consequences
+from gritkeeper.ui.corrections.editor_factory import command_editor_for
+from gritkeeper.ui.corrections.preview import CorrectionPreview
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.forms.editors import choice_of
+from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.forms.form import focus_and_select, set_tab_order
-from gritkeeper.ui.widgets.basic import button, empty, hbox, label, literal, scrolling, shrinkable, vbox
+from gritkeeper.ui.widgets.basic import button, button_text, clear_layout, hbox, label, scroll_area, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _INSERTABLE = {"A hit": "hit", "Healing": "heal", "A condition": "condition", "Next turn": "turn"}
@@ -33,14 +33,14 @@ class CorrectionDialog(ChangeDialog):
     def __init__(self, parent: QWidget, snapshot: Snapshot) -> None:
         super().__init__(parent, "Delete an entry", "Delete it", 900)
         self._snapshot, self._is_inserting = snapshot, False
-        self.slip: CommandEditor | None = None
+        self.editor: CommandEditor | None = None
         self._unedited: Command | Refusal | None = None  # what the editor gave before any edit
-        self.consequences = Consequences(snapshot.encounter)
+        self.preview = CorrectionPreview(snapshot.encounter)
         when = f"Round {snapshot.fight.turn.round}: " if snapshot.fight.has_begun else "Before the fight: "
         self._entry_label = shrinkable(label(when + snapshot.entry.headline[:200], "muted", font(13)))
         self._editor_layout = vbox()
         self._inputs = vbox(self._entry_label, self._editor_layout, None, gap=6)
-        preview_area = scrolling(vbox(self.consequences, margins=(14, 12)), "consequences")
+        preview_area = scroll_area(vbox(self.preview, margins=(14, 12)), "consequences")
         preview_area.setMinimumHeight(250)
         columns = hbox(self._inputs, preview_area, gap=18)
         columns.setStretch(0, 11)
@@ -48,7 +48,7 @@ class CorrectionDialog(ChangeDialog):
         self.lay_out(columns)
         self._page.setStretch(0, 100)
         self._delete_button = button("Delete it instead", self._delete_instead)
-        self.consequences.changed.connect(lambda: self.confirm.setEnabled(not self.consequences.is_busy))
+        self.preview.changed.connect(lambda: self.confirm.setEnabled(not self.preview.is_busy))
 
     def delete(self) -> None:
         self._inputs.insertWidget(1, shrinkable(label("The entries after it are played again, with their rolls.")))
@@ -56,7 +56,7 @@ class CorrectionDialog(ChangeDialog):
         self.open()
 
     def edit(self) -> None:
-        editor = editor_for(self._snapshot, self._snapshot.entry.command)
+        editor = command_editor_for(self._snapshot, self._snapshot.entry.command)
         if editor is None:
             has_tick = any(line.event == "hit" for line in self._snapshot.entry.lines)
             advice = " A tick is corrected at the entry that applied its condition." if has_tick else ""
@@ -75,7 +75,7 @@ class CorrectionDialog(ChangeDialog):
             who = selected_now if selected_now in fight.profiles and selected_now != who else next(foes, who)
         self._retitle("Insert what was forgotten", "Insert it")
         self._entry_label.setText(f"After this. {self._entry_label.text()}")
-        self.kind = choice_of(_INSERTABLE if who else {"Next turn": "turn"})
+        self.kind = choice_editor(_INSERTABLE if who else {"Next turn": "turn"})
         self.kind.widget.setAccessibleName("What was forgotten")
         self.heading.addWidget(self.kind.widget)
         self.kind.widget.setMinimumWidth(150)
@@ -87,12 +87,14 @@ class CorrectionDialog(ChangeDialog):
         snapshot, by = self._snapshot, self._snapshot.fight.active
         match self.kind.read():
             case "hit":
-                self._set_editor(editor_for(snapshot, DealDamage(targets=(DamageTarget(who=who),), hit=(), by=by)))
+                self._set_editor(
+                    command_editor_for(snapshot, DealDamage(targets=(DamageTarget(who=who),), hit=(), by=by))
+                )
             case "heal":
-                self._set_editor(editor_for(snapshot, RunAction(action="heal", targets=(who,))))
+                self._set_editor(command_editor_for(snapshot, RunAction(action="heal", targets=(who,))))
             case "condition":
                 unnamed = ApplyCondition.model_construct(targets=(who,), name="", by=by)  # skips validation
-                self._set_editor(editor_for(snapshot, unnamed))
+                self._set_editor(command_editor_for(snapshot, unnamed))
             case _:
                 self._set_editor(CommandEditor(None, lambda *_: NextTurn()))
                 self._editor_layout.addWidget(shrinkable(label(_NEXT_TURN_NOTE)))
@@ -106,12 +108,12 @@ class CorrectionDialog(ChangeDialog):
     def _retitle(self, title: str, confirm_text: str) -> None:
         self.setWindowTitle(title)
         self._title.setText(title)
-        self.confirm.setText(literal(confirm_text))
+        self.confirm.setText(button_text(confirm_text))
 
     def _set_editor(self, editor: CommandEditor | None) -> None:
         """Show the editor for the entry's new command. None means that the entry is to be deleted."""
-        empty(self._editor_layout)
-        self.slip = editor
+        clear_layout(self._editor_layout)
+        self.editor = editor
         if editor:
             self._editor_layout.addWidget(editor)
             editor.show()
@@ -124,36 +126,36 @@ class CorrectionDialog(ChangeDialog):
         self._update_preview()
 
     def _in_tab_order(self) -> list[QWidget]:
-        return [*self.slip.in_tab_order(), self.confirm] if self.slip else [self.confirm]
+        return [*self.editor.in_tab_order(), self.confirm] if self.editor else [self.confirm]
 
     def _edited_command(self) -> Command | Refusal | None:
         try:
-            return self.slip.command() if self.slip else None
+            return self.editor.command() if self.editor else None
         except Refusal as refusal:
             return refusal
 
     def _update_preview(self) -> None:
         command = self._edited_command()
         if isinstance(command, Refusal):
-            self.consequences.show_message(str(command), "harm")
-        elif self.slip and command in (None, self._unedited):
+            self.preview.show_message(str(command), "harm")
+        elif self.editor and command in (None, self._unedited):
             verb = "Change" if command else "Fill in"
-            self.consequences.show_message(f"{verb} what is on the left, to see what will change.")
+            self.preview.show_message(f"{verb} what is on the left, to see what will change.")
         else:
-            self.consequences.preview(Correction(self._snapshot.done, command, self._is_inserting))
+            self.preview.show_correction(Correction(self._snapshot.done, command, self._is_inserting))
 
     def show_beside_field(self, refusal: Refusal) -> bool:
-        return bool(self.slip and self.slip.form and self.slip.form.show_refusal(refusal))
+        return bool(self.editor and self.editor.form and self.editor.form.show_refusal(refusal))
 
     def submit(self) -> bool:
-        command = self.slip.command(show_errors=True) if self.slip else None
-        if self.slip and command is None:
+        command = self.editor.command(show_errors=True) if self.editor else None
+        if self.editor and command is None:
             return False
-        replay = self.consequences.replay
+        replay = self.preview.replay
         if replay is None:
             return command is not None and command == self._unedited  # with nothing edited, the dialog just closes
         differences = "; ".join(replay.differences) or "The fight would not change"
         outcome = "Inserted" if self._is_inserting else "Corrected"
         self._snapshot.encounter.correct(replay)
-        self.corrected.emit(f"{outcome if self.slip else 'Deleted'}. {differences}.")
+        self.corrected.emit(f"{outcome if self.editor else 'Deleted'}. {differences}.")
         return True

@@ -20,7 +20,7 @@ from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 
 
-def editor_for(scene: Scene, command: Command | None) -> CommandEditor | None:
+def command_editor_for(scene: Scene, command: Command | None) -> CommandEditor | None:
     """Return an editor for the command, or None if it can only be deleted. `scene` is the state just after it."""
     match command:
         case DealDamage():

@@ -28,24 +28,24 @@ class HistoryBrowser:
 
     def _show(self, number: int) -> None:
         if self.pane:
-            self.pane.past.switch_to(number)
+            self.pane.snapshot.switch_to(number)
         else:
             self.pane = pane = SnapshotPane(Snapshot(self._encounter, number), self._screen.context.actions)
             pane.entry_chosen.connect(lambda number: self.go_to(number, pane.table.current()))
 
-    def beside(self, step: int) -> int | None:
+    def adjacent_entry(self, step: int) -> int | None:
         """Return the number of the entry after the shown one (step 1) or before it (step -1), if there is one."""
-        return self._encounter.log.adjacent_number(self._log.shown, step)
+        return self._encounter.log.adjacent_number(self._log.viewed_entry, step)
 
     def step(self, step: int) -> None:
-        if number := self.beside(step):
+        if number := self.adjacent_entry(step):
             self.go_to(number)
 
     def end(self) -> None:
         if pane := self.pane:
             self.pane = None
             self._show_past(None)
-            for widget in (pane, pane.side):
+            for widget in (pane, pane.side_panel):
                 widget.hide()
                 widget.deleteLater()
 
@@ -71,8 +71,8 @@ class HistoryBrowser:
 
     def _open(self, open_method: Callable[[CorrectionDialog], None], number: int | None = None) -> None:
         def open_dialog() -> None:
-            self._screen.dealer.cancel()
-            dialog = CorrectionDialog(self._screen, Snapshot(self._encounter, number or self._log.shown))
+            self._screen.hit_controller.cancel()
+            dialog = CorrectionDialog(self._screen, Snapshot(self._encounter, number or self._log.viewed_entry))
             dialog.corrected.connect(self._screen.notify)
             try:
                 open_method(dialog)

@@ -31,7 +31,7 @@ from gritkeeper.ui.corrections.command_editor import CommandEditor, TargetRow, n
 from gritkeeper.ui.forms.editors import Editor
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import Choice, literal
+from gritkeeper.ui.widgets.basic import ComboBox, button_text
 
 _UNTYPED = "untyped"
 
@@ -60,9 +60,9 @@ class _HitTargetRow(TargetRow):
         self._last_pair_by_ruleset = {scene.ruleset_of(target.who).id: self._shown_pair}
         self.form: Form[Any] | None = None
         self._rolled_values: object = None  # the form's values that the logged dice belong to
-        self.action, self.half, self.inflicts = Choice(), QCheckBox("Half"), QCheckBox()
+        self.action, self.half, self.inflicts = ComboBox(), QCheckBox("Half"), QCheckBox()
         self.action.setAccessibleName("Kind of hit")
-        self.action.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.action.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self.half.setChecked(target.half)
         self.inflicts.setChecked(True)
         for index, widget in enumerate((self.action, self.half, self.inflicts), 1):
@@ -84,7 +84,7 @@ class _HitTargetRow(TargetRow):
     def retarget(self) -> None:
         """Rebuild the row for the chosen attacker and target, keeping the inputs that the target's ruleset can use."""
         logged, pending, pair = self.logged, self._pending_hit_by(self._attacker), (self._attacker, self.who)
-        is_as_rolled = not self.form or self.form.as_it_stands() == self._rolled_values
+        is_as_rolled = not self.form or self.form.valid_values() == self._rolled_values
         self._remove_form()
         self._drop_presets()
         plan = pending.plan_for(self._scene, self.who)
@@ -99,13 +99,13 @@ class _HitTargetRow(TargetRow):
             action_id, self._presets = plan.action, self._presets | plan.inputs
             self._condition = pending.attack.condition if pending.attack and plan.applies_condition else ""
         self._shown_pair = pair
-        self.inflicts.setText(literal(self._condition, 110))
+        self.inflicts.setText(button_text(self._condition, 110))
         self.inflicts.setVisible(bool(self._condition))
         self._fill_actions(action_id)
         self._build_form()
         has_same_model = self._rolled_values is None or type(self._rolled_values) is self._model
         if is_as_rolled and has_same_model and self.form:
-            self._rolled_values = self.form.as_it_stands()  # only inputs from the stats changed, so the dice still hold
+            self._rolled_values = self.form.valid_values()  # only inputs from the stats changed, so the dice still hold
         self.changed.emit()
 
     def _fill_actions(self, chosen_id: str) -> None:
@@ -176,7 +176,7 @@ class _HitTargetRow(TargetRow):
         self.form.changed.connect(self.changed)
 
     def to_target(self) -> DamageTarget:
-        values = self.form and self.form.as_it_stands()
+        values = self.form and self.form.valid_values()
         assert values
         return DamageTarget(
             who=self.who,

@@ -12,8 +12,8 @@ from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.board.log_panel import in_a_line
-from gritkeeper.ui.widgets.basic import caption, empty, label, shrinkable, vbox
+from gritkeeper.ui.board.log_panel import line_phrase
+from gritkeeper.ui.widgets.basic import caption, clear_layout, label, shrinkable, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font
 
@@ -22,7 +22,7 @@ _LONG_REPLAY = 150  # a replay of more entries than this waits for the typing to
 _PAUSE_MS, _SLICE_SECONDS = 250, 0.04
 
 
-class Consequences(QWidget):
+class CorrectionPreview(QWidget):
     changed = Signal()
 
     def __init__(self, encounter: Encounter) -> None:
@@ -41,7 +41,7 @@ class Consequences(QWidget):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._run_slice)
 
-    def preview(self, correction: Correction) -> None:
+    def show_correction(self, correction: Correction) -> None:
         self._correction, self._running, self.replay = correction, None, None
         if self._entry_count > _LONG_REPLAY:
             self._timer.start(_PAUSE_MS)
@@ -54,7 +54,7 @@ class Consequences(QWidget):
         self._timer.stop()
         self._progress.hide()
         self._running = self.replay = None
-        empty(self._lines)
+        clear_layout(self._lines)
         self._add(label(text, colour))
         self.changed.emit()
 
@@ -84,9 +84,9 @@ class Consequences(QWidget):
 
     def _show_result(self, replay: Replay) -> None:
         self.replay = replay
-        empty(self._lines)
+        clear_layout(self._lines)
         for line in replay.corrected_lines[:_MAX_LOG_LINES]:
-            self._add(RichLabel(in_a_line(copy_with(line, corrected=False))))
+            self._add(RichLabel(line_phrase(copy_with(line, corrected=False))))
         self._add(caption("What will change"))
         differences = "\n".join(replay.differences).replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
         self._add(label(differences or "Only the log changes.", face=font(14, STRONG)))
@@ -113,4 +113,4 @@ class Consequences(QWidget):
     def _toggle_dropped(self, number: int, _checked: bool) -> None:
         assert self._correction is not None
         self._dropped ^= {number}
-        self.preview(self._correction)
+        self.show_correction(self._correction)

@@ -15,13 +15,13 @@ from gritkeeper.ui.board.table.model import CombatantModel
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.basic import (
-    OneLine,
+    ElidedLabel,
     action_button,
     caption,
     container,
     hbox,
     label,
-    scrolling,
+    scroll_area,
     shrinkable,
     vbox,
 )
@@ -35,15 +35,15 @@ class SnapshotPane(QFrame):
 
     entry_chosen = Signal(int)
 
-    def __init__(self, past: Snapshot, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, snapshot: Snapshot, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("past")
-        self.past = past
-        self.model = CombatantModel(past, self)
+        self.snapshot = snapshot
+        self.model = CombatantModel(snapshot, self)
         self.table = CombatantTable(self.model)
         self.table.setAccessibleName("Combatants, as they were then")
         self.table.setDragEnabled(False)
-        self.when, self.after = label("", face=font(15, BOLD)), OneLine("text", 13)
+        self.when, self.after = label("", face=font(15, BOLD)), ElidedLabel("text", 13)
         earlier = action_button(actions["earlier"], "Earlier", "small")
         later = action_button(actions["later"], "Later", "small")
         back_to_now = action_button(actions["now"], "Back to now (Esc)", "primary")
@@ -52,9 +52,9 @@ class SnapshotPane(QFrame):
         correction_buttons = [action_button(actions[id_]) for id_ in ("correct", "delete_entry", "insert_entry")]
         foot = hbox(*correction_buttons, None, margins=(14, 6))
         self.setLayout(vbox(container(top, "past_bar"), self.table, container(foot, "past_bar"), gap=0, margins=(2, 2)))
-        self.side = self._build_side_panel()
+        self.side_panel = self._build_side_panel()
         self.table.selectionModel().selectionChanged.connect(self._show_selected)
-        subscribe(self, past.changed, self._on_snapshot_changed)
+        subscribe(self, snapshot.changed, self._on_snapshot_changed)
 
     def _build_side_panel(self) -> QWidget:
         self.name, self.conditions = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted"))
@@ -66,15 +66,15 @@ class SnapshotPane(QFrame):
         self.receipt.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._details = container(vbox(self.name, self.cards, self.conditions, self.chart))
         page = vbox(self._details, caption("This entry's receipt"), self.receipt, None, gap=11, margins=(16, 13))
-        return scrolling(page, "inspector")
+        return scroll_area(page, "inspector")
 
     def _on_snapshot_changed(self, update: Update) -> None:
-        self.model.follow(update)
+        self.model.on_scene_changed(update)
         self.show_entry(None)
 
     def show_entry(self, who: int | None) -> None:
         """Describe the snapshot's entry and select `who`. With None, select the combatant that the entry is about."""
-        entry, fight = self.past.entry, self.past.fight
+        entry, fight = self.snapshot.entry, self.snapshot.fight
         self.when.setText(f"The past: round {fight.turn.round}" if fight.has_begun else "The past: before the fight")
         self.after.setText(f"read-only, as it was after {entry.headline}")
         receipt = [text for line in entry.lines for text in line.text_lines()] or [entry.headline]
@@ -85,11 +85,11 @@ class SnapshotPane(QFrame):
         candidates = [who, *turns_begun, *(line.who for line in entry.lines), self.table.current(), *fight.lineup[:1]]
         if chosen := next((candidate for candidate in candidates if candidate in fight.profiles), None):
             self.table.select([chosen])
-            self.table.reveal(chosen)
+            self.table.scroll_to(chosen)
         self._show_selected()
 
     def _show_selected(self) -> None:
-        who, encounter = self.table.current(), self.past.encounter
+        who, encounter = self.table.current(), self.snapshot.encounter
         self._details.setVisible(who is not None)
         if who is None:
             return
@@ -99,5 +99,5 @@ class SnapshotPane(QFrame):
         self.conditions.setText(", ".join(text for text, _look in row.chips) or "No conditions")
         # The chart covers the whole fight, so that the GM can also click a point after this entry.
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge) and gauge.full]
-        self.chart.fill(pools, encounter.erosion.of(who), encounter.fight.turn.round, self.past.done)
+        self.chart.fill(pools, encounter.erosion.of(who), encounter.fight.turn.round, self.snapshot.done)
         self.chart.setVisible(bool(pools))

@@ -10,7 +10,7 @@ from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
 from gritkeeper.domain.values import FormField, Name, Notes, Value
 from gritkeeper.domain.views.player_view import Disclosure
-from gritkeeper.ui.forms.dialog import ask, ask_name
+from gritkeeper.ui.forms.dialog import ask_name, open_form
 from gritkeeper.ui.screen import EncounterScreen
 from gritkeeper.ui.tasks.progress import run_with_progress
 from gritkeeper.ui.widgets.file_dialogs import choose_file
@@ -41,7 +41,7 @@ class EncounterDialogs:
 
         campaign = self._screen.campaign
         values = {"name": f"Encounter {len(campaign.encounter_summaries()) + 1}"}
-        ask(self._screen, "New encounter", _NewEncounter, values, create, "Create")
+        open_form(self._screen, "New encounter", _NewEncounter, values, create, "Create")
 
     def duplicate(self) -> None:
         def create_copy(name: str) -> None:
@@ -58,7 +58,7 @@ class EncounterDialogs:
 
     def edit_notes(self) -> None:
         values = {"notes": self._info.notes}
-        ask(self._screen, self._info.name, EncounterNotes, values, partial(write_notes, self._encounter), "Save")
+        open_form(self._screen, self._info.name, EncounterNotes, values, partial(write_notes, self._encounter), "Save")
 
     def export_log(self, suffix: str) -> None:
         from gritkeeper.exchange.writers.log import write_log_csv, write_log_markdown

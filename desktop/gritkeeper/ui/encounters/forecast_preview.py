@@ -12,7 +12,7 @@ from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import container, hbox, label, restyle, shrinkable
+from gritkeeper.ui.widgets.basic import container, hbox, label, set_style_property, shrinkable
 from gritkeeper.ui.widgets.theme import font
 
 _PAUSE_MS = 300
@@ -63,4 +63,4 @@ class ForecastPreview(QWidget):
 
     def _show_text(self, text: str, colour: str) -> None:
         self.sentence.setText(text)
-        restyle(self.sentence, "tint", colour)
+        set_style_property(self.sentence, "tint", colour)

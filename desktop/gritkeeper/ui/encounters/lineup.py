@@ -19,9 +19,9 @@ from gritkeeper.domain.statblock import describe_gauges, state_from_target
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.table.drag_drop import ActionMimeData
-from gritkeeper.ui.widgets.basic import DELETE_KEYS, invitation, passing_menu, soon, vbox
+from gritkeeper.ui.widgets.basic import DELETE_KEYS, call_soon, empty_state, temporary_menu, vbox
 from gritkeeper.ui.widgets.item_models import TEXT_ROLES, Index
-from gritkeeper.ui.widgets.text_table import Items, TextTable
+from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 
 COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
 _HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")
@@ -106,7 +106,7 @@ def _command_for_edit(batch: Batch, column: int, value: Any, encounter: Encounte
     return SetPlacement(targets=members, **field)
 
 
-class _BatchModel(Items[Batch]):
+class _BatchModel(ItemTableModel[Batch]):
     edited = Signal(object)  # a CommandFactory
 
     has_fight_ended = False
@@ -156,7 +156,7 @@ class Lineup(TextTable[Batch]):
         # At a fractional scale, the outline of the last cell would leave a trace.
         self.selectionModel().currentChanged.connect(lambda: self.viewport().update())
         self.setAcceptDrops(True)
-        self._placeholder = invitation("Nobody is in it yet", "Search the bestiary on the right, and press Enter.")
+        self._placeholder = empty_state("Nobody is in it yet", "Search the bestiary on the right, and press Enter.")
         self.viewport().setLayout(vbox(self._placeholder))
 
     def _save_cell(self, make_command: CommandFactory) -> None:
@@ -177,9 +177,9 @@ class Lineup(TextTable[Batch]):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if not self.chosen() or self._model.has_fight_ended:
+        if not self.selected_items() or self._model.has_fight_ended:
             return
-        menu, row = passing_menu(self), self.currentIndex().row()
+        menu, row = temporary_menu(self), self.currentIndex().row()
         for column, heading in enumerate(_HEADINGS):
             index, text = self.rows.index(row, column), _MENU_TEXTS.get(column, heading)
             if Qt.ItemFlag.ItemIsEditable in index.flags():
@@ -187,7 +187,7 @@ class Lineup(TextTable[Batch]):
             elif Qt.ItemFlag.ItemIsUserCheckable in index.flags():
                 item = menu.addAction(text, partial(self.rows.setData, index, None))
                 item.setCheckable(True)
-                item.setChecked(self.chosen()[0].is_checked(column))
+                item.setChecked(self.selected_items()[0].is_checked(column))
         menu.addAction("Remove", self.remove_selected)
         menu.popup(event.globalPos())
 
@@ -203,11 +203,14 @@ class Lineup(TextTable[Batch]):
         elif len(batches) == len(self.rows.items):
             self._model.update_in_place(batches)
         else:  # the rows can be reset only once the cell's editor has closed
-            soon(self, self.refresh_needed.emit)
+            call_soon(self, self.refresh_needed.emit)
 
     def _reset_rows(self, batches: list[Batch]) -> None:
         """Select the row of the latest newcomer outside the party or, if there is none, keep the selection."""
-        selected, column = {who for batch in self.chosen() for who in batch.members}, self.currentIndex().column()
+        selected, column = (
+            {who for batch in self.selected_items() for who in batch.members},
+            self.currentIndex().column(),
+        )
         listed = {who for batch in self.rows.items for who in batch.members}
         if newcomers := {who for batch in batches if not batch.profile.side.is_party for who in batch.members} - listed:
             selected = {max(newcomers)}
@@ -215,18 +218,18 @@ class Lineup(TextTable[Batch]):
         self.setCurrentIndex(self.currentIndex().siblingAtColumn(max(0, column)))
 
     def remove_selected(self) -> None:
-        for batch in self.chosen():
+        for batch in self.selected_items():
             self._execute(partial(_command_for_edit, batch, COUNT, "0"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()
-        event.setAccepted(isinstance(data, ActionMimeData) and isinstance(data.load, NewCombatants))
+        event.setAccepted(isinstance(data, ActionMimeData) and isinstance(data.payload, NewCombatants))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
         data = event.mimeData()
-        if isinstance(data, ActionMimeData) and isinstance(data.load, NewCombatants):
-            self.combatants_dropped.emit(data.load)
+        if isinstance(data, ActionMimeData) and isinstance(data.payload, NewCombatants):
+            self.combatants_dropped.emit(data.payload)
             event.accept()

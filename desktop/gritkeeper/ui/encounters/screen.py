@@ -26,8 +26,8 @@ from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.basic import (
     action_button,
     button,
+    clear_layout,
     container,
-    empty,
     hbox,
     key_name,
     label,
@@ -35,9 +35,9 @@ from gritkeeper.ui.widgets.basic import (
     shrinkable,
     vbox,
 )
-from gritkeeper.ui.widgets.fight_summary import Summary
+from gritkeeper.ui.widgets.fight_summary import FightSummary
 from gritkeeper.ui.widgets.theme import BOLD, font
-from gritkeeper.ui.widgets.two_line_list import Lines, TwoLineList
+from gritkeeper.ui.widgets.two_line_list import TwoLineList, TwoLineText
 
 _ListItem = tuple[int, EncounterSummary]  # an encounter's id and its summary
 _EXPORT_BUTTONS = {
@@ -75,7 +75,7 @@ class EncountersScreen(EncounterViewer):
         self.picker = Picker(self.campaign, lambda: self.encounter, actions["add"])
         self._notes_slot, self._summary = PageSlot[LiveForm[EncounterNotes]](), vbox()
         self._forecast_button = action_button(actions["show_forecast"], "Forecast…", "small")
-        self.glance = ForecastPreview(context.forecast_task, self._forecast_button)
+        self.forecast_preview = ForecastPreview(context.forecast_task, self._forecast_button)
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
         remove = button("Remove", self.lineup.remove_selected, "small", f"The selected row ({key_name('Del')})")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
@@ -85,7 +85,7 @@ class EncountersScreen(EncounterViewer):
         self._export_row = container(hbox(label("Export the log", "muted"), *exports, None))
         heading = hbox(vbox(self.title, self.state, gap=1), action_button(actions["run"], look="primary"))
         heading.setStretch(0, 1)
-        parts = heading, self._summary, self._export_row, self.lineup, self._edit_row, self.glance
+        parts = heading, self._summary, self._export_row, self.lineup, self._edit_row, self.forecast_preview
         middle = vbox(*parts, self._notes_slot.layout, gap=8, margins=(18, 14))
         middle.setStretchFactor(self.lineup, 1)
         texts = {"new_encounter": "+ New", "rename_encounter": "Rename", "duplicate_encounter": "Duplicate"}
@@ -106,9 +106,11 @@ class EncountersScreen(EncounterViewer):
     def scene(self) -> Encounter:
         return self.encounter
 
-    def _list_item_lines(self, item: _ListItem) -> Lines:
+    def _list_item_lines(self, item: _ListItem) -> TwoLineText:
         id_, (name, turn) = item
-        return Lines(name, _describe_state(turn), "open now" if id_ == self.campaign.encounter.id else "", "guard")
+        return TwoLineText(
+            name, _describe_state(turn), "open now" if id_ == self.campaign.encounter.id else "", "guard"
+        )
 
     def enter(self) -> None:
         if self.encounter is self.campaign.encounter:
@@ -122,14 +124,14 @@ class EncountersScreen(EncounterViewer):
         if self.encounter.fight.turn.ended:
             self.encounters.setFocus()
         else:
-            self.picker.begin()
+            self.picker.reset()
 
     def leave(self) -> None:
         self.notes.flush()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            self.glance.stop()
+            self.forecast_preview.stop()
 
     def after_undo_redo(self) -> None:
         self._uses_campaign_history &= self.campaign.history.done > self._edit_before_removals
@@ -140,10 +142,10 @@ class EncountersScreen(EncounterViewer):
         self._id, self._uses_campaign_history = id_, False
         self._fill_list()
         self._reload()
-        self.picker.begin()
+        self.picker.reset()
 
     def _selected_id(self) -> int | None:
-        return next((id_ for id_, _ in self.encounters.chosen()), None)
+        return next((id_ for id_, _ in self.encounters.selected_items()), None)
 
     def _on_selection_changed(self) -> None:
         if not self._is_filling_list and (id_ := self._selected_id()):
@@ -189,15 +191,15 @@ class EncountersScreen(EncounterViewer):
         self.state.setText("Finished" if fight.turn.ended else _describe_state(fight.turn) + sides)
         self.lineup.show_encounter(self.encounter)
         self._show_notes()
-        empty(self._summary)
+        clear_layout(self._summary)
         if fight.turn.ended:
-            self._summary.addWidget(Summary(self.encounter))
+            self._summary.addWidget(FightSummary(self.encounter))
         self._export_row.setVisible(fight.turn.ended)
         self.picker.setVisible(not fight.turn.ended)
         self._edit_row.setVisible(bool(fight.profiles) and not fight.turn.ended)
         self.picker.refresh()
         if self.isVisible():
-            self.glance.show_scene(self.encounter)
+            self.forecast_preview.show_scene(self.encounter)
         self.changed.emit()
 
     def _execute(self, make_command: CommandFactory) -> bool:
@@ -211,11 +213,11 @@ class EncountersScreen(EncounterViewer):
     def add_combatant(self) -> None:
         from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog
 
-        CombatantDialog(self, self.encounter, None, lambda who: None, self.picker.choices()).open()
+        CombatantDialog(self, self.encounter, None, lambda who: None, self.picker.form_preset()).open()
 
     def _add_combatants(self, newcomers: NewCombatants) -> None:
         if self._execute(newcomers.to_command):
-            self.picker.begin()
+            self.picker.reset()
 
     def _show_notes(self) -> None:
         id_, info = self.encounter.id, self.encounter.fight.info

@@ -18,7 +18,7 @@ def import_export(app: AppContext) -> "ImportExportController":
 # fmt: off
 EXCHANGE_ACTIONS: list[MenuAction[AppContext]] = [
     MenuAction("import", "Import files…", "Ctrl+I", EVERYWHERE, lambda app: import_export(app).ask_files()),
-    MenuAction("import_party", "Import characters…", "", EVERYWHERE, lambda app: import_export(app).ask_party(),
+    MenuAction("import_party", "Import characters…", "", EVERYWHERE, lambda app: import_export(app).ask_party_files(),
                keywords="party"),
     MenuAction("import_folder", "Import a folder of notes…", "", EVERYWHERE,
                lambda app: import_export(app).ask_folder()),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.exchange.importer.messages import ColumnPreview
 from gritkeeper.exchange.parsing.columns import meaning_choices
-from gritkeeper.ui.widgets.basic import Choice, caption, container, empty, hbox, label, scrolling, vbox
+from gritkeeper.ui.widgets.basic import ComboBox, caption, clear_layout, container, hbox, label, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
 _MAX_COLUMNS = 60
@@ -28,7 +28,7 @@ class ColumnMapping(QWidget):
         self.boxes: dict[str, QComboBox] = {}
         self._built_for: tuple[list[str], AnyRuleset] | None = None  # the headings and ruleset of `boxes`
         self._rows = vbox(gap=8)
-        self.setLayout(vbox(caption("Columns"), scrolling(vbox(self._rows, None))))
+        self.setLayout(vbox(caption("Columns"), scroll_area(vbox(self._rows, None))))
         self.setFixedWidth(210)
 
     def fill(self, columns: Mapping[str, ColumnPreview], ruleset: AnyRuleset) -> None:
@@ -36,13 +36,13 @@ class ColumnMapping(QWidget):
         shown = dict(list(columns.items())[:_MAX_COLUMNS])
         if self._built_for != (list(shown), ruleset):
             self._built_for = list(shown), ruleset
-            empty(self._rows)
+            clear_layout(self._rows)
             self.boxes = {heading: self._add_row(heading, column.sample, ruleset) for heading, column in shown.items()}
         for heading, box in self.boxes.items():
             box.setCurrentIndex(box.findData(shown[heading].meaning))
 
     def _add_row(self, heading: str, sample: str, ruleset: AnyRuleset) -> QComboBox:
-        box = Choice()
+        box = ComboBox()
         box.setAccessibleName(f"The column {heading}")
         box.setMaxVisibleItems(20)
         box.setFixedWidth(196)

@@ -18,11 +18,11 @@ from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
 from gritkeeper.storage.rows import CampaignEdit
 from gritkeeper.ui.app_context import AppContext
 from gritkeeper.ui.exchange.import_dialog import ImportDialog
-from gritkeeper.ui.forms.dialog import ask
+from gritkeeper.ui.forms.dialog import open_form
 from gritkeeper.ui.forms.vocabulary import choice_field, ruleset_field
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
 from gritkeeper.ui.tasks.progress import run_with_progress
-from gritkeeper.ui.widgets.basic import tell
+from gritkeeper.ui.widgets.basic import show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_file, choose_files, choose_folder
 
 _FILE_FILTER = f"Statblocks ({' '.join(f'*{suffix}' for suffix in IMPORT_SUFFIXES)});;All files (*)"
@@ -41,7 +41,7 @@ class ImportExportController:
     def ask_files(self) -> None:
         choose_files(self._app.window, "Import statblocks", _FILE_FILTER, self.import_files)
 
-    def ask_party(self) -> None:
+    def ask_party_files(self) -> None:
         def preview(paths: Sequence[Path]) -> None:
             self._preview(paths, "Import into the party", as_party=True)
 
@@ -62,7 +62,7 @@ class ImportExportController:
 
         window, campaign = self._app.window, self._app.campaign
         model = create_model("Starters", __base__=Value, ruleset=ruleset_field(campaign.rulesets, "Game", 6))
-        ask(window, "Starter bestiary and party", model, {"ruleset": campaign.rules.ruleset}, preview, "Preview")
+        open_form(window, "Starter bestiary and party", model, {"ruleset": campaign.rules.ruleset}, preview, "Preview")
 
     def import_files(self, paths: Sequence[Path]) -> None:
         self._preview(paths, f"Import {paths[0].name if len(paths) == 1 else pluralize(len(paths), 'file')}")
@@ -104,7 +104,7 @@ class ImportExportController:
 
     def ask_export(self) -> None:
         def ask_path(answer: Any) -> None:
-            self._ask_export_path(choices[answer.whom], answer.format)
+            self._ask_export_path(choices[answer.which], answer.format)
 
         self._app.current_screen.leave()
         choices = self._export_choices()
@@ -112,8 +112,8 @@ class ImportExportController:
             self._app.current_screen.notify("There are no statblocks to export yet.")
             return
         which, format_ = choice_field("Which", choices), choice_field("As", _EXPORT_FORMATS)
-        model = create_model("Export", __base__=Value, whom=which, format=format_)
-        ask(self._app.window, "Export statblocks", model, {}, ask_path, "Export…")
+        model = create_model("Export", __base__=Value, which=which, format=format_)
+        open_form(self._app.window, "Export statblocks", model, {}, ask_path, "Export…")
 
     def _ask_export_path(self, keys: list[int], format_name: str) -> None:
         app, name = self._app, f"{self._app.campaign.name} statblocks"
@@ -157,7 +157,7 @@ class ImportExportController:
 
         ruleset = ruleset_field(app.campaign.rulesets, "Ruleset", 6)
         model = create_model("Copy", __base__=Value, campaign=choice_field("Campaign", paths), ruleset=ruleset)
-        ask(app.window, f"Copy {what} to", model, {"ruleset": source_ruleset}, copy, "Preview")
+        open_form(app.window, f"Copy {what} to", model, {"ruleset": source_ruleset}, copy, "Preview")
 
     def _preview_copy(self, path: Path | None, json_text: str, what: str, convert_to: str | None) -> None:
         if path is None:
@@ -166,7 +166,9 @@ class ImportExportController:
         app, other = self._app, self._app.files.load(path)
         dialog = ImportDialog(app.window, other, [json_text], f"Copy {what} to {other.name}", convert_to)
         dialog.accepted.connect(lambda: app.current_screen.notify(f"Copied to {other.name}."))
-        scheduler = BackupScheduler(dialog, other, path, app.files.data_folder, lambda error: tell(dialog, str(error)))
+        scheduler = BackupScheduler(
+            dialog, other, path, app.files.data_folder, lambda error: show_message_box(dialog, str(error))
+        )
         dialog.backup_scheduler = scheduler
         dialog.finished.connect(lambda: scheduler.close())
         dialog.finished.connect(lambda: other.close())

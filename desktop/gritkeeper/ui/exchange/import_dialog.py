@@ -18,14 +18,24 @@ from gritkeeper.exchange.importer.read_files import read_sources
 from gritkeeper.printing.portraits import scaled_portrait
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.exchange.column_mapping import ColumnMapping
-from gritkeeper.ui.forms.editors import choice_of
+from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.tasks.progress import run_with_progress
-from gritkeeper.ui.widgets.basic import button, container, hbox, label, restyle, say, scrolling, shrinkable, vbox
+from gritkeeper.ui.widgets.basic import (
+    button,
+    container,
+    hbox,
+    label,
+    scroll_area,
+    set_style_property,
+    set_text_or_hide,
+    shrinkable,
+    vbox,
+)
 from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.theme import BOLD, font
-from gritkeeper.ui.widgets.two_line_list import Lines, TwoLineList
+from gritkeeper.ui.widgets.two_line_list import TwoLineList, TwoLineText
 
 _DUPLICATE_POLICIES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both"}
 
@@ -55,10 +65,10 @@ class ImportDialog(QDialog):
         self._commit = ImportCommit(campaign, [])
         self._rows: list[ImportedRow] = []
         self._columns: dict[str, ColumnPreview] = {}
-        self.ruleset = choice_of({ruleset.full_name: id_ for id_, ruleset in campaign.rulesets.items()})
-        self.namesakes = choice_of(_DUPLICATE_POLICIES)
+        self.ruleset = choice_editor({ruleset.full_name: id_ for id_, ruleset in campaign.rulesets.items()})
+        self.duplicate_policy = choice_editor(_DUPLICATE_POLICIES)
         self.ruleset.widget.setAccessibleName("Ruleset")
-        self.namesakes.widget.setAccessibleName("Names already in the campaign")
+        self.duplicate_policy.widget.setAccessibleName("Names already in the campaign")
         self.ruleset.write(convert_to or campaign.rules.ruleset)
         self.convert = QCheckBox("Convert statblocks from other rulesets")
         self.convert.setChecked(convert_to is not None)
@@ -68,47 +78,47 @@ class ImportDialog(QDialog):
         self.ruleset.changed.connect(self._on_ruleset_changed)
         self.convert.toggled.connect(self._read)
         self.mapping.changed.connect(self._read)
-        self.namesakes.changed.connect(self._show_summary)
-        self.arrivals.selectionModel().selectionChanged.connect(self._show_selected_row)
+        self.duplicate_policy.changed.connect(self._show_summary)
+        self.row_list.selectionModel().selectionChanged.connect(self._show_selected_row)
         self._read()
 
     def _lay_out(self, title: str) -> None:
         self.mapping, self.progress = ColumnMapping(), QProgressBar(maximum=1000)
-        self.arrivals = TwoLineList[ImportedRow]("What was read", self._list_lines)
-        self.about, self.paper = shrinkable(label("", "guard", font(13))), StatblockPreview(self._campaign)
-        self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.row_list = TwoLineList[ImportedRow]("What was read", self._list_lines)
+        self.row_note, self.preview = shrinkable(label("", "guard", font(13))), StatblockPreview(self._campaign)
+        self.row_note.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.status, self.remarks = shrinkable(label()), shrinkable(label("", "muted", font(12)))
         self.confirm = button("Import", self.accept, "primary")
         self._duplicate_count = label("", "muted")
-        self._duplicates_box = container(hbox(self._duplicate_count, self.namesakes.widget))
+        self._duplicates_box = container(hbox(self._duplicate_count, self.duplicate_policy.widget))
         title_label = shrinkable(label(title, face=font(18, BOLD)))
         heading = hbox(title_label, self.convert, label("Ruleset", "muted"), self.ruleset.widget)
         heading.setStretch(0, 1)
-        details = container(vbox(self.about, self.paper))
+        details = container(vbox(self.row_note, self.preview))
         details.setFixedWidth(380)
-        remarks = scrolling(vbox(self.remarks, None))
+        remarks = scroll_area(vbox(self.remarks, None))
         remarks.setFixedHeight(50)
         buttons = QDialogButtonBox()
         buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton(button("Cancel", self.reject), QDialogButtonBox.ButtonRole.RejectRole)
         footer = hbox(self.status, self._duplicates_box, buttons, gap=10)
         footer.setStretch(0, 1)
-        body = hbox(self.mapping, self.arrivals, details, gap=14)
+        body = hbox(self.mapping, self.row_list, details, gap=14)
         self.setLayout(vbox(heading, body, remarks, self.progress, footer, gap=10, margins=(18, 14)))
         self.confirm.setDefault(True)
         for widget in (self.mapping, self._duplicates_box, self.convert):
             widget.hide()
 
-    def _list_lines(self, row: ImportedRow) -> Lines:
+    def _list_lines(self, row: ImportedRow) -> TwoLineText:
         if row.record is None:
-            return Lines(_join_parts(row.name, row.location), row.error, "left out", "harm")
+            return TwoLineText(_join_parts(row.name, row.location), row.error, "left out", "harm")
         summary, guess_count = row.record.summary, len(row.guesses)
         other_game = "" if summary.ruleset == self.ruleset.read() else self._campaign.rulesets[summary.ruleset].name
         details = _join_parts("Party" if row.record.in_party else "", other_game, summary.summary)
         if self._commit.is_duplicate(row.record):
-            return Lines(summary.name, details, "already here", "armor")
+            return TwoLineText(summary.name, details, "already here", "armor")
         guesses = {0: "", 1: "1 guess"}.get(guess_count, f"{guess_count} guesses")
-        return Lines(summary.name, details, guesses, "guard")
+        return TwoLineText(summary.name, details, guesses, "guard")
 
     def _on_ruleset_changed(self) -> None:
         # A meaning with a dot in it names a field of the previous ruleset.
@@ -156,14 +166,14 @@ class ImportDialog(QDialog):
         self.convert.setVisible(has_other_rulesets or self.convert.isChecked())
         self._duplicate_count.setText(f"{self._commit.duplicate_count:,} already here")
         self._duplicates_box.setVisible(self._commit.duplicate_count > 0)
-        self.arrivals.refill(sorted(self._rows, key=lambda row: not row.error), lambda row: False)  # errors first
+        self.row_list.refill(sorted(self._rows, key=lambda row: not row.error), lambda row: False)  # errors first
         self._show_selected_row()
         self._show_summary()
         if self.confirm.isEnabled() and not self.mapping.isAncestorOf(self.focusWidget() or self):
-            self.arrivals.setFocus()  # so that the arrow keys browse the rows, and Enter imports
+            self.row_list.setFocus()  # so that the arrow keys browse the rows, and Enter imports
 
     def _show_summary(self) -> None:
-        to_import = [row for row, _ in self._commit.rows_to_import(self.namesakes.read())]
+        to_import = [row for row, _ in self._commit.rows_to_import(self.duplicate_policy.read())]
         readable = len(self._commit.readable_rows)
         guessed, left_out = sum(bool(row.guesses) for row in to_import), len(self._rows) - readable
         text = _join_parts(
@@ -172,26 +182,26 @@ class ImportDialog(QDialog):
             f"{left_out:,} left out" if left_out else "",
         )
         self._set_status(text, "text" if readable else "harm")
-        self.remarks.setText("\n".join(self._commit.remarks(self.namesakes.read())))
+        self.remarks.setText("\n".join(self._commit.remarks(self.duplicate_policy.read())))
         self.confirm.setText(f"Import {pluralize(len(to_import), 'statblock')}" if to_import else "Import")
         self.confirm.setEnabled(bool(to_import) and not self.read_task.is_busy)
 
     def _set_status(self, text: str, colour: str = "text") -> None:
         self.status.setText(text)
-        restyle(self.status, "tint", colour)
+        set_style_property(self.status, "tint", colour)
 
     def _show_selected_row(self) -> None:
-        row = next(iter(self.arrivals.chosen()), ImportedRow("", ""))
+        row = next(iter(self.row_list.selected_items()), ImportedRow("", ""))
         guesses = "\n• ".join(("Guessed:", *row.guesses)) if row.guesses else ""
-        say(self.about, f"{row.location}: {row.error}" if row.error else guesses)
-        restyle(self.about, "tint", "harm" if row.error else "guard")
-        self.paper.setVisible(row.record is not None)
+        set_text_or_hide(self.row_note, f"{row.location}: {row.error}" if row.error else guesses)
+        set_style_property(self.row_note, "tint", "harm" if row.error else "guard")
+        self.preview.setVisible(row.record is not None)
         if row.record:
-            self.paper.lay_out(Statblock.from_json(json.loads(row.record.data), self._campaign.rulesets))
+            self.preview.show_statblock(Statblock.from_json(json.loads(row.record.data), self._campaign.rulesets))
 
     def accept(self) -> None:
         try:
-            edit = self._commit.build_edit(self.namesakes.read())
+            edit = self._commit.build_edit(self.duplicate_policy.read())
             if self.backup_scheduler and not self.backup_scheduler.before_import(self):
                 return
             if run_with_progress(self, "Importing…", self._campaign.history.apply_edit_in_batches(edit), len(edit.put)):

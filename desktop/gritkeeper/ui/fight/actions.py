@@ -21,12 +21,12 @@ def _next_turn_label(screen: FightScreen) -> str:
 
 
 def _hide_label(screen: FightScreen) -> str:
-    is_hidden = screen.has_selection and screen.encounter.fight.participants[screen.subject].hidden
+    is_hidden = screen.has_selection and screen.encounter.fight.participants[screen.inspected].hidden
     return "Show to the players" if is_hidden else "Hide from the players"
 
 
 def _store_label(screen: FightScreen) -> str:
-    in_party = screen.has_selection and screen.encounter.fight.profiles[screen.subject].side.is_party
+    in_party = screen.has_selection and screen.encounter.fight.profiles[screen.inspected].side.is_party
     return "Save to the party" if in_party else "Save to the bestiary"
 
 
@@ -34,33 +34,33 @@ def _store_label(screen: FightScreen) -> str:
 FIGHT_ACTIONS: list[MenuAction[FightScreen]] = [
     MenuAction("next_turn", "Next turn", "N", FIGHT, lambda screen: screen.next_turn(), enabled=has_combatants,
                current_label=_next_turn_label),
-    MenuAction("delay", "Delay the active turn", "D", FIGHT, lambda screen: screen.do(Delay()),
+    MenuAction("delay", "Delay the active turn", "D", FIGHT, lambda screen: screen.execute(Delay()),
                enabled=lambda screen: screen.encounter.fight.active),
-    MenuAction("line_up", "Initiative…", "Shift+I", FIGHT, lambda screen: screen.dialogs.line_up(),
+    MenuAction("line_up", "Initiative…", "Shift+I", FIGHT, lambda screen: screen.dialogs.set_turn_order(),
                enabled=_is_playable),
     MenuAction("end", "End the fight…", "Shift+E", FIGHT, lambda screen: screen.end_fight(), enabled=_is_playable),
-    MenuAction("attack", "Use an attack…", "A", FIGHT, lambda screen: screen.tray.offer_attacks(),
+    MenuAction("attack", "Use an attack…", "A", FIGHT, lambda screen: screen.tray.show_attacks_menu(),
                enabled=has_combatants),
     MenuAction("volley", "Attack with the group or the selection…", "V", FIGHT,
                lambda screen: screen.tray.begin_volley(), enabled=lambda screen: screen.tray.can_volley),
-    MenuAction("pick", "Add from the bestiary", "B", FIGHT, lambda screen: screen.pick(), enabled=_is_not_over),
+    MenuAction("pick", "Add from the bestiary", "B", FIGHT, lambda screen: screen.open_picker(), enabled=_is_not_over),
 
     # The selected combatants
-    MenuAction("act_now", "Act now", "Shift+N", FIGHT, lambda screen: screen.do(ActNow(who=screen.subject)),
+    MenuAction("act_now", "Act now", "Shift+N", FIGHT, lambda screen: screen.execute(ActNow(who=screen.inspected)),
                enabled=lambda screen: screen.has_selection and screen.encounter.fight.active is not None),
     MenuAction("initiative", "Set initiative…", "I", FIGHT, lambda screen: screen.dialogs.set_initiative(),
                enabled=has_selection),
-    MenuAction("move_up", "Move up", "Alt+Up", FIGHT, lambda screen: screen.table.nudge(-1),
+    MenuAction("move_up", "Move up", "Alt+Up", FIGHT, lambda screen: screen.table.move_selected(-1),
                enabled=has_selection, repeats=True),
-    MenuAction("move_down", "Move down", "Alt+Down", FIGHT, lambda screen: screen.table.nudge(1),
+    MenuAction("move_down", "Move down", "Alt+Down", FIGHT, lambda screen: screen.table.move_selected(1),
                enabled=has_selection, repeats=True),
     MenuAction("hide", "Hide from the players", "H", FIGHT, lambda screen: screen.toggle_hidden(),
                enabled=has_selection, current_label=_hide_label),
-    MenuAction("place", "Alias, side and arrival…", "P", FIGHT, lambda screen: screen.dialogs.place(),
+    MenuAction("place", "Alias, side and arrival…", "P", FIGHT, lambda screen: screen.dialogs.edit_placement(),
                enabled=has_selection),
     MenuAction("group", "Group", "G", FIGHT, lambda screen: screen.toggle_group(), enabled=has_selection,
                current_label=lambda screen: "Ungroup" if screen.would_ungroup else "Group"),
-    MenuAction("fold", "Open or close the group", "Shift+G", FIGHT, lambda screen: screen.table.fold(),
+    MenuAction("fold", "Open or close the group", "Shift+G", FIGHT, lambda screen: screen.table.expand_group(),
                enabled=lambda screen: screen.inspector.who in screen.model.group_keys),
     MenuAction("store", "Save to the bestiary", "Ctrl+B", FIGHT, lambda screen: screen.store(with_state=False),
                enabled=has_selection, current_label=_store_label),
@@ -69,15 +69,15 @@ FIGHT_ACTIONS: list[MenuAction[FightScreen]] = [
 
     # The log, and corrections to it
     MenuAction("log", "Show or hide the log", "L", FIGHT, lambda screen: screen.log.toggle()),
-    MenuAction("read_log", "Look back through the log", "Shift+L", FIGHT, lambda screen: screen.log.read(),
+    MenuAction("read_log", "Look back through the log", "Shift+L", FIGHT, lambda screen: screen.log.view_latest_entry(),
                keywords="receipt history past correct"),
     MenuAction("correct_last", "Correct the last hit…", "Z", FIGHT,
                lambda screen: screen.history_browser.edit_last_hit(),
                enabled=lambda screen: screen.encounter.done, keywords="fix mistake wrong"),
     MenuAction("earlier", "Previous entry", "[", PAST, lambda screen: screen.history_browser.step(-1),
-               enabled=lambda screen: screen.history_browser.beside(-1)),
+               enabled=lambda screen: screen.history_browser.adjacent_entry(-1)),
     MenuAction("later", "Next entry", "]", PAST, lambda screen: screen.history_browser.step(1),
-               enabled=lambda screen: screen.history_browser.beside(1)),
+               enabled=lambda screen: screen.history_browser.adjacent_entry(1)),
     MenuAction("correct", "Correct this entry…", "E", PAST, lambda screen: screen.history_browser.edit(),
                enabled=_is_not_over),
     MenuAction("delete_entry", "Delete this entry…", "Del", PAST, lambda screen: screen.history_browser.delete(),

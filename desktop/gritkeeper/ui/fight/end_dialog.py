@@ -11,8 +11,8 @@ from gritkeeper.domain.fight.public_names import shows_own_name
 from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets.basic import Item, caption, label, literal, say, vbox
-from gritkeeper.ui.widgets.fight_summary import Summary
+from gritkeeper.ui.widgets.basic import LayoutItem, button_text, caption, label, set_text_or_hide, vbox
+from gritkeeper.ui.widgets.fight_summary import FightSummary
 from gritkeeper.ui.widgets.theme import font
 
 _MAX_SURVIVORS = 12  # that are offered for saving in the bestiary
@@ -26,11 +26,11 @@ def _checked(boxes: Mapping[KeyT, QCheckBox]) -> list[KeyT]:
 class EndDialog(ChangeDialog):
     def __init__(self, parent: QWidget, encounter: Encounter) -> None:
         fight = encounter.fight
-        self.summary = Summary(encounter)
-        width = min(parent.window().width() - 40, max(760, self.summary.breadth + 56))
+        self.summary = FightSummary(encounter)
+        width = min(parent.window().width() - 40, max(760, self.summary.preferred_width + 56))
         super().__init__(parent, f"End {fight.info.name}", "End the fight", width)
         self._encounter = encounter
-        self.keeps: dict[int, QCheckBox] = {}  # by combatant
+        self.save_boxes: dict[int, QCheckBox] = {}  # by combatant
         self._members = carry_over.party_members(encounter, fight.lineup)
         self._member_labels = {who: label(wrap=True) for who in self._members}
         guests = [who for who in fight.lineup if fight.profiles[who].side.is_party and who not in self._members]
@@ -42,28 +42,33 @@ class EndDialog(ChangeDialog):
         self._survivors = hurt[:_MAX_SURVIVORS]
         survivor_boxes = [self._survivor_box(who) for who in self._survivors]
         lasting = carry_over.lasting_conditions(encounter, self._survivors)
-        self.clears_on_kept = {name: QCheckBox(literal(f"End {name}, on the saved enemies")) for name in lasting}
+        self.survivor_condition_boxes = {
+            name: QCheckBox(button_text(f"End {name}, on the saved enemies")) for name in lasting
+        }
         conditions = (condition for state in fight.conditions.values() for condition in state.conditions)
         timed = ", ".join(dict.fromkeys(condition.name for condition in conditions if condition.is_timed))
         on_party = (condition for who in party for condition in fight.conditions[who].conditions)
         untimed = dict.fromkeys(condition.name for condition in on_party if not condition.is_timed)
-        self.clears = {name: QCheckBox(literal(f"End {name}, on the party")) for name in untimed}
+        self.condition_boxes = {name: QCheckBox(button_text(f"End {name}, on the party")) for name in untimed}
         timed_labels = [label(timed, wrap=True)] if timed else []
-        sections: dict[str, list[Item]] = {
+        sections: dict[str, list[LayoutItem]] = {
             "Carries over": party_items,
-            "Save in the bestiary with their damage, for later": [*survivor_boxes, *self.clears_on_kept.values()],
-            "Ends with the fight": [*timed_labels, *self.clears.values()],
+            "Save in the bestiary with their damage, for later": [
+                *survivor_boxes,
+                *self.survivor_condition_boxes.values(),
+            ],
+            "Ends with the fight": [*timed_labels, *self.condition_boxes.values()],
         }
         body = (vbox(caption(title), *items, gap=5) for title, items in sections.items() if items)
         note = label("The log is kept, and undo reopens the fight.", "muted", font(13))
         self.lay_out(vbox(self.summary, *body, gap=16), under=[note])
-        for box in (*self.keeps.values(), *self.clears.values()):
+        for box in (*self.save_boxes.values(), *self.condition_boxes.values()):
             box.toggled.connect(self._show_outcome)
             box.toggled.connect(self.fit)
         self._show_outcome()
         self.confirm.setFocus()
 
-    def _member_items(self, who: int) -> list[Item]:
+    def _member_items(self, who: int) -> list[LayoutItem]:
         """Return a party member's label, and a box that keeps its stats if they changed in the fight.
 
         The box starts checked if the ruleset's own actions changed them, as with new armor, but not after an edit.
@@ -74,7 +79,9 @@ class EndDialog(ChangeDialog):
             return [self._member_labels[who]]
         clashes = carry_over.edits_clash(self._encounter, who, self._members[who])
         note = "  (replaces later changes in the party)" if clashes else ""
-        box = self.keeps[who] = QCheckBox(literal(f"Keep the stats that {profile.name} got in this fight", 440) + note)
+        box = self.save_boxes[who] = QCheckBox(
+            button_text(f"Keep the stats that {profile.name} got in this fight", 440) + note
+        )
         box.setChecked(fight.origins[who].is_synced and not clashes)
         return [self._member_labels[who], box]
 
@@ -92,7 +99,7 @@ class EndDialog(ChangeDialog):
 
     def _save_box(self, who: int, note: str, is_checked: bool = False) -> QCheckBox:
         text = f"{self._encounter.fight.profiles[who].name}: {self._state_of(who) or 'unhurt'}"
-        box = self.keeps[who] = QCheckBox(literal(text, 540) + note)
+        box = self.save_boxes[who] = QCheckBox(button_text(text, 540) + note)
         box.setChecked(is_checked)
         return box
 
@@ -102,22 +109,24 @@ class EndDialog(ChangeDialog):
         return describe_state(self._encounter.ruleset_of(who), target)
 
     def _show_outcome(self) -> None:
-        say(self.refusal, "")
-        encounter, kept = self._encounter, _checked(self.keeps)
+        set_text_or_hide(self.refusal, "")
+        encounter, kept = self._encounter, _checked(self.save_boxes)
         lasting = carry_over.lasting_conditions(encounter, (who for who in self._survivors if who in kept))
-        for name, box in self.clears_on_kept.items():
+        for name, box in self.survivor_condition_boxes.items():
             box.setVisible(name in lasting)
         for who, member in self._members.items():
             try:
-                after = carry_over.member_after_fight(encounter, who, member, who in kept, _checked(self.clears))
+                after = carry_over.member_after_fight(
+                    encounter, who, member, who in kept, _checked(self.condition_boxes)
+                )
             except Refusal as refusal:
-                say(self.refusal, str(refusal))
+                set_text_or_hide(self.refusal, str(refusal))
             else:
                 ruleset = encounter.ruleset_of(who)
                 state = describe_state(ruleset, after.target(ruleset))
                 self._member_labels[who].setText(f"{after.profile.name}: {state or 'unhurt'}")
 
     def submit(self) -> bool:
-        kept, cleared = _checked(self.keeps), _checked(self.clears)
-        carry_over.end_fight(self._encounter, kept, cleared, _checked(self.clears_on_kept))
+        kept, cleared = _checked(self.save_boxes), _checked(self.condition_boxes)
+        carry_over.end_fight(self._encounter, kept, cleared, _checked(self.survivor_condition_boxes))
         return True

@@ -17,7 +17,7 @@ from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.log_panel import LogPanel
 from gritkeeper.ui.fight.top_bar import TopBar
 from gritkeeper.ui.screen import EncounterScreen, ScreenContext
-from gritkeeper.ui.widgets.basic import action_button, container, hbox, invitation, soon, vbox
+from gritkeeper.ui.widgets.basic import action_button, call_soon, container, empty_state, hbox, vbox
 
 if TYPE_CHECKING:
     from gritkeeper.ui.board.picker import Picker
@@ -43,10 +43,10 @@ class FightScreen(Board, EncounterScreen):
         self._active = self.encounter.fight.active
         self.top_bar.encounter_chosen.connect(self.show_encounter)
         self.log.entry_chosen.connect(lambda number, who: self.history_browser.go_to(number, who))
-        self.inspector.chart.entry_chosen.connect(lambda number: self.history_browser.go_to(number, self.subject))
+        self.inspector.chart.entry_chosen.connect(lambda number: self.history_browser.go_to(number, self.inspected))
         buttons = action_button(actions["pick"], look="primary"), action_button(actions["add"])
-        self.wire(
-            invitation("Nobody is in this fight yet", "A name and one number are enough to start with.", *buttons)
+        self.connect_parts(
+            empty_state("Nobody is in this fight yet", "A name and one number are enough to start with.", *buttons)
         )
 
     @property
@@ -55,7 +55,7 @@ class FightScreen(Board, EncounterScreen):
 
     @property
     def mode(self) -> str:
-        return "past" if self.log.shown else self.name
+        return "past" if self.log.viewed_entry else self.name
 
     @cached_property
     def history_browser(self) -> "HistoryBrowser":
@@ -65,26 +65,30 @@ class FightScreen(Board, EncounterScreen):
 
     def _show_snapshot(self, pane: "SnapshotPane | None") -> None:
         """Show a past state of the fight in place of the board or, given None, show the board again."""
-        self.dealer.cancel()
-        if pane and not self.log.shown:
+        self.hit_controller.cancel()
+        if pane and not self.log.viewed_entry:
             self._close_picker()
             self._main.insertWidget(0, pane)
-            self._columns.addWidget(pane.side)
-            pane.side.setFixedWidth(self.side_width)
+            self._columns.addWidget(pane.side_panel)
+            pane.side_panel.setFixedWidth(self.side_width)
             self.log.view.setFocus()
         self._live_board.setVisible(not pane)
         self.inspector.setVisible(not pane)
-        self.log.mark(pane.past.done if pane else 0)
+        self.log.set_viewed_entry(pane.snapshot.done if pane else 0)
         self.top_bar.refresh(looking_back=bool(pane))
         if not pane:
             self.table.setFocus()
         self.changed.emit()
 
     def notice_anchor(self) -> QPoint:
-        return self.log.mapTo(self, QPoint(self.log.width() // 2, -50)) if self.log.shown else super().notice_anchor()
+        return (
+            self.log.mapTo(self, QPoint(self.log.width() // 2, -50))
+            if self.log.viewed_entry
+            else super().notice_anchor()
+        )
 
     def return_to_present(self) -> None:
-        if self.log.shown:
+        if self.log.viewed_entry:
             self.history_browser.end()
 
     def begin_typing(self, key: str) -> None:
@@ -112,21 +116,21 @@ class FightScreen(Board, EncounterScreen):
 
     @property
     def is_picking(self) -> bool:
-        return self.inspector.isHidden() and not self.log.shown
+        return self.inspector.isHidden() and not self.log.viewed_entry
 
-    def pick(self) -> None:
-        self.dealer.cancel()
+    def open_picker(self) -> None:
+        self.hit_controller.cancel()
         self.inspector.hide()
         self.picker.show()
-        self.picker.begin()
+        self.picker.reset()
 
     def add_combatant(self) -> None:
-        self.dialogs.add(self.picker.choices() if self.is_picking else None)
+        self.dialogs.add(self.picker.form_preset() if self.is_picking else None)
 
-    def recruit(self, recruits: NewCombatants) -> bool:
-        was_added = super().recruit(recruits)
+    def recruit(self, new_combatants: NewCombatants) -> bool:
+        was_added = super().add_combatants(new_combatants)
         if was_added and self.inspector.isHidden():
-            self.picker.begin()  # it keeps the focus, or the letters of a second name would be taken for shortcuts
+            self.picker.reset()  # it keeps the focus, or the letters of a second name would be taken for shortcuts
         return was_added
 
     def _close_picker(self) -> None:
@@ -139,20 +143,20 @@ class FightScreen(Board, EncounterScreen):
         if self.attempt(partial(self.encounter.switch_to, id_)):
             profiles = self.encounter.fight.profiles.values()
             if self.encounter.fight.is_prepared and profiles and all(profile.side.is_party for profile in profiles):
-                self.pick()  # the party has nobody to fight yet
+                self.open_picker()  # the party has nobody to fight yet
 
     def enter(self) -> None:
         super().enter()
-        soon(self, self._ask_about_conflicts)
+        call_soon(self, self._ask_about_conflicts)
 
     def _ask_about_conflicts(self) -> None:
         """Ask about party members who changed elsewhere. A reopened fight waits until its end, so Redo still works."""
         conflicts = carry_over.find_conflicts(self.encounter) if self.isVisible() else {}
         if conflicts and conflicts.keys() - carry_over.already_written_back(self.encounter):
-            from gritkeeper.ui.fight.conflict_dialog import DisputeDialog
+            from gritkeeper.ui.fight.conflict_dialog import ConflictDialog
 
-            if not any(dialog.isVisible() for dialog in self.findChildren(DisputeDialog)):
-                DisputeDialog(self, self.encounter).open()
+            if not any(dialog.isVisible() for dialog in self.findChildren(ConflictDialog)):
+                ConflictDialog(self, self.encounter).open()
 
     def next_turn(self) -> None:
         fight = self.encounter.fight
@@ -160,27 +164,27 @@ class FightScreen(Board, EncounterScreen):
             has_unfinished = any(not turn.ended for _, turn in self.campaign.encounter_summaries().values())
             self.context.actions["show_encounters" if has_unfinished else "new_encounter"].trigger()
         elif fight.has_begun:
-            self.do(NextTurn())
+            self.execute(NextTurn())
         else:
             self._close_picker()
-            self.dialogs.line_up()
+            self.dialogs.set_turn_order()
 
     def end_fight(self) -> None:
         """Ask how the fight ends, after settling any party member who has also changed elsewhere."""
-        from gritkeeper.ui.fight.conflict_dialog import DisputeDialog
+        from gritkeeper.ui.fight.conflict_dialog import ConflictDialog
         from gritkeeper.ui.fight.end_dialog import EndDialog
 
         self.leave()
         if carry_over.find_conflicts(self.encounter):
-            dialog = DisputeDialog(self, self.encounter)
+            dialog = ConflictDialog(self, self.encounter)
             dialog.accepted.connect(self.end_fight)
             dialog.open()
         else:
             EndDialog(self, self.encounter).open()
 
     def toggle_hidden(self) -> None:
-        is_hidden = self.encounter.fight.participants[self.subject].hidden
-        self.do(SetPlacement(targets=self.table.selected(), hidden=not is_hidden))
+        is_hidden = self.encounter.fight.participants[self.inspected].hidden
+        self.execute(SetPlacement(targets=self.table.selected(), hidden=not is_hidden))
 
     @property
     def would_ungroup(self) -> bool:
@@ -191,13 +195,13 @@ class FightScreen(Board, EncounterScreen):
         targets = self.table.selected()
         if len(targets) == 1 and not self.would_ungroup:
             self.notify("Select two or more, to give them one row and one turn.")
-        elif self.do(SetPlacement(targets=targets, grouped=not self.would_ungroup)):
+        elif self.execute(SetPlacement(targets=targets, grouped=not self.would_ungroup)):
             self.table.select(targets)
 
     def store(self, with_state: bool) -> None:
         from gritkeeper.ui.fight.store_dialog import ask_and_store
 
-        ask_and_store(self, self.subject, with_state)
+        ask_and_store(self, self.inspected, with_state)
 
     def select_first(self) -> None:
         """Select the likeliest next target: the standing enemy who was last hit, or else the first one."""
@@ -209,20 +213,20 @@ class FightScreen(Board, EncounterScreen):
     def followed(self, update: Update) -> None:
         with QSignalBlocker(self):  # the menu actions are refreshed later, once the inspector is up to date too
             self.return_to_present()
-        self.log.follow(update)
+        self.log.on_scene_changed(update)
         self.top_bar.refresh()
         active = self.encounter.fight.active
         if active is not None and active != self._active:
-            self.table.reveal(active)
+            self.table.scroll_to(active)
         if active is not None and self._active is None:
             self.select_first()
         self._active = active
         if update.how == "opened":
             self._close_picker()
-            soon(self, self._ask_about_conflicts)
+            call_soon(self, self._ask_about_conflicts)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.log.suit(cramped=self.height() < _CRAMPED_HEIGHT)
+        self.log.fold_automatically(cramped=self.height() < _CRAMPED_HEIGHT)
         for index in range(1, self._columns.count()):
             if (item := self._columns.itemAt(index)) and (panel := item.widget()):
                 panel.setFixedWidth(self.side_width)

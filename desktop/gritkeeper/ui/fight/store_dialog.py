@@ -9,7 +9,7 @@ from gritkeeper.domain.names import join_names
 from gritkeeper.domain.statblock import Statblock, describe_gauges
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.screen import EncounterScreen
-from gritkeeper.ui.widgets.basic import Item, caption, label, literal, vbox
+from gritkeeper.ui.widgets.basic import LayoutItem, button_text, caption, label, vbox
 
 
 def ask_and_store(screen: EncounterScreen, who: int, with_state: bool) -> None:
@@ -49,8 +49,8 @@ class StoreDialog(ChangeDialog):
         else:
             super().__init__(screen, f"Keep {screen.encounter.fight.profiles[who].name} for later", "Keep", 460)
         self._screen, self._who, self._with_state = screen, who, with_state
-        self.clears = {name: QCheckBox(literal(f"End {name}")) for name in lasting}
-        body: list[Item] = []
+        self.condition_boxes = {name: QCheckBox(button_text(f"End {name}")) for name in lasting}
+        body: list[LayoutItem] = []
         if loss:
             body += [
                 label(f"You would lose what has changed there since: {join_names(loss.parts)}.", wrap=True),
@@ -59,19 +59,19 @@ class StoreDialog(ChangeDialog):
             ]
         if lasting:
             hint = label("Tick each condition that it will no longer have when it comes back.", "muted", wrap=True)
-            body.append(vbox(hint, *self.clears.values(), gap=8))
+            body.append(vbox(hint, *self.condition_boxes.values(), gap=8))
         self.lay_out(vbox(*body, gap=12))
         default = self.cancel if loss else self.confirm  # a hasty Enter must lose nothing
         default.setDefault(True)
         default.setFocus()
 
-    def _describe_version(self, title: str, statblock: Statblock) -> Item:
+    def _describe_version(self, title: str, statblock: Statblock) -> LayoutItem:
         ruleset = self._screen.encounter.rulesets[statblock.profile.ruleset]
         target = statblock.target(ruleset)
         details = [describe_gauges(ruleset, target), *(condition.caption for condition in target.conditions)]
         return vbox(caption(title), label(" · ".join(details), wrap=True), gap=2)
 
     def submit(self) -> bool:
-        cleared = [name for name, box in self.clears.items() if box.isChecked()]
+        cleared = [name for name, box in self.condition_boxes.items() if box.isChecked()]
         _store(self._screen, self._who, self._with_state, cleared)
         return True

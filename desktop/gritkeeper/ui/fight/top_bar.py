@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.ui.screen import screen_tabs
-from gritkeeper.ui.widgets.basic import MenuButton, action_button, hbox, label, literal, soon
+from gritkeeper.ui.widgets.basic import MenuButton, action_button, button_text, call_soon, hbox, label
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _NAME_WIDTHS = (220, 180, 150, 120)
@@ -45,9 +45,9 @@ class TopBar(QFrame):
         round_ = f"Now: {round_.lower()}" if looking_back else round_
         if (name, round_) != (self._name, self.round.text()):
             self._name = name
-            self.encounters.setText(literal(name, _NAME_WIDTHS[0]))
+            self.encounters.setText(button_text(name, _NAME_WIDTHS[0]))
             self.round.setText(round_)
-            soon(self, self._fit)
+            call_soon(self, self._fit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -56,7 +56,7 @@ class TopBar(QFrame):
         widths = [button.sizeHint().width() + self._row.spacing() for button in self._optional]
         hidden_width = sum(width for width, button in zip(widths, self._optional, strict=True) if button.isHidden())
         for max_width in _NAME_WIDTHS:  # the name is shortened before any button is hidden
-            self.encounters.setText(literal(self._name, max_width))
+            self.encounters.setText(button_text(self._name, max_width))
             overflow = self._row.sizeHint().width() + hidden_width - self.width()
             if overflow <= 0:
                 break
@@ -68,7 +68,7 @@ class TopBar(QFrame):
         for id_, (name, turn) in self._campaign.encounter_summaries().items():
             if id_ == self._encounter.id or not turn.ended:
                 suffix = f"\tround {turn.round}" if turn.round > 0 and not turn.ended else ""
-                item = menu.addAction(literal(name) + suffix, partial(self.encounter_chosen.emit, id_))
+                item = menu.addAction(button_text(name) + suffix, partial(self.encounter_chosen.emit, id_))
                 item.setCheckable(True)
                 item.setChecked(id_ == self._encounter.id)
         menu.addSeparator()

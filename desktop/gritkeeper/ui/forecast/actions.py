@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 # fmt: off
 FORECAST_ACTIONS: list[MenuAction["ForecastScreen"]] = [
     MenuAction("make_it_last", "Set the fight's length…", "", FORECAST,
-               lambda screen: screen.show_page(screen.length), keywords="tune balance rounds", opens_screen=True),
-    MenuAction("sweep", "Compare stat values…", "", FORECAST, lambda screen: screen.show_page(screen.sweep),
+               lambda screen: screen.show_page(screen.length_page), keywords="tune balance rounds", opens_screen=True),
+    MenuAction("sweep", "Compare stat values…", "", FORECAST, lambda screen: screen.show_page(screen.sweep_page),
                keywords="tune heat map", opens_screen=True),
     MenuAction("export_forecast", "Export the forecast as CSV…", "", FORECAST, lambda screen: screen.export(),
                enabled=lambda screen: screen.page.export_table),

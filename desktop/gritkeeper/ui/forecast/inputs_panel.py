@@ -13,20 +13,20 @@ from gritkeeper.domain.values import Value, form_field_of
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.tunable_stats import StatValues, statblock_groups, tunable_stats_of, tuning_command
 from gritkeeper.ui.forecast.stat_grid import StatGrid
-from gritkeeper.ui.forms.editors import choice_of
+from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
-from gritkeeper.ui.widgets.basic import Choice, button, caption, empty, hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.basic import ComboBox, button, caption, clear_layout, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _TACTICS = {"Focus on the first opponent who is not down": "focus", "Spread attacks at random": "spread"}
 
 
-def narrow_choice(name: str) -> Choice:
+def narrow_choice(name: str) -> ComboBox:
     """Return a combo box that long items do not widen."""
-    choice = Choice()
+    choice = ComboBox()
     choice.setAccessibleName(name)
-    choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return choice
 
 
@@ -41,7 +41,7 @@ class InputsPanel(QWidget):
         self.who, self.attack = narrow_choice("Whose stats"), narrow_choice("The attack that it uses")
         self.stats = StatGrid()
         self.edit_button = button("Edit combatant…", look="link", tip="Saving there changes the encounter itself")
-        self.party_tactic, self.enemy_tactic = choice_of(_TACTICS), choice_of(_TACTICS)
+        self.party_tactic, self.enemy_tactic = choice_editor(_TACTICS), choice_editor(_TACTICS)
         self.enemy_tactic.write("spread")
         self.guesses: dict[str, LiveForm[Any]] = {}  # by ruleset id
         self._guesses_layout = vbox(gap=2)
@@ -107,7 +107,7 @@ class InputsPanel(QWidget):
         in_play = (rulesets[profile.ruleset] for profile in request.fight.profiles.values())
         field_names = {ruleset.id: name for ruleset in in_play if (name := ruleset.forecast.guessed_odds_field)}
         if field_names.keys() != self.guesses.keys():
-            empty(self._guesses_layout)
+            clear_layout(self._guesses_layout)
             self.guesses = {}
             for id_, name in field_names.items():
                 form = Form(type(getattr(rulesets[id_].house, name)), {})

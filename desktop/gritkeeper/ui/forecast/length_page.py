@@ -11,7 +11,7 @@ from gritkeeper.forecast.tunable_stats import Trial, derived_changes
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stat_grid import number_box
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import button, container, empty, hbox, label, scrolling, shrinkable, vbox
+from gritkeeper.ui.widgets.basic import button, clear_layout, container, hbox, label, scroll_area, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _NOTHING_NEAR = "No single change within the game's advice lets the party win by then. This is the closest:"
@@ -31,7 +31,7 @@ class LengthPage(Page[Trial]):
         self.proposals: list[Trial] = []
         self._list = vbox(gap=10)
         top = hbox(self._prefix, self.rounds, self._suffix, None)
-        self.setLayout(vbox(top, self.status_row, self.sentence, scrolling(vbox(self._list, None))))
+        self.setLayout(vbox(top, self.status_row, self.sentence, scroll_area(vbox(self._list, None))))
 
     def set_request(self, request: ForecastRequest) -> None:
         self.request, this_round = request, request.fight.turn.round
@@ -48,7 +48,7 @@ class LengthPage(Page[Trial]):
     def clear(self) -> None:
         super().clear()
         self.proposals = []
-        empty(self._list)
+        clear_layout(self._list)
 
     def show_result(self, trial: Trial) -> None:
         result, changes = trial.result, {stat: value for stat, value in trial.values.items() if value != stat.value}

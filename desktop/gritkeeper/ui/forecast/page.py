@@ -9,7 +9,16 @@ from gritkeeper.forecast.jobs import WORKER_DIED, Refused
 from gritkeeper.forecast.report.tables import ResultTable
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.ui.tasks.process_task import Job, ProcessTask
-from gritkeeper.ui.widgets.basic import OneLine, button, hbox, label, restyle, say, shrinkable, tooltip
+from gritkeeper.ui.widgets.basic import (
+    ElidedLabel,
+    button,
+    hbox,
+    label,
+    set_style_property,
+    set_text_or_hide,
+    shrinkable,
+    tooltip,
+)
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 ResultT = TypeVar("ResultT")
@@ -28,20 +37,20 @@ class Page(QWidget, Generic[ResultT]):
         self.export_table: ResultTable | None = None
         self.sentence = shrinkable(label(face=font(19, STRONG)))  # the result in words, or why there is none
         self.warnings = shrinkable(label("", "guard", font(13)))
-        self.method = OneLine("muted", 13)  # says how the result was worked out
+        self.method = ElidedLabel("muted", 13)  # says how the result was worked out
         self.method.setMinimumHeight(26)
         self.progress = QProgressBar()
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(140)
-        self.stopper = button("Stop", self.stop, "small")
-        self.status_row = hbox(self.method, self.progress, self.stopper)
+        self.stop_button = button("Stop", self.stop, "small")
+        self.status_row = hbox(self.method, self.progress, self.stop_button)
         self.status_row.setStretchFactor(self.method, 1)
         self._set_busy(False)
         self.warnings.hide()
 
     @property
     def is_busy(self) -> bool:
-        return not self.stopper.isHidden()
+        return not self.stop_button.isHidden()
 
     def set_request(self, request: ForecastRequest) -> None:
         """Start over with this request. This is called when the page comes into view, and when the fight changes."""
@@ -62,7 +71,7 @@ class Page(QWidget, Generic[ResultT]):
         self.progress.setRange(0, steps)
         self.progress.setValue(0)
         self.method.setText("Working it out…")
-        restyle(self.sentence, "tint", "muted")
+        set_style_property(self.sentence, "tint", "muted")
         if self.export_table is None:
             self.sentence.setText("")
         self._awaits_first_result, self.export_table = True, None
@@ -82,14 +91,14 @@ class Page(QWidget, Generic[ResultT]):
         self.clear()
         self.sentence.setText(text)
         self.method.setText("")
-        restyle(self.sentence, "tint", "muted")
+        set_style_property(self.sentence, "tint", "muted")
         self.changed.emit()
 
     def show_warnings(self, warnings: list[str]) -> None:
         lines, extra = warnings[:_MAX_WARNINGS], len(warnings) - _MAX_WARNINGS
         if extra > 0:
             lines.append(f"And {extra} more: point here to read them.")
-        say(self.warnings, "\n".join(lines))
+        set_text_or_hide(self.warnings, "\n".join(lines))
         self.warnings.setToolTip(tooltip("\n".join(warnings)) if extra > 0 else "")
 
     def _on_result(self, result: ResultT | Refused) -> None:
@@ -98,7 +107,7 @@ class Page(QWidget, Generic[ResultT]):
             self.stop()
             self.show_message(result.reason)
         else:
-            restyle(self.sentence, "tint", "text")
+            set_style_property(self.sentence, "tint", "text")
             self.show_result(result)
             self.changed.emit()
 
@@ -111,4 +120,4 @@ class Page(QWidget, Generic[ResultT]):
 
     def _set_busy(self, is_busy: bool) -> None:
         self.progress.setVisible(is_busy)
-        self.stopper.setVisible(is_busy)
+        self.stop_button.setVisible(is_busy)

@@ -27,7 +27,7 @@ from gritkeeper.ui.forecast.sweep_page import SweepPage
 from gritkeeper.ui.forecast.target_page import TargetPage
 from gritkeeper.ui.forecast.tried_bar import TriedBar
 from gritkeeper.ui.screen import ScreenContext
-from gritkeeper.ui.widgets.basic import MenuButton, action_button, button, hbox, literal, pane, scrolling, vbox
+from gritkeeper.ui.widgets.basic import MenuButton, action_button, button, button_text, hbox, pane, scroll_area, vbox
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
 _TRYING_LABEL = "trying stats"  # of the step, in Undo and Redo
@@ -35,18 +35,18 @@ _TRYING_LABEL = "trying stats"  # of the step, in Undo and Redo
 
 class ForecastScreen(EncounterViewer):
     name = "forecast"
-    length: LengthPage
-    sweep: SweepPage
+    length_page: LengthPage
+    sweep_page: SweepPage
 
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         self._is_entered = self._from_the_start = False
         self.tried, self.tried_bar = TriedStats(), TriedBar(lambda: self._apply({}), self._discard_tried)
         task = context.forecast_task
-        self.whole, self.target = SimulationPage(task), TargetPage(task)
-        self.length, self.sweep = LengthPage(task), SweepPage(task)
-        self.pages: list[Page[Any]] = [self.whole, self.target, self.length, self.sweep]
-        self.side = InputsPanel(self.campaign, self.attempt)
+        self.simulation_page, self.target_page = SimulationPage(task), TargetPage(task)
+        self.length_page, self.sweep_page = LengthPage(task), SweepPage(task)
+        self.pages: list[Page[Any]] = [self.simulation_page, self.target_page, self.length_page, self.sweep_page]
+        self.inputs = InputsPanel(self.campaign, self.attempt)
         self._stack, tab_group = QStackedWidget(), QButtonGroup(self)
         self.tabs = [button(page.name, partial(self.show_page, page)) for page in self.pages]
         for page, tab in zip(self.pages, self.tabs, strict=True):
@@ -56,19 +56,19 @@ class ForecastScreen(EncounterViewer):
             tab_group.addButton(tab)
         self.tabs[0].setChecked(True)
         self.encounters = MenuButton(self._list_encounters, "The encounter to forecast", "title")
-        self.moment = MenuButton(self._list_starting_points, "Where the forecast starts")
-        left = pane(vbox(scrolling(vbox(self.side, None, margins=(14, 10)))), "left")
+        self.start_menu = MenuButton(self._list_starting_points, "Where the forecast starts")
+        left = pane(vbox(scroll_area(vbox(self.inputs, None, margins=(14, 10)))), "left")
         left.setFixedWidth(290)
         export = action_button(context.actions["export_forecast"], "Export CSV…")
         main = vbox(hbox(*self.tabs, None, export), self.tried_bar, self._stack, gap=12, margins=(18, 12))
         main.setStretchFactor(self._stack, 1)
-        self.setLayout(vbox(self.make_top_bar(self.encounters, self.moment), hbox(left, main, gap=0), gap=0))
-        self.side.changed.connect(self._refresh)
-        self.side.who.currentIndexChanged.connect(lambda: self._show_stats())
-        self.side.edit_button.clicked.connect(self._edit_combatant)
-        self.side.stats.edited.connect(self._try_values)
-        self.length.apply_requested.connect(self._apply_proposal)
-        self.sweep.apply_requested.connect(self._apply_proposal)
+        self.setLayout(vbox(self.make_top_bar(self.encounters, self.start_menu), hbox(left, main, gap=0), gap=0))
+        self.inputs.changed.connect(self._refresh)
+        self.inputs.who.currentIndexChanged.connect(lambda: self._show_stats())
+        self.inputs.edit_button.clicked.connect(self._edit_combatant)
+        self.inputs.stats.edited.connect(self._try_values)
+        self.length_page.apply_requested.connect(self._apply_proposal)
+        self.sweep_page.apply_requested.connect(self._apply_proposal)
 
     @property
     def page(self) -> Page[Any]:
@@ -92,13 +92,13 @@ class ForecastScreen(EncounterViewer):
         self.tabs[self._stack.currentIndex()].setFocus()
 
     def leave(self) -> None:
-        self.side.flush()
+        self.inputs.flush()
         self.page.stop()
         self._is_entered = False
 
     def undo(self) -> None:
         """Undo the stats that are being tried first, so that taking one back never changes the fight."""
-        self.side.flush()
+        self.inputs.flush()
         if self.tried.can_undo:
             self.tried.undo()
             self._refresh()
@@ -108,7 +108,7 @@ class ForecastScreen(EncounterViewer):
             self.enter()
 
     def redo(self) -> None:
-        self.side.flush()
+        self.inputs.flush()
         if self.tried.can_redo:
             self.tried.redo()
             self._refresh()
@@ -119,9 +119,9 @@ class ForecastScreen(EncounterViewer):
 
     def show_encounter(self, id_: int) -> None:
         if id_ != self._id:
-            self.side.flush()
+            self.inputs.flush()
             self._id, self._from_the_start, self.tried = id_, False, TriedStats()
-            self.side.reset()
+            self.inputs.reset()
             for page in self.pages:
                 page.show_message("")
         if self._is_entered:
@@ -137,15 +137,15 @@ class ForecastScreen(EncounterViewer):
         self._refresh()
 
     def _edit_combatant(self) -> None:
-        CombatantDialog(self, self.encounter, self.side.members[0], lambda who: None).open()
+        CombatantDialog(self, self.encounter, self.inputs.members[0], lambda who: None).open()
 
     def _apply_proposal(self, proposal: StatValues) -> None:
         if self._apply(proposal):
-            self.show_page(self.whole)
+            self.show_page(self.simulation_page)
 
     def _apply(self, proposal: StatValues) -> bool:
         """Save the tried stats, and a proposal that rests on them, as one step. Return whether that was done."""
-        self.side.flush()
+        self.inputs.flush()
         try:
             command = tuning_command(self.encounter.fight, self.tried.values, proposal)
         except ValidationError as error:
@@ -159,7 +159,7 @@ class ForecastScreen(EncounterViewer):
         return True
 
     def _discard_tried(self) -> None:
-        self.side.flush()
+        self.inputs.flush()
         self.tried.discard()
         self._refresh()
 
@@ -177,16 +177,19 @@ class ForecastScreen(EncounterViewer):
         self.notify(f"{str(message.path[-1]).capitalize()} {message.text}.")
 
     def _show_stats(self) -> None:
-        self.side.stats.flush()
+        self.inputs.stats.flush()
         request, fight = self._at_starting_point(self._request()), self.encounter.fight
         self.tried.drop_stale(request)
         changes = self.tried.values | derived_changes(request, self.tried.values)
-        self.side.fill(request, changes)
+        self.inputs.fill(request, changes)
         self.tried_bar.show_changes(changes, fight.has_begun, fight.turn.ended)
 
     def _request(self) -> ForecastRequest:
         """Return the request for the encounter as it is now, without the tried stats."""
-        tactics, attacks = (self.side.party_tactic.read(), self.side.enemy_tactic.read()), self.side.chosen_attacks
+        tactics, attacks = (
+            (self.inputs.party_tactic.read(), self.inputs.enemy_tactic.read()),
+            self.inputs.chosen_attacks,
+        )
         return ForecastRequest(self.encounter.fight, self.encounter.rules, *tactics, chosen_attacks=dict(attacks))
 
     def _is_restarted(self) -> bool:
@@ -224,10 +227,10 @@ class ForecastScreen(EncounterViewer):
         self._show_stats()
         fight = self.encounter.fight
         is_from_now = fight.has_begun and not self._is_restarted()
-        self.encounters.setText(literal(fight.info.name, 220))
-        self.moment.setText(f"From now, round {fight.turn.round}" if is_from_now else "From the start")
-        self.moment.setEnabled(fight.has_begun and not fight.turn.ended)
-        self.side.edit_button.setEnabled(bool(self.side.members) and not fight.turn.ended)
+        self.encounters.setText(button_text(fight.info.name, 220))
+        self.start_menu.setText(f"From now, round {fight.turn.round}" if is_from_now else "From the start")
+        self.start_menu.setEnabled(fight.has_begun and not fight.turn.ended)
+        self.inputs.edit_button.setEnabled(bool(self.inputs.members) and not fight.turn.ended)
         request = tuned_request(self._request(), self.tried.values)
         assert request is not None
         if self._is_entered:
@@ -237,7 +240,7 @@ class ForecastScreen(EncounterViewer):
     def _list_encounters(self, menu: QMenu) -> None:
         for id_, (name, turn) in self.campaign.encounter_summaries().items():
             if id_ == self._id or not turn.ended:
-                item = menu.addAction(literal(name), partial(self.show_encounter, id_))
+                item = menu.addAction(button_text(name), partial(self.show_encounter, id_))
                 item.setCheckable(True)
                 item.setChecked(id_ == self._id)
 

@@ -11,7 +11,7 @@ from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.basic import hbox, label, shrinkable, vbox
-from gritkeeper.ui.widgets.text_table import Items, TextTable
+from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import font
 
 FIGHTS = 50_000
@@ -34,13 +34,13 @@ class SimulationPage(Page[SimulationResult]):
 
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)
-        self.outlook: SimulationResult | None = None
+        self.result: SimulationResult | None = None
         self.chart = Chart("When it ends")
-        rows = Items[_Row](("Who", "Goes down", "Left at the end, on average"), _cells, _colour)
-        self.fates = TextTable(rows, "The result for each combatant", {0: 130, 1: 176}, 42)
-        self.fates.setWordWrap(True)
+        rows = ItemTableModel[_Row](("Who", "Goes down", "Left at the end, on average"), _cells, _colour)
+        self.combatants = TextTable(rows, "The result for each combatant", {0: 130, 1: 176}, 42)
+        self.combatants.setWordWrap(True)
         self._assumptions = shrinkable(label(_ASSUMPTIONS, "muted", font(12)))
-        middle = hbox(self.chart, self.fates, gap=18)
+        middle = hbox(self.chart, self.combatants, gap=18)
         middle.setStretch(0, 2)
         middle.setStretch(1, 3)
         self.setLayout(layout := vbox(self.sentence, self.warnings, self.status_row, middle, self._assumptions))
@@ -57,7 +57,7 @@ class SimulationPage(Page[SimulationResult]):
         self.start_job(partial(jobs.simulate, request, FIGHTS), steps=FIGHTS)
 
     def show_result(self, result: SimulationResult) -> None:
-        self.outlook, self.export_table, fights = result, tables.simulation_table(result), result.fights
+        self.result, self.export_table, fights = result, tables.simulation_table(result), result.fights
         self.sentence.setText(summary.describe_simulation(result))
         self.show_warnings(result.warnings)
         self.progress.setValue(fights)
@@ -71,13 +71,13 @@ class SimulationPage(Page[SimulationResult]):
         self.chart.draw_bars(rounds, "Round", {"The party wins": ("health", won), "It loses": ("harm", lost)})
         combatants = sorted(result.combatants.values(), key=lambda combatant: combatant.side.is_enemy)
         rows = [_Row(combatant, result.chance_of(combatant.times_down)) for combatant in combatants]
-        self.fates.refill(rows, lambda row: False)
-        self.fates.clearSelection()
+        self.combatants.refill(rows, lambda row: False)
+        self.combatants.clearSelection()
 
     def clear(self) -> None:
         super().clear()
         self.chart.clear()
-        self.fates.rows.fill(())
+        self.combatants.rows.fill(())
 
 
 def _cells(row: _Row) -> list[str]:

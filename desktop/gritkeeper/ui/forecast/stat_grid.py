@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSpinBox, QWidget
 
 from gritkeeper.domain.values import MAX_NUMBER
 from gritkeeper.forecast.tunable_stats import StatValues, TunableStat
-from gritkeeper.ui.widgets.basic import OneLine, empty, label, restyle
+from gritkeeper.ui.widgets.basic import ElidedLabel, clear_layout, label, set_style_property
 from gritkeeper.ui.widgets.theme import font
 
 _PAUSE_MS = 350
@@ -40,7 +40,7 @@ class StatGrid(QWidget):
     def fill(self, stats: list[TunableStat], tried: StatValues) -> None:
         """Show the stats. If only their values have changed, the boxes are kept, and so is the keyboard focus."""
         if [stat._replace(value=0) for stat in stats] != [stat._replace(value=0) for stat in self.boxes]:
-            empty(self._grid)
+            clear_layout(self._grid)
             self._real_values = []
             self.boxes = {stat: self._add_row(stat, row) for row, stat in enumerate(stats)}
         self.boxes = dict(zip(stats, self.boxes.values(), strict=True))
@@ -49,7 +49,7 @@ class StatGrid(QWidget):
             if box.value() != self._shown[stat]:
                 box.setValue(self._shown[stat])
             real_value.setText(f"{stat.value} →" if stat in tried else "")
-            restyle(box, "tried", stat in tried)
+            set_style_property(box, "tried", stat in tried)
         self._pause.stop()
 
     def flush(self) -> None:
@@ -59,7 +59,7 @@ class StatGrid(QWidget):
             self._emit_edits()
 
     def _add_row(self, stat: TunableStat, row: int) -> QSpinBox:
-        name = OneLine(stat.layer or "text", 14)
+        name = ElidedLabel(stat.layer or "text", 14)
         name.setText(stat.label)
         box = number_box(stat.label, _MINIMUM_BY_LAYER.get(stat.layer, 0))
         box.valueChanged.connect(lambda: self._pause.start())

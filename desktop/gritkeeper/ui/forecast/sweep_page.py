@@ -17,7 +17,7 @@ from gritkeeper.ui.forecast.inputs_panel import narrow_choice
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stat_grid import number_box
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import Choice, button, hbox, label, vbox
+from gritkeeper.ui.widgets.basic import ComboBox, button, hbox, label, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MAX_VALUES, _DEFAULT_VALUES = 11, 7  # how many there are along an axis
@@ -38,12 +38,12 @@ class Axis(QWidget):
         row.setStretchFactor(self.choice, 1)
 
     @property
-    def knob(self) -> TunableStat | None:
+    def stat(self) -> TunableStat | None:
         return self._options[self.choice.currentIndex()] if self._options else None
 
     def set_stats(self, fight: Fight, stats: list[TunableStat], default: TunableStat | None) -> None:
         """Offer these stats. What the GM has chosen is kept, with its range, if it is still on offer."""
-        self._fight, old = fight, self.knob
+        self._fight, old = fight, self.stat
         if self._none_label and self._options and old is None:
             default = None
         kept = next((stat for stat in stats if old and (stat.members, stat.path) == (old.members, old.path)), None)
@@ -58,8 +58,8 @@ class Axis(QWidget):
     def _suggest_range(self) -> None:
         """Set a range around the stat's real value, in steps that include that value."""
         for box in (self.first, self.last):
-            box.setEnabled(self.knob is not None)
-        if stat := self.knob:
+            box.setEnabled(self.stat is not None)
+        if stat := self.stat:
             step = max(1, stat.value // 6)
             minimum = stat.value % step or (0 if stat.allows(self._fight, 0) else step)
             first = max(minimum, stat.value - 3 * step)
@@ -82,20 +82,20 @@ class SweepPage(Page[Trial]):
         super().__init__(task)
         self.sentence.setFont(font(14, STRONG))
         self.axes = Axis("Across"), Axis("Up", "Nothing: draw a chart")
-        self.measure = Choice()
+        self.measure = ComboBox()
         self.measure.setAccessibleName("What is shown")
         self.measure.addItems(["Rounds to win", "Chance to win"])
         self.measure.currentIndexChanged.connect(self._draw)
-        self.starter = button("Compare", self._start, "primary")
-        self.user = button("Apply these stats", self._apply_selected)
+        self.start_button = button("Compare", self._start, "primary")
+        self.apply_button = button("Apply these stats", self._apply_selected)
         self.chart = Chart("")
         self.chart.clicked.connect(self._select_trial)
         self._ranges: dict[TunableStat, range] = {}  # one for each axis that is in use
         self._trials: list[Trial] = []
         self._selected: Trial | None = None
-        top = hbox(vbox(*self.axes, gap=6), vbox(self.measure, self.starter, gap=6), gap=14)
+        top = hbox(vbox(*self.axes, gap=6), vbox(self.measure, self.start_button, gap=6), gap=14)
         top.setStretch(0, 1)
-        bottom = hbox(self.sentence, self.user)
+        bottom = hbox(self.sentence, self.apply_button)
         bottom.setStretch(0, 1)
         self.setLayout(layout := vbox(top, self.status_row, self.chart, bottom, self.warnings))
         layout.setStretchFactor(self.chart, 1)
@@ -104,7 +104,7 @@ class SweepPage(Page[Trial]):
         """Offer every stat. By default, the axes are the toughest enemy's first two of guard, armor and health."""
         self.request, fight = request, request.fight
         stats = [stat for members in statblock_groups(fight) for stat in tunable_stats_of(request, members)]
-        self.starter.setEnabled(bool(stats))
+        self.start_button.setEnabled(bool(stats))
         if not stats:
             self.show_message("Nobody is in this fight yet.")
             return
@@ -118,13 +118,13 @@ class SweepPage(Page[Trial]):
 
     def _start(self) -> None:
         self.clear()
-        self._ranges = {axis.knob: axis.values() for axis in self.axes if axis.knob}
+        self._ranges = {axis.stat: axis.values() for axis in self.axes if axis.stat}
         self.start_job(partial(jobs.sweep, self.request, self._ranges), steps=prod(map(len, self._ranges.values())))
 
     def clear(self) -> None:
         super().clear()
         self._trials, self._selected = [], None
-        self.user.hide()
+        self.apply_button.hide()
         self.chart.clear()
 
     def show_result(self, trial: Trial) -> None:
@@ -172,7 +172,7 @@ class SweepPage(Page[Trial]):
             values = ", ".join(f"{stat.label} {value}" for stat, value in trial.values.items())
             self.sentence.setText(f"{values}: {summary.describe_simulation(trial.result, with_guesses=False)}")
             self.show_warnings(trial.result.warnings)
-            self.user.show()
+            self.apply_button.show()
 
     def _apply_selected(self) -> None:
         if self._selected:

@@ -10,7 +10,7 @@ from gritkeeper.forecast.results import OneTargetResult
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import Choice, hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.basic import ComboBox, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import armor_colour, font
 
 _ASSUMPTIONS = "Each party member attacks it once a turn, and it does not strike back."
@@ -22,7 +22,7 @@ class TargetPage(Page[OneTargetResult]):
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)
         self._enemies: list[int] = []
-        self.choice = Choice()
+        self.choice = ComboBox()
         self.choice.setAccessibleName("Target")
         self.choice.setMinimumWidth(220)
         self.choice.activated.connect(self._start)

@@ -13,7 +13,17 @@ from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, Refusal, 
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT, focus_and_select, set_tab_order
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import Item, button, empty, hbox, label, say, scrolling, soon, vbox
+from gritkeeper.ui.widgets.basic import (
+    LayoutItem,
+    button,
+    call_soon,
+    clear_layout,
+    hbox,
+    label,
+    scroll_area,
+    set_text_or_hide,
+    vbox,
+)
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _STORAGE_ADVICE = "The File menu can continue in a copy, or restore a backup."
@@ -46,9 +56,9 @@ class ChangeDialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
-    def lay_out(self, *body: Item, under: Sequence[Item] = ()) -> None:
+    def lay_out(self, *body: LayoutItem, under: Sequence[LayoutItem] = ()) -> None:
         self._page = vbox(*body, None, gap=0)
-        self.body = scrolling(self._page)
+        self.body = scroll_area(self._page)
         parts = (self.heading, self.body, *under, self.refusal, self.question, self.buttons)
         self._frame = vbox(*parts, gap=10, margins=(20, 16))
         self.setLayout(self._frame)
@@ -131,15 +141,15 @@ class ChangeDialog(QDialog):
 
     def try_submit(self) -> bool:
         """Return whether the change was made. If it was not, show why."""
-        say(self.refusal, "")
+        set_text_or_hide(self.refusal, "")
         try:
             if self.submit():
                 return True
         except StorageError as error:
-            say(self.refusal, f"{error} {_STORAGE_ADVICE}" if error.remedies else str(error))
+            set_text_or_hide(self.refusal, f"{error} {_STORAGE_ADVICE}" if error.remedies else str(error))
         except Refusal as refusal:
             if not self.show_beside_field(refusal):
-                say(self.refusal, str(refusal))
+                set_text_or_hide(self.refusal, str(refusal))
         self.fit()
         return False
 
@@ -157,7 +167,7 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         on_submit: Callable[[ModelT], object],
         confirm_text: str,
         width: int = 440,
-        under: Sequence[Item] = (),
+        under: Sequence[LayoutItem] = (),
     ) -> None:
         super().__init__(parent, title, confirm_text, width)
         self._on_submit, self._form_layout = on_submit, vbox()
@@ -165,7 +175,7 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         self.set_form(form)
 
     def set_form(self, form: Form[ModelT]) -> None:
-        empty(self._form_layout)
+        clear_layout(self._form_layout)
         self.form = form
         self._form_layout.addWidget(form)
         form.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
@@ -182,7 +192,7 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         values = self.form.validated()
         if values is None:
             self.fit()
-            soon(self, self._scroll_to_error)  # once its message has been laid out
+            call_soon(self, self._scroll_to_error)  # once its message has been laid out
             return False
         self._on_submit(values)
         return True
@@ -195,7 +205,7 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         return self.form.show_refusal(refusal)
 
 
-def ask(
+def open_form(
     parent: QWidget,
     title: str,
     model: type[ModelT],
@@ -212,4 +222,6 @@ class _NameInput(Value):
 
 
 def ask_name(parent: QWidget, title: str, name: str, on_submit: Callable[[str], object], confirm_text: str) -> None:
-    ask(parent, title, _NameInput, {"name": name[:MAX_NAME_LENGTH]}, lambda typed: on_submit(typed.name), confirm_text)
+    open_form(
+        parent, title, _NameInput, {"name": name[:MAX_NAME_LENGTH]}, lambda typed: on_submit(typed.name), confirm_text
+    )

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QCompleter, QLineEdit, QP
 from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.values import FormField, unwrap_type
-from gritkeeper.ui.forms.vocabulary import CONTENT, Vocabulary, split_words
-from gritkeeper.ui.widgets.basic import Choice, container, hbox, literal, tooltip
+from gritkeeper.ui.forms.vocabulary import CONTENT_PROPERTY, Vocabulary, split_words
+from gritkeeper.ui.widgets.basic import ComboBox, button_text, container, hbox, tooltip
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def editor_for(field: FieldInfo, form_field: FormField, vocabulary: Vocabulary |
     elif get_origin(item_type) is Literal:
         editor = _checkboxes_editor(get_args(item_type))
     elif type_ is bool:
-        box = QCheckBox(literal(form_field.label, 600))
+        box = QCheckBox(button_text(form_field.label, 600))
         editor = Editor(box, box.isChecked, lambda value: box.setChecked(bool(value)), box.toggled, 6, captioned=False)
     elif form_field.lines > 1:
         editor = _multiline_editor(form_field.lines)
@@ -73,12 +73,12 @@ def editor_for(field: FieldInfo, form_field: FormField, vocabulary: Vocabulary |
     return editor
 
 
-def choice_of(values_by_label: Mapping[str, Any]) -> Editor:
+def choice_editor(values_by_label: Mapping[str, Any]) -> Editor:
     return _choice_editor(tuple(values_by_label.values()), FormField("", choices=tuple(values_by_label)))
 
 
 def _choice_editor(values: tuple[Any, ...], form_field: FormField) -> Editor:
-    box = Choice()
+    box = ComboBox()
     labels = list(form_field.choices or map(str, values))
     if form_field.placeholder:
         labels, values = [form_field.placeholder, *labels], (None, *values)
@@ -130,7 +130,7 @@ class _CompletingLineEdit(QLineEdit):
         super().keyPressEvent(event)
 
 
-class RollingLine(QLineEdit):
+class RollLineEdit(QLineEdit):
     """A field for a number, which calls `roll` when its die icon is clicked or R is pressed."""
 
     def __init__(self, roll: Callable[[], object], dice_name: str) -> None:
@@ -157,8 +157,8 @@ def _line_editor(form_field: FormField, type_: Any, vocabulary: Vocabulary | Non
     if vocabulary and form_field.suggest:
         line = _CompletingLineEdit(vocabulary.types() if lists_types else vocabulary.conditions)
     elif form_field.dice:
-        line = RollingLine(lambda: line.setText(str(roll_total(form_field.dice))), form_field.dice)
-    line.setProperty(CONTENT, "damage" if form_field.is_damage else form_field.suggest)
+        line = RollLineEdit(lambda: line.setText(str(roll_total(form_field.dice))), form_field.dice)
+    line.setProperty(CONTENT_PROPERTY, "damage" if form_field.is_damage else form_field.suggest)
     line.setPlaceholderText(form_field.placeholder)
     line.setMinimumWidth(40)
 

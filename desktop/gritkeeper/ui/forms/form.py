@@ -15,8 +15,14 @@ from gritkeeper.domain.validation_messages import ValidationMessage, validation_
 from gritkeeper.domain.values import FormField, Refusal, form_field_of, unwrap_type
 from gritkeeper.ui.forms.editors import NO_OVERRIDES, Cell, Editor, Overrides, editor_for
 from gritkeeper.ui.forms.rows import RowsEditor, value_of
-from gritkeeper.ui.forms.vocabulary import CONTENT, Vocabulary, WordQuery, damage_types_in, unknown_types_in
-from gritkeeper.ui.widgets.basic import caption, container, label, restyle, say, vbox
+from gritkeeper.ui.forms.vocabulary import (
+    CONTENT_PROPERTY,
+    UnknownWordPrompt,
+    Vocabulary,
+    damage_types_in,
+    unknown_types_in,
+)
+from gritkeeper.ui.widgets.basic import caption, container, label, set_style_property, set_text_or_hide, vbox
 from gritkeeper.ui.widgets.theme import font
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -72,11 +78,11 @@ class Form(QWidget, Generic[ModelT]):
         self._grid = QGridLayout()
         page = vbox(self._grid, gap=4)
         self.setLayout(page)
-        self.query = WordQuery(vocabulary) if vocabulary else None
-        if self.query:
-            page.addWidget(self.query)
-            self.query.hide()
-            self.query.settled.connect(self._respell)
+        self.word_prompt = UnknownWordPrompt(vocabulary) if vocabulary else None
+        if self.word_prompt:
+            page.addWidget(self.word_prompt)
+            self.word_prompt.hide()
+            self.word_prompt.answered.connect(self._respell)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(12)
         self._grid.setVerticalSpacing(0)
@@ -141,7 +147,7 @@ class Form(QWidget, Generic[ModelT]):
                     del values[name]
         return values
 
-    def as_it_stands(self) -> ModelT | None:
+    def valid_values(self) -> ModelT | None:
         """Return the values as a model, or None if they are invalid. No error is shown."""
         try:
             return self.model.model_validate(self.read())
@@ -161,7 +167,7 @@ class Form(QWidget, Generic[ModelT]):
             return values
         if take_focus:
             first = self._invalid[0]
-            (self.query if self.query and first is self._prompted_line else first).setFocus()
+            (self.word_prompt if self.word_prompt and first is self._prompted_line else first).setFocus()
         return None
 
     def cells(self, overrides: Overrides = NO_OVERRIDES) -> list[Cell]:
@@ -186,7 +192,7 @@ class Form(QWidget, Generic[ModelT]):
 
     def _check_words(self) -> None:
         """Mark each field that has an unknown damage type or a misspelled condition, and ask about the first."""
-        if not (self.query and self._vocabulary):
+        if not (self.word_prompt and self._vocabulary):
             return
         known = self._vocabulary.types()
         for line in self._line_edits():
@@ -194,7 +200,7 @@ class Form(QWidget, Generic[ModelT]):
                 continue
             field = next(field for field in self._shown if field.box.isAncestorOf(line))
             unknown_types = unknown_types_in(line, known)
-            condition = line.text().strip() if line.property(CONTENT) == "conditions" else ""
+            condition = line.text().strip() if line.property(CONTENT_PROPERTY) == "conditions" else ""
             may_be_typo = condition and condition not in self._accepted_spellings
             suggestion = self._vocabulary.likely_condition(condition) if may_be_typo else None
             if unknown_types or suggestion:
@@ -202,10 +208,10 @@ class Form(QWidget, Generic[ModelT]):
                 if self._prompted_line is None:
                     self._prompted_line = line
                     if suggestion:
-                        self.query.ask_about_condition(condition, suggestion)
+                        self.word_prompt.ask_about_condition(condition, suggestion)
                     else:
-                        self.query.ask(unknown_types[0])
-                    self.query.show()
+                        self.word_prompt.ask(unknown_types[0])
+                    self.word_prompt.show()
             elif condition and field.form_field.row_name:  # outside a list, the amount and tag have their own fields
                 message = self._vocabulary.missing_input_message(condition)
                 if message:
@@ -214,7 +220,7 @@ class Form(QWidget, Generic[ModelT]):
     def _respell(self, word: str, spelling: str) -> None:
         self._accepted_spellings.add(spelling)
         for line in self._line_edits():
-            if line.property(CONTENT) == "conditions" and line.text().strip() == word:
+            if line.property(CONTENT_PROPERTY) == "conditions" and line.text().strip() == word:
                 line.setText(spelling)
             elif word in damage_types_in(line):
                 line.setText(replace_word(line.text(), word, spelling))
@@ -248,19 +254,19 @@ class Form(QWidget, Generic[ModelT]):
         self._mark_invalid(field, widget, f"{name} {error.text.rstrip('.')}.")
 
     def _mark_invalid(self, field: _Field, widget: QWidget, message: str) -> None:
-        restyle(widget, "wrong", True)
+        set_style_property(widget, "wrong", True)
         self._invalid.append(widget)
         if field.message and message not in field.message.text():
-            say(field.message, f"{field.message.text()} {message}".strip())
+            set_text_or_hide(field.message, f"{field.message.text()} {message}".strip())
 
     def _clear_errors(self) -> None:
-        if self.query:
-            self.query.hide()
+        if self.word_prompt:
+            self.word_prompt.hide()
         self._prompted_line = None
         for message in self._messages:
-            say(message, "")
+            set_text_or_hide(message, "")
         while self._invalid:
-            restyle(self._invalid.pop(), "wrong", False)
+            set_style_property(self._invalid.pop(), "wrong", False)
 
     def _on_edited(self) -> None:
         self._clear_errors()

@@ -27,8 +27,8 @@ class LiveForm(QWidget, Generic[ModelT]):
         super().__init__()
         self.form, self._save, self.title = form, save, title
         self.failure: StorageError | Refusal | None = None
-        self.wrong_fields: list[str] = []  # the labels of the fields whose edits are held back
-        self._saved_cells, values = form.cell_values(), form.as_it_stands()
+        self.invalid_fields: list[str] = []  # the labels of the fields whose edits are held back
+        self._saved_cells, values = form.cell_values(), form.valid_values()
         self._saved = None if values is None else values.model_dump(mode="json")
         self._is_abandoned = False
         self.setLayout(vbox(form))
@@ -40,7 +40,7 @@ class LiveForm(QWidget, Generic[ModelT]):
 
     @property
     def is_unsaved(self) -> bool:
-        return not self._is_abandoned and bool(self.failure or self.wrong_fields)
+        return not self._is_abandoned and bool(self.failure or self.invalid_fields)
 
     @property
     def summary(self) -> str:
@@ -49,7 +49,7 @@ class LiveForm(QWidget, Generic[ModelT]):
             return ""
         if self.failure:
             return f"What you typed in {self.title} is not saved. {self.failure}"
-        return f"Not saved in {self.title}, until corrected: {', '.join(self.wrong_fields)}."
+        return f"Not saved in {self.title}, until corrected: {', '.join(self.invalid_fields)}."
 
     def flush(self) -> None:
         if self._pause_timer.isActive() or self.failure:
@@ -64,7 +64,7 @@ class LiveForm(QWidget, Generic[ModelT]):
         if not (self._pause_timer.isActive() or self.failure or self.has_saved(values)):
             self.form.write(values)
             self._pause_timer.stop()
-            self._saved_cells, self._saved, self.wrong_fields = self.form.cell_values(), values, []
+            self._saved_cells, self._saved, self.invalid_fields = self.form.cell_values(), values, []
             self.state_changed.emit()
 
     def abandon(self) -> None:
@@ -80,7 +80,7 @@ class LiveForm(QWidget, Generic[ModelT]):
         form = self.form
         is_valid = form.validated(take_focus=False) is not None
         held_back = {} if is_valid else edits_to_hold_back(form, self._saved_cells)
-        self.wrong_fields = [] if held_back == {} else [cell.label for cell in form.invalid_cells()]
+        self.invalid_fields = [] if held_back == {} else [cell.label for cell in form.invalid_cells()]
         if held_back is not None:  # None means that no part of the form can be saved
             values, before = form.model.model_validate(form.read(held_back)), self._saved
             self._saved = values.model_dump(mode="json")  # first, because saving may call `show_values`

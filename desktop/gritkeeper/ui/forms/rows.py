@@ -47,8 +47,8 @@ class RowsEditor(QWidget):
         self._grid_widgets: dict[QPushButton, dict[str, QWidget]] = {}
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
-        self.adder = button(f"+ Add {row_name}", self._add_empty_row, "link")
-        self.setLayout(vbox(self._grid, hbox(self.adder, None), None, gap=2))
+        self.add_button = button(f"+ Add {row_name}", self._add_empty_row, "link")
+        self.setLayout(vbox(self._grid, hbox(self.add_button, None), None, gap=2))
         for column, heading in enumerate(self._headings.values()):
             self._grid.addWidget(heading, 0, column)
         self._add_row({})
@@ -92,7 +92,7 @@ class RowsEditor(QWidget):
         widgets: list[QWidget] = []
         for remove_button, row in self._rows.items():
             widgets += [*(editor.widget for editor in row.values()), remove_button]
-        return [*widgets, self.adder]
+        return [*widgets, self.add_button]
 
     def _filled_rows(self, overrides: Overrides = NO_OVERRIDES) -> list[dict[str, Editor]]:
         def has_text(editor: Editor) -> bool:

@@ -19,11 +19,11 @@ from gritkeeper.domain.ruleset.campaign_rules import closest_type, unrecognized_
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import FormField, Refusal
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.widgets.basic import button, hbox, label, literal, tell
+from gritkeeper.ui.widgets.basic import button, button_text, hbox, label, show_message_box
 from gritkeeper.ui.widgets.theme import font
 
 # The name of a Qt property that says which words a line edit holds: "damage", "damage types", "conditions" or None.
-CONTENT = "content"
+CONTENT_PROPERTY = "content"
 
 
 class Vocabulary:
@@ -62,17 +62,17 @@ def split_words(text: str) -> list[str]:
 def damage_types_in(line: QLineEdit) -> list[str]:
     """Return the damage types and tags typed in a field. A formula that cannot be parsed has none."""
     words: list[str | None] = []
-    if line.property(CONTENT) == "damage":
+    if line.property(CONTENT_PROPERTY) == "damage":
         with suppress(NotationError):
             words += types_and_tags_in(parse_formula(line.text()))
-    elif line.property(CONTENT) == "damage types":
+    elif line.property(CONTENT_PROPERTY) == "damage types":
         words += split_words(line.text())
     return [fold_case(word) for word in words if word]
 
 
 def unknown_types_in(line: QLineEdit, known: Collection[str]) -> list[str]:
     words = damage_types_in(line)
-    if words and line.property(CONTENT) == "damage":
+    if words and line.property(CONTENT_PROPERTY) == "damage":
         return unrecognized_words(parse_formula(line.text()), known)
     return [word for word in words if word not in known]
 
@@ -94,21 +94,21 @@ def choice_field(label: str, choices: Iterable[str]) -> Any:
     return choice_annotation({choice: choice for choice in choices}, FormField(label, width=6))
 
 
-class WordQuery(QWidget):
+class UnknownWordPrompt(QWidget):
     """Asks whether to correct or keep an unknown word. Unnoticed, a mistyped damage type would bypass a resistance."""
 
-    settled = Signal(str, str)  # with the word as it was typed, and the spelling that the GM chose
+    answered = Signal(str, str)  # with the word as it was typed, and the spelling that the GM chose
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
         self._vocabulary = vocabulary
-        self._word, self.likely, self._is_type = "", "", True
+        self._word, self.suggestion, self._is_type = "", "", True
         self.message = label("", "guard", font(13), wrap=True)
-        self.take = button("", lambda: self.settled.emit(self._word, self.likely))
-        self.add = button("", self._keep_word)
-        self.take.setAutoDefault(True)
-        self.add.setAutoDefault(True)
-        row = hbox(self.message, self.take, self.add)
+        self.use_button = button("", lambda: self.answered.emit(self._word, self.suggestion))
+        self.keep_button = button("", self._keep_word)
+        self.use_button.setAutoDefault(True)
+        self.keep_button.setAutoDefault(True)
+        row = hbox(self.message, self.use_button, self.keep_button)
         row.setStretchFactor(self.message, 1)
         self.setLayout(row)
 
@@ -121,19 +121,19 @@ class WordQuery(QWidget):
         self._fill(name, suggestion, "is not in the catalogue", "Keep")
 
     def _fill(self, word: str, suggestion: str, problem: str, keep_text: str) -> None:
-        self._word, self.likely = word, suggestion
+        self._word, self.suggestion = word, suggestion
         question = f" Did you mean {suggestion}?" if suggestion else ""
         self.message.setText(f"“{word}” {problem}.{question}")
-        self.take.setText(literal(f"Use {suggestion}", 120))
-        self.take.setVisible(bool(suggestion))
-        self.add.setText(literal(f"{keep_text} “{word}”", 150))
-        self.setFocusProxy(self.take if suggestion else self.add)
+        self.use_button.setText(button_text(f"Use {suggestion}", 120))
+        self.use_button.setVisible(bool(suggestion))
+        self.keep_button.setText(button_text(f"{keep_text} “{word}”", 150))
+        self.setFocusProxy(self.use_button if suggestion else self.keep_button)
 
     def _keep_word(self) -> None:
         try:
             if self._is_type:
                 self._vocabulary.add_type(self._word)
         except (Refusal, StorageError) as error:
-            tell(self, str(error))
+            show_message_box(self, str(error))
         else:
-            self.settled.emit(self._word, self._word)
+            self.answered.emit(self._word, self._word)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from gritkeeper import __version__
 from gritkeeper.bundled import resource
-from gritkeeper.ui.widgets.basic import Choice, button, caption, hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.basic import ComboBox, button, caption, hbox, label, shrinkable, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 
@@ -25,15 +25,15 @@ class AboutDialog(QDialog):
         heading = hbox(icon, vbox(label(f"Gritkeeper {__version__}", face=font(22, BOLD)), folder, gap=2), gap=14)
         heading.setStretch(1, 1)
         self._licences = sorted(resource("licences").glob("*.txt"), key=lambda path: path.stem.casefold())
-        self.which, self.text = Choice(), QTextBrowser(openLinks=False)
-        self.which.setAccessibleName("Licence")
-        self.which.addItems(["All, in brief", *(path.stem for path in self._licences)])
+        self.licence_choice, self.text = ComboBox(), QTextBrowser(openLinks=False)
+        self.licence_choice.setAccessibleName("Licence")
+        self.licence_choice.addItems(["All, in brief", *(path.stem for path in self._licences)])
         self.text.setAccessibleName("Its text")
         self.text.document().setDocumentMargin(12)
-        chooser, close = hbox(caption("Licences"), self.which, None), button("Close", self.accept, "primary")
+        chooser, close = hbox(caption("Licences"), self.licence_choice, None), button("Close", self.accept, "primary")
         self.setLayout(vbox(heading, chooser, self.text, hbox(None, close), gap=12, margins=(20, 16)))
         close.setDefault(True)
-        self.which.currentIndexChanged.connect(self._show_licence)
+        self.licence_choice.currentIndexChanged.connect(self._show_licence)
         self._show_licence(0)
 
     def _show_licence(self, index: int) -> None:

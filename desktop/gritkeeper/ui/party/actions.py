@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def _absent_label(screen: "PartyScreen") -> str:
-    is_absent = screen.has_selection and screen.scene.fight.participants[screen.subject].absent
+    is_absent = screen.has_selection and screen.scene.fight.participants[screen.inspected].absent
     return "Mark present" if is_absent else "Mark absent"
 
 

@@ -13,11 +13,20 @@ from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.dialogs.ruleset_action import ActionDialog
-from gritkeeper.ui.board.log_panel import in_a_line
+from gritkeeper.ui.board.log_panel import line_phrase
 from gritkeeper.ui.board.table.model import INITIATIVE, LAYERS
-from gritkeeper.ui.board.tray.chips import Shelf
+from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.screen import ScreenContext
-from gritkeeper.ui.widgets.basic import action_button, button, hbox, invitation, label, say, shrinkable, vbox
+from gritkeeper.ui.widgets.basic import (
+    action_button,
+    button,
+    empty_state,
+    hbox,
+    label,
+    set_text_or_hide,
+    shrinkable,
+    vbox,
+)
 from gritkeeper.ui.widgets.theme import font
 
 
@@ -30,10 +39,10 @@ class PartyScreen(Board):
         self.table.setAccessibleName("The party")
         self.table.setColumnHidden(INITIATIVE, True)
         self.table.setDragEnabled(False)
-        self.upkeep, self._in_fight_note = Shelf(), shrinkable(label("", "guard", font(13)))
+        self.party_buttons, self._in_fight_note = ChipRow(), shrinkable(label("", "guard", font(13)))
         self._actions_bar = QFrame()
         self._actions_bar.setObjectName("top_bar")
-        everyone = hbox(label("Everyone present", "muted"), self.upkeep, gap=12)
+        everyone = hbox(label("Everyone present", "muted"), self.party_buttons, gap=12)
         self._actions_bar.setLayout(vbox(everyone, self._in_fight_note, margins=(14, 8)))
         bar = self.make_top_bar(
             action_button(actions["add"], "+ Add a character"),
@@ -45,7 +54,7 @@ class PartyScreen(Board):
         buttons = [action_button(actions["add"], "Add a character…", "primary")]
         buttons += [action_button(actions[id_]) for id_ in ("import_party", "starters")]
         advice = "They join every encounter. Their damage carries over to the next one."
-        self.wire(invitation("The party is empty", advice, *buttons))
+        self.connect_parts(empty_state("The party is empty", advice, *buttons))
         self._listed_rulesets: list[AnyRuleset] | None = None
         self._show_party_actions()
         self._hide_empty_columns()
@@ -55,15 +64,15 @@ class PartyScreen(Board):
         encounter = self.campaign.encounter
         is_fighting = encounter.fight.is_running and carry_over.party_members(encounter, encounter.fight.lineup)
         note = f"They are in {encounter.fight.info.name}. What happens to them there shows here when it ends."
-        say(self._in_fight_note, note if is_fighting else "")
+        set_text_or_hide(self._in_fight_note, note if is_fighting else "")
 
     def toggle_absent(self) -> None:
-        is_absent = self.scene.fight.participants[self.subject].absent
-        self.do(SetPlacement(targets=self.table.selected(), absent=not is_absent))
+        is_absent = self.scene.fight.participants[self.inspected].absent
+        self.execute(SetPlacement(targets=self.table.selected(), absent=not is_absent))
 
     def duplicate(self) -> None:
-        profile = self.scene.fight.profiles[self.subject]
-        self.recruit(NewCombatants(profile.with_name(f"{profile.name[:90]} (copy)")))
+        profile = self.scene.fight.profiles[self.inspected]
+        self.add_combatants(NewCombatants(profile.with_name(f"{profile.name[:90]} (copy)")))
 
     def _present_members(self, ruleset_id: str | None = None) -> tuple[int, ...]:
         party = self.campaign.party
@@ -80,12 +89,12 @@ class PartyScreen(Board):
                 if action.is_party_action:
                     buttons.append(button(action.label + suffix, partial(self._open_action_dialog, ruleset.id, id_)))
         tip = "Removes all damage and every condition"
-        restore = button("Restore fully", lambda: self.do(FullRestore(targets=self._present_members())), tip=tip)
-        self.upkeep.fill([*buttons, restore])
+        restore = button("Restore fully", lambda: self.execute(FullRestore(targets=self._present_members())), tip=tip)
+        self.party_buttons.fill([*buttons, restore])
         self._actions_bar.setVisible(bool(rulesets))
 
     def _hide_empty_columns(self) -> None:
-        rows = [self.model.row(who) for who in self.model.lineup]
+        rows = [self.model.row(who) for who in self.model.row_keys]
         for column, layer in LAYERS.items():
             self.table.setColumnHidden(column, not any(row.of_layer(layer) for row in rows))
 
@@ -98,10 +107,10 @@ class PartyScreen(Board):
         if not update.lines:
             return
         statblocks = self.campaign.statblocks
-        if moved := [key for key in update.touched if key not in self.model.places and statblocks.read([key])]:
+        if moved := [key for key in update.touched if key not in self.model.row_numbers and statblocks.read([key])]:
             self.notify(f"{statblocks.get(moved[0]).profile.name} is now in the bestiary.")
         else:  # this screen has no log, so a notice says what happened
-            first_line = "".join(span.text for span in in_a_line(update.lines[0]))
+            first_line = "".join(span.text for span in line_phrase(update.lines[0]))
             self.notify(first_line if len(update.lines) == 1 else f"Done: {update.label.replace(':', ' for', 1)}")
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -13,7 +13,7 @@ from gritkeeper.domain.ruleset.gauges import (
     PipsGauge,
 )
 from gritkeeper.domain.views.player_view import VisibleCombatant
-from gritkeeper.ui.widgets.painting import LOOKS, box, pen, text_width, unfilled, write
+from gritkeeper.ui.widgets.painting import CHIP_COLOURS, draw_box, draw_text, pen, text_width, unfilled
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, fill_of
 
 MIN_CARD_SIZE = QSize(456, 176)  # twenty of these fill a 1080p screen
@@ -22,13 +22,13 @@ _MIN_PIP_PITCH, _MAX_PIP_PITCH = 14, 52
 _WIDE_CARD = 640  # a card of this width has room for a full-height portrait
 
 
-def write_fitted(
+def draw_fitted_text(
     painter: QPainter, x: int, middle: int, right: int, text: str, colour: str, size: int, weight: QFont.Weight
 ) -> int:
     """Write the text, shrinking it by up to a third before cutting it short. Return the x at which it ends."""
     fitting_size = size * (right - x - 2) // max(1, text_width(text, size, weight))
     size = max(_MIN_FONT, size * 2 // 3, min(size, fitting_size))
-    return write(painter, x, middle, right, text, colour, size, weight)
+    return draw_text(painter, x, middle, right, text, colour, size, weight)
 
 
 def paint_card(painter: QPainter, size: QSize, combatant: VisibleCombatant, portrait: QImage | None) -> None:
@@ -38,7 +38,7 @@ def paint_card(painter: QPainter, size: QSize, combatant: VisibleCombatant, port
         fill, border, tag = "target", pen("guard_fill", 5), "NOW"
     elif combatant.is_next:
         border, tag = pen("muted", 2.5, dashed=True), "NEXT"
-    box(painter, QRect(0, 0, size.width(), size.height()), COLOUR[fill], 14, border)
+    draw_box(painter, QRect(0, 0, size.width(), size.height()), COLOUR[fill], 14, border)
     top, right = (size.height() - MIN_CARD_SIZE.height()) // 2, size.width() - _PADDING
     left = name_left = _PADDING
     if portrait and not portrait.isNull():
@@ -48,9 +48,9 @@ def paint_card(painter: QPainter, size: QSize, combatant: VisibleCombatant, port
         name_left = frame.right() + (18 if is_wide else 10)
         left = name_left if is_wide else left
     tag_left = right - text_width(tag, _MIN_FONT, BOLD)
-    write(painter, tag_left, top + 31, right, tag, "guard" if combatant.acting else "muted", _MIN_FONT, BOLD)
+    draw_text(painter, tag_left, top + 31, right, tag, "guard" if combatant.acting else "muted", _MIN_FONT, BOLD)
     colour = "muted" if combatant.down else "text"
-    name_right = write_fitted(painter, name_left, top + 30, tag_left - 8, combatant.name, colour, 36, BOLD)
+    name_right = draw_fitted_text(painter, name_left, top + 30, tag_left - 8, combatant.name, colour, 36, BOLD)
     if combatant.down:  # strike the name through
         painter.fillRect(name_left, top + 30, name_right - name_left, 3, COLOUR[colour])
     _paint_gauges(painter, left, top + 57, right, combatant)
@@ -77,15 +77,15 @@ def _paint_gauges(painter: QPainter, left: int, top: int, right: int, combatant:
     state_colour = "muted" if combatant.down else health_colour
     texts: list[tuple[str, str]] = [(_gauge_text(gauge), gauge.layer) for gauge in gauges if gauge is not meter]
     if combatant.reminder:  # it takes the place of the meter
-        box(painter, rect, COLOUR["alert_fill"], 7)
+        draw_box(painter, rect, COLOUR["alert_fill"], 7)
         prefix = "BROKEN · " if isinstance(meter, PipsGauge) and meter.broken else ""
-        write_fitted(painter, left + 10, top + 17, right - 6, prefix + combatant.reminder, "ink", 28, BOLD)
+        draw_fitted_text(painter, left + 10, top + 17, right - 6, prefix + combatant.reminder, "ink", 28, BOLD)
         if isinstance(meter, PipsGauge) and meter.erosion_text:
             texts.insert(0, (f"{meter.label} {meter.erosion_text}", meter.layer))
     elif meter:
         _paint_meter(painter, rect, meter)
     else:
-        write_fitted(painter, left, top + 17, right, combatant.state, state_colour, 34, STRONG)
+        draw_fitted_text(painter, left, top + 17, right, combatant.state, state_colour, 34, STRONG)
     if meter and combatant.state:
         texts.append((combatant.state, state_colour))
     _write_row(painter, left, top + 57, right, texts)
@@ -116,7 +116,7 @@ def _write_row(painter: QPainter, x: int, middle: int, right: int, texts: list[t
         if not fits(shown, size, gap):
             shown = [*texts[: -1 - dropped], (f"+{dropped}", "muted"), texts[-1]]
     for text, colour in shown:
-        x = write(painter, x, middle, right, text, colour, size, STRONG) + gap
+        x = draw_text(painter, x, middle, right, text, colour, size, STRONG) + gap
 
 
 def _paint_meter(painter: QPainter, rect: QRect, gauge: Gauge) -> None:
@@ -124,14 +124,14 @@ def _paint_meter(painter: QPainter, rect: QRect, gauge: Gauge) -> None:
     colour: str = "harm" if isinstance(gauge, BoxesGauge) and gauge.counts_harm else gauge.layer
     colour, count = ("alert", "BROKEN") if is_broken else (colour, f"{gauge.value} of {gauge.full}")
     label_right = rect.left() + rect.width() // 3
-    x = write(painter, rect.left(), middle + 2, label_right, gauge.label, colour, _MIN_FONT, STRONG) + 10
+    x = draw_text(painter, rect.left(), middle + 2, label_right, gauge.label, colour, _MIN_FONT, STRONG) + 10
     max_width = rect.right() - x - text_width(count, 34, BOLD) - 13
     pip_count = max(gauge.full, gauge.uneroded) if isinstance(gauge, PipsGauge) else gauge.full
     if isinstance(gauge, BarGauge) or max_width // pip_count < _MIN_PIP_PITCH:
         width = max(0, min(max_width, 560))
-        box(painter, QRectF(x, rect.top(), width, _METER_HEIGHT), unfilled(), 7)
+        draw_box(painter, QRectF(x, rect.top(), width, _METER_HEIGHT), unfilled(), 7)
         filled = max(6, width * gauge.value / gauge.full) if gauge.value else 0
-        box(painter, QRectF(x, rect.top(), filled, _METER_HEIGHT), fill_of(colour), 7)
+        draw_box(painter, QRectF(x, rect.top(), filled, _METER_HEIGHT), fill_of(colour), 7)
     else:
         pitch = min(_MAX_PIP_PITCH, max_width // pip_count)
         width = pitch * pip_count - 5
@@ -139,11 +139,11 @@ def _paint_meter(painter: QPainter, rect: QRect, gauge: Gauge) -> None:
             pip = QRect(x + index * pitch, rect.top(), pitch - 5, _METER_HEIGHT)
             fill, border = (fill_of(colour), None) if index < gauge.value else (unfilled(), pen("faint", 1.5))
             if index >= gauge.full:  # it has eroded
-                box(painter, pip, None, 6, pen("faint", 2, dashed=True))
+                draw_box(painter, pip, None, 6, pen("faint", 2, dashed=True))
             else:
                 erodes_next = isinstance(gauge, PipsGauge) and index >= gauge.next_full
-                box(painter, pip, fill, 6, pen("text", 2, dashed=True) if erodes_next else border)
-    write(painter, x + width + 12, middle, rect.right() + 8, count, "alert" if is_broken else "text", 34, BOLD)
+                draw_box(painter, pip, fill, 6, pen("text", 2, dashed=True) if erodes_next else border)
+    draw_text(painter, x + width + 12, middle, rect.right() + 8, count, "alert" if is_broken else "text", 34, BOLD)
 
 
 def _paint_badges(painter: QPainter, x: int, middle: int, right: int, combatant: VisibleCombatant) -> None:
@@ -154,11 +154,11 @@ def _paint_badges(painter: QPainter, x: int, middle: int, right: int, combatant:
         width = text_width(badge.text, _MIN_FONT, STRONG) + 22
         limit = right if index == len(badges) - 1 else right - 44  # leave room for a count such as "+2"
         if index > 0 and x + min(width, 110) > limit:
-            write(painter, x, middle, right + 8, f"+{len(badges) - index}", "muted", _MIN_FONT, STRONG)
+            draw_text(painter, x, middle, right + 8, f"+{len(badges) - index}", "muted", _MIN_FONT, STRONG)
             return
         condition_look = "tick" if badge.deals_damage else "reminder"
-        fill, text_colour = LOOKS["warning" if badge.is_warning else condition_look]
+        fill, text_colour = CHIP_COLOURS["warning" if badge.is_warning else condition_look]
         width = min(width, limit - x)
-        box(painter, QRect(x, middle - 16, width, 32), COLOUR[fill], 6 if badge.is_warning else 16)
-        write(painter, x + 11, middle, x + width - 9, badge.text, text_colour, _MIN_FONT, STRONG)
+        draw_box(painter, QRect(x, middle - 16, width, 32), COLOUR[fill], 6 if badge.is_warning else 16)
+        draw_text(painter, x + 11, middle, x + width - 9, badge.text, text_colour, _MIN_FONT, STRONG)
         x += width + 6

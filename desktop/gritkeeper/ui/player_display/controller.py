@@ -12,7 +12,7 @@ from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.ui.player_display.display import PlayerDisplay
 from gritkeeper.ui.settings.preferences import Preferences
-from gritkeeper.ui.widgets.basic import literal, passing_menu
+from gritkeeper.ui.widgets.basic import button_text, temporary_menu
 
 _WINDOWED = "window"  # the display's "place" is either this, or the name of the monitor that it fills
 
@@ -38,9 +38,9 @@ class PlayerDisplayController(QObject):
         # Left alone, a display whose TV is unplugged would cover the GM's screen.
         app.screenRemoved.connect(self._reposition_if_open, Qt.ConnectionType.QueuedConnection)
         app.screenAdded.connect(self._reposition_if_open, Qt.ConnectionType.QueuedConnection)
-        self.follow(campaign)
+        self.set_campaign(campaign)
 
-    def follow(self, campaign: Campaign) -> None:
+    def set_campaign(self, campaign: Campaign) -> None:
         self._campaign, self._feed = campaign, PlayerFeed(campaign, self._update_display)
         self._update_display(Update("opened"))
 
@@ -75,9 +75,9 @@ class PlayerDisplayController(QObject):
 
     def _close(self) -> None:
         self._preferences.display_is_open = False
-        self.put_away()
+        self.hide_display()
 
-    def put_away(self) -> None:
+    def hide_display(self) -> None:
         if self.display.isVisible() and not self.display.isFullScreen():
             self._preferences.display_geometry = bytes(self.display.saveGeometry().toHex().data()).decode()
         self.display.hide()
@@ -127,7 +127,7 @@ class PlayerDisplayController(QObject):
     def _show_in_place(self) -> None:
         display, screen = self.display, _monitors().get(self.place)
         # The native window is made again, since not every system will move one that has been full screen.
-        self.put_away()
+        self.hide_display()
         display.destroy()
         # It takes the focus only if it covers the GM's window, so that Esc can bring that window back.
         covers_gm = screen is self._window.screen()
@@ -146,9 +146,9 @@ class PlayerDisplayController(QObject):
             display.activateWindow()
 
     def _show_context_menu(self, position: QPoint) -> None:
-        menu = passing_menu(self.display)
+        menu = temporary_menu(self.display)
         for place, text in self.places().items():
-            item = menu.addAction(literal(text), partial(self.move_to, place))
+            item = menu.addAction(button_text(text), partial(self.move_to, place))
             item.setCheckable(True)
             item.setChecked(place == self.place)
         menu.addAction("Close", self._close)

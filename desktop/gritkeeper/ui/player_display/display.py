@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.views.player_view import Moment, PlayerView, VisibleCombatant
 from gritkeeper.ui.player_display.banner import paint_banner
-from gritkeeper.ui.player_display.card import MIN_CARD_SIZE, paint_card, write_fitted
+from gritkeeper.ui.player_display.card import MIN_CARD_SIZE, draw_fitted_text, paint_card
 from gritkeeper.ui.widgets.flash import Flash
-from gritkeeper.ui.widgets.painting import SMOOTH, text_width, write
+from gritkeeper.ui.widgets.painting import ANTIALIASING, draw_text, text_width
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG
 
 _MIN_CANVAS_WIDTH, _MIN_CANVAS_HEIGHT, _HEADER_HEIGHT, _MARGIN, _GAP = 1200, 1080, 124, 18, 12
@@ -29,7 +29,7 @@ def _combatants_to_show(combatants: tuple[VisibleCombatant, ...]) -> list[Visibl
     return (shown[acting:] + shown[:acting])[:_MAX_CARDS]
 
 
-def grid(count: int, area: QRect) -> tuple[float, list[QRect]]:
+def card_grid(count: int, area: QRect) -> tuple[float, list[QRect]]:
     """Lay out `count` cards as large as will fit in the area. Return their scale, and the rectangle of each."""
     card_width, card_height = MIN_CARD_SIZE.width(), MIN_CARD_SIZE.height()
 
@@ -65,8 +65,8 @@ class PlayerDisplay(QWidget):
         self.moment: Moment | None = None
         self._cache_key: object = None  # everything that `_cards_picture` depends on
         self.flash = Flash(self, _BANNER_MS)
-        self.flash.moved.connect(self.update)
-        self.flash.over.connect(lambda: self.set_banner(None))
+        self.flash.advanced.connect(self.update)
+        self.flash.finished.connect(lambda: self.set_banner(None))
 
     def show_view(self, view: PlayerView, portraits: dict[str, QImage]) -> None:
         if view != self.view:
@@ -92,22 +92,22 @@ class PlayerDisplay(QWidget):
             self._cards_picture.setDevicePixelRatio(self.devicePixelRatioF())
             self._cards_picture.fill(COLOUR["deep"])
             with QPainter(self._cards_picture) as painter:
-                painter.setRenderHints(SMOOTH | QPainter.RenderHint.SmoothPixmapTransform)
+                painter.setRenderHints(ANTIALIASING | QPainter.RenderHint.SmoothPixmapTransform)
                 painter.scale(scale, scale)
                 self._paint_cards(painter, canvas)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._cards_picture)
             if self.moment:
-                painter.setRenderHint(SMOOTH)
+                painter.setRenderHint(ANTIALIASING)
                 painter.scale(scale, scale)
-                paint_banner(painter, canvas, _HEADER_HEIGHT, self.moment, self.flash.left)
+                paint_banner(painter, canvas, _HEADER_HEIGHT, self.moment, self.flash.remaining)
 
     def _paint_cards(self, painter: QPainter, canvas: QRect) -> None:
         shown = _combatants_to_show(self.view.combatants)
         self._paint_header(painter, canvas, len(self.view.combatants) - len(shown))
         if not shown:
             return
-        scale, rects = grid(len(shown), canvas.adjusted(_MARGIN, _HEADER_HEIGHT, _GAP - _MARGIN, _GAP - _MARGIN))
+        scale, rects = card_grid(len(shown), canvas.adjusted(_MARGIN, _HEADER_HEIGHT, _GAP - _MARGIN, _GAP - _MARGIN))
         for combatant, rect in zip(shown, rects, strict=True):
             painter.save()
             painter.translate(rect.topLeft())
@@ -120,20 +120,22 @@ class PlayerDisplay(QWidget):
         if view.has_ended or not view.round:
             text = "The fight is over" if view.has_ended else "Get ready"
             middle = middle if view.combatants else canvas.center().y()
-            write(painter, (canvas.width() - text_width(text, 68, BOLD)) // 2, middle, right, text, "text", 68, BOLD)
+            draw_text(
+                painter, (canvas.width() - text_width(text, 68, BOLD)) // 2, middle, right, text, "text", 68, BOLD
+            )
             return
-        x = write(painter, 2 * _MARGIN, middle + 6, right, f"Round {view.round}", "muted", 48, STRONG) + 44
+        x = draw_text(painter, 2 * _MARGIN, middle + 6, right, f"Round {view.round}", "muted", 48, STRONG) + 44
         if left_out:
             text = f"+{left_out} more"
-            write(painter, right - text_width(text, 34), middle + 10, canvas.right(), text, "muted", 34)
+            draw_text(painter, right - text_width(text, 34), middle + 10, canvas.right(), text, "muted", 34)
             right -= text_width(text, 34) + 44
         if next_name := next((combatant.name for combatant in view.combatants if combatant.is_next), ""):
             start = right - min(text_width(next_name, 48, STRONG), (right - x) // 3)
-            write_fitted(painter, start, middle + 6, right, next_name, "text", 48, STRONG)
+            draw_fitted_text(painter, start, middle + 6, right, next_name, "text", 48, STRONG)
             right = start - text_width("Next ", 48)
-            write(painter, right, middle + 6, start, "Next ", "muted", 48)
+            draw_text(painter, right, middle + 6, start, "Next ", "muted", 48)
         if acting_name := next((combatant.name for combatant in view.combatants if combatant.acting), ""):
-            write_fitted(painter, x, middle, right - 44, f"▶ {acting_name}", "guard", 72, BOLD)
+            draw_fitted_text(painter, x, middle, right - 44, f"▶ {acting_name}", "guard", 72, BOLD)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

@@ -6,13 +6,13 @@ from gritkeeper.ui.screen import Screen
 
 def _open_print_dialog(screen: Screen) -> None:
     from gritkeeper.ui.printing.print_dialog import PrintDialog
-    from gritkeeper.ui.printing.subjects import subjects_of
+    from gritkeeper.ui.printing.subjects import print_choices_of
 
     preferences = screen.context.preferences
     layout = {"rules": "Rules reference", "encounters": "Encounter sheet"}.get(screen.name, "")
     if screen.name == "bestiary" and preferences.print_layout != "Cards":
         layout = "Statblocks"
-    PrintDialog(screen.window(), subjects_of(screen), preferences, layout).open()
+    PrintDialog(screen.window(), print_choices_of(screen), preferences, layout).open()
 
 
 def _copy_as_image(screen: Screen) -> None:

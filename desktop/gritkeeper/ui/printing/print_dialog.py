@@ -17,11 +17,11 @@ from gritkeeper.printing import printouts
 from gritkeeper.printing.pages import PAPERS, Page, PrintError, default_paper, page_layout, page_size, paint, write_pdf
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_folder, resolved
-from gritkeeper.ui.printing.subjects import Subjects
+from gritkeeper.ui.printing.subjects import PrintChoices
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.tasks.progress import run_with_progress
 from gritkeeper.ui.widgets.basic import (
-    Choice,
+    ComboBox,
     button,
     caption,
     container,
@@ -29,8 +29,8 @@ from gritkeeper.ui.widgets.basic import (
     key_name,
     label,
     list_widget,
+    show_message_box,
     shrinkable,
-    tell,
     vbox,
 )
 from gritkeeper.ui.widgets.file_dialogs import choose_file
@@ -47,7 +47,7 @@ _MAX_PREVIEW_PAGES = 8
 
 
 class PrintDialog(QDialog):
-    def __init__(self, parent: QWidget, subjects: Subjects, preferences: Preferences, layout: str = "") -> None:
+    def __init__(self, parent: QWidget, subjects: PrintChoices, preferences: Preferences, layout: str = "") -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Print")
@@ -58,7 +58,7 @@ class PrintDialog(QDialog):
         self.layouts.setFixedHeight(len(LAYOUTS) * (self.layouts.sizeHintForRow(0) + 1) + 4)
         layout = layout or preferences.print_layout
         self.layouts.setCurrentRow(list(LAYOUTS).index(layout) if layout in LAYOUTS else 0)
-        self.which, self.paper = Choice(), Choice()
+        self.which, self.paper = ComboBox(), ComboBox()
         self.which.setAccessibleName("Which")
         self.paper.setAccessibleName("Paper")
         self.paper.addItems(list(PAPERS))
@@ -73,15 +73,15 @@ class PrintDialog(QDialog):
         self.preview.fitToWidth()
         for child in self.preview.findChildren(QWidget):
             child.setAccessibleName("Preview")
-        self.pdf = button("Save as PDF…", self.ask_pdf, tip=key_name("Ctrl+S"))
-        self.printer = button("Print…", self._ask_printer, "primary")
-        QShortcut(QKeySequence.StandardKey.Save, self, self.pdf.click)
+        self.pdf_button = button("Save as PDF…", self.ask_pdf, tip=key_name("Ctrl+S"))
+        self.print_button = button("Print…", self._ask_printer, "primary")
+        QShortcut(QKeySequence.StandardKey.Save, self, self.pdf_button.click)
         choices = (self.layouts, self.about, self.which, caption("Paper"), self.paper)
-        footer = (self.status, self.printer, self.pdf, button("Close", self.reject))
+        footer = (self.status, self.print_button, self.pdf_button, button("Close", self.reject))
         side = container(vbox(label("Print", face=font(18, BOLD)), *choices, None, *footer))
         side.setFixedWidth(262)
         self.setLayout(hbox(side, self.preview, gap=16, margins=(16, 14)))
-        self.printer.setDefault(True)
+        self.print_button.setDefault(True)
         self.layouts.setFocus()
         self.layouts.currentRowChanged.connect(self._on_layout_changed)
         self.which.currentIndexChanged.connect(self._update_preview)
@@ -130,8 +130,8 @@ class PrintDialog(QDialog):
         is_cut = len(pages) > _MAX_PREVIEW_PAGES
         length = f"The first {_MAX_PREVIEW_PAGES} pages are shown." if is_cut else pluralize(len(pages), "page")
         self.status.setText(length if has_content else "There is nobody to print. Add a combatant, or a statblock.")
-        self.pdf.setEnabled(has_content)
-        self.printer.setEnabled(has_content)
+        self.pdf_button.setEnabled(has_content)
+        self.print_button.setEnabled(has_content)
         self._preview_printer.setPageLayout(page_layout(self.paper.currentText()))
         self.preview.updatePreview()
 
@@ -180,7 +180,7 @@ class PrintDialog(QDialog):
             finished = at_once or run_with_progress(self, busy_text, steps, self.printout.block_count)
         except (PrintError, StorageError) as error:
             self.status.setText("Nothing was printed")
-            tell(self, str(error))
+            show_message_box(self, str(error))
             return False
         self.status.setText(done_text if finished else "Cancelled")
         self._preferences.paper, self._preferences.print_layout = self.paper.currentText(), self._layout

@@ -13,13 +13,13 @@ from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.screen import Screen
 
 
-class Subjects(NamedTuple):
+class PrintChoices(NamedTuple):
     selections: dict[str, Selection]  # the choices of statblocks by their labels, with the likeliest first
     scene: Scene
     rulesets: dict[str, list[str]]  # the choices for a rules reference: the rulesets' ids, by label
 
 
-def subjects_of(screen: Screen) -> Subjects:
+def print_choices_of(screen: Screen) -> PrintChoices:
     screen.leave()
     campaign, scene, listed = screen.campaign, screen.scene, screen.listed_statblocks
     if listed is None:
@@ -39,14 +39,14 @@ def subjects_of(screen: Screen) -> Subjects:
     rulesets = {"Each game in the encounter": in_play} if len(in_play) > 1 else {}
     rulesets |= {campaign.rulesets[id_].full_name: [id_] for id_ in (*in_play, *campaign.rulesets)}
     selections = {f"{name} ({choice.sheet_count:,})": choice for name, choice in choices.items() if choice.sheet_count}
-    return Subjects(selections, scene, rulesets)
+    return PrintChoices(selections, scene, rulesets)
 
 
 def copy_as_image(screen: Screen) -> None:
     """Copy the statblock of a board's inspected combatant, or the first of the selected statblocks."""
     screen.leave()
     if isinstance(screen, Board):
-        selection = printouts.select_combatants(screen.scene, [screen.subject])
+        selection = printouts.select_combatants(screen.scene, [screen.inspected])
     else:
         selection = printouts.select_stored(screen.campaign, screen.selected)
     sheet = next(iter(selection.sheets()))

@@ -35,10 +35,10 @@ class BackupScheduler(QObject):
         self._rescue: ThreadTask[None] | None = None
         self._reported: dict[str, StorageError] = {}  # by message
         self._timer = QTimer(self, interval=_POLL_MS)
-        self._timer.timeout.connect(self.do_round)
+        self._timer.timeout.connect(self.poll)
         self._timer.start()
 
-    def do_round(self) -> None:
+    def poll(self) -> None:
         try:
             if self.task and self.task.future.done():
                 finished, self.task = self.task, None

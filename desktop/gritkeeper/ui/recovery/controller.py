@@ -19,7 +19,7 @@ from gritkeeper.storage.paths import is_folder, is_missing
 from gritkeeper.ui.recovery.restore_dialog import RestoreDialog, format_backup_time
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.tasks.thread_task import ThreadTask
-from gritkeeper.ui.widgets.basic import tell
+from gritkeeper.ui.widgets.basic import show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
 Buttons = dict[str, Callable[[], object]]  # what each button of a message box does, by its text
@@ -47,13 +47,13 @@ class RecoveryController:
     def __init__(self, window: QWidget, files: CampaignOpener) -> None:
         self._window, self._files = window, files
 
-    def offer(self, text: str, error: StorageError, path: Path | None, campaign: Campaign | None) -> None:
+    def offer_remedies(self, text: str, error: StorageError, path: Path | None, campaign: Campaign | None) -> None:
         """Show the text, with a button for each of the error's remedies. Pass `campaign` if the file is open."""
         buttons: Buttons = {}
         if path:
             for remedy in error.remedies:
                 if remedy == "copy" and campaign:
-                    buttons["Continue in a copy…"] = partial(self.ask_carry_on, campaign)
+                    buttons["Continue in a copy…"] = partial(self.ask_continue_in_copy, campaign)
                 elif remedy == "reopen":
                     buttons["Open it again"] = partial(self._files.open, path)
                 elif remedy == "restore":
@@ -61,7 +61,7 @@ class RecoveryController:
                     text, buttons = text + advice, buttons | restore_buttons
             if not campaign and is_missing(path):
                 buttons["Find it…"] = self._files.ask_open
-        tell(self._window, text, buttons)
+        show_message_box(self._window, text, buttons)
 
     def _restore_options(self, path: Path) -> tuple[str, Buttons]:
         """Return advice about the file's latest readable backup, and the buttons that restore it or list them all."""
@@ -92,7 +92,7 @@ class RecoveryController:
         task = ThreadTask(partial(restore, backup, self._files.use_user_dirs().data_folder))
         self._wait_and_open(task, "Restoring…", self._files.open)
 
-    def ask_carry_on(self, campaign: Campaign) -> None:
+    def ask_continue_in_copy(self, campaign: Campaign) -> None:
         def copy(path: Path, progress: Callable[[float], None]) -> Path:
             campaign.connection.copy_to(path, progress)
             return path
@@ -111,7 +111,7 @@ class RecoveryController:
             if task.wait_with_progress(self._window, text):
                 open_file(task.future.result())
         except StorageError as error:
-            tell(self._window, str(error))
+            show_message_box(self._window, str(error))
 
     def check(self, campaign: Campaign) -> None:
         def check_file(progress: Callable[[float], None]) -> list[str]:
@@ -126,16 +126,16 @@ class RecoveryController:
             if not task.wait_with_progress(self._window, "Checking…"):
                 return
         except StorageError as error:
-            self.offer(str(error), error, path, campaign)
+            self.offer_remedies(str(error), error, path, campaign)
             return
         if damage := task.future.result():
-            self.list_flaws(damage, campaign)
+            self.list_damage(damage, campaign)
         else:
-            tell(self._window, f"No damage was found in {path}.", is_good_news=True)
+            show_message_box(self._window, f"No damage was found in {path}.", is_good_news=True)
 
-    def list_flaws(self, messages: list[str], campaign: Campaign) -> None:
+    def list_damage(self, messages: list[str], campaign: Campaign) -> None:
         text = "\n".join(messages[:_MAX_LISTED])
         if len(messages) > _MAX_LISTED:
             text += f"\nAnd {len(messages) - _MAX_LISTED:,} more."
         text += "\n\nWhat is damaged is kept in the file, and left out of play. A backup may have an undamaged copy."
-        tell(self._window, text, {"See the backups…": partial(self.ask_restore, campaign.path)})
+        show_message_box(self._window, text, {"See the backups…": partial(self.ask_restore, campaign.path)})

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.error_log import ErrorLog
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.widgets.basic import soon, tell
+from gritkeeper.ui.widgets.basic import call_soon, show_message_box
 
 
 class ExceptionHook:
@@ -23,7 +23,7 @@ class ExceptionHook:
         """Log native crashes from now on, and tell the GM if the last run ended in one."""
         if self._log.start():
             text = f"Gritkeeper crashed the last time it ran. Every step in the log was saved.{self._log_note()}"
-            soon(self._window, lambda: tell(self._window, text))
+            call_soon(self._window, lambda: show_message_box(self._window, text))
 
     def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         innermost_line = [(frame.f_code, line) for frame, line in traceback.walk_tb(trace)][-1:]
@@ -38,7 +38,7 @@ class ExceptionHook:
         else:
             summary = f"{kind.__name__}: {error}"[:300]
             text = "Something went wrong. Every step in the log is saved, so you can keep playing."
-            tell(self._window, f"{text}\n\n{summary}{log_note}")
+            show_message_box(self._window, f"{text}\n\n{summary}{log_note}")
 
     def _log_note(self) -> str:
         return f"\n\nThe details, for a bug report, are in {self._log.path}"

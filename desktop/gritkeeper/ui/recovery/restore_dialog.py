@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from gritkeeper.campaign.files.backups import Backup, Backups
 from gritkeeper.campaign.files.restore import BackupContents, read_contents
-from gritkeeper.ui.widgets.basic import Choice, button, hbox, label, shrinkable, vbox
-from gritkeeper.ui.widgets.text_table import Items, TextTable
+from gritkeeper.ui.widgets.basic import ComboBox, button, hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _OCCASIONS = {
@@ -45,12 +45,12 @@ class RestoreDialog(QDialog):
             its_folders = first.folders
             self._backup_sets = [first, *(other for other in self._backup_sets if other.folder not in its_folders)]
         self._contents: dict[Backup, BackupContents] = {}
-        self.campaigns = Choice()
+        self.campaigns = ComboBox()
         self.campaigns.setAccessibleName("Campaign file")
         self.campaigns.setMinimumWidth(260)
         self.campaigns.addItems([self._title(backups) for backups in self._backup_sets])
         headings = ("When", "Made", "Contents", "Open encounter")
-        rows = Items(headings, self._cells, lambda backup, column: "muted" if column else "text")
+        rows = ItemTableModel(headings, self._cells, lambda backup, column: "muted" if column else "text")
         self.list = TextTable(rows, "Backups", {0: 205, 1: 150, 2: 225}, 36)
         self.note = shrinkable(label("", "muted", font(13)))
         self.confirm = button("Restore as a new campaign", self._restore_selected, "primary")
@@ -60,8 +60,8 @@ class RestoreDialog(QDialog):
         footer.setStretchFactor(self.note, 1)
         self.setLayout(vbox(heading, self.list, footer, gap=10, margins=(20, 16)))
         # Each backup has to be opened to see its contents, so only one is read on each pass of the event loop.
-        self.reader = QTimer(self, interval=0)
-        self.reader.timeout.connect(self._read_next)
+        self.read_timer = QTimer(self, interval=0)
+        self.read_timer.timeout.connect(self._read_next)
         self.campaigns.currentIndexChanged.connect(self._list_backups)
         self.list.selectionModel().selectionChanged.connect(self._on_selection_changed)
         self.list.activated.connect(self._restore_selected)
@@ -84,7 +84,7 @@ class RestoreDialog(QDialog):
         listed = self._backup_sets[self.campaigns.currentIndex()].latest_first() if self._backup_sets else []
         self.list.refill(listed, lambda backup: backup == listed[0])
         self._on_selection_changed()
-        self.reader.start()
+        self.read_timer.start()
 
     def _read_next(self) -> None:
         if unread := next((backup for backup in self.list.rows.items if backup not in self._contents), None):
@@ -92,16 +92,16 @@ class RestoreDialog(QDialog):
             self.list.viewport().update()
             self._on_selection_changed()
         else:
-            self.reader.stop()
+            self.read_timer.stop()
 
     def _on_selection_changed(self) -> None:
-        selected = self.list.chosen()
+        selected = self.list.selected_items()
         error = next((self._contents[backup].error for backup in selected if backup in self._contents), "")
         self.note.setText(error or (_RESTORE_NOTE if selected else "There is no backup of this campaign yet."))
         self.confirm.setEnabled(bool(selected) and not error)
 
     def _restore_selected(self) -> None:
         if self.confirm.isEnabled():
-            backup = self.list.chosen()[0]
+            backup = self.list.selected_items()[0]
             self.accept()
             self._restore(backup)

@@ -14,11 +14,11 @@ from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import FormField, Value
-from gritkeeper.ui.board.tray.chips import Shelf
+from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import ruleset_field
-from gritkeeper.ui.widgets.basic import button, hbox, label, restyle, say, vbox
+from gritkeeper.ui.widgets.basic import button, hbox, label, set_style_property, set_text_or_hide, vbox
 from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 Attempt = Callable[[Callable[[], object]], bool]  # makes a change, or else shows why it failed and returns False
@@ -38,7 +38,7 @@ class CampaignPage(QWidget):
         ruleset = ruleset_field(autosave.campaign.rulesets, "Default ruleset", 3)
         model = create_model("General", __base__=Value, ruleset=ruleset, initiative=initiative)
         self.live = autosave.add("this campaign's rules", Form(model, self.saved_values()), _save)
-        self.types, self.new_type = Shelf(), QLineEdit()
+        self.types, self.new_type = ChipRow(), QLineEdit()
         self.new_type.setPlaceholderText("a type of your own")
         self.new_type.setAccessibleName("A new damage type")
         self.new_type.setFixedWidth(200)
@@ -72,13 +72,13 @@ class CampaignPage(QWidget):
         try:
             word = _DAMAGE_TYPE.validate_python(self.new_type.text())
         except ValidationError as error:
-            say(self.message, f"A damage type {validation_messages(error)[0].text}.")
+            set_text_or_hide(self.message, f"A damage type {validation_messages(error)[0].text}.")
         else:
             is_new = word not in self._rulebook.rules.damage_types
-            say(self.message, "" if is_new else f"The campaign already has {word}.")
+            set_text_or_hide(self.message, "" if is_new else f"The campaign already has {word}.")
             if is_new and self._attempt(partial(self._rulebook.add_damage_types, f"the type {word}", [word])):
                 self.new_type.clear()
-        restyle(self.new_type, "wrong", bool(self.message.text()))
+        set_style_property(self.new_type, "wrong", bool(self.message.text()))
 
     def _add_preset(self, name: str) -> None:
         self._attempt(partial(self._rulebook.add_damage_types, f"the {name.lower()} types", TYPE_PRESETS[name]))

@@ -11,11 +11,11 @@ from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import Refusal, copy_with
-from gritkeeper.ui.forms.dialog import ask
+from gritkeeper.ui.forms.dialog import open_form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.widgets.basic import button, hbox, label, vbox
-from gritkeeper.ui.widgets.text_table import Items, TextTable
+from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 
@@ -33,7 +33,7 @@ class Catalogue(QWidget):
     def __init__(self, campaign: Campaign, ruleset_id: str, attempt: Attempt) -> None:
         super().__init__()
         self._campaign, self._ruleset_id = campaign, ruleset_id
-        self.model = Items(("Name", "Tick", "Reminder", "Ends"), _cells)
+        self.model = ItemTableModel(("Name", "Tick", "Reminder", "Ends"), _cells)
         self.view = view = TextTable(self.model, "Conditions", {0: 120, 1: 225, 2: 360})
         view.setMinimumHeight(220)
         view.activated.connect(lambda index: self._open_editor(index.row()))
@@ -80,4 +80,4 @@ class Catalogue(QWidget):
 
         title, values = (old.name, old.model_dump(mode="json")) if old else ("New condition", {})
         vocabulary = Vocabulary(self._campaign.encounter, self._campaign.rulesets[self._ruleset_id])
-        ask(self, title, ConditionKind, values, save, "Save", vocabulary)
+        open_form(self, title, ConditionKind, values, save, "Save", vocabulary)

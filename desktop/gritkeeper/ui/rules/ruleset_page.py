@@ -11,7 +11,7 @@ from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.help.manual import ManualDialog
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.rules.catalogue import Catalogue
-from gritkeeper.ui.widgets.basic import button, hbox, label, say, vbox
+from gritkeeper.ui.widgets.basic import button, hbox, label, set_text_or_hide, vbox
 from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 
@@ -45,4 +45,4 @@ class RulesetPage(QWidget):
 
     def refresh(self) -> None:
         self.catalogue.refresh()
-        say(self.note, self._campaign.rulesets[self._ruleset_id].forms.house_rules_note())
+        set_text_or_hide(self.note, self._campaign.rulesets[self._ruleset_id].forms.house_rules_note())

@@ -13,7 +13,7 @@ from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
-from gritkeeper.ui.widgets.basic import action_button, hbox, label, list_widget, scrolling, tell, vbox
+from gritkeeper.ui.widgets.basic import action_button, hbox, label, list_widget, scroll_area, show_message_box, vbox
 from gritkeeper.ui.widgets.theme import font
 
 
@@ -32,7 +32,7 @@ class RulesScreen(Screen):
         self.contents.setFixedWidth(210)
         self.contents.setCurrentRow(0)
         self._slot = PageSlot[CampaignPage | RulesetPage](margins=(28, 20))
-        self.setLayout(vbox(bar, hbox(self.contents, scrolling(self._slot.layout), gap=0), gap=0))
+        self.setLayout(vbox(bar, hbox(self.contents, scroll_area(self._slot.layout), gap=0), gap=0))
         self.page: CampaignPage | RulesetPage
         self._show_page()
         self.contents.currentRowChanged.connect(self._show_page)
@@ -87,6 +87,6 @@ class RulesScreen(Screen):
         try:
             change()
         except (Refusal, StorageError) as error:
-            tell(self, f"{error}\n\nNothing was changed.")
+            show_message_box(self, f"{error}\n\nNothing was changed.")
             return False
         return True

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
 
 from gritkeeper.ui.settings.preferences import ENEMY_DEFENCES, ENEMY_HEALTH, THEMES, Preferences, text_sizes_that_fit
-from gritkeeper.ui.widgets.basic import Choice, Item, button, hbox, label, vbox
+from gritkeeper.ui.widgets.basic import ComboBox, LayoutItem, button, hbox, label, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 
@@ -24,8 +24,8 @@ class _PreferencesDialog(QDialog):
 
     def _add_choice(
         self, name: str, options: Mapping[Any, str], current: object, on_chosen: Callable[[Any], object]
-    ) -> Choice:
-        box, values = Choice(), list(options)
+    ) -> ComboBox:
+        box, values = ComboBox(), list(options)
         box.setAccessibleName(name)
         box.addItems(list(options.values()))
         box.setCurrentIndex(values.index(current) if current in values else 0)
@@ -33,11 +33,11 @@ class _PreferencesDialog(QDialog):
         self._form.addRow(label(name, "muted"), box)
         return box
 
-    def _add_preference(self, name: str, options: Mapping[Any, str], attribute: str) -> Choice:
+    def _add_preference(self, name: str, options: Mapping[Any, str], attribute: str) -> ComboBox:
         save = partial(setattr, self._preferences, attribute)
         return self._add_choice(name, options, getattr(self._preferences, attribute), save)
 
-    def _lay_out(self, focus: QWidget, *below_form: Item) -> None:
+    def _lay_out(self, focus: QWidget, *below_form: LayoutItem) -> None:
         title, done = label(self.windowTitle(), face=font(18, BOLD)), button("Done", self.accept, "primary")
         self.setLayout(vbox(title, self._form, *below_form, hbox(None, done), gap=14, margins=(20, 16)))
         done.setDefault(True)

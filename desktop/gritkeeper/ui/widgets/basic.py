@@ -41,7 +41,7 @@ def label(text: str = "", colour: str = "text", face: QFont | None = None, wrap:
     return widget
 
 
-class OneLine(QLabel):
+class ElidedLabel(QLabel):
     """A one-line label that asks for no width, and is elided to fit the width that it gets."""
 
     def __init__(self, colour: str, size: int) -> None:
@@ -59,7 +59,7 @@ class OneLine(QLabel):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
-class Choice(QComboBox):
+class ComboBox(QComboBox):
     """A combo box that ignores the mouse wheel, so that scrolling the page does not change its value."""
 
     def __init__(self) -> None:
@@ -91,7 +91,7 @@ def caption(text: str, colour: str = "muted") -> QLabel:
     return label(text, colour, caption_font())
 
 
-def say(widget: QLabel, text: str) -> None:
+def set_text_or_hide(widget: QLabel, text: str) -> None:
     widget.setText(text)
     widget.setVisible(bool(text))
 
@@ -105,13 +105,13 @@ def key_name(key: str) -> str:
     return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
 
 
-def literal(text: str, max_width: int = 420) -> str:
+def button_text(text: str, max_width: int = 420) -> str:
     """Return the text as a button or a menu item needs it: elided, and with each ampersand doubled."""
     return metrics().elidedText(text, Qt.TextElideMode.ElideRight, max_width).replace("&", "&&")
 
 
 def button(text: str, clicked: Callable[[], object] | None = None, look: str = "", tip: str = "") -> QPushButton:
-    widget = QPushButton(literal(text))
+    widget = QPushButton(button_text(text))
     widget.setProperty("look", look)
     widget.setToolTip(tooltip(tip))
     widget.setAutoDefault(False)
@@ -126,18 +126,18 @@ class ActionButton(QPushButton):
 
     def __init__(self, action: QAction, text: str | None) -> None:
         super().__init__()
-        self.followed, self._text = action, text
+        self.action, self._text = action, text
         self.clicked.connect(action.trigger)
         action.changed.connect(self._mirror_action)
         self._mirror_action()
 
     def _mirror_action(self) -> None:
-        key = self.followed.shortcut().toString()
+        key = self.action.shortcut().toString()
         hint = f"  ({key})" if len(key) == 1 else ""
-        self.setText(self.followed.text() + hint if self._text is None else literal(self._text))
-        self.setEnabled(self.followed.isEnabled())
-        self.setToolTip(self.followed.toolTip())
-        self.setAccessibleName(self.followed.iconText())
+        self.setText(self.action.text() + hint if self._text is None else button_text(self._text))
+        self.setEnabled(self.action.isEnabled())
+        self.setToolTip(self.action.toolTip())
+        self.setAccessibleName(self.action.iconText())
 
 
 def action_button(action: QAction, text: str | None = None, look: str = "") -> QPushButton:
@@ -153,16 +153,16 @@ class MenuButton(QPushButton):
     def __init__(self, fill_menu: Callable[[QMenu], None], tip: str, look: str = "menu") -> None:
         super().__init__()
         self._fill_menu = fill_menu
-        self.choices = QMenu(self)
+        self.popup_menu = QMenu(self)
         self.setProperty("look", look)
         self.setToolTip(tooltip(tip))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.clicked.connect(self._open_menu)
 
     def _open_menu(self) -> None:
-        self.choices.clear()
-        self._fill_menu(self.choices)
-        self.choices.popup(self.mapToGlobal(QPoint(0, self.height() + 2)))
+        self.popup_menu.clear()
+        self._fill_menu(self.popup_menu)
+        self.popup_menu.popup(self.mapToGlobal(QPoint(0, self.height() + 2)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -173,7 +173,7 @@ class MenuButton(QPushButton):
             painter.drawPolyline([QPoint(x - 4, y - 1), QPoint(x, y + 3), QPoint(x + 4, y - 1)])
 
 
-def passing_menu(parent: QWidget) -> QMenu:
+def temporary_menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
@@ -184,10 +184,10 @@ def fix_height(widget: QWidget, height: int) -> None:
     if height != widget.maximumHeight():
         widget.setFixedHeight(height)
         if (page := widget.parentWidget()) and (layout := page.layout()):
-            soon(layout, layout.invalidate)
+            call_soon(layout, layout.invalidate)
 
 
-def restyle(widget: QWidget, name: str, value: bool | str) -> None:
+def set_style_property(widget: QWidget, name: str, value: bool | str) -> None:
     """Set a property that the style sheet selects by, and apply the sheet again."""
     if (widget.property(name) or False) != value:
         widget.setProperty(name, value)
@@ -195,11 +195,11 @@ def restyle(widget: QWidget, name: str, value: bool | str) -> None:
         widget.style().polish(widget)
 
 
-Item = QWidget | QLayout | None  # None adds a stretch
+LayoutItem = QWidget | QLayout | None  # None adds a stretch
 _BoxT = TypeVar("_BoxT", QHBoxLayout, QVBoxLayout)
 
 
-def _filled(layout: _BoxT, items: tuple[Item, ...], gap: int, margins: tuple[int, int]) -> _BoxT:
+def _filled(layout: _BoxT, items: tuple[LayoutItem, ...], gap: int, margins: tuple[int, int]) -> _BoxT:
     layout.setSpacing(gap)
     layout.setContentsMargins(*margins, *margins)  # they are (horizontal, vertical)
     for item in items:
@@ -212,11 +212,11 @@ def _filled(layout: _BoxT, items: tuple[Item, ...], gap: int, margins: tuple[int
     return layout
 
 
-def hbox(*items: Item, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
+def hbox(*items: LayoutItem, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
     return _filled(QHBoxLayout(), items, gap, margins)
 
 
-def vbox(*items: Item, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
+def vbox(*items: LayoutItem, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, gap, margins)
 
 
@@ -227,7 +227,7 @@ def container(layout: QLayout, name: str = "") -> QWidget:
     return widget
 
 
-def scrolling(layout: QLayout, name: str = "bare") -> QScrollArea:
+def scroll_area(layout: QLayout, name: str = "bare") -> QScrollArea:
     area = QScrollArea()
     area.setObjectName(name)
     area.setWidgetResizable(True)
@@ -237,14 +237,14 @@ def scrolling(layout: QLayout, name: str = "bare") -> QScrollArea:
     return area
 
 
-def empty(layout: QLayout) -> None:
+def clear_layout(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
 
 
-def tell(
+def show_message_box(
     parent: QWidget, text: str, fixes: Mapping[str, Callable[[], object]] = {}, is_good_news: bool = False
 ) -> None:
     """Open a message box, unless the same one is open. `fixes` maps the text of each extra button to what it does."""
@@ -257,14 +257,14 @@ def tell(
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for name, fix in fixes.items():
         # The fix runs after the box has closed, because it may delete the box's parent.
-        fix_button = box.addButton(literal(name), QMessageBox.ButtonRole.AcceptRole)
-        fix_button.clicked.connect(lambda _checked=False, fix=fix: soon(parent.window(), fix))
+        fix_button = box.addButton(button_text(name), QMessageBox.ButtonRole.AcceptRole)
+        fix_button.clicked.connect(lambda _checked=False, fix=fix: call_soon(parent.window(), fix))
     # The default is never a fix: the box may open while the GM is typing a hit, and receive the Enter.
     box.setDefaultButton(box.addButton("Not now" if fixes else "OK", QMessageBox.ButtonRole.RejectRole))
     box.open()
 
 
-def soon(context: QObject, call: Callable[[], object]) -> None:
+def call_soon(context: QObject, call: Callable[[], object]) -> None:
     """Make the call from the event loop, unless `context` is deleted first. Report errors, which PySide would hide."""
 
     def call_and_report() -> None:
@@ -283,7 +283,7 @@ def pane(layout: QLayout, side: Literal["left", "right"]) -> QFrame:
     return frame
 
 
-def invitation(title: str, advice: str, *buttons: QWidget) -> QWidget:
+def empty_state(title: str, advice: str, *buttons: QWidget) -> QWidget:
     """Return the centred title, advice and buttons that a screen shows while it has nothing to list."""
     lines = ([label(title, face=font(18, STRONG))], [label(advice, "muted")], buttons)
     return container(vbox(None, *(hbox(None, *line, None) for line in lines), None, gap=12))

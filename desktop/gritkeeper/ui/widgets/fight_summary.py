@@ -7,14 +7,14 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.views.summary import attacker_summary
 from gritkeeper.ui.widgets.basic import label, vbox
-from gritkeeper.ui.widgets.text_table import Items, TextTable
+from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, caption_font, font, metrics
 
 _ROW_HEIGHT, _HEADER_HEIGHT, _MAX_VISIBLE_ROWS = 30, 38, 9
 _MIN_NAME_WIDTH, _MAX_NAME_WIDTH, _CELL_PADDING = 100, 240, 26
 
 
-class Summary(QWidget):
+class FightSummary(QWidget):
     def __init__(self, encounter: Encounter) -> None:
         super().__init__()
         fight = encounter.fight
@@ -22,12 +22,12 @@ class Summary(QWidget):
         enemies = f"{standing or 'no'} {'enemy' if standing == 1 else 'enemies'} left standing"
         self.headline = label(f"{pluralize(fight.turn.round, 'round')} · {enemies}", face=font(15, STRONG))
         headers, *rows = attacker_summary(encounter.log.lines(), encounter.rulesets_in_play())
-        model: Items[tuple[str, ...]] = Items(headers, list)
+        model: ItemTableModel[tuple[str, ...]] = ItemTableModel(headers, list)
         model.fill(rows)
         widths = [QFontMetrics(caption_font()).horizontalAdvance(header) + _CELL_PADDING for header in headers]
         name_widths = (metrics().horizontalAdvance(name) + _CELL_PADDING for name, *_ in rows)
         widths[0] = min(_MAX_NAME_WIDTH, max([_MIN_NAME_WIDTH, *name_widths]))
-        self.breadth = sum(widths) + 16  # any narrower, the table scrolls sideways
+        self.preferred_width = sum(widths) + 16  # any narrower, the table scrolls sideways
         self.table = TextTable(model, "What each attacker did", dict(enumerate(widths)), _ROW_HEIGHT)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)

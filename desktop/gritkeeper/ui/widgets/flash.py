@@ -6,19 +6,19 @@ from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
 
 
 class Flash(QObject):
-    moved = Signal()
-    over = Signal()
+    advanced = Signal()
+    finished = Signal()
 
     def __init__(self, parent: QObject, milliseconds: int) -> None:
         super().__init__(parent)
         self._animation = QVariantAnimation(self, duration=milliseconds, startValue=1.0, endValue=0.0)
-        self._animation.valueChanged.connect(self.moved)
-        self._animation.finished.connect(self.over)
+        self._animation.valueChanged.connect(self.advanced)
+        self._animation.finished.connect(self.finished)
         self._timer = QTimer(self, singleShot=True, interval=milliseconds)
-        self._timer.timeout.connect(self.over)
+        self._timer.timeout.connect(self.finished)
 
     @property
-    def left(self) -> float:
+    def remaining(self) -> float:
         """The part of the time that is left, from 1 down to 0. Without animation it is 0.5 throughout."""
         return 0.5 if self._timer.isActive() else cast(float, self._animation.currentValue())
 

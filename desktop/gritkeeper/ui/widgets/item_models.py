@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStyle
 from gritkeeper.ui.widgets.theme import caption_font
 
 Index = QModelIndex | QPersistentModelIndex
-TOP = QModelIndex()  # the parent of every row of a flat model
+ROOT_INDEX = QModelIndex()  # the parent of every row of a flat model
 DISPLAY_ROLE, TOOLTIP_ROLE = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 TEXT_ROLES = (DISPLAY_ROLE, Qt.ItemDataRole.AccessibleTextRole)
 SELECTED, FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_HasFocus
@@ -27,7 +27,7 @@ _FLAGS |= Qt.ItemFlag.ItemNeverHasChildren
 class FlatTableModel(QAbstractTableModel):
     headers: Sequence[str]
 
-    def columnCount(self, parent: Index = TOP) -> int:
+    def columnCount(self, parent: Index = ROOT_INDEX) -> int:
         return 0 if parent.isValid() else len(self.headers)
 
     def flags(self, index: Index) -> Qt.ItemFlag:

@@ -15,17 +15,17 @@ from gritkeeper.ui.widgets.theme import COLOUR, REGULAR, STRONG, faded, fill_of,
 
 # Looking a Qt enum up costs as much as drawing with it.
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
-SMOOTH = QPainter.RenderHint.Antialiasing
+ANTIALIASING = QPainter.RenderHint.Antialiasing
 _ELIDE, _PLAIN = Qt.TextElideMode.ElideRight, Qt.TextFormat.PlainText
 
-CellOption = Any  # a QStyleOptionViewItem, whose fields the stubs of PySide6 6.9 leave out
+ViewItemOption = Any  # a QStyleOptionViewItem, whose fields the stubs of PySide6 6.9 leave out
 
 _TONE_STYLES = {"plain": ("text", REGULAR), "strong": ("text", STRONG), "muted": ("muted", REGULAR)}
 _CHIP_HEIGHT, _CHIP_PADDING = 22, 9
 _HALF_CAP_HEIGHT = 0.36  # as a part of the font's size
 
-Look = Literal["reminder", "tick", "boon", "warning"]
-LOOKS = {  # (background, text)
+ChipStyle = Literal["reminder", "tick", "boon", "warning"]
+CHIP_COLOURS = {  # (background, text)
     "reminder": ("chip", "chip_text"),
     "tick": ("tick_chip", "tick_text"),
     "boon": ("boon_chip", "health"),
@@ -51,7 +51,7 @@ def _static_text(text: str, size: int, weight: QFont.Weight, max_width: int | No
     return static_text, font(size, weight), font_metrics.ascent() - round(size * _HALF_CAP_HEIGHT)
 
 
-def write(
+def draw_text(
     painter: QPainter,
     x: int,
     middle: int,
@@ -71,10 +71,10 @@ def write(
     return min(end, right)
 
 
-def write_phrase(painter: QPainter, x: int, middle: int, right: int, phrase: Iterable[Span], size: int) -> int:
+def draw_phrase(painter: QPainter, x: int, middle: int, right: int, phrase: Iterable[Span], size: int) -> int:
     for span in phrase:
         colour, weight = _colour_and_weight(span)
-        x = write(painter, x, middle, right, span.text, colour, size, weight)
+        x = draw_text(painter, x, middle, right, span.text, colour, size, weight)
     return x
 
 
@@ -82,7 +82,7 @@ def phrase_width(phrase: Iterable[Span], size: int) -> int:
     return sum(text_width(span.text, size, _colour_and_weight(span)[1]) for span in phrase)
 
 
-def box(
+def draw_box(
     painter: QPainter, rect: QRect | QRectF, fill: QColor | QBrush | None, radius: float, outline: QPen | None = None
 ) -> None:
     painter.setPen(outline or NO_PEN)
@@ -117,7 +117,7 @@ def hatching(colour: str) -> QBrush:
     tile.fill(COLOUR["ground"])
     with QPainter(tile) as painter:
         painter.fillRect(tile.rect(), faded(colour, 0.22))
-        painter.setRenderHint(SMOOTH)
+        painter.setRenderHint(ANTIALIASING)
         painter.setPen(QPen(fill_of(colour), 2.8))
         for offset in (0, 8, 16):
             painter.drawLine(QPointF(offset + 4, -4), QPointF(offset - 12, 12))
@@ -134,10 +134,12 @@ def chip_width(text: str) -> int:
     return text_width(text, size=12) + 2 * _CHIP_PADDING
 
 
-def condition_chip(painter: QPainter, x: int, middle: int, right: int, text: str, look: Look, new: bool = False) -> int:
-    width, (background, colour) = min(chip_width(text), right - x), LOOKS[look]
+def draw_condition_chip(
+    painter: QPainter, x: int, middle: int, right: int, text: str, look: ChipStyle, new: bool = False
+) -> int:
+    width, (background, colour) = min(chip_width(text), right - x), CHIP_COLOURS[look]
     rect = QRect(x, middle - _CHIP_HEIGHT // 2, width, _CHIP_HEIGHT)
     radius = 4 if look == "warning" else _CHIP_HEIGHT / 2
-    box(painter, rect, COLOUR[background], radius, pen("guard", 1.5, dashed=True) if new else None)
-    write(painter, x + _CHIP_PADDING, middle, x + width - _CHIP_PADDING + 1, text, colour, size=12)
+    draw_box(painter, rect, COLOUR[background], radius, pen("guard", 1.5, dashed=True) if new else None)
+    draw_text(painter, x + _CHIP_PADDING, middle, x + width - _CHIP_PADDING + 1, text, colour, size=12)
     return x + width

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.ui.widgets.basic import fix_height
-from gritkeeper.ui.widgets.painting import SMOOTH, box, phrase_width, write_phrase
+from gritkeeper.ui.widgets.painting import ANTIALIASING, draw_box, draw_phrase, phrase_width
 from gritkeeper.ui.widgets.theme import COLOUR
 
 _WORD = re.compile(r" *[^ ]+(?: → \d+\S*)?| +")  # "3 → 2" counts as one word, so it stays on one line
@@ -47,9 +47,9 @@ class RichLabel(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(SMOOTH)
+            painter.setRenderHint(ANTIALIASING)
             if self._pad_x:
-                box(painter, self.rect(), COLOUR["target"], 7)
+                draw_box(painter, self.rect(), COLOUR["target"], 7)
             for number, line in enumerate(self._lines):
                 middle = self._pad_y + number * self._line_height + self._line_height // 2
-                write_phrase(painter, self._pad_x, middle, self.width(), line, self._size)
+                draw_phrase(painter, self._pad_x, middle, self.width(), line, self._size)

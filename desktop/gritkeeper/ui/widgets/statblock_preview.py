@@ -23,7 +23,7 @@ class StatblockPreview(QTextEdit):
         self.setFont(font(13))
         self.document().setDocumentMargin(14)
 
-    def lay_out(self, statblock: Statblock) -> None:
+    def show_statblock(self, statblock: Statblock) -> None:
         scroll = self.verticalScrollBar().value()
         room = 40 if self.width() > 330 or not self.isVisible() else 30
         self.setHtml(statblock_html(self._campaign, stored_sheet(self._campaign, statblock), 13, room))

@@ -6,18 +6,18 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.storage.rows import StatblockSummary
-from gritkeeper.ui.widgets.text_table import Steering
-from gritkeeper.ui.widgets.two_line_list import Lines
+from gritkeeper.ui.widgets.text_table import ListSearchField
+from gritkeeper.ui.widgets.two_line_list import TwoLineText
 
 _Key = QKeySequence.StandardKey
 
 
-def card_lines(result: StatblockSummary, campaign: Campaign) -> Lines:
+def card_lines(result: StatblockSummary, campaign: Campaign) -> TwoLineText:
     note = result.role if result.ruleset == campaign.rules.ruleset else campaign.rulesets[result.ruleset].name
-    return Lines(result.name, " · ".join(filter(None, (result.summary, result.tags))), note)
+    return TwoLineText(result.name, " · ".join(filter(None, (result.summary, result.tags))), note)
 
 
-class SearchField(Steering):
+class SearchField(ListSearchField):
     def __init__(self, results: QAbstractItemView, placeholder: str) -> None:
         super().__init__(results, placeholder)
         self.setAccessibleName("Search the bestiary")

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QLin
 from gritkeeper.ui.widgets.basic import tooltip
 from gritkeeper.ui.widgets.item_models import (
     DISPLAY_ROLE,
+    ROOT_INDEX,
     TEXT_ROLES,
     TOOLTIP_ROLE,
-    TOP,
     FlatTableModel,
     Index,
     select_rows,
@@ -25,7 +25,7 @@ _NAVIGATION_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Ke
 _COLOUR_ROLE = Qt.ItemDataRole.ForegroundRole
 
 
-class Items(FlatTableModel, Generic[ItemT]):
+class ItemTableModel(FlatTableModel, Generic[ItemT]):
     """Has a row for each item. `cells` returns an item's texts, and `text_colour` the colour name for one column."""
 
     def __init__(
@@ -43,7 +43,7 @@ class Items(FlatTableModel, Generic[ItemT]):
         self.items = items
         self.endResetModel()
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT_INDEX) -> int:
         return 0 if parent.isValid() else len(self.items)
 
     def data(self, index: Index, role: int = DISPLAY_ROLE) -> Any:
@@ -58,7 +58,9 @@ class Items(FlatTableModel, Generic[ItemT]):
 class TextTable(QTableView, Generic[ItemT]):
     """Columns with no entry in `widths` share the rest. Qt's list and tree views are slower: they lay out every row."""
 
-    def __init__(self, rows: Items[ItemT], name: str, widths: Mapping[int, int] = {}, row_height: int = 32) -> None:
+    def __init__(
+        self, rows: ItemTableModel[ItemT], name: str, widths: Mapping[int, int] = {}, row_height: int = 32
+    ) -> None:
         super().__init__()
         self.rows = rows
         rows.setParent(self)
@@ -91,10 +93,10 @@ class TextTable(QTableView, Generic[ItemT]):
         is_single = self.selectionMode() == QAbstractItemView.SelectionMode.SingleSelection
         return flags.NoUpdate if is_single and (command & flags.Deselect or not index.isValid()) else command
 
-    def chosen(self) -> list[ItemT]:
+    def selected_items(self) -> list[ItemT]:
         return [self.rows.items[row] for row in selected_row_numbers(self)]
 
-    def choose(self, rows: Sequence[int]) -> None:
+    def select(self, rows: Sequence[int]) -> None:
         select_rows(self, self.rows, rows)
 
     def refill(self, items: Sequence[ItemT], should_select: Callable[[ItemT], bool]) -> None:
@@ -104,10 +106,10 @@ class TextTable(QTableView, Generic[ItemT]):
         self.updateGeometries()
         self.verticalScrollBar().setValue(scroll)
         rows = [row for row, item in enumerate(items) if should_select(item)]
-        self.choose([min(current_row, len(items) - 1)] if items and not rows else rows)
+        self.select([min(current_row, len(items) - 1)] if items and not rows else rows)
 
 
-class Steering(QLineEdit):
+class ListSearchField(QLineEdit):
     """A search field that passes the arrow and page keys on to its list of results."""
 
     def __init__(self, results: QAbstractItemView, placeholder: str) -> None:

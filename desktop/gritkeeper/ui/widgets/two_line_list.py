@@ -8,46 +8,48 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate
 
 from gritkeeper.ui.widgets.item_models import FOCUSED, SELECTED, Index
-from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, box, pen, text_width, write
-from gritkeeper.ui.widgets.text_table import Items, ItemT, TextTable
+from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_box, draw_text, pen, text_width
+from gritkeeper.ui.widgets.text_table import ItemT, ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
 
-class Lines(NamedTuple):
+class TwoLineText(NamedTuple):
     name: str
-    under: str
+    subtitle: str
     note: str = ""
     note_colour: str = "muted"
 
     @property
     def text(self) -> str:
-        return "\n".join(filter(None, (self.name, self.under, self.note)))
+        return "\n".join(filter(None, (self.name, self.subtitle, self.note)))
 
 
 class _Delegate(QStyledItemDelegate):
-    def __init__(self, lines: Callable[[int], Lines], parent: QObject) -> None:
+    def __init__(self, lines: Callable[[int], TwoLineText], parent: QObject) -> None:
         super().__init__(parent)
         self._lines = lines
 
-    def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
+    def paint(self, painter: QPainter, option: ViewItemOption, index: Index) -> None:
         name, subtitle, note, note_colour = self._lines(index.row())
         painter.fillRect(option.rect, COLOUR["panel"])
         rect = option.rect.adjusted(0, 1, 0, -1)
         if option.state & SELECTED:
-            painter.setRenderHint(SMOOTH)
-            box(painter, rect, COLOUR["selected"], radius=7, outline=pen("armor") if option.state & FOCUSED else None)
+            painter.setRenderHint(ANTIALIASING)
+            draw_box(
+                painter, rect, COLOUR["selected"], radius=7, outline=pen("armor") if option.state & FOCUSED else None
+            )
         left, right, name_y = rect.left() + 10, rect.right() - 8, rect.center().y() - 8
         note_x = right - min(text_width(note, size=12), rect.width() * 2 // 5)
-        write(painter, note_x, name_y, right, note, note_colour, size=12)
-        write(painter, left, name_y, note_x - 6, name, weight=STRONG)
-        write(painter, left, name_y + 18, right, subtitle, "muted", size=12)
+        draw_text(painter, note_x, name_y, right, note, note_colour, size=12)
+        draw_text(painter, left, name_y, note_x - 6, name, weight=STRONG)
+        draw_text(painter, left, name_y + 18, right, subtitle, "muted", size=12)
 
 
 class TwoLineList(TextTable[ItemT], Generic[ItemT]):
     dragged = Signal()
 
-    def __init__(self, name: str, lines: Callable[[ItemT], Lines]) -> None:
-        super().__init__(Items([name], lambda item: [lines(item).text]), name, row_height=48)
+    def __init__(self, name: str, lines: Callable[[ItemT], TwoLineText]) -> None:
+        super().__init__(ItemTableModel([name], lambda item: [lines(item).text]), name, row_height=48)
         self.setObjectName("cards")
         self.horizontalHeader().hide()
         self.setItemDelegate(_Delegate(lambda row: lines(self.rows.items[row]), self))

@@ -17,7 +17,7 @@ from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import FormField, Label, Signed, Value
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.forms.dialog import FormDialog
-from gritkeeper.ui.forms.editors import choice_of
+from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.forms.form import Form, set_tab_order
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets.basic import key_name, label
@@ -39,7 +39,7 @@ class _Arrival(Value):
 
 
 class _JoinParty(Value):
-    enlist: Annotated[bool, _JOIN_PARTY] = True
+    joins_party: Annotated[bool, _JOIN_PARTY] = True
 
 
 def _side_dependent_stats(ruleset: AnyRuleset, side: Side) -> JsonObject:
@@ -48,7 +48,7 @@ def _side_dependent_stats(ruleset: AnyRuleset, side: Side) -> JsonObject:
     return {key: value for key, value in ruleset.forms.default_stats(side).items() if other.get(key) != value}
 
 
-def advice_on(ruleset: AnyRuleset, form: Form[Any]) -> str:
+def stat_advice_text(ruleset: AnyRuleset, form: Form[Any]) -> str:
     try:
         return " ".join(ruleset.forms.stat_advice(ruleset.stats_model.model_validate(form.read().get("stats", {}))))
     except ValidationError:
@@ -75,7 +75,7 @@ class CombatantDialog(FormDialog[Value]):
         self.advice = label("", "muted", font(13), wrap=True)
         super().__init__(parent, title, self._build_form(initial), self._save, confirm_text, 880, [self.advice])
         if who is None:
-            self.ruleset = choice_of({ruleset.full_name: id_ for id_, ruleset in scene.rulesets.items()})
+            self.ruleset = choice_editor({ruleset.full_name: id_ for id_, ruleset in scene.rulesets.items()})
             self.ruleset.write(ruleset_id)
             self.ruleset.widget.setAccessibleName("Ruleset")
             self.ruleset.changed.connect(self._change_ruleset)
@@ -126,8 +126,8 @@ class CombatantDialog(FormDialog[Value]):
         ruleset = self._ruleset = self._scene.rulesets[initial["ruleset"]]
         bases = (_JoinParty, _Arrival, ruleset.profile_model) if self._is_joining_fight else (ruleset.profile_model,)
         omit = ("tags", "traits") if self._is_joining_fight else ()  # to keep the form short during play
-        model: Any = create_model("CombatantForm", __base__=bases)
-        form: Form[Value] = Form(model, initial, Vocabulary(self._scene, ruleset), omit)
+        vocabulary = Vocabulary(self._scene, ruleset)
+        form: Form[Value] = Form(create_model("CombatantForm", __base__=bases), initial, vocabulary, omit)
         form.changed.connect(lambda: self._update_advice())
         if self._who is None:
             side = form.editor("side")
@@ -138,7 +138,7 @@ class CombatantDialog(FormDialog[Value]):
         set_tab_order([self.ruleset.widget, *self.form.in_tab_order(), self.confirm])
 
     def _update_advice(self) -> None:
-        self.advice.setText(advice_on(self._ruleset, self.form))
+        self.advice.setText(stat_advice_text(self._ruleset, self.form))
 
     def _save(self, values: Any) -> None:
         scene, model = self._scene, self._ruleset.profile_model
@@ -151,7 +151,7 @@ class CombatantDialog(FormDialog[Value]):
         placement = Placement(hidden=arrival.hidden, alias=arrival.alias, arrives=arrival.arrives or 0)
         new_combatants = NewCombatants(profile, arrival.count, None, placement, arrival.grouped, arrival.initiative)
         command = new_combatants.to_command(scene)
-        if isinstance(scene, Encounter) and profile.side.is_party and values.enlist and arrival.count == 1:
+        if isinstance(scene, Encounter) and profile.side.is_party and values.joins_party and arrival.count == 1:
             add_to_fight_and_party(scene, command)
         else:
             scene.execute(command)

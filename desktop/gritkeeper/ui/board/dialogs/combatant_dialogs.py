@@ -21,7 +21,7 @@ from gritkeeper.ui.board.dialogs.initiative import InitiativeDialog
 from gritkeeper.ui.board.inspector.inspector import Inspector
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.tray import Tray
-from gritkeeper.ui.forms.dialog import FormDialog, ask, ask_name
+from gritkeeper.ui.forms.dialog import FormDialog, ask_name, open_form
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.screen import Screen
 
@@ -68,10 +68,10 @@ class CombatantDialogs:
         CombatantDialog(self._screen, self._scene, None, self._on_added, preset).open()
 
     def edit(self) -> None:
-        CombatantDialog(self._screen, self._scene, self._inspector.subject, self._on_added).open()
+        CombatantDialog(self._screen, self._scene, self._inspector.inspected, self._on_added).open()
 
     def rename(self) -> None:
-        who = self._inspector.subject
+        who = self._inspector.inspected
         profile = self._scene.fight.profiles[who]
 
         def save(name: str) -> None:
@@ -80,15 +80,15 @@ class CombatantDialogs:
         ask_name(self._screen, f"Rename {profile.name}", profile.name, save, "Rename")
 
     def set_initiative(self) -> None:
-        who, fight = self._inspector.subject, self._scene.fight
+        who, fight = self._inspector.inspected, self._scene.fight
 
         def save(values: InitiativeInput) -> None:
             self._scene.execute(SetInitiative(who=who, initiative=values.initiative))
 
         initial = {"initiative": fight.participants[who].initiative}
-        ask(self._screen, fight.profiles[who].name, InitiativeInput, initial, save, "Set")
+        open_form(self._screen, fight.profiles[who].name, InitiativeInput, initial, save, "Set")
 
-    def place(self) -> None:
+    def edit_placement(self) -> None:
         targets, fight = self._table.selected(), self._scene.fight
         current = fight.participants[targets[0]].model_dump(include=set(_PlacementInputs.model_fields))
         current["side"] = fight.profiles[targets[0]].side
@@ -98,13 +98,13 @@ class CombatantDialogs:
                 self._scene.execute(SetPlacement(targets=targets, **changed))
 
         initial = current | {"arrives": current["arrives"] or None}  # round 0 is shown as an empty field
-        ask(self._screen, fight.label_for(targets), _PlacementInputs, initial, save, "Set")
+        open_form(self._screen, fight.label_for(targets), _PlacementInputs, initial, save, "Set")
 
-    def line_up(self) -> None:
+    def set_turn_order(self) -> None:
         InitiativeDialog(self._screen, self._scene).open()
 
     def set_by_hand(self) -> None:
-        who, scene = self._inspector.subject, self._scene
+        who, scene = self._inspector.inspected, self._scene
         form = SetValuesForm(scene, who)
 
         def save(values: BaseModel) -> None:
@@ -114,10 +114,10 @@ class CombatantDialogs:
         FormDialog(self._screen, f"Set {scene.fight.profiles[who].name} by hand", form, save, "Set").open()
 
     def add_condition(self) -> None:
-        ask_condition(self._screen, self._scene, self._table.selected(), self._tray.hand.attacker, {})
+        ask_condition(self._screen, self._scene, self._table.selected(), self._tray.builder.attacker, {})
 
     def complete_condition(self, pending: PendingCondition, targets: tuple[int, ...]) -> None:
         ask_condition(self._screen, self._scene, targets, pending.by, {"name": pending.name, "amount": pending.amount})
 
     def change_condition(self, index: int) -> None:
-        ask_condition_change(self._screen, self._scene, self._inspector.subject, index)
+        ask_condition_change(self._screen, self._scene, self._inspector.inspected, index)

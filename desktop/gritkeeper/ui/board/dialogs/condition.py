@@ -16,11 +16,11 @@ from gritkeeper.domain.names import pluralize, short_codes
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, NonNegative, Positive, Refusal, Value
-from gritkeeper.ui.board.tray.chips import Shelf
+from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary, choice_annotation
-from gritkeeper.ui.widgets.basic import button, literal
+from gritkeeper.ui.widgets.basic import button, button_text
 
 _MAX_BUTTONS = 24
 NOBODY = 0  # no combatant has this id
@@ -139,7 +139,7 @@ class _ConditionDialog(FormDialog[Any]):
 
     def __init__(self, parent: QWidget, title: str, form: ConditionForm, on_submit: Callable[[Any], object]) -> None:
         self._names_by_code, self._name_editor = form.names_by_code, form.editor("name")
-        shelf = Shelf()
+        shelf = ChipRow()
         super().__init__(parent, title, form, on_submit, "Apply", 520, under=[shelf])
         offered = sorted((name, code) for code, name in self._names_by_code.items())[:_MAX_BUTTONS]
         self._name_buttons = {name: self._name_button(name, code) for name, code in offered}
@@ -150,7 +150,7 @@ class _ConditionDialog(FormDialog[Any]):
 
     def _name_button(self, name: str, code: str) -> QPushButton:
         name_button = button("", partial(self._choose_name, name), "small", f"Or type {code}")
-        name_button.setText(f"{literal(name, 130)} · {literal(code)}")
+        name_button.setText(f"{button_text(name, 130)} · {button_text(code)}")
         name_button.setCheckable(True)
         name_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         return name_button

@@ -13,8 +13,8 @@ from gritkeeper.domain.values import MAX_NUMBER
 from gritkeeper.pending.new_combatants import roll_initiative
 from gritkeeper.ui.board.table.rows import group_name
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.forms.editors import RollingLine, typed_number
-from gritkeeper.ui.widgets.basic import button, hbox, label, restyle, say, vbox
+from gritkeeper.ui.forms.editors import RollLineEdit, typed_number
+from gritkeeper.ui.widgets.basic import button, hbox, label, set_style_property, set_text_or_hide, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
 
@@ -36,15 +36,15 @@ class InitiativeDialog(ChangeDialog):
         self.enemies_first = QCheckBox("Enemies first")
         self.enemies_first.hide()
         self.alternate.toggled.connect(self._on_alternate_toggled)
-        self.roller = button("Roll again", lambda: self._roll(reroll=True), tip="For all but the players")
-        dice = hbox(label("Enemies roll", "muted"), self.formula, self.roller)
+        self.roll_button = button("Roll again", lambda: self._roll(reroll=True), tip="For all but the players")
+        dice = hbox(label("Enemies roll", "muted"), self.formula, self.roll_button)
         self.lay_out(self._rows, under=[dice, hbox(self.alternate, self.enemies_first, None, gap=16)])
         self._roll(reroll=False)
         self._focus_next_empty(0)
 
     def _add_row(self, who: int, name: str) -> None:
         profile, initiative = self._scene.fight.profiles[who], self._scene.fight.participants[who].initiative
-        field = self.fields[who] = RollingLine(partial(self._roll_for, who), "it")
+        field = self.fields[who] = RollLineEdit(partial(self._roll_for, who), "it")
         field.setText("" if initiative is None else str(initiative))
         field.setFixedWidth(84)
         field.setAccessibleName(f"Initiative of {name}")
@@ -53,7 +53,7 @@ class InitiativeDialog(ChangeDialog):
         self._rows.addLayout(hbox(field, label(name, face=font(14, STRONG)), side, None, gap=10))
 
     def _on_alternate_toggled(self, alternates: bool) -> None:
-        for widget in (*self.fields.values(), self.formula, self.roller):
+        for widget in (*self.fields.values(), self.formula, self.roll_button):
             widget.setEnabled(not alternates)
         self.enemies_first.setVisible(alternates)
 
@@ -61,11 +61,11 @@ class InitiativeDialog(ChangeDialog):
         try:
             parse_formula(self.formula.text())
         except NotationError as error:
-            say(self.refusal, str(error))
+            set_text_or_hide(self.refusal, str(error))
             self.formula.setFocus()
         else:
-            say(self.refusal, "")
-        restyle(self.formula, "wrong", bool(self.refusal.text()))
+            set_text_or_hide(self.refusal, "")
+        set_style_property(self.formula, "wrong", bool(self.refusal.text()))
         return not self.refusal.text()
 
     def _roll(self, reroll: bool) -> None:
@@ -99,13 +99,13 @@ class InitiativeDialog(ChangeDialog):
         """Return whether the field is empty or has a valid number. If not, say why under its row."""
         number = typed_number(field.text())
         is_valid = number is None or (isinstance(number, int) and abs(number) <= MAX_NUMBER)
-        restyle(field, "wrong", not is_valid)
+        set_style_property(field, "wrong", not is_valid)
         self._rows.removeWidget(self.message)
         if not is_valid:
             self._rows.insertWidget(list(self.fields.values()).index(field) + 1, self.message)
             field.setFocus()
         problem = f"must be within {MAX_NUMBER:,} of 0" if isinstance(number, int) else "must be a whole number"
-        say(self.message, "" if is_valid else f"Initiative {problem}.")
+        set_text_or_hide(self.message, "" if is_valid else f"Initiative {problem}.")
         return is_valid
 
     def submit(self) -> bool:

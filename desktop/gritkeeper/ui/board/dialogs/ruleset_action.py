@@ -6,11 +6,11 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import MAX_NUMBER, Refusal, Value
-from gritkeeper.ui.board.hit.receipt_card import ReceiptCard, items_for, one_for_each
+from gritkeeper.ui.board.hit.receipt_card import ReceiptCard, receipt_rows, rows_per_combatant
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import say
+from gritkeeper.ui.widgets.basic import set_text_or_hide
 
 
 class ActionDialog(FormDialog[Value]):
@@ -43,21 +43,21 @@ class ActionDialog(FormDialog[Value]):
         self._scene.execute(self._command(values))
 
     def _on_edited(self) -> None:
-        if self.form.as_it_stands() is None or self.form.first_message:
+        if self.form.valid_values() is None or self.form.first_message:
             self.form.validated(take_focus=False)  # to say why the receipt has gone
         self._preview()
 
     def _preview(self) -> None:
-        values, lines, refusal = self.form.as_it_stands(), [], ""
+        values, lines, refusal = self.form.valid_values(), [], ""
         try:
             lines = [] if values is None else self._scene.preview(self._command(values)).lines
         except Refusal as error:
             refusal = str(error)
-        say(self.refusal, refusal)
+        set_text_or_hide(self.refusal, refusal)
         self.confirm.setEnabled(not refusal)
         self.card.setVisible(bool(lines))
         if lines:
             has_many_targets = len(self._targets) > 1
-            items = one_for_each(lines) if has_many_targets else items_for(lines, self._targets, {})
+            items = rows_per_combatant(lines) if has_many_targets else receipt_rows(lines, self._targets, {})
             self.card.fill("For each" if has_many_targets else lines[0].name, items)
             self.card.setFixedHeight(self.card.sizeHint().height())

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from gritkeeper.domain.damage.receipt import Phrase
 from gritkeeper.domain.ruleset.prompts import Answer
-from gritkeeper.ui.widgets.basic import Item, button, hbox, label, vbox
-from gritkeeper.ui.widgets.painting import phrase_width, text_width, write, write_phrase
+from gritkeeper.ui.widgets.basic import LayoutItem, button, hbox, label, vbox
+from gritkeeper.ui.widgets.painting import draw_phrase, draw_text, phrase_width, text_width
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 
@@ -20,7 +20,7 @@ class Prompt(QFrame):
     cancelled = Signal()
     size_changed = Signal()
 
-    def __init__(self, parent: QWidget, title: str, *body: Item) -> None:
+    def __init__(self, parent: QWidget, title: str, *body: LayoutItem) -> None:
         super().__init__(parent)
         self.setObjectName("prompt")
         self.setAccessibleName(title)
@@ -66,14 +66,14 @@ class Prompt(QFrame):
         return True
 
 
-class Choice(NamedTuple):
+class PromptAnswer(NamedTuple):
     answer: Answer
     result: Phrase  # what choosing it would do
     choose: Callable[[], None]
 
 
 class _AnswerButton(QPushButton):
-    def __init__(self, number: int, name: str, choice: Choice, name_width: int) -> None:
+    def __init__(self, number: int, name: str, choice: PromptAnswer, name_width: int) -> None:
         super().__init__()
         self._number, self._name, self.result, self._result_x = number, name, choice.result, 46 + name_width
         self.setAccessibleName(f"{number}: {name}: {''.join(span.text for span in self.result)}")
@@ -87,15 +87,15 @@ class _AnswerButton(QPushButton):
         with QPainter(self) as painter:
             painter.setOpacity(1 if self.isEnabled() else 0.5)
             middle, right = self.height() // 2, self.width() - 8
-            write(painter, 12, middle, right, str(self._number), "guard", weight=STRONG)
-            write(painter, 32, middle, right, self._name, weight=STRONG)
-            write_phrase(painter, self._result_x, middle, right, self.result, 13)
+            draw_text(painter, 12, middle, right, str(self._number), "guard", weight=STRONG)
+            draw_text(painter, 32, middle, right, self._name, weight=STRONG)
+            draw_phrase(painter, self._result_x, middle, right, self.result, 13)
 
 
 class ChoicePrompt(Prompt):
     """A numbered button for each answer. Enter picks the default answer, if there is one."""
 
-    def __init__(self, parent: QWidget, title: str, hit_caption: str, choices: Mapping[str, Choice]) -> None:
+    def __init__(self, parent: QWidget, title: str, hit_caption: str, choices: Mapping[str, PromptAnswer]) -> None:
         width = max(text_width(name, 14, STRONG) for name in choices)
         self.answers = [_AnswerButton(number, name, choices[name], width) for number, name in enumerate(choices, 1)]
         super().__init__(parent, title, label(hit_caption[:90], "guard", font(13)), *self.answers)

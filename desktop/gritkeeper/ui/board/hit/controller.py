@@ -17,13 +17,13 @@ from gritkeeper.domain.ruleset.prompts import Answer, Plan
 from gritkeeper.pending.pending_action import PendingAction, PendingCondition, PendingHit, PendingVolley
 from gritkeeper.pending.type_question import TYPE_QUESTION, tags_that_would_count, type_answers, with_type_settled
 from gritkeeper.pending.volley import ActiveVolley
-from gritkeeper.ui.board.hit.choice_prompt import Choice, ChoicePrompt, Prompt
+from gritkeeper.ui.board.hit.choice_prompt import ChoicePrompt, Prompt, PromptAnswer
 from gritkeeper.ui.board.hit.placement import show_near_rows
-from gritkeeper.ui.board.hit.receipt_card import CardRow, ReceiptCard, brief_result, items_for, note_row
+from gritkeeper.ui.board.hit.receipt_card import CardRow, ReceiptCard, brief_result, note_row, receipt_rows
 from gritkeeper.ui.board.table.rows import row_of
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import soon
+from gritkeeper.ui.widgets.basic import call_soon
 
 Targets = tuple[int, ...]
 _Options = dict[str, tuple[Answer, PendingHit]]  # by label: each answer, and the hit with that answer
@@ -60,7 +60,7 @@ class HitController(QObject):
                 title += f" and {len(targets) - 1} more"
             self.card.fill(title, self._build_preview(pending, targets))
         if pointer_x is None:
-            self._table.reveal(targets[0])
+            self._table.scroll_to(targets[0])
         show_near_rows(self.card, self._table, targets, pointer_x)
 
     def submit(self, pending: PendingAction, targets: Targets, typed: bool = False) -> None:
@@ -124,7 +124,7 @@ class HitController(QObject):
         self.applied.emit(self._was_typed)
         # A volley pauses when the rules offer a follow-up, and when its targets are down.
         if volley and not (any(line.offer for line in update.lines) or volley.targets_are_down):
-            soon(self, self.continue_volley)  # from the event loop, so that a long volley does not recurse
+            call_soon(self, self.continue_volley)  # from the event loop, so that a long volley does not recurse
 
     def clear(self) -> None:
         """Take away the preview and any prompt."""
@@ -198,7 +198,7 @@ class HitController(QObject):
             if len(about) == 1 and pending.roll and answer.allowed and answered.plan_for(scene, about[0]).is_ready:
                 line = scene.preview(answered.to_command(scene, about)).lines[0]
                 result = brief_result(line.event, (step for step in line.receipt if step.layer))
-            answers[name] = Choice(answer, result, partial(self._ask_or_apply, answered, targets))
+            answers[name] = PromptAnswer(answer, result, partial(self._ask_or_apply, answered, targets))
         title = f"{scene.fight.label_for(about)}: {question}"
         self._open_prompt(ChoicePrompt(self._screen, title, pending.full_caption(scene), answers), targets)
 
@@ -207,7 +207,7 @@ class HitController(QObject):
         prompt.cancelled.connect(self.cancel)
         self._table.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # so that a click on a row leaves the focus in the prompt
         prompt.size_changed.connect(lambda: show_near_rows(prompt, self._table, targets))
-        self._table.reveal(targets[0])
+        self._table.scroll_to(targets[0])
         show_near_rows(prompt, self._table, targets)
         prompt.setFocus(Qt.FocusReason.TabFocusReason)
 
@@ -230,7 +230,7 @@ class HitController(QObject):
             hits = enumerate(pending.hits[:_MAX_VOLLEY_ROWS], 1)
             return [CardRow(str(number), (Span(hit.full_caption(scene)),)) for number, hit in hits]
         if isinstance(pending, PendingCondition):
-            return items_for(self._preview_in_table(pending, targets, known=targets), targets, {})
+            return receipt_rows(self._preview_in_table(pending, targets, known=targets), targets, {})
         pending = with_type_settled(scene, pending, targets)
         unknown: dict[int, CardRow] = {}  # for the targets whose results depend on a prompt
         notes: list[CardRow] = []
@@ -247,7 +247,7 @@ class HitController(QObject):
         if ignored := self._note_ignored_by_targets(pending, targets):
             notes.append(note_row("Other game", f"ignores: {ignored}"))
         lines = self._preview_in_table(pending, targets, known=tuple(who for who in targets if who not in unknown))
-        return [*items_for(lines, targets, unknown), *dict.fromkeys(notes)]
+        return [*receipt_rows(lines, targets, unknown), *dict.fromkeys(notes)]
 
     def _note_ignored_by_targets(self, pending: PendingHit, targets: Targets) -> str:
         """Return the attack's note, such as its save, if any target has another ruleset and so ignores it."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.damage.receipt import LogEvent, LogLine, Phrase, ReceiptStep, Span
 from gritkeeper.domain.names import join_nonempty
-from gritkeeper.ui.widgets.painting import SMOOTH, box, pen, phrase_width, text_width, write, write_phrase
+from gritkeeper.ui.widgets.painting import ANTIALIASING, draw_box, draw_phrase, draw_text, pen, phrase_width, text_width
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
 _ROW_HEIGHT, _PADDING, _MAX_WIDTH = 23, 14, 640
@@ -57,7 +57,7 @@ def _step_row(step: ReceiptStep) -> CardRow:
     return CardRow(step.rule, phrase, step.layer or "muted", step.points_text)
 
 
-def items_for(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict[int, CardRow]) -> list[CardRow]:
+def receipt_rows(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict[int, CardRow]) -> list[CardRow]:
     """Return the first target's full receipt, and a row for each other. `unknown` has rows for those with no result."""
     rows = [unknown[targets[0]]] if targets[0] in unknown else []
     for line in (line for line in lines if line.who == targets[0]):
@@ -73,7 +73,7 @@ def items_for(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict[in
     return rows + _overflow_rows(len(targets) - _MAX_RECEIPT_TARGETS)
 
 
-def one_for_each(lines: Sequence[LogLine]) -> list[CardRow]:
+def rows_per_combatant(lines: Sequence[LogLine]) -> list[CardRow]:
     """Return one row for each combatant in the lines."""
     groups = [list(group) for _, group in groupby(lines, lambda line: line.who)]
     no_change = (Span("no change", "muted"),)
@@ -113,12 +113,12 @@ class ReceiptCard(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(SMOOTH)
-            box(painter, self.rect(), COLOUR["deep"], 9, pen("guard"))
+            painter.setRenderHint(ANTIALIASING)
+            draw_box(painter, self.rect(), COLOUR["deep"], 9, pen("guard"))
             points_x, right, middle = _PADDING + self._heading_width, self.width() - _PADDING, 9 + _ROW_HEIGHT // 2
-            write(painter, _PADDING, middle, right, self.title, weight=STRONG)
+            draw_text(painter, _PADDING, middle, right, self.title, weight=STRONG)
             for row in self._rows:
                 middle += _ROW_HEIGHT
-                write(painter, _PADDING, middle, points_x - 10, row.heading, row.heading_colour)
-                write(painter, points_x, middle, right, row.points, weight=STRONG)
-                write_phrase(painter, points_x + self._points_width, middle, right, row.phrase, 14)
+                draw_text(painter, _PADDING, middle, points_x - 10, row.heading, row.heading_colour)
+                draw_text(painter, points_x, middle, right, row.points, weight=STRONG)
+                draw_phrase(painter, points_x + self._points_width, middle, right, row.phrase, 14)

@@ -8,20 +8,20 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from gritkeeper.domain.ruleset.prompts import PromptField
-from gritkeeper.ui.forms.editors import Editor, RollingLine, choice_of, typed_number
-from gritkeeper.ui.widgets.basic import hbox, label, literal
+from gritkeeper.ui.forms.editors import Editor, RollLineEdit, choice_editor, typed_number
+from gritkeeper.ui.widgets.basic import button_text, hbox, label
 from gritkeeper.ui.widgets.theme import font
 
-Roller = Callable[[], tuple[int, str]]  # returns the result, and the faces of the dice as text
+RollFunction = Callable[[], tuple[int, str]]  # returns the result, and the faces of the dice as text
 
 
 class RollField(QWidget):
     changed = Signal()
     arrow_pressed = Signal(int)  # 1 for Down, -1 for Up
 
-    def __init__(self, spec: PromptField, conditions: Sequence[str] = (), roller: Roller | None = None) -> None:
+    def __init__(self, spec: PromptField, conditions: Sequence[str] = (), roller: RollFunction | None = None) -> None:
         super().__init__()
-        self.blank, self.roll_dice = spec, roller
+        self.spec, self.roll_dice = spec, roller
         self.faces = ""  # empty unless the value is one that the app rolled
         self._editor = self._make_editor(spec, conditions)
         self.widget, self.write = self._editor.widget, self._editor.write
@@ -35,20 +35,20 @@ class RollField(QWidget):
 
     def _make_editor(self, spec: PromptField, conditions: Sequence[str]) -> Editor:
         if spec.kind == "tick":
-            box = QCheckBox(literal(spec.label, 160))
+            box = QCheckBox(button_text(spec.label, 160))
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
         if spec.kind != "number":
-            return choice_of(spec.choices or {name: name for name in conditions or [""]})
+            return choice_editor(spec.choices or {name: name for name in conditions or [""]})
         # A pool's dice are not named, because they can change while the prompt is open.
         dice = "the pool" if spec.roll and spec.roll.success_on else str(spec.roll or "it")
-        line = RollingLine(self.roll, dice) if self.roll_dice else QLineEdit()
+        line = RollLineEdit(self.roll, dice) if self.roll_dice else QLineEdit()
         line.setFixedWidth(84 if self.roll_dice or len(spec.if_empty) > 4 else 54)
         line.setPlaceholderText(spec.if_empty)
         return Editor(line, lambda: typed_number(line.text()), lambda n: line.setText(str(n)), line.textChanged, 0)
 
     @property
     def error(self) -> str:
-        spec, value = self.blank, self._editor.read()
+        spec, value = self.spec, self._editor.read()
         if spec.kind != "number" or value is None or (isinstance(value, int) and spec.minimum <= value <= spec.maximum):
             return ""
         return f"{spec.label}: a whole number from {spec.minimum:,} to {spec.maximum:,}."
@@ -56,7 +56,7 @@ class RollField(QWidget):
     @property
     def warning(self) -> str:
         """More successes than dice are accepted with a warning, since the players may have dice unknown to the app."""
-        pool, value = self.blank.roll, self.value
+        pool, value = self.spec.roll, self.value
         if pool and pool.success_on and isinstance(value, int) and value > pool.dice:
             return f"That is more than the {pool.dice} in the pool."
         return ""
@@ -67,7 +67,7 @@ class RollField(QWidget):
 
     @property
     def needs_value(self) -> bool:
-        return bool(self.error) or (self.value is None and not self.blank.if_empty)
+        return bool(self.error) or (self.value is None and not self.spec.if_empty)
 
     def copy_from(self, other: "RollField") -> None:
         if other.value is not None:
@@ -76,16 +76,16 @@ class RollField(QWidget):
     def roll(self) -> None:
         if self.roll_dice:
             value, faces = self.roll_dice()
-            self._set_rolled(min(self.blank.maximum, max(self.blank.minimum, value)), faces)
+            self._set_rolled(min(self.spec.maximum, max(self.spec.minimum, value)), faces)
 
     def _set_rolled(self, value: JsonValue, faces: str) -> None:
         self.write(value)
         self.faces = faces
         self.changed.emit()
 
-    def change_dice(self, spec: PromptField, roller: Roller) -> None:
+    def change_dice(self, spec: PromptField, roller: RollFunction) -> None:
         """Use the dice that the other answers now give. A value that the app rolled is rolled again, with no signal."""
-        self.blank, self.roll_dice = spec, roller
+        self.spec, self.roll_dice = spec, roller
         if self.faces:
             with QSignalBlocker(self):
                 self.roll()

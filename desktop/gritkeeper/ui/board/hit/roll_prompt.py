@@ -20,7 +20,16 @@ from gritkeeper.ui.board.hit.choice_prompt import Prompt
 from gritkeeper.ui.board.hit.receipt_card import result_with_effects
 from gritkeeper.ui.board.hit.roll_field import RollField
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import Item, button, hbox, label, restyle, say, scrolling, vbox
+from gritkeeper.ui.widgets.basic import (
+    LayoutItem,
+    button,
+    hbox,
+    label,
+    scroll_area,
+    set_style_property,
+    set_text_or_hide,
+    vbox,
+)
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
@@ -32,8 +41,8 @@ def _to_inputs(fields: Iterable[RollField]) -> Inputs:
     """Return the fields' values, nested by their paths: ("save", "total") gives {"save": {"total": 12}}."""
     inputs: dict[str, Any] = {}
     for field in fields:
-        if field.value is not None and not (field.blank.omit_if_unchanged and field.value == field.blank.initial):
-            *parents, key = field.blank.path
+        if field.value is not None and not (field.spec.omit_if_unchanged and field.value == field.spec.initial):
+            *parents, key = field.spec.path
             reduce(lambda inner, name: inner.setdefault(name, {}), parents, inputs)[key] = field.value
     return inputs
 
@@ -69,13 +78,13 @@ class RollPrompt(Prompt):
         self.results = {who: RichLabel() for who in plans}
         self._notes: dict[int, QLabel] = {}
         self.hint, self.message = label("", "guard", font(13)), label("", "harm", font(13))
-        self.roller = button("Roll it for me" if len(plans) == 1 else "Roll the rest", self._roll_unfilled)
+        self.roll_button = button("Roll it for me" if len(plans) == 1 else "Roll the rest", self._roll_unfilled)
         self._apply_button = button("Apply", self._apply, "primary")
         self._grid: QScrollArea | None = None
         body = self._lay_out_form() if len(plans) == 1 else self._lay_out_grid()
         if any(plan.question for plan in plans.values()):
             body.insert(0, label(pending.full_caption(self._scene)[:90], "guard", font(13)))
-        buttons = hbox(self._apply_button, self.roller, None)
+        buttons = hbox(self._apply_button, self.roll_button, None)
         super().__init__(screen, self._title_text(), *body, self.hint, self.message, buttons)
         self.message.hide()
         self.hint.hide()
@@ -125,10 +134,10 @@ class RollPrompt(Prompt):
         is_attack = pending.attack or pending.as_attack
         return f"{attacker.name} → {title}" if attacker and is_attack and not target_rolls else title
 
-    def _lay_out_form(self) -> list[Item]:
+    def _lay_out_form(self) -> list[LayoutItem]:
         [(who, plan)] = self._plans.items()
         # The order is that of play: the roll to hit, then the damage, then what follows from them.
-        rolls = [field for field in self._fields_of[who] if field.blank.kind == "number" and not field.blank.if_empty]
+        rolls = [field for field in self._fields_of[who] if field.spec.kind == "number" and not field.spec.if_empty]
         first_row = [*rolls, *self._damage_fields]
         second_row = [field for field in self._fields_of[who] if field not in rolls]
         self.fields = first_row + second_row
@@ -138,7 +147,7 @@ class RollPrompt(Prompt):
         rows = [hbox(*row, None, gap=14) for row in (first_row, second_row) if row]
         return [*self._notes.values(), *rows, self.results[who]]
 
-    def _lay_out_grid(self) -> list[Item]:
+    def _lay_out_grid(self) -> list[LayoutItem]:
         common = [*self._shared_fields.values(), *self._damage_fields]
         self.fields, grid = list(common), QGridLayout()
         grid.setHorizontalSpacing(14)
@@ -158,16 +167,16 @@ class RollPrompt(Prompt):
                 self._notes[who] = label(self._plans[who].note, "muted", font(12))
                 grid.addWidget(self._notes[who], row + 1, 1, 1, result_column)
             self.fields += fields
-        self._grid = scrolling(vbox(grid))
+        self._grid = scroll_area(vbox(grid))
         return [hbox(*common, None, gap=14), self._grid]
 
     def copy_entries(self, old: Prompt, focused: QWidget | None, was_selected: bool) -> None:
         unmatched = list(old.fields) if isinstance(old, RollPrompt) else []
         for field in self.fields:
-            key = (field.blank.path, field.blank.label)
-            if match := next((other for other in unmatched if (other.blank.path, other.blank.label) == key), None):
+            key = (field.spec.path, field.spec.label)
+            if match := next((other for other in unmatched if (other.spec.path, other.spec.label) == key), None):
                 unmatched.remove(match)
-                was_set_by_tray = field in self._explosion_fields and field.blank != match.blank
+                was_set_by_tray = field in self._explosion_fields and field.spec != match.spec
                 if not was_set_by_tray:
                     field.copy_from(match)
                 if match.widget is focused:
@@ -178,7 +187,7 @@ class RollPrompt(Prompt):
                             field.widget.selectAll()
 
     def tab_stops(self) -> list[QWidget]:
-        return [*(field.widget for field in self.fields), self._apply_button, self.roller]
+        return [*(field.widget for field in self.fields), self._apply_button, self.roll_button]
 
     def _with_totals(self, default: int) -> PendingHit:
         """Return the hit with the damage totals that have been entered, and `default` for each of the others."""
@@ -203,7 +212,7 @@ class RollPrompt(Prompt):
         for who, all_fields in self._fields_of.items():
             plan = self._update_plan(pending, who)
             active_paths = {spec.path for spec in plan.fields if not spec.is_inactive}
-            fields = [field for field in all_fields if field.blank.path in active_paths]
+            fields = [field for field in all_fields if field.spec.path in active_paths]
             active_fields.update(fields)
             faces = {**pending.answer_faces, who: _faces(fields)}
             pending = replace(pending.with_answer(who, _to_inputs(fields)), answer_faces=faces)
@@ -229,8 +238,8 @@ class RollPrompt(Prompt):
             self._notes[who].setText(plan.note)
         specs = {spec.path: spec for spec in plan.fields}
         for field in fields:
-            spec = specs.get(field.blank.path)
-            if spec and spec.roll and spec.roll != field.blank.roll:
+            spec = specs.get(field.spec.path)
+            if spec and spec.roll and spec.roll != field.spec.roll:
                 field.change_dice(spec, partial(roll_from_spec, spec.roll, self._rng))
                 plan = pending.with_answer(who, _to_inputs(fields)).plan_for(self._scene, who)
         return plan
@@ -251,10 +260,10 @@ class RollPrompt(Prompt):
         self._unfilled = [field for field in self.fields if field in active_fields and field.needs_value]
         for field in self.fields:
             field.setVisible(field in active_fields or field in self._totals.values())
-            restyle(field.widget, "wrong", bool(field.error))
+            set_style_property(field.widget, "wrong", bool(field.error))
         problems = (field.error or field.warning for field in self.fields if field in active_fields)
-        say(self.message, next(filter(None, problems), ""))
-        self.roller.setVisible(any(field.roll_dice for field in self._unfilled))
+        set_text_or_hide(self.message, next(filter(None, problems), ""))
+        self.roll_button.setVisible(any(field.roll_dice for field in self._unfilled))
         if self._grid and (contents := self._grid.widget()):
             size = contents.sizeHint()
             self._grid.setFixedSize(size.width() + 12, min(_MAX_GRID_HEIGHT, size.height()))
@@ -275,8 +284,10 @@ class RollPrompt(Prompt):
             profile = self._scene.fight.profiles[who]
             for field in fields:
                 is_open = field.value is None and not field.isHidden() and field not in self._offered
-                if is_open and field.blank.chosen_by_target and profile.side.is_party:
-                    say(self.hint, f"{profile.name[:30]} chooses “{field.blank.label}”. Enter: {field.blank.if_empty}.")
+                if is_open and field.spec.chosen_by_target and profile.side.is_party:
+                    set_text_or_hide(
+                        self.hint, f"{profile.name[:30]} chooses “{field.spec.label}”. Enter: {field.spec.if_empty}."
+                    )
                     self.size_changed.emit()
                     self._focus(field)
                     return True
@@ -308,7 +319,7 @@ class RollPrompt(Prompt):
     def _move_focus(self, start: RollField, step: int) -> None:
         """Move up or down the field's column of the grid, or through all the fields if it is in no column."""
         visible = [field for field in self.fields if not field.isHidden()]
-        column = [field for field in visible if field.blank.path == start.blank.path]
+        column = [field for field in visible if field.spec.path == start.spec.path]
         fields = column if len(column) > 1 else visible
         self._focus(fields[(fields.index(start) + step) % len(fields)])
 

@@ -9,10 +9,19 @@ from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.ui.board.table.rows import chip_look
-from gritkeeper.ui.widgets.basic import DELETE_KEYS, literal, passing_menu, tooltip
-from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, FOCUSED, TEXT_ROLES, TOOLTIP_ROLE, TOP, Index
-from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, Look, box, condition_chip, pen, text_width, write
+from gritkeeper.ui.board.table.rows import chip_style
+from gritkeeper.ui.widgets.basic import DELETE_KEYS, button_text, temporary_menu, tooltip
+from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, FOCUSED, ROOT_INDEX, TEXT_ROLES, TOOLTIP_ROLE, Index
+from gritkeeper.ui.widgets.painting import (
+    ANTIALIASING,
+    ChipStyle,
+    ViewItemOption,
+    draw_box,
+    draw_condition_chip,
+    draw_text,
+    pen,
+    text_width,
+)
 from gritkeeper.ui.widgets.theme import COLOUR
 
 _BASE_HEIGHT, _REMINDER_LINE_HEIGHT, _CHARACTERS_PER_LINE = 48, 17, 44
@@ -22,9 +31,9 @@ _HOVERED_OR_FOCUSED = QStyle.StateFlag.State_MouseOver | FOCUSED
 
 class ConditionRow(NamedTuple):
     name: str
-    look: Look
+    style: ChipStyle
     effect: str  # what it does to this combatant, or where it came from
-    does: str  # the catalogue's text on what it does in general
+    reminder: str  # the catalogue's text on what it does in general
     ending: str  # when it ends
     remedy: str  # the text of a button that ends it, if it has one
     is_secret: bool
@@ -35,7 +44,7 @@ class ConditionRow(NamedTuple):
 
     @property
     def reminder_lines(self) -> list[str]:
-        return wrap(self.does, _CHARACTERS_PER_LINE)
+        return wrap(self.reminder, _CHARACTERS_PER_LINE)
 
     @property
     def height(self) -> int:
@@ -77,7 +86,7 @@ def _condition_row(scene: Scene, who: int, condition: Condition) -> ConditionRow
         effect = f"{condition.tick}: {note}" if note else f"{condition.tick} {when}"
         return ConditionRow(condition.name, "tick", effect, reminder, ending, remedy, is_secret)
     effect = note or (f"from {condition.source}" if condition.source else "")
-    return ConditionRow(condition.caption, chip_look(condition), effect, reminder, ending, remedy, is_secret)
+    return ConditionRow(condition.caption, chip_style(condition), effect, reminder, ending, remedy, is_secret)
 
 
 class ConditionModel(QAbstractListModel):
@@ -92,14 +101,14 @@ class ConditionModel(QAbstractListModel):
             self.conditions = conditions
             self.endResetModel()
 
-    def rowCount(self, parent: Index = TOP) -> int:
+    def rowCount(self, parent: Index = ROOT_INDEX) -> int:
         return 0 if parent.isValid() else len(self.conditions)
 
     def data(self, index: Index, role: int = DISPLAY_ROLE) -> Any:
         if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
             return None
         row = self.conditions[index.row()]
-        text = ". ".join(filter(None, (row.name, row.effect, row.does, row.footer)))
+        text = ". ".join(filter(None, (row.name, row.effect, row.reminder, row.footer)))
         return tooltip(f"{text}.\nClick to change it; × removes it.") if role == TOOLTIP_ROLE else text
 
 
@@ -108,37 +117,39 @@ class _ConditionDelegate(QStyledItemDelegate):
         super().__init__(parent)
         self._model = model
 
-    def sizeHint(self, option: CellOption, index: Index) -> QSize:
+    def sizeHint(self, option: ViewItemOption, index: Index) -> QSize:
         return QSize(100, self._model.conditions[index.row()].height)
 
-    def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
+    def paint(self, painter: QPainter, option: ViewItemOption, index: Index) -> None:
         row, rect = self._model.conditions[index.row()], option.rect
         painter.save()
-        painter.setRenderHint(SMOOTH)
+        painter.setRenderHint(ANTIALIASING)
         if option.state & _HOVERED_OR_FOCUSED:
-            box(painter, rect, COLOUR["active"], radius=6, outline=pen("armor") if option.state & FOCUSED else None)
+            draw_box(
+                painter, rect, COLOUR["active"], radius=6, outline=pen("armor") if option.state & FOCUSED else None
+            )
         title_y, title_right = rect.top() + 14, rect.right() - _REMOVE_WIDTH
-        chip_end = condition_chip(painter, rect.left(), title_y, title_right, row.name, row.look)
-        write(painter, chip_end + 9, title_y, title_right, row.effect)
+        chip_end = draw_condition_chip(painter, rect.left(), title_y, title_right, row.name, row.style)
+        draw_text(painter, chip_end + 9, title_y, title_right, row.effect)
         left, reminder_y, footer_y = rect.left() + 1, title_y + 22, rect.bottom() - 11
         for number, line in enumerate(row.reminder_lines):
-            write(painter, left, reminder_y + _REMINDER_LINE_HEIGHT * number, rect.right(), line, size=12)
+            draw_text(painter, left, reminder_y + _REMINDER_LINE_HEIGHT * number, rect.right(), line, size=12)
         button = row.remedy_rect(rect)
-        write(painter, left, footer_y, rect.right() - button.width() - 6, row.footer, "muted", size=12)
+        draw_text(painter, left, footer_y, rect.right() - button.width() - 6, row.footer, "muted", size=12)
         if row.remedy:
-            box(painter, button, COLOUR["panel"], radius=6, outline=pen("faint"))
-            write(painter, button.left() + _REMEDY_PADDING, footer_y, button.right() - 6, row.remedy, size=12)
-        write(painter, title_right + 8, title_y, rect.right(), "×", "muted", size=17)
+            draw_box(painter, button, COLOUR["panel"], radius=6, outline=pen("faint"))
+            draw_text(painter, button.left() + _REMEDY_PADDING, footer_y, button.right() - 6, row.remedy, size=12)
+        draw_text(painter, title_right + 8, title_y, rect.right(), "×", "muted", size=17)
         painter.restore()
 
 
 class ConditionList(QListView):
     """Each signal carries the index of the condition among the combatant's conditions."""
 
-    change_asked = Signal(int)
-    removal_asked = Signal(int)
-    remedy_asked = Signal(int)
-    showing_asked = Signal(int, bool)  # also whether the players are to see it
+    change_requested = Signal(int)
+    removal_requested = Signal(int)
+    remedy_requested = Signal(int)
+    visibility_requested = Signal(int, bool)  # also whether the players are to see it
 
     def __init__(self) -> None:
         super().__init__()
@@ -172,9 +183,9 @@ class ConditionList(QListView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         number = self.currentIndex().row()
         if number >= 0 and event.key() in DELETE_KEYS:
-            self.removal_asked.emit(number)
+            self.removal_requested.emit(number)
         elif number >= 0 and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
-            self.change_asked.emit(number)
+            self.change_requested.emit(number)
         else:
             super().keyPressEvent(event)
 
@@ -184,22 +195,22 @@ class ConditionList(QListView):
         if (number := index.row()) < 0 or event.button() != Qt.MouseButton.LeftButton:
             return
         if self.rows.conditions[number].remedy_rect(self.visualRect(index)).contains(point):
-            self.remedy_asked.emit(number)
+            self.remedy_requested.emit(number)
         elif point.x() >= self.width() - _REMOVE_WIDTH:
-            self.removal_asked.emit(number)
+            self.removal_requested.emit(number)
         else:
-            self.change_asked.emit(number)
+            self.change_requested.emit(number)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """Do nothing, so that a hasty second click on × does not remove the next condition too."""
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if (number := self.indexAt(event.pos()).row()) >= 0:
-            menu, row = passing_menu(self), self.rows.conditions[number]
+            menu, row = temporary_menu(self), self.rows.conditions[number]
             if row.remedy:
-                menu.addAction(literal(row.remedy), lambda: self.remedy_asked.emit(number))
+                menu.addAction(button_text(row.remedy), lambda: self.remedy_requested.emit(number))
             text = "Show to the players" if row.is_secret else "Hide from the players"
-            menu.addAction(text, lambda: self.showing_asked.emit(number, row.is_secret))
-            menu.addAction("Change…", lambda: self.change_asked.emit(number))
-            menu.addAction("Remove", lambda: self.removal_asked.emit(number))
+            menu.addAction(text, lambda: self.visibility_requested.emit(number, row.is_secret))
+            menu.addAction("Change…", lambda: self.change_requested.emit(number))
+            menu.addAction("Remove", lambda: self.removal_requested.emit(number))
             menu.popup(event.globalPos())

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.damage.receipt import Span
 from gritkeeper.domain.ruleset.display import Fact, Section
-from gritkeeper.ui.widgets.basic import button, caption, container, empty, hbox, vbox
+from gritkeeper.ui.widgets.basic import button, caption, clear_layout, container, hbox, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 
 
 class Details(QWidget):
-    deed_asked = Signal(object)  # the `action` of the fact whose button was clicked
+    quick_action_clicked = Signal(object)  # the `action` of the fact whose button was clicked
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,7 +25,7 @@ class Details(QWidget):
         non_empty = [section for section in sections if section.facts]
         if non_empty != self.sections:
             self.sections = non_empty
-            empty(self._layout)
+            clear_layout(self._layout)
             for section in non_empty:
                 self._layout.addWidget(
                     container(vbox(caption(section.title), *map(self._fact_widget, section.facts), gap=4))
@@ -36,7 +36,7 @@ class Details(QWidget):
         sentence = RichLabel((Span(f"{fact.name}  " if fact.name else "", "strong"), Span(fact.text, "muted")))
         if fact.action is None:
             return sentence
-        link = button(fact.action.label, partial(self.deed_asked.emit, fact.action), "link")
+        link = button(fact.action.label, partial(self.quick_action_clicked.emit, fact.action), "link")
         link.setAccessibleName(f"{fact.action.label} {fact.name}")
         link.setEnabled(fact.action.allowed)
         return container(hbox(sentence, link))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from gritkeeper.campaign.log.erosion import ErosionStep
 from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.ui.widgets.basic import tooltip
-from gritkeeper.ui.widgets.painting import NO_PEN, SMOOTH, draw_area_chart, pen, text_width, write
+from gritkeeper.ui.widgets.painting import ANTIALIASING, NO_PEN, draw_area_chart, draw_text, pen, text_width
 from gritkeeper.ui.widgets.theme import COLOUR, armor_colour, faded
 
 _MAX_ROUNDS_IN_FULL = 6  # a longer fight shows only the current round and those in which the armor changed
@@ -82,11 +82,11 @@ class ErosionChart(QWidget):
         left = text_width(str(highest), _TEXT_SIZE) + 12
         plot = QRectF(left, _TOP_MARGIN, self.width() - left, self.height() - _TOP_MARGIN - _BOTTOM_MARGIN)
         with QPainter(self) as painter:
-            painter.setRenderHint(SMOOTH)
+            painter.setRenderHint(ANTIALIASING)
             step_xs = self._paint_rounds(painter, plot)
             axis_values = {0, highest // 2, highest} if highest > 3 else range(highest + 1)
             for value in axis_values:
-                write(painter, 2, _y_of(value, highest, plot), left, str(value), "muted", _TEXT_SIZE)
+                draw_text(painter, 2, _y_of(value, highest, plot), left, str(value), "muted", _TEXT_SIZE)
             labels = []
             for index in range(len(self.pools)):
                 labels += self._paint_pool(painter, plot, highest, step_xs, index)
@@ -109,7 +109,9 @@ class ErosionChart(QWidget):
             name = f"{prefix}{round_}" if round_ else "Before"
             name_x = round(x + (width - text_width(name, _TEXT_SIZE)) / 2)
             if name_x >= first_free_x:
-                first_free_x = write(painter, name_x, self.height() - 9, self.width(), name, "muted", _TEXT_SIZE) + 3
+                first_free_x = (
+                    draw_text(painter, name_x, self.height() - 9, self.width(), name, "muted", _TEXT_SIZE) + 3
+                )
             step_xs += [x + width * (step + 1) / (count + 1) for step in range(count)]
             x += width
         return step_xs
@@ -146,5 +148,5 @@ class ErosionChart(QWidget):
             for rect in (QRect(x + 6, y - 15, width, 12), QRect(x - width - 4, y + 3, width, 12)):
                 if above_round_names.contains(rect) and not any(map(rect.intersects, taken)):
                     taken.append(rect)
-                    write(painter, rect.left(), rect.center().y(), rect.right() + 1, text, colour, _TEXT_SIZE)
+                    draw_text(painter, rect.left(), rect.center().y(), rect.right() + 1, text, colour, _TEXT_SIZE)
                     break

@@ -20,7 +20,7 @@ from gritkeeper.ui.board.inspector.details import Details
 from gritkeeper.ui.board.inspector.erosion_chart import ErosionChart
 from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
 from gritkeeper.ui.board.table.rows import Row
-from gritkeeper.ui.board.tray.chips import Chip, Shelf
+from gritkeeper.ui.board.tray.chips import Chip, ChipRow
 from gritkeeper.ui.widgets.basic import (
     action_button,
     button,
@@ -28,7 +28,7 @@ from gritkeeper.ui.widgets.basic import (
     container,
     hbox,
     label,
-    scrolling,
+    scroll_area,
     shrinkable,
     vbox,
 )
@@ -45,7 +45,7 @@ def _attack_caption(attack: Attack) -> str:
 
 
 class Inspector(QWidget):
-    action_asked = Signal(str)  # the id of one of the ruleset's actions
+    action_requested = Signal(str)  # the id of one of the ruleset's actions
 
     def __init__(
         self,
@@ -66,13 +66,13 @@ class Inspector(QWidget):
         self._fight_notes_section = container(vbox(caption("This encounter"), self.fight_notes, gap=6))
         self.portrait, self.cards = label(), GaugeCards()
         self.cards.clicked.connect(actions["by_hand"].trigger)
-        self.outlook = RichLabel(size=14, boxed=True)
-        self.chart, self.conditions, self.attacks = ErosionChart(), ConditionList(), Shelf()
+        self.next_hit_hint = RichLabel(size=14, boxed=True)
+        self.chart, self.conditions, self.attacks = ErosionChart(), ConditionList(), ChipRow()
         self._chart_title = caption("")
         self._chart_section = container(vbox(self._chart_title, self.chart, gap=2))
         self._attacks_section = container(vbox(caption("Attacks"), self.attacks))
         self._notes_section = container(vbox(caption("Notes"), self.notes, gap=6))
-        self.tools, self.details = Shelf(), Details()
+        self.action_buttons, self.details = ChipRow(), Details()
         self._set_by_hand = actions["by_hand"]
         title = hbox(self.name, action_button(actions["edit"], "Edit", "link"))
         title.setStretchFactor(self.name, 1)
@@ -80,8 +80,8 @@ class Inspector(QWidget):
         add_condition.setAccessibleName("Add condition…")
         sections = vbox(
             hbox(self.portrait, vbox(title, self.subtitle, gap=1), gap=10),
-            vbox(self.cards, self.tools, gap=3),
-            self.outlook,
+            vbox(self.cards, self.action_buttons, gap=3),
+            self.next_hit_hint,
             self._chart_section,
             vbox(hbox(caption("Conditions"), None, add_condition), self.conditions, gap=2),
             self._attacks_section,
@@ -93,10 +93,10 @@ class Inspector(QWidget):
         self._page = container(sections)
         self._placeholder = label("Select a combatant to see it in full.", "muted", wrap=True)
         content = vbox(self._page, self._placeholder, self._fight_notes_section, None, gap=11, margins=(16, 13))
-        self.setLayout(vbox(scrolling(content, "inspector")))
+        self.setLayout(vbox(scroll_area(content, "inspector")))
 
     @property
-    def subject(self) -> int:
+    def inspected(self) -> int:
         """Return the combatant who is shown, and whom the Combatant menu acts on. There must be one."""
         assert self.who is not None
         return self.who
@@ -120,15 +120,15 @@ class Inspector(QWidget):
             self.attacks.fill(self._make_attack_chip(who, attack, _attack_caption(attack)) for attack in attacks)
             self._attacks_section.setVisible(bool(attacks))
         self.cards.fill(row.gauges)
-        self.tools.setVisible(not scene.fight.turn.ended)
+        self.action_buttons.setVisible(not scene.fight.turn.ended)
         target = scene.fight.target(who)
         hint = ruleset.display.next_hit_hint(target)
-        self.outlook.fill(hint)
-        self.outlook.setVisible(bool(hint))
+        self.next_hit_hint.fill(hint)
+        self.next_hit_hint.setVisible(bool(hint))
         traits = Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits])
         self.details.fill((*ruleset.display.details_for(target, scene.fight.has_begun), traits))
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge) and gauge.full]
-        self.chart.fill(pools, row.wear, scene.fight.turn.round)
+        self.chart.fill(pools, row.erosion, scene.fight.turn.round)
         self._chart_section.setVisible(bool(pools) and isinstance(scene, Encounter))
         self.conditions.rows.fill(scene, who)
 
@@ -148,7 +148,7 @@ class Inspector(QWidget):
             buttons = [button("Set by hand", self._set_by_hand.trigger, "link")]
             for id_, action in ruleset.actions.items():
                 if action.in_menu:
-                    buttons.append(button(action.label, partial(self.action_asked.emit, id_), "link"))
-            self.tools.fill(buttons)
+                    buttons.append(button(action.label, partial(self.action_requested.emit, id_), "link"))
+            self.action_buttons.fill(buttons)
         self.notes.setText(profile.notes)
         self._notes_section.setVisible(bool(profile.notes))

@@ -8,7 +8,16 @@ from gritkeeper.ui.board.table.gauge_painter import RIGHT_PADDING, paint_gauges
 from gritkeeper.ui.board.table.model import CONDITIONS, LAYERS, NAME, CombatantModel
 from gritkeeper.ui.board.table.rows import Row
 from gritkeeper.ui.widgets.item_models import SELECTED, Index
-from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, box, chip_width, condition_chip, pen, text_width, write
+from gritkeeper.ui.widgets.painting import (
+    ANTIALIASING,
+    ViewItemOption,
+    chip_width,
+    draw_box,
+    draw_condition_chip,
+    draw_text,
+    pen,
+    text_width,
+)
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
 MIN_ROW_HEIGHT, MAX_ROW_HEIGHT, ARROW_WIDTH = 38, 56, 16
@@ -24,19 +33,19 @@ class CombatantDelegate(QStyledItemDelegate):
         self._model = model
         self.row_height = MAX_ROW_HEIGHT
 
-    def sizeHint(self, option: CellOption, index: Index) -> QSize:
+    def sizeHint(self, option: ViewItemOption, index: Index) -> QSize:
         return QSize(60, self.row_height)
 
-    def paint(self, painter: QPainter, option: CellOption, index: Index) -> None:
+    def paint(self, painter: QPainter, option: ViewItemOption, index: Index) -> None:
         model, column, rect = self._model, index.column(), option.rect
-        key = model.lineup[index.row()]
-        row, preview = model.shown(key)
+        key = model.row_keys[index.row()]
+        row, preview = model.row_and_preview(key)
         background = "active" if row.active else "ground"
         if preview or option.state & SELECTED:
             background = "target" if preview else "selected"
         painter.fillRect(rect, COLOUR[background])
         painter.save()
-        painter.setRenderHint(SMOOTH)
+        painter.setRenderHint(ANTIALIASING)
         cell = rect.adjusted(_LEFT_PADDING, 0, -RIGHT_PADDING, 0)
         if column in LAYERS:
             if row.gauges:
@@ -47,9 +56,9 @@ class CombatantDelegate(QStyledItemDelegate):
             _paint_chips(painter, cell, row, preview or row)
         elif key not in model.group_keys:  # a member's initiative is shown on its group's row
             middle, colour = cell.center().y(), "guard" if row.active else "muted"
-            end = write(painter, cell.left() + 2, middle, rect.right(), row.initiative, colour, size=15)
+            end = draw_text(painter, cell.left() + 2, middle, rect.right(), row.initiative, colour, size=15)
             if row.acted:
-                write(painter, end + 4, middle, rect.right() + 8, "✓", "muted", size=10)
+                draw_text(painter, end + 4, middle, rect.right() + 8, "✓", "muted", size=10)
         painter.restore()
 
     def _paint_name(self, painter: QPainter, cell: QRect, key: int, row: Row) -> None:
@@ -62,18 +71,20 @@ class CombatantDelegate(QStyledItemDelegate):
             left += ARROW_WIDTH
         if row.who in self._model.halved:
             right -= _HALF_MARK_WIDTH
-            box(painter, QRect(right + 4, middle - 10, _HALF_MARK_WIDTH - 4, 20), COLOUR["target"], 5, pen("guard"))
-            write(painter, right + 12, middle, right + _HALF_MARK_WIDTH, "half", "guard", size=12, weight=STRONG)
+            draw_box(
+                painter, QRect(right + 4, middle - 10, _HALF_MARK_WIDTH - 4, 20), COLOUR["target"], 5, pen("guard")
+            )
+            draw_text(painter, right + 12, middle, right + _HALF_MARK_WIDTH, "half", "guard", size=12, weight=STRONG)
         name_y, subtitle_y, colour = middle - 8, middle + 9, "muted" if row.down or row.absent else "text"
         painter.save()
         if row.hidden:  # shear the name into italics
             painter.setTransform(QTransform(1, 0, -_ITALIC_SLANT, 1, _ITALIC_SLANT * (name_y + 2), 0), combine=True)
-        end = write(painter, left, name_y, right, row.name, colour, size=15, weight=STRONG)
+        end = draw_text(painter, left, name_y, right, row.name, colour, size=15, weight=STRONG)
         painter.restore()
         if row.down:  # strike the name through
             painter.fillRect(left, name_y, end - left, 1, COLOUR[colour])
         fits = text_width(row.subtitle, size=12) <= right - left
-        write(painter, left, subtitle_y, right, row.subtitle if fits else row.terse, "muted", size=12)
+        draw_text(painter, left, subtitle_y, right, row.subtitle if fits else row.short_subtitle, "muted", size=12)
 
 
 def _paint_chips(painter: QPainter, cell: QRect, row: Row, after: Row) -> None:
@@ -83,6 +94,6 @@ def _paint_chips(painter: QPainter, cell: QRect, row: Row, after: Row) -> None:
         remaining = len(chips) - index
         right = cell.right() - (_MORE_WIDTH if remaining > 1 else 0)
         if index > 0 and x + min(chip_width(text), _MIN_CHIP_WIDTH) > right:
-            write(painter, x, middle, cell.right() + RIGHT_PADDING, f"+{remaining}", "muted", size=12)
+            draw_text(painter, x, middle, cell.right() + RIGHT_PADDING, f"+{remaining}", "muted", size=12)
             break
-        x = condition_chip(painter, x, middle, right, text, look, new=(text, look) not in row.chips) + _CHIP_GAP
+        x = draw_condition_chip(painter, x, middle, right, text, look, new=(text, look) not in row.chips) + _CHIP_GAP

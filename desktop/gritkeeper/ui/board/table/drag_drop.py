@@ -7,37 +7,37 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.pending.pending_action import PendingAction, for_target_rows
 from gritkeeper.ui.board.table.view import CombatantTable
-from gritkeeper.ui.widgets.painting import text_width, write
+from gritkeeper.ui.widgets.painting import draw_text, text_width
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR
 
 _SCROLL_MARGIN, _SCROLL_INTERVAL_MS = 28, 20  # a drag this near the top or the bottom scrolls the table
 _MAX_PIXMAP_WIDTH, _PIXMAP_HEIGHT, _PIXMAP_PADDING = 520, 30, 12
 
-Payload = PendingAction | NewCombatants | tuple[int, ...]  # a tuple holds the combatants to move in the turn order
+DragPayload = PendingAction | NewCombatants | tuple[int, ...]  # a tuple holds the combatants to move in the turn order
 
 
 class ActionMimeData(QMimeData):
     """Holds the dragged object itself, so that nothing dragged from another program can be mistaken for it."""
 
-    def __init__(self, payload: Payload) -> None:
+    def __init__(self, payload: DragPayload) -> None:
         super().__init__()
-        self.load = payload
+        self.payload = payload
         self.setData("application/x-gritkeeper", b"")
 
 
-def picture_of(payload: Payload, caption: str, pixel_ratio: float) -> tuple[QPixmap, QPoint]:
+def drag_picture(payload: DragPayload, caption: str, pixel_ratio: float) -> tuple[QPixmap, QPoint]:
     """Return a drag's picture and hot spot. It hangs below and left of the pointer, clear of the row and receipt."""
     width = min(_MAX_PIXMAP_WIDTH, text_width(caption, weight=BOLD) + 2 * _PIXMAP_PADDING)
     pixmap = QPixmap(round(width * pixel_ratio), round(_PIXMAP_HEIGHT * pixel_ratio))
     pixmap.setDevicePixelRatio(pixel_ratio)
     pixmap.fill(COLOUR["armor" if isinstance(payload, tuple) else payload.colour])
     with QPainter(pixmap) as painter:
-        write(painter, _PIXMAP_PADDING, _PIXMAP_HEIGHT // 2, width - 10, caption, "ground", weight=BOLD)
+        draw_text(painter, _PIXMAP_PADDING, _PIXMAP_HEIGHT // 2, width - 10, caption, "ground", weight=BOLD)
     return pixmap, QPoint(width + 4, -14)
 
 
-def drag(source: QWidget, payload: Payload, caption: str) -> None:
-    pixmap, hot_spot = picture_of(payload, caption, source.devicePixelRatioF())
+def start_drag(source: QWidget, payload: DragPayload, caption: str) -> None:
+    pixmap, hot_spot = drag_picture(payload, caption, source.devicePixelRatioF())
     mime_data, operation = ActionMimeData(payload), QDrag(source.window())
     operation.setMimeData(mime_data)
     operation.setPixmap(pixmap)
@@ -51,12 +51,12 @@ class DropZone(QObject):
     hovered = Signal(object, object, int)  # the pending action, its targets (the hovered one first), the pointer's x
     left = Signal()  # the pending action is no longer over a target
     dropped = Signal(object, object)  # the pending action, and its targets
-    recruited = Signal(object)  # the NewCombatants
+    combatants_dropped = Signal(object)  # the NewCombatants
 
     def __init__(self, table: CombatantTable) -> None:
         super().__init__(table)
         self._table = table
-        self._payload: Payload = ()
+        self._payload: DragPayload = ()
         self._pointer, self._whole_group = QPoint(), False
         self._scroll_timer = QTimer(self, interval=_SCROLL_INTERVAL_MS)
         self._scroll_timer.timeout.connect(self._scroll_near_edge)
@@ -73,7 +73,7 @@ class DropZone(QObject):
             return False
         event.ignore()
         if isinstance(mime_data := event.mimeData(), ActionMimeData):
-            self._payload, self._pointer = mime_data.load, event.position().toPoint()
+            self._payload, self._pointer = mime_data.payload, event.position().toPoint()
             self._whole_group = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
             if event.type() == QEvent.Type.DragEnter:
                 self._scroll_timer.start()
@@ -86,7 +86,7 @@ class DropZone(QObject):
 
     def _drag_selected_rows(self) -> None:
         selected = self._table.selected()
-        drag(self._table, selected, ", ".join(self._table.rows.row(who).name for who in selected[:4]))
+        start_drag(self._table, selected, ", ".join(self._table.rows.row(who).name for who in selected[:4]))
 
     def _hover(self) -> None:
         if isinstance(self._payload, tuple):
@@ -103,7 +103,7 @@ class DropZone(QObject):
         if isinstance(self._payload, tuple):
             self._table.move_before_row(self._payload, self._insertion_row())
         elif isinstance(self._payload, NewCombatants):
-            self.recruited.emit(self._payload)
+            self.combatants_dropped.emit(self._payload)
         elif targets := self._targets(self._payload):
             self.dropped.emit(for_target_rows(self._payload, self._target_keys(), self._whole_group), targets)
         else:
@@ -116,20 +116,20 @@ class DropZone(QObject):
         self._table.show_insertion_line(None)
 
     def _targets(self, pending: PendingAction) -> tuple[int, ...]:
-        return self._table.rows.aimed_at(self._target_keys(), pending, self._whole_group)
+        return self._table.rows.targets_for(self._target_keys(), pending, self._whole_group)
 
     def _target_keys(self) -> tuple[int, ...]:
         """Return the key of the row under the pointer. If that row is selected, the other selected keys follow."""
         index = self._table.indexAt(self._pointer)
         if not index.isValid():
             return ()
-        key, selected = self._table.rows.lineup[index.row()], self._table.keys()
+        key, selected = self._table.rows.row_keys[index.row()], self._table.selected_keys()
         return (key, *(other for other in selected if other != key)) if key in selected else (key,)
 
     def _insertion_row(self) -> int:
         index = self._table.indexAt(self._pointer)
         if not index.isValid():
-            return len(self._table.rows.lineup)
+            return len(self._table.rows.row_keys)
         is_in_lower_half = self._pointer.y() > self._table.visualRect(index).center().y()
         return index.row() + 1 if is_in_lower_half else index.row()
 

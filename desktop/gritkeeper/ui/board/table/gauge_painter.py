@@ -18,7 +18,16 @@ from gritkeeper.domain.ruleset.gauges import (
 )
 from gritkeeper.domain.values import Layer
 from gritkeeper.ui.board.table.rows import Row
-from gritkeeper.ui.widgets.painting import NO_PEN, box, draw_area_chart, hatching, pen, text_width, unfilled, write
+from gritkeeper.ui.widgets.painting import (
+    NO_PEN,
+    draw_area_chart,
+    draw_box,
+    draw_text,
+    hatching,
+    pen,
+    text_width,
+    unfilled,
+)
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, armor_colour, faded, fill_of
 
 RIGHT_PADDING = 10  # of a cell; text may run into it, and shapes may not
@@ -36,7 +45,7 @@ def paint_gauges(painter: QPainter, cell: QRect, row: Row, after: Row, layer: La
     """Paint the row's gauges of one layer. A gauge's label is left out if it is the column's heading."""
     pairs = [pair for pair in zip(row.of_layer(layer), after.of_layer(layer), strict=True) if _is_worth_showing(*pair)]
     if not pairs:
-        write(painter, cell.left(), cell.center().y(), cell.right(), "–", "muted")
+        draw_text(painter, cell.left(), cell.center().y(), cell.right(), "–", "muted")
         return
     first_gauge, _ = pairs[0]
     if isinstance(first_gauge, ErodingGauge):
@@ -84,13 +93,13 @@ def _paint_eroding(painter: QPainter, cell: QRect, row: Row, pairs: _Pairs, head
 
     def paint_value(pool: int, y: int, size: int) -> int:
         now, after = pairs[pool]
-        x = write(
+        x = draw_text(
             painter, cell.left() + width + 10, y, right, _value_text(now, after), armor_colour(pool), size, STRONG
         )
         note = now.short_label if isinstance(now, ErodingGauge) and heading in now.label else now.label
         if now.value != now.full and after.value == now.value:
             note = f"of {now.full} {note}" if note else f"of {now.full}"
-        return write(painter, x + 6, y + 1, right, note, "muted", size=12)
+        return draw_text(painter, x + 6, y + 1, right, note, "muted", size=12)
 
     if len(pairs) == 1:
         paint_value(0, middle, size=16)
@@ -101,7 +110,7 @@ def _paint_eroding(painter: QPainter, cell: QRect, row: Row, pairs: _Pairs, head
     paint_value(upper, middle - 8, size=13)
     end = paint_value(lower, middle + 8, size=13)
     if len(pairs) > 2:
-        write(painter, end + 5, middle + 8, right, f"+{len(pairs) - 2}", "muted", size=11)
+        draw_text(painter, end + 5, middle + 8, right, f"+{len(pairs) - 2}", "muted", size=11)
 
 
 def _paint_lines(painter: QPainter, cell: QRect, pairs: _Pairs, heading: str) -> None:
@@ -118,7 +127,7 @@ def _paint_lines(painter: QPainter, cell: QRect, pairs: _Pairs, heading: str) ->
     if left_out := len(meters) - len(visible):
         lines[-1].adjust(0, 0, -_MORE_WIDTH, 0)
         x, right = lines[-1].right() + 6, cell.right() + RIGHT_PADDING
-        write(painter, x, middle + 10, right, f"+{left_out}", "muted", size=11)
+        draw_text(painter, x, middle + 10, right, f"+{left_out}", "muted", size=11)
     if numbers:
         _paint_numbers(painter, lines.pop(0), numbers, heading)
     for line, (now, after) in zip(lines, (pair for pair in meters if pair in visible), strict=True):
@@ -139,8 +148,8 @@ def _paint_numbers(painter: QPainter, line: QRect, numbers: list[NumberGauge], h
     size, gap = 16 if line.height() == _LINE_HEIGHT else 13, 12
     for gauge in numbers:
         if gauge.label != heading:
-            x = write(painter, x, middle + 1, right, f"{gauge.label} ", "muted", size=12)
-        x = write(painter, x, middle, right, gauge.statblock_text, gauge.layer, size, STRONG) + gap
+            x = draw_text(painter, x, middle + 1, right, f"{gauge.label} ", "muted", size=12)
+        x = draw_text(painter, x, middle, right, gauge.statblock_text, gauge.layer, size, STRONG) + gap
 
 
 def _paint_pips(painter: QPainter, line: QRect, now: PipsGauge, after: PipsGauge, label: str) -> None:
@@ -151,24 +160,24 @@ def _paint_pips(painter: QPainter, line: QRect, now: PipsGauge, after: PipsGauge
     if pitch < _MIN_PITCH:  # there are too many to tell apart, so they make one bar
         track = QRectF(left, middle - height / 2, room - 4, height)
         for value, fill in ((now.full, unfilled()), (after.value, hatching("guard")), (now.value, filled)):
-            box(painter, _filled_part(track, value, count), fill, radius=3)
-        box(painter, track, None, radius=3, outline=pen("faint", dashed=True))
+            draw_box(painter, _filled_part(track, value, count), fill, radius=3)
+        draw_box(painter, track, None, radius=3, outline=pen("faint", dashed=True))
         end = left + room
     else:
         gap, radius = (3, 3) if pitch > 9 else (2, 1.5)
         for pip in range(count):
             rect = QRect(left + pip * pitch, middle - height // 2, pitch - gap, height)
             if pip >= now.full:  # it has eroded
-                box(painter, rect, None, radius, pen("faint", dashed=True))
+                draw_box(painter, rect, None, radius, pen("faint", dashed=True))
                 continue
             outline = pen("text", dashed=True) if pip >= after.next_full else None  # it erodes at the next reset
             not_yet_filled = hatching("guard") if pip < after.value else unfilled()
-            box(painter, rect, filled if pip < now.value else not_yet_filled, radius, outline)
+            draw_box(painter, rect, filled if pip < now.value else not_yet_filled, radius, outline)
         end = left + count * pitch
     if now.broken:
-        write(painter, end + 5, middle, line.right() + RIGHT_PADDING, "BROKEN", "alert", size=12, weight=STRONG)
+        draw_text(painter, end + 5, middle, line.right() + RIGHT_PADDING, "BROKEN", "alert", size=12, weight=STRONG)
     else:
-        write(painter, end + 5, middle, line.right() + RIGHT_PADDING, _count_text(now, now, label), size=12)
+        draw_text(painter, end + 5, middle, line.right() + RIGHT_PADDING, _count_text(now, now, label), size=12)
 
 
 def _paint_boxes(painter: QPainter, line: QRect, now: BoxesGauge, after: Gauge, label: str, room: int) -> None:
@@ -179,9 +188,9 @@ def _paint_boxes(painter: QPainter, line: QRect, now: BoxesGauge, after: Gauge, 
     for index in range(now.full):
         fill = changing if index < high else unfilled()
         rect = QRect(line.left() + index * pitch, line.top() + 1, pitch - 3, line.height() - 3)
-        box(painter, rect, filled if index < low else fill, radius=3)
+        draw_box(painter, rect, filled if index < low else fill, radius=3)
     x, right = line.left() + now.full * pitch + 4, line.right() + RIGHT_PADDING
-    write(painter, x, line.center().y(), right, _count_text(now, after, label), size=12)
+    draw_text(painter, x, line.center().y(), right, _count_text(now, after, label), size=12)
 
 
 def _range_text(start: int, next_start: int | None) -> str:
@@ -200,7 +209,7 @@ def _paint_bands(painter: QPainter, line: QRect, gauge: BandsGauge) -> None:
     cost_of_hit = None if hit is None else sum(hit >= start for start in gauge.starts)
     for cost, (start, next_start) in enumerate(zip(starts, (*gauge.starts, None), strict=True)):
         band, is_hit = QRect(line.left() + cost * pitch, line.top() - 2, pitch - 2, line.height()), cost == cost_of_hit
-        box(painter, band, fill_of("guard") if is_hit else faded("armor", 0.08 + 0.12 * cost), radius=3)
+        draw_box(painter, band, fill_of("guard") if is_hit else faded("armor", 0.08 + 0.12 * cost), radius=3)
         text, size, weight, colour = _range_text(start, next_start), 12, STRONG, "text"
         if is_hit:
             text, size, weight, colour = str(hit), 14, BOLD, "ink"
@@ -208,7 +217,7 @@ def _paint_bands(painter: QPainter, line: QRect, gauge: BandsGauge) -> None:
             text = f"{start}+"
         centre = band.center().x() + 1
         x = max(band.left(), centre - text_width(text, size, weight) // 2)
-        write(painter, x, middle - 1, band.right() + 2, text, colour, size, weight)
+        draw_text(painter, x, middle - 1, band.right() + 2, text, colour, size, weight)
         if text:
             painter.setPen(NO_PEN)
             painter.setBrush(COLOUR["harm" if is_hit else "muted"])
@@ -223,19 +232,19 @@ def _paint_bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, label: 
     track = QRectF(line.left(), top, min(line.width(), _MAX_BAR_WIDTH), height)
     solid = _filled_part(track, min(after.value, now.value), full)
     left, right, is_changing = line.left(), int(track.right()), after.value != now.value
-    box(painter, track, unfilled(), radius=4)
+    draw_box(painter, track, unfilled(), radius=4)
     if is_changing:
         hatched = _filled_part(track, max(after.value, now.value), full)
-        box(painter, hatched, hatching("harm" if after.value < now.value else "health"), radius=4)
-    box(painter, solid, COLOUR[f"{now.layer}_bar"], radius=4)
+        draw_box(painter, hatched, hatching("harm" if after.value < now.value else "health"), radius=4)
+    draw_box(painter, solid, COLOUR[f"{now.layer}_bar"], radius=4)
     backing_width = text_width(text, size, STRONG) + 10
     if is_changing and solid.width() < backing_width + 4:
         # The text would be hard to read on the hatching. It moves as far off it as it can, and gets a plain backing.
         left = max(left, min(round(hatched.right()), right - backing_width - 5))
-        box(painter, QRect(left + 3, top + 2, backing_width, height - 4), faded("deep", 0.9), radius=3)
-    text_end = write(painter, left + 8, middle, right, text, size=size, weight=STRONG)
+        draw_box(painter, QRect(left + 3, top + 2, backing_width, height - 4), faded("deep", 0.9), radius=3)
+    text_end = draw_text(painter, left + 8, middle, right, text, size=size, weight=STRONG)
     if not is_changing:
-        text_end = write(painter, text_end + 6, middle, right - 3, label, size=11)
+        text_end = draw_text(painter, text_end + 6, middle, right - 3, label, size=11)
     if isinstance(now, BarGauge) and now.notch is not None and now.notch < full:
         notch_x = round(_filled_part(track, now.notch, full).right())
         if notch_x > text_end + 2:
@@ -246,4 +255,4 @@ def _paint_bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, label: 
         initials = "".join(word[0] for word in now.notch_label.split())
         x, notch_text = max(notch_x, text_end) + 6, f"{initials} {now.notch}"
         if not is_changing and x + text_width(notch_text, size=11) < right:
-            write(painter, x, middle, right, notch_text, size=11)
+            draw_text(painter, x, middle, right, notch_text, size=11)

@@ -11,7 +11,7 @@ from gritkeeper.domain.values import Layer
 from gritkeeper.pending.pending_action import PendingAction, PendingHit
 from gritkeeper.ui.board.table.rows import Row, group_row, row_of
 from gritkeeper.ui.widgets.basic import tooltip
-from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, TEXT_ROLES, TOOLTIP_ROLE, TOP, FlatTableModel, Index
+from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, ROOT_INDEX, TEXT_ROLES, TOOLTIP_ROLE, FlatTableModel, Index
 
 INITIATIVE, NAME, GUARD, ARMOR, HEALTH, CONDITIONS = range(6)  # the columns
 LAYERS: dict[int, Layer] = {GUARD: "guard", ARMOR: "armor", HEALTH: "health"}
@@ -37,26 +37,26 @@ class CombatantModel(FlatTableModel):
         self.turn_groups = fight.split_by_group(fight.lineup)  # each is a group's members, or one combatant
         self._turn = fight.turn
         self._group_members: dict[int, list[int]] = {}
-        self.lineup: list[int] = []  # the key of each row
-        self.places: dict[int, int] = {}  # by key; the members of a collapsed group have their group's row number
+        self.row_keys: list[int] = []  # the key of each row
+        self.row_numbers: dict[int, int] = {}  # by key; the members of a collapsed group have their group's row number
         for members in self.turn_groups:
             if len(members) > 1:
                 key = fight.group_key(members[0])
                 self._group_members[key] = members
-                self.places |= dict.fromkeys((key, *members), len(self.lineup))
-                self.lineup.append(key)
+                self.row_numbers |= dict.fromkeys((key, *members), len(self.row_keys))
+                self.row_keys.append(key)
             if len(members) == 1 or key in self.expanded:
-                self.places |= {who: number for number, who in enumerate(members, len(self.lineup))}
-                self.lineup += members
+                self.row_numbers |= {who: number for number, who in enumerate(members, len(self.row_keys))}
+                self.row_keys += members
         self.group_keys = {who: key for key, members in self._group_members.items() for who in members}
-        self.halved = self.halved.intersection(self.places)
+        self.halved = self.halved.intersection(self.row_numbers)
         [ruleset, *others] = self._scene.rulesets_in_play()
         gauge_headers = _MIXED_HEADERS if others else [ruleset.display.columns[layer] for layer in LAYERS.values()]
         self.headers = ["Init", "Name", *gauge_headers, "Conditions"]
         self.gauge_column_shares = _MIXED_SHARES if others else ruleset.display.column_shares
         self._row_cache.clear()
 
-    def follow(self, update: Update) -> None:
+    def on_scene_changed(self, update: Update) -> None:
         fight = self._scene.fight
         if update.how in ("opened", "revised") or update.is_correction or self._has_order_or_grouping_changed():
             self.beginResetModel()
@@ -92,7 +92,7 @@ class CombatantModel(FlatTableModel):
         members = self.members(key)
         return key if key > 0 else next(filter(self._scene.is_standing, members), members[0])
 
-    def aimed_at(self, keys: Sequence[int], pending: PendingAction, whole_group: bool) -> tuple[int, ...]:
+    def targets_for(self, keys: Sequence[int], pending: PendingAction, whole_group: bool) -> tuple[int, ...]:
         """Return the combatants that the pending action reaches if it is dropped on these rows.
 
         On one group's row it reaches the first standing member. An area hit, or a drop on several rows or on the
@@ -108,7 +108,7 @@ class CombatantModel(FlatTableModel):
         members = self.members(key)
         return [who for who in members if key > 0 or not self._scene.is_down(who)] or members
 
-    def shown(self, key: int) -> tuple[Row, Row | None]:
+    def row_and_preview(self, key: int) -> tuple[Row, Row | None]:
         """Return the row as it is, and, if it is a target, as the pending action would leave it."""
         if key > 0:
             return self.row(key), self.previews.get(key)
@@ -136,17 +136,17 @@ class CombatantModel(FlatTableModel):
 
     def _emit_changed(self, combatants: Iterable[int]) -> None:
         keys = (key for who in combatants for key in (who, self.group_keys.get(who)))
-        if numbers := [self.places[key] for key in keys if key in self.places]:
+        if numbers := [self.row_numbers[key] for key in keys if key in self.row_numbers]:
             self.dataChanged.emit(self.index(min(numbers), INITIATIVE), self.index(max(numbers), CONDITIONS))
 
-    def rowCount(self, parent: Index = TOP) -> int:
-        return 0 if parent.isValid() else len(self.lineup)
+    def rowCount(self, parent: Index = ROOT_INDEX) -> int:
+        return 0 if parent.isValid() else len(self.row_keys)
 
     def data(self, index: Index, role: int = DISPLAY_ROLE) -> Any:
         """Return a cell as text, for tooltips and screen readers. The delegate paints from the `Row` instead."""
         if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
             return None
-        row, _preview = self.shown(self.lineup[index.row()])
+        row, _preview = self.row_and_preview(self.row_keys[index.row()])
         if (column := index.column()) in LAYERS:
             text = "; ".join(map(str, row.of_layer(LAYERS[column])))
         elif column == CONDITIONS:

@@ -11,7 +11,7 @@ from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.gauges import BandsGauge, Gauge, PipsGauge
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Layer
-from gritkeeper.ui.widgets.painting import Look
+from gritkeeper.ui.widgets.painting import ChipStyle
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,11 @@ class Row:
     who: int
     name: str
     subtitle: str
-    terse: str  # the subtitle without the role, for a narrow cell
+    short_subtitle: str  # the subtitle without the role, for a narrow cell
     initiative: str
     gauges: tuple[Gauge, ...]
-    wear: tuple[ErosionStep, ...]
-    chips: tuple[tuple[str, Look], ...]  # warnings, then conditions
+    erosion: tuple[ErosionStep, ...]
+    chips: tuple[tuple[str, ChipStyle], ...]  # warnings, then conditions
     active: bool  # it is acting now
     acted: bool  # it has had its turn this round
     down: bool
@@ -34,11 +34,11 @@ class Row:
         return [gauge for gauge in self.gauges if gauge.layer == layer]
 
     def gauge_history(self, gauge: Gauge) -> list[int]:
-        steps = [step for step in self.wear if step.gauge == gauge.id]
+        steps = [step for step in self.erosion if step.gauge == gauge.id]
         return [steps[0].before, *(step.after for step in steps)] if steps else [gauge.value]
 
 
-def chip_look(condition: Condition) -> Look:
+def chip_style(condition: Condition) -> ChipStyle:
     if condition.modifier:
         return "boon"
     return "tick" if condition.tick else "reminder"
@@ -81,18 +81,18 @@ def row_of(
     for gauge in gauges:
         if isinstance(gauge, PipsGauge) and gauge.erosion_text and not down:
             parts.append(f"{gauge.label} {gauge.erosion_text}")
-    chips: list[tuple[str, Look]] = [(warning, "warning") for warning in ruleset.display.warnings(target)]
+    chips: list[tuple[str, ChipStyle]] = [(warning, "warning") for warning in ruleset.display.warnings(target)]
     for condition in target.conditions:
         note = ruleset.display.condition_note(target, condition) if condition.tick else ""
-        chips.append((" · ".join(filter(None, (condition.chip_text(turn.round), note))), chip_look(condition)))
+        chips.append((" · ".join(filter(None, (condition.chip_text(turn.round), note))), chip_style(condition)))
     return Row(
         who=who,
         name=profile.name,
         subtitle=" · ".join(parts),
-        terse=" · ".join(part for part in parts if part != role) or role,
+        short_subtitle=" · ".join(part for part in parts if part != role) or role,
         initiative="–" if participant.initiative is None else str(participant.initiative),
         gauges=tuple(_with_previewed_hit(gauge, receipt) for gauge in gauges),
-        wear=erosion,
+        erosion=erosion,
         chips=tuple(chips),
         active=active,
         acted=not active and not turn.ended and fight.has_acted(who),
@@ -105,7 +105,9 @@ def row_of(
 def group_row(fight: Fight, members: Sequence[int], standing: int, member_row: Row) -> Row:
     """Return a group's row, given how many are standing. It shows the gauges of the member that a hit would reach."""
     subtitle = " · ".join(_subtitle_parts(fight, member_row.who, f"{standing} standing" if standing else "All down"))
-    return replace(member_row, name=group_name(fight, members), subtitle=subtitle, terse=subtitle, down=not standing)
+    return replace(
+        member_row, name=group_name(fight, members), subtitle=subtitle, short_subtitle=subtitle, down=not standing
+    )
 
 
 def group_name(fight: Fight, members: Sequence[int]) -> str:

@@ -11,7 +11,7 @@ from gritkeeper.ui.board.table.delegate import ARROW_WIDTH, MAX_ROW_HEIGHT, MIN_
 from gritkeeper.ui.board.table.model import NAME, CombatantModel
 from gritkeeper.ui.widgets.flash import Flash
 from gritkeeper.ui.widgets.item_models import Index, select_rows, selected_row_numbers
-from gritkeeper.ui.widgets.painting import SMOOTH, CellOption, box, pen, text_width, write
+from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_box, draw_text, pen, text_width
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, faded
 
 _INITIATIVE_SHARE, _NAME_SHARE, _GAUGES_SHARE = 0.05, 0.195, 0.53  # of the table's width; conditions get the rest
@@ -44,19 +44,19 @@ class CombatantTable(QTreeView):
         self.header().setSectionsMovable(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.flash = Flash(self, _CALL_OUT_MS)
-        self.flash.moved.connect(self._repaint_call_outs)
-        self.flash.over.connect(lambda: self.call_out({}))
+        self.flash.advanced.connect(self._repaint_call_outs)
+        self.flash.finished.connect(lambda: self.call_out({}))
 
-    def keys(self) -> tuple[int, ...]:
-        return tuple(self.rows.lineup[number] for number in selected_row_numbers(self))
+    def selected_keys(self) -> tuple[int, ...]:
+        return tuple(self.rows.row_keys[number] for number in selected_row_numbers(self))
 
     def selected(self) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(who for key in self.keys() for who in self.rows.members(key)))
+        return tuple(dict.fromkeys(who for key in self.selected_keys() for who in self.rows.members(key)))
 
     def current_key(self) -> int | None:
         """Return the key of the selected row that was picked last, or None if no row is selected."""
-        index, keys = self.currentIndex(), self.keys()
-        picked = self.rows.lineup[index.row()] if index.isValid() else None
+        index, keys = self.currentIndex(), self.selected_keys()
+        picked = self.rows.row_keys[index.row()] if index.isValid() else None
         return picked if picked in keys else next(iter(keys), None)
 
     def current(self) -> int | None:
@@ -64,30 +64,30 @@ class CombatantTable(QTreeView):
         return None if key is None else self.rows.first_standing(key)
 
     def select(self, keys: Iterable[int]) -> None:
-        numbers = dict.fromkeys(self.rows.places[key] for key in keys if key in self.rows.places)
+        numbers = dict.fromkeys(self.rows.row_numbers[key] for key in keys if key in self.rows.row_numbers)
         select_rows(self, self.rows, list(numbers), current_column=NAME)
 
-    def step(self, offset: int) -> None:
+    def select_adjacent(self, offset: int) -> None:
         """Select the row that is `offset` rows below the current one, wrapping round at the ends."""
-        current, keys = self.current_key(), self.rows.lineup
-        self.select([keys[0] if current is None else keys[(self.rows.places[current] + offset) % len(keys)]])
+        current, keys = self.current_key(), self.rows.row_keys
+        self.select([keys[0] if current is None else keys[(self.rows.row_numbers[current] + offset) % len(keys)]])
 
-    def fold(self, expand: bool | None = None) -> None:
+    def expand_group(self, expand: bool | None = None) -> None:
         """Expand or collapse the current row's group. With no argument, toggle it."""
         if (current := self.current_key()) is not None:
             key = self.rows.group_keys.get(current, current)
             self.rows.set_expanded(key, key not in self.rows.expanded if expand is None else expand)
 
-    def nudge(self, direction: int) -> None:
+    def move_selected(self, direction: int) -> None:
         """Move the selected combatants one turn earlier (-1) or later (1)."""
         targets = self.selected()
         turns = [turn for turn, members in enumerate(self.rows.turn_groups) if set(members) & set(targets)]
         self._move_before_turn(targets, max(0, turns[0] - 1) if direction < 0 else turns[-1] + 2)
-        self.reveal(targets[0])
+        self.scroll_to(targets[0])
 
     def move_before_row(self, targets: tuple[int, ...], row_number: int) -> None:
         first_keys = (self.rows.group_keys.get(first, first) for first, *_ in self.rows.turn_groups)
-        turns_above = sum(self.rows.places[key] < row_number for key in first_keys)
+        turns_above = sum(self.rows.row_numbers[key] < row_number for key in first_keys)
         self._move_before_turn(targets, turns_above)
 
     def _move_before_turn(self, targets: tuple[int, ...], turn: int) -> None:
@@ -103,11 +103,11 @@ class CombatantTable(QTreeView):
             self._insertion_row = row_number
             self.viewport().update()
 
-    def reveal(self, who: int) -> None:
-        self.scrollTo(self.rows.index(self.rows.places[who], NAME))
+    def scroll_to(self, who: int) -> None:
+        self.scrollTo(self.rows.index(self.rows.row_numbers[who], NAME))
 
     def row_rect(self, who: int) -> QRect:
-        cell = self.visualRect(self.rows.index(self.rows.places[who], NAME))
+        cell = self.visualRect(self.rows.index(self.rows.row_numbers[who], NAME))
         return QRect(0, cell.top(), self.viewport().width(), cell.height())
 
     def call_out(self, words: dict[int, str], animated: bool = False) -> None:
@@ -119,11 +119,11 @@ class CombatantTable(QTreeView):
             self._repaint_call_outs()
 
     def _repaint_call_outs(self) -> None:
-        for who in self.call_outs.keys() & self.rows.places.keys():
+        for who in self.call_outs.keys() & self.rows.row_numbers.keys():
             self.viewport().update(self.row_rect(who))
 
     def _save_position(self) -> None:
-        self._saved_position = (self.keys(), self.currentIndex().row(), self.verticalScrollBar().value())
+        self._saved_position = (self.selected_keys(), self.currentIndex().row(), self.verticalScrollBar().value())
 
     def _restore_position(self) -> None:
         """Select the same rows after a model reset or, if they have all gone, the row that took their place."""
@@ -131,8 +131,10 @@ class CombatantTable(QTreeView):
         self._fit_columns()
         self._fit_rows()
         self.executeDelayedItemsLayout()
-        if selected and (keys := self.rows.lineup):
-            self.select([key for key in selected if key in self.rows.places] or [keys[min(current_row, len(keys) - 1)]])
+        if selected and (keys := self.rows.row_keys):
+            self.select(
+                [key for key in selected if key in self.rows.row_numbers] or [keys[min(current_row, len(keys) - 1)]]
+            )
         self.verticalScrollBar().setValue(scroll)
 
     def _fit_columns(self) -> None:
@@ -142,7 +144,7 @@ class CombatantTable(QTreeView):
             self.setColumnWidth(column, round(self.width() * share))
 
     def _fit_rows(self) -> None:
-        height = max(MIN_ROW_HEIGHT, min(MAX_ROW_HEIGHT, self.viewport().height() // max(1, len(self.rows.lineup))))
+        height = max(MIN_ROW_HEIGHT, min(MAX_ROW_HEIGHT, self.viewport().height() // max(1, len(self.rows.row_keys))))
         if height != self._delegate.row_height:
             self._delegate.row_height = height
             self.scheduleDelayedItemsLayout()
@@ -154,17 +156,17 @@ class CombatantTable(QTreeView):
 
     def _is_on_arrow(self, point: QPoint) -> bool:
         index = self.indexAt(point)
-        is_group = index.isValid() and self.rows.lineup[index.row()] < 0
+        is_group = index.isValid() and self.rows.row_keys[index.row()] < 0
         return is_group and 0 <= point.x() - self.columnViewportPosition(NAME) < ARROW_WIDTH + 14
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         if event.button() == Qt.MouseButton.LeftButton and self._is_on_arrow(event.position().toPoint()):
-            self.fold()
+            self.expand_group()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self.fold(event.key() == Qt.Key.Key_Right)
+            self.expand_group(event.key() == Qt.Key.Key_Right)
         else:
             super().keyPressEvent(event)
 
@@ -174,32 +176,32 @@ class CombatantTable(QTreeView):
     def startDrag(self, supportedActions: Qt.DropAction) -> None:
         self.row_drag_started.emit()
 
-    def drawRow(self, painter: QPainter, option: CellOption, index: Index) -> None:
+    def drawRow(self, painter: QPainter, option: ViewItemOption, index: Index) -> None:
         super().drawRow(painter, option, index)
-        row, preview = self.rows.shown(self.rows.lineup[index.row()])
+        row, preview = self.rows.row_and_preview(self.rows.row_keys[index.row()])
         rect = QRect(0, option.rect.top(), self.viewport().width(), option.rect.height())
         painter.fillRect(0, rect.bottom(), rect.width(), 1, COLOUR["line"])
         painter.save()
         if preview:
-            box(painter, rect, None, radius=0, outline=pen("guard", 2))
+            draw_box(painter, rect, None, radius=0, outline=pen("guard", 2))
         elif self.selectionModel().isSelected(index):
             painter.fillRect(0, rect.top(), rect.width(), 1, faded("armor", 0.45))
             painter.fillRect(0, rect.bottom(), rect.width(), 1, faded("armor", 0.45))
         if row.active:  # a stripe at the left
             painter.fillRect(0, rect.top(), 4, rect.height(), COLOUR["guard_fill"])
-        words = (word for who, word in self.call_outs.items() if self.rows.places.get(who) == index.row())
+        words = (word for who, word in self.call_outs.items() if self.rows.row_numbers.get(who) == index.row())
         if word := next(words, ""):
             self._paint_call_out(painter, rect, word.upper())
         painter.restore()
 
     def _paint_call_out(self, painter: QPainter, rect: QRect, word: str) -> None:
-        painter.fillRect(rect, faded("alert_fill", 0.42 * self.flash.left**2))
-        painter.setRenderHint(SMOOTH)
-        painter.setOpacity(min(1, self.flash.left * 4))  # the banner fades only in the last quarter
+        painter.fillRect(rect, faded("alert_fill", 0.42 * self.flash.remaining**2))
+        painter.setRenderHint(ANTIALIASING)
+        painter.setOpacity(min(1, self.flash.remaining * 4))  # the banner fades only in the last quarter
         width, middle = text_width(word, size=15, weight=BOLD) + 2 * _BANNER_PADDING, rect.center().y()
         banner = QRect(rect.right() - width - 10, middle - _BANNER_HEIGHT // 2, width, _BANNER_HEIGHT)
-        box(painter, banner, COLOUR["alert_fill"], radius=6)
-        write(painter, banner.left() + _BANNER_PADDING, middle, banner.right(), word, "ink", size=15, weight=BOLD)
+        draw_box(painter, banner, COLOUR["alert_fill"], radius=6)
+        draw_text(painter, banner.left() + _BANNER_PADDING, middle, banner.right(), word, "ink", size=15, weight=BOLD)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

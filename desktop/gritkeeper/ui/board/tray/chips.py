@@ -7,12 +7,21 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QWidget
 
 from gritkeeper.pending.pending_action import PendingAction
-from gritkeeper.ui.board.table.drag_drop import drag
+from gritkeeper.ui.board.table.drag_drop import start_drag
 from gritkeeper.ui.widgets.basic import button, fix_height, tooltip
-from gritkeeper.ui.widgets.painting import SMOOTH, Look, box, chip_width, condition_chip, pen, text_width, write
+from gritkeeper.ui.widgets.painting import (
+    ANTIALIASING,
+    ChipStyle,
+    chip_width,
+    draw_box,
+    draw_condition_chip,
+    draw_text,
+    pen,
+    text_width,
+)
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
-HEIGHT = 34
+CHIP_HEIGHT = 34
 _GAP, _GRIP_WIDTH, _MAX_WIDTH, _MORE_BUTTON_ROOM = 5, 10, 280, 44
 
 
@@ -22,10 +31,10 @@ class Chip(QAbstractButton):
     focus_policy = Qt.FocusPolicy.TabFocus
 
     def __init__(
-        self, text: str, pick_up: Callable[[], PendingAction], on_click: Callable[[], object], tip: str = ""
+        self, text: str, make_action: Callable[[], PendingAction], on_click: Callable[[], object], tip: str = ""
     ) -> None:
         super().__init__()
-        self.pick_up = pick_up
+        self.make_action = make_action
         self.colour, self.small_print, self._tip = "text", "", tip
         self._note_width = self.min_text_width = 0
         self._pressed_at = QPoint()
@@ -60,7 +69,7 @@ class Chip(QAbstractButton):
 
     def sizeHint(self) -> QSize:
         width = max(self._note_width, self.min_text_width, text_width(self.caption, 14, STRONG))
-        return QSize(min(_MAX_WIDTH, width + 22 + _GRIP_WIDTH), HEIGHT)
+        return QSize(min(_MAX_WIDTH, width + 22 + _GRIP_WIDTH), CHIP_HEIGHT)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(70, self.sizeHint().width()), self.sizeHint().height())
@@ -73,12 +82,12 @@ class Chip(QAbstractButton):
         distance = (event.position().toPoint() - self._pressed_at).manhattanLength()
         if self.isDown() and distance >= QApplication.startDragDistance():
             self.setDown(False)
-            pending = self.pick_up()
-            drag(self, pending, pending.caption)
+            pending = self.make_action()
+            start_drag(self, pending, pending.caption)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(SMOOTH)
+            painter.setRenderHint(ANTIALIASING)
             painter.setOpacity(1 if self.isEnabled() else 0.4)
             self.draw(painter, self.rect())
 
@@ -88,45 +97,45 @@ class Chip(QAbstractButton):
         for dot in range(6):  # the grip
             painter.fillRect(9 + 4 * (dot % 2), middle - 5 + 4 * (dot // 2), 2, 2, COLOUR[self.colour])
         caption_y = middle - 7 if self.small_print else middle
-        write(painter, left, caption_y, rect.right() - 7, self.caption, self.colour, 14, STRONG)
+        draw_text(painter, left, caption_y, rect.right() - 7, self.caption, self.colour, 14, STRONG)
         if self.small_print:
             parts, right = self.small_print.split(" · "), rect.right() - 3
             while len(parts) > 1 and text_width(" · ".join(parts), 11) > right - left:
                 parts.pop()  # a number that was cut short would mislead
-            write(painter, left, middle + 8, right, " · ".join(parts), "muted" if self._note_width else "guard", 11)
+            draw_text(painter, left, middle + 8, right, " · ".join(parts), "muted" if self._note_width else "guard", 11)
 
     def draw_background(self, painter: QPainter, rect: QRect) -> None:
         border = "edge" if self.colour == "text" else self.colour
         fill = COLOUR["selected" if self.underMouse() else "raised"]
-        box(painter, rect, fill, 7, pen("armor" if self.hasFocus() else border))
+        draw_box(painter, rect, fill, 7, pen("armor" if self.hasFocus() else border))
 
 
 class NumberChip(Chip):
     focus_policy = Qt.FocusPolicy.NoFocus  # typing the number is quicker than tabbing to it
 
     def sizeHint(self) -> QSize:
-        return QSize(HEIGHT + 2, HEIGHT)
+        return QSize(CHIP_HEIGHT + 2, CHIP_HEIGHT)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(27, HEIGHT)
+        return QSize(27, CHIP_HEIGHT)
 
     def draw(self, painter: QPainter, rect: QRect) -> None:
         self.draw_background(painter, rect)
         x = (rect.width() - text_width(self.caption, 14, STRONG)) // 2
-        write(painter, x, rect.center().y() + 1, rect.right(), self.caption, self.colour, 14, STRONG)
+        draw_text(painter, x, rect.center().y() + 1, rect.right(), self.caption, self.colour, 14, STRONG)
 
 
 class ConditionChip(Chip):
-    look: Look = "reminder"
+    chip_style: ChipStyle = "reminder"
 
     def sizeHint(self) -> QSize:
         return QSize(min(_MAX_WIDTH, chip_width(self.caption)), 24)
 
     def draw(self, painter: QPainter, rect: QRect) -> None:
-        condition_chip(painter, 0, 12, rect.width(), self.caption, self.look, new=self.hasFocus())
+        draw_condition_chip(painter, 0, 12, rect.width(), self.caption, self.chip_style, new=self.hasFocus())
 
 
-class Shelf(QWidget):
+class ChipRow(QWidget):
     """Wraps chips like words. Given `show_all`, it keeps to one line instead, with a "+3" button for the rest."""
 
     def __init__(self, show_all: Callable[[], object] | None = None) -> None:
@@ -136,7 +145,7 @@ class Shelf(QWidget):
         if self._more_button:
             self._more_button.setParent(self)
             self._more_button.hide()
-            self.setMinimumSize(_MORE_BUTTON_ROOM, HEIGHT)
+            self.setMinimumSize(_MORE_BUTTON_ROOM, CHIP_HEIGHT)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def fill(self, chips: Iterable[QWidget]) -> None:
@@ -165,7 +174,7 @@ class Shelf(QWidget):
         if more_button and not (self._try_captions(short=False) or self._try_captions(short=True)):
             room -= _MORE_BUTTON_ROOM
         for chip in self.chips:
-            size = chip.sizeHint().boundedTo(QSize(room, HEIGHT))
+            size = chip.sizeHint().boundedTo(QSize(room, CHIP_HEIGHT))
             overflows = x > 0 and x + size.width() > room
             if more_button and (overflows or hidden_count):
                 chip.hide()
@@ -177,7 +186,7 @@ class Shelf(QWidget):
                 x, bottom = x + size.width() + _GAP, y + size.height()
         if more_button:
             more_button.setText(f"+{hidden_count}")
-            more_button.setGeometry(x, 0, _MORE_BUTTON_ROOM - _GAP, HEIGHT)
+            more_button.setGeometry(x, 0, _MORE_BUTTON_ROOM - _GAP, CHIP_HEIGHT)
             more_button.setVisible(hidden_count > 0)
         else:
             fix_height(self, bottom)

@@ -4,13 +4,13 @@ from PySide6.QtCore import QTimer
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.pending.action_builder import ActionBuilder
-from gritkeeper.ui.board.tray.chips import Chip, Shelf
+from gritkeeper.ui.board.tray.chips import Chip, ChipRow
 
 _DELAY_MS = 200  # so that working out the chances slows neither a hit nor the start
 
 
 class HitChanceLabels(QTimer):
-    def __init__(self, scene: Scene, builder: ActionBuilder, attack_row: Shelf) -> None:
+    def __init__(self, scene: Scene, builder: ActionBuilder, attack_row: ChipRow) -> None:
         super().__init__(attack_row, singleShot=True, interval=_DELAY_MS)
         self._scene, self._builder, self._attack_row = scene, builder, attack_row
         self._target: int | None = None

@@ -14,7 +14,7 @@ from gritkeeper.domain.commands.damage import ENVIRONMENT
 from gritkeeper.domain.values import FormField, form_field_of, unwrap_type
 from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.ui.actions.key_hints import with_key_hints
-from gritkeeper.ui.widgets.basic import MenuButton, button, empty, hbox, label, literal, restyle
+from gritkeeper.ui.widgets.basic import MenuButton, button, button_text, clear_layout, hbox, label, set_style_property
 
 _MAX_NUMBER_ON_MENU = 12
 _MAX_BUTTONS = 2  # with more than this, the rulesets' marks share one menu
@@ -23,7 +23,7 @@ _MAX_BUTTONS = 2  # with more than this, the rulesets' marks share one menu
 def _menu_button(options: Callable[[], Mapping[Any, str]], choose: Callable[[Any], None], tip: str = "") -> MenuButton:
     def fill(menu: QMenu) -> None:
         for value, text in options().items():
-            menu.addAction(literal(text), partial(choose, value))
+            menu.addAction(button_text(text), partial(choose, value))
 
     return MenuButton(fill, tip)
 
@@ -88,19 +88,19 @@ class MarksBar(QWidget):
         builder, marks = self._builder, self._builder.marks
         self._update_input_buttons()
         attacker = ENVIRONMENT if builder.attacker is None else self._scene.fight.profiles[builder.attacker].name
-        self.attacker_menu.setText(literal(attacker, 104))
+        self.attacker_menu.setText(button_text(attacker, 104))
         self.attacker_menu.setAccessibleName(f"From: {attacker}")
-        restyle(self.attacker_menu, "set", "by" in marks.overrides)
+        set_style_property(self.attacker_menu, "set", "by" in marks.overrides)
         type_ = "type?" if len(builder.possible_types) > 1 else builder.damage_type or "untyped"
-        self.type_menu.setText(literal(type_, 100))
+        self.type_menu.setText(button_text(type_, 100))
         self.type_menu.setAccessibleName(f"Damage type: {type_}")
-        restyle(self.type_menu, "set", "type" in marks.overrides)
-        restyle(self._marks_menu, "set", bool(marks.inputs))
+        set_style_property(self.type_menu, "set", "type" in marks.overrides)
+        set_style_property(self._marks_menu, "set", bool(marks.inputs))
         for name, input_button in self.inputs.items():
             info, field = self._fields[name]
             value = marks.inputs.get(name, info.default)
-            input_button.setText(literal(field.label if value is None else f"{field.label} {value}"))
-            restyle(input_button, "set", name in marks.inputs)
+            input_button.setText(button_text(field.label if value is None else f"{field.label} {value}"))
+            set_style_property(input_button, "set", name in marks.inputs)
         self.attack.setChecked(builder.amounts_are_attacks)
         self.direct.setChecked(marks.direct)
         self.half.setChecked(marks.half)
@@ -116,7 +116,7 @@ class MarksBar(QWidget):
             for name, info in ruleset.actions["damage"].model.model_fields.items()
             if (field := form_field_of(info)) and field.in_tray
         }
-        empty(self._input_row)
+        clear_layout(self._input_row)
         self.attack.setVisible(self._builder.has_attack_rolls)
         is_crowded = len(self._fields) + self._builder.has_attack_rolls > _MAX_BUTTONS  # Attack counts as one
         self._marks_menu.setVisible(is_crowded)
@@ -129,7 +129,7 @@ class MarksBar(QWidget):
 
     def _fill_values_menu(self, name: str, menu: QMenu) -> None:
         info, field = self._fields[name]
-        menu.addAction(literal(field.help, 620)).setEnabled(False)
+        menu.addAction(button_text(field.help, 620)).setEnabled(False)
         for value in (info.default, *(get_args(unwrap_type(info.annotation)) or range(1, _MAX_NUMBER_ON_MENU + 1))):
             item = menu.addAction("none" if value is None else str(value), partial(self.set_input, name, value))
             item.setCheckable(True)
@@ -137,7 +137,7 @@ class MarksBar(QWidget):
 
     def fill_marks_menu(self, menu: QMenu) -> None:
         for name, (_, field) in self._fields.items():
-            self._fill_values_menu(name, menu.addMenu(literal(field.label)) if len(self._fields) > 1 else menu)
+            self._fill_values_menu(name, menu.addMenu(button_text(field.label)) if len(self._fields) > 1 else menu)
         if menu.isEmpty():
             menu.addAction("This game has no marks of its own").setEnabled(False)
 

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QPushButton
 
 from gritkeeper.pending.entry_parser import AmbiguousName
 from gritkeeper.ui.board.table.model import CombatantModel
-from gritkeeper.ui.board.tray.chips import Shelf
-from gritkeeper.ui.widgets.basic import button, literal
+from gritkeeper.ui.board.tray.chips import ChipRow
+from gritkeeper.ui.widgets.basic import button, button_text
 
 _PAGE_SIZE = 8
 
 
-class NamePicker(Shelf):
+class NamePicker(ChipRow):
     clicked = Signal()
 
     def __init__(self, model: CombatantModel) -> None:
@@ -44,7 +44,7 @@ class NamePicker(Shelf):
 
     def _make_button(self, who: int) -> QPushButton:
         name_button = button("", partial(self._pick, who))
-        name_button.setText(literal(self._model.shown(who)[0].name, 140))
+        name_button.setText(button_text(self._model.row_and_preview(who)[0].name, 140))
         name_button.setCheckable(True)
         name_button.setChecked(who in self.picked.values())
         return name_button

@@ -16,21 +16,21 @@ from gritkeeper.pending.entry_parser import VOLLEY_KEYWORD, AmbiguousName, parse
 from gritkeeper.pending.pending_action import PendingAction, PendingHit, PendingVolley, for_target_rows
 from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.table.view import CombatantTable
-from gritkeeper.ui.board.tray.chips import HEIGHT, Chip, ConditionChip, NumberChip, Shelf
+from gritkeeper.ui.board.tray.chips import CHIP_HEIGHT, Chip, ChipRow, ConditionChip, NumberChip
 from gritkeeper.ui.board.tray.entry_field import EntryField
 from gritkeeper.ui.board.tray.hit_chance import HitChanceLabels
 from gritkeeper.ui.board.tray.marks_bar import MarksBar
 from gritkeeper.ui.board.tray.name_picker import NamePicker
-from gritkeeper.ui.forms.vocabulary import Vocabulary, WordQuery
+from gritkeeper.ui.forms.vocabulary import UnknownWordPrompt, Vocabulary
 from gritkeeper.ui.widgets.basic import (
-    OneLine,
+    ElidedLabel,
     button,
+    button_text,
     container,
     hbox,
     label,
-    literal,
-    passing_menu,
-    restyle,
+    set_style_property,
+    temporary_menu,
     tooltip,
     vbox,
 )
@@ -59,7 +59,7 @@ class Tray(QFrame):
         self.setObjectName("tray")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._scene, self._table = scene, table
-        self.hand = ActionBuilder(scene)
+        self.builder = ActionBuilder(scene)
         # These four are what `parse_entry` made of the field's text.
         self._pending: PendingAction | None = None
         self._targets: tuple[int, ...] = ()
@@ -68,8 +68,8 @@ class Tray(QFrame):
         self._attack_chips_key: object = None  # the attack chips are rebuilt only when this changes
         self._was_previewing = False
         self._build_widgets()
-        self._hit_chances = HitChanceLabels(scene, self.hand, self.attacks)
-        self.candidates.clicked.connect(self._on_enter)
+        self._hit_chances = HitChanceLabels(scene, self.builder, self.attacks)
+        self.name_picker.clicked.connect(self._on_enter)
         self.field.textChanged.connect(self._on_text_changed)
         self.field.focus_changed.connect(lambda: self.parse_entry(strict=self._is_querying_type))
         self.field.entered.connect(self._on_enter)
@@ -77,16 +77,18 @@ class Tray(QFrame):
         self.field.arrow_pressed.connect(self._on_arrow)
         self.field.tab_pressed.connect(self._on_tab)
         self.marks.changed.connect(self.refresh)
-        self.query.settled.connect(self._respell)
+        self.type_prompt.answered.connect(self._respell)
         self.refresh()
 
     def _build_widgets(self) -> None:
-        builder = self.hand
+        builder = self.builder
         self.field = EntryField()
-        self.field.setMaximumSize(210, HEIGHT)
-        self.field.setMinimumSize(130, HEIGHT)
-        self.chip = Chip("", self._pick_up_typed, self.field.setFocus, "Drag onto a row")  # for what has been typed
-        self.note = OneLine("muted", 12)
+        self.field.setMaximumSize(210, CHIP_HEIGHT)
+        self.field.setMinimumSize(130, CHIP_HEIGHT)
+        self.typed_chip = Chip(
+            "", self._pick_up_typed, self.field.setFocus, "Drag onto a row"
+        )  # for what has been typed
+        self.note = ElidedLabel("muted", 12)
         self.use_explosions = button("", self._mark_explosions, "link", "Count these explosions for the next hit")
         self.marks = MarksBar(self._scene, builder)
         self.numbers = [
@@ -94,21 +96,21 @@ class Tray(QFrame):
             for text in map(str, range(1, _NUMBER_CHIPS + 1))
         ]
         chip = Chip("", lambda: builder.build_volley(builder.volley_attackers(builder.selected)), self._volley_selected)
-        self.volley = with_key_hints(chip, "The selected combatants attack one after another{volley}")
-        self.volley.setParent(self)  # the inspector lays it out, because here it would crowd the attacks
-        self.query = WordQuery(Vocabulary(self._scene))  # asks about an unknown damage type
-        self.attacks, self.conditions = Shelf(show_all=self.offer_attacks), Shelf()
+        self.volley_chip = with_key_hints(chip, "The selected combatants attack one after another{volley}")
+        self.volley_chip.setParent(self)  # the inspector lays it out, because here it would crowd the attacks
+        self.type_prompt = UnknownWordPrompt(Vocabulary(self._scene))  # asks about an unknown damage type
+        self.attacks, self.conditions = ChipRow(show_all=self.show_attacks_menu), ChipRow()
         toggle = button("Conditions", self.refresh_condition_chips)
-        self.shelf_toggle = with_key_hints(toggle, "Conditions to drag{conditions}")
-        self.shelf_toggle.setCheckable(True)
+        self.conditions_toggle = with_key_hints(toggle, "Conditions to drag{conditions}")
+        self.conditions_toggle.setCheckable(True)
         self.message = label("", "harm", font(13), wrap=True)
-        self.candidates = NamePicker(self._table.rows)
-        chips = hbox(hbox(*self.numbers, gap=4), self.marks.type_menu, self.attacks, self.shelf_toggle)
+        self.name_picker = NamePicker(self._table.rows)
+        chips = hbox(hbox(*self.numbers, gap=4), self.marks.type_menu, self.attacks, self.conditions_toggle)
         self._lower_row = QStackedWidget()
-        self._lower_row.setFixedHeight(HEIGHT)
-        for page in (container(chips), container(hbox(self.message, self.candidates)), self.query):
+        self._lower_row.setFixedHeight(CHIP_HEIGHT)
+        for page in (container(chips), container(hbox(self.message, self.name_picker)), self.type_prompt):
             self._lower_row.addWidget(page)
-        upper_row = hbox(self.field, self.chip, self.use_explosions, self.note, self.marks)
+        upper_row = hbox(self.field, self.typed_chip, self.use_explosions, self.note, self.marks)
         upper_row.setStretchFactor(self.field, 100)
         upper_row.setStretchFactor(self.note, 1)
         self.setLayout(vbox(self.conditions, upper_row, self._lower_row, gap=7, margins=(14, 9)))
@@ -119,7 +121,9 @@ class Tray(QFrame):
         note = "heals" if attack.heals else self._scene.ruleset_of(by).display.attack_note(profile, attack)
         tip = join_nonempty(" · ", attack.name, attack.formula, note, attack.condition)
         caption = attack.name if attack.is_harmless else caption
-        chip = Chip(caption, partial(self.hand.build_attack, by, attack), partial(self._type_attack, by, attack), tip)
+        chip = Chip(
+            caption, partial(self.builder.build_attack, by, attack), partial(self._type_attack, by, attack), tip
+        )
         chip.captions = (caption, attack.name)
         chip.colour = "health" if attack.heals else "text"
         if with_note:
@@ -133,17 +137,17 @@ class Tray(QFrame):
             self._table.select(group)
             self._volley_selected()
 
-        chip = Chip(_volley_caption(group), partial(self.hand.build_volley, group), on_click)
+        chip = Chip(_volley_caption(group), partial(self.builder.build_volley, group), on_click)
         return with_key_hints(chip, "The group's members attack one after another{volley}")
 
     @property
     def can_volley(self) -> bool:
-        builder, selected = self.hand, self._table.selected()
+        builder, selected = self.builder, self._table.selected()
         return bool(builder.attacks or builder.volley_attackers(selected) or builder.active_volley_attackers)
 
     @property
     def _is_querying_type(self) -> bool:
-        return self._lower_row.currentWidget() is self.query
+        return self._lower_row.currentWidget() is self.type_prompt
 
     def begin_typing(self, text: str) -> None:
         self.field.setFocus()
@@ -153,26 +157,26 @@ class Tray(QFrame):
         self.begin_typing(f"{VOLLEY_KEYWORD} @")
 
     def _volley_selected(self) -> None:
-        self.hand.select(self._table.selected())
+        self.builder.select(self._table.selected())
         self.begin_volley()
 
     def _type_attack(self, by: int, attack: Attack) -> None:
-        if by != self.hand.attacker:
-            self.hand.marks.overrides["by"] = by
-        self.hand.marks.picked_attack = attack
+        if by != self.builder.attacker:
+            self.builder.marks.overrides["by"] = by
+        self.builder.marks.picked_attack = attack
         self.begin_typing(attack.name)
         self.refresh()
 
     def show_marks_menu(self) -> None:
-        menu = passing_menu(self)
+        menu = temporary_menu(self)
         self.marks.fill_marks_menu(menu)
         _pop_up_above(menu, self.marks)
 
-    def offer_attacks(self) -> None:
-        menu, by = passing_menu(self), self.hand.attacker
-        for number, attack in enumerate(self.hand.attacks, 1):
+    def show_attacks_menu(self) -> None:
+        menu, by = temporary_menu(self), self.builder.attacker
+        for number, attack in enumerate(self.builder.attacks, 1):
             key = f"&{number}" if number < 10 else str(number)
-            text = literal(f"{attack.name}, {attack.formula}")
+            text = button_text(f"{attack.name}, {attack.formula}")
             menu.addAction(f"{key}  {text}", partial(self._type_attack, by or 0, attack))
         if menu.isEmpty():
             menu.addAction("The attacker has no attacks").setEnabled(False)
@@ -182,7 +186,7 @@ class Tray(QFrame):
         """Clear the marks. An amount that was dragged from the field stays there, and its dice are rolled again."""
         if typed:
             self.field.clear()
-        self.hand.marks = Marks()
+        self.builder.marks = Marks()
         self._table.rows.set_halved(frozenset())
         if isinstance(self._pending, PendingVolley) or (isinstance(self._pending, PendingHit) and self._pending.attack):
             self.field.clear()
@@ -191,19 +195,19 @@ class Tray(QFrame):
     def cancel_entry(self) -> None:
         self._table.setFocus()
         self.field.clear()
-        self.hand.marks = Marks(seed=self.hand.marks.seed)
+        self.builder.marks = Marks(seed=self.builder.marks.seed)
         self.refresh()
 
     def refresh(self) -> None:
         self.marks.refresh()
         self.setEnabled(not self._scene.fight.turn.ended)
-        by, attacks, group = self.hand.attacker, self.hand.attacks, self.hand.active_volley_attackers
+        by, attacks, group = self.builder.attacker, self.builder.attacks, self.builder.active_volley_attackers
         if self._attack_chips_key != (by, attacks, group):
             self._attack_chips_key = (by, attacks, group)
             captioned = ((attack, f"{attack.name} {without_types(attack.formula)}") for attack in attacks)
             chips = [self.make_attack_chip(by or 0, attack, caption) for attack, caption in captioned]
             self.attacks.fill([*chips, self._make_group_chip(group)] if by in group else chips)
-        colour = "health" if self.hand.marks.heal else "text"
+        colour = "health" if self.builder.marks.heal else "text"
         for chip in self.numbers:
             if chip.colour != colour:
                 chip.colour = colour
@@ -211,17 +215,17 @@ class Tray(QFrame):
         self.parse_entry()
 
     def refresh_condition_chips(self) -> None:
-        kinds, chips = self.hand.condition_kinds if self.shelf_toggle.isChecked() else {}, []
+        kinds, chips = self.builder.condition_kinds if self.conditions_toggle.isChecked() else {}, []
         for name, kind in kinds.items():
-            chip = ConditionChip(name, partial(self.hand.build_condition, name), partial(self.begin_typing, name))
-            chip.look = "reminder" if kind.tick is None else "tick"
+            chip = ConditionChip(name, partial(self.builder.build_condition, name), partial(self.begin_typing, name))
+            chip.chip_style = "reminder" if kind.tick is None else "tick"
             chips.append(chip)
         self.conditions.fill(chips)
         self.conditions.setVisible(bool(chips))
 
     def parse_entry(self, strict: bool = False, whole_group: bool = False) -> None:
         """Parse the field and preview its action. A refusal shows as an error only if `strict`, as it is on Enter."""
-        builder, table = self.hand, self._table
+        builder, table = self.builder, self._table
         action_text, target_text = split_entry(builder, self.field.text())
         self._pending, self._targets, self._refusal, self._targets_one_of_group = None, (), None, False
         builder.halved_targets = table.rows.halved
@@ -229,18 +233,18 @@ class Tray(QFrame):
             builder.select(selected)
         self._hit_chances.set_target(table.current())
         volley_attackers = builder.volley_attackers(builder.selected)
-        self.volley.setVisible(bool(volley_attackers))
+        self.volley_chip.setVisible(bool(volley_attackers))
         if volley_attackers:
-            self.volley.set_caption(_volley_caption(volley_attackers))
+            self.volley_chip.set_caption(_volley_caption(volley_attackers))
         try:
             if action_text or target_text is not None:
                 self._pending = parse_action(builder, action_text)
                 if action_text.lower() == VOLLEY_KEYWORD and not target_text:
                     raise Refusal("Name their target after @.")
-                fight, picked = self._scene.fight, self.candidates.picked
-                row_keys = table.keys() if target_text is None else parse_targets(fight, target_text, picked)
+                fight, picked = self._scene.fight, self.name_picker.picked
+                row_keys = table.selected_keys() if target_text is None else parse_targets(fight, target_text, picked)
                 self._pending = for_target_rows(self._pending, row_keys, whole_group)
-                self._targets = table.rows.aimed_at(row_keys, self._pending, whole_group)
+                self._targets = table.rows.targets_for(row_keys, self._pending, whole_group)
                 self._targets_one_of_group = len(self._targets) == 1 and row_keys[0] < 0  # a group's key is negative
             if self._pending and not self._targets and strict:
                 raise Refusal("Select a row with ↑ or ↓, or name one after @.")
@@ -257,10 +261,10 @@ class Tray(QFrame):
 
     def _show_pending(self) -> None:
         pending = self._pending
-        self.chip.setVisible(pending is not None)
+        self.typed_chip.setVisible(pending is not None)
         if pending:
-            self.chip.colour = pending.colour
-            self.chip.set_caption(pending.caption)
+            self.typed_chip.colour = pending.colour
+            self.typed_chip.set_caption(pending.caption)
         roll = pending.roll if isinstance(pending, PendingHit) else None
         self.field.captures_tab = isinstance(pending, PendingHit) and pending.is_bare
         notes = [f"rolled {roll.faces}"] if roll and roll.faces else []
@@ -270,7 +274,7 @@ class Tray(QFrame):
             notes.append("Tab: type")
         self._set_note(" ".join(notes) if self.field.text() else "Type, or drag a chip onto a row")
         mark = self.marks.explosions_input
-        has_unmarked = roll and roll.explosions and mark and self.hand.marks.inputs.get(mark) != roll.explosions
+        has_unmarked = roll and roll.explosions and mark and self.builder.marks.inputs.get(mark) != roll.explosions
         self.use_explosions.setVisible(bool(has_unmarked))
         self.use_explosions.setText(f"exploded {roll.explosions}×" if roll else "")
 
@@ -282,47 +286,47 @@ class Tray(QFrame):
     def _show_refusal(self, strict: bool) -> None:
         refusal = self._refusal
         ambiguity = refusal if isinstance(refusal, AmbiguousName) else None
-        self.candidates.show_matches(ambiguity, self.field.is_typing)
-        matches = self.candidates.matches
+        self.name_picker.show_matches(ambiguity, self.field.is_typing)
+        matches = self.name_picker.matches
         is_error = bool(refusal and strict and not (matches or ambiguity))
-        restyle(self.field, "wrong", is_error)
+        set_style_property(self.field, "wrong", is_error)
         self._lower_row.setCurrentIndex(_MESSAGE_PAGE if is_error or matches else _CHIPS_PAGE)
         if is_error and isinstance(refusal, UnknownDamageType):
-            self.query.ask(refusal.word)
-            self._lower_row.setCurrentWidget(self.query)
+            self.type_prompt.ask(refusal.word)
+            self._lower_row.setCurrentWidget(self.type_prompt)
             self.field.captures_tab = True
-            self._set_note("Enter: use it. Tab: add it" if self.query.likely else "Tab: add it")
+            self._set_note("Enter: use it. Tab: add it" if self.type_prompt.suggestion else "Tab: add it")
         elif is_error or matches:
             self.message.setWordWrap(is_error)
             self.message.setText(f"Which of {len(matches)}? ↓ picks" if matches else str(refusal))
-            restyle(self.message, "tint", "guard" if matches else "harm")
+            set_style_property(self.message, "tint", "guard" if matches else "harm")
         elif refusal:
             self._set_note(str(refusal))
 
     def _on_text_changed(self) -> None:
-        self.candidates.picked.clear()
+        self.name_picker.picked.clear()
         self.parse_entry()
 
     def _on_arrow(self, step: int) -> None:
-        if self.candidates.matches:
-            self.candidates.step(step)
+        if self.name_picker.matches:
+            self.name_picker.step(step)
             self.parse_entry()
-        elif self._table.rows.lineup:
-            self._table.step(step)
+        elif self._table.rows.row_keys:
+            self._table.select_adjacent(step)
 
     def _on_tab(self, step: int) -> None:
         if self._is_querying_type:
-            self.query.add.setFocus()
+            self.type_prompt.keep_button.setFocus()
             return
-        types = self.hand.selectable_types
-        index = types.index(self.hand.damage_type) if self.hand.damage_type in types else 0
-        if len(self.hand.possible_types) > 1:  # none is chosen yet, so Tab starts at the first
+        types = self.builder.selectable_types
+        index = types.index(self.builder.damage_type) if self.builder.damage_type in types else 0
+        if len(self.builder.possible_types) > 1:  # none is chosen yet, so Tab starts at the first
             index = -1 if step > 0 else 0
         self.marks.override("type", types[(index + step) % len(types)])
 
     def _on_enter(self, whole_group: bool = False) -> None:
-        if self._is_querying_type and self.query.likely:
-            self.query.take.click()
+        if self._is_querying_type and self.type_prompt.suggestion:
+            self.type_prompt.use_button.click()
             return
         self.parse_entry(strict=True, whole_group=whole_group)
         pending, targets = self._pending, self._targets  # moving the focus parses the entry again
