@@ -27,11 +27,11 @@ def test_a_backup_is_listed_by_its_content_and_restored_beside_the_present_file(
     fight_at_backup = table.fight
     backups.take(table.campaign.connection, "play")
     table.hit("Warden", 5)
-    [backup] = backups.listed()
+    [backup] = backups.latest_first()
     content = table.campaign.path.read_bytes()
     assert read_contents(backup) == ("1 statblock, 1 encounter", "First encounter: not begun, after 4 to Warden", "")
     paths = {restore(backup, tmp_path), restore(backup, tmp_path), table.campaign.path}
-    assert (len(paths), table.campaign.path.read_bytes(), backups.listed()) == (3, content, [backup])
+    assert (len(paths), table.campaign.path.read_bytes(), backups.latest_first()) == (3, content, [backup])
     with closing(open_campaign(max(paths - {table.campaign.path}))) as restored:
         assert (restored.encounter.fight, restored.name[:11]) == (fight_at_backup, "Test (from ")
 
@@ -40,11 +40,11 @@ def test_a_file_that_has_not_changed_is_not_backed_up_again(table, backups):
     for _ in range(2):
         backups.take(table.campaign.connection, "opening")
         table.reopen()
-    assert len(backups.listed()) == 1
+    assert len(backups.latest_first()) == 1
     for _ in range(13):
         table.hit("Warden", 1)
         backups.take(table.campaign.connection, "play")
-    assert 10 <= len(backups.listed()) <= 11  # the day may have changed meanwhile
+    assert 10 <= len(backups.latest_first()) <= 11  # the day may have changed meanwhile
 
 
 def test_hits_made_during_a_backup_are_in_it(table, backups):
@@ -56,7 +56,7 @@ def test_hits_made_during_a_backup_are_in_it(table, backups):
             steps.append(table.hit("Warden", 1))
 
     backups.take(table.campaign.connection, "play", hit_while_copying)
-    [backup] = backups.listed()
+    [backup] = backups.latest_first()
     with closing(open_campaign(backup.path)) as copy:
         assert (len(steps) > 3, copy.encounter.fight, integrity_faults_of(backup.path)) == (True, table.fight, [])
 
@@ -69,7 +69,7 @@ def test_a_backup_that_is_stopped_leaves_no_file(table, backups):
 
 def test_a_damaged_file_does_not_become_a_backup(table, backups):
     backups.take(table.campaign.connection, "opening")
-    before = backups.listed()
+    before = backups.latest_first()
     table.campaign.statblocks.add_portrait(bytes(50_000))
     table.campaign.close()
     with table.campaign.path.open("r+b") as file:
@@ -113,13 +113,13 @@ def test_a_new_campaign_does_not_take_the_name_of_a_deleted_one_that_has_backups
 
 def test_a_backup_made_by_a_wrong_clock_keeps_its_place_and_none_can_be_played_in(table, backups):
     backups.take(table.campaign.connection, "opening")
-    [first] = backups.listed()
+    [first] = backups.latest_first()
     first.path.rename(first.path.with_name(f"0001 2999{first.path.name[9:]}"))
     table.hit("Warden", 1)
     backups.take(table.campaign.connection, "play")
-    assert [(backup.occasion, backup.taken.year == 2999) for backup in backups.listed()] == [
+    assert [(backup.occasion, backup.taken_at.year == 2999) for backup in backups.latest_first()] == [
         ("play", False),
         ("opening", True),
     ]
-    with closing(open_campaign(backups.listed()[0].path)) as opened:
+    with closing(open_campaign(backups.latest_first()[0].path)) as opened:
         assert opened.connection.is_read_only

@@ -40,13 +40,13 @@ def test_a_damage_type_corrected_three_turns_late_changes_later_hits_and_can_be_
     assert headlines(hive) == [
         line.replace("7 kinetic", "7 fire (corrected)") if line.endswith("· 7 kinetic") else line for line in lines
     ]
-    assert [(step.before, step.after) for step in hive.encounter.wear.of(hive.who("Queen"))] == [(4, 3)]
+    assert [(step.before, step.after) for step in hive.encounter.erosion.of(hive.who("Queen"))] == [(4, 3)]
     after = hive.fight
     hive.reopen()
     assert hive.encounter.undo().label == "correct 7 kinetic to Queen"
-    assert (hive.fight, headlines(hive), len(hive.encounter.wear.of(hive.who("Queen")))) == (before, lines, 2)
+    assert (hive.fight, headlines(hive), len(hive.encounter.erosion.of(hive.who("Queen")))) == (before, lines, 2)
     hive.encounter.redo()
-    assert (hive.fight, len(hive.encounter.wear.of(hive.who("Queen")))) == (after, 1)
+    assert (hive.fight, len(hive.encounter.erosion.of(hive.who("Queen")))) == (after, 1)
 
 
 def test_a_step_after_undoing_a_correction_keeps_the_old_entries_in_the_log(hive):

@@ -7,7 +7,7 @@ from gritkeeper.domain.values import Refusal
 
 
 def erosion(table, name):
-    return [(step.round, step.cause, step.before, step.after) for step in table.encounter.wear.of(table.who(name))]
+    return [(step.round, step.cause, step.before, step.after) for step in table.encounter.erosion.of(table.who(name))]
 
 
 def test_undo_restores_an_overkill_and_takes_its_erosion_out_of_the_history(table):
@@ -64,11 +64,11 @@ def test_each_encounter_keeps_its_own_history_and_the_last_one_reopens(table):
     table.add("Warden", grit=0)
     table.hit("Warden", 4)
     first = table.encounter.id
-    table.encounter.turn_to(table.campaign.new_encounter("Ambush"))
+    table.encounter.switch_to(table.campaign.new_encounter("Ambush"))
     table.add("Goblin")
     table.reopen()
     assert (table.fight.info.name, table.encounter.undo_label) == ("Ambush", "add Goblin")
-    table.encounter.turn_to(first)
+    table.encounter.switch_to(first)
     table.encounter.undo()
     assert (table.names, table.pools("Warden").hits) == (["Warden"], 10)
 

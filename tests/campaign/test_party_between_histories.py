@@ -58,7 +58,7 @@ def play_another_fight(table, hits_left=None):
     if hits_left:
         set_in_fight(table, hits_left)
     carry_over.end_fight(table.encounter)
-    table.encounter.turn_to(first)
+    table.encounter.switch_to(first)
 
 
 @pytest.mark.parametrize(

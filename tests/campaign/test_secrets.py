@@ -189,12 +189,12 @@ def test_the_display_keeps_to_the_live_fight_and_between_fights_shows_the_party_
     paused = begin_fight_against("Rat")
     begin_fight_against("Bat")
     for elsewhere in (finished, table.campaign.new_encounter("Prepared")):
-        table.encounter.turn_to(elsewhere)
+        table.encounter.switch_to(elsewhere)
         table.reopen()
         assert [combatant.name for combatant in display(table).combatants] == ["Vex", "Bat"]
-    table.encounter.turn_to(paused)
+    table.encounter.switch_to(paused)
     assert [combatant.name for combatant in display(table).combatants] == ["Vex", "Rat"]
-    table.encounter.turn_to(finished)
+    table.encounter.switch_to(finished)
     table.campaign.delete_encounter(paused)
     assert (display(table).round, on_display(table)) == (0, ["Vex: HITS 10 of 10"])
 

@@ -64,7 +64,7 @@ def test_two_running_fights_reopen_exactly_each_with_its_history(table):
     second = table.fight
     table.reopen()
     assert (table.fight, table.encounter.undo_label) == (second, "begin the fight")
-    table.encounter.turn_to(first)
+    table.encounter.switch_to(first)
     assert (table.fight, table.round, table.encounter.undo_label) == (paused, 3, "4 to Warden")
 
 

@@ -113,7 +113,7 @@ class BoardDriver(WindowDriver):
 
     def pick_up(self, source):
         """Start to drag a chip, or a tuple of combatants' ids. Return what the drag carries."""
-        self._drag_data = ActionMimeData(source if isinstance(source, tuple) else source.pick_up())
+        self._drag_data = ActionMimeData(source if isinstance(source, tuple) else source.make_action())
         self._send_drag_event(QDragEnterEvent, QPoint(5, self.combatant_table.viewport().height() // 2))
         return self._drag_data.payload
 
@@ -164,10 +164,10 @@ class BoardDriver(WindowDriver):
 
     def prompt_roll_fields(self):
         """Return the prompt's fields that take the result of a roll."""
-        return [field for field in self.prompt.fields if field.blank.roll]
+        return [field for field in self.prompt.fields if field.spec.roll]
 
     def let_the_app_roll(self):
-        self.click(self.prompt.roller)
+        self.click(self.prompt.roll_button)
 
     # Corrections
 
@@ -176,7 +176,7 @@ class BoardDriver(WindowDriver):
 
     def correction_field(self, name):
         """Return the editor of a field in the open correction dialog."""
-        return self.dialog.slip.editor(name)
+        return self.dialog.editor.editor(name)
 
     def move_last_hit_to(self, name):
         self.press("Z")

@@ -110,12 +110,12 @@ class ScreensDriver(WindowDriver):
     def correction_preview(self):
         """Return the text that says what the open correction would change."""
         self.settle()
-        return self.shown_text(self.dialog.consequences).replace("\N{NO-BREAK SPACE}", " ")
+        return self.shown_text(self.dialog.preview).replace("\N{NO-BREAK SPACE}", " ")
 
     def try_stat(self, label, value):
         """Set a stat on the Forecast screen, and skip the pause after which it is tried."""
         self.control(label).setValue(value)
-        self.app.current_screen.side.flush()
+        self.app.current_screen.inputs.flush()
 
     def wait_for_forecast(self):
         self.settle()
@@ -123,7 +123,7 @@ class ScreensDriver(WindowDriver):
 
     @property
     def whole_fight_page(self):
-        return self.app.screens["forecast"].whole
+        return self.app.screens["forecast"].simulation_page
 
     @property
     def player_display(self):

@@ -73,8 +73,8 @@ class WindowDriver(Table):
 
     def choose(self, button, text):
         self.click(button)
-        next(item for item in button.choices.actions() if item.text().partition("\t")[0] == text).trigger()
-        button.choices.close()
+        next(item for item in button.popup_menu.actions() if item.text().partition("\t")[0] == text).trigger()
+        button.popup_menu.close()
 
     def fill(self, **fields):
         """In the open form. `stats_hits` is the field `hits` within `stats`."""

@@ -111,11 +111,11 @@ def _import_check(name, folder):
         ruleset, convert = options[crc32(data) % len(options)]
         request = ImportRequest([path], ruleset, campaign.rules, convert)
         batches = pickle.loads(pickle.dumps(list(read_sources(request))))
-        rows = [row for batch in batches for row in batch.arrivals]
+        rows = [row for batch in batches for row in batch.rows]
         assert rows or batches[-1].refusal
-        assert all(bool(row.record) != bool(row.fault) for row in rows)
+        assert all(bool(row.record) != bool(row.error) for row in rows)
         # The importer blames any ValueError on a long number, so check that there was one.
-        assert re.search(rb"\d{4000}", data) or not any("thousands of digits" in row.fault for row in rows)
+        assert re.search(rb"\d{4000}", data) or not any("thousands of digits" in row.error for row in rows)
         commit = ImportCommit(campaign, rows)
         "".join(commit.report("both")).encode()
         for _, record in commit.readable_rows:

@@ -34,7 +34,7 @@ def look(app):
     screen, model = app.screens.fight, app.screens.fight.model
     viewport = screen.table.viewport()
     places = {model.row(who).name: viewport.mapToGlobal(screen.table.row_rect(who).center()) for who in model.lineup}
-    places["chip"] = screen.tray.chip.mapToGlobal(screen.tray.chip.rect().center())
+    places["chip"] = screen.tray.typed_chip.mapToGlobal(screen.tray.typed_chip.rect().center())
     places |= {chip.caption: chip.mapToGlobal(chip.rect().center()) for chip in screen.tray.attacks.chips}
     prompt, fight, front = screen.hit_controller.prompt, app.campaign.encounter.fight, QApplication.activeWindow()
     return {
@@ -51,7 +51,7 @@ def look(app):
         "places": {name: point.toTuple() for name, point in places.items()},
         "order": [model.row(who).name for who in model.lineup],
         "rows": {model.row(who).name: list(map(str, model.row(who).gauges)) for who in model.lineup},
-        "chip": screen.tray.chip.caption if screen.tray.chip.isVisible() else "",
+        "chip": screen.tray.typed_chip.caption if screen.tray.typed_chip.isVisible() else "",
         "receipt": screen.hit_controller.card.text() if screen.hit_controller.card.isVisible() else "",
         "undo": app.actions.by_id["undo"].text(),
     }

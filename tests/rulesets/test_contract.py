@@ -77,7 +77,7 @@ def draw_hits(data, ruleset_ids, count, may_be_refused=True):
 
 def snapshot(campaign):
     encounter = campaign.encounter
-    return encounter.fight.copy(), {who: encounter.wear.of(who) for who in encounter.fight.lineup}
+    return encounter.fight.copy(), {who: encounter.erosion.of(who) for who in encounter.fight.lineup}
 
 
 def gauge_values(ruleset, target):

@@ -82,7 +82,7 @@ def test_a_read_only_file_can_be_read_all_through_and_is_not_changed(played, tmp
     content = path.read_bytes()
     assert "copy" in expect_error(lambda: played.hit("Warden", 1), "read-only")
     assert can_save_good_copy(played, tmp_path / "mine")
-    played.encounter.turn_to(other)
+    played.encounter.switch_to(other)
     assert (played.fight.info.name, path.read_bytes()) == ("Ambush", content)
 
 

@@ -44,7 +44,7 @@ def campaign(old_path, tmp_path):
 
 def encounters(campaign):
     for id_ in reversed(campaign.encounter_summaries()):
-        campaign.encounter.turn_to(id_)
+        campaign.encounter.switch_to(id_)
         yield campaign.encounter
 
 

@@ -116,7 +116,7 @@ def pages(gm):
     """Every screen in every game, and the dialogs, at 1280 by 720."""
     gm.window.resize(1280, 720)
     for id_ in gm.campaign.encounter_summaries():
-        gm.encounter.turn_to(id_)
+        gm.encounter.switch_to(id_)
         yield f"fight {id_}", gm.window
         gm.press("E")
         yield f"form {id_}", gm.dialog

@@ -94,7 +94,7 @@ def test_a_wrong_row_keeps_its_own_saved_value_when_rows_come_and_go(wolves):
     lines(form, ["attacks"], "Damage")[2].setText("2d")
     lines(form, ["attacks"], "Remove this attack")[0].click()
     for name, damage in (("Unfinished", ""), ("Howl", "1d2")):
-        rows.adder.click()
+        rows.add_button.click()
         lines(form, ["attacks"], "Name")[-1].setText(name)
         lines(form, ["attacks"], "Damage")[-1].setText(damage)
     editor.live.flush()

@@ -57,14 +57,14 @@ def test_a_forecast_can_go_from_the_start_and_back_to_now(run):
         app.show_screen("forecast")
         screen = app.screens["forecast"]
         # The progress bar repaints the window when it moves. This makes sure that the table is due to be painted then.
-        screen.whole.progress.valueChanged.connect(lambda: screen.whole.fates.grab())
+        screen.simulation_page.progress.valueChanged.connect(lambda: screen.simulation_page.combatants.grab())
         for choice in ("From the start", "From the current turn"):
             wait()
             screen.moment.click()
             next(item for item in screen.moment.choices.actions() if item.text() == choice).trigger()
             screen.moment.choices.close()
             wait()
-            print(screen.whole.outlook.first_round > 1, screen.whole.outlook.fights)
+            print(screen.simulation_page.result.first_round > 1, screen.simulation_page.result.fights)
     """)
     assert (done.returncode, logged()) == (0, ""), done.stderr
     assert done.stdout.splitlines() == ["False 50000", "True 50000"]

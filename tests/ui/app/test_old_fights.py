@@ -173,7 +173,7 @@ def test_armor_from_an_earlier_fight_does_not_replace_todays(armored, was_ended)
 def test_armor_from_a_running_fight_replaces_a_later_edit_only_if_ticked(armored, tick, ap):
     armored.edit_statblock("Kara", make_profile("armor-points", "Kara", side="party", hp=20, ap=16))
     armored.press("Shift+E")
-    box = armored.dialog.keeps[armored.who("Kara")]
+    box = armored.dialog.save_boxes[armored.who("Kara")]
     assert (box.isChecked(), box.text().endswith("(replaces later changes in the party)")) == (False, True)
     box.setChecked(tick)
     armored.press("Return")
@@ -368,7 +368,7 @@ def test_ticking_a_guest_who_has_joined_since_replaces_them(gm):
     play_another(gm, Pip=3)
     reopen_the_first(gm)
     gm.press("Shift+E")
-    box = gm.dialog.keeps[gm.who("Pip")]
+    box = gm.dialog.save_boxes[gm.who("Pip")]
     assert box.text().endswith("(replace the one in the party)")
     box.click()
     gm.press("Return")

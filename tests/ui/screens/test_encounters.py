@@ -34,7 +34,7 @@ def test_an_encounter_is_built_beside_the_running_one_and_then_run(demo):
     demo.type("3 drone")
     demo.press("Return")
     demo.type("stalker")
-    demo.drop_on(demo.control(LINEUP).viewport(), ActionMimeData(demo.in_view.picker.recruits()))
+    demo.drop_on(demo.control(LINEUP).viewport(), ActionMimeData(demo.in_view.picker.new_combatants()))
     type_in_cell(demo, 0, COUNT, "5")
     demo.click_cell(LINEUP, 0, GROUP)
     demo.click_cell(LINEUP, 1, HIDDEN)

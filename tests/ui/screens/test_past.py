@@ -79,7 +79,7 @@ def test_the_type_is_corrected_after_a_preview_and_it_is_one_undo_step(hive):
     hive.press("Return")
     assert (hive.screen.mode, hive.notice) == ("fight", "Corrected. Queen: HITS 31 → 28, kinetic DR 2 → 3.")
     assert [line for line in hive.log() if "corrected" in line] == ["Orla → Queen · 7 fire: HITS 40 → 33  (corrected)"]
-    assert len(hive.screen.model.row(hive.who("Queen")).wear) == 1
+    assert len(hive.screen.model.row(hive.who("Queen")).erosion) == 1
     hive.press("Ctrl+Z")
     assert (hive.fight, "corrected" in "".join(hive.log())) == (before, False)
 

@@ -104,7 +104,7 @@ def imp(gm):
 @pytest.mark.parametrize("typo", ["fier", "FIR"])
 def test_a_typo_does_not_slip_past_a_resistance(imp, typo):
     imp.type(f"8 {typo} @imp")
-    assert (imp.tray.chip.isVisible(), imp.previews()) == (False, {})
+    assert (imp.tray.typed_chip.isVisible(), imp.previews()) == (False, {})
     imp.press("Return")
     assert ("Did you mean fire?" in imp.shown_text(imp.tray), imp.pools("Imp").hp) == (True, 20)
     imp.press("Return")

@@ -41,7 +41,7 @@ def tried_stats(gm):
 
 def median_rounds(gm):
     gm.wait_for_forecast()
-    return gm.whole_fight_page.outlook.median_round
+    return gm.whole_fight_page.result.median_round
 
 
 @pytest.mark.parametrize(("start", "expected"), [("prepared", 8), ("From the current turn", 7), ("From the start", 8)])
