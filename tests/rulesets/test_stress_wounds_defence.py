@@ -198,7 +198,7 @@ def test_the_same_weapon_with_another_tag_brings_that_tags_condition(fight, dama
 def test_the_prompt_offers_the_condition_of_the_chosen_tag(fight):
     def offered(**inputs):
         prompt = plan(fight, "Ogre", "Vex", successes=2, **inputs)
-        return [field.label for field in prompt.fields if field.kind == "tick" and not field.is_inactive]
+        return [field.label for field in prompt.fields if field.kind == "checkbox" and not field.is_inactive]
 
     assert list(prompt_field(plan(fight, "Ogre", "Vex"), "tag").choices) == ["blunt", "penetrating", "fire"]
     assert (offered(), offered(tag="penetrating")) == ([], ["Bleeding"])

@@ -82,7 +82,7 @@ def describe_gauges(ruleset: AnyRuleset, target: AnyTarget) -> str:
 
 
 class _StatblockExtras(Value):
-    """The keys that a statblock's JSON has extrass those of its profile."""
+    """The keys that a statblock's JSON has besides those of its profile."""
 
     state: SavedState | None = None
     absent: Flag = False
@@ -142,9 +142,8 @@ class Origin(Value):
     name: str
     state: SavedState | None = None
     in_party: bool = False
-    is_synced: Annotated[bool, stored_as("follows")] = (
-        True  # it takes edits of the statblock, until it is edited itself
-    )
+    # It takes the statblock's edits, until it is edited itself.
+    is_synced: Annotated[bool, stored_as("follows")] = True
 
     @classmethod
     def of(cls, key: int, statblock: Statblock) -> "Origin":

@@ -86,10 +86,8 @@ def _merge(
     old_fields, fields, new_fields = (version.profile.model_dump(mode="json") for version in (old, current, new))
     try:
         merged_fields = three_way_merge(old_fields, new_fields, fields)
-        if (
-            three_way_merge(new_fields, old_fields, merged_fields) != fields
-        ):  # a field that the step changes has changed since
-            return None
+        if three_way_merge(new_fields, old_fields, merged_fields) != fields:
+            return None  # a field that the step changes has changed since
         result = current.with_profile(ruleset, type(current.profile).model_validate(merged_fields))
     except MALFORMED_DATA_ERRORS:
         return None

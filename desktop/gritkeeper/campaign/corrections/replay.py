@@ -221,10 +221,8 @@ class Replay:
         fight, rulesets = self._synced_fight, self._rulesets_of(old)
         if link.origin.state or link.origin.in_party:
             ruleset = rulesets[fight.profiles[link.who].ruleset]
-            if (
-                state_from_target(ruleset, carry_over.target_on_leaving(fight, rulesets, link.who, link.cleared))
-                != link.origin.state
-            ):
+            target = carry_over.target_on_leaving(fight, rulesets, link.who, link.cleared)
+            if state_from_target(ruleset, target) != link.origin.state:
                 self._warn(old.lines, f"{link.origin.name} was saved as it then stood. That copy stays as it is.")
 
     def _warn(self, lines: Sequence[LogLine], text: str, cancelling: int | None = None) -> None:

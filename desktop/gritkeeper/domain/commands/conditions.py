@@ -61,7 +61,7 @@ def _with_duration(tx: FightTransaction, who: int, condition: Condition, duratio
 
 
 class ApplyCondition(Command, stored_as="Afflict"):
-    """Give each target a condition. Unless it stacks, it reindexes one of the same name."""
+    """Give each target a condition. Unless it stacks, it replaces one of the same name."""
 
     targets: tuple[int, ...]
     name: Name

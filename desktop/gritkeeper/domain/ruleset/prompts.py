@@ -58,7 +58,7 @@ class PromptField(NamedTuple):
 
     path: tuple[str, ...]  # where the value goes in the action's inputs: ("save", "total")
     label: str
-    kind: Literal["number", "choice", "tick", "condition"] = "number"  # here "tick" means a checkbox
+    kind: Literal["number", "choice", "checkbox", "condition"] = "number"
     initial: JsonValue = None
     if_empty: str = ""  # what leaving it empty means; a field without this is required
     minimum: int = -MAX_NUMBER

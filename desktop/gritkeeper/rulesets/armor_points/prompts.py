@@ -39,7 +39,7 @@ def _chosen_success(incoming: IncomingHit) -> str:
 
 
 def _to_ap_field(target: PointsTarget, incoming: IncomingHit) -> tuple[PromptField, ...]:
-    """Return the "To AP" field, or nothing if there is no AP. It is idle while no damage gets through."""
+    """Return the "To AP" field, or nothing if there is no AP. It is inactive while no damage gets through."""
     if not target.pools.ap:
         return ()
     hit, roll = incoming.hit, incoming.inputs.get("roll")

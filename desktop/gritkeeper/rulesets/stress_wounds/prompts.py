@@ -141,7 +141,7 @@ def _rider_inputs(incoming: IncomingHit) -> Inputs:
 
 
 def _rider_fields(house: House, target: StressTarget, incoming: IncomingHit, tier: Tier) -> list[PromptField]:
-    """Return the choice of tag, and a box for each condition that any tag could bring. One not due is idle."""
+    """Return the choice of tag, and a box for each condition that any tag could bring. One not due is inactive."""
     parts, own, chosen = _hit_parts(incoming), _own_riders(incoming), incoming.inputs.get("tag")
     written = leading_tag(parts)
     weakened = target.find_condition(WEAKENED)
@@ -151,5 +151,5 @@ def _rider_fields(house: House, target: StressTarget, incoming: IncomingHit, tie
     names = dict.fromkeys(rider.condition for rider in (*own, *house.tags))
     return [
         PromptField(("tag",), "Tag", "choice", if_empty="as written", choices=tags, shared=True),
-        *(PromptField(("apply", name), name, "tick", True, is_inactive=name not in due) for name in names),
+        *(PromptField(("apply", name), name, "checkbox", True, is_inactive=name not in due) for name in names),
     ]

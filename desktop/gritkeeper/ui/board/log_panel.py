@@ -215,9 +215,8 @@ class LogPanel(QWidget):
         self.view.viewport().update()
 
     def fold_automatically(self, cramped: bool) -> None:
-        if (
-            self._preferences.log == "suited" and cramped != self.folded and not self.viewed_entry
-        ):  # "suited" is automatic
+        is_automatic = self._preferences.log == "suited"  # the GM has not folded or unfolded it yet
+        if is_automatic and cramped != self.folded and not self.viewed_entry:
             self._set_folded(cramped)
 
     def _set_folded(self, folded: bool) -> None:

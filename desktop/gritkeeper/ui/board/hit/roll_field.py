@@ -34,7 +34,7 @@ class RollField(QWidget):
         self.setLayout(hbox(*captions, self.widget, gap=6))
 
     def _make_editor(self, spec: PromptField, conditions: Sequence[str]) -> Editor:
-        if spec.kind == "tick":
+        if spec.kind == "checkbox":
             box = QCheckBox(button_text(spec.label, 160))
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
         if spec.kind != "number":
